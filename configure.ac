@@ -1,0 +1,28 @@
+AC_INIT([Reprise], [0.1.0], [], [reprise])
+AC_CONFIG_SRCDIR([engine/main.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([build-aux/m4])
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects info-in-builddir -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_PROG_AWK
+AM_PROG_AR
+LT_INIT([disable-static])
+
+GUILE_PKG([3.0])
+GUILE_PROGS([3.0.8])
+PKG_CHECK_MODULES([WORLD], [libxxhash >= 0.8])
+PKG_CHECK_MODULES([ENGINE],
+  [guile-3.0 >= 3.0.8 bdw-gc sdl2 >= 2.0.22 SDL2_image SDL2_ttf >= 2.0.18 fontconfig glew])
+PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
+  [AC_MSG_WARN([`make check' needs cmocka])])
+
+AC_SUBST([guilemoduledir], ['${datadir}/guile/site/3.0'])
+AC_SUBST([guileobjectdir], ['${libdir}/guile/3.0/site-ccache'])
+AC_SUBST([guileextensiondir], ['${libdir}/guile/3.0/extensions'])
+
+AC_CONFIG_FILES([Makefile scheme/reprise/internal/config.scm])
+AC_CONFIG_FILES([pre-inst-env:build-aux/pre-inst-env.in], [chmod +x pre-inst-env])
+AC_OUTPUT

@@ -1,0 +1,68 @@
+/* What the bindings share. They define the primitives of (reprise internal core).
+ *
+ * Primitives check their arguments and raise; the folders that they wrap do neither.
+ * Raising unwinds the C stack, so whatever needs releasing is in a dynwind. */
+#ifndef RP_BINDINGS_H
+#define RP_BINDINGS_H
+
+#include "world/entity.h"
+
+#include <libguile.h>
+
+typedef struct {
+    const char *name;
+    int arity;
+    scm_t_subr procedure;
+} rp_primitive;
+
+/* Defines and exports PRIMITIVES, up to one with no name. */
+void rp_define_primitives(const rp_primitive *primitives);
+
+/* Raises a &reprise-error. FORMAT and ARGUMENTS are as for simple-format. */
+_Noreturn void rp_raise(const char *format, SCM arguments);
+
+/* STRING in UTF-8, until the current dynwind ends. */
+const char *rp_dynwind_text(SCM string);
+
+/* world.c: the one store, and the world that the game is in. These raise on any thread
+ * but the game's, and rp_world_to_write() also where the world may not change. */
+rp_store *rp_the_store(void);
+rp_world *rp_world_to_read(void);
+rp_world *rp_world_to_write(void);
+rp_range rp_spawning_range(void);
+
+/* The world that a handle from %copy-world holds. */
+rp_world *rp_to_world(SCM handle);
+
+/* datum.c: readable data as canonical bytes. #f is NULL. */
+bool rp_try_atom(SCM datum, rp_atom **atom);
+rp_atom *rp_to_atom(SCM datum);
+SCM rp_from_atom(const rp_atom *atom);
+
+/* cells.c */
+bool rp_try_cell(SCM value, rp_type type, rp_cell *cell);
+rp_cell rp_to_cell(SCM value, const rp_atom *component, const rp_field *field);
+SCM rp_from_cell(rp_cell cell, rp_type type);
+rp_type rp_to_type(SCM name);
+SCM rp_from_type(rp_type type);
+
+/* schemas.c */
+const rp_schema *rp_to_schema(SCM schema);
+rp_field_id rp_to_field(SCM schema, SCM name);
+
+/* entities.c: #f is no entity. */
+rp_entity rp_to_entity(SCM entity);
+
+/* queries.c: WITH and WITHOUT are lists of schemas. */
+void rp_to_query(SCM with, SCM without, rp_query *query);
+
+void rp_init_world(void);
+void rp_init_schemas(void);
+void rp_init_entities(void);
+void rp_init_queries(void);
+void rp_init_ledgers(void);
+void rp_init_sweeps(void);
+void rp_init_window(void);
+void rp_init_drawing(void);
+
+#endif

@@ -1,0 +1,90 @@
+/* Scheme values as the cells of each type of field, and back. */
+#include "guile/bindings.h"
+
+static const struct {
+    const char *name;
+    const char *takes;
+} types[RP_TYPE_COUNT] = {
+    [RP_F64] = {"f64", "a real number"},
+    [RP_F32] = {"f32", "a real number"},
+    [RP_I32] = {"i32", "a whole number from -2147483648 to 2147483647"},
+    [RP_BOOL] = {"bool", "#t or #f"},
+    [RP_ENTITY] = {"entity", "an entity or #f"},
+    [RP_SYMBOL] = {"symbol", "a symbol or #f"},
+    [RP_VALUE] = {"value", "plain data of at most 16 MB"},
+};
+
+static bool try_i32(SCM value, int32_t *whole) {
+    if (!scm_is_integer(value))
+        return false;
+    const double real = scm_to_double(value);
+    if (real < INT32_MIN || real > INT32_MAX)
+        return false;
+    *whole = (int32_t)real;
+    return true;
+}
+
+bool rp_try_cell(SCM value, rp_type type, rp_cell *cell) {
+    *cell = (rp_cell){0};
+    switch (type) {
+    case RP_F64:
+    case RP_F32:
+        if (!scm_is_real(value))
+            return false;
+        if (type == RP_F64)
+            cell->f64 = scm_to_double(value);
+        else
+            cell->f32 = (float)scm_to_double(value);
+        return true;
+    case RP_I32:
+        return try_i32(value, &cell->i32);
+    case RP_BOOL:
+        cell->flag = scm_is_true(value);
+        return scm_is_bool(value);
+    case RP_ENTITY:
+        if (!SCM_I_INUMP(value) || SCM_I_INUM(value) <= 0)
+            return scm_is_false(value);
+        cell->entity = SCM_I_INUM(value);
+        return true;
+    case RP_SYMBOL:
+        return (scm_is_symbol(value) || scm_is_false(value)) && rp_try_atom(value, &cell->atom);
+    default:
+        return rp_try_atom(value, &cell->atom);
+    }
+}
+
+rp_cell rp_to_cell(SCM value, const rp_atom *component, const rp_field *field) {
+    rp_cell cell;
+    if (!rp_try_cell(value, field->type, &cell))
+        rp_raise("field `~a' of `~a' takes ~a, not ~s",
+                 scm_list_4(rp_from_atom(field->name), rp_from_atom(component),
+                            scm_from_utf8_string(types[field->type].takes), value));
+    return cell;
+}
+
+SCM rp_from_cell(rp_cell cell, rp_type type) {
+    switch (type) {
+    case RP_F64:
+        return scm_from_double(cell.f64);
+    case RP_F32:
+        return scm_from_double(cell.f32);
+    case RP_I32:
+        return scm_from_int32(cell.i32);
+    case RP_BOOL:
+        return scm_from_bool(cell.flag);
+    case RP_ENTITY:
+        return cell.entity ? scm_from_uint64(cell.entity) : SCM_BOOL_F;
+    default:
+        return rp_from_atom(cell.atom);
+    }
+}
+
+SCM rp_from_type(rp_type type) { return scm_from_utf8_symbol(types[type].name); }
+
+rp_type rp_to_type(SCM name) {
+    for (rp_type type = 0; type < RP_TYPE_COUNT; type++)
+        if (scm_is_eq(name, rp_from_type(type)))
+            return type;
+    rp_raise("`~a' is not a type (the types are f64, f32, i32, bool, entity, symbol, value)",
+             scm_list_1(name));
+}

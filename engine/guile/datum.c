@@ -1,0 +1,190 @@
+/* Readable data as canonical bytes: equal? data give the same bytes in any process.
+ *
+ * A datum is a tag byte, then its content. A list is a PAIR tag and a datum for each
+ * element, then its tail. Rare kinds are kept as the text that `write' gives them. */
+#include "guile/bindings.h"
+#include "world/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A circular datum runs into one of these. */
+enum { MOST_BYTES = 16 << 20, MOST_DEPTH = 1000 };
+
+typedef enum {
+    NO,
+    YES,
+    EMPTY,
+    FIXNUM,
+    FLONUM,
+    STRING,
+    SYMBOL,
+    KEYWORD,
+    PAIR,
+    VECTOR,
+    BYTES,
+    WRITTEN
+} tag;
+
+typedef struct {
+    unsigned char *bytes;
+    size_t size;
+    size_t capacity;
+} buffer;
+
+static bool put(buffer *out, const void *bytes, size_t size) {
+    if (size > MOST_BYTES - out->size)
+        return false;
+    out->bytes = rp_reserve(out->bytes, &out->capacity, out->size + size + 1, 1);
+    memcpy(out->bytes + out->size, bytes, size);
+    out->size += size;
+    return true;
+}
+
+static bool put_tag(buffer *out, tag kind) { return put(out, &(unsigned char){kind}, 1); }
+
+static bool put_counted(buffer *out, tag kind, size_t count) {
+    return put_tag(out, kind) && put(out, &(uint32_t){count}, sizeof(uint32_t));
+}
+
+static bool put_text(buffer *out, tag kind, SCM string) {
+    size_t size;
+    char *text = scm_to_utf8_stringn(string, &size);
+    const bool fits = put_counted(out, kind, size) && put(out, text, size);
+    free(text);
+    return fits;
+}
+
+static bool is_plain_bytevector(SCM datum) {
+    return scm_is_bytevector(datum) &&
+           scm_is_eq(scm_array_type(datum), scm_from_latin1_symbol("vu8"));
+}
+
+static bool encode(buffer *out, SCM datum, int depth) {
+    if (depth > MOST_DEPTH)
+        return false;
+    for (; scm_is_pair(datum); datum = SCM_CDR(datum))
+        if (!put_tag(out, PAIR) || !encode(out, SCM_CAR(datum), depth + 1))
+            return false;
+
+    if (scm_is_eq(datum, SCM_EOL))
+        return put_tag(out, EMPTY);
+    if (scm_is_bool(datum))
+        return put_tag(out, scm_is_true(datum) ? YES : NO);
+    if (SCM_I_INUMP(datum))
+        return put_tag(out, FIXNUM) && put(out, &(int64_t){scm_to_int64(datum)}, sizeof(int64_t));
+    if (SCM_REALP(datum)) {
+        const double real = isnan(SCM_REAL_VALUE(datum)) ? NAN : SCM_REAL_VALUE(datum);
+        return put_tag(out, FLONUM) && put(out, &real, sizeof real);
+    }
+    if (scm_is_symbol(datum))
+        return scm_is_true(scm_symbol_interned_p(datum)) &&
+               put_text(out, SYMBOL, scm_symbol_to_string(datum));
+    if (scm_is_string(datum))
+        return put_text(out, STRING, datum);
+    if (scm_is_keyword(datum))
+        return put_text(out, KEYWORD, scm_symbol_to_string(scm_keyword_to_symbol(datum)));
+    if (scm_is_vector(datum)) {
+        bool fits = put_counted(out, VECTOR, scm_c_vector_length(datum));
+        for (size_t i = 0; fits && i < scm_c_vector_length(datum); i++)
+            fits = encode(out, scm_c_vector_ref(datum, i), depth + 1);
+        return fits;
+    }
+    if (is_plain_bytevector(datum))
+        return put_counted(out, BYTES, SCM_BYTEVECTOR_LENGTH(datum)) &&
+               put(out, SCM_BYTEVECTOR_CONTENTS(datum), SCM_BYTEVECTOR_LENGTH(datum));
+    return (scm_is_number(datum) || SCM_CHARP(datum) || scm_is_bytevector(datum) ||
+            scm_is_bitvector(datum)) &&
+           put_text(out, WRITTEN, scm_object_to_string(datum, SCM_UNDEFINED));
+}
+
+bool rp_try_atom(SCM datum, rp_atom **atom) {
+    static buffer scratch;
+    rp_atoms *atoms = rp_store_atoms(rp_the_store());
+    *atom = NULL;
+    if (scm_is_false(datum))
+        return true;
+    scratch.size = 0;
+    if (!encode(&scratch, datum, 0))
+        return false;
+    *atom = rp_intern(atoms, scratch.bytes, scratch.size);
+    return true;
+}
+
+rp_atom *rp_to_atom(SCM datum) {
+    rp_atom *atom;
+    if (!rp_try_atom(datum, &atom))
+        rp_raise("the world keeps only plain data, of at most 16 MB; ~s is not", scm_list_1(datum));
+    return atom;
+}
+
+static void take(const unsigned char **in, void *into, size_t size) {
+    memcpy(into, *in, size);
+    *in += size;
+}
+
+static SCM decode(const unsigned char **in);
+
+static SCM decode_list(const unsigned char **in) {
+    SCM reversed = scm_list_1(decode(in));
+    while (**in == PAIR) {
+        ++*in;
+        reversed = scm_cons(decode(in), reversed);
+    }
+    return scm_reverse_x(reversed, decode(in));
+}
+
+static SCM decode_counted(const unsigned char **in, tag kind) {
+    uint32_t count;
+    take(in, &count, sizeof count);
+    if (kind == VECTOR) {
+        SCM vector = scm_c_make_vector(count, SCM_BOOL_F);
+        for (uint32_t i = 0; i < count; i++)
+            scm_c_vector_set_x(vector, i, decode(in));
+        return vector;
+    }
+    if (kind == BYTES) {
+        SCM bytes = scm_c_make_bytevector(count);
+        take(in, SCM_BYTEVECTOR_CONTENTS(bytes), count);
+        return bytes;
+    }
+    const char *text = (const char *)*in;
+    *in += count;
+    if (kind == SYMBOL)
+        return scm_from_utf8_symboln(text, count);
+    if (kind == KEYWORD)
+        return scm_symbol_to_keyword(scm_from_utf8_symboln(text, count));
+    SCM string = scm_from_utf8_stringn(text, count);
+    return kind == STRING ? string : scm_read(scm_open_input_string(string));
+}
+
+static SCM decode(const unsigned char **in) {
+    const tag kind = *(*in)++;
+    int64_t integer;
+    double real;
+    switch (kind) {
+    case NO:
+    case YES:
+        return scm_from_bool(kind == YES);
+    case EMPTY:
+        return SCM_EOL;
+    case FIXNUM:
+        take(in, &integer, sizeof integer);
+        return scm_from_int64(integer);
+    case FLONUM:
+        take(in, &real, sizeof real);
+        return scm_from_double(real);
+    case PAIR:
+        return decode_list(in);
+    default:
+        return decode_counted(in, kind);
+    }
+}
+
+SCM rp_from_atom(const rp_atom *atom) {
+    if (!atom)
+        return SCM_BOOL_F;
+    const unsigned char *in = atom->bytes;
+    return decode(&in);
+}

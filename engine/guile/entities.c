@@ -1,0 +1,149 @@
+/* Making, changing and reading entities. A call that raises has changed nothing. */
+#include "guile/bindings.h"
+
+rp_entity rp_to_entity(SCM entity) {
+    rp_cell cell;
+    if (!rp_try_cell(entity, RP_ENTITY, &cell) && !scm_is_exact_integer(entity))
+        rp_raise("~s is not an entity", scm_list_1(entity));
+    return cell.entity;
+}
+
+static void check(rp_status status, SCM entity, const rp_schema *schema) {
+    if (status == RP_DEAD)
+        rp_raise(scm_is_true(entity) ? "entity ~a is not alive" : "~a is not an entity",
+                 scm_list_1(entity));
+    if (status == RP_LACKING)
+        rp_raise("entity ~a has no `~a'", scm_list_2(entity, rp_from_atom(schema->name)));
+    if (status == RP_FULL)
+        rp_raise("an entity can have at most ~a components",
+                 scm_list_1(scm_from_int(RP_MOST_COMPONENTS)));
+}
+
+typedef struct {
+    rp_field_id field;
+    rp_cell cell;
+} assignment;
+
+/* Parts, checked and converted. */
+typedef struct {
+    const rp_schema *schemas[RP_MOST_COMPONENTS];
+    uint32_t schema_count;
+    assignment *assignments;
+    size_t assignment_count;
+} recipe;
+
+static void add_schema(recipe *parts, const rp_schema *schema) {
+    for (uint32_t i = 0; i < parts->schema_count; i++)
+        if (parts->schemas[i] == schema)
+            return;
+    if (parts->schema_count == RP_MOST_COMPONENTS)
+        check(RP_FULL, SCM_BOOL_F, schema);
+    parts->schemas[parts->schema_count++] = schema;
+}
+
+static assignment to_assignment(SCM schema, SCM name, SCM value) {
+    const rp_field_id field = rp_to_field(schema, name);
+    return (assignment){field,
+                        rp_to_cell(value, field.schema->name, &field.schema->fields[field.index])};
+}
+
+/* PARTS is a list of (schema (field . value) ...). */
+static void to_recipe(SCM parts, recipe *result) {
+    size_t count = 0;
+    for (SCM rest = parts; scm_is_pair(rest); rest = SCM_CDR(rest))
+        count += scm_to_size_t(scm_length(scm_cdar(rest)));
+    result->assignments = scm_gc_malloc_pointerless(count * sizeof(assignment), "assignments");
+    result->schema_count = result->assignment_count = 0;
+    for (; scm_is_pair(parts); parts = SCM_CDR(parts)) {
+        SCM schema = scm_caar(parts);
+        add_schema(result, rp_to_schema(schema));
+        for (SCM fields = scm_cdar(parts); scm_is_pair(fields); fields = SCM_CDR(fields))
+            result->assignments[result->assignment_count++] =
+                to_assignment(schema, scm_caar(fields), scm_cdar(fields));
+    }
+}
+
+static void assign(rp_world *world, rp_entity entity, const recipe *parts) {
+    for (size_t i = 0; i < parts->assignment_count; i++)
+        rp_set(world, entity, parts->assignments[i].field, RP_PRESENT, parts->assignments[i].cell);
+}
+
+/* Returns a list of COUNT new entities. */
+static SCM spawn(SCM count, SCM parts) {
+    rp_world *world = rp_world_to_write();
+    const rp_range range = rp_spawning_range();
+    recipe each;
+    to_recipe(parts, &each);
+    if (!scm_is_unsigned_integer(count, 0, rp_spawn_room(world, range)))
+        rp_raise("there is no room for ~a more entities (the limit is ~a)",
+                 scm_list_2(count, scm_from_int(RP_MOST_ENTITIES)));
+    SCM spawned = SCM_EOL;
+    for (uint32_t left = scm_to_uint32(count); left > 0; left--) {
+        const rp_entity entity = rp_spawn(world, range, each.schemas, each.schema_count);
+        assign(world, entity, &each);
+        spawned = scm_cons(scm_from_uint64(entity), spawned);
+    }
+    return scm_reverse_x(spawned, SCM_EOL);
+}
+
+static SCM despawn(SCM entity) {
+    rp_despawn(rp_world_to_write(), rp_to_entity(entity));
+    return SCM_UNSPECIFIED;
+}
+
+static SCM attach(SCM entity, SCM parts) {
+    rp_world *world = rp_world_to_write();
+    recipe added;
+    to_recipe(parts, &added);
+    check(rp_attach(world, rp_to_entity(entity), added.schemas, added.schema_count), entity, NULL);
+    assign(world, rp_to_entity(entity), &added);
+    return SCM_UNSPECIFIED;
+}
+
+static SCM detach(SCM entity, SCM schemas) {
+    rp_world *world = rp_world_to_write();
+    recipe removed = {0};
+    for (; scm_is_pair(schemas); schemas = SCM_CDR(schemas))
+        add_schema(&removed, rp_to_schema(SCM_CAR(schemas)));
+    check(rp_detach(world, rp_to_entity(entity), removed.schemas, removed.schema_count), entity,
+          NULL);
+    return SCM_UNSPECIFIED;
+}
+
+static SCM is_alive(SCM entity) {
+    return scm_from_bool(rp_alive(rp_world_to_read(), rp_to_entity(entity)));
+}
+
+static SCM has(SCM entity, SCM schema) {
+    return scm_from_bool(rp_has(rp_world_to_read(), rp_to_entity(entity), rp_to_schema(schema)));
+}
+
+static rp_reach to_reach(SCM bound) { return scm_is_true(bound) ? RP_BOUND : RP_PRESENT; }
+
+static SCM get_field(SCM entity, SCM schema, SCM name, SCM bound) {
+    const rp_field_id field = rp_to_field(schema, name);
+    rp_cell cell = {0};
+    check(rp_get(rp_world_to_read(), rp_to_entity(entity), field, to_reach(bound), &cell), entity,
+          field.schema);
+    return rp_from_cell(cell, rp_field_type(field));
+}
+
+static SCM set_field(SCM entity, SCM schema, SCM name, SCM bound, SCM value) {
+    rp_world *world = rp_world_to_write();
+    const assignment change = to_assignment(schema, name, value);
+    check(rp_set(world, rp_to_entity(entity), change.field, to_reach(bound), change.cell), entity,
+          change.field.schema);
+    return SCM_UNSPECIFIED;
+}
+
+void rp_init_entities(void) {
+    rp_define_primitives((const rp_primitive[]){{"%spawn!", 2, spawn},
+                                                {"%despawn!", 1, despawn},
+                                                {"%attach!", 2, attach},
+                                                {"%detach!", 2, detach},
+                                                {"%alive?", 1, is_alive},
+                                                {"%has?", 2, has},
+                                                {"%field-ref", 4, get_field},
+                                                {"%field-set!", 5, set_field},
+                                                {0}});
+}

@@ -1,0 +1,62 @@
+#include "guile/extension.h"
+
+#include "guile/bindings.h"
+
+#include <stdlib.h>
+
+void rp_define_primitives(const rp_primitive *primitives) {
+    for (const rp_primitive *next = primitives; next->name; next++) {
+        scm_c_define_gsubr(next->name, next->arity, 0, 0, next->procedure);
+        scm_c_export(next->name, NULL);
+    }
+}
+
+void rp_raise(const char *format, SCM arguments) {
+    scm_apply_1(scm_c_public_ref("reprise internal errors", "fail"),
+                scm_from_utf8_string(format), arguments);
+    abort(); /* fail does not return */
+}
+
+const char *rp_dynwind_text(SCM string) {
+    char *text = scm_to_utf8_string(string);
+    scm_dynwind_free(text);
+    return text;
+}
+
+void rp_init_extension(void) {
+    rp_init_world();
+    rp_init_schemas();
+    rp_init_entities();
+    rp_init_queries();
+    rp_init_ledgers();
+    rp_init_sweeps();
+    rp_init_window();
+    rp_init_drawing();
+}
+
+static void init_linked_extension(void *unused) {
+    (void)unused;
+    rp_init_extension();
+}
+
+static void append_to_path(const char *variable, const char *folder) {
+    SCM path = scm_c_lookup(variable);
+    scm_variable_set_x(
+        path, scm_append(scm_list_2(scm_variable_ref(path), scm_list_1(scm_from_utf8_string(folder)))));
+}
+
+static void run_command(void *prepare, int argc, char **argv) {
+    (void)argc;
+    (void)argv;
+    (*(void (**)(void))prepare)();
+    scm_c_register_extension("libreprise", "rp_init_extension", init_linked_extension, NULL);
+    append_to_path("%load-path", RP_SOURCE_FOLDER);
+    append_to_path("%load-compiled-path", RP_COMPILED_FOLDER);
+    scm_variable_set_x(scm_c_lookup("%load-should-auto-compile"), SCM_BOOL_F);
+    scm_call_1(scm_c_public_ref("reprise internal command", "main"), scm_program_arguments());
+}
+
+void rp_run_command(int argc, char **argv, void (*prepare)(void)) {
+    scm_boot_guile(argc, argv, run_command, &prepare);
+    abort(); /* scm_boot_guile() exits */
+}

@@ -1,0 +1,92 @@
+/* The world's ledgers, with data for keys and values. Scheme gives them meaning. */
+#include "guile/bindings.h"
+
+static const char *const names[RP_LEDGER_COUNT] = {
+    [RP_QUEUED_INPUT] = "%queued-input",   [RP_KEYS_DOWN] = "%keys-down",
+    [RP_KEYS_PRESSED] = "%keys-pressed",   [RP_SWITCHES] = "%switches",
+    [RP_EVENTS] = "%events",               [RP_PAST_EVENTS] = "%past-events",
+    [RP_ASKED_REPAIRS] = "%asked-repairs", [RP_WAITING_REPAIRS] = "%waiting-repairs",
+    [RP_VIOLATIONS] = "%violations",
+};
+
+static rp_ledger **ledger_of(rp_world *world, SCM name) {
+    return rp_world_ledger(world, scm_to_unsigned_integer(name, 0, RP_LEDGER_COUNT - 1));
+}
+
+static rp_entry to_entry(SCM key, SCM value) { return (rp_entry){rp_to_atom(key), rp_to_atom(value)}; }
+
+static SCM get(SCM name, SCM key) {
+    const rp_ledger *ledger = *ledger_of(rp_world_to_read(), name);
+    return rp_ledger_count(ledger) ? rp_from_atom(rp_ledger_get(ledger, rp_to_atom(key)))
+                                   : SCM_BOOL_F;
+}
+
+/* The entries, as an alist: those of KEY, or all if it is #f. */
+static SCM entries(SCM name, SCM key) {
+    const rp_ledger *ledger = *ledger_of(rp_world_to_read(), name);
+    size_t left = rp_ledger_count(ledger);
+    const rp_atom *wanted = left ? rp_to_atom(key) : NULL;
+    SCM alist = SCM_EOL;
+    while (left > 0) {
+        const rp_entry entry = rp_ledger_entry(ledger, --left);
+        if (!wanted || entry.key == wanted)
+            alist = scm_acons(wanted ? key : rp_from_atom(entry.key), rp_from_atom(entry.value), alist);
+    }
+    return alist;
+}
+
+static SCM put(SCM name, SCM key, SCM value) {
+    rp_ledger **ledger = ledger_of(rp_world_to_write(), name);
+    rp_ledger_put(ledger, to_entry(key, value));
+    return SCM_UNSPECIFIED;
+}
+
+static SCM append(SCM name, SCM key, SCM value) {
+    rp_ledger **ledger = ledger_of(rp_world_to_write(), name);
+    rp_ledger_append(ledger, to_entry(key, value));
+    return SCM_UNSPECIFIED;
+}
+
+static void clear(rp_ledger **ledger) {
+    rp_ledger_drop(*ledger);
+    *ledger = NULL;
+}
+
+/* Keeps the newest COUNT entries. */
+static SCM trim(SCM name, SCM count) {
+    rp_ledger **ledger = ledger_of(rp_world_to_write(), name);
+    const size_t kept = scm_to_size_t(count);
+    if (kept == 0)
+        clear(ledger);
+    while (rp_ledger_count(*ledger) > kept)
+        rp_ledger_remove(ledger, 0);
+    return SCM_UNSPECIFIED;
+}
+
+static SCM move(SCM from_name, SCM to_name) {
+    rp_ledger **from = ledger_of(rp_world_to_write(), from_name);
+    rp_ledger **to = ledger_of(rp_world_to_write(), to_name);
+    rp_ledger *moved = *from;
+    *from = NULL;
+    clear(to);
+    *to = moved;
+    return SCM_UNSPECIFIED;
+}
+
+/* A copy of DATUM as a ledger would give it back. */
+static SCM plain(SCM datum) { return rp_from_atom(rp_to_atom(datum)); }
+
+void rp_init_ledgers(void) {
+    for (int i = 0; i < RP_LEDGER_COUNT; i++) {
+        scm_c_define(names[i], scm_from_int(i));
+        scm_c_export(names[i], NULL);
+    }
+    rp_define_primitives((const rp_primitive[]){{"%ledger-ref", 2, get},
+                                                {"%ledger-entries", 2, entries},
+                                                {"%ledger-put!", 3, put},
+                                                {"%ledger-append!", 3, append},
+                                                {"%ledger-trim!", 2, trim},
+                                                {"%ledger-move!", 2, move},
+                                                {"%plain", 1, plain},
+                                                {0}});
+}

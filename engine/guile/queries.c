@@ -1,0 +1,87 @@
+/* Queries that call Scheme for each entity. However the call is left, the query is
+ * closed, and no continuation can enter it again. */
+#include "guile/bindings.h"
+#include "world/query.h"
+
+static uint32_t to_schemas(SCM list, const rp_schema **schemas) {
+    uint32_t count = 0;
+    for (; scm_is_pair(list); list = SCM_CDR(list)) {
+        const rp_schema *schema = rp_to_schema(SCM_CAR(list));
+        if (count == RP_MOST_COMPONENTS)
+            rp_raise("a query can name at most ~a components",
+                     scm_list_1(scm_from_int(RP_MOST_COMPONENTS)));
+        if (!schema->resource)
+            schemas[count++] = schema;
+    }
+    return count;
+}
+
+void rp_to_query(SCM with, SCM without, rp_query *query) {
+    query->with_count = to_schemas(with, query->with);
+    query->without_count = to_schemas(without, query->without);
+}
+
+/* The entities that match, until the current dynwind ends. */
+static const rp_entity *dynwind_matches(const rp_world *world, SCM with, SCM without,
+                                        size_t *count) {
+    rp_query query;
+    rp_to_query(with, without, &query);
+    rp_entity *entities = rp_query_list(world, &query, count);
+    scm_dynwind_free(entities);
+    return entities;
+}
+
+static void close_query(void *world) { rp_query_close(world); }
+
+static void dynwind_query(rp_world *world) {
+    rp_query_open(world);
+    scm_dynwind_unwind_handler(close_query, world, SCM_F_WIND_EXPLICITLY);
+}
+
+static SCM list_matches(SCM with, SCM without) {
+    scm_dynwind_begin(0);
+    size_t count;
+    const rp_entity *entities = dynwind_matches(rp_world_to_read(), with, without, &count);
+    SCM list = SCM_EOL;
+    while (count > 0)
+        list = scm_cons(scm_from_uint64(entities[--count]), list);
+    scm_dynwind_end();
+    return list;
+}
+
+static SCM for_each_match(SCM with, SCM without, SCM procedure) {
+    rp_world *world = rp_world_to_read();
+    scm_dynwind_begin(0);
+    size_t count;
+    const rp_entity *entities = dynwind_matches(world, with, without, &count);
+    dynwind_query(world);
+    for (size_t i = 0; i < count; i++)
+        if (rp_alive(world, entities[i]))
+            scm_call_1(procedure, scm_from_uint64(entities[i]));
+    scm_dynwind_end();
+    return SCM_UNSPECIFIED;
+}
+
+static bool matches(const rp_world *world, SCM entity, SCM with, SCM without) {
+    rp_query query;
+    rp_to_query(with, without, &query);
+    return rp_query_matches(world, &query, rp_to_entity(entity));
+}
+
+static SCM call_if_match(SCM entity, SCM with, SCM without, SCM procedure) {
+    rp_world *world = rp_world_to_read();
+    if (!matches(world, entity, with, without))
+        return SCM_BOOL_F;
+    scm_dynwind_begin(0);
+    dynwind_query(world);
+    SCM result = scm_call_1(procedure, entity);
+    scm_dynwind_end();
+    return result;
+}
+
+void rp_init_queries(void) {
+    rp_define_primitives((const rp_primitive[]){{"%matches", 2, list_matches},
+                                                {"%for-each-match", 3, for_each_match},
+                                                {"%call-if-match", 4, call_if_match},
+                                                {0}});
+}

@@ -1,0 +1,103 @@
+/* Schemas as Scheme objects, and migration. */
+#include "guile/bindings.h"
+#include "world/migrate.h"
+
+#include <math.h>
+
+/* A schema object holds its fields' names as symbols. A component has a handful, so
+ * finding one by eq? is as quick as any cache, and never stale. */
+static scm_t_bits schema_tag;
+
+const rp_schema *rp_to_schema(SCM schema) {
+    scm_assert_smob_type(schema_tag, schema);
+    return (const rp_schema *)SCM_SMOB_DATA(schema);
+}
+
+rp_field_id rp_to_field(SCM schema, SCM name) {
+    rp_field_id field = {rp_to_schema(schema), 0};
+    SCM names = SCM_SMOB_OBJECT_2(schema);
+    for (SCM rest = names; scm_is_pair(rest); rest = SCM_CDR(rest), field.index++)
+        if (scm_is_eq(SCM_CAR(rest), name))
+            return field;
+    scm_call_3(scm_c_public_ref("reprise internal errors", "fail-on-field"),
+               rp_from_atom(field.schema->name), name, names);
+    abort(); /* it does not return */
+}
+
+/* SPEC is (name type was), or (name type was initial). */
+static rp_field to_field(SCM spec, const rp_atom *component) {
+    rp_field field = {.name = rp_to_atom(scm_car(spec)),
+                      .type = rp_to_type(scm_cadr(spec)),
+                      .was = rp_to_atom(scm_caddr(spec))};
+    if (scm_is_pair(scm_cdddr(spec)))
+        field.initial = rp_to_cell(scm_cadddr(spec), component, &field);
+    return field;
+}
+
+static SCM make_schema(SCM name, SCM resource, SCM specs, SCM previous) {
+    rp_field fields[RP_MOST_FIELDS];
+    rp_schema_spec spec = {.name = rp_to_atom(name),
+                           .resource = scm_is_true(resource),
+                           .previous = scm_is_true(previous) ? rp_to_schema(previous) : NULL,
+                           .fields = fields};
+    SCM names = SCM_EOL;
+    for (; scm_is_pair(specs); specs = SCM_CDR(specs)) {
+        if (spec.field_count == RP_MOST_FIELDS)
+            rp_raise("`~a' has more than ~a fields; split it",
+                     scm_list_2(name, scm_from_int(RP_MOST_FIELDS)));
+        fields[spec.field_count++] = to_field(SCM_CAR(specs), spec.name);
+        names = scm_cons(scm_caar(specs), names);
+    }
+    const rp_schema *schema = rp_store_define(rp_the_store(), spec);
+    return scm_new_double_smob(schema_tag, (scm_t_bits)schema, SCM_UNPACK(scm_reverse(names)), 0);
+}
+
+/* VALUE as the field would give it back. */
+static SCM coerce(SCM schema, SCM name, SCM value) {
+    const rp_field_id id = rp_to_field(schema, name);
+    const rp_field *field = &id.schema->fields[id.index];
+    return rp_from_cell(rp_to_cell(value, id.schema->name, field), field->type);
+}
+
+static bool same_value(SCM a, SCM b) {
+    return scm_is_true(scm_equal_p(a, b)) ||
+           (scm_is_number(a) && scm_is_number(b) && scm_is_true(scm_num_eq_p(a, b)));
+}
+
+static bool convert(rp_cell *cell, rp_type from, const rp_field *to) {
+    SCM value = rp_from_cell(*cell, from);
+    if (rp_try_cell(value, to->type, cell))
+        return same_value(value, rp_from_cell(*cell, to->type));
+    if (to->type == RP_I32 && scm_is_real(value))
+        cell->i32 = (int32_t)fmin(fmax(rint(scm_to_double(value)), INT32_MIN), INT32_MAX);
+    else
+        *cell = to->initial;
+    return false;
+}
+
+/* Returns #f, or the first value that was changed: (entity field type value). */
+static SCM conform(SCM world, SCM schema) {
+    scm_dynwind_begin(0);
+    scm_dynwind_block_asyncs(); /* no guard may stop a table half migrated */
+    const rp_loss loss = rp_conform(rp_to_world(world), rp_to_schema(schema), convert);
+    scm_dynwind_end();
+    if (!loss.field)
+        return SCM_BOOL_F;
+    return scm_list_4(rp_from_cell((rp_cell){loss.entity}, RP_ENTITY),
+                      rp_from_atom(loss.field->name), rp_from_type(loss.field->type),
+                      rp_from_cell(loss.cell, loss.type));
+}
+
+static SCM forget(SCM world, SCM schema) {
+    rp_forget(rp_to_world(world), rp_to_schema(schema));
+    return SCM_UNSPECIFIED;
+}
+
+void rp_init_schemas(void) {
+    schema_tag = scm_make_smob_type("schema", 0);
+    rp_define_primitives((const rp_primitive[]){{"%make-schema", 4, make_schema},
+                                                {"%coerce", 3, coerce},
+                                                {"%conform!", 2, conform},
+                                                {"%forget!", 2, forget},
+                                                {0}});
+}

@@ -1,0 +1,135 @@
+/* The world that the game is in, and handles on others. */
+#include "guile/bindings.h"
+#include "world/hash.h"
+#include "world/query.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+static struct {
+    pthread_t thread;
+    rp_store *store;
+    rp_world *world;
+    rp_range range;
+    SCM refusal;     /* a variable: #f, or why the world may not change */
+    rp_random aside; /* what `random' draws from then */
+    atomic_size_t bytes;
+} game;
+
+static scm_t_bits world_tag;
+
+static SCM is_game_thread(void) { return scm_from_bool(pthread_equal(pthread_self(), game.thread)); }
+
+rp_store *rp_the_store(void) {
+    if (scm_is_false(is_game_thread()))
+        rp_raise("only the thread that runs the game may use the world", SCM_EOL);
+    return game.store;
+}
+
+rp_world *rp_world_to_read(void) {
+    rp_the_store();
+    return game.world;
+}
+
+rp_world *rp_world_to_write(void) {
+    rp_store *store = rp_the_store();
+    if (scm_is_true(SCM_VARIABLE_REF(game.refusal)))
+        rp_raise("~a", scm_list_1(SCM_VARIABLE_REF(game.refusal)));
+    /* Primitives ask for the world before they intern, so no atom is in flight. */
+    rp_atoms_tidy(rp_store_atoms(store));
+    atomic_store_explicit(&game.bytes, rp_store_bytes(store), memory_order_relaxed);
+    return game.world;
+}
+
+rp_range rp_spawning_range(void) { return game.range; }
+
+static SCM set_access(SCM playing, SCM refusal) {
+    rp_the_store();
+    game.range = scm_is_true(playing) ? RP_PLAYED : RP_AUTHORED;
+    SCM_VARIABLE_SET(game.refusal, refusal);
+    return SCM_UNSPECIFIED;
+}
+
+/* Any thread may ask. The answer is as of the last change. */
+static SCM store_bytes(void) { return scm_from_size_t(atomic_load(&game.bytes)); }
+
+static SCM to_handle(rp_world *world) { return scm_new_smob(world_tag, (scm_t_bits)world); }
+
+/* #f stands for the game's world. */
+rp_world *rp_to_world(SCM handle) {
+    rp_world *current = rp_world_to_read();
+    if (scm_is_false(handle))
+        return current;
+    scm_assert_smob_type(world_tag, handle);
+    if (!SCM_SMOB_DATA(handle))
+        rp_raise("that world has been released", SCM_EOL);
+    return (rp_world *)SCM_SMOB_DATA(handle);
+}
+
+static SCM new_world(SCM seed) { return to_handle(rp_world_new(rp_the_store(), scm_to_uint64(seed))); }
+
+static SCM copy_world(SCM handle) { return to_handle(rp_world_copy(rp_to_world(handle))); }
+
+/* Handles have no finalizer, which would run on another thread. */
+static SCM release_world(SCM handle) {
+    rp_world_free(rp_to_world(handle));
+    SCM_SET_SMOB_DATA(handle, 0);
+    atomic_store(&game.bytes, rp_store_bytes(game.store));
+    return SCM_UNSPECIFIED;
+}
+
+/* The game moves into HANDLE's world, and HANDLE gets the one that it leaves. */
+static SCM swap_world(SCM handle) {
+    rp_world *other = rp_to_world(handle);
+    SCM_SET_SMOB_DATA(handle, game.world);
+    game.world = other;
+    return SCM_UNSPECIFIED;
+}
+
+static SCM world_hash(SCM handle) { return scm_from_uint64(rp_world_hash(rp_to_world(handle))); }
+
+static SCM world_tick(SCM handle) { return scm_from_uint64(rp_world_tick(rp_to_world(handle))); }
+
+static SCM advance(void) {
+    rp_world *world = rp_world_to_write();
+    rp_world_advance(world);
+    /* Rules draw from this one too, so it has to follow from the world. */
+    game.aside.state = rp_hash_add(rp_world_random(world)->state, rp_world_tick(world));
+    return SCM_UNSPECIFIED;
+}
+
+static SCM is_query_open(void) { return scm_from_bool(rp_query_is_open(rp_world_to_read())); }
+
+static rp_random *generator(void) {
+    rp_world *world = rp_world_to_read();
+    return scm_is_true(SCM_VARIABLE_REF(game.refusal)) ? &game.aside : rp_world_random(world);
+}
+
+static SCM random_below(SCM bound) {
+    const uint64_t limit = scm_to_unsigned_integer(bound, 1, UINT64_MAX);
+    return scm_from_uint64(rp_random_below(generator(), limit));
+}
+
+static SCM random_unit(void) { return scm_from_double(rp_random_unit(generator())); }
+
+void rp_init_world(void) {
+    game.thread = pthread_self();
+    game.store = rp_store_new();
+    game.world = rp_world_new(game.store, 0);
+    game.refusal = scm_gc_protect_object(scm_make_variable(SCM_BOOL_F));
+    world_tag = scm_make_smob_type("world", 0);
+    rp_define_primitives((const rp_primitive[]){{"%game-thread?", 0, is_game_thread},
+                                                {"%set-access!", 2, set_access},
+                                                {"%store-bytes", 0, store_bytes},
+                                                {"%new-world", 1, new_world},
+                                                {"%copy-world", 1, copy_world},
+                                                {"%release-world!", 1, release_world},
+                                                {"%swap-world!", 1, swap_world},
+                                                {"%world-hash", 1, world_hash},
+                                                {"%world-tick", 1, world_tick},
+                                                {"%advance!", 0, advance},
+                                                {"%query-open?", 0, is_query_open},
+                                                {"%random-below", 1, random_below},
+                                                {"%random-unit", 0, random_unit},
+                                                {0}});
+}

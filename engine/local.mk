@@ -1,0 +1,60 @@
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir)/engine $(WORLD_CFLAGS) $(ENGINE_CFLAGS) \
+  -DRP_SOURCE_FOLDER='"$(guilemoduledir)"' -DRP_COMPILED_FOLDER='"$(guileobjectdir)"'
+AM_CFLAGS = -std=c11 -pthread -fno-semantic-interposition \
+  -Wall -Wextra -Wmissing-prototypes -Wstrict-prototypes -Wshadow
+
+world_sources = \
+  engine/world/atom.c engine/world/atom.h \
+  engine/world/backlog.c \
+  engine/world/cell.h \
+  engine/world/chunk.c engine/world/chunk.h \
+  engine/world/column.c engine/world/column.h \
+  engine/world/directory.c engine/world/directory.h \
+  engine/world/entity.c engine/world/entity.h \
+  engine/world/hash.h \
+  engine/world/ledger.c engine/world/ledger.h \
+  engine/world/memory.c engine/world/memory.h \
+  engine/world/migrate.c engine/world/migrate.h \
+  engine/world/private.h \
+  engine/world/query.c engine/world/query.h \
+  engine/world/random.c engine/world/random.h \
+  engine/world/schema.h \
+  engine/world/store.c engine/world/store.h \
+  engine/world/sweep.c engine/world/sweep.h \
+  engine/world/table.c engine/world/table.h \
+  engine/world/world.c engine/world/world.h
+
+engine_sources = $(world_sources) \
+  engine/native/library.c engine/native/library.h \
+  engine/media/batch.c engine/media/batch.h \
+  engine/media/font.c engine/media/font.h \
+  engine/media/input.c engine/media/input.h \
+  engine/media/texture.c engine/media/texture.h \
+  engine/media/window.c engine/media/window.h \
+  engine/guile/bindings.h \
+  engine/guile/cells.c \
+  engine/guile/datum.c \
+  engine/guile/drawing.c \
+  engine/guile/entities.c \
+  engine/guile/extension.c engine/guile/extension.h \
+  engine/guile/ledgers.c \
+  engine/guile/queries.c \
+  engine/guile/schemas.c \
+  engine/guile/screen.h \
+  engine/guile/sweeps.c \
+  engine/guile/window.c \
+  engine/guile/world.c
+
+# One library, for plain Guile to load.  The command has the same objects linked in.
+noinst_LTLIBRARIES = libengine.la
+libengine_la_SOURCES = $(engine_sources)
+libengine_la_LIBADD = $(WORLD_LIBS) $(ENGINE_LIBS) -lm
+
+guileextension_LTLIBRARIES = libreprise.la
+libreprise_la_SOURCES =
+libreprise_la_LIBADD = libengine.la
+libreprise_la_LDFLAGS = -module -avoid-version -export-symbols-regex '^rp_init_extension$$'
+
+bin_PROGRAMS = reprise
+reprise_SOURCES = engine/main.c engine/collector.c engine/collector.h
+reprise_LDADD = libengine.la

@@ -1,0 +1,33 @@
+/* The window, its OpenGL 3.3 context, and the canvas that a game draws on.
+ *
+ * The canvas has the game's own size. It is scaled to fit the window, in proportion.
+ * Throughout media/, a function that fails leaves the reason in SDL_GetError(). */
+#ifndef RP_WINDOW_H
+#define RP_WINDOW_H
+
+#include <stdbool.h>
+
+typedef struct rp_window rp_window;
+
+typedef struct {
+    const char *title;
+    int width; /* of the canvas */
+    int height;
+} rp_window_spec;
+
+/* Opens off screen if asked to, or if there is no display. */
+rp_window *rp_window_open(rp_window_spec spec, bool off_screen);
+void rp_window_close(rp_window *window);
+
+bool rp_window_is_off_screen(const rp_window *window);
+
+/* Brings the window up to SPEC, and directs drawing to a black canvas. */
+void rp_window_begin_frame(rp_window *window, rp_window_spec spec);
+
+/* Shows the canvas. */
+void rp_window_end_frame(rp_window *window);
+
+/* Writes the canvas as a PNG file. */
+bool rp_window_save(const rp_window *window, const char *file);
+
+#endif

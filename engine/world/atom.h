@@ -1,0 +1,50 @@
+/* Atoms: interned, counted strings of bytes.
+ *
+ * Equal bytes give the same atom, so atoms compare by address. An atom that nobody
+ * holds stays valid until the next rp_atoms_tidy(): a caller may intern several and
+ * then give up, with nothing to undo. NULL is a valid atom wherever one is stored. */
+#ifndef RP_ATOM_H
+#define RP_ATOM_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct rp_atoms rp_atoms;
+
+typedef struct rp_atom {
+    struct rp_atom *next; /* in its bucket */
+    uint64_t hash;        /* of the bytes alone */
+    uint64_t holders;
+    uint32_t serial; /* how many atoms its pool had made before it */
+    uint32_t size;
+    unsigned char bytes[];
+} rp_atom;
+
+rp_atoms *rp_atoms_new(void);
+void rp_atoms_free(rp_atoms *atoms);
+
+/* The memory that the pool's atoms take. */
+size_t rp_atoms_bytes(const rp_atoms *atoms);
+
+/* Frees the atoms that nobody holds, when the pool has grown enough to be worth it. */
+void rp_atoms_tidy(rp_atoms *atoms);
+
+rp_atom *rp_intern(rp_atoms *atoms, const void *bytes, size_t size);
+
+/* Orders two atoms by their bytes, as memcmp() does. NULL comes first. */
+int rp_atom_compare(const rp_atom *a, const rp_atom *b);
+
+static inline uint64_t rp_atom_hash(const rp_atom *atom) { return atom ? atom->hash : 0; }
+
+static inline rp_atom *rp_atom_hold(rp_atom *atom) {
+    if (atom)
+        atom->holders++;
+    return atom;
+}
+
+static inline void rp_atom_drop(rp_atom *atom) {
+    if (atom)
+        atom->holders--;
+}
+
+#endif

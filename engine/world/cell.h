@@ -1,0 +1,49 @@
+/* Cells: the value of one field of one entity. */
+#ifndef RP_CELL_H
+#define RP_CELL_H
+
+#include "world/atom.h"
+
+#include <stdbool.h>
+
+/* Zero is no entity. Others fit in 61 bits, so that they are fixnums to Guile. */
+typedef uint64_t rp_entity;
+
+typedef enum {
+    RP_F64,
+    RP_F32,
+    RP_I32,
+    RP_BOOL,
+    RP_ENTITY,
+    RP_SYMBOL,
+    RP_VALUE,
+    RP_TYPE_COUNT
+} rp_type;
+
+typedef union {
+    rp_entity entity; /* first and widest, so that {0} is the zero of every type */
+    double f64;
+    float f32;
+    int32_t i32;
+    uint8_t flag;
+    rp_atom *atom; /* for RP_SYMBOL and RP_VALUE */
+} rp_cell;
+
+static inline bool rp_type_is_atom(rp_type type) {
+    return type == RP_SYMBOL || type == RP_VALUE;
+}
+
+/* The bytes that a cell of TYPE takes in a column. */
+static inline size_t rp_type_size(rp_type type) {
+    switch (type) {
+    case RP_BOOL:
+        return sizeof(uint8_t);
+    case RP_F32:
+    case RP_I32:
+        return sizeof(int32_t);
+    default:
+        return sizeof(rp_cell);
+    }
+}
+
+#endif

@@ -1,0 +1,50 @@
+/* Chunks: counted runs of cells of one type, the unit that worlds share. */
+#ifndef RP_CHUNK_H
+#define RP_CHUNK_H
+
+#include "world/cell.h"
+
+enum { RP_CHUNK_ROWS = 1024 };
+
+typedef struct rp_chunk rp_chunk;
+
+/* Where chunks come from. A tick frees as many full chunks as the next one needs, so
+ * the heap keeps them. Zero is an empty heap. */
+typedef struct {
+    rp_chunk *spares[sizeof(rp_cell) + 1]; /* by cell size */
+    size_t spare_bytes;
+    size_t used_bytes;
+} rp_heap;
+
+struct rp_chunk {
+    union {
+        rp_heap *heap;
+        rp_chunk *next_spare;
+    };
+    uint64_t hash; /* valid while HASHED */
+    uint32_t holders;
+    uint16_t count;
+    uint16_t capacity;
+    uint8_t type;
+    bool hashed;
+    bool pinned; /* a running loop has its address, so it is never shared */
+    _Alignas(16) unsigned char cells[];
+};
+
+/* Frees the spare chunks. */
+void rp_heap_clear(rp_heap *heap);
+
+/* An empty chunk with room for at least ROWS cells. */
+rp_chunk *rp_chunk_new(rp_heap *heap, rp_type type, uint32_t rows);
+
+/* An unshared copy of CHUNK with room for at least ROWS cells. */
+rp_chunk *rp_chunk_copy(const rp_chunk *chunk, uint32_t rows);
+
+void rp_chunk_drop(rp_chunk *chunk);
+
+bool rp_chunk_equal(const rp_chunk *a, const rp_chunk *b);
+
+/* Depends on the cells' contents alone. All NaNs hash as one. */
+uint64_t rp_chunk_hash(rp_chunk *chunk);
+
+#endif

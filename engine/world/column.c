@@ -1,0 +1,138 @@
+#include "world/column.h"
+
+#include "world/hash.h"
+#include "world/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+rp_column rp_column_share(const rp_column *column) {
+    const uint32_t count = rp_chunks_for(column->length);
+    rp_column copy = *column;
+    copy.chunks = rp_resize(NULL, count, sizeof(rp_chunk *));
+    for (uint32_t i = 0; i < count; i++) {
+        rp_chunk *chunk = column->chunks[i];
+        if (chunk->pinned)
+            chunk = rp_chunk_copy(chunk, chunk->count);
+        else
+            chunk->holders++;
+        copy.chunks[i] = chunk;
+    }
+    return copy;
+}
+
+void rp_column_clear(rp_column *column) {
+    for (uint32_t i = 0; i < rp_chunks_for(column->length); i++)
+        rp_chunk_drop(column->chunks[i]);
+    free(column->chunks);
+    *column = rp_column_empty(column->heap, column->type);
+}
+
+/* Sizes that the compiler can see make these copies single moves. */
+static void copy_cell(void *to, const void *from, rp_type type) {
+    if (rp_type_size(type) == sizeof(rp_cell))
+        memcpy(to, from, sizeof(rp_cell));
+    else if (rp_type_size(type) == sizeof(int32_t))
+        memcpy(to, from, sizeof(int32_t));
+    else
+        memcpy(to, from, sizeof(uint8_t));
+}
+
+static unsigned char *address(const rp_column *column, uint32_t row) {
+    return column->chunks[row / RP_CHUNK_ROWS]->cells +
+           row % RP_CHUNK_ROWS * rp_type_size(column->type);
+}
+
+/* The chunk of ROW, made ready for ROW to be written. */
+static rp_chunk *own(rp_column *column, uint32_t row) {
+    rp_chunk **slot = &column->chunks[row / RP_CHUNK_ROWS];
+    rp_chunk *chunk = *slot;
+    const uint32_t needed = row % RP_CHUNK_ROWS + 1;
+    if (chunk->holders > 1 || chunk->capacity < needed) {
+        *slot = rp_chunk_copy(chunk, needed > chunk->count ? needed : chunk->count);
+        rp_chunk_drop(chunk);
+    }
+    (*slot)->hashed = false;
+    return *slot;
+}
+
+rp_cell rp_column_get(const rp_column *column, uint32_t row) {
+    rp_cell cell = {0};
+    copy_cell(&cell, address(column, row), column->type);
+    return cell;
+}
+
+void rp_column_set(rp_column *column, uint32_t row, rp_cell cell) {
+    const rp_cell old = rp_column_get(column, row);
+    if (!memcmp(&old.entity, &cell.entity, rp_type_size(column->type)))
+        return;
+    own(column, row);
+    copy_cell(address(column, row), &cell, column->type);
+    if (rp_type_is_atom(column->type)) {
+        rp_atom_hold(cell.atom);
+        rp_atom_drop(old.atom);
+    }
+}
+
+void rp_column_push(rp_column *column, rp_cell cell) {
+    const uint32_t row = column->length++;
+    if (row % RP_CHUNK_ROWS == 0) {
+        const uint32_t index = row / RP_CHUNK_ROWS;
+        column->chunks = rp_resize(column->chunks, index + 1, sizeof(rp_chunk *));
+        column->chunks[index] = rp_chunk_new(column->heap, column->type, 1);
+    }
+    own(column, row)->count++;
+    copy_cell(address(column, row), &cell, column->type);
+    if (rp_type_is_atom(column->type))
+        rp_atom_hold(cell.atom);
+}
+
+void rp_column_remove(rp_column *column, uint32_t row) {
+    const uint32_t last = column->length - 1;
+    const rp_cell moved = rp_column_get(column, last);
+    rp_column_set(column, row, moved);
+    if (last % RP_CHUNK_ROWS == 0) {
+        rp_chunk_drop(column->chunks[last / RP_CHUNK_ROWS]);
+    } else {
+        own(column, last)->count--;
+        if (rp_type_is_atom(column->type))
+            rp_atom_drop(moved.atom);
+    }
+    column->length--;
+}
+
+void rp_column_replace(rp_column *column, uint32_t index, rp_chunk *chunk) {
+    rp_chunk *old = column->chunks[index];
+    if (rp_chunk_equal(old, chunk)) {
+        rp_chunk_drop(chunk);
+    } else {
+        column->chunks[index] = chunk;
+        rp_chunk_drop(old);
+    }
+}
+
+rp_chunk *rp_column_pin(rp_column *column, uint32_t index) {
+    rp_chunk *original = column->chunks[index];
+    column->chunks[index] = rp_chunk_copy(original, RP_CHUNK_ROWS);
+    column->chunks[index]->pinned = true;
+    return original;
+}
+
+void rp_column_unpin(rp_column *column, uint32_t index, rp_chunk *original) {
+    rp_chunk *chunk = column->chunks[index];
+    chunk->pinned = false;
+    if (chunk->count <= RP_CHUNK_ROWS / 2) { /* snapshots should not keep the slack */
+        rp_chunk *roomy = chunk;
+        chunk = rp_chunk_copy(roomy, roomy->count);
+        rp_chunk_drop(roomy);
+    }
+    column->chunks[index] = original;
+    rp_column_replace(column, index, chunk);
+}
+
+uint64_t rp_column_hash(const rp_column *column) {
+    uint64_t hash = column->length;
+    for (uint32_t i = 0; i < rp_chunks_for(column->length); i++)
+        hash = rp_hash_add(hash, rp_chunk_hash(column->chunks[i]));
+    return hash;
+}

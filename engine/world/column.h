@@ -1,0 +1,48 @@
+/* Columns: growable vectors of cells, copied on write a chunk at a time.
+ *
+ * Row R is cell R % RP_CHUNK_ROWS of chunk R / RP_CHUNK_ROWS. */
+#ifndef RP_COLUMN_H
+#define RP_COLUMN_H
+
+#include "world/chunk.h"
+
+typedef struct {
+    rp_heap *heap;
+    rp_chunk **chunks;
+    uint32_t length;
+    rp_type type;
+} rp_column;
+
+static inline rp_column rp_column_empty(rp_heap *heap, rp_type type) {
+    return (rp_column){.heap = heap, .type = type};
+}
+
+static inline uint32_t rp_chunks_for(uint32_t rows) {
+    return (rows + RP_CHUNK_ROWS - 1) / RP_CHUNK_ROWS;
+}
+
+/* A column with the same cells, which shares all of COLUMN's chunks but pinned ones. */
+rp_column rp_column_share(const rp_column *column);
+void rp_column_clear(rp_column *column);
+
+rp_cell rp_column_get(const rp_column *column, uint32_t row);
+void rp_column_set(rp_column *column, uint32_t row, rp_cell cell);
+void rp_column_push(rp_column *column, rp_cell cell);
+
+/* Removes ROW by moving the last row into its place. */
+void rp_column_remove(rp_column *column, uint32_t row);
+
+/* Puts CHUNK in the place of chunk INDEX, unless their cells are the same: what did
+ * not change stays shared. Takes over the caller's hold on CHUNK. */
+void rp_column_replace(rp_column *column, uint32_t index, rp_chunk *chunk);
+
+/* Gives chunk INDEX an address that no write, push or share will change, so that a
+ * loop may read and write its cells directly. Returns what rp_column_unpin() needs.
+ * No row may be removed in between. */
+rp_chunk *rp_column_pin(rp_column *column, uint32_t index);
+void rp_column_unpin(rp_column *column, uint32_t index, rp_chunk *original);
+
+/* No chunk may be pinned. */
+uint64_t rp_column_hash(const rp_column *column);
+
+#endif

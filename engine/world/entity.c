@@ -1,0 +1,147 @@
+#include "world/entity.h"
+
+#include "world/private.h"
+#include "world/query.h"
+
+static bool locate_living(const rp_world *world, rp_entity entity, rp_whereabouts *where) {
+    return rp_backlog_locate(world, entity, where) && !(where->record && where->record->dead);
+}
+
+uint32_t rp_spawn_room(const rp_world *world, rp_range range) {
+    return rp_directory_room(world->directory, range);
+}
+
+rp_entity rp_spawn(rp_world *world, rp_range range, const rp_schema **schemas, uint32_t count) {
+    const rp_place place = rp_world_add_row(world, 0, schemas, count);
+    const rp_entity entity = rp_directory_add(&world->directory, range, place);
+    rp_column_set(&world->tables[place.archetype]->columns[RP_ENTITY_COLUMN], place.row,
+                  (rp_cell){.entity = entity});
+    return entity;
+}
+
+void rp_despawn(rp_world *world, rp_entity entity) {
+    if (!rp_alive(world, entity))
+        return;
+    rp_query_open(world);
+    rp_record *record = rp_backlog_record(world, entity);
+    record->dead = true;
+    rp_table *table = rp_world_own_table(world, record->place.archetype);
+    rp_column_set(&table->columns[RP_ENTITY_COLUMN], record->place.row,
+                  (rp_cell){.entity = entity | RP_TOMBSTONE});
+    rp_query_close(world);
+}
+
+bool rp_alive(const rp_world *world, rp_entity entity) {
+    rp_whereabouts where;
+    return locate_living(world, entity, &where);
+}
+
+bool rp_has(const rp_world *world, rp_entity entity, const rp_schema *schema) {
+    rp_whereabouts where;
+    if (!locate_living(world, entity, &where))
+        return false;
+    const rp_change *change = rp_backlog_change(where.record, schema);
+    return change ? change->present
+                  : rp_table_find(world->tables[where.place.archetype], schema) != 0;
+}
+
+static uint32_t component_count(const rp_world *world, rp_whereabouts where) {
+    uint32_t count = world->tables[where.place.archetype]->schema_count;
+    for (uint32_t i = 0; where.record && i < where.record->change_count; i++) {
+        const rp_change *change = &where.record->changes[i];
+        if (change->cells)
+            count += change->present;
+        else
+            count -= !change->present;
+    }
+    return count;
+}
+
+static void change_all(rp_world *world, rp_entity entity, const rp_schema *const *schemas,
+                       uint32_t count, bool present) {
+    rp_query_open(world);
+    for (uint32_t i = 0; i < count; i++)
+        if (rp_has(world, entity, schemas[i]) != present)
+            rp_backlog_note(world, rp_backlog_record(world, entity), schemas[i], present);
+    rp_query_close(world);
+}
+
+rp_status rp_attach(rp_world *world, rp_entity entity, const rp_schema *const *schemas,
+                    uint32_t count) {
+    rp_whereabouts where;
+    if (!locate_living(world, entity, &where))
+        return RP_DEAD;
+    uint32_t total = component_count(world, where);
+    for (uint32_t i = 0; i < count; i++)
+        total += !rp_has(world, entity, schemas[i]);
+    if (total > RP_MOST_COMPONENTS)
+        return RP_FULL;
+    change_all(world, entity, schemas, count, true);
+    return RP_OK;
+}
+
+rp_status rp_detach(rp_world *world, rp_entity entity, const rp_schema *const *schemas,
+                    uint32_t count) {
+    if (!rp_alive(world, entity))
+        return RP_DEAD;
+    change_all(world, entity, schemas, count, false);
+    return RP_OK;
+}
+
+/* Where a field's value is: in the backlog, or else in a table. */
+typedef struct {
+    rp_cell *waiting;
+    rp_place place;
+    uint32_t column;
+} site;
+
+static rp_status find_site(const rp_world *world, rp_entity entity, rp_field_id field,
+                           rp_reach reach, site *found) {
+    rp_whereabouts where = {.place = {field.schema->home, 0}};
+    if (!field.schema->resource && !(reach == RP_BOUND ? rp_backlog_locate(world, entity, &where)
+                                                       : locate_living(world, entity, &where)))
+        return RP_DEAD;
+
+    const rp_change *change = rp_backlog_change(where.record, field.schema);
+    if (change && !change->present && reach != RP_BOUND)
+        return RP_LACKING;
+    if (change && change->cells) {
+        *found = (site){.waiting = &change->cells[field.index]};
+        return RP_OK;
+    }
+    const rp_table *table = rp_world_table(world, where.place.archetype);
+    const uint32_t first = table ? rp_table_find(table, field.schema) : 0;
+    *found = (site){.place = where.place, .column = first + field.index};
+    return first ? RP_OK : RP_LACKING;
+}
+
+rp_status rp_get(const rp_world *world, rp_entity entity, rp_field_id field, rp_reach reach,
+                 rp_cell *cell) {
+    site at;
+    const rp_status status = find_site(world, entity, field, reach, &at);
+    if (status != RP_OK)
+        return status;
+    *cell = at.waiting ? *at.waiting
+                       : rp_column_get(&world->tables[at.place.archetype]->columns[at.column],
+                                       at.place.row);
+    return RP_OK;
+}
+
+rp_status rp_set(rp_world *world, rp_entity entity, rp_field_id field, rp_reach reach,
+                 rp_cell cell) {
+    site at;
+    const rp_status status = find_site(world, entity, field, reach, &at);
+    if (status != RP_OK)
+        return status;
+    if (!at.waiting) {
+        rp_table *table = rp_world_own_table(world, at.place.archetype);
+        rp_column_set(&table->columns[at.column], at.place.row, cell);
+        return RP_OK;
+    }
+    if (rp_type_is_atom(rp_field_type(field))) {
+        rp_atom_hold(cell.atom);
+        rp_atom_drop(at.waiting->atom);
+    }
+    *at.waiting = cell;
+    return RP_OK;
+}

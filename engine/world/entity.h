@@ -1,0 +1,50 @@
+/* Entities, their components and their fields.
+ *
+ * Every change is seen at once by the functions here, inside queries too. Any number
+ * may be passed as an entity. Schemas must be those that the world conforms to (see
+ * migrate.h). A resource's fields are reached with any entity, or none. */
+#ifndef RP_ENTITY_H
+#define RP_ENTITY_H
+
+#include "world/directory.h"
+#include "world/world.h"
+
+typedef enum {
+    RP_OK,
+    RP_DEAD,    /* the entity is not alive */
+    RP_LACKING, /* it does not have the component */
+    RP_FULL     /* it has RP_MOST_COMPONENTS */
+} rp_status;
+
+typedef enum {
+    RP_PRESENT, /* only what the entity has now */
+    RP_BOUND    /* also what it has lost since the outermost query opened */
+} rp_reach;
+
+/* How many more entities RANGE can take. */
+uint32_t rp_spawn_room(const rp_world *world, rp_range range);
+
+/* A new entity with COUNT distinct SCHEMAS at their initial values. There must be
+ * room. SCHEMAS may be reordered. */
+rp_entity rp_spawn(rp_world *world, rp_range range, const rp_schema **schemas, uint32_t count);
+
+/* Does nothing to a dead entity. */
+void rp_despawn(rp_world *world, rp_entity entity);
+
+bool rp_alive(const rp_world *world, rp_entity entity);
+bool rp_has(const rp_world *world, rp_entity entity, const rp_schema *schema);
+
+/* Gives ENTITY those of COUNT distinct SCHEMAS that it lacks, all or none. */
+rp_status rp_attach(rp_world *world, rp_entity entity, const rp_schema *const *schemas,
+                    uint32_t count);
+
+/* Takes from ENTITY those of COUNT SCHEMAS that it has. */
+rp_status rp_detach(rp_world *world, rp_entity entity, const rp_schema *const *schemas,
+                    uint32_t count);
+
+rp_status rp_get(const rp_world *world, rp_entity entity, rp_field_id field, rp_reach reach,
+                 rp_cell *cell);
+rp_status rp_set(rp_world *world, rp_entity entity, rp_field_id field, rp_reach reach,
+                 rp_cell cell);
+
+#endif

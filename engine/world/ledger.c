@@ -1,0 +1,105 @@
+#include "world/ledger.h"
+
+#include "world/hash.h"
+#include "world/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct rp_ledger {
+    size_t holders;
+    size_t count;
+    size_t capacity;
+    rp_entry *entries;
+};
+
+static rp_entry hold(rp_entry entry) {
+    return (rp_entry){rp_atom_hold(entry.key), rp_atom_hold(entry.value)};
+}
+
+static void drop(rp_entry entry) {
+    rp_atom_drop(entry.key);
+    rp_atom_drop(entry.value);
+}
+
+rp_ledger *rp_ledger_hold(rp_ledger *ledger) {
+    if (ledger)
+        ledger->holders++;
+    return ledger;
+}
+
+void rp_ledger_drop(rp_ledger *ledger) {
+    if (!ledger || --ledger->holders)
+        return;
+    for (size_t i = 0; i < ledger->count; i++)
+        drop(ledger->entries[i]);
+    free(ledger->entries);
+    free(ledger);
+}
+
+size_t rp_ledger_count(const rp_ledger *ledger) { return ledger ? ledger->count : 0; }
+
+rp_entry rp_ledger_entry(const rp_ledger *ledger, size_t index) {
+    return ledger->entries[index];
+}
+
+rp_atom *rp_ledger_get(const rp_ledger *ledger, const rp_atom *key) {
+    for (size_t i = 0; i < rp_ledger_count(ledger); i++)
+        if (ledger->entries[i].key == key)
+            return ledger->entries[i].value;
+    return NULL;
+}
+
+static rp_ledger *own(rp_ledger **slot) {
+    rp_ledger *shared = *slot;
+    if (shared && shared->holders == 1)
+        return shared;
+    rp_ledger *copy = *slot = rp_allocate(1, sizeof *copy);
+    copy->holders = 1;
+    copy->count = copy->capacity = rp_ledger_count(shared);
+    copy->entries = rp_allocate(copy->count, sizeof(rp_entry));
+    for (size_t i = 0; i < copy->count; i++)
+        copy->entries[i] = hold(rp_ledger_entry(shared, i));
+    rp_ledger_drop(shared);
+    return copy;
+}
+
+static void insert(rp_ledger **slot, size_t index, rp_entry entry) {
+    rp_ledger *ledger = own(slot);
+    ledger->entries =
+        rp_reserve(ledger->entries, &ledger->capacity, ledger->count + 1, sizeof entry);
+    rp_entry *place = &ledger->entries[index];
+    memmove(place + 1, place, (ledger->count++ - index) * sizeof entry);
+    *place = hold(entry);
+}
+
+void rp_ledger_append(rp_ledger **ledger, rp_entry entry) {
+    insert(ledger, rp_ledger_count(*ledger), entry);
+}
+
+void rp_ledger_put(rp_ledger **ledger, rp_entry entry) {
+    const size_t count = rp_ledger_count(*ledger);
+    size_t index = 0;
+    while (index < count && rp_atom_compare((*ledger)->entries[index].key, entry.key) < 0)
+        index++;
+    if (index < count && (*ledger)->entries[index].key == entry.key)
+        rp_ledger_remove(ledger, index);
+    if (entry.value)
+        insert(ledger, index, entry);
+}
+
+void rp_ledger_remove(rp_ledger **ledger, size_t index) {
+    rp_ledger *owned = own(ledger);
+    rp_entry *place = &owned->entries[index];
+    drop(*place);
+    memmove(place, place + 1, (--owned->count - index) * sizeof *place);
+}
+
+uint64_t rp_ledger_hash(const rp_ledger *ledger) {
+    uint64_t hash = 0;
+    for (size_t i = 0; i < rp_ledger_count(ledger); i++) {
+        hash = rp_hash_add(hash, rp_atom_hash(ledger->entries[i].key));
+        hash = rp_hash_add(hash, rp_atom_hash(ledger->entries[i].value));
+    }
+    return hash;
+}

@@ -1,0 +1,34 @@
+/* Ledgers: short lists of keys and values, copied on write.
+ *
+ * They hold what belongs to a world but to no entity: input, switches, events. NULL
+ * is the empty ledger. A ledger is either a log, which is only appended to, or a map,
+ * which is kept sorted by key so that the order of its changes leaves no trace. */
+#ifndef RP_LEDGER_H
+#define RP_LEDGER_H
+
+#include "world/atom.h"
+
+typedef struct rp_ledger rp_ledger;
+
+typedef struct {
+    rp_atom *key;
+    rp_atom *value;
+} rp_entry;
+
+rp_ledger *rp_ledger_hold(rp_ledger *ledger);
+void rp_ledger_drop(rp_ledger *ledger);
+
+size_t rp_ledger_count(const rp_ledger *ledger);
+rp_entry rp_ledger_entry(const rp_ledger *ledger, size_t index);
+
+/* The value of KEY's first entry, or NULL. */
+rp_atom *rp_ledger_get(const rp_ledger *ledger, const rp_atom *key);
+
+/* These three first replace a shared *LEDGER with a copy. Putting NULL removes a key. */
+void rp_ledger_append(rp_ledger **ledger, rp_entry entry);
+void rp_ledger_put(rp_ledger **ledger, rp_entry entry);
+void rp_ledger_remove(rp_ledger **ledger, size_t index);
+
+uint64_t rp_ledger_hash(const rp_ledger *ledger);
+
+#endif

@@ -1,0 +1,34 @@
+#include "world/memory.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { ALIGNMENT = 32 };
+
+static void *checked(void *memory) {
+    if (!memory) {
+        perror("reprise");
+        abort();
+    }
+    return memory;
+}
+
+void *rp_allocate(size_t count, size_t size) {
+    return checked(calloc(count ? count : 1, size));
+}
+
+void *rp_allocate_aligned(size_t size) {
+    const size_t blocks = (size + ALIGNMENT - 1) / ALIGNMENT;
+    return checked(aligned_alloc(ALIGNMENT, blocks * ALIGNMENT));
+}
+
+void *rp_resize(void *items, size_t count, size_t size) {
+    return checked(realloc(items, (count ? count : 1) * size));
+}
+
+void *rp_reserve(void *items, size_t *capacity, size_t needed, size_t size) {
+    if (needed <= *capacity)
+        return items;
+    *capacity = needed > 2 * *capacity ? needed : 2 * *capacity;
+    return rp_resize(items, *capacity, size);
+}

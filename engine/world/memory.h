@@ -1,0 +1,22 @@
+/* Allocation that cannot fail.
+ *
+ * Every size that a user chooses is checked against a limit before it gets here, so
+ * an allocator that says no means that the machine is out of memory. */
+#ifndef RP_MEMORY_H
+#define RP_MEMORY_H
+
+#include <stddef.h>
+
+/* COUNT zeroed items of SIZE bytes. Release them with free(). */
+void *rp_allocate(size_t count, size_t size);
+
+/* SIZE uninitialised bytes, aligned for vector loads. */
+void *rp_allocate_aligned(size_t size);
+
+/* ITEMS, which may be NULL, resized to COUNT items of SIZE bytes. */
+void *rp_resize(void *items, size_t count, size_t size);
+
+/* ITEMS, with room for at least NEEDED of them. CAPACITY is doubled as required. */
+void *rp_reserve(void *items, size_t *capacity, size_t needed, size_t size);
+
+#endif

@@ -1,0 +1,85 @@
+/* The inside of a world, for the files of this folder alone. */
+#ifndef RP_WORLD_PRIVATE_H
+#define RP_WORLD_PRIVATE_H
+
+#include "world/directory.h"
+#include "world/table.h"
+#include "world/world.h"
+
+/* While a query is open no row moves. An entity that is despawned, or whose components
+ * change, keeps its row and gets a record in the backlog; the directory then gives
+ * RP_BACKLOGGED for its archetype and the record's number for its row. */
+#define RP_BACKLOGGED (UINT32_MAX - 1)
+
+/* Set in the entity column of a row that was despawned but is not yet removed. */
+#define RP_TOMBSTONE (UINT64_C(1) << 63)
+
+typedef struct {
+    const rp_schema *schema;
+    bool present;
+    rp_cell *cells; /* its fields, if the entity's table has no columns for them */
+} rp_change;
+
+typedef struct {
+    rp_entity entity;
+    rp_place place;
+    bool dead;
+    uint32_t change_count;
+    rp_change *changes;
+} rp_record;
+
+typedef struct {
+    rp_record *records;
+    size_t count;
+    size_t capacity;
+    size_t changed; /* how many records have changes */
+} rp_backlog;
+
+struct rp_world {
+    rp_store *store;
+    rp_table **tables; /* by archetype; NULL where there are no rows */
+    uint32_t table_count;
+    uint32_t open_queries;
+    rp_directory *directory;
+    rp_backlog backlog;
+    rp_ledger *ledgers[RP_LEDGER_COUNT];
+    rp_random random;
+    uint64_t tick;
+};
+
+static inline const rp_table *rp_world_table(const rp_world *world, uint32_t archetype) {
+    return archetype < world->table_count ? world->tables[archetype] : NULL;
+}
+
+/* The table of ARCHETYPE, which must exist, ready to be written. */
+rp_table *rp_world_own_table(rp_world *world, uint32_t archetype);
+
+/* Adds a row for ENTITY to the table of COUNT distinct SCHEMAS, sorting them. */
+rp_place rp_world_add_row(rp_world *world, rp_entity entity, const rp_schema **schemas,
+                          uint32_t count);
+
+/* An entity's row, and its record if it has one. */
+typedef struct {
+    rp_place place;
+    rp_record *record;
+} rp_whereabouts;
+
+/* Finds ENTITY if it is alive, or was despawned since the outermost query opened. */
+bool rp_backlog_locate(const rp_world *world, rp_entity entity, rp_whereabouts *where);
+
+/* The record of an ENTITY that can be located, made if need be. */
+rp_record *rp_backlog_record(rp_world *world, rp_entity entity);
+
+/* RECORD's change to SCHEMA, or NULL. RECORD may be NULL. */
+rp_change *rp_backlog_change(const rp_record *record, const rp_schema *schema);
+
+/* Notes that RECORD's entity has gained SCHEMA, with initial values, or lost it. */
+void rp_backlog_note(rp_world *world, rp_record *record, const rp_schema *schema, bool present);
+
+/* Gives COPY, a copy of a world, its own version of that world's BACKLOG. */
+void rp_backlog_copy(rp_world *copy, const rp_backlog *backlog);
+
+/* Carries out every record, in the order in which they were made. */
+void rp_backlog_settle(rp_world *world);
+
+#endif

@@ -1,0 +1,58 @@
+#include "world/query.h"
+
+#include "world/entity.h"
+#include "world/memory.h"
+#include "world/private.h"
+
+void rp_query_open(rp_world *world) { world->open_queries++; }
+
+void rp_query_close(rp_world *world) {
+    if (--world->open_queries == 0)
+        rp_backlog_settle(world);
+}
+
+bool rp_query_is_open(const rp_world *world) { return world->open_queries > 0; }
+
+bool rp_query_matches(const rp_world *world, const rp_query *query, rp_entity entity) {
+    for (uint32_t i = 0; i < query->with_count; i++)
+        if (!rp_has(world, entity, query->with[i]))
+            return false;
+    for (uint32_t i = 0; i < query->without_count; i++)
+        if (rp_has(world, entity, query->without[i]))
+            return false;
+    return rp_alive(world, entity);
+}
+
+static bool includes(rp_archetypes archetypes, uint32_t number) {
+    for (uint32_t i = 0; i < archetypes.count; i++)
+        if (archetypes.numbers[i] == number)
+            return true;
+    return false;
+}
+
+rp_entity *rp_query_list(const rp_world *world, const rp_query *query, size_t *count) {
+    const rp_archetypes matches = rp_store_matches(world->store, query);
+    const rp_backlog *backlog = &world->backlog;
+    size_t most = backlog->changed;
+    for (uint32_t i = 0; i < matches.count; i++)
+        most += rp_table_rows(rp_world_table(world, matches.numbers[i]));
+
+    rp_entity *list = rp_resize(NULL, most, sizeof *list);
+    *count = 0;
+    for (uint32_t i = 0; i < matches.count; i++) {
+        const rp_table *table = rp_world_table(world, matches.numbers[i]);
+        for (uint32_t row = 0; row < rp_table_rows(table); row++) {
+            const rp_entity entity = rp_column_get(&table->columns[RP_ENTITY_COLUMN], row).entity;
+            if (!(entity & RP_TOMBSTONE) &&
+                (!backlog->changed || rp_query_matches(world, query, entity)))
+                list[(*count)++] = entity;
+        }
+    }
+    for (size_t i = 0; backlog->changed && i < backlog->count; i++) {
+        const rp_record *record = &backlog->records[i];
+        if (record->change_count && !includes(matches, record->place.archetype) &&
+            rp_query_matches(world, query, record->entity))
+            list[(*count)++] = record->entity;
+    }
+    return list;
+}

@@ -1,0 +1,19 @@
+/* Queries, an entity at a time. They nest, and anything may change inside one. */
+#ifndef RP_QUERY_H
+#define RP_QUERY_H
+
+#include "world/world.h"
+
+/* Between these two no row moves, and what an entity loses stays within RP_BOUND's
+ * reach. Closing the outermost query moves and removes the rows that were waiting. */
+void rp_query_open(rp_world *world);
+void rp_query_close(rp_world *world);
+bool rp_query_is_open(const rp_world *world);
+
+bool rp_query_matches(const rp_world *world, const rp_query *query, rp_entity entity);
+
+/* The entities that match now, by archetype and then by row; those that match only
+ * by a change that is still waiting come last. Release the array with free(). */
+rp_entity *rp_query_list(const rp_world *world, const rp_query *query, size_t *count);
+
+#endif

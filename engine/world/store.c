@@ -1,0 +1,191 @@
+#include "world/store.h"
+
+#include "world/hash.h"
+#include "world/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const rp_schema **schemas; /* of any version, sorted by name */
+    uint32_t count;
+} archetype;
+
+typedef struct {
+    uint32_t *numbers;
+    uint32_t count;
+    uint32_t archetypes_seen;
+} match_list;
+
+/* Components, archetypes and queries are each numbered by interning a key in a pool
+ * of their own, and taking the atom's serial. */
+struct rp_store {
+    rp_heap heap;
+    rp_atoms *atoms;
+    rp_atoms *component_keys;
+    rp_atoms *archetype_keys;
+    rp_atoms *query_keys;
+    rp_schema **schemas;
+    archetype *archetypes;
+    uint32_t *order;
+    match_list *matches;
+    uint32_t schema_count;
+    uint32_t archetype_count;
+    uint32_t query_count;
+};
+
+rp_store *rp_store_new(void) {
+    rp_store *store = rp_allocate(1, sizeof *store);
+    store->atoms = rp_atoms_new();
+    store->component_keys = rp_atoms_new();
+    store->archetype_keys = rp_atoms_new();
+    store->query_keys = rp_atoms_new();
+    return store;
+}
+
+void rp_store_free(rp_store *store) {
+    for (uint32_t i = 0; i < store->schema_count; i++)
+        free(store->schemas[i]);
+    for (uint32_t i = 0; i < store->archetype_count; i++)
+        free(store->archetypes[i].schemas);
+    for (uint32_t i = 0; i < store->query_count; i++)
+        free(store->matches[i].numbers);
+    free(store->schemas);
+    free(store->archetypes);
+    free(store->order);
+    free(store->matches);
+    rp_atoms_free(store->atoms);
+    rp_atoms_free(store->component_keys);
+    rp_atoms_free(store->archetype_keys);
+    rp_atoms_free(store->query_keys);
+    rp_heap_clear(&store->heap);
+    free(store);
+}
+
+rp_atoms *rp_store_atoms(rp_store *store) { return store->atoms; }
+
+rp_heap *rp_store_heap(rp_store *store) { return &store->heap; }
+
+size_t rp_store_bytes(const rp_store *store) {
+    return store->heap.used_bytes + rp_atoms_bytes(store->atoms);
+}
+
+const rp_schema *rp_store_define(rp_store *store, rp_schema_spec spec) {
+    rp_schema *schema = rp_allocate(1, sizeof *schema + spec.field_count * sizeof(rp_field));
+    const uintptr_t key[] = {(uintptr_t)spec.name, spec.resource};
+    schema->previous = spec.previous;
+    schema->name = rp_atom_hold(spec.name);
+    schema->hash = rp_hash_add(spec.name->hash, spec.resource);
+    schema->id = rp_intern(store->component_keys, key, sizeof key)->serial;
+    schema->resource = spec.resource;
+    schema->field_count = spec.field_count;
+    for (uint32_t i = 0; i < spec.field_count; i++) {
+        const rp_field field = schema->fields[i] = spec.fields[i];
+        rp_atom_hold(field.name);
+        rp_atom_hold(field.was);
+        if (rp_type_is_atom(field.type))
+            rp_atom_hold(field.initial.atom);
+        schema->hash = rp_hash_add(rp_hash_add(schema->hash, field.name->hash), field.type);
+    }
+    if (spec.resource)
+        schema->home = rp_store_archetype(store, &(const rp_schema *){schema}, 1);
+
+    store->schemas = rp_resize(store->schemas, store->schema_count + 1, sizeof(rp_schema *));
+    store->schemas[store->schema_count++] = schema;
+    return schema;
+}
+
+static int compare_schemas(const rp_schema *a, const rp_schema *b) {
+    const int order = rp_atom_compare(a->name, b->name);
+    return order ? order : a->resource - b->resource;
+}
+
+static int compare_schema_slots(const void *a, const void *b) {
+    return compare_schemas(*(const rp_schema *const *)a, *(const rp_schema *const *)b);
+}
+
+static bool precedes(const archetype *a, const archetype *b) {
+    for (uint32_t i = 0; i < a->count && i < b->count; i++) {
+        const int order = compare_schemas(a->schemas[i], b->schemas[i]);
+        if (order)
+            return order < 0;
+    }
+    return a->count < b->count;
+}
+
+static void add_archetype(rp_store *store, const rp_schema *const *schemas, uint32_t count) {
+    const uint32_t number = store->archetype_count++;
+    store->archetypes = rp_resize(store->archetypes, number + 1, sizeof(archetype));
+    store->order = rp_resize(store->order, number + 1, sizeof(uint32_t));
+
+    archetype *added = &store->archetypes[number];
+    *added = (archetype){rp_allocate(count, sizeof(rp_schema *)), count};
+    memcpy(added->schemas, schemas, count * sizeof(rp_schema *));
+
+    uint32_t place = number;
+    for (; place > 0 && precedes(added, &store->archetypes[store->order[place - 1]]); place--)
+        store->order[place] = store->order[place - 1];
+    store->order[place] = number;
+}
+
+static void copy_ids(uint32_t *ids, const rp_schema *const *schemas, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        ids[i] = schemas[i]->id;
+}
+
+uint32_t rp_store_archetype(rp_store *store, const rp_schema **schemas, uint32_t count) {
+    qsort(schemas, count, sizeof(rp_schema *), compare_schema_slots);
+    uint32_t key[1 + RP_MOST_COMPONENTS];
+    key[0] = count;
+    copy_ids(key + 1, schemas, count);
+    const rp_atom *atom = rp_intern(store->archetype_keys, key, (1 + count) * sizeof *key);
+    if (atom->serial == store->archetype_count)
+        add_archetype(store, schemas, count);
+    return atom->serial;
+}
+
+rp_archetypes rp_store_all_archetypes(const rp_store *store) {
+    return (rp_archetypes){store->order, store->archetype_count};
+}
+
+/* How many of the COUNT SCHEMAS belong to SET. */
+static uint32_t overlap(const archetype *set, const rp_schema *const *schemas, uint32_t count) {
+    uint32_t found = 0;
+    for (uint32_t i = 0; i < count; i++)
+        for (uint32_t j = 0; j < set->count; j++)
+            found += set->schemas[j]->id == schemas[i]->id;
+    return found;
+}
+
+static bool satisfies(const archetype *set, const rp_query *query) {
+    return !(set->count == 1 && set->schemas[0]->resource) &&
+           overlap(set, query->with, query->with_count) == query->with_count &&
+           overlap(set, query->without, query->without_count) == 0;
+}
+
+static match_list *cached_matches(rp_store *store, const rp_query *query) {
+    uint32_t key[1 + 2 * RP_MOST_COMPONENTS];
+    key[0] = query->with_count;
+    copy_ids(key + 1, query->with, query->with_count);
+    copy_ids(key + 1 + query->with_count, query->without, query->without_count);
+    const size_t size = (1 + query->with_count + query->without_count) * sizeof *key;
+    const uint32_t number = rp_intern(store->query_keys, key, size)->serial;
+    if (number == store->query_count) {
+        store->matches = rp_resize(store->matches, ++store->query_count, sizeof(match_list));
+        store->matches[number] = (match_list){0};
+    }
+    return &store->matches[number];
+}
+
+rp_archetypes rp_store_matches(rp_store *store, const rp_query *query) {
+    match_list *list = cached_matches(store, query);
+    if (list->archetypes_seen != store->archetype_count) {
+        list->archetypes_seen = store->archetype_count;
+        list->numbers = rp_resize(list->numbers, store->archetype_count, sizeof(uint32_t));
+        list->count = 0;
+        for (uint32_t i = 0; i < store->archetype_count; i++)
+            if (satisfies(&store->archetypes[store->order[i]], query))
+                list->numbers[list->count++] = store->order[i];
+    }
+    return (rp_archetypes){list->numbers, list->count};
+}

@@ -1,0 +1,76 @@
+#include "world/table.h"
+
+#include "world/hash.h"
+#include "world/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+rp_table *rp_table_new(rp_heap *heap, const rp_schema *const *schemas, uint32_t count) {
+    uint32_t columns = RP_FIRST_FIELD_COLUMN;
+    for (uint32_t i = 0; i < count; i++)
+        columns += schemas[i]->field_count;
+
+    rp_table *table = rp_allocate(1, sizeof *table + columns * sizeof(rp_column) +
+                                         count * sizeof(rp_schema *));
+    table->holders = 1;
+    table->schema_count = count;
+    table->column_count = columns;
+    table->schemas = (const rp_schema **)&table->columns[columns];
+    memcpy(table->schemas, schemas, count * sizeof(rp_schema *));
+
+    table->columns[RP_ENTITY_COLUMN] = rp_column_empty(heap, RP_ENTITY);
+    rp_column *column = &table->columns[RP_FIRST_FIELD_COLUMN];
+    for (uint32_t i = 0; i < count; i++)
+        for (uint32_t j = 0; j < schemas[i]->field_count; j++)
+            *column++ = rp_column_empty(heap, schemas[i]->fields[j].type);
+    return table;
+}
+
+rp_table *rp_table_copy(const rp_table *table) {
+    rp_table *copy = rp_table_new(table->columns[0].heap, table->schemas, table->schema_count);
+    for (uint32_t i = 0; i < table->column_count; i++)
+        copy->columns[i] = rp_column_share(&table->columns[i]);
+    return copy;
+}
+
+void rp_table_drop(rp_table *table) {
+    if (!table || --table->holders)
+        return;
+    for (uint32_t i = 0; i < table->column_count; i++)
+        rp_column_clear(&table->columns[i]);
+    free(table);
+}
+
+uint32_t rp_table_find(const rp_table *table, const rp_schema *schema) {
+    uint32_t column = RP_FIRST_FIELD_COLUMN;
+    for (uint32_t i = 0; i < table->schema_count; i++) {
+        if (table->schemas[i] == schema)
+            return column;
+        column += table->schemas[i]->field_count;
+    }
+    return 0;
+}
+
+uint32_t rp_table_add(rp_table *table, rp_entity entity) {
+    rp_column_push(&table->columns[RP_ENTITY_COLUMN], (rp_cell){.entity = entity});
+    rp_column *column = &table->columns[RP_FIRST_FIELD_COLUMN];
+    for (uint32_t i = 0; i < table->schema_count; i++)
+        for (uint32_t j = 0; j < table->schemas[i]->field_count; j++)
+            rp_column_push(column++, table->schemas[i]->fields[j].initial);
+    return rp_table_rows(table) - 1;
+}
+
+void rp_table_remove(rp_table *table, uint32_t row) {
+    for (uint32_t i = 0; i < table->column_count; i++)
+        rp_column_remove(&table->columns[i], row);
+}
+
+uint64_t rp_table_hash(const rp_table *table) {
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < table->schema_count; i++)
+        hash = rp_hash_add(hash, table->schemas[i]->hash);
+    for (uint32_t i = 0; i < table->column_count; i++)
+        hash = rp_hash_add(hash, rp_column_hash(&table->columns[i]));
+    return hash;
+}

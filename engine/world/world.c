@@ -1,0 +1,105 @@
+#include "world/world.h"
+
+#include "world/hash.h"
+#include "world/memory.h"
+#include "world/private.h"
+
+#include <stdlib.h>
+
+rp_world *rp_world_new(rp_store *store, uint64_t seed) {
+    rp_world *world = rp_allocate(1, sizeof *world);
+    world->store = store;
+    world->directory = rp_directory_new(rp_store_heap(store));
+    world->random.state = seed;
+    return world;
+}
+
+rp_world *rp_world_copy(const rp_world *world) {
+    rp_world *copy = rp_allocate(1, sizeof *copy);
+    copy->store = world->store;
+    copy->random = world->random;
+    copy->tick = world->tick;
+    copy->directory = rp_directory_hold(world->directory);
+    for (int i = 0; i < RP_LEDGER_COUNT; i++)
+        copy->ledgers[i] = rp_ledger_hold(world->ledgers[i]);
+
+    copy->table_count = world->table_count;
+    copy->tables = rp_allocate(world->table_count, sizeof(rp_table *));
+    for (uint32_t i = 0; i < world->table_count; i++) {
+        rp_table *table = world->tables[i];
+        if (table && world->open_queries) /* it may have pinned chunks */
+            table = rp_table_copy(table);
+        else if (table)
+            table->holders++;
+        copy->tables[i] = table;
+    }
+    rp_backlog_copy(copy, &world->backlog);
+    rp_backlog_settle(copy);
+    return copy;
+}
+
+void rp_world_free(rp_world *world) {
+    for (uint32_t i = 0; i < world->table_count; i++)
+        rp_table_drop(world->tables[i]);
+    for (int i = 0; i < RP_LEDGER_COUNT; i++)
+        rp_ledger_drop(world->ledgers[i]);
+    rp_directory_drop(world->directory);
+    free(world->backlog.records);
+    free(world->tables);
+    free(world);
+}
+
+static uint64_t settled_hash(const rp_world *world) {
+    uint64_t hash = rp_hash_add(world->tick, world->random.state);
+    hash = rp_hash_add(hash, rp_directory_hash(world->directory));
+    for (int i = 0; i < RP_LEDGER_COUNT; i++)
+        if (i != RP_VIOLATIONS)
+            hash = rp_hash_add(hash, rp_ledger_hash(world->ledgers[i]));
+
+    const rp_archetypes all = rp_store_all_archetypes(world->store);
+    for (uint32_t i = 0; i < all.count; i++) {
+        const rp_table *table = rp_world_table(world, all.numbers[i]);
+        if (table)
+            hash = rp_hash_add(hash, rp_table_hash(table));
+    }
+    return hash;
+}
+
+uint64_t rp_world_hash(const rp_world *world) {
+    rp_world *settled = rp_world_copy(world);
+    const uint64_t hash = settled_hash(settled);
+    rp_world_free(settled);
+    return hash;
+}
+
+uint64_t rp_world_tick(const rp_world *world) { return world->tick; }
+
+void rp_world_advance(rp_world *world) { world->tick++; }
+
+rp_random *rp_world_random(rp_world *world) { return &world->random; }
+
+rp_ledger **rp_world_ledger(rp_world *world, rp_ledger_name name) {
+    return &world->ledgers[name];
+}
+
+rp_table *rp_world_own_table(rp_world *world, uint32_t archetype) {
+    rp_table *table = world->tables[archetype];
+    if (table->holders > 1) {
+        world->tables[archetype] = rp_table_copy(table);
+        rp_table_drop(table);
+    }
+    return world->tables[archetype];
+}
+
+rp_place rp_world_add_row(rp_world *world, rp_entity entity, const rp_schema **schemas,
+                          uint32_t count) {
+    const uint32_t archetype = rp_store_archetype(world->store, schemas, count);
+    if (archetype >= world->table_count) {
+        world->tables = rp_resize(world->tables, archetype + 1, sizeof(rp_table *));
+        while (world->table_count <= archetype)
+            world->tables[world->table_count++] = NULL;
+    }
+    if (!world->tables[archetype])
+        world->tables[archetype] = rp_table_new(rp_store_heap(world->store), schemas, count);
+    return (rp_place){archetype, rp_table_add(rp_world_own_table(world, archetype), entity)};
+}

@@ -1,0 +1,46 @@
+/* Worlds: everything that decides the next tick, as a value.
+ *
+ * Copying a world is cheap, and the copy is as good as the original: snapshots,
+ * undoing a tick and restarting are all rp_world_copy(). See entity.h for what lives
+ * in a world, query.h and sweep.h for loops over it, and migrate.h for new schemas. */
+#ifndef RP_WORLD_H
+#define RP_WORLD_H
+
+#include "world/ledger.h"
+#include "world/random.h"
+#include "world/store.h"
+
+typedef struct rp_world rp_world;
+
+typedef enum {
+    RP_QUEUED_INPUT,
+    RP_KEYS_DOWN,
+    RP_KEYS_PRESSED,
+    RP_SWITCHES,
+    RP_EVENTS,
+    RP_PAST_EVENTS,
+    RP_ASKED_REPAIRS,
+    RP_WAITING_REPAIRS,
+    RP_VIOLATIONS, /* a record of the past that decides nothing, so it is not hashed */
+    RP_LEDGER_COUNT
+} rp_ledger_name;
+
+/* An empty world at tick 0. */
+rp_world *rp_world_new(rp_store *store, uint64_t seed);
+
+/* A world equal to WORLD as it would be if its open queries ended now. */
+rp_world *rp_world_copy(const rp_world *world);
+
+/* WORLD must have no open query. */
+void rp_world_free(rp_world *world);
+
+/* Equal for equal worlds, whatever their stores have been through. */
+uint64_t rp_world_hash(const rp_world *world);
+
+uint64_t rp_world_tick(const rp_world *world);
+void rp_world_advance(rp_world *world);
+
+rp_random *rp_world_random(rp_world *world);
+rp_ledger **rp_world_ledger(rp_world *world, rp_ledger_name name);
+
+#endif

@@ -1,0 +1,94 @@
+modules = \
+  scheme/reprise.scm \
+  scheme/reprise/draw.scm \
+  scheme/reprise/internal/code.scm \
+  scheme/reprise/internal/command.scm \
+  scheme/reprise/internal/compiler/arithmetic.scm \
+  scheme/reprise/internal/compiler/background.scm \
+  scheme/reprise/internal/compiler/bytecode.scm \
+  scheme/reprise/internal/compiler/c.scm \
+  scheme/reprise/internal/compiler/obstacles.scm \
+  scheme/reprise/internal/compiler/tiers.scm \
+  scheme/reprise/internal/compiler/typing.scm \
+  scheme/reprise/internal/components.scm \
+  scheme/reprise/internal/core.scm \
+  scheme/reprise/internal/entities.scm \
+  scheme/reprise/internal/errors.scm \
+  scheme/reprise/internal/events.scm \
+  scheme/reprise/internal/faults.scm \
+  scheme/reprise/internal/frame.scm \
+  scheme/reprise/internal/game.scm \
+  scheme/reprise/internal/guard.scm \
+  scheme/reprise/internal/handles.scm \
+  scheme/reprise/internal/input.scm \
+  scheme/reprise/internal/loader.scm \
+  scheme/reprise/internal/loop.scm \
+  scheme/reprise/internal/mailbox.scm \
+  scheme/reprise/internal/phase.scm \
+  scheme/reprise/internal/places.scm \
+  scheme/reprise/internal/play.scm \
+  scheme/reprise/internal/queries.scm \
+  scheme/reprise/internal/random.scm \
+  scheme/reprise/internal/registry.scm \
+  scheme/reprise/internal/repairs.scm \
+  scheme/reprise/internal/repl/evaluate.scm \
+  scheme/reprise/internal/repl/geiser.scm \
+  scheme/reprise/internal/repl/relocate.scm \
+  scheme/reprise/internal/repl/server.scm \
+  scheme/reprise/internal/repl/session.scm \
+  scheme/reprise/internal/rules.scm \
+  scheme/reprise/internal/script.scm \
+  scheme/reprise/internal/sets.scm \
+  scheme/reprise/internal/settings.scm \
+  scheme/reprise/internal/snapshots.scm \
+  scheme/reprise/internal/source.scm \
+  scheme/reprise/internal/syntax.scm \
+  scheme/reprise/internal/systems.scm \
+  scheme/reprise/internal/templates.scm \
+  scheme/reprise/internal/time.scm
+
+objects = $(modules:.scm=.go) scheme/reprise/internal/config.go
+
+EXTRA_DIST += $(modules)
+CLEANFILES += $(objects)
+DISTCLEANFILES += scheme/dependencies.mk
+
+all-local: $(objects)
+
+# Level 2 takes ten times as long to compile, and is for what runs in every tick.
+GUILE_OPTIMIZATION = -O1
+$(addprefix scheme/reprise/, draw.go $(addprefix internal/, components.go entities.go \
+  handles.go queries.go templates.go compiler/tiers.go)): private GUILE_OPTIMIZATION = -O2
+
+GUILE_WARNINGS = -W1 -Wshadowed-toplevel
+
+guild_verbose = $(guild_verbose_@AM_V@)
+guild_verbose_ = $(guild_verbose_@AM_DEFAULT_V@)
+guild_verbose_0 = @echo "  GUILEC   $@";
+
+%.go: %.scm | libreprise.la
+	$(guild_verbose)GUILE_AUTO_COMPILE=0 ./pre-inst-env \
+	  $(GUILD) compile $(GUILE_OPTIMIZATION) $(GUILE_WARNINGS) -o $@ $< >/dev/null
+
+scheme/dependencies.mk: $(modules) build-aux/scheme-dependencies.awk
+	$(AM_V_GEN)$(AWK) -f $(srcdir)/build-aux/scheme-dependencies.awk \
+	  $(addprefix $(srcdir)/, $(modules)) >$@
+
+-include scheme/dependencies.mk
+
+# Guile ignores a compiled file that is older than its source, so those go last.
+install-data-local: $(objects)
+	for file in $(objects:.go=); do \
+	  name=$${file#scheme/}; source=$$file.scm; \
+	  test -f $$source || source=$(srcdir)/$$source; \
+	  $(MKDIR_P) "$(DESTDIR)$(guilemoduledir)/$$(dirname $$name)" \
+	             "$(DESTDIR)$(guileobjectdir)/$$(dirname $$name)" && \
+	  $(INSTALL_DATA) $$source "$(DESTDIR)$(guilemoduledir)/$$name.scm" && \
+	  $(INSTALL_DATA) $$file.go "$(DESTDIR)$(guileobjectdir)/$$name.go" || exit; \
+	done
+
+uninstall-local:
+	for file in $(objects:.go=); do \
+	  name=$${file#scheme/}; \
+	  rm -f "$(DESTDIR)$(guilemoduledir)/$$name.scm" "$(DESTDIR)$(guileobjectdir)/$$name.go"; \
+	done

@@ -1,0 +1,85 @@
+;;; The Reprise language.  The manual documents every name here.
+
+(define-module (reprise)
+  #:use-module (reprise internal components)
+  #:use-module (reprise internal entities)
+  #:use-module (reprise internal events)
+  #:use-module (reprise internal game)
+  #:use-module (reprise internal guard)
+  #:use-module (reprise internal input)
+  #:use-module (reprise internal queries)
+  #:use-module (reprise internal random)
+  #:use-module (reprise internal registry)
+  #:use-module (reprise internal repairs)
+  #:use-module (reprise internal rules)
+  #:use-module (reprise internal sets)
+  #:use-module (reprise internal settings)
+  #:use-module (reprise internal snapshots)
+  #:use-module (reprise internal systems)
+  #:use-module (reprise internal templates)
+  #:use-module (reprise internal time)
+  #:re-export-and-replace (random)
+  #:re-export (;; Definitions.
+               define-game
+               define-component
+               define-resource
+               define-template
+               define-system
+               define-set
+               undefine!
+               enable!
+               disable!
+               enabled?
+               load-game
+
+               ;; Entities and queries.
+               spawn!
+               spawn-many!
+               despawn!
+               alive?
+               attach!
+               detach!
+               has?
+               field-ref
+               field-set!
+               resource-ref
+               resource-set!
+               entities
+               for-each-entity
+               with-entity
+
+               ;; Input.
+               key-down?
+               key-pressed?
+               press-key!
+               release-key!
+
+               ;; Speed.
+               system-tier
+               explain
+
+               ;; Time.
+               dt
+               seconds
+               current-tick
+               pause!
+               resume!
+               paused?
+               step!
+               restart!
+               snapshot
+               restore!
+               world-hash
+               set-time-limit!
+
+               ;; Events, rules and repairs.
+               define-event
+               emit!
+               for-each-event
+               define-rule
+               violations
+               violation-rule
+               violation-tick
+               violation-category
+               define-repair
+               repair!))

@@ -1,0 +1,126 @@
+;;; The user's code in a definition, kept both to run and to be read: the engine
+;;; checks its field names, and compiles a system's body again for speed.
+;;;
+;;; A macro cannot expand its own input, which would lose the variables around
+;;; it.  So the syntax is kept, and expanded when the definition is evaluated.
+
+(define-module (reprise internal code)
+  #:use-module (ice-9 match)
+  #:use-module (language tree-il)
+  #:use-module (reprise internal components)
+  #:use-module (reprise internal entities)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal events)
+  #:use-module (reprise internal handles)
+  #:use-module (reprise internal places)
+  #:use-module (reprise internal registry)
+  #:use-module (reprise internal syntax)
+  #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
+  #:use-module (system syntax)
+  #:export (code-form
+            code-value
+            code-owners
+            code-syntax
+            code-module
+            code-tree
+            code-owner-symbols
+            code-locals
+            tree-place
+            tree-variable
+            tree-value))
+
+(define-record-type <code>
+  (make-code value owners syntax module tree owner-symbols locals)
+  code?
+  (value code-value)
+  (owners code-owners)                  ;the components or events that it is about
+  (syntax code-syntax)
+  (module code-module)
+  (tree code-tree)                      ;Tree-IL, or #f if it uses a local macro
+  (owner-symbols code-owner-symbols)    ;the tree's variables for OWNERS
+  (locals code-locals))                 ;and for variables around the definition
+
+(define (code-form bindings expression)
+  "Return a form that makes a <code> of EXPRESSION, in the scope of BINDINGS."
+  (define (local? identifier)
+    (call-with-values (lambda () (syntax-local-binding identifier))
+      (lambda (type value) (eq? type 'lexical))))
+  (with-syntax ((((variable owner) ...) bindings)
+                ((local ...) (identifiers-in expression local?)))
+    #`(let ((variable owner) ...)
+        (code #,expression
+              (list variable ...)
+              (quote-syntax (lambda (local ...)
+                              (lambda (variable ...) #,expression)))))))
+
+(define (code value owners syntax)
+  (match (catch 'syntax-error (lambda () (macroexpand syntax)) (const #f))
+    (($ <lambda> _ _
+        ($ <lambda-case> _ _ _ _ _ _ locals
+           ($ <lambda> _ _ ($ <lambda-case> _ _ _ _ _ _ symbols tree))))
+     (let ((code (make-code value owners syntax (current-module) tree symbols locals)))
+       (on-commit (lambda () (check-fields code)))
+       code))
+    (#f (make-code value owners syntax (current-module) #f '() '()))))
+
+(define (tree-place tree)
+  (source->place (tree-il-src tree)))
+
+(define (tree-variable tree code)
+  "Return the bound top-level variable that TREE, a part of CODE, refers to, or #f."
+  (define (variable-in module name)
+    (let ((variable (and module (module-variable module name))))
+      (and variable (variable-bound? variable) variable)))
+  (define (module-named name)
+    (resolve-module name #f #:ensure #f))
+  (match tree
+    (($ <toplevel-ref> _ module name)
+     (variable-in (if module (module-named module) (code-module code)) name))
+    (($ <module-ref> _ module name public?)
+     (variable-in (and=> (module-named module)
+                         (if public? module-public-interface identity))
+                  name))
+    (_ #f)))
+
+(define (tree-value tree code)
+  (and=> (tree-variable tree code) variable-ref))
+
+(define (check-fields code)
+  "Raise an error if CODE names a field that does not exist, wherever the component
+or event can be told without running it."
+  (define owners (map cons (code-owner-symbols code) (code-owners code)))
+  (define (value-of tree)
+    (if (lexical-ref? tree)
+        (assq-ref owners (lexical-ref-gensym tree))
+        (tree-value tree code)))
+  (define (check tree owner field)
+    (let ((fields (and (handle? owner)
+                       (handle-definition owner)
+                       (case (handle-kind owner)
+                         ((component resource) (field-names owner))
+                         ((event) (event-field-names owner))
+                         (else #f)))))
+      (when (and fields (not (memq field fields)))
+        (fail-on-field (handle-name owner) field fields (tree-place tree)))))
+  (define (one-of . procedures)
+    (lambda (tree) (memq (value-of tree) procedures)))
+  (define (visit tree seed)
+    (match tree
+      (($ <let> _ _ symbols inits)
+       (set! owners (append (map cons symbols (map value-of inits)) owners)))
+      ((or ($ <call> _ (? (one-of bound-ref bound-set! field-ref field-set! event-ref))
+              (_ owner ($ <const> _ field) . _))
+           ($ <call> _ (? (one-of resource-ref resource-set!))
+              (owner ($ <const> _ field) . _)))
+       (check tree (value-of owner) field))
+      (($ <call> _ owner arguments)
+       (let loop ((arguments arguments))
+         (match arguments
+           ((($ <const> _ (? keyword? keyword)) _ . rest)
+            (check tree (value-of owner) (keyword->symbol keyword))
+            (loop rest))
+           (_ #t))))
+      (_ #t))
+    seed)
+  (tree-il-fold visit (lambda (tree seed) seed) #f (code-tree code)))

@@ -1,0 +1,51 @@
+;;; The thread that compiles systems, one at a time, while the game runs.
+
+(define-module (reprise internal compiler background)
+  #:use-module (ice-9 q)
+  #:use-module (ice-9 threads)
+  #:use-module (reprise internal faults)
+  #:use-module (reprise internal guard)
+  #:use-module (srfi srfi-9)
+  #:export (start-job
+            job-result
+            wait-for-job))
+
+(define-record-type <job>
+  (make-job thunk result)
+  job?
+  (thunk job-thunk)
+  (result job-result set-job-result!))  ;#f until it is done
+
+(define mutex (make-mutex))
+(define changed (make-condition-variable))
+(define queue (make-q))
+
+(define (await ready)
+  (with-mutex mutex
+    (let again ()
+      (or (ready)
+          (begin (wait-condition-variable changed mutex) (again))))))
+
+(define (announce! change)
+  (with-mutex mutex
+    (change)
+    (broadcast-condition-variable changed)))
+
+(define worker
+  (delay (call-with-new-thread
+          (lambda ()
+            (while #t
+              (let* ((job (await (lambda () (and (not (q-empty? queue)) (deq! queue)))))
+                     (result (call-catching (job-thunk job) fault-message)))
+                (announce! (lambda () (set-job-result! job result)))))))))
+
+(define (start-job thunk)
+  "Return a job whose result will be the true value of THUNK, or if that raises, a
+string that says what."
+  (let ((job (make-job thunk #f)))
+    (force worker)
+    (announce! (lambda () (enq! queue job)))
+    job))
+
+(define (wait-for-job job)
+  (call-unhurried (lambda () (await (lambda () (job-result job))))))

@@ -1,0 +1,31 @@
+;;; Saying, in the user's own words, what kept a system from going native.
+
+(define-module (reprise internal compiler obstacles)
+  #:autoload (ice-9 pretty-print) (truncated-print)
+  #:use-module (language tree-il)
+  #:use-module (reprise internal code)
+  #:use-module (reprise internal compiler typing)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal places)
+  #:use-module (system syntax)
+  #:export (describe-obstacle))
+
+(define (form-at place form)
+  "Return the outermost part of the syntax FORM that was read at PLACE, or #f."
+  (if (and (syntax? form) (equal? place (source->place (syntax-source form))))
+      form
+      (syntax-case form ()
+        ((head . tail) (or (form-at place #'head) (form-at place #'tail)))
+        (_ #f))))
+
+(define (describe-obstacle obstacle code)
+  (let* ((tree (obstacle-tree obstacle))
+         (place (tree-place tree))
+         (form (and place (form-at place (code-syntax code)))))
+    (locate-message
+     (call-with-output-string
+       (lambda (port)
+         (truncated-print (if form (syntax->datum form) (tree-il->scheme tree))
+                          #:port port #:width 100)
+         (simple-format port " cannot be native: ~a" (obstacle-reason obstacle))))
+     place #f)))

@@ -1,0 +1,175 @@
+;;; Components and resources, and parts: a component with some fields given.
+
+(define-module (reprise internal components)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 receive)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal handles)
+  #:use-module (reprise internal registry)
+  #:use-module (reprise internal syntax)
+  #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
+  #:use-module (srfi srfi-9 gnu)
+  #:export (define-component
+            define-resource
+            component?
+            resource?
+            component-schema
+            resource-schema
+            schema-of
+            field-names
+            field-type
+            make-part
+            part?
+            part-component
+            part-fields
+            keywords->fields
+            conform-components!))
+
+(define-record-type <layout>
+  (make-layout schema fields)
+  layout?
+  (schema layout-schema)
+  (fields layout-fields))               ;each (name type was [default])
+
+(define (component? object) (handle-of? 'component object))
+(define (resource? object) (handle-of? 'resource object))
+
+(define (layout-of owner)
+  (handle-value (if (resource? owner) 'resource 'component) owner))
+
+(define (component-schema component) (layout-schema (handle-value 'component component)))
+(define (resource-schema resource) (layout-schema (handle-value 'resource resource)))
+
+(define (schema-of owner)
+  "Return the schema of OWNER, a component or a resource."
+  (layout-schema (layout-of owner)))
+
+(define (field-names owner)
+  (map car (layout-fields (layout-of owner))))
+
+(define (field-type owner name)
+  "Return the type of OWNER's field NAME, or #f if it has none."
+  (and=> (assq name (layout-fields (layout-of owner))) cadr))
+
+;;; Parts.
+
+(define-record-type <part>
+  (make-part component fields)
+  part?
+  (component part-component)
+  (fields part-fields))                 ;an alist
+
+(set-record-type-printer! <part>
+  (lambda (part port)
+    (simple-format port "#<part ~s>"
+                   (cons (handle-name (part-component part))
+                         (append-map (match-lambda
+                                       ((name . value)
+                                        (list (symbol->keyword name) value)))
+                                     (part-fields part))))))
+
+(define (keywords->fields owner arguments check)
+  "Return the keywords and values in ARGUMENTS, which were given to the handle
+OWNER, as an alist.  Each value is what CHECK returns for its name and itself."
+  (match arguments
+    (() '())
+    (((? keyword? keyword) value . rest)
+     (let ((name (keyword->symbol keyword)))
+       (acons name (check name value) (keywords->fields owner rest check))))
+    (((? keyword? keyword))
+     (fail "~s of `~a' has no value" keyword (handle-name owner)))
+    ((other . _)
+     (fail "`~a' takes keywords and values, such as #:x 3, not ~s"
+           (handle-name owner) other))))
+
+(define (part owner arguments)
+  (let ((schema (schema-of owner)))
+    (make-part owner
+               (keywords->fields owner arguments
+                                 (lambda (name value) (%coerce schema name value))))))
+
+(make-applicable! 'component part)
+(make-applicable! 'resource part)
+
+;;; Definition and migration.
+
+;; Schemas that `undefine!' has taken from the world, by handle.  A component
+;; that a saved file merely lost keeps its data, as it may be on its way to
+;; another file.
+(define forgotten '())
+
+(define (set-forgotten! schemas)
+  (let ((old forgotten))
+    (on-rollback (lambda () (set! forgotten old)))
+    (set! forgotten schemas)))
+
+(add-hook! removal-hook
+           (lambda (definition)
+             (when (layout? (definition-value definition))
+               (let ((schema (layout-schema (definition-value definition))))
+                 (set-forgotten! (acons (definition-handle definition) schema forgotten))
+                 (%forget! #f schema)))))
+
+(define-derived (schemas)
+  (map (compose layout-schema definition-value) (definitions 'component 'resource)))
+
+(define (conform-components! world)
+  "Migrate WORLD, or the game's if it is #f, to the components of today."
+  (for-each (match-lambda
+              ((handle . schema)
+               (unless (handle-definition handle)
+                 (%forget! world schema))))
+            forgotten)
+  (for-each (lambda (schema) (%conform! world schema)) (schemas)))
+
+(define (refuse-loss loss)
+  (match loss
+    (#f #t)
+    ((entity field type value)
+     (fail "field `~a' cannot become ~a: that would change the value ~s~a"
+           field type value
+           (if entity (simple-format #f " of entity ~a" entity) "")))))
+
+(define (layout kind name fields)
+  (let ((old (lookup-value name kind)))
+    (if (and old (equal? fields (layout-fields old)))
+        old
+        (let ((schema (%make-schema name (eq? kind 'resource) fields
+                                    (and old (layout-schema old)))))
+          (refuse-loss (%conform! #f schema))
+          (make-layout schema fields)))))
+
+(define (layout-form form kind)
+  (define (field-form field)
+    (define (spec name type was default)
+      (unless (and (identifier? name) (identifier? type))
+        (malformed))
+      #`(list '#,name '#,type '#,(and was (name-option form was)) #,@default))
+    (define (malformed)
+      (syntax-violation #f "expected a field: (name type [default] [#:was old])"
+                        form field))
+    (syntax-case field ()
+      ((name type) (spec #'name #'type #f '()))
+      ((name type #:was old) (spec #'name #'type #'old '()))
+      ((name type default) (spec #'name #'type #f #'(default)))
+      ((name type default #:was old) (spec #'name #'type #'old #'(default)))
+      (_ (malformed))))
+  (syntax-case form ()
+    ((_ name field ...)
+     (receive (documentation fields) (split-documentation #'(field ...))
+       (let ((specs (map field-form fields)))
+         (check-distinct form (syntax-case fields () (((name . _) ...) #'(name ...))))
+         (definition-form form kind #'name documentation
+           #`(layout '#,(datum->syntax form kind) 'name (list #,@specs))))))))
+
+(define-syntax define-component
+  (lambda (form)
+    "(define-component name [doc] (field type [default]) ...)"
+    (layout-form form 'component)))
+
+(define-syntax define-resource
+  (lambda (form)
+    "(define-resource name [doc] (field type [default]) ...)"
+    (layout-form form 'resource)))

@@ -1,0 +1,154 @@
+;;; Errors that give the place, the thing and the way out.
+
+(define-module (reprise internal errors)
+  #:use-module (ice-9 exceptions)
+  #:use-module (ice-9 match)
+  #:autoload (ice-9 pretty-print) (truncated-print)
+  #:use-module (reprise internal places)
+  #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
+  #:use-module (srfi srfi-9 gnu)
+  #:export (reprise-error?
+            reprise-error-place
+            reprise-error-text
+            make-activity
+            current-activity
+            with-activity
+            locate-message
+            reprise-error-at
+            fail
+            fail-at
+            fail-on-field
+            suggestion
+            exception-text
+            warn-user))
+
+;; What the engine is doing for the user, such as running a system.  Its place
+;; stands in where the stack shows none of the user's code.
+(define-record-type <activity>
+  (make-activity title place)
+  activity?
+  (title activity-title)
+  (place activity-place))
+
+(define %activity (make-thread-local-fluid #f))
+
+(define (current-activity)
+  (fluid-ref %activity))
+
+(define-syntax-rule (with-activity activity body ...)
+  (with-fluid* %activity activity (lambda () body ...)))
+
+(define (locate-message text place activity)
+  "Return TEXT after PLACE and the title of ACTIVITY, either of which may be #f."
+  (string-join (filter string?
+                       (list (and=> (or place (and=> activity activity-place))
+                                    place->string)
+                             (and=> activity activity-title)
+                             text))
+               ": "))
+
+(define-exception-type &reprise-error &error
+  make-reprise-error reprise-error?
+  (place reprise-error-place)           ;or #f
+  (text reprise-error-text))            ;the message without its place
+
+(define make-exception-with-kind-and-args
+  (record-constructor &exception-with-kind-and-args))
+
+(define (reprise-error-at place activity text)
+  "Return an error that `catch' sees with the key `reprise-error'."
+  (let ((message (locate-message text place activity)))
+    (make-exception (make-reprise-error place text)
+                    (make-exception-with-message message)
+                    (make-exception-with-kind-and-args 'reprise-error
+                                                       (list message)))))
+
+(set-exception-printer! 'reprise-error
+  (lambda (port key arguments default)
+    (display (car arguments) port)))
+
+;; A value in a message, which might be huge.
+(define-record-type <excerpt>
+  (excerpt value)
+  excerpt?
+  (value excerpt-value))
+
+(set-record-type-printer! <excerpt>
+  (lambda (excerpt port)
+    (display (call-with-output-string
+               (lambda (port)
+                 (truncated-print (excerpt-value excerpt) #:port port #:width 70)))
+             port)))
+
+(define (format-text template arguments)
+  (apply simple-format #f template
+         (map (lambda (value)
+                (if (or (pair? value) (and (array? value) (not (string? value))))
+                    (excerpt value)
+                    value))
+              arguments)))
+
+(define (fail-at place template . arguments)
+  "Raise an error at PLACE, or if that is #f where the user's code is now."
+  (raise-exception (reprise-error-at (or place (current-place))
+                                     (current-activity)
+                                     (format-text template arguments))))
+
+(define (fail template . arguments)
+  (apply fail-at #f template arguments))
+
+(define* (fail-on-field owner field fields #:optional place)
+  (fail-at place "`~a' has no field `~a' (it has ~a)" owner field
+           (if (null? fields)
+               "none"
+               (string-join (map symbol->string fields) ", "))))
+
+(define (edit-distance a b)
+  (define (next-row letter above)
+    (let loop ((others (string->list b))
+               (above above)
+               (row (list (+ (car above) 1))))
+      (match others
+        (() (reverse row))
+        ((other . others)
+         (loop others (cdr above)
+               (cons (min (+ (car above) (if (char=? letter other) 0 1))
+                          (+ (cadr above) 1)
+                          (+ (car row) 1))
+                     row))))))
+  (last (string-fold next-row (iota (+ (string-length b) 1)) a)))
+
+(define (suggestion name names)
+  "Return words to end a message with, which offer the nearest of NAMES to NAME."
+  (define text (let ((text (object->string name display)))
+                 (string-take text (min 60 (string-length text)))))
+  (define (distance name)
+    (cons (edit-distance text (symbol->string name)) name))
+  (match (stable-sort (map distance names) (lambda (a b) (< (car a) (car b))))
+    (((_ . nearest) . _) (simple-format #f "; the nearest is `~a'" nearest))
+    (() "")))
+
+(define (exception-text exception)
+  "Return what EXCEPTION, which may be any object, has to say."
+  (define (printed)
+    (call-with-output-string
+      (lambda (port)
+        (print-exception port #f (exception-kind exception)
+                         (exception-args exception)))))
+  (cond ((not (exception? exception))
+         (format-text "raised ~s" (list exception)))
+        ((and (eq? (exception-kind exception) '%exception)
+              (exception-with-message? exception))
+         (string-join (cons (object->string (exception-message exception) display)
+                            (map object->string
+                                 (if (exception-with-irritants? exception)
+                                     (exception-irritants exception)
+                                     '())))))
+        (else (string-trim-right (printed)))))
+
+(define (warn-user template . arguments)
+  "Say something on the error port, at once."
+  (simple-format (current-error-port) "reprise: ~a~%"
+                 (format-text template arguments))
+  (force-output (current-error-port)))

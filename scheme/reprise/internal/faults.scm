@@ -1,0 +1,90 @@
+;;; Faults: an exception that was caught, with where it came from.
+
+(define-module (reprise internal faults)
+  #:use-module (ice-9 exceptions)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal places)
+  #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
+  #:export (fault?
+            fault-exception
+            fault-message
+            fault-backtrace
+            fault-report
+            fault-quit?
+            exception->fault
+            runaway->fault
+            raise-fault))
+
+(define-record-type <fault>
+  (make-fault exception message frames)
+  fault?
+  (exception fault-exception)
+  (message fault-message)               ;located
+  (frames fault-frames))
+
+(define longest-backtrace 20)
+
+(define (innermost-place frames)
+  (and (pair? frames) (caar frames)))
+
+(define (describe exception place activity)
+  (match (and (exception? exception)
+              (cons (exception-kind exception) (exception-args exception)))
+    (('reprise-error message) message)
+    (('read-error _ template arguments _) ;these come with their place
+     (apply simple-format #f template arguments))
+    (('syntax-error who what source form subform)
+     (locate-message (simple-format #f "~a~a in ~s"
+                                    (if who (simple-format #f "~a: " who) "")
+                                    what (or subform form))
+                     (or (source->place source) place)
+                     activity))
+    (_ (locate-message (exception-text exception) place activity))))
+
+;; The fault that this thread last raised again.  The stack that it came from
+;; is gone by the time that an outer handler sees it.
+(define %passing (make-thread-local-fluid #f))
+
+(define (raise-fault fault)
+  "Raise the exception of FAULT, so that it keeps its place."
+  (fluid-set! %passing fault)
+  (raise-exception (fault-exception fault)))
+
+(define (exception->fault exception stack activity)
+  (let ((passing (fluid-ref %passing)))
+    (fluid-set! %passing #f)
+    (if (and passing (eq? exception (fault-exception passing)))
+        passing
+        (let ((frames (user-frames stack longest-backtrace)))
+          (make-fault exception
+                      (describe exception (innermost-place frames) activity)
+                      frames)))))
+
+(define (runaway->fault text stack activity)
+  (exception->fault (reprise-error-at (innermost-place (user-frames stack 1))
+                                      activity text)
+                    stack activity))
+
+(define (fault-quit? fault)
+  "Return true if FAULT is only a call to `exit'."
+  (quit-exception? (fault-exception fault)))
+
+(define (fault-backtrace fault)
+  "Return the user's frames, innermost first, laid out as Geiser links them."
+  (define frames (fault-frames fault))
+  (define (entry frame previous)
+    (match frame
+      ((place . name)
+       (simple-format #f "~a  ~a:~a  ~a~%"
+                      (if (and previous
+                               (equal? (place-file place)
+                                       (place-file (car previous))))
+                          ""
+                          (simple-format #f "In ~a:~%" (place-file place)))
+                      (place-line place) (place-column place) (or name "_")))))
+  (string-concatenate (map entry frames (cons #f frames))))
+
+(define (fault-report fault)
+  (string-append (fault-message fault) "\n" (fault-backtrace fault)))

@@ -1,0 +1,69 @@
+;;; Finding a game by what the user calls it, and loading it.
+
+(define-module (reprise internal game)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal loader)
+  #:use-module (reprise internal registry)
+  #:use-module (reprise internal source)
+  #:use-module (reprise internal time)
+  #:use-module (srfi srfi-1)
+  #:export (find-game
+            game-name
+            load-game))
+
+(define (add-to-path! folder)
+  (unless (member folder %load-path)
+    (set! %load-path (append %load-path (list folder)))))
+
+(define (find-game game)
+  "Return the absolute name of GAME's main file."
+  (match game
+    (((? symbol?) ..1)
+     (add-to-path! (getcwd))
+     (or (module-source game)
+         (fail "there is no module ~s here or on Guile's load path" game)))
+    ((not (? string?))
+     (fail "a game is a file, a folder or the name of a module, not ~s" game))
+    ((? file-exists?)
+     (let ((file (if (file-is-directory? game) (in-vicinity game "main.scm") game)))
+       (unless (file-exists? file)
+         (fail "the folder ~a has no main.scm" game))
+       (canonicalize-path file)))
+    ((? (lambda (text) (string-prefix? "(" text)))
+     (find-game (or (false-if-exception (call-with-input-string game read))
+                    (fail "~a is not the name of a module" game))))
+    (_ (fail "there is no file or folder ~a" game))))
+
+(define (game-name file)
+  (match (basename file ".scm")
+    ("main" (basename (dirname file)))
+    (name name)))
+
+(define (roots file)
+  "Return the folders that the modules of the game in FILE are named from."
+  (let ((folder (dirname file)))
+    (match (declared-module (read-source-file file))
+      ((_ . deeper) (list (fold (lambda (_ folder) (dirname folder)) folder deeper) folder))
+      (_ (list folder)))))
+
+;; The main file of the game that is loaded, and all the files that came with it.
+(define main-file #f)
+(define game-files '())
+
+(define (load-game game)
+  "Load GAME in the place of any other, restart, and return its module.  GAME is a
+file, a folder with a main.scm, or the name of a module."
+  (let* ((file (find-game game))
+         (others (lset-difference equal? (loaded-files) game-files))
+         (module #f))
+    (for-each add-to-path! (roots file))
+    (call-with-batch '()
+      (lambda ()
+        (unless (equal? file main-file)
+          (unload-files! game-files))
+        (set! module (load-file file (resolve-module '(guile-user))))))
+    (set! main-file file)
+    (set! game-files (lset-difference equal? (loaded-files) others))
+    (restart!)
+    module))

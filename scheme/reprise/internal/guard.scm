@@ -1,0 +1,145 @@
+;;; Running the user's code so that nothing it does ends the process: not an
+;;; error, an endless loop, endless recursion, or endless allocation.
+;;;
+;;; A watchdog thread looks in on the guards that are open.  It stops code by
+;;; aborting to the guard's prompt, which no handler in that code can catch.
+
+(define-module (reprise internal guard)
+  #:use-module (ice-9 atomic)
+  #:use-module (ice-9 threads)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal faults)
+  #:use-module (srfi srfi-9)
+  #:use-module (system vm vm)
+  #:export (time-limit
+            set-time-limit!
+            call-catching
+            call-guarded
+            call-unhurried))
+
+(define seconds-allowed 2)
+(define bytes-allowed (* 512 1024 1024))
+(define stack-words-allowed (* 8 1024 1024))
+
+(define (time-limit)
+  seconds-allowed)
+
+(define (set-time-limit! seconds)
+  "Let a tick, or the drawing of a frame, run for SECONDS before it is stopped as
+a runaway.  An evaluation at the REPL may take twice as long."
+  (unless (and (real? seconds) (positive? seconds))
+    (fail "the time limit is a positive number of seconds, not ~s" seconds))
+  (set! seconds-allowed seconds))
+
+(define-record-type <guard>
+  (make-guard thread tag seconds looks baseline excused?)
+  guard?
+  (thread guard-thread)
+  (tag guard-tag)
+  (seconds guard-seconds)
+  (looks guard-looks set-guard-looks!)
+  (baseline guard-baseline set-guard-baseline!) ;memory in use at the first look
+  (excused? guard-excused? set-guard-excused!))
+
+(define open-guards (make-atomic-box '()))
+
+(define (update-open-guards! change)
+  (let retry ((old (atomic-box-ref open-guards)))
+    (let ((seen (atomic-box-compare-and-swap! open-guards old (change old))))
+      (unless (eq? seen old)
+        (retry seen)))))
+
+;; The guards whose prompts are on this thread's stack.
+(define %enclosing (make-thread-local-fluid '()))
+
+(define (stop tag text)
+  (abort-to-prompt tag runaway->fault text (make-stack #t) (current-activity)))
+
+;;; The watchdog.
+
+;; Time is counted in looks, so a suspended process is not taken for a loop.
+(define looks-per-second 20)
+
+(define (memory-in-use)
+  (let ((stats (gc-stats)))
+    (+ (- (assq-ref stats 'heap-size) (assq-ref stats 'heap-free-size))
+       (%store-bytes))))
+
+(define (hoarding? guard)
+  (define (over?)
+    (> (- (memory-in-use) (guard-baseline guard)) bytes-allowed))
+  (and (over?) (begin (gc) (over?))))   ;garbage is no offence
+
+(define (look-in-on guard)
+  (define (interrupt text)
+    (system-async-mark (lambda ()
+                         (when (memq guard (fluid-ref %enclosing))
+                           (stop (guard-tag guard) text)))
+                       (guard-thread guard)))
+  (when (or (guard-excused? guard) (not (guard-baseline guard)))
+    (set-guard-baseline! guard (memory-in-use)))
+  (unless (guard-excused? guard)
+    (set-guard-looks! guard (+ (guard-looks guard) 1))
+    (cond ((> (guard-looks guard) (* (guard-seconds guard) looks-per-second))
+           (interrupt (simple-format #f "stopped after running for ~a s; if this \
+is no endless loop, use `set-time-limit!'" (guard-seconds guard))))
+          ((hoarding? guard)
+           (interrupt (simple-format #f "stopped after taking ~a MB of memory"
+                                     (ash bytes-allowed -20)))))))
+
+(define watchdog
+  (delay (call-with-new-thread
+          (lambda ()
+            (while #t
+              (usleep (quotient 1000000 looks-per-second))
+              (for-each look-in-on (atomic-box-ref open-guards)))))))
+
+;;; Guards.
+
+(define (catch-with-tag tag thunk on-fault)
+  (define (pass-on exception stack)
+    (abort-to-prompt tag exception->fault exception stack (current-activity)))
+  (call-with-prompt tag
+    (lambda ()
+      ;; Running out of memory or of C stack reaches only handlers that unwind.
+      (with-exception-handler (lambda (exception) (pass-on exception #f))
+        (lambda ()
+          (with-exception-handler
+              (lambda (exception) (pass-on exception (make-stack #t)))
+            thunk))
+        #:unwind? #t))
+    (lambda (_ ->fault cause stack activity)
+      (on-fault (->fault cause stack activity)))))
+
+(define (call-catching thunk on-fault)
+  "Return the values of THUNK, or if it raises, those of ON-FAULT on the fault."
+  (catch-with-tag (make-prompt-tag) thunk on-fault))
+
+(define (call-guarded seconds thunk on-fault)
+  "Like `call-catching', but also stop THUNK if it runs for more than SECONDS or
+takes too much stack or memory."
+  (define tag (make-prompt-tag))
+  (define guard (make-guard (current-thread) tag seconds 0 #f #f))
+  (define (watched)
+    (dynamic-wind
+      (lambda () (update-open-guards! (lambda (open) (cons guard open))))
+      (lambda ()
+        (call-with-stack-overflow-handler stack-words-allowed thunk
+          (lambda () (stop tag "stopped for recursing too deeply"))))
+      (lambda () (update-open-guards! (lambda (open) (delq guard open))))))
+  (force watchdog)
+  (catch-with-tag tag
+                  (lambda ()
+                    (with-fluids ((%enclosing (cons guard (fluid-ref %enclosing))))
+                      (watched)))
+                  on-fault))
+
+(define (call-unhurried thunk)
+  "Call THUNK with the clocks of the enclosing guards stopped.  It must be sure to
+end, or have guards of its own."
+  (let ((running (filter (negate guard-excused?) (fluid-ref %enclosing))))
+    (define (excuse excused?)
+      (lambda ()
+        (for-each (lambda (guard) (set-guard-excused! guard excused?)) running)))
+    (dynamic-wind (excuse #t) thunk (excuse #f))))

@@ -1,0 +1,100 @@
+;;; Definitions, and the handles that the user's variables hold.
+;;;
+;;; A name has one handle for good, which leads to whatever defines the name
+;;; now.  So a component that was put in a list, or closed over by compiled
+;;; code, is never an old version.
+
+(define-module (reprise internal handles)
+  #:use-module (reprise internal errors)
+  #:use-module (srfi srfi-9)
+  #:export (make-definition
+            definition-kind
+            definition-name
+            definition-module
+            definition-place
+            definition-documentation
+            definition-value
+            definition-activity
+            definition-handle
+            kind-activity
+            handle?
+            handle-kind
+            handle-name
+            handle-definition
+            set-handle-definition!
+            make-applicable!
+            handle-of?
+            handle-value))
+
+(define-record-type <definition>
+  (%make-definition kind name module place documentation value activity)
+  definition?
+  (kind definition-kind)                ;`component', `system' and so on
+  (name definition-name)
+  (module definition-module)
+  (place definition-place)
+  (documentation definition-documentation)
+  (value definition-value)              ;a record of its kind's own
+  (activity definition-activity))
+
+(define (kind-activity kind name place)
+  (make-activity (if (eq? kind 'game)
+                     "define-game"
+                     (simple-format #f "~a `~a'" kind name))
+                 place))
+
+(define (make-definition kind name module place documentation value)
+  (%make-definition kind name module place documentation value
+                    (kind-activity kind name place)))
+
+;; Handles can be applied, as in (position #:x 3).
+(define <handle>
+  (make-struct/no-tail <applicable-struct-vtable>
+                       (make-struct-layout "pwpwpwpw")
+                       (lambda (handle port)
+                         (simple-format port "#<~a ~a>"
+                                        (handle-kind handle) (handle-name handle)))))
+
+(define (handle? object)
+  (and (struct? object) (eq? (struct-vtable object) <handle>)))
+
+(define (handle-kind handle) (struct-ref handle 1))
+(define (handle-name handle) (struct-ref handle 2))
+(define (handle-definition handle) (struct-ref handle 3)) ;#f while undefined
+(define (set-handle-definition! handle definition) (struct-set! handle 3 definition))
+
+(define appliers '())
+
+(define (make-applicable! kind procedure)
+  "Make applying a handle of KIND call PROCEDURE on it and a list of the arguments."
+  (set! appliers (acons kind procedure appliers)))
+
+(define (make-handle kind name)
+  (letrec* ((applier (or (assq-ref appliers kind)
+                         (lambda _ (fail "the ~a `~a' cannot be called" kind name))))
+            (handle (make-struct/no-tail <handle>
+                                         (lambda fields (applier handle fields))
+                                         kind name #f)))
+    handle))
+
+(define handles (make-hash-table))      ;name → alist by kind
+
+(define (definition-handle definition)
+  (let* ((kind (definition-kind definition))
+         (name (definition-name definition))
+         (known (hashq-ref handles name '())))
+    (or (assq-ref known kind)
+        (let ((handle (make-handle kind name)))
+          (hashq-set! handles name (acons kind handle known))
+          handle))))
+
+(define (handle-of? kind object)
+  (and (handle? object) (eq? (handle-kind object) kind)))
+
+(define (handle-value kind object)
+  "Return the value of the definition that OBJECT, a handle of KIND, leads to."
+  (unless (handle-of? kind object)
+    (fail "expected ~a ~a, but got ~s" (if (eq? kind 'event) "an" "a") kind object))
+  (definition-value
+    (or (handle-definition object)
+        (fail "the ~a `~a' is no longer defined" kind (handle-name object)))))

@@ -1,0 +1,60 @@
+;;; Work that other threads hand to the game's, which does it between ticks.
+
+(define-module (reprise internal mailbox)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 q)
+  #:use-module (ice-9 threads)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal faults)
+  #:use-module (reprise internal guard)
+  #:export (now
+            call-on-game-thread
+            serve-mailbox!))
+
+(define mutex (make-mutex))
+(define posted (make-condition-variable))
+(define answered (make-condition-variable))
+(define queue (make-q))
+
+(define (now)
+  "Return the time, in seconds since the epoch."
+  (match (gettimeofday)
+    ((seconds . microseconds) (+ seconds (* microseconds 1e-6)))))
+
+(define (call-on-game-thread thunk)
+  "Return the value of THUNK, or raise its error, once the game's thread has run it
+under a guard, with the caller's ports.  On that thread, just call it."
+  (define answer #f)                    ;a thunk
+  (define fluids
+    (map parameter-fluid (list current-input-port current-output-port
+                               current-error-port current-warning-port)))
+  (define ports (map fluid-ref fluids))
+  (define (job)
+    (let ((result (call-guarded (* 2 (time-limit))
+                                (lambda () (const (with-fluids* fluids ports thunk)))
+                                (lambda (fault) (lambda () (raise-fault fault))))))
+      (with-mutex mutex
+        (set! answer result)
+        (broadcast-condition-variable answered))))
+  (define (wait)
+    (with-mutex mutex
+      (enq! queue job)
+      (signal-condition-variable posted)
+      (while (not answer)
+        (wait-condition-variable answered mutex))))
+  (if (%game-thread?)
+      (thunk)
+      (begin (call-unhurried wait)
+             (answer))))
+
+(define (take-job deadline)
+  (with-mutex mutex
+    (when (and (q-empty? queue) (< (now) deadline))
+      (wait-condition-variable posted mutex deadline))
+    (and (not (q-empty? queue)) (deq! queue))))
+
+(define (serve-mailbox! deadline)
+  "Do the jobs that come until the time DEADLINE, and at least one if any waits."
+  (and=> (take-job deadline) (lambda (job) (job)))
+  (when (< 0 (- deadline (now)) 1)      ;not an hour, if the clock was set back
+    (serve-mailbox! deadline)))

@@ -1,0 +1,117 @@
+;;; Queries: their terms, and the forms that run one anywhere.
+
+(define-module (reprise internal queries)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal components)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal entities)
+  #:use-module (reprise internal syntax)
+  #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
+  #:export (expand-query
+            make-query
+            query-with
+            query-without
+            query-once?
+            run-query
+            for-each-entity
+            with-entity))
+
+;;; Running.
+
+(define-record-type <query>
+  (%make-query with without once?)
+  query?
+  (with query-with)                     ;schemas
+  (without query-without)
+  (once? query-once?))                  ;true if it is about no entity
+
+(define (make-query roles owners)
+  "Return the query whose terms have ROLES and name OWNERS.  The term `entity'
+names #f."
+  (let loop ((roles roles) (owners owners) (with '()) (without '()) (once? #t))
+    (define (next with without once?)
+      (loop (cdr roles) (cdr owners) with without once?))
+    (if (null? roles)
+        (%make-query with without once?)
+        (let ((owner (car owners)))
+          (case (car roles)
+            ((with) (if (resource? owner)
+                        (next with without once?)
+                        (next (cons (component-schema owner) with) without #f)))
+            ((not) (next with (cons (component-schema owner) without) #f))
+            ((optional) (component-schema owner) (next with without #f))
+            ((entity) (next with without #f)))))))
+
+(define (run-query query visit)
+  (if (query-once? query)
+      (visit #f)
+      (%for-each-match (query-with query) (query-without query) visit))
+  *unspecified*)
+
+(define (visit-entity entity query visit)
+  (%call-if-match entity (query-with query) (query-without query) visit))
+
+;;; Expanding.
+
+(define (parse-term form term)
+  "Return TERM as a list of its role, its variable or #f, and its component."
+  (syntax-case term ()
+    (component (identifier? term) (list 'with #f term))
+    ((word component) (spelled? #'word 'not) (list 'not #f #'component))
+    ((word variable) (and (spelled? #'word 'entity) (identifier? #'variable))
+     (list 'entity #'variable #f))
+    ((word (variable component))
+     (and (spelled? #'word 'optional) (identifier? #'variable))
+     (list 'optional #'variable #'component))
+    ((variable component)
+     (and (identifier? #'variable) (not (spelled? #'variable 'optional)))
+     (list 'with #'variable #'component))
+    (_ (syntax-violation #f "expected a term: component, (p component), \
+(not component), (optional (p component)) or (entity e)" form term))))
+
+(define (expand-query form terms body)
+  "Return three pieces of code for the query TERMS and the forms BODY, which are
+part of FORM: the quoted roles, bindings of a new variable to each term's
+component, and a procedure of an entity, for the scope of those variables."
+  (define parsed (map (lambda (term) (parse-term form term)) terms))
+  (define owners (generate-temporaries terms))
+  (define entity (car (generate-temporaries '(entity))))
+  (define (binding term owner)
+    (match term
+      ((_ #f _) #f)
+      (('optional variable _) #`(#,variable (and (has? #,entity #,owner) #,entity)))
+      ((_ variable _) #`(#,variable #,entity))))
+  (define (with-fields term owner body)
+    (match term
+      (((or 'with 'optional) (? identifier? variable) _)
+       (bind-fields variable #'bound-ref #'bound-set! entity owner body))
+      (_ body)))
+  (check-distinct form (filter-map second parsed))
+  (values #`'#,(datum->syntax entity (map first parsed))
+          (map (lambda (term owner) #`(#,owner #,(third term))) parsed owners)
+          #`(lambda (#,entity)
+              (let #,(filter-map binding parsed owners)
+                #,(fold with-fields #`(let () #,@body) parsed owners)))))
+
+(define (query-form form terms body run)
+  (call-with-values (lambda () (expand-query form terms body))
+    (lambda (roles bindings visit)
+      (with-syntax ((((owner _) ...) bindings))
+        #`(let #,bindings
+            (#,@run (make-query #,roles (list owner ...)) #,visit))))))
+
+(define-syntax for-each-entity
+  (lambda (form)
+    "(for-each-entity (term ...) body ...)"
+    (syntax-case form ()
+      ((_ (term ...) body body* ...)
+       ;; The last form keeps the one before it on the stack, for its errors.
+       (query-form form #'(term ...) #'(body body* ... #t) #'(run-query))))))
+
+(define-syntax with-entity
+  (lambda (form)
+    "(with-entity entity (term ...) body ...)"
+    (syntax-case form ()
+      ((_ entity (term ...) body body* ...)
+       (query-form form #'(term ...) #'(body body* ...) #'(visit-entity entity))))))

@@ -1,0 +1,232 @@
+;;; The game's definitions, by name and in order.  They change only in
+;;; transactions, which take effect whole or leave the game as it was.
+
+(define-module (reprise internal registry)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal handles)
+  #:use-module (reprise internal phase)
+  #:use-module (reprise internal places)
+  #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
+  #:export (lookup
+            lookup-value
+            require-definition
+            definitions
+            define-derived
+            commit-hook
+            removal-hook
+            on-commit
+            on-rollback
+            call-with-transaction
+            call-with-batch
+            call-replacing
+            install!
+            undefine!))
+
+(define table (make-hash-table))        ;name → definition
+(define order '())                      ;names, the last first
+(define edition 0)                      ;counts changes
+
+(define* (lookup name #:optional kind)
+  (let ((definition (hashq-ref table name)))
+    (and definition
+         (or (not kind) (eq? kind (definition-kind definition)))
+         definition)))
+
+(define (lookup-value name kind)
+  (and=> (lookup name kind) definition-value))
+
+(define (definitions . kinds)
+  "Return the definitions of KINDS, in order."
+  (fold (lambda (name found)
+          (let ((definition (lookup name)))
+            (if (memq (definition-kind definition) kinds)
+                (cons definition found)
+                found)))
+        '()
+        order))
+
+(define (require-definition name . kinds)
+  "Return the definition of NAME, which must be of one of KINDS."
+  (let ((definition (lookup name)))
+    (if (and definition (memq (definition-kind definition) kinds))
+        definition
+        (fail "there is no ~a named `~a'~a"
+              (string-join (map symbol->string kinds) " or ") name
+              (suggestion name (map definition-name (apply definitions kinds)))))))
+
+(define (derived compute)
+  (let ((known #f) (value #f))
+    (lambda ()
+      (unless (eqv? known edition)
+        (set! value (compute))
+        (set! known edition))
+      value)))
+
+(define-syntax-rule (define-derived (name) body ...)
+  "Define a procedure whose result is kept until the definitions change."
+  (define name (derived (lambda () body ...))))
+
+;;; Transactions.
+
+(define-record-type <transaction>
+  (make-transaction batch? checks undos stale installed)
+  transaction?
+  (batch? batch?)
+  (checks transaction-checks set-transaction-checks!)
+  (undos transaction-undos set-transaction-undos!)
+  (stale transaction-stale set-transaction-stale!) ;names to remove at the end
+  (installed transaction-installed set-transaction-installed!))
+
+(define current #f)
+
+;; Run at the end of each transaction, which it can refuse by raising.
+(define commit-hook (make-hook))
+
+;; Run on a definition that the user removes with `undefine!'.
+(define removal-hook (make-hook 1))
+
+(define (on-commit check)
+  "Call CHECK once all of this transaction's definitions are in place."
+  (let ((activity (current-activity)))
+    (set-transaction-checks! current
+                             (cons (lambda () (with-activity activity (check)))
+                                   (transaction-checks current)))))
+
+(define (on-rollback undo)
+  (set-transaction-undos! current (cons undo (transaction-undos current))))
+
+(define (transact transaction thunk)
+  (check-between-ticks "changing a definition")
+  (let ((outer current)
+        (world (%copy-world #f))
+        (committed? #f))
+    (dynamic-wind
+      (lambda () (set! current transaction))
+      (lambda ()
+        (call-with-values thunk
+          (lambda results
+            (for-each remove! (transaction-stale transaction))
+            (for-each (lambda (check) (check))
+                      (reverse (transaction-checks transaction)))
+            (run-hook commit-hook)
+            (set! committed? #t)
+            (apply values results))))
+      (lambda ()
+        (set! current outer)
+        (cond ((not committed?)
+               (for-each (lambda (undo) (undo)) (transaction-undos transaction))
+               (%swap-world! world))
+              (outer
+               (for-each on-rollback (reverse (transaction-undos transaction)))))
+        (%release-world! world)))))
+
+(define (call-with-transaction thunk)
+  "Call THUNK in a transaction: its own, or that of the batch under way."
+  (if (and current (batch? current))
+      (thunk)
+      (transact (make-transaction #f '() '() '() '()) thunk)))
+
+(define (call-with-batch stale thunk)
+  "Call THUNK, whose definitions are checked and take effect together.  Those of
+the STALE names that it does not define again, in any module, are removed."
+  (transact (make-transaction #t '() '() stale '()) thunk))
+
+(define (set-order! names)
+  (let ((old order))
+    (on-rollback (lambda () (set! order old) (set! edition (+ edition 1))))
+    (set! order names)
+    (set! edition (+ edition 1))))
+
+(define (call-replacing former thunk)
+  "Call THUNK, in a batch, and return the names that it defines.  They run in the
+order of this call, from the first place that the FORMER names had."
+  (set-transaction-installed! current '())
+  (thunk)
+  (let* ((latest-first (transaction-installed current))
+         (ours? (lambda (name) (memq name latest-first)))
+         (anchor? (if (any lookup former) (lambda (name) (memq name former)) ours?)))
+    (call-with-values (lambda () (break anchor? (reverse order)))
+      (lambda (before after)
+        (set-order! (append (reverse (remove ours? after))
+                            latest-first
+                            (reverse (remove ours? before))))))
+    (reverse latest-first)))
+
+(define (store! name definition)
+  (define (put! old new)
+    (when old
+      (set-handle-definition! (definition-handle old) #f))
+    (if new
+        (let ((handle (definition-handle new)))
+          (set-handle-definition! handle new)
+          (set-procedure-property! handle 'documentation
+                                   (definition-documentation new))
+          (hashq-set! table name new))
+        (hashq-remove! table name)))
+  (let ((old (lookup name)))
+    (set-order! (cond ((not definition) (delq name order))
+                      (old order)
+                      (else (cons name order))))
+    (on-rollback (lambda () (put! definition old)))
+    (put! old definition)))
+
+(define (unbind! definition)
+  (let* ((module (definition-module definition))
+         (name (definition-name definition))
+         (variable (module-local-variable module name)))
+    (when (and variable (variable-bound? variable)
+               (eq? (variable-ref variable) (definition-handle definition)))
+      (on-rollback (lambda () (module-add! module name variable)))
+      (module-remove! module name))))
+
+(define (remove! name)
+  (and=> (lookup name) unbind!)
+  (store! name #f))
+
+(define (check-owner old module)
+  (let ((name (definition-name old)))
+    (cond ((memq name (transaction-installed current))
+           (fail "`~a' is already defined in this file, as a ~a~a" name
+                 (definition-kind old)
+                 (match (definition-place old)
+                   (#f "")
+                   (place (simple-format #f " on line ~a" (place-line place))))))
+          ((eq? module (definition-module old)))
+          ((memq name (transaction-stale current))
+           (unbind! old))
+          (else
+           (fail "`~a' is defined in both ~s and ~s; rename one, or first \
+evaluate (undefine! '~a)"
+                 name (module-name (definition-module old)) (module-name module)
+                 name)))))
+
+(define (install! kind name source documentation make-value)
+  "Define NAME in the current module as a KIND whose value MAKE-VALUE returns, and
+return its handle.  SOURCE is where the form stands."
+  (let ((module (current-module))
+        (place (source->place source)))
+    (with-activity (kind-activity kind name place)
+      (check-between-ticks "changing a definition")
+      (call-with-transaction
+       (lambda ()
+         (and=> (lookup name) (lambda (old) (check-owner old module)))
+         (let ((definition (make-definition kind name module place documentation
+                                            (make-value))))
+           (store! name definition)
+           (set-transaction-stale! current (delq name (transaction-stale current)))
+           (set-transaction-installed! current
+                                       (cons name (transaction-installed current)))
+           (definition-handle definition)))))))
+
+(define (undefine! name)
+  "Remove the definition of NAME, a symbol.  A component leaves every entity."
+  (let ((definition (or (lookup name)
+                        (fail "nothing named `~a' is defined~a"
+                              name (suggestion name order)))))
+    (call-with-transaction
+     (lambda ()
+       (run-hook removal-hook definition)
+       (remove! name)))))

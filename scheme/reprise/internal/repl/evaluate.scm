@@ -1,0 +1,101 @@
+;;; Evaluating for a REPL: compile on the client's thread, run on the game's.
+
+(define-module (reprise internal repl evaluate)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal faults)
+  #:use-module (reprise internal guard)
+  #:use-module (reprise internal loader)
+  #:use-module (reprise internal mailbox)
+  #:use-module (reprise internal places)
+  #:use-module (reprise internal registry)
+  #:use-module (reprise internal snapshots)
+  #:use-module (reprise internal source)
+  #:use-module (reprise internal time)
+  #:use-module (srfi srfi-9)
+  #:use-module (system base message)
+  #:export (call-for-outcome
+            outcome-values
+            outcome-output
+            outcome-fault
+            evaluate))
+
+(define-record-type <outcome>
+  (make-outcome values output fault)
+  outcome?
+  (values outcome-values)
+  (output outcome-output)
+  (fault outcome-fault))                ;or #f
+
+(define (call-with-output-to port thunk)
+  (parameterize ((current-output-port port)
+                 (current-error-port port)
+                 (current-warning-port port)
+                 (current-input-port (open-input-string "")))
+    (with-fluid* *current-warning-prefix* "" thunk)))
+
+(define longest-output 100000)
+
+(define (call-for-outcome thunk)
+  "Call THUNK, which returns a list of values, and collect what it prints.  Nothing
+is written to the client meanwhile: one that stops reading stalls only itself."
+  (define port (open-output-string))
+  (define (outcome values fault)
+    (let ((output (get-output-string port)))
+      (make-outcome values
+                    (if (> (string-length output) longest-output)
+                        (string-append (string-take output longest-output)
+                                       "\n[the rest of the output is left out]\n")
+                        output)
+                    fault)))
+  (call-catching (lambda () (outcome (call-with-output-to port thunk) #f))
+                 (lambda (fault) (outcome '() fault))))
+
+(define (undoing-runaways thunk)
+  "Call THUNK.  If a guard stops it, put the world back as it was."
+  (let ((before (%copy-world #f))
+        (stopped? #t))
+    (dynamic-wind
+      (const #t)
+      (lambda ()
+        (let ((result (call-catching thunk
+                                     (lambda (fault)
+                                       (set! stopped? #f)
+                                       (raise-fault fault)))))
+          (set! stopped? #f)
+          result))
+      (lambda ()
+        (when stopped?
+          (enter-world! (%copy-world before)))
+        (%release-world! before)))))
+
+;; Any definition may be the fix that a halted game is waiting for.
+(add-hook! load-hook (lambda (file) (clear-fault!)))
+(add-hook! removal-hook (lambda (definition) (clear-fault!)))
+
+(define (forms-of form)
+  (syntax-case form ()
+    ((word first rest ...)
+     (eq? (syntax->datum #'word) 'begin)
+     #'(first rest ...))
+    (_ (list form))))
+
+(define (evaluate form module)
+  "Evaluate FORM in MODULE.  Return the module that it ends in, then its values.  A
+`begin' that defines a module is a whole buffer, and takes effect whole or not at all."
+  (let* ((forms (forms-of form))
+         (buffer? (and (declared-module forms) (pair? (cdr forms))))
+         (activity (make-activity #f (source->place (syntax-source form))))
+         (unit (with-activity activity
+                 (compile-forms forms module
+                                #:import import-module #:warn? #t #:undoable? buffer?))))
+    (define (run)
+      (if buffer?
+          (call-with-batch '() (lambda () (on-rollback (unit-undo unit)) (run-unit unit)))
+          (run-unit unit)))
+    (call-on-game-thread
+     (lambda ()
+       (let ((result (with-activity activity (undoing-runaways run))))
+         (when (unit-defines? unit)
+           (clear-fault!))
+         result)))))

@@ -1,0 +1,47 @@
+;;; The requests that Geiser makes.  It brings the module (geiser emacs), whose
+;;; procedures answer its questions; its commands are served here instead,
+;;; because they would run the user's code on the wrong thread.
+
+(define-module (reprise internal repl geiser)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal faults)
+  #:use-module (reprise internal loader)
+  #:use-module (reprise internal repl evaluate)
+  #:use-module (reprise internal repl relocate)
+  #:export (geiser-eval
+            geiser-load-file))
+
+(define (retort outcome)
+  "Write OUTCOME as Geiser reads it."
+  (let ((output (outcome-output outcome)))
+    (write (match (outcome-fault outcome)
+             (#f `((result ,@(map object->string (outcome-values outcome)))
+                   (output . ,output)))
+             ;; With a key, Geiser 0.10 would not show the message.
+             (fault (let ((report (string-append output (fault-report fault))))
+                      `((error (msg . ,report)) (output . ,report))))))
+    (newline)
+    outcome))
+
+(define (find-module name default)
+  (or (match name
+        (((? symbol?) ..1) (resolve-module name #f #:ensure #f))
+        (_ #f))
+      default))
+
+(define (geiser-eval module-name form arguments default-module)
+  "Answer a request to evaluate FORM, which is syntax; or if there are ARGUMENTS, to
+call the procedure of Geiser's that FORM names.  Return the outcome."
+  (define module
+    (let ((module (find-module module-name default-module)))
+      (if (module-public-interface module) module default-module)))
+  (define (ask-geiser)
+    (let ((procedure (eval (syntax->datum form) (resolve-module '(geiser emacs)))))
+      (call-with-values (lambda () (eval (cons procedure arguments) module)) list)))
+  (if (null? arguments)
+      (retort (call-for-outcome
+               (lambda () (cdr (evaluate (relocate form module) module)))))
+      (retort (call-for-outcome ask-geiser))))
+
+(define (geiser-load-file file module)
+  (retort (call-for-outcome (lambda () (load-file file module) (list file)))))

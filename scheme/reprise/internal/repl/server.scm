@@ -1,0 +1,160 @@
+;;; The REPL's sockets.  A REPL is a shell, so only this user may reach the Unix
+;;; socket, and the TCP one, which must be asked for, is on the loopback address.
+
+(define-module (reprise internal repl server)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 regex)
+  #:use-module (ice-9 threads)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal repl session)
+  #:use-module (rnrs bytevectors)
+  #:use-module (srfi srfi-9)
+  #:export (open-server
+            server-directions
+            start-server!
+            close-server))
+
+(define-record-type <server>
+  (make-server path local tcp)
+  server?
+  (path server-path)
+  (local server-local)
+  (tcp server-tcp))                     ;or #f
+
+(define (new-socket family)
+  (socket family (logior SOCK_STREAM SOCK_CLOEXEC) 0))
+
+(define (explaining what thunk)
+  (catch 'system-error thunk
+    (lambda error
+      (fail "cannot ~a: ~a" what (strerror (system-error-errno error))))))
+
+;;; Opening.
+
+(define (private-folder)
+  (let ((folder (match (getenv "XDG_RUNTIME_DIR")
+                  ((or #f "") (simple-format #f "/tmp/reprise-~a" (getuid)))
+                  (runtime (in-vicinity runtime "reprise")))))
+    (false-if-exception (mkdir folder #o700))
+    (let ((status (explaining (string-append "make the folder " folder)
+                              (lambda () (lstat folder)))))
+      (unless (and (eq? (stat:type status) 'directory)
+                   (= (stat:uid status) (getuid))
+                   (zero? (logand (stat:perms status) #o077)))
+        (fail "~a is not a folder that is yours alone; remove it, or use --socket"
+              folder)))
+    folder))
+
+(define (answering? path)
+  (let* ((probe (new-socket AF_UNIX))
+         (answered? (false-if-exception (connect probe AF_UNIX path))))
+    (close-port probe)
+    answered?))
+
+(define (default-path name)
+  "Return a path for the game NAME at which no other game is answering."
+  (let ((stem (in-vicinity (private-folder)
+                           (string-take name (min 16 (string-length name))))))
+    (let loop ((path (string-append stem ".sock")) (number 2))
+      (if (answering? path)
+          (loop (simple-format #f "~a-~a.sock" stem number) (+ number 1))
+          path))))
+
+(define longest-path 107)
+
+(define (listen-at-path path)
+  (when (> (string-utf8-length path) longest-path)
+    (fail "the socket's path ~a is longer than the ~a bytes that the system allows"
+          path longest-path))
+  (match (and=> (false-if-exception (lstat path)) stat:type)
+    (#f #t)
+    ('socket (when (answering? path)
+               (fail "another program is serving the socket ~a" path)))
+    (_ (fail "~a exists and is not a socket" path)))
+  (explaining (string-append "make the socket " path)
+              (lambda ()
+                (let ((listener (new-socket AF_UNIX)))
+                  (when (file-exists? path) ;left by a game that was killed
+                    (delete-file path))
+                  (bind listener AF_UNIX path)
+                  (chmod path #o600)    ;nobody can connect before `listen'
+                  (listen listener 16)
+                  listener))))
+
+(define (listen-at-port port)
+  (explaining (simple-format #f "listen on port ~a" port)
+              (lambda ()
+                (let ((listener (new-socket AF_INET)))
+                  (setsockopt listener SOL_SOCKET SO_REUSEADDR 1)
+                  (bind listener AF_INET INADDR_LOOPBACK port)
+                  (listen listener 16)
+                  listener))))
+
+(define (open-server name path port)
+  "Return a server for the game NAME at PATH, or at a path of its own if that is #f,
+and also at the TCP PORT unless that is #f.  Clients wait until it is started."
+  (let* ((tcp (and port (listen-at-port port)))
+         (path (cond ((not path) (default-path name))
+                     ((absolute-file-name? path) path)
+                     (else (in-vicinity (getcwd) path)))))
+    (make-server path (listen-at-path path) tcp)))
+
+(define (close-server server)
+  (false-if-exception (delete-file (server-path server))))
+
+(define (server-directions server)
+  (string-append
+   (simple-format #f "Connect from Emacs: M-x geiser-connect-local RET guile RET ~a~%"
+                  (server-path server))
+   (match (server-tcp server)
+     (#f "")
+     (tcp (simple-format #f "                or: M-x geiser-connect RET guile RET \
+127.0.0.1 RET ~a~%" (sockaddr:port (getsockname tcp)))))))
+
+;;; Serving.
+
+;; Any web page can make a browser send a request to a loopback port, with text
+;; of the page's choosing.  Each starts with a method and a path, or with the
+;; control characters of TLS.
+(define web-request (make-regexp "^[-!#$%&'*+.^_`|~[:alnum:]]+ [^ ]+ HTTP/[0-9]"))
+(define longest-first-line (* 4 1024 1024))
+
+(define (from-the-web? port)
+  "Wait for the first line of PORT, without taking it, and say if it is a browser's."
+  (let loop ((letters '()) (length 0))
+    (let ((letter (read-char port)))
+      (cond ((or (eof-object? letter) (eqv? letter #\newline))
+             (let ((line (reverse-list->string letters)))
+               (when (char? letter)
+                 (unread-char letter port))
+               (unread-string line port)
+               (regexp-exec web-request line)))
+            ((or (> length longest-first-line)
+                 (and (char<? letter #\space) (not (char-whitespace? letter))))
+             #t)
+            (else (loop (cons letter letters) (+ length 1)))))))
+
+(define (serve client module screened?)
+  (setvbuf client 'block)
+  (let ((output (dup->outport client)))
+    (fcntl output F_SETFD FD_CLOEXEC)
+    (setvbuf output 'block)
+    (converse client output module
+              #:admit? (lambda () (not (and screened? (from-the-web? client)))))
+    (false-if-exception (close-port output))
+    (close-port client)))
+
+(define (accept-clients listener module screened?)
+  (call-with-new-thread
+   (lambda ()
+     (while #t
+       (match (false-if-exception (accept listener SOCK_CLOEXEC))
+         (#f (sleep 1))                 ;out of descriptors, until a client leaves
+         ((client . _)
+          (call-with-new-thread (lambda () (serve client module screened?)))))))))
+
+(define (start-server! server module)
+  "Serve a REPL that starts in MODULE to each client of SERVER."
+  (accept-clients (server-local server) module #f)
+  (when (server-tcp server)
+    (accept-clients (server-tcp server) module #t)))

@@ -1,0 +1,25 @@
+;;; `reprise script': a file, evaluated form by form.
+
+(define-module (reprise internal script)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal loader)
+  #:use-module (reprise internal places)
+  #:use-module (reprise internal source)
+  #:export (run-script))
+
+(define (evaluate form module)
+  "Evaluate FORM in MODULE, and return the module that it ends in."
+  (with-activity (make-activity #f (source->place (syntax-source form)))
+    (car (run-unit (compile-forms (list form) module #:import import-module)))))
+
+(define (run-script file arguments)
+  (let ((user (resolve-module '(guile-user))))
+    (module-use! user (resolve-interface '(reprise)))
+    (set-program-arguments (cons file arguments))
+    (call-with-source-file file
+      (lambda (port)
+        (set! %load-path (append %load-path (list (dirname (port-filename port)))))
+        (let loop ((module user))
+          (let ((form (read-form port)))
+            (unless (eof-object? form)
+              (loop (evaluate form module)))))))))

@@ -1,0 +1,119 @@
+;;; Sets, and switching sets, systems and rules on and off.
+
+(define-module (reprise internal sets)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 receive)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal handles)
+  #:use-module (reprise internal registry)
+  #:use-module (reprise internal syntax)
+  #:use-module (srfi srfi-9)
+  #:export (define-set
+            check-set
+            drawing-set?
+            make-member
+            member-set
+            member-content
+            active?
+            enable!
+            disable!
+            enabled?))
+
+(define-record-type <set>
+  (make-set draw? enabled?)
+  set?
+  (draw? set-draw?)
+  (enabled? set-enabled-at-first?))
+
+(define built-in
+  `((start . ,(make-set #f #t))
+    (update . ,(make-set #f #t))
+    (draw . ,(make-set #t #t))))
+
+(define (find-set name)
+  (or (assq-ref built-in name) (lookup-value name 'set)))
+
+(define (check-set name)
+  (unless (find-set name)
+    (fail "there is no set named `~a'~a" name
+          (suggestion name (append (map car built-in)
+                                   (map definition-name (definitions 'set)))))))
+
+(define (drawing-set? name)
+  (and=> (find-set name) set-draw?))
+
+(define-syntax define-set
+  (lambda (form)
+    "(define-set name [doc] [#:draw? #t] [#:enabled? #f])"
+    (syntax-case form ()
+      ((_ name option ...)
+       (receive (documentation options rest)
+           (split-options form #'(option ...) '(#:draw? #:enabled?))
+         (unless (null? rest)
+           (syntax-violation #f "expected an option" form (car rest)))
+         (when (assq (syntax->datum #'name) built-in)
+           (syntax-violation #f "this set is built in" form #'name))
+         (definition-form form 'set #'name documentation
+           #`(make-set (and #,(option-ref options #:draw? #'#f) #t)
+                       (and #,(option-ref options #:enabled? #'#t) #t))))))))
+
+;; The value of a system's or a rule's definition.
+(define-record-type <member>
+  (make-member set content)
+  member?
+  (set member-set)
+  (content member-content))
+
+;;; Switches.  Only those that differ from their definitions are kept, as `on'
+;;; or `off': in the world, or for drawing here, where no rewinding reaches.
+
+(define drawing-switches (make-hash-table))
+
+(define (switch-ref name set)
+  (if (drawing-set? set)
+      (hashq-ref drawing-switches name)
+      (%ledger-ref %switches name)))
+
+(define (on-at-first? name set)
+  (or (not (eq? name set))
+      (and=> (find-set set) set-enabled-at-first?)))
+
+(define (on? name set)
+  (match (switch-ref name set)
+    (#f (on-at-first? name set))
+    (switch (eq? switch 'on))))
+
+(define (active? definition)
+  "Return true if DEFINITION, a system or a rule, is enabled, as is its set."
+  (let ((set (member-set (definition-value definition))))
+    (and (on? set set) (on? (definition-name definition) set))))
+
+(define (name-and-set object)
+  (let ((name (if (handle? object) (handle-name object) object)))
+    (if (assq name built-in)
+        (values name name)
+        (match (definition-value (require-definition name 'set 'system 'rule))
+          ((? member? value) (values name (member-set value)))
+          (_ (values name name))))))
+
+(define (switch! object on?)
+  (receive (name set) (name-and-set object)
+    (let ((switch (and (not (eq? on? (on-at-first? name set)))
+                       (if on? 'on 'off))))
+      (if (drawing-set? set)
+          (hashq-set! drawing-switches name switch)
+          (%ledger-put! %switches name switch))
+      *unspecified*)))
+
+(define (enable! object)
+  "Switch on OBJECT: a set, a system or a rule, or the name of one."
+  (switch! object #t))
+
+(define (disable! object)
+  "Switch off OBJECT: a set, a system or a rule, or the name of one."
+  (switch! object #f))
+
+(define (enabled? object)
+  "Return true if the switch of OBJECT, as for `enable!', is on."
+  (call-with-values (lambda () (name-and-set object)) on?))

@@ -1,0 +1,80 @@
+;;; `define-game', and the length of a tick.
+
+(define-module (reprise internal settings)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 receive)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal registry)
+  #:use-module (reprise internal syntax)
+  #:use-module (srfi srfi-9)
+  #:export (define-game
+            current-settings
+            settings-title
+            settings-size
+            settings-tick-rate
+            settings-seed
+            dt
+            dt-variable
+            seconds))
+
+(define-record-type <settings>
+  (make-settings title size tick-rate seed)
+  settings?
+  (title settings-title)
+  (size settings-size)
+  (tick-rate settings-tick-rate)
+  (seed settings-seed))
+
+(define* (settings #:key (title "Reprise") (size '(640 360)) (tick-rate 60) (seed 0))
+  (define (check valid? keyword wanted value)
+    (unless valid?
+      (fail "~s takes ~a, not ~s" keyword wanted value)))
+  (define (side? side)
+    (and (exact-integer? side) (<= 1 side 8192)))
+  (check (string? title) #:title "a string" title)
+  (check (match size (((? side?) (? side?)) #t) (_ #f))
+         #:size "a list of a width and a height, each from 1 to 8192" size)
+  (check (and (real? tick-rate) (<= 1 tick-rate 1000))
+         #:tick-rate "a number from 1 to 1000" tick-rate)
+  (check (exact-integer? seed) #:seed "an exact integer" seed)
+  (make-settings title size tick-rate (modulo seed (expt 2 64))))
+
+(define-syntax define-game
+  (lambda (form)
+    "(define-game #:title s #:size '(w h) #:tick-rate 60 #:seed 0)"
+    (syntax-case form ()
+      ((_ option ...)
+       (receive (documentation options rest)
+           (split-options form #'(option ...) '(#:title #:size #:tick-rate #:seed))
+         (unless (null? rest)
+           (syntax-violation #f "expected an option" form (car rest)))
+         (with-syntax ((((keyword . value) ...) options))
+           #`(define game
+               (install! 'game 'define-game
+                         '#,(datum->syntax form (syntax-source form))
+                         #,documentation
+                         (lambda () (apply settings (append (list keyword value) ...)))))))))))
+
+(define-derived (current-settings)
+  (or (lookup-value 'define-game 'game) (settings)))
+
+;; To the compiler `dt' is one more top-level number.
+(define step #f)
+(define dt-variable (module-variable (current-module) 'step))
+(define-syntax dt (identifier-syntax step))
+
+(define (update-step!)
+  (set! step (/ 1.0 (settings-tick-rate (current-settings)))))
+
+(update-step!)
+(add-hook! commit-hook
+           (lambda ()
+             (let ((old step))
+               (on-rollback (lambda () (set! step old)))
+               (update-step!))))
+
+(define (seconds duration)
+  "Return the whole number of ticks nearest to DURATION, in seconds."
+  (unless (and (real? duration) (finite? duration))
+    (fail "expected a number of seconds, but got ~s" duration))
+  (inexact->exact (round (* duration (settings-tick-rate (current-settings))))))

@@ -1,0 +1,147 @@
+;;; Reading and compiling the user's Scheme.  Any thread may do this; what comes
+;;; out is run by the game's.
+
+(define-module (reprise internal source)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 threads)
+  #:use-module (language tree-il)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal guard)
+  #:use-module (reprise internal faults)
+  #:use-module (reprise internal places)
+  #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
+  #:use-module (system base compile)
+  #:use-module (system vm loader)
+  #:export (call-with-source-file
+            read-form
+            read-source-file
+            declared-module
+            compile-forms
+            unit-defines?
+            run-unit
+            unit-undo))
+
+(define (call-with-source-file file proceed)
+  "Call PROCEED on a port that reads FILE as UTF-8, under its absolute name."
+  (let ((port (catch 'system-error
+                (lambda ()
+                  (when (file-is-directory? file)
+                    (fail "cannot read ~a: it is a folder" file))
+                  (open-input-file file #:encoding "UTF-8"))
+                (lambda error
+                  (fail "cannot read ~a: ~a" file (strerror (system-error-errno error)))))))
+    (set-port-filename! port (canonicalize-path file))
+    (set-port-conversion-strategy! port 'error)
+    (dynamic-wind (const #t) (lambda () (proceed port)) (lambda () (close-port port)))))
+
+(define (read-form port)
+  "Read a form from PORT, as syntax."
+  (catch 'decoding-error
+    (lambda () (read-syntax port))
+    (lambda _
+      (fail-at (make-place (port-filename port) (+ (port-line port) 1) 0)
+               "this is not UTF-8 text; save the file as UTF-8"))))
+
+(define (read-source-file file)
+  (call-with-source-file file
+    (lambda (port)
+      (unfold eof-object? identity (lambda (_) (read-form port)) (read-form port)))))
+
+(define (declared-module forms)
+  "Return the name of the module that FORMS define, or #f."
+  (any (lambda (form)
+         (match (syntax->datum form)
+           (('define-module (? list? name) . _) name)
+           (_ #f)))
+       forms))
+
+(define (imports form)
+  "Return the names of the modules that the top-level FORM uses."
+  (define (name-of spec)
+    (match spec
+      (((? symbol?) ..1) (list spec))
+      (((and name ((? symbol?) ..1)) . _) (list name))
+      (_ '())))
+  (match (syntax->datum form)
+    (('use-modules specs ...) (append-map name-of specs))
+    (('define-module _ options ...)
+     (let loop ((options options))
+       (match options
+         ((#:use-module spec . rest) (append (name-of spec) (loop rest)))
+         ((_ . rest) (loop rest))
+         (() '()))))
+    (_ '())))
+
+(define-record-type <unit>
+  (make-unit bytecode module defines? undo)
+  unit?
+  (bytecode unit-bytecode)
+  (module unit-module)                  ;the one that it starts in
+  (defines? unit-defines?)              ;or assigns a top-level variable
+  (undo unit-undo))                     ;puts its module's bindings back
+
+(define (bindings-restorer module)
+  "Return a thunk that gives MODULE's variables the values that they have now."
+  (let ((saved (module-map (lambda (name variable)
+                             (and (variable-bound? variable)
+                                  (cons variable (variable-ref variable))))
+                           module))
+        (names (module-map (lambda (name variable) name) module)))
+    (lambda ()
+      (for-each (lambda (name) (module-remove! module name))
+                (lset-difference eq? (module-map (lambda (name _) name) module) names))
+      (for-each (match-lambda
+                  ((variable . value) (variable-set! variable value))
+                  (#f #t))
+                saved))))
+
+(define (defines? tree)
+  (match tree
+    (($ <seq> _ head tail) (or (defines? head) (defines? tail)))
+    (_ (or (toplevel-define? tree) (toplevel-set? tree)))))
+
+;; Compiling one thing at a time leaves the game a processor.
+(define compiler (make-recursive-mutex))
+(define seconds-to-compile 20)
+
+(define (compiling thunk)
+  (call-unhurried
+   (lambda ()
+     (with-mutex compiler
+       ;; A declarative module would keep old helpers inlined in their callers.
+       (parameterize ((user-modules-declarative? #f))
+         (call-guarded seconds-to-compile thunk raise-fault))))))
+
+(define* (compile-forms forms module #:key (import (const #t)) warn? undoable?)
+  "Compile FORMS, starting in MODULE, to a unit.  Call IMPORT on the name of each
+module before a form uses it.  If WARN?, warn of unbound variables and the like.
+If UNDOABLE?, note the bindings of the module that FORMS are for, and put them
+back on failure: macros take effect as they are compiled."
+  (define undo
+    (if undoable?
+        (bindings-restorer (match (declared-module forms)
+                             (#f module)
+                             (name (resolve-module name #f))))
+        (const #t)))
+  (define (expand form)
+    (for-each import (imports form))
+    (compiling (lambda () (macroexpand form 'c '(compile load eval)))))
+  (define (compile-all)
+    (set-current-module module)
+    (let ((tree (list->seq #f (cons (make-void #f) (map-in-order expand forms)))))
+      (make-unit (compiling
+                  (lambda ()
+                    (compile tree #:from 'tree-il #:to 'bytecode #:env (current-module)
+                             #:optimization-level 1 #:warning-level (if warn? 1 0))))
+                 module (defines? tree) undo)))
+  (call-catching (lambda () (save-module-excursion compile-all))
+                 (lambda (fault) (undo) (raise-fault fault))))
+
+(define (run-unit unit)
+  "Run UNIT.  Return a list of the module that it ends in, and then its values."
+  (save-module-excursion
+   (lambda ()
+     (set-current-module (unit-module unit))
+     (call-with-values (load-thunk-from-memory (unit-bytecode unit))
+       (lambda results (cons (current-module) results))))))
