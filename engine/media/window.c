@@ -19,7 +19,9 @@ static bool start_video(bool off_screen) {
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
-    if (!off_screen && SDL_Init(SDL_INIT_VIDEO) == 0)
+    /* Looking for a display that is not named makes Wayland's library complain. */
+    const bool named = SDL_getenv("DISPLAY") || SDL_getenv("WAYLAND_DISPLAY") || SDL_getenv("SDL_VIDEODRIVER");
+    if (!off_screen && named && SDL_Init(SDL_INIT_VIDEO) == 0)
         return true;
     SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "offscreen", SDL_HINT_OVERRIDE);
     return SDL_Init(SDL_INIT_VIDEO) == 0;

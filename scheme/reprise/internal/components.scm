@@ -90,8 +90,8 @@ OWNER, as an alist.  Each value is what CHECK returns for its name and itself."
                (keywords->fields owner arguments
                                  (lambda (name value) (%coerce schema name value))))))
 
-(make-applicable! 'component part)
-(make-applicable! 'resource part)
+(make-applicable! 'component part field-names)
+(make-applicable! 'resource part field-names)
 
 ;;; Definition and migration.
 
@@ -167,9 +167,11 @@ OWNER, as an alist.  Each value is what CHECK returns for its name and itself."
 (define-syntax define-component
   (lambda (form)
     "(define-component name [doc] (field type [default]) ...)"
+    #((patterns (name . fields)))
     (layout-form form 'component)))
 
 (define-syntax define-resource
   (lambda (form)
     "(define-resource name [doc] (field type [default]) ...)"
+    #((patterns (name . fields)))
     (layout-form form 'resource)))

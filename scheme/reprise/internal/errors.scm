@@ -13,6 +13,7 @@
             reprise-error-text
             make-activity
             current-activity
+            unfinished-activity
             with-activity
             locate-message
             reprise-error-at
@@ -36,8 +37,20 @@
 (define (current-activity)
   (fluid-ref %activity))
 
+(define %unfinished (make-thread-local-fluid #f))
+
+(define (unfinished-activity)
+  "Return the current activity, or the one that an exception has just unwound."
+  (fluid-ref %unfinished))
+
+(define (call-with-activity activity thunk)
+  (fluid-set! %unfinished activity)
+  (let ((result (with-fluid* %activity activity thunk)))
+    (fluid-set! %unfinished (current-activity))
+    result))
+
 (define-syntax-rule (with-activity activity body ...)
-  (with-fluid* %activity activity (lambda () body ...)))
+  (call-with-activity activity (lambda () body ...)))
 
 (define (locate-message text place activity)
   "Return TEXT after PLACE and the title of ACTIVITY, either of which may be #f."

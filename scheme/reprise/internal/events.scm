@@ -37,6 +37,7 @@
 (define-syntax define-event
   (lambda (form)
     "(define-event name [doc] field ... [#:longest ticks])"
+    #((patterns (name . fields)))
     (syntax-case form ()
       ((_ name item ...)
        (receive (leading items) (split-documentation #'(item ...))
@@ -67,13 +68,12 @@
     (simple-format port "#<~a ~s>" (handle-name (event-handle event))
                    (event-fields event))))
 
-(make-applicable! 'event
-  (lambda (type arguments)
-    (make-event type
-                (keywords->fields type arguments
-                                  (lambda (name value)
-                                    (check-field type name)
-                                    value)))))
+(define (event type arguments)
+  (make-event type
+              (keywords->fields type arguments
+                                (lambda (name value) (check-field type name) value))))
+
+(make-applicable! 'event event event-field-names)
 
 (define (event-ref event type name)
   (check-field type name)
@@ -112,6 +112,7 @@ type is in the variable TYPE, and evaluates the expression BODY."
 (define-syntax for-each-event
   (lambda (form)
     "(for-each-event (variable event) body ...)"
+    #((patterns (binding . body)))
     (syntax-case form ()
       ((_ (variable event) body body* ...)
        (identifier? #'variable)

@@ -57,7 +57,7 @@
     (fluid-set! %passing #f)
     (if (and passing (eq? exception (fault-exception passing)))
         passing
-        (let ((frames (user-frames stack longest-backtrace)))
+        (let ((frames (delete-duplicates (user-frames stack longest-backtrace))))
           (make-fault exception
                       (describe exception (innermost-place frames) activity)
                       frames)))))

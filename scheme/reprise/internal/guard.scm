@@ -21,6 +21,7 @@
 (define seconds-allowed 2)
 (define bytes-allowed (* 512 1024 1024))
 (define stack-words-allowed (* 8 1024 1024))
+(define stack-words-to-unwind (* 64 1024))
 
 (define (time-limit)
   seconds-allowed)
@@ -53,8 +54,12 @@ a runaway.  An evaluation at the REPL may take twice as long."
 ;; The guards whose prompts are on this thread's stack.
 (define %enclosing (make-thread-local-fluid '()))
 
-(define (stop tag text)
-  (abort-to-prompt tag runaway->fault text (make-stack #t) (current-activity)))
+(define (stop guard text)
+  ;; The unwinding may be slow, and has to be left to finish.
+  (set-guard-looks! guard 0)
+  (set-guard-baseline! guard #f)
+  (abort-to-prompt (guard-tag guard) runaway->fault text (make-stack #t)
+                   (current-activity)))
 
 ;;; The watchdog.
 
@@ -75,7 +80,7 @@ a runaway.  An evaluation at the REPL may take twice as long."
   (define (interrupt text)
     (system-async-mark (lambda ()
                          (when (memq guard (fluid-ref %enclosing))
-                           (stop (guard-tag guard) text)))
+                           (stop guard text)))
                        (guard-thread guard)))
   (when (or (guard-excused? guard) (not (guard-baseline guard)))
     (set-guard-baseline! guard (memory-in-use)))
@@ -98,15 +103,16 @@ is no endless loop, use `set-time-limit!'" (guard-seconds guard))))
 ;;; Guards.
 
 (define (catch-with-tag tag thunk on-fault)
-  (define (pass-on exception stack)
-    (abort-to-prompt tag exception->fault exception stack (current-activity)))
+  (define (pass-on exception stack activity)
+    (abort-to-prompt tag exception->fault exception stack activity))
   (call-with-prompt tag
     (lambda ()
       ;; Running out of memory or of C stack reaches only handlers that unwind.
-      (with-exception-handler (lambda (exception) (pass-on exception #f))
+      (with-exception-handler
+          (lambda (exception) (pass-on exception #f (unfinished-activity)))
         (lambda ()
           (with-exception-handler
-              (lambda (exception) (pass-on exception (make-stack #t)))
+              (lambda (exception) (pass-on exception (make-stack #t) (current-activity)))
             thunk))
         #:unwind? #t))
     (lambda (_ ->fault cause stack activity)
@@ -121,12 +127,17 @@ is no endless loop, use `set-time-limit!'" (guard-seconds guard))))
 takes too much stack or memory."
   (define tag (make-prompt-tag))
   (define guard (make-guard (current-thread) tag seconds 0 #f #f))
+  (define overflowed? #f)
+  (define (overflow)
+    ;; The unwinding runs on top of the full stack, and needs a little more.
+    (set! overflowed? (not overflowed?))
+    (if overflowed?
+        (stop guard "stopped for recursing too deeply")
+        stack-words-to-unwind))
   (define (watched)
     (dynamic-wind
       (lambda () (update-open-guards! (lambda (open) (cons guard open))))
-      (lambda ()
-        (call-with-stack-overflow-handler stack-words-allowed thunk
-          (lambda () (stop tag "stopped for recursing too deeply"))))
+      (lambda () (call-with-stack-overflow-handler stack-words-allowed thunk overflow))
       (lambda () (update-open-guards! (lambda (open) (delq guard open))))))
   (force watchdog)
   (catch-with-tag tag

@@ -61,21 +61,29 @@
 (define (handle-kind handle) (struct-ref handle 1))
 (define (handle-name handle) (struct-ref handle 2))
 (define (handle-definition handle) (struct-ref handle 3)) ;#f while undefined
-(define (set-handle-definition! handle definition) (struct-set! handle 3 definition))
 
 (define appliers '())
 
-(define (make-applicable! kind procedure)
-  "Make applying a handle of KIND call PROCEDURE on it and a list of the arguments."
-  (set! appliers (acons kind procedure appliers)))
+(define (make-applicable! kind procedure field-names)
+  "Make applying a handle of KIND call PROCEDURE on it and a list of the arguments,
+whose keywords FIELD-NAMES gives for a handle."
+  (set! appliers (acons kind (cons procedure field-names) appliers)))
 
-(define (make-handle kind name)
-  (letrec* ((applier (or (assq-ref appliers kind)
-                         (lambda _ (fail "the ~a `~a' cannot be called" kind name))))
-            (handle (make-struct/no-tail <handle>
-                                         (lambda fields (applier handle fields))
-                                         kind name #f)))
-    handle))
+(define (set-handle-definition! handle definition)
+  (define kind (handle-kind handle))
+  (define applier (assq-ref appliers kind))
+  (define (procedure . fields)
+    (if applier
+        ((car applier) handle fields)
+        (fail "the ~a `~a' cannot be called" kind (handle-name handle))))
+  (struct-set! handle 0 procedure)
+  (struct-set! handle 3 definition)
+  (when definition                      ;for Guile's help, and Geiser's
+    (let ((properties
+           `((documentation . ,(definition-documentation definition))
+             (arglist () () ,(if applier ((cdr applier) handle) '()) #f #f))))
+      (set-procedure-properties! procedure properties)
+      (set-procedure-properties! handle properties))))
 
 (define handles (make-hash-table))      ;name → alist by kind
 
@@ -84,7 +92,7 @@
          (name (definition-name definition))
          (known (hashq-ref handles name '())))
     (or (assq-ref known kind)
-        (let ((handle (make-handle kind name)))
+        (let ((handle (make-struct/no-tail <handle> #f kind name #f)))
           (hashq-set! handles name (acons kind handle known))
           handle))))
 

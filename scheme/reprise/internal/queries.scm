@@ -104,6 +104,7 @@ component, and a procedure of an entity, for the scope of those variables."
 (define-syntax for-each-entity
   (lambda (form)
     "(for-each-entity (term ...) body ...)"
+    #((patterns (terms . body)))
     (syntax-case form ()
       ((_ (term ...) body body* ...)
        ;; The last form keeps the one before it on the stack, for its errors.
@@ -112,6 +113,7 @@ component, and a procedure of an entity, for the scope of those variables."
 (define-syntax with-entity
   (lambda (form)
     "(with-entity entity (term ...) body ...)"
+    #((patterns (entity terms . body)))
     (syntax-case form ()
       ((_ entity (term ...) body body* ...)
        (query-form form #'(term ...) #'(body body* ...) #'(visit-entity entity))))))

@@ -160,10 +160,8 @@ order of this call, from the first place that the FORMER names had."
     (when old
       (set-handle-definition! (definition-handle old) #f))
     (if new
-        (let ((handle (definition-handle new)))
-          (set-handle-definition! handle new)
-          (set-procedure-property! handle 'documentation
-                                   (definition-documentation new))
+        (begin
+          (set-handle-definition! (definition-handle new) new)
           (hashq-set! table name new))
         (hashq-remove! table name)))
   (let ((old (lookup name)))

@@ -24,6 +24,7 @@
 (define-syntax define-repair
   (lambda (form)
     "(define-repair name (argument ...) [doc] [#:valid? expr] [#:ready? expr] body ...)"
+    #((patterns (name arguments . body)))
     (syntax-case form ()
       ((_ name (parameter ...) item ...)
        (receive (documentation options body)
@@ -53,6 +54,7 @@
 (define-syntax repair!
   (lambda (form)
     "(repair! name argument ...)"
+    #((patterns (name . arguments)))
     (syntax-case form ()
       ((_ name argument ...)
        #`(ask! '#,(name-option form #'name) (list argument ...))))))

@@ -13,6 +13,7 @@
   #:use-module (reprise internal sets)
   #:use-module (reprise internal syntax)
   #:use-module (srfi srfi-9)
+  #:use-module (srfi srfi-9 gnu)
   #:export (define-rule
             run-rules!
             violations
@@ -60,6 +61,7 @@ and then any number of (test expression)" form pattern))
 (define-syntax define-rule
   (lambda (form)
     "(define-rule name [doc] option ... (when pattern ...) (then body ...))"
+    #((patterns (name . clauses)))
     (syntax-case form ()
       ((_ name item ...)
        (receive (documentation options clauses)
@@ -114,6 +116,11 @@ and then any number of (test expression)" form pattern))
   (rule violation-rule)
   (tick violation-tick)
   (category violation-category))
+
+(set-record-type-printer! <violation>
+  (lambda (violation port)
+    (simple-format port "#<violation of ~a in tick ~a>"
+                   (violation-rule violation) (violation-tick violation))))
 
 (define (violations)
   "Return the latest firings of rules in this timeline, oldest first."

@@ -46,6 +46,7 @@
 (define-syntax define-set
   (lambda (form)
     "(define-set name [doc] [#:draw? #t] [#:enabled? #f])"
+    #((patterns (name . options)))
     (syntax-case form ()
       ((_ name option ...)
        (receive (documentation options rest)

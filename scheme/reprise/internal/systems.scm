@@ -46,6 +46,7 @@
 (define-syntax define-system
   (lambda (form)
     "(define-system name (term ...) [doc] [#:set set] [#:before s] [#:after s] body ...)"
+    #((patterns (name terms . body)))
     (define (names options keyword)
       (filter-map (match-lambda
                     ((key . name) (and (eq? key keyword) (name-option form name))))

@@ -46,6 +46,7 @@ ones override earlier ones."
 (define-syntax define-template
   (lambda (form)
     "(define-template name [doc] part-or-template ...)"
+    #((patterns (name . parts)))
     (syntax-case form ()
       ((_ name object ...)
        (receive (documentation objects) (split-documentation #'(object ...))

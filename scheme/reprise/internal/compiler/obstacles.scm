@@ -1,10 +1,12 @@
 ;;; Saying, in the user's own words, what kept a system from going native.
 
 (define-module (reprise internal compiler obstacles)
+  #:use-module (ice-9 match)
   #:autoload (ice-9 pretty-print) (truncated-print)
   #:use-module (language tree-il)
   #:use-module (reprise internal code)
   #:use-module (reprise internal compiler typing)
+  #:use-module (reprise internal entities)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal places)
   #:use-module (system syntax)
@@ -18,6 +20,20 @@
         ((head . tail) (or (form-at place #'head) (form-at place #'tail)))
         (_ #f))))
 
+(define (reconstruct tree code)
+  "Return a form for TREE, for when the user's own is not known."
+  (define (variable name)
+    (make-toplevel-ref #f #f name))
+  (define (plain tree)
+    (match tree
+      (($ <call> _ (? (lambda (getter) (eq? (tree-value getter code) bound-ref)))
+          (_ _ ($ <const> _ field)))
+       (variable (symbol-append '_. field)))
+      (($ <lexical-ref> _ name) (variable name))
+      (($ <lexical-set> _ name _ value) (make-toplevel-set #f #f name value))
+      (_ tree)))
+  (tree-il->scheme (post-order plain tree)))
+
 (define (describe-obstacle obstacle code)
   (let* ((tree (obstacle-tree obstacle))
          (place (tree-place tree))
@@ -25,7 +41,7 @@
     (locate-message
      (call-with-output-string
        (lambda (port)
-         (truncated-print (if form (syntax->datum form) (tree-il->scheme tree))
+         (truncated-print (if form (syntax->datum form) (reconstruct tree code))
                           #:port port #:width 100)
          (simple-format port " cannot be native: ~a" (obstacle-reason obstacle))))
      place #f)))

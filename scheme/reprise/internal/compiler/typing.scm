@@ -217,9 +217,9 @@ by the variables that it reads.  Otherwise return #f."
      (let ((type (value-type (try thunk)))
            (index (length (pass-arguments pass))))
        (and (not (eq? type 'any))
-            (let ((name (if (call? tree)
-                            'argument
-                            (last (unparse-tree-il tree)))))
+            (let ((name (cond ((call? tree) 'uniform)
+                              ((eq? (car variables) dt-variable) 'dt)
+                              (else (last (unparse-tree-il tree))))))
               (set-pass-arguments! pass (append (pass-arguments pass)
                                                 (list (make-argument name type thunk))))
               (set-pass-variables! pass (append variables (pass-variables pass)))

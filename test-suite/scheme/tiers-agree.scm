@@ -1,0 +1,173 @@
+;;; Random systems over awkward values give the same hash, or the same error, in
+;;; every tier.  REPRISE_TEST_SEED and REPRISE_TEST_COUNT choose other runs.
+
+(use-modules (ice-9 match) (reprise) (reprise internal compiler tiers) (srfi srfi-1)
+             (srfi srfi-64) (support harness))
+
+(define (setting name default)
+  (or (and=> (getenv name) string->number) default))
+
+(define state (seed->random-state (setting "REPRISE_TEST_SEED" 1)))
+(define (pick items) (list-ref items (random (length items) state)))
+(define (chance percent) (< (random 100 state) percent))
+(define-syntax-rule (one-of choice ...) ((pick (list (lambda () choice) ...))))
+
+(define floats
+  '(0.0 -0.0 0.0 -0.0 1.0 -1.0 0.5 -0.5 1.5 2.5 -0.4 3.0 0.1 +nan.0 +inf.0 -inf.0 1e308
+    -1e308 5e-324 3.5e38 2147483647.0 2147483648.0 9007199254740992.0 0.5000000000000001))
+(define integers '(0 0 1 -1 2 -2 3 7 -7 46341 2147483647 -2147483648))
+(define exacts `(,@integers 1/2 -1/3 9007199254740993 100000000000000000000))
+
+(define-component c (a f64) (b f64) (f f32) (i i32) (j i32) (flag bool))
+(define-resource r (x f64) (n i32))
+(define g 0.0)
+(define k 0)
+(define on? #f)
+(define (same x) x)
+(define (nudge!) (set! g (- g)))
+
+;; Half of the bodies keep to what native code can do.
+(define plain? #f)
+
+(define (integer depth)
+  (define (sub) (integer (- depth 1)))
+  (if (<= depth 0)
+      (one-of 'e.i 'e.j (pick integers) 'w.n)
+      (one-of (integer 0)
+              `(,(pick '(+ - min max quotient remainder modulo)) ,(sub) ,(sub))
+              `(* ,(integer 0) ,(pick '(0 -1 2 3)))
+              `(,(pick '(- abs 1+ 1- floor round)) ,(sub))
+              `(if ,(condition (- depth 1) '()) ,(sub) ,(sub)))))
+
+(define (float depth locals)
+  (define (sub) (float (- depth 1) locals))
+  (define (other) (number (- depth 1) locals))
+  (if (<= depth 0)
+      (pick `(e.a e.b e.f e.a e.b g dt w.x ,(pick floats) ,@locals))
+      (one-of (float 0 locals)
+              `(,(pick '(+ - * / min max)) ,(sub) ,(other))
+              `(,(pick '(+ - * / min max)) ,(other) ,(sub))
+              `(,(pick '(+ - * /)) ,(sub) ,(other) ,(other))
+              `(,(pick '(- / abs floor ceiling round truncate 1+ 1- sin cos tan exp)) ,(sub))
+              (one-of `(,(pick '(sqrt log asin acos atan)) ,(sub))
+                      `(,(pick '(atan expt)) ,(sub) ,(sub))
+                      `(expt ,(sub) 2)
+                      `(exact->inexact ,(other)))
+              `(if ,(condition (- depth 1) locals) ,(sub) ,(sub))
+              `(let ((t ,(sub))) ,(float (- depth 1) '(t))))))
+
+(define (number depth locals)
+  (define (sub) (number (- depth 1) locals))
+  (cond ((and (not plain?) (> depth 0) (chance 40))
+         (one-of `(,(pick '(+ - * / min max)) ,(sub) ,(sub))
+                 `(expt ,(sub) ,(pick '(0 -1 3 1/2 0.5)))
+                 `(,(pick '(- / abs sqrt round 1- sin same)) ,(sub))
+                 `(if ,(condition (- depth 1) locals) ,(sub) ,(pick exacts))
+                 `(begin (set! e.a ,(sub)) e.b)
+                 `((lambda (u) (,(pick '(+ - * /)) ,(pick exacts) u)) ,(sub))
+                 `(begin (nudge!) g)
+                 (pick exacts)))
+        (else (one-of (float depth locals)
+                      (float depth locals)
+                      (integer depth)
+                      (pick integers)
+                      (if (chance 70)
+                          'k
+                          `(if ,(condition 0 locals) ,(integer 0) ,(float 0 locals)))))))
+
+(define (condition depth locals)
+  (define (sub) (condition (- depth 1) locals))
+  (define (operand) (number (- depth 1) locals))
+  (if (<= depth 0)
+      (one-of 'e.flag 'on? `(,(pick '(< > <= >= =)) ,(float 0 locals) ,(float 0 locals)))
+      (one-of `(,(pick '(< > <= >= =)) ,(operand) ,(operand))
+              `(,(pick '(< > <= >= =)) ,(operand) ,(operand))
+              `(,(pick '(< <= =)) ,(operand) ,(operand) ,(operand))
+              `(,(pick '(zero? positive? negative?)) ,(operand))
+              `(,(pick '(and or)) ,(sub) ,(sub))
+              `(not ,(sub)))))
+
+(define (statement depth locals)
+  (define (sub) (statement (- depth 1) locals))
+  (if (or (<= depth 0) (chance 50))
+      (one-of `(set! ,(pick '(e.a e.b e.f)) ,(number 2 locals))
+              `(set! ,(pick '(e.a e.b e.f)) ,(float 2 locals))
+              `(set! ,(pick '(e.i e.j)) ,(if (chance 85) (integer 2) (number 1 locals)))
+              `(set! e.flag ,(condition 2 locals)))
+      (one-of `(,(pick '(when unless)) ,(condition 1 locals) ,(sub) ,(sub))
+              `(cond (,(condition 1 locals) ,(sub)) (else ,(sub)))
+              `(let ((s ,(float 1 locals))) ,(statement (- depth 1) '(s))))))
+
+(define (random-part)
+  (c #:a (pick floats) #:b (pick floats) #:f (pick floats)
+     #:i (pick integers) #:j (pick integers) #:flag (chance 50)))
+
+(define (outcome parts globals)
+  "Return the hash after a tick of entities made of PARTS, or else the error."
+  (restart!)
+  (match globals
+    ((g* k* on?* x n)
+     (set! g g*) (set! k k*) (set! on? on?*)
+     (resource-set! r 'x x) (resource-set! r 'n n)))
+  (for-each spawn! parts)
+  (system-tier 'subject)
+  (match (error-of (step!))
+    ("no error" (world-hash))
+    (message message)))
+
+(define explanations '())
+(define results '())
+
+(define (disagreement body)
+  "Return #f if the tiers agree on BODY, or else the case that they differ on."
+  (define globals (list (pick floats) (pick (cons 1/3 integers)) (chance 50)
+                        (pick floats) (pick integers)))
+  (define parts (list-tabulate 48 (lambda (_) (random-part))))
+  (define (outcomes tier worlds)
+    (parameterize ((highest-tier tier))
+      (let ((outcomes (map (lambda (world) (outcome world globals)) worlds)))
+        (unless (eq? tier 'generic)
+          (set! explanations (cons (explain 'subject) explanations)))
+        outcomes)))
+  (primitive-eval `(define-system subject ((e c) (w r)) ,@body))
+  (let* ((alone (outcomes 'generic (map list parts)))
+         ;; One error ends a tick, so each entity has a world to itself.  Those
+         ;; that pass then share one, which the C compiler's vector loop runs.
+         (worlds (cons (filter-map (lambda (part result) (and (number? result) part))
+                                   parts alone)
+                       (map list parts)))
+         (by-tier (map (lambda (tier) (outcomes tier worlds)) tiers)))
+    (set! results (append alone results))
+    (apply any
+           (lambda (world . results)
+             (and (not (every (lambda (result) (equal? result (car results))) results))
+                  (list body globals world results)))
+           (map reverse (cons worlds by-tier)))))
+
+(test-begin "tiers agree")
+
+(define count (setting "REPRISE_TEST_COUNT" 150))
+
+(test-equal "on forms that Guile's optimizer gets wrong" '()
+  (filter-map (lambda (expression) (disagreement `((set! e.a ,expression))))
+              '((- e.b) (- 0 e.b) (* -1 e.b) (* 0 e.b) (/ e.b 0) (/ e.b e.i) (- e.i e.b)
+                (min e.a e.b) (max e.a e.b) (round e.b) (sqrt e.b) (/ e.i 2)
+                (* (if e.flag 0 e.b) e.a) (- (if e.flag 0 e.b) e.a))))
+
+(test-equal "on random systems" '()
+  (filter-map (lambda (i)
+                (set! plain? (even? i))
+                (disagreement (list-tabulate (+ 1 (random 3 state))
+                                             (lambda (_) (statement 2 '())))))
+              (iota count)))
+
+(define (explained text)
+  (filter (lambda (explanation) (string-contains explanation text)) explanations))
+
+(test-equal "none of which failed to compile" '()
+  (append (explained "generic bytecode") (explained "C compiler")))
+(test-assert "many of which were native" (> (length (explained "native, as")) (/ count 4)))
+(test-assert "with both hashes and errors"
+  (and (> (length (filter number? results)) (/ (length results) 2)) (any string? results)))
+
+(test-end)

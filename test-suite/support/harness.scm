@@ -1,0 +1,116 @@
+;;; What the SRFI-64 tests share.  Using this module makes them report in TAP.
+
+(define-module (support harness)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 regex)
+  #:use-module (ice-9 textual-ports)
+  #:use-module (reprise)
+  #:use-module (reprise internal compiler tiers)
+  #:use-module (reprise internal faults)
+  #:use-module (reprise internal guard)
+  #:use-module (reprise internal handles)
+  #:use-module (reprise internal registry)
+  #:use-module (srfi srfi-64)
+  #:export (in-source
+            in-scratch
+            write-file
+            read-file
+            start-afresh!
+            error-of
+            test-match
+            test-refused
+            evaluate
+            tiers
+            with-tier
+            compile-systems!))
+
+(define (report runner)
+  (let ((kind (test-result-kind runner))
+        (port (test-runner-aux-value runner)))
+    (format port "~a - ~a: ~a~%"
+            (if (eq? kind 'pass) "ok" "not ok")
+            (string-join (test-runner-group-path runner) ": ")
+            (test-runner-test-name runner))
+    (unless (eq? kind 'pass)
+      (for-each (match-lambda
+                  (('source-form . _) #t)
+                  ((key . value) (format port "# ~a: ~s~%" key value)))
+                (test-result-alist runner)))
+    (force-output port)))
+
+(test-runner-factory
+ (lambda ()
+   (let ((runner (test-runner-null)))
+     (test-runner-aux-value! runner (current-output-port))
+     (test-runner-on-test-end! runner report)
+     (test-runner-on-final! runner
+                            (lambda (runner)
+                              (format #t "1..~a~%" (+ (test-runner-pass-count runner)
+                                                      (test-runner-fail-count runner)))))
+     runner)))
+
+;; However slow the machine is, only the tests of runaways may meet the limit.
+(set-time-limit! 120)
+
+(define (in-source name)
+  (in-vicinity (getenv "REPRISE_SOURCE") name))
+
+(define scratch
+  (delay (mkdtemp (in-vicinity (getenv "REPRISE_SCRATCH") "XXXXXX"))))
+
+(define (in-scratch name)
+  (in-vicinity (force scratch) name))
+
+(define (write-file name . lines)
+  "Write LINES, which are strings or forms, to the scratch file NAME, and return its
+full name."
+  (let ((file (in-scratch name)))
+    (unless (file-exists? (dirname file))
+      (mkdir (dirname file)))
+    (call-with-output-file file
+      (lambda (port)
+        (for-each (lambda (line) ((if (string? line) display write) line port) (newline port))
+                  lines))
+      #:encoding "UTF-8")
+    file))
+
+(define (read-file file)
+  (call-with-input-file file get-string-all #:encoding "UTF-8"))
+
+(define (start-afresh!)
+  "Remove every definition, and restart."
+  (call-with-batch (map definition-name
+                        (definitions 'game 'component 'resource 'template 'system 'set
+                                     'event 'rule 'repair))
+                   (const #t))
+  (resume!)
+  (restart!))
+
+(define-syntax-rule (error-of body ...)
+  (call-catching (lambda () body ... "no error") fault-message))
+
+(define-syntax-rule (test-match name pattern expression)
+  (test-equal name pattern
+              (let ((text expression))
+                (if (string-match pattern text) pattern text))))
+
+(define-syntax-rule (test-refused name pattern body ...)
+  "Test that BODY raises an error that matches PATTERN, and leaves the world alone."
+  (test-match name pattern
+              (let* ((before (world-hash))
+                     (message (error-of body ...)))
+                (if (= before (world-hash)) message "the world changed"))))
+
+(define-syntax-rule (evaluate form ...)
+  "Evaluate FORMS at the top level, from inside a test."
+  (begin (eval 'form (current-module)) ...))
+
+(define tiers '(generic bytecode native))
+
+(define (compile-systems!)
+  (for-each (compose system-tier definition-name) (definitions 'system)))
+
+(define-syntax-rule (with-tier tier body ...)
+  (parameterize ((highest-tier tier))
+    (compile-systems!)
+    body ...))
