@@ -36,7 +36,8 @@ static void *add_range(void *added) {
         roots.push_stacks = GC_get_push_other_roots();
         GC_set_push_other_roots(push_roots);
     }
-    roots.ranges = rp_reserve(roots.ranges, &roots.capacity, roots.count + 1, sizeof(range));
+    roots.ranges =
+        rp_reserve(roots.ranges, &roots.capacity, roots.count + 1, sizeof(range));
     roots.ranges[roots.count++] = *(const range *)added;
     return NULL;
 }

@@ -47,7 +47,8 @@ bool rp_try_cell(SCM value, rp_type type, rp_cell *cell) {
         cell->entity = SCM_I_INUM(value);
         return true;
     case RP_SYMBOL:
-        return (scm_is_symbol(value) || scm_is_false(value)) && rp_try_atom(value, &cell->atom);
+        return (scm_is_symbol(value) || scm_is_false(value)) &&
+               rp_try_atom(value, &cell->atom);
     default:
         return rp_try_atom(value, &cell->atom);
     }
@@ -85,6 +86,7 @@ rp_type rp_to_type(SCM name) {
     for (rp_type type = 0; type < RP_TYPE_COUNT; type++)
         if (scm_is_eq(name, rp_from_type(type)))
             return type;
-    rp_raise("`~a' is not a type (the types are f64, f32, i32, bool, entity, symbol, value)",
-             scm_list_1(name));
+    rp_raise(
+        "`~a' is not a type (the types are f64, f32, i32, bool, entity, symbol, value)",
+        scm_list_1(name));
 }

@@ -73,7 +73,8 @@ static bool encode(buffer *out, SCM datum, int depth) {
     if (scm_is_bool(datum))
         return put_tag(out, scm_is_true(datum) ? YES : NO);
     if (SCM_I_INUMP(datum))
-        return put_tag(out, FIXNUM) && put(out, &(int64_t){scm_to_int64(datum)}, sizeof(int64_t));
+        return put_tag(out, FIXNUM) &&
+               put(out, &(int64_t){scm_to_int64(datum)}, sizeof(int64_t));
     if (SCM_REALP(datum)) {
         const double real = isnan(SCM_REAL_VALUE(datum)) ? NAN : SCM_REAL_VALUE(datum);
         return put_tag(out, FLONUM) && put(out, &real, sizeof real);
@@ -115,7 +116,8 @@ bool rp_try_atom(SCM datum, rp_atom **atom) {
 rp_atom *rp_to_atom(SCM datum) {
     rp_atom *atom;
     if (!rp_try_atom(datum, &atom))
-        rp_raise("the world keeps only plain data, of at most 16 MB; ~s is not", scm_list_1(datum));
+        rp_raise("the world keeps only plain data, of at most 16 MB; ~s is not",
+                 scm_list_1(datum));
     return atom;
 }
 

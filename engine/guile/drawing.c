@@ -35,7 +35,8 @@ static SCM draw_box(SCM x, SCM y, SCM width, SCM height, SCM color, SCM alpha) {
 }
 
 static SCM draw_circle(SCM x, SCM y, SCM radius, SCM color, SCM alpha) {
-    rp_draw_circle(rp_the_batch(), to_point(x, y), to_float(radius), to_color(color, alpha));
+    rp_draw_circle(rp_the_batch(), to_point(x, y), to_float(radius),
+                   to_color(color, alpha));
     return SCM_UNSPECIFIED;
 }
 
@@ -75,7 +76,8 @@ static SCM draw_dots(SCM schemas, SCM size, SCM color, SCM alpha) {
         for (uint32_t row = 0; row < rows; row++)
             rp_draw_box(batch,
                         (rp_box){coordinate(columns[1], fields[0], row) - side / 2,
-                                 coordinate(columns[2], fields[1], row) - side / 2, side, side},
+                                 coordinate(columns[2], fields[1], row) - side / 2, side,
+                                 side},
                         paint);
     }
     rp_sweep_close(sweep);
@@ -95,8 +97,8 @@ static SCM load_texture(SCM file) {
 }
 
 static rp_box vector_to_box(SCM box) {
-    return to_box(scm_c_vector_ref(box, 0), scm_c_vector_ref(box, 1), scm_c_vector_ref(box, 2),
-                  scm_c_vector_ref(box, 3));
+    return to_box(scm_c_vector_ref(box, 0), scm_c_vector_ref(box, 1),
+                  scm_c_vector_ref(box, 2), scm_c_vector_ref(box, 3));
 }
 
 /* PART and BOX are #(x y width height). */

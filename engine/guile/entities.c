@@ -43,8 +43,8 @@ static void add_schema(recipe *parts, const rp_schema *schema) {
 
 static assignment to_assignment(SCM schema, SCM name, SCM value) {
     const rp_field_id field = rp_to_field(schema, name);
-    return (assignment){field,
-                        rp_to_cell(value, field.schema->name, &field.schema->fields[field.index])};
+    return (assignment){
+        field, rp_to_cell(value, field.schema->name, &field.schema->fields[field.index])};
 }
 
 /* PARTS is a list of (schema (field . value) ...). */
@@ -52,7 +52,8 @@ static void to_recipe(SCM parts, recipe *result) {
     size_t count = 0;
     for (SCM rest = parts; scm_is_pair(rest); rest = SCM_CDR(rest))
         count += scm_to_size_t(scm_length(scm_cdar(rest)));
-    result->assignments = scm_gc_malloc_pointerless(count * sizeof(assignment), "assignments");
+    result->assignments =
+        scm_gc_malloc_pointerless(count * sizeof(assignment), "assignments");
     result->schema_count = result->assignment_count = 0;
     for (; scm_is_pair(parts); parts = SCM_CDR(parts)) {
         SCM schema = scm_caar(parts);
@@ -65,7 +66,8 @@ static void to_recipe(SCM parts, recipe *result) {
 
 static void assign(rp_world *world, rp_entity entity, const recipe *parts) {
     for (size_t i = 0; i < parts->assignment_count; i++)
-        rp_set(world, entity, parts->assignments[i].field, RP_PRESENT, parts->assignments[i].cell);
+        rp_set(world, entity, parts->assignments[i].field, RP_PRESENT,
+               parts->assignments[i].cell);
 }
 
 /* Returns a list of COUNT new entities. */
@@ -95,7 +97,8 @@ static SCM attach(SCM entity, SCM parts) {
     rp_world *world = rp_world_to_write();
     recipe added;
     to_recipe(parts, &added);
-    check(rp_attach(world, rp_to_entity(entity), added.schemas, added.schema_count), entity, NULL);
+    check(rp_attach(world, rp_to_entity(entity), added.schemas, added.schema_count), entity,
+          NULL);
     assign(world, rp_to_entity(entity), &added);
     return SCM_UNSPECIFIED;
 }
@@ -105,8 +108,8 @@ static SCM detach(SCM entity, SCM schemas) {
     recipe removed = {0};
     for (; scm_is_pair(schemas); schemas = SCM_CDR(schemas))
         add_schema(&removed, rp_to_schema(SCM_CAR(schemas)));
-    check(rp_detach(world, rp_to_entity(entity), removed.schemas, removed.schema_count), entity,
-          NULL);
+    check(rp_detach(world, rp_to_entity(entity), removed.schemas, removed.schema_count),
+          entity, NULL);
     return SCM_UNSPECIFIED;
 }
 
@@ -115,7 +118,8 @@ static SCM is_alive(SCM entity) {
 }
 
 static SCM has(SCM entity, SCM schema) {
-    return scm_from_bool(rp_has(rp_world_to_read(), rp_to_entity(entity), rp_to_schema(schema)));
+    return scm_from_bool(
+        rp_has(rp_world_to_read(), rp_to_entity(entity), rp_to_schema(schema)));
 }
 
 static rp_reach to_reach(SCM bound) { return scm_is_true(bound) ? RP_BOUND : RP_PRESENT; }
@@ -123,16 +127,16 @@ static rp_reach to_reach(SCM bound) { return scm_is_true(bound) ? RP_BOUND : RP_
 static SCM get_field(SCM entity, SCM schema, SCM name, SCM bound) {
     const rp_field_id field = rp_to_field(schema, name);
     rp_cell cell = {0};
-    check(rp_get(rp_world_to_read(), rp_to_entity(entity), field, to_reach(bound), &cell), entity,
-          field.schema);
+    check(rp_get(rp_world_to_read(), rp_to_entity(entity), field, to_reach(bound), &cell),
+          entity, field.schema);
     return rp_from_cell(cell, rp_field_type(field));
 }
 
 static SCM set_field(SCM entity, SCM schema, SCM name, SCM bound, SCM value) {
     rp_world *world = rp_world_to_write();
     const assignment change = to_assignment(schema, name, value);
-    check(rp_set(world, rp_to_entity(entity), change.field, to_reach(bound), change.cell), entity,
-          change.field.schema);
+    check(rp_set(world, rp_to_entity(entity), change.field, to_reach(bound), change.cell),
+          entity, change.field.schema);
     return SCM_UNSPECIFIED;
 }
 

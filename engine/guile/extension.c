@@ -41,19 +41,22 @@ static void init_linked_extension(void *unused) {
 
 static void append_to_path(const char *variable, const char *folder) {
     SCM path = scm_c_lookup(variable);
-    scm_variable_set_x(
-        path, scm_append(scm_list_2(scm_variable_ref(path), scm_list_1(scm_from_utf8_string(folder)))));
+    scm_variable_set_x(path,
+                       scm_append(scm_list_2(scm_variable_ref(path),
+                                             scm_list_1(scm_from_utf8_string(folder)))));
 }
 
 static void run_command(void *prepare, int argc, char **argv) {
     (void)argc;
     (void)argv;
     (*(void (**)(void))prepare)();
-    scm_c_register_extension("libreprise", "rp_init_extension", init_linked_extension, NULL);
+    scm_c_register_extension("libreprise", "rp_init_extension", init_linked_extension,
+                             NULL);
     append_to_path("%load-path", RP_SOURCE_FOLDER);
     append_to_path("%load-compiled-path", RP_COMPILED_FOLDER);
     scm_variable_set_x(scm_c_lookup("%load-should-auto-compile"), SCM_BOOL_F);
-    scm_call_1(scm_c_public_ref("reprise internal command", "main"), scm_program_arguments());
+    scm_call_1(scm_c_public_ref("reprise internal command", "main"),
+               scm_program_arguments());
 }
 
 void rp_run_command(int argc, char **argv, void (*prepare)(void)) {

@@ -2,10 +2,14 @@
 #include "guile/bindings.h"
 
 static const char *const names[RP_LEDGER_COUNT] = {
-    [RP_QUEUED_INPUT] = "%queued-input",   [RP_KEYS_DOWN] = "%keys-down",
-    [RP_KEYS_PRESSED] = "%keys-pressed",   [RP_SWITCHES] = "%switches",
-    [RP_EVENTS] = "%events",               [RP_PAST_EVENTS] = "%past-events",
-    [RP_ASKED_REPAIRS] = "%asked-repairs", [RP_WAITING_REPAIRS] = "%waiting-repairs",
+    [RP_QUEUED_INPUT] = "%queued-input",
+    [RP_KEYS_DOWN] = "%keys-down",
+    [RP_KEYS_PRESSED] = "%keys-pressed",
+    [RP_SWITCHES] = "%switches",
+    [RP_EVENTS] = "%events",
+    [RP_PAST_EVENTS] = "%past-events",
+    [RP_ASKED_REPAIRS] = "%asked-repairs",
+    [RP_WAITING_REPAIRS] = "%waiting-repairs",
     [RP_VIOLATIONS] = "%violations",
 };
 
@@ -13,7 +17,9 @@ static rp_ledger **ledger_of(rp_world *world, SCM name) {
     return rp_world_ledger(world, scm_to_unsigned_integer(name, 0, RP_LEDGER_COUNT - 1));
 }
 
-static rp_entry to_entry(SCM key, SCM value) { return (rp_entry){rp_to_atom(key), rp_to_atom(value)}; }
+static rp_entry to_entry(SCM key, SCM value) {
+    return (rp_entry){rp_to_atom(key), rp_to_atom(value)};
+}
 
 static SCM get(SCM name, SCM key) {
     const rp_ledger *ledger = *ledger_of(rp_world_to_read(), name);
@@ -30,7 +36,8 @@ static SCM entries(SCM name, SCM key) {
     while (left > 0) {
         const rp_entry entry = rp_ledger_entry(ledger, --left);
         if (!wanted || entry.key == wanted)
-            alist = scm_acons(wanted ? key : rp_from_atom(entry.key), rp_from_atom(entry.value), alist);
+            alist = scm_acons(wanted ? key : rp_from_atom(entry.key),
+                              rp_from_atom(entry.value), alist);
     }
     return alist;
 }

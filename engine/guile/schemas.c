@@ -38,7 +38,8 @@ static SCM make_schema(SCM name, SCM resource, SCM specs, SCM previous) {
     rp_field fields[RP_MOST_FIELDS];
     rp_schema_spec spec = {.name = rp_to_atom(name),
                            .resource = scm_is_true(resource),
-                           .previous = scm_is_true(previous) ? rp_to_schema(previous) : NULL,
+                           .previous =
+                               scm_is_true(previous) ? rp_to_schema(previous) : NULL,
                            .fields = fields};
     SCM names = SCM_EOL;
     for (; scm_is_pair(specs); specs = SCM_CDR(specs)) {
@@ -49,7 +50,8 @@ static SCM make_schema(SCM name, SCM resource, SCM specs, SCM previous) {
         names = scm_cons(scm_caar(specs), names);
     }
     const rp_schema *schema = rp_store_define(rp_the_store(), spec);
-    return scm_new_double_smob(schema_tag, (scm_t_bits)schema, SCM_UNPACK(scm_reverse(names)), 0);
+    return scm_new_double_smob(schema_tag, (scm_t_bits)schema,
+                               SCM_UNPACK(scm_reverse(names)), 0);
 }
 
 /* VALUE as the field would give it back. */

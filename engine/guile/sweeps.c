@@ -47,10 +47,11 @@ static SCM pin(rp_sweep *sweep, uint32_t rows, const rp_access *accesses, uint32
     SCM views = scm_c_make_vector(1 + count, SCM_BOOL_F);
     for (uint32_t i = 0; i <= count; i++) {
         const rp_type type = i ? rp_field_type(accesses[i - 1].field) : RP_ENTITY;
-        SCM_SIMPLE_VECTOR_SET(views, i,
-                              scm_pointer_to_bytevector(scm_from_pointer(columns[i], NULL),
-                                                        scm_from_size_t(rows * rp_type_size(type)),
-                                                        SCM_UNDEFINED, SCM_UNDEFINED));
+        SCM_SIMPLE_VECTOR_SET(
+            views, i,
+            scm_pointer_to_bytevector(scm_from_pointer(columns[i], NULL),
+                                      scm_from_size_t(rows * rp_type_size(type)),
+                                      SCM_UNDEFINED, SCM_UNDEFINED));
     }
     return views;
 }
@@ -60,12 +61,14 @@ static void close_sweep(void *sweep) { rp_sweep_close(sweep); }
 /* Gives each span to KERNEL, with the doubles in the bytevector ARGUMENTS. Where there
  * is no kernel or it gives up, calls PROCEDURE with the span's number of rows and its
  * columns, which PROCEDURE must not keep. */
-static SCM run_sweep(SCM with, SCM without, SCM fields, SCM kernel, SCM arguments, SCM procedure) {
+static SCM run_sweep(SCM with, SCM without, SCM fields, SCM kernel, SCM arguments,
+                     SCM procedure) {
     rp_query query;
     rp_to_query(with, without, &query);
     rp_access accesses[RP_MOST_SWEPT_FIELDS];
     const uint32_t count = to_accesses(fields, accesses);
-    rp_kernel *native = scm_is_true(kernel) ? rp_library_kernel(scm_to_pointer(kernel)) : NULL;
+    rp_kernel *native =
+        scm_is_true(kernel) ? rp_library_kernel(scm_to_pointer(kernel)) : NULL;
     const double *numbers = (const double *)SCM_BYTEVECTOR_CONTENTS(arguments);
 
     scm_dynwind_begin(0);

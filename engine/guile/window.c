@@ -1,7 +1,7 @@
 /* The window, its frames and its input. */
+#include "media/window.h"
 #include "guile/screen.h"
 #include "media/input.h"
-#include "media/window.h"
 
 static struct {
     rp_window *window;
@@ -45,7 +45,8 @@ static rp_window_spec dynwind_spec(SCM title, SCM width, SCM height) {
 /* Returns whether the window is on a screen. */
 static SCM open_window(SCM title, SCM width, SCM height, SCM off_screen) {
     scm_dynwind_begin(0);
-    screen.window = rp_window_open(dynwind_spec(title, width, height), scm_is_true(off_screen));
+    screen.window =
+        rp_window_open(dynwind_spec(title, width, height), scm_is_true(off_screen));
     scm_dynwind_end();
     if (!screen.window || !(screen.batch = rp_batch_new()))
         rp_raise_from_sdl("open a window with OpenGL 3.3", SCM_BOOL_F);

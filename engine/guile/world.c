@@ -18,7 +18,9 @@ static struct {
 
 static scm_t_bits world_tag;
 
-static SCM is_game_thread(void) { return scm_from_bool(pthread_equal(pthread_self(), game.thread)); }
+static SCM is_game_thread(void) {
+    return scm_from_bool(pthread_equal(pthread_self(), game.thread));
+}
 
 rp_store *rp_the_store(void) {
     if (scm_is_false(is_game_thread()))
@@ -66,7 +68,9 @@ rp_world *rp_to_world(SCM handle) {
     return (rp_world *)SCM_SMOB_DATA(handle);
 }
 
-static SCM new_world(SCM seed) { return to_handle(rp_world_new(rp_the_store(), scm_to_uint64(seed))); }
+static SCM new_world(SCM seed) {
+    return to_handle(rp_world_new(rp_the_store(), scm_to_uint64(seed)));
+}
 
 static SCM copy_world(SCM handle) { return to_handle(rp_world_copy(rp_to_world(handle))); }
 
@@ -86,9 +90,13 @@ static SCM swap_world(SCM handle) {
     return SCM_UNSPECIFIED;
 }
 
-static SCM world_hash(SCM handle) { return scm_from_uint64(rp_world_hash(rp_to_world(handle))); }
+static SCM world_hash(SCM handle) {
+    return scm_from_uint64(rp_world_hash(rp_to_world(handle)));
+}
 
-static SCM world_tick(SCM handle) { return scm_from_uint64(rp_world_tick(rp_to_world(handle))); }
+static SCM world_tick(SCM handle) {
+    return scm_from_uint64(rp_world_tick(rp_to_world(handle)));
+}
 
 static SCM advance(void) {
     rp_world *world = rp_world_to_write();
@@ -98,11 +106,14 @@ static SCM advance(void) {
     return SCM_UNSPECIFIED;
 }
 
-static SCM is_query_open(void) { return scm_from_bool(rp_query_is_open(rp_world_to_read())); }
+static SCM is_query_open(void) {
+    return scm_from_bool(rp_query_is_open(rp_world_to_read()));
+}
 
 static rp_random *generator(void) {
     rp_world *world = rp_world_to_read();
-    return scm_is_true(SCM_VARIABLE_REF(game.refusal)) ? &game.aside : rp_world_random(world);
+    return scm_is_true(SCM_VARIABLE_REF(game.refusal)) ? &game.aside
+                                                       : rp_world_random(world);
 }
 
 static SCM random_below(SCM bound) {

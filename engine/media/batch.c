@@ -24,27 +24,29 @@ struct rp_batch {
     vertex vertices[MOST_QUADS][CORNERS];
 };
 
-static const char vertex_shader[] = "#version 330 core\n"
-                                    "layout(location = 0) in vec2 at;\n"
-                                    "layout(location = 1) in vec2 texel;\n"
-                                    "layout(location = 2) in vec4 color;\n"
-                                    "uniform vec2 canvas;\n"
-                                    "out vec2 uv;\n"
-                                    "flat out vec4 tint;\n"
-                                    "void main() {\n"
-                                    "  gl_Position = vec4(at / canvas * 2.0 - 1.0, 0.0, 1.0);\n"
-                                    "  uv = texel;\n"
-                                    "  tint = color;\n"
-                                    "}\n";
+static const char vertex_shader[] =
+    "#version 330 core\n"
+    "layout(location = 0) in vec2 at;\n"
+    "layout(location = 1) in vec2 texel;\n"
+    "layout(location = 2) in vec4 color;\n"
+    "uniform vec2 canvas;\n"
+    "out vec2 uv;\n"
+    "flat out vec4 tint;\n"
+    "void main() {\n"
+    "  gl_Position = vec4(at / canvas * 2.0 - 1.0, 0.0, 1.0);\n"
+    "  uv = texel;\n"
+    "  tint = color;\n"
+    "}\n";
 
-static const char fragment_shader[] = "#version 330 core\n"
-                                      "uniform sampler2D picture;\n"
-                                      "in vec2 uv;\n"
-                                      "flat in vec4 tint;\n"
-                                      "out vec4 pixel;\n"
-                                      "void main() {\n"
-                                      "  pixel = uv.x < -0.5 ? tint : tint * texture(picture, uv);\n"
-                                      "}\n";
+static const char fragment_shader[] =
+    "#version 330 core\n"
+    "uniform sampler2D picture;\n"
+    "in vec2 uv;\n"
+    "flat in vec4 tint;\n"
+    "out vec4 pixel;\n"
+    "void main() {\n"
+    "  pixel = uv.x < -0.5 ? tint : tint * texture(picture, uv);\n"
+    "}\n";
 
 static void add_shader(GLuint program, GLenum kind, const char *source) {
     const GLuint shader = glCreateShader(kind);
@@ -56,8 +58,8 @@ static void add_shader(GLuint program, GLenum kind, const char *source) {
 
 static void add_attribute(GLuint index, GLint count, GLenum type, size_t offset) {
     glEnableVertexAttribArray(index);
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes offsets as pointers */
-    glVertexAttribPointer(index, count, type, type != GL_FLOAT, sizeof(vertex), (void *)offset);
+    glVertexAttribPointer(index, count, type, type != GL_FLOAT, sizeof(vertex),
+                          (void *)offset);
 }
 
 static void lay_out(rp_batch *batch) {
@@ -111,7 +113,8 @@ void rp_batch_free(rp_batch *batch) {
 }
 
 void rp_batch_begin(rp_batch *batch, int width, int height) {
-    glUniform2f(glGetUniformLocation(batch->program, "canvas"), (float)width, (float)height);
+    glUniform2f(glGetUniformLocation(batch->program, "canvas"), (float)width,
+                (float)height);
     batch->corner = (rp_point){0, 0};
     batch->quads = 0;
     batch->calls = 0;
@@ -160,7 +163,8 @@ void rp_draw_box(rp_batch *batch, rp_box box, rp_color color) {
     add(batch, quad_of(box), untextured, color);
 }
 
-void rp_draw_line(rp_batch *batch, rp_point from, rp_point to, float width, rp_color color) {
+void rp_draw_line(rp_batch *batch, rp_point from, rp_point to, float width,
+                  rp_color color) {
     const float length = hypotf(to.x - from.x, to.y - from.y);
     if (length == 0)
         return;
@@ -181,14 +185,15 @@ void rp_draw_circle(rp_batch *batch, rp_point centre, float radius, rp_color col
         for (int j = 1; j < CORNERS; j++) {
             const int step = (2 * i + j - 1) % (2 * quads);
             const float angle = (float)M_PI * (float)step / (float)quads;
-            shape.corners[j] =
-                (rp_point){centre.x + radius * cosf(angle), centre.y + radius * sinf(angle)};
+            shape.corners[j] = (rp_point){centre.x + radius * cosf(angle),
+                                          centre.y + radius * sinf(angle)};
         }
         add(batch, shape, untextured, color);
     }
 }
 
-void rp_draw_texture(rp_batch *batch, rp_texture texture, rp_box part, rp_box box, rp_color tint) {
+void rp_draw_texture(rp_batch *batch, rp_texture texture, rp_box part, rp_box box,
+                     rp_color tint) {
     if (batch->texture && batch->texture != texture.id)
         rp_batch_flush(batch);
     batch->texture = texture.id;

@@ -42,6 +42,7 @@ void rp_draw_line(rp_batch *batch, rp_point from, rp_point to, float width, rp_c
 void rp_draw_circle(rp_batch *batch, rp_point centre, float radius, rp_color color);
 
 /* Draws the PART of TEXTURE, in its pixels, over BOX. A negative width mirrors it. */
-void rp_draw_texture(rp_batch *batch, rp_texture texture, rp_box part, rp_box box, rp_color tint);
+void rp_draw_texture(rp_batch *batch, rp_texture texture, rp_box part, rp_box box,
+                     rp_color tint);
 
 #endif

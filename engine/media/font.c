@@ -103,14 +103,16 @@ static rp_box make_room(packing *packed, rp_batch *batch, int width, int height)
     return part;
 }
 
-static const glyph *glyph_for(rp_font *font, rp_batch *batch, uint32_t character, int size) {
+static const glyph *glyph_for(rp_font *font, rp_batch *batch, uint32_t character,
+                              int size) {
     glyph *slot = slot_for(&font->packed, character, size);
     if (slot->size)
         return slot;
 
     TTF_Font *face = face_at(font, size);
     /* There is no picture for a character of no width. */
-    SDL_Surface *picture = TTF_RenderGlyph32_Blended(face, character, (SDL_Color){255, 255, 255, 255});
+    SDL_Surface *picture =
+        TTF_RenderGlyph32_Blended(face, character, (SDL_Color){255, 255, 255, 255});
     const rp_box part =
         make_room(&font->packed, batch, picture ? picture->w : 0, picture ? picture->h : 0);
     if (picture)

@@ -26,7 +26,8 @@ static const char *const spelled_out[SDL_NUM_SCANCODES] = {
 rp_key_name rp_key_name_of(int key) {
     const char *plain = spelled_out[key] ? spelled_out[key] : SDL_GetScancodeName(key);
     rp_key_name name;
-    SDL_snprintf(name.text, sizeof name.text, "%s%s", SDL_isdigit(*plain) ? "digit-" : "", plain);
+    SDL_snprintf(name.text, sizeof name.text, "%s%s", SDL_isdigit(*plain) ? "digit-" : "",
+                 plain);
     for (char *letter = name.text; *letter; letter++)
         *letter = (char)(*letter == ' ' ? '-' : SDL_tolower(*letter));
     return name;
@@ -40,7 +41,8 @@ bool rp_input_poll(rp_input *input) {
             return true;
         }
         if ((event.type == SDL_KEYDOWN || event.type == SDL_KEYUP) && !event.key.repeat) {
-            *input = (rp_input){RP_INPUT_KEY, event.key.keysym.scancode, event.type == SDL_KEYDOWN};
+            *input = (rp_input){RP_INPUT_KEY, event.key.keysym.scancode,
+                                event.type == SDL_KEYDOWN};
             return true;
         }
     }

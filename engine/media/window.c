@@ -20,7 +20,8 @@ static bool start_video(bool off_screen) {
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     /* Looking for a display that is not named makes Wayland's library complain. */
-    const bool named = SDL_getenv("DISPLAY") || SDL_getenv("WAYLAND_DISPLAY") || SDL_getenv("SDL_VIDEODRIVER");
+    const bool named = SDL_getenv("DISPLAY") || SDL_getenv("WAYLAND_DISPLAY") ||
+                       SDL_getenv("SDL_VIDEODRIVER");
     if (!off_screen && named && SDL_Init(SDL_INIT_VIDEO) == 0)
         return true;
     SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "offscreen", SDL_HINT_OVERRIDE);
@@ -52,9 +53,9 @@ rp_window *rp_window_open(rp_window_spec spec, bool off_screen) {
     SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
 
     rp_window *window = rp_allocate(1, sizeof *window);
-    window->sdl = SDL_CreateWindow(spec.title, SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED,
-                                   spec.width, spec.height,
-                                   SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE);
+    window->sdl =
+        SDL_CreateWindow(spec.title, SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED,
+                         spec.width, spec.height, SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE);
     if (!window->sdl || !start_opengl(window)) {
         char reason[256];
         SDL_GetErrorMsg(reason, sizeof reason);
@@ -119,14 +120,14 @@ void rp_window_end_frame(rp_window *window) {
 
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
     clear_to_black();
-    glBlitFramebuffer(0, 0, window->width, window->height, left, bottom + height, left + width,
-                      bottom, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBlitFramebuffer(0, 0, window->width, window->height, left, bottom + height,
+                      left + width, bottom, GL_COLOR_BUFFER_BIT, GL_NEAREST);
     SDL_GL_SwapWindow(window->sdl);
 }
 
 bool rp_window_save(const rp_window *window, const char *file) {
-    SDL_Surface *picture =
-        SDL_CreateRGBSurfaceWithFormat(0, window->width, window->height, 0, SDL_PIXELFORMAT_RGB24);
+    SDL_Surface *picture = SDL_CreateRGBSurfaceWithFormat(0, window->width, window->height,
+                                                          0, SDL_PIXELFORMAT_RGB24);
     if (!picture)
         return false;
     /* SDL and OpenGL both pad rows to four bytes. */

@@ -16,8 +16,8 @@ bool rp_backlog_locate(const rp_world *world, rp_entity entity, rp_whereabouts *
 }
 
 static rp_record *add_record(rp_backlog *backlog, rp_entity entity, rp_place place) {
-    backlog->records =
-        rp_reserve(backlog->records, &backlog->capacity, backlog->count + 1, sizeof(rp_record));
+    backlog->records = rp_reserve(backlog->records, &backlog->capacity, backlog->count + 1,
+                                  sizeof(rp_record));
     rp_record *record = &backlog->records[backlog->count++];
     *record = (rp_record){.entity = entity, .place = place};
     return record;
@@ -40,9 +40,11 @@ rp_change *rp_backlog_change(const rp_record *record, const rp_schema *schema) {
     return NULL;
 }
 
-static rp_change *add_change(rp_backlog *backlog, rp_record *record, const rp_schema *schema) {
+static rp_change *add_change(rp_backlog *backlog, rp_record *record,
+                             const rp_schema *schema) {
     backlog->changed += record->change_count == 0;
-    record->changes = rp_resize(record->changes, record->change_count + 1, sizeof(rp_change));
+    record->changes =
+        rp_resize(record->changes, record->change_count + 1, sizeof(rp_change));
     rp_change *change = &record->changes[record->change_count++];
     *change = (rp_change){.schema = schema};
     return change;
@@ -68,7 +70,8 @@ static void fill_cells(rp_change *change, const rp_cell *cells) {
     }
 }
 
-void rp_backlog_note(rp_world *world, rp_record *record, const rp_schema *schema, bool present) {
+void rp_backlog_note(rp_world *world, rp_record *record, const rp_schema *schema,
+                     bool present) {
     rp_change *change = rp_backlog_change(record, schema);
     if (!change)
         change = add_change(&world->backlog, record, schema);
@@ -81,7 +84,8 @@ void rp_backlog_note(rp_world *world, rp_record *record, const rp_schema *schema
     if (!first)
         fill_cells(change, NULL);
     for (uint32_t i = 0; first && i < schema->field_count; i++)
-        rp_column_set(&table->columns[first + i], record->place.row, schema->fields[i].initial);
+        rp_column_set(&table->columns[first + i], record->place.row,
+                      schema->fields[i].initial);
 }
 
 void rp_backlog_copy(rp_world *copy, const rp_backlog *backlog) {
@@ -106,7 +110,8 @@ static void remove_row(rp_world *world, rp_place place) {
         world->tables[place.archetype] = NULL;
     } else if (place.row < rp_table_rows(table)) {
         const rp_entity moved =
-            rp_column_get(&table->columns[RP_ENTITY_COLUMN], place.row).entity & ~RP_TOMBSTONE;
+            rp_column_get(&table->columns[RP_ENTITY_COLUMN], place.row).entity &
+            ~RP_TOMBSTONE;
         rp_whereabouts where;
         rp_backlog_locate(world, moved, &where);
         if (where.record)
@@ -141,8 +146,9 @@ static void rehouse(rp_world *world, const rp_record *record) {
         const uint32_t first = rp_table_find(from, schemas[i]);
         for (uint32_t j = 0; j < schemas[i]->field_count; j++)
             rp_column_set(column++, place.row,
-                          first ? rp_column_get(&from->columns[first + j], record->place.row)
-                                : rp_backlog_change(record, schemas[i])->cells[j]);
+                          first
+                              ? rp_column_get(&from->columns[first + j], record->place.row)
+                              : rp_backlog_change(record, schemas[i])->cells[j]);
     }
     rp_directory_move(&world->directory, record->entity, place);
     remove_row(world, record->place);

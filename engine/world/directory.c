@@ -15,8 +15,12 @@ struct rp_directory {
     rp_column ranges[RP_RANGE_COUNT][COLUMN_COUNT];
 };
 
-static rp_range range_of(rp_entity entity) { return ((uint32_t)entity - 1) % RP_RANGE_COUNT; }
-static uint32_t slot_of(rp_entity entity) { return ((uint32_t)entity - 1) / RP_RANGE_COUNT; }
+static rp_range range_of(rp_entity entity) {
+    return ((uint32_t)entity - 1) % RP_RANGE_COUNT;
+}
+static uint32_t slot_of(rp_entity entity) {
+    return ((uint32_t)entity - 1) / RP_RANGE_COUNT;
+}
 static uint64_t generation_of(rp_entity entity) { return entity >> 32; }
 
 static rp_cell pack(rp_place place) {
@@ -28,7 +32,8 @@ rp_directory *rp_directory_new(rp_heap *heap) {
     directory->holders = 1;
     for (int range = 0; range < RP_RANGE_COUNT; range++)
         for (int i = 0; i < COLUMN_COUNT; i++)
-            directory->ranges[range][i] = rp_column_empty(heap, i == PLACES ? RP_ENTITY : RP_I32);
+            directory->ranges[range][i] =
+                rp_column_empty(heap, i == PLACES ? RP_ENTITY : RP_I32);
     return directory;
 }
 

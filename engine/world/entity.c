@@ -4,14 +4,16 @@
 #include "world/query.h"
 
 static bool locate_living(const rp_world *world, rp_entity entity, rp_whereabouts *where) {
-    return rp_backlog_locate(world, entity, where) && !(where->record && where->record->dead);
+    return rp_backlog_locate(world, entity, where) &&
+           !(where->record && where->record->dead);
 }
 
 uint32_t rp_spawn_room(const rp_world *world, rp_range range) {
     return rp_directory_room(world->directory, range);
 }
 
-rp_entity rp_spawn(rp_world *world, rp_range range, const rp_schema **schemas, uint32_t count) {
+rp_entity rp_spawn(rp_world *world, rp_range range, const rp_schema **schemas,
+                   uint32_t count) {
     const rp_place place = rp_world_add_row(world, 0, schemas, count);
     const rp_entity entity = rp_directory_add(&world->directory, range, place);
     rp_column_set(&world->tables[place.archetype]->columns[RP_ENTITY_COLUMN], place.row,
@@ -98,8 +100,9 @@ typedef struct {
 static rp_status find_site(const rp_world *world, rp_entity entity, rp_field_id field,
                            rp_reach reach, site *found) {
     rp_whereabouts where = {.place = {field.schema->home, 0}};
-    if (!field.schema->resource && !(reach == RP_BOUND ? rp_backlog_locate(world, entity, &where)
-                                                       : locate_living(world, entity, &where)))
+    if (!field.schema->resource &&
+        !(reach == RP_BOUND ? rp_backlog_locate(world, entity, &where)
+                            : locate_living(world, entity, &where)))
         return RP_DEAD;
 
     const rp_change *change = rp_backlog_change(where.record, field.schema);
@@ -121,9 +124,10 @@ rp_status rp_get(const rp_world *world, rp_entity entity, rp_field_id field, rp_
     const rp_status status = find_site(world, entity, field, reach, &at);
     if (status != RP_OK)
         return status;
-    *cell = at.waiting ? *at.waiting
-                       : rp_column_get(&world->tables[at.place.archetype]->columns[at.column],
-                                       at.place.row);
+    *cell = at.waiting
+                ? *at.waiting
+                : rp_column_get(&world->tables[at.place.archetype]->columns[at.column],
+                                at.place.row);
     return RP_OK;
 }
 

@@ -26,7 +26,8 @@ uint32_t rp_spawn_room(const rp_world *world, rp_range range);
 
 /* A new entity with COUNT distinct SCHEMAS at their initial values. There must be
  * room. SCHEMAS may be reordered. */
-rp_entity rp_spawn(rp_world *world, rp_range range, const rp_schema **schemas, uint32_t count);
+rp_entity rp_spawn(rp_world *world, rp_range range, const rp_schema **schemas,
+                   uint32_t count);
 
 /* Does nothing to a dead entity. */
 void rp_despawn(rp_world *world, rp_entity entity);

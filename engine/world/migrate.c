@@ -42,8 +42,8 @@ typedef struct {
     rp_loss loss;
 } migration;
 
-static rp_column migrate_column(migration *work, const rp_table *table, const rp_schema *old,
-                                const rp_field *field) {
+static rp_column migrate_column(migration *work, const rp_table *table,
+                                const rp_schema *old, const rp_field *field) {
     const rp_field *source = source_of(field, old);
     const rp_column *entities = &table->columns[RP_ENTITY_COLUMN];
     const rp_column *from =
@@ -56,7 +56,8 @@ static rp_column migrate_column(migration *work, const rp_table *table, const rp
         const rp_cell before = from ? rp_column_get(from, row) : field->initial;
         rp_cell cell = before;
         if (from && !work->convert(&cell, from->type, field) && !work->loss.field)
-            work->loss = (rp_loss){field, rp_column_get(entities, row).entity, from->type, before};
+            work->loss =
+                (rp_loss){field, rp_column_get(entities, row).entity, from->type, before};
         rp_column_push(&column, cell);
     }
     return column;

@@ -74,7 +74,8 @@ rp_record *rp_backlog_record(rp_world *world, rp_entity entity);
 rp_change *rp_backlog_change(const rp_record *record, const rp_schema *schema);
 
 /* Notes that RECORD's entity has gained SCHEMA, with initial values, or lost it. */
-void rp_backlog_note(rp_world *world, rp_record *record, const rp_schema *schema, bool present);
+void rp_backlog_note(rp_world *world, rp_record *record, const rp_schema *schema,
+                     bool present);
 
 /* Gives COPY, a copy of a world, its own version of that world's BACKLOG. */
 void rp_backlog_copy(rp_world *copy, const rp_backlog *backlog);

@@ -42,7 +42,8 @@ rp_entity *rp_query_list(const rp_world *world, const rp_query *query, size_t *c
     for (uint32_t i = 0; i < matches.count; i++) {
         const rp_table *table = rp_world_table(world, matches.numbers[i]);
         for (uint32_t row = 0; row < rp_table_rows(table); row++) {
-            const rp_entity entity = rp_column_get(&table->columns[RP_ENTITY_COLUMN], row).entity;
+            const rp_entity entity =
+                rp_column_get(&table->columns[RP_ENTITY_COLUMN], row).entity;
             if (!(entity & RP_TOMBSTONE) &&
                 (!backlog->changed || rp_query_matches(world, query, entity)))
                 list[(*count)++] = entity;

@@ -71,7 +71,8 @@ size_t rp_store_bytes(const rp_store *store) {
 }
 
 const rp_schema *rp_store_define(rp_store *store, rp_schema_spec spec) {
-    rp_schema *schema = rp_allocate(1, sizeof *schema + spec.field_count * sizeof(rp_field));
+    rp_schema *schema =
+        rp_allocate(1, sizeof *schema + spec.field_count * sizeof(rp_field));
     const uintptr_t key[] = {(uintptr_t)spec.name, spec.resource};
     schema->previous = spec.previous;
     schema->name = rp_atom_hold(spec.name);
@@ -90,7 +91,8 @@ const rp_schema *rp_store_define(rp_store *store, rp_schema_spec spec) {
     if (spec.resource)
         schema->home = rp_store_archetype(store, &(const rp_schema *){schema}, 1);
 
-    store->schemas = rp_resize(store->schemas, store->schema_count + 1, sizeof(rp_schema *));
+    store->schemas =
+        rp_resize(store->schemas, store->schema_count + 1, sizeof(rp_schema *));
     store->schemas[store->schema_count++] = schema;
     return schema;
 }
@@ -113,7 +115,8 @@ static bool precedes(const archetype *a, const archetype *b) {
     return a->count < b->count;
 }
 
-static void add_archetype(rp_store *store, const rp_schema *const *schemas, uint32_t count) {
+static void add_archetype(rp_store *store, const rp_schema *const *schemas,
+                          uint32_t count) {
     const uint32_t number = store->archetype_count++;
     store->archetypes = rp_resize(store->archetypes, number + 1, sizeof(archetype));
     store->order = rp_resize(store->order, number + 1, sizeof(uint32_t));
@@ -123,7 +126,8 @@ static void add_archetype(rp_store *store, const rp_schema *const *schemas, uint
     memcpy(added->schemas, schemas, count * sizeof(rp_schema *));
 
     uint32_t place = number;
-    for (; place > 0 && precedes(added, &store->archetypes[store->order[place - 1]]); place--)
+    for (; place > 0 && precedes(added, &store->archetypes[store->order[place - 1]]);
+         place--)
         store->order[place] = store->order[place - 1];
     store->order[place] = number;
 }
@@ -149,7 +153,8 @@ rp_archetypes rp_store_all_archetypes(const rp_store *store) {
 }
 
 /* How many of the COUNT SCHEMAS belong to SET. */
-static uint32_t overlap(const archetype *set, const rp_schema *const *schemas, uint32_t count) {
+static uint32_t overlap(const archetype *set, const rp_schema *const *schemas,
+                        uint32_t count) {
     uint32_t found = 0;
     for (uint32_t i = 0; i < count; i++)
         for (uint32_t j = 0; j < set->count; j++)
@@ -171,7 +176,8 @@ static match_list *cached_matches(rp_store *store, const rp_query *query) {
     const size_t size = (1 + query->with_count + query->without_count) * sizeof *key;
     const uint32_t number = rp_intern(store->query_keys, key, size)->serial;
     if (number == store->query_count) {
-        store->matches = rp_resize(store->matches, ++store->query_count, sizeof(match_list));
+        store->matches =
+            rp_resize(store->matches, ++store->query_count, sizeof(match_list));
         store->matches[number] = (match_list){0};
     }
     return &store->matches[number];

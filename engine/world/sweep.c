@@ -63,7 +63,8 @@ static rp_chunk *chunk_of(const rp_sweep *sweep, uint32_t index) {
 }
 
 static void unpin(rp_sweep *sweep) {
-    for (lane *at = sweep->lanes; at < sweep->lanes + sweep->lane_count && at->original; at++) {
+    for (lane *at = sweep->lanes; at < sweep->lanes + sweep->lane_count && at->original;
+         at++) {
         rp_column_unpin(&table_of(sweep)->columns[at->column], sweep->chunk, at->original);
         at->original = NULL;
     }
@@ -112,7 +113,8 @@ static rp_chunk *successor(const rp_chunk *old, uint32_t rows) {
     rp_chunk *chunk = rp_chunk_new(old->heap, old->type, old->count);
     const size_t size = rp_type_size(old->type);
     chunk->count = old->count;
-    memcpy(chunk->cells + rows * size, old->cells + rows * size, (old->count - rows) * size);
+    memcpy(chunk->cells + rows * size, old->cells + rows * size,
+           (old->count - rows) * size);
     return chunk;
 }
 
@@ -133,8 +135,8 @@ bool rp_sweep_transform(rp_sweep *sweep, rp_kernel *kernel, const double *argume
         if (!results[i])
             continue;
         if (done)
-            rp_column_replace(&own_table(sweep)->columns[sweep->lanes[i].column], sweep->chunk,
-                              results[i]);
+            rp_column_replace(&own_table(sweep)->columns[sweep->lanes[i].column],
+                              sweep->chunk, results[i]);
         else
             rp_chunk_drop(results[i]);
     }

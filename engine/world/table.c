@@ -28,7 +28,8 @@ rp_table *rp_table_new(rp_heap *heap, const rp_schema *const *schemas, uint32_t 
 }
 
 rp_table *rp_table_copy(const rp_table *table) {
-    rp_table *copy = rp_table_new(table->columns[0].heap, table->schemas, table->schema_count);
+    rp_table *copy =
+        rp_table_new(table->columns[0].heap, table->schemas, table->schema_count);
     for (uint32_t i = 0; i < table->column_count; i++)
         copy->columns[i] = rp_column_share(&table->columns[i]);
     return copy;

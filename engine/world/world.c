@@ -100,6 +100,8 @@ rp_place rp_world_add_row(rp_world *world, rp_entity entity, const rp_schema **s
             world->tables[world->table_count++] = NULL;
     }
     if (!world->tables[archetype])
-        world->tables[archetype] = rp_table_new(rp_store_heap(world->store), schemas, count);
-    return (rp_place){archetype, rp_table_add(rp_world_own_table(world, archetype), entity)};
+        world->tables[archetype] =
+            rp_table_new(rp_store_heap(world->store), schemas, count);
+    return (rp_place){archetype,
+                      rp_table_add(rp_world_own_table(world, archetype), entity)};
 }

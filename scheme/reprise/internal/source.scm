@@ -6,8 +6,8 @@
   #:use-module (ice-9 threads)
   #:use-module (language tree-il)
   #:use-module (reprise internal errors)
-  #:use-module (reprise internal guard)
   #:use-module (reprise internal faults)
+  #:use-module (reprise internal guard)
   #:use-module (reprise internal places)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
@@ -101,6 +101,30 @@
     (($ <seq> _ head tail) (or (defines? head) (defines? tail)))
     (_ (or (toplevel-define? tree) (toplevel-set? tree)))))
 
+(define (warn-of-unbound tree)
+  "Warn of each variable that TREE uses and nothing defines.  Guile's own warning has
+no place."
+  (define defined '())
+  (define used '())
+  (post-order (lambda (tree)
+                (match tree
+                  (($ <toplevel-define> _ _ name) (set! defined (cons name defined)))
+                  (($ <toplevel-ref> _ module name)
+                   (unless (or (not module)
+                               (assq name used)
+                               (module-variable (resolve-module module #f) name))
+                     (set! used (acons name (source->place (tree-il-src tree)) used))))
+                  (_ #t))
+                tree)
+              tree)
+  (for-each (match-lambda
+              ((name . place)
+               (unless (memq name defined)
+                 (format (current-warning-port) "~a~%"
+                         (locate-message (format #f "warning: unbound variable `~a'" name)
+                                         place #f)))))
+            (reverse used)))
+
 ;; Compiling one thing at a time leaves the game a processor.
 (define compiler (make-recursive-mutex))
 (define seconds-to-compile 20)
@@ -115,7 +139,7 @@
 
 (define* (compile-forms forms module #:key (import (const #t)) warn? undoable?)
   "Compile FORMS, starting in MODULE, to a unit.  Call IMPORT on the name of each
-module before a form uses it.  If WARN?, warn of unbound variables and the like.
+module before a form uses it.  If WARN?, warn of unbound variables.
 If UNDOABLE?, note the bindings of the module that FORMS are for, and put them
 back on failure: macros take effect as they are compiled."
   (define undo
@@ -130,10 +154,12 @@ back on failure: macros take effect as they are compiled."
   (define (compile-all)
     (set-current-module module)
     (let ((tree (list->seq #f (cons (make-void #f) (map-in-order expand forms)))))
+      (when warn?
+        (warn-of-unbound tree))
       (make-unit (compiling
                   (lambda ()
                     (compile tree #:from 'tree-il #:to 'bytecode #:env (current-module)
-                             #:optimization-level 1 #:warning-level (if warn? 1 0))))
+                             #:optimization-level 1 #:warning-level 0)))
                  module (defines? tree) undo)))
   (call-catching (lambda () (save-module-excursion compile-all))
                  (lambda (fault) (undo) (raise-fault fault))))

@@ -13,7 +13,6 @@
   #:use-module (reprise internal source)
   #:use-module (reprise internal time)
   #:use-module (srfi srfi-9)
-  #:use-module (system base message)
   #:export (call-for-outcome
             outcome-values
             outcome-output
@@ -32,7 +31,7 @@
                  (current-error-port port)
                  (current-warning-port port)
                  (current-input-port (open-input-string "")))
-    (with-fluid* *current-warning-prefix* "" thunk)))
+    (thunk)))
 
 (define longest-output 100000)
 

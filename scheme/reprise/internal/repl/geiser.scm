@@ -5,7 +5,10 @@
 (define-module (reprise internal repl geiser)
   #:use-module (ice-9 match)
   #:use-module (reprise internal faults)
+  #:use-module (reprise internal handles)
   #:use-module (reprise internal loader)
+  #:use-module (reprise internal places)
+  #:use-module (reprise internal registry)
   #:use-module (reprise internal repl evaluate)
   #:use-module (reprise internal repl relocate)
   #:export (geiser-eval
@@ -29,6 +32,17 @@
         (_ #f))
       default))
 
+(define (definition-location procedure arguments)
+  "Return the answer if this asks where one of the game's definitions is.  Geiser
+could find the file, but does not know the forms to look for in it."
+  (match (cons procedure arguments)
+    (('ge:symbol-location ('quote name))
+     (let ((place (and=> (lookup name) definition-place)))
+       (and place
+            (absolute-file-name? (place-file place))
+            `(("file" . ,(place-file place)) ("line" . ,(place-line place))))))
+    (_ #f)))
+
 (define (geiser-eval module-name form arguments default-module)
   "Answer a request to evaluate FORM, which is syntax; or if there are ARGUMENTS, to
 call the procedure of Geiser's that FORM names.  Return the outcome."
@@ -36,8 +50,10 @@ call the procedure of Geiser's that FORM names.  Return the outcome."
     (let ((module (find-module module-name default-module)))
       (if (module-public-interface module) module default-module)))
   (define (ask-geiser)
-    (let ((procedure (eval (syntax->datum form) (resolve-module '(geiser emacs)))))
-      (call-with-values (lambda () (eval (cons procedure arguments) module)) list)))
+    (let ((name (syntax->datum form)))
+      (list (or (definition-location name arguments)
+                (eval (cons (eval name (resolve-module '(geiser emacs))) arguments)
+                      module)))))
   (if (null? arguments)
       (retort (call-for-outcome
                (lambda () (cdr (evaluate (relocate form module) module)))))

@@ -1,0 +1,42 @@
+# `make lint': the formatter and the linters on all code, and the type checks on the
+# source.  Each check that passes leaves a stamp under lint/.
+
+c_source = $(engine_sources) $(reprise_SOURCES)
+c_other = $(c_tests:.test=.c) test-suite/bench/baseline.c $(filter %.h, $(test_support))
+scheme_all = $(modules) $(scheme_tests) $(benchmarks) $(filter %.scm, $(test_support)) \
+  $(filter %/main.scm %/world.scm %/view.scm, $(game_files))
+shell_all = dev .ci/run build-aux/pre-inst-env.in
+
+lint: lint-format lint-cppcheck lint-shell \
+  $(patsubst %, lint/%.stamp, $(filter %.c, $(c_source)) $(scheme_all))
+
+lint-format:
+	cd $(srcdir) && clang-format --dry-run --Werror $(c_source) $(c_other)
+
+lint-cppcheck:
+	cd $(srcdir) && cppcheck --quiet --error-exitcode=1 --std=c11 --inline-suppr \
+	  --enable=warning,performance,portability -Iengine -Itest-suite \
+	  $(filter %.c, $(c_source) $(c_other))
+
+lint-shell:
+	cd $(srcdir) && shellcheck $(shell_all)
+
+lint/%.c.stamp: %.c $(filter %.h, $(c_source)) .clang-tidy
+	@$(MKDIR_P) $(@D)
+	$(CC) $(AM_CPPFLAGS) $(AM_CFLAGS) -O2 -Werror -c -o /dev/null $<
+	clang-tidy --quiet $< -- $(AM_CPPFLAGS) -std=c11 2>$@.log
+	@touch $@
+
+# Guile has no switch that makes warnings errors.  It also reports the variables that
+# `match' and `define-record-type' make for themselves as unused, so that is left out.
+lint/%.scm.stamp: %.scm $(objects)
+	@$(MKDIR_P) $(@D)
+	GUILE_AUTO_COMPILE=0 ./pre-inst-env $(GUILD) compile -O1 $(GUILE_WARNINGS) \
+	  -L $(srcdir) -L $(srcdir)/test-suite -o $@.go $< >/dev/null 2>$@.log; \
+	  status=$$?; cat $@.log; test $$status = 0 && test ! -s $@.log
+	@touch $@
+
+clean-local:
+	rm -rf lint
+
+.PHONY: lint lint-format lint-cppcheck lint-shell

@@ -1,0 +1,81 @@
+;;; The command line, and plain Guile.
+
+(use-modules (ice-9 binary-ports) (rnrs bytevectors) (srfi srfi-64)
+             (support harness) (support process))
+
+(test-begin "command")
+
+(define (script . lines) (run "reprise" "script" (apply write-file "script.scm" lines)))
+(define (status-and-output result) (format #f "~a ~a" (car result) (cadr result)))
+(define bounce (in-source "test-suite/support/bounce.scm"))
+
+(test-equal "a script gets its arguments, and gives its status" '(3 "(a b --c)")
+  (run "reprise" "script" (write-file "script.scm" "(display (cdr (command-line))) (exit 3)")
+       "a b" "--c"))
+(test-match "an error in a script is located" "^1 before.*/script.scm:3: .*Wrong type"
+  (status-and-output (script "(display \"before\")" "" "(car 1)" "(display \"after\")")))
+(test-match "so is one in reading it" "^1 .*/script.scm:3:1: unexpected end"
+  (status-and-output (script "1" "(unclosed")))
+
+(define (with-bytes name bytes)
+  (call-with-output-file (in-scratch name) (lambda (port) (put-bytevector port bytes)))
+  (run "reprise" "script" (in-scratch name)))
+(test-equal "a byte-order mark, CRLF, and an awkward file name" '(0 "né")
+  (with-bytes "ça va.scm" (string->utf8 "\ufeff;; one\r\n(display\r\n \"né\")\r\n")))
+(test-match "another encoding is named as the cause" "^1 .*latin.scm:2: this is not UTF-8"
+  (status-and-output (with-bytes "latin.scm" #vu8(49 10 34 233 34 10))))
+
+(define hash-script
+  `((load-game ,bounce) (step! 400) (display (world-hash))))
+(test-equal "equal runs hash alike in other processes, tiers and programs"
+  (make-list 3 (apply script hash-script))
+  (let ((file (apply write-file "hash.scm" '(use-modules (reprise)) hash-script)))
+    (list (run "env" "REPRISE_NATIVE=0" "reprise" "script" file)
+          (run "guile" "--no-auto-compile" file)
+          ;; Tables and components are made in another order here.
+          (apply script
+                 '(define-component velocity (y i32)) '(spawn! velocity) '(undefine! 'velocity)
+                 hash-script))))
+
+(define tier-script
+  (write-file "tier.scm"
+              '(use-modules (reprise))
+              '(define-component c (x f64))
+              `(define-system s ((p c)) (set! p.x (+ p.x 1.5)))
+              '(define e (spawn! c))
+              '(display (list (system-tier s) (begin (step!) (field-ref e c 'x)) (explain s)))))
+(define (tier-with . settings)
+  (cadr (apply run "env" (append settings (list (search-path (parse-path (getenv "PATH")) "reprise")
+                                                "script" tier-script)))))
+(test-match "plain Guile goes native too" "^\\(native 1.5"
+  (cadr (run "guile" "--no-auto-compile" tier-script)))
+(test-match "REPRISE_NATIVE=0" "^\\(bytecode 1.5 .*REPRISE_NATIVE" (tier-with "REPRISE_NATIVE=0"))
+(test-match "no C compiler" "^\\(bytecode 1.5 unboxed .*cannot run the C compiler"
+  (tier-with "PATH=/nonexistent" (string-append "XDG_CACHE_HOME=" (in-scratch "empty"))))
+(test-match "a cached kernel needs none" "^\\(native 1.5" (tier-with "PATH=/nonexistent"))
+
+(define (run-game . arguments) (status-and-output (apply run "reprise" "run" arguments)))
+(define counter
+  (write-file "counter/main.scm"
+              '(define-module (counter main) #:use-module (reprise))
+              '(define-system count () (display (current-tick)))))
+(test-equal "a game is a file, a folder or a module" (make-list 3 "0 123")
+  (let ((here (getcwd)))
+    (chdir (in-scratch ""))
+    (let ((results (map (lambda (game) (run-game game "--headless" "--ticks" "3"))
+                        (list counter "counter" "(counter main)"))))
+      (chdir here)
+      results)))
+(test-match "a failed tick ends --ticks" "^1 .*bad.scm:2: system `s': .*oops"
+  (run-game (write-file "bad.scm" '(use-modules (reprise)) '(define-system s () (error "oops")))
+            "--headless" "--ticks=5"))
+(test-match "a missing game" "^1 there is no file or folder nowhere" (run-game "nowhere"))
+(test-match "an unknown option" "^2 .*no option --fast" (run-game counter "--fast"))
+(test-match "a bad number" "^2 .*--ticks takes a whole number" (run-game counter "--ticks" "x"))
+(test-match "a socket's path that is a file is left alone" "^1 .*exists and is not a socket"
+  (run-game counter "--headless" "--socket" counter))
+(test-match "with no display a game says so, and runs" "^0 .*no display.*12"
+  (status-and-output (run "env" "-u" "DISPLAY" "-u" "WAYLAND_DISPLAY" "-u" "SDL_VIDEODRIVER"
+                          "reprise" "run" counter "--ticks" "2")))
+
+(test-end)

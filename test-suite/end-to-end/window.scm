@@ -1,0 +1,50 @@
+;;; The platformer in a real window, with real keys.
+
+(use-modules (ice-9 regex) (srfi srfi-64) (support harness) (support pictures)
+             (support process))
+
+(test-begin "window")
+
+(define server (start "Xvfb" "-displayfd" "1" "-nolisten" "tcp" "-screen" "0" "800x600x24"))
+(setenv "DISPLAY" (string-append ":" (match:substring (await-output server "(^|\n)([0-9]+)\n") 2)))
+(setenv "SDL_VIDEODRIVER" "x11")
+
+(define path (in-scratch "game.sock"))
+(define game (start-game (in-source "games/platformer") "--socket" path
+                         "--screenshot" (in-scratch "last.png")))
+(define client (connect-to path))
+(define (xdotool . arguments) (apply run "xdotool" arguments))
+(define (once what form) (test-assert what (eventually what (lambda () (value-of client form)))))
+
+(dynamic-wind
+  (const #t)
+  (lambda ()
+    (ask client '(set-time-limit! 120))
+    (ask client '(define (hero-field component field)
+                   (field-ref (car (entities runner)) component field)))
+    (test-equal "the window has the game's title" '(0 "Platformer\n")
+      (xdotool "search" "--sync" "--class" "reprise" "windowfocus" "getwindowname"))
+    (once "the hero stands on the ground"
+          '(and (> (current-tick) 0) (hero-field runner 'grounded?)))
+
+    (xdotool "keydown" "Right")
+    (once "the right arrow runs to a coin" '(> (resource-ref score 'coins) 0))
+    (xdotool "keyup" "Right")
+    (once "and letting go stops" '(zero? (hero-field velocity 'x)))
+
+    (xdotool "key" "Return")
+    (once "Return restarts" '(and (= 0 (resource-ref score 'coins)) (> (current-tick) 0)))
+    (xdotool "key" "f")
+    (once "F switches the fault on" '(enabled? faults))
+    (xdotool "key" "space")
+    (once "a tap of space jumps, and the rule sees it" '(pair? (violations)))
+
+    (ask client '(define gravity -100.0))
+    (once "new gravity lifts the hero off the screen" '(< (hero-field position 'y) -50))
+    (test-equal "the game ends cleanly" '(0 #f)
+      (let ((result (stop game))) (list (car result) (string-contains (cadr result) "no display"))))
+    (test-equal "with a screenshot of its sky" #x9fd8f5
+      ((read-picture (in-scratch "last.png")) 300 50)))
+  (lambda () (stop server)))
+
+(test-end)

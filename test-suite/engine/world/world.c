@@ -1,0 +1,137 @@
+#include "support/fixture.h"
+#include "world/migrate.h"
+
+#include <math.h>
+#include <stdio.h>
+
+static void a_copy_shares_until_a_chunk_is_written(void **state) {
+    const rp_entity first = spawn_at(1);
+    for (int i = 1; i < 10 * RP_CHUNK_ROWS; i++)
+        spawn_at(i);
+    const size_t before = used_bytes();
+    rp_world *copy = rp_world_copy(world);
+    assert_int_equal(used_bytes(), before);
+
+    set_x(first, 1);
+    assert_int_equal(used_bytes(), before);
+    set_x(first, 2);
+    assert_int_equal(used_bytes() - before,
+                     sizeof(rp_chunk) + RP_CHUNK_ROWS * sizeof(double));
+    assert_true(x_of(copy, first) == 1 && x_of(world, first) == 2);
+    rp_world_free(copy);
+}
+
+static void a_slot_comes_back_in_a_new_generation(void **state) {
+    const rp_entity old = spawn_at(1);
+    rp_despawn(world, old);
+    const rp_entity young = spawn_at(2);
+    assert_int_equal((uint32_t)young, (uint32_t)old);
+    assert_false(rp_alive(world, old));
+    assert_true(rp_alive(world, young));
+    assert_false(rp_alive(world, 0) || rp_alive(world, UINT64_MAX));
+}
+
+static void edits_leave_the_ids_of_play_alone(void **state) {
+    rp_world *edited = rp_world_copy(world);
+    rp_spawn(edited, RP_AUTHORED, &position, 1);
+    assert_int_equal(rp_spawn(edited, RP_PLAYED, &position, 1), spawn_at(0));
+    rp_world_free(edited);
+}
+
+static uint64_t hash_of_sample(double x) {
+    rp_world_free(world);
+    world = rp_world_new(store, 1);
+    spawn_at(x);
+    const rp_entity named = rp_spawn(world, RP_PLAYED, &label, 1);
+    rp_set(world, named, (rp_field_id){label, 0}, RP_PRESENT,
+           (rp_cell){.atom = atom("hero")});
+    return rp_world_hash(world);
+}
+
+static void the_hash_is_of_the_contents_alone(void **state) {
+    const uint64_t hash = hash_of_sample(0.0);
+    assert_int_not_equal(hash, hash_of_sample(-0.0));
+    assert_int_equal(hash_of_sample(NAN), hash_of_sample(-NAN));
+
+    tear_down(state);
+    set_up(state);
+    rp_spawn(world, RP_PLAYED, &frozen, 1);
+    rp_spawn(world, RP_PLAYED, &label, 1);
+    assert_int_equal(hash, hash_of_sample(0.0));
+}
+
+static void a_map_forgets_the_order_of_its_changes(void **state) {
+    rp_ledger *a = NULL;
+    rp_ledger *b = NULL;
+    rp_ledger_put(&a, (rp_entry){atom("left"), atom("1")});
+    rp_ledger_put(&a, (rp_entry){atom("up"), atom("2")});
+    rp_ledger_put(&b, (rp_entry){atom("up"), atom("2")});
+    rp_ledger_put(&b, (rp_entry){atom("down"), atom("3")});
+    rp_ledger *earlier = rp_ledger_hold(b);
+    rp_ledger_put(&b, (rp_entry){atom("left"), atom("1")});
+    rp_ledger_put(&b, (rp_entry){atom("down"), NULL});
+    assert_int_equal(rp_ledger_hash(a), rp_ledger_hash(b));
+    assert_ptr_equal(rp_ledger_get(earlier, atom("down")), atom("3"));
+    rp_ledger_drop(a);
+    rp_ledger_drop(b);
+    rp_ledger_drop(earlier);
+}
+
+static void atoms_that_nobody_holds_are_freed(void **state) {
+    const rp_entity entity = rp_spawn(world, RP_PLAYED, &label, 1);
+    char text[1000] = {0};
+    for (int i = 0; i < 20000; i++) {
+        snprintf(text, sizeof text, "%900d", i);
+        rp_set(world, entity, (rp_field_id){label, 0}, RP_PRESENT,
+               (rp_cell){.atom = atom(text)});
+        rp_atoms_tidy(rp_store_atoms(store));
+    }
+    assert_in_range(rp_store_bytes(store), 0, 2 << 20);
+    assert_int_equal(atom(text)->holders, 1);
+}
+
+static void the_generator_is_splitmix64(void **state) {
+    rp_random random = {0};
+    assert_int_equal(rp_random_bits(&random), 0xe220a8397b1dcdaf);
+    assert_int_equal(rp_random_bits(&random), 0x6e789e6aa1b965f4);
+}
+
+static bool to_i32(rp_cell *cell, rp_type from, const rp_field *to) {
+    const double real = cell->f64;
+    *cell = (rp_cell){.i32 = (int32_t)real};
+    return cell->i32 == real;
+}
+
+static void an_old_world_migrates_through_every_version(void **state) {
+    spawn_at(3);
+    const rp_entity entity = spawn_at(4.5);
+    const rp_schema *renamed = define(
+        "position", position, &(rp_field){.name = atom("left"), .was = atom("x")}, 1);
+    const rp_schema *latest = define("position", renamed,
+                                     (rp_field[]){{.name = atom("y"), .initial.f64 = 9},
+                                                  {.name = atom("left"), .type = RP_I32}},
+                                     2);
+
+    const rp_loss loss = rp_conform(world, latest, to_i32);
+    assert_int_equal(loss.entity, entity);
+    assert_true(loss.cell.f64 == 4.5);
+    rp_cell y = {0};
+    rp_cell left = {0};
+    rp_get(world, entity, (rp_field_id){latest, 0}, RP_PRESENT, &y);
+    rp_get(world, entity, (rp_field_id){latest, 1}, RP_PRESENT, &left);
+    assert_true(y.f64 == 9 && left.i32 == 4);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(a_copy_shares_until_a_chunk_is_written),
+        TEST(a_slot_comes_back_in_a_new_generation),
+        TEST(edits_leave_the_ids_of_play_alone),
+        TEST(the_hash_is_of_the_contents_alone),
+        TEST(a_map_forgets_the_order_of_its_changes),
+        TEST(atoms_that_nobody_holds_are_freed),
+        TEST(the_generator_is_splitmix64),
+        TEST(an_old_world_migrates_through_every_version),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,65 @@
+scheme_tests = \
+  test-suite/end-to-end/command.scm \
+  test-suite/end-to-end/drawing.scm \
+  test-suite/end-to-end/geiser.scm \
+  test-suite/end-to-end/repl.scm \
+  test-suite/end-to-end/window.scm \
+  test-suite/games/platformer.scm \
+  test-suite/games/swarm.scm \
+  test-suite/scheme/definitions.scm \
+  test-suite/scheme/entities.scm \
+  test-suite/scheme/queries.scm \
+  test-suite/scheme/rules.scm \
+  test-suite/scheme/tiers-agree.scm \
+  test-suite/scheme/tiers.scm \
+  test-suite/scheme/time.scm
+
+c_tests = test-suite/engine/world/world.test test-suite/engine/world/sweep.test \
+  test-suite/engine/world/model.test test-suite/engine/native/library.test
+
+test_support = $(addprefix test-suite/support/, bounce.scm fixture.h geiser-session.el \
+  harness.scm pictures.scm process.scm timing.scm)
+benchmarks = test-suite/bench/tick.scm test-suite/bench/repl.scm
+
+EXTRA_DIST += $(scheme_tests) $(c_tests:.test=.c) $(test_support) $(benchmarks) \
+  test-suite/bench/baseline.c
+CLEANFILES += $(c_tests) test-suite/bench/baseline.so
+
+# Every test reports in TAP.  Kernels, sockets and files all go to a scratch folder.
+TESTS = $(scheme_tests) $(c_tests)
+TEST_EXTENSIONS = .scm .test
+AM_TESTS_ENVIRONMENT = \
+  REPRISE_SOURCE='$(abs_top_srcdir)'; GUILE_LOAD_PATH='$(abs_top_srcdir)/test-suite'; \
+  REPRISE_SCRATCH=$$(mktemp -d); trap 'rm -rf "$$REPRISE_SCRATCH"' EXIT; \
+  XDG_CACHE_HOME=$$REPRISE_SCRATCH; XDG_RUNTIME_DIR=$$REPRISE_SCRATCH; \
+  CMOCKA_MESSAGE_OUTPUT=TAP; unset REPRISE_NATIVE; \
+  export REPRISE_SOURCE GUILE_LOAD_PATH REPRISE_SCRATCH XDG_CACHE_HOME XDG_RUNTIME_DIR \
+    CMOCKA_MESSAGE_OUTPUT;
+SCM_LOG_COMPILER = ./pre-inst-env reprise script
+SCM_LOG_DRIVER = AM_TAP_AWK='$(AWK)' $(SHELL) $(srcdir)/build-aux/tap-driver.sh --comments
+TEST_LOG_DRIVER = $(SCM_LOG_DRIVER)
+
+# The C tests take in the folders that need neither Guile nor SDL, under sanitizers.
+tested_sources = $(world_sources) engine/native/library.c engine/native/library.h
+SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
+
+$(c_tests): %.test: %.c test-suite/support/fixture.h $(tested_sources)
+	$(AM_V_CCLD)$(MKDIR_P) $(@D) && \
+	  $(CC) $(AM_CPPFLAGS) -I$(srcdir)/test-suite $(CMOCKA_CFLAGS) $(AM_CFLAGS) -g -O1 \
+	    -Wno-unused-parameter $(SANITIZERS) -o $@ $(filter %.c, $^) \
+	    $(WORLD_LIBS) $(CMOCKA_LIBS) -lm
+
+counted-check: all
+	@$(MAKE) $(AM_MAKEFLAGS) check; status=$$?; \
+	  $(AWK) -f $(srcdir)/build-aux/count-results.awk $(TEST_LOGS:.log=.trs); exit $$status
+
+test-suite/bench/baseline.so: test-suite/bench/baseline.c
+	$(AM_V_CCLD)$(MKDIR_P) $(@D) && \
+	  $(CC) -O3 -march=native -ffp-contract=off -fno-trapping-math -shared -fPIC -o $@ $<
+
+bench: all test-suite/bench/baseline.so
+	@$(AM_TESTS_ENVIRONMENT) for benchmark in $(benchmarks); do \
+	  $(SCM_LOG_COMPILER) $(srcdir)/$$benchmark "$$PWD/test-suite/bench/baseline.so" || exit; \
+	done
+
+.PHONY: counted-check bench
