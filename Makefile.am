@@ -15,3 +15,8 @@ include engine/local.mk
 include scheme/local.mk
 include test-suite/local.mk
 include build-aux/lint.mk
+
+info_TEXINFOS = doc/reprise.texi
+doc_reprise_TEXINFOS = $(addprefix doc/, starting.texi repl.texi language.texi time.texi \
+  rules.texi drawing.texi speed.texi internals.texi platformer.png)
+CLEANFILES += doc/reprise.info

@@ -7,6 +7,7 @@ modules = \
   scheme/reprise/internal/compiler/background.scm \
   scheme/reprise/internal/compiler/bytecode.scm \
   scheme/reprise/internal/compiler/c.scm \
+  scheme/reprise/internal/compiler/locals.scm \
   scheme/reprise/internal/compiler/obstacles.scm \
   scheme/reprise/internal/compiler/tiers.scm \
   scheme/reprise/internal/compiler/typing.scm \

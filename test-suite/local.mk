@@ -2,6 +2,7 @@ scheme_tests = \
   test-suite/end-to-end/command.scm \
   test-suite/end-to-end/drawing.scm \
   test-suite/end-to-end/geiser.scm \
+  test-suite/end-to-end/manual.scm \
   test-suite/end-to-end/repl.scm \
   test-suite/end-to-end/window.scm \
   test-suite/games/platformer.scm \

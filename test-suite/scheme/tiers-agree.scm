@@ -127,7 +127,7 @@
     (parameterize ((highest-tier tier))
       (let ((outcomes (map (lambda (world) (outcome world globals)) worlds)))
         (unless (eq? tier 'generic)
-          (set! explanations (cons (explain 'subject) explanations)))
+          (set! explanations (cons (format #f "~a ~s" (explain 'subject) body) explanations)))
         outcomes)))
   (primitive-eval `(define-system subject ((e c) (w r)) ,@body))
   (let* ((alone (outcomes 'generic (map list parts)))

@@ -11,7 +11,7 @@
 ;;; Code:
 
 (require 'cl-lib)
-(require 'etags)                        ;which Geiser 0.10's M-. forgets to load
+(defvar find-tag-marker-ring (make-ring 16)) ;Geiser 0.10's M-. needs it; Emacs 28 lacks it
 (if (getenv "GEISER_LOAD_PATH")
     (setq load-path (append (parse-colon-path (getenv "GEISER_LOAD_PATH")) load-path))
   (package-initialize))

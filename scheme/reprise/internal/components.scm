@@ -34,15 +34,15 @@
   (fields layout-fields))               ;each (name type was [default])
 
 (define (component? object) (handle-of? 'component object))
-(define (resource? object) (handle-of? 'resource object))
+(define-inlinable (resource? object) (handle-of? 'resource object))
 
-(define (layout-of owner)
+(define-inlinable (layout-of owner)
   (handle-value (if (resource? owner) 'resource 'component) owner))
 
 (define (component-schema component) (layout-schema (handle-value 'component component)))
 (define (resource-schema resource) (layout-schema (handle-value 'resource resource)))
 
-(define (schema-of owner)
+(define-inlinable (schema-of owner)
   "Return the schema of OWNER, a component or a resource."
   (layout-schema (layout-of owner)))
 

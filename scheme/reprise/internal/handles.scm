@@ -47,6 +47,13 @@
   (%make-definition kind name module place documentation value
                     (kind-activity kind name place)))
 
+(define-inlinable (handle? object)
+  (and (struct? object) (eq? (struct-vtable object) <handle>)))
+
+(define-inlinable (handle-kind handle) (struct-ref handle 1))
+(define-inlinable (handle-name handle) (struct-ref handle 2))
+(define-inlinable (handle-definition handle) (struct-ref handle 3)) ;#f while undefined
+
 ;; Handles can be applied, as in (position #:x 3).
 (define <handle>
   (make-struct/no-tail <applicable-struct-vtable>
@@ -54,13 +61,6 @@
                        (lambda (handle port)
                          (simple-format port "#<~a ~a>"
                                         (handle-kind handle) (handle-name handle)))))
-
-(define (handle? object)
-  (and (struct? object) (eq? (struct-vtable object) <handle>)))
-
-(define (handle-kind handle) (struct-ref handle 1))
-(define (handle-name handle) (struct-ref handle 2))
-(define (handle-definition handle) (struct-ref handle 3)) ;#f while undefined
 
 (define appliers '())
 
@@ -96,13 +96,15 @@ whose keywords FIELD-NAMES gives for a handle."
           (hashq-set! handles name (acons kind handle known))
           handle))))
 
-(define (handle-of? kind object)
+(define-inlinable (handle-of? kind object)
   (and (handle? object) (eq? (handle-kind object) kind)))
 
-(define (handle-value kind object)
+(define (refuse-handle kind object)
+  (if (handle-of? kind object)
+      (fail "the ~a `~a' is no longer defined" kind (handle-name object))
+      (fail "expected ~a ~a, but got ~s" (if (eq? kind 'event) "an" "a") kind object)))
+
+(define-inlinable (handle-value kind object)
   "Return the value of the definition that OBJECT, a handle of KIND, leads to."
-  (unless (handle-of? kind object)
-    (fail "expected ~a ~a, but got ~s" (if (eq? kind 'event) "an" "a") kind object))
-  (definition-value
-    (or (handle-definition object)
-        (fail "the ~a `~a' is no longer defined" kind (handle-name object)))))
+  (definition-value (or (and (handle-of? kind object) (handle-definition object))
+                        (refuse-handle kind object))))

@@ -31,12 +31,14 @@
     (change)
     (broadcast-condition-variable changed)))
 
+(define seconds-allowed 20)
+
 (define worker
   (delay (call-with-new-thread
           (lambda ()
             (while #t
               (let* ((job (await (lambda () (and (not (q-empty? queue)) (deq! queue)))))
-                     (result (call-catching (job-thunk job) fault-message)))
+                     (result (call-guarded seconds-allowed (job-thunk job) fault-message)))
                 (announce! (lambda () (set-job-result! job result)))))))))
 
 (define (start-job thunk)

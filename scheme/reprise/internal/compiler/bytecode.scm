@@ -5,7 +5,9 @@
   #:use-module (ice-9 match)
   #:use-module (language tree-il)
   #:use-module (reprise internal code)
+  #:use-module (reprise internal compiler locals)
   #:use-module (reprise internal compiler typing)
+  #:use-module (reprise internal core)
   #:use-module (srfi srfi-1)
   #:autoload (system base compile) (compile)
   #:export (compile-loop))
@@ -103,6 +105,15 @@ primitive's name and its operands."
                       (/ ,a ,(->float b))))))
     (else (primitive name))))
 
+(define (cell-size field)
+  (case (field-storage field) ((f64) 8) ((f32 i32) 4) ((bool) 1)))
+
+(define (prove-bounds column size)
+  "Return a form that rewrites the last byte of COLUMN, which always has room for a
+full chunk.  From it Guile learns that no access in the loop needs checking."
+  (let ((place (list (variable column) (- (* size %chunk-rows) 1))))
+    `(bytevector-u8-set! ,@place (bytevector-u8-ref ,@place))))
+
 (define (compile-loop loop code)
   "Return a procedure that takes the owners of CODE, and returns one that runs LOOP
 over a span.  That takes the number of rows; a vector of the columns; the arguments,
@@ -115,9 +126,11 @@ generic code, for when they do not."
   (define-values (rows views boxed doubles unchanged? generic next row)
     (apply values (map (lambda (_) (gensym)) (iota 8))))
 
+  (define (offset size)
+    `(* (logand ,(variable row) ,(- %chunk-rows 1)) ,size))
   (define (cell field)
     (list (variable (list-ref columns (+ (field-index field) 1)))
-          `(* ,(variable row) ,(case (field-storage field) ((f64) 8) ((bool) 1) (else 4)))))
+          (offset (cell-size field))))
   (define (load field)
     (case (field-storage field)
       ((f64) `(bytevector-ieee-double-native-ref ,@(cell field)))
@@ -155,11 +168,10 @@ generic code, for when they do not."
       (($ <primcall> source name operands) (lower-operation source name operands))
       (_ tree)))
   (define (visit-row)
-    (let ((body (post-order lower (loop-body loop))))
-      (with-values `((bytevector-s64-native-ref ,(variable (car columns))
-                                                (* ,(variable row) 8)))
+    (let ((body (post-order lower (fields->locals loop))))
+      (with-values `((bytevector-u64-native-ref ,(variable (car columns)) ,(offset 8)))
         (lambda (cell)
-          `(if (< ,cell 0)              ;despawned
+          `(if (= 1 (ash ,cell -63))    ;despawned
                #f
                ,(bind (list entity) `((logand ,cell ,most-positive-fixnum))
                       (if (null? (loop-watched loop))
@@ -184,7 +196,8 @@ generic code, for when they do not."
                    (append (map (lambda (index) `(vector-ref ,(variable views) ,index))
                                 (iota (length columns)))
                            (map argument (loop-arguments loop) (iota (length arguments))))
-                   (visit-rows))))
+                   `(begin ,@(map prove-bounds columns (cons 8 (map cell-size fields)))
+                           ,(visit-rows)))))
            #:from 'tree-il #:env (code-module code)
            #:optimization-level 2 #:warning-level 0
            ;; The user may redefine whatever this would copy in.

@@ -31,6 +31,7 @@
             loop-arguments
             loop-watched
             loop-assumptions
+            loop-self-contained?
             field-owner
             field-symbol
             field-name
@@ -68,14 +69,15 @@
   (try (argument-thunk argument)))
 
 (define-record-type <loop>
-  (make-loop body entity fields arguments watched assumptions)
+  (make-loop body entity fields arguments watched assumptions self-contained?)
   loop?
   (body loop-body)
   (entity loop-entity)                  ;the body's variable for the entity
   (fields loop-fields)
   (arguments loop-arguments)
   (watched loop-watched)                ;variables that a row might assign
-  (assumptions loop-assumptions))       ;thunks, true while no better can be done
+  (assumptions loop-assumptions)        ;thunks, true while no better can be done
+  (self-contained? loop-self-contained?)) ;fields are only loaded, and stored by statements
 
 (define-record-type <obstacle>
   (make-obstacle tree reason)
@@ -87,7 +89,7 @@
 
 (define-record-type <pass>
   (make-pass code roles entity give-up fields arguments variables assumptions
-             types stores clean? pure?)
+             types stores clean? pure? direct?)
   pass?
   (code pass-code)
   (roles pass-roles)
@@ -100,7 +102,8 @@
   (types pass-types)                    ;of lexicals
   (stores pass-stores set-pass-stores!) ;how many have been seen
   (clean? pass-clean? set-pass-clean!)  ;no unknown code runs before this point
-  (pure? pass-pure? set-pass-pure!))    ;or anywhere
+  (pure? pass-pure? set-pass-pure!)     ;or anywhere
+  (direct? pass-direct? set-pass-direct!))
 
 (define (native? pass)
   (and (pass-give-up pass) #t))
@@ -108,6 +111,10 @@
 (define (not-native pass tree reason)
   (when (native? pass)
     ((pass-give-up pass) (make-obstacle tree reason))))
+
+(define (indirect-access! pass tree reason)
+  (not-native pass tree reason)
+  (set-pass-direct! pass #f))
 
 (define (runs-unknown-code! pass)
   (set-pass-clean! pass #f)
@@ -151,7 +158,7 @@
 
 (define (type-load pass tree owner name)
   (match (column-field pass owner name)
-    (#f (not-native pass tree no-column)
+    (#f (indirect-access! pass tree no-column)
         (make-typed tree 'any))
     (field (make-typed (make-primcall #f 'load (list (make-const #f field)))
                        (case (field-storage field)
@@ -174,7 +181,7 @@
     (when field
       (set-field-written! field #t))
     (unless stored
-      (not-native pass tree "the value may not be of the field's type"))
+      (indirect-access! pass tree "the value may not be of the field's type"))
     (make-typed (match tree
                   (($ <call> source setter (entity owner name _))
                    (if stored
@@ -266,7 +273,7 @@ by the variables that it reads.  Otherwise return #f."
   (let* ((stores (pass-stores pass))
          (typed (type-expression pass tree)))
     (unless (= stores (pass-stores pass))
-      (not-native pass tree "it assigns a field where a value is wanted"))
+      (indirect-access! pass tree "it assigns a field where a value is wanted"))
     typed))
 
 (define (type-operands pass trees)
@@ -398,12 +405,13 @@ scope of local variables or macros that it uses."
      (and (not (mentions? tree (code-locals code)))
           (let/ec give-up
             (let* ((pass (make-pass code roles entity (and native? give-up)
-                                    '() '() '() '() (assigned-types body) 0 #t #t))
+                                    '() '() '() '() (assigned-types body) 0 #t #t #t))
                    (body (typed-tree (type-expression pass body))))
               (make-loop body entity (pass-fields pass) (pass-arguments pass)
                          (if (pass-pure? pass)
                              '()
                              (delq dt-variable
                                    (delete-duplicates (pass-variables pass) eq?)))
-                         (pass-assumptions pass))))))
+                         (pass-assumptions pass)
+                         (and (pass-pure? pass) (pass-direct? pass)))))))
     (#f #f)))

@@ -1,0 +1,25 @@
+(use-modules (ice-9 ftw) (ice-9 regex) (reprise) (srfi srfi-1) (srfi srfi-64)
+             (support harness))
+
+(test-begin "manual")
+
+(define text
+  (string-concatenate
+   (map (lambda (name) (read-file (in-source (in-vicinity "doc" name))))
+        (scandir (in-source "doc") (lambda (name) (string-suffix? ".texi" name))))))
+
+(test-equal "documents exactly the public names" '()
+  (lset-xor eq?
+            (map (lambda (entry) (string->symbol (match:substring entry 2)))
+                 (list-matches "\n@def(fn|fnx|vr) [A-Za-z]+ ([^ \n]+)" text))
+            (append-map (lambda (module)
+                          (module-map (lambda (name _) name) (resolve-interface module)))
+                        '((reprise) (reprise draw)))))
+
+(test-equal "has a first game that runs" 1
+  (let ((example (match:suffix (string-match "@lisp\n" (read-file (in-source "doc/starting.texi"))))))
+    (load-game (write-file "bounce.scm" (match:prefix (string-match "@end lisp" example))))
+    (step! 100)
+    (length (entities))))
+
+(test-end)
