@@ -36,6 +36,9 @@ lint/%.scm.stamp: %.scm $(objects)
 	  status=$$?; cat $@.log; test $$status = 0 && test ! -s $@.log
 	@touch $@
 
+# Tests define things again on purpose.
+lint/test-suite/%: private GUILE_WARNINGS = -W1
+
 clean-local:
 	rm -rf lint
 

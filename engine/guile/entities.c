@@ -8,15 +8,20 @@ rp_entity rp_to_entity(SCM entity) {
     return cell.entity;
 }
 
-static void check(rp_status status, SCM entity, const rp_schema *schema) {
+static void check(rp_status status, SCM entity) {
     if (status == RP_DEAD)
         rp_raise(scm_is_true(entity) ? "entity ~a is not alive" : "~a is not an entity",
                  scm_list_1(entity));
-    if (status == RP_LACKING)
-        rp_raise("entity ~a has no `~a'", scm_list_2(entity, rp_from_atom(schema->name)));
     if (status == RP_FULL)
         rp_raise("an entity can have at most ~a components",
                  scm_list_1(scm_from_int(RP_MOST_COMPONENTS)));
+}
+
+static void check_field(rp_status status, SCM entity, rp_field_id field) {
+    if (status == RP_LACKING)
+        rp_raise("entity ~a has no `~a'",
+                 scm_list_2(entity, rp_from_atom(field.schema->name)));
+    check(status, entity);
 }
 
 typedef struct {
@@ -37,7 +42,7 @@ static void add_schema(recipe *parts, const rp_schema *schema) {
         if (parts->schemas[i] == schema)
             return;
     if (parts->schema_count == RP_MOST_COMPONENTS)
-        check(RP_FULL, SCM_BOOL_F, schema);
+        check(RP_FULL, SCM_BOOL_F);
     parts->schemas[parts->schema_count++] = schema;
 }
 
@@ -97,8 +102,8 @@ static SCM attach(SCM entity, SCM parts) {
     rp_world *world = rp_world_to_write();
     recipe added;
     to_recipe(parts, &added);
-    check(rp_attach(world, rp_to_entity(entity), added.schemas, added.schema_count), entity,
-          NULL);
+    check(rp_attach(world, rp_to_entity(entity), added.schemas, added.schema_count),
+          entity);
     assign(world, rp_to_entity(entity), &added);
     return SCM_UNSPECIFIED;
 }
@@ -109,7 +114,7 @@ static SCM detach(SCM entity, SCM schemas) {
     for (; scm_is_pair(schemas); schemas = SCM_CDR(schemas))
         add_schema(&removed, rp_to_schema(SCM_CAR(schemas)));
     check(rp_detach(world, rp_to_entity(entity), removed.schemas, removed.schema_count),
-          entity, NULL);
+          entity);
     return SCM_UNSPECIFIED;
 }
 
@@ -127,16 +132,18 @@ static rp_reach to_reach(SCM bound) { return scm_is_true(bound) ? RP_BOUND : RP_
 static SCM get_field(SCM entity, SCM schema, SCM name, SCM bound) {
     const rp_field_id field = rp_to_field(schema, name);
     rp_cell cell = {0};
-    check(rp_get(rp_world_to_read(), rp_to_entity(entity), field, to_reach(bound), &cell),
-          entity, field.schema);
+    check_field(
+        rp_get(rp_world_to_read(), rp_to_entity(entity), field, to_reach(bound), &cell),
+        entity, field);
     return rp_from_cell(cell, rp_field_type(field));
 }
 
 static SCM set_field(SCM entity, SCM schema, SCM name, SCM bound, SCM value) {
     rp_world *world = rp_world_to_write();
     const assignment change = to_assignment(schema, name, value);
-    check(rp_set(world, rp_to_entity(entity), change.field, to_reach(bound), change.cell),
-          entity, change.field.schema);
+    check_field(
+        rp_set(world, rp_to_entity(entity), change.field, to_reach(bound), change.cell),
+        entity, change.field);
     return SCM_UNSPECIFIED;
 }
 

@@ -2,8 +2,8 @@
 
 (test-begin "swarm")
 
-(set-current-module (load-game (in-source "games/swarm")))
-(use-modules (srfi srfi-64) (support harness))
+(define swarm (load-game (in-source "games/swarm")))
+(define position (module-ref swarm 'position))
 
 (step!)
 (define start (snapshot))
@@ -11,8 +11,8 @@
 (define x (field-ref mote position 'x))
 (define (hash-in tier) (restore! start) (with-tier tier (step! 3) (world-hash)))
 
-(test-equal "has 100,000 motes" 100000 (length (entities position velocity)))
-(test-equal "moved by native code" '(native native) (map system-tier (list attract drift)))
+(test-equal "has 100,000 motes" 100000 (length (entities position)))
+(test-equal "moved by native code" '(native native) (map system-tier '(attract drift)))
 (test-equal "as generic code would move them" (hash-in 'generic) (hash-in 'native))
 (test-assert "and they do move" (not (= x (field-ref mote position 'x))))
 

@@ -8,7 +8,8 @@
   #:export (read-picture))
 
 (define load-surface
-  (foreign-library-function #f "IMG_Load" #:return-type '* #:arg-types '(*)))
+  (foreign-library-function "libSDL2_image" "IMG_Load"
+                            #:return-type '* #:arg-types '(*)))
 
 (define (read-picture file)
   "Return a procedure that gives the #xRRGGBB at an x and a y of the screenshot FILE."
