@@ -3,7 +3,7 @@
  (c-mode . ((c-basic-offset . 4)))
  (scheme-mode
   . ((eval . (dolist (form '((for-each-entity . 1) (for-each-event . 1) (with-entity . 2)
-                             (persisting . 0) (with-activity . 1) (with-phase . 1)
+                             (persisting . 0) (unwind-protect . 1) (with-activity . 1) (with-phase . 1)
                              (call-with-batch . 1) (call-with-source-file . 1)
                              (definition-form . 4) (with-tier . 1) (test-match . 2)
                              (test-refused . 2)))

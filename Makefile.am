@@ -19,4 +19,5 @@ include build-aux/lint.mk
 info_TEXINFOS = doc/reprise.texi
 doc_reprise_TEXINFOS = $(addprefix doc/, starting.texi repl.texi language.texi time.texi \
   rules.texi drawing.texi speed.texi internals.texi platformer.png)
+AM_DISTCHECK_DVI_TARGET = html
 CLEANFILES += doc/reprise.info

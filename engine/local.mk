@@ -22,7 +22,9 @@ world_sources = \
   engine/world/store.c engine/world/store.h \
   engine/world/sweep.c engine/world/sweep.h \
   engine/world/table.c engine/world/table.h \
-  engine/world/world.c engine/world/world.h
+  engine/world/world.c engine/world/world.h \
+  engine/time/archive.c engine/time/archive.h \
+  engine/time/timeline.c engine/time/timeline.h
 
 engine_sources = $(world_sources) \
   engine/native/library.c engine/native/library.h \
@@ -33,6 +35,7 @@ engine_sources = $(world_sources) \
   engine/media/window.c engine/media/window.h \
   engine/guile/bindings.h \
   engine/guile/cells.c \
+  engine/guile/contents.c \
   engine/guile/datum.c \
   engine/guile/drawing.c \
   engine/guile/entities.c \
@@ -42,6 +45,7 @@ engine_sources = $(world_sources) \
   engine/guile/schemas.c \
   engine/guile/screen.h \
   engine/guile/sweeps.c \
+  engine/guile/timeline.c \
   engine/guile/window.c \
   engine/guile/world.c
 

@@ -5,6 +5,7 @@ modules = \
   scheme/reprise/internal/command.scm \
   scheme/reprise/internal/compiler/arithmetic.scm \
   scheme/reprise/internal/compiler/background.scm \
+  scheme/reprise/internal/compiler/boxed.scm \
   scheme/reprise/internal/compiler/bytecode.scm \
   scheme/reprise/internal/compiler/c.scm \
   scheme/reprise/internal/compiler/locals.scm \
@@ -12,26 +13,43 @@ modules = \
   scheme/reprise/internal/compiler/tiers.scm \
   scheme/reprise/internal/compiler/typing.scm \
   scheme/reprise/internal/components.scm \
+  scheme/reprise/internal/contents.scm \
   scheme/reprise/internal/core.scm \
+  scheme/reprise/internal/differences.scm \
+  scheme/reprise/internal/edits.scm \
   scheme/reprise/internal/entities.scm \
   scheme/reprise/internal/errors.scm \
   scheme/reprise/internal/events.scm \
   scheme/reprise/internal/faults.scm \
+  scheme/reprise/internal/files.scm \
   scheme/reprise/internal/frame.scm \
+  scheme/reprise/internal/futures.scm \
   scheme/reprise/internal/game.scm \
   scheme/reprise/internal/guard.scm \
   scheme/reprise/internal/handles.scm \
   scheme/reprise/internal/input.scm \
+  scheme/reprise/internal/inspect.scm \
+  scheme/reprise/internal/journal.scm \
+  scheme/reprise/internal/level/entries.scm \
+  scheme/reprise/internal/level/format.scm \
+  scheme/reprise/internal/level/play.scm \
+  scheme/reprise/internal/level/store.scm \
+  scheme/reprise/internal/level/text.scm \
   scheme/reprise/internal/loader.scm \
   scheme/reprise/internal/loop.scm \
   scheme/reprise/internal/mailbox.scm \
+  scheme/reprise/internal/notes.scm \
+  scheme/reprise/internal/operations.scm \
+  scheme/reprise/internal/origins.scm \
   scheme/reprise/internal/phase.scm \
   scheme/reprise/internal/places.scm \
   scheme/reprise/internal/play.scm \
   scheme/reprise/internal/queries.scm \
   scheme/reprise/internal/random.scm \
+  scheme/reprise/internal/recording-file.scm \
   scheme/reprise/internal/registry.scm \
   scheme/reprise/internal/repairs.scm \
+  scheme/reprise/internal/repl/controls.scm \
   scheme/reprise/internal/repl/evaluate.scm \
   scheme/reprise/internal/repl/geiser.scm \
   scheme/reprise/internal/repl/relocate.scm \
@@ -43,10 +61,13 @@ modules = \
   scheme/reprise/internal/settings.scm \
   scheme/reprise/internal/snapshots.scm \
   scheme/reprise/internal/source.scm \
+  scheme/reprise/internal/specs.scm \
   scheme/reprise/internal/syntax.scm \
   scheme/reprise/internal/systems.scm \
   scheme/reprise/internal/templates.scm \
-  scheme/reprise/internal/time.scm
+  scheme/reprise/internal/tick.scm \
+  scheme/reprise/internal/time.scm \
+  scheme/reprise/internal/watcher.scm
 
 objects = $(modules:.scm=.go) scheme/reprise/internal/config.go
 

@@ -2,13 +2,19 @@
 
 (define-module (reprise)
   #:use-module (reprise internal components)
+  #:use-module (reprise internal differences)
+  #:use-module (reprise internal edits)
   #:use-module (reprise internal entities)
   #:use-module (reprise internal events)
+  #:use-module (reprise internal futures)
   #:use-module (reprise internal game)
   #:use-module (reprise internal guard)
   #:use-module (reprise internal input)
+  #:use-module (reprise internal journal)
+  #:use-module (reprise internal level play)
   #:use-module (reprise internal queries)
   #:use-module (reprise internal random)
+  #:use-module (reprise internal recording-file)
   #:use-module (reprise internal registry)
   #:use-module (reprise internal repairs)
   #:use-module (reprise internal rules)
@@ -17,6 +23,7 @@
   #:use-module (reprise internal snapshots)
   #:use-module (reprise internal systems)
   #:use-module (reprise internal templates)
+  #:use-module (reprise internal tick)
   #:use-module (reprise internal time)
   #:re-export-and-replace (random)
   #:re-export (;; Definitions.
@@ -45,6 +52,7 @@
                resource-ref
                resource-set!
                entities
+               named
                for-each-entity
                with-entity
 
@@ -53,6 +61,8 @@
                key-pressed?
                press-key!
                release-key!
+               mouse-position
+               move-mouse!
 
                ;; Speed.
                system-tier
@@ -70,7 +80,33 @@
                snapshot
                restore!
                world-hash
-               set-time-limit!
+               time-limit
+               seek!
+               rewind!
+               timeline-budget
+               call-with-fork
+               future-path
+               show-future!
+               hide-future!
+               diff-worlds
+               check-determinism
+
+               ;; Recordings.
+               start-recording!
+               stop-recording!
+               replay!
+               save-recording
+               load-recording
+               auto-restart
+
+               ;; Levels and edits.
+               load-level!
+               save-level!
+               persisting
+               persistable?
+               persist-mode
+               undo!
+               redo!
 
                ;; Events, rules and repairs.
                define-event

@@ -2,6 +2,7 @@ scheme_tests = \
   test-suite/end-to-end/command.scm \
   test-suite/end-to-end/drawing.scm \
   test-suite/end-to-end/geiser.scm \
+  test-suite/end-to-end/live.scm \
   test-suite/end-to-end/manual.scm \
   test-suite/end-to-end/repl.scm \
   test-suite/end-to-end/window.scm \
@@ -9,18 +10,25 @@ scheme_tests = \
   test-suite/games/swarm.scm \
   test-suite/scheme/definitions.scm \
   test-suite/scheme/entities.scm \
+  test-suite/scheme/levels.scm \
+  test-suite/scheme/migration.scm \
+  test-suite/scheme/model.scm \
   test-suite/scheme/queries.scm \
+  test-suite/scheme/recordings.scm \
   test-suite/scheme/rules.scm \
   test-suite/scheme/tiers-agree.scm \
   test-suite/scheme/tiers.scm \
-  test-suite/scheme/time.scm
+  test-suite/scheme/time.scm \
+  test-suite/scheme/timeline.scm
 
 c_tests = test-suite/engine/world/world.test test-suite/engine/world/sweep.test \
-  test-suite/engine/world/model.test test-suite/engine/native/library.test
+  test-suite/engine/world/model.test test-suite/engine/time/timeline.test \
+  test-suite/engine/native/library.test
 
 test_support = $(addprefix test-suite/support/, bounce.scm fixture.h geiser-session.el \
   harness.scm pictures.scm process.scm timing.scm)
-benchmarks = test-suite/bench/tick.scm test-suite/bench/repl.scm
+benchmarks = test-suite/bench/tick.scm test-suite/bench/history.scm \
+  test-suite/bench/repl.scm
 
 EXTRA_DIST += $(scheme_tests) $(c_tests:.test=.c) $(test_support) $(benchmarks) \
   test-suite/bench/baseline.c

@@ -17,6 +17,7 @@ typedef struct {
 
 /* Defines and exports PRIMITIVES, up to one with no name. */
 void rp_define_primitives(const rp_primitive *primitives);
+void rp_define_constant(const char *name, int value);
 
 /* Raises a &reprise-error. FORMAT and ARGUMENTS are as for simple-format. */
 _Noreturn void rp_raise(const char *format, SCM arguments);
@@ -29,15 +30,22 @@ const char *rp_dynwind_text(SCM string);
 rp_store *rp_the_store(void);
 rp_world *rp_world_to_read(void);
 rp_world *rp_world_to_write(void);
-rp_range rp_spawning_range(void);
 
-/* The world that a handle from %copy-world holds. */
+/* Handles own worlds. Taking a handle's world uses the handle up. */
+SCM rp_from_world(rp_world *world);
 rp_world *rp_to_world(SCM handle);
+rp_world *rp_take_world(SCM handle);
 
 /* datum.c: readable data as canonical bytes. #f is NULL. */
 bool rp_try_atom(SCM datum, rp_atom **atom);
 rp_atom *rp_to_atom(SCM datum);
 SCM rp_from_atom(const rp_atom *atom);
+
+/* DATUM's bytes until the current dynwind ends, or NULL if it has none within LIMIT. */
+const unsigned char *rp_dynwind_encode(SCM datum, size_t limit, size_t *size);
+
+/* Raises if BYTES, which may be anything, are not a datum's. */
+SCM rp_decode(const unsigned char *bytes, size_t size);
 
 /* cells.c */
 bool rp_try_cell(SCM value, rp_type type, rp_cell *cell);
@@ -61,6 +69,8 @@ void rp_init_schemas(void);
 void rp_init_entities(void);
 void rp_init_queries(void);
 void rp_init_ledgers(void);
+void rp_init_contents(void);
+void rp_init_timeline(void);
 void rp_init_sweeps(void);
 void rp_init_window(void);
 void rp_init_drawing(void);

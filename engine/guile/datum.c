@@ -1,7 +1,9 @@
 /* Readable data as canonical bytes: equal? data give the same bytes in any process.
  *
  * A datum is a tag byte, then its content. A list is a PAIR tag and a datum for each
- * element, then its tail. Rare kinds are kept as the text that `write' gives them. */
+ * element, then its tail. Rarer numbers are kept as text.
+ * Counts and numbers are little-endian. Recordings are stored in this form, so a tag
+ * keeps its number and its meaning for good. */
 #include "guile/bindings.h"
 #include "world/memory.h"
 
@@ -9,8 +11,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are copied as they are");
+
 /* A circular datum runs into one of these. */
-enum { MOST_BYTES = 16 << 20, MOST_DEPTH = 1000 };
+enum { MOST_BYTES = 16 << 20, MOST_DEPTH = 1020 };
+
+/* An atom starts this deep, which leaves room for a recording to hold it. */
+enum { ATOM_DEPTH = 20 };
 
 typedef enum {
     NO,
@@ -24,17 +31,20 @@ typedef enum {
     PAIR,
     VECTOR,
     BYTES,
-    WRITTEN
+    NUMBER,
+    CHARACTER,
+    ARRAY
 } tag;
 
 typedef struct {
     unsigned char *bytes;
     size_t size;
     size_t capacity;
+    size_t limit;
 } buffer;
 
 static bool put(buffer *out, const void *bytes, size_t size) {
-    if (size > MOST_BYTES - out->size)
+    if (size > out->limit - out->size)
         return false;
     out->bytes = rp_reserve(out->bytes, &out->capacity, out->size + size + 1, 1);
     memcpy(out->bytes + out->size, bytes, size);
@@ -95,19 +105,28 @@ static bool encode(buffer *out, SCM datum, int depth) {
     if (is_plain_bytevector(datum))
         return put_counted(out, BYTES, SCM_BYTEVECTOR_LENGTH(datum)) &&
                put(out, SCM_BYTEVECTOR_CONTENTS(datum), SCM_BYTEVECTOR_LENGTH(datum));
-    return (scm_is_number(datum) || SCM_CHARP(datum) || scm_is_bytevector(datum) ||
-            scm_is_bitvector(datum)) &&
-           put_text(out, WRITTEN, scm_object_to_string(datum, SCM_UNDEFINED));
+    if (SCM_CHARP(datum))
+        return put_counted(out, CHARACTER, SCM_CHAR(datum));
+    if (scm_is_array(datum))
+        return put_tag(out, ARRAY) &&
+               encode(
+                   out,
+                   scm_list_3(scm_array_type(datum),
+                              scm_call_1(scm_c_public_ref("guile", "array-shape"), datum),
+                              scm_array_to_list(datum)),
+                   depth + 1);
+    return scm_is_number(datum) &&
+           put_text(out, NUMBER, scm_number_to_string(datum, SCM_UNDEFINED));
 }
 
 bool rp_try_atom(SCM datum, rp_atom **atom) {
-    static buffer scratch;
+    static buffer scratch = {.limit = MOST_BYTES};
     rp_atoms *atoms = rp_store_atoms(rp_the_store());
     *atom = NULL;
     if (scm_is_false(datum))
         return true;
     scratch.size = 0;
-    if (!encode(&scratch, datum, 0))
+    if (!encode(&scratch, datum, ATOM_DEPTH))
         return false;
     *atom = rp_intern(atoms, scratch.bytes, scratch.size);
     return true;
@@ -121,48 +140,76 @@ rp_atom *rp_to_atom(SCM datum) {
     return atom;
 }
 
-static void take(const unsigned char **in, void *into, size_t size) {
-    memcpy(into, *in, size);
-    *in += size;
+const unsigned char *rp_dynwind_encode(SCM datum, size_t limit, size_t *size) {
+    buffer out = {.limit = limit};
+    const bool fits = encode(&out, datum, 0);
+    scm_dynwind_free(out.bytes);
+    *size = out.size;
+    return fits ? out.bytes : NULL;
 }
 
-static SCM decode(const unsigned char **in);
+typedef struct {
+    const unsigned char *next;
+    size_t left;
+} reader;
 
-static SCM decode_list(const unsigned char **in) {
-    SCM reversed = scm_list_1(decode(in));
-    while (**in == PAIR) {
-        ++*in;
-        reversed = scm_cons(decode(in), reversed);
+static void expect(bool sound) {
+    if (!sound)
+        rp_raise("it is damaged", SCM_EOL);
+}
+
+static const void *take(reader *in, size_t size) {
+    expect(size <= in->left);
+    in->next += size;
+    in->left -= size;
+    return in->next - size;
+}
+
+static SCM decode(reader *in, int depth);
+
+static SCM decode_list(reader *in, int depth) {
+    SCM reversed = scm_list_1(decode(in, depth + 1));
+    while (in->left && *in->next == PAIR) {
+        take(in, 1);
+        reversed = scm_cons(decode(in, depth + 1), reversed);
     }
-    return scm_reverse_x(reversed, decode(in));
+    return scm_reverse_x(reversed, decode(in, depth));
 }
 
-static SCM decode_counted(const unsigned char **in, tag kind) {
+static SCM decode_array(reader *in, int depth) {
+    SCM parts = decode(in, depth + 1);
+    return scm_list_to_typed_array(scm_car(parts), scm_cadr(parts), scm_caddr(parts));
+}
+
+static SCM decode_counted(reader *in, tag kind, int depth) {
     uint32_t count;
-    take(in, &count, sizeof count);
+    memcpy(&count, take(in, sizeof count), sizeof count);
+    if (kind == CHARACTER)
+        return scm_integer_to_char(scm_from_uint32(count));
+    expect(count <= in->left);
     if (kind == VECTOR) {
         SCM vector = scm_c_make_vector(count, SCM_BOOL_F);
         for (uint32_t i = 0; i < count; i++)
-            scm_c_vector_set_x(vector, i, decode(in));
+            scm_c_vector_set_x(vector, i, decode(in, depth + 1));
         return vector;
     }
+    const char *text = take(in, count);
     if (kind == BYTES) {
         SCM bytes = scm_c_make_bytevector(count);
-        take(in, SCM_BYTEVECTOR_CONTENTS(bytes), count);
+        memcpy(SCM_BYTEVECTOR_CONTENTS(bytes), text, count);
         return bytes;
     }
-    const char *text = (const char *)*in;
-    *in += count;
     if (kind == SYMBOL)
         return scm_from_utf8_symboln(text, count);
     if (kind == KEYWORD)
         return scm_symbol_to_keyword(scm_from_utf8_symboln(text, count));
     SCM string = scm_from_utf8_stringn(text, count);
-    return kind == STRING ? string : scm_read(scm_open_input_string(string));
+    return kind == STRING ? string : scm_string_to_number(string, SCM_UNDEFINED);
 }
 
-static SCM decode(const unsigned char **in) {
-    const tag kind = *(*in)++;
+static SCM decode(reader *in, int depth) {
+    const tag kind = *(const unsigned char *)take(in, 1);
+    expect(kind <= ARRAY && depth <= MOST_DEPTH);
     int64_t integer;
     double real;
     switch (kind) {
@@ -172,21 +219,24 @@ static SCM decode(const unsigned char **in) {
     case EMPTY:
         return SCM_EOL;
     case FIXNUM:
-        take(in, &integer, sizeof integer);
+        memcpy(&integer, take(in, sizeof integer), sizeof integer);
         return scm_from_int64(integer);
     case FLONUM:
-        take(in, &real, sizeof real);
+        memcpy(&real, take(in, sizeof real), sizeof real);
         return scm_from_double(real);
     case PAIR:
-        return decode_list(in);
+        return decode_list(in, depth);
+    case ARRAY:
+        return decode_array(in, depth);
     default:
-        return decode_counted(in, kind);
+        return decode_counted(in, kind, depth);
     }
 }
 
+SCM rp_decode(const unsigned char *bytes, size_t size) {
+    return decode(&(reader){bytes, size}, 0);
+}
+
 SCM rp_from_atom(const rp_atom *atom) {
-    if (!atom)
-        return SCM_BOOL_F;
-    const unsigned char *in = atom->bytes;
-    return decode(&in);
+    return atom ? rp_decode(atom->bytes, atom->size) : SCM_BOOL_F;
 }

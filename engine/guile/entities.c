@@ -39,8 +39,11 @@ typedef struct {
 
 static void add_schema(recipe *parts, const rp_schema *schema) {
     for (uint32_t i = 0; i < parts->schema_count; i++)
-        if (parts->schemas[i] == schema)
+        if (parts->schemas[i]->id == schema->id)
             return;
+    if (schema->resource)
+        rp_raise("the resource `~a' is no component",
+                 scm_list_1(rp_from_atom(schema->name)));
     if (parts->schema_count == RP_MOST_COMPONENTS)
         check(RP_FULL, SCM_BOOL_F);
     parts->schemas[parts->schema_count++] = schema;
@@ -75,27 +78,78 @@ static void assign(rp_world *world, rp_entity entity, const recipe *parts) {
                parts->assignments[i].cell);
 }
 
-/* Returns a list of COUNT new entities. */
-static SCM spawn(SCM count, SCM parts) {
+static void bring_to_life(rp_world *world, rp_entity entity, recipe *parts,
+                          rp_atom *origin) {
+    rp_spawn(world, entity, parts->schemas, parts->schema_count);
+    assign(world, entity, parts);
+    rp_directory_set_origin(rp_world_directory(world), entity, origin);
+}
+
+/* Returns a list of COUNT new entities, with the next ids of play. */
+static SCM spawn(SCM count, SCM parts, SCM origin) {
     rp_world *world = rp_world_to_write();
-    const rp_range range = rp_spawning_range();
     recipe each;
     to_recipe(parts, &each);
-    if (!scm_is_unsigned_integer(count, 0, rp_spawn_room(world, range)))
-        rp_raise("there is no room for ~a more entities (the limit is ~a)",
-                 scm_list_2(count, scm_from_int(RP_MOST_ENTITIES)));
+    rp_atom *made_from = rp_to_atom(origin);
+    if (!scm_is_unsigned_integer(count, 0, rp_directory_room(*rp_world_directory(world))))
+        rp_raise("there is no room for more than ~a entities",
+                 scm_list_1(scm_from_int(RP_MOST_SLOTS)));
     SCM spawned = SCM_EOL;
     for (uint32_t left = scm_to_uint32(count); left > 0; left--) {
-        const rp_entity entity = rp_spawn(world, range, each.schemas, each.schema_count);
-        assign(world, entity, &each);
+        const rp_entity entity = rp_directory_next(rp_world_directory(world));
+        bring_to_life(world, entity, &each, made_from);
         spawned = scm_cons(scm_from_uint64(entity), spawned);
     }
     return scm_reverse_x(spawned, SCM_EOL);
 }
 
-static SCM despawn(SCM entity) {
-    rp_despawn(rp_world_to_write(), rp_to_entity(entity));
+/* Gives life to the ids in the list ENTITIES, up to one that is taken. */
+static SCM spawn_as(SCM entities, SCM parts, SCM origin) {
+    rp_world *world = rp_world_to_write();
+    recipe each;
+    to_recipe(parts, &each);
+    rp_atom *made_from = rp_to_atom(origin);
+    for (; scm_is_pair(entities); entities = SCM_CDR(entities)) {
+        const rp_entity entity = rp_to_entity(SCM_CAR(entities));
+        if (rp_directory_admits(*rp_world_directory(world), entity))
+            bring_to_life(world, entity, &each, made_from);
+        else if (!rp_reprieve(world, entity))
+            rp_raise("the id ~a is taken", scm_list_1(SCM_CAR(entities)));
+    }
     return SCM_UNSPECIFIED;
+}
+
+static SCM despawn(SCM entity, SCM revivable) {
+    rp_despawn(rp_world_to_write(), rp_to_entity(entity), scm_is_true(revivable));
+    return SCM_UNSPECIFIED;
+}
+
+static rp_entity to_living(const rp_world *world, SCM entity) {
+    check(rp_alive(world, rp_to_entity(entity)) ? RP_OK : RP_DEAD, entity);
+    return rp_to_entity(entity);
+}
+
+static SCM get_origin(SCM entity) {
+    rp_world *world = rp_world_to_read();
+    return rp_from_atom(
+        rp_directory_origin(*rp_world_directory(world), to_living(world, entity)));
+}
+
+static SCM set_origin(SCM entity, SCM origin) {
+    rp_world *world = rp_world_to_write();
+    rp_directory_set_origin(rp_world_directory(world), to_living(world, entity),
+                            rp_to_atom(origin));
+    return SCM_UNSPECIFIED;
+}
+
+/* Returns their names. */
+static SCM components(SCM entity) {
+    const rp_schema *schemas[RP_MOST_COMPONENTS];
+    SCM names = SCM_EOL;
+    for (uint32_t i = rp_components(rp_world_to_read(), rp_to_entity(entity), schemas);
+         i-- > 0;)
+        names = scm_cons(rp_from_atom(schemas[i]->name), names);
+    return names;
 }
 
 static SCM attach(SCM entity, SCM parts) {
@@ -148,8 +202,12 @@ static SCM set_field(SCM entity, SCM schema, SCM name, SCM bound, SCM value) {
 }
 
 void rp_init_entities(void) {
-    rp_define_primitives((const rp_primitive[]){{"%spawn!", 2, spawn},
-                                                {"%despawn!", 1, despawn},
+    rp_define_primitives((const rp_primitive[]){{"%spawn!", 3, spawn},
+                                                {"%spawn-as!", 3, spawn_as},
+                                                {"%origin", 1, get_origin},
+                                                {"%set-origin!", 2, set_origin},
+                                                {"%components", 1, components},
+                                                {"%despawn!", 2, despawn},
                                                 {"%attach!", 2, attach},
                                                 {"%detach!", 2, detach},
                                                 {"%alive?", 1, is_alive},

@@ -11,6 +11,11 @@ void rp_define_primitives(const rp_primitive *primitives) {
     }
 }
 
+void rp_define_constant(const char *name, int value) {
+    scm_c_define(name, scm_from_int(value));
+    scm_c_export(name, NULL);
+}
+
 void rp_raise(const char *format, SCM arguments) {
     scm_apply_1(scm_c_public_ref("reprise internal errors", "fail"),
                 scm_from_utf8_string(format), arguments);
@@ -29,6 +34,8 @@ void rp_init_extension(void) {
     rp_init_entities();
     rp_init_queries();
     rp_init_ledgers();
+    rp_init_contents();
+    rp_init_timeline();
     rp_init_sweeps();
     rp_init_window();
     rp_init_drawing();

@@ -10,7 +10,11 @@ static const char *const names[RP_LEDGER_COUNT] = {
     [RP_PAST_EVENTS] = "%past-events",
     [RP_ASKED_REPAIRS] = "%asked-repairs",
     [RP_WAITING_REPAIRS] = "%waiting-repairs",
+    [RP_MOUSE] = "%mouse",
+    [RP_LEVEL] = "%level",
+    [RP_NAMES] = "%names",
     [RP_VIOLATIONS] = "%violations",
+    [RP_NOTES] = "%notes",
 };
 
 static rp_ledger **ledger_of(rp_world *world, SCM name) {
@@ -84,10 +88,8 @@ static SCM move(SCM from_name, SCM to_name) {
 static SCM plain(SCM datum) { return rp_from_atom(rp_to_atom(datum)); }
 
 void rp_init_ledgers(void) {
-    for (int i = 0; i < RP_LEDGER_COUNT; i++) {
-        scm_c_define(names[i], scm_from_int(i));
-        scm_c_export(names[i], NULL);
-    }
+    for (int i = 0; i < RP_LEDGER_COUNT; i++)
+        rp_define_constant(names[i], i);
     rp_define_primitives((const rp_primitive[]){{"%ledger-ref", 2, get},
                                                 {"%ledger-entries", 2, entries},
                                                 {"%ledger-put!", 3, put},

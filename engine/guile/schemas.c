@@ -61,6 +61,11 @@ static SCM coerce(SCM schema, SCM name, SCM value) {
     return rp_from_cell(rp_to_cell(value, id.schema->name, field), field->type);
 }
 
+static SCM initial_value(SCM schema, SCM name) {
+    const rp_field_id id = rp_to_field(schema, name);
+    return rp_from_cell(id.schema->fields[id.index].initial, rp_field_type(id));
+}
+
 static bool same_value(SCM a, SCM b) {
     return scm_is_true(scm_equal_p(a, b)) ||
            (scm_is_number(a) && scm_is_number(b) && scm_is_true(scm_num_eq_p(a, b)));
@@ -99,6 +104,7 @@ void rp_init_schemas(void) {
     schema_tag = scm_make_smob_type("schema", 0);
     rp_define_primitives((const rp_primitive[]){{"%make-schema", 4, make_schema},
                                                 {"%coerce", 3, coerce},
+                                                {"%default", 2, initial_value},
                                                 {"%conform!", 2, conform},
                                                 {"%forget!", 2, forget},
                                                 {0}});

@@ -83,9 +83,8 @@ static SCM run_sweep(SCM with, SCM without, SCM fields, SCM kernel, SCM argument
 }
 
 void rp_init_sweeps(void) {
-    scm_c_define("%most-swept-fields", scm_from_int(RP_MOST_SWEPT_FIELDS));
-    scm_c_define("%chunk-rows", scm_from_int(RP_CHUNK_ROWS));
-    scm_c_export("%most-swept-fields", "%chunk-rows", NULL);
+    rp_define_constant("%most-swept-fields", RP_MOST_SWEPT_FIELDS);
+    rp_define_constant("%chunk-rows", RP_CHUNK_ROWS);
     rp_define_primitives((const rp_primitive[]){
         {"%build-kernel", 2, build_kernel}, {"%sweep", 6, run_sweep}, {0}});
 }

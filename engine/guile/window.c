@@ -101,13 +101,18 @@ static SCM key_names(void) {
     return scm_delq_x(SCM_BOOL_F, names);
 }
 
-/* Returns #f if nothing more has happened, 'quit, or (key . down?). */
+/* Returns #f if nothing more has happened, 'quit, (key . down?) or (mouse x y). */
 static SCM poll_input(void) {
     the_window();
     rp_input input;
     while (rp_input_poll(&input)) {
         if (input.kind == RP_INPUT_QUIT)
             return scm_from_latin1_symbol("quit");
+        if (input.kind == RP_INPUT_MOTION) {
+            rp_window_to_canvas(screen.window, &input.x, &input.y);
+            return scm_list_3(scm_from_latin1_symbol("mouse"), scm_from_int(input.x),
+                              scm_from_int(input.y));
+        }
         SCM key = key_symbol(input.key);
         if (scm_is_true(key))
             return scm_cons(key, scm_from_bool(input.down));

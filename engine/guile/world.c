@@ -10,8 +10,7 @@ static struct {
     pthread_t thread;
     rp_store *store;
     rp_world *world;
-    rp_range range;
-    SCM refusal;     /* a variable: #f, or why the world may not change */
+    SCM refusal;     /* a fluid: #f, or why the world may not change */
     rp_random aside; /* what `random' draws from then */
     atomic_size_t bytes;
 } game;
@@ -35,27 +34,18 @@ rp_world *rp_world_to_read(void) {
 
 rp_world *rp_world_to_write(void) {
     rp_store *store = rp_the_store();
-    if (scm_is_true(SCM_VARIABLE_REF(game.refusal)))
-        rp_raise("~a", scm_list_1(SCM_VARIABLE_REF(game.refusal)));
+    if (scm_is_true(scm_fluid_ref(game.refusal)))
+        rp_raise("~a", scm_list_1(scm_fluid_ref(game.refusal)));
     /* Primitives ask for the world before they intern, so no atom is in flight. */
     rp_atoms_tidy(rp_store_atoms(store));
     atomic_store_explicit(&game.bytes, rp_store_bytes(store), memory_order_relaxed);
     return game.world;
 }
 
-rp_range rp_spawning_range(void) { return game.range; }
-
-static SCM set_access(SCM playing, SCM refusal) {
-    rp_the_store();
-    game.range = scm_is_true(playing) ? RP_PLAYED : RP_AUTHORED;
-    SCM_VARIABLE_SET(game.refusal, refusal);
-    return SCM_UNSPECIFIED;
-}
-
 /* Any thread may ask. The answer is as of the last change. */
 static SCM store_bytes(void) { return scm_from_size_t(atomic_load(&game.bytes)); }
 
-static SCM to_handle(rp_world *world) { return scm_new_smob(world_tag, (scm_t_bits)world); }
+SCM rp_from_world(rp_world *world) { return scm_new_smob(world_tag, (scm_t_bits)world); }
 
 /* #f stands for the game's world. */
 rp_world *rp_to_world(SCM handle) {
@@ -68,16 +58,25 @@ rp_world *rp_to_world(SCM handle) {
     return (rp_world *)SCM_SMOB_DATA(handle);
 }
 
-static SCM new_world(SCM seed) {
-    return to_handle(rp_world_new(rp_the_store(), scm_to_uint64(seed)));
+rp_world *rp_take_world(SCM handle) {
+    scm_assert_smob_type(world_tag, handle);
+    rp_world *world = rp_to_world(handle);
+    SCM_SET_SMOB_DATA(handle, 0);
+    return world;
 }
 
-static SCM copy_world(SCM handle) { return to_handle(rp_world_copy(rp_to_world(handle))); }
+static SCM new_world(SCM seed, SCM tick) {
+    return rp_from_world(rp_world_new(rp_the_store(), scm_to_uint64(seed),
+                                      scm_to_unsigned_integer(tick, 0, INT64_MAX)));
+}
+
+static SCM copy_world(SCM handle) {
+    return rp_from_world(rp_world_copy(rp_to_world(handle)));
+}
 
 /* Handles have no finalizer, which would run on another thread. */
 static SCM release_world(SCM handle) {
-    rp_world_free(rp_to_world(handle));
-    SCM_SET_SMOB_DATA(handle, 0);
+    rp_world_free(rp_take_world(handle));
     atomic_store(&game.bytes, rp_store_bytes(game.store));
     return SCM_UNSPECIFIED;
 }
@@ -112,8 +111,7 @@ static SCM is_query_open(void) {
 
 static rp_random *generator(void) {
     rp_world *world = rp_world_to_read();
-    return scm_is_true(SCM_VARIABLE_REF(game.refusal)) ? &game.aside
-                                                       : rp_world_random(world);
+    return scm_is_true(scm_fluid_ref(game.refusal)) ? &game.aside : rp_world_random(world);
 }
 
 static SCM random_below(SCM bound) {
@@ -123,16 +121,26 @@ static SCM random_below(SCM bound) {
 
 static SCM random_unit(void) { return scm_from_double(rp_random_unit(generator())); }
 
+static SCM generator_state(void) {
+    return scm_from_uint64(rp_world_random(rp_world_to_read())->state);
+}
+
+static SCM set_generator_state(SCM state) {
+    rp_world_random(rp_world_to_write())->state = scm_to_uint64(state);
+    return SCM_UNSPECIFIED;
+}
+
 void rp_init_world(void) {
     game.thread = pthread_self();
     game.store = rp_store_new();
-    game.world = rp_world_new(game.store, 0);
-    game.refusal = scm_gc_protect_object(scm_make_variable(SCM_BOOL_F));
+    game.world = rp_world_new(game.store, 0, 0);
+    game.refusal = scm_gc_protect_object(scm_make_fluid());
+    scm_c_define("%refusal", game.refusal);
+    scm_c_export("%refusal", NULL);
     world_tag = scm_make_smob_type("world", 0);
     rp_define_primitives((const rp_primitive[]){{"%game-thread?", 0, is_game_thread},
-                                                {"%set-access!", 2, set_access},
                                                 {"%store-bytes", 0, store_bytes},
-                                                {"%new-world", 1, new_world},
+                                                {"%new-world", 2, new_world},
                                                 {"%copy-world", 1, copy_world},
                                                 {"%release-world!", 1, release_world},
                                                 {"%swap-world!", 1, swap_world},
@@ -142,5 +150,7 @@ void rp_init_world(void) {
                                                 {"%query-open?", 0, is_query_open},
                                                 {"%random-below", 1, random_below},
                                                 {"%random-unit", 0, random_unit},
+                                                {"%generator", 0, generator_state},
+                                                {"%set-generator!", 1, set_generator_state},
                                                 {0}});
 }

@@ -2,10 +2,16 @@
 
 #include <SDL.h>
 
-_Static_assert((int)RP_KEY_COUNT == (int)SDL_NUM_SCANCODES, "keys are scancodes");
+/* Keys are scancodes, and then buttons. */
+enum { BUTTONS = SDL_NUM_SCANCODES };
+_Static_assert(RP_KEY_COUNT == BUTTONS + SDL_BUTTON_RIGHT + 1, "every key has a number");
 
-/* SDL names these keys with one character, which would make an awkward symbol. */
-static const char *const spelled_out[SDL_NUM_SCANCODES] = {
+/* SDL has no names for these, or ones that would make awkward symbols. */
+static const char *const spelled_out[RP_KEY_COUNT] = {
+    [BUTTONS] = "",
+    [BUTTONS + SDL_BUTTON_LEFT] = "mouse-left",
+    [BUTTONS + SDL_BUTTON_MIDDLE] = "mouse-middle",
+    [BUTTONS + SDL_BUTTON_RIGHT] = "mouse-right",
     [SDL_SCANCODE_MINUS] = "minus",
     [SDL_SCANCODE_EQUALS] = "equals",
     [SDL_SCANCODE_LEFTBRACKET] = "left-bracket",
@@ -33,18 +39,33 @@ rp_key_name rp_key_name_of(int key) {
     return name;
 }
 
+static bool translate(const SDL_Event *event, rp_input *input) {
+    switch (event->type) {
+    case SDL_QUIT:
+        *input = (rp_input){.kind = RP_INPUT_QUIT};
+        return true;
+    case SDL_KEYDOWN:
+    case SDL_KEYUP:
+        *input =
+            (rp_input){RP_INPUT_KEY, event->key.keysym.scancode, .down = event->key.state};
+        return !event->key.repeat;
+    case SDL_MOUSEBUTTONDOWN:
+    case SDL_MOUSEBUTTONUP:
+        *input = (rp_input){RP_INPUT_KEY, BUTTONS + event->button.button,
+                            .down = event->button.state};
+        return input->key < RP_KEY_COUNT;
+    case SDL_MOUSEMOTION:
+        *input = (rp_input){RP_INPUT_MOTION, .x = event->motion.x, .y = event->motion.y};
+        return true;
+    default:
+        return false;
+    }
+}
+
 bool rp_input_poll(rp_input *input) {
     SDL_Event event;
-    while (SDL_PollEvent(&event)) {
-        if (event.type == SDL_QUIT) {
-            *input = (rp_input){.kind = RP_INPUT_QUIT};
+    while (SDL_PollEvent(&event))
+        if (translate(&event, input))
             return true;
-        }
-        if ((event.type == SDL_KEYDOWN || event.type == SDL_KEYUP) && !event.key.repeat) {
-            *input = (rp_input){RP_INPUT_KEY, event.key.keysym.scancode,
-                                event.type == SDL_KEYDOWN};
-            return true;
-        }
-    }
     return false;
 }

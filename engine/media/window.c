@@ -105,23 +105,34 @@ void rp_window_begin_frame(rp_window *window, rp_window_spec spec) {
     clear_to_black();
 }
 
+/* The part of the window that shows the canvas. */
+static SDL_Rect fit(const rp_window *window) {
+    int full_width;
+    int full_height;
+    SDL_GetWindowSize(window->sdl, &full_width, &full_height);
+    const int width =
+        SDL_clamp(full_height * window->width / window->height, 1, full_width);
+    const int height =
+        SDL_clamp(full_width * window->height / window->width, 1, full_height);
+    return (SDL_Rect){(full_width - width) / 2, (full_height - height) / 2, width, height};
+}
+
+void rp_window_to_canvas(const rp_window *window, int *x, int *y) {
+    const SDL_Rect shown = fit(window);
+    *x = (*x - shown.x) * window->width / shown.w;
+    *y = (*y - shown.y) * window->height / shown.h;
+}
+
 void rp_window_end_frame(rp_window *window) {
     if (rp_window_is_off_screen(window)) {
         glFinish(); /* nothing else would keep frames from piling up */
         return;
     }
-    int full_width;
-    int full_height;
-    SDL_GL_GetDrawableSize(window->sdl, &full_width, &full_height);
-    const int width = SDL_min(full_width, full_height * window->width / window->height);
-    const int height = SDL_min(full_height, full_width * window->height / window->width);
-    const int left = (full_width - width) / 2;
-    const int bottom = (full_height - height) / 2;
-
+    const SDL_Rect shown = fit(window);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
     clear_to_black();
-    glBlitFramebuffer(0, 0, window->width, window->height, left, bottom + height,
-                      left + width, bottom, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBlitFramebuffer(0, 0, window->width, window->height, shown.x, shown.y + shown.h,
+                      shown.x + shown.w, shown.y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
     SDL_GL_SwapWindow(window->sdl);
 }
 

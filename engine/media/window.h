@@ -24,6 +24,9 @@ bool rp_window_is_off_screen(const rp_window *window);
 /* Brings the window up to SPEC, and directs drawing to a black canvas. */
 void rp_window_begin_frame(rp_window *window, rp_window_spec spec);
 
+/* Changes a point of the window to the pixel of the canvas that is shown there. */
+void rp_window_to_canvas(const rp_window *window, int *x, int *y);
+
 /* Shows the canvas. */
 void rp_window_end_frame(rp_window *window);
 

@@ -20,11 +20,12 @@ struct rp_library {
     rp_kernel *kernel;
 };
 
-/* A kernel must compute what Guile would, bit for bit: no fused multiply-add, and no
- * folding of sin() and its like by anything but the C library. */
+/* A kernel must compute what Guile would, bit for bit: no fused multiply-add, no folding
+ * of sin() and its like by anything but the C library, and, which -frounding-math sees
+ * to, no rewriting of 0.0 - i as -i. */
 #define FLAGS                                                                              \
     "-O3", "-march=native", "-ffp-contract=off", "-fno-trapping-math", "-fno-math-errno",  \
-        "-fno-builtin", "-fPIC", "-shared", "-pipe", "-w"
+        "-fno-builtin", "-frounding-math", "-fPIC", "-shared", "-pipe", "-w"
 
 static uint64_t hash_text(uint64_t hash, const char *text) {
     return XXH3_64bits_withSeed(text, strlen(text), hash);

@@ -48,7 +48,7 @@ void rp_atoms_tidy(rp_atoms *atoms) {
             }
             *link = atom->next;
             atoms->count--;
-            atoms->bytes -= sizeof *atom + atom->size;
+            atoms->bytes -= rp_atom_bytes(atom);
             free(atom);
         }
     atoms->bytes_after_tidy = atoms->bytes;

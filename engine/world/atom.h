@@ -36,6 +36,10 @@ int rp_atom_compare(const rp_atom *a, const rp_atom *b);
 
 static inline uint64_t rp_atom_hash(const rp_atom *atom) { return atom ? atom->hash : 0; }
 
+static inline size_t rp_atom_bytes(const rp_atom *atom) {
+    return atom ? sizeof *atom + atom->size : 0;
+}
+
 static inline rp_atom *rp_atom_hold(rp_atom *atom) {
     if (atom)
         atom->holders++;

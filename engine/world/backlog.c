@@ -3,6 +3,7 @@
 #include "world/private.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 bool rp_backlog_locate(const rp_world *world, rp_entity entity, rp_whereabouts *where) {
     where->record = NULL;
@@ -29,7 +30,7 @@ rp_record *rp_backlog_record(rp_world *world, rp_entity entity) {
     if (where.record)
         return where.record;
     const rp_place forward = {RP_BACKLOGGED, (uint32_t)world->backlog.count};
-    rp_directory_move(&world->directory, entity, forward);
+    rp_directory_put(&world->directory, entity, forward);
     return add_record(&world->backlog, entity, where.place);
 }
 
@@ -93,6 +94,7 @@ void rp_backlog_copy(rp_world *copy, const rp_backlog *backlog) {
         const rp_record *from = &backlog->records[i];
         rp_record *to = add_record(&copy->backlog, from->entity, from->place);
         to->dead = from->dead;
+        to->revivable = from->revivable;
         for (uint32_t j = 0; j < from->change_count; j++) {
             rp_change *change = add_change(&copy->backlog, to, from->changes[j].schema);
             change->present = from->changes[j].present;
@@ -117,26 +119,34 @@ static void remove_row(rp_world *world, rp_place place) {
         if (where.record)
             where.record->place = place;
         else
-            rp_directory_move(&world->directory, moved, place);
+            rp_directory_put(&world->directory, moved, place);
     }
 }
 
+uint32_t rp_backlog_schemas(const rp_world *world, rp_whereabouts where,
+                            const rp_schema **schemas) {
+    const rp_table *table = world->tables[where.place.archetype];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < table->schema_count; i++) {
+        const rp_change *change = rp_backlog_change(where.record, table->schemas[i]);
+        if (!change || change->present)
+            schemas[count++] = table->schemas[i];
+    }
+    for (uint32_t i = 0; where.record && i < where.record->change_count; i++)
+        if (where.record->changes[i].present && where.record->changes[i].cells)
+            schemas[count++] = where.record->changes[i].schema;
+    return count;
+}
+
 /* Moves RECORD's entity to the table of the components that it has now. */
-static void rehouse(rp_world *world, const rp_record *record) {
+static void rehouse(rp_world *world, rp_record *record) {
     const rp_table *from = world->tables[record->place.archetype];
     const rp_schema *schemas[RP_MOST_COMPONENTS];
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < from->schema_count; i++) {
-        const rp_change *change = rp_backlog_change(record, from->schemas[i]);
-        if (!change || change->present)
-            schemas[count++] = from->schemas[i];
-    }
-    const uint32_t kept = count;
-    for (uint32_t i = 0; i < record->change_count; i++)
-        if (record->changes[i].present && record->changes[i].cells)
-            schemas[count++] = record->changes[i].schema;
-    if (count == kept && kept == from->schema_count) {
-        rp_directory_move(&world->directory, record->entity, record->place);
+    const uint32_t count =
+        rp_backlog_schemas(world, (rp_whereabouts){record->place, record}, schemas);
+    if (count == from->schema_count &&
+        !memcmp(schemas, from->schemas, count * sizeof(rp_schema *))) {
+        rp_directory_put(&world->directory, record->entity, record->place);
         return;
     }
 
@@ -150,7 +160,7 @@ static void rehouse(rp_world *world, const rp_record *record) {
                               ? rp_column_get(&from->columns[first + j], record->place.row)
                               : rp_backlog_change(record, schemas[i])->cells[j]);
     }
-    rp_directory_move(&world->directory, record->entity, place);
+    rp_directory_put(&world->directory, record->entity, place);
     remove_row(world, record->place);
 }
 
@@ -159,7 +169,11 @@ void rp_backlog_settle(rp_world *world) {
         rp_record *record = &world->backlog.records[i];
         if (record->dead) {
             remove_row(world, record->place);
-            rp_directory_remove(&world->directory, record->entity);
+            if (record->revivable)
+                rp_directory_reserve(&world->directory, record->entity);
+            else
+                rp_directory_free(&world->directory, record->entity,
+                                  (record->entity >> 32) + 1);
         } else {
             rehouse(world, record);
         }

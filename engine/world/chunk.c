@@ -105,3 +105,17 @@ uint64_t rp_chunk_hash(rp_chunk *chunk) {
     }
     return chunk->hash;
 }
+
+size_t rp_chunk_bytes(const rp_chunk *chunk, const rp_chunk *other) {
+    if (chunk == other)
+        return 0;
+    size_t bytes = footprint(chunk->type, chunk->capacity) + RP_BLOCK_OVERHEAD;
+    const uint32_t comparable = other && other->type == chunk->type ? other->count : 0;
+    for (uint32_t i = 0; rp_type_is_atom(chunk->type) && i < chunk->count; i++) {
+        const rp_atom *atom = atoms_of(chunk)[i];
+        const bool repeated = i > 0 && atom == atoms_of(chunk)[i - 1];
+        if (!repeated && (i >= comparable || atom != atoms_of(other)[i]))
+            bytes += rp_atom_bytes(atom);
+    }
+    return bytes;
+}

@@ -47,4 +47,7 @@ bool rp_chunk_equal(const rp_chunk *a, const rp_chunk *b);
 /* Depends on the cells' contents alone. All NaNs hash as one. */
 uint64_t rp_chunk_hash(rp_chunk *chunk);
 
+/* The memory of CHUNK and its atoms that OTHER, which may be NULL, does not share. */
+size_t rp_chunk_bytes(const rp_chunk *chunk, const rp_chunk *other);
+
 #endif

@@ -136,3 +136,12 @@ uint64_t rp_column_hash(const rp_column *column) {
         hash = rp_hash_add(hash, rp_chunk_hash(column->chunks[i]));
     return hash;
 }
+
+size_t rp_column_bytes(const rp_column *column, const rp_column *other) {
+    const uint32_t count = rp_chunks_for(column->length);
+    const uint32_t others = other ? rp_chunks_for(other->length) : 0;
+    size_t bytes = count * sizeof(rp_chunk *) + RP_BLOCK_OVERHEAD;
+    for (uint32_t i = 0; i < count; i++)
+        bytes += rp_chunk_bytes(column->chunks[i], i < others ? other->chunks[i] : NULL);
+    return bytes;
+}

@@ -45,4 +45,7 @@ void rp_column_unpin(rp_column *column, uint32_t index, rp_chunk *original);
 /* No chunk may be pinned. */
 uint64_t rp_column_hash(const rp_column *column);
 
+/* The memory that COLUMN does not share with OTHER, which may be NULL. */
+size_t rp_column_bytes(const rp_column *column, const rp_column *other);
+
 #endif

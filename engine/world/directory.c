@@ -5,9 +5,12 @@
 
 #include <stdlib.h>
 
-enum { LAST_GENERATION = (1 << 28) - 1 };
-enum { GENERATIONS, PLACES, FREE_SLOTS, COLUMN_COUNT };
+enum { GENERATIONS, PLACES, ORIGINS, FREE_SLOTS, COLUMN_COUNT };
 
+static const rp_type column_types[COLUMN_COUNT] = {RP_I32, RP_ENTITY, RP_VALUE, RP_I32};
+
+/* The places of empty slots. */
+static const rp_cell reserved = {.entity = UINT64_MAX - 1};
 static const rp_cell vacant = {.entity = UINT64_MAX};
 
 struct rp_directory {
@@ -18,22 +21,14 @@ struct rp_directory {
 static rp_range range_of(rp_entity entity) {
     return ((uint32_t)entity - 1) % RP_RANGE_COUNT;
 }
-static uint32_t slot_of(rp_entity entity) {
-    return ((uint32_t)entity - 1) / RP_RANGE_COUNT;
-}
-static uint64_t generation_of(rp_entity entity) { return entity >> 32; }
-
-static rp_cell pack(rp_place place) {
-    return (rp_cell){.entity = (uint64_t)place.archetype << 32 | place.row};
-}
+static uint32_t generation_of(rp_entity entity) { return entity >> 32; }
 
 rp_directory *rp_directory_new(rp_heap *heap) {
     rp_directory *directory = rp_allocate(1, sizeof *directory);
     directory->holders = 1;
     for (int range = 0; range < RP_RANGE_COUNT; range++)
         for (int i = 0; i < COLUMN_COUNT; i++)
-            directory->ranges[range][i] =
-                rp_column_empty(heap, i == PLACES ? RP_ENTITY : RP_I32);
+            directory->ranges[range][i] = rp_column_empty(heap, column_types[i]);
     return directory;
 }
 
@@ -51,6 +46,44 @@ void rp_directory_drop(rp_directory *directory) {
     free(directory);
 }
 
+bool rp_directory_find(const rp_directory *directory, rp_entity entity, rp_place *place) {
+    const rp_column *columns = directory->ranges[range_of(entity)];
+    const uint32_t slot = rp_entity_slot(entity);
+    if (slot >= columns[GENERATIONS].length ||
+        (uint32_t)rp_column_get(&columns[GENERATIONS], slot).i32 != generation_of(entity))
+        return false;
+    const uint64_t packed = rp_column_get(&columns[PLACES], slot).entity;
+    *place = (rp_place){.archetype = packed >> 32, .row = (uint32_t)packed};
+    return packed < reserved.entity;
+}
+
+uint32_t rp_directory_room(const rp_directory *directory) {
+    const rp_column *columns = directory->ranges[RP_PLAY];
+    return RP_MOST_SLOTS - columns[GENERATIONS].length + columns[FREE_SLOTS].length;
+}
+
+bool rp_directory_admits(const rp_directory *directory, rp_entity entity) {
+    const rp_column *places = &directory->ranges[range_of(entity)][PLACES];
+    const uint32_t slot = rp_entity_slot(entity);
+    return slot < RP_MOST_SLOTS && generation_of(entity) <= RP_LAST_GENERATION &&
+           (slot >= places->length ||
+            rp_column_get(places, slot).entity == reserved.entity);
+}
+
+rp_atom *rp_directory_origin(const rp_directory *directory, rp_entity entity) {
+    return rp_column_get(&directory->ranges[range_of(entity)][ORIGINS],
+                         rp_entity_slot(entity))
+        .atom;
+}
+
+const rp_column *rp_directory_generations(const rp_directory *directory, rp_range range) {
+    return &directory->ranges[range][GENERATIONS];
+}
+
+const rp_column *rp_directory_free_slots(const rp_directory *directory) {
+    return &directory->ranges[RP_PLAY][FREE_SLOTS];
+}
+
 /* The columns of RANGE, ready to be written. */
 static rp_column *own(rp_directory **directory, rp_range range) {
     rp_directory *shared = *directory;
@@ -65,58 +98,72 @@ static rp_column *own(rp_directory **directory, rp_range range) {
     return (*directory)->ranges[range];
 }
 
-bool rp_directory_find(const rp_directory *directory, rp_entity entity, rp_place *place) {
-    const rp_column *columns = directory->ranges[range_of(entity)];
-    const uint32_t slot = slot_of(entity);
-    if (slot >= columns[GENERATIONS].length ||
-        (uint64_t)rp_column_get(&columns[GENERATIONS], slot).i32 != generation_of(entity))
-        return false;
-    const uint64_t packed = rp_column_get(&columns[PLACES], slot).entity;
-    *place = (rp_place){.archetype = packed >> 32, .row = (uint32_t)packed};
-    return packed != vacant.entity;
-}
-
-uint32_t rp_directory_room(const rp_directory *directory, rp_range range) {
-    const rp_column *columns = directory->ranges[range];
-    return RP_MOST_ENTITIES - columns[GENERATIONS].length + columns[FREE_SLOTS].length;
-}
-
-rp_entity rp_directory_add(rp_directory **directory, rp_range range, rp_place place) {
-    rp_column *columns = own(directory, range);
-    rp_column *free_slots = &columns[FREE_SLOTS];
-    uint32_t slot = columns[GENERATIONS].length;
-    if (free_slots->length) {
-        slot = rp_column_get(free_slots, free_slots->length - 1).i32;
-        rp_column_remove(free_slots, free_slots->length - 1);
-        rp_column_set(&columns[PLACES], slot, pack(place));
-    } else {
-        rp_column_push(&columns[GENERATIONS], (rp_cell){0});
-        rp_column_push(&columns[PLACES], pack(place));
-    }
-    const uint64_t generation = rp_column_get(&columns[GENERATIONS], slot).i32;
-    return generation << 32 | (slot * RP_RANGE_COUNT + range + 1);
-}
-
-void rp_directory_move(rp_directory **directory, rp_entity entity, rp_place place) {
-    rp_column_set(&own(directory, range_of(entity))[PLACES], slot_of(entity), pack(place));
-}
-
-void rp_directory_remove(rp_directory **directory, rp_entity entity) {
+static void write_slot(rp_directory **directory, rp_entity entity, uint32_t generation,
+                       rp_cell place) {
     rp_column *columns = own(directory, range_of(entity));
-    const uint32_t slot = slot_of(entity);
-    const int32_t generation = (int32_t)generation_of(entity);
-    rp_column_set(&columns[PLACES], slot, vacant);
-    if (generation < LAST_GENERATION) {
-        rp_column_set(&columns[GENERATIONS], slot, (rp_cell){.i32 = generation + 1});
-        rp_column_push(&columns[FREE_SLOTS], (rp_cell){.i32 = (int32_t)slot});
+    const uint32_t slot = rp_entity_slot(entity);
+    while (columns[PLACES].length <= slot) {
+        rp_column_push(&columns[GENERATIONS], (rp_cell){0});
+        rp_column_push(&columns[PLACES], reserved);
+        rp_column_push(&columns[ORIGINS], (rp_cell){0});
     }
+    rp_column_set(&columns[GENERATIONS], slot, (rp_cell){.i32 = (int32_t)generation});
+    rp_column_set(&columns[PLACES], slot, place);
+    if (place.entity >= reserved.entity)
+        rp_column_set(&columns[ORIGINS], slot, (rp_cell){0});
+}
+
+rp_entity rp_directory_next(rp_directory **directory) {
+    rp_column *columns = own(directory, RP_PLAY);
+    rp_column *free_slots = &columns[FREE_SLOTS];
+    rp_entity entity = rp_entity_at(RP_PLAY, columns[GENERATIONS].length, 0);
+    if (free_slots->length) {
+        const uint32_t slot = rp_column_get(free_slots, free_slots->length - 1).i32;
+        rp_column_remove(free_slots, free_slots->length - 1);
+        entity =
+            rp_entity_at(RP_PLAY, slot, rp_column_get(&columns[GENERATIONS], slot).i32);
+    }
+    rp_directory_reserve(directory, entity);
+    return entity;
+}
+
+void rp_directory_put(rp_directory **directory, rp_entity entity, rp_place place) {
+    write_slot(directory, entity, generation_of(entity),
+               (rp_cell){.entity = (uint64_t)place.archetype << 32 | place.row});
+}
+
+void rp_directory_reserve(rp_directory **directory, rp_entity entity) {
+    write_slot(directory, entity, generation_of(entity), reserved);
+}
+
+void rp_directory_free(rp_directory **directory, rp_entity entity, uint32_t generation) {
+    if (range_of(entity) != RP_PLAY || generation > RP_LAST_GENERATION) {
+        rp_directory_reserve(directory, entity);
+        return;
+    }
+    write_slot(directory, entity, generation, vacant);
+    rp_column_push(&own(directory, RP_PLAY)[FREE_SLOTS],
+                   (rp_cell){.i32 = (int32_t)rp_entity_slot(entity)});
+}
+
+void rp_directory_set_origin(rp_directory **directory, rp_entity entity, rp_atom *origin) {
+    rp_column_set(&own(directory, range_of(entity))[ORIGINS], rp_entity_slot(entity),
+                  (rp_cell){.atom = origin});
 }
 
 uint64_t rp_directory_hash(const rp_directory *directory) {
-    uint64_t hash = 0;
-    for (int range = 0; range < RP_RANGE_COUNT; range++) {
-        hash = rp_hash_add(hash, rp_column_hash(&directory->ranges[range][GENERATIONS]));
-        hash = rp_hash_add(hash, rp_column_hash(&directory->ranges[range][FREE_SLOTS]));
-    }
-    return hash;
+    const rp_column *play = directory->ranges[RP_PLAY];
+    return rp_hash_add(rp_column_hash(&play[GENERATIONS]),
+                       rp_column_hash(&play[FREE_SLOTS]));
+}
+
+size_t rp_directory_bytes(const rp_directory *directory, const rp_directory *other) {
+    if (directory == other)
+        return 0;
+    size_t bytes = sizeof *directory;
+    for (int range = 0; range < RP_RANGE_COUNT; range++)
+        for (int i = 0; i < COLUMN_COUNT; i++)
+            bytes +=
+                rp_column_bytes(&directory->ranges[range][i], &other->ranges[range][i]);
+    return bytes;
 }

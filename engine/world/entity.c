@@ -8,29 +8,35 @@ static bool locate_living(const rp_world *world, rp_entity entity, rp_whereabout
            !(where->record && where->record->dead);
 }
 
-uint32_t rp_spawn_room(const rp_world *world, rp_range range) {
-    return rp_directory_room(world->directory, range);
+void rp_spawn(rp_world *world, rp_entity entity, const rp_schema **schemas,
+              uint32_t count) {
+    rp_directory_put(&world->directory, entity,
+                     rp_world_add_row(world, entity, schemas, count));
 }
 
-rp_entity rp_spawn(rp_world *world, rp_range range, const rp_schema **schemas,
-                   uint32_t count) {
-    const rp_place place = rp_world_add_row(world, 0, schemas, count);
-    const rp_entity entity = rp_directory_add(&world->directory, range, place);
-    rp_column_set(&world->tables[place.archetype]->columns[RP_ENTITY_COLUMN], place.row,
-                  (rp_cell){.entity = entity});
-    return entity;
+static void mark(rp_world *world, rp_record *record, bool dead) {
+    record->dead = dead;
+    rp_table *table = rp_world_own_table(world, record->place.archetype);
+    rp_column_set(&table->columns[RP_ENTITY_COLUMN], record->place.row,
+                  (rp_cell){.entity = record->entity | (dead ? RP_TOMBSTONE : 0)});
 }
 
-void rp_despawn(rp_world *world, rp_entity entity) {
+void rp_despawn(rp_world *world, rp_entity entity, bool revivable) {
     if (!rp_alive(world, entity))
         return;
     rp_query_open(world);
     rp_record *record = rp_backlog_record(world, entity);
-    record->dead = true;
-    rp_table *table = rp_world_own_table(world, record->place.archetype);
-    rp_column_set(&table->columns[RP_ENTITY_COLUMN], record->place.row,
-                  (rp_cell){.entity = entity | RP_TOMBSTONE});
+    record->revivable = revivable;
+    mark(world, record, true);
     rp_query_close(world);
+}
+
+bool rp_reprieve(rp_world *world, rp_entity entity) {
+    rp_whereabouts where;
+    if (!rp_backlog_locate(world, entity, &where) || !where.record || !where.record->dead)
+        return false;
+    mark(world, where.record, false);
+    return true;
 }
 
 bool rp_alive(const rp_world *world, rp_entity entity) {
@@ -47,16 +53,10 @@ bool rp_has(const rp_world *world, rp_entity entity, const rp_schema *schema) {
                   : rp_table_find(world->tables[where.place.archetype], schema) != 0;
 }
 
-static uint32_t component_count(const rp_world *world, rp_whereabouts where) {
-    uint32_t count = world->tables[where.place.archetype]->schema_count;
-    for (uint32_t i = 0; where.record && i < where.record->change_count; i++) {
-        const rp_change *change = &where.record->changes[i];
-        if (change->cells)
-            count += change->present;
-        else
-            count -= !change->present;
-    }
-    return count;
+uint32_t rp_components(const rp_world *world, rp_entity entity, const rp_schema **schemas) {
+    rp_whereabouts where;
+    return locate_living(world, entity, &where) ? rp_backlog_schemas(world, where, schemas)
+                                                : 0;
 }
 
 static void change_all(rp_world *world, rp_entity entity, const rp_schema *const *schemas,
@@ -70,10 +70,10 @@ static void change_all(rp_world *world, rp_entity entity, const rp_schema *const
 
 rp_status rp_attach(rp_world *world, rp_entity entity, const rp_schema *const *schemas,
                     uint32_t count) {
-    rp_whereabouts where;
-    if (!locate_living(world, entity, &where))
+    if (!rp_alive(world, entity))
         return RP_DEAD;
-    uint32_t total = component_count(world, where);
+    const rp_schema *present[RP_MOST_COMPONENTS];
+    uint32_t total = rp_components(world, entity, present);
     for (uint32_t i = 0; i < count; i++)
         total += !rp_has(world, entity, schemas[i]);
     if (total > RP_MOST_COMPONENTS)

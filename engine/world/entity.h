@@ -6,7 +6,6 @@
 #ifndef RP_ENTITY_H
 #define RP_ENTITY_H
 
-#include "world/directory.h"
 #include "world/world.h"
 
 typedef enum {
@@ -21,16 +20,18 @@ typedef enum {
     RP_BOUND    /* also what it has lost since the outermost query opened */
 } rp_reach;
 
-/* How many more entities RANGE can take. */
-uint32_t rp_spawn_room(const rp_world *world, rp_range range);
+/* Brings ENTITY to life with COUNT distinct SCHEMAS, which may be reordered, at their
+ * initial values. The world's directory must admit it. */
+void rp_spawn(rp_world *world, rp_entity entity, const rp_schema **schemas, uint32_t count);
 
-/* A new entity with COUNT distinct SCHEMAS at their initial values. There must be
- * room. SCHEMAS may be reordered. */
-rp_entity rp_spawn(rp_world *world, rp_range range, const rp_schema **schemas,
-                   uint32_t count);
+/* Does nothing to a dead entity. If it is REVIVABLE, its id stays reserved. */
+void rp_despawn(rp_world *world, rp_entity entity, bool revivable);
 
-/* Does nothing to a dead entity. */
-void rp_despawn(rp_world *world, rp_entity entity);
+/* Takes back a despawning that the outermost query has not yet carried out. */
+bool rp_reprieve(rp_world *world, rp_entity entity);
+
+/* Fills SCHEMAS, which has room for RP_MOST_COMPONENTS, with what ENTITY has. */
+uint32_t rp_components(const rp_world *world, rp_entity entity, const rp_schema **schemas);
 
 bool rp_alive(const rp_world *world, rp_entity entity);
 bool rp_has(const rp_world *world, rp_entity entity, const rp_schema *schema);

@@ -80,8 +80,13 @@ void rp_ledger_append(rp_ledger **ledger, rp_entry entry) {
 void rp_ledger_put(rp_ledger **ledger, rp_entry entry) {
     const size_t count = rp_ledger_count(*ledger);
     size_t index = 0;
-    while (index < count && rp_atom_compare((*ledger)->entries[index].key, entry.key) < 0)
-        index++;
+    for (size_t high = count; index < high;) {
+        const size_t middle = (index + high) / 2;
+        if (rp_atom_compare((*ledger)->entries[middle].key, entry.key) < 0)
+            index = middle + 1;
+        else
+            high = middle;
+    }
     if (index < count && (*ledger)->entries[index].key == entry.key)
         rp_ledger_remove(ledger, index);
     if (entry.value)
@@ -102,4 +107,15 @@ uint64_t rp_ledger_hash(const rp_ledger *ledger) {
         hash = rp_hash_add(hash, rp_atom_hash(ledger->entries[i].value));
     }
     return hash;
+}
+
+size_t rp_ledger_bytes(const rp_ledger *ledger, const rp_ledger *other) {
+    if (!ledger || ledger == other)
+        return 0;
+    size_t bytes = sizeof *ledger + ledger->capacity * sizeof(rp_entry) + RP_BLOCK_OVERHEAD;
+    for (size_t i = 0; i < ledger->count; i++)
+        if (i >= rp_ledger_count(other) ||
+            ledger->entries[i].value != other->entries[i].value)
+            bytes += rp_atom_bytes(ledger->entries[i].value) + RP_BLOCK_OVERHEAD;
+    return bytes;
 }

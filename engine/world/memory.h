@@ -19,4 +19,7 @@ void *rp_resize(void *items, size_t count, size_t size);
 /* ITEMS, with room for at least NEEDED of them. CAPACITY is doubled as required. */
 void *rp_reserve(void *items, size_t *capacity, size_t needed, size_t size);
 
+/* About what the allocator adds to each block. */
+enum { RP_BLOCK_OVERHEAD = 24 };
+
 #endif

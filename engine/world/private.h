@@ -2,8 +2,6 @@
 #ifndef RP_WORLD_PRIVATE_H
 #define RP_WORLD_PRIVATE_H
 
-#include "world/directory.h"
-#include "world/table.h"
 #include "world/world.h"
 
 /* While a query is open no row moves. An entity that is despawned, or whose components
@@ -24,6 +22,7 @@ typedef struct {
     rp_entity entity;
     rp_place place;
     bool dead;
+    bool revivable; /* if dead */
     uint32_t change_count;
     rp_change *changes;
 } rp_record;
@@ -47,10 +46,6 @@ struct rp_world {
     uint64_t tick;
 };
 
-static inline const rp_table *rp_world_table(const rp_world *world, uint32_t archetype) {
-    return archetype < world->table_count ? world->tables[archetype] : NULL;
-}
-
 /* The table of ARCHETYPE, which must exist, ready to be written. */
 rp_table *rp_world_own_table(rp_world *world, uint32_t archetype);
 
@@ -72,6 +67,10 @@ rp_record *rp_backlog_record(rp_world *world, rp_entity entity);
 
 /* RECORD's change to SCHEMA, or NULL. RECORD may be NULL. */
 rp_change *rp_backlog_change(const rp_record *record, const rp_schema *schema);
+
+/* Fills SCHEMAS with the components that the entity at WHERE has now, and counts them. */
+uint32_t rp_backlog_schemas(const rp_world *world, rp_whereabouts where,
+                            const rp_schema **schemas);
 
 /* Notes that RECORD's entity has gained SCHEMA, with initial values, or lost it. */
 void rp_backlog_note(rp_world *world, rp_record *record, const rp_schema *schema,

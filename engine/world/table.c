@@ -75,3 +75,15 @@ uint64_t rp_table_hash(const rp_table *table) {
         hash = rp_hash_add(hash, rp_column_hash(&table->columns[i]));
     return hash;
 }
+
+size_t rp_table_bytes(const rp_table *table, const rp_table *other) {
+    if (!table || table == other)
+        return 0;
+    size_t bytes = sizeof *table + table->column_count * sizeof(rp_column) +
+                   table->schema_count * sizeof(rp_schema *) + RP_BLOCK_OVERHEAD;
+    for (uint32_t i = 0; i < table->column_count; i++)
+        bytes +=
+            rp_column_bytes(&table->columns[i],
+                            other && i < other->column_count ? &other->columns[i] : NULL);
+    return bytes;
+}

@@ -41,4 +41,7 @@ void rp_table_remove(rp_table *table, uint32_t row);
 
 uint64_t rp_table_hash(const rp_table *table);
 
+/* The memory that TABLE does not share with OTHER. Either may be NULL. */
+size_t rp_table_bytes(const rp_table *table, const rp_table *other);
+
 #endif

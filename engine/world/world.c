@@ -6,11 +6,12 @@
 
 #include <stdlib.h>
 
-rp_world *rp_world_new(rp_store *store, uint64_t seed) {
+rp_world *rp_world_new(rp_store *store, uint64_t seed, uint64_t tick) {
     rp_world *world = rp_allocate(1, sizeof *world);
     world->store = store;
     world->directory = rp_directory_new(rp_store_heap(store));
     world->random.state = seed;
+    world->tick = tick;
     return world;
 }
 
@@ -52,9 +53,8 @@ void rp_world_free(rp_world *world) {
 static uint64_t settled_hash(const rp_world *world) {
     uint64_t hash = rp_hash_add(world->tick, world->random.state);
     hash = rp_hash_add(hash, rp_directory_hash(world->directory));
-    for (int i = 0; i < RP_LEDGER_COUNT; i++)
-        if (i != RP_VIOLATIONS)
-            hash = rp_hash_add(hash, rp_ledger_hash(world->ledgers[i]));
+    for (int i = 0; i < RP_VIOLATIONS; i++)
+        hash = rp_hash_add(hash, rp_ledger_hash(world->ledgers[i]));
 
     const rp_archetypes all = rp_store_all_archetypes(world->store);
     for (uint32_t i = 0; i < all.count; i++) {
@@ -71,6 +71,23 @@ uint64_t rp_world_hash(const rp_world *world) {
     rp_world_free(settled);
     return hash;
 }
+
+size_t rp_world_bytes(const rp_world *world, const rp_world *other) {
+    size_t bytes = sizeof *world + world->table_count * sizeof(rp_table *) +
+                   (size_t)2 * RP_BLOCK_OVERHEAD +
+                   rp_directory_bytes(world->directory, other->directory);
+    for (uint32_t i = 0; i < world->table_count; i++)
+        bytes += rp_table_bytes(world->tables[i], rp_world_table(other, i));
+    for (int i = 0; i < RP_LEDGER_COUNT; i++)
+        bytes += rp_ledger_bytes(world->ledgers[i], other->ledgers[i]);
+    return bytes;
+}
+
+const rp_table *rp_world_table(const rp_world *world, uint32_t archetype) {
+    return archetype < world->table_count ? world->tables[archetype] : NULL;
+}
+
+rp_directory **rp_world_directory(rp_world *world) { return &world->directory; }
 
 uint64_t rp_world_tick(const rp_world *world) { return world->tick; }
 

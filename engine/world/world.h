@@ -6,9 +6,11 @@
 #ifndef RP_WORLD_H
 #define RP_WORLD_H
 
+#include "world/directory.h"
 #include "world/ledger.h"
 #include "world/random.h"
 #include "world/store.h"
+#include "world/table.h"
 
 typedef struct rp_world rp_world;
 
@@ -21,12 +23,16 @@ typedef enum {
     RP_PAST_EVENTS,
     RP_ASKED_REPAIRS,
     RP_WAITING_REPAIRS,
-    RP_VIOLATIONS, /* a record of the past that decides nothing, so it is not hashed */
+    RP_MOUSE,
+    RP_LEVEL,
+    RP_NAMES,
+    RP_VIOLATIONS, /* from here on they decide nothing in a tick, and are not hashed */
+    RP_NOTES,
     RP_LEDGER_COUNT
 } rp_ledger_name;
 
-/* An empty world at tick 0. */
-rp_world *rp_world_new(rp_store *store, uint64_t seed);
+/* An empty world. */
+rp_world *rp_world_new(rp_store *store, uint64_t seed, uint64_t tick);
 
 /* A world equal to WORLD as it would be if its open queries ended now. */
 rp_world *rp_world_copy(const rp_world *world);
@@ -37,10 +43,17 @@ void rp_world_free(rp_world *world);
 /* Equal for equal worlds, whatever their stores have been through. */
 uint64_t rp_world_hash(const rp_world *world);
 
+/* The memory that WORLD does not share with OTHER. */
+size_t rp_world_bytes(const rp_world *world, const rp_world *other);
+
 uint64_t rp_world_tick(const rp_world *world);
 void rp_world_advance(rp_world *world);
 
 rp_random *rp_world_random(rp_world *world);
 rp_ledger **rp_world_ledger(rp_world *world, rp_ledger_name name);
+
+/* For reading a world out, and building one again. The table may be NULL. */
+const rp_table *rp_world_table(const rp_world *world, uint32_t archetype);
+rp_directory **rp_world_directory(rp_world *world);
 
 #endif

@@ -1,34 +1,31 @@
-;;; The level, and where play starts in it.
+;;; The platformer's level.  Save it, and the running game changes.
 
-(define-module (games platformer level)
-  #:use-module (games platformer world)
-  #:use-module (reprise)
-  #:export (level-width
-            respawn!))
+(reprise-level 1)
 
-;; The column and row of each block's top left tile, and its width and height.
-(define blocks
-  '((0 9 14 3) (17 9 9 3) (28 9 6 3) (37 9 9 3)
-    (8 7 4 1) (14 5 5 1) (22 7 2 2) (25 5 6 1) (34 7 3 1) (39 5 3 1)))
+(entity hero knight (position #:x 64 #:y 256))
 
-(define coins
-  '((5 8) (9 6) (10 6) (15 4) (17 4) (26 4) (28 4) (30 8) (32 8) (35 6) (40 4) (44 8)))
+;; The floor, with three pits.
+(entity floor-1 ground (position #:x 0 #:y 288) (size #:width 448 #:height 96))
+(entity floor-2 ground (position #:x 544 #:y 288) (size #:width 288 #:height 96))
+(entity floor-3 ground (position #:x 896 #:y 288) (size #:width 192 #:height 96))
+(entity floor-4 ground (position #:x 1184 #:y 288) (size #:width 288 #:height 96))
 
-(define level-width (* 46 tile))
+(entity platform-1 ground (position #:x 256 #:y 224) (size #:width 128))
+(entity platform-2 ground (position #:x 448 #:y 160) (size #:width 160))
+(entity platform-3 ground (position #:x 704 #:y 224) (size #:width 64 #:height 64))
+(entity platform-4 ground (position #:x 800 #:y 160) (size #:width 192))
+(entity platform-5 ground (position #:x 1088 #:y 224) (size #:width 96))
+(entity platform-6 ground (position #:x 1248 #:y 160) (size #:width 96))
 
-(define (respawn! who)
-  (attach! who (position #:x (* 2 tile) #:y (* 8 tile)) (velocity #:x 0 #:y 0)))
-
-(define (place-block! column row width height)
-  (spawn! ground
-          (position #:x (* column tile) #:y (* row tile))
-          (size #:width (* width tile) #:height (* height tile))))
-
-(define (place-coin! column row)
-  (spawn! gold (position #:x (+ (* column tile) 8) #:y (+ (* row tile) 8))))
-
-(define-system lay-out ((s score)) #:set start
-  (for-each (lambda (block) (apply place-block! block)) blocks)
-  (for-each (lambda (coin) (apply place-coin! coin)) coins)
-  (set! s.total (length coins))
-  (respawn! (spawn! hero)))
+(entity gold-1 gold (position #:x 168 #:y 264))
+(entity gold-2 gold (position #:x 296 #:y 200))
+(entity gold-3 gold (position #:x 328 #:y 200))
+(entity gold-4 gold (position #:x 488 #:y 136))
+(entity gold-5 gold (position #:x 552 #:y 136))
+(entity gold-6 gold (position #:x 840 #:y 136))
+(entity gold-7 gold (position #:x 904 #:y 136))
+(entity gold-8 gold (position #:x 968 #:y 264))
+(entity gold-9 gold (position #:x 1032 #:y 264))
+(entity gold-10 gold (position #:x 1128 #:y 200))
+(entity gold-11 gold (position #:x 1288 #:y 136))
+(entity gold-12 gold (position #:x 1416 #:y 264))

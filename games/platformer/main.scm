@@ -4,12 +4,11 @@
 ;;; a fault that makes jumps too high, and R switches the rule that repairs it.
 
 (define-module (games platformer main)
-  #:use-module (games platformer level)
   #:use-module (games platformer view)
   #:use-module (games platformer world)
   #:use-module (reprise))
 
-(define-game #:title "Platformer" #:size '(640 360))
+(define-game #:title "Platformer" #:size '(640 360) #:level "level.scm")
 
 (define gravity 1500.0)
 (define run-speed 180.0)
@@ -53,10 +52,16 @@
       (set! p.y (if r.grounded? (- block.y s.height) (+ block.y extent.height)))
       (set! v.y 0))))
 
-(define-system rescue ((p position) runner)
+(define-system note-home ((p position) (r runner)) #:set start
+  (set! r.home-x p.x)
+  (set! r.home-y p.y))
+
+(define-system rescue ((p position) (v velocity) (r runner))
   "Whoever falls down a pit starts again."
   (when (> p.y 480)
-    (respawn! p)))
+    (set! p.x r.home-x)
+    (set! p.y r.home-y)
+    (set! v.y 0)))
 
 ;;; Coins.
 

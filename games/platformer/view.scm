@@ -1,7 +1,6 @@
 ;;; How the platformer looks.
 
 (define-module (games platformer view)
-  #:use-module (games platformer level)
   #:use-module (games platformer world)
   #:use-module (reprise)
   #:use-module (reprise draw)
@@ -51,14 +50,15 @@
   (if (enabled? switch) "on" "off"))
 
 (define-system show-status ((s score)) #:set draw
+  (define left (length (entities coin)))
   (set-camera! 0 0)
   (draw-image coin-image 12 12 #:scale 2)
-  (draw-text (format #f "~a of ~a" s.coins s.total) 34 10 #x22203a)
+  (draw-text (format #f "~a of ~a" s.coins (+ s.coins left)) 34 10 #x22203a)
   (draw-text (format #f "[F] fault ~a  [R] rule ~a"
                      (on-or-off 'faults) (on-or-off 'jump-too-high))
              628 12 #x22203a #:size 13 #:align 'right)
   (when (just-repaired?)
     (draw-text "jump too high: repaired" 628 30 #xc0283c #:size 13 #:align 'right))
-  (when (= s.coins s.total)
+  (when (zero? left)
     (draw-text "All the coins!" 320 70 #x22203a #:size 32 #:align 'center)
     (draw-text "Return plays again" 320 112 #x22203a #:align 'center)))

@@ -6,6 +6,7 @@
   #:use-module (reprise internal components)
   #:use-module (reprise internal core)
   #:use-module (reprise internal errors)
+  #:use-module (reprise internal futures)
   #:use-module (reprise internal places)
   #:use-module (srfi srfi-9)
   #:use-module (srfi srfi-9 gnu)
@@ -20,7 +21,8 @@
 
 (define (set-camera! x y)
   "For the rest of this frame, put the point X, Y at the top left of the window."
-  (%look-at x y))
+  (%look-at x y)
+  (note-camera! x y))
 
 (define* (draw-rectangle x y width height color #:key (alpha 1))
   "Fill the rectangle whose top left corner is X, Y."

@@ -65,13 +65,21 @@
     (ask client '(step! 3))
     (list (value-of client '(paused?)) (- (value-of client '(current-tick)) start))))
 
-(ask client '(set-time-limit! 0.5))
+(ask client '(time-limit 0.5))
 (test-match "an endless loop is stopped" "<repl>:[0-9]+: stopped after running"
   (ask client '(let loop () (spawn!) (loop))))
 (test-equal "and what it did is undone" '() (value-of client '(entities)))
-(test-match "so is one around step!" "stopped after running" (ask client '(while #t (step!))))
-(ask client '(set-time-limit! 120))
+(test-match "so is one around step!" "stopped after running" (ask client '(while #t (step! 100))))
+(ask client '(time-limit 120))
 (test-match "and endless recursion" "recursing too deeply" (ask client '(let f () (+ 1 (f)))))
+(put-string client "(step! 100000000000)\n")
+(force-output client)
+(test-equal "another client can call off a long step" ""
+  (begin (ticking?) (ask other '(pause!)) (read-reply client)))
+(test-match "a value that is too deep is not printed" "too deep"
+  (ask client '(let nest ((n 100000) (x 0)) (if (= n 0) x (nest (- n 1) (list x))))))
+(ask client '(define k (call/cc identity)))
+(test-match "a continuation cannot go back into an old form" "continuation" (ask client '(k 1)))
 (ask client '(resume!))
 
 (put-string client "(define (half-typed")

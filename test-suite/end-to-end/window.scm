@@ -11,7 +11,8 @@
 
 (define path (in-scratch "game.sock"))
 (define game (start-game (in-source "games/platformer") "--socket" path
-                         "--screenshot" (in-scratch "last.png")))
+                         "--screenshot" (in-scratch "last.png")
+                         "--record" (in-scratch "play.recording")))
 (define client (connect-to path))
 (define (xdotool . arguments) (apply run "xdotool" arguments))
 (define (once what form) (test-assert what (eventually what (lambda () (value-of client form)))))
@@ -19,9 +20,9 @@
 (dynamic-wind
   (const #t)
   (lambda ()
-    (ask client '(set-time-limit! 120))
+    (ask client '(time-limit 120))
     (ask client '(define (hero-field component field)
-                   (field-ref (car (entities runner)) component field)))
+                   (field-ref (named 'hero) component field)))
     (test-equal "the window has the game's title" '(0 "Platformer\n")
       (xdotool "search" "--sync" "--class" "reprise" "windowfocus" "getwindowname"))
     (once "the hero stands on the ground"
@@ -32,12 +33,31 @@
     (xdotool "keyup" "Right")
     (once "and letting go stops" '(zero? (hero-field velocity 'x)))
 
+    (xdotool "search" "--class" "reprise" "mousemove" "--window" "%1" "30" "40" "mousedown" "1")
+    (once "the mouse is seen, in the game's pixels"
+          '(and (key-down? 'mouse-left) (equal? (call-with-values mouse-position list) '(30 40))))
+    (xdotool "mouseup" "1")
+
     (xdotool "key" "Return")
     (once "Return restarts" '(and (= 0 (resource-ref score 'coins)) (> (current-tick) 0)))
     (xdotool "key" "f")
     (once "F switches the fault on" '(enabled? faults))
     (xdotool "key" "space")
     (once "a tap of space jumps, and the rule sees it" '(pair? (violations)))
+
+    (ask client ",pause")
+    (let ((hash (value-of client '(world-hash)))
+          (file (in-scratch "keys.recording")))
+      (ask client `(save-recording (stop-recording!) ,file))
+      (test-equal "that play replays without a window, to the same world" (list 0 (number->string hash))
+        (run "reprise" "script"
+             (write-file "replay.scm"
+                         '(use-modules (reprise internal journal))
+                         `(load-game ,(in-source "games/platformer"))
+                         `(replay! (load-recording ,file))
+                         '(while (replaying?) (step!))
+                         '(display (world-hash))))))
+    (ask client ",resume")
 
     (ask client '(define gravity -100.0))
     (once "new gravity lifts the hero off the screen" '(< (hero-field position 'y) -50))

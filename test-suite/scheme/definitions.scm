@@ -62,6 +62,10 @@
 (test-assert "drawing's switches are not part of the world"
   (let ((hash (world-hash))) (disable! 'draw) (= hash (world-hash))))
 
+(test-refused "a set with systems in it cannot go" "still has `choose' in it" (undefine! 'menu))
+(test-assert "a switch goes with its system"
+  (begin (disable! a) (undefine! 'a) (evaluate (define-system a ())) (enabled? 'a)))
+
 (define-template small position)
 (define-template large small)
 (test-refused "a template cannot include itself" "cannot include itself"
@@ -100,7 +104,13 @@
               '(define-component tag (x f64)) '(define-system bad ((t tag)) t.y)))
 (test-refused "a name defined twice in a file" "sample.scm:3: .*already defined.* line 2"
   (load-lines "sample.scm" head (logger 'one) (logger 'one)))
-(test-equal "and neither changes anything" '((three 2) (new 2) (one 2)) (order))
+(test-refused "a module that does not exist" "sample.scm:2: no code for module"
+  (load-lines "sample.scm" head '(use-modules (no such))))
+(test-refused "an error in a macro" "sample.scm:3: .*Wrong type"
+  (load-lines "sample.scm" head '(define-syntax m (lambda (form) (car 1))) '(m)))
+(test-refused "an endless loop at the top level" "sample.scm:2: stopped after running"
+  (parameterize ((time-limit 0.1)) (load-lines "sample.scm" head '(let loop () (loop)))))
+(test-equal "and none of them changes anything" '((three 2) (new 2) (one 2)) (order))
 
 (eval '(define (helper) 4) (resolve-module '(sample)))
 (test-equal "callers see a redefined helper" '((three 4) (new 4) (one 4)) (order))

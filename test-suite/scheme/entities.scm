@@ -31,7 +31,7 @@
 (for-each (lambda (datum) (test-equal (format #f "a value holds ~s" datum) datum
                             (stored 'data datum)))
           '(() #t (1 2.5 -0.0 1/3 1e30 100000000000000000000 1+2i) (a . b) "naïve ☃" #\λ
-            #:key #(1 (2 #(3)) #f) #vu8(1 2 3) #f64(1.5) #*101 ""))
+            #:key #(1 (2 #(3)) #f) #vu8(1 2 3) #f64(1.5) #*101 "" #\x301 #2((1 2) (3 4))))
 
 (test-equal "a value is copied in and out" '(1 2)
   (let ((mine (list 1 2)))
@@ -54,7 +54,7 @@
 (test-refused "a resource is no part" "a resource belongs to the world" (spawn! score))
 (test-refused "an unknown template" "no template named `heor'; the nearest is `hero'"
   (spawn! 'heor))
-(test-refused "too many entities" "no room for 1000000000000 more"
+(test-refused "too many entities" "no room for more than 16777216"
   (spawn-many! 1000000000000 position))
 (test-refused "something that is no entity" "\"e\" is not an entity" (despawn! "e"))
 

@@ -14,8 +14,9 @@
 
 (define floats
   '(0.0 -0.0 0.0 -0.0 1.0 -1.0 0.5 -0.5 1.5 2.5 -0.4 3.0 0.1 +nan.0 +inf.0 -inf.0 1e308
-    -1e308 5e-324 3.5e38 2147483647.0 2147483648.0 9007199254740992.0 0.5000000000000001))
-(define integers '(0 0 1 -1 2 -2 3 7 -7 46341 2147483647 -2147483648))
+    -1e308 5e-324 3.5e38 2147483647.0 2147483648.0 9007199254740992.0 0.5000000000000001
+    1.1 10.0))
+(define integers '(0 0 1 -1 2 -2 3 4 7 -7 46341 2147483647 -2147483648))
 (define exacts `(,@integers 1/2 -1/3 9007199254740993 100000000000000000000))
 
 (define-component c (a f64) (b f64) (f f32) (i i32) (j i32) (flag bool))
@@ -148,11 +149,16 @@
 
 (define count (setting "REPRISE_TEST_COUNT" 150))
 
-(test-equal "on forms that Guile's optimizer gets wrong" '()
+(test-equal "on forms that optimizers get wrong" '()
   (filter-map (lambda (expression) (disagreement `((set! e.a ,expression))))
               '((- e.b) (- 0 e.b) (* -1 e.b) (* 0 e.b) (/ e.b 0) (/ e.b e.i) (- e.i e.b)
                 (min e.a e.b) (max e.a e.b) (round e.b) (sqrt e.b) (/ e.i 2)
-                (* (if e.flag 0 e.b) e.a) (- (if e.flag 0 e.b) e.a))))
+                (* (if e.flag 0 e.b) e.a) (- (if e.flag 0 e.b) e.a)
+                (quotient e.i 4) (remainder e.i 2) (modulo e.i -2) (quotient e.i e.j)
+                (expt 1.1 e.b) (if (< (/ e.b 3) 1/3) 1 2) (begin (modulo e.b 2) 1)
+                (min e.b 0) (if (= e.b 0.0) (+ e.b e.b) 1) (* 0.0 e.i) (- 0.0 e.i)
+                (expt (abs e.a) e.b) (if (>= (sqrt e.a) e.b) 1 2) (if (> (sqrt e.a) e.b) 1 2)
+                (if (< e.a e.b (begin (set! e.i 1) 2)) 1 2))))
 
 (test-equal "on random systems" '()
   (filter-map (lambda (i)

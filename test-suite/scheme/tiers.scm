@@ -30,10 +30,11 @@
   (let* ((at-once (x-after-step)) (tier (system-tier move)))
     (list at-once tier (x-after-step))))
 
+(define helper identity)
 (define-system move ((p position))
   (set! p.x (* 2 (helper p.y))))
 (test-match "explain names the expression, and its line"
-  "tiers.scm:34: \\(helper p.y\\) cannot be native" (explain move))
+  "tiers.scm:35: \\(helper p.y\\) cannot be native" (explain move))
 
 (define-system move ((p position)) (set! p.x later))
 (test-equal "an unbound name keeps it bytecode" 'bytecode (system-tier move))

@@ -81,17 +81,21 @@
 (test-trouble "an error" "Wrong type" (lambda () (car (current-tick))))
 (test-trouble "any raised object" "raised 42" (lambda () (raise-exception 42)))
 (test-trouble "recursion" "recursing too deeply" (lambda () (let deep () (+ 1 (deep)))))
+(test-trouble "recursion through C" "Stack overflow"
+  (lambda () (let deep () (sort '(1 2) (lambda _ (deep))))))
+(test-trouble "a negative index" "out of range.*-1" (lambda () (list-ref '(1) (- (+ 1 (random 1))))))
+(test-trouble "division by zero" "division by zero" (lambda () (/ 1 (random 1))))
 (test-trouble "allocation" "512 MB"
   (lambda () (let hoard ((all '())) (hoard (cons (make-vector 10000 0) all)))))
 (test-trouble "one absurd allocation" "Out of memory" (lambda () (make-vector (expt 10 10))))
 (test-trouble "a step" "`step!' cannot be done inside a tick" step!)
 (set! trouble (lambda () (evaluate (define-component no))))
 (test-refused "a definition" "changing a definition cannot be done inside a tick" (step!))
-(set-time-limit! 0.3)
+(time-limit 0.3)
 (test-trouble "a loop" "stopped after running" (lambda () (let spin () (spin))))
 (test-trouble "a loop that catches everything" "stopped after running"
   (lambda () (let spin () (catch #t (lambda () (let on () (on))) (const #t)) (spin))))
-(set-time-limit! 120)
+(time-limit 120)
 
 (test-equal "step! raises the very error" '(mine 1 2)
   (begin (set! trouble (lambda () (throw 'mine 1 2))) (catch 'mine step! list)))

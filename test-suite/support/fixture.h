@@ -30,7 +30,7 @@ static inline const rp_schema *define(const char *name, const rp_schema *previou
 static inline int set_up(void **state) {
     (void)state;
     store = rp_store_new();
-    world = rp_world_new(store, 1);
+    world = rp_world_new(store, 1, 0);
     position =
         define("position", NULL,
                (rp_field[]){{.name = atom("x")}, {.name = atom("y"), .initial.f64 = 7}}, 2);
@@ -63,8 +63,14 @@ static inline void set_x(rp_entity entity, double x) {
         RP_OK);
 }
 
+static inline rp_entity spawn(rp_world *in, const rp_schema *schema) {
+    const rp_entity entity = rp_directory_next(rp_world_directory(in));
+    rp_spawn(in, entity, &schema, 1);
+    return entity;
+}
+
 static inline rp_entity spawn_at(double x) {
-    const rp_entity entity = rp_spawn(world, RP_PLAYED, &position, 1);
+    const rp_entity entity = spawn(world, position);
     set_x(entity, x);
     return entity;
 }

@@ -6,9 +6,12 @@
   #:use-module (ice-9 textual-ports)
   #:use-module (reprise)
   #:use-module (reprise internal compiler tiers)
+  #:use-module (reprise internal edits)
   #:use-module (reprise internal faults)
   #:use-module (reprise internal guard)
   #:use-module (reprise internal handles)
+  #:use-module (reprise internal journal)
+  #:use-module (reprise internal level play)
   #:use-module (reprise internal registry)
   #:use-module (srfi srfi-64)
   #:export (in-source
@@ -50,7 +53,7 @@
      runner)))
 
 ;; However slow the machine is, only the tests of runaways may meet the limit.
-(set-time-limit! 120)
+(time-limit 120)
 
 (define (in-source name)
   (in-vicinity (getenv "REPRISE_SOURCE") name))
@@ -83,6 +86,9 @@ full name."
                         (definitions 'game 'component 'resource 'template 'system 'set
                                      'event 'rule 'repair))
                    (const #t))
+  (set-starting-level! #f)
+  (reset-journal!)
+  (forget-edits!)
   (resume!)
   (restart!))
 

@@ -5,6 +5,7 @@
   #:use-module (reprise internal config)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal faults)
+  #:use-module (reprise internal game)
   #:use-module (reprise internal guard)
   #:autoload (reprise internal play) (play)
   #:autoload (reprise internal script) (run-script)
@@ -24,6 +25,11 @@ name of a module, such as '(games platformer main)'.
   --headless             open no window
   --ticks N              run N ticks as fast as possible, then exit
   --screenshot FILE.png  save the last frame on exit
+  --level FILE           start in this level
+  --record FILE          record from the start, and save on exit
+  --replay FILE          replay a recording
+  --auto-restart         go back to the replay point after each change of code
+  --check-determinism    run each tick twice, and stop where they differ
 
 `script' evaluates FILE form by form, with no window and no REPL.
 
@@ -62,6 +68,11 @@ name of a module, such as '(games platformer main)'.
         (run-option "headless" #f (const #t))
         (run-option "ticks" 'required (lambda (text) (whole-number "ticks" text +inf.0)))
         (run-option "screenshot" 'required identity)
+        (run-option "level" 'required identity)
+        (run-option "record" 'required identity)
+        (run-option "replay" 'required identity)
+        (run-option "auto-restart" #f (const #t))
+        (run-option "check-determinism" #f (const #t))
         (option '("help" #\h) #f #f show-usage)))
 
 (define (join-values arguments)
@@ -104,7 +115,10 @@ name of a module, such as '(games platformer main)'.
 (define (main command-line)
   (for-each (lambda (port) (set-port-encoding! port "UTF-8"))
             (list (current-output-port) (current-error-port)))
-  (call-catching (lambda () (dispatch (cdr command-line)))
+  (call-catching (lambda ()
+                   (dynamic-wind (const #t)
+                                 (lambda () (dispatch (cdr command-line)))
+                                 keep-unsaved-edits!))
                  (lambda (fault)
                    (when (fault-quit? fault)
                      (raise-fault fault))

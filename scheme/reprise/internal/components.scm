@@ -18,20 +18,24 @@
             component-schema
             resource-schema
             schema-of
+            schema-named
             field-names
+            current-field-name
             field-type
             make-part
             part?
             part-component
             part-fields
             keywords->fields
+            conversion-hook
             conform-components!))
 
 (define-record-type <layout>
-  (make-layout schema fields)
+  (make-layout schema fields renamings)
   layout?
   (schema layout-schema)
-  (fields layout-fields))               ;each (name type was [default])
+  (fields layout-fields)                ;each (name type was [default])
+  (renamings layout-renamings))         ;every former name, with today's
 
 (define (component? object) (handle-of? 'component object))
 (define-inlinable (resource? object) (handle-of? 'resource object))
@@ -45,6 +49,18 @@
 (define-inlinable (schema-of owner)
   "Return the schema of OWNER, a component or a resource."
   (layout-schema (layout-of owner)))
+
+(define (schema-named name)
+  (match (and=> (lookup name) definition-value)
+    ((? layout? layout) (layout-schema layout))
+    (_ (require-definition name 'component 'resource))))
+
+(define (current-field-name owner name)
+  "Return what OWNER's field NAME is called today, or #f if it is gone."
+  (let ((layout (layout-of owner)))
+    (if (assq name (layout-fields layout))
+        name
+        (assq-ref (layout-renamings layout) name))))
 
 (define (field-names owner)
   (map car (layout-fields (layout-of owner))))
@@ -115,22 +131,44 @@ OWNER, as an alist.  Each value is what CHECK returns for its name and itself."
 (define-derived (schemas)
   (map (compose layout-schema definition-value) (definitions 'component 'resource)))
 
-(define (conform-components! world)
-  "Migrate WORLD, or the game's if it is #f, to the components of today."
+(define (conform-components!)
+  "Migrate the world to the components of today."
   (for-each (match-lambda
               ((handle . schema)
                (unless (handle-definition handle)
-                 (%forget! world schema))))
+                 (%forget! #f schema))))
             forgotten)
-  (for-each (lambda (schema) (%conform! world schema)) (schemas)))
+  (for-each (lambda (schema) (%conform! #f schema)) (schemas)))
 
-(define (refuse-loss loss)
-  (match loss
+;; Run before a field changes its type, on a procedure to be given each other world
+;; that must come through unchanged.
+(define conversion-hook (make-hook 1))
+
+(define (migrate! world schema where)
+  (match (%conform! world schema)
     (#f #t)
     ((entity field type value)
-     (fail "field `~a' cannot become ~a: that would change the value ~s~a"
-           field type value
-           (if entity (simple-format #f " of entity ~a" entity) "")))))
+     (fail "field `~a' cannot become ~a: that would change the value ~s~a~a"
+           field type value (if entity (simple-format #f " of entity ~a" entity) "") where))))
+
+(define (renamings old fields)
+  (let* ((new (filter-map (match-lambda ((name _ was . _) (and was (cons was name)))) fields))
+         (follow (lambda (name) (if (assq name fields) name (assq-ref new name)))))
+    (append new
+            (filter-map (match-lambda
+                          ((former . name)
+                           (and (not (assq former new))
+                                (and=> (follow name) (lambda (name) (cons former name))))))
+                        (if old (layout-renamings old) '())))))
+
+(define (converts? old fields)
+  (any (match-lambda
+         ((name type was . _)
+          (any (match-lambda
+                 ((other other-type . _)
+                  (and (memq other (list name was)) (not (eq? type other-type)))))
+               (layout-fields old))))
+       fields))
 
 (define (layout kind name fields)
   (let ((old (lookup-value name kind)))
@@ -138,8 +176,11 @@ OWNER, as an alist.  Each value is what CHECK returns for its name and itself."
         old
         (let ((schema (%make-schema name (eq? kind 'resource) fields
                                     (and old (layout-schema old)))))
-          (refuse-loss (%conform! #f schema))
-          (make-layout schema fields)))))
+          (when (and old (converts? old fields))
+            (run-hook conversion-hook
+                      (lambda (world) (migrate! world schema " in the initial state"))))
+          (migrate! #f schema "")
+          (make-layout schema fields (renamings old fields))))))
 
 (define (layout-form form kind)
   (define (field-form field)

@@ -3,7 +3,12 @@
 (define-module (reprise internal entities)
   #:use-module (reprise internal components)
   #:use-module (reprise internal core)
+  #:use-module (reprise internal edits)
   #:use-module (reprise internal errors)
+  #:use-module (reprise internal handles)
+  #:use-module (reprise internal origins)
+  #:use-module (reprise internal phase)
+  #:use-module (reprise internal specs)
   #:use-module (reprise internal templates)
   #:export (spawn!
             spawn-many!
@@ -20,24 +25,27 @@
             bound-ref
             bound-set!))
 
-(define (recipe objects)
-  (map (lambda (part)
-         (cons (component-schema (part-component part)) (part-fields part)))
-       (flatten-parts objects)))
+(define (spawn-all! count parts)
+  (let ((specs (map object->spec parts)))
+    (if (editing?)
+        (edit-spawn! count specs)
+        (%spawn! count (recipe (flatten-specs specs)) (specs->origin #f specs)))))
 
 (define (spawn! . parts)
   "Make an entity of PARTS, which are parts and templates, and return it."
-  (car (%spawn! 1 (recipe parts))))
+  (car (spawn-all! 1 parts)))
 
 (define (spawn-many! count . parts)
   "Make COUNT entities of PARTS, and return a list of them."
   (unless (and (exact-integer? count) (>= count 0))
     (fail "expected a number of entities, but got ~s" count))
-  (%spawn! count (recipe parts)))
+  (spawn-all! count parts))
 
 (define (despawn! entity)
   "Remove ENTITY from the world, unless it is dead already."
-  (%despawn! entity))
+  (if (and (editing?) (%alive? entity))
+      (edit! (list 'despawn entity))
+      (%despawn! entity #f)))
 
 (define (alive? entity)
   "Return true if ENTITY, which may be #f, is in the world."
@@ -45,11 +53,25 @@
 
 (define (attach! entity . parts)
   "Give PARTS to ENTITY.  Of a component that it has, only the given fields change."
-  (%attach! entity (recipe parts)))
+  (let ((parts (flatten-specs (map object->spec parts))))
+    (if (and (editing?) (%alive? entity))
+        (edit! (list 'attach entity parts))
+        (%attach! entity (recipe parts)))))
 
 (define (detach! entity . components)
   "Take from ENTITY those of COMPONENTS that it has."
-  (%detach! entity (map component-schema components)))
+  (let ((schemas (map component-schema components)))
+    (if (and (editing?) (%alive? entity))
+        (edit! (list 'detach entity (map handle-name components)))
+        (%detach! entity schemas))))
+
+(define (set-field! entity owner schema field bound? value)
+  (define (part)
+    (list (handle-name owner) (cons field (%coerce schema field value))))
+  (cond ((not (editing?)) (%field-set! entity schema field bound? value))
+        ((resource? owner) (edit! (list 'resource (part))))
+        ((%has? entity schema) (edit! (list 'attach entity (list (part)))))
+        (else (%field-set! entity schema field bound? value)))) ;an error, or of no account
 
 (define (has? entity component)
   "Return true if ENTITY is alive and has COMPONENT."
@@ -61,7 +83,7 @@
 
 (define (field-set! entity component field value)
   "Set FIELD, a symbol, of ENTITY's COMPONENT to VALUE."
-  (%field-set! entity (component-schema component) field #f value))
+  (set-field! entity component (component-schema component) field #f value))
 
 (define (resource-ref resource field)
   "Return the value of RESOURCE's FIELD, a symbol."
@@ -69,7 +91,7 @@
 
 (define (resource-set! resource field value)
   "Set RESOURCE's FIELD, a symbol, to VALUE."
-  (%field-set! #f (resource-schema resource) field #f value))
+  (set-field! #f resource (resource-schema resource) field #f value))
 
 (define (entities . components)
   "Return a list of the entities that have all of COMPONENTS."
@@ -81,4 +103,4 @@
   (%field-ref entity (schema-of owner) field #t))
 
 (define (bound-set! entity owner field value)
-  (%field-set! entity (schema-of owner) field #t value))
+  (set-field! entity owner (schema-of owner) field #t value))

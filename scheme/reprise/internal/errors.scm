@@ -12,6 +12,8 @@
             reprise-error-place
             reprise-error-text
             make-activity
+            activity-place
+            activity-compiling?
             current-activity
             unfinished-activity
             with-activity
@@ -22,15 +24,20 @@
             fail-on-field
             suggestion
             exception-text
-            warn-user))
+            warn-user
+            unwind-protect))
 
 ;; What the engine is doing for the user, such as running a system.  Its place
 ;; stands in where the stack shows none of the user's code.
 (define-record-type <activity>
-  (make-activity title place)
+  (%make-activity title place compiling?)
   activity?
   (title activity-title)
-  (place activity-place))
+  (place activity-place)
+  (compiling? activity-compiling?))
+
+(define* (make-activity title place #:key compiling?)
+  (%make-activity title place compiling?))
 
 (define %activity (make-thread-local-fluid #f))
 
@@ -94,12 +101,17 @@
                  (truncated-print (excerpt-value excerpt) #:port port #:width 70)))
              port)))
 
+(define (shorten text)
+  (if (> (string-length text) 1000)
+      (string-append (string-take text 1000) "…")
+      text))
+
 (define (format-text template arguments)
   (apply simple-format #f template
          (map (lambda (value)
-                (if (or (pair? value) (and (array? value) (not (string? value))))
-                    (excerpt value)
-                    value))
+                (cond ((string? value) (shorten value))
+                      ((or (pair? value) (array? value)) (excerpt value))
+                      (else value)))
               arguments)))
 
 (define (fail-at place template . arguments)
@@ -112,6 +124,8 @@
   (apply fail-at #f template arguments))
 
 (define* (fail-on-field owner field fields #:optional place)
+  (unless (symbol? field)
+    (fail-at place "the name of a field is a symbol, not ~s" field))
   (fail-at place "`~a' has no field `~a' (it has ~a)" owner field
            (if (null? fields)
                "none"
@@ -165,3 +179,20 @@
   (simple-format (current-error-port) "reprise: ~a~%"
                  (format-text template arguments))
   (force-output (current-error-port)))
+
+(define (call-protected thunk clean-up)
+  (define entered? #f)
+  (dynamic-wind
+    (lambda ()
+      (when entered?
+        (fail "a continuation cannot go back into a tick, a fork or a definition"))
+      (set! entered? #t))
+    (lambda ()
+      ;; When the C stack is full, CLEAN-UP has no room until it has been unwound.
+      (with-exception-handler raise-exception thunk
+                              #:unwind? #t #:unwind-for-type 'stack-overflow))
+    (lambda () (call-with-blocked-asyncs clean-up))))
+
+(define-syntax-rule (unwind-protect body clean-up ...)
+  "Evaluate BODY, which can be entered only once, and however it is left, CLEAN-UP."
+  (call-protected (lambda () body) (lambda () clean-up ...)))

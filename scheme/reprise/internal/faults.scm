@@ -29,12 +29,21 @@
 (define (innermost-place frames)
   (and (pair? frames) (caar frames)))
 
+(define (blame frames activity)
+  "Return the innermost place of FRAMES, unless ACTIVITY is a form being compiled: then
+they are those of the code that asked for it."
+  (and (not (and activity (activity-compiling? activity)))
+       (innermost-place frames)))
+
 (define (describe exception place activity)
   (match (and (exception? exception)
               (cons (exception-kind exception) (exception-args exception)))
     (('reprise-error message) message)
     (('read-error _ template arguments _) ;these come with their place
      (apply simple-format #f template arguments))
+    (('numerical-overflow (? string? who) . _)
+     (locate-message (simple-format #f "In procedure ~a: division by zero, or overflow" who)
+                     place activity))
     (('syntax-error who what source form subform)
      (locate-message (simple-format #f "~a~a in ~s"
                                     (if who (simple-format #f "~a: " who) "")
@@ -52,14 +61,27 @@
   (fluid-set! %passing fault)
   (raise-exception (fault-exception fault)))
 
+(define (mend-range-error! exception)
+  "Guile 3.0.8 leaves a null pointer in the error for a negative index, where it means
+zero.  Printing that would crash."
+  (match (and (exception? exception)
+              (cons (exception-kind exception) (exception-args exception)))
+    (('out-of-range _ _ (? list? arguments) _)
+     (pair-for-each (lambda (pair)
+                      (when (zero? (object-address (car pair)))
+                        (set-car! pair 0)))
+                    arguments))
+    (_ #t)))
+
 (define (exception->fault exception stack activity)
+  (mend-range-error! exception)
   (let ((passing (fluid-ref %passing)))
     (fluid-set! %passing #f)
     (if (and passing (eq? exception (fault-exception passing)))
         passing
         (let ((frames (delete-duplicates (user-frames stack longest-backtrace))))
           (make-fault exception
-                      (describe exception (innermost-place frames) activity)
+                      (describe exception (blame frames activity) activity)
                       frames)))))
 
 (define (runaway->fault text stack activity)

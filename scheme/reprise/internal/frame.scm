@@ -5,11 +5,13 @@
   #:use-module (ice-9 regex)
   #:use-module (reprise internal core)
   #:use-module (reprise internal faults)
+  #:use-module (reprise internal futures)
   #:use-module (reprise internal guard)
   #:use-module (reprise internal phase)
   #:use-module (reprise internal settings)
   #:use-module (reprise internal systems)
   #:use-module (reprise internal time)
+  #:use-module (reprise internal watcher)
   #:use-module (srfi srfi-1)
   #:export (open-window!
             draw-frame!))
@@ -38,7 +40,7 @@
     (#f message)
     (folder (match:suffix folder))))
 
-(define (draw-banner fault width)
+(define (draw-banner fault advice width)
   (define size (max 10 (min 24 (quotient width 48))))
   (define margin size)
   (match (%text-cell size)
@@ -47,7 +49,7 @@
             (message (without-folder (fault-message fault)))
             (lines (wrap (string-take message (min (string-length message) (* 8 columns)))
                          columns))
-            (advice (wrap "Paused. Evaluate a fix, and play goes on." columns))
+            (advice (wrap advice columns))
             (below (+ margin (* line (length lines)) (quotient line 2)))
             (height (+ below (* line (length advice)) margin)))
        (%look-at 0 0)
@@ -55,6 +57,10 @@
        (%draw-box 0 height width 2 #xff5566 1)
        (%draw-text (string-join lines "\n") margin margin size #xffffff 1)
        (%draw-text (string-join advice "\n") margin below size #xff9aa4 1)))))
+
+(define (show-fault fault advice)
+  ;; With no font there is no banner, but the terminal has the message.
+  (call-catching (lambda () (draw-banner fault advice (cadr (window-spec)))) (const #f)))
 
 ;; Systems that have failed since the game last ran.  The rest go on drawing.
 (define failed '())
@@ -74,8 +80,9 @@ ON-FAULT on the fault of any system that fails."
     (set! failed '()))
   (apply %begin-frame (window-spec))
   (for-each (lambda (system) (draw-system system on-fault)) (systems-of-stage 'draw))
-  (when (current-fault)
-    ;; With no font there is no banner, but the terminal has the message.
-    (call-catching (lambda () (draw-banner (current-fault) (cadr (window-spec))))
-                   (const #f)))
+  (draw-future!)
+  (cond ((current-fault)
+         => (lambda (fault) (show-fault fault "Paused. Evaluate a fix, and play goes on.")))
+        ((current-complaint)
+         => (lambda (fault) (show-fault fault "Not loaded. The game runs on as it was."))))
   (%end-frame))

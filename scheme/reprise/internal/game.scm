@@ -1,16 +1,24 @@
-;;; Finding a game by what the user calls it, and loading it.
+;;; Finding a game by what the user calls it, loading it, and saving its level.
 
 (define-module (reprise internal game)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal edits)
   #:use-module (reprise internal errors)
+  #:use-module (reprise internal journal)
+  #:use-module (reprise internal level play)
+  #:use-module (reprise internal level store)
   #:use-module (reprise internal loader)
+  #:use-module (reprise internal phase)
   #:use-module (reprise internal registry)
   #:use-module (reprise internal source)
   #:use-module (reprise internal time)
   #:use-module (srfi srfi-1)
   #:export (find-game
             game-name
-            load-game))
+            load-game
+            call-noting-definitions
+            save-level!
+            keep-unsaved-edits!))
 
 (define (add-to-path! folder)
   (unless (member folder %load-path)
@@ -43,7 +51,7 @@
 (define (roots file)
   "Return the folders that the modules of the game in FILE are named from."
   (let ((folder (dirname file)))
-    (match (declared-module (read-source-file file))
+    (match (file-module-name file)
       ((_ . deeper) (list (fold (lambda (_ folder) (dirname folder)) folder deeper) folder))
       (_ (list folder)))))
 
@@ -57,6 +65,8 @@ file, a folder with a main.scm, or the name of a module."
   (let* ((file (find-game game))
          (others (lset-difference equal? (loaded-files) game-files))
          (module #f))
+    (check-not-forked "`load-game'")
+    (game-folder (dirname file))
     (for-each add-to-path! (roots file))
     (call-with-batch '()
       (lambda ()
@@ -65,5 +75,32 @@ file, a folder with a main.scm, or the name of a module."
         (set! module (load-file file (resolve-module '(guile-user))))))
     (set! main-file file)
     (set! game-files (lset-difference equal? (loaded-files) others))
+    (set-starting-level! #f)
+    (reset-journal!)
+    (forget-edits!)
     (restart!)
     module))
+
+(define (call-noting-definitions unit thunk)
+  "Call THUNK, which runs UNIT, and react if that defined, loaded or removed anything."
+  (let* ((before (edition))
+         (result (thunk)))
+    (when (or (unit-defines? unit) (not (eq? before (edition))))
+      (code-changed!))
+    result))
+
+(define* (save-level! #:optional file)
+  "Write the initial state of the current level to its file, or to FILE."
+  (check-not-forked "`save-level!'")
+  (let* ((level (current-level))
+         (target (if file
+                     (find-level-file file)
+                     (or (level-file level)
+                         (fail "the level has no file yet; give `save-level!' one")))))
+    (when (and (equal? target (level-file level)) (reload-level! level))
+      (fail "~a has changed on disk, and was not saved" target))
+    (write-level! level target)
+    *unspecified*))
+
+(define (keep-unsaved-edits!)
+  (recover-levels! (game-folder)))

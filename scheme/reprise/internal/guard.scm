@@ -13,33 +13,30 @@
   #:use-module (srfi srfi-9)
   #:use-module (system vm vm)
   #:export (time-limit
-            set-time-limit!
             call-catching
             call-guarded
             call-unhurried))
 
-(define seconds-allowed 2)
 (define bytes-allowed (* 512 1024 1024))
 (define stack-words-allowed (* 8 1024 1024))
-(define stack-words-to-unwind (* 64 1024))
+(define stack-words-to-unwind (* 16 1024))
 
-(define (time-limit)
-  seconds-allowed)
-
-(define (set-time-limit! seconds)
-  "Let a tick, or the drawing of a frame, run for SECONDS before it is stopped as
-a runaway.  An evaluation at the REPL may take twice as long."
-  (unless (and (real? seconds) (positive? seconds))
-    (fail "the time limit is a positive number of seconds, not ~s" seconds))
-  (set! seconds-allowed seconds))
+;; In seconds, for a tick or a drawing system.  A form at the REPL has twice as long.
+(define time-limit
+  (make-parameter 2 (lambda (seconds)
+                      (unless (and (real? seconds) (positive? seconds))
+                        (fail "the time limit is a positive number of seconds, not ~s"
+                              seconds))
+                      seconds)))
 
 (define-record-type <guard>
-  (make-guard thread tag seconds looks baseline excused?)
+  (make-guard thread tag seconds looks overflows baseline excused?)
   guard?
   (thread guard-thread)
   (tag guard-tag)
   (seconds guard-seconds)
   (looks guard-looks set-guard-looks!)
+  (overflows guard-overflows set-guard-overflows!)
   (baseline guard-baseline set-guard-baseline!) ;memory in use at the first look
   (excused? guard-excused? set-guard-excused!))
 
@@ -88,7 +85,7 @@ a runaway.  An evaluation at the REPL may take twice as long."
     (set-guard-looks! guard (+ (guard-looks guard) 1))
     (cond ((> (guard-looks guard) (* (guard-seconds guard) looks-per-second))
            (interrupt (simple-format #f "stopped after running for ~a s; if this \
-is no endless loop, use `set-time-limit!'" (guard-seconds guard))))
+is no endless loop, raise `time-limit'" (guard-seconds guard))))
           ((hoarding? guard)
            (interrupt (simple-format #f "stopped after taking ~a MB of memory"
                                      (ash bytes-allowed -20)))))))
@@ -122,23 +119,26 @@ is no endless loop, use `set-time-limit!'" (guard-seconds guard))))
   "Return the values of THUNK, or if it raises, those of ON-FAULT on the fault."
   (catch-with-tag (make-prompt-tag) thunk on-fault))
 
+(define (overflow)
+  "Stop the innermost guard.  Guards share the outermost one's allowance of stack."
+  (let ((guard (car (fluid-ref %enclosing))))
+    ;; Each step of the unwinding runs on top of the full stack, and needs a little more.
+    (set-guard-overflows! guard (+ (guard-overflows guard) 1))
+    (if (= (modulo (guard-overflows guard) 1000) 1)
+        (stop guard "stopped for recursing too deeply")
+        stack-words-to-unwind)))
+
 (define (call-guarded seconds thunk on-fault)
   "Like `call-catching', but also stop THUNK if it runs for more than SECONDS or
 takes too much stack or memory."
   (define tag (make-prompt-tag))
-  (define guard (make-guard (current-thread) tag seconds 0 #f #f))
-  (define overflowed? #f)
-  (define (overflow)
-    ;; The unwinding runs on top of the full stack, and needs a little more.
-    (set! overflowed? (not overflowed?))
-    (if overflowed?
-        (stop guard "stopped for recursing too deeply")
-        stack-words-to-unwind))
+  (define guard (make-guard (current-thread) tag seconds 0 0 #f #f))
   (define (watched)
-    (dynamic-wind
-      (lambda () (update-open-guards! (lambda (open) (cons guard open))))
-      (lambda () (call-with-stack-overflow-handler stack-words-allowed thunk overflow))
-      (lambda () (update-open-guards! (lambda (open) (delq guard open))))))
+    (update-open-guards! (lambda (open) (cons guard open)))
+    (unwind-protect (if (null? (cdr (fluid-ref %enclosing)))
+                        (call-with-stack-overflow-handler stack-words-allowed thunk overflow)
+                        (thunk))
+      (update-open-guards! (lambda (open) (delq guard open)))))
   (force watchdog)
   (catch-with-tag tag
                   (lambda ()
@@ -150,7 +150,7 @@ takes too much stack or memory."
   "Call THUNK with the clocks of the enclosing guards stopped.  It must be sure to
 end, or have guards of its own."
   (let ((running (filter (negate guard-excused?) (fluid-ref %enclosing))))
-    (define (excuse excused?)
-      (lambda ()
-        (for-each (lambda (guard) (set-guard-excused! guard excused?)) running)))
-    (dynamic-wind (excuse #t) thunk (excuse #f))))
+    (define (excuse! excused?)
+      (for-each (lambda (guard) (set-guard-excused! guard excused?)) running))
+    (unwind-protect (begin (excuse! #t) (thunk))
+      (excuse! #f))))

@@ -1,8 +1,11 @@
-;;; Loading the user's files: each is compiled by the thread that asks, and
+;;; Loading the user's files: they are compiled by the thread that asks, and
 ;;; installed by the game's, whole or not at all.
 
 (define-module (reprise internal loader)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal faults)
+  #:use-module (reprise internal files)
+  #:use-module (reprise internal guard)
   #:use-module (reprise internal mailbox)
   #:use-module (reprise internal registry)
   #:use-module (reprise internal source)
@@ -10,11 +13,13 @@
   #:export (module-source
             import-module
             load-file
+            reload-files
+            source-signatures
             loaded-files
-            unload-files!
-            load-hook))
+            unload-files!))
 
-;; The files that are loaded, each with the names that it defined.
+;; The files that are loaded, each with the names that it defined.  A file comes
+;; after those that it uses.
 (define files '())
 
 (define (loaded-files)
@@ -28,8 +33,13 @@
     (on-rollback (lambda () (set! files old)))
     (set! files new)))
 
-;; Run on the name of each file that has been installed.
-(define load-hook (make-hook 1))
+;; Every file that has been tried, with its signature then, and the module that it
+;; starts in; and those whose last try failed.
+(define tried '())
+(define failed '())
+
+(define (source-signatures)
+  (map (match-lambda ((file signature _) (cons file signature))) tried))
 
 (define (module-path name)
   (string-join (map symbol->string name) "/"))
@@ -42,47 +52,90 @@
 ;; Files whose compilation this thread is in the middle of.
 (define under-way (make-parameter '()))
 
+(define (up-to-date? file)
+  (and (assoc file files)
+       (equal? (file-signature file) (assoc-ref (source-signatures) file))))
+
 (define (import-module name)
   "See that the module NAME is loaded, if it exists.  Guile would load it on this
 thread, under a lock that the game's thread needs, and would keep its code in a
 cache that knows nothing of the engine's macros."
-  (let ((file (module-source name))
-        (module (resolve-module name #f #:ensure #f)))
-    (cond ((or (not file) (member file (under-way)) (assoc file files)) #t)
+  (let* ((file (module-source name))
+         (module (resolve-module name #f #:ensure #f))
+         (exists? (and module (module-public-interface module))))
+    (cond ((or (not file) (member file (under-way)) (up-to-date? file)) #t)
           ((eq? (car name) 'geiser) #t) ;which has no use for the world
           ((search-path %load-compiled-path (string-append (module-path name) ".go"))
-           (unless (and module (module-public-interface module))
+           (unless exists?
              (call-on-game-thread (lambda () (resolve-interface name)))))
-          ((or (not (and module (module-public-interface module)))
-               (member file attempted))
+          ;; Compiling a file makes its module exist, whether or not it then loads.
+          ((or (not exists?) (member file ever-tried))
            (load-file file (resolve-module '(guile-user)))))))
 
-;; Compiling a file makes its module exist, whether or not it then loads.
-(define attempted '())
+(define ever-tried '())
 
-(define (install-file! file unit)
-  (let ((former (names-in file))
-        (result #f))
-    (call-with-batch former
-      (lambda ()
-        (on-rollback (unit-undo unit))
-        (let ((names (call-replacing former (lambda () (set! result (run-unit unit))))))
-          (set-files! (acons file names (alist-delete file files))))))
-    (run-hook load-hook file)
-    (car result)))
+(define (run-guarded unit)
+  (call-unhurried
+   (lambda ()
+     (call-guarded (* 4 (time-limit)) (lambda () (car (run-unit unit))) raise-fault))))
+
+(define (install-units! paths units)
+  "Install the UNITS of the files PATHS together, and return the last one's module."
+  (define module #f)
+  (define (install! file unit)
+    (let ((names (call-replacing (names-in file)
+                                 (lambda () (set! module (run-guarded unit))))))
+      (set-files! (if (assoc file files)
+                      (map (lambda (entry)
+                             (if (equal? (car entry) file) (cons file names) entry))
+                           files)
+                      (append files (list (cons file names)))))))
+  (call-with-batch (append-map names-in paths)
+    (lambda ()
+      (for-each (lambda (unit) (on-rollback (unit-restorer unit))) units)
+      (for-each install! paths units)))
+  (set! failed (lset-difference equal? failed paths))
+  module)
+
+(define (load-files paths modules)
+  (define units '())
+  (define (compile-file! file module)
+    (set! units (cons (compile-forms (read-source-file file) module
+                                     #:import import-module #:warn? #t #:undoable? #t)
+                      units)))
+  (set! tried (append (map (lambda (file module) (list file (file-signature file) module))
+                           paths modules)
+                      (remove (lambda (entry) (member (car entry) paths)) tried)))
+  (set! ever-tried (lset-union equal? ever-tried paths))
+  (set! failed (append (lset-difference equal? paths failed) failed))
+  (call-catching (lambda ()
+                   (parameterize ((under-way (append paths (under-way))))
+                     (for-each compile-file! paths modules)))
+                 (lambda (fault)
+                   (for-each (lambda (unit) ((unit-restorer unit))) units)
+                   (raise-fault fault)))
+  (call-on-game-thread (lambda () (install-units! paths (reverse units)))))
 
 (define (load-file name module)
   "Load the file NAME, starting in MODULE, and return the module that it ends in."
-  (let* ((forms (read-source-file name))
-         (file (canonicalize-path name)))
-    (set! attempted (lset-adjoin equal? attempted file))
-    (let ((unit (parameterize ((under-way (cons file (under-way))))
-                  (compile-forms forms module
-                                 #:import import-module #:warn? #t #:undoable? #t))))
-      (call-on-game-thread (lambda () (install-file! file unit))))))
+  (call-with-source-file name (const #t)) ;which says why, if it cannot be read
+  (load-files (list (canonicalize-path name)) (list module)))
+
+(define (reload-files saved)
+  "Load the files SAVED together with those that failed last time, which may have been
+waiting for them: a definition can move from one file to another.  Return #f if
+there are none."
+  (let* ((wanted (filter file-exists? (lset-union equal? failed saved)))
+         (paths (append (lset-intersection equal? (loaded-files) wanted)
+                        (lset-difference equal? (lset-intersection equal? failed wanted)
+                                         (loaded-files)))))
+    (and (pair? paths)
+         (load-files paths (map (lambda (file) (third (assoc file tried))) paths)))))
 
 (define (unload-files! unwanted)
   "Remove the definitions that the files UNWANTED made."
+  (define (wanted entries)
+    (remove (match-lambda ((file . _) (member file unwanted))) entries))
   (call-with-batch (append-map names-in unwanted)
-    (lambda ()
-      (set-files! (remove (match-lambda ((file . _) (member file unwanted))) files)))))
+    (lambda () (set-files! (wanted files))))
+  (set! tried (wanted tried)))

@@ -55,6 +55,6 @@ under a guard, with the caller's ports.  On that thread, just call it."
 
 (define (serve-mailbox! deadline)
   "Do the jobs that come until the time DEADLINE, and at least one if any waits."
-  (and=> (take-job deadline) (lambda (job) (job)))
+  (and=> (take-job deadline) with-continuation-barrier)
   (when (< 0 (- deadline (now)) 1)      ;not an hour, if the clock was set back
     (serve-mailbox! deadline)))

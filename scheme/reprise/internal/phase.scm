@@ -4,15 +4,23 @@
   #:use-module (reprise internal core)
   #:use-module (reprise internal errors)
   #:export (current-phase
+            editing?
             read-only?
             with-phase
-            check-between-ticks))
+            forked?
+            call-in-world
+            call-inside
+            check-between-ticks
+            check-not-forked))
 
 ;; One of `edit' (between ticks), `tick', `rule' and `draw'.
-(define phase 'edit)
+(define %phase (make-fluid 'edit))
 
 (define (current-phase)
-  phase)
+  (fluid-ref %phase))
+
+(define (editing?)
+  (eq? (current-phase) 'edit))
 
 (define (refusal phase)
   (case phase
@@ -21,24 +29,46 @@
     (else #f)))
 
 (define (read-only?)
-  (and (refusal phase) #t))
+  (and (fluid-ref %refusal) #t))
 
-(define (enter! next)
-  (%set-access! (not (eq? next 'edit)) (refusal next))
-  (set! phase next))
-
-(define (call-with-phase inner thunk)
-  (let ((outer phase))
-    (dynamic-wind (lambda () (enter! inner)) thunk (lambda () (enter! outer)))))
+(define (call-with-phase phase thunk)
+  (with-fluids ((%phase phase) (%refusal (refusal phase)))
+    (thunk)))
 
 (define-syntax-rule (with-phase phase body ...)
   (call-with-phase phase (lambda () body ...)))
 
+;; A form in which time stands still, by name, or #f.
+(define %inside (make-fluid #f))
+
+(define (call-inside name thunk)
+  (with-fluid* %inside name thunk))
+
+(define %forked (make-fluid #f))
+
+(define (forked?)
+  "Return true if the game is visiting another world than its own.  What is done
+there is not recorded, kept on the timeline, or undone."
+  (fluid-ref %forked))
+
+(define (call-in-world world thunk)
+  "Call THUNK between the ticks of WORLD, a handle, which has its changes afterwards."
+  (%swap-world! world)
+  (unwind-protect (with-fluids ((%forked #t) (%inside #f))
+                    (with-phase 'edit (thunk)))
+    (%swap-world! world)))
+
 (define (check-between-ticks what)
   "Raise an error about WHAT, a phrase, if a tick, a frame or a query is under way."
-  (let ((inside (cond ((eq? phase 'draw) "drawing")
-                      ((not (eq? phase 'edit)) "a tick")
+  (let ((inside (cond ((eq? (current-phase) 'draw) "drawing")
+                      ((not (editing?)) "a tick")
                       ((%query-open?) "a query")
-                      (else #f))))
+                      (else (fluid-ref %inside)))))
     (when inside
       (fail "~a cannot be done inside ~a" what inside))))
+
+(define (check-not-forked what)
+  "Raise an error about WHAT unless this is the game's own world, between ticks."
+  (check-between-ticks what)
+  (when (forked?)
+    (fail "~a cannot be done on a fork" what)))

@@ -1,38 +1,49 @@
 ;;; `reprise run': a game, its window and its REPLs, from start to exit.
 
 (define-module (reprise internal play)
+  #:use-module (ice-9 match)
   #:use-module (reprise internal core)
   #:use-module (reprise internal errors)
+  #:use-module (reprise internal faults)
+  #:use-module (reprise internal files)
   #:use-module (reprise internal frame)
   #:use-module (reprise internal game)
   #:use-module (reprise internal guard)
+  #:use-module (reprise internal journal)
   #:use-module (reprise internal loader)
   #:use-module (reprise internal loop)
+  #:use-module (reprise internal recording-file)
+  #:use-module (reprise internal registry)
   #:use-module (reprise internal repl server)
   #:use-module (reprise internal repl session)
   #:use-module (reprise internal source)
+  #:use-module (reprise internal tick)
   #:use-module (reprise internal time)
+  #:use-module (reprise internal watcher)
   #:export (play))
 
-(define (load-or-await-fix file)
-  "Load the game in FILE and return its module.  If it is broken, wait in the
-module that it would have had: the game starts when the file does load."
-  (define (start-when-loaded loaded)
-    (when (equal? loaded file)
-      (remove-hook! load-hook start-when-loaded)
-      (restart!)))
-  (call-catching
-   (lambda () (load-game file))
-   (lambda (fault)
+(define (load-or-await-fix file start!)
+  "Load the game in FILE, call START!, and return the game's module.  If it is broken,
+wait in the module that it would have had, and start once it is mended."
+  (define cause #f)
+  (define (start-if-mended)
+    (call-catching (lambda ()
+                     (cond ((and (null? (definitions 'system)) (not (member file (loaded-files))))
+                            (halt! cause))
+                           (else (restart!)
+                                 (start!)
+                                 (remove-hook! code-hook start-if-mended))))
+                   report-fault!))
+  (match (call-catching (lambda () (load-game file)) identity)
+    ((? fault? fault)
      (report-fault! fault)
-     (add-hook! load-hook start-when-loaded)
-     (let ((module (resolve-module
-                    (or (false-if-exception (declared-module (read-source-file file)))
-                        '(guile-user))
-                    #f)))
+     (set! cause fault)
+     (add-hook! code-hook start-if-mended)
+     (let ((module (resolve-module (or (file-module-name file) '(guile-user)) #f)))
        (beautify-user-module! module)
        (module-use! module (resolve-interface '(reprise)))
-       module))))
+       module))
+    (module (start!) module)))
 
 (define (call-until-exit thunk)
   "Call THUNK, and return the exit status that it asks for, or #f if it returns.  A
@@ -52,32 +63,51 @@ signal to stop ends it too, whatever handlers the user's code has."
             (for-each (lambda (signal) (sigaction signal SIG_DFL)) signals))))
       (lambda (_ status) status))))
 
-(define* (play game #:key socket listen headless ticks screenshot)
+(define (run-live server module window?)
+  (display (server-directions server))
+  (force-output)
+  (start-watching!)
+  (start-terminal-session! module)
+  (run-in-real-time window?))
+
+(define* (play game #:key socket listen headless ticks screenshot level record replay
+               (restart? #f #:auto-restart) (twice? #f #:check-determinism))
   "Run GAME with the options of `reprise run', and return the arguments for `exit'."
-  (let* ((file (find-game game))
-         (server (open-server (game-name file) socket listen))
-         (window? (or (not headless) screenshot)))
-    (dynamic-wind
-      (const #t)
-      (lambda ()
-        (let ((module (load-or-await-fix file)))
-          (when (and window? (not (open-window! headless)) (not headless))
-            (warn-user "there is no display, so the game runs off screen"))
-          (let ((status (call-until-exit
-                         (lambda ()
-                           (start-server! server module)
-                           (if ticks
-                               (run-ticks ticks (not headless))
-                               (begin
-                                 (display (server-directions server))
-                                 (force-output)
-                                 (start-terminal-session! module)
-                                 (run-in-real-time (not headless))))))))
-            (when (or screenshot (and ticks window?))
-              (draw-frame! report-fault!))
-            (when screenshot
-              (%save-frame screenshot))
-            (when window?
-              (%close-window))
-            (or status (list (not (current-fault)))))))
-      (lambda () (close-server server)))))
+  (define file (find-game game))
+  (define window? (or (not headless) screenshot))
+  (define-values (level-file record-file screenshot-file)
+    (apply values (map (lambda (file) (and=> file absolute-name))
+                       (list level record screenshot))))
+  (define server (open-server (game-name file) socket listen))
+  (define (start!)
+    (and=> level-file restart!)
+    (when replay
+      (replay! (load-recording replay)))
+    (when record
+      (start-recording!))
+    (auto-restart restart?)
+    (check-determinism twice?))
+  (define (finish!)
+    (when record
+      (and=> (if (recording?) (stop-recording!) (last-recording))
+             (lambda (recording) (save-recording recording record-file))))
+    (when (or screenshot (and ticks window?))
+      (draw-frame! report-fault!))
+    (and=> screenshot-file %save-frame)
+    (when window?
+      (%close-window)))
+  (dynamic-wind
+    (const #t)
+    (lambda ()
+      (let ((module (load-or-await-fix file start!)))
+        (when (and window? (not (open-window! headless)) (not headless))
+          (warn-user "there is no display, so the game runs off screen"))
+        (let ((status (call-until-exit
+                       (lambda ()
+                         (start-server! server module)
+                         (if ticks
+                             (run-ticks ticks (not headless))
+                             (run-live server module (not headless)))))))
+          (finish!)
+          (or status (list (not (current-fault)))))))
+    (lambda () (close-server server))))

@@ -116,4 +116,7 @@ component, and a procedure of an entity, for the scope of those variables."
     #((patterns (entity terms . body)))
     (syntax-case form ()
       ((_ entity (term ...) body body* ...)
-       (query-form form #'(term ...) #'(body body* ...) #'(visit-entity entity))))))
+       (query-form form #'(term ...)
+                   #'((call-with-values (lambda () body body* ...) ;stay on the stack
+                        (lambda results (apply values results))))
+                   #'(visit-entity entity))))))

@@ -3,6 +3,8 @@
 (define-module (reprise internal random)
   #:use-module (reprise internal core)
   #:use-module (reprise internal errors)
+  #:use-module (reprise internal journal)
+  #:use-module (reprise internal phase)
   #:replace (random))
 
 (define word (expt 2 60))
@@ -17,7 +19,11 @@
 (define* (random limit #:optional state)
   "Return a number from 0 up to but not including LIMIT, exact if LIMIT is.  It is
 drawn from the world's generator, unless a random STATE of Guile's is given."
+  (define (drawn number)
+    (when (editing?)
+      (journal! (list 'generator (%generator))))
+    number)
   (cond (state ((@ (guile) random) limit state))
-        ((and (exact-integer? limit) (positive? limit)) (random-below limit))
-        ((and (real? limit) (inexact? limit)) (* limit (%random-unit)))
+        ((and (exact-integer? limit) (positive? limit)) (drawn (random-below limit)))
+        ((and (real? limit) (inexact? limit)) (drawn (* limit (%random-unit))))
         (else (fail "`random' takes a positive integer or a float, not ~s" limit))))

@@ -14,6 +14,7 @@
             lookup-value
             require-definition
             definitions
+            edition
             define-derived
             commit-hook
             removal-hook
@@ -27,7 +28,11 @@
 
 (define table (make-hash-table))        ;name → definition
 (define order '())                      ;names, the last first
-(define edition 0)                      ;counts changes
+(define changes 0)
+
+(define (edition)
+  "Return a number that is different after any definition has changed."
+  changes)
 
 (define* (lookup name #:optional kind)
   (let ((definition (hashq-ref table name)))
@@ -60,9 +65,9 @@
 (define (derived compute)
   (let ((known #f) (value #f))
     (lambda ()
-      (unless (eqv? known edition)
+      (unless (eqv? known changes)
         (set! value (compute))
-        (set! known edition))
+        (set! known changes))
       value)))
 
 (define-syntax-rule (define-derived (name) body ...)
@@ -99,32 +104,27 @@
   (set-transaction-undos! current (cons undo (transaction-undos current))))
 
 (define (transact transaction thunk)
-  (check-between-ticks "changing a definition")
   (let ((outer current)
         (world (%copy-world #f))
         (committed? #f))
-    (dynamic-wind
-      (lambda () (set! current transaction))
-      (lambda ()
-        (call-with-values thunk
-          (lambda results
-            (for-each remove! (transaction-stale transaction))
-            (for-each (lambda (check) (check))
-                      (reverse (transaction-checks transaction)))
-            (run-hook commit-hook)
-            (set! committed? #t)
-            (apply values results))))
-      (lambda ()
-        (set! current outer)
-        (cond ((not committed?)
-               (for-each (lambda (undo) (undo)) (transaction-undos transaction))
-               (%swap-world! world))
-              (outer
-               (for-each on-rollback (reverse (transaction-undos transaction)))))
-        (%release-world! world)))))
+    (define (commit! . results)
+      (for-each remove! (transaction-stale transaction))
+      (for-each (lambda (check) (check)) (reverse (transaction-checks transaction)))
+      (run-hook commit-hook)
+      (set! committed? #t)
+      (apply values results))
+    (set! current transaction)
+    (unwind-protect (call-with-values thunk commit!)
+      (set! current outer)
+      (cond ((not committed?)
+             (for-each (lambda (undo) (undo)) (transaction-undos transaction))
+             (%swap-world! world))
+            (outer (for-each on-rollback (reverse (transaction-undos transaction)))))
+      (%release-world! world))))
 
 (define (call-with-transaction thunk)
   "Call THUNK in a transaction: its own, or that of the batch under way."
+  (check-not-forked "changing a definition")
   (if (and current (batch? current))
       (thunk)
       (transact (make-transaction #f '() '() '() '()) thunk)))
@@ -132,13 +132,14 @@
 (define (call-with-batch stale thunk)
   "Call THUNK, whose definitions are checked and take effect together.  Those of
 the STALE names that it does not define again, in any module, are removed."
+  (check-not-forked "changing a definition")
   (transact (make-transaction #t '() '() stale '()) thunk))
 
 (define (set-order! names)
   (let ((old order))
-    (on-rollback (lambda () (set! order old) (set! edition (+ edition 1))))
+    (on-rollback (lambda () (set! order old) (set! changes (+ changes 1))))
     (set! order names)
-    (set! edition (+ edition 1))))
+    (set! changes (+ changes 1))))
 
 (define (call-replacing former thunk)
   "Call THUNK, in a batch, and return the names that it defines.  They run in the
@@ -207,7 +208,6 @@ return its handle.  SOURCE is where the form stands."
   (let ((module (current-module))
         (place (source->place source)))
     (with-activity (kind-activity kind name place)
-      (check-between-ticks "changing a definition")
       (call-with-transaction
        (lambda ()
          (and=> (lookup name) (lambda (old) (check-owner old module)))
@@ -222,9 +222,10 @@ return its handle.  SOURCE is where the form stands."
 (define (undefine! name)
   "Remove the definition of NAME, a symbol.  A component leaves every entity."
   (let ((definition (or (lookup name)
-                        (fail "nothing named `~a' is defined~a"
+                        (fail "no definition is named by the symbol ~s~a"
                               name (suggestion name order)))))
     (call-with-transaction
      (lambda ()
        (run-hook removal-hook definition)
-       (remove! name)))))
+       (remove! name)))
+    *unspecified*))

@@ -7,6 +7,7 @@
   #:use-module (reprise internal core)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal handles)
+  #:use-module (reprise internal journal)
   #:use-module (reprise internal phase)
   #:use-module (reprise internal registry)
   #:use-module (reprise internal syntax)
@@ -38,18 +39,14 @@
                                      ((not #,(option-ref options #:ready? #'#t)) #f)
                                      (else (let () #,@body #t))))))))))))
 
-(define (waiting? request)
-  (member request (%ledger-entries %waiting-repairs (car request))))
-
 (define (ask! name arguments)
   (let ((parameters (repair-parameters
                      (definition-value (require-definition name 'repair)))))
     (unless (= (length arguments) (length parameters))
       (fail "the repair `~a' takes the arguments ~a, but got ~s"
             name parameters arguments))
-    (unless (waiting? (cons name arguments))
-      (with-phase (if (eq? (current-phase) 'rule) 'tick (current-phase))
-        (%ledger-append! %asked-repairs name arguments)))))
+    (with-phase (if (eq? (current-phase) 'rule) 'tick (current-phase))
+      (happen! (list 'repair name (%plain arguments))))))
 
 (define-syntax repair!
   (lambda (form)
@@ -73,11 +70,21 @@
                  (apply (code-value (repair-code repair)) arguments)))))))))
 
 (define (run-repairs!)
-  (let ((requests (append (%ledger-entries %waiting-repairs #f)
-                          (%ledger-entries %asked-repairs #f))))
-    (%ledger-trim! %waiting-repairs 0)
-    (%ledger-trim! %asked-repairs 0)
-    (for-each (lambda (request)
-                (unless (or (waiting? request) (attempt request))
-                  (%ledger-append! %waiting-repairs (car request) (cdr request))))
-              requests)))
+  (let ((waiting (%ledger-entries %waiting-repairs #f))
+        (asked (%ledger-entries %asked-repairs #f)))
+    (unless (and (null? waiting) (null? asked))
+      (let ((waited (make-hash-table)))  ;for merging
+        (define (hold! request)
+          (%ledger-append! %waiting-repairs (car request) (cdr request)))
+        (%ledger-trim! %waiting-repairs 0)
+        (%ledger-trim! %asked-repairs 0)
+        (for-each (lambda (request)
+                    (hash-set! waited request #t)
+                    (unless (attempt request)
+                      (hold! request)))
+                  waiting)
+        (for-each (lambda (request)
+                    (unless (or (hash-ref waited request) (attempt request))
+                      (hash-set! waited request #t)
+                      (hold! request)))
+                  asked)))))

@@ -2,6 +2,9 @@
 
 (define-module (reprise internal script)
   #:use-module (reprise internal errors)
+  #:use-module (reprise internal faults)
+  #:use-module (reprise internal game)
+  #:use-module (reprise internal guard)
   #:use-module (reprise internal loader)
   #:use-module (reprise internal places)
   #:use-module (reprise internal source)
@@ -10,7 +13,10 @@
 (define (evaluate form module)
   "Evaluate FORM in MODULE, and return the module that it ends in."
   (with-activity (make-activity #f (source->place (syntax-source form)))
-    (car (run-unit (compile-forms (list form) module #:import import-module)))))
+    (let ((unit (compile-forms (list form) module #:import import-module)))
+      (call-guarded +inf.0
+                    (lambda () (car (call-noting-definitions unit (lambda () (run-unit unit)))))
+                    raise-fault))))
 
 (define (run-script file arguments)
   (let ((user (resolve-module '(guile-user))))

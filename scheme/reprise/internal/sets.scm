@@ -4,10 +4,13 @@
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
   #:use-module (reprise internal core)
+  #:use-module (reprise internal edits)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal handles)
+  #:use-module (reprise internal phase)
   #:use-module (reprise internal registry)
   #:use-module (reprise internal syntax)
+  #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (define-set
             check-set
@@ -90,6 +93,16 @@
   (let ((set (member-set (definition-value definition))))
     (and (on? set set) (on? (definition-name definition) set))))
 
+(add-hook! removal-hook
+           (lambda (definition)
+             (let ((name (definition-name definition)))
+               (match (find (lambda (member) (eq? name (member-set (definition-value member))))
+                            (definitions 'system 'rule))
+                 (#f (%ledger-put! %switches name #f)
+                     (hashq-remove! drawing-switches name))
+                 (member (fail "the set `~a' still has `~a' in it" name
+                               (definition-name member)))))))
+
 (define (name-and-set object)
   (let ((name (if (handle? object) (handle-name object) object)))
     (if (assq name built-in)
@@ -102,9 +115,11 @@
   (receive (name set) (name-and-set object)
     (let ((switch (and (not (eq? on? (on-at-first? name set)))
                        (if on? 'on 'off))))
-      (if (drawing-set? set)
-          (hashq-set! drawing-switches name switch)
-          (%ledger-put! %switches name switch))
+      (cond ((drawing-set? set)
+             (unless (forked?)
+               (hashq-set! drawing-switches name switch)))
+            ((editing?) (edit! (list 'switch name switch)))
+            (else (%ledger-put! %switches name switch)))
       *unspecified*)))
 
 (define (enable! object)

@@ -4,6 +4,8 @@
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
   #:use-module (reprise internal errors)
+  #:use-module (reprise internal files)
+  #:use-module (reprise internal places)
   #:use-module (reprise internal registry)
   #:use-module (reprise internal syntax)
   #:use-module (srfi srfi-9)
@@ -13,19 +15,21 @@
             settings-size
             settings-tick-rate
             settings-seed
+            settings-level
             dt
             dt-variable
             seconds))
 
 (define-record-type <settings>
-  (make-settings title size tick-rate seed)
+  (make-settings title size tick-rate seed level)
   settings?
   (title settings-title)
   (size settings-size)
   (tick-rate settings-tick-rate)
-  (seed settings-seed))
+  (seed settings-seed)
+  (level settings-level))               ;an absolute name, or #f
 
-(define* (settings #:key (title "Reprise") (size '(640 360)) (tick-rate 60) (seed 0))
+(define* (settings #:key (title "Reprise") (size '(640 360)) (tick-rate 60) (seed 0) level)
   (define (check valid? keyword wanted value)
     (unless valid?
       (fail "~s takes ~a, not ~s" keyword wanted value)))
@@ -37,15 +41,20 @@
   (check (and (real? tick-rate) (<= 1 tick-rate 1000))
          #:tick-rate "a number from 1 to 1000" tick-rate)
   (check (exact-integer? seed) #:seed "an exact integer" seed)
-  (make-settings title size tick-rate (modulo seed (expt 2 64))))
+  (check (or (not level) (string? level)) #:level "the name of a file" level)
+  (make-settings title size tick-rate (modulo seed (expt 2 64))
+                 (and level
+                      (absolute-name (file-beside (activity-place (current-activity))
+                                                  level)))))
 
 (define-syntax define-game
   (lambda (form)
-    "(define-game #:title s #:size '(w h) #:tick-rate 60 #:seed 0)"
+    "(define-game #:title s #:size '(w h) #:tick-rate 60 #:seed 0 #:level file)"
     (syntax-case form ()
       ((_ option ...)
        (receive (documentation options rest)
-           (split-options form #'(option ...) '(#:title #:size #:tick-rate #:seed))
+           (split-options form #'(option ...)
+                          '(#:title #:size #:tick-rate #:seed #:level))
          (unless (null? rest)
            (syntax-violation #f "expected an option" form (car rest)))
          (with-syntax ((((keyword . value) ...) options))

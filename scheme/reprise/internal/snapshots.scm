@@ -1,29 +1,82 @@
-;;; Snapshots: worlds that the user holds, for as long as they like.
+;;; Snapshots, the timeline, and jumping from one world to another.
 
 (define-module (reprise internal snapshots)
-  #:use-module (reprise internal components)
   #:use-module (reprise internal core)
   #:use-module (reprise internal errors)
+  #:use-module (reprise internal notes)
+  #:use-module (reprise internal origins)
+  #:use-module (reprise internal phase)
   #:use-module (srfi srfi-9)
   #:use-module (srfi srfi-9 gnu)
   #:export (snapshot
+            world->snapshot
             snapshot-world
+            release-snapshot!
+            timeline-budget
+            pass-tick!
+            drop-future!
+            jump-hook
+            enter-snapshot!
             enter-world!
-            entry-hook))
+            enter-tick!
+            call-on-copy))
+
+;;; The timeline.
+
+(define timeline-budget
+  (make-parameter 256
+                  (lambda (megabytes)
+                    (unless (and (real? megabytes) (<= 0 megabytes 1e6))
+                      (fail "the budget is a number of megabytes, not ~s" megabytes))
+                    megabytes)))
+
+;; The ticks at which the timeline has branched, latest first.  Two timelines
+;; have the same past up to the earliest branch that they do not share.
+(define branches (list 0))
+
+(define (drop-from! tick)
+  (when (%timeline-drop! tick)
+    (set! branches (cons tick branches))))
+
+(define (drop-future!)
+  (drop-from! (%world-tick #f)))
+
+(define (pass-tick! before)
+  "Note that a tick has run from the world BEFORE, whose handle is used up."
+  (if (forked?)
+      (%release-world! before)
+      (begin
+        (drop-from! (%world-tick before))
+        (%timeline-pass! before (inexact->exact (round (* (timeline-budget) 1024 1024)))))))
+
+(define (shared-past ours theirs limit)
+  "Return the first tick, up to LIMIT, at which two lists of branches may differ."
+  (let loop ((ours ours) (theirs theirs) (lead (- (length ours) (length theirs))) (tick limit))
+    (cond ((eq? ours theirs) tick)
+          ((> lead 0) (loop (cdr ours) theirs (- lead 1) (min tick (car ours))))
+          (else (loop ours (cdr theirs) (+ lead 1) (min tick (car theirs)))))))
+
+;;; Snapshots.
 
 (define-record-type <snapshot>
-  (make-snapshot world)
+  (make-snapshot world tick branches)
   snapshot?
-  (world %snapshot-world))
+  (world %snapshot-world set-snapshot-world!)
+  (tick snapshot-tick)
+  (branches snapshot-branches))
 
 (set-record-type-printer! <snapshot>
   (lambda (snapshot port)
-    (display "#<snapshot>" port)))
+    (simple-format port "#<snapshot of tick ~a>" (snapshot-tick snapshot))))
 
 (define (snapshot-world object)
   (unless (snapshot? object)
     (fail "expected a snapshot, but got ~s" object))
   (%snapshot-world object))
+
+(define (release-snapshot! snapshot)
+  (and=> (%snapshot-world snapshot) %release-world!)
+  (set-snapshot-world! snapshot #f))
 
 ;; The collector sees a few words of each snapshot, not the megabytes behind
 ;; them, so it has to be told when they are worth a collection.
@@ -32,29 +85,59 @@
 (define next-collection headroom)
 
 (define (release-unreachable!)
-  (let ((snapshot (unreachable)))
-    (when snapshot
-      (%release-world! (%snapshot-world snapshot))
-      (release-unreachable!))))
-
-(define (snapshot)
-  "Return the whole world as it is now, for `restore!'."
-  (let ((snapshot (make-snapshot (%copy-world #f)))
-        (collect? (> (%store-bytes) next-collection)))
+  (define (held) (- (%store-bytes) (%timeline-bytes)))
+  (let ((collect? (> (held) next-collection)))
     (when collect?
       (gc))
-    (release-unreachable!)
+    (let loop ()
+      (and=> (unreachable) (lambda (snapshot) (release-snapshot! snapshot) (loop))))
     (when collect?
-      (set! next-collection (+ (%store-bytes) headroom)))
+      (set! next-collection (+ (held) headroom)))))
+
+(define* (world->snapshot world #:optional (branches (list 0)))
+  "Return a snapshot that takes over the handle WORLD."
+  (let ((snapshot (make-snapshot world (%world-tick world) branches)))
+    (release-unreachable!)
     (unreachable snapshot)
     snapshot))
 
-;; Run when the game has jumped to another world.
-(define entry-hook (make-hook))
+(define (snapshot)
+  "Return the whole world as it is now, for `restore!'."
+  (world->snapshot (%copy-world #f) (if (forked?) (list 0) branches)))
 
-(define (enter-world! world)
-  "Make WORLD the game's, migrated to today's definitions.  Its handle is used up."
-  (conform-components! world)
+;;; Jumping.
+
+;; Run when the game has gone to another world than by a tick.
+(define jump-hook (make-hook))
+
+(define* (move-to! world #:optional (notes '()))
   (%swap-world! world)
   (%release-world! world)
-  (run-hook entry-hook))
+  (for-each (lambda (note) (set-note! (car note) (cdr note))) notes)
+  (catch-up!)
+  (unless (forked?)
+    (run-hook jump-hook)))
+
+(define* (enter-world! world notes #:optional (lineage (list 0)))
+  "Make WORLD the game's, with the alist NOTES, and use up its handle.  The timeline
+keeps the past that it shares with the branches LINEAGE."
+  (unless (forked?)
+    (%timeline-drop! (shared-past branches lineage (%world-tick world)))
+    (set! branches (cons (%world-tick world) lineage)))
+  (move-to! world notes))
+
+(define (enter-snapshot! snapshot notes)
+  (enter-world! (%copy-world (snapshot-world snapshot)) notes (snapshot-branches snapshot)))
+
+(define (enter-tick! tick)
+  "Move to the tick on the timeline that is nearest to TICK."
+  (unless (forked?)
+    (%timeline-hold!))
+  (and=> (%timeline-nearest (max 0 (min tick most-positive-fixnum))) move-to!))
+
+(define (call-on-copy world thunk)
+  "Call THUNK on a copy of WORLD, or of the present if that is #f, which has caught up
+with today's definitions and is then thrown away."
+  (let ((copy (%copy-world world)))
+    (unwind-protect (call-in-world copy (lambda () (catch-up!) (thunk)))
+      (%release-world! copy))))

@@ -17,10 +17,11 @@
             read-form
             read-source-file
             declared-module
+            file-module-name
             compile-forms
             unit-defines?
             run-unit
-            unit-undo))
+            unit-restorer))
 
 (define (call-with-source-file file proceed)
   "Call PROCEED on a port that reads FILE as UTF-8, under its absolute name."
@@ -33,7 +34,8 @@
                   (fail "cannot read ~a: ~a" file (strerror (system-error-errno error)))))))
     (set-port-filename! port (canonicalize-path file))
     (set-port-conversion-strategy! port 'error)
-    (dynamic-wind (const #t) (lambda () (proceed port)) (lambda () (close-port port)))))
+    (unwind-protect (proceed port)
+      (close-port port))))
 
 (define (read-form port)
   "Read a form from PORT, as syntax."
@@ -56,6 +58,12 @@
            (_ #f)))
        forms))
 
+(define (file-module-name file)
+  "Return the name of the module that FILE starts by defining, or #f.  The rest of it
+may be broken."
+  (false-if-exception
+   (declared-module (list (call-with-source-file file read-form)))))
+
 (define (imports form)
   "Return the names of the modules that the top-level FORM uses."
   (define (name-of spec)
@@ -74,27 +82,38 @@
     (_ '())))
 
 (define-record-type <unit>
-  (make-unit bytecode module defines? undo)
+  (make-unit bytecode module defines? restorer)
   unit?
   (bytecode unit-bytecode)
   (module unit-module)                  ;the one that it starts in
   (defines? unit-defines?)              ;or assigns a top-level variable
-  (undo unit-undo))                     ;puts its module's bindings back
+  (restorer %unit-restorer))
 
 (define (bindings-restorer module)
-  "Return a thunk that gives MODULE's variables the values that they have now."
-  (let ((saved (module-map (lambda (name variable)
-                             (and (variable-bound? variable)
-                                  (cons variable (variable-ref variable))))
-                           module))
-        (names (module-map (lambda (name variable) name) module)))
+  "Note MODULE's names and macros, which compiling changes.  Return a procedure that
+notes its other values too, and returns a thunk that puts everything back."
+  (define (values-now keep?)
+    (filter identity
+            (module-map (lambda (name variable)
+                          (and (variable-bound? variable)
+                               (keep? (variable-ref variable))
+                               (cons variable (variable-ref variable))))
+                        module)))
+  (let ((macros (values-now macro?))
+        (variables (values-now (negate macro?)))
+        (names (module-map (lambda (name _) name) module)))
     (lambda ()
-      (for-each (lambda (name) (module-remove! module name))
-                (lset-difference eq? (module-map (lambda (name _) name) module) names))
-      (for-each (match-lambda
-                  ((variable . value) (variable-set! variable value))
-                  (#f #t))
-                saved))))
+      ;; Play may have assigned a variable while the file was compiling.
+      (let ((saved (append variables macros (values-now (negate macro?)))))
+        (lambda ()
+          (for-each (lambda (name) (module-remove! module name))
+                    (lset-difference eq? (module-map (lambda (name _) name) module) names))
+          (for-each (match-lambda ((variable . value) (variable-set! variable value)))
+                    saved))))))
+
+(define (unit-restorer unit)
+  "Return a thunk that takes back what compiling UNIT did, and running it after now."
+  ((%unit-restorer unit)))
 
 (define (defines? tree)
   (match tree
@@ -109,7 +128,7 @@ no place."
   (post-order (lambda (tree)
                 (match tree
                   (($ <toplevel-define> _ _ name) (set! defined (cons name defined)))
-                  (($ <toplevel-ref> _ module name)
+                  ((or ($ <toplevel-ref> _ module name) ($ <toplevel-set> _ module name))
                    (unless (or (not module)
                                (assq name used)
                                (module-variable (resolve-module module #f) name))
@@ -142,15 +161,16 @@ no place."
 module before a form uses it.  If WARN?, warn of unbound variables.
 If UNDOABLE?, note the bindings of the module that FORMS are for, and put them
 back on failure: macros take effect as they are compiled."
-  (define undo
+  (define restorer
     (if undoable?
         (bindings-restorer (match (declared-module forms)
                              (#f module)
                              (name (resolve-module name #f))))
-        (const #t)))
+        (const (const #t))))
   (define (expand form)
-    (for-each import (imports form))
-    (compiling (lambda () (macroexpand form 'c '(compile load eval)))))
+    (with-activity (make-activity #f (source->place (syntax-source form)) #:compiling? #t)
+      (for-each import (imports form))
+      (compiling (lambda () (macroexpand form 'c '(compile load eval))))))
   (define (compile-all)
     (set-current-module module)
     (let ((tree (list->seq #f (cons (make-void #f) (map-in-order expand forms)))))
@@ -160,9 +180,9 @@ back on failure: macros take effect as they are compiled."
                   (lambda ()
                     (compile tree #:from 'tree-il #:to 'bytecode #:env (current-module)
                              #:optimization-level 1 #:warning-level 0)))
-                 module (defines? tree) undo)))
+                 module (defines? tree) restorer)))
   (call-catching (lambda () (save-module-excursion compile-all))
-                 (lambda (fault) (undo) (raise-fault fault))))
+                 (lambda (fault) ((restorer)) (raise-fault fault))))
 
 (define (run-unit unit)
   "Run UNIT.  Return a list of the module that it ends in, and then its values."

@@ -16,6 +16,7 @@
   #:export (define-system
             systems-of-stage
             run-system!
+            running-tier
             system-tier
             explain))
 
@@ -128,6 +129,9 @@ run before it."
   (when (active? definition)
     (with-activity (definition-activity definition)
       (run! (system-runner (system-of definition))))))
+
+(define (running-tier definition)
+  (runner-state (system-runner (system-of definition))))
 
 (define (runner-of system)
   (system-runner (member-content

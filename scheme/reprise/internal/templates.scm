@@ -1,4 +1,4 @@
-;;; Templates: named lists of parts.
+;;; Templates: named lists of specs.
 
 (define-module (reprise internal templates)
   #:use-module (ice-9 receive)
@@ -9,39 +9,33 @@
   #:use-module (reprise internal syntax)
   #:use-module (srfi srfi-1)
   #:export (define-template
-            flatten-parts))
+            object->spec))
 
-(define (ingredient object)
-  "Return OBJECT as a part or as the handle of a template."
-  (cond ((or (resource? object) (and (part? object) (resource? (part-component object))))
-         (fail "a resource belongs to the world, not to an entity: ~s" object))
-        ((or (part? object) (handle-of? 'template object)) object)
-        ((component? object) (make-part object '()))
-        ((symbol? object) (definition-handle (require-definition object 'template)))
+(define (object->spec object)
+  "Return the spec for OBJECT: a part, a component, a template or its name."
+  (define (part component fields)
+    (when (resource? component)
+      (fail "a resource belongs to the world, not to an entity: ~s" object))
+    (component-schema component)        ;which must still be defined
+    (cons (handle-name component) fields))
+  (cond ((part? object) (part (part-component object) (part-fields object)))
+        ((or (component? object) (resource? object)) (part object '()))
+        ((handle-of? 'template object) (handle-value 'template object) (handle-name object))
+        ((symbol? object) (definition-name (require-definition object 'template)))
         (else (fail "expected a part or a template, but got ~s" object))))
 
-(define (flatten-parts objects)
-  "Return the parts that OBJECTS, which are parts and templates, come to.  Later
-ones override earlier ones."
-  (append-map (lambda (object)
-                (let ((object (ingredient object)))
-                  (if (part? object)
-                      (list object)
-                      (flatten-parts (handle-value 'template object)))))
-              objects))
-
-(define (includes? ingredients name)
-  (any (lambda (object)
-         (and (handle? object)
-              (or (eq? (handle-name object) name)
-                  (includes? (handle-value 'template object) name))))
-       ingredients))
+(define (includes? specs name)
+  (any (lambda (spec)
+         (and (symbol? spec)
+              (or (eq? spec name)
+                  (includes? (or (lookup-value spec 'template) '()) name))))
+       specs))
 
 (define (template name objects)
-  (let ((ingredients (map ingredient objects)))
-    (when (includes? ingredients name)
+  (let ((specs (map object->spec objects)))
+    (when (includes? specs name)
       (fail "a template cannot include itself, even through others"))
-    ingredients))
+    specs))
 
 (define-syntax define-template
   (lambda (form)

@@ -1,28 +1,34 @@
-;;; The tick, and the controls of time.
+;;; The controls of time.
 
 (define-module (reprise internal time)
   #:use-module (reprise internal core)
   #:use-module (reprise internal errors)
-  #:use-module (reprise internal faults)
   #:use-module (reprise internal guard)
-  #:use-module (reprise internal input)
+  #:use-module (reprise internal journal)
+  #:use-module (reprise internal level play)
+  #:use-module (reprise internal level store)
+  #:use-module (reprise internal mailbox)
+  #:use-module (reprise internal operations)
   #:use-module (reprise internal phase)
-  #:use-module (reprise internal repairs)
-  #:use-module (reprise internal rules)
-  #:use-module (reprise internal settings)
   #:use-module (reprise internal snapshots)
-  #:use-module (reprise internal systems)
+  #:use-module (reprise internal tick)
   #:export (current-tick
             world-hash
             step!
             restart!
+            load-level!
             restore!
+            seek!
+            rewind!
+            call-with-fork
             pause!
             resume!
             paused?
             current-fault
             halt!
-            clear-fault!))
+            auto-restart
+            code-changed!
+            code-hook))
 
 (define (current-tick)
   "Return the number of the tick that is running, or that ran last."
@@ -32,86 +38,106 @@
   "Return an integer that is the same for equal worlds, in any process."
   (%world-hash #f))
 
-;;; The tick.
+(define (check-ticks count)
+  (unless (and (exact-integer? count) (>= count 0))
+    (fail "expected a number of ticks, but got ~s" count)))
 
-(define (advance!)
-  (with-phase 'tick
-    (%advance!)
-    (take-input!)
-    (let ((first? (= (current-tick) 1)))
-      (when first?
-        (for-each run-system! (systems-of-stage 'start)))
-      (for-each run-system! (systems-of-stage 'update))
-      (run-rules! first?))
-    (run-repairs!)))
+(define (run-until count deadline)
+  "Run COUNT ticks, or as many as it takes to pass DEADLINE.  Return how many are left."
+  (cond ((= count 0) 0)
+        (else (tick!)
+              (if (< (now) deadline) (run-until (- count 1) deadline) (- count 1)))))
 
-;; A jump in time that the running tick has asked for: a thunk, or #f.
-(define jump #f)
-
-(define (tick!)
-  "Run one tick.  However it fails to reach its end, the world is as it was."
-  (let ((before (%copy-world #f))
-        (complete? #f))
-    (set! jump #f)
-    (dynamic-wind
-      (const #t)
-      (lambda ()
-        (call-guarded (time-limit) advance! raise-fault)
-        (set! complete? #t))
-      (lambda ()
-        (unless complete?
-          (%swap-world! before))
-        (%release-world! before)))
-    (when jump
-      (jump))))
+(define (called-off?)
+  (let ((before pauses))
+    (unless (forked?)
+      (serve-mailbox! 0))
+    (> pauses before)))
 
 (define* (step! #:optional (count 1))
   "Run COUNT ticks now.  One that fails is undone, and its error raised."
-  (unless (and (exact-integer? count) (>= count 0))
-    (fail "expected a number of ticks, but got ~s" count))
+  (check-ticks count)
   (check-between-ticks "`step!'")
-  ;; The first tick is on the caller's clock, so that a loop around `step!' is
-  ;; still stopped.
-  (when (> count 0)
-    (tick!))
-  (when (> count 1)
-    (call-unhurried (lambda ()
-                      (do ((done 1 (+ done 1))) ((= done count))
-                        (tick!))))))
-
-;;; Jumps.
-
-(define (jump! what thunk)
-  "Call THUNK now, or from a system or a repair when the tick has ended."
-  (cond ((eq? (current-phase) 'tick) (set! jump thunk))
-        (else (check-between-ticks what)
-              (thunk)))
+  ;; The first moments are on the caller's clock, so that a loop around `step!' is
+  ;; still stopped.  After them, other clients get a turn, and may call it off.
+  (let ((left (run-until count (+ (now) (/ (time-limit) 8)))))
+    (unless (= left 0)
+      (call-unhurried
+       (lambda ()
+         (let loop ((left left))
+           (unless (or (= left 0) (called-off?))
+             (loop (run-until left (+ (now) 0.05)))))))))
   *unspecified*)
 
-(define (restart!)
-  "Return to the initial state, at tick 0."
-  (jump! "`restart!'"
-         (lambda () (enter-world! (%new-world (settings-seed (current-settings)))))))
+;;; Jumps.  One that a tick asks for is made when the tick has ended.  It is part
+;;; of play, so a recording goes on through it and a replay makes it again.
+
+(define (in-tick? what)
+  (or (eq? (current-phase) 'tick)
+      (begin (check-between-ticks what) #f)))
+
+(define* (restart! #:optional level)
+  "Return to the initial state, at tick 0.  With the file LEVEL, start there from now on."
+  (let ((later? (in-tick? "`restart!'")))
+    (when level
+      (set-starting-level! (find-level-file level)))
+    (cond (later? (ask-for-jump! (lambda () (enter-world! (initial-world) (current-cursors)))))
+          (else (enter-world! (initial-world) (append (current-cursors) '((replay . #f))))
+                (journal! '(restart))))
+    *unspecified*))
+
+(define (load-level! file)
+  "At the end of this tick, replace the entities with those of the level in FILE."
+  (let* ((later? (in-tick? "`load-level!'"))
+         (file (portable-file (level-file (open-level (find-level-file file))))))
+    (cond (later? (ask-for-level! file))
+          (else (enter-level! file)
+                (journal! (list 'load-level file))))
+    *unspecified*))
 
 (define (restore! snapshot)
   "Make the world what it was when SNAPSHOT was taken."
   (snapshot-world snapshot)
-  (jump! "`restore!'"
-         (lambda () (enter-world! (%copy-world (snapshot-world snapshot))))))
+  (if (in-tick? "`restore!'")
+      (ask-for-jump! (lambda () (enter-snapshot! snapshot (current-cursors))))
+      (enter-snapshot! snapshot no-cursors))
+  *unspecified*)
+
+(define (seek! tick)
+  "Move along the timeline to the tick kept that is nearest to TICK, and return that."
+  (unless (exact-integer? tick)
+    (fail "expected the number of a tick, but got ~s" tick))
+  (check-between-ticks "`seek!'")
+  (enter-tick! tick)
+  (current-tick))
+
+(define (rewind! count)
+  "Seek COUNT ticks back."
+  (check-ticks count)
+  (seek! (- (current-tick) count)))
+
+(define (call-with-fork thunk)
+  "Call THUNK on a copy of the world that is then thrown away, and return its values."
+  (let ((input (if (or (forked?) (replaying?)) '() (waiting-input))))
+    (call-on-copy #f (lambda () (for-each perform! input) (thunk)))))
 
 ;;; Whether a running game ticks by itself.
 
 (define paused-by-user? #f)
+(define pauses 0)
 (define fault #f)
 
 (define (pause!)
   "Stop time, until `resume!'.  The game is still drawn, and `step!' still works."
-  (set! paused-by-user? #t))
+  (unless (forked?)
+    (set! pauses (+ pauses 1))
+    (set! paused-by-user? #t)))
 
 (define (resume!)
   "Let time go on, also after an error."
-  (set! paused-by-user? #f)
-  (clear-fault!))
+  (unless (forked?)
+    (set! paused-by-user? #f)
+    (set! fault #f)))
 
 (define (paused?)
   "Return true if time is stopped, by `pause!' or by an error."
@@ -124,5 +150,13 @@
   "Stop time for the fault CAUSE, until the user has had a go at it."
   (set! fault cause))
 
-(define (clear-fault!)
-  (set! fault #f))
+(define auto-restart (make-parameter #f ->bool))
+
+;; Run when the user has defined something, or saved a file.
+(define code-hook (make-hook))
+
+(define (code-changed!)
+  (set! fault #f)                       ;this may be the fix
+  (run-hook code-hook)
+  (when (and (auto-restart) (not (recording?)))
+    (if (last-recording) (replay-again!) (restart!))))

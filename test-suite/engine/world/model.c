@@ -47,7 +47,7 @@ static void change(thing *it, rp_random *dice) {
     if (!it->alive) {
         *it = (thing){.id = spawn_at(1), .alive = true, .has = {true}, .x = 1};
     } else if (roll == 0) {
-        rp_despawn(world, it->id);
+        rp_despawn(world, it->id, false);
         it->alive = false;
     } else if (roll < 4) {
         assert_int_equal(rp_attach(world, it->id, &chosen, 1), RP_OK);

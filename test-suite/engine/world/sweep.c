@@ -62,7 +62,7 @@ static void pinned_memory_stays_the_worlds_own(void **state) {
 
     for (int i = 0; i < 2000; i++)
         spawn_at(0);
-    rp_despawn(world, doomed);
+    rp_despawn(world, doomed, false);
     rp_world *copy = rp_world_copy(world);
     set_x(kept, 5);
     assert_true(xs[0] == 5 && ((const int64_t *)columns[0])[1] < 0);

@@ -23,7 +23,7 @@ static void a_copy_shares_until_a_chunk_is_written(void **state) {
 
 static void a_slot_comes_back_in_a_new_generation(void **state) {
     const rp_entity old = spawn_at(1);
-    rp_despawn(world, old);
+    rp_despawn(world, old, false);
     const rp_entity young = spawn_at(2);
     assert_int_equal((uint32_t)young, (uint32_t)old);
     assert_false(rp_alive(world, old));
@@ -33,16 +33,16 @@ static void a_slot_comes_back_in_a_new_generation(void **state) {
 
 static void edits_leave_the_ids_of_play_alone(void **state) {
     rp_world *edited = rp_world_copy(world);
-    rp_spawn(edited, RP_AUTHORED, &position, 1);
-    assert_int_equal(rp_spawn(edited, RP_PLAYED, &position, 1), spawn_at(0));
+    rp_spawn(edited, rp_entity_at(RP_EDITS, 0, 0), &position, 1);
+    assert_int_equal(spawn(edited, position), spawn_at(0));
     rp_world_free(edited);
 }
 
 static uint64_t hash_of_sample(double x) {
     rp_world_free(world);
-    world = rp_world_new(store, 1);
+    world = rp_world_new(store, 1, 0);
     spawn_at(x);
-    const rp_entity named = rp_spawn(world, RP_PLAYED, &label, 1);
+    const rp_entity named = spawn(world, label);
     rp_set(world, named, (rp_field_id){label, 0}, RP_PRESENT,
            (rp_cell){.atom = atom("hero")});
     return rp_world_hash(world);
@@ -55,8 +55,8 @@ static void the_hash_is_of_the_contents_alone(void **state) {
 
     tear_down(state);
     set_up(state);
-    rp_spawn(world, RP_PLAYED, &frozen, 1);
-    rp_spawn(world, RP_PLAYED, &label, 1);
+    spawn(world, frozen);
+    spawn(world, label);
     assert_int_equal(hash, hash_of_sample(0.0));
 }
 
@@ -78,7 +78,7 @@ static void a_map_forgets_the_order_of_its_changes(void **state) {
 }
 
 static void atoms_that_nobody_holds_are_freed(void **state) {
-    const rp_entity entity = rp_spawn(world, RP_PLAYED, &label, 1);
+    const rp_entity entity = spawn(world, label);
     char text[1000] = {0};
     for (int i = 0; i < 20000; i++) {
         snprintf(text, sizeof text, "%900d", i);

@@ -71,9 +71,6 @@
 (define (operation name type . operands)
   (make-typed (make-primcall #f name (map typed-tree operands)) type))
 
-(define (constant value)
-  (make-typed (make-const #f value) (abs value)))
-
 (define (as-float x)
   "Return X as a float, as Guile converts it when it meets one, or #f."
   (cond ((float? x) x)
@@ -138,7 +135,9 @@
 (define subtract
   (either (on-integers 'i- +)
           (lambda (a b)
-            (cond ((and (small-int? a) (float? b)) (operation 'i-f 'float a b))
+            (cond ((and (eqv? (typed-type a) 0) (const? (typed-tree a)) (float? b))
+                   (operation 'fneg 'float b))
+                  ((and (small-int? a) (float? b)) (operation 'i-f 'float a b))
                   ((mixed? a) #f)
                   (else ((on-floats 'f-) a b))))))
 
@@ -146,9 +145,6 @@
   (cond ((and (float? a) (small-int? b)) (operation 'f/i 'float a b))
         ((mixed? b) #f)
         (else ((on-floats 'f/) a b))))
-
-(define (negative x)
-  (if (float? x) (operation 'fneg 'float x) (subtract (constant 0) x)))
 
 (define (negation x)
   (and (bool? x) (operation 'not 'bool x)))
@@ -167,11 +163,11 @@
 (define (binary rule)
   (match-lambda ((a b) (rule a b)) (_ #f)))
 
-(define* (folding rule #:optional (single (const #f)))
+(define (folding rule)
   (match-lambda
-    (() #f)
-    ((x) (single x))
-    ((x . rest) (fold (lambda (next sum) (and sum (rule sum next))) x rest))))
+    ((x . (and rest (_ . _)))
+     (fold (lambda (next result) (and result (rule result next))) x rest))
+    (_ #f)))
 
 (define (bind operands proceed)
   "Evaluate OPERANDS in order, and give PROCEED variables that hold them."
@@ -192,35 +188,17 @@
     ((or ($ <const>) ($ <lexical-ref>) ($ <primcall> _ 'argument)) #t)
     (_ #f)))
 
-(define (chained rule)
-  "The rule for a comparison, which may swap its operands or use them twice."
-  (define (chain operands)
-    (let ((links (map rule (drop-right operands 1) (cdr operands))))
-      (and (every identity links)
-           (reduce-right (lambda (link rest)
-                           (merge-branches (typed-tree link) rest
-                                           (make-typed (make-const #f #f) 'bool)))
-                         #f links))))
-  (match-lambda
-    ((or () (_)) #f)
-    ((and operands (a b)) (if (or (simple? a) (simple? b))
-                              (rule a b)
-                              (bind operands chain)))
-    (operands (bind operands chain))))
-
 (define (flipped rule)
-  (lambda (a b) (rule b a)))
-
-(define (against value rule)
-  (unary (lambda (x) (rule x (constant value)))))
+  (lambda (a b)
+    (if (or (simple? a) (simple? b))
+        (rule b a)
+        (bind (list a b) (lambda (operands) (apply rule (reverse operands)))))))
 
 (define everywhere
-  `((,+ . ,(folding add))
-    (,* . ,(folding multiply))
-    (,- . ,(folding subtract negative))
-    (,/ . ,(folding divide (lambda (x) (divide (constant 1) x))))
-    (,1+ . ,(against 1 add))
-    (,1- . ,(against 1 subtract))
+  `((,+ . ,(binary add))
+    (,* . ,(binary multiply))
+    (,- . ,(binary subtract))
+    (,/ . ,(binary divide))
     (,min . ,(folding (choosing 'fmin 'imin)))
     (,max . ,(folding (choosing 'fmax 'imax)))
     (,abs . ,(unary (either (on-integers 'iabs identity) (on-floats 'fabs))))
@@ -236,19 +214,22 @@
     (,cos . ,(unary (on-floats 'fcos)))
     (,tan . ,(unary (on-floats 'ftan)))
     (,exp . ,(unary (on-floats 'fexp)))
-    (,< . ,(chained less))
-    (,> . ,(chained (flipped less)))
-    (,<= . ,(chained at-most))
-    (,>= . ,(chained (flipped at-most)))
-    (,= . ,(chained equal))
-    (,zero? . ,(against 0 equal))
-    (,negative? . ,(against 0 less))
-    (,positive? . ,(against 0 (flipped less)))
+    (,< . ,(binary less))
+    (,> . ,(binary (flipped less)))
+    (,<= . ,(binary at-most))
+    (,>= . ,(binary (flipped at-most)))
+    (,= . ,(binary equal))
     (,not . ,(unary negation))))
 
 (define (square x power)
   (and (equal? (unparse-tree-il (typed-tree power)) '(const 2))
        (bind (list x) (match-lambda ((x) (multiply x x))))))
+
+(define (power x y)
+  "Guile multiplies where Y is whole, which rounds otherwise than pow() does."
+  (match (typed-tree y)
+    (($ <const> _ (? integer?)) #f)
+    (_ ((only-floats 'fexpt) x y))))
 
 (define natively
   `((,sqrt . ,(unary (on-floats 'fsqrt)))
@@ -256,7 +237,7 @@
     (,asin . ,(unary (on-floats 'fasin)))
     (,acos . ,(unary (on-floats 'facos)))
     (,atan . ,(either (unary (on-floats 'fatan)) (binary (only-floats 'fatan2))))
-    (,expt . ,(binary (either square (only-floats 'fexpt))))))
+    (,expt . ,(binary (either square power)))))
 
 (define rules (append everywhere natively))
 

@@ -5,6 +5,7 @@
   #:use-module (ice-9 match)
   #:use-module (language tree-il)
   #:use-module (reprise internal code)
+  #:use-module (reprise internal compiler boxed)
   #:use-module (reprise internal compiler locals)
   #:use-module (reprise internal compiler typing)
   #:use-module (reprise internal core)
@@ -56,6 +57,11 @@ primitive's name and its operands."
     (make-primcall source name operands))
   (define (with-operands proceed)
     (with-values operands proceed))
+  (define (dividing procedure divide)
+    (with-operands
+     (lambda (a b)
+       `(begin (if (= ,b 0) ,(make-call source (boxed-operator procedure source) (list a b)) #f)
+               ,(divide a b)))))
   (case name
     ((f+ i+) (primitive '+))
     ((f- i-) (primitive '-))
@@ -73,9 +79,9 @@ primitive's name and its operands."
     ((fcos) (guile 'cos))
     ((ftan) (guile 'tan))
     ((fexp) (guile 'exp))
-    ((iquotient) (guile 'quotient))
-    ((iremainder) (guile 'remainder))
-    ((imodulo) (guile 'modulo))
+    ((iquotient) (dividing quotient (lambda (a b) `(quotient ,a ,b))))
+    ((iremainder) (dividing remainder (lambda (a b) `(remainder ,a ,b))))
+    ((imodulo) (dividing modulo (lambda (a b) `(modulo ,a ,b))))
     ((widen) (car operands))
     ((->float) (->float (car operands)))
     ((fneg) (build `(* -1.0 ,@operands)))
@@ -95,14 +101,7 @@ primitive's name and its operands."
                         (if (if (= ,a ,b) (not (= ,a 0.0)) #f) ,a (+ ,a ,b)))))))
     ((i-f) (with-operands
             (lambda (a b) `(if (= ,a 0) (* -1.0 ,b) (- ,(->float a) ,b)))))
-    ((f/i) (with-operands
-            (lambda (a b)
-              `(begin (if (= ,b 0)
-                          ,(make-call source
-                                      (global '(reprise internal compiler typing) 'divided)
-                                      (list a b))
-                          #f)
-                      (/ ,a ,(->float b))))))
+    ((f/i) (dividing / (lambda (a b) `(/ ,a ,(->float b)))))
     (else (primitive name))))
 
 (define (cell-size field)
@@ -200,5 +199,6 @@ generic code, for when they do not."
                            ,(visit-rows)))))
            #:from 'tree-il #:env (code-module code)
            #:optimization-level 2 #:warning-level 0
-           ;; The user may redefine whatever this would copy in.
-           #:opts '(#:cross-module-inlining? #f)))
+           ;; The user may redefine whatever inlining would copy in, and type
+           ;; folding takes any float that equals zero for 0.0.
+           #:opts '(#:cross-module-inlining? #f #:type-fold? #f)))

@@ -49,7 +49,8 @@
       (fasin "real_asin(~a)" ,(partial "asin" "x_ >= -1 && x_ <= 1"))
       (facos "real_acos(~a)" ,(partial "acos" "x_ >= -1 && x_ <= 1"))
       (fexpt "real_pow(~a, ~a)" "double pow(double, double);
-#define real_pow(x, y) ({ double x_ = x; trouble |= !(x_ >= 0); pow(x_, y); })")
+#define real_pow(x, y) ({ double x_ = x, y_ = y; \\
+  trouble |= !(x_ > 0) || y_ == __builtin_floor(y_); pow(x_, y_); })")
       (fmin "least(~a, ~a)" "static double least(double a, double b) {
   return a < b ? a : b < a ? b : a != b ? a + b : a == 0 ? -(-a - b) : a;
 }")

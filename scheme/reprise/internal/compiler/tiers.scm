@@ -23,6 +23,7 @@
   #:export (highest-tier
             make-runner
             run!
+            runner-state
             runner-tier
             runner-explanation))
 
@@ -188,6 +189,12 @@ be a string instead, which says why there is none."
                        (any field-written? (loop-fields (product-loop product))))))
         (sweep product query generic)
         (run-query query generic))))
+
+(define (runner-state runner)
+  "Return the tier that RUNNER would use now: `native', `unboxed' or `generic'."
+  (match (current-product runner (query-of runner) job-result)
+    (($ <product> _ kernel) (if kernel 'native 'unboxed))
+    (_ 'generic)))
 
 (define (finished-product runner)
   (current-product runner (query-of runner) wait-for-job))

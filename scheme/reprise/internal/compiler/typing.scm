@@ -16,6 +16,7 @@
   #:use-module (language tree-il)
   #:use-module (reprise internal code)
   #:use-module (reprise internal compiler arithmetic)
+  #:use-module (reprise internal compiler boxed)
   #:use-module (reprise internal components)
   #:use-module (reprise internal core)
   #:use-module (reprise internal entities)
@@ -236,27 +237,10 @@ by the variables that it reads.  Otherwise return #f."
 
 ;;; Code that stays Scheme.
 
-;; Where the optimizer unboxes these by itself, it gets signed zeros and
-;; division by an exact zero wrong.  It is given them under other names.
-(define hazards `((,- . minus) (,* . times) (,/ . divided) (,+ . plus)))
-(define minus -)
-(define times *)
-(define divided /)
-(define plus +)
-
-(define (disarm pass tree)
-  (post-order (lambda (tree)
-                (match (assq (value-of pass tree) hazards)
-                  (#f tree)
-                  ((_ . alias)
-                   (make-module-ref (tree-il-src tree)
-                                    '(reprise internal compiler typing) alias #f))))
-              tree))
-
 (define (type-unknown pass tree reason)
   (not-native pass tree reason)
   (runs-unknown-code! pass)
-  (make-typed (disarm pass tree) 'any))
+  (make-typed (disarm tree (pass-code pass)) 'any))
 
 (define (type-variable pass tree)
   (define (untyped?)
@@ -265,7 +249,7 @@ by the variables that it reads.  Otherwise return #f."
   (not-native pass tree "it is not a float, an exact number of 32 bits, or a boolean")
   (when (untyped?)
     (set-pass-assumptions! pass (cons untyped? (pass-assumptions pass))))
-  (make-typed (disarm pass tree) 'any))
+  (make-typed (disarm tree (pass-code pass)) 'any))
 
 ;;; Expressions.
 
@@ -279,6 +263,12 @@ by the variables that it reads.  Otherwise return #f."
 (define (type-operands pass trees)
   (map-in-order (lambda (tree) (type-operand pass tree)) trees))
 
+(define (placed typed source)
+  (match (typed-tree typed)
+    (($ <primcall> _ name operands)
+     (make-typed (make-primcall source name operands) (typed-type typed)))
+    (_ typed)))
+
 (define (type-call pass tree operator operands)
   (let* ((procedure (value-of pass operator))
          (known? (arithmetic? procedure)))
@@ -288,7 +278,8 @@ by the variables that it reads.  Otherwise return #f."
            (operands (type-operands pass operands)))
       (or (and known?
                (or (native? pass) (not (native-only? procedure)))
-               (apply-arithmetic procedure operands))
+               (and=> (apply-arithmetic procedure operands)
+                      (lambda (typed) (placed typed (tree-il-src tree)))))
           (begin
             (not-native pass tree
                         "doubles might not give the same as Scheme for these operands")
@@ -299,7 +290,7 @@ by the variables that it reads.  Otherwise return #f."
 
 (define (type-operator pass tree)
   (if (or (toplevel-ref? tree) (module-ref? tree))
-      (disarm pass tree)
+      (disarm tree (pass-code pass))
       (typed-tree (type-expression pass tree))))
 
 (define (type-conditional pass test then else)
@@ -406,7 +397,7 @@ scope of local variables or macros that it uses."
           (let/ec give-up
             (let* ((pass (make-pass code roles entity (and native? give-up)
                                     '() '() '() '() (assigned-types body) 0 #t #t #t))
-                   (body (typed-tree (type-expression pass body))))
+                   (body (typed-tree (type-expression pass (normalize body code)))))
               (make-loop body entity (pass-fields pass) (pass-arguments pass)
                          (if (pass-pure? pass)
                              '()

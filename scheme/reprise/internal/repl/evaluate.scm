@@ -1,9 +1,9 @@
 ;;; Evaluating for a REPL: compile on the client's thread, run on the game's.
 
 (define-module (reprise internal repl evaluate)
-  #:use-module (reprise internal core)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal faults)
+  #:use-module (reprise internal game)
   #:use-module (reprise internal guard)
   #:use-module (reprise internal loader)
   #:use-module (reprise internal mailbox)
@@ -17,7 +17,9 @@
             outcome-values
             outcome-output
             outcome-fault
-            evaluate))
+            value->string
+            evaluate
+            load-and-react))
 
 (define-record-type <outcome>
   (make-outcome values output fault)
@@ -50,27 +52,31 @@ is written to the client meanwhile: one that stops reading stalls only itself."
   (call-catching (lambda () (outcome (call-with-output-to port thunk) #f))
                  (lambda (fault) (outcome '() fault))))
 
+(define (value->string value)
+  "Return VALUE as `write' shows it, unless it is so deep that `write' would crash."
+  (define seen (make-hash-table))
+  (define (deep? object depth)
+    (cond ((> depth 1000) #t)
+          ((or (not (or (pair? object) (vector? object))) (hashq-ref seen object)) #f)
+          (else (hashq-set! seen object #t)
+                (if (pair? object)
+                    (or (deep? (car object) (+ depth 1)) (deep? (cdr object) depth))
+                    (deep? (vector->list object) depth)))))
+  (if (deep? value 0) "#<too deep to print>" (object->string value)))
+
 (define (undoing-runaways thunk)
   "Call THUNK.  If a guard stops it, put the world back as it was."
-  (let ((before (%copy-world #f))
+  (let ((before (snapshot))
         (stopped? #t))
-    (dynamic-wind
-      (const #t)
-      (lambda ()
-        (let ((result (call-catching thunk
-                                     (lambda (fault)
-                                       (set! stopped? #f)
-                                       (raise-fault fault)))))
-          (set! stopped? #f)
-          result))
-      (lambda ()
-        (when stopped?
-          (enter-world! (%copy-world before)))
-        (%release-world! before)))))
-
-;; Any definition may be the fix that a halted game is waiting for.
-(add-hook! load-hook (lambda (file) (clear-fault!)))
-(add-hook! removal-hook (lambda (definition) (clear-fault!)))
+    (define (pass-on fault)
+      (set! stopped? #f)
+      (raise-fault fault))
+    (unwind-protect (let ((result (call-catching thunk pass-on)))
+                      (set! stopped? #f)
+                      result)
+      (when stopped?
+        (enter-snapshot! before '()))
+      (release-snapshot! before))))
 
 (define (forms-of form)
   (syntax-case form ()
@@ -90,11 +96,13 @@ is written to the client meanwhile: one that stops reading stalls only itself."
                                 #:import import-module #:warn? #t #:undoable? buffer?))))
     (define (run)
       (if buffer?
-          (call-with-batch '() (lambda () (on-rollback (unit-undo unit)) (run-unit unit)))
+          (call-with-batch '() (lambda () (on-rollback (unit-restorer unit)) (run-unit unit)))
           (run-unit unit)))
     (call-on-game-thread
      (lambda ()
-       (let ((result (with-activity activity (undoing-runaways run))))
-         (when (unit-defines? unit)
-           (clear-fault!))
-         result)))))
+       (with-activity activity
+         (undoing-runaways (lambda () (call-noting-definitions unit run))))))))
+
+(define (load-and-react file module)
+  (load-file file module)
+  (call-on-game-thread code-changed!))

@@ -6,7 +6,6 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal faults)
   #:use-module (reprise internal handles)
-  #:use-module (reprise internal loader)
   #:use-module (reprise internal places)
   #:use-module (reprise internal registry)
   #:use-module (reprise internal repl evaluate)
@@ -18,7 +17,7 @@
   "Write OUTCOME as Geiser reads it."
   (let ((output (outcome-output outcome)))
     (write (match (outcome-fault outcome)
-             (#f `((result ,@(map object->string (outcome-values outcome)))
+             (#f `((result ,@(map value->string (outcome-values outcome)))
                    (output . ,output)))
              ;; With a key, Geiser 0.10 would not show the message.
              (fault (let ((report (string-append output (fault-report fault))))
@@ -60,4 +59,4 @@ call the procedure of Geiser's that FORM names.  Return the outcome."
       (retort (call-for-outcome ask-geiser))))
 
 (define (geiser-load-file file module)
-  (retort (call-for-outcome (lambda () (load-file file module) (list file)))))
+  (retort (call-for-outcome (lambda () (load-and-react file module) (list file)))))

@@ -9,6 +9,7 @@
   #:use-module (reprise internal faults)
   #:use-module (reprise internal guard)
   #:use-module (reprise internal loader)
+  #:use-module (reprise internal repl controls)
   #:use-module (reprise internal repl evaluate)
   #:use-module (reprise internal repl geiser)
   #:use-module (reprise internal time)
@@ -55,7 +56,7 @@
     (and=> (outcome-fault outcome) (compose display fault-report))
     (for-each (lambda (value)
                 (unless (unspecified? value)
-                  (simple-format #t "~a = ~s~%" (remember! value) value)))
+                  (simple-format #t "~a = ~a~%" (remember! value) (value->string value))))
               (outcome-values outcome))))
 
 (define (evaluate-in session form)
@@ -112,7 +113,7 @@ the line, and returns a list of values."
 
 (define (load-command session arguments)
   (match arguments
-    (((? string? file)) (load-file file (session-module session)) '())
+    (((? string? file)) (load-and-react file (session-module session)) '())
     (_ (fail "expected the name of a file, in quotes"))))
 
 (define (backtrace session arguments)
@@ -146,6 +147,12 @@ the line, and returns a list of values."
     ((use import) ",use MODULE" "Use MODULE here." ,(with-line use-module))
     ((load l) ",load \"FILE\"" "Load FILE, whole or not at all." ,(with-line load-command))
     ((backtrace bt) ",bt" "Show the last error again." ,(with-line backtrace))
+    ,@(map (match-lambda
+             ((name usage summary procedure)
+              (list (list name) usage summary
+                    (with-line (lambda (session arguments)
+                                 (procedure (session-module session) arguments))))))
+           time-commands)
     ((quit q) ",q" "Leave; on the game's terminal, end the game." ,(lambda _ (exit)))
     ((geiser-eval) #f #f ,geiser-eval-command)
     ((geiser-load-file) #f #f ,geiser-load-command)

@@ -1,0 +1,102 @@
+/* What the world holds, as plain data, and the ids that it has to come. */
+#include "guile/bindings.h"
+#include "world/table.h"
+
+static SCM from_column(const rp_column *column) {
+    SCM cells = SCM_EOL;
+    for (uint32_t row = column->length; row > 0; row--)
+        cells = scm_cons(rp_from_cell(rp_column_get(column, row - 1), column->type), cells);
+    return cells;
+}
+
+/* Returns (name resource? (field type was cell ...) ...). */
+static SCM from_component(const rp_table *table, const rp_schema *schema) {
+    const rp_column *columns = &table->columns[rp_table_find(table, schema)];
+    SCM fields = SCM_EOL;
+    for (uint32_t i = schema->field_count; i-- > 0;) {
+        const rp_field *field = &schema->fields[i];
+        fields = scm_cons(
+            scm_cons2(rp_from_atom(field->name), rp_from_type(field->type),
+                      scm_cons(rp_from_atom(field->was), from_column(&columns[i]))),
+            fields);
+    }
+    return scm_cons2(rp_from_atom(schema->name), scm_from_bool(schema->resource), fields);
+}
+
+/* Returns a list of tables, each ((entity ...) component ...). No query may be open. */
+static SCM tables(void) {
+    const rp_archetypes all = rp_store_all_archetypes(rp_the_store());
+    SCM result = SCM_EOL;
+    for (uint32_t i = all.count; i-- > 0;) {
+        const rp_table *table = rp_world_table(rp_world_to_read(), all.numbers[i]);
+        if (!table)
+            continue;
+        SCM components = SCM_EOL;
+        for (uint32_t j = table->schema_count; j-- > 0;)
+            components = scm_cons(from_component(table, table->schemas[j]), components);
+        result =
+            scm_acons(from_column(&table->columns[RP_ENTITY_COLUMN]), components, result);
+    }
+    return result;
+}
+
+static rp_directory *directory(void) { return *rp_world_directory(rp_world_to_read()); }
+
+static rp_range to_range(SCM range) {
+    return scm_to_unsigned_integer(range, 0, RP_RANGE_COUNT - 1);
+}
+
+static SCM entity_at(SCM range, SCM slot, SCM generation) {
+    if (!scm_is_unsigned_integer(slot, 0, RP_MOST_SLOTS - 1))
+        rp_raise("there is no room for more than ~a entities",
+                 scm_list_1(scm_from_int(RP_MOST_SLOTS)));
+    return scm_from_uint64(
+        rp_entity_at(to_range(range), scm_to_uint32(slot),
+                     scm_to_unsigned_integer(generation, 0, RP_LAST_GENERATION)));
+}
+
+static SCM entity_slot(SCM entity) {
+    return scm_from_uint32(rp_entity_slot(rp_to_entity(entity)));
+}
+
+static SCM slot_count(SCM range) {
+    return scm_from_uint32(rp_directory_generations(directory(), to_range(range))->length);
+}
+
+static SCM generations(SCM range) {
+    return from_column(rp_directory_generations(directory(), to_range(range)));
+}
+
+static SCM free_slots(void) { return from_column(rp_directory_free_slots(directory())); }
+
+static SCM admits(SCM entity) {
+    return scm_from_bool(rp_directory_admits(directory(), rp_to_entity(entity)));
+}
+
+/* Reserves the slot of an ENTITY that is not there, or if FREE, leaves it to play. */
+static SCM mark_slot(SCM entity, SCM free) {
+    rp_directory **slots = rp_world_directory(rp_world_to_write());
+    const rp_entity id = rp_to_entity(entity);
+    if (!rp_directory_admits(*slots, id))
+        rp_raise("the id ~a is taken", scm_list_1(entity));
+    if (scm_is_true(free))
+        rp_directory_free(slots, id, id >> 32);
+    else
+        rp_directory_reserve(slots, id);
+    return SCM_UNSPECIFIED;
+}
+
+void rp_init_contents(void) {
+    rp_define_constant("%level-range", RP_LEVELS);
+    rp_define_constant("%edit-range", RP_EDITS);
+    rp_define_constant("%play-range", RP_PLAY);
+    rp_define_primitives((const rp_primitive[]){{"%tables", 0, tables},
+                                                {"%entity-at", 3, entity_at},
+                                                {"%entity-slot", 1, entity_slot},
+                                                {"%slot-count", 1, slot_count},
+                                                {"%generations", 1, generations},
+                                                {"%free-slots", 0, free_slots},
+                                                {"%admits?", 1, admits},
+                                                {"%mark-slot!", 2, mark_slot},
+                                                {0}});
+}

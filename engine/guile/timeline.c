@@ -1,0 +1,76 @@
+/* The game's timeline, and the bytes of recordings. */
+#include "time/timeline.h"
+#include "guile/bindings.h"
+#include "time/archive.h"
+
+#include <string.h>
+
+static rp_timeline *timeline;
+
+/* Uses up the handle BEFORE. */
+static SCM pass(SCM before, SCM budget) {
+    const size_t bytes = scm_to_size_t(budget);
+    rp_timeline_pass(timeline, rp_take_world(before), rp_world_to_read(), bytes);
+    return SCM_UNSPECIFIED;
+}
+
+static SCM hold(void) {
+    rp_timeline_hold(timeline, rp_world_to_read());
+    return SCM_UNSPECIFIED;
+}
+
+static SCM drop(SCM tick) {
+    rp_the_store();
+    return scm_from_bool(rp_timeline_drop(timeline, scm_to_uint64(tick)));
+}
+
+/* Returns a handle on a copy, or #f. */
+static SCM nearest(SCM tick) {
+    rp_the_store();
+    const rp_world *world = rp_timeline_nearest(timeline, scm_to_uint64(tick));
+    return world ? rp_from_world(rp_world_copy(world)) : SCM_BOOL_F;
+}
+
+static SCM timeline_bytes(void) { return scm_from_size_t(rp_timeline_bytes(timeline)); }
+
+static rp_archive dynwind_archive(rp_archive archive) {
+    if (archive.error)
+        rp_raise("~a", scm_list_1(scm_from_utf8_string(archive.error)));
+    scm_dynwind_free(archive.bytes);
+    return archive;
+}
+
+static SCM pack(SCM datum) {
+    scm_dynwind_begin(0);
+    size_t size;
+    const unsigned char *plain = rp_dynwind_encode(datum, RP_LARGEST_ARCHIVE, &size);
+    if (!plain)
+        rp_raise("it would hold more than 256 MB", SCM_EOL);
+    const rp_archive packed = dynwind_archive(rp_archive_pack(plain, size));
+    SCM bytes = scm_c_make_bytevector(packed.size);
+    memcpy(SCM_BYTEVECTOR_CONTENTS(bytes), packed.bytes, packed.size);
+    scm_dynwind_end();
+    return bytes;
+}
+
+static SCM unpack(SCM bytes) {
+    const size_t size = scm_c_bytevector_length(bytes);
+    scm_dynwind_begin(0);
+    const rp_archive plain =
+        dynwind_archive(rp_archive_unpack(SCM_BYTEVECTOR_CONTENTS(bytes), size));
+    SCM datum = rp_decode(plain.bytes, plain.size);
+    scm_dynwind_end();
+    return datum;
+}
+
+void rp_init_timeline(void) {
+    timeline = rp_timeline_new();
+    rp_define_primitives((const rp_primitive[]){{"%timeline-pass!", 2, pass},
+                                                {"%timeline-hold!", 0, hold},
+                                                {"%timeline-drop!", 1, drop},
+                                                {"%timeline-nearest", 1, nearest},
+                                                {"%timeline-bytes", 0, timeline_bytes},
+                                                {"%pack", 1, pack},
+                                                {"%unpack", 1, unpack},
+                                                {0}});
+}

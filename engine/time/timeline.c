@@ -1,0 +1,182 @@
+#include "time/timeline.h"
+
+#include "world/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    OLD_SHARE = 16,    /* thinned ticks may take this fraction of the budget */
+    LEAST_TICKS = 1024 /* with room for fewer than this many, not every tick is kept */
+};
+
+typedef struct {
+    rp_world *world;
+    size_t bytes; /* that it does not share with the next */
+} moment;
+
+/* Moments FIRST to END, in order. */
+typedef struct {
+    moment *moments;
+    size_t first;
+    size_t end;
+    size_t capacity;
+    size_t bytes;
+} era;
+
+struct rp_timeline {
+    era old; /* the first tick kept, then those that STRIDE divides */
+    era recent;
+    uint64_t stride;
+};
+
+static size_t length(const era *span) { return span->end - span->first; }
+
+static uint64_t tick_of(const moment *kept) { return rp_world_tick(kept->world); }
+
+static moment *last_of(const era *span) {
+    return length(span) ? &span->moments[span->end - 1] : NULL;
+}
+
+static void push(era *span, moment added) {
+    if (span->first > length(span)) {
+        memmove(span->moments, span->moments + span->first, length(span) * sizeof added);
+        span->end -= span->first;
+        span->first = 0;
+    }
+    span->moments = rp_reserve(span->moments, &span->capacity, span->end + 1, sizeof added);
+    span->moments[span->end++] = added;
+    span->bytes += added.bytes;
+}
+
+/* Charges SPAN's last moment for what it does not share with NEXT. */
+static void reprice_last(era *span, const rp_world *next) {
+    moment *last = last_of(span);
+    if (!last)
+        return;
+    span->bytes -= last->bytes;
+    last->bytes = rp_world_bytes(last->world, next) + sizeof *last;
+    span->bytes += last->bytes;
+}
+
+static bool drop_from(era *span, uint64_t tick) {
+    const size_t end = span->end;
+    for (moment *last; (last = last_of(span)) && tick_of(last) >= tick; span->end--) {
+        span->bytes -= last->bytes;
+        rp_world_free(last->world);
+    }
+    return span->end != end;
+}
+
+rp_timeline *rp_timeline_new(void) {
+    rp_timeline *timeline = rp_allocate(1, sizeof *timeline);
+    timeline->stride = 1;
+    return timeline;
+}
+
+void rp_timeline_free(rp_timeline *timeline) {
+    rp_timeline_drop(timeline, 0);
+    free(timeline->old.moments);
+    free(timeline->recent.moments);
+    free(timeline);
+}
+
+bool rp_timeline_drop(rp_timeline *timeline, uint64_t tick) {
+    const bool recent = drop_from(&timeline->recent, tick);
+    const bool old = drop_from(&timeline->old, tick);
+    if (length(&timeline->old) <= 1)
+        timeline->stride = 1;
+    return recent || old;
+}
+
+size_t rp_timeline_bytes(const rp_timeline *timeline) {
+    return timeline->old.bytes + timeline->recent.bytes;
+}
+
+/* Puts AGED among the old moments, or frees it. */
+static void retire(rp_timeline *timeline, moment aged) {
+    if (length(&timeline->old) && tick_of(&aged) % timeline->stride) {
+        rp_world_free(aged.world);
+        return;
+    }
+    reprice_last(&timeline->old, aged.world);
+    push(&timeline->old, aged);
+}
+
+static void thin(rp_timeline *timeline, size_t budget) {
+    era *recent = &timeline->recent;
+    while (rp_timeline_bytes(timeline) > budget) {
+        if (length(&timeline->old) > 1 &&
+            (timeline->old.bytes > budget / OLD_SHARE || !length(recent))) {
+            const era crowded = timeline->old;
+            timeline->old = (era){0};
+            timeline->stride *= 2;
+            for (size_t i = crowded.first; i < crowded.end; i++)
+                retire(timeline, crowded.moments[i]);
+            free(crowded.moments);
+        } else if (length(recent)) {
+            const moment oldest = recent->moments[recent->first++];
+            recent->bytes -= oldest.bytes;
+            retire(timeline, oldest);
+        } else {
+            rp_timeline_drop(timeline, 0); /* not even one fits */
+        }
+        if (length(recent))
+            reprice_last(&timeline->old, recent->moments[recent->first].world);
+    }
+}
+
+static era *latest_era(rp_timeline *timeline) {
+    return length(&timeline->recent) ? &timeline->recent : &timeline->old;
+}
+
+static void keep(rp_timeline *timeline, rp_world *world, size_t bytes) {
+    reprice_last(latest_era(timeline), world);
+    push(&timeline->recent, (moment){world, bytes});
+}
+
+void rp_timeline_pass(rp_timeline *timeline, rp_world *before, const rp_world *present,
+                      size_t budget) {
+    const uint64_t tick = rp_world_tick(before);
+    rp_timeline_drop(timeline, tick);
+    const size_t bytes = rp_world_bytes(before, present) + sizeof(moment);
+    uint64_t every = 1;
+    while (bytes / every > budget / LEAST_TICKS)
+        every *= 2;
+    if (tick % every == 0 || !last_of(latest_era(timeline)))
+        keep(timeline, before, bytes);
+    else
+        rp_world_free(before);
+    thin(timeline, budget);
+}
+
+void rp_timeline_hold(rp_timeline *timeline, const rp_world *present) {
+    const moment *last = last_of(latest_era(timeline));
+    if (!last || tick_of(last) < rp_world_tick(present))
+        keep(timeline, rp_world_copy(present), 0);
+}
+
+static const moment *moment_at(const rp_timeline *timeline, size_t index) {
+    const size_t old = length(&timeline->old);
+    return index < old ? &timeline->old.moments[timeline->old.first + index]
+                       : &timeline->recent.moments[timeline->recent.first + index - old];
+}
+
+const rp_world *rp_timeline_nearest(const rp_timeline *timeline, uint64_t tick) {
+    const size_t count = length(&timeline->old) + length(&timeline->recent);
+    if (!count)
+        return NULL;
+    size_t low = 0; /* ends at the first moment not before TICK, or else the last */
+    for (size_t high = count - 1; low < high;) {
+        const size_t middle = (low + high) / 2;
+        if (tick_of(moment_at(timeline, middle)) < tick)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    const moment *later = moment_at(timeline, low);
+    if (low == 0 || tick_of(later) <= tick)
+        return later->world;
+    const moment *earlier = moment_at(timeline, low - 1);
+    return (tick - tick_of(earlier) <= tick_of(later) - tick ? earlier : later)->world;
+}

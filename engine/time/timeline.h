@@ -1,0 +1,34 @@
+/* The timeline: worlds of past ticks, within a budget of memory.
+ *
+ * It keeps every tick while that fits. Then it keeps every recent tick, and fewer and
+ * fewer of the older ones, back to the first. Of a world that changes so much in a tick
+ * that a thousand would not fit, it keeps every nth from the start. It never runs a
+ * game's code to fill a gap: the code may have changed. */
+#ifndef RP_TIMELINE_H
+#define RP_TIMELINE_H
+
+#include "world/world.h"
+
+typedef struct rp_timeline rp_timeline;
+
+rp_timeline *rp_timeline_new(void);
+void rp_timeline_free(rp_timeline *timeline);
+
+/* Time has gone on from BEFORE to PRESENT. Drops BEFORE's tick and those after it, and
+ * then keeps or frees BEFORE. Thins the timeline to BUDGET bytes. */
+void rp_timeline_pass(rp_timeline *timeline, rp_world *before, const rp_world *present,
+                      size_t budget);
+
+/* Keeps a copy of PRESENT if it is later than every tick kept, to come back to. */
+void rp_timeline_hold(rp_timeline *timeline, const rp_world *present);
+
+/* Drops TICK and those after it. Returns whether there were any. */
+bool rp_timeline_drop(rp_timeline *timeline, uint64_t tick);
+
+/* The world kept nearest to TICK, the earlier of two; or NULL if none is. */
+const rp_world *rp_timeline_nearest(const rp_timeline *timeline, uint64_t tick);
+
+/* The memory that the timeline takes beyond the present. */
+size_t rp_timeline_bytes(const rp_timeline *timeline);
+
+#endif

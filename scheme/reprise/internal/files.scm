@@ -1,0 +1,65 @@
+;;; Reading and replacing the files that users keep.
+
+(define-module (reprise internal files)
+  #:use-module (ice-9 binary-ports)
+  #:use-module (reprise internal errors)
+  #:export (read-bytes
+            replace-file!
+            absolute-name
+            file-signature))
+
+(define (explaining verb file thunk)
+  (unless (string? file)
+    (fail "expected the name of a file, but got ~s" file))
+  (catch 'system-error thunk
+    (lambda error
+      (fail "cannot ~a ~a: ~a" verb file (strerror (system-error-errno error))))))
+
+(define (read-bytes file megabytes)
+  "Return the contents of FILE, which may be at most MEGABYTES long."
+  (explaining "read" file
+              (lambda ()
+                (let ((status (stat file)))
+                  (unless (eq? (stat:type status) 'regular)
+                    (fail "cannot read ~a: it is not a file" file))
+                  (when (> (stat:size status) (ash megabytes 20))
+                    (fail "cannot read ~a: it is larger than ~a MB" file megabytes)))
+                (let ((bytes (call-with-input-file file get-bytevector-all #:binary #t)))
+                  (if (eof-object? bytes) #vu8() bytes)))))
+
+(define (absolute-name file)
+  "Return FILE, which need not exist, with its links resolved."
+  (explaining "find" file
+              (lambda ()
+                (if (file-exists? file)
+                    (canonicalize-path file)
+                    (in-vicinity (canonicalize-path (dirname file)) (basename file))))))
+
+(define (replace-file! file . pieces)
+  "Make FILE hold the bytevectors PIECES.  Whatever happens, it is whole: either as
+it was, or as it should be."
+  (explaining
+   "write" file
+   (lambda ()
+     (let* ((target (if (file-exists? file) (canonicalize-path file) file))
+            (port (mkstemp (in-vicinity (dirname target) ".reprise-XXXXXX")))
+            (draft (port-filename port)))
+       (unwind-protect
+           (begin
+             (setvbuf port 'none)
+             (for-each (lambda (bytes) (put-bytevector port bytes)) pieces)
+             (chmod port (if (file-exists? target)
+                             (stat:perms (stat target))
+                             (logand #o666 (lognot (umask)))))
+             (fsync port)
+             (rename-file draft target))
+         (close-port port)
+         (when (file-exists? draft)
+           (delete-file draft)))))))
+
+(define (file-signature file)
+  "Return something that changes when FILE is saved, in place or by renaming; or #f."
+  (let ((status (stat file #f)))
+    (and status
+         (map (lambda (field) (field status))
+              (list stat:ino stat:size stat:mtime stat:mtimensec)))))

@@ -1,0 +1,281 @@
+;;; The journal.  Everything that reaches the world from outside passes through
+;;; here, to be recorded; and a replay sends it all through again.
+;;;
+;;; A recording is a snapshot and a sequence of items: operations, `tick',
+;;; (restart) and (load-level FILE).  How far a recording or a replay has come is
+;;; a note in the world, so both follow it through seeks, forks and failed ticks.
+
+(define-module (reprise internal journal)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal level play)
+  #:use-module (reprise internal notes)
+  #:use-module (reprise internal operations)
+  #:use-module (reprise internal phase)
+  #:use-module (reprise internal snapshots)
+  #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
+  #:use-module (srfi srfi-9 gnu)
+  #:export (make-recording
+            recording-start
+            recording-items
+            no-cursors
+            current-cursors
+            replay-point
+            reset-journal!
+            journal!
+            happen!
+            recording?
+            start-recording!
+            stop-recording!
+            replaying?
+            replay!
+            replay-again!
+            last-recording
+            recorded-edit-slots
+            replay-end-hook
+            queue-input!
+            waiting-input
+            before-tick!
+            after-tick!))
+
+(define-record-type <recording>
+  (make-recording start items)
+  recording-object?
+  (start %recording-start)
+  (items recording-items))              ;a vector
+
+(define (recording-start object)
+  (unless (recording-object? object)
+    (fail "expected a recording, but got ~s" object))
+  (%recording-start object))
+
+(set-record-type-printer! <recording>
+  (lambda (recording port)
+    (simple-format port "#<recording of ~a ticks>"
+                   (count (lambda (item) (eq? item 'tick))
+                          (vector->list (recording-items recording))))))
+
+;; Two notes hold a cursor: a pair of a serial number and a count of items.  A
+;; jump that will recur in a replay takes them along, and any other leaves them.
+(define no-cursors '((recording . #f) (replay . #f)))
+
+(define (current-cursors)
+  (map (match-lambda ((name . _) (cons name (note name)))) no-cursors))
+
+(define serials 0)
+
+(define (new-serial!)
+  (set! serials (+ serials 1))
+  serials)
+
+(define (cursor name serial)
+  (match (note name)
+    ((owner . count) (and (eqv? owner serial) count))
+    (#f #f)))
+
+;; The snapshot of the recording that was last started or replayed, or #f.
+(define point #f)
+(define (replay-point) point)
+
+;;; Recording.
+
+(define-record-type <tape>
+  (make-tape serial start items count)
+  tape?
+  (serial tape-serial)
+  (start tape-start)
+  (items tape-items set-tape-items!)    ;the latest first
+  (count tape-count set-tape-count!))
+
+(define tape #f)
+(define latest #f)                      ;the recording last stopped or replayed
+
+(define (recording?) (and tape #t))
+(define (last-recording) latest)
+
+(define (start-recording!)
+  "Record all input and edits from now on, and make this the replay point."
+  (check-not-forked "`start-recording!'")
+  (set! point (snapshot))
+  (set! tape (make-tape (new-serial!) point '() 0))
+  (set-note! 'recording (cons (tape-serial tape) 0)))
+
+(define (wind-tape!)
+  "Wind the tape to the present, which may have gone back in time."
+  (match (cursor 'recording (tape-serial tape))
+    ((? (lambda (count) (and count (<= count (tape-count tape)))) count)
+     (set-tape-items! tape (drop (tape-items tape) (- (tape-count tape) count)))
+     (set-tape-count! tape count)
+     #t)
+    (_ #f)))
+
+(define (record! item)
+  (when (and tape (wind-tape!))
+    (set-tape-items! tape (cons item (tape-items tape)))
+    (set-tape-count! tape (+ (tape-count tape) 1))
+    (set-note! 'recording (cons (tape-serial tape) (tape-count tape)))))
+
+;; A recording can follow a jump only to a moment of its own.
+(add-hook! jump-hook
+           (lambda ()
+             (when (and tape (not (cursor 'recording (tape-serial tape))))
+               (warn-user "the game has left the recording, which starts again here")
+               (start-recording!))))
+
+(define (stop-recording!)
+  "Stop recording, and return the recording."
+  (check-not-forked "`stop-recording!'")
+  (unless tape
+    (fail "nothing is being recorded; call `start-recording!' first"))
+  (wind-tape!)
+  (set! latest (make-recording (tape-start tape) (list->vector (reverse (tape-items tape)))))
+  (set! tape #f)
+  latest)
+
+(define (journal! item)
+  "Note that ITEM has just come from outside."
+  (unless (forked?)
+    (drop-future!)
+    (record! item)))
+
+(define (happen! operation)
+  "Perform OPERATION, and between ticks put it in the journal.  It cannot be undone."
+  (perform! operation)
+  (when (editing?)
+    (journal! operation)))
+
+;;; Replaying.
+
+;; Each is #f or (serial recording loop?).  A fork may go on with the game's
+;; replay, or start its own.
+(define replay #f)
+(define fork-replay #f)
+
+(define (current-replay)
+  (find (lambda (replay) (and replay (cursor 'replay (first replay))))
+        (list replay fork-replay)))
+
+(define (replaying?)
+  "Return true if recorded events are still to come."
+  (match (current-replay)
+    ((serial recording loop?)
+     (or (and loop? (not (forked?)))
+         (< (cursor 'replay serial) (vector-length (recording-items recording)))))
+    (#f #f)))
+
+(define (recorded-edit-slots)
+  "Return how many slots of the range for edits the replay under way will take."
+  (if (replaying?)
+      (fold (lambda (item slots)
+              (match item
+                (('spawn (? pair? ids) _) (max slots (+ (%entity-slot (last ids)) 1)))
+                (_ slots)))
+            0
+            (vector->list (recording-items (second (current-replay)))))
+      0))
+
+(define replay-end-hook (make-hook))
+
+(define (recur! item)
+  (match item
+    (('restart) (enter-world! (initial-world) (current-cursors)))
+    (('load-level file) (enter-level! file))
+    (operation
+     (perform-if-possible! operation
+                           (lambda (reason)
+                             (unless (forked?)
+                               (warn-user "skipped a recorded edit before tick ~a: ~a"
+                                          (+ (%world-tick #f) 1) reason))))))
+  (journal! item))
+
+(define (play-items! last-only?)
+  "Send through the replay's items up to its next tick; if LAST-ONLY?, only if it has
+no next tick."
+  (match (current-replay)
+    (#f #t)
+    ((serial (= recording-items items) _)
+     (let* ((start (cursor 'replay serial))
+            (end (let find ((index start))
+                   (if (or (= index (vector-length items)) (eq? (vector-ref items index) 'tick))
+                       index
+                       (find (+ index 1))))))
+       (unless (and last-only? (< end (vector-length items)))
+         (do ((index start (+ index 1))) ((= index end))
+           (set-note! 'replay (cons serial (+ index 1)))
+           (recur! (vector-ref items index))))))))
+
+(define* (replay! recording #:key loop?)
+  "Go to RECORDING's replay point.  As time then goes on, its input and edits recur
+under today's code, again and again if LOOP?."
+  (let* ((start (recording-start recording))
+         (items (recording-items recording))
+         (new (list (new-serial!) recording
+                    (and loop? (memq 'tick (vector->list items)) #t))))
+    (check-between-ticks "`replay!'")
+    (if (forked?)
+        (set! fork-replay new)
+        (begin (set! replay new)
+               (set! latest recording)))
+    (enter-snapshot! start no-cursors)
+    (unless (or tape (forked?))
+      (set! point start))
+    (set-note! 'replay (cons (first new) 0))
+    (play-items! #t)))
+
+(define (replay-again!)
+  "Replay the last recording, in a loop if it was in one."
+  (replay! latest #:loop? (and replay (eq? (second replay) latest) (third replay))))
+
+(define (reset-journal!)
+  (set! tape #f)
+  (set! replay #f)
+  (set! latest #f)
+  (set! point #f))
+
+;;; Ticks.
+
+;; Live input that has yet to reach the world, the latest first.
+(define waiting '())
+
+(define (waiting-input)
+  (reverse waiting))
+
+(define (queue-input! name value)
+  "Hold the input NAME with VALUE for the next tick that no replay supplies."
+  (set! waiting
+        (cons (list 'input name value)
+              (match waiting
+                ((('input 'mouse _) . earlier) (if (eq? name 'mouse) earlier waiting))
+                (_ waiting)))))
+
+(define (before-tick!)
+  (match (current-replay)
+    ((serial recording #t)
+     (when (and (not (forked?))
+                (= (cursor 'replay serial) (vector-length (recording-items recording))))
+       (replay! recording #:loop? #t)))
+    (_ #t))
+  (play-items! #f)
+  (unless (or (forked?) (null? waiting) (replaying?))
+    (let ((input (waiting-input)))
+      (set! waiting '())
+      (for-each happen! input))))
+
+(define (after-tick! jump)
+  "Note that a tick has run, and call JUMP, which it asked for, unless that is #f."
+  (define was-replaying? (replaying?))
+  (match (current-replay)
+    ((serial recording _)
+     (set-note! 'replay (cons serial (min (+ (cursor 'replay serial) 1)
+                                          (vector-length (recording-items recording))))))
+    (#f #t))
+  (unless (forked?)
+    (record! 'tick))
+  (when jump
+    (jump))
+  (when was-replaying?
+    (play-items! #t)
+    (unless (or (forked?) (replaying?))
+      (run-hook replay-end-hook))))

@@ -1,0 +1,239 @@
+;;; Level files: reading one as entries, and writing entries back into one.
+;;;
+;;; A level is a list of entries.  One is (NAME . SPECS) for an entity, or
+;;; ((resource NAME) PART) for a resource.
+
+(define-module (reprise internal level format)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal components)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal handles)
+  #:use-module (reprise internal level text)
+  #:use-module (reprise internal places)
+  #:use-module (reprise internal registry)
+  #:use-module (reprise internal specs)
+  #:use-module (rnrs bytevectors)
+  #:use-module (srfi srfi-1)
+  #:export (empty-level-text
+            parse-level
+            rewrite-level))
+
+(define version 1)
+
+(define empty-level-text
+  (string->utf8 (simple-format #f "(reprise-level ~a)\n" version)))
+
+(define (complain node template . arguments)
+  (apply fail-at (node-place node) template arguments))
+
+(define (forms-of bytes file)
+  "Return the nodes of the level in BYTES, after its heading."
+  (match (read-nodes bytes file 2)
+    (() (fail-at (make-place file 1 0) "the file is empty; a level starts with \
+(reprise-level ~a)" version))
+    ((heading . forms)
+     (match (node-datum heading)
+       (('reprise-level (? (lambda (number) (eqv? number version)))) forms)
+       (('reprise-level (? exact-integer? (? (lambda (n) (> n version)) number)))
+        (complain heading "this level is of format ~a, and this Reprise reads up to ~a; \
+use a newer Reprise" number version))
+       (_ (complain heading "a level starts with (reprise-level ~a)" version))))))
+
+(define (field-nodes node)
+  "Return the fields of the part NODE, each as a list of its name and two nodes."
+  (let loop ((nodes (cdr (or (node-children node) '(bare)))))
+    (match nodes
+      (() '())
+      (((and key (= node-datum (? keyword? keyword))) value . rest)
+       (cons (list (keyword->symbol keyword) key value) (loop rest)))
+      ((other . _)
+       (complain other "expected a keyword and a value, such as #:x 3, at ~s"
+                 (node-datum other))))))
+
+(define (node-head node)
+  (match (node-datum node)
+    ((or (? symbol? name) ((? symbol? name) . _)) name)
+    (other (complain node "expected a template or a part, not ~s" other))))
+
+(define (unquoted datum)
+  (match datum (('quote datum) datum) (_ datum)))
+
+;;; Reading.
+
+(define (at-node node thunk)
+  "Call THUNK, and put any error of the engine's that it raises at NODE."
+  (with-exception-handler (lambda (error) (complain node "~a" (reprise-error-text error)))
+    thunk
+    #:unwind? #t #:unwind-for-type 'reprise-error))
+
+(define (require-named node name . kinds)
+  (at-node node (lambda () (apply require-definition name kinds))))
+
+(define (parse-part node kind names)
+  (define owner (definition-handle (require-named node (node-head node) kind)))
+  (define (parse-value field node)
+    (let ((value (unquoted (node-datum node))))
+      (match (cons (field-type owner field) value)
+        (('entity . #f) #f)
+        (('entity 'named name)
+         (unless (hashq-ref names name)
+           (complain node "this level has no entity named `~a'~a" name
+                     (suggestion name (hash-map->list (lambda (name _) name) names))))
+         value)
+        (('entity . _) (complain node "an entity is (named NAME) or #f, not ~s" value))
+        (_ (at-node node (lambda () (%coerce (schema-of owner) field value)))))))
+  (cons (handle-name owner)
+        (merge-fields
+         '()
+         (map (match-lambda
+                ((name key value)
+                 (let ((field (or (current-field-name owner name)
+                                  (complain key "`~a' has no field `~a'~a" (handle-name owner)
+                                            name (suggestion name (field-names owner))))))
+                   (cons field (parse-value field value)))))
+              (field-nodes node)))))
+
+(define (parse-spec node names)
+  (match (node-datum node)
+    (('not (? symbol? name)) (require-named node name 'component) (list 'not name))
+    ((? symbol? name)
+     (match (definition-kind (require-named node name 'template 'component))
+       ('template name)
+       ('component (list name))))
+    (_ (parse-part node 'component names))))
+
+(define (form-entries form)
+  "Return a list of a key, a node and its specs' nodes for each entry in FORM."
+  (match (cons (node-datum form) (node-children form))
+    ((('entity (? symbol? name) . _) _ _ . specs) (list (list name form specs)))
+    ((('resource . _) _ . parts)
+     (map (lambda (part) (list (list 'resource (node-head part)) form (list part))) parts))
+    (_ (complain form "expected (entity NAME ...) or (resource PART), not ~s"
+                 (node-datum form)))))
+
+(define (parse-level bytes file)
+  "Return the entries of the level in BYTES, which are those of FILE."
+  (define entries (append-map form-entries (forms-of bytes file)))
+  (define seen (make-hash-table))
+  (define names (make-hash-table))
+  (for-each (match-lambda
+              ((key form _)
+               (and=> (hash-ref seen key)
+                      (lambda (earlier)
+                        (complain form "`~a' is already on line ~a"
+                                  (if (pair? key) (cadr key) key)
+                                  (place-line (node-place earlier)))))
+               (hash-set! seen key form)
+               (when (symbol? key)
+                 (hashq-set! names key #t))))
+            entries)
+  (map (match-lambda
+         (((? symbol? name) _ specs)
+          (cons name (map (lambda (spec) (parse-spec spec names)) specs)))
+         ((key _ (part)) (list key (parse-part part 'resource names))))
+       entries))
+
+;;; Writing.
+
+(define (value->text name field value)
+  (object->string
+   (match (cons (field-type (owner-named name) field) value)
+     (((or 'f64 'f32) . (? integer?))
+      (if (and (< (abs value) 1e9) (not (eqv? value -0.0))) (inexact->exact value) value))
+     ((_ 'quote _) (list 'quote value))
+     (_ value))))
+
+(define (fields->text name fields)
+  (string-concatenate
+   (map (match-lambda
+          ((field . value)
+           (simple-format #f " ~s ~a" (symbol->keyword field) (value->text name field value))))
+        fields)))
+
+(define (spec->text spec)
+  (match spec
+    ((or (? symbol?) ('not (? symbol?))) (object->string spec))
+    ((name) (object->string name))
+    ((name . fields) (simple-format #f "(~s~a)" name (fields->text name fields)))))
+
+(define (specs->text specs)
+  (string-join (map spec->text specs) " " 'prefix))
+
+(define (entry->text entry)
+  (match entry
+    (((? symbol? name) . specs) (simple-format #f "(entity ~s~a)" name (specs->text specs)))
+    ((_ . specs) (simple-format #f "(resource~a)" (specs->text specs)))))
+
+(define (part-changes bytes node name fields)
+  (define owner (owner-named name))
+  (define (says? node field value)
+    (let ((written (unquoted (node-datum node))))
+      (or (equal? written value)
+          (equal? (false-if-exception (list (%coerce (schema-of owner) field written)))
+                  (list value)))))
+  (let loop ((nodes (reverse (field-nodes node))) (left fields) (changes '()))
+    (match nodes
+      (()
+       (cons (cond ((null? left) (inserting 0 ""))
+                   ((node-children node)
+                    (inserting (node-end (last (node-children node)))
+                               (fields->text name left)))
+                   (else (replacing node (spec->text (cons name left)))))
+             changes))
+      (((written key value) . earlier)
+       (match (assq (current-field-name owner written) left)
+         (#f (loop earlier left (cons* (deleting bytes key) (deleting bytes value) changes)))
+         ((and given (field . new))
+          (loop earlier (delq given left)
+                (if (says? value field new)
+                    changes
+                    (cons (replacing value (value->text name field new)) changes)))))))))
+
+(define (specs-changes bytes end nodes specs)
+  "Return the changes that turn NODES, which follow the offset END, into SPECS."
+  (define (same-kind? node)
+    (match-lambda
+      ((and spec (or (? symbol?) ('not (? symbol?)))) (equal? spec (node-datum node)))
+      ((name . _) (eq? name (node-head node)))))
+  (match nodes
+    (() (list (inserting end (specs->text specs))))
+    ((node . rest)
+     (call-with-values (lambda () (break (same-kind? node) specs))
+       (match-lambda*
+         ((_ ()) (cons (deleting bytes node) (specs-changes bytes end rest specs)))
+         ((new (spec . later))
+          `(,(inserting end (specs->text new))
+            ,@(match spec
+                ((or (? symbol?) ('not (? symbol?))) '())
+                ((name . fields) (part-changes bytes node name fields)))
+            ,@(specs-changes bytes (node-end node) rest later))))))))
+
+(define (rewrite-level bytes file entries)
+  "Return BYTES, a level that was read from FILE, changed as little as it takes to
+hold ENTRIES.  New ones go at the end."
+  (define wanted (make-hash-table))
+  (define newline (line-ending bytes))
+  (define size (bytevector-length bytes))
+  (define (changes key form nodes)
+    (let ((specs (hash-ref wanted key)))
+      (hash-remove! wanted key)
+      (cond (specs (specs-changes bytes
+                                  (node-end (list-ref (node-children form)
+                                                      (if (symbol? key) 1 0)))
+                                  nodes specs))
+            ((or (symbol? key) (= 2 (length (node-children form))))
+             (list (deleting bytes form)))
+            (else (list (deleting bytes (car nodes)))))))
+  (for-each (match-lambda ((key . specs) (hash-set! wanted key specs))) entries)
+  (let* ((changes (append-map (lambda (entry) (apply changes entry))
+                              (append-map form-entries (forms-of bytes file))))
+         (lines (filter-map (lambda (entry)
+                              (and (hash-ref wanted (car entry))
+                                   (string-append (entry->text entry) newline)))
+                            entries))
+         (unended? (and (pair? lines) (not (= (bytevector-u8-ref bytes (- size 1)) 10)))))
+    (splice bytes
+            (append changes
+                    (list (inserting size (string-concatenate
+                                           (if unended? (cons newline lines) lines))))))))

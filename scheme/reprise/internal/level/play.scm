@@ -1,0 +1,135 @@
+;;; Levels in the world: the initial state, and going from one level to the next.
+
+(define-module (reprise internal level play)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal components)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal files)
+  #:use-module (reprise internal level store)
+  #:use-module (reprise internal notes)
+  #:use-module (reprise internal operations)
+  #:use-module (reprise internal origins)
+  #:use-module (reprise internal phase)
+  #:use-module (reprise internal places)
+  #:use-module (reprise internal settings)
+  #:use-module (reprise internal specs)
+  #:use-module (srfi srfi-1)
+  #:export (game-folder
+            find-level-file
+            portable-file
+            current-level
+            set-starting-level!
+            initial-world
+            enter-level!
+            first-tick?
+            named))
+
+;; The folder of the game's main file, or #f.
+(define game-folder (make-parameter #f))
+
+(define (find-level-file name)
+  "Return the absolute name of the level that the user's code calls NAME: beside that
+code, in the game's folder, or else in the current one."
+  (unless (string? name)
+    (fail "expected the name of a level's file, but got ~s" name))
+  (absolute-name
+   (or (find file-exists?
+             (cons (file-beside (or (current-place) (and=> (current-activity) activity-place))
+                                name)
+                   (if (game-folder) (list (in-vicinity (game-folder) name)) '())))
+       name)))
+
+;; Worlds and recordings name a level from the game's folder, which may move.
+(define (portable-file file)
+  (let ((prefix (and file (game-folder) (string-append (game-folder) "/"))))
+    (if (and prefix (string-prefix? prefix file))
+        (string-drop file (string-length prefix))
+        file)))
+
+(define (level-in file)
+  (open-level (if (and file (not (absolute-file-name? file)))
+                  (in-vicinity (or (game-folder) (getcwd)) file)
+                  file)))
+
+(define (current-level)
+  (level-in (note 'level)))
+
+(define (populate! level)
+  (define entries (level-entries level))
+  (set-note! 'level (portable-file (level-file level)))
+  (%ledger-trim! %names 0)
+  (for-each claim-name! (filter symbol? (map car entries)))
+  (for-each (match-lambda
+              (((? symbol? name) . specs) (perform! (list 'enlist name specs)))
+              ((_ (name . fields))
+               (let ((defaults (map (lambda (field)
+                                      (cons field (%default (schema-named name) field)))
+                                    (field-names (owner-named name)))))
+                 (perform! (list 'resource (cons name (merge-fields defaults fields)))))))
+            entries))
+
+(define (latest level)
+  "Return LEVEL, up to date with its file unless that is broken."
+  (catch 'reprise-error
+    (lambda () (sync-level! level))
+    (lambda (_ message) (warn-user "~a; the level stays as it was" message)))
+  level)
+
+;;; Starting.
+
+;; The file that `restart!' was given, and the one that it took the place of.
+(define chosen #f)
+
+(define (set-starting-level! file)
+  "Start in FILE until `define-game' names another; or if it is #f, in that one."
+  (when file
+    (sync-level! (open-level file)))
+  (set! chosen (and file (cons file (settings-level (current-settings))))))
+
+(define (starting-level)
+  (let ((declared (settings-level (current-settings))))
+    (open-level (if (and chosen (equal? (cdr chosen) declared)) (car chosen) declared))))
+
+(define (world-of level)
+  (let ((world (%new-world (settings-seed (current-settings)) 0))
+        (built? #f))
+    (unwind-protect (begin (call-in-world world (lambda () (catch-up!) (populate! level)))
+                           (set! built? #t)
+                           world)
+      (unless built?
+        (%release-world! world)))))
+
+(define (initial-world)
+  "Return a new world in the initial state."
+  (world-of (latest (starting-level))))
+
+;; A conversion may no more change a level than the present.
+(add-hook! conversion-hook
+           (lambda (convert!)
+             (for-each (lambda (level)
+                         (and=> (false-if-exception (world-of level))
+                                (lambda (world)
+                                  (unwind-protect (convert! world)
+                                    (%release-world! world)))))
+                       (open-levels))))
+
+;;; Going on.
+
+(define (enter-level! file)
+  "Replace the entities with those of the level in FILE."
+  (let ((level (if (forked?) (level-in file) (latest (level-in file)))))
+    (for-each (lambda (entity) (%despawn! entity #f)) (%matches '() '()))
+    (%ledger-put! %level 'visit (+ (or (%ledger-ref %level 'visit) 0) 1))
+    (%ledger-put! %level 'began (%world-tick #f))
+    (populate! level)))
+
+(define (first-tick?)
+  (= (%world-tick #f) (+ (or (%ledger-ref %level 'began) 0) 1)))
+
+(define (named name)
+  "Return the entity that the current level calls NAME, or #f if none is alive."
+  (unless (symbol? name)
+    (fail "`named' takes a symbol, not ~s" name))
+  (let ((entity (%ledger-ref %names name)))
+    (and (%alive? entity) entity)))

@@ -1,0 +1,136 @@
+;;; The levels that are open: each one's file, and its edits that are not saved.
+;;; Neither is ever lost to the other.
+
+(define-module (reprise internal level store)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal files)
+  #:use-module (reprise internal level entries)
+  #:use-module (reprise internal level format)
+  #:use-module (reprise internal registry)
+  #:use-module (rnrs bytevectors)
+  #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
+  #:export (open-level
+            open-levels
+            unopened-files
+            level-file
+            level-entries
+            set-level-entries!
+            sync-level!
+            write-level!
+            recover-levels!))
+
+(define-record-type <level>
+  (make-level file text saved entries copied updated)
+  level?
+  (file level-file)                     ;#f for a game without one
+  (text level-text set-level-text!)     ;the file's bytes, when last read or written
+  (saved %level-saved set-level-saved!) ;the entries in them
+  (entries %level-entries set-level-entries!)
+  (copied level-copied set-level-copied!) ;the bytes last written to another file
+  (updated level-updated set-level-updated!)) ;a cache for `level-entries'
+
+;; Levels follow the definitions when they are next looked at, so that a
+;; definition that is taken back has cost them nothing.
+(define (level-saved level)
+  (update-entries (%level-saved level)))
+
+(define (level-entries level)
+  (match (level-updated level)
+    ((known entries updated)
+     (=> next)
+     (if (and (eq? known (edition)) (eq? entries (%level-entries level))) updated (next)))
+    (_ (let ((updated (update-entries (%level-entries level))))
+         (set-level-updated! level (list (edition) (%level-entries level) updated))
+         updated))))
+
+(define levels '())
+
+(define (open-levels)
+  levels)
+
+;; Files that could not be opened as levels.  The game may be waiting for one.
+(define unopened '())
+(define (unopened-files) unopened)
+
+(define (read-text file)
+  (read-bytes file 16))
+
+(define (open-level file)
+  "Return the level in FILE, an absolute name or #f, reading it if it is not open."
+  (or (find (lambda (level) (equal? (level-file level) file)) levels)
+      (let* ((text (begin (set! unopened (lset-adjoin equal? unopened file))
+                          (if file (read-text file) empty-level-text)))
+             (entries (parse-level text file))
+             (level (make-level file text entries entries #f #f)))
+        (set! unopened (delete file unopened))
+        (set! levels (cons level levels))
+        level)))
+
+(define (current-text level)
+  (rewrite-level (level-text level) (level-file level) (level-entries level)))
+
+(define (unsaved level)
+  (entries-differences (level-saved level) (level-entries level)))
+
+(define (recover! level folder)
+  "Write LEVEL to a new file, beside its own or else in FOLDER, and return the name."
+  (let* ((own (or (level-file level) (in-vicinity folder "level.scm")))
+         (stem (in-vicinity (dirname own) (basename own ".scm")))
+         (file (let loop ((number 1))
+                 (let ((file (simple-format #f "~a.recovered~a.scm" stem
+                                            (if (= number 1) "" (- number)))))
+                   (if (file-exists? file) (loop (+ number 1)) file)))))
+    (replace-file! file (current-text level))
+    file))
+
+(define (sync-level! level)
+  "Take in what has changed in LEVEL's file, keeping its unsaved edits.  Where both
+changed an entry the file wins, and the level as it was goes to a recovery file.
+Return the name of that, or #f."
+  (define file (level-file level))
+  (define text (and file (file-exists? file) (read-text file)))
+  (and text
+       (not (equal? text (level-text level)))
+       (let* ((theirs (parse-level text file))
+              (changed (entries-differences (level-saved level) theirs)))
+         (define (conflict? ours)
+           (match (assoc (car ours) changed)
+             (#f #f)
+             ((_ _ specs) (not (equal? specs (third ours))))))
+         (call-with-values (lambda () (partition conflict? (unsaved level)))
+           (lambda (conflicts kept)
+             (let ((recovery (and (pair? conflicts) (recover! level #f))))
+               (set-level-text! level text)
+               (set-level-saved! level theirs)
+               (set-level-entries! level (patch-entries theirs kept))
+               (when recovery
+                 (warn-user "~a changed on disk where it had unsaved edits (~a); the level \
+with those edits is in ~a" file (map car conflicts) recovery))
+               recovery))))))
+
+(define (write-level! level file)
+  "Write LEVEL to FILE, an absolute name.  Its own must have been synced."
+  (let ((text (current-text level)))
+    (replace-file! file text)
+    (if (equal? file (level-file level))
+        (begin (set-level-text! level text)
+               (set-level-saved! level (level-entries level)))
+        (set-level-copied! level text))))
+
+(define (recover-levels! folder)
+  "Put each level that has unsaved edits in a recovery file, and say so.  FOLDER is
+for a level that has no file, or #f to let that go."
+  (for-each (lambda (level)
+              (unless (or (null? (unsaved level))
+                          (not (or folder (level-file level)))
+                          (equal? (current-text level) (level-copied level)))
+                (catch 'reprise-error
+                  (lambda ()
+                    (warn-user "the level has unsaved edits; they are in ~a"
+                               (recover! level folder)))
+                  (lambda (_ message)
+                    (warn-user "~a; here is the level with its unsaved edits:" message)
+                    (display (utf8->string (current-text level)) (current-error-port))))))
+            levels))

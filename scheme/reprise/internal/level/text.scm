@@ -1,0 +1,125 @@
+;;; Scheme data with the bytes that they were read from, so that a file can be
+;;; changed in place and keep its layout and comments.
+
+(define-module (reprise internal level text)
+  #:use-module (ice-9 binary-ports)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 rdelim)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal places)
+  #:use-module (rnrs bytevectors)
+  #:use-module (srfi srfi-9)
+  #:export (read-nodes
+            node-datum
+            node-children
+            node-place
+            node-start
+            node-end
+            line-ending
+            replacing
+            inserting
+            deleting
+            splice))
+
+(define-record-type <node>
+  (make-node datum children place start end)
+  node?
+  (datum node-datum)
+  (children node-children)              ;#f unless it is a list that was looked into
+  (place node-place)
+  (start node-start)                    ;offsets in the bytes
+  (end node-end))
+
+(define (read-nodes bytes file depth)
+  "Return the data in BYTES, which are those of FILE, as nodes.  Lists have nodes for
+their elements, to DEPTH levels."
+  (define port (open-bytevector-input-port bytes))
+  (define (here)
+    (make-place file (+ (port-line port) 1) (port-column port)))
+  (define (skip-block-comment place)
+    (match (read-char port)
+      ((? eof-object?) (fail-at place "this comment is never closed"))
+      (#\| (if (eqv? (peek-char port) #\#) (read-char port) (skip-block-comment place)))
+      (#\# (when (eqv? (peek-char port) #\|)
+             (read-char port)
+             (skip-block-comment place))
+           (skip-block-comment place))
+      (_ (skip-block-comment place))))
+  (define (skip-blanks)
+    (match (peek-char port)
+      ((? eof-object? end) end)
+      ((? char-whitespace?) (read-char port) (skip-blanks))
+      (#\; (read-line port) (skip-blanks))
+      (#\# (read-char port)
+           (match (peek-char port)
+             (#\| (read-char port) (skip-block-comment (here)) (skip-blanks))
+             (#\; (read-char port) (read port) (skip-blanks))
+             (_ (unread-char #\# port) #\#)))
+      (next next)))
+  (define (read-until closer opened depth)
+    (let loop ((nodes '()))
+      (let ((next (skip-blanks)))
+        (cond ((eqv? next closer) (read-char port) (reverse! nodes))
+              ((eof-object? next) (fail-at opened "this list is never closed"))
+              (else (loop (cons (read-node next depth) nodes)))))))
+  (define (read-node next depth)
+    (let ((place (here))
+          (start (ftell port))
+          (closer (and (> depth 0) (assv-ref '((#\( . #\)) (#\[ . #\])) next))))
+      (if closer
+          (let ((children (begin (read-char port) (read-until closer place (- depth 1)))))
+            (make-node (map node-datum children) children place start (ftell port)))
+          (let ((datum (read port)))
+            (make-node datum #f place start (ftell port))))))
+  (set-port-filename! port file)
+  (set-port-encoding! port "UTF-8")
+  (set-port-conversion-strategy! port 'error)
+  (catch 'decoding-error
+    (lambda () (read-until the-eof-object #f depth))
+    (lambda _ (fail-at (here) "this is not UTF-8 text; save the file as UTF-8"))))
+
+;;; Changing.  A change is a list of a start, an end, and the text to put there.
+
+(define (byte-at bytes offset)
+  (and (< -1 offset (bytevector-length bytes))
+       (integer->char (bytevector-u8-ref bytes offset))))
+
+(define (line-ending bytes)
+  (let loop ((offset 0))
+    (match (byte-at bytes offset)
+      (#\return "\r\n")
+      ((or #f #\newline) "\n")
+      (_ (loop (+ offset 1))))))
+
+(define (replacing node text)
+  (list (node-start node) (node-end node) text))
+
+(define (inserting offset text)
+  (list offset offset text))
+
+(define (deleting bytes node)
+  "Return the change that removes NODE from BYTES, with its line if it has one to
+itself.  Comments beside it stay."
+  (define (skip offset step)
+    (if (memv (byte-at bytes offset) '(#\space #\tab #\return))
+        (skip (+ offset step) step)
+        offset))
+  (let* ((before (skip (- (node-start node) 1) -1))
+         (after (skip (node-end node) 1))
+         (first? (memv (byte-at bytes before) '(#f #\newline))))
+    (cond ((not first?) (list (+ before 1) (node-end node) ""))
+          ((eqv? (byte-at bytes after) #\newline) (list (+ before 1) (+ after 1) ""))
+          (else (list (node-start node) after "")))))
+
+(define (splice bytes changes)
+  "Return BYTES with CHANGES made.  Those at one offset are made in their order."
+  (call-with-output-bytevector
+   (lambda (port)
+     (let loop ((offset 0)
+                (changes (stable-sort changes (lambda (a b) (< (car a) (car b))))))
+       (match changes
+         (() (put-bytevector port bytes offset (- (bytevector-length bytes) offset)))
+         (((start end text) . rest)
+          (put-bytevector port bytes offset (max 0 (- start offset)))
+          (put-bytevector port (string->utf8 text))
+          (loop (max offset end) rest)))))))

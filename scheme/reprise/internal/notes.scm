@@ -1,0 +1,20 @@
+;;; Notes: what a world remembers for the engine's sake.  They travel with it
+;;; through snapshots, forks and the timeline, but are not in its hash.
+
+(define-module (reprise internal notes)
+  #:use-module (reprise internal core)
+  #:export (note
+            set-note!))
+
+;; The notes are:
+;;   level       the file of the current level
+;;   templates   the values that the templates had when its instances last followed
+;;   edition     which of this process's definitions it is up to date with
+;;   recording   how far the recording under way had come
+;;   replay      how far the replay under way had come
+
+(define (note name)
+  (%ledger-ref %notes name))
+
+(define (set-note! name value)
+  (%ledger-put! %notes name value))

@@ -1,0 +1,80 @@
+;;; Recordings on disk: a line with the format's version, then a packed datum of
+;;; the replay point's contents and the items.
+
+(define-module (reprise internal recording-file)
+  #:use-module (ice-9 iconv)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 regex)
+  #:use-module (reprise internal contents)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal faults)
+  #:use-module (reprise internal files)
+  #:use-module (reprise internal guard)
+  #:use-module (reprise internal journal)
+  #:use-module (reprise internal snapshots)
+  #:use-module (reprise internal specs)
+  #:use-module (rnrs bytevectors)
+  #:use-module (srfi srfi-1)
+  #:export (save-recording
+            load-recording))
+
+(define version 1)
+(define heading "reprise-recording ")
+
+(define (save-recording recording file)
+  "Write RECORDING to FILE."
+  (let ((start (snapshot-world (recording-start recording))))
+    (call-unhurried
+     (lambda ()
+       (replace-file! file
+                      (string->utf8 (simple-format #f "~a~a\n" heading version))
+                      (%pack (list (call-on-copy start world-contents)
+                                   (recording-items recording))))))))
+
+(define (slice bytes start end)
+  (let ((part (make-bytevector (- end start))))
+    (bytevector-copy! bytes start part 0 (- end start))
+    part))
+
+(define (body-of bytes)
+  (let* ((size (bytevector-length bytes))
+         (start (string-map (lambda (letter) (if (char=? letter #\nul) #\? letter))
+                            (bytevector->string (slice bytes 0 (min size 32)) "latin1"))))
+    (match (string-match (string-append "^" heading "([0-9]+)\n") start)
+      (#f (fail (cond ((string-prefix? start (string-append heading "1")) "it is cut short")
+                      ((string-prefix? heading start)
+                       "it is damaged; it may have been copied as text")
+                      (else "it is not a recording"))))
+      (line (let ((number (string->number (match:substring line 1))))
+              (unless (= number version)
+                (fail "it is of format ~a, and this Reprise reads up to ~a; use a newer \
+Reprise" number version))
+              (slice bytes (match:end line) size))))))
+
+(define (warn-of-strangers contents file)
+  (match (delete-duplicates
+          (remove owner-named
+                  (append-map (match-lambda ((_ _ (names . _) ...) names))
+                              (assq-ref contents 'tables))))
+    (() #t)
+    (names (warn-user "~a has components that this game does not define: ~a" file names))))
+
+(define (bytes->recording bytes file)
+  (match (%unpack (body-of bytes))
+    ((contents (? vector? items))
+     (let ((start (world->snapshot (%new-world 0 (assq-ref contents 'tick)))))
+       (fill-world! (snapshot-world start) contents)
+       (warn-of-strangers contents file)
+       (make-recording start items)))))
+
+(define (load-recording file)
+  "Return the recording in FILE."
+  (let ((bytes (read-bytes file 256)))
+    (call-catching (lambda () (call-unhurried (lambda () (bytes->recording bytes file))))
+                   (lambda (fault)
+                     (let ((error (fault-exception fault)))
+                       (fail "cannot read the recording ~a: ~a" file
+                             (if (reprise-error? error)
+                                 (reprise-error-text error)
+                                 "it is damaged")))))))

@@ -1,0 +1,84 @@
+;;; The REPL's commands that control and inspect the game.
+
+(define-module (reprise internal repl controls)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal inspect)
+  #:use-module (reprise internal journal)
+  #:use-module (reprise internal mailbox)
+  #:use-module (reprise internal repl evaluate)
+  #:use-module (reprise internal settings)
+  #:use-module (reprise internal time)
+  #:export (time-commands))
+
+(define (say-where)
+  (simple-format #t "Tick ~a~a~a~a.~%" (current-tick)
+                 (if (paused?) ", paused" "")
+                 (if (recording?) ", recording" "")
+                 (if (replaying?) ", replaying" "")))
+
+(define (control procedure)
+  "Make a command of PROCEDURE, which takes the list of arguments and returns a list
+of values."
+  (lambda (module arguments)
+    (call-on-game-thread
+     (lambda ()
+       (let ((results (procedure arguments)))
+         (say-where)
+         results)))))
+
+(define (plain thunk)
+  (control (match-lambda
+             (() (thunk) '())
+             (_ (fail "this command takes no arguments")))))
+
+(define (paused-for procedure default)
+  (control (match-lambda
+             ((and arguments (or () (_)))
+              (pause!)
+              (procedure (if (null? arguments) (default) (car arguments)))
+              '())
+             (_ (fail "this command takes one number of ticks")))))
+
+(define record
+  (match-lambda
+    (() (if (recording?)
+            (list (stop-recording!))
+            (begin (start-recording!) '())))
+    (_ (fail "this command takes no arguments"))))
+
+(define replay
+  (match-lambda
+    ((and arguments (or () ('loop)))
+     (replay! (cond ((recording?) (stop-recording!))
+                    ((last-recording))
+                    (else (fail "nothing has been recorded; use ,record")))
+              #:loop? (pair? arguments))
+     (resume!)
+     '())
+    (_ (fail "this command takes only the word `loop'"))))
+
+(define (query module terms)
+  (evaluate (datum->syntax
+             #f
+             `(let ((%found '()))
+                ((@ (reprise) for-each-entity) ((entity %entity) ,@terms)
+                 (set! %found (cons %entity %found)))
+                ((@ (reprise internal inspect) print-entities) (reverse %found))))
+            module)
+  '())
+
+;; Each has a name, its usage, a summary, and a procedure of the session's module
+;; and the data on the rest of the line.
+(define time-commands
+  `((pause ",pause" "Stop time." ,(plain pause!))
+    (resume ",resume" "Let time go on." ,(plain resume!))
+    (step ",step [N]" "Pause, and run one tick or N." ,(paused-for step! (const 1)))
+    (rewind ",rewind [N]" "Pause, and go back a second or N ticks."
+            ,(paused-for rewind! (lambda () (seconds 1))))
+    (restart ",restart" "Return to the initial state." ,(plain restart!))
+    (record ",record" "Start recording, or stop." ,(control record))
+    (replay ",replay [loop]" "Play the last recording, once or in a loop." ,(control replay))
+    (systems ",systems" "List the systems, in running order."
+             ,(lambda _ (call-on-game-thread print-systems) '()))
+    (query ",query TERM ..." "Print the entities that match." ,query)))

@@ -1,0 +1,105 @@
+;;; One tick: its stages, undoing one that fails, and checking that it repeats.
+
+(define-module (reprise internal tick)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal differences)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal faults)
+  #:use-module (reprise internal guard)
+  #:use-module (reprise internal handles)
+  #:use-module (reprise internal input)
+  #:use-module (reprise internal journal)
+  #:use-module (reprise internal level play)
+  #:use-module (reprise internal phase)
+  #:use-module (reprise internal repairs)
+  #:use-module (reprise internal rules)
+  #:use-module (reprise internal snapshots)
+  #:use-module (reprise internal systems)
+  #:use-module (srfi srfi-9)
+  #:export (tick!
+            ask-for-level!
+            ask-for-jump!
+            check-determinism))
+
+;; What the running tick has asked to happen when it ends.
+(define-record-type <wishes>
+  (make-wishes level jump)
+  wishes?
+  (level wished-level set-wished-level!) ;a file
+  (jump wished-jump set-wished-jump!))  ;a thunk
+
+(define %wishes (make-fluid #f))
+
+(define (ask-for-level! file) (set-wished-level! (fluid-ref %wishes) file))
+(define (ask-for-jump! thunk) (set-wished-jump! (fluid-ref %wishes) thunk))
+
+(define rules-activity (make-activity "the rules" #f))
+(define repairs-activity (make-activity "the repairs" #f))
+
+(define (advance! after-stage)
+  "Run a tick, and return the jump that it asks for.  Call AFTER-STAGE on the activity
+of each system, of the rules and of the repairs, when that has run."
+  (define wishes (make-wishes #f #f))
+  (define (run! system)
+    (run-system! system)
+    (after-stage (definition-activity system)))
+  (with-fluids ((%wishes wishes))
+    (with-phase 'tick
+      (%advance!)
+      (take-input!)
+      (let ((first? (first-tick?)))
+        (when first?
+          (for-each run! (systems-of-stage 'start)))
+        (for-each run! (systems-of-stage 'update))
+        (run-rules! first?))
+      (after-stage rules-activity)
+      (run-repairs!)
+      (after-stage repairs-activity)
+      (and=> (wished-level wishes) enter-level!)))
+  (wished-jump wishes))
+
+(define check-determinism (make-parameter #f ->bool))
+
+(define (advance-twice!)
+  "Run a tick on a fork and then in earnest, and raise an error where they part."
+  (define rehearsal '())
+  (define (stage-now) (cons (%world-hash #f) (snapshot)))
+  (define (compare activity)
+    (match rehearsal
+      (((hash . then) . rest)
+       (set! rehearsal rest)
+       (unless (= hash (%world-hash #f))
+         (with-activity activity
+           (fail "tick ~a came out differently when it was run twice: ~a; keep what \
+changes in a component or a resource, not in a variable"
+                 (%world-tick #f)
+                 (car (append (diff-worlds then (snapshot)) '("the hash differs"))))))
+       (release-snapshot! then))))
+  (call-on-copy #f (lambda ()
+                     (advance! (lambda (_) (set! rehearsal (cons (stage-now) rehearsal))))))
+  (set! rehearsal (reverse rehearsal))
+  (advance! compare))
+
+(define (advance-once!)
+  (advance! identity))
+
+(define (tick!)
+  "Run one tick.  However it fails to reach its end, the world is as it was."
+  (before-tick!)
+  (let ((before (%copy-world #f))
+        (jump 'unfinished))
+    (unwind-protect
+        (set! jump (call-guarded (time-limit)
+                                 (if (and (check-determinism) (not (forked?)))
+                                     advance-twice!
+                                     advance-once!)
+                                 raise-fault))
+      (when (eq? jump 'unfinished)
+        (%swap-world! before)
+        (%release-world! before)))
+    ;; A guard around the caller must not stop the books half kept.
+    (call-with-blocked-asyncs
+     (lambda ()
+       (pass-tick! before)
+       (after-tick! jump)))))

@@ -1,0 +1,74 @@
+;;; Reloading the game's files when they are saved.
+;;;
+;;; A thread looks at each file by name, ten times a second, so it sees a save
+;;; however the editor makes it.  A file is read once it has stopped changing.
+
+(define-module (reprise internal watcher)
+  #:use-module (ice-9 threads)
+  #:use-module (reprise internal edits)
+  #:use-module (reprise internal faults)
+  #:use-module (reprise internal files)
+  #:use-module (reprise internal guard)
+  #:use-module (reprise internal level store)
+  #:use-module (reprise internal loader)
+  #:use-module (reprise internal mailbox)
+  #:use-module (reprise internal time)
+  #:use-module (srfi srfi-1)
+  #:export (start-watching!
+            current-complaint))
+
+;; The fault of the last save, if that could not be loaded.
+(define complaint #f)
+(define (current-complaint) complaint)
+
+(define (try thunk)
+  "Call THUNK, and return true, or complain of its fault and return #f."
+  (call-catching (lambda () (thunk) #t)
+                 (lambda (fault)
+                   (set! complaint fault)
+                   (display (fault-report fault) (current-error-port))
+                   #f)))
+
+(define (watch)
+  (define seen (make-hash-table))       ;file → its signature at the last look
+  (define handled (make-hash-table))    ;level's file → the signature last read
+  (define broken '())                   ;levels
+  (define (saved? file known)
+    (let ((signature (file-signature file))
+          (last (hash-ref seen file)))
+      (hash-set! seen file signature)
+      (and signature (equal? signature last) (not (equal? signature known)))))
+  (define (level-saved? file)
+    (and (saved? file (hash-ref handled file))
+         (hash-set! handled file (hash-ref seen file))))
+  (define (reload-level level)
+    (try (lambda ()
+           (call-on-game-thread
+            (lambda ()
+              (let ((before (level-entries level)))
+                (reload-level! level)
+                (unless (equal? before (level-entries level))
+                  (code-changed!))))))))
+  (while #t
+    (usleep 100000)
+    (let* ((sources (filter-map (lambda (entry) (and (saved? (car entry) (cdr entry)) (car entry)))
+                                (source-signatures)))
+           (levels (filter (lambda (level) (and=> (level-file level) level-saved?))
+                           (open-levels))))
+      (when (any level-saved? (filter identity (unopened-files)))
+        (try (lambda () (call-on-game-thread code-changed!))))
+      (when (or (pair? sources) (pair? levels))
+        (set! complaint #f)
+        ;; Code first: a level may be waiting for a component.
+        (try (lambda () (and (reload-files sources) (call-on-game-thread code-changed!))))
+        (set! broken (remove reload-level (lset-union eq? levels broken)))
+        (force-output (current-error-port))))))
+
+(define (start-watching!)
+  (call-with-new-thread
+   (lambda ()
+     (let ((port (dup->outport 2)))     ;a port belongs to one thread
+       (set-port-encoding! port "UTF-8")
+       (parameterize ((current-error-port port)
+                      (current-warning-port port))
+         (watch))))))

@@ -1,0 +1,69 @@
+#include "time/timeline.h"
+#include "support/fixture.h"
+#include "time/archive.h"
+
+enum { BUDGET = 2 << 20, TICKS = 20000 };
+
+static void tick(rp_timeline *timeline, rp_entity entity, size_t budget) {
+    rp_world *before = rp_world_copy(world);
+    rp_world_advance(world);
+    set_x(entity, (double)rp_world_tick(world));
+    rp_timeline_pass(timeline, before, world, budget);
+}
+
+static uint64_t nearest(const rp_timeline *timeline, uint64_t wanted) {
+    return rp_world_tick(rp_timeline_nearest(timeline, wanted));
+}
+
+static void the_past_thins_out_within_its_budget(void **state) {
+    rp_timeline *timeline = rp_timeline_new();
+    const rp_entity entity = spawn_at(0);
+    assert_null(rp_timeline_nearest(timeline, 0));
+    for (int i = 0; i < TICKS; i++) {
+        tick(timeline, entity, BUDGET);
+        assert_in_range(rp_timeline_bytes(timeline), 1, BUDGET);
+    }
+    assert_int_equal(nearest(timeline, 0), 0);
+    for (uint64_t wanted = 0; wanted < TICKS; wanted++) {
+        const uint64_t found = nearest(timeline, wanted);
+        assert_true(x_of(rp_timeline_nearest(timeline, wanted), entity) == (double)found);
+        assert_in_range(llabs((long long)(found - wanted)), 0, wanted > TICKS - 1000 ? 0 : 128);
+    }
+
+    rp_timeline_hold(timeline, world);
+    assert_int_equal(nearest(timeline, UINT64_MAX), TICKS);
+    assert_true(rp_timeline_drop(timeline, 5000));
+    assert_in_range(nearest(timeline, TICKS), 4700, 4999);
+    rp_timeline_free(timeline);
+}
+
+static void a_budget_of_nothing_keeps_nothing(void **state) {
+    rp_timeline *timeline = rp_timeline_new();
+    const rp_entity entity = spawn_at(0);
+    for (int i = 0; i < 10; i++)
+        tick(timeline, entity, i < 5 ? BUDGET : 0);
+    assert_null(rp_timeline_nearest(timeline, 0));
+    rp_timeline_free(timeline);
+}
+
+static void an_archive_is_whole_or_refused(void **state) {
+    static const char text[] = "to be packed, to be packed, to be packed";
+    const rp_archive packed = rp_archive_pack(text, sizeof text);
+    for (size_t size = 0; size < packed.size; size++)
+        assert_non_null(rp_archive_unpack(packed.bytes, size).error);
+    const rp_archive plain = rp_archive_unpack(packed.bytes, packed.size);
+    assert_string_equal((const char *)plain.bytes, text);
+    packed.bytes[packed.size / 2] ^= 1;
+    assert_non_null(rp_archive_unpack(packed.bytes, packed.size).error);
+    free(packed.bytes);
+    free(plain.bytes);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(the_past_thins_out_within_its_budget),
+        TEST(a_budget_of_nothing_keeps_nothing),
+        TEST(an_archive_is_whole_or_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
