@@ -18,6 +18,6 @@ include build-aux/lint.mk
 
 info_TEXINFOS = doc/reprise.texi
 doc_reprise_TEXINFOS = $(addprefix doc/, starting.texi repl.texi language.texi time.texi \
-  rules.texi drawing.texi speed.texi internals.texi platformer.png)
+  recordings.texi levels.texi rules.texi drawing.texi speed.texi internals.texi platformer.png future.png)
 AM_DISTCHECK_DVI_TARGET = html
 CLEANFILES += doc/reprise.info

@@ -74,20 +74,24 @@
   (and (over?) (begin (gc) (over?))))   ;garbage is no offence
 
 (define (look-in-on guard)
-  (define (interrupt text)
+  (define (interrupt culprit text)
     (system-async-mark (lambda ()
-                         (when (memq guard (fluid-ref %enclosing))
-                           (stop guard text)))
+                         (let ((enclosing (fluid-ref %enclosing)))
+                           (when (memq guard enclosing)
+                             (stop (culprit enclosing) text))))
                        (guard-thread guard)))
   (when (or (guard-excused? guard) (not (guard-baseline guard)))
     (set-guard-baseline! guard (memory-in-use)))
   (unless (guard-excused? guard)
     (set-guard-looks! guard (+ (guard-looks guard) 1))
     (cond ((> (guard-looks guard) (* (guard-seconds guard) looks-per-second))
-           (interrupt (simple-format #f "stopped after running for ~a s; if this \
+           (interrupt (const guard)
+                      (simple-format #f "stopped after running for ~a s; if this \
 is no endless loop, raise `time-limit'" (guard-seconds guard))))
           ((hoarding? guard)
-           (interrupt (simple-format #f "stopped after taking ~a MB of memory"
+           (set-guard-baseline! guard #f)
+           (interrupt car               ;whichever noticed, the innermost is to blame
+                      (simple-format #f "stopped after taking ~a MB of memory"
                                      (ash bytes-allowed -20)))))))
 
 (define watchdog
@@ -109,7 +113,10 @@ is no endless loop, raise `time-limit'" (guard-seconds guard))))
           (lambda (exception) (pass-on exception #f (unfinished-activity)))
         (lambda ()
           (with-exception-handler
-              (lambda (exception) (pass-on exception (make-stack #t) (current-activity)))
+              (lambda (exception)
+                (if (eq? (exception-kind exception) 'stack-overflow) ;raised again
+                    (pass-on exception #f (unfinished-activity))
+                    (pass-on exception (make-stack #t) (current-activity))))
             thunk))
         #:unwind? #t))
     (lambda (_ ->fault cause stack activity)

@@ -27,7 +27,11 @@
                                              fields))))))
   (for-each (lambda (entity)
               (simple-format #t "~a~%" (entity-label entity (%origin entity)))
-              (for-each print-part (entity-parts entity)))
+              (for-each print-part
+                        (sort (entity-parts entity)
+                              (lambda (a b)
+                                (string<? (symbol->string (car a))
+                                          (symbol->string (car b)))))))
             (take entities (min count most-printed)))
   (simple-format #t "~a ~a~a~%" count (if (= count 1) "entity" "entities")
                  (if (> count most-printed)
