@@ -23,6 +23,8 @@ rp_column rp_column_share(const rp_column *column) {
 
 void rp_column_clear(rp_column *column) {
     for (uint32_t i = 0; i < rp_chunks_for(column->length); i++)
+        __builtin_prefetch(column->chunks[i], 1); /* each is in a page of its own */
+    for (uint32_t i = 0; i < rp_chunks_for(column->length); i++)
         rp_chunk_drop(column->chunks[i]);
     free(column->chunks);
     *column = rp_column_empty(column->heap, column->type);

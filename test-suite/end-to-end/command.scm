@@ -14,8 +14,8 @@
        "a b" "--c"))
 (test-match "an error in a script is located" "^1 before.*/script.scm:3: .*Wrong type"
   (status-and-output (script "(display \"before\")" "" "(car 1)" "(display \"after\")")))
-(test-match "so is one in reading it" "^1 .*/script.scm:3:1: unexpected end"
-  (status-and-output (script "1" "(unclosed")))
+(test-match "so is one in reading it" "^1 .*/script.scm:2: this form is never closed"
+  (status-and-output (script "1" "(unclosed" "" "(more)")))
 
 (define (with-bytes name bytes)
   (call-with-output-file (in-scratch name) (lambda (port) (put-bytevector port bytes)))

@@ -68,6 +68,8 @@
                                "\r\n(entity key-2 key)\r\n"))
   (call-with-input-file file get-bytevector-all #:binary #t))
 
+(test-equal "so do lines that end in CR alone" clean (hash-of (string->utf8 (string-join lines "\r"))))
+
 (test-begin "errors")
 (define (test-bad name pattern . lines)
   (test-refused name (string-append "level [0-9]+.scm:" pattern) (apply open! lines)))

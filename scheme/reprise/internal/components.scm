@@ -22,7 +22,6 @@
             field-names
             current-field-name
             field-type
-            make-part
             part?
             part-component
             part-fields

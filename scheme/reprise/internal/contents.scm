@@ -7,6 +7,7 @@
   #:use-module (reprise internal phase)
   #:use-module (srfi srfi-1)
   #:export (world-contents
+            table-rows
             fill-world!))
 
 ;; Recordings hold these names.
@@ -37,35 +38,39 @@ resource, and for each field its name, type, former name and cells."
                               components)))
                     (%tables)))))
 
+(define (table-rows table)
+  "Return a list of the entity, the origin and the parts for each row of TABLE.  A
+resource has #f for an entity."
+  (match table
+    ((entities origins . components)
+     (apply map list entities origins
+            (map (match-lambda
+                   ((name _ (fields _ _ . columns) ...)
+                    (apply map (lambda (_ . cells) (cons name (map cons fields cells)))
+                           entities columns)))
+                 components)))))
+
 (define (fill-tables! tables)
-  (define schemas (make-hash-table))
-  (define (schema-for component)
-    (match component
+  (define known (make-hash-table))
+  (define schema-for
+    (match-lambda
       ((name resource? (fields types formers . _) ...)
-       (let ((key (cons name resource?)))
-         (or (hash-ref schemas key)
-             (hash-set! schemas key
-                        (%make-schema name resource? (map list fields types formers) #f)))))))
-  (define (rows component count)
-    "Return COMPONENT's part for each of COUNT rows."
-    (match component
-      ((_ _ (fields _ _ . columns) ...)
-       (let ((schema (schema-for component)))
-         (apply map (lambda (_ . cells) (cons schema (map cons fields cells)))
-                (iota count) columns)))))
-  (for-each
-   (match-lambda
-     (((#f) _ resource)
-      (match (rows resource 1)
-        (((schema . fields))
-         (%conform! #f schema)
-         (for-each (match-lambda ((field . value) (%field-set! #f schema field #f value)))
-                   fields))))
-     ((entities origins . components)
-      (apply for-each (lambda (entity origin . parts) (%spawn-as! (list entity) parts origin))
-             entities origins
-             (map (lambda (component) (rows component (length entities))) components))))
-   tables))
+       (or (hash-ref known (cons name resource?))
+           (hash-set! known (cons name resource?)
+                      (%make-schema name resource? (map list fields types formers) #f))))))
+  (define (fill-row! entity origin schemas parts)
+    (match (map (lambda (schema part) (cons schema (cdr part))) schemas parts)
+      ((? (const entity) recipe) (%spawn-as! (list entity) recipe origin))
+      (((schema . fields))
+       (%conform! #f schema)
+       (for-each (match-lambda ((field . value) (%field-set! #f schema field #f value)))
+                 fields))))
+  (for-each (lambda (table)
+              (let ((schemas (map schema-for (cddr table))))
+                (for-each (match-lambda
+                            ((entity origin . parts) (fill-row! entity origin schemas parts)))
+                          (table-rows table))))
+            tables))
 
 (define (fill! contents)
   (define (content name) (assq-ref contents name))
@@ -82,8 +87,9 @@ resource, and for each field its name, type, former name and cells."
               (content 'free-slots)))
   (for-each (match-lambda
               ((name (keys . values) ...)
-               (for-each (lambda (key value) (%ledger-append! (assq-ref ledgers name) key value))
-                         keys values)))
+               (let ((ledger (assq-ref ledgers name)))
+                 (for-each (lambda (key value) (%ledger-append! ledger key value))
+                           keys values))))
             (content 'ledgers))
   (for-each (match-lambda ((name . value) (set-note! name value))) (content 'notes))
   (fill-tables! (content 'tables)))

@@ -17,21 +17,10 @@
 
 (define (things contents)
   "Return a list of the key, the label and the parts of each entity and resource."
-  (define (parts component count)
-    (match component
-      ((name _ (fields _ _ . columns) ...)
-       (apply map (lambda (_ . cells) (cons name (map cons fields cells)))
-              (iota count) columns))))
-  (append-map (match-lambda
-                ((entities origins . components)
-                 (apply map (lambda (entity origin . parts)
-                              (if entity
-                                  (list entity (delay (entity-label entity origin)) parts)
-                                  (list (caar parts) (delay "resource") parts)))
-                        entities origins
-                        (map (lambda (component) (parts component (length entities)))
-                             components))))
-              (assq-ref contents 'tables)))
+  (map (match-lambda
+         ((#f _ part) (list (car part) (delay "resource") (list part)))
+         ((entity origin . parts) (list entity (delay (entity-label entity origin)) parts)))
+       (append-map table-rows (assq-ref contents 'tables))))
 
 (define (compare a b both one)
   "Return the differences between the alists A and B: what BOTH returns for two entries

@@ -9,7 +9,6 @@
   #:use-module (reprise internal handles)
   #:use-module (reprise internal journal)
   #:use-module (reprise internal phase)
-  #:use-module (reprise internal registry)
   #:use-module (reprise internal syntax)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)

@@ -10,7 +10,6 @@
   #:export (fault?
             fault-exception
             fault-message
-            fault-backtrace
             fault-report
             fault-quit?
             exception->fault

@@ -12,7 +12,6 @@
             definition-name
             definition-module
             definition-place
-            definition-documentation
             definition-value
             definition-activity
             definition-handle

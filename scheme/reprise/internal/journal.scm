@@ -198,7 +198,8 @@ no next tick."
     ((serial (= recording-items items) _)
      (let* ((start (cursor 'replay serial))
             (end (let find ((index start))
-                   (if (or (= index (vector-length items)) (eq? (vector-ref items index) 'tick))
+                   (if (or (= index (vector-length items))
+                           (eq? (vector-ref items index) 'tick))
                        index
                        (find (+ index 1))))))
        (unless (and last-only? (< end (vector-length items)))

@@ -184,5 +184,7 @@ that take it back.  If it cannot be done, call ON-FAILURE on the reason."
      (perform-with-inverse! (update operation)))
    (lambda (fault)
      (let ((error (fault-exception fault)))
-       (on-failure (if (reprise-error? error) (reprise-error-text error) (fault-message fault)))
+       (on-failure (if (reprise-error? error)
+                       (reprise-error-text error)
+                       (fault-message fault)))
        '()))))

@@ -17,7 +17,6 @@
   #:use-module (srfi srfi-1)
   #:export (specs->origin
             entity-name
-            entity-templates
             override!
             catch-up!))
 
@@ -57,9 +56,6 @@
 
 (define (entity-name entity)
   (and=> (%origin entity) first))
-
-(define (entity-templates entity)
-  (or (and=> (%origin entity) second) '()))
 
 (define (override! entity specs)
   "Note that an edit has given SPECS to ENTITY."

@@ -6,7 +6,6 @@
   #:use-module (srfi srfi-9)
   #:use-module (system vm frame)
   #:export (make-place
-            place?
             place-file
             place-line
             place-column

@@ -20,7 +20,6 @@
             removal-hook
             on-commit
             on-rollback
-            call-with-transaction
             call-with-batch
             call-replacing
             install!

@@ -15,7 +15,8 @@
   (with-activity (make-activity #f (source->place (syntax-source form)))
     (let ((unit (compile-forms (list form) module #:import import-module)))
       (call-guarded +inf.0
-                    (lambda () (car (call-noting-definitions unit (lambda () (run-unit unit)))))
+                    (lambda ()
+                      (car (call-noting-definitions unit (lambda () (run-unit unit)))))
                     raise-fault))))
 
 (define (run-script file arguments)

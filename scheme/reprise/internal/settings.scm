@@ -13,7 +13,6 @@
             current-settings
             settings-title
             settings-size
-            settings-tick-rate
             settings-seed
             settings-level
             dt

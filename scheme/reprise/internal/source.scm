@@ -3,6 +3,7 @@
 
 (define-module (reprise internal source)
   #:use-module (ice-9 match)
+  #:use-module (ice-9 rdelim)
   #:use-module (ice-9 threads)
   #:use-module (language tree-il)
   #:use-module (reprise internal errors)
@@ -14,6 +15,7 @@
   #:use-module (system base compile)
   #:use-module (system vm loader)
   #:export (call-with-source-file
+            skip-blanks
             read-form
             read-source-file
             declared-module
@@ -37,13 +39,29 @@
     (unwind-protect (proceed port)
       (close-port port))))
 
+(define (skip-blanks port)
+  "Return the next character of PORT that is no blank or comment, without reading it."
+  (match (peek-char port)
+    ((? eof-object? end) end)
+    ((? char-whitespace?) (read-char port) (skip-blanks port))
+    (#\; (read-delimited "\r\n" port) (skip-blanks port))
+    (first first)))
+
 (define (read-form port)
   "Read a form from PORT, as syntax."
-  (catch 'decoding-error
-    (lambda () (read-syntax port))
-    (lambda _
-      (fail-at (make-place (port-filename port) (+ (port-line port) 1) 0)
-               "this is not UTF-8 text; save the file as UTF-8"))))
+  (define (here)
+    (make-place (port-filename port) (+ (port-line port) 1) 0))
+  (define (read-located)
+    (skip-blanks port)
+    (let ((start (here)))
+      (catch 'read-error
+        (lambda () (read-syntax port))
+        (lambda error
+          (if (string-contains (third error) "end of input")
+              (fail-at start "this form is never closed")
+              (apply throw error))))))
+  (catch 'decoding-error read-located
+    (lambda _ (fail-at (here) "this is not UTF-8 text; save the file as UTF-8"))))
 
 (define (read-source-file file)
   (call-with-source-file file

@@ -12,8 +12,7 @@
             check-distinct
             definition-form
             identifiers-in
-            bind-fields
-            field-transformer))
+            bind-fields))
 
 (define (spelled? form word)
   (eq? (syntax->datum form) word))

@@ -4,6 +4,7 @@
 ;;; however the editor makes it.  A file is read once it has stopped changing.
 
 (define-module (reprise internal watcher)
+  #:use-module (ice-9 match)
   #:use-module (ice-9 threads)
   #:use-module (reprise internal edits)
   #:use-module (reprise internal faults)
@@ -51,7 +52,8 @@
                   (code-changed!))))))))
   (while #t
     (usleep 100000)
-    (let* ((sources (filter-map (lambda (entry) (and (saved? (car entry) (cdr entry)) (car entry)))
+    (let* ((sources (filter-map (match-lambda
+                                  ((file . known) (and (saved? file known) file)))
                                 (source-signatures)))
            (levels (filter (lambda (level) (and=> (level-file level) level-saved?))
                            (open-levels))))

@@ -60,7 +60,9 @@ primitive's name and its operands."
   (define (dividing procedure divide)
     (with-operands
      (lambda (a b)
-       `(begin (if (= ,b 0) ,(make-call source (boxed-operator procedure source) (list a b)) #f)
+       `(begin (if (= ,b 0)
+                   ,(make-call source (boxed-operator procedure source) (list a b))
+                   #f)
                ,(divide a b)))))
   (case name
     ((f+ i+) (primitive '+))

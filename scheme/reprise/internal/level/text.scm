@@ -13,7 +13,6 @@
             node-datum
             node-children
             node-place
-            node-start
             node-end
             line-ending
             replacing
@@ -49,7 +48,7 @@ their elements, to DEPTH levels."
     (match (peek-char port)
       ((? eof-object? end) end)
       ((? char-whitespace?) (read-char port) (skip-blanks))
-      (#\; (read-line port) (skip-blanks))
+      (#\; (read-delimited "\r\n" port) (skip-blanks))
       (#\# (read-char port)
            (match (peek-char port)
              (#\| (read-char port) (skip-block-comment (here)) (skip-blanks))

@@ -3,11 +3,9 @@
 
 (define-module (reprise internal repl server)
   #:use-module (ice-9 match)
-  #:use-module (ice-9 regex)
   #:use-module (ice-9 threads)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal repl session)
-  #:use-module (rnrs bytevectors)
   #:use-module (srfi srfi-9)
   #:export (open-server
             server-directions

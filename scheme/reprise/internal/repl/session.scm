@@ -12,6 +12,7 @@
   #:use-module (reprise internal repl controls)
   #:use-module (reprise internal repl evaluate)
   #:use-module (reprise internal repl geiser)
+  #:use-module (reprise internal source)
   #:use-module (reprise internal time)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
@@ -168,14 +169,6 @@ the line, and returns a list of values."
 
 ;;; The conversation.
 
-(define (skip-blanks)
-  "Return the first character of the next form or command, without reading it."
-  (match (peek-char)
-    ((? eof-object? end) end)
-    ((? char-whitespace?) (read-char) (skip-blanks))
-    (#\; (read-line) (skip-blanks))
-    (first first)))
-
 (define (discard-input)
   (when (and (char-ready?) (not (eof-object? (peek-char))))
     (read-char)
@@ -187,7 +180,7 @@ the line, and returns a list of values."
 
 (define (exchange session)
   "Read and answer once.  Return #f if the client has no more to say."
-  (match (skip-blanks)
+  (match (skip-blanks (current-input-port))
     ((? eof-object?) #f)
     (#\, (read-char) (run-command session) #t)
     (_ (let ((form (read-syntax)))
