@@ -24,7 +24,8 @@
   #:use-module (reprise internal settings)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
-  #:export (type-loop
+  #:export (untypable
+            type-loop
             loop?
             loop-body
             loop-entity
@@ -387,22 +388,28 @@ by the variables that it reads.  Otherwise return #f."
                 tree)
     types))
 
+(define (untypable code)
+  "Return the reason why CODE has to stay generic, or #f."
+  (let ((tree (code-tree code)))
+    (cond ((or (not tree) (mentions? tree (code-locals code)))
+           "it uses a local variable or macro from around its definition")
+          ((unsettled? tree code)
+           "it compares three values or more, and working them out may have effects; \
+bind them with `let*' first")
+          (else #f))))
+
 (define (type-loop code roles native?)
   "Return the <loop> of the system with CODE, whose terms have ROLES.  If it is to
-be NATIVE? and cannot be, return an obstacle.  Return #f if the code stands in the
-scope of local variables or macros that it uses."
+be NATIVE? and cannot be, return an obstacle."
   (match (code-tree code)
-    ((and tree ($ <lambda> _ _ ($ <lambda-case> _ _ _ _ _ _ (entity) body)))
-     (and (not (mentions? tree (code-locals code)))
-          (let/ec give-up
-            (let* ((pass (make-pass code roles entity (and native? give-up)
-                                    '() '() '() '() (assigned-types body) 0 #t #t #t))
-                   (body (typed-tree (type-expression pass (normalize body code)))))
-              (make-loop body entity (pass-fields pass) (pass-arguments pass)
-                         (if (pass-pure? pass)
-                             '()
-                             (delq dt-variable
-                                   (delete-duplicates (pass-variables pass) eq?)))
-                         (pass-assumptions pass)
-                         (and (pass-pure? pass) (pass-direct? pass)))))))
-    (#f #f)))
+    (($ <lambda> _ _ ($ <lambda-case> _ _ _ _ _ _ (entity) body))
+     (let/ec give-up
+       (let* ((pass (make-pass code roles entity (and native? give-up)
+                               '() '() '() '() (assigned-types body) 0 #t #t #t))
+              (body (typed-tree (type-expression pass (normalize body code)))))
+         (make-loop body entity (pass-fields pass) (pass-arguments pass)
+                    (if (pass-pure? pass)
+                        '()
+                        (delq dt-variable (delete-duplicates (pass-variables pass) eq?)))
+                    (pass-assumptions pass)
+                    (and (pass-pure? pass) (pass-direct? pass))))))))
