@@ -12,6 +12,7 @@
   #:use-module (reprise internal input)
   #:use-module (reprise internal journal)
   #:use-module (reprise internal level play)
+  #:use-module (reprise internal phase)
   #:use-module (reprise internal queries)
   #:use-module (reprise internal random)
   #:use-module (reprise internal recording-file)
@@ -85,6 +86,7 @@
                rewind!
                timeline-budget
                call-with-fork
+               forked?
                future-path
                show-future!
                hide-future!

@@ -43,7 +43,7 @@ static SCM tables(void) {
 static rp_directory *directory(void) { return *rp_world_directory(rp_world_to_read()); }
 
 static rp_range to_range(SCM range) {
-    return scm_to_unsigned_integer(range, 0, RP_RANGE_COUNT - 1);
+    return scm_to_unsigned_integer(range, RP_EDITS, RP_PLAY);
 }
 
 static SCM entity_at(SCM range, SCM slot, SCM generation) {
@@ -53,6 +53,13 @@ static SCM entity_at(SCM range, SCM slot, SCM generation) {
     return scm_from_uint64(
         rp_entity_at(to_range(range), scm_to_uint32(slot),
                      scm_to_unsigned_integer(generation, 0, RP_LAST_GENERATION)));
+}
+
+/* The id that follows from the datum KEY, on the level's VISITth loading. */
+static SCM level_entity(SCM key, SCM visit) {
+    const uint32_t slot = rp_atom_hash(rp_to_atom(key)) % RP_LEVEL_SLOTS;
+    return scm_from_uint64(rp_entity_at(
+        RP_LEVELS, slot, scm_to_unsigned_integer(visit, 0, RP_LAST_GENERATION)));
 }
 
 static SCM entity_slot(SCM entity) {
@@ -87,11 +94,11 @@ static SCM mark_slot(SCM entity, SCM free) {
 }
 
 void rp_init_contents(void) {
-    rp_define_constant("%level-range", RP_LEVELS);
     rp_define_constant("%edit-range", RP_EDITS);
     rp_define_constant("%play-range", RP_PLAY);
     rp_define_primitives((const rp_primitive[]){{"%tables", 0, tables},
                                                 {"%entity-at", 3, entity_at},
+                                                {"%level-entity", 2, level_entity},
                                                 {"%entity-slot", 1, entity_slot},
                                                 {"%slot-count", 1, slot_count},
                                                 {"%generations", 1, generations},

@@ -39,12 +39,12 @@ static moment *last_of(const era *span) {
 }
 
 static void push(era *span, moment added) {
+    span->moments = rp_reserve(span->moments, &span->capacity, span->end + 1, sizeof added);
     if (span->first > length(span)) {
         memmove(span->moments, span->moments + span->first, length(span) * sizeof added);
         span->end -= span->first;
         span->first = 0;
     }
-    span->moments = rp_reserve(span->moments, &span->capacity, span->end + 1, sizeof added);
     span->moments[span->end++] = added;
     span->bytes += added.bytes;
 }

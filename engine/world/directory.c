@@ -5,9 +5,13 @@
 
 #include <stdlib.h>
 
-enum { GENERATIONS, PLACES, ORIGINS, FREE_SLOTS, COLUMN_COUNT };
+/* A range has a row for each slot. For levels the rows are a hash table instead, whose
+ * KEYS are one more than their slots. */
+enum { GENERATIONS, PLACES, ORIGINS, FREE_SLOTS, KEYS, COLUMN_COUNT };
+enum { FIRST_LEVEL_ROWS = 16 };
 
-static const rp_type column_types[COLUMN_COUNT] = {RP_I32, RP_ENTITY, RP_VALUE, RP_I32};
+static const rp_type column_types[COLUMN_COUNT] = {RP_I32, RP_ENTITY, RP_VALUE, RP_I32,
+                                                   RP_I32};
 
 /* The places of empty slots. */
 static const rp_cell reserved = {.entity = UINT64_MAX - 1};
@@ -15,6 +19,7 @@ static const rp_cell vacant = {.entity = UINT64_MAX};
 
 struct rp_directory {
     uint32_t holders;
+    uint32_t level_keys;
     rp_column ranges[RP_RANGE_COUNT][COLUMN_COUNT];
 };
 
@@ -46,13 +51,31 @@ void rp_directory_drop(rp_directory *directory) {
     free(directory);
 }
 
+/* The row of the hash table that has KEY, or would. */
+static uint32_t probe(const rp_column *keys, int32_t key) {
+    for (uint32_t row = key; keys->length; row++) {
+        const int32_t found = rp_column_get(keys, row % keys->length).i32;
+        if (found == key || found == 0)
+            return row % keys->length;
+    }
+    return 0;
+}
+
+/* The row for ENTITY's slot, which may be past the last. */
+static uint32_t row_of(const rp_directory *directory, rp_entity entity) {
+    const uint32_t slot = rp_entity_slot(entity);
+    return range_of(entity) == RP_LEVELS
+               ? probe(&directory->ranges[RP_LEVELS][KEYS], (int32_t)slot + 1)
+               : slot;
+}
+
 bool rp_directory_find(const rp_directory *directory, rp_entity entity, rp_place *place) {
     const rp_column *columns = directory->ranges[range_of(entity)];
-    const uint32_t slot = rp_entity_slot(entity);
-    if (slot >= columns[GENERATIONS].length ||
-        (uint32_t)rp_column_get(&columns[GENERATIONS], slot).i32 != generation_of(entity))
+    const uint32_t row = row_of(directory, entity);
+    if (row >= columns[GENERATIONS].length ||
+        (uint32_t)rp_column_get(&columns[GENERATIONS], row).i32 != generation_of(entity))
         return false;
-    const uint64_t packed = rp_column_get(&columns[PLACES], slot).entity;
+    const uint64_t packed = rp_column_get(&columns[PLACES], row).entity;
     *place = (rp_place){.archetype = packed >> 32, .row = (uint32_t)packed};
     return packed < reserved.entity;
 }
@@ -64,15 +87,15 @@ uint32_t rp_directory_room(const rp_directory *directory) {
 
 bool rp_directory_admits(const rp_directory *directory, rp_entity entity) {
     const rp_column *places = &directory->ranges[range_of(entity)][PLACES];
-    const uint32_t slot = rp_entity_slot(entity);
-    return slot < RP_MOST_SLOTS && generation_of(entity) <= RP_LAST_GENERATION &&
-           (slot >= places->length ||
-            rp_column_get(places, slot).entity == reserved.entity);
+    const uint32_t row = row_of(directory, entity);
+    return rp_entity_slot(entity) < rp_range_slots(range_of(entity)) &&
+           generation_of(entity) <= RP_LAST_GENERATION &&
+           (row >= places->length || rp_column_get(places, row).entity == reserved.entity);
 }
 
 rp_atom *rp_directory_origin(const rp_directory *directory, rp_entity entity) {
     return rp_column_get(&directory->ranges[range_of(entity)][ORIGINS],
-                         rp_entity_slot(entity))
+                         row_of(directory, entity))
         .atom;
 }
 
@@ -91,6 +114,7 @@ static rp_column *own(rp_directory **directory, rp_range range) {
         shared->holders--;
         *directory = rp_allocate(1, sizeof **directory);
         (*directory)->holders = 1;
+        (*directory)->level_keys = shared->level_keys;
         for (int r = 0; r < RP_RANGE_COUNT; r++)
             for (int i = 0; i < COLUMN_COUNT; i++)
                 (*directory)->ranges[r][i] = rp_column_share(&shared->ranges[r][i]);
@@ -98,19 +122,58 @@ static rp_column *own(rp_directory **directory, rp_range range) {
     return (*directory)->ranges[range];
 }
 
-static void write_slot(rp_directory **directory, rp_entity entity, uint32_t generation,
-                       rp_cell place) {
-    rp_column *columns = own(directory, range_of(entity));
-    const uint32_t slot = rp_entity_slot(entity);
-    while (columns[PLACES].length <= slot) {
+static void extend(rp_column *columns, uint32_t rows) {
+    while (columns[PLACES].length < rows) {
         rp_column_push(&columns[GENERATIONS], (rp_cell){0});
         rp_column_push(&columns[PLACES], reserved);
         rp_column_push(&columns[ORIGINS], (rp_cell){0});
     }
-    rp_column_set(&columns[GENERATIONS], slot, (rp_cell){.i32 = (int32_t)generation});
-    rp_column_set(&columns[PLACES], slot, place);
+}
+
+static void double_table(rp_column *columns) {
+    rp_column old[COLUMN_COUNT];
+    for (int i = 0; i < COLUMN_COUNT; i++) {
+        old[i] = columns[i];
+        columns[i] = rp_column_empty(old[i].heap, old[i].type);
+    }
+    extend(columns, old[KEYS].length ? 2 * old[KEYS].length : FIRST_LEVEL_ROWS);
+    while (columns[KEYS].length < columns[PLACES].length)
+        rp_column_push(&columns[KEYS], (rp_cell){0});
+    for (uint32_t from = 0; from < old[KEYS].length; from++) {
+        const int32_t key = rp_column_get(&old[KEYS], from).i32;
+        const uint32_t to = probe(&columns[KEYS], key);
+        for (int i = 0; key && i < COLUMN_COUNT; i++)
+            if (i != FREE_SLOTS)
+                rp_column_set(&columns[i], to, rp_column_get(&old[i], from));
+    }
+    for (int i = 0; i < COLUMN_COUNT; i++)
+        rp_column_clear(&old[i]);
+}
+
+/* The row for ENTITY's slot in DIRECTORY, which is not shared, made if need be. */
+static uint32_t make_row(rp_directory *directory, rp_entity entity) {
+    rp_column *columns = directory->ranges[range_of(entity)];
+    if (range_of(entity) != RP_LEVELS) {
+        extend(columns, rp_entity_slot(entity) + 1);
+        return rp_entity_slot(entity);
+    }
+    if (2 * directory->level_keys >= columns[KEYS].length)
+        double_table(columns);
+    const uint32_t row = row_of(directory, entity);
+    directory->level_keys += rp_column_get(&columns[KEYS], row).i32 == 0;
+    rp_column_set(&columns[KEYS], row,
+                  (rp_cell){.i32 = (int32_t)rp_entity_slot(entity) + 1});
+    return row;
+}
+
+static void write_slot(rp_directory **directory, rp_entity entity, uint32_t generation,
+                       rp_cell place) {
+    rp_column *columns = own(directory, range_of(entity));
+    const uint32_t row = make_row(*directory, entity);
+    rp_column_set(&columns[GENERATIONS], row, (rp_cell){.i32 = (int32_t)generation});
+    rp_column_set(&columns[PLACES], row, place);
     if (place.entity >= reserved.entity)
-        rp_column_set(&columns[ORIGINS], slot, (rp_cell){0});
+        rp_column_set(&columns[ORIGINS], row, (rp_cell){0});
 }
 
 rp_entity rp_directory_next(rp_directory **directory) {
@@ -147,7 +210,8 @@ void rp_directory_free(rp_directory **directory, rp_entity entity, uint32_t gene
 }
 
 void rp_directory_set_origin(rp_directory **directory, rp_entity entity, rp_atom *origin) {
-    rp_column_set(&own(directory, range_of(entity))[ORIGINS], rp_entity_slot(entity),
+    const uint32_t row = row_of(*directory, entity);
+    rp_column_set(&own(directory, range_of(entity))[ORIGINS], row,
                   (rp_cell){.atom = origin});
 }
 

@@ -3,15 +3,24 @@
  * An entity is a slot in a range, and the slot's generation. Levels, edits and play
  * each have a range, so none of them changes the ids that the others give out. Only
  * play takes slots again, in their next generation. Any other slot that falls empty is
- * reserved: its entity can be put back. */
+ * reserved: its entity can be put back. The slots of levels are sparse, so that they can
+ * be made from names. */
 #ifndef RP_DIRECTORY_H
 #define RP_DIRECTORY_H
 
 #include "world/column.h"
 
-enum { RP_MOST_SLOTS = 1 << 24 /* in each range */, RP_LAST_GENERATION = (1 << 28) - 1 };
+enum {
+    RP_MOST_SLOTS = 1 << 24, /* for edits, and for play */
+    RP_LEVEL_SLOTS = 1 << 30,
+    RP_LAST_GENERATION = (1 << 28) - 1
+};
 
 typedef enum { RP_LEVELS, RP_EDITS, RP_PLAY, RP_RANGE_COUNT } rp_range;
+
+static inline uint32_t rp_range_slots(rp_range range) {
+    return range == RP_LEVELS ? RP_LEVEL_SLOTS : RP_MOST_SLOTS;
+}
 
 static inline rp_entity rp_entity_at(rp_range range, uint32_t slot, uint32_t generation) {
     return (uint64_t)generation << 32 | (slot * RP_RANGE_COUNT + range + 1);
@@ -44,7 +53,8 @@ bool rp_directory_admits(const rp_directory *directory, rp_entity entity);
 /* What a listed ENTITY was made from. The directory gives it no meaning. */
 rp_atom *rp_directory_origin(const rp_directory *directory, rp_entity entity);
 
-/* Columns of i32: each slot's generation, and the slots that play will take next. */
+/* Columns of i32: each slot's generation, in a range that is not sparse, and the slots that
+ * play will take next. */
 const rp_column *rp_directory_generations(const rp_directory *directory, rp_range range);
 const rp_column *rp_directory_free_slots(const rp_directory *directory);
 

@@ -43,11 +43,24 @@ rp_entry rp_ledger_entry(const rp_ledger *ledger, size_t index) {
     return ledger->entries[index];
 }
 
+/* Where a map has KEY, or would. */
+static size_t place_of(const rp_ledger *map, const rp_atom *key) {
+    size_t low = 0;
+    for (size_t high = rp_ledger_count(map); low < high;) {
+        const size_t middle = (low + high) / 2;
+        if (rp_atom_compare(map->entries[middle].key, key) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 rp_atom *rp_ledger_get(const rp_ledger *ledger, const rp_atom *key) {
-    for (size_t i = 0; i < rp_ledger_count(ledger); i++)
-        if (ledger->entries[i].key == key)
-            return ledger->entries[i].value;
-    return NULL;
+    const size_t index = place_of(ledger, key);
+    return index < rp_ledger_count(ledger) && ledger->entries[index].key == key
+               ? ledger->entries[index].value
+               : NULL;
 }
 
 static rp_ledger *own(rp_ledger **slot) {
@@ -78,16 +91,8 @@ void rp_ledger_append(rp_ledger **ledger, rp_entry entry) {
 }
 
 void rp_ledger_put(rp_ledger **ledger, rp_entry entry) {
-    const size_t count = rp_ledger_count(*ledger);
-    size_t index = 0;
-    for (size_t high = count; index < high;) {
-        const size_t middle = (index + high) / 2;
-        if (rp_atom_compare((*ledger)->entries[middle].key, entry.key) < 0)
-            index = middle + 1;
-        else
-            high = middle;
-    }
-    if (index < count && (*ledger)->entries[index].key == entry.key)
+    const size_t index = place_of(*ledger, entry.key);
+    if (rp_ledger_get(*ledger, entry.key))
         rp_ledger_remove(ledger, index);
     if (entry.value)
         insert(ledger, index, entry);

@@ -21,7 +21,7 @@ void rp_ledger_drop(rp_ledger *ledger);
 size_t rp_ledger_count(const rp_ledger *ledger);
 rp_entry rp_ledger_entry(const rp_ledger *ledger, size_t index);
 
-/* The value of KEY's first entry, or NULL. */
+/* The value of KEY in a map, or NULL. */
 rp_atom *rp_ledger_get(const rp_ledger *ledger, const rp_atom *key);
 
 /* These three first replace a shared *LEDGER with a copy. Putting NULL removes a key. */

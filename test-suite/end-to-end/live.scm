@@ -67,8 +67,9 @@
   (map-in-order (lambda (command) (ask client command)) '(",restart" ",step 70" ",rewind")))
 (ask client '(system-tier fall))
 (test-match ",systems" "steer .*\nfall +update +native\n.*scenery +draw" (ask client ",systems"))
-(test-match ",query" "^entity 1 \\(hero\\)\n  \\(position #:x 64.0 #:y 256.0\\)\n.*\n1 entity\n$"
+(test-match ",query" "^entity [0-9]+ \\(hero\\)\n  \\(position #:x 64.0 #:y 256.0\\)\n.*\n1 entity\n$"
   (ask client ",query runner (not solid)"))
+(test-equal ",query of a resource" "resource\n  (score #:coins 0)\n" (ask client ",query score"))
 (test-end)
 
 (test-begin "saving")

@@ -1,7 +1,7 @@
 ;;; Level files, persisting, and undoing.
 
-(use-modules (ice-9 binary-ports) (ice-9 ftw) (reprise) (rnrs bytevectors) (srfi srfi-64)
-             (support harness))
+(use-modules (ice-9 binary-ports) (ice-9 ftw) (reprise) (rnrs bytevectors)
+             ((srfi srfi-1) #:select (fourth)) (srfi srfi-64) (support harness))
 
 (test-begin "levels")
 
@@ -82,6 +82,8 @@
 (test-bad "a name used twice" "3: `a' is already on line 2" head "(entity a)" "(entity a)")
 (test-bad "a cut file" "2: this list is never closed" head "(entity a (position")
 (test-bad "a stray parenthesis" "2:.*unexpected" head "(entity a))")
+(test-bad "a number out of range" "2: .*out of range" head "(entity a (position #:x 1e999))")
+(test-bad "a template as a part" "2: the template `key' is no component" head "(entity a (key))")
 (test-bad "code" "2: expected \\(entity" head "(system \"ls\")")
 (test-bad "a newer format" "1: .*format 2" "(reprise-level 2)")
 (test-bad "an empty file" "1: the file is empty")
@@ -193,6 +195,91 @@
                                   "(position #:x 6)"))))
 (test-equal "no draft is left behind" '()
   (scandir (dirname file) (lambda (name) (string-prefix? ".reprise" name))))
+(test-end)
+
+(test-begin "edits, as definitions and files change around them")
+(define (quietly thunk) (with-error-to-port (%make-void-port "w") thunk))
+(define (recovered) (read-file (string-append (string-drop-right file 4) ".recovered.scm")))
+(define (y-of name) (field-ref (named name) position 'y))
+
+(apply open! lines)
+(undefine! 'key)
+(define-component position (x f64) (yy f64))
+(persisting (move! 'héro 1))
+(define-component position (x f64) (y f64))
+(define-template key position spinning)
+(test-equal "a definition that is gone for a while costs the level nothing"
+  (with-lines 3 "(entity héro (position #:x 1 #:y 96.0))     ; the player") (saved-lines))
+
+(apply open! lines)
+(define-component position (x f64))
+(test-equal "saving without it keeps the old file"
+  (list (with-lines 3 "(entity héro (position #:x 32))     ; the player")
+        (string-join lines "\n" 'suffix))
+  (let ((saved (quietly saved-lines))) (list saved (recovered))))
+(define-component position (x f64) (y f64))
+
+(apply open! lines)
+(define-component position (x f64) (y f64) (z f32 #:was x))
+(test-equal "a field that is renamed, with its old name kept" '(32.0 32.0)
+  (begin (restart!) (list (x-of 'héro) (field-ref (named 'héro) position 'z))))
+(persisting (field-set! (named 'héro) position 'z 0.1))
+(test-match "an f32 is saved in few digits" "#:z 0.1\\)" (fourth (saved-lines)))
+(define-component position (x f64) (y f64))
+
+(apply open! lines)
+(persisting (move! 'héro 1))
+(save-level!)
+(apply on-disk! (with-lines 3 "(entity héro (position #:x 1 #:y 7) spinning)"))
+(restart!)
+(undo!)
+(test-equal "undo! takes back its own field, not the file's changes"
+  (with-lines 3 "(entity héro (position #:x 32 #:y 7) spinning)") (saved-lines))
+
+(apply open! lines)
+(step! 5)
+(persisting (field-set! (named 'héro) position 'y 0) (despawn! (named 'door)))
+(restart!)
+(undo!)
+(test-equal "after a restart, it gives the level's values" '(96.0 shut)
+  (list (y-of 'héro) (field-ref (named 'door) lock 'state)))
+
+(define gone (named 'key-1))
+(despawn! gone)
+(define-template key (position #:y 3) spinning)
+(test-equal "what it brings back has followed its template" 3.0 (begin (undo!) (y-of 'key-1)))
+
+(define-template gem (position #:y 8))
+(apply on-disk! (with-lines 8 "(entity key-1 gem)"))
+(save-level!)
+(define-template gem (position #:y 9))
+(test-equal "an entity follows the template that its file now gives it" 9.0 (y-of 'key-1))
+
+(apply open! lines)
+(persisting (attach! (named 'héro) (lock #:key (named 'key-1))))
+(on-disk! head (fourth lines))
+(test-equal "a reference to what the file has lost is cleared"
+  (list head "(entity héro (position #:x 32 #:y 96.0) (lock #:key #f))     ; the player")
+  (saved-lines))
+
+(apply open! lines)
+(persisting (despawn! (named 'héro)) (spawn! key))
+(define edited (begin (restart!) (world-hash)))
+(test-equal "an edited level equals its file read afresh" edited
+  (begin (apply open! (saved-lines)) (world-hash)))
+(test-refused "another kind of file is not overwritten" "notes.txt is not a level"
+  (save-level! (write-file "notes.txt" "precious")))
+(test-equal "a fork's restart does not change where the game starts" edited
+  (begin (call-with-fork (lambda () (restart! (write-file "bare.scm" head))))
+         (restart!)
+         (world-hash)))
+
+(open! head)
+(persisting (spawn-many! 3000 key))
+(persisting (for-each-entity ((p position)) (set! p.x 2)))
+(test-equal "thousands of entities" '(3000 2.0)
+  (begin (apply open! (saved-lines)) (list (length (entities)) (x-of 'key-3000))))
+(define-template key position spinning)
 (test-end)
 
 (test-begin "load-level!")

@@ -34,7 +34,7 @@
 
 (restart! (write-file "level.scm" '(reprise-level 1) '(entity a (stats #:life 0.5))))
 (field-set! (named 'a) stats 'life 1)
-(test-refused "the initial state must convert too" "0.5 of entity 1 in the initial state"
+(test-refused "the initial state must convert too" "0.5 of entity [0-9]+ in the initial state"
   (evaluate (define-component stats (life i32))))
 
 (test-begin "templates")

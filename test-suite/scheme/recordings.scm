@@ -95,7 +95,7 @@
   (begin (replay! retake) (step! 6) (list (world-hash) (x))))
 
 (test-match "an edit whose entity is gone is skipped, with a warning"
-  "skipped a recorded edit before tick 7: entity 1 is not alive"
+  "skipped a recorded edit before tick 7: entity [0-9]+ is not alive"
   (warnings (lambda () (replay! retake) (despawn! hero) (step! 6))))
 
 (define-component position (x f64) (height f64 #:was y))
@@ -112,6 +112,18 @@
 (define speed 3.0)
 (test-equal "auto-restart goes back to the replay point after a definition" '(0 12.0)
   (let ((tick (current-tick))) (auto-restart #f) (step! 6) (list tick (x))))
+
+(define other (write-file "other.scm" '(reprise-level 1) '(entity hero (position #:x 50))))
+(replay! retake #:loop? #t)
+(start-recording!)
+(step! 20)
+(restart! other)
+(define elsewhere (stop-recording!))
+(restart! (in-scratch "level.scm"))
+(test-equal "a recording outlasts a loop, and knows the level that it restarted in" 50.0
+  (begin (replay! elsewhere) (step! 20) (x)))
+(restart! (in-scratch "level.scm"))
+(replay! retake)
 
 (test-begin "futures")
 (restart!)
@@ -131,7 +143,7 @@
 (define extra (spawn! mark))
 (step!)
 (test-equal "diff-worlds"
-  (list "entity 1 (hero): position.x is 0.0, then 1.0"
+  (list (format #f "entity ~a (hero): position.x is 0.0, then 1.0" hero)
         (format #f "entity ~a (mark) is only in the second" extra)
         "the tick is 0, then 1")
   (diff-worlds earlier (snapshot)))
@@ -145,7 +157,7 @@
   (set! hidden (+ hidden 1))
   (set! p.y hidden))
 (test-refused "state in a variable is traced to its system, entity and field"
-    "system `cheat': tick [0-9]+ came out differently.*entity 1 \\(hero\\): position.y is"
+    "system `cheat': tick [0-9]+ came out differently.*entity [0-9]+ \\(hero\\): position.y is"
   (step!))
 (test-end)
 

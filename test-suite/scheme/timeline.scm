@@ -49,15 +49,14 @@
 (test-refused "it cannot define" "on a fork"
   (call-with-fork (lambda () (evaluate (define-component other)))))
 
-(define forking? #f)
 (define-system look-ahead ((p position))
   (set! p.y 1.0)
-  (unless forking?
-    (set! forking? #t)
-    (set! p.y (+ p.y (call-with-fork (lambda () (field-set! p position 'y 5) (step!) 1.0))))
-    (set! forking? #f)))
+  (unless (forked?)
+    (set! p.y (+ p.y (call-with-fork (lambda () (field-set! p position 'y 5) (step!) 1.0))))))
 (test-equal "a system can fork in the middle of its loop" '(2.0 2.0)
   (map (lambda (tier) (with-tier tier (step!) (field-ref e position 'y))) '(generic bytecode)))
+(define-system look-ahead () (call-with-fork step!))
+(test-refused "one that does so on the fork too is stopped" "ask `forked\\?' first" (step!))
 (undefine! 'look-ahead)
 
 (test-begin "memory")

@@ -11,7 +11,7 @@
   #:use-module (reprise internal guard)
   #:use-module (reprise internal handles)
   #:use-module (reprise internal journal)
-  #:use-module (reprise internal level play)
+  #:use-module (reprise internal notes)
   #:use-module (reprise internal registry)
   #:use-module (srfi srfi-64)
   #:export (in-source
@@ -86,7 +86,7 @@ full name."
                         (definitions 'game 'component 'resource 'template 'system 'set
                                      'event 'rule 'repair))
                    (const #t))
-  (set-starting-level! #f)
+  (set-note! 'start #f)
   (reset-journal!)
   (forget-edits!)
   (resume!)

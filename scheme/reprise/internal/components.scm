@@ -27,6 +27,7 @@
             part-fields
             keywords->fields
             conversion-hook
+            renaming-hook
             conform-components!))
 
 (define-record-type <layout>
@@ -160,6 +161,20 @@ OWNER, as an alist.  Each value is what CHECK returns for its name and itself."
                                 (and=> (follow name) (lambda (name) (cons former name))))))
                         (if old (layout-renamings old) '())))))
 
+;; Run on a component's name and its `reused-names', when there are any.
+(define renaming-hook (make-hook 2))
+
+(define (reused-names old fields)
+  "Return an alist from each name that FIELDS rename for the first time, and also keep,
+to its new one."
+  (filter-map (match-lambda
+                ((name _ was . _)
+                 (and (assq was fields)
+                      (assq was (layout-fields old))
+                      (not (eq? was (and=> (assq name (layout-fields old)) third)))
+                      (cons was name))))
+              fields))
+
 (define (converts? old fields)
   (any (match-lambda
          ((name type was . _)
@@ -179,6 +194,9 @@ OWNER, as an alist.  Each value is what CHECK returns for its name and itself."
             (run-hook conversion-hook
                       (lambda (world) (migrate! world schema " in the initial state"))))
           (migrate! #f schema "")
+          (match (if old (reused-names old fields) '())
+            (() #t)
+            (renamings (run-hook renaming-hook name renamings)))
           (make-layout schema fields (renamings old fields))))))
 
 (define (layout-form form kind)

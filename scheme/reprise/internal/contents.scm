@@ -18,7 +18,7 @@
     (waiting-repairs . ,%waiting-repairs) (level . ,%level) (names . ,%names)
     (violations . ,%violations)))
 
-(define ranges (list %level-range %edit-range %play-range))
+(define ranges (list %edit-range %play-range))
 
 (define (world-contents)
   "Return the world, which has no open query, as an alist.  Each of its tables is a list
@@ -30,7 +30,7 @@ resource, and for each field its name, type, former name and cells."
     (free-slots . ,(%free-slots))
     (ledgers . ,(map (match-lambda ((name . ledger) (cons name (%ledger-entries ledger #f))))
                      ledgers))
-    (notes . ,(map (lambda (name) (cons name (note name))) '(level templates)))
+    (notes . ,(map (lambda (name) (cons name (note name))) '(level start templates)))
     (tables . ,(map (match-lambda
                       ((entities . components)
                        (cons* entities

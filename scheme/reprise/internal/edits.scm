@@ -13,6 +13,7 @@
   #:use-module (reprise internal operations)
   #:use-module (reprise internal origins)
   #:use-module (reprise internal phase)
+  #:use-module (reprise internal registry)
   #:use-module (reprise internal snapshots)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
@@ -29,16 +30,26 @@
 ;;; Changes: what `undo!' and `redo!' do.
 
 (define-record-type <change>
-  (make-change operations level differences point point-operations)
+  (make-change era templates operations level differences point point-operations)
   change?
+  (era change-era)                      ;in which its operations were worked out
+  (templates change-templates)          ;their values then
   (operations change-operations)        ;on the present
   (level change-level)                  ;the rest is #f or empty unless it persists
   (differences change-differences)
   (point change-point)
   (point-operations change-point-operations))
 
+(define jumps 0)
+
+(define (era)
+  (list jumps (%ledger-ref %level 'visit) (edition)))
+
 (define (plain-change operations)
-  (make-change operations #f '() #f '()))
+  (make-change #f (template-values) operations #f '() #f '()))
+
+(define (lasting-change operations level differences point-operations)
+  (make-change (era) #f operations level differences (replay-point) point-operations))
 
 (define (perform-all! operations on-failure)
   "Perform those of OPERATIONS that can be, and return the operations that undo them."
@@ -60,26 +71,49 @@
 (define (in-level? level)
   (equal? (note 'level) (portable-file (level-file level))))
 
+(define (following templates operations)
+  "Return OPERATIONS, and then one to bring what they touch up to date from TEMPLATES."
+  (if (equal? templates (template-values))
+      operations
+      `(,@operations
+        (follow ,(filter-map (match-lambda (((or 'revive 'attach) id . _) id) (_ #f))
+                             operations)
+                ,templates))))
+
+(define (rebase level difference)
+  "Return DIFFERENCE as it applies to LEVEL now, when its file may have changed since."
+  (match difference
+    ((key old new)
+     (let ((now (level-ref level key)))
+       (list key now (if (or (equal? now old) (not old) (not new))
+                         new
+                         (fold apply-to-specs now (difference->operations difference))))))))
+
 (define (make! change)
   "Make CHANGE, and return the one that takes it back."
   (define (warn reason)
     (warn-user "that edit can no longer be made in full: ~a" reason))
   (match change
-    (($ <change> operations #f)
-     (let ((inverse (perform-all! operations warn)))
+    (($ <change> _ templates operations #f)
+     (let* ((operations (following templates operations))
+            (inverse (perform-all! operations warn)))
        (for-each journal! operations)
        (plain-change inverse)))
-    (($ <change> operations level differences point point-operations)
-     (drop-future!)
-     (set-level-entries! level (patch-entries (level-entries level) differences))
-     (make-change (if (in-level? level) (perform-all! operations (const #t)) '())
-                  level
-                  (reverse-differences differences)
-                  (replay-point)
-                  (perform-at-point! level
-                                     (if (eq? point (replay-point))
-                                         point-operations
-                                         (append-map difference->operations differences)))))))
+    (($ <change> then _ operations level differences point point-operations)
+     (let* ((differences (map (lambda (difference) (rebase level difference)) differences))
+            ;; After a jump, the values that the edit overwrote mean nothing.
+            (afresh (append-map difference->operations differences))
+            (same-era? (equal? then (era))))
+       (drop-future!)
+       (patch-level! level differences)
+       (lasting-change (if (in-level? level)
+                           (perform-all! (if same-era? operations afresh) (const #t))
+                           '())
+                       level
+                       (reverse-differences differences)
+                       (perform-at-point! level (if (and same-era? (eq? point (replay-point)))
+                                                    point-operations
+                                                    afresh)))))))
 
 (define (reverse-differences differences)
   (map (match-lambda ((key old new) (list key new old))) differences))
@@ -122,17 +156,35 @@
 ;; After a jump in time, only what persisted is there to undo.
 (add-hook! jump-hook
            (lambda ()
+             (set! jumps (+ jumps 1))
              (set! undos (filter change-level undos))
              (set! redos (filter change-level redos))))
 
 ;;; Persisting.
 
 (define-record-type <draft>
-  (make-draft entries operations inverse)
+  (make-draft level changed numbers operations inverse)
   draft?
-  (entries draft-entries set-draft-entries!)
+  (level draft-level)
+  (changed draft-changed)               ;key → a list of its specs, or of #f
+  (numbers draft-numbers)               ;stem of a name → the last number tried
   (operations draft-operations set-draft-operations!) ;by name, the latest first
   (inverse draft-inverse set-draft-inverse!))
+
+(define (draft-ref draft key)
+  (match (hash-ref (draft-changed draft) key)
+    ((specs) specs)
+    (#f (level-ref (draft-level draft) key))))
+
+(define (draft-differences draft)
+  "Return how DRAFT differs from its level, in the order that it came to."
+  (define seen (make-hash-table))
+  (filter-map (lambda (operation)
+                (let ((key (entry-key operation)))
+                  (and (not (hash-ref seen key))
+                       (hash-set! seen key #t)
+                       (list key (level-ref (draft-level draft) key) (draft-ref draft key)))))
+              (reverse (draft-operations draft))))
 
 (define %draft (make-fluid #f))         ;of the `persisting' form under way
 
@@ -142,8 +194,9 @@
 (define (persistable? entity)
   "Return true if ENTITY is alive, and is one of the current level's."
   (and (%alive? entity)
-       (assq (entity-name entity)
-             (or (and=> (current-draft) draft-entries) (level-entries (current-level))))
+       (match (current-draft)
+         (#f (level-ref (current-level) (entity-name entity)))
+         (draft (draft-ref draft (entity-name entity))))
        #t))
 
 (define (call-persisting thunk)
@@ -153,19 +206,19 @@
 
 (define (call-with-draft thunk)
   (let* ((level (current-level))
-         (draft (make-draft (level-entries level) '() '()))
+         (draft (make-draft level (make-hash-table) (make-hash-table) '() '()))
          (before (and (not (%query-open?)) (%copy-world #f)))
          (kept? #f))
     (define (keep! . results)
-      (let ((differences (entries-differences (level-entries level) (draft-entries draft))))
-        (unless (null? (draft-operations draft))
+      (unless (null? (draft-operations draft))
+        (let ((differences (filter (match-lambda ((_ old new) (or old new)))
+                                   (draft-differences draft))))
           (drop-future!)
-          (set-level-entries! level (draft-entries draft))
-          (remember! (make-change (draft-inverse draft) level
-                                  (reverse-differences differences)
-                                  (replay-point)
-                                  (perform-at-point! level
-                                                     (reverse (draft-operations draft)))))))
+          (patch-level! level differences)
+          (remember! (lasting-change (draft-inverse draft) level
+                                     (reverse-differences differences)
+                                     (perform-at-point! level
+                                                        (reverse (draft-operations draft)))))))
       (set! kept? #t)
       (apply values results))
     (unwind-protect
@@ -190,9 +243,10 @@ persist" entity))
 (define (persist! draft operation)
   (when (eq? (car operation) 'switch)
     (fail "a level has no switches; give the set #:enabled? instead"))
-  (let ((named (map-references by-name operation)))
+  (let* ((named (map-references by-name operation))
+         (key (entry-key named)))
     (set-draft-inverse! draft (append (perform-with-inverse! operation) (draft-inverse draft)))
-    (set-draft-entries! draft (apply-to-entries named (draft-entries draft)))
+    (hash-set! (draft-changed draft) key (list (apply-to-specs named (draft-ref draft key))))
     (set-draft-operations! draft (cons named (draft-operations draft)))))
 
 (define persist-mode (make-parameter #f ->bool))
@@ -215,13 +269,14 @@ persist" entity))
   *unspecified*)
 
 (define (new-name specs)
-  (let ((stem (match specs (((or (? symbol? name) (name . _)) . _) name) (() 'entity)))
-        (taken (make-hash-table)))
-    (for-each (lambda (entry) (hashq-set! taken (car entry) #t))
-              (append (draft-entries (current-draft)) (%ledger-entries %names #f)))
-    (let loop ((number 1))
-      (let ((name (symbol-append stem '- (string->symbol (number->string number)))))
-        (if (hashq-ref taken name) (loop (+ number 1)) name)))))
+  (let* ((draft (current-draft))
+         (stem (match specs (((or (? symbol? name) (name . _)) . _) name) (() 'entity)))
+         (number (+ (hashq-ref (draft-numbers draft) stem 0) 1))
+         (name (symbol-append stem '- (string->symbol (number->string number)))))
+    (hashq-set! (draft-numbers draft) stem number)
+    (if (or (draft-ref draft name) (%ledger-ref %names name))
+        (new-name specs)
+        name)))
 
 (define (edit-spawn! count specs)
   "Spawn COUNT entities of SPECS as one edit, and return them."

@@ -28,10 +28,9 @@
      (when recording
        (replay! recording))
      (parameterize ((current-output-port (%make-void-port "w")))
-       (call-unhurried (lambda ()
-                         (do ((done 0 (+ done 1))) ((= done ticks))
-                           (step!)
-                           (look))))))))
+       (do ((done 0 (+ done 1))) ((= done ticks))
+         (step!)
+         (look))))))
 
 (define* (check-request entity component ticks #:key recording (fields '(x y)))
   (has? entity component)

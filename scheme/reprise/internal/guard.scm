@@ -10,6 +10,7 @@
   #:use-module (reprise internal core)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal faults)
+  #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:use-module (system vm vm)
   #:export (time-limit
@@ -30,9 +31,10 @@
                       seconds)))
 
 (define-record-type <guard>
-  (make-guard thread tag seconds looks overflows baseline excused?)
+  (make-guard thread game? tag seconds looks overflows baseline excused?)
   guard?
   (thread guard-thread)
+  (game? guard-game?)                   ;true on the game's thread
   (tag guard-tag)
   (seconds guard-seconds)
   (looks guard-looks set-guard-looks!)
@@ -68,38 +70,42 @@
     (+ (- (assq-ref stats 'heap-size) (assq-ref stats 'heap-free-size))
        (%store-bytes))))
 
-(define (hoarding? guard)
-  (define (over?)
-    (> (- (memory-in-use) (guard-baseline guard)) bytes-allowed))
-  (and (over?) (begin (gc) (over?))))   ;garbage is no offence
+(define (interrupt guard text)
+  (system-async-mark (lambda ()
+                       (when (memq guard (fluid-ref %enclosing))
+                         (stop guard text)))
+                     (guard-thread guard)))
 
-(define (look-in-on guard)
-  (define (interrupt culprit text)
-    (system-async-mark (lambda ()
-                         (let ((enclosing (fluid-ref %enclosing)))
-                           (when (memq guard enclosing)
-                             (stop (culprit enclosing) text))))
-                       (guard-thread guard)))
-  (when (or (guard-excused? guard) (not (guard-baseline guard)))
-    (set-guard-baseline! guard (memory-in-use)))
+(define (check-clock guard)
   (unless (guard-excused? guard)
     (set-guard-looks! guard (+ (guard-looks guard) 1))
-    (cond ((> (guard-looks guard) (* (guard-seconds guard) looks-per-second))
-           (interrupt (const guard)
-                      (simple-format #f "stopped after running for ~a s; if this \
-is no endless loop, raise `time-limit'" (guard-seconds guard))))
-          ((hoarding? guard)
-           (set-guard-baseline! guard #f)
-           (interrupt car               ;whichever noticed, the innermost is to blame
-                      (simple-format #f "stopped after taking ~a MB of memory"
-                                     (ash bytes-allowed -20)))))))
+    (when (> (guard-looks guard) (* (guard-seconds guard) looks-per-second))
+      (interrupt guard (simple-format #f "stopped after running for ~a s; if this is no \
+endless loop, raise `time-limit'" (guard-seconds guard))))))
+
+(define (check-memory guards)
+  "Stop the first of GUARDS, the innermost, if memory has grown too much under any."
+  (define (hoarding? guard)
+    (and=> (guard-baseline guard)
+           (lambda (baseline) (> (- (memory-in-use) baseline) bytes-allowed))))
+  (for-each (lambda (guard)
+              (when (or (guard-excused? guard) (not (guard-baseline guard)))
+                (set-guard-baseline! guard (memory-in-use))))
+            guards)
+  (when (and (any hoarding? guards) (begin (gc) (any hoarding? guards))) ;garbage is no offence
+    (for-each (lambda (guard) (set-guard-baseline! guard #f)) guards)
+    (interrupt (car guards) (simple-format #f "stopped after taking ~a MB of memory"
+                                           (ash bytes-allowed -20)))))
 
 (define watchdog
   (delay (call-with-new-thread
           (lambda ()
             (while #t
               (usleep (quotient 1000000 looks-per-second))
-              (for-each look-in-on (atomic-box-ref open-guards)))))))
+              (let ((guards (atomic-box-ref open-guards)))
+                (for-each check-clock guards)
+                ;; All threads share the heap.  Only the game's runs the user's code for long.
+                (check-memory (filter guard-game? guards))))))))
 
 ;;; Guards.
 
@@ -139,7 +145,7 @@ is no endless loop, raise `time-limit'" (guard-seconds guard))))
   "Like `call-catching', but also stop THUNK if it runs for more than SECONDS or
 takes too much stack or memory."
   (define tag (make-prompt-tag))
-  (define guard (make-guard (current-thread) tag seconds 0 0 #f #f))
+  (define guard (make-guard (current-thread) (%game-thread?) tag seconds 0 0 #f #f))
   (define (watched)
     (update-open-guards! (lambda (open) (cons guard open)))
     (unwind-protect (if (null? (cdr (fluid-ref %enclosing)))

@@ -10,21 +10,27 @@
   #:use-module (reprise internal systems)
   #:use-module (srfi srfi-1)
   #:export (print-entities
+            print-resource
             print-systems))
 
 (define most-printed 20)
 
+(define (print-part part)
+  (simple-format #t "  ~s~%"
+                 (match part
+                   ((name) name)
+                   ((name . fields)
+                    (cons name (append-map (match-lambda
+                                             ((field . value)
+                                              (list (symbol->keyword field) value)))
+                                           fields))))))
+
+(define (print-resource name)
+  (display "resource\n")
+  (print-part (part-of #f name)))
+
 (define (print-entities entities)
   (define count (length entities))
-  (define (print-part part)
-    (simple-format #t "  ~s~%"
-                   (match part
-                     ((name) name)
-                     ((name . fields)
-                      (cons name (append-map (match-lambda
-                                               ((field . value)
-                                                (list (symbol->keyword field) value)))
-                                             fields))))))
   (for-each (lambda (entity)
               (simple-format #t "~a~%" (entity-label entity (%origin entity)))
               (for-each print-part

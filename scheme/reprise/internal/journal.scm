@@ -2,8 +2,9 @@
 ;;; here, to be recorded; and a replay sends it all through again.
 ;;;
 ;;; A recording is a snapshot and a sequence of items: operations, `tick',
-;;; (restart) and (load-level FILE).  How far a recording or a replay has come is
-;;; a note in the world, so both follow it through seeks, forks and failed ticks.
+;;; (restart CHOICE) and (load-level FILE).  How far a recording or a replay has
+;;; come is a note in the world, so both follow it through seeks, forks and failed
+;;; ticks.
 
 (define-module (reprise internal journal)
   #:use-module (ice-9 match)
@@ -24,6 +25,7 @@
             current-cursors
             replay-point
             reset-journal!
+            start-over!
             journal!
             happen!
             recording?
@@ -98,6 +100,8 @@
 (define (start-recording!)
   "Record all input and edits from now on, and make this the replay point."
   (check-not-forked "`start-recording!'")
+  (when replay                          ;a loop would keep leaving the recording
+    (set! replay (list (first replay) (second replay) #f)))
   (set! point (snapshot))
   (set! tape (make-tape (new-serial!) point '() 0))
   (set-note! 'recording (cons (tape-serial tape) 0)))
@@ -178,16 +182,21 @@
 
 (define replay-end-hook (make-hook))
 
+(define (start-over! choice notes)
+  "Go to the initial state of CHOICE, with the alist NOTES."
+  (enter-world! (initial-world choice) (acons 'start choice notes)))
+
 (define (recur! item)
-  (match item
-    (('restart) (enter-world! (initial-world) (current-cursors)))
-    (('load-level file) (enter-level! file))
-    (operation
-     (perform-if-possible! operation
-                           (lambda (reason)
-                             (unless (forked?)
-                               (warn-user "skipped a recorded edit before tick ~a: ~a"
-                                          (+ (%world-tick #f) 1) reason))))))
+  (define (skip reason)
+    (unless (forked?)
+      (warn-user "skipped a recorded edit before tick ~a: ~a" (+ (%world-tick #f) 1) reason)))
+  (catch 'reprise-error
+    (lambda ()
+      (match item
+        (('restart choice) (start-over! choice (current-cursors)))
+        (('load-level file) (enter-level! file))
+        (operation (perform-if-possible! operation skip))))
+    (lambda (_ message) (skip message)))
   (journal! item))
 
 (define (play-items! last-only?)

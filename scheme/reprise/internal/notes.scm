@@ -8,6 +8,7 @@
 
 ;; The notes are:
 ;;   level       the file of the current level
+;;   start       the level that `restart!' was last given
 ;;   templates   the values that the templates had when its instances last followed
 ;;   edition     which of this process's definitions it is up to date with
 ;;   recording   how far the recording under way had come

@@ -5,7 +5,7 @@
 ;;;   (enlist NAME SPECS)         (detach ENTITY NAMES)     (emit NAME EVENT)
 ;;;   (revive ID ORIGIN PARTS)    (resource PART)           (repair NAME ARGUMENTS)
 ;;;   (despawn ENTITY ...)        (switch NAME STATE)       (generator STATE)
-;;;   (origin ENTITY ORIGIN)
+;;;   (origin ENTITY ORIGIN)      (follow IDS TEMPLATES)
 ;;;
 ;;; `enlist' spawns an entity of the level.  An ENTITY, also in a field, is an id
 ;;; or (named NAME), which means the same in every world of that level.
@@ -17,12 +17,12 @@
   #:use-module (reprise internal errors)
   #:use-module (reprise internal faults)
   #:use-module (reprise internal guard)
-  #:use-module (reprise internal notes)
   #:use-module (reprise internal origins)
   #:use-module (reprise internal specs)
   #:use-module (srfi srfi-1)
   #:export (map-references
             operation-references
+            part-of
             entity-parts
             claim-name!
             perform!
@@ -52,6 +52,7 @@
     (('despawn . entities) (cons 'despawn (map procedure entities)))
     (('attach entity parts) (list 'attach (procedure entity) (in parts)))
     (('detach entity names) (list 'detach (procedure entity) names))
+    (('origin entity origin) (list 'origin (procedure entity) origin))
     (('resource part) (cons 'resource (in (list part))))
     (_ operation)))
 
@@ -65,26 +66,17 @@
     (('named name) (%ledger-ref %names name))
     (entity entity)))
 
-;; A name keeps its slot for as long as the process runs, so that one id means
-;; the same entity in the present, the replay point and the initial state.
-(define slots (make-hash-table))        ;(level . name) → slot, and level → count
-
-(define (slot-of level name)
-  (or (hash-ref slots (cons level name))
-      (let ((slot (hash-ref slots level 0)))
-        (hash-set! slots level (+ slot 1))
-        (hash-set! slots (cons level name) slot))))
-
 (define (claim-name! name)
-  "Return the id that the level's entity NAME has or will have in this world."
-  (define (id slot)
-    (%entity-at %level-range slot (or (%ledger-ref %level 'visit) 0)))
+  "Return the id that the level's entity NAME has or will have in this world.  It follows
+from the name, so it is the same in the present, the replay point and the initial state,
+and in other processes, however the level has been edited."
   (or (%ledger-ref %names name)
-      (let* ((usual (id (slot-of (note 'level) name)))
-             ;; A recorded world has the slots of the process that made it.
-             (entity (if (%admits? usual) usual (id (%slot-count %level-range)))))
-        (%ledger-put! %names name entity)
-        entity)))
+      (let try ((salt 0))
+        (let ((entity (%level-entity (cons name salt) (or (%ledger-ref %level 'visit) 0))))
+          (cond ((%ledger-ref %names entity) (try (+ salt 1))) ;one pair in a billion
+                (else (%ledger-put! %names name entity)
+                      (%ledger-put! %names entity name)
+                      entity))))))
 
 ;;; Performing.
 
@@ -104,6 +96,7 @@
      (%detach! entity (map schema-named names))
      (override! entity (map (lambda (name) (list 'not name)) names)))
     (('origin entity origin) (%set-origin! entity origin))
+    (('follow ids templates) (follow-templates! templates (const (filter %alive? ids))))
     (('resource (name . fields))
      (for-each (match-lambda
                  ((field . value) (%field-set! #f (schema-named name) field #f value)))

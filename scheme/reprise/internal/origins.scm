@@ -18,6 +18,8 @@
   #:export (specs->origin
             entity-name
             override!
+            template-values
+            follow-templates!
             catch-up!))
 
 (define (absence? spec)
@@ -97,14 +99,20 @@
                 (follow-component! (car part))))
             new))
 
-(define (follow-templates! then now)
-  "Update the instances of templates whose parts were THEN and are NOW, by name."
+(define-derived (template-values)
+  (map (lambda (definition)
+         (let ((name (definition-name definition)))
+           (cons name (template-parts name))))
+       (definitions 'template)))
+
+(define (follow-templates! then entities)
+  "Update what the thunk ENTITIES returns, from when the `template-values' were THEN."
   (define changed
     (filter-map (match-lambda
                   ((name . parts)
                    (let ((old (and=> (assq-ref then name) update-specs)))
                      (and old (not (equal? old parts)) (cons name old)))))
-                now))
+                (template-values)))
   (define (former-parts name)
     (or (assq-ref changed name) (template-parts name)))
   (unless (null? changed)
@@ -117,20 +125,16 @@
                               (flatten-specs templates)
                               (update-specs overrides))))
                   (#f #t)))
-              (%matches '() '()))))
+              (entities))))
 
 (define (catch-up!)
   "Bring the world up to today's components and templates."
   (unless (eqv? (note 'edition) (edition))
     (conform-components!)
-    (let ((then (or (note 'templates) '()))
-          (now (map (lambda (definition)
-                      (let ((name (definition-name definition)))
-                        (cons name (template-parts name))))
-                    (definitions 'template))))
-      (follow-templates! then now)
+    (let ((then (or (note 'templates) '())))
+      (follow-templates! then (lambda () (%matches '() '())))
       ;; A template that is not defined just now may come back changed.
-      (set-note! 'templates (merge-fields then now)))
+      (set-note! 'templates (merge-fields then (template-values))))
     (set-note! 'edition (edition))))
 
 (add-hook! commit-hook catch-up!)

@@ -8,6 +8,7 @@
             read-only?
             with-phase
             forked?
+            under-play?
             call-in-world
             call-inside
             check-between-ticks
@@ -44,17 +45,29 @@
 (define (call-inside name thunk)
   (with-fluid* %inside name thunk))
 
-(define %forked (make-fluid #f))
+(define %forks (make-fluid 0))
+(define most-forks 16)
 
 (define (forked?)
-  "Return true if the game is visiting another world than its own.  What is done
-there is not recorded, kept on the timeline, or undone."
-  (fluid-ref %forked))
+  "Return true on a fork: in a world that is not the game's own."
+  (> (fluid-ref %forks) 0))
+
+(define %under-play (make-fluid #f))
+
+(define (under-play?)
+  "Return true in a tick or a frame, or on a fork that one has made."
+  (or (not (editing?)) (fluid-ref %under-play)))
 
 (define (call-in-world world thunk)
-  "Call THUNK between the ticks of WORLD, a handle, which has its changes afterwards."
+  "Call THUNK between the ticks of WORLD, a handle, which has its changes afterwards.
+What is done there is not recorded, kept on the timeline, or undone."
+  (when (= (fluid-ref %forks) most-forks)
+    (fail "forks are nested ~a deep; a system that looks ahead runs on the fork too, so \
+have it ask `forked?' first" most-forks))
   (%swap-world! world)
-  (unwind-protect (with-fluids ((%forked #t) (%inside #f))
+  (unwind-protect (with-fluids ((%forks (+ (fluid-ref %forks) 1))
+                                (%under-play (under-play?))
+                                (%inside #f))
                     (with-phase 'edit (thunk)))
     (%swap-world! world)))
 

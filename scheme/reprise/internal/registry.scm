@@ -55,11 +55,12 @@
 (define (require-definition name . kinds)
   "Return the definition of NAME, which must be of one of KINDS."
   (let ((definition (lookup name)))
-    (if (and definition (memq (definition-kind definition) kinds))
-        definition
-        (fail "there is no ~a named `~a'~a"
-              (string-join (map symbol->string kinds) " or ") name
-              (suggestion name (map definition-name (apply definitions kinds)))))))
+    (define (wanted) (string-join (map symbol->string kinds) " or "))
+    (cond ((not definition)
+           (fail "there is no ~a named `~a'~a" (wanted) name
+                 (suggestion name (map definition-name (apply definitions kinds)))))
+          ((memq (definition-kind definition) kinds) definition)
+          (else (fail "the ~a `~a' is no ~a" (definition-kind definition) name (wanted))))))
 
 (define (derived compute)
   (let ((known #f) (value #f))

@@ -31,6 +31,11 @@
               (append merged (list field))))
         old new))
 
+(define (renamer owner)
+  (match-lambda
+    ((field . value)
+     (and=> (current-field-name owner field) (lambda (field) (cons field value))))))
+
 (define (update-part part)
   "Return PART in today's terms: with its fields renamed, and without those that are
 gone.  Return #f if its component is."
@@ -38,11 +43,7 @@ gone.  Return #f if its component is."
     ((name . fields)
      (let ((owner (owner-named name)))
        (and owner
-            (cons name (filter-map (match-lambda
-                                     ((field . value)
-                                      (and=> (current-field-name owner field)
-                                             (lambda (field) (cons field value)))))
-                                   fields)))))))
+            (cons name (merge-fields '() (filter-map (renamer owner) fields))))))))
 
 (define (update-specs specs)
   (filter-map (match-lambda

@@ -6,8 +6,8 @@
   #:use-module (reprise internal guard)
   #:use-module (reprise internal journal)
   #:use-module (reprise internal level play)
-  #:use-module (reprise internal level store)
   #:use-module (reprise internal mailbox)
+  #:use-module (reprise internal notes)
   #:use-module (reprise internal operations)
   #:use-module (reprise internal phase)
   #:use-module (reprise internal snapshots)
@@ -60,7 +60,7 @@
   (check-between-ticks "`step!'")
   ;; The first moments are on the caller's clock, so that a loop around `step!' is
   ;; still stopped.  After them, other clients get a turn, and may call it off.
-  (let ((left (run-until count (+ (now) (/ (time-limit) 8)))))
+  (let ((left (run-until count (if (under-play?) +inf.0 (+ (now) (/ (time-limit) 8))))))
     (unless (= left 0)
       (call-unhurried
        (lambda ()
@@ -78,18 +78,17 @@
 
 (define* (restart! #:optional level)
   "Return to the initial state, at tick 0.  With the file LEVEL, start there from now on."
-  (let ((later? (in-tick? "`restart!'")))
-    (when level
-      (set-starting-level! (find-level-file level)))
-    (cond (later? (ask-for-jump! (lambda () (enter-world! (initial-world) (current-cursors)))))
-          (else (enter-world! (initial-world) (append (current-cursors) '((replay . #f))))
-                (journal! '(restart))))
+  (let ((later? (in-tick? "`restart!'"))
+        (choice (if level (choose-start (find-level-file level)) (note 'start))))
+    (cond (later? (ask-for-jump! (lambda () (start-over! choice (current-cursors)))))
+          (else (start-over! choice (append (current-cursors) '((replay . #f))))
+                (journal! (list 'restart choice))))
     *unspecified*))
 
 (define (load-level! file)
   "At the end of this tick, replace the entities with those of the level in FILE."
   (let* ((later? (in-tick? "`load-level!'"))
-         (file (portable-file (level-file (open-level (find-level-file file))))))
+         (file (read-level! (find-level-file file))))
     (cond (later? (ask-for-level! file))
           (else (enter-level! file)
                 (journal! (list 'load-level file))))
@@ -100,7 +99,7 @@
   (snapshot-world snapshot)
   (if (in-tick? "`restore!'")
       (ask-for-jump! (lambda () (enter-snapshot! snapshot (current-cursors))))
-      (enter-snapshot! snapshot no-cursors))
+      (enter-snapshot! snapshot (acons 'start (note 'start) no-cursors)))
   *unspecified*)
 
 (define (seek! tick)

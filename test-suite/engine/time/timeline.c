@@ -27,7 +27,8 @@ static void the_past_thins_out_within_its_budget(void **state) {
     for (uint64_t wanted = 0; wanted < TICKS; wanted++) {
         const uint64_t found = nearest(timeline, wanted);
         assert_true(x_of(rp_timeline_nearest(timeline, wanted), entity) == (double)found);
-        assert_in_range(llabs((long long)(found - wanted)), 0, wanted > TICKS - 1000 ? 0 : 128);
+        assert_in_range(llabs((long long)(found - wanted)), 0,
+                        wanted > TICKS - 1000 ? 0 : 128);
     }
 
     rp_timeline_hold(timeline, world);

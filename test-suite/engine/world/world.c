@@ -38,6 +38,23 @@ static void edits_leave_the_ids_of_play_alone(void **state) {
     rp_world_free(edited);
 }
 
+static void the_slots_of_levels_are_sparse(void **state) {
+    enum { COUNT = 5000, STEP = 4096 * 52 }; /* so that they collide in the table */
+    for (uint32_t i = 0; i < COUNT; i++) {
+        const rp_entity entity = rp_entity_at(RP_LEVELS, i * STEP + i % 64, 3);
+        assert_true(rp_directory_admits(*rp_world_directory(world), entity));
+        rp_spawn(world, entity, &position, 1);
+        set_x(entity, i);
+    }
+    rp_despawn(world, rp_entity_at(RP_LEVELS, 0, 3), false);
+    for (uint32_t i = 1; i < COUNT; i++)
+        assert_true(x_of(world, rp_entity_at(RP_LEVELS, i * STEP + i % 64, 3)) == i);
+    assert_false(rp_alive(world, rp_entity_at(RP_LEVELS, 0, 3)));
+    assert_false(rp_alive(world, rp_entity_at(RP_LEVELS, STEP + 1, 4)));
+    assert_false(rp_alive(world, rp_entity_at(RP_LEVELS, 7, 0)));
+    assert_in_range(used_bytes(), 0, 1 << 20);
+}
+
 static uint64_t hash_of_sample(double x) {
     rp_world_free(world);
     world = rp_world_new(store, 1, 0);
@@ -127,6 +144,7 @@ int main(void) {
         TEST(a_copy_shares_until_a_chunk_is_written),
         TEST(a_slot_comes_back_in_a_new_generation),
         TEST(edits_leave_the_ids_of_play_alone),
+        TEST(the_slots_of_levels_are_sparse),
         TEST(the_hash_is_of_the_contents_alone),
         TEST(a_map_forgets_the_order_of_its_changes),
         TEST(atoms_that_nobody_holds_are_freed),

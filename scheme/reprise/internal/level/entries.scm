@@ -4,34 +4,54 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal components)
   #:use-module (reprise internal core)
-  #:use-module (reprise internal operations)
+  #:use-module (reprise internal origins)
   #:use-module (reprise internal specs)
   #:use-module (srfi srfi-1)
   #:export (update-entries
+            entries-size
+            copy-renamed-fields
+            entries->table
             entries-differences
             patch-entries
-            apply-to-entries
+            entry-key
+            apply-to-specs
             difference->operations))
 
 (define (update-entries entries)
-  "Return ENTRIES in today's names, and with their values as the fields hold them."
-  (define (coerced spec)
+  "Return ENTRIES as today's definitions see them: with fields renamed, values as the
+fields hold them, and nothing that is not defined or does not fit."
+  (define present (entries->table entries))
+  (define (fitted name)
+    (match-lambda
+      ((field . value)
+       (match (cons (field-type (owner-named name) field) value)
+         (('entity 'named other) (cons field (and (hash-ref present other) value)))
+         (_ (false-if-exception (cons field (%coerce (schema-named name) field value))))))))
+  (define (fit spec)
     (match spec
       ((or (? symbol?) ('not (? symbol?))) spec)
-      ((name . fields)
-       (cons name (map (match-lambda
-                         ((and field (key . value))
-                          (if (number? value)
-                              (or (false-if-exception
-                                   (cons key (%coerce (schema-named name) key value)))
-                                  field)
-                              field)))
-                       fields)))))
+      ((name . fields) (cons name (filter-map (fitted name) fields)))))
   (filter-map (match-lambda
                 ((key . specs)
-                 (let ((specs (map coerced (update-specs specs))))
+                 (let ((specs (map fit (update-specs specs))))
                    (and (or (symbol? key) (pair? specs)) (cons key specs)))))
               entries))
+
+(define (entries-size entries)
+  "Return the number of specs and fields in ENTRIES."
+  (fold (lambda (spec size) (+ size (if (pair? spec) (length spec) 1)))
+        0 (append-map cdr entries)))
+
+(define (copy-renamed-fields entries component renamings)
+  "Return ENTRIES with the values of COMPONENT's fields under their new names too.
+RENAMINGS is an alist from old names to new."
+  (define (copy field)
+    (and=> (assq-ref renamings (car field)) (lambda (new) (cons new (cdr field)))))
+  (define (rename spec)
+    (if ((part-of? component) spec)
+        (cons component (merge-fields (cdr spec) (filter-map copy (cdr spec))))
+        spec))
+  (map (match-lambda ((key . specs) (cons key (map rename specs)))) entries))
 
 ;;; Differences.  One is a list of a key, and its specs before and after, either of
 ;;; which is #f where there is no such entry.
@@ -94,26 +114,21 @@ would override it."
         (append specs (list (list 'not name)))
         specs)))
 
-(define (apply-to-entries operation entries)
-  "Return ENTRIES as OPERATION, which refers to entities by name, changes them."
-  (define (change key procedure)
-    (let ((specs (assoc-ref entries key)))
-      (patch-entries entries (list (list key specs (procedure (or specs '())))))))
-  (define (without-references reference)
-    (match-lambda
-      ((key . specs)
-       (cons key (third (map-references (lambda (other)
-                                          (and (not (equal? other reference)) other))
-                                        (list 'enlist key specs)))))))
+(define (entry-key operation)
+  "Return the key of the entry that OPERATION, which refers to entities by name, is on."
   (match operation
-    (('enlist name specs) (change name (const specs)))
-    (('despawn (and reference ('named name)))
-     (map (without-references reference) (change name (const #f))))
-    (('attach ('named name) parts) (change name (lambda (specs) (fold add-part specs parts))))
-    (('detach ('named name) components)
-     (change name (lambda (specs) (fold remove-component specs components))))
-    (('resource part)
-     (change (list 'resource (car part)) (lambda (specs) (add-part part specs))))))
+    ((or ('enlist name _) (_ ('named name) . _)) name)
+    (('resource (name . _)) (list 'resource name))))
+
+(define (apply-to-specs operation specs)
+  "Return an entry's SPECS, or #f for no entry, as OPERATION changes them."
+  (match operation
+    (('enlist _ specs) specs)
+    (('despawn _) #f)
+    (('origin . _) specs)
+    (('attach _ parts) (and specs (fold add-part specs parts)))
+    (('detach _ components) (and specs (fold remove-component specs components)))
+    (('resource part) (add-part part (or specs '())))))
 
 (define (difference->operations difference)
   "Return the operations that make DIFFERENCE in a world where play has gone on.  They
@@ -128,13 +143,15 @@ touch only the fields that differ."
                                (and (not (equal? (value old field) (value new field)))
                                     (cons field (value new field))))
                              (field-names (owner-named name))))))
-  (match difference
+  (match (cons (car difference)
+               (map (lambda (specs) (and=> specs update-specs)) (cdr difference)))
+    ((('resource (not (? owner-named))) . _) '())
     ((('resource name) old new)
-     `((resource ,(changed-fields (if old (car old) (list name))
-                                  (if new (car new) (list name))))))
+     `((resource ,(changed-fields (if (pair? old) (car old) (list name))
+                                  (if (pair? new) (car new) (list name))))))
     ((name #f new) `((enlist ,name ,new)))
     ((name _ #f) `((despawn (named ,name))))
-    ((name (= flatten-specs old) (= flatten-specs new))
+    ((name (= flatten-specs old) (and specs (= flatten-specs new)))
      `((detach (named ,name) ,(lset-difference eq? (map car old) (map car new)))
        (attach (named ,name)
                ,(filter-map (lambda (part)
@@ -143,4 +160,5 @@ touch only the fields that differ."
                                 (#f part)
                                 ((_) #f)
                                 (changed changed)))
-                            new))))))
+                            new))
+       (origin (named ,name) ,(specs->origin name specs))))))

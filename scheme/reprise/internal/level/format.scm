@@ -4,6 +4,7 @@
 ;;; ((resource NAME) PART) for a resource.
 
 (define-module (reprise internal level format)
+  #:use-module (ice-9 iconv)
   #:use-module (ice-9 match)
   #:use-module (reprise internal components)
   #:use-module (reprise internal core)
@@ -16,6 +17,7 @@
   #:use-module (rnrs bytevectors)
   #:use-module (srfi srfi-1)
   #:export (empty-level-text
+            level-text?
             parse-level
             rewrite-level))
 
@@ -23,6 +25,11 @@
 
 (define empty-level-text
   (string->utf8 (simple-format #f "(reprise-level ~a)\n" version)))
+
+(define (level-text? bytes)
+  "Return true if BYTES are empty, or were meant for a level."
+  (let ((text (bytevector->string bytes "latin1")))
+    (or (string-null? text) (and (string-contains text "(reprise-level") #t))))
 
 (define (complain node template . arguments)
   (apply fail-at (node-place node) template arguments))
@@ -141,6 +148,11 @@ use a newer Reprise" number version))
    (match (cons (field-type (owner-named name) field) value)
      (((or 'f64 'f32) . (? integer?))
       (if (and (< (abs value) 1e9) (not (eqv? value -0.0))) (inexact->exact value) value))
+     (('f32 . (? finite?))             ;the fewest digits that give it back
+      (or (find (lambda (short) (eqv? value (%coerce (schema-named name) field short)))
+                (map (lambda (scale) (/ (round (* value scale)) scale))
+                     (map (lambda (digits) (expt 10.0 digits)) (iota 9 1))))
+          value))
      ((_ 'quote _) (list 'quote value))
      (_ value))))
 

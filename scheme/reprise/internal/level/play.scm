@@ -19,7 +19,8 @@
             find-level-file
             portable-file
             current-level
-            set-starting-level!
+            read-level!
+            choose-start
             initial-world
             enter-level!
             first-tick?
@@ -71,25 +72,27 @@ code, in the game's folder, or else in the current one."
 
 (define (latest level)
   "Return LEVEL, up to date with its file unless that is broken."
-  (catch 'reprise-error
-    (lambda () (sync-level! level))
-    (lambda (_ message) (warn-user "~a; the level stays as it was" message)))
+  (unless (forked?)
+    (catch 'reprise-error
+      (lambda () (sync-level! level))
+      (lambda (_ message) (warn-user "~a; the level stays as it was" message))))
   level)
 
 ;;; Starting.
 
-;; The file that `restart!' was given, and the one that it took the place of.
-(define chosen #f)
+(define (read-level! file)
+  "Read the level FILE or raise an error, and return the name that worlds know it by."
+  (let ((level (open-level file)))
+    (unless (forked?)
+      (sync-level! level))
+    (portable-file file)))
 
-(define (set-starting-level! file)
-  "Start in FILE until `define-game' names another; or if it is #f, in that one."
-  (when file
-    (sync-level! (open-level file)))
-  (set! chosen (and file (cons file (settings-level (current-settings))))))
+(define (declared-file)
+  (portable-file (settings-level (current-settings))))
 
-(define (starting-level)
-  (let ((declared (settings-level (current-settings))))
-    (open-level (if (and chosen (equal? (cdr chosen) declared)) (car chosen) declared))))
+(define (choose-start file)
+  "Return a choice to start in FILE, which holds until `define-game' names another."
+  (cons (read-level! file) (declared-file)))
 
 (define (world-of level)
   (let ((world (%new-world (settings-seed (current-settings)) 0))
@@ -100,9 +103,13 @@ code, in the game's folder, or else in the current one."
       (unless built?
         (%release-world! world)))))
 
-(define (initial-world)
-  "Return a new world in the initial state."
-  (world-of (latest (starting-level))))
+(define (initial-world choice)
+  "Return a new world in the initial state of the level of CHOICE, or if that is #f, of
+the one that `define-game' names."
+  (world-of (latest (level-in (match choice
+                                ((file . (? (lambda (then) (equal? then (declared-file)))))
+                                 file)
+                                (_ (declared-file)))))))
 
 ;; A conversion may no more change a level than the present.
 (add-hook! conversion-hook
@@ -118,7 +125,7 @@ code, in the game's folder, or else in the current one."
 
 (define (enter-level! file)
   "Replace the entities with those of the level in FILE."
-  (let ((level (if (forked?) (level-in file) (latest (level-in file)))))
+  (let ((level (latest (level-in file))))
     (for-each (lambda (entity) (%despawn! entity #f)) (%matches '() '()))
     (%ledger-put! %level 'visit (+ (or (%ledger-ref %level 'visit) 0) 1))
     (%ledger-put! %level 'began (%world-tick #f))

@@ -3,6 +3,7 @@
 
 (define-module (reprise internal level store)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal components)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal files)
   #:use-module (reprise internal level entries)
@@ -16,34 +17,37 @@
             unopened-files
             level-file
             level-entries
-            set-level-entries!
+            level-ref
+            patch-level!
             sync-level!
             write-level!
             recover-levels!))
 
 (define-record-type <level>
-  (make-level file text saved entries copied updated)
+  (make-level file text saved written table copied)
   level?
   (file level-file)                     ;#f for a game without one
   (text level-text set-level-text!)     ;the file's bytes, when last read or written
-  (saved %level-saved set-level-saved!) ;the entries in them
-  (entries %level-entries set-level-entries!)
-  (copied level-copied set-level-copied!) ;the bytes last written to another file
-  (updated level-updated set-level-updated!)) ;a cache for `level-entries'
+  (saved level-saved set-level-saved!)  ;the entries in them
+  (written level-written %set-level-written!) ;the same, with the edits since
+  (table level-table set-level-table!)  ;of those, by key
+  (copied level-copied set-level-copied!)) ;the bytes last written to another file
 
-;; Levels follow the definitions when they are next looked at, so that a
-;; definition that is taken back has cost them nothing.
-(define (level-saved level)
-  (update-entries (%level-saved level)))
-
+;; Entries are kept as they were written, and follow the definitions only when
+;; they are used.  So a definition that is gone for a while costs them nothing.
 (define (level-entries level)
-  (match (level-updated level)
-    ((known entries updated)
-     (=> next)
-     (if (and (eq? known (edition)) (eq? entries (%level-entries level))) updated (next)))
-    (_ (let ((updated (update-entries (%level-entries level))))
-         (set-level-updated! level (list (edition) (%level-entries level) updated))
-         updated))))
+  (update-entries (level-written level)))
+
+(define (set-level-written! level entries)
+  (%set-level-written! level entries)
+  (set-level-table! level (entries->table entries)))
+
+(define (level-ref level key)
+  "Return the specs of LEVEL's entry KEY as they were written, or #f."
+  (hash-ref (level-table level) key))
+
+(define (patch-level! level differences)
+  (set-level-written! level (patch-entries (level-written level) differences)))
 
 (define levels '())
 
@@ -63,7 +67,7 @@
       (let* ((text (begin (set! unopened (lset-adjoin equal? unopened file))
                           (if file (read-text file) empty-level-text)))
              (entries (parse-level text file))
-             (level (make-level file text entries entries #f #f)))
+             (level (make-level file text entries entries (entries->table entries) #f)))
         (set! unopened (delete file unopened))
         (set! levels (cons level levels))
         level)))
@@ -72,17 +76,18 @@
   (rewrite-level (level-text level) (level-file level) (level-entries level)))
 
 (define (unsaved level)
-  (entries-differences (level-saved level) (level-entries level)))
+  (entries-differences (update-entries (level-saved level)) (level-entries level)))
 
-(define (recover! level folder)
-  "Write LEVEL to a new file, beside its own or else in FOLDER, and return the name."
+(define* (recover! level folder #:optional (text (current-text level)))
+  "Write LEVEL's TEXT to a new file, beside its own or else in FOLDER, and return
+the name."
   (let* ((own (or (level-file level) (in-vicinity folder "level.scm")))
          (stem (in-vicinity (dirname own) (basename own ".scm")))
          (file (let loop ((number 1))
                  (let ((file (simple-format #f "~a.recovered~a.scm" stem
                                             (if (= number 1) "" (- number)))))
                    (if (file-exists? file) (loop (+ number 1)) file)))))
-    (replace-file! file (current-text level))
+    (replace-file! file text)
     file))
 
 (define (sync-level! level)
@@ -94,17 +99,18 @@ Return the name of that, or #f."
   (and text
        (not (equal? text (level-text level)))
        (let* ((theirs (parse-level text file))
-              (changed (entries-differences (level-saved level) theirs)))
+              (changed (entries->table
+                        (entries-differences (update-entries (level-saved level)) theirs))))
          (define (conflict? ours)
-           (match (assoc (car ours) changed)
+           (match (hash-ref changed (car ours))
              (#f #f)
-             ((_ _ specs) (not (equal? specs (third ours))))))
+             ((_ specs) (not (equal? specs (third ours))))))
          (call-with-values (lambda () (partition conflict? (unsaved level)))
            (lambda (conflicts kept)
              (let ((recovery (and (pair? conflicts) (recover! level #f))))
                (set-level-text! level text)
                (set-level-saved! level theirs)
-               (set-level-entries! level (patch-entries theirs kept))
+               (set-level-written! level (patch-entries theirs kept))
                (when recovery
                  (warn-user "~a changed on disk where it had unsaved edits (~a); the level \
 with those edits is in ~a" file (map car conflicts) recovery))
@@ -112,12 +118,30 @@ with those edits is in ~a" file (map car conflicts) recovery))
 
 (define (write-level! level file)
   "Write LEVEL to FILE, an absolute name.  Its own must have been synced."
-  (let ((text (current-text level)))
-    (replace-file! file text)
-    (if (equal? file (level-file level))
-        (begin (set-level-text! level text)
-               (set-level-saved! level (level-entries level)))
-        (set-level-copied! level text))))
+  (let ((text (current-text level))
+        (entries (level-entries level)))
+    (cond ((equal? file (level-file level))
+           (when (< (entries-size entries) (entries-size (level-written level)))
+             (warn-user "saving ~a drops what is no longer defined; the file as it was is in ~a"
+                        file (recover! level #f (level-text level))))
+           (replace-file! file text)
+           (set-level-text! level text)
+           (set-level-saved! level entries)
+           (set-level-written! level entries))
+          ((and (file-exists? file) (not (level-text? (read-text file))))
+           (fail "~a is not a level, and was left alone" file))
+          (else (replace-file! file text)
+                (set-level-copied! level text)))))
+
+;; A former name that is still in use would be taken for today's field.
+(add-hook! renaming-hook
+           (lambda (component renamings)
+             (for-each (lambda (level)
+                         (let ((old (level-written level)))
+                           (on-rollback (lambda () (set-level-written! level old)))
+                           (set-level-written! level
+                                               (copy-renamed-fields old component renamings))))
+                       levels)))
 
 (define (recover-levels! folder)
   "Put each level that has unsaved edits in a recovery file, and say so.  FOLDER is

@@ -5,6 +5,7 @@
   #:use-module (ice-9 binary-ports)
   #:use-module (ice-9 match)
   #:use-module (ice-9 rdelim)
+  #:use-module (ice-9 regex)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal places)
   #:use-module (rnrs bytevectors)
@@ -73,9 +74,19 @@ their elements, to DEPTH levels."
   (set-port-filename! port file)
   (set-port-encoding! port "UTF-8")
   (set-port-conversion-strategy! port 'error)
-  (catch 'decoding-error
+  (catch #t
     (lambda () (read-until the-eof-object #f depth))
-    (lambda _ (fail-at (here) "this is not UTF-8 text; save the file as UTF-8"))))
+    (lambda (key . arguments)
+      (match (cons key arguments)
+        (('reprise-error . _) (apply throw key arguments))
+        (('decoding-error . _)
+         (fail-at (here) "this is not UTF-8 text; save the file as UTF-8"))
+        ((_ _ (? string? template) values . _)
+         ;; Guile's reader puts the place before its own messages.
+         (let ((text (apply simple-format #f template (or values '()))))
+           (fail-at (here) "~a" (match (string-match ":[0-9]+:[0-9]+: " text)
+                                  (#f text)
+                                  (place (match:suffix place))))))))))
 
 ;;; Changing.  A change is a list of a start, an end, and the text to put there.
 

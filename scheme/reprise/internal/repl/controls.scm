@@ -6,9 +6,11 @@
   #:use-module (reprise internal inspect)
   #:use-module (reprise internal journal)
   #:use-module (reprise internal mailbox)
+  #:use-module (reprise internal registry)
   #:use-module (reprise internal repl evaluate)
   #:use-module (reprise internal settings)
   #:use-module (reprise internal time)
+  #:use-module (srfi srfi-1)
   #:export (time-commands))
 
 (define (say-where)
@@ -58,15 +60,22 @@ of values."
      '())
     (_ (fail "this command takes only the word `loop'"))))
 
-(define (query module terms)
+(define (query-entities module terms)
   (evaluate (datum->syntax
              #f
              `(let ((%found '()))
                 ((@ (reprise) for-each-entity) ((entity %entity) ,@terms)
                  (set! %found (cons %entity %found)))
                 ((@ (reprise internal inspect) print-entities) (reverse %found))))
-            module)
-  '())
+            module))
+
+(define (query module terms)
+  (call-with-values (lambda () (partition (lambda (term) (lookup term 'resource)) terms))
+    (lambda (resources others)
+      (call-on-game-thread (lambda () (for-each print-resource resources)))
+      (when (or (null? resources) (pair? others))
+        (query-entities module others))
+      '())))
 
 ;; Each has a name, its usage, a summary, and a procedure of the session's module
 ;; and the data on the rest of the line.
