@@ -2,7 +2,7 @@
 ;;; every tier.  REPRISE_TEST_SEED and REPRISE_TEST_COUNT choose other runs.
 
 (use-modules (ice-9 match) (reprise) (reprise internal compiler tiers) (srfi srfi-1)
-             (srfi srfi-64) (support harness) (system base compile))
+             (srfi srfi-64) (support harness))
 
 (define (setting name default)
   (or (and=> (getenv name) string->number) default))
@@ -83,7 +83,7 @@
       (one-of 'e.flag 'on? `(,(pick '(< > <= >= =)) ,(float 0 locals) ,(float 0 locals)))
       (one-of `(,(pick '(< > <= >= =)) ,(operand) ,(operand))
               `(,(pick '(< > <= >= =)) ,(operand) ,(operand))
-              `(,(pick '(< <= =)) ,(number 0 locals) ,(operand) ,(float 0 locals))
+              `(,(pick '(< <= =)) ,(operand) ,(operand) ,(operand))
               `(,(pick '(zero? positive? negative?)) ,(operand))
               `(,(pick '(and or)) ,(sub) ,(sub))
               `(not ,(sub)))))
@@ -130,11 +130,7 @@
         (unless (eq? tier 'generic)
           (set! explanations (cons (format #f "~a ~s" (explain 'subject) body) explanations)))
         outcomes)))
-  ;; Generic code is compiled by the reprise command, and interpreted by `eval'.
-  (let ((form `(define-system subject ((e c) (w r)) ,@body)))
-    (if (chance 50)
-        (primitive-eval form)
-        (compile form #:env (current-module) #:optimization-level 1)))
+  (primitive-eval `(define-system subject ((e c) (w r)) ,@body))
   (let* ((alone (outcomes 'generic (map list parts)))
          ;; One error ends a tick, so each entity has a world to itself.  Those
          ;; that pass then share one, which the C compiler's vector loop runs.
@@ -164,6 +160,9 @@
                 (expt (abs e.a) e.b) (if (>= (sqrt e.a) e.b) 1 2) (if (> (sqrt e.a) e.b) 1 2)
                 (if (< e.a e.b (begin (set! e.i 1) 2)) 1 2))))
 
+(test-equal "on a negative zero that has been through an i32" #f
+  (disagreement '((set! e.i (* 0.0 e.f)) (set! e.b (/ e.i e.a)))))
+
 (test-equal "on random systems" '()
   (filter-map (lambda (i)
                 (set! plain? (even? i))
@@ -175,8 +174,7 @@
   (filter (lambda (explanation) (string-contains explanation text)) explanations))
 
 (test-equal "none of which failed to compile" '()
-  (append (lset-difference eq? (explained "generic bytecode") (explained "compares three"))
-          (explained "C compiler")))
+  (append (explained "generic bytecode") (explained "C compiler")))
 (test-assert "many of which were native" (> (length (explained "native, as")) (/ count 4)))
 (test-assert "with both hashes and errors"
   (and (> (length (filter number? results)) (/ (length results) 2)) (any string? results)))

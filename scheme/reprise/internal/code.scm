@@ -14,10 +14,13 @@
   #:use-module (reprise internal handles)
   #:use-module (reprise internal places)
   #:use-module (reprise internal registry)
+  #:use-module (reprise internal source)
   #:use-module (reprise internal syntax)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
+  #:use-module (srfi srfi-9 gnu)
   #:use-module (system syntax)
+  #:use-module (system vm loader)
   #:export (code-form
             code-value
             code-owners
@@ -25,15 +28,18 @@
             code-module
             code-tree
             code-owner-symbols
-            code-locals
+            code-closed?
+            baseline-code
+            mentions?
             tree-place
             tree-variable
             tree-value))
 
 (define-record-type <code>
-  (make-code value owners syntax module tree owner-symbols locals)
+  (make-code value baseline? owners syntax module tree owner-symbols locals)
   code?
   (value code-value)
+  (baseline? code-baseline?)            ;true if our own compiling made VALUE
   (owners code-owners)                  ;the components or events that it is about
   (syntax code-syntax)
   (module code-module)
@@ -50,19 +56,49 @@
                 ((local ...) (identifiers-in expression local?)))
     #`(let ((variable owner) ...)
         (code #,expression
+              #,(compiling-at-baseline?)
               (list variable ...)
               (quote-syntax (lambda (local ...)
                               (lambda (variable ...) #,expression)))))))
 
-(define (code value owners syntax)
+(define (code value baseline? owners syntax)
   (match (catch 'syntax-error (lambda () (macroexpand syntax)) (const #f))
     (($ <lambda> _ _
         ($ <lambda-case> _ _ _ _ _ _ locals
            ($ <lambda> _ _ ($ <lambda-case> _ _ _ _ _ _ symbols tree))))
-     (let ((code (make-code value owners syntax (current-module) tree symbols locals)))
+     (let ((code (make-code value baseline? owners syntax (current-module)
+                            tree symbols locals)))
        (on-commit (lambda () (check-fields code)))
        code))
-    (#f (make-code value owners syntax (current-module) #f '() '()))))
+    (#f (make-code value baseline? owners syntax (current-module) #f '() '()))))
+
+(define (mentions? tree symbols)
+  (tree-il-fold (lambda (tree found?)
+                  (or found?
+                      (match tree
+                        ((or ($ <lexical-ref> _ _ symbol) ($ <lexical-set> _ _ symbol))
+                         (memq symbol symbols))
+                        (_ #f))))
+                (lambda (tree found?) found?)
+                #f tree))
+
+(define (code-closed? code)
+  "Return true if CODE uses no variable or macro from around its definition."
+  (and (code-tree code) (not (mentions? (code-tree code) (code-locals code)))))
+
+(define (baseline-code code)
+  "Return CODE as level 1 of Guile's compiler makes it.  That is what the other tiers
+agree with; the interpreter and the optimizer each differ from it in corners."
+  (if (or (code-baseline? code) (not (code-closed? code)))
+      code
+      (let* ((symbols (code-owner-symbols code))
+             (tree (make-lambda #f '()
+                                (make-lambda-case #f (map (const 'owner) symbols) #f #f #f '()
+                                                  symbols (code-tree code) #f))))
+        (set-field code (code-value)
+                   (apply ((load-thunk-from-memory
+                            (compile-at-baseline tree (code-module code))))
+                          (code-owners code))))))
 
 (define (tree-place tree)
   (source->place (tree-il-src tree)))

@@ -20,6 +20,8 @@
             read-source-file
             declared-module
             file-module-name
+            compiling-at-baseline?
+            compile-at-baseline
             compile-forms
             unit-defines?
             run-unit
@@ -174,6 +176,13 @@ no place."
        (parameterize ((user-modules-declarative? #f))
          (call-guarded seconds-to-compile thunk raise-fault))))))
 
+;; True while `compile-forms' expands a form.
+(define compiling-at-baseline? (make-parameter #f))
+
+(define (compile-at-baseline tree module)
+  (compile tree #:from 'tree-il #:to 'bytecode #:env module
+           #:optimization-level 1 #:warning-level 0))
+
 (define* (compile-forms forms module #:key (import (const #t)) warn? undoable?)
   "Compile FORMS, starting in MODULE, to a unit.  Call IMPORT on the name of each
 module before a form uses it.  If WARN?, warn of unbound variables.
@@ -188,16 +197,14 @@ back on failure: macros take effect as they are compiled."
   (define (expand form)
     (with-activity (make-activity #f (source->place (syntax-source form)) #:compiling? #t)
       (for-each import (imports form))
-      (compiling (lambda () (macroexpand form 'c '(compile load eval))))))
+      (parameterize ((compiling-at-baseline? #t))
+        (compiling (lambda () (macroexpand form 'c '(compile load eval)))))))
   (define (compile-all)
     (set-current-module module)
     (let ((tree (list->seq #f (cons (make-void #f) (map-in-order expand forms)))))
       (when warn?
         (warn-of-unbound tree))
-      (make-unit (compiling
-                  (lambda ()
-                    (compile tree #:from 'tree-il #:to 'bytecode #:env (current-module)
-                             #:optimization-level 1 #:warning-level 0)))
+      (make-unit (compiling (lambda () (compile-at-baseline tree (current-module))))
                  module (defines? tree) restorer)))
   (call-catching (lambda () (save-module-excursion compile-all))
                  (lambda (fault) ((restorer)) (raise-fault fault))))

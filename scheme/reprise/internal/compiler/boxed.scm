@@ -10,10 +10,8 @@
   #:use-module (language tree-il)
   #:use-module (language tree-il primitives)
   #:use-module (reprise internal code)
-  #:use-module (reprise internal entities)
   #:use-module (srfi srfi-1)
   #:export (normalize
-            unsettled?
             boxed-operator
             disarm))
 
@@ -47,8 +45,8 @@
           `((,1+ 1+) (,1- 1-) (,zero? zero?) (,positive? positive?) (,negative? negative?))))
 
 (define (normalize tree code)
-  "Return TREE with its arithmetic in operations of two operands, by the rules of
-Guile's compiler."
+  "Return TREE with its arithmetic in operations of two operands, by the rules that
+made the generic code.  They decide, say, whether (< 2 1 (f)) calls f."
   (define (expand tree)
     (match tree
       (($ <primcall> source name (and operands (_ _)))
@@ -68,27 +66,3 @@ Guile's compiler."
                    (#f tree)))
                 (tree tree))
               tree))
-
-(define (unsettled? tree code)
-  "Return true if TREE has a comparison such as (< 2 1 (f)), of which Guile's compiler
-and its interpreter evaluate different parts.  Generic code may have come from either."
-  (define (operator? operator . procedures)
-    (memq (tree-value operator code) procedures))
-  (define (fixed? tree)
-    (or (const? tree) (lexical-ref? tree)))
-  (define (quiet? tree)
-    (match tree
-      (($ <call> _ operator operands)
-       (and (operator? operator bound-ref + - * min max abs) (every quiet? operands)))
-      (_ (or (fixed? tree) (toplevel-ref? tree) (module-ref? tree)))))
-  (tree-il-fold (lambda (tree found?)
-                  (or found?
-                      (match tree
-                        (($ <call> _ operator (a b . (and rest (_ . _))))
-                         (and (operator? operator < > <= >= =)
-                              (not (and (every quiet? rest)
-                                        (or (fixed? a) (fixed? b)
-                                            (and (quiet? a) (quiet? b)))))))
-                        (_ #f))))
-                (lambda (tree found?) found?)
-                #f tree))

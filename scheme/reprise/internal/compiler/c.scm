@@ -70,7 +70,8 @@
                "static long long modulo(long long a, long long b) {
   return a % b && (a % b < 0) != (b < 0) ? a % b + b : a % b;
 }")
-      (i32 "whole(~a)" "#define whole(x) ({ __auto_type x_ = x; \\
+      ;; Without the + 0, GCC would go on with the -0.0 that it found equal to 0.
+      (i32 "whole(~a)" "#define whole(x) ({ __auto_type x_ = x + 0; \\
   int ok_ = x_ >= -2147483648LL && x_ <= 2147483647LL && x_ == (int)x_; \\
   trouble |= !ok_; ok_ ? (int)x_ : 0; })"))))
 

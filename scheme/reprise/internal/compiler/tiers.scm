@@ -41,7 +41,7 @@
   (plans runner-plans set-runner-plans!))
 
 (define (make-runner roles code wanted?)
-  (%make-runner roles code wanted? #f '()))
+  (%make-runner roles (baseline-code code) wanted? #f '()))
 
 (define-record-type <plan>
   (make-plan loops job)
@@ -83,7 +83,7 @@ be a string instead, which says why there is none."
             (as-bytecode kernel)
             (make-product native kernel #f source)))))
 
-(define (typed-plan runner)
+(define (new-plan runner)
   (let* ((code (runner-code runner))
          (portable (type-loop code (runner-roles runner) #f))
          (native (if (eq? (highest-tier) 'native)
@@ -96,11 +96,6 @@ be a string instead, which says why there is none."
                             (if ((runner-wanted? runner))
                                 (build code native portable)
                                 "it has been redefined"))))))
-
-(define (new-plan runner)
-  (match (untypable (runner-code runner))
-    (#f (typed-plan runner))
-    (reason (make-plan '() (start-job (const reason))))))
 
 (define (holds? plan)
   (every (lambda (loop)
@@ -123,6 +118,8 @@ be a string instead, which says why there is none."
       (set-runner-plans! runner '())))
   (let ((plans (runner-plans runner)))
     (cond ((eq? (highest-tier) 'generic) "compiling is switched off")
+          ((not (code-closed? (runner-code runner)))
+           "it uses a local variable or macro from around its definition")
           ((find holds? plans))
           ((>= (length plans) most-plans)
            "the top-level numbers that it uses keep changing between exact and inexact")

@@ -24,8 +24,7 @@
   #:use-module (reprise internal settings)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
-  #:export (untypable
-            type-loop
+  #:export (type-loop
             loop?
             loop-body
             loop-entity
@@ -363,16 +362,6 @@ by the variables that it reads.  Otherwise return #f."
      (type-unknown pass tree "it assigns a variable"))
     (_ (type-unknown pass tree "it makes a procedure or a loop"))))
 
-(define (mentions? tree symbols)
-  (tree-il-fold (lambda (tree found?)
-                  (or found?
-                      (match tree
-                        ((or ($ <lexical-ref> _ _ symbol) ($ <lexical-set> _ _ symbol))
-                         (memq symbol symbols))
-                        (_ #f))))
-                (lambda (tree found?) found?)
-                #f tree))
-
 (define (sequential? symbols inits)
   "Return true if internal definitions use only those before them, as in `let*'."
   (or (null? symbols)
@@ -387,16 +376,6 @@ by the variables that it reads.  Otherwise return #f."
                   tree)
                 tree)
     types))
-
-(define (untypable code)
-  "Return the reason why CODE has to stay generic, or #f."
-  (let ((tree (code-tree code)))
-    (cond ((or (not tree) (mentions? tree (code-locals code)))
-           "it uses a local variable or macro from around its definition")
-          ((unsettled? tree code)
-           "it compares three values or more, and working them out may have effects; \
-bind them with `let*' first")
-          (else #f))))
 
 (define (type-loop code roles native?)
   "Return the <loop> of the system with CODE, whose terms have ROLES.  If it is to
