@@ -85,6 +85,8 @@
 (await-output game "main.scm:[0-9]+: system `oops': `position' has no field `z'")
 (test-equal "a broken file leaves the last good code running" '(1400.0 11)
   (begin (ask client ",step") (value-of client '(list gravity (current-tick)))))
+(edit! "world.scm" "#:width 20" "#:width 22")
+(test-assert "it does not hold up other files" (soon '(= (hero size 'width) 22)))
 (edit! "main.scm" "p.z" "p.x")
 (test-assert "and is tried again" (soon '(= gravity 1300.0)))
 

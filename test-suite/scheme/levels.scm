@@ -244,6 +244,12 @@
 (test-equal "after a restart, it gives the level's values" '(96.0 shut)
   (list (y-of 'héro) (field-ref (named 'door) lock 'state)))
 
+(start-recording!)
+(define still (stop-recording!))
+(apply on-disk! (with-lines 3 "(entity héro (position #:x 33))"))
+(test-equal "a change that a restart finds in the file reaches the replay point" 33.0
+  (begin (restart!) (replay! still) (x-of 'héro)))
+
 (define gone (named 'key-1))
 (despawn! gone)
 (define-template key (position #:y 3) spinning)

@@ -294,16 +294,17 @@ persist" entity))
 
 ;;; Changes to a level's file.
 
+(add-hook! sync-hook
+           (lambda (level differences)
+             (perform-at-point! level (append-map difference->operations differences))))
+
 (define (reload-level! level)
-  "Take in what has changed in LEVEL's file, also in the present and the replay point.
-Return what `sync-level!' does."
+  "Take in what has changed in LEVEL's file, in the present too.  Return what
+`sync-level!' does."
   (let* ((old (level-entries level))
          (recovery (sync-level! level))
-         (differences (entries-differences old (level-entries level)))
-         (operations (append-map difference->operations differences)))
-    (unless (null? operations)
-      (when (in-level? level)
-        (drop-future!)
-        (perform-all! operations (const #t)))
-      (perform-at-point! level operations))
+         (differences (entries-differences old (level-entries level))))
+    (when (and (pair? differences) (in-level? level))
+      (drop-future!)
+      (perform-all! (append-map difference->operations differences) (const #t)))
     recovery))

@@ -13,6 +13,7 @@
   #:export (module-source
             import-module
             load-file
+            failed-files
             reload-files
             source-signatures
             loaded-files
@@ -121,16 +122,14 @@ cache that knows nothing of the engine's macros."
   (call-with-source-file name (const #t)) ;which says why, if it cannot be read
   (load-files (list (canonicalize-path name)) (list module)))
 
-(define (reload-files saved)
-  "Load the files SAVED together with those that failed last time, which may have been
-waiting for them: a definition can move from one file to another.  Return #f if
-there are none."
-  (let* ((wanted (filter file-exists? (lset-union equal? failed saved)))
-         (paths (append (lset-intersection equal? (loaded-files) wanted)
-                        (lset-difference equal? (lset-intersection equal? failed wanted)
-                                         (loaded-files)))))
-    (and (pair? paths)
-         (load-files paths (map (lambda (file) (third (assoc file tried))) paths)))))
+(define (failed-files)
+  (filter file-exists? failed))
+
+(define (reload-files wanted)
+  "Load the files WANTED, which have been tried before, together."
+  (let* ((loaded (lset-intersection equal? (loaded-files) wanted))
+         (paths (append loaded (lset-difference equal? wanted loaded))))
+    (load-files paths (map (lambda (file) (third (assoc file tried))) paths))))
 
 (define (unload-files! unwanted)
   "Remove the definitions that the files UNWANTED made."

@@ -30,6 +30,17 @@
                    (display (fault-report fault) (current-error-port))
                    #f)))
 
+(define (reload-code saved)
+  "Load the files SAVED together with those that failed before, which may have been
+waiting for them: a definition can move from one file to another.  One that is still
+broken must not hold the others back."
+  (define (reload files)
+    (try (lambda () (reload-files files) (call-on-game-thread code-changed!))))
+  (let ((waiting (lset-difference equal? (failed-files) saved)))
+    (or (and (pair? waiting) (reload (append waiting saved)))
+        (null? saved)
+        (reload saved))))
+
 (define (watch)
   (define seen (make-hash-table))       ;file → its signature at the last look
   (define handled (make-hash-table))    ;level's file → the signature last read
@@ -62,7 +73,7 @@
       (when (or (pair? sources) (pair? levels))
         (set! complaint #f)
         ;; Code first: a level may be waiting for a component.
-        (try (lambda () (and (reload-files sources) (call-on-game-thread code-changed!))))
+        (reload-code sources)
         (set! broken (remove reload-level (lset-union eq? levels broken)))
         (force-output (current-error-port))))))
 

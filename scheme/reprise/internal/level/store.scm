@@ -20,6 +20,7 @@
             level-ref
             patch-level!
             sync-level!
+            sync-hook
             write-level!
             recover-levels!))
 
@@ -90,6 +91,9 @@ the name."
     (replace-file! file text)
     file))
 
+;; Run on a level and the differences that its file has just made to it.
+(define sync-hook (make-hook 2))
+
 (define (sync-level! level)
   "Take in what has changed in LEVEL's file, keeping its unsaved edits.  Where both
 changed an entry the file wins, and the level as it was goes to a recovery file.
@@ -98,7 +102,8 @@ Return the name of that, or #f."
   (define text (and file (file-exists? file) (read-text file)))
   (and text
        (not (equal? text (level-text level)))
-       (let* ((theirs (parse-level text file))
+       (let* ((before (level-entries level))
+              (theirs (parse-level text file))
               (changed (entries->table
                         (entries-differences (update-entries (level-saved level)) theirs))))
          (define (conflict? ours)
@@ -111,6 +116,7 @@ Return the name of that, or #f."
                (set-level-text! level text)
                (set-level-saved! level theirs)
                (set-level-written! level (patch-entries theirs kept))
+               (run-hook sync-hook level (entries-differences before (level-entries level)))
                (when recovery
                  (warn-user "~a changed on disk where it had unsaved edits (~a); the level \
 with those edits is in ~a" file (map car conflicts) recovery))
@@ -122,8 +128,8 @@ with those edits is in ~a" file (map car conflicts) recovery))
         (entries (level-entries level)))
     (cond ((equal? file (level-file level))
            (when (< (entries-size entries) (entries-size (level-written level)))
-             (warn-user "saving ~a drops what is no longer defined; the file as it was is in ~a"
-                        file (recover! level #f (level-text level))))
+             (warn-user "saving ~a drops what is no longer defined; the file as it was \
+is in ~a" file (recover! level #f (level-text level))))
            (replace-file! file text)
            (set-level-text! level text)
            (set-level-saved! level entries)
