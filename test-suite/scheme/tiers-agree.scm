@@ -156,6 +156,7 @@
                 (* (if e.flag 0 e.b) e.a) (- (if e.flag 0 e.b) e.a)
                 (quotient e.i 4) (remainder e.i 2) (modulo e.i -2) (quotient e.i e.j)
                 (expt 1.1 e.b) (if (< (/ e.b 3) 1/3) 1 2) (begin (modulo e.b 2) 1)
+                (abs (sqrt e.b)) (floor (acos e.b)) (atan (sqrt e.b) 1) (sin e.flag)
                 (min e.b 0) (if (= e.b 0.0) (+ e.b e.b) 1) (* 0.0 e.i) (- 0.0 e.i)
                 (expt (abs e.a) e.b) (if (>= (sqrt e.a) e.b) 1 2) (if (> (sqrt e.a) e.b) 1 2)
                 (if (< e.a e.b (begin (set! e.i 1) 2)) 1 2))))

@@ -10,27 +10,38 @@
   #:use-module (language tree-il)
   #:use-module (language tree-il primitives)
   #:use-module (reprise internal code)
-  #:use-module (srfi srfi-1)
   #:export (normalize
             boxed-operator
             disarm))
 
-(define-syntax-rule (define-boxed table (operator alias) ...)
+(define-syntax-rule (define-stand-ins table wrap (operator alias) ...)
   (begin
-    (define alias
-      (case-lambda ((a b) (operator a b))
-                   (operands (apply operator operands))))
+    (define alias (wrap operator))
     ...
     (define table (list (list operator 'operator 'alias) ...))))
 
-(define-boxed operators
+;; Generic code has instructions for these, with errors of their own.
+(define-syntax-rule (instruction operator)
+  (case-lambda ((a b) (operator a b))
+               (operands (apply operator operands))))
+
+(define-stand-ins operators instruction
   (+ plus) (- minus) (* times) (/ divided)
-  (< less) (> greater) (<= at-most) (>= at-least) (= equal)
+  (< less) (> greater) (<= at-most) (>= at-least) (= equal))
+
+(define-stand-ins divisions instruction
   (quotient whole-part) (remainder rest) (modulo residue))
+
+(define-stand-ins functions identity
+  (abs absolute) (floor round-down) (ceiling round-up) (sqrt root) (expt power)
+  (sin sine) (cos cosine) (tan tangent) (asin arcsine) (acos arccosine) (atan arctangent)
+  (exact->inexact inexact))
+
+(define stand-ins (append operators divisions functions))
 
 (define (boxed-operator procedure source)
   "Return a reference to the stand-in for PROCEDURE, or #f if it needs none."
-  (match (assq procedure operators)
+  (match (assq procedure stand-ins)
     ((_ _ alias) (make-module-ref source '(reprise internal compiler boxed) alias #f))
     (#f #f)))
 
@@ -41,7 +52,7 @@
               tree))
 
 (define expandable
-  (append (remove (lambda (row) (memq (car row) (list quotient remainder modulo))) operators)
+  (append operators
           `((,1+ 1+) (,1- 1-) (,zero? zero?) (,positive? positive?) (,negative? negative?))))
 
 (define (normalize tree code)
