@@ -40,8 +40,8 @@ static uint32_t to_accesses(SCM fields, rp_access *accesses) {
     return count;
 }
 
-/* A vector with a bytevector over each of the span's chunks, whole. */
-static SCM pin(rp_sweep *sweep, const rp_access *accesses, uint32_t count) {
+/* A vector with a bytevector over each of the span's columns. */
+static SCM pin(rp_sweep *sweep, uint32_t rows, const rp_access *accesses, uint32_t count) {
     void *columns[1 + RP_MOST_SWEPT_FIELDS];
     rp_sweep_pin(sweep, columns);
     SCM views = scm_c_make_vector(1 + count, SCM_BOOL_F);
@@ -50,7 +50,7 @@ static SCM pin(rp_sweep *sweep, const rp_access *accesses, uint32_t count) {
         SCM_SIMPLE_VECTOR_SET(
             views, i,
             scm_pointer_to_bytevector(scm_from_pointer(columns[i], NULL),
-                                      scm_from_size_t(RP_CHUNK_ROWS * rp_type_size(type)),
+                                      scm_from_size_t(rows * rp_type_size(type)),
                                       SCM_UNDEFINED, SCM_UNDEFINED));
     }
     return views;
@@ -76,7 +76,7 @@ static SCM run_sweep(SCM with, SCM without, SCM fields, SCM kernel, SCM argument
     scm_dynwind_unwind_handler(close_sweep, sweep, SCM_F_WIND_EXPLICITLY);
     for (uint32_t rows; (rows = rp_sweep_next(sweep));)
         if (!native || !rp_sweep_transform(sweep, native, numbers))
-            scm_call_2(procedure, scm_from_uint32(rows), pin(sweep, accesses, count));
+            scm_call_2(procedure, scm_from_uint32(rows), pin(sweep, rows, accesses, count));
     scm_dynwind_end();
     scm_remember_upto_here_2(kernel, arguments);
     return SCM_UNSPECIFIED;
@@ -84,7 +84,6 @@ static SCM run_sweep(SCM with, SCM without, SCM fields, SCM kernel, SCM argument
 
 void rp_init_sweeps(void) {
     rp_define_constant("%most-swept-fields", RP_MOST_SWEPT_FIELDS);
-    rp_define_constant("%chunk-rows", RP_CHUNK_ROWS);
     rp_define_primitives((const rp_primitive[]){
         {"%build-kernel", 2, build_kernel}, {"%sweep", 6, run_sweep}, {0}});
 }

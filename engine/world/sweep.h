@@ -34,9 +34,8 @@ uint32_t rp_sweep_next(rp_sweep *sweep);
 /* The span's columns, laid out as a kernel's IN, until the world next changes. */
 void rp_sweep_view(const rp_sweep *sweep, const void **columns);
 
-/* The same, but writable, with room for RP_CHUNK_ROWS, and valid until the next span
- * whatever is done to the world or its copies. An entity that has been despawned reads as a
- * negative int64_t. */
+/* The same, but writable, and valid until the next span whatever is done to the world or
+ * its copies. An entity that has been despawned has its top bit set. */
 void rp_sweep_pin(rp_sweep *sweep, void **columns);
 
 /* Runs KERNEL from the span's chunks into new ones, so that copying on write costs

@@ -8,7 +8,6 @@
   #:use-module (reprise internal compiler boxed)
   #:use-module (reprise internal compiler locals)
   #:use-module (reprise internal compiler typing)
-  #:use-module (reprise internal core)
   #:use-module (srfi srfi-1)
   #:autoload (system base compile) (compile)
   #:export (compile-loop))
@@ -110,10 +109,12 @@ primitive's name and its operands."
   (case (field-storage field) ((f64) 8) ((f32 i32) 4) ((bool) 1)))
 
 (define (prove-bounds column size)
-  "Return a form that rewrites the last byte of COLUMN, which always has room for a
-full chunk.  From it Guile learns that no access in the loop needs checking."
-  (let ((place (list (variable column) (- (* size %chunk-rows) 1))))
-    `(bytevector-u8-set! ,@place (bytevector-u8-ref ,@place))))
+  "Return a form that rewrites the first cell of COLUMN.  From it Guile learns what it
+would otherwise check in every row."
+  (match (assv size '((8 bytevector-u64-native-ref bytevector-u64-native-set!)
+                      (4 bytevector-u32-native-ref bytevector-u32-native-set!)
+                      (1 bytevector-u8-ref bytevector-u8-set!)))
+    ((_ ref set) `(,set ,(variable column) 0 (,ref ,(variable column) 0)))))
 
 (define (compile-loop loop code)
   "Return a procedure that takes the owners of CODE, and returns one that runs LOOP
@@ -128,7 +129,10 @@ generic code, for when they do not."
     (apply values (map (lambda (_) (gensym)) (iota 8))))
 
   (define (offset size)
-    `(* (logand ,(variable row) ,(- %chunk-rows 1)) ,size))
+    ;; The loop counts in the bytes of an f64, which most columns are.
+    (if (= size 8)
+        (variable row)
+        `(ash ,(variable row) ,(if (= size 4) -1 -3))))
   (define (cell field)
     (list (variable (list-ref columns (+ (field-index field) 1)))
           (offset (cell-size field))))
@@ -168,25 +172,26 @@ generic code, for when they do not."
        (variable (list-ref arguments index)))
       (($ <primcall> source name operands) (lower-operation source name operands))
       (_ tree)))
+  (define (if-alive body)
+    (with-values `((bytevector-u64-native-ref ,(variable (car columns)) ,(offset 8)))
+      (lambda (cell)
+        `(if (= 1 (ash ,cell -63))
+             #f
+             ,(bind (list entity) `((logand ,cell ,most-positive-fixnum)) body)))))
   (define (visit-row)
     (let ((body (post-order lower (fields->locals loop))))
-      (with-values `((bytevector-u64-native-ref ,(variable (car columns)) ,(offset 8)))
-        (lambda (cell)
-          `(if (= 1 (ash ,cell -63))    ;despawned
-               #f
-               ,(bind (list entity) `((logand ,cell ,most-positive-fixnum))
-                      (if (null? (loop-watched loop))
-                          body
-                          `(if (call ,(variable unchanged?))
-                               ,body
-                               (call ,(variable generic) ,(variable entity))))))))))
+      (cond ((and (loop-self-contained? loop) (not (mentions? body (list entity)))) body)
+            ((null? (loop-watched loop)) (if-alive body))
+            (else (if-alive `(if (call ,(variable unchanged?))
+                                 ,body
+                                 (call ,(variable generic) ,(variable entity))))))))
   (define (visit-rows)
     (make-letrec #f #f '(next) (list next)
                  (list (procedure
                         (list row)
-                        `(if (< ,(variable row) (logand ,(variable rows) #xffff))
+                        `(if (< ,(variable row) (logand (* 8 ,(variable rows)) #xfffff))
                              (begin ,(visit-row)
-                                    (call ,(variable next) (+ ,(variable row) 1)))
+                                    (call ,(variable next) (+ ,(variable row) 8)))
                              #t)))
                  (build `(call ,(variable next) 0))))
   (compile (procedure

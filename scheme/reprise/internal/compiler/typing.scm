@@ -311,7 +311,7 @@ by the variables that it reads.  Otherwise return #f."
     (and (lexical-ref? tree) (eq? (lexical-ref-gensym tree) (pass-entity pass))))
   (define (bind name symbol init)
     (if (entity? init)                  ;as `p' is, which C has no use for
-        (and (not (native? pass)) (list name symbol init))
+        (and (not (native? pass)) (mentions? body (list symbol)) (list name symbol init))
         (let ((typed (type-operand pass init)))
           (when (eq? (typed-type typed) 'any)
             (not-native pass init "its value is not a number or a boolean"))
