@@ -1,4 +1,4 @@
-;;; A running game whose files are saved, and the workflow of the paper.
+;;; A running game whose files are saved, and tuning a level against a recorded jump.
 
 (use-modules (ice-9 regex) (ice-9 string-fun) (srfi srfi-64) (support harness)
              (support pictures) (support process))
@@ -26,7 +26,7 @@
         (rename-file (write-file "draft" (string-trim-right text)) (in-game name))
         (write-file (in-vicinity "games/platformer" name) (string-trim-right text)))))
 
-(test-begin "the paper's workflow")
+(test-begin "tuning a jump")
 (play!)
 (define (landing)
   "Play the loop through once, and return where the hero came down."

@@ -66,7 +66,7 @@
 (test-refused "an event of something that is no data" "only plain data"
   (emit! (jump #:who car)))
 
-(test-begin "the manual's first example")
+(test-begin "a bouncing ball")
 (start-afresh!)
 (define bounce (load-game (in-source "test-suite/support/bounce.scm")))
 (define (speed)
