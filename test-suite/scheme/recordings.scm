@@ -134,6 +134,15 @@
   (future-path hero position 5 #:recording retake #:fields '(x)))
 (test-equal "or the rest of the replay under way" '((12.0) (12.0))
   (begin (replay! retake) (step! 3) (future-path hero position 2 #:fields '(x))))
+(define-system foresee ((p position))
+  (unless (forked?)
+    (set! p.y (caar (last-pair (future-path p position 4))))))
+(restart!)
+(start-recording!)
+(define foreseen (let ((idle (trace 3))) (press-key! 'right) (append idle (trace 3))))
+(test-equal "a system that looks ahead sees no more in a replay" foreseen
+  (begin (replay! (stop-recording!)) (trace 6)))
+(undefine! 'foresee)
 (test-end)
 
 (test-begin "drift")

@@ -117,8 +117,14 @@
 
 (define (call-with-fork thunk)
   "Call THUNK on a copy of the world that is then thrown away, and return its values."
-  (let ((input (if (or (forked?) (replaying?)) '() (waiting-input))))
-    (call-on-copy #f (lambda () (for-each perform! input) (thunk)))))
+  (let* ((in-play? (memq (current-phase) '(tick rule)))
+         (input (if (or in-play? (forked?) (replaying?)) '() (waiting-input))))
+    (call-on-copy #f (lambda ()
+                       ;; Play could not see the input to come when it was recorded.
+                       (when in-play?
+                         (set-note! 'replay #f))
+                       (for-each perform! input)
+                       (thunk)))))
 
 ;;; Whether a running game ticks by itself.
 
