@@ -22,6 +22,7 @@
             fail
             fail-at
             fail-on-field
+            explaining
             suggestion
             exception-text
             warn-user
@@ -122,6 +123,12 @@
 
 (define (fail template . arguments)
   (apply fail-at #f template arguments))
+
+(define (explaining what thunk)
+  "Call THUNK.  If a system call fails, say that WHAT, a phrase, cannot be done, and why."
+  (catch 'system-error thunk
+    (lambda error
+      (fail "cannot ~a: ~a" what (strerror (system-error-errno error))))))
 
 (define* (fail-on-field owner field fields #:optional place)
   (unless (symbol? field)

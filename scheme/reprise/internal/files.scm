@@ -8,37 +8,35 @@
             absolute-name
             file-signature))
 
-(define (explaining verb file thunk)
+(define (on-file verb file thunk)
   (unless (string? file)
     (fail "expected the name of a file, but got ~s" file))
-  (catch 'system-error thunk
-    (lambda error
-      (fail "cannot ~a ~a: ~a" verb file (strerror (system-error-errno error))))))
+  (explaining (string-append verb " " file) thunk))
 
 (define (read-bytes file megabytes)
   "Return the contents of FILE, which may be at most MEGABYTES long."
-  (explaining "read" file
-              (lambda ()
-                (let ((status (stat file)))
-                  (unless (eq? (stat:type status) 'regular)
-                    (fail "cannot read ~a: it is not a file" file))
-                  (when (> (stat:size status) (ash megabytes 20))
-                    (fail "cannot read ~a: it is larger than ~a MB" file megabytes)))
-                (let ((bytes (call-with-input-file file get-bytevector-all #:binary #t)))
-                  (if (eof-object? bytes) #vu8() bytes)))))
+  (on-file "read" file
+           (lambda ()
+             (let ((status (stat file)))
+               (unless (eq? (stat:type status) 'regular)
+                 (fail "cannot read ~a: it is not a file" file))
+               (when (> (stat:size status) (ash megabytes 20))
+                 (fail "cannot read ~a: it is larger than ~a MB" file megabytes)))
+             (let ((bytes (call-with-input-file file get-bytevector-all #:binary #t)))
+               (if (eof-object? bytes) #vu8() bytes)))))
 
 (define (absolute-name file)
   "Return FILE, which need not exist, with its links resolved."
-  (explaining "find" file
-              (lambda ()
-                (if (file-exists? file)
-                    (canonicalize-path file)
-                    (in-vicinity (canonicalize-path (dirname file)) (basename file))))))
+  (on-file "find" file
+           (lambda ()
+             (if (file-exists? file)
+                 (canonicalize-path file)
+                 (in-vicinity (canonicalize-path (dirname file)) (basename file))))))
 
 (define (replace-file! file . pieces)
   "Make FILE hold the bytevectors PIECES.  Whatever happens, it is whole: either as
 it was, or as it should be."
-  (explaining
+  (on-file
    "write" file
    (lambda ()
      (let* ((target (if (file-exists? file) (canonicalize-path file) file))

@@ -36,8 +36,7 @@
   (has? entity component)
   (for-each (lambda (field) (%default (component-schema component) field)) fields)
   (and=> recording recording-start)
-  (unless (and (exact-integer? ticks) (>= ticks 0))
-    (fail "expected a number of ticks, but got ~s" ticks)))
+  (check-ticks ticks))
 
 (define (path-so-far request on-fault)
   (define path '())

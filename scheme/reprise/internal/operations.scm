@@ -33,7 +33,7 @@
 
 (define (map-in-part procedure part)
   (match part
-    ((or (? symbol?) ('not (? symbol?))) part)
+    ((not (? part-spec?)) part)
     ((name . fields)
      (let ((owner (owner-named name)))
        (cons name (map (match-lambda

@@ -22,18 +22,15 @@
             follow-templates!
             catch-up!))
 
-(define (absence? spec)
-  (match spec (('not (? symbol?)) #t) (_ #f)))
-
 (define (add-override spec overrides)
   (define (about? name)
-    (lambda (other) (eq? name (if (absence? other) (cadr other) (car other)))))
+    (lambda (other) (eq? name (if (part-spec? other) (car other) (cadr other)))))
   (match spec
     (('not (? symbol? name)) (cons spec (remove (about? name) overrides)))
     ((name . fields)
      (let ((old (find (about? name) overrides)))
        (acons name
-              (merge-fields (if (and old (not (absence? old))) (cdr old) '())
+              (merge-fields (if (and old (part-spec? old)) (cdr old) '())
                             (map (lambda (field) (cons (car field) #t)) fields))
               (delq old overrides))))))
 

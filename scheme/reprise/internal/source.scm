@@ -29,13 +29,11 @@
 
 (define (call-with-source-file file proceed)
   "Call PROCEED on a port that reads FILE as UTF-8, under its absolute name."
-  (let ((port (catch 'system-error
-                (lambda ()
-                  (when (file-is-directory? file)
-                    (fail "cannot read ~a: it is a folder" file))
-                  (open-input-file file #:encoding "UTF-8"))
-                (lambda error
-                  (fail "cannot read ~a: ~a" file (strerror (system-error-errno error)))))))
+  (let ((port (explaining (simple-format #f "read ~a" file)
+                          (lambda ()
+                            (when (file-is-directory? file)
+                              (fail "cannot read ~a: it is a folder" file))
+                            (open-input-file file #:encoding "UTF-8")))))
     (set-port-filename! port (canonicalize-path file))
     (set-port-conversion-strategy! port 'error)
     (unwind-protect (proceed port)

@@ -11,13 +11,17 @@
   #:use-module (reprise internal handles)
   #:use-module (reprise internal registry)
   #:use-module (srfi srfi-1)
-  #:export (owner-named
+  #:export (part-spec?
+            owner-named
             merge-fields
             update-part
             update-specs
             template-parts
             flatten-specs
             recipe))
+
+(define part-spec?
+  (match-lambda ((or (? symbol?) ('not (? symbol?))) #f) (_ #t)))
 
 (define (owner-named name)
   "Return the handle of the component or resource NAME, or #f."

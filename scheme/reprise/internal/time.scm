@@ -14,6 +14,7 @@
   #:use-module (reprise internal tick)
   #:export (current-tick
             world-hash
+            check-ticks
             step!
             restart!
             load-level!

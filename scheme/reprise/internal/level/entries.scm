@@ -29,7 +29,7 @@ fields hold them, and nothing that is not defined or does not fit."
          (_ (false-if-exception (cons field (%coerce (schema-named name) field value))))))))
   (define (fit spec)
     (match spec
-      ((or (? symbol?) ('not (? symbol?))) spec)
+      ((not (? part-spec?)) spec)
       ((name . fields) (cons name (filter-map (fitted name) fields)))))
   (filter-map (match-lambda
                 ((key . specs)
@@ -91,7 +91,7 @@ RENAMINGS is an alist from old names to new."
 ;;; Operations on entries.
 
 (define (part-of? name)
-  (match-lambda ((or (? symbol?) ('not (? symbol?))) #f) ((other . _) (eq? other name))))
+  (lambda (spec) (and (part-spec? spec) (eq? (car spec) name))))
 
 (define (add-part part specs)
   "Return SPECS with PART, merged into their last such part if nothing after that

@@ -165,7 +165,7 @@ use a newer Reprise" number version))
 
 (define (spec->text spec)
   (match spec
-    ((or (? symbol?) ('not (? symbol?))) (object->string spec))
+    ((not (? part-spec?)) (object->string spec))
     ((name) (object->string name))
     ((name . fields) (simple-format #f "(~s~a)" name (fields->text name fields)))))
 
@@ -206,7 +206,7 @@ use a newer Reprise" number version))
   "Return the changes that turn NODES, which follow the offset END, into SPECS."
   (define (same-kind? node)
     (match-lambda
-      ((and spec (or (? symbol?) ('not (? symbol?)))) (equal? spec (node-datum node)))
+      ((and spec (not (? part-spec?))) (equal? spec (node-datum node)))
       ((name . _) (eq? name (node-head node)))))
   (match nodes
     (() (list (inserting end (specs->text specs))))
@@ -217,7 +217,7 @@ use a newer Reprise" number version))
          ((new (spec . later))
           `(,(inserting end (specs->text new))
             ,@(match spec
-                ((or (? symbol?) ('not (? symbol?))) '())
+                ((not (? part-spec?)) '())
                 ((name . fields) (part-changes bytes node name fields)))
             ,@(specs-changes bytes (node-end node) rest later))))))))
 

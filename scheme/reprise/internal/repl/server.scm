@@ -22,11 +22,6 @@
 (define (new-socket family)
   (socket family (logior SOCK_STREAM SOCK_CLOEXEC) 0))
 
-(define (explaining what thunk)
-  (catch 'system-error thunk
-    (lambda error
-      (fail "cannot ~a: ~a" what (strerror (system-error-errno error))))))
-
 ;;; Opening.
 
 (define (private-folder)
