@@ -69,7 +69,15 @@ modules = \
   scheme/reprise/internal/time.scm \
   scheme/reprise/internal/watcher.scm
 
+# These define components and events.  They have no compiled files, so that they come
+# and go with a game as its own modules do.
+stock_modules = \
+  scheme/reprise/space.scm
+
 objects = $(modules:.scm=.go) scheme/reprise/internal/config.go
+
+stockdir = $(guilemoduledir)/reprise
+dist_stock_DATA = $(stock_modules)
 
 EXTRA_DIST += $(modules)
 CLEANFILES += $(objects)

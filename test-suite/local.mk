@@ -21,9 +21,12 @@ scheme_tests = \
   test-suite/scheme/time.scm \
   test-suite/scheme/timeline.scm
 
-c_tests = test-suite/engine/world/world.test test-suite/engine/world/sweep.test \
-  test-suite/engine/world/model.test test-suite/engine/time/timeline.test \
-  test-suite/engine/native/library.test
+c_tests = \
+  test-suite/engine/native/library.test \
+  test-suite/engine/time/timeline.test \
+  test-suite/engine/world/model.test \
+  test-suite/engine/world/sweep.test \
+  test-suite/engine/world/world.test
 
 test_support = $(addprefix test-suite/support/, bounce.scm fixture.h geiser-session.el \
   harness.scm pictures.scm process.scm timing.scm)
