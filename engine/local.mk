@@ -11,6 +11,7 @@ world_sources = \
   engine/world/column.c engine/world/column.h \
   engine/world/directory.c engine/world/directory.h \
   engine/world/entity.c engine/world/entity.h \
+  engine/world/grid.c engine/world/grid.h \
   engine/world/hash.h \
   engine/world/ledger.c engine/world/ledger.h \
   engine/world/memory.c engine/world/memory.h \
@@ -40,6 +41,7 @@ engine_sources = $(world_sources) \
   engine/guile/drawing.c \
   engine/guile/entities.c \
   engine/guile/extension.c engine/guile/extension.h \
+  engine/guile/grids.c \
   engine/guile/ledgers.c \
   engine/guile/queries.c \
   engine/guile/schemas.c \

@@ -1,6 +1,7 @@
 modules = \
   scheme/reprise.scm \
   scheme/reprise/draw.scm \
+  scheme/reprise/internal/assets.scm \
   scheme/reprise/internal/code.scm \
   scheme/reprise/internal/command.scm \
   scheme/reprise/internal/compiler/arithmetic.scm \
@@ -17,6 +18,7 @@ modules = \
   scheme/reprise/internal/core.scm \
   scheme/reprise/internal/differences.scm \
   scheme/reprise/internal/edits.scm \
+  scheme/reprise/internal/effects.scm \
   scheme/reprise/internal/entities.scm \
   scheme/reprise/internal/errors.scm \
   scheme/reprise/internal/events.scm \
@@ -66,13 +68,15 @@ modules = \
   scheme/reprise/internal/systems.scm \
   scheme/reprise/internal/templates.scm \
   scheme/reprise/internal/tick.scm \
+  scheme/reprise/internal/tiles.scm \
   scheme/reprise/internal/time.scm \
   scheme/reprise/internal/watcher.scm
 
 # These define components and events.  They have no compiled files, so that they come
 # and go with a game as its own modules do.
 stock_modules = \
-  scheme/reprise/space.scm
+  scheme/reprise/space.scm \
+  scheme/reprise/tiles.scm
 
 objects = $(modules:.scm=.go) scheme/reprise/internal/config.go
 

@@ -18,6 +18,7 @@ scheme_tests = \
   test-suite/scheme/rules.scm \
   test-suite/scheme/tiers-agree.scm \
   test-suite/scheme/tiers.scm \
+  test-suite/scheme/tiles.scm \
   test-suite/scheme/time.scm \
   test-suite/scheme/timeline.scm
 

@@ -6,6 +6,7 @@
 #define RP_BINDINGS_H
 
 #include "world/entity.h"
+#include "world/grid.h"
 
 #include <libguile.h>
 
@@ -21,6 +22,9 @@ void rp_define_constant(const char *name, int value);
 
 /* Raises a &reprise-error. FORMAT and ARGUMENTS are as for simple-format. */
 _Noreturn void rp_raise(const char *format, SCM arguments);
+
+/* A symbol that is never collected. */
+SCM rp_symbol(const char *name);
 
 /* STRING in UTF-8, until the current dynwind ends. */
 const char *rp_dynwind_text(SCM string);
@@ -60,6 +64,14 @@ rp_field_id rp_to_field(SCM schema, SCM name);
 
 /* entities.c: #f is no entity. */
 rp_entity rp_to_entity(SCM entity);
+rp_cell rp_read_field(SCM entity, rp_field_id field, rp_reach reach);
+
+/* grids.c: RUNS, which may be anything, are placed on *GRID. */
+bool rp_try_runs(SCM runs, rp_grid **grid);
+SCM rp_from_grid(const rp_grid *grid);
+
+/* The field `grid' of ENTITY's component SCHEMA. */
+rp_grid *rp_to_grid(SCM entity, SCM schema);
 
 /* queries.c: WITH and WITHOUT are lists of schemas. */
 void rp_to_query(SCM with, SCM without, rp_query *query);
@@ -67,6 +79,7 @@ void rp_to_query(SCM with, SCM without, rp_query *query);
 void rp_init_world(void);
 void rp_init_schemas(void);
 void rp_init_entities(void);
+void rp_init_grids(void);
 void rp_init_queries(void);
 void rp_init_ledgers(void);
 void rp_init_contents(void);

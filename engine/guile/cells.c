@@ -12,6 +12,8 @@ static const struct {
     [RP_ENTITY] = {"entity", "an entity or #f"},
     [RP_SYMBOL] = {"symbol", "a symbol or #f"},
     [RP_VALUE] = {"value", "plain data of at most 16 MB"},
+    [RP_GRID] = {"grid",
+                 "a list of runs, such as ((0 5 1 1 _ 2)): a column, a row and tiles"},
 };
 
 static bool try_i32(SCM value, int32_t *whole) {
@@ -49,6 +51,8 @@ bool rp_try_cell(SCM value, rp_type type, rp_cell *cell) {
     case RP_SYMBOL:
         return (scm_is_symbol(value) || scm_is_false(value)) &&
                rp_try_atom(value, &cell->atom);
+    case RP_GRID:
+        return rp_try_runs(value, &cell->atom);
     default:
         return rp_try_atom(value, &cell->atom);
     }
@@ -75,6 +79,8 @@ SCM rp_from_cell(rp_cell cell, rp_type type) {
         return scm_from_bool(cell.flag);
     case RP_ENTITY:
         return cell.entity ? scm_from_uint64(cell.entity) : SCM_BOOL_F;
+    case RP_GRID:
+        return rp_from_grid(cell.atom);
     default:
         return rp_from_atom(cell.atom);
     }
@@ -87,6 +93,6 @@ rp_type rp_to_type(SCM name) {
         if (scm_is_eq(name, rp_from_type(type)))
             return type;
     rp_raise(
-        "`~a' is not a type (the types are f64, f32, i32, bool, entity, symbol, value)",
+        "`~a' is not a type (the types are f64, f32, i32, bool, entity, symbol, value, grid)",
         scm_list_1(name));
 }

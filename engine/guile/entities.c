@@ -183,13 +183,17 @@ static SCM has(SCM entity, SCM schema) {
 
 static rp_reach to_reach(SCM bound) { return scm_is_true(bound) ? RP_BOUND : RP_PRESENT; }
 
+rp_cell rp_read_field(SCM entity, rp_field_id field, rp_reach reach) {
+    rp_cell cell = {0};
+    check_field(rp_get(rp_world_to_read(), rp_to_entity(entity), field, reach, &cell),
+                entity, field);
+    return cell;
+}
+
 static SCM get_field(SCM entity, SCM schema, SCM name, SCM bound) {
     const rp_field_id field = rp_to_field(schema, name);
-    rp_cell cell = {0};
-    check_field(
-        rp_get(rp_world_to_read(), rp_to_entity(entity), field, to_reach(bound), &cell),
-        entity, field);
-    return rp_from_cell(cell, rp_field_type(field));
+    return rp_from_cell(rp_read_field(entity, field, to_reach(bound)),
+                        rp_field_type(field));
 }
 
 static SCM set_field(SCM entity, SCM schema, SCM name, SCM bound, SCM value) {

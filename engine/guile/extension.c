@@ -22,6 +22,8 @@ void rp_raise(const char *format, SCM arguments) {
     abort(); /* fail does not return */
 }
 
+SCM rp_symbol(const char *name) { return scm_permanent_object(scm_from_utf8_symbol(name)); }
+
 const char *rp_dynwind_text(SCM string) {
     char *text = scm_to_utf8_string(string);
     scm_dynwind_free(text);
@@ -32,6 +34,7 @@ void rp_init_extension(void) {
     rp_init_world();
     rp_init_schemas();
     rp_init_entities();
+    rp_init_grids();
     rp_init_queries();
     rp_init_ledgers();
     rp_init_contents();

@@ -13,8 +13,10 @@ static const char *const names[RP_LEDGER_COUNT] = {
     [RP_MOUSE] = "%mouse",
     [RP_LEVEL] = "%level",
     [RP_NAMES] = "%names",
+    [RP_OVERLAPS] = "%overlaps",
     [RP_VIOLATIONS] = "%violations",
     [RP_NOTES] = "%notes",
+    [RP_PARTICLES] = "%particles",
 };
 
 static rp_ledger **ledger_of(rp_world *world, SCM name) {

@@ -36,9 +36,7 @@ void rp_atoms_free(rp_atoms *atoms) {
 
 size_t rp_atoms_bytes(const rp_atoms *atoms) { return atoms->bytes; }
 
-void rp_atoms_tidy(rp_atoms *atoms) {
-    if (atoms->bytes < 2 * atoms->bytes_after_tidy + TIDY_SLACK)
-        return;
+static void free_unheld(rp_atoms *atoms) {
     for (size_t i = 0; i < atoms->bucket_count; i++)
         for (rp_atom **link = &atoms->buckets[i]; *link;) {
             rp_atom *atom = *link;
@@ -49,8 +47,17 @@ void rp_atoms_tidy(rp_atoms *atoms) {
             *link = atom->next;
             atoms->count--;
             atoms->bytes -= rp_atom_bytes(atom);
+            for (uint32_t j = 0; j < atom->part_count; j++)
+                rp_atom_drop(rp_atom_parts(atom)[j]);
             free(atom);
         }
+}
+
+void rp_atoms_tidy(rp_atoms *atoms) {
+    if (atoms->bytes < 2 * atoms->bytes_after_tidy + TIDY_SLACK)
+        return;
+    free_unheld(atoms);
+    free_unheld(atoms); /* the parts of those */
     atoms->bytes_after_tidy = atoms->bytes;
 }
 
@@ -77,8 +84,8 @@ static void double_buckets(rp_atoms *atoms) {
     free(old);
 }
 
-rp_atom *rp_intern(rp_atoms *atoms, const void *bytes, size_t size) {
-    const uint64_t hash = XXH3_64bits(bytes, size);
+static rp_atom *intern(rp_atoms *atoms, const void *bytes, size_t size, uint64_t hash,
+                       uint32_t part_count) {
     for (rp_atom *atom = *bucket(atoms, hash); atom; atom = atom->next)
         if (atom->hash == hash && atom->size == size && !memcmp(atom->bytes, bytes, size))
             return atom;
@@ -87,12 +94,44 @@ rp_atom *rp_intern(rp_atoms *atoms, const void *bytes, size_t size) {
     atom->hash = hash;
     atom->serial = atoms->made++;
     atom->size = (uint32_t)size;
+    atom->part_count = part_count;
     memcpy(atom->bytes, bytes, size);
+    for (uint32_t i = 0; i < part_count; i++)
+        rp_atom_hold(rp_atom_parts(atom)[i]);
     if (++atoms->count > atoms->bucket_count)
         double_buckets(atoms);
     link_atom(atoms, atom);
     atoms->bytes += sizeof *atom + size;
     return atom;
+}
+
+rp_atom *rp_intern(rp_atoms *atoms, const void *bytes, size_t size) {
+    return intern(atoms, bytes, size, XXH3_64bits(bytes, size), 0);
+}
+
+rp_atom *rp_intern_whole(rp_atoms *atoms, const void *bytes, size_t size,
+                         rp_atom *const *parts, uint32_t count) {
+    uint64_t hash = XXH3_64bits(bytes, size);
+    for (uint32_t i = 0; i < count; i++)
+        hash = rp_hash_add(hash, parts[i]->hash);
+    const size_t whole_size = size + count * sizeof(rp_atom *);
+    unsigned char *whole = rp_resize(NULL, whole_size, 1);
+    memcpy(whole, bytes, size);
+    memcpy(whole + size, parts, whole_size - size);
+    rp_atom *atom = intern(atoms, whole, whole_size, hash, count);
+    free(whole);
+    return atom;
+}
+
+size_t rp_atom_bytes_beyond(const rp_atom *atom, const rp_atom *other) {
+    if (!atom || atom == other)
+        return 0;
+    size_t bytes = rp_atom_bytes(atom);
+    for (uint32_t i = 0; i < atom->part_count; i++)
+        bytes += rp_atom_bytes_beyond(rp_atom_parts(atom)[i], other && i < other->part_count
+                                                                  ? rp_atom_parts(other)[i]
+                                                                  : NULL);
+    return bytes;
 }
 
 int rp_atom_compare(const rp_atom *a, const rp_atom *b) {

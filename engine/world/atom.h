@@ -2,7 +2,9 @@
  *
  * Equal bytes give the same atom, so atoms compare by address. An atom that nobody
  * holds stays valid until the next rp_atoms_tidy(): a caller may intern several and
- * then give up, with nothing to undo. NULL is a valid atom wherever one is stored. */
+ * then give up, with nothing to undo. NULL is a valid atom wherever one is stored.
+ *
+ * An atom may also have other atoms for parts, which it holds. */
 #ifndef RP_ATOM_H
 #define RP_ATOM_H
 
@@ -13,11 +15,12 @@ typedef struct rp_atoms rp_atoms;
 
 typedef struct rp_atom {
     struct rp_atom *next; /* in its bucket */
-    uint64_t hash;        /* of the bytes alone */
+    uint64_t hash;        /* of the contents alone */
     uint64_t holders;
-    uint32_t serial; /* how many atoms its pool had made before it */
+    uint32_t part_count; /* their addresses are the last of the bytes */
+    uint32_t serial;     /* how many atoms its pool had made before it */
     uint32_t size;
-    unsigned char bytes[];
+    _Alignas(void *) unsigned char bytes[];
 } rp_atom;
 
 rp_atoms *rp_atoms_new(void);
@@ -30,6 +33,17 @@ size_t rp_atoms_bytes(const rp_atoms *atoms);
 void rp_atoms_tidy(rp_atoms *atoms);
 
 rp_atom *rp_intern(rp_atoms *atoms, const void *bytes, size_t size);
+
+/* The atom of SIZE BYTES, a multiple of eight, and COUNT PARTS that are not NULL. */
+rp_atom *rp_intern_whole(rp_atoms *atoms, const void *bytes, size_t size,
+                         rp_atom *const *parts, uint32_t count);
+
+static inline rp_atom *const *rp_atom_parts(const rp_atom *atom) {
+    return (rp_atom *const *)(atom->bytes + atom->size) - atom->part_count;
+}
+
+/* The memory of ATOM and its parts that OTHER, which may be NULL, does not share. */
+size_t rp_atom_bytes_beyond(const rp_atom *atom, const rp_atom *other);
 
 /* Orders two atoms by their bytes, as memcmp() does. NULL comes first. */
 int rp_atom_compare(const rp_atom *a, const rp_atom *b);

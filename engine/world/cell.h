@@ -17,6 +17,7 @@ typedef enum {
     RP_ENTITY,
     RP_SYMBOL,
     RP_VALUE,
+    RP_GRID,
     RP_TYPE_COUNT
 } rp_type;
 
@@ -26,11 +27,11 @@ typedef union {
     float f32;
     int32_t i32;
     uint8_t flag;
-    rp_atom *atom; /* for RP_SYMBOL and RP_VALUE */
+    rp_atom *atom; /* for RP_SYMBOL, RP_VALUE and RP_GRID */
 } rp_cell;
 
 static inline bool rp_type_is_atom(rp_type type) {
-    return type == RP_SYMBOL || type == RP_VALUE;
+    return type == RP_SYMBOL || type == RP_VALUE || type == RP_GRID;
 }
 
 /* The bytes that a cell of TYPE takes in a column. */

@@ -114,8 +114,8 @@ size_t rp_chunk_bytes(const rp_chunk *chunk, const rp_chunk *other) {
     for (uint32_t i = 0; rp_type_is_atom(chunk->type) && i < chunk->count; i++) {
         const rp_atom *atom = atoms_of(chunk)[i];
         const bool repeated = i > 0 && atom == atoms_of(chunk)[i - 1];
-        if (!repeated && (i >= comparable || atom != atoms_of(other)[i]))
-            bytes += rp_atom_bytes(atom);
+        if (!repeated)
+            bytes += rp_atom_bytes_beyond(atom, i < comparable ? atoms_of(other)[i] : NULL);
     }
     return bytes;
 }

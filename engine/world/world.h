@@ -26,8 +26,10 @@ typedef enum {
     RP_MOUSE,
     RP_LEVEL,
     RP_NAMES,
+    RP_OVERLAPS,
     RP_VIOLATIONS, /* from here on they decide nothing in a tick, and are not hashed */
     RP_NOTES,
+    RP_PARTICLES,
     RP_LEDGER_COUNT
 } rp_ledger_name;
 

@@ -5,7 +5,7 @@
 ;;;   (enlist NAME SPECS)         (detach ENTITY NAMES)     (emit NAME EVENT)
 ;;;   (revive ID ORIGIN PARTS)    (resource PART)           (repair NAME ARGUMENTS)
 ;;;   (despawn ENTITY ...)        (switch NAME STATE)       (generator STATE)
-;;;   (origin ENTITY ORIGIN)      (follow IDS TEMPLATES)
+;;;   (origin ENTITY ORIGIN)      (follow IDS TEMPLATES)    (tiles ENTITY RUNS)
 ;;;
 ;;; `enlist' spawns an entity of the level.  An ENTITY, also in a field, is an id
 ;;; or (named NAME), which means the same in every world of that level.
@@ -51,8 +51,7 @@
     (((and kind (or 'spawn 'enlist)) who specs) (list kind who (in specs)))
     (('despawn . entities) (cons 'despawn (map procedure entities)))
     (('attach entity parts) (list 'attach (procedure entity) (in parts)))
-    (('detach entity names) (list 'detach (procedure entity) names))
-    (('origin entity origin) (list 'origin (procedure entity) origin))
+    (((and kind (or 'detach 'origin 'tiles)) entity what) (list kind (procedure entity) what))
     (('resource part) (cons 'resource (in (list part))))
     (_ operation)))
 
@@ -95,6 +94,9 @@ and in other processes, however the level has been edited."
     (('detach entity names)
      (%detach! entity (map schema-named names))
      (override! entity (map (lambda (name) (list 'not name)) names)))
+    (('tiles entity runs)
+     (%place-tiles! entity (schema-named 'tilemap) runs)
+     (override! entity '((tilemap (grid)))))
     (('origin entity origin) (%set-origin! entity origin))
     (('follow ids templates) (follow-templates! templates (const (filter %alive? ids))))
     (('resource (name . fields))
@@ -115,6 +117,14 @@ and in other processes, however the level has been edited."
 (define (entity-parts entity)
   "Return a part, with every field, for each of ENTITY's components."
   (map (lambda (name) (part-of entity name)) (filter owner-named (%components entity))))
+
+(define (run-under entity run)
+  "Return the tiles of ENTITY that RUN would cover, as a run."
+  (match run
+    ((column row . tiles)
+     (cons* column row
+            (map (lambda (column) (%tile-ref entity (schema-named 'tilemap) column row))
+                 (iota (length tiles) column))))))
 
 (define (inverse operation)
   "Return the operations that would take back OPERATION, were it performed now."
@@ -144,6 +154,8 @@ and in other processes, however the level has been edited."
      (with-origin entity
                   `(attach ,entity ,(map (lambda (name) (part-of entity name))
                                          (filter (has? entity) names)))))
+    (('tiles entity runs)
+     (with-origin entity `(tiles ,entity ,(map (lambda (run) (run-under entity run)) runs))))
     (('origin entity _) (with-origin entity))
     (('resource (name . fields)) `((resource ,(part-of #f name (map car fields)))))
     (('switch name _) `((switch ,name ,(%ledger-ref %switches name))))

@@ -177,7 +177,7 @@ order of this call, from the first place that the FORMER names had."
          (name (definition-name definition))
          (variable (module-local-variable module name)))
     (when (and variable (variable-bound? variable)
-               (eq? (variable-ref variable) (definition-handle definition)))
+               (memq (variable-ref variable) (list name (definition-handle definition))))
       (on-rollback (lambda () (module-add! module name variable)))
       (module-remove! module name))))
 

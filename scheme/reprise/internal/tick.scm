@@ -4,6 +4,7 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal core)
   #:use-module (reprise internal differences)
+  #:use-module (reprise internal effects)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal faults)
   #:use-module (reprise internal guard)
@@ -88,13 +89,13 @@ changes in a component or a resource, not in a variable"
   "Run one tick.  However it fails to reach its end, the world is as it was."
   (before-tick!)
   (let ((before (%copy-world #f))
-        (jump 'unfinished))
+        (advance! (if (and (check-determinism) (not (forked?))) advance-twice! advance-once!))
+        (jump 'unfinished)
+        (effects '()))
     (unwind-protect
-        (set! jump (call-guarded (time-limit)
-                                 (if (and (check-determinism) (not (forked?)))
-                                     advance-twice!
-                                     advance-once!)
-                                 raise-fault))
+        (set! effects (call-holding-effects
+                       (lambda ()
+                         (set! jump (call-guarded (time-limit) advance! raise-fault)))))
       (when (eq? jump 'unfinished)
         (%swap-world! before)
         (%release-world! before)))
@@ -102,4 +103,5 @@ changes in a component or a resource, not in a variable"
     (call-with-blocked-asyncs
      (lambda ()
        (pass-tick! before)
-       (after-tick! jump)))))
+       (after-tick! jump)))
+    (for-each (lambda (effect) (effect)) effects)))

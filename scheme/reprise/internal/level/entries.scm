@@ -114,6 +114,11 @@ would override it."
         (append specs (list (list 'not name)))
         specs)))
 
+(define (add-runs runs specs)
+  (let* ((fields (or (assq-ref (flatten-specs specs) 'tilemap) '()))
+         (grid (append (or (assq-ref fields 'grid) '()) runs)))
+    (add-part `(tilemap (grid . ,(%coerce (schema-named 'tilemap) 'grid grid))) specs)))
+
 (define (entry-key operation)
   "Return the key of the entry that OPERATION, which refers to entities by name, is on."
   (match operation
@@ -128,6 +133,7 @@ would override it."
     (('origin . _) specs)
     (('attach _ parts) (and specs (fold add-part specs parts)))
     (('detach _ components) (and specs (fold remove-component specs components)))
+    (('tiles _ runs) (and specs (add-runs runs specs)))
     (('resource part) (add-part part (or specs '())))))
 
 (define (difference->operations difference)

@@ -144,8 +144,13 @@ use a newer Reprise" number version))
 ;;; Writing.
 
 (define (value->text name field value)
+  (match (field-type (owner-named name) field)
+    ('grid (string-append "(" (string-join (map object->string value) "\n  " 'prefix) ")"))
+    (type (scalar->text name field type value))))
+
+(define (scalar->text name field type value)
   (object->string
-   (match (cons (field-type (owner-named name) field) value)
+   (match (cons type value)
      (((or 'f64 'f32) . (? integer?))
       (if (and (< (abs value) 1e9) (not (eqv? value -0.0))) (inexact->exact value) value))
      (('f32 . (? finite?))             ;the fewest digits that give it back
@@ -225,7 +230,6 @@ use a newer Reprise" number version))
   "Return BYTES, a level that was read from FILE, changed as little as it takes to
 hold ENTRIES.  New ones go at the end."
   (define wanted (make-hash-table))
-  (define newline (line-ending bytes))
   (define size (bytevector-length bytes))
   (define (changes key form nodes)
     (let ((specs (hash-ref wanted key)))
@@ -242,10 +246,10 @@ hold ENTRIES.  New ones go at the end."
                               (append-map form-entries (forms-of bytes file))))
          (lines (filter-map (lambda (entry)
                               (and (hash-ref wanted (car entry))
-                                   (string-append (entry->text entry) newline)))
+                                   (string-append (entry->text entry) "\n")))
                             entries))
          (unended? (and (pair? lines) (not (= (bytevector-u8-ref bytes (- size 1)) 10)))))
     (splice bytes
             (append changes
                     (list (inserting size (string-concatenate
-                                           (if unended? (cons newline lines) lines))))))))
+                                           (if unended? (cons "\n" lines) lines))))))))

@@ -15,7 +15,6 @@
             node-children
             node-place
             node-end
-            line-ending
             replacing
             inserting
             deleting
@@ -122,7 +121,9 @@ itself.  Comments beside it stay."
           (else (list (node-start node) after "")))))
 
 (define (splice bytes changes)
-  "Return BYTES with CHANGES made.  Those at one offset are made in their order."
+  "Return BYTES with CHANGES made.  Those at one offset are made in their order, and
+their lines end as those of BYTES do."
+  (define ending (line-ending bytes))
   (call-with-output-bytevector
    (lambda (port)
      (let loop ((offset 0)
@@ -131,5 +132,5 @@ itself.  Comments beside it stay."
          (() (put-bytevector port bytes offset (- (bytevector-length bytes) offset)))
          (((start end text) . rest)
           (put-bytevector port bytes offset (max 0 (- start offset)))
-          (put-bytevector port (string->utf8 text))
+          (put-bytevector port (string->utf8 (string-join (string-split text #\newline) ending)))
           (loop (max offset end) rest)))))))

@@ -1,0 +1,168 @@
+#include "world/grid.h"
+
+#include "world/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef rp_tile block_rows[RP_BLOCK_SIDE][RP_BLOCK_SIDE];
+
+/* A grid's own bytes are the corners of its blocks. */
+static const rp_spot *corners_of(const rp_grid *grid) {
+    return grid ? (const rp_spot *)grid->bytes : NULL;
+}
+
+uint32_t rp_grid_block_count(const rp_grid *grid) { return grid ? grid->part_count : 0; }
+
+rp_block rp_grid_block(const rp_grid *grid, uint32_t index) {
+    return (rp_block){corners_of(grid)[index],
+                      (const rp_tile(*)[RP_BLOCK_SIDE])rp_atom_parts(grid)[index]->bytes};
+}
+
+static rp_spot corner_for(rp_spot spot) {
+    return (rp_spot){spot.column & -RP_BLOCK_SIDE, spot.row & -RP_BLOCK_SIDE};
+}
+
+/* Whether COUNT sorted CORNERS include CORNER. Sets INDEX to where it is, or would be. */
+static bool find(const rp_spot *corners, uint32_t count, rp_spot corner, uint32_t *index) {
+    uint32_t low = 0;
+    for (uint32_t high = count; low < high;) {
+        const uint32_t middle = (low + high) / 2;
+        const rp_spot at = corners[middle];
+        if (at.row != corner.row ? at.row < corner.row : at.column < corner.column)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    *index = low;
+    return low < count && corners[low].row == corner.row &&
+           corners[low].column == corner.column;
+}
+
+rp_tile rp_grid_get(const rp_grid *grid, rp_spot spot) {
+    const rp_spot corner = corner_for(spot);
+    uint32_t index;
+    if (!find(corners_of(grid), rp_grid_block_count(grid), corner, &index))
+        return 0;
+    return rp_grid_block(grid, index)
+        .rows[spot.row - corner.row][spot.column - corner.column];
+}
+
+/* A grid that is being changed. Each block is still an atom, or a copy to write in. */
+typedef struct {
+    uint32_t count;
+    rp_spot corners[RP_MOST_BLOCKS];
+    struct {
+        rp_atom *atom;
+        block_rows *copy;
+    } blocks[RP_MOST_BLOCKS];
+} draft;
+
+static bool in_reach(int32_t coordinate) {
+    return coordinate >= -RP_GRID_REACH && coordinate < RP_GRID_REACH;
+}
+
+static void insert_block(draft *work, uint32_t index, rp_spot corner) {
+    const uint32_t later = work->count++ - index;
+    memmove(work->corners + index + 1, work->corners + index, later * sizeof corner);
+    memmove(work->blocks + index + 1, work->blocks + index, later * sizeof *work->blocks);
+    work->corners[index] = corner;
+    work->blocks[index].atom = NULL;
+    work->blocks[index].copy = rp_allocate(1, sizeof(block_rows));
+}
+
+static bool place(draft *work, rp_placement change) {
+    const rp_spot corner = corner_for(change.spot);
+    uint32_t index;
+    if (!find(work->corners, work->count, corner, &index)) {
+        if (!change.tile)
+            return true;
+        if (!in_reach(corner.column) || !in_reach(corner.row) ||
+            work->count == RP_MOST_BLOCKS)
+            return false;
+        insert_block(work, index, corner);
+    }
+    block_rows **copy = &work->blocks[index].copy;
+    if (!*copy)
+        *copy = memcpy(rp_allocate(1, sizeof **copy), work->blocks[index].atom->bytes,
+                       sizeof **copy);
+    (**copy)[change.spot.row - corner.row][change.spot.column - corner.column] =
+        change.tile;
+    return true;
+}
+
+static rp_grid *finish(rp_atoms *atoms, draft *work) {
+    static const block_rows empty;
+    rp_atom *parts[RP_MOST_BLOCKS];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < work->count; i++) {
+        block_rows *copy = work->blocks[i].copy;
+        if (!copy || memcmp(copy, empty, sizeof empty) != 0) {
+            parts[count] =
+                copy ? rp_intern(atoms, copy, sizeof *copy) : work->blocks[i].atom;
+            work->corners[count++] = work->corners[i];
+        }
+    }
+    return count ? rp_intern_whole(atoms, work->corners, count * sizeof(rp_spot), parts,
+                                   count)
+                 : NULL;
+}
+
+bool rp_grid_place(rp_atoms *atoms, rp_grid **grid, const rp_placement *placements,
+                   size_t count) {
+    draft work;
+    work.count = rp_grid_block_count(*grid);
+    for (uint32_t i = 0; i < work.count; i++) {
+        work.corners[i] = corners_of(*grid)[i];
+        work.blocks[i].atom = rp_atom_parts(*grid)[i];
+        work.blocks[i].copy = NULL;
+    }
+    bool placed = true;
+    for (size_t i = 0; placed && i < count; i++)
+        placed = place(&work, placements[i]);
+    if (placed)
+        *grid = finish(atoms, &work);
+    for (uint32_t i = 0; i < work.count; i++)
+        free(work.blocks[i].copy);
+    return placed;
+}
+
+static const rp_region inside_out = {INT32_MAX, INT32_MAX, INT32_MIN, INT32_MIN};
+
+static void take_in(rp_region *region, rp_spot corner, int32_t side) {
+    if (corner.column < region->left)
+        region->left = corner.column;
+    if (corner.row < region->top)
+        region->top = corner.row;
+    if (corner.column + side > region->right)
+        region->right = corner.column + side;
+    if (corner.row + side > region->bottom)
+        region->bottom = corner.row + side;
+}
+
+rp_region rp_grid_extent(const rp_grid *grid) {
+    rp_region extent = grid ? inside_out : (rp_region){0};
+    for (uint32_t i = 0; i < rp_grid_block_count(grid); i++)
+        take_in(&extent, corners_of(grid)[i], RP_BLOCK_SIDE);
+    return extent;
+}
+
+static bool on_rim(rp_region extent, rp_spot corner) {
+    return corner.column == extent.left || corner.row == extent.top ||
+           corner.column + RP_BLOCK_SIDE == extent.right ||
+           corner.row + RP_BLOCK_SIDE == extent.bottom;
+}
+
+rp_region rp_grid_bounds(const rp_grid *grid) {
+    const rp_region extent = rp_grid_extent(grid);
+    rp_region bounds = grid ? inside_out : extent;
+    for (uint32_t i = 0; i < rp_grid_block_count(grid); i++) {
+        const rp_block block = rp_grid_block(grid, i);
+        for (int y = 0; y < RP_BLOCK_SIDE && on_rim(extent, block.corner); y++)
+            for (int x = 0; x < RP_BLOCK_SIDE; x++)
+                if (block.rows[y][x])
+                    take_in(&bounds,
+                            (rp_spot){block.corner.column + x, block.corner.row + y}, 1);
+    }
+    return bounds;
+}

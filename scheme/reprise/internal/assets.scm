@@ -1,0 +1,132 @@
+;;; Assets: what is made from files, such as images and sounds.  One is loaded when
+;;; it is first used, and again after one of its files has changed.  They are not in
+;;; the world, which knows them by name.
+
+(define-module (reprise internal assets)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 receive)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal files)
+  #:use-module (reprise internal guard)
+  #:use-module (reprise internal places)
+  #:use-module (reprise internal registry)
+  #:use-module (reprise internal syntax)
+  #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
+  #:export (asset
+            asset-value
+            note-file!
+            warn-once
+            asset-signatures
+            asset-hook
+            reload-assets!
+            asset-file
+            asset-form))
+
+(define-record-type <asset>
+  (make-asset load free files value)
+  asset?
+  (load asset-load)
+  (free asset-free)
+  (files asset-files set-asset-files!)  ;#f until it has been tried
+  (value %asset-value set-asset-value!))
+
+(define assets (make-hash-table))       ;by key
+
+(define* (asset key load #:optional (free (const #t)))
+  "Return the asset that the datum KEY describes.  The thunk LOAD makes its value,
+calling `note-file!' before it reads a file, and FREE releases that value."
+  (or (hash-ref assets key)
+      (hash-set! assets key (make-asset load free #f #f))))
+
+;; An alist from the files that have been read to their signatures then.  Another
+;; thread looks at it, so it is replaced and never changed.
+(define signatures '())
+(define (asset-signatures) signatures)
+
+(define %loading (make-fluid #f))
+
+(define (note-file! file)
+  "Note that the asset being loaded, if any, depends on FILE, which need not exist."
+  (and=> (fluid-ref %loading)
+         (lambda (asset)
+           (set-asset-files! asset (cons file (asset-files asset)))
+           (unless (assoc file signatures)
+             (set! signatures (acons file (file-signature file) signatures))))))
+
+(define said (make-hash-table))
+
+(define (warn-once template . arguments)
+  "Warn the user, unless just that has been said since an asset last changed."
+  (let ((key (cons template arguments)))
+    (unless (hash-ref said key)
+      (hash-set! said key #t)
+      (apply warn-user template arguments))))
+
+(define (load! asset)
+  (set-asset-files! asset '())
+  (set-asset-value! asset
+                    (with-exception-handler
+                        (lambda (error) (warn-once "~a" (reprise-error-text error)) #f)
+                      (lambda () (with-fluid* %loading asset (asset-load asset)))
+                      #:unwind? #t #:unwind-for-type 'reprise-error)))
+
+(define (asset-value asset)
+  "Return the value of ASSET, or #f if it cannot be loaded, which is reported once.  The
+value lasts until the next `reload-assets!'.  An asset that is loading depends on it."
+  (unless (asset-files asset)
+    (call-unhurried (lambda () (call-with-blocked-asyncs (lambda () (load! asset))))))
+  (when (fluid-ref %loading)
+    (for-each note-file! (asset-files asset)))
+  (%asset-value asset))
+
+;; Run on the files that have changed, when their assets have been let go.
+(define asset-hook (make-hook 1))
+
+(define (reload-assets! files)
+  "Let go of what was made from FILES, so that they are read again."
+  (hash-for-each (lambda (_ asset)
+                   (when (any (lambda (file) (member file files)) (or (asset-files asset) '()))
+                     (and=> (%asset-value asset) (asset-free asset))
+                     (set-asset-value! asset #f)
+                     (set-asset-files! asset #f)))
+                 assets)
+  (set! signatures (remove (match-lambda ((file . _) (member file files))) signatures))
+  (hash-clear! said)
+  (run-hook asset-hook files))
+
+;;; Definitions.
+
+(define (asset-file name)
+  "Return the absolute name of the file that the definition under way calls NAME."
+  (unless (string? name)
+    (fail "expected the name of a file, but got ~s" name))
+  (file-beside (activity-place (current-activity)) name))
+
+(define (asset-form form kind keywords make)
+  "Return code for FORM, which is (_ NAME [DOC] FILE OPTION ...), that defines a KIND
+whose value MAKE returns for the file and the options, which are among KEYWORDS.  The
+variable holds the name itself, so that fields can keep it."
+  (syntax-case form ()
+    ((_ name item item* ...)
+     (identifier? #'name)
+     (receive (documentation items)
+         (syntax-case #'(item item* ...) ()
+           ((_ next . _) (not (keyword? (syntax->datum #'next)))
+            (split-documentation #'(item item* ...)))
+           (_ (values #f #'(item item* ...))))
+       (receive (_ options rest) (split-options form (cdr items) keywords)
+         (unless (null? rest)
+           (syntax-violation #f "expected an option" form (car rest)))
+         #`(define name
+             (begin
+               (install! '#,(datum->syntax form kind) 'name
+                         '#,(datum->syntax form (syntax-source form))
+                         #,documentation
+                         (lambda ()
+                           (#,make (asset-file #,(car items))
+                                   #,@(append-map (match-lambda
+                                                    ((keyword . value) (list keyword value)))
+                                                  options))))
+               'name)))))
+    (_ (syntax-violation #f "expected a name and a file" form))))

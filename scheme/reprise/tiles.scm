@@ -1,0 +1,28 @@
+;;; Tile maps: grids of tiles in the world.
+
+(define-module (reprise tiles)
+  #:use-module (reprise)
+  #:use-module (reprise internal tiles)
+  #:use-module (reprise space)
+  #:export (tilemap)
+  #:re-export (position
+               tile-ref
+               tile-set!
+               fill-tiles!
+               tile-bounds
+               world->tile
+               tile->world))
+
+(define-component tilemap
+  "A GRID of frames of IMAGE.  The entity's position is the top left corner of the tile
+in column 0 and row 0, or its top corner if ISOMETRIC?."
+  (image symbol)
+  (grid grid)
+  (tile-width f32 16)
+  (tile-height f32 16)
+  (isometric? bool)
+  (order symbol 'right-down)
+  (layer i32)
+  (tint i32 #xffffff)
+  (alpha f32 1)
+  (hidden? bool))

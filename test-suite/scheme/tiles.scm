@@ -1,0 +1,75 @@
+;;; Tile maps: their grids, as part of the world and of its level.
+
+(use-modules (reprise) (reprise tiles) (srfi srfi-1) (srfi srfi-64) (support harness))
+
+(test-begin "tiles")
+
+(define-syntax-rule (all expression) (call-with-values (lambda () expression) list))
+(define (grid-of map) (field-ref map tilemap 'grid))
+
+(define ground (spawn! (position #:x 100 #:y 50) (tilemap #:grid '((0 0 1 _ 2) (-40 -3 0)))))
+(test-equal "runs place their tiles" '(1 #f 2 0 #f)
+  (map (lambda (spot) (apply tile-ref ground spot)) '((0 0) (1 0) (2 0) (-40 -3) (9999999 0))))
+(test-equal "bounds" '(-40 -3 43 4) (all (tile-bounds ground)))
+(tile-set! ground 1 0 '(7 flip-y transpose))
+(tile-set! ground 10 0 3)
+(test-equal "a grid reads back row by row, with a long gap ending a run"
+  '((-40 -3 0) (0 0 1 (7 flip-y transpose) 2) (10 0 3)) (grid-of ground))
+(test-equal "flips are no part of the frame" 7 (tile-ref ground 1 0))
+(undo!)
+(undo!)
+(test-equal "each is an edit" '((-40 -3 0) (0 0 1 _ 2)) (grid-of ground))
+
+(define before (world-hash))
+(fill-tiles! ground 20 20 70 70 (lambda (column row) (modulo (* column row) 5)))
+(test-equal "filling" (list 0 (modulo (* 89 88) 5) #f)
+  (list (tile-ref ground 20 20) (tile-ref ground 89 88) (tile-ref ground 90 88)))
+(fill-tiles! ground 20 20 70 70 #f)
+(test-equal "equal grids hash alike, however they came about" before (world-hash))
+
+(test-refused "a tile that is none" "a tile is a frame or #f" (tile-set! ground 0 0 'stone))
+(test-refused "a fraction of a column" "two exact integers.*world->tile" (tile-ref ground 0.5 0))
+(test-refused "too far out" "within 1048576" (tile-set! ground 2000000 0 1))
+(test-refused "too many blocks" "at most 1024 squares" (fill-tiles! ground 0 0 40000 1 1))
+(test-refused "a grid that is none" "`grid' of `tilemap' takes a list of runs"
+  (field-set! ground tilemap 'grid '((1))))
+(test-refused "an entity that is no map" "is not an entity" (tile-set! #f 0 0 1))
+
+(test-equal "points and tiles" '((-1 2) (92.0 90.0))
+  (list (all (world->tile ground 99.5 82)) (all (tile->world ground -1 2))))
+(attach! ground (tilemap #:isometric? #t #:tile-width 32))
+(test-equal "on an isometric map" '((100.0 58.0) (116.0 66.0) (1 0) (-1 0))
+  (list (all (tile->world ground 0 0)) (all (tile->world ground 1 0))
+        (all (world->tile ground 110 64)) (all (world->tile ground 94 52))))
+
+(test-begin "in time")
+(define file (write-file "level.scm" "(reprise-level 1)\r"
+                         "(entity ground (tilemap #:grid ((0 0 1 1)))) ; the floor\r"))
+(define-system dig ((m tilemap)) (tile-set! m (current-tick) 1 5))
+(restart! file)
+(start-recording!)
+(step! 2)
+(tile-set! (named 'ground) 0 0 #f)
+(step! 2)
+(define played (world-hash))
+(save-recording (stop-recording!) (in-scratch "dig.recording"))
+(seek! 1)
+(test-equal "tiles rewind" '((0 0 1 1) (1 1 5)) (grid-of (named 'ground)))
+(replay! (load-recording (in-scratch "dig.recording")))
+(step! 4)
+(test-equal "and replay, edits too" played (world-hash))
+
+(persisting (tile-set! (named 'ground) 0 2 9))
+(restart!)
+(test-equal "an edit persists, without what play did" '((0 0 1 1) (0 2 9))
+  (grid-of (named 'ground)))
+(save-level!)
+(test-equal "and is saved, a run to a line"
+  "(reprise-level 1)\r\n(entity ground (tilemap #:grid (\r\n  (0 0 1 1)\r\n  (0 2 9)))) ; the floor\r\n"
+  (read-file file))
+(undo!)
+(test-equal "or undone" '((0 0 1 1)) (grid-of (named 'ground)))
+(save-level!)
+(test-end)
+
+(test-end)
