@@ -3,6 +3,8 @@
  (c-mode . ((c-basic-offset . 4)))
  (scheme-mode
   . ((eval . (dolist (form '((for-each-entity . 1) (for-each-event . 1) (with-entity . 2)
+                             (with-camera . 1) (with-transform . 1) (with-clip . 1) (with-blend . 1)
+                             (with-shader . 1)
                              (persisting . 0) (unwind-protect . 1) (with-activity . 1) (with-phase . 1)
                              (call-with-batch . 1) (call-with-source-file . 1)
                              (definition-form . 4) (with-tier . 1) (test-match . 2)

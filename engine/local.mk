@@ -29,24 +29,42 @@ world_sources = \
 
 engine_sources = $(world_sources) \
   engine/native/library.c engine/native/library.h \
+  engine/media/atlas.c engine/media/atlas.h \
   engine/media/batch.c engine/media/batch.h \
+  engine/media/camera.c engine/media/camera.h \
+  engine/media/canvas.c engine/media/canvas.h \
   engine/media/font.c engine/media/font.h \
+  engine/media/framing.c engine/media/framing.h \
   engine/media/input.c engine/media/input.h \
-  engine/media/texture.c engine/media/texture.h \
+  engine/media/particles.c engine/media/particles.h \
+  engine/media/pen.c engine/media/pen.h \
+  engine/media/picture.c engine/media/picture.h \
+  engine/media/plane.h \
+  engine/media/scene.c engine/media/scene.h \
+  engine/media/shader.c engine/media/shader.h \
+  engine/media/shapes.c engine/media/shapes.h \
+  engine/media/sheet.c engine/media/sheet.h \
+  engine/media/stage.c engine/media/stage.h \
+  engine/media/tiles.c engine/media/tiles.h \
   engine/media/window.c engine/media/window.h \
   engine/guile/bindings.h \
   engine/guile/cells.c \
   engine/guile/contents.c \
   engine/guile/datum.c \
-  engine/guile/drawing.c \
   engine/guile/entities.c \
   engine/guile/extension.c engine/guile/extension.h \
+  engine/guile/figures.c \
   engine/guile/grids.c \
   engine/guile/ledgers.c \
+  engine/guile/pens.c \
   engine/guile/queries.c \
+  engine/guile/scene.c \
   engine/guile/schemas.c \
   engine/guile/screen.h \
+  engine/guile/shapes.c \
+  engine/guile/sheets.c \
   engine/guile/sweeps.c \
+  engine/guile/text.c \
   engine/guile/timeline.c \
   engine/guile/window.c \
   engine/guile/world.c

@@ -17,6 +17,18 @@ modules = \
   scheme/reprise/internal/contents.scm \
   scheme/reprise/internal/core.scm \
   scheme/reprise/internal/differences.scm \
+  scheme/reprise/internal/draw/cameras.scm \
+  scheme/reprise/internal/draw/frame.scm \
+  scheme/reprise/internal/draw/images.scm \
+  scheme/reprise/internal/draw/particles.scm \
+  scheme/reprise/internal/draw/pens.scm \
+  scheme/reprise/internal/draw/scene.scm \
+  scheme/reprise/internal/draw/shaders.scm \
+  scheme/reprise/internal/draw/shapes.scm \
+  scheme/reprise/internal/draw/sheets.scm \
+  scheme/reprise/internal/draw/text.scm \
+  scheme/reprise/internal/draw/views.scm \
+  scheme/reprise/internal/draw/window.scm \
   scheme/reprise/internal/edits.scm \
   scheme/reprise/internal/effects.scm \
   scheme/reprise/internal/entities.scm \
@@ -24,7 +36,6 @@ modules = \
   scheme/reprise/internal/events.scm \
   scheme/reprise/internal/faults.scm \
   scheme/reprise/internal/files.scm \
-  scheme/reprise/internal/frame.scm \
   scheme/reprise/internal/futures.scm \
   scheme/reprise/internal/game.scm \
   scheme/reprise/internal/guard.scm \
@@ -76,6 +87,7 @@ modules = \
 # and go with a game as its own modules do.
 stock_modules = \
   scheme/reprise/space.scm \
+  scheme/reprise/sprites.scm \
   scheme/reprise/tiles.scm
 
 objects = $(modules:.scm=.go) scheme/reprise/internal/config.go
@@ -91,9 +103,8 @@ all-local: $(objects)
 
 # Level 2 takes ten times as long to compile, and is for what runs in every tick.
 GUILE_OPTIMIZATION = -O1
-$(addprefix scheme/reprise/, draw.go $(addprefix internal/, components.go entities.go \
-  handles.go notes.go phase.go queries.go snapshots.go specs.go templates.go \
-  compiler/tiers.go)): private GUILE_OPTIMIZATION = -O2
+$(addprefix scheme/reprise/internal/, components.go entities.go handles.go notes.go \
+  phase.go queries.go snapshots.go specs.go templates.go compiler/tiers.go): private GUILE_OPTIMIZATION = -O2
 
 GUILE_WARNINGS = -W1 -Wshadowed-toplevel
 

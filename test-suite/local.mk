@@ -1,6 +1,5 @@
 scheme_tests = \
   test-suite/end-to-end/command.scm \
-  test-suite/end-to-end/drawing.scm \
   test-suite/end-to-end/geiser.scm \
   test-suite/end-to-end/live.scm \
   test-suite/end-to-end/manual.scm \
@@ -9,6 +8,7 @@ scheme_tests = \
   test-suite/games/platformer.scm \
   test-suite/games/swarm.scm \
   test-suite/scheme/definitions.scm \
+  test-suite/scheme/drawing.scm \
   test-suite/scheme/entities.scm \
   test-suite/scheme/levels.scm \
   test-suite/scheme/migration.scm \
@@ -16,13 +16,16 @@ scheme_tests = \
   test-suite/scheme/queries.scm \
   test-suite/scheme/recordings.scm \
   test-suite/scheme/rules.scm \
+  test-suite/scheme/scene.scm \
   test-suite/scheme/tiers-agree.scm \
   test-suite/scheme/tiers.scm \
   test-suite/scheme/tiles.scm \
   test-suite/scheme/time.scm \
-  test-suite/scheme/timeline.scm
+  test-suite/scheme/timeline.scm \
+  test-suite/scheme/views.scm
 
 c_tests = \
+  test-suite/engine/media/framing.test \
   test-suite/engine/native/library.test \
   test-suite/engine/time/timeline.test \
   test-suite/engine/world/model.test \
@@ -53,7 +56,8 @@ SCM_LOG_DRIVER = AM_TAP_AWK='$(AWK)' $(SHELL) $(srcdir)/build-aux/tap-driver.sh 
 TEST_LOG_DRIVER = $(SCM_LOG_DRIVER)
 
 # The C tests take in the folders that need neither Guile nor SDL, under sanitizers.
-tested_sources = $(world_sources) engine/native/library.c engine/native/library.h
+tested_sources = $(world_sources) engine/native/library.c engine/native/library.h \
+  engine/media/framing.c engine/media/framing.h
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 
 $(c_tests): %.test: %.c test-suite/support/fixture.h $(tested_sources)

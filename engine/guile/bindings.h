@@ -62,6 +62,10 @@ SCM rp_from_type(rp_type type);
 const rp_schema *rp_to_schema(SCM schema);
 rp_field_id rp_to_field(SCM schema, SCM name);
 
+/* The schema of a stock component, or NULL for #f. It must begin with FIELDS, which are
+ * names and types with a space between each two. */
+const rp_schema *rp_to_stock_schema(SCM schema, const char *fields);
+
 /* entities.c: #f is no entity. */
 rp_entity rp_to_entity(SCM entity);
 rp_cell rp_read_field(SCM entity, rp_field_id field, rp_reach reach);
@@ -86,6 +90,10 @@ void rp_init_contents(void);
 void rp_init_timeline(void);
 void rp_init_sweeps(void);
 void rp_init_window(void);
-void rp_init_drawing(void);
+void rp_init_pens(void);
+void rp_init_shapes(void);
+void rp_init_sheets(void);
+void rp_init_scene(void);
+void rp_init_text(void);
 
 #endif

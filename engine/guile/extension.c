@@ -41,7 +41,11 @@ void rp_init_extension(void) {
     rp_init_timeline();
     rp_init_sweeps();
     rp_init_window();
-    rp_init_drawing();
+    rp_init_pens();
+    rp_init_shapes();
+    rp_init_sheets();
+    rp_init_scene();
+    rp_init_text();
 }
 
 static void init_linked_extension(void *unused) {

@@ -3,6 +3,7 @@
 #include "world/migrate.h"
 
 #include <math.h>
+#include <string.h>
 
 /* A schema object holds its fields' names as symbols. A component has a handful, so
  * finding one by eq? is as quick as any cache, and never stale. */
@@ -22,6 +23,28 @@ rp_field_id rp_to_field(SCM schema, SCM name) {
     scm_call_3(scm_c_public_ref("reprise internal errors", "fail-on-field"),
                rp_from_atom(field.schema->name), name, names);
     abort(); /* it does not return */
+}
+
+/* Whether *WORDS starts with SYMBOL. If so, moves past it. */
+static bool take_word(const char **words, SCM symbol) {
+    const size_t length = strcspn(*words, " ");
+    const bool same = scm_is_eq(symbol, scm_from_utf8_symboln(*words, length));
+    *words += length + ((*words)[length] == ' ');
+    return same;
+}
+
+const rp_schema *rp_to_stock_schema(SCM schema, const char *fields) {
+    if (scm_is_false(schema))
+        return NULL;
+    const rp_schema *result = rp_to_schema(schema);
+    SCM names = SCM_SMOB_OBJECT_2(schema);
+    const char *left = fields;
+    for (uint32_t i = 0; *left; i++, names = SCM_CDR(names))
+        if (i == result->field_count || !take_word(&left, SCM_CAR(names)) ||
+            !take_word(&left, rp_from_type(result->fields[i].type)))
+            rp_raise("`~a' is not the stock component, whose fields begin: ~a",
+                     scm_list_2(rp_from_atom(result->name), scm_from_utf8_string(fields)));
+    return result;
 }
 
 /* SPEC is (name type was), or (name type was initial). */

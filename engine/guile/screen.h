@@ -1,15 +1,32 @@
-/* The one window, and what draws in it. */
+/* The one window, and what the bindings that draw in it share. */
 #ifndef RP_SCREEN_H
 #define RP_SCREEN_H
 
 #include "guile/bindings.h"
-#include "media/font.h"
+#include "media/sheet.h"
+#include "media/stage.h"
+#include "media/window.h"
 
-/* These raise unless a frame is being drawn, on this thread. */
+/* window.c: this raises unless there is a window, and this is the game's thread. */
+rp_window *rp_the_window(void);
+
+/* These also unless a frame is being drawn. */
 rp_batch *rp_the_batch(void);
-rp_font *rp_the_font(void);
+rp_stage *rp_the_stage(void);
+rp_canvas *rp_the_spare_canvas(void);
 
 /* Raises with SDL's account of what went wrong in DOING. */
 _Noreturn void rp_raise_from_sdl(const char *doing, SCM file);
+
+/* figures.c: a box is a list of an x, a y, a width and a height. */
+double rp_to_real(SCM number);
+rp_point rp_to_point(SCM x, SCM y);
+rp_point rp_to_pair(SCM list);
+rp_point3 rp_to_triple(SCM list);
+rp_rectangle rp_to_rectangle(SCM box);
+rp_color rp_to_color(SCM color, SCM alpha);
+
+/* sheets.c */
+rp_sheet *rp_to_sheet(SCM sheet);
 
 #endif

@@ -1,23 +1,29 @@
-/* The window, its frames and its input. */
-#include "media/window.h"
+/* The window and its frames. */
 #include "guile/screen.h"
 #include "media/input.h"
+
+#include <SDL_image.h>
 
 static struct {
     rp_window *window;
     rp_batch *batch;
-    rp_font *font; /* opened when first needed */
+    rp_stage *stage;
+    rp_canvas spare;
     bool in_frame;
 } screen;
 
+/* How many windows there have been. */
+static int serial;
+
 void rp_raise_from_sdl(const char *doing, SCM file) {
-    SCM reason = scm_from_locale_string(SDL_GetError());
+    SCM reason = scm_from_stringn(SDL_GetError(), strlen(SDL_GetError()), "UTF-8",
+                                  SCM_FAILED_CONVERSION_QUESTION_MARK);
     if (scm_is_true(file))
         rp_raise("cannot ~a ~a: ~a", scm_list_3(scm_from_utf8_string(doing), file, reason));
     rp_raise("cannot ~a: ~a", scm_list_2(scm_from_utf8_string(doing), reason));
 }
 
-static rp_window *the_window(void) {
+rp_window *rp_the_window(void) {
     rp_the_store();
     if (!screen.batch)
         rp_raise("there is no window", SCM_EOL);
@@ -31,59 +37,129 @@ rp_batch *rp_the_batch(void) {
     return screen.batch;
 }
 
-rp_font *rp_the_font(void) {
+rp_stage *rp_the_stage(void) {
     rp_the_batch();
-    if (!screen.font && !(screen.font = rp_font_open()))
-        rp_raise_from_sdl("open a font", SCM_BOOL_F);
-    return screen.font;
+    return screen.stage;
 }
 
-static rp_window_spec dynwind_spec(SCM title, SCM width, SCM height) {
-    return (rp_window_spec){rp_dynwind_text(title), scm_to_int(width), scm_to_int(height)};
+rp_canvas *rp_the_spare_canvas(void) {
+    rp_the_batch();
+    return &screen.spare;
 }
 
-/* Returns whether the window is on a screen. */
-static SCM open_window(SCM title, SCM width, SCM height, SCM off_screen) {
-    scm_dynwind_begin(0);
-    screen.window =
-        rp_window_open(dynwind_spec(title, width, height), scm_is_true(off_screen));
-    scm_dynwind_end();
-    if (!screen.window || !(screen.batch = rp_batch_new()))
-        rp_raise_from_sdl("open a window with OpenGL 3.3", SCM_BOOL_F);
-    return scm_from_bool(!rp_window_is_off_screen(screen.window));
+/* SPEC is (title width height whole? coarse? full-screen? cursor?). */
+static rp_window_spec dynwind_spec(SCM spec) {
+    SCM flags = scm_cdddr(spec);
+    return (rp_window_spec){rp_dynwind_text(scm_car(spec)),
+                            {scm_to_int(scm_cadr(spec)), scm_to_int(scm_caddr(spec))},
+                            scm_is_true(scm_car(flags)),
+                            scm_is_true(scm_cadr(flags)),
+                            scm_is_true(scm_caddr(flags)),
+                            scm_is_true(scm_cadddr(flags))};
 }
 
 static SCM close_window(void) {
-    rp_window *window = the_window();
-    if (screen.font)
-        rp_font_close(screen.font);
-    rp_batch_free(screen.batch);
-    rp_window_close(window);
+    rp_the_store();
+    if (screen.batch) {
+        rp_canvas_free(&screen.spare);
+        rp_stage_free(screen.stage);
+        rp_batch_free(screen.batch);
+    }
+    if (screen.window)
+        rp_window_close(screen.window);
     SDL_zero(screen);
     return SCM_UNSPECIFIED;
 }
 
-static SCM begin_frame(SCM title, SCM width, SCM height) {
+/* Returns whether the window is on a screen. */
+static SCM open_window(SCM spec, SCM off_screen) {
+    close_window();
     scm_dynwind_begin(0);
-    const rp_window_spec spec = dynwind_spec(title, width, height);
-    rp_window_begin_frame(the_window(), spec);
-    rp_batch_begin(screen.batch, spec.width, spec.height);
-    screen.in_frame = true;
+    screen.window = rp_window_open(dynwind_spec(spec), scm_is_true(off_screen));
     scm_dynwind_end();
-    return SCM_UNSPECIFIED;
+    if (!screen.window || !(screen.batch = rp_batch_new()))
+        rp_raise_from_sdl("open a window with OpenGL 3.3", SCM_BOOL_F);
+    screen.stage = rp_stage_new();
+    serial++;
+    return scm_from_bool(!rp_window_is_off_screen(screen.window));
 }
 
-/* Returns the number of draw calls that the frame took. */
-static SCM end_frame(void) {
-    rp_batch_flush(rp_the_batch());
+/* Returns a number that tells this window from those before it, or #f if there is none. */
+static SCM window_serial(void) { return screen.batch ? scm_from_int(serial) : SCM_BOOL_F; }
+
+static void leave_frame(void *unused) {
+    (void)unused;
     screen.in_frame = false;
+}
+
+static void check_between_frames(void) {
+    rp_the_window();
+    if (screen.in_frame)
+        rp_raise("a picture cannot be made while another is being drawn", SCM_EOL);
+}
+
+static void draw_with(rp_pen pen, SCM thunk) {
+    scm_dynwind_begin(0);
+    scm_dynwind_unwind_handler(leave_frame, NULL, SCM_F_WIND_EXPLICITLY);
+    screen.in_frame = true;
+    rp_batch_begin(screen.batch, pen);
+    scm_call_0(thunk);
+    rp_batch_flush(screen.batch);
+    scm_dynwind_end();
+}
+
+/* Shows what THUNK draws, and returns the number of draw calls that it took. */
+static SCM draw_frame(SCM spec, SCM thunk) {
+    check_between_frames();
+    scm_dynwind_begin(0);
+    const rp_window_spec wanted = dynwind_spec(spec);
+    const rp_canvas *canvas = rp_window_begin_frame(screen.window, wanted);
+    scm_dynwind_end();
+    draw_with(
+        rp_pen_on(canvas, (double)canvas->size.width / wanted.size.width, (rp_point){0, 0}),
+        thunk);
     rp_window_end_frame(screen.window);
     return scm_from_int(rp_batch_calls(screen.batch));
 }
 
 static SCM save_frame(SCM file) {
     scm_dynwind_begin(0);
-    if (!rp_window_save(the_window(), rp_dynwind_text(file)))
+    if (!rp_window_save(rp_the_window(), rp_dynwind_text(file)))
+        rp_raise_from_sdl("write", file);
+    scm_dynwind_end();
+    return SCM_UNSPECIFIED;
+}
+
+enum { PIECE_SIDE = 2048, MOST_PIXELS = 1 << 28 };
+
+static void free_surface(void *surface) { SDL_FreeSurface(surface); }
+
+/* Writes what THUNK draws in BOX as a PNG file with transparency. THUNK is called once
+ * for each piece of a large picture. */
+static SCM save_picture(SCM file, SCM box, SCM thunk) {
+    check_between_frames();
+    const rp_rectangle whole = rp_to_rectangle(box);
+    if (!(whole.width >= 1 && whole.height >= 1 &&
+          whole.width * whole.height <= MOST_PIXELS))
+        rp_raise(
+            "cannot write ~a: a picture has from 1 to ~a pixels, not ~a by ~a",
+            scm_list_4(file, scm_from_int(MOST_PIXELS), scm_caddr(box), scm_cadddr(box)));
+    SDL_Surface *picture = SDL_CreateRGBSurfaceWithFormat(
+        0, (int)whole.width, (int)whole.height, 0, SDL_PIXELFORMAT_RGBA32);
+    if (!picture)
+        rp_raise_from_sdl("write", file);
+    scm_dynwind_begin(0);
+    scm_dynwind_unwind_handler(free_surface, picture, SCM_F_WIND_EXPLICITLY);
+    const rp_size piece = {SDL_min(picture->w, PIECE_SIDE),
+                           SDL_min(picture->h, PIECE_SIDE)};
+    for (int y = 0; y < picture->h; y += PIECE_SIDE)
+        for (int x = 0; x < picture->w; x += PIECE_SIDE) {
+            rp_canvas_reset(&screen.spare, piece, false);
+            draw_with(rp_pen_on(&screen.spare, 1, (rp_point){whole.x + x, whole.y + y}),
+                      thunk);
+            rp_canvas_read(&screen.spare, picture, x, y);
+        }
+    if (IMG_SavePNG(picture, rp_dynwind_text(file)) != 0)
         rp_raise_from_sdl("write", file);
     scm_dynwind_end();
     return SCM_UNSPECIFIED;
@@ -103,13 +179,13 @@ static SCM key_names(void) {
 
 /* Returns #f if nothing more has happened, 'quit, (key . down?) or (mouse x y). */
 static SCM poll_input(void) {
-    the_window();
+    rp_the_window();
     rp_input input;
     while (rp_input_poll(&input)) {
         if (input.kind == RP_INPUT_QUIT)
             return scm_from_latin1_symbol("quit");
         if (input.kind == RP_INPUT_MOTION) {
-            rp_window_to_canvas(screen.window, &input.x, &input.y);
+            rp_window_to_pixel(screen.window, &input.x, &input.y);
             return scm_list_3(scm_from_latin1_symbol("mouse"), scm_from_int(input.x),
                               scm_from_int(input.y));
         }
@@ -121,11 +197,12 @@ static SCM poll_input(void) {
 }
 
 void rp_init_window(void) {
-    rp_define_primitives((const rp_primitive[]){{"%open-window", 4, open_window},
+    rp_define_primitives((const rp_primitive[]){{"%open-window", 2, open_window},
                                                 {"%close-window", 0, close_window},
-                                                {"%begin-frame", 3, begin_frame},
-                                                {"%end-frame", 0, end_frame},
+                                                {"%window-serial", 0, window_serial},
+                                                {"%draw-frame", 2, draw_frame},
                                                 {"%save-frame", 1, save_frame},
+                                                {"%save-picture", 3, save_picture},
                                                 {"%key-names", 0, key_names},
                                                 {"%poll-input", 0, poll_input},
                                                 {0}});

@@ -3,58 +3,33 @@
 #include "world/memory.h"
 
 #include <GL/glew.h>
-#include <math.h>
+#include <cglm/cglm.h>
 
-enum { MOST_QUADS = 16384 /* all that 16-bit indices reach */, CORNERS = 4, INDICES = 6 };
+enum { MOST_QUADS = 1 << 18, CORNERS = 4, INDICES = 6 };
 
 typedef struct {
-    rp_point at;
-    rp_point texel; /* negative for none */
+    float x, y, z;
+    float u, v;
     rp_color color;
 } vertex;
 
+typedef vertex quad[CORNERS];
+
 struct rp_batch {
-    GLuint program;
+    rp_atlas *atlas;
+    rp_shader plain;
+    rp_shader stencilled; /* for depth, which transparent texels must not take */
     GLuint layout;
     GLuint buffers[2];
-    GLuint texture;
-    rp_point corner;
+    size_t indexed; /* how many quads the second has indices for */
+    rp_pen pen;
+    GLuint texture; /* zero while only shapes are waiting */
+    bool depth_is_stale;
     int calls;
-    size_t quads;
-    vertex vertices[MOST_QUADS][CORNERS];
+    quad *quads;
+    size_t count;
+    size_t capacity;
 };
-
-static const char vertex_shader[] =
-    "#version 330 core\n"
-    "layout(location = 0) in vec2 at;\n"
-    "layout(location = 1) in vec2 texel;\n"
-    "layout(location = 2) in vec4 color;\n"
-    "uniform vec2 canvas;\n"
-    "out vec2 uv;\n"
-    "flat out vec4 tint;\n"
-    "void main() {\n"
-    "  gl_Position = vec4(at / canvas * 2.0 - 1.0, 0.0, 1.0);\n"
-    "  uv = texel;\n"
-    "  tint = color;\n"
-    "}\n";
-
-static const char fragment_shader[] =
-    "#version 330 core\n"
-    "uniform sampler2D picture;\n"
-    "in vec2 uv;\n"
-    "flat in vec4 tint;\n"
-    "out vec4 pixel;\n"
-    "void main() {\n"
-    "  pixel = uv.x < -0.5 ? tint : tint * texture(picture, uv);\n"
-    "}\n";
-
-static void add_shader(GLuint program, GLenum kind, const char *source) {
-    const GLuint shader = glCreateShader(kind);
-    glShaderSource(shader, 1, &source, NULL);
-    glCompileShader(shader);
-    glAttachShader(program, shader);
-    glDeleteShader(shader);
-}
 
 static void add_attribute(GLuint index, GLint count, GLenum type, size_t offset) {
     glEnableVertexAttribArray(index);
@@ -62,144 +37,231 @@ static void add_attribute(GLuint index, GLint count, GLenum type, size_t offset)
                           (void *)offset);
 }
 
-static void lay_out(rp_batch *batch) {
+rp_batch *rp_batch_new(void) {
+    const rp_shader plain = rp_shader_plain();
+    if (!plain)
+        return NULL;
+    rp_batch *batch = rp_allocate(1, sizeof *batch);
+    batch->atlas = rp_atlas_new();
+    batch->plain = plain;
     glGenVertexArrays(1, &batch->layout);
     glBindVertexArray(batch->layout);
     glGenBuffers(2, batch->buffers);
     glBindBuffer(GL_ARRAY_BUFFER, batch->buffers[0]);
-    add_attribute(0, 2, GL_FLOAT, offsetof(vertex, at));
-    add_attribute(1, 2, GL_FLOAT, offsetof(vertex, texel));
-    add_attribute(2, 4, GL_UNSIGNED_BYTE, offsetof(vertex, color));
-
-    static const GLushort two_triangles[INDICES] = {0, 1, 2, 0, 2, 3};
-    const size_t count = (size_t)MOST_QUADS * INDICES;
-    GLushort *indices = rp_allocate(count, sizeof *indices);
-    for (size_t i = 0; i < count; i++)
-        indices[i] = i / INDICES * CORNERS + two_triangles[i % INDICES];
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, batch->buffers[1]);
-    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *indices), indices,
-                 GL_STATIC_DRAW);
-    free(indices);
-}
-
-rp_batch *rp_batch_new(void) {
-    const GLuint program = glCreateProgram();
-    add_shader(program, GL_VERTEX_SHADER, vertex_shader);
-    add_shader(program, GL_FRAGMENT_SHADER, fragment_shader);
-    glLinkProgram(program);
-    GLint linked;
-    glGetProgramiv(program, GL_LINK_STATUS, &linked);
-    if (!linked) {
-        char log[512];
-        glGetProgramInfoLog(program, sizeof log, NULL, log);
-        SDL_SetError("the OpenGL driver refused the shaders: %s", log);
-        glDeleteProgram(program);
-        return NULL;
-    }
-    rp_batch *batch = rp_allocate(1, sizeof *batch);
-    batch->program = program;
-    lay_out(batch);
-    glUseProgram(program);
+    add_attribute(0, 3, GL_FLOAT, offsetof(vertex, x));
+    add_attribute(1, 2, GL_FLOAT, offsetof(vertex, u));
+    add_attribute(2, 4, GL_UNSIGNED_BYTE, offsetof(vertex, color));
     glEnable(GL_BLEND);
-    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    glDepthFunc(GL_LEQUAL);
     return batch;
 }
 
 void rp_batch_free(rp_batch *batch) {
     glDeleteBuffers(2, batch->buffers);
     glDeleteVertexArrays(1, &batch->layout);
-    glDeleteProgram(batch->program);
+    rp_shader_free(batch->plain);
+    rp_shader_free(batch->stencilled);
+    rp_atlas_free(batch->atlas);
+    free(batch->quads);
     free(batch);
 }
 
-void rp_batch_begin(rp_batch *batch, int width, int height) {
-    glUniform2f(glGetUniformLocation(batch->program, "canvas"), (float)width,
-                (float)height);
-    batch->corner = (rp_point){0, 0};
-    batch->quads = 0;
+void rp_batch_begin(rp_batch *batch, rp_pen pen) {
+    rp_atlas_tidy(batch->atlas);
+    batch->pen = pen;
+    batch->count = 0;
     batch->calls = 0;
     batch->texture = 0;
+    batch->depth_is_stale = true;
 }
 
-void rp_batch_look_at(rp_batch *batch, rp_point corner) { batch->corner = corner; }
+const rp_pen *rp_batch_pen(const rp_batch *batch) { return &batch->pen; }
 
-void rp_batch_flush(rp_batch *batch) {
-    if (!batch->quads)
-        return;
-    glBindTexture(GL_TEXTURE_2D, batch->texture);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(batch->quads * sizeof batch->vertices[0]),
-                 batch->vertices, GL_STREAM_DRAW);
-    glDrawElements(GL_TRIANGLES, (GLsizei)batch->quads * INDICES, GL_UNSIGNED_SHORT, NULL);
-    batch->quads = 0;
-    batch->calls++;
-}
+rp_atlas *rp_batch_atlas(const rp_batch *batch) { return batch->atlas; }
 
 int rp_batch_calls(const rp_batch *batch) { return batch->calls; }
 
-typedef struct {
-    rp_point corners[CORNERS];
-} quad;
-
-static const quad untextured = {{{-1, -1}, {-1, -1}, {-1, -1}, {-1, -1}}};
-
-static quad quad_of(rp_box box) {
-    const float right = box.x + box.width;
-    const float bottom = box.y + box.height;
-    return (quad){{{box.x, box.y}, {right, box.y}, {right, bottom}, {box.x, bottom}}};
+/* The view matters to OpenGL only through a shader or a deep camera. */
+static bool can_share_call(const rp_setting *a, const rp_setting *b) {
+    return a->canvas == b->canvas && !memcmp(&a->clip, &b->clip, sizeof a->clip) &&
+           a->blend == b->blend && !a->shader && !b->shader && !a->deep && !b->deep;
 }
 
-static void add(rp_batch *batch, quad shape, quad texels, rp_color color) {
-    if (batch->quads == MOST_QUADS)
+void rp_batch_set_pen(rp_batch *batch, rp_pen pen) {
+    if (!can_share_call(&batch->pen.setting, &pen.setting))
         rp_batch_flush(batch);
-    vertex *vertices = batch->vertices[batch->quads++];
+    batch->pen = pen;
+}
+
+void rp_batch_forget_depth(rp_batch *batch) { batch->depth_is_stale = true; }
+
+/* From the vertices to OpenGL's cube. */
+static rp_matrix projection_for(const rp_setting *setting) {
+    rp_matrix matrix;
+    const rp_size size = setting->canvas->size;
+    glm_ortho(0, (float)size.width, 0, (float)size.height, 1, -1, matrix.columns);
+    if (setting->deep) {
+        const rp_rectangle view = setting->view;
+        const float density = (float)setting->density;
+        rp_matrix lens = rp_camera_matrix(
+            setting->camera, (rp_point){view.width / density, view.height / density});
+        glm_translate(matrix.columns, (vec3){(float)view.x, (float)view.y, 0});
+        glm_scale(matrix.columns, (vec3){density, density, 1});
+        glm_mat4_mul(matrix.columns, lens.columns, matrix.columns);
+    }
+    return matrix;
+}
+
+static rp_shader shader_for(rp_batch *batch, const rp_setting *setting) {
+    if (setting->shader || !setting->deep)
+        return setting->shader ? setting->shader : batch->plain;
+    if (!batch->stencilled)
+        batch->stencilled =
+            rp_shader_new("vec4 effect(vec4 c, vec2 uv, vec2 p) { return c; }");
+    return batch->stencilled;
+}
+
+static void apply_setting(rp_batch *batch, const rp_setting *setting) {
+    static const GLenum factors[RP_BLEND_COUNT][2] = {
+        [RP_BLEND_ALPHA] = {GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
+        [RP_BLEND_ADD] = {GL_ONE, GL_ONE},
+        [RP_BLEND_MULTIPLY] = {GL_DST_COLOR, GL_ONE_MINUS_SRC_ALPHA}};
+    glBlendFunc(factors[setting->blend][0], factors[setting->blend][1]);
+    glBindFramebuffer(GL_FRAMEBUFFER, setting->canvas->framebuffer);
+    glViewport(0, 0, setting->canvas->size.width, setting->canvas->size.height);
+    (setting->deep ? glEnable : glDisable)(GL_DEPTH_TEST);
+    if (setting->deep && batch->depth_is_stale) {
+        glDisable(GL_SCISSOR_TEST);
+        glClear(GL_DEPTH_BUFFER_BIT);
+        batch->depth_is_stale = false;
+    }
+    glEnable(GL_SCISSOR_TEST);
+    glScissor(setting->clip.x, setting->clip.y, setting->clip.width, setting->clip.height);
+
+    const rp_shader shader = shader_for(batch, setting);
+    const rp_matrix projection = projection_for(setting);
+    glUseProgram(shader);
+    glUniformMatrix4fv(glGetUniformLocation(shader, "rp_projection"), 1, GL_FALSE,
+                       projection.columns[0]);
+    glUniform3f(glGetUniformLocation(shader, "rp_view"), (float)setting->view.x,
+                (float)setting->view.y, (float)setting->density);
+}
+
+static void index_quads(rp_batch *batch) {
+    static const GLuint two_triangles[INDICES] = {0, 1, 2, 0, 2, 3};
+    const size_t count = (batch->indexed = batch->capacity) * INDICES;
+    GLuint *indices = rp_allocate(count, sizeof *indices);
+    for (size_t i = 0; i < count; i++)
+        indices[i] = i / INDICES * CORNERS + two_triangles[i % INDICES];
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *indices), indices,
+                 GL_STATIC_DRAW);
+    free(indices);
+}
+
+void rp_batch_flush(rp_batch *batch) {
+    if (batch->count) {
+        if (batch->indexed < batch->count)
+            index_quads(batch);
+        apply_setting(batch, &batch->pen.setting);
+        glBindTexture(GL_TEXTURE_2D,
+                      batch->texture ? batch->texture : rp_atlas_any_texture(batch->atlas));
+        glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(batch->count * sizeof(quad)),
+                     batch->quads, GL_STREAM_DRAW);
+        glDrawElements(GL_TRIANGLES, (GLsizei)batch->count * INDICES, GL_UNSIGNED_INT,
+                       NULL);
+        batch->calls++;
+    }
+    batch->count = 0;
+    batch->texture = 0;
+}
+
+/* A shape has no TEXTURE. */
+static vertex *next_quad(rp_batch *batch, GLuint texture) {
+    if (batch->count == MOST_QUADS ||
+        (texture && batch->texture && texture != batch->texture))
+        rp_batch_flush(batch);
+    if (texture)
+        batch->texture = texture;
+    if (batch->count == batch->capacity)
+        batch->quads =
+            rp_reserve(batch->quads, &batch->capacity, batch->count + 1, sizeof(quad));
+    return batch->quads[batch->count++];
+}
+
+static float depth_of(const rp_pen *pen, double z) {
+    return pen->setting.deep ? (float)(pen->z + z) : 0;
+}
+
+void rp_draw_quad(rp_batch *batch, const rp_point3 corners[4], rp_color color) {
+    vertex *vertices = next_quad(batch, 0);
     for (int i = 0; i < CORNERS; i++) {
-        const rp_point at = {shape.corners[i].x - batch->corner.x,
-                             shape.corners[i].y - batch->corner.y};
-        vertices[i] = (vertex){at, texels.corners[i], color};
+        const rp_point at =
+            rp_apply(batch->pen.transform, (rp_point){corners[i].x, corners[i].y});
+        vertices[i] = (vertex){
+            (float)at.x, (float)at.y, depth_of(&batch->pen, corners[i].z), 0, 0, color};
     }
 }
 
-void rp_draw_box(rp_batch *batch, rp_box box, rp_color color) {
-    add(batch, quad_of(box), untextured, color);
-}
+static const rp_point unit_square[CORNERS] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}};
 
-void rp_draw_line(rp_batch *batch, rp_point from, rp_point to, float width,
-                  rp_color color) {
-    const float length = hypotf(to.x - from.x, to.y - from.y);
-    if (length == 0)
-        return;
-    const float dx = (from.y - to.y) / length * width / 2;
-    const float dy = (to.x - from.x) / length * width / 2;
-    const quad shape = {{{from.x + dx, from.y + dy},
-                         {to.x + dx, to.y + dy},
-                         {to.x - dx, to.y - dy},
-                         {from.x - dx, from.y - dy}}};
-    add(batch, shape, untextured, color);
-}
-
-void rp_draw_circle(rp_batch *batch, rp_point centre, float radius, rp_color color) {
-    /* Each quad is two slices. This many keep the rim within a quarter of a pixel. */
-    const int quads = (int)fminf(fmaxf(2.5F * sqrtf(fabsf(radius)), 4), 128);
-    for (int i = 0; i < quads; i++) {
-        quad shape = {{centre}};
-        for (int j = 1; j < CORNERS; j++) {
-            const int step = (2 * i + j - 1) % (2 * quads);
-            const float angle = (float)M_PI * (float)step / (float)quads;
-            shape.corners[j] = (rp_point){centre.x + radius * cosf(angle),
-                                          centre.y + radius * sinf(angle)};
-        }
-        add(batch, shape, untextured, color);
+/* SHAPE and PART take the unit square to the vertices, and to a part of PATCH. */
+static void add_patch(rp_batch *batch, rp_patch patch, rp_transform shape,
+                      rp_transform part, float z, rp_color tint) {
+    vertex *vertices = next_quad(batch, patch.texture);
+    for (int i = 0; i < CORNERS; i++) {
+        const rp_point at = rp_apply(shape, unit_square[i]);
+        const rp_point texel = rp_apply(part, unit_square[i]);
+        vertices[i] = (vertex){(float)at.x,
+                               (float)at.y,
+                               z,
+                               patch.u + patch.width * (float)texel.x,
+                               patch.v + patch.height * (float)texel.y,
+                               tint};
     }
 }
 
-void rp_draw_texture(rp_batch *batch, rp_texture texture, rp_box part, rp_box box,
-                     rp_color tint) {
-    if (batch->texture && batch->texture != texture.id)
-        rp_batch_flush(batch);
-    batch->texture = texture.id;
-    const float width = (float)texture.width;
-    const float height = (float)texture.height;
-    const rp_box texels = {part.x / width, part.y / height, part.width / width,
-                           part.height / height};
-    add(batch, quad_of(box), quad_of(texels), tint);
+/* A dot shows the texel that is this far past its centre, so that a picture at half a
+ * dot is not left to rounding errors. */
+static const double tie_breaker = 1.0 / 97;
+
+/* The first dot that shows what is past AT, from FIRST to LAST. */
+static double first_dot(double at, int first, int last) {
+    const double dot = ceil(at - 0.5 - tie_breaker);
+    return dot > last ? last : dot > first ? dot : first;
+}
+
+/* OpenGL rounds vertices, and so would sample each of two neighbouring tiles a little
+ * differently. With vertices on whole dots, all that is upright agrees on every dot. */
+static void add_upright(rp_batch *batch, rp_patch patch, rp_transform shape,
+                        rp_color tint) {
+    const rp_rectangle box = rp_cover(shape);
+    const rp_area clip = batch->pen.setting.clip;
+    const double left = first_dot(box.x, clip.x, clip.x + clip.width);
+    const double top = first_dot(box.y, clip.y, clip.y + clip.height);
+    const double width = first_dot(box.x + box.width, clip.x, clip.x + clip.width) - left;
+    const double height = first_dot(box.y + box.height, clip.y, clip.y + clip.height) - top;
+    const rp_rectangle sampled = {left + tie_breaker, top + tie_breaker, width, height};
+    if (width > 0 && height > 0)
+        add_patch(batch, patch, rp_onto((rp_rectangle){left, top, width, height}),
+                  rp_compose(rp_invert(shape), rp_onto(sampled)), 0, tint);
+}
+
+void rp_draw_patch(rp_batch *batch, rp_patch patch, rp_transform place, double z,
+                   rp_color tint) {
+    const rp_transform shape = rp_compose(batch->pen.transform, place);
+    const bool upright = (shape.across.y == 0 && shape.down.x == 0) ||
+                         (shape.across.x == 0 && shape.down.y == 0);
+    if (upright && !patch.smooth && !batch->pen.setting.deep)
+        add_upright(batch, patch, shape, tint);
+    else
+        add_patch(batch, patch, shape, rp_onto((rp_rectangle){0, 0, 1, 1}),
+                  depth_of(&batch->pen, z), tint);
+}
+
+void rp_draw_canvas(rp_batch *batch, const rp_canvas *canvas) {
+    rp_batch_flush(batch); /* a canvas has no white corner for shapes */
+    add_upright(batch, (rp_patch){.texture = canvas->texture, .width = 1, .height = 1},
+                rp_onto(batch->pen.setting.view), rp_color_of(0xffffff, 1));
+    rp_batch_flush(batch);
 }

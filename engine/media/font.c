@@ -1,139 +1,185 @@
 #include "media/font.h"
 
+#include "world/hash.h"
 #include "world/memory.h"
 
 #include <SDL_ttf.h>
 #include <fontconfig/fontconfig.h>
-#include <math.h>
 
-enum { ATLAS_SIZE = 1024, GLYPH_SLOTS = 4096, MOST_GLYPHS = GLYPH_SLOTS / 2 };
-
-typedef struct {
-    uint32_t character;
-    int size; /* zero in a free slot */
-    int advance;
-    rp_box part;
-} glyph;
-
-/* Glyphs are packed along shelves. When the atlas is full it starts again. */
-typedef struct {
-    glyph glyphs[GLYPH_SLOTS];
-    int count;
-    int x, y, shelf_height;
-} packing;
+enum { MEASURED_SIZE = 1024, LARGEST_GLYPH = 400, SPACES_IN_TAB = 4 };
 
 struct rp_font {
-    TTF_Font *face;
+    void *bytes;       /* of the file, which may change while it is open */
+    TTF_Font *measure; /* always at SIZE */
+    TTF_Font *render;
     int size;
-    rp_texture atlas;
-    packing packed;
+    bool coarse;
+    uint64_t serial;
 };
 
-static TTF_Font *open_monospace(void) {
-    FcPattern *wanted = FcNameParse((const FcChar8 *)"monospace:scalable=true");
+static void *read_usual_font(size_t *size) {
+    FcPattern *wanted = FcNameParse((const FcChar8 *)"sans-serif:scalable=true");
     FcConfigSubstitute(NULL, wanted, FcMatchPattern);
     FcDefaultSubstitute(wanted);
     FcResult result;
     FcPattern *found = FcFontMatch(NULL, wanted, &result);
     FcChar8 *file;
-    TTF_Font *face = NULL;
+    void *bytes = NULL;
     if (found && FcPatternGetString(found, FC_FILE, 0, &file) == FcResultMatch)
-        face = TTF_OpenFont((const char *)file, 1);
+        bytes = SDL_LoadFile((const char *)file, size);
     else
         SDL_SetError("no font is installed");
     FcPatternDestroy(found);
     FcPatternDestroy(wanted);
-    return face;
+    return bytes;
 }
 
-rp_font *rp_font_open(void) {
-    TTF_Font *face = TTF_Init() == 0 ? open_monospace() : NULL;
-    if (!face)
+static TTF_Font *open_face(const void *bytes, size_t size, int points) {
+    return bytes ? TTF_OpenFontRW(SDL_RWFromConstMem(bytes, (int)size), 1, points) : NULL;
+}
+
+rp_font *rp_font_open(const char *file, int coarse_size) {
+    if (TTF_Init() != 0)
         return NULL;
     rp_font *font = rp_allocate(1, sizeof *font);
-    font->face = face;
-    font->atlas = rp_texture_new(ATLAS_SIZE, ATLAS_SIZE);
+    size_t size = 0;
+    font->bytes = file ? SDL_LoadFile(file, &size) : read_usual_font(&size);
+    font->size = coarse_size ? coarse_size : MEASURED_SIZE;
+    font->measure = open_face(font->bytes, size, font->size);
+    font->render = open_face(font->bytes, size, 2 * font->size);
+    if (!font->measure || !font->render) {
+        rp_font_close(font);
+        return NULL;
+    }
+    const bool bitmap = TTF_FontHeight(font->measure) == TTF_FontHeight(font->render);
+    if (bitmap)
+        font->size = TTF_FontHeight(font->measure);
+    font->coarse = bitmap || coarse_size;
+    font->serial = rp_atlas_serial();
+    TTF_SetFontHinting(font->measure, font->coarse ? TTF_HINTING_MONO : TTF_HINTING_NONE);
+    TTF_SetFontHinting(font->render, TTF_HINTING_LIGHT);
     return font;
 }
 
 void rp_font_close(rp_font *font) {
-    TTF_CloseFont(font->face);
+    TTF_CloseFont(font->measure);
+    TTF_CloseFont(font->render);
     TTF_Quit();
+    SDL_free(font->bytes);
     free(font);
 }
 
-static TTF_Font *face_at(rp_font *font, int size) {
-    if (font->size != size)
-        TTF_SetFontSize(font->face, font->size = size);
-    return font->face;
+int rp_font_coarse_size(const rp_font *font) { return font->coarse ? font->size : 0; }
+
+static double scale_of(rp_text text) { return text.size / text.font->size; }
+
+static double line_height(rp_text text) {
+    return TTF_FontLineSkip(text.font->measure) * scale_of(text);
 }
 
-static int advance_of(TTF_Font *face, uint32_t character) {
+/* From the start of character INDEX to that of the next. */
+static double advance_at(rp_text text, size_t index) {
+    TTF_Font *face = text.font->measure;
+    const uint32_t character = text.characters[index];
     int advance = 0;
-    TTF_GlyphMetrics32(face, character, NULL, NULL, NULL, NULL, &advance);
-    return advance;
+    if (character >= ' ' || character == '\t')
+        TTF_GlyphMetrics32(face, SDL_max(character, ' '), NULL, NULL, NULL, NULL, &advance);
+    if (character == '\t')
+        advance *= SPACES_IN_TAB;
+    else if (index + 1 < text.count)
+        advance +=
+            TTF_GetFontKerningSizeGlyphs32(face, character, text.characters[index + 1]);
+    return advance * scale_of(text);
 }
 
-rp_point rp_font_cell(rp_font *font, int size) {
-    TTF_Font *face = face_at(font, size);
-    return (rp_point){(float)advance_of(face, 'm'), (float)TTF_FontLineSkip(face)};
-}
+typedef struct {
+    size_t end;
+    size_t next; /* the start of the next line, or beyond the text's count */
+    double width;
+} line;
 
-static glyph *slot_for(packing *packed, uint32_t character, int size) {
-    for (uint32_t i = character * 31 + size * 997;; i++) {
-        glyph *slot = &packed->glyphs[i % GLYPH_SLOTS];
-        if (!slot->size || (slot->character == character && slot->size == size))
-            return slot;
+static line line_from(rp_text text, size_t start) {
+    line whole = {start, start + 1, 0};
+    line at_space = {0};
+    for (; whole.end < text.count && text.characters[whole.end] != '\n';
+         whole.next = ++whole.end + 1) {
+        const double width = whole.width + advance_at(text, whole.end);
+        if (text.characters[whole.end] == ' ')
+            at_space = whole;
+        else if (width > text.width && whole.end > start)
+            return at_space.next ? at_space : (line){whole.end, whole.end, whole.width};
+        whole.width = width;
     }
+    return whole;
 }
 
-static rp_box make_room(packing *packed, rp_batch *batch, int width, int height) {
-    if (packed->x + width > ATLAS_SIZE) {
-        packed->y += packed->shelf_height;
-        packed->x = packed->shelf_height = 0;
+rp_point rp_text_size(rp_text text) {
+    rp_point size = {0, 0};
+    for (line at = {0}; at.next <= text.count; size.y += line_height(text)) {
+        at = line_from(text, at.next);
+        size.x = fmax(size.x, at.width);
     }
-    if (packed->y + height > ATLAS_SIZE || packed->count == MOST_GLYPHS) {
-        rp_batch_flush(batch);
-        SDL_zerop(packed);
-    }
-    const rp_box part = {(float)packed->x, (float)packed->y, (float)width, (float)height};
-    packed->x += width;
-    packed->shelf_height = SDL_max(packed->shelf_height, height);
-    packed->count++;
-    return part;
+    return size;
 }
 
-static const glyph *glyph_for(rp_font *font, rp_batch *batch, uint32_t character,
-                              int size) {
-    glyph *slot = slot_for(&font->packed, character, size);
-    if (slot->size)
-        return slot;
-
-    TTF_Font *face = face_at(font, size);
-    /* There is no picture for a character of no width. */
-    SDL_Surface *picture =
-        TTF_RenderGlyph32_Blended(face, character, (SDL_Color){255, 255, 255, 255});
-    const rp_box part =
-        make_room(&font->packed, batch, picture ? picture->w : 0, picture ? picture->h : 0);
-    if (picture)
-        rp_texture_paste(font->atlas, picture, (int)part.x, (int)part.y);
-    SDL_FreeSurface(picture);
-    slot = slot_for(&font->packed, character, size);
-    *slot = (glyph){character, size, advance_of(face, character), part};
-    return slot;
+/* The glyph at SIZE, with its box about the pen on the baseline; or NULL if it has no
+ * width. */
+static const rp_cutting *glyph(rp_atlas *atlas, const rp_font *font, uint32_t character,
+                               int size) {
+    const uint64_t key = rp_hash_add(font->serial, (uint64_t)size << 32 | character);
+    const rp_cutting *found = rp_atlas_find(atlas, key);
+    if (found)
+        return found;
+    TTF_Font *face = font->coarse ? font->measure : font->render;
+    if (!font->coarse)
+        TTF_SetFontSize(face, size);
+    const SDL_Color white = {255, 255, 255, 255};
+    rp_picture picture;
+    if (!rp_picture_take(&picture,
+                         font->coarse ? TTF_RenderGlyph32_Solid(face, character, white)
+                                      : TTF_RenderGlyph32_Blended(face, character, white),
+                         RP_NO_COLOR_KEY))
+        return NULL;
+    int left = 0, top = 0;
+    TTF_GlyphMetrics32(face, character, &left, NULL, NULL, &top, NULL);
+    found =
+        rp_atlas_add(atlas, key, picture, false,
+                     (rp_rectangle){SDL_min(left, 0), -SDL_max(top, TTF_FontAscent(face)),
+                                    picture.size.width, picture.size.height});
+    rp_picture_free(picture);
+    return found;
 }
 
-void rp_draw_text(rp_batch *batch, rp_font *font, const uint32_t *characters, size_t count,
-                  rp_point at, int size, rp_color color) {
-    rp_point pen = {roundf(at.x), roundf(at.y)};
-    for (size_t i = 0; i < count; i++) {
-        if (characters[i] == '\n') {
-            pen = (rp_point){roundf(at.x), pen.y + rp_font_cell(font, size).y};
-            continue;
+void rp_draw_text(rp_batch *batch, rp_text text, rp_point at, double alignment,
+                  rp_color color) {
+    const rp_font *font = text.font;
+    const rp_pen *pen = rp_batch_pen(batch);
+    const double dots = pen->setting.deep ? 4 : sqrt(fabs(rp_determinant(pen->transform)));
+    const int size = font->coarse
+                         ? font->size
+                         : (int)fmin(fmax(round(text.size * dots), 1), LARGEST_GLYPH);
+    /* A glyph that was rendered for these dots gets one each, whatever the rounding. */
+    const bool fitted = !font->coarse && fabs(text.size * dots - size) <= 0.5;
+    const double texel = fitted ? 1 / dots : text.size / size;
+    const rp_rectangle visible = rp_pen_visible(pen);
+
+    double baseline = at.y + TTF_FontAscent(font->measure) * scale_of(text);
+    for (size_t start = 0; start <= text.count; baseline += line_height(text)) {
+        const line row = line_from(text, start);
+        double x = at.x - row.width * alignment;
+        for (size_t i = start; i < row.end; x += advance_at(text, i++)) {
+            const rp_rectangle around = {x - text.size, baseline - 2 * text.size,
+                                         4 * text.size, 3 * text.size};
+            const rp_cutting *cut =
+                text.characters[i] > ' ' && rp_rectangles_meet(around, visible)
+                    ? glyph(rp_batch_atlas(batch), font, text.characters[i], size)
+                    : NULL;
+            if (cut)
+                rp_draw_patch(batch, cut->patch,
+                              rp_compose(rp_onto((rp_rectangle){x, baseline, texel, texel}),
+                                         rp_onto(cut->box)),
+                              0, color);
         }
-        const glyph *next = glyph_for(font, batch, characters[i], size);
-        rp_draw_texture(batch, font->atlas, next->part,
-                        (rp_box){pen.x, pen.y, next->part.width, next->part.height}, color);
-        pen.x += (float)next->advance;
+        start = row.next;
     }
 }

@@ -1,23 +1,34 @@
-/* Text, in the system's monospaced font. Glyphs of every size share one texture. */
+/* Text. It is laid out from a font's outlines, the same at any zoom and on any display,
+ * and each glyph is rendered for the dots that it will cover. Only drawing needs a
+ * window. */
 #ifndef RP_FONT_H
 #define RP_FONT_H
 
 #include "media/batch.h"
 
-enum { RP_LARGEST_TEXT = 256 };
-
 typedef struct rp_font rp_font;
 
-/* Needs the window's context. */
-rp_font *rp_font_open(void);
+/* Opens FILE, or if that is NULL the system's usual font. Unless COARSE_SIZE is zero,
+ * glyphs are rendered at that size without smoothing, and enlarged as pixels; so are
+ * those of a bitmap font, at its own size. */
+rp_font *rp_font_open(const char *file, int coarse_size);
 void rp_font_close(rp_font *font);
 
-/* The width of a character and the height of a line, at SIZE: from 1 to
- * RP_LARGEST_TEXT pixels. */
-rp_point rp_font_cell(rp_font *font, int size);
+/* The size that a coarse FONT is rendered at; or zero. */
+int rp_font_coarse_size(const rp_font *font);
 
-/* Draws COUNT characters with their top left corner AT. A newline starts a line. */
-void rp_draw_text(rp_batch *batch, rp_font *font, const uint32_t *characters, size_t count,
-                  rp_point at, int size, rp_color color);
+typedef struct {
+    rp_font *font;
+    const uint32_t *characters;
+    size_t count;
+    double size;
+    double width; /* lines are broken, at spaces if they can be, to fit in this */
+} rp_text;
+
+rp_point rp_text_size(rp_text text);
+
+/* Draws TEXT below AT, with the fraction ALIGNMENT of each line to the left of it. */
+void rp_draw_text(rp_batch *batch, rp_text text, rp_point at, double alignment,
+                  rp_color color);
 
 #endif

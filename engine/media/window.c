@@ -9,10 +9,8 @@
 struct rp_window {
     SDL_Window *sdl;
     SDL_GLContext context;
-    GLuint canvas; /* a framebuffer, with the top row of the picture first */
-    GLuint pixels; /* its renderbuffer */
-    int width;
-    int height;
+    rp_canvas canvas;
+    rp_window_spec spec; /* but for its title */
 };
 
 static bool start_video(bool off_screen) {
@@ -25,7 +23,9 @@ static bool start_video(bool off_screen) {
     if (!off_screen && named && SDL_Init(SDL_INIT_VIDEO) == 0)
         return true;
     SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "offscreen", SDL_HINT_OVERRIDE);
-    return SDL_Init(SDL_INIT_VIDEO) == 0;
+    const bool started = SDL_Init(SDL_INIT_VIDEO) == 0;
+    SDL_ResetHint(SDL_HINT_VIDEODRIVER);
+    return started;
 }
 
 static bool start_opengl(rp_window *window) {
@@ -39,9 +39,17 @@ static bool start_opengl(rp_window *window) {
         return false;
     }
     SDL_GL_SetSwapInterval(1);
-    glGenFramebuffers(1, &window->canvas);
-    glGenRenderbuffers(1, &window->pixels);
     return true;
+}
+
+/* The largest whole multiple of SIZE that leaves some of the desktop to an editor. */
+static rp_size comfortable(const rp_window *window, rp_size size) {
+    SDL_Rect desktop;
+    if (rp_window_is_off_screen(window) || SDL_GetDisplayUsableBounds(0, &desktop) != 0)
+        return size;
+    const int times = SDL_max(
+        1, SDL_min(desktop.w * 3 / 4 / size.width, desktop.h * 3 / 4 / size.height));
+    return (rp_size){size.width * times, size.height * times};
 }
 
 rp_window *rp_window_open(rp_window_spec spec, bool off_screen) {
@@ -53,9 +61,11 @@ rp_window *rp_window_open(rp_window_spec spec, bool off_screen) {
     SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
 
     rp_window *window = rp_allocate(1, sizeof *window);
-    window->sdl =
-        SDL_CreateWindow(spec.title, SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED,
-                         spec.width, spec.height, SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE);
+    const rp_size size = comfortable(window, spec.size);
+    window->spec.size = spec.size;
+    window->sdl = SDL_CreateWindow(
+        spec.title, SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED, size.width,
+        size.height, SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
     if (!window->sdl || !start_opengl(window)) {
         char reason[256];
         SDL_GetErrorMsg(reason, sizeof reason);
@@ -82,45 +92,43 @@ bool rp_window_is_off_screen(const rp_window *window) {
     return strcmp(SDL_GetCurrentVideoDriver(), "offscreen") == 0;
 }
 
-static void clear_to_black(void) {
-    glClearColor(0, 0, 0, 1);
-    glClear(GL_COLOR_BUFFER_BIT);
+static rp_size dots_of(const rp_window *window) {
+    rp_size dots = window->spec.size;
+    if (!rp_window_is_off_screen(window))
+        SDL_GL_GetDrawableSize(window->sdl, &dots.width, &dots.height);
+    return dots;
 }
 
-void rp_window_begin_frame(rp_window *window, rp_window_spec spec) {
+static rp_area shown_area(const rp_window *window) {
+    return rp_frame_picture(window->spec.size, dots_of(window), window->spec.whole);
+}
+
+static void follow(rp_window *window, rp_window_spec spec) {
     if (strcmp(SDL_GetWindowTitle(window->sdl), spec.title) != 0)
         SDL_SetWindowTitle(window->sdl, spec.title);
-    glBindFramebuffer(GL_FRAMEBUFFER, window->canvas);
-    if (spec.width != window->width || spec.height != window->height) {
-        if (window->width)
-            SDL_SetWindowSize(window->sdl, spec.width, spec.height);
-        window->width = spec.width;
-        window->height = spec.height;
-        glBindRenderbuffer(GL_RENDERBUFFER, window->pixels);
-        glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, spec.width, spec.height);
-        glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER,
-                                  window->pixels);
+    if (memcmp(&spec.size, &window->spec.size, sizeof spec.size) != 0) {
+        const rp_size size = comfortable(window, spec.size);
+        SDL_SetWindowSize(window->sdl, size.width, size.height);
     }
-    glViewport(0, 0, spec.width, spec.height);
-    clear_to_black();
+    if (spec.full_screen != window->spec.full_screen)
+        SDL_SetWindowFullscreen(window->sdl,
+                                spec.full_screen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+    SDL_ShowCursor(spec.cursor);
+    window->spec = spec;
 }
 
-/* The part of the window that shows the canvas. */
-static SDL_Rect fit(const rp_window *window) {
-    int full_width;
-    int full_height;
-    SDL_GetWindowSize(window->sdl, &full_width, &full_height);
-    const int width =
-        SDL_clamp(full_height * window->width / window->height, 1, full_width);
-    const int height =
-        SDL_clamp(full_width * window->height / window->width, 1, full_height);
-    return (SDL_Rect){(full_width - width) / 2, (full_height - height) / 2, width, height};
+const rp_canvas *rp_window_begin_frame(rp_window *window, rp_window_spec spec) {
+    follow(window, spec);
+    const rp_area shown = shown_area(window);
+    rp_canvas_reset(&window->canvas,
+                    spec.coarse ? spec.size : (rp_size){shown.width, shown.height}, true);
+    return &window->canvas;
 }
 
-void rp_window_to_canvas(const rp_window *window, int *x, int *y) {
-    const SDL_Rect shown = fit(window);
-    *x = (*x - shown.x) * window->width / shown.w;
-    *y = (*y - shown.y) * window->height / shown.h;
+void rp_window_to_pixel(const rp_window *window, int *x, int *y) {
+    rp_size points;
+    SDL_GetWindowSize(window->sdl, &points.width, &points.height);
+    rp_point_to_pixel(window->spec.size, dots_of(window), points, window->spec.whole, x, y);
 }
 
 void rp_window_end_frame(rp_window *window) {
@@ -128,21 +136,25 @@ void rp_window_end_frame(rp_window *window) {
         glFinish(); /* nothing else would keep frames from piling up */
         return;
     }
-    const SDL_Rect shown = fit(window);
+    const rp_area shown = shown_area(window);
+    const rp_size size = window->canvas.size;
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, window->canvas.framebuffer);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
-    clear_to_black();
-    glBlitFramebuffer(0, 0, window->width, window->height, shown.x, shown.y + shown.h,
-                      shown.x + shown.w, shown.y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glDisable(GL_SCISSOR_TEST);
+    glClearColor(0, 0, 0, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    glBlitFramebuffer(0, 0, size.width, size.height, shown.x, shown.y + shown.height,
+                      shown.x + shown.width, shown.y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
     SDL_GL_SwapWindow(window->sdl);
 }
 
 bool rp_window_save(const rp_window *window, const char *file) {
-    SDL_Surface *picture = SDL_CreateRGBSurfaceWithFormat(0, window->width, window->height,
-                                                          0, SDL_PIXELFORMAT_RGB24);
+    const rp_size size = window->canvas.size;
+    SDL_Surface *picture = SDL_CreateRGBSurfaceWithFormat(0, size.width, size.height, 0,
+                                                          SDL_PIXELFORMAT_RGB24);
     if (!picture)
         return false;
-    /* SDL and OpenGL both pad rows to four bytes. */
-    glReadPixels(0, 0, picture->w, picture->h, GL_RGB, GL_UNSIGNED_BYTE, picture->pixels);
+    rp_canvas_read(&window->canvas, picture, 0, 0);
     const bool saved = IMG_SavePNG(picture, file) == 0;
     SDL_FreeSurface(picture);
     return saved;

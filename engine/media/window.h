@@ -1,18 +1,20 @@
 /* The window, its OpenGL 3.3 context, and the canvas that a game draws on.
  *
- * The canvas has the game's own size. It is scaled to fit the window, in proportion.
  * Throughout media/, a function that fails leaves the reason in SDL_GetError(). */
 #ifndef RP_WINDOW_H
 #define RP_WINDOW_H
 
-#include <stdbool.h>
+#include "media/canvas.h"
 
 typedef struct rp_window rp_window;
 
 typedef struct {
     const char *title;
-    int width; /* of the canvas */
-    int height;
+    rp_size size; /* in the game's pixels */
+    bool whole;   /* whether each is shown as a whole number of dots */
+    bool coarse;  /* whether the canvas has only those pixels, or every dot shown */
+    bool full_screen;
+    bool cursor;
 } rp_window_spec;
 
 /* Opens off screen if asked to, or if there is no display. */
@@ -21,11 +23,11 @@ void rp_window_close(rp_window *window);
 
 bool rp_window_is_off_screen(const rp_window *window);
 
-/* Brings the window up to SPEC, and directs drawing to a black canvas. */
-void rp_window_begin_frame(rp_window *window, rp_window_spec spec);
+/* Brings the window up to SPEC, and returns its canvas, which is black. */
+const rp_canvas *rp_window_begin_frame(rp_window *window, rp_window_spec spec);
 
-/* Changes a point of the window to the pixel of the canvas that is shown there. */
-void rp_window_to_canvas(const rp_window *window, int *x, int *y);
+/* Changes a point of the window to the game's pixel that is shown there. */
+void rp_window_to_pixel(const rp_window *window, int *x, int *y);
 
 /* Shows the canvas. */
 void rp_window_end_frame(rp_window *window);

@@ -15,8 +15,9 @@ static const rp_spot *corners_of(const rp_grid *grid) {
 uint32_t rp_grid_block_count(const rp_grid *grid) { return grid ? grid->part_count : 0; }
 
 rp_block rp_grid_block(const rp_grid *grid, uint32_t index) {
-    return (rp_block){corners_of(grid)[index],
-                      (const rp_tile(*)[RP_BLOCK_SIDE])rp_atom_parts(grid)[index]->bytes};
+    const rp_atom *block = rp_atom_parts(grid)[index];
+    return (rp_block){corners_of(grid)[index], block->hash,
+                      (const rp_tile(*)[RP_BLOCK_SIDE])block->bytes};
 }
 
 static rp_spot corner_for(rp_spot spot) {

@@ -60,6 +60,7 @@ rp_region rp_grid_extent(const rp_grid *grid);
 
 typedef struct {
     rp_spot corner;
+    uint64_t hash; /* of its tiles */
     const rp_tile (*rows)[RP_BLOCK_SIDE];
 } rp_block;
 

@@ -16,7 +16,9 @@
   #:export (asset
             asset-value
             note-file!
+            require-file
             warn-once
+            reporting-once
             asset-signatures
             asset-hook
             reload-assets!
@@ -54,6 +56,13 @@ calling `note-file!' before it reads a file, and FREE releases that value."
            (unless (assoc file signatures)
              (set! signatures (acons file (file-signature file) signatures))))))
 
+(define (require-file kind file)
+  "Note FILE and return it; or if there is none, say that there is no such KIND of thing."
+  (note-file! file)
+  (unless (file-exists? file)
+    (fail "there is no ~a ~a" kind file))
+  file)
+
 (define said (make-hash-table))
 
 (define (warn-once template . arguments)
@@ -63,13 +72,18 @@ calling `note-file!' before it reads a file, and FREE releases that value."
       (hash-set! said key #t)
       (apply warn-user template arguments))))
 
+(define (reporting-once thunk otherwise)
+  "Return the value of THUNK.  If it fails, say why, once, and return that of OTHERWISE."
+  (with-exception-handler (lambda (error)
+                            (warn-once "~a" (reprise-error-text error))
+                            (otherwise))
+    thunk
+    #:unwind? #t #:unwind-for-type 'reprise-error))
+
 (define (load! asset)
   (set-asset-files! asset '())
-  (set-asset-value! asset
-                    (with-exception-handler
-                        (lambda (error) (warn-once "~a" (reprise-error-text error)) #f)
-                      (lambda () (with-fluid* %loading asset (asset-load asset)))
-                      #:unwind? #t #:unwind-for-type 'reprise-error)))
+  (set-asset-value! asset (with-fluids ((%loading asset))
+                            (reporting-once (asset-load asset) (const #f)))))
 
 (define (asset-value asset)
   "Return the value of ASSET, or #f if it cannot be loaded, which is reported once.  The
@@ -115,18 +129,13 @@ variable holds the name itself, so that fields can keep it."
            ((_ next . _) (not (keyword? (syntax->datum #'next)))
             (split-documentation #'(item item* ...)))
            (_ (values #f #'(item item* ...))))
-       (receive (_ options rest) (split-options form (cdr items) keywords)
-         (unless (null? rest)
-           (syntax-violation #f "expected an option" form (car rest)))
+       (receive (_ options) (only-options form (cdr items) keywords)
          #`(define name
              (begin
                (install! '#,(datum->syntax form kind) 'name
                          '#,(datum->syntax form (syntax-source form))
                          #,documentation
                          (lambda ()
-                           (#,make (asset-file #,(car items))
-                                   #,@(append-map (match-lambda
-                                                    ((keyword . value) (list keyword value)))
-                                                  options))))
+                           (#,make (asset-file #,(car items)) #,@(option-arguments options))))
                'name)))))
     (_ (syntax-violation #f "expected a name and a file" form))))

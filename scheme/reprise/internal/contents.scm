@@ -16,7 +16,7 @@
     (mouse . ,%mouse) (switches . ,%switches) (events . ,%events)
     (past-events . ,%past-events) (asked-repairs . ,%asked-repairs)
     (waiting-repairs . ,%waiting-repairs) (level . ,%level) (names . ,%names)
-    (overlaps . ,%overlaps) (violations . ,%violations) (particles . ,%particles)))
+    (overlaps . ,%overlaps) (violations . ,%violations)))
 
 (define ranges (list %edit-range %play-range))
 

@@ -79,7 +79,7 @@ with one key, and what ONE returns for an entry and the side that alone has it."
      (value-differences (delay "the tick") (assq-ref a 'tick) (assq-ref b 'tick))
      (append-map (match-lambda*
                    (((name . these) (_ . those))
-                    (if (memq name '(violations particles))
+                    (if (eq? name 'violations)
                         '()
                         (value-differences (delay name) these those))))
                  (assq-ref a 'ledgers) (assq-ref b 'ledgers))

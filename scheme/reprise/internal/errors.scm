@@ -22,6 +22,9 @@
             fail
             fail-at
             fail-on-field
+            check-option
+            finite-number?
+            positive-number?
             explaining
             suggestion
             exception-text
@@ -123,6 +126,17 @@
 
 (define (fail template . arguments)
   (apply fail-at #f template arguments))
+
+(define (check-option valid? keyword wanted value)
+  "Unless VALID?, say that KEYWORD takes WANTED, a phrase, and not VALUE."
+  (unless valid?
+    (fail "~s takes ~a, not ~s" keyword wanted value)))
+
+(define (finite-number? object)
+  (and (real? object) (finite? object)))
+
+(define (positive-number? object)
+  (and (finite-number? object) (positive? object)))
 
 (define (explaining what thunk)
   "Call THUNK.  If a system call fails, say that WHAT, a phrase, cannot be done, and why."

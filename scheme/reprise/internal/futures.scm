@@ -15,8 +15,7 @@
   #:export (future-path
             show-future!
             hide-future!
-            note-camera!
-            draw-future!))
+            shown-future))
 
 (define* (walk-future entity component ticks visit #:key recording (fields '(x y)))
   "Call VISIT on the FIELDS of ENTITY in each tick of its future that it has them."
@@ -90,18 +89,7 @@ follow RECORDING from its start, or the replay under way, or the input now held.
           (set! seen hash)))
       (set! next-look (+ start (* 5 (- (now) start)))))))
 
-;; The first camera of this frame.  Later ones are likely to be for a score or a menu.
-(define camera #f)
-
-(define (note-camera! x y)
-  (unless camera
-    (set! camera (list x y))))
-
-(define (draw-future!)
-  (apply %look-at (or camera '(0 0)))
-  (set! camera #f)
-  (when request
-    (refresh!)
-    (for-each (lambda (radius color)
-                (for-each (match-lambda ((x y) (%draw-circle x y radius color 1))) path))
-              '(3 2) '(#x101020 #xff40c0))))
+(define (shown-future)
+  "Return the path that is to be drawn in this frame."
+  (cond (request (refresh!) path)
+        (else '())))

@@ -52,10 +52,8 @@
     #((patterns (name . options)))
     (syntax-case form ()
       ((_ name option ...)
-       (receive (documentation options rest)
-           (split-options form #'(option ...) '(#:draw? #:enabled?))
-         (unless (null? rest)
-           (syntax-violation #f "expected an option" form (car rest)))
+       (receive (documentation options)
+           (only-options form #'(option ...) '(#:draw? #:enabled?))
          (when (assq (syntax->datum #'name) built-in)
            (syntax-violation #f "this set is built in" form #'name))
          (definition-form form 'set #'name documentation

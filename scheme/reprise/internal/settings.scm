@@ -13,6 +13,8 @@
             current-settings
             settings-title
             settings-size
+            settings-scaling
+            settings-cursor?
             settings-seed
             settings-level
             dt
@@ -20,48 +22,46 @@
             seconds))
 
 (define-record-type <settings>
-  (make-settings title size tick-rate seed level)
+  (make-settings title size scaling cursor? tick-rate seed level)
   settings?
   (title settings-title)
   (size settings-size)
+  (scaling settings-scaling)
+  (cursor? settings-cursor?)
   (tick-rate settings-tick-rate)
   (seed settings-seed)
   (level settings-level))               ;an absolute name, or #f
 
-(define* (settings #:key (title "Reprise") (size '(640 360)) (tick-rate 60) (seed 0) level)
-  (define (check valid? keyword wanted value)
-    (unless valid?
-      (fail "~s takes ~a, not ~s" keyword wanted value)))
+(define* (settings #:key (title "Reprise") (size '(640 360)) (scaling 'fit) (cursor? #t)
+                   (tick-rate 60) (seed 0) level)
   (define (side? side)
     (and (exact-integer? side) (<= 1 side 8192)))
-  (check (string? title) #:title "a string" title)
-  (check (match size (((? side?) (? side?)) #t) (_ #f))
-         #:size "a list of a width and a height, each from 1 to 8192" size)
-  (check (and (real? tick-rate) (<= 1 tick-rate 1000))
-         #:tick-rate "a number from 1 to 1000" tick-rate)
-  (check (exact-integer? seed) #:seed "an exact integer" seed)
-  (check (or (not level) (string? level)) #:level "the name of a file" level)
-  (make-settings title size tick-rate (modulo seed (expt 2 64))
+  (check-option (string? title) #:title "a string" title)
+  (check-option (match size (((? side?) (? side?)) #t) (_ #f))
+                #:size "a list of a width and a height, each from 1 to 8192" size)
+  (check-option (memq scaling '(fit pixels)) #:scaling "fit or pixels" scaling)
+  (check-option (and (real? tick-rate) (<= 1 tick-rate 1000))
+                #:tick-rate "a number from 1 to 1000" tick-rate)
+  (check-option (exact-integer? seed) #:seed "an exact integer" seed)
+  (check-option (or (not level) (string? level)) #:level "the name of a file" level)
+  (make-settings title size scaling cursor? tick-rate (modulo seed (expt 2 64))
                  (and level
                       (absolute-name (file-beside (activity-place (current-activity))
                                                   level)))))
 
 (define-syntax define-game
   (lambda (form)
-    "(define-game #:title s #:size '(w h) #:tick-rate 60 #:seed 0 #:level file)"
+    "(define-game #:title s #:size '(w h) #:tick-rate 60 #:seed 0 #:level file option ...)"
     (syntax-case form ()
       ((_ option ...)
-       (receive (documentation options rest)
-           (split-options form #'(option ...)
-                          '(#:title #:size #:tick-rate #:seed #:level))
-         (unless (null? rest)
-           (syntax-violation #f "expected an option" form (car rest)))
-         (with-syntax ((((keyword . value) ...) options))
-           #`(define game
-               (install! 'game 'define-game
-                         '#,(datum->syntax form (syntax-source form))
-                         #,documentation
-                         (lambda () (apply settings (append (list keyword value) ...)))))))))))
+       (receive (documentation options)
+           (only-options form #'(option ...)
+                         '(#:title #:size #:scaling #:cursor? #:tick-rate #:seed #:level))
+         #`(define game
+             (install! 'game 'define-game
+                       '#,(datum->syntax form (syntax-source form))
+                       #,documentation
+                       (lambda () (settings #,@(option-arguments options))))))))))
 
 (define-derived (current-settings)
   (or (lookup-value 'define-game 'game) (settings)))

@@ -7,6 +7,8 @@
   #:export (spelled?
             split-documentation
             split-options
+            only-options
+            option-arguments
             option-ref
             name-option
             check-distinct
@@ -43,6 +45,18 @@ keywords must be among KEYWORDS."
        (=> next)
        (if documentation (next) (loop rest text options)))
       (_ (values documentation (reverse options) forms)))))
+
+(define (only-options form forms keywords)
+  "Return the docstring and the options of FORMS, which must have nothing else."
+  (call-with-values (lambda () (split-options form forms keywords))
+    (lambda (documentation options rest)
+      (unless (null? rest)
+        (syntax-violation #f "expected an option" form (car rest)))
+      (values documentation options))))
+
+(define (option-arguments options)
+  "Return OPTIONS as the arguments of a call."
+  (append-map (match-lambda ((keyword . value) (list keyword value))) options))
 
 (define (option-ref options keyword default)
   (or (assq-ref options keyword) default))

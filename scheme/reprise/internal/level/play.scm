@@ -127,6 +127,7 @@ the one that `define-game' names."
   "Replace the entities with those of the level in FILE."
   (let ((level (latest (level-in file))))
     (for-each (lambda (entity) (%despawn! entity #f)) (%matches '() '()))
+    (%ledger-trim! %particles 0)
     (%ledger-put! %level 'visit (+ (or (%ledger-ref %level 'visit) 0) 1))
     (%ledger-put! %level 'began (%world-tick #f))
     (populate! level)))

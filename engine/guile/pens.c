@@ -1,0 +1,177 @@
+/* Drawing with another pen for the length of a call: views, cameras, transforms, clips,
+ * blending and shaders. */
+#include "guile/screen.h"
+
+static rp_pen the_pen(void) { return *rp_batch_pen(rp_the_batch()); }
+
+static void restore_pen(void *pen) {
+    rp_batch_set_pen(rp_the_batch(), *(const rp_pen *)pen);
+}
+
+static SCM call_with_pen(rp_pen pen, SCM thunk) {
+    rp_pen old = the_pen();
+    scm_dynwind_begin(0);
+    scm_dynwind_unwind_handler(restore_pen, &old, SCM_F_WIND_EXPLICITLY);
+    rp_batch_set_pen(rp_the_batch(), pen);
+    scm_call_0(thunk);
+    scm_dynwind_end();
+    return SCM_UNSPECIFIED;
+}
+
+static SCM with_view(SCM area, SCM thunk) {
+    rp_batch_forget_depth(rp_the_batch());
+    return call_with_pen(rp_pen_in_view(the_pen(), rp_to_rectangle(area)), thunk);
+}
+
+/* Has THUNK draw the view on the spare canvas. */
+static SCM with_spare(SCM thunk) {
+    const rp_setting setting = the_pen().setting;
+    const rp_size most = setting.canvas->size;
+    rp_canvas *spare = rp_the_spare_canvas();
+    rp_batch_flush(rp_the_batch());
+    rp_canvas_reset(spare,
+                    (rp_size){(int)fmin(fmax(round(setting.view.width), 1), most.width),
+                              (int)fmin(fmax(round(setting.view.height), 1), most.height)},
+                    false);
+    return call_with_pen(rp_pen_on(spare, setting.density, (rp_point){0, 0}), thunk);
+}
+
+static SCM draw_spare(void) {
+    rp_draw_canvas(rp_the_batch(), rp_the_spare_canvas());
+    return SCM_UNSPECIFIED;
+}
+
+/* CAMERA is (lens target eye zoom angle field-of-view), with a number for the lens. */
+static rp_camera to_camera(SCM camera) {
+    SCM numbers = scm_cdddr(camera);
+    return (rp_camera){scm_to_unsigned_integer(scm_car(camera), RP_FLAT, RP_PERSPECTIVE),
+                       rp_to_triple(scm_cadr(camera)),
+                       rp_to_triple(scm_caddr(camera)),
+                       rp_to_real(scm_car(numbers)),
+                       rp_to_real(scm_cadr(numbers)),
+                       rp_to_real(scm_caddr(numbers))};
+}
+
+static SCM with_camera(SCM camera, SCM thunk) {
+    if (scm_is_false(camera))
+        return call_with_pen(rp_pen_through(the_pen(), NULL), thunk);
+    const rp_camera chosen = to_camera(camera);
+    return call_with_pen(rp_pen_through(the_pen(), &chosen), thunk);
+}
+
+/* Returns (x y), or #f for a POINT that is behind CAMERA. */
+static SCM project(SCM camera, SCM size, SCM point) {
+    rp_point pixel;
+    if (!rp_camera_project(to_camera(camera), rp_to_pair(size), rp_to_triple(point),
+                           &pixel))
+        return SCM_BOOL_F;
+    return scm_list_2(scm_from_double(pixel.x), scm_from_double(pixel.y));
+}
+
+static SCM unproject(SCM camera, SCM size, SCM pixel) {
+    const rp_point3 point =
+        rp_camera_unproject(to_camera(camera), rp_to_pair(size), rp_to_pair(pixel));
+    return scm_list_3(scm_from_double(point.x), scm_from_double(point.y),
+                      scm_from_double(point.z));
+}
+
+static SCM visible_area(void) {
+    const rp_rectangle seen = rp_pen_visible(rp_batch_pen(rp_the_batch()));
+    return scm_list_4(scm_from_double(seen.x), scm_from_double(seen.y),
+                      scm_from_double(seen.width), scm_from_double(seen.height));
+}
+
+static SCM with_transform(SCM shift, SCM angle, SCM scale, SCM thunk) {
+    const rp_point3 by = rp_to_triple(shift);
+    rp_pen pen = the_pen();
+    pen.transform =
+        rp_compose(pen.transform,
+                   rp_pose((rp_point){by.x, by.y}, rp_to_real(angle), rp_to_pair(scale)));
+    pen.z += by.z;
+    return call_with_pen(pen, thunk);
+}
+
+static SCM with_clip(SCM box, SCM thunk) {
+    if (the_pen().setting.deep)
+        rp_raise("`with-clip' cannot be used under a camera with depth; put it outside",
+                 SCM_EOL);
+    return call_with_pen(rp_pen_clipped(the_pen(), rp_to_rectangle(box)), thunk);
+}
+
+static SCM with_blend(SCM mode, SCM thunk) {
+    rp_pen pen = the_pen();
+    pen.setting.blend = scm_to_unsigned_integer(mode, 0, RP_BLEND_COUNT - 1);
+    return call_with_pen(pen, thunk);
+}
+
+/* Returns a shader, or the driver's complaint. */
+static SCM make_shader(SCM source) {
+    rp_the_window();
+    scm_dynwind_begin(0);
+    const rp_shader shader = rp_shader_new(rp_dynwind_text(source));
+    scm_dynwind_end();
+    return shader ? scm_from_uint(shader) : scm_from_latin1_string(SDL_GetError());
+}
+
+static SCM free_shader(SCM shader) {
+    rp_the_window();
+    rp_shader_free(scm_to_uint(shader));
+    return SCM_UNSPECIFIED;
+}
+
+static void set_uniform(rp_shader shader, SCM name, SCM value) {
+    scm_dynwind_begin(0);
+    const char *text = rp_dynwind_text(name);
+    const int count = rp_shader_wants(shader, text);
+    float numbers[4] = {0, 0, 0, 1};
+    if (count >= 3 && scm_is_exact_integer(value)) {
+        const rp_color color = rp_to_color(value, scm_from_int(1));
+        const uint8_t channels[] = {color.red, color.green, color.blue};
+        for (int i = 0; i < 3; i++)
+            numbers[i] = (float)channels[i] / UINT8_MAX;
+    } else if (count == 1) {
+        numbers[0] =
+            scm_is_bool(value) ? (float)scm_is_true(value) : (float)rp_to_real(value);
+    } else if (count && scm_ilength(value) != count) {
+        rp_raise("the uniform `~a' takes a list of ~a numbers, not ~s",
+                 scm_list_3(name, scm_from_int(count), value));
+    } else {
+        for (int i = 0; i < count; i++, value = SCM_CDR(value))
+            numbers[i] = (float)rp_to_real(SCM_CAR(value));
+    }
+    rp_shader_set(shader, text, numbers);
+    scm_dynwind_end();
+}
+
+/* UNIFORMS is an alist, by string. */
+static SCM with_shader(SCM shader, SCM uniforms, SCM thunk) {
+    rp_pen pen = the_pen();
+    pen.setting.shader = scm_to_uint(shader);
+    rp_batch_flush(rp_the_batch());
+    for (; scm_is_pair(uniforms); uniforms = SCM_CDR(uniforms))
+        set_uniform(pen.setting.shader, scm_caar(uniforms), scm_cdar(uniforms));
+    return call_with_pen(pen, thunk);
+}
+
+void rp_init_pens(void) {
+    rp_define_constant("%flat", RP_FLAT);
+    rp_define_constant("%parallel", RP_PARALLEL);
+    rp_define_constant("%perspective", RP_PERSPECTIVE);
+    rp_define_constant("%blend-alpha", RP_BLEND_ALPHA);
+    rp_define_constant("%blend-add", RP_BLEND_ADD);
+    rp_define_constant("%blend-multiply", RP_BLEND_MULTIPLY);
+    rp_define_primitives((const rp_primitive[]){{"%with-view", 2, with_view},
+                                                {"%with-spare", 1, with_spare},
+                                                {"%draw-spare", 0, draw_spare},
+                                                {"%with-camera", 2, with_camera},
+                                                {"%project", 3, project},
+                                                {"%unproject", 3, unproject},
+                                                {"%visible-area", 0, visible_area},
+                                                {"%with-transform", 4, with_transform},
+                                                {"%with-clip", 2, with_clip},
+                                                {"%with-blend", 2, with_blend},
+                                                {"%make-shader", 1, make_shader},
+                                                {"%free-shader", 1, free_shader},
+                                                {"%with-shader", 3, with_shader},
+                                                {0}});
+}

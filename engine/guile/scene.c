@@ -1,0 +1,94 @@
+/* Drawing what is in the world: entities with stock components, and particles. */
+#include "media/scene.h"
+#include "guile/screen.h"
+#include "media/particles.h"
+
+typedef struct {
+    rp_scene scene;
+    SCM sheet_named;
+    SCM miss_animation;
+} request;
+
+static rp_sheet *sheet_named(const rp_scene *scene, const rp_atom *image) {
+    return rp_to_sheet(
+        scm_call_1(((const request *)scene)->sheet_named, rp_from_atom(image)));
+}
+
+static void miss_animation(const rp_scene *scene, const rp_atom *image,
+                           const rp_atom *animation) {
+    scm_call_2(((const request *)scene)->miss_animation, rp_from_atom(image),
+               rp_from_atom(animation));
+}
+
+static rp_layers to_layers(SCM range) {
+    return (rp_layers){scm_to_int32(scm_car(range)), scm_to_int32(scm_cadr(range))};
+}
+
+/* STOCK is the schemas (position sprite tilemap parallax), and WITH includes the first. */
+static SCM draw_scene(SCM stock, SCM with, SCM without, SCM drawn, SCM sorted, SCM dt,
+                      SCM sheet_procedure, SCM miss_procedure) {
+    rp_batch *batch = rp_the_batch();
+    rp_query query;
+    rp_to_query(with, without, &query);
+    const request wanted = {
+        {.world = rp_world_to_read(),
+         .archetypes = rp_store_matches(rp_the_store(), &query),
+         .position = rp_to_stock_schema(scm_car(stock), RP_POSITION_FIELDS),
+         .sprite = rp_to_stock_schema(scm_cadr(stock), RP_SPRITE_FIELDS),
+         .tilemap = rp_to_stock_schema(scm_caddr(stock), RP_TILEMAP_FIELDS),
+         .parallax = rp_to_stock_schema(scm_cadddr(stock), RP_PARALLAX_FIELDS),
+         .drawn = to_layers(drawn),
+         .sorted = to_layers(sorted),
+         .tick_length = scm_to_double(dt),
+         .sheet_named = sheet_named,
+         .miss_animation = miss_animation},
+        sheet_procedure,
+        miss_procedure};
+    rp_draw_scene(batch, rp_the_stage(), &wanted.scene);
+    return SCM_UNSPECIFIED;
+}
+
+static SCM add_burst(SCM style, SCM x, SCM y, SCM direction, SCM count, SCM ticks) {
+    rp_world *world = rp_world_to_write();
+    const uint64_t tick = rp_world_tick(world);
+    const rp_burst burst = {tick, tick + scm_to_uint32(ticks), rp_to_point(x, y),
+                            rp_to_real(direction), scm_to_uint32(count)};
+    rp_add_burst(rp_world_ledger(world, RP_PARTICLES), rp_store_atoms(rp_the_store()),
+                 rp_to_atom(style), burst);
+    return SCM_UNSPECIFIED;
+}
+
+static rp_span take_span(SCM *list) {
+    const rp_point ends = rp_to_pair(scm_car(*list));
+    *list = scm_cdr(*list);
+    return (rp_span){ends.x, ends.y};
+}
+
+/* SPANS is (life speed spin size alpha), and NUMBERS (spread radius gravity drag). */
+static SCM draw_particles(SCM name, SCM spans, SCM numbers, SCM colors, SCM sheet, SCM dt) {
+    rp_particle_style style = {.spread = rp_to_real(scm_car(numbers)),
+                               .radius = rp_to_real(scm_cadr(numbers)),
+                               .gravity = rp_to_real(scm_caddr(numbers)),
+                               .drag = rp_to_real(scm_cadddr(numbers)),
+                               .sheet = scm_is_true(sheet) ? rp_to_sheet(sheet) : NULL};
+    style.life = take_span(&spans);
+    style.speed = take_span(&spans);
+    style.spin = take_span(&spans);
+    style.size = take_span(&spans);
+    style.alpha = take_span(&spans);
+    for (; scm_is_pair(colors) && style.color_count < RP_MOST_PARTICLE_COLORS;
+         colors = SCM_CDR(colors))
+        style.colors[style.color_count++] = scm_to_uint32(SCM_CAR(colors));
+    rp_world *world = rp_world_to_read();
+    rp_draw_particles(rp_the_batch(), *rp_world_ledger(world, RP_PARTICLES),
+                      rp_to_atom(name), &style, rp_world_tick(world), scm_to_double(dt));
+    return SCM_UNSPECIFIED;
+}
+
+void rp_init_scene(void) {
+    rp_define_constant("%most-particle-colors", RP_MOST_PARTICLE_COLORS);
+    rp_define_primitives((const rp_primitive[]){{"%draw-scene", 8, draw_scene},
+                                                {"%add-burst!", 6, add_burst},
+                                                {"%draw-particles", 6, draw_particles},
+                                                {0}});
+}

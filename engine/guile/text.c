@@ -1,0 +1,62 @@
+/* Fonts, and measuring and drawing text. */
+#include "guile/screen.h"
+#include "media/font.h"
+
+/* FILE is #f for the system's font. Returns (font . size), with #f for a size unless the
+ * font is coarse. */
+static SCM open_font(SCM file, SCM coarse_size) {
+    rp_the_store();
+    scm_dynwind_begin(0);
+    rp_font *font = rp_font_open(scm_is_true(file) ? rp_dynwind_text(file) : NULL,
+                                 scm_is_true(coarse_size) ? scm_to_int(coarse_size) : 0);
+    if (!font)
+        rp_raise_from_sdl(scm_is_true(file) ? "read the font" : "open a font", file);
+    scm_dynwind_end();
+    const int size = rp_font_coarse_size(font);
+    return scm_cons(scm_from_pointer(font, NULL), size ? scm_from_int(size) : SCM_BOOL_F);
+}
+
+static SCM close_font(SCM font) {
+    rp_font_close(scm_to_pointer(font));
+    return SCM_UNSPECIFIED;
+}
+
+/* WIDTH is #f for no limit. */
+static rp_text dynwind_text(SCM font, SCM string, SCM size, SCM width) {
+    rp_the_store();
+    if (!scm_is_string(string))
+        rp_raise("expected a string of text, but got ~s", scm_list_1(string));
+    rp_text text = {.font = scm_to_pointer(font),
+                    .size = rp_to_real(size),
+                    .width = scm_is_true(width) ? rp_to_real(width) : INFINITY};
+    if (!(text.size > 0 && isfinite(text.size)))
+        rp_raise("the size of text is a positive number, not ~s", scm_list_1(size));
+    scm_t_wchar *characters = scm_to_utf32_stringn(string, &text.count);
+    scm_dynwind_free(characters);
+    text.characters = (const uint32_t *)characters;
+    return text;
+}
+
+static SCM text_size(SCM font, SCM string, SCM size, SCM width) {
+    scm_dynwind_begin(0);
+    const rp_point measured = rp_text_size(dynwind_text(font, string, size, width));
+    scm_dynwind_end();
+    return scm_list_2(scm_from_double(measured.x), scm_from_double(measured.y));
+}
+
+static SCM draw_text(SCM font, SCM string, SCM size, SCM width, SCM x, SCM y, SCM alignment,
+                     SCM color, SCM alpha) {
+    scm_dynwind_begin(0);
+    rp_draw_text(rp_the_batch(), dynwind_text(font, string, size, width), rp_to_point(x, y),
+                 rp_to_real(alignment), rp_to_color(color, alpha));
+    scm_dynwind_end();
+    return SCM_UNSPECIFIED;
+}
+
+void rp_init_text(void) {
+    rp_define_primitives((const rp_primitive[]){{"%open-font", 2, open_font},
+                                                {"%close-font", 1, close_font},
+                                                {"%text-size", 4, text_size},
+                                                {"%draw-text", 9, draw_text},
+                                                {0}});
+}

@@ -1,0 +1,161 @@
+#include "media/atlas.h"
+
+#include "media/canvas.h"
+#include "world/hash.h"
+#include "world/memory.h"
+
+#include <GL/glew.h>
+
+enum { PAGE_SIDE = 2048, WHITE_SIDE = 2, SPARE_PAGES = 4, FIRST_SLOTS = 256 };
+
+/* Pictures go along a shelf, and shelves go down the page. */
+typedef struct {
+    GLuint texture;
+    rp_size size;
+    bool smooth;
+    int x, y, shelf_height;
+} page;
+
+typedef struct {
+    uint64_t key;
+    rp_cutting cutting;
+} slot;
+
+struct rp_atlas {
+    page *pages;
+    size_t page_count;
+    size_t most_pages; /* zero until a frame has shown how many it takes */
+    slot *slots;
+    size_t slot_count; /* a power of two */
+    size_t used_slots;
+};
+
+rp_atlas *rp_atlas_new(void) {
+    rp_atlas *atlas = rp_allocate(1, sizeof *atlas);
+    atlas->slot_count = FIRST_SLOTS;
+    atlas->slots = rp_allocate(FIRST_SLOTS, sizeof(slot));
+    return atlas;
+}
+
+static void clear(rp_atlas *atlas) {
+    while (atlas->page_count)
+        glDeleteTextures(1, &atlas->pages[--atlas->page_count].texture);
+    memset(atlas->slots, 0, atlas->slot_count * sizeof(slot));
+    atlas->used_slots = atlas->most_pages = 0;
+}
+
+void rp_atlas_free(rp_atlas *atlas) {
+    clear(atlas);
+    free(atlas->pages);
+    free(atlas->slots);
+    free(atlas);
+}
+
+void rp_atlas_tidy(rp_atlas *atlas) {
+    if (!atlas->most_pages)
+        atlas->most_pages = 2 * atlas->page_count + SPARE_PAGES;
+    else if (atlas->page_count > atlas->most_pages)
+        clear(atlas);
+}
+
+uint64_t rp_atlas_serial(void) {
+    static uint64_t made;
+    return rp_hash_add(0, ++made);
+}
+
+static slot *slot_for(const rp_atlas *atlas, uint64_t key) {
+    for (size_t i = key;; i++) {
+        slot *at = &atlas->slots[i & (atlas->slot_count - 1)];
+        if (!at->key || at->key == key)
+            return at;
+    }
+}
+
+const rp_cutting *rp_atlas_find(const rp_atlas *atlas, uint64_t key) {
+    const slot *found = slot_for(atlas, key);
+    return found->key ? &found->cutting : NULL;
+}
+
+static void double_slots(rp_atlas *atlas) {
+    slot *old = atlas->slots;
+    const size_t count = atlas->slot_count;
+    atlas->slots = rp_allocate(atlas->slot_count *= 2, sizeof(slot));
+    for (size_t i = 0; i < count; i++)
+        if (old[i].key)
+            *slot_for(atlas, old[i].key) = old[i];
+    free(old);
+}
+
+/* Takes room on ON for SIZE, if there is any, and says where. */
+static bool take_room(page *on, rp_size size, int *x, int *y) {
+    const bool beside = on->x + size.width <= on->size.width;
+    *x = beside ? on->x : 0;
+    *y = beside ? on->y : on->y + on->shelf_height;
+    if (*x + size.width > on->size.width || *y + size.height > on->size.height)
+        return false;
+    on->shelf_height = SDL_max(beside ? on->shelf_height : 0, size.height);
+    on->x = *x + size.width;
+    on->y = *y;
+    return true;
+}
+
+static page *add_page(rp_atlas *atlas, rp_size wanted, bool smooth) {
+    const rp_size size = {SDL_max(PAGE_SIDE, WHITE_SIDE + wanted.width),
+                          SDL_max(PAGE_SIDE, wanted.height)};
+    rp_color white[WHITE_SIDE * WHITE_SIDE];
+    memset(white, UINT8_MAX, sizeof white);
+    atlas->pages = rp_resize(atlas->pages, atlas->page_count + 1, sizeof(page));
+    page *added = &atlas->pages[atlas->page_count++];
+    *added = (page){rp_texture_new(size, smooth), size, smooth, WHITE_SIDE, 0, WHITE_SIDE};
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, WHITE_SIDE, WHITE_SIDE, GL_RGBA,
+                    GL_UNSIGNED_BYTE, white);
+    return added;
+}
+
+static const page *find_room(rp_atlas *atlas, rp_size size, bool smooth, int *x, int *y) {
+    for (size_t i = 0; i < atlas->page_count; i++)
+        if (atlas->pages[i].smooth == smooth && take_room(&atlas->pages[i], size, x, y))
+            return &atlas->pages[i];
+    page *added = add_page(atlas, size, smooth);
+    take_room(added, size, x, y);
+    return added;
+}
+
+static rp_patch paste(rp_atlas *atlas, rp_picture picture, bool smooth) {
+    const rp_size inner = picture.size;
+    const rp_size outer = {inner.width + 2, inner.height + 2};
+    rp_color *bordered = rp_allocate((size_t)outer.width * outer.height, sizeof *bordered);
+    rp_color *next = bordered;
+    for (ptrdiff_t y = -1; y <= inner.height; y++)
+        for (int x = -1; x <= inner.width; x++)
+            *next++ = picture.pixels[SDL_clamp(y, 0, inner.height - 1) * picture.stride +
+                                     SDL_clamp(x, 0, inner.width - 1)];
+    int x, y;
+    const page *on = find_room(atlas, outer, smooth, &x, &y);
+    glBindTexture(GL_TEXTURE_2D, on->texture);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, x, y, outer.width, outer.height, GL_RGBA,
+                    GL_UNSIGNED_BYTE, bordered);
+    free(bordered);
+    const float width = (float)on->size.width;
+    const float height = (float)on->size.height;
+    return (rp_patch){on->texture,
+                      (float)(x + 1) / width,
+                      (float)(y + 1) / height,
+                      (float)inner.width / width,
+                      (float)inner.height / height,
+                      smooth};
+}
+
+const rp_cutting *rp_atlas_add(rp_atlas *atlas, uint64_t key, rp_picture picture,
+                               bool smooth, rp_rectangle box) {
+    if (++atlas->used_slots > atlas->slot_count / 2)
+        double_slots(atlas);
+    slot *added = slot_for(atlas, key);
+    *added = (slot){key, {paste(atlas, picture, smooth), box}};
+    return &added->cutting;
+}
+
+unsigned rp_atlas_any_texture(rp_atlas *atlas) {
+    return (atlas->page_count ? atlas->pages : add_page(atlas, (rp_size){0}, false))
+        ->texture;
+}

@@ -1,0 +1,42 @@
+/* The atlas: a cache of pictures, packed into a few large textures so that drawing one
+ * after another takes no new call.
+ *
+ * Each picture's edge is repeated around it, so that no sample strays into a neighbour.
+ * The corner of every texture is white, for shapes. It needs the window's context. */
+#ifndef RP_ATLAS_H
+#define RP_ATLAS_H
+
+#include "media/picture.h"
+
+typedef struct rp_atlas rp_atlas;
+
+/* A picture in a texture. */
+typedef struct {
+    unsigned texture;
+    float u, v, width, height; /* as fractions of the texture */
+    bool smooth;
+} rp_patch;
+
+typedef struct {
+    rp_patch patch;
+    rp_rectangle box; /* whatever its owner wants remembered */
+} rp_cutting;
+
+rp_atlas *rp_atlas_new(void);
+void rp_atlas_free(rp_atlas *atlas);
+
+/* Call between frames. Starts again if the atlas has outgrown what a frame uses. */
+void rp_atlas_tidy(rp_atlas *atlas);
+
+/* A number that no other call returns, for building keys. */
+uint64_t rp_atlas_serial(void);
+
+/* Keys are hashes, and not zero. What these return is valid until the next call. */
+const rp_cutting *rp_atlas_find(const rp_atlas *atlas, uint64_t key);
+const rp_cutting *rp_atlas_add(rp_atlas *atlas, uint64_t key, rp_picture picture,
+                               bool smooth, rp_rectangle box);
+
+/* A texture whose corner is white. */
+unsigned rp_atlas_any_texture(rp_atlas *atlas);
+
+#endif

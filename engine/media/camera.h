@@ -1,0 +1,48 @@
+/* Cameras: from the world to the pixels of a view, and back. The world's x is to the
+ * right, y down and z away. */
+#ifndef RP_CAMERA_H
+#define RP_CAMERA_H
+
+#include "media/plane.h"
+
+#include <stdbool.h>
+
+typedef struct {
+    double x, y, z;
+} rp_point3;
+
+typedef enum {
+    RP_FLAT,     /* ignores z */
+    RP_PARALLEL, /* looks from the direction of its eye */
+    RP_PERSPECTIVE
+} rp_lens;
+
+typedef struct {
+    rp_lens lens;
+    rp_point3 target; /* what is in the middle of the view */
+    rp_point3 eye;    /* which is elsewhere */
+    double zoom;
+    double angle;         /* clockwise */
+    double field_of_view; /* from top to bottom */
+} rp_camera;
+
+/* Column by column, as OpenGL takes it. */
+typedef struct {
+    _Alignas(32) float columns[4][4];
+} rp_matrix;
+
+/* Each of these is for a view of SIZE pixels. */
+
+/* For a flat CAMERA. */
+rp_transform rp_camera_transform(rp_camera camera, rp_point size);
+
+/* For any other. It gives the view's pixels for x and y, and OpenGL's depth for z. */
+rp_matrix rp_camera_matrix(rp_camera camera, rp_point size);
+
+/* Returns false if POINT is behind the camera. */
+bool rp_camera_project(rp_camera camera, rp_point size, rp_point3 point, rp_point *pixel);
+
+/* The point that is seen at PIXEL, and is as deep in the view as the target. */
+rp_point3 rp_camera_unproject(rp_camera camera, rp_point size, rp_point pixel);
+
+#endif

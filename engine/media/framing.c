@@ -1,0 +1,22 @@
+#include "media/framing.h"
+
+#include <math.h>
+
+rp_area rp_frame_picture(rp_size pixels, rp_size dots, bool whole) {
+    double scale =
+        fmin((double)dots.width / pixels.width, (double)dots.height / pixels.height);
+    if (whole && scale > 1)
+        scale = floor(scale);
+    const int width = (int)fmax(1, round(pixels.width * scale));
+    const int height = (int)fmax(1, round(pixels.height * scale));
+    return (rp_area){(dots.width - width) / 2, (dots.height - height) / 2, width, height};
+}
+
+void rp_point_to_pixel(rp_size pixels, rp_size dots, rp_size points, bool whole, int *x,
+                       int *y) {
+    const rp_area shown = rp_frame_picture(pixels, dots, whole);
+    const double across = (*x + 0.5) * dots.width / points.width - shown.x;
+    const double down = (*y + 0.5) * dots.height / points.height - shown.y;
+    *x = (int)floor(across * pixels.width / shown.width);
+    *y = (int)floor(down * pixels.height / shown.height);
+}

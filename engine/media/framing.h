@@ -1,0 +1,25 @@
+/* Where a game's picture goes in its window. Three units are kept apart: the window's
+ * points, in which the mouse moves; the display's dots, of which a point may have
+ * several; and the game's pixels. */
+#ifndef RP_FRAMING_H
+#define RP_FRAMING_H
+
+#include <stdbool.h>
+
+typedef struct {
+    int width, height;
+} rp_size;
+
+typedef struct {
+    int x, y, width, height;
+} rp_area;
+
+/* The largest area of DOTS, centred, in the proportions of PIXELS. If WHOLE, each pixel
+ * gets a whole number of dots, unless there are too few for that. */
+rp_area rp_frame_picture(rp_size pixels, rp_size dots, bool whole);
+
+/* Changes a point of a window to the pixel that is shown there. */
+void rp_point_to_pixel(rp_size pixels, rp_size dots, rp_size points, bool whole, int *x,
+                       int *y);
+
+#endif

@@ -1,0 +1,97 @@
+#include "media/particles.h"
+
+#include "world/random.h"
+
+enum { MOST_BURSTS = 4096 };
+
+static const rp_burst *burst_in(rp_entry entry) {
+    return (const rp_burst *)entry.value->bytes;
+}
+
+void rp_add_burst(rp_ledger **bursts, rp_atoms *atoms, rp_atom *style, rp_burst burst) {
+    const size_t count = rp_ledger_count(*bursts);
+    const bool first_of_tick =
+        count && burst_in(rp_ledger_entry(*bursts, count - 1))->tick != burst.tick;
+    for (size_t i = count; first_of_tick && i-- > 0;)
+        if (burst_in(rp_ledger_entry(*bursts, i))->last_tick < burst.tick)
+            rp_ledger_remove(bursts, i);
+    if (rp_ledger_count(*bursts) == MOST_BURSTS)
+        rp_ledger_remove(bursts, 0);
+    rp_ledger_append(bursts, (rp_entry){style, rp_intern(atoms, &burst, sizeof burst)});
+}
+
+static double along(rp_span span, double share) {
+    return span.from + (span.to - span.from) * share;
+}
+
+static rp_color color_at(const rp_particle_style *style, double share) {
+    const double place = share * (double)(style->color_count - 1);
+    const size_t index = (size_t)place;
+    const uint32_t from = style->colors[index];
+    const uint32_t to = style->colors[SDL_min(index + 1, style->color_count - 1)];
+    uint32_t rgb = 0;
+    for (int shift = 0; shift < 24; shift += 8)
+        rgb |= (uint32_t)lround(along((rp_span){from >> shift & 0xff, to >> shift & 0xff},
+                                      place - (double)index))
+               << shift;
+    return rp_color_of(rgb, along(style->alpha, share));
+}
+
+static void draw_shape(rp_batch *batch, const rp_particle_style *style, rp_transform pose,
+                       double share) {
+    rp_sheet *sheet = style->sheet;
+    if (sheet) {
+        const rp_frame *frame =
+            rp_sheet_still(sheet, (int64_t)(share * (double)sheet->frame_count));
+        const rp_point size = frame->size;
+        const rp_rectangle box = {-size.x / 2, -size.y / 2, size.x, size.y};
+        rp_draw_patch(batch, rp_frame_patch(sheet, frame, rp_batch_atlas(batch)),
+                      rp_compose(pose, rp_onto(box)), 0, color_at(style, share));
+        return;
+    }
+    static const rp_point square[] = {{-0.5, -0.5}, {0.5, -0.5}, {0.5, 0.5}, {-0.5, 0.5}};
+    rp_point3 corners[4];
+    for (int i = 0; i < 4; i++) {
+        const rp_point corner = rp_apply(pose, square[i]);
+        corners[i] = (rp_point3){corner.x, corner.y, 0};
+    }
+    rp_draw_quad(batch, corners, color_at(style, share));
+}
+
+static void draw_particle(rp_batch *batch, const rp_particle_style *style,
+                          const rp_burst *burst, double age, rp_random chance) {
+    const double life = along(style->life, rp_random_unit(&chance));
+    if (!(age < life))
+        return;
+    const double heading =
+        burst->direction + style->spread * (rp_random_unit(&chance) - 0.5);
+    const double speed = along(style->speed, rp_random_unit(&chance));
+    const double spin = along(style->spin, rp_random_unit(&chance));
+    const double bearing = 2 * M_PI * rp_random_unit(&chance);
+    const double distance = style->radius * sqrt(rp_random_unit(&chance));
+
+    /* How far a unit of speed, and one of acceleration, have taken it against the drag. */
+    const double drag = style->drag;
+    const double coasted = drag > 1e-6 ? -expm1(-drag * age) / drag : age;
+    const double fallen = drag > 1e-6 ? (age - coasted) / drag : age * age / 2;
+    const rp_point at = {burst->at.x + distance * cos(bearing) +
+                             speed * cos(heading) * coasted,
+                         burst->at.y + distance * sin(bearing) +
+                             speed * sin(heading) * coasted + style->gravity * fallen};
+    const double size = along(style->size, age / life);
+    draw_shape(batch, style, rp_pose(at, spin * age, (rp_point){size, size}), age / life);
+}
+
+void rp_draw_particles(rp_batch *batch, const rp_ledger *bursts, const rp_atom *name,
+                       const rp_particle_style *style, uint64_t tick, double tick_length) {
+    for (size_t i = 0; i < rp_ledger_count(bursts); i++) {
+        const rp_entry entry = rp_ledger_entry(bursts, i);
+        const rp_burst *burst = burst_in(entry);
+        if (entry.key != name || tick > burst->last_tick)
+            continue;
+        rp_random seeds = {entry.value->hash ^ name->hash};
+        for (uint64_t j = 0; j < burst->count; j++)
+            draw_particle(batch, style, burst, (double)(tick - burst->tick) * tick_length,
+                          (rp_random){rp_random_bits(&seeds)});
+    }
+}

@@ -1,0 +1,44 @@
+/* Particles. The world remembers only each burst; where its particles are follows from
+ * its age, so they rewind with it and cost a tick nothing. */
+#ifndef RP_PARTICLES_H
+#define RP_PARTICLES_H
+
+#include "media/batch.h"
+#include "media/sheet.h"
+#include "world/ledger.h"
+
+enum { RP_MOST_PARTICLE_COLORS = 8 };
+
+typedef struct {
+    uint64_t tick;
+    uint64_t last_tick; /* in which any of it may be seen */
+    rp_point at;
+    double direction;
+    uint64_t count;
+} rp_burst;
+
+typedef struct {
+    double from, to;
+} rp_span;
+
+/* A particle takes its life, speed and spin by chance from their spans; it goes through
+ * the sizes, alphas, colours and frames as it ages. */
+typedef struct {
+    rp_span life, speed, spin, size, alpha;
+    double spread; /* the angle that directions fill */
+    double radius; /* of the circle that they start in */
+    double gravity;
+    double drag;
+    uint32_t colors[RP_MOST_PARTICLE_COLORS];
+    size_t color_count; /* at least one */
+    rp_sheet *sheet;    /* or NULL for squares */
+} rp_particle_style;
+
+/* Adds BURST of the STYLE so named to the log BURSTS, and drops those that are over. */
+void rp_add_burst(rp_ledger **bursts, rp_atoms *atoms, rp_atom *style, rp_burst burst);
+
+/* Draws the BURSTS that have the NAME of STYLE, as they are at TICK. */
+void rp_draw_particles(rp_batch *batch, const rp_ledger *bursts, const rp_atom *name,
+                       const rp_particle_style *style, uint64_t tick, double tick_length);
+
+#endif

@@ -1,0 +1,46 @@
+/* Pens: where and how things are drawn. A pen is a value, so to take back a change of
+ * camera, clip or shader is to use the old pen again. */
+#ifndef RP_PEN_H
+#define RP_PEN_H
+
+#include "media/camera.h"
+#include "media/canvas.h"
+#include "media/shader.h"
+
+typedef enum { RP_BLEND_ALPHA, RP_BLEND_ADD, RP_BLEND_MULTIPLY, RP_BLEND_COUNT } rp_blend;
+
+/* What OpenGL has to be told. Areas are in the canvas's dots. */
+typedef struct {
+    const rp_canvas *canvas;
+    rp_rectangle view;
+    double density; /* the dots in one of the game's pixels */
+    rp_area clip;
+    rp_blend blend;
+    rp_shader shader; /* or zero */
+    bool deep;        /* whether CAMERA, which is not flat, comes after the transform */
+    rp_camera camera;
+} rp_setting;
+
+typedef struct {
+    rp_setting setting;
+    rp_transform transform; /* to dots; or if deep, to the world */
+    double z;
+    rp_point focus; /* the camera's target */
+} rp_pen;
+
+/* For all of CANVAS, with ORIGIN at its corner. */
+rp_pen rp_pen_on(const rp_canvas *canvas, double density, rp_point origin);
+
+/* For a view that takes up AREA, in its own pixels. */
+rp_pen rp_pen_in_view(rp_pen pen, rp_rectangle area);
+
+/* For the world as CAMERA shows it in the view; or if that is NULL, the view's pixels. */
+rp_pen rp_pen_through(rp_pen pen, const rp_camera *camera);
+
+/* For drawing only within the upright bounds of BOX. It must not be deep. */
+rp_pen rp_pen_clipped(rp_pen pen, rp_rectangle box);
+
+/* What PEN can be seen to draw; or if it is deep, what is near its focus. */
+rp_rectangle rp_pen_visible(const rp_pen *pen);
+
+#endif

@@ -1,0 +1,223 @@
+#include "media/scene.h"
+
+#include "media/tiles.h"
+
+enum { X, Y, Z };
+enum {
+    IMAGE,
+    FRAME,
+    ANIMATION,
+    SINCE,
+    LAYER,
+    ANGLE,
+    SCALE_X,
+    SCALE_Y,
+    FLIP_X,
+    FLIP_Y,
+    TINT,
+    ALPHA,
+    HIDDEN
+};
+enum {
+    MAP_IMAGE,
+    GRID,
+    TILE_WIDTH,
+    TILE_HEIGHT,
+    ISOMETRIC,
+    ORDER,
+    MAP_LAYER,
+    MAP_TINT,
+    MAP_ALPHA,
+    MAP_HIDDEN
+};
+enum { PARALLAX_X, PARALLAX_Y, REPEAT_X, REPEAT_Y };
+
+enum { REMEMBERED_SHEETS = 64, MOST_REPEATS = 1024 /* each way */ };
+
+typedef struct {
+    const rp_scene *scene;
+    rp_batch *batch;
+    rp_stage *stage;
+    rp_rectangle visible;
+    uint64_t tick;
+    const rp_atom *missed_animation; /* the last */
+    struct {
+        const rp_atom *name;
+        rp_sheet *sheet;
+    } sheets[REMEMBERED_SHEETS];
+} job;
+
+/* A row of a table. Each pointer is to a component's first column, or is NULL. */
+typedef struct {
+    const rp_column *entities, *position, *parallax, *look;
+    uint32_t index;
+} row;
+
+#define CELL(type, at, component, field)                                                   \
+    (((const type *)(at)                                                                   \
+          ->component[field]                                                               \
+          .chunks[(at)->index / RP_CHUNK_ROWS]                                             \
+          ->cells)[(at)->index % RP_CHUNK_ROWS])
+
+typedef const rp_atom *name;
+
+static rp_sheet *sheet_for(job *work, name image) {
+    const size_t slot = image->serial % REMEMBERED_SHEETS;
+    if (work->sheets[slot].name != image) {
+        work->sheets[slot].sheet = work->scene->sheet_named(work->scene, image);
+        work->sheets[slot].name = image;
+    }
+    return work->sheets[slot].sheet;
+}
+
+static bool among(rp_layers layers, int32_t layer) {
+    return layers.first <= layer && layer <= layers.last;
+}
+
+static double seconds_since(const job *work, int32_t tick) {
+    return ((double)work->tick - tick) * work->scene->tick_length;
+}
+
+static rp_point position_of(const job *work, const row *at) {
+    rp_point point = {CELL(double, at, position, X), CELL(double, at, position, Y)};
+    if (at->parallax) {
+        const rp_point focus = rp_batch_pen(work->batch)->focus;
+        point.x += focus.x * (1 - CELL(float, at, parallax, PARALLAX_X));
+        point.y += focus.y * (1 - CELL(float, at, parallax, PARALLAX_Y));
+    }
+    return point;
+}
+
+/* Rows move as entities come and go, so ties go by slot; and tiles go first. */
+static rp_rank rank_of(const row *at, int32_t layer, bool is_sprite) {
+    const uint32_t slot = (uint32_t)CELL(rp_entity, at, entities, 0);
+    return (rp_rank){.layer = layer, .tie = (uint64_t)is_sprite << 32 | slot};
+}
+
+static const rp_frame *frame_of(job *work, const row *at, rp_sheet *sheet) {
+    name wanted = CELL(name, at, look, ANIMATION);
+    const rp_animation *animation = wanted ? rp_sheet_animation(sheet, wanted->hash) : NULL;
+    if (wanted && !animation && wanted != work->missed_animation) {
+        work->missed_animation = wanted;
+        work->scene->miss_animation(work->scene, CELL(name, at, look, IMAGE), wanted);
+    }
+    if (!animation)
+        return rp_sheet_frame(sheet, CELL(int32_t, at, look, FRAME),
+                              seconds_since(work, 0));
+    const double seconds = seconds_since(work, CELL(int32_t, at, look, SINCE));
+    return rp_sheet_still(sheet, rp_animation_frame(animation, seconds));
+}
+
+/* Moves *START back to the first of the copies of a span that are seen, and counts them. */
+static int repeat(double *start, double length, double seen_start, double seen_length) {
+    *start += floor((seen_start - *start) / length) * length;
+    const double count = ceil((seen_start + seen_length - *start) / length);
+    return count > 0 ? (int)fmin(count, MOST_REPEATS) : 0;
+}
+
+static void add_copies(const job *work, const row *at, rp_rank rank, rp_prop prop) {
+    const rp_rectangle box = rp_cover(prop.place);
+    const rp_rectangle seen = work->visible;
+    rp_point first = {box.x, box.y};
+    const int columns = CELL(bool, at, parallax, REPEAT_X)
+                            ? repeat(&first.x, box.width, seen.x, seen.width)
+                            : 1;
+    const int rows = CELL(bool, at, parallax, REPEAT_Y)
+                         ? repeat(&first.y, box.height, seen.y, seen.height)
+                         : 1;
+    const rp_point origin = {prop.place.origin.x + first.x - box.x,
+                             prop.place.origin.y + first.y - box.y};
+    for (int y = 0; y < rows; y++)
+        for (int x = 0; x < columns; x++) {
+            prop.place.origin =
+                (rp_point){origin.x + x * box.width, origin.y + y * box.height};
+            rp_stage_add(work->stage, rank, prop);
+        }
+}
+
+static void add_sprite(job *work, const row *at) {
+    name image = CELL(name, at, look, IMAGE);
+    const int32_t layer = CELL(int32_t, at, look, LAYER);
+    if (!image || CELL(bool, at, look, HIDDEN) || !among(work->scene->drawn, layer))
+        return;
+    rp_sheet *sheet = sheet_for(work, image);
+    const rp_frame *frame = frame_of(work, at, sheet);
+    const rp_point point = position_of(work, at);
+    const rp_transform place = rp_frame_place(
+        frame,
+        rp_pose(point, CELL(float, at, look, ANGLE),
+                (rp_point){CELL(float, at, look, SCALE_X), CELL(float, at, look, SCALE_Y)}),
+        (CELL(bool, at, look, FLIP_X) ? RP_TILE_FLIP_X : 0) |
+            (CELL(bool, at, look, FLIP_Y) ? RP_TILE_FLIP_Y : 0));
+    const bool culled = !at->parallax && !rp_batch_pen(work->batch)->setting.deep;
+    if (!isfinite(point.y) ||
+        (culled && !rp_rectangles_meet(rp_cover(place), work->visible)))
+        return;
+
+    rp_rank rank = rank_of(at, layer, true);
+    rank.foot = among(work->scene->sorted, layer) ? (float)point.y : 0;
+    const rp_prop prop = {
+        rp_frame_patch(sheet, frame, rp_batch_atlas(work->batch)), place,
+        (float)CELL(double, at, position, Z),
+        rp_color_of(CELL(int32_t, at, look, TINT), CELL(float, at, look, ALPHA))};
+    if (at->parallax)
+        add_copies(work, at, rank, prop);
+    else
+        rp_stage_add(work->stage, rank, prop);
+}
+
+static bool mentions(name symbol, const char *word) {
+    return symbol && memmem(symbol->bytes, symbol->size, word, strlen(word));
+}
+
+static void add_tilemap(job *work, const row *at) {
+    name image = CELL(name, at, look, MAP_IMAGE);
+    const int32_t layer = CELL(int32_t, at, look, MAP_LAYER);
+    const rp_point origin = position_of(work, at);
+    if (!image || CELL(bool, at, look, MAP_HIDDEN) || !among(work->scene->drawn, layer))
+        return;
+    const rp_tile_layer tiles = {
+        .grid = CELL(name, at, look, GRID),
+        .sheet = sheet_for(work, image),
+        .origin = origin,
+        .cell = {CELL(float, at, look, TILE_WIDTH), CELL(float, at, look, TILE_HEIGHT)},
+        .isometric = CELL(bool, at, look, ISOMETRIC),
+        .leftward = mentions(CELL(name, at, look, ORDER), "left"),
+        .upward = mentions(CELL(name, at, look, ORDER), "up"),
+        .sorted = among(work->scene->sorted, layer),
+        .rank = rank_of(at, layer, false),
+        .z = (float)CELL(double, at, position, Z),
+        .tint = rp_color_of(CELL(int32_t, at, look, MAP_TINT),
+                            CELL(float, at, look, MAP_ALPHA))};
+    rp_stage_tiles(work->stage, work->batch, &tiles, seconds_since(work, 0));
+}
+
+static const rp_column *columns_of(const rp_table *table, const rp_schema *schema) {
+    const uint32_t first = table && schema ? rp_table_find(table, schema) : 0;
+    return first ? &table->columns[first] : NULL;
+}
+
+static void add_all(job *work, const rp_schema *look, void (*add)(job *, const row *)) {
+    const rp_scene *scene = work->scene;
+    for (uint32_t i = 0; i < scene->archetypes.count; i++) {
+        const rp_table *table = rp_world_table(scene->world, scene->archetypes.numbers[i]);
+        if (!columns_of(table, look))
+            continue;
+        row at = {&table->columns[RP_ENTITY_COLUMN], columns_of(table, scene->position),
+                  columns_of(table, scene->parallax), columns_of(table, look), 0};
+        for (; at.index < rp_table_rows(table); at.index++)
+            add(work, &at);
+    }
+}
+
+void rp_draw_scene(rp_batch *batch, rp_stage *stage, const rp_scene *scene) {
+    job work = {.scene = scene,
+                .batch = batch,
+                .stage = stage,
+                .visible = rp_pen_visible(rp_batch_pen(batch)),
+                .tick = rp_world_tick(scene->world)};
+    rp_stage_clear(stage);
+    add_all(&work, scene->tilemap, add_tilemap);
+    add_all(&work, scene->sprite, add_sprite);
+    rp_stage_draw(stage, batch);
+}

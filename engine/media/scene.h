@@ -1,0 +1,40 @@
+/* The scene: entities with sprites or tile maps, drawn straight from their columns. */
+#ifndef RP_SCENE_H
+#define RP_SCENE_H
+
+#include "media/sheet.h"
+#include "media/stage.h"
+#include "world/world.h"
+
+/* The fields that the stock components begin with. */
+#define RP_POSITION_FIELDS "x f64 y f64 z f64"
+#define RP_SPRITE_FIELDS                                                                   \
+    "image symbol frame i32 animation symbol since i32 layer i32 angle f32 scale-x f32 "   \
+    "scale-y f32 flip-x? bool flip-y? bool tint i32 alpha f32 hidden? bool"
+#define RP_TILEMAP_FIELDS                                                                  \
+    "image symbol grid grid tile-width f32 tile-height f32 isometric? bool order symbol "  \
+    "layer i32 tint i32 alpha f32 hidden? bool"
+#define RP_PARALLAX_FIELDS "x f32 y f32 repeat-x? bool repeat-y? bool"
+
+typedef struct {
+    int32_t first, last;
+} rp_layers;
+
+typedef struct rp_scene {
+    const rp_world *world;
+    rp_archetypes archetypes; /* each of which has POSITION */
+    const rp_schema *position;
+    const rp_schema *sprite, *tilemap, *parallax; /* any of these may be NULL */
+    rp_layers drawn;
+    rp_layers sorted; /* in which what is lower down is in front */
+    double tick_length;
+
+    /* These may not change the world, but need not return. */
+    rp_sheet *(*sheet_named)(const struct rp_scene *scene, const rp_atom *image);
+    void (*miss_animation)(const struct rp_scene *scene, const rp_atom *image,
+                           const rp_atom *animation);
+} rp_scene;
+
+void rp_draw_scene(rp_batch *batch, rp_stage *stage, const rp_scene *scene);
+
+#endif

@@ -1,0 +1,128 @@
+#include "media/shader.h"
+
+#include <GL/glew.h>
+#include <SDL.h>
+
+static const char vertex_stage[] =
+    "#version 330 core\n"
+    "layout(location = 0) in vec3 rp_at;\n"
+    "layout(location = 1) in vec2 rp_texel;\n"
+    "layout(location = 2) in vec4 rp_color;\n"
+    "uniform mat4 rp_projection;\n"
+    "out vec2 rp_uv;\n"
+    "flat out vec4 rp_tint;\n"
+    "void main() {\n"
+    "  gl_Position = rp_projection * vec4(rp_at, 1.0);\n"
+    "  rp_uv = rp_texel;\n"
+    "  rp_tint = vec4(rp_color.rgb * rp_color.a, rp_color.a);\n"
+    "}\n";
+
+static const char fragment_heading[] = "#version 330 core\n"
+                                       "uniform sampler2D rp_picture;\n"
+                                       "in vec2 rp_uv;\n"
+                                       "flat in vec4 rp_tint;\n"
+                                       "out vec4 rp_result;\n";
+
+static const char plain_main[] =
+    "void main() { rp_result = rp_tint * texture(rp_picture, rp_uv); }\n";
+
+/* An effect sees colours that are not multiplied by their alpha. */
+static const char effect_main[] =
+    "uniform vec3 rp_view;\n" /* its corner in dots, and the dots in a pixel */
+    "vec4 effect(vec4 color, vec2 uv, vec2 pixel);\n"
+    "vec4 rp_straight(vec4 c) { return c.a > 0.0 ? vec4(c.rgb / c.a, c.a) : vec4(0.0); }\n"
+    "vec4 texel(vec2 uv) { return rp_straight(texture(rp_picture, uv)); }\n"
+    "vec2 texel_size() { return 1.0 / vec2(textureSize(rp_picture, 0)); }\n"
+    "void main() {\n"
+    "  vec4 c = effect(rp_straight(rp_tint) * texel(rp_uv), rp_uv,\n"
+    "                  (gl_FragCoord.xy - rp_view.xy) / rp_view.z);\n"
+    "  c = clamp(c, 0.0, 1.0);\n"
+    "  if (c.a == 0.0) discard;\n"
+    "  rp_result = vec4(c.rgb * c.a, c.a);\n"
+    "}\n"
+    "#line 1\n";
+
+enum { LONGEST_LOG = 900 };
+
+static bool add_stage(GLuint program, GLenum kind, const char *const *pieces, int count) {
+    const GLuint stage = glCreateShader(kind);
+    glShaderSource(stage, count, pieces, NULL);
+    glCompileShader(stage);
+    GLint compiled;
+    glGetShaderiv(stage, GL_COMPILE_STATUS, &compiled);
+    if (!compiled) {
+        char log[LONGEST_LOG];
+        glGetShaderInfoLog(stage, sizeof log, NULL, log);
+        SDL_SetError("%s", log);
+    }
+    glAttachShader(program, stage);
+    glDeleteShader(stage);
+    return compiled;
+}
+
+static bool link_stages(GLuint program) {
+    glLinkProgram(program);
+    GLint linked;
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    if (!linked) {
+        char log[LONGEST_LOG];
+        glGetProgramInfoLog(program, sizeof log, NULL, log);
+        SDL_SetError("%s", log);
+    }
+    return linked;
+}
+
+static rp_shader build(const char *main, const char *rest) {
+    const GLuint program = glCreateProgram();
+    if (add_stage(program, GL_VERTEX_SHADER, (const char *[]){vertex_stage}, 1) &&
+        add_stage(program, GL_FRAGMENT_SHADER,
+                  (const char *[]){fragment_heading, main, rest}, 3) &&
+        link_stages(program))
+        return program;
+    glDeleteProgram(program);
+    return 0;
+}
+
+rp_shader rp_shader_plain(void) { return build(plain_main, ""); }
+
+rp_shader rp_shader_new(const char *source) { return build(effect_main, source); }
+
+void rp_shader_free(rp_shader shader) { glDeleteProgram(shader); }
+
+static GLint type_of(rp_shader shader, const char *name) {
+    GLuint index;
+    GLint type = 0;
+    glGetUniformIndices(shader, 1, &name, &index);
+    if (index != GL_INVALID_INDEX)
+        glGetActiveUniformsiv(shader, 1, &index, GL_UNIFORM_TYPE, &type);
+    return type;
+}
+
+int rp_shader_wants(rp_shader shader, const char *name) {
+    switch (type_of(shader, name)) {
+    case GL_FLOAT:
+    case GL_INT:
+    case GL_BOOL:
+        return 1;
+    case GL_FLOAT_VEC2:
+        return 2;
+    case GL_FLOAT_VEC3:
+        return 3;
+    case GL_FLOAT_VEC4:
+        return 4;
+    default:
+        return 0;
+    }
+}
+
+void rp_shader_set(rp_shader shader, const char *name, const float *numbers) {
+    const PFNGLUNIFORM1FVPROC setters[] = {glUniform1fv, glUniform2fv, glUniform3fv,
+                                           glUniform4fv};
+    const GLint location = glGetUniformLocation(shader, name);
+    const int count = rp_shader_wants(shader, name);
+    glUseProgram(shader);
+    if (type_of(shader, name) == GL_INT)
+        glUniform1i(location, (GLint)fmaxf(fminf(numbers[0], 2e9F), -2e9F));
+    else if (count)
+        setters[count - 1](location, 1, numbers);
+}

@@ -1,0 +1,102 @@
+#include "media/sheet.h"
+
+#include "world/hash.h"
+#include "world/memory.h"
+
+static rp_frame finished(rp_sheet *sheet, rp_frame frame, size_t index) {
+    frame.key = rp_hash_add(sheet->serial, index);
+    frame.average = rp_picture_average(frame.picture);
+    sheet->reach = fmax(sheet->reach, fmax(frame.size.x, frame.size.y) +
+                                          fmax(fabs(frame.offset.x), fabs(frame.offset.y)));
+    return frame;
+}
+
+rp_sheet *rp_sheet_new(size_t frames, size_t animations, rp_frame like, bool smooth) {
+    rp_sheet *sheet = rp_allocate(1, sizeof *sheet);
+    sheet->frames = rp_allocate(sheet->frame_count = frames, sizeof(rp_frame));
+    sheet->animations =
+        rp_allocate(sheet->animation_count = animations, sizeof(rp_animation));
+    sheet->smooth = smooth;
+    sheet->serial = rp_atlas_serial();
+    like.picture = rp_placeholder();
+    sheet->placeholder = finished(sheet, like, frames);
+    return sheet;
+}
+
+void rp_sheet_free(rp_sheet *sheet) {
+    for (size_t i = 0; i < sheet->picture_count; i++)
+        rp_picture_free(sheet->pictures[i]);
+    for (size_t i = 0; i < sheet->animation_count; i++)
+        free(sheet->animations[i].steps);
+    free(sheet->pictures);
+    free(sheet->animations);
+    free(sheet->frames);
+    free(sheet);
+}
+
+void rp_sheet_keep(rp_sheet *sheet, rp_picture picture) {
+    sheet->pictures = rp_resize(sheet->pictures, sheet->picture_count + 1, sizeof picture);
+    sheet->pictures[sheet->picture_count++] = picture;
+}
+
+void rp_sheet_set(rp_sheet *sheet, size_t index, rp_frame frame) {
+    sheet->frames[index] = finished(sheet, frame, index);
+}
+
+const rp_frame *rp_sheet_still(rp_sheet *sheet, int64_t index) {
+    if ((uint64_t)index < sheet->frame_count && sheet->frames[index].picture.pixels)
+        return &sheet->frames[index];
+    if (!sheet->missed)
+        sheet->missed_frame = index;
+    sheet->missed = true;
+    return &sheet->placeholder;
+}
+
+const rp_frame *rp_sheet_frame(rp_sheet *sheet, int64_t index, double seconds) {
+    const rp_frame *frame = rp_sheet_still(sheet, index);
+    return frame->animation
+               ? rp_sheet_still(sheet, rp_animation_frame(frame->animation, seconds))
+               : frame;
+}
+
+const rp_animation *rp_sheet_animation(const rp_sheet *sheet, uint64_t name) {
+    for (size_t i = 0; i < sheet->animation_count; i++)
+        if (sheet->animations[i].name == name)
+            return &sheet->animations[i];
+    return NULL;
+}
+
+int32_t rp_animation_frame(const rp_animation *animation, double seconds) {
+    const rp_step *step = animation->steps;
+    const rp_step *last = step + animation->step_count - 1;
+    seconds += 1e-6; /* a step that ends on a tick has ended by that tick */
+    if (animation->loop)
+        seconds -= floor(seconds / last->end) * last->end;
+    while (step < last && step->end <= seconds)
+        step++;
+    return step->frame;
+}
+
+rp_patch rp_frame_patch(const rp_sheet *sheet, const rp_frame *frame, rp_atlas *atlas) {
+    const rp_cutting *cutting = rp_atlas_find(atlas, frame->key);
+    if (!cutting)
+        cutting = rp_atlas_add(atlas, frame->key, frame->picture, sheet->smooth,
+                               (rp_rectangle){0});
+    return cutting->patch;
+}
+
+rp_transform rp_flipping(rp_tile tile) {
+    const bool x = tile & RP_TILE_FLIP_X;
+    const bool y = tile & RP_TILE_FLIP_Y;
+    const rp_transform mirror = rp_onto((rp_rectangle){x, y, x ? -1 : 1, y ? -1 : 1});
+    return tile & RP_TILE_TRANSPOSE
+               ? (rp_transform){mirror.down, mirror.across, mirror.origin}
+               : mirror;
+}
+
+rp_transform rp_frame_place(const rp_frame *frame, rp_transform pose, rp_tile flips) {
+    const rp_transform place =
+        rp_compose(pose, rp_onto((rp_rectangle){-frame->origin.x, -frame->origin.y,
+                                                frame->size.x, frame->size.y}));
+    return flips ? rp_compose(place, rp_flipping(flips)) : place;
+}

@@ -1,0 +1,132 @@
+#include "media/tiles.h"
+
+#include "world/hash.h"
+
+enum { LEAST_DOTS = 3 /* across a cell */, MOST_CELLS = 1 << 20 };
+
+typedef struct {
+    rp_stage *stage;
+    rp_atlas *atlas;
+    const rp_tile_layer *layer;
+    rp_transform cells; /* from columns and rows to the world */
+    rp_rectangle visible;
+    double seconds;
+} job;
+
+static rp_transform cell_transform(const rp_tile_layer *layer) {
+    const rp_point cell = layer->cell;
+    if (layer->isometric)
+        return (rp_transform){
+            {cell.x / 2, cell.y / 2}, {-cell.x / 2, cell.y / 2}, layer->origin};
+    return (rp_transform){{cell.x, 0}, {0, cell.y}, layer->origin};
+}
+
+static void add(const job *work, rp_patch patch, rp_transform place, double foot) {
+    const rp_tile_layer *layer = work->layer;
+    rp_rank rank = layer->rank;
+    rank.foot = layer->sorted ? (float)foot : 0;
+    rp_stage_add(work->stage, rank, (rp_prop){patch, place, layer->z, layer->tint});
+}
+
+static void add_tile(const job *work, rp_spot spot) {
+    const rp_tile_layer *layer = work->layer;
+    const rp_tile tile = rp_grid_get(layer->grid, spot);
+    if (!tile)
+        return;
+    const rp_frame *frame =
+        rp_sheet_frame(layer->sheet, rp_tile_frame(tile), work->seconds);
+    const rp_point middle =
+        rp_apply(work->cells, (rp_point){spot.column + 0.5, spot.row + 0.5});
+    rp_point size = frame == &layer->sheet->placeholder ? layer->cell : frame->size;
+    if (tile & RP_TILE_TRANSPOSE)
+        size = (rp_point){size.y, size.x};
+    const rp_rectangle box = {middle.x - layer->cell.x / 2 + frame->offset.x,
+                              middle.y + layer->cell.y / 2 + frame->offset.y - size.y,
+                              size.x, size.y};
+    if (rp_rectangles_meet(box, work->visible))
+        add(work, rp_frame_patch(layer->sheet, frame, work->atlas),
+            rp_compose(rp_onto(box), rp_flipping(tile)), middle.y);
+}
+
+static void add_rows(const job *work, rp_region region) {
+    const int32_t columns = region.right - region.left;
+    for (int32_t y = 0; y < region.bottom - region.top; y++)
+        for (int32_t x = 0; x < columns; x++)
+            add_tile(
+                work,
+                (rp_spot){work->layer->leftward ? region.right - 1 - x : region.left + x,
+                          work->layer->upward ? region.bottom - 1 - y : region.top + y});
+}
+
+/* From the back, each from left to right. */
+static void add_diagonals(const job *work, rp_region region) {
+    for (int32_t sum = region.left + region.top; sum < region.right + region.bottom; sum++)
+        for (int32_t column = SDL_max(region.left, sum - region.bottom + 1);
+             column < region.right && sum - column >= region.top; column++)
+            add_tile(work, (rp_spot){column, sum - column});
+}
+
+static rp_patch overview(const job *work, rp_block block) {
+    rp_sheet *sheet = work->layer->sheet;
+    const uint64_t key = rp_hash_add(sheet->serial, block.hash);
+    const rp_cutting *known = rp_atlas_find(work->atlas, key);
+    if (known)
+        return known->patch;
+    rp_color pixels[RP_BLOCK_SIDE][RP_BLOCK_SIDE] = {0};
+    for (int y = 0; y < RP_BLOCK_SIDE; y++)
+        for (int x = 0; x < RP_BLOCK_SIDE; x++)
+            if (block.rows[y][x])
+                pixels[y][x] =
+                    rp_sheet_still(sheet, rp_tile_frame(block.rows[y][x]))->average;
+    const rp_picture picture = {pixels[0], {RP_BLOCK_SIDE, RP_BLOCK_SIDE}, RP_BLOCK_SIDE};
+    return rp_atlas_add(work->atlas, key, picture, false, (rp_rectangle){0})->patch;
+}
+
+static void add_blocks(const job *work) {
+    for (uint32_t i = 0; i < rp_grid_block_count(work->layer->grid); i++) {
+        const rp_block block = rp_grid_block(work->layer->grid, i);
+        const rp_transform place = rp_compose(
+            work->cells, rp_onto((rp_rectangle){block.corner.column, block.corner.row,
+                                                RP_BLOCK_SIDE, RP_BLOCK_SIDE}));
+        if (rp_rectangles_meet(rp_cover(place), work->visible))
+            add(work, overview(work, block), place, -INFINITY);
+    }
+}
+
+static int32_t within(double coordinate, int32_t first, int32_t last) {
+    return (int32_t)fmin(fmax(coordinate, first), last);
+}
+
+/* The cells whose tiles may show. */
+static rp_region near_view(const job *work) {
+    const double reach = work->layer->sheet->reach;
+    const rp_rectangle seen = work->visible;
+    const rp_rectangle wide = {seen.x - reach, seen.y - reach, seen.width + 2 * reach,
+                               seen.height + 2 * reach};
+    const rp_rectangle box = rp_cover(rp_compose(rp_invert(work->cells), rp_onto(wide)));
+    const rp_region all = rp_grid_extent(work->layer->grid);
+    return (rp_region){within(floor(box.x) - 1, all.left, all.right),
+                       within(floor(box.y) - 1, all.top, all.bottom),
+                       within(ceil(box.x + box.width) + 1, all.left, all.right),
+                       within(ceil(box.y + box.height) + 1, all.top, all.bottom)};
+}
+
+void rp_stage_tiles(rp_stage *stage, const rp_batch *batch, const rp_tile_layer *layer,
+                    double seconds) {
+    if (!(layer->cell.x > 0 && layer->cell.y > 0))
+        return;
+    const rp_pen *pen = rp_batch_pen(batch);
+    const job work = {
+        stage,  rp_batch_atlas(batch), layer, cell_transform(layer), rp_pen_visible(pen),
+        seconds};
+    const rp_region region = near_view(&work);
+    const double scale = sqrt(fabs(rp_determinant(pen->transform)));
+    const bool tiny = !pen->setting.deep && scale < 1 && layer->cell.x * scale < LEAST_DOTS;
+    if (tiny ||
+        (int64_t)(region.right - region.left) * (region.bottom - region.top) > MOST_CELLS)
+        add_blocks(&work);
+    else if (layer->isometric)
+        add_diagonals(&work, region);
+    else
+        add_rows(&work, region);
+}

@@ -1,0 +1,27 @@
+/* Putting the tiles of a grid that can be seen on the stage.
+ *
+ * A frame stands on the bottom left corner of the box around its cell. Where tiles are
+ * only a few dots across, each is drawn as its average colour, a block at a time. */
+#ifndef RP_TILES_H
+#define RP_TILES_H
+
+#include "media/sheet.h"
+#include "media/stage.h"
+
+typedef struct {
+    const rp_grid *grid;
+    rp_sheet *sheet;
+    rp_point origin; /* the top left corner of cell 0, 0; or its top corner */
+    rp_point cell;
+    bool isometric;
+    bool leftward, upward; /* the order of drawing, if not isometric */
+    bool sorted;           /* whether a tile's foot, the middle of its cell, ranks it */
+    rp_rank rank;
+    float z;
+    rp_color tint;
+} rp_tile_layer;
+
+void rp_stage_tiles(rp_stage *stage, const rp_batch *batch, const rp_tile_layer *layer,
+                    double seconds);
+
+#endif

@@ -1,0 +1,54 @@
+;;; Cameras.  One is a value, worked out from the world whenever it is wanted, so the
+;;; picture and the meaning of the mouse both rewind.
+
+(define-module (reprise internal draw cameras)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal errors)
+  #:use-module (srfi srfi-9)
+  #:use-module (srfi srfi-9 gnu)
+  #:export (camera
+            camera?
+            camera-figures
+            camera-flat?))
+
+(define-record-type <camera>
+  (make-camera figures)
+  camera?
+  (figures %camera-figures))            ;as the primitives take them
+
+(set-record-type-printer! <camera>
+  (lambda (camera port)
+    (simple-format port "#<camera on ~a>" (cadr (camera-figures camera)))))
+
+(define (camera-figures object)
+  (unless (camera? object)
+    (fail "expected a camera, but got ~s" object))
+  (%camera-figures object))
+
+(define (camera-flat? camera)
+  (= (car (camera-figures camera)) %flat))
+
+(define* (camera #:key (x 0) (y 0) (z 0) (zoom 1) (angle 0) axis from (field-of-view 1))
+  "Return a camera with X, Y in the middle of its view.  With FROM, the list of the x, y
+and z of its eye, it has perspective; with AXIS, it looks along `x', `y' or `z'."
+  (define target (list x y z))
+  (define (back . way) (map (lambda (at step) (- at (* 1024 step))) target way))
+  (for-each (lambda (keyword value) (check-option (finite-number? value) keyword "a number" value))
+            '(#:x #:y #:z #:angle) (list x y z angle))
+  (check-option (positive-number? zoom) #:zoom "a positive number" zoom)
+  (check-option (and (positive-number? field-of-view) (< field-of-view 3))
+                #:field-of-view "an angle between 0 and 3 radians" field-of-view)
+  (match (match (list axis from)
+           ((#f #f) (cons %flat target))
+           (('x #f) (cons %parallel (back -1 0 0)))
+           (('y #f) (cons %parallel (back 0 1 0)))
+           (('z #f) (cons %parallel (back 0 0 1)))
+           ((_ #f) (check-option #f #:axis "x, y or z" axis))
+           ((#f ((? finite-number?) (? finite-number?) (? finite-number?)))
+            (when (and-map zero? (map - from target))
+              (fail "a camera cannot look from the point that it looks at, ~s" from))
+            (cons %perspective from))
+           ((#f _) (check-option #f #:from "a list of an x, a y and a z" from))
+           (_ (fail "a camera has #:axis or #:from, but not both")))
+    ((lens . eye) (make-camera (list lens target eye zoom angle field-of-view)))))

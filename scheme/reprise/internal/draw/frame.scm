@@ -1,0 +1,118 @@
+;;; Drawing a frame: each view's systems, and over them the future and any error.
+
+(define-module (reprise internal draw frame)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 receive)
+  #:use-module (ice-9 regex)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal draw pens)
+  #:use-module (reprise internal draw shapes)
+  #:use-module (reprise internal draw text)
+  #:use-module (reprise internal draw views)
+  #:use-module (reprise internal draw window)
+  #:use-module (reprise internal effects)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal faults)
+  #:use-module (reprise internal futures)
+  #:use-module (reprise internal guard)
+  #:use-module (reprise internal registry)
+  #:use-module (reprise internal systems)
+  #:use-module (reprise internal time)
+  #:use-module (reprise internal watcher)
+  #:use-module (srfi srfi-1)
+  #:export (draw-frame!
+            save-screenshot))
+
+;;; The banner.
+
+(define longest-message 500)
+
+(define (without-folder message)
+  (match (string-match "^/[^:]*/" message)
+    (#f message)
+    (folder (match:suffix folder))))
+
+(define (draw-banner fault advice)
+  (let* ((width (third (whole-area)))
+         (size (max 10 (min 24 (quotient width 44))))
+         (style (list #:size size #:width (- width (* 2 size))))
+         (height-of (lambda (text) (receive (_ height) (apply text-size text style) height)))
+         (message (without-folder (fault-message fault)))
+         (message (string-take message (min (string-length message) longest-message)))
+         (below (+ (* 1.5 size) (height-of message)))
+         (height (round (+ below (height-of advice) size))))
+    (draw-rectangle 0 0 width height #x2a0e14 #:alpha 0.94)
+    (draw-rectangle 0 height width 2 #xff5566)
+    (apply draw-text message size size #xffffff style)
+    (apply draw-text advice size below #xff9aa4 style)))
+
+(define (draw-any-banner)
+  (cond ((current-fault)
+         => (lambda (fault) (draw-banner fault "Paused. Evaluate a fix, and play goes on.")))
+        ((current-complaint)
+         => (lambda (fault) (draw-banner fault "Not loaded. The game runs on as it was.")))))
+
+;;; The future.
+
+;; The area and the first camera of this frame.  Later ones are likely to be for a map.
+(define first-sight #f)
+
+(add-hook! camera-hook
+           (lambda (camera)
+             (unless first-sight
+               (set! first-sight (list (or (current-area) (whole-area)) camera)))))
+
+(define (draw-future)
+  (define (draw-dots path radius color)
+    (for-each (match-lambda ((x y) (draw-circle x y radius color))) path))
+  (match (cons (shown-future) (or first-sight (list (whole-area) #f)))
+    ((() . _) #t)
+    ((path area camera)
+     (%with-view area
+                 (lambda ()
+                   (with-camera camera
+                     (draw-dots path 3 #x101020)
+                     (draw-dots path 2 #xff40c0)))))))
+
+;;; The frame.
+
+;; Systems and views that have failed since the game last ran.  The rest go on drawing.
+(define failed '())
+
+(define (draw-frame! on-fault)
+  "Draw and show a frame, and return the number of draw calls that it took.  Call
+ON-FAULT on the fault of any system or view that fails."
+  (define (attempt definition thunk)
+    (unless (memq definition failed)
+      (call-guarded (time-limit) thunk
+                    (lambda (fault)
+                      (set! failed (cons definition failed))
+                      (on-fault fault)))))
+  (define (draw-systems systems)
+    (for-each (lambda (system) (attempt system (lambda () (run-system! system)))) systems))
+  (define (draw-view view)
+    (attempt view
+             (lambda ()
+               (call-in-view view
+                             (lambda ()
+                               (call-unhurried (lambda () (draw-systems (view-systems view)))))))))
+  (unless (current-fault)
+    (set! failed '()))
+  (set! first-sight #f)
+  (show-frame! (lambda ()
+                 (match (definitions 'view)
+                   (() (draw-systems (systems-of-stage 'draw)))
+                   (views (for-each draw-view views)))
+                 (draw-future)
+                 (draw-any-banner))
+               #:fine? (or (current-fault) (current-complaint))))
+
+(define (save-screenshot file)
+  "Draw a frame, and write it to the PNG FILE.  A tick does so once it has ended."
+  (unless (string? file)
+    (fail "expected the name of a file, but got ~s" file))
+  (effect! (lambda ()
+             (ensure-window!)
+             (set! failed '())
+             (draw-frame! raise-fault)
+             (%save-frame file))))

@@ -1,0 +1,145 @@
+;;; Images: sheets by name, as the world and the game's code know them.
+
+(define-module (reprise internal draw images)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal assets)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal draw sheets)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal handles)
+  #:use-module (reprise internal registry)
+  #:use-module (reprise internal settings)
+  #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
+  #:export (define-image
+            add-image-finder!
+            sheet-named
+            report-missed-animation
+            animation-length
+            image-size
+            draw-image))
+
+(define-record-type <image>
+  (make-image asset animations)
+  image?
+  (asset image-asset)
+  (animations image-animations))        ;as sheets take them
+
+(define (frame? object)
+  (and (exact-integer? object) (<= 0 object %last-frame)))
+
+(define (parse-animation spec)
+  (define (malformed)
+    (fail "an animation is (name (frame ...) [#:rate frames-a-second] [#:loop? #t]), not ~s"
+          spec))
+  (match spec
+    (((and name (or (? symbol?) (? frame?))) ((? frame? frames) ..1) . options)
+     (let parse ((options options) (rate 10) (loop? #t))
+       (match options
+         (() (cons* name loop? (map (lambda (frame) (cons frame (/ 1.0 rate))) frames)))
+         ((#:rate (? positive-number? rate) . rest) (parse rest rate loop?))
+         ((#:loop? loop? . rest) (parse rest rate loop?))
+         (_ (malformed)))))
+    (_ (malformed))))
+
+(define* (image name file #:key frame-size (origin '(0 0)) (margin 0) (spacing 0)
+                (animations '()) smooth?)
+  (define (count? object) (and (exact-integer? object) (<= 0 object 8192)))
+  (check-option (match frame-size ((or #f ((? count? (not 0)) (? count? (not 0)))) #t) (_ #f))
+                #:frame-size "a list of a width and a height" frame-size)
+  (check-option (count? margin) #:margin "a number of pixels" margin)
+  (check-option (count? spacing) #:spacing "a number of pixels" spacing)
+  (check-option (list? animations) #:animations "a list" animations)
+  (let ((animations (map parse-animation animations))
+        (options `(#:frame-size ,frame-size #:margin ,margin #:spacing ,spacing
+                   ,@(match origin
+                       ('center '(#:anchor (1/2 1/2)))
+                       ('bottom '(#:anchor (1/2 1)))
+                       (((? real?) (? real?)) (list #:origin origin))
+                       (_ (check-option #f #:origin "center, bottom or a list of an x and a y"
+                                        origin))))))
+    (make-image (asset (list 'image name file options animations smooth?)
+                       (lambda ()
+                         (make-sheet name (list (apply strip file options))
+                                     #:animations animations #:smooth? smooth?))
+                       free-sheet)
+                animations)))
+
+(define-syntax define-image
+  (lambda (form)
+    "(define-image name [doc] file [#:frame-size '(w h)] [#:origin '(x y)] option ...)"
+    #((patterns (name file . options)))
+    (syntax-case form ()
+      ((_ name . _)
+       (asset-form form 'image
+                   '(#:frame-size #:origin #:margin #:spacing #:animations #:smooth?)
+                   #'(lambda arguments (apply image 'name arguments)))))))
+
+;;; Finding one.
+
+(define finders '())
+
+(define (add-image-finder! finder)
+  "Have FINDER asked for each name that is not defined.  It returns an asset whose value is
+a sheet, or #f."
+  (set! finders (cons finder finders)))
+
+(define no-sheet (delay (make-sheet #f '())))
+
+(define (sheet-named name)
+  "Return the sheet of the image NAME, or if there is none, one of placeholders."
+  (unless (symbol? name)
+    (fail "expected an image, but got ~s" name))
+  (match (or (and=> (lookup-value name 'image) image-asset)
+             (any (lambda (finder) (finder name)) finders))
+    (#f (warn-once "there is no image named `~a'~a" name (nearest-image name))
+        (force no-sheet))
+    (asset (or (asset-value asset) (force no-sheet)))))
+
+(define-derived (suggestions)
+  (make-hash-table))
+
+(define (nearest-image name)
+  (or (hashq-ref (suggestions) name)
+      (hashq-set! (suggestions) name
+                  (suggestion name (map definition-name (definitions 'image))))))
+
+(define (animations-of name)
+  (or (and=> (lookup-value name 'image) image-animations) '()))
+
+(define (no-animation name animation)
+  (simple-format #f "the image `~a' has no animation `~a'~a" name animation
+                 (suggestion animation (filter symbol? (map car (animations-of name))))))
+
+(define (report-missed-animation name animation)
+  (when (lookup name 'image)
+    (warn-once "~a" (no-animation name animation))))
+
+(define (animation-length name animation)
+  "Return the seconds that the ANIMATION of the image NAME takes to play once."
+  (require-definition name 'image)
+  (match (assq animation (animations-of name))
+    (#f (fail "~a" (no-animation name animation)))
+    ((_ _ (_ . lengths) ...) (apply + lengths))))
+
+;;; Using one.
+
+(define* (image-size image #:optional (frame 0))
+  "Return the width and the height of a FRAME of IMAGE, as two values."
+  (apply values (%frame-size (sheet-handle (sheet-named image)) frame)))
+
+(define* (draw-image image x y #:key (frame 0) animation (since 0) (angle 0) (scale 1)
+                     (scale-x scale) (scale-y scale) flip-x? flip-y? (tint #xffffff) (alpha 1))
+  "Draw FRAME of IMAGE with its origin at X, Y; or the frame that its ANIMATION has come to
+SINCE that tick."
+  (let* ((sheet (sheet-named image))
+         (handle (sheet-handle sheet)))
+    (%draw-image handle
+                 (or (and animation
+                          (or (%animation-frame handle animation
+                                                (* dt (- (%world-tick #f) since)))
+                              (begin (report-missed-animation image animation) #f)))
+                     frame)
+                 (vector x y angle scale-x scale-y flip-x? flip-y?)
+                 tint alpha)
+    (report-missed-frame sheet)))

@@ -1,0 +1,76 @@
+;;; The user's shaders.
+
+(define-module (reprise internal draw shaders)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 regex)
+  #:use-module (ice-9 textual-ports)
+  #:use-module (reprise internal assets)
+  #:use-module (reprise internal components)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal handles)
+  #:use-module (reprise internal settings)
+  #:use-module (reprise internal syntax)
+  #:use-module (srfi srfi-9)
+  #:export (define-shader
+            call-with-shader))
+
+(define-syntax define-shader
+  (lambda (form)
+    "(define-shader name [doc] file)"
+    #((patterns (name file)))
+    (syntax-case form ()
+      ((_ name file) (definition-form form 'shader #'name #f #'(asset-file file)))
+      ((_ name documentation file)
+       (string? (syntax->datum #'documentation))
+       (definition-form form 'shader #'name #'documentation #'(asset-file file))))))
+
+;; A shader with values for its uniforms, as (ripple #:depth 3) makes.
+(define-record-type <tuning>
+  (make-tuning shader uniforms)
+  tuning?
+  (shader tuning-shader)
+  (uniforms tuning-uniforms))
+
+(define (tune shader arguments)
+  (define (spelled name)
+    (string-map (lambda (letter) (if (char=? letter #\-) #\_ letter)) (symbol->string name)))
+  (make-tuning shader
+               (map (match-lambda ((name . value) (cons (spelled name) value)))
+                    (keywords->fields shader arguments (lambda (_ value) value)))))
+
+(make-applicable! 'shader tune (const '()))
+
+(define (compile-shader file)
+  (require-file "shader" file)
+  (match (%make-shader (explaining (string-append "read the shader " file)
+                                   (lambda ()
+                                     (call-with-input-file file get-string-all
+                                       #:encoding "UTF-8"))))
+    ((? string? log)
+     ;; Drivers write the place of an error as 0:LINE or 0(LINE).
+     (let ((complaint (car (string-split log #\newline))))
+       (match (string-match "0[:(]([0-9]+)[^:]*: *" complaint)
+         (#f (fail "~a: ~a" file complaint))
+         (place (fail "~a:~a: ~a" file (match:substring place 1) (match:suffix place))))))
+    (program program)))
+
+(define (program-in file)
+  (let ((window (%window-serial)))
+    (asset-value (asset (list 'shader file window)
+                        (lambda () (compile-shader file))
+                        (lambda (program)
+                          (when (eqv? window (%window-serial))
+                            (%free-shader program)))))))
+
+(define (call-with-shader shader thunk)
+  "Have THUNK draw with SHADER; or plainly, if that is #f or broken."
+  (match (if (handle-of? 'shader shader) (tune shader '()) shader)
+    (#f (thunk))
+    (($ <tuning> shader uniforms)
+     (%visible-area)                    ;which needs a frame
+     (match (program-in (handle-value 'shader shader))
+       (#f (thunk))
+       (program
+        (%with-shader program (acons "time" (* dt (%world-tick #f)) uniforms) thunk))))
+    (_ (fail "expected a shader, but got ~s" shader))))

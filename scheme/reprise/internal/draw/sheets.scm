@@ -1,0 +1,121 @@
+;;; Sheets: numbered frames, cut from the pictures in files.  Making one never fails:
+;;; what is missing is reported, and drawn as a placeholder.
+
+(define-module (reprise internal draw sheets)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal assets)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal errors)
+  #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
+  #:export (strip
+            make-sheet
+            free-sheet
+            sheet-handle
+            report-missed-frame))
+
+(define-record-type <strip>
+  (make-strip file color-key first cut look)
+  strip?
+  (file strip-file)
+  (color-key strip-color-key)
+  (first strip-first)
+  (cut strip-cut)                       ;a picture's width and height, or #f → areas
+  (look strip-look))                    ;an area's size → (size origin offset)
+
+(define placeholder-size '(16 16))
+(define most-frames (ash 1 20))
+
+(define* (strip file #:key color-key (first 0) frame-size (margin 0) (spacing 0) area
+                size (anchor '(0 0)) (origin '(0 0)) (offset '(0 0)))
+  "Return a description of frames, numbered from FIRST, in the picture FILE.  They are a
+grid of FRAME-SIZE, or the one AREA, or else the whole picture; each is drawn at SIZE if
+that is given.  A sprite's position is at ORIGIN pixels past the fractions ANCHOR of
+that.  A tile is moved by OFFSET."
+  (define (starts side length)
+    (iota (max 0 (quotient (+ (- length margin) spacing) (+ side spacing)))
+          margin (+ side spacing)))
+  (define (cut picture-size)
+    (match (list picture-size area frame-size)
+      ((#f (_ _ . size) _) `((0 0 ,@size)))
+      ((#f #f _) `((0 0 ,@(or frame-size size placeholder-size))))
+      ((_ (_ ...) _) (list area))
+      (((width height) #f (across down))
+       (when (> (* (quotient width across) (quotient height down)) most-frames)
+         (fail "it would have more than ~a frames" most-frames))
+       (append-map (lambda (y) (map (lambda (x) (list x y across down)) (starts across width)))
+                   (starts down height)))
+      (_ `((0 0 ,@picture-size)))))
+  (define (look cut-size)
+    (let ((size (or size cut-size)))
+      (list size (map (lambda (side share more) (+ (* side share) more)) size anchor origin)
+            offset)))
+  (make-strip file color-key first cut look))
+
+(define-record-type <sheet>
+  (sheet name handle whole? count)
+  sheet?
+  (name sheet-name)
+  (handle sheet-handle)
+  (whole? sheet-whole? set-sheet-whole!) ;false if something of it has been reported
+  (count sheet-count))
+
+(define (read-picture file color-key)
+  (%read-picture (require-file "image" file) color-key))
+
+(define (strip-frames strip picture)
+  "Return the frames of STRIP for the primitive, from PICTURE, which may be #f."
+  (define (fits? area)
+    (match (cons (cdr picture) area)
+      (((across down) x y width height)
+       (and (>= x 0) (>= y 0) (< 0 width (- across x -1)) (< 0 height (- down y -1))))))
+  (let* ((areas ((strip-cut strip) (and picture (cdr picture))))
+         (areas (if picture (filter fits? areas) areas)))
+    (when (null? areas)
+      (fail "~a is ~a by ~a pixels, which is too small for its frames" (strip-file strip)
+            (second picture) (third picture)))
+    (map (lambda (index area)
+           (cons* index (and picture (car picture)) area ((strip-look strip) (cddr area))))
+         (iota (length areas) (strip-first strip))
+         areas)))
+
+(define* (make-sheet name strips #:key (animations '()) smooth?)
+  "Return the sheet of STRIPS, a later one of which covers an earlier.  Each of ANIMATIONS
+is (NAME LOOP? (FRAME . SECONDS) ...), with at least one step, and is played in place of a
+frame if its name is that frame's number.  The files are noted for the asset being loaded."
+  (define pictures (make-hash-table))
+  (define whole? (pair? strips))
+  (define (or-report thunk)
+    (reporting-once thunk (lambda () (set! whole? #f) #f)))
+  (define (picture-of strip)
+    (let ((key (list (strip-file strip) (strip-color-key strip))))
+      (cdr (or (hash-get-handle pictures key)
+               (hash-create-handle! pictures key
+                                    (or-report (lambda () (apply read-picture key))))))))
+  (define (frames-of strip)
+    (or (or-report (lambda () (strip-frames strip (picture-of strip))))
+        (strip-frames strip #f)))
+  (let* ((frames (filter (lambda (frame) (< (car frame) most-frames))
+                         (append-map frames-of strips)))
+         (count (+ 1 (fold (lambda (frame most) (max (car frame) most)) -1 frames))))
+    (sheet name
+                  (%make-sheet count
+                               (filter-map (lambda (picture) (and=> picture car))
+                                           (hash-map->list (lambda (_ value) value) pictures))
+                               frames animations
+                               (match frames
+                                 (((_ _ _ . look) . _) look)
+                                 (() (list placeholder-size '(8 8) '(0 0))))
+                               smooth?)
+                  whole? count)))
+
+(define (free-sheet sheet)
+  (%free-sheet (sheet-handle sheet)))
+
+(define (report-missed-frame sheet)
+  "Say so, once, if a frame has been asked for that SHEET does not have."
+  (let ((frame (%missed-frame (sheet-handle sheet))))
+    (when (and frame (sheet-whole? sheet))
+      (set-sheet-whole! sheet #f)
+      (warn-user "the image `~a' has no frame ~a; its frames are from 0 to ~a"
+                 (sheet-name sheet) frame (- (sheet-count sheet) 1)))))

@@ -1,0 +1,62 @@
+;;; Fonts and text.
+
+(define-module (reprise internal draw text)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal assets)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal handles)
+  #:use-module (reprise internal registry)
+  #:use-module (srfi srfi-9)
+  #:export (define-font
+            text-size
+            draw-text))
+
+(define-record-type <font>
+  (make-font asset size)
+  font?
+  (asset font-asset)
+  (size font-size))                     ;or #f
+
+(define usual-size 16)
+
+(define* (font file #:key size (smooth? #t))
+  (check-option (or (not size) (and (exact-integer? size) (<= 1 size 400)))
+                #:size "a whole number of pixels up to 400" size)
+  (let ((coarse-size (and (not smooth?) (or size usual-size))))
+    (make-font (asset (list 'font file coarse-size)
+                      (lambda () (%open-font (and file (require-file "font" file)) coarse-size))
+                      (lambda (opened) (%close-font (car opened))))
+               size)))
+
+(define-syntax define-font
+  (lambda (form)
+    "(define-font name [doc] file [#:size 16] [#:smooth? #t])"
+    #((patterns (name file . options)))
+    (asset-form form 'font '(#:size #:smooth?) #'font)))
+
+(define system-font (font #f))
+
+(define (call-with-font name size proceed)
+  "Call PROCEED on the open font NAME and the SIZE to use, unless no font can be opened."
+  (let ((font (if name (definition-value (require-definition name 'font)) system-font)))
+    (match (or (asset-value (font-asset font)) (asset-value (font-asset system-font)))
+      (#f #f)
+      ((handle . own-size) (proceed handle (or size (font-size font) own-size usual-size))))))
+
+(define* (text-size text #:key font size width)
+  "Return the width and the height that `draw-text' would give TEXT, as two values."
+  (apply values (or (call-with-font font size
+                                    (lambda (font size) (%text-size font text size width)))
+                    '(0.0 0.0))))
+
+(define* (draw-text text x y color #:key font size (align 'left) width (alpha 1))
+  "Draw the string TEXT below Y, in lines of at most WIDTH.  X is at the `left', `center'
+or `right' of each, as ALIGN says."
+  (let ((alignment (match align
+                     ('left 0) ('center 1/2) ('right 1)
+                     (_ (check-option #f #:align "left, center or right" align)))))
+    (call-with-font font size
+                    (lambda (font size)
+                      (%draw-text font text size width x y alignment color alpha)))
+    *unspecified*))

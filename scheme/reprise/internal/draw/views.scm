@@ -1,0 +1,155 @@
+;;; Views: parts of the picture, each with its camera and its drawing sets.
+
+(define-module (reprise internal draw views)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 receive)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal draw cameras)
+  #:use-module (reprise internal draw pens)
+  #:use-module (reprise internal draw shaders)
+  #:use-module (reprise internal draw shapes)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal handles)
+  #:use-module (reprise internal registry)
+  #:use-module (reprise internal sets)
+  #:use-module (reprise internal settings)
+  #:use-module (reprise internal syntax)
+  #:use-module (reprise internal systems)
+  #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
+  #:export (define-view
+            view-systems
+            current-area
+            whole-area
+            call-in-view
+            view-at
+            pixel->world
+            world->pixel))
+
+;; All but the sets are thunks, which read the world.
+(define-record-type <view>
+  (make-view sets shown? area camera background shader)
+  view?
+  (sets view-sets)                      ;or #f
+  (shown? view-shown?)
+  (area view-area)
+  (camera view-camera)
+  (background view-background)
+  (shader view-shader))
+
+(define (view sets . thunks)
+  (on-commit (lambda ()
+               (for-each (lambda (set)
+                           (check-set set)
+                           (unless (drawing-set? set)
+                             (fail "the set `~a' does not draw; give it #:draw? #t" set)))
+                         (or sets '()))))
+  (apply make-view sets thunks))
+
+(define-syntax define-view
+  (lambda (form)
+    "(define-view name [doc] [#:camera c] [#:area '(x y w h)] [#:sets (set ...)] option ...)"
+    #((patterns (name . options)))
+    (define (set-names sets)
+      (syntax-case sets (quote)
+        (#f #f)
+        ('(set ...) (set-names #'(set ...)))
+        ((set ...) (map (lambda (set) (name-option form set)) #'(set ...)))
+        (_ (syntax-violation #f "expected a list of sets" form sets))))
+    (syntax-case form ()
+      ((_ name item ...)
+       (receive (documentation options)
+           (only-options form #'(item ...)
+                         '(#:camera #:area #:sets #:background #:shader #:when))
+         (definition-form form 'view #'name documentation
+           #`(view '#,(set-names (option-ref options #:sets #'#f))
+                   (lambda () #,(option-ref options #:when #'#t))
+                   #,@(map (lambda (keyword) #`(lambda () #,(option-ref options keyword #'#f)))
+                           '(#:area #:camera #:background #:shader)))))))))
+
+(define-derived (chosen-sets)
+  (append-map (lambda (view) (or (view-sets (definition-value view)) '()))
+              (definitions 'view)))
+
+(define (view-systems view)
+  "Return the drawing systems of the definition VIEW, in order.  One that chooses no sets
+has `draw', and those that no other has chosen."
+  (define sets (view-sets (definition-value view)))
+  (filter (lambda (system)
+            (let ((set (member-set (definition-value system))))
+              (if sets
+                  (memq set sets)
+                  (or (eq? set 'draw) (not (memq set (chosen-sets)))))))
+          (systems-of-stage 'draw)))
+
+(define (whole-area)
+  (cons* 0 0 (settings-size (current-settings))))
+
+(define (area-of view)
+  (match ((view-area view))
+    (#f (whole-area))
+    ((and area ((? finite-number?) (? finite-number?) (? positive-number?) (? positive-number?)))
+     area)
+    (other (check-option #f #:area "a list of an x, a y, a width and a height" other))))
+
+;; The area of the view that is being drawn, or #f.
+(define current-area (make-parameter #f))
+
+(define (call-in-view definition thunk)
+  "Have THUNK draw in the view DEFINITION, if that is shown."
+  (define view (definition-value definition))
+  (define (fill area)
+    (and=> ((view-background view))
+           (lambda (color) (draw-rectangle 0 0 (third area) (fourth area) color)))
+    (parameterize ((current-area area))
+      (call-with-camera ((view-camera view)) thunk)))
+  (with-activity (definition-activity definition)
+    (when ((view-shown? view))
+      (let ((area (area-of view))
+            (shader ((view-shader view))))
+        (%with-view area
+                    (lambda ()
+                      (cond (shader (%with-spare (lambda () (fill area)))
+                                    (call-with-shader shader %draw-spare))
+                            (else (fill area)))))))))
+
+;;; Between pixels and the world.
+
+(define (view-at x y)
+  "Return the view that is on top at the pixel X, Y, or #f."
+  (define (covers? view)
+    (and ((view-shown? view))
+         (match (area-of view)
+           ((left top width height)
+            (and (<= left x) (< x (+ left width)) (<= top y) (< y (+ top height)))))))
+  (and=> (find (compose covers? definition-value) (reverse (definitions 'view)))
+         definition-handle))
+
+(define (call-with-sight object proceed)
+  "Call PROCEED on the corner, the size and the camera of OBJECT, a view or a camera."
+  (receive (area chosen)
+      (if (camera? object)
+          (values (whole-area) object)
+          (let ((view (handle-value 'view object)))
+            (values (area-of view) ((view-camera view)))))
+    (match area
+      ((left top width height)
+       (proceed (list left top) (list width height)
+                (or chosen (camera #:x (/ width 2) #:y (/ height 2))))))))
+
+(define (pixel->world view x y)
+  "Return the x and the y of what VIEW, or a camera, shows at the pixel X, Y; and if it has
+depth, the z."
+  (call-with-sight view
+    (lambda (corner size camera)
+      (let ((point (%unproject (camera-figures camera) size (map - (list x y) corner))))
+        (apply values (if (camera-flat? camera) (take point 2) point))))))
+
+(define* (world->pixel view x y #:optional (z 0))
+  "Return the x and the y of the pixel at which VIEW, or a camera, shows a point.  Both are
+#f if it is behind the camera."
+  (call-with-sight view
+    (lambda (corner size camera)
+      (match (%project (camera-figures camera) size (list x y z))
+        (#f (values #f #f))
+        (pixel (apply values (map + pixel corner)))))))

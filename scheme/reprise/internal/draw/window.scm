@@ -1,0 +1,48 @@
+;;; The window: opening it, and what it should be like in each frame.
+
+(define-module (reprise internal draw window)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal effects)
+  #:use-module (reprise internal phase)
+  #:use-module (reprise internal settings)
+  #:export (open-window!
+            ensure-window!
+            show-frame!
+            full-screen?
+            set-full-screen!
+            save-picture))
+
+(define wants-full-screen? #f)
+
+(define (full-screen?)
+  "Return true if the game has asked for the whole screen."
+  wants-full-screen?)
+
+(define (set-full-screen! on?)
+  "Have the game take the whole screen, or go back to its window."
+  (effect! (lambda () (set! wants-full-screen? (->bool on?)))))
+
+(define (window-spec fine?)
+  (let* ((settings (current-settings))
+         (whole? (eq? (settings-scaling settings) 'pixels)))
+    `(,(settings-title settings) ,@(settings-size settings)
+      ,whole? ,(and whole? (not fine?)) ,wants-full-screen? ,(settings-cursor? settings))))
+
+(define (open-window! off-screen?)
+  "Open the window, and return true if it is on a screen."
+  (%open-window (window-spec #f) off-screen?))
+
+(define (ensure-window!)
+  (unless (%window-serial)
+    (open-window! #t)))
+
+(define* (show-frame! thunk #:key fine?)
+  "Show what THUNK draws, with every dot of the display if FINE?, and return the number of
+draw calls that it took."
+  (%draw-frame (window-spec fine?) (lambda () (with-phase 'draw (thunk)))))
+
+(define (save-picture file area thunk)
+  "Write what THUNK draws in AREA, a list of an x, a y, a width and a height, to the PNG
+FILE.  Where it draws nothing that is transparent.  THUNK may be called several times."
+  (ensure-window!)
+  (%save-picture file area (lambda () (with-phase 'draw (thunk)))))
