@@ -2,14 +2,14 @@
 
 (define-module (games studio files)
   #:use-module (games studio paint)
-  #:use-module ((games studio synth) #:select (sample-rate))
+  #:use-module ((games studio synth) #:select (level mix sample-rate))
   #:use-module (ice-9 binary-ports)
   #:use-module (ice-9 match)
   #:use-module (rnrs bytevectors)
   #:use-module (srfi srfi-4)
   #:use-module (system foreign)
   #:use-module (system foreign-library)
-  #:export (output-file save-picture save-sound))
+  #:export (output-file save-picture save-sound save-effect))
 
 (define (output-file name)
   "Return the file called NAME in the output folder."
@@ -86,3 +86,7 @@ the same sound always makes the same bytes."
       (error "cannot save" file (pointer->string (sound-error sound))))
     (close-sound sound)
     (when ogg? (reset-serial-number! file))))
+
+(define (save-effect name decibels . cues)
+  "Save CUES, mixed and brought to the level DECIBELS, as the file NAME."
+  (save-sound name (level decibels (apply mix cues))))

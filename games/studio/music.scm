@@ -11,7 +11,7 @@
   #:use-module (ice-9 match)
   #:use-module (srfi srfi-1)
   #:export (melody accompaniment beat play song jingle
-            lead reed flute pluck chime bass pad drums))
+                   lead reed flute pluck chime bass pad drums))
 
 (define (bars score)
   (map string-tokenize (string-split score #\|)))
@@ -73,7 +73,7 @@ words are steps of the chord: 1, 3, 5, 8, 10 and 12."
 
 (define (song bar chords . tracks)
   "Return TRACKS as a loop that lasts as long as CHORDS, with bars of BAR seconds."
-  (level -16 (looped (* bar (length (bars chords)))
+  (level -18 (looped (* bar (length (bars chords)))
                      (muffle 6000 (apply mix (map (lambda (track) (track bar)) tracks))))))
 
 (define (jingle instrument bar . scores)

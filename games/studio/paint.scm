@@ -10,11 +10,11 @@
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (left top width height pixel
-            blend translucent fade shade dither
-            chance noise wave series
-            rect ellipse ball foliage polygon line sketches
-            at over crop wrap mirror flip transpose repaint swap bevel outline enlarge
-            sheet))
+                 blend translucent fade shade dither
+                 whole chance noise wave series
+                 rect ellipse ball foliage polygon line sketches
+                 at over crop wrap mirror flip transpose repaint swap bevel outline enlarge
+                 sheet))
 
 (define-record-type <picture>
   (make-picture left top width height pixels)
@@ -27,7 +27,10 @@
 
 (define (right picture) (+ (left picture) (width picture)))
 (define (bottom picture) (+ (top picture) (height picture)))
-(define (whole x) (inexact->exact (floor x)))
+
+(define (whole x)
+  "Return X rounded down to an exact integer."
+  (inexact->exact (floor x)))
 
 (define (pixel picture x y)
   "Return the colour of PICTURE at X, Y."
@@ -155,7 +158,7 @@
   (let ((steps (max 1 (whole (+ 0.99 (max (abs (- x1 x0)) (abs (- y1 y0))))))))
     (define (along from to i) (+ from 1/2 (* (- to from) (/ i steps))))
     (over (series (+ steps 1)
-                 (lambda (i) (rect (along x0 x1 i) (along y0 y1 i) 1 1 ink))))))
+                  (lambda (i) (rect (along x0 x1 i) (along y0 y1 i) 1 1 ink))))))
 
 (define (sketches legend text)
   "Return the pictures that stand side by side in TEXT, with spaces between them.

@@ -3,8 +3,7 @@
 (define-module (games studio palette)
   #:use-module (games studio paint)
   #:use-module (srfi srfi-1)
-  #:export (night white leaf earth stone red gold blue violet
-            tone tones sprites sprite inked))
+  #:export (night white tone tones sprites sprite inked))
 
 (define night #x221a33)
 (define white #xfffdf5)

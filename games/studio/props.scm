@@ -83,10 +83,8 @@
 (define (scatter count wide high seed make)
   "Call MAKE with COUNT places within WIDE and HIGH, spread out from the back to the
 front, and stack what it returns."
-  (over (series count
-               (lambda (i)
-                 (make (inexact->exact
-                        (floor (* wide (floor-remainder (+ (* i 0.618) (chance seed)
-                                                           (* 0.2 (chance i seed)))
-                                                        1))))
-                       (inexact->exact (floor (* high (/ (+ i (chance seed i 1)) count)))))))))
+  (define (place i)
+    (let ((across (+ (* i 0.618) (chance seed) (* 0.2 (chance i seed))))
+          (down (/ (+ i (chance seed i 1)) count)))
+      (make (modulo (whole (* wide across)) wide) (whole (* high down)))))
+  (over (series count place)))

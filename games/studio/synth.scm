@@ -5,7 +5,7 @@
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-4)
   #:export (sample-rate sine triangle pulse square hiss
-            tone mix after gain muffle echo looped level))
+                        tone mix after gain muffle echo looped level))
 
 (define sample-rate 22050)
 (define turn (* 2 (acos -1)))

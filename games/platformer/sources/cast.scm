@@ -1,4 +1,11 @@
-;;; The platformer's creatures and things.  Part of art.scm.
+;;; The platformer's creatures and things.
+
+(use-modules (games studio files)
+             (games studio lettering)
+             (games studio paint)
+             (games studio palette)
+             (games studio props)
+             (srfi srfi-1))
 
 (define-values (face blinking wincing laughing)
   (apply values (sprites "
@@ -174,7 +181,7 @@
                     (cons (bevel (polygon (tone "4") 13 15 17 20 17 27 13 24)
                                  (tone "5") (tone "3"))
                           (series 4 (lambda (i)
-                                     (at 13 6 (pennant 12 9 (tones "Rrp") (/ i 4)))))))))
+                                      (at 13 6 (pennant 12 9 (tones "Rrp") (/ i 4)))))))))
 
 (save-picture "platform.png"
   (crop 48 8 (inked (rect 1 1 46 6 (lambda (x y)
@@ -210,11 +217,11 @@
 (define (wing x lift ramp)
   "Return a fan of feathers from the shoulder at X, with its tip raised by LIFT."
   (series 5 (lambda (i)
-             (let ((tip-x (- x 19 (* -4 i))) (tip-y (- 21 (* lift (+ 0.55 (* i 0.11))))))
-               (bevel (polygon (list-ref ramp (modulo i 2))
-                               (- x 7) 22 (- tip-x 1) tip-y (+ tip-x 3) tip-y
-                               (+ tip-x 8) (/ (+ tip-y 21) 2) (+ x 3) 21)
-                      (third ramp) (first ramp))))))
+              (let ((tip-x (- x 19 (* -4 i))) (tip-y (- 21 (* lift (+ 0.55 (* i 0.11))))))
+                (bevel (polygon (list-ref ramp (modulo i 2))
+                                (- x 7) 22 (- tip-x 1) tip-y (+ tip-x 3) tip-y
+                                (+ tip-x 8) (/ (+ tip-y 21) 2) (+ x 3) 21)
+                       (third ramp) (first ramp))))))
 
 (define (crow lift)
   (at 0 (/ lift 12)

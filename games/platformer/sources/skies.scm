@@ -1,4 +1,10 @@
-;;; The platformer's skies, and the layers that scroll before them.  Part of art.scm.
+;;; The platformer's skies, and the layers that scroll before them.
+
+(use-modules (games studio files)
+             (games studio paint)
+             (games studio palette)
+             (games studio props)
+             (srfi srfi-1))
 
 (define (sky ramp)
   (rect 0 0 480 270 (lambda (x y) (dither ramp (/ y 215) x y))))
@@ -23,9 +29,10 @@
 
 (define (hills level ramp)
   (over (series 480 (lambda (x)
-                     (let ((crest (level x)))
-                       (rect x crest 1 170
-                             (lambda (x y) (dither ramp (- 0.9 (/ (- y crest) 40)) x y))))))))
+                      (let ((crest (level x)))
+                        (rect x crest 1 170
+                              (lambda (x y)
+                                (dither ramp (- 0.9 (/ (- y crest) 40)) x y))))))))
 
 (define (mountain x peak ramp snow)
   "Return a mountain.  RAMP and SNOW each have a colour for the shade and for the sun."
@@ -51,7 +58,7 @@
   (scatter count 480 1 seed (lambda (x _) (make x (+ (level x) 3) (chance x seed)))))
 
 (define (between low high part)
-  (+ low (inexact->exact (floor (* part (- high low))))))
+  (+ low (whole (* part (- high low)))))
 
 
 ;;; The meadow.
@@ -69,7 +76,8 @@
     (wrap 480 270
           (map (lambda (x peak) (mountain x peak '(#x9cc6e6 #xaed6ec) '(#xc6e2f7 #xeef7fc)))
                '(10 180 390) '(112 104 118))
-          (map (lambda (x peak) (mountain x peak '(#x7faad6 #x98c2e2) (list #xbcd6f0 white)))
+          (map (lambda (x peak)
+                 (mountain x peak '(#x7faad6 #x98c2e2) (list #xbcd6f0 white)))
                '(96 300) '(78 90))
           (along level 70 4 (lambda (x y size)
                               (pine x y (between 10 19 size) '(#x6aa8b8 #x79b8bc))))
@@ -79,7 +87,8 @@
   (let ((back (skyline 192 34 4 11)) (front (skyline 216 20 5 8))
         (haze (lambda (letters amount) (fade (tones letters) #x9fd8d0 amount))))
     (wrap 480 270
-          (along back 11 6 (lambda (x y size) (oak x y (between 9 17 size) (haze "FGgl" 0.5))))
+          (along back 11 6 (lambda (x y size)
+                             (oak x y (between 9 17 size) (haze "FGgl" 0.5))))
           (hills back (haze "Ggl" 0.5))
           (along front 4 9 (lambda (x y size)
                              (pine x y (between 38 58 size) (haze "EFG" 0.4))))
@@ -94,11 +103,12 @@
 (save-picture "castle-sky.png"
   (crop 480 270
         (sky '(#x1f1a42 #x2a1f50 #x3a255e #x512c6a #x6e3572 #x924076 #xb95074 #xdc6a6e
-               #xf28e6c #xfbb678))
+                        #xf28e6c #xfbb678))
         (scatter 70 480 105 3 (lambda (x y)
                                 (rect x y 1 1 (shade '(#x6c5a9c #xa893c9 #xfff0dc)
                                                      (chance x y)))))
-        (map (lambda (x y) (at x y (sprite ".m.\nmwm\n.m."))) '(40 210 300 445) '(22 14 48 30))
+        (map (lambda (x y) (at x y (sprite ".m.\nmwm\n.m.")))
+             '(40 210 300 445) '(22 14 48 30))
         (ball 110 58 19 19 '(#xe2b8c0 #xf7dcc8 #xfff0dc #xfff0dc))
         (map (lambda (x y r) (ellipse x y r r #xecc9c2)) '(103 117 113 102) '(52 62 48 66)
              '(4 5 2 2))
@@ -110,7 +120,7 @@
         (rect (- x 1) y (+ wide 2) 3 #x57316a)
         (polygon #x35214f (- x 3) y (+ x wide 3) y (+ x (/ wide 2)) (- y (* wide 1.5)))
         (series 2 (lambda (i)
-                   (rect (+ x (/ wide 2) -1) (+ y 8 (* 15 i)) 2 4 (tone "y"))))))
+                    (rect (+ x (/ wide 2) -1) (+ y 8 (* 15 i)) 2 4 (tone "y"))))))
 
 (define (battlements x y wide high tooth ink)
   (rect x y wide high (lambda (i j)

@@ -1,4 +1,10 @@
-;;; The platformer's two sheets of tiles.  Part of art.scm.
+;;; The platformer's two sheets of tiles.
+
+(use-modules (games studio files)
+             (games studio paint)
+             (games studio palette)
+             (games studio props)
+             (srfi srfi-1))
 
 (define (ground sides fill crust rim)
   "Return a tile of the ink FILL that is open to the air on SIDES.  CRUST gives the colour
@@ -25,8 +31,8 @@ of its top, or #f below that.  RIM has the colours of its outline, shadow and li
                                 (list-ref ramp (- 4 (if (= (modulo x 16) 11) 4 y))))))
         (brace (polygon (first ramp) 3 5 11 5 5 11 3 11)))
     (series 3 (lambda (i)
-               (at (* -16 i) 0
-                   (inked brace (at 33 0 (mirror brace)) (at 1 0 (crop 46 5 board))))))))
+                (at (* -16 i) 0
+                    (inked brace (at 33 0 (mirror brace)) (at 1 0 (crop 46 5 board))))))))
 
 (define spikes
   (let ((spike (sprite "
@@ -113,7 +119,7 @@ of its top, or #f below that.  RIM has the colours of its outline, shadow and li
                   (outline (tone "D") (rock 5 10 3 2.5 (tones "2334"))
                            (rock 11 5 2 2 (tones "2334")))
                   (at 4 5 (sprite ".bttb..\nbtDDtb.\ntDttDt.\ntDtDbt.\nbtDDDDb\n.bttttD"))
-                  (at 3 4 (sprite "b.......\nDbb...b.\n.DDbbbD.\n...bDD..\n...Db...\n....Db.."))))
+                  (at 3 4 (sprite "b.......\nDbb...b.\n.DDbbbD.\n...bDD..\n...Db..."))))
    (ledges (tones "BbtT"))
    (list spikes (block (tones "BbtT")))
    (map planted (sprites "
@@ -132,9 +138,9 @@ of its top, or #f below that.  RIM has the colours of its outline, shadow and li
          (outline (tone "1") (rock 8 13 6 4 (tones "2345")))
          (outline (tone "D") (rect 0 8 16 1 (tone "t")) (rect 0 12 16 1 (tone "b"))
                   (series 2 (lambda (i)
-                             (polygon (lambda (x y) (tone (if (odd? x) "T" "t")))
-                                      (+ 3 (* 8 i)) 5 (+ 5 (* 8 i)) 5
-                                      (+ 5 (* 8 i)) 16 (+ 3 (* 8 i)) 16))))
+                              (polygon (lambda (x y) (tone (if (odd? x) "T" "t")))
+                                       (+ 3 (* 8 i)) 5 (+ 5 (* 8 i)) 5
+                                       (+ 5 (* 8 i)) 16 (+ 3 (* 8 i)) 16))))
          (at 5 0 (transpose (sprite "
            .lg.......lg....
            .gG..FF...gG.FF.
@@ -194,8 +200,8 @@ of its top, or #f below that.  RIM has the colours of its outline, shadow and li
          (inked (rock 6 13 5 4 (tones "1234")) (rock 12 14 3 2 (tones "1234")))
          (over (rect 0 7 16 1 (tone "2")) (rect 0 13 16 1 (tone "2"))
                (series 4 (lambda (i)
-                          (at (* 4 i) 2 (sprite ".4.\n432") (rect 1 2 1 12 (tone "3"))))))
+                           (at (* 4 i) 2 (sprite ".4.\n432") (rect 1 2 1 12 (tone "3"))))))
          (series 2 (lambda (i)
-                    (at 6 (* 8 i)
-                        (sprite ".43.\n4..2\n4..2\n3432\n.43.\n.42.\n.42.\n.32.")))))
+                     (at 6 (* 8 i)
+                         (sprite ".43.\n4..2\n4..2\n3432\n.43.\n.42.\n.42.\n.32.")))))
    torches))
