@@ -2,6 +2,7 @@
 
 (define-module (reprise tiles)
   #:use-module (reprise)
+  #:use-module (reprise internal paths)
   #:use-module (reprise internal tiles)
   #:use-module (reprise space)
   #:export (tilemap)
@@ -10,6 +11,7 @@
                tile-set!
                fill-tiles!
                tile-bounds
+               find-path
                world->tile
                tile->world))
 

@@ -1,0 +1,62 @@
+/* Finding paths over a tile map. Costs come as data, so no Scheme runs in a search. */
+#include "guile/bindings.h"
+#include "sim/path.h"
+
+/* Returns #f, for no tile, and then the frames that the map has. */
+static SCM tile_frames(SCM entity, SCM schema) {
+    scm_dynwind_begin(0);
+    size_t count;
+    int32_t *frames = rp_grid_frames(rp_to_grid(entity, schema), &count);
+    scm_dynwind_free(frames);
+    SCM list = SCM_EOL;
+    while (count > 1)
+        list = scm_cons(scm_from_int32(frames[--count]), list);
+    scm_dynwind_end();
+    return scm_cons(SCM_BOOL_F, list);
+}
+
+static int32_t to_coordinate(SCM number) {
+    return scm_is_signed_integer(number, -RP_GRID_REACH, RP_GRID_REACH)
+               ? scm_to_int32(number)
+               : RP_GRID_REACH;
+}
+
+static rp_spot to_spot(SCM spot) {
+    return (rp_spot){to_coordinate(scm_car(spot)), to_coordinate(scm_cadr(spot))};
+}
+
+/* COSTS is an alist of the frames that can be entered, in the order of %tile-frames. */
+static SCM find_path(SCM entity, SCM schema, SCM from, SCM to, SCM costs, SCM diagonal) {
+    const size_t count = scm_to_size_t(scm_length(costs));
+    rp_toll *tolls = scm_gc_malloc_pointerless((count + 1) * sizeof *tolls, "tolls");
+    for (size_t i = 0; i < count; i++, costs = SCM_CDR(costs)) {
+        SCM frame = scm_caar(costs);
+        tolls[i] = (rp_toll){scm_is_true(frame) ? scm_to_int32(frame) : -1,
+                             scm_to_double(scm_cdar(costs))};
+    }
+    const rp_journey journey = {
+        rp_to_grid(entity, schema), tolls, count, to_spot(from), to_spot(to),
+        scm_is_true(diagonal)};
+    rp_path path;
+    const rp_path_status status = rp_find_path(journey, &path);
+    if (status == RP_SEARCH_TOO_WIDE)
+        rp_raise("the search from ~a to ~a spread over more than ~a squares of ~a by ~a; "
+                 "have #:cost give #f where there is no tile, or take a nearer goal",
+                 scm_list_5(from, to, scm_from_int(RP_MOST_SEARCHED_BLOCKS),
+                            scm_from_int(RP_BLOCK_SIDE), scm_from_int(RP_BLOCK_SIDE)));
+    scm_dynwind_begin(0);
+    scm_dynwind_free(path.steps);
+    SCM list = status == RP_PATH_FOUND ? SCM_EOL : SCM_BOOL_F;
+    while (path.count > 0) {
+        const rp_spot step = path.steps[--path.count];
+        list = scm_cons(scm_list_2(scm_from_int32(step.column), scm_from_int32(step.row)),
+                        list);
+    }
+    scm_dynwind_end();
+    return list;
+}
+
+void rp_init_paths(void) {
+    rp_define_primitives((const rp_primitive[]){
+        {"%tile-frames", 2, tile_frames}, {"%find-path", 6, find_path}, {0}});
+}

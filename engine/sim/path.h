@@ -1,0 +1,41 @@
+/* Paths: A* over the tiles within a grid's bounds.
+ *
+ * Of the cheapest paths it takes one that keeps near the straight line. It has memory
+ * only for the squares of the plane that the search has reached. */
+#ifndef RP_PATH_H
+#define RP_PATH_H
+
+#include "world/grid.h"
+
+/* Twice what a grid can fill. */
+enum { RP_MOST_SEARCHED_BLOCKS = 2 * RP_MOST_BLOCKS };
+
+/* Minus one, for no tile, and then the frames of GRID, rising. Release them with free(). */
+int32_t *rp_grid_frames(const rp_grid *grid, size_t *count);
+
+/* The cost of entering a tile of FRAME is positive and finite. */
+typedef struct {
+    int32_t frame;
+    double cost;
+} rp_toll;
+
+typedef struct {
+    const rp_grid *grid;
+    const rp_toll *tolls; /* by rising frame; one that is left out cannot be entered */
+    size_t toll_count;
+    rp_spot from, to; /* anywhere */
+    bool diagonal;    /* such a step costs sqrt(2) times as much, and cuts no corner */
+} rp_journey;
+
+typedef enum { RP_PATH_FOUND, RP_NO_PATH, RP_SEARCH_TOO_WIDE } rp_path_status;
+
+/* From the first step to the goal. Release the steps with free(). */
+typedef struct {
+    rp_spot *steps;
+    size_t count;
+} rp_path;
+
+/* *PATH is empty unless one is found. */
+rp_path_status rp_find_path(rp_journey journey, rp_path *path);
+
+#endif
