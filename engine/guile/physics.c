@@ -1,0 +1,192 @@
+/* Moving bodies, and asking what is where. Each primitive takes a stock: what
+ * %physics-stock has made of today's components. */
+#include "guile/bindings.h"
+#include "sim/motion.h"
+#include "sim/survey.h"
+
+#include <string.h>
+
+static rp_survey *survey;
+
+/* SCHEMAS is a vector, in the order of rp_stock_component. */
+static SCM make_stock(SCM schemas) {
+    rp_stock *stock = scm_gc_malloc_pointerless(sizeof *stock, "stock");
+    *stock = (rp_stock){0};
+    for (int i = 0; i < RP_STOCK_COMPONENTS; i++)
+        if (scm_is_true(scm_c_vector_ref(schemas, i)))
+            stock->schemas[i] = rp_to_schema(scm_c_vector_ref(schemas, i));
+    for (int i = 0; i < RP_STOCK_FIELDS; i++) {
+        const rp_field_spec spec = rp_field_specs[i];
+        if (!stock->schemas[spec.component])
+            continue;
+        SCM name = scm_from_utf8_symbol(spec.name);
+        const rp_field_id field =
+            rp_to_field(scm_c_vector_ref(schemas, spec.component), name);
+        if (rp_field_type(field) != spec.type)
+            rp_raise("physics needs the `~a' of `~a' to be of type ~a, not ~a",
+                     scm_list_4(name, rp_from_atom(field.schema->name),
+                                rp_from_type(spec.type),
+                                rp_from_type(rp_field_type(field))));
+        stock->fields[i] = field.index;
+    }
+    return scm_from_pointer(stock, NULL);
+}
+
+static void check(rp_flaw flaw, const rp_stock *stock) {
+    if (!flaw.kind)
+        return;
+    SCM entity = scm_from_uint64(flaw.entity);
+    if (flaw.kind == RP_ISOMETRIC)
+        rp_raise("entity ~a is an isometric tile map, which cannot be solid or a trigger",
+                 scm_list_1(entity));
+    if (flaw.kind == RP_MOVING_MAP)
+        rp_raise("entity ~a is a tile map that is solid or a trigger, which cannot have a "
+                 "velocity; make a platform of a hitbox",
+                 scm_list_1(entity));
+    if (flaw.kind == RP_CROWDED)
+        rp_raise("more than ~a pairs of a trigger and a thing overlap, at entity ~a; keep "
+                 "them apart with the `groups' and `mask' of their hitboxes",
+                 scm_list_2(scm_from_int(RP_MOST_OVERLAPS), entity));
+    const rp_field_id field = rp_stock_id(stock, flaw.field);
+    rp_raise(
+        flaw.kind == RP_TOO_SMALL
+            ? "the `~a' of the `~a' of entity ~a is ~a; physics needs at least ~a"
+            : "the `~a' of the `~a' of entity ~a is ~a; physics reaches to ~a from zero",
+        scm_list_5(
+            scm_from_utf8_symbol(rp_field_specs[flaw.field].name),
+            rp_from_atom(field.schema->name), entity,
+            rp_from_cell(rp_read_field(entity, field, RP_BOUND), rp_field_type(field)),
+            scm_from_double(flaw.kind == RP_TOO_SMALL ? RP_SMALLEST : RP_FARTHEST)));
+}
+
+static SCM from_incident(const rp_incident *incident) {
+    static const char *const kinds[] = {[RP_COLLIDED] = "collided",
+                                        [RP_CRUSHED] = "crushed",
+                                        [RP_ENTERED] = "entered",
+                                        [RP_EXITED] = "left"};
+    return scm_list_n(scm_from_utf8_symbol(kinds[incident->kind]),
+                      scm_from_uint64(incident->who), scm_from_uint64(incident->what),
+                      scm_from_int(incident->normal[RP_X]),
+                      scm_from_int(incident->normal[RP_Y]),
+                      scm_from_double(incident->speed), SCM_UNDEFINED);
+}
+
+/* Overlaps are kept as a bytevector, or #f if there are none. */
+static rp_overlaps to_overlaps(SCM bytes) {
+    if (scm_is_false(bytes))
+        return (rp_overlaps){0};
+    const size_t count = scm_c_bytevector_length(bytes) / sizeof(rp_pair);
+    return (rp_overlaps){(rp_pair *)SCM_BYTEVECTOR_CONTENTS(bytes), count};
+}
+
+static SCM from_overlaps(rp_overlaps overlaps) {
+    if (!overlaps.count)
+        return SCM_BOOL_F;
+    SCM bytes = scm_c_make_bytevector(overlaps.count * sizeof(rp_pair));
+    memcpy(SCM_BYTEVECTOR_CONTENTS(bytes), overlaps.pairs, SCM_BYTEVECTOR_LENGTH(bytes));
+    return bytes;
+}
+
+/* Returns (overlaps (kind who what normal-x normal-y speed) ...). No query may be open. */
+static SCM move_bodies(SCM stock, SCM dt, SCM overlaps) {
+    rp_outcome outcome;
+    check(rp_move(rp_the_store(), rp_world_to_write(), scm_to_pointer(stock),
+                  scm_to_double(dt), to_overlaps(overlaps), &outcome),
+          scm_to_pointer(stock));
+    scm_remember_upto_here_1(overlaps);
+    scm_dynwind_begin(0);
+    scm_dynwind_free(outcome.incidents);
+    scm_dynwind_free(outcome.overlaps.pairs);
+    SCM list = SCM_EOL;
+    while (outcome.incident_count > 0)
+        list = scm_cons(from_incident(&outcome.incidents[--outcome.incident_count]), list);
+    list = scm_cons(from_overlaps(outcome.overlaps), list);
+    scm_dynwind_end();
+    return list;
+}
+
+static double to_number(SCM number, const char *what, double least) {
+    const double value = scm_is_real(number) ? scm_to_double(number) : NAN;
+    if (!(value >= least && value <= RP_FARTHEST))
+        rp_raise("expected ~a, from ~a to ~a, but got ~s",
+                 scm_list_4(scm_from_utf8_string(what), scm_from_double(least),
+                            scm_from_double(RP_FARTHEST), number));
+    return value;
+}
+
+static double to_length(SCM number) { return to_number(number, "a length", 0); }
+
+static rp_vector to_point(SCM x, SCM y) {
+    return (rp_vector){{to_number(x, "a coordinate", -RP_FARTHEST),
+                        to_number(y, "a coordinate", -RP_FARTHEST)}};
+}
+
+static rp_question to_question(SCM stock, SCM with, SCM without, rp_query *filter) {
+    rp_to_query(with, without, filter);
+    return (rp_question){rp_world_to_read(), scm_to_pointer(stock), filter};
+}
+
+static SCM from_answer(rp_answer answer, SCM stock) {
+    check(answer.flaw, scm_to_pointer(stock));
+    SCM list = SCM_EOL;
+    while (answer.count > 0)
+        list = scm_cons(scm_from_uint64(answer.entities[--answer.count]), list);
+    return list;
+}
+
+static SCM entities_in(SCM stock, SCM with, SCM without, SCM x, SCM y, SCM width,
+                       SCM height) {
+    rp_query filter;
+    const rp_vector corner = to_point(x, y);
+    const rp_vector size = {{to_length(width), to_length(height)}};
+    return from_answer(rp_survey_area(survey, to_question(stock, with, without, &filter),
+                                      (rp_box){corner, rp_plus(corner, size)}),
+                       stock);
+}
+
+static SCM entities_near(SCM stock, SCM with, SCM without, SCM x, SCM y, SCM radius) {
+    rp_query filter;
+    return from_answer(rp_survey_circle(survey, to_question(stock, with, without, &filter),
+                                        to_point(x, y), to_length(radius)),
+                       stock);
+}
+
+static SCM overlapping(SCM stock, SCM with, SCM without, SCM entity) {
+    rp_query filter;
+    const rp_question question = to_question(stock, with, without, &filter);
+    if (!rp_sheet_of_entity(question.world, question.stock, rp_to_entity(entity),
+                            &(rp_sheet){0}))
+        rp_raise(rp_alive(question.world, rp_to_entity(entity))
+                     ? "entity ~a has no shape; give it a `position' and a `hitbox'"
+                     : "entity ~a is not alive",
+                 scm_list_1(entity));
+    return from_answer(rp_survey_overlaps(survey, question, rp_to_entity(entity)), stock);
+}
+
+/* Returns (entity x y normal-x normal-y), or #f. */
+static SCM cast_ray(SCM stock, SCM with, SCM without, SCM x, SCM y, SCM to_x, SCM to_y) {
+    rp_query filter;
+    const rp_vector from = to_point(x, y), to = to_point(to_x, to_y);
+    rp_hit hit;
+    SCM struck = from_answer(
+        rp_survey_ray(survey, to_question(stock, with, without, &filter), from, to, &hit),
+        stock);
+    if (scm_is_null(struck))
+        return SCM_BOOL_F;
+    rp_vector point = rp_plus(from, rp_times(rp_minus(to, from), hit.time));
+    point.on[hit.axis] = hit.plane;
+    return scm_list_5(SCM_CAR(struck), scm_from_double(point.x), scm_from_double(point.y),
+                      scm_from_int(hit.axis == RP_X ? hit.sign : 0),
+                      scm_from_int(hit.axis == RP_Y ? hit.sign : 0));
+}
+
+void rp_init_physics(void) {
+    survey = rp_survey_new(rp_the_store());
+    rp_define_primitives((const rp_primitive[]){{"%physics-stock", 1, make_stock},
+                                                {"%move-bodies!", 3, move_bodies},
+                                                {"%entities-in", 7, entities_in},
+                                                {"%entities-near", 6, entities_near},
+                                                {"%overlapping", 4, overlapping},
+                                                {"%cast-ray", 7, cast_ray},
+                                                {0}});
+}

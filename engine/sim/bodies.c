@@ -1,0 +1,342 @@
+/* Bodies against solids. Only one thing moves at a time, and it is swept against all
+ * the others, so nothing can pass through anything. */
+#include "sim/scene.h"
+
+#include "world/memory.h"
+
+#include <stdlib.h>
+
+/* How many bodies in a row a platform can push, or in a pile carry. */
+enum { LONGEST_CHAIN = 256 };
+
+static void place(rp_scene *scene, rp_actor *actor, rp_vector position) {
+    rp_shape *shape = &actor->collider.shape;
+    shape->origin = position;
+    shape->box.low = rp_plus(position, actor->offset);
+    shape->box.high = rp_plus(shape->box.low, actor->size);
+    if (actor->solid)
+        rp_index_put(scene->solids, actor - scene->actors, shape->box);
+    if (actor->body && scene->bodies)
+        rp_index_put(scene->bodies, actor - scene->actors, shape->box);
+}
+
+/* The position, on its axis, at which ACTOR lies against FACE. */
+static double against(const rp_actor *actor, rp_hit face) {
+    const double low = face.plane - (face.sign < 0 ? actor->size.on[face.axis] : 0);
+    return low - actor->offset.on[face.axis];
+}
+
+/* The faces of SOLID that stop BODY. */
+static unsigned faces_for(const rp_actor *body, const rp_actor *solid) {
+    if (!body->body || !solid->solid || !rp_can_meet(&body->collider, &solid->collider))
+        return 0;
+    return !solid->one_way ? RP_ALL_FACES : body->dropping ? 0 : RP_TOP;
+}
+
+/* The same, but a solid BODY is also stopped by the bodies that it would stop. */
+static unsigned faces_between(const rp_actor *body, const rp_actor *other) {
+    const unsigned own = faces_for(other, body);
+    return faces_for(body, other) | (own == RP_TOP ? RP_BOTTOM : own);
+}
+
+/* What stops BODY first on its way by MOTION, or NULL. */
+static const rp_actor *obstacle(rp_scene *scene, const rp_actor *body, rp_vector motion,
+                                rp_hit *first) {
+    const rp_course course = {rp_box_of(body), motion};
+    const size_t base = scene->found.count;
+    rp_index_find(scene->solids, rp_reach_of(course, 1), &scene->found);
+    if (body->solid)
+        rp_index_find(scene->bodies, rp_reach_of(course, 1), &scene->found);
+
+    const rp_actor *nearest = NULL;
+    *first = (rp_hit){.time = 1};
+    while (scene->found.count > base) {
+        const rp_actor *other = &scene->actors[scene->found.items[--scene->found.count]];
+        const unsigned faces = faces_between(body, other);
+        rp_hit hit = *first;
+        if (faces && rp_shape_strike(&other->collider.shape, course, faces, &hit) &&
+            (!nearest || hit.time < first->time ||
+             other->collider.entity < nearest->collider.entity)) {
+            nearest = other;
+            *first = hit;
+        }
+    }
+    return nearest;
+}
+
+/* Moves BODY by MOTION, or up to what stops it, which is returned. */
+static const rp_actor *advance(rp_scene *scene, rp_actor *body, rp_vector motion,
+                               rp_hit *hit) {
+    if (rp_is_zero(motion))
+        return NULL;
+    const rp_actor *stop = obstacle(scene, body, motion, hit);
+    rp_vector position = rp_plus(rp_position_of(body), rp_times(motion, hit->time));
+    if (stop)
+        position.on[hit->axis] = against(body, *hit);
+    place(scene, body, position);
+    return stop;
+}
+
+/* What CONTACTS have on the side where FACE would be. */
+static rp_entity contact(rp_contacts contacts, rp_hit face) {
+    if (face.axis == RP_X)
+        return contacts.side == -face.sign ? contacts.wall : 0;
+    return face.sign < 0 ? contacts.ground : contacts.ceiling;
+}
+
+static void set_contact(rp_contacts *contacts, rp_hit face, rp_entity entity) {
+    if (face.axis == RP_X) {
+        contacts->wall = entity;
+        contacts->side = -face.sign;
+    } else {
+        *(face.sign < 0 ? &contacts->ground : &contacts->ceiling) = entity;
+    }
+}
+
+static void touch(rp_scene *scene, rp_actor *body, const rp_actor *other, rp_hit face,
+                  double speed) {
+    const rp_entity entity = other->collider.entity;
+    if (contact(body->touched, face) != entity && contact(body->touching, face) != entity)
+        rp_report(scene, RP_COLLIDED, body->collider.entity, entity, face, speed);
+    set_contact(&body->touching, face, entity);
+}
+
+/* How fast BODY closes on the FACE of something that goes at VELOCITY. */
+static double closing_speed(const rp_actor *body, rp_vector velocity, rp_hit face) {
+    return face.sign * (velocity.on[face.axis] - body->velocity.on[face.axis]);
+}
+
+/* Platforms. */
+
+typedef struct {
+    rp_actor *body;
+    rp_hit face;
+    double lead; /* how far ahead it is */
+} meeting;
+
+/* Release the items with free(). */
+typedef struct {
+    meeting *items;
+    size_t count;
+} meetings;
+
+static int compare_meetings(const void *first, const void *second) {
+    const meeting *a = first, *b = second;
+    if (a->lead != b->lead)
+        return a->lead > b->lead ? -1 : 1;
+    return a->body->collider.entity < b->body->collider.entity ? -1 : 1;
+}
+
+/* The bodies that SOLID would meet on its way by MOTION, those that are farthest in the
+ * direction of HEADING first. */
+static meetings bodies_met(rp_scene *scene, const rp_actor *solid, rp_vector motion,
+                           rp_vector heading) {
+    if (!solid->solid)
+        return (meetings){0};
+    const size_t base = scene->found.count;
+    rp_index_find(scene->bodies, rp_reach_of((rp_course){rp_box_of(solid), motion}, 1),
+                  &scene->found);
+    meetings met = {rp_allocate(scene->found.count - base, sizeof(meeting)), 0};
+    while (scene->found.count > base) {
+        rp_actor *body = &scene->actors[scene->found.items[--scene->found.count]];
+        const rp_box box = rp_box_of(body);
+        rp_hit face = {.time = 1};
+        if (rp_strike((rp_course){box, rp_times(motion, -1)}, rp_box_of(solid),
+                      faces_for(body, solid), &face))
+            met.items[met.count++] =
+                (meeting){body, face, box.low.x * heading.x + box.low.y * heading.y};
+    }
+    qsort(met.items, met.count, sizeof(meeting), compare_meetings);
+    return met;
+}
+
+/* Several things may push side by side, so a push is news only on a side that was free. */
+static void feel_push(rp_scene *scene, rp_actor *body, const rp_actor *solid, rp_hit face,
+                      double speed) {
+    if (!contact(body->touched, face) && !contact(body->touching, face))
+        rp_report(scene, RP_COLLIDED, body->collider.entity, solid->collider.entity, face,
+                  speed);
+    set_contact(&body->touching, face, solid->collider.entity);
+}
+
+/* Pushes bodies out of the way that SOLID is about to go, by MOTION, for a platform that
+ * goes at VELOCITY. */
+static void clear_way(rp_scene *scene, const rp_actor *solid, rp_vector motion,
+                      rp_vector velocity, int depth) {
+    const meetings met = bodies_met(scene, solid, motion, motion);
+    for (size_t i = 0; i < met.count; i++) {
+        rp_actor *body = met.items[i].body;
+        rp_hit face = met.items[i].face, hit;
+        face.plane += motion.on[face.axis];
+        const double goal = against(body, face);
+        const double distance = goal - rp_position_of(body).on[face.axis];
+        const double speed = closing_speed(body, velocity, face);
+        if (speed > 0)
+            feel_push(scene, body, solid, face, speed);
+        if (distance * face.sign <= 0)
+            continue;
+        /* Trying again for one that is stuck would take exponential time in a heap. */
+        if (!body->crushed && depth < LONGEST_CHAIN)
+            clear_way(scene, body, rp_along(face.axis, distance), velocity, depth + 1);
+        advance(scene, body, rp_along(face.axis, distance), &hit);
+        if (fabs(goal - rp_position_of(body).on[face.axis]) <= RP_SKIN || body->crushed)
+            continue;
+        body->crushed = true;
+        if (!solid->one_way)
+            rp_report(scene, RP_CRUSHED, body->collider.entity, solid->collider.entity,
+                      face, fabs(velocity.on[face.axis]));
+    }
+    free(met.items);
+}
+
+static meetings riders_of(rp_scene *scene, const rp_actor *actor, rp_vector heading) {
+    return bodies_met(scene, actor, rp_along(RP_Y, -RP_SKIN), heading);
+}
+
+/* Takes RIDERS along with what has gone DISTANCE on AXIS under them. One that stands on
+ * two things goes sideways only once. */
+static void carry(rp_scene *scene, meetings riders, int axis, double distance, int depth) {
+    for (size_t i = 0; i < riders.count && distance != 0; i++) {
+        rp_actor *body = riders.items[i].body;
+        if (axis == RP_X && body->carried)
+            continue;
+        body->carried |= axis == RP_X;
+        const rp_vector motion = rp_along(axis, distance);
+        const double from = rp_position_of(body).on[axis];
+        const meetings pile = riders_of(scene, body, motion);
+        advance(scene, body, motion, &(rp_hit){0});
+        if (depth < LONGEST_CHAIN)
+            carry(scene, pile, axis, rp_position_of(body).on[axis] - from, depth + 1);
+        free(pile.items);
+    }
+}
+
+/* Riders go up by being pushed. */
+static void drive(rp_scene *scene, rp_actor *actor) {
+    const rp_vector motion = rp_times(actor->velocity, scene->dt);
+    const meetings riders = riders_of(scene, actor, motion);
+    clear_way(scene, actor, motion, actor->velocity, 0);
+    place(scene, actor, rp_plus(rp_position_of(actor), motion));
+    carry(scene, riders, RP_X, motion.x, 0);
+    carry(scene, riders, RP_Y, rp_most(motion.y, 0), 0);
+    free(riders.items);
+}
+
+/* Bodies. */
+
+/* Whether BOX, as BODY's, is in a solid. If so, sets AROUND to hold some of those. */
+static bool is_stuck(rp_scene *scene, const rp_actor *body, rp_box box, rp_box *around) {
+    const size_t base = scene->found.count;
+    rp_index_find(scene->solids, box, &scene->found);
+    bool stuck = false;
+    while (scene->found.count > base) {
+        const rp_actor *solid = &scene->actors[scene->found.items[--scene->found.count]];
+        rp_box part;
+        if (faces_for(body, solid) == RP_ALL_FACES &&
+            rp_shape_overlaps(&solid->collider.shape, box, &part)) {
+            *around = stuck ? rp_around(*around, part) : part;
+            stuck = true;
+        }
+    }
+    return stuck;
+}
+
+/* Finds the nearest place that is free for BODY, in the direction of WAY's normal and
+ * less far than LIMIT. Sets WAY's plane to lie against, and its time to the distance. */
+static bool find_way_out(rp_scene *scene, const rp_actor *body, double limit, rp_hit *way) {
+    const int axis = way->axis;
+    rp_box solids;
+    for (int tries = 0; is_stuck(
+             scene, body,
+             rp_shifted(rp_box_of(body), rp_along(axis, way->sign * way->time)), &solids);
+         tries++) {
+        way->plane = way->sign < 0 ? solids.low.on[axis] : solids.high.on[axis];
+        way->time = fabs(against(body, *way) - rp_position_of(body).on[axis]);
+        if (way->time >= limit || tries == LONGEST_CHAIN)
+            return false;
+    }
+    return true;
+}
+
+/* Lifts BODY out of solids by the shortest way. That is no longer than the body, or it
+ * could lead through a wall. */
+static void free_body(rp_scene *scene, rp_actor *body) {
+    static const rp_hit ways[] = {{.axis = RP_Y, .sign = -1},
+                                  {.axis = RP_X, .sign = -1},
+                                  {.axis = RP_X, .sign = 1},
+                                  {.axis = RP_Y, .sign = 1}};
+    if (!is_stuck(scene, body, rp_box_of(body), &(rp_box){0}))
+        return;
+    rp_vector position = rp_position_of(body);
+    double shortest = INFINITY;
+    for (size_t i = 0; i < sizeof ways / sizeof *ways; i++) {
+        rp_hit way = ways[i];
+        const double limit = rp_least(shortest, body->size.on[way.axis] + RP_SKIN);
+        if (find_way_out(scene, body, limit, &way)) {
+            shortest = way.time;
+            position = rp_position_of(body);
+            position.on[way.axis] = against(body, way);
+        }
+    }
+    place(scene, body, position);
+}
+
+static void add_waypoint(rp_actor *actor, double time, rp_vector position) {
+    actor->track.points[actor->track.count].time = time;
+    actor->track.points[actor->track.count++].position = position;
+}
+
+static void slide(rp_scene *scene, rp_actor *body) {
+    /* On its track, what platforms have done to it is spread over the step. */
+    const rp_vector shift = rp_minus(rp_position_of(body), body->track.points[0].position);
+    free_body(scene, body);
+    body->track.points[0].position = rp_minus(rp_position_of(body), shift);
+
+    /* Each stop takes away an axis, so there are at most two. */
+    rp_hit hit;
+    const rp_actor *stop;
+    double left = 1;
+    while (
+        (stop = advance(scene, body, rp_times(body->velocity, scene->dt * left), &hit))) {
+        touch(scene, body, stop, hit, rp_most(0, closing_speed(body, stop->velocity, hit)));
+        body->velocity.on[hit.axis] = 0;
+        left *= 1 - hit.time;
+        add_waypoint(body, 1 - left, rp_minus(rp_position_of(body), rp_times(shift, left)));
+    }
+    if (!body->touching.ground && body->velocity.y == 0 &&
+        (stop = obstacle(scene, body, rp_along(RP_Y, RP_SKIN), &hit)))
+        body->touching.ground = stop->collider.entity;
+}
+
+static void index_actors(rp_scene *scene) {
+    scene->solids = rp_index_new();
+    for (uint32_t i = 0; i < scene->count; i++) {
+        const rp_actor *actor = &scene->actors[i];
+        if (actor->solid)
+            rp_index_put(scene->solids, i, rp_box_of(actor));
+        /* Only a solid that moves ever looks for bodies. */
+        if (actor->solid && (actor->moves || actor->body) && !scene->bodies)
+            scene->bodies = rp_index_new();
+    }
+    for (uint32_t i = 0; i < scene->count && scene->bodies; i++)
+        if (scene->actors[i].body)
+            rp_index_put(scene->bodies, i, rp_box_of(&scene->actors[i]));
+}
+
+void rp_move_actors(rp_scene *scene) {
+    rp_actor *const actors = scene->actors;
+    index_actors(scene);
+    for (uint32_t i = 0; i < scene->count; i++)
+        add_waypoint(&actors[i], 0, rp_position_of(&actors[i]));
+    for (uint32_t i = 0; i < scene->count; i++)
+        if (!actors[i].body && !rp_is_zero(actors[i].velocity))
+            drive(scene, &actors[i]);
+    for (uint32_t i = 0; i < scene->count; i++) {
+        if (actors[i].body)
+            slide(scene, &actors[i]);
+        add_waypoint(&actors[i], 1, rp_position_of(&actors[i]));
+    }
+    rp_index_free(scene->solids);
+    if (scene->bodies)
+        rp_index_free(scene->bodies);
+}

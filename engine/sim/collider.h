@@ -1,0 +1,130 @@
+/* Colliders: entities as the simulation sees them, read from the stock components.
+ *
+ * An entity is one if it has a position and a hitbox, or if it is a tile map that is
+ * solid or a trigger. Of a tile map's hitbox only the groups and the mask count. */
+#ifndef RP_COLLIDER_H
+#define RP_COLLIDER_H
+
+#include "sim/shape.h"
+#include "world/world.h"
+
+#define RP_SMALLEST 0.001 /* side of a hitbox or a tile */
+
+typedef enum {
+    RP_POSITION,
+    RP_HITBOX,
+    RP_TILEMAP,
+    RP_VELOCITY,
+    RP_BODY,
+    RP_SOLID,
+    RP_TRIGGER,
+    RP_STOCK_COMPONENTS
+} rp_stock_component;
+
+typedef enum {
+    RP_POSITION_X,
+    RP_POSITION_Y,
+    RP_HITBOX_X,
+    RP_HITBOX_Y,
+    RP_HITBOX_WIDTH,
+    RP_HITBOX_HEIGHT,
+    RP_HITBOX_GROUPS,
+    RP_HITBOX_MASK,
+    RP_TILEMAP_GRID,
+    RP_TILEMAP_WIDTH,
+    RP_TILEMAP_HEIGHT,
+    RP_TILEMAP_ISOMETRIC,
+    RP_COLLIDER_FIELDS, /* a collider follows from those above */
+    RP_VELOCITY_X = RP_COLLIDER_FIELDS,
+    RP_VELOCITY_Y,
+    RP_BODY_GROUND,
+    RP_BODY_CEILING,
+    RP_BODY_WALL,
+    RP_BODY_SIDE,
+    RP_BODY_DROPPING,
+    RP_SOLID_ONE_WAY,
+    RP_STOCK_FIELDS
+} rp_stock_field;
+
+typedef struct {
+    const char *name;
+    rp_stock_component component;
+    rp_type type;
+} rp_field_spec;
+
+extern const rp_field_spec rp_field_specs[RP_STOCK_FIELDS];
+
+/* Today's schemas, and where each field is in its own. They must agree with the specs.
+ * The tile map's may be NULL. */
+typedef struct {
+    const rp_schema *schemas[RP_STOCK_COMPONENTS];
+    uint32_t fields[RP_STOCK_FIELDS];
+} rp_stock;
+
+static inline rp_field_id rp_stock_id(const rp_stock *stock, rp_stock_field field) {
+    return (rp_field_id){stock->schemas[rp_field_specs[field].component],
+                         stock->fields[field]};
+}
+
+/* Why the simulation cannot go on. Zero is no flaw. */
+typedef struct {
+    enum {
+        RP_SOUND,
+        RP_OUT_OF_RANGE, /* the field is NaN, or beyond RP_FARTHEST */
+        RP_TOO_SMALL,
+        RP_ISOMETRIC,
+        RP_MOVING_MAP,
+        RP_CROWDED /* see RP_MOST_OVERLAPS */
+    } kind;
+    rp_stock_field field;
+    rp_entity entity;
+} rp_flaw;
+
+/* The stock components of a table, until the world next changes. */
+typedef struct {
+    const rp_stock *stock;
+    const rp_table *table;
+    uint32_t starts[RP_STOCK_COMPONENTS]; /* their first columns; zero if they lack */
+} rp_view;
+
+/* Returns whether TABLE, which may be NULL, holds colliders, and sets *VIEW if so. */
+bool rp_view_table(const rp_stock *stock, const rp_table *table, rp_view *view);
+
+/* NULL if the table lacks FIELD. */
+static inline const rp_column *rp_view_column(const rp_view *view, rp_stock_field field) {
+    const uint32_t start = view->starts[rp_field_specs[field].component];
+    return start ? &view->table->columns[start + view->stock->fields[field]] : NULL;
+}
+
+/* One entity's stock components. The cells of those that it lacks are zero. */
+typedef struct {
+    rp_entity entity;
+    bool has[RP_STOCK_COMPONENTS];
+    rp_cell cells[RP_STOCK_FIELDS];
+} rp_sheet;
+
+/* Reads the first FIELD_COUNT fields. */
+void rp_sheet_of_row(const rp_view *view, uint32_t row, int field_count, rp_sheet *sheet);
+
+/* Reads the collider's fields, and returns whether ENTITY is one. */
+bool rp_sheet_of_entity(const rp_world *world, const rp_stock *stock, rp_entity entity,
+                        rp_sheet *sheet);
+
+/* Reads the field X and the one after it, and sets *FLAW if either is out of range. */
+rp_vector rp_read_vector(const rp_sheet *sheet, rp_stock_field x, rp_flaw *flaw);
+
+typedef struct {
+    rp_entity entity;
+    rp_shape shape; /* its origin is the position */
+    uint32_t groups, mask;
+} rp_collider;
+
+/* Returns false for a tile map with no tiles, and where it sets *FLAW, which was zero. */
+bool rp_read_collider(const rp_sheet *sheet, rp_collider *collider, rp_flaw *flaw);
+
+/* Whether A and B are two things, and each has a group in the other's mask. */
+static inline bool rp_can_meet(const rp_collider *a, const rp_collider *b) {
+    return a->entity != b->entity && (a->groups & b->mask) && (b->groups & a->mask);
+}
+
+#endif

@@ -1,0 +1,62 @@
+/* The scene: a step's working copy of the colliders, for the files of this folder alone. */
+#ifndef RP_SCENE_H
+#define RP_SCENE_H
+
+#include "sim/index.h"
+#include "sim/motion.h"
+
+typedef struct {
+    rp_entity ground, ceiling, wall;
+    int32_t side;
+} rp_contacts;
+
+/* The start, two bends and the end. */
+enum { RP_MOST_WAYPOINTS = 4 };
+
+/* Where an actor was during the step. It went straight from each point to the next. */
+typedef struct {
+    int count;
+    struct {
+        double time;
+        rp_vector position;
+    } points[RP_MOST_WAYPOINTS];
+} rp_track;
+
+typedef struct {
+    rp_collider collider;
+    rp_vector offset, size; /* of the hitbox */
+    rp_vector velocity;
+    bool moves, body, solid, trigger, one_way, dropping;
+    bool carried; /* sideways, in this step */
+    bool crushed;
+    rp_contacts touched, touching; /* in the last step, and in this one */
+    rp_track track;
+} rp_actor;
+
+typedef struct {
+    rp_actor *actors;
+    uint32_t count;
+    double dt;
+    rp_index *solids, *bodies;
+    rp_numbers found; /* a stack: who adds to it takes that off again */
+    rp_outcome outcome;
+    size_t incident_capacity;
+} rp_scene;
+
+static inline rp_vector rp_position_of(const rp_actor *actor) {
+    return actor->collider.shape.origin;
+}
+
+static inline rp_box rp_box_of(const rp_actor *actor) { return actor->collider.shape.box; }
+
+/* motion.c */
+void rp_report(rp_scene *scene, rp_incident_kind kind, rp_entity who, rp_entity what,
+               rp_hit face, double speed);
+
+/* bodies.c: moves the actors, and lays their tracks. */
+void rp_move_actors(rp_scene *scene);
+
+/* triggers.c: reports how the overlaps differ from those BEFORE. */
+rp_flaw rp_test_triggers(rp_scene *scene, rp_overlaps before);
+
+#endif

@@ -1,0 +1,45 @@
+/* Surveys: which colliders are in an area, or on a ray.
+ *
+ * A survey is a cache that any world of its store may be put to, in any state. It shares
+ * the columns that it last saw, so a write to one of their chunks makes a new chunk, and
+ * comparing addresses shows where to look for changes. Only pinned chunks, which are
+ * written in place, have to be read each time. Like a sweep, it does not see components
+ * that were attached in a query that is still open. */
+#ifndef RP_SURVEY_H
+#define RP_SURVEY_H
+
+#include "sim/collider.h"
+
+typedef struct rp_survey rp_survey;
+
+/* STORE must outlive it. */
+rp_survey *rp_survey_new(const rp_store *store);
+void rp_survey_free(rp_survey *survey);
+
+/* A question is put to the colliders of WORLD that match FILTER. */
+typedef struct {
+    const rp_world *world;
+    const rp_stock *stock;
+    const rp_query *filter;
+} rp_question;
+
+/* With a flaw, that of the lowest entity asked, the rest means nothing. */
+typedef struct {
+    rp_flaw flaw;
+    const rp_entity *entities; /* in rising order, until the next question */
+    size_t count;
+} rp_answer;
+
+/* Numbers are within RP_FARTHEST of zero. AREA may be a line or a point. */
+rp_answer rp_survey_area(rp_survey *survey, rp_question question, rp_box area);
+rp_answer rp_survey_circle(rp_survey *survey, rp_question question, rp_vector centre,
+                           double radius);
+
+/* What overlaps ENTITY and can meet it. Tile maps do not overlap each other. */
+rp_answer rp_survey_overlaps(rp_survey *survey, rp_question question, rp_entity entity);
+
+/* The first entity, if any, that the ray strikes; and sets *HIT. */
+rp_answer rp_survey_ray(rp_survey *survey, rp_question question, rp_vector from,
+                        rp_vector to, rp_hit *hit);
+
+#endif

@@ -1,0 +1,156 @@
+/* Triggers: who has been in which, going by the tracks of both. */
+#include "sim/scene.h"
+
+#include "world/memory.h"
+
+#include <stdlib.h>
+
+/* How far from where it has ended ACTOR was at TIME. */
+static rp_vector offset_at(const rp_actor *actor, double time) {
+    const rp_track *track = &actor->track;
+    for (int i = 1; i < track->count; i++) {
+        const double start = track->points[i - 1].time, end = track->points[i].time;
+        const rp_vector from = track->points[i - 1].position;
+        if (time < end)
+            return rp_plus(rp_minus(from, rp_position_of(actor)),
+                           rp_times(rp_minus(track->points[i].position, from),
+                                    (time - start) / (end - start)));
+    }
+    return (rp_vector){{0, 0}};
+}
+
+/* The first time after TIME at which ACTOR turns or ends. */
+static double next_turn(const rp_actor *actor, double time) {
+    for (int i = 1; i < actor->track.count; i++)
+        if (actor->track.points[i].time > time)
+            return actor->track.points[i].time;
+    return 1;
+}
+
+static rp_box reach_of(const rp_actor *actor) {
+    rp_box reach = rp_box_of(actor);
+    for (int i = 0; i < actor->track.count - 1; i++) {
+        const rp_vector offset =
+            rp_minus(actor->track.points[i].position, rp_position_of(actor));
+        reach = rp_around(reach, rp_shifted(rp_box_of(actor), offset));
+    }
+    return reach;
+}
+
+/* Whether the box of VISITOR overlapped HOST during the step. Between two turns of
+ * either, the one goes straight as the other sees it. */
+static bool has_entered(const rp_actor *visitor, const rp_actor *host, rp_hit *face) {
+    rp_vector from = rp_minus(offset_at(visitor, 0), offset_at(host, 0));
+    for (double time = 0; time < 1;) {
+        time = rp_least(next_turn(visitor, time), next_turn(host, time));
+        const rp_vector to = rp_minus(offset_at(visitor, time), offset_at(host, time));
+        const rp_course leg = {rp_shifted(rp_box_of(visitor), from), rp_minus(to, from)};
+        *face = (rp_hit){.time = 1};
+        if (rp_shape_enter(&host->collider.shape, leg, face))
+            return true;
+        from = to;
+    }
+    *face = (rp_hit){0};
+    return false;
+}
+
+typedef struct {
+    rp_pair pair;
+    rp_hit face;
+    bool inside; /* at the end of the step */
+} visit;
+
+static bool is_fixture(const rp_actor *actor) {
+    return actor->collider.shape.grid ||
+           ((actor->solid || actor->trigger) && !actor->moves && !actor->body);
+}
+
+static bool find_visit(const rp_actor *trigger, const rp_actor *who, visit *found) {
+    if (!rp_can_meet(&trigger->collider, &who->collider) ||
+        (is_fixture(trigger) && is_fixture(who)))
+        return false;
+    const bool reversed = who->collider.shape.grid;
+    const rp_actor *visitor = reversed ? trigger : who, *host = reversed ? who : trigger;
+    found->pair = (rp_pair){trigger->collider.entity, who->collider.entity};
+    found->inside = rp_shape_overlaps(&host->collider.shape, rp_box_of(visitor), NULL);
+
+    /* A body and a solid took turns to move, so their tracks may cross where they did not.
+     */
+    if (!found->inside && ((trigger->body && who->solid) || (trigger->solid && who->body)))
+        return false;
+    const bool entered = has_entered(visitor, host, &found->face);
+    if (reversed)
+        found->face.sign = -found->face.sign;
+    return entered || found->inside;
+}
+
+static int compare_pairs(const void *first, const void *second) {
+    const rp_pair *a = first, *b = second;
+    if (a->trigger != b->trigger)
+        return a->trigger < b->trigger ? -1 : 1;
+    return (a->who > b->who) - (a->who < b->who);
+}
+
+typedef struct {
+    visit *items;
+    size_t count;
+    size_t capacity;
+} visit_list;
+
+static rp_flaw find_visits(rp_scene *scene, const rp_index *triggers, visit_list *visits) {
+    for (uint32_t i = 0; i < scene->count; i++) {
+        const rp_actor *who = &scene->actors[i];
+        rp_index_find(triggers, reach_of(who), &scene->found);
+        while (scene->found.count) {
+            const rp_actor *trigger =
+                &scene->actors[scene->found.items[--scene->found.count]];
+            visits->items = rp_reserve(visits->items, &visits->capacity, visits->count + 1,
+                                       sizeof(visit));
+            visits->count += find_visit(trigger, who, &visits->items[visits->count]);
+        }
+        if (visits->count > RP_MOST_OVERLAPS)
+            return (rp_flaw){RP_CROWDED, .entity = who->collider.entity};
+    }
+    if (visits->count)
+        qsort(visits->items, visits->count, sizeof(visit), compare_pairs);
+    return (rp_flaw){0};
+}
+
+static void report_exit(rp_scene *scene, rp_pair pair) {
+    rp_report(scene, RP_EXITED, pair.who, pair.trigger, (rp_hit){0}, 0);
+}
+
+static void compare_visits(rp_scene *scene, rp_overlaps before, visit_list visits) {
+    rp_overlaps *now = &scene->outcome.overlaps;
+    now->pairs = rp_allocate(visits.count, sizeof(rp_pair));
+    size_t old = 0;
+    for (size_t i = 0; i < visits.count; i++) {
+        const visit *at = &visits.items[i];
+        while (old < before.count && compare_pairs(&before.pairs[old], &at->pair) < 0)
+            report_exit(scene, before.pairs[old++]);
+        if (old < before.count && compare_pairs(&before.pairs[old], &at->pair) == 0)
+            old++;
+        else
+            rp_report(scene, RP_ENTERED, at->pair.who, at->pair.trigger, at->face, 0);
+        if (at->inside)
+            now->pairs[now->count++] = at->pair;
+        else
+            report_exit(scene, at->pair);
+    }
+    while (old < before.count)
+        report_exit(scene, before.pairs[old++]);
+}
+
+rp_flaw rp_test_triggers(rp_scene *scene, rp_overlaps before) {
+    rp_index *triggers = rp_index_new();
+    for (uint32_t i = 0; i < scene->count; i++)
+        if (scene->actors[i].trigger)
+            rp_index_put(triggers, i, reach_of(&scene->actors[i]));
+    visit_list visits = {0};
+    const rp_flaw flaw = find_visits(scene, triggers, &visits);
+    if (!flaw.kind)
+        compare_visits(scene, before, visits);
+    free(visits.items);
+    rp_index_free(triggers);
+    return flaw;
+}
