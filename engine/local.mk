@@ -25,7 +25,17 @@ world_sources = \
   engine/world/table.c engine/world/table.h \
   engine/world/world.c engine/world/world.h \
   engine/time/archive.c engine/time/archive.h \
-  engine/time/timeline.c engine/time/timeline.h
+  engine/time/timeline.c engine/time/timeline.h \
+  engine/sim/bodies.c \
+  engine/sim/box.c engine/sim/box.h \
+  engine/sim/collider.c engine/sim/collider.h \
+  engine/sim/index.c engine/sim/index.h \
+  engine/sim/motion.c engine/sim/motion.h \
+  engine/sim/path.c engine/sim/path.h \
+  engine/sim/scene.h \
+  engine/sim/shape.c engine/sim/shape.h \
+  engine/sim/survey.c engine/sim/survey.h \
+  engine/sim/triggers.c
 
 engine_sources = $(world_sources) \
   engine/native/library.c engine/native/library.h \
@@ -40,7 +50,7 @@ engine_sources = $(world_sources) \
   engine/media/pen.c engine/media/pen.h \
   engine/media/picture.c engine/media/picture.h \
   engine/media/plane.h \
-  engine/media/scene.c engine/media/scene.h \
+  engine/media/scenery.c engine/media/scenery.h \
   engine/media/shader.c engine/media/shader.h \
   engine/media/shapes.c engine/media/shapes.h \
   engine/media/sheet.c engine/media/sheet.h \
@@ -56,9 +66,11 @@ engine_sources = $(world_sources) \
   engine/guile/figures.c \
   engine/guile/grids.c \
   engine/guile/ledgers.c \
+  engine/guile/paths.c \
   engine/guile/pens.c \
+  engine/guile/physics.c \
   engine/guile/queries.c \
-  engine/guile/scene.c \
+  engine/guile/scenery.c \
   engine/guile/schemas.c \
   engine/guile/screen.h \
   engine/guile/shapes.c \

@@ -54,7 +54,9 @@ modules = \
   scheme/reprise/internal/notes.scm \
   scheme/reprise/internal/operations.scm \
   scheme/reprise/internal/origins.scm \
+  scheme/reprise/internal/paths.scm \
   scheme/reprise/internal/phase.scm \
+  scheme/reprise/internal/physics.scm \
   scheme/reprise/internal/places.scm \
   scheme/reprise/internal/play.scm \
   scheme/reprise/internal/queries.scm \
@@ -86,6 +88,7 @@ modules = \
 # These define components and events.  They have no compiled files, so that they come
 # and go with a game as its own modules do.
 stock_modules = \
+  scheme/reprise/physics.scm \
   scheme/reprise/space.scm \
   scheme/reprise/sprites.scm \
   scheme/reprise/tiles.scm

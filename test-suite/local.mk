@@ -13,6 +13,8 @@ scheme_tests = \
   test-suite/scheme/levels.scm \
   test-suite/scheme/migration.scm \
   test-suite/scheme/model.scm \
+  test-suite/scheme/paths.scm \
+  test-suite/scheme/physics.scm \
   test-suite/scheme/queries.scm \
   test-suite/scheme/recordings.scm \
   test-suite/scheme/rules.scm \
@@ -35,10 +37,10 @@ c_tests = \
 test_support = $(addprefix test-suite/support/, bounce.scm fixture.h geiser-session.el \
   harness.scm pictures.scm process.scm timing.scm)
 benchmarks = test-suite/bench/tick.scm test-suite/bench/history.scm \
-  test-suite/bench/repl.scm
+  test-suite/bench/repl.scm test-suite/bench/sprites.scm
 
 EXTRA_DIST += $(scheme_tests) $(c_tests:.test=.c) $(test_support) $(benchmarks) \
-  test-suite/bench/baseline.c
+  $(addprefix test-suite/bench/, baseline.c love/conf.lua love/main.lua)
 CLEANFILES += $(c_tests) test-suite/bench/baseline.so
 
 # Every test reports in TAP.  Kernels, sockets and files all go to a scratch folder.

@@ -84,6 +84,8 @@ void rp_init_world(void);
 void rp_init_schemas(void);
 void rp_init_entities(void);
 void rp_init_grids(void);
+void rp_init_paths(void);
+void rp_init_physics(void);
 void rp_init_queries(void);
 void rp_init_ledgers(void);
 void rp_init_contents(void);
@@ -93,7 +95,7 @@ void rp_init_window(void);
 void rp_init_pens(void);
 void rp_init_shapes(void);
 void rp_init_sheets(void);
-void rp_init_scene(void);
+void rp_init_scenery(void);
 void rp_init_text(void);
 
 #endif

@@ -35,6 +35,8 @@ void rp_init_extension(void) {
     rp_init_schemas();
     rp_init_entities();
     rp_init_grids();
+    rp_init_paths();
+    rp_init_physics();
     rp_init_queries();
     rp_init_ledgers();
     rp_init_contents();
@@ -44,7 +46,7 @@ void rp_init_extension(void) {
     rp_init_pens();
     rp_init_shapes();
     rp_init_sheets();
-    rp_init_scene();
+    rp_init_scenery();
     rp_init_text();
 }
 

@@ -4,6 +4,7 @@
 (define-module (reprise internal edits)
   #:use-module (ice-9 match)
   #:use-module (reprise internal core)
+  #:use-module (reprise internal effects)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal journal)
   #:use-module (reprise internal level entries)
@@ -19,6 +20,7 @@
   #:use-module (srfi srfi-9)
   #:export (edit!
             edit-spawn!
+            call-as-edit
             persist-mode
             persistable?
             persisting
@@ -26,6 +28,14 @@
             redo!
             forget-edits!
             reload-level!))
+
+(define (call-as-edit thunk)
+  "Call THUNK now, or in a tick, as if from outside once that has succeeded.  A replay
+already has what came of it, and does not call it again."
+  (cond ((not (eq? (current-phase) 'tick)) (thunk))
+        ((replaying?) *unspecified*)
+        (else (let ((activity (current-activity)))
+                (effect! (lambda () (with-activity activity (thunk))))))))
 
 ;;; Changes: what `undo!' and `redo!' do.
 
@@ -132,14 +142,15 @@
     (set! undo-count undos-kept)))
 
 (define-syntax-rule (move-change! what from to)
-  (begin
-    (check-not-forked what)
-    (match from
-      (() #f)
-      ((change . rest)
-       (set! to (cons (make! change) to))
-       (set! from rest)
-       #t))))
+  (call-as-edit
+   (lambda ()
+     (check-not-forked what)
+     (match from
+       (() #f)
+       ((change . rest)
+        (set! to (cons (make! change) to))
+        (set! from rest)
+        #t)))))
 
 (define (undo!)
   "Take back the last edit, or `persisting' form.  Return #f if there is none."
@@ -200,7 +211,8 @@
        #t))
 
 (define (call-persisting thunk)
-  (cond ((not (editing?)) (check-between-ticks "`persisting'"))
+  (cond ((eq? (current-phase) 'tick) (call-as-edit (lambda () (call-persisting thunk))))
+        ((not (editing?)) (fail "~a" (fluid-ref %refusal)))
         ((or (forked?) (current-draft)) (thunk))
         (else (call-with-draft thunk))))
 
@@ -231,7 +243,8 @@
       (and=> before %release-world!))))
 
 (define-syntax-rule (persisting body body* ...)
-  "Make the edits in BODY in the level and the replay point too: all of them, or none."
+  "Make the edits in BODY in the level and the replay point too: all of them, or none.
+In a tick, BODY waits until that has succeeded."
   (call-persisting (lambda () body body* ...)))
 
 (define (by-name entity)

@@ -92,6 +92,9 @@ file, a folder with a main.scm, or the name of a module."
 
 (define* (save-level! #:optional file)
   "Write the initial state of the current level to its file, or to FILE."
+  (call-as-edit (lambda () (write-current-level! file))))
+
+(define (write-current-level! file)
   (check-not-forked "`save-level!'")
   (let* ((level (current-level))
          (target (if file

@@ -104,4 +104,7 @@ changes in a component or a resource, not in a variable"
      (lambda ()
        (pass-tick! before)
        (after-tick! jump)))
-    (for-each (lambda (effect) (effect)) effects)))
+    (unless (null? effects)
+      (call-guarded (time-limit)
+                    (lambda () (for-each (lambda (effect) (effect)) effects))
+                    raise-fault))))

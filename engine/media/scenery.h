@@ -1,6 +1,6 @@
-/* The scene: entities with sprites or tile maps, drawn straight from their columns. */
-#ifndef RP_SCENE_H
-#define RP_SCENE_H
+/* Scenery: entities with sprites or tile maps, drawn straight from their columns. */
+#ifndef RP_SCENERY_H
+#define RP_SCENERY_H
 
 #include "media/sheet.h"
 #include "media/stage.h"
@@ -20,7 +20,7 @@ typedef struct {
     int32_t first, last;
 } rp_layers;
 
-typedef struct rp_scene {
+typedef struct rp_scenery {
     const rp_world *world;
     rp_archetypes archetypes; /* each of which has POSITION */
     const rp_schema *position;
@@ -30,11 +30,11 @@ typedef struct rp_scene {
     double tick_length;
 
     /* These may not change the world, but need not return. */
-    rp_sheet *(*sheet_named)(const struct rp_scene *scene, const rp_atom *image);
-    void (*miss_animation)(const struct rp_scene *scene, const rp_atom *image,
+    rp_sheet *(*sheet_named)(const struct rp_scenery *scene, const rp_atom *image);
+    void (*miss_animation)(const struct rp_scenery *scene, const rp_atom *image,
                            const rp_atom *animation);
-} rp_scene;
+} rp_scenery;
 
-void rp_draw_scene(rp_batch *batch, rp_stage *stage, const rp_scene *scene);
+void rp_draw_scenery(rp_batch *batch, rp_stage *stage, const rp_scenery *scene);
 
 #endif

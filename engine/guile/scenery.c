@@ -1,20 +1,20 @@
 /* Drawing what is in the world: entities with stock components, and particles. */
-#include "media/scene.h"
+#include "media/scenery.h"
 #include "guile/screen.h"
 #include "media/particles.h"
 
 typedef struct {
-    rp_scene scene;
+    rp_scenery scene;
     SCM sheet_named;
     SCM miss_animation;
 } request;
 
-static rp_sheet *sheet_named(const rp_scene *scene, const rp_atom *image) {
+static rp_sheet *sheet_named(const rp_scenery *scene, const rp_atom *image) {
     return rp_to_sheet(
         scm_call_1(((const request *)scene)->sheet_named, rp_from_atom(image)));
 }
 
-static void miss_animation(const rp_scene *scene, const rp_atom *image,
+static void miss_animation(const rp_scenery *scene, const rp_atom *image,
                            const rp_atom *animation) {
     scm_call_2(((const request *)scene)->miss_animation, rp_from_atom(image),
                rp_from_atom(animation));
@@ -44,7 +44,7 @@ static SCM draw_scene(SCM stock, SCM with, SCM without, SCM drawn, SCM sorted, S
          .miss_animation = miss_animation},
         sheet_procedure,
         miss_procedure};
-    rp_draw_scene(batch, rp_the_stage(), &wanted.scene);
+    rp_draw_scenery(batch, rp_the_stage(), &wanted.scene);
     return SCM_UNSPECIFIED;
 }
 
@@ -85,7 +85,7 @@ static SCM draw_particles(SCM name, SCM spans, SCM numbers, SCM colors, SCM shee
     return SCM_UNSPECIFIED;
 }
 
-void rp_init_scene(void) {
+void rp_init_scenery(void) {
     rp_define_constant("%most-particle-colors", RP_MOST_PARTICLE_COLORS);
     rp_define_primitives((const rp_primitive[]){{"%draw-scene", 8, draw_scene},
                                                 {"%add-burst!", 6, add_burst},

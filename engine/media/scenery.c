@@ -1,4 +1,4 @@
-#include "media/scene.h"
+#include "media/scenery.h"
 
 #include "media/tiles.h"
 
@@ -35,7 +35,7 @@ enum { PARALLAX_X, PARALLAX_Y, REPEAT_X, REPEAT_Y };
 enum { REMEMBERED_SHEETS = 64, MOST_REPEATS = 1024 /* each way */ };
 
 typedef struct {
-    const rp_scene *scene;
+    const rp_scenery *scene;
     rp_batch *batch;
     rp_stage *stage;
     rp_rectangle visible;
@@ -198,7 +198,7 @@ static const rp_column *columns_of(const rp_table *table, const rp_schema *schem
 }
 
 static void add_all(job *work, const rp_schema *look, void (*add)(job *, const row *)) {
-    const rp_scene *scene = work->scene;
+    const rp_scenery *scene = work->scene;
     for (uint32_t i = 0; i < scene->archetypes.count; i++) {
         const rp_table *table = rp_world_table(scene->world, scene->archetypes.numbers[i]);
         if (!columns_of(table, look))
@@ -210,7 +210,7 @@ static void add_all(job *work, const rp_schema *look, void (*add)(job *, const r
     }
 }
 
-void rp_draw_scene(rp_batch *batch, rp_stage *stage, const rp_scene *scene) {
+void rp_draw_scenery(rp_batch *batch, rp_stage *stage, const rp_scenery *scene) {
     job work = {.scene = scene,
                 .batch = batch,
                 .stage = stage,
