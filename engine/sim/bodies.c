@@ -127,22 +127,22 @@ static int compare_meetings(const void *first, const void *second) {
     return a->body->collider.entity < b->body->collider.entity ? -1 : 1;
 }
 
-/* The bodies that SOLID would meet on its way by MOTION, those that are farthest in the
+/* The bodies that MOVER would meet on its way by MOTION, those that are farthest in the
  * direction of HEADING first. */
-static meetings bodies_met(rp_scene *scene, const rp_actor *solid, rp_vector motion,
+static meetings bodies_met(rp_scene *scene, const rp_actor *mover, rp_vector motion,
                            rp_vector heading) {
-    if (!solid->solid)
+    if (!mover->solid && !mover->body)
         return (meetings){0};
     const size_t base = scene->found.count;
-    rp_index_find(scene->bodies, rp_reach_of((rp_course){rp_box_of(solid), motion}, 1),
+    rp_index_find(scene->bodies, rp_reach_of((rp_course){rp_box_of(mover), motion}, 1),
                   &scene->found);
     meetings met = {rp_allocate(scene->found.count - base, sizeof(meeting)), 0};
     while (scene->found.count > base) {
         rp_actor *body = &scene->actors[scene->found.items[--scene->found.count]];
         const rp_box box = rp_box_of(body);
         rp_hit face = {.time = 1};
-        if (rp_strike((rp_course){box, rp_times(motion, -1)}, rp_box_of(solid),
-                      faces_for(body, solid), &face))
+        if (rp_strike((rp_course){box, rp_times(motion, -1)}, rp_box_of(mover),
+                      faces_between(body, mover), &face))
             met.items[met.count++] =
                 (meeting){body, face, box.low.x * heading.x + box.low.y * heading.y};
     }
@@ -151,19 +151,19 @@ static meetings bodies_met(rp_scene *scene, const rp_actor *solid, rp_vector mot
 }
 
 /* Several things may push side by side, so a push is news only on a side that was free. */
-static void feel_push(rp_scene *scene, rp_actor *body, const rp_actor *solid, rp_hit face,
+static void feel_push(rp_scene *scene, rp_actor *body, const rp_actor *mover, rp_hit face,
                       double speed) {
     if (!contact(body->touched, face) && !contact(body->touching, face))
-        rp_report(scene, RP_COLLIDED, body->collider.entity, solid->collider.entity, face,
+        rp_report(scene, RP_COLLIDED, body->collider.entity, mover->collider.entity, face,
                   speed);
-    set_contact(&body->touching, face, solid->collider.entity);
+    set_contact(&body->touching, face, mover->collider.entity);
 }
 
-/* Pushes bodies out of the way that SOLID is about to go, by MOTION, for a platform that
+/* Pushes bodies out of the way that MOVER is about to go, by MOTION, for a platform that
  * goes at VELOCITY. */
-static void clear_way(rp_scene *scene, const rp_actor *solid, rp_vector motion,
+static void clear_way(rp_scene *scene, const rp_actor *mover, rp_vector motion,
                       rp_vector velocity, int depth) {
-    const meetings met = bodies_met(scene, solid, motion, motion);
+    const meetings met = bodies_met(scene, mover, motion, motion);
     for (size_t i = 0; i < met.count; i++) {
         rp_actor *body = met.items[i].body;
         rp_hit face = met.items[i].face, hit;
@@ -172,7 +172,7 @@ static void clear_way(rp_scene *scene, const rp_actor *solid, rp_vector motion,
         const double distance = goal - rp_position_of(body).on[face.axis];
         const double speed = closing_speed(body, velocity, face);
         if (speed > 0)
-            feel_push(scene, body, solid, face, speed);
+            feel_push(scene, body, mover, face, speed);
         if (distance * face.sign <= 0)
             continue;
         /* Trying again for one that is stuck would take exponential time in a heap. */
@@ -182,8 +182,8 @@ static void clear_way(rp_scene *scene, const rp_actor *solid, rp_vector motion,
         if (fabs(goal - rp_position_of(body).on[face.axis]) <= RP_SKIN || body->crushed)
             continue;
         body->crushed = true;
-        if (!solid->one_way)
-            rp_report(scene, RP_CRUSHED, body->collider.entity, solid->collider.entity,
+        if (!mover->one_way)
+            rp_report(scene, RP_CRUSHED, body->collider.entity, mover->collider.entity,
                       face, fabs(velocity.on[face.axis]));
     }
     free(met.items);

@@ -1,0 +1,115 @@
+/* A* against Dijkstra's search, on random maps. */
+#include "sim/path.h"
+#include "support/stock.h"
+
+/* The map lies across the corners of four blocks. */
+enum { SIDE = 18, FIRST = -9, FRAMES = 5 };
+
+static double costs[SIDE][SIDE];
+
+static double cost_at(int x, int y) {
+    return x < 0 || y < 0 || x >= SIDE || y >= SIDE ? INFINITY : costs[y][x];
+}
+
+static double step_cost(int x, int y, int right, int down, bool diagonal) {
+    if (abs(right) + abs(down) == 1)
+        return cost_at(x + right, y + down);
+    const bool open = isfinite(cost_at(x + right, y) + cost_at(x, y + down));
+    return diagonal && open && abs(right * down) == 1
+               ? M_SQRT2 * cost_at(x + right, y + down)
+               : INFINITY;
+}
+
+static double dijkstra(rp_journey journey) {
+    double totals[SIDE * SIDE];
+    bool settled[SIDE * SIDE] = {0};
+    for (int i = 0; i < SIDE * SIDE; i++)
+        totals[i] = INFINITY;
+    totals[(journey.from.row - FIRST) * SIDE + journey.from.column - FIRST] = 0;
+    for (int round = 0; round < SIDE * SIDE; round++) {
+        int best = -1;
+        for (int i = 0; i < SIDE * SIDE; i++)
+            if (!settled[i] && (best < 0 || totals[i] < totals[best]))
+                best = i;
+        settled[best] = true;
+        for (int down = -1; down <= 1; down++)
+            for (int right = -1; right <= 1; right++) {
+                const double cost =
+                    step_cost(best % SIDE, best / SIDE, right, down, journey.diagonal);
+                const int next = best + down * SIDE + right;
+                if (isfinite(cost))
+                    totals[next] = fmin(totals[next], totals[best] + cost);
+            }
+    }
+    return totals[(journey.to.row - FIRST) * SIDE + journey.to.column - FIRST];
+}
+
+static double cost_of(rp_journey journey, rp_path path) {
+    double total = 0;
+    rp_spot at = journey.from;
+    for (size_t i = 0; i < path.count; at = path.steps[i++])
+        total +=
+            step_cost(at.column - FIRST, at.row - FIRST, path.steps[i].column - at.column,
+                      path.steps[i].row - at.row, journey.diagonal);
+    assert_memory_equal(&at, &journey.to, sizeof at);
+    return total;
+}
+
+static rp_spot any_spot(void) {
+    return (rp_spot){FIRST + below(SIDE), FIRST + below(SIDE)};
+}
+
+static void costs_equal_dijkstras(void **state) {
+    int found = 0, missed = 0;
+    for (int round = 0; round < 400; round++) {
+        /* The last frame cannot be entered, nor at times where there is no tile. */
+        rp_toll tolls[FRAMES];
+        for (int i = 0; i < FRAMES; i++)
+            tolls[i] = (rp_toll){i - 1, between(0.1, 1 + round % 9, 1)};
+        const int first = below(2);
+        rp_placement tiles[SIDE * SIDE];
+        for (int i = 0; i < SIDE * SIDE; i++) {
+            const int tile = i == 0 || i == SIDE * SIDE - 1 ? 1 : below(FRAMES + 1);
+            tiles[i] = (rp_placement){{FIRST + i % SIDE, FIRST + i / SIDE}, tile};
+            costs[i / SIDE][i % SIDE] =
+                tile < first || tile == FRAMES ? INFINITY : tolls[tile].cost;
+        }
+        rp_grid *grid = NULL;
+        assert_true(
+            rp_grid_place(rp_store_atoms(store), &grid, tiles, (size_t)SIDE * SIDE));
+        const rp_spot from = any_spot(), to = any_spot();
+        const rp_journey journey = {grid, tolls + first, FRAMES - first, from,
+                                    to,   below(2)};
+
+        rp_path path;
+        const double least = dijkstra(journey);
+        assert_int_equal(rp_find_path(journey, &path),
+                         isfinite(least) ? RP_PATH_FOUND : RP_NO_PATH);
+        if (isfinite(least))
+            assert_true(fabs(cost_of(journey, path) - least) < 1e-9);
+        ++*(isfinite(least) ? &found : &missed);
+        free(path.steps);
+    }
+    assert_true(found > 100 && missed > 50);
+}
+
+static void frames_are_listed_once(void **state) {
+    const rp_placement tiles[] = {{{0, 0}, 1025},
+                                  {{1, 0}, 1 | RP_TILE_FLIP_X},
+                                  {{2, 0}, 1025},
+                                  {{3, 0}, 1024},
+                                  {{99, 99}, 1}};
+    rp_grid *grid = NULL;
+    assert_true(rp_grid_place(rp_store_atoms(store), &grid, tiles, 5));
+    size_t count;
+    int32_t *frames = rp_grid_frames(grid, &count);
+    assert_int_equal(count, 4);
+    assert_memory_equal(frames, ((int32_t[]){-1, 0, 1023, 1024}), count * sizeof *frames);
+    free(frames);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {TEST(costs_equal_dijkstras),
+                                       TEST(frames_are_listed_once)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

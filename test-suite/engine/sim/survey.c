@@ -1,0 +1,179 @@
+/* A survey against brute force, while the world changes in every way that it can. */
+#include "sim/survey.h"
+#include "support/stock.h"
+#include "world/query.h"
+#include "world/sweep.h"
+
+enum { TILES = 300, SIDE = 10, SPREAD = 700 };
+
+static rp_survey *survey;
+static rp_placement tiles[TILES];
+static rp_entity map;
+static size_t answers;
+
+static double anywhere(void) { return between(-SPREAD, SPREAD, SIDE); }
+static double length(void) { return between(0.01, below(30) ? 30 : 900, SIDE); }
+static void spawn_any(void) { spawn_box(anywhere(), anywhere(), length(), length()); }
+
+static int compare(const void *a, const void *b) {
+    const rp_entity *first = a, *second = b;
+    return (*first > *second) - (*first < *second);
+}
+
+static bool includes(rp_answer answer, rp_entity entity) {
+    return bsearch(&entity, answer.entities, answer.count, sizeof entity, compare);
+}
+
+typedef struct {
+    enum { AREA, CIRCLE, OVERLAPS, RAY } kind;
+    rp_course course;
+    double radius;
+    rp_hit hit;
+} probe;
+
+static bool meets(probe *asked, rp_box box) {
+    if (asked->kind == RAY)
+        return rp_strike(asked->course, box, RP_ALL_FACES, &asked->hit);
+    return asked->kind == CIRCLE ? rp_distance(asked->course.box.low, box) <= asked->radius
+                                 : rp_overlap(asked->course.box, box);
+}
+
+static bool meets_entity(probe *asked, rp_entity entity) {
+    if (entity != map)
+        return rp_has(world, entity, stock.schemas[RP_HITBOX]) &&
+               meets(asked, box_of(entity));
+    bool met = false;
+    for (int i = 0; i < TILES; i++)
+        met |= meets(asked, tile_box(tiles[i].spot, SIDE));
+    return met;
+}
+
+static void check(void) {
+    const rp_query filter = {.without = {frozen}, .without_count = below(2)};
+    const rp_question question = {world, &stock, &filter};
+    size_t count;
+    rp_entity *all = rp_query_list(world, &filter, &count);
+    const rp_vector from = {{anywhere(), anywhere()}};
+    const rp_vector to = {{below(4) ? anywhere() : from.x, below(4) ? anywhere() : from.y}};
+    probe asked = {below(4), {{from, from}, rp_minus(to, from)}, length(), {.time = 1}};
+    rp_entity self = 0;
+    rp_hit hit;
+    rp_answer answer;
+    if (asked.kind == RAY) {
+        answer = rp_survey_ray(survey, question, from, to, &hit);
+    } else if (asked.kind == CIRCLE) {
+        answer = rp_survey_circle(survey, question, from, asked.radius);
+    } else if (asked.kind == AREA) {
+        asked.course.box.high = rp_plus(from, (rp_vector){{length(), length()}});
+        answer = rp_survey_area(survey, question, asked.course.box);
+    } else {
+        while (!rp_has(world, self, stock.schemas[RP_HITBOX]))
+            self = all[below((int)count)];
+        asked.course.box = box_of(self);
+        answer = rp_survey_overlaps(survey, question, self);
+    }
+
+    size_t expected = 0;
+    for (size_t i = 0; i < count; i++)
+        if (all[i] != self && meets_entity(&asked, all[i])) {
+            assert_true(asked.kind == RAY || includes(answer, all[i]));
+            expected++;
+        }
+    assert_int_equal(answer.flaw.kind, RP_SOUND);
+    assert_int_equal(answer.count, asked.kind == RAY ? expected > 0 : expected);
+    if (asked.kind == RAY && expected) {
+        assert_true(hit.time == asked.hit.time);
+        assert_true(meets_entity(&asked, answer.entities[0]));
+    }
+    answers += answer.count;
+    free(all);
+}
+
+static void change(void) {
+    size_t count;
+    rp_entity *all = rp_query_list(
+        world, &(rp_query){{stock.schemas[RP_HITBOX]}, .with_count = 1}, &count);
+    const rp_entity entity = all[below((int)count)];
+    free(all);
+    switch (count < 20 ? 5 : below(7)) {
+    case 0:
+        rp_despawn(world, entity, false);
+        break;
+    case 1:
+        rp_detach(world, entity, &stock.schemas[RP_HITBOX], 1);
+        break;
+    case 2:
+        rp_attach(world, entity, &frozen, 1);
+        break;
+    case 3:
+        set_vector(entity, RP_HITBOX_WIDTH, length(), length());
+        break;
+    case 4:
+        set_vector(entity, RP_POSITION_X, anywhere(), anywhere());
+        break;
+    default:
+        spawn_any();
+    }
+}
+
+static void populate(int count) {
+    define_stock();
+    survey = rp_survey_new(store);
+    answers = 0;
+    /* No two are side by side, so every face counts. */
+    for (int i = 0; i < TILES; i++)
+        tiles[i] = (rp_placement){{2 * (below(70) - 35), 2 * (below(70) - 35)}, 1};
+    map = spawn_map(SIDE, tiles, TILES);
+    while (count--)
+        spawn_any();
+}
+
+static void finish(void) {
+    assert_true(answers > 200);
+    rp_survey_free(survey);
+}
+
+static void follows_changes_and_other_worlds(void **state) {
+    populate(30);
+    rp_world *other = rp_world_copy(world);
+    for (int i = 0; i < 4000; i++) {
+        change();
+        if (i % 10 == 0) {
+            rp_world *left = world;
+            world = other;
+            other = left;
+        }
+        check();
+    }
+    rp_world_free(other);
+    finish();
+}
+
+static void follows_writes_to_pinned_chunks(void **state) {
+    populate(RP_CHUNK_ROWS + 100);
+    for (int round = 0; round < 3; round++) {
+        rp_sweep *sweep = rp_sweep_open(world, &(rp_query){{position}, .with_count = 1},
+                                        &(rp_access){{position, 0}, true}, 1);
+        for (uint32_t rows; (rows = rp_sweep_next(sweep));) {
+            void *columns[2];
+            rp_sweep_pin(sweep, columns);
+            for (int i = 0; i < 60; i++) {
+                for (int j = 0; j < 40; j++)
+                    ((double *)columns[1])[below((int)rows)] = anywhere();
+                check();
+                change();
+            }
+        }
+        rp_sweep_close(sweep);
+        check();
+    }
+    finish();
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(follows_changes_and_other_worlds),
+        TEST(follows_writes_to_pinned_chunks),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
