@@ -67,6 +67,7 @@ typedef struct {
     rp_region bounds;
     double cheapest;
     page *pages[PAGE_SLOTS]; /* hashed by corner */
+    page *latest;
     uint32_t page_count;
     lead *leads; /* a heap */
     size_t lead_count, lead_capacity;
@@ -79,7 +80,14 @@ static double cost_at(const rp_journey *journey, rp_spot spot) {
     return toll ? toll->cost : INFINITY;
 }
 
+static bool is_at(const page *square, rp_spot corner) {
+    return square && square->corner.column == corner.column &&
+           square->corner.row == corner.row;
+}
+
 static page *page_at(search *work, rp_spot corner) {
+    if (is_at(work->latest, corner))
+        return work->latest;
     const uint32_t hash =
         (uint32_t)corner.column * 0x9e3779b1 + (uint32_t)corner.row * 0x85ebca77;
     for (uint32_t slot = hash >> 16;; slot++) {
@@ -89,8 +97,8 @@ static page *page_at(search *work, rp_spot corner) {
             (*found)->corner = corner;
             work->page_count++;
         }
-        if ((*found)->corner.column == corner.column && (*found)->corner.row == corner.row)
-            return *found;
+        if (is_at(*found, corner))
+            return work->latest = *found;
     }
 }
 

@@ -85,6 +85,8 @@ static void compare_chunks(const rp_chunk *a, const rp_chunk *b, uint32_t first,
                            rp_numbers *changed) {
     const size_t size = rp_type_size(a->type);
     const uint32_t count = a->count < b->count ? a->count : b->count;
+    if (!memcmp(a->cells, b->cells, count * size))
+        return;
     for (uint32_t start = 0; start < count; start += STRIDE) {
         const uint32_t end = start + STRIDE < count ? start + STRIDE : count;
         if (!memcmp(a->cells + start * size, b->cells + start * size, (end - start) * size))
