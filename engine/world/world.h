@@ -27,6 +27,12 @@ typedef enum {
     RP_LEVEL,
     RP_NAMES,
     RP_OVERLAPS,
+    RP_KEYS_RELEASED,
+    RP_PASSING_INPUT,
+    RP_PADS,
+    RP_INPUT_SETTINGS,
+    RP_CHANNELS,
+    RP_SOUND_SETTINGS,
     RP_VIOLATIONS, /* from here on they decide nothing in a tick, and are not hashed */
     RP_NOTES,
     RP_PARTICLES,

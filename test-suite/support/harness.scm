@@ -84,7 +84,8 @@ full name."
   "Remove every definition, and restart."
   (call-with-batch (map definition-name
                         (definitions 'game 'component 'resource 'template 'system 'set
-                                     'event 'rule 'repair))
+                                     'event 'rule 'repair 'action 'sound 'image 'font
+                                     'shader 'view 'particles))
                    (const #t))
   (set-note! 'start #f)
   (reset-journal!)

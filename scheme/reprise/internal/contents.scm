@@ -16,7 +16,9 @@
     (mouse . ,%mouse) (switches . ,%switches) (events . ,%events)
     (past-events . ,%past-events) (asked-repairs . ,%asked-repairs)
     (waiting-repairs . ,%waiting-repairs) (level . ,%level) (names . ,%names)
-    (overlaps . ,%overlaps) (violations . ,%violations)))
+    (overlaps . ,%overlaps) (violations . ,%violations) (keys-released . ,%keys-released)
+    (passing-input . ,%passing-input) (pads . ,%pads) (input-settings . ,%input-settings)
+    (channels . ,%channels) (sound-settings . ,%sound-settings)))
 
 (define ranges (list %edit-range %play-range))
 

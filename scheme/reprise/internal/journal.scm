@@ -253,11 +253,13 @@ under today's code, again and again if LOOP?."
   (reverse waiting))
 
 (define (queue-input! name value)
-  "Hold the input NAME with VALUE for the next tick that no replay supplies."
+  "Hold the input NAME with VALUE for the next tick that no replay supplies.  Of the mouse
+and of an axis, only the latest value is kept."
   (set! waiting
         (cons (list 'input name value)
-              (match waiting
-                ((('input 'mouse _) . earlier) (if (eq? name 'mouse) earlier waiting))
+              (match name
+                ((or 'mouse ('axis . _))
+                 (remove (lambda (input) (equal? (second input) name)) waiting))
                 (_ waiting)))))
 
 (define (before-tick!)

@@ -6,6 +6,7 @@
 ;;;   (revive ID ORIGIN PARTS)    (resource PART)           (repair NAME ARGUMENTS)
 ;;;   (despawn ENTITY ...)        (switch NAME STATE)       (generator STATE)
 ;;;   (origin ENTITY ORIGIN)      (follow IDS TEMPLATES)    (tiles ENTITY RUNS)
+;;;   (input-setting KEY VALUE)   (sound-setting KEY VALUE) (channel KEY PLAYS)
 ;;;
 ;;; `enlist' spawns an entity of the level.  An ENTITY, also in a field, is an id
 ;;; or (named NAME), which means the same in every world of that level.
@@ -105,6 +106,9 @@ and in other processes, however the level has been edited."
                fields))
     (('switch name state) (%ledger-put! %switches name state))
     (('input name value) (%ledger-append! %queued-input name value))
+    (('input-setting key value) (%ledger-put! %input-settings key value))
+    (('sound-setting key value) (%ledger-put! %sound-settings key value))
+    (('channel key plays) (%ledger-put! %channels key plays))
     (('emit name event) (%ledger-append! %events name event))
     (('repair name arguments) (%ledger-append! %asked-repairs name arguments))
     (('generator state) (%set-generator! state))))

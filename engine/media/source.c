@@ -1,0 +1,38 @@
+#include "media/source.h"
+
+#include <AL/alext.h>
+#include <math.h>
+
+enum { MOST_GAIN = 4, MOST_PITCH = 8 };
+
+ALuint rp_source_new(void) {
+    ALuint source = 0;
+    alGenSources(1, &source);
+    alSourcef(source, AL_MAX_GAIN, MOST_GAIN);
+    return source;
+}
+
+/* The listener stays at the origin, and sources on a half circle in front of it. */
+void rp_source_set_tone(ALuint source, rp_tone tone) {
+    alSourcef(source, AL_GAIN, (float)fmin(tone.gain, MOST_GAIN));
+    alSourcef(source, AL_PITCH,
+              (float)fmax(1.0 / MOST_PITCH, fmin(tone.pitch, MOST_PITCH)));
+    alSourcei(source, AL_SOURCE_SPATIALIZE_SOFT, tone.panned ? AL_TRUE : AL_AUTO_SOFT);
+    alSourcei(source, AL_DIRECT_CHANNELS_SOFT, !tone.panned);
+    alSource3f(source, AL_POSITION, (float)tone.pan, 0,
+               (float)-sqrt(1 - tone.pan * tone.pan));
+}
+
+ALint rp_source_get(ALuint source, ALenum property) {
+    ALint value = 0;
+    alGetSourcei(source, property, &value);
+    return value;
+}
+
+void rp_buffer_fill(ALuint buffer, const rp_decoder *decoder, const float *samples,
+                    size_t count) {
+    const int channels = decoder->info.channels;
+    alBufferData(buffer, channels == 1 ? AL_FORMAT_MONO_FLOAT32 : AL_FORMAT_STEREO_FLOAT32,
+                 samples, (ALsizei)(count * channels * sizeof *samples),
+                 decoder->info.samplerate);
+}

@@ -1,0 +1,75 @@
+;;; The player's real keyboard, mouse and pads.  What they do is queued for the
+;;; next tick; and since fingers do not travel in time with the world, where they
+;;; are is kept here, to be told again after a jump.
+
+(define-module (reprise internal devices)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal input)
+  #:use-module (reprise internal journal)
+  #:use-module (reprise internal pads)
+  #:use-module (reprise internal snapshots)
+  #:use-module (srfi srfi-1)
+  #:export (take-player-input!
+            follow-fingers-after-jump!
+            take-over-from-replays!))
+
+;; The inputs that the player has touched, by name, and the value that each has now.
+(define fingers (make-hash-table))
+
+(define (at-rest name)
+  (match name
+    (('axis . _) 0.0)
+    (_ #f)))
+
+(define (finger name)
+  (hash-ref fingers name (at-rest name)))
+
+(define (touched)
+  (hash-map->list (lambda (name _) name) fingers))
+
+(define (take! name value)
+  (queue-input! name value)
+  (unless (memq name '(wheel text))
+    (hash-set! fingers name value))
+  (match (cons name value)
+    ((('axis axis player) . _)
+     (for-each (match-lambda
+                 ((name . down?) (unless (eq? down? (finger name)) (take! name down?))))
+               (end-inputs axis player value finger)))
+    ((('pad player) . #f)
+     (for-each (lambda (name)
+                 (when (and (pair? name) (= (last name) player))
+                   (hash-set! fingers name (at-rest name))))
+               (touched)))
+    (_ #t)))
+
+(define (take-player-input!)
+  "Queue all that the player has done, or exit if that was to close the window."
+  (%want-text! (text-input?))
+  (let loop ()
+    (match (%poll-input)
+      (#f #t)
+      ('quit (exit 0))
+      ((name . value) (take! name value) (loop)))))
+
+(define (follow-fingers! names)
+  "Queue what it takes to make the inputs NAMES be as the player is holding them."
+  (define waiting (map second (waiting-input)))
+  (for-each (lambda (name)
+              (let ((value (finger name)))
+                (unless (or (equal? value (input-value name)) (member name waiting))
+                  (queue-input! name (if (eq? value #t) 'held value)))))
+            names))
+
+(define jumped? #f)
+(add-hook! jump-hook (lambda () (set! jumped? #t)))
+
+(define (follow-fingers-after-jump!)
+  (when (and jumped? (not (replaying?)))
+    (set! jumped? #f)
+    (follow-fingers! (touched))))
+
+(define (take-over-from-replays!)
+  "From now on, let go of what a replay leaves held, unless the player is holding it."
+  (add-hook! replay-end-hook (lambda () (follow-fingers! (held-inputs)))))

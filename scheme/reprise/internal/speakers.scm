@@ -1,0 +1,194 @@
+;;; The speakers.  Once a frame they start the effects that have been asked for,
+;;; and their streams are brought into line with the world's channels.  The device
+;;; is opened when there is first something to hear.
+
+(define-module (reprise internal speakers)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal assets)
+  #:use-module (reprise internal channels)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal mix)
+  #:use-module (reprise internal registry)
+  #:use-module (reprise internal snapshots)
+  #:use-module (reprise internal time)
+  #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
+  #:export (use-speakers!
+            close-speakers!
+            queue-effect!
+            update-speakers!))
+
+;;; The device.
+
+;; #f where the game is silent, `open', or what to open: `default' or `loopback'.
+(define device #f)
+
+(define* (use-speakers! #:optional (kind 'default))
+  "Let the game be heard.  With the KIND `loopback', only `%render-audio' hears it."
+  (set! device kind))
+
+(define (device-open?)
+  "Open the device if that is still to be tried, and return true if it is open."
+  (when (memq device '(default loopback))
+    (set! device (and (%open-audio (eq? device 'loopback)) 'open))
+    (unless device
+      (warn-user "there is no sound device, so the game is silent")))
+  (eq? device 'open))
+
+(define (close-speakers!)
+  (set! device #f)
+  (%close-audio))
+
+(define (sound-asset use sound load . free)
+  "Return what LOAD makes of the file of SOUND for USE, or #f."
+  (let ((file (sound-file sound)))
+    (define (load-file)
+      (note-file! file)
+      (unless (eq? (stat:type (explaining (string-append "read the sound " file)
+                                          (lambda () (stat file))))
+                   'regular)
+        (fail "cannot read the sound ~a: it is not a file" file))
+      (load file))
+    (and (device-open?)
+         (asset-value (apply asset (list use file) load-file free)))))
+
+;; No frame of real time has more ticks than this.  What is older has been skipped over.
+(define recent-ticks 8)
+
+(define (recent? tick)
+  (<= 0 (- (current-tick) tick) recent-ticks))
+
+(define (loudest count gain items)
+  "Return the COUNT of ITEMS that have most GAIN, less those that have none."
+  (let ((audible (filter (lambda (item) (> (gain item) 0)) items)))
+    (take (stable-sort audible (lambda (a b) (> (gain a) (gain b))))
+          (min count (length audible)))))
+
+;;; Effects.
+
+(define most-effects-a-frame 8)
+
+;; The effects for the next frame, as keys, so that equal ones merge; and the tick of
+;; the first of them.
+(define effects (make-hash-table))
+(define effects-tick #f)
+
+(define (forget-effects!)
+  (when effects-tick
+    (hash-clear! effects)
+    (set! effects-tick #f)))
+
+(define (forget-stale-effects!)
+  (unless (and effects-tick (recent? effects-tick))
+    (forget-effects!)))
+
+(define (queue-effect! name volume pitch place)
+  "Have the next frame start the sound NAME."
+  (when device
+    (forget-stale-effects!)
+    (set! effects-tick (or effects-tick (current-tick)))
+    (hash-set! effects (list name volume pitch place) #t)))
+
+(define (start-effects! listener)
+  (define heard
+    (match-lambda
+      (((name volume pitch place) . _)
+       (and=> (lookup-value name 'sound)
+              (lambda (sound) (cons sound (tone sound volume pitch place listener)))))))
+  (forget-stale-effects!)
+  (for-each (match-lambda
+              ((sound . tone)
+               (and=> (sound-asset 'clip sound %load-clip %free-clip!)
+                      (lambda (clip) (%play-clip! clip tone)))))
+            (loudest most-effects-a-frame second
+                     (filter-map heard (hash-map->list cons effects))))
+  (forget-effects!)
+  (when (eq? device 'open)
+    (%set-clip-gain! (* (group-volume 'all) (group-volume 'effects)))))
+
+;;; Streams.
+
+;; A play of the world, as it should be heard now.
+(define-record-type <wish>
+  (make-wish identity sound play tone)
+  wish?
+  (identity wish-identity)              ;(FILE KEY BEGAN)
+  (sound wish-sound)
+  (play wish-play)
+  (tone wish-tone))
+
+(define (channel-wishes channel listener)
+  (match channel
+    ((key . plays)
+     (let ((master (* (group-volume 'all) (group-volume (if (eq? key 'music) key 'effects)))))
+       (filter-map
+        (lambda (play)
+          (and=> (lookup-value (play-sound play) 'sound)
+                 (lambda (sound)
+                   (make-wish (list (sound-file sound) key (play-began play)) sound play
+                              (tone sound (* master (play-volume play)) (play-pitch play)
+                                    (play-place play) listener)))))
+        plays)))))
+
+(define (wishes listener)
+  "Return the plays that deserve a stream.  Music does even while it is silent."
+  (loudest %stream-count
+           (lambda (wish)
+             (if (eq? (second (wish-identity wish)) 'music) +inf.0 (first (wish-tone wish))))
+           (append-map (lambda (channel) (channel-wishes channel listener)) (live-channels))))
+
+;; An alist from the identities of wishes to the numbers of their streams.
+(define streams '())
+
+(define (stop-streams! stop?)
+  (set! streams (remove (match-lambda
+                          ((identity . number)
+                           (and (stop? identity) (begin (%stop-stream! number) #t))))
+                        streams)))
+
+(add-hook! asset-hook
+           (lambda (files) (stop-streams! (lambda (identity) (member (car identity) files)))))
+
+(define (start-stream! wish jumped?)
+  (let ((sound (wish-sound wish))
+        (play (wish-play wish)))
+    (when (sound-asset 'stream sound %check-stream)
+      (let ((number (find (lambda (number) (not (memv number (map cdr streams))))
+                          (iota %stream-count))))
+        ;; A frame may come a few ticks late, which must not cost a sound its attack.
+        (%start-stream! number (sound-file sound)
+                        (if (and (not jumped?) (recent? (play-began play)))
+                            0
+                            (* (play-seconds play) (sound-pitch sound)))
+                        (wish-tone wish) (play-loop? play))
+        (set! streams (acons (wish-identity wish) number streams))))))
+
+;; The tick at which the streams were last in line with the world, or #f after a jump.
+(define streams-tick #f)
+(add-hook! jump-hook (lambda () (set! streams-tick #f)))
+
+(define (update-streams! listener)
+  "Streams that fall behind a world that skips ahead start again where it is.  Those that
+get ahead of a slow one are left alone: putting them back would be heard as a stutter."
+  (let* ((wishes (wishes listener))
+         (identities (map wish-identity wishes))
+         (jumped? (not (and streams-tick
+                            (if (paused?)
+                                (= streams-tick (current-tick))
+                                (recent? streams-tick))))))
+    (stop-streams! (lambda (identity) (or jumped? (not (member identity identities)))))
+    (for-each (lambda (wish)
+                (match (assoc-ref streams (wish-identity wish))
+                  (#f (unless (paused?) (start-stream! wish jumped?)))
+                  (number (%set-stream! number (wish-tone wish) (play-loop? (wish-play wish))
+                                        (paused?)))))
+              wishes)
+    (set! streams-tick (current-tick))))
+
+(define (update-speakers!)
+  "Bring the speakers into line with the world."
+  (when device
+    (let ((listener (current-listener)))
+      (start-effects! listener)
+      (update-streams! listener))))
