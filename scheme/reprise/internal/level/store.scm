@@ -15,6 +15,7 @@
   #:export (open-level
             open-levels
             unopened-files
+            map-file?
             level-file
             level-entries
             level-ref
@@ -59,22 +60,34 @@
 (define unopened '())
 (define (unopened-files) unopened)
 
+(define (map-file? file)
+  (and file (any (lambda (suffix) (string-suffix-ci? suffix file)) '(".tmx" ".tmj" ".json"))))
+
+;; A Tiled map is in many files, and is never written, so its entries stand for its text.
+;; Its reader uses levels in turn, and is loaded only for games that have a map.
 (define (read-text file)
-  (read-bytes file 16))
+  (if (map-file? file)
+      ((module-ref (resolve-interface '(reprise internal tiled level)) 'read-map-entries)
+       file)
+      (read-bytes file 16)))
+
+(define (parse-text text file)
+  (if (map-file? file) text (parse-level text file)))
 
 (define (open-level file)
   "Return the level in FILE, an absolute name or #f, reading it if it is not open."
   (or (find (lambda (level) (equal? (level-file level) file)) levels)
       (let* ((text (begin (set! unopened (lset-adjoin equal? unopened file))
                           (if file (read-text file) empty-level-text)))
-             (entries (parse-level text file))
+             (entries (parse-text text file))
              (level (make-level file text entries entries (entries->table entries) #f)))
         (set! unopened (delete file unopened))
         (set! levels (cons level levels))
         level)))
 
 (define (current-text level)
-  (rewrite-level (level-text level) (level-file level) (level-entries level)))
+  (rewrite-level (if (map-file? (level-file level)) empty-level-text (level-text level))
+                 (level-file level) (level-entries level)))
 
 (define (unsaved level)
   (entries-differences (update-entries (level-saved level)) (level-entries level)))
@@ -103,7 +116,7 @@ Return the name of that, or #f."
   (and text
        (not (equal? text (level-text level)))
        (let* ((before (level-entries level))
-              (theirs (parse-level text file))
+              (theirs (parse-text text file))
               (changed (entries->table
                         (entries-differences (update-entries (level-saved level)) theirs))))
          (define (conflict? ours)
@@ -124,6 +137,9 @@ with those edits is in ~a" file (map car conflicts) recovery))
 
 (define (write-level! level file)
   "Write LEVEL to FILE, an absolute name.  Its own must have been synced."
+  (when (map-file? file)
+    (fail "only Tiled writes maps such as ~a; to keep the level as it is now, give \
+`save-level!' a file that ends in .scm" file))
   (let ((text (current-text level))
         (entries (level-entries level)))
     (cond ((equal? file (level-file level))

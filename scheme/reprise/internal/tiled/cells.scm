@@ -1,0 +1,113 @@
+;;; The cells of a tile layer, in any of Tiled's encodings, as the runs of a grid.
+
+(define-module (reprise internal tiled cells)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal tiled nodes)
+  #:use-module (reprise internal tiled tilesets)
+  #:use-module (rnrs bytevectors)
+  #:use-module (srfi srfi-1)
+  #:export (cell-reader
+            side
+            highest-frame))
+
+;; In all the layers of a map.  A few compressed bytes can stand for any number.
+(define most-cells (ash 1 24))
+
+(define reach 1000000)
+(define side (whole 0 reach))
+(define coordinate (whole (- reach) reach))
+
+(define (pack values)
+  "Return VALUES, which are gids or their numerals, as base64 would hold them."
+  (define (check value)
+    (or (and (string? value) (< (string-length value) 10) (string-every char-set:digit value)
+             (string->number value))
+        (gid value (lambda (_) (complain "~s is not the number of a tile" value)))))
+  (uint-list->bytevector (map check values) (endianness little) 4))
+
+(define (unpack text compression size)
+  (let ((bytes (or (%decode-base64 (string->utf8 text))
+                   (complain "its tiles are not valid base64"))))
+    (or (match compression
+          (#f bytes)
+          ((or 'zlib 'gzip) (%unpack-zlib bytes size))
+          ('zstd (%unpack-zstd bytes size)))
+        (complain "its ~a data is damaged, or has more than ~a tiles" compression (/ size 4)))))
+
+(define in-value (char-set-complement (char-set-adjoin char-set:whitespace #\,)))
+
+(define (read-gids layer area width height)
+  "Return the gids of AREA, which is LAYER or a chunk of it, as little-endian bytes."
+  (let* ((size (* 4 width height))
+         (bytes (match (list (get layer "encoding" (choice 'csv 'base64))
+                             (assoc-ref area "data"))
+                  ((_ (? vector? values)) (pack (vector->list values)))
+                  (('csv (? string? text)) (pack (string-tokenize text in-value)))
+                  (('base64 (? string? text))
+                   (unpack text (get layer "compression" (choice 'zlib 'gzip 'zstd)) size))
+                  (_ (complain "it has no tile data")))))
+    (unless (= (bytevector-length bytes) size)
+      (complain "it has ~a tiles, where ~a by ~a takes ~a"
+                (quotient (bytevector-length bytes) 4) width height (* width height)))
+    bytes))
+
+(define (gid->tile gid)
+  (let ((index (gid-index gid)))
+    (cond ((zero? index) #f)
+          ((< gid (ash 1 29)) (- index 1))
+          (else (cons (- index 1) (gid-flips gid))))))
+
+(define (gids->runs bytes left top width height)
+  (define (row->runs y)
+    (let loop ((x (- width 1)) (tiles '()) (runs '()))
+      (let ((tile (and (>= x 0)
+                       (gid->tile (bytevector-u32-ref bytes (* 4 (+ x (* y width)))
+                                                      (endianness little))))))
+        (cond (tile (loop (- x 1) (cons tile tiles) runs))
+              ((pair? tiles) (loop x '() (cons (cons* (+ left x 1) (+ top y) tiles) runs)))
+              ((>= x 0) (loop (- x 1) '() runs))
+              (else runs)))))
+  (if (zero? width) '() (append-map row->runs (iota height))))
+
+(define (fold-frames combine start runs)
+  (fold (lambda (run so-far)
+          (fold (lambda (tile so-far) (combine (if (pair? tile) (car tile) tile) so-far))
+                so-far (cddr run)))
+        start runs))
+
+(define (highest-frame runs)
+  (fold-frames max -1 runs))
+
+(define (cell-reader tilesets infinite?)
+  "Return a procedure that gives the runs of the node of a layer, for one map."
+  (define allowance most-cells)
+  (define (area->runs layer area left top)
+    (let ((width (need area "width" side))
+          (height (need area "height" side)))
+      (set! allowance (- allowance (* width height)))
+      (when (negative? allowance)
+        (complain "it is ~a by ~a, and a map may have ~a cells in all its layers"
+                  width height most-cells))
+      (gids->runs (read-gids layer area width height)
+                  (+ left (get layer "x" coordinate 0)) (+ top (get layer "y" coordinate 0))
+                  width height)))
+  (define (chunk->runs layer chunk)
+    (let ((left (need chunk "x" coordinate))
+          (top (need chunk "y" coordinate)))
+      (within ("chunk at ~a, ~a" left top)
+        (area->runs layer chunk left top))))
+  (define (blank? layer)
+    (match (assoc-ref layer "data")
+      ((or #f #()) #t)
+      (data (and (string? data) (string-every char-set:whitespace data)))))
+  (lambda (layer)
+    (let ((runs (if (and (blank? layer) (or infinite? (assoc "chunks" layer)))
+                    (append-map (lambda (chunk) (chunk->runs layer chunk))
+                                (get layer "chunks" nodes '()))
+                    (area->runs layer layer 0 0))))
+      (unless (null? runs)
+        (let ((highest (highest-frame runs)))
+          (locate-gid (+ highest 1) tilesets)
+          (locate-gid (+ (fold-frames min highest runs) 1) tilesets)))
+      runs)))

@@ -1,0 +1,70 @@
+;;; What a label means to a game: its class may name a template, and its properties
+;;; components and their fields.
+
+(define-module (reprise internal tiled classes)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal components)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal registry)
+  #:use-module (reprise internal specs)
+  #:use-module (reprise internal tiled labels)
+  #:use-module (reprise internal tiled nodes)
+  #:use-module (reprise internal tiled properties)
+  #:use-module (srfi srfi-1)
+  #:export (class-specs
+            property-specs))
+
+(define (class-specs label)
+  (let ((class (label-class label)))
+    (if (and class (lookup class 'template)) (list class) '())))
+
+(define (field-value component field value name-of)
+  "Return VALUE, a property's, as COMPONENT's FIELD takes it."
+  (define (held value)
+    (blaming (lambda () (%coerce (schema-named component) field value))))
+  (match (cons (field-type (owner-named component) field) (resolve-references value name-of))
+    (('entity . #f) #f)
+    (('entity . (? symbol? name)) (list 'named name))
+    ;; In JSON, the members of a class have no types.
+    (('entity . (? exact-integer? id)) (and=> (name-of id) (lambda (name) (list 'named name))))
+    (('entity . other) (complain "`~a' takes an object, not ~s" field other))
+    (('symbol . (? string? text)) (and (not (string-null? text)) (string->symbol text)))
+    (('i32 . (? string? text))
+     (held (or (and (string-prefix? "#" text)
+                    (and=> (color text (const #f)) (lambda (color) (logand color #xffffff))))
+               text)))
+    ((_ . value) (held value))))
+
+(define (part component fields name-of)
+  (define owner (owner-named component))
+  (cons component
+        (map (match-lambda
+               ((name . value)
+                (let ((field (or (current-field-name owner name)
+                                 (complain "`~a' has no field `~a'~a" component name
+                                           (suggestion name (field-names owner))))))
+                  (cons field (field-value component field value name-of)))))
+             fields)))
+
+(define (property->spec name value name-of)
+  (define (component? name) (lookup name 'component))
+  (match (cons value (map string->symbol (string-split (symbol->string name) #\.)))
+    ((#t (? component?)) (list name))
+    ((#f (? component?)) (list 'not name))
+    (((((? symbol?) . _) ...) (? component?)) (part name value name-of))
+    ((_ (? component? component) field) (part component `((,field . ,value)) name-of))
+    (_ #f)))
+
+(define (property-specs label name-of)
+  "Return the specs that LABEL's properties ask for.  NAME-OF gives the name of the entity
+of an object's id, or #f."
+  (call-with-values
+      (lambda ()
+        (partition part-spec?
+                   (filter-map (match-lambda
+                                 ((name . value)
+                                  (within ("property `~a'" name)
+                                    (property->spec name value name-of))))
+                               (label-properties label))))
+    append))

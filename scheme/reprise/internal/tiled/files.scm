@@ -1,0 +1,93 @@
+;;; Reading one of Tiled's files, in either syntax, as a node.
+
+(define-module (reprise internal tiled files)
+  #:use-module (ice-9 binary-ports)
+  #:use-module (ice-9 match)
+  #:use-module (json)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal files)
+  #:use-module (reprise internal places)
+  #:use-module (reprise internal tiled nodes)
+  #:use-module (reprise internal tiled xml)
+  #:use-module (srfi srfi-1)
+  #:use-module (sxml simple)
+  #:export (call-with-reading
+            call-with-file
+            file-bytes
+            file-name))
+
+(define bytes-reader (make-parameter #f))
+(define results (make-parameter #f))    ;by file and type
+(define current-file (make-parameter #f))
+
+(define (call-with-reading read-file thunk)
+  "Call THUNK, which reads a map.  READ-FILE gives the bytes of each file that it needs,
+as `file-bytes' does."
+  (parameterize ((bytes-reader read-file) (results (make-hash-table)))
+    (thunk)))
+
+(define (file-name value refuse)
+  "The type of files' names, which are from the file that has them, and come absolute."
+  (define (follow part parts)
+    (match part
+      ((or "" ".") parts)
+      (".." (if (null? parts) '() (cdr parts)))
+      (_ (cons part parts))))
+  (let* ((name (text value refuse))
+         (full (if (absolute-file-name? name)
+                   name
+                   (in-vicinity (dirname (current-file)) name))))
+    (string-join (reverse (fold follow '() (string-split full #\/))) "/" 'prefix)))
+
+(define (parse port file)
+  (define (refuse template . arguments)
+    (apply fail-at (make-place file (+ (port-line port) 1) 0) template arguments))
+  (define (first-character)
+    (match (peek-char port)
+      ((? char? (? char-whitespace?)) (read-char port) (first-character))
+      (other other)))
+  (define (unexpected syntax)
+    (match (false-if-exception (first-character))
+      ((? eof-object?) (refuse "the ~a ends badly, or too soon" syntax))
+      (#\nul (refuse "this is not UTF-8 text; save the file as UTF-8"))
+      (character (refuse "this is not well-formed ~a, near ~s" syntax (string character)))))
+  (catch #t
+    (lambda ()
+      (match (first-character)
+        ((? eof-object?) (refuse "the file is empty"))
+        (#\< (sxml->node (xml->sxml port)))
+        (#\{ (json->scm port #:ordered #t))
+        (_ (refuse "this is neither XML nor a JSON object"))))
+    (match-lambda*
+      (('reprise-error . arguments) (apply throw 'reprise-error arguments))
+      (('decoding-error . _) (refuse "this is not UTF-8 text; save the file as UTF-8"))
+      (('json-invalid . _) (unexpected "JSON"))
+      (_ (unexpected "XML")))))
+
+(define (file-bytes file)
+  (if (null? (trail))
+      (read-bytes file 64)
+      (blaming (lambda () (read-bytes file 64)))))
+
+(define (read-node file)
+  (let ((port (open-bytevector-input-port ((bytes-reader) file))))
+    (set-port-encoding! port "UTF-8")
+    (set-port-conversion-strategy! port 'error)
+    (parse port file)))
+
+(define (check-type root type)
+  ;; Before Tiled 1.0, JSON did not say what it was.
+  (match (get root "type" text (and (assoc "tilewidth" root) type))
+    ((? (lambda (found) (equal? found type))) #t)
+    ((and other (or "map" "tileset" "template")) (complain "this is a ~a, not a ~a" other type))
+    (_ (complain "this is not a Tiled ~a" type))))
+
+(define (call-with-file file type procedure)
+  "Return what PROCEDURE makes of the node of FILE, which must be of TYPE: map, tileset
+or template.  That is done once, however often a map names the file."
+  (or (hash-ref (results) (cons file type))
+      (let ((root (read-node file)))
+        (within ("~a" (if (null? (trail)) file (basename file)))
+          (check-type root type)
+          (parameterize ((current-file file))
+            (hash-set! (results) (cons file type) (procedure root)))))))

@@ -1,0 +1,55 @@
+;;; Where Tiled puts things.  The world's coordinates are those of its screen, and a
+;;; point is a list of an x and a y.
+
+(define-module (reprise internal tiled geometry)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal tiled layers)
+  #:use-module (reprise internal tiled maps)
+  #:use-module (srfi srfi-1)
+  #:export (project
+            grid-origin
+            map-region
+            map-extent))
+
+(define (project map point)
+  "Return how far across and down the screen POINT is.  In an isometric MAP, objects are
+placed along the columns and the rows, both in units of which a tile's height has one."
+  (match (cons point (map-tile-size map))
+    (((x y) width height)
+     (if (map-isometric? map)
+         (list (/ (* (- x y) width) (* 2 height)) (/ (+ x y) 2))
+         point))))
+
+(define (grid-origin map)
+  "Return the point at which MAP's first column and row begin."
+  (if (map-isometric? map)
+      (list (quotient (* (second (map-size map)) (first (map-tile-size map))) 2) 0)
+      '(0 0)))
+
+(define (map-region map)
+  "Return MAP's first column and row, and its numbers of them, as a list.  An infinite
+one has those of the squares of 16 by 16 that hold its tiles."
+  (define runs (append-map layer-content (layers-of-kind 'tile-layer (map-layers map))))
+  (define (edge extreme round place)
+    (* 16 (round (fold (lambda (run edge) (extreme (place run) edge)) (place (car runs)) runs)
+                 16)))
+  (cond ((not (map-infinite? map)) (cons* 0 0 (map-size map)))
+        ((null? runs) '(0 0 1 1))
+        (else
+         (let ((left (edge min floor-quotient first))
+               (top (edge min floor-quotient second))
+               (right (edge max ceiling-quotient
+                            (lambda (run) (+ (first run) (length (cddr run))))))
+               (bottom (edge max ceiling-quotient (lambda (run) (+ (second run) 1)))))
+           (list left top (- right left) (- bottom top))))))
+
+(define (map-extent map)
+  "Return the x, y, width and height of the box around MAP's region, as a list."
+  (match (append (map-region map) (map-tile-size map))
+    ((column row columns rows width height)
+     (if (map-isometric? map)
+         (list (+ (first (grid-origin map)) (quotient (* (- column row rows) width) 2))
+               (quotient (* (+ column row) height) 2)
+               (quotient (* (+ columns rows) width) 2)
+               (quotient (* (+ columns rows) height) 2))
+         (list (* column width) (* row height) (* columns width) (* rows height))))))

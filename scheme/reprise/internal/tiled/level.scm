@@ -1,0 +1,82 @@
+;;; Maps as levels, and following their files.  The store of levels knows of a map's own
+;;; file; its tilesets and templates are watched as assets are.
+
+(define-module (reprise internal tiled level)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal assets)
+  #:use-module (reprise internal edits)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal level store)
+  #:use-module (reprise internal registry)
+  #:use-module (reprise internal tiled entries)
+  #:use-module (reprise internal tiled files)
+  #:use-module (reprise internal tiled maps)
+  #:use-module (reprise internal time)
+  #:use-module (srfi srfi-1)
+  #:export (current-map
+            drawable-map
+            map-files
+            read-map-entries))
+
+;; By a map's file: the files that the last try at it needed; and the last map that it
+;; gave, with the bytes of each of that one's files.
+(define needs (make-hash-table))
+(define maps (make-hash-table))
+
+(define (map-files file)
+  (hash-ref needs file '()))
+
+(define (watch! file)
+  (asset-value (asset (list 'watched file) (lambda () (note-file! file)))))
+
+(define (current-map file)
+  "Return the map in FILE, which is read again if any of its files has changed."
+  (define contents '())
+  (define (read-file needed)
+    (hash-set! needs file (lset-adjoin equal? (map-files file) needed))
+    (watch! needed)
+    (let ((bytes (file-bytes needed)))
+      (set! contents (acons needed bytes contents))
+      bytes))
+  (define unchanged?
+    (match-lambda ((needed . bytes) (equal? (false-if-exception (read-file needed)) bytes))))
+  (match (hash-ref maps file)
+    ((map . (? (lambda (known) (every unchanged? known)))) map)
+    (_ (set! contents '())
+       (hash-remove! needs file)
+       (let ((map (read-map file read-file)))
+         (hash-set! maps file (cons map contents))
+         map))))
+
+(define (drawable-map file)
+  "Return the map in FILE, or while that is broken the one that was there."
+  (match (hash-ref maps file)
+    (#f (current-map file))
+    ((last . _) (catch 'reprise-error (lambda () (current-map file)) (const last)))))
+
+;; What a class or a property means depends on the definitions.
+(define-derived (entries-by-map)
+  (make-weak-key-hash-table))
+
+(define (read-map-entries file)
+  "Return the entries of the map in FILE: the very same, unless something has changed."
+  (unless (lookup 'tiled 'component)
+    (fail "~a is a Tiled map, for which the game must import (reprise tiled)" file))
+  (let ((map (current-map file)))
+    (or (hashq-ref (entries-by-map) map)
+        (hashq-set! (entries-by-map) map (map->entries map)))))
+
+(define (follow-files! changed)
+  (define (affected? file)
+    (any (lambda (needed) (member needed changed)) (delete file (map-files file))))
+  (define (reload! level)
+    (let ((before (level-entries level)))
+      (catch 'reprise-error
+        (lambda () (reload-level! level))
+        (lambda (_ message) (warn-user "~a; the level stays as it was" message)))
+      (not (equal? before (level-entries level)))))
+  (unless (null? (append (filter reload! (filter (compose affected? level-file) (open-levels)))
+                         (filter affected? (unopened-files))))
+    (code-changed!)))
+
+(add-hook! asset-hook follow-files!)

@@ -1,0 +1,29 @@
+;;; Asking a map's entities for their properties, in play.
+
+(define-module (reprise internal tiled lookup)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal components)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal level play)
+  #:use-module (reprise internal tiled names)
+  #:export (tiled-property
+            tileset-tile))
+
+(define* (tiled-property entity name #:optional default)
+  "Return ENTITY's property NAME, a symbol; or DEFAULT if it has none, or ENTITY is #f."
+  (unless (symbol? name)
+    (fail "the name of a property is a symbol, not ~s" name))
+  (match (and entity
+              (%has? entity (schema-named 'tiled))
+              (assq name (%field-ref entity (schema-named 'tiled) 'properties #f)))
+    (#f default)
+    ((_ . value) value)))
+
+(define (tileset-tile frame)
+  "Return the entity that has the class and the properties of the current map's FRAME; or
+#f if that has neither, or is #f."
+  (match frame
+    (#f #f)
+    ((? exact-integer?) (named (tile-name frame)))
+    (_ (fail "expected a frame or #f, as from `tile-ref', but got ~s" frame))))

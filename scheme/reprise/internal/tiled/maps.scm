@@ -1,0 +1,120 @@
+;;; Whole maps, and how their tiles and pictures are numbered as the frames of one image.
+
+(define-module (reprise internal tiled maps)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal tiled cells)
+  #:use-module (reprise internal tiled files)
+  #:use-module (reprise internal tiled labels)
+  #:use-module (reprise internal tiled layers)
+  #:use-module (reprise internal tiled nodes)
+  #:use-module (reprise internal tiled objects)
+  #:use-module (reprise internal tiled tilesets)
+  #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
+  #:export (map-file
+            map-label
+            map-isometric?
+            map-order
+            map-size
+            map-infinite?
+            map-tile-size
+            map-parallax-origin
+            map-layers
+            map-shelves
+            layers-of-kind
+            shelf-source
+            shelf-start
+            shelf-count
+            shelf-tiles
+            first-frame
+            read-map))
+
+(define-record-type <map>
+  (make-map file label isometric? order size infinite? tile-size parallax-origin layers
+            shelves)
+  map?
+  (file map-file)
+  (label map-label)
+  (isometric? map-isometric?)
+  (order map-order)
+  (size map-size)                       ;(columns rows)
+  (infinite? map-infinite?)
+  (tile-size map-tile-size)
+  (parallax-origin map-parallax-origin)
+  (layers map-layers)
+  (shelves map-shelves))
+
+(define (layers-of-kind kind layers)
+  (filter (lambda (layer) (eq? (layer-kind layer) kind)) layers))
+
+;;; Frames.  The map's own tilesets have those that are one less than their gids.  Then
+;;; come the tilesets that only templates name, and the pictures of the image layers.
+
+(define-record-type <shelf>
+  (make-shelf source start count)
+  shelf?
+  (source shelf-source)                 ;a tileset or a picture
+  (start shelf-start)
+  (count shelf-count))
+
+(define (shelf-tiles shelf)
+  (match (shelf-source shelf)
+    ((? tileset? tileset)
+     (filter (lambda (tile) (< (tile-id tile) (shelf-count shelf))) (tileset-tiles tileset)))
+    (_ '())))
+
+(define (first-frame map source)
+  (shelf-start (find (lambda (shelf) (eq? (shelf-source shelf) source)) (map-shelves map))))
+
+(define (shelve tilesets layers)
+  "Return the shelves, in order, of a map with TILESETS and LAYERS."
+  (define (contents kind)
+    (filter-map layer-content (layers-of-kind kind layers)))
+  (define used (filter-map object-tile (concatenate (contents 'object-layer))))
+  (define (count-of tileset)
+    (fold (match-lambda* (((other . id) count) (if (eq? other tileset) (max count (+ id 1)) count)))
+          (tileset-count tileset) used))
+  (define (end-of shelves)
+    (match shelves
+      (() 0)
+      ((last . _) (+ (shelf-start last) (shelf-count last)))))
+  (define (adding count-of)
+    (lambda (source shelves)
+      (if (memq source (map shelf-source shelves))
+          shelves
+          (cons (make-shelf source (end-of shelves) (count-of source)) shelves))))
+  (define own
+    (match tilesets
+      (() '())
+      (((first . last) . _)
+       (let ((end (fold (lambda (runs end) (max end (+ (highest-frame runs) 2)))
+                        (+ first (count-of last)) (contents 'tile-layer))))
+         (map (match-lambda*
+                (((first . tileset) next) (make-shelf tileset (- first 1) (- next first))))
+              tilesets (cons end (map car (drop-right tilesets 1))))))))
+  (reverse (fold (adding (const 1))
+                 (fold (adding count-of) own (map car used))
+                 (contents 'image-layer))))
+
+(define (read-orientation root)
+  (match (need root "orientation" text)
+    ((and known (or "orthogonal" "isometric")) (string->symbol known))
+    (other (complain "~a maps are not supported, only orthogonal and isometric ones" other))))
+
+(define (read-map file read-file)
+  "Return the map in FILE, an absolute name.  READ-FILE is for `call-with-reading'."
+  (define (read-root root)
+    (let* ((isometric? (eq? (read-orientation root) 'isometric))
+           (infinite? (get root "infinite" flag #f))
+           (tilesets (read-tilesets (get root "tilesets" nodes '())))
+           (layers (read-layers root tilesets (cell-reader tilesets infinite?))))
+      (make-map file (read-label root) isometric?
+                (get root "renderorder" (choice 'right-down 'right-up 'left-down 'left-up)
+                     'right-down)
+                (map (lambda (key) (need root key side)) '("width" "height"))
+                infinite?
+                (map (lambda (key) (need root key (whole 1 16384))) '("tilewidth" "tileheight"))
+                (get-both root "parallaxorigin" (number) 0.0)
+                layers
+                (shelve tilesets layers))))
+  (call-with-reading read-file (lambda () (call-with-file file "map" read-root))))

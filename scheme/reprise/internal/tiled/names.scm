@@ -1,0 +1,44 @@
+;;; The names of a map's entities.  They decide the entities' ids, and what counts as the
+;;; same entity when the map is saved again.
+
+(define-module (reprise internal tiled names)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal tiled labels)
+  #:use-module (srfi srfi-1)
+  #:export (tile-name
+            name-labels))
+
+(define (tile-name frame)
+  (string->symbol (string-append "tile:" (number->string frame))))
+
+(define (reserved? name)
+  (or (string=? name "map")
+      (any (lambda (prefix) (string-prefix? prefix name)) '("tile:" "layer:" "object:"))))
+
+(define (candidates kind labels)
+  "Return for each of LABELS a list of it and the names that it might have, the best first.
+The last is for old files, which have no ids, and merged ones, which repeat them."
+  (map (lambda (label index)
+         (cons label
+               (filter identity
+                       (list (and=> (label-name label)
+                                    (lambda (name) (and (not (reserved? name)) name)))
+                             (and=> (label-id label)
+                                    (lambda (id) (simple-format #f "~a:~a" kind id)))
+                             (simple-format #f "~a:at-~a" kind index)))))
+       labels (iota (length labels))))
+
+(define (name-labels layers objects)
+  "Return a hash table from the labels LAYERS and OBJECTS to symbols, all different."
+  (let ((all (append (candidates 'layer layers) (candidates 'object objects)))
+        (counts (make-hash-table))
+        (names (make-hash-table)))
+    (define (unique? name)
+      (= 1 (hash-ref counts name)))
+    (for-each (lambda (name) (hash-set! counts name (+ (hash-ref counts name 0) 1)))
+              (append-map cdr all))
+    (for-each (match-lambda
+                ((label . candidates)
+                 (hashq-set! names label (string->symbol (find unique? candidates)))))
+              all)
+    names))
