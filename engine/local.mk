@@ -40,12 +40,15 @@ world_sources = \
 engine_sources = $(world_sources) \
   engine/native/library.c engine/native/library.h \
   engine/media/atlas.c engine/media/atlas.h \
+  engine/media/audio.c engine/media/audio.h \
   engine/media/batch.c engine/media/batch.h \
   engine/media/camera.c engine/media/camera.h \
   engine/media/canvas.c engine/media/canvas.h \
+  engine/media/decoder.c engine/media/decoder.h \
   engine/media/font.c engine/media/font.h \
   engine/media/framing.c engine/media/framing.h \
   engine/media/input.c engine/media/input.h \
+  engine/media/pads.c engine/media/pads.h \
   engine/media/particles.c engine/media/particles.h \
   engine/media/pen.c engine/media/pen.h \
   engine/media/picture.c engine/media/picture.h \
@@ -54,8 +57,11 @@ engine_sources = $(world_sources) \
   engine/media/shader.c engine/media/shader.h \
   engine/media/shapes.c engine/media/shapes.h \
   engine/media/sheet.c engine/media/sheet.h \
+  engine/media/source.c engine/media/source.h \
   engine/media/stage.c engine/media/stage.h \
+  engine/media/streams.c engine/media/streams.h \
   engine/media/tiles.c engine/media/tiles.h \
+  engine/media/voices.c engine/media/voices.h \
   engine/media/window.c engine/media/window.h \
   engine/guile/bindings.h \
   engine/guile/cells.c \
@@ -65,6 +71,7 @@ engine_sources = $(world_sources) \
   engine/guile/extension.c engine/guile/extension.h \
   engine/guile/figures.c \
   engine/guile/grids.c \
+  engine/guile/input.c \
   engine/guile/ledgers.c \
   engine/guile/paths.c \
   engine/guile/pens.c \
@@ -75,9 +82,11 @@ engine_sources = $(world_sources) \
   engine/guile/screen.h \
   engine/guile/shapes.c \
   engine/guile/sheets.c \
+  engine/guile/sound.c \
   engine/guile/sweeps.c \
   engine/guile/text.c \
   engine/guile/timeline.c \
+  engine/guile/unpacking.c \
   engine/guile/window.c \
   engine/guile/world.c
 

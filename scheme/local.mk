@@ -1,7 +1,10 @@
 modules = \
   scheme/reprise.scm \
   scheme/reprise/draw.scm \
+  scheme/reprise/input.scm \
+  scheme/reprise/internal/actions.scm \
   scheme/reprise/internal/assets.scm \
+  scheme/reprise/internal/channels.scm \
   scheme/reprise/internal/code.scm \
   scheme/reprise/internal/command.scm \
   scheme/reprise/internal/compiler/arithmetic.scm \
@@ -16,6 +19,7 @@ modules = \
   scheme/reprise/internal/components.scm \
   scheme/reprise/internal/contents.scm \
   scheme/reprise/internal/core.scm \
+  scheme/reprise/internal/devices.scm \
   scheme/reprise/internal/differences.scm \
   scheme/reprise/internal/draw/cameras.scm \
   scheme/reprise/internal/draw/frame.scm \
@@ -51,9 +55,11 @@ modules = \
   scheme/reprise/internal/loader.scm \
   scheme/reprise/internal/loop.scm \
   scheme/reprise/internal/mailbox.scm \
+  scheme/reprise/internal/mix.scm \
   scheme/reprise/internal/notes.scm \
   scheme/reprise/internal/operations.scm \
   scheme/reprise/internal/origins.scm \
+  scheme/reprise/internal/pads.scm \
   scheme/reprise/internal/paths.scm \
   scheme/reprise/internal/phase.scm \
   scheme/reprise/internal/physics.scm \
@@ -76,14 +82,33 @@ modules = \
   scheme/reprise/internal/settings.scm \
   scheme/reprise/internal/snapshots.scm \
   scheme/reprise/internal/source.scm \
+  scheme/reprise/internal/speakers.scm \
   scheme/reprise/internal/specs.scm \
   scheme/reprise/internal/syntax.scm \
   scheme/reprise/internal/systems.scm \
   scheme/reprise/internal/templates.scm \
   scheme/reprise/internal/tick.scm \
+  scheme/reprise/internal/tiled/cells.scm \
+  scheme/reprise/internal/tiled/classes.scm \
+  scheme/reprise/internal/tiled/entries.scm \
+  scheme/reprise/internal/tiled/files.scm \
+  scheme/reprise/internal/tiled/geometry.scm \
+  scheme/reprise/internal/tiled/labels.scm \
+  scheme/reprise/internal/tiled/layers.scm \
+  scheme/reprise/internal/tiled/level.scm \
+  scheme/reprise/internal/tiled/looks.scm \
+  scheme/reprise/internal/tiled/lookup.scm \
+  scheme/reprise/internal/tiled/maps.scm \
+  scheme/reprise/internal/tiled/names.scm \
+  scheme/reprise/internal/tiled/nodes.scm \
+  scheme/reprise/internal/tiled/objects.scm \
+  scheme/reprise/internal/tiled/properties.scm \
+  scheme/reprise/internal/tiled/tilesets.scm \
+  scheme/reprise/internal/tiled/xml.scm \
   scheme/reprise/internal/tiles.scm \
   scheme/reprise/internal/time.scm \
-  scheme/reprise/internal/watcher.scm
+  scheme/reprise/internal/watcher.scm \
+  scheme/reprise/sound.scm
 
 # These define components and events.  They have no compiled files, so that they come
 # and go with a game as its own modules do.
@@ -91,6 +116,7 @@ stock_modules = \
   scheme/reprise/physics.scm \
   scheme/reprise/space.scm \
   scheme/reprise/sprites.scm \
+  scheme/reprise/tiled.scm \
   scheme/reprise/tiles.scm
 
 objects = $(modules:.scm=.go) scheme/reprise/internal/config.go

@@ -4,6 +4,7 @@ scheme_tests = \
   test-suite/end-to-end/live.scm \
   test-suite/end-to-end/manual.scm \
   test-suite/end-to-end/repl.scm \
+  test-suite/end-to-end/tiled-live.scm \
   test-suite/end-to-end/window.scm \
   test-suite/games/platformer.scm \
   test-suite/games/swarm.scm \
@@ -29,7 +30,11 @@ scheme_tests = \
 c_tests = \
   test-suite/engine/media/framing.test \
   test-suite/engine/native/library.test \
+  test-suite/engine/sim/motion.test \
+  test-suite/engine/sim/path.test \
+  test-suite/engine/sim/survey.test \
   test-suite/engine/time/timeline.test \
+  test-suite/engine/world/grid.test \
   test-suite/engine/world/model.test \
   test-suite/engine/world/sweep.test \
   test-suite/engine/world/world.test

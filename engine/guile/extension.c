@@ -43,6 +43,9 @@ void rp_init_extension(void) {
     rp_init_timeline();
     rp_init_sweeps();
     rp_init_window();
+    rp_init_input();
+    rp_init_sound();
+    rp_init_unpacking();
     rp_init_pens();
     rp_init_shapes();
     rp_init_sheets();

@@ -1,6 +1,6 @@
 /* The window and its frames. */
 #include "guile/screen.h"
-#include "media/input.h"
+#include "media/pads.h"
 
 #include <SDL_image.h>
 
@@ -65,6 +65,7 @@ static SCM close_window(void) {
         rp_stage_free(screen.stage);
         rp_batch_free(screen.batch);
     }
+    rp_pads_close();
     if (screen.window)
         rp_window_close(screen.window);
     SDL_zero(screen);
@@ -165,37 +166,6 @@ static SCM save_picture(SCM file, SCM box, SCM thunk) {
     return SCM_UNSPECIFIED;
 }
 
-static SCM key_symbol(int key) {
-    const rp_key_name name = rp_key_name_of(key);
-    return name.text[0] ? scm_from_utf8_symbol(name.text) : SCM_BOOL_F;
-}
-
-static SCM key_names(void) {
-    SCM names = SCM_EOL;
-    for (int key = RP_KEY_COUNT - 1; key >= 0; key--)
-        names = scm_cons(key_symbol(key), names);
-    return scm_delq_x(SCM_BOOL_F, names);
-}
-
-/* Returns #f if nothing more has happened, 'quit, (key . down?) or (mouse x y). */
-static SCM poll_input(void) {
-    rp_the_window();
-    rp_input input;
-    while (rp_input_poll(&input)) {
-        if (input.kind == RP_INPUT_QUIT)
-            return scm_from_latin1_symbol("quit");
-        if (input.kind == RP_INPUT_MOTION) {
-            rp_window_to_pixel(screen.window, &input.x, &input.y);
-            return scm_list_3(scm_from_latin1_symbol("mouse"), scm_from_int(input.x),
-                              scm_from_int(input.y));
-        }
-        SCM key = key_symbol(input.key);
-        if (scm_is_true(key))
-            return scm_cons(key, scm_from_bool(input.down));
-    }
-    return SCM_BOOL_F;
-}
-
 void rp_init_window(void) {
     rp_define_primitives((const rp_primitive[]){{"%open-window", 2, open_window},
                                                 {"%close-window", 0, close_window},
@@ -203,7 +173,5 @@ void rp_init_window(void) {
                                                 {"%draw-frame", 2, draw_frame},
                                                 {"%save-frame", 1, save_frame},
                                                 {"%save-picture", 3, save_picture},
-                                                {"%key-names", 0, key_names},
-                                                {"%poll-input", 0, poll_input},
                                                 {0}});
 }
