@@ -5,12 +5,7 @@ DISTCLEANFILES =
 EXTRA_DIST = README.md dev .ci/run .clang-format .clang-tidy .dir-locals.el \
   build-aux/count-results.awk build-aux/packages build-aux/scheme-dependencies.awk
 
-game_files = \
-  $(addprefix games/platformer/, main.scm level.scm view.scm world.scm \
-    coin.xpm ground.xpm hero.xpm) \
-  games/swarm/main.scm
-nobase_dist_pkgdata_DATA = $(game_files)
-
+include games/local.mk
 include engine/local.mk
 include scheme/local.mk
 include test-suite/local.mk

@@ -4,7 +4,7 @@
 c_source = $(engine_sources) $(reprise_SOURCES)
 c_other = $(c_tests:.test=.c) test-suite/bench/baseline.c $(filter %.h, $(test_support))
 scheme_all = $(modules) $(stock_modules) $(scheme_tests) $(benchmarks) \
-  $(filter %.scm, $(test_support)) $(filter-out %/level.scm, $(filter %.scm, $(game_files)))
+  $(players) $(filter %.scm, $(test_support)) $(game_modules) $(asset_sources)
 shell_all = dev .ci/run build-aux/pre-inst-env.in
 
 lint: lint-format lint-cppcheck lint-shell \

@@ -39,13 +39,19 @@ c_tests = \
   test-suite/engine/world/sweep.test \
   test-suite/engine/world/world.test
 
-test_support = $(addprefix test-suite/support/, bounce.scm fixture.h geiser-session.el \
-  harness.scm pictures.scm process.scm timing.scm)
-benchmarks = test-suite/bench/tick.scm test-suite/bench/history.scm \
-  test-suite/bench/repl.scm test-suite/bench/sprites.scm
+test_support = \
+  $(addprefix test-suite/support/, bounce.scm fixture.h geiser-session.el harness.scm \
+    maps.scm pictures.scm process.scm stock.h timing.scm)
+
+benchmarks = \
+  $(addprefix test-suite/bench/, history.scm physics.scm repl.scm sprites.scm tick.scm)
+
+# Each plays a game to its end, and saves the recording.
+players = \
+  $(NULL)
 
 EXTRA_DIST += $(scheme_tests) $(c_tests:.test=.c) $(test_support) $(benchmarks) \
-  $(addprefix test-suite/bench/, baseline.c love/conf.lua love/main.lua)
+  $(players) $(addprefix test-suite/bench/, baseline.c love/conf.lua love/main.lua)
 CLEANFILES += $(c_tests) test-suite/bench/baseline.so
 
 # Every test reports in TAP.  Kernels, sockets and files all go to a scratch folder.
@@ -67,7 +73,7 @@ tested_sources = $(world_sources) engine/native/library.c engine/native/library.
   engine/media/framing.c engine/media/framing.h
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 
-$(c_tests): %.test: %.c test-suite/support/fixture.h $(tested_sources)
+$(c_tests): %.test: %.c $(filter %.h, $(test_support)) $(tested_sources)
 	$(AM_V_CCLD)$(MKDIR_P) $(@D) && \
 	  $(CC) $(AM_CPPFLAGS) -I$(srcdir)/test-suite $(CMOCKA_CFLAGS) $(AM_CFLAGS) -g -O1 \
 	    -Wno-unused-parameter $(SANITIZERS) -o $@ $(filter %.c, $^) \

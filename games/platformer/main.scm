@@ -1,91 +1,91 @@
-;;; A small platformer: run with the arrows, jump with space, collect the coins.
+;;; Lantern Hill: run with the arrows, jump with space, and get your friend back.
 ;;;
-;;; Change anything here while it runs, starting with `gravity'.  F switches on
-;;; a fault that makes jumps too high, and R switches the rule that repairs it.
+;;; Change anything while it runs, starting with `gravity'.  This file has the running
+;;; and the jumping.  B opens the level builder.
 
 (define-module (games platformer main)
+  #:use-module (games platformer assets)
+  #:use-module (games platformer builder)
+  #:use-module (games platformer controls)
+  #:use-module (games platformer dangers)
+  #:use-module (games platformer effects)
+  #:use-module (games platformer prizes)
+  #:use-module (games platformer rules)
+  #:use-module (games platformer story)
   #:use-module (games platformer view)
   #:use-module (games platformer world)
-  #:use-module (reprise))
+  #:use-module (reprise)
+  #:use-module (reprise draw)
+  #:use-module (reprise input)
+  #:use-module (reprise physics)
+  #:use-module (reprise sound)
+  #:use-module (reprise sprites))
 
-(define-game #:title "Platformer" #:size '(640 360) #:level "level.scm")
+(define-game #:title "Lantern Hill" #:size (list width height) #:scaling 'pixels
+  #:level "levels/meadow.scm")
 
-(define gravity 1500.0)
-(define run-speed 180.0)
-(define jump-speed 520.0)
-(define fastest-fall 900.0)
+(define gravity 1000.0)
+(define fastest-fall 420.0)
+(define run-speed 115.0)
+(define grip 1100.0)
+(define jump-speed 340.0)
 
-;;; Running and jumping.
+;; A jump may be asked for this many ticks before landing, or after leaving a ledge.
+(define grace 5)
 
-(define-system steer ((v velocity) (r runner))
-  (let ((direction (- (if (key-down? 'right) 1 0) (if (key-down? 'left) 1 0))))
-    (set! v.x (* direction run-speed))
-    (unless (zero? direction)
-      (set! r.facing direction))))
+(define-system steer (hero (v velocity) (b body) (not dying)) #:set playing
+  (let ((wanted (- (* run-speed (action-value run)) v.x))
+        (most (* grip dt)))
+    (set! v.x (+ v.x (max (- most) (min wanted most)))))
+  (set! b.dropping? (action-down? drop)))
 
-(define-system take-off ((v velocity) (r runner))
-  (when (and r.grounded? (or (key-pressed? 'space) (key-pressed? 'up)))
+(define-system take-off ((h hero) (p position) (v velocity) (b body) (not dying)) #:set playing
+  (define (lately? tick) (<= (- (current-tick) tick) grace))
+  (when b.ground (set! h.grounded (current-tick)))
+  (when (action-pressed? leap) (set! h.asked (current-tick)))
+  (when (and (lately? h.grounded) (lately? h.asked))
+    (set! h.grounded -99)
+    (set! h.asked -99)
     (set! v.y (- (* jump-speed (if (enabled? 'faults) 1.7 1))))
-    (emit! (jump #:who v #:speed (- v.y)))))
+    (emit! (jump #:who h #:speed (- v.y)))
+    (play-sound! jump-sound)
+    (emit-particles! dust p.x p.y)))
 
-(define-system fall ((v velocity))
+(define-system cut-jump (hero (v velocity) (not dying)) #:set playing
+  "Letting go early makes a lower jump."
+  (when (and (action-released? leap) (< v.y 0))
+    (set! v.y (* v.y 0.45))))
+
+(define-system fall (heavy (v velocity)) #:set playing
   (set! v.y (min fastest-fall (+ v.y (* gravity dt)))))
 
-(define (touching? a b)
-  (with-entity a ((p position) (s size))
-    (with-entity b ((q position) (t size))
-      (and (< p.x (+ q.x t.width)) (< q.x (+ p.x s.width))
-           (< p.y (+ q.y t.height)) (< q.y (+ p.y s.height))))))
+(define-system shuttle ((l lift) (v velocity)) #:set playing
+  (when (>= l.gone l.period)
+    (set! l.gone 0)
+    (set! v.x (- v.x))
+    (set! v.y (- v.y)))
+  (set! l.gone (+ l.gone 1)))
 
-(define-system move-across ((p position) (s size) (v velocity))
-  (set! p.x (max 0 (min (- level-width s.width) (+ p.x (* v.x dt)))))
-  (for-each-entity (solid (wall position) (extent size))
-    (when (touching? p wall)
-      (set! p.x (if (> v.x 0) (- wall.x s.width) (+ wall.x extent.width))))))
+(define-system move () #:set playing
+  (move-bodies!))
 
-(define-system move-down ((p position) (s size) (v velocity) (r runner))
-  (set! p.y (+ p.y (* v.y dt)))
-  (set! r.grounded? #f)
-  (for-each-entity (solid (block position) (extent size))
-    (when (touching? p block)
-      (set! r.grounded? (>= v.y 0))
-      (set! p.y (if r.grounded? (- block.y s.height) (+ block.y extent.height)))
-      (set! v.y 0))))
+(define-system land () #:set playing
+  (for-each-event (c collision)
+    (with-entity c.who (hero (p position))
+      (when (= c.normal-y -1)
+        (emit! (landing #:who c.who))
+        (when (> c.speed 150)
+          (play-sound! land-sound)
+          (emit-particles! dust p.x p.y))))))
 
-(define-system note-home ((p position) (r runner)) #:set start
-  (set! r.home-x p.x)
-  (set! r.home-y p.y))
+(define-system follow (hero (p position)) #:set playing
+  (set! p.x (max 5 (min p.x (- (level-width) 5))))
+  (look-at! p.x)
+  (set-listener! p.x p.y #:range 360))
 
-(define-system rescue ((p position) (v velocity) (r runner))
-  "Whoever falls down a pit starts again."
-  (when (> p.y 480)
-    (set! p.x r.home-x)
-    (set! p.y r.home-y)
-    (set! v.y 0)))
-
-;;; Coins.
-
-(define-system collect ((entity collector) runner (s score))
-  (for-each-entity ((entity prize) coin)
-    (when (touching? collector prize)
-      (despawn! prize)
-      (set! s.coins (+ s.coins 1)))))
-
-;;; A fault, and the rule that repairs it in play.
-
-(define-set faults #:enabled? #f)
-
-(define-repair limit-jump (who) #:valid? (alive? who)
-  (field-set! who velocity 'y (- jump-speed)))
-
-(define-rule jump-too-high #:category invalid-position
-  (when (j jump (> j.speed jump-speed)))
-  (then (repair! limit-jump j.who)))
-
-(define (toggle! switch)
-  (if (enabled? switch) (disable! switch) (enable! switch)))
-
-(define-system switches ()
-  (when (key-pressed? 'f) (toggle! faults))
-  (when (key-pressed? 'r) (toggle! jump-too-high))
-  (when (key-pressed? 'return) (restart!)))
+(define-system pose (hero (s sprite) (v velocity) (b body) (not dying)) #:set playing
+  (unless (zero? v.x)
+    (set! s.flip-x? (< v.x 0)))
+  (animate! s (cond ((not b.ground) (if (< v.y 0) 'jump 'fall))
+                    ((zero? v.x) 'idle)
+                    (else 'run))))

@@ -1,64 +1,92 @@
 ;;; How the platformer looks.
 
 (define-module (games platformer view)
+  #:use-module (games platformer assets)
   #:use-module (games platformer world)
+  #:use-module (ice-9 receive)
   #:use-module (reprise)
   #:use-module (reprise draw)
-  #:use-module (srfi srfi-1))
+  #:use-module (reprise physics)
+  #:export (scene overlay ink paper say))
 
-(define hero-image (image "hero.xpm" #:frame-size '(12 16)))
-(define coin-image (image "coin.xpm" #:frame-size '(8 8)))
-(define ground-image (image "ground.xpm" #:frame-size '(16 16)))
+(define ink #x1f1733)
+(define paper #xfff6e0)
 
-(define (beat ticks frames)
-  "Return the frame of an animation of FRAMES, each shown for TICKS."
-  (modulo (quotient (current-tick) ticks) frames))
+(define-set overlay "What is drawn over the level, in pixels." #:draw? #t)
 
-(define (draw-hills scroll top radius color)
-  (do ((i -1 (+ i 1))) ((= i 8))
-    (draw-circle (- (* i radius 1.5) scroll) (+ top radius (* 18 (sin (* i 2.4))))
-                 radius color)))
+(define-view scene #:camera (camera #:x (resource-ref eye 'x) #:y (/ height 2)))
+(define-view screen #:sets (overlay))
 
-(define-system scenery ((p position) runner) #:set draw
-  "Draw what is far away, and point the camera at the hero."
-  (let ((left (round (max 0 (min (- level-width 640) (- p.x 280))))))
-    (draw-rectangle 0 0 640 360 #x9fd8f5)
-    (draw-circle 540 90 30 #xfff6d0)
-    (draw-hills (* left 0.2) 170 150 #x86bfd8)
-    (draw-hills (* left 0.4) 235 110 #x6fae9c)
-    (set-camera! left 0)))
+(define* (say text x y #:key (color paper) (align 'center) (size 10))
+  "Draw TEXT with a shadow."
+  (let ((depth (/ size 10)))
+    (draw-text text (+ x depth) (+ y depth) ink #:font pixel-font #:align align #:size size)
+    (draw-text text x y color #:font pixel-font #:align align #:size size)))
 
-(define-system show-ground ((p position) (s size) solid) #:set draw
-  (do ((y 0 (+ y tile))) ((>= y s.height))
-    (do ((x 0 (+ x tile))) ((>= x s.width))
-      (draw-image ground-image (+ p.x x) (+ p.y y) #:frame (if (= y 0) 0 1) #:scale 2))))
+(define-system show-level () #:set draw
+  (draw-entities)
+  (draw-particles))
 
-(define-system show-coins ((p position) coin) #:set draw
-  (draw-image coin-image p.x p.y #:frame (beat 8 4) #:scale 2))
+(define (draw-bubble text x bottom)
+  "Draw TEXT in a bubble that points at X, and stays in the picture."
+  (receive (across down) (text-size text #:font pixel-font)
+    (let* ((reach (- (/ (- width across) 2) 8))
+           (middle (resource-ref eye 'x))
+           (centre (max (- middle reach) (min x (+ middle reach))))
+           (top (- bottom down 12)))
+      (draw-rectangle (- centre (/ across 2) 5) top (+ across 10) (+ down 7) ink #:radius 4)
+      (draw-polygon `((,(- x 5) ,(- bottom 5)) (,(+ x 5) ,(- bottom 5)) (,x ,bottom)) ink)
+      (say text centre (+ top 3)))))
 
-(define-system show-hero ((p position) (v velocity) (r runner)) #:set draw
-  (draw-image hero-image (round p.x) (round p.y) #:scale 2 #:flip? (< r.facing 0)
-              #:frame (cond ((not r.grounded?) 3)
-                            ((zero? v.x) 0)
-                            (else (+ 1 (beat 6 2))))))
+(define-system show-hints ((entity reader) hero) #:set draw
+  (when (enabled? playing)
+    (for-each (lambda (thing)
+                (with-entity thing ((h hint) (p position))
+                  (draw-bubble h.text p.x (- p.y 34))))
+              (overlapping reader #:with (list hint)))))
 
-(define (just-repaired?)
-  (any (lambda (violation) (< (- (current-tick) (violation-tick violation)) (seconds 1)))
-       (violations)))
+(define-system show-status ((h hero) (s score) (m mode)) #:set overlay
+  (when (memq m.name '(playing leaving ending))
+    (do ((life 0 (+ life 1))) ((= life 3))
+      (draw-image heart-sheet (+ 8 (* 13 life)) 8 #:frame (if (< life s.lives) 0 1)))
+    (draw-image coin-sheet 64 13)
+    (say (format #f "× ~a" s.coins) 74 8 #:align 'left)
+    (when h.key?
+      (draw-image key-sheet 116 13))))
 
-(define (on-or-off switch)
-  (if (enabled? switch) "on" "off"))
+(define (veil opacity)
+  (draw-rectangle 0 0 width height ink #:alpha opacity))
 
-(define-system show-status ((s score)) #:set draw
-  (define left (length (entities coin)))
-  (set-camera! 0 0)
-  (draw-image coin-image 12 12 #:scale 2)
-  (draw-text (format #f "~a of ~a" s.coins (+ s.coins left)) 34 10 #x22203a)
-  (draw-text (format #f "[F] fault ~a  [R] rule ~a"
-                     (on-or-off 'faults) (on-or-off 'jump-too-high))
-             628 12 #x22203a #:size 13 #:align 'right)
-  (when (just-repaired?)
-    (draw-text "jump too high: repaired" 628 30 #xc0283c #:size 13 #:align 'right))
-  (when (zero? left)
-    (draw-text "All the coins!" 320 70 #x22203a #:size 32 #:align 'center)
-    (draw-text "Return plays again" 320 112 #x22203a #:align 'center)))
+(define (prompt text y)
+  (when (< (modulo (current-tick) 60) 42)
+    (say text 240 y #:color #xffd23f)))
+
+(define (draw-title)
+  (draw-image logo-image 240 (round (+ 62 (* 3 (sin (* 2 (mode-age)))))))
+  (draw-rectangle 122 104 236 48 ink #:radius 5 #:alpha 0.7)
+  (prompt "Press Return" 111)
+  (say "← → run     Space jump     ↓ drop\nB level builder     F11 full screen" 240 127))
+
+(define (draw-letterbox)
+  (let ((bar (min 30 (* 90 (mode-age)))))
+    (draw-rectangle 0 0 width bar ink)
+    (draw-rectangle 0 (- height bar) width bar ink)
+    (say (if (< (mode-age) 1.8)
+             "A fine day for a walk with Wick, the lantern…"
+             "The crow has taken Wick! After it!")
+         240 (- (+ height 10) bar))))
+
+(define (draw-ending won? coins)
+  (veil (min (if won? 0.15 0.7) (mode-age)))
+  (say (if won? "Wick is safe!" "Game over") 240 64 #:size 30)
+  (say (format #f "~a coins" coins) 240 104 #:size 20 #:color #xffd23f)
+  (when (> (mode-age) 1)
+    (prompt "Press Return to play again" 134)))
+
+(define-system show-mode ((m mode) (s score) (place stage)) #:set overlay
+  (case m.name
+    ((title) (draw-title))
+    ((cut-scene) (draw-letterbox))
+    ((playing) (say place.name 472 8 #:align 'right))
+    ((leaving) (veil (* 2 (- (mode-age) 0.7))))
+    ((ending) (draw-ending (> s.lives 0) s.coins))))

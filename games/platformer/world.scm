@@ -1,26 +1,126 @@
 ;;; What the platformer is made of.
 
 (define-module (games platformer world)
+  #:use-module (games platformer assets)
   #:use-module (reprise)
-  #:export (position size velocity runner solid coin score
-            knight ground gold
-            jump
-            tile level-width))
+  #:use-module (reprise physics)
+  #:use-module (reprise sprites)
+  #:use-module (reprise tiles)
+  #:export (tile width height
+            heavy hero dying hurtful patrol stunned gun fuse lift coin key lock checkpoint hint
+            stage score eye
+            title cut-scene playing building leaving ending mode set-mode! mode-age
+            backdrop terrain knight beetle cannon ball ferry gold door-key door flag sign
+            friend crow
+            jump landing shot scored death
+            for-each-touch
+            level-width
+            look-at!))
 
-(define tile 32)
-(define level-width (* 46 tile))
+(define tile 16)
+(define width 480)
+(define height 270)
 
-(define-component position "The top left corner." (x f64) (y f64))
-(define-component size (width f64 tile) (height f64 tile))
-(define-component velocity (x f64) (y f64))
-(define-component runner (grounded? bool) (facing i32 1) (home-x f64) (home-y f64))
-(define-component solid)
+(define-component heavy "Falls.")
+(define-component hero
+  "GROUNDED and ASKED are the ticks when it last stood, and was last told to jump."
+  (grounded i32 -99) (asked i32 -99) (home-x f64) (home-y f64) (key? bool))
+(define-component dying (since i32))
+(define-component hurtful)
+(define-component patrol (speed f64 28) (direction i32 -1))
+(define-component stunned (since i32))
+(define-component gun "Fires every PERIOD ticks." (period i32 150) (loaded i32) (direction i32 -1))
+(define-component fuse "Is gone after so many ticks." (ticks i32))
+(define-component lift "Turns back every PERIOD ticks." (period i32 120) (gone i32))
 (define-component coin)
+(define-component key)
+(define-component lock "Leads to another level, or if that is #f, to the end." (leads-to value))
+(define-component checkpoint (raised? bool))
+(define-component hint (text value ""))
 
-(define-resource score (coins i32))
+(define-resource stage (name value "") (music symbol))
+(define-resource score (coins i32) (lives i32 3))
+(define-resource eye "The middle of the picture." (x f64 (/ width 2)))
 
-(define-template knight position (size #:width 24) velocity runner)
-(define-template ground position size solid)
-(define-template gold position (size #:width 16 #:height 16) coin)
+;;; Modes.  Each is a set, and one is on at a time.
+
+(define-set title)
+(define-set cut-scene #:enabled? #f)
+(define-set playing #:enabled? #f)
+(define-set building #:enabled? #f)
+(define-set leaving #:enabled? #f)
+(define-set ending #:enabled? #f)
+
+(define-resource mode (name symbol 'title) (since i32))
+
+(define (set-mode! name)
+  (disable! (resource-ref mode 'name))
+  (enable! name)
+  (resource-set! mode 'name name)
+  (resource-set! mode 'since (current-tick)))
+
+(define (mode-age)
+  "Return the seconds for which this mode has been on."
+  (* dt (- (current-tick) (resource-ref mode 'since))))
+
+;;; Templates.
+
+(define (standing width height)
+  "Return the hitbox of something whose position is between its feet."
+  (hitbox #:x (/ width -2) #:y (- height) #:width width #:height height))
+
+(define (floating side)
+  (hitbox #:x (/ side -2) #:y (/ side -2) #:width side #:height side))
+
+(define-template backdrop
+  (position #:x (/ width -2) #:y (/ height -2)) sprite (parallax #:y 0 #:repeat-x? #t))
+(define-template terrain position (tilemap #:layer -1))
+
+(define-template knight
+  hero position velocity body heavy (standing 10 20)
+  (sprite #:image hero-sheet #:animation 'idle #:layer 2))
+(define-template beetle
+  patrol hurtful trigger position velocity body heavy (standing 14 11)
+  (sprite #:image beetle-sheet #:animation 'walk #:layer 1))
+(define-template cannon
+  gun solid position (standing 18 13) (sprite #:image cannon-sheet #:layer 1))
+(define-template ball
+  hurtful trigger position velocity body (floating 6) (fuse #:ticks 180)
+  (sprite #:image ball-image))
+(define-template ferry
+  lift (solid #:one-way? #t) position velocity (hitbox #:width 48 #:height 8)
+  (sprite #:image platform-image))
+
+(define-template gold
+  coin trigger position (floating 12) (sprite #:image coin-sheet #:animation 'spin))
+(define-template door-key
+  key trigger position (floating 14) (sprite #:image key-sheet #:animation 'shine))
+(define-template door lock hint trigger position (standing 12 30) (sprite #:image door-sheet))
+(define-template flag checkpoint trigger position (standing 12 96) (sprite #:image flag-sheet))
+(define-template sign hint position (standing 36 24) (sprite #:image sign-image))
+
+(define-template friend position (sprite #:image friend-sheet #:animation 'idle #:layer 2))
+(define-template crow position (sprite #:image crow-sheet #:animation 'fly #:layer 3))
+
+;;; What happens.
 
 (define-event jump "WHO has left the ground, at SPEED upward." who speed)
+(define-event landing who)
+(define-event shot cannon ball)
+(define-event scored "A coin has taken the score FROM one number TO another." from to)
+(define-event death who)
+
+(define-syntax-rule (for-each-touch (who thing component from-above?) body ...)
+  "Evaluate BODY for each THING with COMPONENT that the hero WHO has just run into."
+  (for-each-event (t trigger-entered)
+    (when (and (has? t.who hero) (not (has? t.who dying)) (has? t.trigger component))
+      (let ((who t.who) (thing t.trigger) (from-above? (= t.normal-y -1)))
+        body ...))))
+
+(define (level-width)
+  (call-with-values (lambda () (tile-bounds (named 'ground)))
+    (lambda (column row columns rows) (* tile (+ column columns)))))
+
+(define (look-at! x)
+  "Put X as near the middle of the picture as the level's ends allow."
+  (resource-set! eye 'x (round (max (/ width 2) (min x (- (level-width) (/ width 2)))))))

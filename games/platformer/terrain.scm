@@ -1,0 +1,45 @@
+;;; Laying tiles so that they join up.  assets.scm says which frame is which.
+
+(define-module (games platformer terrain)
+  #:use-module (games platformer world)
+  #:use-module (reprise)
+  #:use-module (reprise tiles)
+  #:export (terrain-at
+            set-terrain!))
+
+(define-values (first-variant first-plank spike-frame block-frame) (values 16 20 23 24))
+
+(define (terrain-at column row)
+  "Return `earth', `block', `plank', `spikes' or #f."
+  (define (in layer) (tile-ref (named layer) column row))
+  (cond ((in 'ground) => (lambda (frame) (if (= frame block-frame) 'block 'earth)))
+        ((in 'planks) 'plank)
+        ((in 'spikes) 'spikes)
+        (else #f)))
+
+(define (earth-frame column row)
+  (define (open bit column row)
+    (if (or (< column 0) (>= (* row tile) height) (eq? (terrain-at column row) 'earth)) 0 bit))
+  (let ((sides (+ (open 1 column (- row 1)) (open 2 (+ column 1) row)
+                  (open 4 column (+ row 1)) (open 8 (- column 1) row)))
+        (chance (modulo (* (+ column 3) (+ row 5) (+ column row 7) 31) 23)))
+    (if (and (zero? sides) (< chance 4)) (+ first-variant chance) sides)))
+
+(define (plank-frame column row)
+  (cond ((not (eq? (terrain-at (- column 1) row) 'plank)) first-plank)
+        ((eq? (terrain-at (+ column 1) row) 'plank) (+ first-plank 1))
+        (else (+ first-plank 2))))
+
+(define (join! column row)
+  (case (terrain-at column row)
+    ((earth) (tile-set! (named 'ground) column row (earth-frame column row)))
+    ((plank) (tile-set! (named 'planks) column row (plank-frame column row)))))
+
+(define (set-terrain! column row kind)
+  "Make a place be of KIND, which is as for `terrain-at'."
+  (tile-set! (named 'ground) column row (case kind ((earth) 0) ((block) block-frame) (else #f)))
+  (tile-set! (named 'planks) column row (and (eq? kind 'plank) first-plank))
+  (tile-set! (named 'spikes) column row (and (eq? kind 'spikes) spike-frame))
+  (tile-set! (named 'decor) column row #f)
+  (for-each (lambda (across down) (join! (+ column across) (+ row down)))
+            '(0 0 1 0 -1) '(0 -1 0 1 0)))
