@@ -73,7 +73,15 @@ typedef struct {
     size_t lead_count, lead_capacity;
 } search;
 
-static double cost_at(const rp_journey *journey, rp_spot spot) {
+static bool is_inside(rp_region bounds, rp_spot spot) {
+    return spot.column >= bounds.left && spot.column < bounds.right &&
+           spot.row >= bounds.top && spot.row < bounds.bottom;
+}
+
+static double cost_at(const search *work, rp_spot spot) {
+    if (!is_inside(work->bounds, spot))
+        return INFINITY;
+    const rp_journey *journey = &work->journey;
     const int32_t frame = rp_tile_frame(rp_grid_get(journey->grid, spot));
     const rp_toll *toll =
         bsearch(&frame, journey->tolls, journey->toll_count, sizeof *toll, compare_frames);
@@ -102,17 +110,12 @@ static page *page_at(search *work, rp_spot corner) {
     }
 }
 
-/* NULL outside the bounds. */
 static node *node_at(search *work, rp_spot spot) {
-    const rp_region bounds = work->bounds;
-    if (spot.column < bounds.left || spot.column >= bounds.right || spot.row < bounds.top ||
-        spot.row >= bounds.bottom)
-        return NULL;
     const rp_spot corner = {spot.column & -RP_BLOCK_SIDE, spot.row & -RP_BLOCK_SIDE};
     node *found =
         &page_at(work, corner)->nodes[spot.row - corner.row][spot.column - corner.column];
     if (found->cost == 0)
-        found->cost = cost_at(&work->journey, spot);
+        found->cost = cost_at(work, spot);
     return found;
 }
 
@@ -171,7 +174,7 @@ static void expand(search *work, rp_spot spot, double total) {
             continue;
         const rp_spot beside = {spot.column + steps[i].column, spot.row + steps[i].row};
         node *next = node_at(work, beside);
-        open[i] = next && next->cost < INFINITY;
+        open[i] = next->cost < INFINITY;
         if (!open[i] || next->settled)
             continue;
         const double way = total + next->cost * (diagonal ? M_SQRT2 : 1);
@@ -184,8 +187,9 @@ static void expand(search *work, rp_spot spot, double total) {
 
 static rp_path_status explore(search *work) {
     const node *goal = node_at(work, work->journey.to);
-    node *start = node_at(work, work->journey.from);
-    if (!start || !goal || (goal != start && goal->cost == INFINITY))
+    const node *start = node_at(work, work->journey.from);
+    if (!is_inside(work->bounds, work->journey.from) ||
+        (goal != start && goal->cost == INFINITY))
         return RP_NO_PATH;
     push(work, lead_to(work, work->journey.from, 0));
     while (work->lead_count) {

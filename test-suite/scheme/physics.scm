@@ -238,7 +238,7 @@
                (events-of 100))
           (lambda (a b) (string<? (symbol->string (car a)) (symbol->string (car b))))))
   (test-equal "whose seams do not catch" '(304.0 144.0) (place hero))
-  (test-equal "or let a ray in" (list (list ground 64.0 160.0 0 -1) (list ground 64.0 160.0 0 -1))
+  (test-equal "or let a ray in" (make-list 2 (list ground 64.0 160.0 0 -1))
     (list (cast-ray 64 0 64 999) (cast-ray 44 140 84 180)))
   (test-equal "scenery is not asked" (list (list ground water) '())
     (list (entities-near 160 160 1) (entities-in 0 0 30 30)))
@@ -271,14 +271,16 @@
 
 (scene "redefining" ((a (box 0 0 10 10 (going 1 0))))
   (define (redefine . fields)
-    (eval `(define-component hitbox ,@fields (x f64) (y f64) (width f64) (groups i32) (mask i32))
+    (eval `(define-component hitbox ,@fields
+             (x f64) (y f64) (width f64) (groups i32) (mask i32))
           (resolve-module '(reprise physics))))
   (entities-in 0 0 1 1)
   (redefine '(damage i32) '(height f64))
   (step!)
   (test-equal "fields may be added and moved" (list a) (entities-in 10.5 9 1 1))
   (redefine '(height i32))
-  (test-refused "but keep their types" "`height' of `hitbox' to be of type f64, not i32" (step!))
+  (test-refused "but keep their types" "`height' of `hitbox' to be of type f64, not i32"
+    (step!))
   (redefine)
   (test-refused "and stay" "`hitbox' has no field `height'" (step!)))
 
