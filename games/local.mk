@@ -16,6 +16,7 @@ game_data = \
     lose.ogg meadow-far.png meadow-near.png meadow-sky.png meadow-tiles.png meadow.ogg \
     platform.png sign.png stomp.wav win.ogg) \
   $(addprefix games/platformer/levels/, castle.scm meadow.scm) \
+  games/platformer/win.recording \
   games/studio/pixel.bdf \
   $(addprefix games/tower-defense/assets/, arrow.png arrow.wav ball.png bat.png \
     battle.ogg blast.png boom.wav brute.png build.wav dragon.png frost.wav gate.png \

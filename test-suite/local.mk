@@ -1,5 +1,6 @@
 scheme_tests = \
   test-suite/end-to-end/command.scm \
+  test-suite/end-to-end/devices.scm \
   test-suite/end-to-end/geiser.scm \
   test-suite/end-to-end/live.scm \
   test-suite/end-to-end/manual.scm \
@@ -11,15 +12,18 @@ scheme_tests = \
   test-suite/scheme/definitions.scm \
   test-suite/scheme/drawing.scm \
   test-suite/scheme/entities.scm \
+  test-suite/scheme/input.scm \
   test-suite/scheme/levels.scm \
   test-suite/scheme/migration.scm \
   test-suite/scheme/model.scm \
+  test-suite/scheme/pads.scm \
   test-suite/scheme/paths.scm \
   test-suite/scheme/physics.scm \
   test-suite/scheme/queries.scm \
   test-suite/scheme/recordings.scm \
   test-suite/scheme/rules.scm \
   test-suite/scheme/scene.scm \
+  test-suite/scheme/sound.scm \
   test-suite/scheme/tiers-agree.scm \
   test-suite/scheme/tiers.scm \
   test-suite/scheme/tiles.scm \
@@ -41,14 +45,14 @@ c_tests = \
 
 test_support = \
   $(addprefix test-suite/support/, bounce.scm fixture.h geiser-session.el harness.scm \
-    maps.scm pictures.scm process.scm stock.h timing.scm)
+    maps.scm pictures.scm process.scm sounds.scm stock.h timing.scm)
 
 benchmarks = \
   $(addprefix test-suite/bench/, history.scm physics.scm repl.scm sprites.scm tick.scm)
 
 # Each plays a game to its end, and saves the recording.
 players = \
-  $(NULL)
+  test-suite/players/platformer.scm
 
 EXTRA_DIST += $(scheme_tests) $(c_tests:.test=.c) $(test_support) $(benchmarks) \
   $(players) $(addprefix test-suite/bench/, baseline.c love/conf.lua love/main.lua)
@@ -61,9 +65,9 @@ AM_TESTS_ENVIRONMENT = \
   REPRISE_SOURCE='$(abs_top_srcdir)'; GUILE_LOAD_PATH='$(abs_top_srcdir)/test-suite'; \
   REPRISE_SCRATCH=$$(mktemp -d); trap 'rm -rf "$$REPRISE_SCRATCH"' EXIT; \
   XDG_CACHE_HOME=$$REPRISE_SCRATCH; XDG_RUNTIME_DIR=$$REPRISE_SCRATCH; \
-  CMOCKA_MESSAGE_OUTPUT=TAP; unset REPRISE_NATIVE; \
+  CMOCKA_MESSAGE_OUTPUT=TAP; ALSOFT_DRIVERS=null; unset REPRISE_NATIVE; \
   export REPRISE_SOURCE GUILE_LOAD_PATH REPRISE_SCRATCH XDG_CACHE_HOME XDG_RUNTIME_DIR \
-    CMOCKA_MESSAGE_OUTPUT;
+    CMOCKA_MESSAGE_OUTPUT ALSOFT_DRIVERS;
 SCM_LOG_COMPILER = ./pre-inst-env reprise script
 SCM_LOG_DRIVER = AM_TAP_AWK='$(AWK)' $(SHELL) $(srcdir)/build-aux/tap-driver.sh --comments
 TEST_LOG_DRIVER = $(SCM_LOG_DRIVER)

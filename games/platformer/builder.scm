@@ -30,6 +30,9 @@
   (receive (x y) (call-with-values mouse-position (lambda (x y) (pixel->world scene x y)))
     (world->tile (named 'ground) x y)))
 
+(define (touched? button)
+  (or (key-down? button) (key-pressed? button)))
+
 (define (things-at column row)
   (filter persistable?
           (entities-in (+ (* column tile) 6) (+ (* row tile) 6) 4 4 #:without (list tilemap))))
@@ -51,7 +54,7 @@
   (receive (column row) (pointed-tile)
     (match (list-ref brushes p.brush)
       ((_ kind _)
-       (when (and (key-down? 'mouse-left) (not (eq? kind (terrain-at column row))))
+       (when (and (touched? 'mouse-left) (not (eq? kind (terrain-at column row))))
          (play-sound! click-sound)
          (persisting (set-terrain! column row kind))))
       ((_ template _ drop)
@@ -64,7 +67,7 @@
   (any (lambda (component) (has? thing component)) (list hero key lock)))
 
 (define-system erase () #:set building
-  (when (key-down? 'mouse-right)
+  (when (touched? 'mouse-right)
     (receive (column row) (pointed-tile)
       (match (remove needed? (things-at column row))
         (() (when (terrain-at column row)

@@ -63,7 +63,7 @@
 
 (define (draw-title)
   (draw-image logo-image 240 (round (+ 62 (* 3 (sin (* 2 (mode-age)))))))
-  (draw-rectangle 122 104 236 48 ink #:radius 5 #:alpha 0.7)
+  (draw-rectangle 122 104 236 48 ink #:radius 5 #:alpha 0.9)
   (prompt "Press Return" 111)
   (say "← → run     Space jump     ↓ drop\nB level builder     F11 full screen" 240 127))
 

@@ -5,7 +5,7 @@
 
 (test-begin "window")
 
-(define server (start "Xvfb" "-displayfd" "1" "-nolisten" "tcp" "-screen" "0" "800x600x24"))
+(define server (start "Xvfb" "-displayfd" "1" "-nolisten" "tcp" "-screen" "0" "1400x800x24"))
 (setenv "DISPLAY" (string-append ":" (match:substring (await-output server "(^|\n)([0-9]+)\n") 2)))
 (setenv "SDL_VIDEODRIVER" "x11")
 
@@ -23,25 +23,33 @@
     (ask client '(time-limit 120))
     (ask client '(define (hero-field component field)
                    (field-ref (named 'hero) component field)))
-    (test-equal "the window has the game's title" '(0 "Platformer\n")
+    (test-equal "the window has the game's title" '(0 "Lantern Hill\n")
       (xdotool "search" "--sync" "--class" "reprise" "windowfocus" "getwindowname"))
-    (once "the hero stands on the ground"
-          '(and (> (current-tick) 0) (hero-field runner 'grounded?)))
+    (ask client '(define (mode? name) (eq? name (resource-ref mode 'name))))
+    (xdotool "key" "Return")
+    (once "Return starts the cut-scene" '(not (mode? 'title)))
+    (xdotool "key" "Return")
+    (once "and skips it" '(mode? 'playing))
 
     (xdotool "keydown" "Right")
-    (once "the right arrow runs to a coin" '(> (resource-ref score 'coins) 0))
+    (once "the right arrow runs to a wall" '(= (hero-field body 'side) 1))
     (xdotool "keyup" "Right")
-    (once "and letting go stops" '(zero? (hero-field velocity 'x)))
+    (once "and letting go stops" '(not (action-down? run)))
 
-    (xdotool "search" "--class" "reprise" "mousemove" "--window" "%1" "30" "40" "mousedown" "1")
-    (once "the mouse is seen, in the game's pixels"
-          '(and (key-down? 'mouse-left) (equal? (call-with-values mouse-position list) '(30 40))))
-    (xdotool "mouseup" "1")
+    (define (mouse-at! x y)
+      (xdotool "search" "--class" "reprise" "mousemove" "--window" "%1" x y))
+    (define (mouse-is . pixel)
+      `(equal? (call-with-values mouse-position list) ',pixel))
+    (mouse-at! "61" "80")
+    (once "the window is twice the game's size, and the mouse is seen in its pixels"
+          (mouse-is 30 40))
+    (xdotool "search" "--class" "reprise" "windowsize" "--sync" "%1" "1100" "700")
+    (ask client ",step")
+    (mouse-at! "131" "160")
+    (once "a larger window keeps whole pixels, with a border" (mouse-is 30 40))
 
-    (xdotool "key" "Return")
-    (once "Return restarts" '(and (= 0 (resource-ref score 'coins)) (> (current-tick) 0)))
     (xdotool "key" "f")
-    (once "F switches the fault on" '(enabled? faults))
+    (once "F switches the fault on" '(enabled? 'faults))
     (xdotool "key" "space")
     (once "a tap of space jumps, and the rule sees it" '(pair? (violations)))
 
@@ -63,8 +71,9 @@
     (once "new gravity lifts the hero off the screen" '(< (hero-field position 'y) -50))
     (test-equal "the game ends cleanly" '(0 #f)
       (let ((result (stop game))) (list (car result) (string-contains (cadr result) "no display"))))
-    (test-equal "with a screenshot of its sky" #x9fd8f5
-      ((read-picture (in-scratch "last.png")) 300 50)))
+    (test-equal "with a screenshot in the game's own pixels, of a heart" #t
+      (let ((color ((read-picture (in-scratch "last.png")) 13 12)))
+        (> (ash color -16) (* 2 (logand color #xff))))))
   (lambda () (stop server)))
 
 (test-end)
