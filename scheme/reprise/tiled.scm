@@ -3,10 +3,13 @@
 (define-module (reprise tiled)
   #:use-module (reprise)
   #:use-module (reprise internal tiled lookup)
+  #:use-module (reprise internal tiled picture)
+  #:use-module (reprise sprites)
   #:use-module (reprise tiles)
   #:export (tiled)
   #:re-export (tiled-property
-               tileset-tile))
+               tileset-tile
+               save-map-image))
 
 (define-component tiled
   "What Tiled says of a map, a layer, an object or a tile."

@@ -13,7 +13,8 @@
                `(template (object #:type "bat" (property "health.points" int ,points)))))
 (define (write-map! gid)
   (write-tiled "game/cave.tmx"
-               `(map #:orientation "orthogonal" #:width 1 #:height 1 #:tilewidth 8 #:tileheight 8
+               `(map #:orientation "orthogonal" #:width 1 #:height 1
+                     #:tilewidth 8 #:tileheight 8
                      (tileset #:firstgid 1 #:source "stone.tsx")
                      (layer #:id 1 #:name "ground" #:width 1 #:height 1 (cells ,gid))
                      (objectgroup #:id 2 (object #:id 1 #:name "boss" #:template "bat.tj")))))
@@ -48,5 +49,14 @@
 (test-equal "keeps what has happened in play" 2
   (value-of client '(field-ref (named 'boss) health 'wounds)))
 (stop game)
+
+(test-equal "starts in a map from the command line" '(0 "grotto")
+  (run "reprise" "run"
+       (write-file "game/other.scm"
+                   '(use-modules (reprise) (reprise tiled))
+                   '(define-system greet ((t tiled)) #:set start (display t.class)))
+       "--headless" "--ticks" "1" "--level"
+       (write-tiled "game/other.tmj" '(map #:class "grotto" #:orientation "isometric" #:width 1
+                                           #:height 1 #:tilewidth 8 #:tileheight 4))))
 
 (test-end)

@@ -53,7 +53,8 @@
                (call "libz" "gzwrite" int stream bytes size)
                (call "libz" "gzclose" int stream)
                (call-with-input-file file (@ (ice-9 binary-ports) get-bytevector-all))))
-      ('zstd (start-of packed (call "libzstd" "ZSTD_compress" size_t packed room bytes size 3))))))
+      ('zstd (start-of packed
+                       (call "libzstd" "ZSTD_compress" size_t packed room bytes size 3))))))
 
 (define (base64 gids encoding)
   (let* ((bytes (compress (uint-list->bytevector gids (endianness little) 4) encoding))
@@ -128,7 +129,9 @@
   (define detail
     (match-lambda
       (('cells . gids)
-       `((data . ,(if (memq encoding '(plain csv)) (list->vector gids) (base64 gids encoding)))))
+       `((data . ,(if (memq encoding '(plain csv))
+                      (list->vector gids)
+                      (base64 gids encoding)))))
       ((and ('image . _) (= attributes given))
        (map (match-lambda
               ((key . value)

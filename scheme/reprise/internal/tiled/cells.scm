@@ -56,7 +56,9 @@
   (let ((index (gid-index gid)))
     (cond ((zero? index) #f)
           ((< gid (ash 1 29)) (- index 1))
-          (else (cons (- index 1) (gid-flips gid))))))
+          (else (cons (- index 1)
+                      (filter-map (lambda (flipped? flag) (and flipped? flag))
+                                  (gid-flips gid) '(flip-x flip-y transpose)))))))
 
 (define (gids->runs bytes left top width height)
   (define (row->runs y)

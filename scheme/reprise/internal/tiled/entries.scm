@@ -6,6 +6,7 @@
   #:use-module (reprise internal level entries)
   #:use-module (reprise internal specs)
   #:use-module (reprise internal tiled classes)
+  #:use-module (reprise internal tiled frames)
   #:use-module (reprise internal tiled geometry)
   #:use-module (reprise internal tiled labels)
   #:use-module (reprise internal tiled layers)

@@ -25,8 +25,7 @@
   (kind layer-kind)
   (label layer-label)
   (group layer-group)                   ;a layer, or #f
-  ;; Runs, a picture, or objects from back to front; or #f.
-  (content layer-content)
+  (content layer-content)               ;runs, a picture or objects; or #f
   (offset layer-offset)                 ;these three are lists, for x and y
   (parallax layer-parallax)
   (repeat layer-repeat)
@@ -43,19 +42,16 @@
             (number) 0.0))
 
 (define (read-tint layer)
-  (let ((tint (get layer "tintcolor" color #xffffffff)))
+  (define (tint-color value refuse)
+    (let ((tint (color value refuse)))
+      (if (string-prefix? "#" value)
+          tint
+          (begin (remark "the tint ~s has no #, so it is ignored, as in Tiled" value)
+                 #xffffffff))))
+  (let ((tint (get layer "tintcolor" tint-color #xffffffff)))
     (map (lambda (start factor) (* factor (/ (bit-extract tint start (+ start 8)) 255)))
          '(24 16 8 0)
          (list (get layer "opacity" (number 0 1) 1) 1 1 1))))
-
-(define (read-objects layer tilesets)
-  (let ((objects (map (lambda (object) (read-object object tilesets))
-                      (get layer "objects" nodes '()))))
-    (match (get layer "draworder" (choice 'topdown 'index) 'topdown)
-      ('index objects)
-      ('topdown (stable-sort objects (lambda (a b)
-                                       (< (second (object-position a))
-                                          (second (object-position b)))))))))
 
 (define (read-layers parent tilesets read-cells)
   "Return the layers in the node PARENT from back to front, and a group before its own.
@@ -70,7 +66,8 @@ READ-CELLS gives the runs of a tile layer's node."
                 (match kind
                   ('tile-layer (read-cells layer))
                   ('image-layer (read-picture layer))
-                  ('object-layer (read-objects layer tilesets))
+                  ('object-layer (map (lambda (object) (read-object object tilesets))
+                                      (get layer "objects" nodes '())))
                   ('group #f))
                 (with-group + layer-offset (read-offset layer kind))
                 (with-group * layer-parallax (get-both layer "parallax" (number) 1.0))

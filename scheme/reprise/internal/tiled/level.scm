@@ -1,21 +1,23 @@
-;;; Maps as levels, and following their files.  The store of levels knows of a map's own
-;;; file; its tilesets and templates are watched as assets are.
+;;; Maps as levels and as images, and following their files.  The store of levels knows of
+;;; a map's own file; its tilesets and templates are watched as assets are.
 
 (define-module (reprise internal tiled level)
   #:use-module (ice-9 match)
   #:use-module (reprise internal assets)
+  #:use-module (reprise internal draw images)
+  #:use-module (reprise internal draw sheets)
   #:use-module (reprise internal edits)
   #:use-module (reprise internal errors)
+  #:use-module (reprise internal level play)
   #:use-module (reprise internal level store)
   #:use-module (reprise internal registry)
   #:use-module (reprise internal tiled entries)
   #:use-module (reprise internal tiled files)
+  #:use-module (reprise internal tiled frames)
   #:use-module (reprise internal tiled maps)
   #:use-module (reprise internal time)
   #:use-module (srfi srfi-1)
   #:export (current-map
-            drawable-map
-            map-files
             read-map-entries))
 
 ;; By a map's file: the files that the last try at it needed; and the last map that it
@@ -48,11 +50,24 @@
          (hash-set! maps file (cons map contents))
          map))))
 
-(define (drawable-map file)
+(define (last-good-map file)
   "Return the map in FILE, or while that is broken the one that was there."
   (match (hash-ref maps file)
     (#f (current-map file))
     ((last . _) (catch 'reprise-error (lambda () (current-map file)) (const last)))))
+
+(define (map-sheet name)
+  "Return the asset of the image NAME, if that is a map's, or else #f."
+  (define text (symbol->string name))
+  (and (map-file? text)
+       (let ((file (if (absolute-file-name? text)
+                       text
+                       (in-vicinity (or (game-folder) (getcwd)) text))))
+         (asset (list 'map file)
+                (lambda () (map->sheet (last-good-map file) name))
+                free-sheet))))
+
+(add-image-finder! map-sheet)
 
 ;; What a class or a property means depends on the definitions.
 (define-derived (entries-by-map)

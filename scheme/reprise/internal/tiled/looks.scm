@@ -2,20 +2,20 @@
 
 (define-module (reprise internal tiled looks)
   #:use-module (ice-9 match)
+  #:use-module (ice-9 receive)
   #:use-module (reprise internal components)
   #:use-module (reprise internal core)
   #:use-module (reprise internal level play)
+  #:use-module (reprise internal tiled frames)
   #:use-module (reprise internal tiled geometry)
   #:use-module (reprise internal tiled labels)
   #:use-module (reprise internal tiled layers)
   #:use-module (reprise internal tiled maps)
   #:use-module (reprise internal tiled nodes)
   #:use-module (reprise internal tiled objects)
-  #:use-module (reprise internal tiled tilesets)
   #:use-module (srfi srfi-1)
   #:export (layer-parts
-            object-parts
-            object-angle))
+            object-parts))
 
 (define (image-of tiled)
   (string->symbol (portable-file (map-file tiled))))
@@ -36,14 +36,16 @@
         (alpha . ,(* 1.0 alpha opacity))
         (hidden? . ,(or hidden? (layer-hidden? layer))))))))
 
-(define (placing tiled layer point)
-  "Return the parts that put something at POINT of LAYER."
-  (match (list (map + point (layer-offset layer)) (layer-parallax layer) (layer-repeat layer))
-    (((x y) (1.0 1.0) (#f #f)) `((position (x . ,x) (y . ,y))))
-    (((x y) (factor-x factor-y) (repeat-x? repeat-y?))
-     `((position (x . ,x) (y . ,y))
-       (parallax (x . ,factor-x) (y . ,factor-y)
-                 (repeat-x? . ,repeat-x?) (repeat-y? . ,repeat-y?))))))
+(define* (placing tiled layer point #:optional still?)
+  "Return the parts that put something at POINT of LAYER.  With parallax, it is seen there
+when the camera looks at the map's origin for that.  STILL? does without."
+  (let ((factors (if still? '(1.0 1.0) (layer-parallax layer))))
+    `((position ,@(map (lambda (axis place offset factor origin)
+                         (cons axis (- (+ place offset) (* origin (- 1 factor)))))
+                       '(x y) point (layer-offset layer) factors (map-parallax-origin tiled)))
+      ,@(match (append factors (layer-repeat layer))
+          ((1.0 1.0 #f #f) '())
+          (values `((parallax ,@(map cons '(x y repeat-x? repeat-y?) values))))))))
 
 (define (grid-of layer runs)
   (or (false-if-exception (%coerce (schema-named 'tilemap) 'grid runs))
@@ -51,11 +53,12 @@
         (complain "a layer can have tiles in at most 1024 squares of 32 by 32, within a \
 million tiles of the origin"))))
 
-(define (layer-parts tiled layer number)
-  "Return the parts of LAYER, which is the NUMBERth of the map TILED."
+(define* (layer-parts tiled layer number #:key still?)
+  "Return the parts of LAYER, which is the NUMBERth of the map TILED.  STILL?
+leaves out its parallax."
   (match (cons (layer-kind layer) (layer-content layer))
     (('tile-layer . runs)
-     `(,@(placing tiled layer (grid-origin tiled))
+     `(,@(placing tiled layer (grid-origin tiled) still?)
        (tilemap (image . ,(image-of tiled))
                 (tile-width . ,(first (map-tile-size tiled)))
                 (tile-height . ,(second (map-tile-size tiled)))
@@ -64,35 +67,31 @@ million tiles of the origin"))))
                 ,@(shading layer number)
                 (grid . ,(grid-of layer runs)))))
     (('image-layer . (? identity picture))
-     `(,@(placing tiled layer '(0 0))
+     `(,@(placing tiled layer '(0 0) still?)
        (sprite (image . ,(image-of tiled))
                (frame . ,(first-frame tiled picture))
                ,@(shading layer number))))
-    (_ (placing tiled layer '(0 0)))))
-
-(define (object-angle object)
-  (* (object-rotation object) (/ (acos -1) 180)))
-
-(define (tile-fields tiled object)
-  (match (object-tile object)
-    ((tileset . id)
-     `((image . ,(image-of tiled))
-       (frame . ,(+ (first-frame tiled tileset) id))
-       ,@(unless-plain (map cons '(scale-x scale-y)
-                            (scale-to (object-size object) tileset id)))))))
+    (_ (placing tiled layer '(0 0) still?))))
 
 (define (object-parts tiled object layer number given)
   "Return the parts of OBJECT, in the NUMBERth LAYER.  GIVEN are those of its template.  If
 that has an image, the tile only stands in for it in Tiled."
   (define sprite (assq-ref given 'sprite))
-  (define (flipped? flip) (and (memq flip (object-flips object)) #t))
-  `(,@(placing tiled layer (map + (grid-origin tiled) (project tiled (object-position object))))
-    ,@(if (or sprite (object-tile object))
-          `((sprite ,@(if (and (object-tile object) (not (assq-ref (or sprite '()) 'image)))
-                          (tile-fields tiled object)
-                          '())
-                    ,@(unless-plain `((angle . ,(object-angle object))
-                                      (flip-x? . ,(flipped? 'flip-x))
-                                      (flip-y? . ,(flipped? 'flip-y))))
-                    ,@(shading layer number (object-opacity object) (object-hidden? object))))
-          '())))
+  (define (placed gap)
+    (placing tiled layer
+             (map + gap (grid-origin tiled) (project tiled (object-position object)))))
+  (define (with-sprite gap fields)
+    `(,@(placed gap)
+      (sprite ,@(unless-plain fields)
+              ,@(shading layer number (object-opacity object) (object-hidden? object)))))
+  (match (and (not (and sprite (assq-ref sprite 'image))) (object-tile object))
+    ((tileset . id)
+     (receive (gap pose) (object-pose tiled object)
+       (with-sprite gap `((image . ,(image-of tiled))
+                          (frame . ,(+ (first-frame tiled tileset) id))
+                          ,@pose))))
+    (#f (if sprite
+            (with-sprite '(0 0) `((angle . ,(object-angle object))
+                                  (flip-x? . ,(first (object-flips object)))
+                                  (flip-y? . ,(second (object-flips object)))))
+            (placed '(0 0))))))

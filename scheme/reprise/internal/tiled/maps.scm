@@ -72,7 +72,8 @@
     (filter-map layer-content (layers-of-kind kind layers)))
   (define used (filter-map object-tile (concatenate (contents 'object-layer))))
   (define (count-of tileset)
-    (fold (match-lambda* (((other . id) count) (if (eq? other tileset) (max count (+ id 1)) count)))
+    (fold (match-lambda*
+            (((other . id) count) (if (eq? other tileset) (max count (+ id 1)) count)))
           (tileset-count tileset) used))
   (define (end-of shelves)
     (match shelves

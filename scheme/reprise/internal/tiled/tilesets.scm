@@ -13,7 +13,7 @@
             tile-id
             tile-label
             tile-picture
-            tile-corner
+            tile-area
             tile-animation
             tileset?
             tileset-picture
@@ -56,28 +56,29 @@
 
 ;; A tile that its tileset has something to say about.
 (define-record-type <tile>
-  (make-tile id label picture corner size animation)
+  (make-tile id label picture area size animation)
   tile?
   (id tile-id)
   (label tile-label)
   (picture tile-picture)                ;in a collection, or else #f
-  (corner tile-corner)                  ;(x y) in that
+  (area tile-area)                      ;(x y width height), or #f for all of that
   (size tile-size)                      ;(width height), or #f if the file does not say
   (animation tile-animation))           ;each frame as (id . milliseconds)
 
 (define (read-tile tile)
-  (define (side key)
-    (or (get tile key (pixels 1)) (get tile (string-append "image" key) (pixels 0))))
+  (define (size-at . keys)
+    (match (map (lambda (key) (get tile key (pixels 0) 0)) keys)
+      ((and size ((? positive?) ...)) size)
+      (_ #f)))
   (define (read-frame frame)
     (cons (need frame "tileid" id) (need frame "duration" (whole 0 (ash 1 31)))))
   (let ((own (need tile "id" id)))
     (within ("tile ~a" own)
-      (make-tile own (read-label tile #:typed? #t) (read-picture tile)
-                 (get-both tile "" (pixels 0) 0)
-                 (match (list (side "width") (side "height"))
-                   ((and size ((? number? (? positive?)) ...)) size)
-                   (_ #f))
-                 (map read-frame (get tile "animation" nodes '()))))))
+      (let ((part (size-at "width" "height")))
+        (make-tile own (read-label tile #:typed? #t) (read-picture tile)
+                   (and part (append (get-both tile "" (pixels 0) 0) part))
+                   (or part (size-at "imagewidth" "imageheight"))
+                   (map read-frame (get tile "animation" nodes '())))))))
 
 (define (tile-nodes tileset)
   (match (assoc-ref tileset "tiles")
@@ -178,8 +179,8 @@
   (logand gid #x0fffffff))
 
 (define (gid-flips gid)
-  (filter-map (lambda (flip bit) (and (logbit? bit gid) flip))
-              '(flip-x flip-y transpose) '(31 30 29)))
+  "Return a list of whether GID is flipped across, flipped down and transposed."
+  (map (lambda (bit) (logbit? bit gid)) '(31 30 29)))
 
 (define (locate-gid gid tilesets)
   "Return a pair of the one of TILESETS that GID is in, and the id of its tile there."
