@@ -24,7 +24,6 @@
             layers-of-kind
             shelf-source
             shelf-start
-            shelf-count
             shelf-tiles
             first-frame
             read-map))

@@ -23,7 +23,6 @@
             tileset-offset
             tileset-alignment
             tileset-fills-cells?
-            tileset-keeps-aspect?
             tileset-count
             tileset-tiles
             tileset-ref
