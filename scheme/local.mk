@@ -92,6 +92,7 @@ modules = \
   scheme/reprise/internal/tiled/classes.scm \
   scheme/reprise/internal/tiled/entries.scm \
   scheme/reprise/internal/tiled/files.scm \
+  scheme/reprise/internal/tiled/frames.scm \
   scheme/reprise/internal/tiled/geometry.scm \
   scheme/reprise/internal/tiled/labels.scm \
   scheme/reprise/internal/tiled/layers.scm \
@@ -102,6 +103,7 @@ modules = \
   scheme/reprise/internal/tiled/names.scm \
   scheme/reprise/internal/tiled/nodes.scm \
   scheme/reprise/internal/tiled/objects.scm \
+  scheme/reprise/internal/tiled/picture.scm \
   scheme/reprise/internal/tiled/properties.scm \
   scheme/reprise/internal/tiled/tilesets.scm \
   scheme/reprise/internal/tiled/xml.scm \

@@ -6,6 +6,7 @@ scheme_tests = \
   test-suite/end-to-end/manual.scm \
   test-suite/end-to-end/repl.scm \
   test-suite/end-to-end/tiled-live.scm \
+  test-suite/end-to-end/tiled.scm \
   test-suite/end-to-end/window.scm \
   test-suite/games/platformer.scm \
   test-suite/games/swarm.scm \
@@ -26,6 +27,7 @@ scheme_tests = \
   test-suite/scheme/sound.scm \
   test-suite/scheme/tiers-agree.scm \
   test-suite/scheme/tiers.scm \
+  test-suite/scheme/tiled.scm \
   test-suite/scheme/tiles.scm \
   test-suite/scheme/time.scm \
   test-suite/scheme/timeline.scm \

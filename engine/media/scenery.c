@@ -91,7 +91,10 @@ static rp_point position_of(const job *work, const row *at) {
 /* Rows move as entities come and go, so ties go by slot; and tiles go first. */
 static rp_rank rank_of(const row *at, int32_t layer, bool is_sprite) {
     const uint32_t slot = (uint32_t)CELL(rp_entity, at, entities, 0);
-    return (rp_rank){.layer = layer, .tie = (uint64_t)is_sprite << 32 | slot};
+    const float z = (float)CELL(double, at, position, Z);
+    return (rp_rank){.layer = layer,
+                     .nearness = isnan(z) ? 0 : -z,
+                     .tie = (uint64_t)is_sprite << 32 | slot};
 }
 
 static const rp_frame *frame_of(job *work, const row *at, rp_sheet *sheet) {

@@ -35,6 +35,8 @@ static int compare(const void *first, const void *second) {
         return a->rank.layer < b->rank.layer ? -1 : 1;
     if (a->rank.foot != b->rank.foot)
         return a->rank.foot < b->rank.foot ? -1 : 1;
+    if (a->rank.nearness != b->rank.nearness)
+        return a->rank.nearness < b->rank.nearness ? -1 : 1;
     if (a->rank.tie != b->rank.tie)
         return a->rank.tie < b->rank.tie ? -1 : 1;
     return a->prop < b->prop ? -1 : 1;

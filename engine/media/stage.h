@@ -11,6 +11,7 @@ typedef struct rp_stage rp_stage;
 typedef struct {
     int32_t layer;
     float foot;
+    float nearness;
     uint64_t tie;
 } rp_rank;
 

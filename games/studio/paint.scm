@@ -207,8 +207,8 @@ LEGEND is an alist from characters to colours."
 
 (define (wrap width height . parts)
   "Like `crop', but what sticks out at the left or right comes in at the other side."
-  (let ((picture (over parts)))
-    (crop width height (at (- width) 0 picture) picture (at width 0 picture))))
+  (crop width height
+        (map (lambda (part) (list (at (- width) 0 part) part (at width 0 part))) parts)))
 
 (define (repaint picture ink)
   "Return PICTURE with each pixel that is not clear in INK."

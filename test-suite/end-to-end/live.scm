@@ -81,13 +81,13 @@
 (edit! level "gold-2 gold (position #:x 264" "gold-2 gold (position #:x 300")
 (test-assert "the level" (soon '(= (field-ref (named 'gold-2) position 'x) 300)))
 
-(edit! "main.scm" "gravity 1400.0" "gravity 1300.0) (define-system oops ((p position)) p.z")
-(await-output game "main.scm:[0-9]+: system `oops': `position' has no field `z'")
+(edit! "main.scm" "gravity 1400.0" "gravity 1300.0) (define-system oops ((p position)) p.w")
+(await-output game "main.scm:[0-9]+: system `oops': `position' has no field `w'")
 (test-equal "a broken file leaves the last good code running" '(1400.0 11)
   (begin (ask client ",step") (value-of client '(list gravity (current-tick)))))
 (edit! "world.scm" "(standing 20 20)" "(standing 22 20)")
 (test-assert "it does not hold up other files" (soon '(= (knight-field hitbox 'width) 22)))
-(edit! "main.scm" "p.z" "p.x")
+(edit! "main.scm" "p.w" "p.x")
 (test-assert "and is tried again" (soon '(= gravity 1300.0)))
 
 (edit! level "(entity hero" "(entity new gold shiny)\n(entity hero")

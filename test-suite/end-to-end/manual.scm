@@ -14,8 +14,11 @@
                  (list-matches "\n@def(fn|fnx|vr) [A-Za-z]+ ([^ \n]+)" text))
             (append-map (lambda (module)
                           (module-map (lambda (name _) name) (resolve-interface module)))
-                        '((reprise) (reprise draw)))))
+                        '((reprise) (reprise draw) (reprise input) (reprise physics)
+                          (reprise sound) (reprise sprites) (reprise tiled) (reprise tiles)))))
 
+(undefine! 'position)
+(undefine! 'velocity)
 (test-equal "has a first game that runs" 1
   (let ((example (match:suffix (string-match "@lisp\n" (read-file (in-source "doc/starting.texi"))))))
     (load-game (write-file "bounce.scm" (match:prefix (string-match "@end lisp" example))))

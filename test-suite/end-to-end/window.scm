@@ -44,7 +44,6 @@
     (once "the window is twice the game's size, and the mouse is seen in its pixels"
           (mouse-is 30 40))
     (xdotool "search" "--class" "reprise" "windowsize" "--sync" "%1" "1100" "700")
-    (ask client ",step")
     (mouse-at! "131" "160")
     (once "a larger window keeps whole pixels, with a border" (mouse-is 30 40))
 

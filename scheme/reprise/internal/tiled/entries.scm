@@ -54,7 +54,7 @@
               ,@parts
               ,@(property-specs label name-of))))
 
-  (define (object-entry object layer number)
+  (define (object-entry object rank layer number)
     (match (object-size object)
       ((width height)
        (entry (object-label object)
@@ -66,8 +66,11 @@
                 (angle . ,(object-angle object))
                 (points . ,(map (lambda (point) (project tiled point)) (object-points object)))
                 (text . ,(object-text object)))
-              (object-parts tiled object layer number
-                            (flatten-specs (class-specs (object-label object))))))))
+              (map (match-lambda
+                     (('position . fields) `(position ,@fields (z . ,(/ (- rank) 1024))))
+                     (part part))
+                   (object-parts tiled object layer number
+                                 (flatten-specs (class-specs (object-label object)))))))))
 
   (define (layer-entries layer number)
     (cons (entry (layer-label layer)
@@ -75,7 +78,8 @@
                    (parent . ,(reference (layer-group layer)))
                    (layer . ,number))
                  (layer-parts tiled layer number))
-          (map (lambda (object) (object-entry object layer number)) (objects-of layer))))
+          (map (lambda (object rank) (object-entry object rank layer number))
+               (objects-of layer) (iota (length (objects-of layer))))))
 
   (define tile-entry
     (match-lambda

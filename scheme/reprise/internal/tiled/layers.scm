@@ -25,7 +25,7 @@
   (kind layer-kind)
   (label layer-label)
   (group layer-group)                   ;a layer, or #f
-  (content layer-content)               ;runs, a picture or objects; or #f
+  (content layer-content)               ;runs, a picture, objects from the back; or #f
   (offset layer-offset)                 ;these three are lists, for x and y
   (parallax layer-parallax)
   (repeat layer-repeat)
@@ -53,6 +53,14 @@
          '(24 16 8 0)
          (list (get layer "opacity" (number 0 1) 1) 1 1 1))))
 
+(define (read-objects layer tilesets)
+  (define (top object) (second (object-position object)))
+  (let ((objects (map (lambda (object) (read-object object tilesets))
+                      (get layer "objects" nodes '()))))
+    (match (get layer "draworder" (choice 'topdown 'index) 'topdown)
+      ('index objects)
+      ('topdown (stable-sort objects (lambda (a b) (< (top a) (top b))))))))
+
 (define (read-layers parent tilesets read-cells)
   "Return the layers in the node PARENT from back to front, and a group before its own.
 READ-CELLS gives the runs of a tile layer's node."
@@ -66,8 +74,7 @@ READ-CELLS gives the runs of a tile layer's node."
                 (match kind
                   ('tile-layer (read-cells layer))
                   ('image-layer (read-picture layer))
-                  ('object-layer (map (lambda (object) (read-object object tilesets))
-                                      (get layer "objects" nodes '())))
+                  ('object-layer (read-objects layer tilesets))
                   ('group #f))
                 (with-group + layer-offset (read-offset layer kind))
                 (with-group * layer-parallax (get-both layer "parallax" (number) 1.0))
