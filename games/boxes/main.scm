@@ -58,12 +58,14 @@
 
 (define-system show-box ((b box) (p position)) #:set draw
   (draw-plane p.x -1 p.z b.size b.size #x000000 #:alpha 0.25)
-  (draw-box p.x p.y p.z b.size b.size b.size b.color #:angles (list b.angle (/ b.angle 2) 0)))
+  (draw-box p.x p.y p.z b.size b.size b.size b.color
+            #:angles (list b.angle (/ b.angle 2) 0)))
 
 (define-set labels #:draw? #t)
 (define-view overlay #:sets (labels))
 
 (define-system show-labels () #:set labels
   (for-each (lambda (text x y) (draw-text text x y #xe6ecf0 #:size 14))
-            '("Perspective (the arrows orbit)" "Side, along x" "Top, along y" "Front, along z")
+            '("Perspective (the arrows orbit)" "Side, along x"
+              "Top, along y" "Front, along z")
             '(10 491 10 491) '(8 8 279 279)))
