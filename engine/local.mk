@@ -4,6 +4,7 @@ AM_CFLAGS = -std=c11 -pthread -fno-semantic-interposition \
   -Wall -Wextra -Wmissing-prototypes -Wstrict-prototypes -Wshadow
 
 world_sources = \
+  engine/world/agenda.c engine/world/agenda.h \
   engine/world/atom.c engine/world/atom.h \
   engine/world/backlog.c \
   engine/world/cell.h \
@@ -63,6 +64,7 @@ engine_sources = $(world_sources) \
   engine/media/tiles.c engine/media/tiles.h \
   engine/media/voices.c engine/media/voices.h \
   engine/media/window.c engine/media/window.h \
+  engine/guile/agendas.c \
   engine/guile/bindings.h \
   engine/guile/cells.c \
   engine/guile/contents.c \

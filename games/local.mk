@@ -1,5 +1,8 @@
 game_modules = \
-  games/island/assets.scm \
+  games/boxes/main.scm \
+  $(addprefix games/island/, assets.scm building.scm camera.scm chart.scm economy.scm \
+    main.scm noise.scm plans.scm pointer.scm scenery.scm status.scm story.scm \
+    terrain.scm widgets.scm world.scm) \
   $(addprefix games/platformer/, assets.scm builder.scm controls.scm dangers.scm \
     effects.scm main.scm prizes.scm rules.scm story.scm terrain.scm view.scm world.scm) \
   games/swarm/main.scm \
@@ -9,6 +12,7 @@ game_data = \
   $(addprefix games/island/assets/, arrive.ogg bell.ogg build.wav buildings.png \
     click.wav cloud.png cursor.png harbour.ogg icons.png logo.png lose.ogg refuse.wav \
     ship.png tiles.png win.ogg) \
+  games/island/win.recording \
   $(addprefix games/platformer/assets/, ball.png beetle.png cannon.png cannon.wav \
     castle-far.png castle-near.png castle-sky.png castle-tiles.png castle.ogg caw.wav \
     checkpoint.wav click.wav coin.png coin.wav crow.png door.png door.wav flag.png \

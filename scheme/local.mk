@@ -69,14 +69,27 @@ modules = \
   scheme/reprise/internal/random.scm \
   scheme/reprise/internal/recording-file.scm \
   scheme/reprise/internal/registry.scm \
-  scheme/reprise/internal/repairs.scm \
   scheme/reprise/internal/repl/controls.scm \
   scheme/reprise/internal/repl/evaluate.scm \
   scheme/reprise/internal/repl/geiser.scm \
   scheme/reprise/internal/repl/relocate.scm \
   scheme/reprise/internal/repl/server.scm \
   scheme/reprise/internal/repl/session.scm \
-  scheme/reprise/internal/rules.scm \
+  scheme/reprise/internal/rules/causes.scm \
+  scheme/reprise/internal/rules/conditions.scm \
+  scheme/reprise/internal/rules/definition.scm \
+  scheme/reprise/internal/rules/horizons.scm \
+  scheme/reprise/internal/rules/joins.scm \
+  scheme/reprise/internal/rules/matching.scm \
+  scheme/reprise/internal/rules/memory.scm \
+  scheme/reprise/internal/rules/mending.scm \
+  scheme/reprise/internal/rules/patterns.scm \
+  scheme/reprise/internal/rules/plans.scm \
+  scheme/reprise/internal/rules/relations.scm \
+  scheme/reprise/internal/rules/repairs.scm \
+  scheme/reprise/internal/rules/stage.scm \
+  scheme/reprise/internal/rules/syntax.scm \
+  scheme/reprise/internal/rules/violations.scm \
   scheme/reprise/internal/script.scm \
   scheme/reprise/internal/sets.scm \
   scheme/reprise/internal/settings.scm \

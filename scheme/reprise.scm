@@ -17,8 +17,10 @@
   #:use-module (reprise internal random)
   #:use-module (reprise internal recording-file)
   #:use-module (reprise internal registry)
-  #:use-module (reprise internal repairs)
-  #:use-module (reprise internal rules)
+  #:use-module (reprise internal rules definition)
+  #:use-module (reprise internal rules mending)
+  #:use-module (reprise internal rules repairs)
+  #:use-module (reprise internal rules violations)
   #:use-module (reprise internal sets)
   #:use-module (reprise internal settings)
   #:use-module (reprise internal snapshots)
@@ -114,10 +116,21 @@
                define-event
                emit!
                for-each-event
+               event-ref
+               event-start
+               event-end
                define-rule
                violations
                violation-rule
                violation-tick
                violation-category
+               violation-bindings
+               violation-events
+               violation-repairs
+               violation-cause
+               violation-chain
+               violation-cut-off?
                define-repair
-               repair!))
+               repair!
+               try-repairs!
+               trial-budget))

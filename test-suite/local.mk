@@ -8,6 +8,8 @@ scheme_tests = \
   test-suite/end-to-end/tiled-live.scm \
   test-suite/end-to-end/tiled.scm \
   test-suite/end-to-end/window.scm \
+  test-suite/games/boxes.scm \
+  test-suite/games/island.scm \
   test-suite/games/platformer.scm \
   test-suite/games/swarm.scm \
   test-suite/scheme/definitions.scm \
@@ -54,7 +56,7 @@ benchmarks = \
 
 # Each plays a game to its end, and saves the recording.
 players = \
-  test-suite/players/platformer.scm
+  $(addprefix test-suite/players/, island.scm platformer.scm)
 
 EXTRA_DIST += $(scheme_tests) $(c_tests:.test=.c) $(test_support) $(benchmarks) \
   $(players) $(addprefix test-suite/bench/, baseline.c love/conf.lua love/main.lua)

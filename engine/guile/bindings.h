@@ -88,6 +88,7 @@ void rp_init_paths(void);
 void rp_init_physics(void);
 void rp_init_queries(void);
 void rp_init_ledgers(void);
+void rp_init_agendas(void);
 void rp_init_contents(void);
 void rp_init_timeline(void);
 void rp_init_sweeps(void);

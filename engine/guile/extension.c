@@ -39,6 +39,7 @@ void rp_init_extension(void) {
     rp_init_physics();
     rp_init_queries();
     rp_init_ledgers();
+    rp_init_agendas();
     rp_init_contents();
     rp_init_timeline();
     rp_init_sweeps();

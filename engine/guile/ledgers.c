@@ -22,6 +22,7 @@ static const char *const names[RP_LEDGER_COUNT] = {
     [RP_SOUND_SETTINGS] = "%sound-settings",
     [RP_VIOLATIONS] = "%violations",
     [RP_NOTES] = "%notes",
+    [RP_ANSWERS] = "%answers",
     [RP_PARTICLES] = "%particles",
 };
 

@@ -42,6 +42,7 @@ struct rp_world {
     rp_directory *directory;
     rp_backlog backlog;
     rp_ledger *ledgers[RP_LEDGER_COUNT];
+    rp_agenda *agendas[RP_AGENDA_COUNT];
     rp_random random;
     uint64_t tick;
 };

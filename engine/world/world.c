@@ -23,6 +23,8 @@ rp_world *rp_world_copy(const rp_world *world) {
     copy->directory = rp_directory_hold(world->directory);
     for (int i = 0; i < RP_LEDGER_COUNT; i++)
         copy->ledgers[i] = rp_ledger_hold(world->ledgers[i]);
+    for (int i = 0; i < RP_AGENDA_COUNT; i++)
+        copy->agendas[i] = rp_agenda_hold(world->agendas[i]);
 
     copy->table_count = world->table_count;
     copy->tables = rp_allocate(world->table_count, sizeof(rp_table *));
@@ -44,6 +46,8 @@ void rp_world_free(rp_world *world) {
         rp_table_drop(world->tables[i]);
     for (int i = 0; i < RP_LEDGER_COUNT; i++)
         rp_ledger_drop(world->ledgers[i]);
+    for (int i = 0; i < RP_AGENDA_COUNT; i++)
+        rp_agenda_drop(world->agendas[i]);
     rp_directory_drop(world->directory);
     free(world->backlog.records);
     free(world->tables);
@@ -53,6 +57,7 @@ void rp_world_free(rp_world *world) {
 static uint64_t settled_hash(const rp_world *world) {
     uint64_t hash = rp_hash_add(world->tick, world->random.state);
     hash = rp_hash_add(hash, rp_directory_hash(world->directory));
+    hash = rp_hash_add(hash, rp_agenda_hash(world->agendas[RP_RULE_MEMORY]));
     for (int i = 0; i < RP_VIOLATIONS; i++)
         hash = rp_hash_add(hash, rp_ledger_hash(world->ledgers[i]));
 
@@ -80,6 +85,8 @@ size_t rp_world_bytes(const rp_world *world, const rp_world *other) {
         bytes += rp_table_bytes(world->tables[i], rp_world_table(other, i));
     for (int i = 0; i < RP_LEDGER_COUNT; i++)
         bytes += rp_ledger_bytes(world->ledgers[i], other->ledgers[i]);
+    for (int i = 0; i < RP_AGENDA_COUNT; i++)
+        bytes += rp_agenda_bytes(world->agendas[i], other->agendas[i]);
     return bytes;
 }
 
@@ -97,6 +104,10 @@ rp_random *rp_world_random(rp_world *world) { return &world->random; }
 
 rp_ledger **rp_world_ledger(rp_world *world, rp_ledger_name name) {
     return &world->ledgers[name];
+}
+
+rp_agenda **rp_world_agenda(rp_world *world, rp_agenda_name name) {
+    return &world->agendas[name];
 }
 
 rp_table *rp_world_own_table(rp_world *world, uint32_t archetype) {

@@ -6,6 +6,7 @@
 #ifndef RP_WORLD_H
 #define RP_WORLD_H
 
+#include "world/agenda.h"
 #include "world/directory.h"
 #include "world/ledger.h"
 #include "world/random.h"
@@ -36,8 +37,11 @@ typedef enum {
     RP_VIOLATIONS, /* from here on they decide nothing in a tick, and are not hashed */
     RP_NOTES,
     RP_PARTICLES,
+    RP_ANSWERS,
     RP_LEDGER_COUNT
 } rp_ledger_name;
+
+typedef enum { RP_RULE_MEMORY, RP_TRAIL /* not hashed */, RP_AGENDA_COUNT } rp_agenda_name;
 
 /* An empty world. */
 rp_world *rp_world_new(rp_store *store, uint64_t seed, uint64_t tick);
@@ -59,6 +63,7 @@ void rp_world_advance(rp_world *world);
 
 rp_random *rp_world_random(rp_world *world);
 rp_ledger **rp_world_ledger(rp_world *world, rp_ledger_name name);
+rp_agenda **rp_world_agenda(rp_world *world, rp_agenda_name name);
 
 /* For reading a world out, and building one again. The table may be NULL. */
 const rp_table *rp_world_table(const rp_world *world, uint32_t archetype);

@@ -60,7 +60,7 @@
 (test-refused "a repair's arguments are counted" "takes the arguments \\(what\\)" (step!))
 (test-refused "a field that the event lacks" "rule `high': `jump' has no field `speed'"
   (evaluate (define-rule high (when (j jump (> j.speed 1))) (then))))
-(test-refused "a second pattern" "a rule takes one pattern"
+(test-refused "two events with no limit on their distance" "keep each `jump' for ever"
   (evaluate (define-rule high (when (j jump) (k jump)) (then))))
 (test-refused "too long an event" "from 0 to 3 ticks" (emit! (jump) #:duration 4))
 (test-refused "an event of something that is no data" "only plain data"

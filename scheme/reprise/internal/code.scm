@@ -145,7 +145,7 @@ or event can be told without running it."
     (match tree
       (($ <let> _ _ symbols inits)
        (set! owners (append (map cons symbols (map value-of inits)) owners)))
-      ((or ($ <call> _ (? (one-of bound-ref bound-set! field-ref field-set! event-ref))
+      ((or ($ <call> _ (? (one-of bound-ref bound-set! field-ref field-set! bound-event-ref))
               (_ owner ($ <const> _ field) . _))
            ($ <call> _ (? (one-of resource-ref resource-set!))
               (owner ($ <const> _ field) . _)))

@@ -32,6 +32,7 @@ resource, and for each field its name, type, former name and cells."
     (free-slots . ,(%free-slots))
     (ledgers . ,(map (match-lambda ((name . ledger) (cons name (%ledger-entries ledger #f))))
                      ledgers))
+    (rule-memory . ,(%agenda-items %rule-memory))
     (notes . ,(map (lambda (name) (cons name (note name))) '(level start templates)))
     (tables . ,(map (match-lambda
                       ((entities . components)
@@ -93,6 +94,7 @@ resource has #f for an entity."
                  (for-each (lambda (key value) (%ledger-append! ledger key value))
                            keys values))))
             (content 'ledgers))
+  (for-each (lambda (item) (apply %agenda-put! %rule-memory item)) (content 'rule-memory))
   (for-each (match-lambda ((name . value) (set-note! name value))) (content 'notes))
   (fill-tables! (content 'tables)))
 

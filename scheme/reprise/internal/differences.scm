@@ -83,6 +83,7 @@ with one key, and what ONE returns for an entry and the side that alone has it."
                         '()
                         (value-differences (delay name) these those))))
                  (assq-ref a 'ledgers) (assq-ref b 'ledgers))
+     (saying "what the rules remember differs" (differs? 'rule-memory))
      (saying "the random generator differs" (differs? 'generator))
      (saying "the entities are in another order"
              (and (null? entities) (not (equal? (map car these) (map car those)))))

@@ -9,15 +9,29 @@
   #:use-module (reprise internal handles)
   #:use-module (reprise internal journal)
   #:use-module (reprise internal phase)
+  #:use-module (reprise internal registry)
   #:use-module (reprise internal syntax)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:use-module (srfi srfi-9 gnu)
   #:export (define-event
             event-field-names
+            event-longest
+            event-handle
+            event-fields
+            event-serial
+            event-cause
+            event-start
+            event-end
             event-ref
+            bound-event-ref
+            first-serial
+            event-content
+            content->event
+            current-cause
+            call-with-cause
             emit!
-            events-in
+            events-by-name
             event-visitor
             for-each-event))
 
@@ -53,16 +67,48 @@
 (define (event-field-names type)
   (event-type-fields (handle-value 'event type)))
 
+(define (event-longest type)
+  (event-type-longest (handle-value 'event type)))
+
 (define (check-field type name)
   (let ((fields (event-field-names type)))
     (unless (memq name fields)
       (fail-on-field (handle-name type) name fields))))
 
 (define-record-type <event>
-  (make-event type fields)
+  (make-event type fields serial duration cause)
   event?
   (type event-handle)
-  (fields event-fields))                ;an alist; a field that is left out is #f
+  (fields event-fields)                 ;an alist; a field that is left out is #f
+  (serial event-serial)                 ;its place among all events; #f until it is emitted
+  (duration event-duration)
+  (cause event-cause))                  ;the repairs that led to it
+
+(define serial-bits 24)
+
+(define (first-serial tick)
+  (ash tick serial-bits))
+
+(define (emitted event)
+  (unless (and (event? event) (event-serial event))
+    (fail "expected an event that has happened, but got ~s" event))
+  event)
+
+(define (event-end event)
+  "Return the tick in which EVENT ended."
+  (ash (event-serial (emitted event)) (- serial-bits)))
+
+(define (event-start event)
+  "Return the tick in which EVENT began."
+  (- (event-end event) (event-duration event)))
+
+;; The world keeps an event as (DURATION CAUSE . FIELDS).
+(define (event-content event)
+  (cons* (event-duration event) (event-cause event) (event-fields event)))
+
+(define (content->event type serial content)
+  (match content
+    ((duration cause . fields) (make-event type fields serial duration cause))))
 
 (set-record-type-printer! <event>
   (lambda (event port)
@@ -72,25 +118,38 @@
 (define (event type arguments)
   (make-event type
               (keywords->fields type arguments
-                                (lambda (name value) (check-field type name) value))))
+                                (lambda (name value) (check-field type name) value))
+              #f 0 '()))
 
 (make-applicable! 'event event event-field-names)
 
-(define (event-ref event type name)
+(define (bound-event-ref event type name)
   (check-field type name)
   (assq-ref (event-fields event) name))
+
+(define (event-ref event name)
+  "Return the field of EVENT that the symbol NAME names."
+  (bound-event-ref event (event-handle (emitted event)) name))
+
+;; What is emitted now was led to by these repairs.
+(define %cause (make-fluid '()))
+(define (current-cause) (fluid-ref %cause))
+
+(define (call-with-cause cause thunk)
+  (with-fluid* %cause cause thunk))
 
 (define* (emit! event #:key (duration 0))
   "Announce EVENT, such as (jump #:who e), which ends now and began DURATION ticks
 ago.  Outside a tick, or in a repair, it belongs to the next tick."
   (match event
     (($ <event> type fields)
-     (let ((longest (event-type-longest (handle-value 'event type))))
+     (let ((longest (event-longest type)))
        (unless (and (ticks? duration) (<= duration longest))
          (fail "the duration of `~a' is from 0 to ~a ticks (its #:longest), not ~s"
                (handle-name type) longest duration)))
-     (let ((content (cons duration (filter-map (lambda (name) (assq name fields))
-                                               (event-field-names type)))))
+     (let ((content (cons* duration (current-cause)
+                           (filter-map (lambda (name) (assq name fields))
+                                       (event-field-names type)))))
        (if (editing?)
            (happen! (list 'emit (handle-name type) (%plain content)))
            (%ledger-append! %events (handle-name type) content))))
@@ -98,18 +157,40 @@ ago.  Outside a tick, or in a repair, it belongs to the next tick."
      (emit! (type) #:duration duration))
     (_ (fail "expected an event, such as (jump #:who e), but got ~s" event))))
 
-(define (events-in ledger type)
-  "Return the events of TYPE in LEDGER, in the order that they were emitted."
+(define (events-by-name wanted?)
+  "Return an alist from those names that are WANTED? to this tick's events, in order."
+  (let loop ((entries (%ledger-entries %events #f))
+             (serial (first-serial (%world-tick #f)))
+             (found '()))
+    (match entries
+      (() (map (match-lambda ((name _ . events) (cons name (reverse! events)))) found))
+      (((name . content) . rest)
+       (let* ((known (assq name found))
+              (group (or known (list name (and (wanted? name) (event-named name))))))
+         (when (cadr group)
+           (set-cdr! (cdr group) (cons (content->event (cadr group) serial content) (cddr group))))
+         (loop rest (+ serial 1) (if (or known (not (cadr group))) found (cons group found))))))))
+
+(define (event-named name)
+  (and=> (lookup name 'event) definition-handle))
+
+(define (for-each-past-event type visit)
+  (define tick (- (%world-tick #f) (if (memq (current-phase) '(tick rule)) 1 0)))
   (handle-value 'event type)
-  (map (match-lambda ((_ _ . fields) (make-event type fields)))
-       (%ledger-entries ledger (handle-name type))))
+  (for-each (match-lambda
+              ((_ . content)
+               (let ((event (content->event type (first-serial tick) content)))
+                 (if (null? (event-cause event))
+                     (visit event)
+                     (call-with-cause (event-cause event) (lambda () (visit event)))))))
+            (%ledger-entries %past-events (handle-name type))))
 
 (define (event-visitor variable type body)
   "Return code for a procedure that binds VARIABLE and its fields to an event whose
 type is in the variable TYPE, and evaluates the expression BODY."
   #`(lambda (event)
       (let ((#,variable event))
-        #,(bind-fields variable #'event-ref #f #'event type body))))
+        #,(bind-fields variable #'bound-event-ref #f #'event type body))))
 
 (define-syntax for-each-event
   (lambda (form)
@@ -119,5 +200,5 @@ type is in the variable TYPE, and evaluates the expression BODY."
       ((_ (variable event) body body* ...)
        (identifier? #'variable)
        #`(let ((type event))
-           (for-each #,(event-visitor #'variable #'type #'(let () body body* ... #t))
-                     (events-in %past-events type)))))))
+           (for-each-past-event
+            type #,(event-visitor #'variable #'type #'(let () body body* ... #t))))))))

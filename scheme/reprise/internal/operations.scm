@@ -3,7 +3,7 @@
 ;;;
 ;;;   (spawn (ID ...) SPECS)      (attach ENTITY PARTS)     (input NAME VALUE)
 ;;;   (enlist NAME SPECS)         (detach ENTITY NAMES)     (emit NAME EVENT)
-;;;   (revive ID ORIGIN PARTS)    (resource PART)           (repair NAME ARGUMENTS)
+;;;   (revive ID ORIGIN PARTS)    (resource PART)           (repair REQUEST ORIGIN)
 ;;;   (despawn ENTITY ...)        (switch NAME STATE)       (generator STATE)
 ;;;   (origin ENTITY ORIGIN)      (follow IDS TEMPLATES)    (tiles ENTITY RUNS)
 ;;;   (input-setting KEY VALUE)   (sound-setting KEY VALUE) (channel KEY PLAYS)
@@ -26,6 +26,7 @@
             part-of
             entity-parts
             claim-name!
+            switch-hook
             perform!
             perform-with-inverse!
             perform-if-possible!))
@@ -80,6 +81,9 @@ and in other processes, however the level has been edited."
 
 ;;; Performing.
 
+;; Run when something has been switched on or off.
+(define switch-hook (make-hook))
+
 (define (perform! operation)
   "Carry out OPERATION, or raise an error and change nothing."
   (define (spawn! ids name specs)
@@ -104,13 +108,16 @@ and in other processes, however the level has been edited."
      (for-each (match-lambda
                  ((field . value) (%field-set! #f (schema-named name) field #f value)))
                fields))
-    (('switch name state) (%ledger-put! %switches name state))
+    (('switch name state)
+     (%ledger-put! %switches name state)
+     (run-hook switch-hook))
     (('input name value) (%ledger-append! %queued-input name value))
     (('input-setting key value) (%ledger-put! %input-settings key value))
     (('sound-setting key value) (%ledger-put! %sound-settings key value))
     (('channel key plays) (%ledger-put! %channels key plays))
     (('emit name event) (%ledger-append! %events name event))
-    (('repair name arguments) (%ledger-append! %asked-repairs name arguments))
+    (('repair request origin) (%ledger-append! %asked-repairs request origin))
+    (('answer question value) (%ledger-put! %answers question (list value)))
     (('generator state) (%set-generator! state))))
 
 (define* (part-of entity name #:optional (fields (field-names (owner-named name))))

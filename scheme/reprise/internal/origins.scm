@@ -20,6 +20,7 @@
             override!
             template-values
             follow-templates!
+            catch-up-hook
             catch-up!))
 
 (define (add-override spec overrides)
@@ -124,6 +125,9 @@
                   (#f #t)))
               (entities))))
 
+;; Run on a world that has been brought up to date.
+(define catch-up-hook (make-hook))
+
 (define (catch-up!)
   "Bring the world up to today's components and templates."
   (unless (eqv? (note 'edition) (edition))
@@ -132,6 +136,7 @@
       (follow-templates! then (lambda () (%matches '() '())))
       ;; A template that is not defined just now may come back changed.
       (set-note! 'templates (merge-fields then (template-values))))
+    (run-hook catch-up-hook)
     (set-note! 'edition (edition))))
 
 (add-hook! commit-hook catch-up!)

@@ -8,6 +8,7 @@
             read-only?
             with-phase
             forked?
+            fork-depth
             under-play?
             call-in-world
             call-inside
@@ -47,6 +48,9 @@
 
 (define %forks (make-fluid 0))
 (define most-forks 16)
+
+(define (fork-depth)
+  (fluid-ref %forks))
 
 (define (forked?)
   "Return true on a fork: in a world that is not the game's own."

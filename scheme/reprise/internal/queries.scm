@@ -8,12 +8,14 @@
   #:use-module (reprise internal syntax)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
-  #:export (expand-query
+  #:export (query-pieces
+            expand-query
             make-query
             query-with
             query-without
             query-once?
             run-query
+            visit-entity
             for-each-entity
             with-entity))
 
@@ -69,6 +71,30 @@ names #f."
      (list 'with #'variable #'component))
     (_ (syntax-violation #f "expected a term: component, (p component), \
 (not component), (optional (p component)) or (entity e)" form term))))
+
+(define (query-pieces form terms)
+  "Return four lists, with an item for each of the query TERMS, which are part of FORM: its
+role; its variable or #f; a binding of a new variable to its component; and a procedure that
+takes code for an entity and a body, and binds the term's variable and fields around the body."
+  (define parsed (map (lambda (term) (parse-term form term)) terms))
+  (define owners (generate-temporaries terms))
+  (define (wrapper term owner)
+    (define entity (car (generate-temporaries '(entity))))
+    (match term
+      ((_ #f _) (lambda (_ body) body))
+      ((role variable _)
+       (lambda (value body)
+         #`(let* ((#,entity #,value)
+                  (#,variable #,(if (eq? role 'optional)
+                                    #`(and (has? #,entity #,owner) #,entity)
+                                    entity)))
+             #,(if (eq? role 'entity)
+                   body
+                   (bind-fields variable #'bound-ref #'bound-set! entity owner body)))))))
+  (check-distinct form (filter-map second parsed))
+  (values (map first parsed) (map second parsed)
+          (map (lambda (term owner) #`(#,owner #,(third term))) parsed owners)
+          (map wrapper parsed owners)))
 
 (define (expand-query form terms body)
   "Return three pieces of code for the query TERMS and the forms BODY, which are

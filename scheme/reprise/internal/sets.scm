@@ -7,6 +7,7 @@
   #:use-module (reprise internal edits)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal handles)
+  #:use-module (reprise internal operations)
   #:use-module (reprise internal phase)
   #:use-module (reprise internal registry)
   #:use-module (reprise internal syntax)
@@ -105,9 +106,10 @@
   (let ((name (if (handle? object) (handle-name object) object)))
     (if (assq name built-in)
         (values name name)
-        (match (definition-value (require-definition name 'set 'system 'rule))
+        (match (definition-value (require-definition name 'set 'system 'rule 'repair))
           ((? member? value) (values name (member-set value)))
-          (_ (values name name))))))
+          ((? set?) (values name name))
+          (_ (values name 'update))))))
 
 (define (switch! object on?)
   (receive (name set) (name-and-set object)
@@ -117,15 +119,15 @@
              (unless (forked?)
                (hashq-set! drawing-switches name switch)))
             ((editing?) (edit! (list 'switch name switch)))
-            (else (%ledger-put! %switches name switch)))
+            (else (perform! (list 'switch name switch))))
       *unspecified*)))
 
 (define (enable! object)
-  "Switch on OBJECT: a set, a system or a rule, or the name of one."
+  "Switch on OBJECT: a set, a system, a rule or a repair, or the name of one."
   (switch! object #t))
 
 (define (disable! object)
-  "Switch off OBJECT: a set, a system or a rule, or the name of one."
+  "Switch off OBJECT: a set, a system, a rule or a repair, or the name of one."
   (switch! object #f))
 
 (define (enabled? object)

@@ -1,0 +1,212 @@
+#include "world/agenda.h"
+
+#include "world/hash.h"
+#include "world/memory.h"
+
+#include <stdlib.h>
+
+enum { BEFORE, AFTER };
+
+struct rp_agenda {
+    rp_item item;
+    rp_agenda *sides[2];
+    uint64_t weight;   /* no less than those below */
+    uint64_t earliest; /* when anything here or below is due */
+    uint64_t hash;     /* of all that, or zero if it is not known */
+    size_t holders;
+};
+
+static int compare(rp_heading a, rp_heading b) {
+    if (a.owner != b.owner)
+        return a.owner < b.owner ? -1 : 1;
+    if (a.topic != b.topic)
+        return rp_atom_compare(a.topic, b.topic);
+    return (a.order > b.order) - (a.order < b.order);
+}
+
+rp_agenda *rp_agenda_hold(rp_agenda *agenda) {
+    if (agenda)
+        agenda->holders++;
+    return agenda;
+}
+
+void rp_agenda_drop(rp_agenda *agenda) {
+    if (!agenda || --agenda->holders)
+        return;
+    rp_atom_drop(agenda->item.heading.topic);
+    rp_atom_drop(agenda->item.value);
+    rp_agenda_drop(agenda->sides[BEFORE]);
+    rp_agenda_drop(agenda->sides[AFTER]);
+    free(agenda);
+}
+
+void rp_agenda_visit(const rp_agenda *agenda, rp_heading first, int64_t last,
+                     rp_item_visitor *visit, void *context) {
+    if (!agenda)
+        return;
+    const int from_first = compare(agenda->item.heading, first);
+    const int from_last =
+        compare(agenda->item.heading, (rp_heading){first.owner, first.topic, last});
+    if (from_last < 0)
+        rp_agenda_visit(agenda->sides[AFTER], first, last, visit, context);
+    if (from_first >= 0 && from_last <= 0)
+        visit(&agenda->item, context);
+    if (from_first > 0)
+        rp_agenda_visit(agenda->sides[BEFORE], first, last, visit, context);
+}
+
+void rp_agenda_visit_due(const rp_agenda *agenda, uint64_t tick, rp_item_visitor *visit,
+                         void *context) {
+    if (!agenda || agenda->earliest > tick)
+        return;
+    rp_agenda_visit_due(agenda->sides[AFTER], tick, visit, context);
+    if (agenda->item.due <= tick)
+        visit(&agenda->item, context);
+    rp_agenda_visit_due(agenda->sides[BEFORE], tick, visit, context);
+}
+
+const rp_item *rp_agenda_from(const rp_agenda *agenda, uint64_t owner) {
+    const rp_item *first = NULL;
+    while (agenda) {
+        const bool reached = agenda->item.heading.owner >= owner;
+        if (reached)
+            first = &agenda->item;
+        agenda = agenda->sides[reached ? BEFORE : AFTER];
+    }
+    return first;
+}
+
+/* A node like MODEL, which holds what that points to. */
+static rp_agenda *new_node(rp_agenda model) {
+    rp_agenda *node = rp_resize(NULL, 1, sizeof *node);
+    *node = model;
+    node->holders = 1;
+    rp_atom_hold(node->item.heading.topic);
+    rp_atom_hold(node->item.value);
+    rp_agenda_hold(node->sides[BEFORE]);
+    rp_agenda_hold(node->sides[AFTER]);
+    return node;
+}
+
+/* The functions below take over the caller's hold on each tree, and return one. */
+
+static rp_agenda *own(rp_agenda *node) {
+    if (node->holders == 1)
+        return node;
+    node->holders--;
+    return new_node(*node);
+}
+
+static rp_agenda *mended(rp_agenda *node) {
+    node->hash = 0;
+    node->earliest = node->item.due;
+    for (int side = BEFORE; side <= AFTER; side++)
+        if (node->sides[side] && node->sides[side]->earliest < node->earliest)
+            node->earliest = node->sides[side]->earliest;
+    return node;
+}
+
+static rp_agenda *join(rp_agenda *before, rp_agenda *after) {
+    if (!before || !after)
+        return before ? before : after;
+    if (before->weight >= after->weight) {
+        before = own(before);
+        before->sides[AFTER] = join(before->sides[AFTER], after);
+        return mended(before);
+    }
+    after = own(after);
+    after->sides[BEFORE] = join(before, after->sides[BEFORE]);
+    return mended(after);
+}
+
+static rp_agenda *without_root(rp_agenda *node) {
+    rp_agenda *before = rp_agenda_hold(node->sides[BEFORE]);
+    rp_agenda *after = rp_agenda_hold(node->sides[AFTER]);
+    rp_agenda_drop(node);
+    return join(before, after);
+}
+
+static rp_agenda *with(rp_agenda *tree, rp_agenda *added) {
+    if (!tree)
+        return added;
+    tree = own(tree);
+    const int order = compare(added->item.heading, tree->item.heading);
+    if (order == 0) {
+        const rp_item replaced = tree->item;
+        tree->item = added->item;
+        added->item = replaced;
+        rp_agenda_drop(added);
+        return mended(tree);
+    }
+    const int side = order > 0;
+    rp_agenda *below = tree->sides[side] = with(tree->sides[side], added);
+    if (below->weight <= tree->weight)
+        return mended(tree);
+    tree->sides[side] = below->sides[!side];
+    below->sides[!side] = mended(tree);
+    return mended(below);
+}
+
+static rp_agenda *without(rp_agenda *tree, rp_heading heading) {
+    if (!tree)
+        return NULL;
+    const int order = compare(heading, tree->item.heading);
+    if (order == 0)
+        return without_root(tree);
+    tree = own(tree);
+    tree->sides[order > 0] = without(tree->sides[order > 0], heading);
+    return mended(tree);
+}
+
+static rp_agenda *unexpired(rp_agenda *tree, uint64_t tick) {
+    if (!tree || tree->earliest > tick)
+        return tree;
+    tree = own(tree);
+    for (int side = BEFORE; side <= AFTER; side++)
+        tree->sides[side] = unexpired(tree->sides[side], tick);
+    return tree->item.due <= tick && !tree->item.alarm ? without_root(tree) : mended(tree);
+}
+
+void rp_agenda_put(rp_agenda **agenda, rp_item item) {
+    const rp_heading heading = item.heading;
+    const uint64_t weight =
+        rp_hash_add(heading.owner ^ rp_atom_hash(heading.topic), heading.order);
+    *agenda =
+        with(*agenda,
+             new_node((rp_agenda){.item = item, .weight = weight, .earliest = item.due}));
+}
+
+void rp_agenda_remove(rp_agenda **agenda, rp_heading heading) {
+    *agenda = without(*agenda, heading);
+}
+
+void rp_agenda_expire(rp_agenda **agenda, uint64_t tick) {
+    *agenda = unexpired(*agenda, tick);
+}
+
+uint64_t rp_agenda_hash(rp_agenda *agenda) {
+    if (agenda && !agenda->hash) {
+        const uint64_t pieces[] = {rp_agenda_hash(agenda->sides[BEFORE]), agenda->weight,
+                                   rp_atom_hash(agenda->item.value), agenda->item.due,
+                                   rp_agenda_hash(agenda->sides[AFTER])};
+        agenda->hash = XXH3_64bits(pieces, sizeof pieces);
+    }
+    return agenda ? agenda->hash : 0;
+}
+
+static const rp_agenda *find(const rp_agenda *tree, rp_heading heading) {
+    for (int order; tree && (order = compare(heading, tree->item.heading));)
+        tree = tree->sides[order > 0];
+    return tree;
+}
+
+size_t rp_agenda_bytes(const rp_agenda *agenda, const rp_agenda *other) {
+    const rp_agenda *twin = agenda ? find(other, agenda->item.heading) : NULL;
+    if (agenda == twin)
+        return 0;
+    size_t bytes = sizeof *agenda + RP_BLOCK_OVERHEAD;
+    if (!twin || twin->item.value != agenda->item.value)
+        bytes += rp_atom_bytes(agenda->item.value) + RP_BLOCK_OVERHEAD;
+    return bytes + rp_agenda_bytes(agenda->sides[BEFORE], other) +
+           rp_agenda_bytes(agenda->sides[AFTER], other);
+}

@@ -1,0 +1,55 @@
+/* Agendas: large ordered collections whose entries fall due, copied on write an entry
+ * at a time. Rules remember events in one, and wait in it for what has not come.
+ *
+ * NULL is the empty agenda. It is a treap whose shape follows from its contents, so the
+ * order of changes leaves no trace, and each change takes logarithmic time. */
+#ifndef RP_AGENDA_H
+#define RP_AGENDA_H
+
+#include "world/atom.h"
+
+#include <stdbool.h>
+
+typedef struct rp_agenda rp_agenda;
+
+/* Entries are sorted by these, in turn. */
+typedef struct {
+    uint64_t owner;
+    rp_atom *topic;
+    int64_t order;
+} rp_heading;
+
+typedef struct {
+    rp_heading heading;
+    rp_atom *value;
+    uint64_t due; /* a tick */
+    bool alarm;   /* whether it is then to be acted on, rather than forgotten */
+} rp_item;
+
+typedef void rp_item_visitor(const rp_item *item, void *context);
+
+rp_agenda *rp_agenda_hold(rp_agenda *agenda);
+void rp_agenda_drop(rp_agenda *agenda);
+
+/* These visit from the last to the first: the items with FIRST's owner and topic, from
+ * its order to LAST; and those that are due by TICK. */
+void rp_agenda_visit(const rp_agenda *agenda, rp_heading first, int64_t last,
+                     rp_item_visitor *visit, void *context);
+void rp_agenda_visit_due(const rp_agenda *agenda, uint64_t tick, rp_item_visitor *visit,
+                         void *context);
+
+/* The first item whose owner is OWNER or greater, or NULL. */
+const rp_item *rp_agenda_from(const rp_agenda *agenda, uint64_t owner);
+
+/* These copy what *AGENDA shares before they change it. An item replaces one with its
+ * heading. Expiring removes what is due by TICK, but for alarms. */
+void rp_agenda_put(rp_agenda **agenda, rp_item item);
+void rp_agenda_remove(rp_agenda **agenda, rp_heading heading);
+void rp_agenda_expire(rp_agenda **agenda, uint64_t tick);
+
+uint64_t rp_agenda_hash(rp_agenda *agenda);
+
+/* The memory that AGENDA does not share with OTHER. */
+size_t rp_agenda_bytes(const rp_agenda *agenda, const rp_agenda *other);
+
+#endif

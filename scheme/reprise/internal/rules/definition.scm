@@ -1,0 +1,112 @@
+;;; `define-rule', and dropping what rules remember when they change or are switched off.
+
+(define-module (reprise internal rules definition)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 receive)
+  #:use-module (reprise internal code)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal handles)
+  #:use-module (reprise internal operations)
+  #:use-module (reprise internal origins)
+  #:use-module (reprise internal registry)
+  #:use-module (reprise internal rules patterns)
+  #:use-module (reprise internal rules plans)
+  #:use-module (reprise internal rules syntax)
+  #:use-module (reprise internal sets)
+  #:use-module (reprise internal syntax)
+  #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
+  #:export (define-rule
+            rule-of
+            rule-priority
+            rule-category
+            rule-delay
+            rule-period
+            rule-plan
+            rule-body
+            rule-with-owner
+            require-rule
+            %trying-out))
+
+(define-record-type <rule>
+  (make-rule priority category delay period plan body)
+  rule?
+  (priority rule-priority)
+  (category rule-category)
+  (delay rule-delay)                    ;#:for
+  (period rule-period)                  ;#:every, or #f
+  (plan rule-plan)
+  (body rule-body))                     ;a procedure of a match
+
+(define* (rule name set category code #:key (priority 0) for every keep)
+  (define (ticks? count least) (or (not count) (and (exact-integer? count) (>= count least))))
+  (check-option (and (real? priority) (not (nan? priority))) #:priority "a number" priority)
+  (check-option (ticks? for 0) #:for "a number of ticks" for)
+  (check-option (ticks? every 1) #:every "a positive number of ticks" every)
+  (match (code-value code)
+    ((body . patterns)
+     (for-each (lambda (pattern) (handle-value 'event (pattern-subject pattern)))
+               (of-kind patterns 'event 'absence 'aggregate))
+     (when (and (or for every) (pair? (of-kind patterns 'event)))
+       (fail "#:for and #:every are for rules about how things are, and this one is about \
+the event in ~s; use a time relation" (pattern-source (car (of-kind patterns 'event)))))
+     (on-commit (lambda ()
+                  (check-set set)
+                  (when (drawing-set? set)
+                    (fail "a rule cannot be in the drawing set `~a'" set))))
+     (make-member set (make-rule priority category (or for 0) every
+                                 (make-plan name patterns keep) body)))))
+
+(define-syntax define-rule
+  (lambda (form)
+    "(define-rule name [doc] option ... (when pattern ...) (then body ...))"
+    #((patterns (name . clauses)))
+    (syntax-case form ()
+      ((_ name item ...)
+       (receive (documentation options clauses)
+           (split-options form #'(item ...) '(#:priority #:category #:set #:for #:every #:keep))
+         (syntax-case clauses ()
+           (((when pattern ...) (then body ...))
+            (and (spelled? #'when 'when) (spelled? #'then 'then))
+            (receive (bindings code) (expand-rule form #'(pattern ...) #'(body ...))
+              (definition-form form 'rule #'name documentation
+                #`(rule 'name
+                        '#,(name-option form (option-ref options #:set #'update))
+                        '#,(and=> (assq-ref options #:category)
+                                  (lambda (category) (name-option form category)))
+                        #,(code-form bindings code)
+                        #,@(option-arguments
+                            (remove (lambda (option) (memq (car option) '(#:set #:category)))
+                                    options))))))
+           (_ (syntax-violation #f "expected (when pattern ...) (then body ...)"
+                                form))))))))
+
+(define (rule-of definition)
+  (member-content (definition-value definition)))
+
+(define (require-rule rule)
+  "Return the definition of RULE, which may be its name."
+  (require-definition (if (handle? rule) (handle-name rule) rule) 'rule))
+
+(define-derived (owners)
+  (let ((table (make-hash-table)))
+    (for-each (lambda (rule) (hashv-set! table (plan-owner (rule-plan (rule-of rule))) rule))
+              (definitions 'rule))
+    table))
+
+(define (rule-with-owner owner)
+  (hashv-ref (owners) owner))
+
+;; The definition of a rule that runs whatever its switches say, and gets no repairs; or #f.
+(define %trying-out (make-fluid #f))
+
+(define (prune-memory!)
+  (for-each (lambda (owner)
+              (let ((rule (rule-with-owner owner)))
+                (unless (and rule (or (active? rule) (eq? rule (fluid-ref %trying-out))))
+                  (%agenda-forget! %rule-memory owner))))
+            (%agenda-owners %rule-memory)))
+
+(add-hook! catch-up-hook prune-memory!)
+(add-hook! switch-hook prune-memory!)

@@ -1,0 +1,63 @@
+;;; Time relations.  Each comes to a few limits on the distances between the starts and
+;;; ends of two events, and those serve both to test it and to reason about it.
+
+(define-module (reprise internal rules relations)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal events)
+  #:use-module (srfi srfi-1)
+  #:export (relation-named
+            relation-arity
+            relation-limits
+            widest-ranges
+            related?))
+
+(define reverses
+  '((before . after) (includes . during) (overlapped-by . overlaps) (met-by . meets)
+    (started-by . starts) (finished-by . finishes)))
+
+(define arities
+  '((after . 2) (during . 2) (overlaps . 2) (meets . 1) (starts . 1) (finishes . 1)
+    (coincides . 1) (follows . 0)))
+
+(define (relation-named name)
+  "Return the relation that NAME is, or is the reverse of; or #f."
+  (if (assq name arities) name (assq-ref reverses name)))
+
+(define (relation-arity relation)
+  "Return how many numbers RELATION may have."
+  (assq-ref arities relation))
+
+(define (widest-ranges relation)
+  "Return the numbers with which RELATION holds most often."
+  (take-right '(-inf.0 +inf.0) (relation-arity relation)))
+
+(define (relation-limits relation ranges a.s a.e b.s b.e)
+  "Return a list of (X Y LEAST MOST), each of which says that X less Y is from LEAST to
+MOST.  X and Y are among the last four arguments, which may be any objects."
+  (define (number index default)
+    (if (< index (length ranges)) (list-ref ranges index) default))
+  (define (range x y) (list x y (number 0 1) (number 1 +inf.0)))
+  (define (near x y) (list x y (- (number 0 0)) (number 0 0)))
+  (define (later x y) (list x y 1 +inf.0))
+  (match relation
+    ('after (list (range a.s b.e)))
+    ('during (list (range a.s b.s) (range b.e a.e)))
+    ('overlaps (list (later b.s a.s) (later b.e a.e) (range a.e b.s)))
+    ('meets (list (near b.s a.e)))
+    ('starts (list (near a.s b.s) (later b.e a.e)))
+    ('finishes (list (later a.s b.s) (near a.e b.e)))
+    ('coincides (list (near a.s b.s) (near a.e b.e)))
+    ('follows (list (list a.e b.e 0 +inf.0)))))
+
+(define (related? relation a b . ranges)
+  "Return true if RELATION holds between the events A and B."
+  (for-each (lambda (range)
+              (unless (and (real? range) (not (nan? range)))
+                (fail "a time relation takes numbers of ticks, not ~s" range)))
+            ranges)
+  (if (eq? relation 'follows)
+      (> (event-serial a) (event-serial b))
+      (every (match-lambda ((x y least most) (<= least (- x y) most)))
+             (relation-limits relation ranges
+                              (event-start a) (event-end a) (event-start b) (event-end b)))))

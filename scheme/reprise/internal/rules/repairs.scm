@@ -1,0 +1,117 @@
+;;; Repairs: the changes that rules may ask for, and making one.
+
+(define-module (reprise internal rules repairs)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 receive)
+  #:use-module (reprise internal code)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal events)
+  #:use-module (reprise internal handles)
+  #:use-module (reprise internal journal)
+  #:use-module (reprise internal phase)
+  #:use-module (reprise internal registry)
+  #:use-module (reprise internal sets)
+  #:use-module (reprise internal syntax)
+  #:use-module (srfi srfi-9)
+  #:export (define-repair
+            repair!
+            try-repairs!
+            collect-requests
+            repair-status
+            make-repair!))
+
+(define-record-type <repair>
+  (make-repair parameters code)
+  repair?
+  (parameters repair-parameters)
+  (code repair-code))                   ;a list of its status and its body, both procedures
+
+(define-syntax define-repair
+  (lambda (form)
+    "(define-repair name (argument ...) [doc] [#:valid? expr] [#:ready? expr] body ...)"
+    #((patterns (name arguments . body)))
+    (syntax-case form ()
+      ((_ name (parameter ...) item ...)
+       (receive (documentation options body)
+           (split-options form #'(item ...) '(#:valid? #:ready?))
+         (definition-form form 'repair #'name documentation
+           #`(make-repair
+              '(parameter ...)
+              #,(code-form '()
+                           #`(list (lambda (parameter ...)
+                                     (cond ((not #,(option-ref options #:valid? #'#t)) 'invalid)
+                                           ((not #,(option-ref options #:ready? #'#t)) 'unready)
+                                           (else 'ready)))
+                                   (lambda (parameter ...) #,@body #t))))))))))
+
+;;; Asking.  A request is (NAME ARGUMENT ...), or (#:try TICKS REQUEST ...).
+
+(define (request name . arguments)
+  (let ((parameters (repair-parameters
+                     (definition-value (require-definition name 'repair)))))
+    (unless (= (length arguments) (length parameters))
+      (fail "the repair `~a' takes the arguments ~a, but got ~s"
+            name parameters arguments))
+    (cons name (%plain arguments))))
+
+;; The requests of the rule that is firing, the latest first; or #f.
+(define %requests (make-fluid #f))
+
+(define (collect-requests thunk)
+  "Call THUNK, the body of a rule, and return its requests."
+  (with-fluids ((%requests '()))
+    (with-phase 'rule (thunk))
+    (reverse (fluid-ref %requests))))
+
+(define (ask! request)
+  (cond ((not (eq? (current-phase) 'rule))
+         (happen! (list 'repair request (list #f (current-cause) '()))))
+        ((fluid-ref %requests) => (lambda (others) (fluid-set! %requests (cons request others))))
+        (else (fail "a guard cannot ask for a repair; do that under `then'")))
+  *unspecified*)
+
+(define-syntax repair!
+  (lambda (form)
+    "(repair! name argument ...)"
+    #((patterns (name . arguments)))
+    (syntax-case form ()
+      ((_ name argument ...)
+       #`(ask! (request '#,(name-option form #'name) argument ...))))))
+
+(define (trial ticks . requests)
+  (check-option (and (exact-integer? ticks) (> ticks 0)) #:ticks "a positive number of ticks" ticks)
+  (cons* #:try ticks requests))
+
+(define-syntax try-repairs!
+  (lambda (form)
+    "(try-repairs! [#:ticks 60] (name argument ...) ...)"
+    (syntax-case form ()
+      ((_ item ...)
+       (receive (_ options offers) (split-options form #'(item ...) '(#:ticks))
+         (syntax-case offers ()
+           (((name argument ...) (names arguments ...) ...)
+            #`(ask! (trial #,(option-ref options #:ticks 60)
+                           (request 'name argument ...) (request 'names arguments ...) ...)))
+           (_ (syntax-violation #f "expected one or more of (repair argument ...)" form))))))))
+
+;;; Making.
+
+(define (call-part select request otherwise)
+  (match request
+    ((name . arguments)
+     (let* ((definition (lookup name 'repair))
+            (repair (and=> definition definition-value)))
+       ;; A request from before the repair's arguments changed means nothing.
+       (if (and repair (enabled? name) (= (length arguments) (length (repair-parameters repair))))
+           (with-activity (definition-activity definition)
+             (apply (select (code-value (repair-code repair))) arguments))
+           otherwise)))))
+
+(define (repair-status request)
+  "Return `ready', `unready' or `invalid'."
+  (call-part car request 'invalid))
+
+(define (make-repair! request cause)
+  "Make the repair REQUEST, whose events have CAUSE."
+  (call-with-cause cause (lambda () (call-part cadr request #f))))

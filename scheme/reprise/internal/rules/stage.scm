@@ -1,0 +1,136 @@
+;;; The stage of a tick in which rules run.  A rule about events is woken only by those that
+;;; it mentions, or by a deadline of its own.
+
+(define-module (reprise internal rules stage)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal events)
+  #:use-module (reprise internal handles)
+  #:use-module (reprise internal phase)
+  #:use-module (reprise internal registry)
+  #:use-module (reprise internal rules causes)
+  #:use-module (reprise internal rules conditions)
+  #:use-module (reprise internal rules definition)
+  #:use-module (reprise internal rules joins)
+  #:use-module (reprise internal rules matching)
+  #:use-module (reprise internal rules memory)
+  #:use-module (reprise internal rules patterns)
+  #:use-module (reprise internal rules plans)
+  #:use-module (reprise internal rules repairs)
+  #:use-module (reprise internal rules violations)
+  #:use-module (reprise internal sets)
+  #:use-module (srfi srfi-1)
+  #:export (run-rules!
+            note-deeds!
+            watched?))
+
+(define (plan-of definition)
+  (rule-plan (rule-of definition)))
+
+(define-derived (rules-in-order)
+  (stable-sort (definitions 'rule)
+               (lambda (a b) (> (rule-priority (rule-of a)) (rule-priority (rule-of b))))))
+
+(define-derived (ranks)
+  (let ((table (make-hash-table)))
+    (fold (lambda (rule rank) (hashq-set! table rule rank) (+ rank 1)) 0 (rules-in-order))
+    table))
+
+(define-derived (condition-rules)
+  (filter (lambda (rule) (null? (plan-positives (plan-of rule)))) (rules-in-order)))
+
+;; From the name of an event to the rules that mention it, in order.
+(define-derived (listeners)
+  (let ((table (make-hash-table)))
+    (for-each (lambda (rule)
+                (for-each (lambda (type)
+                            (hashq-set! table (handle-name type)
+                                        (cons rule (hashq-ref table (handle-name type) '()))))
+                          (plan-types (plan-of rule))))
+              (reverse (rules-in-order)))
+    table))
+
+(define (watched? name)
+  "Return true if a rule that is switched on mentions the event NAME."
+  (any active? (hashq-ref (listeners) name '())))
+
+(define (running? definition first-tick?)
+  (or (eq? definition (fluid-ref %trying-out))
+      (and (active? definition)
+           (or first-tick? (not (eq? (member-set (definition-value definition)) 'start))))))
+
+(define (fire! definition slots cause)
+  (let* ((rule (rule-of definition))
+         (name (definition-name definition))
+         (patterns (plan-patterns (rule-plan rule)))
+         (requests (if (exhausted? cause)
+                       '()
+                       (collect-requests (lambda () ((rule-body rule) slots))))))
+    (trace (rule-plan rule) slots (last patterns) '(fired))
+    (with-phase 'tick
+      (unless (eq? definition (fluid-ref %trying-out))
+        (for-each (lambda (request)
+                    (%ledger-append! %asked-repairs request
+                                     (list name cause (match-subject patterns slots))))
+                  requests))
+      (add-violation! name (rule-category rule) patterns slots requests cause))))
+
+(define (run-rule! definition events-of due)
+  (define rule (rule-of definition))
+  (define plan (rule-plan rule))
+  (define (cause-of slots)
+    (longest-cause (map (lambda (pattern) (event-cause (vector-ref slots (pattern-slot pattern))))
+                        (plan-positives plan))))
+  (with-activity (definition-activity definition)
+    (for-each (lambda (pattern)
+                (unless (null? (plan-indexes plan pattern))
+                  (remember! plan pattern (events-of (pattern-subject pattern)))))
+              (plan-patterns plan))
+    (if (null? (plan-positives plan))
+        (match-conditions plan (rule-delay rule) (rule-period rule)
+                          (lambda (slots cause) (fire! definition slots cause)))
+        (match-events plan events-of due
+                      (lambda (slots) (fire! definition slots (cause-of slots)))))))
+
+(define (in-order lists)
+  "Return the rules in LISTS, each of which is in order, in order and once each."
+  (define table (ranks))
+  (let ((all (reduce (lambda (a b)
+                       (merge a b (lambda (x y) (< (hashq-ref table x) (hashq-ref table y)))))
+                     '() lists)))
+    (fold-right (lambda (rule rest) (if (and (pair? rest) (eq? rule (car rest))) rest (cons rule rest)))
+                '() all)))
+
+(define (run-rules! first-tick?)
+  "Show this tick's events to the rules, and then put them in the past."
+  (define table (listeners))
+  (define events (events-by-name (lambda (name) (hashq-ref table name))))
+  (define (events-of type) (or (assq-ref events (handle-name type)) '()))
+  (define alarms                        ;an alist from rules to their matches that are due
+    (fold-right (lambda (alarm alarms)
+                  (let ((rule (rule-with-owner (car alarm))))
+                    (match alarms
+                      ((((? (lambda (other) (eq? other rule))) . serials) . rest)
+                       (acons rule (cons (cdr alarm) serials) rest))
+                      (_ (acons rule (list (cdr alarm)) alarms)))))
+                '() (%agenda-ring! %rule-memory)))
+  (for-each (lambda (rule)
+              (cond ((running? rule first-tick?)
+                     (run-rule! rule events-of (or (assq-ref alarms rule) '())))
+                    ((assq rule alarms) (%agenda-forget! %rule-memory (plan-owner (plan-of rule))))))
+            (in-order `(,(condition-rules)
+                        ,@(map (lambda (entry) (hashq-ref table (car entry))) events)
+                        ,@(map (lambda (entry) (list (car entry))) alarms))))
+  (%ledger-move! %events %past-events))
+
+(define (note-deeds! deeds)
+  "Look again at how things are, now that the repairs DEEDS have been made."
+  (unless (null? deeds)
+    (for-each (lambda (rule)
+                (when (running? rule #f)
+                  (with-activity (definition-activity rule)
+                    (call-tracing #f (lambda ()
+                                       (note-consequences! (plan-of rule) (definition-name rule)
+                                                           deeds))))))
+              (condition-rules))))

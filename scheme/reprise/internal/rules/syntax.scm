@@ -1,0 +1,204 @@
+;;; Expanding a rule's patterns.  Each guard becomes a procedure of a match, and where
+;;; it is an equality or a time relation, also a description of that.
+
+(define-module (reprise internal rules syntax)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 receive)
+  #:use-module (reprise internal events)
+  #:use-module (reprise internal queries)
+  #:use-module (reprise internal rules patterns)
+  #:use-module (reprise internal rules relations)
+  #:use-module (reprise internal syntax)
+  #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
+  #:export (expand-rule))
+
+;; A scope is a list of these, the latest first.
+(define-record-type <binder>
+  (make-binder slot kind names wrap)
+  binder?
+  (slot binder-slot)
+  (kind binder-kind)                    ;`event', `entity', `optional' or `value'
+  (names binder-names)
+  (wrap binder-wrap))                   ;code for the slot's value, and a body → code
+
+(define (quoted datum)
+  #`'#,(datum->syntax #'here datum))
+
+(define (split-name identifier)
+  "Return the variable in IDENTIFIER, and its field or #f."
+  (let* ((text (symbol->string (syntax->datum identifier)))
+         (dot (string-index text #\.)))
+    (if dot
+        (values (string->symbol (string-take text dot))
+                (string->symbol (string-drop text (+ dot 1))))
+        (values (string->symbol text) #f))))
+
+(define (binder-of identifier scope)
+  (and (identifier? identifier)
+       (receive (name _) (split-name identifier)
+         (find (lambda (binder) (memq name (binder-names binder))) scope))))
+
+(define (event-slot form scope)
+  "Return the slot of FORM if it is the variable of an event, or else #f."
+  (match (binder-of form scope)
+    (($ <binder> slot 'event names) (and (memq (syntax->datum form) names) slot))
+    (_ #f)))
+
+(define (binders-in form scope)
+  (let ((used (map (lambda (identifier) (binder-of identifier scope))
+                   (identifiers-in form (const #t)))))
+    (filter (lambda (binder) (memq binder used)) scope)))
+
+(define (parse-relation form scope)
+  "Return a list of the relation, the two events and the ranges of FORM, or #f."
+  (syntax-case form ()
+    ((word a b range ...)
+     (and (identifier? #'word) (relation-named (syntax->datum #'word))
+          (event-slot #'a scope) (event-slot #'b scope))
+     (let ((relation (relation-named (syntax->datum #'word))))
+       (when (> (length #'(range ...)) (relation-arity relation))
+         (syntax-violation #f "this time relation has too many numbers" form))
+       `(,relation ,@(if (spelled? #'word relation) #'(a b) #'(b a)) ,#'(range ...))))
+    (_ #f)))
+
+(define (with-relations form scope)
+  "Return the guard FORM with calls for its time relations, also under `and', `or' and `not'."
+  (match (parse-relation form scope)
+    ((relation a b ranges) #`(related? #,(quoted relation) #,a #,b #,@ranges))
+    (#f (syntax-case form ()
+          ((word part ...)
+           (memq (syntax->datum #'word) '(and or not))
+           #`(word #,@(map (lambda (part) (with-relations part scope)) #'(part ...))))
+          (_ form)))))
+
+(define (procedure-form expression scope)
+  #`(lambda (match)
+      #,(fold (lambda (binder body)
+                ((binder-wrap binder) #`(vector-ref match #,(binder-slot binder)) body))
+              ;; Not a tail call, which would leave the user's line out of its errors.
+              #`(let ((value #,expression)) (identity* value))
+              (binders-in expression scope))))
+
+(define-syntax-rule (identity* value) (if value value #f))
+
+(define (term-form expression scope)
+  #`(make-term #,(procedure-form expression scope)
+               #,(quoted (delete-duplicates (map binder-slot (binders-in expression scope))))
+               #,(quoted (and=> (binder-of expression scope)
+                                (lambda (binder)
+                                  (receive (_ field) (split-name expression)
+                                    (case (binder-kind binder)
+                                      ((event) field)
+                                      ((entity) (not field))
+                                      (else #f))))))))
+
+(define (safe? form scope)
+  "Return true if FORM is a constant or a variable that can be read whatever the guards
+before it say."
+  (syntax-case form (quote)
+    ('_ #t)
+    ((_ . _) #f)
+    (_ (not (eq? 'optional (and=> (binder-of form scope) binder-kind))))))
+
+(define (meaning-form guard scope)
+  (match (parse-relation guard scope)
+    ((relation a b ranges)
+     #`(make-timing #,(quoted relation)
+                    #,(quoted (list (event-slot a scope) (event-slot b scope)))
+                    (list #,@(map (lambda (range) (term-form range scope)) ranges))))
+    (#f (syntax-case guard ()
+          ((same? a b)
+           (and (memq (syntax->datum #'same?) '(eq? eqv? equal? = string=?))
+                (safe? #'a scope) (safe? #'b scope))
+           #`(make-equality (list #,(term-form #'a scope) #,(term-form #'b scope))))
+          (_ #'#f)))))
+
+(define (conjuncts guard)
+  (syntax-case guard ()
+    ((word part ...) (spelled? #'word 'and) (append-map conjuncts #'(part ...)))
+    (_ (list guard))))
+
+(define (guards-form guards scope)
+  #`(list #,@(map (lambda (guard)
+                    #`(make-guard '#,guard
+                                  #,(procedure-form (with-relations guard scope) scope)
+                                  #,(meaning-form guard scope)))
+                  (append-map conjuncts guards))))
+
+(define aggregates '(count sum collect mean least most))
+
+(define (expand-pattern form pattern slot scope)
+  "Return three things for PATTERN: bindings of variables to its components or event, the
+binders that it adds to SCOPE, and the code that makes it."
+  (define (made kind variable subject guards summary)
+    #`(make-pattern #,(quoted kind) #,slot '#,pattern '#,variable #,subject #,guards #,summary))
+  (define (on-event kind inner shown binders summary)
+    (syntax-case inner ()
+      ((variable event guard ...)
+       (and (identifier? #'variable) (identifier? #'event))
+       (with-syntax (((type) (generate-temporaries '(type))))
+         (let* ((own (make-binder slot 'event (list (syntax->datum #'variable))
+                                  (lambda (value body)
+                                    #`(#,(event-visitor #'variable #'type body) #,value))))
+                (inside (cons own scope)))
+           (values (list #'(type event))
+                   (or binders (list own))
+                   (made kind (or shown #'variable) #'type (guards-form #'(guard ...) inside)
+                         (summary inside))))))
+      (_ (syntax-violation #f "expected (variable event guard ...)" form inner))))
+  (define (aggregate variable name value inner options)
+    (receive (_ options) (only-options form options '(#:within #:last))
+      (define (option keyword)
+        (match (assq-ref options keyword) (#f #'#f) (given (term-form given scope))))
+      (on-event 'aggregate inner variable
+                (list (make-binder slot 'value (list (syntax->datum variable))
+                                   (lambda (value body) #`(let ((#,variable #,value)) #,body))))
+                (lambda (inside)
+                  #`(make-summary '#,name #,(if value (term-form value inside) #'#f)
+                                  #,(option #:within) #,(option #:last))))))
+  (syntax-case pattern ()
+    ((word expression) (spelled? #'word 'test)
+     (values '() '() (made 'test #'#f #'#f (guards-form (list #'expression) scope) #'#f)))
+    ((word inner) (spelled? #'word 'not) (on-event 'absence #'inner #f '() (const #'#f)))
+    ((word (term ...) guard ...) (spelled? #'word 'state)
+     (receive (roles variables bindings wraps) (query-pieces form #'(term ...))
+       (let ((binders (filter-map (lambda (role variable wrap)
+                                    (and variable
+                                         (make-binder slot (if (eq? role 'optional) role 'entity)
+                                                      (list (syntax->datum variable)) wrap)))
+                                  roles variables wraps)))
+         (values bindings binders
+                 (made 'state variables #`(list #,(quoted roles) #,@(map binding-name bindings))
+                       (guards-form #'(guard ...) (append binders scope)) #'#f)))))
+    ((variable (name inner option ...))
+     (and (identifier? #'variable) (spelled? #'name 'count))
+     (aggregate #'variable #'name #f #'inner #'(option ...)))
+    ((variable (name value inner option ...))
+     (and (identifier? #'variable) (memq (syntax->datum #'name) aggregates))
+     (aggregate #'variable #'name #'value #'inner #'(option ...)))
+    ((variable (name . _))
+     (syntax-violation #f "expected (count pattern option ...), or one of sum, collect, mean, \
+least and most with an expression before the pattern" form pattern))
+    (_ (on-event 'event pattern #f #f (const #'#f)))))
+
+(define (binding-name binding)
+  (syntax-case binding () ((name _) #'name)))
+
+(define (expand-rule form patterns body)
+  "Return bindings of variables to the components and events of PATTERNS; and for their scope,
+code for a list of a procedure of a match, which evaluates the forms BODY, and the patterns."
+  (when (null? patterns)
+    (syntax-violation #f "a rule needs at least one pattern" form))
+  (let loop ((patterns patterns) (scope '()) (bindings '()) (codes '()))
+    (match patterns
+      (() (values bindings
+                  #`(list #,(procedure-form #`(let () #,@body #t) scope) #,@(reverse codes))))
+      ((pattern . rest)
+       (receive (more binders code) (expand-pattern form pattern (length codes) scope)
+         (for-each (lambda (name)
+                     (when (memq name (append-map binder-names scope))
+                       (syntax-violation #f (simple-format #f "an earlier pattern has bound \
+`~a'; compare with a guard, such as (eqv? a b)" name) form pattern)))
+                   (append-map binder-names binders))
+         (loop rest (append binders scope) (append bindings more) (cons code codes)))))))

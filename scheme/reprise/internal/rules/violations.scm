@@ -1,0 +1,177 @@
+;;; Violations: each firing of a rule, with its evidence.
+
+(define-module (reprise internal rules violations)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal components)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal effects)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal events)
+  #:use-module (reprise internal handles)
+  #:use-module (reprise internal phase)
+  #:use-module (reprise internal rules causes)
+  #:use-module (reprise internal rules patterns)
+  #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
+  #:use-module (srfi srfi-9 gnu)
+  #:export (match-bindings
+            match-subject
+            add-violation!
+            violation-hook
+            collect-violations
+            violations
+            check-violation
+            violation-rule
+            violation-tick
+            violation-category
+            violation-bindings
+            violation-events
+            violation-repairs
+            violation-chain
+            violation-cause
+            violation-cut-off?
+            violation-subject))
+
+;;; What a match holds, as plain data.
+
+(define (plain value)
+  (if (or (not value) (%datum-hash value)) value (object->string value)))
+
+(define (dotted variable field)
+  (symbol-append variable '#{.}# field))
+
+(define (event-bindings variable event)
+  (map (lambda (field) (cons (dotted variable field) (event-ref event field)))
+       (event-field-names (event-handle event))))
+
+(define (term-bindings entity variable owner)
+  (define (fields)
+    (filter-map (lambda (field)
+                  (and (not (eq? (field-type owner field) 'grid))
+                       (cons (dotted variable field) (%field-ref entity (schema-of owner) field #f))))
+                (field-names owner)))
+  (cond ((not variable) '())
+        ((not owner) (list (cons variable entity)))
+        ((resource? owner) (fields))
+        ((%has? entity (schema-of owner)) (acons variable entity (fields)))
+        (else (list (cons variable #f)))))
+
+(define (filled patterns slots)
+  (remove (match-lambda ((_ . value) (eq? value unfilled))) (map cons patterns (vector->list slots))))
+
+(define (match-bindings patterns slots)
+  "Return an alist from the names that PATTERNS bind, such as `j.who', to their values in the
+match SLOTS."
+  (append-map (match-lambda
+                ((pattern . value)
+                 (let ((variable (pattern-variable pattern)))
+                   (match (pattern-kind pattern)
+                     ((or 'event 'absence) (event-bindings variable value))
+                     ('aggregate (list (cons variable (plain value))))
+                     ('state (append-map (lambda (variable owner) (term-bindings value variable owner))
+                                         variable (cdr (pattern-subject pattern))))))))
+              (filled patterns slots)))
+
+(define (match-events patterns slots)
+  (map (lambda (pattern)
+         (let ((event (vector-ref slots (pattern-slot pattern))))
+           (cons* (handle-name (event-handle event)) (event-start event) (event-end event)
+                  (event-fields event))))
+       (of-kind patterns 'event)))
+
+(define (match-subject patterns slots)
+  "Return the entities that the match SLOTS is about."
+  (append-map (match-lambda
+                ((pattern . value)
+                 (filter (lambda (value) (and (exact-integer? value) (%alive? value)))
+                         (match (pattern-kind pattern)
+                           ('event (map cdr (event-fields value)))
+                           ('state (list value))
+                           (_ '())))))
+              (filled patterns slots)))
+
+;;; The record.
+
+(define-record-type <violation>
+  (make-violation rule tick category bindings events repairs cause subject)
+  violation?
+  (rule %violation-rule)
+  (tick %violation-tick)
+  (category %violation-category)
+  (bindings %violation-bindings)
+  (events %violation-events)
+  (repairs %violation-repairs)
+  (cause %violation-cause)
+  (subject violation-subject))
+
+(set-record-type-printer! <violation>
+  (lambda (violation port)
+    (simple-format port "#<violation of ~a in tick ~a>"
+                   (violation-rule violation) (violation-tick violation))))
+
+(define (check-violation object)
+  (unless (violation? object)
+    (fail "expected a violation, but got ~s" object))
+  object)
+
+(define-syntax-rule (define-reader name documentation accessor)
+  (define (name violation)
+    documentation
+    (accessor (check-violation violation))))
+
+(define-reader violation-rule "Return the name of the rule that fired." %violation-rule)
+(define-reader violation-tick "Return the tick in which it fired." %violation-tick)
+(define-reader violation-category "Return the rule's category, or #f." %violation-category)
+(define-reader violation-bindings
+  "Return an alist from the names that the patterns bound, such as `j.who', to their values."
+  %violation-bindings)
+(define-reader violation-events
+  "Return a list of (NAME START END (FIELD . VALUE) ...) for the events that matched."
+  %violation-events)
+(define-reader violation-repairs
+  "Return a list of (NAME ARGUMENT ...) for the repairs that the rule asked for."
+  %violation-repairs)
+(define-reader violation-chain
+  "Return a list of (RULE REPAIR TICK) for the repairs that led to it, the earliest first."
+  (compose reverse %violation-cause))
+(define-reader violation-cause
+  "Return the name of the repair that led to it, or #f."
+  (lambda (violation) (match (%violation-cause violation) (((_ repair _) . _) repair) (() #f))))
+(define-reader violation-cut-off?
+  "Return true if its chain was so long that it got no repair."
+  (compose exhausted? %violation-cause))
+
+;;; Keeping them.
+
+(define violations-kept 256)
+
+;; Run on each violation in the game's own world, once its tick has succeeded.
+(define violation-hook (make-hook 1))
+
+;; #f, or a procedure to be given each violation at once.
+(define %witness (make-fluid #f))
+
+(define (add-violation! rule category patterns slots repairs cause)
+  (let* ((evidence (list (%world-tick #f) category (match-bindings patterns slots)
+                         (match-events patterns slots) repairs cause (match-subject patterns slots)))
+         (violation (apply make-violation rule evidence)))
+    (%ledger-append! %violations rule evidence)
+    (%ledger-trim! %violations violations-kept)
+    (and=> (fluid-ref %witness) (lambda (witness) (witness violation)))
+    (unless (hook-empty? violation-hook)
+      (effect! (lambda () (run-hook violation-hook violation))))))
+
+(define (collect-violations thunk)
+  "Call THUNK, which runs ticks on a fork, and return all their violations."
+  (let ((found '())
+        (depth (fork-depth)))
+    (with-fluid* %witness
+                 (lambda (violation)
+                   (when (= (fork-depth) depth)
+                     (set! found (cons violation found))))
+                 thunk)
+    (reverse! found)))
+
+(define (violations)
+  "Return the latest firings of rules in this timeline, oldest first."
+  (map (lambda (entry) (apply make-violation entry)) (%ledger-entries %violations #f)))
