@@ -33,11 +33,11 @@
 (define-image gate-sheet "assets/gate.png" #:frame-size '(32 32) #:origin '(16 22)
   #:animations '((idle (0 1 0 1 0 1 2 1) #:rate 3)))
 
-(define-image rat-sheet "assets/rat.png" #:frame-size '(16 16) #:origin '(8 16)
+(define-image rat-sheet "assets/rat.png" #:frame-size '(16 16) #:origin '(8 13)
   #:animations '((move (0 1 2 3) #:rate 14)))
-(define-image goblin-sheet "assets/goblin.png" #:frame-size '(16 16) #:origin '(8 16)
+(define-image goblin-sheet "assets/goblin.png" #:frame-size '(16 16) #:origin '(8 13)
   #:animations '((move (0 1 2 3) #:rate 8)))
-(define-image brute-sheet "assets/brute.png" #:frame-size '(24 24) #:origin '(12 24)
+(define-image brute-sheet "assets/brute.png" #:frame-size '(24 24) #:origin '(12 21)
   #:animations '((move (0 1 2 3) #:rate 5)))
 
 ;; The origins of flyers are on the ground below them, where the shadow goes.
@@ -45,7 +45,7 @@
   #:animations '((move (0 1 2 3) #:rate 12)))
 (define-image dragon-sheet "assets/dragon.png" #:frame-size '(28 28) #:origin '(14 28)
   #:animations '((move (0 1 2 3) #:rate 7)))
-(define-image shadow-image "assets/shadow.png" #:origin '(6 2))
+(define-image shadow-image "assets/shadow.png" #:origin '(6 0))
 
 (define-image arrow-image "assets/arrow.png" #:origin '(5 2))
 (define-image shard-image "assets/shard.png" #:origin '(5 2))

@@ -1,0 +1,114 @@
+;;; The enemies: walkers, who follow a route, and flyers, who go straight for the keep.
+;;;
+;;; Change a template while the game runs, and those on the field change with it.
+
+(define-module (games tower-defense enemies)
+  #:use-module (games tower-defense assets)
+  #:use-module (games tower-defense effects)
+  #:use-module (games tower-defense motion)
+  #:use-module (games tower-defense routes)
+  #:use-module (games tower-defense terrain)
+  #:use-module (games tower-defense world)
+  #:use-module (reprise)
+  #:use-module (reprise physics)
+  #:use-module (reprise sprites)
+  #:export (enemy flyer chill goblin rat brute bat dragon
+            send-out! health-left distance-to-keep hurt! chill!))
+
+(define-component enemy
+  "It dies once its WOUNDS come to HEALTH times the VIGOR of its wave.  ARMOR comes off
+each hit.  It is worth BOUNTY in gold, and takes HARM lives if it gets to the keep."
+  (health f64)
+  (armor f64)
+  (bounty i32)
+  (harm i32 1)
+  (vigor f64 1)
+  (wounds f64))
+
+(define-component flyer)
+(define-component chill "Loses SHARE of its speed for TIME seconds." (share f64) (time f64))
+
+(define chill-time 2.0)
+
+(define-template monster
+  position course enemy
+  (hitbox #:x -3 #:y -3 #:width 6 #:height 6)
+  (sprite #:animation 'move #:layer 1))
+
+(define-template goblin
+  monster walker (sprite #:image goblin-sheet)
+  (course #:speed 32) (enemy #:health 36 #:bounty 4))
+
+(define-template rat
+  monster walker (sprite #:image rat-sheet)
+  (course #:speed 58) (enemy #:health 18 #:bounty 2))
+
+(define-template brute
+  monster walker (sprite #:image brute-sheet)
+  (course #:speed 23) (enemy #:health 130 #:armor 4 #:bounty 12 #:harm 2))
+
+(define-template bat
+  monster flyer (sprite #:image bat-sheet #:layer 2)
+  (course #:speed 40) (enemy #:health 26 #:bounty 4))
+
+(define-template dragon
+  monster flyer (sprite #:image dragon-sheet #:layer 2)
+  (course #:speed 20) (enemy #:health 300 #:armor 2 #:bounty 30 #:harm 5))
+
+(define (send-out! template vigor)
+  "Have an enemy of TEMPLATE come out of the gate."
+  (let ((who (spawn! template (position-at (spot-of (named 'gate)))
+                     (enemy #:vigor vigor) (sprite #:since (current-tick)))))
+    (cond ((has? who walker)
+           (head-for! who (named 'gate))
+           (reroute! who))
+          (else (head-for! who (named 'keep))))
+    who))
+
+(define (distance-to-keep who)
+  "Return roughly how many pixels WHO has yet to go."
+  (+ (distance-left who)
+     (or (with-entity who ((w walker)) (* 16 (length w.route))) 0)))
+
+(define (health-left who)
+  "Return the share of its health that WHO still has."
+  (with-entity who ((e enemy))
+    (- 1 (/ e.wounds (* e.health e.vigor)))))
+
+(define (hurt! who damage)
+  (with-entity who ((e enemy) (p position))
+    (set! e.wounds (+ e.wounds (max 1 (- damage e.armor))))
+    (when (<= (health-left who) 0)
+      (earn! e.bounty)
+      (announce! (position #:x p.x #:y p.y) (format #f "+~a" e.bounty) yellow)
+      (burst! who smoke pop-sound)
+      (despawn! who))))
+
+(define (chill! who share)
+  "Take SHARE of WHO's speed for a while, unless a deeper chill is on it."
+  (unless (with-entity who ((f chill)) (> f.share share))
+    (attach! who (chill #:share share #:time chill-time))))
+
+(define-system set-pace (enemy (c course) (optional (w walker)) (optional (f chill)))
+  #:set battle
+  (set! c.pace (/ (if f (- 1 f.share) 1)
+                  (or (and w (cost-at (spot-of w))) 1))))
+
+(define-system thaw ((f chill)) #:set battle
+  (set! f.time (- f.time dt))
+  (when (<= f.time 0)
+    (detach! f chill)))
+
+(define-system pose (enemy (p position) (c course) (s sprite) (optional (f chill)))
+  #:set battle
+  (set! s.tint (if f #x70b8ff #xffffff))
+  (unless (= c.x p.x)
+    (set! s.flip-x? (< c.x p.x))))
+
+(define-system storm-keep ((e enemy) (r realm)) #:set battle
+  (when (and (arrived? e) (equal? (spot-of e) (spot-of (named 'keep))))
+    (set! r.lives (max 0 (- r.lives e.harm)))
+    (announce! (position-at (spot-of e)) (format #f "-~a ♥" e.harm) red)
+    (burst! e smoke leak-sound)
+    (shake! 4)
+    (despawn! e)))
