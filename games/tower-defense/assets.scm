@@ -17,7 +17,7 @@
 ;;    0-15  water, which 16-47 animate
 ;;   48-63  mud
 ;;   64-79  wall
-;;   80-87  grass, the last two with flowers
+;;   80-87  grass: the first is kept for under towers, and the last two have flowers
 ;;   88-90  boulders
 ;;   91-94  trees, the last in autumn
 (define-image tiles-sheet "assets/tiles.png" #:frame-size '(16 16)

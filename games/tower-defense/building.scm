@@ -45,12 +45,12 @@
   (every (lambda (a b) (<= (abs (- a b)) 1)) spot (spot-of (named landmark))))
 
 (define (room-for? template spot)
-  "Anything can go on grass, and a tower on a bare wall too."
+  "Anything can go on grass, and a tower can take the place of a wall."
   (and (not (beside? spot 'gate))
        (not (beside? spot 'keep))
        (case (terrain-at spot)
          ((grass) #t)
-         ((wall) (and (template-ref template tower 'range) (not (tower-at spot))))
+         ((wall) (template-has? template tower))
          (else #f))))
 
 (define (objection template spot)

@@ -13,20 +13,23 @@
   #:use-module (reprise)
   #:use-module (srfi srfi-1))
 
-(define (draw-line-of-card row text color)
-  (draw-label text 392 (+ 161 (* 10 row)) color #:width 82))
+(define (row-top row)
+  (+ 161 (* 10 row)))
+
+(define (draw-row row text color)
+  (draw-label text 392 (row-top row) color #:width 82))
+
+(define (whole number)
+  (number->string (inexact->exact (round number))))
 
 (define (figures ref)
   "Return the (label value) of each figure of a tower, whose fields REF reads."
-  `(("Hit" ,(format #f "~a" (whole (ref payload 'damage))))
-    ("Rate" ,(format #f "~,1f" (/ 1 (ref tower 'reload))))
-    ("Range" ,(format #f "~a" (whole (ref tower 'range))))
+  `(("Damage" ,(whole (ref payload 'damage)))
+    ("Shots/s" ,(format #f "~,1f" (/ 1 (ref tower 'reload))))
+    ("Range" ,(whole (ref tower 'range)))
     ,@(if (positive? (ref payload 'chill))
-          `(("Slow" ,(format #f "~a%" (whole (* 100 (ref payload 'chill))))))
+          `(("Slow %" ,(whole (* 100 (ref payload 'chill)))))
           '())))
-
-(define (whole number)
-  (inexact->exact (round number)))
 
 (define (figures-of template)
   (figures (lambda (component field) (template-ref template component field))))
@@ -34,27 +37,27 @@
 (define (draw-figure-rows first-row rows)
   (for-each (match-lambda*
               (((label value) row)
-               (draw-line-of-card row label silver)
-               (draw-label value 472 (+ 161 (* 10 row)) white #:align 'right)))
+               (draw-row row label silver)
+               (draw-label value 472 (row-top row) white #:align 'right)))
             rows (iota (length rows) first-row)))
 
 (define (draw-ware-card template)
-  (draw-line-of-card 0 (template-ref template ware 'name) green)
-  (draw-line-of-card 1 (template-ref template ware 'blurb) white)
-  (when (template-ref template tower 'range)
-    (draw-figure-rows 4.5 (figures-of template))))
+  (draw-row 0 (template-ref template ware 'name) green)
+  (draw-row 1 (template-ref template ware 'blurb) white)
+  (when (template-has? template tower)
+    (draw-figure-rows 4 (figures-of template))))
 
 (define (draw-tower-card entity)
   (define now (figures (lambda (component field) (field-ref entity component field))))
   (define compare
     (match-lambda* (((label old) (_ new)) (list label (string-append old "→" new)))))
   (with-entity entity ((w ware))
-    (draw-line-of-card 0 w.name green)
+    (draw-row 0 w.name green)
     (draw-figure-rows 1.2 (if w.upgrade (map compare now (figures-of w.upgrade)) now))
     (when w.upgrade
-      (draw-line-of-card 5.5 (format #f "Click: upgrade~%for ~a gold" (price-of w.upgrade))
-                         (if (affordable? w.upgrade) yellow red)))
-    (draw-line-of-card 7.6 (format #f "X: sell for ~a" (refund entity)) silver)))
+      (draw-row 5.5 (format #f "Click: upgrade~%for ~a gold" (price-of w.upgrade))
+                (if (affordable? w.upgrade) yellow red)))
+    (draw-row 7.6 (format #f "X: sell for ~a" (refund entity)) silver)))
 
 (define-system draw-card ((h hand)) #:set interface #:after draw-frame
   (draw-plate 388 158 88 91 night night)

@@ -37,23 +37,23 @@ each hit.  It is worth BOUNTY in gold, and takes HARM lives if it gets to the ke
 
 (define-template goblin
   monster walker (sprite #:image goblin-sheet)
-  (course #:speed 32) (enemy #:health 36 #:bounty 4))
+  (course #:speed 35) (enemy #:health 36 #:bounty 5))
 
 (define-template rat
   monster walker (sprite #:image rat-sheet)
-  (course #:speed 58) (enemy #:health 18 #:bounty 2))
+  (course #:speed 58) (enemy #:health 18 #:bounty 3))
 
 (define-template brute
   monster walker (sprite #:image brute-sheet)
-  (course #:speed 23) (enemy #:health 130 #:armor 4 #:bounty 12 #:harm 2))
+  (course #:speed 26) (enemy #:health 130 #:armor 4 #:bounty 16 #:harm 2))
 
 (define-template bat
   monster flyer (sprite #:image bat-sheet #:layer 2)
-  (course #:speed 40) (enemy #:health 26 #:bounty 4))
+  (course #:speed 40) (enemy #:health 21 #:bounty 5))
 
 (define-template dragon
   monster flyer (sprite #:image dragon-sheet #:layer 2)
-  (course #:speed 20) (enemy #:health 300 #:armor 2 #:bounty 30 #:harm 5))
+  (course #:speed 20) (enemy #:health 190 #:armor 2 #:bounty 40 #:harm 5))
 
 (define (send-out! template vigor)
   "Have an enemy of TEMPLATE come out of the gate."
@@ -101,7 +101,7 @@ each hit.  It is worth BOUNTY in gold, and takes HARM lives if it gets to the ke
 
 (define-system pose (enemy (p position) (c course) (s sprite) (optional (f chill)))
   #:set battle
-  (set! s.tint (if f #x70b8ff #xffffff))
+  (set! s.tint (if f #x88ccff #xffffff))
   (unless (= c.x p.x)
     (set! s.flip-x? (< c.x p.x))))
 

@@ -12,6 +12,7 @@
   #:use-module (games tower-defense panel)
   #:use-module (games tower-defense scene)
   #:use-module (games tower-defense screens)
+  #:use-module (games tower-defense towers)
   #:use-module (games tower-defense waves)
   #:use-module (games tower-defense world)
   #:use-module (reprise)
@@ -30,6 +31,7 @@
     (switch-mode! battle)))
 
 (define (end-battle! sound)
+  (for-each despawn! (entities shot))
   (stop-music! #:fade (seconds 0.5))
   (play-sound! sound)
   (switch-mode! ending))
@@ -61,7 +63,7 @@
       (camera #:x (+ 240 (round (* (resource-ref tremor 'size) (sin (current-tick)))))
               #:y 135)))
 
-(define-view field-view #:sets (draw overlay) #:camera (field-camera))
+(define-view field-view #:sets (draw overlay) #:camera (field-camera) #:background slate)
 (define-view panel-view #:sets (interface) #:when (not (enabled? title)))
 (define-view title-view #:sets (title-screen) #:when (enabled? title))
 (define-view ending-view #:sets (ending-screen) #:when (enabled? ending))

@@ -27,11 +27,11 @@
                 (draw-marker spot 4 blue #:radius 1))
               (take steps (min steps-shown (length steps))))))
 
+(define (costly? spot)
+  (> (or (cost-at spot) 0) 1))
+
 (define-system draw-costs () #:set overlay #:before draw-figures
-  "Number the tiles that cost more than grass, and cross out those that have no way in."
   (for-each (lambda (spot)
-              (match (cons (cost-at spot) (spot->point spot))
-                ((1 _ _) #f)
-                ((#f x y) (draw-outlined "×" x (- y 5) red))
-                ((cost x y) (draw-outlined (number->string cost) x (- y 5) white))))
-            (all-spots)))
+              (match (spot->point spot)
+                ((x y) (draw-outlined (number->string (cost-at spot)) x (- y 5) white))))
+            (filter costly? (all-spots))))

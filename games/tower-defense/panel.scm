@@ -4,8 +4,8 @@
   #:use-module (games tower-defense building)
   #:use-module (games tower-defense controls)
   #:use-module (games tower-defense effects)
+  #:use-module (games tower-defense enemies)
   #:use-module (games tower-defense overlay)
-  #:use-module (games tower-defense routes)
   #:use-module (games tower-defense waves)
   #:use-module (games tower-defense widgets)
   #:use-module (games tower-defense world)
@@ -31,14 +31,14 @@
 (define (draw-troop troop place)
   (match troop
     ((template count _)
-     (let ((x (+ 204 (* 47 place))))
+     (let ((x (+ 200 (* 48 place))))
        (draw-image (template-ref template sprite 'image) x
-                   (if (template-ref template walker 'route) 21 27) #:animation 'move)
-       (draw-label (format #f "×~a" count) (+ x 13) 10 white)))))
+                   (if (template-has? template flyer) 27 21) #:animation 'move)
+       (draw-label (format #f "×~a" count) (+ x 15) 10 white)))))
 
 (define-system draw-wave ((w wave)) #:set interface
   (draw-counter 'swords 96 (format #f "~a/~a" w.number last-wave-number) white)
-  (draw-label (if (early-bonus w) "Coming" "Here") 186 10 silver #:align 'right)
+  (draw-label (if (early-bonus w) "Next" "Now") 180 10 silver #:align 'right)
   (for-each draw-troop w.troops (iota (length w.troops))))
 
 ;;; The buttons.
@@ -54,7 +54,8 @@
       (#f (draw-label "Hold the keep!" (+ p.x 44) (+ p.y 6) silver #:align 'center))
       (bonus
        (draw-button p #f)
-       (draw-label (format #f "Wave in ~a" bonus) (+ p.x 44) (+ p.y 2) white #:align 'center)
+       (draw-label (format #f "Wave in ~a" bonus) (+ p.x 44) (+ p.y 2) white
+                   #:align 'center)
        (draw-label (format #f "Space: now, +~a" bonus) (+ p.x 44) (+ p.y 11) yellow
                    #:align 'center)))))
 

@@ -15,14 +15,15 @@
   #:use-module (ice-9 receive)
   #:use-module (reprise)
   #:use-module (reprise draw)
-  #:use-module (reprise sprites)
-  #:use-module (srfi srfi-1))
+  #:use-module (reprise sprites))
 
 (define (draw-trail route)
-  "Dot the ROUTE from the gate, with a pulse that runs toward the keep."
+  "Draw the ROUTE from the gate, with dots that run toward the keep."
+  (draw-lines (map spot->point (cons (spot-of (named 'gate)) route)) #xf0d08c
+              #:width 6 #:alpha 0.35)
   (for-each (lambda (spot step)
-              (let ((lit? (zero? (modulo (- step (quotient (current-tick) 6)) 8))))
-                (draw-marker spot (if lit? 4 2) white #:alpha 0.7)))
+              (when (zero? (modulo (- step (quotient (current-tick) 10)) 3))
+                (draw-marker spot 2 white)))
             route (iota (length route))))
 
 (define (draw-range x y range color)
@@ -38,11 +39,11 @@
                    #:outline 1 #:alpha 0.5))))
 
 (define (draw-preview template spot)
-  (match (cons (template-ref template tower 'range) (spot->point spot))
-    ((range x y)
+  (match (spot->point spot)
+    ((x y)
      (let ((color (if (objection template spot) red white)))
-       (when range
-         (draw-range x y range color))
+       (when (template-has? template tower)
+         (draw-range x y (template-ref template tower 'range) color))
        (draw-ware template x y #:alpha 0.7)
        (draw-marker spot 16 color #:alpha 0.3)
        (draw-marker spot 18 color #:outline 1)))))
@@ -72,11 +73,11 @@
 (define-system draw-health-bars ((e enemy) (p position) (s sprite)) #:set draw
   (when (positive? e.wounds)
     (receive (size _) (image-size s.image)
-      (let ((x (round (- p.x (/ size 2) -2)))
+      (let ((x (round (- p.x (/ size 2) -3)))
             (y (round (- p.y size)))
             (left (health-left e)))
-        (draw-rectangle (- x 1) (- y 1) (- size 2) 4 night)
-        (draw-rectangle x y (ceiling (* left (- size 4))) 2
+        (draw-rectangle x y (- size 6) 3 night)
+        (draw-rectangle x y (ceiling (* left (- size 6))) 2
                         (cond ((> left 0.6) green) ((> left 0.3) yellow) (else red)))))))
 
 (define-system draw-pointer ((h hand)) #:set draw

@@ -3,7 +3,6 @@
 (define-module (games tower-defense screens)
   #:use-module (games tower-defense assets)
   #:use-module (games tower-defense effects)
-  #:use-module (games tower-defense waves)
   #:use-module (games tower-defense widgets)
   #:use-module (games tower-defense world)
   #:use-module (reprise)
@@ -12,6 +11,13 @@
 
 (define-set title-screen #:draw? #t)
 (define-set ending-screen #:draw? #t)
+
+(define instructions
+  '(("1-5" . "Choose what to build")
+    ("Click" . "Build, or upgrade a tower")
+    ("Right click" . "Sell")
+    ("Space" . "Call the wave early")
+    ("F11" . "Full screen")))
 
 (define (draw-prompt text x y)
   (draw-outlined text x y (if (even? (quotient (current-tick) 30)) yellow white)))
@@ -27,13 +33,12 @@
 
 (define-system draw-title () #:set title-screen
   (draw-rectangle 0 0 480 270 night #:alpha 0.3)
-  (draw-image logo-image 240 (round (+ 50 (* 2 (sin (/ (current-tick) 30))))))
-  (draw-rectangle 110 94 260 98 night #:alpha 0.85 #:radius 4)
+  (draw-image logo-image 240 (round (+ 44 (* 2 (sin (/ (current-tick) 30))))))
+  (draw-rectangle 110 84 260 108 night #:alpha 0.85 #:radius 4)
   (draw-label "Eight waves are coming for the keep.
-Wall them into a maze, and line it with towers." 240 101 white #:align 'center)
-  (draw-label "1-5\nClick\nRight click\nSpace" 206 127 green #:align 'right)
-  (draw-label "Choose what to build\nBuild, or upgrade a tower\nSell\nCall the wave early"
-              214 127 silver)
+Wall them into a maze, and line it with towers." 240 91 white #:align 'center)
+  (draw-label (string-join (map car instructions) "\n") 206 117 green #:align 'right)
+  (draw-label (string-join (map cdr instructions) "\n") 214 117 silver)
   (draw-prompt "Click or press Return" 240 175)
   (draw-parade 252))
 
@@ -43,7 +48,7 @@ Wall them into a maze, and line it with towers." 240 101 white #:align 'center)
     (draw-outlined (if won? "The keep stands!" "The keep has fallen") 192 112
                    (if won? yellow red) #:size 20)
     (draw-label (if won?
-                    (format #f "~a waves beaten, with ~a ♥ to spare." last-wave-number r.lives)
+                    (format #f "Every wave is beaten, with ~a ♥ to spare." r.lives)
                     "Longer mazes give towers more time.")
                 192 142 white #:align 'center)
     (draw-prompt "Press Return to play again" 192 168)))

@@ -14,7 +14,7 @@
 
 (define-template wall
   (ware #:name "Wall" #:price 3 #:terrain 'wall
-        #:blurb "Sends walkers the long way round. Drag to build a row."))
+        #:blurb "Sends walkers the long way round.\n\nDrag to build a row of them."))
 
 (define-template mud
   (ware #:name "Mud" #:price 8 #:terrain 'mud
@@ -54,6 +54,7 @@
         ((< frame 48) 'water)
         ((< frame 64) 'mud)
         ((< frame 80) 'wall)
+        ((= frame 80) 'footing)         ;grass with a tower on it
         ((< frame 88) 'grass)
         (else 'wilds)))
 
@@ -69,7 +70,7 @@
 
 ;;; Changing it.  Mud and walls have a frame for each way of joining their neighbours.
 
-(define first-frames '((mud . 48) (wall . 64) (grass . 80)))
+(define first-frames '((mud . 48) (wall . 64) (footing . 80) (grass . 81)))
 (define edge-bits '(1 2 4 8))
 
 (define (neighbours spot)
@@ -92,6 +93,6 @@
       (set-frame! spot terrain (apply + (map edge (neighbours spot) edge-bits))))))
 
 (define (lay-terrain! spot terrain)
-  "Turn SPOT into TERRAIN: grass, mud or wall."
+  "Turn SPOT into TERRAIN: mud, wall, footing or grass."
   (set-frame! spot terrain 0)
   (for-each join-up! (cons spot (neighbours spot))))

@@ -31,12 +31,12 @@ share CHILL of their speed.  Those that are LOW? never reach flyers."
   (low? bool))
 
 (define-template turret
-  position (ware #:terrain 'wall) (sprite #:image towers-sheet #:layer 1))
+  position (ware #:terrain 'footing) (sprite #:image towers-sheet #:layer 1))
 
 (define-template arrow-tower
   turret (sprite #:frame 0)
   (ware #:name "Archer" #:price 30 #:upgrade 'longbow-tower
-        #:blurb "Quick shots at walkers and flyers.")
+        #:blurb "Quick, and hits flyers too.")
   (tower #:shot 'arrow #:range 52 #:reload 0.6) (payload #:damage 8))
 
 (define-template longbow-tower
@@ -52,8 +52,9 @@ share CHILL of their speed.  Those that are LOW? never reach flyers."
 (define-template frost-tower
   turret (sprite #:frame 3)
   (ware #:name "Frost" #:price 35 #:upgrade 'glacier-tower
-        #:blurb "Slows walkers and flyers.")
-  (tower #:shot 'shard #:range 46 #:reload 0.9) (payload #:damage 3 #:splash 10 #:chill 0.35))
+        #:blurb "Slows all that it splashes.")
+  (tower #:shot 'shard #:range 46 #:reload 0.9)
+  (payload #:damage 3 #:splash 10 #:chill 0.35))
 
 (define-template glacier-tower
   frost-tower (sprite #:frame 4)

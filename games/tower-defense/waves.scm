@@ -17,9 +17,9 @@ next comes in WAIT seconds.  Clearing the field earns REWARD, and brings on NEXT
   (number i32)
   (troops value '())
   (vigor f64 1)
-  (reward i32 25)
+  (reward i32 40)
   (next symbol)
-  (wait f64 14)
+  (wait f64 15)
   (sent i32))
 
 (define-template wave-1
@@ -27,31 +27,31 @@ next comes in WAIT seconds.  Clearing the field earns REWARD, and brings on NEXT
         #:troops '((goblin 8 1.3))))
 
 (define-template wave-2
-  (wave #:number 2 #:next 'wave-3 #:vigor 1.2
+  (wave #:number 2 #:next 'wave-3 #:vigor 1.4
         #:troops '((goblin 5 1.0) (rat 14 0.45))))
 
 (define-template wave-3
-  (wave #:number 3 #:next 'wave-4 #:vigor 1.5
+  (wave #:number 3 #:next 'wave-4 #:vigor 2.2
         #:troops '((goblin 6 0.9) (bat 9 0.9))))
 
 (define-template wave-4
-  (wave #:number 4 #:next 'wave-5 #:vigor 1.9
+  (wave #:number 4 #:next 'wave-5 #:vigor 3
         #:troops '((brute 4 2.2) (goblin 10 0.7))))
 
 (define-template wave-5
-  (wave #:number 5 #:next 'wave-6 #:vigor 2.4
+  (wave #:number 5 #:next 'wave-6 #:vigor 3.7
         #:troops '((rat 28 0.25) (bat 10 0.7))))
 
 (define-template wave-6
-  (wave #:number 6 #:next 'wave-7 #:vigor 3
+  (wave #:number 6 #:next 'wave-7 #:vigor 5.2
         #:troops '((goblin 14 0.5) (dragon 1 3.0) (bat 6 0.8))))
 
 (define-template wave-7
-  (wave #:number 7 #:next 'wave-8 #:vigor 3.8
+  (wave #:number 7 #:next 'wave-8 #:vigor 6.8
         #:troops '((brute 6 1.3) (goblin 12 0.5) (rat 18 0.25))))
 
 (define-template wave-8
-  (wave #:number 8 #:vigor 4.4
+  (wave #:number 8 #:vigor 8.6
         #:troops '((brute 7 1.0) (goblin 16 0.4) (bat 10 0.5) (dragon 2 5.0))))
 
 (define last-wave-number 8)

@@ -24,7 +24,8 @@
 (define* (draw-outlined text x y color #:key (size 10))
   "Draw TEXT centred on X, so that it can be read against anything."
   (for-each (match-lambda
-              ((dx dy) (draw-label text (+ x dx) (+ y dy) night #:align 'center #:size size)))
+              ((dx dy) (draw-label text (+ x dx) (+ y dy) night
+                                   #:align 'center #:size size)))
             '((-1 0) (1 0) (0 -1) (0 1) (1 1)))
   (draw-label text x y color #:align 'center #:size size))
 
@@ -33,14 +34,16 @@
   (draw-rectangle (+ x 1) (+ y 1) (- width 2) (- height 2) color #:radius 2))
 
 (define (draw-icon name x y)
-  (draw-image icons-sheet x y #:frame (assq-ref '((coin . 0) (heart . 1) (swords . 2)) name)))
+  (draw-image icons-sheet x y
+              #:frame (assq-ref '((coin . 0) (heart . 1) (swords . 2)) name)))
 
 (define* (draw-ware template x y #:key (alpha 1))
   "Draw TEMPLATE as it would look on a tile whose centre is X, Y."
-  (match (template-ref template sprite 'frame)
-    (#f (draw-image tiles-sheet (- x 8) (- y 8) #:alpha alpha
-                    #:frame (lone-frame (template-ref template ware 'terrain))))
-    (frame (draw-image towers-sheet x y #:frame frame #:alpha alpha))))
+  (if (template-has? template sprite)
+      (draw-image towers-sheet x y #:alpha alpha
+                  #:frame (template-ref template sprite 'frame))
+      (draw-image tiles-sheet (- x 8) (- y 8) #:alpha alpha
+                  #:frame (lone-frame (template-ref template ware 'terrain)))))
 
 (define (draw-marker spot size color . options)
   "Draw a square of SIZE in the middle of SPOT."

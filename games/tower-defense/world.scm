@@ -3,7 +3,7 @@
 (define-module (games tower-defense world)
   #:use-module (reprise)
   #:export (title battle ending switch-mode!
-            realm earn! ware template-ref))
+            realm earn! ware template-has? template-ref))
 
 (define-set title)
 (define-set battle #:enabled? #f)
@@ -28,10 +28,12 @@ the name of another template."
   (terrain symbol)
   (upgrade symbol))
 
+(define (ask-sample template question)
+  "Call QUESTION on a new TEMPLATE, in a copy of the world that is then thrown away."
+  (call-with-fork (lambda () (question (spawn! template)))))
+
+(define (template-has? template component)
+  (ask-sample template (lambda (sample) (has? sample component))))
+
 (define (template-ref template component field)
-  "Return the FIELD of COMPONENT that a new TEMPLATE would have, or #f if it has no such
-component.  This spawns one in a copy of the world, which is then thrown away."
-  (call-with-fork
-   (lambda ()
-     (let ((sample (spawn! template)))
-       (and (has? sample component) (field-ref sample component field))))))
+  (ask-sample template (lambda (sample) (field-ref sample component field))))

@@ -2,12 +2,11 @@
 ;;;
 ;;;   reprise script test-suite/players/tower-defense.scm games/tower-defense/win.recording
 
-(use-modules (ice-9 match) (reprise))
+(use-modules (reprise))
 
 (load-game (in-vicinity (dirname (current-filename)) "../../games/tower-defense"))
 (use-modules (games tower-defense building)
              (games tower-defense terrain)
-             (games tower-defense waves)
              (games tower-defense world))
 
 (define keys
@@ -15,6 +14,7 @@
     (wall . digit-4) (mud . digit-5)))
 
 (define (wait-until ready?)
+  "Let time pass until READY?, or until the battle is over."
   (unless (or (ready?) (enabled? ending))
     (step! 6)
     (wait-until ready?)))
@@ -40,39 +40,40 @@
 (define (upgrade . spots)
   (for-each (lambda (spot)
               (point-at! spot)
-              (wait-until (lambda () (affordable? (field-ref (tower-at spot) ware 'upgrade))))
+              (wait-until (lambda ()
+                            (affordable? (field-ref (tower-at spot) ware 'upgrade))))
               (tap! 'mouse-left))
             spots))
 
-(define (column x from to)
-  (map (lambda (y) (list x y)) (iota (+ 1 (- to from)) from)))
+(define (column number top bottom)
+  (map (lambda (row) (list number row)) (iota (+ 1 (- bottom top)) top)))
 
 (start-recording!)
 (step! 60)
 (tap! 'return)
 
 ;; The first wave is under way when a wall turns it aside.
-(build 'arrow-tower '(7 6) '(9 8) '(7 8))
+(build 'arrow-tower '(7 6) '(7 9) '(10 9))
 (tap! 'space)
 (step! 60)
-(apply build 'wall '(7 7) (column 7 3 5))
-(apply build 'wall (column 9 5 7))
-(build 'wall '(9 9) '(9 10) '(9 11))
-(build 'cannon-tower '(9 6))
-(build 'frost-tower '(7 7))
-(upgrade '(7 8))
-(build 'mud '(8 7))
-(upgrade '(7 6) '(9 6))
-(apply build 'wall (column 13 3 10))
-(build 'arrow-tower '(13 7))
-(upgrade '(13 7) '(9 8) '(7 7) '(9 8))
-(build 'mud '(8 8) '(8 6))
-(upgrade '(9 6) '(13 7))
-(build 'frost-tower '(13 6))
-(upgrade '(7 6) '(7 8) '(7 7))
+(apply build 'wall '(7 7) '(7 8) (column 7 3 5))
+(build 'wall '(10 4) '(10 5) '(9 5) '(9 6) '(9 7) '(9 8) '(9 9) '(9 10) '(9 11))
+(build 'cannon-tower '(9 7))
+(build 'frost-tower '(7 8))
+(upgrade '(7 6))
 (build 'arrow-tower '(13 8))
-(upgrade '(13 8) '(13 8) '(13 6))
-(wait-until (const #f))
+(apply build 'wall (column 13 3 7))
+(build 'mud '(8 7))
+(upgrade '(9 7) '(13 8))
+(build 'wall '(13 9) '(13 10))
+(build 'frost-tower '(13 6))
+(upgrade '(7 8) '(10 9) '(13 8))
+(build 'cannon-tower '(10 5))
+(build 'mud '(8 6) '(8 8))
+(upgrade '(7 6) '(9 7) '(10 5))
+(build 'arrow-tower '(16 6) '(17 8))
+(upgrade '(13 6) '(16 6) '(10 9) '(7 8) '(16 6) '(17 8) '(17 8) '(7 9) '(13 6) '(7 9))
+(wait-until (lambda () (enabled? ending)))
 (step! 60)
 
 (unless (positive? (resource-ref realm 'lives))
