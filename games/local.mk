@@ -6,7 +6,9 @@ game_modules = \
   $(addprefix games/platformer/, assets.scm builder.scm controls.scm dangers.scm \
     effects.scm main.scm prizes.scm rules.scm story.scm terrain.scm view.scm world.scm) \
   games/swarm/main.scm \
-  games/tower-defense/assets.scm
+  $(addprefix games/tower-defense/, assets.scm building.scm card.scm controls.scm \
+    effects.scm enemies.scm main.scm motion.scm overlay.scm panel.scm routes.scm \
+    scene.scm screens.scm terrain.scm towers.scm waves.scm widgets.scm world.scm)
 
 game_data = \
   $(addprefix games/island/assets/, arrive.ogg bell.ogg build.wav buildings.png \
@@ -25,7 +27,8 @@ game_data = \
   $(addprefix games/tower-defense/assets/, arrow.png arrow.wav ball.png bat.png \
     battle.ogg blast.png boom.wav brute.png build.wav dragon.png frost.wav gate.png \
     goblin.png horn.ogg icons.png keep.png leak.wav logo.png lose.ogg pop.wav rat.png \
-    refuse.wav sell.wav shadow.png shard.png tiles.png towers.png upgrade.wav win.ogg)
+    refuse.wav sell.wav shadow.png shard.png tiles.png towers.png upgrade.wav win.ogg) \
+  $(addprefix games/tower-defense/, level.scm win.recording)
 
 # What the pictures, the sounds and the font are made from.
 asset_sources = \

@@ -21,6 +21,7 @@ modules = \
   scheme/reprise/internal/core.scm \
   scheme/reprise/internal/devices.scm \
   scheme/reprise/internal/differences.scm \
+  scheme/reprise/internal/draw/audit.scm \
   scheme/reprise/internal/draw/cameras.scm \
   scheme/reprise/internal/draw/frame.scm \
   scheme/reprise/internal/draw/images.scm \
@@ -44,6 +45,7 @@ modules = \
   scheme/reprise/internal/game.scm \
   scheme/reprise/internal/guard.scm \
   scheme/reprise/internal/handles.scm \
+  scheme/reprise/internal/hindsight.scm \
   scheme/reprise/internal/input.scm \
   scheme/reprise/internal/inspect.scm \
   scheme/reprise/internal/journal.scm \
@@ -69,6 +71,7 @@ modules = \
   scheme/reprise/internal/random.scm \
   scheme/reprise/internal/recording-file.scm \
   scheme/reprise/internal/registry.scm \
+  scheme/reprise/internal/release.scm \
   scheme/reprise/internal/repl/controls.scm \
   scheme/reprise/internal/repl/evaluate.scm \
   scheme/reprise/internal/repl/geiser.scm \
@@ -76,10 +79,13 @@ modules = \
   scheme/reprise/internal/repl/server.scm \
   scheme/reprise/internal/repl/session.scm \
   scheme/reprise/internal/rules/causes.scm \
+  scheme/reprise/internal/rules/clips.scm \
   scheme/reprise/internal/rules/conditions.scm \
   scheme/reprise/internal/rules/definition.scm \
+  scheme/reprise/internal/rules/explanations.scm \
   scheme/reprise/internal/rules/horizons.scm \
   scheme/reprise/internal/rules/joins.scm \
+  scheme/reprise/internal/rules/log.scm \
   scheme/reprise/internal/rules/matching.scm \
   scheme/reprise/internal/rules/memory.scm \
   scheme/reprise/internal/rules/mending.scm \
@@ -122,6 +128,7 @@ modules = \
   scheme/reprise/internal/tiled/xml.scm \
   scheme/reprise/internal/tiles.scm \
   scheme/reprise/internal/time.scm \
+  scheme/reprise/internal/trail.scm \
   scheme/reprise/internal/watcher.scm \
   scheme/reprise/sound.scm
 
@@ -129,6 +136,7 @@ modules = \
 # and go with a game as its own modules do.
 stock_modules = \
   scheme/reprise/physics.scm \
+  scheme/reprise/reports.scm \
   scheme/reprise/space.scm \
   scheme/reprise/sprites.scm \
   scheme/reprise/tiled.scm \

@@ -9,6 +9,7 @@
   #:use-module (reprise internal futures)
   #:use-module (reprise internal game)
   #:use-module (reprise internal guard)
+  #:use-module (reprise internal hindsight)
   #:use-module (reprise internal input)
   #:use-module (reprise internal journal)
   #:use-module (reprise internal level play)
@@ -17,7 +18,10 @@
   #:use-module (reprise internal random)
   #:use-module (reprise internal recording-file)
   #:use-module (reprise internal registry)
+  #:use-module (reprise internal release)
+  #:use-module (reprise internal rules clips)
   #:use-module (reprise internal rules definition)
+  #:use-module (reprise internal rules log)
   #:use-module (reprise internal rules mending)
   #:use-module (reprise internal rules repairs)
   #:use-module (reprise internal rules violations)
@@ -34,6 +38,8 @@
                define-component
                define-resource
                define-template
+               template-has?
+               template-ref
                define-system
                define-set
                undefine!
@@ -133,4 +139,10 @@
                define-repair
                repair!
                try-repairs!
-               trial-budget))
+               trial-budget
+               look-back
+               violation-log
+               violation-clip
+               save-clip
+               violations-in
+               release-mode))

@@ -12,6 +12,7 @@ scheme_tests = \
   test-suite/games/island.scm \
   test-suite/games/platformer.scm \
   test-suite/games/swarm.scm \
+  test-suite/games/tower-defense.scm \
   test-suite/scheme/definitions.scm \
   test-suite/scheme/drawing.scm \
   test-suite/scheme/entities.scm \
@@ -56,7 +57,7 @@ benchmarks = \
 
 # Each plays a game to its end, and saves the recording.
 players = \
-  $(addprefix test-suite/players/, island.scm platformer.scm)
+  $(addprefix test-suite/players/, island.scm platformer.scm tower-defense.scm)
 
 EXTRA_DIST += $(scheme_tests) $(c_tests:.test=.c) $(test_support) $(benchmarks) \
   $(players) $(addprefix test-suite/bench/, baseline.c love/conf.lua love/main.lua)

@@ -7,6 +7,7 @@ typedef struct {
     rp_scenery scene;
     SCM sheet_named;
     SCM miss_animation;
+    SCM *findings;
 } request;
 
 static rp_sheet *sheet_named(const rp_scenery *scene, const rp_atom *image) {
@@ -20,13 +21,24 @@ static void miss_animation(const rp_scenery *scene, const rp_atom *image,
                rp_from_atom(animation));
 }
 
+static void audit(const rp_scenery *scene, rp_entity entity, rp_verdict verdict) {
+    static const char *const names[] = {[RP_DRAWN] = "drawn",
+                                        [RP_MISSING_IMAGE] = "missing-image",
+                                        [RP_MISSING_FRAME] = "missing-frame"};
+    SCM *findings = ((const request *)scene)->findings;
+    *findings = scm_acons(scm_from_uint64(entity), scm_from_latin1_symbol(names[verdict]),
+                          *findings);
+}
+
 static rp_layers to_layers(SCM range) {
     return (rp_layers){scm_to_int32(scm_car(range)), scm_to_int32(scm_cadr(range))};
 }
 
-/* STOCK is the schemas (position sprite tilemap parallax), and WITH includes the first. */
+/* STOCK is the schemas (position sprite tilemap parallax), and WITH includes the first. If
+ * AUDITED, returns an alist from entities to verdicts. */
 static SCM draw_scene(SCM stock, SCM with, SCM without, SCM drawn, SCM sorted, SCM dt,
-                      SCM sheet_procedure, SCM miss_procedure) {
+                      SCM sheet_procedure, SCM miss_procedure, SCM audited) {
+    SCM findings = SCM_EOL;
     rp_batch *batch = rp_the_batch();
     rp_query query;
     rp_to_query(with, without, &query);
@@ -41,11 +53,13 @@ static SCM draw_scene(SCM stock, SCM with, SCM without, SCM drawn, SCM sorted, S
          .sorted = to_layers(sorted),
          .tick_length = scm_to_double(dt),
          .sheet_named = sheet_named,
-         .miss_animation = miss_animation},
+         .miss_animation = miss_animation,
+         .audit = scm_is_true(audited) ? audit : NULL},
         sheet_procedure,
-        miss_procedure};
+        miss_procedure,
+        &findings};
     rp_draw_scenery(batch, rp_the_stage(), &wanted.scene);
-    return SCM_UNSPECIFIED;
+    return scm_reverse_x(findings, SCM_EOL);
 }
 
 static SCM add_burst(SCM style, SCM x, SCM y, SCM direction, SCM count, SCM ticks) {
@@ -87,7 +101,7 @@ static SCM draw_particles(SCM name, SCM spans, SCM numbers, SCM colors, SCM shee
 
 void rp_init_scenery(void) {
     rp_define_constant("%most-particle-colors", RP_MOST_PARTICLE_COLORS);
-    rp_define_primitives((const rp_primitive[]){{"%draw-scene", 8, draw_scene},
+    rp_define_primitives((const rp_primitive[]){{"%draw-scene", 9, draw_scene},
                                                 {"%add-burst!", 6, add_burst},
                                                 {"%draw-particles", 6, draw_particles},
                                                 {0}});

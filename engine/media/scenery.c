@@ -138,6 +138,16 @@ static void add_copies(const job *work, const row *at, rp_rank rank, rp_prop pro
         }
 }
 
+/* FRAME is NULL for a tile map. */
+static void audit(const job *work, const row *at, const rp_sheet *sheet,
+                  const rp_frame *frame) {
+    if (work->scene->audit)
+        work->scene->audit(work->scene, CELL(rp_entity, at, entities, 0),
+                           !sheet->picture_count          ? RP_MISSING_IMAGE
+                           : frame == &sheet->placeholder ? RP_MISSING_FRAME
+                                                          : RP_DRAWN);
+}
+
 static void add_sprite(job *work, const row *at) {
     name image = CELL(name, at, look, IMAGE);
     const int32_t layer = CELL(int32_t, at, look, LAYER);
@@ -153,8 +163,10 @@ static void add_sprite(job *work, const row *at) {
         (CELL(bool, at, look, FLIP_X) ? RP_TILE_FLIP_X : 0) |
             (CELL(bool, at, look, FLIP_Y) ? RP_TILE_FLIP_Y : 0));
     const bool culled = !at->parallax && !rp_batch_pen(work->batch)->setting.deep;
-    if (!isfinite(point.y) ||
-        (culled && !rp_rectangles_meet(rp_cover(place), work->visible)))
+    if (!isfinite(place.origin.x + place.origin.y))
+        return;
+    audit(work, at, sheet, frame);
+    if (culled && !rp_rectangles_meet(rp_cover(place), work->visible))
         return;
 
     rp_rank rank = rank_of(at, layer, true);
@@ -192,6 +204,7 @@ static void add_tilemap(job *work, const row *at) {
         .z = (float)CELL(double, at, position, Z),
         .tint = rp_color_of(CELL(int32_t, at, look, MAP_TINT),
                             CELL(float, at, look, MAP_ALPHA))};
+    audit(work, at, tiles.sheet, NULL);
     rp_stage_tiles(work->stage, work->batch, &tiles, seconds_since(work, 0));
 }
 

@@ -20,6 +20,8 @@ typedef struct {
     int32_t first, last;
 } rp_layers;
 
+typedef enum { RP_DRAWN, RP_MISSING_IMAGE, RP_MISSING_FRAME } rp_verdict;
+
 typedef struct rp_scenery {
     const rp_world *world;
     rp_archetypes archetypes; /* each of which has POSITION */
@@ -33,6 +35,9 @@ typedef struct rp_scenery {
     rp_sheet *(*sheet_named)(const struct rp_scenery *scene, const rp_atom *image);
     void (*miss_animation)(const struct rp_scenery *scene, const rp_atom *image,
                            const rp_atom *animation);
+
+    /* Unless this is NULL, it is told of each entity that is drawn, or is out of sight. */
+    void (*audit)(const struct rp_scenery *scene, rp_entity entity, rp_verdict verdict);
 } rp_scenery;
 
 void rp_draw_scenery(rp_batch *batch, rp_stage *stage, const rp_scenery *scene);

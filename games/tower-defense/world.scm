@@ -3,7 +3,7 @@
 (define-module (games tower-defense world)
   #:use-module (reprise)
   #:export (title battle ending switch-mode!
-            realm earn! ware template-has? template-ref))
+            realm earn! ware))
 
 (define-set title)
 (define-set battle #:enabled? #f)
@@ -27,13 +27,3 @@ the name of another template."
   (price i32)
   (terrain symbol)
   (upgrade symbol))
-
-(define (ask-sample template question)
-  "Call QUESTION on a new TEMPLATE, in a copy of the world that is then thrown away."
-  (call-with-fork (lambda () (question (spawn! template)))))
-
-(define (template-has? template component)
-  (ask-sample template (lambda (sample) (has? sample component))))
-
-(define (template-ref template component field)
-  (ask-sample template (lambda (sample) (field-ref sample component field))))

@@ -8,6 +8,7 @@
   #:use-module (reprise internal game)
   #:use-module (reprise internal guard)
   #:autoload (reprise internal play) (play)
+  #:use-module (reprise internal rules log)
   #:autoload (reprise internal script) (run-script)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-37)
@@ -30,6 +31,8 @@ name of a module, such as '(games platformer main)'.
   --replay FILE          replay a recording
   --auto-restart         go back to the replay point after each change of code
   --check-determinism    run each tick twice, and stop where they differ
+  --violations FILE      log the rules' violations to FILE, as JSON Lines
+  --release              play on after an error, as a released game does
 
 `script' evaluates FILE form by form, with no window and no REPL.
 
@@ -73,6 +76,8 @@ name of a module, such as '(games platformer main)'.
         (run-option "replay" 'required identity)
         (run-option "auto-restart" #f (const #t))
         (run-option "check-determinism" #f (const #t))
+        (run-option "violations" 'required identity)
+        (run-option "release" #f (const #t))
         (option '("help" #\h) #f #f show-usage)))
 
 (define (join-values arguments)
@@ -118,7 +123,7 @@ name of a module, such as '(games platformer main)'.
   (call-catching (lambda ()
                    (dynamic-wind (const #t)
                                  (lambda () (dispatch (cdr command-line)))
-                                 keep-unsaved-edits!))
+                                 (lambda () (close-log!) (keep-unsaved-edits!))))
                  (lambda (fault)
                    (when (fault-quit? fault)
                      (raise-fault fault))

@@ -17,7 +17,7 @@
   *unspecified*)
 
 (define (call-holding-effects thunk)
-  "Call THUNK, and return a list of the effects that it asked for."
+  "Call THUNK, and return a pair of its value and a list of the effects that it asked for."
   (with-fluids ((%held '()))
-    (thunk)
-    (reverse (fluid-ref %held))))
+    (let ((value (thunk)))
+      (cons value (reverse (fluid-ref %held))))))

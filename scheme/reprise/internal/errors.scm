@@ -12,6 +12,7 @@
             reprise-error-place
             reprise-error-text
             make-activity
+            activity-title
             activity-place
             activity-compiling?
             current-activity
@@ -19,6 +20,7 @@
             with-activity
             locate-message
             reprise-error-at
+            format-text
             fail
             fail-at
             fail-on-field

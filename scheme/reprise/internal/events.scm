@@ -31,6 +31,7 @@
             current-cause
             call-with-cause
             emit!
+            report!
             events-by-name
             event-visitor
             for-each-event))
@@ -156,6 +157,11 @@ ago.  Outside a tick, or in a repair, it belongs to the next tick."
     ((? (lambda (object) (handle-of? 'event object)) type)
      (emit! (type) #:duration duration))
     (_ (fail "expected an event, such as (jump #:who e), but got ~s" event))))
+
+(define (report! name . fields)
+  "Have the engine's event NAME, if the game defines it, come from outside in the next tick."
+  (and=> (event-named name)
+         (lambda (type) (queue-report! (list 'emit name (event-content (event type fields)))))))
 
 (define (events-by-name wanted?)
   "Return an alist from those names that are WANTED? to this tick's events, in order."

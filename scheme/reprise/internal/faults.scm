@@ -10,6 +10,8 @@
   #:export (fault?
             fault-exception
             fault-message
+            fault-activity
+            fault-runaway?
             fault-report
             fault-quit?
             exception->fault
@@ -17,11 +19,13 @@
             raise-fault))
 
 (define-record-type <fault>
-  (make-fault exception message frames)
+  (make-fault exception message frames activity runaway?)
   fault?
   (exception fault-exception)
   (message fault-message)               ;located
-  (frames fault-frames))
+  (frames fault-frames)
+  (activity fault-activity)             ;or #f
+  (runaway? fault-runaway?))
 
 (define longest-backtrace 20)
 
@@ -72,7 +76,7 @@ zero.  Printing that would crash."
                     arguments))
     (_ #t)))
 
-(define (exception->fault exception stack activity)
+(define* (exception->fault exception stack activity #:optional runaway?)
   (mend-range-error! exception)
   (let ((passing (fluid-ref %passing)))
     (fluid-set! %passing #f)
@@ -81,12 +85,12 @@ zero.  Printing that would crash."
         (let ((frames (delete-duplicates (user-frames stack longest-backtrace))))
           (make-fault exception
                       (describe exception (blame frames activity) activity)
-                      frames)))))
+                      frames activity runaway?)))))
 
 (define (runaway->fault text stack activity)
   (exception->fault (reprise-error-at (innermost-place (user-frames stack 1))
                                       activity text)
-                    stack activity))
+                    stack activity #t))
 
 (define (fault-quit? fault)
   "Return true if FAULT is only a call to `exit'."

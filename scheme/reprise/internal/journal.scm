@@ -15,6 +15,7 @@
   #:use-module (reprise internal operations)
   #:use-module (reprise internal phase)
   #:use-module (reprise internal snapshots)
+  #:use-module (reprise internal trail)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:use-module (srfi srfi-9 gnu)
@@ -39,14 +40,24 @@
             replay-end-hook
             queue-input!
             waiting-input
+            queue-report!
             before-tick!
             after-tick!))
 
 (define-record-type <recording>
-  (make-recording start items)
+  (%make-recording start items edit-slots)
   recording-object?
   (start %recording-start)
-  (items recording-items))              ;a vector
+  (items recording-items)               ;a vector
+  (edit-slots recording-edit-slots))    ;a promise
+
+(define (make-recording start items)
+  (%make-recording start items
+                   (delay (fold (match-lambda*
+                                  ((('spawn (? pair? ids) _) slots)
+                                   (max slots (+ (%entity-slot (last ids)) 1)))
+                                  ((_ slots) slots))
+                                0 (vector->list items)))))
 
 (define (recording-start object)
   (unless (recording-object? object)
@@ -142,6 +153,7 @@
   "Note that ITEM has just come from outside."
   (unless (forked?)
     (drop-future!)
+    (add-to-trail! (%world-tick #f) item)
     (record! item)))
 
 (define (happen! operation)
@@ -172,12 +184,7 @@
 (define (recorded-edit-slots)
   "Return how many slots of the range for edits the replay under way will take."
   (if (replaying?)
-      (fold (lambda (item slots)
-              (match item
-                (('spawn (? pair? ids) _) (max slots (+ (%entity-slot (last ids)) 1)))
-                (_ slots)))
-            0
-            (vector->list (recording-items (second (current-replay)))))
+      (force (recording-edit-slots (second (current-replay))))
       0))
 
 (define replay-end-hook (make-hook))
@@ -262,6 +269,15 @@ and of an axis, only the latest value is kept."
                  (remove (lambda (input) (equal? (second input) name)) waiting))
                 (_ waiting)))))
 
+;; What the engine has noticed since the last tick, the latest first.  Unlike input it is
+;; about one moment, so a jump drops it, and a replay has its own.
+(define reports '())
+(add-hook! jump-hook (lambda () (set! reports '())))
+
+(define (queue-report! operation)
+  (unless (replaying?)
+    (set! reports (cons operation reports))))
+
 (define (before-tick!)
   (match (current-replay)
     ((serial recording #t)
@@ -270,13 +286,15 @@ and of an axis, only the latest value is kept."
        (replay! recording #:loop? #t)))
     (_ #t))
   (play-items! #f)
-  (unless (or (forked?) (null? waiting) (replaying?))
-    (let ((input (waiting-input)))
+  (unless (or (forked?) (and (null? waiting) (null? reports)) (replaying?))
+    (let ((input (append (waiting-input) (reverse reports))))
       (set! waiting '())
+      (set! reports '())
       (for-each happen! input))))
 
-(define (after-tick! jump)
-  "Note that a tick has run, and call JUMP, which it asked for, unless that is #f."
+(define (after-tick! jump answers)
+  "Note that a tick has run, and was given ANSWERS; and call JUMP, which it asked for, unless
+that is #f."
   (define was-replaying? (replaying?))
   (match (current-replay)
     ((serial recording _)
@@ -284,6 +302,9 @@ and of an axis, only the latest value is kept."
                                           (vector-length (recording-items recording))))))
     (#f #t))
   (unless (forked?)
+    (trim-trail!)
+    (for-each (lambda (answer) (add-to-trail! (- (%world-tick #f) 1) answer)) answers)
+    (for-each record! answers)
     (record! 'tick))
   (when jump
     (jump))

@@ -3,9 +3,11 @@
 (define-module (reprise internal loop)
   #:use-module (reprise internal devices)
   #:use-module (reprise internal draw frame)
+  #:use-module (reprise internal events)
   #:use-module (reprise internal faults)
   #:use-module (reprise internal guard)
   #:use-module (reprise internal mailbox)
+  #:use-module (reprise internal release)
   #:use-module (reprise internal settings)
   #:use-module (reprise internal speakers)
   #:use-module (reprise internal time)
@@ -14,13 +16,14 @@
             run-ticks))
 
 (define (report-fault! fault)
-  "Show FAULT and pause for it, or if it is a call to `exit', let that go on."
+  "Show FAULT and, unless the game is released, pause for it.  Let a call to `exit' go on."
   (when (fault-quit? fault)
     (raise-fault fault))
-  (display (fault-report fault) (current-error-port))
-  (force-output (current-error-port))
-  (unless (current-fault)
-    (halt! fault)))
+  (cond ((release-mode) (report-once fault "play goes on"))
+        (else (display (fault-report fault) (current-error-port))
+              (force-output (current-error-port))
+              (unless (current-fault)
+                (halt! fault)))))
 
 (define (try-tick!)
   (call-catching step! report-fault!))
@@ -28,12 +31,15 @@
 ;; A game that is further behind than this slows down instead of catching up.
 (define most-ticks-a-frame 8)
 
+;; A frame that comes this many ticks after the last is reported.
+(define late 3)
+
 (define (run-in-real-time window?)
   "Run the game until something calls `exit'."
   (when window?
     (take-over-from-replays!)
     (use-speakers!))
-  (let frame ((due (now)))
+  (let frame ((due (now)) (last-start #f))
     (when window?
       (take-player-input!))
     (let* ((start (now))
@@ -41,6 +47,8 @@
            (next (if (and (<= owed most-ticks-a-frame) (< due (+ start dt)))
                      (+ due (* owed dt))
                      (+ start dt))))
+      (when (and last-start (not (paused?)) (> (- start last-start) (* late dt)))
+        (report! 'late-frame #:seconds (- start last-start)))
       (do ((left (min owed most-ticks-a-frame) (- left 1)))
           ((or (= left 0) (paused?) (> (- (now) start) (* most-ticks-a-frame dt))))
         (follow-fingers-after-jump!)
@@ -50,7 +58,7 @@
         (draw-frame! report-fault!))
       (force-output (current-output-port))
       (serve-mailbox! next)
-      (frame next))))
+      (frame next (and (not (paused?)) start)))))
 
 (define (run-ticks count window?)
   "Run COUNT ticks as fast as possible, or until one fails."

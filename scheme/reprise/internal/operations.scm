@@ -6,6 +6,7 @@
 ;;;   (revive ID ORIGIN PARTS)    (resource PART)           (repair REQUEST ORIGIN)
 ;;;   (despawn ENTITY ...)        (switch NAME STATE)       (generator STATE)
 ;;;   (origin ENTITY ORIGIN)      (follow IDS TEMPLATES)    (tiles ENTITY RUNS)
+;;;   (answer QUESTION VALUE)
 ;;;   (input-setting KEY VALUE)   (sound-setting KEY VALUE) (channel KEY PLAYS)
 ;;;
 ;;; `enlist' spawns an entity of the level.  An ENTITY, also in a field, is an id

@@ -15,8 +15,10 @@
   #:use-module (reprise internal loop)
   #:use-module (reprise internal recording-file)
   #:use-module (reprise internal registry)
+  #:use-module (reprise internal release)
   #:use-module (reprise internal repl server)
   #:use-module (reprise internal repl session)
+  #:use-module (reprise internal rules log)
   #:use-module (reprise internal source)
   #:use-module (reprise internal speakers)
   #:use-module (reprise internal tick)
@@ -74,7 +76,8 @@ signal to stop ends it too, whatever handlers the user's code has."
   (run-in-real-time window?))
 
 (define* (play game #:key socket listen headless ticks screenshot level record replay
-               (restart? #f #:auto-restart) (twice? #f #:check-determinism))
+               (restart? #f #:auto-restart) (twice? #f #:check-determinism)
+               release violations)
   "Run GAME with the options of `reprise run', and return the arguments for `exit'."
   (define file (find-game game))
   (define window? (or (not headless) screenshot))
@@ -89,6 +92,7 @@ signal to stop ends it too, whatever handlers the user's code has."
     (when record
       (start-recording!))
     (auto-restart restart?)
+    (release-mode release)
     (check-determinism twice?))
   (define (finish!)
     (when record
@@ -102,6 +106,7 @@ signal to stop ends it too, whatever handlers the user's code has."
   (dynamic-wind
     (const #t)
     (lambda ()
+      (violation-log (or violations #t))
       (let ((module (load-or-await-fix file start!)))
         (when (and window? (not (open-window! headless)) (not headless))
           (warn-user "there is no display, so the game runs off screen"))

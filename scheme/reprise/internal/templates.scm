@@ -1,15 +1,20 @@
 ;;; Templates: named lists of specs.
 
 (define-module (reprise internal templates)
+  #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
   #:use-module (reprise internal components)
+  #:use-module (reprise internal core)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal handles)
   #:use-module (reprise internal registry)
+  #:use-module (reprise internal specs)
   #:use-module (reprise internal syntax)
   #:use-module (srfi srfi-1)
   #:export (define-template
-            object->spec))
+            object->spec
+            template-has?
+            template-ref))
 
 (define (object->spec object)
   "Return the spec for OBJECT: a part, a component, a template or its name."
@@ -46,3 +51,20 @@
        (receive (documentation objects) (split-documentation #'(object ...))
          (definition-form form 'template #'name documentation
            #`(template 'name (list #,@objects))))))))
+
+(define (template-part template component)
+  (component-schema component)
+  (assq (handle-name component) (flatten-specs (list (object->spec template)))))
+
+(define (template-has? template component)
+  "Return true if what is spawned from TEMPLATE has COMPONENT."
+  (->bool (template-part template component)))
+
+(define (template-ref template component field)
+  "Return what FIELD, a symbol, of COMPONENT is in what is spawned from TEMPLATE."
+  (let ((part (or (template-part template component)
+                  (fail "~s has no `~a'" template (handle-name component))))
+        (schema (component-schema component)))
+    (match (assq field (cdr part))
+      (#f (%default schema field))
+      ((_ . value) (%coerce schema field value)))))

@@ -9,10 +9,12 @@
   #:use-module (reprise internal faults)
   #:use-module (reprise internal guard)
   #:use-module (reprise internal handles)
+  #:use-module (reprise internal hindsight)
   #:use-module (reprise internal input)
   #:use-module (reprise internal journal)
   #:use-module (reprise internal level play)
   #:use-module (reprise internal phase)
+  #:use-module (reprise internal release)
   #:use-module (reprise internal rules mending)
   #:use-module (reprise internal rules stage)
   #:use-module (reprise internal snapshots)
@@ -25,10 +27,11 @@
 
 ;; What the running tick has asked to happen when it ends.
 (define-record-type <wishes>
-  (make-wishes level jump)
+  (make-wishes level jump answers)
   wishes?
   (level wished-level set-wished-level!) ;a file
-  (jump wished-jump set-wished-jump!))  ;a thunk
+  (jump wished-jump set-wished-jump!)   ;a thunk
+  (answers wished-answers set-wished-answers!)) ;for the journal
 
 (define %wishes (make-fluid #f))
 
@@ -38,31 +41,37 @@
 (define rules-activity (make-activity "the rules" #f))
 (define repairs-activity (make-activity "the repairs" #f))
 
-(define (advance! after-stage)
-  "Run a tick, and return the jump that it asks for.  Call AFTER-STAGE on the activity
-of each system, of the rules and of the repairs, when that has run."
-  (define wishes (make-wishes #f #f))
+(define (advance! failures after-stage)
+  "Run a tick without the FAILURES, an alist from definitions to faults, and return its wishes.
+Call AFTER-STAGE on the activity of each system, of the rules and of the repairs, when that
+has run."
+  (define wishes (make-wishes #f #f '()))
   (define (run! system)
-    (run-system! system)
-    (after-stage (definition-activity system)))
+    (unless (assq system failures)
+      (run-system! system)
+      (after-stage (definition-activity system))))
+  (define (run-stages!)
+    (%advance!)
+    (take-input!)
+    (for-each (match-lambda ((definition . fault) (allow-for! definition fault)))
+              (reverse failures))
+    (let ((first? (first-tick?)))
+      (when first?
+        (for-each run! (systems-of-stage 'start)))
+      (for-each run! (systems-of-stage 'update))
+      (run-rules! first?))
+    (after-stage rules-activity)
+    (note-deeds! (run-repairs! tick!))
+    (after-stage repairs-activity)
+    (and=> (wished-level wishes) enter-level!))
   (with-fluids ((%wishes wishes))
     (with-phase 'tick
-      (%advance!)
-      (take-input!)
-      (let ((first? (first-tick?)))
-        (when first?
-          (for-each run! (systems-of-stage 'start)))
-        (for-each run! (systems-of-stage 'update))
-        (run-rules! first?))
-      (after-stage rules-activity)
-      (note-deeds! (run-repairs! tick!))
-      (after-stage repairs-activity)
-      (and=> (wished-level wishes) enter-level!)))
-  (wished-jump wishes))
+      (set-wished-answers! wishes (collect-answers run-stages!))))
+  wishes)
 
 (define check-determinism (make-parameter #f ->bool))
 
-(define (advance-twice!)
+(define (advance-twice! failures)
   "Run a tick on a fork and then in earnest, and raise an error where they part."
   (define rehearsal '())
   (define (stage-now) (cons (%world-hash #f) (snapshot)))
@@ -78,33 +87,45 @@ changes in a component or a resource, not in a variable"
                  (car (append (diff-worlds then (snapshot)) '("the hash differs"))))))
        (release-snapshot! then))))
   (call-on-copy #f (lambda ()
-                     (advance! (lambda (_) (set! rehearsal (cons (stage-now) rehearsal))))))
+                     (advance! failures
+                               (lambda (_) (set! rehearsal (cons (stage-now) rehearsal))))))
   (set! rehearsal (reverse rehearsal))
-  (advance! compare))
+  (advance! failures compare))
 
-(define (advance-once!)
-  (advance! identity))
+(define (advance-from! before failures)
+  "Run a tick from a world like BEFORE, and return a pair of its wishes and its effects.  In a
+released game, try again without what fails."
+  (define (advance-once!)
+    (if (and (check-determinism) (not (forked?)))
+        (advance-twice! failures)
+        (advance! failures identity)))
+  (define (try-again fault)
+    (match (culprit fault)
+      ((or #f (? (lambda (definition) (assq definition failures)))) (raise-fault fault))
+      (definition
+        (let ((spoiled (%copy-world before)))
+          (%swap-world! spoiled)
+          (%release-world! spoiled))
+        (advance-from! before (acons definition fault failures)))))
+  (call-guarded (time-limit) (lambda () (call-holding-effects advance-once!)) try-again))
 
 (define (tick!)
   "Run one tick.  However it fails to reach its end, the world is as it was."
   (before-tick!)
   (let ((before (%copy-world #f))
-        (advance! (if (and (check-determinism) (not (forked?))) advance-twice! advance-once!))
-        (jump 'unfinished)
-        (effects '()))
-    (unwind-protect
-        (set! effects (call-holding-effects
-                       (lambda ()
-                         (set! jump (call-guarded (time-limit) advance! raise-fault)))))
-      (when (eq? jump 'unfinished)
+        (outcome #f))
+    (unwind-protect (set! outcome (advance-from! before '()))
+      (unless outcome
         (%swap-world! before)
         (%release-world! before)))
-    ;; A guard around the caller must not stop the books half kept.
-    (call-with-blocked-asyncs
-     (lambda ()
-       (pass-tick! before)
-       (after-tick! jump)))
-    (unless (null? effects)
-      (call-guarded (time-limit)
-                    (lambda () (for-each (lambda (effect) (effect)) effects))
-                    raise-fault))))
+    (match outcome
+      ((wishes . effects)
+       ;; A guard around the caller must not stop the books half kept.
+       (call-with-blocked-asyncs
+        (lambda ()
+          (pass-tick! before)
+          (after-tick! (wished-jump wishes) (wished-answers wishes))))
+       (unless (null? effects)
+         (call-guarded (time-limit)
+                       (lambda () (for-each (lambda (effect) (effect)) effects))
+                       raise-fault))))))

@@ -4,6 +4,7 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal components)
   #:use-module (reprise internal core)
+  #:use-module (reprise internal draw audit)
   #:use-module (reprise internal draw images)
   #:use-module (reprise internal draw sheets)
   #:use-module (reprise internal entities)
@@ -44,9 +45,11 @@ and not those WITHOUT.  In the layers Y-SORT, what is lower down is in front."
     ((or (#f . _) (_ #f #f _))
      (fail "there is nothing for `draw-entities' to draw; use (reprise sprites) or \
 (reprise tiles)"))
-    (stock (%draw-scene stock (cons (car stock) (schemas #:with with)) (schemas #:without without)
-                        (layer-range #:layers layers) (layer-range #:y-sort y-sort)
-                        dt sheet-for report-missed-animation)))
+    (stock
+     (note-drawn! (%draw-scene stock
+                               (cons (car stock) (schemas #:with with)) (schemas #:without without)
+                               (layer-range #:layers layers) (layer-range #:y-sort y-sort)
+                               dt sheet-for report-missed-animation (auditing?)))))
   (for-each report-missed-frame used))
 
 (define (sprite) (definition-handle (require-definition 'sprite 'component)))

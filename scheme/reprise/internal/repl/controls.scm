@@ -6,8 +6,12 @@
   #:use-module (reprise internal inspect)
   #:use-module (reprise internal journal)
   #:use-module (reprise internal mailbox)
+  #:use-module (reprise internal recording-file)
   #:use-module (reprise internal registry)
   #:use-module (reprise internal repl evaluate)
+  #:use-module (reprise internal rules clips)
+  #:use-module (reprise internal rules explanations)
+  #:use-module (reprise internal rules violations)
   #:use-module (reprise internal settings)
   #:use-module (reprise internal time)
   #:use-module (srfi srfi-1)
@@ -49,13 +53,15 @@ of values."
             (begin (start-recording!) '())))
     (_ (fail "this command takes no arguments"))))
 
+(define (latest-recording)
+  (cond ((recording?) (stop-recording!))
+        ((last-recording))
+        (else (fail "nothing has been recorded; use ,record"))))
+
 (define replay
   (match-lambda
     ((and arguments (or () ('loop)))
-     (replay! (cond ((recording?) (stop-recording!))
-                    ((last-recording))
-                    (else (fail "nothing has been recorded; use ,record")))
-              #:loop? (pair? arguments))
+     (replay! (latest-recording) #:loop? (pair? arguments))
      (resume!)
      '())
     (_ (fail "this command takes only the word `loop'"))))
@@ -77,6 +83,37 @@ of values."
         (query-entities module others))
       '())))
 
+(define (on-game-thread usage procedure)
+  "Make a command of PROCEDURE, which takes the list of arguments and returns #f unless they
+fit USAGE."
+  (lambda (module arguments)
+    (call-on-game-thread (lambda () (or (procedure arguments) (fail "expected ~a" usage))))
+    '()))
+
+(define (rule-command name usage summary procedure)
+  (list name usage summary (on-game-thread usage procedure)))
+
+(define rule-commands
+  (list (rule-command 'violations ",violations" "List the latest violations."
+                      (match-lambda (() (print-violations (violations))) (_ #f)))
+        (rule-command 'why ",why [RULE|N]" "Explain a violation: the last, a rule's, or the Nth."
+                      (match-lambda
+                        (() (print-why (find-violation 1)))
+                        ((which) (print-why (find-violation which)))
+                        (_ #f)))
+        (rule-command 'why-not ",why-not RULE" "Say how near a rule came to firing."
+                      (match-lambda ((rule) (print-why-not rule)) (_ #f)))
+        (rule-command 'clip ",clip \"FILE\" [RULE|N]" "Save a recording of a violation."
+                      (match-lambda
+                        ((file) (save-clip (find-violation 1) file))
+                        ((file which) (save-clip (find-violation which) file))
+                        (_ #f)))
+        (rule-command 'would ",would RULE [\"FILE\"]" "List where a rule would fire in a recording."
+                      (match-lambda
+                        ((rule) (print-violations (violations-in (latest-recording) rule)))
+                        ((rule file) (print-violations (violations-in (load-recording file) rule)))
+                        (_ #f)))))
+
 ;; Each has a name, its usage, a summary, and a procedure of the session's module
 ;; and the data on the rest of the line.
 (define time-commands
@@ -90,4 +127,5 @@ of values."
     (replay ",replay [loop]" "Play the last recording, once or in a loop." ,(control replay))
     (systems ",systems" "List the systems, in running order."
              ,(lambda _ (call-on-game-thread print-systems) '()))
-    (query ",query TERM ..." "Print the entities that match." ,query)))
+    (query ",query TERM ..." "Print the entities that match." ,query)
+    ,@rule-commands))

@@ -17,8 +17,7 @@
   #:use-module (srfi srfi-1)
   #:export (run-repairs!
             trial-budget
-            trial-hook
-            on-trial?))
+            trial-hook))
 
 ;; Each ledger has a request for a key, and for a value its origin: (RULE CAUSE SUBJECT).
 
@@ -44,11 +43,10 @@
                           (fail "the budget is a positive number of ticks, not ~s" ticks))
                         ticks)))
 
-;; Run on a rule, the requests that it offered, and the one made or #f.
-(define trial-hook (make-hook 3))
+;; Run on a tick, a rule, the requests that it offered, and the one made or #f.
+(define trial-hook (make-hook 4))
 
 (define %on-trial (make-fluid #f))
-(define (on-trial?) (fluid-ref %on-trial))
 
 (define (look-ahead tick! ticks prepare!)
   "Return the violations of the next TICKS on a fork, after PREPARE!; or #f if that fails."
@@ -83,7 +81,8 @@
                           (= (violation-tick other) (violation-tick violation))))
                    (or (force anyway) '()))))))
     (define (report! made)
-      (effect! (lambda () (run-hook trial-hook (car origin) offers made))))
+      (let ((tick (%world-tick #f)))
+        (effect! (lambda () (run-hook trial-hook tick (car origin) offers made)))))
     (let try ((rest (remove (lambda (offer) (eq? (repair-status offer) 'invalid)) offers)))
       (cond ((null? rest) (report! #f) '())
             ((not (spend! ticks)) (hold! (cons* #:try ticks rest) origin) '())
@@ -115,4 +114,4 @@ TICK! on their forks."
             (let ((deeds (concatenate (map-in-order (match-lambda
                                                       ((request . origin) (attempt! request origin)))
                                                     others))))
-              (if (on-trial?) deeds (append deeds (run-trials! trials tick!)))))))))
+              (if (fluid-ref %on-trial) deeds (append deeds (run-trials! trials tick!)))))))))

@@ -22,8 +22,7 @@
   #:use-module (reprise internal sets)
   #:use-module (srfi srfi-1)
   #:export (run-rules!
-            note-deeds!
-            watched?))
+            note-deeds!))
 
 (define (plan-of definition)
   (rule-plan (rule-of definition)))
@@ -50,10 +49,6 @@
                           (plan-types (plan-of rule))))
               (reverse (rules-in-order)))
     table))
-
-(define (watched? name)
-  "Return true if a rule that is switched on mentions the event NAME."
-  (any active? (hashq-ref (listeners) name '())))
 
 (define (running? definition first-tick?)
   (or (eq? definition (fluid-ref %trying-out))

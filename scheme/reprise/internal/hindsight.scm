@@ -1,0 +1,64 @@
+;;; Letting play look at the timeline.  That is outside the world, and a replay's is not the
+;;; same, so each answer goes through the journal like the player's input.
+
+(define-module (reprise internal hindsight)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal phase)
+  #:use-module (reprise internal snapshots)
+  #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
+  #:export (collect-answers
+            any-kept-tick
+            look-back))
+
+;; The questions of one tick, and of the forks that it makes, numbered as they are asked.
+(define-record-type <inquiry>
+  (make-inquiry tick recorded asked fresh)
+  inquiry?
+  (tick inquiry-tick)
+  (recorded inquiry-recorded)           ;an alist from questions to lists of their answers
+  (asked inquiry-asked set-inquiry-asked!)
+  (fresh inquiry-fresh set-inquiry-fresh!)) ;operations, the latest first
+
+(define %inquiry (make-fluid #f))
+
+(define (collect-answers thunk)
+  "Call THUNK, which runs a tick, and return operations that give the answers that it got."
+  (let ((inquiry (make-inquiry (+ (%world-tick #f) 1) (%ledger-entries %answers #f) 0 '())))
+    (%ledger-trim! %answers 0)
+    (with-fluid* %inquiry (or (fluid-ref %inquiry) inquiry) thunk)
+    (reverse (inquiry-fresh inquiry))))
+
+(define (any-kept-tick proceed latest earliest)
+  "Return the first true value of the thunk PROCEED on a copy of each world that the timeline
+keeps, from the tick LATEST back to EARLIEST."
+  (define (try tick)
+    (and=> (%timeline-nearest tick)
+           (lambda (world)
+             (unwind-protect (and (= (%world-tick world) tick) (call-on-copy world proceed))
+               (%release-world! world)))))
+  (let loop ((tick latest))
+    (and (>= tick (max earliest 0))
+         (or (try tick) (loop (- tick 1))))))
+
+(define (look-back ticks thunk)
+  "Call THUNK in each of the last TICKS worlds that the timeline keeps, the latest first, and
+return its first true value, which is plain data; or #f."
+  (define (search latest)
+    (%plain (any-kept-tick (lambda () (with-phase 'rule (thunk))) latest (- latest ticks -1))))
+  (unless (and (exact-integer? ticks) (>= ticks 0))
+    (fail "expected a number of ticks, but got ~s" ticks))
+  (match (fluid-ref %inquiry)
+    (#f (search (- (%world-tick #f) 1)))
+    (inquiry
+     (set-inquiry-asked! inquiry (+ (inquiry-asked inquiry) 1))
+     (let ((question (cons (inquiry-asked inquiry) (and=> (current-activity) activity-title))))
+       (match (assoc-ref (inquiry-recorded inquiry) question)
+         ((answer) answer)
+         (#f (let ((answer (with-fluid* %inquiry #f
+                                        (lambda () (search (- (inquiry-tick inquiry) 1))))))
+               (set-inquiry-fresh! inquiry (cons (list 'answer question answer)
+                                                 (inquiry-fresh inquiry)))
+               answer)))))))

@@ -1,0 +1,141 @@
+;;; Why a rule fired, and why one did not, printed for a person to read.
+
+(define-module (reprise internal rules explanations)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal guard)
+  #:use-module (reprise internal handles)
+  #:use-module (reprise internal hindsight)
+  #:use-module (reprise internal notes)
+  #:use-module (reprise internal phase)
+  #:use-module (reprise internal places)
+  #:use-module (reprise internal registry)
+  #:use-module (reprise internal rules definition)
+  #:use-module (reprise internal rules log)
+  #:use-module (reprise internal rules matching)
+  #:use-module (reprise internal rules patterns)
+  #:use-module (reprise internal rules plans)
+  #:use-module (reprise internal rules violations)
+  #:use-module (reprise internal sets)
+  #:use-module (reprise internal tick)
+  #:use-module (reprise internal trail)
+  #:use-module (srfi srfi-1)
+  #:export (find-violation
+            print-violations
+            print-why
+            print-why-not))
+
+(define (say template . arguments)
+  (display (format-text template arguments))
+  (newline))
+
+(define most-printed 20)
+
+(define (print-violations all)
+  "List the latest of ALL, numbered from the last."
+  (let ((shown (take-right all (min most-printed (length all)))))
+    (for-each (lambda (violation number) (say "~a. ~a" number (violation->string violation)))
+              shown (reverse (iota (length shown) 1)))
+    (say "~a violation~a~a" (length all) (if (= (length all) 1) "" "s")
+         (if (> (length all) most-printed) (format-text ", of which the last ~a are shown"
+                                                        (list most-printed)) ""))))
+
+(define (find-violation which)
+  "Return the latest violation of the rule named WHICH, or the WHICHth from the last."
+  (let ((all (reverse (violations))))
+    (match which
+      ((? exact-integer?)
+       (unless (<= 1 which (length all))
+         (fail "there is no violation ~a; there are ~a" which (length all)))
+       (list-ref all (- which 1)))
+      (_ (require-rule which)
+         (or (find (lambda (violation) (eq? (violation-rule violation) which)) all)
+             (fail "`~a' has not fired; try ,why-not ~a" which which))))))
+
+(define (print-why violation)
+  (define definition (lookup (violation-rule violation) 'rule))
+  (say "~a fired in tick ~a~a" (violation-rule violation) (violation-tick violation)
+       (match (and=> definition definition-place)
+         (#f "")
+         (place (string-append ", at " (place->string place)))))
+  (for-each (match-lambda
+              ((name start end . _)
+               (if (= start end)
+                   (say "  on `~a' in tick ~a" name end)
+                   (say "  on `~a' from tick ~a to ~a" name start end))))
+            (violation-events violation))
+  (for-each (match-lambda ((name . value) (say "  with ~a ~s" name value)))
+            (violation-bindings violation))
+  (when (violation-cause violation)
+    (say "  after repairs: ~a" (chain->string violation)))
+  (when (violation-cut-off? violation)
+    (say "  and was cut off"))
+  (for-each (lambda (request) (say "  and asked for ~s" request)) (violation-repairs violation)))
+
+;;; Why not.  The last ticks are run again on forks, with the matcher traced.
+
+(define (outcome->string pattern outcome)
+  (define source (pattern-source pattern))
+  (apply format-text
+         (match outcome
+           (('fired) (list "it did fire" '()))
+           (('guard guard) (list "~s was false" (list (guard-source guard))))
+           (('no-event) (list "no earlier event went with it for ~s" (list source)))
+           (('no-entity) (list "no entity matched ~s" (list source)))
+           (('empty) (list "there was nothing in ~s" (list source)))
+           (('present) (list "an event came that ~s rules out" (list source)))
+           (('waiting deadline) (list "it began to wait, until tick ~a" (list deadline)))
+           (('spell since 'cut-off) (list "it has held since tick ~a, and was cut off" (list since)))
+           (('spell since tick)
+            (list (if (> tick (%world-tick #f))
+                      "it has held since tick ~a, and will fire in tick ~a if it goes on"
+                      "it has held since tick ~a, and fired in tick ~a")
+                  (list since tick))))))
+
+(define (progress pattern outcome)
+  "Return a number that is greater the nearer that a match came to firing."
+  (match outcome
+    (('fired) +inf.0)
+    (('no-event) -1)
+    (('guard guard)
+     (+ (pattern-slot pattern) (- 1 (/ (+ 2 (list-index (lambda (other) (eq? other guard))
+                                                        (pattern-guards pattern)))))))
+    (((or 'spell 'waiting 'present) . _) (+ (pattern-slot pattern) 1))
+    (_ (pattern-slot pattern))))
+
+(define (nearest-miss wanted)
+  "Run a tick, and return a list of its number, and words and bindings for how near the plan
+WANTED came to firing; or #f if it was not tried."
+  (define depth (fork-depth))
+  (define best #f)
+  (define (tracer plan slots pattern outcome)
+    (when (and (eq? plan wanted) (= (fork-depth) depth)
+               (or (not best) (> (progress pattern outcome) (car best))))
+      (set! best (list (progress pattern outcome) (%world-tick #f) (outcome->string pattern outcome)
+                       (match-bindings (plan-patterns plan) slots)))))
+  (set-note! 'replay #f)
+  (parameterize ((current-output-port (%make-void-port "w")))
+    (call-tracing tracer tick!))
+  (and=> best cdr))
+
+(define (print-why-not rule)
+  (let* ((definition (require-rule rule))
+         (plan (rule-plan (rule-of definition)))
+         (name (definition-name definition))
+         (now (%world-tick #f)))
+    (match (and (active? definition)
+                (call-unhurried
+                 (lambda ()
+                   (any-kept-tick (lambda () (nearest-miss plan)) (- now 1) (- now (trail-ticks))))))
+      ((tick words bindings)
+       (say "~a was last tried in tick ~a: ~a" name tick words)
+       (for-each (match-lambda ((name . value) (say "  with ~a ~s" name value))) bindings))
+      (#f (cond ((not (enabled? name)) (say "~a is switched off" name))
+                ((not (active? definition))
+                 (say "~a is in the set `~a', which is switched off" name
+                      (member-set (definition-value definition))))
+                ((null? (plan-positives plan)) (say "~a has had no tick to be tried in" name))
+                (else (say "~a has had none of ~a in the last five seconds" name
+                           (delete-duplicates (map (compose handle-name pattern-subject)
+                                                   (plan-positives plan))))))))))
