@@ -7,6 +7,7 @@ scheme_tests = \
   test-suite/end-to-end/repl.scm \
   test-suite/end-to-end/tiled-live.scm \
   test-suite/end-to-end/tiled.scm \
+  test-suite/end-to-end/violations.scm \
   test-suite/end-to-end/window.scm \
   test-suite/games/boxes.scm \
   test-suite/games/island.scm \
@@ -16,6 +17,7 @@ scheme_tests = \
   test-suite/scheme/definitions.scm \
   test-suite/scheme/drawing.scm \
   test-suite/scheme/entities.scm \
+  test-suite/scheme/evidence.scm \
   test-suite/scheme/input.scm \
   test-suite/scheme/levels.scm \
   test-suite/scheme/migration.scm \
@@ -25,6 +27,8 @@ scheme_tests = \
   test-suite/scheme/physics.scm \
   test-suite/scheme/queries.scm \
   test-suite/scheme/recordings.scm \
+  test-suite/scheme/release.scm \
+  test-suite/scheme/repairs.scm \
   test-suite/scheme/rules.scm \
   test-suite/scheme/scene.scm \
   test-suite/scheme/sound.scm \
