@@ -8,7 +8,8 @@ game_modules = \
   games/swarm/main.scm \
   $(addprefix games/tower-defense/, assets.scm building.scm card.scm controls.scm \
     effects.scm enemies.scm main.scm motion.scm overlay.scm panel.scm routes.scm \
-    scene.scm screens.scm terrain.scm towers.scm waves.scm widgets.scm world.scm)
+    rules.scm scene.scm screens.scm terrain.scm towers.scm waves.scm widgets.scm \
+    world.scm)
 
 game_data = \
   $(addprefix games/island/assets/, arrive.ogg bell.ogg build.wav buildings.png \

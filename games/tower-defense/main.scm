@@ -10,6 +10,7 @@
   #:use-module (games tower-defense effects)
   #:use-module (games tower-defense overlay)
   #:use-module (games tower-defense panel)
+  #:use-module (games tower-defense rules)
   #:use-module (games tower-defense scene)
   #:use-module (games tower-defense screens)
   #:use-module (games tower-defense towers)

@@ -15,12 +15,12 @@
   "ROUTE is the spots to go through once its `course' is run."
   (route value '()))
 
-(define (route-from spot)
+(define* (route-from spot #:key (cost frame-cost) (diagonal? #t))
   "Return the spots on the quickest way from SPOT to the keep, or #f if there is none."
   (match (list spot (spot-of (named 'keep)))
     (((column row) (keep-column keep-row))
      (find-path (named 'ground) column row keep-column keep-row
-                #:cost frame-cost #:diagonal? #t))))
+                #:cost cost #:diagonal? diagonal?))))
 
 (define (main-route)
   (route-from (spot-of (named 'gate))))

@@ -10,7 +10,7 @@
   #:use-module (reprise tiles)
   #:export (wall mud
             spot-at spot-of spot->point position-at all-spots
-            frame-cost cost-at terrain-at lone-frame lay-terrain!))
+            frame-terrain frame-cost cost-at terrain-at lone-frame lay-terrain!))
 
 (define-template wall
   (ware #:name "Wall" #:price 3 #:terrain 'wall

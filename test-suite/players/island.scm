@@ -1,12 +1,10 @@
 ;;; Plays Beacon Isle to the win, and saves the recording.  It reads the world, but acts
-;;; only through the keys and the mouse.  From the top of the source:
-;;;
-;;;   ./dev reprise script test-suite/players/island.scm games/island/win.recording
+;;; only through the keys and the mouse.
 
 (use-modules (ice-9 match) (ice-9 receive) (reprise) (reprise draw) (reprise input)
              (srfi srfi-1))
 
-(load-game '(games island main))
+(load-game (in-vicinity (getenv "REPRISE_SOURCE") "games/island"))
 (use-modules (games island building) (games island camera) (games island chart)
              (games island plans) (games island story) (games island world))
 

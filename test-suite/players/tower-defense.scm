@@ -1,10 +1,8 @@
 ;;; Plays Mossy Keep from the title to the win, with the mouse and the keys alone.
-;;;
-;;;   reprise script test-suite/players/tower-defense.scm games/tower-defense/win.recording
 
 (use-modules (reprise))
 
-(load-game (in-vicinity (dirname (current-filename)) "../../games/tower-defense"))
+(load-game (in-vicinity (getenv "REPRISE_SOURCE") "games/tower-defense"))
 (use-modules (games tower-defense building)
              (games tower-defense terrain)
              (games tower-defense world))
