@@ -10,7 +10,8 @@
   #:use-module (reprise internal pads)
   #:use-module (reprise internal snapshots)
   #:use-module (srfi srfi-1)
-  #:export (take-player-input!
+  #:export (add-input-filter!
+            take-player-input!
             follow-fingers-after-jump!
             take-over-from-replays!))
 
@@ -44,6 +45,13 @@
                (touched)))
     (_ #t)))
 
+(define filters '())
+
+(define (add-input-filter! filter)
+  "Show the name and the value of each of the player's inputs to FILTER, before the filters
+that were added earlier.  If it returns false, they and the game do not get it."
+  (set! filters (cons filter filters)))
+
 (define (take-player-input!)
   "Queue all that the player has done, or exit if that was to close the window."
   (%want-text! (text-input?))
@@ -51,7 +59,10 @@
     (match (%poll-input)
       (#f #t)
       ('quit (exit 0))
-      ((name . value) (take! name value) (loop)))))
+      ((name . value)
+       (when (every (lambda (filter) (filter name value)) filters)
+         (take! name value))
+       (loop)))))
 
 (define (follow-fingers! names)
   "Queue what it takes to make the inputs NAMES be as the player is holding them."
