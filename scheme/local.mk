@@ -97,6 +97,7 @@ modules = \
   scheme/reprise/internal/rules/syntax.scm \
   scheme/reprise/internal/rules/violations.scm \
   scheme/reprise/internal/script.scm \
+  scheme/reprise/internal/selection.scm \
   scheme/reprise/internal/sets.scm \
   scheme/reprise/internal/settings.scm \
   scheme/reprise/internal/snapshots.scm \

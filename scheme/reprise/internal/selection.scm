@@ -1,0 +1,11 @@
+;;; The entity that tools and panels are working on.  It is no part of the world.
+
+(define-module (reprise internal selection)
+  #:use-module (reprise internal core)
+  #:export (selected-entity))
+
+(define selected-entity
+  (make-parameter #f (lambda (entity)
+                       (when entity
+                         (%alive? entity)) ;which refuses what is no entity
+                       entity)))
