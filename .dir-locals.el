@@ -4,7 +4,8 @@
  (scheme-mode
   . ((eval . (dolist (form '((for-each-entity . 1) (for-each-event . 1) (with-entity . 2)
                              (with-camera . 1) (with-transform . 1) (with-clip . 1) (with-blend . 1)
-                             (with-shader . 1)
+                             (with-shader . 1) (with-id . 1) (with-region . 1) (with-fold . 1)
+                             (with-popup . 1) (with-surface . 1) (with-overlay . 0)
                              (persisting . 0) (unwind-protect . 1) (with-activity . 1) (with-phase . 1)
                              (call-with-batch . 1) (call-with-source-file . 1)
                              (definition-form . 4) (with-tier . 1) (test-match . 2)

@@ -15,7 +15,7 @@ info_TEXINFOS = doc/reprise.texi
 doc_reprise_TEXINFOS = $(addprefix doc/, starting.texi repl.texi language.texi time.texi \
   recordings.texi levels.texi rules.texi repairs.texi evidence.texi \
   input.texi drawing.texi views.texi tiles.texi \
-  tiled.texi physics.texi sound.texi games.texi speed.texi internals.texi \
+  tiled.texi physics.texi sound.texi panels.texi games.texi speed.texi internals.texi \
   boxes.png future.png island.png platformer.png tower-defense.png)
 AM_DISTCHECK_DVI_TARGET = html
 CLEANFILES += doc/reprise.info

@@ -7,6 +7,7 @@ AM_INIT_AUTOMAKE([1.16 foreign subdir-objects info-in-builddir -Wall -Wno-portab
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
+AC_PROG_CXX
 AC_PROG_AWK
 AM_PROG_AR
 LT_INIT([disable-static])
@@ -16,7 +17,7 @@ GUILE_PROGS([3.0.8])
 PKG_CHECK_MODULES([WORLD], [libxxhash >= 0.8 libzstd])
 PKG_CHECK_MODULES([ENGINE],
   [guile-3.0 >= 3.0.8 bdw-gc sdl2 >= 2.24 SDL2_image SDL2_ttf >= 2.0.18 fontconfig glew
-   cglm openal sndfile zlib nettle])
+   cglm openal sndfile zlib nettle imgui])
 GUILE_MODULE_REQUIRED([json])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
   [AC_MSG_WARN([`make check' needs cmocka])])

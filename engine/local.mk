@@ -2,6 +2,7 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir)/engine $(WORLD_CFLAGS) $(ENGINE_CFLA
   -DRP_SOURCE_FOLDER='"$(guilemoduledir)"' -DRP_COMPILED_FOLDER='"$(guileobjectdir)"'
 AM_CFLAGS = -std=c11 -pthread -fno-semantic-interposition \
   -Wall -Wextra -Wmissing-prototypes -Wstrict-prototypes -Wshadow
+AM_CXXFLAGS = -std=c++17 -fno-exceptions -Wall -Wextra -Wshadow
 
 world_sources = \
   engine/world/agenda.c engine/world/agenda.h \
@@ -64,6 +65,8 @@ engine_sources = $(world_sources) \
   engine/media/tiles.c engine/media/tiles.h \
   engine/media/voices.c engine/media/voices.h \
   engine/media/window.c engine/media/window.h \
+  engine/ui/paint.c engine/ui/paint.h \
+  engine/ui/ui.cpp engine/ui/ui.h \
   engine/guile/agendas.c \
   engine/guile/bindings.h \
   engine/guile/cells.c \
@@ -88,6 +91,7 @@ engine_sources = $(world_sources) \
   engine/guile/sweeps.c \
   engine/guile/text.c \
   engine/guile/timeline.c \
+  engine/guile/ui.c \
   engine/guile/unpacking.c \
   engine/guile/window.c \
   engine/guile/world.c
@@ -105,3 +109,7 @@ libreprise_la_LDFLAGS = -module -avoid-version -export-symbols-regex '^rp_init_e
 bin_PROGRAMS = reprise
 reprise_SOURCES = engine/main.c engine/collector.c engine/collector.h
 reprise_LDADD = libengine.la
+
+# Files that do not exist, which have both linked as C++.
+nodist_EXTRA_libreprise_la_SOURCES = library.cpp
+nodist_EXTRA_reprise_SOURCES = command.cpp

@@ -131,7 +131,15 @@ modules = \
   scheme/reprise/internal/time.scm \
   scheme/reprise/internal/trail.scm \
   scheme/reprise/internal/watcher.scm \
-  scheme/reprise/sound.scm
+  scheme/reprise/internal/workbench/layout.scm \
+  scheme/reprise/internal/workbench/overlay.scm \
+  scheme/reprise/internal/workbench/panels.scm \
+  scheme/reprise/internal/workbench/pictures.scm \
+  scheme/reprise/internal/workbench/shell.scm \
+  scheme/reprise/internal/workbench/widgets.scm \
+  scheme/reprise/panels/game.scm \
+  scheme/reprise/sound.scm \
+  scheme/reprise/ui.scm
 
 # These define components and events.  They have no compiled files, so that they come
 # and go with a game as its own modules do.

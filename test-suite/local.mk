@@ -54,7 +54,7 @@ c_tests = \
 
 test_support = \
   $(addprefix test-suite/support/, bounce.scm fixture.h geiser-session.el harness.scm \
-    maps.scm pictures.scm process.scm sounds.scm stock.h timing.scm)
+    maps.scm pictures.scm process.scm sounds.scm stock.h timing.scm workbench.scm)
 
 benchmarks = \
   $(addprefix test-suite/bench/, history.scm physics.scm repl.scm sprites.scm tick.scm)
@@ -73,10 +73,11 @@ TEST_EXTENSIONS = .scm .test
 AM_TESTS_ENVIRONMENT = \
   REPRISE_SOURCE='$(abs_top_srcdir)'; GUILE_LOAD_PATH='$(abs_top_srcdir)/test-suite'; \
   REPRISE_SCRATCH=$$(mktemp -d); trap 'rm -rf "$$REPRISE_SCRATCH"' EXIT; \
-  XDG_CACHE_HOME=$$REPRISE_SCRATCH; XDG_RUNTIME_DIR=$$REPRISE_SCRATCH; \
+  XDG_CACHE_HOME=$$REPRISE_SCRATCH; XDG_STATE_HOME=$$REPRISE_SCRATCH; \
+  XDG_RUNTIME_DIR=$$REPRISE_SCRATCH; \
   CMOCKA_MESSAGE_OUTPUT=TAP; ALSOFT_DRIVERS=null; unset REPRISE_NATIVE; \
   export REPRISE_SOURCE GUILE_LOAD_PATH REPRISE_SCRATCH XDG_CACHE_HOME XDG_RUNTIME_DIR \
-    CMOCKA_MESSAGE_OUTPUT ALSOFT_DRIVERS;
+    CMOCKA_MESSAGE_OUTPUT ALSOFT_DRIVERS XDG_STATE_HOME;
 SCM_LOG_COMPILER = ./pre-inst-env reprise script
 SCM_LOG_DRIVER = AM_TAP_AWK='$(AWK)' $(SHELL) $(srcdir)/build-aux/tap-driver.sh --comments
 TEST_LOG_DRIVER = $(SCM_LOG_DRIVER)

@@ -96,6 +96,7 @@ void rp_init_window(void);
 void rp_init_input(void);
 void rp_init_sound(void);
 void rp_init_unpacking(void);
+void rp_init_ui(void);
 void rp_init_pens(void);
 void rp_init_shapes(void);
 void rp_init_sheets(void);

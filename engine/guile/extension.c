@@ -47,6 +47,7 @@ void rp_init_extension(void) {
     rp_init_input();
     rp_init_sound();
     rp_init_unpacking();
+    rp_init_ui();
     rp_init_pens();
     rp_init_shapes();
     rp_init_sheets();

@@ -8,7 +8,7 @@ static void restore_pen(void *pen) {
     rp_batch_set_pen(rp_the_batch(), *(const rp_pen *)pen);
 }
 
-static SCM call_with_pen(rp_pen pen, SCM thunk) {
+SCM rp_call_with_pen(rp_pen pen, SCM thunk) {
     rp_pen old = the_pen();
     scm_dynwind_begin(0);
     scm_dynwind_unwind_handler(restore_pen, &old, SCM_F_WIND_EXPLICITLY);
@@ -20,7 +20,7 @@ static SCM call_with_pen(rp_pen pen, SCM thunk) {
 
 static SCM with_view(SCM area, SCM thunk) {
     rp_batch_forget_depth(rp_the_batch());
-    return call_with_pen(rp_pen_in_view(the_pen(), rp_to_rectangle(area)), thunk);
+    return rp_call_with_pen(rp_pen_in_view(the_pen(), rp_to_rectangle(area)), thunk);
 }
 
 /* Has THUNK draw the view on the spare canvas. */
@@ -33,7 +33,7 @@ static SCM with_spare(SCM thunk) {
                     (rp_size){(int)fmin(fmax(round(setting.view.width), 1), most.width),
                               (int)fmin(fmax(round(setting.view.height), 1), most.height)},
                     false);
-    return call_with_pen(rp_pen_on(spare, setting.density, (rp_point){0, 0}), thunk);
+    return rp_call_with_pen(rp_pen_on(spare, setting.density, (rp_point){0, 0}), thunk);
 }
 
 static SCM draw_spare(void) {
@@ -54,9 +54,9 @@ static rp_camera to_camera(SCM camera) {
 
 static SCM with_camera(SCM camera, SCM thunk) {
     if (scm_is_false(camera))
-        return call_with_pen(rp_pen_through(the_pen(), NULL), thunk);
+        return rp_call_with_pen(rp_pen_through(the_pen(), NULL), thunk);
     const rp_camera chosen = to_camera(camera);
-    return call_with_pen(rp_pen_through(the_pen(), &chosen), thunk);
+    return rp_call_with_pen(rp_pen_through(the_pen(), &chosen), thunk);
 }
 
 /* Returns (x y), or #f for a POINT that is behind CAMERA. */
@@ -88,20 +88,20 @@ static SCM with_transform(SCM shift, SCM angle, SCM scale, SCM thunk) {
         rp_compose(pen.transform,
                    rp_pose((rp_point){by.x, by.y}, rp_to_real(angle), rp_to_pair(scale)));
     pen.z += by.z;
-    return call_with_pen(pen, thunk);
+    return rp_call_with_pen(pen, thunk);
 }
 
 static SCM with_clip(SCM box, SCM thunk) {
     if (the_pen().setting.deep)
         rp_raise("`with-clip' cannot be used under a camera with depth; put it outside",
                  SCM_EOL);
-    return call_with_pen(rp_pen_clipped(the_pen(), rp_to_rectangle(box)), thunk);
+    return rp_call_with_pen(rp_pen_clipped(the_pen(), rp_to_rectangle(box)), thunk);
 }
 
 static SCM with_blend(SCM mode, SCM thunk) {
     rp_pen pen = the_pen();
     pen.setting.blend = scm_to_unsigned_integer(mode, 0, RP_BLEND_COUNT - 1);
-    return call_with_pen(pen, thunk);
+    return rp_call_with_pen(pen, thunk);
 }
 
 /* Returns a shader, or the driver's complaint. */
@@ -150,7 +150,7 @@ static SCM with_shader(SCM shader, SCM uniforms, SCM thunk) {
     rp_batch_flush(rp_the_batch());
     for (; scm_is_pair(uniforms); uniforms = SCM_CDR(uniforms))
         set_uniform(pen.setting.shader, scm_caar(uniforms), scm_cdar(uniforms));
-    return call_with_pen(pen, thunk);
+    return rp_call_with_pen(pen, thunk);
 }
 
 void rp_init_pens(void) {

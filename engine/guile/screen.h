@@ -26,6 +26,9 @@ rp_point3 rp_to_triple(SCM list);
 rp_rectangle rp_to_rectangle(SCM box);
 rp_color rp_to_color(SCM color, SCM alpha);
 
+/* pens.c */
+SCM rp_call_with_pen(rp_pen pen, SCM thunk);
+
 /* sheets.c */
 rp_sheet *rp_to_sheet(SCM sheet);
 

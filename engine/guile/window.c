@@ -47,7 +47,7 @@ rp_canvas *rp_the_spare_canvas(void) {
     return &screen.spare;
 }
 
-/* SPEC is (title width height whole? coarse? full-screen? cursor?). */
+/* SPEC is (title width height whole? coarse? full-screen? cursor? desk?). */
 static rp_window_spec dynwind_spec(SCM spec) {
     SCM flags = scm_cdddr(spec);
     return (rp_window_spec){rp_dynwind_text(scm_car(spec)),
@@ -55,7 +55,8 @@ static rp_window_spec dynwind_spec(SCM spec) {
                             scm_is_true(scm_car(flags)),
                             scm_is_true(scm_cadr(flags)),
                             scm_is_true(scm_caddr(flags)),
-                            scm_is_true(scm_cadddr(flags))};
+                            scm_is_true(scm_cadddr(flags)),
+                            scm_is_true(scm_car(scm_cddddr(flags)))};
 }
 
 static SCM close_window(void) {
@@ -116,9 +117,7 @@ static SCM draw_frame(SCM spec, SCM thunk) {
     const rp_window_spec wanted = dynwind_spec(spec);
     const rp_canvas *canvas = rp_window_begin_frame(screen.window, wanted);
     scm_dynwind_end();
-    draw_with(
-        rp_pen_on(canvas, (double)canvas->size.width / wanted.size.width, (rp_point){0, 0}),
-        thunk);
+    draw_with(rp_pen_on(canvas, rp_window_density(screen.window), (rp_point){0, 0}), thunk);
     rp_window_end_frame(screen.window);
     return scm_from_int(rp_batch_calls(screen.batch));
 }

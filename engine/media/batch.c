@@ -259,6 +259,21 @@ void rp_draw_patch(rp_batch *batch, rp_patch patch, rp_transform place, double z
                   depth_of(&batch->pen, z), tint);
 }
 
+void rp_draw_triangle(rp_batch *batch, rp_patch patch, const rp_point corners[3],
+                      const rp_point texels[3], rp_color tint) {
+    vertex *vertices = next_quad(batch, patch.texture);
+    for (int i = 0; i < 3; i++) {
+        const rp_point at = rp_apply(batch->pen.transform, corners[i]);
+        vertices[i] = (vertex){(float)at.x,
+                               (float)at.y,
+                               0,
+                               patch.u + patch.width * (float)texels[i].x,
+                               patch.v + patch.height * (float)texels[i].y,
+                               tint};
+    }
+    vertices[3] = vertices[2];
+}
+
 void rp_draw_canvas(rp_batch *batch, const rp_canvas *canvas) {
     rp_batch_flush(batch); /* a canvas has no white corner for shapes */
     add_upright(batch, (rp_patch){.texture = canvas->texture, .width = 1, .height = 1},

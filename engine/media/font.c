@@ -17,8 +17,8 @@ struct rp_font {
     uint64_t serial;
 };
 
-static void *read_usual_font(size_t *size) {
-    FcPattern *wanted = FcNameParse((const FcChar8 *)"sans-serif:scalable=true");
+void *rp_system_font(const char *pattern, size_t *size) {
+    FcPattern *wanted = FcNameParse((const FcChar8 *)pattern);
     FcConfigSubstitute(NULL, wanted, FcMatchPattern);
     FcDefaultSubstitute(wanted);
     FcResult result;
@@ -43,7 +43,8 @@ rp_font *rp_font_open(const char *file, int coarse_size) {
         return NULL;
     rp_font *font = rp_allocate(1, sizeof *font);
     size_t size = 0;
-    font->bytes = file ? SDL_LoadFile(file, &size) : read_usual_font(&size);
+    font->bytes = file ? SDL_LoadFile(file, &size)
+                       : rp_system_font("sans-serif:scalable=true", &size);
     font->size = coarse_size ? coarse_size : MEASURED_SIZE;
     font->measure = open_face(font->bytes, size, font->size);
     font->render = open_face(font->bytes, size, 2 * font->size);

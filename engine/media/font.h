@@ -8,6 +8,9 @@
 
 typedef struct rp_font rp_font;
 
+/* The file of the font that best fits Fontconfig's PATTERN. Release it with SDL_free(). */
+void *rp_system_font(const char *pattern, size_t *size);
+
 /* Opens FILE, or if that is NULL the system's usual font. Unless COARSE_SIZE is zero,
  * glyphs are rendered at that size without smoothing, and enlarged as pixels; so are
  * those of a bitmap font, at its own size. */

@@ -100,15 +100,19 @@ static rp_size dots_of(const rp_window *window) {
 }
 
 static rp_area shown_area(const rp_window *window) {
-    return rp_frame_picture(window->spec.size, dots_of(window), window->spec.whole);
+    const rp_size dots = dots_of(window);
+    if (window->spec.desk)
+        return (rp_area){0, 0, SDL_max(1, dots.width), SDL_max(1, dots.height)};
+    return rp_frame_picture(window->spec.size, dots, window->spec.whole);
 }
 
 static void follow(rp_window *window, rp_window_spec spec) {
     if (strcmp(SDL_GetWindowTitle(window->sdl), spec.title) != 0)
         SDL_SetWindowTitle(window->sdl, spec.title);
     if (memcmp(&spec.size, &window->spec.size, sizeof spec.size) != 0) {
-        const rp_size size = comfortable(window, spec.size);
+        const rp_size size = spec.desk ? spec.size : comfortable(window, spec.size);
         SDL_SetWindowSize(window->sdl, size.width, size.height);
+        SDL_SetWindowPosition(window->sdl, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED);
     }
     if (spec.full_screen != window->spec.full_screen)
         SDL_SetWindowFullscreen(window->sdl,
@@ -123,6 +127,13 @@ const rp_canvas *rp_window_begin_frame(rp_window *window, rp_window_spec spec) {
     rp_canvas_reset(&window->canvas,
                     spec.coarse ? spec.size : (rp_size){shown.width, shown.height}, true);
     return &window->canvas;
+}
+
+double rp_window_density(const rp_window *window) {
+    int pixels = window->spec.size.width;
+    if (window->spec.desk && !rp_window_is_off_screen(window))
+        SDL_GetWindowSize(window->sdl, &pixels, NULL);
+    return (double)window->canvas.size.width / SDL_max(1, pixels);
 }
 
 void rp_window_to_pixel(const rp_window *window, int *x, int *y) {

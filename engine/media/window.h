@@ -15,6 +15,8 @@ typedef struct {
     bool coarse;  /* whether the canvas has only those pixels, or every dot shown */
     bool full_screen;
     bool cursor;
+    bool desk; /* whether the canvas is all of the window, whose points are then the pixels
+                */
 } rp_window_spec;
 
 /* Opens off screen if asked to, or if there is no display. */
@@ -25,6 +27,9 @@ bool rp_window_is_off_screen(const rp_window *window);
 
 /* Brings the window up to SPEC, and returns its canvas, which is black. */
 const rp_canvas *rp_window_begin_frame(rp_window *window, rp_window_spec spec);
+
+/* The dots of the canvas in one of its pixels. */
+double rp_window_density(const rp_window *window);
 
 /* Changes a point of the window to the game's pixel that is shown there. */
 void rp_window_to_pixel(const rp_window *window, int *x, int *y);

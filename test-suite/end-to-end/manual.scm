@@ -15,7 +15,7 @@
             (append-map (lambda (module)
                           (module-map (lambda (name _) name) (resolve-interface module)))
                         '((reprise) (reprise draw) (reprise input) (reprise physics)
-                          (reprise reports) (reprise sound) (reprise sprites) (reprise tiled) (reprise tiles)))))
+                          (reprise reports) (reprise sound) (reprise sprites) (reprise tiled) (reprise tiles) (reprise ui)))))
 
 (undefine! 'position)
 (undefine! 'velocity)

@@ -23,6 +23,7 @@ name of a module, such as '(games platformer main)'.
 
   --socket PATH          put the REPL's socket at PATH
   --listen[=PORT]        also serve the REPL on this machine's PORT (37146)
+  --workbench            open the panels around the game, as F1 does
   --headless             open no window
   --ticks N              run N ticks as fast as possible, then exit
   --screenshot FILE.png  save the last frame on exit
@@ -68,6 +69,7 @@ name of a module, such as '(games platformer main)'.
   (list (run-option "socket" 'required identity)
         (run-option "listen" 'optional
                     (lambda (text) (whole-number "listen" (or text "37146") 65535)))
+        (run-option "workbench" #f (const #t))
         (run-option "headless" #f (const #t))
         (run-option "ticks" 'required (lambda (text) (whole-number "ticks" text +inf.0)))
         (run-option "screenshot" 'required identity)

@@ -11,6 +11,8 @@
   #:use-module (reprise internal snapshots)
   #:use-module (srfi srfi-1)
   #:export (add-input-filter!
+            offer-input!
+            text-wanted?
             take-player-input!
             follow-fingers-after-jump!
             take-over-from-replays!))
@@ -52,16 +54,24 @@
 that were added earlier.  If it returns false, they and the game do not get it."
   (set! filters (cons filter filters)))
 
+(define (offer-input! name value)
+  (when (every (lambda (filter) (filter name value)) filters)
+    (take! name value)))
+
+;; True while a tool needs text, whether or not the game does.
+(define text-wanted? (make-parameter #f))
+
 (define (take-player-input!)
   "Queue all that the player has done, or exit if that was to close the window."
-  (%want-text! (text-input?))
+  (%want-text! (or (text-input?) (text-wanted?)))
   (let loop ()
     (match (%poll-input)
       (#f #t)
       ('quit (exit 0))
       ((name . value)
-       (when (every (lambda (filter) (filter name value)) filters)
-         (take! name value))
+       ;; Text and repeats that came only for a tool's sake are not the game's.
+       (when (or (text-input?) (not (or (eq? name 'text) (and (eq? value #t) (finger name)))))
+         (offer-input! name value))
        (loop)))))
 
 (define (follow-fingers! names)

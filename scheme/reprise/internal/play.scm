@@ -3,6 +3,7 @@
 (define-module (reprise internal play)
   #:use-module (ice-9 match)
   #:use-module (reprise internal core)
+  #:use-module (reprise internal devices)
   #:use-module (reprise internal draw frame)
   #:use-module (reprise internal draw window)
   #:use-module (reprise internal errors)
@@ -24,6 +25,7 @@
   #:use-module (reprise internal tick)
   #:use-module (reprise internal time)
   #:use-module (reprise internal watcher)
+  #:autoload (reprise ui) (open-workbench! close-workbench! workbench-open?)
   #:export (play))
 
 (define (load-or-await-fix file start!)
@@ -68,6 +70,14 @@ signal to stop ends it too, whatever handlers the user's code has."
             (for-each (lambda (signal) (sigaction signal SIG_DFL)) signals))))
       (lambda (_ status) status))))
 
+(define (toggle-workbench name value)
+  "Take F1 from the player's input, unless the game is released."
+  (cond ((or (not (eq? name 'f1)) (release-mode)) #t)
+        (else (when value
+                (call-catching (lambda () (if (workbench-open?) (close-workbench!) (open-workbench!)))
+                               report-fault!))
+              #f)))
+
 (define (run-live server module window?)
   (display (server-directions server))
   (force-output)
@@ -77,7 +87,7 @@ signal to stop ends it too, whatever handlers the user's code has."
 
 (define* (play game #:key socket listen headless ticks screenshot level record replay
                (restart? #f #:auto-restart) (twice? #f #:check-determinism)
-               release violations)
+               release violations workbench)
   "Run GAME with the options of `reprise run', and return the arguments for `exit'."
   (define file (find-game game))
   (define window? (or (not headless) screenshot))
@@ -101,6 +111,8 @@ signal to stop ends it too, whatever handlers the user's code has."
     (when (or screenshot (and ticks window?))
       (draw-frame! report-fault!))
     (and=> screenshot-file %save-frame)
+    (when (frame-presenter)
+      (close-workbench!))
     (when window?
       (%close-window)))
   (dynamic-wind
@@ -110,6 +122,9 @@ signal to stop ends it too, whatever handlers the user's code has."
       (let ((module (load-or-await-fix file start!)))
         (when (and window? (not (open-window! headless)) (not headless))
           (warn-user "there is no display, so the game runs off screen"))
+        (add-input-filter! toggle-workbench)
+        (when workbench
+          (open-workbench!))
         (let ((status (call-until-exit
                        (lambda ()
                          (start-server! server module)

@@ -16,12 +16,17 @@
   #:use-module (reprise internal faults)
   #:use-module (reprise internal futures)
   #:use-module (reprise internal guard)
+  #:use-module (reprise internal handles)
   #:use-module (reprise internal registry)
+  #:use-module (reprise internal sets)
   #:use-module (reprise internal systems)
   #:use-module (reprise internal time)
   #:use-module (reprise internal watcher)
   #:use-module (srfi srfi-1)
-  #:export (draw-frame!
+  #:export (draw-picture!
+            draw-sets!
+            frame-presenter
+            draw-frame!
             save-screenshot))
 
 ;;; The banner.
@@ -80,35 +85,50 @@
 ;; Systems and views that have failed since the game last ran.  The rest go on drawing.
 (define failed '())
 
+(define (attempt definition on-fault thunk)
+  (unless (memq definition failed)
+    (call-guarded (time-limit) thunk
+                  (lambda (fault)
+                    (set! failed (cons definition failed))
+                    (on-fault fault)))))
+
+(define (draw-systems systems on-fault)
+  (call-unhurried
+   (lambda ()
+     (for-each (lambda (system) (attempt system on-fault (lambda () (run-system! system))))
+               systems))))
+
+(define (draw-sets! sets on-fault)
+  "Run the drawing systems of SETS, a list of names."
+  (draw-systems (filter (lambda (system) (memq (member-set (definition-value system)) sets))
+                        (systems-of-stage 'draw))
+                on-fault))
+
+(define (draw-picture! on-fault)
+  "Draw all that the player sees."
+  (define (draw-view view)
+    (attempt view on-fault
+             (lambda () (call-in-view view (lambda () (draw-systems (view-systems view) on-fault))))))
+  (set! first-sight #f)
+  (call-auditing (lambda ()
+                   (match (definitions 'view)
+                     (() (draw-systems (systems-of-stage 'draw) on-fault))
+                     (views (for-each draw-view views)))))
+  (draw-future)
+  (draw-any-banner))
+
+;; #f, or a procedure to be called in place of showing the game's picture alone.
+(define frame-presenter (make-parameter #f))
+
 (define (draw-frame! on-fault)
   "Draw and show a frame, and return the number of draw calls that it took.  Call
 ON-FAULT on the fault of any system or view that fails."
-  (define (attempt definition thunk)
-    (unless (memq definition failed)
-      (call-guarded (time-limit) thunk
-                    (lambda (fault)
-                      (set! failed (cons definition failed))
-                      (on-fault fault)))))
-  (define (draw-systems systems)
-    (for-each (lambda (system) (attempt system (lambda () (run-system! system)))) systems))
-  (define (draw-view view)
-    (attempt view
-             (lambda ()
-               (call-in-view view
-                             (lambda ()
-                               (call-unhurried (lambda () (draw-systems (view-systems view)))))))))
-  (define (draw-views)
-    (match (definitions 'view)
-      (() (draw-systems (systems-of-stage 'draw)))
-      (views (for-each draw-view views))))
   (unless (current-fault)
     (set! failed '()))
-  (set! first-sight #f)
-  (show-frame! (lambda ()
-                 (call-auditing draw-views)
-                 (draw-future)
-                 (draw-any-banner))
-               #:fine? (or (current-fault) (current-complaint))))
+  (if (frame-presenter)
+      ((frame-presenter) on-fault)
+      (show-frame! (lambda () (draw-picture! on-fault))
+                   #:fine? (or (current-fault) (current-complaint)))))
 
 (define (save-screenshot file)
   "Draw a frame, and write it to the PNG FILE.  A tick does so once it has ended."

@@ -8,6 +8,7 @@
   #:export (open-window!
             ensure-window!
             show-frame!
+            show-desk!
             full-screen?
             set-full-screen!
             save-picture))
@@ -26,7 +27,7 @@
   (let* ((settings (current-settings))
          (whole? (eq? (settings-scaling settings) 'pixels)))
     `(,(settings-title settings) ,@(settings-size settings)
-      ,whole? ,(and whole? (not fine?)) ,wants-full-screen? ,(settings-cursor? settings))))
+      ,whole? ,(and whole? (not fine?)) ,wants-full-screen? ,(settings-cursor? settings) #f)))
 
 (define (open-window! off-screen?)
   "Open the window, and return true if it is on a screen."
@@ -40,6 +41,11 @@
   "Show what THUNK draws, with every dot of the display if FINE?, and return the number of
 draw calls that it took."
   (%draw-frame (window-spec fine?) (lambda () (with-phase 'draw (thunk)))))
+
+(define (show-desk! thunk)
+  "Like `show-frame!', but THUNK has all of a window for tools, and may change the world."
+  (%draw-frame (list (settings-title (current-settings)) 1280 720 #f #f wants-full-screen? #t #t)
+               thunk))
 
 (define (save-picture file area thunk)
   "Write what THUNK draws in AREA, a list of an x, a y, a width and a height, to the PNG

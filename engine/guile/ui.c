@@ -1,0 +1,319 @@
+/* The UI. (reprise ui) keeps its scopes in order; what is checked here is the rest of what
+ * would make Dear ImGui abort. */
+#include "ui/ui.h"
+#include "guile/screen.h"
+#include "media/font.h"
+#include "ui/paint.h"
+
+enum { MOST_SURFACES = 64, MOST_COLUMNS = 64, LARGEST_SIDE = 8192 };
+
+static struct {
+    void *font;
+    double density;
+    uint64_t font_key;
+    bool in_frame;
+    rp_canvas surfaces[MOST_SURFACES];
+    int surface_count; /* in this frame */
+} ui;
+
+static void check_frame(void) {
+    rp_the_store();
+    if (!ui.in_frame)
+        rp_raise("only a panel can have widgets; see `define-panel'", SCM_EOL);
+}
+
+/* STRING in UTF-8, for as long as the stack points to it. */
+static const char *to_text(SCM string) {
+    check_frame();
+    if (!scm_is_string(string))
+        rp_raise("expected a string, but got ~s", scm_list_1(string));
+    size_t size;
+    char *bytes = scm_to_utf8_stringn(string, &size);
+    const char *text = scm_gc_strndup(bytes, size, "text");
+    free(bytes);
+    return text;
+}
+
+static float to_length(SCM number) {
+    const double length = rp_to_real(number);
+    return isnan(length) ? 0 : (float)fmin(fmax(length, -LARGEST_SIDE), LARGEST_SIDE);
+}
+
+static int32_t to_color(SCM color) {
+    if (scm_is_false(color))
+        return -1;
+    rp_to_color(color, scm_from_int(1));
+    return scm_to_int32(color);
+}
+
+static SCM from_box(rp_ui_box box) {
+    return scm_list_4(scm_from_double(box.x), scm_from_double(box.y),
+                      scm_from_double(box.width), scm_from_double(box.height));
+}
+
+static SCM close_ui(void) {
+    rp_the_window();
+    if (ui.font)
+        rp_ui_close();
+    for (int i = 0; i < MOST_SURFACES; i++)
+        rp_canvas_free(&ui.surfaces[i]);
+    SDL_free(ui.font);
+    SDL_zero(ui);
+    return SCM_UNSPECIFIED;
+}
+
+static void open_ui(double density) {
+    close_ui();
+    size_t size;
+    if (!(ui.font = rp_system_font("monospace:fontformat=TrueType", &size)))
+        rp_raise_from_sdl("open a font", SCM_BOOL_F);
+    ui.density = density;
+    ui.font_key = rp_atlas_serial();
+    rp_ui_open(ui.font, size, (float)density);
+}
+
+static void finish_frame(void *unused) {
+    (void)unused;
+    ui.in_frame = false;
+    rp_ui_paint(rp_the_batch(), ui.font_key);
+}
+
+/* In a frame of the window, calls PROCEDURE on the width and the height that the UI has. */
+static SCM run_frame(SCM seconds, SCM procedure) {
+    const rp_setting setting = rp_batch_pen(rp_the_batch())->setting;
+    if (fabs(setting.density - ui.density) > 0.1)
+        open_ui(setting.density);
+    const double width = round(setting.view.width / setting.density);
+    const double height = round(setting.view.height / setting.density);
+    rp_ui_begin((float)width, (float)height, to_length(seconds));
+    ui.in_frame = true;
+    ui.surface_count = 0;
+    scm_dynwind_begin(0);
+    scm_dynwind_unwind_handler(finish_frame, NULL, SCM_F_WIND_EXPLICITLY);
+    scm_call_2(procedure, scm_from_double(width), scm_from_double(height));
+    scm_dynwind_end();
+    return SCM_UNSPECIFIED;
+}
+
+/* Returns the window's box. */
+static SCM window(SCM id, SCM box, SCM placed, SCM fixed) {
+    const rp_rectangle given = rp_to_rectangle(box);
+    rp_ui_box place = {(float)given.x, (float)given.y, (float)given.width,
+                       (float)given.height};
+    rp_ui_window(to_text(id), &place, scm_is_true(placed), scm_is_true(fixed));
+    return from_box(place);
+}
+
+static SCM region(SCM id, SCM width, SCM height) {
+    return scm_from_bool(rp_ui_region(to_text(id), to_length(width), to_length(height)));
+}
+
+static SCM popup(SCM id, SCM opening) {
+    return scm_from_bool(rp_ui_popup(to_text(id), scm_is_true(opening)));
+}
+
+static SCM fold(SCM label, SCM open) {
+    return scm_from_bool(rp_ui_fold(to_text(label), scm_is_true(open)));
+}
+
+static SCM table(SCM id, SCM columns, SCM height) {
+    if (!scm_is_signed_integer(columns, 1, MOST_COLUMNS))
+        rp_raise("a table has from 1 to ~a columns, not ~a",
+                 scm_list_2(scm_from_int(MOST_COLUMNS), columns));
+    return scm_from_bool(rp_ui_table(to_text(id), scm_to_int(columns), to_length(height)));
+}
+
+static SCM push_id(SCM id) { return scm_from_bool(rp_ui_id(to_text(id))); }
+
+static SCM end(SCM scope) {
+    check_frame();
+    rp_ui_end(scm_to_unsigned_integer(scope, RP_UI_WINDOW, RP_UI_ID));
+    return SCM_UNSPECIFIED;
+}
+
+static SCM column(SCM heading, SCM width) {
+    rp_ui_column(to_text(heading), fmaxf(1, to_length(width)));
+    return SCM_UNSPECIFIED;
+}
+
+/* Returns (first . end). */
+static SCM rows(SCM count) {
+    int first, last;
+    check_frame();
+    rp_ui_rows((int)scm_to_signed_integer(count, 0, INT32_MAX), &first, &last);
+    return scm_cons(scm_from_int(first), scm_from_int(last));
+}
+
+static SCM cell(SCM index) {
+    check_frame();
+    return scm_from_bool(rp_ui_cell(scm_to_int(index)));
+}
+
+static SCM skip_rows(SCM count) {
+    check_frame();
+    rp_ui_skip_rows(scm_to_int(count));
+    return SCM_UNSPECIFIED;
+}
+
+static SCM label(SCM text, SCM color, SCM wrapped) {
+    rp_ui_label(to_text(text), to_color(color), scm_is_true(wrapped));
+    return SCM_UNSPECIFIED;
+}
+
+static SCM button(SCM text, SCM lit) {
+    return scm_from_bool(rp_ui_button(to_text(text), scm_is_true(lit)));
+}
+
+static SCM checkbox(SCM text, SCM on) {
+    return scm_from_bool(rp_ui_checkbox(to_text(text), scm_is_true(on)));
+}
+
+static SCM selectable(SCM text, SCM selected, SCM color) {
+    return scm_from_bool(
+        rp_ui_selectable(to_text(text), scm_is_true(selected), to_color(color)));
+}
+
+static SCM slider(SCM id, SCM given, SCM least, SCM most, SCM width) {
+    double value = rp_to_real(given);
+    if (!(fabs(rp_to_real(least)) < 1e30 && fabs(rp_to_real(most)) < 1e30))
+        rp_raise("a slider cannot go from ~s to ~s", scm_list_2(least, most));
+    return rp_ui_slider(to_text(id), &value, rp_to_real(least), rp_to_real(most),
+                        to_length(width))
+               ? scm_from_double(value)
+               : SCM_BOOL_F;
+}
+
+static SCM text_box(SCM id, SCM text, SCM hint, SCM width, SCM height, SCM live) {
+    const char *edited =
+        rp_ui_text_box(to_text(id), to_text(text), to_text(hint), to_length(width),
+                       to_length(height), scm_is_true(live));
+    return edited ? scm_from_stringn(edited, strlen(edited), "UTF-8",
+                                     SCM_FAILED_CONVERSION_QUESTION_MARK)
+                  : SCM_BOOL_F;
+}
+
+/* Shows a canvas of WIDTH by HEIGHT points. Unless it is out of sight, THUNK draws on that,
+ * in pixels of which it is ACROSS wide; if COARSE, with a dot for each. */
+static SCM surface(SCM id, SCM width, SCM height, SCM across, SCM coarse, SCM thunk) {
+    const char *name = to_text(id);
+    const rp_point size = {fmaxf(1, to_length(width)), fmaxf(1, to_length(height))};
+    const double pixels = fmaxf(1, to_length(across));
+    const double scale = scm_is_true(coarse) ? pixels / size.x : ui.density;
+    if (ui.surface_count == MOST_SURFACES)
+        rp_raise("the panels can show at most ~a surfaces",
+                 scm_list_1(scm_from_int(MOST_SURFACES)));
+    rp_canvas *canvas = &ui.surfaces[ui.surface_count++];
+    rp_batch_flush(rp_the_batch());
+    rp_canvas_reset(
+        canvas,
+        (rp_size){(int)fmax(1, round(size.x * scale)), (int)fmax(1, round(size.y * scale))},
+        false);
+    rp_ui_picture(name, canvas->texture, (float)size.x, (float)size.y);
+    rp_batch_forget_depth(rp_the_batch());
+    if (rp_ui_ask().visible)
+        rp_call_with_pen(rp_pen_on(canvas, canvas->size.width / pixels, (rp_point){0, 0}),
+                         thunk);
+    else
+        ui.surface_count--;
+    return SCM_UNSPECIFIED;
+}
+
+static SCM same_line(void) {
+    check_frame();
+    rp_ui_same_line();
+    return SCM_UNSPECIFIED;
+}
+
+static SCM separator(void) {
+    check_frame();
+    rp_ui_separator();
+    return SCM_UNSPECIFIED;
+}
+
+static SCM close_popup(void) {
+    check_frame();
+    rp_ui_close_popup();
+    return SCM_UNSPECIFIED;
+}
+
+static SCM note(SCM text, SCM x, SCM y) {
+    rp_ui_note(to_text(text), to_length(x), to_length(y));
+    return SCM_UNSPECIFIED;
+}
+
+/* A list of those of three NAMES whose FLAGS are set. */
+static SCM from_flags(const bool flags[3], const char *const names[3]) {
+    SCM list = SCM_EOL;
+    for (int i = 3; i-- > 0;)
+        if (flags[i])
+            list = scm_cons(scm_from_latin1_symbol(names[i]), list);
+    return list;
+}
+
+typedef enum { BOX, ROOM, VISIBLE, HOVERED, ACTIVE, MOUSE, MODIFIERS, TYPING } question;
+
+/* The mouse is (x y buttons-down buttons-pressed wheel). */
+static SCM ask(SCM which) {
+    static const char *const buttons[] = {"left", "right", "middle"};
+    check_frame();
+    const rp_ui_state state = rp_ui_ask();
+    switch ((question)scm_to_unsigned_integer(which, BOX, TYPING)) {
+    case BOX:
+        return from_box(state.box);
+    case ROOM:
+        return from_box(state.room);
+    case VISIBLE:
+        return scm_from_bool(state.visible);
+    case HOVERED:
+        return scm_from_bool(state.hovered);
+    case ACTIVE:
+        return scm_from_bool(state.active);
+    case MOUSE:
+        return scm_list_5(scm_from_double(state.mouse_x), scm_from_double(state.mouse_y),
+                          from_flags(state.down, buttons),
+                          from_flags(state.pressed, buttons), scm_from_double(state.wheel));
+    case MODIFIERS:
+        return from_flags((bool[]){state.control, state.shift, state.alt},
+                          (const char *[]){"control", "shift", "alt"});
+    default:
+        return scm_from_bool(state.typing);
+    }
+}
+
+static void define_numbers(const char *const *names) {
+    for (int i = 0; names[i]; i++)
+        rp_define_constant(names[i], i);
+}
+
+void rp_init_ui(void) {
+    define_numbers((const char *[]){"%window-scope", "%region-scope", "%popup-scope",
+                                    "%fold-scope", "%table-scope", "%id-scope", NULL});
+    define_numbers((const char *[]){"%box", "%room", "%visible", "%hovered", "%active",
+                                    "%pointer", "%modifiers", "%typing", NULL});
+    rp_define_primitives((const rp_primitive[]){{"%ui-frame", 2, run_frame},
+                                                {"%ui-close", 0, close_ui},
+                                                {"%ui-window", 4, window},
+                                                {"%ui-region", 3, region},
+                                                {"%ui-popup", 2, popup},
+                                                {"%ui-fold", 2, fold},
+                                                {"%ui-table", 3, table},
+                                                {"%ui-id", 1, push_id},
+                                                {"%ui-end", 1, end},
+                                                {"%ui-column", 2, column},
+                                                {"%ui-rows", 1, rows},
+                                                {"%ui-cell", 1, cell},
+                                                {"%ui-skip-rows", 1, skip_rows},
+                                                {"%ui-label", 3, label},
+                                                {"%ui-button", 2, button},
+                                                {"%ui-checkbox", 2, checkbox},
+                                                {"%ui-selectable", 3, selectable},
+                                                {"%ui-slider", 5, slider},
+                                                {"%ui-text-box", 6, text_box},
+                                                {"%ui-surface", 6, surface},
+                                                {"%ui-same-line", 0, same_line},
+                                                {"%ui-separator", 0, separator},
+                                                {"%ui-close-popup", 0, close_popup},
+                                                {"%ui-note", 3, note},
+                                                {"%ui-ask", 1, ask},
+                                                {0}});
+}

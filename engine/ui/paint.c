@@ -1,0 +1,56 @@
+#include "ui/paint.h"
+
+#include "ui/ui.h"
+#include "world/memory.h"
+
+typedef struct {
+    rp_batch *batch;
+    rp_pen pen;
+    rp_patch font;
+} job;
+
+static rp_patch font_patch(rp_atlas *atlas, uint64_t key) {
+    const rp_cutting *known = rp_atlas_find(atlas, key);
+    if (known)
+        return known->patch;
+    rp_size size;
+    const uint8_t *alphas = rp_ui_font(&size.width, &size.height);
+    const size_t count = (size_t)size.width * size.height;
+    rp_color *pixels = rp_allocate(count, sizeof *pixels);
+    for (size_t i = 0; i < count; i++)
+        pixels[i] = (rp_color){alphas[i], alphas[i], alphas[i], alphas[i]};
+    const rp_picture picture = {pixels, size, size.width};
+    const rp_patch patch =
+        rp_atlas_add(atlas, key, picture, false, (rp_rectangle){0})->patch;
+    rp_picture_free(picture);
+    return patch;
+}
+
+static void paint_mesh(const rp_ui_mesh *mesh, void *context) {
+    const job *work = context;
+    const rp_ui_box clip = mesh->clip;
+    const rp_patch patch =
+        mesh->texture ? (rp_patch){.texture = mesh->texture, .width = 1, .height = 1}
+                      : work->font;
+    rp_batch_set_pen(
+        work->batch,
+        rp_pen_clipped(work->pen, (rp_rectangle){clip.x, clip.y, clip.width, clip.height}));
+    for (size_t i = 0; i < mesh->count; i += 3) {
+        rp_point corners[3], texels[3];
+        for (int j = 0; j < 3; j++) {
+            const rp_ui_vertex *vertex = &mesh->vertices[mesh->indices[i + j]];
+            corners[j] = (rp_point){vertex->x, vertex->y};
+            texels[j] = (rp_point){vertex->u, vertex->v};
+        }
+        const uint8_t *color = mesh->vertices[mesh->indices[i]].color;
+        rp_draw_triangle(work->batch, patch, corners, texels,
+                         (rp_color){color[0], color[1], color[2], color[3]});
+    }
+}
+
+void rp_ui_paint(rp_batch *batch, uint64_t font_key) {
+    job work = {batch, *rp_batch_pen(batch), font_patch(rp_batch_atlas(batch), font_key)};
+    rp_ui_finish(paint_mesh, &work);
+    rp_batch_flush(batch); /* a canvas has no white corner for shapes */
+    rp_batch_set_pen(batch, work.pen);
+}

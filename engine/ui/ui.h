@@ -1,0 +1,108 @@
+/* A thin face on Dear ImGui, fed by SDL's events and drawn through the batch.
+ *
+ * There is one. Sizes are in the window's points, text is UTF-8 and colours are #xRRGGBB,
+ * or negative for the usual. Widgets may be used only between rp_ui_begin() and
+ * rp_ui_finish(), and every scope that opens must be closed, in order. */
+#ifndef RP_UI_H
+#define RP_UI_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct {
+    float x, y, width, height;
+} rp_ui_box;
+
+/* FONT is a TrueType file's bytes, which last until the UI is closed. */
+void rp_ui_open(void *font, size_t size, float density);
+void rp_ui_close(void);
+
+/* Returns the font's texture, as alphas. */
+const uint8_t *rp_ui_font(int *width, int *height);
+
+void rp_ui_begin(float width, float height, float seconds);
+
+typedef struct {
+    float x, y, u, v;
+    uint8_t color[4];
+} rp_ui_vertex;
+
+typedef struct {
+    unsigned texture; /* zero for the font's */
+    rp_ui_box clip;
+    const rp_ui_vertex *vertices;
+    const uint16_t *indices; /* three to a triangle */
+    size_t count;
+} rp_ui_mesh;
+
+void rp_ui_finish(void (*paint)(const rp_ui_mesh *mesh, void *context), void *context);
+
+/* Scopes. Each of these returns whether one has opened. */
+
+typedef enum {
+    RP_UI_WINDOW,
+    RP_UI_REGION,
+    RP_UI_POPUP,
+    RP_UI_FOLD,
+    RP_UI_TABLE,
+    RP_UI_ID
+} rp_ui_scope;
+
+/* A window is put at BOX if PLACED; otherwise BOX is set to where the user has it. */
+bool rp_ui_window(const char *id, rp_ui_box *box, bool placed, bool fixed);
+bool rp_ui_region(const char *id, float width, float height);
+bool rp_ui_popup(const char *id, bool opening);
+bool rp_ui_fold(const char *label, bool open_at_first);
+bool rp_ui_table(const char *id, int columns, float height);
+bool rp_ui_id(const char *id);
+void rp_ui_end(rp_ui_scope scope);
+
+/* In a table: each column, then the headings, then cells of the rows that can be seen. */
+void rp_ui_column(const char *heading, float width);
+void rp_ui_rows(int count, int *first, int *end);
+bool rp_ui_cell(int column);
+void rp_ui_skip_rows(int count);
+
+/* Widgets. */
+
+void rp_ui_label(const char *text, int32_t color, bool wrapped);
+bool rp_ui_button(const char *label, bool lit);
+bool rp_ui_checkbox(const char *label, bool on);
+bool rp_ui_selectable(const char *label, bool selected, int32_t color);
+bool rp_ui_slider(const char *id, double *value, double least, double most, float width);
+
+/* Returns the text, until the next call, when the user has finished editing it; or if it
+ * is LIVE, whenever it changes. Otherwise returns NULL. It has lines if it has a HEIGHT. */
+const char *rp_ui_text_box(const char *id, const char *text, const char *hint, float width,
+                           float height, bool live);
+
+void rp_ui_picture(const char *id, unsigned texture, float width, float height);
+void rp_ui_same_line(void);
+void rp_ui_separator(void);
+void rp_ui_note(const char *text, float x, float y); /* over everything */
+void rp_ui_close_popup(void);
+
+/* Questions. */
+
+typedef struct {
+    rp_ui_box box;  /* of the last widget */
+    rp_ui_box room; /* what is left for the next */
+    bool visible, hovered, active;
+    float mouse_x, mouse_y, wheel;
+    bool down[3], pressed[3]; /* left, right and middle */
+    bool control, shift, alt;
+    bool typing;
+} rp_ui_state;
+
+rp_ui_state rp_ui_ask(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,122 @@
+;;; The layout: windows of tabs, which is remembered for each game.  A window's box is in
+;;; fractions of the space below the bar, so the layout follows the size of the workbench.
+
+(define-module (reprise internal workbench layout)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal files)
+  #:use-module (reprise internal level play)
+  #:use-module (reprise internal workbench panels)
+  #:use-module (rnrs bytevectors)
+  #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
+  #:export (window-id
+            window-box
+            set-window-box!
+            window-tabs
+            window-front
+            set-window-front!
+            windows
+            reset-layout!
+            load-layout!
+            save-layout!
+            add-window!
+            remove-tab!))
+
+(define-record-type <window>
+  (%make-window id box tabs front)
+  window?
+  (id window-id)
+  (box window-box set-window-box!)
+  (tabs window-tabs set-window-tabs!)
+  (front window-front set-window-front!))
+
+(define made 0)
+
+(define (make-window box tabs front)
+  (set! made (+ made 1))
+  (%make-window (number->string made) box tabs front))
+
+(define layout '())
+(define (windows) layout)
+
+;; As it is kept: each window is (BOX FRONT (PANEL (VARIABLE . VALUE) ...) ...).
+(define first-layout
+  '(((0.0 0.0 0.29 0.58) 0 (entities))
+    ((0.0 0.58 0.29 0.42) 0 (templates) (components))
+    ((0.29 0.0 0.42 0.5) 0 (game) (view))
+    ((0.29 0.5 0.42 0.21) 0 (time))
+    ((0.29 0.71 0.42 0.29) 0 (profiler) (watches))
+    ((0.71 0.0 0.29 0.58) 0 (systems))
+    ((0.71 0.58 0.29 0.42) 0 (rules) (tools))))
+
+(define (fraction? object)
+  (and (finite-number? object) (<= -2 object 2)))
+
+(define (datum->windows datum)
+  (map (match-lambda
+         (((and box ((? fraction?) (? fraction?) (? fraction?) (? fraction?)))
+           front ((? symbol? names) . (and settings (((? symbol?) . _) ...))) ..1)
+          (let ((tabs (map make-tab names settings)))
+            (make-window box tabs (list-ref tabs (if (memv front (iota (length tabs))) front 0))))))
+       datum))
+
+(define (layout->datum)
+  (map (lambda (window)
+         (cons* (window-box window)
+                (list-index (lambda (tab) (eq? tab (window-front window))) (window-tabs window))
+                (map (lambda (tab) (cons (tab-name tab) (tab-settings tab))) (window-tabs window))))
+       layout))
+
+(define (layout-file)
+  (simple-format #f "~a/reprise/~a-~a.layout"
+                 (or (getenv "XDG_STATE_HOME") (in-vicinity (or (getenv "HOME") "/") ".local/state"))
+                 (basename (or (game-folder) "none"))
+                 (number->string (%datum-hash (game-folder)) 36)))
+
+(define kept #f)                        ;the datum last read or written
+
+(define (reset-layout!)
+  (set! layout (datum->windows first-layout)))
+
+(define (load-layout!)
+  (let ((file (layout-file)))
+    (reset-layout!)
+    (when (file-exists? file)
+      (catch #t
+        (lambda ()
+          (match (call-with-input-file file read #:encoding "UTF-8")
+            (('reprise-layout 1 . windows) (set! layout (datum->windows windows)))))
+        (lambda _ (warn-user "~a is not a layout, so the first one is used" file))))
+    (set! kept (layout->datum))))
+
+(define (make-folder! folder)
+  (unless (file-exists? folder)
+    (make-folder! (dirname folder))
+    (explaining (string-append "make " folder) (lambda () (mkdir folder)))))
+
+(define (save-layout!)
+  "Write the layout, if it has changed."
+  (let ((datum (layout->datum)))
+    (unless (equal? datum kept)
+      (set! kept datum)
+      (catch 'reprise-error
+        (lambda ()
+          (make-folder! (dirname (layout-file)))
+          (replace-file! (layout-file)
+                         (string->utf8 (simple-format #f "~s~%" `(reprise-layout 1 ,@datum)))))
+        (lambda (_ message) (warn-user "~a" message))))))
+
+(define (add-window! tab)
+  "Put TAB in a new window, a little way from the last."
+  (let ((shift (* 0.03 (modulo made 8))))
+    (set! layout (append layout
+                         (list (make-window (list (+ 0.25 shift) (+ 0.1 shift) 0.32 0.45)
+                                            (list tab) tab))))))
+
+(define (remove-tab! window tab)
+  (set-window-tabs! window (delq tab (window-tabs window)))
+  (match (window-tabs window)
+    (() (set! layout (delq window layout)))
+    ((first . _) (set-window-front! window first))))

@@ -1,0 +1,124 @@
+;;; Panels: their definitions, and showing one so that its errors stay in it.  They are not
+;;; among the game's definitions, so their names are their own.
+
+(define-module (reprise internal workbench panels)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 receive)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal faults)
+  #:use-module (reprise internal guard)
+  #:use-module (reprise internal mailbox)
+  #:use-module (reprise internal places)
+  #:use-module (reprise internal syntax)
+  #:use-module (reprise internal workbench widgets)
+  #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
+  #:export (define-panel
+            panel-hook
+            panel-names
+            panel-title
+            make-tab
+            tab-name
+            tab-settings
+            show-tab!))
+
+(define-record-type <panel>
+  (make-panel title activity show)
+  panel?
+  (title %panel-title)
+  (activity panel-activity)
+  (show panel-show))                    ;a procedure of a table of variables
+
+(define panels '())                     ;by name, the latest first
+
+;; Run on the name of a panel that is defined for the first time.
+(define panel-hook (make-hook 1))
+
+(define (panel-names)
+  (reverse (map car panels)))
+
+(define (panel-title name)
+  (match (assq-ref panels name)
+    (#f (symbol->string name))
+    (panel (%panel-title panel))))
+
+(define* (add-panel! name source show #:key (title (string-capitalize (symbol->string name))))
+  (define new? (not (assq name panels)))
+  (check-option (string? title) #:title "a string" title)
+  (set! panels (assq-set! panels name
+                          (make-panel title
+                                      (make-activity (simple-format #f "panel `~a'" name)
+                                                     (source->place source))
+                                      show)))
+  (when new?
+    (run-hook panel-hook name)))
+
+(define-syntax define-panel
+  (lambda (form)
+    "(define-panel name ((variable init) ...) [doc] [#:title string] body ...)"
+    #((patterns (name variables . body)))
+    (syntax-case form ()
+      ((_ name ((variable init) ...) item ...)
+       (and-map identifier? #'(name variable ...))
+       (receive (_ options body) (split-options form #'(item ...) '(#:title))
+         #`(add-panel! 'name '#,(datum->syntax form (syntax-source form))
+                       (lambda (state)
+                         (unless (hashq-get-handle state 'variable)
+                           (hashq-set! state 'variable init))
+                         ...
+                         (let-syntax ((variable
+                                       (identifier-syntax
+                                        (_ (hashq-ref state 'variable))
+                                        ((set! _ value) (hashq-set! state 'variable value))))
+                                      ...)
+                           (let () #,@body #t)))
+                       #,@(option-arguments options))))
+      (_ (syntax-violation #f "expected (define-panel name ((variable init) ...) body ...)" form)))))
+
+;;; A tab is one showing of a panel, with its own variables.
+
+(define-record-type <tab>
+  (%make-tab name state complaint stopped)
+  tab?
+  (name tab-name)
+  (state tab-state)
+  (complaint tab-complaint set-tab-complaint!) ;#f, or (message . time)
+  (stopped tab-stopped set-tab-stopped!))      ;the panel, if it has run away
+
+(define* (make-tab name #:optional (settings '()))
+  (let ((state (make-hash-table)))
+    (for-each (match-lambda ((variable . value) (hashq-set! state variable value))) settings)
+    (%make-tab name state #f #f)))
+
+(define (tab-settings tab)
+  "Return an alist of those variables of TAB that are worth remembering."
+  (sort (filter (match-lambda
+                  ((_ . value) (or (symbol? value) (boolean? value)
+                                   (and (string? value) (< (string-length value) 200)))))
+                (hash-map->list cons (tab-state tab)))
+        (lambda (a b) (string<? (symbol->string (car a)) (symbol->string (car b))))))
+
+(define seconds-to-read 8)
+
+(define (show-tab! tab)
+  (define panel (assq-ref panels (tab-name tab)))
+  (define stopped? (and panel (eq? panel (tab-stopped tab))))
+  (define (complain fault)
+    (when (fault-quit? fault)
+      (raise-fault fault))
+    (set-tab-complaint! tab (cons (fault-message fault) (now)))
+    (when (fault-runaway? fault)
+      (set-tab-stopped! tab panel)))
+  (match (tab-complaint tab)
+    ((message . time)
+     (when (or stopped? (< (- (now) time) seconds-to-read))
+       (label message #:color #xff8090 #:wrap? #t)))
+    (#f #t))
+  (cond ((not panel) (label "No panel of this name is defined yet." #:wrap? #t))
+        ((not stopped?)
+         (with-region ('panel)
+           (call-guarded (* 2 (time-limit))
+                         (lambda ()
+                           (with-activity (panel-activity panel)
+                             ((panel-show panel) (tab-state tab))))
+                         complain)))))

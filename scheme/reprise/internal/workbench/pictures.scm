@@ -1,0 +1,73 @@
+;;; The widgets that show the game: its own picture, which takes the mouse, and any other view.
+
+(define-module (reprise internal workbench pictures)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 receive)
+  #:use-module (reprise internal devices)
+  #:use-module (reprise internal draw frame)
+  #:use-module (reprise internal draw pens)
+  #:use-module (reprise internal draw shapes)
+  #:use-module (reprise internal settings)
+  #:use-module (reprise internal workbench widgets)
+  #:use-module (srfi srfi-1)
+  #:export (fault-handler
+            forwarding?
+            game-picture
+            scene-picture))
+
+;; What to do with the fault of a drawing system.
+(define fault-handler (make-parameter #f))
+
+;; True while the mouse is being passed on to the game.
+(define forwarding? (make-parameter #f))
+
+(define sent-position #f)
+(define sent-buttons '())
+
+(define (forward! name value)
+  (parameterize ((forwarding? #t))
+    (offer-input! name value)))
+
+(define (forward-mouse! pointer scale)
+  (define (set-buttons! buttons)
+    (for-each (lambda (button)
+                (forward! (symbol-append 'mouse- button) (->bool (memq button buttons))))
+              (lset-xor eq? buttons sent-buttons))
+    (set! sent-buttons buttons))
+  (match pointer
+    (#f (set-buttons! '()))
+    ((x y down _ wheel)
+     (let ((position (map (lambda (at) (inexact->exact (floor (/ at scale)))) (list x y))))
+       (unless (equal? position sent-position)
+         (set! sent-position position)
+         (forward! 'mouse position)))
+     (set-buttons! down)
+     (unless (zero? wheel)
+       (forward! 'wheel (list 0.0 wheel))))))
+
+(define holder #f)                      ;the picture that last had the mouse
+
+(define (game-picture id)
+  "Show the game as its player would see it, as large as there is room for, and give it the mouse."
+  (match (settings-size (current-settings))
+    ((across down)
+     (let* ((fit (receive (width height) (room) (max 0.01 (min (/ width across) (/ height down)))))
+            (pixels? (and (eq? (settings-scaling (current-settings)) 'pixels) (>= fit 1)))
+            (scale (if pixels? (floor fit) fit)))
+       (call-with-surface id (floor (* across scale)) (floor (* down scale))
+                          (lambda ()
+                            (draw-rectangle 0 0 across down 0)
+                            (draw-picture! (fault-handler)))
+                          #:across across #:coarse? pixels?)
+       (let ((pointer (widget-pointer)))
+         (when (or pointer (eq? holder id))
+           (set! holder id)
+           (forward-mouse! pointer scale)))))))
+
+(define (scene-picture id camera sets)
+  "Show the drawing SETS, a list of names, through CAMERA, in all the room that there is."
+  (receive (width height) (room)
+    (with-surface (id width height)
+      (draw-rectangle 0 0 width height #x14131c)
+      (with-camera camera
+        (draw-sets! sets (fault-handler))))))

@@ -1,0 +1,168 @@
+;;; The workbench: a bar, and windows of panels, in place of the game's own picture.
+
+(define-module (reprise internal workbench shell)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal devices)
+  #:use-module (reprise internal draw frame)
+  #:use-module (reprise internal draw window)
+  #:use-module (reprise internal edits)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal game)
+  #:use-module (reprise internal guard)
+  #:use-module (reprise internal loader)
+  #:use-module (reprise internal faults)
+  #:use-module (reprise internal mailbox)
+  #:use-module (reprise internal phase)
+  #:use-module (reprise internal workbench layout)
+  #:use-module (reprise internal workbench overlay)
+  #:use-module (reprise internal workbench panels)
+  #:use-module (reprise internal workbench pictures)
+  #:use-module (reprise internal workbench widgets)
+  #:use-module (srfi srfi-1)
+  #:export (workbench-hook
+            workbench-open?
+            open-workbench!
+            close-workbench!
+            open-panel!))
+
+(define stock-panels
+  '(game view entities components templates systems time profiler rules watches tools))
+
+;; Run once in each frame of the workbench, before its panels.
+(define workbench-hook (make-hook))
+
+(define open? #f)
+(define (workbench-open?) open?)
+
+;;; Drawing.
+
+(define bar-height 29)
+(define last-size #f)
+(define status "")                      ;what came of the bar's last button
+
+(define (show-bar! width)
+  (define (command text thunk)
+    (same-line)
+    (when (button text)
+      (set! status (call-catching thunk fault-message))))
+  (call-in-scope %window-scope
+                 (lambda () (%ui-window "bar" (list 0 0 width bar-height) #t #t))
+                 (lambda (_)
+                   (and=> (choice "Panels" panel-names) open-panel!)
+                   (command "Tidy" (lambda () (reset-layout!) ""))
+                   (command "Undo" (lambda () (if (undo!) "" "There is nothing to undo.")))
+                   (command "Redo" (lambda () (if (redo!) "" "There is nothing to redo.")))
+                   (command "Save level" (lambda () (save-level!) "The level is saved."))
+                   (same-line)
+                   (label (if (string-null? status) "F1 closes the workbench." status)
+                          #:color #x9a98b0))))
+
+(define (show-tabs! window)
+  (for-each (lambda (tab index)
+              (with-id index
+                (when (button (panel-title (tab-name tab)) #:lit? (eq? tab (window-front window)))
+                  (set-window-front! window tab)))
+              (same-line))
+            (window-tabs window) (iota (length (window-tabs window))))
+  (let ((tab (window-front window)))
+    (when (and (pair? (cdr (window-tabs window))) (button "→"))
+      (remove-tab! window tab)
+      (add-window! tab))
+    (when (pair? (cdr (window-tabs window)))
+      (tooltip "Move this tab to a window of its own")
+      (same-line))
+    (when (button "×")
+      (remove-tab! window tab))
+    (tooltip "Close this tab")
+    (with-id (object-address tab)
+      (show-tab! tab))))
+
+(define (show-window! window width height resized?)
+  (define space (max 1 (- height bar-height)))
+  (define wanted
+    (match (window-box window)
+      ((x y across down)
+       (let ((left (round (* x width))) (top (round (* y space))))
+         (list left (+ top bar-height)
+               (- (round (* (+ x across) width)) left) (- (round (* (+ y down) space)) top))))))
+  (call-in-scope %window-scope
+                 (lambda () (%ui-window (window-id window) wanted resized? #f))
+                 (match-lambda
+                   ((and box (x y across down))
+                    (unless (or resized? (equal? box wanted))
+                      (set-window-box! window (list (/ x width) (/ (- y bar-height) space)
+                                                    (/ across width) (/ down space))))
+                    (show-tabs! window)))))
+
+(define last-frame 0)
+(define last-save 0)
+(define typing? #f)
+
+(define (show-all! width height)
+  (let ((resized? (not (equal? last-size (list width height)))))
+    (set! last-size (list width height))
+    (set! typing? (%ui-ask %typing))
+    (run-hook workbench-hook)
+    (for-each (lambda (window) (show-window! window (max 1 width) height resized?)) (windows))
+    (show-bar! width)))
+
+(define (present! on-fault)
+  (let* ((start (now))
+         (calls (parameterize ((fault-handler on-fault))
+                  (show-desk! (lambda ()
+                                (%ui-frame (- start last-frame) show-all!)
+                                (draw-overlay!))))))
+    (set! last-frame start)
+    (when (> (- start last-save) 1)
+      (set! last-save start)
+      (save-layout!))
+    calls))
+
+;;; The player's input.  The mouse reaches the game only through its picture, and the keys
+;;; only while nothing is being typed.
+
+(define (for-the-game? name value)
+  (cond ((or (not open?) (forwarding?) (pair? name)) #t)
+        ((or (memq name '(mouse wheel)) (string-prefix? "mouse-" (symbol->string name))) #f)
+        (else (not (and typing? value)))))
+
+;;; Opening and closing.
+
+(define ready? #f)
+
+(define (prepare!)
+  (unless ready?
+    (for-each (lambda (name) (import-module (list 'reprise 'panels name))) stock-panels)
+    (load-layout!)
+    (add-input-filter! for-the-game?)
+    (add-hook! panel-hook
+               (lambda (name)
+                 (when (and open?
+                            (not (any (lambda (tab) (eq? (tab-name tab) name))
+                                      (append-map window-tabs (windows)))))
+                   (open-panel! name))))
+    (set! ready? #t)))
+
+(define (open-workbench!)
+  "Show the panels, with the game among them."
+  (check-not-forked "opening the workbench")
+  (prepare!)
+  (set! open? #t)
+  (text-wanted? #t)
+  (frame-presenter present!))
+
+(define (close-workbench!)
+  "Show the game alone."
+  (when open?
+    (save-layout!)
+    (set! open? #f)
+    (text-wanted? #f)
+    (frame-presenter #f)))
+
+(define (open-panel! name)
+  "Open the workbench, and a new window in it for the panel NAME."
+  (open-workbench!)
+  (unless (memq name (panel-names))
+    (fail "there is no panel named `~a'~a" name (suggestion name (panel-names))))
+  (add-window! (make-tab name)))

@@ -1,0 +1,218 @@
+;;; Widgets.  Each draws itself and returns what the user has just done with it.  Scopes are
+;;; forms, so however a panel's code ends, Dear ImGui is left in order.
+
+(define-module (reprise internal workbench widgets)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal phase)
+  #:use-module (srfi srfi-1)
+  #:export (widget-spy
+            call-in-scope
+            label
+            button
+            checkbox
+            selectable
+            choice
+            slider
+            text-box
+            value-box
+            same-line
+            separator
+            tooltip
+            with-id
+            with-region
+            with-fold
+            with-popup
+            close-popup
+            table
+            call-with-surface
+            with-surface
+            room
+            widget-hovered?
+            widget-active?
+            widget-pointer
+            modifier-down?))
+
+(define (text-of object)
+  (cond ((string? object) object)
+        ((symbol? object) (symbol->string object))
+        ((number? object) (number->string object))
+        (else (object->string object))))
+
+;; #f, or a procedure to be told the name and the box of each widget that can be seen.
+(define widget-spy (make-parameter #f))
+
+(define-syntax-rule (spied name expression)
+  (let ((result expression))
+    (when (and (widget-spy) (%ui-ask %visible))
+      ((widget-spy) name (%ui-ask %box)))
+    result))
+
+;;; Scopes.
+
+(define (call-in-scope scope open thunk)
+  "If the thunk OPEN opens SCOPE, call THUNK on what it returned, and close that."
+  (let ((opened #f))
+    (dynamic-wind (lambda () (call-with-blocked-asyncs (lambda () (set! opened (open)))))
+                  (lambda () (and opened (thunk opened)))
+                  (lambda () (when opened (%ui-end scope))))))
+
+(define-syntax-rule (in-scope scope open body ...)
+  (call-in-scope scope (lambda () open) (lambda (_) body ...)))
+
+(define-syntax-rule (with-id id body body* ...)
+  "Tell the widgets in BODY from others of the same names by ID."
+  (in-scope %id-scope (%ui-id (text-of id)) body body* ...))
+
+(define* (open-region id #:key (width 0) (height 0))
+  (%ui-region (text-of id) width height))
+
+(define-syntax-rule (with-region (id option ...) body body* ...)
+  "Put BODY in an area that scrolls by itself."
+  (in-scope %region-scope (open-region id option ...) body body* ...))
+
+(define* (open-fold text #:key open?)
+  (spied text (%ui-fold (text-of text) open?)))
+
+(define-syntax-rule (with-fold (text option ...) body body* ...)
+  "Show TEXT, and BODY under it once the user has unfolded that."
+  (in-scope %fold-scope (open-fold text option ...) body body* ...))
+
+(define-syntax-rule (with-popup (id opening?) body body* ...)
+  "Show BODY by the mouse, from when OPENING? is true until the user has done with it."
+  (let ((now? opening?))
+    (in-scope %popup-scope (%ui-popup (text-of id) now?) body body* ...)))
+
+(define (close-popup)
+  "Close the popup that this is in."
+  (%ui-close-popup))
+
+(define* (table id columns count show-cell #:key (height 0) (before (const #t)))
+  "Show COUNT rows under COLUMNS, each a list of a heading and a width.  Call BEFORE on the
+first row that can be seen and the number of them, and then SHOW-CELL on the row and the
+column of each cell."
+  (define width (length columns))
+  (define (show-row row)
+    (with-id row
+      (do ((column 0 (+ column 1))) ((= column width))
+        (when (%ui-cell column)
+          (show-cell row column)))))
+  (in-scope %table-scope (%ui-table (text-of id) width height)
+    (for-each (match-lambda ((heading width) (%ui-column (text-of heading) width))) columns)
+    (match (%ui-rows count)
+      ((first . end)
+       (before first (- end first))
+       (do ((row first (+ row 1))) ((= row end))
+         (show-row row))
+       (%ui-skip-rows (- count end))))))
+
+;;; Widgets.
+
+(define* (label text #:key color wrap?)
+  "Show TEXT."
+  (spied text (%ui-label (text-of text) color wrap?)))
+
+(define* (button text #:key lit?)
+  "Show a button, and return true if it has been clicked."
+  (spied text (%ui-button (text-of text) lit?)))
+
+(define (checkbox text on?)
+  "Show a box that is ticked if ON?, and return true if it has been clicked."
+  (spied text (%ui-checkbox (match (text-of text) ("" "##") (text text)) on?)))
+
+(define* (selectable text #:key selected? color)
+  "Show TEXT as a row of a list, and return true if it has been clicked."
+  (spied text (%ui-selectable (match (text-of text) ("" "##") (text text)) selected? color)))
+
+(define (choice text options)
+  "Show a button that lists OPTIONS, or what that thunk returns, and return the one that has
+been chosen, or #f."
+  (with-popup (text (button (string-append (text-of text) " ▾")))
+    (fold (lambda (option chosen) (if (selectable option) option chosen))
+          #f (if (procedure? options) (options) options))))
+
+(define* (slider id value least most #:key (width 0))
+  "Show VALUE on a scale, and return the float that it has been dragged to, or #f."
+  (spied id (%ui-slider (text-of id) value least most width)))
+
+(define* (text-box id text #:key (hint "") (width 0) (height 0) (live? (not (zero? height))))
+  "Show TEXT to be edited.  Return the new text when the user has finished, or if LIVE? as it
+changes; and otherwise #f.  While it is being edited, the box does not follow TEXT."
+  (spied id (%ui-text-box (text-of id) text hint width height live?)))
+
+(define (brief value)
+  (match value
+    ((? finite-number? (? inexact?) (? (lambda (x) (< 1e-3 (abs x) 1e12))))
+     (number->string (/ (round (* value 1000)) 1000)))
+    (_ (written value))))
+
+(define (written value)
+  (if (string? value) (object->string value) (text-of value)))
+
+(define (read-datum text)
+  (match (false-if-exception
+          (call-with-input-string text (lambda (port) (let ((datum (read port))) (cons datum (read port))))))
+    (((and datum (not (? eof-object?))) . (? eof-object?)) datum)
+    (_ (fail "~s is not one Scheme datum" text))))
+
+(define* (value-box id value #:key (width 0))
+  "Show VALUE to be edited, and return a list of the new one when the user has finished, or #f.
+What is typed is read, and not evaluated.  Meanwhile the live value is shown beside it."
+  (if (boolean? value)
+      (and (with-id id (checkbox "" value)) (list (not value)))
+      (let ((edited (text-box id (brief value) #:width width)))
+        (when (widget-active?)
+          (show-beside (string-append "now " (brief value))))
+        (and edited (list (read-datum edited))))))
+
+(define (show-beside text)
+  (match (%ui-ask %box)
+    ((x y width _) (spied text (%ui-note text (+ x width 4) (- y 2))))))
+
+(define (same-line)
+  "Put the next widget to the right of the last."
+  (%ui-same-line))
+
+(define (separator)
+  "Draw a line across."
+  (%ui-separator))
+
+(define (tooltip text)
+  "Show TEXT while the mouse is over the last widget."
+  (when (widget-hovered?)
+    (match (%ui-ask %pointer)
+      ((x y . _) (%ui-note (text-of text) (+ x 14) (+ y 10))))))
+
+(define* (call-with-surface id width height thunk #:key (across width) coarse?)
+  (%ui-surface (text-of id) width height across coarse?
+               (lambda () (spied id (with-phase 'draw (thunk))))))
+
+(define-syntax-rule (with-surface (id width height) body body* ...)
+  "Show what BODY draws with (reprise draw), in an area of WIDTH by HEIGHT."
+  (call-with-surface id width height (lambda () body body* ...)))
+
+;;; Questions.
+
+(define (room)
+  "Return the width and the height that are left, as two values."
+  (apply values (cddr (%ui-ask %room))))
+
+(define (widget-hovered?)
+  "Return true if the mouse is over the last widget."
+  (%ui-ask %hovered))
+
+(define (widget-active?)
+  "Return true while the last widget is being held or edited."
+  (%ui-ask %active))
+
+(define (widget-pointer)
+  "Return (x y buttons-down buttons-pressed wheel), from the corner of the last widget, if the
+mouse is over it or holding it; and otherwise #f."
+  (and (or (widget-hovered?) (widget-active?))
+       (match (cons (%ui-ask %box) (%ui-ask %pointer))
+         (((left top . _) x y . rest) (cons* (- x left) (- y top) rest)))))
+
+(define (modifier-down? key)
+  "Return true while KEY is held: `control', `shift' or `alt'."
+  (->bool (memq key (%ui-ask %modifiers))))

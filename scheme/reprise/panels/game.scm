@@ -1,0 +1,7 @@
+;;; The game, as its player sees it.
+
+(define-module (reprise panels game)
+  #:use-module (reprise ui))
+
+(define-panel game ((id (list 'game)))
+  (game-picture id))
