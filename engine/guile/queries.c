@@ -38,15 +38,39 @@ static void dynwind_query(rp_world *world) {
     scm_dynwind_unwind_handler(close_query, world, SCM_F_WIND_EXPLICITLY);
 }
 
+static SCM from_entities(const rp_entity *entities, size_t count) {
+    SCM list = SCM_EOL;
+    while (count > 0)
+        list = scm_cons(scm_from_uint64(entities[--count]), list);
+    return list;
+}
+
 static SCM list_matches(SCM with, SCM without) {
     scm_dynwind_begin(0);
     size_t count;
     const rp_entity *entities = dynwind_matches(rp_world_to_read(), with, without, &count);
-    SCM list = SCM_EOL;
-    while (count > 0)
-        list = scm_cons(scm_from_uint64(entities[--count]), list);
+    SCM list = from_entities(entities, count);
     scm_dynwind_end();
     return list;
+}
+
+static SCM count_matches(SCM with, SCM without) {
+    rp_query query;
+    rp_to_query(with, without, &query);
+    return scm_from_size_t(rp_query_count(rp_world_to_read(), &query));
+}
+
+/* START and END are natural numbers of any size, in order. */
+static SCM slice_matches(SCM with, SCM without, SCM start, SCM end) {
+    const rp_world *world = rp_world_to_read();
+    rp_query query;
+    rp_to_query(with, without, &query);
+    SCM total = scm_from_size_t(rp_query_count(world, &query));
+    const size_t first = scm_to_size_t(scm_min(start, total));
+    const size_t count = scm_to_size_t(scm_min(end, total)) - first;
+    rp_entity *slice = scm_gc_malloc_pointerless(count * sizeof *slice, "entities");
+    rp_query_slice(world, &query, first, count, slice);
+    return from_entities(slice, count);
 }
 
 static SCM for_each_match(SCM with, SCM without, SCM procedure) {
@@ -81,6 +105,8 @@ static SCM call_if_match(SCM entity, SCM with, SCM without, SCM procedure) {
 
 void rp_init_queries(void) {
     rp_define_primitives((const rp_primitive[]){{"%matches", 2, list_matches},
+                                                {"%count-matches", 2, count_matches},
+                                                {"%slice-matches", 4, slice_matches},
                                                 {"%for-each-match", 3, for_each_match},
                                                 {"%call-if-match", 4, call_if_match},
                                                 {0}});

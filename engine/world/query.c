@@ -4,6 +4,8 @@
 #include "world/memory.h"
 #include "world/private.h"
 
+#include <stdlib.h>
+
 void rp_query_open(rp_world *world) { world->open_queries++; }
 
 void rp_query_close(rp_world *world) {
@@ -56,4 +58,37 @@ rp_entity *rp_query_list(const rp_world *world, const rp_query *query, size_t *c
             list[(*count)++] = record->entity;
     }
     return list;
+}
+
+size_t rp_query_count(const rp_world *world, const rp_query *query) {
+    size_t count = 0;
+    if (rp_query_is_open(world)) {
+        free(rp_query_list(world, query, &count));
+        return count;
+    }
+    const rp_archetypes matches = rp_store_matches(world->store, query);
+    for (uint32_t i = 0; i < matches.count; i++)
+        count += rp_table_rows(rp_world_table(world, matches.numbers[i]));
+    return count;
+}
+
+void rp_query_slice(const rp_world *world, const rp_query *query, size_t start,
+                    size_t count, rp_entity *slice) {
+    if (rp_query_is_open(world)) {
+        size_t length;
+        rp_entity *list = rp_query_list(world, query, &length);
+        for (size_t i = 0; i < count; i++)
+            slice[i] = list[start + i];
+        free(list);
+        return;
+    }
+    const rp_archetypes matches = rp_store_matches(world->store, query);
+    for (uint32_t i = 0; i < matches.count && count > 0; i++) {
+        const rp_table *table = rp_world_table(world, matches.numbers[i]);
+        const size_t rows = rp_table_rows(table);
+        for (size_t row = start; row < rows && count > 0; row++, count--)
+            *slice++ =
+                rp_column_get(&table->columns[RP_ENTITY_COLUMN], (uint32_t)row).entity;
+        start -= start < rows ? start : rows;
+    }
 }

@@ -16,4 +16,12 @@ bool rp_query_matches(const rp_world *world, const rp_query *query, rp_entity en
  * by a change that is still waiting come last. Release the array with free(). */
 rp_entity *rp_query_list(const rp_world *world, const rp_query *query, size_t *count);
 
+/* How many entities rp_query_list() would give. */
+size_t rp_query_count(const rp_world *world, const rp_query *query);
+
+/* Fills SLICE with COUNT of them, from the one at START; there must be that many.
+ * Outside queries, neither of these visits any other entity. */
+void rp_query_slice(const rp_world *world, const rp_query *query, size_t start,
+                    size_t count, rp_entity *slice);
+
 #endif

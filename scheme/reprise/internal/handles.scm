@@ -23,6 +23,8 @@
             set-handle-definition!
             make-applicable!
             handle-of?
+            check-handle
+            current-definition
             handle-value))
 
 (define-record-type <definition>
@@ -107,3 +109,13 @@ whose keywords FIELD-NAMES gives for a handle."
   "Return the value of the definition that OBJECT, a handle of KIND, leads to."
   (definition-value (or (and (handle-of? kind object) (handle-definition object))
                         (refuse-handle kind object))))
+
+(define (check-handle object)
+  (if (handle? object)
+      object
+      (fail "expected a definition, but got ~s" object)))
+
+(define (current-definition handle)
+  "Return the definition that HANDLE, of any kind, leads to."
+  (or (handle-definition (check-handle handle))
+      (refuse-handle (handle-kind handle) handle)))

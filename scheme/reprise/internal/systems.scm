@@ -14,6 +14,8 @@
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (define-system
+            system-roles
+            system-code
             systems-of-stage
             run-system!
             running-tier
@@ -21,10 +23,12 @@
             explain))
 
 (define-record-type <system>
-  (make-system before after runner)
+  (make-system before after roles code runner)
   system?
   (before system-before)                ;names of systems
   (after system-after)
+  (roles system-roles)                  ;of its query's terms
+  (code system-code)
   (runner system-runner))
 
 (define (system-of definition)
@@ -38,7 +42,7 @@
                          (append before after))))
   (letrec ((value (make-member
                    set
-                   (make-system before after
+                   (make-system before after roles code
                                 (make-runner roles code
                                              (lambda ()
                                                (eq? value (lookup-value name 'system))))))))

@@ -1,0 +1,135 @@
+;;; What tools can find out about the game: its definitions, and its entities.
+
+(define-module (reprise inspect)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 receive)
+  #:use-module (reprise internal access)
+  #:use-module (reprise internal code)
+  #:use-module (reprise internal components)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal errors)
+  #:use-module ((reprise internal handles) #:prefix h:)
+  #:use-module (reprise internal origins)
+  #:use-module (reprise internal places)
+  #:use-module ((reprise internal registry) #:prefix r:)
+  #:use-module (reprise internal sets)
+  #:use-module (reprise internal specs)
+  #:use-module (reprise internal systems)
+  #:use-module (srfi srfi-1)
+  #:re-export (entity-name)
+  #:export (definitions
+            definitions-edition
+            definition-named
+            definition-name
+            definition-kind
+            definition-place
+            definition-documentation
+            definition-set
+            component-fields
+            system-query
+            system-reads
+            system-writes
+            entity-components
+            entity-templates
+            count-entities
+            list-entities))
+
+;;; Definitions.
+
+(define (definitions . kinds)
+  "Return the definitions of each of KINDS in turn.  Systems are in running order."
+  (append-map (lambda (kind)
+                (map h:definition-handle
+                     (if (eq? kind 'system)
+                         (append-map systems-of-stage '(start update draw))
+                         (r:definitions kind))))
+              kinds))
+
+(define (definitions-edition)
+  "Return a number that is different after any definition has changed."
+  (r:edition))
+
+(define (definition-named name)
+  "Return the definition of the symbol NAME, or #f."
+  (and=> (r:lookup name) h:definition-handle))
+
+(define (definition-name definition)
+  "Return the name of DEFINITION, a symbol."
+  (h:handle-name (h:check-handle definition)))
+
+(define (definition-kind definition)
+  "Return what DEFINITION is: `component', `system' and so on."
+  (h:handle-kind (h:check-handle definition)))
+
+(define (definition-place definition)
+  "Return a list of the file and the line of DEFINITION, or #f if it is in no file."
+  (and=> (h:definition-place (h:current-definition definition))
+         (lambda (place) (list (place-file place) (place-line place)))))
+
+(define (definition-documentation definition)
+  "Return the docstring of DEFINITION, or #f."
+  (h:definition-documentation (h:current-definition definition)))
+
+(define (definition-set definition)
+  "Return the name of the set of DEFINITION, or #f if it is no system or rule."
+  (and (memq (definition-kind definition) '(system rule))
+       (member-set (h:definition-value (h:current-definition definition)))))
+
+(define (component-fields owner)
+  "Return a list (NAME TYPE DEFAULT) for each field of OWNER, a component or a resource."
+  (map (lambda (name) (list name (field-type owner name) (%default (schema-of owner) name)))
+       (field-names owner)))
+
+;;; Systems.
+
+(define (system-of handle)
+  (member-content (h:handle-value 'system handle)))
+
+(define (system-query system)
+  "Return the components that SYSTEM's entities must have, and those that they must not."
+  (define (having wanted)
+    (filter-map (lambda (role owner) (and (eq? role wanted) (component? owner) owner))
+                (system-roles (system-of system))
+                (code-owners (system-code (system-of system)))))
+  (values (having 'with) (having 'not)))
+
+(define (system-reads system)
+  "Return the components and resources that SYSTEM's query and body read."
+  (receive (reads writes) (code-access (system-code (system-of system)))
+    reads))
+
+(define (system-writes system)
+  "Return the components and resources that SYSTEM's body sets, attaches or detaches."
+  (receive (reads writes) (code-access (system-code (system-of system)))
+    writes))
+
+;;; Entities.
+
+(define (entity-components entity)
+  "Return the components of ENTITY."
+  (filter-map owner-named (%components entity)))
+
+(define (entity-templates entity)
+  "Return the templates that ENTITY was spawned from."
+  (match (%origin entity)
+    ((_ names _) (filter-map (lambda (name)
+                               (and=> (r:lookup name 'template) h:definition-handle))
+                             names))
+    (#f '())))
+
+(define (schemas components)
+  (unless (list? components)
+    (fail "expected a list of components, but got ~s" components))
+  (map component-schema components))
+
+(define (count-entities with without)
+  "Return how many entities have all of the components WITH and none of WITHOUT."
+  (%count-matches (schemas with) (schemas without)))
+
+(define (list-entities with without start count)
+  "Return at most COUNT of the entities that `count-entities' counts, skipping START."
+  (for-each (lambda (number)
+              (unless (and (exact-integer? number) (>= number 0))
+                (fail "expected a number of entities, but got ~s" number)))
+            (list start count))
+  (%slice-matches (schemas with) (schemas without) start (+ start count)))
