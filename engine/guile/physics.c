@@ -154,8 +154,8 @@ static SCM entities_near(SCM stock, SCM with, SCM without, SCM x, SCM y, SCM rad
 static SCM overlapping(SCM stock, SCM with, SCM without, SCM entity) {
     rp_query filter;
     const rp_question question = to_question(stock, with, without, &filter);
-    if (!rp_sheet_of_entity(question.world, question.stock, rp_to_entity(entity),
-                            &(rp_sheet){0}))
+    if (!rp_record_of_entity(question.world, question.stock, rp_to_entity(entity),
+                             &(rp_record){0}))
         rp_raise(rp_alive(question.world, rp_to_entity(entity))
                      ? "entity ~a has no shape; give it a `position' and a `hitbox'"
                      : "entity ~a is not alive",

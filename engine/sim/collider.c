@@ -42,71 +42,72 @@ bool rp_view_table(const rp_stock *stock, const rp_table *table, rp_view *view) 
     return makes_collider(has);
 }
 
-void rp_sheet_of_row(const rp_view *view, uint32_t row, int field_count, rp_sheet *sheet) {
-    sheet->entity = rp_column_get(&view->table->columns[RP_ENTITY_COLUMN], row).entity;
+void rp_record_of_row(const rp_view *view, uint32_t row, int field_count,
+                      rp_record *record) {
+    record->entity = rp_column_get(&view->table->columns[RP_ENTITY_COLUMN], row).entity;
     for (int i = 0; i < RP_STOCK_COMPONENTS; i++)
-        sheet->has[i] = view->starts[i];
+        record->has[i] = view->starts[i];
     for (int i = 0; i < field_count; i++) {
         const rp_column *column = rp_view_column(view, i);
-        sheet->cells[i] = column ? rp_column_get(column, row) : (rp_cell){0};
+        record->cells[i] = column ? rp_column_get(column, row) : (rp_cell){0};
     }
 }
 
-bool rp_sheet_of_entity(const rp_world *world, const rp_stock *stock, rp_entity entity,
-                        rp_sheet *sheet) {
-    *sheet = (rp_sheet){.entity = entity};
+bool rp_record_of_entity(const rp_world *world, const rp_stock *stock, rp_entity entity,
+                         rp_record *record) {
+    *record = (rp_record){.entity = entity};
     for (int i = 0; i < RP_STOCK_COMPONENTS; i++)
-        sheet->has[i] = stock->schemas[i] && rp_has(world, entity, stock->schemas[i]);
+        record->has[i] = stock->schemas[i] && rp_has(world, entity, stock->schemas[i]);
     for (int i = 0; i < RP_COLLIDER_FIELDS; i++)
-        if (sheet->has[rp_field_specs[i].component])
-            rp_get(world, entity, rp_stock_id(stock, i), RP_PRESENT, &sheet->cells[i]);
-    return makes_collider(sheet->has);
+        if (record->has[rp_field_specs[i].component])
+            rp_get(world, entity, rp_stock_id(stock, i), RP_PRESENT, &record->cells[i]);
+    return makes_collider(record->has);
 }
 
-rp_vector rp_read_vector(const rp_sheet *sheet, rp_stock_field x, rp_flaw *flaw) {
+rp_vector rp_read_vector(const rp_record *record, rp_stock_field x, rp_flaw *flaw) {
     rp_vector vector;
     for (int axis = RP_X; axis < RP_AXES; axis++) {
-        const rp_cell cell = sheet->cells[x + axis];
+        const rp_cell cell = record->cells[x + axis];
         vector.on[axis] = rp_field_specs[x].type == RP_F32 ? cell.f32 : cell.f64;
         if (!(fabs(vector.on[axis]) <= RP_FARTHEST))
-            *flaw = (rp_flaw){RP_OUT_OF_RANGE, x + axis, sheet->entity};
+            *flaw = (rp_flaw){RP_OUT_OF_RANGE, x + axis, record->entity};
     }
     return vector;
 }
 
-static rp_vector read_size(const rp_sheet *sheet, rp_stock_field width, rp_flaw *flaw) {
-    const rp_vector size = rp_read_vector(sheet, width, flaw);
+static rp_vector read_size(const rp_record *record, rp_stock_field width, rp_flaw *flaw) {
+    const rp_vector size = rp_read_vector(record, width, flaw);
     for (int axis = RP_X; axis < RP_AXES; axis++)
         if (size.on[axis] < RP_SMALLEST)
-            *flaw = (rp_flaw){RP_TOO_SMALL, width + axis, sheet->entity};
+            *flaw = (rp_flaw){RP_TOO_SMALL, width + axis, record->entity};
     return size;
 }
 
-static bool read_tiles(const rp_sheet *sheet, rp_shape *shape, rp_flaw *flaw) {
-    const rp_vector size = read_size(sheet, RP_TILEMAP_WIDTH, flaw);
-    const rp_grid *grid = sheet->cells[RP_TILEMAP_GRID].atom;
-    if (sheet->cells[RP_TILEMAP_ISOMETRIC].flag)
-        *flaw = (rp_flaw){RP_ISOMETRIC, RP_TILEMAP_ISOMETRIC, sheet->entity};
+static bool read_tiles(const rp_record *record, rp_shape *shape, rp_flaw *flaw) {
+    const rp_vector size = read_size(record, RP_TILEMAP_WIDTH, flaw);
+    const rp_grid *grid = record->cells[RP_TILEMAP_GRID].atom;
+    if (record->cells[RP_TILEMAP_ISOMETRIC].flag)
+        *flaw = (rp_flaw){RP_ISOMETRIC, RP_TILEMAP_ISOMETRIC, record->entity};
     if (flaw->kind || !grid)
         return false;
     *shape = rp_tiled_shape(grid, shape->origin, size);
     for (int axis = RP_X; axis < RP_AXES; axis++)
         if (rp_most(-shape->box.low.on[axis], shape->box.high.on[axis]) > 2 * RP_FARTHEST)
-            *flaw = (rp_flaw){RP_OUT_OF_RANGE, RP_TILEMAP_WIDTH + axis, sheet->entity};
+            *flaw = (rp_flaw){RP_OUT_OF_RANGE, RP_TILEMAP_WIDTH + axis, record->entity};
     return !flaw->kind;
 }
 
-bool rp_read_collider(const rp_sheet *sheet, rp_collider *collider, rp_flaw *flaw) {
-    *collider = (rp_collider){sheet->entity, .groups = UINT32_MAX, .mask = UINT32_MAX};
+bool rp_read_collider(const rp_record *record, rp_collider *collider, rp_flaw *flaw) {
+    *collider = (rp_collider){record->entity, .groups = UINT32_MAX, .mask = UINT32_MAX};
     rp_shape *shape = &collider->shape;
-    shape->origin = rp_read_vector(sheet, RP_POSITION_X, flaw);
-    if (sheet->has[RP_HITBOX]) {
-        collider->groups = sheet->cells[RP_HITBOX_GROUPS].i32;
-        collider->mask = sheet->cells[RP_HITBOX_MASK].i32;
+    shape->origin = rp_read_vector(record, RP_POSITION_X, flaw);
+    if (record->has[RP_HITBOX]) {
+        collider->groups = record->cells[RP_HITBOX_GROUPS].i32;
+        collider->mask = record->cells[RP_HITBOX_MASK].i32;
     }
-    if (sheet->has[RP_TILEMAP])
-        return read_tiles(sheet, shape, flaw);
-    shape->box.low = rp_plus(shape->origin, rp_read_vector(sheet, RP_HITBOX_X, flaw));
-    shape->box.high = rp_plus(shape->box.low, read_size(sheet, RP_HITBOX_WIDTH, flaw));
+    if (record->has[RP_TILEMAP])
+        return read_tiles(record, shape, flaw);
+    shape->box.low = rp_plus(shape->origin, rp_read_vector(record, RP_HITBOX_X, flaw));
+    shape->box.high = rp_plus(shape->box.low, read_size(record, RP_HITBOX_WIDTH, flaw));
     return !flaw->kind;
 }

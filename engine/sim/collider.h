@@ -101,17 +101,18 @@ typedef struct {
     rp_entity entity;
     bool has[RP_STOCK_COMPONENTS];
     rp_cell cells[RP_STOCK_FIELDS];
-} rp_sheet;
+} rp_record;
 
 /* Reads the first FIELD_COUNT fields. */
-void rp_sheet_of_row(const rp_view *view, uint32_t row, int field_count, rp_sheet *sheet);
+void rp_record_of_row(const rp_view *view, uint32_t row, int field_count,
+                      rp_record *record);
 
 /* Reads the collider's fields, and returns whether ENTITY is one. */
-bool rp_sheet_of_entity(const rp_world *world, const rp_stock *stock, rp_entity entity,
-                        rp_sheet *sheet);
+bool rp_record_of_entity(const rp_world *world, const rp_stock *stock, rp_entity entity,
+                         rp_record *record);
 
 /* Reads the field X and the one after it, and sets *FLAW if either is out of range. */
-rp_vector rp_read_vector(const rp_sheet *sheet, rp_stock_field x, rp_flaw *flaw);
+rp_vector rp_read_vector(const rp_record *record, rp_stock_field x, rp_flaw *flaw);
 
 typedef struct {
     rp_entity entity;
@@ -120,7 +121,7 @@ typedef struct {
 } rp_collider;
 
 /* Returns false for a tile map with no tiles, and where it sets *FLAW, which was zero. */
-bool rp_read_collider(const rp_sheet *sheet, rp_collider *collider, rp_flaw *flaw);
+bool rp_read_collider(const rp_record *record, rp_collider *collider, rp_flaw *flaw);
 
 /* Whether A and B are two things, and each has a group in the other's mask. */
 static inline bool rp_can_meet(const rp_collider *a, const rp_collider *b) {

@@ -15,27 +15,27 @@ void rp_report(rp_scene *scene, rp_incident_kind kind, rp_entity who, rp_entity 
     added->normal[face.axis] = face.sign;
 }
 
-static bool read_actor(const rp_sheet *sheet, rp_actor *actor, rp_flaw *flaw) {
-    *actor = (rp_actor){.moves = sheet->has[RP_VELOCITY],
-                        .body = sheet->has[RP_BODY] && !sheet->has[RP_TILEMAP],
-                        .solid = sheet->has[RP_SOLID],
-                        .trigger = sheet->has[RP_TRIGGER],
-                        .one_way = sheet->cells[RP_SOLID_ONE_WAY].flag};
-    if (!rp_read_collider(sheet, &actor->collider, flaw))
+static bool read_actor(const rp_record *record, rp_actor *actor, rp_flaw *flaw) {
+    *actor = (rp_actor){.moves = record->has[RP_VELOCITY],
+                        .body = record->has[RP_BODY] && !record->has[RP_TILEMAP],
+                        .solid = record->has[RP_SOLID],
+                        .trigger = record->has[RP_TRIGGER],
+                        .one_way = record->cells[RP_SOLID_ONE_WAY].flag};
+    if (!rp_read_collider(record, &actor->collider, flaw))
         return false;
     if (actor->collider.shape.grid) {
         if (actor->moves)
             *flaw = (rp_flaw){RP_MOVING_MAP, .entity = actor->collider.entity};
         return true;
     }
-    actor->offset = rp_read_vector(sheet, RP_HITBOX_X, flaw);
-    actor->size = rp_read_vector(sheet, RP_HITBOX_WIDTH, flaw);
-    actor->velocity = rp_read_vector(sheet, RP_VELOCITY_X, flaw);
+    actor->offset = rp_read_vector(record, RP_HITBOX_X, flaw);
+    actor->size = rp_read_vector(record, RP_HITBOX_WIDTH, flaw);
+    actor->velocity = rp_read_vector(record, RP_VELOCITY_X, flaw);
     if (actor->body) {
-        actor->dropping = sheet->cells[RP_BODY_DROPPING].flag;
+        actor->dropping = record->cells[RP_BODY_DROPPING].flag;
         actor->touched = (rp_contacts){
-            sheet->cells[RP_BODY_GROUND].entity, sheet->cells[RP_BODY_CEILING].entity,
-            sheet->cells[RP_BODY_WALL].entity, sheet->cells[RP_BODY_SIDE].i32};
+            record->cells[RP_BODY_GROUND].entity, record->cells[RP_BODY_CEILING].entity,
+            record->cells[RP_BODY_WALL].entity, record->cells[RP_BODY_SIDE].i32};
     }
     return true;
 }
@@ -54,9 +54,9 @@ static rp_flaw read_actors(rp_scene *scene, const rp_store *store, const rp_worl
         scene->actors =
             rp_reserve(scene->actors, &capacity, scene->count + rows, sizeof(rp_actor));
         for (uint32_t row = 0; row < rows && !flaw.kind; row++) {
-            rp_sheet sheet;
-            rp_sheet_of_row(&view, row, RP_STOCK_FIELDS, &sheet);
-            scene->count += read_actor(&sheet, &scene->actors[scene->count], &flaw);
+            rp_record record;
+            rp_record_of_row(&view, row, RP_STOCK_FIELDS, &record);
+            scene->count += read_actor(&record, &scene->actors[scene->count], &flaw);
         }
     }
     return flaw;

@@ -127,9 +127,9 @@ static void read_item(rp_survey *survey, const rp_view *view, uint32_t row,
     item *read = &survey->items[number];
     read->flaw = (rp_flaw){0};
     read->tiled = view->starts[RP_TILEMAP];
-    rp_sheet sheet;
-    rp_sheet_of_row(view, row, RP_COLLIDER_FIELDS, &sheet);
-    if (rp_read_collider(&sheet, &read->collider, &read->flaw))
+    rp_record record;
+    rp_record_of_row(view, row, RP_COLLIDER_FIELDS, &record);
+    if (rp_read_collider(&record, &read->collider, &read->flaw))
         rp_index_put(survey->index, number, read->collider.shape.box);
     else if (read->flaw.kind)
         rp_index_put(survey->index, number, rp_grown((rp_box){0}, 4 * RP_FARTHEST));
@@ -258,11 +258,11 @@ rp_answer rp_survey_circle(rp_survey *survey, rp_question question, rp_vector ce
 
 rp_answer rp_survey_overlaps(rp_survey *survey, rp_question question, rp_entity entity) {
     follow_world(survey, question);
-    rp_sheet sheet;
+    rp_record record;
     rp_collider self;
     rp_flaw flaw = {0};
-    if (!rp_sheet_of_entity(question.world, question.stock, entity, &sheet) ||
-        !rp_read_collider(&sheet, &self, &flaw))
+    if (!rp_record_of_entity(question.world, question.stock, entity, &record) ||
+        !rp_read_collider(&record, &self, &flaw))
         return (rp_answer){.flaw = flaw};
 
     flaw = gather(survey, question, self.shape.box);
