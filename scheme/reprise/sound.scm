@@ -59,7 +59,8 @@
   sound)
 
 (define (loop-key channel)
-  (if (or (symbol? channel) (and (exact-integer? channel) (< 0 channel most-positive-fixnum)))
+  (if (or (symbol? channel)
+          (and (exact-integer? channel) (< 0 channel most-positive-fixnum)))
       (list 'loop channel)
       (fail "a channel is a symbol or an entity, not ~s" channel)))
 
@@ -124,7 +125,8 @@ already, it goes on, with this VOLUME, PITCH and place."
   "Hear from X, Y those sounds that have a place within RANGE, or the game's width."
   (set-setting! 'listener
                 `(,@(checked-point x y)
-                  ,(and range (checked-real "a range" "a positive number" positive? range)))))
+                  ,(and range
+                        (checked-real "a range" "a positive number" positive? range)))))
 
 (define (listener-position)
   "Return the x and the y of the listener, as two values."

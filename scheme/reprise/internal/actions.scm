@@ -104,7 +104,8 @@
   "Return a pair of the negative and the positive controls of DEFINITION, after CHANGES,
 for PLAYER or for anyone.  Keys that are bound for everyone are the first player's."
   (match (assv-ref changes player)
-    (#f (match (or (and=> (assv-ref changes 0) directions) (cdr (definition-value definition)))
+    (#f (match (or (and=> (assv-ref changes 0) directions)
+                   (cdr (definition-value definition)))
           ((and shared (negative . positive))
            (if (memv player '(#f 1))
                shared

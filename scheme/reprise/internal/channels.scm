@@ -101,7 +101,8 @@
     ((sound began ending? loop? place course _)
      (if (and ending? (> ticks 0))
          play
-         (make-play sound began #t loop? place course (ramp (play-volume play) 0.0 ticks))))))
+         (make-play sound began #t loop? place course
+                    (ramp (play-volume play) 0.0 ticks))))))
 
 (define (adjust play volume pitch loop? place fade)
   (make-play (play-sound play) (play-began play) #f loop? place

@@ -29,6 +29,7 @@ costs 1, and there is no way where there is none."
   (check-spot to-column to-row)
   (unless (procedure? cost)
     (fail "#:cost takes a procedure of a frame, not ~s" cost))
-  (let ((tolls (map-in-order (lambda (frame) (toll cost frame)) (%tile-frames map tilemap))))
+  (let ((tolls (map-in-order (lambda (frame) (toll cost frame))
+                             (%tile-frames map tilemap))))
     (%find-path map tilemap (list from-column from-row) (list to-column to-row)
                 (filter cdr tolls) diagonal?)))

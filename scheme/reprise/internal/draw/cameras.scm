@@ -34,7 +34,8 @@
 and z of its eye, it has perspective; with AXIS, it looks along `x', `y' or `z'."
   (define target (list x y z))
   (define (back . way) (map (lambda (at step) (- at (* 1024 step))) target way))
-  (for-each (lambda (keyword value) (check-option (finite-number? value) keyword "a number" value))
+  (for-each (lambda (keyword value)
+              (check-option (finite-number? value) keyword "a number" value))
             '(#:x #:y #:z #:angle) (list x y z angle))
   (check-option (positive-number? zoom) #:zoom "a positive number" zoom)
   (check-option (and (positive-number? field-of-view) (< field-of-view 3))

@@ -47,6 +47,9 @@
   (check-option (finite-number? value) keyword "a number" value)
   value)
 
+(define (color? object)
+  (and (exact-integer? object) (<= 0 object #xffffff)))
+
 (define* (style #:key (count 10) (life 1) (speed 50) (direction (/ turn -4)) (spread turn)
                 (radius 0) (gravity 0) (drag 0) (spin 0) image (size (if image 1 2))
                 (alpha 1) (color #xffffff) (blend 'alpha))
@@ -54,15 +57,16 @@
   (check-count count)
   (check-option (every (lambda (life) (<= 0 life longest-life)) (span #:life life)) #:life
                 (simple-format #f "from 0 to ~a seconds" longest-life) life)
-  (check-option (and (<= 1 (length colors) %most-particle-colors)
-                     (every (lambda (color) (and (exact-integer? color) (<= 0 color #xffffff)))
-                            colors))
-                #:color (simple-format #f "a colour, or a list of up to ~a" %most-particle-colors)
+  (check-option (and (<= 1 (length colors) %most-particle-colors) (every color? colors))
+                #:color
+                (simple-format #f "a colour, or a list of up to ~a" %most-particle-colors)
                 color)
   (check-option (or (not image) (symbol? image)) #:image "an image" image)
   (make-style count (number #:direction direction)
-              (map span '(#:life #:speed #:spin #:size #:alpha) (list life speed spin size alpha))
-              (map number '(#:spread #:radius #:gravity #:drag) (list spread radius gravity drag))
+              (map span '(#:life #:speed #:spin #:size #:alpha)
+                   (list life speed spin size alpha))
+              (map number '(#:spread #:radius #:gravity #:drag)
+                   (list spread radius gravity drag))
               colors image (blend-number blend)))
 
 (define-syntax define-particles
@@ -79,7 +83,8 @@
            #`(style #,@(option-arguments options))))))))
 
 (define (definition-of particles)
-  (require-definition (if (handle? particles) (handle-name particles) particles) 'particles))
+  (require-definition (if (handle? particles) (handle-name particles) particles)
+                      'particles))
 
 (define* (emit-particles! particles x y #:key count direction)
   "Let off a burst of PARTICLES at X, Y."
@@ -90,14 +95,15 @@
                  (or count (style-count style))
                  (+ 1 (seconds (apply max (car (style-spans style))))))))
 
+(define (draw-kind definition)
+  (match (definition-value definition)
+    (($ <style> _ _ spans numbers colors image blend)
+     (%with-blend blend
+                  (lambda ()
+                    (%draw-particles (definition-name definition) spans numbers colors
+                                     (and image (sheet-handle (sheet-named image))) dt))))))
+
 (define (draw-particles . chosen)
   "Draw the particles of the CHOSEN kinds, or of all."
-  (for-each (lambda (definition)
-              (match (definition-value definition)
-                (($ <style> _ _ spans numbers colors image blend)
-                 (%with-blend blend
-                              (lambda ()
-                                (%draw-particles (definition-name definition) spans numbers colors
-                                                 (and image (sheet-handle (sheet-named image)))
-                                                 dt))))))
+  (for-each draw-kind
             (if (null? chosen) (definitions 'particles) (map definition-of chosen))))

@@ -25,7 +25,8 @@
                 #:size "a whole number of pixels up to 400" size)
   (let ((coarse-size (and (not smooth?) (or size usual-size))))
     (make-font (asset (list 'font file coarse-size)
-                      (lambda () (%open-font (and file (require-file "font" file)) coarse-size))
+                      (lambda ()
+                        (%open-font (and file (require-file "font" file)) coarse-size))
                       (lambda (opened) (%close-font (car opened))))
                size)))
 
@@ -42,7 +43,8 @@
   (let ((font (if name (definition-value (require-definition name 'font)) system-font)))
     (match (or (asset-value (font-asset font)) (asset-value (font-asset system-font)))
       (#f #f)
-      ((handle . own-size) (proceed handle (or size (font-size font) own-size usual-size))))))
+      ((handle . own-size)
+       (proceed handle (or size (font-size font) own-size usual-size))))))
 
 (define* (text-size text #:key font size width)
   "Return the width and the height that `draw-text' would give TEXT, as two values."

@@ -48,7 +48,7 @@
 
 (define-syntax define-view
   (lambda (form)
-    "(define-view name [doc] [#:camera c] [#:area '(x y w h)] [#:sets (set ...)] option ...)"
+    "(define-view name [doc] [#:camera c] [#:area '(x y w h)] [#:sets (set ...)] ...)"
     #((patterns (name . options)))
     (define (set-names sets)
       (syntax-case sets (quote)
@@ -64,7 +64,8 @@
          (definition-form form 'view #'name documentation
            #`(view '#,(set-names (option-ref options #:sets #'#f))
                    (lambda () #,(option-ref options #:when #'#t))
-                   #,@(map (lambda (keyword) #`(lambda () #,(option-ref options keyword #'#f)))
+                   #,@(map (lambda (keyword)
+                             #`(lambda () #,(option-ref options keyword #'#f)))
                            '(#:area #:camera #:background #:shader)))))))))
 
 (define-derived (chosen-sets)
@@ -88,7 +89,8 @@ has `draw', and those that no other has chosen."
 (define (area-of view)
   (match ((view-area view))
     (#f (whole-area))
-    ((and area ((? finite-number?) (? finite-number?) (? positive-number?) (? positive-number?)))
+    ((and area ((? finite-number?) (? finite-number?)
+                (? positive-number?) (? positive-number?)))
      area)
     (other (check-option #f #:area "a list of an x, a y, a width and a height" other))))
 

@@ -21,7 +21,8 @@
 (define (pack values)
   "Return VALUES, which are gids or their numerals, as base64 would hold them."
   (define (check value)
-    (or (and (string? value) (< (string-length value) 10) (string-every char-set:digit value)
+    (or (and (string? value) (< (string-length value) 10)
+             (string-every char-set:digit value)
              (string->number value))
         (gid value (lambda (_) (complain "~s is not the number of a tile" value)))))
   (uint-list->bytevector (map check values) (endianness little) 4))
@@ -33,7 +34,8 @@
           (#f bytes)
           ((or 'zlib 'gzip) (%unpack-zlib bytes size))
           ('zstd (%unpack-zstd bytes size)))
-        (complain "its ~a data is damaged, or has more than ~a tiles" compression (/ size 4)))))
+        (complain "its ~a data is damaged, or has more than ~a tiles"
+                  compression (/ size 4)))))
 
 (define in-value (char-set-complement (char-set-adjoin char-set:whitespace #\,)))
 

@@ -23,16 +23,19 @@
   "Return VALUE, a property's, as COMPONENT's FIELD takes it."
   (define (held value)
     (blaming (lambda () (%coerce (schema-named component) field value))))
-  (match (cons (field-type (owner-named component) field) (resolve-references value name-of))
+  (match (cons (field-type (owner-named component) field)
+               (resolve-references value name-of))
     (('entity . #f) #f)
     (('entity . (? symbol? name)) (list 'named name))
     ;; In JSON, the members of a class have no types.
-    (('entity . (? exact-integer? id)) (and=> (name-of id) (lambda (name) (list 'named name))))
+    (('entity . (? exact-integer? id))
+     (and=> (name-of id) (lambda (name) (list 'named name))))
     (('entity . other) (complain "`~a' takes an object, not ~s" field other))
     (('symbol . (? string? text)) (and (not (string-null? text)) (string->symbol text)))
     (('i32 . (? string? text))
      (held (or (and (string-prefix? "#" text)
-                    (and=> (color text (const #f)) (lambda (color) (logand color #xffffff))))
+                    (and=> (color text (const #f))
+                           (lambda (color) (logand color #xffffff))))
                text)))
     ((_ . value) (held value))))
 

@@ -24,7 +24,7 @@
   (if (eq? (layer-kind layer) 'object-layer) (layer-content layer) '()))
 
 (define (described-tiles shelf)
-  "Return an alist from frames to labels, for the tiles of SHELF that have something to say."
+  "Return an alist from frames to labels, for the tiles of SHELF that have one."
   (filter-map (lambda (tile)
                 (let ((label (tile-label tile)))
                   (and (or (label-class label) (pair? (label-properties label)))
@@ -64,7 +64,8 @@
                 (width . ,width)
                 (height . ,height)
                 (angle . ,(object-angle object))
-                (points . ,(map (lambda (point) (project tiled point)) (object-points object)))
+                (points . ,(map (lambda (point) (project tiled point))
+                                (object-points object)))
                 (text . ,(object-text object)))
               (map (match-lambda
                      (('position . fields) `(position ,@fields (z . ,(/ (- rank) 1024))))
@@ -83,9 +84,11 @@
 
   (define tile-entry
     (match-lambda
-      ((frame . label) (list (tile-name frame) (description label '((kind . tileset-tile)))))))
+      ((frame . label)
+       (list (tile-name frame) (description label '((kind . tileset-tile)))))))
 
-  (for-each (lambda (label) (hashv-set! names-by-id (label-id label) (hashq-ref names label)))
+  (for-each (lambda (label)
+              (hashv-set! names-by-id (label-id label) (hashq-ref names label)))
             object-labels)
   (update-entries
    `(,(match (map-extent tiled)

@@ -79,7 +79,8 @@ as `file-bytes' does."
   ;; Before Tiled 1.0, JSON did not say what it was.
   (match (get root "type" text (and (assoc "tilewidth" root) type))
     ((? (lambda (found) (equal? found type))) #t)
-    ((and other (or "map" "tileset" "template")) (complain "this is a ~a, not a ~a" other type))
+    ((and other (or "map" "tileset" "template"))
+     (complain "this is a ~a, not a ~a" other type))
     (_ (complain "this is not a Tiled ~a" type))))
 
 (define (call-with-file file type procedure)

@@ -31,7 +31,8 @@
       ,@(if (tileset-fills-cells? tileset)
             ;; It is in the middle of a cell that it does not fill.
             `(#:size ,size
-              #:offset ,(map + offset (map * '(1/2 -1/2) (map - (map-tile-size tiled) size))))
+              #:offset ,(map + offset
+                             (map * '(1/2 -1/2) (map - (map-tile-size tiled) size))))
             `(#:offset ,offset)))))
 
 (define (strips tiled shelf)

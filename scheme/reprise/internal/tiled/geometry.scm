@@ -31,7 +31,8 @@ placed along the columns and the rows, both in units of which a tile's height ha
 one has those of the squares of 16 by 16 that hold its tiles."
   (define runs (append-map layer-content (layers-of-kind 'tile-layer (map-layers map))))
   (define (edge extreme round place)
-    (* 16 (round (fold (lambda (run edge) (extreme (place run) edge)) (place (car runs)) runs)
+    (* 16 (round (fold (lambda (run edge) (extreme (place run) edge))
+                       (place (car runs)) runs)
                  16)))
   (cond ((not (map-infinite? map)) (cons* 0 0 (map-size map)))
         ((null? runs) '(0 0 1 1))

@@ -38,7 +38,8 @@
 
 (define (read-offset layer kind)
   ;; Before Tiled 0.15, an image layer had its offset as x and y.
-  (get-both layer (if (and (eq? kind 'image-layer) (not (assoc "offsetx" layer))) "" "offset")
+  (get-both layer
+            (if (and (eq? kind 'image-layer) (not (assoc "offsetx" layer))) "" "offset")
             (number) 0.0))
 
 (define (read-tint layer)
@@ -69,7 +70,8 @@ READ-CELLS gives the runs of a tile layer's node."
     (define (with-group combine field own)
       (if group (map combine own (field group)) own))
     (unless (equal? (get layer "mode" text "normal") "normal")
-      (remark "blend mode `~a' is not supported; it is drawn normally" (get layer "mode" text)))
+      (remark "blend mode `~a' is not supported; it is drawn normally"
+              (get layer "mode" text)))
     (make-layer kind (read-label layer) group
                 (match kind
                   ('tile-layer (read-cells layer))

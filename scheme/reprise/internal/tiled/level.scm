@@ -41,7 +41,8 @@
       (set! contents (acons needed bytes contents))
       bytes))
   (define unchanged?
-    (match-lambda ((needed . bytes) (equal? (false-if-exception (read-file needed)) bytes))))
+    (match-lambda
+      ((needed . bytes) (equal? (false-if-exception (read-file needed)) bytes))))
   (match (hash-ref maps file)
     ((map . (? (lambda (known) (every unchanged? known)))) map)
     (_ (set! contents '())
@@ -90,7 +91,8 @@
         (lambda () (reload-level! level))
         (lambda (_ message) (warn-user "~a; the level stays as it was" message)))
       (not (equal? before (level-entries level)))))
-  (unless (null? (append (filter reload! (filter (compose affected? level-file) (open-levels)))
+  (unless (null? (append (filter reload!
+                                 (filter (compose affected? level-file) (open-levels)))
                          (filter affected? (unopened-files))))
     (code-changed!)))
 

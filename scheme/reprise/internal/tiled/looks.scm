@@ -42,7 +42,8 @@ when the camera looks at the map's origin for that.  STILL? does without."
   (let ((factors (if still? '(1.0 1.0) (layer-parallax layer))))
     `((position ,@(map (lambda (axis place offset factor origin)
                          (cons axis (- (+ place offset) (* origin (- 1 factor)))))
-                       '(x y) point (layer-offset layer) factors (map-parallax-origin tiled)))
+                       '(x y) point (layer-offset layer) factors
+                       (map-parallax-origin tiled)))
       ,@(match (append factors (layer-repeat layer))
           ((1.0 1.0 #f #f) '())
           (values `((parallax ,@(map cons '(x y repeat-x? repeat-y?) values))))))))

@@ -59,7 +59,8 @@
 (define (shelf-tiles shelf)
   (match (shelf-source shelf)
     ((? tileset? tileset)
-     (filter (lambda (tile) (< (tile-id tile) (shelf-count shelf))) (tileset-tiles tileset)))
+     (filter (lambda (tile) (< (tile-id tile) (shelf-count shelf)))
+             (tileset-tiles tileset)))
     (_ '())))
 
 (define (first-frame map source)
@@ -99,7 +100,8 @@
 (define (read-orientation root)
   (match (need root "orientation" text)
     ((and known (or "orthogonal" "isometric")) (string->symbol known))
-    (other (complain "~a maps are not supported, only orthogonal and isometric ones" other))))
+    (other (complain "~a maps are not supported, only orthogonal and isometric ones"
+                     other))))
 
 (define (read-map file read-file)
   "Return the map in FILE, an absolute name.  READ-FILE is for `call-with-reading'."
@@ -113,7 +115,8 @@
                      'right-down)
                 (map (lambda (key) (need root key side)) '("width" "height"))
                 infinite?
-                (map (lambda (key) (need root key (whole 1 16384))) '("tilewidth" "tileheight"))
+                (map (lambda (key) (need root key (whole 1 16384)))
+                     '("tilewidth" "tileheight"))
                 (get-both root "parallaxorigin" (number) 0.0)
                 layers
                 (shelve tilesets layers))))

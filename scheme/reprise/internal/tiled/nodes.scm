@@ -103,7 +103,8 @@
 (define (choice . symbols)
   (lambda (value refuse)
     (or (find (lambda (symbol) (equal? (symbol->string symbol) value)) symbols)
-        (refuse (string-append "one of " (string-join (map symbol->string symbols) ", "))))))
+        (refuse (string-append "one of "
+                               (string-join (map symbol->string symbols) ", "))))))
 
 (define (color value refuse)
   "The type of colours, which come as #xAARRGGBB."

@@ -44,7 +44,8 @@
 
 (define (read-shape node)
   (or (any (match-lambda
-             (((and key (or "ellipse" "capsule" "point" "polygon" "polyline" "text")) . value)
+             (((and key (or "ellipse" "capsule" "point" "polygon" "polyline" "text"))
+               . value)
               (and value (string->symbol key)))
              (_ #f))
            node)
@@ -95,7 +96,8 @@
                  (gid-flips (get object "gid" gid 0)))))
 
 (define (read-object object tilesets)
-  (within ("object ~a" (or (assoc-ref object "id") (get object "name" text "without an id")))
+  (within ("object ~a" (or (assoc-ref object "id")
+                           (get object "name" text "without an id")))
     (let ((label (read-label object #:typed? #t))
           (tile (read-tile object tilesets)))
       (match (and=> (get object "template" file-name)

@@ -40,7 +40,8 @@ that is to one side."
     (map layer-offset (remove (lambda (layer) (eq? (layer-kind layer) 'group))
                               (map-layers tiled))))
   (define (margin axis sign)
-    (fold (lambda (offset most) (max most (inexact->exact (ceiling (* sign (axis offset))))))
+    (fold (lambda (offset most)
+            (max most (inexact->exact (ceiling (* sign (axis offset))))))
           0 offsets))
   (match (bare-area tiled)
     ((x y width height)
@@ -52,7 +53,8 @@ that is to one side."
 (define (reload-changed-assets!)
   "Do now what a running game would soon, and a script never."
   (match (filter-map (match-lambda
-                       ((file . known) (and (not (equal? known (file-signature file))) file)))
+                       ((file . known)
+                        (and (not (equal? known (file-signature file))) file)))
                      (asset-signatures))
     (() #t)
     (files (reload-assets! files))))

@@ -70,7 +70,8 @@
       (let ((types (get owner "propertytypes" node '())))
         (map (match-lambda
                ((name . value)
-                `(("name" . ,name) ("type" . ,(get types name text "")) ("value" . ,value))))
+                `(("name" . ,name) ("type" . ,(get types name text ""))
+                  ("value" . ,value))))
              values)))
      (_ (get owner "properties" nodes '())))))
 

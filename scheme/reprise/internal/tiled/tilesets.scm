@@ -153,7 +153,8 @@
      (fold (lambda (tile count) (max count (+ (tile-id tile) 1)))
            (or (get tileset "tilecount" id)
                (if picture
-                   (min most-tiles (apply * (map fitting '("imagewidth" "imageheight") size)))
+                   (min most-tiles
+                        (apply * (map fitting '("imagewidth" "imageheight") size)))
                    0))
            tiles)
      (filter (lambda (tile) (eq? tile (hashv-ref table (tile-id tile)))) tiles)
