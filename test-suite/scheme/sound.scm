@@ -234,7 +234,7 @@
   (warnings (lambda ()
               (play-sound! 'broken) (heard) (play-music! 'broken) (heard)
               (play-sound! 'broken) (heard))))
-(test-match "a missing one is reported once" "^reprise: [^\n]*late.wav: No such file[^\n]*\n$"
+(test-match "a missing one is reported once" "^reprise: there is no sound [^\n]*late.wav\n$"
   (complaint (in-scratch "late.wav")))
 (test-equal "and plays when it comes" '(30 10)
   (begin (reload-assets! (list (write-sound "late.wav" 1 (const 0.3) (const 0.1)))) (heard)))

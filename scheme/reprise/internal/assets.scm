@@ -21,6 +21,7 @@
             reporting-once
             asset-signatures
             asset-hook
+            release-asset!
             reload-assets!
             asset-file
             asset-form))
@@ -56,12 +57,19 @@ calling `note-file!' before it reads a file, and FREE releases that value."
            (unless (assoc file signatures)
              (set! signatures (acons file (file-signature file) signatures))))))
 
+(define largest-file (ash 2 30))
+
 (define (require-file kind file)
-  "Note FILE and return it; or if there is none, say that there is no such KIND of thing."
+  "Note FILE and return it, if there is anything in it to read a KIND of thing from."
   (note-file! file)
-  (unless (file-exists? file)
-    (fail "there is no ~a ~a" kind file))
-  file)
+  (match (stat file #f)
+    (#f (fail "there is no ~a ~a" kind file))
+    (status (unless (eq? (stat:type status) 'regular)
+              (fail "cannot read the ~a ~a: it is not a file" kind file))
+            (unless (< 0 (stat:size status) largest-file)
+              (fail "cannot read the ~a ~a: it is ~a" kind file
+                    (if (zero? (stat:size status)) "empty" "2 GB or more")))
+            file)))
 
 (define said (make-hash-table))
 
@@ -87,7 +95,7 @@ calling `note-file!' before it reads a file, and FREE releases that value."
 
 (define (asset-value asset)
   "Return the value of ASSET, or #f if it cannot be loaded, which is reported once.  The
-value lasts until the next `reload-assets!'.  An asset that is loading depends on it."
+value lasts until it is released.  An asset that is loading depends on it."
   (unless (asset-files asset)
     (call-unhurried (lambda () (call-with-blocked-asyncs (lambda () (load! asset))))))
   (when (fluid-ref %loading)
@@ -97,15 +105,20 @@ value lasts until the next `reload-assets!'.  An asset that is loading depends o
 ;; Run on the files that have changed, when their assets have been let go.
 (define asset-hook (make-hook 1))
 
+(define (release-asset! asset)
+  "Let go of the value of ASSET.  It is loaded again if it is wanted."
+  (and=> (%asset-value asset) (asset-free asset))
+  (set-asset-value! asset #f)
+  (set-asset-files! asset #f))
+
 (define (reload-assets! files)
   "Let go of what was made from FILES, so that they are read again."
+  (define (changed? file) (member file files))
   (hash-for-each (lambda (_ asset)
-                   (when (any (lambda (file) (member file files)) (or (asset-files asset) '()))
-                     (and=> (%asset-value asset) (asset-free asset))
-                     (set-asset-value! asset #f)
-                     (set-asset-files! asset #f)))
+                   (when (any changed? (or (asset-files asset) '()))
+                     (release-asset! asset)))
                  assets)
-  (set! signatures (remove (match-lambda ((file . _) (member file files))) signatures))
+  (set! signatures (remove (compose changed? car) signatures))
   (hash-clear! said)
   (run-hook asset-hook files))
 
@@ -136,6 +149,7 @@ variable holds the name itself, so that fields can keep it."
                          '#,(datum->syntax form (syntax-source form))
                          #,documentation
                          (lambda ()
-                           (#,make (asset-file #,(car items)) #,@(option-arguments options))))
+                           (#,make (asset-file #,(car items))
+                                   #,@(option-arguments options))))
                'name)))))
     (_ (syntax-violation #f "expected a name and a file" form))))

@@ -43,13 +43,7 @@
 (define (sound-asset use sound load . free)
   "Return what LOAD makes of the file of SOUND for USE, or #f."
   (let ((file (sound-file sound)))
-    (define (load-file)
-      (note-file! file)
-      (unless (eq? (stat:type (explaining (string-append "read the sound " file)
-                                          (lambda () (stat file))))
-                   'regular)
-        (fail "cannot read the sound ~a: it is not a file" file))
-      (load file))
+    (define (load-file) (load (require-file "sound" file)))
     (and (device-open?)
          (asset-value (apply asset (list use file) load-file free)))))
 
@@ -121,7 +115,8 @@
 (define (channel-wishes channel listener)
   (match channel
     ((key . plays)
-     (let ((master (* (group-volume 'all) (group-volume (if (eq? key 'music) key 'effects)))))
+     (let ((master (* (group-volume 'all)
+                      (group-volume (if (eq? key 'music) key 'effects)))))
        (filter-map
         (lambda (play)
           (and=> (lookup-value (play-sound play) 'sound)
@@ -135,8 +130,11 @@
   "Return the plays that deserve a stream.  Music does even while it is silent."
   (loudest %stream-count
            (lambda (wish)
-             (if (eq? (second (wish-identity wish)) 'music) +inf.0 (first (wish-tone wish))))
-           (append-map (lambda (channel) (channel-wishes channel listener)) (live-channels))))
+             (if (eq? (second (wish-identity wish)) 'music)
+                 +inf.0
+                 (first (wish-tone wish))))
+           (append-map (lambda (channel) (channel-wishes channel listener))
+                       (live-channels))))
 
 ;; An alist from the identities of wishes to the numbers of their streams.
 (define streams '())
@@ -148,7 +146,8 @@
                         streams)))
 
 (add-hook! asset-hook
-           (lambda (files) (stop-streams! (lambda (identity) (member (car identity) files)))))
+           (lambda (files)
+             (stop-streams! (lambda (identity) (member (car identity) files)))))
 
 (define (start-stream! wish jumped?)
   (let ((sound (wish-sound wish))
@@ -181,8 +180,8 @@ get ahead of a slow one are left alone: putting them back would be heard as a st
     (for-each (lambda (wish)
                 (match (assoc-ref streams (wish-identity wish))
                   (#f (unless (paused?) (start-stream! wish jumped?)))
-                  (number (%set-stream! number (wish-tone wish) (play-loop? (wish-play wish))
-                                        (paused?)))))
+                  (number (%set-stream! number (wish-tone wish)
+                                        (play-loop? (wish-play wish)) (paused?)))))
               wishes)
     (set! streams-tick (current-tick))))
 
