@@ -82,7 +82,7 @@ static SCM open_window(SCM spec, SCM off_screen) {
         rp_raise_from_sdl("open a window with OpenGL 3.3", SCM_BOOL_F);
     screen.stage = rp_stage_new();
     serial++;
-    return scm_from_bool(!rp_window_is_off_screen(screen.window));
+    return scm_from_bool(!rp_window_is_off_screen());
 }
 
 /* Returns a number that tells this window from those before it, or #f if there is none. */

@@ -12,6 +12,13 @@ rp_area rp_frame_picture(rp_size pixels, rp_size dots, bool whole) {
     return (rp_area){(dots.width - width) / 2, (dots.height - height) / 2, width, height};
 }
 
+rp_size rp_frame_window(rp_size pixels, rp_size desktop) {
+    const rp_size roomy = {desktop.width * 3 / 4, desktop.height * 3 / 4};
+    const bool small = pixels.width <= roomy.width && pixels.height <= roomy.height;
+    const rp_area area = rp_frame_picture(pixels, small ? roomy : desktop, true);
+    return (rp_size){area.width, area.height};
+}
+
 void rp_point_to_pixel(rp_size pixels, rp_size dots, rp_size points, bool whole, int *x,
                        int *y) {
     const rp_area shown = rp_frame_picture(pixels, dots, whole);

@@ -28,6 +28,10 @@ static bool start_video(bool off_screen) {
     return started;
 }
 
+bool rp_window_is_off_screen(void) {
+    return strcmp(SDL_GetCurrentVideoDriver(), "offscreen") == 0;
+}
+
 static bool start_opengl(rp_window *window) {
     window->context = SDL_GL_CreateContext(window->sdl);
     if (!window->context)
@@ -42,14 +46,11 @@ static bool start_opengl(rp_window *window) {
     return true;
 }
 
-/* The largest whole multiple of SIZE that leaves some of the desktop to an editor. */
-static rp_size comfortable(const rp_window *window, rp_size size) {
+static rp_size comfortable(rp_size size) {
     SDL_Rect desktop;
-    if (rp_window_is_off_screen(window) || SDL_GetDisplayUsableBounds(0, &desktop) != 0)
+    if (rp_window_is_off_screen() || SDL_GetDisplayUsableBounds(0, &desktop) != 0)
         return size;
-    const int times = SDL_max(
-        1, SDL_min(desktop.w * 3 / 4 / size.width, desktop.h * 3 / 4 / size.height));
-    return (rp_size){size.width * times, size.height * times};
+    return rp_frame_window(size, (rp_size){desktop.w, desktop.h});
 }
 
 rp_window *rp_window_open(rp_window_spec spec, bool off_screen) {
@@ -61,7 +62,7 @@ rp_window *rp_window_open(rp_window_spec spec, bool off_screen) {
     SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
 
     rp_window *window = rp_allocate(1, sizeof *window);
-    const rp_size size = comfortable(window, spec.size);
+    const rp_size size = comfortable(spec.size);
     window->spec.size = spec.size;
     window->sdl = SDL_CreateWindow(
         spec.title, SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED, size.width,
@@ -87,14 +88,9 @@ void rp_window_close(rp_window *window) {
     free(window);
 }
 
-bool rp_window_is_off_screen(const rp_window *window) {
-    (void)window;
-    return strcmp(SDL_GetCurrentVideoDriver(), "offscreen") == 0;
-}
-
 static rp_size dots_of(const rp_window *window) {
     rp_size dots = window->spec.size;
-    if (!rp_window_is_off_screen(window))
+    if (!rp_window_is_off_screen())
         SDL_GL_GetDrawableSize(window->sdl, &dots.width, &dots.height);
     return dots;
 }
@@ -107,7 +103,7 @@ static void follow(rp_window *window, rp_window_spec spec) {
     if (strcmp(SDL_GetWindowTitle(window->sdl), spec.title) != 0)
         SDL_SetWindowTitle(window->sdl, spec.title);
     if (memcmp(&spec.size, &window->spec.size, sizeof spec.size) != 0) {
-        const rp_size size = comfortable(window, spec.size);
+        const rp_size size = comfortable(spec.size);
         SDL_SetWindowSize(window->sdl, size.width, size.height);
     }
     if (spec.full_screen != window->spec.full_screen)
@@ -132,19 +128,20 @@ void rp_window_to_pixel(const rp_window *window, int *x, int *y) {
 }
 
 void rp_window_end_frame(rp_window *window) {
-    if (rp_window_is_off_screen(window)) {
+    if (rp_window_is_off_screen()) {
         glFinish(); /* nothing else would keep frames from piling up */
         return;
     }
     const rp_area shown = shown_area(window);
+    const int top = dots_of(window).height - shown.y; /* OpenGL counts from the bottom */
     const rp_size size = window->canvas.size;
     glBindFramebuffer(GL_READ_FRAMEBUFFER, window->canvas.framebuffer);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
     glDisable(GL_SCISSOR_TEST);
     glClearColor(0, 0, 0, 1);
     glClear(GL_COLOR_BUFFER_BIT);
-    glBlitFramebuffer(0, 0, size.width, size.height, shown.x, shown.y + shown.height,
-                      shown.x + shown.width, shown.y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBlitFramebuffer(0, 0, size.width, size.height, shown.x, top, shown.x + shown.width,
+                      top - shown.height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
     SDL_GL_SwapWindow(window->sdl);
 }
 

@@ -21,7 +21,8 @@ typedef struct {
 rp_window *rp_window_open(rp_window_spec spec, bool off_screen);
 void rp_window_close(rp_window *window);
 
-bool rp_window_is_off_screen(const rp_window *window);
+/* While one is open. */
+bool rp_window_is_off_screen(void);
 
 /* Brings the window up to SPEC, and returns its canvas, which is black. */
 const rp_canvas *rp_window_begin_frame(rp_window *window, rp_window_spec spec);

@@ -18,6 +18,18 @@ static void pixels_get_whole_dots_where_there_are_enough(void **state) {
     assert_area(rp_frame_picture(game, (rp_size){1, 1}, true), 0, 0, 1, 1);
 }
 
+static void assert_window(rp_size desktop, int width, int height) {
+    const rp_size size = rp_frame_window(game, desktop);
+    assert_int_equal(size.width, width);
+    assert_int_equal(size.height, height);
+}
+
+static void a_window_opens_within_the_desktop(void **state) {
+    assert_window((rp_size){1920, 1080}, 1440, 810);
+    assert_window((rp_size){500, 300}, 480, 270);
+    assert_window((rp_size){320, 240}, 320, 180);
+}
+
 static void assert_pixel(int x, int y, int pixel_x, int pixel_y) {
     /* Two dots to a point, and three to a pixel. */
     rp_point_to_pixel(game, (rp_size){1600, 900}, (rp_size){800, 450}, true, &x, &y);
@@ -35,6 +47,7 @@ static void the_mouse_is_found_on_a_dense_display(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {TEST(the_picture_keeps_its_proportions),
                                        TEST(pixels_get_whole_dots_where_there_are_enough),
+                                       TEST(a_window_opens_within_the_desktop),
                                        TEST(the_mouse_is_found_on_a_dense_display)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
