@@ -31,6 +31,8 @@
 (test-refused "a fraction of a column" "two exact integers.*world->tile" (tile-ref ground 0.5 0))
 (test-refused "too far out" "within 1048576" (tile-set! ground 2000000 0 1))
 (test-refused "too many blocks" "at most 1024 squares" (fill-tiles! ground 0 0 40000 1 1))
+(test-refused "far too many cells" "cannot fill 100000 by 100000 cells"
+  (fill-tiles! ground 0 0 100000 100000 #f))
 (test-refused "a grid that is none" "`grid' of `tilemap' takes a list of runs"
   (field-set! ground tilemap 'grid '((1))))
 (test-refused "an entity that is no map" "is not an entity" (tile-set! #f 0 0 1))

@@ -42,6 +42,8 @@ of a frame and any of `flip-x', `flip-y' and `transpose'."
   (check-spot column row)
   (place! map `((,column ,row ,tile))))
 
+(define most-tiles (* 1024 1024))
+
 (define (fill-tiles! map column row columns rows tile)
   "Fill COLUMNS by ROWS of MAP, from COLUMN and ROW, with TILE; or if that is a procedure,
 with what it returns for each column and row."
@@ -53,6 +55,9 @@ with what it returns for each column and row."
   (unless (every (lambda (count) (and (exact-integer? count) (>= count 0)))
                  (list columns rows))
     (fail "expected numbers of columns and rows, but got ~s and ~s" columns rows))
+  (when (> (max columns rows (* columns rows)) most-tiles)
+    (fail "cannot fill ~a by ~a cells: a grid has at most ~a tiles"
+          columns rows most-tiles))
   (place! map (map-in-order run (iota rows row))))
 
 (define (tile-bounds map)
