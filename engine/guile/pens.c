@@ -25,15 +25,12 @@ static SCM with_view(SCM area, SCM thunk) {
 
 /* Has THUNK draw the view on the spare canvas. */
 static SCM with_spare(SCM thunk) {
-    const rp_setting setting = the_pen().setting;
-    const rp_size most = setting.canvas->size;
+    const rp_pen pen = the_pen();
+    const rp_rectangle area = rp_pen_spare_area(&pen);
     rp_canvas *spare = rp_the_spare_canvas();
     rp_batch_flush(rp_the_batch());
-    rp_canvas_reset(spare,
-                    (rp_size){(int)fmin(fmax(round(setting.view.width), 1), most.width),
-                              (int)fmin(fmax(round(setting.view.height), 1), most.height)},
-                    false);
-    return call_with_pen(rp_pen_on(spare, setting.density, (rp_point){0, 0}), thunk);
+    rp_canvas_reset(spare, (rp_size){(int)area.width, (int)area.height}, false);
+    return call_with_pen(rp_pen_on_spare(&pen, spare), thunk);
 }
 
 static SCM draw_spare(void) {
@@ -123,6 +120,10 @@ static void set_uniform(rp_shader shader, SCM name, SCM value) {
     scm_dynwind_begin(0);
     const char *text = rp_dynwind_text(name);
     const int count = rp_shader_wants(shader, text);
+    if (count < 0)
+        rp_raise("the uniform `~a' cannot be given a value; make it one float, int, bool, "
+                 "vec2, vec3 or vec4",
+                 scm_list_1(name));
     float numbers[4] = {0, 0, 0, 1};
     if (count >= 3 && scm_is_exact_integer(value)) {
         const rp_color color = rp_to_color(value, scm_from_int(1));

@@ -3,7 +3,9 @@
 #include "guile/screen.h"
 #include "world/sweep.h"
 
-static double to_outline(SCM width) { return scm_is_true(width) ? rp_to_real(width) : 0; }
+static double to_outline(SCM width) {
+    return scm_is_true(width) ? rp_to_real(width) : RP_FILLED;
+}
 
 static SCM draw_rectangle(SCM x, SCM y, SCM width, SCM height, SCM radius, SCM outline,
                           SCM color, SCM alpha) {
@@ -90,7 +92,7 @@ static SCM draw_dots(SCM schemas, SCM size, SCM color, SCM alpha) {
                 (rp_rectangle){coordinate(columns[1], fields[0], row) - side / 2,
                                coordinate(columns[2], fields[1], row) - side / 2, side,
                                side},
-                0, 0, paint);
+                0, RP_FILLED, paint);
     }
     rp_sweep_close(sweep);
     return SCM_UNSPECIFIED;

@@ -79,9 +79,9 @@ static SCM missed_frame(SCM handle) {
 }
 
 static int32_t to_frame_number(SCM frame) {
-    if (!scm_is_signed_integer(frame, INT32_MIN, INT32_MAX))
-        rp_raise("a frame is an exact integer, not ~s", scm_list_1(frame));
-    return scm_to_int32(frame);
+    if (!scm_is_integer(frame) || fabs(scm_to_double(frame)) > INT32_MAX)
+        rp_raise("a frame is a whole number, not ~s", scm_list_1(frame));
+    return (int32_t)scm_to_double(frame);
 }
 
 static SCM frame_size(SCM sheet, SCM frame) {
@@ -89,11 +89,15 @@ static SCM frame_size(SCM sheet, SCM frame) {
     return scm_list_2(scm_from_long(lround(size.x)), scm_from_long(lround(size.y)));
 }
 
-/* POSE is #(x y angle scale-x scale-y flip-x? flip-y?). */
-static SCM draw_frame(SCM handle, SCM number, SCM pose, SCM tint, SCM alpha) {
+/* POSE is #(x y angle scale-x scale-y flip-x? flip-y?). SECONDS is the time for an
+ * animation that the frame stands for, or #f to show the frame itself. */
+static SCM draw_frame(SCM handle, SCM number, SCM seconds, SCM pose, SCM tint, SCM alpha) {
     rp_batch *batch = rp_the_batch();
     rp_sheet *sheet = rp_to_sheet(handle);
-    const rp_frame *frame = rp_sheet_still(sheet, to_frame_number(number));
+    const rp_frame *frame =
+        scm_is_true(seconds)
+            ? rp_sheet_frame(sheet, to_frame_number(number), scm_to_double(seconds))
+            : rp_sheet_still(sheet, to_frame_number(number));
     const rp_transform place = rp_frame_place(
         frame,
         rp_pose(rp_to_point(scm_c_vector_ref(pose, 0), scm_c_vector_ref(pose, 1)),
@@ -121,7 +125,7 @@ void rp_init_sheets(void) {
                                                 {"%free-sheet", 1, free_sheet},
                                                 {"%missed-frame", 1, missed_frame},
                                                 {"%frame-size", 2, frame_size},
-                                                {"%draw-image", 5, draw_frame},
+                                                {"%draw-image", 6, draw_frame},
                                                 {"%animation-frame", 3, animation_frame},
                                                 {0}});
 }

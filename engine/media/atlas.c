@@ -121,21 +121,31 @@ static const page *find_room(rp_atlas *atlas, rp_size size, bool smooth, int *x,
     return added;
 }
 
+/* Writes PICTURE at X, Y of the bound texture, and its edges and corners again around it.
+ */
+static void write_bordered(rp_picture picture, int x, int y) {
+    const int width = picture.size.width, height = picture.size.height;
+    const struct {
+        int from, to, length;
+    } columns[] = {{0, -1, 1}, {0, 0, width}, {width - 1, width, 1}},
+      rows[] = {{0, -1, 1}, {0, 0, height}, {height - 1, height, 1}};
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, picture.stride);
+    for (int i = 0; i < 3; i++)
+        for (int j = 0; j < 3; j++)
+            glTexSubImage2D(GL_TEXTURE_2D, 0, x + columns[j].to, y + rows[i].to,
+                            columns[j].length, rows[i].length, GL_RGBA, GL_UNSIGNED_BYTE,
+                            picture.pixels + (ptrdiff_t)rows[i].from * picture.stride +
+                                columns[j].from);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+}
+
 static rp_patch paste(rp_atlas *atlas, rp_picture picture, bool smooth) {
     const rp_size inner = picture.size;
-    const rp_size outer = {inner.width + 2, inner.height + 2};
-    rp_color *bordered = rp_allocate((size_t)outer.width * outer.height, sizeof *bordered);
-    rp_color *next = bordered;
-    for (ptrdiff_t y = -1; y <= inner.height; y++)
-        for (int x = -1; x <= inner.width; x++)
-            *next++ = picture.pixels[SDL_clamp(y, 0, inner.height - 1) * picture.stride +
-                                     SDL_clamp(x, 0, inner.width - 1)];
     int x, y;
-    const page *on = find_room(atlas, outer, smooth, &x, &y);
+    const page *on =
+        find_room(atlas, (rp_size){inner.width + 2, inner.height + 2}, smooth, &x, &y);
     glBindTexture(GL_TEXTURE_2D, on->texture);
-    glTexSubImage2D(GL_TEXTURE_2D, 0, x, y, outer.width, outer.height, GL_RGBA,
-                    GL_UNSIGNED_BYTE, bordered);
-    free(bordered);
+    write_bordered(picture, x + 1, y + 1);
     const float width = (float)on->size.width;
     const float height = (float)on->size.height;
     return (rp_patch){on->texture,

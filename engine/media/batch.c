@@ -193,14 +193,51 @@ static float depth_of(const rp_pen *pen, double z) {
     return pen->setting.deep ? (float)(pen->z + z) : 0;
 }
 
-void rp_draw_quad(rp_batch *batch, const rp_point3 corners[4], rp_color color) {
+static void add_shape(rp_batch *batch, const rp_point3 corners[CORNERS], rp_color color) {
     vertex *vertices = next_quad(batch, 0);
+    for (int i = 0; i < CORNERS; i++)
+        vertices[i] = (vertex){(float)corners[i].x,
+                               (float)corners[i].y,
+                               depth_of(&batch->pen, corners[i].z),
+                               0,
+                               0,
+                               color};
+}
+
+/* Adds what can be seen of a flat quad, as a fan of triangles. */
+static void add_cut_shape(rp_batch *batch, const rp_point3 corners[CORNERS],
+                          rp_color color) {
+    rp_polygon seen = {.count = CORNERS};
+    for (int i = 0; i < CORNERS; i++) {
+        if (!isfinite(corners[i].x + corners[i].y))
+            return;
+        seen.corners[i] = (rp_point){corners[i].x, corners[i].y};
+    }
+    seen = rp_pen_cut(&batch->pen, seen);
+    for (int i = 2; i < seen.count; i++) {
+        const rp_point a = seen.corners[0], b = seen.corners[i - 1], c = seen.corners[i];
+        add_shape(batch,
+                  (rp_point3[]){{a.x, a.y, 0}, {b.x, b.y, 0}, {c.x, c.y, 0}, {c.x, c.y, 0}},
+                  color);
+    }
+}
+
+/* Beyond this many dots, OpenGL's floats would misplace the edges that can be seen. */
+static const double far_off = 1 << 15;
+
+void rp_draw_quad(rp_batch *batch, const rp_point3 corners[4], rp_color color) {
+    rp_point3 placed[CORNERS];
+    bool near = true;
     for (int i = 0; i < CORNERS; i++) {
         const rp_point at =
             rp_apply(batch->pen.transform, (rp_point){corners[i].x, corners[i].y});
-        vertices[i] = (vertex){
-            (float)at.x, (float)at.y, depth_of(&batch->pen, corners[i].z), 0, 0, color};
+        placed[i] = (rp_point3){at.x, at.y, corners[i].z};
+        near &= fabs(at.x) + fabs(at.y) < far_off;
     }
+    if (near || batch->pen.setting.deep)
+        add_shape(batch, placed, color);
+    else
+        add_cut_shape(batch, placed, color);
 }
 
 static const rp_point unit_square[CORNERS] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}};
@@ -262,6 +299,6 @@ void rp_draw_patch(rp_batch *batch, rp_patch patch, rp_transform place, double z
 void rp_draw_canvas(rp_batch *batch, const rp_canvas *canvas) {
     rp_batch_flush(batch); /* a canvas has no white corner for shapes */
     add_upright(batch, (rp_patch){.texture = canvas->texture, .width = 1, .height = 1},
-                rp_onto(batch->pen.setting.view), rp_color_of(0xffffff, 1));
+                rp_onto(rp_pen_spare_area(&batch->pen)), rp_color_of(0xffffff, 1));
     rp_batch_flush(batch);
 }

@@ -37,7 +37,7 @@ void rp_draw_quad(rp_batch *batch, const rp_point3 corners[4], rp_color color);
 void rp_draw_patch(rp_batch *batch, rp_patch patch, rp_transform place, double z,
                    rp_color tint);
 
-/* Draws CANVAS over the whole of the view, at once. */
+/* Draws CANVAS over the pen's spare area, at once. */
 void rp_draw_canvas(rp_batch *batch, const rp_canvas *canvas);
 
 #endif

@@ -3,6 +3,9 @@
 /* How far from its focus a deep pen is taken to see. */
 static const double deep_reach = 2048;
 
+/* The most dots across a spare canvas, unless the canvas itself has more. */
+static const double spare_side = 4096;
+
 static rp_transform view_pixels(rp_setting setting) {
     return rp_onto(
         (rp_rectangle){setting.view.x, setting.view.y, setting.density, setting.density});
@@ -67,4 +70,47 @@ rp_rectangle rp_pen_visible(const rp_pen *pen) {
                              2 * deep_reach, 2 * deep_reach}
             : (rp_rectangle){clip.x, clip.y, clip.width, clip.height};
     return rp_cover(rp_compose(rp_invert(pen->transform), rp_onto(seen)));
+}
+
+static void spare_span(double *start, double *length, int canvas_length) {
+    const double first = round(*start), last = round(*start + *length);
+    *length = fmin(fmax(last - first, 1), fmax(canvas_length, spare_side));
+    *start = fmax(first, fmin(0, last - *length));
+}
+
+rp_rectangle rp_pen_spare_area(const rp_pen *pen) {
+    rp_rectangle area = pen->setting.view;
+    spare_span(&area.x, &area.width, pen->setting.canvas->size.width);
+    spare_span(&area.y, &area.height, pen->setting.canvas->size.height);
+    return area;
+}
+
+rp_pen rp_pen_on_spare(const rp_pen *pen, const rp_canvas *spare) {
+    const rp_rectangle area = rp_pen_spare_area(pen), view = pen->setting.view;
+    rp_pen moved = rp_pen_on(spare, pen->setting.density, (rp_point){0, 0});
+    moved.setting.view =
+        (rp_rectangle){view.x - area.x, view.y - area.y, view.width, view.height};
+    return rp_pen_through(moved, NULL);
+}
+
+/* The part of SHAPE whose x is at least LEFT, given a quarter turn: y becomes x. */
+static rp_polygon cut_and_turn(const rp_polygon *shape, double left) {
+    rp_polygon part = {0};
+    for (int i = 0; i < shape->count; i++) {
+        const rp_point a = shape->corners[i], b = shape->corners[(i + 1) % shape->count];
+        if (a.x >= left)
+            part.corners[part.count++] = (rp_point){a.y, -a.x};
+        if ((a.x >= left) != (b.x >= left))
+            part.corners[part.count++] =
+                (rp_point){a.y + (b.y - a.y) * ((left - a.x) / (b.x - a.x)), -left};
+    }
+    return part;
+}
+
+rp_polygon rp_pen_cut(const rp_pen *pen, rp_polygon quad) {
+    const rp_area clip = pen->setting.clip;
+    const int edges[] = {clip.x, clip.y, -(clip.x + clip.width), -(clip.y + clip.height)};
+    for (int i = 0; i < 4; i++)
+        quad = cut_and_turn(&quad, edges[i]);
+    return quad;
 }

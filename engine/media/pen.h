@@ -43,4 +43,20 @@ rp_pen rp_pen_clipped(rp_pen pen, rp_rectangle box);
 /* What PEN can be seen to draw; or if it is deep, what is near its focus. */
 rp_rectangle rp_pen_visible(const rp_pen *pen);
 
+/* The whole dots that a spare canvas stands for while the view of PEN is drawn on it: all
+ * of the view, or of a vast one the part around what can be seen. */
+rp_rectangle rp_pen_spare_area(const rp_pen *pen);
+
+/* For drawing the view of PEN on SPARE, which is the size of that area. */
+rp_pen rp_pen_on_spare(const rp_pen *pen, const rp_canvas *spare);
+
+/* There is room for a quad to double its corners at each of four cuts. */
+typedef struct {
+    rp_point corners[64];
+    int count;
+} rp_polygon;
+
+/* The part of QUAD, which is in dots, that is within the clip of PEN. */
+rp_polygon rp_pen_cut(const rp_pen *pen, rp_polygon quad);
+
 #endif

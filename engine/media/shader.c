@@ -42,34 +42,34 @@ static const char effect_main[] =
     "}\n"
     "#line 1\n";
 
-enum { LONGEST_LOG = 900 };
+enum { LONGEST_LOG = 4096 };
+
+/* Returns whether a stage or a program has STATUS, and if not leaves its log as the error.
+ */
+static bool succeeded(GLuint object, GLenum status, PFNGLGETSHADERIVPROC get,
+                      PFNGLGETSHADERINFOLOGPROC get_log) {
+    GLint success;
+    get(object, status, &success);
+    if (!success) {
+        char log[LONGEST_LOG];
+        get_log(object, sizeof log, NULL, log);
+        SDL_SetError("%s", log);
+    }
+    return success;
+}
 
 static bool add_stage(GLuint program, GLenum kind, const char *const *pieces, int count) {
     const GLuint stage = glCreateShader(kind);
     glShaderSource(stage, count, pieces, NULL);
     glCompileShader(stage);
-    GLint compiled;
-    glGetShaderiv(stage, GL_COMPILE_STATUS, &compiled);
-    if (!compiled) {
-        char log[LONGEST_LOG];
-        glGetShaderInfoLog(stage, sizeof log, NULL, log);
-        SDL_SetError("%s", log);
-    }
     glAttachShader(program, stage);
-    glDeleteShader(stage);
-    return compiled;
+    glDeleteShader(stage); /* once the program has gone */
+    return succeeded(stage, GL_COMPILE_STATUS, glGetShaderiv, glGetShaderInfoLog);
 }
 
 static bool link_stages(GLuint program) {
     glLinkProgram(program);
-    GLint linked;
-    glGetProgramiv(program, GL_LINK_STATUS, &linked);
-    if (!linked) {
-        char log[LONGEST_LOG];
-        glGetProgramInfoLog(program, sizeof log, NULL, log);
-        SDL_SetError("%s", log);
-    }
-    return linked;
+    return succeeded(program, GL_LINK_STATUS, glGetProgramiv, glGetProgramInfoLog);
 }
 
 static rp_shader build(const char *main, const char *rest) {
@@ -89,17 +89,22 @@ rp_shader rp_shader_new(const char *source) { return build(effect_main, source);
 
 void rp_shader_free(rp_shader shader) { glDeleteProgram(shader); }
 
-static GLint type_of(rp_shader shader, const char *name) {
+/* Zero if SHADER does not use the uniform NAME. */
+static GLint property_of(rp_shader shader, const char *name, GLenum property) {
     GLuint index;
-    GLint type = 0;
+    GLint value = 0;
     glGetUniformIndices(shader, 1, &name, &index);
     if (index != GL_INVALID_INDEX)
-        glGetActiveUniformsiv(shader, 1, &index, GL_UNIFORM_TYPE, &type);
-    return type;
+        glGetActiveUniformsiv(shader, 1, &index, property, &value);
+    return value;
 }
 
 int rp_shader_wants(rp_shader shader, const char *name) {
-    switch (type_of(shader, name)) {
+    if (property_of(shader, name, GL_UNIFORM_SIZE) > 1)
+        return -1;
+    switch (property_of(shader, name, GL_UNIFORM_TYPE)) {
+    case 0:
+        return 0;
     case GL_FLOAT:
     case GL_INT:
     case GL_BOOL:
@@ -111,7 +116,7 @@ int rp_shader_wants(rp_shader shader, const char *name) {
     case GL_FLOAT_VEC4:
         return 4;
     default:
-        return 0;
+        return -1;
     }
 }
 
@@ -121,8 +126,8 @@ void rp_shader_set(rp_shader shader, const char *name, const float *numbers) {
     const GLint location = glGetUniformLocation(shader, name);
     const int count = rp_shader_wants(shader, name);
     glUseProgram(shader);
-    if (type_of(shader, name) == GL_INT)
+    if (property_of(shader, name, GL_UNIFORM_TYPE) == GL_INT)
         glUniform1i(location, (GLint)fmaxf(fminf(numbers[0], 2e9F), -2e9F));
-    else if (count)
+    else if (count > 0)
         setters[count - 1](location, 1, numbers);
 }

@@ -16,7 +16,8 @@ rp_shader rp_shader_new(const char *source);
 
 void rp_shader_free(rp_shader shader);
 
-/* How many numbers the uniform NAME takes: zero if SHADER does not use it. */
+/* How many numbers the uniform NAME takes: zero if SHADER does not use it, and
+ * negative if it is of a type that cannot be set. */
 int rp_shader_wants(rp_shader shader, const char *name);
 
 /* Gives the uniform NAME the numbers that it wants. */

@@ -29,9 +29,9 @@ void rp_draw_arc(rp_batch *batch, rp_point centre, double radius, double from, d
     const double sweep = fmin(fmax(to - from, -2 * M_PI), 2 * M_PI);
     const int steps =
         (int)ceil(fmin(fmax(5 * sqrt(dots), 12), MOST_STEPS) * fabs(sweep) / (2 * M_PI));
-    const double inner = outline > 0 ? fmax(radius - outline, 0) : 0;
+    const double inner = fmax(radius - outline, 0);
     rp_point last = {cos(from), sin(from)};
-    for (int i = 1; radius > 0 && i <= steps; i++) {
+    for (int i = 1; radius > 0 && outline > 0 && i <= steps; i++) {
         const double angle = from + sweep * i / steps;
         const rp_point next = {cos(angle), sin(angle)};
         fill(batch, toward(centre, last, radius), toward(centre, next, radius),
@@ -45,13 +45,15 @@ void rp_draw_rectangle(rp_batch *batch, rp_rectangle box, double radius, double 
     box = rp_cover(rp_onto(box));
     const double left = box.x, right = box.x + box.width;
     const double top = box.y, bottom = box.y + box.height;
-    if (radius <= 0 && outline <= 0) {
+    if (!(outline > 0))
+        return;
+    if (radius <= 0 && outline == RP_FILLED) {
         fill_box(batch, left, top, right, bottom, color);
         return;
     }
     /* Four corners, four sides and the middle, none over another. */
     const double half = fmin(box.width, box.height) / 2;
-    const double rim = outline > 0 ? fmin(outline, half) : half;
+    const double rim = fmin(outline, half);
     const double r = fmin(fmax(radius, 0), half);
     const double band = fmin(r, rim);
     const double end = fmax(r, rim);

@@ -1,8 +1,10 @@
-/* Shapes of one colour. Where there is an OUTLINE, its width, only the rim is drawn. */
+/* Shapes of one colour. An OUTLINE is the width of the rim that is drawn. */
 #ifndef RP_SHAPES_H
 #define RP_SHAPES_H
 
 #include "media/batch.h"
+
+#define RP_FILLED INFINITY /* as an outline */
 
 enum { RP_MOST_CORNERS = 1024 /* of a polygon that is filled */ };
 

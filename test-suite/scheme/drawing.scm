@@ -39,6 +39,14 @@
 (test-equal "a concave polygon" '(0 (#x333333) #x333333)
   (list (shapes 230 120) (colors-in shapes 200 141 60 19) (shapes 203 110)))
 (test-equal "lines meet in a corner" (list green) (colors-in shapes 37 157 6 6))
+(test-equal "an outline of no width is not there" '(0)
+  (colors-in (drawn (draw-circle 5 5 5 red #:outline 0)
+                    (draw-rectangle 0 0 9 9 red #:outline 0))
+             0 0 10 10))
+(test-equal "vast shapes have their edges in the right place" (list 0 blue blue red red 0)
+  (at (drawn (draw-rectangle -1e9 100 2e9 1e12 blue)
+             (draw-line -1e9 -1e9 1e9 1e9 red #:width 4))
+      '(300 99) '(300 100) '(0 199) '(0 0) '(52 50) '(54 50)))
 (test-end)
 
 (test-begin "pens")
@@ -88,6 +96,29 @@
 (reload-assets! (list file))
 (test-equal "a changed file is read again" green ((screenshot) 20 11))
 
+(define-image rippling (write-picture "ripple.xpm" "r.rg" "bbww")
+  #:frame-size '(2 2) #:animations '((0 (1))))
+(test-equal "a frame may be a float, and stand for an animation" green
+  ((drawn (draw-image rippling 0 0 #:frame 0.0)) 1 0))
+(define-image soft (write-picture "soft.xpm" "grbg") #:smooth? #t #:frame-size '(2 1)
+  #:spacing 9)
+(test-equal "a smooth one blends its own pixels, and no others" (list green #t red)
+  (let ((picture (drawn (draw-image soft 0 0 #:scale 20))))
+    (list (picture 0 0)
+          (every (lambda (mask) (logtest mask (picture 20 9))) (list red green))
+          (picture 39 19))))
+(define wide-files
+  (map (lambda (name letter) (write-picture name (make-string 3000 letter)))
+       '("wide-1.xpm" "wide-2.xpm") '(#\r #\b)))
+(define-image wide-1 (first wide-files))
+(define-image wide-2 (second wide-files))
+(define (show-wide) (drawn (draw-image 'wide-1 -2999 0) (draw-image 'wide-2 -2999 1)))
+(test-equal "one may be larger than a texture" (list red blue 0)
+  (at (show-wide) '(0 0) '(0 1) '(1 0)))
+(undefine! 'wide-1)
+(define-image wide-1 (write-picture "wide-1.xpm" (make-string 3000 #\g)))
+(test-equal "one that is undefined is let go" green ((show-wide) 0 0))
+
 (define-syntax-rule (test-placeholder name pattern body ...)
   (let* ((picture #f)
          (said (warnings-of (set! picture (drawn body ...)) (screenshot))))
@@ -100,6 +131,8 @@
 (test-placeholder "a missing file is reported once" "there is no image .*missing.xpm"
                   (draw-image missing 0 0 #:frame 3))
 (test-placeholder "a broken one" "cannot read the image .*broken.png" (draw-image broken 0 0))
+(define-image empty (write-file "empty.png"))
+(test-placeholder "an empty one" "empty.png: it is empty" (draw-image empty 0 0))
 (test-placeholder "one too small" "sheet.xpm is 4 by 2 pixels" (draw-image small 0 0))
 (test-placeholder "a frame too many" "`sheet' has no frame 2" (draw-image sheet 0 0 #:frame 2))
 (test-placeholder "a wrong name" "no image named `shet'; the nearest is `sheet'" (draw-image 'shet 8 8))
@@ -132,6 +165,9 @@
 (define-font lost "lost.ttf")
 (test-match "a missing font is reported, and the usual one stands in" "there is no font .*lost.ttf"
   (warnings-of (test-equal (width-of "x") (width-of "x" #:font lost))))
+(define-font folder (in-scratch ""))
+(test-match "so is a folder" "cannot read the font .*: it is not a file"
+  (warnings-of (width-of "x" #:font folder)))
 (test-end)
 
 (test-begin "shaders")
@@ -149,6 +185,16 @@
 (reload-assets! (list (write-file "swap.glsl" "" "vec4 effect(vec4 c, vec2 u, vec2 p) { oops; }")))
 (test-match "a broken one is located, once, and draws plainly" "^reprise: [^\n]*swap.glsl:2: [^\n]*oops[^\n]*\n$"
   (warnings-of (shaded) (test-equal red ((shaded) 5 5))))
+(reload-assets! (list (write-file "swap.glsl" "float unset() { float z; return z; }"
+                                  "vec4 effect(vec4 c, vec2 u, vec2 p) { return oops; }")))
+(test-match "a warning does not hide its error" "swap.glsl:2: [^\n]*oops"
+  (warnings-of (shaded)))
+(reload-assets! (list (write-file "swap.glsl" "uniform mat2 glow;"
+                                  "vec4 effect(vec4 c, vec2 u, vec2 p) {"
+                                  "  return vec4(glow * u, 0, 1);"
+                                  "}")))
+(test-refused "a uniform of another type" "the uniform `glow' cannot be given a value"
+  (shaded))
 (test-end)
 
 (test-refused "drawing outside a frame" "only a system in a drawing set can draw"

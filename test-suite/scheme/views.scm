@@ -49,6 +49,19 @@
   #:camera (camera #:x 1000 #:y 500))
 (test-equal "a view's shader sees all of it" (list green blue) (at (screenshot) '(174 30) '(175 30)))
 
+(define-shader same
+  (write-file "same.glsl" "vec4 effect(vec4 c, vec2 uv, vec2 p) { return c; }"))
+(define (seen-in area shader)
+  (eval `(define-view corner #:area ',area #:sets (marks) #:background blue #:shader ,shader
+           #:camera (camera #:x 1000 #:y 500))
+        (current-module))
+  (let ((picture (screenshot)))
+    (map (lambda (x) (picture x 60)) (iota 200))))
+(for-each (lambda (area)
+            (test-equal "a shader moves nothing, whatever the view's area"
+              (seen-in area #f) (seen-in area 'same)))
+          '((-200 0 500 100) (10.4 0 50.4 100) (-9e5 -9e5 1800100 1800100)))
+
 (test-refused "a set that does not draw" "view `bad': the set `update' does not draw"
   (evaluate (define-view bad #:sets (update))))
 (define-view corner #:camera 'near)

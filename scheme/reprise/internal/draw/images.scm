@@ -45,7 +45,9 @@
 (define* (image name file #:key frame-size (origin '(0 0)) (margin 0) (spacing 0)
                 (animations '()) smooth?)
   (define (count? object) (and (exact-integer? object) (<= 0 object 8192)))
-  (check-option (match frame-size ((or #f ((? count? (not 0)) (? count? (not 0)))) #t) (_ #f))
+  (check-option (match frame-size
+                  ((or #f ((? count? (not 0)) (? count? (not 0)))) #t)
+                  (_ #f))
                 #:frame-size "a list of a width and a height" frame-size)
   (check-option (count? margin) #:margin "a number of pixels" margin)
   (check-option (count? spacing) #:spacing "a number of pixels" spacing)
@@ -55,8 +57,9 @@
                    ,@(match origin
                        ('center '(#:anchor (1/2 1/2)))
                        ('bottom '(#:anchor (1/2 1)))
-                       (((? real?) (? real?)) (list #:origin origin))
-                       (_ (check-option #f #:origin "center, bottom or a list of an x and a y"
+                       (((? finite-number?) (? finite-number?)) (list #:origin origin))
+                       (_ (check-option #f #:origin
+                                        "center, bottom or a list of an x and a y"
                                         origin))))))
     (make-image (asset (list 'image name file options animations smooth?)
                        (lambda ()
@@ -74,6 +77,15 @@
        (asset-form form 'image
                    '(#:frame-size #:origin #:margin #:spacing #:animations #:smooth?)
                    #'(lambda arguments (apply image 'name arguments)))))))
+
+;; The assets of the images that are defined.  One that is no longer is let go.
+(define defined '())
+
+(add-hook! commit-hook
+           (lambda ()
+             (let ((now (map (compose image-asset definition-value) (definitions 'image))))
+               (for-each release-asset! (lset-difference eq? defined now))
+               (set! defined now))))
 
 ;;; Finding one.
 
@@ -129,17 +141,17 @@ a sheet, or #f."
   (apply values (%frame-size (sheet-handle (sheet-named image)) frame)))
 
 (define* (draw-image image x y #:key (frame 0) animation (since 0) (angle 0) (scale 1)
-                     (scale-x scale) (scale-y scale) flip-x? flip-y? (tint #xffffff) (alpha 1))
+                     (scale-x scale) (scale-y scale) flip-x? flip-y?
+                     (tint #xffffff) (alpha 1))
   "Draw FRAME of IMAGE with its origin at X, Y; or the frame that its ANIMATION has come to
 SINCE that tick."
   (let* ((sheet (sheet-named image))
-         (handle (sheet-handle sheet)))
-    (%draw-image handle
-                 (or (and animation
-                          (or (%animation-frame handle animation
-                                                (* dt (- (%world-tick #f) since)))
-                              (begin (report-missed-animation image animation) #f)))
-                     frame)
+         (handle (sheet-handle sheet))
+         (now (%world-tick #f))
+         (playing (and animation (%animation-frame handle animation (* dt (- now since))))))
+    (when (and animation (not playing))
+      (report-missed-animation image animation))
+    (%draw-image handle (or playing frame) (and (not playing) (* dt now))
                  (vector x y angle scale-x scale-y flip-x? flip-y?)
                  tint alpha)
     (report-missed-frame sheet)))

@@ -11,6 +11,7 @@
   #:use-module (reprise internal handles)
   #:use-module (reprise internal settings)
   #:use-module (reprise internal syntax)
+  #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (define-shader
             call-with-shader))
@@ -34,12 +35,16 @@
 
 (define (tune shader arguments)
   (define (spelled name)
-    (string-map (lambda (letter) (if (char=? letter #\-) #\_ letter)) (symbol->string name)))
+    (string-map (lambda (letter) (if (char=? letter #\-) #\_ letter))
+                (symbol->string name)))
   (make-tuning shader
                (map (match-lambda ((name . value) (cons (spelled name) value)))
                     (keywords->fields shader arguments (lambda (_ value) value)))))
 
 (make-applicable! 'shader tune (const '()))
+
+(define (error-line? line)
+  (string-contains-ci line "error"))
 
 (define (compile-shader file)
   (require-file "shader" file)
@@ -49,7 +54,8 @@
                                        #:encoding "UTF-8"))))
     ((? string? log)
      ;; Drivers write the place of an error as 0:LINE or 0(LINE).
-     (let ((complaint (car (string-split log #\newline))))
+     (let* ((lines (string-split log #\newline))
+            (complaint (or (find error-line? lines) (car lines))))
        (match (string-match "0[:(]([0-9]+)[^:]*: *" complaint)
          (#f (fail "~a: ~a" file complaint))
          (place (fail "~a:~a: ~a" file (match:substring place 1) (match:suffix place))))))

@@ -42,8 +42,10 @@ that.  A tile is moved by OFFSET."
       ((_ (_ ...) _) (list area))
       (((width height) #f (across down))
        (when (> (* (quotient width across) (quotient height down)) most-frames)
-         (fail "it would have more than ~a frames" most-frames))
-       (append-map (lambda (y) (map (lambda (x) (list x y across down)) (starts across width)))
+         (fail "~a would have more than ~a frames of ~a by ~a" file most-frames
+               across down))
+       (append-map (lambda (y)
+                     (map (lambda (x) (list x y across down)) (starts across width)))
                    (starts down height)))
       (_ `((0 0 ,@picture-size)))))
   (define (look cut-size)
@@ -99,15 +101,15 @@ frame if its name is that frame's number.  The files are noted for the asset bei
                          (append-map frames-of strips)))
          (count (+ 1 (fold (lambda (frame most) (max (car frame) most)) -1 frames))))
     (sheet name
-                  (%make-sheet count
-                               (filter-map (lambda (picture) (and=> picture car))
-                                           (hash-map->list (lambda (_ value) value) pictures))
-                               frames animations
-                               (match frames
-                                 (((_ _ _ . look) . _) look)
-                                 (() (list placeholder-size '(8 8) '(0 0))))
-                               smooth?)
-                  whole? count)))
+           (%make-sheet count
+                        (filter-map (lambda (picture) (and=> picture car))
+                                    (hash-map->list (lambda (_ value) value) pictures))
+                        frames animations
+                        (match frames
+                          (((_ _ _ . look) . _) look)
+                          (() (list placeholder-size '(8 8) '(0 0))))
+                        smooth?)
+           whole? count)))
 
 (define (free-sheet sheet)
   (%free-sheet (sheet-handle sheet)))
