@@ -5,6 +5,7 @@
 
 #include "media/plane.h"
 
+#include <cglm/types.h>
 #include <stdbool.h>
 
 typedef struct {
@@ -28,7 +29,7 @@ typedef struct {
 
 /* Column by column, as OpenGL takes it. */
 typedef struct {
-    _Alignas(32) float columns[4][4];
+    mat4 columns;
 } rp_matrix;
 
 /* Each of these is for a view of SIZE pixels. */

@@ -69,7 +69,7 @@ static void insert_block(draft *work, uint32_t index, rp_spot corner) {
     memmove(work->blocks + index + 1, work->blocks + index, later * sizeof *work->blocks);
     work->corners[index] = corner;
     work->blocks[index].atom = NULL;
-    work->blocks[index].copy = rp_allocate(1, sizeof(block_rows));
+    work->blocks[index].copy = NULL;
 }
 
 static bool place(draft *work, rp_placement change) {
@@ -83,10 +83,13 @@ static bool place(draft *work, rp_placement change) {
             return false;
         insert_block(work, index, corner);
     }
+    const rp_atom *atom = work->blocks[index].atom;
     block_rows **copy = &work->blocks[index].copy;
-    if (!*copy)
-        *copy = memcpy(rp_allocate(1, sizeof **copy), work->blocks[index].atom->bytes,
-                       sizeof **copy);
+    if (!*copy) {
+        *copy = rp_allocate(1, sizeof **copy);
+        if (atom)
+            memcpy(*copy, atom->bytes, sizeof **copy);
+    }
     (**copy)[change.spot.row - corner.row][change.spot.column - corner.column] =
         change.tile;
     return true;
