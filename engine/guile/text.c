@@ -2,16 +2,21 @@
 #include "guile/screen.h"
 #include "media/font.h"
 
-/* FILE is #f for the system's font. Returns (font . size), with #f for a size unless the
- * font is coarse. */
-static SCM open_font(SCM file, SCM coarse_size) {
-    rp_the_store();
+/* FILE is #f for the system's font. */
+static rp_font *read_font(SCM file, int coarse_size) {
     scm_dynwind_begin(0);
-    rp_font *font = rp_font_open(scm_is_true(file) ? rp_dynwind_text(file) : NULL,
-                                 scm_is_true(coarse_size) ? scm_to_int(coarse_size) : 0);
+    rp_font *font =
+        rp_font_open(scm_is_true(file) ? rp_dynwind_text(file) : NULL, coarse_size);
     if (!font)
         rp_raise_from_sdl(scm_is_true(file) ? "read the font" : "open a font", file);
     scm_dynwind_end();
+    return font;
+}
+
+/* Returns (font . size), with #f for a size unless the font is coarse. */
+static SCM open_font(SCM file, SCM coarse_size) {
+    rp_the_store();
+    rp_font *font = read_font(file, scm_is_true(coarse_size) ? scm_to_int(coarse_size) : 0);
     const int size = rp_font_coarse_size(font);
     return scm_cons(scm_from_pointer(font, NULL), size ? scm_from_int(size) : SCM_BOOL_F);
 }

@@ -25,7 +25,7 @@ static void to_vector(rp_point3 point, vec3 vector) {
 /* From the world to the camera's own axes: right, up, and back from the eye. Returns the
  * distance to the target. */
 static float look(rp_camera camera, mat4 view) {
-    vec3 eye, target;
+    vec3 eye = {0}, target = {0};
     to_vector(camera.eye, eye);
     to_vector(camera.target, target);
     const bool upright = eye[0] != target[0] || eye[2] != target[2];
@@ -41,7 +41,7 @@ static double magnification(rp_camera camera, rp_point size, float distance) {
 }
 
 rp_matrix rp_camera_matrix(rp_camera camera, rp_point size) {
-    mat4 view, lens;
+    mat4 view = {0}, lens;
     const float distance = look(camera, view);
     float scale = 1;
     if (camera.lens == RP_PERSPECTIVE) {
@@ -80,7 +80,7 @@ rp_point3 rp_camera_unproject(rp_camera camera, rp_point size, rp_point pixel) {
     const rp_point3 target = camera.target;
     if (camera.lens == RP_FLAT)
         return (rp_point3){target.x + off.x, target.y + off.y, target.z};
-    mat4 view;
+    mat4 view = {0};
     const double scale = magnification(camera, size, look(camera, view));
     const double right = off.x / scale;
     const double up = -off.y / scale;
