@@ -2,6 +2,8 @@ modules = \
   scheme/reprise.scm \
   scheme/reprise/draw.scm \
   scheme/reprise/input.scm \
+  scheme/reprise/inspect.scm \
+  scheme/reprise/internal/access.scm \
   scheme/reprise/internal/actions.scm \
   scheme/reprise/internal/assets.scm \
   scheme/reprise/internal/channels.scm \

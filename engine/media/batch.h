@@ -41,7 +41,7 @@ void rp_draw_patch(rp_batch *batch, rp_patch patch, rp_transform place, double z
 void rp_draw_triangle(rp_batch *batch, rp_patch patch, const rp_point corners[3],
                       const rp_point texels[3], rp_color tint);
 
-/* Draws CANVAS over the whole of the view, at once. */
+/* Draws CANVAS over the pen's spare area, at once. */
 void rp_draw_canvas(rp_batch *batch, const rp_canvas *canvas);
 
 #endif
