@@ -112,6 +112,7 @@
                ;; Levels and edits.
                load-level!
                save-level!
+               editing
                persisting
                persistable?
                persist-mode

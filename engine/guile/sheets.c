@@ -89,6 +89,13 @@ static SCM frame_size(SCM sheet, SCM frame) {
     return scm_list_2(scm_from_long(lround(size.x)), scm_from_long(lround(size.y)));
 }
 
+/* Returns (x y width height), from the position of a sprite. */
+static SCM frame_box(SCM sheet, SCM number) {
+    const rp_frame *frame = rp_sheet_still(rp_to_sheet(sheet), to_frame_number(number));
+    return scm_list_4(scm_from_double(-frame->origin.x), scm_from_double(-frame->origin.y),
+                      scm_from_double(frame->size.x), scm_from_double(frame->size.y));
+}
+
 /* POSE is #(x y angle scale-x scale-y flip-x? flip-y?). SECONDS is the time for an
  * animation that the frame stands for, or #f to show the frame itself. */
 static SCM draw_frame(SCM handle, SCM number, SCM seconds, SCM pose, SCM tint, SCM alpha) {
@@ -125,6 +132,7 @@ void rp_init_sheets(void) {
                                                 {"%free-sheet", 1, free_sheet},
                                                 {"%missed-frame", 1, missed_frame},
                                                 {"%frame-size", 2, frame_size},
+                                                {"%frame-box", 2, frame_box},
                                                 {"%draw-image", 6, draw_frame},
                                                 {"%animation-frame", 3, animation_frame},
                                                 {0}});

@@ -6,6 +6,7 @@
   #:use-module (reprise internal core)
   #:use-module (reprise internal effects)
   #:use-module (reprise internal errors)
+  #:use-module (reprise internal guard)
   #:use-module (reprise internal journal)
   #:use-module (reprise internal level entries)
   #:use-module (reprise internal level play)
@@ -21,6 +22,8 @@
   #:export (edit!
             edit-spawn!
             call-as-edit
+            editing
+            make-frame-edits!
             persist-mode
             persistable?
             persisting
@@ -128,48 +131,170 @@ already has what came of it, and does not call it again."
 (define (reverse-differences differences)
   (map (match-lambda ((key old new) (list key new old))) differences))
 
+(define (places-set operation)
+  "Return what OPERATION overwrites, or #f if it does more than that."
+  (match operation
+    (('attach entity ((names (fields . _) ...) ...)) (list entity names fields))
+    (('resource (name (fields . _) ...)) (list name fields))
+    (('origin entity _) (list entity))
+    (_ #f)))
+
+(define (and-then first second)
+  "Return operations that do what FIRST and then SECOND do."
+  (if (list= (lambda (a b) (and (places-set a) (equal? (places-set a) (places-set b))))
+             first second)
+      second
+      (append first second)))
+
+(define (join first second)
+  "Return one change that makes FIRST and then SECOND, or #f if no one change can."
+  (match (list first second)
+    ((($ <change> _ templates these #f) ($ <change> _ templates those #f))
+     (make-change #f templates (and-then these those) #f '() #f '()))
+    ((($ <change> era _ these level ((key now _)) point these-at-point)
+      ($ <change> _ _ those _ ((key _ before)) _ those-at-point))
+     (and (equal? era (change-era second))
+          (eq? level (change-level second))
+          (eq? point (change-point second))
+          (make-change era #f (and-then these those) level `((,key ,now ,before))
+                       point (and-then these-at-point those-at-point))))
+    (_ #f)))
+
+;;; Steps.  One is a list of changes, in the order that they are to be made.
+
+(define (add-to-step change step)
+  (match (and (pair? step) (join change (car step)))
+    (#f (cons change step))
+    (both (cons both (cdr step)))))
+
 (define undos '())
 (define redos '())
 (define undo-count 0)                   ;at least their number
 (define undos-kept 1000)
 
-(define (remember! change)
+(define open? #f)                       ;whether the last step can be continued
+
+(define (remember-step! step continue?)
   (set! redos '())
-  (set! undos (cons change undos))
-  (set! undo-count (+ undo-count 1))
+  (if (and continue? open?)
+      (set! undos (cons (fold-right add-to-step (car undos) step) (cdr undos)))
+      (begin (set! undos (cons step undos))
+             (set! undo-count (+ undo-count 1))))
+  (set! open? #t)
   (when (> undo-count (* 2 undos-kept))
     (set! undos (take undos (min undos-kept (length undos))))
     (set! undo-count undos-kept)))
 
-(define-syntax-rule (move-change! what from to)
+(define-syntax-rule (move-step! what from to)
   (call-as-edit
    (lambda ()
      (check-not-forked what)
      (match from
        (() #f)
-       ((change . rest)
-        (set! to (cons (make! change) to))
+       ((step . rest)
+        (set! open? #f)
+        (set! to (cons (reverse (map-in-order make! step)) to))
         (set! from rest)
         #t)))))
 
 (define (undo!)
-  "Take back the last edit, or `persisting' form.  Return #f if there is none."
-  (move-change! "`undo!'" undos redos))
+  "Take back the last edit, or `editing' or `persisting' form.  Return #f if there is none."
+  (move-step! "`undo!'" undos redos))
 
 (define (redo!)
   "Make again the edit that `undo!' last took back.  Return #f if there is none."
-  (move-change! "`redo!'" redos undos))
+  (move-step! "`redo!'" redos undos))
 
 (define (forget-edits!)
+  (set! open? #f)
   (set! undos '())
   (set! redos '()))
 
 ;; After a jump in time, only what persisted is there to undo.
 (add-hook! jump-hook
            (lambda ()
+             (define (lasting steps)
+               (remove null? (map (lambda (step) (filter change-level step)) steps)))
              (set! jumps (+ jumps 1))
-             (set! undos (filter change-level undos))
-             (set! redos (filter change-level redos))))
+             (set! open? #f)
+             (set! undos (lasting undos))
+             (set! redos (lasting redos))))
+
+;;; Making several edits one step.
+
+(define-record-type <group>
+  (make-group step operations)
+  group?
+  (step group-step set-group-step!)
+  (operations group-operations set-group-operations!)) ;for the journal, the latest first
+
+(define %group (make-fluid #f))         ;of the `editing' form under way
+
+(define (remember! change . operations)
+  "Note that CHANGE takes back an edit, and that the journal is to have OPERATIONS."
+  (match (fluid-ref %group)
+    (#f (for-each journal! operations)
+        (remember-step! (list change) #f))
+    (group (set-group-step! group (add-to-step change (group-step group)))
+           (set-group-operations! group (append-reverse operations (group-operations group))))))
+
+(define (call-with-group continue? thunk)
+  (let ((group (make-group '() '()))
+        (before (and (not (%query-open?)) (%copy-world #f)))
+        (kept? #f))
+    (define (keep! . results)
+      (for-each journal! (reverse (group-operations group)))
+      (match (group-step group)
+        (() (set! open? (and open? continue?)))
+        (step (remember-step! step continue?)))
+      (set! kept? #t)
+      (apply values results))
+    (define (take-back! change)
+      (cond ((change-level change) (make! change))
+            ((not before) (perform-all! (change-operations change) (const #t)))))
+    (unwind-protect
+        (call-with-values
+            (lambda () (with-fluids ((%group group)) (call-inside "`editing'" thunk)))
+          keep!)
+      (unless kept?
+        (for-each take-back! (group-step group))
+        (and=> before %swap-world!))
+      (and=> before %release-world!))))
+
+;; Thunks for the edits that drawing has asked for, the latest first.
+(define frame-edits '())
+
+(define (after-frame! thunk)
+  (let ((activity (current-activity))
+        (persist? (persist-mode)))
+    (unless (forked?)
+      (set! frame-edits
+            (cons (lambda ()
+                    (with-activity activity (parameterize ((persist-mode persist?)) (thunk))))
+                  frame-edits)))))
+
+(define (make-frame-edits! on-fault)
+  "Make the edits that drawing has asked for.  Call ON-FAULT on the fault of any that fails."
+  (let ((edits (reverse frame-edits)))
+    (set! frame-edits '())
+    (for-each (lambda (edit) (call-guarded (time-limit) edit on-fault)) edits)))
+
+(define (call-editing continue? thunk)
+  (define (again) (call-editing continue? thunk))
+  (match (current-phase)
+    ('tick (call-as-edit again))
+    ('draw (after-frame! again))
+    ('rule (fail "~a" (fluid-ref %refusal)))
+    ('edit (if (or (forked?) (fluid-ref %group) (current-draft))
+               (thunk)
+               (call-with-group continue? thunk)))))
+
+(define-syntax editing
+  (syntax-rules ()
+    "Make the edits in BODY, all or none, as one step for `undo!'; or with #:continue?, as
+more of the step before.  In a tick or a frame, BODY waits until that has ended."
+    ((_ #:continue? flag body body* ...) (call-editing flag (lambda () body body* ...)))
+    ((_ body body* ...) (editing #:continue? #f body body* ...))))
 
 ;;; Persisting.
 
@@ -276,9 +401,7 @@ persist" entity))
   (cond ((forked?) (perform! operation))
         ((current-draft) => (lambda (draft) (persist! draft operation)))
         ((would-persist? operation) (persisting (edit! operation)))
-        (else (let ((inverse (perform-with-inverse! operation)))
-                (journal! operation)
-                (remember! (plain-change inverse)))))
+        (else (remember! (plain-change (perform-with-inverse! operation)) operation)))
   *unspecified*)
 
 (define (new-name specs)

@@ -16,6 +16,7 @@
   #:export (define-set
             check-set
             drawing-set?
+            tool-set?
             make-member
             member-set
             member-content
@@ -25,15 +26,15 @@
             enabled?))
 
 (define-record-type <set>
-  (make-set draw? enabled?)
+  (make-set kind enabled?)
   set?
-  (draw? set-draw?)
+  (kind set-kind)                       ;`tick', `draw' or `tool'
   (enabled? set-enabled-at-first?))
 
 (define built-in
-  `((start . ,(make-set #f #t))
-    (update . ,(make-set #f #t))
-    (draw . ,(make-set #t #t))))
+  `((start . ,(make-set 'tick #t))
+    (update . ,(make-set 'tick #t))
+    (draw . ,(make-set 'draw #t))))
 
 (define (find-set name)
   (or (assq-ref built-in name) (lookup-value name 'set)))
@@ -45,20 +46,26 @@
                                    (map definition-name (definitions 'set)))))))
 
 (define (drawing-set? name)
-  (and=> (find-set name) set-draw?))
+  (->bool (memq (and=> (find-set name) set-kind) '(draw tool))))
+
+(define (tool-set? name)
+  "Return true if the set NAME draws over the game, and in none of its views."
+  (eq? (and=> (find-set name) set-kind) 'tool))
 
 (define-syntax define-set
   (lambda (form)
-    "(define-set name [doc] [#:draw? #t] [#:enabled? #f])"
+    "(define-set name [doc] [#:draw? #t] [#:tool? #t] [#:enabled? #f])"
     #((patterns (name . options)))
     (syntax-case form ()
       ((_ name option ...)
        (receive (documentation options)
-           (only-options form #'(option ...) '(#:draw? #:enabled?))
+           (only-options form #'(option ...) '(#:draw? #:tool? #:enabled?))
          (when (assq (syntax->datum #'name) built-in)
            (syntax-violation #f "this set is built in" form #'name))
          (definition-form form 'set #'name documentation
-           #`(make-set (and #,(option-ref options #:draw? #'#f) #t)
+           #`(make-set (cond (#,(option-ref options #:tool? #'#f) 'tool)
+                             (#,(option-ref options #:draw? #'#f) 'draw)
+                             (else 'tick))
                        (and #,(option-ref options #:enabled? #'#t) #t))))))))
 
 ;; The value of a system's or a rule's definition.

@@ -1,4 +1,4 @@
-;;; Drawing a frame: each view's systems, and over them the future and any error.
+;;; Drawing a frame: each view's systems, and over them the future, tools and any error.
 
 (define-module (reprise internal draw frame)
   #:use-module (ice-9 match)
@@ -9,8 +9,10 @@
   #:use-module (reprise internal draw pens)
   #:use-module (reprise internal draw shapes)
   #:use-module (reprise internal draw text)
+  #:use-module (reprise internal draw tools)
   #:use-module (reprise internal draw views)
   #:use-module (reprise internal draw window)
+  #:use-module (reprise internal edits)
   #:use-module (reprise internal effects)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal faults)
@@ -101,7 +103,7 @@
 (define (draw-sets! sets on-fault)
   "Run the drawing systems of SETS, a list of names."
   (draw-systems (filter (lambda (system) (memq (member-set (definition-value system)) sets))
-                        (systems-of-stage 'draw))
+                        (game-systems))
                 on-fault))
 
 (define (draw-picture! on-fault)
@@ -112,9 +114,10 @@
   (set! first-sight #f)
   (call-auditing (lambda ()
                    (match (definitions 'view)
-                     (() (draw-systems (systems-of-stage 'draw) on-fault))
+                     (() (draw-systems (game-systems) on-fault))
                      (views (for-each draw-view views)))))
   (draw-future)
+  (draw-tools-over-game! first-sight on-fault)
   (draw-any-banner))
 
 ;; #f, or a procedure to be called in place of showing the game's picture alone.
@@ -125,10 +128,12 @@
 ON-FAULT on the fault of any system or view that fails."
   (unless (current-fault)
     (set! failed '()))
-  (if (frame-presenter)
-      ((frame-presenter) on-fault)
-      (show-frame! (lambda () (draw-picture! on-fault))
-                   #:fine? (or (current-fault) (current-complaint)))))
+  (let ((calls (if (frame-presenter)
+                   ((frame-presenter) on-fault)
+                   (show-frame! (lambda () (draw-picture! on-fault))
+                                #:fine? (or (current-fault) (current-complaint))))))
+    (make-frame-edits! on-fault)
+    calls))
 
 (define (save-screenshot file)
   "Draw a frame, and write it to the PNG FILE.  A tick does so once it has ended."

@@ -12,6 +12,7 @@
             make-sheet
             free-sheet
             sheet-handle
+            sheet-count
             report-missed-frame))
 
 (define-record-type <strip>

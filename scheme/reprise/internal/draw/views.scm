@@ -18,6 +18,8 @@
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (define-view
+            game-systems
+            tool-systems
             view-systems
             current-area
             whole-area
@@ -42,7 +44,9 @@
                (for-each (lambda (set)
                            (check-set set)
                            (unless (drawing-set? set)
-                             (fail "the set `~a' does not draw; give it #:draw? #t" set)))
+                             (fail "the set `~a' does not draw; give it #:draw? #t" set))
+                           (when (tool-set? set)
+                             (fail "the set `~a' is a tool, which no view can choose" set)))
                          (or sets '()))))
   (apply make-view sets thunks))
 
@@ -72,6 +76,13 @@
   (append-map (lambda (view) (or (view-sets (definition-value view)) '()))
               (definitions 'view)))
 
+(define (tool? system)
+  (tool-set? (member-set (definition-value system))))
+
+;; The drawing systems, of the game and of tools.
+(define-derived (game-systems) (remove tool? (systems-of-stage 'draw)))
+(define-derived (tool-systems) (filter tool? (systems-of-stage 'draw)))
+
 (define (view-systems view)
   "Return the drawing systems of the definition VIEW, in order.  One that chooses no sets
 has `draw', and those that no other has chosen."
@@ -81,7 +92,7 @@ has `draw', and those that no other has chosen."
               (if sets
                   (memq set sets)
                   (or (eq? set 'draw) (not (memq set (chosen-sets)))))))
-          (systems-of-stage 'draw)))
+          (game-systems)))
 
 (define (whole-area)
   (cons* 0 0 (settings-size (current-settings))))

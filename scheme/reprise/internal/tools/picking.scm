@@ -1,0 +1,159 @@
+;;; Picking: the shape that an entity has for the pointer, and which one is under it.
+
+(define-module (reprise internal tools picking)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 receive)
+  #:use-module (reprise internal components)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal draw images)
+  #:use-module (reprise internal draw sheets)
+  #:use-module (reprise internal entities)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal tiles)
+  #:use-module (reprise internal tools pointer)
+  #:use-module (reprise internal tools projections)
+  #:use-module (srfi srfi-1)
+  #:export (outline-of
+            cell-outline
+            tile-map?
+            entity-under-pointer))
+
+;;; Outlines: lists of four corners, each a list of an x and a y.
+
+(define (corners left top width height)
+  (let ((right (+ left width))
+        (bottom (+ top height)))
+    `((,left ,top) (,right ,top) (,right ,bottom) (,left ,bottom))))
+
+(define (placed outline x y)
+  (map (match-lambda ((across down) (list (+ x across) (+ y down)))) outline))
+
+(define (frame-box image frame)
+  (%frame-box (sheet-handle (sheet-named image)) frame))
+
+(define (sprite-outline entity x y)
+  (match (stock-fields entity 'sprite 'image 'hidden? 'frame 'angle 'scale-x 'scale-y)
+    (((? symbol? image) #f frame (? finite? angle) (? finite? wider) (? finite? taller))
+     (placed (map (match-lambda
+                    ((across down)
+                     (let ((point (* (make-rectangular (* across wider) (* down taller))
+                                     (make-polar 1 angle))))
+                       (list (real-part point) (imag-part point)))))
+                  (apply corners (frame-box image frame)))
+             x y))
+    (_ #f)))
+
+(define (box-outline entity x y)
+  (and=> (projection-ref entity 'box) (lambda (box) (placed (apply corners box) x y))))
+
+(define (tile-map? entity)
+  "Return true if ENTITY is a tile map whose cells have a place and a size."
+  (match (list (stock-fields entity 'position 'x 'y)
+               (stock-fields entity 'tilemap 'tile-width 'tile-height 'isometric?))
+    ((((? finite?) (? finite?)) ((? positive-number?) (? positive-number?) _)) #t)
+    (_ #f)))
+
+(define* (cell-outline tiles column row #:optional (columns 1) (rows 1))
+  "Return the outline of COLUMNS by ROWS of the tile map TILES, from COLUMN and ROW."
+  (map (match-lambda
+         ((column row) (receive point (tile->world tiles (- column 1/2) (- row 1/2)) point)))
+       (corners column row columns rows)))
+
+(define reach 6)                        ;in pixels, around what has only a place
+
+(define (outline-of entity)
+  "Return the outline of ENTITY, or #f if it is nowhere."
+  (let ((x (projection-ref entity 'x))
+        (y (projection-ref entity 'y))
+        (near (* reach (pixel-size))))
+    (and x y
+         (or (and (tile-map? entity)
+                  (receive bounds (tile-bounds entity) (apply cell-outline entity bounds)))
+             (sprite-outline entity x y)
+             (box-outline entity x y)
+             (corners (- x near) (- y near) (* 2 near) (* 2 near))))))
+
+(define (encloses? outline x y)
+  (let ((sides (map (match-lambda*
+                      (((x1 y1) (x2 y2)) (- (* (- x2 x1) (- y y1)) (* (- y2 y1) (- x x1)))))
+                    outline (append (cdr outline) outline))))
+    (and (not (every zero? sides))
+         (or (every (negate negative?) sides) (every (negate positive?) sides)))))
+
+;;; Picking.
+
+(define (claim entity x y)
+  "Return how good a claim ENTITY has to the point X, Y, as a list of numbers of which the
+earlier count for more; or #f if it has none."
+  (define left (projection-ref entity 'x))
+  (define top (projection-ref entity 'y))
+  (define (under? outline-at)
+    (and=> (outline-at entity left top) (lambda (outline) (encloses? outline x y))))
+  (define (layer name)
+    (match (stock-fields entity name 'layer) ((layer) layer) (#f 0)))
+  (define (distance)
+    (magnitude (make-rectangular (- x left) (- y top))))
+  (cond ((or (not left) (not top) (stock-fields entity 'parallax)) #f)
+        ((tile-map? entity)
+         (and (encloses? (outline-of entity) x y)
+              (receive (column row) (world->tile entity x y) (tile-ref entity column row))
+              (list 0 (layer 'tilemap) (%entity-slot entity))))
+        ((under? sprite-outline) (list 3 (layer 'sprite) (- (distance))))
+        ((under? box-outline)
+         (match (projection-ref entity 'box)
+           ((_ _ width height) (list 2 (- (* width height)) (- (distance))))))
+        (else (and (<= (distance) (* reach (pixel-size))) (list 1 0 (- (distance)))))))
+
+(define (sprite-reach)
+  "Return a procedure that says how far from its position an entity's sprite may reach."
+  (define schema (and=> (stock-component 'sprite 'image 'frame 'scale-x 'scale-y) component-schema))
+  (define images (make-hash-table))     ;image → frame → how far that reaches unscaled
+  (define (frame-reach image frame)
+    (let ((frames (or (hashq-ref images image) (hashq-set! images image (make-hash-table)))))
+      (or (hashv-ref frames frame)
+          (hashv-set! frames frame (apply + (map abs (frame-box image frame)))))))
+  (lambda (entity)
+    (define (field name) (%field-ref entity schema name #f))
+    (match (and schema (%has? entity schema) (field 'image))
+      ((? symbol? image) (* (frame-reach image (field 'frame))
+                            (max (abs (field 'scale-x)) (abs (field 'scale-y)))))
+      (_ 0))))
+
+(define (hitbox-reach)
+  "The same for a hitbox."
+  (define schema (and=> (stock-component 'hitbox 'x 'y 'width 'height) component-schema))
+  (lambda (entity)
+    (define (field name) (abs (%field-ref entity schema name #f)))
+    (if (and schema (%has? entity schema))
+        (+ (field 'x) (field 'y) (field 'width) (field 'height))
+        0)))
+
+(define (candidates x y)
+  "Return the few entities that may have a claim to X, Y."
+  (let ((found (match (stock-component 'tilemap) (#f '()) (tilemap (entities tilemap))))
+        (near (* reach (pixel-size)))
+        (sprite-reach (sprite-reach))
+        (hitbox-reach (hitbox-reach)))
+    (for-each-projected
+     (lambda (entity left top)
+       (when (or (not left)
+                 (let ((gap (max (abs (- x left)) (abs (- y top)))))
+                   (or (<= gap near) (<= gap (sprite-reach entity)) (<= gap (hitbox-reach entity)))))
+         (set! found (cons entity found)))))
+    found))
+
+(define (better? claim other)
+  (match (list claim other)
+    (((a . claim) (b . other)) (or (> a b) (and (= a b) (better? claim other))))
+    (_ #t)))
+
+(define (entity-under-pointer)
+  "Return the entity that the pointer is over, or #f."
+  (receive (x y) (pointer-position)
+    (and x
+         (car (fold (lambda (entity best)
+                      (match (cons (claim entity x y) (cdr best))
+                        ((#f . _) best)
+                        ((new . old) (if (better? new old) (cons entity new) best))))
+                    '(#f . #f)
+                    (candidates x y))))))
