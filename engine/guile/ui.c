@@ -183,10 +183,10 @@ static SCM slider(SCM id, SCM given, SCM least, SCM most, SCM width) {
                : SCM_BOOL_F;
 }
 
-static SCM text_box(SCM id, SCM text, SCM hint, SCM width, SCM height, SCM live) {
+static SCM text_box(SCM id, SCM text, SCM hint, SCM width, SCM height, SCM live, SCM color) {
     const char *edited =
         rp_ui_text_box(to_text(id), to_text(text), to_text(hint), to_length(width),
-                       to_length(height), scm_is_true(live));
+                       to_length(height), scm_is_true(live), to_color(color));
     return edited ? scm_from_stringn(edited, strlen(edited), "UTF-8",
                                      SCM_FAILED_CONVERSION_QUESTION_MARK)
                   : SCM_BOOL_F;
@@ -308,7 +308,7 @@ void rp_init_ui(void) {
                                                 {"%ui-checkbox", 2, checkbox},
                                                 {"%ui-selectable", 3, selectable},
                                                 {"%ui-slider", 5, slider},
-                                                {"%ui-text-box", 6, text_box},
+                                                {"%ui-text-box", 7, text_box},
                                                 {"%ui-surface", 6, surface},
                                                 {"%ui-same-line", 0, same_line},
                                                 {"%ui-separator", 0, separator},

@@ -302,8 +302,9 @@ bool rp_ui_slider(const char *id, double *value, double least, double most, floa
 }
 
 const char *rp_ui_text_box(const char *id, const char *text, const char *hint, float width,
-                           float height, bool live) {
+                           float height, bool live, int32_t color) {
     std::string shown = text;
+    ImGui::PushStyleColor(ImGuiCol_Text, color_of(color));
     set_width(width);
     const bool changed =
         height != 0
@@ -311,6 +312,7 @@ const char *rp_ui_text_box(const char *id, const char *text, const char *hint, f
                                         {width != 0 ? width : -FLT_MIN, height})
             : ImGui::InputTextWithHint(hidden(id).c_str(), hint, &shown,
                                        live ? 0 : ImGuiInputTextFlags_AutoSelectAll);
+    ImGui::PopStyleColor();
     const bool finished = ImGui::IsItemDeactivatedAfterEdit() &&
                           !ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape));
     if (changed)

@@ -79,7 +79,7 @@ bool rp_ui_slider(const char *id, double *value, double least, double most, floa
 /* Returns the text, until the next call, when the user has finished editing it; or if it
  * is LIVE, whenever it changes. Otherwise returns NULL. It has lines if it has a HEIGHT. */
 const char *rp_ui_text_box(const char *id, const char *text, const char *hint, float width,
-                           float height, bool live);
+                           float height, bool live, int32_t color);
 
 void rp_ui_picture(const char *id, unsigned texture, float width, float height);
 void rp_ui_same_line(void);

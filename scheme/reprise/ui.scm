@@ -26,6 +26,8 @@
                with-surface
                game-picture
                scene-picture
+               main-focus
+               drawing-sets
 
                ;; Arranging them.
                same-line

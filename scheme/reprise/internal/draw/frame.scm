@@ -27,6 +27,7 @@
   #:use-module (srfi srfi-1)
   #:export (draw-picture!
             draw-sets!
+            main-sight
             frame-presenter
             draw-frame!
             save-screenshot))
@@ -64,6 +65,7 @@
 
 ;; The area and the first camera of this frame.  Later ones are likely to be for a map.
 (define first-sight #f)
+(define (main-sight) first-sight)
 
 (add-hook! camera-hook
            (lambda (camera)

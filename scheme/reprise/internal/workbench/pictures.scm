@@ -4,16 +4,25 @@
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
   #:use-module (reprise internal devices)
+  #:use-module (reprise internal draw cameras)
   #:use-module (reprise internal draw frame)
   #:use-module (reprise internal draw pens)
   #:use-module (reprise internal draw shapes)
+  #:use-module (reprise internal draw tools)
+  #:use-module (reprise internal draw views)
+  #:use-module (reprise internal handles)
+  #:use-module (reprise internal registry)
+  #:use-module (reprise internal sets)
   #:use-module (reprise internal settings)
+  #:use-module (reprise internal systems)
   #:use-module (reprise internal workbench widgets)
   #:use-module (srfi srfi-1)
   #:export (fault-handler
             forwarding?
             game-picture
-            scene-picture))
+            scene-picture
+            main-focus
+            drawing-sets))
 
 ;; What to do with the fault of a drawing system.
 (define fault-handler (make-parameter #f))
@@ -70,4 +79,17 @@
     (with-surface (id width height)
       (draw-rectangle 0 0 width height #x14131c)
       (with-camera camera
-        (draw-sets! sets (fault-handler))))))
+        (draw-sets! sets (fault-handler)))
+      (draw-tools! (list 0 0 width height) camera
+                   (and=> (widget-pointer) (lambda (pointer) (take pointer 4)))
+                   (fault-handler) #:picking? #t))))
+
+(define (main-focus)
+  "Return a list of the x and the y in the middle of the game's first view."
+  (match (main-sight)
+    ((_ camera) (take (cadr (camera-figures camera)) 2))
+    (#f (map (lambda (side) (/ side 2)) (settings-size (current-settings))))))
+
+(define (drawing-sets)
+  "Return the names of the sets that draw the game."
+  (delete-duplicates (map (compose member-set definition-value) (game-systems))))

@@ -88,13 +88,14 @@
   "Close the popup that this is in."
   (%ui-close-popup))
 
-(define* (table id columns count show-cell #:key (height 0) (before (const #t)))
+(define* (table id columns count show-cell #:key (height 0) (before (const #t))
+                (row-id identity))
   "Show COUNT rows under COLUMNS, each a list of a heading and a width.  Call BEFORE on the
 first row that can be seen and the number of them, and then SHOW-CELL on the row and the
 column of each cell."
   (define width (length columns))
   (define (show-row row)
-    (with-id row
+    (with-id (row-id row)
       (do ((column 0 (+ column 1))) ((= column width))
         (when (%ui-cell column)
           (show-cell row column)))))
@@ -136,10 +137,11 @@ been chosen, or #f."
   "Show VALUE on a scale, and return the float that it has been dragged to, or #f."
   (spied id (%ui-slider (text-of id) value least most width)))
 
-(define* (text-box id text #:key (hint "") (width 0) (height 0) (live? (not (zero? height))))
+(define* (text-box id text #:key (hint "") (width 0) (height 0) (live? (not (zero? height)))
+                   color)
   "Show TEXT to be edited.  Return the new text when the user has finished, or if LIVE? as it
 changes; and otherwise #f.  While it is being edited, the box does not follow TEXT."
-  (spied id (%ui-text-box (text-of id) text hint width height live?)))
+  (spied id (%ui-text-box (text-of id) text hint width height live? color)))
 
 (define (brief value)
   (match value
@@ -156,12 +158,12 @@ changes; and otherwise #f.  While it is being edited, the box does not follow TE
     (((and datum (not (? eof-object?))) . (? eof-object?)) datum)
     (_ (fail "~s is not one Scheme datum" text))))
 
-(define* (value-box id value #:key (width 0))
+(define* (value-box id value #:key (width 0) color)
   "Show VALUE to be edited, and return a list of the new one when the user has finished, or #f.
 What is typed is read, and not evaluated.  Meanwhile the live value is shown beside it."
   (if (boolean? value)
       (and (with-id id (checkbox "" value)) (list (not value)))
-      (let ((edited (text-box id (brief value) #:width width)))
+      (let ((edited (text-box id (brief value) #:width width #:color color)))
         (when (widget-active?)
           (show-beside (string-append "now " (brief value))))
         (and edited (list (read-datum edited))))))

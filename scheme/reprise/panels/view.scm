@@ -1,0 +1,67 @@
+;;; A view of the game's drawing sets through a camera of its own.  The right button drags it,
+;;; or with perspective turns it, and the wheel zooms.
+
+(define-module (reprise panels view)
+  #:use-module (ice-9 match)
+  #:use-module (reprise)
+  #:use-module (reprise draw)
+  #:use-module (reprise inspect)
+  #:use-module (reprise ui)
+  #:use-module (srfi srfi-1))
+
+(define (camera-for lens target zoom orbit)
+  (match (append target orbit)
+    ((x y z yaw pitch)
+     (let ((distance (/ 400 zoom)))
+       (case lens
+         ((flat) (camera #:x x #:y y #:zoom zoom))
+         ((perspective)
+          (camera #:x x #:y y #:z z
+                  #:from (list (+ x (* distance (cos pitch) (sin yaw)))
+                               (- y (* distance (sin pitch)))
+                               (- z (* distance (cos pitch) (cos yaw))))))
+         (else (camera #:x x #:y y #:z z #:zoom zoom #:axis lens)))))))
+
+(define (dragged lens target across down)
+  "Return TARGET, moved so that the picture goes ACROSS and DOWN."
+  (map - target (case lens
+                  ((x) (list 0 down across))
+                  ((y) (list across 0 (- down)))
+                  (else (list across down 0)))))
+
+(define (names text)
+  (map string->symbol (string-tokenize text)))
+
+(define (choose-sets chosen)
+  "Show a button for choosing drawing sets, and return the text CHOSEN as the user leaves it."
+  (or (with-popup ('sets (button (simple-format #f "Sets: ~a" chosen)))
+        (fold (lambda (set chosen)
+                (let ((on? (memq set (names chosen))))
+                  (if (checkbox set on?)
+                      (string-join (map symbol->string (lset-xor eq? (names chosen) (list set))))
+                      chosen)))
+              chosen (drawing-sets)))
+      chosen))
+
+(define-panel view ((lens 'flat) (sets "draw") (target (append (main-focus) '(0))) (zoom 1.0)
+                    (orbit '(0.5 0.4)) (grip #f))
+  (set! lens (or (choice lens '(flat perspective x y z)) lens))
+  (same-line)
+  (when (button "To the game")
+    (set! target (append (main-focus) '(0)))
+    (set! zoom 1.0))
+  (same-line)
+  (set! sets (choose-sets sets))
+  (scene-picture 'scene (camera-for lens target zoom orbit) (names sets))
+  (match (widget-pointer)
+    (#f (set! grip #f))
+    ((x y down _ wheel)
+     (set! zoom (max 1/256 (min 64 (* zoom (expt 1.2 wheel)))))
+     (match (and grip (map - (list x y) grip))
+       ((across down)
+        (if (eq? lens 'perspective)
+            (set! orbit (list (- (first orbit) (/ across 100))
+                              (max -1.5 (min 1.5 (+ (second orbit) (/ down 100))))))
+            (set! target (dragged lens target (/ across zoom) (/ down zoom)))))
+       (#f #t))
+     (set! grip (and (or (memq 'right down) (memq 'middle down)) (list x y))))))
