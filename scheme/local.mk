@@ -34,6 +34,7 @@ modules = \
   scheme/reprise/internal/draw/shapes.scm \
   scheme/reprise/internal/draw/sheets.scm \
   scheme/reprise/internal/draw/text.scm \
+  scheme/reprise/internal/draw/tools.scm \
   scheme/reprise/internal/draw/views.scm \
   scheme/reprise/internal/draw/window.scm \
   scheme/reprise/internal/edits.scm \
@@ -131,6 +132,9 @@ modules = \
   scheme/reprise/internal/tiled/xml.scm \
   scheme/reprise/internal/tiles.scm \
   scheme/reprise/internal/time.scm \
+  scheme/reprise/internal/tools/picking.scm \
+  scheme/reprise/internal/tools/pointer.scm \
+  scheme/reprise/internal/tools/projections.scm \
   scheme/reprise/internal/trail.scm \
   scheme/reprise/internal/watcher.scm \
   scheme/reprise/internal/workbench/layout.scm \
@@ -139,7 +143,9 @@ modules = \
   scheme/reprise/internal/workbench/pictures.scm \
   scheme/reprise/internal/workbench/shell.scm \
   scheme/reprise/internal/workbench/widgets.scm \
+  scheme/reprise/panels/entities.scm \
   scheme/reprise/panels/game.scm \
+  scheme/reprise/panels/view.scm \
   scheme/reprise/sound.scm \
   scheme/reprise/ui.scm
 

@@ -17,6 +17,7 @@ scheme_tests = \
   test-suite/games/tower-defense.scm \
   test-suite/scheme/definitions.scm \
   test-suite/scheme/drawing.scm \
+  test-suite/scheme/editing.scm \
   test-suite/scheme/entities.scm \
   test-suite/scheme/evidence.scm \
   test-suite/scheme/input.scm \

@@ -127,7 +127,7 @@ const rp_canvas *rp_window_begin_frame(rp_window *window, rp_window_spec spec) {
 
 double rp_window_density(const rp_window *window) {
     int pixels = window->spec.size.width;
-    if (window->spec.desk && !rp_window_is_off_screen(window))
+    if (window->spec.desk && !rp_window_is_off_screen())
         SDL_GetWindowSize(window->sdl, &pixels, NULL);
     return (double)window->canvas.size.width / SDL_max(1, pixels);
 }
