@@ -1,4 +1,5 @@
 scheme_tests = \
+  test-suite/end-to-end/assets.scm \
   test-suite/end-to-end/command.scm \
   test-suite/end-to-end/devices.scm \
   test-suite/end-to-end/geiser.scm \

@@ -217,10 +217,12 @@ static void add_all(job *work, const rp_schema *look, void (*add)(job *, const r
     const rp_scenery *scene = work->scene;
     for (uint32_t i = 0; i < scene->archetypes.count; i++) {
         const rp_table *table = rp_world_table(scene->world, scene->archetypes.numbers[i]);
-        if (!columns_of(table, look))
+        row at = {.position = columns_of(table, scene->position),
+                  .parallax = columns_of(table, scene->parallax),
+                  .look = columns_of(table, look)};
+        if (!at.position || !at.look)
             continue;
-        row at = {&table->columns[RP_ENTITY_COLUMN], columns_of(table, scene->position),
-                  columns_of(table, scene->parallax), columns_of(table, look), 0};
+        at.entities = &table->columns[RP_ENTITY_COLUMN];
         for (; at.index < rp_table_rows(table); at.index++)
             add(work, &at);
     }

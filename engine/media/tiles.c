@@ -2,7 +2,7 @@
 
 #include "world/hash.h"
 
-enum { LEAST_DOTS = 3 /* across a cell */, MOST_CELLS = 1 << 20 };
+enum { LEAST_DOTS = 5 /* across a cell */, MOST_CELLS = 1 << 20 };
 
 typedef struct {
     rp_stage *stage;

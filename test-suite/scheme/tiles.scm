@@ -35,6 +35,8 @@
   (fill-tiles! ground 0 0 100000 100000 #f))
 (test-refused "a grid that is none" "`grid' of `tilemap' takes a list of runs"
   (field-set! ground tilemap 'grid '((1))))
+(test-refused "a stock component's name" "`tilemap' is the engine's own component"
+  (evaluate (define-component tilemap)))
 (test-refused "an entity that is no map" "is not an entity" (tile-set! #f 0 0 1))
 
 (test-equal "points and tiles" '((-1 2) (92.0 90.0))
@@ -72,6 +74,9 @@
 (undo!)
 (test-equal "or undone" '((0 0 1 1)) (grid-of (named 'ground)))
 (save-level!)
+(persisting (fill-tiles! (named 'ground) 0 0 800 800 '(1000 flip-x flip-y transpose)))
+(test-refused "a level that could not be read again is not saved" "larger than 16 MB" (save-level!))
+(undo!)
 (test-end)
 
 (test-end)

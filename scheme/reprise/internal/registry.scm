@@ -196,6 +196,9 @@ order of this call, from the first place that the FORMER names had."
           ((eq? module (definition-module old)))
           ((memq name (transaction-stale current))
            (unbind! old))
+          ((eq? (car (module-name (definition-module old))) 'reprise)
+           (fail "`~a' is the engine's own ~a, from ~s; give yours another name"
+                 name (definition-kind old) (module-name (definition-module old))))
           (else
            (fail "`~a' is defined in both ~s and ~s; rename one, or first \
 evaluate (undefine! '~a)"

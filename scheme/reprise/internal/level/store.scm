@@ -65,11 +65,13 @@
 
 ;; A Tiled map is in many files, and is never written, so its entries stand for its text.
 ;; Its reader uses levels in turn, and is loaded only for games that have a map.
+(define most-megabytes 16)
+
 (define (read-text file)
   (if (map-file? file)
       ((module-ref (resolve-interface '(reprise internal tiled level)) 'read-map-entries)
        file)
-      (read-bytes file 16)))
+      (read-bytes file most-megabytes)))
 
 (define (parse-text text file)
   (if (map-file? file) text (parse-level text file)))
@@ -142,6 +144,9 @@ with those edits is in ~a" file (map car conflicts) recovery))
 `save-level!' a file that ends in .scm" file))
   (let ((text (current-text level))
         (entries (level-entries level)))
+    (when (> (bytevector-length text) (ash most-megabytes 20))
+      (fail "~a was not saved: it would be larger than ~a MB, and could not be read again"
+            file most-megabytes))
     (cond ((equal? file (level-file level))
            (when (< (entries-size entries) (entries-size (level-written level)))
              (warn-user "saving ~a drops what is no longer defined; the file as it was \
