@@ -186,8 +186,11 @@ void rp_agenda_expire(rp_agenda **agenda, uint64_t tick) {
 
 uint64_t rp_agenda_hash(rp_agenda *agenda) {
     if (agenda && !agenda->hash) {
-        const uint64_t pieces[] = {rp_agenda_hash(agenda->sides[BEFORE]), agenda->weight,
-                                   rp_atom_hash(agenda->item.value), agenda->item.due,
+        const uint64_t pieces[] = {rp_agenda_hash(agenda->sides[BEFORE]),
+                                   agenda->weight,
+                                   rp_atom_hash(agenda->item.value),
+                                   agenda->item.due,
+                                   agenda->item.alarm,
                                    rp_agenda_hash(agenda->sides[AFTER])};
         agenda->hash = XXH3_64bits(pieces, sizeof pieces);
     }

@@ -90,7 +90,7 @@
 (define (first-serial tick)
   (ash tick serial-bits))
 
-(define (emitted event)
+(define-inlinable (emitted event)
   (unless (and (event? event) (event-serial event))
     (fail "expected an event that has happened, but got ~s" event))
   event)
@@ -125,8 +125,9 @@
 (make-applicable! 'event event event-field-names)
 
 (define (bound-event-ref event type name)
-  (check-field type name)
-  (assq-ref (event-fields event) name))
+  (match (assq name (event-fields event))
+    ((_ . value) value)
+    (#f (check-field type name) #f)))
 
 (define (event-ref event name)
   "Return the field of EVENT that the symbol NAME names."
@@ -159,23 +160,30 @@ ago.  Outside a tick, or in a repair, it belongs to the next tick."
     (_ (fail "expected an event, such as (jump #:who e), but got ~s" event))))
 
 (define (report! name . fields)
-  "Have the engine's event NAME, if the game defines it, come from outside in the next tick."
+  "Have the engine's event NAME, if the game defines it, come from outside in the next
+tick."
   (and=> (event-named name)
-         (lambda (type) (queue-report! (list 'emit name (event-content (event type fields)))))))
+         (lambda (type)
+           (queue-report! (list 'emit name (event-content (event type fields)))))))
 
 (define (events-by-name wanted?)
   "Return an alist from those names that are WANTED? to this tick's events, in order."
-  (let loop ((entries (%ledger-entries %events #f))
-             (serial (first-serial (%world-tick #f)))
-             (found '()))
-    (match entries
-      (() (map (match-lambda ((name _ . events) (cons name (reverse! events)))) found))
-      (((name . content) . rest)
-       (let* ((known (assq name found))
-              (group (or known (list name (and (wanted? name) (event-named name))))))
-         (when (cadr group)
-           (set-cdr! (cdr group) (cons (content->event (cadr group) serial content) (cddr group))))
-         (loop rest (+ serial 1) (if (or known (not (cadr group))) found (cons group found))))))))
+  (define groups '())                   ;each is (NAME TYPE EVENT ...), the latest first
+  (define (new-group! name)
+    (let ((type (and (wanted? name) (event-named name))))
+      (when type
+        (set! groups (cons (list name type) groups)))
+      (and type (car groups))))
+  (define (add! entry serial)
+    (match entry
+      ((name . content)
+       (match (or (assq name groups) (new-group! name))
+         (#f #t)
+         ((_ . (and tail (type . events)))
+          (set-cdr! tail (cons (content->event type serial content) events))))))
+    (+ serial 1))
+  (fold add! (first-serial (%world-tick #f)) (%ledger-entries %events #f))
+  (map (match-lambda ((name _ . events) (cons name (reverse! events)))) groups))
 
 (define (event-named name)
   (and=> (lookup name 'event) definition-handle))

@@ -1,8 +1,9 @@
-;;; How long an event can matter to a rule, worked out from its windows, its time relations
-;;; and the events' longest durations.
+;;; How long an event can matter to a rule, and how long a rule must wait for one, worked
+;;; out from its windows, its time relations and the events' longest durations.
 
 (define-module (reprise internal rules horizons)
   #:use-module (ice-9 match)
+  #:use-module (ice-9 receive)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal events)
   #:use-module (reprise internal handles)
@@ -11,162 +12,204 @@
   #:use-module (srfi srfi-1)
   #:export (timed?
             ticks-of
+            foreseen-range
             make-horizon
+            absence-ranges
             absence-deadline
+            check-windows
             check-bounded))
 
-(define (own-timings pattern)
-  (filter (lambda (timing) (memv (pattern-slot pattern) (timing-slots timing)))
-          (meanings timing? (list pattern))))
-
 (define (timed? pattern)
-  "Return true if PATTERN has a time relation on its own event."
-  (pair? (own-timings pattern)))
+  "Return true if a time relation ties the event of PATTERN to another."
+  (pair? (pattern-timings pattern)))
 
-(define (ticks-of keyword term match)
-  (let ((count ((term-value term) match)))
-    (check-option (and (exact-integer? count) (>= count 0)) keyword "a whole number" count)
-    count))
+(define (ticks-of keyword term slots)
+  "Return the value in SLOTS of TERM, which was given for KEYWORD."
+  (let ((ticks (evaluate term slots)))
+    (unless (and (exact-integer? ticks) (>= ticks 0))
+      (fail-in-rule "~s takes a whole number, not ~s" keyword ticks))
+    ticks))
 
-(define (ranges-of timing value-of)
-  "Return TIMING's numbers.  VALUE-OF gives one for a term, or something else if it cannot."
-  (map (lambda (term widest)
-         (let ((value (value-of term)))
-           (if (and (real? value) (not (nan? value))) value widest)))
+(define (foreseen-range term slots)
+  "Return the number that TERM comes to in SLOTS, or #f.  The guards that protect it have
+not been tried yet, so it may fail."
+  (let ((value (false-if-exception (evaluate term slots))))
+    (and (range? value) value)))
+
+(define (ranges-of timing known? value-of)
+  "Return the numbers of TIMING: what VALUE-OF gives for each term that is KNOWN?, and for
+any other the number that allows most."
+  (map (lambda (term widest) (if (known? term) (value-of term) widest))
        (timing-ranges timing)
-       (take (widest-ranges (timing-relation timing)) (length (timing-ranges timing)))))
+       (widest-ranges (timing-relation timing))))
 
-;;; Looking back.  The start of the event in slot n is point 2n, and its end 2n + 1.
+;;; Points.  The start of the event in slot n is point 2n, and its end 2n + 1.
 
 (define (start-of slot) (* 2 slot))
 (define (end-of slot) (+ (* 2 slot) 1))
 
-(define (distances slots events timings ranges)
-  "Return an array of the most that one point can be after another, for the patterns EVENTS
-under TIMINGS with their RANGES."
-  (define points (iota (* 2 slots)))
-  (define most (make-array +inf.0 (* 2 slots) (* 2 slots)))
-  (define (limit! x y distance)
-    (when (< distance (array-ref most x y))
-      (array-set! most distance x y)))
-  (define limit-both!
-    (match-lambda ((x y least greatest) (limit! x y greatest) (limit! y x (- least)))))
-  (for-each (lambda (pattern)
-              (let ((slot (pattern-slot pattern)))
-                (limit-both! (list (end-of slot) (start-of slot)
-                                   0 (event-longest (pattern-subject pattern))))))
-            events)
-  (for-each (lambda (timing ranges)
-              (match (timing-slots timing)
-                ((a b) (for-each limit-both!
-                                 (relation-limits (timing-relation timing) ranges
-                                                  (start-of a) (end-of a)
-                                                  (start-of b) (end-of b))))))
-            timings ranges)
-  (for-each (lambda (via)
-              (for-each (lambda (x)
-                          (for-each (lambda (y)
-                                      (limit! x y (+ (array-ref most x via) (array-ref most via y))))
-                                    points))
-                        points))
-            points)
-  most)
+(define (timing-limits timing ranges)
+  (match (timing-slots timing)
+    ((a b) (relation-limits (timing-relation timing) ranges
+                            (start-of a) (end-of a) (start-of b) (end-of b)))))
 
-(define (make-horizon pattern patterns)
-  "Return a procedure that says for how many ticks after its end an event of PATTERN can
-still take part in a new match.  That may be negative, or infinite.  It is given a procedure
-that returns the value of a term, or #f if that depends on another slot."
-  (define positives (of-kind patterns 'event))
-  (define (by-relations timings)
-    (define others (delq pattern positives))
-    (define known '(#f . #f))           ;the last ranges, and what came of them
-    (lambda (value-of)
-      (let ((ranges (map (lambda (timing) (ranges-of timing value-of)) timings)))
-        (unless (equal? ranges (car known))
-          (let ((most (distances (length patterns) (cons pattern others) timings ranges)))
-            (set! known
-                  (cons ranges
-                        (fold (lambda (other furthest)
-                                (max furthest (array-ref most (end-of (pattern-slot other))
-                                                         (end-of (pattern-slot pattern)))))
-                              -1 others)))))
-        (cdr known))))
-  (define shared (meanings timing? (of-kind patterns 'event 'state 'test)))
-  (match (pattern-kind pattern)
-    ('event (by-relations shared))
-    ('absence (if (timed? pattern)
-                  (by-relations (append shared (meanings timing? (list pattern))))
-                  (const 0)))
-    ('aggregate
-     (lambda (value-of)
-       (match (and=> (summary-within (pattern-summary pattern)) value-of)
-         ((? real? ticks) (- ticks 1))
-         (_ +inf.0))))))
+(define (longest-of pattern)
+  (event-longest (pattern-subject pattern)))
+
+(define (duration-limit pattern)
+  (let ((slot (pattern-slot pattern)))
+    (list (end-of slot) (start-of slot) 0 (longest-of pattern))))
+
+;;; Looking back.
+
+(define (distances limits)
+  "Return an array of the most that one point can be after another, under LIMITS.  This is
+the Floyd-Warshall algorithm."
+  (define points (delete-duplicates (append (map first limits) (map second limits))))
+  (define size (+ (reduce max 0 points) 1))
+  (define table (make-array +inf.0 size size))
+  (define (distance x y) (array-ref table x y))
+  (define (limit! x y most)
+    (when (< most (distance x y))
+      (array-set! table most x y)))
+  (define (go-through! via)
+    (for-each (lambda (x)
+                (for-each (lambda (y) (limit! x y (+ (distance x via) (distance via y))))
+                          points))
+              points))
+  (for-each (match-lambda ((x y least most) (limit! x y most) (limit! y x (- least))))
+            limits)
+  (for-each go-through! points)
+  table)
+
+(define (binding-timings pattern patterns)
+  "Return the time relations that hold wherever an event of PATTERN matters."
+  (meanings timing? (lset-adjoin eq? (of-kind patterns 'event 'state 'test) pattern)))
+
+(define (limits-around pattern patterns value-of)
+  "Return the limits on an event of PATTERN and those that it joins.  VALUE-OF is asked for
+the ranges that read no other slot."
+  (define (known? term) (reads-only? term (list pattern)))
+  (append (map duration-limit (lset-adjoin eq? (of-kind patterns 'event) pattern))
+          (append-map (lambda (timing)
+                        (timing-limits timing (ranges-of timing known? value-of)))
+                      (binding-timings pattern patterns))))
+
+(define (reach pattern patterns limits)
+  "Return the most ticks by which, under LIMITS, the other events of a match can end after
+that of PATTERN.  It may be negative, or infinite."
+  (let ((table (distances limits)))
+    (fold (lambda (other furthest)
+            (max furthest (array-ref table (end-of (pattern-slot other))
+                                     (end-of (pattern-slot pattern)))))
+          -1 (delq pattern (of-kind patterns 'event)))))
+
+(define (joining-horizon pattern patterns keep)
+  (define latest '(#f . #f))            ;the last limits, and what came of them
+  (define (horizon event)
+    (let* ((slots (blank-slots patterns))
+           ;; An event whose range is no number can match nothing.
+           (value-of (lambda (term) (or (foreseen-range term slots) 0))))
+      (vector-set! slots (pattern-slot pattern) event)
+      (let ((limits (limits-around pattern patterns value-of)))
+        (unless (equal? limits (car latest))
+          (set! latest (cons limits (min keep (reach pattern patterns limits)))))
+        (cdr latest))))
+  (if (any (lambda (term) (reads? term pattern))
+           (append-map timing-ranges (binding-timings pattern patterns)))
+      (const horizon)
+      (lambda () (const (horizon #f)))))
+
+(define (window-horizon summary keep)
+  (let ((within (summary-within summary)))
+    (cond ((fixed? within) (lambda () (const (- (ticks-of #:within within #f) 1))))
+          ((fixed? (summary-last summary)) (const (const +inf.0)))
+          (else (const (const keep))))))
+
+(define (make-horizon pattern patterns keep)
+  "Return a thunk to call in each tick.  It returns a procedure that says for how many ticks
+after its end an event of PATTERN can matter, which may be negative or infinite.  KEEP is
+the rule's #:keep, or #f."
+  (let ((keep (or keep +inf.0)))
+    (cond ((pattern-summary pattern) => (lambda (summary) (window-horizon summary keep)))
+          ((or (eq? (pattern-kind pattern) 'event) (timed? pattern))
+           (joining-horizon pattern patterns keep))
+          (else (const (const 0))))))
 
 ;;; Looking ahead.
 
-(define (latest-end pattern value-of point-at)
-  "Return a list of the last and the first tick in which an event of the absence PATTERN
-could end.  POINT-AT gives the time of another event's point."
-  (define slot (pattern-slot pattern))
-  (define bounds `((,(start-of slot) -inf.0 +inf.0) (,(end-of slot) -inf.0 +inf.0)))
-  (define (narrow! point least most)
-    (match (assv-ref bounds point)
-      ((low high) (set! bounds (acons point (list (max low (ceiling least)) (min high (floor most)))
-                                      bounds)))))
-  (define own? (lambda (point) (= (quotient point 2) slot)))
-  (for-each (lambda (timing)
-              (match (timing-slots timing)
-                ((a b)
-                 (for-each (match-lambda
-                             (((? own?) (? own?) . _) #t)
-                             (((? own? x) y least most)
-                              (narrow! x (+ (point-at y) least) (+ (point-at y) most)))
-                             ((x y least most)
-                              (narrow! y (- (point-at x) most) (- (point-at x) least))))
-                           (relation-limits (timing-relation timing) (ranges-of timing value-of)
-                                            (start-of a) (end-of a) (start-of b) (end-of b))))))
-            (own-timings pattern))
-  (match (map (lambda (point) (assv-ref bounds point)) (list (start-of slot) (end-of slot)))
-    (((first-start last-start) (first-end last-end))
-     (list (min last-end (+ last-start (event-longest (pattern-subject pattern))))
-           (if (<= first-start last-start) (max first-start first-end) +inf.0)))))
+(define (absence-ranges pattern value-of)
+  "Return a list of the numbers of each time relation of the absence PATTERN.  VALUE-OF is
+asked for those that do not read the absent event."
+  (define (known? term) (not (reads? term pattern)))
+  (map (lambda (timing) (ranges-of timing known? value-of)) (pattern-timings pattern)))
 
-(define (absence-deadline pattern match)
+(define (bounds point limits time-of)
+  "Return the first and the last tick at which LIMITS let POINT be.  TIME-OF gives the tick
+of each point to which they tie it."
+  (let loop ((limits limits) (low -inf.0) (high +inf.0))
+    (define (narrow least most)
+      (loop (cdr limits) (if (> least low) least low) (if (< most high) most high)))
+    (match limits
+      (() (values (ceiling low) (floor high)))
+      (((x y least most) . rest)
+       (cond ((= x point) (let ((time (time-of y))) (narrow (+ time least) (+ time most))))
+             ((= y point) (let ((time (time-of x))) (narrow (- time most) (- time least))))
+             (else (loop rest low high)))))))
+
+(define (latest-end pattern ranges time-of)
+  "Return the last tick in which an event of the absence PATTERN could end, and whether
+there can be such an event at all."
+  (define slot (pattern-slot pattern))
+  (define limits (append-map timing-limits (pattern-timings pattern) ranges))
+  (receive (first-start last-start) (bounds (start-of slot) limits time-of)
+    (receive (first-end last-end) (bounds (end-of slot) limits time-of)
+      (let ((end (min last-end (+ last-start (longest-of pattern)))))
+        (values end (and (<= first-start last-start)
+                         (<= (max first-start first-end) end)))))))
+
+(define (absence-deadline pattern ranges slots)
   "Return the last tick in which an event could come that the absence PATTERN rules out,
-given the other events of MATCH.  It may be infinite, either way."
-  (define (point-at point)
-    ((if (even? point) event-start event-end) (vector-ref match (quotient point 2))))
-  (define (value-of term)
-    (and (not (memv (pattern-slot pattern) (term-slots term)))
-         (let ((value ((term-value term) match)))
-           ;; What is no number is for the guards to refuse, so the rule need not wait.
-           (if (and (real? value) (not (nan? value))) value 0))))
-  (apply (lambda (last first) (if (<= first last) last -inf.0))
-         (latest-end pattern value-of point-at)))
+given its RANGES and the events in SLOTS.  It may be infinite, either way."
+  (define (time-of point)
+    ((if (even? point) event-start event-end) (vector-ref slots (quotient point 2))))
+  (receive (end possible?) (latest-end pattern ranges time-of)
+    (if possible? end -inf.0)))
 
 ;;; Refusing.
 
+(define (check-windows patterns)
+  "Raise an error if a fixed range, #:within or #:last of PATTERNS is no fit number."
+  (define (check keyword term)
+    (when (fixed? term)
+      (ticks-of keyword term #f)))
+  (for-each (lambda (term) (check-range (evaluate term #f)))
+            (filter fixed? (append-map timing-ranges (meanings timing? patterns))))
+  (for-each (lambda (summary)
+              (check #:within (summary-within summary))
+              (check #:last (summary-last summary)))
+            (filter-map pattern-summary patterns)))
+
 (define (check-bounded patterns)
   "Raise an error if a rule of PATTERNS would have to keep events for ever."
-  (define blank (make-vector (length patterns) #f))
-  (define (stand-in knowable?)
-    (lambda (term)
-      (cond ((null? (term-slots term)) ((term-value term) blank))
-            (else (and (every knowable? (term-slots term)) 1)))))
+  ;; Whether there is a bound does not depend on what a field holds.
+  (define (value-of term) (if (fixed? term) (evaluate term #f) 1))
   (define (refuse pattern what advice)
     (fail "it would have to ~a `~a' for ever, because of ~s; ~a, or give the rule #:keep"
           what (handle-name (pattern-subject pattern)) (pattern-source pattern) advice))
-  (for-each
-   (lambda (pattern)
-     (define (own? slot) (= slot (pattern-slot pattern)))
-     (when (and (eq? (pattern-kind pattern) 'absence) (timed? pattern)
-                (= +inf.0 (first (latest-end pattern (stand-in (negate own?)) (const 0)))))
-       (refuse pattern "wait for a" "give its time relation an upper limit"))
-     (when (= +inf.0 ((make-horizon pattern patterns) (stand-in own?)))
-       (match (pattern-summary pattern)
-         (#f (refuse pattern "keep each"
-                     "limit how much later the other events can be, with a time relation"))
-         (summary (unless (and=> (summary-last summary) (compose null? term-slots))
-                    (refuse pattern "keep each" "give it a fixed #:within or #:last"))))))
-   (of-kind patterns 'event 'absence 'aggregate)))
+  (define (check-wait pattern)
+    (receive (end _) (latest-end pattern (absence-ranges pattern value-of) (const 0))
+      (when (= end +inf.0)
+        (refuse pattern "wait for a" "give its time relation an upper limit"))))
+  (define (check-reach pattern)
+    (when (= +inf.0 (reach pattern patterns (limits-around pattern patterns value-of)))
+      (refuse pattern "keep each"
+              "limit how much later the other events can be, with a time relation")))
+  (define (check-window pattern)
+    (let ((summary (pattern-summary pattern)))
+      (unless (or (fixed? (summary-within summary)) (fixed? (summary-last summary)))
+        (refuse pattern "keep each" "give it a fixed #:within or #:last"))))
+  (let ((awaited (filter timed? (of-kind patterns 'absence))))
+    (for-each check-wait awaited)
+    (for-each check-reach (append (of-kind patterns 'event) awaited))
+    (for-each check-window (of-kind patterns 'aggregate))))

@@ -5,6 +5,7 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal core)
   #:use-module (reprise internal events)
+  #:use-module (reprise internal phase)
   #:use-module (reprise internal rules horizons)
   #:use-module (reprise internal rules patterns)
   #:use-module (reprise internal rules plans)
@@ -18,7 +19,8 @@
             recall))
 
 (define* (note! plan topic order value #:optional last-tick alarm?)
-  "Keep VALUE through LAST-TICK, which may be #f or infinite, or have it ring then."
+  "Keep VALUE under TOPIC and ORDER through LAST-TICK, which may be #f or infinite for ever.
+With ALARM?, wake the rule of PLAN in that tick, and keep VALUE until it is erased."
   (%agenda-put! %rule-memory (plan-owner plan) topic order value
                 (and last-tick (< last-tick most-positive-fixnum)
                      (+ (inexact->exact (floor last-tick)) (if alarm? 0 1)))
@@ -27,56 +29,47 @@
 (define (erase! plan topic order)
   (%agenda-remove! %rule-memory (plan-owner plan) topic order))
 
-(define* (notes plan topic #:optional (first 0) (last most-positive-fixnum))
-  "Return an alist from orders to the values under TOPIC."
-  (%agenda-range %rule-memory (plan-owner plan) topic first last))
+(define* (notes plan topic #:optional (from 0) (to most-positive-fixnum))
+  "Return an alist from the orders FROM to TO, in order, to their values under TOPIC."
+  (%agenda-range %rule-memory (plan-owner plan) topic from to))
 
 (define (field-topic pattern field event)
+  "Return the topic of EVENT among those of PATTERN that are kept by FIELD, or #f for none."
   (if field
       (list (pattern-slot pattern) field (index-key (event-ref event field)))
       (pattern-slot pattern)))
 
-(define (link-topic pattern link match)
-  "Return the topic of the events of PATTERN that LINK, or #f, allows in MATCH."
+(define (link-topic pattern link slots)
+  "Return the topic of the events of PATTERN that LINK, or #f, allows in SLOTS."
   (if link
-      (list (pattern-slot pattern) (link-field link)
-            (index-key ((term-value (link-term link)) match)))
+      (list (pattern-slot pattern) (link-field link) (link-key link slots))
       (pattern-slot pattern)))
-
-(define (horizon plan pattern event)
-  (define match (blank-match plan))
-  (define own (list (pattern-slot pattern)))
-  (define (value-of term)
-    (and (or (null? (term-slots term)) (equal? (term-slots term) own))
-         ((term-value term) match)))
-  (vector-set! match (car own) event)
-  (min ((plan-horizon plan pattern) value-of) (or (plan-keep plan) +inf.0)))
 
 (define (trim! plan pattern)
   "Forget all but as many events of PATTERN as its #:last takes, if that is fixed."
-  (match (and=> (pattern-summary pattern) summary-last)
-    ((? identity (? (compose null? term-slots) last))
-     (let ((kept (map car (notes plan (pattern-slot pattern)))))
-       (for-each (lambda (serial) (erase! plan (pattern-slot pattern) serial))
-                 (take kept (max 0 (- (length kept) (ticks-of #:last last (blank-match plan))))))))
-    (_ #t)))
+  (let ((limit (and=> (pattern-summary pattern) summary-last))
+        (topic (pattern-slot pattern)))
+    (when (fixed? limit)
+      (let* ((kept (notes plan topic))
+             (excess (- (length kept) (ticks-of #:last limit #f))))
+        (for-each (match-lambda ((serial . _) (erase! plan topic serial)))
+                  (take kept (max 0 excess)))))))
 
 (define (remember! plan pattern events)
   "Keep EVENTS, which are this tick's, for as long as PATTERN may want them."
   (define fields (plan-indexes plan pattern))
+  (define (keep! event ticks)
+    (when (>= ticks 0)
+      (for-each (lambda (field)
+                  (note! plan (field-topic pattern field event) (event-serial event)
+                         (event-content event) (+ (event-end event) ticks)))
+                fields)))
   (unless (or (null? fields) (null? events))
-    (for-each (lambda (event)
-                (let ((ticks (horizon plan pattern event)))
-                  (when (>= ticks 0)
-                    (for-each (lambda (field)
-                                (note! plan (field-topic pattern field event) (event-serial event)
-                                       (event-content event) (+ (event-end event) ticks)))
-                              fields))))
-              events)
+    (for-each keep! events (with-phase 'rule (map ((plan-horizon plan pattern)) events)))
     (trim! plan pattern)))
 
-(define* (recall plan pattern link match #:optional (first 0) (last most-positive-fixnum))
-  "Return the events of PATTERN that LINK allows in MATCH, with serials from FIRST to LAST."
+(define* (recall plan pattern link slots #:optional (from 0) (to most-positive-fixnum))
+  "Return the events of PATTERN that LINK allows in SLOTS, with serials FROM to TO."
   (map (match-lambda
          ((serial . content) (content->event (pattern-subject pattern) serial content)))
-       (notes plan (link-topic pattern link match) first last)))
+       (notes plan (link-topic pattern link slots) from to)))

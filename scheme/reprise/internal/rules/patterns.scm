@@ -1,10 +1,11 @@
 ;;; A rule's patterns, as `define-rule' leaves them for the matcher.
 ;;;
-;;; A match is a vector with a slot for each pattern: its event, its entity or its
-;;; aggregate.  All the user's code in a rule is procedures of a match.
+;;; A match is a vector of slots, one for each pattern: its event, its entity or its
+;;; aggregate.  All the user's code in a rule is procedures of those slots.
 
 (define-module (reprise internal rules patterns)
   #:use-module (reprise internal core)
+  #:use-module (reprise internal errors)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (make-pattern
@@ -15,6 +16,7 @@
             pattern-subject
             pattern-guards
             pattern-summary
+            pattern-timings
             of-kind
             make-summary
             summary-name
@@ -29,6 +31,10 @@
             term-value
             term-slots
             term-field
+            evaluate
+            fixed?
+            reads?
+            reads-only?
             make-equality
             equality?
             equality-terms
@@ -39,10 +45,14 @@
             timing-ranges
             meanings
             index-key
-            unfilled))
+            unfilled
+            blank-slots
+            filling
+            fill!
+            fail-in-rule))
 
 (define-record-type <pattern>
-  (make-pattern kind slot source variable subject guards summary)
+  (%make-pattern kind slot source variable subject guards summary timings)
   pattern?
   (kind pattern-kind)                   ;`event', `absence', `aggregate', `state' or `test'
   (slot pattern-slot)
@@ -50,7 +60,8 @@
   (variable pattern-variable)           ;a name; for a state, one or #f for each term
   (subject pattern-subject)             ;an event's handle, or (roles . owners) for a state
   (guards pattern-guards)
-  (summary pattern-summary))            ;of an aggregate
+  (summary pattern-summary)             ;of an aggregate
+  (timings pattern-timings))            ;those of its guards that tie its event to another
 
 (define (of-kind patterns . kinds)
   (filter (lambda (pattern) (memq (pattern-kind pattern) kinds)) patterns))
@@ -75,7 +86,20 @@
   term?
   (value term-value)
   (slots term-slots)                    ;those that it reads
-  (field term-field))                   ;a name if it is just an event's field; #t for an entity
+  (field term-field))                   ;the field that it is, #t for an entity, or #f
+
+(define (evaluate term slots)
+  ((term-value term) slots))
+
+(define (fixed? term)
+  "Return true if TERM, which may be #f, is one that reads no slot."
+  (and term (null? (term-slots term))))
+
+(define (reads? term pattern)
+  (memv (pattern-slot pattern) (term-slots term)))
+
+(define (reads-only? term patterns)
+  (lset<= = (term-slots term) (map pattern-slot patterns)))
 
 (define-record-type <equality>
   (make-equality terms)
@@ -89,15 +113,35 @@
   (slots timing-slots)                  ;of its two events
   (ranges timing-ranges))               ;terms
 
+(define (make-pattern kind slot source variable subject guards summary)
+  (define (own? meaning)
+    (and (timing? meaning)
+         (= 1 (count (lambda (other) (= other slot)) (timing-slots meaning)))))
+  (%make-pattern kind slot source variable subject guards summary
+                 (filter own? (map guard-meaning guards))))
+
 (define (meanings kind? patterns)
   "Return those meanings of the guards of PATTERNS that satisfy KIND?."
   (filter kind? (map guard-meaning (append-map pattern-guards patterns))))
 
 (define (index-key value)
   "Return plain data that is the same for values that any equality takes to be equal."
-  (cond ((and (real? value) (finite? value)) (inexact->exact value))
-        ((boolean? value) value)
+  (cond ((or (exact-integer? value) (boolean? value)) value)
+        ((and (real? value) (finite? value)) (inexact->exact value))
         (else (%datum-hash value))))
 
 ;; What is in a slot that has nothing yet.
 (define unfilled (make-symbol "unfilled"))
+
+(define (blank-slots patterns)
+  (make-vector (length patterns) unfilled))
+
+(define-inlinable (filling slots pattern)
+  (vector-ref slots (pattern-slot pattern)))
+
+(define-inlinable (fill! slots pattern value)
+  (vector-set! slots (pattern-slot pattern) value))
+
+(define (fail-in-rule template . arguments)
+  "Raise an error at the current rule, where the stack would show only what ran the tick."
+  (apply fail-at (and=> (current-activity) activity-place) template arguments))

@@ -24,6 +24,8 @@
             plan-horizon
             link-field
             link-term
+            link-key
+            plan-open-guards
             self-contained?
             state-query
             blank-match))
@@ -35,34 +37,60 @@
   (field link-field)
   (term link-term))
 
+(define (link-key link slots)
+  (index-key (evaluate (link-term link) slots)))
+
+;; What is planned for one pattern.
+(define-record-type <step>
+  (make-step link joins indexes horizon open-guards self-contained?)
+  step?
+  (link step-link)
+  (joins step-joins)
+  (indexes step-indexes)
+  (horizon step-horizon)
+  (open-guards step-open-guards)
+  (self-contained? step-self-contained?))
+
 (define-record-type <plan>
-  (%make-plan owner patterns keep positives awaited preface checks links joins indexes horizons)
+  (%make-plan owner patterns keep positives awaited preface checks steps)
   plan?
   (owner plan-owner)                    ;of its memory; a number that follows from its text
   (patterns plan-patterns)
   (keep plan-keep)
   (positives plan-positives)            ;the patterns that an event fills
   (awaited plan-awaited)                ;the absences with time relations
-  (preface plan-preface)                ;the patterns that their ranges wait for, if any
+  (preface plan-preface)                ;the patterns that must match before those can wait
   (checks plan-checks)                  ;the meanings that need only the positives
-  (links plan-links)                    ;the rest are vectors, by slot
-  (joins %plan-joins)
-  (indexes %plan-indexes)
-  (horizons plan-horizons))
+  (steps plan-steps))                   ;a vector, by slot
 
-(define (by-slot accessor)
-  (lambda (plan pattern) (vector-ref (accessor plan) (pattern-slot pattern))))
+(define-syntax-rule (define-planned name documentation accessor)
+  (define (name plan pattern)
+    documentation
+    (accessor (vector-ref (plan-steps plan) (pattern-slot pattern)))))
 
-;; The link by which a pattern that is not positive finds its candidates, or #f.
-(define plan-link (by-slot plan-links))
+(define-planned plan-link
+  "Return the link by which PATTERN, which is not a positive, finds its candidates; or #f."
+  step-link)
 
-;; For a positive, the others in the order to join them to it, each paired with a link or #f.
-(define plan-joins (by-slot %plan-joins))
+(define-planned plan-joins
+  "Return the positives to join to PATTERN, in order, each paired with a link or #f."
+  step-joins)
 
-;; The fields by which a pattern's events are kept, with #f for all together.
-(define plan-indexes (by-slot %plan-indexes))
+(define-planned plan-indexes
+  "Return the fields by which the events of PATTERN are kept, with #f for all together."
+  step-indexes)
 
-(define plan-horizon (by-slot plan-horizons))
+(define-planned plan-horizon
+  "Return what `make-horizon' gave for PATTERN, or #f if its events are not kept."
+  step-horizon)
+
+(define-planned plan-open-guards
+  "Return the guards of PATTERN that are left to try on an event that fits its ranges."
+  step-open-guards)
+
+(define-planned self-contained?
+  "Return true if the open guards of PATTERN can be settled as soon as an event comes."
+  step-self-contained?)
 
 (define (plan-types plan)
   "Return the handles of the events that PLAN mentions."
@@ -70,18 +98,19 @@
    (map pattern-subject (of-kind (plan-patterns plan) 'event 'absence 'aggregate)) eq?))
 
 (define (blank-match plan)
-  (make-vector (vector-length (plan-links plan)) unfilled))
+  "Return slots for a match of PLAN, all unfilled."
+  (blank-slots (plan-patterns plan)))
 
 (define (state-query pattern)
   (match (pattern-subject pattern)
     ((roles . owners) (make-query roles owners))))
 
+;;; Links.
+
 (define (find-link pattern equalities known?)
-  "Return a link from PATTERN to a term that satisfies KNOWN?, or #f."
+  "Return a link, made of one of EQUALITIES, from PATTERN to a term that is KNOWN?; or #f."
   (define (link own other)
-    (and (term-field own) (equal? (term-slots own) (list (pattern-slot pattern)))
-         (not (memv (pattern-slot pattern) (term-slots other)))
-         (known? other)
+    (and (term-field own) (reads? own pattern) (not (reads? other pattern)) (known? other)
          (make-link (term-field own) other)))
   (any (lambda (equality)
          (match (equality-terms equality) ((a b) (or (link a b) (link b a)))))
@@ -89,83 +118,101 @@
 
 (define (field-of patterns)
   "Return a predicate for the terms that are just a field of an event of PATTERNS."
-  (lambda (term)
-    (and (symbol? (term-field term)) (memv (car (term-slots term)) (map pattern-slot patterns)))))
+  (lambda (term) (and (symbol? (term-field term)) (reads-only? term patterns))))
 
-(define (join-order seed positives equalities)
-  (let loop ((joined (list seed)) (left (delq seed positives)))
+(define (required patterns)
+  "Return those of PATTERNS whose guards hold in every match."
+  (of-kind patterns 'event 'state 'test))
+
+(define (link-of pattern patterns)
+  (define own (meanings equality? (list pattern)))
+  (define event-field? (field-of (of-kind patterns 'event)))
+  (define (earlier? term) (reads-only? term (take patterns (pattern-slot pattern))))
+  (case (pattern-kind pattern)
+    ((state) (find-link pattern (meanings equality? (required patterns))
+                        (lambda (term) (or (earlier? term) (event-field? term)))))
+    ((absence) (find-link pattern own (if (timed? pattern) event-field? earlier?)))
+    ;; The newest events of all are not the newest under one key.
+    ((aggregate) (and (not (summary-last (pattern-summary pattern)))
+                      (find-link pattern own earlier?)))
+    (else #f)))
+
+(define (join-order seed patterns)
+  "Return the other positives of PATTERNS, each paired with a link to SEED or to one before
+it in the list, or with #f if there is none."
+  (define equalities (meanings equality? (required patterns)))
+  (let loop ((joined (list seed)) (left (delq seed (of-kind patterns 'event))))
+    (define (linked pattern)
+      (and=> (find-link pattern equalities (field-of joined))
+             (lambda (link) (cons pattern link))))
     (if (null? left)
         '()
-        (let ((next (or (any (lambda (pattern)
-                               (and=> (find-link pattern equalities (field-of joined))
-                                      (lambda (link) (cons pattern link))))
-                             left)
-                        (cons (car left) #f))))
-          (cons next (loop (cons (car next) joined) (delq (car next) left)))))))
+        (match (or (any linked left) (cons (car left) #f))
+          ((and next (pattern . _))
+           (cons next (loop (cons pattern joined) (delq pattern left))))))))
 
-(define (about-only? patterns meaning)
-  "Return true if MEANING depends on nothing but the events of PATTERNS."
-  (define slots (map pattern-slot patterns))
-  (cond ((equality? meaning) (every (field-of patterns) (equality-terms meaning)))
-        ((timing? meaning)
-         (lset<= eqv? (append (timing-slots meaning) (append-map term-slots (timing-ranges meaning)))
-                 slots))
-        (else #f)))
+(define (indexes-of pattern patterns)
+  (define (link-from seed) (assq-ref (join-order seed patterns) pattern))
+  (delete-duplicates
+   (map (lambda (link) (and=> link link-field))
+        (case (pattern-kind pattern)
+          ((event) (map link-from (delq pattern (of-kind patterns 'event))))
+          ((absence aggregate) (list (link-of pattern patterns)))
+          (else '())))))
 
-(define (self-contained? plan pattern)
-  "Return true if the guards of the absence PATTERN can be settled as soon as an event comes."
-  (every (lambda (guard) (about-only? (cons pattern (plan-positives plan)) (guard-meaning guard)))
-         (pattern-guards pattern)))
+;;; What can be settled before the rule would fire.
+
+(define (about-only patterns)
+  "Return a predicate for the meanings that depend on nothing but the events of PATTERNS."
+  (match-lambda
+    ((? equality? meaning) (every (field-of patterns) (equality-terms meaning)))
+    ((? timing? meaning)
+     (and (lset<= = (timing-slots meaning) (map pattern-slot patterns))
+          (every (lambda (term) (reads-only? term patterns)) (timing-ranges meaning))))
+    (#f #f)))
+
+(define (open-guards pattern)
+  (define (settled? timing)
+    (and (memq timing (pattern-timings pattern))
+         (not (any (lambda (term) (reads? term pattern)) (timing-ranges timing)))))
+  (remove (compose settled? guard-meaning) (pattern-guards pattern)))
 
 (define (preface patterns awaited)
-  (let* ((read (append-map term-slots (append-map timing-ranges (meanings timing? awaited))))
-         (needed (filter (lambda (pattern) (memv (pattern-slot pattern) read))
-                         (of-kind patterns 'state 'aggregate))))
-    (if (null? needed)
-        '()
-        (of-kind (take patterns (+ (pattern-slot (last needed)) 1))
-                 'event 'state 'aggregate 'test))))
+  "Return PATTERNS, but for absences, up to the last state or aggregate that a range of
+AWAITED reads."
+  (define ranges (append-map timing-ranges (append-map pattern-timings awaited)))
+  (define (read? pattern) (any (lambda (term) (reads? term pattern)) ranges))
+  (match (filter read? (of-kind patterns 'state 'aggregate))
+    (() '())
+    ((_ ... final) (of-kind (take patterns (+ (pattern-slot final) 1))
+                            'event 'state 'aggregate 'test))))
+
+;;; The whole.
+
+(define (plan-step pattern patterns keep)
+  (let ((positives (of-kind patterns 'event))
+        (indexes (indexes-of pattern patterns))
+        (guards (open-guards pattern)))
+    (make-step (link-of pattern patterns)
+               (if (memq pattern positives) (join-order pattern patterns) '())
+               indexes
+               (and (pair? indexes) (make-horizon pattern patterns keep))
+               guards
+               (every (about-only (cons pattern positives)) (map guard-meaning guards)))))
 
 (define (make-plan name patterns keep)
+  "Return the plan of the rule NAME, or raise an error if it cannot have one.  KEEP is its
+#:keep, or #f."
   (define positives (of-kind patterns 'event))
   (define awaited (filter timed? (of-kind patterns 'absence)))
-  (define required (of-kind patterns 'event 'state 'test))
-  (define equalities (meanings equality? required))
-  (define (for-each-slot procedure) (list->vector (map procedure patterns)))
-  (define (link-of pattern)
-    (define (earlier? term)
-      (every (lambda (slot) (< slot (pattern-slot pattern))) (term-slots term)))
-    (define own (meanings equality? (list pattern)))
-    (match (pattern-kind pattern)
-      ('state (find-link pattern equalities
-                         (lambda (term) (or (earlier? term) ((field-of positives) term)))))
-      ('absence (find-link pattern own (if (timed? pattern) (field-of positives) earlier?)))
-      ('aggregate (and (not (summary-last (pattern-summary pattern)))
-                       (find-link pattern own earlier?)))
-      (_ #f)))
-  (define joins
-    (for-each-slot (lambda (pattern)
-                     (if (memq pattern positives) (join-order pattern positives equalities) '()))))
-  (define (indexes-of pattern)
-    (delete-duplicates
-     (map (lambda (link) (and link (link-field link)))
-          (match (pattern-kind pattern)
-            ('event (links-to pattern (concatenate (vector->list joins))))
-            ((or 'absence 'aggregate) (list (link-of pattern)))
-            (_ '())))))
-  (define (links-to pattern steps)
-    (map cdr (filter (lambda (step) (eq? (car step) pattern)) steps)))
   (for-each state-query (of-kind patterns 'state)) ;which checks its terms
   (check-option (or (not keep) (and (exact-integer? keep) (>= keep 0)))
                 #:keep "a number of ticks" keep)
+  (check-windows patterns)
   (unless keep
     (check-bounded patterns))
   (%make-plan (%datum-hash (object->string (list name (map pattern-source patterns) keep)))
               patterns keep positives awaited (preface patterns awaited)
-              (filter (lambda (meaning) (about-only? positives meaning))
-                      (meanings identity required))
-              (for-each-slot link-of)
-              joins
-              (for-each-slot indexes-of)
-              (for-each-slot (lambda (pattern)
-                               (and (pair? (indexes-of pattern)) (make-horizon pattern patterns))))))
+              (meanings (about-only positives) (required patterns))
+              (list->vector (map (lambda (pattern) (plan-step pattern patterns keep))
+                                 patterns))))

@@ -3,14 +3,17 @@
 
 (define-module (reprise internal rules relations)
   #:use-module (ice-9 match)
-  #:use-module (reprise internal errors)
   #:use-module (reprise internal events)
+  #:use-module (reprise internal rules patterns)
   #:use-module (srfi srfi-1)
   #:export (relation-named
             relation-arity
             relation-limits
             widest-ranges
-            related?))
+            range?
+            check-range
+            related?
+            timing-holds?))
 
 (define reverses
   '((before . after) (includes . during) (overlapped-by . overlaps) (met-by . meets)
@@ -35,10 +38,15 @@
 (define (relation-limits relation ranges a.s a.e b.s b.e)
   "Return a list of (X Y LEAST MOST), each of which says that X less Y is from LEAST to
 MOST.  X and Y are among the last four arguments, which may be any objects."
-  (define (number index default)
-    (if (< index (length ranges)) (list-ref ranges index) default))
-  (define (range x y) (list x y (number 0 1) (number 1 +inf.0)))
-  (define (near x y) (list x y (- (number 0 0)) (number 0 0)))
+  (define (range x y)
+    (match ranges
+      (() (later x y))
+      ((least) (list x y least +inf.0))
+      ((least most) (list x y least most))))
+  (define (near x y)
+    (match ranges
+      (() (list x y 0 0))
+      ((slack) (list x y (- slack) slack))))
   (define (later x y) (list x y 1 +inf.0))
   (match relation
     ('after (list (range a.s b.e)))
@@ -50,14 +58,30 @@ MOST.  X and Y are among the last four arguments, which may be any objects."
     ('coincides (list (near a.s b.s) (near a.e b.e)))
     ('follows (list (list a.e b.e 0 +inf.0)))))
 
-(define (related? relation a b . ranges)
-  "Return true if RELATION holds between the events A and B."
-  (for-each (lambda (range)
-              (unless (and (real? range) (not (nan? range)))
-                (fail "a time relation takes numbers of ticks, not ~s" range)))
-            ranges)
+(define (range? object)
+  (and (real? object) (not (nan? object))))
+
+(define (check-range object)
+  "Return OBJECT, or raise an error if it will not do as a number of a time relation."
+  (unless (range? object)
+    (fail-in-rule "a time relation takes numbers of ticks, not ~s" object))
+  object)
+
+(define (holds? relation a b ranges)
   (if (eq? relation 'follows)
       (> (event-serial a) (event-serial b))
       (every (match-lambda ((x y least most) (<= least (- x y) most)))
              (relation-limits relation ranges
-                              (event-start a) (event-end a) (event-start b) (event-end b)))))
+                              (event-start a) (event-end a)
+                              (event-start b) (event-end b)))))
+
+(define (related? relation a b . ranges)
+  "Return true if RELATION holds between the events A and B."
+  (for-each check-range ranges)
+  (holds? relation a b ranges))
+
+(define (timing-holds? timing ranges slots)
+  "Return true if TIMING holds between its events in SLOTS, with the numbers RANGES."
+  (match (timing-slots timing)
+    ((a b)
+     (holds? (timing-relation timing) (vector-ref slots a) (vector-ref slots b) ranges))))

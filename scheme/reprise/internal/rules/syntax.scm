@@ -1,5 +1,5 @@
-;;; Expanding a rule's patterns.  Each guard becomes a procedure of a match, and where
-;;; it is an equality or a time relation, also a description of that.
+;;; Expanding a rule's patterns.  Each guard becomes a procedure of a match's slots, and
+;;; where it is an equality or a time relation, also a description of that.
 
 (define-module (reprise internal rules syntax)
   #:use-module (ice-9 match)
@@ -15,11 +15,11 @@
 
 ;; A scope is a list of these, the latest first.
 (define-record-type <binder>
-  (make-binder slot kind names wrap)
+  (make-binder slot kind name wrap)
   binder?
   (slot binder-slot)
   (kind binder-kind)                    ;`event', `entity', `optional' or `value'
-  (names binder-names)
+  (name binder-name)
   (wrap binder-wrap))                   ;code for the slot's value, and a body → code
 
 (define (quoted datum)
@@ -37,12 +37,12 @@
 (define (binder-of identifier scope)
   (and (identifier? identifier)
        (receive (name _) (split-name identifier)
-         (find (lambda (binder) (memq name (binder-names binder))) scope))))
+         (find (lambda (binder) (eq? name (binder-name binder))) scope))))
 
 (define (event-slot form scope)
   "Return the slot of FORM if it is the variable of an event, or else #f."
   (match (binder-of form scope)
-    (($ <binder> slot 'event names) (and (memq (syntax->datum form) names) slot))
+    (($ <binder> slot 'event name) (and (spelled? form name) slot))
     (_ #f)))
 
 (define (binders-in form scope)
@@ -63,7 +63,8 @@
     (_ #f)))
 
 (define (with-relations form scope)
-  "Return the guard FORM with calls for its time relations, also under `and', `or' and `not'."
+  "Return the guard FORM with calls for its time relations, also under `and', `or' and
+`not'."
   (match (parse-relation form scope)
     ((relation a b ranges) #`(related? #,(quoted relation) #,a #,b #,@ranges))
     (#f (syntax-case form ()
@@ -73,25 +74,27 @@
           (_ form)))))
 
 (define (procedure-form expression scope)
-  #`(lambda (match)
+  "Return code for a procedure of the slots that evaluates EXPRESSION in SCOPE."
+  #`(lambda (slots)
       #,(fold (lambda (binder body)
-                ((binder-wrap binder) #`(vector-ref match #,(binder-slot binder)) body))
+                ((binder-wrap binder) #`(vector-ref slots #,(binder-slot binder)) body))
               ;; Not a tail call, which would leave the user's line out of its errors.
-              #`(let ((value #,expression)) (identity* value))
+              #`(or #,expression #f)
               (binders-in expression scope))))
 
-(define-syntax-rule (identity* value) (if value value #f))
+(define (field-named expression scope)
+  "Return the field of an event that EXPRESSION names, #t if it names an entity, or #f."
+  (define (field) (receive (_ field) (split-name expression) field))
+  (case (and=> (binder-of expression scope) binder-kind)
+    ((event) (field))
+    ((entity) (not (field)))
+    (else #f)))
 
 (define (term-form expression scope)
   #`(make-term #,(procedure-form expression scope)
-               #,(quoted (delete-duplicates (map binder-slot (binders-in expression scope))))
-               #,(quoted (and=> (binder-of expression scope)
-                                (lambda (binder)
-                                  (receive (_ field) (split-name expression)
-                                    (case (binder-kind binder)
-                                      ((event) field)
-                                      ((entity) (not field))
-                                      (else #f))))))))
+               #,(quoted (delete-duplicates
+                          (map binder-slot (binders-in expression scope))))
+               #,(quoted (field-named expression scope))))
 
 (define (safe? form scope)
   "Return true if FORM is a constant or a variable that can be read whatever the guards
@@ -132,45 +135,52 @@ before it say."
   "Return three things for PATTERN: bindings of variables to its components or event, the
 binders that it adds to SCOPE, and the code that makes it."
   (define (made kind variable subject guards summary)
-    #`(make-pattern #,(quoted kind) #,slot '#,pattern '#,variable #,subject #,guards #,summary))
+    #`(make-pattern #,(quoted kind) #,slot '#,pattern '#,variable #,subject #,guards
+                    #,summary))
+  (define (refuse expected)
+    (syntax-violation #f (string-append "expected " expected) form pattern))
   (define (on-event kind inner shown binders summary)
     (syntax-case inner ()
       ((variable event guard ...)
        (and (identifier? #'variable) (identifier? #'event))
        (with-syntax (((type) (generate-temporaries '(type))))
-         (let* ((own (make-binder slot 'event (list (syntax->datum #'variable))
+         (let* ((own (make-binder slot 'event (syntax->datum #'variable)
                                   (lambda (value body)
                                     #`(#,(event-visitor #'variable #'type body) #,value))))
                 (inside (cons own scope)))
            (values (list #'(type event))
                    (or binders (list own))
-                   (made kind (or shown #'variable) #'type (guards-form #'(guard ...) inside)
-                         (summary inside))))))
+                   (made kind (or shown #'variable) #'type
+                         (guards-form #'(guard ...) inside) (summary inside))))))
       (_ (syntax-violation #f "expected (variable event guard ...)" form inner))))
   (define (aggregate variable name value inner options)
     (receive (_ options) (only-options form options '(#:within #:last))
       (define (option keyword)
         (match (assq-ref options keyword) (#f #'#f) (given (term-form given scope))))
+      (define (wrap value body) #`(let ((#,variable #,value)) #,body))
       (on-event 'aggregate inner variable
-                (list (make-binder slot 'value (list (syntax->datum variable))
-                                   (lambda (value body) #`(let ((#,variable #,value)) #,body))))
+                (list (make-binder slot 'value (syntax->datum variable) wrap))
                 (lambda (inside)
                   #`(make-summary '#,name #,(if value (term-form value inside) #'#f)
                                   #,(option #:within) #,(option #:last))))))
+  (define (term-binder role variable wrap)
+    (and variable
+         (make-binder slot (if (eq? role 'optional) role 'entity)
+                      (syntax->datum variable) wrap)))
   (syntax-case pattern ()
     ((word expression) (spelled? #'word 'test)
      (values '() '() (made 'test #'#f #'#f (guards-form (list #'expression) scope) #'#f)))
     ((word inner) (spelled? #'word 'not) (on-event 'absence #'inner #f '() (const #'#f)))
     ((word (term ...) guard ...) (spelled? #'word 'state)
      (receive (roles variables bindings wraps) (query-pieces form #'(term ...))
-       (let ((binders (filter-map (lambda (role variable wrap)
-                                    (and variable
-                                         (make-binder slot (if (eq? role 'optional) role 'entity)
-                                                      (list (syntax->datum variable)) wrap)))
-                                  roles variables wraps)))
+       (let ((binders (filter-map term-binder roles variables wraps)))
          (values bindings binders
-                 (made 'state variables #`(list #,(quoted roles) #,@(map binding-name bindings))
+                 (made 'state variables
+                       #`(list #,(quoted roles) #,@(map binding-name bindings))
                        (guards-form #'(guard ...) (append binders scope)) #'#f)))))
+    ((word . _) (spelled? #'word 'test) (refuse "(test expression)"))
+    ((word . _) (spelled? #'word 'not) (refuse "(not (variable event guard ...))"))
+    ((word . _) (spelled? #'word 'state) (refuse "(state (term ...) guard ...)"))
     ((variable (name inner option ...))
      (and (identifier? #'variable) (spelled? #'name 'count))
      (aggregate #'variable #'name #f #'inner #'(option ...)))
@@ -178,27 +188,33 @@ binders that it adds to SCOPE, and the code that makes it."
      (and (identifier? #'variable) (memq (syntax->datum #'name) aggregates))
      (aggregate #'variable #'name #'value #'inner #'(option ...)))
     ((variable (name . _))
-     (syntax-violation #f "expected (count pattern option ...), or one of sum, collect, mean, \
-least and most with an expression before the pattern" form pattern))
+     (refuse "(count pattern option ...), or one of sum, collect, mean, least and most \
+with an expression before the pattern"))
     (_ (on-event 'event pattern #f #f (const #'#f)))))
 
 (define (binding-name binding)
   (syntax-case binding () ((name _) #'name)))
 
+(define (check-unbound form pattern binders scope)
+  (match (lset-intersection eq? (map binder-name binders) (map binder-name scope))
+    (() #t)
+    ((name . _)
+     (syntax-violation #f (simple-format #f "an earlier pattern has bound `~a'; compare \
+with a guard, such as (eqv? a b)" name)
+                       form pattern))))
+
 (define (expand-rule form patterns body)
-  "Return bindings of variables to the components and events of PATTERNS; and for their scope,
-code for a list of a procedure of a match, which evaluates the forms BODY, and the patterns."
+  "Return bindings of variables to the components and events of PATTERNS; and, for their
+scope, code for a list of a procedure of the slots that evaluates the forms BODY, followed
+by the patterns."
   (when (null? patterns)
     (syntax-violation #f "a rule needs at least one pattern" form))
   (let loop ((patterns patterns) (scope '()) (bindings '()) (codes '()))
     (match patterns
       (() (values bindings
-                  #`(list #,(procedure-form #`(let () #,@body #t) scope) #,@(reverse codes))))
+                  #`(list #,(procedure-form #`(let () #,@body #t) scope)
+                          #,@(reverse codes))))
       ((pattern . rest)
        (receive (more binders code) (expand-pattern form pattern (length codes) scope)
-         (for-each (lambda (name)
-                     (when (memq name (append-map binder-names scope))
-                       (syntax-violation #f (simple-format #f "an earlier pattern has bound \
-`~a'; compare with a guard, such as (eqv? a b)" name) form pattern)))
-                   (append-map binder-names binders))
+         (check-unbound form pattern binders scope)
          (loop rest (append binders scope) (append bindings more) (cons code codes)))))))
