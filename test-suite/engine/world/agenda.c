@@ -1,0 +1,166 @@
+/* Agendas against a sorted array. */
+#include "world/agenda.h"
+#include "support/fixture.h"
+
+enum { OWNERS = 3, TOPICS = 3, ORDERS = 12, PLACES = OWNERS * TOPICS * ORDERS };
+enum { LOWEST = -4, LATEST = 40, COPIES = 4 };
+
+/* There is a place for every heading, in order. One with no value is empty. */
+typedef struct {
+    rp_item places[PLACES];
+    rp_agenda *agenda;
+} model;
+
+/* What a visitor was shown. */
+typedef struct {
+    rp_item items[PLACES];
+    int count;
+} sighting;
+
+static int below(int bound) { return (int)rp_random_below(rp_world_random(world), bound); }
+
+static rp_heading heading_at(int place) {
+    rp_atom *const topics[TOPICS] = {atom("a"), atom("ab"), atom("b")};
+    return (rp_heading){(uint64_t)(place / ORDERS / TOPICS) << 62,
+                        topics[place / ORDERS % TOPICS], LOWEST + place % ORDERS};
+}
+
+static void see(const rp_item *item, void *context) {
+    sighting *seen = context;
+    seen->items[seen->count++] = *item;
+}
+
+static void assert_same(rp_item a, rp_item b) {
+    assert_int_equal(a.heading.owner, b.heading.owner);
+    assert_ptr_equal(a.heading.topic, b.heading.topic);
+    assert_int_equal(a.heading.order, b.heading.order);
+    assert_ptr_equal(a.value, b.value);
+    assert_int_equal(a.due, b.due);
+    assert_int_equal(a.alarm, b.alarm);
+}
+
+/* SEEN should have the items from LAST down to FIRST that are due by TICK. */
+static void assert_seen(sighting *seen, const model *expected, int first, int last,
+                        uint64_t tick) {
+    for (int place = first; place <= last; place++)
+        if (expected->places[place].value && expected->places[place].due <= tick) {
+            assert_true(seen->count > 0);
+            assert_same(seen->items[--seen->count], expected->places[place]);
+        }
+    assert_int_equal(seen->count, 0);
+}
+
+static void check_visits(const model *expected) {
+    sighting seen = {0};
+    const uint64_t ticks[] = {below(LATEST), UINT64_MAX};
+    for (int i = 0; i < 2; i++) {
+        rp_agenda_visit_due(expected->agenda, ticks[i], see, &seen);
+        assert_seen(&seen, expected, 0, PLACES - 1, ticks[i]);
+    }
+    const int first = below(PLACES), last = first - first % ORDERS + below(ORDERS);
+    rp_agenda_visit(expected->agenda, heading_at(first), heading_at(last).order, see,
+                    &seen);
+    assert_seen(&seen, expected, first, last, UINT64_MAX);
+}
+
+static void check_first_of_owner(const model *expected) {
+    int place = below(OWNERS) * TOPICS * ORDERS;
+    const rp_item *found = rp_agenda_from(expected->agenda, heading_at(place).owner);
+    while (place < PLACES && !expected->places[place].value)
+        place++;
+    assert_int_equal(found != NULL, place < PLACES);
+    if (found)
+        assert_same(*found, expected->places[place]);
+}
+
+static void check_that_history_leaves_no_trace(const model *expected) {
+    rp_agenda *fresh = NULL;
+    for (int place = 0; place < PLACES; place++)
+        if (expected->places[place].value)
+            rp_agenda_put(&fresh, expected->places[place]);
+    assert_int_equal(rp_agenda_hash(fresh), rp_agenda_hash(expected->agenda));
+    rp_agenda_drop(fresh);
+}
+
+static void change(model *changed) {
+    const int place = below(PLACES), choice = below(40);
+    if (choice == 0) {
+        const uint64_t tick = below(LATEST);
+        rp_agenda_expire(&changed->agenda, tick);
+        for (int i = 0; i < PLACES; i++)
+            if (changed->places[i].due <= tick && !changed->places[i].alarm)
+                changed->places[i].value = NULL;
+    } else if (choice < 12) {
+        rp_agenda_remove(&changed->agenda, heading_at(place));
+        changed->places[place].value = NULL;
+    } else {
+        changed->places[place] = (rp_item){heading_at(place), atom(below(2) ? "x" : "y"),
+                                           below(LATEST), below(4) == 0};
+        rp_agenda_put(&changed->agenda, changed->places[place]);
+    }
+}
+
+static void copies_agree_with_arrays_while_they_share(void **state) {
+    static model copies[COPIES];
+    for (int round = 0; round < 2000; round++) {
+        model *chosen = &copies[below(COPIES)];
+        if (below(20) == 0) {
+            const model original = copies[below(COPIES)];
+            rp_agenda_hold(original.agenda);
+            rp_agenda_drop(chosen->agenda);
+            *chosen = original;
+        }
+        change(chosen);
+        /* This frees any atom that no agenda holds. */
+        rp_atoms_tidy(rp_store_atoms(store));
+        for (int i = 0; i < COPIES; i++) {
+            check_visits(&copies[i]);
+            check_first_of_owner(&copies[i]);
+        }
+        check_that_history_leaves_no_trace(chosen);
+    }
+    for (int i = 0; i < COPIES; i++)
+        rp_agenda_drop(copies[i].agenda);
+}
+
+static uint64_t hash_of(rp_item item) {
+    rp_agenda *agenda = NULL;
+    rp_agenda_put(&agenda, item);
+    const uint64_t hash = rp_agenda_hash(agenda);
+    rp_agenda_drop(agenda);
+    return hash;
+}
+
+static void every_part_of_an_item_reaches_the_hash(void **state) {
+    rp_atom *a = atom("a"), *b = atom("b");
+    const rp_item items[] = {{{0, a, 0}, a, 0, false}, {{1, a, 0}, a, 0, false},
+                             {{0, b, 0}, a, 0, false}, {{0, a, 1}, a, 0, false},
+                             {{0, a, 0}, b, 0, false}, {{0, a, 0}, a, 1, false},
+                             {{0, a, 0}, a, 0, true}};
+    for (size_t i = 1; i < sizeof items / sizeof *items; i++)
+        assert_int_not_equal(hash_of(items[i]), hash_of(items[0]));
+}
+
+static void a_change_copies_little_of_a_large_agenda(void **state) {
+    enum { COUNT = 20000 };
+    rp_agenda *old = NULL;
+    for (int order = 0; order < COUNT; order++)
+        rp_agenda_put(&old, (rp_item){{0, atom("a"), order}, atom("x"), order, false});
+    const size_t whole = rp_agenda_bytes(old, NULL);
+    for (int order = 0; order < COUNT; order += 97) {
+        rp_agenda *new = rp_agenda_hold(old);
+        assert_int_equal(rp_agenda_bytes(new, old), 0);
+        rp_agenda_put(&new, (rp_item){{0, atom("a"), order}, atom("y"), order, false});
+        rp_agenda_expire(&new, 0);
+        assert_in_range(rp_agenda_bytes(new, old), 1, whole / COUNT * 100);
+        rp_agenda_drop(new);
+    }
+    rp_agenda_drop(old);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {TEST(copies_agree_with_arrays_while_they_share),
+                                       TEST(every_part_of_an_item_reaches_the_hash),
+                                       TEST(a_change_copies_little_of_a_large_agenda)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
