@@ -8,12 +8,13 @@ EXTRA_DIST = README.md dev .ci/run .clang-format .clang-tidy .dir-locals.el \
 include games/local.mk
 include engine/local.mk
 include scheme/local.mk
+include rules/local.mk
 include test-suite/local.mk
 include build-aux/lint.mk
 
 info_TEXINFOS = doc/reprise.texi
 doc_reprise_TEXINFOS = $(addprefix doc/, starting.texi repl.texi language.texi time.texi \
-  recordings.texi levels.texi rules.texi repairs.texi evidence.texi \
+  recordings.texi levels.texi rules.texi repairs.texi evidence.texi stock-rules.texi \
   input.texi drawing.texi views.texi tiles.texi \
   tiled.texi physics.texi sound.texi games.texi speed.texi internals.texi \
   boxes.png future.png island.png platformer.png tower-defense.png)

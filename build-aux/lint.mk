@@ -3,7 +3,8 @@
 
 c_source = $(engine_sources) $(reprise_SOURCES)
 c_other = $(c_tests:.test=.c) test-suite/bench/baseline.c $(filter %.h, $(test_support))
-scheme_all = $(modules) $(stock_modules) $(scheme_tests) $(benchmarks) \
+scheme_all = $(modules) $(stock_modules) $(rule_modules) $(reporting_rule_modules) \
+  $(scheme_tests) $(benchmarks) \
   $(players) $(filter %.scm, $(test_support)) $(game_modules) $(asset_sources)
 shell_all = dev .ci/run build-aux/pre-inst-env.in
 
@@ -29,7 +30,7 @@ lint/%.c.stamp: %.c $(filter %.h, $(c_source)) .clang-tidy
 
 # Guile has no switch that makes warnings errors.  It also reports the variables that
 # `match' and `define-record-type' make for themselves as unused, so that is left out.
-lint/%.scm.stamp: %.scm $(objects)
+lint/%.scm.stamp: %.scm $(objects) $(rule_objects)
 	@$(MKDIR_P) $(@D)
 	GUILE_AUTO_COMPILE=0 ./pre-inst-env $(GUILD) compile -O1 $(GUILE_WARNINGS) \
 	  -L $(srcdir) -L $(srcdir)/test-suite -o $@.go $< >/dev/null 2>$@.log; \

@@ -1,0 +1,24 @@
+;;; Invalid graphical representation: something is not drawn as it should be, or at all.
+
+(define-module (reprise rules graphics)
+  #:use-module (reprise)
+  #:use-module (reprise internal stock)
+  #:use-module (reprise reports)
+  #:export (define-sprite-rule))
+
+(define-stock-syntax (define-sprite-rule form options)
+  "(define-sprite-rule name (term ...) report #:restore part option ...)"
+  (rule-options #:restore)
+  ((name (term ...) report)
+   (with-syntax ((event (case (syntax->datum #'report)
+                          ((missing-image) #'missing-image)
+                          ((missing-frame) #'missing-frame)
+                          ((undrawn) #'undrawn)
+                          (else (syntax-violation
+                                 #f "expected missing-image, missing-frame or undrawn"
+                                 form #'report)))))
+     (stock-rule form #'name options
+       #:category #'invalid-graphical-representation
+       #:patterns (list #'(flaw event) (subject #'(term ...) options #'(eqv? who flaw.who)))
+       #:needs #:restore
+       #:mend (lambda (part) #`(attach! who #,part))))))

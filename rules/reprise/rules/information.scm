@@ -1,0 +1,23 @@
+;;; Bad information: the player is told what is not so.
+
+(define-module (reprise rules information)
+  #:use-module (reprise)
+  #:use-module (reprise internal stock)
+  #:export (define-truth-rule))
+
+(define (same? a b)
+  (if (and (number? a) (number? b)) (= a b) (equal? a b)))
+
+(define-stock-syntax (define-truth-rule form options)
+  "(define-truth-rule name (term ...) component.field truth [#:for 0] option ...)"
+  (rule-options #:for)
+  ((name (term ...) field truth)
+   (stock-rule form #'name options
+     #:category #'bad-information
+     #:lasting (option options #:for #'0)
+     #:patterns (list (subject #`(term ... #,(owner-of #'field)) options
+                               #`(not (same? #,(reader #'field) truth))))
+     #:parameters #'(who value)
+     #:arguments #'(who truth)
+     #:valid? #`(has? who #,(owner-of #'field))
+     #:mend (lambda () (writer #'field #'value)))))

@@ -1,0 +1,15 @@
+;;; Interrupted event: something that began has not finished.
+
+(define-module (reprise rules interruption)
+  #:use-module (reprise)
+  #:use-module (reprise internal stock)
+  #:export (define-completion-rule))
+
+(define-stock-syntax (define-completion-rule form options)
+  "(define-completion-rule name (term ...) beginning.who end.who ticks option ...)"
+  (rule-options)
+  ((name (term ...) beginning end ticks)
+   (stock-rule form #'name options
+     #:category #'interrupted-event
+     #:patterns (unanswered #'(term ...) options #'beginning #'end #'ticks)
+     #:mend (lambda () (announcement #'end)))))

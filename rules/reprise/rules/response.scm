@@ -1,0 +1,30 @@
+;;; Implementation response: the game is slow to answer the player.
+
+(define-module (reprise rules response)
+  #:use-module (reprise)
+  #:use-module (reprise internal stock)
+  #:use-module (reprise reports)
+  #:export (define-response-rule
+            define-frame-rule))
+
+(define-stock-syntax (define-response-rule form options)
+  "(define-response-rule name (term ...) order.who effect.who ticks option ...)"
+  (rule-options)
+  ((name (term ...) order effect ticks)
+   (stock-rule form #'name options
+     #:category #'implementation-response
+     #:patterns (unanswered #'(term ...) options #'order #'effect #'ticks)
+     #:mend (lambda () (announcement #'order)))))
+
+(define-stock-syntax (define-frame-rule form options)
+  "(define-frame-rule name most ticks #:shed set option ...)"
+  (rule-options #:shed)
+  ((name most ticks)
+   (stock-rule form #'name options
+     #:category #'implementation-response
+     #:patterns #`((late (count (frame late-frame) #:within ticks))
+                   (test (and #,(option options #:when #'#t) (> late most))))
+     #:parameters '()
+     #:valid? #'#t
+     #:needs #:shed
+     #:mend (lambda (set) #`(disable! #,set)))))

@@ -1,0 +1,16 @@
+;;; Invalid context state over time: something stays as it is for too long.
+
+(define-module (reprise rules state)
+  #:use-module (reprise)
+  #:use-module (reprise internal stock)
+  #:export (define-timeout-rule))
+
+(define-stock-syntax (define-timeout-rule form options)
+  "(define-timeout-rule name (term ...) component ticks option ...)"
+  (rule-options)
+  ((name (term ...) component ticks)
+   (stock-rule form #'name options
+     #:category #'invalid-context-state-over-time
+     #:lasting #'ticks
+     #:patterns (list (subject #'(term ... component) options))
+     #:mend (lambda () #'(detach! who component)))))

@@ -1,0 +1,27 @@
+;;; Invalid value change: a counter has moved by more or less than it may.
+
+(define-module (reprise rules value)
+  #:use-module (reprise)
+  #:use-module (reprise internal stock)
+  #:export (define-change-rule))
+
+(define-stock-syntax (define-change-rule form options)
+  "(define-change-rule name event.from event.to range #:correct owner.field option ...)"
+  (rule-options #:correct #:of)
+  ((name from to range)
+   (define holder (option options #:of))
+   (define (correct field)
+     (with-syntax ((owner (owner-of field)) (key (field-of field)))
+       (if holder
+           (writer field #`(+ #,(reader field) amount))
+           #'(resource-set! owner 'key (+ (resource-ref owner 'key) amount)))))
+   (with-syntax ((event (owner-of #'from)))
+     (stock-rule form #'name options
+       #:category #'invalid-value-change
+       #:patterns #`((event event #,(option options #:when #'#t)
+                            (not (within? (- to from) range))))
+       #:parameters #'(who amount)
+       #:arguments (list (or holder #'#f) #'(- (confine (- to from) range) (- to from)))
+       #:valid? #'(or (not who) (alive? who))
+       #:needs #:correct
+       #:mend correct))))
