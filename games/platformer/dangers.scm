@@ -11,13 +11,11 @@
   #:use-module (reprise physics)
   #:use-module (reprise sound)
   #:use-module (reprise sprites)
-  #:export (kill!))
+  #:export (kill!
+            wake!))
 
 (define stun-time (seconds 3))
 (define ball-speed 95.0)
-(define abyss (+ height 30))
-
-(define (age tick) (- (current-tick) tick))
 
 ;;; Beetles.
 
@@ -44,10 +42,13 @@
         (else (attach! enemy (stunned #:since (current-tick)))
               (animate! enemy 'stunned))))
 
+(define (wake! enemy)
+  (animate! enemy 'walk)
+  (detach! enemy stunned))
+
 (define-system come-round ((s stunned)) #:set playing
   (when (>= (age s.since) stun-time)
-    (animate! s 'walk)
-    (detach! s stunned)))
+    (wake! s)))
 
 ;;; Cannons.
 

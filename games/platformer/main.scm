@@ -1,7 +1,8 @@
 ;;; Lantern Hill: run with the arrows, jump with space, and get your friend back.
 ;;;
 ;;; Change anything while it runs, starting with `gravity'.  This file has the running
-;;; and the jumping.  B opens the level builder.
+;;; and the jumping.  B opens the level builder, and F a panel of faults for the rules
+;;; to repair.
 
 (define-module (games platformer main)
   #:use-module (games platformer assets)
@@ -9,6 +10,8 @@
   #:use-module (games platformer controls)
   #:use-module (games platformer dangers)
   #:use-module (games platformer effects)
+  #:use-module (games platformer faults)
+  #:use-module (games platformer panel)
   #:use-module (games platformer prizes)
   #:use-module (games platformer rules)
   #:use-module (games platformer story)
@@ -39,15 +42,23 @@
     (set! v.x (+ v.x (max (- most) (min wanted most)))))
   (set! b.dropping? (action-down? drop)))
 
+(define-system land () #:set playing
+  (for-each-event (c collision)
+    (with-entity c.who (hero (p position))
+      (when (= c.normal-y -1)
+        (emit! (landing #:who c.who))
+        (when (> c.speed 150)
+          (play-sound! land-sound)
+          (emit-particles! dust p.x p.y))))))
+
 (define-system take-off ((h hero) (p position) (v velocity) (b body) (not dying)) #:set playing
-  (define (lately? tick) (<= (- (current-tick) tick) grace))
+  (define (lately? tick) (<= (age tick) grace))
   (when b.ground (set! h.grounded (current-tick)))
-  (when (action-pressed? leap) (set! h.asked (current-tick)))
   (when (and (lately? h.grounded) (lately? h.asked))
     (set! h.grounded -99)
     (set! h.asked -99)
-    (set! v.y (- (* jump-speed (if (enabled? 'faults) 1.7 1))))
-    (emit! (jump #:who h #:speed (- v.y)))
+    (set! v.y (- jump-speed))
+    (emit! (jump #:who h #:speed jump-speed))
     (play-sound! jump-sound)
     (emit-particles! dust p.x p.y)))
 
@@ -56,8 +67,8 @@
   (when (and (action-released? leap) (< v.y 0))
     (set! v.y (* v.y 0.45))))
 
-(define-system fall (heavy (v velocity)) #:set playing
-  (set! v.y (min fastest-fall (+ v.y (* gravity dt)))))
+(define-system fall ((h heavy) (v velocity)) #:set playing
+  (set! v.y (min fastest-fall (+ v.y (* h.weight gravity dt)))))
 
 (define-system shuttle ((l lift) (v velocity)) #:set playing
   (when (>= l.gone l.period)
@@ -68,15 +79,6 @@
 
 (define-system move () #:set playing
   (move-bodies!))
-
-(define-system land () #:set playing
-  (for-each-event (c collision)
-    (with-entity c.who (hero (p position))
-      (when (= c.normal-y -1)
-        (emit! (landing #:who c.who))
-        (when (> c.speed 150)
-          (play-sound! land-sound)
-          (emit-particles! dust p.x p.y))))))
 
 (define-system follow (hero (p position)) #:set playing
   (set! p.x (max 5 (min p.x (- (level-width) 5))))

@@ -7,7 +7,10 @@
   #:use-module (reprise)
   #:use-module (reprise draw)
   #:use-module (reprise sound)
-  #:use-module (reprise sprites))
+  #:use-module (reprise sprites)
+  #:export (welcome))
+
+(define welcome "Your key fits this door!")
 
 (define (pick-up! thing sound)
   (with-entity thing ((p position))
@@ -18,8 +21,8 @@
 (define-system collect ((s score)) #:set playing
   (for-each-touch (who thing coin from-above?)
     (let ((before s.coins))
+      (set! s.coins (+ before (field-ref thing coin 'worth)))
       (pick-up! thing coin-sound)
-      (set! s.coins (+ before 1))
       (emit! (scored #:from before #:to s.coins)))))
 
 (define-system raise-flag () #:set playing
@@ -36,8 +39,9 @@
   (for-each-touch (who thing key from-above?)
     (pick-up! thing key-sound)
     (field-set! who hero 'key? #t)
-    (for-each-entity ((entity door) lock)
-      (detach! door hint))))
+    (emit! (key-taken #:who who))
+    (for-each-entity (lock (h hint))
+      (set! h.text welcome))))
 
 (define-system unlock () #:set playing
   (for-each-touch (who door lock from-above?)
@@ -45,4 +49,11 @@
       (animate! door 'opening)
       (animate! who 'cheer)
       (play-sound! door-sound)
+      (emit! (unlocking #:door door))
       (set-mode! 'leaving))))
+
+(define-system swing (lock (s sprite)) #:set leaving
+  (for-each-event (o opened)
+    (animate! o.door 'open))
+  (when (and (eq? s.animation 'opening) (animation-done? s))
+    (emit! (opened #:door s))))

@@ -60,7 +60,7 @@
 ;;; Leaving a level.
 
 (define-system go-through ((l lock) (p position) (s sprite)) #:set leaving
-  (when (and s.animation (at? 1.2))
+  (when (and (eq? s.animation 'open) (= (age s.since) (seconds 0.7)))
     (cond (l.leads-to (load-level! l.leads-to)
                       (set-mode! 'playing))
           (else (spawn! friend (position #:x (+ p.x 8) #:y p.y) (sprite #:animation 'cheer))

@@ -4,8 +4,12 @@
   #:use-module (games platformer world)
   #:use-module (reprise)
   #:use-module (reprise tiles)
+  #:use-module (srfi srfi-1)
   #:export (terrain-at
-            set-terrain!))
+            set-terrain!
+            pit-width
+            surface
+            set-column!))
 
 (define-values (first-variant first-plank spike-frame block-frame) (values 16 20 23 24))
 
@@ -43,3 +47,24 @@
   (tile-set! (named 'decor) column row #f)
   (for-each (lambda (across down) (join! (+ column across) (+ row down)))
             '(0 0 1 0 -1) '(0 -1 0 1 0)))
+
+;;; Whole columns.
+
+(define rows (iota (ceiling (/ height tile))))
+
+(define (pit? column)
+  (and (< -1 column (/ (level-width) tile))
+       (not (tile-ref (named 'ground) column (last rows)))))
+
+(define (pit-width column)
+  "Return the number of columns with no bottom, from COLUMN rightward."
+  (if (pit? column) (+ 1 (pit-width (+ column 1))) 0))
+
+(define (surface column)
+  "Return the top row of the earth that COLUMN has at its bottom."
+  (- (length rows)
+     (length (take-while (lambda (row) (eq? (terrain-at column row) 'earth)) (reverse rows)))))
+
+(define (set-column! column top kind)
+  "Make COLUMN be of KIND, from the row TOP to the bottom."
+  (for-each (lambda (row) (set-terrain! column row kind)) (drop rows top)))

@@ -7,6 +7,7 @@
   #:use-module (reprise)
   #:use-module (reprise draw)
   #:use-module (reprise physics)
+  #:use-module (reprise sprites)
   #:export (scene overlay ink paper say))
 
 (define ink #x1f1733)
@@ -38,12 +39,12 @@
       (draw-polygon `((,(- x 5) ,(- bottom 5)) (,(+ x 5) ,(- bottom 5)) (,x ,bottom)) ink)
       (say text centre (+ top 3)))))
 
-(define-system show-hints ((entity reader) hero) #:set draw
+(define-system show-hints (hero (reader position)) #:set draw
   (when (enabled? playing)
     (for-each (lambda (thing)
                 (with-entity thing ((h hint) (p position))
                   (draw-bubble h.text p.x (- p.y 34))))
-              (overlapping reader #:with (list hint)))))
+              (entities-near reader.x (- reader.y 10) 24 #:with (list hint)))))
 
 (define-system show-status ((h hero) (s score) (m mode)) #:set overlay
   (when (memq m.name '(playing leaving ending))
@@ -65,7 +66,7 @@
   (draw-image logo-image 240 (round (+ 62 (* 3 (sin (* 2 (mode-age)))))))
   (draw-rectangle 122 104 236 48 ink #:radius 5 #:alpha 0.9)
   (prompt "Press Return" 111)
-  (say "← → run     Space jump     ↓ drop\nB level builder     F11 full screen" 240 127))
+  (say "← → run     Space jump     ↓ drop\nB builder     F faults     F11 full screen" 240 127))
 
 (define (draw-letterbox)
   (let ((bar (min 30 (* 90 (mode-age)))))
@@ -83,10 +84,13 @@
   (when (> (mode-age) 1)
     (prompt "Press Return to play again" 134)))
 
+(define-system fade-out (lock (s sprite)) #:set overlay
+  (when (and (enabled? leaving) (eq? s.animation 'open))
+    (veil (* 2 (- (* dt (age s.since)) 0.2)))))
+
 (define-system show-mode ((m mode) (s score) (place stage)) #:set overlay
   (case m.name
     ((title) (draw-title))
     ((cut-scene) (draw-letterbox))
     ((playing) (say place.name 472 8 #:align 'right))
-    ((leaving) (veil (* 2 (- (mode-age) 0.7))))
     ((ending) (draw-ending (> s.lives 0) s.coins))))

@@ -6,22 +6,25 @@
   #:use-module (reprise physics)
   #:use-module (reprise sprites)
   #:use-module (reprise tiles)
-  #:export (tile width height
+  #:export (tile width height abyss
             heavy hero dying hurtful patrol stunned gun fuse lift coin key lock checkpoint hint
+            landslip
             stage score eye
             title cut-scene playing building leaving ending mode set-mode! mode-age
             backdrop terrain knight beetle cannon ball ferry gold door-key door flag sign
             friend crow
-            jump landing shot scored death
+            wish jump landing shot scored death key-taken unlocking opened
             for-each-touch
+            age
             level-width
             look-at!))
 
 (define tile 16)
 (define width 480)
 (define height 270)
+(define abyss (+ height 30))
 
-(define-component heavy "Falls.")
+(define-component heavy "Falls." (weight f64 1))
 (define-component hero
   "GROUNDED and ASKED are the ticks when it last stood, and was last told to jump."
   (grounded i32 -99) (asked i32 -99) (home-x f64) (home-y f64) (key? bool))
@@ -32,11 +35,12 @@
 (define-component gun "Fires every PERIOD ticks." (period i32 150) (loaded i32) (direction i32 -1))
 (define-component fuse "Is gone after so many ticks." (ticks i32))
 (define-component lift "Turns back every PERIOD ticks." (period i32 120) (gone i32))
-(define-component coin)
+(define-component coin (worth i32 1))
 (define-component key)
 (define-component lock "Leads to another level, or if that is #f, to the end." (leads-to value))
 (define-component checkpoint (raised? bool))
 (define-component hint (text value ""))
+(define-component landslip "The ground has given way, from COLUMN rightward." (column i32))
 
 (define-resource stage (name value "") (music symbol))
 (define-resource score (coins i32) (lives i32 3))
@@ -59,9 +63,13 @@
   (resource-set! mode 'name name)
   (resource-set! mode 'since (current-tick)))
 
+(define (age tick)
+  "Return the ticks that have gone by since TICK."
+  (- (current-tick) tick))
+
 (define (mode-age)
   "Return the seconds for which this mode has been on."
-  (* dt (- (current-tick) (resource-ref mode 'since))))
+  (* dt (age (resource-ref mode 'since))))
 
 ;;; Templates.
 
@@ -104,11 +112,15 @@
 
 ;;; What happens.
 
+(define-event wish "WHO has been told to jump, while on the ground." who)
 (define-event jump "WHO has left the ground, at SPEED upward." who speed)
 (define-event landing who)
 (define-event shot cannon ball)
 (define-event scored "A coin has taken the score FROM one number TO another." from to)
 (define-event death who)
+(define-event key-taken who)
+(define-event unlocking door)
+(define-event opened door)
 
 (define-syntax-rule (for-each-touch (who thing component from-above?) body ...)
   "Evaluate BODY for each THING with COMPONENT that the hero WHO has just run into."

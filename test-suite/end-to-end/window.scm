@@ -48,9 +48,11 @@
     (once "a larger window keeps whole pixels, with a border" (mouse-is 30 40))
 
     (xdotool "key" "f")
-    (once "F switches the fault on" '(enabled? 'faults))
-    (xdotool "key" "space")
-    (once "a tap of space jumps, and the rule sees it" '(pair? (violations)))
+    (xdotool "key" "Return")
+    (once "F opens the panel, and Return switches a fault on" '(enabled? 'high-jumps))
+    (xdotool "keydown" "space")
+    (once "space jumps, and the rule sees it" '(pair? (violations)))
+    (xdotool "keyup" "space")
 
     (ask client ",pause")
     (let ((hash (value-of client '(world-hash)))
