@@ -15,6 +15,7 @@
   #:use-module (reprise internal sets)
   #:use-module (reprise internal specs)
   #:use-module (reprise internal systems)
+  #:use-module (reprise internal templates)
   #:use-module (srfi srfi-1)
   #:re-export (entity-name)
   #:export (definitions
@@ -31,6 +32,7 @@
             system-writes
             entity-components
             entity-templates
+            template-instances
             count-entities
             list-entities))
 
@@ -116,6 +118,15 @@
                                (and=> (r:lookup name 'template) h:definition-handle))
                              names))
     (#f '())))
+
+(define (template-instances template)
+  "Return the entities spawned from TEMPLATE, or from a template that includes it."
+  (h:handle-value 'template template)
+  (filter (lambda (entity)
+            (match (%origin entity)
+              ((_ names _) (includes-template? names (h:handle-name template)))
+              (#f #f)))
+          (%matches '() '())))
 
 (define (schemas components)
   (unless (list? components)

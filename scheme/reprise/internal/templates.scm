@@ -13,6 +13,7 @@
   #:use-module (srfi srfi-1)
   #:export (define-template
             object->spec
+            includes-template?
             template-has?
             template-ref))
 
@@ -29,16 +30,16 @@
         ((symbol? object) (definition-name (require-definition object 'template)))
         (else (fail "expected a part or a template, but got ~s" object))))
 
-(define (includes? specs name)
+(define (includes-template? specs name)
   (any (lambda (spec)
          (and (symbol? spec)
               (or (eq? spec name)
-                  (includes? (or (lookup-value spec 'template) '()) name))))
+                  (includes-template? (or (lookup-value spec 'template) '()) name))))
        specs))
 
 (define (template name objects)
   (let ((specs (map object->spec objects)))
-    (when (includes? specs name)
+    (when (includes-template? specs name)
       (fail "a template cannot include itself, even through others"))
     specs))
 

@@ -6,6 +6,7 @@
   #:use-module (ice-9 match)
   #:use-module (ice-9 rdelim)
   #:use-module (ice-9 regex)
+  #:use-module (ice-9 string-fun)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal places)
   #:use-module (rnrs bytevectors)
@@ -14,10 +15,13 @@
             node-datum
             node-children
             node-place
+            node-start
             node-end
+            node-text
             replacing
             inserting
             deleting
+            deleting-element
             splice))
 
 (define-record-type <node>
@@ -87,6 +91,15 @@ their elements, to DEPTH levels."
                                   (#f text)
                                   (place (match:suffix place))))))))))
 
+(define (text-between bytes start end)
+  (let ((slice (make-bytevector (- end start))))
+    (bytevector-copy! bytes start slice 0 (- end start))
+    (string-replace-substring (utf8->string slice) "\r\n" "\n")))
+
+(define (node-text bytes node)
+  "Return NODE as it is written in BYTES, but with plain line endings."
+  (text-between bytes (node-start node) (node-end node)))
+
 ;;; Changing.  A change is a list of a start, an end, and the text to put there.
 
 (define (byte-at bytes offset)
@@ -119,6 +132,17 @@ itself.  Comments beside it stay."
     (cond ((not first?) (list (+ before 1) (node-end node) ""))
           ((eqv? (byte-at bytes after) #\newline) (list (+ before 1) (+ after 1) ""))
           (else (list (node-start node) after "")))))
+
+(define (deleting-element bytes parent node)
+  "Like `deleting', for a NODE that is not the first in PARENT.  The closing parenthesis
+is left alone on a line only after a comment."
+  (match (reverse (node-children parent))
+    ((final previous . _)
+     (if (and (eq? node final)
+              (string-every char-whitespace?
+                            (text-between bytes (node-end previous) (node-start node))))
+         (list (node-end previous) (node-end node) "")
+         (deleting bytes node)))))
 
 (define (splice bytes changes)
   "Return BYTES with CHANGES made.  Those at one offset are made in their order, and

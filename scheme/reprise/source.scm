@@ -1,0 +1,168 @@
+;;; Changing definitions from tools.  A change is made to the definition's text, which
+;;; is evaluated at once and written to its file on request.
+
+(define-module (reprise source)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 popen)
+  #:use-module (ice-9 threads)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal faults)
+  #:use-module (reprise internal guard)
+  #:use-module (reprise internal handles)
+  #:use-module (reprise internal level text)
+  #:use-module (reprise internal manuscripts)
+  #:use-module (reprise internal phase)
+  #:use-module (reprise internal places)
+  #:use-module (reprise internal repl evaluate)
+  #:use-module (reprise internal rewriting)
+  #:use-module (rnrs bytevectors)
+  #:use-module (srfi srfi-1)
+  #:export (definition-source
+            revise-definition!
+            revise-template!
+            revise-field!
+            add-field!
+            remove-field!
+            definition-unsaved?
+            save-definition!
+            revert-definition!
+            open-in-editor))
+
+(define (stock? definition)
+  (match (module-name (definition-module definition))
+    (('reprise . _) #t)
+    (_ #f)))
+
+(define (definition-source handle)
+  "Return the text of the definition HANDLE and #f; or #f, and why it has none."
+  (define definition (current-definition handle))
+  (define manuscript (manuscript-of definition))
+  (define (none reason)
+    (values #f (simple-format #f "`~a' ~a" (handle-name handle) reason)))
+  (cond ((stock? definition) (none "belongs to the engine"))
+        ((not manuscript) (none "was evaluated by itself, as at the REPL; save its file"))
+        ((or (draft-of definition) (saved-text manuscript definition))
+         => (lambda (text) (values text #f)))
+        (else (none "is made by a macro or inside another form; change it in the source"))))
+
+(define-syntax-rule (about handle body ...)
+  "Evaluate BODY, whose errors concern the definition HANDLE."
+  (with-activity (definition-activity (current-definition handle)) body ...))
+
+(define (source-of handle . kinds)
+  "Return the text of HANDLE, which must be of one of KINDS if any is given."
+  (unless (or (null? kinds) (memq (handle-kind (check-handle handle)) kinds))
+    (fail "expected a ~a, but got ~s" (car kinds) handle))
+  (call-with-values (lambda () (definition-source handle))
+    (lambda (text reason) (or text (about handle (fail "~a" reason))))))
+
+(define (file-text handle)
+  (let ((definition (current-definition handle)))
+    (saved-text (manuscript-of definition) definition)))
+
+;;; Revising.
+
+(define (sole-form definition text)
+  "Return TEXT without the blanks around it.  It must be a form for DEFINITION."
+  (let* ((bytes (string->utf8 (string-trim-both text)))
+         (nodes (read-nodes bytes "the text" 1)))
+    (match nodes
+      (((and node (= node-start 0) (= node-children (_ . _))))
+       (=> next)
+       (if (and (form-of? definition (node-datum node))
+                (= (node-end node) (bytevector-length bytes)))
+           (node-text bytes node)
+           (next)))
+      (_ (fail "expected the one form (define-~a ~a ...), with any comments inside it"
+               (definition-kind definition) (definition-name definition))))))
+
+(define (revise-definition! handle text)
+  "Evaluate TEXT in place of the source of the definition HANDLE."
+  (check-not-forked "changing a definition")
+  (unless (string? text)
+    (fail "expected the text of a definition, but got ~s" text))
+  (source-of handle)
+  (let* ((definition (current-definition handle))
+         (manuscript (manuscript-of definition)))
+    (call-catching
+     (lambda ()
+       (read-draft manuscript definition text) ;whose errors have the file's lines
+       (let ((text (about handle (sole-form definition text))))
+         (evaluate (read-draft manuscript definition text) (definition-module definition))
+         (set-draft! manuscript (current-definition handle) text)))
+     (lambda (fault)
+       (raise-exception (reprise-error-at #f #f (fault-message fault)))))))
+
+(define (rewrite! handle kinds rewrite . arguments)
+  (let ((text (apply source-of handle kinds)))
+    (revise-definition! handle (about handle (apply rewrite text arguments)))))
+
+(define (revise-template! template component field value)
+  "Make the source of TEMPLATE give VALUE to FIELD, a symbol, of COMPONENT."
+  (rewrite! template '(template) with-template-value template component field value))
+
+(define (revise-fields! owner rewrite . arguments)
+  (apply rewrite! owner '(component resource) rewrite arguments))
+
+(define (rename-field! owner field new)
+  ;; The world knows the field by its last name, and files by the one that was saved.
+  (let* ((former (assq-ref (written-fields (source-of owner 'component 'resource)) field))
+         (saved (written-fields (file-text owner))))
+    (revise-fields! owner with-field-name field new field)
+    (unless (assq field saved)
+      (revise-fields! owner with-field-name new new
+                      (if (eq? former new) (assq-ref saved new) former)))))
+
+(define (revise-field! owner field aspect value)
+  "Make VALUE the ASPECT of OWNER's FIELD: its `name', `type' or `default'."
+  (match aspect
+    ('name (unless (eq? field value) (rename-field! owner field value)))
+    ('type (revise-fields! owner with-field-type field value))
+    ('default (revise-fields! owner with-field-default owner field value))
+    (_ (fail "expected `name', `type' or `default', but got ~s" aspect))))
+
+(define (add-field! owner field type)
+  "Add FIELD, of TYPE, to the source of OWNER, a component or a resource."
+  (revise-fields! owner with-new-field field type))
+
+(define (remove-field! owner field)
+  "Remove FIELD from the source of OWNER, a component or a resource."
+  (revise-fields! owner without-field field))
+
+;;; Files.
+
+(define (definition-unsaved? handle)
+  "Return true if the definition HANDLE has been revised since it was saved."
+  (->bool (draft-of (current-definition handle))))
+
+(define (save-definition! handle)
+  "Write what has been revised in the definition HANDLE to its file."
+  (check-not-forked "saving a definition")
+  (source-of handle)
+  (when (definition-unsaved? handle)
+    (about handle (write-draft! (current-definition handle)))))
+
+(define (revert-definition! handle)
+  "Evaluate the definition HANDLE as it was last loaded or saved."
+  (when (definition-unsaved? handle)
+    (revise-definition! handle (file-text handle))))
+
+(define (editor-command)
+  (or (find pair? (map (lambda (name) (string-tokenize (or (getenv name) "")))
+                       '("VISUAL" "EDITOR")))
+      '("emacsclient" "--no-wait")))
+
+(define (open-in-editor handle)
+  "Start the user's editor on the definition HANDLE, and do not wait for it."
+  (let* ((place (definition-place (current-definition handle)))
+         (file (and place (%search-load-path (place-file place))))
+         (command (editor-command))
+         (program (car command)))
+    (unless file
+      (about handle (fail "this was evaluated by itself, and is in no file")))
+    (unless (search-path (parse-path (getenv "PATH")) program)
+      (about handle (fail "there is no program `~a'; name your editor in VISUAL" program)))
+    (let ((pipe (apply open-pipe* OPEN_WRITE
+                       `(,@command ,(simple-format #f "+~a" (place-line place)) ,file))))
+      (call-with-new-thread (lambda () (close-pipe pipe)))
+      *unspecified*)))
