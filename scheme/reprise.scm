@@ -84,6 +84,7 @@
                pause!
                resume!
                paused?
+               game-speed
                step!
                restart!
                snapshot

@@ -88,6 +88,8 @@
 (test-equal "volumes multiply" '(10 5) (effect faint #:volume 0.5))
 (test-equal "and can pass 1" '(80 40) (effect level #:volume 2))
 (test-equal "a pitch of 2 is twice as fast" 4 (begin (effect clock #:pitch 2) (clock-ticks)))
+(test-equal "as is a game at twice the speed" 4
+  (parameterize ((game-speed 2)) (effect clock) (clock-ticks)))
 (test-assert "mono is in the middle"
   (match (effect mono) ((left right) (and (> left 20) (= left right)))))
 (for-each (lambda (sound)

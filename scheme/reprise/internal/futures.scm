@@ -1,4 +1,5 @@
-;;; Futures: where an entity is going, found by running ahead on a fork.
+;;; Futures: where an entity is going, found by running ahead on a fork.  And where it has
+;;; been, from the timeline.
 
 (define-module (reprise internal futures)
   #:use-module (ice-9 match)
@@ -8,14 +9,19 @@
   #:use-module (reprise internal errors)
   #:use-module (reprise internal faults)
   #:use-module (reprise internal guard)
+  #:use-module (reprise internal handles)
+  #:use-module (reprise internal hindsight)
   #:use-module (reprise internal journal)
   #:use-module (reprise internal mailbox)
+  #:use-module (reprise internal snapshots)
+  #:use-module (reprise internal specs)
   #:use-module (reprise internal time)
   #:use-module (srfi srfi-1)
   #:export (future-path
             show-future!
             hide-future!
-            shown-future))
+            trace-entity!
+            take-shown-paths!))
 
 (define* (walk-future entity component ticks visit #:key recording (fields '(x y)))
   "Call VISIT on the FIELDS of ENTITY in each tick of its future that it has them."
@@ -58,16 +64,19 @@ follow RECORDING from its start, or the replay under way, or the input now held.
 
 (define request #f)                     ;the arguments of `future-path'
 (define path '())
-(define seen #f)                        ;the hash of the world that PATH is from
+(define seen #f)                        ;the request and the world that PATH is from
 (define next-look 0)
+
+(define (coordinate? component field)
+  (and (memq field (field-names component))
+       (memq (field-type component field) '(f64 f32 i32))))
 
 (define* (show-future! entity component #:optional (ticks 90) #:key recording (fields '(x y)))
   "Draw the `future-path' of ENTITY over the game, and keep it up to date."
   (let ((arguments (list entity component ticks #:recording recording #:fields fields)))
     (apply check-request arguments)
     (unless (and (= (length fields) 2)
-                 (every (lambda (field) (memq (field-type component field) '(f64 f32 i32)))
-                        fields))
+                 (every (lambda (field) (coordinate? component field)) fields))
       (fail "a path is drawn from two fields of numbers, not ~s" fields))
     (set! request arguments)
     (set! seen #f)))
@@ -78,18 +87,78 @@ follow RECORDING from its start, or the replay under way, or the input now held.
 
 (add-hook! code-hook (lambda () (set! seen #f)))
 
-(define (refresh!)
+(define (refresh! request)
   "Run ahead if anything has changed; in a running game, for a fifth of the time at most."
   (let ((start (now)))
-    (when (or (paused?) (not seen) (>= start next-look))
-      (let ((hash (list (world-hash) (waiting-input))))
-        (unless (equal? hash seen)
+    (when (or (paused?) (not seen) (not (equal? (car seen) request)) (>= start next-look))
+      (let ((outlook (list request (world-hash) (waiting-input))))
+        (unless (equal? outlook seen)
           ;; A future that fails is drawn up to there.  The game may never get to it.
           (set! path (path-so-far request (const #f)))
-          (set! seen hash)))
+          (set! seen outlook)))
       (set! next-look (+ start (* 5 (- (now) start)))))))
 
-(define (shown-future)
-  "Return the path that is to be drawn in this frame."
-  (cond (request (refresh!) path)
-        (else '())))
+(define (future-of request)
+  (refresh! request)
+  path)
+
+;;; The past.
+
+;; From ticks to points or #f, for one list of an entity, a component and a branch.
+(define points (make-hash-table))
+(define points-subject '())
+
+(define (past-of entity component ticks)
+  "Return the x and y of ENTITY's COMPONENT now, and in those of the last TICKS that are kept."
+  (define (point)
+    (and (has? entity component)
+         (let ((point (list (field-ref entity component 'x) (field-ref entity component 'y))))
+           (and (every finite? point) point))))
+  (define subject (list entity component (timeline-branch)))
+  (define known points)
+  (define same? (list= eqv? subject points-subject))
+  (define (point-at tick)
+    (hashv-set! points tick (match (and same? (hashv-get-handle known tick))
+                              ((_ . point) point)
+                              (#f (any-kept-tick point tick tick)))))
+  (let ((count (min ticks (current-tick))))
+    (set! points (make-hash-table count))
+    (set! points-subject subject)
+    (filter identity (cons (point) (map point-at (iota count (- (current-tick) 1) -1))))))
+
+;;; Both, for one frame.
+
+(define traced #f)                      ;the arguments of `trace-entity!'
+
+(define longest-trace 3600)
+
+(define (trace-entity! entity past future)
+  "In the next frame, draw where ENTITY was in the last PAST ticks, and will be in the next
+FUTURE."
+  (alive? entity)                       ;which refuses what is no entity
+  (for-each (lambda (ticks)
+              (check-ticks ticks)
+              (when (> ticks longest-trace)
+                (fail "a trace has at most ~a ticks, not ~a" longest-trace ticks)))
+            (list past future))
+  (set! traced (list entity past future)))
+
+(define (place-component entity)
+  "Return ENTITY's `position', or else another of its components with an x and a y; or #f."
+  (define (place? component)
+    (every (lambda (field) (coordinate? component field)) '(x y)))
+  (let ((places (filter place? (filter-map owner-named (%components entity)))))
+    (or (find (lambda (component) (eq? (handle-name component) 'position)) places)
+        (and (pair? places) (car places)))))
+
+(define (take-shown-paths!)
+  "Return a list of the past and the future that are to be drawn in this frame."
+  (define trace traced)
+  (set! traced #f)
+  (match trace
+    (((? alive? entity (= place-component (? identity component))) past future)
+     (list (past-of entity component past)
+           (cond (request (future-of request))
+                 ((> future 0) (future-of (list entity component future)))
+                 (else '()))))
+    (_ (list '() (if request (future-of request) '())))))

@@ -36,6 +36,7 @@
             replay!
             replay-again!
             last-recording
+            recorder-state
             recorded-edit-slots
             replay-end-hook
             queue-input!
@@ -106,7 +107,10 @@
 (define latest #f)                      ;the recording last stopped or replayed
 
 (define (recording?) (and tape #t))
-(define (last-recording) latest)
+
+(define (last-recording)
+  "Return the recording that was last stopped or replayed, or #f."
+  latest)
 
 (define (start-recording!)
   "Record all input and edits from now on, and make this the replay point."
@@ -152,7 +156,7 @@
 (define (journal! item)
   "Note that ITEM has just come from outside."
   (unless (forked?)
-    (drop-future!)
+    (drop-future! #:edit? (not (memq (car item) '(input emit repair answer restart))))
     (add-to-trail! (%world-tick #f) item)
     (record! item)))
 
@@ -180,6 +184,12 @@
      (or (and loop? (not (forked?)))
          (< (cursor 'replay serial) (vector-length (recording-items recording)))))
     (#f #f)))
+
+(define (recorder-state)
+  "Return `recording', `replaying', `looping' or #f."
+  (cond ((recording?) 'recording)
+        ((replaying?) (if (third (current-replay)) 'looping 'replaying))
+        (else #f)))
 
 (define (recorded-edit-slots)
   "Return how many slots of the range for edits the replay under way will take."

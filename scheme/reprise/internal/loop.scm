@@ -7,6 +7,7 @@
   #:use-module (reprise internal faults)
   #:use-module (reprise internal guard)
   #:use-module (reprise internal mailbox)
+  #:use-module (reprise internal meter)
   #:use-module (reprise internal release)
   #:use-module (reprise internal settings)
   #:use-module (reprise internal speakers)
@@ -26,9 +27,13 @@
                 (halt! fault)))))
 
 (define (try-tick!)
-  (call-catching step! report-fault!))
+  (metered 'ticks (call-catching step! report-fault!)))
 
-;; A game that is further behind than this slows down instead of catching up.
+(define (draw!)
+  (metered 'drawing (draw-frame! report-fault!)))
+
+;; A game that is further behind than this slows down instead of catching up.  At another
+;; `game-speed' these are lengths of time, in each of which more or fewer ticks run.
 (define most-ticks-a-frame 8)
 
 ;; A frame that comes this many ticks after the last is reported.
@@ -39,26 +44,29 @@
   (when window?
     (take-over-from-replays!)
     (use-speakers!))
-  (let frame ((due (now)) (last-start #f))
+  (let frame ((due (now)) (last-start #f) (part-tick 0))
     (when window?
       (take-player-input!))
     (let* ((start (now))
            (owed (max 1 (+ 1 (inexact->exact (floor (/ (- start due) dt))))))
            (next (if (and (<= owed most-ticks-a-frame) (< due (+ start dt)))
                      (+ due (* owed dt))
-                     (+ start dt))))
-      (when (and last-start (not (paused?)) (> (- start last-start) (* late dt)))
+                     (+ start dt)))
+           (ticks (+ part-tick (* (min owed most-ticks-a-frame) (game-speed)))))
+      (when (and last-start (not (paused?)) (<= (game-speed) 1)
+                 (> (- start last-start) (* late dt)))
         (report! 'late-frame #:seconds (- start last-start)))
-      (do ((left (min owed most-ticks-a-frame) (- left 1)))
+      (do ((left (floor ticks) (- left 1)))
           ((or (= left 0) (paused?) (> (- (now) start) (* most-ticks-a-frame dt))))
         (follow-fingers-after-jump!)
         (try-tick!))
       (when window?
-        (update-speakers!)
-        (draw-frame! report-fault!))
+        (metered 'sound (update-speakers!))
+        (draw!))
+      (end-metered-frame!)
       (force-output (current-output-port))
       (serve-mailbox! next)
-      (frame next (and (not (paused?)) start)))))
+      (frame next (and (not (paused?)) start) (- ticks (floor ticks))))))
 
 (define (run-ticks count window?)
   "Run COUNT ticks as fast as possible, or until one fails."
@@ -70,6 +78,7 @@
           (begin
             (when window?
               (take-player-input!)
-              (draw-frame! report-fault!))
+              (draw!))
+            (end-metered-frame!)
             (serve-mailbox! 0)
             (loop (- left 1) (+ (now) 0.1)))))))

@@ -3,6 +3,7 @@
 (define-module (reprise internal snapshots)
   #:use-module (reprise internal core)
   #:use-module (reprise internal errors)
+  #:use-module (reprise internal marks)
   #:use-module (reprise internal notes)
   #:use-module (reprise internal origins)
   #:use-module (reprise internal phase)
@@ -13,6 +14,9 @@
             snapshot-world
             release-snapshot!
             timeline-budget
+            timeline-branch
+            timeline-extent
+            call-at-timeline-end
             pass-tick!
             drop-future!
             jump-hook
@@ -34,12 +38,40 @@
 ;; have the same past up to the earliest branch that they do not share.
 (define branches (list 0))
 
+(define (timeline-branch)
+  "Return an object that stays the same for as long as the timeline only grows or thins."
+  branches)
+
+(define (kept-near tick)
+  (and=> (%timeline-nearest tick)
+         (lambda (world)
+           (unwind-protect (%world-tick world)
+             (%release-world! world)))))
+
+(define (timeline-extent)
+  "Return the first and the last tick that `seek!' can reach."
+  (let ((now (%world-tick #f)))
+    (values (min now (or (kept-near 0) now))
+            (max now (or (kept-near most-positive-fixnum) now)))))
+
+(define (call-at-timeline-end thunk)
+  "Call THUNK, which only reads ledgers, in the latest world of the timeline."
+  (if (> (or (kept-near most-positive-fixnum) 0) (%world-tick #f))
+      (let ((world (%timeline-nearest most-positive-fixnum)))
+        (unwind-protect (call-in-world world thunk)
+          (%release-world! world)))
+      (thunk)))
+
 (define (drop-from! tick)
+  (drop-marks! (+ tick 1))
   (when (%timeline-drop! tick)
     (set! branches (cons tick branches))))
 
-(define (drop-future!)
-  (drop-from! (%world-tick #f)))
+(define* (drop-future! #:key (edit? #t))
+  "Note that the present has been changed from outside: if EDIT?, not by play."
+  (drop-from! (%world-tick #f))
+  (when edit?
+    (add-mark! 'edit (%world-tick #f))))
 
 (define (pass-tick! before)
   "Note that a tick has run from the world BEFORE, whose handle is used up."
@@ -122,7 +154,9 @@
   "Make WORLD the game's, with the alist NOTES, and use up its handle.  The timeline
 keeps the past that it shares with the branches LINEAGE."
   (unless (forked?)
-    (%timeline-drop! (shared-past branches lineage (%world-tick world)))
+    (let ((parting (shared-past branches lineage (%world-tick world))))
+      (%timeline-drop! parting)
+      (drop-marks! parting))
     (set! branches (cons (%world-tick world) lineage)))
   (move-to! world notes))
 

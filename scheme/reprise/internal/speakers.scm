@@ -47,11 +47,15 @@
     (and (device-open?)
          (asset-value (apply asset (list use file) load-file free)))))
 
-;; No frame of real time has more ticks than this.  What is older has been skipped over.
+;; No frame has more ticks than this at normal speed.  What is older has been skipped over.
 (define recent-ticks 8)
 
 (define (recent? tick)
-  (<= 0 (- (current-tick) tick) recent-ticks))
+  (<= 0 (- (current-tick) tick) (* recent-ticks (max 1 (game-speed)))))
+
+(define (tone-at-speed sound volume pitch place listener)
+  "Like a tape, sound goes up and down with the game's speed, and so keeps step with it."
+  (tone sound volume (* pitch (game-speed)) place listener))
 
 (define (loudest count gain items)
   "Return the COUNT of ITEMS that have most GAIN, less those that have none."
@@ -89,7 +93,8 @@
     (match-lambda
       (((name volume pitch place) . _)
        (and=> (lookup-value name 'sound)
-              (lambda (sound) (cons sound (tone sound volume pitch place listener)))))))
+              (lambda (sound)
+                (cons sound (tone-at-speed sound volume pitch place listener)))))))
   (forget-stale-effects!)
   (for-each (match-lambda
               ((sound . tone)
@@ -122,8 +127,8 @@
           (and=> (lookup-value (play-sound play) 'sound)
                  (lambda (sound)
                    (make-wish (list (sound-file sound) key (play-began play)) sound play
-                              (tone sound (* master (play-volume play)) (play-pitch play)
-                                    (play-place play) listener)))))
+                              (tone-at-speed sound (* master (play-volume play))
+                                             (play-pitch play) (play-place play) listener)))))
         plays)))))
 
 (define (wishes listener)

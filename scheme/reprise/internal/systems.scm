@@ -7,6 +7,7 @@
   #:use-module (reprise internal compiler tiers)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal handles)
+  #:use-module (reprise internal meter)
   #:use-module (reprise internal queries)
   #:use-module (reprise internal registry)
   #:use-module (reprise internal sets)
@@ -132,7 +133,7 @@ run before it."
 (define (run-system! definition)
   (when (active? definition)
     (with-activity (definition-activity definition)
-      (run! (system-runner (system-of definition))))))
+      (metered definition (run! (system-runner (system-of definition)))))))
 
 (define (running-tier definition)
   (runner-state (system-runner (system-of definition))))

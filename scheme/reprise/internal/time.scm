@@ -7,9 +7,11 @@
   #:use-module (reprise internal journal)
   #:use-module (reprise internal level play)
   #:use-module (reprise internal mailbox)
+  #:use-module (reprise internal marks)
   #:use-module (reprise internal notes)
   #:use-module (reprise internal operations)
   #:use-module (reprise internal phase)
+  #:use-module (reprise internal rules violations)
   #:use-module (reprise internal snapshots)
   #:use-module (reprise internal tick)
   #:export (current-tick
@@ -27,6 +29,7 @@
             paused?
             current-fault
             halt!
+            game-speed
             auto-restart
             code-changed!
             code-hook))
@@ -116,6 +119,11 @@
   (check-ticks count)
   (seek! (- (current-tick) count)))
 
+(add-hook! violation-hook
+           (lambda (violation)
+             (when (= (violation-tick violation) (current-tick)) ;unless that tick jumped
+               (add-mark! 'violation (current-tick)))))
+
 (define (call-with-fork thunk)
   "Call THUNK on a copy of the world that is then thrown away, and return its values."
   (let* ((in-play? (memq (current-phase) '(tick rule)))
@@ -156,6 +164,12 @@
   "Stop time for the fault CAUSE, until the user has had a go at it."
   (set! fault cause))
 
+(define game-speed
+  (make-parameter 1 (lambda (speed)
+                      (unless (and (real? speed) (<= 1/8 speed 8))
+                        (fail "the speed is a number from 1/8 to 8, not ~s" speed))
+                      speed)))
+
 (define auto-restart (make-parameter #f ->bool))
 
 ;; Run when the user has defined something, or saved a file.
@@ -163,6 +177,7 @@
 
 (define (code-changed!)
   (set! fault #f)                       ;this may be the fix
+  (add-mark! 'definition (current-tick))
   (run-hook code-hook)
   (when (and (auto-restart) (not (recording?)))
     (if (last-recording) (replay-again!) (restart!))))

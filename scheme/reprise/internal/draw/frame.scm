@@ -75,12 +75,14 @@
 (define (draw-future)
   (define (draw-dots path radius color)
     (for-each (match-lambda ((x y) (draw-circle x y radius color))) path))
-  (match (cons (shown-future) (or first-sight (list (whole-area) #f)))
-    ((() . _) #t)
-    ((path area camera)
+  (match (append (take-shown-paths!) (or first-sight (list (whole-area) #f)))
+    ((() () . _) #t)
+    ((past path area camera)
      (%with-view area
                  (lambda ()
                    (with-camera camera
+                     (draw-lines past #x101020 #:width 3)
+                     (draw-lines past #x40d8ff #:width 1.5)
                      (draw-dots path 3 #x101020)
                      (draw-dots path 2 #xff40c0)))))))
 

@@ -8,6 +8,7 @@
   #:use-module (reprise internal errors)
   #:use-module (reprise internal events)
   #:use-module (reprise internal handles)
+  #:use-module (reprise internal notes)
   #:use-module (reprise internal phase)
   #:use-module (reprise internal rules causes)
   #:use-module (reprise internal rules patterns)
@@ -20,6 +21,7 @@
             violation-hook
             collect-violations
             violations
+            times-fired
             check-violation
             violation-rule
             violation-tick
@@ -151,12 +153,16 @@ match SLOTS."
 ;; #f, or a procedure to be given each violation at once.
 (define %witness (make-fluid #f))
 
+(define (times-fired rule)
+  (or (note (list 'fired rule)) 0))
+
 (define (add-violation! rule category patterns slots repairs cause)
   (let* ((evidence (list (%world-tick #f) category (match-bindings patterns slots)
                          (match-events patterns slots) repairs cause (match-subject patterns slots)))
          (violation (apply make-violation rule evidence)))
     (%ledger-append! %violations rule evidence)
     (%ledger-trim! %violations violations-kept)
+    (set-note! (list 'fired rule) (+ (times-fired rule) 1))
     (and=> (fluid-ref %witness) (lambda (witness) (witness violation)))
     (unless (hook-empty? violation-hook)
       (effect! (lambda () (run-hook violation-hook violation))))))
