@@ -32,6 +32,7 @@
   #:use-module (reprise internal templates)
   #:use-module (reprise internal tick)
   #:use-module (reprise internal time)
+  #:use-module (reprise internal watches watch)
   #:re-export-and-replace (random)
   #:re-export (;; Definitions.
                define-game
@@ -72,6 +73,9 @@
                release-key!
                mouse-position
                move-mouse!
+
+               ;; Watches.
+               watch
 
                ;; Speed.
                system-tier

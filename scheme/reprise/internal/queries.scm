@@ -16,6 +16,7 @@
             query-once?
             run-query
             visit-entity
+            query-entity
             for-each-entity
             with-entity))
 
@@ -56,6 +57,13 @@ names #f."
 
 ;;; Expanding.
 
+;; The entity of the innermost query around the code, or #f.
+(define-syntax-parameter query-entity (identifier-syntax #f))
+
+(define (about entity body)
+  #`(syntax-parameterize ((query-entity (const (quote-syntax #,entity))))
+      #,body))
+
 (define (parse-term form term)
   "Return TERM as a list of its role, its variable or #f, and its component."
   (syntax-case term ()
@@ -88,9 +96,10 @@ takes code for an entity and a body, and binds the term's variable and fields ar
                   (#,variable #,(if (eq? role 'optional)
                                     #`(and (has? #,entity #,owner) #,entity)
                                     entity)))
-             #,(if (eq? role 'entity)
-                   body
-                   (bind-fields variable #'bound-ref #'bound-set! entity owner body)))))))
+             #,(about entity
+                      (if (eq? role 'entity)
+                          body
+                          (bind-fields variable #'bound-ref #'bound-set! entity owner body))))))))
   (check-distinct form (filter-map second parsed))
   (values (map first parsed) (map second parsed)
           (map (lambda (term owner) #`(#,owner #,(third term))) parsed owners)
@@ -118,7 +127,7 @@ component, and a procedure of an entity, for the scope of those variables."
           (map (lambda (term owner) #`(#,owner #,(third term))) parsed owners)
           #`(lambda (#,entity)
               (let #,(filter-map binding parsed owners)
-                #,(fold with-fields #`(let () #,@body) parsed owners)))))
+                #,(fold with-fields (about entity #`(let () #,@body)) parsed owners)))))
 
 (define (query-form form terms body run)
   (call-with-values (lambda () (expand-query form terms body))

@@ -10,6 +10,7 @@
   #:use-module (reprise internal faults)
   #:use-module (reprise internal guard)
   #:use-module (reprise internal places)
+  #:use-module (reprise internal watches sites)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:use-module (system base compile)
@@ -100,11 +101,14 @@ may be broken."
     (_ '())))
 
 (define-record-type <unit>
-  (make-unit bytecode module defines? restorer)
+  (make-unit bytecode module defines? claims file has-run? restorer)
   unit?
   (bytecode unit-bytecode)
   (module unit-module)                  ;the one that it starts in
   (defines? unit-defines?)              ;or assigns a top-level variable
+  (claims unit-claims)                  ;to watches
+  (file unit-file)                      ;that it is the whole of, or #f
+  (has-run? unit-has-run? set-unit-has-run!)
   (restorer %unit-restorer))
 
 (define (bindings-restorer module)
@@ -131,7 +135,12 @@ notes its other values too, and returns a thunk that puts everything back."
 
 (define (unit-restorer unit)
   "Return a thunk that takes back what compiling UNIT did, and running it after now."
-  ((%unit-restorer unit)))
+  (let ((restore-bindings! ((%unit-restorer unit)))
+        (restore-claims! (claims-restorer)))
+    (lambda ()
+      (restore-bindings!)
+      (when (unit-has-run? unit)
+        (restore-claims!)))))
 
 (define (defines? tree)
   (match tree
@@ -181,6 +190,9 @@ no place."
   (compile tree #:from 'tree-il #:to 'bytecode #:env module
            #:optimization-level 1 #:warning-level 0))
 
+(define (file-of forms)
+  (and (pair? forms) (and=> (source->place (syntax-source (car forms))) place-file)))
+
 (define* (compile-forms forms module #:key (import (const #t)) warn? undoable?)
   "Compile FORMS, starting in MODULE, to a unit.  Call IMPORT on the name of each
 module before a form uses it.  If WARN?, warn of unbound variables.
@@ -203,7 +215,8 @@ back on failure: macros take effect as they are compiled."
       (when warn?
         (warn-of-unbound tree))
       (make-unit (compiling (lambda () (compile-at-baseline tree (current-module))))
-                 module (defines? tree) restorer)))
+                 module (defines? tree) (claims-in tree) (and undoable? (file-of forms))
+                 #f restorer)))
   (call-catching (lambda () (save-module-excursion compile-all))
                  (lambda (fault) ((restorer)) (raise-fault fault))))
 
@@ -213,4 +226,7 @@ back on failure: macros take effect as they are compiled."
    (lambda ()
      (set-current-module (unit-module unit))
      (call-with-values (load-thunk-from-memory (unit-bytecode unit))
-       (lambda results (cons (current-module) results))))))
+       (lambda results
+         (set-unit-has-run! unit #t)
+         (stake-claims! (unit-claims unit) (unit-file unit))
+         (cons (current-module) results))))))
