@@ -10,6 +10,7 @@
   #:use-module (reprise internal guard)
   #:use-module (reprise internal loader)
   #:use-module (reprise internal repl controls)
+  #:use-module (reprise internal repl editor)
   #:use-module (reprise internal repl evaluate)
   #:use-module (reprise internal repl geiser)
   #:use-module (reprise internal source)
@@ -142,6 +143,9 @@ the line, and returns a list of values."
   (match (read-rest-of-line)
     ((file) (note-fault! session (geiser-load-file file (session-module session))))))
 
+(define (editor-command session)
+  (editor-status (session-module session) (read-rest-of-line)))
+
 (define commands
   `(((help h) ",help" "List these commands." ,(with-line help))
     ((module m) ",m [MODULE]" "Go to MODULE, or say which this is." ,(with-line enter-module))
@@ -155,6 +159,7 @@ the line, and returns a list of values."
                                  (procedure (session-module session) arguments))))))
            time-commands)
     ((quit q) ",q" "Leave; on the game's terminal, end the game." ,(lambda _ (exit)))
+    ((editor-status) #f #f ,editor-command)
     ((geiser-eval) #f #f ,geiser-eval-command)
     ((geiser-load-file) #f #f ,geiser-load-command)
     ((geiser-no-values) #f #f ,(const #t))

@@ -1,0 +1,245 @@
+;;; reprise-tests.el --- Tests of reprise.el, against running games  -*- lexical-binding: t -*-
+
+;;; Commentary:
+
+;; test-suite/end-to-end/emacs.scm runs these.  GEISER_LOAD_PATH names the folders
+;; of a Geiser to use in the place of the system's.
+
+;;; Code:
+
+(require 'ert)
+(require 'reprise)
+
+(if (getenv "GEISER_LOAD_PATH")
+    (setq load-path (append (parse-colon-path (getenv "GEISER_LOAD_PATH")) load-path))
+  (package-initialize))
+
+(setq geiser-active-implementations '(guile)
+      geiser-repl-history-filename (expand-file-name "history" (getenv "REPRISE_SCRATCH"))
+      geiser-repl-startup-time 120000
+      geiser-connection-timeout 120000
+      make-backup-files nil
+      create-lockfiles nil
+      reprise-arguments '("--headless")
+      reprise-interval 0.02)
+
+(require 'geiser)
+(require 'geiser-mode)
+(require 'geiser-guile)
+
+(defconst test-game "\
+(define-module (counting) #:use-module (reprise))
+
+(define-component counter (n i32))
+(define-event alarm text)
+
+(define-system begin-counting () #:set start
+  (spawn! counter)
+  (spawn! (counter #:n 1000)))
+
+(define-system count-up ((c counter))
+  ;; Not a (watch here).
+  (set! c.n (+ (watch c.n) (watch 1))))
+
+(define-rule alarming
+  (when (a alarm)
+        (test #t))
+  (then #t))
+")
+
+(defmacro test-await (&rest body)
+  "Return the first true value of BODY.  The limit is only so that a failure ends."
+  `(let ((tries 3000) value)
+     (while (not (setq value (progn ,@body)))
+       (when (zerop (setq tries (1- tries)))
+         (ert-fail (list 'gave-up ',body reprise--status (test-text "*reprise output*"))))
+       (sleep-for 0.02))
+     value))
+
+(defun test-text (buffer)
+  (if (get-buffer buffer) (with-current-buffer buffer (buffer-string)) ""))
+
+(defun test-visit ()
+  "Visit a new copy of the game."
+  (let ((file (expand-file-name
+               "counting.scm"
+               (make-temp-file (expand-file-name "game" (getenv "REPRISE_SCRATCH")) t))))
+    (write-region test-game nil file nil 'quietly)
+    (find-file file)))
+
+(defun test-geiser-repls ()
+  (seq-filter #'get-buffer-process geiser-repl--repls))
+
+(defun test-value (code)
+  (cadr (assq 'result (geiser-eval--send/wait `(:eval (:scm ,code))))))
+
+(defun test-keys (keys &optional prefix)
+  "Run the command of KEYS, and return the mode line once the game has answered."
+  (let ((current-prefix-arg prefix))
+    (call-interactively (key-binding (kbd keys))))
+  (test-await (zerop (reprise--unanswered)))
+  (reprise--lighter))
+
+(defmacro test-with-game (&rest body)
+  "Evaluate BODY in the buffer of a game that is paused at tick 0."
+  `(let ((source (test-visit)))
+     (unwind-protect
+         (progn (call-interactively #'reprise)
+                (test-await (test-geiser-repls))
+                (pop-to-buffer source)
+                (test-keys "C-c , p")
+                (test-keys "C-c , r")
+                ,@body)
+       (delete-process reprise--game)
+       (test-await (not (or reprise--link (test-geiser-repls))))
+       (with-current-buffer source (set-buffer-modified-p nil))
+       (mapc #'kill-buffer (list source (reprise--problems))))))
+
+(defun test-replace (old new)
+  (goto-char (point-min))
+  (search-forward old)
+  (replace-match new t t))
+
+(defun test-labels ()
+  "Return the line and the text of each value that is shown."
+  (sort (mapcan (lambda (overlay)
+                  (when-let ((text (overlay-get overlay 'after-string)))
+                    (should (eq (char-after (overlay-start overlay)) ?\n))
+                    (list (list (line-number-at-pos (overlay-start overlay)) text))))
+                (overlays-in (point-min) (point-max)))
+        #'car-less-than-car))
+
+(defun test-follow (text)
+  "Follow the link on the first line of the problems with TEXT, and return its line."
+  (test-await (string-search text (test-text "*reprise problems*")))
+  (reprise-show-problems)
+  (goto-char (point-min))
+  (search-forward text)
+  (beginning-of-line)
+  (compile-goto-error)
+  (set-buffer (window-buffer))
+  (list (file-name-nondirectory buffer-file-name) (line-number-at-pos)))
+
+(ert-deftest keys-control-time ()
+  (test-with-game
+   (should (equal (reprise--lighter) " Reprise[0 paused]"))
+   (should (equal (test-keys "C-c , n" 100) " Reprise[100 paused]"))
+   (should (equal (test-keys "C-c , b") " Reprise[99 paused]"))
+   (should (equal (test-keys "C-c , w") " Reprise[39 paused]"))
+   (test-keys "C-c , y")
+   (should (string-search "nothing has been recorded" (test-text "*Messages*")))
+   (should (equal (test-keys "C-c , c") " Reprise[39 paused recording]"))
+   (test-keys "C-c , n" 20)
+   (should (equal (test-keys "C-c , c") " Reprise[59 paused]"))
+   (should (string-suffix-p " replaying]" (test-keys "C-c , y" '(4))))))
+
+(ert-deftest watches-follow-the-code ()
+  (test-with-game
+   (test-keys "C-c , n" 3)
+   (should (equal (test-labels) '((12 "  => 1002 | 1"))))
+   (test-value "((@ (reprise internal selection) selected-entity) (car (entities)))")
+   (test-await (equal (test-labels) '((12 "  => 2 | 1"))))
+   ;; None of this is saved, so the game's line numbers are wrong.
+   (test-replace "(define-event" "\n\n(define-event")
+   (test-await (equal (test-labels) '((14 "  => 2 | 1"))))
+   (test-replace "(watch 1)" "\n  (watch 5)")
+   (geiser-eval-definition)
+   (pop-to-buffer source)
+   (goto-char (point-max))
+   (insert "(define (fresh)\n  (watch \"%s\\0 é (kill-emacs)\"))\n")
+   (backward-char 2)
+   (geiser-eval-definition)
+   (pop-to-buffer source)
+   (test-value "(fresh)")
+   (test-keys "C-c , n")
+   (should (equal (test-labels) '((14 "  => 3") (15 "  => 5")
+                                  (22 "  => \"%s\\x00 é (kill-emacs)\""))))
+   (test-value "(define (fresh) 1)")
+   (test-await (= (length (test-labels)) 2))
+   (reprise-mode -1)
+   (should-not (test-labels))))
+
+(ert-deftest problems-lead-to-their-source ()
+  (test-with-game
+   (test-value "(emit! (alarm #:text \"#.(kill-emacs)\"))")
+   (dotimes (_ 3) (reprise-step))
+   (should (equal (test-follow "alarming: a.text") '("counting.scm" 14)))
+   (test-replace "(watch 1)" "oops")
+   (save-buffer)
+   (test-await (= (length (alist-get 'watches reprise--status)) 1))
+   (test-keys "C-c , p")
+   (should (equal (test-follow "Unbound variable: oops") '("counting.scm" 12)))
+   (should (string-suffix-p " error]" (reprise--lighter)))
+   (test-replace "oops" "(1")
+   (save-buffer)
+   (should (equal (test-follow "never closed") '("counting.scm" 10)))
+   (with-current-buffer (reprise--problems)
+     (should (= (how-many "alarming" (point-min) (point-max)) 1)))))
+
+(ert-deftest a-running-game-is-joined ()
+  (test-with-game
+   (let ((game reprise--game))
+     (test-keys "C-c , n" 7)
+     (reprise-disconnect)
+     (call-interactively #'reprise)
+     (test-await (equal (reprise--lighter) " Reprise[7 paused]"))
+     (sleep-for 0.02)
+     (should (eq game reprise--game))
+     (should (= (length (test-geiser-repls)) 1)))))
+
+(ert-deftest a-game-may-hang-and-end ()
+  (test-with-game
+   (test-keys "C-c , n")
+   (signal-process reprise--game 'SIGSTOP)
+   (should-error (dotimes (_ 100000) (reprise-step)) :type 'user-error)
+   (should (test-labels))
+   (signal-process reprise--game 'SIGKILL)
+   (test-await (not (or reprise--link (process-live-p reprise--game) (test-geiser-repls))))
+   (should (equal (reprise--lighter) " Reprise"))
+   (should-not (test-labels))
+   (should-error (reprise-pause) :type 'user-error)
+   ;; Its socket is still there.
+   (call-interactively #'reprise)
+   (test-await (and (test-geiser-repls) (with-current-buffer source (test-labels))))
+   (reprise-quit)
+   (test-await (not (process-live-p reprise--game)))
+   (should (zerop (process-exit-status reprise--game)))))
+
+(ert-deftest forms-are-indented-and-highlighted ()
+  (let ((text (concat test-game "
+(define (show e)
+  (with-entity e ((p position))
+    (with-transform (#:x p.x)
+      (when (> p.y 1.5)
+        (for-each-event (a alarm)
+          (persisting
+            (despawn! e)))))))
+")))
+    (with-temp-buffer
+      (insert (replace-regexp-in-string "^ +" "" text))
+      (scheme-mode)
+      (setq indent-tabs-mode nil)
+      (indent-region (point-min) (point-max))
+      (should (equal (buffer-string) text))
+      (font-lock-ensure)
+      (pcase-dolist (`(,word . ,face)
+                     '(("define-system" . font-lock-keyword-face)
+                       ("count-up" . font-lock-function-name-face)
+                       ("watch here" . font-lock-comment-face)
+                       ("with-entity" . font-lock-keyword-face)
+                       ("p.x" . reprise-field) ("1.5")))
+        (goto-char (point-min))
+        (search-forward word)
+        (should (eq (get-text-property (match-beginning 0) 'face) face))))))
+
+(ert-deftest every-public-form-is-known ()
+  (with-temp-buffer
+    (mapc #'insert-file-contents
+          (directory-files (expand-file-name "doc" (getenv "REPRISE_SOURCE")) t "\\.texi\\'"))
+    (goto-char (point-min))
+    (while (re-search-forward "^@deffnx? Syntax \\(\\S-+\\)" nil t)
+      (let ((name (match-string 1)))
+        (should (or (assq (intern name) reprise--forms)
+                    (member (string-remove-prefix "define-" name) reprise--definers)))))))
+
+;;; reprise-tests.el ends here

@@ -1,0 +1,131 @@
+;;; What emacs/reprise.el asks for, on a connection of its own.  Each request is
+;;;
+;;;   ,editor-status SEEN [COMMAND ARGUMENT ...]
+;;;
+;;; and is answered with one line of JSON, after any of the time commands.  Errors and
+;;; violations are numbered, and SEEN is the number of the last that the editor has.
+
+(define-module (reprise internal repl editor)
+  #:use-module (ice-9 match)
+  #:use-module (json)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal faults)
+  #:use-module (reprise internal handles)
+  #:use-module (reprise internal journal)
+  #:use-module (reprise internal level play)
+  #:use-module (reprise internal mailbox)
+  #:use-module (reprise internal places)
+  #:use-module (reprise internal registry)
+  #:use-module (reprise internal repl controls)
+  #:use-module (reprise internal repl evaluate)
+  #:use-module (reprise internal rules log)
+  #:use-module (reprise internal rules violations)
+  #:use-module (reprise internal selection)
+  #:use-module (reprise internal time)
+  #:use-module (reprise internal watcher)
+  #:use-module (reprise internal watches sites)
+  #:use-module (reprise watches)
+  #:use-module (srfi srfi-1)
+  #:export (editor-status))
+
+(define longest-text 4000)
+
+(define (printable text)
+  (string-map (lambda (letter)
+                (if (or (char>=? letter #\space) (eqv? letter #\newline)) letter #\space))
+              (if (> (string-length text) longest-text)
+                  (string-append (string-take text longest-text) "...\n")
+                  text)))
+
+;;; News.
+
+(define news '())                       ;(NUMBER . FAULT-OR-VIOLATION), the latest first
+(define most-news 50)
+
+(define (latest-number)
+  (match news (((number . _) . _) number) (() 0)))
+
+(define (add-news! item)
+  (set! news (acons (+ (latest-number) 1) item
+                    (take news (min (length news) (- most-news 1))))))
+
+;; Until an editor asks, violations cost nothing here.
+(define listening
+  (delay (begin (for-each add-news! (violations))
+                (add-hook! violation-hook add-news!))))
+
+(define known-faults '())
+
+(define (gather-news!)
+  (force listening)
+  (let ((faults (filter fault? (list (current-fault) (current-complaint)))))
+    (for-each add-news! (lset-difference eq? faults known-faults))
+    (set! known-faults faults)))
+
+(define (violation-report violation)
+  (locate-message (string-append "violation in " (violation->string violation) "\n")
+                  (and=> (lookup (violation-rule violation) 'rule) definition-place)
+                  #f))
+
+(define (news->json item)
+  `((error . ,(fault? item))
+    (text . ,(printable ((if (fault? item) fault-report violation-report) item)))))
+
+(define (news-since seen)
+  "Return the news after the number SEEN, the earliest first."
+  (map cdr (reverse (take-while (match-lambda ((number . _) (> number seen))) news))))
+
+;;; Watches.
+
+(define (home-of watch)
+  "Return the file that WATCH is in, or if it is not saved yet, that of its module."
+  (or (and (not (absolute-file-name? (watch-file watch)))
+           (watch-module watch)
+           (module-filename (resolve-module (watch-module watch) #f)))
+      (watch-file watch)))
+
+(define (watch->json watch)
+  `((key . ,(printable (symbol->string (watch-key watch))))
+    (file . ,(home-of watch))
+    (line . ,(watch-line watch))
+    (definition . ,(and=> (watch-definition watch) (compose printable symbol->string)))
+    (text . ,(and=> (watch-text watch #:entity (selected-entity)) printable))))
+
+;;; Answering.
+
+(define (status seen)
+  (gather-news!)
+  `((folder . ,(game-folder))
+    (tick . ,(current-tick))
+    (failed . ,(fault? (current-fault)))
+    (paused . ,(paused?))
+    (recording . ,(->bool (recording?)))
+    (replaying . ,(->bool (replaying?)))
+    (watches . ,(list->vector (map watch->json (watches))))
+    (news . ,(list->vector (map news->json (news-since seen))))
+    (seen . ,(latest-number))))
+
+(define (obey module request)
+  (match request
+    (() '())
+    (('toggle) (obey module (if (call-on-game-thread paused?) '(resume) '(pause))))
+    (((= (lambda (name) (assq name time-commands)) (_ _ _ command)) . arguments)
+     (command module arguments))
+    (_ (fail "there is no command ~s" request))))
+
+(define (editor-status module arguments)
+  (define (attempt thunk)
+    (outcome-fault (call-for-outcome thunk)))
+  (define answer '())
+  (define fault
+    (match arguments
+      (((? exact-integer? seen) . request)
+       (let* ((refusal (attempt (lambda () (obey module request))))
+              (failure (attempt (lambda ()
+                                  (set! answer (call-on-game-thread (lambda () (status seen))))
+                                  '()))))
+         (or refusal failure)))
+      (_ (attempt (lambda () (fail "expected ,editor-status SEEN [COMMAND ARGUMENT ...]"))))))
+  (simple-format #t "~%~a~%"
+                 (scm->json-string
+                  (acons 'refusal (and=> fault (compose printable fault-report)) answer))))
