@@ -4,7 +4,8 @@ game_modules = \
     main.scm noise.scm plans.scm pointer.scm scenery.scm status.scm story.scm \
     terrain.scm widgets.scm world.scm) \
   $(addprefix games/platformer/, assets.scm builder.scm controls.scm dangers.scm \
-    effects.scm main.scm prizes.scm rules.scm story.scm terrain.scm view.scm world.scm) \
+    effects.scm faults.scm main.scm panel.scm prizes.scm repairs.scm rules.scm story.scm \
+    terrain.scm view.scm world.scm) \
   games/swarm/main.scm \
   $(addprefix games/tower-defense/, assets.scm building.scm card.scm controls.scm \
     effects.scm enemies.scm main.scm motion.scm overlay.scm panel.scm routes.scm \

@@ -96,6 +96,7 @@ modules = \
   scheme/reprise/internal/rules/stage.scm \
   scheme/reprise/internal/rules/syntax.scm \
   scheme/reprise/internal/rules/violations.scm \
+  scheme/reprise/internal/rules/waiting.scm \
   scheme/reprise/internal/script.scm \
   scheme/reprise/internal/sets.scm \
   scheme/reprise/internal/settings.scm \

@@ -12,6 +12,7 @@ scheme_tests = \
   test-suite/end-to-end/window.scm \
   test-suite/games/boxes.scm \
   test-suite/games/island.scm \
+  test-suite/games/platformer-rules.scm \
   test-suite/games/platformer.scm \
   test-suite/games/swarm.scm \
   test-suite/games/tower-defense.scm \
@@ -25,14 +26,17 @@ scheme_tests = \
   test-suite/scheme/model.scm \
   test-suite/scheme/pads.scm \
   test-suite/scheme/paths.scm \
+  test-suite/scheme/patterns.scm \
   test-suite/scheme/physics.scm \
   test-suite/scheme/queries.scm \
   test-suite/scheme/recordings.scm \
   test-suite/scheme/release.scm \
   test-suite/scheme/repairs.scm \
+  test-suite/scheme/rules-agree.scm \
   test-suite/scheme/rules.scm \
   test-suite/scheme/scene.scm \
   test-suite/scheme/sound.scm \
+  test-suite/scheme/stock-rules.scm \
   test-suite/scheme/tiers-agree.scm \
   test-suite/scheme/tiers.scm \
   test-suite/scheme/tiled.scm \
@@ -48,6 +52,7 @@ c_tests = \
   test-suite/engine/sim/path.test \
   test-suite/engine/sim/survey.test \
   test-suite/engine/time/timeline.test \
+  test-suite/engine/world/agenda.test \
   test-suite/engine/world/grid.test \
   test-suite/engine/world/model.test \
   test-suite/engine/world/sweep.test \
@@ -55,10 +60,12 @@ c_tests = \
 
 test_support = \
   $(addprefix test-suite/support/, bounce.scm fixture.h geiser-session.el harness.scm \
-    maps.scm pictures.scm process.scm sounds.scm stock.h timing.scm)
+    maps.scm matcher.scm pictures.scm process.scm random-rules.scm sounds.scm stock.h \
+    timing.scm)
 
 benchmarks = \
-  $(addprefix test-suite/bench/, history.scm physics.scm repl.scm sprites.scm tick.scm)
+  $(addprefix test-suite/bench/, history.scm physics.scm repl.scm rules.scm sprites.scm \
+    tick.scm)
 
 # Each plays a game to its end, and saves the recording.
 players = \

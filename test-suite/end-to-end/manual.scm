@@ -8,14 +8,18 @@
    (map (lambda (name) (read-file (in-source (in-vicinity "doc" name))))
         (scandir (in-source "doc") (lambda (name) (string-suffix? ".texi" name))))))
 
+(define (modules-in folder . prefix)
+  (map (lambda (file) (append prefix (list (string->symbol (basename file ".scm")))))
+       (scandir (in-source folder) (lambda (name) (string-suffix? ".scm" name)))))
+
 (test-equal "documents exactly the public names" '()
   (lset-xor eq?
             (map (lambda (entry) (string->symbol (match:substring entry 2)))
                  (list-matches "\n@def(fn|fnx|vr) [A-Za-z]+ ([^ \n]+)" text))
             (append-map (lambda (module)
                           (module-map (lambda (name _) name) (resolve-interface module)))
-                        '((reprise) (reprise draw) (reprise input) (reprise physics)
-                          (reprise reports) (reprise sound) (reprise sprites) (reprise tiled) (reprise tiles)))))
+                        `((reprise) ,@(modules-in "scheme/reprise" 'reprise)
+                          ,@(modules-in "rules/reprise/rules" 'reprise 'rules)))))
 
 (undefine! 'position)
 (undefine! 'velocity)
