@@ -78,6 +78,7 @@ engine_sources = $(world_sources) \
   engine/guile/grids.c \
   engine/guile/input.c \
   engine/guile/ledgers.c \
+  engine/guile/meters.c \
   engine/guile/paths.c \
   engine/guile/pens.c \
   engine/guile/physics.c \

@@ -60,6 +60,9 @@ modules = \
   scheme/reprise/internal/loader.scm \
   scheme/reprise/internal/loop.scm \
   scheme/reprise/internal/mailbox.scm \
+  scheme/reprise/internal/manuscripts.scm \
+  scheme/reprise/internal/marks.scm \
+  scheme/reprise/internal/meter.scm \
   scheme/reprise/internal/mix.scm \
   scheme/reprise/internal/notes.scm \
   scheme/reprise/internal/operations.scm \
@@ -76,11 +79,13 @@ modules = \
   scheme/reprise/internal/registry.scm \
   scheme/reprise/internal/release.scm \
   scheme/reprise/internal/repl/controls.scm \
+  scheme/reprise/internal/repl/editor.scm \
   scheme/reprise/internal/repl/evaluate.scm \
   scheme/reprise/internal/repl/geiser.scm \
   scheme/reprise/internal/repl/relocate.scm \
   scheme/reprise/internal/repl/server.scm \
   scheme/reprise/internal/repl/session.scm \
+  scheme/reprise/internal/rewriting.scm \
   scheme/reprise/internal/rules/causes.scm \
   scheme/reprise/internal/rules/clips.scm \
   scheme/reprise/internal/rules/conditions.scm \
@@ -99,6 +104,7 @@ modules = \
   scheme/reprise/internal/rules/stage.scm \
   scheme/reprise/internal/rules/syntax.scm \
   scheme/reprise/internal/rules/violations.scm \
+  scheme/reprise/internal/rules/waiting.scm \
   scheme/reprise/internal/script.scm \
   scheme/reprise/internal/selection.scm \
   scheme/reprise/internal/sets.scm \
@@ -137,6 +143,10 @@ modules = \
   scheme/reprise/internal/tools/projections.scm \
   scheme/reprise/internal/trail.scm \
   scheme/reprise/internal/watcher.scm \
+  scheme/reprise/internal/watches/sites.scm \
+  scheme/reprise/internal/watches/sketches.scm \
+  scheme/reprise/internal/watches/traces.scm \
+  scheme/reprise/internal/watches/watch.scm \
   scheme/reprise/internal/workbench/layout.scm \
   scheme/reprise/internal/workbench/overlay.scm \
   scheme/reprise/internal/workbench/panels.scm \
@@ -146,8 +156,11 @@ modules = \
   scheme/reprise/panels/entities.scm \
   scheme/reprise/panels/game.scm \
   scheme/reprise/panels/view.scm \
+  scheme/reprise/profile.scm \
   scheme/reprise/sound.scm \
-  scheme/reprise/ui.scm
+  scheme/reprise/source.scm \
+  scheme/reprise/ui.scm \
+  scheme/reprise/watches.scm
 
 # These define components and events.  They have no compiled files, so that they come
 # and go with a game as its own modules do.

@@ -2,6 +2,7 @@ scheme_tests = \
   test-suite/end-to-end/assets.scm \
   test-suite/end-to-end/command.scm \
   test-suite/end-to-end/devices.scm \
+  test-suite/end-to-end/emacs.scm \
   test-suite/end-to-end/geiser.scm \
   test-suite/end-to-end/live.scm \
   test-suite/end-to-end/manual.scm \
@@ -12,6 +13,7 @@ scheme_tests = \
   test-suite/end-to-end/window.scm \
   test-suite/games/boxes.scm \
   test-suite/games/island.scm \
+  test-suite/games/platformer-rules.scm \
   test-suite/games/platformer.scm \
   test-suite/games/swarm.scm \
   test-suite/games/tower-defense.scm \
@@ -21,26 +23,34 @@ scheme_tests = \
   test-suite/scheme/entities.scm \
   test-suite/scheme/evidence.scm \
   test-suite/scheme/input.scm \
+  test-suite/scheme/inspect.scm \
   test-suite/scheme/levels.scm \
   test-suite/scheme/migration.scm \
   test-suite/scheme/model.scm \
   test-suite/scheme/pads.scm \
   test-suite/scheme/paths.scm \
+  test-suite/scheme/patterns.scm \
   test-suite/scheme/physics.scm \
+  test-suite/scheme/profile.scm \
   test-suite/scheme/queries.scm \
   test-suite/scheme/recordings.scm \
   test-suite/scheme/release.scm \
   test-suite/scheme/repairs.scm \
+  test-suite/scheme/rules-agree.scm \
   test-suite/scheme/rules.scm \
   test-suite/scheme/scene.scm \
   test-suite/scheme/sound.scm \
+  test-suite/scheme/source.scm \
+  test-suite/scheme/stock-rules.scm \
   test-suite/scheme/tiers-agree.scm \
   test-suite/scheme/tiers.scm \
   test-suite/scheme/tiled.scm \
   test-suite/scheme/tiles.scm \
   test-suite/scheme/time.scm \
   test-suite/scheme/timeline.scm \
-  test-suite/scheme/views.scm
+  test-suite/scheme/views.scm \
+  test-suite/scheme/watches.scm \
+  test-suite/scheme/workbench.scm
 
 c_tests = \
   test-suite/engine/media/framing.test \
@@ -49,6 +59,7 @@ c_tests = \
   test-suite/engine/sim/path.test \
   test-suite/engine/sim/survey.test \
   test-suite/engine/time/timeline.test \
+  test-suite/engine/world/agenda.test \
   test-suite/engine/world/grid.test \
   test-suite/engine/world/model.test \
   test-suite/engine/world/sweep.test \
@@ -56,10 +67,12 @@ c_tests = \
 
 test_support = \
   $(addprefix test-suite/support/, bounce.scm fixture.h geiser-session.el harness.scm \
-    maps.scm pictures.scm process.scm sounds.scm stock.h timing.scm workbench.scm)
+    maps.scm matcher.scm pictures.scm process.scm random-rules.scm sounds.scm stock.h \
+    timing.scm workbench.scm)
 
 benchmarks = \
-  $(addprefix test-suite/bench/, history.scm physics.scm repl.scm sprites.scm tick.scm)
+  $(addprefix test-suite/bench/, history.scm physics.scm repl.scm rules.scm sprites.scm \
+    tick.scm)
 
 # Each plays a game to its end, and saves the recording.
 players = \
