@@ -4,7 +4,8 @@
 
 (define-module (games swarm main)
   #:use-module (reprise)
-  #:use-module (reprise draw))
+  #:use-module (reprise draw)
+  #:use-module (reprise tools))
 
 (define width 960)
 (define height 540)
@@ -15,6 +16,14 @@
 (define-component velocity (x f64) (y f64))
 (define-component warm)
 (define-component cold)
+
+(define-projection heading ((v velocity))
+  "The gizmo's ring steers a mote, at the speed that it has."
+  #:angle (atan v.y v.x)
+  #:turn (lambda (angle)
+           (let ((speed (sqrt (+ (* v.x v.x) (* v.y v.y)))))
+             (set! v.x (* speed (cos angle)))
+             (set! v.y (* speed (sin angle))))))
 
 (define-resource suns
   "Two points on opposite sides of the window's centre."

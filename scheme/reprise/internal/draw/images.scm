@@ -17,6 +17,8 @@
             report-missed-animation
             animation-length
             image-size
+            image-box
+            image-frames
             draw-image))
 
 (define-record-type <image>
@@ -139,6 +141,14 @@ a sheet, or #f."
 (define* (image-size image #:optional (frame 0))
   "Return the width and the height of a FRAME of IMAGE, as two values."
   (apply values (%frame-size (sheet-handle (sheet-named image)) frame)))
+
+(define (image-box image frame)
+  "Return a list of the x, y, width and height of a FRAME of IMAGE that is drawn at 0, 0."
+  (%frame-box (sheet-handle (sheet-named image)) frame))
+
+(define (image-frames image)
+  "Return a list of the frames that IMAGE has."
+  (sheet-frames (sheet-named image)))
 
 (define* (draw-image image x y #:key (frame 0) animation (since 0) (angle 0) (scale 1)
                      (scale-x scale) (scale-y scale) flip-x? flip-y?

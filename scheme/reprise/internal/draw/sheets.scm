@@ -12,7 +12,7 @@
             make-sheet
             free-sheet
             sheet-handle
-            sheet-count
+            sheet-frames
             report-missed-frame))
 
 (define-record-type <strip>
@@ -56,12 +56,13 @@ that.  A tile is moved by OFFSET."
   (make-strip file color-key first cut look))
 
 (define-record-type <sheet>
-  (sheet name handle whole? count)
+  (sheet name handle whole? count frames)
   sheet?
   (name sheet-name)
   (handle sheet-handle)
   (whole? sheet-whole? set-sheet-whole!) ;false if something of it has been reported
-  (count sheet-count))
+  (count sheet-count)
+  (frames sheet-frames))                ;their numbers, which may have gaps
 
 (define (read-picture file color-key)
   (%read-picture (require-file "image" file) color-key))
@@ -110,7 +111,7 @@ frame if its name is that frame's number.  The files are noted for the asset bei
                           (((_ _ _ . look) . _) look)
                           (() (list placeholder-size '(8 8) '(0 0))))
                         smooth?)
-           whole? count)))
+           whole? count (map car frames))))
 
 (define (free-sheet sheet)
   (%free-sheet (sheet-handle sheet)))

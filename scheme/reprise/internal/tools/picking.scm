@@ -6,7 +6,6 @@
   #:use-module (reprise internal components)
   #:use-module (reprise internal core)
   #:use-module (reprise internal draw images)
-  #:use-module (reprise internal draw sheets)
   #:use-module (reprise internal entities)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal tiles)
@@ -16,6 +15,7 @@
   #:export (outline-of
             cell-outline
             tile-map?
+            tile-maps
             entity-under-pointer))
 
 ;;; Outlines: lists of four corners, each a list of an x and a y.
@@ -28,9 +28,6 @@
 (define (placed outline x y)
   (map (match-lambda ((across down) (list (+ x across) (+ y down)))) outline))
 
-(define (frame-box image frame)
-  (%frame-box (sheet-handle (sheet-named image)) frame))
-
 (define (sprite-outline entity x y)
   (match (stock-fields entity 'sprite 'image 'hidden? 'frame 'angle 'scale-x 'scale-y)
     (((? symbol? image) #f frame (? finite? angle) (? finite? wider) (? finite? taller))
@@ -39,7 +36,7 @@
                      (let ((point (* (make-rectangular (* across wider) (* down taller))
                                      (make-polar 1 angle))))
                        (list (real-part point) (imag-part point)))))
-                  (apply corners (frame-box image frame)))
+                  (apply corners (image-box image frame)))
              x y))
     (_ #f)))
 
@@ -52,6 +49,11 @@
                (stock-fields entity 'tilemap 'tile-width 'tile-height 'isometric?))
     ((((? finite?) (? finite?)) ((? positive-number?) (? positive-number?) _)) #t)
     (_ #f)))
+
+(define (tile-maps)
+  (match (stock-component 'tilemap)
+    (#f '())
+    (tilemap (sort (filter tile-map? (entities tilemap)) <))))
 
 (define* (cell-outline tiles column row #:optional (columns 1) (rows 1))
   "Return the outline of COLUMNS by ROWS of the tile map TILES, from COLUMN and ROW."
@@ -111,7 +113,7 @@ earlier count for more; or #f if it has none."
   (define (frame-reach image frame)
     (let ((frames (or (hashq-ref images image) (hashq-set! images image (make-hash-table)))))
       (or (hashv-ref frames frame)
-          (hashv-set! frames frame (apply + (map abs (frame-box image frame)))))))
+          (hashv-set! frames frame (apply + (map abs (image-box image frame)))))))
   (lambda (entity)
     (define (field name) (%field-ref entity schema name #f))
     (match (and schema (%has? entity schema) (field 'image))
@@ -130,16 +132,15 @@ earlier count for more; or #f if it has none."
 
 (define (candidates x y)
   "Return the few entities that may have a claim to X, Y."
-  (let ((found (match (stock-component 'tilemap) (#f '()) (tilemap (entities tilemap))))
+  (let ((found (append (tile-maps) (entities-with-own-box)))
         (near (* reach (pixel-size)))
         (sprite-reach (sprite-reach))
         (hitbox-reach (hitbox-reach)))
     (for-each-projected
      (lambda (entity left top)
-       (when (or (not left)
-                 (let ((gap (max (abs (- x left)) (abs (- y top)))))
-                   (or (<= gap near) (<= gap (sprite-reach entity)) (<= gap (hitbox-reach entity)))))
-         (set! found (cons entity found)))))
+       (let ((gap (max (abs (- x left)) (abs (- y top)))))
+         (when (or (<= gap near) (<= gap (sprite-reach entity)) (<= gap (hitbox-reach entity)))
+           (set! found (cons entity found))))))
     found))
 
 (define (better? claim other)

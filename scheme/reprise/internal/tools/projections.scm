@@ -20,6 +20,7 @@
             projection-writable?
             projection-set!
             for-each-projected
+            entities-with-own-box
             stock-component
             stock-fields))
 
@@ -27,7 +28,7 @@
   (make-projection matches? visit readers writers)
   projection?
   (matches? projection-matches?)
-  (visit projection-visit)              ;as `for-each-projected', or #f
+  (visit projection-visit)              ;calls its argument on each entity, x and y; or #f
   (readers projection-readers)          ;by aspect, procedures of an entity
   (writers projection-writers))         ;the same, and a value; or for `x', an x and a y
 
@@ -67,12 +68,9 @@
            #`(checked-projection
               (make-projection
                (lambda (e) (with-entity e (term ...) #t))
-               #,(and (or (option #:x) (option #:box))
-                      #`(lambda (visit)
-                          (for-each-entity ((entity e) term ...)
-                            #,(if (option #:box)
-                                  #'(visit e #f #f)
-                                  #`(visit e #,(option #:x) #,(option #:y))))))
+               (lambda (visit)
+                 (for-each-entity ((entity e) term ...)
+                   (visit e #,(option #:x) #,(option #:y))))
                (list #,@(filter-map reader '(#:x #:y #:angle #:scale #:box)))
                (list #,@(filter-map writer '(#:move #:turn #:resize)
                                     '((#:x #:y) (#:angle) (#:scale)))))))))
@@ -216,11 +214,21 @@ none, or one that is not finite."
   (when angle (write! 'angle angle))
   (when scale (write! 'scale scale)))
 
-(define (for-each-projected procedure)
-  "Call PROCEDURE on each entity that has a place, and its x and y; once for each projection
-that gives it one.  They are #f where the game gives it a box, which may reach anywhere."
+(define (visit-those-with aspect procedure)
   (for-each (match-lambda
               ((projection . activity)
-               (and=> (projection-visit projection)
-                      (lambda (visit) (with-activity activity (visit procedure))))))
+               (when (and (projection-visit projection)
+                          (assq aspect (projection-readers projection)))
+                 (with-activity activity ((projection-visit projection) procedure)))))
             (projections)))
+
+(define (for-each-projected procedure)
+  "Call PROCEDURE on each entity that has a place, and its x and y; once for each projection
+that gives it one."
+  (visit-those-with 'x procedure))
+
+(define (entities-with-own-box)
+  "Return the entities that a projection of the game's gives a box."
+  (let ((found '()))
+    (visit-those-with 'box (lambda (entity x y) (set! found (cons entity found))))
+    found))

@@ -1,0 +1,170 @@
+;;; The gizmo: handles on the selected entity, which move, turn and scale it.  It knows
+;;; entities only through their projections.
+;;;
+;;; Points are complex numbers here, so that turning and scaling are arithmetic.
+
+(define-module (reprise internal tools gizmo)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 receive)
+  #:use-module (reprise)
+  #:use-module (reprise internal draw pens)
+  #:use-module (reprise internal draw shapes)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal selection)
+  #:use-module (reprise internal tools picking)
+  #:use-module (reprise internal tools pointer)
+  #:use-module (reprise internal tools projections)
+  #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
+  #:export (gizmo
+            snap-step
+            snapped))
+
+(define-set gizmo
+  "Drag things to move, turn and scale them."
+  #:tool? #t #:enabled? #f)
+
+(define snap-step
+  (make-parameter #f (lambda (step)
+                       (unless (or (not step) (and (positive-number? step) (>= step 1e-6)))
+                         (fail "a step to snap to is a positive number or #f, not ~s" step))
+                       step)))
+
+(define* (snapped value #:optional (step (snap-step)))
+  "Return the multiple of STEP that is nearest to VALUE, if snapping is on."
+  (if (snap-step) (* step (round (/ value step))) value))
+
+(define (point x y)
+  (and x y (make-rectangular x y)))
+
+(define (place-of entity)
+  (point (projection-ref entity 'x) (projection-ref entity 'y)))
+
+;;; Handles, in pixels from the entity's place.
+
+(define arm 26)
+(define ring 36)
+(define knob 16-16i)
+(define grip 5)
+
+(define (handles-of entity)
+  (append-map (lambda (aspect handles) (if (projection-writable? entity aspect) handles '()))
+              '(x scale angle)
+              '((move across down) (scale) (turn))))
+
+(define (on-handle? handle offset)
+  (define (on-arm? along aside)
+    (and (<= grip along (+ arm grip)) (<= (abs aside) grip)))
+  (match handle
+    ('move (<= (magnitude offset) grip))
+    ('across (on-arm? (real-part offset) (imag-part offset)))
+    ('down (on-arm? (imag-part offset) (real-part offset)))
+    ('scale (<= (magnitude (- offset knob)) grip))
+    ('turn (<= (abs (- (magnitude offset) ring)) (- grip 1)))))
+
+(define (handle-at entity pointer)
+  (let ((place (place-of entity)))
+    (and place pointer
+         (find (lambda (handle) (on-handle? handle (/ (- pointer place) (pixel-size))))
+               (handles-of entity)))))
+
+(define (draw-handle handle color facing)
+  (define (coordinates points)
+    (map (lambda (point) (list (real-part point) (imag-part point))) points))
+  (define (arrow way)
+    (draw-lines (coordinates (list (* way grip) (* way (- arm 4)))) color #:width 2)
+    (draw-polygon (coordinates (map (lambda (point) (* way (+ arm point))) '(3 -5+4i -5-4i)))
+                  color))
+  (define (square centre)
+    (draw-rectangle (- (real-part centre) 3) (- (imag-part centre) 3) 6 6 color))
+  (match handle
+    ('move (square 0))
+    ('across (arrow 1))
+    ('down (arrow +i))
+    ('scale (draw-lines (coordinates (list (/ knob 4) knob)) color)
+            (square knob))
+    ('turn (draw-circle 0 0 ring color #:outline 1.5)
+           (draw-circle (* ring (cos facing)) (* ring (sin facing)) 3 color))))
+
+(define colors
+  '((move . #xffd84a) (across . #xff5566) (down . #x66dd66) (scale . #xff9f40) (turn . #x55aaff)))
+
+(define (draw-handles entity lit)
+  (define (draw-all place color-of)
+    (with-transform (#:x (real-part place) #:y (imag-part place) #:scale (pixel-size))
+      (for-each (lambda (handle)
+                  (draw-handle handle (color-of handle) (or (projection-ref entity 'angle) 0)))
+                (handles-of entity))))
+  (and=> (place-of entity)
+         (lambda (place)
+           (draw-all (+ place (* 1+i (pixel-size))) (const #x101020))
+           (draw-all place
+                     (lambda (handle) (if (eq? handle lit) #xffffff (assq-ref colors handle)))))))
+
+;;; Dragging.
+
+(define-record-type <drag>
+  (make-drag entity handle from place angle scale)
+  drag?
+  (entity drag-entity)
+  (handle drag-handle)
+  (from drag-from)                      ;where the pointer was pressed
+  (place drag-place)                    ;these three as they were then
+  (angle drag-angle)
+  (scale drag-scale)
+  (last drag-last set-drag-last!))      ;the tick and the aspects of its last edit, or #f
+
+(define (grab! pointer)
+  "Return a drag of the handle at POINTER; or else select what is there, and drag that."
+  (let* ((handle (handle-at (selected-entity) pointer))
+         (entity (if handle (selected-entity) (entity-under-pointer))))
+    (selected-entity entity)
+    (and (or handle
+             ;; A map is under most clicks, so only its handles move it.
+             (and (projection-writable? entity 'x) (not (tile-map? entity))))
+         (make-drag entity (or handle 'move) pointer (place-of entity)
+                    (projection-ref entity 'angle) (projection-ref entity 'scale)))))
+
+(define (dragged-aspects drag pointer)
+  "Return the arguments for `projection-set!' when DRAG has come to POINTER."
+  (match-let* ((($ <drag> _ handle from place facing scale) drag)
+               (moved (+ place (- pointer from)))
+               (x (snapped (real-part moved)))
+               (y (snapped (imag-part moved))))
+    (define (swing) (/ (- pointer place) (- from place)))
+    (match handle
+      ('move (list #:x x #:y y))
+      ('across (list #:x x #:y (imag-part place)))
+      ('down (list #:x (real-part place) #:y y))
+      ('turn (list #:angle (snapped (+ (or facing 0) (angle (swing))) (/ turn 24))))
+      ;; Nothing could be scaled up again from zero.
+      ('scale (let ((size (* (or scale 1) (max 0.05 (magnitude (swing))))))
+                (list #:scale (match (snapped size 1/4) ((? zero?) size) (near near))))))))
+
+(define slack 2)                        ;the pixels that a click may slip by
+
+(define (follow! drag pointer)
+  (let ((last (drag-last drag))
+        (aspects (dragged-aspects drag pointer)))
+    (when (if last
+              (not (equal? last (cons (current-tick) aspects)))
+              (> (magnitude (- pointer (drag-from drag))) (* slack (pixel-size))))
+      (set-drag-last! drag (cons (current-tick) aspects))
+      (editing #:continue? last
+        (apply projection-set! (drag-entity drag) aspects)))))
+
+(define drag #f)                        ;begun by the last press
+
+(define (use-gizmo!)
+  (let ((pointer (call-with-values pointer-position point)))
+    (when (pointer-pressed?)
+      (set! drag (grab! pointer))
+      (take-pointer!))
+    (let ((dragging? (and drag (pointer-down?) (alive? (drag-entity drag)))))
+      (when dragging?
+        (follow! drag pointer))
+      (draw-handles (selected-entity)
+                    (if dragging? (drag-handle drag) (handle-at (selected-entity) pointer))))))
+
+(define-system run-gizmo () #:set gizmo
+  (use-gizmo!))

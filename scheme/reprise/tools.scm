@@ -1,0 +1,37 @@
+;;; Tools: sets that draw over the game and edit it.  The manual documents every name here.
+
+(define-module (reprise tools)
+  #:use-module (reprise internal draw images)
+  #:use-module (reprise internal selection)
+  #:use-module (reprise internal tools collisions)
+  #:use-module (reprise internal tools gizmo)
+  #:use-module (reprise internal tools painter)
+  #:use-module (reprise internal tools picking)
+  #:use-module (reprise internal tools placing)
+  #:use-module (reprise internal tools pointer)
+  #:use-module (reprise internal tools projections)
+  #:re-export (;; The stock tools.
+               selected-entity
+               gizmo
+               snap-step
+               tile-painter
+               tile-brush
+               painted-map
+               image-frames
+               image-box
+               collision-overlay
+               place-with-pointer!
+
+               ;; Projections.
+               define-projection
+               projection-ref
+               projection-set!
+               projection-writable?
+
+               ;; The pointer.
+               pointer-position
+               pointer-down?
+               pointer-pressed?
+               take-pointer!
+               pixel-size
+               entity-under-pointer))
