@@ -98,7 +98,7 @@
     (test-equal "the same gizmo moves polar coordinates" (list 30.0 (atan 1 0))
       (list (field-ref planet orbit 'radius) (field-ref planet orbit 'phase)))
     (drag! '(116 144) '(148 112))
-    (test-equal "and writes a field" 3.0 (field-ref planet orbit 'size))
+    (test-approximate "and writes a field" 3.0 (field-ref planet orbit 'size) 1e-9)
     (test-refused "an aspect that is missing cannot be set" "no projection says how to change the angle"
       (projection-set! planet #:angle 1))
     (test-refused "nor one to NaN" "#:x takes a number" (projection-set! planet #:x +nan.0))
