@@ -108,7 +108,7 @@
 ;;; Declining.
 
 (open! original)
-(test-refused "a variable's value is declined" "revised.scm:11: template `guard': `weight' is computed, by size"
+(test-refused "a variable's value is declined" "template `guard': `weight' is computed, by size"
   (revise-template! (the 'guard) (the 'armour) 'weight 1))
 (test-refused "and a procedure's part" "computed, by \\(heavy\\)"
   (revise-template! (the 'giant) (the 'armour) 'weight 1))

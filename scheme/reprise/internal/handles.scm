@@ -12,6 +12,7 @@
             definition-name
             definition-module
             definition-place
+            definition-documentation
             definition-value
             definition-activity
             definition-handle
