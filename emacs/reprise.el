@@ -241,6 +241,7 @@ This serves as the variable `lisp-indent-function'."
   (or (get-buffer "*reprise problems*")
       (with-current-buffer (get-buffer-create "*reprise problems*")
         (reprise-problems-mode)
+        (reprise-mode)
         (current-buffer))))
 
 (defun reprise-show-problems ()
@@ -257,6 +258,8 @@ This serves as the variable `lisp-indent-function'."
   "Add TEXT to the problems, and bring it to the user's notice."
   (let ((start (with-current-buffer (reprise--problems) (point-max-marker))))
     (reprise--report text)
+    (with-current-buffer (reprise--problems) ;so that `next-error' comes here first
+      (setq compilation-current-error (and (> start 1) (copy-marker (1- start)))))
     (when-let ((window (display-buffer (reprise--problems) '(nil (inhibit-same-window . t)))))
       (set-window-point window start))))
 
@@ -358,7 +361,8 @@ If there is no such game, call OTHERWISE."
       (require 'geiser-mode)
       (require 'geiser-guile)
       (save-selected-window
-        (geiser-connect-local 'guile socket)))))
+        (geiser-connect-local 'guile socket)
+        (reprise-mode)))))                ;in the REPL's buffer
 
 ;;;###autoload
 (defun reprise-connect (socket)
@@ -519,16 +523,18 @@ Interactively, it is the game of this buffer; with a prefix argument, ask."
   (let ((map (make-sparse-keymap)))
     (pcase-dolist (`(,key . ,command)
                    '(("p" . reprise-pause) ("n" . reprise-step) ("b" . reprise-step-back)
-                     ("w" . reprise-rewind) ("r" . reprise-restart) ("c" . reprise-record)
-                     ("y" . reprise-replay)))
+                     ("w" . reprise-rewind)))
       (define-key map key command)
       (put command 'repeat-map 'reprise-time-map))
     map)
-  "The keys for time, which `repeat-mode' lets follow one another.")
+  "The keys that move through time, which `repeat-mode' lets follow one another.")
 
 (defvar reprise-command-map
   (let ((map (make-sparse-keymap)))
     (set-keymap-parent map reprise-time-map)
+    (define-key map "r" #'reprise-restart)
+    (define-key map "c" #'reprise-record)
+    (define-key map "y" #'reprise-replay)
     (define-key map "g" #'reprise)
     (define-key map "e" #'reprise-show-problems)
     (define-key map "q" #'reprise-quit)
@@ -560,9 +566,10 @@ Interactively, it is the game of this buffer; with a prefix argument, ask."
 \\{reprise-mode-map}"
   :lighter (:eval (reprise--lighter))
   (if reprise-mode
-      (progn (font-lock-add-keywords nil reprise--keywords)
-             (add-hook 'change-major-mode-hook #'reprise--forget-watches nil t)
-             (setq-local lisp-indent-function #'reprise--indent))
+      (when (derived-mode-p 'scheme-mode)
+        (font-lock-add-keywords nil reprise--keywords)
+        (add-hook 'change-major-mode-hook #'reprise--forget-watches nil t)
+        (setq-local lisp-indent-function #'reprise--indent))
     (font-lock-remove-keywords nil reprise--keywords)
     (setq-local lisp-indent-function #'scheme-indent-function)
     (reprise--forget-watches))
