@@ -138,7 +138,11 @@ modules = \
   scheme/reprise/internal/tiled/xml.scm \
   scheme/reprise/internal/tiles.scm \
   scheme/reprise/internal/time.scm \
+  scheme/reprise/internal/tools/collisions.scm \
+  scheme/reprise/internal/tools/gizmo.scm \
+  scheme/reprise/internal/tools/painter.scm \
   scheme/reprise/internal/tools/picking.scm \
+  scheme/reprise/internal/tools/placing.scm \
   scheme/reprise/internal/tools/pointer.scm \
   scheme/reprise/internal/tools/projections.scm \
   scheme/reprise/internal/trail.scm \
@@ -155,10 +159,12 @@ modules = \
   scheme/reprise/internal/workbench/widgets.scm \
   scheme/reprise/panels/entities.scm \
   scheme/reprise/panels/game.scm \
+  scheme/reprise/panels/tools.scm \
   scheme/reprise/panels/view.scm \
   scheme/reprise/profile.scm \
   scheme/reprise/sound.scm \
   scheme/reprise/source.scm \
+  scheme/reprise/tools.scm \
   scheme/reprise/ui.scm \
   scheme/reprise/watches.scm
 

@@ -9,6 +9,7 @@ scheme_tests = \
   test-suite/end-to-end/repl.scm \
   test-suite/end-to-end/tiled-live.scm \
   test-suite/end-to-end/tiled.scm \
+  test-suite/end-to-end/tools.scm \
   test-suite/end-to-end/violations.scm \
   test-suite/end-to-end/window.scm \
   test-suite/games/boxes.scm \
@@ -48,6 +49,7 @@ scheme_tests = \
   test-suite/scheme/tiles.scm \
   test-suite/scheme/time.scm \
   test-suite/scheme/timeline.scm \
+  test-suite/scheme/tools.scm \
   test-suite/scheme/views.scm \
   test-suite/scheme/watches.scm \
   test-suite/scheme/workbench.scm
