@@ -6,12 +6,14 @@
   #:use-module (reprise)
   #:use-module (reprise draw)
   #:use-module (reprise input)
-  #:use-module (reprise space))
+  #:use-module (reprise space)
+  #:use-module (reprise tools))
 
 (define-game #:title "Boxes" #:size '(960 540))
 
 (define-component box (size f64) (color i32) (angle f64))
 (define-component circling (radius f64) (speed f64) (angle f64))
+(define-projection boxes ((b box)) #:angle b.angle #:scale b.size)
 (define-resource orbit (yaw f64 0.6) (pitch f64 0.5))
 
 (define-system set-out () #:set start

@@ -135,6 +135,19 @@
   (test-equal "the right button gives up" (list one) (entities sprite))
   (test-refused "a template must exist" "no template named" (place-with-pointer! 'grate)))
 
+(test-group "with depth"
+  (define far (spawn! (position #:x 20 #:z 50)))
+  (define (pixel-of . point)
+    (call-with-values (lambda () (apply world->pixel main point)) list))
+  (evaluate (define-view main #:camera (camera #:axis 'y)))
+  (test-equal "a click selects, even in a plane that is edge on" far
+    (apply clicked (pixel-of 20 0 50)))
+  (evaluate (define-view main #:camera (camera #:from '(60 -80 -200))))
+  (drag! (pixel-of 20 0 50) (pixel-of -10 30 50))
+  (test-equal "the gizmo keeps to the entity's plane" '(-10.0 30.0) (aspects far 'x 'y))
+  (evaluate (define-view main #:camera (camera #:zoom 2)))
+  (restart!))
+
 (disable! gizmo)
 
 (test-group "the painter"

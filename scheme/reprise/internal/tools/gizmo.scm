@@ -116,12 +116,16 @@
 
 (define (grab! pointer)
   "Return a drag of the handle at POINTER; or else select what is there, and drag that."
-  (let* ((handle (handle-at (selected-entity) pointer))
-         (entity (if handle (selected-entity) (entity-under-pointer))))
+  (let* ((before (selected-entity))
+         (handle (handle-at before pointer))
+         (entity (if handle before (entity-under-pointer))))
     (selected-entity entity)
     (and (or handle
-             ;; A map is under most clicks, so only its handles move it.
-             (and (projection-writable? entity 'x) (not (tile-map? entity))))
+             (and (projection-writable? entity 'x)
+                  (place-of entity)
+                  (not (tile-map? entity)) ;which is under most clicks
+                  ;; POINTER is in the plane of what was selected before.
+                  (or (not (deep-sight?)) (= (depth-of entity) (depth-of before)))))
          (make-drag entity (or handle 'move) pointer (place-of entity)
                     (projection-ref entity 'angle) (projection-ref entity 'scale)))))
 
@@ -167,4 +171,4 @@
                     (if dragging? (drag-handle drag) (handle-at (selected-entity) pointer))))))
 
 (define-system run-gizmo () #:set gizmo
-  (use-gizmo!))
+  (call-at-depth (depth-of (selected-entity)) use-gizmo!))

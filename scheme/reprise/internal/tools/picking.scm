@@ -13,6 +13,7 @@
   #:use-module (reprise internal tools projections)
   #:use-module (srfi srfi-1)
   #:export (outline-of
+            depth-of
             cell-outline
             tile-map?
             tile-maps
@@ -82,7 +83,7 @@
     (and (not (every zero? sides))
          (or (every (negate negative?) sides) (every (negate positive?) sides)))))
 
-;;; Picking.
+;;; Claims to a point.
 
 (define (claim entity x y)
   "Return how good a claim ENTITY has to the point X, Y, as a list of numbers of which the
@@ -106,55 +107,63 @@ earlier count for more; or #f if it has none."
            ((_ _ width height) (list 2 (- (* width height)) (- (distance))))))
         (else (and (<= (distance) (* reach (pixel-size))) (list 1 0 (- (distance)))))))
 
-(define (sprite-reach)
-  "Return a procedure that says how far from its position an entity's sprite may reach."
-  (define schema (and=> (stock-component 'sprite 'image 'frame 'scale-x 'scale-y) component-schema))
-  (define images (make-hash-table))     ;image → frame → how far that reaches unscaled
-  (define (frame-reach image frame)
-    (let ((frames (or (hashq-ref images image) (hashq-set! images image (make-hash-table)))))
-      (or (hashv-ref frames frame)
-          (hashv-set! frames frame (apply + (map abs (image-box image frame)))))))
-  (lambda (entity)
-    (define (field name) (%field-ref entity schema name #f))
-    (match (and schema (%has? entity schema) (field 'image))
-      ((? symbol? image) (* (frame-reach image (field 'frame))
-                            (max (abs (field 'scale-x)) (abs (field 'scale-y)))))
-      (_ 0))))
-
-(define (hitbox-reach)
-  "The same for a hitbox."
-  (define schema (and=> (stock-component 'hitbox 'x 'y 'width 'height) component-schema))
-  (lambda (entity)
-    (define (field name) (abs (%field-ref entity schema name #f)))
-    (if (and schema (%has? entity schema))
-        (+ (field 'x) (field 'y) (field 'width) (field 'height))
-        0)))
-
 (define (candidates x y)
   "Return the few entities that may have a claim to X, Y."
-  (let ((found (append (tile-maps) (entities-with-own-box)))
-        (near (* reach (pixel-size)))
-        (sprite-reach (sprite-reach))
-        (hitbox-reach (hitbox-reach)))
-    (for-each-projected
-     (lambda (entity left top)
-       (let ((gap (max (abs (- x left)) (abs (- y top)))))
-         (when (or (<= gap near) (<= gap (sprite-reach entity)) (<= gap (hitbox-reach entity)))
-           (set! found (cons entity found))))))
+  (define (schema . stock) (and=> (apply stock-component stock) component-schema))
+  (define near (* reach (pixel-size)))
+  (define sprite (schema 'sprite 'image 'frame 'scale-x 'scale-y))
+  (define hitbox (schema 'hitbox 'x 'y 'width 'height))
+  (define (frame-reach image frame) (apply + (map abs (image-box image frame))))
+  (define found
+    (append (tile-maps)
+            (entities-with-own-box)
+            (match (schema 'position 'x 'y)
+              (#f '())
+              (position (%entities-reaching position sprite hitbox (list x y) near frame-reach)))))
+  (for-each-projected (lambda (entity left top)
+                        (when (or (<= (max (abs (- x left)) (abs (- y top))) near)
+                                  (and sprite (%has? entity sprite))
+                                  (and hitbox (%has? entity hitbox)))
+                          (set! found (cons entity found)))))
+  found)
+
+;;; Under a camera with depth, there are only places to go by.
+
+(define deep-reach 24)                  ;in pixels
+
+(define (depth-of entity)
+  (match (stock-fields entity 'position 'z)
+    (((? finite-number? z)) z)
+    (_ 0)))
+
+(define (deep-claim entity)
+  (let* ((x (projection-ref entity 'x))
+         (y (projection-ref entity 'y))
+         (gap (and x y (pixels-from-pointer x y (depth-of entity)))))
+    (and gap (<= gap deep-reach) (list (- gap)))))
+
+(define (placed-entities)
+  (let ((found (match (stock-component 'position) (#f '()) (position (entities position)))))
+    (for-each-projected (lambda (entity x y) (set! found (cons entity found))))
     found))
+
+;;; Choosing.
 
 (define (better? claim other)
   (match (list claim other)
     (((a . claim) (b . other)) (or (> a b) (and (= a b) (better? claim other))))
     (_ #t)))
 
+(define (best claim-of entities)
+  (car (fold (lambda (entity best)
+               (let ((claim (claim-of entity)))
+                 (if (and claim (better? claim (cdr best))) (cons entity claim) best)))
+             '(#f . #f)
+             entities)))
+
 (define (entity-under-pointer)
   "Return the entity that the pointer is over, or #f."
   (receive (x y) (pointer-position)
-    (and x
-         (car (fold (lambda (entity best)
-                      (match (cons (claim entity x y) (cdr best))
-                        ((#f . _) best)
-                        ((new . old) (if (better? new old) (cons entity new) best))))
-                    '(#f . #f)
-                    (candidates x y))))))
+    (cond ((deep-sight?) (best deep-claim (placed-entities)))
+          (x (best (lambda (entity) (claim entity x y)) (candidates x y)))
+          (else #f))))

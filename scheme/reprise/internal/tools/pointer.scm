@@ -10,12 +10,17 @@
   #:use-module (reprise internal core)
   #:use-module (reprise internal devices)
   #:use-module (reprise internal draw cameras)
+  #:use-module (reprise internal draw pens)
   #:use-module (reprise internal errors)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (call-with-pointer
             call-with-mouse
             buttons-wanted?
+            click-left-over?
+            deep-sight?
+            call-at-depth
+            pixels-from-pointer
             pointer-position
             pointer-down?
             pointer-pressed?
@@ -24,13 +29,14 @@
 
 ;;; From pixels to the world.
 
-(define (point-under camera size pixel)
-  "Return the x and y at which the ray through PIXEL meets the plane where z is 0, or #f."
+(define (point-under camera size pixel depth)
+  "Return the x and y at which the ray through PIXEL meets the plane whose z is DEPTH, or #f."
   (define (meet point way)
     (match (list point way)
       (((x y z) (across down away))
        (and (> (abs away) 1e-6)
-            (list (- x (* across (/ z away))) (- y (* down (/ z away))))))))
+            (let ((along (/ (- depth z) away)))
+              (list (+ x (* across along)) (+ y (* down along))))))))
   (match (and=> camera camera-figures)
     (#f pixel)
     ((and figures (lens target eye . _))
@@ -39,24 +45,28 @@
            (take point 2)
            (meet point (map - (if (= lens %parallel) target point) eye)))))))
 
+(define (distance from to)
+  (sqrt (apply + (map (lambda (a b) (expt (- a b) 2)) from to))))
+
 (define (pixel-length camera size)
   (match (and=> camera camera-figures)
     (#f 1.0)
-    (figures (sqrt (apply + (map (lambda (a b) (expt (- a b) 2))
-                                 (%unproject figures size '(0 0))
-                                 (%unproject figures size '(1 0))))))))
+    (figures (distance (%unproject figures size '(0 0)) (%unproject figures size '(1 0))))))
 
 ;;; What tools see.
 
 (define-record-type <sight>
-  (make-sight point down pressed pixel-size)
+  (make-sight camera size pixel down pressed pixel-size)
   sight?
-  (point sight-point)                   ;in the world, or #f
+  (camera sight-camera)                 ;or #f
+  (size sight-size)
+  (pixel sight-pixel)                   ;from the corner of the area, or #f
   (down sight-down)
   (pressed sight-pressed)
   (pixel-size sight-pixel-size)
   (wanted? sight-wanted? set-sight-wanted!)) ;whether a tool has asked about the buttons
 
+(define %depth (make-fluid 0))
 (define %sight (make-fluid #f))
 
 ;; The activity of the system that has taken the last press, or #f.
@@ -68,23 +78,45 @@
               ((x y down pressed) (or pointer '(#f #f () ()))))
     (define inside?
       (and pointer (< -1 (- x left) (first size)) (< -1 (- y top) (second size))))
-    (let ((point (and (or inside? (pair? down))
-                      (point-under camera size (list (- x left) (- y top))))))
-      (when (pair? pressed)
-        (set! taker (and (not (and inside? point)) 'nobody)))
-      (with-fluid* %sight
-                   (make-sight point (if point (lset-union eq? down pressed) '()) pressed
-                               (pixel-length camera size))
-                   thunk))))
+    (when (pair? pressed)
+      (set! taker (and (not inside?) 'nobody)))
+    (with-fluid* %sight
+                 (make-sight camera size
+                             (and (or inside? (pair? down)) (list (- x left) (- y top)))
+                             (lset-union eq? down pressed) pressed (pixel-length camera size))
+                 thunk)))
 
 (define (current-sight)
   (or (fluid-ref %sight)
       (fail "only a tool has the pointer; put the system in a set that has #:tool? #t")))
 
+(define (current-point)
+  (match (current-sight)
+    (($ <sight> camera size pixel)
+     (and pixel (point-under camera size pixel (fluid-ref %depth))))))
+
+(define (deep-sight?)
+  "Return true if tools are being drawn through a camera with depth."
+  (and=> (sight-camera (current-sight)) (negate camera-flat?)))
+
+(define (call-at-depth z thunk)
+  "Under a camera with depth, have THUNK draw and point in the plane of Z."
+  (if (deep-sight?)
+      (with-fluids ((%depth z))
+        (with-transform (#:z z) (thunk)))
+      (thunk)))
+
+(define (pixels-from-pointer x y z)
+  "Return how far from the pointer a camera with depth shows X, Y, Z; or #f."
+  (match (current-sight)
+    (($ <sight> camera size pixel)
+     (and=> (and pixel (%project (camera-figures camera) size (list x y z)))
+            (lambda (shown) (distance shown pixel))))))
+
 (define (pointer-position)
   "Return the x and the y in the world that the pointer is over.  Both are #f if it is
 elsewhere."
-  (apply values (or (sight-point (current-sight)) '(#f #f))))
+  (apply values (or (current-point) '(#f #f))))
 
 (define (pixel-size)
   "Return how far it is in the world across one pixel."
@@ -96,6 +128,7 @@ elsewhere."
   (set-sight-wanted! (current-sight) #t)
   (and (memq taker (list #f (current-activity)))
        (memq button (buttons (current-sight)))
+       (current-point)
        #t))
 
 (define* (pointer-down? #:optional (button 'left))
@@ -110,6 +143,10 @@ elsewhere."
   "Keep the buttons from other systems, and from selecting, until the next press."
   (when (and (pair? (sight-down (current-sight))) (not taker))
     (set! taker (current-activity))))
+
+(define (click-left-over?)
+  "Return true if the left button has been pressed, and no system has taken it."
+  (and (not taker) (memq 'left (sight-pressed (current-sight)))))
 
 (define (buttons-wanted?)
   (sight-wanted? (current-sight)))

@@ -6,7 +6,6 @@
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
   #:use-module (reprise internal components)
-  #:use-module (reprise internal core)
   #:use-module (reprise internal entities)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal handles)
@@ -109,17 +108,11 @@ return the keywords and values of a part."
        (cons* keyword
               (if (eq? (field-type component (keyword->symbol keyword)) 'i32) (round value) value)
               (fitted rest)))))
-  (define (visit procedure)
-    (let ((schema (component-schema component)))
-      (%for-each-match (list schema) '()
-                       (lambda (entity)
-                         (procedure entity (%field-ref entity schema 'x #f)
-                                    (%field-ref entity schema 'y #f))))))
   (and component
        (every (lambda (field) (memq (field-type component field) '(f64 f32 i32))) fields)
        (make-projection
         (lambda (entity) (has? entity component))
-        (and (assq 'x readers) visit)
+        #f
         (map (match-lambda
                ((aspect read) (cons aspect (lambda (entity) (apply read (values-of entity))))))
              readers)
@@ -223,8 +216,7 @@ none, or one that is not finite."
             (projections)))
 
 (define (for-each-projected procedure)
-  "Call PROCEDURE on each entity that has a place, and its x and y; once for each projection
-that gives it one."
+  "Call PROCEDURE on each entity that a projection of the game's gives a place, and its x and y."
   (visit-those-with 'x procedure))
 
 (define (entities-with-own-box)
