@@ -124,8 +124,8 @@
                         form))
                   forms))
             (else
-             (warn-user "`~a' has changed in its file, which replaces this unsaved form:~%~a"
-                        name draft)
+             (warn-user "`~a' has changed in its file, which replaces this unsaved form:" name)
+             (simple-format (current-error-port) "~a~%" draft)
              forms))))
   (let ((file (manuscript-file manuscript)))
     (fold carry-over (read-source-file file) (drafted-in file))))

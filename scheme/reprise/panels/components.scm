@@ -1,0 +1,78 @@
+;;; The fields of a component or a resource, with their types and defaults.
+
+(define-module (reprise panels components)
+  #:use-module (ice-9 match)
+  #:use-module (reprise)
+  #:use-module (reprise inspect)
+  #:use-module (reprise panels revising)
+  #:use-module (reprise source)
+  #:use-module (reprise ui))
+
+(define types '(f64 f32 i32 bool entity symbol value grid))
+
+(define-cached (owners) (definitions 'component 'resource))
+(define-cached (fields-of owner) (list->vector (component-fields owner)))
+
+(define (resource? owner)
+  (eq? (definition-kind owner) 'resource))
+
+(define (columns owner)
+  (if (resource? owner)
+      '(("Field" 88) ("Type" 64) ("Default" 64) ("" 20) ("Now" 76))
+      '(("Field" 120) ("Type" 70) ("Default" 104) ("" 20))))
+
+(define (show-present resource name type)
+  (match (field-box 'now type (resource-ref resource name))
+    ((value) (resource-set! resource name value))
+    (#f #t)))
+
+(define (show-cell owner field column complaint)
+  (match-let (((name type default) field))
+    (define (revise! aspect value)
+      (attempt complaint (revise-field! owner name aspect value)))
+    (match (if (or (source-text owner) (= column 4)) column 'fixed)
+      ('fixed (when (< column 3)
+                (label (list-ref field column))))
+      (0 (and=> (text-box 'name (symbol->string name))
+                (lambda (text) (with-name text (lambda (new) (revise! 'name new))))))
+      (1 (and=> (choice type types) (lambda (type) (revise! 'type type))))
+      (2 (and=> (field-box 'default type default)
+                (match-lambda ((value) (revise! 'default value)))))
+      (3 (with-popup ('remove (button "×"))
+           (when (selectable "Remove the field, and its values")
+             (attempt complaint (remove-field! owner name)))))
+      (4 (show-present owner name type)))))
+
+(define (with-name text proceed)
+  "Call PROCEED on the words of TEXT, joined as a symbol, unless there are none."
+  (match (string-tokenize text)
+    (() #f)
+    (words (proceed (string->symbol (string-join words "-"))))))
+
+(define-panel components ((chosen #f) (new-name "") (new-type 'f64) (complaint (make-complaint)))
+  (define owner (choose-definition chosen (owners) complaint))
+  (define (show-new-field column)
+    (match column
+      (0 (set! new-name (or (text-box 'new-field new-name #:hint "new field" #:live? #t)
+                            new-name)))
+      (1 (set! new-type (or (choice new-type types) new-type)))
+      (2 (when (and (button "Add")
+                    (with-name new-name
+                               (lambda (name)
+                                 (attempt complaint (add-field! owner name new-type)))))
+           (set! new-name "")))
+      (_ #t)))
+  (cond (owner
+         (set! chosen (definition-name owner))
+         (source-buttons owner complaint)
+         (source-status owner (owners) complaint)
+         (let* ((fields (fields-of owner))
+                (count (vector-length fields)))
+           (table (definition-kind owner) (columns owner)
+                  (if (source-text owner) (+ count 1) count)
+                  (lambda (row column)
+                    (cond ((= row count) (show-new-field column))
+                          ;; A change just above may have taken fields away.
+                          ((eq? fields (fields-of owner))
+                           (show-cell owner (vector-ref fields row) column complaint)))))))
+        (else (label "The game has no components." #:color dim))))

@@ -1,0 +1,103 @@
+;;; What the panels that change definitions have in common.
+
+(define-module (reprise panels revising)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 receive)
+  #:use-module (reprise inspect)
+  #:use-module (reprise source)
+  #:use-module (reprise ui)
+  #:use-module (srfi srfi-1)
+  #:export (dim
+            accent
+            define-cached
+            source-text
+            make-complaint
+            attempt
+            choose-definition
+            source-buttons
+            source-status
+            field-box))
+
+(define dim #x9a98b0)
+(define accent #xffd070)
+(define alarm #xff8090)
+
+(define (cached compute)
+  (let ((table (make-hash-table)) (edition #f))
+    (lambda arguments
+      (unless (eqv? edition (definitions-edition))
+        (hash-clear! table)
+        (set! edition (definitions-edition)))
+      (let ((key (and (pair? arguments) (car arguments))))
+        (car (or (hashq-ref table key)
+                 (hashq-set! table key (list (apply compute arguments)))))))))
+
+(define-syntax-rule (define-cached (name . parameters) body ...)
+  "Define a procedure of at most one argument, whose results last as the definitions do."
+  (define name (cached (lambda parameters body ...))))
+
+(define-cached (source-text definition)
+  (receive (text reason) (definition-source definition)
+    text))
+
+;;; A complaint holds the message of the last change that was tried, if that failed.
+
+(define (make-complaint)
+  (make-variable #f))
+
+(define-syntax-rule (attempt complaint body ...)
+  "Evaluate BODY and return true; or keep its error in COMPLAINT, and return #f."
+  (catch 'reprise-error
+    (lambda () body ... (variable-set! complaint #f) #t)
+    (lambda (_ message) (variable-set! complaint message) #f)))
+
+(define (choose-definition name candidates complaint)
+  "Show a choice among the definitions CANDIDATES.  Return the one that the user has just
+chosen, or else the one with NAME, or the game's first; or #f if there are none."
+  (let ((current (match (memq (definition-named name) candidates)
+                   ((definition . _) definition)
+                   (#f (or (find source-text candidates)
+                           (and (pair? candidates) (car candidates)))))))
+    (and current
+         (match (choice (definition-name current) (lambda () (map definition-name candidates)))
+           (#f (and=> (definition-documentation current) tooltip)
+               current)
+           (chosen (variable-set! complaint #f)
+                   (definition-named chosen))))))
+
+(define (source-buttons definition complaint)
+  "Show, after the last widget, the buttons that concern DEFINITION's file."
+  (define (command text procedure hint lit?)
+    (same-line)
+    (when (button text #:lit? lit?)
+      (attempt complaint (procedure definition)))
+    (tooltip hint))
+  (command "Open" open-in-editor "Open the source in your editor" #f)
+  (when (definition-unsaved? definition)
+    (command "Save" save-definition! "Write the change to its file" #t)
+    (command "Revert" revert-definition! "Go back to what the file has" #f)))
+
+(define-cached (whereabouts definition)
+  (receive (text reason) (definition-source definition)
+    (or reason
+        (match (definition-place definition)
+          ((file line) (simple-format #f "~a:~a" (basename file) line))))))
+
+(define (source-status definition candidates complaint)
+  "Show COMPLAINT; or which of CANDIDATES are unsaved; or where DEFINITION comes from."
+  (match (or (variable-ref complaint) (filter definition-unsaved? candidates))
+    ((? string? message) (label message #:color alarm #:wrap? #t))
+    (() (when definition
+          (label (whereabouts definition) #:color dim #:wrap? #t)))
+    (unsaved (label (string-append
+                     "Unsaved: "
+                     (string-join (map (compose symbol->string definition-name) unsaved) ", "))
+                    #:color accent #:wrap? #t))))
+
+(define (field-box id type value)
+  "Like `value-box', for a VALUE of TYPE that is to be written in the source."
+  (cond ((memq type '(entity grid)) (label type #:color dim) #f)
+        ;; Any other field that holds #f must take more than a checkbox can give.
+        ((and (boolean? value) (not (eq? type 'bool)))
+         (value-box id (string->symbol (object->string value))))
+        (else (value-box id value))))

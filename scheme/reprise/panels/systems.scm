@@ -1,0 +1,131 @@
+;;; The systems in running order, with their switches, and the source of one.
+
+(define-module (reprise panels systems)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 receive)
+  #:use-module (reprise)
+  #:use-module (reprise inspect)
+  #:use-module (reprise panels revising)
+  #:use-module (reprise source)
+  #:use-module (reprise ui)
+  #:use-module (reprise watches)
+  #:use-module (srfi srfi-1))
+
+(define reading #x70c0ff)
+(define writing #xff9a60)
+(define watched #x90e090)
+
+(define-cached (all-systems) (definitions 'system))
+(define-cached (reads system) (system-reads system))
+(define-cached (writes system) (system-writes system))
+(define-cached (lines-of system) (string-split (source-text system) #\newline))
+
+(define (switch text name)
+  (let ((on? (enabled? name)))
+    (when (checkbox text on?)
+      (if on? (disable! name) (enable! name)))))
+
+(define (show-sets)
+  (with-popup ('sets (button "Sets ▾"))
+    (for-each (lambda (name) (switch name name))
+              (append '(start update draw) (map definition-name (definitions 'set))))))
+
+(define (choose-component name)
+  "Show a choice of the component to colour by, which is now NAME, and return its name."
+  (let ((chosen (choice (or name "Colour by")
+                        (lambda ()
+                          (cons "nothing"
+                                (map definition-name (definitions 'component 'resource)))))))
+    (when name
+      (same-line)
+      (label "reads" #:color reading)
+      (same-line)
+      (label "writes" #:color writing))
+    (if (string? chosen) #f (or chosen name))))
+
+(define (color-of system component)
+  (cond ((not component) #f)
+        ((memq component (writes system)) writing)
+        ((memq component (reads system)) reading)
+        (else dim)))
+
+(define (show-list selected component height)
+  "Show the systems, and return the one that has been clicked, or #f."
+  (define systems (all-systems))
+  (define clicked #f)
+  (define (show-cell row column)
+    (let ((system (list-ref systems row)))
+      (match column
+        (0 (switch "" system))
+        (1 (when (selectable (definition-name system) #:selected? (eq? system selected)
+                             #:color (color-of system component))
+             (set! clicked system))
+           (anchor! system)
+           (when (widget-hovered?)
+             (and=> (definition-documentation system) tooltip)))
+        (2 (let ((set (definition-set system)))
+             (label (if (enabled? set) set (simple-format #f "~a (off)" set)) #:color dim))))))
+  (table 'systems '(("" 18) ("System" 190) ("Set" 112)) (length systems) show-cell
+         #:height height)
+  clicked)
+
+(define character-width 8)
+
+(define (show-source system)
+  "Show the lines of SYSTEM, with the values of their watches: below, if beside is too far."
+  (define own (filter (lambda (watch) (eq? (watch-definition watch) (definition-name system)))
+                      (watches)))
+  (define columns (receive (width _) (room) (/ width character-width)))
+  (define (show-line line number)
+    (label line)
+    (match (filter-map (lambda (watch) (and (= (watch-line watch) number) (watch-text watch)))
+                       own)
+      (() #t)
+      (texts (let ((text (string-append "→ " (string-join texts ", "))))
+               (when (< (+ (string-length line) (string-length text)) columns)
+                 (same-line))
+               (label text #:color watched))))
+    (+ number 1))
+  (with-region ('source)
+    (fold show-line (second (definition-place system)) (lines-of system))))
+
+(define (show-editor system text complaint)
+  "Show TEXT, which is to become the source of SYSTEM.  Return it as it is now, or #f
+once it has been applied or given up."
+  (let* ((applied? (and (button "Apply" #:lit? #t)
+                        (attempt complaint (revise-definition! system text))))
+         (cancelled? (begin (same-line) (button "Cancel"))))
+    (when cancelled?
+      (variable-set! complaint #f))
+    (source-status system (all-systems) complaint)
+    (and (not applied?) (not cancelled?)
+         (or (text-box 'source text #:height -1) text))))
+
+(define (show-viewer system complaint)
+  "Show the source of SYSTEM.  Return its text if the user has asked to edit it, or #f."
+  (let* ((text (source-text system))
+         (edit? (if text (button "Edit") (begin (label (definition-name system)) #f))))
+    (source-buttons system complaint)
+    (source-status system (all-systems) complaint)
+    (when (source-text system)
+      (show-source system))
+    (and edit? text)))
+
+(define-panel systems ((chosen #f) (component #f) (typed (make-hash-table))
+                       (complaint (make-complaint)))
+  (define system (and=> (memq (definition-named chosen) (all-systems)) car))
+  (show-sets)
+  (same-line)
+  (set! component (choose-component component))
+  (unless system
+    (source-status #f (all-systems) complaint))
+  (and=> (show-list system (definition-named component)
+                    (if system (receive (_ height) (room) (* 0.4 height)) 0))
+         (lambda (clicked)
+           (variable-set! complaint #f)
+           (set! chosen (and (not (eq? clicked system)) (definition-name clicked)))))
+  (when system
+    (with-id (definition-name system)
+      (hashq-set! typed system (match (hashq-ref typed system)
+                                 (#f (show-viewer system complaint))
+                                 (text (show-editor system text complaint)))))))

@@ -1,0 +1,61 @@
+;;; What a template gives its instances, which follow as it is changed.
+
+(define-module (reprise panels templates)
+  #:use-module (ice-9 match)
+  #:use-module (reprise)
+  #:use-module (reprise inspect)
+  #:use-module (reprise panels revising)
+  #:use-module (reprise source)
+  #:use-module (reprise tools)
+  #:use-module (reprise ui)
+  #:use-module (srfi srfi-1))
+
+(define-cached (all-templates) (definitions 'template))
+
+(define-cached (rows-of template)
+  ;; For each component, a row (COMPONENT), and then (COMPONENT FIELD TYPE VALUE) ...
+  (define (rows component)
+    (cons (list component)
+          (map (match-lambda
+                 ((field type _)
+                  (list component field type (template-ref template component field))))
+               (component-fields component))))
+  (list->vector (append-map rows (filter (lambda (component) (template-has? template component))
+                                         (reverse (definitions 'component))))))
+
+(define (force! template component field value)
+  (editing
+   (for-each (lambda (entity)
+               (when (has? entity component)
+                 (field-set! entity component field value)))
+             (template-instances template))))
+
+(define (show-cell template row column complaint)
+  (match (cons column row)
+    ((0 component) (label (definition-name component) #:color accent))
+    ((0 _ field . _) (label "") (same-line) (label field))
+    ((1 component field type value)
+     (match (field-box field type value)
+       ((new) (attempt complaint (revise-template! template component field new)))
+       (#f #t)))
+    ((2 component field (not (or 'entity 'grid)) value)
+     (when (button "Force")
+       (attempt complaint (force! template component field value)))
+     (tooltip "Give this value to every instance, even those that have their own"))
+    (_ #t)))
+
+(define-panel templates ((chosen #f) (complaint (make-complaint)))
+  (match (choose-definition chosen (all-templates) complaint)
+    (#f (label "The game has no templates." #:color dim))
+    (template
+     (set! chosen (definition-name template))
+     (same-line)
+     (when (button "Place")
+       (attempt complaint (place-with-pointer! template)))
+     (tooltip "Then click in the game or a view")
+     (source-buttons template complaint)
+     (source-status template (all-templates) complaint)
+     (let ((rows (rows-of template)))
+       (table chosen '(("Field" 130) ("Value" 140) ("" 50)) (vector-length rows)
+              (lambda (row column)
+                (show-cell template (vector-ref rows row) column complaint)))))))

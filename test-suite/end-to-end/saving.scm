@@ -1,0 +1,64 @@
+;;; Saving a template from the workbench, in a real window, with real clicks and keys.
+
+(use-modules (ice-9 match) (ice-9 regex) (srfi srfi-64) (support harness) (support process))
+
+(test-begin "saving")
+
+(define server (start "Xvfb" "-displayfd" "1" "-nolisten" "tcp" "-screen" "0" "1400x800x24"))
+(setenv "DISPLAY" (string-append ":" (match:substring (await-output server "(^|\n)([0-9]+)\n") 2)))
+(setenv "SDL_VIDEODRIVER" "x11")
+(setenv "XDG_STATE_HOME" (in-scratch "state"))
+
+(define (source points)
+  (string-append "(use-modules (reprise))
+(define loads (+ 1 (module-ref (current-module) 'loads 0)))
+(define-component health (points i32) (armour i32))
+(define-template goblin          ; « petit »
+  (health #:points " points "   ; feeble
+          #:armour 1))
+(define-system arrive () #:set start (spawn! goblin))
+"))
+
+(define file (write-file "game/main.scm" (string-trim-right (source "5"))))
+(define path (in-scratch "game.sock"))
+(define game (start-game file "--workbench" "--socket" path))
+(define client (connect-to path))
+(define (once what form) (test-assert what (eventually what (lambda () (value-of client form)))))
+
+(define (xdotool . arguments)
+  "Run xdotool on the game's window, and wait until the workbench has had some frames."
+  (apply run "xdotool" "search" "--sync" "--class" "reprise" arguments)
+  (let ((then (value-of client 'frames)))
+    (eventually "frames" (lambda () (> (value-of client 'frames) (+ then 3))))))
+
+(define (click! name)
+  (match (eventually name (lambda () (value-of client `(hash-ref boxes ',name))))
+    ((x y width height)
+     (apply xdotool "mousemove" "--window" "%1"
+            (map (compose number->string inexact->exact floor)
+                 (list (+ x (/ width 2)) (+ y (/ height 2)))))
+     (xdotool "click" "1"))))
+
+(dynamic-wind
+  (const #t)
+  (lambda ()
+    (for-each (lambda (form) (ask client form))
+              '((time-limit 120)
+                (define boxes (make-hash-table)) ;the last widget of each name
+                (define frames 0)
+                (add-hook! (@ (reprise ui) workbench-hook) (lambda () (set! frames (+ frames 1))))
+                ((@ (reprise internal workbench widgets) widget-spy)
+                 (lambda (name box) (hash-set! boxes name box)))))
+    (xdotool "windowfocus")
+    (click! 'points)
+    (run "xdotool" "type" "42\n")
+    (once "the instance follows what is typed"
+          '(= 42 (field-ref (car (entities health)) health 'points)))
+    (test-equal "while the file waits" (source "5") (read-file file))
+    (click! "Save")
+    (once "Save has the game load its file again" '(= loads 2))
+    (test-equal "in which only that value has changed" (source "42") (read-file file))
+    (test-equal "the game ends cleanly" 0 (car (stop game))))
+  (lambda () (stop server)))
+
+(test-end)
