@@ -26,15 +26,15 @@
 (define (once what form) (test-assert what (eventually what (lambda () (value-of client form)))))
 
 (define (xdotool . arguments)
-  "Run xdotool on the game's window, and wait until the workbench has had some frames."
-  (apply run "xdotool" "search" "--sync" "--class" "reprise" arguments)
+  "Run xdotool, and wait until the workbench has had some frames."
+  (apply run "xdotool" arguments)
   (let ((then (value-of client 'frames)))
     (eventually "frames" (lambda () (> (value-of client 'frames) (+ then 3))))))
 
 (define (click! name)
   (match (eventually name (lambda () (value-of client `(hash-ref boxes ',name))))
     ((x y width height)
-     (apply xdotool "mousemove" "--window" "%1"
+     (apply xdotool "search" "--class" "reprise" "mousemove" "--window" "%1"
             (map (compose number->string inexact->exact floor)
                  (list (+ x (/ width 2)) (+ y (/ height 2)))))
      (xdotool "click" "1"))))
@@ -49,9 +49,10 @@
                 (add-hook! (@ (reprise ui) workbench-hook) (lambda () (set! frames (+ frames 1))))
                 ((@ (reprise internal workbench widgets) widget-spy)
                  (lambda (name box) (hash-set! boxes name box)))))
-    (xdotool "windowfocus")
+    (xdotool "search" "--sync" "--class" "reprise" "windowfocus")
     (click! 'points)
-    (run "xdotool" "type" "42\n")
+    (xdotool "type" "42")
+    (xdotool "key" "Return")
     (once "the instance follows what is typed"
           '(= 42 (field-ref (car (entities health)) health 'points)))
     (test-equal "while the file waits" (source "5") (read-file file))
