@@ -1,0 +1,71 @@
+;;; The Time panel in a real window, with a real mouse and keys.
+
+(use-modules (ice-9 match) (ice-9 regex) (srfi srfi-64) (support harness) (support process))
+
+(test-begin "scrubbing")
+
+(define server (start "Xvfb" "-displayfd" "1" "-nolisten" "tcp" "-screen" "0" "1400x800x24"))
+(setenv "DISPLAY" (string-append ":" (match:substring (await-output server "(^|\n)([0-9]+)\n") 2)))
+(setenv "SDL_VIDEODRIVER" "x11")
+(setenv "XDG_STATE_HOME" (in-scratch "state"))
+
+(define path (in-scratch "game.sock"))
+(define game (start-game (in-source "test-suite/support/bounce.scm") "--workbench" "--socket" path))
+(define client (connect-to path))
+(define (xdotool . arguments) (apply run "xdotool" arguments))
+(define (await form) (eventually form (lambda () (value-of client form))))
+(define (once what form) (test-assert what (await form)))
+
+(define (mouse-along! part)
+  (match (await 'scrubber)
+    ((x y width height)
+     (apply xdotool "search" "--class" "reprise" "mousemove" "--window" "%1"
+            (map (compose number->string inexact->exact round)
+                 (list (+ x (* part width)) (+ y (/ height 2))))))))
+
+(dynamic-wind
+  (const #t)
+  (lambda ()
+    (for-each (lambda (form) (ask client form))
+              '((time-limit 120)
+                (use-modules (reprise profile) (reprise internal workbench widgets))
+                (define scrubber #f)
+                (widget-spy (lambda (name box) (when (eq? name 'scrubber) (set! scrubber box))))
+                (define (end) (call-with-values timeline-extent max))
+                (define (near? part) (< (abs (- (current-tick) (* part (end)))) (* 0.03 (end))))
+                (step! 300)))
+    (xdotool "search" "--sync" "--class" "reprise" "windowfocus")
+
+    (mouse-along! 0.9)
+    (xdotool "mousedown" "1")
+    (once "a press on the scrubber pauses" '(paused?))
+    (mouse-along! 0.25)
+    (once "dragging seeks back" '(near? 0.25))
+    (mouse-along! 0.75)
+    (once "and forward" '(near? 0.75))
+    (once "past marks that are still there" '(pair? (timeline-marks 'violation)))
+    (mouse-along! -0.1)
+    (once "off the end is the start, before the ball" '(and (= (current-tick) 0) (null? (entities))))
+    (xdotool "mouseup" "1")
+
+    (xdotool "keydown" "Alt_L")
+    (once "Alt inverts persisting" '(persist-mode))
+    (xdotool "keyup" "Alt_L")
+    (once "while it is held" '(not (persist-mode)))
+
+    ;; A drawing system runs once a frame, however many ticks that has.
+    (ask client '(define seen '()))
+    (ask client '(define-system count-frames () #:set draw (set! seen (cons (current-tick) seen))))
+    (define (strides speed)
+      "Return how many ticks each of some frames had at SPEED."
+      (ask client `(begin (game-speed ,speed) (resume!) (set! seen '())))
+      (let ((ticks (await '(and (> (length seen) 24) seen))))
+        (map - (list-head ticks 24) (list-head (cdr ticks) 24))))
+    (test-assert "in slow motion no frame has more than a tick"
+      (let ((strides (strides 1/8))) (and (memv 1 strides) (<= (apply max strides) 1))))
+    (test-assert "going fast, some have at least eight" (>= (apply max (strides 8)) 8)))
+  (lambda ()
+    (stop game)
+    (stop server)))
+
+(test-end)
