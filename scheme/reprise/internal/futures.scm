@@ -104,8 +104,9 @@ follow RECORDING from its start, or the replay under way, or the input now held.
 
 ;;; The past.
 
-;; From ticks to points or #f, for one list of an entity, a component and a branch.
-(define points (make-hash-table))
+;; The points last found, as an alist from ticks, the latest first; and the list of an entity, a
+;; component and a branch that they are of.  While a game runs, only the first is new.
+(define points '())
 (define points-subject '())
 
 (define (past-of entity component ticks)
@@ -115,16 +116,17 @@ follow RECORDING from its start, or the replay under way, or the input now held.
          (let ((point (list (field-ref entity component 'x) (field-ref entity component 'y))))
            (and (every finite? point) point))))
   (define subject (list entity component (timeline-branch)))
-  (define known points)
-  (define same? (list= eqv? subject points-subject))
-  (define (point-at tick)
-    (hashv-set! points tick (match (and same? (hashv-get-handle known tick))
-                              ((_ . point) point)
-                              (#f (any-kept-tick point tick tick)))))
-  (let ((count (min ticks (current-tick))))
-    (set! points (make-hash-table count))
-    (set! points-subject subject)
-    (filter identity (cons (point) (map point-at (iota count (- (current-tick) 1) -1))))))
+  (define earliest (max 0 (- (current-tick) ticks)))
+  (set! points
+        (let loop ((tick (- (current-tick) 1))
+                   (known (if (list= eqv? subject points-subject) points '())))
+          (cond ((< tick earliest) '())
+                ((or (null? known) (< (caar known) tick))
+                 (acons tick (any-kept-tick point tick tick) (loop (- tick 1) known)))
+                ((> (caar known) tick) (loop tick (cdr known)))
+                (else (cons (car known) (loop (- tick 1) (cdr known)))))))
+  (set! points-subject subject)
+  (filter identity (cons (point) (map cdr points))))
 
 ;;; Both, for one frame.
 

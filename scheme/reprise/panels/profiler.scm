@@ -49,7 +49,10 @@
 (define frames-charted 120)
 
 (define (seconds-of kind frame)
-  (fold (lambda (entry sum) (if (eq? (first entry) kind) (+ sum (third entry)) sum)) 0.0 frame))
+  (let loop ((entries frame) (sum 0.0))
+    (match entries
+      (() sum)
+      (((other _ seconds _) . rest) (loop rest (if (eq? other kind) (+ sum seconds) sum))))))
 
 (define (average frames)
   "Return a frame that is the mean of FRAMES."
@@ -81,7 +84,7 @@
      `(,(color-of kind)
        ,(match (list kind name)
           (('drawing #f) "panels, screen")
-          (('engine 'ticks) "rest of the tick")
+          (('engine 'ticks) "rest of tick")
           (_ (symbol->string (or name kind))))
        ,(milliseconds seconds) ,(size bytes) ,@(tier-and-matches kind name)))))
 
@@ -145,7 +148,7 @@
             (report-legend report) '(#f #t #f #t #f)))
 
 (define (show-rows report)
-  (table 'costs '(("part" 104) ("ms" 36) ("bytes" 46) ("tier" 52) ("matches" 52))
+  (table 'costs '(("part" 102) ("ms" 42) ("bytes" 46) ("tier" 52) ("matches" 52))
          (vector-length (report-rows report))
          (lambda (row column)
            (match (force (vector-ref (report-rows report) row))
