@@ -1,4 +1,4 @@
-(use-modules (ice-9 match) (reprise) (reprise internal selection) (reprise watches)
+(use-modules (ice-9 match) (reprise) (reprise tools) (reprise watches)
              (srfi srfi-1) (srfi srfi-64) (support harness))
 
 (test-begin "watches")

@@ -34,11 +34,11 @@
       (substring/copy text 0)))
 
 (define (small? value)
-  (if (number? value)
-      (or (inexact? value)
-          (< (+ (integer-length (numerator value)) (integer-length (denominator value))) 256))
-      (or (boolean? value) (symbol? value) (null? value) (char? value) (keyword? value)
-          (unspecified? value))))
+  (cond ((exact-integer? value) (< (integer-length value) 256))
+        ((number? value)
+         (or (inexact? value) (and (small? (numerator value)) (small? (denominator value)))))
+        (else (or (boolean? value) (symbol? value) (null? value) (char? value)
+                  (keyword? value) (unspecified? value)))))
 
 (define (sketch-compound value)
   (define left most-parts)

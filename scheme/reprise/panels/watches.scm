@@ -1,0 +1,166 @@
+;;; The watches, each beside its line of source: as text, recent values, a plot or a colour.
+
+(define-module (reprise panels watches)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 receive)
+  #:use-module (ice-9 textual-ports)
+  #:use-module (reprise draw)
+  #:use-module (reprise tools)
+  #:use-module (reprise ui)
+  #:use-module (reprise watches)
+  #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9))
+
+(define dim #x9a98b0)
+(define bright #x8fe0a8)
+(define paper #x1b1a26)
+
+;;; Rows.
+
+(define-record-type <row>
+  (make-row watch source name picture)
+  row?
+  (watch row-watch)
+  (source row-source)
+  (name row-name)                       ;which stays the same when its line moves
+  (picture row-picture set-row-picture!)) ;a thunk that shows its values, or #f
+
+(define (lines-of file)
+  (string-split (or (false-if-exception
+                     (call-with-input-file file get-string-all #:encoding "UTF-8"))
+                    "")
+                #\newline))
+
+(define (watch->row watch lines)
+  (let ((line (if (<= (watch-line watch) (length lines))
+                  (list-ref lines (- (watch-line watch) 1))
+                  ""))
+        (form (string-append "(watch " (watch-expression watch) ")")))
+    ;; Code from an editor may not have been saved.
+    (make-row watch (if (string-contains line "(watch") (string-trim-both line) form)
+              (simple-format #f "~a ~a" (watch-definition watch) form)
+              #f)))
+
+(define (rows-of watches)
+  "Return the rows of WATCHES, with a string before those of each definition."
+  (match watches
+    (() '())
+    ((first . _)
+     (receive (fellows rest)
+         (span (lambda (watch)
+                 (and (eq? (watch-definition watch) (watch-definition first))
+                      (equal? (watch-file watch) (watch-file first))))
+               watches)
+       (let ((lines (lines-of (watch-file first))))
+         `(,(simple-format #f "~a, ~a:~a" (or (watch-definition first) "top level")
+                           (basename (watch-file first)) (watch-line first))
+           ,@(map (lambda (watch) (watch->row watch lines)) fellows)
+           ,@(rows-of rest)))))))
+
+;;; Pictures.
+
+(define strip-height 17)
+(define most-points 60)
+
+(define (words text color)
+  (lambda () (label text #:color color)))
+
+(define (plot numbers width)
+  "Return a picture of NUMBERS, the latest first and at the right."
+  (let* ((least (apply min numbers))
+         (most (apply max numbers))
+         (range (- (/ most 2) (/ least 2)))) ;which cannot overflow
+    (define (point number age)
+      (list (- width (* age (/ width (- most-points 1.0))))
+            (if (zero? range)
+                (/ strip-height 2.0)
+                (+ 1 (* (- strip-height 2) (/ (- (/ most 2) (/ number 2)) range))))))
+    (let ((points (map point numbers (iota (length numbers)))))
+      (lambda ()
+        (with-surface ('plot width strip-height)
+          (draw-rectangle 0 0 width strip-height paper)
+          (draw-lines points bright))
+        (when (widget-hovered?)
+          (tooltip (simple-format #f "from ~a to ~a" least most)))))))
+
+(define (swatch color)
+  (lambda ()
+    (with-surface ('swatch 40 strip-height)
+      (draw-rectangle 0 0 40 strip-height color))))
+
+(define (plottable value)
+  (match value
+    ((? boolean?) (if value 1.0 0.0))
+    (_ (and (real? value) (finite? value) (exact->inexact value)))))
+
+(define (->color value)
+  (match value
+    ((? boolean?) (if value bright paper))
+    ((? exact-integer?) (and (<= 0 value #xffffff) value))
+    (_ (and (real? value) (<= 0 value 1) (* #x010101 (inexact->exact (round (* value 255))))))))
+
+(define (picture-of watch style entity width)
+  (define (captioned picture text)
+    (lambda () (picture) (same-line) (label text)))
+  (match (watch-samples watch #:entity entity #:most 1)
+    (() (words "no value yet" dim))
+    (((_ whose value))
+     (let ((text (watch-text watch #:entity entity)))
+       (case style
+         ((recent) (words (watch-text watch #:entity entity #:most 8) #f))
+         ((plot)
+          (match (filter-map (compose plottable third)
+                             (watch-samples watch #:entity whose #:most most-points))
+            ((and numbers (_ _ . _)) (captioned (plot numbers (max 30 (- width 64))) text))
+            (_ (words text #f))))
+         ((colour)
+          (match (->color value)
+            (#f (words (string-append text " is no colour") dim))
+            (color (captioned (swatch color)
+                              (if (exact-integer? value)
+                                  (string-append "#x" (string-pad (number->string value 16) 6 #\0))
+                                  text)))))
+         (else (words text #f)))))))
+
+;;; The panel.
+
+(define frames-a-picture 6)
+
+(define (show-values row styles entity stale?)
+  (let ((chosen (choice (hash-ref styles (row-name row) 'text) '(text recent plot colour))))
+    (when chosen
+      (hash-set! styles (row-name row) chosen))
+    (same-line)
+    (when (or chosen stale? (not (row-picture row)))
+      (receive (width _) (room)
+        (set-row-picture! row (picture-of (row-watch row) (hash-ref styles (row-name row))
+                                          entity (floor width)))))
+    ((row-picture row))))
+
+(define (show-rows rows styles entity frame)
+  (define width (receive (width _) (room) (max 100 (* 20 (floor (/ (- width 20) 20))))))
+  ;; A table keeps the widths that it was first given, so each width has its own.
+  (table width `(("Source" ,(* 0.45 width)) ("Value" ,(* 0.55 width))) (vector-length rows)
+         (lambda (index column)
+           (match (cons column (vector-ref rows index))
+             ((0 . (? string? heading)) (label heading #:color dim))
+             ((0 . row) (label (row-source row)) (tooltip (row-source row)))
+             ((1 . (? row? row))
+              (show-values row styles entity (zero? (modulo (+ frame index) frames-a-picture))))
+             (_ #t)))))
+
+(define-panel watches ((selected? #f) (styles (make-hash-table)) (known '(none)) (rows #())
+                       (frame 0))
+  (unless (eq? known (watches))
+    (set! known (watches))
+    (set! rows (list->vector (rows-of known))))
+  (set! frame (+ frame 1))
+  (when (checkbox "Only the selected entity" selected?)
+    (set! selected? (not selected?)))
+  (when (and selected? (not (selected-entity)))
+    (same-line)
+    (label "(none is)" #:color dim))
+  (if (null? known)
+      (label "Put (watch ...) around any expression to see its values here."
+             #:color dim #:wrap? #t)
+      (show-rows rows styles (and selected? (selected-entity)) frame)))
