@@ -17,8 +17,8 @@ info_TEXINFOS = doc/reprise.texi
 doc_reprise_TEXINFOS = $(addprefix doc/, starting.texi repl.texi emacs.texi \
   language.texi time.texi recordings.texi levels.texi rules.texi repairs.texi \
   stock-rules.texi evidence.texi input.texi drawing.texi views.texi tiles.texi \
-  tiled.texi physics.texi sound.texi inspect.texi profile.texi watches.texi tools.texi \
-  panels.texi games.texi speed.texi internals.texi boxes.png future.png island.png \
-  platformer.png tower-defense.png)
+  tiled.texi physics.texi sound.texi workbench.texi inspect.texi profile.texi \
+  watches.texi tools.texi panels.texi games.texi speed.texi internals.texi boxes.png \
+  future.png island.png platformer.png tower-defense.png workbench.png)
 AM_DISTCHECK_DVI_TARGET = html
 CLEANFILES += doc/reprise.info

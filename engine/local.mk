@@ -82,6 +82,7 @@ engine_sources = $(world_sources) \
   engine/guile/paths.c \
   engine/guile/pens.c \
   engine/guile/physics.c \
+  engine/guile/picking.c \
   engine/guile/queries.c \
   engine/guile/scenery.c \
   engine/guile/schemas.c \

@@ -157,10 +157,18 @@ modules = \
   scheme/reprise/internal/workbench/pictures.scm \
   scheme/reprise/internal/workbench/shell.scm \
   scheme/reprise/internal/workbench/widgets.scm \
+  scheme/reprise/panels/components.scm \
   scheme/reprise/panels/entities.scm \
   scheme/reprise/panels/game.scm \
+  scheme/reprise/panels/profiler.scm \
+  scheme/reprise/panels/revising.scm \
+  scheme/reprise/panels/rules.scm \
+  scheme/reprise/panels/systems.scm \
+  scheme/reprise/panels/templates.scm \
+  scheme/reprise/panels/time.scm \
   scheme/reprise/panels/tools.scm \
   scheme/reprise/panels/view.scm \
+  scheme/reprise/panels/watches.scm \
   scheme/reprise/profile.scm \
   scheme/reprise/sound.scm \
   scheme/reprise/source.scm \

@@ -7,6 +7,8 @@ scheme_tests = \
   test-suite/end-to-end/live.scm \
   test-suite/end-to-end/manual.scm \
   test-suite/end-to-end/repl.scm \
+  test-suite/end-to-end/saving.scm \
+  test-suite/end-to-end/scrubbing.scm \
   test-suite/end-to-end/tiled-live.scm \
   test-suite/end-to-end/tiled.scm \
   test-suite/end-to-end/tools.scm \
@@ -18,6 +20,7 @@ scheme_tests = \
   test-suite/games/platformer.scm \
   test-suite/games/swarm.scm \
   test-suite/games/tower-defense.scm \
+  test-suite/scheme/definition-panels.scm \
   test-suite/scheme/definitions.scm \
   test-suite/scheme/drawing.scm \
   test-suite/scheme/editing.scm \
@@ -47,10 +50,12 @@ scheme_tests = \
   test-suite/scheme/tiers.scm \
   test-suite/scheme/tiled.scm \
   test-suite/scheme/tiles.scm \
+  test-suite/scheme/time-panels.scm \
   test-suite/scheme/time.scm \
   test-suite/scheme/timeline.scm \
   test-suite/scheme/tools.scm \
   test-suite/scheme/views.scm \
+  test-suite/scheme/watches-panel.scm \
   test-suite/scheme/watches.scm \
   test-suite/scheme/workbench.scm
 
@@ -74,7 +79,7 @@ test_support = \
 
 benchmarks = \
   $(addprefix test-suite/bench/, history.scm physics.scm repl.scm rules.scm sprites.scm \
-    tick.scm)
+    tick.scm workbench.scm)
 
 # Each plays a game to its end, and saves the recording.
 players = \
