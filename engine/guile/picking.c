@@ -24,10 +24,14 @@ typedef struct {
 } job;
 
 static component to_component(SCM schema, const char *const names[MOST_FIELDS]) {
-    component found = {scm_is_true(schema) ? rp_to_schema(schema) : NULL, {{0}}};
-    for (int i = 0; found.schema && i < MOST_FIELDS && names[i]; i++)
+    component found = {.schema = rp_to_schema(schema)};
+    for (int i = 0; i < MOST_FIELDS && names[i]; i++)
         found.fields[i] = rp_to_field(schema, scm_from_utf8_symbol(names[i]));
     return found;
+}
+
+static component to_optional(SCM schema, const char *const names[MOST_FIELDS]) {
+    return scm_is_true(schema) ? to_component(schema, names) : (component){0};
 }
 
 static rp_cell cell_of(const job *work, rp_entity entity, rp_field_id field) {
@@ -91,8 +95,8 @@ static SCM entities_reaching(SCM position, SCM sprite, SCM hitbox, SCM point, SC
     job work = {.world = rp_world_to_read(),
                 .position = to_component(position, (names){"x", "y"}),
                 .sprite =
-                    to_component(sprite, (names){"scale-x", "scale-y", "frame", "image"}),
-                .hitbox = to_component(hitbox, (names){"x", "y", "width", "height"}),
+                    to_optional(sprite, (names){"scale-x", "scale-y", "frame", "image"}),
+                .hitbox = to_optional(hitbox, (names){"x", "y", "width", "height"}),
                 .frame_reach = frame_reach};
     const rp_point at = rp_to_pair(point);
     const double least = rp_to_real(near);
