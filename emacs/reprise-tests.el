@@ -138,7 +138,7 @@
   (test-with-game
    (test-keys "C-c , n" 3)
    (should (equal (test-labels) '((12 "  => 1002 | 1"))))
-   (test-value "((@ (reprise tools) selected-entity) (car (entities)))")
+   (test-value "((@ (reprise internal selection) selected-entity) (car (entities)))")
    (test-await (equal (test-labels) '((12 "  => 2 | 1"))))
    ;; None of this is saved, so the game's line numbers are wrong.
    (test-replace "(define-event" "\n\n(define-event")
@@ -244,7 +244,8 @@
     (goto-char (point-min))
     (while (re-search-forward "^@deffnx? Syntax \\(\\S-+\\)" nil t)
       (let ((name (match-string 1)))
-        (should (or (assq (intern name) reprise--forms)
-                    (member (string-remove-prefix "define-" name) reprise--definers)))))))
+        (ert-info (name :prefix "Add to reprise.el: ")
+          (should (or (assq (intern name) reprise--forms)
+                      (string-match-p (concat "\\`" reprise--definer "\\'") name))))))))
 
 ;;; reprise-tests.el ends here

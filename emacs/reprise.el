@@ -65,18 +65,19 @@
   '((for-each-entity . 1) (for-each-event . 1) (with-entity . 2) (persisting . 0)
     (with-camera . 1) (with-transform . 1) (with-clip . 1) (with-blend . 1)
     (with-shader . 1) (with-surface . 1) (with-id . 1) (with-region . 1)
-    (with-fold . 1) (with-popup . 1) (with-overlay . 0)
+    (with-fold . 1) (with-popup . 1) (with-overlay . 0) (editing . 0)
     (watch) (repair!) (try-repairs!) (then))
   "The forms that define nothing, each with how many arguments precede its body.")
 
-(defconst reprise--definers
-  '("action" "component" "event" "font" "game" "image" "panel" "particles"
-    "projection" "repair" "resource" "rule" "set" "shader" "sound" "system"
-    "template" "view")
-  "What follows \"define-\" in the forms that define something.")
+(defconst reprise--definer
+  (rx "define-"
+      (or "action" "component" "event" "font" "game" "image" "panel" "particles"
+          "projection" "resource" "set" "shader" "sound" "system" "template" "view"
+          (seq (* (+ alpha) "-") (or "rule" "repair"))))
+  "A regexp for the forms that define something.")
 
 (defconst reprise--keywords
-  `((,(concat "(\\(define-" (regexp-opt reprise--definers) "\\)\\_>"
+  `((,(concat "(\\(" reprise--definer "\\)\\_>"
               "[ \t]*\\([[:alpha:]]\\(?:\\sw\\|\\s_\\)*\\)?")
      (1 'font-lock-keyword-face) (2 'font-lock-function-name-face nil t))
     (,(concat "(" (regexp-opt (mapcar (lambda (form) (symbol-name (car form)))
