@@ -200,7 +200,8 @@ all-local: $(objects)
 # Level 2 takes ten times as long to compile, and is for what runs in every tick.
 GUILE_OPTIMIZATION = -O1
 $(addprefix scheme/reprise/internal/, components.go entities.go handles.go notes.go \
-  phase.go queries.go snapshots.go specs.go templates.go compiler/tiers.go): private GUILE_OPTIMIZATION = -O2
+  phase.go queries.go snapshots.go specs.go templates.go compiler/tiers.go \
+  watches/sketches.go watches/traces.go watches/watch.go workbench/widgets.go): private GUILE_OPTIMIZATION = -O2
 
 GUILE_WARNINGS = -W1 -Wshadowed-toplevel
 

@@ -98,6 +98,7 @@ void rp_init_sound(void);
 void rp_init_unpacking(void);
 void rp_init_ui(void);
 void rp_init_meters(void);
+void rp_init_picking(void);
 void rp_init_pens(void);
 void rp_init_shapes(void);
 void rp_init_sheets(void);

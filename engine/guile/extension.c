@@ -49,6 +49,7 @@ void rp_init_extension(void) {
     rp_init_unpacking();
     rp_init_ui();
     rp_init_meters();
+    rp_init_picking();
     rp_init_pens();
     rp_init_shapes();
     rp_init_sheets();

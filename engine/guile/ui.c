@@ -183,7 +183,8 @@ static SCM slider(SCM id, SCM given, SCM least, SCM most, SCM width) {
                : SCM_BOOL_F;
 }
 
-static SCM text_box(SCM id, SCM text, SCM hint, SCM width, SCM height, SCM live, SCM color) {
+static SCM text_box(SCM id, SCM text, SCM hint, SCM width, SCM height, SCM live,
+                    SCM color) {
     const char *edited =
         rp_ui_text_box(to_text(id), to_text(text), to_text(hint), to_length(width),
                        to_length(height), scm_is_true(live), to_color(color));

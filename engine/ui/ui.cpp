@@ -116,6 +116,9 @@ void set_style(ImGuiStyle &style) {
 
 std::string hidden(const char *id) { return std::string("##") + id; }
 
+// An empty label would be no id.
+std::string shown(const char *label) { return std::string(label) + "##"; }
+
 float row_height() { return ImGui::GetFrameHeight() + 2 * ImGui::GetStyle().CellPadding.y; }
 
 void set_width(float width) { ImGui::SetNextItemWidth(width != 0 ? width : -FLT_MIN); }
@@ -280,16 +283,18 @@ bool rp_ui_button(const char *label, bool lit) {
     ImGui::PushStyleColor(
         ImGuiCol_Button,
         ImGui::GetStyle().Colors[lit ? ImGuiCol_ButtonActive : ImGuiCol_Button]);
-    const bool clicked = ImGui::Button(label);
+    const bool clicked = ImGui::Button(shown(label).c_str());
     ImGui::PopStyleColor();
     return clicked;
 }
 
-bool rp_ui_checkbox(const char *label, bool on) { return ImGui::Checkbox(label, &on); }
+bool rp_ui_checkbox(const char *label, bool on) {
+    return ImGui::Checkbox(shown(label).c_str(), &on);
+}
 
 bool rp_ui_selectable(const char *label, bool selected, int32_t color) {
     ImGui::PushStyleColor(ImGuiCol_Text, color_of(color));
-    const bool clicked = ImGui::Selectable(label, selected);
+    const bool clicked = ImGui::Selectable(shown(label).c_str(), selected);
     ImGui::PopStyleColor();
     return clicked;
 }
@@ -303,20 +308,20 @@ bool rp_ui_slider(const char *id, double *value, double least, double most, floa
 
 const char *rp_ui_text_box(const char *id, const char *text, const char *hint, float width,
                            float height, bool live, int32_t color) {
-    std::string shown = text;
+    std::string edited = text;
     ImGui::PushStyleColor(ImGuiCol_Text, color_of(color));
     set_width(width);
     const bool changed =
         height != 0
-            ? ImGui::InputTextMultiline(hidden(id).c_str(), &shown,
+            ? ImGui::InputTextMultiline(hidden(id).c_str(), &edited,
                                         {width != 0 ? width : -FLT_MIN, height})
-            : ImGui::InputTextWithHint(hidden(id).c_str(), hint, &shown,
+            : ImGui::InputTextWithHint(hidden(id).c_str(), hint, &edited,
                                        live ? 0 : ImGuiInputTextFlags_AutoSelectAll);
     ImGui::PopStyleColor();
     const bool finished = ImGui::IsItemDeactivatedAfterEdit() &&
                           !ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape));
     if (changed)
-        draft = shown;
+        draft = edited;
     return (live ? changed : finished) ? draft.c_str() : nullptr;
 }
 

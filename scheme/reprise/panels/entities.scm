@@ -60,7 +60,7 @@
 (define (show-field entity component field type)
   (if (eq? type 'grid)
       (label "tiles" #:color dim)
-      (match (value-box field (field-ref entity component field)
+      (match (value-box field (field-ref entity component field) #:tick? (eq? type 'bool)
                         #:color (and (not (persistable? entity)) fleeting))
         ((value) (field-set! entity component field value))
         (#f #t))))

@@ -200,6 +200,13 @@ AWAITED reads."
                guards
                (every (about-only (cons pattern positives)) (map guard-meaning guards)))))
 
+(define (unwatched source)
+  "Return SOURCE without its watches, which must not change the world."
+  (match source
+    (('watch expression) (unwatched expression))
+    ((head . tail) (cons (unwatched head) (unwatched tail)))
+    (_ source)))
+
 (define (make-plan name patterns keep)
   "Return the plan of the rule NAME, or raise an error if it cannot have one.  KEEP is its
 #:keep, or #f."
@@ -211,7 +218,7 @@ AWAITED reads."
   (check-windows patterns)
   (unless keep
     (check-bounded patterns))
-  (%make-plan (%datum-hash (object->string (list name (map pattern-source patterns) keep)))
+  (%make-plan (%datum-hash (object->string (list name (unwatched (map pattern-source patterns)) keep)))
               patterns keep positives awaited (preface patterns awaited)
               (meanings (about-only positives) (required patterns))
               (list->vector (map (lambda (pattern) (plan-step pattern patterns keep))

@@ -81,7 +81,9 @@
       (with-camera camera
         (draw-sets! sets (fault-handler)))
       (draw-tools! (list 0 0 width height) camera
-                   (and=> (widget-pointer) (lambda (pointer) (take pointer 4)))
+                   (match (widget-pointer)
+                     (#f #f)
+                     ((x y down pressed _) (list x y (delq 'right down) (delq 'right pressed))))
                    (fault-handler) #:picking? #t))))
 
 (define (main-focus)

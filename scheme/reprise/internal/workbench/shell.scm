@@ -8,12 +8,16 @@
   #:use-module (reprise internal draw window)
   #:use-module (reprise internal edits)
   #:use-module (reprise internal errors)
+  #:use-module (reprise internal faults)
   #:use-module (reprise internal game)
   #:use-module (reprise internal guard)
+  #:use-module (reprise internal handles)
   #:use-module (reprise internal loader)
-  #:use-module (reprise internal faults)
   #:use-module (reprise internal mailbox)
   #:use-module (reprise internal phase)
+  #:use-module (reprise internal registry)
+  #:use-module (reprise internal selection)
+  #:use-module (reprise internal sets)
   #:use-module (reprise internal workbench layout)
   #:use-module (reprise internal workbench overlay)
   #:use-module (reprise internal workbench panels)
@@ -153,8 +157,10 @@
   (frame-presenter present!))
 
 (define (close-workbench!)
-  "Show the game alone."
+  "Show the game alone, with no tool in the player's way."
   (when open?
+    (for-each disable! (filter tool-set? (map definition-name (definitions 'set))))
+    (selected-entity #f)
     (save-layout!)
     (set! open? #f)
     (text-wanted? #f)

@@ -120,11 +120,11 @@ column of each cell."
 
 (define (checkbox text on?)
   "Show a box that is ticked if ON?, and return true if it has been clicked."
-  (spied text (%ui-checkbox (match (text-of text) ("" "##") (text text)) on?)))
+  (spied text (%ui-checkbox (text-of text) on?)))
 
 (define* (selectable text #:key selected? color)
   "Show TEXT as a row of a list, and return true if it has been clicked."
-  (spied text (%ui-selectable (match (text-of text) ("" "##") (text text)) selected? color)))
+  (spied text (%ui-selectable (text-of text) selected? color)))
 
 (define (choice text options)
   "Show a button that lists OPTIONS, or what that thunk returns, and return the one that has
@@ -158,10 +158,10 @@ changes; and otherwise #f.  While it is being edited, the box does not follow TE
     (((and datum (not (? eof-object?))) . (? eof-object?)) datum)
     (_ (fail "~s is not one Scheme datum" text))))
 
-(define* (value-box id value #:key (width 0) color)
+(define* (value-box id value #:key (width 0) color (tick? (boolean? value)))
   "Show VALUE to be edited, and return a list of the new one when the user has finished, or #f.
 What is typed is read, and not evaluated.  Meanwhile the live value is shown beside it."
-  (if (boolean? value)
+  (if tick?
       (and (with-id id (checkbox "" value)) (list (not value)))
       (let ((edited (text-box id (brief value) #:width width #:color color)))
         (when (widget-active?)
