@@ -1,4 +1,4 @@
-;;; Bugs, put in on purpose for rules.scm to catch.  Each is a set, which the panel switches.
+;;; Bugs, put in on purpose for rules.scm to catch.  Each is a set, to be switched.
 
 (define-module (games platformer faults)
   #:use-module (games platformer controls)
@@ -103,7 +103,7 @@
 
 (define-set wide-pits #:enabled? #f)
 (define-system crumble (hero (p position)) #:set wide-pits
-  "Past the first screen, spikes fall in as the hero comes up to them, with the ground beyond."
+  "Past the first screen, spikes fall in as the hero nears them, with the ground beyond."
   (let ((edge (find spiked? (iota 8 (inexact->exact (ceiling (/ p.x tile)))))))
     (when (and edge (> p.x width) (not (spiked? (- edge 1))))
       (spawn! (landslip #:column edge))

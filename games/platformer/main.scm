@@ -51,7 +51,8 @@
           (play-sound! land-sound)
           (emit-particles! dust p.x p.y))))))
 
-(define-system take-off ((h hero) (p position) (v velocity) (b body) (not dying)) #:set playing
+(define-system take-off ((h hero) (p position) (v velocity) (b body) (not dying))
+  #:set playing
   (define (lately? tick) (<= (age tick) grace))
   (when b.ground (set! h.grounded (current-tick)))
   (when (and (lately? h.grounded) (lately? h.asked))

@@ -1,4 +1,4 @@
-;;; The panel of faults, which F opens while play goes on, and the toasts that tell of repairs.
+;;; The panel of faults, which F opens while play goes on, and toasts that tell of repairs.
 
 (define-module (games platformer panel)
   #:use-module (games platformer assets)
@@ -53,7 +53,8 @@
   (when (showing?)
     (let ((row (clicked-row)))
       (when (key-pressed? 'tab)
-        (set! p.chosen (modulo (+ p.chosen (if (key-down? 'left-shift) -1 1)) (length faults))))
+        (set! p.chosen (modulo (+ p.chosen (if (key-down? 'left-shift) -1 1))
+                               (length faults))))
       (cond ((or (key-pressed? 'r) (eqv? row -1)) (toggle! rules))
             ((or row (key-pressed? 'return))
              (set! p.chosen (or row p.chosen))
@@ -91,7 +92,8 @@
       (for-each (lambda (fault index)
                   (draw-fault fault (+ first-row (* index pitch)) (= index p.chosen) fired))
                 faults (iota (length faults))))
-    (say "Tab next   Return switch   R rules" (+ left (/ across 2)) (+ bottom 5) #:color grey)))
+    (say "Tab next   Return switch   R rules" (+ left (/ across 2)) (+ bottom 5)
+         #:color grey)))
 
 (define toast-time (seconds 3))
 
@@ -114,8 +116,8 @@
 
 (define-system show-toasts () #:set overlay
   "The latest violation of each rule that has just fired."
-  (let ((fresh (delete-duplicates
-                (take-while (lambda (violation) (< (age (violation-tick violation)) toast-time))
-                            (reverse (violations)))
-                (lambda (a b) (eq? (violation-rule a) (violation-rule b))))))
-    (for-each draw-toast fresh (iota 4 24 30))))
+  (define (fresh? violation) (< (age (violation-tick violation)) toast-time))
+  (let ((latest (delete-duplicates
+                 (take-while fresh? (reverse (violations)))
+                 (lambda (a b) (eq? (violation-rule a) (violation-rule b))))))
+    (for-each draw-toast latest (iota 4 24 30))))

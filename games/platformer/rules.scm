@@ -23,7 +23,8 @@
   #:export (rules))
 
 (define-set rules "The switch for them all.")
-(define-set in-play "The rules that rest while the level does, as in the builder." #:enabled? #f)
+(define-set in-play "The rules that rest while the level does, as in the builder."
+  #:enabled? #f)
 
 (define-system referee () #:after unlock
   (let ((wanted? (and (enabled? rules) (enabled? playing))))
@@ -48,7 +49,7 @@
   #:set in-play #:repair jump-now)
 
 (define-hover-rule hanging-in-the-air (hero (b body) (not dying)) velocity.y (seconds 1/2)
-  "What goes up comes down.  If pulling him down would break a rule, he is put back instead."
+  "What goes up comes down.  If pulling him down would break a rule, he is put back."
   #:set in-play #:when (not b.ground) #:repair (pull-down put-back))
 
 (define-rule pulled-to-his-death #:set in-play #:category bad-action
@@ -60,7 +61,8 @@
 
 ;;; Dying.
 
-(define-bounds-rule alive-in-the-abyss (hero (not dying)) position #:y (list -inf.0 (+ abyss 60))
+(define-bounds-rule alive-in-the-abyss (hero (not dying)) position
+  #:y (list -inf.0 (+ abyss 60))
   "Nobody falls out of the level and lives."
   #:set in-play #:repair take-life)
 

@@ -23,7 +23,9 @@
 
 (define (earth-frame column row)
   (define (open bit column row)
-    (if (or (< column 0) (>= (* row tile) height) (eq? (terrain-at column row) 'earth)) 0 bit))
+    (if (or (< column 0) (>= (* row tile) height) (eq? (terrain-at column row) 'earth))
+        0
+        bit))
   (let ((sides (+ (open 1 column (- row 1)) (open 2 (+ column 1) row)
                   (open 4 column (+ row 1)) (open 8 (- column 1) row)))
         (chance (modulo (* (+ column 3) (+ row 5) (+ column row 7) 31) 23)))
@@ -41,7 +43,8 @@
 
 (define (set-terrain! column row kind)
   "Make a place be of KIND, which is as for `terrain-at'."
-  (tile-set! (named 'ground) column row (case kind ((earth) 0) ((block) block-frame) (else #f)))
+  (tile-set! (named 'ground) column row
+             (case kind ((earth) 0) ((block) block-frame) (else #f)))
   (tile-set! (named 'planks) column row (and (eq? kind 'plank) first-plank))
   (tile-set! (named 'spikes) column row (and (eq? kind 'spikes) spike-frame))
   (tile-set! (named 'decor) column row #f)
@@ -63,7 +66,8 @@
 (define (surface column)
   "Return the top row of the earth that COLUMN has at its bottom."
   (- (length rows)
-     (length (take-while (lambda (row) (eq? (terrain-at column row) 'earth)) (reverse rows)))))
+     (length (take-while (lambda (row) (eq? (terrain-at column row) 'earth))
+                         (reverse rows)))))
 
 (define (set-column! column top kind)
   "Make COLUMN be of KIND, from the row TOP to the bottom."

@@ -66,7 +66,8 @@
   (draw-image logo-image 240 (round (+ 62 (* 3 (sin (* 2 (mode-age)))))))
   (draw-rectangle 122 104 236 48 ink #:radius 5 #:alpha 0.9)
   (prompt "Press Return" 111)
-  (say "← → run     Space jump     ↓ drop\nB builder     F faults     F11 full screen" 240 127))
+  (say "← → run     Space jump     ↓ drop\nB builder     F faults     F11 full screen"
+       240 127))
 
 (define (draw-letterbox)
   (let ((bar (min 30 (* 90 (mode-age)))))

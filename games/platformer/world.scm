@@ -7,8 +7,8 @@
   #:use-module (reprise sprites)
   #:use-module (reprise tiles)
   #:export (tile width height abyss
-            heavy hero dying hurtful patrol stunned gun fuse lift coin key lock checkpoint hint
-            landslip
+            heavy hero dying hurtful patrol stunned gun fuse lift coin key lock
+            checkpoint hint landslip
             stage score eye
             title cut-scene playing building leaving ending mode set-mode! mode-age
             backdrop terrain knight beetle cannon ball ferry gold door-key door flag sign
@@ -32,12 +32,14 @@
 (define-component hurtful)
 (define-component patrol (speed f64 28) (direction i32 -1))
 (define-component stunned (since i32))
-(define-component gun "Fires every PERIOD ticks." (period i32 150) (loaded i32) (direction i32 -1))
+(define-component gun "Fires every PERIOD ticks."
+  (period i32 150) (loaded i32) (direction i32 -1))
 (define-component fuse "Is gone after so many ticks." (ticks i32))
 (define-component lift "Turns back every PERIOD ticks." (period i32 120) (gone i32))
 (define-component coin (worth i32 1))
 (define-component key)
-(define-component lock "Leads to another level, or if that is #f, to the end." (leads-to value))
+(define-component lock "Leads to another level, or if that is #f, to the end."
+  (leads-to value))
 (define-component checkpoint (raised? bool))
 (define-component hint (text value ""))
 (define-component landslip "The ground has given way, from COLUMN rightward." (column i32))
@@ -103,8 +105,10 @@
   coin trigger position (floating 12) (sprite #:image coin-sheet #:animation 'spin))
 (define-template door-key
   key trigger position (floating 14) (sprite #:image key-sheet #:animation 'shine))
-(define-template door lock hint trigger position (standing 12 30) (sprite #:image door-sheet))
-(define-template flag checkpoint trigger position (standing 12 96) (sprite #:image flag-sheet))
+(define-template door
+  lock hint trigger position (standing 12 30) (sprite #:image door-sheet))
+(define-template flag
+  checkpoint trigger position (standing 12 96) (sprite #:image flag-sheet))
 (define-template sign hint position (standing 36 24) (sprite #:image sign-image))
 
 (define-template friend position (sprite #:image friend-sheet #:animation 'idle #:layer 2))

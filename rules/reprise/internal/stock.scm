@@ -32,7 +32,8 @@
 (define (rule-options . own)
   (append own '(#:when #:repair #:set #:priority)))
 
-(define-syntax-rule (define-stock-syntax (macro form options) usage keywords (pattern body ...))
+(define-syntax-rule (define-stock-syntax (macro form options) usage keywords
+                      (pattern body ...))
   "Define MACRO, whose operands match PATTERN and may have a docstring and options among
 them.  USAGE shows how it is written."
   (define-syntax macro
@@ -85,7 +86,8 @@ Their keywords must be among KEYWORDS, unless that is #f."
   (match (option options #f) (#f '()) (text (list text))))
 
 (define (passed-on options . keywords)
-  (append-map (match-lambda ((keyword . value) (if (memq keyword keywords) (list keyword value) '())))
+  (append-map (match-lambda
+                ((keyword . value) (if (memq keyword keywords) (list keyword value) '())))
               options))
 
 ;;; Names.
@@ -123,7 +125,7 @@ Their keywords must be among KEYWORDS, unless that is #f."
 ;;; Pieces of rules and repairs.
 
 (define (subject terms options . guards)
-  "Return the pattern that binds `who' to an entity with TERMS, where #:when and GUARDS hold."
+  "Return a pattern for `who', an entity with TERMS that passes #:when and GUARDS."
   #`(state ((entity who) #,@terms) #,(option options #:when #'#t) #,@guards))
 
 (define (unanswered terms options first second ticks)
@@ -146,7 +148,8 @@ TICKS, while it matched TERMS and GOOD? was true."
   (define fields
     (syntax-case form ()
       ((field more ...) #'(field more ...))
-      (_ (syntax-violation #f "expected a list of fields, such as (position.x position.y)" form))))
+      (_ (syntax-violation #f "expected a list of fields, such as (position.x position.y)"
+                           form))))
   (with-syntax (((value ...) (generate-temporaries fields)))
     #`(and=> (look-back #,ticks
                         (lambda ()
@@ -162,13 +165,15 @@ TICKS, while it matched TERMS and GOOD? was true."
     (repair (identifier? #'repair) #`(repair! repair #,@arguments))
     ((repair more ...)
      (every identifier? #'(repair more ...))
-     #`(try-repairs! #,@(map (lambda (offer) #`(#,offer #,@arguments)) #'(repair more ...))))
+     #`(try-repairs! #,@(map (lambda (offer) #`(#,offer #,@arguments))
+                             #'(repair more ...))))
     (other (syntax-violation #f "expected the name of a repair, a list of names, or #f"
                              form #'other))))
 
 (define* (stock-rule form name options
                      #:key category patterns mend needs lasting
-                     (parameters (list #'who)) (arguments parameters) (valid? #'(alive? who)))
+                     (parameters (list #'who)) (arguments parameters)
+                     (valid? #'(alive? who)))
   "Return the definitions that FORM stands for: the rule NAME, and unless OPTIONS have a
 #:repair, the stock one.  MEND returns its body, from the value of the option NEEDS if that
 is given.  A rule about a condition has LASTING, the ticks that it must last."
@@ -179,9 +184,8 @@ is given.  A rule about a condition has LASTING, the ticks that it must last."
         #`(#:for #,ticks)
         #`(#:for #,ticks #:every (max 1 #,ticks))))
   (when (and needs (eq? (not own) (not (option options needs))))
-    (syntax-violation #f (simple-format #f "give either ~a, for the stock repair, or #:repair"
-                                        needs)
-                      form))
+    (syntax-violation
+     #f (simple-format #f "give either ~a, for the stock repair, or #:repair" needs) form))
   #`(begin
       #,@(if own
              '()

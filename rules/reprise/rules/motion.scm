@@ -16,7 +16,8 @@
        #:category #'invalid-position-over-time
        #:lasting (option options #:for #'0)
        ;; Slowing it to the limit may round to just over that.
-       #:patterns (list (subject #'(term ... component) options #'(> speed (* most 1.000001))))
+       #:patterns (list (subject #'(term ... component) options
+                                 #'(> speed (* most 1.000001))))
        #:valid? #'(and (has? who component) (> speed most))
        #:mend (lambda ()
                 #'(let ((scale (/ most speed)))

@@ -26,7 +26,8 @@
        #:category #'invalid-position
        #:lasting #'0
        #:patterns (list (subject #'(term ... component) options
-                                 #'(not (and (within? (field-ref who component 'field) range)
+                                 #'(not (and (within? (field-ref who component 'field)
+                                                      range)
                                              ...))))
        #:valid? #'(has? who component)
        #:mend (lambda ()
