@@ -13,10 +13,11 @@ include test-suite/local.mk
 include build-aux/lint.mk
 
 info_TEXINFOS = doc/reprise.texi
+<<<<<<< HEAD
 doc_reprise_TEXINFOS = $(addprefix doc/, starting.texi repl.texi language.texi \
   time.texi recordings.texi levels.texi rules.texi repairs.texi stock-rules.texi \
   evidence.texi input.texi drawing.texi views.texi tiles.texi tiled.texi physics.texi \
-  sound.texi games.texi speed.texi internals.texi boxes.png future.png island.png \
-  platformer.png tower-defense.png)
+  sound.texi games.texi speed.texi internals.texi boxes.png faults.png future.png \
+  island.png platformer.png tower-defense.png)
 AM_DISTCHECK_DVI_TARGET = html
 CLEANFILES += doc/reprise.info
