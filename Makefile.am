@@ -13,7 +13,6 @@ include test-suite/local.mk
 include build-aux/lint.mk
 
 info_TEXINFOS = doc/reprise.texi
-<<<<<<< HEAD
 doc_reprise_TEXINFOS = $(addprefix doc/, starting.texi repl.texi language.texi \
   time.texi recordings.texi levels.texi rules.texi repairs.texi stock-rules.texi \
   evidence.texi input.texi drawing.texi views.texi tiles.texi tiled.texi physics.texi \
