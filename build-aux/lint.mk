@@ -3,13 +3,12 @@
 
 c_source = $(engine_sources) $(reprise_SOURCES)
 c_other = $(c_tests:.test=.c) test-suite/bench/baseline.c $(filter %.h, $(test_support))
-scheme_all = $(modules) $(stock_modules) $(rule_modules) $(reporting_rule_modules) \
-  $(scheme_tests) $(benchmarks) \
+scheme_unbuilt = $(stock_modules) $(reporting_rule_modules) $(scheme_tests) $(benchmarks) \
   $(players) $(filter %.scm, $(test_support)) $(game_modules) $(asset_sources)
 shell_all = dev .ci/run build-aux/pre-inst-env.in
 
-lint: lint-format lint-cppcheck lint-shell \
-  $(patsubst %, lint/%.stamp, $(filter %.c, $(c_source)) $(scheme_all))
+lint: lint-format lint-cppcheck lint-shell lint-modules \
+  $(patsubst %, lint/%.stamp, $(filter %.c %.cpp, $(c_source)) $(scheme_unbuilt))
 
 lint-format:
 	cd $(srcdir) && clang-format --dry-run --Werror $(c_source) $(c_other)
@@ -17,7 +16,7 @@ lint-format:
 lint-cppcheck:
 	cd $(srcdir) && cppcheck --quiet --error-exitcode=1 --std=c11 --inline-suppr \
 	  --enable=warning,performance,portability -Iengine -Itest-suite \
-	  $(filter %.c, $(c_source) $(c_other))
+	  $(filter %.c %.cpp, $(c_source) $(c_other))
 
 lint-shell:
 	cd $(srcdir) && shellcheck $(shell_all)
@@ -28,8 +27,18 @@ lint/%.c.stamp: %.c $(filter %.h, $(c_source)) .clang-tidy
 	clang-tidy --quiet $< -- $(AM_CPPFLAGS) -std=c11 2>$@.log
 	@touch $@
 
+lint/%.cpp.stamp: %.cpp $(filter %.h, $(c_source)) .clang-tidy
+	@$(MKDIR_P) $(@D)
+	$(CXX) $(AM_CPPFLAGS) $(AM_CXXFLAGS) -O2 -Werror -c -o /dev/null $<
+	clang-tidy --quiet $< -- $(AM_CPPFLAGS) 2>$@.log
+	@touch $@
+
 # Guile has no switch that makes warnings errors.  It also reports the variables that
 # `match' and `define-record-type' make for themselves as unused, so that is left out.
+# The build has kept the warnings of what it compiled.
+lint-modules: $(objects) $(rule_objects)
+	grep -H . $(^:=.log); test $$? = 1
+
 lint/%.scm.stamp: %.scm $(objects) $(rule_objects)
 	@$(MKDIR_P) $(@D)
 	GUILE_AUTO_COMPILE=0 ./pre-inst-env $(GUILD) compile -O1 $(GUILE_WARNINGS) \
@@ -43,4 +52,4 @@ lint/test-suite/%: private GUILE_WARNINGS = -W1
 clean-local:
 	rm -rf lint
 
-.PHONY: lint lint-format lint-cppcheck lint-shell
+.PHONY: lint lint-format lint-cppcheck lint-shell lint-modules

@@ -11,7 +11,7 @@ rulesdir = $(guilemoduledir)/reprise/rules
 dist_rules_DATA = $(reporting_rule_modules)
 
 EXTRA_DIST += $(rule_modules)
-CLEANFILES += $(rule_objects)
+CLEANFILES += $(rule_objects) $(rule_objects:=.log)
 
 noinst_DATA = $(rule_objects)
 

@@ -192,7 +192,7 @@ stockdir = $(guilemoduledir)/reprise
 dist_stock_DATA = $(stock_modules)
 
 EXTRA_DIST += $(modules)
-CLEANFILES += $(objects)
+CLEANFILES += $(objects) $(objects:=.log)
 DISTCLEANFILES += scheme/dependencies.mk
 
 all-local: $(objects)
@@ -210,8 +210,9 @@ guild_verbose_ = $(guild_verbose_@AM_DEFAULT_V@)
 guild_verbose_0 = @echo "  GUILEC   $@";
 
 %.go: %.scm | libreprise.la
-	$(guild_verbose)GUILE_AUTO_COMPILE=0 ./pre-inst-env \
-	  $(GUILD) compile $(GUILE_OPTIMIZATION) $(GUILE_WARNINGS) -o $@ $< >/dev/null
+	$(guild_verbose)$(MKDIR_P) $(@D); GUILE_AUTO_COMPILE=0 ./pre-inst-env \
+	  $(GUILD) compile $(GUILE_OPTIMIZATION) $(GUILE_WARNINGS) -o $@ $< >/dev/null 2>$@.log; \
+	  status=$$?; cat $@.log >&2; exit $$status
 
 scheme/dependencies.mk: $(modules) build-aux/scheme-dependencies.awk
 	$(AM_V_GEN)$(AWK) -f $(srcdir)/build-aux/scheme-dependencies.awk \

@@ -109,10 +109,17 @@ tested_sources = $(world_sources) engine/native/library.c engine/native/library.
   engine/media/framing.c engine/media/framing.h
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 
-$(c_tests): %.test: %.c $(filter %.h, $(test_support)) $(tested_sources)
+sanitized_objects = $(patsubst %.c, %.sanitized.o, $(filter %.c, $(tested_sources)))
+CLEANFILES += $(sanitized_objects)
+
+$(sanitized_objects): %.sanitized.o: %.c $(filter %.h, $(tested_sources))
+	$(AM_V_CC)$(MKDIR_P) $(@D) && \
+	  $(CC) $(AM_CPPFLAGS) $(AM_CFLAGS) -g -O1 $(SANITIZERS) -c -o $@ $<
+
+$(c_tests): %.test: %.c $(filter %.h, $(test_support)) $(sanitized_objects)
 	$(AM_V_CCLD)$(MKDIR_P) $(@D) && \
 	  $(CC) $(AM_CPPFLAGS) -I$(srcdir)/test-suite $(CMOCKA_CFLAGS) $(AM_CFLAGS) -g -O1 \
-	    -Wno-unused-parameter $(SANITIZERS) -o $@ $(filter %.c, $^) \
+	    -Wno-unused-parameter $(SANITIZERS) -o $@ $(filter %.c %.o, $^) \
 	    $(WORLD_LIBS) $(CMOCKA_LIBS) -lm
 
 counted-check: all

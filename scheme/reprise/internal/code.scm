@@ -36,7 +36,7 @@
             tree-value))
 
 (define-record-type <code>
-  (make-code value baseline? owners syntax module tree owner-symbols locals)
+  (make-code value baseline? owners syntax module tree owner-symbols closed?)
   code?
   (value code-value)
   (baseline? code-baseline?)            ;true if our own compiling made VALUE
@@ -45,7 +45,7 @@
   (module code-module)
   (tree code-tree)                      ;Tree-IL, or #f if it uses a local macro
   (owner-symbols code-owner-symbols)    ;the tree's variables for OWNERS
-  (locals code-locals))                 ;and for variables around the definition
+  (closed? code-closed?))               ;true if it uses nothing from around its definition
 
 (define (code-form bindings expression)
   "Return a form that makes a <code> of EXPRESSION, in the scope of BINDINGS."
@@ -67,10 +67,10 @@
         ($ <lambda-case> _ _ _ _ _ _ locals
            ($ <lambda> _ _ ($ <lambda-case> _ _ _ _ _ _ symbols tree))))
      (let ((code (make-code value baseline? owners syntax (current-module)
-                            tree symbols locals)))
+                            tree symbols (not (mentions? tree locals)))))
        (on-commit (lambda () (check-fields code)))
        code))
-    (#f (make-code value baseline? owners syntax (current-module) #f '() '()))))
+    (#f (make-code value baseline? owners syntax (current-module) #f '() #f))))
 
 (define (mentions? tree symbols)
   (tree-il-fold (lambda (tree found?)
@@ -81,10 +81,6 @@
                         (_ #f))))
                 (lambda (tree found?) found?)
                 #f tree))
-
-(define (code-closed? code)
-  "Return true if CODE uses no variable or macro from around its definition."
-  (and (code-tree code) (not (mentions? (code-tree code) (code-locals code)))))
 
 (define (baseline-code code)
   "Return CODE as level 1 of Guile's compiler makes it.  That is what the other tiers

@@ -15,18 +15,19 @@
 
 ;; The questions of one tick, and of the forks that it makes, numbered as they are asked.
 (define-record-type <inquiry>
-  (make-inquiry tick recorded asked fresh)
+  (make-inquiry before recorded asked fresh)
   inquiry?
-  (tick inquiry-tick)
+  (before inquiry-before)               ;the world that it began from, which is not kept yet
   (recorded inquiry-recorded)           ;an alist from questions to lists of their answers
   (asked inquiry-asked set-inquiry-asked!)
   (fresh inquiry-fresh set-inquiry-fresh!)) ;operations, the latest first
 
 (define %inquiry (make-fluid #f))
 
-(define (collect-answers thunk)
-  "Call THUNK, which runs a tick, and return operations that give the answers that it got."
-  (let ((inquiry (make-inquiry (+ (%world-tick #f) 1) (%ledger-entries %answers #f) 0 '())))
+(define (collect-answers before thunk)
+  "Call THUNK, which runs a tick from the world BEFORE, and return operations that give the
+answers that it got."
+  (let ((inquiry (make-inquiry before (%ledger-entries %answers #f) 0 '())))
     (%ledger-trim! %answers 0)
     (with-fluid* %inquiry (or (fluid-ref %inquiry) inquiry) thunk)
     (reverse (inquiry-fresh inquiry))))
@@ -46,19 +47,22 @@ keeps, from the tick LATEST back to EARLIEST."
 (define (look-back ticks thunk)
   "Call THUNK in each of the last TICKS worlds that the timeline keeps, the latest first, and
 return its first true value, which is plain data; or #f."
-  (define (search latest)
-    (%plain (any-kept-tick (lambda () (with-phase 'rule (thunk))) latest (- latest ticks -1))))
+  (define (ask) (with-phase 'rule (thunk)))
+  (define (search before)
+    (let ((latest (if before (%world-tick before) (- (%world-tick #f) 1))))
+      (%plain (or (and before (> ticks 0) (call-on-copy before ask))
+                  (any-kept-tick ask (if before (- latest 1) latest) (- latest ticks -1))))))
   (unless (and (exact-integer? ticks) (>= ticks 0))
     (fail "expected a number of ticks, but got ~s" ticks))
   (match (fluid-ref %inquiry)
-    (#f (search (- (%world-tick #f) 1)))
+    (#f (search #f))
     (inquiry
      (set-inquiry-asked! inquiry (+ (inquiry-asked inquiry) 1))
      (let ((question (cons (inquiry-asked inquiry) (and=> (current-activity) activity-title))))
        (match (assoc-ref (inquiry-recorded inquiry) question)
          ((answer) answer)
          (#f (let ((answer (with-fluid* %inquiry #f
-                                        (lambda () (search (- (inquiry-tick inquiry) 1))))))
+                                        (lambda () (search (inquiry-before inquiry))))))
                (set-inquiry-fresh! inquiry (cons (list 'answer question answer)
                                                  (inquiry-fresh inquiry)))
                answer)))))))

@@ -42,10 +42,10 @@
 (define rules-activity (make-activity "the rules" #f))
 (define repairs-activity (make-activity "the repairs" #f))
 
-(define (advance! failures after-stage)
-  "Run a tick without the FAILURES, an alist from definitions to faults, and return its wishes.
-Call AFTER-STAGE on the activity of each system, of the rules and of the repairs, when that
-has run."
+(define (advance! before failures after-stage)
+  "Run a tick from a world like BEFORE, without the FAILURES, an alist from definitions to
+faults, and return its wishes.  Call AFTER-STAGE on the activity of each system, of the
+rules and of the repairs, when that has run."
   (define wishes (make-wishes #f #f '()))
   (define (run! system)
     (unless (assq system failures)
@@ -67,12 +67,12 @@ has run."
     (and=> (wished-level wishes) enter-level!))
   (with-fluids ((%wishes wishes))
     (with-phase 'tick
-      (set-wished-answers! wishes (collect-answers run-stages!))))
+      (set-wished-answers! wishes (collect-answers before run-stages!))))
   wishes)
 
 (define check-determinism (make-parameter #f ->bool))
 
-(define (advance-twice! failures)
+(define (advance-twice! before failures)
   "Run a tick on a fork and then in earnest, and raise an error where they part."
   (define rehearsal '())
   (define (stage-now) (cons (%world-hash #f) (snapshot)))
@@ -88,18 +88,18 @@ changes in a component or a resource, not in a variable"
                  (car (append (diff-worlds then (snapshot)) '("the hash differs"))))))
        (release-snapshot! then))))
   (call-on-copy #f (lambda ()
-                     (advance! failures
+                     (advance! before failures
                                (lambda (_) (set! rehearsal (cons (stage-now) rehearsal))))))
   (set! rehearsal (reverse rehearsal))
-  (advance! failures compare))
+  (advance! before failures compare))
 
 (define (advance-from! before failures)
   "Run a tick from a world like BEFORE, and return a pair of its wishes and its effects.  In a
 released game, try again without what fails."
   (define (advance-once!)
     (if (and (check-determinism) (not (forked?)))
-        (advance-twice! failures)
-        (advance! failures identity)))
+        (advance-twice! before failures)
+        (advance! before failures identity)))
   (define (try-again fault)
     (match (culprit fault)
       ((or #f (? (lambda (definition) (assq definition failures)))) (raise-fault fault))

@@ -97,7 +97,4 @@ chosen, or else the one with NAME, or the game's first; or #f if there are none.
 (define (field-box id type value)
   "Like `value-box', for a VALUE of TYPE that is to be written in the source."
   (cond ((memq type '(entity grid)) (label type #:color dim) #f)
-        ;; Any other field that holds #f must take more than a checkbox can give.
-        ((and (boolean? value) (not (eq? type 'bool)))
-         (value-box id (string->symbol (object->string value))))
-        (else (value-box id value))))
+        (else (value-box id value #:tick? (eq? type 'bool)))))
