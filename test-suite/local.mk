@@ -14,6 +14,7 @@ scheme_tests = \
   test-suite/end-to-end/tools.scm \
   test-suite/end-to-end/violations.scm \
   test-suite/end-to-end/window.scm \
+  test-suite/end-to-end/workbench.scm \
   test-suite/games/boxes.scm \
   test-suite/games/island.scm \
   test-suite/games/platformer-rules.scm \

@@ -20,10 +20,7 @@
                  (when (key-typed? 'backspace)
                    (set! f.erased (+ f.erased 1))))))
 
-(define server
-  (start "Xvfb" "-displayfd" "1" "-nolisten" "tcp" "-noreset" "-screen" "0" "320x240x24"))
-(setenv "DISPLAY" (string-append ":" (match:substring (await-output server "(^|\n)([0-9]+)\n") 2)))
-(setenv "SDL_VIDEODRIVER" "x11")
+(define server (start-display "320x240"))
 (setenv "LC_ALL" "C.UTF-8")
 (run "setxkbmap" "de")                  ;which has dead keys, and Y and Z the other way round
 
@@ -45,7 +42,6 @@
       (lambda () (set! output (cadr (stop game)))))
     (string-trim-both (match:suffix (string-match "scheme@[^>]*>" output)))))
 
-(define (xdotool . arguments) (apply run "xdotool" arguments))
 
 (define (await client form)
   (eventually form (lambda () (value-of client form))))

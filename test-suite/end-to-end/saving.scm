@@ -1,12 +1,10 @@
 ;;; Saving a template from the workbench, in a real window, with real clicks and keys.
 
-(use-modules (ice-9 match) (ice-9 regex) (srfi srfi-64) (support harness) (support process))
+(use-modules (ice-9 match) (srfi srfi-64) (support harness) (support process))
 
 (test-begin "saving")
 
-(define server (start "Xvfb" "-displayfd" "1" "-nolisten" "tcp" "-screen" "0" "1400x800x24"))
-(setenv "DISPLAY" (string-append ":" (match:substring (await-output server "(^|\n)([0-9]+)\n") 2)))
-(setenv "SDL_VIDEODRIVER" "x11")
+(define server (start-display))
 (setenv "XDG_STATE_HOME" (in-scratch "state"))
 
 (define (source points)
@@ -27,7 +25,7 @@
 
 (define (xdotool . arguments)
   "Run xdotool, and wait until the workbench has had some frames."
-  (apply run "xdotool" arguments)
+  (apply xdotool arguments)
   (let ((then (value-of client 'frames)))
     (eventually "frames" (lambda () (> (value-of client 'frames) (+ then 3))))))
 

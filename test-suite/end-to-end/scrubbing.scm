@@ -1,18 +1,15 @@
 ;;; The Time panel in a real window, with a real mouse and keys.
 
-(use-modules (ice-9 match) (ice-9 regex) (srfi srfi-64) (support harness) (support process))
+(use-modules (ice-9 match) (srfi srfi-64) (support harness) (support process))
 
 (test-begin "scrubbing")
 
-(define server (start "Xvfb" "-displayfd" "1" "-nolisten" "tcp" "-screen" "0" "1400x800x24"))
-(setenv "DISPLAY" (string-append ":" (match:substring (await-output server "(^|\n)([0-9]+)\n") 2)))
-(setenv "SDL_VIDEODRIVER" "x11")
+(define server (start-display))
 (setenv "XDG_STATE_HOME" (in-scratch "state"))
 
 (define path (in-scratch "game.sock"))
 (define game (start-game (in-source "test-suite/support/bounce.scm") "--workbench" "--socket" path))
 (define client (connect-to path))
-(define (xdotool . arguments) (apply run "xdotool" arguments))
 (define (await form) (eventually form (lambda () (value-of client form))))
 (define (once what form) (test-assert what (await form)))
 

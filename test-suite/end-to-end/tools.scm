@@ -1,13 +1,10 @@
 ;;; One gizmo in two games, in a real window and with a real mouse.
 
-(use-modules (ice-9 match) (ice-9 regex) (srfi srfi-64) (support harness) (support process))
+(use-modules (ice-9 match) (srfi srfi-64) (support harness) (support process))
 
 (test-begin "tools")
 
-(define server
-  (start "Xvfb" "-displayfd" "1" "-nolisten" "tcp" "-noreset" "-screen" "0" "1400x800x24"))
-(setenv "DISPLAY" (string-append ":" (match:substring (await-output server "(^|\n)([0-9]+)\n") 2)))
-(setenv "SDL_VIDEODRIVER" "x11")
+(define server (start-display))
 
 (define (call-with-game name procedure)
   "Call PROCEDURE on a client of the game NAME, which is paused and has the gizmo on."
@@ -21,7 +18,7 @@
                     '((time-limit 120) (use-modules (reprise tools)) (pause!) (enable! gizmo)
                       (define frames 0)
                       (define-system count-frames () #:set gizmo (set! frames (+ frames 1)))))
-          (run "xdotool" "search" "--sync" "--class" "reprise" "windowfocus")
+          (xdotool "search" "--sync" "--class" "reprise" "windowfocus")
           (procedure client)))
       (lambda () (stop game)))))
 
@@ -31,13 +28,13 @@
     (let ((then (value-of client 'frames)))
       (eventually "frames" (lambda () (> (value-of client 'frames) (+ then 4))))))
   (define (move! point)
-    (apply run "xdotool" "search" "--class" "reprise" "mousemove" "--window" "%1"
+    (apply xdotool "search" "--class" "reprise" "mousemove" "--window" "%1"
            (map number->string point))
     (await-frames))
   (move! (car points))
-  (run "xdotool" "mousedown" "1")
+  (xdotool "mousedown" "1")
   (for-each move! points)
-  (run "xdotool" "mouseup" "1")
+  (xdotool "mouseup" "1")
   (await-frames))
 
 (define (drag-in-platformer client)

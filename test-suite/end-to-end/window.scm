@@ -1,20 +1,17 @@
 ;;; The platformer in a real window, with real keys.
 
-(use-modules (ice-9 regex) (srfi srfi-64) (support harness) (support pictures)
+(use-modules (srfi srfi-64) (support harness) (support pictures)
              (support process))
 
 (test-begin "window")
 
-(define server (start "Xvfb" "-displayfd" "1" "-nolisten" "tcp" "-screen" "0" "1400x800x24"))
-(setenv "DISPLAY" (string-append ":" (match:substring (await-output server "(^|\n)([0-9]+)\n") 2)))
-(setenv "SDL_VIDEODRIVER" "x11")
+(define server (start-display))
 
 (define path (in-scratch "game.sock"))
 (define game (start-game (in-source "games/platformer") "--socket" path
                          "--screenshot" (in-scratch "last.png")
                          "--record" (in-scratch "play.recording")))
 (define client (connect-to path))
-(define (xdotool . arguments) (apply run "xdotool" arguments))
 (define (once what form) (test-assert what (eventually what (lambda () (value-of client form)))))
 
 (dynamic-wind

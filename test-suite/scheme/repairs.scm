@@ -150,9 +150,10 @@
 (test-equal "and a replay, which has no such past, comes out the same" played (world-hash))
 (test-equal "it goes back only so far" '(#f 29) (list (look-back 1 (lambda () (= (current-tick) 29)))
                                                       (look-back 2 (lambda () (and (odd? (current-tick)) (current-tick))))))
-(define-system peek ((l level)) (set! l.x (look-back 1 current-tick)))
+(define-resource seen (tick i32))
+(define-system peek ((s seen)) (set! s.tick (look-back 1 current-tick)))
 (step!)
-(test-equal "a tick sees the one just before it" 31.0 (x-of climber))
+(test-equal "a tick sees the one just before it" 31 (resource-ref seen 'tick))
 (test-refused "and cannot change the past" "cannot change the world" (look-back 1 (lambda () (spawn!))))
 (test-end)
 

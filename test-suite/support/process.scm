@@ -17,6 +17,8 @@
             run
             eventually
             await-output
+            start-display
+            xdotool
             start-game
             stop
             connect-to
@@ -70,6 +72,18 @@
 
 (define (await-output process pattern)
   (eventually pattern (lambda () (string-match pattern (process-output process)))))
+
+(define* (start-display #:optional (size "1400x800"))
+  "Start an X server, on which later processes open their windows."
+  (let ((server (start "Xvfb" "-displayfd" "1" "-nolisten" "tcp" "-noreset"
+                       "-screen" "0" (string-append size "x24"))))
+    (setenv "DISPLAY"
+            (string-append ":" (match:substring (await-output server "(^|\n)([0-9]+)\n") 2)))
+    (setenv "SDL_VIDEODRIVER" "x11")
+    server))
+
+(define (xdotool . arguments)
+  (apply run "xdotool" arguments))
 
 (define (start-game . arguments)
   "Start `reprise run' with ARGUMENTS, and return once its REPL is ready."

@@ -1,0 +1,62 @@
+;;; Opening the workbench in a real window, and editing a body as it falls.
+
+(use-modules (ice-9 match) (srfi srfi-64) (support harness) (support process))
+
+(test-begin "workbench")
+
+(define server (start-display))
+(setenv "XDG_STATE_HOME" (in-scratch "state"))
+
+(define path (in-scratch "game.sock"))
+(define game
+  (start-game (write-file "falling.scm"
+                          '(define-module (falling) #:use-module (reprise))
+                          '(define-component position (y f64))
+                          '(define-system drop () #:set start (spawn! position))
+                          '(define-system fall ((p position)) (set! p.y (+ p.y 1))))
+              "--socket" path))
+(define client (connect-to path))
+(define (await form) (eventually form (lambda () (value-of client form))))
+(define (once what form) (test-assert what (await form)))
+
+(define (click! name)
+  (match (await `(hash-ref boxes ',name))
+    ((x y width height)
+     (apply xdotool "search" "--class" "reprise" "mousemove" "--window" "%1"
+            (map (compose number->string inexact->exact round)
+                 (list (+ x (/ width 2)) (+ y (/ height 2)))))
+     (xdotool "click" "1"))))
+
+(dynamic-wind
+  (const #t)
+  (lambda ()
+    (for-each (lambda (form) (ask client form))
+              '((time-limit 120)
+                (use-modules (reprise internal workbench widgets) (srfi srfi-1))
+                (define boxes (make-hash-table))
+                (widget-spy (lambda (name box) (hash-set! boxes name box)))
+                (define (y) (field-ref (car (entities)) position 'y))
+                (define (live-values)
+                  (hash-count (lambda (name _) (and (string? name) (string-prefix? "now " name)))
+                              boxes))))
+    (xdotool "search" "--sync" "--class" "reprise" "windowfocus")
+    (xdotool "key" "F1")
+    (once "F1 opens it, in a window that has grown to fit" '(hash-ref boxes 'y))
+    (eventually "a larger window"
+                (lambda ()
+                  (string-contains
+                   (cadr (xdotool "search" "--class" "reprise" "getwindowgeometry")) "1280x720")))
+    (ask client '(hash-clear! boxes))
+    (click! 'y)
+    (once "the body goes on falling beside the field that is edited" '(> (live-values) 5))
+    (xdotool "type" "--" "-1000000")
+    (test-assert "which is not written meanwhile" (value-of client '(positive? (y))))
+    (xdotool "key" "Return")
+    (once "Return writes it, and the fall goes on from there" '(< -999990 (y) 0))
+    (click! "Undo")
+    (once "Undo takes that back" '(positive? (y))))
+  (lambda ()
+    (stop game)
+    (stop server)))
+
+(test-end)
