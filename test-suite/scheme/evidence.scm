@@ -59,7 +59,19 @@
 (test-match "not for long enough" "held since tick 2, and will fire in tick 32" (printed (print-why-not 'strong)))
 (disable! strong)
 (test-match "switched off" "strong is switched off" (printed (print-why-not 'strong)))
-(for-each undefine! '(hovering strong))
+(step!)
+(enable! strong)
+(test-match "or was" "switched off in tick 5, and has not"
+  (printed (print-why-not 'strong)))
+(define-rule new (when (l landing)) (then))
+(test-match "new since" "tick 4: it would have fired" (printed (print-why-not 'new)))
+(define-rule hovering (when (j jump) (not (l landing (after l j 0 400)))) (then))
+(begin! 0)
+(tap! 'space)
+(step! 310)
+(test-match "waiting for long" "waiting, until tick 401"
+  (printed (print-why-not 'hovering)))
+(for-each undefine! '(hovering strong new))
 (test-end)
 
 (test-begin "the log")
@@ -82,6 +94,26 @@
           (assoc-ref (assoc-ref entry "bindings") "h.name")
           (vector-ref (vector-ref (assoc-ref entry "repairs") 0) 0))))
 (test-refused "a log that cannot be written" "cannot (write|find)" (violation-log (in-scratch "no/such/log")))
+
+(define-repair shrug (what) #t)
+(define odd (list "\x01\n" +nan.0 '(a . b) 1/2))
+(define-rule nag (when (j jump)) (then (try-repairs! #:ticks 1 (shrug odd))))
+(define (logged thunk)
+  (let ((file (write-file "more.jsonl")))
+    (begin! 0)
+    (parameterize ((violation-log file)) (thunk) (close-log!))
+    (string-split (string-trim-right (read-file file)) #\newline)))
+(define (jumps! count)
+  (for-each (lambda (_) (emit! (jump #:height 0))) (iota count))
+  (step!))
+(define lines (logged (lambda () (jumps! 5))))
+(define (total key)
+  (apply + (filter-map (lambda (line) (assoc-ref (json-string->scm line) key)) lines)))
+(test-equal "trials are counted apart" '(2 2) (map total '("unlogged" "unlogged-trials")))
+(test-assert "any value makes JSON"
+  (string-contains (car lines) "[\"\\u0001\\n\",\"+nan.0\",\"(a . b)\",0.5]"))
+(test-equal "a restart begins a new second" 12
+  (length (logged (lambda () (jumps! 3) (restart!) (jumps! 3)))))
 (undefine! 'nag)
 (test-end)
 

@@ -44,6 +44,16 @@
   (list (count (lambda (v) (pair? (violation-repairs v))) (violations)) (cut-offs)))
 (test-end)
 
+(test-begin "a repair that asks for itself")
+(afresh!)
+(define-repair again (who) (field-set! who level 'x (+ (x-of who) 1)) (repair! again who))
+(define counter (spawn! level))
+(repair! again counter)
+(test-match "is reported" "cut off: again \\(tick 1\\) → .* → again\n$"
+  (warnings-of (step! 30)))
+(test-equal "and cut off" 8.0 (x-of counter))
+(test-end)
+
 (test-begin "a loop through the state")
 (afresh!)
 (define-rule too-high (when (state ((l level)) (> l.x 10))) (then (repair! put l 0)))
@@ -113,6 +123,41 @@
 (step!)
 (test-equal "what would happen anyway is not held against one" 3.0 (x-of hero))
 (undefine! 'metronome)
+
+(define-rule drowned #:every 1 (when (state ((l level)) (< l.x -4))) (then))
+(restart!)
+(spawn! (level #:x -9))
+(set! hero (spawn! (level #:x 20)))
+(step!)
+(test-equal "but another's violation is no excuse" 3.0 (x-of hero))
+
+(define-repair spin (who) (let loop () (loop)))
+(define-rule stuck (when (state ((l level)) (> l.x 10)))
+  (then (try-repairs! #:ticks 1 (spin l) (put l 3) (put l 4))))
+(restart!)
+(set! hero (spawn! (level #:x 20)))
+(test-match "one that runs away is passed over" "tried \\(spin put\\), and made put\n$"
+  (warnings-of (parameterize ((time-limit 2) (violation-log #t)) (step!))))
+(test-refused "a trial has an end" "up to 10000" (try-repairs! #:ticks 10001 (idle hero)))
+
+(define-repair lower (who) (field-set! who level 'x (- (x-of who) 10)))
+(define-rule stuck #:every 1 (when (state ((l level)) (= l.x 20)))
+  (then (try-repairs! #:ticks 5 (crash l) (crash l) (lower l))))
+(restart!)
+(set! hero (spawn! (level #:x 20)))
+(parameterize ((trial-budget 5)) (step! 12))
+(test-equal "a choice that is half tried merges with its equal" 10.0 (x-of hero))
+
+(define-rule stuck (when (state ((l level)) (> l.x 10)))
+  (then (try-repairs! #:ticks 10 (sink l) (put l 3))))
+(restart!)
+(spawn! (level #:x 20))
+(start-recording!)
+(step! 3)
+(define-rule low (when (state ((l level)) (= l.x 3))) (then))
+(test-equal "a rule that is run against the past has no say in them" '(2)
+  (map violation-tick (violations-in (stop-recording!) low)))
+(undefine! 'low)
 
 (define ticks-run 0)
 (define-system clock () (set! ticks-run (+ ticks-run 1)))

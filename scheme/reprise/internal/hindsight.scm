@@ -33,8 +33,8 @@ answers that it got."
     (reverse (inquiry-fresh inquiry))))
 
 (define (any-kept-tick proceed latest earliest)
-  "Return the first true value of the thunk PROCEED on a copy of each world that the timeline
-keeps, from the tick LATEST back to EARLIEST."
+  "Return the first true value of the thunk PROCEED on a copy of each world that the
+timeline keeps, from the tick LATEST back to EARLIEST."
   (define (try tick)
     (and=> (%timeline-nearest tick)
            (lambda (world)
@@ -45,8 +45,8 @@ keeps, from the tick LATEST back to EARLIEST."
          (or (try tick) (loop (- tick 1))))))
 
 (define (look-back ticks thunk)
-  "Call THUNK in each of the last TICKS worlds that the timeline keeps, the latest first, and
-return its first true value, which is plain data; or #f."
+  "Call THUNK in each of the last TICKS worlds that the timeline keeps, the latest first,
+and return its first true value, which is plain data; or #f."
   (define (ask) (with-phase 'rule (thunk)))
   (define (search before)
     (let ((latest (if before (%world-tick before) (- (%world-tick #f) 1))))
@@ -58,7 +58,8 @@ return its first true value, which is plain data; or #f."
     (#f (search #f))
     (inquiry
      (set-inquiry-asked! inquiry (+ (inquiry-asked inquiry) 1))
-     (let ((question (cons (inquiry-asked inquiry) (and=> (current-activity) activity-title))))
+     (let ((question (cons (inquiry-asked inquiry)
+                           (and=> (current-activity) activity-title))))
        (match (assoc-ref (inquiry-recorded inquiry) question)
          ((answer) answer)
          (#f (let ((answer (with-fluid* %inquiry #f

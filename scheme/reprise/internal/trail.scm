@@ -1,5 +1,5 @@
-;;; The trail: what has come from outside in the last few seconds, whether or not anything is
-;;; being recorded.  With a world from the timeline, it makes a recording after the fact.
+;;; The trail: what has come from outside in the last few seconds, whether or not anything
+;;; is being recorded.  With a world from the timeline, it makes a recording after the fact.
 
 (define-module (reprise internal trail)
   #:use-module (ice-9 match)
@@ -20,14 +20,15 @@
   "Note that the journal's ITEM came after TICK, unless it is too large for a world."
   (set! added (+ added 1))
   (catch 'reprise-error
-    (lambda () (%agenda-put! %trail 0 #f added (cons tick item) (+ tick (trail-ticks) 1) #f))
+    (lambda ()
+      (%agenda-put! %trail 0 #f added (cons tick item) (+ tick (trail-ticks) 1) #f))
     (const #f)))
 
 (define (trim-trail!)
   (%agenda-ring! %trail))
 
 (define (trail-items from to)
-  "Return the items of a recording from the timeline's world at the tick FROM to the tick TO.
+  "Return the items of a recording from the timeline's world at the tick FROM to TO.
 That world has all that came after FROM, but for the answers that the next tick was given."
   (define trail (map cdr (%agenda-range %trail 0 #f 0 most-positive-fixnum)))
   (define (items-after tick)

@@ -43,8 +43,9 @@
                    (and (not (hashv-ref seen entity))
                         (hashv-set! seen entity verdict)
                         (not (eq? verdict 'drawn))
-                        (list verdict #:who entity #:image (or (field-of entity 'sprite 'image)
-                                                               (field-of entity 'tilemap 'image))))))
+                        (list verdict #:who entity
+                              #:image (or (field-of entity 'sprite 'image)
+                                          (field-of entity 'tilemap 'image))))))
                 findings))
   (append flawed
           (filter-map (lambda (entity)
@@ -58,7 +59,8 @@
 (define (call-auditing thunk)
   "Call THUNK, which draws a frame, and if it is time, report what was wrong with that."
   (define now (%world-tick #f))
-  (if (and (lookup 'undrawn 'event) (or (not last-audit) (>= (- now last-audit) (seconds 1/4))))
+  (if (and (lookup 'undrawn 'event)
+           (or (not last-audit) (>= (- now last-audit) (seconds 1/4))))
       (with-fluids ((%findings '()))
         (thunk)
         (set! last-audit now)

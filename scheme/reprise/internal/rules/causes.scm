@@ -10,6 +10,7 @@
             exhausted?
             longest-cause
             make-deed
+            index-deeds
             likeliest-cause
             failed-attempt))
 
@@ -31,17 +32,34 @@
   (subject deed-subject)                ;the entities of the match that asked for it
   (arguments deed-arguments))
 
-(define (likeliest-cause deeds entities)
-  "Return the cause of that among DEEDS which is likeliest to have changed ENTITIES."
-  (define (concerned? deed)
-    (any (lambda (entity) (or (memv entity (deed-arguments deed)) (memv entity (deed-subject deed))))
-         entities))
-  (let ((concerned (filter concerned? deeds)))
-    (longest-cause (map deed-cause (if (null? concerned) deeds concerned)))))
+(define-record-type <index>
+  (make-index longest by-entity by-match)
+  index?
+  (longest index-longest)               ;of all the causes
+  (by-entity index-by-entity)
+  (by-match index-by-match))            ;by a rule and a subject
 
-(define (failed-attempt deeds rule entities)
-  "Return the cause of one of DEEDS that RULE asked for about ENTITIES, or #f."
-  (and=> (find (lambda (deed)
-                 (and (eq? (caar (deed-cause deed)) rule) (equal? (deed-subject deed) entities)))
-               deeds)
-         deed-cause))
+(define (index-deeds deeds)
+  "Return an index of the causes of DEEDS, which are one tick's."
+  (define by-entity (make-hash-table))
+  (define by-match (make-hash-table))
+  (define (keep! table key cause)
+    (hash-set! table key (longest-cause (list (hash-ref table key '()) cause))))
+  (for-each (lambda (deed)
+              (let ((cause (deed-cause deed)))
+                (keep! by-match (cons (caar cause) (deed-subject deed)) cause)
+                (for-each (lambda (entity) (keep! by-entity entity cause))
+                          (append (deed-subject deed)
+                                  (filter exact-integer? (deed-arguments deed))))))
+            deeds)
+  (make-index (longest-cause (map deed-cause deeds)) by-entity by-match))
+
+(define (likeliest-cause index entities)
+  "Return the cause of the deed in INDEX that is likeliest to have changed ENTITIES."
+  (let ((causes (filter-map (lambda (entity) (hash-ref (index-by-entity index) entity))
+                            entities)))
+    (if (null? causes) (index-longest index) (longest-cause causes))))
+
+(define (failed-attempt index rule entities)
+  "Return the cause of a deed in INDEX that RULE asked for about ENTITIES, or #f."
+  (hash-ref (index-by-match index) (cons rule entities)))

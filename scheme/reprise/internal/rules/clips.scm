@@ -2,6 +2,7 @@
 ;;; would fire.
 
 (define-module (reprise internal rules clips)
+  #:use-module (ice-9 receive)
   #:use-module (reprise internal core)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal guard)
@@ -21,17 +22,22 @@
             save-clip))
 
 (define (replay-violations recording)
+  (define (play-out)
+    (let loop ((found '()))
+      (if (replaying?)
+          (receive (violations _) (witness-tick tick!)
+            (loop (append-reverse violations found)))
+          (reverse! found))))
   (call-on-copy #f
                 (lambda ()
                   (parameterize ((current-output-port (%make-void-port "w")))
                     (replay! recording)
-                    (collect-violations
-                     (lambda () (call-unhurried (lambda () (while (replaying?) (tick!))))))))))
+                    (call-unhurried play-out)))))
 
 (define* (violations-in recording #:optional rule)
   "Return the violations that RECORDING has under today's code, without touching the game.
 Return only those of RULE if it is given, which then runs even if it is switched off, and
-gets no repairs."
+has no effect on play."
   (define definition (and=> rule require-rule))
   (recording-start recording)
   (filter (lambda (violation)
@@ -49,7 +55,8 @@ gets no repairs."
   "Return a recording that starts at most five seconds before VIOLATION, and ends with it."
   (define end (violation-tick violation))
   (define (clip-from start)
-    (make-recording (any-kept-tick snapshot start start) (list->vector (trail-items start end))))
+    (make-recording (any-kept-tick snapshot start start)
+                    (list->vector (trail-items start end))))
   (define (same? other)
     (every (lambda (reader) (equal? (reader other) (reader violation)))
            (list violation-rule violation-tick violation-bindings)))
@@ -61,7 +68,8 @@ gets no repairs."
   ;; An edit that persisted, or a definition, is in no trail: a clip has to start after it.
   (let ((clips (call-after end
                            (lambda ()
-                             (map clip-from (starts (- (%world-tick #f) (trail-ticks)) end))))))
+                             (map clip-from
+                                  (starts (- (%world-tick #f) (trail-ticks)) end))))))
     (cond ((find shows-it? clips))
           ((pair? clips)
            (warn-user "under today's code, the clip no longer shows ~s" violation)

@@ -21,16 +21,15 @@
   "Return a list of the key, the entities and the match of each way that PLAN is true."
   (define states (map pattern-slot (of-kind (plan-patterns plan) 'state)))
   (define found '())
-  (for-each-completion plan (plan-patterns plan) (blank-match plan) #f
-                       (lambda (slots)
-                         (let ((entities (filter-map (lambda (slot) (vector-ref slots slot)) states)))
-                           (set! found (cons (list (%datum-hash entities) entities (vector-copy slots))
-                                             found)))))
+  (define (add! slots)
+    (let ((entities (filter-map (lambda (slot) (vector-ref slots slot)) states)))
+      (set! found (cons (list (%datum-hash entities) entities (vector-copy slots)) found))))
+  (for-each-completion plan (plan-patterns plan) (blank-match plan) #f add!)
   (reverse! found))
 
 (define (update-spells! plan while-true once-false)
-  "Replace each spell of PLAN with what a procedure returns, which is #f to end it.  WHILE-TRUE
-is given a spell or #f, its entities and its match; ONCE-FALSE only the spell."
+  "Replace each spell of PLAN with what a procedure returns, which is #f to end it.
+WHILE-TRUE is given a spell or #f, its entities and its match; ONCE-FALSE only the spell."
   (define (store! key old new)
     (cond ((equal? old new) #t)
           (new (note! plan 'spells key new))
@@ -67,8 +66,9 @@ and again after each PERIOD, unless that is #f."
   (update-spells! plan go-on (const #f)))
 
 (define (note-consequences! plan rule deeds)
-  "Note what the repairs DEEDS, just made, have done to the condition of RULE: where they have
-made it true, or were asked for by it and have left it true, they are the cause of what follows."
+  "Note what the repairs in the index DEEDS, just made, have done to the condition of RULE:
+where they have made it true, or were asked for by it and have left it true, they are the
+cause of what follows."
   (update-spells! plan
                   (lambda (spell entities _)
                     (match spell

@@ -40,7 +40,8 @@
   (body rule-body))                     ;a procedure of a match
 
 (define* (rule name set category code #:key (priority 0) for every keep)
-  (define (ticks? count least) (or (not count) (and (exact-integer? count) (>= count least))))
+  (define (ticks? count least)
+    (or (not count) (and (exact-integer? count) (>= count least))))
   (check-option (and (real? priority) (not (nan? priority))) #:priority "a number" priority)
   (check-option (ticks? for 0) #:for "a number of ticks" for)
   (check-option (ticks? every 1) #:every "a positive number of ticks" every)
@@ -65,7 +66,8 @@ the event in ~s; use a time relation" (pattern-source (car (of-kind patterns 'ev
     (syntax-case form ()
       ((_ name item ...)
        (receive (documentation options clauses)
-           (split-options form #'(item ...) '(#:priority #:category #:set #:for #:every #:keep))
+           (split-options form #'(item ...)
+                          '(#:priority #:category #:set #:for #:every #:keep))
          (syntax-case clauses ()
            (((when pattern ...) (then body ...))
             (and (spelled? #'when 'when) (spelled? #'then 'then))
@@ -77,7 +79,8 @@ the event in ~s; use a time relation" (pattern-source (car (of-kind patterns 'ev
                                   (lambda (category) (name-option form category)))
                         #,(code-form bindings code)
                         #,@(option-arguments
-                            (remove (lambda (option) (memq (car option) '(#:set #:category)))
+                            (remove (lambda (option)
+                                      (memq (car option) '(#:set #:category)))
                                     options))))))
            (_ (syntax-violation #f "expected (when pattern ...) (then body ...)"
                                 form))))))))
@@ -91,14 +94,16 @@ the event in ~s; use a time relation" (pattern-source (car (of-kind patterns 'ev
 
 (define-derived (owners)
   (let ((table (make-hash-table)))
-    (for-each (lambda (rule) (hashv-set! table (plan-owner (rule-plan (rule-of rule))) rule))
+    (for-each (lambda (rule)
+                (hashv-set! table (plan-owner (rule-plan (rule-of rule))) rule))
               (definitions 'rule))
     table))
 
 (define (rule-with-owner owner)
   (hashv-ref (owners) owner))
 
-;; The definition of a rule that runs whatever its switches say, and gets no repairs; or #f.
+;; The definition of a rule that runs whatever its switches say, and has no effect on play;
+;; or #f.
 (define %trying-out (make-fluid #f))
 
 (define (prune-memory!)

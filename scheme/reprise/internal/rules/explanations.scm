@@ -12,6 +12,7 @@
   #:use-module (reprise internal places)
   #:use-module (reprise internal registry)
   #:use-module (reprise internal rules definition)
+  #:use-module (reprise internal rules joins)
   #:use-module (reprise internal rules log)
   #:use-module (reprise internal rules matching)
   #:use-module (reprise internal rules patterns)
@@ -35,11 +36,13 @@
 (define (print-violations all)
   "List the latest of ALL, numbered from the last."
   (let ((shown (take-right all (min most-printed (length all)))))
-    (for-each (lambda (violation number) (say "~a. ~a" number (violation->string violation)))
+    (for-each (lambda (violation number)
+                (say "~a. ~a" number (violation->string violation)))
               shown (reverse (iota (length shown) 1)))
     (say "~a violation~a~a" (length all) (if (= (length all) 1) "" "s")
-         (if (> (length all) most-printed) (format-text ", of which the last ~a are shown"
-                                                        (list most-printed)) ""))))
+         (if (> (length all) most-printed)
+             (simple-format #f ", of which the last ~a are shown" most-printed)
+             ""))))
 
 (define (find-violation which)
   "Return the latest violation of the rule named WHICH, or the WHICHth from the last."
@@ -51,7 +54,7 @@
        (list-ref all (- which 1)))
       (_ (require-rule which)
          (or (find (lambda (violation) (eq? (violation-rule violation) which)) all)
-             (fail "`~a' has not fired; try ,why-not ~a" which which))))))
+             (fail "`~a' has not fired lately; try ,why-not ~a" which which))))))
 
 (define (print-why violation)
   (define definition (lookup (violation-rule violation) 'rule))
@@ -71,7 +74,8 @@
     (say "  after repairs: ~a" (chain->string violation)))
   (when (violation-cut-off? violation)
     (say "  and was cut off"))
-  (for-each (lambda (request) (say "  and asked for ~s" request)) (violation-repairs violation)))
+  (for-each (lambda (request) (say "  and asked for ~s" request))
+            (violation-repairs violation)))
 
 ;;; Why not.  The last ticks are run again on forks, with the matcher traced.
 
@@ -86,7 +90,8 @@
            (('empty) (list "there was nothing in ~s" (list source)))
            (('present) (list "an event came that ~s rules out" (list source)))
            (('waiting deadline) (list "it began to wait, until tick ~a" (list deadline)))
-           (('spell since 'cut-off) (list "it has held since tick ~a, and was cut off" (list since)))
+           (('spell since 'cut-off)
+            (list "it has held since tick ~a, and was cut off" (list since)))
            (('spell since tick)
             (list (if (> tick (%world-tick #f))
                       "it has held since tick ~a, and will fire in tick ~a if it goes on"
@@ -105,37 +110,62 @@
     (_ (pattern-slot pattern))))
 
 (define (nearest-miss wanted)
-  "Run a tick, and return a list of its number, and words and bindings for how near the plan
-WANTED came to firing; or #f if it was not tried."
+  "Run a tick, and return a list of its number, an outcome, words and bindings for how near
+the plan WANTED came to firing; or #f if it was not tried."
   (define depth (fork-depth))
   (define best #f)
   (define (tracer plan slots pattern outcome)
     (when (and (eq? plan wanted) (= (fork-depth) depth)
                (or (not best) (> (progress pattern outcome) (car best))))
-      (set! best (list (progress pattern outcome) (%world-tick #f) (outcome->string pattern outcome)
+      (set! best (list (progress pattern outcome) (%world-tick #f) outcome
+                       (outcome->string pattern outcome)
                        (match-bindings (plan-patterns plan) slots)))))
   (set-note! 'replay #f)
   (parameterize ((current-output-port (%make-void-port "w")))
     (call-tracing tracer tick!))
   (and=> best cdr))
 
+(define (fired-in? name tick)
+  "Return true unless the rule NAME is known not to have fired in TICK of this timeline."
+  (let ((all (violations)))
+    (or (and (= (length all) violations-kept) (>= (violation-tick (car all)) tick))
+        (any (lambda (violation)
+               (and (eq? (violation-rule violation) name)
+                    (= (violation-tick violation) tick)))
+             all))))
+
+(define (print-last-try definition)
+  (define plan (rule-plan (rule-of definition)))
+  (define name (definition-name definition))
+  (define now (%world-tick #f))
+  (define searched 0)
+  (define (try)
+    (set! searched (+ searched 1))
+    (if (active? definition) (nearest-miss plan) (+ (%world-tick #f) 1)))
+  (match (call-unhurried (lambda () (any-kept-tick try (- now 1) (- now (trail-ticks)))))
+    ((tick outcome words bindings)
+     (say "~a was last tried in tick ~a: ~a" name tick
+          (if (and (equal? outcome '(fired)) (not (fired-in? name tick)))
+              "it would have fired, under today's code"
+              words))
+     (for-each (match-lambda ((name . value) (say "  with ~a ~s" name value))) bindings))
+    ((? number? tick)
+     (say "~a was switched off in tick ~a, and has not been tried since" name tick))
+    (#f (match (waiting-deadlines plan)
+          ((? pair? deadlines)
+           (say "~a is waiting, until tick ~a" name (reduce min #f deadlines)))
+          (() (if (null? (plan-positives plan))
+                  (say "~a has had no tick to be tried in" name)
+                  (say "~a has had none of ~a in the ~a recent ticks on the timeline" name
+                       (delete-duplicates (map (compose handle-name pattern-subject)
+                                               (plan-positives plan)))
+                       searched)))))))
+
 (define (print-why-not rule)
   (let* ((definition (require-rule rule))
-         (plan (rule-plan (rule-of definition)))
-         (name (definition-name definition))
-         (now (%world-tick #f)))
-    (match (and (active? definition)
-                (call-unhurried
-                 (lambda ()
-                   (any-kept-tick (lambda () (nearest-miss plan)) (- now 1) (- now (trail-ticks))))))
-      ((tick words bindings)
-       (say "~a was last tried in tick ~a: ~a" name tick words)
-       (for-each (match-lambda ((name . value) (say "  with ~a ~s" name value))) bindings))
-      (#f (cond ((not (enabled? name)) (say "~a is switched off" name))
-                ((not (active? definition))
-                 (say "~a is in the set `~a', which is switched off" name
-                      (member-set (definition-value definition))))
-                ((null? (plan-positives plan)) (say "~a has had no tick to be tried in" name))
-                (else (say "~a has had none of ~a in the last five seconds" name
-                           (delete-duplicates (map (compose handle-name pattern-subject)
-                                                   (plan-positives plan))))))))))
+         (name (definition-name definition)))
+    (cond ((active? definition) (print-last-try definition))
+          ((enabled? name)
+           (say "~a is in the set `~a', which is switched off" name
+                (member-set (definition-value definition))))
+          (else (say "~a is switched off" name)))))

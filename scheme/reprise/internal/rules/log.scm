@@ -9,6 +9,7 @@
   #:use-module (reprise internal rules mending)
   #:use-module (reprise internal rules violations)
   #:use-module (reprise internal settings)
+  #:use-module (reprise internal snapshots)
   #:use-module (srfi srfi-1)
   #:export (violation-log
             bindings->string
@@ -27,7 +28,8 @@
   (make-parameter #f (match-lambda
                        ((? string? (= absolute-name file)) (append-line file "") file)
                        ((? boolean? on?) on?)
-                       (other (fail "the log is #t, #f or the name of a file, not ~s" other)))))
+                       (other
+                        (fail "the log is #t, #f or the name of a file, not ~s" other)))))
 
 ;;; For people.
 
@@ -36,15 +38,18 @@
                     bindings)
                ", "))
 
-(define (chain->string violation)
+(define (links->string links outcome)
   (string-join (append (map (match-lambda
+                              ((#f repair tick)
+                               (simple-format #f "~a (tick ~a)" repair tick))
                               ((rule repair tick)
-                               (if rule
-                                   (simple-format #f "~a → ~a (tick ~a)" rule repair tick)
-                                   (simple-format #f "~a (tick ~a)" repair tick))))
-                            (violation-chain violation))
-                       (list (symbol->string (violation-rule violation))))
+                               (simple-format #f "~a → ~a (tick ~a)" rule repair tick)))
+                            links)
+                       (list (symbol->string outcome)))
                " → "))
+
+(define (chain->string violation)
+  (links->string (violation-chain violation) (violation-rule violation)))
 
 (define (violation->string violation)
   (define (part title text)
@@ -77,12 +82,16 @@
     (chain . ,(->json (violation-chain violation)))
     (cut-off . ,(violation-cut-off? violation))))
 
+(define (json-line json)
+  ;; Without #:unicode, control characters would be left bare.
+  (string-append (scm->json-string json #:unicode #t) "\n"))
+
 ;;; Limiting.
 
 (define lines-a-second 3)
 
-;; By rule: the second of play that it last fired in, how often it has in that, and how many
-;; of its violations are yet to be mentioned.
+;; By a rule and a kind of line, `violation' or `trial': the second of play of the last,
+;; how many there have been in that, and how many are yet to be mentioned.
 (define tallies (make-hash-table))
 
 (define (write-entry! text json)
@@ -90,58 +99,73 @@
     (#t (warn-user "~a" (force text)))
     (#f #t)
     (file (catch 'reprise-error
-            (lambda () (append-line file (string-append (scm->json-string (force json)) "\n")))
+            (lambda () (append-line file (json-line (force json))))
             (lambda (_ message)
               (violation-log #t)
-              (warn-user "~a; violations are logged here instead" message))))))
+              (warn-user "~a; violations are logged here instead" message)
+              (write-entry! text json))))))
 
-(define (mention! rule count)
+(define (mention! topic count)
+  (define (write! template rule key)
+    (write-entry! (delay (simple-format #f template (or rule "the game") count))
+                  (delay `((rule . ,(or (->json rule) 'null)) (,key . ,count)))))
   (unless (zero? count)
-    (write-entry! (delay (simple-format #f "~a fired ~a more times" rule count))
-                  (delay `((rule . ,(->json rule)) (unlogged . ,count))))))
+    (match topic
+      ((rule 'violation) (write! "~a fired ~a more times" rule 'unlogged))
+      ((rule 'trial) (write! "~a had ~a more trials" rule 'unlogged-trials)))))
 
-(define (admit! rule tick)
-  "Count a line about RULE at TICK, and return true if there is room for it."
-  (let ((second (quotient tick (seconds 1))))
-    (match (hashq-ref tallies rule '(#f 0 0))
+(define (admit! rule kind tick)
+  "Count a line of KIND about RULE at TICK, and return true if there is room for it."
+  (let ((topic (list rule kind))
+        (second (quotient tick (seconds 1))))
+    (match (hash-ref tallies topic '(#f 0 0))
       (((? (lambda (then) (eqv? then second))) count unlogged)
        (let ((room? (< count lines-a-second)))
-         (hashq-set! tallies rule (list second (+ count 1) (if room? unlogged (+ unlogged 1))))
+         (hash-set! tallies topic (list second (+ count 1) (+ unlogged (if room? 0 1))))
          room?))
       ((_ _ unlogged)
-       (mention! rule unlogged)
-       (hashq-set! tallies rule (list second 1 0))
+       (mention! topic unlogged)
+       (hash-set! tallies topic (list second 1 0))
        #t))))
 
 (define (close-log!)
-  "Mention the violations that there was no room for."
-  (hash-for-each (lambda (rule tally) (mention! rule (third tally))) tallies)
+  "Mention the lines that there was no room for."
+  (hash-for-each (lambda (topic tally) (mention! topic (third tally))) tallies)
   (hash-clear! tallies))
+
+;; After a jump, the same second of play is a new one.
+(add-hook! jump-hook close-log!)
 
 ;; A loop is a bug in the rules themselves, and is reported whether or not there is a log.
 (define loops (make-hash-table))
 
-(define (report-loop violation)
-  (let ((shape (map (lambda (link) (take link 2)) (violation-chain violation))))
+(define (report-loop tick links outcome)
+  (let ((shape (map (lambda (link) (take link 2)) links)))
     (unless (hash-ref loops shape)
       (hash-set! loops shape #t)
-      (warn-user "tick ~a: repairs keep leading to violations, and are cut off: ~a"
-                 (violation-tick violation) (chain->string violation)))))
+      (warn-user "tick ~a: repairs keep leading to more, and are cut off: ~a"
+                 tick (links->string links outcome)))))
+
+(add-hook! cut-off-hook
+           (lambda (tick repair cause) (report-loop tick (reverse cause) repair)))
 
 (add-hook! violation-hook
            (lambda (violation)
              (when (violation-cut-off? violation)
-               (report-loop violation))
+               (report-loop (violation-tick violation) (violation-chain violation)
+                            (violation-rule violation)))
              (when (and (violation-log)
-                        (admit! (violation-rule violation) (violation-tick violation)))
+                        (admit! (violation-rule violation) 'violation
+                                (violation-tick violation)))
                (write-entry! (delay (violation->string violation))
                              (delay (violation->json violation))))))
 
 (add-hook! trial-hook
            (lambda (tick rule offers made)
-             (when (and (violation-log) (admit! rule tick))
+             (when (and (violation-log) (admit! rule 'trial tick))
                (write-entry! (delay (format-text "tick ~a: ~a: tried ~s, and made ~a"
-                                                 (list tick rule (map car offers)
+                                                 (list tick (or rule "the game")
+                                                       (map car offers)
                                                        (if made (car made) "none"))))
                              (delay `((tick . ,tick)
                                       (rule . ,(or (->json rule) 'null))

@@ -1,5 +1,5 @@
-;;; The last stage of a tick: making the repairs that have been asked for, holding those that
-;;; are not ready, and trying out those that a rule has left a choice of.
+;;; The last stage of a tick: making the repairs that have been asked for, holding those
+;;; that are not ready, and trying out those that a rule has left a choice of.
 
 (define-module (reprise internal rules mending)
   #:use-module (ice-9 match)
@@ -8,32 +8,43 @@
   #:use-module (reprise internal effects)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal guard)
+  #:use-module (reprise internal handles)
   #:use-module (reprise internal notes)
   #:use-module (reprise internal phase)
   #:use-module (reprise internal rules causes)
+  #:use-module (reprise internal rules definition)
   #:use-module (reprise internal rules repairs)
   #:use-module (reprise internal rules violations)
   #:use-module (reprise internal snapshots)
   #:use-module (srfi srfi-1)
   #:export (run-repairs!
+            cut-off-hook
             trial-budget
             trial-hook))
 
 ;; Each ledger has a request for a key, and for a value its origin: (RULE CAUSE SUBJECT).
+;; After that, a choice that waits has the offers that have failed their trials.
 
 (define (hold! request origin)
   (when (null? (%ledger-entries %waiting-repairs request))
     (%ledger-append! %waiting-repairs request origin)))
 
+;; Run on a tick, the name of a repair that no rule asked for, and its exhausted cause.
+(define cut-off-hook (make-hook 3))
+
 (define (attempt! request origin)
   "Make REQUEST, hold it or drop it, and return a list of the deed if it was made."
   (match (cons (repair-status request) origin)
+    (('invalid . _) '())
+    ((_ _ (? exhausted? cause) _)
+     (let ((tick (%world-tick #f)))
+       (effect! (lambda () (run-hook cut-off-hook tick (car request) cause)))
+       '()))
     (('ready rule cause subject)
      (let ((cause (cons (list rule (car request) (%world-tick #f)) cause)))
        (make-repair! request cause)
        (list (make-deed cause subject (cdr request)))))
-    (('unready . _) (hold! request origin) '())
-    (('invalid . _) '())))
+    (('unready . _) (hold! request origin) '())))
 
 ;;; Trials.
 
@@ -43,24 +54,46 @@
                           (fail "the budget is a positive number of ticks, not ~s" ticks))
                         ticks)))
 
-;; Run on a tick, a rule, the requests that it offered, and the one made or #f.
+;; Run on a tick, a rule, the offers that were tried, and the one made or #f.
 (define trial-hook (make-hook 4))
 
 (define %on-trial (make-fluid #f))
 
+(define (offences-of-tick tick!)
+  "Call TICK!, and return (TICK NAME SUBJECT) for each violation in it, and for each
+definition that a released game goes on without."
+  (define bystander (and=> (fluid-ref %trying-out) definition-name))
+  (define tick (+ (%world-tick #f) 1))
+  (receive (violations failures) (witness-tick tick!)
+    (append (filter-map (lambda (violation)
+                          (let ((rule (violation-rule violation)))
+                            (and (not (eq? rule bystander))
+                                 (list tick rule (violation-subject violation)))))
+                        violations)
+            (map (lambda (name) (list tick name '())) failures))))
+
 (define (look-ahead tick! ticks prepare!)
-  "Return the violations of the next TICKS on a fork, after PREPARE!; or #f if that fails."
+  "Return the offences of the next TICKS on a fork, after PREPARE!; or #f if that fails."
   (define (run)
     (set-note! 'replay #f)              ;play could not see the input to come
-    (collect-violations (lambda ()
-                          (with-phase 'tick (prepare!))
-                          (do ((done 0 (+ done 1))) ((= done ticks))
-                            (tick!)))))
+    (and (call-guarded (time-limit) (lambda () (with-phase 'tick (prepare!))) (const #f))
+         (concatenate (map-in-order (lambda (_) (offences-of-tick tick!)) (iota ticks)))))
   (with-fluids ((%on-trial #t))
     (call-catching (lambda ()
                      (parameterize ((current-output-port (%make-void-port "w")))
                        (call-unhurried (lambda () (call-on-copy #f run)))))
                    (const #f))))
+
+(define (no-worse? offences others)
+  "Return true if in no tick does a name have more OFFENCES than it has OTHERS."
+  (define spare (make-hash-table))
+  (define (add! offence count)
+    (let* ((key (take offence 2))
+           (sum (+ (hash-ref spare key 0) count)))
+      (hash-set! spare key sum)
+      sum))
+  (for-each (lambda (other) (add! other 1)) others)
+  (every (lambda (offence) (>= (add! offence -1) 0)) offences))
 
 (define (run-trials! trials tick!)
   "Settle as many of TRIALS as the budget allows, hold the rest, and return the deeds."
@@ -69,49 +102,67 @@
     ;; The first always gets its turn, so that none waits for ever.
     (and (or (<= ticks left) (= left (trial-budget)))
          (begin (set! left (- left ticks)) #t)))
-  (define (settle! offers ticks origin)
-    (define anyway (delay (begin (set! left (- left ticks)) (look-ahead tick! ticks (const #t)))))
-    (define (excused? violation)
-      (match origin
-        ((rule _ subject)
-         (and (not (and (eq? (violation-rule violation) rule)
-                        (lset= eqv? subject (violation-subject violation))))
-              (any (lambda (other)
-                     (and (eq? (violation-rule other) (violation-rule violation))
-                          (= (violation-tick other) (violation-tick violation))))
-                   (or (force anyway) '()))))))
-    (define (report! made)
+  (define (settle! offers ticks origin failed)
+    (define anyway
+      (delay (begin (set! left (- left ticks))
+                    (or (look-ahead tick! ticks (const #t)) '()))))
+    (define (relapse? offence)
+      (match (cons offence origin)
+        (((_ name entities) rule _ subject)
+         (and (eq? name rule) (lset= eqv? entities subject)))))
+    (define (works? offer)
+      (match (look-ahead tick! ticks (lambda () (attempt! offer origin)))
+        (#f #f)
+        (() #t)
+        (offences (and (not (any relapse? offences)) (no-worse? offences (force anyway))))))
+    (define (report! tried made)
       (let ((tick (%world-tick #f)))
-        (effect! (lambda () (run-hook trial-hook tick (car origin) offers made)))))
-    (let try ((rest (remove (lambda (offer) (eq? (repair-status offer) 'invalid)) offers)))
-      (cond ((null? rest) (report! #f) '())
-            ((not (spend! ticks)) (hold! (cons* #:try ticks rest) origin) '())
-            ((and=> (look-ahead tick! ticks (lambda () (attempt! (car rest) origin)))
-                    (lambda (violations) (every excused? violations)))
-             (report! (car rest))
-             (attempt! (car rest) origin))
-            (else (try (cdr rest))))))
-  (concatenate (map-in-order (match-lambda (((_ ticks . offers) . origin) (settle! offers ticks origin)))
-                             trials)))
+        (effect! (lambda () (run-hook trial-hook tick (car origin) (reverse tried) made)))))
+    (let try ((rest (drop offers (length failed))) (failed failed))
+      (match rest
+        (() (report! failed #f) '())
+        ((offer . rest)
+         (cond ((eq? (repair-status offer) 'invalid) (try rest (cons offer failed)))
+               ((not (spend! ticks))
+                (hold! (cons* #:try ticks offers) (append origin failed))
+                '())
+               ((works? offer)
+                (report! (cons offer failed) offer)
+                (attempt! offer origin))
+               (else (try rest (cons offer failed))))))))
+  (deeds-of (match-lambda*
+              (((_ ticks . offers) (rule cause subject . failed))
+               (settle! offers ticks (list rule cause subject) failed)))
+            trials))
 
 ;;; The stage.
 
-(define (run-repairs! tick!)
-  "Deal with the requests that wait and those just made, and return the deeds.  Trials call
-TICK! on their forks."
+(define (deeds-of proceed entries)
+  "Call PROCEED on the request and the origin of each of ENTRIES, and return all the deeds."
+  (concatenate (map-in-order (match-lambda ((request . origin) (proceed request origin)))
+                             entries)))
+
+(define (take-requests!)
+  "Empty both ledgers, and return the entries that waited, and then those that are new."
   (let ((waiting (%ledger-entries %waiting-repairs #f))
         (asked (%ledger-entries %asked-repairs #f)))
     (if (and (null? waiting) (null? asked))
         '()
         (let ((waited (make-hash-table)))
-          (for-each (lambda (entry) (hash-set! waited (car entry) #t)) waiting)
+          ;; Guile's own hash stops short of the arguments of a choice.
+          (define (key entry) (%datum-hash (car entry)))
+          (for-each (lambda (entry) (hashv-set! waited (key entry) #t)) waiting)
           (%ledger-trim! %waiting-repairs 0)
           (%ledger-trim! %asked-repairs 0)
-          (receive (trials others)
-              (partition (match-lambda (((name . _) . _) (eq? name #:try)))
-                         (append waiting
-                                 (remove (lambda (entry) (hash-ref waited (car entry))) asked)))
-            (let ((deeds (concatenate (map-in-order (match-lambda
-                                                      ((request . origin) (attempt! request origin)))
-                                                    others))))
-              (if (fluid-ref %on-trial) deeds (append deeds (run-trials! trials tick!)))))))))
+          (append waiting
+                  (remove (lambda (entry) (hashv-ref waited (key entry))) asked))))))
+
+(define (run-repairs! tick!)
+  "Deal with the requests that wait and those just made, and return the deeds.  Trials call
+TICK! on their forks."
+  (receive (trials others)
+      (partition (match-lambda (((name . _) . _) (eq? name #:try))) (take-requests!))
+    (let ((deeds (deeds-of attempt! others)))
+      (if (or (null? trials) (fluid-ref %on-trial))
+          deeds
+          (append deeds (run-trials! trials tick!))))))

@@ -38,12 +38,13 @@
          (definition-form form 'repair #'name documentation
            #`(make-repair
               '(parameter ...)
-              #,(code-form '()
-                           #`(list (lambda (parameter ...)
-                                     (cond ((not #,(option-ref options #:valid? #'#t)) 'invalid)
-                                           ((not #,(option-ref options #:ready? #'#t)) 'unready)
-                                           (else 'ready)))
-                                   (lambda (parameter ...) #,@body #t))))))))))
+              #,(code-form
+                 '()
+                 #`(list (lambda (parameter ...)
+                           (cond ((not #,(option-ref options #:valid? #'#t)) 'invalid)
+                                 ((not #,(option-ref options #:ready? #'#t)) 'unready)
+                                 (else 'ready)))
+                         (lambda (parameter ...) #,@body #t))))))))))
 
 ;;; Asking.  A request is (NAME ARGUMENT ...), or (#:try TICKS REQUEST ...).
 
@@ -67,7 +68,8 @@
 (define (ask! request)
   (cond ((not (eq? (current-phase) 'rule))
          (happen! (list 'repair request (list #f (current-cause) '()))))
-        ((fluid-ref %requests) => (lambda (others) (fluid-set! %requests (cons request others))))
+        ((fluid-ref %requests)
+         => (lambda (others) (fluid-set! %requests (cons request others))))
         (else (fail "a guard cannot ask for a repair; do that under `then'")))
   *unspecified*)
 
@@ -79,8 +81,13 @@
       ((_ name argument ...)
        #`(ask! (request '#,(name-option form #'name) argument ...))))))
 
+;; No clock runs during a trial, so this is what ends one.
+(define longest-trial 10000)
+
 (define (trial ticks . requests)
-  (check-option (and (exact-integer? ticks) (> ticks 0)) #:ticks "a positive number of ticks" ticks)
+  (check-option (and (exact-integer? ticks) (<= 1 ticks longest-trial)) #:ticks
+                (simple-format #f "a positive number of ticks, up to ~a" longest-trial)
+                ticks)
   (cons* #:try ticks requests))
 
 (define-syntax try-repairs!
@@ -92,8 +99,10 @@
          (syntax-case offers ()
            (((name argument ...) (names arguments ...) ...)
             #`(ask! (trial #,(option-ref options #:ticks 60)
-                           (request 'name argument ...) (request 'names arguments ...) ...)))
-           (_ (syntax-violation #f "expected one or more of (repair argument ...)" form))))))))
+                           (request 'name argument ...)
+                           (request 'names arguments ...) ...)))
+           (_ (syntax-violation #f "expected one or more of (repair argument ...)"
+                                form))))))))
 
 ;;; Making.
 
@@ -103,7 +112,9 @@
      (let* ((definition (lookup name 'repair))
             (repair (and=> definition definition-value)))
        ;; A request from before the repair's arguments changed means nothing.
-       (if (and repair (enabled? name) (= (length arguments) (length (repair-parameters repair))))
+       (if (and repair
+                (enabled? name)
+                (= (length arguments) (length (repair-parameters repair))))
            (with-activity (definition-activity definition)
              (apply (select (code-value (repair-code repair))) arguments))
            otherwise)))))

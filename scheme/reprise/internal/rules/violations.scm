@@ -10,6 +10,7 @@
   #:use-module (reprise internal handles)
   #:use-module (reprise internal notes)
   #:use-module (reprise internal phase)
+  #:use-module (reprise internal release)
   #:use-module (reprise internal rules causes)
   #:use-module (reprise internal rules patterns)
   #:use-module (srfi srfi-1)
@@ -19,9 +20,10 @@
             match-subject
             add-violation!
             violation-hook
-            collect-violations
+            witness-tick
             violations
             times-fired
+            violations-kept
             check-violation
             violation-rule
             violation-tick
@@ -50,7 +52,8 @@
   (define (fields)
     (filter-map (lambda (field)
                   (and (not (eq? (field-type owner field) 'grid))
-                       (cons (dotted variable field) (%field-ref entity (schema-of owner) field #f))))
+                       (cons (dotted variable field)
+                             (%field-ref entity (schema-of owner) field #f))))
                 (field-names owner)))
   (cond ((not variable) '())
         ((not owner) (list (cons variable entity)))
@@ -59,18 +62,20 @@
         (else (list (cons variable #f)))))
 
 (define (filled patterns slots)
-  (remove (match-lambda ((_ . value) (eq? value unfilled))) (map cons patterns (vector->list slots))))
+  (remove (match-lambda ((_ . value) (eq? value unfilled)))
+          (map cons patterns (vector->list slots))))
 
 (define (match-bindings patterns slots)
-  "Return an alist from the names that PATTERNS bind, such as `j.who', to their values in the
-match SLOTS."
+  "Return an alist from the names that PATTERNS bind, such as `j.who', to their values in
+the match SLOTS."
   (append-map (match-lambda
                 ((pattern . value)
                  (let ((variable (pattern-variable pattern)))
                    (match (pattern-kind pattern)
                      ((or 'event 'absence) (event-bindings variable value))
                      ('aggregate (list (cons variable (plain value))))
-                     ('state (append-map (lambda (variable owner) (term-bindings value variable owner))
+                     ('state (append-map (lambda (variable owner)
+                                           (term-bindings value variable owner))
                                          variable (cdr (pattern-subject pattern))))))))
               (filled patterns slots)))
 
@@ -125,7 +130,7 @@ match SLOTS."
 (define-reader violation-tick "Return the tick in which it fired." %violation-tick)
 (define-reader violation-category "Return the rule's category, or #f." %violation-category)
 (define-reader violation-bindings
-  "Return an alist from the names that the patterns bound, such as `j.who', to their values."
+  "Return an alist from the names that its patterns bound, such as `j.who', to values."
   %violation-bindings)
 (define-reader violation-events
   "Return a list of (NAME START END (FIELD . VALUE) ...) for the events that matched."
@@ -138,7 +143,10 @@ match SLOTS."
   (compose reverse %violation-cause))
 (define-reader violation-cause
   "Return the name of the repair that led to it, or #f."
-  (lambda (violation) (match (%violation-cause violation) (((_ repair _) . _) repair) (() #f))))
+  (lambda (violation)
+    (match (%violation-cause violation)
+      (((_ repair _) . _) repair)
+      (() #f))))
 (define-reader violation-cut-off?
   "Return true if its chain was so long that it got no repair."
   (compose exhausted? %violation-cause))
@@ -158,7 +166,8 @@ match SLOTS."
 
 (define (add-violation! rule category patterns slots repairs cause)
   (let* ((evidence (list (%world-tick #f) category (match-bindings patterns slots)
-                         (match-events patterns slots) repairs cause (match-subject patterns slots)))
+                         (match-events patterns slots) repairs cause
+                         (match-subject patterns slots)))
          (violation (apply make-violation rule evidence)))
     (%ledger-append! %violations rule evidence)
     (%ledger-trim! %violations violations-kept)
@@ -167,16 +176,22 @@ match SLOTS."
     (unless (hook-empty? violation-hook)
       (effect! (lambda () (run-hook violation-hook violation))))))
 
-(define (collect-violations thunk)
-  "Call THUNK, which runs ticks on a fork, and return all their violations."
-  (let ((found '())
-        (depth (fork-depth)))
-    (with-fluid* %witness
-                 (lambda (violation)
-                   (when (= (fork-depth) depth)
-                     (set! found (cons violation found))))
-                 thunk)
-    (reverse! found)))
+(define (witness-tick tick!)
+  "Call TICK! on a fork.  Return all the violations of that tick, and the names of what a
+released game had to run it without."
+  (define depth (fork-depth))
+  (define found '())
+  (define failures '())
+  (define (witness violation)
+    (when (= (fork-depth) depth)
+      (set! found (cons violation found))))
+  (define (begin-again name)
+    (when (= (fork-depth) depth)
+      (set! found '())
+      (set! failures (lset-adjoin eq? failures name))))
+  (with-fluids ((%witness witness) (%on-retry begin-again))
+    (tick!))
+  (values (reverse! found) failures))
 
 (define (violations)
   "Return the latest firings of rules in this timeline, oldest first."
