@@ -9,6 +9,9 @@ modules = \
   scheme/reprise/internal/channels.scm \
   scheme/reprise/internal/code.scm \
   scheme/reprise/internal/command.scm \
+  scheme/reprise/internal/commands/options.scm \
+  scheme/reprise/internal/commands/run.scm \
+  scheme/reprise/internal/commands/script.scm \
   scheme/reprise/internal/compiler/arithmetic.scm \
   scheme/reprise/internal/compiler/background.scm \
   scheme/reprise/internal/compiler/boxed.scm \
@@ -72,7 +75,6 @@ modules = \
   scheme/reprise/internal/phase.scm \
   scheme/reprise/internal/physics.scm \
   scheme/reprise/internal/places.scm \
-  scheme/reprise/internal/play.scm \
   scheme/reprise/internal/queries.scm \
   scheme/reprise/internal/random.scm \
   scheme/reprise/internal/recording-file.scm \
@@ -105,7 +107,6 @@ modules = \
   scheme/reprise/internal/rules/syntax.scm \
   scheme/reprise/internal/rules/violations.scm \
   scheme/reprise/internal/rules/waiting.scm \
-  scheme/reprise/internal/script.scm \
   scheme/reprise/internal/selection.scm \
   scheme/reprise/internal/sets.scm \
   scheme/reprise/internal/settings.scm \

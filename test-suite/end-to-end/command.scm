@@ -71,6 +71,8 @@
             "--headless" "--ticks=5"))
 (test-match "a missing game" "^1 there is no file or folder nowhere" (run-game "nowhere"))
 (test-match "an unknown option" "^2 .*no option --fast" (run-game counter "--fast"))
+(test-match "a value for a flag" "^2 .*--headless takes no value" (run-game counter "--headless=no"))
+(test-match "a command has its own help" "^0 Usage: reprise run .*--listen\\[=PORT\\] +also" (run-game "--help"))
 (test-match "a bad number" "^2 .*--ticks takes a whole number" (run-game counter "--ticks" "x"))
 (test-match "a socket's path that is a file is left alone" "^1 .*exists and is not a socket"
   (run-game counter "--headless" "--socket" counter))

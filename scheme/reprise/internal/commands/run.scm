@@ -1,7 +1,8 @@
 ;;; `reprise run': a game, its window and its REPLs, from start to exit.
 
-(define-module (reprise internal play)
+(define-module (reprise internal commands run)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal commands options)
   #:use-module (reprise internal core)
   #:use-module (reprise internal devices)
   #:use-module (reprise internal draw frame)
@@ -26,7 +27,30 @@
   #:use-module (reprise internal time)
   #:use-module (reprise internal watcher)
   #:autoload (reprise ui) (open-workbench! close-workbench! workbench-open?)
-  #:export (play))
+  #:export (main))
+
+(define usage "\
+Usage: reprise run GAME [OPTION]...
+Open GAME, with a REPL.  GAME is a file, a folder with a main.scm, or the name of
+a module, such as '(games platformer main)'.
+")
+
+(define options
+  (list (setting "socket" "PATH" "put the REPL's socket at PATH")
+        (setting "listen" "PORT" "also serve the REPL on this machine's PORT (37146)"
+                 #:convert (whole-number 0 65535) #:default "37146")
+        (flag "workbench" "open the panels around the game, as F1 does")
+        (flag "headless" "open no window")
+        (setting "ticks" "N" "run N ticks as fast as possible, then exit"
+                 #:convert (whole-number))
+        (setting "screenshot" "FILE" "save the last frame on exit, as a PNG")
+        (setting "level" "FILE" "start in this level")
+        (setting "record" "FILE" "record from the start, and save on exit")
+        (setting "replay" "FILE" "replay a recording")
+        (flag "auto-restart" "go back to the replay point after each change of code")
+        (flag "check-determinism" "run each tick twice, and stop where they differ")
+        (setting "violations" "FILE" "log the rules' violations to FILE, as JSON Lines")
+        (flag "release" "play on after an error, as a released game does")))
 
 (define (load-or-await-fix file start!)
   "Load the game in FILE, call START!, and return the game's module.  If it is broken,
@@ -74,7 +98,7 @@ signal to stop ends it too, whatever handlers the user's code has."
   "Take F1 from the player's input, unless the game is released."
   (cond ((or (not (eq? name 'f1)) (release-mode)) #t)
         (else (when value
-                (call-catching (lambda () (if (workbench-open?) (close-workbench!) (open-workbench!)))
+                (call-catching (if (workbench-open?) close-workbench! open-workbench!)
                                report-fault!))
               #f)))
 
@@ -136,3 +160,8 @@ signal to stop ends it too, whatever handlers the user's code has."
     (lambda ()
       (close-speakers!)
       (close-server server))))
+
+(define (main arguments)
+  (match (parse-arguments arguments usage options)
+    (((game) . keywords) (apply exit (apply play game keywords)))
+    (_ (usage-error "`run' takes one game"))))

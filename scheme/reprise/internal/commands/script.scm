@@ -1,6 +1,8 @@
 ;;; `reprise script': a file, evaluated form by form.
 
-(define-module (reprise internal script)
+(define-module (reprise internal commands script)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal commands options)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal faults)
   #:use-module (reprise internal game)
@@ -8,7 +10,12 @@
   #:use-module (reprise internal loader)
   #:use-module (reprise internal places)
   #:use-module (reprise internal source)
-  #:export (run-script))
+  #:export (main))
+
+(define usage "\
+Usage: reprise script FILE [ARGUMENT]...
+Evaluate FILE form by form, with no window and no REPL.  Time moves only by `step!'.
+")
 
 (define (evaluate form module)
   "Evaluate FORM in MODULE, and return the module that it ends in."
@@ -30,3 +37,9 @@
           (let ((form (read-form port)))
             (unless (eof-object? form)
               (loop (evaluate form module)))))))))
+
+(define (main arguments)
+  (match arguments
+    (() (usage-error "`script' takes a file"))
+    (((or "--help" "-h") . _) (parse-arguments arguments usage '()))
+    ((file . arguments) (run-script file arguments))))
