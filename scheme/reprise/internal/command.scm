@@ -5,9 +5,9 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal commands options)
   #:use-module (reprise internal config)
-  #:use-module (reprise internal errors)
   #:use-module (reprise internal faults)
   #:use-module (reprise internal game)
+  #:use-module (reprise internal guard)
   #:use-module (reprise internal rules log)
   #:export (main))
 
