@@ -30,7 +30,7 @@ lint/%.c.stamp: %.c $(filter %.h, $(c_source)) .clang-tidy
 lint/%.cpp.stamp: %.cpp $(filter %.h, $(c_source)) .clang-tidy
 	@$(MKDIR_P) $(@D)
 	$(CXX) $(AM_CPPFLAGS) $(AM_CXXFLAGS) -O2 -Werror -c -o /dev/null $<
-	clang-tidy --quiet $< -- $(AM_CPPFLAGS) 2>$@.log
+	clang-tidy --quiet $< -- $(AM_CPPFLAGS) -std=c++17 2>$@.log
 	@touch $@
 
 # Guile has no switch that makes warnings errors.  It also reports the variables that

@@ -91,6 +91,7 @@ engine_sources = $(world_sources) \
   engine/guile/sheets.c \
   engine/guile/sound.c \
   engine/guile/sweeps.c \
+  engine/guile/symbols.c \
   engine/guile/text.c \
   engine/guile/timeline.c \
   engine/guile/ui.c \

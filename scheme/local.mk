@@ -200,9 +200,13 @@ all-local: $(objects)
 
 # Level 2 takes ten times as long to compile, and is for what runs in every tick.
 GUILE_OPTIMIZATION = -O1
-$(addprefix scheme/reprise/internal/, components.go entities.go handles.go notes.go \
-  phase.go queries.go snapshots.go specs.go templates.go compiler/tiers.go \
-  watches/sketches.go watches/traces.go watches/watch.go workbench/widgets.go): private GUILE_OPTIMIZATION = -O2
+busy = actions components effects entities errors events guard handles hindsight input \
+  journal meter notes origins pads phase physics queries registry sets snapshots specs \
+  systems templates tick tiles time trail compiler/tiers \
+  $(addprefix rules/, conditions joins matching memory patterns plans relations stage \
+    waiting) \
+  watches/sketches watches/traces watches/watch workbench/widgets
+$(busy:%=scheme/reprise/internal/%.go): private GUILE_OPTIMIZATION = -O2
 
 GUILE_WARNINGS = -W1 -Wshadowed-toplevel
 

@@ -40,6 +40,16 @@ SCM rp_from_world(rp_world *world);
 rp_world *rp_to_world(SCM handle);
 rp_world *rp_take_world(SCM handle);
 
+/* symbols.c: a name that rp_name_of() gives ends with a zero, and lasts for as long as the
+ * stack points to it. */
+typedef struct {
+    const char *text;
+    size_t size;
+} rp_name;
+
+rp_name rp_name_of(SCM symbol);
+SCM rp_symbol_named(rp_name name);
+
 /* datum.c: readable data as canonical bytes. #f is NULL. */
 bool rp_try_atom(SCM datum, rp_atom **atom);
 rp_atom *rp_to_atom(SCM datum);
@@ -68,6 +78,7 @@ const rp_schema *rp_to_stock_schema(SCM schema, const char *fields);
 
 /* entities.c: #f is no entity. */
 rp_entity rp_to_entity(SCM entity);
+SCM rp_from_entities(const rp_entity *entities, size_t count);
 rp_cell rp_read_field(SCM entity, rp_field_id field, rp_reach reach);
 
 /* grids.c: RUNS, which may be anything, are placed on *GRID. */

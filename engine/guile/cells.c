@@ -1,6 +1,8 @@
 /* Scheme values as the cells of each type of field, and back. */
 #include "guile/bindings.h"
 
+#include <string.h>
+
 static const struct {
     const char *name;
     const char *takes;
@@ -16,11 +18,22 @@ static const struct {
                  "a list of runs, such as ((0 5 1 1 _ 2)): a column, a row and tiles"},
 };
 
-static bool try_i32(SCM value, int32_t *whole) {
-    if (!scm_is_integer(value))
+static bool try_real(SCM value, double *real) {
+    if (SCM_REALP(value))
+        *real = SCM_REAL_VALUE(value);
+    else if (SCM_I_INUMP(value))
+        *real = (double)SCM_I_INUM(value);
+    else if (scm_is_real(value))
+        *real = scm_to_double(value);
+    else
         return false;
-    const double real = scm_to_double(value);
-    if (real < INT32_MIN || real > INT32_MAX)
+    return true;
+}
+
+static bool try_i32(SCM value, int32_t *whole) {
+    double real;
+    if (!(SCM_I_INUMP(value) || scm_is_integer(value)) || !try_real(value, &real) ||
+        real < INT32_MIN || real > INT32_MAX)
         return false;
     *whole = (int32_t)real;
     return true;
@@ -31,12 +44,13 @@ bool rp_try_cell(SCM value, rp_type type, rp_cell *cell) {
     switch (type) {
     case RP_F64:
     case RP_F32:
-        if (!scm_is_real(value))
+        if (!try_real(value, &cell->f64))
             return false;
-        if (type == RP_F64)
-            cell->f64 = scm_to_double(value);
-        else
-            cell->f32 = (float)scm_to_double(value);
+        if (type == RP_F32) {
+            const float narrow = (float)cell->f64;
+            *cell = (rp_cell){0};
+            cell->f32 = narrow;
+        }
         return true;
     case RP_I32:
         return try_i32(value, &cell->i32);
@@ -86,7 +100,9 @@ SCM rp_from_cell(rp_cell cell, rp_type type) {
     }
 }
 
-SCM rp_from_type(rp_type type) { return scm_from_utf8_symbol(types[type].name); }
+SCM rp_from_type(rp_type type) {
+    return rp_symbol_named((rp_name){types[type].name, strlen(types[type].name)});
+}
 
 rp_type rp_to_type(SCM name) {
     for (rp_type type = 0; type < RP_TYPE_COUNT; type++)

@@ -43,10 +43,11 @@ typedef struct {
     size_t limit;
 } buffer;
 
-static bool put(buffer *out, const void *bytes, size_t size) {
+static inline bool put(buffer *out, const void *bytes, size_t size) {
     if (size > out->limit - out->size)
         return false;
-    out->bytes = rp_reserve(out->bytes, &out->capacity, out->size + size + 1, 1);
+    if (out->size + size >= out->capacity)
+        out->bytes = rp_reserve(out->bytes, &out->capacity, out->size + size + 1, 1);
     memcpy(out->bytes + out->size, bytes, size);
     out->size += size;
     return true;
@@ -58,10 +59,14 @@ static bool put_counted(buffer *out, tag kind, size_t count) {
     return put_tag(out, kind) && put(out, &(uint32_t){count}, sizeof(uint32_t));
 }
 
+static bool put_name(buffer *out, tag kind, rp_name name) {
+    return put_counted(out, kind, name.size) && put(out, name.text, name.size);
+}
+
 static bool put_text(buffer *out, tag kind, SCM string) {
     size_t size;
     char *text = scm_to_utf8_stringn(string, &size);
-    const bool fits = put_counted(out, kind, size) && put(out, text, size);
+    const bool fits = put_name(out, kind, (rp_name){text, size});
     free(text);
     return fits;
 }
@@ -84,18 +89,18 @@ static bool encode(buffer *out, SCM datum, int depth) {
         return put_tag(out, scm_is_true(datum) ? YES : NO);
     if (SCM_I_INUMP(datum))
         return put_tag(out, FIXNUM) &&
-               put(out, &(int64_t){scm_to_int64(datum)}, sizeof(int64_t));
+               put(out, &(int64_t){SCM_I_INUM(datum)}, sizeof(int64_t));
     if (SCM_REALP(datum)) {
         const double real = isnan(SCM_REAL_VALUE(datum)) ? NAN : SCM_REAL_VALUE(datum);
         return put_tag(out, FLONUM) && put(out, &real, sizeof real);
     }
     if (scm_is_symbol(datum))
         return scm_is_true(scm_symbol_interned_p(datum)) &&
-               put_text(out, SYMBOL, scm_symbol_to_string(datum));
+               put_name(out, SYMBOL, rp_name_of(datum));
     if (scm_is_string(datum))
         return put_text(out, STRING, datum);
     if (scm_is_keyword(datum))
-        return put_text(out, KEYWORD, scm_symbol_to_string(scm_keyword_to_symbol(datum)));
+        return put_name(out, KEYWORD, rp_name_of(scm_keyword_to_symbol(datum)));
     if (scm_is_vector(datum)) {
         bool fits = put_counted(out, VECTOR, scm_c_vector_length(datum));
         for (size_t i = 0; fits && i < scm_c_vector_length(datum); i++)
@@ -168,12 +173,13 @@ static const void *take(reader *in, size_t size) {
 static SCM decode(reader *in, int depth);
 
 static SCM decode_list(reader *in, int depth) {
-    SCM reversed = scm_list_1(decode(in, depth + 1));
-    while (in->left && *in->next == PAIR) {
+    SCM list = scm_cons(decode(in, depth + 1), SCM_EOL), last = list;
+    for (; in->left && *in->next == PAIR; last = SCM_CDR(last)) {
         take(in, 1);
-        reversed = scm_cons(decode(in, depth + 1), reversed);
+        SCM_SETCDR(last, scm_cons(decode(in, depth + 1), SCM_EOL));
     }
-    return scm_reverse_x(reversed, decode(in, depth));
+    SCM_SETCDR(last, decode(in, depth));
+    return list;
 }
 
 static SCM decode_array(reader *in, int depth) {
@@ -200,9 +206,9 @@ static SCM decode_counted(reader *in, tag kind, int depth) {
         return bytes;
     }
     if (kind == SYMBOL)
-        return scm_from_utf8_symboln(text, count);
+        return rp_symbol_named((rp_name){text, count});
     if (kind == KEYWORD)
-        return scm_symbol_to_keyword(scm_from_utf8_symboln(text, count));
+        return scm_symbol_to_keyword(rp_symbol_named((rp_name){text, count}));
     SCM string = scm_from_utf8_stringn(text, count);
     return kind == STRING ? string : scm_string_to_number(string, SCM_UNDEFINED);
 }

@@ -8,6 +8,13 @@ rp_entity rp_to_entity(SCM entity) {
     return cell.entity;
 }
 
+SCM rp_from_entities(const rp_entity *entities, size_t count) {
+    SCM list = SCM_EOL;
+    while (count > 0)
+        list = scm_cons(SCM_I_MAKINUM(entities[--count]), list);
+    return list;
+}
+
 static void check(rp_status status, SCM entity) {
     if (status == RP_DEAD)
         rp_raise(scm_is_true(entity) ? "entity ~a is not alive" : "~a is not an entity",
@@ -35,6 +42,7 @@ typedef struct {
     uint32_t schema_count;
     assignment *assignments;
     size_t assignment_count;
+    assignment few[16]; /* where they are, if they fit */
 } recipe;
 
 static void add_schema(recipe *parts, const rp_schema *schema) {
@@ -59,16 +67,20 @@ static assignment to_assignment(SCM schema, SCM name, SCM value) {
 static void to_recipe(SCM parts, recipe *result) {
     size_t count = 0;
     for (SCM rest = parts; scm_is_pair(rest); rest = SCM_CDR(rest))
-        count += scm_to_size_t(scm_length(scm_cdar(rest)));
-    result->assignments =
-        scm_gc_malloc_pointerless(count * sizeof(assignment), "assignments");
+        for (SCM fields = scm_cdr(SCM_CAR(rest)); scm_is_pair(fields);
+             fields = SCM_CDR(fields))
+            count++;
+    const size_t size = count * sizeof(assignment);
+    result->assignments = size <= sizeof result->few
+                              ? result->few
+                              : scm_gc_malloc_pointerless(size, "assignments");
     result->schema_count = result->assignment_count = 0;
     for (; scm_is_pair(parts); parts = SCM_CDR(parts)) {
-        SCM schema = scm_caar(parts);
+        SCM schema = scm_car(SCM_CAR(parts));
         add_schema(result, rp_to_schema(schema));
-        for (SCM fields = scm_cdar(parts); scm_is_pair(fields); fields = SCM_CDR(fields))
+        for (SCM fields = SCM_CDAR(parts); scm_is_pair(fields); fields = SCM_CDR(fields))
             result->assignments[result->assignment_count++] =
-                to_assignment(schema, scm_caar(fields), scm_cdar(fields));
+                to_assignment(schema, scm_car(SCM_CAR(fields)), SCM_CDAR(fields));
     }
 }
 
@@ -76,13 +88,6 @@ static void assign(rp_world *world, rp_entity entity, const recipe *parts) {
     for (size_t i = 0; i < parts->assignment_count; i++)
         rp_set(world, entity, parts->assignments[i].field, RP_PRESENT,
                parts->assignments[i].cell);
-}
-
-static void bring_to_life(rp_world *world, rp_entity entity, recipe *parts,
-                          rp_atom *origin) {
-    rp_spawn(world, entity, parts->schemas, parts->schema_count);
-    assign(world, entity, parts);
-    rp_directory_set_origin(rp_world_directory(world), entity, origin);
 }
 
 /* Returns a list of COUNT new entities, with the next ids of play. */
@@ -94,13 +99,20 @@ static SCM spawn(SCM count, SCM parts, SCM origin) {
     if (!scm_is_unsigned_integer(count, 0, rp_directory_room(*rp_world_directory(world))))
         rp_raise("there is no room for more than ~a entities",
                  scm_list_1(scm_from_int(RP_MOST_SLOTS)));
-    SCM spawned = SCM_EOL;
-    for (uint32_t left = scm_to_uint32(count); left > 0; left--) {
-        const rp_entity entity = rp_directory_next(rp_world_directory(world));
-        bring_to_life(world, entity, &each, made_from);
-        spawned = scm_cons(scm_from_uint64(entity), spawned);
+    if (scm_is_eq(count, SCM_INUM0))
+        return SCM_EOL;
+    const rp_entity first =
+        rp_spawn_next(world, each.schemas, each.schema_count, made_from);
+    assign(world, first, &each);
+
+    const uint32_t others = (uint32_t)SCM_I_INUM(count) - 1;
+    SCM rest = SCM_EOL;
+    if (others > 0) {
+        rp_entity *clones = scm_gc_malloc_pointerless(others * sizeof *clones, "entities");
+        rp_clone(world, first, others, clones);
+        rest = rp_from_entities(clones, others);
     }
-    return scm_reverse_x(spawned, SCM_EOL);
+    return scm_cons(SCM_I_MAKINUM(first), rest);
 }
 
 /* Gives life to the ids in the list ENTITIES, up to one that is taken. */
@@ -111,10 +123,13 @@ static SCM spawn_as(SCM entities, SCM parts, SCM origin) {
     rp_atom *made_from = rp_to_atom(origin);
     for (; scm_is_pair(entities); entities = SCM_CDR(entities)) {
         const rp_entity entity = rp_to_entity(SCM_CAR(entities));
-        if (rp_directory_admits(*rp_world_directory(world), entity))
-            bring_to_life(world, entity, &each, made_from);
-        else if (!rp_reprieve(world, entity))
+        if (rp_directory_admits(*rp_world_directory(world), entity)) {
+            rp_spawn(world, entity, each.schemas, each.schema_count);
+            assign(world, entity, &each);
+            rp_directory_set_origin(rp_world_directory(world), entity, made_from);
+        } else if (!rp_reprieve(world, entity)) {
             rp_raise("the id ~a is taken", scm_list_1(SCM_CAR(entities)));
+        }
     }
     return SCM_UNSPECIFIED;
 }
@@ -164,7 +179,8 @@ static SCM attach(SCM entity, SCM parts) {
 
 static SCM detach(SCM entity, SCM schemas) {
     rp_world *world = rp_world_to_write();
-    recipe removed = {0};
+    recipe removed;
+    removed.schema_count = 0;
     for (; scm_is_pair(schemas); schemas = SCM_CDR(schemas))
         add_schema(&removed, rp_to_schema(SCM_CAR(schemas)));
     check(rp_detach(world, rp_to_entity(entity), removed.schemas, removed.schema_count),

@@ -93,6 +93,11 @@ static SCM move(SCM from_name, SCM to_name) {
     return SCM_UNSPECIFIED;
 }
 
+/* A small integer that depends on all the entries. */
+static SCM stamp(SCM name) {
+    return scm_from_uint64(rp_ledger_hash(*ledger_of(rp_world_to_read(), name)) >> 4);
+}
+
 /* A copy of DATUM as a ledger would give it back. */
 static SCM plain(SCM datum) { return rp_from_atom(rp_to_atom(datum)); }
 
@@ -105,6 +110,7 @@ void rp_init_ledgers(void) {
                                                 {"%ledger-append!", 3, append},
                                                 {"%ledger-trim!", 2, trim},
                                                 {"%ledger-move!", 2, move},
+                                                {"%ledger-stamp", 1, stamp},
                                                 {"%plain", 1, plain},
                                                 {0}});
 }

@@ -38,18 +38,11 @@ static void dynwind_query(rp_world *world) {
     scm_dynwind_unwind_handler(close_query, world, SCM_F_WIND_EXPLICITLY);
 }
 
-static SCM from_entities(const rp_entity *entities, size_t count) {
-    SCM list = SCM_EOL;
-    while (count > 0)
-        list = scm_cons(scm_from_uint64(entities[--count]), list);
-    return list;
-}
-
 static SCM list_matches(SCM with, SCM without) {
     scm_dynwind_begin(0);
     size_t count;
     const rp_entity *entities = dynwind_matches(rp_world_to_read(), with, without, &count);
-    SCM list = from_entities(entities, count);
+    SCM list = rp_from_entities(entities, count);
     scm_dynwind_end();
     return list;
 }
@@ -70,7 +63,7 @@ static SCM slice_matches(SCM with, SCM without, SCM start, SCM end) {
     const size_t count = scm_to_size_t(scm_min(end, total)) - first;
     rp_entity *slice = scm_gc_malloc_pointerless(count * sizeof *slice, "entities");
     rp_query_slice(world, &query, first, count, slice);
-    return from_entities(slice, count);
+    return rp_from_entities(slice, count);
 }
 
 static SCM for_each_match(SCM with, SCM without, SCM procedure) {

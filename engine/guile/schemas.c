@@ -10,7 +10,8 @@
 static scm_t_bits schema_tag;
 
 const rp_schema *rp_to_schema(SCM schema) {
-    scm_assert_smob_type(schema_tag, schema);
+    if (!SCM_SMOB_PREDICATE(schema_tag, schema))
+        scm_assert_smob_type(schema_tag, schema);
     return (const rp_schema *)SCM_SMOB_DATA(schema);
 }
 
@@ -28,7 +29,7 @@ rp_field_id rp_to_field(SCM schema, SCM name) {
 /* Whether *WORDS starts with SYMBOL. If so, moves past it. */
 static bool take_word(const char **words, SCM symbol) {
     const size_t length = strcspn(*words, " ");
-    const bool same = scm_is_eq(symbol, scm_from_utf8_symboln(*words, length));
+    const bool same = scm_is_eq(symbol, rp_symbol_named((rp_name){*words, length}));
     *words += length + ((*words)[length] == ' ');
     return same;
 }
@@ -81,6 +82,8 @@ static SCM make_schema(SCM name, SCM resource, SCM specs, SCM previous) {
 static SCM coerce(SCM schema, SCM name, SCM value) {
     const rp_field_id id = rp_to_field(schema, name);
     const rp_field *field = &id.schema->fields[id.index];
+    if (field->type == RP_F64 && SCM_REALP(value))
+        return value;
     return rp_from_cell(rp_to_cell(value, id.schema->name, field), field->type);
 }
 

@@ -1,11 +1,10 @@
-/* The UI. (reprise ui) keeps its scopes in order; what is checked here is the rest of what
- * would make Dear ImGui abort. */
+/* The UI. What is checked here is what would make Dear ImGui abort. */
 #include "ui/ui.h"
 #include "guile/screen.h"
 #include "media/font.h"
 #include "ui/paint.h"
 
-enum { MOST_SURFACES = 64, MOST_COLUMNS = 64, LARGEST_SIDE = 8192 };
+enum { MOST_SURFACES = 64, MOST_COLUMNS = 64, MOST_SCOPES = 256, LARGEST_SIDE = 8192 };
 
 static struct {
     void *font;
@@ -14,6 +13,8 @@ static struct {
     bool in_frame;
     rp_canvas surfaces[MOST_SURFACES];
     int surface_count; /* in this frame */
+    rp_ui_scope scopes[MOST_SCOPES];
+    int depth; /* how many of those are open */
 } ui;
 
 static void check_frame(void) {
@@ -22,9 +23,11 @@ static void check_frame(void) {
         rp_raise("only a panel can have widgets; see `define-panel'", SCM_EOL);
 }
 
-/* STRING in UTF-8, for as long as the stack points to it. */
+/* STRING, which may also be a symbol, in UTF-8, for as long as the stack points to it. */
 static const char *to_text(SCM string) {
     check_frame();
+    if (scm_is_symbol(string))
+        return rp_name_of(string).text;
     if (!scm_is_string(string))
         rp_raise("expected a string, but got ~s", scm_list_1(string));
     size_t size;
@@ -72,8 +75,31 @@ static void open_ui(double density) {
     rp_ui_open(ui.font, size, (float)density);
 }
 
+/* Returns how many scopes are open, and checks that there is room for another. */
+static SCM depth(void) {
+    check_frame();
+    if (ui.depth == MOST_SCOPES)
+        rp_raise("widgets are nested more than ~a deep",
+                 scm_list_1(scm_from_int(ui.depth)));
+    return scm_from_int(ui.depth);
+}
+
+static SCM enter(rp_ui_scope scope, bool opened) {
+    if (opened)
+        ui.scopes[ui.depth++] = scope;
+    return scm_from_bool(opened);
+}
+
+/* Closes all but the first COUNT scopes. */
+static SCM leave(SCM count) {
+    while (ui.depth > scm_to_int(count))
+        rp_ui_end(ui.scopes[--ui.depth]);
+    return SCM_UNSPECIFIED;
+}
+
 static void finish_frame(void *unused) {
     (void)unused;
+    leave(SCM_INUM0);
     ui.in_frame = false;
     rp_ui_paint(rp_the_batch(), ui.font_key);
 }
@@ -100,36 +126,33 @@ static SCM window(SCM id, SCM box, SCM placed, SCM fixed) {
     const rp_rectangle given = rp_to_rectangle(box);
     rp_ui_box place = {(float)given.x, (float)given.y, (float)given.width,
                        (float)given.height};
-    rp_ui_window(to_text(id), &place, scm_is_true(placed), scm_is_true(fixed));
+    enter(RP_UI_WINDOW,
+          rp_ui_window(to_text(id), &place, scm_is_true(placed), scm_is_true(fixed)));
     return from_box(place);
 }
 
 static SCM region(SCM id, SCM width, SCM height) {
-    return scm_from_bool(rp_ui_region(to_text(id), to_length(width), to_length(height)));
+    return enter(RP_UI_REGION,
+                 rp_ui_region(to_text(id), to_length(width), to_length(height)));
 }
 
 static SCM popup(SCM id, SCM opening) {
-    return scm_from_bool(rp_ui_popup(to_text(id), scm_is_true(opening)));
+    return enter(RP_UI_POPUP, rp_ui_popup(to_text(id), scm_is_true(opening)));
 }
 
 static SCM fold(SCM label, SCM open) {
-    return scm_from_bool(rp_ui_fold(to_text(label), scm_is_true(open)));
+    return enter(RP_UI_FOLD, rp_ui_fold(to_text(label), scm_is_true(open)));
 }
 
 static SCM table(SCM id, SCM columns, SCM height) {
     if (!scm_is_signed_integer(columns, 1, MOST_COLUMNS))
         rp_raise("a table has from 1 to ~a columns, not ~a",
                  scm_list_2(scm_from_int(MOST_COLUMNS), columns));
-    return scm_from_bool(rp_ui_table(to_text(id), scm_to_int(columns), to_length(height)));
+    return enter(RP_UI_TABLE,
+                 rp_ui_table(to_text(id), scm_to_int(columns), to_length(height)));
 }
 
-static SCM push_id(SCM id) { return scm_from_bool(rp_ui_id(to_text(id))); }
-
-static SCM end(SCM scope) {
-    check_frame();
-    rp_ui_end(scm_to_unsigned_integer(scope, RP_UI_WINDOW, RP_UI_ID));
-    return SCM_UNSPECIFIED;
-}
+static SCM push_id(SCM id) { return enter(RP_UI_ID, rp_ui_id(to_text(id))); }
 
 static SCM column(SCM heading, SCM width) {
     rp_ui_column(to_text(heading), fmaxf(1, to_length(width)));
@@ -287,8 +310,6 @@ static void define_numbers(const char *const *names) {
 }
 
 void rp_init_ui(void) {
-    define_numbers((const char *[]){"%window-scope", "%region-scope", "%popup-scope",
-                                    "%fold-scope", "%table-scope", "%id-scope", NULL});
     define_numbers((const char *[]){"%box", "%room", "%visible", "%hovered", "%active",
                                     "%pointer", "%modifiers", "%typing", NULL});
     rp_define_primitives((const rp_primitive[]){{"%ui-frame", 2, run_frame},
@@ -299,7 +320,8 @@ void rp_init_ui(void) {
                                                 {"%ui-fold", 2, fold},
                                                 {"%ui-table", 3, table},
                                                 {"%ui-id", 1, push_id},
-                                                {"%ui-end", 1, end},
+                                                {"%ui-depth", 0, depth},
+                                                {"%ui-leave!", 1, leave},
                                                 {"%ui-column", 2, column},
                                                 {"%ui-rows", 1, rows},
                                                 {"%ui-cell", 1, cell},

@@ -296,10 +296,10 @@ void rp_draw_patch(rp_batch *batch, rp_patch patch, rp_transform place, double z
                   depth_of(&batch->pen, z), tint);
 }
 
-void rp_draw_triangle(rp_batch *batch, rp_patch patch, const rp_point corners[3],
-                      const rp_point texels[3], rp_color tint) {
+void rp_draw_fan(rp_batch *batch, rp_patch patch, const rp_point corners[4],
+                 const rp_point texels[4], rp_color tint) {
     vertex *vertices = next_quad(batch, patch.texture);
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < CORNERS; i++) {
         const rp_point at = rp_apply(batch->pen.transform, corners[i]);
         vertices[i] = (vertex){(float)at.x,
                                (float)at.y,
@@ -308,7 +308,6 @@ void rp_draw_triangle(rp_batch *batch, rp_patch patch, const rp_point corners[3]
                                patch.v + patch.height * (float)texels[i].y,
                                tint};
     }
-    vertices[3] = vertices[2];
 }
 
 void rp_draw_canvas(rp_batch *batch, const rp_canvas *canvas) {

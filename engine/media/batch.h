@@ -37,9 +37,10 @@ void rp_draw_quad(rp_batch *batch, const rp_point3 corners[4], rp_color color);
 void rp_draw_patch(rp_batch *batch, rp_patch patch, rp_transform place, double z,
                    rp_color tint);
 
-/* TEXELS are fractions of PATCH. */
-void rp_draw_triangle(rp_batch *batch, rp_patch patch, const rp_point corners[3],
-                      const rp_point texels[3], rp_color tint);
+/* Draws the two triangles that fan out from the first corner. TEXELS are fractions of
+ * PATCH. */
+void rp_draw_fan(rp_batch *batch, rp_patch patch, const rp_point corners[4],
+                 const rp_point texels[4], rp_color tint);
 
 /* Draws CANVAS over the pen's spare area, at once. */
 void rp_draw_canvas(rp_batch *batch, const rp_canvas *canvas);

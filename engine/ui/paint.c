@@ -35,16 +35,20 @@ static void paint_mesh(const rp_ui_mesh *mesh, void *context) {
     rp_batch_set_pen(
         work->batch,
         rp_pen_clipped(work->pen, (rp_rectangle){clip.x, clip.y, clip.width, clip.height}));
-    for (size_t i = 0; i < mesh->count; i += 3) {
-        rp_point corners[3], texels[3];
-        for (int j = 0; j < 3; j++) {
-            const rp_ui_vertex *vertex = &mesh->vertices[mesh->indices[i + j]];
-            corners[j] = (rp_point){vertex->x, vertex->y};
-            texels[j] = (rp_point){vertex->u, vertex->v};
+    for (const uint16_t *next = mesh->indices, *end = next + mesh->count; next < end;) {
+        /* Most triangles come in pairs, which make one quad of the batch. */
+        const bool pair = end - next >= 6 && next[3] == next[0] && next[4] == next[2];
+        const uint16_t indices[4] = {next[0], next[1], next[2], next[pair ? 5 : 2]};
+        rp_point corners[4], texels[4];
+        for (int i = 0; i < 4; i++) {
+            const rp_ui_vertex *vertex = &mesh->vertices[indices[i]];
+            corners[i] = (rp_point){vertex->x, vertex->y};
+            texels[i] = (rp_point){vertex->u, vertex->v};
         }
-        const uint8_t *color = mesh->vertices[mesh->indices[i]].color;
-        rp_draw_triangle(work->batch, patch, corners, texels,
-                         (rp_color){color[0], color[1], color[2], color[3]});
+        const uint8_t *color = mesh->vertices[*next].color;
+        rp_draw_fan(work->batch, patch, corners, texels,
+                    (rp_color){color[0], color[1], color[2], color[3]});
+        next += pair ? 6 : 3;
     }
 }
 

@@ -109,7 +109,6 @@ void set_style(ImGuiStyle &style) {
     style.ItemSpacing = {5, 4};
     style.CellPadding = {3, 1};
     style.FramePadding = {5, 2};
-    style.FrameRounding = 2;
     style.ScrollbarSize = 11;
     style.WindowMinSize = {120, 28};
 }

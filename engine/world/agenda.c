@@ -120,10 +120,11 @@ static rp_agenda *join(rp_agenda *before, rp_agenda *after) {
 }
 
 static rp_agenda *without_root(rp_agenda *node) {
-    rp_agenda *before = rp_agenda_hold(node->sides[BEFORE]);
-    rp_agenda *after = rp_agenda_hold(node->sides[AFTER]);
+    node = own(node);
+    rp_agenda *rest = join(node->sides[BEFORE], node->sides[AFTER]);
+    node->sides[BEFORE] = node->sides[AFTER] = NULL;
     rp_agenda_drop(node);
-    return join(before, after);
+    return rest;
 }
 
 static rp_agenda *with(rp_agenda *tree, rp_agenda *added) {

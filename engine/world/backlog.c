@@ -30,7 +30,7 @@ rp_record *rp_backlog_record(rp_world *world, rp_entity entity) {
     if (where.record)
         return where.record;
     const rp_place forward = {RP_BACKLOGGED, (uint32_t)world->backlog.count};
-    rp_directory_put(&world->directory, entity, forward);
+    rp_directory_move(&world->directory, entity, forward);
     return add_record(&world->backlog, entity, where.place);
 }
 
@@ -104,7 +104,7 @@ void rp_backlog_copy(rp_world *copy, const rp_backlog *backlog) {
     }
 }
 
-static void remove_row(rp_world *world, rp_place place) {
+void rp_world_remove_row(rp_world *world, rp_place place) {
     rp_table *table = rp_world_own_table(world, place.archetype);
     rp_table_remove(table, place.row);
     if (rp_table_rows(table) == 0) {
@@ -119,8 +119,15 @@ static void remove_row(rp_world *world, rp_place place) {
         if (where.record)
             where.record->place = place;
         else
-            rp_directory_put(&world->directory, moved, place);
+            rp_directory_move(&world->directory, moved, place);
     }
+}
+
+void rp_world_release_id(rp_world *world, rp_entity entity, bool revivable) {
+    if (revivable)
+        rp_directory_reserve(&world->directory, entity);
+    else
+        rp_directory_free(&world->directory, entity, (entity >> 32) + 1);
 }
 
 uint32_t rp_backlog_schemas(const rp_world *world, rp_whereabouts where,
@@ -146,34 +153,32 @@ static void rehouse(rp_world *world, rp_record *record) {
         rp_backlog_schemas(world, (rp_whereabouts){record->place, record}, schemas);
     if (count == from->schema_count &&
         !memcmp(schemas, from->schemas, count * sizeof(rp_schema *))) {
-        rp_directory_put(&world->directory, record->entity, record->place);
+        rp_directory_move(&world->directory, record->entity, record->place);
         return;
     }
 
     const rp_place place = rp_world_add_row(world, record->entity, schemas, count);
-    rp_column *column = &world->tables[place.archetype]->columns[RP_FIRST_FIELD_COLUMN];
+    rp_table *to = world->tables[place.archetype];
+    rp_column *column = &to->columns[RP_FIRST_FIELD_COLUMN];
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t first = rp_table_find(from, schemas[i]);
-        for (uint32_t j = 0; j < schemas[i]->field_count; j++)
+        const rp_schema *schema = to->schemas[i];
+        const uint32_t first = rp_table_find(from, schema);
+        for (uint32_t j = 0; j < schema->field_count; j++)
             rp_column_set(column++, place.row,
                           first
                               ? rp_column_get(&from->columns[first + j], record->place.row)
-                              : rp_backlog_change(record, schemas[i])->cells[j]);
+                              : rp_backlog_change(record, schema)->cells[j]);
     }
-    rp_directory_put(&world->directory, record->entity, place);
-    remove_row(world, record->place);
+    rp_directory_move(&world->directory, record->entity, place);
+    rp_world_remove_row(world, record->place);
 }
 
 void rp_backlog_settle(rp_world *world) {
     for (size_t i = 0; i < world->backlog.count; i++) {
         rp_record *record = &world->backlog.records[i];
         if (record->dead) {
-            remove_row(world, record->place);
-            if (record->revivable)
-                rp_directory_reserve(&world->directory, record->entity);
-            else
-                rp_directory_free(&world->directory, record->entity,
-                                  (record->entity >> 32) + 1);
+            rp_world_remove_row(world, record->place);
+            rp_world_release_id(world, record->entity, record->revivable);
         } else {
             rehouse(world, record);
         }

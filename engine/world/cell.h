@@ -5,6 +5,7 @@
 #include "world/atom.h"
 
 #include <stdbool.h>
+#include <string.h>
 
 /* Zero is no entity. Others fit in 61 bits, so that they are fixnums to Guile. */
 typedef uint64_t rp_entity;
@@ -45,6 +46,16 @@ static inline size_t rp_type_size(rp_type type) {
     default:
         return sizeof(rp_cell);
     }
+}
+
+/* Sizes that the compiler can see make these copies single moves. */
+static inline void rp_copy_cell(void *to, const void *from, rp_type type) {
+    if (rp_type_size(type) == sizeof(rp_cell))
+        memcpy(to, from, sizeof(rp_cell));
+    else if (rp_type_size(type) == sizeof(int32_t))
+        memcpy(to, from, sizeof(int32_t));
+    else
+        memcpy(to, from, sizeof(uint8_t));
 }
 
 #endif

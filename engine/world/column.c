@@ -30,23 +30,8 @@ void rp_column_clear(rp_column *column) {
     *column = rp_column_empty(column->heap, column->type);
 }
 
-/* Sizes that the compiler can see make these copies single moves. */
-static void copy_cell(void *to, const void *from, rp_type type) {
-    if (rp_type_size(type) == sizeof(rp_cell))
-        memcpy(to, from, sizeof(rp_cell));
-    else if (rp_type_size(type) == sizeof(int32_t))
-        memcpy(to, from, sizeof(int32_t));
-    else
-        memcpy(to, from, sizeof(uint8_t));
-}
-
-static unsigned char *address(const rp_column *column, uint32_t row) {
-    return column->chunks[row / RP_CHUNK_ROWS]->cells +
-           row % RP_CHUNK_ROWS * rp_type_size(column->type);
-}
-
 /* The chunk of ROW, made ready for ROW to be written. */
-static rp_chunk *own(rp_column *column, uint32_t row) {
+static inline rp_chunk *own(rp_column *column, uint32_t row) {
     rp_chunk **slot = &column->chunks[row / RP_CHUNK_ROWS];
     rp_chunk *chunk = *slot;
     const uint32_t needed = row % RP_CHUNK_ROWS + 1;
@@ -58,18 +43,14 @@ static rp_chunk *own(rp_column *column, uint32_t row) {
     return *slot;
 }
 
-rp_cell rp_column_get(const rp_column *column, uint32_t row) {
-    rp_cell cell = {0};
-    copy_cell(&cell, address(column, row), column->type);
-    return cell;
-}
-
 void rp_column_set(rp_column *column, uint32_t row, rp_cell cell) {
     const rp_cell old = rp_column_get(column, row);
-    if (!memcmp(&old.entity, &cell.entity, rp_type_size(column->type)))
+    rp_cell narrowed = {0};
+    rp_copy_cell(&narrowed, &cell, column->type);
+    if (old.entity == narrowed.entity)
         return;
     own(column, row);
-    copy_cell(address(column, row), &cell, column->type);
+    rp_copy_cell(rp_column_address(column, row), &cell, column->type);
     if (rp_type_is_atom(column->type)) {
         rp_atom_hold(cell.atom);
         rp_atom_drop(old.atom);
@@ -84,9 +65,23 @@ void rp_column_push(rp_column *column, rp_cell cell) {
         column->chunks[index] = rp_chunk_new(column->heap, column->type, 1);
     }
     own(column, row)->count++;
-    copy_cell(address(column, row), &cell, column->type);
+    rp_copy_cell(rp_column_address(column, row), &cell, column->type);
     if (rp_type_is_atom(column->type))
         rp_atom_hold(cell.atom);
+}
+
+void rp_column_fill(rp_column *column, rp_cell cell, uint32_t count) {
+    for (const uint32_t end = column->length + count; column->length < end;) {
+        rp_column_push(column, cell); /* which starts a chunk, if need be */
+        const uint32_t limit = rp_chunks_for(column->length) * RP_CHUNK_ROWS;
+        const uint32_t stop = end < limit ? end : limit;
+        rp_chunk *chunk = own(column, stop - 1);
+        for (; column->length < stop; column->length++, chunk->count++) {
+            rp_copy_cell(rp_column_address(column, column->length), &cell, column->type);
+            if (rp_type_is_atom(column->type))
+                rp_atom_hold(cell.atom);
+        }
+    }
 }
 
 void rp_column_remove(rp_column *column, uint32_t row) {

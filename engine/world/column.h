@@ -25,9 +25,22 @@ static inline uint32_t rp_chunks_for(uint32_t rows) {
 rp_column rp_column_share(const rp_column *column);
 void rp_column_clear(rp_column *column);
 
-rp_cell rp_column_get(const rp_column *column, uint32_t row);
+static inline void *rp_column_address(const rp_column *column, uint32_t row) {
+    return column->chunks[row / RP_CHUNK_ROWS]->cells +
+           row % RP_CHUNK_ROWS * rp_type_size(column->type);
+}
+
+static inline rp_cell rp_column_get(const rp_column *column, uint32_t row) {
+    rp_cell cell = {0};
+    rp_copy_cell(&cell, rp_column_address(column, row), column->type);
+    return cell;
+}
+
 void rp_column_set(rp_column *column, uint32_t row, rp_cell cell);
 void rp_column_push(rp_column *column, rp_cell cell);
+
+/* Pushes CELL COUNT times. */
+void rp_column_fill(rp_column *column, rp_cell cell, uint32_t count);
 
 /* Removes ROW by moving the last row into its place. */
 void rp_column_remove(rp_column *column, uint32_t row);

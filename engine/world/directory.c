@@ -176,23 +176,41 @@ static void write_slot(rp_directory **directory, rp_entity entity, uint32_t gene
         rp_column_set(&columns[ORIGINS], row, (rp_cell){0});
 }
 
-rp_entity rp_directory_next(rp_directory **directory) {
+static rp_cell pack(rp_place place) {
+    return (rp_cell){.entity = (uint64_t)place.archetype << 32 | place.row};
+}
+
+rp_entity rp_directory_next(const rp_directory *directory) {
+    const rp_column *columns = directory->ranges[RP_PLAY];
+    const rp_column *free_slots = &columns[FREE_SLOTS];
+    if (!free_slots->length)
+        return rp_entity_at(RP_PLAY, columns[GENERATIONS].length, 0);
+    const uint32_t slot = rp_column_get(free_slots, free_slots->length - 1).i32;
+    return rp_entity_at(RP_PLAY, slot, rp_column_get(&columns[GENERATIONS], slot).i32);
+}
+
+void rp_directory_take(rp_directory **directory, rp_place place, rp_atom *origin) {
     rp_column *columns = own(directory, RP_PLAY);
     rp_column *free_slots = &columns[FREE_SLOTS];
-    rp_entity entity = rp_entity_at(RP_PLAY, columns[GENERATIONS].length, 0);
     if (free_slots->length) {
         const uint32_t slot = rp_column_get(free_slots, free_slots->length - 1).i32;
         rp_column_remove(free_slots, free_slots->length - 1);
-        entity =
-            rp_entity_at(RP_PLAY, slot, rp_column_get(&columns[GENERATIONS], slot).i32);
+        rp_column_set(&columns[PLACES], slot, pack(place));
+        rp_column_set(&columns[ORIGINS], slot, (rp_cell){.atom = origin});
+    } else {
+        rp_column_push(&columns[GENERATIONS], (rp_cell){0});
+        rp_column_push(&columns[PLACES], pack(place));
+        rp_column_push(&columns[ORIGINS], (rp_cell){.atom = origin});
     }
-    rp_directory_reserve(directory, entity);
-    return entity;
 }
 
 void rp_directory_put(rp_directory **directory, rp_entity entity, rp_place place) {
-    write_slot(directory, entity, generation_of(entity),
-               (rp_cell){.entity = (uint64_t)place.archetype << 32 | place.row});
+    write_slot(directory, entity, generation_of(entity), pack(place));
+}
+
+void rp_directory_move(rp_directory **directory, rp_entity entity, rp_place place) {
+    const uint32_t row = row_of(*directory, entity);
+    rp_column_set(&own(directory, range_of(entity))[PLACES], row, pack(place));
 }
 
 void rp_directory_reserve(rp_directory **directory, rp_entity entity) {

@@ -58,13 +58,19 @@ rp_atom *rp_directory_origin(const rp_directory *directory, rp_entity entity);
 const rp_column *rp_directory_generations(const rp_directory *directory, rp_range range);
 const rp_column *rp_directory_free_slots(const rp_directory *directory);
 
+/* The next id of play, for which there must be room. */
+rp_entity rp_directory_next(const rp_directory *directory);
+
 /* These first replace a shared *DIRECTORY with a copy. */
 
-/* Takes the next id of play, for which there must be room, and reserves it. */
-rp_entity rp_directory_next(rp_directory **directory);
+/* Lists the next id of play. */
+void rp_directory_take(rp_directory **directory, rp_place place, rp_atom *origin);
 
-/* Gives a PLACE to an ENTITY that is listed or that the directory admits. */
+/* Lists an ENTITY that the directory admits. */
 void rp_directory_put(rp_directory **directory, rp_entity entity, rp_place place);
+
+/* Gives another PLACE to an ENTITY that is listed. */
+void rp_directory_move(rp_directory **directory, rp_entity entity, rp_place place);
 
 /* Reserves the slot of an ENTITY that is listed or that the directory admits. */
 void rp_directory_reserve(rp_directory **directory, rp_entity entity);

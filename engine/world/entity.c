@@ -14,6 +14,30 @@ void rp_spawn(rp_world *world, rp_entity entity, const rp_schema **schemas,
                      rp_world_add_row(world, entity, schemas, count));
 }
 
+rp_entity rp_spawn_next(rp_world *world, const rp_schema **schemas, uint32_t count,
+                        rp_atom *origin) {
+    const rp_entity entity = rp_directory_next(world->directory);
+    rp_directory_take(&world->directory, rp_world_add_row(world, entity, schemas, count),
+                      origin);
+    return entity;
+}
+
+void rp_clone(rp_world *world, rp_entity model, uint32_t count, rp_entity *clones) {
+    rp_place place;
+    rp_directory_find(world->directory, model, &place);
+    rp_atom *origin = rp_directory_origin(world->directory, model);
+    rp_table *table = rp_world_own_table(world, place.archetype);
+    for (uint32_t i = 0; i < count; i++) {
+        clones[i] = rp_directory_next(world->directory);
+        rp_directory_take(&world->directory,
+                          (rp_place){place.archetype, rp_table_rows(table)}, origin);
+        rp_column_push(&table->columns[RP_ENTITY_COLUMN], (rp_cell){.entity = clones[i]});
+    }
+    for (uint32_t i = RP_FIRST_FIELD_COLUMN; i < table->column_count; i++)
+        rp_column_fill(&table->columns[i], rp_column_get(&table->columns[i], place.row),
+                       count);
+}
+
 static void mark(rp_world *world, rp_record *record, bool dead) {
     record->dead = dead;
     rp_table *table = rp_world_own_table(world, record->place.archetype);
@@ -22,13 +46,17 @@ static void mark(rp_world *world, rp_record *record, bool dead) {
 }
 
 void rp_despawn(rp_world *world, rp_entity entity, bool revivable) {
-    if (!rp_alive(world, entity))
+    rp_whereabouts where;
+    if (!locate_living(world, entity, &where))
         return;
-    rp_query_open(world);
-    rp_record *record = rp_backlog_record(world, entity);
-    record->revivable = revivable;
-    mark(world, record, true);
-    rp_query_close(world);
+    if (rp_query_is_open(world)) {
+        rp_record *record = rp_backlog_record(world, entity);
+        record->revivable = revivable;
+        mark(world, record, true);
+    } else {
+        rp_world_remove_row(world, where.place);
+        rp_world_release_id(world, entity, revivable);
+    }
 }
 
 bool rp_reprieve(rp_world *world, rp_entity entity) {

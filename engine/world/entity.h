@@ -24,6 +24,14 @@ typedef enum {
  * initial values. The world's directory must admit it. */
 void rp_spawn(rp_world *world, rp_entity entity, const rp_schema **schemas, uint32_t count);
 
+/* The same for the next id of play, for which there must be room. Returns that. */
+rp_entity rp_spawn_next(rp_world *world, const rp_schema **schemas, uint32_t count,
+                        rp_atom *origin);
+
+/* Makes the next COUNT entities of play, into CLONES, as copies of MODEL, which has just
+ * been spawned. There must be room. */
+void rp_clone(rp_world *world, rp_entity model, uint32_t count, rp_entity *clones);
+
 /* Does nothing to a dead entity. If it is REVIVABLE, its id stays reserved. */
 void rp_despawn(rp_world *world, rp_entity entity, bool revivable);
 

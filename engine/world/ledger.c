@@ -11,6 +11,7 @@ struct rp_ledger {
     size_t count;
     size_t capacity;
     rp_entry *entries;
+    uint64_t hash; /* or zero, until it is asked for */
 };
 
 static rp_entry hold(rp_entry entry) {
@@ -65,8 +66,10 @@ rp_atom *rp_ledger_get(const rp_ledger *ledger, const rp_atom *key) {
 
 static rp_ledger *own(rp_ledger **slot) {
     rp_ledger *shared = *slot;
-    if (shared && shared->holders == 1)
+    if (shared && shared->holders == 1) {
+        shared->hash = 0;
         return shared;
+    }
     rp_ledger *copy = *slot = rp_allocate(1, sizeof *copy);
     copy->holders = 1;
     copy->count = copy->capacity = rp_ledger_count(shared);
@@ -105,13 +108,15 @@ void rp_ledger_remove(rp_ledger **ledger, size_t index) {
     memmove(place, place + 1, (--owned->count - index) * sizeof *place);
 }
 
-uint64_t rp_ledger_hash(const rp_ledger *ledger) {
+uint64_t rp_ledger_hash(rp_ledger *ledger) {
+    if (!ledger || ledger->hash)
+        return ledger ? ledger->hash : 0;
     uint64_t hash = 0;
     for (size_t i = 0; i < rp_ledger_count(ledger); i++) {
         hash = rp_hash_add(hash, rp_atom_hash(ledger->entries[i].key));
         hash = rp_hash_add(hash, rp_atom_hash(ledger->entries[i].value));
     }
-    return hash;
+    return ledger->hash = hash;
 }
 
 size_t rp_ledger_bytes(const rp_ledger *ledger, const rp_ledger *other) {

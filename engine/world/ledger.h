@@ -29,7 +29,7 @@ void rp_ledger_append(rp_ledger **ledger, rp_entry entry);
 void rp_ledger_put(rp_ledger **ledger, rp_entry entry);
 void rp_ledger_remove(rp_ledger **ledger, size_t index);
 
-uint64_t rp_ledger_hash(const rp_ledger *ledger);
+uint64_t rp_ledger_hash(rp_ledger *ledger);
 
 /* The memory that LEDGER does not share with OTHER. */
 size_t rp_ledger_bytes(const rp_ledger *ledger, const rp_ledger *other);

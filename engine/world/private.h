@@ -50,9 +50,15 @@ struct rp_world {
 /* The table of ARCHETYPE, which must exist, ready to be written. */
 rp_table *rp_world_own_table(rp_world *world, uint32_t archetype);
 
-/* Adds a row for ENTITY to the table of COUNT distinct SCHEMAS, sorting them. */
+/* Adds a row for ENTITY to the table of COUNT distinct SCHEMAS, which may be reordered. */
 rp_place rp_world_add_row(rp_world *world, rp_entity entity, const rp_schema **schemas,
                           uint32_t count);
+
+/* Removes the row at PLACE, and tells the entity that takes its place. */
+void rp_world_remove_row(rp_world *world, rp_place place);
+
+/* Lets the id of ENTITY, whose row is gone, be used as rp_despawn() says. */
+void rp_world_release_id(rp_world *world, rp_entity entity, bool revivable);
 
 /* An entity's row, and its record if it has one. */
 typedef struct {

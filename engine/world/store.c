@@ -124,6 +124,7 @@ static void add_archetype(rp_store *store, const rp_schema *const *schemas,
     archetype *added = &store->archetypes[number];
     *added = (archetype){rp_allocate(count, sizeof(rp_schema *)), count};
     memcpy(added->schemas, schemas, count * sizeof(rp_schema *));
+    rp_sort_schemas(added->schemas, count);
 
     uint32_t place = number;
     for (; place > 0 && precedes(added, &store->archetypes[store->order[place - 1]]);
@@ -137,11 +138,20 @@ static void copy_ids(uint32_t *ids, const rp_schema *const *schemas, uint32_t co
         ids[i] = schemas[i]->id;
 }
 
-uint32_t rp_store_archetype(rp_store *store, const rp_schema **schemas, uint32_t count) {
+void rp_sort_schemas(const rp_schema **schemas, uint32_t count) {
     qsort(schemas, count, sizeof(rp_schema *), compare_schema_slots);
-    uint32_t key[1 + RP_MOST_COMPONENTS];
-    key[0] = count;
-    copy_ids(key + 1, schemas, count);
+}
+
+uint32_t rp_store_archetype(rp_store *store, const rp_schema *const *schemas,
+                            uint32_t count) {
+    uint32_t key[1 + RP_MOST_COMPONENTS]; /* zero, and then the ids in order */
+    key[0] = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t place = i + 1;
+        for (; key[place - 1] > schemas[i]->id; place--)
+            key[place] = key[place - 1];
+        key[place] = schemas[i]->id;
+    }
     const rp_atom *atom = rp_intern(store->archetype_keys, key, (1 + count) * sizeof *key);
     if (atom->serial == store->archetype_count)
         add_archetype(store, schemas, count);

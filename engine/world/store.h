@@ -45,8 +45,12 @@ typedef struct {
 
 const rp_schema *rp_store_define(rp_store *store, rp_schema_spec spec);
 
-/* The archetype of COUNT distinct SCHEMAS, which are sorted by name in place. */
-uint32_t rp_store_archetype(rp_store *store, const rp_schema **schemas, uint32_t count);
+/* The archetype of COUNT distinct SCHEMAS, in any order. */
+uint32_t rp_store_archetype(rp_store *store, const rp_schema *const *schemas,
+                            uint32_t count);
+
+/* Puts SCHEMAS in the order of their names, which is that of a table. */
+void rp_sort_schemas(const rp_schema **schemas, uint32_t count);
 
 /* These lists are cached, and valid until the store's next new archetype. Queries
  * never match resources. */

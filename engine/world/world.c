@@ -127,9 +127,11 @@ rp_place rp_world_add_row(rp_world *world, rp_entity entity, const rp_schema **s
         while (world->table_count <= archetype)
             world->tables[world->table_count++] = NULL;
     }
-    if (!world->tables[archetype])
+    if (!world->tables[archetype]) {
+        rp_sort_schemas(schemas, count);
         world->tables[archetype] =
             rp_table_new(rp_store_heap(world->store), schemas, count);
+    }
     return (rp_place){archetype,
                       rp_table_add(rp_world_own_table(world, archetype), entity)};
 }

@@ -25,7 +25,7 @@
 
 (define (xdotool . arguments)
   "Run xdotool, and wait until the workbench has had some frames."
-  (apply xdotool arguments)
+  (apply run "xdotool" arguments)
   (let ((then (value-of client 'frames)))
     (eventually "frames" (lambda () (> (value-of client 'frames) (+ then 3))))))
 

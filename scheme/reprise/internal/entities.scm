@@ -26,10 +26,10 @@
             bound-set!))
 
 (define (spawn-all! count parts)
-  (let ((specs (map object->spec parts)))
-    (if (editing?)
-        (edit-spawn! count specs)
-        (%spawn! count (recipe (flatten-specs specs)) (specs->origin #f specs)))))
+  (cond ((editing?) (edit-spawn! count (map object->spec parts)))
+        ((parts->recipe parts) => (lambda (recipe) (%spawn! count recipe #f)))
+        (else (let ((specs (map object->spec parts)))
+                (%spawn! count (recipe (flatten-specs specs)) (specs->origin #f specs))))))
 
 (define (spawn! . parts)
   "Make an entity of PARTS, which are parts and templates, and return it."
@@ -53,10 +53,10 @@
 
 (define (attach! entity . parts)
   "Give PARTS to ENTITY.  Of a component that it has, only the given fields change."
-  (let ((parts (flatten-specs (map object->spec parts))))
-    (if (and (editing?) (%alive? entity))
-        (edit! (list 'attach entity parts))
-        (%attach! entity (recipe parts)))))
+  (define (flattened) (flatten-specs (map object->spec parts)))
+  (if (and (editing?) (%alive? entity))
+      (edit! (list 'attach entity (flattened)))
+      (%attach! entity (or (parts->recipe parts) (recipe (flattened))))))
 
 (define (detach! entity . components)
   "Take from ENTITY those of COMPONENTS that it has."

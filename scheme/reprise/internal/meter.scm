@@ -55,17 +55,17 @@ fault in particular, and has an account of its own."
   (set! current owner))
 
 (define (call-metered owner thunk)
-  (if (and accounts (not (forked?)))
+  (if (forked?)
+      (thunk)
       (let ((outer current))
         (switch-to! owner)
-        (unwind-protect (thunk)
-          (switch-to! outer)))
-      (thunk)))
+        (dynamic-wind (const #t) thunk (lambda () (switch-to! outer))))))
 
 (define-syntax-rule (metered owner body ...)
   "Charge BODY, less what is metered inside it, to OWNER: a definition or a symbol.  What runs
 on a fork is charged to whoever made the fork."
-  (call-metered owner (lambda () body ...)))
+  (let ((thunk (lambda () body ...)))
+    (if accounts (call-metered owner thunk) (thunk))))
 
 ;;; Frames.
 

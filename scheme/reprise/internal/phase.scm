@@ -18,10 +18,10 @@
 ;; One of `edit' (between ticks), `tick', `rule' and `draw'.
 (define %phase (make-fluid 'edit))
 
-(define (current-phase)
+(define-inlinable (current-phase)
   (fluid-ref %phase))
 
-(define (editing?)
+(define-inlinable (editing?)
   (eq? (current-phase) 'edit))
 
 (define (refusal phase)

@@ -70,15 +70,24 @@
 
 ;; The value of a system's or a rule's definition.
 (define-record-type <member>
-  (make-member set content)
+  (%make-member set content verdict)
   member?
   (set member-set)
-  (content member-content))
+  (content member-content)
+  (verdict member-verdict set-member-verdict!)) ;the last (STAMP . ACTIVE?)
+
+(define (make-member set content)
+  (%make-member set content '(#f . #f)))
 
 ;;; Switches.  Only those that differ from their definitions are kept, as `on'
 ;;; or `off': in the world, or for drawing here, where no rewinding reaches.
 
 (define drawing-switches (make-hash-table))
+(define drawing-changes 0)
+
+(define (switches-stamp)
+  "Return a number that is different when any switch may be."
+  (+ (%ledger-stamp %switches) (edition) drawing-changes))
 
 (define (switch-ref name set)
   (if (drawing-set? set)
@@ -96,8 +105,14 @@
 
 (define (active? definition)
   "Return true if DEFINITION, a system or a rule, is enabled, as is its set."
-  (let ((set (member-set (definition-value definition))))
-    (and (on? set set) (on? (definition-name definition) set))))
+  (let ((member (definition-value definition))
+        (stamp (switches-stamp)))
+    (match (member-verdict member)
+      (((? (lambda (known) (eqv? known stamp))) . active?) active?)
+      (_ (let* ((set (member-set member))
+                (active? (and (on? set set) (on? (definition-name definition) set))))
+           (set-member-verdict! member (cons stamp active?))
+           active?)))))
 
 (add-hook! removal-hook
            (lambda (definition)
@@ -124,7 +139,8 @@
                        (if on? 'on 'off))))
       (cond ((drawing-set? set)
              (unless (forked?)
-               (hashq-set! drawing-switches name switch)))
+               (hashq-set! drawing-switches name switch)
+               (set! drawing-changes (+ drawing-changes 1))))
             ((editing?) (edit! (list 'switch name switch)))
             (else (perform! (list 'switch name switch))))
       *unspecified*)))

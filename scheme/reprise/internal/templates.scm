@@ -13,6 +13,7 @@
   #:use-module (srfi srfi-1)
   #:export (define-template
             object->spec
+            parts->recipe
             includes-template?
             template-has?
             template-ref))
@@ -29,6 +30,18 @@
         ((handle-of? 'template object) (handle-value 'template object) (handle-name object))
         ((symbol? object) (definition-name (require-definition object 'template)))
         (else (fail "expected a part or a template, but got ~s" object))))
+
+(define (parts->recipe objects)
+  "Return the recipe of OBJECTS if they are only parts and components, or else #f."
+  (match objects
+    (() '())
+    ((object . rest)
+     (let ((component (if (part? object) (part-component object) object)))
+       (and (handle-of? 'component component)
+            (let ((rest (parts->recipe rest)))
+              (and rest
+                   (acons (schema-of component) (if (part? object) (part-fields object) '())
+                          rest))))))))
 
 (define (includes-template? specs name)
   (any (lambda (spec)

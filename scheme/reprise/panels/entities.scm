@@ -54,14 +54,18 @@
 (define (entity-label entity)
   (match (cons (entity-name entity) (entity-templates entity))
     (((? symbol? name) . _) name)
-    ((#f template . _) (simple-format #f "~a ~a" (definition-name template) entity))
+    ((#f template . _)
+     (string-append (symbol->string (definition-name template)) " " (number->string entity)))
     (_ entity)))
 
-(define (show-field entity component field type)
+(define (entity-color entity)
+  (and (not (persistable? entity)) fleeting))
+
+(define (show-field entity component field type color)
   (if (eq? type 'grid)
       (label "tiles" #:color dim)
       (match (value-box field (field-ref entity component field) #:tick? (eq? type 'bool)
-                        #:color (and (not (persistable? entity)) fleeting))
+                        #:color color)
         ((value) (field-set! entity component field value))
         (#f #t))))
 
@@ -74,23 +78,25 @@
     (set! shown (list->vector (list-entities (filter-with filter) (filter-without filter) start count))))
   (define (entity-in row)
     (and (< (- row first) (vector-length shown)) (vector-ref shown (- row first))))
+  (define color #f)                     ;of the row, whose first cell is always seen
   (define (show-cell row column)
     (let ((entity (entity-in row)))
       (cond ((not (alive? entity)) #t)
             ((= column 0)
-             (when (selectable (entity-label entity) #:selected? (eqv? entity (selected-entity))
-                               #:color (and (not (persistable? entity)) fleeting))
+             (set! color (entity-color entity))
+             (when (selectable (entity-label entity) #:color color
+                               #:selected? (eqv? entity (selected-entity)))
                (selected-entity entity)))
             (else (match (vector-ref columns (- column 1))
                     ((component field type)
                      (with-id column
-                       (show-field entity component field type))))))))
+                       (show-field entity component field type color))))))))
   (define heading
     (match-lambda
       ((component field type)
        (let ((text (symbol->string field)))
          (list (if (eq? field (caar (component-fields component)))
-                   (simple-format #f "~a.~a" (definition-name component) field)
+                   (string-append (symbol->string (definition-name component)) "." text)
                    text)
                (if (eq? type 'bool) 54 78))))))
   (table (map definition-name (filter-with filter))
@@ -101,7 +107,8 @@
 
 (define (show-entity entity)
   (define components (entity-components entity))
-  (label (entity-label entity) #:color (and (not (persistable? entity)) fleeting))
+  (define color (entity-color entity))
+  (label (entity-label entity) #:color color)
   (same-line)
   (and=> (choice "Attach" (lambda ()
                             (map definition-name
@@ -131,7 +138,7 @@
                ((2 component field type)
                 (with-id entity
                   (with-id (definition-name component)
-                    (show-field entity component field type)))))))))
+                    (show-field entity component field type color)))))))))
 
 ;;; Connections, to the systems that query the filter's components.
 

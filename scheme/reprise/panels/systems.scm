@@ -64,7 +64,8 @@
            (when (widget-hovered?)
              (and=> (definition-documentation system) tooltip)))
         (2 (let ((set (definition-set system)))
-             (label (if (enabled? set) set (simple-format #f "~a (off)" set)) #:color dim))))))
+             (label (if (enabled? set) set (string-append (symbol->string set) " (off)"))
+                    #:color dim))))))
   (table 'systems '(("" 18) ("System" 190) ("Set" 112)) (length systems) show-cell
          #:height height)
   clicked)

@@ -50,8 +50,7 @@
     (same-line)
     (when (button text)
       (set! status (call-catching thunk fault-message))))
-  (call-in-scope %window-scope
-                 (lambda () (%ui-window "bar" (list 0 0 width bar-height) #t #t))
+  (call-in-scope (lambda () (%ui-window "bar" (list 0 0 width bar-height) #t #t))
                  (lambda (_)
                    (and=> (choice "Panels" panel-names) open-panel!)
                    (command "Tidy" (lambda () (reset-layout!) ""))
@@ -90,8 +89,7 @@
        (let ((left (round (* x width))) (top (round (* y space))))
          (list left (+ top bar-height)
                (- (round (* (+ x across) width)) left) (- (round (* (+ y down) space)) top))))))
-  (call-in-scope %window-scope
-                 (lambda () (%ui-window (window-id window) wanted resized? #f))
+  (call-in-scope (lambda () (%ui-window (window-id window) wanted resized? #f))
                  (match-lambda
                    ((and box (x y across down))
                     (unless (or resized? (equal? box wanted))

@@ -35,10 +35,14 @@
             modifier-down?))
 
 (define (text-of object)
-  (cond ((string? object) object)
-        ((symbol? object) (symbol->string object))
+  "Return OBJECT as a string or a symbol."
+  (cond ((or (string? object) (symbol? object)) object)
         ((number? object) (number->string object))
+        ((not object) "#f")
         (else (object->string object))))
+
+(define (string-of object)
+  (if (symbol? object) (symbol->string object) (text-of object)))
 
 ;; #f, or a procedure to be told the name and the box of each widget that can be seen.
 (define widget-spy (make-parameter #f))
@@ -51,38 +55,38 @@
 
 ;;; Scopes.
 
-(define (call-in-scope scope open thunk)
-  "If the thunk OPEN opens SCOPE, call THUNK on what it returned, and close that."
-  (let ((opened #f))
-    (dynamic-wind (lambda () (call-with-blocked-asyncs (lambda () (set! opened (open)))))
-                  (lambda () (and opened (thunk opened)))
-                  (lambda () (when opened (%ui-end scope))))))
+(define (call-in-scope open procedure)
+  "If the thunk OPEN opens a scope, call PROCEDURE on what it returned, and close that."
+  (let ((depth (%ui-depth)))
+    (dynamic-wind (lambda () #t)
+                  (lambda () (and=> (open) procedure))
+                  (lambda () (%ui-leave! depth)))))
 
-(define-syntax-rule (in-scope scope open body ...)
-  (call-in-scope scope (lambda () open) (lambda (_) body ...)))
+(define-syntax-rule (in-scope open body ...)
+  (call-in-scope (lambda () open) (lambda (_) body ...)))
 
 (define-syntax-rule (with-id id body body* ...)
   "Tell the widgets in BODY from others of the same names by ID."
-  (in-scope %id-scope (%ui-id (text-of id)) body body* ...))
+  (in-scope (%ui-id (text-of id)) body body* ...))
 
 (define* (open-region id #:key (width 0) (height 0))
   (%ui-region (text-of id) width height))
 
 (define-syntax-rule (with-region (id option ...) body body* ...)
   "Put BODY in an area that scrolls by itself."
-  (in-scope %region-scope (open-region id option ...) body body* ...))
+  (in-scope (open-region id option ...) body body* ...))
 
 (define* (open-fold text #:key open?)
   (spied text (%ui-fold (text-of text) open?)))
 
 (define-syntax-rule (with-fold (text option ...) body body* ...)
   "Show TEXT, and BODY under it once the user has unfolded that."
-  (in-scope %fold-scope (open-fold text option ...) body body* ...))
+  (in-scope (open-fold text option ...) body body* ...))
 
 (define-syntax-rule (with-popup (id opening?) body body* ...)
   "Show BODY by the mouse, from when OPENING? is true until the user has done with it."
   (let ((now? opening?))
-    (in-scope %popup-scope (%ui-popup (text-of id) now?) body body* ...)))
+    (in-scope (%ui-popup (text-of id) now?) body body* ...)))
 
 (define (close-popup)
   "Close the popup that this is in."
@@ -99,7 +103,7 @@ column of each cell."
       (do ((column 0 (+ column 1))) ((= column width))
         (when (%ui-cell column)
           (show-cell row column)))))
-  (in-scope %table-scope (%ui-table (text-of id) width height)
+  (in-scope (%ui-table (text-of id) width height)
     (for-each (match-lambda ((heading width) (%ui-column (text-of heading) width))) columns)
     (match (%ui-rows count)
       ((first . end)
@@ -129,7 +133,7 @@ column of each cell."
 (define (choice text options)
   "Show a button that lists OPTIONS, or what that thunk returns, and return the one that has
 been chosen, or #f."
-  (with-popup (text (button (string-append (text-of text) " ▾")))
+  (with-popup (text (button (string-append (string-of text) " ▾")))
     (fold (lambda (option chosen) (if (selectable option) option chosen))
           #f (if (procedure? options) (options) options))))
 
@@ -145,12 +149,16 @@ changes; and otherwise #f.  While it is being edited, the box does not follow TE
 
 (define (brief value)
   (match value
-    ((? finite-number? (? inexact?) (? (lambda (x) (< 1e-3 (abs x) 1e12))))
-     (number->string (/ (round (* value 1000)) 1000)))
+    ((? finite-number? (? inexact?) (? (lambda (x) (or (eqv? x 0.0) (< 1e-3 (abs x) 1e12)))))
+     (let* ((thousandths (inexact->exact (round (* (abs value) 1000))))
+            (digits (number->string (+ 1000 (remainder thousandths 1000)))))
+       ;; Printing a float takes ten times as long as printing two integers.
+       (string-append (if (< value 0) "-" "") (number->string (quotient thousandths 1000))
+                      "." (substring digits 1 (+ (max 1 (string-skip-right digits #\0)) 1)))))
     (_ (written value))))
 
 (define (written value)
-  (if (string? value) (object->string value) (text-of value)))
+  (if (string? value) (object->string value) (string-of value)))
 
 (define (read-datum text)
   (match (false-if-exception

@@ -1,0 +1,48 @@
+/* Symbols and their names in UTF-8. The world keeps names, and play uses the same few
+ * symbols over and over, so the latest conversions are remembered in both directions.
+ *
+ * An entry never changes, and the collector sees both tables, so any thread may use them.
+ */
+#include "guile/bindings.h"
+#include "world/hash.h"
+
+#include <stdatomic.h>
+#include <string.h>
+
+enum { PLACES = 4096 };
+
+typedef struct {
+    SCM symbol;
+    rp_name name;
+} entry;
+
+static const entry *_Atomic by_symbol[PLACES];
+static const entry *_Atomic by_name[PLACES];
+
+static const entry *new_entry(SCM symbol, const char *text, size_t size) {
+    entry *made = scm_gc_malloc(sizeof *made, "symbol");
+    *made = (entry){symbol, {scm_gc_strndup(text, size, "name"), size}};
+    return made;
+}
+
+rp_name rp_name_of(SCM symbol) {
+    const entry *_Atomic *place = &by_symbol[SCM_UNPACK(symbol) / 32 % PLACES];
+    const entry *known = *place;
+    if (!known || !scm_is_eq(known->symbol, symbol)) {
+        size_t size;
+        char *text = scm_to_utf8_stringn(scm_symbol_to_string(symbol), &size);
+        *place = known = new_entry(symbol, text, size);
+        free(text);
+    }
+    return known->name;
+}
+
+SCM rp_symbol_named(rp_name name) {
+    const entry *_Atomic *place = &by_name[XXH3_64bits(name.text, name.size) % PLACES];
+    const entry *known = *place;
+    if (!known || known->name.size != name.size ||
+        memcmp(known->name.text, name.text, name.size) != 0)
+        *place = known =
+            new_entry(scm_from_utf8_symboln(name.text, name.size), name.text, name.size);
+    return known->symbol;
+}

@@ -1,0 +1,67 @@
+;;; Jumps and landings under a height rule and a hover rule, beside the same in CLIPS.
+;;; A jump lands after 30 ticks.  One in 500 is too high, and one never lands.
+
+(use-modules (ice-9 match) (ice-9 popen) (reprise) (support harness) (support timing))
+
+(define jumps 50)
+(define fired 0)
+
+(define-event jump who height)
+(define-event landing who)
+
+(define-system play ()
+  (do ((i 0 (+ i 1))) ((= i jumps))
+    (let* ((who (+ (* (current-tick) jumps) i))
+           (other (- who (* 30 jumps))))
+      (emit! (jump #:who who #:height (if (= (modulo who 500) 0) 12 7)))
+      (when (and (> (current-tick) 30) (not (= (modulo other 500) 1)))
+        (emit! (landing #:who other))))))
+
+(define-rule too-high
+  (when (j jump (> j.height 9)))
+  (then (set! fired (+ fired 1))))
+
+(define-rule hovering
+  (when (j jump)
+        (not (l landing (eqv? l.who j.who) (after l j 0 120))))
+  (then (set! fired (+ fired 1))))
+
+(define (in-reprise ticks)
+  "Return a list of the seconds that TICKS take, and how often the rules fire."
+  (restart!)
+  (set! fired 0)
+  (let ((time (nanoseconds (lambda () (step! ticks)))))
+    (list (/ time 1e9) fired)))
+
+(define (in-clips ticks)
+  (read (open-pipe* OPEN_READ "clips" "-f2"
+                    (write-file "events.bat"
+                                `(load* ,(in-source "test-suite/bench/events.clp"))
+                                `(play ,jumps ,ticks)
+                                '(exit)))))
+
+(define (compare label ticks)
+  (define (rate runs) (/ (* jumps (- (* 2 ticks) 30)) (median (map car runs))))
+  (match (map-in-order (lambda (_) (list (in-reprise ticks) (in-clips ticks))) (iota 5))
+    (((ours theirs) ...)
+     (unless (equal? (map cdr ours) (map cdr theirs))
+       (error "the rules fired differently" ours theirs))
+     (row label "~10:d ~10:d ~7,2f x" (inexact->exact (round (rate ours)))
+          (inexact->exact (round (rate theirs))) (/ (rate ours) (rate theirs))))))
+
+(heading "Events a second under two rules")
+(cond ((search-path (parse-path (getenv "PATH")) "clips")
+       (row "" "~10@a ~10@a ~9@a" "Reprise" "CLIPS" "ratio")
+       (compare "50 jumps a tick" 600)
+       (set! jumps 500)
+       (compare "500" 200)
+       (set! jumps 50)
+       (for-each (lambda (number)
+                   (let ((event (string->symbol (format #f "event-~a" number)))
+                         (rule (string->symbol (format #f "rule-~a" number))))
+                     (eval `(begin (define-event ,event who)
+                                   (define-rule ,rule (when (e ,event)) (then #t)))
+                           (current-module))))
+                 (iota 1000))
+       (compare "50, with 1,000 other rules" 600))
+      (else (row "skipped: clips is not installed" "")))
