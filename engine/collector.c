@@ -3,11 +3,16 @@
 #include "world/memory.h"
 
 #include <gc/gc_mark.h>
+#include <malloc.h>
 
 /* A collection stops every thread, and a roomy heap makes them rare. The ceiling turns
  * one absurd allocation into an error, where the kernel would end the process. */
 #define FIRST_HEAP ((size_t)64 << 20)
 #define LARGEST_HEAP ((size_t)4 << 30)
+
+/* Each frame frees about what the next one takes. Memory that went back to the kernel in
+ * between would have to be cleared again. */
+enum { KEPT_BY_MALLOC = 32 << 20 };
 
 typedef struct {
     void *low;
@@ -49,4 +54,6 @@ void GC_add_roots(void *low, void *high_plus_1) {
 void rp_size_heap(void) {
     GC_expand_hp(FIRST_HEAP);
     GC_set_max_heap_size(LARGEST_HEAP);
+    mallopt(M_TRIM_THRESHOLD, KEPT_BY_MALLOC);
+    mallopt(M_MMAP_THRESHOLD, KEPT_BY_MALLOC);
 }

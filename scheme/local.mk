@@ -206,7 +206,7 @@ busy = actions components effects entities errors events guard handles hindsight
   $(addprefix rules/, conditions joins matching memory patterns plans relations stage \
     waiting) \
   watches/sketches watches/traces watches/watch workbench/widgets
-$(busy:%=scheme/reprise/internal/%.go): private GUILE_OPTIMIZATION = -O2
+$(busy:%=scheme/reprise/internal/%.go) scheme/reprise/panels/entities.go: private GUILE_OPTIMIZATION = -O2
 
 GUILE_WARNINGS = -W1 -Wshadowed-toplevel
 

@@ -1,8 +1,8 @@
 ;;; What the open workbench adds to a frame.  Mesa is told to draw nothing, so this is the
 ;;; processor's part.
 
-(use-modules (reprise) (reprise internal draw frame) (reprise ui) (support timing)
-             (support workbench))
+(use-modules (reprise) (reprise internal draw frame) (reprise ui) (support harness)
+             (support timing) (support workbench))
 
 (setenv "GALLIUM_NOOP" "1")
 
@@ -12,6 +12,7 @@
   (let ((folder (in-vicinity (getenv "REPRISE_SOURCE") (string-append "games/" game))))
     (load-game folder)
     (replay! (load-recording (in-vicinity folder "win.recording"))))
+  (compile-systems!)
   (step! ticks)
   (open-bench!)
   (let* ((start (snapshot))

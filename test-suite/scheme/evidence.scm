@@ -7,20 +7,22 @@
 
 (test-begin "evidence")
 
-(define definitions
-  '((define-component hero (name value "Zoë \"Z\"") (power i32))
-    (define-event jump who height #:longest 5)
-    (define-event landing who)
-    (define-system leap ((h hero))
-      (when (key-pressed? 'space)
-        (set! h.power (+ h.power 1 (random 2)))
-        (emit! (jump #:who h #:height h.power) #:duration 2))
-      (when (key-pressed? 'down) (emit! (landing #:who h))))
-    (define-repair tire (who) (field-set! who hero 'power 0))
-    (define-rule too-high #:category position
-      (when (j jump (> j.height 5)) (state ((h hero)) (eqv? h j.who)))
-      (then (repair! tire h)))))
-(for-each (lambda (form) (eval form (current-module))) definitions)
+(define-syntax-rule (quoted-and-evaluated name form ...)
+  (begin (define name '(form ...)) form ...))
+
+(quoted-and-evaluated definitions
+  (define-component hero (name value "Zoë \"Z\"") (power i32))
+  (define-event jump who height #:longest 5)
+  (define-event landing who)
+  (define-system leap ((h hero))
+    (when (key-pressed? 'space)
+      (set! h.power (+ h.power 1 (random 2)))
+      (emit! (jump #:who h #:height h.power) #:duration 2))
+    (when (key-pressed? 'down) (emit! (landing #:who h))))
+  (define-repair tire (who) (field-set! who hero 'power 0))
+  (define-rule too-high #:category position
+    (when (j jump (> j.height 5)) (state ((h hero)) (eqv? h j.who)))
+    (then (repair! tire h))))
 (define (tap! key) (press-key! key) (release-key! key) (step!))
 (define (begin! power) (restart!) (spawn! (hero #:power power)))
 (define-syntax-rule (printed body) (with-output-to-string (lambda () body)))

@@ -6,12 +6,12 @@
 
 (define (fired) (map (lambda (v) (list (violation-tick v) (violation-rule v))) (violations)))
 (define (cut-offs) (map violation-tick (filter violation-cut-off? (violations))))
+(define-component level (x f64))
+(define-event ping n)
+(define-event pong n)
+(define-repair put (who x) (field-set! who level 'x x))
 (define (afresh!)
-  (start-afresh!)
-  (evaluate (define-component level (x f64))
-            (define-event ping n)
-            (define-event pong n)
-            (define-repair put (who x) (field-set! who level 'x x))))
+  (start-afresh! #:keep '(level ping pong put)))
 (define (x-of who) (field-ref who level 'x))
 
 (test-begin "a loop through events")

@@ -109,8 +109,8 @@
   "Run a tick in the game and in the model, and compare them."
   (define (advance name)
     (let* ((draft (assq-ref rules name))
-           (after (watch (or (assq-ref (model-watches model) draft) blank-watch)
-                         (draft-options draft) (draft-patterns draft) (draft-results draft)
+           (after (next-watch (or (assq-ref (model-watches model) draft) blank-watch)
+                              (draft-options draft) (draft-patterns draft) (draft-results draft)
                          moment)))
       (compare! name draft (watch-firings after))
       (cons draft after)))

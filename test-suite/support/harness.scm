@@ -13,6 +13,7 @@
   #:use-module (reprise internal journal)
   #:use-module (reprise internal notes)
   #:use-module (reprise internal registry)
+  #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-64)
   #:export (in-source
             in-scratch
@@ -80,12 +81,14 @@ full name."
 (define (read-file file)
   (call-with-input-file file get-string-all #:encoding "UTF-8"))
 
-(define (start-afresh!)
-  "Remove every definition, and restart."
-  (call-with-batch (map definition-name
-                        (definitions 'game 'component 'resource 'template 'system 'set
-                                     'event 'rule 'repair 'action 'sound 'image 'font
-                                     'shader 'view 'particles))
+(define* (start-afresh! #:key (keep '()))
+  "Remove every definition but those whose names are in KEEP, and restart."
+  (call-with-batch (lset-difference eq?
+                                    (map definition-name
+                                         (definitions 'game 'component 'resource 'template
+                                                      'system 'set 'event 'rule 'repair 'action
+                                                      'sound 'image 'font 'shader 'view 'particles))
+                                    keep)
                    (const #t))
   (set-note! 'start #f)
   (reset-journal!)

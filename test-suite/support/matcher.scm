@@ -21,7 +21,7 @@
             option
             blank-watch
             watch-firings
-            watch))
+            next-watch))
 
 ;; FIELDS is an alist.  Its `id' grows with each event emitted.
 (define-record-type <event>
@@ -283,7 +283,7 @@ it match, which is tied to the same entities."
 
 (define blank-watch (make-watch '() '() '() '()))
 
-(define (watch before options patterns results now)
+(define (next-watch before options patterns results now)
   "Return what the watch BEFORE becomes at the moment NOW, for the rule with OPTIONS and
 PATTERNS.  Its firings are lists of the values of the expressions RESULTS."
   (define events (append-reverse (moment-events now) (watch-events before)))
