@@ -203,8 +203,8 @@ GUILE_OPTIMIZATION = -O1
 busy = actions components effects entities errors events guard handles hindsight input \
   journal meter notes origins pads phase physics queries registry sets snapshots specs \
   systems templates tick tiles time trail compiler/tiers \
-  $(addprefix rules/, conditions joins matching memory patterns plans relations stage \
-    waiting) \
+  $(addprefix rules/, conditions horizons joins matching memory patterns plans \
+    relations stage waiting) \
   watches/sketches watches/traces watches/watch workbench/widgets
 $(busy:%=scheme/reprise/internal/%.go) scheme/reprise/panels/entities.go: private GUILE_OPTIMIZATION = -O2
 

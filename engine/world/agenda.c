@@ -9,6 +9,7 @@ enum { BEFORE, AFTER };
 
 struct rp_agenda {
     rp_item item;
+    uint64_t topic_hash; /* so that a search need not visit the topics */
     rp_agenda *sides[2];
     uint64_t weight;   /* no less than those below */
     uint64_t earliest; /* when anything here or below is due */
@@ -16,12 +17,16 @@ struct rp_agenda {
     size_t holders;
 };
 
-static int compare(rp_heading a, rp_heading b) {
-    if (a.owner != b.owner)
-        return a.owner < b.owner ? -1 : 1;
-    if (a.topic != b.topic)
-        return rp_atom_compare(a.topic, b.topic);
-    return (a.order > b.order) - (a.order < b.order);
+/* Whether HEADING comes before NODE, at it, or after it. */
+static int compare(rp_heading heading, const rp_agenda *node) {
+    const rp_heading *other = &node->item.heading;
+    if (heading.owner != other->owner)
+        return heading.owner < other->owner ? -1 : 1;
+    if (heading.topic == other->topic)
+        return (heading.order > other->order) - (heading.order < other->order);
+    if (rp_atom_hash(heading.topic) != node->topic_hash)
+        return rp_atom_hash(heading.topic) < node->topic_hash ? -1 : 1;
+    return rp_atom_compare(heading.topic, other->topic);
 }
 
 rp_agenda *rp_agenda_hold(rp_agenda *agenda) {
@@ -44,9 +49,8 @@ void rp_agenda_visit(const rp_agenda *agenda, rp_heading first, int64_t last,
                      rp_item_visitor *visit, void *context) {
     if (!agenda)
         return;
-    const int from_first = compare(agenda->item.heading, first);
-    const int from_last =
-        compare(agenda->item.heading, (rp_heading){first.owner, first.topic, last});
+    const int from_first = -compare(first, agenda);
+    const int from_last = -compare((rp_heading){first.owner, first.topic, last}, agenda);
     if (from_last < 0)
         rp_agenda_visit(agenda->sides[AFTER], first, last, visit, context);
     if (from_first >= 0 && from_last <= 0)
@@ -131,7 +135,7 @@ static rp_agenda *with(rp_agenda *tree, rp_agenda *added) {
     if (!tree)
         return added;
     tree = own(tree);
-    const int order = compare(added->item.heading, tree->item.heading);
+    const int order = compare(added->item.heading, tree);
     if (order == 0) {
         const rp_item replaced = tree->item;
         tree->item = added->item;
@@ -151,7 +155,7 @@ static rp_agenda *with(rp_agenda *tree, rp_agenda *added) {
 static rp_agenda *without(rp_agenda *tree, rp_heading heading) {
     if (!tree)
         return NULL;
-    const int order = compare(heading, tree->item.heading);
+    const int order = compare(heading, tree);
     if (order == 0)
         return without_root(tree);
     tree = own(tree);
@@ -172,9 +176,10 @@ void rp_agenda_put(rp_agenda **agenda, rp_item item) {
     const rp_heading heading = item.heading;
     const uint64_t weight =
         rp_hash_add(heading.owner ^ rp_atom_hash(heading.topic), heading.order);
-    *agenda =
-        with(*agenda,
-             new_node((rp_agenda){.item = item, .weight = weight, .earliest = item.due}));
+    *agenda = with(*agenda, new_node((rp_agenda){.item = item,
+                                                 .topic_hash = rp_atom_hash(heading.topic),
+                                                 .weight = weight,
+                                                 .earliest = item.due}));
 }
 
 void rp_agenda_remove(rp_agenda **agenda, rp_heading heading) {
@@ -199,18 +204,43 @@ uint64_t rp_agenda_hash(rp_agenda *agenda) {
 }
 
 static const rp_agenda *find(const rp_agenda *tree, rp_heading heading) {
-    for (int order; tree && (order = compare(heading, tree->item.heading));)
+    for (int order; tree && (order = compare(heading, tree));)
         tree = tree->sides[order > 0];
     return tree;
 }
 
-size_t rp_agenda_bytes(const rp_agenda *agenda, const rp_agenda *other) {
-    const rp_agenda *twin = agenda ? find(other, agenda->item.heading) : NULL;
-    if (agenda == twin)
+/* The smallest tree under TREE that has all its nodes between LOW and HIGH, either of which
+ * may be NULL. */
+static const rp_agenda *between(const rp_agenda *tree, const rp_agenda *low,
+                                const rp_agenda *high) {
+    while (tree)
+        if (low && compare(low->item.heading, tree) >= 0)
+            tree = tree->sides[AFTER];
+        else if (high && compare(high->item.heading, tree) <= 0)
+            tree = tree->sides[BEFORE];
+        else
+            break;
+    return tree;
+}
+
+/* TREE is all that its agenda has between LOW and HIGH. */
+static size_t unshared(const rp_agenda *tree, const rp_agenda *other, const rp_agenda *low,
+                       const rp_agenda *high) {
+    if (!tree || tree == other)
         return 0;
-    size_t bytes = sizeof *agenda + RP_BLOCK_OVERHEAD;
-    if (!twin || twin->item.value != agenda->item.value)
-        bytes += rp_atom_bytes(agenda->item.value) + RP_BLOCK_OVERHEAD;
-    return bytes + rp_agenda_bytes(agenda->sides[BEFORE], other) +
-           rp_agenda_bytes(agenda->sides[AFTER], other);
+    other = between(other, low, high);
+    const rp_agenda *twin = find(other, tree->item.heading);
+    if (tree == twin)
+        return 0;
+    size_t bytes = sizeof *tree + RP_BLOCK_OVERHEAD;
+    if (!twin || twin->item.value != tree->item.value)
+        bytes += rp_atom_bytes(tree->item.value) + RP_BLOCK_OVERHEAD;
+    const bool alike = twin && twin == other;
+    return bytes +
+           unshared(tree->sides[BEFORE], alike ? twin->sides[BEFORE] : other, low, tree) +
+           unshared(tree->sides[AFTER], alike ? twin->sides[AFTER] : other, tree, high);
+}
+
+size_t rp_agenda_bytes(const rp_agenda *agenda, const rp_agenda *other) {
+    return unshared(agenda, other, NULL, NULL);
 }

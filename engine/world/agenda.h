@@ -12,7 +12,7 @@
 
 typedef struct rp_agenda rp_agenda;
 
-/* Entries are sorted by these, in turn. */
+/* Entries are sorted by these, in turn; topics by their hashes. */
 typedef struct {
     uint64_t owner;
     rp_atom *topic;

@@ -6,11 +6,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_BUCKETS = 64, TIDY_SLACK = 1 << 20 };
+enum { FIRST_SLOTS = 64, TIDY_SLACK = 1 << 20 };
+
+/* History keeps far more atoms than a cache does, so a search must not have to visit them.
+ */
+typedef struct {
+    uint64_t hash;
+    rp_atom *atom;
+} slot;
 
 struct rp_atoms {
-    rp_atom **buckets;
-    size_t bucket_count; /* a power of two */
+    slot *slots;       /* probed in turn; at most half are taken */
+    size_t slot_count; /* a power of two */
     size_t count;
     size_t bytes;
     size_t bytes_after_tidy;
@@ -19,38 +26,58 @@ struct rp_atoms {
 
 rp_atoms *rp_atoms_new(void) {
     rp_atoms *atoms = rp_allocate(1, sizeof *atoms);
-    atoms->bucket_count = FIRST_BUCKETS;
-    atoms->buckets = rp_allocate(FIRST_BUCKETS, sizeof(rp_atom *));
+    atoms->slot_count = FIRST_SLOTS;
+    atoms->slots = rp_allocate(FIRST_SLOTS, sizeof(slot));
     return atoms;
 }
 
 void rp_atoms_free(rp_atoms *atoms) {
-    for (size_t i = 0; i < atoms->bucket_count; i++)
-        for (rp_atom *atom = atoms->buckets[i], *next; atom; atom = next) {
-            next = atom->next;
-            free(atom);
-        }
-    free(atoms->buckets);
+    for (size_t i = 0; i < atoms->slot_count; i++)
+        free(atoms->slots[i].atom);
+    free(atoms->slots);
     free(atoms);
 }
 
 size_t rp_atoms_bytes(const rp_atoms *atoms) { return atoms->bytes; }
 
+/* The slot of the atom with BYTES and HASH, or else the free one that it would take. */
+static slot *find(const rp_atoms *atoms, const void *bytes, size_t size, uint64_t hash) {
+    for (size_t i = hash;; i++) {
+        slot *at = &atoms->slots[i & (atoms->slot_count - 1)];
+        if (!at->atom || (at->hash == hash && at->atom->size == size &&
+                          !memcmp(at->atom->bytes, bytes, size)))
+            return at;
+    }
+}
+
+static void rehash(rp_atoms *atoms, size_t slot_count) {
+    slot *slots = rp_allocate(slot_count, sizeof(slot));
+    for (size_t i = 0; i < atoms->slot_count; i++) {
+        if (!atoms->slots[i].atom)
+            continue;
+        size_t place = atoms->slots[i].hash;
+        while (slots[place & (slot_count - 1)].atom)
+            place++;
+        slots[place & (slot_count - 1)] = atoms->slots[i];
+    }
+    free(atoms->slots);
+    atoms->slots = slots;
+    atoms->slot_count = slot_count;
+}
+
+/* Leaves holes in the way of searches. */
 static void free_unheld(rp_atoms *atoms) {
-    for (size_t i = 0; i < atoms->bucket_count; i++)
-        for (rp_atom **link = &atoms->buckets[i]; *link;) {
-            rp_atom *atom = *link;
-            if (atom->holders) {
-                link = &atom->next;
-                continue;
-            }
-            *link = atom->next;
-            atoms->count--;
-            atoms->bytes -= rp_atom_bytes(atom);
-            for (uint32_t j = 0; j < atom->part_count; j++)
-                rp_atom_drop(rp_atom_parts(atom)[j]);
-            free(atom);
-        }
+    for (size_t i = 0; i < atoms->slot_count; i++) {
+        rp_atom *atom = atoms->slots[i].atom;
+        if (!atom || atom->holders)
+            continue;
+        atoms->slots[i].atom = NULL;
+        atoms->count--;
+        atoms->bytes -= rp_atom_bytes(atom);
+        for (uint32_t j = 0; j < atom->part_count; j++)
+            rp_atom_drop(rp_atom_parts(atom)[j]);
+        free(atom);
+    }
 }
 
 void rp_atoms_tidy(rp_atoms *atoms) {
@@ -58,50 +85,28 @@ void rp_atoms_tidy(rp_atoms *atoms) {
         return;
     free_unheld(atoms);
     free_unheld(atoms); /* the parts of those */
+    rehash(atoms, atoms->slot_count);
     atoms->bytes_after_tidy = atoms->bytes;
-}
-
-static rp_atom **bucket(const rp_atoms *atoms, uint64_t hash) {
-    return &atoms->buckets[hash & (atoms->bucket_count - 1)];
-}
-
-static void link_atom(rp_atoms *atoms, rp_atom *atom) {
-    rp_atom **head = bucket(atoms, atom->hash);
-    atom->next = *head;
-    *head = atom;
-}
-
-static void double_buckets(rp_atoms *atoms) {
-    rp_atom **old = atoms->buckets;
-    const size_t old_count = atoms->bucket_count;
-    atoms->bucket_count *= 2;
-    atoms->buckets = rp_allocate(atoms->bucket_count, sizeof(rp_atom *));
-    for (size_t i = 0; i < old_count; i++)
-        for (rp_atom *atom = old[i], *next; atom; atom = next) {
-            next = atom->next;
-            link_atom(atoms, atom);
-        }
-    free(old);
 }
 
 static rp_atom *intern(rp_atoms *atoms, const void *bytes, size_t size, uint64_t hash,
                        uint32_t part_count) {
-    for (rp_atom *atom = *bucket(atoms, hash); atom; atom = atom->next)
-        if (atom->hash == hash && atom->size == size && !memcmp(atom->bytes, bytes, size))
-            return atom;
+    slot *place = find(atoms, bytes, size, hash);
+    if (place->atom)
+        return place->atom;
 
-    rp_atom *atom = rp_allocate(1, sizeof *atom + size);
-    atom->hash = hash;
-    atom->serial = atoms->made++;
-    atom->size = (uint32_t)size;
-    atom->part_count = part_count;
+    rp_atom *atom = rp_resize(NULL, 1, sizeof *atom + size);
+    *atom = (rp_atom){.hash = hash,
+                      .part_count = part_count,
+                      .serial = atoms->made++,
+                      .size = (uint32_t)size};
     memcpy(atom->bytes, bytes, size);
     for (uint32_t i = 0; i < part_count; i++)
         rp_atom_hold(rp_atom_parts(atom)[i]);
-    if (++atoms->count > atoms->bucket_count)
-        double_buckets(atoms);
-    link_atom(atoms, atom);
+    *place = (slot){hash, atom};
     atoms->bytes += sizeof *atom + size;
+    if (2 * ++atoms->count > atoms->slot_count)
+        rehash(atoms, 2 * atoms->slot_count);
     return atom;
 }
 

@@ -14,8 +14,7 @@
 typedef struct rp_atoms rp_atoms;
 
 typedef struct rp_atom {
-    struct rp_atom *next; /* in its bucket */
-    uint64_t hash;        /* of the contents alone */
+    uint64_t hash; /* of the contents alone */
     uint64_t holders;
     uint32_t part_count; /* their addresses are the last of the bytes */
     uint32_t serial;     /* how many atoms its pool had made before it */

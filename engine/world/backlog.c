@@ -145,32 +145,37 @@ uint32_t rp_backlog_schemas(const rp_world *world, rp_whereabouts where,
     return count;
 }
 
-/* Moves RECORD's entity to the table of the components that it has now. */
-static void rehouse(rp_world *world, rp_record *record) {
-    const rp_table *from = world->tables[record->place.archetype];
-    const rp_schema *schemas[RP_MOST_COMPONENTS];
-    const uint32_t count =
-        rp_backlog_schemas(world, (rp_whereabouts){record->place, record}, schemas);
-    if (count == from->schema_count &&
-        !memcmp(schemas, from->schemas, count * sizeof(rp_schema *))) {
-        rp_directory_move(&world->directory, record->entity, record->place);
+void rp_world_move_row(rp_world *world, rp_entity entity, rp_whereabouts where,
+                       const rp_schema **schemas, uint32_t count) {
+    const uint32_t archetype = rp_world_archetype(world, schemas, count);
+    if (archetype == where.place.archetype) {
+        rp_directory_move(&world->directory, entity, where.place);
         return;
     }
-
-    const rp_place place = rp_world_add_row(world, record->entity, schemas, count);
-    rp_table *to = world->tables[place.archetype];
-    rp_column *column = &to->columns[RP_FIRST_FIELD_COLUMN];
+    const rp_table *from = world->tables[where.place.archetype];
+    rp_table *to = rp_world_own_table(world, archetype);
+    rp_directory_move(&world->directory, entity, (rp_place){archetype, rp_table_rows(to)});
+    rp_column *column = &to->columns[RP_ENTITY_COLUMN];
+    rp_column_push(column++, (rp_cell){.entity = entity});
     for (uint32_t i = 0; i < count; i++) {
         const rp_schema *schema = to->schemas[i];
         const uint32_t first = rp_table_find(from, schema);
+        const rp_change *change = rp_backlog_change(where.record, schema);
         for (uint32_t j = 0; j < schema->field_count; j++)
-            rp_column_set(column++, place.row,
-                          first
-                              ? rp_column_get(&from->columns[first + j], record->place.row)
-                              : rp_backlog_change(record, schema)->cells[j]);
+            rp_column_push(column++,
+                           first ? rp_column_get(&from->columns[first + j], where.place.row)
+                           : change ? change->cells[j]
+                                    : schema->fields[j].initial);
     }
-    rp_directory_move(&world->directory, record->entity, place);
-    rp_world_remove_row(world, record->place);
+    rp_world_remove_row(world, where.place);
+}
+
+/* Moves RECORD's entity to the table of the components that it has now. */
+static void rehouse(rp_world *world, rp_record *record) {
+    const rp_whereabouts where = {record->place, record};
+    const rp_schema *schemas[RP_MOST_COMPONENTS];
+    rp_world_move_row(world, record->entity, where, schemas,
+                      rp_backlog_schemas(world, where, schemas));
 }
 
 void rp_backlog_settle(rp_world *world) {

@@ -30,17 +30,22 @@ void rp_column_clear(rp_column *column) {
     *column = rp_column_empty(column->heap, column->type);
 }
 
+static rp_chunk *renew(rp_chunk **slot, uint32_t rows) {
+    rp_chunk *old = *slot;
+    *slot = rp_chunk_copy(old, rows > old->count ? rows : old->count);
+    rp_chunk_drop(old);
+    return *slot;
+}
+
 /* The chunk of ROW, made ready for ROW to be written. */
 static inline rp_chunk *own(rp_column *column, uint32_t row) {
     rp_chunk **slot = &column->chunks[row / RP_CHUNK_ROWS];
-    rp_chunk *chunk = *slot;
     const uint32_t needed = row % RP_CHUNK_ROWS + 1;
-    if (chunk->holders > 1 || chunk->capacity < needed) {
-        *slot = rp_chunk_copy(chunk, needed > chunk->count ? needed : chunk->count);
-        rp_chunk_drop(chunk);
-    }
-    (*slot)->hashed = false;
-    return *slot;
+    rp_chunk *chunk = *slot;
+    if (chunk->holders > 1 || chunk->capacity < needed)
+        chunk = renew(slot, needed);
+    chunk->hashed = false;
+    return chunk;
 }
 
 void rp_column_set(rp_column *column, uint32_t row, rp_cell cell) {
@@ -62,7 +67,8 @@ void rp_column_push(rp_column *column, rp_cell cell) {
     if (row % RP_CHUNK_ROWS == 0) {
         const uint32_t index = row / RP_CHUNK_ROWS;
         column->chunks = rp_resize(column->chunks, index + 1, sizeof(rp_chunk *));
-        column->chunks[index] = rp_chunk_new(column->heap, column->type, 1);
+        column->chunks[index] =
+            rp_chunk_new(column->heap, column->type, index ? RP_CHUNK_ROWS : 1);
     }
     own(column, row)->count++;
     rp_copy_cell(rp_column_address(column, row), &cell, column->type);

@@ -87,35 +87,49 @@ uint32_t rp_components(const rp_world *world, rp_entity entity, const rp_schema 
                                                 : 0;
 }
 
-static void change_all(rp_world *world, rp_entity entity, const rp_schema *const *schemas,
-                       uint32_t count, bool present) {
-    rp_query_open(world);
-    for (uint32_t i = 0; i < count; i++)
-        if (rp_has(world, entity, schemas[i]) != present)
-            rp_backlog_note(world, rp_backlog_record(world, entity), schemas[i], present);
-    rp_query_close(world);
+static uint32_t place_among(const rp_schema *const *schemas, uint32_t count,
+                            const rp_schema *schema) {
+    uint32_t place = 0;
+    while (place < count && schemas[place] != schema)
+        place++;
+    return place;
+}
+
+static rp_status change_all(rp_world *world, rp_entity entity,
+                            const rp_schema *const *schemas, uint32_t count, bool present) {
+    rp_whereabouts where;
+    if (!locate_living(world, entity, &where))
+        return RP_DEAD;
+    const rp_schema *after[RP_MOST_COMPONENTS], *changed[RP_MOST_COMPONENTS];
+    uint32_t total = rp_backlog_schemas(world, where, after), changes = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t place = place_among(after, total, schemas[i]);
+        if ((place < total) == present)
+            continue;
+        if (present && total == RP_MOST_COMPONENTS)
+            return RP_FULL;
+        changed[changes++] = schemas[i];
+        if (present)
+            after[total++] = schemas[i];
+        else
+            after[place] = after[--total];
+    }
+    if (rp_query_is_open(world))
+        for (uint32_t i = 0; i < changes; i++)
+            rp_backlog_note(world, rp_backlog_record(world, entity), changed[i], present);
+    else if (changes)
+        rp_world_move_row(world, entity, where, after, total);
+    return RP_OK;
 }
 
 rp_status rp_attach(rp_world *world, rp_entity entity, const rp_schema *const *schemas,
                     uint32_t count) {
-    if (!rp_alive(world, entity))
-        return RP_DEAD;
-    const rp_schema *present[RP_MOST_COMPONENTS];
-    uint32_t total = rp_components(world, entity, present);
-    for (uint32_t i = 0; i < count; i++)
-        total += !rp_has(world, entity, schemas[i]);
-    if (total > RP_MOST_COMPONENTS)
-        return RP_FULL;
-    change_all(world, entity, schemas, count, true);
-    return RP_OK;
+    return change_all(world, entity, schemas, count, true);
 }
 
 rp_status rp_detach(rp_world *world, rp_entity entity, const rp_schema *const *schemas,
                     uint32_t count) {
-    if (!rp_alive(world, entity))
-        return RP_DEAD;
-    change_all(world, entity, schemas, count, false);
-    return RP_OK;
+    return change_all(world, entity, schemas, count, false);
 }
 
 /* Where a field's value is: in the backlog, or else in a table. */

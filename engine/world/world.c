@@ -119,8 +119,7 @@ rp_table *rp_world_own_table(rp_world *world, uint32_t archetype) {
     return world->tables[archetype];
 }
 
-rp_place rp_world_add_row(rp_world *world, rp_entity entity, const rp_schema **schemas,
-                          uint32_t count) {
+uint32_t rp_world_archetype(rp_world *world, const rp_schema **schemas, uint32_t count) {
     const uint32_t archetype = rp_store_archetype(world->store, schemas, count);
     if (archetype >= world->table_count) {
         world->tables = rp_resize(world->tables, archetype + 1, sizeof(rp_table *));
@@ -132,6 +131,12 @@ rp_place rp_world_add_row(rp_world *world, rp_entity entity, const rp_schema **s
         world->tables[archetype] =
             rp_table_new(rp_store_heap(world->store), schemas, count);
     }
+    return archetype;
+}
+
+rp_place rp_world_add_row(rp_world *world, rp_entity entity, const rp_schema **schemas,
+                          uint32_t count) {
+    const uint32_t archetype = rp_world_archetype(world, schemas, count);
     return (rp_place){archetype,
                       rp_table_add(rp_world_own_table(world, archetype), entity)};
 }

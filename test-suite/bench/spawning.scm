@@ -21,7 +21,8 @@
 (define (spawn-many count _)
   (spawn-many! count (position #:x 1.0 #:y 2.0) (velocity #:x 3.0 #:y 4.0)))
 (define (toggle _ all)
-  (for-each (lambda (entity) (attach! entity frozen) (detach! entity frozen)) all))
+  (for-each (lambda (entity) (attach! entity frozen)) all)
+  (for-each (lambda (entity) (detach! entity frozen)) all))
 (define (despawn _ all)
   (for-each despawn! all))
 

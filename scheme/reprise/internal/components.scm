@@ -43,7 +43,7 @@
 (define-inlinable (layout-of owner)
   (handle-value (if (resource? owner) 'resource 'component) owner))
 
-(define (component-schema component) (layout-schema (handle-value 'component component)))
+(define-inlinable (component-schema component) (layout-schema (handle-value 'component component)))
 (define (resource-schema resource) (layout-schema (handle-value 'resource resource)))
 
 (define-inlinable (schema-of owner)

@@ -58,9 +58,14 @@
       (edit! (list 'attach entity (flattened)))
       (%attach! entity (or (parts->recipe parts) (recipe (flattened))))))
 
+(define (schemas-of components)
+  (if (null? components)
+      '()
+      (cons (component-schema (car components)) (schemas-of (cdr components)))))
+
 (define (detach! entity . components)
   "Take from ENTITY those of COMPONENTS that it has."
-  (let ((schemas (map component-schema components)))
+  (let ((schemas (schemas-of components)))
     (if (and (editing?) (%alive? entity))
         (edit! (list 'detach entity (map handle-name components)))
         (%detach! entity schemas))))
@@ -95,7 +100,7 @@
 
 (define (entities . components)
   "Return a list of the entities that have all of COMPONENTS."
-  (%matches (map component-schema components) '()))
+  (%matches (schemas-of components) '()))
 
 ;; What p.x and (set! p.x value) expand to.  OWNER is a component or a resource.
 
