@@ -8,6 +8,7 @@
 /* A collection stops every thread, and a roomy heap makes them rare. The ceiling turns
  * one absurd allocation into an error, where the kernel would end the process. */
 #define FIRST_HEAP ((size_t)64 << 20)
+#define BETWEEN_COLLECTIONS ((size_t)96 << 20)
 #define LARGEST_HEAP ((size_t)4 << 30)
 
 /* Each frame frees about what the next one takes. Memory that went back to the kernel in
@@ -53,6 +54,7 @@ void GC_add_roots(void *low, void *high_plus_1) {
 
 void rp_size_heap(void) {
     GC_expand_hp(FIRST_HEAP);
+    GC_set_min_bytes_allocd(BETWEEN_COLLECTIONS);
     GC_set_max_heap_size(LARGEST_HEAP);
     mallopt(M_TRIM_THRESHOLD, KEPT_BY_MALLOC);
     mallopt(M_MMAP_THRESHOLD, KEPT_BY_MALLOC);

@@ -79,8 +79,8 @@ test_support = \
     timing.scm workbench.scm)
 
 benchmarks = \
-  $(addprefix test-suite/bench/, events.scm history.scm physics.scm repl.scm rules.scm \
-    spawning.scm sprites.scm tick.scm workbench.scm)
+  $(addprefix test-suite/bench/, events.scm games.scm history.scm physics.scm repl.scm \
+    rules.scm spawning.scm sprites.scm tick.scm workbench.scm)
 
 # Each plays a game to its end, and saves the recording.
 players = \

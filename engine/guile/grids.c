@@ -165,9 +165,16 @@ static SCM place_tiles(SCM entity, SCM schema, SCM runs) {
     return SCM_UNSPECIFIED;
 }
 
-/* Returns (column row columns rows). */
+/* Returns (column row columns rows). Games ask this of one map in every tick. */
 static SCM tile_bounds(SCM entity, SCM schema) {
-    const rp_region bounds = rp_grid_bounds(rp_to_grid(entity, schema));
+    static rp_grid *measured;
+    static rp_region bounds;
+    rp_grid *grid = rp_to_grid(entity, schema);
+    if (!grid || grid != measured) {
+        rp_atom_drop(measured);
+        measured = rp_atom_hold(grid);
+        bounds = rp_grid_bounds(grid);
+    }
     return scm_list_4(scm_from_int32(bounds.left), scm_from_int32(bounds.top),
                       scm_from_int32(bounds.right - bounds.left),
                       scm_from_int32(bounds.bottom - bounds.top));

@@ -16,10 +16,6 @@
   (system-tier move)
   (step!))
 
-(define (megabytes-resident)
-  (call-with-input-file "/proc/self/statm"
-    (lambda (port) (read port) (/ (* (read port) 4096.0) 1024 1024))))
-
 (heading "Memory, with 1,000 moving entities and the timeline's default budget")
 (populate! 1000)
 (for-each (lambda (tick)

@@ -1,6 +1,6 @@
 ;;; Saving a template from the workbench, in a real window, with real clicks and keys.
 
-(use-modules (ice-9 match) (srfi srfi-64) (support harness) (support process))
+(use-modules (srfi srfi-64) (support harness) (support process))
 
 (test-begin "saving")
 
@@ -23,19 +23,15 @@
 (define client (connect-to path))
 (define (once what form) (test-assert what (eventually what (lambda () (value-of client form)))))
 
-(define (xdotool . arguments)
+(define (work . arguments)
   "Run xdotool, and wait until the workbench has had some frames."
-  (apply run "xdotool" arguments)
+  (apply xdotool arguments)
   (let ((then (value-of client 'frames)))
     (eventually "frames" (lambda () (> (value-of client 'frames) (+ then 3))))))
 
 (define (click! name)
-  (match (eventually name (lambda () (value-of client `(hash-ref boxes ',name))))
-    ((x y width height)
-     (apply xdotool "search" "--class" "reprise" "mousemove" "--window" "%1"
-            (map (compose number->string inexact->exact floor)
-                 (list (+ x (/ width 2)) (+ y (/ height 2)))))
-     (xdotool "click" "1"))))
+  (point-at! (eventually name (lambda () (value-of client `(hash-ref boxes ',name)))))
+  (work "click" "1"))
 
 (dynamic-wind
   (const #t)
@@ -47,10 +43,10 @@
                 (add-hook! (@ (reprise ui) workbench-hook) (lambda () (set! frames (+ frames 1))))
                 ((@ (reprise internal workbench widgets) widget-spy)
                  (lambda (name box) (hash-set! boxes name box)))))
-    (xdotool "search" "--sync" "--class" "reprise" "windowfocus")
+    (work "search" "--sync" "--class" "reprise" "windowfocus")
     (click! 'points)
-    (xdotool "type" "42")
-    (xdotool "key" "Return")
+    (work "type" "42")
+    (work "key" "Return")
     (once "the instance follows what is typed"
           '(= 42 (field-ref (car (entities health)) health 'points)))
     (test-equal "while the file waits" (source "5") (read-file file))

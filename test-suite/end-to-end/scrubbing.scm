@@ -1,6 +1,6 @@
 ;;; The Time panel in a real window, with a real mouse and keys.
 
-(use-modules (ice-9 match) (srfi srfi-64) (support harness) (support process))
+(use-modules (srfi srfi-64) (support harness) (support process))
 
 (test-begin "scrubbing")
 
@@ -14,11 +14,7 @@
 (define (once what form) (test-assert what (await form)))
 
 (define (mouse-along! part)
-  (match (await 'scrubber)
-    ((x y width height)
-     (apply xdotool "search" "--class" "reprise" "mousemove" "--window" "%1"
-            (map (compose number->string inexact->exact round)
-                 (list (+ x (* part width)) (+ y (/ height 2))))))))
+  (point-at! (await 'scrubber) part))
 
 (dynamic-wind
   (const #t)

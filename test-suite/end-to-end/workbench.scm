@@ -1,6 +1,6 @@
 ;;; Opening the workbench in a real window, and editing a body as it falls.
 
-(use-modules (ice-9 match) (srfi srfi-64) (support harness) (support process))
+(use-modules (srfi srfi-64) (support harness) (support process))
 
 (test-begin "workbench")
 
@@ -20,12 +20,8 @@
 (define (once what form) (test-assert what (await form)))
 
 (define (click! name)
-  (match (await `(hash-ref boxes ',name))
-    ((x y width height)
-     (apply xdotool "search" "--class" "reprise" "mousemove" "--window" "%1"
-            (map (compose number->string inexact->exact round)
-                 (list (+ x (/ width 2)) (+ y (/ height 2)))))
-     (xdotool "click" "1"))))
+  (point-at! (await `(hash-ref boxes ',name)))
+  (xdotool "click" "1"))
 
 (dynamic-wind
   (const #t)

@@ -19,6 +19,7 @@
             await-output
             start-display
             xdotool
+            point-at!
             start-game
             stop
             connect-to
@@ -84,6 +85,14 @@
 
 (define (xdotool . arguments)
   (apply run "xdotool" arguments))
+
+(define* (point-at! box #:optional (across 1/2))
+  "Move the mouse ACROSS a BOX of the game's window, which is (X Y WIDTH HEIGHT)."
+  (match box
+    ((x y width height)
+     (apply xdotool "search" "--class" "reprise" "mousemove" "--window" "%1"
+            (map (compose number->string inexact->exact round)
+                 (list (+ x (* across width)) (+ y (/ height 2))))))))
 
 (define (start-game . arguments)
   "Start `reprise run' with ARGUMENTS, and return once its REPL is ready."

@@ -58,7 +58,7 @@
 
 (define (call-with-activity activity thunk)
   (fluid-set! %unfinished activity)
-  (let ((result (with-fluid* %activity activity thunk)))
+  (let ((result (with-fluids ((%activity activity)) (thunk))))
     (fluid-set! %unfinished (current-activity))
     result))
 

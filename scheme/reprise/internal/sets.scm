@@ -20,6 +20,7 @@
             make-member
             member-set
             member-content
+            switches-stamp
             active?
             enable!
             disable!

@@ -18,6 +18,7 @@
             system-roles
             system-code
             systems-of-stage
+            for-each-active-system
             run-system!
             running-tier
             system-tier
@@ -130,10 +131,31 @@ run before it."
 
 ;;; Running.
 
+(define active-systems (make-hash-table)) ;stage → (STAMP SYSTEM ...)
+
+(define (for-each-active-system procedure stage)
+  "Call PROCEDURE on each system of STAGE that is active when its turn comes."
+  (define stamp (switches-stamp))
+  (define (known? entry) (eqv? (car entry) stamp))
+  (let loop ((stamp stamp)
+             (systems (cdr (match (hashq-ref active-systems stage '(#f))
+                             ((? known? entry) entry)
+                             (_ (hashq-set! active-systems stage
+                                            (cons stamp
+                                                  (filter active?
+                                                          (systems-of-stage stage)))))))))
+    (match systems
+      (() #t)
+      ((system . rest)
+       (procedure system)
+       (let ((now (switches-stamp)))
+         (loop now (if (eqv? now stamp)
+                       rest
+                       (filter active? (cdr (memq system (systems-of-stage stage)))))))))))
+
 (define (run-system! definition)
-  (when (active? definition)
-    (with-activity (definition-activity definition)
-      (metered definition (run! (system-runner (system-of definition)))))))
+  (with-activity (definition-activity definition)
+    (metered definition (run! (system-runner (system-of definition))))))
 
 (define (running-tier definition)
   (runner-state (system-runner (system-of definition))))

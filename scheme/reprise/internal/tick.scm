@@ -58,8 +58,8 @@ rules and of the repairs, when that has run."
               (reverse failures))
     (let ((first? (first-tick?)))
       (when first?
-        (for-each run! (systems-of-stage 'start)))
-      (for-each run! (systems-of-stage 'update))
+        (for-each-active-system run! 'start))
+      (for-each-active-system run! 'update)
       (run-rules! first?))
     (after-stage rules-activity)
     (metered 'repairs (note-deeds! (run-repairs! tick!)))

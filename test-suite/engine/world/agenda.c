@@ -19,8 +19,14 @@ typedef struct {
 
 static int below(int bound) { return (int)rp_random_below(rp_world_random(world), bound); }
 
+static int compare_hashes(const void *first, const void *second) {
+    rp_atom *const *a = first, *const *b = second;
+    return ((*a)->hash > (*b)->hash) - ((*a)->hash < (*b)->hash);
+}
+
 static rp_heading heading_at(int place) {
-    rp_atom *const topics[TOPICS] = {atom("a"), atom("ab"), atom("b")};
+    rp_atom *topics[TOPICS] = {atom("a"), atom("ab"), atom("b")};
+    qsort(topics, TOPICS, sizeof *topics, compare_hashes);
     return (rp_heading){(uint64_t)(place / ORDERS / TOPICS) << 62,
                         topics[place / ORDERS % TOPICS], LOWEST + place % ORDERS};
 }

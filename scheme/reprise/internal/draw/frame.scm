@@ -101,7 +101,9 @@
 (define (draw-systems systems on-fault)
   (call-unhurried
    (lambda ()
-     (for-each (lambda (system) (attempt system on-fault (lambda () (run-system! system))))
+     (for-each (lambda (system)
+                 (when (active? system)
+                   (attempt system on-fault (lambda () (run-system! system)))))
                systems))))
 
 (define (draw-sets! sets on-fault)
