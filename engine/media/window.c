@@ -16,6 +16,7 @@ struct rp_window {
 static bool start_video(bool off_screen) {
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1"); /* coming from the editor */
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     /* Looking for a display that is not named makes Wayland's library complain. */
     const bool named = SDL_getenv("DISPLAY") || SDL_getenv("WAYLAND_DISPLAY") ||
