@@ -64,9 +64,7 @@ static inline void set_x(rp_entity entity, double x) {
 }
 
 static inline rp_entity spawn(rp_world *in, const rp_schema *schema) {
-    const rp_entity entity = rp_directory_next(*rp_world_directory(in));
-    rp_spawn(in, entity, &schema, 1);
-    return entity;
+    return rp_spawn_next(in, &schema, 1, NULL);
 }
 
 static inline rp_entity spawn_at(double x) {
