@@ -161,6 +161,7 @@ modules = \
   scheme/reprise/panels/components.scm \
   scheme/reprise/panels/entities.scm \
   scheme/reprise/panels/game.scm \
+  scheme/reprise/panels/pacing.scm \
   scheme/reprise/panels/profiler.scm \
   scheme/reprise/panels/revising.scm \
   scheme/reprise/panels/rules.scm \

@@ -23,11 +23,13 @@ static void check_frame(void) {
         rp_raise("only a panel can have widgets; see `define-panel'", SCM_EOL);
 }
 
-/* STRING, which may also be a symbol, in UTF-8, for as long as the stack points to it. */
+/* STRING, or a symbol or a small integer, in UTF-8, as long as the stack points to it. */
 static const char *to_text(SCM string) {
     check_frame();
     if (scm_is_symbol(string))
         return rp_name_of(string).text;
+    if (SCM_I_INUMP(string))
+        return SDL_lltoa(scm_to_int64(string), scm_gc_malloc_pointerless(24, "text"), 10);
     if (!scm_is_string(string))
         rp_raise("expected a string, but got ~s", scm_list_1(string));
     size_t size;
@@ -54,15 +56,13 @@ static SCM from_box(rp_ui_box box) {
                       scm_from_double(box.width), scm_from_double(box.height));
 }
 
-static SCM close_ui(void) {
-    rp_the_window();
+static void close_ui(void) {
     if (ui.font)
         rp_ui_close();
     for (int i = 0; i < MOST_SURFACES; i++)
         rp_canvas_free(&ui.surfaces[i]);
     SDL_free(ui.font);
     SDL_zero(ui);
-    return SCM_UNSPECIFIED;
 }
 
 static void open_ui(double density) {
@@ -73,6 +73,13 @@ static void open_ui(double density) {
     ui.density = density;
     ui.font_key = rp_atlas_serial();
     rp_ui_open(ui.font, size, (float)density);
+}
+
+static SCM forget_input(void) {
+    rp_the_store();
+    if (ui.font)
+        rp_ui_forget_input();
+    return SCM_UNSPECIFIED;
 }
 
 /* Returns how many scopes are open, and checks that there is room for another. */
@@ -163,7 +170,9 @@ static SCM column(SCM heading, SCM width) {
 static SCM rows(SCM count) {
     int first, last;
     check_frame();
-    rp_ui_rows((int)scm_to_signed_integer(count, 0, INT32_MAX), &first, &last);
+    if (!scm_is_signed_integer(count, 0, INT32_MAX))
+        rp_raise("a table cannot have ~s rows", scm_list_1(count));
+    rp_ui_rows(scm_to_int(count), &first, &last);
     return scm_cons(scm_from_int(first), scm_from_int(last));
 }
 
@@ -232,6 +241,7 @@ static SCM surface(SCM id, SCM width, SCM height, SCM across, SCM coarse, SCM th
         canvas,
         (rp_size){(int)fmax(1, round(size.x * scale)), (int)fmax(1, round(size.y * scale))},
         false);
+    rp_canvas_smooth(canvas, scale > ui.density);
     rp_ui_picture(name, canvas->texture, (float)size.x, (float)size.y);
     rp_batch_forget_depth(rp_the_batch());
     if (rp_ui_ask().visible)
@@ -245,6 +255,12 @@ static SCM surface(SCM id, SCM width, SCM height, SCM across, SCM coarse, SCM th
 static SCM same_line(void) {
     check_frame();
     rp_ui_same_line();
+    return SCM_UNSPECIFIED;
+}
+
+static SCM shift(SCM across, SCM down) {
+    check_frame();
+    rp_ui_shift(to_length(across), to_length(down));
     return SCM_UNSPECIFIED;
 }
 
@@ -313,7 +329,7 @@ void rp_init_ui(void) {
     define_numbers((const char *[]){"%box", "%room", "%visible", "%hovered", "%active",
                                     "%pointer", "%modifiers", "%typing", NULL});
     rp_define_primitives((const rp_primitive[]){{"%ui-frame", 2, run_frame},
-                                                {"%ui-close", 0, close_ui},
+                                                {"%ui-forget-input!", 0, forget_input},
                                                 {"%ui-window", 4, window},
                                                 {"%ui-region", 3, region},
                                                 {"%ui-popup", 2, popup},
@@ -334,6 +350,7 @@ void rp_init_ui(void) {
                                                 {"%ui-text-box", 7, text_box},
                                                 {"%ui-surface", 6, surface},
                                                 {"%ui-same-line", 0, same_line},
+                                                {"%ui-shift", 2, shift},
                                                 {"%ui-separator", 0, separator},
                                                 {"%ui-close-popup", 0, close_popup},
                                                 {"%ui-note", 3, note},

@@ -40,6 +40,11 @@ void rp_canvas_reset(rp_canvas *canvas, rp_size size, bool opaque) {
     glClear(GL_COLOR_BUFFER_BIT);
 }
 
+void rp_canvas_smooth(const rp_canvas *canvas, bool smooth) {
+    glBindTexture(GL_TEXTURE_2D, canvas->texture);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, smooth ? GL_LINEAR : GL_NEAREST);
+}
+
 void rp_canvas_free(rp_canvas *canvas) {
     glDeleteFramebuffers(1, &canvas->framebuffer);
     glDeleteRenderbuffers(1, &canvas->depth);

@@ -17,6 +17,9 @@ typedef struct {
 
 /* Makes CANVAS that SIZE, and all black or all transparent. */
 void rp_canvas_reset(rp_canvas *canvas, rp_size size, bool opaque);
+
+/* Says whether CANVAS is blended where it is shown at less than its size, or loses dots. */
+void rp_canvas_smooth(const rp_canvas *canvas, bool smooth);
 void rp_canvas_free(rp_canvas *canvas);
 
 /* Copies CANVAS into SURFACE, which is RGB24 or RGBA32, with its corner at X, Y. */

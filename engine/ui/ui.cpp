@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstring>
 #include <deque>
 #include <string>
 
@@ -16,7 +17,7 @@ static_assert(sizeof(rp_ui_vertex) == sizeof(ImDrawVert) && sizeof(ImDrawIdx) ==
 namespace {
 
 constexpr float font_size = 13;
-constexpr size_t most_events = 1024;
+constexpr size_t most_events = 1024, most_letters = 8000;
 
 std::deque<SDL_Event> events;
 std::string draft;     // what is in the text box that is being edited
@@ -118,6 +119,9 @@ std::string hidden(const char *id) { return std::string("##") + id; }
 // An empty label would be no id.
 std::string shown(const char *label) { return std::string(label) + "##"; }
 
+// ImGui aborts on one text of more letters than its 16-bit indices can draw.
+const char *end_of(const char *text) { return text + strnlen(text, most_letters); }
+
 float row_height() { return ImGui::GetFrameHeight() + 2 * ImGui::GetStyle().CellPadding.y; }
 
 void set_width(float width) { ImGui::SetNextItemWidth(width != 0 ? width : -FLT_MIN); }
@@ -154,6 +158,14 @@ void rp_ui_close(void) {
     SDL_DelEventWatch(watch, nullptr);
     events.clear();
     ImGui::DestroyContext();
+}
+
+void rp_ui_forget_input(void) {
+    ImGuiIO &io = ImGui::GetIO();
+    events.clear();
+    io.ClearInputKeys();
+    std::fill(std::begin(io.MouseDown), std::end(io.MouseDown), false);
+    io.MousePos = {-FLT_MAX, -FLT_MAX};
 }
 
 const uint8_t *rp_ui_font(int *width, int *height) {
@@ -273,7 +285,7 @@ bool rp_ui_cell(int column) {
 void rp_ui_label(const char *text, int32_t color, bool wrapped) {
     ImGui::PushStyleColor(ImGuiCol_Text, color_of(color));
     ImGui::PushTextWrapPos(wrapped ? 0 : -1);
-    ImGui::TextUnformatted(text);
+    ImGui::TextUnformatted(text, end_of(text));
     ImGui::PopTextWrapPos();
     ImGui::PopStyleColor();
 }
@@ -335,11 +347,15 @@ void rp_ui_picture(const char *id, unsigned texture, float width, float height) 
 
 void rp_ui_same_line(void) { ImGui::SameLine(); }
 
+void rp_ui_shift(float across, float down) {
+    ImGui::SetCursorPos({ImGui::GetCursorPosX() + across, ImGui::GetCursorPosY() + down});
+}
+
 void rp_ui_separator(void) { ImGui::Separator(); }
 
 void rp_ui_note(const char *text, float x, float y) {
     constexpr float widest = 420, margin = 4;
-    const ImVec2 size = ImGui::CalcTextSize(text, nullptr, false, widest);
+    const ImVec2 size = ImGui::CalcTextSize(text, end_of(text), false, widest);
     const ImVec2 desk = ImGui::GetIO().DisplaySize;
     x = std::floor(std::max(0.F, std::min(x, desk.x - size.x - 2 * margin)));
     y = std::floor(std::max(0.F, std::min(y, desk.y - size.y - 2 * margin)));
@@ -347,7 +363,7 @@ void rp_ui_note(const char *text, float x, float y) {
     list->AddRectFilled({x, y}, {x + size.x + 2 * margin, y + size.y + 2 * margin},
                         IM_COL32(255, 226, 140, 255), 3);
     list->AddText(nullptr, 0, {x + margin, y + margin}, IM_COL32(30, 29, 40, 255), text,
-                  nullptr, widest);
+                  end_of(text), widest);
 }
 
 void rp_ui_close_popup(void) { ImGui::CloseCurrentPopup(); }

@@ -22,6 +22,9 @@ typedef struct {
 void rp_ui_open(void *font, size_t size, float density);
 void rp_ui_close(void);
 
+/* Drops the events since the last frame, and lets go of the mouse and the keys. */
+void rp_ui_forget_input(void);
+
 /* Returns the font's texture, as alphas. */
 const uint8_t *rp_ui_font(int *width, int *height);
 
@@ -68,7 +71,7 @@ void rp_ui_rows(int count, int *first, int *end);
 bool rp_ui_cell(int column);
 void rp_ui_skip_rows(int count);
 
-/* Widgets. */
+/* Widgets. A label or a note shows only the start of a text of thousands of letters. */
 
 void rp_ui_label(const char *text, int32_t color, bool wrapped);
 bool rp_ui_button(const char *label, bool lit);
@@ -83,6 +86,7 @@ const char *rp_ui_text_box(const char *id, const char *text, const char *hint, f
 
 void rp_ui_picture(const char *id, unsigned texture, float width, float height);
 void rp_ui_same_line(void);
+void rp_ui_shift(float across, float down); /* the next widget */
 void rp_ui_separator(void);
 void rp_ui_note(const char *text, float x, float y); /* over everything */
 void rp_ui_close_popup(void);

@@ -32,6 +32,7 @@
             system-writes
             entity-components
             entity-templates
+            entity-label
             template-instances
             count-entities
             list-entities))
@@ -118,6 +119,19 @@
                                (and=> (r:lookup name 'template) h:definition-handle))
                              names))
     (#f '())))
+
+(define (entity-label entity)
+  "Return the name of ENTITY in the level; or else a short string, of its first template,
+its slot and, if that has been used before, its generation."
+  (define (short-number)
+    (receive (generation slot) (floor/ entity (ash 1 32))
+      (if (zero? generation)
+          (number->string slot)
+          (string-append (number->string slot) ":" (number->string generation)))))
+  (match (%origin entity)
+    (((? symbol? name) . _) name)
+    ((#f (template . _) _) (string-append (symbol->string template) " " (short-number)))
+    (_ (short-number))))
 
 (define (template-instances template)
   "Return the entities spawned from TEMPLATE, or from a template that includes it."

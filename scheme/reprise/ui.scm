@@ -9,7 +9,6 @@
   #:re-export (open-workbench!
                close-workbench!
                workbench-open?
-               workbench-hook
                define-panel
                open-panel!
 

@@ -40,9 +40,11 @@
               '((time-limit 120)
                 (define boxes (make-hash-table)) ;the last widget of each name
                 (define frames 0)
-                (add-hook! (@ (reprise ui) workbench-hook) (lambda () (set! frames (+ frames 1))))
                 ((@ (reprise internal workbench widgets) widget-spy)
-                 (lambda (name box) (hash-set! boxes name box)))))
+                 (lambda (name box)
+                   (when (equal? name "Tidy") ;which is in each frame once
+                     (set! frames (+ frames 1)))
+                   (hash-set! boxes name box)))))
     (work "search" "--sync" "--class" "reprise" "windowfocus")
     (click! 'points)
     (work "type" "42")

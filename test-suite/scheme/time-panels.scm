@@ -37,8 +37,11 @@
 
 (test-begin "Rules")
 (step! 200)
-(frames! 16)
-(test-assert "counts" (shown? (violation-count 'too-bouncy)))
+(usleep 300000)
+(frames! 1)
+(test-assert "keeps up, however slow frames are"
+  (and (shown? (violation-count 'too-bouncy))
+       (shown? (violation-tick (last (violations))))))
 (let ((violation (last (violations))))
   (click! (violation-tick violation))
   (test-equal "a click seeks" (list (violation-tick violation) #t) (list (current-tick) (paused?)))

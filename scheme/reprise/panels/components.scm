@@ -49,7 +49,8 @@
     (() #f)
     (words (proceed (string->symbol (string-join words "-"))))))
 
-(define-panel components ((chosen #f) (new-name "") (new-type 'f64) (complaint (make-complaint)))
+(define-panel components ((chosen #f) (new-name "") (new-type 'f64)
+                          (complaint (make-complaint)))
   (define owner (choose-definition chosen (owners) complaint))
   (define (show-new-field column)
     (match column

@@ -17,14 +17,34 @@
 ;;; Queries.
 
 (define-record-type <filter>
-  (make-filter with without columns complaint)
+  (make-filter id with without columns headings complaint)
   filter?
+  (id filter-id)                        ;of its table
   (with filter-with)
   (without filter-without)
   (columns filter-columns)              ;a vector of (component field type)
+  (headings filter-headings)
   (complaint filter-complaint))
 
 (define most-columns 62)
+
+(define (columns-of component)
+  (map (match-lambda ((field type _) (list component field type)))
+       (component-fields component)))
+
+(define heading-of
+  (match-lambda
+    ((component field type)
+     (list (if (eq? field (caar (component-fields component)))
+               (symbol-append (definition-name component) '#{.}# field)
+               field)
+           (if (eq? type 'bool) 54 78)))))
+
+(define (query->filter with without)
+  (let* ((all (append-map columns-of with))
+         (columns (take all (min most-columns (length all)))))
+    (make-filter (object->string (map definition-name with)) with without
+                 (list->vector columns) (cons '(entity 100) (map heading-of columns)) #f)))
 
 (define (parse-filter text)
   (define (component name)
@@ -32,31 +52,38 @@
       (if (and found (eq? (definition-kind found) 'component))
           found
           (throw 'complaint (simple-format #f "There is no component `~a'." name)))))
-  (define (columns-of component)
-    (map (match-lambda ((field type _) (list component field type))) (component-fields component)))
-  (define terms
-    (false-if-exception (call-with-input-string (string-append "(" text "\n)") read)))
+  (define (read-all port)
+    (unfold eof-object? identity (lambda (_) (read port)) (read port)))
+  (define terms (false-if-exception (call-with-input-string text read-all)))
   (catch 'complaint
     (lambda ()
       (let loop ((terms terms) (with '()) (without '()))
         (match terms
-          (() (let ((columns (append-map columns-of (reverse with))))
-                (make-filter with without
-                             (list->vector (take columns (min most-columns (length columns)))) #f)))
-          ((('not (? symbol? name)) . rest) (loop rest with (cons (component name) without)))
+          (() (query->filter (reverse with) without))
+          ((('not (? symbol? name)) . rest)
+           (loop rest with (cons (component name) without)))
           (((or (? symbol? name) ((? symbol?) (? symbol? name))) . rest)
            (loop rest (lset-adjoin eq? with (component name)) without))
           (_ (throw 'complaint "A query is components, and (not component).")))))
-    (lambda (_ complaint) (make-filter '() '() #() complaint))))
+    (lambda (_ complaint) (make-filter "" '() '() #() '() complaint))))
+
+(define (first-query)
+  "Return \"position\" if anything has one, or else the name of the commonest component."
+  (define (count component) (count-entities (list component) '()))
+  (define components (filter (compose pair? component-fields) (definitions 'component)))
+  (define (used-position? component)
+    (and (eq? (definition-name component) 'position) (> (count component) 0)))
+  (match (or (find used-position? components)
+             (reduce (lambda (next best) (if (> (count next) (count best)) next best))
+                     #f components))
+    (#f "")
+    (component (symbol->string (definition-name component)))))
 
 ;;; Cells.
 
-(define (entity-label entity)
-  (match (cons (entity-name entity) (entity-templates entity))
-    (((? symbol? name) . _) name)
-    ((#f template . _)
-     (string-append (symbol->string (definition-name template)) " " (number->string entity)))
-    (_ entity)))
+(define (tell-number entity)
+  (when (widget-hovered?)
+    (tooltip (simple-format #f "At the REPL, this is ~a" entity))))
 
 (define (entity-color entity)
   (and (not (persistable? entity)) fleeting))
@@ -75,7 +102,8 @@
   (define first 0)
   (define (fetch! start count)
     (set! first start)
-    (set! shown (list->vector (list-entities (filter-with filter) (filter-without filter) start count))))
+    (set! shown (list->vector
+                 (list-entities (filter-with filter) (filter-without filter) start count))))
   (define (entity-in row)
     (and (< (- row first) (vector-length shown)) (vector-ref shown (- row first))))
   (define color #f)                     ;of the row, whose first cell is always seen
@@ -86,59 +114,54 @@
              (set! color (entity-color entity))
              (when (selectable (entity-label entity) #:color color
                                #:selected? (eqv? entity (selected-entity)))
-               (selected-entity entity)))
+               (selected-entity entity))
+             (tell-number entity))
             (else (match (vector-ref columns (- column 1))
                     ((component field type)
                      (with-id column
                        (show-field entity component field type color))))))))
-  (define heading
-    (match-lambda
-      ((component field type)
-       (let ((text (symbol->string field)))
-         (list (if (eq? field (caar (component-fields component)))
-                   (string-append (symbol->string (definition-name component)) "." text)
-                   text)
-               (if (eq? type 'bool) 54 78))))))
-  (table (map definition-name (filter-with filter))
-         (cons '("entity" 92) (map heading (vector->list columns)))
-         count show-cell #:before fetch! #:row-id entity-in))
+  (table (filter-id filter) (filter-headings filter) count show-cell
+         #:before fetch! #:row-id entity-in))
 
 ;;; The selected entity.
 
-(define (show-entity entity)
-  (define components (entity-components entity))
-  (define color (entity-color entity))
-  (label (entity-label entity) #:color color)
-  (same-line)
-  (and=> (choice "Attach" (lambda ()
-                            (map definition-name
-                                 (lset-difference eq? (definitions 'component) components))))
-         (lambda (name) (attach! entity (definition-named name))))
-  (same-line)
-  (and=> (choice "Detach" (lambda () (map definition-name components)))
-         (lambda (name) (detach! entity (definition-named name))))
+(define (show-commands entity)
+  (define (choose text components change!)
+    (same-line)
+    (and=> (choice text (lambda () (map definition-name (components))))
+           (lambda (name) (change! entity (definition-named name)))))
+  (define (own) (entity-components entity))
+  (choose "Attach" (lambda () (lset-difference eq? (definitions 'component) (own))) attach!)
+  (choose "Detach" own detach!)
   (same-line)
   (when (button "Despawn")
-    (despawn! entity))
-  (let ((fields (list->vector
-                 (append-map (lambda (component)
-                               (match (component-fields component)
-                                 (() (list (list component #f #f)))
-                                 (fields (map (match-lambda ((field type _) (list component field type)))
-                                              fields))))
-                             (entity-components entity)))))
-    (table 'fields '(("component" 96) ("field" 96) ("value" 130)) (vector-length fields)
-           (lambda (row column)
-             (match (cons column (vector-ref fields row))
-               ((0 component . _)
-                (unless (and (> row 0) (eq? component (car (vector-ref fields (- row 1)))))
-                  (label (definition-name component))))
-               ((_ _ #f _) #t)
-               ((1 _ field _) (label field #:color dim))
-               ((2 component field type)
-                (with-id entity
-                  (with-id (definition-name component)
-                    (show-field entity component field type color)))))))))
+    (despawn! entity)))
+
+(define (show-fields entity color)
+  (define (rows-of component)
+    (match (columns-of component)
+      (() (list (list component #f #f)))
+      (rows rows)))
+  (define rows (list->vector (append-map rows-of (entity-components entity))))
+  (table 'fields '((component 96) (field 96) (value 130)) (vector-length rows)
+         (lambda (row column)
+           (match (cons column (vector-ref rows row))
+             ((0 component . _)
+              (unless (and (> row 0) (eq? component (car (vector-ref rows (- row 1)))))
+                (label (definition-name component))))
+             ((_ _ #f _) #t)
+             ((1 _ field _) (label field #:color dim))
+             ((2 component field type)
+              (with-id entity
+                (with-id (definition-name component)
+                  (show-field entity component field type color))))))))
+
+(define (show-entity entity)
+  (let ((color (entity-color entity)))
+    (label (entity-label entity) #:color color)
+    (tell-number entity)
+    (show-commands entity)
+    (show-fields entity color)))
 
 ;;; Connections, to the systems that query the filter's components.
 
@@ -157,24 +180,38 @@
          (list (+ x (* t (- to-x x)))
                (+ y (* t t (- 3 t t) (- (+ to-y (/ to-height 2)) y)))))))))
 
-(define (draw-connection from system)
-  (and=> (anchor-box system)
-         (lambda (to)
-           (let ((point-at (curve from to))
-                 (matches (call-with-values (lambda () (system-query system)) count-entities))
-                 (phase (/ (modulo (current-tick) 120) 120.0)))
-             (draw-lines (map point-at (iota 13 0 1/12)) #x6fd3ff #:alpha 0.6)
-             (unless (zero? matches)
-               (for-each (lambda (t)
-                           (match (point-at (if (> t 1) (- t 1) t))
-                             ((x y) (draw-circle x y (+ 2 (* 1.4 (log matches))) #x6fd3ff #:alpha 0.8))))
-                         (list phase (+ phase 0.5))))))))
+(define (draw-connection point-at system)
+  (define matches (call-with-values (lambda () (system-query system)) count-entities))
+  (define (draw-bubble lead)
+    (match (point-at (/ (modulo (+ (current-tick) lead) 120) 120.0))
+      ((x y) (draw-circle x y (+ 2 (* 1.4 (log matches))) #x6fd3ff #:alpha 0.8))))
+  (draw-lines (map point-at (iota 13 0 1/12)) #x6fd3ff #:alpha 0.6)
+  (unless (zero? matches)
+    (for-each draw-bubble '(0 60))))
+
+(define (show-connections key systems)
+  "Join the last widget, which KEY is to mark, to those of SYSTEMS that can be seen."
+  (anchor! key)
+  (with-overlay
+    (for-each (lambda (system)
+                (let ((from (anchor-box key)) (to (anchor-box system)))
+                  (when (and from to)
+                    (draw-connection (curve from to) system))))
+              systems)))
 
 ;;; The panel.
 
-(define-panel entities ((query (if (definition-named 'position) "position" ""))
-                        (connected? #f) (parsed #f) (parsed-for #f) (systems '()))
-  (set! query (or (text-box 'query query #:hint "position velocity (not frozen)" #:live? #t) query))
+(define (show-spawner filter)
+  (define (options) (cons "(this query)" (map definition-name (definitions 'template))))
+  (match (choice "Spawn" options)
+    (#f #t)
+    ((? symbol? template) (selected-entity (spawn! template)))
+    (_ (selected-entity (apply spawn! (filter-with filter))))))
+
+(define-panel entities ((query (first-query)) (connected? #f) (parsed #f) (parsed-for #f)
+                        (systems '()))
+  (set! query (or (text-box 'query query #:hint "position velocity (not frozen)" #:live? #t)
+                  query))
   (unless (equal? parsed-for (cons query (definitions-edition)))
     (set! parsed-for (cons query (definitions-edition)))
     (set! parsed (parse-filter query))
@@ -182,21 +219,16 @@
   (let ((count (count-entities (filter-with parsed) (filter-without parsed)))
         (selected (and (alive? (selected-entity)) (selected-entity))))
     (when connected?
-      (let ((key parsed) (systems systems))
-        (anchor! key)
-        (with-overlay
-          (and=> (anchor-box key)
-                 (lambda (from) (for-each (lambda (system) (draw-connection from system)) systems))))))
-    (and=> (choice "Spawn" (lambda () (cons "(this query)" (map definition-name (definitions 'template)))))
-           (lambda (what)
-             (selected-entity (if (symbol? what) (spawn! what) (apply spawn! (filter-with parsed))))))
+      (show-connections parsed systems))
+    (show-spawner parsed)
     (same-line)
     (when (checkbox "Connections" connected?)
       (set! connected? (not connected?)))
     (same-line)
-    (label (if (filter-complaint parsed) "" (simple-format #f "~a found" count)) #:color dim)
+    (label (if (filter-complaint parsed) "" (string-append (number->string count) " found"))
+           #:color dim)
     (tooltip "What is orange is not in the level, so edits of it cannot persist.")
-    (with-region ('table #:height (if selected (receive (_ height) (room) (* height 0.45)) 0))
+    (with-region ('table #:height (if selected (receive (_ down) (room) (* down 0.45)) 0))
       (if (filter-complaint parsed)
           (label (filter-complaint parsed) #:color fleeting #:wrap? #t)
           (show-table parsed count)))

@@ -5,6 +5,7 @@
   #:use-module (ice-9 receive)
   #:use-module (reprise draw)
   #:use-module (reprise inspect)
+  #:use-module (reprise panels pacing)
   #:use-module (reprise profile)
   #:use-module (reprise ui)
   #:use-module (srfi srfi-1)
@@ -52,7 +53,8 @@
   (let loop ((entries frame) (sum 0.0))
     (match entries
       (() sum)
-      (((other _ seconds _) . rest) (loop rest (if (eq? other kind) (+ sum seconds) sum))))))
+      (((other _ seconds _) . rest)
+       (loop rest (if (eq? other kind) (+ sum seconds) sum))))))
 
 (define (average frames)
   "Return a frame that is the mean of FRAMES."
@@ -65,9 +67,10 @@
            (#f (hashq-set! sums name (cons (list kind name seconds bytes) known)))
            ((and sum (_ _ more-seconds more-bytes))
             (set-cdr! (cdr sum) (list (+ seconds more-seconds) (+ bytes more-bytes)))))))))
+  (define count (length frames))
   (for-each (lambda (frame) (for-each add! frame)) frames)
   (map (match-lambda
-         ((kind name . costs) (cons* kind name (map (lambda (cost) (/ cost (length frames))) costs))))
+         ((kind name seconds bytes) (list kind name (/ seconds count) (/ bytes count))))
        (concatenate (hash-map->list (lambda (_ entries) entries) sums))))
 
 (define (tier-and-matches kind name)
@@ -89,18 +92,21 @@
        ,(milliseconds seconds) ,(size bytes) ,@(tier-and-matches kind name)))))
 
 (define (report-on frames picked)
-  (let ((frame (if picked
-                   (list-ref frames picked)
-                   (average (list-head frames (min (length frames) frames-averaged)))))
-        (curves (map (lambda (kind) (map (lambda (frame) (seconds-of (car kind) frame)) frames))
-                     kinds)))
+  (define frame
+    (if picked
+        (list-ref frames picked)
+        (average (list-head frames (min (length frames) frames-averaged)))))
+  (define (curve-of kind)
+    (map (lambda (frame) (seconds-of kind frame)) frames))
+  (define legend-of
+    (match-lambda
+      ((kind title color)
+       (list (string-append title " " (decimal (* 1000 (seconds-of kind frame)) 1))
+             color))))
+  (let ((curves (map curve-of (map first kinds))))
     (make-report frames picked
                  (string-append (milliseconds (apply + (map third frame))) " ms")
-                 (map (match-lambda
-                        ((kind title color)
-                         (list (string-append title " " (decimal (* 1000 (seconds-of kind frame)) 1))
-                               color)))
-                      kinds)
+                 (map legend-of kinds)
                  (fold max 0.002 (concatenate curves))
                  curves
                  (list->vector (map (lambda (entry) (delay (row-of entry)))
@@ -129,7 +135,8 @@
     (for-each (lambda (kind line) (draw-lines line (third kind)))
               kinds (chart-lines report width height))
     (and=> (report-picked report)
-           (lambda (index) (draw-rectangle (- width 1 (* index step)) 0 1 height #xffffff))))
+           (lambda (index)
+             (draw-rectangle (- width 1 (* index step)) 0 1 height #xffffff))))
   (match (widget-pointer)
     (#f #f)
     ((x . _)
@@ -152,9 +159,11 @@
          (vector-length (report-rows report))
          (lambda (row column)
            (match (force (vector-ref (report-rows report) row))
-             ((color . texts) (label (list-ref texts column) #:color (and (= column 0) color)))))))
+             ((color . texts)
+              (label (list-ref texts column) #:color (and (= column 0) color)))))))
 
-(define-panel profiler ((report (report-on '() #f)) (age 0) (held #f))
+(define-panel profiler ((report (report-on '() #f)) (held #f)
+                        (due? (make-pacer frames-between-reports)))
   (define frames (recent-frames))
   (define (hold! picked)
     (set! report (report-on (report-frames report) picked))
@@ -167,8 +176,7 @@
     (show-legend report)
     (receive (width height) (room)
       (and=> (show-chart report (max 1 width) (max 20 (min 70 height))) hold!)))
-  (set! age (modulo (+ age 1) frames-between-reports))
-  (when (and (= age 0) (not held))
+  (when (and (due?) (not held))
     (set! report (report-on frames #f)))
   (receive (width height) (room)
     (cond ((> width (max 450 height))

@@ -59,7 +59,8 @@ chosen, or else the one with NAME, or the game's first; or #f if there are none.
                    (#f (or (find source-text candidates)
                            (and (pair? candidates) (car candidates)))))))
     (and current
-         (match (choice (definition-name current) (lambda () (map definition-name candidates)))
+         (match (choice (definition-name current)
+                        (lambda () (map definition-name candidates)))
            (#f (and=> (definition-documentation current) tooltip)
                current)
            (chosen (variable-set! complaint #f)
@@ -89,10 +90,10 @@ chosen, or else the one with NAME, or the game's first; or #f if there are none.
     ((? string? message) (label message #:color alarm #:wrap? #t))
     (() (when definition
           (label (whereabouts definition) #:color dim #:wrap? #t)))
-    (unsaved (label (string-append
-                     "Unsaved: "
-                     (string-join (map (compose symbol->string definition-name) unsaved) ", "))
-                    #:color accent #:wrap? #t))))
+    (unsaved
+     (let ((names (map (compose symbol->string definition-name) unsaved)))
+       (label (string-append "Unsaved: " (string-join names ", "))
+              #:color accent #:wrap? #t)))))
 
 (define (field-box id type value)
   "Like `value-box', for a VALUE of TYPE that is to be written in the source."

@@ -5,6 +5,7 @@
   #:use-module (ice-9 receive)
   #:use-module (reprise)
   #:use-module (reprise inspect)
+  #:use-module (reprise panels pacing)
   #:use-module (reprise profile)
   #:use-module (reprise ui)
   #:use-module (srfi srfi-1))
@@ -15,9 +16,11 @@
 (define frames-between-counts 15)
 
 (define (census)
-  "Return a vector with a list of each rule, its violations and its waiting matches' deadlines."
-  (list->vector (map (lambda (rule) (list rule (violation-count rule) (waiting-matches rule)))
-                     (definitions 'rule))))
+  "Return a vector with a list of each rule, its violations, and the deadlines of its
+waiting matches."
+  (list->vector
+   (map (lambda (rule) (list rule (violation-count rule) (waiting-matches rule)))
+        (definitions 'rule))))
 
 (define (show-switch rule)
   (when (checkbox (definition-name rule) (enabled? rule))
@@ -51,7 +54,8 @@
            (let* ((violation (vector-ref violations row))
                   (color (and (> (violation-tick violation) (current-tick)) dim)))
              (when (selectable ((if (= column 0) violation-tick violation-rule) violation)
-                               #:selected? (and chosen (same? violation chosen)) #:color color)
+                               #:selected? (and chosen (same? violation chosen))
+                               #:color color)
                (set! clicked violation)))))
   clicked)
 
@@ -72,8 +76,8 @@
     (save-clip violation file)
     (string-append "Saved " file)))
 
-(define-panel rules ((edition #f) (age 0) (rows #()) (listed #()) (marks #f) (counts '())
-                     (chosen #f) (details '()))
+(define-panel rules ((edition #f) (due? (make-pacer frames-between-counts)) (rows #())
+                     (listed #()) (marks #f) (counts '()) (chosen #f) (details '()))
   (define (refresh!)
     (set! edition (definitions-edition))
     (set! rows (census))
@@ -83,7 +87,7 @@
         (set! marks new-marks)
         (set! counts new-counts)
         (set! listed (list->vector (reverse (timeline-violations))))
-        (when (and chosen (not (any (lambda (other) (same? other chosen)) (vector->list listed))))
+        (when (and chosen (not (member chosen (vector->list listed) same?)))
           (set! chosen #f)))))
   (define (choose! violation)
     (pause!)
@@ -91,8 +95,7 @@
     (set! chosen violation)
     (set! details (evidence violation))
     (set! edition #f))
-  (set! age (modulo (+ age 1) frames-between-counts))
-  (when (or (= age 0) (not (eqv? edition (definitions-edition))))
+  (when (or (due?) (not (eqv? edition (definitions-edition))))
     (refresh!))
   (receive (width height) (room)
     (if (= (vector-length rows) 0)

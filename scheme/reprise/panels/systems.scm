@@ -16,6 +16,7 @@
 (define watched #x90e090)
 
 (define-cached (all-systems) (definitions 'system))
+(define-cached (set-of system) (definition-set system))
 (define-cached (reads system) (system-reads system))
 (define-cached (writes system) (system-writes system))
 (define-cached (lines-of system) (string-split (source-text system) #\newline))
@@ -32,10 +33,9 @@
 
 (define (choose-component name)
   "Show a choice of the component to colour by, which is now NAME, and return its name."
-  (let ((chosen (choice (or name "Colour by")
-                        (lambda ()
-                          (cons "nothing"
-                                (map definition-name (definitions 'component 'resource)))))))
+  (define (options)
+    (cons "nothing" (map definition-name (definitions 'component 'resource))))
+  (let ((chosen (choice (or name "Colour by") options)))
     (when name
       (same-line)
       (label "reads" #:color reading)
@@ -63,10 +63,10 @@
            (anchor! system)
            (when (widget-hovered?)
              (and=> (definition-documentation system) tooltip)))
-        (2 (let ((set (definition-set system)))
+        (2 (let ((set (set-of system)))
              (label (if (enabled? set) set (string-append (symbol->string set) " (off)"))
                     #:color dim))))))
-  (table 'systems '(("" 18) ("System" 190) ("Set" 112)) (length systems) show-cell
+  (table 'systems '(("" 18) (System 190) (Set 112)) (length systems) show-cell
          #:height height)
   clicked)
 
@@ -74,13 +74,14 @@
 
 (define (show-source system)
   "Show the lines of SYSTEM, with the values of their watches: below, if beside is too far."
-  (define own (filter (lambda (watch) (eq? (watch-definition watch) (definition-name system)))
-                      (watches)))
+  (define own
+    (filter (lambda (watch) (eq? (watch-definition watch) (definition-name system)))
+            (watches)))
   (define columns (receive (width _) (room) (/ width character-width)))
   (define (show-line line number)
     (label line)
-    (match (filter-map (lambda (watch) (and (= (watch-line watch) number) (watch-text watch)))
-                       own)
+    (match (filter-map watch-text
+                       (filter (lambda (watch) (= (watch-line watch) number)) own))
       (() #t)
       (texts (let ((text (string-append "→ " (string-join texts ", "))))
                (when (< (+ (string-length line) (string-length text)) columns)

@@ -20,8 +20,8 @@
                  ((field type _)
                   (list component field type (template-ref template component field))))
                (component-fields component))))
-  (list->vector (append-map rows (filter (lambda (component) (template-has? template component))
-                                         (reverse (definitions 'component))))))
+  (define (given? component) (template-has? template component))
+  (list->vector (append-map rows (filter given? (reverse (definitions 'component))))))
 
 (define (force! template component field value)
   (editing

@@ -9,24 +9,14 @@
   #:use-module (reprise tools)
   #:use-module (reprise ui))
 
-;;; Alt turns `persist-mode' over for as long as it is held, whichever panels are open.
-
-(define inverted? #f)
+;;; The controls.
 
 (define (toggle! parameter)
   (parameter (not (parameter))))
 
-(define (follow-modifier!)
-  (unless (eq? inverted? (modifier-down? 'alt))
-    (set! inverted? (not inverted?))
-    (toggle! persist-mode)))
-
-(add-hook! workbench-hook follow-modifier!)
-
-;;; The controls.
-
-(define speeds '(("1/8×" . 1/8) ("1/4×" . 1/4) ("1/2×" . 1/2) ("1×" . 1) ("2×" . 2) ("4×" . 4)
-                 ("8×" . 8)))
+(define speeds
+  '(("1/8×" . 1/8) ("1/4×" . 1/4) ("1/2×" . 1/2) ("1×" . 1)
+    ("2×" . 2) ("4×" . 4) ("8×" . 8)))
 
 (define-syntax-rule (control widget hint action ...)
   (let ((clicked? widget))
@@ -40,7 +30,8 @@
   (control (button "Back") "Seek one tick back" (pause!) (rewind! 1))
   (control (button "Step") "Run one tick" (pause!) (step!))
   (control (button "Restart") "Go to the initial state" (restart!))
-  (and=> (choice (string-append (number->string (game-speed)) "×") (lambda () (map car speeds)))
+  (and=> (choice (string-append (number->string (game-speed)) "×")
+                 (lambda () (map car speeds)))
          (lambda (speed) (game-speed (assoc-ref speeds speed)))))
 
 (define (show-recorder loop?)
@@ -52,9 +43,11 @@
     (and=> (if recording? (stop-recording!) (last-recording))
            (lambda (recording) (replay! recording #:loop? loop?) (resume!))))
   (let ((loop? (if replaying? (eq? state 'looping) loop?)))
-    (control (button (if recording? "Stop" "Record") #:lit? recording?) "Record input and edits"
+    (control (button (if recording? "Stop" "Record") #:lit? recording?)
+             "Record input and edits"
              (if recording? (stop-recording!) (start-recording!)))
-    (control (button "Replay" #:lit? replaying?) "Play the last recording under today's code"
+    (control (button "Replay" #:lit? replaying?)
+             "Play the last recording under today's code"
              (replay loop?))
     (cond ((checkbox "Loop" loop?) (when replaying? (replay (not loop?))) (not loop?))
           (else loop?))))
@@ -62,6 +55,7 @@
 ;;; The scrubber.
 
 (define mark-colors '((violation . #xff5566) (definition . #xffd24d) (edit . #x5ce08a)))
+(define legend "Violations are red, definitions yellow, edits green.")
 (define margin 4)
 
 (define (draw-scrubber first last width height)
@@ -72,15 +66,15 @@
   (draw-rectangle margin 0 (* scale (- (current-tick) first)) height #x353357)
   (for-each (match-lambda*
               (((kind . color) index)
-               (for-each (lambda (tick)
-                           (draw-rectangle (- (x-of tick) 1) (+ 1 (* index lane)) 2 lane color))
-                         (timeline-marks kind))))
+               (let ((y (+ 1 (* index lane))))
+                 (for-each (lambda (tick) (draw-rectangle (- (x-of tick) 1) y 2 lane color))
+                           (timeline-marks kind)))))
             mark-colors (iota (length mark-colors)))
   (draw-rectangle (- (x-of (current-tick)) 1) 0 2 height #xffffff))
 
 (define (show-scrubber first last)
-  "Show the timeline from the tick FIRST to LAST, and return the tick that the mouse is holding,
-or #f."
+  "Show the timeline from the tick FIRST to LAST, and return the tick that the mouse is
+holding, or #f."
   (receive (width room-below) (room)
     (let ((height (max 12 (min 30 room-below))))
       (with-surface ('scrubber width height)
@@ -90,8 +84,7 @@ or #f."
         ((x . _)
          (let* ((part (max 0 (min 1 (/ (- x margin) (max 1 (- width margin margin))))))
                 (tick (+ first (inexact->exact (round (* part (- last first)))))))
-           (tooltip (simple-format #f "Tick ~a.  Violations are red, definitions yellow, edits green."
-                                   tick))
+           (tooltip (simple-format #f "Tick ~a.  ~a" tick legend))
            (and (widget-active?) tick)))))))
 
 (define-panel time ((loop? #f) (past? #t) (future? #f) (held #f))
@@ -100,14 +93,16 @@ or #f."
   (set! loop? (show-recorder loop?))
   (control (checkbox "Persist" (persist-mode)) "Edits go to the level too; Alt inverts this"
            (toggle! persist-mode))
-  (control (checkbox "Auto-restart" (auto-restart)) "Restart, or replay, after each definition"
+  (control (checkbox "Auto-restart" (auto-restart))
+           "Restart, or replay, after each definition"
            (toggle! auto-restart))
   (control (checkbox "Past" past?) "Draw where the selected entity has been"
            (set! past? (not past?)))
   (control (checkbox "Future" future?) "Run ahead, and draw where it is going"
            (set! future? (not future?)))
   (receive (first last) (timeline-extent)
-    (label (string-append "  tick " (number->string (current-tick)) " of " (number->string last))
+    (label (string-append "  tick " (number->string (current-tick))
+                          " of " (number->string last))
            #:color #x9a98b0)
     (let ((tick (show-scrubber first last)))
       (when (and tick (not (eqv? tick held)))

@@ -19,11 +19,6 @@
           (else (enable! set)
                 (and=> rival disable!)))))
 
-(define (name-of entity)
-  (match (entity-name entity)
-    (#f (number->string entity))
-    (name (symbol->string name))))
-
 (define (show-snapping)
   (label "Snap" #:color dim)
   (for-each (lambda (step)
@@ -41,7 +36,7 @@
              (label (/ (round (* value 100.0)) 100))
              (same-line))))
   (cond ((alive? entity)
-         (label (name-of entity))
+         (label (entity-label entity))
          (for-each show-aspect '(x y angle scale))
          (label ""))
         (else (label "Click something to select it." #:color dim))))
@@ -64,8 +59,8 @@
 (define (show-page image frames columns rows)
   (with-surface ('palette (* columns side) (* rows side))
     (for-each (lambda (frame index)
-                (draw-swatch image frame
-                             (* side (remainder index columns)) (* side (quotient index columns))))
+                (receive (row column) (floor/ index columns)
+                  (draw-swatch image frame (* side column) (* side row))))
               frames (iota (length frames))))
   (match (widget-pointer)
     ((x y _ (? pair?) _)
@@ -75,7 +70,8 @@
     (_ #t)))
 
 (define (show-palette image page)
-  "Show as many frames of IMAGE as there is room for, from PAGE.  Return the next page to show."
+  "Show as many frames of IMAGE as there is room for, from PAGE.  Return the page to show
+next."
   (receive (width height) (room)
     (let* ((fitting (lambda (length) (max 1 (inexact->exact (floor (/ length side))))))
            (columns (fitting width))
@@ -96,8 +92,10 @@
 
 (define (show-painter tiles page)
   (define tilemap (definition-named 'tilemap))
-  (define (maps) (map (lambda (entity) (cons (name-of entity) entity)) (entities tilemap)))
-  (and=> (choice (string-append "Map: " (name-of tiles)) (lambda () (map car (maps))))
+  (define (maps)
+    (map (lambda (entity) (cons (entity-label entity) entity)) (entities tilemap)))
+  (and=> (choice (simple-format #f "Map: ~a" (entity-label tiles))
+                 (lambda () (map car (maps))))
          (lambda (name) (selected-entity (assoc-ref (maps) name))))
   (for-each (lambda (text brush)
               (same-line)

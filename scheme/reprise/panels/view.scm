@@ -1,5 +1,5 @@
-;;; A view of the game's drawing sets through a camera of its own.  The right button drags it,
-;;; or with perspective turns it, and the wheel zooms.
+;;; A view of the game's drawing sets through a camera of its own.  The right button drags
+;;; it, or with perspective turns it, and the wheel zooms.
 
 (define-module (reprise panels view)
   #:use-module (ice-9 match)
@@ -33,18 +33,17 @@
   (map string->symbol (string-tokenize text)))
 
 (define (choose-sets chosen)
-  "Show a button for choosing drawing sets, and return the text CHOSEN as the user leaves it."
+  "Show a button for choosing drawing sets.  Return the text CHOSEN as the user leaves it."
+  (define (show-switch set chosen)
+    (if (checkbox set (memq set (names chosen)))
+        (string-join (map symbol->string (lset-xor eq? (names chosen) (list set))))
+        chosen))
   (or (with-popup ('sets (button (simple-format #f "Sets: ~a" chosen)))
-        (fold (lambda (set chosen)
-                (let ((on? (memq set (names chosen))))
-                  (if (checkbox set on?)
-                      (string-join (map symbol->string (lset-xor eq? (names chosen) (list set))))
-                      chosen)))
-              chosen (drawing-sets)))
+        (fold show-switch chosen (drawing-sets)))
       chosen))
 
-(define-panel view ((lens 'flat) (sets "draw") (target (append (main-focus) '(0))) (zoom 1.0)
-                    (orbit '(0.5 0.4)) (grip #f))
+(define-panel view ((lens 'flat) (sets "draw") (target (append (main-focus) '(0)))
+                    (zoom 1.0) (orbit '(0.5 0.4)) (grip #f))
   (set! lens (or (choice lens '(flat perspective x y z)) lens))
   (same-line)
   (when (button "To the game")

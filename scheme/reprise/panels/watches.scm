@@ -5,6 +5,7 @@
   #:use-module (ice-9 receive)
   #:use-module (ice-9 textual-ports)
   #:use-module (reprise draw)
+  #:use-module (reprise panels pacing)
   #:use-module (reprise tools)
   #:use-module (reprise ui)
   #:use-module (reprise watches)
@@ -18,12 +19,15 @@
 ;;; Rows.
 
 (define-record-type <row>
-  (make-row watch source name picture)
+  (make-row watch source name due? picture)
   row?
   (watch row-watch)
   (source row-source)
   (name row-name)                       ;which stays the same when its line moves
+  (due? row-pacer)                      ;for a new picture
   (picture row-picture set-row-picture!)) ;a thunk that shows its values, or #f
+
+(define frames-a-picture 6)
 
 (define (lines-of file)
   (string-split (or (false-if-exception
@@ -39,6 +43,7 @@
     ;; Code from an editor may not have been saved.
     (make-row watch (if (string-contains line "(watch") (string-trim-both line) form)
               (simple-format #f "~a ~a" (watch-definition watch) form)
+              (make-pacer frames-a-picture #:phase (watch-line watch))
               #f)))
 
 (define (rows-of watches)
@@ -97,7 +102,11 @@
   (match value
     ((? boolean?) (if value bright paper))
     ((? exact-integer?) (and (<= 0 value #xffffff) value))
-    (_ (and (real? value) (<= 0 value 1) (* #x010101 (inexact->exact (round (* value 255))))))))
+    (_ (and (real? value) (<= 0 value 1)
+            (* #x010101 (inexact->exact (round (* value 255))))))))
+
+(define (hexadecimal color)
+  (string-append "#x" (string-pad (number->string color 16) 6 #\0)))
 
 (define (picture-of watch style entity width)
   (define (captioned picture text)
@@ -117,27 +126,23 @@
           (match (->color value)
             (#f (words (string-append text " is no colour") dim))
             (color (captioned (swatch color)
-                              (if (exact-integer? value)
-                                  (string-append "#x" (string-pad (number->string value 16) 6 #\0))
-                                  text)))))
+                              (if (exact-integer? value) (hexadecimal value) text)))))
          (else (words text #f)))))))
 
 ;;; The panel.
 
-(define frames-a-picture 6)
-
-(define (show-values row styles entity stale?)
+(define (show-values row styles entity)
   (let ((chosen (choice (hash-ref styles (row-name row) 'text) '(text recent plot colour))))
     (when chosen
       (hash-set! styles (row-name row) chosen))
     (same-line)
-    (when (or chosen stale? (not (row-picture row)))
+    (when (or ((row-pacer row)) chosen (not (row-picture row)))
       (receive (width _) (room)
         (set-row-picture! row (picture-of (row-watch row) (hash-ref styles (row-name row))
                                           entity (floor width)))))
     ((row-picture row))))
 
-(define (show-rows rows styles entity frame)
+(define (show-rows rows styles entity)
   (define width (receive (width _) (room) (max 100 (* 20 (floor (/ (- width 20) 20))))))
   ;; A table keeps the widths that it was first given, so each width has its own.
   (table width `(("Source" ,(* 0.45 width)) ("Value" ,(* 0.55 width))) (vector-length rows)
@@ -145,16 +150,13 @@
            (match (cons column (vector-ref rows index))
              ((0 . (? string? heading)) (label heading #:color dim))
              ((0 . row) (label (row-source row)) (tooltip (row-source row)))
-             ((1 . (? row? row))
-              (show-values row styles entity (zero? (modulo (+ frame index) frames-a-picture))))
+             ((1 . (? row? row)) (show-values row styles entity))
              (_ #t)))))
 
-(define-panel watches ((selected? #f) (styles (make-hash-table)) (known '(none)) (rows #())
-                       (frame 0))
+(define-panel watches ((selected? #f) (styles (make-hash-table)) (known '(none)) (rows #()))
   (unless (eq? known (watches))
     (set! known (watches))
     (set! rows (list->vector (rows-of known))))
-  (set! frame (+ frame 1))
   (when (checkbox "Only the selected entity" selected?)
     (set! selected? (not selected?)))
   (when (and selected? (not (selected-entity)))
@@ -163,4 +165,4 @@
   (if (null? known)
       (label "Put (watch ...) around any expression to see its values here."
              #:color dim #:wrap? #t)
-      (show-rows rows styles (and selected? (selected-entity)) frame)))
+      (show-rows rows styles (and selected? (selected-entity)))))

@@ -58,20 +58,24 @@
   (map (match-lambda
          (((and box ((? fraction?) (? fraction?) (? fraction?) (? fraction?)))
            front ((? symbol? names) . (and settings (((? symbol?) . _) ...))) ..1)
-          (let ((tabs (map make-tab names settings)))
-            (make-window box tabs (list-ref tabs (if (memv front (iota (length tabs))) front 0))))))
+          (let* ((tabs (map make-tab names settings))
+                 (index (if (memv front (iota (length tabs))) front 0)))
+            (make-window box tabs (list-ref tabs index)))))
        datum))
 
 (define (layout->datum)
-  (map (lambda (window)
-         (cons* (window-box window)
-                (list-index (lambda (tab) (eq? tab (window-front window))) (window-tabs window))
-                (map (lambda (tab) (cons (tab-name tab) (tab-settings tab))) (window-tabs window))))
+  (map (match-lambda
+         (($ <window> _ box tabs front)
+          (cons* box
+                 (list-index (lambda (tab) (eq? tab front)) tabs)
+                 (map (lambda (tab) (cons (tab-name tab) (tab-settings tab))) tabs))))
        layout))
 
 (define (layout-file)
   (simple-format #f "~a/reprise/~a-~a.layout"
-                 (or (getenv "XDG_STATE_HOME") (in-vicinity (or (getenv "HOME") "/") ".local/state"))
+                 (match (getenv "XDG_STATE_HOME")
+                   ((or #f "") (in-vicinity (or (getenv "HOME") "/") ".local/state"))
+                   (folder folder))
                  (basename (or (game-folder) "none"))
                  (number->string (%datum-hash (game-folder)) 36)))
 
@@ -105,7 +109,8 @@
         (lambda ()
           (make-folder! (dirname (layout-file)))
           (replace-file! (layout-file)
-                         (string->utf8 (simple-format #f "~s~%" `(reprise-layout 1 ,@datum)))))
+                         (string->utf8
+                          (simple-format #f "~s~%" `(reprise-layout 1 ,@datum)))))
         (lambda (_ message) (warn-user "~a" message))))))
 
 (define (add-window! tab)

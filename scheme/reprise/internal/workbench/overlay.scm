@@ -3,6 +3,7 @@
 (define-module (reprise internal workbench overlay)
   #:use-module (ice-9 match)
   #:use-module (reprise internal core)
+  #:use-module (reprise internal errors)
   #:use-module (reprise internal faults)
   #:use-module (reprise internal guard)
   #:use-module (reprise internal phase)
@@ -12,8 +13,8 @@
             draw-overlay!))
 
 (define anchors (make-hash-table))
-(define drawings '())
-(define failure #f)                     ;of the last frame's, for the panel to raise
+(define drawings '())                   ;each a panel's activity and a thunk
+(define failures '())                   ;of the last frame's, for those panels to raise
 
 (define (anchor! key)
   "Mark the last widget with KEY for this frame, if it can be seen."
@@ -26,19 +27,22 @@
 
 (define (add-drawing! thunk)
   (%ui-ask %visible)                    ;which needs a panel
-  (match failure
-    (#f (set! drawings (cons thunk drawings)))
-    (fault (set! failure #f) (raise-fault fault))))
+  (and=> (assq-ref failures (current-activity)) raise-fault)
+  (set! drawings (acons (current-activity) thunk drawings)))
 
 (define-syntax-rule (with-overlay body body* ...)
   "Once all the panels are done, draw BODY over them with (reprise draw)."
   (add-drawing! (lambda () body body* ...)))
 
 (define (draw-overlay!)
-  (let ((thunks (reverse drawings)))
+  (define draw!
+    (match-lambda
+      ((activity . thunk)
+       (call-guarded (time-limit)
+                     (lambda () (with-activity activity (with-phase 'draw (thunk))))
+                     (lambda (fault) (set! failures (acons activity fault failures)))))))
+  (let ((due (reverse drawings)))
     (set! drawings '())
-    (for-each (lambda (thunk)
-                (call-guarded (time-limit) (lambda () (with-phase 'draw (thunk)))
-                              (lambda (fault) (set! failure fault))))
-              thunks)
+    (set! failures '())
+    (for-each draw! due)
     (hash-clear! anchors)))

@@ -42,7 +42,8 @@
     (#f (symbol->string name))
     (panel (%panel-title panel))))
 
-(define* (add-panel! name source show #:key (title (string-capitalize (symbol->string name))))
+(define* (add-panel! name source show
+                     #:key (title (string-capitalize (symbol->string name))))
   (define new? (not (assq name panels)))
   (check-option (string? title) #:title "a string" title)
   (set! panels (assq-set! panels name
@@ -69,11 +70,12 @@
                          (let-syntax ((variable
                                        (identifier-syntax
                                         (_ (hashq-ref state 'variable))
-                                        ((set! _ value) (hashq-set! state 'variable value))))
+                                        ((set! _ new) (hashq-set! state 'variable new))))
                                       ...)
                            (let () #,@body #t)))
                        #,@(option-arguments options))))
-      (_ (syntax-violation #f "expected (define-panel name ((variable init) ...) body ...)" form)))))
+      (_ (syntax-violation #f "expected (define-panel name ((variable init) ...) body ...)"
+                           form)))))
 
 ;;; A tab is one showing of a panel, with its own variables.
 
@@ -87,7 +89,8 @@
 
 (define* (make-tab name #:optional (settings '()))
   (let ((state (make-hash-table)))
-    (for-each (match-lambda ((variable . value) (hashq-set! state variable value))) settings)
+    (for-each (match-lambda ((variable . value) (hashq-set! state variable value)))
+              settings)
     (%make-tab name state #f #f)))
 
 (define (tab-settings tab)

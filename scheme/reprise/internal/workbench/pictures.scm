@@ -1,8 +1,9 @@
-;;; The widgets that show the game: its own picture, which takes the mouse, and any other view.
+;;; The widgets that show the game: its own picture, which takes the mouse, and other views.
 
 (define-module (reprise internal workbench pictures)
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
+  #:use-module (reprise internal core)
   #:use-module (reprise internal devices)
   #:use-module (reprise internal draw cameras)
   #:use-module (reprise internal draw frame)
@@ -57,21 +58,26 @@
 (define holder #f)                      ;the picture that last had the mouse
 
 (define (game-picture id)
-  "Show the game as its player would see it, as large as there is room for, and give it the mouse."
-  (match (settings-size (current-settings))
-    ((across down)
-     (let* ((fit (receive (width height) (room) (max 0.01 (min (/ width across) (/ height down)))))
-            (pixels? (and (eq? (settings-scaling (current-settings)) 'pixels) (>= fit 1)))
-            (scale (if pixels? (floor fit) fit)))
-       (call-with-surface id (floor (* across scale)) (floor (* down scale))
-                          (lambda ()
-                            (draw-rectangle 0 0 across down 0)
-                            (draw-picture! (fault-handler)))
-                          #:across across #:coarse? pixels?)
-       (let ((pointer (widget-pointer)))
-         (when (or pointer (eq? holder id))
-           (set! holder id)
-           (forward-mouse! pointer scale)))))))
+  "Show the game as its player would see it, as large as there is room for and in the middle
+of that, and give it the mouse."
+  (define pixels? (eq? (settings-scaling (current-settings)) 'pixels))
+  (define (margin space length) (max 0 (floor (/ (- space length) 2))))
+  (match-let* (((across down) (settings-size (current-settings)))
+               ((room-across room-down) (call-with-values room list))
+               (fit (max 0.01 (min (/ room-across across) (/ room-down down))))
+               (scale (if (and pixels? (>= fit 1)) (floor fit) fit))
+               (width (floor (* across scale)))
+               (height (floor (* down scale))))
+    (%ui-shift (margin room-across width) (margin room-down height))
+    (call-with-surface id width height
+                       (lambda ()
+                         (draw-rectangle 0 0 across down 0)
+                         (draw-picture! (fault-handler)))
+                       #:across across #:coarse? pixels?)
+    (let ((pointer (widget-pointer)))
+      (when (or pointer (eq? holder id))
+        (set! holder id)
+        (forward-mouse! pointer scale)))))
 
 (define (scene-picture id camera sets)
   "Show the drawing SETS, a list of names, through CAMERA, in all the room that there is."
@@ -83,7 +89,8 @@
       (draw-tools! (list 0 0 width height) camera
                    (match (widget-pointer)
                      (#f #f)
-                     ((x y down pressed _) (list x y (delq 'right down) (delq 'right pressed))))
+                     ((x y down pressed _)
+                      (list x y (delq 'right down) (delq 'right pressed))))
                    (fault-handler) #:picking? #t))))
 
 (define (main-focus)

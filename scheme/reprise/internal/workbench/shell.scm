@@ -24,8 +24,7 @@
   #:use-module (reprise internal workbench pictures)
   #:use-module (reprise internal workbench widgets)
   #:use-module (srfi srfi-1)
-  #:export (workbench-hook
-            workbench-open?
+  #:export (workbench-open?
             open-workbench!
             close-workbench!
             open-panel!))
@@ -33,11 +32,16 @@
 (define stock-panels
   '(game view entities components templates systems time profiler rules watches tools))
 
-;; Run once in each frame of the workbench, before its panels.
-(define workbench-hook (make-hook))
-
 (define open? #f)
 (define (workbench-open?) open?)
+
+;; Alt turns `persist-mode' over for as long as it is held, whichever panels are open.
+(define inverted? #f)
+
+(define (invert-persisting! on?)
+  (unless (eq? on? inverted?)
+    (set! inverted? on?)
+    (persist-mode (not (persist-mode)))))
 
 ;;; Drawing.
 
@@ -64,7 +68,8 @@
 (define (show-tabs! window)
   (for-each (lambda (tab index)
               (with-id index
-                (when (button (panel-title (tab-name tab)) #:lit? (eq? tab (window-front window)))
+                (when (button (panel-title (tab-name tab))
+                              #:lit? (eq? tab (window-front window)))
                   (set-window-front! window tab)))
               (same-line))
             (window-tabs window) (iota (length (window-tabs window))))
@@ -88,7 +93,8 @@
       ((x y across down)
        (let ((left (round (* x width))) (top (round (* y space))))
          (list left (+ top bar-height)
-               (- (round (* (+ x across) width)) left) (- (round (* (+ y down) space)) top))))))
+               (- (round (* (+ x across) width)) left)
+               (- (round (* (+ y down) space)) top))))))
   (call-in-scope (lambda () (%ui-window (window-id window) wanted resized? #f))
                  (match-lambda
                    ((and box (x y across down))
@@ -105,8 +111,9 @@
   (let ((resized? (not (equal? last-size (list width height)))))
     (set! last-size (list width height))
     (set! typing? (%ui-ask %typing))
-    (run-hook workbench-hook)
-    (for-each (lambda (window) (show-window! window (max 1 width) height resized?)) (windows))
+    (invert-persisting! (modifier-down? 'alt))
+    (for-each (lambda (window) (show-window! window (max 1 width) height resized?))
+              (windows))
     (show-bar! width)))
 
 (define (present! on-fault)
@@ -150,15 +157,18 @@
   "Show the panels, with the game among them."
   (check-not-forked "opening the workbench")
   (prepare!)
-  (set! open? #t)
-  (text-wanted? #t)
-  (frame-presenter present!))
+  (unless open?
+    (%ui-forget-input!)                 ;which was the game's
+    (set! open? #t)
+    (text-wanted? #t)
+    (frame-presenter present!)))
 
 (define (close-workbench!)
   "Show the game alone, with no tool in the player's way."
   (when open?
     (for-each disable! (filter tool-set? (map definition-name (definitions 'set))))
     (selected-entity #f)
+    (invert-persisting! #f)
     (save-layout!)
     (set! open? #f)
     (text-wanted? #f)

@@ -35,14 +35,17 @@
             modifier-down?))
 
 (define (text-of object)
-  "Return OBJECT as a string or a symbol."
+  "Return OBJECT as a string, a symbol or a small integer."
   (cond ((or (string? object) (symbol? object)) object)
+        ((and (exact-integer? object) (< -100000000 object 100000000)) object)
         ((number? object) (number->string object))
         ((not object) "#f")
         (else (object->string object))))
 
 (define (string-of object)
-  (if (symbol? object) (symbol->string object) (text-of object)))
+  (cond ((symbol? object) (symbol->string object))
+        ((number? object) (number->string object))
+        (else (text-of object))))
 
 ;; #f, or a procedure to be told the name and the box of each widget that can be seen.
 (define widget-spy (make-parameter #f))
@@ -143,32 +146,37 @@ been chosen, or #f."
 
 (define* (text-box id text #:key (hint "") (width 0) (height 0) (live? (not (zero? height)))
                    color)
-  "Show TEXT to be edited.  Return the new text when the user has finished, or if LIVE? as it
-changes; and otherwise #f.  While it is being edited, the box does not follow TEXT."
+  "Show TEXT to be edited.  Return the new text when the user has finished, or if LIVE? as
+it changes; and otherwise #f.  While it is being edited, the box does not follow TEXT."
   (spied id (%ui-text-box (text-of id) text hint width height live? color)))
 
 (define (brief value)
-  (match value
-    ((? finite-number? (? inexact?) (? (lambda (x) (or (eqv? x 0.0) (< 1e-3 (abs x) 1e12)))))
-     (let* ((thousandths (inexact->exact (round (* (abs value) 1000))))
-            (digits (number->string (+ 1000 (remainder thousandths 1000)))))
-       ;; Printing a float takes ten times as long as printing two integers.
-       (string-append (if (< value 0) "-" "") (number->string (quotient thousandths 1000))
-                      "." (substring digits 1 (+ (max 1 (string-skip-right digits #\0)) 1)))))
-    (_ (written value))))
+  "Return VALUE as it would be typed, but a float to three places."
+  (cond ((eqv? value 0.0) "0.0")
+        ((and (real? value) (inexact? value) (< 1e-3 (abs value) 1e12))
+         (three-places value))
+        ((string? value) (object->string value))
+        (else (string-of value))))
 
-(define (written value)
-  (if (string? value) (object->string value) (string-of value)))
+;; Printing a float takes ten times as long as printing two integers.
+(define (three-places float)
+  (let* ((thousandths (inexact->exact (round (* (abs float) 1000))))
+         (digits (number->string (+ 1000 (remainder thousandths 1000))))
+         (places (max 1 (string-skip-right digits #\0))))
+    (string-append (if (< float 0) "-" "") (number->string (quotient thousandths 1000))
+                   "." (substring digits 1 (+ places 1)))))
 
 (define (read-datum text)
-  (match (false-if-exception
-          (call-with-input-string text (lambda (port) (let ((datum (read port))) (cons datum (read port))))))
+  (define (read-two port)
+    (let ((datum (read port)))
+      (cons datum (read port))))
+  (match (false-if-exception (call-with-input-string text read-two))
     (((and datum (not (? eof-object?))) . (? eof-object?)) datum)
     (_ (fail "~s is not one Scheme datum" text))))
 
 (define* (value-box id value #:key (width 0) color (tick? (boolean? value)))
-  "Show VALUE to be edited, and return a list of the new one when the user has finished, or #f.
-What is typed is read, and not evaluated.  Meanwhile the live value is shown beside it."
+  "Show VALUE to be edited, and return a list of the new one when the user has finished, or
+#f.  What is typed is read, and not evaluated.  Meanwhile the live value is beside it."
   (if tick?
       (and (with-id id (checkbox "" value)) (list (not value)))
       (let ((edited (text-box id (brief value) #:width width #:color color)))
@@ -217,8 +225,8 @@ What is typed is read, and not evaluated.  Meanwhile the live value is shown bes
   (%ui-ask %active))
 
 (define (widget-pointer)
-  "Return (x y buttons-down buttons-pressed wheel), from the corner of the last widget, if the
-mouse is over it or holding it; and otherwise #f."
+  "Return (x y buttons-down buttons-pressed wheel), from the corner of the last widget, if
+the mouse is over it or holding it; and otherwise #f."
   (and (or (widget-hovered?) (widget-active?))
        (match (cons (%ui-ask %box) (%ui-ask %pointer))
          (((left top . _) x y . rest) (cons* (- x left) (- y top) rest)))))
