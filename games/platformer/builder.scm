@@ -35,7 +35,8 @@
 
 (define (things-at column row)
   (filter persistable?
-          (entities-in (+ (* column tile) 6) (+ (* row tile) 6) 4 4 #:without (list tilemap))))
+          (entities-in (+ (* column tile) 6) (+ (* row tile) 6) 4 4
+                       #:without (list tilemap))))
 
 (define-system open-builder ()
   (when (key-pressed? 'b)
@@ -43,7 +44,8 @@
           ((enabled? building) (set-mode! 'playing)))))
 
 (define-system pan ((e eye)) #:set building
-  (set! e.x (max (/ width 2) (+ e.x (if (key-down? 'right) 5 0) (if (key-down? 'left) -5 0)))))
+  (let ((step (+ (if (key-down? 'right) 5 0) (if (key-down? 'left) -5 0))))
+    (set! e.x (max (/ width 2) (+ e.x step)))))
 
 (define-system choose-brush ((p palette)) #:set building
   (receive (_ notches) (mouse-wheel)
@@ -87,7 +89,8 @@
   "Draw BRUSH in the tile whose top left corner is X, Y."
   (match brush
     ((_ _ frame)
-     (draw-image (field-ref (named 'ground) tilemap 'image) x y #:frame frame #:alpha alpha))
+     (draw-image (field-ref (named 'ground) tilemap 'image) x y
+                 #:frame frame #:alpha alpha))
     ((_ _ image drop) (draw-image image (+ x (/ tile 2)) (+ y drop) #:alpha alpha))))
 
 (define-system show-grid ((p palette) (e eye)) #:set draw
@@ -112,5 +115,7 @@
               brushes (iota (length brushes)))
     (say (if (< (- (current-tick) p.saved) (seconds 1))
              "\nSaved."
-             "Left click paints, right click erases\n← → scroll   Z undo   Y redo\nS save   B play")
+             (string-append "Left click paints, right click erases\n"
+                            "← → scroll   Z undo   Y redo\n"
+                            "S save   B play"))
          474 5 #:align 'right)))

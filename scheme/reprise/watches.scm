@@ -41,10 +41,11 @@
   (watch-code (checked watch)))
 
 (define* (watch-samples watch #:key entity most)
-  "Return a list of (TICK ENTITY VALUE) for what WATCH has kept, the latest first: for ENTITY
-alone if it is given, and no more than MOST."
+  "Return a list of (TICK ENTITY VALUE) for what WATCH has kept, the latest first: for
+ENTITY alone if it is given, and no more than MOST."
   (check-option (or (not entity) (exact-integer? entity)) #:entity "an entity or #f" entity)
-  (check-option (or (not most) (and (exact-integer? most) (>= most 0))) #:most "a count" most)
+  (check-option (or (not most) (and (exact-integer? most) (>= most 0)))
+                #:most "a count" most)
   (samples-of (checked watch) entity (or most most-positive-fixnum)))
 
 (define* (watch-text watch #:key entity (most 1))

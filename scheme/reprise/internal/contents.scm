@@ -12,8 +12,9 @@
 
 ;; Recordings hold these names.
 (define ledgers
-  `((queued-input . ,%queued-input) (keys-down . ,%keys-down) (keys-pressed . ,%keys-pressed)
-    (mouse . ,%mouse) (switches . ,%switches) (events . ,%events)
+  `((queued-input . ,%queued-input) (keys-down . ,%keys-down)
+    (keys-pressed . ,%keys-pressed) (mouse . ,%mouse)
+    (switches . ,%switches) (events . ,%events)
     (past-events . ,%past-events) (asked-repairs . ,%asked-repairs)
     (waiting-repairs . ,%waiting-repairs) (level . ,%level) (names . ,%names)
     (overlaps . ,%overlaps) (violations . ,%violations) (keys-released . ,%keys-released)
@@ -30,7 +31,8 @@ resource, and for each field its name, type, former name and cells."
     (generator . ,(%generator))
     (generations . ,(map %generations ranges))
     (free-slots . ,(%free-slots))
-    (ledgers . ,(map (match-lambda ((name . ledger) (cons name (%ledger-entries ledger #f))))
+    (ledgers . ,(map (match-lambda
+                       ((name . ledger) (cons name (%ledger-entries ledger #f))))
                      ledgers))
     (rule-memory . ,(%agenda-items %rule-memory))
     (notes . ,(map (lambda (name) (cons name (note name))) '(level start templates)))
@@ -71,7 +73,8 @@ resource has #f for an entity."
   (for-each (lambda (table)
               (let ((schemas (map schema-for (cddr table))))
                 (for-each (match-lambda
-                            ((entity origin . parts) (fill-row! entity origin schemas parts)))
+                            ((entity origin . parts)
+                             (fill-row! entity origin schemas parts)))
                           (table-rows table))))
             tables))
 
@@ -86,7 +89,8 @@ resource has #f for an entity."
             ranges (content 'generations))
   (let ((generations (list->vector (last (content 'generations)))))
     (for-each (lambda (slot)
-                (%mark-slot! (%entity-at %play-range slot (vector-ref generations slot)) #t))
+                (let ((generation (vector-ref generations slot)))
+                  (%mark-slot! (%entity-at %play-range slot generation) #t)))
               (content 'free-slots)))
   (for-each (match-lambda
               ((name (keys . values) ...)

@@ -70,7 +70,8 @@ that were added earlier.  If it returns false, they and the game do not get it."
       ('quit (exit 0))
       ((name . value)
        ;; Text and repeats that came only for a tool's sake are not the game's.
-       (when (or (text-input?) (not (or (eq? name 'text) (and (eq? value #t) (finger name)))))
+       (when (or (text-input?)
+                 (not (or (eq? name 'text) (and (eq? value #t) (finger name)))))
          (offer-input! name value))
        (loop)))))
 

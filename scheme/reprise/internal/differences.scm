@@ -70,8 +70,8 @@ with one key, and what ONE returns for an entry and the side that alone has it."
          (b (contents b)) (those (things b))
          (entities (compare these those thing-differences
                             (lambda (thing side)
-                              (simple-format #f "~a is only in the ~a" (force (second thing))
-                                             side)))))
+                              (simple-format #f "~a is only in the ~a"
+                                             (force (second thing)) side)))))
     (define (differs? name) (not (equal? (assq-ref a name) (assq-ref b name))))
     (define (saying text differs?) (if differs? (list text) '()))
     (append

@@ -124,9 +124,10 @@ already has what came of it, and does not call it again."
                            '())
                        level
                        (reverse-differences differences)
-                       (perform-at-point! level (if (and same-era? (eq? point (replay-point)))
-                                                    point-operations
-                                                    afresh)))))))
+                       (perform-at-point! level
+                                          (if (and same-era? (eq? point (replay-point)))
+                                              point-operations
+                                              afresh)))))))
 
 (define (reverse-differences differences)
   (map (match-lambda ((key old new) (list key new old))) differences))
@@ -236,7 +237,8 @@ already has what came of it, and does not call it again."
     (#f (for-each journal! operations)
         (remember-step! (list change) #f))
     (group (set-group-step! group (add-to-step change (group-step group)))
-           (set-group-operations! group (append-reverse operations (group-operations group))))))
+           (set-group-operations! group
+                                  (append-reverse operations (group-operations group))))))
 
 (define (call-with-group continue? thunk)
   (let ((group (make-group '() '()))
@@ -270,11 +272,13 @@ already has what came of it, and does not call it again."
     (unless (forked?)
       (set! frame-edits
             (cons (lambda ()
-                    (with-activity activity (parameterize ((persist-mode persist?)) (thunk))))
+                    (with-activity activity
+                      (parameterize ((persist-mode persist?))
+                        (thunk))))
                   frame-edits)))))
 
 (define (make-frame-edits! on-fault)
-  "Make the edits that drawing has asked for.  Call ON-FAULT on the fault of any that fails."
+  "Make the edits that drawing has asked for.  Call ON-FAULT on the fault of any that fail."
   (let ((edits (reverse frame-edits)))
     (set! frame-edits '())
     (for-each (lambda (edit) (call-guarded (time-limit) edit on-fault)) edits)))
@@ -319,7 +323,9 @@ more of the step before.  In a tick or a frame, BODY waits until that has ended.
                 (let ((key (entry-key operation)))
                   (and (not (hash-ref seen key))
                        (hash-set! seen key #t)
-                       (list key (level-ref (draft-level draft) key) (draft-ref draft key)))))
+                       (list key
+                             (level-ref (draft-level draft) key)
+                             (draft-ref draft key)))))
               (reverse (draft-operations draft))))
 
 (define %draft (make-fluid #f))         ;of the `persisting' form under way
@@ -349,13 +355,13 @@ more of the step before.  In a tick or a frame, BODY waits until that has ended.
     (define (keep! . results)
       (unless (null? (draft-operations draft))
         (let ((differences (filter (match-lambda ((_ old new) (or old new)))
-                                   (draft-differences draft))))
+                                   (draft-differences draft)))
+              (operations (reverse (draft-operations draft))))
           (drop-future!)
           (patch-level! level differences)
           (remember! (lasting-change (draft-inverse draft) level
                                      (reverse-differences differences)
-                                     (perform-at-point! level
-                                                        (reverse (draft-operations draft)))))))
+                                     (perform-at-point! level operations)))))
       (set! kept? #t)
       (apply values results))
     (unwind-protect
@@ -383,8 +389,10 @@ persist" entity))
     (fail "a level has no switches; give the set #:enabled? instead"))
   (let* ((named (map-references by-name operation))
          (key (entry-key named)))
-    (set-draft-inverse! draft (append (perform-with-inverse! operation) (draft-inverse draft)))
-    (hash-set! (draft-changed draft) key (list (apply-to-specs named (draft-ref draft key))))
+    (set-draft-inverse! draft
+                        (append (perform-with-inverse! operation) (draft-inverse draft)))
+    (hash-set! (draft-changed draft) key
+               (list (apply-to-specs named (draft-ref draft key))))
     (set-draft-operations! draft (cons named (draft-operations draft)))))
 
 (define persist-mode (make-parameter #f ->bool))

@@ -71,7 +71,8 @@ follow RECORDING from its start, or the replay under way, or the input now held.
   (and (memq field (field-names component))
        (memq (field-type component field) '(f64 f32 i32))))
 
-(define* (show-future! entity component #:optional (ticks 90) #:key recording (fields '(x y)))
+(define* (show-future! entity component #:optional (ticks 90)
+                       #:key recording (fields '(x y)))
   "Draw the `future-path' of ENTITY over the game, and keep it up to date."
   (let ((arguments (list entity component ticks #:recording recording #:fields fields)))
     (apply check-request arguments)
@@ -104,16 +105,18 @@ follow RECORDING from its start, or the replay under way, or the input now held.
 
 ;;; The past.
 
-;; The points last found, as an alist from ticks, the latest first; and the list of an entity, a
-;; component and a branch that they are of.  While a game runs, only the first is new.
+;; The points last found, as an alist from ticks, the latest first; and the list of an
+;; entity, a component and a branch that they are of.  While a game runs, only the first is
+;; new.
 (define points '())
 (define points-subject '())
 
 (define (past-of entity component ticks)
-  "Return the x and y of ENTITY's COMPONENT now, and in those of the last TICKS that are kept."
+  "Return the x and y of ENTITY's COMPONENT now, and in each of the last TICKS still kept."
   (define (point)
     (and (has? entity component)
-         (let ((point (list (field-ref entity component 'x) (field-ref entity component 'y))))
+         (let ((point (list (field-ref entity component 'x)
+                            (field-ref entity component 'y))))
            (and (every finite? point) point))))
   (define subject (list entity component (timeline-branch)))
   (define earliest (max 0 (- (current-tick) ticks)))

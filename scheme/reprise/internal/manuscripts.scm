@@ -124,7 +124,8 @@
                         form))
                   forms))
             (else
-             (warn-user "`~a' has changed in its file, which replaces this unsaved form:" name)
+             (warn-user "`~a' has changed in its file, which replaces this unsaved form:"
+                        name)
              (simple-format (current-error-port) "~a~%" draft)
              forms))))
   (let ((file (manuscript-file manuscript)))

@@ -54,7 +54,8 @@
     (((and kind (or 'spawn 'enlist)) who specs) (list kind who (in specs)))
     (('despawn . entities) (cons 'despawn (map procedure entities)))
     (('attach entity parts) (list 'attach (procedure entity) (in parts)))
-    (((and kind (or 'detach 'origin 'tiles)) entity what) (list kind (procedure entity) what))
+    (((and kind (or 'detach 'origin 'tiles)) entity what)
+     (list kind (procedure entity) what))
     (('resource part) (cons 'resource (in (list part))))
     (_ operation)))
 
@@ -167,7 +168,8 @@ and in other processes, however the level has been edited."
                   `(attach ,entity ,(map (lambda (name) (part-of entity name))
                                          (filter (has? entity) names)))))
     (('tiles entity runs)
-     (with-origin entity `(tiles ,entity ,(map (lambda (run) (run-under entity run)) runs))))
+     (with-origin entity
+                  `(tiles ,entity ,(map (lambda (run) (run-under entity run)) runs))))
     (('origin entity _) (with-origin entity))
     (('resource (name . fields)) `((resource ,(part-of #f name (map car fields)))))
     (('switch name _) `((switch ,name ,(%ledger-ref %switches name))))
@@ -182,7 +184,8 @@ and in other processes, however the level has been edited."
 (define (update operation)
   "Return OPERATION, which may be from long ago, in today's names."
   (match operation
-    (((and kind (or 'spawn 'enlist 'attach)) who specs) (list kind who (update-specs specs)))
+    (((and kind (or 'spawn 'enlist 'attach)) who specs)
+     (list kind who (update-specs specs)))
     (('revive id origin parts) (list 'revive id origin (update-specs parts)))
     (('detach entity names) (list 'detach entity (filter owner-named names)))
     (('resource part) (list 'resource (or (update-part part) part)))

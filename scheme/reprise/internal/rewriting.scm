@@ -35,6 +35,9 @@
 (define (after node . words)
   (inserting (node-end node) (string-join words " " 'prefix)))
 
+(define (indentation node)
+  (make-string (place-column (node-place node)) #\space))
+
 (define (appending form text)
   "Return the change that puts TEXT last in FORM: on a new line, if the last item has
 one to itself."
@@ -43,8 +46,7 @@ one to itself."
      (if (= (place-line (node-place final)) (place-line (node-place previous)))
          (after final text)
          (inserting (node-end final)
-                    (string-append "\n" (make-string (place-column (node-place final)) #\space)
-                                   text))))))
+                    (string-append "\n" (indentation final) text))))))
 
 ;;; Values.
 

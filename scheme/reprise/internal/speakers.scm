@@ -128,7 +128,8 @@
                  (lambda (sound)
                    (make-wish (list (sound-file sound) key (play-began play)) sound play
                               (tone-at-speed sound (* master (play-volume play))
-                                             (play-pitch play) (play-place play) listener)))))
+                                             (play-pitch play) (play-place play)
+                                             listener)))))
         plays)))))
 
 (define (wishes listener)

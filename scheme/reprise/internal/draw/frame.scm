@@ -45,7 +45,8 @@
   (let* ((width (third (whole-area)))
          (size (max 10 (min 24 (quotient width 44))))
          (style (list #:size size #:width (- width (* 2 size))))
-         (height-of (lambda (text) (receive (_ height) (apply text-size text style) height)))
+         (height-of (lambda (text)
+                      (receive (_ height) (apply text-size text style) height)))
          (message (without-folder (fault-message fault)))
          (message (string-take message (min (string-length message) longest-message)))
          (below (+ (* 1.5 size) (height-of message)))
@@ -57,9 +58,11 @@
 
 (define (draw-any-banner)
   (cond ((current-fault)
-         => (lambda (fault) (draw-banner fault "Paused. Evaluate a fix, and play goes on.")))
+         => (lambda (fault)
+              (draw-banner fault "Paused. Evaluate a fix, and play goes on.")))
         ((current-complaint)
-         => (lambda (fault) (draw-banner fault "Not loaded. The game runs on as it was.")))))
+         => (lambda (fault)
+              (draw-banner fault "Not loaded. The game runs on as it was.")))))
 
 ;;; The future.
 
@@ -116,7 +119,9 @@
   "Draw all that the player sees."
   (define (draw-view view)
     (attempt view on-fault
-             (lambda () (call-in-view view (lambda () (draw-systems (view-systems view) on-fault))))))
+             (lambda ()
+               (call-in-view view
+                             (lambda () (draw-systems (view-systems view) on-fault))))))
   (set! first-sight #f)
   (call-auditing (lambda ()
                    (match (definitions 'view)

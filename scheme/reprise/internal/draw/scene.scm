@@ -28,7 +28,8 @@
     (#t (list (- (ash 1 31)) (- (ash 1 31) 1)))
     ((? layer?) (list layers layers))
     (((? layer?) (? layer?)) layers)
-    (_ (check-option #f keyword "#t, a layer, or a list of the first and the last" layers))))
+    (_ (check-option #f keyword "#t, a layer, or a list of the first and the last"
+                     layers))))
 
 (define* (draw-entities #:key (with '()) (without '()) (layers #t) y-sort)
   "Draw the sprites and tile maps in LAYERS, of the entities that have the components WITH
@@ -47,7 +48,8 @@ and not those WITHOUT.  In the layers Y-SORT, what is lower down is in front."
 (reprise tiles)"))
     (stock
      (note-drawn! (%draw-scene stock
-                               (cons (car stock) (schemas #:with with)) (schemas #:without without)
+                               (cons (car stock) (schemas #:with with))
+                               (schemas #:without without)
                                (layer-range #:layers layers) (layer-range #:y-sort y-sort)
                                dt sheet-for report-missed-animation (auditing?)))))
   (for-each report-missed-frame used))

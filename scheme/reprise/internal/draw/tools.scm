@@ -27,9 +27,9 @@
 
 (define* (draw-tools! area camera pointer on-fault #:key picking?)
   "In a frame, mark the selected entity and run the tools that are on, in AREA and through
-CAMERA, which may be #f.  POINTER is as (reprise internal tools pointer) has it.  A click that
-no tool takes selects, if PICKING? or a tool has asked about the buttons; and the result is
-true in those cases.  Call ON-FAULT on the fault of whatever fails."
+CAMERA, which may be #f.  POINTER is as (reprise internal tools pointer) has it.  A click
+that no tool takes selects, if PICKING? or a tool has asked about the buttons; and the
+result is true in those cases.  Call ON-FAULT on the fault of whatever fails."
   (define (attempt key thunk)
     (unless (memq key failed)
       (call-guarded (time-limit) thunk
@@ -40,7 +40,8 @@ true in those cases.  Call ON-FAULT on the fault of whatever fails."
   (define wanted? #f)
   (define (draw)
     (when (selected-entity)
-      (attempt 'mark (lambda () (call-at-depth (depth-of (selected-entity)) mark-selection))))
+      (attempt 'mark
+               (lambda () (call-at-depth (depth-of (selected-entity)) mark-selection))))
     (for-each (lambda (system) (attempt system (lambda () (run-system! system)))) systems)
     (set! wanted? (or picking? (buttons-wanted?)))
     (when (and wanted? (click-left-over?))
@@ -49,7 +50,8 @@ true in those cases.  Call ON-FAULT on the fault of whatever fails."
     (set! failed '()))
   (when (or picking? (pair? systems) (selected-entity))
     (%with-view area
-                (lambda () (with-camera camera (call-with-pointer area camera pointer draw)))))
+                (lambda ()
+                  (with-camera camera (call-with-pointer area camera pointer draw)))))
   wanted?)
 
 (define (draw-tools-over-game! sight on-fault)

@@ -27,7 +27,8 @@
   (let* ((settings (current-settings))
          (whole? (eq? (settings-scaling settings) 'pixels)))
     `(,(settings-title settings) ,@(settings-size settings)
-      ,whole? ,(and whole? (not fine?)) ,wants-full-screen? ,(settings-cursor? settings) #f)))
+      ,whole? ,(and whole? (not fine?))
+      ,wants-full-screen? ,(settings-cursor? settings) #f)))
 
 (define (open-window! off-screen?)
   "Open the window, and return true if it is on a screen."
@@ -44,8 +45,8 @@ draw calls that it took."
 
 (define (show-desk! thunk)
   "Like `show-frame!', but THUNK has all of a window for tools, and may change the world."
-  (%draw-frame (list (settings-title (current-settings)) 1280 720 #f #f wants-full-screen? #t #t)
-               thunk))
+  (let ((title (settings-title (current-settings))))
+    (%draw-frame (list title 1280 720 #f #f wants-full-screen? #t #t) thunk)))
 
 (define (save-picture file area thunk)
   "Write what THUNK draws in AREA, a list of an x, a y, a width and a height, to the PNG

@@ -96,8 +96,9 @@ use a newer Reprise" number version))
          (map (match-lambda
                 ((name key value)
                  (let ((field (or (current-field-name owner name)
-                                  (complain key "`~a' has no field `~a'~a" (handle-name owner)
-                                            name (suggestion name (field-names owner))))))
+                                  (complain key "`~a' has no field `~a'~a"
+                                            (handle-name owner) name
+                                            (suggestion name (field-names owner))))))
                    (cons field (parse-value field value)))))
               (field-nodes node)))))
 
@@ -165,7 +166,8 @@ use a newer Reprise" number version))
   (string-concatenate
    (map (match-lambda
           ((field . value)
-           (simple-format #f " ~s ~a" (symbol->keyword field) (value->text name field value))))
+           (simple-format #f " ~s ~a"
+                          (symbol->keyword field) (value->text name field value))))
         fields)))
 
 (define (spec->text spec)
@@ -200,7 +202,8 @@ use a newer Reprise" number version))
              changes))
       (((written key value) . earlier)
        (match (assq (current-field-name owner written) left)
-         (#f (loop earlier left (cons* (deleting bytes key) (deleting bytes value) changes)))
+         (#f (loop earlier left
+                   (cons* (deleting bytes key) (deleting bytes value) changes)))
          ((and given (field . new))
           (loop earlier (delq given left)
                 (if (says? value field new)

@@ -36,7 +36,8 @@ code, in the game's folder, or else in the current one."
     (fail "expected the name of a level's file, but got ~s" name))
   (absolute-name
    (or (find file-exists?
-             (cons (file-beside (or (current-place) (and=> (current-activity) activity-place))
+             (cons (file-beside (or (current-place)
+                                    (and=> (current-activity) activity-place))
                                 name)
                    (if (game-folder) (list (in-vicinity (game-folder) name)) '())))
        name)))

@@ -61,7 +61,8 @@
 (define (unopened-files) unopened)
 
 (define (map-file? file)
-  (and file (any (lambda (suffix) (string-suffix-ci? suffix file)) '(".tmx" ".tmj" ".json"))))
+  (and file
+       (any (lambda (suffix) (string-suffix-ci? suffix file)) '(".tmx" ".tmj" ".json"))))
 
 ;; A Tiled map is in many files, and is never written, so its entries stand for its text.
 ;; Its reader uses levels in turn, and is loaded only for games that have a map.
@@ -166,8 +167,8 @@ is in ~a" file (recover! level #f (level-text level))))
              (for-each (lambda (level)
                          (let ((old (level-written level)))
                            (on-rollback (lambda () (set-level-written! level old)))
-                           (set-level-written! level
-                                               (copy-renamed-fields old component renamings))))
+                           (set-level-written!
+                            level (copy-renamed-fields old component renamings))))
                        levels)))
 
 (define (recover-levels! folder)

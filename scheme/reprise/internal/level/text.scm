@@ -156,5 +156,6 @@ their lines end as those of BYTES do."
          (() (put-bytevector port bytes offset (- (bytevector-length bytes) offset)))
          (((start end text) . rest)
           (put-bytevector port bytes offset (max 0 (- start offset)))
-          (put-bytevector port (string->utf8 (string-join (string-split text #\newline) ending)))
+          (put-bytevector port
+                          (string->utf8 (string-join (string-split text #\newline) ending)))
           (loop (max offset end) rest)))))))

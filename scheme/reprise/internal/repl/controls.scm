@@ -96,7 +96,8 @@ fit USAGE."
 (define rule-commands
   (list (rule-command 'violations ",violations" "List the latest violations."
                       (match-lambda (() (print-violations (violations))) (_ #f)))
-        (rule-command 'why ",why [RULE|N]" "Explain a violation: the last, a rule's, or the Nth."
+        (rule-command 'why ",why [RULE|N]"
+                      "Explain a violation: the last, a rule's, or the Nth."
                       (match-lambda
                         (() (print-why (find-violation 1)))
                         ((which) (print-why (find-violation which)))
@@ -108,10 +109,12 @@ fit USAGE."
                         ((file) (save-clip (find-violation 1) file))
                         ((file which) (save-clip (find-violation which) file))
                         (_ #f)))
-        (rule-command 'would ",would RULE [\"FILE\"]" "List where a rule would fire in a recording."
+        (rule-command 'would ",would RULE [\"FILE\"]"
+                      "List where a rule would fire in a recording."
                       (match-lambda
                         ((rule) (print-violations (violations-in (latest-recording) rule)))
-                        ((rule file) (print-violations (violations-in (load-recording file) rule)))
+                        ((rule file)
+                         (print-violations (violations-in (load-recording file) rule)))
                         (_ #f)))))
 
 ;; Each has a name, its usage, a summary, and a procedure of the session's module
@@ -124,7 +127,8 @@ fit USAGE."
             ,(paused-for rewind! (lambda () (seconds 1))))
     (restart ",restart" "Return to the initial state." ,(plain restart!))
     (record ",record" "Start recording, or stop." ,(control record))
-    (replay ",replay [loop]" "Play the last recording, once or in a loop." ,(control replay))
+    (replay ",replay [loop]" "Play the last recording, once or in a loop."
+            ,(control replay))
     (systems ",systems" "List the systems, in running order."
              ,(lambda _ (call-on-game-thread print-systems) '()))
     (query ",query TERM ..." "Print the entities that match." ,query)

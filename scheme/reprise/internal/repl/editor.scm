@@ -117,15 +117,17 @@
   (define (attempt thunk)
     (outcome-fault (call-for-outcome thunk)))
   (define answer '())
+  (define (ask! seen)
+    (set! answer (call-on-game-thread (lambda () (status seen))))
+    '())
   (define fault
     (match arguments
       (((? exact-integer? seen) . request)
        (let* ((refusal (attempt (lambda () (obey module request))))
-              (failure (attempt (lambda ()
-                                  (set! answer (call-on-game-thread (lambda () (status seen))))
-                                  '()))))
+              (failure (attempt (lambda () (ask! seen)))))
          (or refusal failure)))
-      (_ (attempt (lambda () (fail "expected ,editor-status SEEN [COMMAND ARGUMENT ...]"))))))
+      (_ (attempt (lambda ()
+                    (fail "expected ,editor-status SEEN [COMMAND ARGUMENT ...]"))))))
   (simple-format #t "~%~a~%"
                  (scm->json-string
                   (acons 'refusal (and=> fault (compose printable fault-report)) answer))))

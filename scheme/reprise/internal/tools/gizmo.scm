@@ -46,9 +46,11 @@
 (define ring 36)
 (define knob 16-16i)
 (define grip 5)
+(define arrowhead '(3 -5+4i -5-4i))     ;from the end of an arm
 
 (define (handles-of entity)
-  (append-map (lambda (aspect handles) (if (projection-writable? entity aspect) handles '()))
+  (append-map (lambda (aspect handles)
+                (if (projection-writable? entity aspect) handles '()))
               '(x scale angle)
               '((move across down) (scale) (turn))))
 
@@ -73,7 +75,7 @@
     (map (lambda (point) (list (real-part point) (imag-part point))) points))
   (define (arrow way)
     (draw-lines (coordinates (list (* way grip) (* way (- arm 4)))) color #:width 2)
-    (draw-polygon (coordinates (map (lambda (point) (* way (+ arm point))) '(3 -5+4i -5-4i)))
+    (draw-polygon (coordinates (map (lambda (point) (* way (+ arm point))) arrowhead))
                   color))
   (define (square centre)
     (draw-rectangle (- (real-part centre) 3) (- (imag-part centre) 3) 6 6 color))
@@ -87,19 +89,21 @@
            (draw-circle (* ring (cos facing)) (* ring (sin facing)) 3 color))))
 
 (define colors
-  '((move . #xffd84a) (across . #xff5566) (down . #x66dd66) (scale . #xff9f40) (turn . #x55aaff)))
+  '((move . #xffd84a) (across . #xff5566) (down . #x66dd66) (scale . #xff9f40)
+    (turn . #x55aaff)))
 
 (define (draw-handles entity lit)
+  (define facing (or (projection-ref entity 'angle) 0))
+  (define (own-color handle)
+    (if (eq? handle lit) #xffffff (assq-ref colors handle)))
   (define (draw-all place color-of)
     (with-transform (#:x (real-part place) #:y (imag-part place) #:scale (pixel-size))
-      (for-each (lambda (handle)
-                  (draw-handle handle (color-of handle) (or (projection-ref entity 'angle) 0)))
+      (for-each (lambda (handle) (draw-handle handle (color-of handle) facing))
                 (handles-of entity))))
   (and=> (place-of entity)
          (lambda (place)
            (draw-all (+ place (* 1+i (pixel-size))) (const #x101020))
-           (draw-all place
-                     (lambda (handle) (if (eq? handle lit) #xffffff (assq-ref colors handle)))))))
+           (draw-all place own-color))))
 
 ;;; Dragging.
 
@@ -168,7 +172,9 @@
       (when dragging?
         (follow! drag pointer))
       (draw-handles (selected-entity)
-                    (if dragging? (drag-handle drag) (handle-at (selected-entity) pointer))))))
+                    (if dragging?
+                        (drag-handle drag)
+                        (handle-at (selected-entity) pointer))))))
 
 (define-system run-gizmo () #:set gizmo
   (call-at-depth (depth-of (selected-entity)) use-gizmo!))

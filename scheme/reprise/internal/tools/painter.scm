@@ -54,7 +54,8 @@ else the first that has an image, or else any; or #f."
   (let* ((way (map - to from))
          (steps (min longest-line (apply max 1 (map abs way)))))
     (map (lambda (step)
-           (map (lambda (start length) (+ start (round (/ (* length step) steps)))) from way))
+           (map (lambda (start length) (+ start (round (/ (* length step) steps))))
+                from way))
          (iota steps 1))))
 
 (define (tile-at tiles cell)

@@ -59,7 +59,8 @@
 (define* (cell-outline tiles column row #:optional (columns 1) (rows 1))
   "Return the outline of COLUMNS by ROWS of the tile map TILES, from COLUMN and ROW."
   (map (match-lambda
-         ((column row) (receive point (tile->world tiles (- column 1/2) (- row 1/2)) point)))
+         ((column row)
+          (receive point (tile->world tiles (- column 1/2) (- row 1/2)) point)))
        (corners column row columns rows)))
 
 (define reach 6)                        ;in pixels, around what has only a place
@@ -119,7 +120,8 @@ earlier count for more; or #f if it has none."
             (entities-with-own-box)
             (match (schema 'position 'x 'y)
               (#f '())
-              (position (%entities-reaching position sprite hitbox (list x y) near frame-reach)))))
+              (position
+               (%entities-reaching position sprite hitbox (list x y) near frame-reach)))))
   (for-each-projected (lambda (entity left top)
                         (when (or (<= (max (abs (- x left)) (abs (- y top))) near)
                                   (and sprite (%has? entity sprite))

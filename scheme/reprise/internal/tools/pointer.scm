@@ -30,7 +30,7 @@
 ;;; From pixels to the world.
 
 (define (point-under camera size pixel depth)
-  "Return the x and y at which the ray through PIXEL meets the plane whose z is DEPTH, or #f."
+  "Return the x and y where the ray through PIXEL meets the plane whose z is DEPTH, or #f."
   (define (meet point way)
     (match (list point way)
       (((x y z) (across down away))
@@ -83,7 +83,8 @@
     (with-fluid* %sight
                  (make-sight camera size
                              (and (or inside? (pair? down)) (list (- x left) (- y top)))
-                             (lset-union eq? down pressed) pressed (pixel-length camera size))
+                             (lset-union eq? down pressed) pressed
+                             (pixel-length camera size))
                  thunk)))
 
 (define (current-sight)

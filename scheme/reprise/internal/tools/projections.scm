@@ -33,7 +33,7 @@
 
 (define-syntax define-projection
   (lambda (form)
-    "(define-projection name (term ...) [doc] [#:x x #:y y] [#:angle a] [#:scale s] option ...)"
+    "(define-projection name (term ...) [doc] [#:x x #:y y] [#:angle a] option ...)"
     #((patterns (name terms . options)))
     (define (field? expression)
       (and (identifier? expression)
@@ -53,7 +53,8 @@
            (with-syntax (((place ...) (map option keywords))
                          ((value ...) (generate-temporaries keywords)))
              (when (and (option own) (not (every option keywords)))
-               (syntax-violation #f (simple-format #f "~s needs ~s too" own (car keywords)) form))
+               (syntax-violation #f (simple-format #f "~s needs ~s too" own (car keywords))
+                                 form))
              (and (or (option own) (every field? #'(place ...)))
                   #`(cons '#,(aspect (car keywords))
                           (lambda (e value ...)
@@ -73,7 +74,8 @@
                (list #,@(filter-map reader '(#:x #:y #:angle #:scale #:box)))
                (list #,@(filter-map writer '(#:move #:turn #:resize)
                                     '((#:x #:y) (#:angle) (#:scale)))))))))
-      (_ (syntax-violation #f "expected (define-projection name (term ...) option ...)" form)))))
+      (_ (syntax-violation #f "expected (define-projection name (term ...) option ...)"
+                           form)))))
 
 (define (checked-projection projection)
   ((projection-matches? projection) #f) ;which checks its terms
@@ -101,29 +103,25 @@ READERS are called on their values.  WRITERS are called on new values and then t
 return the keywords and values of a part."
   (define component (apply stock-component name fields))
   (define (values-of entity) (apply stock-fields entity name fields))
-  (define (fitted arguments)
-    (match arguments
+  (define (whole? keyword) (eq? (field-type component (keyword->symbol keyword)) 'i32))
+  (define fitted
+    (match-lambda
       (() '())
       ((keyword value . rest)
-       (cons* keyword
-              (if (eq? (field-type component (keyword->symbol keyword)) 'i32) (round value) value)
-              (fitted rest)))))
+       (cons* keyword (if (whole? keyword) (round value) value) (fitted rest)))))
+  (define (reader aspect read)
+    (cons aspect (lambda (entity) (apply read (values-of entity)))))
+  (define (writer aspect write)
+    (cons aspect
+          (lambda (entity . new)
+            (let ((arguments (apply write (append new (values-of entity)))))
+              (attach! entity (apply component (fitted arguments)))))))
   (and component
        (every (lambda (field) (memq (field-type component field) '(f64 f32 i32))) fields)
-       (make-projection
-        (lambda (entity) (has? entity component))
-        #f
-        (map (match-lambda
-               ((aspect read) (cons aspect (lambda (entity) (apply read (values-of entity))))))
-             readers)
-        (map (match-lambda
-               ((aspect write)
-                (cons aspect
-                      (lambda (entity . new)
-                        (attach! entity
-                                 (apply component
-                                        (fitted (apply write (append new (values-of entity))))))))))
-             writers))))
+       (make-projection (lambda (entity) (has? entity component))
+                        #f
+                        (map reader (map first readers) (map second readers))
+                        (map writer (map first writers) (map second writers)))))
 
 (define (rescale scale angle across down)
   (if (zero? across)
@@ -194,13 +192,14 @@ none, or one that is not finite."
   "Change ENTITY's components so that it has those of X, Y, ANGLE and SCALE that are given."
   (define (write! aspect . values)
     (for-each (lambda (value)
-                (check-option (finite-number? value) (symbol->keyword aspect) "a number" value))
+                (check-option (finite-number? value) (symbol->keyword aspect) "a number"
+                              value))
               values)
     (apply (writer aspect) values))
   (define (writer aspect)
     (or (writer-of entity aspect)
-        (fail "no projection says how to change the ~a of entity ~a; see `define-projection'"
-              aspect entity)))
+        (fail "no projection says how to change the ~a of entity ~a; \
+see `define-projection'" aspect entity)))
   (when (or x y)
     (writer 'x)
     (write! 'x (or x (projection-ref entity 'x)) (or y (projection-ref entity 'y))))
@@ -216,7 +215,7 @@ none, or one that is not finite."
             (projections)))
 
 (define (for-each-projected procedure)
-  "Call PROCEDURE on each entity that a projection of the game's gives a place, and its x and y."
+  "Call PROCEDURE on each entity that a projection of the game's places, and its x and y."
   (visit-those-with 'x procedure))
 
 (define (entities-with-own-box)

@@ -34,7 +34,8 @@
   (let* ((place (or (source->place source) (make-place "<unknown>" 1 0)))
          (facts (list (place-file place) (place-line place) (place-column place)
                       (call-with-output-string
-                        (lambda (port) (truncated-print expression #:port port #:width 200))))))
+                        (lambda (port)
+                          (truncated-print expression #:port port #:width 200))))))
     (cons (string->symbol (object->string facts)) facts)))
 
 (define-record-type <watch>
@@ -102,7 +103,7 @@
       ((key file line column code)
        (hashq-set! new-table key
                    (match (hashq-ref table key)
-                     ((and (? watch?) (= watch-owner (? (lambda (old) (eq? old name)))) watch)
+                     ((? watch? (? (lambda (old) (eq? (watch-owner old) name))) watch)
                       watch)
                      (_ (make-watch key (make-place file line column) code module name
                                     #f #f)))))))

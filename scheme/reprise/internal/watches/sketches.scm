@@ -36,7 +36,8 @@
 (define (small? value)
   (cond ((exact-integer? value) (< (integer-length value) 256))
         ((number? value)
-         (or (inexact? value) (and (small? (numerator value)) (small? (denominator value)))))
+         (or (inexact? value)
+             (and (small? (numerator value)) (small? (denominator value)))))
         (else (or (boolean? value) (symbol? value) (null? value) (char? value)
                   (keyword? value) (unspecified? value)))))
 
@@ -59,8 +60,9 @@
           ((array? value)
            (match (array-shape value)
              (((first last))
-              (list->vector (copy-parts (- last first -1)
-                                        (lambda (index) (array-ref value (+ first index))))))
+              (list->vector
+               (copy-parts (- last first -1)
+                           (lambda (index) (array-ref value (+ first index))))))
              (_ (words "#<array>"))))
           ((record? value)
            (let ((type (record-type-descriptor value)))
@@ -71,7 +73,8 @@
                        (copy-parts (length (record-type-fields type))
                                    (lambda (index) (struct-ref value index)))
                        ">")))
-          ((or (procedure? value) (hash-table? value)) (words (shorten (object->string value))))
+          ((or (procedure? value) (hash-table? value))
+           (words (shorten (object->string value))))
           (else (words "#<object>"))))
   (copy value))
 
@@ -86,7 +89,8 @@
 (define (float->string float)
   "Return FLOAT to three places, or three digits if it is tiny."
   (let* ((size (abs float))
-         (scale (if (< 1e-12 size 0.1) (expt 10 (- 2 (inexact->exact (floor (log10 size))))) 1000)))
+         (places (if (< 1e-12 size 0.1) (- 2 (inexact->exact (floor (log10 size)))) 3))
+         (scale (expt 10 places)))
     (number->string (if (< 1e-12 size 1e12) (/ (round (* float scale)) scale) float))))
 
 (define (sketch->string sketch)
