@@ -32,6 +32,7 @@
       (if (< (abs (- (second centre) (second (centre-of name)))) 6) centre (loop (+ index 1))))))
 
 (open-bench!)
+(click! "×")                            ;the entity filter, whose boxes have the same names
 (enter! (centre-of 'points 1) "8")
 (test-equal "instances follow a template, unless their value is their own" '(1 8) (points))
 (test-assert "which is marked" (says? "Unsaved: goblin"))
