@@ -11,7 +11,7 @@ static rp_heading to_heading(SCM owner, SCM topic, SCM order) {
 
 /* DUE is #f for never. */
 static SCM put(SCM name, SCM owner, SCM topic, SCM order, SCM value, SCM due, SCM alarm) {
-    rp_agenda **agenda = agenda_of(rp_world_to_write(), name);
+    rp_agenda **agenda = agenda_of(rp_books_to_write(), name);
     rp_agenda_put(agenda, (rp_item){to_heading(owner, topic, order), rp_to_atom(value),
                                     scm_is_true(due) ? scm_to_uint64(due) : UINT64_MAX,
                                     scm_is_true(alarm)});
@@ -19,7 +19,7 @@ static SCM put(SCM name, SCM owner, SCM topic, SCM order, SCM value, SCM due, SC
 }
 
 static SCM remove_item(SCM name, SCM owner, SCM topic, SCM order) {
-    rp_agenda **agenda = agenda_of(rp_world_to_write(), name);
+    rp_agenda **agenda = agenda_of(rp_books_to_write(), name);
     rp_agenda_remove(agenda, to_heading(owner, topic, order));
     return SCM_UNSPECIFIED;
 }
@@ -31,7 +31,7 @@ static void add_value(const rp_item *item, void *alist) {
 
 /* Returns an alist from orders, FIRST to LAST, to values. */
 static SCM range(SCM name, SCM owner, SCM topic, SCM first, SCM last) {
-    const rp_agenda *agenda = *agenda_of(rp_world_to_read(), name);
+    const rp_agenda *agenda = *agenda_of(rp_books_to_read(), name);
     SCM alist = SCM_EOL;
     if (agenda)
         rp_agenda_visit(agenda, to_heading(owner, topic, first), scm_to_int64(last),
@@ -47,7 +47,7 @@ static void add_alarm(const rp_item *item, void *alist) {
 /* Forgets what has expired, and returns an alist of the owners and orders of the alarms
  * that are due. Those stay until they are removed. */
 static SCM ring(SCM name) {
-    rp_world *world = rp_world_to_write();
+    rp_world *world = rp_books_to_write();
     rp_agenda **agenda = agenda_of(world, name);
     SCM alist = SCM_EOL;
     rp_agenda_expire(agenda, rp_world_tick(world));
@@ -56,7 +56,7 @@ static SCM ring(SCM name) {
 }
 
 static SCM owners(SCM name) {
-    const rp_agenda *agenda = *agenda_of(rp_world_to_read(), name);
+    const rp_agenda *agenda = *agenda_of(rp_books_to_read(), name);
     SCM list = SCM_EOL;
     for (const rp_item *item = rp_agenda_from(agenda, 0);
          item && item->heading.owner < UINT64_MAX;
@@ -66,7 +66,7 @@ static SCM owners(SCM name) {
 }
 
 static SCM forget(SCM name, SCM owner) {
-    rp_agenda **agenda = agenda_of(rp_world_to_write(), name);
+    rp_agenda **agenda = agenda_of(rp_books_to_write(), name);
     const uint64_t unwanted = scm_to_uint64(owner);
     for (const rp_item *item;
          (item = rp_agenda_from(*agenda, unwanted)) && item->heading.owner == unwanted;)
@@ -86,7 +86,7 @@ static void add_item(const rp_item *item, void *list) {
 /* Returns every item, as the arguments that would put it. */
 static SCM items(SCM name) {
     SCM list = SCM_EOL;
-    rp_agenda_visit_due(*agenda_of(rp_world_to_read(), name), UINT64_MAX, add_item, &list);
+    rp_agenda_visit_due(*agenda_of(rp_books_to_read(), name), UINT64_MAX, add_item, &list);
     return list;
 }
 

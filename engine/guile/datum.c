@@ -125,8 +125,8 @@ static bool encode(buffer *out, SCM datum, int depth) {
 }
 
 bool rp_try_atom(SCM datum, rp_atom **atom) {
-    static buffer scratch = {.limit = MOST_BYTES};
-    rp_atoms *atoms = rp_store_atoms(rp_the_store());
+    static _Thread_local buffer scratch = {.limit = MOST_BYTES};
+    rp_atoms *atoms = rp_store_atoms(rp_own_store());
     *atom = NULL;
     if (scm_is_false(datum))
         return true;

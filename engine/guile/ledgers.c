@@ -35,14 +35,14 @@ static rp_entry to_entry(SCM key, SCM value) {
 }
 
 static SCM get(SCM name, SCM key) {
-    const rp_ledger *ledger = *ledger_of(rp_world_to_read(), name);
+    const rp_ledger *ledger = *ledger_of(rp_books_to_read(), name);
     return rp_ledger_count(ledger) ? rp_from_atom(rp_ledger_get(ledger, rp_to_atom(key)))
                                    : SCM_BOOL_F;
 }
 
 /* The entries, as an alist: those of KEY, or all if it is #f. */
 static SCM entries(SCM name, SCM key) {
-    const rp_ledger *ledger = *ledger_of(rp_world_to_read(), name);
+    const rp_ledger *ledger = *ledger_of(rp_books_to_read(), name);
     size_t left = rp_ledger_count(ledger);
     const rp_atom *wanted = left ? rp_to_atom(key) : NULL;
     SCM alist = SCM_EOL;
@@ -56,13 +56,13 @@ static SCM entries(SCM name, SCM key) {
 }
 
 static SCM put(SCM name, SCM key, SCM value) {
-    rp_ledger **ledger = ledger_of(rp_world_to_write(), name);
+    rp_ledger **ledger = ledger_of(rp_books_to_write(), name);
     rp_ledger_put(ledger, to_entry(key, value));
     return SCM_UNSPECIFIED;
 }
 
 static SCM append(SCM name, SCM key, SCM value) {
-    rp_ledger **ledger = ledger_of(rp_world_to_write(), name);
+    rp_ledger **ledger = ledger_of(rp_books_to_write(), name);
     rp_ledger_append(ledger, to_entry(key, value));
     return SCM_UNSPECIFIED;
 }
@@ -74,7 +74,7 @@ static void clear(rp_ledger **ledger) {
 
 /* Keeps the newest COUNT entries. */
 static SCM trim(SCM name, SCM count) {
-    rp_ledger **ledger = ledger_of(rp_world_to_write(), name);
+    rp_ledger **ledger = ledger_of(rp_books_to_write(), name);
     const size_t kept = scm_to_size_t(count);
     if (kept == 0)
         clear(ledger);
@@ -84,8 +84,8 @@ static SCM trim(SCM name, SCM count) {
 }
 
 static SCM move(SCM from_name, SCM to_name) {
-    rp_ledger **from = ledger_of(rp_world_to_write(), from_name);
-    rp_ledger **to = ledger_of(rp_world_to_write(), to_name);
+    rp_ledger **from = ledger_of(rp_books_to_write(), from_name);
+    rp_ledger **to = ledger_of(rp_books_to_write(), to_name);
     rp_ledger *moved = *from;
     *from = NULL;
     clear(to);

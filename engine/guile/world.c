@@ -6,14 +6,21 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-static struct {
-    pthread_t thread;
+typedef struct {
     rp_store *store;
     rp_world *world;
+} seat;
+
+static struct {
+    pthread_t thread;
+    seat seat;
     SCM refusal;     /* a fluid: #f, or why the world may not change */
     rp_random aside; /* what `random' draws from then */
     atomic_size_t bytes;
 } game;
+
+/* Of a thread that runs rules outside the tick. */
+static _Thread_local seat annex;
 
 static scm_t_bits world_tag;
 
@@ -21,25 +28,53 @@ static SCM is_game_thread(void) {
     return scm_from_bool(pthread_equal(pthread_self(), game.thread));
 }
 
-rp_store *rp_the_store(void) {
+static seat *game_seat(void) {
     if (scm_is_false(is_game_thread()))
-        rp_raise("only the thread that runs the game may use the world", SCM_EOL);
-    return game.store;
+        rp_raise(annex.store ? "the world cannot be read outside the tick"
+                             : "only the thread that runs the game may use the world",
+                 SCM_EOL);
+    return &game.seat;
 }
 
-rp_world *rp_world_to_read(void) {
-    rp_the_store();
-    return game.world;
+static seat *own_seat(void) {
+    return scm_is_false(is_game_thread()) && annex.store ? &annex : game_seat();
 }
 
-rp_world *rp_world_to_write(void) {
-    rp_store *store = rp_the_store();
+static void measure(const seat *own) {
+    if (own == &game.seat)
+        atomic_store_explicit(&game.bytes, rp_store_bytes(own->store),
+                              memory_order_relaxed);
+}
+
+static rp_world *to_write(const seat *own) {
     if (scm_is_true(scm_fluid_ref(game.refusal)))
         rp_raise("~a", scm_list_1(scm_fluid_ref(game.refusal)));
     /* Primitives ask for the world before they intern, so no atom is in flight. */
-    rp_atoms_tidy(rp_store_atoms(store));
-    atomic_store_explicit(&game.bytes, rp_store_bytes(store), memory_order_relaxed);
-    return game.world;
+    rp_atoms_tidy(rp_store_atoms(own->store));
+    measure(own);
+    return own->world;
+}
+
+rp_store *rp_the_store(void) { return game_seat()->store; }
+rp_world *rp_world_to_read(void) { return game_seat()->world; }
+rp_world *rp_world_to_write(void) { return to_write(game_seat()); }
+
+rp_store *rp_own_store(void) { return own_seat()->store; }
+rp_world *rp_books_to_read(void) { return own_seat()->world; }
+rp_world *rp_books_to_write(void) { return to_write(own_seat()); }
+
+static SCM open_annex(void) {
+    annex.store = rp_store_new();
+    annex.world = rp_world_new(annex.store, 0, 0);
+    return SCM_UNSPECIFIED;
+}
+
+/* The handles on its other worlds must have been released. */
+static SCM close_annex(void) {
+    rp_world_free(annex.world);
+    rp_store_free(annex.store);
+    annex = (seat){0};
+    return SCM_UNSPECIFIED;
 }
 
 /* Any thread may ask. The answer is as of the last change. */
@@ -49,7 +84,7 @@ SCM rp_from_world(rp_world *world) { return scm_new_smob(world_tag, (scm_t_bits)
 
 /* #f stands for the game's world. */
 rp_world *rp_to_world(SCM handle) {
-    rp_world *current = rp_world_to_read();
+    rp_world *current = rp_books_to_read();
     if (scm_is_false(handle))
         return current;
     scm_assert_smob_type(world_tag, handle);
@@ -66,7 +101,7 @@ rp_world *rp_take_world(SCM handle) {
 }
 
 static SCM new_world(SCM seed, SCM tick) {
-    return rp_from_world(rp_world_new(rp_the_store(), scm_to_uint64(seed),
+    return rp_from_world(rp_world_new(rp_own_store(), scm_to_uint64(seed),
                                       scm_to_unsigned_integer(tick, 0, INT64_MAX)));
 }
 
@@ -77,15 +112,16 @@ static SCM copy_world(SCM handle) {
 /* Handles have no finalizer, which would run on another thread. */
 static SCM release_world(SCM handle) {
     rp_world_free(rp_take_world(handle));
-    atomic_store(&game.bytes, rp_store_bytes(game.store));
+    measure(own_seat());
     return SCM_UNSPECIFIED;
 }
 
 /* The game moves into HANDLE's world, and HANDLE gets the one that it leaves. */
 static SCM swap_world(SCM handle) {
     rp_world *other = rp_to_world(handle);
-    SCM_SET_SMOB_DATA(handle, game.world);
-    game.world = other;
+    seat *own = own_seat();
+    SCM_SET_SMOB_DATA(handle, own->world);
+    own->world = other;
     return SCM_UNSPECIFIED;
 }
 
@@ -98,10 +134,11 @@ static SCM world_tick(SCM handle) {
 }
 
 static SCM advance(void) {
-    rp_world *world = rp_world_to_write();
+    rp_world *world = rp_books_to_write();
     rp_world_advance(world);
     /* Rules draw from this one too, so it has to follow from the world. */
-    game.aside.state = rp_hash_add(rp_world_random(world)->state, rp_world_tick(world));
+    if (scm_is_true(is_game_thread()))
+        game.aside.state = rp_hash_add(rp_world_random(world)->state, rp_world_tick(world));
     return SCM_UNSPECIFIED;
 }
 
@@ -132,13 +169,15 @@ static SCM set_generator_state(SCM state) {
 
 void rp_init_world(void) {
     game.thread = pthread_self();
-    game.store = rp_store_new();
-    game.world = rp_world_new(game.store, 0, 0);
+    game.seat.store = rp_store_new();
+    game.seat.world = rp_world_new(game.seat.store, 0, 0);
     game.refusal = scm_gc_protect_object(scm_make_fluid());
     scm_c_define("%refusal", game.refusal);
     scm_c_export("%refusal", NULL);
     world_tag = scm_make_smob_type("world", 0);
     rp_define_primitives((const rp_primitive[]){{"%game-thread?", 0, is_game_thread},
+                                                {"%open-annex!", 0, open_annex},
+                                                {"%close-annex!", 0, close_annex},
                                                 {"%store-bytes", 0, store_bytes},
                                                 {"%new-world", 2, new_world},
                                                 {"%copy-world", 1, copy_world},

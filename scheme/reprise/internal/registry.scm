@@ -3,8 +3,10 @@
 
 (define-module (reprise internal registry)
   #:use-module (ice-9 match)
+  #:use-module (ice-9 threads)
   #:use-module (reprise internal core)
   #:use-module (reprise internal errors)
+  #:use-module (reprise internal guard)
   #:use-module (reprise internal handles)
   #:use-module (reprise internal phase)
   #:use-module (reprise internal places)
@@ -21,6 +23,7 @@
             on-commit
             on-rollback
             call-with-batch
+            call-holding-definitions
             call-replacing
             install!
             undefine!))
@@ -103,7 +106,18 @@
 (define (on-rollback undo)
   (set-transaction-undos! current (cons undo (transaction-undos current))))
 
+(define lock (make-recursive-mutex))
+
+(define (call-holding-definitions thunk)
+  "Call THUNK while no other thread changes the definitions, or runs rules under them."
+  (call-unhurried (lambda () (lock-mutex lock)))
+  (unwind-protect (thunk)
+    (unlock-mutex lock)))
+
 (define (transact transaction thunk)
+  (call-holding-definitions (lambda () (carry-out transaction thunk))))
+
+(define (carry-out transaction thunk)
   (let ((outer current)
         (world (%copy-world #f))
         (committed? #f))
