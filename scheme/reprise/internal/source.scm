@@ -10,6 +10,7 @@
   #:use-module (reprise internal faults)
   #:use-module (reprise internal guard)
   #:use-module (reprise internal places)
+  #:use-module (reprise internal references)
   #:use-module (reprise internal watches sites)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
@@ -101,12 +102,13 @@ may be broken."
     (_ '())))
 
 (define-record-type <unit>
-  (make-unit bytecode module defines? claims file has-run? restorer)
+  (make-unit bytecode module defines? claims references file has-run? restorer)
   unit?
   (bytecode unit-bytecode)
   (module unit-module)                  ;the one that it starts in
   (defines? unit-defines?)              ;or assigns a top-level variable
   (claims unit-claims)                  ;to watches
+  (references unit-references)          ;of its helpers
   (file unit-file)                      ;that it is the whole of, or #f
   (has-run? unit-has-run? set-unit-has-run!)
   (restorer %unit-restorer))
@@ -215,8 +217,8 @@ back on failure: macros take effect as they are compiled."
       (when warn?
         (warn-of-unbound tree))
       (make-unit (compiling (lambda () (compile-at-baseline tree (current-module))))
-                 module (defines? tree) (claims-in tree) (and undoable? (file-of forms))
-                 #f restorer)))
+                 module (defines? tree) (claims-in tree) (references-by-name tree)
+                 (and undoable? (file-of forms)) #f restorer)))
   (call-catching (lambda () (save-module-excursion compile-all))
                  (lambda (fault) ((restorer)) (raise-fault fault))))
 
@@ -229,4 +231,5 @@ back on failure: macros take effect as they are compiled."
        (lambda results
          (set-unit-has-run! unit #t)
          (stake-claims! (unit-claims unit) (unit-file unit))
+         (note-references! (unit-references unit))
          (cons (current-module) results))))))
