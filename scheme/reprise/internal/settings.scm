@@ -15,6 +15,7 @@
             settings-size
             settings-scaling
             settings-cursor?
+            settings-tick-rate
             settings-seed
             settings-level
             dt

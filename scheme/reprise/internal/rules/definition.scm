@@ -25,19 +25,23 @@
             rule-period
             rule-plan
             rule-body
+            rule-code
             rule-with-owner
             require-rule
-            %trying-out))
+            %trying-out
+            rules-elsewhere
+            leaving-rules))
 
 (define-record-type <rule>
-  (make-rule priority category delay period plan body)
+  (make-rule priority category delay period plan body code)
   rule?
   (priority rule-priority)
   (category rule-category)
   (delay rule-delay)                    ;#:for
   (period rule-period)                  ;#:every, or #f
   (plan rule-plan)
-  (body rule-body))                     ;a procedure of a match
+  (body rule-body)                      ;a procedure of a match
+  (code rule-code))
 
 (define* (rule name set category code #:key (priority 0) for every keep)
   (define (ticks? count least)
@@ -57,7 +61,7 @@ the event in ~s; use a time relation" (pattern-source (car (of-kind patterns 'ev
                   (when (drawing-set? set)
                     (fail "a rule cannot be in the drawing set `~a'" set))))
      (make-member set (make-rule priority category (or for 0) every
-                                 (make-plan name patterns keep) body)))))
+                                 (make-plan name patterns keep) body code)))))
 
 (define-syntax define-rule
   (lambda (form)
@@ -106,10 +110,21 @@ the event in ~s; use a time relation" (pattern-source (car (of-kind patterns 'ev
 ;; or #f.
 (define %trying-out (make-fluid #f))
 
+(define (rules-elsewhere)
+  "Return the names of the rules that this world's ticks leave to another thread or process.
+That is in the world, so that a replay leaves them out too."
+  (or (%ledger-ref %switches #:elsewhere) '()))
+
+(define (leaving-rules names)
+  "Return the operation that makes NAMES the `rules-elsewhere'."
+  (list 'switch #:elsewhere (and (pair? names) names)))
+
 (define (prune-memory!)
+  (define (here? rule)
+    (and (active? rule) (not (memq (definition-name rule) (rules-elsewhere)))))
   (for-each (lambda (owner)
               (let ((rule (rule-with-owner owner)))
-                (unless (and rule (or (active? rule) (eq? rule (fluid-ref %trying-out))))
+                (unless (and rule (or (here? rule) (eq? rule (fluid-ref %trying-out))))
                   (%agenda-forget! %rule-memory owner))))
             (%agenda-owners %rule-memory)))
 

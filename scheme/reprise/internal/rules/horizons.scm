@@ -16,6 +16,7 @@
             make-horizon
             absence-ranges
             absence-deadline
+            absence-outset
             check-windows
             check-bounded))
 
@@ -111,10 +112,13 @@ that of PATTERN.  It may be negative, or infinite."
            ;; An event whose range is no number can match nothing.
            (value-of (lambda (term) (or (foreseen-range term slots) 0))))
       (vector-set! slots (pattern-slot pattern) event)
-      (let ((limits (limits-around pattern patterns value-of)))
-        (unless (equal? limits (car latest))
-          (set! latest (cons limits (min keep (reach pattern patterns limits)))))
-        (cdr latest))))
+      (let* ((limits (limits-around pattern patterns value-of))
+             (known latest))            ;another thread may be running the rule too
+        (if (equal? limits (car known))
+            (cdr known)
+            (let ((ticks (min keep (reach pattern patterns limits))))
+              (set! latest (cons limits ticks))
+              ticks)))))
   (if (any (lambda (term) (reads? term pattern))
            (append-map timing-ranges (binding-timings pattern patterns)))
       (const horizon)
@@ -168,13 +172,25 @@ there can be such an event at all."
         (values end (and (<= first-start last-start)
                          (<= (max first-start first-end) end)))))))
 
+(define (times-in slots)
+  (lambda (point)
+    ((if (even? point) event-start event-end) (vector-ref slots (quotient point 2)))))
+
 (define (absence-deadline pattern ranges slots)
   "Return the last tick in which an event could come that the absence PATTERN rules out,
 given its RANGES and the events in SLOTS.  It may be infinite, either way."
-  (define (time-of point)
-    ((if (even? point) event-start event-end) (vector-ref slots (quotient point 2))))
-  (receive (end possible?) (latest-end pattern ranges time-of)
+  (receive (end possible?) (latest-end pattern ranges (times-in slots))
     (if possible? end -inf.0)))
+
+(define (absence-outset pattern slots)
+  "Return the first tick in which an event could end that the timed absence PATTERN rules
+out, given the events in SLOTS.  It may be infinite."
+  (define ranges (absence-ranges pattern (lambda (term) (or (foreseen-range term slots) 0))))
+  (define limits (append-map timing-limits (pattern-timings pattern) ranges))
+  (define (earliest point)
+    (receive (low _) (bounds (point (pattern-slot pattern)) limits (times-in slots))
+      low))
+  (max (earliest start-of) (earliest end-of)))
 
 ;;; Refusing.
 

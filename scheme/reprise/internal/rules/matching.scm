@@ -11,7 +11,8 @@
   #:use-module (reprise internal rules patterns)
   #:use-module (reprise internal rules plans)
   #:use-module (srfi srfi-1)
-  #:export (call-tracing
+  #:export (%heard-since
+            call-tracing
             trace
             failed-guard
             own-event?
@@ -105,6 +106,30 @@
                 (pattern-guards pattern)))
     ((_ . events) (among? events (plan-open-guards plan pattern)))))
 
+;; #f, or the tick before which the events are not known, as after a gap in a game's reports.
+(define %heard-since (make-fluid #f))
+
+(define (unheard? plan pattern slots)
+  "Return true if the absence or aggregate PATTERN may be about events that are not known."
+  (define since (fluid-ref %heard-since))
+  (define now (%world-tick #f))
+  (define (kept-from)
+    (let ((ends (map (lambda (positive) (filling slots positive)) (plan-positives plan))))
+      (- (reduce max now (map event-end ends)) (or (plan-keep plan) +inf.0))))
+  (and since
+       (match (pattern-summary pattern)
+         (#f (and (timed? pattern)
+                  (< (max (absence-outset pattern slots) (kept-from)) since)))
+         (summary
+          (let ((within (summary-within summary))
+                (newest (summary-last summary)))
+            (and (or (not within) (< (- now (ticks-of #:within within slots) -1) since))
+                 (or (not newest)
+                     (< (length (window plan pattern slots))
+                        (ticks-of #:last newest slots)))
+                 (or (fixed? within) (fixed? newest)
+                     (< (- now (plan-keep plan)) since))))))))
+
 (define (for-each-completion plan patterns slots suspects proceed)
   "Call PROCEED on SLOTS each time that they have been filled in so as to satisfy PATTERNS.
 SUSPECTS is #f, or if the match has waited, an alist from the absences that it waited for to
@@ -123,11 +148,13 @@ the events that met their time relations."
                    (try-guards pattern rest))
                  (state-candidates plan pattern slots)))
       ((absence)
-       (cond ((present? plan pattern slots suspects) (trace plan slots pattern '(present)))
+       (cond ((unheard? plan pattern slots) #t)
+             ((present? plan pattern slots suspects) (trace plan slots pattern '(present)))
              (else (fill! slots pattern unfilled)
                    (visit rest))))
       ((aggregate)
-       (fill! slots pattern (summarize plan pattern slots))
+       (fill! slots pattern
+              (if (unheard? plan pattern slots) unfilled (summarize plan pattern slots)))
        (if (eq? (filling slots pattern) unfilled)
            (trace plan slots pattern '(empty))
            (visit rest)))))

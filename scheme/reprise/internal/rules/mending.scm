@@ -10,6 +10,7 @@
   #:use-module (reprise internal guard)
   #:use-module (reprise internal handles)
   #:use-module (reprise internal notes)
+  #:use-module (reprise internal operations)
   #:use-module (reprise internal phase)
   #:use-module (reprise internal rules causes)
   #:use-module (reprise internal rules definition)
@@ -19,11 +20,13 @@
   #:use-module (srfi srfi-1)
   #:export (run-repairs!
             cut-off-hook
+            late-failure-hook
             trial-budget
             trial-hook))
 
 ;; Each ledger has a request for a key, and for a value its origin: (RULE CAUSE SUBJECT).
-;; After that, a choice that waits has the offers that have failed their trials.
+;; After that, a choice that waits has the offers that have failed their trials.  A late request,
+;; from a rule that ran outside the tick, has #f for its subject.
 
 (define (hold! request origin)
   (when (null? (%ledger-entries %waiting-repairs request))
@@ -43,7 +46,7 @@
     (('ready rule cause subject)
      (let ((cause (cons (list rule (car request) (%world-tick #f)) cause)))
        (make-repair! request cause)
-       (list (make-deed cause subject (cdr request)))))
+       (list (make-deed cause (or subject '()) (cdr request)))))
     (('unready . _) (hold! request origin) '())))
 
 ;;; Trials.
@@ -76,6 +79,7 @@ definition that a released game goes on without."
   "Return the offences of the next TICKS on a fork, after PREPARE!; or #f if that fails."
   (define (run)
     (set-note! 'replay #f)              ;play could not see the input to come
+    (perform! (leaving-rules '()))      ;every rule has its say
     (and (call-guarded (time-limit) (lambda () (with-phase 'tick (prepare!))) (const #f))
          (concatenate (map-in-order (lambda (_) (offences-of-tick tick!)) (iota ticks)))))
   (with-fluids ((%on-trial #t))
@@ -109,7 +113,7 @@ definition that a released game goes on without."
     (define (relapse? offence)
       (match (cons offence origin)
         (((_ name entities) rule _ subject)
-         (and (eq? name rule) (lset= eqv? entities subject)))))
+         (and (eq? name rule) subject (lset= eqv? entities subject)))))
     (define (works? offer)
       (match (look-ahead tick! ticks (lambda () (attempt! offer origin)))
         (#f #f)
@@ -137,9 +141,26 @@ definition that a released game goes on without."
 
 ;;; The stage.
 
+;; Run on the fault of a late repair that has failed.
+(define late-failure-hook (make-hook 1))
+
+(define (forgiving mend!)
+  "Return the deeds of MEND!, or if it fails, undo it.  A late repair's arguments may be
+anything, and must not stop the game."
+  (let ((before (%copy-world #f)))
+    (define (undo! fault)
+      (%swap-world! before)
+      (effect! (lambda () (run-hook late-failure-hook fault)))
+      '())
+    (unwind-protect (call-catching mend! undo!)
+      (%release-world! before))))
+
 (define (deeds-of proceed entries)
   "Call PROCEED on the request and the origin of each of ENTRIES, and return all the deeds."
-  (concatenate (map-in-order (match-lambda ((request . origin) (proceed request origin)))
+  (concatenate (map-in-order (match-lambda
+                               ((request . (and origin (_ _ #f . _)))
+                                (forgiving (lambda () (proceed request origin))))
+                               ((request . origin) (proceed request origin)))
                              entries)))
 
 (define (take-requests!)

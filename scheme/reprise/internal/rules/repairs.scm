@@ -13,11 +13,13 @@
   #:use-module (reprise internal registry)
   #:use-module (reprise internal sets)
   #:use-module (reprise internal syntax)
+  #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (define-repair
             repair!
             try-repairs!
             collect-requests
+            declared?
             repair-status
             make-repair!))
 
@@ -105,6 +107,14 @@
                                 form))))))))
 
 ;;; Making.
+
+(define (declared? request)
+  "Return true if REQUEST is only for repairs that there are, with their arguments."
+  (match request
+    ((#:try ticks offers ..1) (and (<= 1 ticks longest-trial) (every declared? offers)))
+    ((name . arguments)
+     (and=> (lookup-value name 'repair)
+            (lambda (repair) (= (length arguments) (length (repair-parameters repair))))))))
 
 (define (call-part select request otherwise)
   (match request

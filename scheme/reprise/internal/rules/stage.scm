@@ -52,9 +52,10 @@
               (reverse (rules-in-order)))
     table))
 
-(define (running? definition first-tick?)
+(define (running? definition first-tick? elsewhere)
   (or (eq? definition (fluid-ref %trying-out))
       (and (active? definition)
+           (not (memq (definition-name definition) elsewhere))
            (or first-tick?
                (not (eq? (member-set (definition-value definition)) 'start))))))
 
@@ -102,6 +103,7 @@
 (define (run-rules! first-tick?)
   "Show this tick's events to the rules, and then put them in the past."
   (define table (listeners))
+  (define elsewhere (rules-elsewhere))
   (define events (events-by-name (lambda (name) (hashq-ref table name))))
   (define (events-of type) (or (assq-ref events (handle-name type)) '()))
   (define alarms                        ;an alist from rules to their matches that are due
@@ -113,7 +115,7 @@
                       (_ (acons rule (list (cdr alarm)) alarms)))))
                 '() (%agenda-ring! %rule-memory)))
   (for-each (lambda (rule)
-              (cond ((running? rule first-tick?)
+              (cond ((running? rule first-tick? elsewhere)
                      (metered rule
                        (run-rule! rule events-of (or (assq-ref alarms rule) '()))))
                     ((assq rule alarms)
@@ -128,7 +130,7 @@
   (unless (null? deeds)
     (let ((index (index-deeds deeds)))
       (define (look-again! rule)
-        (when (running? rule #f)
+        (when (running? rule #f (rules-elsewhere))
           (with-activity (definition-activity rule)
             (note-consequences! (plan-of rule) (definition-name rule) index))))
       (call-tracing #f (lambda () (for-each look-again! (condition-rules)))))))

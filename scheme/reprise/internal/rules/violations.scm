@@ -19,6 +19,7 @@
   #:export (match-bindings
             match-subject
             add-violation!
+            keep-violation!
             violation-hook
             witness-tick
             violations
@@ -90,7 +91,8 @@ the match SLOTS."
   "Return the entities that the match SLOTS is about."
   (append-map (match-lambda
                 ((pattern . value)
-                 (filter (lambda (value) (and (exact-integer? value) (%alive? value)))
+                 (filter (lambda (value)
+                           (and (exact-integer? value) (%game-thread?) (%alive? value)))
                          (match (pattern-kind pattern)
                            ('event (map cdr (event-fields value)))
                            ('state (list value))
@@ -165,16 +167,21 @@ the match SLOTS."
   (or (note (list 'fired rule)) 0))
 
 (define (add-violation! rule category patterns slots repairs cause)
-  (let* ((evidence (list (%world-tick #f) category (match-bindings patterns slots)
-                         (match-events patterns slots) repairs cause
-                         (match-subject patterns slots)))
-         (violation (apply make-violation rule evidence)))
-    (%ledger-append! %violations rule evidence)
-    (%ledger-trim! %violations violations-kept)
-    (set-note! (list 'fired rule) (+ (times-fired rule) 1))
-    (and=> (fluid-ref %witness) (lambda (witness) (witness violation)))
-    (unless (hook-empty? violation-hook)
-      (effect! (lambda () (run-hook violation-hook violation))))))
+  (keep-violation! (make-violation rule (%world-tick #f) category
+                                   (match-bindings patterns slots)
+                                   (match-events patterns slots) repairs cause
+                                   (match-subject patterns slots))))
+
+(define (keep-violation! violation)
+  (match violation
+    (($ <violation> rule tick category bindings events repairs cause subject)
+     (%ledger-append! %violations rule
+                      (list tick category bindings events repairs cause subject))
+     (%ledger-trim! %violations violations-kept)
+     (set-note! (list 'fired rule) (+ (times-fired rule) 1))))
+  (and=> (fluid-ref %witness) (lambda (witness) (witness violation)))
+  (unless (hook-empty? violation-hook)
+    (effect! (lambda () (run-hook violation-hook violation)))))
 
 (define (witness-tick tick!)
   "Call TICK! on a fork.  Return all the violations of that tick, and the names of what a
