@@ -41,6 +41,8 @@ world_sources = \
 
 engine_sources = $(world_sources) \
   engine/native/library.c engine/native/library.h \
+  engine/link/link.c engine/link/link.h \
+  engine/link/queue.c engine/link/queue.h \
   engine/media/atlas.c engine/media/atlas.h \
   engine/media/audio.c engine/media/audio.h \
   engine/media/batch.c engine/media/batch.h \
@@ -78,6 +80,7 @@ engine_sources = $(world_sources) \
   engine/guile/grids.c \
   engine/guile/input.c \
   engine/guile/ledgers.c \
+  engine/guile/link.c \
   engine/guile/meters.c \
   engine/guile/paths.c \
   engine/guile/pens.c \

@@ -9,6 +9,7 @@ modules = \
   scheme/reprise/internal/channels.scm \
   scheme/reprise/internal/code.scm \
   scheme/reprise/internal/command.scm \
+  scheme/reprise/internal/commands/monitor.scm \
   scheme/reprise/internal/commands/options.scm \
   scheme/reprise/internal/commands/run.scm \
   scheme/reprise/internal/commands/script.scm \
@@ -67,6 +68,20 @@ modules = \
   scheme/reprise/internal/marks.scm \
   scheme/reprise/internal/meter.scm \
   scheme/reprise/internal/mix.scm \
+  scheme/reprise/internal/monitor/brokers.scm \
+  scheme/reprise/internal/monitor/counts.scm \
+  scheme/reprise/internal/monitor/judge.scm \
+  scheme/reprise/internal/monitor/messages.scm \
+  scheme/reprise/internal/monitor/placement.scm \
+  scheme/reprise/internal/monitor/private-broker.scm \
+  scheme/reprise/internal/monitor/protocol.scm \
+  scheme/reprise/internal/monitor/reach.scm \
+  scheme/reprise/internal/monitor/remote.scm \
+  scheme/reprise/internal/monitor/roster.scm \
+  scheme/reprise/internal/monitor/service.scm \
+  scheme/reprise/internal/monitor/summary.scm \
+  scheme/reprise/internal/monitor/thread.scm \
+  scheme/reprise/internal/monitor/values.scm \
   scheme/reprise/internal/notes.scm \
   scheme/reprise/internal/operations.scm \
   scheme/reprise/internal/origins.scm \
@@ -78,6 +93,7 @@ modules = \
   scheme/reprise/internal/queries.scm \
   scheme/reprise/internal/random.scm \
   scheme/reprise/internal/recording-file.scm \
+  scheme/reprise/internal/references.scm \
   scheme/reprise/internal/registry.scm \
   scheme/reprise/internal/release.scm \
   scheme/reprise/internal/repl/controls.scm \
@@ -158,6 +174,7 @@ modules = \
   scheme/reprise/internal/workbench/pictures.scm \
   scheme/reprise/internal/workbench/shell.scm \
   scheme/reprise/internal/workbench/widgets.scm \
+  scheme/reprise/monitor.scm \
   scheme/reprise/panels/components.scm \
   scheme/reprise/panels/entities.scm \
   scheme/reprise/panels/game.scm \

@@ -35,6 +35,12 @@ rp_store *rp_the_store(void);
 rp_world *rp_world_to_read(void);
 rp_world *rp_world_to_write(void);
 
+/* The same, but a thread that runs rules outside the tick gets its annex: a store of its
+ * own, whose worlds are only for their books, the ledgers and agendas. */
+rp_store *rp_own_store(void);
+rp_world *rp_books_to_read(void);
+rp_world *rp_books_to_write(void);
+
 /* Handles own worlds. Taking a handle's world uses the handle up. */
 SCM rp_from_world(rp_world *world);
 rp_world *rp_to_world(SCM handle);
@@ -103,6 +109,7 @@ void rp_init_agendas(void);
 void rp_init_contents(void);
 void rp_init_timeline(void);
 void rp_init_sweeps(void);
+void rp_init_link(void);
 void rp_init_window(void);
 void rp_init_input(void);
 void rp_init_sound(void);

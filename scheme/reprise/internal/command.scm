@@ -13,7 +13,8 @@
 
 (define commands
   '(("run" . "open a game, with a REPL")
-    ("script" . "evaluate a file, with no window and no REPL")))
+    ("script" . "evaluate a file, with no window and no REPL")
+    ("monitor" . "run rules for games in other processes")))
 
 (define (show-help)
   (display "Usage: reprise COMMAND [ARGUMENT]...\n\n")

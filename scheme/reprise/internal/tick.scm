@@ -14,6 +14,7 @@
   #:use-module (reprise internal journal)
   #:use-module (reprise internal level play)
   #:use-module (reprise internal meter)
+  #:use-module (reprise internal monitor placement)
   #:use-module (reprise internal phase)
   #:use-module (reprise internal release)
   #:use-module (reprise internal rules mending)
@@ -60,6 +61,7 @@ rules and of the repairs, when that has run."
       (when first?
         (for-each-active-system run! 'start))
       (for-each-active-system run! 'update)
+      (report-outside!)
       (run-rules! first?))
     (after-stage rules-activity)
     (metered 'repairs (note-deeds! (run-repairs! tick!)))
@@ -113,6 +115,7 @@ released game, try again without what fails."
 (define (tick!)
   "Run one tick.  However it fails to reach its end, the world is as it was."
   (before-tick!)
+  (hear-from-outside!)
   (let ((before (%copy-world #f))
         (outcome #f))
     (unwind-protect (set! outcome (advance-from! before '()))

@@ -15,6 +15,8 @@
   #:use-module (reprise internal journal)
   #:use-module (reprise internal loader)
   #:use-module (reprise internal loop)
+  #:use-module (reprise internal monitor counts)
+  #:use-module (reprise internal monitor placement)
   #:use-module (reprise internal recording-file)
   #:use-module (reprise internal registry)
   #:use-module (reprise internal release)
@@ -27,7 +29,11 @@
   #:use-module (reprise internal time)
   #:use-module (reprise internal watcher)
   #:autoload (reprise ui) (open-workbench! close-workbench! workbench-open?)
-  #:export (main))
+  #:autoload (reprise monitor) (place-rules!)
+  #:export (repl-options
+            broker-options
+            call-until-exit
+            main))
 
 (define usage "\
 Usage: reprise run GAME [OPTION]...
@@ -35,11 +41,23 @@ Open GAME, with a REPL.  GAME is a file, a folder with a main.scm, or the name o
 a module, such as '(games platformer main)'.
 ")
 
-(define options
+(define repl-options
   (list (setting "socket" "PATH" "put the REPL's socket at PATH")
         (setting "listen" "PORT" "also serve the REPL on this machine's PORT (37146)"
-                 #:convert (whole-number 0 65535) #:default "37146")
-        (flag "workbench" "open the panels around the game, as F1 does")
+                 #:convert (whole-number 0 65535) #:default "37146")))
+
+(define broker-options
+  (list (setting "broker" "ADDRESS" "use the broker at [mqtts://][USER@]HOST[:PORT]")
+        (setting "password-file" "FILE" "give the broker the password in FILE")
+        (setting "ca-file" "FILE" "trust the broker by the certificates in FILE")))
+
+(define (place name text)
+  (if (member text '("tick" "thread" "monitor"))
+      (string->symbol text)
+      (usage-error "--~a takes tick, thread or monitor, not `~a'" name text)))
+
+(define game-options
+  (list (flag "workbench" "open the panels around the game, as F1 does")
         (flag "headless" "open no window")
         (setting "ticks" "N" "run N ticks as fast as possible, then exit"
                  #:convert (whole-number))
@@ -50,7 +68,11 @@ a module, such as '(games platformer main)'.
         (flag "auto-restart" "go back to the replay point after each change of code")
         (flag "check-determinism" "run each tick twice, and stop where they differ")
         (setting "violations" "FILE" "log the rules' violations to FILE, as JSON Lines")
-        (flag "release" "play on after an error, as a released game does")))
+        (flag "release" "play on after an error, as a released game does")
+        (setting "rules" "PLACE" "run the rules in the tick, a thread, or a monitor"
+                 #:convert place)))
+
+(define options (append repl-options game-options broker-options))
 
 (define (load-or-await-fix file start!)
   "Load the game in FILE, call START!, and return the game's module.  If it is broken,
@@ -111,7 +133,8 @@ signal to stop ends it too, whatever handlers the user's code has."
 
 (define* (play game #:key socket listen headless ticks screenshot level record replay
                (restart? #f #:auto-restart) (twice? #f #:check-determinism)
-               release violations workbench)
+               release violations workbench broker password-file ca-file
+               (rules (if broker 'monitor 'tick)))
   "Run GAME with the options of `reprise run', and return the arguments for `exit'."
   (define file (find-game game))
   (define window? (or (not headless) screenshot))
@@ -143,6 +166,9 @@ signal to stop ends it too, whatever handlers the user's code has."
     (const #t)
     (lambda ()
       (violation-log (or violations #t))
+      (unless (and (eq? rules 'tick) (not (or broker password-file ca-file)))
+        (place-rules! rules #:name (game-name file) #:broker broker
+                      #:password-file password-file #:ca-file ca-file))
       (let ((module (load-or-await-fix file start!)))
         (when (and window? (not (open-window! headless)) (not headless))
           (warn-user "there is no display, so the game runs off screen"))
@@ -159,6 +185,8 @@ signal to stop ends it too, whatever handlers the user's code has."
           (or status (list (not (current-fault)))))))
     (lambda ()
       (close-speakers!)
+      (set-outside! #f)
+      (and=> (dropped->string) (lambda (text) (warn-user "messages dropped: ~a" text)))
       (close-server server))))
 
 (define (main arguments)

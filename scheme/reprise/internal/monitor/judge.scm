@@ -1,0 +1,193 @@
+;;; Running rules on a game's reports, on a thread that is not the game's.
+;;;
+;;; Each game is heard in a world of its own, which has a clock, switches, events and the
+;;; rules' memory, but no entities.  The matcher is the tick's.  Where reports are missing,
+;;; the world is thrown away, and the next knows since when it has heard everything.
+
+(define-module (reprise internal monitor judge)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 receive)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal events)
+  #:use-module (reprise internal faults)
+  #:use-module (reprise internal guard)
+  #:use-module (reprise internal handles)
+  #:use-module (reprise internal monitor counts)
+  #:use-module (reprise internal monitor messages)
+  #:use-module (reprise internal operations)
+  #:use-module (reprise internal phase)
+  #:use-module (reprise internal registry)
+  #:use-module (reprise internal rules definition)
+  #:use-module (reprise internal rules matching)
+  #:use-module (reprise internal rules stage)
+  #:use-module (reprise internal rules violations)
+  #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
+  #:export (call-with-annex
+            new-hearing
+            close-hearing!
+            judge!
+            violations->orders))
+
+(define (call-with-annex thunk)
+  "Call THUNK, in which this thread may have hearings.  It must close them."
+  (%open-annex!)
+  (unwind-protect (thunk)
+    (%close-annex!)))
+
+(define-record-type <hearing>
+  (make-hearing world last since rules failed)
+  hearing?
+  (world hearing-world set-hearing-world!)
+  (last hearing-last set-hearing-last!)       ;report; all three are #f before the first
+  (since hearing-since set-hearing-since!)    ;for `%heard-since'
+  (rules hearing-rules set-hearing-rules!)    ;the names that it was last given
+  (failed hearing-failed set-hearing-failed!)) ;those of them that it goes on without
+
+(define (new-hearing)
+  (make-hearing #f #f #f #f '()))
+
+(define (close-hearing! hearing)
+  (and=> (hearing-world hearing) %release-world!)
+  (set-hearing-world! hearing #f))
+
+;;; Continuity.
+
+;; A silence of more ticks than this is a gap: each of them has to be run.
+(define longest-silence 1000)
+
+(define (standing report last)
+  "Return how REPORT stands to the LAST that was heard, which may be #f."
+  (define (step accessor) (- (accessor report) (accessor last)))
+  (cond ((or (not last) (> (step report-epoch) 0)) 'first)
+        ((< (step report-epoch) 0) 'stale)
+        ((< (step report-sequence) 1) 'repeated)
+        ((< (step report-tick) 1) 'malformed)
+        ((or (> (step report-sequence) 1) (> (step report-tick) longest-silence)) 'gap)
+        (else 'next)))
+
+(define (start-again! hearing tick)
+  (close-hearing! hearing)
+  (set-hearing-world! hearing (%new-world 0 (- tick 1)))
+  (set-hearing-since! hearing (and (> tick 1) tick))
+  (set-hearing-rules! hearing #f))
+
+(define (known-events report)
+  "Return the events of REPORT, with only the names and fields that are defined; or #f if
+one lasts longer than it may."
+  (let loop ((events (report-events report)) (known '()))
+    (match events
+      (() (reverse! known))
+      (((name duration cause . fields) . rest)
+       (match (and=> (lookup name 'event) definition-handle)
+         (#f (count! 'unknown) (loop rest known))
+         (type (and (<= duration (event-longest type))
+                    (loop rest
+                          (cons (cons* name duration cause
+                                       (filter-map (lambda (field) (assq field fields))
+                                                   (event-field-names type)))
+                                known)))))))))
+
+;;; Running.
+
+(define (choose-rules! hearing)
+  (perform! (leaving-rules
+             (append (hearing-failed hearing)
+                     (lset-difference eq? (map definition-name (definitions 'rule))
+                                      (hearing-rules hearing))))))
+
+(define (run-tick!)
+  (%advance!)
+  (with-phase 'tick (run-rules! #f)))
+
+(define (run-until! tick switches events)
+  "Run the silent ticks before TICK, and then that one with EVENTS, and with SWITCHES unless
+they are #f.  Return the violations."
+  (define (run!)
+    (while (< (%world-tick #f) (- tick 1))
+      (run-tick!))
+    (when switches
+      (let ((elsewhere (rules-elsewhere)))
+        (%ledger-trim! %switches 0)
+        (for-each (match-lambda ((name . state) (%ledger-put! %switches name state)))
+                  switches)
+        (perform! (leaving-rules elsewhere))))
+    (for-each (match-lambda ((name . content) (%ledger-append! %events name content)))
+              events)
+    (run-tick!))
+  (receive (violations _) (witness-tick run!)
+    (%ledger-trim! %asked-repairs 0)
+    (%ledger-trim! %violations 0)
+    violations))
+
+(define (culprit fault)
+  (find (lambda (rule) (eq? (definition-activity rule) (fault-activity fault)))
+        (definitions 'rule)))
+
+(define (without-failures hearing run! on-failure)
+  "Return what RUN! does in the world of HEARING.  If a rule fails, begin again without it."
+  (define before (%copy-world #f))
+  (define (try-again fault)
+    (let ((rule (or (culprit fault) (raise-fault fault))))
+      (%swap-world! before)
+      (count! 'failed)
+      (on-failure rule fault)
+      (set-hearing-failed! hearing (cons (definition-name rule) (hearing-failed hearing)))
+      (choose-rules! hearing)
+      (without-failures hearing run! on-failure)))
+  (unwind-protect (call-guarded (time-limit) run! try-again)
+    (%release-world! before)))
+
+(define (hear! hearing report events switches rules on-failure)
+  (define (run!)
+    (with-fluids ((%heard-since (hearing-since hearing)))
+      (run-until! (report-tick report) switches events)))
+  (call-in-world (hearing-world hearing)
+                 (lambda ()
+                   (unless (eq? rules (hearing-rules hearing))
+                     (set-hearing-rules! hearing rules)
+                     (set-hearing-failed! hearing '())
+                     (choose-rules! hearing))
+                   (without-failures hearing run! on-failure))))
+
+(define (judge! hearing report rules on-failure)
+  "Return the violations that REPORT brings about in HEARING.  The thunk RULES gives the names
+of the rules to run.  ON-FAILURE is given one that fails and its fault, and HEARING goes on
+without it for as long as RULES gives the same list."
+  (define last (hearing-last hearing))
+  (define (go-on standing events)
+    (define switches (report-switches report))
+    (define next? (eq? standing 'next))
+    (when (eq? standing 'gap)
+      (count! 'gaps))
+    (unless next?
+      (start-again! hearing (report-tick report)))
+    (set-hearing-last! hearing report)
+    (count! 'events (length events))
+    (hear! hearing report events
+           (and (not (and next? (equal? switches (report-switches last)))) switches)
+           (rules) on-failure))
+  (call-holding-definitions
+   (lambda ()
+     (match (standing report last)
+       ((and reason (or 'stale 'repeated 'malformed)) (count! reason) '())
+       (standing (match (known-events report)
+                   (#f (count! 'malformed) '())
+                   (events (go-on standing events))))))))
+
+(define (violations->orders violations epoch)
+  "Return the orders for the repairs that VIOLATIONS ask for."
+  (define (add violation request orders)
+    (let* ((tick (violation-tick violation))
+           (index (match orders
+                    (((? (lambda (last) (= (order-tick last) tick)) last) . _)
+                     (+ (order-index last) 1))
+                    (_ 0))))
+      (cons (make-order epoch tick index (violation-rule violation) request
+                        (reverse (violation-chain violation)))
+            orders)))
+  (reverse! (fold (lambda (violation orders)
+                    (fold (lambda (request orders) (add violation request orders))
+                          orders (violation-repairs violation)))
+                  '() violations)))

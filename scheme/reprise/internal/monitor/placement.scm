@@ -1,0 +1,106 @@
+;;; Where a game's rules run, and its side of having them run outside the tick.
+;;;
+;;; The game reports each tick that it plays live, once that has succeeded.  What comes back
+;;; goes through the journal, as does which rules the tick leaves out, so a replay needs
+;;; nothing outside.  Any jump in time starts a new epoch, in which nothing earlier counts.
+
+(define-module (reprise internal monitor placement)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal effects)
+  #:use-module (reprise internal journal)
+  #:use-module (reprise internal monitor counts)
+  #:use-module (reprise internal monitor messages)
+  #:use-module (reprise internal phase)
+  #:use-module (reprise internal release)
+  #:use-module (reprise internal rules definition)
+  #:use-module (reprise internal rules mending)
+  #:use-module (reprise internal rules repairs)
+  #:use-module (reprise internal rules violations)
+  #:use-module (reprise internal settings)
+  #:use-module (reprise internal snapshots)
+  #:use-module (srfi srfi-9)
+  #:export (make-outside
+            set-outside!
+            hear-from-outside!
+            report-outside!))
+
+;; A place for rules, as procedures that never wait.
+(define-record-type <outside>
+  (make-outside rules send! receive! close!)
+  outside?
+  (rules outside-rules)                 ;returns the names of those that it runs
+  (send! outside-send!)                 ;takes a report
+  (receive! outside-receive!)           ;returns the orders and findings that have come
+  (close! outside-close!))
+
+(define outside #f)
+
+(define-record-type <epoch>
+  (make-epoch number start last-order)
+  epoch?
+  (number epoch-number)
+  (start epoch-start)                   ;the tick before its first
+  (last-order epoch-last-order set-epoch-last-order!))
+
+(define epochs 0)
+(define epoch #f)                       ;until a tick is played live
+
+(define (end-epoch!) (set! epoch #f))
+(add-hook! jump-hook end-epoch!)
+
+(define (set-outside! new)
+  "Have NEW run the rules that it can from the next tick on, or if it is #f, the tick."
+  (when outside
+    ((outside-close! outside)))
+  (set! outside new)
+  (end-epoch!))
+
+(define (live?)
+  (not (or (forked?) (replaying?))))
+
+(define (obey! order)
+  (let ((last (epoch-last-order epoch)))
+    (cond ((not (and (= (order-epoch order) (epoch-number epoch))
+                     (<= (order-tick order) (%world-tick #f))))
+           (count! 'stale))
+          ((and last (not (order-before? last order))) (count! 'repeated))
+          ((not (declared? (order-request order))) (count! 'unknown))
+          (else (set-epoch-last-order! epoch order)
+                (count! 'repairs)
+                (happen! (list 'repair (order-request order)
+                               (list (order-rule order) (order-cause order) #f)))))))
+
+(define (take! news)
+  (cond ((order? news) (obey! news))
+        ((= (finding-epoch news) (epoch-number epoch))
+         (keep-violation! (finding-violation news)))))
+
+(add-hook! late-failure-hook
+           (lambda (fault)
+             (count! 'failed)
+             (report-once fault "a late repair that fails is undone")))
+
+(define (hear-from-outside!)
+  "Before a tick, leave out the rules that run outside, and ask for their repairs."
+  (when (and (or outside (pair? (rules-elsewhere))) (live?))
+    (when (and outside (not epoch))
+      (set! epochs (+ epochs 1))
+      (set! epoch (make-epoch epochs (%world-tick #f) #f)))
+    (when outside
+      (for-each take! ((outside-receive! outside))))
+    (let ((names (if outside ((outside-rules outside)) '())))
+      (unless (equal? names (rules-elsewhere))
+        (happen! (leaving-rules names))))))
+
+(define (report-outside!)
+  "Send what this tick's rules would see, if it succeeds."
+  (when (and outside epoch (live?))
+    (let* ((tick (%world-tick #f))
+           (send! (outside-send! outside))
+           (report (make-report (epoch-number epoch) (- tick (epoch-start epoch)) tick
+                                (settings-tick-rate (current-settings))
+                                (filter (match-lambda ((name . _) (symbol? name)))
+                                        (%ledger-entries %switches #f))
+                                (%ledger-entries %events #f))))
+      (effect! (lambda () (send! report))))))

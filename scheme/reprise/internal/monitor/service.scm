@@ -1,0 +1,205 @@
+;;; A monitor's work: hearing its share of the games on a channel, and sending their repairs.
+;;; All of it is on one thread, while the main one takes definitions.
+
+(define-module (reprise internal monitor service)
+  #:use-module (ice-9 atomic)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 threads)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal faults)
+  #:use-module (reprise internal guard)
+  #:use-module (reprise internal monitor brokers)
+  #:use-module (reprise internal monitor counts)
+  #:use-module (reprise internal monitor judge)
+  #:use-module (reprise internal monitor messages)
+  #:use-module (reprise internal monitor protocol)
+  #:use-module (reprise internal monitor reach)
+  #:use-module (reprise internal monitor roster)
+  #:use-module (reprise internal monitor summary)
+  #:use-module (reprise internal registry)
+  #:use-module (reprise internal release)
+  #:use-module (reprise internal settings)
+  #:use-module (srfi srfi-9)
+  #:export (call-with-service))
+
+(define most-games 4096)
+(define most-waiting-messages 32768)
+
+;; Time is counted in rounds of a second, so a process that was suspended has lost none.
+(define nanoseconds-a-round 1000000000)
+(define rounds-to-miss-a-monitor 10)
+(define rounds-to-miss-a-game 60)
+
+(define-record-type <service>
+  (make-service broker link name rules games size roster round)
+  service?
+  (broker service-broker)
+  (link service-link)
+  (name service-name)
+  (rules service-rules)
+  (games service-games)                 ;a table from names to (HEARING . LAST-ROUND)
+  (size service-size set-service-size!) ;of that
+  (roster service-roster set-service-roster!) ;#f while there is no connection
+  (round service-round set-service-round!))
+
+(define* (send! service kind name bytes #:optional retained?)
+  (%link-send! (service-link service)
+               (topic (broker-channel (service-broker service)) kind name) bytes retained?))
+
+;;; Games.
+
+(define (admit! service game)
+  "Return the entry of GAME, or #f if there is no room for it."
+  (or (hash-ref (service-games service) game)
+      (and (< (service-size service) most-games)
+           (begin (set-service-size! service (+ (service-size service) 1))
+                  (warn-user "~a has come" game)
+                  (hash-set! (service-games service) game (cons (new-hearing) #f))))))
+
+(define (forget! service game how)
+  (match (hash-remove! (service-games service) game)
+    (#f #t)
+    ((_ hearing . _)
+     (close-hearing! hearing)
+     (set-service-size! service (- (service-size service) 1))
+     (match (take-tallies! game)
+       ("" (warn-user "~a ~a" game how))
+       (tallies (warn-user "~a ~a, after ~a" game how tallies))))))
+
+(define (games-where keep? service)
+  (hash-fold (lambda (game entry games) (if (keep? game entry) (cons game games) games))
+             '() (service-games service)))
+
+(define (ours? service game)
+  (equal? (monitor-of (or (service-roster service) '()) game) (service-name service)))
+
+(define (on-failure rule fault)
+  (cond ((fault-runaway? fault)
+         (set-aside! rule)
+         (warn-user "~a; it is set aside until the code changes" (fault-message fault)))
+        (else (report-once fault "it is set aside for each game where it fails, until the \
+code changes"))))
+
+(define warned-of-rate? #f)
+
+(define (in-step? game report)
+  "Return true if the seconds of the rules are those of GAME."
+  (let ((rate (call-holding-definitions (lambda () (settings-tick-rate (current-settings))))))
+    (or (= rate (report-rate report))
+        (begin (unless warned-of-rate?
+                 (set! warned-of-rate? #t)
+                 (warn-user "~a has ~a ticks a second, and these rules ~a; give them the \
+game's #:tick-rate, with `define-game'" game (report-rate report) rate))
+               #f))))
+
+(define (hear-report! service game report)
+  (match (and (in-step? game report) (admit! service game))
+    (#f (count! 'unwelcome))
+    ((and entry (hearing . _))
+     (set-cdr! entry (service-round service))
+     (let ((violations (judge! hearing report (service-rules service) on-failure)))
+       (for-each (lambda (order)
+                   (and=> (order->bytes order)
+                          (lambda (bytes)
+                            (count! 'repairs)
+                            (send! service 'repairs game bytes))))
+                 (violations->orders violations (report-epoch report)))
+       (for-each (lambda (violation) (tally-violation! game violation)) violations)
+       (count! 'ticks)))))
+
+;;; Monitors.
+
+(define (greet! service)
+  (send! service 'monitors (service-name service) greeting #t))
+
+(define (change-roster! service change)
+  (let* ((old (or (service-roster service) '()))
+         (new (change old)))
+    (set-service-roster! service new)
+    (unless (= (length old) (length new))
+      (when (assoc (service-name service) new)
+        (warn-user "watching, as one of ~a on this channel" (length new)))
+      (for-each (lambda (game) (forget! service game "has gone to another monitor"))
+                (games-where (lambda (game _) (not (ours? service game))) service)))))
+
+;;; The loop.
+
+(define (take-message! service message)
+  (match message
+    ('connected (set-service-roster! service '()) (greet! service))
+    ('trouble (set-service-roster! service #f))
+    ((or #f 'oversized) #t)
+    ((kind (= topic-parts parts) bytes)
+     (match (cons parts bytes)
+       ((#f . _) (count! 'malformed))
+       ((("monitors" . name) . #vu8())
+        (change-roster! service (lambda (roster) (strike roster name))))
+       ((("monitors" . name) . _)
+        (when (greeting? bytes)
+          (change-roster! service
+                          (lambda (roster) (enrol roster name (service-round service))))))
+       (((_ . game) . #vu8()) (forget! service game "has gone"))
+       (((_ . game) . _)
+        (cond ((eq? kind 'retained) (count! 'stale))
+              ((ours? service game)
+               (and=> (bytes->report bytes)
+                      (lambda (report) (hear-report! service game report))))))))))
+
+(define (do-round! service)
+  (define round (+ (service-round service) 1))
+  (set-service-round! service round)
+  (when (service-roster service)
+    (greet! service)
+    ;; A broker that restarts may keep the greeting of a monitor that died meanwhile.
+    (for-each (lambda (name) (send! service 'monitors name #vu8() #t))
+              (silent-since (service-roster service) (- round rounds-to-miss-a-monitor))))
+  (for-each (lambda (game) (forget! service game "has fallen silent"))
+            (games-where (lambda (_ entry) (< (cdr entry) (- round rounds-to-miss-a-game)))
+                         service))
+  (call-holding-definitions (service-rules service)) ;which tells of refusals
+  (show-summary (service-size service) #f))
+
+(define (serve service stop?)
+  (call-holding-definitions (service-rules service))
+  (let loop ((due (+ (%nanoseconds) nanoseconds-a-round)))
+    (take-message! service
+                   (receive-message (service-link service) (service-broker service) 100))
+    (cond ((stop?) (show-summary (service-size service) #t))
+          ((< (%nanoseconds) due) (loop due))
+          (else (do-round! service)
+                (loop (+ (%nanoseconds) nanoseconds-a-round))))))
+
+(define (own-port descriptor)
+  (let ((port (dup->outport descriptor)))
+    (set-port-encoding! port "UTF-8")
+    port))
+
+(define (call-with-service broker wait)
+  "Watch games at BROKER for as long as WAIT takes.  It is given a thunk that returns false
+while all is well."
+  (define name (unique-name "monitor"))
+  (define (own kind name) (topic (broker-channel broker) kind name))
+  (define link
+    (open-link broker (list (own 'monitors "+") (own 'reports "+")) (own 'monitors name)
+               most-waiting-messages most-waiting-messages))
+  (define service
+    (make-service broker link name (portable-rules "it does not run in a monitor")
+                  (make-hash-table) 0 #f 0))
+  (define stopping? (make-atomic-box #f))
+  (define (work)
+    (unwind-protect (serve service (lambda () (atomic-box-ref stopping?)))
+      (hash-for-each (lambda (_ entry) (close-hearing! (car entry)))
+                     (service-games service))))
+  (define thread
+    (call-with-new-thread
+     (lambda ()
+       ;; A port belongs to one thread.
+       (parameterize ((current-output-port (own-port 1))
+                      (current-error-port (own-port 2)))
+         (call-catching (lambda () (call-with-annex work))
+                        (lambda (fault) (warn-user "~a" (fault-report fault))))))))
+  (unwind-protect (wait (lambda () (thread-exited? thread)))
+    (atomic-box-set! stopping? #t)
+    (join-thread thread)
+    (%close-link! link)))
