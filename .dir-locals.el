@@ -9,5 +9,5 @@
                              (persisting . 0) (unwind-protect . 1) (with-activity . 1) (with-phase . 1)
                              (call-with-batch . 1) (call-with-source-file . 1)
                              (definition-form . 4) (with-tier . 1) (test-match . 2)
-                             (test-refused . 2)))
+                             (test-refused . 2) (define-publication . 2)))
                (put (car form) 'scheme-indent-function (cdr form)))))))

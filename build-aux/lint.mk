@@ -2,7 +2,8 @@
 # source.  Each check that passes leaves a stamp under lint/.
 
 c_source = $(engine_sources) $(reprise_SOURCES)
-c_other = $(c_tests:.test=.c) test-suite/bench/baseline.c $(filter %.h, $(test_support))
+c_other = $(c_tests:.test=.c) test-suite/bench/baseline.c \
+  $(filter %.c %.h, $(test_support))
 scheme_unbuilt = $(stock_modules) $(reporting_rule_modules) $(scheme_tests) $(benchmarks) \
   $(players) $(filter %.scm, $(test_support)) $(game_modules) $(asset_sources)
 shell_all = dev .ci/run build-aux/pre-inst-env.in

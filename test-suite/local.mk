@@ -6,6 +6,7 @@ scheme_tests = \
   test-suite/end-to-end/geiser.scm \
   test-suite/end-to-end/live.scm \
   test-suite/end-to-end/manual.scm \
+  test-suite/end-to-end/monitor.scm \
   test-suite/end-to-end/repl.scm \
   test-suite/end-to-end/saving.scm \
   test-suite/end-to-end/scrubbing.scm \
@@ -32,11 +33,13 @@ scheme_tests = \
   test-suite/scheme/levels.scm \
   test-suite/scheme/migration.scm \
   test-suite/scheme/model.scm \
+  test-suite/scheme/outside.scm \
   test-suite/scheme/pads.scm \
   test-suite/scheme/paths.scm \
   test-suite/scheme/patterns.scm \
   test-suite/scheme/physics.scm \
   test-suite/scheme/profile.scm \
+  test-suite/scheme/protocol.scm \
   test-suite/scheme/queries.scm \
   test-suite/scheme/recordings.scm \
   test-suite/scheme/release.scm \
@@ -61,6 +64,7 @@ scheme_tests = \
   test-suite/scheme/workbench.scm
 
 c_tests = \
+  test-suite/engine/link/queue.test \
   test-suite/engine/media/framing.test \
   test-suite/engine/native/library.test \
   test-suite/engine/sim/motion.test \
@@ -75,12 +79,12 @@ c_tests = \
 
 test_support = \
   $(addprefix test-suite/support/, bounce.scm fixture.h geiser-session.el harness.scm \
-    maps.scm matcher.scm pictures.scm process.scm random-rules.scm sounds.scm stock.h \
-    timing.scm workbench.scm)
+    maps.scm matcher.scm outside.scm pictures.scm plain-game.c process.scm \
+    random-rules.scm sounds.scm stock.h timing.scm workbench.scm)
 
 benchmarks = \
-  $(addprefix test-suite/bench/, events.scm games.scm history.scm physics.scm repl.scm \
-    rules.scm spawning.scm sprites.scm tick.scm workbench.scm)
+  $(addprefix test-suite/bench/, events.scm games.scm history.scm monitor.scm \
+    physics.scm repl.scm rules.scm spawning.scm sprites.scm tick.scm workbench.scm)
 
 # Each plays a game to its end, and saves the recording.
 players = \
@@ -107,7 +111,7 @@ TEST_LOG_DRIVER = $(SCM_LOG_DRIVER)
 
 # The C tests take in the folders that need neither Guile nor SDL, under sanitizers.
 tested_sources = $(world_sources) engine/native/library.c engine/native/library.h \
-  engine/media/framing.c engine/media/framing.h
+  engine/link/queue.c engine/link/queue.h engine/media/framing.c engine/media/framing.h
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 
 sanitized_objects = $(patsubst %.c, %.sanitized.o, $(filter %.c, $(tested_sources)))

@@ -95,7 +95,7 @@ static SCM move(SCM from_name, SCM to_name) {
 
 /* A small integer that depends on all the entries. */
 static SCM stamp(SCM name) {
-    return scm_from_uint64(rp_ledger_hash(*ledger_of(rp_world_to_read(), name)) >> 4);
+    return scm_from_uint64(rp_ledger_hash(*ledger_of(rp_books_to_read(), name)) >> 4);
 }
 
 /* A copy of DATUM as a ledger would give it back. */

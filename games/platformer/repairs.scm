@@ -12,6 +12,9 @@
 
 ;;; The hero.
 
+(define-repair rein-in (who) #:valid? (alive? who)
+  (field-set! who velocity 'x 0))
+
 (define-repair ease-jump (who) #:valid? (alive? who)
   (field-set! who velocity 'y -300))
 

@@ -8,6 +8,7 @@
   #:use-module (games platformer terrain)
   #:use-module (games platformer world)
   #:use-module (reprise)
+  #:use-module (reprise monitor)
   #:use-module (reprise physics)
   #:use-module (reprise rules frequency)
   #:use-module (reprise rules graphics)
@@ -30,6 +31,17 @@
   (let ((wanted? (and (enabled? rules) (enabled? playing))))
     (unless (eq? wanted? (enabled? in-play))
       ((if wanted? enable! disable!) in-play))))
+
+;;; Running.
+
+(define-publication pace (hero (v velocity)) #:set in-play #:every (seconds 1/4)
+  "WHO is going along at SPEED.  A rule that needs only events can run outside the tick."
+  (speed (abs v.x)))
+
+(define-rule running-too-fast #:set in-play #:category bad-action
+  "The hero never runs at more than 400 pixels a second.  He starts with 115."
+  (when (p pace (> p.speed 400)))
+  (then (repair! rein-in p.who)))
 
 ;;; Jumping.
 

@@ -51,8 +51,6 @@ address of the broker, and the files of its password and certificates."
       (datum->syntax name (symbol-append prefix (syntax->datum name)) #:source form))
     (define (argument field value)
       (list (symbol->keyword (syntax->datum field)) value))
-    (define (at-form code)
-      (datum->syntax #f code #:source form))
     (syntax-case form ()
       ((_ name (term ...) item ...)
        (identifier? #'name)
@@ -62,13 +60,11 @@ address of the broker, and the files of its password and certificates."
            (((field value) ...)
             (every identifier? #'(field ...))
             #`(begin
-                #,(at-form #`(define-event name #,@(if documentation (list documentation) '())
-                               who field ...))
-                #,(at-form
-                   #`(define-system #,(derived #'name 'publish-) ((entity who) term ...)
-                       #,@(option-arguments (alist-delete #:every options))
-                       (when (due? #,(option-ref options #:every 1))
-                         (emit! (name #:who who
-                                      #,@(append-map argument #'(field ...)
-                                                     #'(value ...)))))))))
+                (define-event name #,@(if documentation (list documentation) '())
+                  who field ...)
+                (define-system #,(derived #'name 'publish-) ((entity who) term ...)
+                  #,@(option-arguments (alist-delete #:every options))
+                  (when (due? #,(option-ref options #:every 1))
+                    (emit! (name #:who who
+                                 #,@(append-map argument #'(field ...) #'(value ...))))))))
            (_ (syntax-violation #f "expected (field expression) ..." form))))))))

@@ -1,7 +1,8 @@
 ;;; Each fault of the platformer: it happens, it is repaired, and without it nothing fires.
 
-(use-modules (ice-9 match) (reprise) (reprise physics) (reprise sprites) (srfi srfi-1)
-             (srfi srfi-64) (support harness) (support pictures))
+(use-modules (ice-9 match) (reprise) (reprise monitor) (reprise physics) (reprise sprites)
+             (srfi srfi-1) (srfi srfi-64) (support harness) (support outside)
+             (support pictures))
 
 (test-begin "platformer rules")
 
@@ -161,6 +162,34 @@
 (begin! 'hovering)
 (disable! 'pulled-to-his-death)
 (test-equal "where pulling him down would have killed him" 2 (third (hover-from! 740 192 30)))
+(test-end)
+
+(test-begin "on another thread")
+(place-rules! 'thread)
+(test-match "the rules about the world stay in the tick"
+  "rules.scm:[0-9]+: rule `jump-too-high': it reads the world, with a `state' pattern"
+  (warnings-of (restart!) (step-and-wait! 1)))
+(define (begin-in-step! . faults)
+  (restart!)
+  (set-mode! 'playing)
+  (step-and-wait! start)
+  (for-each enable! faults))
+(begin-in-step! 'double-jumps 'high-jumps)
+(for-each (lambda (key) (press-key! key) (step-and-wait! 20)) '(space up))
+(test-equal "and fire there, while the others fire outside"
+  '((jump-too-high 2) (jump-in-mid-air 21))
+  (take (fired) 2))
+(begin-in-step! 'double-coins)
+(put-hero! 552 178)
+(step-and-wait! 3)
+(test-equal "a stock rule repairs from there" 1 (resource-ref score 'coins))
+(begin-in-step!)
+(step-and-wait! 4)
+(field-set! (named 'hero) velocity 'x 600)
+(step-and-wait! 2)
+(test-equal "as does one about a published component" '(((running-too-fast 5)) 0.0)
+  (list (fired) (hero-field velocity 'x)))
+(place-rules! 'tick)
 (test-end)
 
 (test-begin "the panel")

@@ -29,6 +29,7 @@ listener $1 127.0.0.1
 allow_anonymous true
 set_tcp_nodelay true
 max_packet_size 1048576
+max_queued_messages 32768
 log_type error
 END
 read -r _")

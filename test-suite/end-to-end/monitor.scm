@@ -1,0 +1,239 @@
+;;; `reprise monitor', with real brokers on the loopback address.
+
+(use-modules (ice-9 match) (ice-9 regex) (reprise) (reprise internal core) (reprise monitor)
+             (srfi srfi-1) (srfi srfi-64) (support harness) (support outside)
+             (support process))
+
+(test-begin "monitor")
+
+(define* (write-rules #:optional (limit 800))
+  (write-file "rules.scm"
+    '(define-module (rules) #:use-module (reprise))
+    '(define-resource tally (mended value '()))
+    '(define-event bounce who speed)
+    '(define-event jump who)
+    '(define-event landing who)
+    '(define-repair slow-down (who)
+       (resource-set! tally 'mended (cons who (resource-ref tally 'mended))))
+    `(define-rule too-bouncy (when (b bounce (> b.speed ,limit)))
+       (then (repair! slow-down b.who)))
+    '(define-rule hovering
+       (when (j jump) (not (l landing (eqv? l.who j.who) (after l j 0 10))))
+       (then (repair! slow-down (list 'hovering j.who))))
+    '(define-rule nosy (when (j jump) (test (resource-ref tally 'mended))) (then))))
+
+(define rules (write-rules))
+(define (event name who . more)
+  (format #f "{\"name\":\"~a\",\"fields\":{\"who\":~a~a}}" name who (string-concatenate more)))
+(define* (bouncing who #:optional (speed 900))
+  (event "bounce" who (format #f ",\"speed\":~a" speed)))
+(define (argument repair)
+  (match:substring (string-match "\"arguments\":\\[(.*)\\]" (cdr repair)) 1))
+(define (address port) (format #f "127.0.0.1:~a" port))
+(define (listening? port)
+  (call-with-port (socket AF_INET SOCK_STREAM 0)
+    (lambda (probe) (false-if-exception (connect probe AF_INET INADDR_LOOPBACK port)))))
+
+(test-begin "with its own broker")
+(define socket-path (in-scratch "monitor.sock"))
+(define monitor (start-monitor rules "--port" "0" "--socket" socket-path))
+(define port
+  (string->number (match:substring (await-output monitor "--broker 127.0.0.1:([0-9]+)") 1)))
+(test-match "a rule that needs the world is refused"
+  "rules.scm:9: rule `nosy': it reads the world, through `resource-ref'; it does not run"
+  (process-output monitor))
+
+(test-match "a game in plain C is repaired"
+  "^ball 7 is slowed down for tick 51\nball 7 is slowed down for tick [0-9]+\n$"
+  (match (run "cc" "-o" (in-scratch "plain") (in-source "test-suite/support/plain-game.c")
+              "-lmosquitto")
+    ((0 _) (cadr (run (in-scratch "plain") (number->string port))))))
+(test-assert "and forgotten when it ends"
+  (await-output monitor "plain-[0-9]+ has gone, after too-bouncy [0-9]"))
+
+(define bounce-file (in-source "test-suite/support/bounce.scm"))
+(define game (start-game bounce-file "--headless" "--broker" (address port)))
+(test-assert "`reprise run' is watched, and the summary is by rule and game"
+  (await-output monitor "\n  too-bouncy [0-9]+: bounce-[0-9a-z]+ [0-9]+\n +last in bounce-"))
+(test-assert "its own tick has left the rule out"
+  (not (string-contains (cadr (stop game)) "too-bouncy")))
+(await-output monitor "bounce-[0-9a-z]+ has gone")
+
+(define client (open-client port "+"))
+(send-report! client "a" 1 (list (event "jump" 1)))
+(send-report! client "b" 1 (list (event "jump" 1)))
+(send-report! client "b" 2 (list (event "landing" 1)))
+(send-report! client "b" 100 '() 3)
+(send-report! client "a" 20 '() 2)
+(test-equal "each game has its own memory and clock"
+  '("a" . "{\"version\":1,\"epoch\":1,\"tick\":11,\"index\":0,\"rule\":\"hovering\",\
+\"repair\":\"slow-down\",\"arguments\":[[{\"symbol\":\"hovering\"},1]]}")
+  (next-text client))
+
+(for-each (lambda (text) (send-text! client "reprise/reports/c" text))
+          (list "(exit)" "{\"version\":2}" (make-string 70000 #\space)))
+(send-report! client "c" 1 (list (event "sneeze" 1) (bouncing 1)))
+(send-report! client "c" 1 (list (bouncing 2)))
+(send-report! client "d" 1 (list (bouncing 3 "\"fast\"")))
+(send-report! client "c" 2 (list (bouncing "\"(exit)\"")))
+(test-equal "bad messages do not stop it, or one game's the others" '("1" "\"(exit)\"")
+  (map-in-order (lambda (_) (argument (next-text client))) '(1 2)))
+(test-assert "and are counted"
+  (await-output monitor "dropped 1 malformed, 1 oversized, 1 repeated, 2 unknown, 1 failed"))
+
+(define repl (connect-to socket-path))
+(test-match "a rule is redefined as Geiser does it" "\\(result \"[^\"]*\"\\)"
+  (ask repl ",geiser-eval (rules) (define-rule too-bouncy (when (b bounce (> b.speed 10))) \
+(then (repair! slow-down 'gently))) ()"))
+(send-report! client "c" 3 (list (bouncing 1 11)))
+(test-equal "and takes effect" "{\"symbol\":\"gently\"}" (argument (next-text client)))
+(write-rules 5)
+(test-equal "as does saving the file" "4"
+  (let ((tick 3))
+    (eventually "the reload"
+                (lambda ()
+                  (set! tick (+ tick 1))
+                  (send-report! client "c" tick (list (bouncing 4 6)))
+                  (and=> (next-text client 20) argument)))))
+(test-match "a second cannot have its port" "cannot start a broker on port.*join the one there"
+  (cadr (run "reprise" "monitor" rules "--port" (number->string port))))
+(%close-link! client)
+(stop monitor SIGKILL)
+(test-assert "the broker ends, even if the monitor is killed"
+  (eventually "the broker to end" (lambda () (not (listening? port)))))
+(write-rules)
+(test-end)
+
+(test-begin "several on one broker")
+(define port (unused-port))
+(define broker (start-broker port "allow_anonymous true"))
+(define first-monitor (start-monitor rules "--broker" (address port)))
+(define client (open-client port "+"))
+(define games (map (lambda (number) (format #f "game~a" number)) (iota 40)))
+(define tick 0)
+(define (repaired-once?)
+  "Have each game offend, twice over, and return true if it gets one repair each time."
+  (every (lambda (_)
+           (set! tick (+ tick 1))
+           (for-each (lambda (game) (send-report! client game tick (list (bouncing tick))))
+                     games)
+           (lset= equal? (map (lambda (game) (cons game (number->string tick))) games)
+                  (map (lambda (_) (let ((repair (next-text client)))
+                                     (cons (car repair) (argument repair))))
+                       games)))
+         '(1 2)))
+(define (games-in monitor words)
+  (map (lambda (found) (match:substring found 1))
+       (list-matches (string-append "(game[0-9]+) " words) (process-output monitor))))
+(test-assert "one has all the games" (repaired-once?))
+(define second-monitor (start-monitor rules "--broker" (address port)))
+(test-assert "with two, each game still has one" (repaired-once?))
+(define moved (games-in second-monitor "has come"))
+(test-assert "the second has taken some from the first"
+  (and (< 0 (length moved) 40)
+       (lset= equal? moved (games-in first-monitor "has gone to another"))))
+(stop first-monitor SIGKILL)
+(await-output second-monitor "one of 1 ")
+(test-assert "and takes the rest when that dies" (repaired-once?))
+(%close-link! client)
+(test-end)
+
+(test-begin "outages")
+(define log (open-output-string))
+(module-use! (current-module) (load-game rules))
+(define (mended) (reverse (resource-ref tally 'mended)))
+(define (play! ticks)
+  (parameterize ((current-error-port log)) (step! ticks)))
+(define (play-until what done?)
+  (eventually what (lambda () (play! 1) (done?))))
+(define (connections) (length (list-matches "connected to" (get-output-string log))))
+(define (offend! who)
+  (emit! (bounce #:who who #:speed 900.0))
+  (play-until "a repair" (lambda () (member who (mended)))))
+(place-rules! 'monitor #:broker (address port))
+(start-recording!)
+(offend! 'symbol)
+(emit! (jump #:who 1))
+(offend! "text")
+(play-until "an absence" (lambda () (member '(hovering 1) (mended))))
+
+(emit! (jump #:who 2))
+(play! 1)
+(stop broker SIGKILL)
+(await-output second-monitor "no connection")
+(emit! (landing #:who 2))
+(play! 2000)
+(test-assert "with no broker the game plays on, and keeps 600 ticks"
+  (<= 1390 (counted 'overflowed) 1400))
+(define broker (start-broker port "allow_anonymous true"))
+(await-output second-monitor "no connection.*watching")
+(play-until "the connection" (lambda () (= (connections) 2)))
+(offend! 'after-the-broker)
+(test-equal "a monitor ends tidily" 0 (car (stop second-monitor)))
+(emit! (jump #:who 3))
+(play! 3)
+(define third-monitor (start-monitor rules "--broker" (address port)))
+(emit! (landing #:who 3))
+(play! 20)
+(offend! 'after-the-monitor)
+(test-equal "each repair is made once, and no gap is taken for an absence"
+  '(symbol "text" (hovering 1) after-the-broker after-the-monitor) (mended))
+
+(define recording (stop-recording!))
+(define end (list (current-tick) (world-hash)))
+(place-rules! 'tick)
+(for-each stop (list third-monitor broker))
+(replay! recording)
+(step! (car end))
+(test-equal "a replay with no monitor is exact" end (list (current-tick) (world-hash)))
+(test-end)
+
+(test-begin "TLS and passwords")
+(define (make-certificate name)
+  (let ((certificate (in-scratch (string-append name ".crt"))))
+    (run "openssl" "req" "-x509" "-newkey" "ec" "-pkeyopt" "ec_paramgen_curve:prime256v1"
+         "-nodes" "-subj" (string-append "/CN=" name) "-addext" "subjectAltName=IP:127.0.0.1"
+         "-keyout" (in-scratch (string-append name ".key")) "-out" certificate)
+    certificate))
+(define certificate (make-certificate "broker"))
+(define users (write-file "users" "tester:open sesame"))
+(run "mosquitto_passwd" "-U" users)
+(define password (write-file "password" "open sesame\r"))
+(define port (unused-port))
+(define broker
+  (start-broker port (string-append "certfile " certificate)
+                (string-append "keyfile " (in-scratch "broker.key"))
+                (string-append "password_file " users)))
+(define secure (string-append "mqtts://tester@" (address port) "/nightly"))
+(define monitor
+  (start-monitor rules "--broker" secure "--ca-file" certificate "--password-file" password))
+(restart!)
+(place-rules! 'monitor #:broker secure #:ca-file certificate #:password-file password)
+(offend! 'secret)
+(test-equal "a repair comes through" '(secret) (mended))
+
+(define (complaint . options)
+  (set! log (open-output-string))
+  (apply place-rules! 'monitor #:broker secure options)
+  (play-until "news" (lambda () (string-contains (get-output-string log) "connect")))
+  (get-output-string log))
+(test-match "a wrong password is refused" "no connection.*not authorised"
+  (complaint #:ca-file certificate #:password-file (write-file "wrong" "open barley")))
+(test-match "and so is a broker that is not trusted" "no connection.*TLS"
+  (complaint #:ca-file (make-certificate "other") #:password-file password))
+(test-match "by the system either" "no connection.*TLS" (complaint #:password-file password))
+(place-rules! 'tick)
+(for-each stop (list monitor broker))
+
+(for-each (match-lambda
+            ((pattern . options)
+             (test-match pattern pattern (error-of (apply place-rules! 'monitor options)))))
+          `(("in a file, with --password-file" #:broker "mqtt://me:secret@127.0.0.1")
+            ("the address of a broker is" #:broker "http://127.0.0.1")
+            ("the address of a broker is" #:broker "127.0.0.1:99999")
+            ("a password needs a user" #:broker ,(address port) #:password-file ,password)
+            ("certificates are for TLS" #:broker ,(address port) #:ca-file ,certificate)
+            ("cannot read" #:broker ,secure #:password-file ,(in-scratch "none"))))
+(test-end)
+
+(test-end)
