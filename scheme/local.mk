@@ -223,6 +223,7 @@ busy = actions components effects entities errors events guard handles hindsight
   systems templates tick tiles time trail compiler/tiers \
   $(addprefix rules/, conditions horizons joins matching memory patterns plans \
     relations stage waiting) \
+  $(addprefix monitor/, counts judge placement protocol roster service values) \
   watches/sketches watches/traces watches/watch workbench/widgets
 $(busy:%=scheme/reprise/internal/%.go) scheme/reprise/panels/entities.go: private GUILE_OPTIMIZATION = -O2
 

@@ -41,9 +41,8 @@ Run the rules in RULES, which is named as a game is, for games that are started 
   (define (serve broker)
     (display (server-directions server))
     (force-output)
-    (call-with-service broker
-                       (lambda (ended?)
-                         (or (call-until-exit (lambda () (take-definitions ended?))) '(1)))))
+    (or (call-until-exit (lambda () (call-with-service broker take-definitions)))
+        '(1)))
   (define (serve-privately port)
     (let ((address (simple-format #f "127.0.0.1:~a" port)))
       (simple-format #t "Connect a game: reprise run GAME --broker ~a~%" address)

@@ -37,16 +37,17 @@
     (%close-annex!)))
 
 (define-record-type <hearing>
-  (make-hearing world last since rules failed)
+  (make-hearing world last since rules edition failed)
   hearing?
-  (world hearing-world set-hearing-world!)
-  (last hearing-last set-hearing-last!)       ;report; all three are #f before the first
-  (since hearing-since set-hearing-since!)    ;for `%heard-since'
-  (rules hearing-rules set-hearing-rules!)    ;the names that it was last given
-  (failed hearing-failed set-hearing-failed!)) ;those of them that it goes on without
+  (world hearing-world set-hearing-world!)       ;or #f
+  (last hearing-last set-hearing-last!)          ;the report that it goes on from, or #f
+  (since hearing-since set-hearing-since!)       ;for `%heard-since'
+  (rules hearing-rules set-hearing-rules!)       ;the names that it was last given
+  (edition hearing-edition set-hearing-edition!) ;of the definitions then
+  (failed hearing-failed set-hearing-failed!))   ;the names that it goes on without
 
 (define (new-hearing)
-  (make-hearing #f #f #f #f '()))
+  (make-hearing #f #f #f #f #f '()))
 
 (define (close-hearing! hearing)
   (and=> (hearing-world hearing) %release-world!)
@@ -129,13 +130,15 @@ they are #f.  Return the violations."
   "Return what RUN! does in the world of HEARING.  If a rule fails, begin again without it."
   (define before (%copy-world #f))
   (define (try-again fault)
-    (let ((rule (or (culprit fault) (raise-fault fault))))
-      (%swap-world! before)
-      (count! 'failed)
-      (on-failure rule fault)
-      (set-hearing-failed! hearing (cons (definition-name rule) (hearing-failed hearing)))
-      (choose-rules! hearing)
-      (without-failures hearing run! on-failure)))
+    (%swap-world! before)
+    (count! 'failed)
+    (match (culprit fault)
+      (#f (set-hearing-last! hearing #f) '()) ;stopped between two rules: as good as a gap
+      (rule (on-failure rule fault)
+            (set-hearing-failed! hearing
+                                 (cons (definition-name rule) (hearing-failed hearing)))
+            (choose-rules! hearing)
+            (without-failures hearing run! on-failure))))
   (unwind-protect (call-guarded (time-limit) run! try-again)
     (%release-world! before)))
 
@@ -145,7 +148,9 @@ they are #f.  Return the violations."
       (run-until! (report-tick report) switches events)))
   (call-in-world (hearing-world hearing)
                  (lambda ()
-                   (unless (eq? rules (hearing-rules hearing))
+                   (unless (and (eq? rules (hearing-rules hearing))
+                                (eqv? (edition) (hearing-edition hearing)))
+                     (set-hearing-edition! hearing (edition))
                      (set-hearing-rules! hearing rules)
                      (set-hearing-failed! hearing '())
                      (choose-rules! hearing))

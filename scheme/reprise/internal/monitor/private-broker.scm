@@ -34,6 +34,16 @@ log_type error
 END
 read -r _")
 
+(define (await-broker port)
+  (let loop ((tries 1000))
+    (unless (call-with-port (socket AF_INET SOCK_STREAM 0)
+              (lambda (probe)
+                (false-if-exception (connect probe AF_INET INADDR_LOOPBACK port))))
+      (when (zero? tries)
+        (fail "`mosquitto' has not started on port ~a" port))
+      (usleep 10000)
+      (loop (- tries 1)))))
+
 (define (call-with-private-broker port proceed)
   "Call PROCEED on the port of a new broker, which is PORT unless that is 0."
   (let* ((program (or (search-path (append (parse-path (getenv "PATH")) '("/usr/sbin"))
@@ -43,5 +53,5 @@ with --broker")))
          (port (free-port port))
          (pipe (open-pipe* OPEN_WRITE "sh" "-c" keeper program (number->string port))))
     (fcntl pipe F_SETFD FD_CLOEXEC)
-    (unwind-protect (proceed port)
+    (unwind-protect (begin (await-broker port) (proceed port))
       (close-pipe pipe))))
