@@ -72,6 +72,8 @@
 
 (for-each (lambda (text) (send-text! client "reprise/reports/c" text))
           (list "(exit)" "{\"version\":2}" (make-string 70000 #\space)))
+(send-text! client "reprise/reports/slow"
+            "{\"version\":1,\"epoch\":1,\"sequence\":1,\"tick\":1,\"rate\":30}")
 (send-report! client "c" 1 (list (event "sneeze" 1) (bouncing 1)))
 (send-report! client "c" 1 (list (bouncing 2)))
 (send-report! client "d" 1 (list (bouncing 3 "\"fast\"")))
@@ -79,7 +81,8 @@
 (test-equal "bad messages do not stop it, or one game's the others" '("1" "\"(exit)\"")
   (map-in-order (lambda (_) (argument (next-text client))) '(1 2)))
 (test-assert "and are counted"
-  (await-output monitor "dropped 1 malformed, 1 oversized, 1 repeated, 2 unknown, 1 failed"))
+  (await-output monitor
+                "1 malformed, 1 oversized, 1 repeated, 2 unknown, 1 unwelcome, 1 failed"))
 
 (define repl (connect-to socket-path))
 (test-match "a rule is redefined as Geiser does it" "\\(result \"[^\"]*\"\\)"

@@ -121,6 +121,22 @@
 (set! broken? #f)
 (step-and-wait! 3)
 (test-equal "is reported once, when it has succeeded" '((-1 2)) (mended))
+(define-event echo)
+(define-repair shout () (emit! (echo)))
+(define-rule echoes (when (e echo)) (then (repair! shout)))
+(restart!)
+(emit! (echo))
+(test-match "that keep leading to more are cut off" "repairs keep leading to more"
+  (warnings-of (step-and-wait! 30)))
+(test-equal "after as many as in the tick" 9
+  (count (lambda (entry) (eq? (car entry) 'echoes)) (fired)))
+(define-repair offend () (emit! (ping #:who -1)))
+(define-rule choosy (when (q pong)) (then (try-repairs! #:ticks 2 (offend) (mend 'safely))))
+(restart!)
+(emit! (pong))
+(step-and-wait! 2)
+(test-equal "are tried against all the rules" '((safely 2)) (mended))
+(undefine! 'choosy)
 (test-end)
 
 (test-begin "a slow rule")
