@@ -124,13 +124,21 @@ static void free_link(rp_link *link) {
     free(link);
 }
 
+static const char *explain(const rp_link *link, int status) {
+    if (link->refusal)
+        return link->refusal;
+    /* The library has no words for this one. */
+    return status == MOSQ_ERR_KEEPALIVE ? "It does not answer."
+                                        : mosquitto_strerror(status);
+}
+
 static void *run(void *data) {
     rp_link *link = data;
     while (!atomic_load(&link->closing)) {
         const int status = converse(link);
         if (status == MOSQ_ERR_SUCCESS)
             break;
-        const char *why = link->refusal ? link->refusal : mosquitto_strerror(status);
+        const char *why = explain(link, status);
         if (strcmp(why, link->trouble) != 0) {
             snprintf(link->trouble, sizeof link->trouble, "%s", why);
             tell(link, RP_TROUBLE, why);

@@ -35,7 +35,8 @@ address of the broker, and the files of its password and certificates."
      ((tick) #f)
      ((thread) (open-thread))
      ((monitor)
-      (open-remote (find-broker broker #:password-file password-file #:ca-file ca-file) name))
+      (open-remote (find-broker broker #:password-file password-file #:ca-file ca-file)
+                   name))
      (else (fail "rules run in the `tick', a `thread' or a `monitor', not ~s" place)))))
 
 (define (due? period)
@@ -45,7 +46,7 @@ address of the broker, and the files of its password and certificates."
 
 (define-syntax define-publication
   (lambda (form)
-    "(define-publication name (term ...) [doc] [#:every 1] option ... (field expression) ...)"
+    "(define-publication name (term ...) [doc] [#:every 1] option ... (field expr) ...)"
     #((patterns (name terms . fields)))
     (define (derived name prefix)
       (datum->syntax name (symbol-append prefix (syntax->datum name)) #:source form))

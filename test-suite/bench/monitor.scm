@@ -1,4 +1,4 @@
-;;; One monitor and its broker, with a hundred games that each have a connection of their own.
+;;; One monitor and its broker, with a hundred games that each have their own connection.
 
 (use-modules (ice-9 match) (ice-9 regex) (reprise internal core) (srfi srfi-1)
              (support harness) (support outside) (support process) (support timing))
@@ -11,7 +11,8 @@
     '(define-event landing who)
     '(define-event shot cannon)
     '(define-repair mend (tick))
-    '(define-rule too-fast (when (s step (> s.speed 400))) (then (repair! mend (event-end s))))
+    '(define-rule too-fast (when (s step (> s.speed 400)))
+       (then (repair! mend (event-end s))))
     '(define-rule hovering
        (when (j jump) (not (l landing (eqv? l.who j.who) (after l j 0 (seconds 2)))))
        (then))
@@ -50,9 +51,10 @@
 (define frame (/ 1e9 60))
 
 (define (play ticks steps paced?)
-  "Have each game report TICKS with STEPS each, all at the same instant.  If PACED?, do so 60
-times a second, and else as fast as the monitor answers.  Return the delay of each repair."
-  (define events (list->vector (map (lambda (moment) (events-in moment steps)) (iota period))))
+  "Have each game report TICKS with STEPS each, all at the same instant.  If PACED?, do so
+60 times a second, and else as fast as the monitor answers.  Return each repair's delay."
+  (define events
+    (list->vector (map (lambda (moment) (events-in moment steps)) (iota period))))
   (define awaited (make-hash-table))    ;when each was asked for, by its game and tick
   (define owed 0)
   (define delays '())
@@ -112,12 +114,13 @@ times a second, and else as fast as the monitor answers.  Return the delay of ea
 (row "flat out, 20 events a tick" "~8d events a second"
      (inexact->exact (events-a-second (lambda () (play 120 20 #f)))))
 
-;; Once each game has had a repair for its last tick, the monitor has heard all that it will.
+;; Once each game has had a repair for its last tick, the monitor has heard everything.
 (set! tick (+ tick 1))
 (for-each (lambda (link name) (send-report! link name tick (events-in 0 1))) links names)
 (for-each next-text links)
 (define summary
   (last (list-matches "([0-9]+) ticks, ([0-9]+) events, [^\n]*" (cadr (stop monitor)))))
 (row "lost" "~8d of ~d events; ~a"
-     (- (+ events-sent 100) (string->number (match:substring summary 2))) (+ events-sent 100)
+     (- (+ events-sent 100) (string->number (match:substring summary 2)))
+     (+ events-sent 100)
      (match:substring (string-match "[0-9]+ gaps.*" (match:substring summary))))

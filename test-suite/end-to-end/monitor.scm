@@ -24,7 +24,8 @@
 
 (define rules (write-rules))
 (define (event name who . more)
-  (format #f "{\"name\":\"~a\",\"fields\":{\"who\":~a~a}}" name who (string-concatenate more)))
+  (format #f "{\"name\":\"~a\",\"fields\":{\"who\":~a~a}}"
+          name who (string-concatenate more)))
 (define* (bouncing who #:optional (speed 900))
   (event "bounce" who (format #f ",\"speed\":~a" speed)))
 (define (argument repair)
@@ -54,7 +55,8 @@
 (define bounce-file (in-source "test-suite/support/bounce.scm"))
 (define game (start-game bounce-file "--headless" "--broker" (address port)))
 (test-assert "`reprise run' is watched, and the summary is by rule and game"
-  (await-output monitor "\n  too-bouncy [0-9]+: bounce-[0-9a-z]+ [0-9]+\n +last in bounce-"))
+  (await-output monitor
+                "\n  too-bouncy [0-9]+: bounce-[0-9a-z]+ [0-9]+\n +last in bounce-"))
 (test-assert "its own tick has left the rule out"
   (not (string-contains (cadr (stop game)) "too-bouncy")))
 (await-output monitor "bounce-[0-9a-z]+ has gone")
@@ -98,7 +100,8 @@
                   (set! tick (+ tick 1))
                   (send-report! client "c" tick (list (bouncing 4 6)))
                   (and=> (next-text client 20) argument)))))
-(test-match "a second cannot have its port" "cannot start a broker on port.*join the one there"
+(test-match "a second cannot have its port"
+  "cannot start a broker on port.*join the one there"
   (cadr (run "reprise" "monitor" rules "--port" (number->string port))))
 (%close-link! client)
 (stop monitor SIGKILL)
@@ -143,7 +146,10 @@
 
 (test-begin "outages")
 (define log (open-output-string))
-(module-use! (current-module) (load-game rules))
+(define module (load-game rules))
+(define-values (tally bounce jump landing)
+  (apply values
+         (map (lambda (name) (module-ref module name)) '(tally bounce jump landing))))
 (define (mended) (reverse (resource-ref tally 'mended)))
 (define (play! ticks)
   (parameterize ((current-error-port log)) (step! ticks)))
@@ -195,7 +201,8 @@
 (define (make-certificate name)
   (let ((certificate (in-scratch (string-append name ".crt"))))
     (run "openssl" "req" "-x509" "-newkey" "ec" "-pkeyopt" "ec_paramgen_curve:prime256v1"
-         "-nodes" "-subj" (string-append "/CN=" name) "-addext" "subjectAltName=IP:127.0.0.1"
+         "-nodes" "-subj" (string-append "/CN=" name)
+         "-addext" "subjectAltName=IP:127.0.0.1"
          "-keyout" (in-scratch (string-append name ".key")) "-out" certificate)
     certificate))
 (define certificate (make-certificate "broker"))
@@ -209,7 +216,8 @@
                 (string-append "password_file " users)))
 (define secure (string-append "mqtts://tester@" (address port) "/nightly"))
 (define monitor
-  (start-monitor rules "--broker" secure "--ca-file" certificate "--password-file" password))
+  (start-monitor rules "--broker" secure
+                 "--ca-file" certificate "--password-file" password))
 (restart!)
 (place-rules! 'monitor #:broker secure #:ca-file certificate #:password-file password)
 (offend! 'secret)
@@ -224,7 +232,8 @@
   (complaint #:ca-file certificate #:password-file (write-file "wrong" "open barley")))
 (test-match "and so is a broker that is not trusted" "no connection.*TLS"
   (complaint #:ca-file (make-certificate "other") #:password-file password))
-(test-match "by the system either" "no connection.*TLS" (complaint #:password-file password))
+(test-match "by the system either" "no connection.*TLS"
+  (complaint #:password-file password))
 (place-rules! 'tick)
 (for-each stop (list monitor broker))
 

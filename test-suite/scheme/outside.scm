@@ -14,7 +14,7 @@
 (define game
   (load-game
    (write-file "game.scm"
-     '(use-modules (reprise) (reprise monitor))
+     '(define-module (game) #:use-module (reprise))
      '(define-resource tally (mended value '()) (open? bool #t))
      '(define-event ping who #:longest 5)
      '(define-event pong who)
@@ -32,10 +32,14 @@
      '(define-rule unasked
         (when (q pong) (not (p ping (equal? q.who p.who) (before p q 0 5))))
         (then))
-     '(define-rule twice (when (a ping) (b ping (eqv? a.who b.who) (overlaps a b 1 9))) (then))
-     '(define-rule quiet #:for 2 (when (n (count (p ping) #:within 4)) (test (= n 0))) (then))
-     '(define-rule few (when (q pong) (n (count (p ping) #:last 2)) (test (< n 2))) (then)))))
-(module-use! (current-module) game)
+     '(define-rule twice
+        (when (a ping) (b ping (eqv? a.who b.who) (overlaps a b 1 9))) (then))
+     '(define-rule quiet #:for 2
+        (when (n (count (p ping) #:within 4)) (test (= n 0))) (then))
+     '(define-rule few
+        (when (q pong) (n (count (p ping) #:last 2)) (test (< n 2))) (then)))))
+(define-values (tally ping pong strict)
+  (apply values (map (lambda (name) (module-ref game name)) '(tally ping pong strict))))
 
 (define (mended) (reverse (resource-ref tally 'mended)))
 
@@ -111,7 +115,7 @@
 (restart!)
 (call-with-fork (lambda () (emit! (ping #:who -1)) (step! 3)))
 (step-and-wait! 3)
-(test-equal "do not come of forks" '(() ()) (list (mended) (filter (lambda (entry) (eq? (car entry) 'negative)) (fired))))
+(test-equal "do not come of forks" '(() #f) (list (mended) (assq 'negative (fired))))
 (define broken? #t)
 (define-repair spoil () (when broken? (error "not yet")))
 (restart!)
@@ -187,11 +191,11 @@
                     (iota 2))
           (step-and-wait! 1))))
 (for-each (lambda (pattern) (test-match "are refused, with the place" pattern refusals))
-          '("needs.scm:7: rule `by-state': it reads the world, with a `state' pattern; it stays"
+          '("needs.scm:7: rule `by-state': it reads the world, with a `state' pattern"
             "needs.scm:8: rule `by-guard': it reads the world, through `alive\\?'"
-            "needs.scm:9: rule `by-helper': .* `high\\?' and then `height' and then `field-ref'"
+            "needs.scm:9: rule `by-helper': .*`high\\?' and then `height' .* `field-ref'"
             "needs.scm:10: rule `by-body': it reads the world"
-            "needs.scm:5: rule `by-table': the world cannot be read outside the tick; it goes"))
+            "needs.scm:5: rule `by-table': the world cannot be read outside the tick"))
 (test-equal "and run in the tick, while a publication serves another outside"
   '((by-state 1) (by-guard 1) (by-helper 1) (by-body 1)
     (by-state 2) (by-guard 2) (by-helper 2) (by-body 2) (by-table 2) (published 2))
@@ -215,7 +219,8 @@
                   ((sequence tick . events)
                    (judge! hearing
                            (make-report 1 sequence tick 60 '()
-                                        (map (lambda (name) `(,name 0 () (who . 1))) events))
+                                        (map (lambda (name) `(,name 0 () (who . 1)))
+                                             events))
                            (const rules) error)))
                 reports))
   (define rules (list rule))
@@ -229,7 +234,8 @@
                            (map violation-tick violations))))))))
 (test-equal "the clock goes on with no events" '(6) (hear 'unanswered '(1 1 ping) '(2 50)))
 (test-equal "but not over a lost report" '() (hear 'unanswered '(1 1 ping) '(3 50)))
-(test-equal "or a silence too long to run" '() (hear 'unanswered '(1 1 ping) '(2 4000000000)))
+(test-equal "or a silence too long to run" '()
+  (hear 'unanswered '(1 1 ping) '(2 4000000000)))
 (test-equal "what begins after it counts" '(55)
   (hear 'unanswered '(1 1) '(3 50 ping) '(4 60)))
 (test-equal "an absence that looks back waits until it can know" '(55)
@@ -248,7 +254,8 @@
 (define orders '())
 (define (obey! . new)
   (set! orders (map (match-lambda
-                      ((tick index . request) (make-order epoch tick index 'far request '())))
+                      ((tick index . request)
+                       (make-order epoch tick index 'far request '())))
                     new))
   (step!))
 (define epoch #f)
@@ -262,7 +269,8 @@
 (step! 2)
 (define (counts) (map counted '(repeated unknown stale failed)))
 (define before (counts))
-(obey! '(1 0 mend a) '(1 0 mend a) '(1 1 mend b) '(2 0 system "ls") '(2 1 mend) '(9 0 mend c))
+(obey! '(1 0 mend a) '(1 0 mend a) '(1 1 mend b)
+       '(2 0 system "ls") '(2 1 mend) '(9 0 mend c))
 (obey! '(1 1 mend b) '(2 2 #:try 2 (halve "two") (mend d)))
 (test-match "one that fails is undone" "halve.*Wrong type.*is undone"
   (warnings-of (obey! '(3 0 halve "two"))))

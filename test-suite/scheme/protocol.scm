@@ -1,8 +1,8 @@
 ;;; Messages as JSON: values make the trip, and nothing else gets in.
 
-(use-modules (reprise) (reprise internal monitor messages) (reprise internal monitor protocol)
-             (rnrs bytevectors) (srfi srfi-1) (srfi srfi-64) (support harness)
-             (support outside))
+(use-modules (reprise) (reprise internal monitor messages)
+             (reprise internal monitor protocol) (rnrs bytevectors) (srfi srfi-1)
+             (srfi srfi-64) (support harness) (support outside))
 
 (test-begin "protocol")
 
@@ -10,10 +10,13 @@
   (make-report 1 2 3 60 '((strict . off)) `((ping 4 ((#f mend 1)) (who . ,value)))))
 
 (for-each (lambda (value)
-            (test-equal (format #f "~s makes the trip" value) (report-events (report-of value))
+            (test-equal (format #f "~s makes the trip" value)
+              (report-events (report-of value))
               (report-events (bytes->report (report->bytes (report-of value))))))
-          `(#t #f () 0 -7 ,(expt 2 70) 0.1 2.0 -0.0 1e300 5e-324 -1.5e-7 +inf.0 +nan.0 1/3 1+2i
-            "" "null" "(exit)" "#.(exit)" "é\x00\x1b\n\"\\ 🎮" hero null #{two words}# #:key #\x
+          `(#t #f () 0 -7 ,(expt 2 70) 0.1 2.0 -0.0 1e300 5e-324 -1.5e-7 +inf.0 +nan.0
+            1/3 1+2i
+            "" "null" "(exit)" "#.(exit)" "é\x00\x1b\n\"\\ 🎮"
+            hero null #{two words}# #:key #\x
             (1 "a" (b)) (1 . 2) ((a . 1) (b 2 . 3)) #(1 #(x)) #() #vu8(1 2) #f64(1.0 2.5)
             (("symbol" . "x"))))
 
@@ -24,7 +27,8 @@
   (utf8->string (report->bytes (report-of 'hero))))
 
 (for-each (lambda (request)
-            (test-equal "an order makes the trip" (make-order 1 2 3 'rule request '((a b 1)))
+            (test-equal "an order makes the trip"
+              (make-order 1 2 3 'rule request '((a b 1)))
               (bytes->order (order->bytes (make-order 1 2 3 'rule request '((a b 1)))))))
           '((mend) (mend x "y") (#:try 30 (mend 1) (spoil))))
 

@@ -52,13 +52,15 @@
 
 (define (start-monitor . arguments)
   "Start `reprise monitor' with ARGUMENTS, and return once it is watching."
-  (let ((monitor (apply start "setpriv" "--pdeathsig" "KILL" "reprise" "monitor" arguments)))
+  (let ((monitor (apply start "setpriv" "--pdeathsig" "KILL"
+                        "reprise" "monitor" arguments)))
     (await-output monitor "watching")
     monitor))
 
 (define (open-client port game)
   "Return a link to the broker at PORT that gets the repairs for GAME, which may be +."
-  (let ((link (%open-link "127.0.0.1" port #f #f #f #f (string-append "reprise/repairs/" game)
+  (let ((link (%open-link "127.0.0.1" port #f #f #f #f
+                          (string-append "reprise/repairs/" game)
                           (string-append "reprise/reports/" (if (equal? game "+") "-" game))
                           4096 4096)))
     (match (%link-receive link 120000)

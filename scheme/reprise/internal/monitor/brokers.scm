@@ -84,8 +84,8 @@ OWN-TOPIC whenever it loses its connection."
               (string-join filters) own-topic most-out most-in))
 
 (define (receive-message link broker milliseconds)
-  "Return #f if nothing comes through LINK, to BROKER, in MILLISECONDS.  Else return a list of
-`passing' or `retained', a topic and its bytes; or `connected', `trouble' or `oversized',
+  "Return #f if nothing comes through LINK, to BROKER, in MILLISECONDS.  Else return a list
+of `passing' or `retained', a topic and its bytes; or `connected', `trouble' or `oversized',
 which have been told or counted."
   (count! 'overflowed (%link-losses link))
   (match (%link-receive link milliseconds)

@@ -157,9 +157,9 @@ they are #f.  Return the violations."
                    (without-failures hearing run! on-failure))))
 
 (define (judge! hearing report rules on-failure)
-  "Return the violations that REPORT brings about in HEARING.  The thunk RULES gives the names
-of the rules to run.  ON-FAILURE is given one that fails and its fault, and HEARING goes on
-without it for as long as RULES gives the same list."
+  "Return the violations that REPORT brings about in HEARING.  The thunk RULES gives the
+names of the rules to run.  ON-FAILURE is given one that fails and its fault, and HEARING
+goes on without it for as long as RULES gives the same list."
   (define last (hearing-last hearing))
   (define (go-on standing events)
     (define switches (report-switches report))

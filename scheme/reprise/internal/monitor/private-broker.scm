@@ -48,8 +48,8 @@ read -r _")
   "Call PROCEED on the port of a new broker, which is PORT unless that is 0."
   (let* ((program (or (search-path (append (parse-path (getenv "PATH")) '("/usr/sbin"))
                                    "mosquitto")
-                      (fail "there is no `mosquitto' to start; install it, or name a broker \
-with --broker")))
+                      (fail "there is no `mosquitto' to start; install it, or name a \
+broker with --broker")))
          (port (free-port port))
          (pipe (open-pipe* OPEN_WRITE "sh" "-c" keeper program (number->string port))))
     (fcntl pipe F_SETFD FD_CLOEXEC)

@@ -26,7 +26,8 @@
 ;;; Topics.
 
 (define name-characters
-  (char-set-adjoin (char-set-intersection char-set:letter+digit char-set:ascii) #\- #\_ #\.))
+  (char-set-adjoin (char-set-intersection char-set:letter+digit char-set:ascii)
+                   #\- #\_ #\.))
 
 (define (name? text)
   "Return true if TEXT can name a channel, a game or a monitor."
@@ -54,8 +55,8 @@
 ;;; Writing.
 
 (define (encode make-members)
-  "Return a message with the alist from MAKE-MEMBERS; or count it and return #f, if it is too
-large or too deep."
+  "Return a message with the alist from MAKE-MEMBERS; or count it and return #f, if it is
+too large or too deep."
   (let ((bytes (catch 'malformed
                  (lambda ()
                    ;; Without #:unicode, control characters would be left bare.
@@ -70,7 +71,8 @@ large or too deep."
   (list->vector (map procedure items)))
 
 (define (object procedure alist)
-  (map (match-lambda ((name . value) (cons (symbol->string name) (procedure value)))) alist))
+  (map (match-lambda ((name . value) (cons (symbol->string name) (procedure value))))
+       alist))
 
 (define (unless-empty key items procedure)
   (if (null? items) '() (list (cons key (procedure items)))))
@@ -97,7 +99,8 @@ large or too deep."
        ("tick" . ,(report-tick report))
        ("rate" . ,(value->json (report-rate report)))
        ,@(unless-empty "switches" (report-switches report)
-                       (lambda (switches) (object (lambda (state) (eq? state 'on)) switches)))
+                       (lambda (switches)
+                         (object (lambda (state) (eq? state 'on)) switches)))
        ,@(unless-empty "events" (report-events report)
                        (lambda (events) (array event->json events)))))))
 
@@ -105,7 +108,8 @@ large or too deep."
   (match request
     ((#:try ticks . offers) `(("try" . ,(array request->json offers)) ("ticks" . ,ticks)))
     ((name . arguments)
-     `(("repair" . ,(symbol->string name)) ("arguments" . ,(array value->json arguments))))))
+     `(("repair" . ,(symbol->string name))
+       ("arguments" . ,(array value->json arguments))))))
 
 (define (order->bytes order)
   (encode (lambda ()

@@ -58,7 +58,8 @@
   ;; What a macro of the engine's expands to has a name that the user never wrote.
   (match (map name (filter toplevel-ref? path))
     (() "it reads the world")
-    (names (string-append "it reads the world, through " (string-join names " and then ")))))
+    (names (string-append "it reads the world, through "
+                          (string-join names " and then ")))))
 
 (define (refusal definition readers)
   "Return why the rule DEFINITION cannot run outside the tick, or #f if it can."

@@ -16,8 +16,8 @@
 (define most-orders-a-tick 256)
 
 (define (open-remote broker stem)
-  "Return a place for rules, which is whatever monitor is at BROKER.  The game goes by a name
-that begins with STEM."
+  "Return a place for rules, which is whatever monitor is at BROKER.  The game goes by a
+name that begins with STEM."
   (define name (unique-name stem))
   (define reports (topic (broker-channel broker) 'reports name))
   (define link

@@ -1,4 +1,4 @@
-;;; A monitor's work: hearing its share of the games on a channel, and sending their repairs.
+;;; A monitor's work: hearing its share of a channel's games, and sending their repairs.
 ;;; All of it is on one thread, while the main one takes definitions.
 
 (define-module (reprise internal monitor service)
@@ -85,7 +85,8 @@ code changes"))))
 
 (define (in-step? game report)
   "Return true if the seconds of the rules are those of GAME."
-  (let ((rate (call-holding-definitions (lambda () (settings-tick-rate (current-settings))))))
+  (let ((rate (call-holding-definitions
+               (lambda () (settings-tick-rate (current-settings))))))
     (or (= rate (report-rate report))
         (begin (unless warned-of-rate?
                  (set! warned-of-rate? #t)
@@ -184,7 +185,8 @@ while all is well."
     (open-link broker (list (own 'monitors "+") (own 'reports "+")) (own 'monitors name)
                most-waiting-messages most-waiting-messages))
   (define service
-    (make-service broker link name (portable-rules "it does not run in a monitor")
+    (make-service broker link name
+                  (portable-rules "it does not run here (see `define-publication')")
                   (make-hash-table) 0 #f 0))
   (define stopping? (make-atomic-box #f))
   (define (work)

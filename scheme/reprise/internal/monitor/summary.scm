@@ -23,7 +23,7 @@
 (define (tally-violation! game violation)
   (let ((rule (violation-rule violation)))
     (unless (assq rule tallies)
-      (set! tallies (append tallies (list (cons rule (make-tally 0 (make-hash-table) #f))))))
+      (set! tallies (append tallies `((,rule . ,(make-tally 0 (make-hash-table) #f))))))
     (let* ((tally (assq-ref tallies rule))
            (games (tally-by-game tally)))
       (set-tally-total! tally (+ (tally-total tally) 1))
@@ -38,8 +38,9 @@
 (define (take-tallies! game)
   "Forget GAME but in the totals, and return the text of its counts by rule."
   (counts->text (filter-map (match-lambda
-                              ((rule . tally) (and=> (hash-remove! (tally-by-game tally) game)
-                                                     (lambda (entry) (cons rule (cdr entry))))))
+                              ((rule . tally)
+                               (and=> (hash-remove! (tally-by-game tally) game)
+                                      (lambda (entry) (cons rule (cdr entry))))))
                             tallies)))
 
 (define games-shown 5)
@@ -51,8 +52,8 @@
          (more (- (length counts) games-shown)))
     (cond ((null? counts) "")
           ((<= more 0) (string-append ": " (counts->text counts)))
-          (else (simple-format #f ": ~a, and ~a more" (counts->text (take counts games-shown))
-                               more)))))
+          (else (simple-format #f ": ~a, and ~a more"
+                               (counts->text (take counts games-shown)) more)))))
 
 (define shown #f)
 
@@ -66,8 +67,9 @@
                    (counts->string) (or (dropped->string) "nothing"))
     (for-each (match-lambda
                 ((rule . tally)
-                 (simple-format #t "  ~a ~a~a~%    last in ~a, ~a~%" rule (tally-total tally)
-                                (worst-games tally) (car (tally-latest tally))
+                 (simple-format #t "  ~a ~a~a~%    last in ~a, ~a~%"
+                                rule (tally-total tally) (worst-games tally)
+                                (car (tally-latest tally))
                                 (violation->string (cdr (tally-latest tally))))))
               tallies)
     (force-output)))

@@ -51,7 +51,8 @@
 (define (text->keyword text)
   (with-mutex keywords-mutex
     (unless (member text keywords)
-      (when (or (= (length keywords) most-keywords) (> (string-length text) longest-keyword))
+      (when (or (= (length keywords) most-keywords)
+                (> (string-length text) longest-keyword))
         (malformed))
       (set! keywords (cons text keywords))))
   (symbol->keyword (string->symbol text)))

@@ -185,7 +185,8 @@ given its RANGES and the events in SLOTS.  It may be infinite, either way."
 (define (absence-outset pattern slots)
   "Return the first tick in which an event could end that the timed absence PATTERN rules
 out, given the events in SLOTS.  It may be infinite."
-  (define ranges (absence-ranges pattern (lambda (term) (or (foreseen-range term slots) 0))))
+  (define ranges
+    (absence-ranges pattern (lambda (term) (or (foreseen-range term slots) 0))))
   (define limits (append-map timing-limits (pattern-timings pattern) ranges))
   (define (earliest point)
     (receive (low _) (bounds (point (pattern-slot pattern)) limits (times-in slots))

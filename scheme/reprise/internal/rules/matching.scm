@@ -106,7 +106,7 @@
                 (pattern-guards pattern)))
     ((_ . events) (among? events (plan-open-guards plan pattern)))))
 
-;; #f, or the tick before which the events are not known, as after a gap in a game's reports.
+;; #f, or the tick before which the events are not known, as after a lost report.
 (define %heard-since (make-fluid #f))
 
 (define (unheard? plan pattern slots)

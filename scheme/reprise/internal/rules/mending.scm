@@ -25,8 +25,8 @@
             trial-hook))
 
 ;; Each ledger has a request for a key, and for a value its origin: (RULE CAUSE SUBJECT).
-;; After that, a choice that waits has the offers that have failed their trials.  A late request,
-;; from a rule that ran outside the tick, has #f for its subject.
+;; After that, a choice that waits has the offers that have failed their trials.  A late
+;; request, from a rule that ran outside the tick, has #f for its subject.
 
 (define (hold! request origin)
   (when (null? (%ledger-entries %waiting-repairs request))
