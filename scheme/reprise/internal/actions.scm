@@ -12,6 +12,7 @@
   #:use-module (reprise internal input)
   #:use-module (reprise internal journal)
   #:use-module (reprise internal pads)
+  #:use-module (reprise internal reads)
   #:use-module (reprise internal registry)
   #:use-module (reprise internal syntax)
   #:use-module (srfi srfi-1)
@@ -21,6 +22,7 @@
             action-released?
             action-value
             action-bindings
+            action-controls
             rebind-action!))
 
 ;;; Bindings.
@@ -112,6 +114,11 @@ for PLAYER or for anyone.  Keys that are bound for everyone are the first player
                (cons (remove key? negative) (remove key? positive))))))
     (own (directions own))))
 
+(define (action-controls action player)
+  "Return a pair of the negative and the positive controls that PLAYER has for ACTION."
+  (let ((definition (find-action action)))
+    (player-controls definition (rebindings definition) player)))
+
 (define (read-action action player read combine)
   "Return what READ gives for a player and the negative and the positive controls of
 ACTION.  If PLAYER is #f and players have bindings of their own, COMBINE their results."
@@ -120,6 +127,7 @@ ACTION.  If PLAYER is #f and players have bindings of their own, COMBINE their r
     (define (read-for player)
       (match (player-controls definition changes player)
         ((negative . positive) (read player negative positive))))
+    (note-read! (list 'action (definition-name definition) player))
     (cond (player (read-for (check-player player)))
           ((every (compose zero? car) changes) (read-for #f))
           (else (reduce combine #f (map read-for (iota %most-players 1)))))))

@@ -18,6 +18,7 @@
   #:use-module (reprise internal errors)
   #:use-module (reprise internal journal)
   #:use-module (reprise internal phase)
+  #:use-module (reprise internal reads)
   #:use-module (srfi srfi-1)
   #:export (key?
             key-down?
@@ -71,14 +72,17 @@
 
 (define (key-down? key)
   "Return true if KEY, a symbol such as `space', is held in this tick."
+  (note-read! key)
   (%ledger-ref %keys-down (checked key)))
 
 (define (key-pressed? key)
   "Return true if KEY went down for this tick, even if it has come up again."
+  (note-read! key)
   (%ledger-ref %keys-pressed (checked key)))
 
 (define (key-released? key)
   "Return true if KEY came up for this tick, even if it has gone down again."
+  (note-read! key)
   (%ledger-ref %keys-released (checked key)))
 
 (define (key-typed? key)
@@ -95,12 +99,14 @@
 
 (define (pressed-controls)
   "Return the names of the keys and the buttons that went down for this tick."
+  (note-read! 'any-key)
   (map car (%ledger-entries %keys-pressed #f)))
 
 ;;; The mouse.
 
 (define (mouse-position)
   "Return the x and the y of the mouse in this tick, as two values."
+  (note-read! 'mouse)
   (apply values (input-value 'mouse)))
 
 (define (finite-real? object)
@@ -115,6 +121,7 @@
 (define (mouse-wheel)
   "Return how many notches the wheel has turned for this tick, as two values: to the
 right, and away from the player."
+  (note-read! 'wheel)
   (apply values (apply map + '(0.0 0.0) (passing 'wheel))))
 
 (define (move-wheel! x y)
@@ -141,6 +148,7 @@ right, and away from the player."
 
 (define (typed-text)
   "Return the string that was typed for this tick."
+  (note-read! 'text)
   (string-concatenate (passing 'text)))
 
 (define (type-text! text)

@@ -42,6 +42,7 @@
             queue-input!
             waiting-input
             queue-report!
+            take-reports!
             before-tick!
             after-tick!))
 
@@ -288,6 +289,12 @@ and of an axis, only the latest value is kept."
   (unless (replaying?)
     (set! reports (cons operation reports))))
 
+(define (take-reports!)
+  "Return the operations that have been reported since the last tick, and forget them."
+  (let ((taken (reverse reports)))
+    (set! reports '())
+    taken))
+
 (define (before-tick!)
   (match (current-replay)
     ((serial recording #t)
@@ -297,9 +304,8 @@ and of an axis, only the latest value is kept."
     (_ #t))
   (play-items! #f)
   (unless (or (forked?) (and (null? waiting) (null? reports)) (replaying?))
-    (let ((input (append (waiting-input) (reverse reports))))
+    (let ((input (append (waiting-input) (take-reports!))))
       (set! waiting '())
-      (set! reports '())
       (for-each happen! input))))
 
 (define (after-tick! jump answers)

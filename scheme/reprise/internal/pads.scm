@@ -7,9 +7,11 @@
   #:use-module (reprise internal effects)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal input)
+  #:use-module (reprise internal reads)
   #:use-module (reprise internal settings)
   #:use-module (srfi srfi-1)
-  #:export (buttons
+  #:export (axes
+            buttons
             axis-ends
             check-player
             button-value
@@ -62,23 +64,31 @@
 
 (define* (button-down? button #:optional player)
   "Return true if BUTTON, a symbol such as `pad-a', is held in this tick."
+  (note-read! (list 'button button player))
   (listed? %keys-down (checked button) (and=> player check-player)))
 
 (define* (button-pressed? button #:optional player)
   "Return true if BUTTON went down for this tick."
+  (note-read! (list 'button button player))
   (listed? %keys-pressed (checked button) (and=> player check-player)))
 
 (define* (button-released? button #:optional player)
   "Return true if BUTTON came up for this tick."
+  (note-read! (list 'button button player))
   (listed? %keys-released (checked button) (and=> player check-player)))
 
 (define* (pad-connected? #:optional player)
   "Return true if PLAYER's pad is plugged in."
+  (note-read! (list 'button 'pad-start player)) ;pressing any plugs it in
   (listed? %pads 'connected (and=> player check-player)))
 
 (define* (axis-value axis #:optional player)
   "Return where AXIS is in this tick: from -1 to 1, or for a trigger from 0 to 1."
   (axis-ends axis)
+  (note-read! (list 'axis axis player))
+  (axis-position axis player))
+
+(define (axis-position axis player)
   (if player
       (input-value (list 'axis axis (check-player player)))
       (fold (lambda (value furthest) (if (> (abs value) (abs furthest)) value furthest))
@@ -88,7 +98,7 @@
 (define (button-value name player)
   "Return how far the key or button NAME is pushed, from 0 to 1."
   (let ((tilt (match (assq-ref ends name)
-                ((axis sign) (* sign (axis-value axis player)))
+                ((axis sign) (* sign (axis-position axis player)))
                 (#f 0.0))))
     (cond ((> tilt 0) tilt)
           ((listed? %keys-down name player) 1.0)

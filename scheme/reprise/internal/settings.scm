@@ -18,12 +18,13 @@
             settings-tick-rate
             settings-seed
             settings-level
+            settings-unexplored
             dt
             dt-variable
             seconds))
 
 (define-record-type <settings>
-  (make-settings title size scaling cursor? tick-rate seed level)
+  (make-settings title size scaling cursor? tick-rate seed level unexplored)
   settings?
   (title settings-title)
   (size settings-size)
@@ -31,10 +32,11 @@
   (cursor? settings-cursor?)
   (tick-rate settings-tick-rate)
   (seed settings-seed)
-  (level settings-level))               ;an absolute name, or #f
+  (level settings-level)                ;an absolute name, or #f
+  (unexplored settings-unexplored))     ;names of what `reprise explore' switches off
 
 (define* (settings #:key (title "Reprise") (size '(640 360)) (scaling 'fit) (cursor? #t)
-                   (tick-rate 60) (seed 0) level)
+                   (tick-rate 60) (seed 0) level (unexplored '()))
   (define (side? side)
     (and (exact-integer? side) (<= 1 side 8192)))
   (check-option (string? title) #:title "a string" title)
@@ -45,10 +47,13 @@
                 #:tick-rate "a number from 1 to 1000" tick-rate)
   (check-option (exact-integer? seed) #:seed "an exact integer" seed)
   (check-option (or (not level) (string? level)) #:level "the name of a file" level)
+  (check-option (and (list? unexplored) (and-map symbol? unexplored))
+                #:unexplored "a list of the names of sets, systems or rules" unexplored)
   (make-settings title size scaling cursor? tick-rate (modulo seed (expt 2 64))
                  (and level
                       (absolute-name (file-beside (activity-place (current-activity))
-                                                  level)))))
+                                                  level)))
+                 unexplored))
 
 (define-syntax define-game
   (lambda (form)
@@ -57,7 +62,8 @@
       ((_ option ...)
        (receive (documentation options)
            (only-options form #'(option ...)
-                         '(#:title #:size #:scaling #:cursor? #:tick-rate #:seed #:level))
+                         '(#:title #:size #:scaling #:cursor? #:tick-rate #:seed #:level
+                           #:unexplored))
          #`(define game
              (install! 'game 'define-game
                        '#,(datum->syntax form (syntax-source form))

@@ -10,7 +10,8 @@
   #:use-module (reprise internal loader)
   #:use-module (reprise internal places)
   #:use-module (reprise internal source)
-  #:export (main))
+  #:export (run-script
+            main))
 
 (define usage "\
 Usage: reprise script FILE [ARGUMENT]...

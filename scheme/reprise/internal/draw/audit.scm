@@ -9,14 +9,16 @@
   #:use-module (reprise internal settings)
   #:use-module (reprise internal snapshots)
   #:use-module (srfi srfi-1)
-  #:export (call-auditing
+  #:export (audit-next-frame!
+            call-auditing
             auditing?
             note-drawn!))
 
 (define most-reports 64)
 
 (define last-audit #f)                  ;a tick
-(add-hook! jump-hook (lambda () (set! last-audit #f)))
+(define (audit-next-frame!) (set! last-audit #f))
+(add-hook! jump-hook audit-next-frame!)
 
 ;; During an audit, a list of what each `draw-entities' has returned.
 (define %findings (make-fluid #f))
