@@ -9,6 +9,7 @@ world_sources = \
   engine/world/atom.c engine/world/atom.h \
   engine/world/backlog.c \
   engine/world/cell.h \
+  engine/world/census.c engine/world/census.h \
   engine/world/chunk.c engine/world/chunk.h \
   engine/world/column.c engine/world/column.h \
   engine/world/directory.c engine/world/directory.h \
@@ -72,6 +73,7 @@ engine_sources = $(world_sources) \
   engine/guile/agendas.c \
   engine/guile/bindings.h \
   engine/guile/cells.c \
+  engine/guile/census.c \
   engine/guile/contents.c \
   engine/guile/datum.c \
   engine/guile/entities.c \

@@ -1,0 +1,83 @@
+#include "world/census.h"
+
+#include "world/hash.h"
+#include "world/table.h"
+
+#include <math.h>
+
+enum { LARGEST_EXACT = 12, STEPS_PER_DOUBLING = 3, LARGEST_DOUBLING = 32 };
+enum { SYMBOL_GRADES = 256, DATUM_GRADES = 32, ROWS_SAMPLED = 64 };
+
+/* A grade stands for the values that count as the same. Its lowest bit is a fact's. */
+static uint64_t exactly(uint64_t value) { return value << 1 | 1; }
+
+static uint64_t grade_number(double number) {
+    const double size = fabs(number);
+    if (size <= LARGEST_EXACT && number == floor(number))
+        return exactly((uint64_t)(number + LARGEST_EXACT));
+    const double doublings =
+        isfinite(size) ? fmin(log2(size + 1), LARGEST_DOUBLING) : LARGEST_DOUBLING + 1;
+    return (uint64_t)(doublings * STEPS_PER_DOUBLING) << 2 | (number < 0 ? 2 : 0);
+}
+
+static uint64_t grade_cell(rp_cell cell, rp_type type) {
+    switch (type) {
+    case RP_F64:
+        return grade_number(cell.f64);
+    case RP_F32:
+        return grade_number(cell.f32);
+    case RP_I32:
+        return grade_number(cell.i32);
+    case RP_BOOL:
+        return exactly(cell.flag);
+    case RP_ENTITY:
+        return exactly(cell.entity != 0);
+    case RP_SYMBOL:
+        return exactly(rp_atom_hash(cell.atom) % SYMBOL_GRADES);
+    default:
+        return exactly(rp_atom_hash(cell.atom) % DATUM_GRADES);
+    }
+}
+
+static uint64_t fact(uint64_t subject, uint64_t grade) {
+    return rp_hash_add(subject, grade) << 1 | (grade & 1);
+}
+
+static void visit_column(const rp_column *column, uint64_t subject, rp_fact_visitor *visit,
+                         void *context) {
+    const uint32_t stride = column->length / ROWS_SAMPLED + 1;
+    uint64_t previous = UINT64_MAX;
+    for (uint32_t row = 0; row < column->length; row += stride) {
+        const uint64_t grade = grade_cell(rp_column_get(column, row), column->type);
+        if (grade != previous)
+            visit(fact(subject, grade), context);
+        previous = grade;
+    }
+}
+
+static void visit_table(const rp_table *table, rp_fact_visitor *visit, void *context) {
+    const rp_column *column = &table->columns[RP_FIRST_FIELD_COLUMN];
+    uint64_t archetype = 0;
+    for (uint32_t i = 0; i < table->schema_count; i++) {
+        const rp_schema *schema = table->schemas[i];
+        archetype = rp_hash_add(archetype, schema->hash);
+        for (uint32_t field = 0; field < schema->field_count; field++)
+            visit_column(column++, rp_hash_add(schema->hash, field), visit, context);
+    }
+    visit(fact(archetype, grade_number(rp_table_rows(table))), context);
+}
+
+void rp_take_census(const rp_world *world, rp_archetypes archetypes, rp_fact_visitor *visit,
+                    void *context) {
+    for (uint32_t i = 0; i < archetypes.count; i++) {
+        const rp_table *table = rp_world_table(world, archetypes.numbers[i]);
+        if (rp_table_rows(table) > 0)
+            visit_table(table, visit, context);
+    }
+}
+
+void rp_take_ledger_census(const rp_ledger *ledger, uint64_t salt, rp_fact_visitor *visit,
+                           void *context) {
+    for (size_t i = 0; i < rp_ledger_count(ledger); i++)
+        visit(fact(rp_atom_hash(rp_ledger_entry(ledger, i).key), exactly(salt)), context);
+}
