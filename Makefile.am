@@ -16,10 +16,10 @@ include build-aux/lint.mk
 info_TEXINFOS = doc/reprise.texi
 doc_reprise_TEXINFOS = $(addprefix doc/, starting.texi repl.texi emacs.texi \
   language.texi time.texi recordings.texi levels.texi rules.texi repairs.texi \
-  stock-rules.texi evidence.texi monitor.texi input.texi drawing.texi views.texi \
-  tiles.texi tiled.texi physics.texi sound.texi workbench.texi inspect.texi profile.texi \
-  watches.texi tools.texi panels.texi games.texi speed.texi internals.texi boxes.png \
-  faults.png future.png island.png platformer.png tower-defense.png workbench-tools.png \
-  workbench.png)
+  stock-rules.texi evidence.texi monitor.texi testing.texi input.texi drawing.texi \
+  views.texi tiles.texi tiled.texi physics.texi sound.texi workbench.texi inspect.texi \
+  profile.texi watches.texi tools.texi panels.texi games.texi speed.texi internals.texi \
+  boxes.png faults.png future.png island.png platformer.png tower-defense.png \
+  workbench-tools.png workbench.png)
 AM_DISTCHECK_DVI_TARGET = html
 CLEANFILES += doc/reprise.info

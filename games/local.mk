@@ -6,6 +6,7 @@ game_modules = \
   $(addprefix games/platformer/, assets.scm builder.scm controls.scm dangers.scm \
     effects.scm faults.scm main.scm panel.scm prizes.scm repairs.scm rules.scm story.scm \
     terrain.scm view.scm world.scm) \
+  games/platformer/tests/jumping.scm \
   games/swarm/main.scm \
   $(addprefix games/tower-defense/, assets.scm building.scm card.scm controls.scm \
     effects.scm enemies.scm main.scm motion.scm overlay.scm panel.scm routes.scm \
@@ -24,6 +25,8 @@ game_data = \
     lose.ogg meadow-far.png meadow-near.png meadow-sky.png meadow-tiles.png meadow.ogg \
     platform.png sign.png stomp.wav win.ogg) \
   $(addprefix games/platformer/levels/, castle.scm meadow.scm) \
+  $(addprefix games/platformer/tests/, building-in-mid-air.recording \
+    falling-down-the-pit.recording jumping-twice.recording) \
   games/platformer/win.recording \
   games/studio/pixel.bdf \
   $(addprefix games/tower-defense/assets/, arrow.png arrow.wav ball.png bat.png \

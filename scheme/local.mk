@@ -9,10 +9,12 @@ modules = \
   scheme/reprise/internal/channels.scm \
   scheme/reprise/internal/code.scm \
   scheme/reprise/internal/command.scm \
+  scheme/reprise/internal/commands/explore.scm \
   scheme/reprise/internal/commands/monitor.scm \
   scheme/reprise/internal/commands/options.scm \
   scheme/reprise/internal/commands/run.scm \
   scheme/reprise/internal/commands/script.scm \
+  scheme/reprise/internal/commands/test.scm \
   scheme/reprise/internal/compiler/arithmetic.scm \
   scheme/reprise/internal/compiler/background.scm \
   scheme/reprise/internal/compiler/boxed.scm \
@@ -46,6 +48,20 @@ modules = \
   scheme/reprise/internal/entities.scm \
   scheme/reprise/internal/errors.scm \
   scheme/reprise/internal/events.scm \
+  scheme/reprise/internal/explore/archive.scm \
+  scheme/reprise/internal/explore/clips.scm \
+  scheme/reprise/internal/explore/controls.scm \
+  scheme/reprise/internal/explore/dice.scm \
+  scheme/reprise/internal/explore/failures.scm \
+  scheme/reprise/internal/explore/hunt.scm \
+  scheme/reprise/internal/explore/map.scm \
+  scheme/reprise/internal/explore/moves.scm \
+  scheme/reprise/internal/explore/processes.scm \
+  scheme/reprise/internal/explore/progress.scm \
+  scheme/reprise/internal/explore/search.scm \
+  scheme/reprise/internal/explore/shrink.scm \
+  scheme/reprise/internal/explore/steering.scm \
+  scheme/reprise/internal/explore/suite.scm \
   scheme/reprise/internal/faults.scm \
   scheme/reprise/internal/files.scm \
   scheme/reprise/internal/futures.scm \
@@ -92,6 +108,7 @@ modules = \
   scheme/reprise/internal/places.scm \
   scheme/reprise/internal/queries.scm \
   scheme/reprise/internal/random.scm \
+  scheme/reprise/internal/reads.scm \
   scheme/reprise/internal/recording-file.scm \
   scheme/reprise/internal/references.scm \
   scheme/reprise/internal/registry.scm \

@@ -3,6 +3,7 @@ scheme_tests = \
   test-suite/end-to-end/command.scm \
   test-suite/end-to-end/devices.scm \
   test-suite/end-to-end/emacs.scm \
+  test-suite/end-to-end/explore.scm \
   test-suite/end-to-end/geiser.scm \
   test-suite/end-to-end/live.scm \
   test-suite/end-to-end/manual.scm \
@@ -10,6 +11,7 @@ scheme_tests = \
   test-suite/end-to-end/repl.scm \
   test-suite/end-to-end/saving.scm \
   test-suite/end-to-end/scrubbing.scm \
+  test-suite/end-to-end/test.scm \
   test-suite/end-to-end/tiled-live.scm \
   test-suite/end-to-end/tiled.scm \
   test-suite/end-to-end/tools.scm \
@@ -83,8 +85,9 @@ test_support = \
     random-rules.scm sounds.scm stock.h timing.scm workbench.scm)
 
 benchmarks = \
-  $(addprefix test-suite/bench/, events.scm games.scm history.scm monitor.scm \
-    physics.scm repl.scm rules.scm spawning.scm sprites.scm tick.scm workbench.scm)
+  $(addprefix test-suite/bench/, events.scm explore.scm games.scm history.scm \
+    monitor.scm physics.scm repl.scm rules.scm spawning.scm sprites.scm tick.scm \
+    workbench.scm)
 
 # Each plays a game to its end, and saves the recording.
 players = \

@@ -25,7 +25,7 @@
   #:use-module (reprise sprites))
 
 (define-game #:title "Lantern Hill" #:size (list width height) #:scaling 'pixels
-  #:level "levels/meadow.scm")
+  #:level "levels/meadow.scm" #:unexplored '(work-panel))
 
 (define gravity 1000.0)
 (define fastest-fall 420.0)

@@ -14,7 +14,9 @@
 (define commands
   '(("run" . "open a game, with a REPL")
     ("script" . "evaluate a file, with no window and no REPL")
-    ("monitor" . "run rules for games in other processes")))
+    ("monitor" . "run rules for games in other processes")
+    ("explore" . "play a game unattended, and save a clip of each failure")
+    ("test" . "replay a game's clips, and run its tests")))
 
 (define (show-help)
   (display "Usage: reprise COMMAND [ARGUMENT]...\n\n")

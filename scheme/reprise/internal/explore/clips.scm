@@ -1,0 +1,72 @@
+;;; Clips: making one from moves, and finding the failures in one.
+;;;
+;;; A clip begins with a restart, and then has its switches and its input.  It holds nothing
+;;; that the game worked out, so it stops failing once the code or the level is mended.
+
+(define-module (reprise internal explore clips)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 receive)
+  #:use-module (reprise internal explore failures)
+  #:use-module (reprise internal explore moves)
+  #:use-module (reprise internal journal)
+  #:use-module (reprise internal snapshots)
+  #:use-module (srfi srfi-1)
+  #:export (outcomes->clip
+            clip-ticks
+            clip-ending
+            clip-failures))
+
+(define (outcomes->clip opening outcomes)
+  "Return a recording of OUTCOMES from the present world, which the items OPENING lead to."
+  (make-recording (snapshot)
+                  (list->vector (append opening (append-map outcome-items outcomes)))))
+
+(define (tick? item)
+  (eq? item 'tick))
+
+(define (clip-ticks clip)
+  (count tick? (vector->list (recording-items clip))))
+
+(define (clip-ending clip ticks)
+  "Return a recording of the last TICKS of CLIP, which has more."
+  (define (after ticks items)
+    (if (= ticks 0) items (after (- ticks 1) (cdr (find-tail tick? items)))))
+  (let* ((items (vector->list (recording-items clip)))
+         (early (- (clip-ticks clip) ticks)))
+    (call-on-copy #f
+                  (lambda ()
+                    (replay! clip)
+                    (for-each (lambda (_) (judge-tick!)) (iota early))
+                    (make-recording (snapshot) (list->vector (after early items)))))))
+
+;; What the engine found wrong with a frame when the clip was made.  It may be right by now.
+(define frame-report?
+  (match-lambda
+    (('emit (or 'missing-image 'missing-frame 'undrawn) _) #t)
+    (_ #f)))
+
+(define* (clip-failures clip #:key frames?)
+  "Replay CLIP, and return the first of each failure that it has.  If FRAMES?, draw the last
+frame, and in the place of each report about a frame, draw that one again."
+  (define found '())
+  (define (note! failures)
+    (set! found (lset-union same-failure? found failures)))
+  (define (look!)
+    (receive (failures reports) (if frames? (judge-frame) (values '() '()))
+      (note! failures)
+      reports))
+  (define (play-out!)
+    (or (not (replaying?))
+        (receive (failures alive?) (judge-tick!)
+          (note! failures)
+          (and alive? (play-out!)))))
+  (let loop ((start (recording-start clip))
+             (reports '())
+             (items (vector->list (recording-items clip))))
+    (receive (stretch rest) (break frame-report? items)
+      (replay! (make-recording start (list->vector (append reports stretch))))
+      (when (play-out!)
+        (let ((reports (look!)))
+          (unless (null? rest)
+            (loop (snapshot) reports (drop-while frame-report? rest)))))))
+  (reverse found))

@@ -1,0 +1,158 @@
+;;; A worker of `reprise explore': it searches, and makes a clip of each failure.
+;;;
+;;; It says                                   It is told
+;;;   (progress TICKS CELLS)                    (known FAILURE)   another has it in hand
+;;;   (found FAILURE)                           (stop)            when any clip is made
+;;;   (clip FAILURE WHEREABOUTS CLIP ...)       (hurry)           and shrink no more
+;;;   (done READS FOOTPRINTS)                   (draw FOOTPRINTS MARKS FILE)
+;;;   (drawn)
+;;;
+;;; Each CLIP is (FILE TICKS).  With none, the failure did not come again in a replay.
+
+(define-module (reprise internal explore hunt)
+  #:use-module (ice-9 format)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal explore clips)
+  #:use-module (reprise internal explore controls)
+  #:use-module (reprise internal explore dice)
+  #:use-module (reprise internal explore failures)
+  #:use-module (reprise internal explore map)
+  #:use-module (reprise internal explore moves)
+  #:use-module (reprise internal explore processes)
+  #:use-module (reprise internal explore search)
+  #:use-module (reprise internal explore shrink)
+  #:use-module (reprise internal game)
+  #:use-module (reprise internal guard)
+  #:use-module (reprise internal handles)
+  #:use-module (reprise internal journal)
+  #:use-module (reprise internal notes)
+  #:use-module (reprise internal recording-file)
+  #:use-module (reprise internal registry)
+  #:use-module (reprise internal sets)
+  #:use-module (reprise internal settings)
+  #:use-module (reprise internal snapshots)
+  #:use-module (reprise internal time)
+  #:use-module (srfi srfi-1)
+  #:export (hunt))
+
+(define (set-out! game level enable disable repairs?)
+  "Load GAME, and make the world in which the search starts.  Return the items that do so."
+  (load-game game)
+  (and=> level restart!)
+  (unless repairs?
+    (for-each (compose disable! definition-name) (definitions 'repair)))
+  (for-each disable! (append (settings-unexplored (current-settings)) disable))
+  (for-each enable! enable)
+  (cons (list 'restart (note 'start))
+        (map (match-lambda ((name . state) (list 'switch name state)))
+             (%ledger-entries %switches #f))))
+
+;;; Orders.
+
+(define known '())                      ;failures
+(define state 'searching)               ;then `stopping', and `hurrying'
+(define map-order #f)
+
+(define (obey!)
+  (for-each (match-lambda
+              (('known failure) (set! known (cons failure known)))
+              (('stop) (when (eq? state 'searching) (set! state 'stopping)))
+              (('hurry) (set! state 'hurrying))
+              (('draw . order) (set! map-order order)))
+            (take-orders!)))
+
+(define (new? failure)
+  (not (member failure known same-failure?)))
+
+;;; Clips.
+
+(define ticks-for-shrinking 80000)
+
+(define (impatiently thunk)
+  "Call THUNK.  Once a runaway is known, don't wait as long each time that it comes again."
+  (parameterize ((time-limit (if (assq 'runaway known) (/ (time-limit) 10) (time-limit))))
+    (thunk)))
+
+(define (shrunk failure moves)
+  (let ((limit (+ (ticks-played) ticks-for-shrinking)))
+    (impatiently (lambda ()
+                   (shrink failure moves
+                           (lambda ()
+                             (obey!)
+                             (or (eq? state 'hurrying) (> (ticks-played) limit))))))))
+
+(define (save-clips! failure clip folder frames?)
+  "Write CLIP to FOLDER if it shows FAILURE, and if it is long its ending too.  Return a
+list of the file and the ticks of each that was written."
+  (define stem
+    (format #f "~a/~a-~6,'0x" folder (failure-name failure)
+            (modulo (%datum-hash (recording-items clip)) (ash 1 24))))
+  (define (failures-in file)
+    (call-on-copy #f (lambda () (clip-failures (load-recording file) #:frames? frames?))))
+  (define (save! clip suffix)
+    (let ((file (string-append stem suffix ".recording")))
+      (save-recording clip file)
+      (if (member failure (failures-in file) same-failure?)
+          (list (list file (clip-ticks clip)))
+          (begin (delete-file file) '()))))
+  (match (save! clip "")
+    ((and whole ((_ (? (lambda (ticks) (> ticks (seconds 10)))))))
+     (append whole (save! (clip-ending clip (seconds 5)) "-end")))
+    (whole whole)))
+
+(define (make-clips! search failure moves opening folder frames?)
+  "Return the message about the clips of FAILURE, to which MOVES lead."
+  (define (clips-of moves)
+    (match (play-until failure moves)
+      (#f #f)
+      (outcomes
+       (match (save-clips! failure (outcomes->clip opening outcomes) folder frames?)
+         (() #f)
+         (clips `(clip ,(outcome-failure (last outcomes)) ,(where-after search moves)
+                       ,@clips))))))
+  (or (clips-of (shrunk failure moves))
+      (clips-of moves)
+      (list 'clip failure #f)))
+
+(define (where-after search moves)
+  (call-on-copy #f (lambda ()
+                     (for-each (lambda (move) (play-move! move (const #f))) moves)
+                     (whereabouts search))))
+
+;;; The job.
+
+(define ticks-between-reports 500)
+
+(define* (hunt game #:key seed ticks out level (enable '()) (disable '()) (avoid '())
+               repairs no-frames #:allow-other-keys)
+  "Explore GAME, with the options of `reprise explore' as they are for this worker."
+  (define opening (set-out! game level enable disable repairs))
+  (define search (new-search #:frames? (not no-frames)))
+  (define (report!) (tell-command! (list 'progress (ticks-played) (search-size search))))
+  (define (go-on!)
+    (match (impatiently (lambda () (go-out! search new?)))
+      (#f #t)
+      ((failure moves)
+       (obey!)
+       (when (new? failure)
+         (set! known (cons failure known))
+         (report!)
+         (tell-command! (list 'found failure))
+         (tell-command! (make-clips! search failure moves opening out (not no-frames)))))))
+  (for-each check-input-name avoid)
+  (avoided avoid)
+  (seed-dice! seed)
+  (parameterize ((current-error-port (%make-void-port "w")))
+    (let loop ((reported -inf.0))
+      (obey!)
+      (cond ((or (not (eq? state 'searching)) (and ticks (>= (ticks-played) ticks)))
+             (report!))
+            ((< (- (ticks-played) reported) ticks-between-reports) (go-on!) (loop reported))
+            (else (report!) (loop (ticks-played)))))
+    (tell-command! (list 'done (search-reads search) (search-footprints search)))
+    (while (not map-order)
+      (usleep 20000)
+      (obey!))
+    (apply draw-map map-order)
+    (tell-command! '(drawn))))

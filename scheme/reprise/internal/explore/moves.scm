@@ -1,0 +1,104 @@
+;;; Moves: what the explorer's player does.  A move holds some inputs for some ticks, and
+;;; lets go of all others.  So any list of moves can be played, whatever is cut out of it.
+
+(define-module (reprise internal explore moves)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 receive)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal explore failures)
+  #:use-module (reprise internal input)
+  #:use-module (reprise internal operations)
+  #:use-module (reprise internal reads)
+  #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
+  #:export (make-move
+            move-ticks
+            move-inputs
+            total-ticks
+            outcome-move
+            outcome-items
+            outcome-reads
+            outcome-last-reads
+            outcome-events
+            outcome-failure
+            outcome-last?
+            ticks-played
+            play-move!))
+
+;; The inputs are an alist, with the names and values of (reprise internal input).  With
+;; (frame . #t) among them the move begins with a look at the screen, and with (afresh . #t)
+;; it presses again what is already held.
+(define (make-move ticks inputs) (cons ticks inputs))
+(define move-ticks car)
+(define move-inputs cdr)
+
+(define (total-ticks moves)
+  (fold + 0 (map move-ticks moves)))
+
+(define-record-type <outcome>
+  (make-outcome move items reads last-reads events failure last?)
+  outcome?
+  (move outcome-move)                   ;as far as it was played
+  (items outcome-items)                 ;the same, as in a recording
+  (reads outcome-reads)
+  (last-reads outcome-last-reads)       ;those of its last tick
+  (events outcome-events)               ;a fact for each that there was
+  (failure outcome-failure)             ;or #f
+  (last? outcome-last?))                ;whether play has ended, or left this timeline
+
+;; The explorer's clock.  Unlike the one on the wall, it is the same in every run.
+(define played 0)
+(define (ticks-played) played)
+
+;; A runaway takes as long as a good many ticks.
+(define ticks-of-a-runaway 2000)
+
+(define (changes inputs)
+  "Return the operations that make INPUTS be all that is held."
+  (define (kept? name)
+    (match name
+      (('pad _) #t)
+      (('axis . _) (assoc name inputs))
+      (_ (and (assoc name inputs) (not (assq 'afresh inputs))))))
+  (define let-go (remove kept? (held-inputs)))
+  (append (map (match-lambda
+                 ((and name ('axis . _)) (list 'input name 0.0))
+                 (name (list 'input name #f)))
+               let-go)
+          (filter-map (match-lambda
+                        (((or 'frame 'afresh) . _) #f)
+                        ((name . value)
+                         (and (or (member name let-go)
+                                  (not (equal? value (input-value name))))
+                              (list 'input name value))))
+                      inputs)))
+
+(define (judge failures wanted?)
+  (when (any (lambda (failure) (eq? (failure-kind failure) 'runaway)) failures)
+    (set! played (+ played ticks-of-a-runaway)))
+  (find wanted? failures))
+
+(define (hold! move operations wanted?)
+  "Perform OPERATIONS, run the ticks of MOVE, and return the outcome."
+  (define start (%world-tick #f))
+  (for-each perform! operations)
+  (let loop ((ticks 1) (all-reads '()) (events '()))
+    (receive (reads failures alive?) (call-noting-reads judge-tick!)
+      (let ((all-reads (lset-union equal? all-reads reads))
+            (events (%ledger-census %past-events events))
+            (failure (judge failures wanted?))
+            (last? (not (and alive? (= (%world-tick #f) (+ start ticks))))))
+        (set! played (+ played 1))
+        (if (or failure last? (>= ticks (move-ticks move)))
+            (make-outcome (make-move ticks (move-inputs move))
+                          (append operations (make-list ticks 'tick))
+                          all-reads reads events failure last?)
+            (loop (+ ticks 1) all-reads events))))))
+
+(define (play-move! move wanted?)
+  "Play MOVE, on a fork, up to any failure that is WANTED?, and return the outcome."
+  (receive (failures reports)
+      (if (assq 'frame (move-inputs move)) (judge-frame) (values '() '()))
+    (match (judge failures wanted?)
+      (#f (hold! move (append reports (changes (move-inputs move))) wanted?))
+      (failure (make-outcome (make-move 0 '((frame . #t))) '() '() '() '() failure #t)))))

@@ -1,0 +1,38 @@
+;;; Telling how a long command is getting on: on a terminal in one line that keeps changing,
+;;; and in a log in a line now and then.
+
+(define-module (reprise internal explore progress)
+  #:use-module (ice-9 format)
+  #:export (elapsed
+            announce
+            show-progress
+            clear-progress!))
+
+(define (elapsed)
+  "Return the seconds since the command began."
+  (/ (get-internal-real-time) 1.0 internal-time-units-per-second))
+
+(define (terminal?)
+  (isatty? (current-output-port)))
+
+(define (clear-progress!)
+  (when (terminal?)
+    (display "\r\x1b[K")
+    (force-output)))
+
+(define (announce template . arguments)
+  "Say something that stays."
+  (clear-progress!)
+  (apply format #t template arguments)
+  (newline)
+  (force-output))
+
+(define shown 0)
+
+(define (show-progress template . arguments)
+  (when (>= (- (elapsed) shown) (if (terminal?) 0.2 10))
+    (set! shown (elapsed))
+    (clear-progress!)
+    (format #t "~4d s  ~?~:[~%~;~]" (inexact->exact (floor shown)) template arguments
+            (terminal?))
+    (force-output)))

@@ -1,0 +1,140 @@
+;;; The search: go back to a spot that has seldom been seen, play on from it for as long as
+;;; that shows anything new, and again.  All play is on forks, so none of it is heard, is
+;;; saved, or persists.
+
+(define-module (reprise internal explore search)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 receive)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal explore archive)
+  #:use-module (reprise internal explore controls)
+  #:use-module (reprise internal explore dice)
+  #:use-module (reprise internal explore moves)
+  #:use-module (reprise internal explore steering)
+  #:use-module (reprise internal notes)
+  #:use-module (reprise internal snapshots)
+  #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
+  #:export (new-search
+            search-size
+            search-footprints
+            search-reads
+            whereabouts
+            go-out!))
+
+(define-record-type <search>
+  (make-search archive root steering probes footprints reads next-frame)
+  search?
+  (archive search-archive)
+  (root search-root)
+  (steering search-steering set-search-steering!) ;or #f
+  (probes search-probes)                ;from reads to how often they have been met
+  (footprints footprints)               ;rounded whereabouts, by their hashes
+  (reads search-reads set-search-reads!) ;all that the game has read
+  (next-frame next-frame set-next-frame!)) ;the ticks to have played before drawing again
+
+(define* (new-search #:key frames?)
+  "Return a search from the present world.  If FRAMES?, it draws one now and then."
+  (let ((archive (new-archive)))
+    (receive (root _) (visit! archive #f '() '() '() #f)
+      (make-search archive root #f (make-hash-table) (make-hash-table) '()
+                   (if frames? 0 +inf.0)))))
+
+(define (search-size search)
+  (archive-size (search-archive search)))
+
+;;; Places.
+
+(define (probe! search reads)
+  "Find out what READS steer: the first time that they are met, and ever less often after."
+  (let* ((key (%datum-hash reads))
+         (times (+ (hashv-ref (search-probes search) key 0) 1))
+         (known (search-steering search)))
+    (hashv-set! (search-probes search) key times)
+    (when (and (= (logcount times) 1) (odd? (integer-length times))) ;a power of four
+      (let ((best (better-steering known (find-steering reads))))
+        (set-search-steering! search best)
+        (unless (eq? (and=> known steering-kind) (and=> best steering-kind))
+          (hash-clear! (footprints search)))))))
+
+(define (whereabouts search)
+  "Return a list of the level, and the x and the y of what the player steers; or if nothing
+is, of the mouse while a button is down; or #f."
+  (and=> (match (search-steering search)
+           (#f (and (any (lambda (button) (%ledger-ref %keys-down button))
+                         '(mouse-left mouse-right))
+                    (%ledger-ref %mouse 'position)))
+           (steering (steered-point steering)))
+         (lambda (point) (cons (note 'level) point))))
+
+(define (take-place! search reads)
+  "Leave a footprint, and return a pair of integers for the region and the place; or #f."
+  (define steering (search-steering search))
+  (match (and (or (not steering) (in-control? steering reads)) (whereabouts search))
+    (#f #f)
+    ((level . point)
+     (let* ((stride (if steering (steering-stride steering) 8))
+            (snap (lambda (step) (map (lambda (at) (+ 0.0 (* step (round (/ at step)))))
+                                      point)))
+            (footprint (cons level (snap (/ stride 4)))))
+       (hashv-set! (footprints search) (%datum-hash footprint) footprint)
+       (and steering
+            (cons (%datum-hash (cons level (snap (* 6 stride))))
+                  (%datum-hash (cons level (snap stride)))))))))
+
+(define (search-footprints search)
+  "Return a list of whether anything is steered, and (LEVEL X Y) for each place."
+  (cons (->bool (search-steering search))
+        (hash-map->list (lambda (_ footprint) footprint) (footprints search))))
+
+;;; Outings.
+
+(define ticks-between-frames 400)
+(define patience 4)                     ;in moves that show nothing new
+(define most-moves 24)
+
+(define (with-any-frame! search move)
+  (cond ((< (ticks-played) (next-frame search)) move)
+        (else (set-next-frame! search (+ (ticks-played) ticks-between-frames))
+              (make-move (move-ticks move) (acons 'frame #t (move-inputs move))))))
+
+(define (less-idle-frame outcome)
+  "Return the move of OUTCOME, less any frame that had no effect on play."
+  (let ((move (outcome-move outcome)))
+    (if (or (zero? (move-ticks move))
+            (any (match-lambda (('emit . _) #t) (_ #f)) (outcome-items outcome)))
+        move
+        (make-move (move-ticks move) (alist-delete 'frame (move-inputs move))))))
+
+(define (play-on! search start wanted?)
+  (define whim
+    (let ((steering (search-steering search)))
+      (new-whim (if (and steering (in-control? steering (spot-reads start)) (chance? 0.9))
+                    (steering-exits steering)
+                    '()))))
+  (let loop ((from start) (count 1) (dull 0) (found 0.03)) ;to live is worth a little
+    (let* ((move (with-any-frame! search (choose-move! whim (spot-reads from))))
+           (outcome (play-move! move wanted?))
+           (moves (cons (less-idle-frame outcome) (spot-moves from)))
+           (reads (outcome-reads outcome)))
+      (set-search-reads! search (lset-union equal? (search-reads search) reads))
+      (cond ((outcome-failure outcome) (list (outcome-failure outcome) (reverse moves)))
+            ((outcome-last? outcome) (judge-whim! whim 0) #f)
+            (else
+             (receive (spot novelty)
+                 (visit! (search-archive search) from moves reads (outcome-events outcome)
+                         (take-place! search (outcome-last-reads outcome)))
+               (let ((dull (if (>= novelty 0.5) 0 (+ dull (- 1 (* 2 novelty)))))
+                     (found (+ found (* novelty novelty))))
+                 (if (and (< dull patience) (< count most-moves))
+                     (loop spot (+ count 1) dull found)
+                     (begin (judge-whim! whim (min found 1)) #f)))))))))
+
+(define (go-out! search wanted?)
+  "Make one outing.  If that meets a failure that is WANTED?, return a list of it and the
+moves that lead to it from the start; otherwise #f."
+  (let ((start (or (choose-spot! (search-archive search)) (search-root search))))
+    (call-on-copy (spot-world start)
+                  (lambda ()
+                    (probe! search (spot-reads start))
+                    (play-on! search start wanted?)))))

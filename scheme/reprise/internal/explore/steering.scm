@@ -1,0 +1,155 @@
+;;; Finding out what the player steers, by experiment: each control is held for a moment,
+;;; on a fork, and whatever ends up in the most different places is it.  A control after
+;;; which the game stops reading the others is a way out of play, as to a menu.
+
+(define-module (reprise internal explore steering)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 receive)
+  #:use-module (reprise internal components)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal explore controls)
+  #:use-module (reprise internal explore moves)
+  #:use-module (reprise internal handles)
+  #:use-module (reprise internal registry)
+  #:use-module (reprise internal settings)
+  #:use-module (reprise internal snapshots)
+  #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
+  #:use-module (srfi srfi-9 gnu)
+  #:export (find-steering
+            better-steering
+            steering-kind
+            steering-exits
+            steering-stride
+            in-control?
+            steered-point))
+
+(define-record-type <steering>
+  (make-steering ways reads exits locator kind distances)
+  steering?
+  (ways steering-ways)                  ;how many places the experiment left it in
+  (reads steering-reads)                ;one for each control that moved it
+  (exits steering-exits)                ;the controls that lead out of play
+  (locator steering-locator)            ;the component or resource with its x and y
+  (kind steering-kind)                  ;its rarest component, or that resource
+  (distances steering-distances))       ;how far controls have moved it
+
+(define (steering-stride steering)
+  "Return a distance that is worth telling apart.  As a power of two, it seldom changes."
+  (let* ((distances (steering-distances steering))
+         (modest (list-ref distances (quotient (length distances) 3))))
+    (expt 2.0 (round (/ (log modest) (log 2))))))
+
+(define (locators)
+  "Return the names of the components and resources that have an x and a y.  If there is a
+`position', no other component says where an entity is."
+  (define (locates? definition)
+    (and (or (eq? (definition-kind definition) 'resource)
+             (eq? (definition-name definition) 'position)
+             (not (lookup 'position 'component)))
+         (every (lambda (field)
+                  (memq (field-type (definition-handle definition) field) '(f64 f32 i32)))
+                '(x y))))
+  (map definition-name (filter locates? (definitions 'component 'resource))))
+
+(define most-watched 256)
+
+(define (holders . names)
+  "Return some entities that have the components NAMES; or for a resource, a list of #f."
+  (if (lookup (first names) 'resource)
+      '(#f)
+      (let ((all (%matches (map schema-named (delete-duplicates names)) '())))
+        (take all (min most-watched (length all))))))
+
+(define (point-of locator entity)
+  (define schema (schema-named locator))
+  (and (or (not entity) (and (%alive? entity) (%has? entity schema)))
+       (let ((point (map (lambda (field) (%field-ref entity schema field #f)) '(x y))))
+         (and (every finite? point) point))))
+
+(define (rarest-component entity)
+  (define (count name) (length (holders name)))
+  (reduce (lambda (name best) (if (< (count name) (count best)) name best)) #f
+          (lset-intersection eq? (map definition-name (definitions 'component))
+                             (%components entity))))
+
+(define (distance from to)
+  (apply max (map (compose abs -) from to)))
+
+(define-record-type <trial>
+  (make-trial read control reads points)
+  trial?
+  (read trial-read)
+  (control trial-control)
+  (reads trial-reads)                   ;what the game then read
+  (points trial-points))                ;where each suspect then was
+
+(define (run-trial suspects read control)
+  "Hold CONTROL, which is of READ, on a fork; or if they are #f, hold nothing."
+  (define move (make-move (max 2 (seconds 1/5)) (if control (control-inputs control) '())))
+  (call-on-copy #f (lambda ()
+                     (let ((outcome (play-move! move (const #f))))
+                       (make-trial read control (outcome-last-reads outcome)
+                                   (map (lambda (suspect) (apply point-of suspect))
+                                        suspects))))))
+
+(define (verdict trials exits suspect at-rest points)
+  "Return how SUSPECT is steered, which TRIALS leave at POINTS; or #f if it is not."
+  (define (moved? point) (and at-rest point (not (every = point at-rest))))
+  (match (cons (delete-duplicates (filter moved? points)) suspect)
+    ((() . _) #f)
+    ((places locator entity)
+     (make-steering (length places)
+                    (filter-map (lambda (trial point)
+                                  (and (moved? point) (trial-read trial)))
+                                trials points)
+                    (map trial-control exits)
+                    locator
+                    (if entity (rarest-component entity) locator)
+                    (sort (map (lambda (place) (distance at-rest place)) places) <)))))
+
+(define (find-steering reads)
+  "Return what the controls of READS steer in this world, or #f if they move nothing."
+  (define suspects
+    (append-map (lambda (locator)
+                  (map (lambda (entity) (list locator entity)) (holders locator)))
+                (locators)))
+  (define rest (delay (run-trial suspects #f #f)))
+  (define (try read)
+    (map-in-order (lambda (control) (run-trial suspects read control))
+                  (controls-of (list read))))
+  (define (exit? trial)
+    (>= (length (lset-difference equal? (trial-reads (force rest)) (trial-reads trial))) 2))
+  (receive (exits trials)
+      (partition exit? (concatenate (map-in-order try (if (null? suspects) '() reads))))
+    (and (pair? trials)
+         (reduce (lambda (next best)
+                   (if (> (steering-ways next) (steering-ways best)) next best))
+                 #f
+                 (apply filter-map
+                        (lambda (suspect at-rest . points)
+                          (verdict trials exits suspect at-rest points))
+                        suspects (map trial-points (cons (force rest) trials)))))))
+
+(define (better-steering known found)
+  "Return what to believe, of KNOWN and of what has just been FOUND.  Either may be #f."
+  (cond ((not (and known found)) (or known found))
+        ((eq? (steering-kind known) (steering-kind found))
+         (set-field (if (> (steering-ways found) (steering-ways known)) found known)
+                    (steering-distances)
+                    (merge (steering-distances known) (steering-distances found) <)))
+        ((or (> (steering-ways found) (steering-ways known)) (not (steered-point known)))
+         found)
+        (else known)))
+
+(define (in-control? steering reads)
+  "Return true if a game that makes READS is listening to the controls of STEERING, as it
+might not be in a menu, or while the hero dies."
+  (let ((wanted (steering-reads steering)))
+    (>= (* 2 (count (lambda (read) (member read reads)) wanted)) (length wanted))))
+
+(define (steered-point steering)
+  "Return a list of the x and the y of what STEERING is about, or #f if that is nowhere."
+  (match (holders (steering-locator steering) (steering-kind steering))
+    (() #f)
+    ((entity . _) (point-of (steering-locator steering) entity))))

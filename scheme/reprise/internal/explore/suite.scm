@@ -1,0 +1,84 @@
+;;; A worker of `reprise test': it loads the game, and then replays clips or runs a file of
+;;; SRFI 64 tests.  For each test it says (pass FILE), (skip FILE) or (fail FILE TEXT), and
+;;; at the end (done).
+
+(define-module (reprise internal explore suite)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal commands script)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal explore clips)
+  #:use-module (reprise internal explore failures)
+  #:use-module (reprise internal explore processes)
+  #:use-module (reprise internal faults)
+  #:use-module (reprise internal game)
+  #:use-module (reprise internal guard)
+  #:use-module (reprise internal recording-file)
+  #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-64)
+  #:export (clip-file?
+            run-tests))
+
+(define (clip-file? file)
+  (string-suffix? ".recording" file))
+
+(define (fail! file text)
+  (tell-command! (list 'fail file text)))
+
+(define (replay-clip file frames?)
+  (match (clip-failures (load-recording file) #:frames? frames?)
+    (() (tell-command! (list 'pass file)))
+    (failures (fail! file (string-join (map failure-text failures) "\n")))))
+
+(define (describe-failure runner)
+  (define (result key) (assq key (test-result-alist runner)))
+  (define (part template key)
+    (match (result key)
+      (#f "")
+      ((_ . value) (format-text template (list value)))))
+  (string-append
+   (part "line ~a: " 'source-line)
+   (match (test-runner-test-name runner)
+     ("" (part "~s" 'source-form))
+     (name (string-join (append (test-runner-group-path runner) (list name)) ": ")))
+   (match (cons (test-result-kind runner) (result 'actual-error))
+     (('xpass . _) "\n  it passed, and was expected to fail")
+     ((_ _ key . arguments)
+      (string-append "\n  raised "
+                     (string-trim-right
+                      (call-with-output-string
+                        (lambda (port) (print-exception port #f key arguments))))))
+     (_ (string-append (part "\n  expected ~s" 'expected-value)
+                       (if (result 'expected-error)
+                           "\n  it raised no error"
+                           (part "\n  but got  ~s" 'actual-value)))))))
+
+(define (run-file file)
+  (define tests 0)
+  (define (report runner)
+    (set! tests (+ tests 1))
+    (match (test-result-kind runner)
+      ((or 'pass 'xfail) (tell-command! (list 'pass file)))
+      ('skip (tell-command! (list 'skip file)))
+      (_ (fail! file (describe-failure runner)))))
+  (test-runner-factory (lambda ()
+                         (let ((runner (test-runner-null)))
+                           (test-runner-on-test-end! runner report)
+                           runner)))
+  (test-runner-current (test-runner-create))
+  (module-use! (resolve-module '(guile-user)) (resolve-interface '(srfi srfi-64)))
+  (match (catch 'quit (lambda () (run-script file '()) '()) (lambda (_ . status) status))
+    ((or () (0) (#t)) (when (= tests 0) (fail! file "it has no tests")))
+    ((status) (fail! file (simple-format #f "it called (exit ~s)" status)))))
+
+(define* (run-tests game files #:key no-frames)
+  "Load GAME, and run the tests in FILES."
+  (load-game game)
+  (for-each (lambda (file)
+              (call-catching (lambda ()
+                               (if (clip-file? file)
+                                   (replay-clip file (not no-frames))
+                                   (run-file file)))
+                             (lambda (fault)
+                               (fail! file (string-trim-right (fault-report fault))))))
+            files)
+  (tell-command! '(done)))

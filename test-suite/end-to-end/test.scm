@@ -1,0 +1,68 @@
+;;; `reprise test'.
+
+(use-modules (ice-9 match) (reprise) (srfi srfi-64) (support harness) (support process))
+
+(test-begin "test")
+
+(define (test . arguments)
+  (match (apply run "reprise" "test" arguments)
+    ((status output) (format #f "~a ~a" status output))))
+
+(define game
+  (write-file "counter/main.scm"
+              '(define-module (counter main) #:use-module (reprise) #:export (tally step))
+              '(define step 1)
+              '(define-resource tally (count i32))
+              '(define-system add ((t tally))
+                 (when (key-down? 'a) (set! t.count (+ t.count step))))
+              '(define-rule too-many (when (state ((t tally)) (> t.count 5))) (then #t))))
+
+(test-match "with no tests, says where they go" "^1 there is nothing to test.*counter/tests"
+  (test game))
+
+(define (test-file name . forms)
+  (apply write-file (string-append "counter/tests/" name)
+         '(use-modules (counter main)) forms))
+
+(define (clip name key ticks)
+  (restart!)
+  (start-recording!)
+  (press-key! key)
+  (step! ticks)
+  (save-recording (stop-recording!) (in-scratch (string-append "counter/tests/" name))))
+
+(test-file "1.scm" '(module-set! (resolve-module '(counter main)) 'step 2) '(press-key! 'a)
+           '(step! 2) '(test-equal 4 (resource-ref tally 'count)))
+(test-file "2.scm" '(test-begin "fresh")
+           '(test-equal '(1 0) (list step (current-tick)))
+           '(test-skip 1) '(test-assert #f) '(test-end) '(exit 0))
+(load-game game)
+(clip "few.recording" 'a 5)
+(test-match "runs clips, and each file from a fresh start"
+  "^0 ok .*few.recording\nok .*1.scm \\(1 passed\\)\nok .*2.scm \\(1 passed, 1 skipped\\)
+3 passed, 1 skipped.\n$"
+  (test (dirname game) "--no-frames"))
+
+(clip "many.recording" 'a 9)
+(write-file "counter/tests/damaged.recording" "reprise-recording 1" "nonsense")
+(test-file "3.scm" '(test-equal "sums" 5 (+ 2 2)) '(test-assert "raises" (car 1))
+           '(vector-ref #() 0))
+(test-file "4.scm")
+(test-file "5.scm" '(test-assert #t) '(primitive-_exit 0))
+(define report (test game "--no-frames"))
+(for-each (match-lambda ((name pattern) (test-match name pattern report)))
+          '(("a failure gives status 1, and a count"
+             "^1 .*\n4 passed, 7 failed, 1 skipped.\n$")
+            ("a rule that fires" "FAIL [^\n]*many.recording\n +tick 6: too-many: t.count 6")
+            ("a damaged clip"
+             "FAIL [^\n]*damaged.recording\n[^\n]*cannot read the recording")
+            ("a wrong value" "line 2: sums\n +expected 5\n +but got  4\n")
+            ("an error in a test" "line 3: raises\n +raised [^\n]*Wrong type")
+            ("an error outside any" "3.scm:4: [^\n]*range")
+            ("a file with no tests" "FAIL [^\n]*4.scm[^\n]*\n +it has no tests")
+            ("a file that ends its process" "5.scm[^\n]*\n +its process ended")))
+
+(test-match "the platformer passes its own" "^0 (ok [^\n]*\n){4,}[0-9]+ passed.\n$"
+  (test (in-source "games/platformer")))
+
+(test-end)
