@@ -74,6 +74,14 @@
   (parameterize ((time-limit (if (assq 'runaway known) (/ (time-limit) 10) (time-limit))))
     (thunk)))
 
+(define (merely-slow? failure moves)
+  "Return true if FAILURE is a runaway that does not come of MOVES when it is given more
+time, as on a machine that is busy; and if so, give that much from now on."
+  (define ample (* 5 (time-limit)))
+  (and (eq? (failure-kind failure) 'runaway)
+       (not (parameterize ((time-limit ample)) (play-until failure moves)))
+       (begin (time-limit ample) #t)))
+
 (define (shrunk failure moves)
   (let ((limit (+ (ticks-played) ticks-for-shrinking)))
     (impatiently (lambda ()
@@ -135,7 +143,7 @@ list of the file and the ticks of each that was written."
       (#f #t)
       ((failure moves)
        (obey!)
-       (when (new? failure)
+       (when (and (new? failure) (not (merely-slow? failure moves)))
          (set! known (cons failure known))
          (report!)
          (tell-command! (list 'found failure))
@@ -154,5 +162,5 @@ list of the file and the ticks of each that was written."
     (while (not map-order)
       (usleep 20000)
       (obey!))
-    (apply draw-map map-order)
+    (apply draw-map (lambda (level) (search-scene search level)) map-order)
     (tell-command! '(drawn))))

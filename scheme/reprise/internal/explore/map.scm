@@ -11,7 +11,6 @@
   #:use-module (reprise internal draw text)
   #:use-module (reprise internal draw views)
   #:use-module (reprise internal draw window)
-  #:use-module (reprise internal explore failures)
   #:use-module (reprise internal guard)
   #:use-module (reprise internal handles)
   #:use-module (reprise internal level play)
@@ -28,9 +27,10 @@
 
 ;; The part of the map that is about one level.
 (define-record-type <sheet>
-  (make-sheet level points middle zoom size)
+  (make-sheet level scene points middle zoom size)
   sheet?
   (level sheet-level)
+  (scene sheet-scene)                   ;a snapshot, or #f
   (points sheet-points)
   (middle sheet-middle)                 ;in the world
   (zoom sheet-zoom)
@@ -47,14 +47,14 @@
          (reach (* 2 (- (at 3/4) (at 1/4)))))
     (list (max (at 0) (- (at 1/4) reach)) (min (at 1) (+ (at 3/4) reach)))))
 
-(define (level->sheet level points)
+(define (level->sheet level scene points)
   (let* ((extents (if (null? points)
                       (map (lambda (side) (list 0 side)) (cddr (whole-area)))
                       (list (extent (map first points)) (extent (map second points)))))
          (spans (map (match-lambda ((low high) (max 1e-6 (- high low)))) extents))
          (zoom (apply min (map (lambda (room span) (/ (- room margin margin) span))
                                (list widest tallest) spans))))
-    (make-sheet level points
+    (make-sheet level scene points
                 (map (match-lambda ((low high) (/ (+ low high) 2))) extents)
                 zoom
                 (map (lambda (span)
@@ -62,7 +62,7 @@
                      spans))))
 
 (define (draw-scenery sheet)
-  "Draw the sprites and tiles of SHEET's level as it begins, if it has any."
+  "Draw the sprites and tiles of SHEET's level, if it has any."
   (define backdrops
     (match (lookup 'parallax 'component)
       (#f '())
@@ -70,12 +70,12 @@
   (define (draw)
     (unless (equal? (sheet-level sheet) (note 'level))
       (enter-level! (sheet-level sheet)))
-    (judge-tick!)                       ;some levels are made by their first
     (match (sheet-middle sheet)
       ((x y) (with-phase 'draw
                (with-camera (camera #:x x #:y y #:zoom (sheet-zoom sheet))
                  (draw-entities #:without backdrops))))))
-  (call-catching (lambda () (call-on-copy #f draw)) (const #f)))
+  (call-catching (lambda () (call-on-copy (and=> (sheet-scene sheet) snapshot-world) draw))
+                 (const #f)))
 
 (define (draw-sheet sheet marks)
   (define (pixel point)
@@ -101,12 +101,13 @@
               (+ row 1)))
            0 (in-level (sheet-level sheet) marks)))))
 
-(define (draw-map footprints marks file)
+(define (draw-map scene-of footprints marks file)
   "Write the map to the PNG FILE.  FOOTPRINTS is a list of whether anything is steered, and
-(LEVEL X Y) for each place.  MARKS has (LEVEL X Y NAME) for each failure."
+(LEVEL X Y) for each place.  MARKS has (LEVEL X Y NAME) for each failure.  SCENE-OF gives
+a snapshot of a level, or #f."
   (define places (cdr footprints))
   (define sheets
-    (map (lambda (level) (level->sheet level (in-level level places)))
+    (map (lambda (level) (level->sheet level (scene-of level) (in-level level places)))
          (delete-duplicates (cons (note 'level) (map car places)))))
   (define (room sheet) (+ caption-height (second (sheet-size sheet))))
   (define (caption sheet)

@@ -12,24 +12,27 @@
   #:use-module (reprise internal explore moves)
   #:use-module (reprise internal explore steering)
   #:use-module (reprise internal notes)
+  #:use-module (reprise internal settings)
   #:use-module (reprise internal snapshots)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (new-search
             search-size
             search-footprints
+            search-scene
             search-reads
             whereabouts
             go-out!))
 
 (define-record-type <search>
-  (make-search archive root steering probes footprints reads next-frame)
+  (make-search archive root steering probes footprints scenes reads next-frame)
   search?
   (archive search-archive)
   (root search-root)
   (steering search-steering set-search-steering!) ;or #f
   (probes search-probes)                ;from reads to how often they have been met
   (footprints footprints)               ;rounded whereabouts, by their hashes
+  (scenes scenes)                       ;from each level to a snapshot of it, for the map
   (reads search-reads set-search-reads!) ;all that the game has read
   (next-frame next-frame set-next-frame!)) ;the ticks to have played before drawing again
 
@@ -37,7 +40,7 @@
   "Return a search from the present world.  If FRAMES?, it draws one now and then."
   (let ((archive (new-archive)))
     (receive (root _) (visit! archive #f '() '() '() #f)
-      (make-search archive root #f (make-hash-table) (make-hash-table) '()
+      (make-search archive root #f (make-hash-table) (make-hash-table) (make-hash-table) '()
                    (if frames? 0 +inf.0)))))
 
 (define (search-size search)
@@ -67,6 +70,9 @@ is, of the mouse while a button is down; or #f."
            (steering (steered-point steering)))
          (lambda (point) (cons (note 'level) point))))
 
+(define (search-scene search level)
+  (hash-ref (scenes search) level))
+
 (define (take-place! search reads)
   "Leave a footprint, and return a pair of integers for the region and the place; or #f."
   (define steering (search-steering search))
@@ -78,6 +84,9 @@ is, of the mouse while a button is down; or #f."
                                       point)))
             (footprint (cons level (snap (/ stride 4)))))
        (hashv-set! (footprints search) (%datum-hash footprint) footprint)
+       ;; Some games take their first moments to lay out the land.
+       (unless (or (search-scene search level) (< (%world-tick #f) (seconds 3)))
+         (hash-set! (scenes search) level (snapshot)))
        (and steering
             (cons (%datum-hash (cons level (snap (* 6 stride))))
                   (%datum-hash (cons level (snap stride)))))))))
