@@ -19,7 +19,7 @@ doc_reprise_TEXINFOS = $(addprefix doc/, starting.texi repl.texi emacs.texi \
   stock-rules.texi evidence.texi monitor.texi testing.texi input.texi drawing.texi \
   views.texi tiles.texi tiled.texi physics.texi sound.texi workbench.texi inspect.texi \
   profile.texi watches.texi tools.texi panels.texi games.texi speed.texi internals.texi \
-  boxes.png faults.png future.png island.png platformer.png tower-defense.png \
-  workbench-tools.png workbench.png)
+  boxes.png explored.png faults.png future.png island.png platformer.png \
+  tower-defense.png workbench-tools.png workbench.png)
 AM_DISTCHECK_DVI_TARGET = html
 CLEANFILES += doc/reprise.info

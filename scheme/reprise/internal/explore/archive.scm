@@ -181,7 +181,7 @@ spot, and how new it is, from 0 to 1."
 (define (rarity birth seen tried)
   "Return the weight of something that is first seen in the visit BIRTH.  What took long to
 find is worth more effort."
-  (let ((familiarity (+ 1.0 (sqrt seen) tried)))
+  (let ((familiarity (+ 1.0 (* 0.4 seen) tried)))
     (/ birth (* familiarity familiarity))))
 
 (define (choose-fact! facts)
