@@ -76,6 +76,7 @@ engine_sources = $(world_sources) \
   engine/guile/census.c \
   engine/guile/contents.c \
   engine/guile/datum.c \
+  engine/guile/digests.c \
   engine/guile/entities.c \
   engine/guile/extension.c engine/guile/extension.h \
   engine/guile/figures.c \

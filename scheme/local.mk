@@ -6,6 +6,7 @@ modules = \
   scheme/reprise/internal/access.scm \
   scheme/reprise/internal/actions.scm \
   scheme/reprise/internal/assets.scm \
+  scheme/reprise/internal/cache.scm \
   scheme/reprise/internal/channels.scm \
   scheme/reprise/internal/code.scm \
   scheme/reprise/internal/command.scm \
@@ -64,6 +65,7 @@ modules = \
   scheme/reprise/internal/explore/suite.scm \
   scheme/reprise/internal/faults.scm \
   scheme/reprise/internal/files.scm \
+  scheme/reprise/internal/folders.scm \
   scheme/reprise/internal/futures.scm \
   scheme/reprise/internal/game.scm \
   scheme/reprise/internal/guard.scm \
@@ -103,6 +105,7 @@ modules = \
   scheme/reprise/internal/origins.scm \
   scheme/reprise/internal/pads.scm \
   scheme/reprise/internal/paths.scm \
+  scheme/reprise/internal/pedigrees.scm \
   scheme/reprise/internal/phase.scm \
   scheme/reprise/internal/physics.scm \
   scheme/reprise/internal/places.scm \
@@ -233,6 +236,16 @@ DISTCLEANFILES += scheme/dependencies.mk
 
 all-local: $(objects)
 
+# This tells one build from another, for the cache of compiled games.  Half a build has none.
+manifest = scheme/reprise/internal/manifest.txt
+internaldir = $(guilemoduledir)/reprise/internal
+nodist_internal_DATA = $(manifest)
+CLEANFILES += $(manifest)
+
+manifest_sources = $(modules) $(stock_modules) $(rule_modules) $(reporting_rule_modules)
+$(manifest): $(manifest_sources) $(objects) $(rule_objects)
+	$(AM_V_GEN)(cd $(srcdir) && sha256sum $(manifest_sources)) >$@.new && mv $@.new $@
+
 # Level 2 takes ten times as long to compile, and is for what runs in every tick.
 GUILE_OPTIMIZATION = -O1
 busy = actions components effects entities errors events guard handles hindsight input \
@@ -251,7 +264,7 @@ guild_verbose_ = $(guild_verbose_@AM_DEFAULT_V@)
 guild_verbose_0 = @echo "  GUILEC   $@";
 
 %.go: %.scm | libreprise.la
-	$(guild_verbose)$(MKDIR_P) $(@D); GUILE_AUTO_COMPILE=0 ./pre-inst-env \
+	$(guild_verbose)rm -f $(manifest); $(MKDIR_P) $(@D); GUILE_AUTO_COMPILE=0 ./pre-inst-env \
 	  $(GUILD) compile $(GUILE_OPTIMIZATION) $(GUILE_WARNINGS) -o $@ $< >/dev/null 2>$@.log; \
 	  status=$$?; cat $@.log >&2; exit $$status
 

@@ -115,6 +115,7 @@ void rp_init_window(void);
 void rp_init_input(void);
 void rp_init_sound(void);
 void rp_init_unpacking(void);
+void rp_init_digests(void);
 void rp_init_ui(void);
 void rp_init_meters(void);
 void rp_init_picking(void);

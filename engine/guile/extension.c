@@ -49,6 +49,7 @@ void rp_init_extension(void) {
     rp_init_input();
     rp_init_sound();
     rp_init_unpacking();
+    rp_init_digests();
     rp_init_ui();
     rp_init_meters();
     rp_init_picking();

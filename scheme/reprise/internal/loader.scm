@@ -5,9 +5,11 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal faults)
   #:use-module (reprise internal files)
+  #:use-module (reprise internal folders)
   #:use-module (reprise internal guard)
   #:use-module (reprise internal mailbox)
   #:use-module (reprise internal manuscripts)
+  #:use-module (reprise internal pedigrees)
   #:use-module (reprise internal registry)
   #:use-module (reprise internal source)
   #:use-module (srfi srfi-1)
@@ -43,9 +45,6 @@
 (define (source-signatures)
   (map (match-lambda ((file signature _) (cons file signature))) tried))
 
-(define (module-path name)
-  (string-join (map symbol->string name) "/"))
-
 (define (module-source name)
   "Return the absolute name of the file of the module NAME, or #f."
   (and=> (search-path %load-path (string-append (module-path name) ".scm"))
@@ -67,7 +66,7 @@ cache that knows nothing of the engine's macros."
          (exists? (and module (module-public-interface module))))
     (cond ((or (not file) (member file (under-way)) (up-to-date? file)) #t)
           ((eq? (car name) 'geiser) #t) ;which has no use for the world
-          ((search-path %load-compiled-path (string-append (module-path name) ".go"))
+          ((compiled-file name)
            (unless exists?
              (call-on-game-thread (lambda () (resolve-interface name)))))
           ;; Compiling a file makes its module exist, whether or not it then loads.
@@ -104,10 +103,22 @@ cache that knows nothing of the engine's macros."
 
 (define (load-files paths modules)
   (define units '())
+  ;; Only a file that is new to this process can follow from its text alone.
+  (define new? (not (any (lambda (file) (member file ever-tried)) paths)))
+  (define pedigree #f)
+  (define (key-for manuscript)
+    (lambda (heading body)
+      (note-pedigree! (current-module) #f)
+      (set! pedigree (and new?
+                          (trace-pedigree (name-in-pack (manuscript-file manuscript))
+                                          (manuscript-bytes manuscript)
+                                          heading body (current-module))))
+      (and=> pedigree pedigree-key)))
   (define (compile-file! file module)
     (let* ((manuscript (read-manuscript file))
            (unit (compile-forms (manuscript-forms manuscript) module
-                                #:import import-module #:warn? #t #:undoable? #t)))
+                                #:import import-module #:warn? #t #:undoable? #t
+                                #:key-for (key-for manuscript))))
       (set! units (cons unit units))
       manuscript))
   (define (abandon!)
@@ -127,7 +138,8 @@ cache that knows nothing of the engine's macros."
                   'outdated
                   (install-units! manuscripts (reverse units)))))
       ('outdated (abandon!) (load-files paths modules))
-      (module module))))
+      (module (note-pedigree! module pedigree)
+              module))))
 
 (define (load-file name module)
   "Load the file NAME, starting in MODULE, and return the module that it ends in."

@@ -8,6 +8,7 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal files)
+  #:use-module (reprise internal folders)
   #:use-module (reprise internal handles)
   #:use-module (reprise internal level text)
   #:use-module (reprise internal places)
@@ -17,6 +18,7 @@
   #:use-module (srfi srfi-9)
   #:export (read-manuscript
             manuscript-file
+            manuscript-bytes
             manuscript-forms
             manuscript-outdated?
             adopt-definitions!
@@ -129,7 +131,8 @@
              (simple-format (current-error-port) "~a~%" draft)
              forms))))
   (let ((file (manuscript-file manuscript)))
-    (fold carry-over (read-source-file file) (drafted-in file))))
+    (fold carry-over (read-source (manuscript-bytes manuscript) (name-in-pack file))
+          (drafted-in file))))
 
 (define (manuscript-outdated? manuscript)
   "Return true if a draft has been made or saved since MANUSCRIPT was read."

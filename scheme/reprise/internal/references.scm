@@ -18,12 +18,22 @@
                           (lambda (tree found) found)
                           '() tree)))
 
+(define reference->datum
+  (match-lambda
+    (($ <toplevel-ref> _ module name) (list module name))
+    (($ <module-ref> _ module name public?) (list module name public?))))
+
+(define datum->reference
+  (match-lambda
+    ((module name) (make-toplevel-ref #f module name))
+    ((module name public?) (make-module-ref #f module name public?))))
+
 (define (references-by-name tree)
-  "Return (MODULE NAME REFERENCE ...) for each definition at the top of TREE."
+  "Return (MODULE NAME REFERENCE ...), as plain data, for each definition at the top of TREE."
   (match tree
     (($ <seq> _ head tail) (append (references-by-name head) (references-by-name tail)))
     (($ <toplevel-define> _ (? pair? module) name value)
-     (list (cons* module name (references-in value))))
+     (list (cons* module name (map reference->datum (references-in value)))))
     (_ '())))
 
 (define noted (make-object-property))
@@ -38,4 +48,4 @@
             definitions))
 
 (define (procedure-references procedure)
-  (or (noted procedure) '()))
+  (map datum->reference (or (noted procedure) '())))

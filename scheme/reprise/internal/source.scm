@@ -2,10 +2,13 @@
 ;;; out is run by the game's.
 
 (define-module (reprise internal source)
+  #:use-module (ice-9 binary-ports)
   #:use-module (ice-9 match)
   #:use-module (ice-9 rdelim)
+  #:use-module (ice-9 receive)
   #:use-module (ice-9 threads)
   #:use-module (language tree-il)
+  #:use-module (reprise internal cache)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal faults)
   #:use-module (reprise internal guard)
@@ -14,11 +17,12 @@
   #:use-module (reprise internal watches sites)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
-  #:use-module (system base compile)
+  #:autoload (system base compile) (compile)
   #:use-module (system vm loader)
   #:export (call-with-source-file
             skip-blanks
             read-form
+            read-source
             read-source-file
             declared-module
             file-module-name
@@ -65,10 +69,19 @@
   (catch 'decoding-error read-located
     (lambda _ (fail-at (here) "this is not UTF-8 text; save the file as UTF-8"))))
 
+(define (read-forms port)
+  (unfold eof-object? identity (lambda (_) (read-form port)) (read-form port)))
+
 (define (read-source-file file)
-  (call-with-source-file file
-    (lambda (port)
-      (unfold eof-object? identity (lambda (_) (read-form port)) (read-form port)))))
+  (call-with-source-file file read-forms))
+
+(define (read-source bytes name)
+  "Return the forms in BYTES, which are those of the file NAME."
+  (let ((port (open-bytevector-input-port bytes)))
+    (set-port-filename! port name)
+    (set-port-encoding! port "UTF-8")
+    (set-port-conversion-strategy! port 'error)
+    (read-forms port)))
 
 (define (declared-module forms)
   "Return the name of the module that FORMS define, or #f."
@@ -100,6 +113,11 @@ may be broken."
          ((_ . rest) (loop rest))
          (() '()))))
     (_ '())))
+
+(define (heading? form)
+  (syntax-case form ()
+    ((word . _) (memq (syntax->datum #'word) '(define-module use-modules)))
+    (_ #f)))
 
 (define-record-type <unit>
   (make-unit bytecode module defines? claims references file has-run? restorer)
@@ -150,8 +168,8 @@ notes its other values too, and returns a thunk that puts everything back."
     (_ (or (toplevel-define? tree) (toplevel-set? tree)))))
 
 (define (warn-of-unbound tree)
-  "Warn of each variable that TREE uses and nothing defines.  Guile's own warning has
-no place."
+  "Warn of each variable that TREE uses and nothing defines, and return true if there is
+any.  Guile's own warning has no place."
   (define defined '())
   (define used '())
   (post-order (lambda (tree)
@@ -165,13 +183,14 @@ no place."
                   (_ #t))
                 tree)
               tree)
-  (for-each (match-lambda
-              ((name . place)
-               (unless (memq name defined)
+  (let ((unbound (remove (lambda (use) (memq (car use) defined)) (reverse used))))
+    (for-each (match-lambda
+                ((name . place)
                  (format (current-warning-port) "~a~%"
                          (locate-message (format #f "warning: unbound variable `~a'" name)
-                                         place #f)))))
-            (reverse used)))
+                                         place #f))))
+              unbound)
+    (pair? unbound)))
 
 ;; Compiling one thing at a time leaves the game a processor.
 (define compiler (make-recursive-mutex))
@@ -195,11 +214,14 @@ no place."
 (define (file-of forms)
   (and (pair? forms) (and=> (source->place (syntax-source (car forms))) place-file)))
 
-(define* (compile-forms forms module #:key (import (const #t)) warn? undoable?)
+(define* (compile-forms forms module #:key (import (const #t)) warn? undoable?
+                        (key-for (const #f)))
   "Compile FORMS, starting in MODULE, to a unit.  Call IMPORT on the name of each
 module before a form uses it.  If WARN?, warn of unbound variables.
 If UNDOABLE?, note the bindings of the module that FORMS are for, and put them
-back on failure: macros take effect as they are compiled."
+back on failure: macros take effect as they are compiled.  Once the forms that name the
+module and its imports have taken effect, call KEY-FOR on those and on the rest, for a key
+to the cache or #f."
   (define restorer
     (if undoable?
         (bindings-restorer (match (declared-module forms)
@@ -211,14 +233,27 @@ back on failure: macros take effect as they are compiled."
       (for-each import (imports form))
       (parameterize ((compiling-at-baseline? #t))
         (compiling (lambda () (macroexpand form 'c '(compile load eval)))))))
+  (define (compile-body opening body key)
+    (let* ((tree (list->seq #f `(,(make-void #f) ,@opening ,@(map-in-order expand body))))
+           (warned? (and warn? (warn-of-unbound tree)))
+           (product (list (compiling (lambda () (compile-at-baseline tree (current-module))))
+                          (defines? tree) (claims-in tree)
+                          (module-next-unique-id (current-module)))))
+      (when (and key (not warned?))
+        (cache-set! key product))
+      product))
   (define (compile-all)
     (set-current-module module)
-    (let ((tree (list->seq #f (cons (make-void #f) (map-in-order expand forms)))))
-      (when warn?
-        (warn-of-unbound tree))
-      (make-unit (compiling (lambda () (compile-at-baseline tree (current-module))))
-                 module (defines? tree) (claims-in tree) (references-by-name tree)
-                 (and undoable? (file-of forms)) #f restorer)))
+    (receive (heading body) (span heading? forms)
+      (let* ((opening (map-in-order expand heading))
+             (key (key-for heading body)))
+        (match (or (and=> key cache-ref) (compile-body opening body key))
+          ((bytecode defines? claims references next-id)
+           ;; The code holds syntax, whose marks the expander must not give out again.
+           (when (< (module-next-unique-id (current-module)) next-id)
+             (set-module-next-unique-id! (current-module) next-id))
+           (make-unit bytecode module defines? claims (and undoable? (file-of forms))
+                      #f restorer))))))
   (call-catching (lambda () (save-module-excursion compile-all))
                  (lambda (fault) ((restorer)) (raise-fault fault))))
 

@@ -56,12 +56,11 @@
 
 ;;; Claims.
 
-(define-record-type <claim>
-  (make-claim module name sites)
-  claim?
-  (module claim-module)                 ;a module's name
-  (name claim-name)
-  (sites claim-sites))
+;; A claim is plain data, as the cache keeps it.
+(define (make-claim module name sites) (list module name sites))
+(define claim-module first)             ;a module's name
+(define claim-name second)
+(define claim-sites third)
 
 (define (sites-in tree)
   (tree-il-fold (lambda (tree sites)
@@ -109,7 +108,7 @@
                                     #f #f)))))))
   (for-each (lambda (site) (add! site #f #f)) new-strays)
   (for-each (match-lambda
-              (($ <claim> module name sites)
+              ((module name sites)
                (for-each (lambda (site) (add! site module name)) sites)))
             new-claims)
   (set! claims new-claims)
