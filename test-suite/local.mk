@@ -86,15 +86,16 @@ test_support = \
 
 benchmarks = \
   $(addprefix test-suite/bench/, events.scm explore.scm games.scm history.scm \
-    monitor.scm physics.scm repl.scm rules.scm spawning.scm sprites.scm tick.scm \
-    workbench.scm)
+    monitor.scm physics.scm repl.scm rules.scm spawning.scm sprites.scm start.scm \
+    tick.scm workbench.scm)
 
 # Each plays a game to its end, and saves the recording.
 players = \
   $(addprefix test-suite/players/, island.scm platformer.scm tower-defense.scm)
 
 EXTRA_DIST += $(scheme_tests) $(c_tests:.test=.c) $(test_support) $(benchmarks) \
-  $(players) $(addprefix test-suite/bench/, baseline.c events.clp love/conf.lua love/main.lua)
+  $(players) $(addprefix test-suite/bench/, baseline.c events.clp love/conf.lua love/main.lua \
+    start/conf.lua start/main.lua start/main.scm start/platformer.scm)
 CLEANFILES += $(c_tests) test-suite/bench/baseline.so
 
 # Every test reports in TAP.  Kernels, sockets and files all go to a scratch folder.

@@ -1,4 +1,7 @@
--- What main.scm does, in LÖVE.  It quits after its first frame.
+-- What main.scm does, in LÖVE.  It says when it has shown a frame.
+
+local ffi = require("ffi")
+ffi.cdef("void *SDL_GL_GetProcAddress(const char *name);")
 
 local coins, score, sheet, frame = {}, 0
 local paddle = {x = 280, y = 340}
@@ -31,5 +34,13 @@ function love.draw()
   end
   love.graphics.rectangle("fill", paddle.x - 40, paddle.y, 80, 8)
   love.graphics.print("Score: " .. score, 8, 8)
-  love.event.quit()
+end
+
+local present = love.graphics.present
+
+function love.graphics.present()
+  present()
+  ffi.cast("void (*)(void)", ffi.C.SDL_GL_GetProcAddress("glFinish"))()
+  print("shown")
+  io.stdout:flush()
 end

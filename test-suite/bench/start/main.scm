@@ -1,4 +1,5 @@
-;;; A small game, whose start is timed beside that of main.lua.
+;;; A small game, whose start is timed beside that of main.lua.  What it prints is
+;;; flushed when the frame has been shown.
 
 (define-module (start main)
   #:use-module (reprise)
@@ -31,4 +32,5 @@
 (define-system show ((r paddle)) #:set draw
   (draw-entities)
   (draw-rectangle (- r.x 40) r.y 80 8 #xffffff)
-  (draw-text (simple-format #f "Score: ~a" r.score) 8 8 #xffffff))
+  (draw-text (simple-format #f "Score: ~a" r.score) 8 8 #xffffff)
+  (display "shown\n"))

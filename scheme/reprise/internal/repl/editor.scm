@@ -7,7 +7,7 @@
 
 (define-module (reprise internal repl editor)
   #:use-module (ice-9 match)
-  #:use-module (json)
+  #:autoload (json builder) (scm->json-string)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal faults)
   #:use-module (reprise internal handles)

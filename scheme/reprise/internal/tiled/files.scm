@@ -3,7 +3,7 @@
 (define-module (reprise internal tiled files)
   #:use-module (ice-9 binary-ports)
   #:use-module (ice-9 match)
-  #:use-module (json)
+  #:autoload (json parser) (json->scm)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal files)
   #:use-module (reprise internal places)
