@@ -23,3 +23,11 @@ doc_reprise_TEXINFOS = $(addprefix doc/, starting.texi repl.texi emacs.texi \
   tower-defense.png workbench-tools.png workbench.png)
 AM_DISTCHECK_DVI_TARGET = html
 CLEANFILES += doc/reprise.info
+
+nodist_man1_MANS = doc/reprise.1
+EXTRA_DIST += build-aux/manual-page.scm
+CLEANFILES += doc/reprise.1
+
+doc/reprise.1: build-aux/manual-page.scm $(filter scheme/reprise/internal/command%, $(modules)) \
+  | reprise $(manifest)
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && ./pre-inst-env reprise script $< >$@.new && mv $@.new $@

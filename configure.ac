@@ -22,9 +22,14 @@ GUILE_MODULE_REQUIRED([json])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
   [AC_MSG_WARN([`make check' needs cmocka])])
 
+# Under Guile's own prefix, go where it looks: on Debian that is not the default libdir.
+guilelibdir='${libdir}'
+AS_IF([test "$prefix" = "$($PKG_CONFIG --variable=prefix guile-3.0)"],
+  [guilelibdir=$($PKG_CONFIG --define-variable=prefix=@ --variable=libdir guile-3.0 |
+                 sed 's/^@/${prefix}/')])
 AC_SUBST([guilemoduledir], ['${datadir}/guile/site/3.0'])
-AC_SUBST([guileobjectdir], ['${libdir}/guile/3.0/site-ccache'])
-AC_SUBST([guileextensiondir], ['${libdir}/guile/3.0/extensions'])
+AC_SUBST([guileobjectdir], ["$guilelibdir/guile/3.0/site-ccache"])
+AC_SUBST([guileextensiondir], ["$guilelibdir/guile/3.0/extensions"])
 
 AC_CONFIG_FILES([Makefile scheme/reprise/internal/config.scm])
 AC_CONFIG_FILES([pre-inst-env:build-aux/pre-inst-env.in], [chmod +x pre-inst-env])

@@ -1,5 +1,6 @@
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir)/engine $(WORLD_CFLAGS) $(ENGINE_CFLAGS) \
-  -DRP_SOURCE_FOLDER='"$(guilemoduledir)"' -DRP_COMPILED_FOLDER='"$(guileobjectdir)"'
+  -DRP_SOURCE_FOLDER='"$(guilemoduledir)"' -DRP_COMPILED_FOLDER='"$(guileobjectdir)"' \
+  -DRP_EXAMPLES_FOLDER='"$(pkgdatadir)/games"'
 AM_CFLAGS = -std=c11 -pthread -fno-semantic-interposition \
   -Wall -Wextra -Wmissing-prototypes -Wstrict-prototypes -Wshadow
 AM_CXXFLAGS = -std=c++17 -fno-exceptions -Wall -Wextra -Wshadow
@@ -114,6 +115,9 @@ guileextension_LTLIBRARIES = libreprise.la
 libreprise_la_SOURCES =
 libreprise_la_LIBADD = libengine.la
 libreprise_la_LDFLAGS = -module -avoid-version -export-symbols-regex '^rp_init_extension$$'
+
+# It names the folders above, which `configure' may have changed.
+engine/guile/extension.lo: config.status
 
 bin_PROGRAMS = reprise
 reprise_SOURCES = engine/main.c engine/collector.c engine/collector.h

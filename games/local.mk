@@ -7,6 +7,8 @@ game_modules = \
     effects.scm faults.scm main.scm panel.scm prizes.scm repairs.scm rules.scm story.scm \
     terrain.scm view.scm world.scm) \
   games/platformer/tests/jumping.scm \
+  games/starter/main.scm \
+  games/starter/tests/play.scm \
   games/swarm/main.scm \
   $(addprefix games/tower-defense/, assets.scm building.scm card.scm controls.scm \
     effects.scm enemies.scm main.scm motion.scm overlay.scm panel.scm routes.scm \
@@ -28,6 +30,7 @@ game_data = \
   $(addprefix games/platformer/tests/, building-in-mid-air.recording \
     falling-down-the-pit.recording jumping-twice.recording) \
   games/platformer/win.recording \
+  games/starter/level.scm \
   games/studio/pixel.bdf \
   $(addprefix games/tower-defense/assets/, arrow.png arrow.wav ball.png bat.png \
     battle.ogg blast.png boom.wav brute.png build.wav dragon.png frost.wav gate.png \
@@ -44,7 +47,7 @@ asset_sources = \
   $(addprefix games/tower-defense/sources/, art.scm buildings.scm cast.scm sound.scm \
     tiles.scm)
 
-nobase_dist_pkgdata_DATA = $(game_modules) $(game_data)
+nobase_dist_pkgdata_DATA = $(game_modules) $(game_data) games/starter/.dir-locals.el
 EXTRA_DIST += $(asset_sources)
 
 # Both of these write in the source tree, where what they make is kept.

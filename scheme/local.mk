@@ -12,7 +12,9 @@ modules = \
   scheme/reprise/internal/command.scm \
   scheme/reprise/internal/commands/explore.scm \
   scheme/reprise/internal/commands/monitor.scm \
+  scheme/reprise/internal/commands/new.scm \
   scheme/reprise/internal/commands/options.scm \
+  scheme/reprise/internal/commands/pack.scm \
   scheme/reprise/internal/commands/run.scm \
   scheme/reprise/internal/commands/script.scm \
   scheme/reprise/internal/commands/test.scm \
@@ -103,12 +105,18 @@ modules = \
   scheme/reprise/internal/notes.scm \
   scheme/reprise/internal/operations.scm \
   scheme/reprise/internal/origins.scm \
+  scheme/reprise/internal/pack/game.scm \
+  scheme/reprise/internal/pack/launcher.scm \
+  scheme/reprise/internal/pack/player.scm \
+  scheme/reprise/internal/pack/runtime.scm \
+  scheme/reprise/internal/pack/tree.scm \
   scheme/reprise/internal/pads.scm \
   scheme/reprise/internal/paths.scm \
   scheme/reprise/internal/pedigrees.scm \
   scheme/reprise/internal/phase.scm \
   scheme/reprise/internal/physics.scm \
   scheme/reprise/internal/places.scm \
+  scheme/reprise/internal/progress.scm \
   scheme/reprise/internal/queries.scm \
   scheme/reprise/internal/random.scm \
   scheme/reprise/internal/reads.scm \

@@ -14,6 +14,7 @@
   #:use-module (reprise internal journal)
   #:use-module (reprise internal level play)
   #:use-module (reprise internal phase)
+  #:use-module (reprise internal progress)
   #:use-module (reprise internal queries)
   #:use-module (reprise internal random)
   #:use-module (reprise internal recording-file)
@@ -113,6 +114,10 @@
                save-recording
                load-recording
                auto-restart
+
+               ;; Progress.
+               save-progress!
+               load-progress!
 
                ;; Levels and edits.
                load-level!

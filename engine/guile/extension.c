@@ -31,6 +31,8 @@ const char *rp_dynwind_text(SCM string) {
 }
 
 void rp_init_extension(void) {
+    scm_c_define("%examples-folder", scm_from_utf8_string(RP_EXAMPLES_FOLDER));
+    scm_c_export("%examples-folder", NULL);
     rp_init_world();
     rp_init_schemas();
     rp_init_entities();
@@ -78,8 +80,11 @@ static void run_command(void *prepare, int argc, char **argv) {
     (*(void (**)(void))prepare)();
     scm_c_register_extension("libreprise", "rp_init_extension", init_linked_extension,
                              NULL);
-    append_to_path("%load-path", RP_SOURCE_FOLDER);
-    append_to_path("%load-compiled-path", RP_COMPILED_FOLDER);
+    if (!getenv(
+            "REPRISE_PACK")) { /* which must not take up an installed engine's modules */
+        append_to_path("%load-path", RP_SOURCE_FOLDER);
+        append_to_path("%load-compiled-path", RP_COMPILED_FOLDER);
+    }
     scm_variable_set_x(scm_c_lookup("%load-should-auto-compile"), SCM_BOOL_F);
     scm_call_1(scm_c_public_ref("reprise internal command", "main"),
                scm_program_arguments());

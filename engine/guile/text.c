@@ -21,6 +21,12 @@ static SCM open_font(SCM file, SCM coarse_size) {
     return scm_cons(scm_from_pointer(font, NULL), size ? scm_from_int(size) : SCM_BOOL_F);
 }
 
+/* Returns the name of its file, or #f. */
+static SCM usual_font(void) {
+    char *file = rp_find_font(RP_USUAL_FONT);
+    return file ? scm_take_locale_string(file) : SCM_BOOL_F;
+}
+
 static SCM close_font(SCM font) {
     rp_font_close(scm_to_pointer(font));
     return SCM_UNSPECIFIED;
@@ -60,6 +66,7 @@ static SCM draw_text(SCM font, SCM string, SCM size, SCM width, SCM x, SCM y, SC
 
 void rp_init_text(void) {
     rp_define_primitives((const rp_primitive[]){{"%open-font", 2, open_font},
+                                                {"%usual-font", 0, usual_font},
                                                 {"%close-font", 1, close_font},
                                                 {"%text-size", 4, text_size},
                                                 {"%draw-text", 9, draw_text},

@@ -17,20 +17,27 @@ struct rp_font {
     uint64_t serial;
 };
 
-void *rp_system_font(const char *pattern, size_t *size) {
+char *rp_find_font(const char *pattern) {
     FcPattern *wanted = FcNameParse((const FcChar8 *)pattern);
     FcConfigSubstitute(NULL, wanted, FcMatchPattern);
     FcDefaultSubstitute(wanted);
     FcResult result;
     FcPattern *found = FcFontMatch(NULL, wanted, &result);
     FcChar8 *file;
-    void *bytes = NULL;
+    char *name = NULL;
     if (found && FcPatternGetString(found, FC_FILE, 0, &file) == FcResultMatch)
-        bytes = SDL_LoadFile((const char *)file, size);
+        name = strdup((const char *)file);
     else
         SDL_SetError("no font is installed");
     FcPatternDestroy(found);
     FcPatternDestroy(wanted);
+    return name;
+}
+
+void *rp_system_font(const char *pattern, size_t *size) {
+    char *file = rp_find_font(pattern);
+    void *bytes = file ? SDL_LoadFile(file, size) : NULL;
+    free(file);
     return bytes;
 }
 
@@ -43,8 +50,7 @@ rp_font *rp_font_open(const char *file, int coarse_size) {
         return NULL;
     rp_font *font = rp_allocate(1, sizeof *font);
     size_t size = 0;
-    font->bytes = file ? SDL_LoadFile(file, &size)
-                       : rp_system_font("sans-serif:scalable=true", &size);
+    font->bytes = file ? SDL_LoadFile(file, &size) : rp_system_font(RP_USUAL_FONT, &size);
     font->size = coarse_size ? coarse_size : MEASURED_SIZE;
     font->measure = open_face(font->bytes, size, font->size);
     font->render = open_face(font->bytes, size, 2 * font->size);

@@ -8,7 +8,13 @@
 
 typedef struct rp_font rp_font;
 
-/* The file of the font that best fits Fontconfig's PATTERN. Release it with SDL_free(). */
+#define RP_USUAL_FONT "sans-serif:scalable=true"
+
+/* The name of the file of the font that best fits Fontconfig's PATTERN, to be freed; or
+ * NULL. */
+char *rp_find_font(const char *pattern);
+
+/* The contents of that file. Release them with SDL_free(). */
 void *rp_system_font(const char *pattern, size_t *size);
 
 /* Opens FILE, or if that is NULL the system's usual font. Unless COARSE_SIZE is zero,

@@ -24,8 +24,11 @@ struct rp_library {
  * of sin() and its like by anything but the C library, and, which -frounding-math sees
  * to, no rewriting of 0.0 - i as -i. */
 #define FLAGS                                                                              \
-    "-O3", "-march=native", "-ffp-contract=off", "-fno-trapping-math", "-fno-math-errno",  \
-        "-fno-builtin", "-frounding-math", "-fPIC", "-shared", "-pipe", "-w"
+    "-O3", "-ffp-contract=off", "-fno-trapping-math", "-fno-math-errno", "-fno-builtin",   \
+        "-frounding-math", "-fPIC", "-shared", "-pipe", "-w"
+
+/* The kernels of a packed game must run on any processor of the family. */
+static bool is_portable(void) { return getenv("REPRISE_PACK"); }
 
 static uint64_t hash_text(uint64_t hash, const char *text) {
     return XXH3_64bits_withSeed(text, strlen(text), hash);
@@ -46,7 +49,7 @@ static uint64_t hash_processor(uint64_t hash) {
 
 static uint64_t cache_key(const char *source) {
     static const char *const flags[] = {FLAGS};
-    uint64_t hash = hash_processor(hash_text(0, source));
+    uint64_t hash = hash_text(is_portable() ? 0 : hash_processor(0), source);
     for (size_t i = 0; i < sizeof flags / sizeof *flags; i++)
         hash = hash_text(hash, flags[i]);
     return hash;
@@ -59,7 +62,9 @@ static bool report(rp_build_error *error, const char *what, const char *why) {
 
 /* Runs cc with the file INPUT as its standard input, and LOG for what it says. */
 static bool run_compiler(int input, int log, const char *object, rp_build_error *error) {
-    const char *const command[] = {"cc", FLAGS, "-xc", "-", "-o", object, "-lm", NULL};
+    const char *target = is_portable() ? "-mtune=generic" : "-march=native";
+    const char *const command[] = {"cc", FLAGS,  target, "-xc", "-",
+                                   "-o", object, "-lm",  NULL};
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);

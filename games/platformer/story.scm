@@ -68,6 +68,12 @@
                 (play-sound! win-sound)
                 (set-mode! 'ending)))))
 
+(define-system keep-record ((s score) (r record)) #:set ending
+  (when (and (> s.lives 0) (at? dt))
+    (load-progress! 'best)
+    (set! r.coins (max r.coins s.coins))
+    (save-progress! 'best record)))
+
 (define-system celebrate ((s score) (e eye)) #:set ending
   (when (and (> s.lives 0) (zero? (modulo (current-tick) 24)))
     (emit-particles! fireworks (+ e.x -200 (random 400)) (+ 30 (random 90)))))

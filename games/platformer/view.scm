@@ -78,10 +78,11 @@
              "The crow has taken Wick! After it!")
          240 (- (+ height 10) bar))))
 
-(define (draw-ending won? coins)
+(define (draw-ending won? coins best)
   (veil (min (if won? 0.15 0.7) (mode-age)))
   (say (if won? "Wick is safe!" "Game over") 240 64 #:size 30)
-  (say (format #f "~a coins" coins) 240 104 #:size 20 #:color #xffd23f)
+  (say (format #f "~a coins~a" coins (if (> best coins) (format #f " (best: ~a)" best) ""))
+       240 104 #:size 20 #:color #xffd23f)
   (when (> (mode-age) 1)
     (prompt "Press Return to play again" 134)))
 
@@ -89,9 +90,9 @@
   (when (and (enabled? leaving) (eq? s.animation 'open))
     (veil (* 2 (- (* dt (age s.since)) 0.2)))))
 
-(define-system show-mode ((m mode) (s score) (place stage)) #:set overlay
+(define-system show-mode ((m mode) (s score) (r record) (place stage)) #:set overlay
   (case m.name
     ((title) (draw-title))
     ((cut-scene) (draw-letterbox))
     ((playing) (say place.name 472 8 #:align 'right))
-    ((ending) (draw-ending (> s.lives 0) s.coins))))
+    ((ending) (draw-ending (> s.lives 0) s.coins r.coins))))

@@ -9,7 +9,7 @@
   #:export (tile width height abyss
             heavy hero dying hurtful patrol stunned gun fuse lift coin key lock
             checkpoint hint landslip
-            stage score eye
+            stage score record eye
             title cut-scene playing building leaving ending mode set-mode! mode-age
             backdrop terrain knight beetle cannon ball ferry gold door-key door flag sign
             friend crow
@@ -46,6 +46,7 @@
 
 (define-resource stage (name value "") (music symbol))
 (define-resource score (coins i32) (lives i32 3))
+(define-resource record "The most that this player has won with." (coins i32))
 (define-resource eye "The middle of the picture." (x f64 (/ width 2)))
 
 ;;; Modes.  Each is a set, and one is on at a time.

@@ -24,6 +24,7 @@
             release-asset!
             reload-assets!
             asset-file
+            named-files
             asset-form))
 
 (define-record-type <asset>
@@ -124,11 +125,17 @@ value lasts until it is released.  An asset that is loading depends on it."
 
 ;;; Definitions.
 
+;; An alist from the names that definitions have given to files, to their absolute names.
+(define named '())
+(define (named-files) named)
+
 (define (asset-file name)
   "Return the absolute name of the file that the definition under way calls NAME."
   (unless (string? name)
     (fail "expected the name of a file, but got ~s" name))
-  (file-beside (activity-place (current-activity)) name))
+  (let ((file (file-beside (activity-place (current-activity)) name)))
+    (set! named (lset-adjoin equal? named (cons name file)))
+    file))
 
 (define (asset-form form kind keywords make)
   "Return code for FORM, which is (_ NAME [DOC] FILE OPTION ...), that defines a KIND

@@ -10,7 +10,8 @@
   #:use-module (reprise internal files)
   #:use-module (reprise internal folders)
   #:use-module (srfi srfi-1)
-  #:export (cache-ref
+  #:export (cached?
+            cache-ref
             cache-set!))
 
 (define megabytes-kept 32)
@@ -18,10 +19,13 @@
 (define (entry-file key)
   (in-vicinity (cache-folder "code") key))
 
+(define (cached? key)
+  (file-exists? (entry-file key)))
+
 (define (cache-ref key)
   "Return the datum that was stored under KEY, a digest, or #f."
   (let ((file (entry-file key)))
-    (match (and (file-exists? file)
+    (match (and (cached? key)
                 (false-if-exception (%unpack (read-bytes file megabytes-kept))))
       (((? (lambda (name) (equal? name key))) . datum)
        (false-if-exception (utime file))

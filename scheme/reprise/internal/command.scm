@@ -6,17 +6,21 @@
   #:use-module (reprise internal commands options)
   #:use-module (reprise internal config)
   #:use-module (reprise internal faults)
+  #:use-module (reprise internal folders)
   #:use-module (reprise internal game)
+  #:autoload (reprise internal pack player) (start-pack)
   #:use-module (reprise internal guard)
   #:use-module (reprise internal rules log)
   #:export (main))
 
 (define commands
-  '(("run" . "open a game, with a REPL")
+  '(("new" . "make a small game, to start from")
+    ("run" . "open a game, with a REPL")
     ("script" . "evaluate a file, with no window and no REPL")
-    ("monitor" . "run rules for games in other processes")
+    ("test" . "replay a game's clips, and run its tests")
     ("explore" . "play a game unattended, and save a clip of each failure")
-    ("test" . "replay a game's clips, and run its tests")))
+    ("monitor" . "run rules for games in other processes")
+    ("pack" . "make a game into a folder and an archive, for its players")))
 
 (define (show-help)
   (display "Usage: reprise COMMAND [ARGUMENT]...\n\n")
@@ -31,6 +35,7 @@
 
 (define (dispatch arguments)
   (match arguments
+    ((? (const pack-folder) (file . arguments)) (start-pack file arguments))
     (((or "--help" "-h") . _) (show-help))
     (("--version" . _) (simple-format #t "reprise ~a~%" reprise-version))
     ((command . arguments)

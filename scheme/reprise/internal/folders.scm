@@ -2,12 +2,16 @@
 
 (define-module (reprise internal folders)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal core)
   #:use-module (reprise internal errors)
-  #:export (pack-folder
+  #:export (examples-folder
+            pack-folder
             name-in-pack
             user-folder
             cache-folder
             make-folder!))
+
+(define examples-folder (or (getenv "REPRISE_EXAMPLES") %examples-folder))
 
 ;; The folder of the packed game that this process is, or #f.  Its launcher says.
 (define pack-folder (getenv "REPRISE_PACK"))

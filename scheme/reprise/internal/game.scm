@@ -1,9 +1,11 @@
 ;;; Finding a game by what the user calls it, loading it, and saving its level.
 
 (define-module (reprise internal game)
+  #:autoload (ice-9 ftw) (scandir)
   #:use-module (ice-9 match)
   #:use-module (reprise internal edits)
   #:use-module (reprise internal errors)
+  #:use-module (reprise internal folders)
   #:use-module (reprise internal journal)
   #:use-module (reprise internal level play)
   #:use-module (reprise internal level store)
@@ -25,6 +27,11 @@
   (unless (member folder %load-path)
     (set! %load-path (append %load-path (list folder)))))
 
+(define (examples)
+  (or (scandir examples-folder
+               (lambda (name) (file-exists? (string-append examples-folder "/" name "/main.scm"))))
+      '()))
+
 (define (find-game game)
   "Return the absolute name of GAME's main file."
   (match game
@@ -42,7 +49,12 @@
     ((? (lambda (text) (string-prefix? "(" text)))
      (find-game (or (false-if-exception (call-with-input-string game read))
                     (fail "~a is not the name of a module" game))))
-    (_ (fail "there is no file or folder ~a" game))))
+    ((? (lambda (name) (member name (examples))))
+     (find-game (in-vicinity examples-folder game)))
+    (_ (fail "there is no file or folder ~a~a" game
+             (match (examples)
+               (() "")
+               (names (string-append "; the examples are " (string-join names ", "))))))))
 
 (define (game-name file)
   (match (basename file ".scm")
@@ -62,7 +74,7 @@
 
 (define (load-game game)
   "Load GAME in the place of any other, restart, and return its module.  GAME is a
-file, a folder with a main.scm, or the name of a module."
+file, a folder with a main.scm, or the name of a module or of an example."
   (let* ((file (find-game game))
          (others (lset-difference equal? (loaded-files) game-files))
          (module #f))

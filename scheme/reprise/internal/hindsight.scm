@@ -1,5 +1,5 @@
-;;; Letting play look at the timeline.  That is outside the world, and a replay's is not the
-;;; same, so each answer goes through the journal like the player's input.
+;;; Letting play look at the timeline, and at whatever else is outside the world.  A replay's
+;;; is not the same, so each answer goes through the journal like the player's input.
 
 (define-module (reprise internal hindsight)
   #:use-module (ice-9 match)
@@ -10,6 +10,7 @@
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (collect-answers
+            ask-outside
             any-kept-tick
             look-back))
 
@@ -31,6 +32,24 @@ answers that it got."
     (%ledger-trim! %answers 0)
     (with-fluid* %inquiry (or (fluid-ref %inquiry) inquiry) thunk)
     (reverse (inquiry-fresh inquiry))))
+
+(define (ask-outside topic find)
+  "Return the plain datum that FIND gives for the world that the tick began from, or for #f
+outside a tick; but in a replay, what it gave then.  The question is known by its number
+and its TOPIC, or if that is #f, by who asks."
+  (match (fluid-ref %inquiry)
+    (#f (find #f))
+    (inquiry
+     (set-inquiry-asked! inquiry (+ (inquiry-asked inquiry) 1))
+     (let ((question (cons (inquiry-asked inquiry)
+                           (or topic (and=> (current-activity) activity-title)))))
+       (match (assoc-ref (inquiry-recorded inquiry) question)
+         ((answer) answer)
+         (#f (let ((answer (with-fluid* %inquiry #f
+                                        (lambda () (find (inquiry-before inquiry))))))
+               (set-inquiry-fresh! inquiry (cons (list 'answer question answer)
+                                                 (inquiry-fresh inquiry)))
+               answer)))))))
 
 (define (any-kept-tick proceed latest earliest)
   "Return the first true value of the thunk PROCEED on a copy of each world that the
@@ -54,16 +73,4 @@ and return its first true value, which is plain data; or #f."
                   (any-kept-tick ask (if before (- latest 1) latest) (- latest ticks -1))))))
   (unless (and (exact-integer? ticks) (>= ticks 0))
     (fail "expected a number of ticks, but got ~s" ticks))
-  (match (fluid-ref %inquiry)
-    (#f (search #f))
-    (inquiry
-     (set-inquiry-asked! inquiry (+ (inquiry-asked inquiry) 1))
-     (let ((question (cons (inquiry-asked inquiry)
-                           (and=> (current-activity) activity-title))))
-       (match (assoc-ref (inquiry-recorded inquiry) question)
-         ((answer) answer)
-         (#f (let ((answer (with-fluid* %inquiry #f
-                                        (lambda () (search (inquiry-before inquiry))))))
-               (set-inquiry-fresh! inquiry (cons (list 'answer question answer)
-                                                 (inquiry-fresh inquiry)))
-               answer)))))))
+  (ask-outside #f search))

@@ -7,13 +7,15 @@
 
 (define-module (reprise internal pedigrees)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal cache)
   #:use-module (reprise internal core)
   #:use-module (reprise internal files)
   #:use-module (reprise internal mailbox)
   #:use-module (rnrs bytevectors)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
-  #:export (engine-modules
+  #:export (manifest-name
+            engine-modules
             module-path
             compiled-file
             guile-compiled-folder
@@ -39,10 +41,12 @@
 (define guile-compiled-folder
   (dirname (dirname (compiled-file '(ice-9 boot-9)))))
 
+(define manifest-name "reprise/internal/manifest.txt")
+
 ;; What `make' wrote of this build: a line for each source, with its checksum and its name.
 ;; While a build is under way there is none, and so no module is known to be the engine's.
 (define manifest
-  (match (%search-load-path "reprise/internal/manifest.txt")
+  (match (%search-load-path manifest-name)
     (#f "")
     (file (utf8->string (read-bytes file 1)))))
 
@@ -87,11 +91,10 @@ loaded."
 ;;; Modules that we load.
 
 (define-record-type <pedigree>
-  (make-pedigree text wild? key)
+  (make-pedigree text key)
   pedigree?
   (text pedigree-text)                  ;a digest of the file
-  (wild? pedigree-wild?)
-  (key pedigree-key))                   ;a digest of everything, or #f if it cannot be known
+  (key pedigree-key))                   ;a digest of everything, or #f if it is wild
 
 ;; Each has the digest of its text, and its outline when it had just been loaded.
 (define loaded (make-weak-key-hash-table))
@@ -116,7 +119,7 @@ loaded."
   "Note that a file with PEDIGREE has been loaded into MODULE.  With #f, note that what is
 in MODULE no longer follows from one text."
   (hashq-set! loaded module (and pedigree (cons (pedigree-text pedigree) (outline module))))
-  (when (and pedigree (pedigree-wild? pedigree))
+  (when (and pedigree (not (pedigree-key pedigree)))
     (for-each (lambda (macro) (hashq-set! wild-macros macro #t)) (macros-of module))))
 
 (define (stamp module name)
@@ -153,6 +156,8 @@ something there is not known."
     current-filename add-to-load-path @ @@ define-module use-modules import library
     define-library))
 
+(define wild-options '(#:autoload #:renamer))
+
 (define (mentions? datum words)
   (let search ((datum datum))
     (match datum
@@ -165,20 +170,24 @@ something there is not known."
   "Return the names that MODULE has for the macros of wild files."
   (if (zero? (hash-count (const #t) wild-macros))
       '()
-      (filter-map (match-lambda ((name . value) (and (hashq-ref wild-macros value) name)))
-                  (append-map values-of (module-uses module)))))
+      (sort (filter-map (match-lambda ((name . value) (and (hashq-ref wild-macros value) name)))
+                        (append-map values-of (module-uses module)))
+            (lambda (a b) (string<? (symbol->string a) (symbol->string b))))))
 
 (define (trace-pedigree name bytes heading body module)
   "Return the pedigree of the file NAME, which holds BYTES: the forms HEADING, which have
 made MODULE and its imports, and the forms BODY.  Return #f unless MODULE is still empty."
   (and (null? (values-of module))
        (let* ((text (digest-texts (list name (%digest bytes))))
-              (ancestors (ancestry module))
-              (wild? (or (not ancestors)
-                         (mentions? (syntax->datum heading) '(#:autoload #:renamer))
-                         (mentions? (syntax->datum body)
-                                    (append (wild-imports module) wild-words)))))
-         (make-pedigree text wild?
-                        (and (not wild?)
-                             (digest-texts (cons* build text (module-path (module-name module))
-                                                  ancestors)))))))
+              (words (wild-imports module))
+              (key (and=> (ancestry module)
+                          (lambda (ancestors)
+                            (digest-texts `(,build ,text ,(module-path (module-name module))
+                                            ,@ancestors "" ,@(map symbol->string words)))))))
+         (make-pedigree text
+                        (and key
+                             (or (cached? key) ;which a wild file never is
+                                 (not (or (mentions? (syntax->datum heading) wild-options)
+                                          (mentions? (syntax->datum body)
+                                                     (append words wild-words)))))
+                             key)))))

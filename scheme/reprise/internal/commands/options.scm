@@ -6,15 +6,18 @@
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:use-module (srfi srfi-37)
-  #:export (usage-error
+  #:export (program-name
+            usage-error
             flag
             setting
             whole-number
             parse-arguments))
 
+(define program-name (make-parameter "reprise"))
+
 (define (usage-error template . arguments)
   (apply warn-user template arguments)
-  (display "Try `reprise --help'.\n" (current-error-port))
+  (simple-format (current-error-port) "Try `~a --help'.~%" (program-name))
   (exit 2))
 
 (define-record-type <choice>

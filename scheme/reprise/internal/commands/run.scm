@@ -10,6 +10,7 @@
   #:use-module (reprise internal errors)
   #:use-module (reprise internal faults)
   #:use-module (reprise internal files)
+  #:use-module (reprise internal folders)
   #:use-module (reprise internal game)
   #:use-module (reprise internal guard)
   #:use-module (reprise internal journal)
@@ -17,6 +18,7 @@
   #:use-module (reprise internal loop)
   #:use-module (reprise internal monitor counts)
   #:use-module (reprise internal monitor placement)
+  #:use-module (reprise internal progress)
   #:use-module (reprise internal recording-file)
   #:use-module (reprise internal registry)
   #:use-module (reprise internal release)
@@ -33,12 +35,13 @@
   #:export (repl-options
             broker-options
             call-until-exit
+            play
             main))
 
 (define usage "\
 Usage: reprise run GAME [OPTION]...
-Open GAME, with a REPL.  GAME is a file, a folder with a main.scm, or the name of
-a module, such as '(games platformer main)'.
+Open GAME, with a REPL.  GAME is a file, a folder with a main.scm, the name of a
+module, such as '(my-game main)', or that of an example, such as platformer.
 ")
 
 (define repl-options
@@ -125,23 +128,25 @@ signal to stop ends it too, whatever handlers the user's code has."
               #f)))
 
 (define (run-live server module window?)
-  (display (server-directions server))
-  (force-output)
-  (start-watching!)
-  (start-terminal-session! module)
+  (when server
+    (display (server-directions server))
+    (force-output)
+    (start-watching!)
+    (start-terminal-session! module))
   (run-in-real-time window?))
 
 (define* (play game #:key socket listen headless ticks screenshot level record replay
                (restart? #f #:auto-restart) (twice? #f #:check-determinism)
                release violations workbench broker password-file ca-file
                (rules (if broker 'monitor 'tick)))
-  "Run GAME with the options of `reprise run', and return the arguments for `exit'."
+  "Run GAME with the options of `reprise run', and return the arguments for `exit'.  A packed
+game has no REPL, and does not watch its files."
   (define file (find-game game))
   (define window? (or (not headless) screenshot))
   (define-values (level-file record-file screenshot-file)
     (apply values (map (lambda (file) (and=> file absolute-name))
                        (list level record screenshot))))
-  (define server (open-server (game-name file) socket listen))
+  (define server (and (not pack-folder) (open-server (game-name file) socket listen)))
   (define (start!)
     (and=> level-file restart!)
     (when replay
@@ -169,7 +174,10 @@ signal to stop ends it too, whatever handlers the user's code has."
       (unless (and (eq? rules 'tick) (not (or broker password-file ca-file)))
         (place-rules! rules #:name (game-name file) #:broker broker
                       #:password-file password-file #:ca-file ca-file))
-      (let ((module (load-or-await-fix file start!)))
+      (keep-progress-of! (game-name file))
+      (let ((module (if server
+                        (load-or-await-fix file start!)
+                        (begin (load-game file) (start!)))))
         (when (and window? (not (open-window! headless)) (not headless))
           (warn-user "there is no display, so the game runs off screen"))
         (add-input-filter! toggle-workbench)
@@ -177,7 +185,8 @@ signal to stop ends it too, whatever handlers the user's code has."
           (open-workbench!))
         (let ((status (call-until-exit
                        (lambda ()
-                         (start-server! server module)
+                         (when server
+                           (start-server! server module))
                          (if ticks
                              (run-ticks ticks (not headless))
                              (run-live server module (not headless)))))))
@@ -187,7 +196,7 @@ signal to stop ends it too, whatever handlers the user's code has."
       (close-speakers!)
       (set-outside! #f)
       (and=> (dropped->string) (lambda (text) (warn-user "messages dropped: ~a" text)))
-      (close-server server))))
+      (and=> server close-server))))
 
 (define (main arguments)
   (match (parse-arguments arguments usage options)

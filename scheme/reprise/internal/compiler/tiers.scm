@@ -15,6 +15,7 @@
   #:use-module (reprise internal compiler typing)
   #:use-module (reprise internal components)
   #:use-module (reprise internal core)
+  #:use-module (reprise internal folders)
   #:use-module (reprise internal phase)
   #:use-module (reprise internal queries)
   #:use-module (rnrs bytevectors)
@@ -60,14 +61,9 @@
 ;;; Making plans.
 
 (define (kernel-cache)
-  (let* ((home (or (getenv "XDG_CACHE_HOME")
-                   (in-vicinity (or (getenv "HOME") "") ".cache")))
-         (ours (in-vicinity home "reprise"))
-         (kernels (in-vicinity ours "kernels")))
-    ;; If there is no folder after this, the C compiler says why.
-    (for-each (lambda (folder) (false-if-exception (mkdir folder #o700)))
-              (list home ours kernels))
-    kernels))
+  (let ((folder (cache-folder "kernels")))
+    (false-if-exception (make-folder! folder #o700)) ;or else the C compiler says why
+    folder))
 
 (define (build code native portable)
   "Return the product of the loop NATIVE, or else of the loop PORTABLE.  NATIVE may

@@ -5,6 +5,7 @@
   #:use-module (reprise internal assets)
   #:use-module (reprise internal core)
   #:use-module (reprise internal errors)
+  #:use-module (reprise internal folders)
   #:use-module (reprise internal handles)
   #:use-module (reprise internal registry)
   #:use-module (srfi srfi-9)
@@ -36,7 +37,8 @@
     #((patterns (name file . options)))
     (asset-form form 'font '(#:size #:smooth?) #'font)))
 
-(define system-font (font #f))
+;; A packed game has its maker's.
+(define system-font (font (and pack-folder (in-vicinity pack-folder "engine/font"))))
 
 (define (call-with-font name size proceed)
   "Call PROCEED on the open font NAME and the SIZE to use, unless no font can be opened."

@@ -6,6 +6,7 @@
   #:use-module (reprise internal core)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal files)
+  #:use-module (reprise internal folders)
   #:use-module (reprise internal level play)
   #:use-module (reprise internal workbench panels)
   #:use-module (rnrs bytevectors)
@@ -72,10 +73,7 @@
        layout))
 
 (define (layout-file)
-  (simple-format #f "~a/reprise/~a-~a.layout"
-                 (match (getenv "XDG_STATE_HOME")
-                   ((or #f "") (in-vicinity (or (getenv "HOME") "/") ".local/state"))
-                   (folder folder))
+  (simple-format #f "~a/~a-~a.layout" (user-folder 'state)
                  (basename (or (game-folder) "none"))
                  (number->string (%datum-hash (game-folder)) 36)))
 
@@ -94,11 +92,6 @@
             (('reprise-layout 1 . windows) (set! layout (datum->windows windows)))))
         (lambda _ (warn-user "~a is not a layout, so the first one is used" file))))
     (set! kept (layout->datum))))
-
-(define (make-folder! folder)
-  (unless (file-exists? folder)
-    (make-folder! (dirname folder))
-    (explaining (string-append "make " folder) (lambda () (mkdir folder)))))
 
 (define (save-layout!)
   "Write the layout, if it has changed."

@@ -1,0 +1,3 @@
+;; Indentation, and Geiser's Scheme.  M-x reprise runs the game and connects to it.
+((nil . ((indent-tabs-mode . nil)))
+ (scheme-mode . ((geiser-scheme-implementation . guile))))

@@ -1,0 +1,76 @@
+;;; `reprise pack': a game as a folder and an archive that need nothing installed.
+
+(define-module (reprise internal commands pack)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal commands options)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal files)
+  #:use-module (reprise internal game)
+  #:use-module (reprise internal pack game)
+  #:use-module (reprise internal pack launcher)
+  #:use-module (reprise internal pack runtime)
+  #:use-module (reprise internal pack tree)
+  #:export (main))
+
+(define usage "\
+Usage: reprise pack GAME [FILE]... [OPTION]...
+Make a folder and an archive from which GAME runs on other Linux machines, with
+no Guile and no compiler.  The FILEs, which may be folders, go in too.
+")
+
+(define options
+  (list (setting "output" "FOLDER" "make FOLDER and FOLDER.tar.gz, not NAME-linux-MACHINE")
+        (flag "no-archive" "make only the folder")))
+
+(define (run! what . command)
+  (force-output)
+  (unless (eqv? 0 (status:exit-val (apply system* command)))
+    (fail "cannot ~a" what)))
+
+(define (fill! pack file extras)
+  ;; The script has the game's name, unless a folder does.
+  (let ((script (in-vicinity pack (match (game-name file)
+                                    ((or "game" "engine" "compiled" "licenses") "play")
+                                    (name name)))))
+    (match (pack-game! file extras (in-vicinity pack "game"))
+      ((main . path) (put-text! (launcher main path) script #o755)))
+    (pack-runtime! pack)
+    (run! "load the packed game; if it lacks a file, name that after the game"
+          script "--compile")
+    ;; A cache is private, and this is for everyone.
+    (run! "make the pack readable" "chmod" "-R" "go=u,go-w" pack)
+    (basename script)))
+
+(define* (pack game extras #:key output no-archive)
+  (let* ((file (find-game game))
+         (target (absolute-name (or (and=> output (lambda (name) (string-trim-right name #\/)))
+                                    (simple-format #f "~a-linux-~a" (game-name file)
+                                                   (utsname:machine (uname))))))
+         (archive (string-append target ".tar.gz")))
+    (define (move! from to)
+      (explaining (string-append "write " to) (lambda () (rename-file from to))))
+    (when (and (file-exists? target) (not (pack? target)))
+      (fail "~a is in the way, and is no earlier pack; move it, or use --output" target))
+    (load-game file)
+    ;; Nothing takes the place of an earlier pack until it is whole.
+    (let* ((draft (explaining (string-append "write in " (dirname target))
+                              (lambda () (mkdtemp (in-vicinity (dirname target) ".reprise-XXXXXX")))))
+           (folder (in-vicinity draft (basename target))))
+      (unwind-protect
+          (let ((script (fill! folder file (map absolute-name extras))))
+            (unless no-archive
+              (run! "make the archive" "tar" "--create" "--gzip" "--owner=0" "--group=0"
+                    "--file" (in-vicinity draft ".archive") "--directory" draft
+                    "--" (basename target))
+              (move! (in-vicinity draft ".archive") archive)
+              (simple-format #t "Made ~a.~%" archive))
+            (when (file-exists? target)
+              (move! target (in-vicinity draft ".earlier")))
+            (move! folder target)
+            (simple-format #t "Play it with ~a/~a~%" target script))
+        (remove-tree! draft)))))
+
+(define (main arguments)
+  (match (parse-arguments arguments usage options)
+    (((game . extras) . keywords) (apply pack game extras keywords))
+    (_ (usage-error "`pack' takes a game"))))

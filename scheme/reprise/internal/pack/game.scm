@@ -1,0 +1,72 @@
+;;; The files of the game that is loaded, for its pack.  They keep their places relative to
+;;; one another, so the names that they have for each other hold.
+
+(define-module (reprise internal pack game)
+  #:use-module (reprise internal assets)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal level store)
+  #:use-module (reprise internal loader)
+  #:use-module (reprise internal pack tree)
+  #:use-module (reprise internal pedigrees)
+  #:use-module (reprise internal source)
+  #:use-module (srfi srfi-1)
+  #:export (pack?
+            pack-game!))
+
+(define (pack? folder)
+  (every (lambda (name) (file-exists? (in-vicinity folder name)))
+         '("engine/reprise" "engine/modules" "game")))
+
+(define (folder-files folder)
+  "Return the files under FOLDER, but for its tests, earlier packs, and what editors leave."
+  (files-under folder
+               (lambda (file)
+                 (let ((name (basename file)))
+                   (not (or (string-prefix? "." name)
+                            (string-prefix? "#" name)
+                            (string-suffix? "~" name)
+                            (string-suffix? ".tar.gz" name)
+                            (string=? file (in-vicinity folder "tests"))
+                            (pack? file)))))))
+
+(define (modules-of-game)
+  (let ((stock (map module-source (remove compiled-file (engine-modules)))))
+    (lset-difference equal? (loaded-files) stock)))
+
+(define (path-entry file)
+  "Return the folder of Guile's load path in which the module FILE was found, or #f."
+  (and=> (file-module-name file)
+         (lambda (name)
+           (and=> (find (lambda (folder) (search-path (list folder) (module-path name) '(".scm")))
+                        %load-path)
+                  canonicalize-path))))
+
+(define (data-files)
+  "Return the files that the game has named in a definition or has read."
+  (define (present? file)
+    (or (file-exists? file)
+        (fail "the game names the file ~a, which does not exist" file)))
+  (define (resolved file)
+    (in-vicinity (canonicalize-path (dirname file)) (basename file)))
+  (for-each (lambda (file)
+              (warn-user "the game gives ~a its absolute name, which a player may not have" file))
+            (filter absolute-file-name? (map car (named-files))))
+  (map resolved
+       (append (filter present? (map cdr (remove (compose absolute-file-name? car) (named-files))))
+               (filter file-exists? (append (map car (asset-signatures))
+                                            (filter-map level-file (open-levels)))))))
+
+(define (pack-game! main extras folder)
+  "Copy into FOLDER the game whose MAIN file is loaded, and the files and folders EXTRAS.
+Return the names from there of MAIN and of the folders of its load path."
+  (let* ((modules (modules-of-game))
+         (path (delete-duplicates (filter-map path-entry modules)))
+         (files (append modules (data-files)
+                        (append-map folder-files
+                                    (if (string=? (basename main) "main.scm")
+                                        (cons (dirname main) extras)
+                                        extras))))
+         ;; The game is known by the name of its folder, so that goes too.
+         (top (common-folder `(,(dirname (dirname main)) ,@path ,@(map dirname files)))))
+    (for-each (lambda (file) (put-copy! file (in-vicinity folder (name-from top file)))) files)
+    (map (lambda (file) (name-from top file)) (cons main path))))

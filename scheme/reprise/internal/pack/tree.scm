@@ -1,0 +1,73 @@
+;;; Files and folders, as packing handles them.
+
+(define-module (reprise internal pack tree)
+  #:use-module (ice-9 ftw)
+  #:use-module (ice-9 popen)
+  #:use-module (ice-9 textual-ports)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal folders)
+  #:use-module (srfi srfi-1)
+  #:export (inside?
+            name-from
+            common-folder
+            files-under
+            put-copy!
+            put-text!
+            remove-tree!
+            lines-from))
+
+;; These three take absolute names, with no links or dots in them.
+
+(define (inside? folder file)
+  (or (string=? folder file) (string-prefix? (in-vicinity folder "") file)))
+
+(define (name-from folder file)
+  (if (string=? folder file) "." (string-drop file (string-length (in-vicinity folder "")))))
+
+(define (common-folder folders)
+  (let climb ((folder (car folders)))
+    (if (every (lambda (other) (inside? folder other)) folders)
+        folder
+        (climb (dirname folder)))))
+
+(define* (files-under top #:optional (wanted? (const #t)))
+  "Return the files under TOP, by way of folders and links, of which all satisfy WANTED?."
+  (let walk ((file top) (above '()))
+    (let ((status (explaining (string-append "read " file) (lambda () (stat file)))))
+      (cond ((eq? (stat:type status) 'regular) (list file))
+            ((and (eq? (stat:type status) 'directory)
+                  (not (member (canonicalize-path file) above)))
+             (append-map (lambda (child) (walk child (cons (canonicalize-path file) above)))
+                         (filter wanted?
+                                 (map (lambda (name) (in-vicinity file name))
+                                      (or (scandir file (negate dots?) string<?)
+                                          (fail "cannot read the folder ~a" file))))))
+            (else '())))))
+
+(define (dots? name)
+  (member name '("." "..")))
+
+(define (put! target mode write!)
+  (make-folder! (dirname target))
+  (explaining (string-append "write " target) (lambda () (write!) (chmod target mode))))
+
+(define* (put-copy! file target #:optional (mode #o644))
+  (explaining (string-append "read " file) (lambda () (close-port (open-input-file file))))
+  (put! target mode (lambda () (copy-file file target))))
+
+(define* (put-text! text target #:optional (mode #o644))
+  (put! target mode
+        (lambda ()
+          (call-with-output-file target (lambda (port) (put-string port text))
+            #:encoding "UTF-8"))))
+
+(define (remove-tree! folder)
+  (system* "rm" "-rf" "--" folder))
+
+(define (lines-from . command)
+  "Return the lines that COMMAND prints, whether or not it succeeds."
+  (let* ((pipe (with-error-to-file "/dev/null"
+                 (lambda () (apply open-pipe* OPEN_READ command))))
+         (text (get-string-all pipe)))
+    (close-pipe pipe)
+    (delete "" (string-split text #\newline))))
