@@ -40,7 +40,7 @@
 (define (body-of bytes)
   (let* ((size (bytevector-length bytes))
          (start (string-map (lambda (letter) (if (char=? letter #\nul) #\? letter))
-                            (bytevector->string (slice bytes 0 (min size 32)) "latin1"))))
+                            (bytevector->string (slice bytes 0 (min size 32)) "ISO-8859-1"))))
     (match (string-match (string-append "^" heading "([0-9]+)\n") start)
       (#f (fail (cond ((string-prefix? start (string-append heading "1")) "it is cut short")
                       ((string-prefix? heading start)

@@ -28,7 +28,7 @@
 
 (define (level-text? bytes)
   "Return true if BYTES are empty, or were meant for a level."
-  (let ((text (bytevector->string bytes "latin1")))
+  (let ((text (bytevector->string bytes "ISO-8859-1")))
     (or (string-null? text) (and (string-contains text "(reprise-level") #t))))
 
 (define (complain node template . arguments)
