@@ -18,8 +18,8 @@ doc_reprise_TEXINFOS = $(addprefix doc/, starting.texi repl.texi emacs.texi \
   language.texi time.texi recordings.texi levels.texi rules.texi repairs.texi \
   stock-rules.texi evidence.texi monitor.texi testing.texi input.texi drawing.texi \
   views.texi tiles.texi tiled.texi physics.texi sound.texi workbench.texi inspect.texi \
-  profile.texi watches.texi tools.texi panels.texi games.texi speed.texi internals.texi \
-  boxes.png explored.png faults.png future.png island.png platformer.png \
+  profile.texi watches.texi tools.texi panels.texi games.texi shipping.texi speed.texi \
+  internals.texi boxes.png explored.png faults.png future.png island.png platformer.png \
   tower-defense.png workbench-tools.png workbench.png)
 AM_DISTCHECK_DVI_TARGET = html
 CLEANFILES += doc/reprise.info
@@ -31,3 +31,9 @@ CLEANFILES += doc/reprise.1
 doc/reprise.1: build-aux/manual-page.scm $(filter scheme/reprise/internal/command%, $(modules)) \
   | reprise $(manifest)
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && ./pre-inst-env reprise script $< >$@.new && mv $@.new $@
+
+# What is installed must stand alone, so this runs in an empty folder with no environment.
+EXTRA_DIST += build-aux/check-installation
+installcheck-local:
+	$(SHELL) $(srcdir)/build-aux/check-installation '$(bindir)' '$(guilemoduledir)' \
+	  '$(guileobjectdir)' '$(guileextensiondir)' '$(infodir)' '$(man1dir)' '$(emacsdir)'

@@ -1,5 +1,6 @@
 scheme_tests = \
   test-suite/end-to-end/assets.scm \
+  test-suite/end-to-end/cache.scm \
   test-suite/end-to-end/command.scm \
   test-suite/end-to-end/devices.scm \
   test-suite/end-to-end/emacs.scm \
@@ -11,6 +12,7 @@ scheme_tests = \
   test-suite/end-to-end/repl.scm \
   test-suite/end-to-end/saving.scm \
   test-suite/end-to-end/scrubbing.scm \
+  test-suite/end-to-end/shipping.scm \
   test-suite/end-to-end/test.scm \
   test-suite/end-to-end/tiled-live.scm \
   test-suite/end-to-end/tiled.scm \
@@ -41,6 +43,7 @@ scheme_tests = \
   test-suite/scheme/patterns.scm \
   test-suite/scheme/physics.scm \
   test-suite/scheme/profile.scm \
+  test-suite/scheme/progress.scm \
   test-suite/scheme/protocol.scm \
   test-suite/scheme/queries.scm \
   test-suite/scheme/recordings.scm \
@@ -80,8 +83,8 @@ c_tests = \
   test-suite/engine/world/world.test
 
 test_support = \
-  $(addprefix test-suite/support/, bounce.scm fixture.h geiser-session.el harness.scm \
-    maps.scm matcher.scm outside.scm pictures.scm plain-game.c process.scm \
+  $(addprefix test-suite/support/, bare-root.sh bounce.scm fixture.h geiser-session.el \
+    harness.scm maps.scm matcher.scm outside.scm pictures.scm plain-game.c process.scm \
     random-rules.scm sounds.scm stock.h timing.scm workbench.scm)
 
 benchmarks = \

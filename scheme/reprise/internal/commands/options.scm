@@ -60,6 +60,7 @@ text, the user need give none."
                  (simple-format #t "  --~a ~a~%"
                                 (string-pad-right (string-append name value) 20) help))))
             (append choices (list (flag "help" "show this"))))
+  (explaining "write the help" force-output)
   (exit 0))
 
 (define (join-values arguments choices)

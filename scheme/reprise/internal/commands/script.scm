@@ -39,8 +39,11 @@ Evaluate FILE form by form, with no window and no REPL.  Time moves only by `ste
             (unless (eof-object? form)
               (loop (evaluate form module)))))))))
 
+(define (option? argument)
+  (string-prefix? "-" argument))
+
 (define (main arguments)
   (match arguments
     (() (usage-error "`script' takes a file"))
-    (((or "--help" "-h") . _) (parse-arguments arguments usage '()))
+    (((? option? option) . _) (parse-arguments (list option) usage '()) (main (cdr arguments)))
     ((file . arguments) (run-script file arguments))))

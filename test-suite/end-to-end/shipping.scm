@@ -1,0 +1,131 @@
+;;; From `reprise new' to a pack that runs where nothing is installed.
+
+(use-modules (ice-9 ftw) (ice-9 regex) (srfi srfi-1) (srfi srfi-64)
+             (support harness) (support process))
+
+(test-begin "shipping")
+
+(define (status-and-output result) (format #f "~a ~a" (car result) (cadr result)))
+(define (reprise . arguments) (status-and-output (apply run "reprise" arguments)))
+
+;;; The command.
+
+(define commands
+  (map (lambda (found) (match:substring found 1))
+       (list-matches "\n  ([a-z]+) " (reprise "--help"))))
+
+(for-each (lambda (command)
+            (test-match (string-append command " has help") "^0 Usage: reprise "
+              (reprise command "--help"))
+            (test-match "and misuse gives 2" "^2 .*--help" (reprise command "--nonsense")))
+          commands)
+
+(define page (read-file "doc/reprise.1"))
+(test-equal "the manual page has every command, and their options" (list commands #t)
+  (list (map (lambda (found) (match:substring found 1)) (list-matches "\n\\.SS ([a-z]+)" page))
+        (number? (string-contains page ".TP\n\\fB\\-\\-ticks N\\fR\n"))))
+
+(test-match "output that cannot be written is a failure" "^1 .*No space"
+  (status-and-output (run "sh" "-c" "reprise --help >/dev/full")))
+(test-equal "an example runs by its name" "0 " (reprise "run" "boxes" "--headless" "--ticks" "2"))
+(test-match "a wrong name is offered the right ones" "^1 .*the examples are .*platformer"
+  (reprise "run" "plat"))
+
+;;; A new game.
+
+(define game (in-scratch "work/Ça 2"))
+(test-match "is made" "^0 Made a game" (reprise "new" game))
+(test-match "but not over another" "^1 .*already has main.scm" (reprise "new" game))
+(test-match "with its own name" "define-module .ça-2 main.*#:title \"Ça 2\""
+  (read-file (in-vicinity game "main.scm")))
+(test-match "and passes its test" "^0 .*expected passes +3\n$"
+  (reprise "script" (write-file "test.scm" `(chdir ,(in-scratch "")) `(load-game ,game)
+                                `(primitive-load ,(in-vicinity game "tests/play.scm")))))
+
+;;; Its pack.
+
+(write-file "work/shared/count.scm"
+            '(define-module (shared count) #:use-module (reprise) #:use-module (reprise draw))
+            '(define-font lettering "../pixel.bdf")
+            '(define-resource plays (count i32))
+            '(define-component mote (x f64))
+            '(define-system drift ((m mote)) (set! m.x (+ m.x dt)))
+            '(define-system count-play ((p plays)) #:set start
+               (load-progress! 'plays)
+               (set! p.count (+ p.count 1))
+               (save-progress! 'plays plays)
+               (spawn! mote)
+               (press-key! 'right)
+               (format #t "play ~a, ~a~%" p.count (system-tier 'drift)))
+            '(define-system stumble () (when (= (current-tick) 2) (car '()))))
+(copy-file (in-source "games/studio/pixel.bdf") (in-scratch "work/pixel.bdf"))
+(write-file "work/Ça 2/main.scm"
+            (regexp-substitute #f (string-match "#:export" (read-file (in-vicinity game "main.scm")))
+                               'pre "#:use-module (shared count) " 0 'post))
+(write-file "work/Ça 2/.secret")
+(write-file "work/private.txt")
+
+(define root (in-scratch "root"))
+(run "sh" (in-source "test-suite/support/bare-root.sh") root)
+(test-match "does not take another folder's place" "^1 .*is in the way"
+  (reprise "pack" game "--output" root))
+(test-match "is made" "^0 Native systems: [1-9].*Made .*out.tar.gz"
+  (reprise "pack" game "--output" (in-scratch "out")))
+(run "tar" "xzf" (in-scratch "out.tar.gz") "-C" root)
+(define pack (in-vicinity root "it's moved"))
+(rename-file (in-vicinity root "out") pack)
+
+(define (files-in folder)
+  (scandir (in-vicinity pack folder) (lambda (name) (not (member name '("." ".."))))))
+
+(test-equal "has what the game uses, and no more"
+  '(("pixel.bdf" "shared" "Ça 2") ("level.scm" "main.scm"))
+  (map (lambda (folder) (sort (files-in folder) string<?)) '("game" "game/Ça 2")))
+(test-equal "has the licences of its libraries and its font" '()
+  (remove (lambda (start) (any (lambda (name) (string-prefix? start name)) (files-in "licenses")))
+          '("guile-3.0" "guile-json" "libsdl2-2" "libopenal" "libimgui" "fonts-" "common")))
+(test-equal "leaves the C library and OpenGL to the machine" '()
+  (filter (lambda (name) (string-match "^lib(c|m|GL|GLX|EGL)\\." name))
+          (append (files-in "engine/lib") (files-in "engine/spare"))))
+
+;; Only root can enter another root, or whoever may pretend to be it.
+(define enter
+  (find (lambda (command) (zero? (car (apply run (append command '("/bin/sh" "-c" ":"))))))
+        `(("chroot" ,root) ("unshare" "--map-root-user" "--root" ,root))))
+
+(define (player . arguments)
+  (status-and-output
+   (apply run "env" "-i" "PATH=/usr/bin:/bin:/usr/sbin" "HOME=/home"
+          (append enter '("/it's moved/Ça 2") arguments))))
+
+(define (compiled)
+  (map (lambda (name) (stat:ino (stat (string-append pack "/compiled/code/" name))))
+       (files-in "compiled/code")))
+
+(when enter
+  (let* ((before (compiled))
+         (output (player "--headless" "--ticks" "200")))
+    (test-match "runs in a bare root, with native code" "^0 .*play 1, native" output)
+    (test-match "plays on after an error" "count.scm:[0-9]+: .*it is skipped" output)
+    (test-match "with its rules on" "off-screen" output)
+    (test-equal "compiles none of its files" (list 3 before) (list (length before) (compiled))))
+  (test-match "remembers the player" "play 2" (player "--headless" "--ticks" "1"))
+  (test-match "offers no REPL" "^2 .*no option --listen" (player "--listen"))
+  (test-equal "and makes nothing but the player's folder" '("." ".." ".local")
+    (scandir (in-vicinity root "home")))
+  (run "sh" "-c" "rm \"$0\"/lib/*/libGL.so.1" root)
+  (test-match "says what the machine lacks" "^127 .*this machine needs libGL.so.1" (player)))
+
+(let ((playing (start "env" (string-append "XDG_DATA_HOME=" (in-scratch "data"))
+                      (in-vicinity pack "Ça 2") "--headless")))
+  (await-output playing "off-screen|skipped")
+  (test-equal "in real time it has no socket open" '()
+    (let ((folder (format #f "/proc/~a/fd/" (process-id playing))))
+      (filter (lambda (name)
+                (string-prefix? "socket" (or (false-if-exception
+                                              (readlink (string-append folder name)))
+                                             "")))
+              (scandir folder))))
+  (stop playing))
+
+(test-end)
