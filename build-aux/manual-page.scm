@@ -1,7 +1,7 @@
 ;;; Prints reprise(1), from what the commands say of themselves.
 
-(use-modules (ice-9 match) (ice-9 popen) (ice-9 regex) (ice-9 string-fun) (ice-9 textual-ports)
-             (srfi srfi-1))
+(use-modules (ice-9 match) (ice-9 popen) (ice-9 regex) (ice-9 string-fun)
+             (ice-9 textual-ports) (srfi srfi-1))
 
 (define (output-of . arguments)
   "Return the lines that `reprise' prints for ARGUMENTS."
@@ -21,7 +21,8 @@
   (cond ((string-match "^(Usage|  or): +(.*)" line)
          => (lambda (found) (format #t ".PP~%\\fB~a\\fR~%.PP~%" (field found 2))))
         ((string-match "^  (--[^ ]+( [A-Z][^ ]*)?) +(.*)" line)
-         => (lambda (found) (format #t ".TP~%\\fB~a\\fR~%\\&~a~%" (field found 1) (field found 3))))
+         => (lambda (found)
+              (format #t ".TP~%\\fB~a\\fR~%\\&~a~%" (field found 1) (field found 3))))
         ((string-null? line) (display ".PP\n"))
         (else (format #t "\\&~a~%" (escaped line)))))
 

@@ -107,6 +107,7 @@ modules = \
   scheme/reprise/internal/origins.scm \
   scheme/reprise/internal/pack/game.scm \
   scheme/reprise/internal/pack/launcher.scm \
+  scheme/reprise/internal/pack/licences.scm \
   scheme/reprise/internal/pack/player.scm \
   scheme/reprise/internal/pack/runtime.scm \
   scheme/reprise/internal/pack/tree.scm \

@@ -75,8 +75,8 @@ static void append_to_path(const char *variable, const char *folder) {
 }
 
 static void run_command(void *prepare, int argc, char **argv) {
-    (void)argc;
-    (void)argv;
+    /* Guile has decoded them as the environment says, which may be as ASCII. */
+    scm_set_program_arguments(argc, argv, NULL);
     (*(void (**)(void))prepare)();
     scm_c_register_extension("libreprise", "rp_init_extension", init_linked_extension,
                              NULL);

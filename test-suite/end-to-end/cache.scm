@@ -1,7 +1,7 @@
 ;;; The cache of compiled games: used, never stale, and never in the way.
 
-(use-modules (ice-9 binary-ports) (ice-9 ftw) (rnrs bytevectors) (srfi srfi-1) (srfi srfi-64)
-             (support harness) (support process))
+(use-modules (ice-9 binary-ports) (ice-9 ftw) (rnrs bytevectors) (srfi srfi-1)
+             (srfi srfi-64) (support harness) (support process))
 
 (test-begin "cache")
 
@@ -21,7 +21,8 @@
 
 (define (module-file name imports . forms)
   (apply write-file (format #f "toy/~a.scm" name)
-         `(define-module (toy ,name) ,@(append-map (lambda (name) `(#:use-module ,name)) imports))
+         `(define-module (toy ,name)
+            ,@(append-map (lambda (name) `(#:use-module ,name)) imports))
          forms))
 
 (define (command) (list "reprise" "run" (in-scratch "toy") "--headless" "--ticks" "0"))
@@ -33,15 +34,18 @@
   (module-file 'deep '() '(export depth) `(define-syntax-rule (depth) ,value)))
 
 (deep 1)
-(module-file 'middle '((toy deep)) '(export word) '(define-syntax-rule (word) (list (depth))))
+(module-file 'middle '((toy deep)) '(export word)
+             '(define-syntax-rule (word) (list (depth))))
 (module-file 'aside '() '(define-public (other) 'a))
-(define (main . forms) (apply module-file 'main '((reprise) (toy middle) (toy aside)) forms))
+(define (main . forms)
+  (apply module-file 'main '((reprise) (toy middle) (toy aside)) forms))
 (main '(display (list (word) (other))))
 
 (test-equal "the first start compiles, and the next does not" '((4 "((1) a)") (0 "((1) a)"))
   (let* ((cold (play)) (warm (play))) (list cold warm)))
 
-(test-equal "a macro two imports away changes, in a file of the same size and date" '(3 "((2) a)")
+(test-equal "a macro two imports away changes, in a file of the same size and date"
+  '(3 "((2) a)")
   (let ((before (stat (in-scratch "toy/deep.scm"))))
     (utime (deep 2) (stat:atime before) (stat:mtime before) 0 (stat:mtimensec before))
     (play)))
@@ -50,7 +54,8 @@
   (list (cadr (run "reprise" "script"
                    (write-file "meddle.scm"
                                '(use-modules (toy middle))
-                               '(eval '(define-syntax-rule (depth) 9) (resolve-module '(toy deep)))
+                               '(eval '(define-syntax-rule (depth) 9)
+                                      (resolve-module '(toy deep)))
                                `(load-game ,(in-scratch "toy")))))
         (play)))
 
@@ -72,7 +77,8 @@
 (deep 2)
 (main '(define (later) (misspelt)))
 (play)
-(test-match "a warning is given every time" "main.scm:2: warning: unbound variable `misspelt'"
+(test-match "a warning is given every time"
+    "main.scm:2: warning: unbound variable `misspelt'"
   (cadr (play)))
 
 (define library (in-scratch "library"))
@@ -95,7 +101,7 @@
 (define (spoil! change)
   (for-each (lambda (file)
               (let ((bytes (call-with-input-file file get-bytevector-all #:binary #t)))
-                (call-with-output-file file (lambda (port) (change bytes port)) #:binary #t)))
+                (call-with-output-file file (lambda (port) (change bytes port)))))
             (entries)))
 
 (test-equal "another build has entries of its own" '(4 "((2) a)")
@@ -141,13 +147,16 @@
 (define probe
   (write-file
    "probe.scm"
-   '(use-modules (reprise internal faults) (reprise internal guard) (reprise internal loader)
-                 (reprise internal watches sites) (reprise inspect) (reprise source)
-                 (system vm program))
+   '(use-modules (reprise internal faults) (reprise internal guard) (reprise inspect)
+                 (reprise internal loader) (reprise internal watches sites)
+                 (reprise source) (system vm program))
    '(define file (cadr (command-line)))
    '(define game (load-game file))
    '(define (show . items) (write items) (newline))
-   '(define (moved) (restart!) (step!) (field-ref (car (entities)) (module-ref game 'body) 'x))
+   '(define (moved)
+      (restart!)
+      (step!)
+      (field-ref (car (entities)) (module-ref game 'body) 'x))
    '(show 'tier (system-tier 'drift) (moved) (world-hash))
    '(show 'place (cdr (program-source (module-ref game 'pace) 0)))
    '(show 'watches (map watch-code (all-watches)))
@@ -168,7 +177,8 @@
               '(define-syntax-rule (double! place) (let ((x place)) (set! place (+ x x))))
               '(define-system serve () #:set start (spawn! body))
               '(define-system push ((b body)) (set! b.x (+ b.x (pace))))
-              '(define-system drift ((b body)) (let ((x 1.0)) (double! b.x) (set! b.x (+ b.x x))))))
+              '(define-system drift ((b body))
+                 (let ((x 1.0)) (double! b.x) (set! b.x (+ b.x x))))))
 
 (define (examine) (written-by (lambda () (cadr (run "reprise" "script" probe (lively))))))
 (define fresh (examine))

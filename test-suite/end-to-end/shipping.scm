@@ -22,12 +22,14 @@
 
 (define page (read-file "doc/reprise.1"))
 (test-equal "the manual page has every command, and their options" (list commands #t)
-  (list (map (lambda (found) (match:substring found 1)) (list-matches "\n\\.SS ([a-z]+)" page))
+  (list (map (lambda (found) (match:substring found 1))
+             (list-matches "\n\\.SS ([a-z]+)" page))
         (number? (string-contains page ".TP\n\\fB\\-\\-ticks N\\fR\n"))))
 
 (test-match "output that cannot be written is a failure" "^1 .*No space"
   (status-and-output (run "sh" "-c" "reprise --help >/dev/full")))
-(test-equal "an example runs by its name" "0 " (reprise "run" "boxes" "--headless" "--ticks" "2"))
+(test-equal "an example runs by its name" "0 "
+  (reprise "run" "boxes" "--headless" "--ticks" "2"))
 (test-match "a wrong name is offered the right ones" "^1 .*the examples are .*platformer"
   (reprise "run" "plat"))
 
@@ -45,7 +47,8 @@
 ;;; Its pack.
 
 (write-file "work/shared/count.scm"
-            '(define-module (shared count) #:use-module (reprise) #:use-module (reprise draw))
+            '(define-module (shared count)
+               #:use-module (reprise) #:use-module (reprise draw))
             '(define-font lettering "../pixel.bdf")
             '(define-resource plays (count i32))
             '(define-component mote (x f64))
@@ -59,9 +62,9 @@
                (format #t "play ~a, ~a~%" p.count (system-tier 'drift)))
             '(define-system stumble () (when (= (current-tick) 2) (car '()))))
 (copy-file (in-source "games/studio/pixel.bdf") (in-scratch "work/pixel.bdf"))
-(write-file "work/Ça 2/main.scm"
-            (regexp-substitute #f (string-match "#:export" (read-file (in-vicinity game "main.scm")))
-                               'pre "#:use-module (shared count) " 0 'post))
+(let ((exports (string-match "#:export" (read-file (in-vicinity game "main.scm")))))
+  (write-file "work/Ça 2/main.scm"
+              (regexp-substitute #f exports 'pre "#:use-module (shared count) " 0 'post)))
 (write-file "work/Ça 2/.secret")
 (write-file "work/private.txt")
 
@@ -69,11 +72,10 @@
 (run "sh" (in-source "test-suite/support/bare-root.sh") root)
 (test-match "does not take another folder's place" "^1 .*is in the way"
   (reprise "pack" game "--output" root))
-(test-match "is made" "^0 Native systems: [1-9].*Made .*out.tar.gz"
-  (reprise "pack" game "--output" (in-scratch "out")))
-(run "tar" "xzf" (in-scratch "out.tar.gz") "-C" root)
+(test-match "is made" "^0 Native systems: [1-9].*Play it with .*/out/Ça 2"
+  (reprise "pack" game "--output" (in-scratch "out/") "--no-archive"))
 (define pack (in-vicinity root "it's moved"))
-(rename-file (in-vicinity root "out") pack)
+(rename-file (in-scratch "out") pack)
 
 (define (files-in folder)
   (scandir (in-vicinity pack folder) (lambda (name) (not (member name '("." ".."))))))
@@ -82,7 +84,8 @@
   '(("pixel.bdf" "shared" "Ça 2") ("level.scm" "main.scm"))
   (map (lambda (folder) (sort (files-in folder) string<?)) '("game" "game/Ça 2")))
 (test-equal "has the licences of its libraries and its font" '()
-  (remove (lambda (start) (any (lambda (name) (string-prefix? start name)) (files-in "licenses")))
+  (remove (lambda (start)
+            (any (lambda (name) (string-prefix? start name)) (files-in "licenses")))
           '("guile-3.0" "guile-json" "libsdl2-2" "libopenal" "libimgui" "fonts-" "common")))
 (test-equal "leaves the C library and OpenGL to the machine" '()
   (filter (lambda (name) (string-match "^lib(c|m|GL|GLX|EGL)\\." name))
@@ -108,13 +111,15 @@
     (test-match "runs in a bare root, with native code" "^0 .*play 1, native" output)
     (test-match "plays on after an error" "count.scm:[0-9]+: .*it is skipped" output)
     (test-match "with its rules on" "off-screen" output)
-    (test-equal "compiles none of its files" (list 3 before) (list (length before) (compiled))))
+    (test-equal "compiles none of its files" (list 3 before)
+      (list (length before) (compiled))))
   (test-match "remembers the player" "play 2" (player "--headless" "--ticks" "1"))
   (test-match "offers no REPL" "^2 .*no option --listen" (player "--listen"))
   (test-equal "and makes nothing but the player's folder" '("." ".." ".local")
     (scandir (in-vicinity root "home")))
   (run "sh" "-c" "rm \"$0\"/lib/*/libGL.so.1" root)
-  (test-match "says what the machine lacks" "^127 .*this machine needs libGL.so.1" (player)))
+  (test-match "says what the machine lacks" "^127 .*this machine needs libGL.so.1"
+    (player)))
 
 (let ((playing (start "env" (string-append "XDG_DATA_HOME=" (in-scratch "data"))
                       (in-vicinity pack "Ça 2") "--headless")))

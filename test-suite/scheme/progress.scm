@@ -41,10 +41,12 @@
   (let ((found? (load-progress! 'one)))
     (list found? (coins) (resource-ref record 'name) (resource-ref record 'time)
           (resource-ref options 'loud?))))
-(test-equal "as one edit" '(0 #t) (begin (undo!) (list (coins) (resource-ref options 'loud?))))
+(test-equal "as one edit" '(0 #t)
+  (begin (undo!) (list (coins) (resource-ref options 'loud?))))
 
 (test-refused "a slot is no path" "a slot is a symbol" (save-progress! '../up record))
-(test-refused "only resources are saved" "expected a resource" (save-progress! 'one 'record))
+(test-refused "only resources are saved" "expected a resource"
+  (save-progress! 'one 'record))
 
 ;;; Other versions of the game.
 
@@ -60,7 +62,8 @@
 
 ;;; Files as they are found.
 
-(write-slot "\ufeff; mine\r" "(reprise-progress 1)\r" "(record #:coins 4 #:name (exit 3))\r")
+(write-slot "\ufeff; mine\r" "(reprise-progress 1)\r"
+            "(record #:coins 4 #:name (exit 3))\r")
 (test-equal "one from an editor is read, and nothing is evaluated" '(4 (exit 3))
   (begin (load-progress! 'one) (list (coins) (resource-ref record 'name))))
 
@@ -71,7 +74,8 @@
           '("" "(reprise-progress 1)\n(record #:coins" "(reprise-progress 1)\n(record 3)"
             "(reprise-progress 1) (record #:coins #.(exit 3))" "(reprise-progress 2)")
           '("one.scm:1: progress starts with" "one.scm:3: .*end of input"
-            "one.scm:2: expected .RESOURCE" "one.scm:1: .*#\\." "one.scm:1: .*newer version"))
+            "one.scm:2: expected .RESOURCE" "one.scm:1: .*#\\."
+            "one.scm:1: .*newer version"))
 (test-equal "what could not be read is not written over" "(reprise-progress 2)\n"
   (begin (said (lambda () (save-progress! 'one record)))
          (read-file (string-append file ".unread"))))

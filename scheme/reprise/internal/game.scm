@@ -28,9 +28,8 @@
     (set! %load-path (append %load-path (list folder)))))
 
 (define (examples)
-  (or (scandir examples-folder
-               (lambda (name) (file-exists? (string-append examples-folder "/" name "/main.scm"))))
-      '()))
+  (define (game? name) (file-exists? (string-append examples-folder "/" name "/main.scm")))
+  (or (scandir examples-folder game?) '()))
 
 (define (find-game game)
   "Return the absolute name of GAME's main file."

@@ -1,5 +1,5 @@
-;;; Letting play look at the timeline, and at whatever else is outside the world.  A replay's
-;;; is not the same, so each answer goes through the journal like the player's input.
+;;; Letting play look at the timeline, and at whatever else is outside the world.  That is
+;;; not the same in a replay, so each answer goes through the journal as input does.
 
 (define-module (reprise internal hindsight)
   #:use-module (ice-9 match)

@@ -59,12 +59,11 @@
        (drop-right (string-split manifest #\newline) 1)))
 
 (define (part-of-build? name)
-  (match name
-    (('guile) #t)
-    (('reprise . _) (and (compiled-file name)
-                         (string-contains manifest (string-append "/" (module-path name) "."))))
-    (_ (and=> (compiled-file name)
-              (lambda (file) (string-prefix? (in-vicinity guile-compiled-folder "") file))))))
+  (match (cons name (compiled-file name))
+    ((('guile) . _) #t)
+    ((_ . #f) #f)
+    ((('reprise . _) . _) (string-contains manifest (string-append (module-path name) ".")))
+    ((_ . file) (string-prefix? (in-vicinity guile-compiled-folder "") file))))
 
 (define started
   (- (now) (/ (get-internal-real-time) internal-time-units-per-second)))
@@ -86,7 +85,8 @@ loaded."
 (define (foreign-stamp name)
   "Return `build' if the module NAME is part of that, or else a digest of it, or #f."
   (or (hash-ref foreign-stamps name)
-      (hash-set! foreign-stamps name (if (part-of-build? name) 'build (library-stamp name)))))
+      (hash-set! foreign-stamps name
+                 (if (part-of-build? name) 'build (library-stamp name)))))
 
 ;;; Modules that we load.
 
@@ -142,7 +142,8 @@ something there is not known."
       (and texts
            (match (or (hash-ref seen name) (stamp used name))
              (#f #f)
-             ((or 'build 'seen) (append (selection interface) (cons (module-path name) texts)))
+             ((or 'build 'seen)
+              (append (selection interface) (cons (module-path name) texts)))
              (stamp (hash-set! seen name 'seen)
                     (fold visit (append (selection interface) (cons stamp texts))
                           (if used (module-uses used) '())))))))
@@ -168,26 +169,25 @@ something there is not known."
 
 (define (wild-imports module)
   "Return the names that MODULE has for the macros of wild files."
+  (define wild-name
+    (match-lambda ((name . value) (and (hashq-ref wild-macros value) name))))
   (if (zero? (hash-count (const #t) wild-macros))
       '()
-      (sort (filter-map (match-lambda ((name . value) (and (hashq-ref wild-macros value) name)))
-                        (append-map values-of (module-uses module)))
+      (sort (filter-map wild-name (append-map values-of (module-uses module)))
             (lambda (a b) (string<? (symbol->string a) (symbol->string b))))))
 
 (define (trace-pedigree name bytes heading body module)
   "Return the pedigree of the file NAME, which holds BYTES: the forms HEADING, which have
 made MODULE and its imports, and the forms BODY.  Return #f unless MODULE is still empty."
+  (define text (digest-texts (list name (%digest bytes))))
+  (define words (wild-imports module))
+  (define (key-from ancestors)
+    (digest-texts `(,build ,text ,(module-path (module-name module))
+                    ,@ancestors "" ,@(map symbol->string words))))
+  (define (wild? key)
+    (and (not (cached? key))            ;which a wild file never is
+         (or (mentions? (syntax->datum heading) wild-options)
+             (mentions? (syntax->datum body) (append words wild-words)))))
   (and (null? (values-of module))
-       (let* ((text (digest-texts (list name (%digest bytes))))
-              (words (wild-imports module))
-              (key (and=> (ancestry module)
-                          (lambda (ancestors)
-                            (digest-texts `(,build ,text ,(module-path (module-name module))
-                                            ,@ancestors "" ,@(map symbol->string words)))))))
-         (make-pedigree text
-                        (and key
-                             (or (cached? key) ;which a wild file never is
-                                 (not (or (mentions? (syntax->datum heading) wild-options)
-                                          (mentions? (syntax->datum body)
-                                                     (append words wild-words)))))
-                             key)))))
+       (let ((key (and=> (ancestry module) key-from)))
+         (make-pedigree text (and key (not (wild? key)) key)))))

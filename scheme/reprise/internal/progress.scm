@@ -37,7 +37,8 @@
   (define (field->text field)
     (simple-format #f "\n ~s ~s" (symbol->keyword (car field)) (cdr field)))
   (define (part->text part)
-    (simple-format #f "(~s~a)\n" (car part) (string-concatenate (map field->text (cdr part)))))
+    (simple-format #f "(~s~a)\n" (car part)
+                   (string-concatenate (map field->text (cdr part)))))
   (string->utf8 (apply string-append (simple-format #f "(reprise-progress ~a)\n" version)
                        (map part->text parts))))
 
@@ -84,7 +85,8 @@ on a message."
   (and (file-exists? file)
        (catch 'reprise-error
          (lambda ()
-           (call-unhurried (lambda () (bytes->parts (read-bytes file most-megabytes) file))))
+           (call-unhurried
+            (lambda () (bytes->parts (read-bytes file most-megabytes) file))))
          (lambda (_ message) (on-damage message)))))
 
 (define (read-slot slot)
@@ -117,14 +119,15 @@ on a message."
   (unless (and (symbol? slot)
                (<= 1 (string-length (symbol->string slot)) 50)
                (string-every slot-letters (symbol->string slot)))
-    (fail "a slot is a symbol of up to 50 letters, digits and hyphens, such as 'best, not ~s"
+    (fail "a slot is a symbol of up to 50 letters, digits and hyphens, not ~s"
           slot)))
 
 ;;; Resources.
 
 (define (lasting-fields resource)
   "An entity means nothing in another run."
-  (remove (lambda (field) (eq? (field-type resource field) 'entity)) (field-names resource)))
+  (remove (lambda (field) (eq? (field-type resource field) 'entity))
+          (field-names resource)))
 
 (define (save-progress! slot . resources)
   "Make the player's SLOT, a symbol, hold RESOURCES as they are now."
@@ -151,7 +154,8 @@ on a message."
          (with-exception-handler
              (lambda (error)
                (unless (forked?)
-                 (warn-user "in the progress, ~a; it has its default" (reprise-error-text error)))
+                 (warn-user "in the progress, ~a; it has its default"
+                            (reprise-error-text error)))
                (%default schema field))
            (lambda () (%coerce schema field value))
            #:unwind? #t #:unwind-for-type 'reprise-error))))

@@ -19,7 +19,8 @@ Make a small game in FOLDER, with a level, a rule and a test, to make your own.
 
 (define (module-word name)
   "Return NAME as a plain word that is the name of no module of Guile's or the engine's."
-  (let ((word (string-join (string-tokenize (string-downcase name) char-set:letter+digit) "-")))
+  (let* ((pieces (string-tokenize (string-downcase name) char-set:letter+digit))
+         (word (string-join pieces "-")))
     (if (and (not (string-null? word))
              (char-alphabetic? (string-ref word 0))
              (not (%search-load-path (in-vicinity word "main"))))
@@ -47,8 +48,8 @@ Make a small game in FOLDER, with a level, a rule and a test, to make your own.
                   (make-folder! (dirname target))
                   (replace-file! target (string->utf8 (renamed text name)))))
               files))
-  (simple-format #t "Made a game in ~a.  There, `reprise run .' plays it, and `reprise test .' \
-tests it.~%" folder))
+  (simple-format #t "Made a game in ~a.  There, `reprise run .' plays it, and \
+`reprise test .' tests it.~%" folder))
 
 (define (main arguments)
   (match (parse-arguments arguments usage '())

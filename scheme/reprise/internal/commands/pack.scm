@@ -41,9 +41,13 @@ no Guile and no compiler.  The FILEs, which may be folders, go in too.
     (run! "make the pack readable" "chmod" "-R" "go=u,go-w" pack)
     (basename script)))
 
+(define (draft-folder parent)
+  (explaining (string-append "write in " parent)
+              (lambda () (mkdtemp (in-vicinity parent ".reprise-XXXXXX")))))
+
 (define* (pack game extras #:key output no-archive)
   (let* ((file (find-game game))
-         (target (absolute-name (or (and=> output (lambda (name) (string-trim-right name #\/)))
+         (target (absolute-name (or output
                                     (simple-format #f "~a-linux-~a" (game-name file)
                                                    (utsname:machine (uname))))))
          (archive (string-append target ".tar.gz")))
@@ -53,8 +57,7 @@ no Guile and no compiler.  The FILEs, which may be folders, go in too.
       (fail "~a is in the way, and is no earlier pack; move it, or use --output" target))
     (load-game file)
     ;; Nothing takes the place of an earlier pack until it is whole.
-    (let* ((draft (explaining (string-append "write in " (dirname target))
-                              (lambda () (mkdtemp (in-vicinity (dirname target) ".reprise-XXXXXX")))))
+    (let* ((draft (draft-folder (dirname target)))
            (folder (in-vicinity draft (basename target))))
       (unwind-protect
           (let ((script (fill! folder file (map absolute-name extras))))

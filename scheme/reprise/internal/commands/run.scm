@@ -139,8 +139,8 @@ signal to stop ends it too, whatever handlers the user's code has."
                (restart? #f #:auto-restart) (twice? #f #:check-determinism)
                release violations workbench broker password-file ca-file
                (rules (if broker 'monitor 'tick)))
-  "Run GAME with the options of `reprise run', and return the arguments for `exit'.  A packed
-game has no REPL, and does not watch its files."
+  "Run GAME with the options of `reprise run', and return the arguments for `exit'.  A
+packed game has no REPL, and does not watch its files."
   (define file (find-game game))
   (define window? (or (not headless) screenshot))
   (define-values (level-file record-file screenshot-file)

@@ -45,5 +45,7 @@ Evaluate FILE form by form, with no window and no REPL.  Time moves only by `ste
 (define (main arguments)
   (match arguments
     (() (usage-error "`script' takes a file"))
-    (((? option? option) . _) (parse-arguments (list option) usage '()) (main (cdr arguments)))
+    (((? option? option) . rest)
+     (parse-arguments (list option) usage '()) ;which returns only for `--'
+     (main rest))
     ((file . arguments) (run-script file arguments))))

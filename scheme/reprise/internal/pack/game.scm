@@ -2,6 +2,7 @@
 ;;; one another, so the names that they have for each other hold.
 
 (define-module (reprise internal pack game)
+  #:use-module (ice-9 match)
   #:use-module (reprise internal assets)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal level store)
@@ -35,24 +36,23 @@
 
 (define (path-entry file)
   "Return the folder of Guile's load path in which the module FILE was found, or #f."
+  (define (has? name)
+    (lambda (folder) (search-path (list folder) (module-path name) '(".scm"))))
   (and=> (file-module-name file)
-         (lambda (name)
-           (and=> (find (lambda (folder) (search-path (list folder) (module-path name) '(".scm")))
-                        %load-path)
-                  canonicalize-path))))
+         (lambda (name) (and=> (find (has? name) %load-path) canonicalize-path))))
 
 (define (data-files)
   "Return the files that the game has named in a definition or has read."
-  (define (present? file)
-    (or (file-exists? file)
-        (fail "the game names the file ~a, which does not exist" file)))
-  (define (resolved file)
-    (in-vicinity (canonicalize-path (dirname file)) (basename file)))
-  (for-each (lambda (file)
-              (warn-user "the game gives ~a its absolute name, which a player may not have" file))
-            (filter absolute-file-name? (map car (named-files))))
-  (map resolved
-       (append (filter present? (map cdr (remove (compose absolute-file-name? car) (named-files))))
+  (define to-pack
+    (match-lambda
+      (((? absolute-file-name? name) . _)
+       (warn-user "~a is not packed, and a player may not have it; give the game a copy"
+                  name)
+       #f)
+      ((_ . (? file-exists? file)) file)
+      ((_ . file) (fail "the game names the file ~a, which does not exist" file))))
+  (map (lambda (file) (in-vicinity (canonicalize-path (dirname file)) (basename file)))
+       (append (filter-map to-pack (named-files))
                (filter file-exists? (append (map car (asset-signatures))
                                             (filter-map level-file (open-levels)))))))
 
@@ -68,5 +68,6 @@ Return the names from there of MAIN and of the folders of its load path."
                                         extras))))
          ;; The game is known by the name of its folder, so that goes too.
          (top (common-folder `(,(dirname (dirname main)) ,@path ,@(map dirname files)))))
-    (for-each (lambda (file) (put-copy! file (in-vicinity folder (name-from top file)))) files)
+    (for-each (lambda (file) (put-copy! file (in-vicinity folder (name-from top file))))
+              files)
     (map (lambda (file) (name-from top file)) (cons main path))))

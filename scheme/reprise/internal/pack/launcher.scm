@@ -35,7 +35,7 @@ while names=$(lacking); [ -n \"$names\" ]; do
     tried=$LD_LIBRARY_PATH:
     for name in $names; do
         case $tried in
-        *\"/spare/$name:\"*) refuse \"this machine needs $name, which comes with its system\" ;;
+        *\"/spare/$name:\"*) refuse \"this machine needs $name installed\" ;;
         esac
         LD_LIBRARY_PATH=$LD_LIBRARY_PATH:$engine/spare/$name
     done

@@ -6,6 +6,7 @@
   #:use-module (reprise internal core)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal loader)
+  #:use-module (reprise internal pack licences)
   #:use-module (reprise internal pack tree)
   #:use-module (reprise internal pedigrees)
   #:use-module (srfi srfi-1)
@@ -19,23 +20,26 @@
     (append-map (lambda (child) (cons (module-name child) (walk child)))
                 (hash-map->list (lambda (_ child) child) (module-submodules module)))))
 
+(define (of-use? file)
+  "Return #f for the folders of Guile's own commands, and of its other languages."
+  (not (member (basename file) '("scripts" "elisp" "ecmascript"))))
+
 (define (pack-modules! folder)
-  "Fill FOLDER with modules, and return the files that are not the engine's."
+  "Fill FOLDER with modules, and return the files of those that are neither Guile's nor the
+engine's."
   (define (put! file name) (put-copy! file (in-vicinity folder name)))
-  (define (guile's? file) (inside? guile-compiled-folder file))
+  (define (put-module! name)
+    (match (compiled-file name)
+      (#f (put! (module-source name) (string-append (module-path name) ".scm")))
+      (file (put! file (string-append (module-path name) ".go")))))
   (resolve-interface '(json))           ;which the engine loads only when it needs to
-  (for-each (lambda (file) (put! file (name-from guile-compiled-folder file)))
-            (files-under guile-compiled-folder
-                         (lambda (file)
-                           (not (member (basename file) '("scripts" "elisp" "ecmascript"))))))
-  (put! (%search-load-path manifest-name) manifest-name)
-  (for-each (lambda (name)
-              (put! (module-source name) (string-append (module-path name) ".scm")))
-            (remove compiled-file (engine-modules)))
-  (let ((names (filter compiled-file (lset-union equal? (engine-modules) (loaded-modules)))))
-    (for-each (lambda (name) (put! (compiled-file name) (string-append (module-path name) ".go")))
-              names)
-    (remove guile's? (map compiled-file (remove (lambda (name) (eq? (car name) 'reprise)) names)))))
+  (let ((loaded (filter compiled-file (loaded-modules))))
+    (for-each (lambda (file) (put! file (name-from guile-compiled-folder file)))
+              (files-under guile-compiled-folder of-use?))
+    (put! (%search-load-path manifest-name) manifest-name)
+    (for-each put-module! (lset-union equal? (engine-modules) loaded))
+    (remove (lambda (file) (inside? guile-compiled-folder file))
+            (map compiled-file (remove (lambda (name) (eq? (car name) 'reprise)) loaded)))))
 
 ;;; Libraries.
 
@@ -54,13 +58,13 @@
 
 (define (libraries-of program)
   "Return an alist from the names of the libraries that PROGRAM needs to their files."
-  (match (filter-map (lambda (line)
-                       (let ((arrow (string-contains line " => /")))
-                         (and arrow
-                              (cons (string-trim (string-take line arrow))
-                                    (substring line (+ arrow 4) (string-rindex line #\space))))))
-                     (lines-from "ldd" program))
-    (() (fail "cannot tell which libraries ~a needs: packing takes the program `ldd'" program))
+  (define (entry line)
+    (and=> (string-contains line " => /")
+           (lambda (arrow)
+             (cons (string-trim (string-take line arrow))
+                   (substring line (+ arrow 4) (string-rindex line #\space))))))
+  (match (filter-map entry (lines-from "ldd" program))
+    (() (fail "cannot tell which libraries ~a needs: packing takes `ldd'" program))
     (libraries libraries)))
 
 (define (pack-libraries! program folder)
@@ -75,50 +79,8 @@
                         file))))
               (libraries-of program)))
 
-;;; Licences, as Debian's packages state them.
-
 ;; These are compiled into the program.
 (define built-in '("/usr/include/imgui/imgui.h" "/usr/include/cglm/cglm.h"))
-
-(define (packages-of files)
-  "Return an alist from those of FILES that belong to a package to its name.  A package may
-know its file by way of a link, as /lib for /usr/lib."
-  (filter-map (lambda (line)
-                (let* ((colon (string-contains line ": /"))
-                       (file (and colon (string-drop line (+ colon 2)))))
-                  (and file (file-exists? file) (not (string-prefix? "diversion" line))
-                       (cons (canonicalize-path file)
-                             (string-take line (string-index line (char-set #\: #\,)))))))
-              (apply lines-from "dpkg-query" "--search"
-                     (map (lambda (file) (in-vicinity "*" (basename file))) files))))
-
-(define (pack-licences! used folder)
-  (let* ((files (map canonicalize-path (filter file-exists? used)))
-         (owners (packages-of files))
-         (packages (delete-duplicates (filter-map (lambda (file) (assoc-ref owners file)) files))))
-    (define (licence-of package)
-      (let ((file (string-append "/usr/share/doc/" package "/copyright")))
-        (and (file-exists? file) file)))
-    (for-each (lambda (package)
-                (put-copy! (licence-of package) (in-vicinity folder (string-append package ".txt"))))
-              (filter licence-of packages))
-    (when (pair? packages)
-      (for-each (lambda (file) (put-copy! file (string-append folder "/common/" (basename file))))
-                (files-under "/usr/share/common-licenses"))
-      (put-text! (string-join
-                  `("This game carries parts of these packages, unchanged.  The terms of each are"
-                    "in the file of its name; what those call /usr/share/common-licenses is in the"
-                    "folder `common'.  After each package come the name and version of its source."
-                    ""
-                    ,@(apply lines-from "dpkg-query" "--show"
-                             "--showformat=${Package}: ${source:Package} ${source:Version}\n"
-                             packages))
-                  "\n" 'suffix)
-                 (in-vicinity folder "README")))
-    (match (remove (lambda (file) (and=> (assoc-ref owners file) licence-of)) files)
-      (() #t)
-      (unknown (warn-user "no licence was found for these; add theirs to the folder `licenses':~a"
-                          (string-join (map basename unknown) " " 'prefix))))))
 
 (define (pack-runtime! pack)
   "Make the folders `engine' and `licenses' in PACK."

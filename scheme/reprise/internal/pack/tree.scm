@@ -22,7 +22,9 @@
   (or (string=? folder file) (string-prefix? (in-vicinity folder "") file)))
 
 (define (name-from folder file)
-  (if (string=? folder file) "." (string-drop file (string-length (in-vicinity folder "")))))
+  (if (string=? folder file)
+      "."
+      (string-drop file (string-length (in-vicinity folder "")))))
 
 (define (common-folder folders)
   (let climb ((folder (car folders)))
