@@ -47,7 +47,8 @@ no Guile and no compiler.  The FILEs, which may be folders, go in too.
 
 (define* (pack game extras #:key output no-archive)
   (let* ((file (find-game game))
-         (target (absolute-name (or output
+         (target (absolute-name (if output
+                                    (string-trim-right output #\/)
                                     (simple-format #f "~a-linux-~a" (game-name file)
                                                    (utsname:machine (uname))))))
          (archive (string-append target ".tar.gz")))
