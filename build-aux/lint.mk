@@ -6,7 +6,8 @@ c_other = $(c_tests:.test=.c) test-suite/bench/baseline.c \
   $(filter %.c %.h, $(test_support))
 scheme_unbuilt = $(stock_modules) $(reporting_rule_modules) $(scheme_tests) $(benchmarks) \
   $(players) $(filter %.scm, $(test_support)) $(game_modules) $(asset_sources)
-shell_all = dev .ci/run build-aux/pre-inst-env.in
+shell_all = dev .ci/run build-aux/pre-inst-env.in build-aux/check-installation \
+  test-suite/support/bare-root.sh
 
 lint: lint-format lint-cppcheck lint-shell lint-modules \
   $(patsubst %, lint/%.stamp, $(filter %.c %.cpp, $(c_source)) $(scheme_unbuilt))
