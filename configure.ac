@@ -25,8 +25,7 @@ PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
 # Under Guile's own prefix, go where it looks: on Debian that is not the default libdir.
 guilelibdir='${libdir}'
 AS_IF([test "$prefix" = "$($PKG_CONFIG --variable=prefix guile-3.0)"],
-  [guilelibdir=$($PKG_CONFIG --define-variable=prefix=@ --variable=libdir guile-3.0 |
-                 sed 's/^@/${prefix}/')])
+  [guilelibdir=$($PKG_CONFIG --variable=libdir guile-3.0)])
 AC_SUBST([guilemoduledir], ['${datadir}/guile/site/3.0'])
 AC_SUBST([guileobjectdir], ["$guilelibdir/guile/3.0/site-ccache"])
 AC_SUBST([guileextensiondir], ["$guilelibdir/guile/3.0/extensions"])
