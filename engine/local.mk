@@ -42,7 +42,12 @@ world_sources = \
   engine/sim/triggers.c
 
 engine_sources = $(world_sources) \
+  engine/native/crew.c engine/native/crew.h \
+  engine/native/host.c engine/native/host.h \
+  engine/native/kernel.h \
   engine/native/library.c engine/native/library.h \
+  engine/native/routine.h \
+  engine/native/run.c engine/native/run.h \
   engine/link/link.c engine/link/link.h \
   engine/link/queue.c engine/link/queue.h \
   engine/media/atlas.c engine/media/atlas.h \
@@ -83,6 +88,7 @@ engine_sources = $(world_sources) \
   engine/guile/figures.c \
   engine/guile/grids.c \
   engine/guile/input.c \
+  engine/guile/kernels.c \
   engine/guile/ledgers.c \
   engine/guile/link.c \
   engine/guile/meters.c \

@@ -22,11 +22,24 @@ modules = \
   scheme/reprise/internal/compiler/background.scm \
   scheme/reprise/internal/compiler/boxed.scm \
   scheme/reprise/internal/compiler/bytecode.scm \
-  scheme/reprise/internal/compiler/c.scm \
+  scheme/reprise/internal/compiler/helpers.scm \
   scheme/reprise/internal/compiler/locals.scm \
+  scheme/reprise/internal/compiler/native.scm \
+  scheme/reprise/internal/compiler/native/c.scm \
+  scheme/reprise/internal/compiler/native/data.scm \
+  scheme/reprise/internal/compiler/native/operations.scm \
+  scheme/reprise/internal/compiler/native/pass.scm \
+  scheme/reprise/internal/compiler/native/prelude.scm \
+  scheme/reprise/internal/compiler/native/translate.scm \
+  scheme/reprise/internal/compiler/native/values.scm \
+  scheme/reprise/internal/compiler/native/world.scm \
   scheme/reprise/internal/compiler/obstacles.scm \
+  scheme/reprise/internal/compiler/order.scm \
+  scheme/reprise/internal/compiler/plans.scm \
+  scheme/reprise/internal/compiler/premises.scm \
   scheme/reprise/internal/compiler/tiers.scm \
   scheme/reprise/internal/compiler/typing.scm \
+  scheme/reprise/internal/compiler/unboxed.scm \
   scheme/reprise/internal/components.scm \
   scheme/reprise/internal/contents.scm \
   scheme/reprise/internal/core.scm \
@@ -259,7 +272,8 @@ $(manifest): $(manifest_sources) $(objects) $(rule_objects)
 GUILE_OPTIMIZATION = -O1
 busy = actions components effects entities errors events guard handles hindsight input \
   journal meter notes origins pads phase physics queries registry sets snapshots specs \
-  systems templates tick tiles time trail compiler/tiers \
+  systems templates tick tiles time trail \
+  $(addprefix compiler/, native plans premises tiers) \
   $(addprefix rules/, conditions horizons joins matching memory patterns plans \
     relations stage waiting) \
   $(addprefix monitor/, counts judge placement protocol roster service values) \

@@ -22,6 +22,7 @@ scheme_tests = \
   test-suite/end-to-end/workbench.scm \
   test-suite/games/boxes.scm \
   test-suite/games/island.scm \
+  test-suite/games/native.scm \
   test-suite/games/platformer-rules.scm \
   test-suite/games/platformer.scm \
   test-suite/games/swarm.scm \
@@ -56,6 +57,7 @@ scheme_tests = \
   test-suite/scheme/source.scm \
   test-suite/scheme/stock-rules.scm \
   test-suite/scheme/tiers-agree.scm \
+  test-suite/scheme/tiers-gameplay.scm \
   test-suite/scheme/tiers.scm \
   test-suite/scheme/tiled.scm \
   test-suite/scheme/tiles.scm \
@@ -72,6 +74,7 @@ c_tests = \
   test-suite/engine/link/queue.test \
   test-suite/engine/media/framing.test \
   test-suite/engine/native/library.test \
+  test-suite/engine/native/run.test \
   test-suite/engine/sim/motion.test \
   test-suite/engine/sim/path.test \
   test-suite/engine/sim/survey.test \
@@ -119,6 +122,8 @@ TEST_LOG_DRIVER = $(SCM_LOG_DRIVER)
 # The C tests take in the folders that need neither Guile nor SDL, under sanitizers.
 tested_sources = $(world_sources) engine/native/library.c engine/native/library.h \
   engine/link/queue.c engine/link/queue.h engine/media/framing.c engine/media/framing.h
+tested_sources = $(world_sources) $(filter engine/native/%, $(engine_sources)) \
+  engine/media/framing.c engine/media/framing.h
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 
 sanitized_objects = $(patsubst %.c, %.sanitized.o, $(filter %.c, $(tested_sources)))

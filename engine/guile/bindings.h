@@ -5,8 +5,10 @@
 #ifndef RP_BINDINGS_H
 #define RP_BINDINGS_H
 
+#include "sim/survey.h"
 #include "world/entity.h"
 #include "world/grid.h"
+#include "world/sweep.h"
 
 #include <libguile.h>
 
@@ -97,6 +99,12 @@ rp_grid *rp_to_grid(SCM entity, SCM schema);
 /* queries.c: WITH and WITHOUT are lists of schemas. */
 void rp_to_query(SCM with, SCM without, rp_query *query);
 
+/* sweeps.c: FIELDS is a list of (schema name written? ...). Returns their number. */
+uint32_t rp_to_accesses(SCM fields, rp_access *accesses);
+
+/* physics.c */
+rp_survey *rp_the_survey(void);
+
 void rp_init_world(void);
 void rp_init_schemas(void);
 void rp_init_entities(void);
@@ -111,6 +119,7 @@ void rp_init_census(void);
 void rp_init_timeline(void);
 void rp_init_sweeps(void);
 void rp_init_link(void);
+void rp_init_kernels(void);
 void rp_init_window(void);
 void rp_init_input(void);
 void rp_init_sound(void);

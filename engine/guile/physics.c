@@ -1,12 +1,14 @@
 /* Moving bodies, and asking what is where. Each primitive takes a stock: what
  * %physics-stock has made of today's components. */
 #include "guile/bindings.h"
+#include "native/host.h"
 #include "sim/motion.h"
-#include "sim/survey.h"
 
 #include <string.h>
 
 static rp_survey *survey;
+
+rp_survey *rp_the_survey(void) { return survey; }
 
 /* SCHEMAS is a vector, in the order of rp_stock_component. */
 static SCM make_stock(SCM schemas) {
@@ -123,7 +125,14 @@ static rp_vector to_point(SCM x, SCM y) {
 
 static rp_question to_question(SCM stock, SCM with, SCM without, rp_query *filter) {
     rp_to_query(with, without, filter);
-    return (rp_question){rp_world_to_read(), scm_to_pointer(stock), filter};
+    return (rp_question){rp_world_to_read(), scm_to_pointer(stock), filter, false};
+}
+
+static SCM make_inquiry(SCM stock, SCM with, SCM without) {
+    rp_inquiry *inquiry = scm_gc_malloc_pointerless(sizeof *inquiry, "inquiry");
+    inquiry->stock = *(const rp_stock *)scm_to_pointer(stock);
+    rp_to_query(with, without, &inquiry->filter);
+    return scm_from_pointer(inquiry, NULL);
 }
 
 static SCM from_answer(rp_answer answer, SCM stock) {
@@ -184,6 +193,7 @@ void rp_init_physics(void) {
     survey = rp_survey_new(rp_the_store());
     rp_define_primitives((const rp_primitive[]){{"%physics-stock", 1, make_stock},
                                                 {"%move-bodies!", 3, move_bodies},
+                                                {"%make-inquiry", 3, make_inquiry},
                                                 {"%entities-in", 7, entities_in},
                                                 {"%entities-near", 6, entities_near},
                                                 {"%overlapping", 4, overlapping},

@@ -4,7 +4,7 @@
 #ifndef RP_LIBRARY_H
 #define RP_LIBRARY_H
 
-#include "world/sweep.h"
+#include "native/kernel.h"
 
 typedef struct rp_library rp_library;
 

@@ -158,6 +158,8 @@ static void follow_table(rp_survey *survey, mirror *seen, const rp_view *view) {
 }
 
 static void follow_world(rp_survey *survey, rp_question question) {
+    if (question.again)
+        return;
     const uint32_t count = rp_store_all_archetypes(survey->store).count;
     if (survey->mirror_count < count)
         survey->mirrors = rp_resize(survey->mirrors, count, sizeof(mirror));

@@ -21,6 +21,8 @@ typedef struct {
     const rp_world *world;
     const rp_stock *stock;
     const rp_query *filter;
+    bool again; /* the last was put to the same world and stock, and no collider has changed
+                 */
 } rp_question;
 
 /* With a flaw, that of the lowest entity asked, the rest means nothing. */

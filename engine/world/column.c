@@ -62,6 +62,15 @@ void rp_column_set(rp_column *column, uint32_t row, rp_cell cell) {
     }
 }
 
+void rp_column_write(rp_column *column, uint32_t row, const void *cells, uint32_t count) {
+    own(column, row);
+    for (uint32_t i = 0; rp_type_is_atom(column->type) && i < count; i++) {
+        rp_atom_hold(((rp_atom *const *)cells)[i]);
+        rp_atom_drop(rp_column_get(column, row + i).atom);
+    }
+    memcpy(rp_column_address(column, row), cells, count * rp_type_size(column->type));
+}
+
 void rp_column_push(rp_column *column, rp_cell cell) {
     const uint32_t row = column->length++;
     if (row % RP_CHUNK_ROWS == 0) {

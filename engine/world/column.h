@@ -37,6 +37,10 @@ static inline rp_cell rp_column_get(const rp_column *column, uint32_t row) {
 }
 
 void rp_column_set(rp_column *column, uint32_t row, rp_cell cell);
+
+/* Sets COUNT cells of one chunk, from ROW on, to CELLS. */
+void rp_column_write(rp_column *column, uint32_t row, const void *cells, uint32_t count);
+
 void rp_column_push(rp_column *column, rp_cell cell);
 
 /* Pushes CELL COUNT times. */

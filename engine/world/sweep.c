@@ -4,8 +4,13 @@
 #include "world/private.h"
 #include "world/query.h"
 
+#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define ABSENT UINT32_MAX
+
+static const rp_cell zeros[RP_CHUNK_ROWS];
 
 typedef struct {
     uint32_t archetype;
@@ -15,7 +20,7 @@ typedef struct {
 /* One of the columns that a sweep hands out. The first is the entities. */
 typedef struct {
     rp_access access;
-    uint32_t column;    /* in the table being visited */
+    uint32_t column;    /* in the table being visited, or ABSENT */
     rp_chunk *original; /* while pinned */
 } lane;
 
@@ -25,7 +30,9 @@ struct rp_sweep {
     uint32_t visit_count;
     uint32_t visit;
     uint32_t chunk;
-    uint32_t rows; /* in the span; zero before the first */
+    uint32_t rows;       /* in the span; zero before the first */
+    size_t records_seen; /* of the backlog */
+    bool disturbed;      /* one of them was of a row that was yet to come */
     uint32_t lane_count;
     lane lanes[];
 };
@@ -88,15 +95,28 @@ uint32_t rp_sweep_next(rp_sweep *sweep) {
 
     for (uint32_t i = 1; sweep->chunk == 0 && i < sweep->lane_count; i++) {
         const rp_field_id field = sweep->lanes[i].access.field;
-        sweep->lanes[i].column = rp_table_find(table_of(sweep), field.schema) + field.index;
+        const uint32_t first = rp_table_find(table_of(sweep), field.schema);
+        sweep->lanes[i].column = first ? first + field.index : ABSENT;
     }
     const uint32_t left = sweep->visits[sweep->visit].rows - sweep->chunk * RP_CHUNK_ROWS;
     return sweep->rows = left < RP_CHUNK_ROWS ? left : RP_CHUNK_ROWS;
 }
 
+const rp_table *rp_sweep_table(const rp_sweep *sweep) { return table_of(sweep); }
+
+uint32_t rp_sweep_start(const rp_sweep *sweep) { return sweep->chunk * RP_CHUNK_ROWS; }
+
+static void view(const rp_sweep *sweep, uint32_t chunk, const void **columns) {
+    const rp_table *table = table_of(sweep);
+    for (uint32_t i = 0; i < sweep->lane_count; i++) {
+        const uint32_t column = sweep->lanes[i].column;
+        columns[i] = column == ABSENT ? (const void *)zeros
+                                      : table->columns[column].chunks[chunk]->cells;
+    }
+}
+
 void rp_sweep_view(const rp_sweep *sweep, const void **columns) {
-    for (uint32_t i = 0; i < sweep->lane_count; i++)
-        columns[i] = chunk_of(sweep, i)->cells;
+    view(sweep, sweep->chunk, columns);
 }
 
 void rp_sweep_pin(rp_sweep *sweep, void **columns) {
@@ -108,37 +128,85 @@ void rp_sweep_pin(rp_sweep *sweep, void **columns) {
     }
 }
 
-/* A chunk to take the place of OLD, whose first ROWS cells are yet to be written. */
-static rp_chunk *successor(const rp_chunk *old, uint32_t rows) {
-    rp_chunk *chunk = rp_chunk_new(old->heap, old->type, old->count);
-    const size_t size = rp_type_size(old->type);
-    chunk->count = old->count;
-    memcpy(chunk->cells + rows * size, old->cells + rows * size,
-           (old->count - rows) * size);
-    return chunk;
+/* Whether PLACE comes at or after ROW of the span. */
+static bool is_ahead(const rp_sweep *sweep, uint32_t row, rp_place place) {
+    for (uint32_t i = sweep->visit; i < sweep->visit_count; i++)
+        if (sweep->visits[i].archetype == place.archetype)
+            return place.row < sweep->visits[i].rows &&
+                   (i > sweep->visit || place.row >= rp_sweep_start(sweep) + row);
+    return false;
 }
 
-bool rp_sweep_transform(rp_sweep *sweep, rp_kernel *kernel, const double *arguments) {
-    const uint32_t count = sweep->lane_count;
-    const void *in[1 + RP_MOST_SWEPT_FIELDS];
-    void *out[1 + RP_MOST_SWEPT_FIELDS];
-    rp_chunk *results[1 + RP_MOST_SWEPT_FIELDS];
-    rp_sweep_view(sweep, in);
-    for (uint32_t i = 0; i < count; i++) {
-        const bool written = sweep->lanes[i].access.written;
-        results[i] = written ? successor(chunk_of(sweep, i), sweep->rows) : NULL;
-        out[i] = written ? results[i]->cells : NULL;
-    }
+/* Most changes are to the row in hand, and those cost the rows to come nothing. */
+static bool is_disturbed(rp_sweep *sweep, uint32_t row) {
+    const rp_backlog *backlog = &sweep->world->backlog;
+    while (!sweep->disturbed && sweep->records_seen < backlog->count)
+        sweep->disturbed =
+            is_ahead(sweep, row, backlog->records[sweep->records_seen++].place);
+    return sweep->disturbed;
+}
 
-    const bool done = kernel(sweep->rows, in, out, arguments) == 0;
-    for (uint32_t i = 0; i < count; i++) {
-        if (!results[i])
+uint32_t rp_sweep_settled(rp_sweep *sweep, uint32_t first, uint32_t end) {
+    if (!is_disturbed(sweep, first))
+        return end;
+    const rp_entity *entities = (const rp_entity *)chunk_of(sweep, 0)->cells;
+    for (rp_whereabouts where; first < end; first++)
+        if (!rp_backlog_locate(sweep->world, entities[first], &where) || where.record)
+            break;
+    return first;
+}
+
+static bool is_written(const lane *at) {
+    return at->access.written && at->column != ABSENT;
+}
+
+void rp_sweep_write(rp_sweep *sweep, uint32_t first, uint32_t count, void *const *columns) {
+    for (uint32_t i = 1; i < sweep->lane_count; i++) {
+        if (!is_written(&sweep->lanes[i]))
             continue;
-        if (done)
-            rp_column_replace(&own_table(sweep)->columns[sweep->lanes[i].column],
-                              sweep->chunk, results[i]);
-        else
-            rp_chunk_drop(results[i]);
+        const rp_chunk *chunk = chunk_of(sweep, i);
+        const size_t size = rp_type_size(chunk->type);
+        const unsigned char *cells = (const unsigned char *)columns[i] + first * size;
+        if (memcmp(chunk->cells + first * size, cells, count * size) != 0)
+            rp_column_write(&own_table(sweep)->columns[sweep->lanes[i].column],
+                            rp_sweep_start(sweep) + first, cells, count);
     }
-    return done;
+}
+
+uint32_t rp_sweep_whole_spans(rp_sweep *sweep) {
+    return is_disturbed(sweep, 0)
+               ? 0
+               : sweep->visits[sweep->visit].rows / RP_CHUNK_ROWS - sweep->chunk;
+}
+
+void rp_sweep_draft(const rp_sweep *sweep, uint32_t ahead, const void **in, void **out) {
+    view(sweep, sweep->chunk + ahead, in);
+    for (uint32_t i = 1; i < sweep->lane_count; i++) {
+        const rp_access access = sweep->lanes[i].access;
+        if (!access.written)
+            continue;
+        rp_chunk *chunk = rp_chunk_new(rp_store_heap(sweep->world->store),
+                                       rp_field_type(access.field), RP_CHUNK_ROWS);
+        chunk->count = RP_CHUNK_ROWS;
+        out[i] = chunk->cells;
+    }
+}
+
+static rp_chunk *chunk_around(void *cells) {
+    return (rp_chunk *)((unsigned char *)cells - offsetof(rp_chunk, cells));
+}
+
+void rp_sweep_adopt(rp_sweep *sweep, void *const *out) {
+    for (uint32_t i = 1; i < sweep->lane_count; i++)
+        if (is_written(&sweep->lanes[i]))
+            rp_column_replace(&own_table(sweep)->columns[sweep->lanes[i].column],
+                              sweep->chunk, chunk_around(out[i]));
+        else if (sweep->lanes[i].access.written)
+            rp_chunk_drop(chunk_around(out[i]));
+}
+
+void rp_sweep_discard(const rp_sweep *sweep, void *const *out) {
+    for (uint32_t i = 1; i < sweep->lane_count; i++)
+        if (sweep->lanes[i].access.written)
+            rp_chunk_drop(chunk_around(out[i]));
 }

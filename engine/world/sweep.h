@@ -12,17 +12,11 @@ enum { RP_MOST_SWEPT_FIELDS = 64 };
 typedef struct rp_sweep rp_sweep;
 
 typedef struct {
-    rp_field_id field; /* of a component that the query requires */
+    rp_field_id field;
     bool written;
 } rp_access;
 
-/* Computes ROWS rows. IN[0] is the entities; IN[1 + i] is the cells of the sweep's
- * field i, and OUT[1 + i] is where they go if it is written. Returns nonzero if it met
- * a value that it cannot compute. */
-typedef int rp_kernel(long rows, const void *const *in, void *const *out,
-                      const double *arguments);
-
-/* ACCESSES are distinct, and none is of an atom. */
+/* ACCESSES are distinct. */
 rp_sweep *rp_sweep_open(rp_world *world, const rp_query *query, const rp_access *accesses,
                         uint32_t count);
 void rp_sweep_close(rp_sweep *sweep);
@@ -31,15 +25,37 @@ void rp_sweep_close(rp_sweep *sweep);
  * added since the sweep opened are in no span. */
 uint32_t rp_sweep_next(rp_sweep *sweep);
 
-/* The span's columns, laid out as a kernel's IN, until the world next changes. */
+/* The span's table, until the world next changes, and its first row there. */
+const rp_table *rp_sweep_table(const rp_sweep *sweep);
+uint32_t rp_sweep_start(const rp_sweep *sweep);
+
+/* The span's columns, until the world next changes: the entities, and then the cells of
+ * each field. Those of a component that the table lacks are zero. */
 void rp_sweep_view(const rp_sweep *sweep, const void **columns);
 
 /* The same, but writable, and valid until the next span whatever is done to the world or
- * its copies. An entity that has been despawned has its top bit set. */
+ * its copies. An entity that has been despawned has its top bit set. The query must require
+ * every field's component, and no field may be of atoms. */
 void rp_sweep_pin(rp_sweep *sweep, void **columns);
 
-/* Runs KERNEL from the span's chunks into new ones, so that copying on write costs
- * nothing more. If the kernel gives up, returns false with the world unchanged. */
-bool rp_sweep_transform(rp_sweep *sweep, rp_kernel *kernel, const double *arguments);
+/* The first of the span's rows from FIRST up to END whose entity has been despawned or has
+ * had its components changed, or else END. */
+uint32_t rp_sweep_settled(rp_sweep *sweep, uint32_t first, uint32_t end);
+
+/* Copies COUNT rows from FIRST on, of the written fields, from COLUMNS to the span. What
+ * comes out the same stays shared. */
+void rp_sweep_write(rp_sweep *sweep, uint32_t first, uint32_t count, void *const *columns);
+
+/* Drafts: new chunks for the written fields of a whole span, none of which may be of atoms.
+ * Any thread may fill them. Each is then adopted, when its span is the sweep's, or
+ * discarded; and until all have been, nothing else may change the world. */
+
+/* How many spans from this one on, in its table, are whole and sure to be settled. */
+uint32_t rp_sweep_whole_spans(rp_sweep *sweep);
+
+/* Sets IN to a view of the span that is AHEAD of this one, and OUT to its draft. */
+void rp_sweep_draft(const rp_sweep *sweep, uint32_t ahead, const void **in, void **out);
+void rp_sweep_adopt(rp_sweep *sweep, void *const *out);
+void rp_sweep_discard(const rp_sweep *sweep, void *const *out);
 
 #endif

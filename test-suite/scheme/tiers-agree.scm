@@ -159,7 +159,8 @@
                 (abs (sqrt e.b)) (floor (acos e.b)) (atan (sqrt e.b) 1) (sin e.flag)
                 (min e.b 0) (if (= e.b 0.0) (+ e.b e.b) 1) (* 0.0 e.i) (- 0.0 e.i)
                 (expt (abs e.a) e.b) (if (>= (sqrt e.a) e.b) 1 2) (if (> (sqrt e.a) e.b) 1 2)
-                (if (< e.a e.b (begin (set! e.i 1) 2)) 1 2))))
+                (if (< e.a e.b (begin (set! e.i 1) 2)) 1 2)
+                (if (> (random 9) (random 9)) 1 2) (if (>= e.i (begin (set! e.i 1) 1)) 1 2))))
 
 (test-equal "on a negative zero that has been through an i32" #f
   (disagreement '((set! e.i (* 0.0 e.f)) (set! e.b (/ e.i e.a)))))

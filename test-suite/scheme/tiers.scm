@@ -1,4 +1,4 @@
-(use-modules (reprise) (srfi srfi-64) (support harness))
+(use-modules (reprise) (reprise profile) (srfi srfi-64) (support harness))
 
 (test-begin "tiers")
 
@@ -30,7 +30,7 @@
   (let* ((at-once (x-after-step)) (tier (system-tier move)))
     (list at-once tier (x-after-step))))
 
-(define helper identity)
+(define helper (compose - -))
 (define-system move ((p position))
   (set! p.x (* 2 (helper p.y))))
 (test-match "explain names the expression, and its line"
@@ -47,6 +47,48 @@
     (set! p.x (+ int #{é #include}# #{*/ "; exit(1); /*}#))))
 (test-equal "names stay names in the C" '(native 3.0) (list (system-tier move) (x-after-step)))
 
+(define (helper y) (+ y 1))
+(define-system move ((p position)) (set! p.x (* 2 (helper p.y))))
+(define (at-once-and-later)
+  (let* ((at-once (x-after-step)) (tier (system-tier move)))
+    (list at-once tier (x-after-step))))
+(test-equal "a helper is taken in" '(2.0 native 2.0) (at-once-and-later))
+(define (helper y) (+ y 2))
+(test-equal "and is live at once when redefined" '(4.0 native 4.0) (at-once-and-later))
+(define (helper y) (string-length (number->string y)))
+(test-equal "also if it can no longer be native" '(6.0 bytecode 6.0) (at-once-and-later))
+(define helper cos)
+(test-equal "or is now Guile's" '(2.0 native 2.0) (at-once-and-later))
+(define helper sin)
+(test-equal "or another of Guile's" '(0.0 native 0.0) (at-once-and-later))
+(test-equal "however often that happens" (make-list 12 'native)
+  (map (lambda (procedure) (set! helper procedure) (system-tier move))
+       (list cos tan exp abs floor ceiling round truncate atan sqrt asin acos)))
+
+(define-system move ((p position))
+  (when (> p.y 0)
+    (despawn! p))
+  (set! p.x 1))
+(define doomed (spawn! (position #:y 1)))
+(test-equal "a rare branch may call Scheme" '(native 1.0 #f)
+  (let* ((tier (system-tier move)) (x (x-after-step)))
+    (list tier x (alive? doomed))))
+(test-match "and explain says where, and how often"
+  "run in Scheme instead:\n.*tiers.scm:[0-9]+: \\(despawn! p\\).*\n.* 1 of 2 rows" (explain move))
+
+(define-system move ((p position))
+  (let spin ((x p.x)) (when (< x 1) (spin x))))
+(test-equal "an endless loop may be native" 'native (system-tier move))
+(test-match "and is stopped like any other" "system `move': stopped after running"
+  (error-of (parameterize ((time-limit 0.2)) (x-after-step))))
+
+(define-system move ((p position))
+  (when (key-down? (if (> p.y 0) 'space 'no-such-key)) (set! p.x 1)))
+(test-equal "operands of input must be the same in all rows" 'bytecode (system-tier move))
+(define-system move ((p position))
+  (set! p.x (if (and (> p.y 0) (key-down? 'no-such-key)) 1 2)))
+(test-equal "an error that no row gets to is no error" '(2.0 native 2.0) (at-once-and-later))
+
 (define-system move ((p position)) (set! p.x (+ 1.0 (* p.y 2.0))))
 (test-equal "a native tick allocates nothing for each entity" #t
   (let ((allocated (lambda () (assq-ref (gc-stats) 'heap-total-allocated))))
@@ -56,5 +98,16 @@
     (let ((before (allocated)))
       (step! 20)
       (< (- (allocated) before) (* 20 100000)))))
+
+(define calls 0)
+(define-system move ((p position))
+  (when (< p.y 1) (set! calls (+ calls 1))))
+(system-tier move)
+(step!)
+(test-match "a kernel that leaves most rows gives way to bytecode" "unboxed bytecode instead"
+  (explain move))
+(with-tier 'bytecode #t)
+(step!)
+(test-equal "which takes over" '(unboxed 200002) (list (current-tier move) calls))
 
 (test-end)

@@ -12,6 +12,7 @@
   #:use-module (reprise internal registry)
   #:use-module (reprise internal settings)
   #:export (move-bodies!
+            make-inquiry
             entities-in
             entities-near
             overlapping
@@ -55,6 +56,10 @@ from a system whose query is ()"))
   (unless (list? components)
     (fail "#:with and #:without take a list of components, not ~s" components))
   (map component-schema components))
+
+(define (make-inquiry with without)
+  "Return what a kernel needs to ask what is where, until a definition changes."
+  (%make-inquiry (stock) (schemas with) (schemas without)))
 
 (define* (entities-in x y width height #:key (with '()) (without '()))
   "Return the entities whose hitbox or tiles overlap the rectangle, and that have all the

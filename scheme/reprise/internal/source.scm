@@ -9,6 +9,8 @@
   #:use-module (ice-9 threads)
   #:use-module (language tree-il)
   #:use-module (reprise internal cache)
+  #:use-module (reprise internal compiler helpers)
+  #:use-module (reprise internal compiler order)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal faults)
   #:use-module (reprise internal guard)
@@ -208,7 +210,8 @@ any.  Guile's own warning has no place."
 (define compiling-at-baseline? (make-parameter #f))
 
 (define (compile-at-baseline tree module)
-  (compile tree #:from 'tree-il #:to 'bytecode #:env module
+  (compile (order-comparisons (keep-helpers tree))
+           #:from 'tree-il #:to 'bytecode #:env module
            #:optimization-level 1 #:warning-level 0))
 
 (define (file-of forms)

@@ -6,14 +6,14 @@
 #include <stdio.h>
 #include <unistd.h>
 
-static const char source[] = "int kernel(long rows) { return rows + 1; }";
+static const char source[] = "long kernel(long first) { return first + 1; }";
 static char cache[PATH_MAX];
 
 static void assert_runs(void) {
     rp_build_error error;
     rp_library *library = rp_library_open(source, cache, &error);
     assert_non_null(library);
-    assert_int_equal(rp_library_kernel(library)(41, NULL, NULL, NULL), 42);
+    assert_int_equal(rp_library_kernel(library)(41, 0, NULL), 42);
     rp_library_close(library);
 }
 

@@ -6,43 +6,11 @@ static rp_sweep *open_over_x(void) {
                          &(rp_access){{position, 0}, true}, 1);
 }
 
-/* Gives up on a negative x. */
-static int add(long rows, const void *const *in, void *const *out,
-               const double *arguments) {
-    int trouble = 0;
-    for (long row = 0; row < rows; row++) {
-        const double x = ((const double *)in[1])[row];
-        trouble |= x < 0;
-        ((double *)out[1])[row] = x + arguments[0];
-    }
-    return trouble;
-}
-
-static int spans_transformed(double amount) {
-    rp_sweep *sweep = open_over_x();
-    int done = 0;
-    while (rp_sweep_next(sweep))
-        done += rp_sweep_transform(sweep, add, &amount);
-    rp_sweep_close(sweep);
-    return done;
-}
-
-static void a_kernel_that_gives_up_leaves_its_span_alone(void **state) {
-    const rp_entity first = spawn_at(1);
-    for (int i = 1; i < RP_CHUNK_ROWS; i++)
-        spawn_at(1);
-    const rp_entity neighbour = spawn_at(1);
-    spawn_at(-1);
-    assert_int_equal(spans_transformed(2), 1);
-    assert_true(x_of(world, first) == 3 && x_of(world, neighbour) == 1);
-}
-
 static void what_comes_out_the_same_stays_shared(void **state) {
     for (int i = 0; i < 3000; i++)
         spawn_at(i);
     rp_world *copy = rp_world_copy(world);
     const size_t before = used_bytes();
-    assert_int_equal(spans_transformed(0), 3);
     rp_sweep *sweep = open_over_x();
     for (void *columns[2]; rp_sweep_next(sweep);)
         rp_sweep_pin(sweep, columns);
@@ -77,7 +45,6 @@ static void pinned_memory_stays_the_worlds_own(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(a_kernel_that_gives_up_leaves_its_span_alone),
         TEST(what_comes_out_the_same_stays_shared),
         TEST(pinned_memory_stays_the_worlds_own),
     };

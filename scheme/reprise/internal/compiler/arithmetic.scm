@@ -14,7 +14,7 @@
 ;;;                 i-f          an integer less a float: (- 0 0.0) is -0.0
 ;;;                 f/i          a float over an integer: (/ x 0) is an error
 ;;;   native only   fsqrt flog fasin facos fatan2 fexpt, which give up where
-;;;                 Guile's answer would not be the C library's
+;;;                 Guile's answer would not be the C library's; iand ior ixor
 
 (define-module (reprise internal compiler arithmetic)
   #:use-module (ice-9 match)
@@ -25,11 +25,14 @@
             typed-tree
             typed-type
             i32
+            exact-in-a-double
+            largest-integer
             value-type
             as-float
             merge-branches
             arithmetic?
             native-only?
+            partial?
             apply-arithmetic))
 
 ;; A type is one of:
@@ -231,8 +234,15 @@
     (($ <const> _ (? integer?)) #f)
     (_ ((only-floats 'fexpt) x y))))
 
+(define (bitwise name)
+  (folding (on-integers name (lambda (a b) (* 2 (max a b 1))))))
+
 (define natively
-  `((,sqrt . ,(unary (on-floats 'fsqrt)))
+  `((,logand . ,(bitwise 'iand))
+    (,magnitude . ,(assq-ref everywhere abs))
+    (,logior . ,(bitwise 'ior))
+    (,logxor . ,(bitwise 'ixor))
+    (,sqrt . ,(unary (on-floats 'fsqrt)))
     (,log . ,(unary (on-floats 'flog)))
     (,asin . ,(unary (on-floats 'fasin)))
     (,acos . ,(unary (on-floats 'facos)))
@@ -247,6 +257,12 @@
 
 (define (native-only? procedure)
   (and (assq procedure natively) #t))
+
+(define (partial? tree)
+  "Return true if TREE is an operation that has no answer for some operands."
+  (and (primcall? tree)
+       (memq (primcall-name tree)
+             '(f/i iquotient iremainder imodulo fsqrt flog fasin facos fexpt))))
 
 (define (apply-arithmetic procedure operands)
   "Return the typed call of PROCEDURE on the typed OPERANDS, or #f."

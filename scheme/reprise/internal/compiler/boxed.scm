@@ -10,7 +10,10 @@
   #:use-module (language tree-il)
   #:use-module (language tree-il primitives)
   #:use-module (reprise internal code)
-  #:export (normalize
+  #:use-module (reprise internal compiler arithmetic)
+  #:use-module (reprise internal compiler premises)
+  #:export (assume-arithmetic!
+            normalize
             boxed-operator
             disarm))
 
@@ -54,6 +57,16 @@
 (define expandable
   (append operators
           `((,1+ 1+) (,1- 1-) (,zero? zero?) (,positive? positive?) (,negative? negative?))))
+
+(define (assume-arithmetic! premises tree code)
+  "Add to PREMISES that the names for arithmetic in TREE go on meaning what they do."
+  (post-order (lambda (tree)
+                (let* ((variable (tree-variable tree code))
+                       (value (and=> variable variable-ref)))
+                  (when (or (arithmetic? value) (assq value expandable))
+                    (assume-value! premises variable value)))
+                tree)
+              tree))
 
 (define (normalize tree code)
   "Return TREE with its arithmetic in operations of two operands, by the rules that

@@ -1,16 +1,23 @@
-;;; Saying, in the user's own words, what kept a system from going native.
+;;; Saying, in the user's own words, what native code cannot do.
 
 (define-module (reprise internal compiler obstacles)
   #:use-module (ice-9 match)
   #:autoload (ice-9 pretty-print) (truncated-print)
   #:use-module (language tree-il)
   #:use-module (reprise internal code)
-  #:use-module (reprise internal compiler typing)
   #:use-module (reprise internal entities)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal places)
+  #:use-module (srfi srfi-9)
   #:use-module (system syntax)
-  #:export (describe-obstacle))
+  #:export (make-obstacle
+            describe-obstacle))
+
+(define-record-type <obstacle>
+  (make-obstacle tree reason)
+  obstacle?
+  (tree obstacle-tree)
+  (reason obstacle-reason))
 
 (define (form-at place form)
   "Return the outermost part of the syntax FORM that was read at PLACE, or #f."

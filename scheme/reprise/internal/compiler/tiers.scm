@@ -1,25 +1,18 @@
 ;;; Running a system in the fastest of its three tiers that is ready.
 ;;;
-;;; Generic code is ready at once.  A plan, for native code or for unboxed
-;;; bytecode, is compiled in the background for the schemas and for the types of
-;;; top-level numbers as they are, and is used whenever those hold.
+;;; Generic code is ready at once.  A kernel is compiled in the background, and unboxed
+;;; bytecode after that if there can be no kernel, or if it leaves many rows to Scheme.
 
 (define-module (reprise internal compiler tiers)
   #:use-module (ice-9 match)
   #:use-module (reprise internal code)
-  #:use-module (reprise internal compiler arithmetic)
-  #:use-module (reprise internal compiler background)
-  #:use-module (reprise internal compiler bytecode)
-  #:use-module (reprise internal compiler c)
-  #:use-module (reprise internal compiler obstacles)
-  #:use-module (reprise internal compiler typing)
-  #:use-module (reprise internal components)
-  #:use-module (reprise internal core)
-  #:use-module (reprise internal folders)
+  #:use-module (reprise internal compiler native)
+  #:use-module (reprise internal compiler plans)
+  #:use-module (reprise internal compiler premises)
+  #:use-module (reprise internal compiler unboxed)
   #:use-module (reprise internal phase)
   #:use-module (reprise internal queries)
-  #:use-module (rnrs bytevectors)
-  #:use-module (srfi srfi-1)
+  #:use-module (reprise internal registry)
   #:use-module (srfi srfi-9)
   #:export (highest-tier
             make-runner
@@ -33,175 +26,133 @@
   (make-parameter (if (equal? (getenv "REPRISE_NATIVE") "0") 'bytecode 'native)))
 
 (define-record-type <runner>
-  (%make-runner roles code wanted? setting plans)
+  (%make-runner roles code native unboxed era query product action rows left shunned)
   runner?
   (roles runner-roles)
   (code runner-code)
-  (wanted? runner-wanted?)              ;a thunk: false once it has been redefined
-  (setting runner-setting set-runner-setting!) ;what all of its plans are for
-  (plans runner-plans set-runner-plans!))
+  (native runner-native)                ;planners
+  (unboxed runner-unboxed)
+  (era runner-era set-runner-era!)      ;that the next three are for
+  (query runner-query set-runner-query!)
+  (product runner-product set-runner-product!) ;the last to run
+  (action runner-action set-runner-action!) ;a thunk that runs it
+  (rows runner-rows set-runner-rows!)   ;that a kernel has been given, in all
+  (left runner-left set-runner-left!)   ;and of those, how many it left
+  (shunned runner-shunned set-runner-shunned!)) ;runs for which bytecode is preferred
 
 (define (make-runner roles code wanted?)
-  (%make-runner roles (baseline-code code) wanted? #f '()))
+  "WANTED? is a thunk that is false once the system has been redefined."
+  (let ((code (baseline-code code)))
+    (define (planner compile)
+      (make-planner (lambda ()
+                      (if (wanted?)
+                          (compile code roles)
+                          (let ((premises (make-premises)))
+                            (assume! premises (negate wanted?))
+                            (values "it has been redefined" premises))))))
+    (%make-runner roles code (planner compile-natively) (planner compile-unboxed)
+                  #f #f #f #f 0 0 0)))
 
-(define-record-type <plan>
-  (make-plan loops job)
-  plan?
-  (loops plan-loops)                    ;those that it was made from
-  (job plan-job))                       ;gives a <product>, or a string: why not
+;;; Choosing.
 
-(define-record-type <product>
-  (make-product loop kernel procedure explanation)
-  product?
-  (loop product-loop)
-  (kernel product-kernel)               ;one of these two is #f
-  (procedure product-procedure)
-  (explanation product-explanation))
+(define-derived (era) (list 'era))
 
-;;; Making plans.
+(define (current-query runner)
+  (unless (eq? (runner-era runner) (era))
+    (set-runner-query! runner (make-query (runner-roles runner)
+                                          (code-owners (runner-code runner))))
+    (set-runner-product! runner #f)
+    (doubt! (runner-native runner))
+    (doubt! (runner-unboxed runner))
+    (set-runner-era! runner (era)))
+  (runner-query runner))
 
-(define (kernel-cache)
-  (let ((folder (cache-folder "kernels")))
-    (false-if-exception (make-folder! folder #o700)) ;or else the C compiler says why
-    folder))
+(define (why-generic runner)
+  (cond ((query-once? (current-query runner))
+         "it has no entities to loop over, and runs once a tick")
+        ((eq? (highest-tier) 'generic) "compiling is switched off")
+        ((not (code-closed? (runner-code runner)))
+         "it uses a local variable or macro from around its definition")
+        (else #f)))
 
-(define (build code native portable)
-  "Return the product of the loop NATIVE, or else of the loop PORTABLE.  NATIVE may
-be a string instead, which says why there is none."
-  (define (as-bytecode reason)
-    (make-product portable #f (apply (compile-loop portable code) (code-owners code))
-                  reason))
-  (if (string? native)
-      (as-bytecode native)
-      (let* ((source (loop->c native))
-             (kernel (%build-kernel source (kernel-cache))))
-        (if (string? kernel)
-            (as-bytecode kernel)
-            (make-product native kernel #f source)))))
+(define (native-product runner wait?)
+  (if (eq? (highest-tier) 'native)
+      (planned (runner-native runner) wait?)
+      "REPRISE_NATIVE is 0"))
 
-(define (new-plan runner)
-  (let* ((code (runner-code runner))
-         (portable (type-loop code (runner-roles runner) #f))
-         (native (if (eq? (highest-tier) 'native)
-                     (match (type-loop code (runner-roles runner) #t)
-                       ((? loop? loop) loop)
-                       (obstacle (describe-obstacle obstacle code)))
-                     "REPRISE_NATIVE is 0")))
-    (make-plan (filter loop? (list native portable))
-               (start-job (lambda ()
-                            (if ((runner-wanted? runner))
-                                (build code native portable)
-                                "it has been redefined"))))))
-
-(define (holds? plan)
-  (every (lambda (loop)
-           (and (every (lambda (assumption) (assumption)) (loop-assumptions loop))
-                (every (lambda (argument)
-                         (eqv? (value-type (argument-value argument))
-                               (argument-type argument)))
-                       (loop-arguments loop))))
-         (plan-loops plan)))
-
-;; Numbers that keep changing type must not keep the compiler busy for good.
-(define most-plans 8)
-
-(define (current-plan runner)
-  "Return the plan for things as they are, starting one if need be, or a string."
-  (let ((setting (cons (highest-tier)
-                       (map schema-of (filter identity (code-owners (runner-code runner)))))))
-    (unless (list= eq? setting (or (runner-setting runner) '()))
-      (set-runner-setting! runner setting)
-      (set-runner-plans! runner '())))
-  (let ((plans (runner-plans runner)))
-    (cond ((eq? (highest-tier) 'generic) "compiling is switched off")
-          ((not (code-closed? (runner-code runner)))
-           "it uses a local variable or macro from around its definition")
-          ((find holds? plans))
-          ((>= (length plans) most-plans)
-           "the top-level numbers that it uses keep changing between exact and inexact")
-          (else (let ((plan (new-plan runner)))
-                  (set-runner-plans! runner (cons plan plans))
-                  plan)))))
+(define (best-product runner wait?)
+  "Return a kernel, unboxed bytecode, a string that says why there is neither, or, unless
+WAIT?, #f."
+  (or (why-generic runner)
+      (let ((native (native-product runner wait?)))
+        (cond ((string? native) (planned (runner-unboxed runner) wait?))
+              ((or (not native) wait? (eq? (runner-shunned runner) 0)) native)
+              (else (match (planned (runner-unboxed runner) #f)
+                      ((? unboxed? unboxed) unboxed)
+                      (_ native)))))))
 
 ;;; Running.
 
-(define (query-of runner)
-  (make-query (runner-roles runner) (code-owners (runner-code runner))))
+(define (action runner product make-action)
+  (unless (eq? product (runner-product runner))
+    (set-runner-action! runner (make-action product (runner-query runner)
+                                            (code-value (runner-code runner))))
+    (set-runner-product! runner product))
+  (runner-action runner))
 
-(define (current-product runner query result)
-  "Return the product for RUNNER, or a string.  RESULT gets it from a job."
-  (match (if (query-once? query)
-             "it has no entities to loop over, and runs once a tick"
-             (current-plan runner))
-    ((? plan? plan) (result (plan-job plan)))
-    (reason reason)))
+;; A row that is left costs as much as this many do as unboxed bytecode.
+(define cost-of-leaving 16)
+(define runs-shunned 120)
 
-(define (pack numbers)
-  (let ((doubles (make-bytevector (* 8 (length numbers)))))
-    (fold (lambda (number offset)
-            (bytevector-ieee-double-native-set! doubles offset
-                                                (match number (#t 1) (#f 0) (_ number)))
-            (+ offset 8))
-          0 numbers)
-    doubles))
-
-(define (watcher variables)
-  (let ((seen (map (lambda (variable) (cons variable (variable-ref variable))) variables)))
-    (lambda ()
-      (let check ((seen seen))
-        (or (null? seen)
-            (and (eq? (variable-ref (caar seen)) (cdar seen))
-                 (check (cdr seen))))))))
-
-(define (sweep product query generic)
-  (let* ((loop (product-loop product))
-         (numbers (map argument-value (loop-arguments loop)))
-         (doubles (pack numbers)))
-    (%sweep (query-with query) (query-without query)
-            (map (lambda (field)
-                   (list (schema-of (field-owner field)) (field-name field)
-                         (field-written? field)))
-                 (loop-fields loop))
-            (product-kernel product)
-            doubles
-            (match (product-procedure product)
-              (#f (lambda (rows columns)   ;the kernel gave up on these rows
-                    (do ((row 0 (+ row 1))) ((= row rows))
-                      (generic (bytevector-s64-native-ref (vector-ref columns 0)
-                                                          (* 8 row))))))
-              (procedure
-               (let ((boxed (list->vector numbers))
-                     (unchanged? (watcher (loop-watched loop))))
-                 (lambda (rows columns)
-                   (procedure rows columns boxed doubles unchanged? generic))))))))
+(define (run-kernel! runner kernel)
+  (call-with-values (action runner kernel kernel-runner)
+    (lambda (rows left)
+      (cond ((not rows) (doubt! (runner-native runner)))
+            (else (set-runner-rows! runner (+ (runner-rows runner) rows))
+                  (set-runner-left! runner (+ (runner-left runner) left))
+                  (set-runner-shunned! runner
+                                       (if (and (> left 64) (> (* left cost-of-leaving) rows))
+                                           runs-shunned
+                                           0)))))))
 
 (define (run! runner)
-  (let* ((query (query-of runner))
-         (generic (code-value (runner-code runner)))
-         (product (current-product runner query job-result)))
+  (let ((product (best-product runner #f)))
     ;; Only generic code checks that it is allowed to write.
-    (if (and (product? product)
-             (not (and (read-only?)
-                       (any field-written? (loop-fields (product-loop product))))))
-        (sweep product query generic)
-        (run-query query generic))))
+    (cond ((and (kernel? product) (not (and (read-only?) (kernel-changes-world? product))))
+           (run-kernel! runner product))
+          ((and (unboxed? product) (not (and (read-only?) (unboxed-writes? product))))
+           (set-runner-shunned! runner (max 0 (- (runner-shunned runner) 1)))
+           ((action runner product unboxed-runner)))
+          (else (run-query (runner-query runner) (code-value (runner-code runner)))))))
+
+;;; Telling.
 
 (define (runner-state runner)
   "Return the tier that RUNNER would use now: `native', `unboxed' or `generic'."
-  (match (current-product runner (query-of runner) job-result)
-    (($ <product> _ kernel) (if kernel 'native 'unboxed))
+  (match (best-product runner #f)
+    ((? kernel?) 'native)
+    ((? unboxed?) 'unboxed)
     (_ 'generic)))
 
-(define (finished-product runner)
-  (current-product runner (query-of runner) wait-for-job))
-
 (define (runner-tier runner)
-  (match (finished-product runner)
-    (($ <product> _ (not #f)) 'native)
-    (_ 'bytecode)))
+  (if (kernel? (best-product runner #t)) 'native 'bytecode))
+
+(define (describe-exits runner kernel)
+  (define tally
+    (simple-format #f "So far that has been ~a of ~a rows~a.~%"
+                   (runner-left runner) (runner-rows runner)
+                   (if (zero? (runner-shunned runner))
+                       ""
+                       ", and lately so many that it runs as unboxed bytecode instead")))
+  (match ((kernel-exits kernel))
+    (() "")
+    (lines (string-append "\nA row that gets to one of these is run in Scheme instead:\n  "
+                          (string-join lines "\n  ") "\n" tally))))
 
 (define (runner-explanation runner)
-  (match (finished-product runner)
-    (($ <product> _ #f _ reason) (string-append "unboxed bytecode: " reason))
-    (($ <product> _ _ _ source) (string-append "native, as this C:\n\n" source))
+  (match (best-product runner #t)
+    ((? kernel? kernel) (string-append "native, as the C below.\n"
+                                       (describe-exits runner kernel)
+                                       "\n" (kernel-source kernel)))
+    ((? unboxed?) (string-append "unboxed bytecode: " (native-product runner #t)))
     (reason (string-append "generic bytecode: " reason))))

@@ -1,4 +1,4 @@
-;;; The typed pass: a system's body, rewritten for a loop over columns.
+;;; The typed pass: a system's body, rewritten for a loop of bytecode over columns.
 ;;;
 ;;; What can be proved becomes the operations of arithmetic.scm, and these:
 ;;;
@@ -7,31 +7,28 @@
 ;;;   (argument N TYPE)       the Nth <argument>: a value that is the same for
 ;;;                           every row, worked out by Scheme before the loop
 ;;;
-;;; For bytecode the rest stays Scheme.  For native code there may be no rest,
-;;; and the first of it is the obstacle.
+;;; The rest stays Scheme.
 
 (define-module (reprise internal compiler typing)
-  #:use-module (ice-9 control)
   #:use-module (ice-9 match)
   #:use-module (language tree-il)
   #:use-module (reprise internal code)
   #:use-module (reprise internal compiler arithmetic)
   #:use-module (reprise internal compiler boxed)
+  #:use-module (reprise internal compiler premises)
   #:use-module (reprise internal components)
   #:use-module (reprise internal core)
   #:use-module (reprise internal entities)
-  #:use-module (reprise internal input)
   #:use-module (reprise internal settings)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (type-loop
-            loop?
             loop-body
             loop-entity
             loop-fields
             loop-arguments
             loop-watched
-            loop-assumptions
+            loop-premises
             loop-self-contained?
             field-owner
             field-symbol
@@ -39,11 +36,8 @@
             field-storage
             field-index
             field-written?
-            argument-name
             argument-type
-            argument-value
-            obstacle-tree
-            obstacle-reason))
+            argument-value))
 
 (define-record-type <field>
   (make-field owner symbol name storage index written?)
@@ -56,9 +50,8 @@
   (written? field-written? set-field-written!))
 
 (define-record-type <argument>
-  (make-argument name type thunk)
+  (make-argument type thunk)
   argument?
-  (name argument-name)                  ;a datum, for the reader of the C
   (type argument-type)
   (thunk argument-thunk))
 
@@ -70,51 +63,36 @@
   (try (argument-thunk argument)))
 
 (define-record-type <loop>
-  (make-loop body entity fields arguments watched assumptions self-contained?)
+  (make-loop body entity fields arguments watched premises self-contained?)
   loop?
   (body loop-body)
   (entity loop-entity)                  ;the body's variable for the entity
   (fields loop-fields)
   (arguments loop-arguments)
   (watched loop-watched)                ;variables that a row might assign
-  (assumptions loop-assumptions)        ;thunks, true while no better can be done
+  (premises loop-premises)
   (self-contained? loop-self-contained?)) ;fields are only loaded, and stored by statements
-
-(define-record-type <obstacle>
-  (make-obstacle tree reason)
-  obstacle?
-  (tree obstacle-tree)
-  (reason obstacle-reason))
 
 ;;; The state of the pass.
 
 (define-record-type <pass>
-  (make-pass code roles entity give-up fields arguments variables assumptions
+  (make-pass code roles entity premises fields arguments variables
              types stores clean? pure? direct?)
   pass?
   (code pass-code)
   (roles pass-roles)
   (entity pass-entity)
-  (give-up pass-give-up)                ;#f for bytecode
+  (premises pass-premises)
   (fields pass-fields set-pass-fields!)
   (arguments pass-arguments set-pass-arguments!)
   (variables pass-variables set-pass-variables!) ;that the arguments read
-  (assumptions pass-assumptions set-pass-assumptions!)
   (types pass-types)                    ;of lexicals
   (stores pass-stores set-pass-stores!) ;how many have been seen
   (clean? pass-clean? set-pass-clean!)  ;no unknown code runs before this point
   (pure? pass-pure? set-pass-pure!)     ;or anywhere
   (direct? pass-direct? set-pass-direct!))
 
-(define (native? pass)
-  (and (pass-give-up pass) #t))
-
-(define (not-native pass tree reason)
-  (when (native? pass)
-    ((pass-give-up pass) (make-obstacle tree reason))))
-
-(define (indirect-access! pass tree reason)
-  (not-native pass tree reason)
+(define (indirect-access! pass)
   (set-pass-direct! pass #f))
 
 (define (runs-unknown-code! pass)
@@ -142,7 +120,7 @@
   (match (term-of pass owner-tree)
     (('with . (? component? owner))
      (let ((fields (pass-fields pass))
-           (storage (field-type owner name)))
+           (storage (assumed-field-type (pass-premises pass) owner name)))
        (or (find (lambda (field)
                    (and (eq? (field-owner field) owner) (eq? (field-name field) name)))
                  fields)
@@ -154,12 +132,9 @@
                   field)))))
     (_ #f)))
 
-(define no-column
-  "native code has only the f64, f32, i32 and bool fields of required components")
-
 (define (type-load pass tree owner name)
   (match (column-field pass owner name)
-    (#f (indirect-access! pass tree no-column)
+    (#f (indirect-access! pass)
         (make-typed tree 'any))
     (field (make-typed (make-primcall #f 'load (list (make-const #f field)))
                        (case (field-storage field)
@@ -175,14 +150,13 @@
 
 (define (type-store pass tree owner name value)
   (let* ((field (column-field pass owner name))
-         (value (begin (unless field (not-native pass tree no-column))
-                       (type-operand pass value)))
+         (value (type-operand pass value))
          (stored (and field (storable field value))))
     (set-pass-stores! pass (+ (pass-stores pass) 1))
     (when field
       (set-field-written! field #t))
     (unless stored
-      (indirect-access! pass tree "the value may not be of the field's type"))
+      (indirect-access! pass))
     (make-typed (match tree
                   (($ <call> source setter (entity owner name _))
                    (if stored
@@ -204,13 +178,8 @@ by the variables that it reads.  Otherwise return #f."
        (and variable
             (or (pass-clean? pass) (eq? variable dt-variable))
             (list (lambda () (variable-ref variable)) variable))))
-    (($ <call> _ (? (is pass bound-ref)) (_ owner ($ <const> _ name)))
-     (match (and (native? pass) (term-of pass owner))
-       ((_ . (? resource? resource)) (list (lambda () (resource-ref resource name))))
-       (_ #f)))
     (($ <call> _ (= (lambda (tree) (value-of pass tree)) procedure) operands)
-     (and (or (arithmetic? procedure)
-              (and (native? pass) (memq procedure (list key-down? key-pressed?))))
+     (and (arithmetic? procedure)
           (let ((operands (map (lambda (tree) (uniform pass tree)) operands)))
             (and (every identity operands)
                  (cons (lambda ()
@@ -225,11 +194,10 @@ by the variables that it reads.  Otherwise return #f."
      (let ((type (value-type (try thunk)))
            (index (length (pass-arguments pass))))
        (and (not (eq? type 'any))
-            (let ((name (cond ((call? tree) 'uniform)
-                              ((eq? (car variables) dt-variable) 'dt)
-                              (else (last (unparse-tree-il tree))))))
-              (set-pass-arguments! pass (append (pass-arguments pass)
-                                                (list (make-argument name type thunk))))
+            (let ((argument (make-argument type thunk)))
+              (assume! (pass-premises pass)
+                       (lambda () (eqv? (value-type (argument-value argument)) type)))
+              (set-pass-arguments! pass (append (pass-arguments pass) (list argument)))
               (set-pass-variables! pass (append variables (pass-variables pass)))
               (make-typed (make-primcall #f 'argument (list (make-const #f index)
                                                             (make-const #f type)))
@@ -237,8 +205,7 @@ by the variables that it reads.  Otherwise return #f."
 
 ;;; Code that stays Scheme.
 
-(define (type-unknown pass tree reason)
-  (not-native pass tree reason)
+(define (type-unknown pass tree)
   (runs-unknown-code! pass)
   (make-typed (disarm tree (pass-code pass)) 'any))
 
@@ -246,9 +213,8 @@ by the variables that it reads.  Otherwise return #f."
   (define (untyped?)
     (let ((variable (tree-variable tree (pass-code pass))))
       (or (not variable) (eq? (value-type (variable-ref variable)) 'any))))
-  (not-native pass tree "it is not a float, an exact number of 32 bits, or a boolean")
   (when (untyped?)
-    (set-pass-assumptions! pass (cons untyped? (pass-assumptions pass))))
+    (assume! (pass-premises pass) untyped?))
   (make-typed (disarm tree (pass-code pass)) 'any))
 
 ;;; Expressions.
@@ -257,7 +223,7 @@ by the variables that it reads.  Otherwise return #f."
   (let* ((stores (pass-stores pass))
          (typed (type-expression pass tree)))
     (unless (= stores (pass-stores pass))
-      (indirect-access! pass tree "it assigns a field where a value is wanted"))
+      (indirect-access! pass))
     typed))
 
 (define (type-operands pass trees)
@@ -271,22 +237,18 @@ by the variables that it reads.  Otherwise return #f."
 
 (define (type-call pass tree operator operands)
   (let* ((procedure (value-of pass operator))
-         (known? (arithmetic? procedure)))
-    (unless known?
-      (not-native pass tree "it calls a procedure that native code does not have"))
-    (let* ((operator (type-operator pass operator))
-           (operands (type-operands pass operands)))
-      (or (and known?
-               (or (native? pass) (not (native-only? procedure)))
-               (and=> (apply-arithmetic procedure operands)
-                      (lambda (typed) (placed typed (tree-il-src tree)))))
-          (begin
-            (not-native pass tree
-                        "doubles might not give the same as Scheme for these operands")
-            (unless known?
-              (runs-unknown-code! pass))
-            (make-typed (make-call (tree-il-src tree) operator (map typed-tree operands))
-                        'any))))))
+         (known? (arithmetic? procedure))
+         (operator (type-operator pass operator))
+         (operands (type-operands pass operands)))
+    (or (and known?
+             (not (native-only? procedure))
+             (and=> (apply-arithmetic procedure operands)
+                    (lambda (typed) (placed typed (tree-il-src tree)))))
+        (begin
+          (unless known?
+            (runs-unknown-code! pass))
+          (make-typed (make-call (tree-il-src tree) operator (map typed-tree operands))
+                      'any)))))
 
 (define (type-operator pass tree)
   (if (or (toplevel-ref? tree) (module-ref? tree))
@@ -296,10 +258,7 @@ by the variables that it reads.  Otherwise return #f."
 (define (type-conditional pass test then else)
   (let* ((condition (type-operand pass test))
          (clean? (pass-clean? pass))
-         (then (begin
-                 (unless (eq? (typed-type condition) 'bool)
-                   (not-native pass test "the test is not always #t or #f"))
-                 (type-expression pass then)))
+         (then (type-expression pass then))
          (clean-after-then? (pass-clean? pass))
          (else (begin (set-pass-clean! pass clean?)
                       (type-expression pass else))))
@@ -310,11 +269,9 @@ by the variables that it reads.  Otherwise return #f."
   (define (entity? tree)
     (and (lexical-ref? tree) (eq? (lexical-ref-gensym tree) (pass-entity pass))))
   (define (bind name symbol init)
-    (if (entity? init)                  ;as `p' is, which C has no use for
-        (and (not (native? pass)) (mentions? body (list symbol)) (list name symbol init))
+    (if (entity? init)                  ;as `p' is, which may be of no use
+        (and (mentions? body (list symbol)) (list name symbol init))
         (let ((typed (type-operand pass init)))
-          (when (eq? (typed-type typed) 'any)
-            (not-native pass init "its value is not a number or a boolean"))
           (unless (hashq-ref (pass-types pass) symbol)
             (hashq-set! (pass-types pass) symbol (typed-type typed)))
           (list name symbol (typed-tree typed)))))
@@ -334,10 +291,7 @@ by the variables that it reads.  Otherwise return #f."
     ((= (lambda (tree) (type-uniform pass tree)) (? identity typed)) typed)
     ((or ($ <toplevel-ref>) ($ <module-ref>)) (type-variable pass tree))
     (($ <lexical-ref> _ _ symbol)
-     (let ((type (hashq-ref (pass-types pass) symbol 'any)))
-       (when (eq? type 'any)
-         (not-native pass tree "it is an entity, or a variable that is assigned"))
-       (make-typed tree type)))
+     (make-typed tree (hashq-ref (pass-types pass) symbol 'any)))
     (($ <seq> source head tail)
      (let* ((head (type-expression pass head))
             (tail (type-expression pass tail)))
@@ -358,9 +312,7 @@ by the variables that it reads.  Otherwise return #f."
     (($ <call> _ (? (is pass bound-set!)) (_ owner ($ <const> _ name) value))
      (type-store pass tree owner name value))
     (($ <call> _ operator operands) (type-call pass tree operator operands))
-    ((or ($ <lexical-set>) ($ <toplevel-set>) ($ <module-set>))
-     (type-unknown pass tree "it assigns a variable"))
-    (_ (type-unknown pass tree "it makes a procedure or a loop"))))
+    (_ (type-unknown pass tree))))
 
 (define (sequential? symbols inits)
   "Return true if internal definitions use only those before them, as in `let*'."
@@ -377,18 +329,17 @@ by the variables that it reads.  Otherwise return #f."
                 tree)
     types))
 
-(define (type-loop code roles native?)
-  "Return the <loop> of the system with CODE, whose terms have ROLES.  If it is to
-be NATIVE? and cannot be, return an obstacle."
+(define (type-loop code roles)
+  "Return the <loop> of the system with CODE, whose terms have ROLES."
   (match (code-tree code)
     (($ <lambda> _ _ ($ <lambda-case> _ _ _ _ _ _ (entity) body))
-     (let/ec give-up
-       (let* ((pass (make-pass code roles entity (and native? give-up)
-                               '() '() '() '() (assigned-types body) 0 #t #t #t))
-              (body (typed-tree (type-expression pass (normalize body code)))))
+     (let ((pass (make-pass code roles entity (make-premises)
+                            '() '() '() (assigned-types body) 0 #t #t #t)))
+       (assume-arithmetic! (pass-premises pass) body code)
+       (let ((body (typed-tree (type-expression pass (normalize body code)))))
          (make-loop body entity (pass-fields pass) (pass-arguments pass)
                     (if (pass-pure? pass)
                         '()
                         (delq dt-variable (delete-duplicates (pass-variables pass) eq?)))
-                    (pass-assumptions pass)
+                    (pass-premises pass)
                     (and (pass-pure? pass) (pass-direct? pass))))))))

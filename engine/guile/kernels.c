@@ -1,0 +1,123 @@
+/* Building kernels, and running them with Scheme to take the rows that they leave. */
+#include "guile/bindings.h"
+#include "native/library.h"
+#include "native/run.h"
+
+#include <string.h>
+
+enum { MOST_ARGUMENTS = 256 };
+
+typedef struct {
+    const char *source;
+    const char *cache;
+    rp_build_error error;
+} order;
+
+static void *open_library(void *data) {
+    order *wanted = data;
+    return rp_library_open(wanted->source, wanted->cache, &wanted->error);
+}
+
+static void close_library(void *library) { rp_library_close(library); }
+
+/* Returns a library, or a string that says why there is none. Any thread may call it. */
+static SCM build_kernel(SCM source, SCM cache) {
+    scm_dynwind_begin(0);
+    order wanted = {rp_dynwind_text(source), rp_dynwind_text(cache), {""}};
+    rp_library *library = scm_without_guile(open_library, &wanted);
+    scm_dynwind_end();
+    if (library)
+        return scm_from_pointer(library, close_library);
+    return scm_from_stringn(wanted.error.text, strlen(wanted.error.text), "UTF-8",
+                            SCM_FAILED_CONVERSION_QUESTION_MARK);
+}
+
+static bool has_trait(SCM traits, const char *name) {
+    return scm_is_true(scm_memq(scm_from_utf8_symbol(name), traits));
+}
+
+/* FIELDS is a list of (schema name written? sighted?), and COMPONENTS one of schemas. The
+ * result is a pair, which keeps LIBRARY loaded. */
+static SCM make_routine(SCM library, SCM with, SCM without, SCM fields, SCM components,
+                        SCM traits) {
+    rp_routine *routine = scm_gc_malloc_pointerless(sizeof *routine, "routine");
+    *routine = (rp_routine){.kernel = rp_library_kernel(scm_to_pointer(library)),
+                            .draws = has_trait(traits, "random"),
+                            .sights = has_trait(traits, "sight"),
+                            .searches = has_trait(traits, "search"),
+                            .moves = has_trait(traits, "moves")};
+    rp_to_query(with, without, &routine->query);
+    routine->field_count = rp_to_accesses(fields, routine->fields);
+    for (uint32_t i = 0; i < routine->field_count; i++, fields = scm_cdr(fields))
+        routine->sighted[i] = scm_is_true(scm_cadddr(scm_car(fields)));
+    for (; scm_is_pair(components) && routine->component_count < RP_MOST_TESTED_COMPONENTS;
+         components = SCM_CDR(components))
+        routine->components[routine->component_count++] = rp_to_schema(SCM_CAR(components));
+    return scm_cons(scm_from_pointer(routine, NULL), library);
+}
+
+static rp_cell to_argument(SCM value) {
+    rp_cell cell = {0};
+    if (SCM_I_INUMP(value))
+        cell.entity = SCM_I_INUM(value);
+    else if (scm_is_bool(value))
+        cell.entity = scm_is_true(value);
+    else if (scm_is_symbol(value))
+        cell.atom = rp_to_atom(value);
+    else if (SCM_POINTER_P(value))
+        cell.entity = (uintptr_t)SCM_POINTER_VALUE(value);
+    else
+        cell.f64 = scm_to_double(value);
+    return cell;
+}
+
+/* Fills ARGUMENTS from the vector that GET returns, unless it returns #f. Atoms last until
+ * the world next changes. */
+static bool fetch_arguments(SCM get, rp_cell *arguments) {
+    SCM values = scm_call_0(get);
+    if (scm_is_false(values))
+        return false;
+    for (size_t i = 0; i < SCM_SIMPLE_VECTOR_LENGTH(values) && i < MOST_ARGUMENTS; i++)
+        arguments[i] = to_argument(SCM_SIMPLE_VECTOR_REF(values, i));
+    return true;
+}
+
+static void close_run(void *run) { rp_run_close(run); }
+
+/* Calls GENERIC on the entity of each row that is left, which is all the rest once there
+ * are no arguments to be had. Returns the number of rows, or in that case #f; and the
+ * number that were left. */
+static SCM run_routine(SCM routine, SCM get_arguments, SCM generic) {
+    rp_cell arguments[MOST_ARGUMENTS];
+    bool fit = true, fresh = false;
+    uint64_t left = 0;
+    scm_dynwind_begin(0);
+    rp_run *run =
+        rp_run_open(rp_world_to_read(), scm_to_pointer(scm_car(routine)), rp_the_survey());
+    scm_dynwind_unwind_handler(close_run, run, SCM_F_WIND_EXPLICITLY);
+    while (rp_run_goes_on(run)) {
+        if (fresh)
+            scm_async_tick(); /* for the watchdog */
+        else if (fit)
+            fit = fetch_arguments(get_arguments, arguments);
+        const rp_entity entity = fit ? rp_run_compute(run, arguments) : rp_run_leave(run);
+        fresh = !entity;
+        if (entity) {
+            scm_call_1(generic, scm_from_uint64(entity));
+            left++;
+        }
+    }
+    SCM rows = fit ? scm_from_uint64(rp_run_rows(run)) : SCM_BOOL_F;
+    scm_dynwind_end();
+    scm_remember_upto_here_2(routine, get_arguments);
+    return scm_c_values((SCM[]){rows, scm_from_uint64(left)}, 2);
+}
+
+void rp_init_kernels(void) {
+    rp_define_constant("%most-tested-components", RP_MOST_TESTED_COMPONENTS);
+    rp_define_constant("%most-arguments", MOST_ARGUMENTS);
+    rp_define_primitives((const rp_primitive[]){{"%build-kernel", 2, build_kernel},
+                                                {"%make-routine", 6, make_routine},
+                                                {"%run-routine", 3, run_routine},
+                                                {0}});
+}

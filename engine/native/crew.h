@@ -1,0 +1,17 @@
+/* The crew: threads that lend the caller the machine's other cores.
+ *
+ * The caller starts at once, and the others join in as they wake. So on a busy machine
+ * it waits for no thread but one that is in the middle of an item. */
+#ifndef RP_CREW_H
+#define RP_CREW_H
+
+#include <stdint.h>
+
+/* How many threads there may be at work, with the caller. */
+uint32_t rp_crew_size(void);
+
+/* Calls WORK on each item below COUNT, starting them in order, and returns when all are
+ * done. Only one thread may call this. */
+void rp_crew_share(uint32_t count, void (*work)(void *data, uint32_t item), void *data);
+
+#endif

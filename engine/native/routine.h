@@ -1,0 +1,32 @@
+/* Routines: a kernel, with all that it takes to run it over a world. */
+#ifndef RP_ROUTINE_H
+#define RP_ROUTINE_H
+
+#include "native/kernel.h"
+#include "world/sweep.h"
+
+typedef struct {
+    rp_kernel *kernel;
+    rp_query query;
+    rp_access fields[RP_MOST_SWEPT_FIELDS];
+    bool sighted[RP_MOST_SWEPT_FIELDS]; /* which of them it reads of other entities */
+    uint32_t field_count;
+    const rp_schema *components[RP_MOST_TESTED_COMPONENTS];
+    uint32_t component_count;
+    bool draws;    /* random numbers */
+    bool sights;   /* other entities */
+    bool searches; /* for what is where */
+    bool moves;    /* it writes what searches depend on */
+} rp_routine;
+
+/* Which of ROUTINE's components the entities of TABLE have. */
+static inline rp_component_set rp_routine_has(const rp_routine *routine,
+                                              const rp_table *table) {
+    rp_component_set has = 1;
+    for (uint32_t i = 0; i < routine->component_count; i++)
+        if (rp_table_find(table, routine->components[i]))
+            has |= UINT64_C(2) << i;
+    return has;
+}
+
+#endif

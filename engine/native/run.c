@@ -1,0 +1,226 @@
+#include "native/run.h"
+
+#include "native/crew.h"
+#include "native/host.h"
+#include "world/entity.h"
+#include "world/memory.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <time.h>
+
+enum {
+    MOST_LANES = 1 + RP_MOST_SWEPT_FIELDS,
+    ROWS_AFTER_TROUBLE = 32, /* a kernel may waste all the rows that it is given */
+    MOST_SPANS = 128,        /* in a batch */
+    BATCH_NANOSECONDS = 10000000,
+    CREW_NANOSECONDS = 60000 /* less work is done before another thread wakes */
+};
+
+struct rp_run {
+    const rp_routine *routine;
+    rp_world *world;
+    rp_sweep *sweep;
+    uint32_t row, rows; /* in the span */
+    uint64_t passed;    /* rows of the spans before */
+    uint32_t stride;    /* rows to give the kernel */
+    uint32_t spans;     /* to draft at once, at most */
+    int64_t span_time;  /* in nanoseconds; zero until one has been drafted */
+    bool troubled;      /* in this span, or before its start in the last */
+    bool one_by_one;    /* a row may read what the one before it wrote */
+    bool drafts;        /* whole spans may be computed apart from the world */
+    rp_cell *scratch;
+    uint32_t scratch_rows;
+    rp_host *host; /* if the kernel asks anything */
+};
+
+rp_run *rp_run_open(rp_world *world, const rp_routine *routine, rp_survey *survey) {
+    rp_run *run = rp_allocate(1, sizeof *run);
+    run->routine = routine;
+    run->world = world;
+    run->sweep =
+        rp_sweep_open(world, &routine->query, routine->fields, routine->field_count);
+    run->stride = RP_CHUNK_ROWS;
+    run->spans = MOST_SPANS;
+    run->one_by_one = routine->searches && routine->moves;
+    run->drafts = !routine->draws && !routine->sights && !routine->searches;
+    for (uint32_t i = 0; i < routine->field_count; i++)
+        if (routine->fields[i].written) {
+            run->one_by_one |= routine->sighted[i];
+            run->drafts &= !rp_type_is_atom(rp_field_type(routine->fields[i].field));
+        }
+    if (routine->sights || routine->searches) {
+        run->host = rp_allocate(1, sizeof(rp_host));
+        run->host->world = world;
+        run->host->routine = routine;
+        run->host->survey = survey;
+    }
+    return run;
+}
+
+void rp_run_close(rp_run *run) {
+    rp_sweep_close(run->sweep);
+    free(run->scratch);
+    free(run->host);
+    free(run);
+}
+
+bool rp_run_goes_on(rp_run *run) {
+    if (run->row == run->rows) {
+        run->passed += run->rows;
+        run->row = 0;
+        run->rows = rp_sweep_next(run->sweep);
+    }
+    return run->rows > 0;
+}
+
+uint64_t rp_run_rows(const rp_run *run) { return run->passed + run->row; }
+
+rp_entity rp_run_leave(rp_run *run) {
+    const rp_column *entities = &rp_sweep_table(run->sweep)->columns[RP_ENTITY_COLUMN];
+    const rp_entity entity =
+        rp_column_get(entities, rp_sweep_start(run->sweep) + run->row++).entity;
+    if (run->host)
+        run->host->surveyed = false;
+    return rp_alive(run->world, entity) ? entity : 0;
+}
+
+static rp_call call_for(const rp_run *run, const rp_cell *arguments) {
+    return (rp_call){.arguments = arguments,
+                     .has = rp_routine_has(run->routine, rp_sweep_table(run->sweep)),
+                     .random = rp_world_random(run->world),
+                     .random_below = rp_random_below,
+                     .random_unit = rp_random_unit,
+                     .host = run->host,
+                     .sight = rp_host_sight,
+                     .search = rp_host_search};
+}
+
+/* Whole spans, from their chunks into new ones: copying on write then costs nothing. */
+
+typedef struct {
+    rp_kernel *kernel;
+    rp_call call;
+    size_t lanes;
+    const void **in; /* LANES for each span */
+    void **out;
+    atomic_uint sound; /* spans before the first with trouble */
+} batch;
+
+static void compute_span(void *data, uint32_t span) {
+    batch *work = data;
+    rp_call call = work->call;
+    call.in = work->in + span * work->lanes;
+    call.out = work->out + span * work->lanes;
+    uint32_t sound = atomic_load(&work->sound);
+    if (span < sound && work->kernel(0, RP_CHUNK_ROWS, &call) < RP_CHUNK_ROWS)
+        while (span < sound && !atomic_compare_exchange_weak(&work->sound, &sound, span))
+            continue;
+}
+
+static int64_t nanoseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+}
+
+static uint32_t least(uint64_t a, uint32_t b) { return a < b ? (uint32_t)a : b; }
+
+/* Times decide only who computes what, and never the outcome. */
+static void compute_batch(rp_run *run, batch *work, uint32_t count) {
+    const int64_t start = nanoseconds();
+    if (count > 1 && count * run->span_time > CREW_NANOSECONDS) {
+        rp_crew_share(count, compute_span, work);
+        return;
+    }
+    for (uint32_t span = 0; span < count; span++)
+        compute_span(work, span);
+    run->span_time = 1 + (nanoseconds() - start) / count;
+}
+
+static uint32_t spans_to_draft(const rp_run *run) {
+    if (!run->span_time)
+        return 1;
+    const uint64_t timely = BATCH_NANOSECONDS / run->span_time;
+    return timely < run->spans ? least(timely + rp_crew_size(), run->spans) : run->spans;
+}
+
+static void draft_spans(rp_run *run, const rp_cell *arguments, uint32_t whole) {
+    const uint32_t count = least(whole, spans_to_draft(run));
+    const size_t lanes = 1 + run->routine->field_count;
+    batch work = {.kernel = run->routine->kernel,
+                  .call = call_for(run, arguments),
+                  .lanes = lanes,
+                  .in = rp_resize(NULL, count * lanes, sizeof(void *)),
+                  .out = rp_resize(NULL, count * lanes, sizeof(void *)),
+                  .sound = count};
+    for (uint32_t span = 0; span < count; span++)
+        rp_sweep_draft(run->sweep, span, work.in + span * lanes, work.out + span * lanes);
+    compute_batch(run, &work, count);
+
+    for (uint32_t span = work.sound; span < count; span++)
+        rp_sweep_discard(run->sweep, work.out + span * lanes);
+    for (uint32_t span = 0; span < work.sound; span++) {
+        rp_sweep_adopt(run->sweep, work.out + span * lanes);
+        run->row = run->rows;
+        if (span + 1 < count)
+            rp_run_goes_on(run);
+    }
+    run->troubled = work.sound < count;
+    run->spans = run->troubled ? 1 : least(2 * (uint64_t)run->spans, MOST_SPANS);
+    free(work.in);
+    free(work.out);
+}
+
+/* Some rows of a span, by way of scratch. */
+
+static void lay_out_scratch(rp_run *run, void **out) {
+    const rp_routine *routine = run->routine;
+    if (run->scratch_rows < run->rows) {
+        run->scratch_rows = run->rows;
+        run->scratch = rp_resize(run->scratch, (size_t)run->rows * routine->field_count,
+                                 sizeof(rp_cell));
+    }
+    for (size_t i = 0; i < routine->field_count; i++)
+        out[1 + i] = run->scratch + i * run->scratch_rows;
+}
+
+static rp_entity compute_rows(rp_run *run, const rp_cell *arguments) {
+    const void *in[MOST_LANES];
+    void *out[MOST_LANES];
+    rp_call call = call_for(run, arguments);
+    call.in = in;
+    call.out = out;
+    lay_out_scratch(run, out);
+
+    const uint32_t wanted = least(run->row + run->stride, run->rows);
+    const uint32_t end = rp_sweep_settled(run->sweep, run->row, wanted);
+    for (bool sound = true; sound && run->row < end;) {
+        const uint32_t goal = run->one_by_one ? run->row + 1 : end;
+        rp_sweep_view(run->sweep, in);
+        const uint32_t reached = (uint32_t)run->routine->kernel(run->row, goal, &call);
+        rp_sweep_write(run->sweep, run->row, reached - run->row, out);
+        run->row = reached;
+        sound = reached == goal;
+    }
+    if (run->row == wanted) {
+        run->stride = least(2 * (uint64_t)run->stride, RP_CHUNK_ROWS);
+        return 0;
+    }
+    run->stride = ROWS_AFTER_TROUBLE;
+    run->troubled = true;
+    return rp_run_leave(run);
+}
+
+rp_entity rp_run_compute(rp_run *run, const rp_cell *arguments) {
+    if (run->row == 0) {
+        const uint32_t whole =
+            run->drafts && !run->troubled ? rp_sweep_whole_spans(run->sweep) : 0;
+        run->troubled = false;
+        if (whole) {
+            draft_spans(run, arguments, whole);
+            return 0;
+        }
+    }
+    return compute_rows(run, arguments);
+}

@@ -1,0 +1,31 @@
+/* Runs: a routine going through the rows of its query, in order.
+ *
+ * A row that the kernel cannot compute is untouched, and is left to the caller, who may do
+ * anything to the world before going on. The outcome is that of one row after another,
+ * though rows that cannot affect each other are computed together, or on several cores. */
+#ifndef RP_RUN_H
+#define RP_RUN_H
+
+#include "native/routine.h"
+#include "sim/survey.h"
+
+typedef struct rp_run rp_run;
+
+/* A run is an open query. ROUTINE and SURVEY must outlive it. */
+rp_run *rp_run_open(rp_world *world, const rp_routine *routine, rp_survey *survey);
+void rp_run_close(rp_run *run);
+
+/* Whether there are rows to come. The next two need there to be. */
+bool rp_run_goes_on(rp_run *run);
+
+/* Computes some rows: no more than take a few milliseconds, or a span for each core.
+ * Returns the entity of the row that it then leaves, or zero. */
+rp_entity rp_run_compute(rp_run *run, const rp_cell *arguments);
+
+/* Leaves one row. Returns its entity, or zero if that is dead. */
+rp_entity rp_run_leave(rp_run *run);
+
+/* How many rows it has been through. */
+uint64_t rp_run_rows(const rp_run *run);
+
+#endif

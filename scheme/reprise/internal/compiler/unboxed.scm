@@ -1,0 +1,68 @@
+;;; The tier of unboxed bytecode: compiling a system to a loop, and running that.
+
+(define-module (reprise internal compiler unboxed)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal code)
+  #:use-module (reprise internal compiler bytecode)
+  #:use-module (reprise internal compiler typing)
+  #:use-module (reprise internal components)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal queries)
+  #:use-module (rnrs bytevectors)
+  #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
+  #:export (compile-unboxed
+            unboxed?
+            unboxed-writes?
+            unboxed-runner))
+
+(define-record-type <unboxed>
+  (make-unboxed loop procedure)
+  unboxed?
+  (loop unboxed-loop)
+  (procedure unboxed-procedure))
+
+(define (compile-unboxed code roles)
+  "Return the unboxed bytecode of the system with CODE, whose terms have ROLES; and the
+premises of that.  Any thread may call this."
+  (let ((loop (type-loop code roles)))
+    (values (make-unboxed loop (apply (compile-loop loop code) (code-owners code)))
+            (loop-premises loop))))
+
+(define (unboxed-writes? unboxed)
+  (any field-written? (loop-fields (unboxed-loop unboxed))))
+
+(define (pack numbers)
+  (let ((doubles (make-bytevector (* 8 (length numbers)))))
+    (fold (lambda (number offset)
+            (bytevector-ieee-double-native-set! doubles offset
+                                                (match number (#t 1) (#f 0) (_ number)))
+            (+ offset 8))
+          0 numbers)
+    doubles))
+
+(define (watcher variables)
+  (let ((seen (map (lambda (variable) (cons variable (variable-ref variable))) variables)))
+    (lambda ()
+      (let check ((seen seen))
+        (or (null? seen)
+            (and (eq? (variable-ref (caar seen)) (cdar seen))
+                 (check (cdr seen))))))))
+
+(define (unboxed-runner unboxed query generic)
+  "Return a thunk that runs UNBOXED over QUERY, for as long as no component is redefined.
+GENERIC is the system's procedure of an entity."
+  (define loop (unboxed-loop unboxed))
+  (define procedure (unboxed-procedure unboxed))
+  (define fields
+    (map (lambda (field)
+           (list (schema-of (field-owner field)) (field-name field) (field-written? field)))
+         (loop-fields loop)))
+  (lambda ()
+    (let* ((numbers (map argument-value (loop-arguments loop)))
+           (doubles (pack numbers))
+           (boxed (list->vector numbers))
+           (unchanged? (watcher (loop-watched loop))))
+      (%sweep (query-with query) (query-without query) fields
+              (lambda (rows columns)
+                (procedure rows columns boxed doubles unchanged? generic))))))

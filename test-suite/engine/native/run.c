@@ -1,0 +1,96 @@
+#include "native/run.h"
+#include "support/fixture.h"
+
+/* Adds its argument to x, and cannot do that to a negative one. Like a kernel that has been
+ * vectorized, it writes the rows after such a one too. */
+static long add(long first, long end, const rp_call *call) {
+    long stop = end;
+    for (long row = end; row-- > first;) {
+        const double x = ((const double *)call->in[1])[row];
+        ((double *)call->out[1])[row] = x + call->arguments[0].f64;
+        stop = x < 0 ? row : stop;
+    }
+    return stop;
+}
+
+/* The same, slowly enough for the crew to be called. */
+static long add_slowly(long first, long end, const rp_call *call) {
+    for (int i = 0; i < 20; i++)
+        add(first, end, call);
+    return add(first, end, call);
+}
+
+static rp_run *open_over_x(rp_kernel *kernel) {
+    static rp_routine routine;
+    routine = (rp_routine){.kernel = kernel,
+                           .query = {.with = {position}, .with_count = 1},
+                           .fields = {{{position, 0}, true}},
+                           .field_count = 1};
+    return rp_run_open(world, &routine, NULL);
+}
+
+/* The entity of the next row that is left, or zero at the end. */
+static rp_entity next_left(rp_run *run, double amount) {
+    rp_entity left = 0;
+    while (!left && rp_run_goes_on(run))
+        left = rp_run_compute(run, &(rp_cell){.f64 = amount});
+    return left;
+}
+
+static void rows_are_done_once_and_in_order(void **state) {
+    enum { COUNT = 40 * RP_CHUNK_ROWS + 7 };
+    static const int flawed[] = {0, 1, 5000, 8 * RP_CHUNK_ROWS, 30000, COUNT - 1};
+    static rp_entity all[COUNT];
+    for (int i = 0; i < COUNT; i++)
+        all[i] = spawn_at(1);
+    for (size_t i = 0; i < sizeof flawed / sizeof *flawed; i++)
+        set_x(all[flawed[i]], -1);
+
+    rp_run *run = open_over_x(add_slowly);
+    for (size_t i = 0; i < sizeof flawed / sizeof *flawed; i++) {
+        assert_int_equal(next_left(run, 2), all[flawed[i]]);
+        for (int j = 0; j < COUNT; j++)
+            assert_true(x_of(world, all[j]) == -1 ||
+                        x_of(world, all[j]) == (j <= flawed[i] ? 3 : 1));
+        assert_true(x_of(world, all[flawed[i]]) == -1);
+    }
+    assert_int_equal(next_left(run, 2), 0);
+    assert_int_equal(rp_run_rows(run), COUNT);
+    rp_run_close(run);
+}
+
+static void the_dead_are_passed_over_and_the_changed_are_left(void **state) {
+    const rp_entity first = spawn_at(-1);
+    const rp_entity dead = spawn_at(1), changed = spawn_at(1), plain = spawn_at(1);
+    rp_run *run = open_over_x(add);
+    assert_int_equal(next_left(run, 2), first);
+    rp_despawn(world, dead, false);
+    rp_attach(world, changed, &frozen, 1);
+    const rp_entity late = spawn_at(1);
+    assert_int_equal(next_left(run, 2), changed);
+    assert_int_equal(next_left(run, 2), 0);
+    rp_run_close(run);
+    assert_true(x_of(world, changed) == 1 && x_of(world, plain) == 3);
+    assert_true(x_of(world, late) == 1);
+}
+
+static void what_comes_out_the_same_stays_shared(void **state) {
+    for (int i = 0; i < 3000; i++)
+        spawn_at(i);
+    rp_world *copy = rp_world_copy(world);
+    const size_t before = used_bytes();
+    rp_run *run = open_over_x(add);
+    assert_int_equal(next_left(run, 0), 0);
+    rp_run_close(run);
+    assert_int_equal(used_bytes(), before);
+    rp_world_free(copy);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(rows_are_done_once_and_in_order),
+        TEST(the_dead_are_passed_over_and_the_changed_are_left),
+        TEST(what_comes_out_the_same_stays_shared),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
