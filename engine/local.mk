@@ -32,6 +32,7 @@ world_sources = \
   engine/time/timeline.c engine/time/timeline.h \
   engine/sim/bodies.c \
   engine/sim/box.c engine/sim/box.h \
+  engine/sim/census.c engine/sim/census.h \
   engine/sim/collider.c engine/sim/collider.h \
   engine/sim/index.c engine/sim/index.h \
   engine/sim/motion.c engine/sim/motion.h \

@@ -91,9 +91,9 @@ test_support = \
     random-rules.scm sounds.scm stock.h timing.scm workbench.scm)
 
 benchmarks = \
-  $(addprefix test-suite/bench/, events.scm explore.scm games.scm history.scm \
-    monitor.scm physics.scm repl.scm rules.scm spawning.scm sprites.scm start.scm \
-    tick.scm workbench.scm)
+  $(addprefix test-suite/bench/, cores.scm events.scm explore.scm flock.scm games.scm \
+    history.scm latency.scm monitor.scm physics.scm repl.scm rules.scm spawning.scm \
+    sprites.scm start.scm tick.scm workbench.scm)
 
 # Each plays a game to its end, and saves the recording.
 players = \
@@ -102,6 +102,8 @@ players = \
 EXTRA_DIST += $(scheme_tests) $(c_tests:.test=.c) $(test_support) $(benchmarks) \
   $(players) $(addprefix test-suite/bench/, baseline.c events.clp love/conf.lua love/main.lua \
     start/conf.lua start/main.lua start/main.scm start/platformer.scm)
+  $(players) $(addprefix test-suite/bench/, baseline.c baseline.lua events.clp \
+    love/conf.lua love/main.lua)
 CLEANFILES += $(c_tests) test-suite/bench/baseline.so
 
 # Every test reports in TAP.  Kernels, sockets and files all go to a scratch folder.

@@ -11,25 +11,17 @@ typedef struct {
     rp_query filter;
 } rp_inquiry;
 
-/* Where the tables of an archetype keep the fields that are sighted. */
-typedef struct {
-    uint32_t archetype;
-    rp_component_set has; /* zero if this is not in use */
-    uint32_t count;
-    uint8_t fields[RP_MOST_SWEPT_FIELDS];
-    uint16_t columns[RP_MOST_SWEPT_FIELDS];
-} rp_known_table;
+typedef struct rp_host rp_host;
 
-enum { RP_KNOWN_TABLES = 8 };
+/* For a run of ROUTINE that is about to open. */
+rp_host *rp_host_new(rp_world *world, const rp_routine *routine, rp_survey *survey);
 
-/* All that follows SURVEY starts as zero. */
-typedef struct {
-    rp_world *world;
-    const rp_routine *routine;
-    rp_survey *survey;
-    bool surveyed; /* clear this whenever colliders may have changed */
-    rp_known_table tables[RP_KNOWN_TABLES];
-} rp_host;
+/* In these three, HOST may be NULL. */
+void rp_host_free(rp_host *host);
+
+/* After a write of the kernel's that has replaced a table; and after any other change. */
+void rp_host_forget_tables(rp_host *host);
+void rp_host_forget(rp_host *host);
 
 /* As in rp_call. */
 rp_component_set rp_host_sight(void *host, rp_entity entity, rp_cell *fields);

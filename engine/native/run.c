@@ -38,6 +38,8 @@ rp_run *rp_run_open(rp_world *world, const rp_routine *routine, rp_survey *surve
     rp_run *run = rp_allocate(1, sizeof *run);
     run->routine = routine;
     run->world = world;
+    if (routine->sights || routine->searches)
+        run->host = rp_host_new(world, routine, survey);
     run->sweep =
         rp_sweep_open(world, &routine->query, routine->fields, routine->field_count);
     run->stride = RP_CHUNK_ROWS;
@@ -49,19 +51,13 @@ rp_run *rp_run_open(rp_world *world, const rp_routine *routine, rp_survey *surve
             run->one_by_one |= routine->sighted[i];
             run->drafts &= !rp_type_is_atom(rp_field_type(routine->fields[i].field));
         }
-    if (routine->sights || routine->searches) {
-        run->host = rp_allocate(1, sizeof(rp_host));
-        run->host->world = world;
-        run->host->routine = routine;
-        run->host->survey = survey;
-    }
     return run;
 }
 
 void rp_run_close(rp_run *run) {
     rp_sweep_close(run->sweep);
     free(run->scratch);
-    free(run->host);
+    rp_host_free(run->host);
     free(run);
 }
 
@@ -80,8 +76,7 @@ rp_entity rp_run_leave(rp_run *run) {
     const rp_column *entities = &rp_sweep_table(run->sweep)->columns[RP_ENTITY_COLUMN];
     const rp_entity entity =
         rp_column_get(entities, rp_sweep_start(run->sweep) + run->row++).entity;
-    if (run->host)
-        run->host->surveyed = false;
+    rp_host_forget(run->host);
     return rp_alive(run->world, entity) ? entity : 0;
 }
 
@@ -199,7 +194,10 @@ static rp_entity compute_rows(rp_run *run, const rp_cell *arguments) {
         const uint32_t goal = run->one_by_one ? run->row + 1 : end;
         rp_sweep_view(run->sweep, in);
         const uint32_t reached = (uint32_t)run->routine->kernel(run->row, goal, &call);
+        const rp_table *table = rp_sweep_table(run->sweep);
         rp_sweep_write(run->sweep, run->row, reached - run->row, out);
+        if (rp_sweep_table(run->sweep) != table)
+            rp_host_forget_tables(run->host);
         run->row = reached;
         sound = reached == goal;
     }

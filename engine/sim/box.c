@@ -1,11 +1,5 @@
 #include "sim/box.h"
 
-double rp_distance(rp_vector point, rp_box box) {
-    const double x = rp_most(0, rp_most(box.low.x - point.x, point.x - box.high.x));
-    const double y = rp_most(0, rp_most(box.low.y - point.y, point.y - box.high.y));
-    return sqrt(x * x + y * y);
-}
-
 /* The face of OBSTACLE that COURSE heads for on AXIS, and the GAP up to it. */
 static rp_hit face_ahead(rp_course course, rp_box obstacle, int axis, double *gap) {
     const bool forward = course.motion.on[axis] > 0;

@@ -90,7 +90,15 @@ static inline bool rp_overlap(rp_box a, rp_box b) {
 }
 
 /* From POINT to the nearest point of BOX. */
-double rp_distance(rp_vector point, rp_box box);
+static inline double rp_distance_squared(rp_vector point, rp_box box) {
+    const double x = point.x - rp_least(rp_most(point.x, box.low.x), box.high.x);
+    const double y = point.y - rp_least(rp_most(point.y, box.low.y), box.high.y);
+    return x * x + y * y;
+}
+
+static inline double rp_distance(rp_vector point, rp_box box) {
+    return sqrt(rp_distance_squared(point, box));
+}
 
 /* These two replace *HIT, and return true, if they find one that is no later. */
 

@@ -15,6 +15,8 @@ void rp_query_close(rp_world *world) {
 
 bool rp_query_is_open(const rp_world *world) { return world->open_queries > 0; }
 
+bool rp_query_is_settled(const rp_world *world) { return world->backlog.count == 0; }
+
 bool rp_query_matches(const rp_world *world, const rp_query *query, rp_entity entity) {
     for (uint32_t i = 0; i < query->with_count; i++)
         if (!rp_has(world, entity, query->with[i]))

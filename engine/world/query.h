@@ -10,6 +10,9 @@ void rp_query_open(rp_world *world);
 void rp_query_close(rp_world *world);
 bool rp_query_is_open(const rp_world *world);
 
+/* Whether no row is waiting to be moved or removed. */
+bool rp_query_is_settled(const rp_world *world);
+
 bool rp_query_matches(const rp_world *world, const rp_query *query, rp_entity entity);
 
 /* The entities that match now, by archetype and then by row; those that match only

@@ -94,7 +94,13 @@ const rp_table *rp_world_table(const rp_world *world, uint32_t archetype) {
     return archetype < world->table_count ? world->tables[archetype] : NULL;
 }
 
+bool rp_world_find(const rp_world *world, rp_entity entity, rp_place *place) {
+    return rp_directory_find(world->directory, entity, place);
+}
+
 rp_directory **rp_world_directory(rp_world *world) { return &world->directory; }
+
+const rp_store *rp_world_store(const rp_world *world) { return world->store; }
 
 uint64_t rp_world_tick(const rp_world *world) { return world->tick; }
 

@@ -58,12 +58,17 @@ uint64_t rp_world_hash(const rp_world *world);
 /* The memory that WORLD does not share with OTHER. */
 size_t rp_world_bytes(const rp_world *world, const rp_world *other);
 
+const rp_store *rp_world_store(const rp_world *world);
+
 uint64_t rp_world_tick(const rp_world *world);
 void rp_world_advance(rp_world *world);
 
 rp_random *rp_world_random(rp_world *world);
 rp_ledger **rp_world_ledger(rp_world *world, rp_ledger_name name);
 rp_agenda **rp_world_agenda(rp_world *world, rp_agenda_name name);
+
+/* As rp_directory_find(). An entity whose row is waiting to change is in no table. */
+bool rp_world_find(const rp_world *world, rp_entity entity, rp_place *place);
 
 /* For reading a world out, and building one again. The table may be NULL. */
 const rp_table *rp_world_table(const rp_world *world, uint32_t archetype);

@@ -2,13 +2,19 @@
 
 (define-module (support timing)
   #:use-module (ice-9 format)
+  #:use-module (ice-9 popen)
+  #:use-module (reprise)
   #:use-module (srfi srfi-1)
   #:export (nanoseconds
             percentile
             median
             medians
+            take-turns
+            in-luajit
+            require-native
             allocated
             megabytes-resident
+            beside
             heading
             row))
 
@@ -32,12 +38,36 @@ RUNS times each, so that a change in the machine's load falls on them all."
   (apply map (lambda turns (median (concatenate turns)))
          (list-tabulate rounds (lambda (_) (map-in-order turn thunks)))))
 
+(define (take-turns rounds . thunks)
+  "Call THUNKS, which return a time or #f, in turn for ROUNDS, and return their medians."
+  (apply map (lambda times (and (car times) (median times)))
+         (list-tabulate rounds (lambda (_) (map-in-order (lambda (thunk) (thunk)) thunks)))))
+
+(define (in-luajit work count ticks)
+  "Return the median time of a tick of WORK in baseline.lua, or #f if there is no LuaJIT."
+  (and (search-path (parse-path (getenv "PATH")) "luajit")
+       (let* ((pipe (open-pipe* OPEN_READ "luajit" (%search-load-path "bench/baseline.lua")
+                                work (number->string count) (number->string ticks)))
+              (time (read pipe)))
+         (close-pipe pipe)
+         time)))
+
+(define (require-native system)
+  (unless (eq? (system-tier system) 'native)
+    (error (explain system))))
+
 (define (allocated)
   (assq-ref (gc-stats) 'heap-total-allocated))
 
 (define (megabytes-resident)
   (call-with-input-file "/proc/self/statm"
     (lambda (port) (read port) (/ (* (read port) 4096.0) 1024 1024))))
+
+(define (beside name ours theirs divisor unit)
+  "Return text that compares the time OURS with THEIRS, that of the baseline NAME."
+  (if theirs
+      (format #f " ~7,2f × ~a (~,2f ~a)" (/ ours theirs) name (/ theirs divisor) unit)
+      (format #f "  (~a: not installed)" name)))
 
 (define (heading text)
   (format #t "~%~a~%" text))

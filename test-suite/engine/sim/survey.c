@@ -1,5 +1,6 @@
 /* A survey against brute force, while the world changes in every way that it can. */
 #include "sim/survey.h"
+#include "sim/census.h"
 #include "support/stock.h"
 #include "world/query.h"
 #include "world/sweep.h"
@@ -170,10 +171,49 @@ static void follows_writes_to_pinned_chunks(void **state) {
     finish();
 }
 
+static void compare_census(rp_question question, double radius) {
+    size_t allowance = SIZE_MAX;
+    rp_census *census = rp_census_take(question, radius, &allowance);
+    assert_non_null(census);
+    for (int i = 0; i < 40; i++) {
+        const rp_resident *found;
+        const rp_vector centre = {{anywhere(), anywhere()}};
+        const double size = i % 2 ? radius : between(radius / 3, 3 * radius, SIDE);
+        const rp_answer answer = rp_survey_circle(survey, question, centre, size);
+        assert_int_equal(rp_census_circle(census, centre, size, &found), answer.count);
+        for (size_t j = 0; j < answer.count; j++)
+            assert_int_equal(found[j].entity, answer.entities[j]);
+        answers += answer.count;
+    }
+    rp_census_free(census);
+}
+
+static void a_census_agrees(void **state) {
+    populate(0);
+    const rp_query filter = {{stock.schemas[RP_HITBOX]}, {frozen}, 1, 1};
+    const rp_question question = {world, &stock, &filter};
+    for (int round = 0; round < 40; round++) {
+        rp_query_open(world);
+        for (int i = 0; i < 40; i++) {
+            const rp_entity entity =
+                spawn_box(i ? anywhere() : 1e12, anywhere(), between(0.01, 30, SIDE),
+                          between(0.01, 30, SIDE));
+            if (round % 2 && !below(6))
+                rp_despawn(world, entity, false);
+            else if (round % 2 && !below(6))
+                rp_attach(world, entity, &frozen, 1);
+        }
+        compare_census(question, 30 + 10 * below(20));
+        rp_query_close(world);
+    }
+    finish();
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(follows_changes_and_other_worlds),
         TEST(follows_writes_to_pinned_chunks),
+        TEST(a_census_agrees),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
