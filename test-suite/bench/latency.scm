@@ -1,4 +1,4 @@
-;;; From sending a system to a running game, to its first tick and to its first as native code.
+;;; From sending a system to a running game, to its first tick and its first native one.
 
 (use-modules (ice-9 match) (srfi srfi-1) (support harness) (support process)
              (support timing))
@@ -51,7 +51,7 @@
   (match time ((seconds . microseconds) (+ (* 1e3 seconds) (* 1e-3 microseconds)))))
 
 (define (trial version chores)
-  "Return the milliseconds to the first tick, to the first native one, and of the longest gap."
+  "Return the milliseconds to the first tick and the first native one, and the longest gap."
   (ask client '(set! ticks '()))
   (usleep (+ 40000 (random 17000)))
   (let ((sent (milliseconds (gettimeofday))))
@@ -65,7 +65,8 @@
            (times (map (compose milliseconds car) ticks))
            (new (filter (lambda (tick) (= (second tick) version)) ticks)))
       (list (- (milliseconds (caar new)) sent)
-            (- (milliseconds (car (find (lambda (tick) (eq? (third tick) 'native)) new))) sent)
+            (- (milliseconds (car (find (lambda (tick) (eq? (third tick) 'native)) new)))
+               sent)
             (reduce max 0 (map - (cdr times) times))))))
 
 (define frame (/ 1000 60.0))

@@ -58,7 +58,8 @@
                        (lambda () (in-luajit "arrays" count ticks))
                        (ours 'bytecode (quotient ticks 4))
                        (lambda () (in-luajit "tables" count ticks))))
-    (report "generic bytecode" ((ours 'generic 3)) "C in place" (car (medians 1 ticks in-c)))))
+    (report "generic bytecode" ((ours 'generic 3))
+            "C in place" (car (medians 1 ticks in-c)))))
 
 (compare 100000 200)
 (compare 1000000 60)

@@ -6,12 +6,14 @@
 
 (define (per-entity? definition)
   (let ((system (member-content (definition-value definition))))
-    (not (query-once? (make-query (system-roles system) (code-owners (system-code system)))))))
+    (not (query-once? (make-query (system-roles system)
+                                  (code-owners (system-code system)))))))
 
 (define (tiers-of game)
   "Return the tier of each system of GAME that updates entities one by one."
   (load-game game)
-  (map (compose system-tier definition-name) (filter per-entity? (systems-of-stage 'update))))
+  (map (compose system-tier definition-name)
+       (filter per-entity? (systems-of-stage 'update))))
 
 (define games
   (filter file-exists?

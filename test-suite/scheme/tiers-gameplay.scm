@@ -68,7 +68,8 @@
               `(ash ,(sub) ,(pick '(2 -1 40)))
               `(,(pick '(steps + -)) ,(pick '(e.i 4 (random 5))) ,(sub))
               `(depth ,(pick '(0 1 e.i)))
-              `(,(pick '(seconds (lambda (x) (inexact->exact (round x))))) ,(pick '(e.a e.f)))
+              `(,(pick '(seconds (lambda (x) (inexact->exact (round x)))))
+                ,(pick '(e.a e.f)))
               `(case ,(symbol 0 locals) ((calm) ,(sub)) ((angry #f) 2) (else ,(sub)))
               `(case ,(sub) ((0 1) 7) ((2) ,(sub)) (else 0))
               `(length ,(neighbours locals))
@@ -117,7 +118,8 @@
               `(,(pick '(even? odd? zero?)) ,(integer (- depth 1) locals))
               `(eqv? ,(number 0 locals) ,(integer 0 locals))
               `(memq ,(symbol depth locals) '(calm asleep))
-              `(,(pick '(any every find)) (lambda (o) ,(condition 0 (acons 'o 'entity locals)))
+              `(,(pick '(any every find))
+                (lambda (o) ,(condition 0 (acons 'o 'entity locals)))
                 ,(neighbours locals))
               `(,(pick '(and or)) ,(sub) ,(sub))
               `(not ,(sub)))))
@@ -199,7 +201,8 @@
 
 (define (disagreement body worlds)
   (primitive-eval `(define-system subject
-                     ((entity me) (e c) (p position) (optional (h extra)) (not frozen) (w r))
+                     ((entity me) (e c) (p position) (optional (h extra))
+                      (not frozen) (w r))
                      ,@body))
   (let* ((run (lambda (tier) (map (lambda (world) (outcome tier world 2)) worlds)))
          (generic (run 'generic))
@@ -236,9 +239,10 @@
   (lambda (explanation) (string-contains explanation text)))
 
 (test-equal "none of which failed to compile" '()
-  (filter (lambda (text) (or ((saying "generic bytecode") text) ((saying "C compiler") text)))
-          explanations))
-(test-assert "most of which were native" (> (share-of (saying "native, as") explanations) 3/4))
+  (append (filter (saying "generic bytecode") explanations)
+          (filter (saying "C compiler") explanations)))
+(test-assert "most of which were native"
+  (> (share-of (saying "native, as") explanations) 3/4))
 (test-assert "some with rows left to Scheme" (any (saying "run in Scheme") explanations))
 (test-assert "and most of which ran to their end"
   (> (share-of (lambda (ticks) (equal? (caar ticks) "no error")) outcomes) 3/4))

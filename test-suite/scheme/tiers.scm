@@ -45,7 +45,8 @@
 (define-system move ((p position))
   (let ((int p.y) (#{é #include}# 1.0))
     (set! p.x (+ int #{é #include}# #{*/ "; exit(1); /*}#))))
-(test-equal "names stay names in the C" '(native 3.0) (list (system-tier move) (x-after-step)))
+(test-equal "names stay names in the C" '(native 3.0)
+  (list (system-tier move) (x-after-step)))
 
 (define (helper y) (+ y 1))
 (define-system move ((p position)) (set! p.x (* 2 (helper p.y))))
@@ -74,7 +75,8 @@
   (let* ((tier (system-tier move)) (x (x-after-step)))
     (list tier x (alive? doomed))))
 (test-match "and explain says where, and how often"
-  "run in Scheme instead:\n.*tiers.scm:[0-9]+: \\(despawn! p\\).*\n.* 1 of 2 rows" (explain move))
+  "run in Scheme instead:\n.*tiers.scm:[0-9]+: \\(despawn! p\\).*\n.* 1 of 2 rows"
+  (explain move))
 
 (define-system move ((p position))
   (let spin ((x p.x)) (when (< x 1) (spin x))))
@@ -87,7 +89,8 @@
 (test-equal "operands of input must be the same in all rows" 'bytecode (system-tier move))
 (define-system move ((p position))
   (set! p.x (if (and (> p.y 0) (key-down? 'no-such-key)) 1 2)))
-(test-equal "an error that no row gets to is no error" '(2.0 native 2.0) (at-once-and-later))
+(test-equal "an error that no row gets to is no error" '(2.0 native 2.0)
+  (at-once-and-later))
 
 (define-system move ((p position)) (set! p.x (+ 1.0 (* p.y 2.0))))
 (test-equal "a native tick allocates nothing for each entity" #t
@@ -104,8 +107,8 @@
   (when (< p.y 1) (set! calls (+ calls 1))))
 (system-tier move)
 (step!)
-(test-match "a kernel that leaves most rows gives way to bytecode" "unboxed bytecode instead"
-  (explain move))
+(test-match "a kernel that leaves most rows gives way to bytecode"
+  "unboxed bytecode instead" (explain move))
 (with-tier 'bytecode #t)
 (step!)
 (test-equal "which takes over" '(unboxed 200002) (list (current-tier move) calls))

@@ -56,7 +56,8 @@
 
 (define expandable
   (append operators
-          `((,1+ 1+) (,1- 1-) (,zero? zero?) (,positive? positive?) (,negative? negative?))))
+          `((,1+ 1+) (,1- 1-) (,zero? zero?)
+            (,positive? positive?) (,negative? negative?))))
 
 (define (assume-arithmetic! premises tree code)
   "Add to PREMISES that the names for arithmetic in TREE go on meaning what they do."

@@ -12,6 +12,7 @@
   #:use-module (reprise internal compiler premises)
   #:use-module (reprise internal components)
   #:use-module (reprise internal core)
+  #:use-module (reprise internal folders)
   #:use-module (reprise internal queries)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
@@ -40,14 +41,9 @@
 ;;; Compiling.
 
 (define (kernel-cache)
-  (let* ((home (or (getenv "XDG_CACHE_HOME")
-                   (in-vicinity (or (getenv "HOME") "") ".cache")))
-         (ours (in-vicinity home "reprise"))
-         (kernels (in-vicinity ours "kernels")))
-    ;; If there is no folder after this, the C compiler says why.
-    (for-each (lambda (folder) (false-if-exception (mkdir folder #o700)))
-              (list home ours kernels))
-    kernels))
+  (let ((folder (cache-folder "kernels")))
+    (false-if-exception (make-folder! folder #o700)) ;or else the C compiler says why
+    folder))
 
 (define (build pass statements)
   (define (used? lane use)

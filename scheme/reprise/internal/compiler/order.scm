@@ -10,7 +10,8 @@
   (post-order
    (match-lambda
      (($ <call> source
-         (and operator (or ($ <toplevel-ref> _ _ (or '> '>=)) ($ <module-ref> _ _ (or '> '>=))))
+         (and operator (or ($ <toplevel-ref> _ _ (or '> '>=))
+                           ($ <module-ref> _ _ (or '> '>=))))
          ((and a (not ($ <const>))) (and b (not ($ <const>)))))
       (let ((symbol (gensym)))
         (make-let source '(left) (list symbol) (list a)

@@ -55,9 +55,7 @@
      product)
     (#f (set-planner-rest! planner (if wait? 0 (max 0 (- (planner-rest planner) 1))))
         (when (and (not (planner-job planner)) (zero? (planner-rest planner)))
-          (set-planner-job! planner
-                            (start-job (lambda ()
-                                         (call-with-values (planner-compile planner) cons)))))
+          (set-planner-job! planner (start-job (compose cons (planner-compile planner)))))
         (and wait?
              (begin (wait-for-job (planner-job planner))
                     (search planner #t))))))

@@ -100,8 +100,10 @@ WAIT?, #f."
     (set-runner-product! runner product))
   (runner-action runner))
 
-;; A row that is left costs as much as this many do as unboxed bytecode.
-(define cost-of-leaving 16)
+(define (too-many? left rows)
+  "Return true if unboxed bytecode would beat a kernel that has LEFT so many of its ROWS."
+  (and (> left 64) (> (* 16 left) rows)))
+
 (define runs-shunned 120)
 
 (define (run-kernel! runner kernel)
@@ -111,9 +113,7 @@ WAIT?, #f."
             (else (set-runner-rows! runner (+ (runner-rows runner) rows))
                   (set-runner-left! runner (+ (runner-left runner) left))
                   (set-runner-shunned! runner
-                                       (if (and (> left 64) (> (* left cost-of-leaving) rows))
-                                           runs-shunned
-                                           0)))))))
+                                       (if (too-many? left rows) runs-shunned 0)))))))
 
 (define (run! runner)
   (let ((product (best-product runner #f)))

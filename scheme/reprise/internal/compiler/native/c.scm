@@ -57,7 +57,8 @@
   (operations unit-operations set-unit-operations!))
 
 (define (adjoin same? items . more)
-  (fold (lambda (item items) (if (member item items same?) items (append items (list item))))
+  (fold (lambda (item items)
+          (if (member item items same?) items (append items (list item))))
         items more))
 
 (define (need! unit . definitions)
@@ -108,7 +109,8 @@
 
 (define (unmoved unit)
   (string-join (cons "1" (map (lambda (lane)
-                                (text (lane-variable lane) " == " (column "in" lane) "[row]"))
+                                (text (lane-variable lane) " == "
+                                      (column "in" lane) "[row]"))
                               (filter lane-shapes? (lanes unit 'written))))
                " && "))
 
@@ -122,7 +124,8 @@
      (expression unit body (acons symbol (recur init) aliases)))
     (($ <primcall> _ 'argument (($ <const> _ argument))) (argument-variable unit argument))
     (($ <primcall> _ 'field (($ <const> _ lane))) (lane-variable lane))
-    (($ <primcall> _ 'seen-field (seen ($ <const> _ lane))) (seen-field unit (recur seen) lane))
+    (($ <primcall> _ 'seen-field (seen ($ <const> _ lane)))
+     (seen-field unit (recur seen) lane))
     (($ <primcall> _ 'unmoved?) (text "(" (unmoved unit) ")"))
     (($ <primcall> _ name operands)
      (match (assq name operations)
@@ -139,7 +142,8 @@
     (('assign place ($ <primcall> _ 'sight (entity)))
      (let ((seen (value place)))
        (list (text seen ".entity = " (value entity) ";")
-             (text seen ".has = call->sight(call->host, " seen ".entity, " seen ".fields);"))))
+             (text seen ".has = call->sight(call->host, "
+                   seen ".entity, " seen ".fields);"))))
     (('assign (= value place) (= value tree)) (list (text place " = " tree ";")))
     (('if (= value test) then else)
      (let* ((then (statements unit then))

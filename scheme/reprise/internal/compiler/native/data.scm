@@ -59,7 +59,9 @@
 
 (define (value->typed value)
   (make-typed (value-tree value)
-              (if (eq? (value-kind value) 'integer) (value-bound value) (value-kind value))))
+              (if (eq? (value-kind value) 'integer)
+                  (value-bound value)
+                  (value-kind value))))
 
 (define (by-rule procedure operands)
   (and=> (apply-arithmetic procedure (map value->typed operands))
@@ -104,7 +106,7 @@
       (or (by-rule procedure numbers)
           (and source (source-steady? source) (steady-argument 'uniform source))
           (by-luck procedure numbers))))
-  (cond ((every (lambda (value) (and (known? value) (number? (value-datum value)))) operands)
+  (cond ((every (compose number? value-datum) operands)
          (constant (catch #t (source-thunk source) (lambda _ (leave! "it is an error")))))
         ((> (count (negate value-kind) operands) 3) (unfit!))
         (else (with-source (with-bare operands at-run-time) source))))
@@ -139,7 +141,8 @@
         ((not (eq? (family a) (family b))) (constant #f))
         ((either? 'float 'ratio 'list) (unfit!))
         ((and (known? a) (known? b)) (constant (eqv? (value-datum a) (value-datum b))))
-        ((eq? (value-kind a) (value-kind b)) (boolean (op 'i= (value-tree a) (value-tree b))))
+        ((eq? (value-kind a) (value-kind b))
+         (boolean (op 'i= (value-tree a) (value-tree b))))
         (else (boolean (op 'not (op 'ior (value-tree a) (value-tree b)))))))
 
 (define (equality a b)

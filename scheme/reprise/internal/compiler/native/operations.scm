@@ -8,7 +8,9 @@
 
 ;; As rp_call, in the engine's native/kernel.h.
 (define call-definition "\
-typedef union { long long whole; double real; float f32; int i32; unsigned char flag; } cell;
+typedef union {
+  long long whole; double real; float f32; int i32; unsigned char flag;
+} cell;
 struct call {
   const void *const *in;
   void *const *out;

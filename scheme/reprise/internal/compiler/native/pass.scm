@@ -75,7 +75,8 @@
 
 (define* (recall key #:optional (pass (current-pass)))
   "Return the items that were remembered under KEY, in order."
-  (fold (match-lambda* (((other . item) items) (if (eq? other key) (cons item items) items)))
+  (fold (match-lambda*
+          (((other . item) items) (if (eq? other key) (cons item items) items)))
         '() (pass-memory pass)))
 
 ;;; Blocks.

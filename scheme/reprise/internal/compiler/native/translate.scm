@@ -76,8 +76,8 @@
          (kinds (join (or known '()) (value-kinds value)))
          (lessons (current-lessons)))
     (unless (equal? kinds known)
-      (set-lessons-assigned! lessons
-                             (acons (binding-key binding) kinds (lessons-assigned lessons))))
+      (set-lessons-assigned! lessons (acons (binding-key binding) kinds
+                                            (lessons-assigned lessons))))
     kinds))
 
 (define (assign! binding value)
@@ -96,7 +96,8 @@
   binding)
 
 (define (lookup symbol bindings)
-  (let ((binding (find (lambda (binding) (eq? (car (binding-key binding)) symbol)) bindings)))
+  (let ((binding (find (lambda (binding) (eq? (car (binding-key binding)) symbol))
+                       bindings)))
     (if (binding-value binding)
         binding
         (leave! "a variable is used before its definition"))))
@@ -118,7 +119,8 @@
                  (#f (lambda () (not (tree-variable tree code))))
                  (variable (lambda ()
                              (let ((datum (variable-ref variable)))
-                               (and (eq? (datum-kind datum) 'other) (not (fixed? datum)))))))))
+                               (and (eq? (datum-kind datum) 'other)
+                                    (not (fixed? datum)))))))))
     (leave! "`~a' is not a number, a boolean or a symbol" name))
   (match (variable-now)
     (#f (useless!))
@@ -139,8 +141,8 @@
        (acons procedure
               (and=> (or (prelude-tree procedure) (helper-tree procedure))
                      (lambda (tree)
-                       (let ((code (pass-code (current-pass))))
-                         (cons (make-closure (lambda-body (normalize tree code)) '()) tree))))
+                       (let ((normal (normalize tree (pass-code (current-pass)))))
+                         (cons (make-closure (lambda-body normal) '()) tree))))
               (lessons-helpers lessons))))
     (match (assq-ref (lessons-helpers lessons) procedure)
       (#f #f)
@@ -172,7 +174,8 @@
      (cond ((not (= (length symbols) (length operands)))
             (leave! "it has the wrong number of operands"))
            ((find ours? context) => (lambda (frame) (jump! frame operands)))
-           ((or (any (lambda (frame) (and (ours? frame) (eq? (frame-call frame) call))) frames)
+           ((or (any (lambda (frame) (and (ours? frame) (eq? (frame-call frame) call)))
+                     frames)
                 (= (length frames) deepest-call))
             (leave! "it recurses, and not by a tail call"))
            ((= (length (recall 'call)) most-calls) (leave! "it makes too many calls"))
@@ -204,7 +207,9 @@
          (world-primitive procedure count)
          (and=> (and (not (handle? procedure)) (helper procedure)) entering)
          (leave! "it calls `~a'"
-                 (if (handle? procedure) (handle-name procedure) (procedure-name procedure)))))
+                 (if (handle? procedure)
+                     (handle-name procedure)
+                     (or (procedure-name procedure) 'lambda)))))
     (_ (leave! "the procedure is not known until it runs"))))
 
 ;;; Expressions.
