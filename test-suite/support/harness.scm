@@ -56,6 +56,9 @@
 ;; However slow the machine is, only the tests of runaways may meet the limit.
 (time-limit 120)
 
+;; However small a test's world is, it is to run in the tier that the test names.
+(fewest-unboxed-rows 0)
+
 (define (in-source name)
   (in-vicinity (getenv "REPRISE_SOURCE") name))
 

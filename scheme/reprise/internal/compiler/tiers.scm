@@ -10,11 +10,13 @@
   #:use-module (reprise internal compiler plans)
   #:use-module (reprise internal compiler premises)
   #:use-module (reprise internal compiler unboxed)
+  #:use-module (reprise internal core)
   #:use-module (reprise internal phase)
   #:use-module (reprise internal queries)
   #:use-module (reprise internal registry)
   #:use-module (srfi srfi-9)
   #:export (highest-tier
+            fewest-unboxed-rows
             make-runner
             run!
             runner-state
@@ -24,6 +26,9 @@
 ;; One of `native', `bytecode' and `generic'.
 (define highest-tier
   (make-parameter (if (equal? (getenv "REPRISE_NATIVE") "0") 'bytecode 'native)))
+
+;; With fewer, setting up the columns costs more than unboxed bytecode saves.
+(define fewest-unboxed-rows (make-parameter 8))
 
 (define-record-type <runner>
   (%make-runner roles code native unboxed era query product action rows left shunned)
@@ -115,12 +120,17 @@ WAIT?, #f."
                   (set-runner-shunned! runner
                                        (if (too-many? left rows) runs-shunned 0)))))))
 
+(define (worth-unboxing? query)
+  (>= (%count-matches (query-with query) (query-without query)) (fewest-unboxed-rows)))
+
 (define (run! runner)
   (let ((product (best-product runner #f)))
     ;; Only generic code checks that it is allowed to write.
     (cond ((and (kernel? product) (not (and (read-only?) (kernel-changes-world? product))))
            (run-kernel! runner product))
-          ((and (unboxed? product) (not (and (read-only?) (unboxed-writes? product))))
+          ((and (unboxed? product)
+                (not (and (read-only?) (unboxed-writes? product)))
+                (worth-unboxing? (runner-query runner)))
            (set-runner-shunned! runner (max 0 (- (runner-shunned runner) 1)))
            ((action runner product unboxed-runner)))
           (else (run-query (runner-query runner) (code-value (runner-code runner)))))))
