@@ -21,8 +21,7 @@ typedef struct {
     const rp_world *world;
     const rp_stock *stock;
     const rp_query *filter;
-    bool again; /* the last was put to the same world and stock, and no collider has changed
-                 */
+    bool again; /* the world, its colliders and the stock are as for the last question */
 } rp_question;
 
 /* With a flaw, that of the lowest entity asked, the rest means nothing. */

@@ -51,7 +51,7 @@ static bool meets_entity(probe *asked, rp_entity entity) {
 
 static void check(void) {
     const rp_query filter = {.without = {frozen}, .without_count = below(2)};
-    const rp_question question = {world, &stock, &filter};
+    const rp_question question = {world, &stock, &filter, false};
     size_t count;
     rp_entity *all = rp_query_list(world, &filter, &count);
     const rp_vector from = {{anywhere(), anywhere()}};
@@ -191,7 +191,7 @@ static void compare_census(rp_question question, double radius) {
 static void a_census_agrees(void **state) {
     populate(0);
     const rp_query filter = {{stock.schemas[RP_HITBOX]}, {frozen}, 1, 1};
-    const rp_question question = {world, &stock, &filter};
+    const rp_question question = {world, &stock, &filter, false};
     for (int round = 0; round < 40; round++) {
         rp_query_open(world);
         for (int i = 0; i < 40; i++) {
