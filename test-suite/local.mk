@@ -100,10 +100,8 @@ players = \
   $(addprefix test-suite/players/, island.scm platformer.scm tower-defense.scm)
 
 EXTRA_DIST += $(scheme_tests) $(c_tests:.test=.c) $(test_support) $(benchmarks) \
-  $(players) $(addprefix test-suite/bench/, baseline.c events.clp love/conf.lua love/main.lua \
-    start/conf.lua start/main.lua start/main.scm start/platformer.scm)
-  $(players) $(addprefix test-suite/bench/, baseline.c baseline.lua events.clp \
-    love/conf.lua love/main.lua)
+  $(players) $(addprefix test-suite/bench/, baseline.c baseline.lua events.clp love/conf.lua \
+    love/main.lua start/conf.lua start/main.lua start/main.scm start/platformer.scm)
 CLEANFILES += $(c_tests) test-suite/bench/baseline.so
 
 # Every test reports in TAP.  Kernels, sockets and files all go to a scratch folder.
@@ -122,10 +120,8 @@ SCM_LOG_DRIVER = AM_TAP_AWK='$(AWK)' $(SHELL) $(srcdir)/build-aux/tap-driver.sh 
 TEST_LOG_DRIVER = $(SCM_LOG_DRIVER)
 
 # The C tests take in the folders that need neither Guile nor SDL, under sanitizers.
-tested_sources = $(world_sources) engine/native/library.c engine/native/library.h \
-  engine/link/queue.c engine/link/queue.h engine/media/framing.c engine/media/framing.h
 tested_sources = $(world_sources) $(filter engine/native/%, $(engine_sources)) \
-  engine/media/framing.c engine/media/framing.h
+  engine/link/queue.c engine/link/queue.h engine/media/framing.c engine/media/framing.h
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 
 sanitized_objects = $(patsubst %.c, %.sanitized.o, $(filter %.c, $(tested_sources)))
