@@ -241,6 +241,7 @@ to the cache or #f."
            (warned? (and warn? (warn-of-unbound tree)))
            (bytecode (compiling (lambda () (compile-at-baseline tree (current-module)))))
            (product (list bytecode (defines? tree) (claims-in tree)
+                          (references-by-name tree)
                           (module-next-unique-id (current-module)))))
       (when (and key (not warned?))
         (cache-set! key product))
@@ -255,8 +256,8 @@ to the cache or #f."
            ;; The code holds syntax, whose marks the expander must not give out again.
            (when (< (module-next-unique-id (current-module)) next-id)
              (set-module-next-unique-id! (current-module) next-id))
-           (make-unit bytecode module defines? claims (and undoable? (file-of forms))
-                      #f restorer))))))
+           (make-unit bytecode module defines? claims references
+                      (and undoable? (file-of forms)) #f restorer))))))
   (call-catching (lambda () (save-module-excursion compile-all))
                  (lambda (fault) ((restorer)) (raise-fault fault))))
 
