@@ -29,7 +29,7 @@
   (cond ((editing?) (edit-spawn! count (map object->spec parts)))
         ((parts->recipe parts) => (lambda (recipe) (%spawn! count recipe #f)))
         (else (let ((specs (map object->spec parts)))
-                (%spawn! count (recipe (flatten-specs specs)) (specs->origin #f specs))))))
+                (%spawn! count (recipe (flatten-specs specs)) (nameless-origin specs))))))
 
 (define (spawn! . parts)
   "Make an entity of PARTS, which are parts and templates, and return it."
