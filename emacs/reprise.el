@@ -72,7 +72,8 @@
 (defconst reprise--definer
   (rx "define-"
       (or "action" "component" "event" "font" "game" "image" "panel" "particles"
-          "projection" "resource" "set" "shader" "sound" "system" "template" "view"
+          "projection" "publication" "resource" "set" "shader" "sound" "system" "template"
+          "view"
           (seq (* (+ alpha) "-") (or "rule" "repair"))))
   "A regexp for the forms that define something.")
 

@@ -36,6 +36,13 @@
       ((_ 'internal . (? (lambda (name) (member name self-sufficient)))) #t)
       (_ (module-for-each add! module)))
     (hash-for-each (lambda (_ inner) (visit inner)) (module-submodules module)))
+  ;; The engine may have its own name for one of Guile's procedures, such as `car'.
+  (for-each (lambda (name)
+              (module-for-each (lambda (_ variable)
+                                 (when (variable-bound? variable)
+                                   (hashq-remove! table (variable-ref variable))))
+                               (resolve-interface name)))
+            '((guile) (srfi srfi-1)))
   table)
 
 (define (path-to-world code readers)
