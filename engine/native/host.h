@@ -23,9 +23,9 @@ void rp_host_free(rp_host *host);
 void rp_host_forget_tables(rp_host *host);
 void rp_host_forget(rp_host *host);
 
-/* As in rp_call. */
-rp_component_set rp_host_sight(void *host, rp_entity entity, rp_cell *fields);
-long rp_host_search(void *host, const void *inquiry, int round, const double *area,
+/* As in rp_call. DATA is the host. */
+rp_component_set rp_host_sight(void *data, rp_entity entity, rp_cell *fields);
+long rp_host_search(void *data, const void *inquiry, int round, const double *area,
                     rp_entity *found, long room);
 
 #endif

@@ -130,7 +130,8 @@ static void compute_batch(rp_run *run, batch *work, uint32_t count) {
     }
     for (uint32_t span = 0; span < count; span++)
         compute_span(work, span);
-    run->span_time = 1 + (nanoseconds() - start) / count;
+    if (count > 0)
+        run->span_time = 1 + (nanoseconds() - start) / count;
 }
 
 static uint32_t spans_to_draft(const rp_run *run) {

@@ -206,7 +206,7 @@
 (define-panel counter () (with-overlay (error "smudge")))
 (frames!)
 (test-equal "an error over the panels goes to the one that made it" '(#t #f)
-  (list (saying "panel `counter': smudge") (saying "panel `entities'")))
+  (list (saying "panel `counter': smudge") (saying "panel `entities': smudge")))
 (click! "Connections")
 (define-panel counter () (let loop () (loop)))
 (parameterize ((time-limit 0.5)) (frames!))
