@@ -100,14 +100,15 @@ OWNER, as an alist.  Each value is what CHECK returns for its name and itself."
      (fail "`~a' takes keywords and values, such as #:x 3, not ~s"
            (handle-name owner) other))))
 
-(define (part owner arguments)
-  (let ((schema (schema-of owner)))
+(define (part-maker owner)
+  (define schema (schema-of owner))
+  (lambda arguments
     (make-part owner
                (keywords->fields owner arguments
                                  (lambda (name value) (%coerce schema name value))))))
 
-(make-applicable! 'component part field-names)
-(make-applicable! 'resource part field-names)
+(make-applicable! 'component part-maker field-names)
+(make-applicable! 'resource part-maker field-names)
 
 ;;; Definition and migration.
 

@@ -122,7 +122,8 @@
                                 (lambda (name value) (check-field type name) value))
               #f 0 '()))
 
-(make-applicable! 'event event event-field-names)
+(make-applicable! 'event (lambda (type) (lambda arguments (event type arguments)))
+                  event-field-names)
 
 (define (bound-event-ref event type name)
   (match (assq name (event-fields event))

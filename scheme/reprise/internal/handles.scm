@@ -66,25 +66,25 @@
 
 (define appliers '())
 
-(define (make-applicable! kind procedure field-names)
-  "Make applying a handle of KIND call PROCEDURE on it and a list of the arguments,
-whose keywords FIELD-NAMES gives for a handle."
-  (set! appliers (acons kind (cons procedure field-names) appliers)))
+(define (make-applicable! kind make-procedure field-names)
+  "Make applying a handle of KIND apply a procedure of its own, which MAKE-PROCEDURE
+returns for it whenever it is defined.  FIELD-NAMES gives a handle's keywords."
+  (set! appliers (acons kind (cons make-procedure field-names) appliers)))
 
 (define (set-handle-definition! handle definition)
   (define kind (handle-kind handle))
   (define applier (assq-ref appliers kind))
-  (define (procedure . fields)
+  (define (refuse . _)
     (if applier
-        ((car applier) handle fields)
+        (refuse-handle kind handle)
         (fail "the ~a `~a' cannot be called" kind (handle-name handle))))
-  (struct-set! handle 0 procedure)
   (struct-set! handle 3 definition)
+  (struct-set! handle 0 (if (and applier definition) ((car applier) handle) refuse))
   (when definition                      ;for Guile's help, and Geiser's
     (let ((properties
            `((documentation . ,(definition-documentation definition))
              (arglist () () ,(if applier ((cdr applier) handle) '()) #f #f))))
-      (set-procedure-properties! procedure properties)
+      (set-procedure-properties! (struct-ref handle 0) properties)
       (set-procedure-properties! handle properties))))
 
 (define handles (make-hash-table))      ;name → alist by kind

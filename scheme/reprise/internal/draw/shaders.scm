@@ -41,7 +41,8 @@
                (map (match-lambda ((name . value) (cons (spelled name) value)))
                     (keywords->fields shader arguments (lambda (_ value) value)))))
 
-(make-applicable! 'shader tune (const '()))
+(make-applicable! 'shader (lambda (shader) (lambda arguments (tune shader arguments)))
+                  (const '()))
 
 (define (error-line? line)
   (string-contains-ci line "error"))
