@@ -125,6 +125,19 @@ modules = \
   scheme/reprise/internal/pack/runtime.scm \
   scheme/reprise/internal/pack/tree.scm \
   scheme/reprise/internal/pads.scm \
+  scheme/reprise/internal/panels/components.scm \
+  scheme/reprise/internal/panels/entities.scm \
+  scheme/reprise/internal/panels/game.scm \
+  scheme/reprise/internal/panels/pacing.scm \
+  scheme/reprise/internal/panels/profiler.scm \
+  scheme/reprise/internal/panels/revising.scm \
+  scheme/reprise/internal/panels/rules.scm \
+  scheme/reprise/internal/panels/systems.scm \
+  scheme/reprise/internal/panels/templates.scm \
+  scheme/reprise/internal/panels/time.scm \
+  scheme/reprise/internal/panels/tools.scm \
+  scheme/reprise/internal/panels/view.scm \
+  scheme/reprise/internal/panels/watches.scm \
   scheme/reprise/internal/paths.scm \
   scheme/reprise/internal/pedigrees.scm \
   scheme/reprise/internal/phase.scm \
@@ -217,19 +230,6 @@ modules = \
   scheme/reprise/internal/workbench/shell.scm \
   scheme/reprise/internal/workbench/widgets.scm \
   scheme/reprise/monitor.scm \
-  scheme/reprise/panels/components.scm \
-  scheme/reprise/panels/entities.scm \
-  scheme/reprise/panels/game.scm \
-  scheme/reprise/panels/pacing.scm \
-  scheme/reprise/panels/profiler.scm \
-  scheme/reprise/panels/revising.scm \
-  scheme/reprise/panels/rules.scm \
-  scheme/reprise/panels/systems.scm \
-  scheme/reprise/panels/templates.scm \
-  scheme/reprise/panels/time.scm \
-  scheme/reprise/panels/tools.scm \
-  scheme/reprise/panels/view.scm \
-  scheme/reprise/panels/watches.scm \
   scheme/reprise/profile.scm \
   scheme/reprise/sound.scm \
   scheme/reprise/source.scm \
@@ -277,8 +277,8 @@ busy = actions components effects entities errors events guard handles hindsight
   $(addprefix rules/, conditions horizons joins matching memory patterns plans \
     relations stage waiting) \
   $(addprefix monitor/, counts judge placement protocol roster service values) \
-  watches/sketches watches/traces watches/watch workbench/widgets
-$(busy:%=scheme/reprise/internal/%.go) scheme/reprise/panels/entities.go: private GUILE_OPTIMIZATION = -O2
+  panels/entities watches/sketches watches/traces watches/watch workbench/widgets
+$(busy:%=scheme/reprise/internal/%.go): private GUILE_OPTIMIZATION = -O2
 
 GUILE_WARNINGS = -W1 -Wshadowed-toplevel
 

@@ -142,7 +142,8 @@
 
 (define (prepare!)
   (unless ready?
-    (for-each (lambda (name) (import-module (list 'reprise 'panels name))) stock-panels)
+    (for-each (lambda (name) (import-module `(reprise internal panels ,name)))
+              stock-panels)
     (load-layout!)
     (add-input-filter! for-the-game?)
     (add-hook! panel-hook

@@ -1,10 +1,10 @@
 ;;; What a template gives its instances, which follow as it is changed.
 
-(define-module (reprise panels templates)
+(define-module (reprise internal panels templates)
   #:use-module (ice-9 match)
   #:use-module (reprise)
   #:use-module (reprise inspect)
-  #:use-module (reprise panels revising)
+  #:use-module (reprise internal panels revising)
   #:use-module (reprise source)
   #:use-module (reprise tools)
   #:use-module (reprise ui)

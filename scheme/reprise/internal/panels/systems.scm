@@ -1,11 +1,11 @@
 ;;; The systems in running order, with their switches, and the source of one.
 
-(define-module (reprise panels systems)
+(define-module (reprise internal panels systems)
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
   #:use-module (reprise)
   #:use-module (reprise inspect)
-  #:use-module (reprise panels revising)
+  #:use-module (reprise internal panels revising)
   #:use-module (reprise source)
   #:use-module (reprise ui)
   #:use-module (reprise watches)

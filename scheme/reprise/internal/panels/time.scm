@@ -1,6 +1,6 @@
 ;;; The Time panel: the controls of time, the recorder, and a scrubber over the timeline.
 
-(define-module (reprise panels time)
+(define-module (reprise internal panels time)
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
   #:use-module (reprise)

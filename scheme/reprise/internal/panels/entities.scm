@@ -1,6 +1,6 @@
 ;;; The entity filter: a query, a live table of what matches it, and the selected entity.
 
-(define-module (reprise panels entities)
+(define-module (reprise internal panels entities)
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
   #:use-module (reprise)

@@ -1,11 +1,11 @@
 ;;; The Rules panel: each rule's switch and counts, and the violations of the timeline.
 
-(define-module (reprise panels rules)
+(define-module (reprise internal panels rules)
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
   #:use-module (reprise)
   #:use-module (reprise inspect)
-  #:use-module (reprise panels pacing)
+  #:use-module (reprise internal panels pacing)
   #:use-module (reprise profile)
   #:use-module (reprise ui)
   #:use-module (srfi srfi-1))

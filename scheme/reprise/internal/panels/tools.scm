@@ -1,6 +1,6 @@
 ;;; The switches of the stock tools, and the painter's palette.
 
-(define-module (reprise panels tools)
+(define-module (reprise internal panels tools)
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
   #:use-module (reprise)

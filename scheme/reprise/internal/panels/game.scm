@@ -1,6 +1,6 @@
 ;;; The game, as its player sees it.
 
-(define-module (reprise panels game)
+(define-module (reprise internal panels game)
   #:use-module (reprise ui))
 
 (define-panel game ((id (list 'game)))

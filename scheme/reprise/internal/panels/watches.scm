@@ -1,11 +1,11 @@
 ;;; The watches, each beside its line of source: as text, recent values, a plot or a colour.
 
-(define-module (reprise panels watches)
+(define-module (reprise internal panels watches)
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
   #:use-module (ice-9 textual-ports)
   #:use-module (reprise draw)
-  #:use-module (reprise panels pacing)
+  #:use-module (reprise internal panels pacing)
   #:use-module (reprise tools)
   #:use-module (reprise ui)
   #:use-module (reprise watches)

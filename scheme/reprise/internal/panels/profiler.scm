@@ -1,11 +1,11 @@
 ;;; The Profiler panel: a chart of recent frames, and a table of where their time went.
 
-(define-module (reprise panels profiler)
+(define-module (reprise internal panels profiler)
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
   #:use-module (reprise draw)
   #:use-module (reprise inspect)
-  #:use-module (reprise panels pacing)
+  #:use-module (reprise internal panels pacing)
   #:use-module (reprise profile)
   #:use-module (reprise ui)
   #:use-module (srfi srfi-1)

@@ -1,7 +1,7 @@
 ;;; A view of the game's drawing sets through a camera of its own.  The right button drags
 ;;; it, or with perspective turns it, and the wheel zooms.
 
-(define-module (reprise panels view)
+(define-module (reprise internal panels view)
   #:use-module (ice-9 match)
   #:use-module (reprise)
   #:use-module (reprise draw)

@@ -1,10 +1,10 @@
 ;;; The fields of a component or a resource, with their types and defaults.
 
-(define-module (reprise panels components)
+(define-module (reprise internal panels components)
   #:use-module (ice-9 match)
   #:use-module (reprise)
   #:use-module (reprise inspect)
-  #:use-module (reprise panels revising)
+  #:use-module (reprise internal panels revising)
   #:use-module (reprise source)
   #:use-module (reprise ui))
 
