@@ -67,13 +67,16 @@
                for-each-entity
                with-entity
 
-               ;; Input.
+               ;; Keys and the mouse.
                key-down?
                key-pressed?
+               key-released?
                press-key!
                release-key!
                mouse-position
                move-mouse!
+               mouse-wheel
+               move-wheel!
 
                ;; Watches.
                watch

@@ -1,14 +1,10 @@
-;;; Input beyond the keys and the mouse of (reprise): the wheel, text, gamepads and
-;;; actions.
+;;; Input beyond the keys and the mouse of (reprise): text, gamepads and actions.
 
 (define-module (reprise input)
   #:use-module (reprise internal actions)
   #:use-module (reprise internal input)
   #:use-module (reprise internal pads)
-  #:re-export (key-released?
-               pressed-controls
-               mouse-wheel
-               move-wheel!
+  #:re-export (pressed-controls
 
                ;; Text.
                start-text-input!

@@ -295,10 +295,10 @@
 ;; this one.  They are called before the loop, and again after each row that is left.
 (define readers
   '(((reprise) (integer current-tick) (entity named)
-     (bool key-down? key-pressed? enabled? forked?))
+     (bool key-down? key-pressed? key-released? enabled? forked?))
     ((reprise input) (float action-value axis-value)
-     (bool key-released? key-typed? button-down? button-pressed? button-released?
-           pad-connected? action-down? action-pressed? action-released?))))
+     (bool key-typed? button-down? button-pressed? button-released? pad-connected?
+           action-down? action-pressed? action-released?))))
 
 (define (reader procedure)
   (define (translator kind name)
