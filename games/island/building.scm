@@ -77,7 +77,7 @@
   (receive (x y) (pointed-at main-view)
     (tile-under x y)))
 
-(define-particles dust #:count 24 #:life '(0.3 0.7) #:speed '(15 50) #:drag 3 #:radius 8
+(define-particles dust #:count 24 #:seconds '(0.3 0.7) #:speed '(15 50) #:drag 3 #:radius 8
   #:size '(3 1) #:color '(#xfffdf5 #xd4a05f))
 
 (define (build! plan column row)

@@ -52,7 +52,7 @@
 
 ;;; Smoke.
 
-(define-particles smoke #:count 1 #:life 2.5 #:speed '(5 8) #:direction -1.2 #:spread 0.4
+(define-particles smoke #:count 1 #:seconds 2.5 #:speed '(5 8) #:direction -1.2 #:spread 0.4
   #:size '(2 4) #:alpha '(0.7 0))
 
 (define-system stoke (home (not workplace) (p position))

@@ -75,7 +75,7 @@
   (when (key-pressed? 'return)
     (restart!)))
 
-(define-particles firework #:count 70 #:life '(0.7 1.3) #:speed '(30 80) #:drag 2
+(define-particles firework #:count 70 #:seconds '(0.7 1.3) #:speed '(30 80) #:drag 2
   #:gravity 30 #:size '(2 1) #:color '(#xffffff #xffe066 #xf47558))
 
 (define-system celebrate (beacon (p position)) #:set over

@@ -22,21 +22,21 @@
 (define ice #x8fdcf5)
 
 (define-particles sparks
-  #:count 4 #:life 0.2 #:speed '(30 70) #:size 1 #:color (list white yellow))
+  #:count 4 #:seconds 0.2 #:speed '(30 70) #:size 1 #:color (list white yellow))
 (define-particles snow
-  #:count 8 #:life '(0.3 0.6) #:speed '(10 40) #:drag 3 #:size '(2 1)
+  #:count 8 #:seconds '(0.3 0.6) #:speed '(10 40) #:drag 3 #:size '(2 1)
   #:color (list white ice))
 (define-particles smoke
-  #:count 12 #:life '(0.3 0.6) #:speed '(20 50) #:drag 4 #:gravity -40 #:size '(4 1)
+  #:count 12 #:seconds '(0.3 0.6) #:speed '(20 50) #:drag 4 #:gravity -40 #:size '(4 1)
   #:color (list white #xd78fd6 #x6c3d94))
 (define-particles dust
-  #:count 12 #:life '(0.2 0.5) #:speed '(20 50) #:drag 5 #:radius 6 #:size '(3 1)
+  #:count 12 #:seconds '(0.2 0.5) #:speed '(20 50) #:drag 5 #:radius 6 #:size '(3 1)
   #:color '(#xf0d08c #xad7448))
 (define-particles glitter
-  #:count 20 #:life '(0.4 0.8) #:speed '(10 40) #:gravity -90 #:radius 7 #:size '(2 1)
+  #:count 20 #:seconds '(0.4 0.8) #:speed '(10 40) #:gravity -90 #:radius 7 #:size '(2 1)
   #:color (list white yellow))
 (define-particles confetti
-  #:count 50 #:life '(0.8 1.5) #:speed '(30 90) #:drag 2 #:gravity 50 #:size '(3 1)
+  #:count 50 #:seconds '(0.8 1.5) #:speed '(30 90) #:drag 2 #:gravity 50 #:size '(3 1)
   #:color (list white yellow red))
 
 (define* (burst! entity particles #:optional sound)

@@ -133,9 +133,9 @@
 
 (test-begin "particles")
 (restart!)
-(define-particles drop #:count 1 #:life 0.5 #:speed 60 #:direction 0 #:spread 0 #:gravity 480
+(define-particles drop #:count 1 #:seconds 0.5 #:speed 60 #:direction 0 #:spread 0 #:gravity 480
   #:color (list red blue))
-(define-particles puff #:count 200 #:life '(0.1 0.2) #:speed '(20 60) #:size 1)
+(define-particles puff #:count 200 #:seconds '(0.1 0.2) #:speed '(20 60) #:size 1)
 (define-system fountain () (when (= (current-tick) 1) (emit-particles! drop 10 10)))
 (define bare (call-with-fork (lambda () (disable! fountain) (step! 16) (enable! fountain) (world-hash))))
 (step! 16)
@@ -151,8 +151,8 @@
   (let ((picture (drawn (draw-particles puff))))
     (map (lambda (corner) (sort (apply colors-in picture (append corner '(8 8))) <))
          '((24 16) (32 16) (24 24) (32 24)))))
-(test-refused "a wrong option" "particles `bad': #:life takes"
-  (evaluate (define-particles bad #:life -1)))
+(test-refused "a wrong option" "particles `bad': #:seconds takes"
+  (evaluate (define-particles bad #:seconds -1)))
 (test-end)
 
 (test-end)

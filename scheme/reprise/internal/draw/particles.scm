@@ -50,20 +50,20 @@
 (define (color? object)
   (and (exact-integer? object) (<= 0 object #xffffff)))
 
-(define* (style #:key (count 10) (life 1) (speed 50) (direction (/ turn -4)) (spread turn)
-                (radius 0) (gravity 0) (drag 0) (spin 0) image (size (if image 1 2))
-                (alpha 1) (color #xffffff) (blend 'alpha))
+(define* (style #:key (count 10) (life 1 #:seconds) (speed 50) (direction (/ turn -4))
+                (spread turn) (radius 0) (gravity 0) (drag 0) (spin 0) image
+                (size (if image 1 2)) (alpha 1) (color #xffffff) (blend 'alpha))
   (define colors (if (list? color) color (list color)))
   (check-count count)
-  (check-option (every (lambda (life) (<= 0 life longest-life)) (span #:life life)) #:life
-                (simple-format #f "from 0 to ~a seconds" longest-life) life)
+  (check-option (every (lambda (life) (<= 0 life longest-life)) (span #:seconds life))
+                #:seconds (simple-format #f "from 0 to ~a" longest-life) life)
   (check-option (and (<= 1 (length colors) %most-particle-colors) (every color? colors))
                 #:color
                 (simple-format #f "a colour, or a list of up to ~a" %most-particle-colors)
                 color)
   (check-option (or (not image) (symbol? image)) #:image "an image" image)
   (make-style count (number #:direction direction)
-              (map span '(#:life #:speed #:spin #:size #:alpha)
+              (map span '(#:seconds #:speed #:spin #:size #:alpha)
                    (list life speed spin size alpha))
               (map number '(#:spread #:radius #:gravity #:drag)
                    (list spread radius gravity drag))
@@ -71,13 +71,13 @@
 
 (define-syntax define-particles
   (lambda (form)
-    "(define-particles name [doc] [#:count 10] [#:life 1] [#:speed 50] option ...)"
+    "(define-particles name [doc] [#:count 10] [#:seconds 1] [#:speed 50] option ...)"
     #((patterns (name . options)))
     (syntax-case form ()
       ((_ name item ...)
        (receive (documentation options)
            (only-options form #'(item ...)
-                         '(#:count #:life #:speed #:direction #:spread #:radius #:gravity
+                         '(#:count #:seconds #:speed #:direction #:spread #:radius #:gravity
                            #:drag #:spin #:size #:alpha #:color #:image #:blend))
          (definition-form form 'particles #'name documentation
            #`(style #,@(option-arguments options))))))))
