@@ -147,7 +147,6 @@
                violation-bindings
                violation-events
                violation-repairs
-               violation-cause
                violation-chain
                violation-cut-off?
                define-repair
@@ -157,6 +156,5 @@
                look-back
                violation-log
                violation-clip
-               save-clip
                violations-in
                release-mode))

@@ -31,7 +31,6 @@
             system-reads
             system-writes
             entity-components
-            entity-templates
             entity-label
             template-instances
             count-entities
@@ -112,14 +111,6 @@
   "Return the components of ENTITY."
   (filter-map owner-named (%components entity)))
 
-(define (entity-templates entity)
-  "Return the templates that ENTITY was spawned from."
-  (match (%origin entity)
-    ((_ names _) (filter-map (lambda (name)
-                               (and=> (r:lookup name 'template) h:definition-handle))
-                             names))
-    (#f '())))
-
 (define (entity-label entity)
   "Return the name of ENTITY in the level; or else a short string, of its first template,
 its slot and, if that has been used before, its generation."
@@ -147,11 +138,11 @@ its slot and, if that has been used before, its generation."
     (fail "expected a list of components, but got ~s" components))
   (map component-schema components))
 
-(define (count-entities with without)
+(define* (count-entities #:key (with '()) (without '()))
   "Return how many entities have all of the components WITH and none of WITHOUT."
   (%count-matches (schemas with) (schemas without)))
 
-(define (list-entities with without start count)
+(define* (list-entities start count #:key (with '()) (without '()))
   "Return at most COUNT of the entities that `count-entities' counts, skipping START."
   (for-each (lambda (number)
               (unless (and (exact-integer? number) (>= number 0))

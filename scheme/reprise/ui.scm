@@ -25,7 +25,7 @@
                with-surface
                game-picture
                scene-picture
-               main-focus
+               camera-target
                drawing-sets
 
                ;; Arranging them.
@@ -37,7 +37,7 @@
                with-region
                with-fold
                with-popup
-               close-popup
+               close-popup!
 
                ;; The mouse and the keys.
                widget-hovered?

@@ -127,7 +127,7 @@
 (step! 500)
 (set! before (world-hash))
 (define clip (in-scratch "clip.recording"))
-(save-clip violation clip)
+(save-recording (violation-clip violation) clip)
 (test-equal "saving one leaves the game alone" before (world-hash))
 (test-equal "it starts five seconds before, and shows the violation in a new process"
   (list 0 (object->string (list (- (violation-tick violation) 300) (violation-tick violation)

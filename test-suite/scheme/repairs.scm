@@ -23,7 +23,10 @@
 (emit! (ping #:n 1))
 (define said (warnings-of (step! 30)))
 (test-equal "is cut off after eight repairs" '(9 (9)) (list (length (violations)) (cut-offs)))
-(test-equal "each violation knows its cause" '(#f answer ask) (map violation-cause (take (violations) 3)))
+(define (cause-of violation)
+  (and (pair? (violation-chain violation)) (second (last (violation-chain violation)))))
+(test-equal "each violation knows its cause" '(#f answer ask)
+  (map cause-of (take (violations) 3)))
 (test-equal "and its chain" '((on-ping answer 1) (on-pong ask 2)) (violation-chain (third (violations))))
 (test-match "which is reported"
   "^reprise: tick 9: .*cut off: on-ping → answer \\(tick 1\\) → on-pong → ask \\(tick 2\\) → .* → on-ping\n$"
@@ -68,7 +71,7 @@
 (field-set! a level 'x 20)
 (step!)
 (test-equal "and starts afresh once it has been false" '(0.0 #f)
-  (list (x-of a) (violation-cause (last (violations)))))
+  (list (x-of a) (cause-of (last (violations)))))
 (test-end)
 
 (test-begin "a repair that keeps failing")

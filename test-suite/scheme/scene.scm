@@ -133,8 +133,8 @@
 
 (test-begin "particles")
 (restart!)
-(define-particles drop #:count 1 #:seconds 0.5 #:speed 60 #:direction 0 #:spread 0 #:gravity 480
-  #:color (list red blue))
+(define-particles drop #:count 1 #:seconds 0.5 #:speed 60 #:direction 0 #:spread 0
+  #:gravity 480 #:color (list red blue))
 (define-particles puff #:count 200 #:seconds '(0.1 0.2) #:speed '(20 60) #:size 1)
 (define-system fountain () (when (= (current-tick) 1) (emit-particles! drop 10 10)))
 (define bare (call-with-fork (lambda () (disable! fountain) (step! 16) (enable! fountain) (world-hash))))

@@ -191,7 +191,7 @@
   (for-each (lambda (thunk) (false-if-exception (thunk)))
             (list (lambda () (table "" '() 1 list)) (lambda () (slider "" 1 +nan.0 +inf.0))
                   (lambda () (with-surface ("" 0 +nan.0) #t)) (lambda () (button ""))
-                  (lambda () (with-region ("" #:width -1e99) (close-popup))) (lambda () (with-fold ("") #t))
+                  (lambda () (with-region ("" #:width -1e99) (close-popup!))) (lambda () (with-fold ("") #t))
                   (lambda () (table 't '(("" -1)) 1 (lambda _ (table 't '((a 1) (b 1)) 1 list))))
                   (lambda () (table 'u '((a 1)) 1 list) (table 'u '((a 1) (b 1)) 1 list)))))
 (frames!)

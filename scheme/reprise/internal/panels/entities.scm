@@ -69,7 +69,7 @@
 
 (define (first-query)
   "Return \"position\" if anything has one, or else the name of the commonest component."
-  (define (count component) (count-entities (list component) '()))
+  (define (count component) (count-entities #:with (list component)))
   (define components (filter (compose pair? component-fields) (definitions 'component)))
   (define (used-position? component)
     (and (eq? (definition-name component) 'position) (> (count component) 0)))
@@ -91,7 +91,8 @@
 (define (show-field entity component field type color)
   (if (eq? type 'grid)
       (label "tiles" #:color dim)
-      (match (value-box field (field-ref entity component field) #:tick? (eq? type 'bool)
+      (match (value-box field (field-ref entity component field)
+                        #:checkbox? (eq? type 'bool)
                         #:color color)
         ((value) (field-set! entity component field value))
         (#f #t))))
@@ -103,7 +104,8 @@
   (define (fetch! start count)
     (set! first start)
     (set! shown (list->vector
-                 (list-entities (filter-with filter) (filter-without filter) start count))))
+                 (list-entities start count #:with (filter-with filter)
+                                #:without (filter-without filter)))))
   (define (entity-in row)
     (and (< (- row first) (vector-length shown)) (vector-ref shown (- row first))))
   (define color #f)                     ;of the row, whose first cell is always seen
@@ -181,7 +183,9 @@
                (+ y (* t t (- 3 t t) (- (+ to-y (/ to-height 2)) y)))))))))
 
 (define (draw-connection point-at system)
-  (define matches (call-with-values (lambda () (system-query system)) count-entities))
+  (define matches
+    (receive (with without) (system-query system)
+      (count-entities #:with with #:without without)))
   (define (draw-bubble lead)
     (match (point-at (/ (modulo (+ (current-tick) lead) 120) 120.0))
       ((x y) (draw-circle x y (+ 2 (* 1.4 (log matches))) #x6fd3ff #:alpha 0.8))))
@@ -216,7 +220,8 @@
     (set! parsed-for (cons query (definitions-edition)))
     (set! parsed (parse-filter query))
     (set! systems (connected-systems parsed)))
-  (let ((count (count-entities (filter-with parsed) (filter-without parsed)))
+  (let ((count (count-entities #:with (filter-with parsed)
+                               #:without (filter-without parsed)))
         (selected (and (alive? (selected-entity)) (selected-entity))))
     (when connected?
       (show-connections parsed systems))

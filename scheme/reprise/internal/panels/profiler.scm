@@ -78,7 +78,9 @@
     (if (and system (eq? (definition-kind system) 'system))
         (receive (with without) (system-query system)
           (list (symbol->string (current-tier system))
-                (if (null? with) "" (number->string (count-entities with without)))))
+                (if (null? with)
+                    ""
+                    (number->string (count-entities #:with with #:without without)))))
         '("" ""))))
 
 (define row-of

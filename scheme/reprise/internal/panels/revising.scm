@@ -68,9 +68,9 @@ chosen, or else the one with NAME, or the game's first; or #f if there are none.
 
 (define (source-buttons definition complaint)
   "Show, after the last widget, the buttons that concern DEFINITION's file."
-  (define (command text procedure hint lit?)
+  (define (command text procedure hint selected?)
     (same-line)
-    (when (button text #:lit? lit?)
+    (when (button text #:selected? selected?)
       (attempt complaint (procedure definition)))
     (tooltip hint))
   (command "Open" open-in-editor "Open the source in your editor" #f)
@@ -98,4 +98,4 @@ chosen, or else the one with NAME, or the game's first; or #f if there are none.
 (define (field-box id type value)
   "Like `value-box', for a VALUE of TYPE that is to be written in the source."
   (cond ((memq type '(entity grid)) (label type #:color dim) #f)
-        (else (value-box id value #:tick? (eq? type 'bool)))))
+        (else (value-box id value #:checkbox? (eq? type 'bool)))))

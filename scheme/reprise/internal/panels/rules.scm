@@ -73,7 +73,7 @@ waiting matches."
   "Save a clip of VIOLATION in the working folder, and return a line that says so."
   (let ((file (simple-format #f "~a/~a-~a.recording" (getcwd)
                              (violation-rule violation) (violation-tick violation))))
-    (save-clip violation file)
+    (save-recording (violation-clip violation) file)
     (string-append "Saved " file)))
 
 (define-panel rules ((edition #f) (due? (make-pacer frames-between-counts)) (rows #())

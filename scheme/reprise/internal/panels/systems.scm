@@ -94,7 +94,7 @@
 (define (show-editor system text complaint)
   "Show TEXT, which is to become the source of SYSTEM.  Return it as it is now, or #f
 once it has been applied or given up."
-  (let* ((applied? (and (button "Apply" #:lit? #t)
+  (let* ((applied? (and (button "Apply" #:selected? #t)
                         (attempt complaint (revise-definition! system text))))
          (cancelled? (begin (same-line) (button "Cancel"))))
     (when cancelled?

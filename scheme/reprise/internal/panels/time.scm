@@ -25,7 +25,7 @@
     (when clicked? action ...)))
 
 (define (show-transport)
-  (control (button (if (paused?) "Play" "Pause") #:lit? (paused?)) "Stop or start time"
+  (control (button (if (paused?) "Play" "Pause") #:selected? (paused?)) "Stop or start time"
            (if (paused?) (resume!) (pause!)))
   (control (button "Back") "Seek one tick back" (pause!) (rewind! 1))
   (control (button "Step") "Run one tick" (pause!) (step!))
@@ -43,10 +43,10 @@
     (and=> (if recording? (stop-recording!) (last-recording))
            (lambda (recording) (replay! recording #:loop? loop?) (resume!))))
   (let ((loop? (if replaying? (eq? state 'looping) loop?)))
-    (control (button (if recording? "Stop" "Record") #:lit? recording?)
+    (control (button (if recording? "Stop" "Record") #:selected? recording?)
              "Record input and edits"
              (if recording? (stop-recording!) (start-recording!)))
-    (control (button "Replay" #:lit? replaying?)
+    (control (button "Replay" #:selected? replaying?)
              "Play the last recording under today's code"
              (replay loop?))
     (cond ((checkbox "Loop" loop?) (when replaying? (replay (not loop?))) (not loop?))

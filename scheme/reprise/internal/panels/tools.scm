@@ -23,7 +23,7 @@
   (label "Snap" #:color dim)
   (for-each (lambda (step)
               (same-line)
-              (when (button (or step "off") #:lit? (eqv? step (snap-step)))
+              (when (button (or step "off") #:selected? (eqv? step (snap-step)))
                 (snap-step step)))
             '(#f 1 4 8 16 32)))
 
@@ -99,7 +99,7 @@ next."
          (lambda (name) (selected-entity (assoc-ref (maps) name))))
   (for-each (lambda (text brush)
               (same-line)
-              (when (button text #:lit? (eq? brush (tile-brush)))
+              (when (button text #:selected? (eq? brush (tile-brush)))
                 (tile-brush brush)))
             '("Erase" "Pick") '(#f pick))
   (match (field-ref tiles tilemap 'image)

@@ -42,12 +42,15 @@
         (fold show-switch chosen (drawing-sets)))
       chosen))
 
-(define-panel view ((lens 'flat) (sets "draw") (target (append (main-focus) '(0)))
+(define (game-target)
+  (call-with-values camera-target (lambda (x y) (list x y 0))))
+
+(define-panel view ((lens 'flat) (sets "draw") (target (game-target))
                     (zoom 1.0) (orbit '(0.5 0.4)) (grip #f))
   (set! lens (or (choice lens '(flat perspective x y z)) lens))
   (same-line)
   (when (button "To the game")
-    (set! target (append (main-focus) '(0)))
+    (set! target (game-target))
     (set! zoom 1.0))
   (same-line)
   (set! sets (choose-sets sets))

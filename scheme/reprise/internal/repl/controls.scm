@@ -90,6 +90,9 @@ fit USAGE."
     (call-on-game-thread (lambda () (or (procedure arguments) (fail "expected ~a" usage))))
     '()))
 
+(define (save-clip which file)
+  (save-recording (violation-clip (find-violation which)) file))
+
 (define (rule-command name usage summary procedure)
   (list name usage summary (on-game-thread usage procedure)))
 
@@ -106,8 +109,8 @@ fit USAGE."
                       (match-lambda ((rule) (print-why-not rule)) (_ #f)))
         (rule-command 'clip ",clip \"FILE\" [RULE|N]" "Save a recording of a violation."
                       (match-lambda
-                        ((file) (save-clip (find-violation 1) file))
-                        ((file which) (save-clip (find-violation which) file))
+                        ((file) (save-clip 1 file))
+                        ((file which) (save-clip which file))
                         (_ #f)))
         (rule-command 'would ",would RULE [\"FILE\"]"
                       "List where a rule would fire in a recording."

@@ -18,8 +18,7 @@
   #:use-module (reprise internal trail)
   #:use-module (srfi srfi-1)
   #:export (violations-in
-            violation-clip
-            save-clip))
+            violation-clip))
 
 (define (replay-violations recording)
   (define (play-out)
@@ -84,7 +83,3 @@ has no effect on play."
           ((any-kept-tick (const #t) tick tick)
            (cons tick (loop (+ tick (max 1 (quotient (- end tick) 2))))))
           (else (loop (+ tick 1))))))
-
-(define (save-clip violation file)
-  "Write the `violation-clip' of VIOLATION to FILE."
-  (save-recording (violation-clip violation) file))

@@ -70,7 +70,7 @@
             (violation-events violation))
   (for-each (match-lambda ((name . value) (say "  with ~a ~s" name value)))
             (violation-bindings violation))
-  (when (violation-cause violation)
+  (unless (null? (violation-chain violation))
     (say "  after repairs: ~a" (chain->string violation)))
   (when (violation-cut-off? violation)
     (say "  and was cut off"))

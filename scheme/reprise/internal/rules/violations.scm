@@ -33,7 +33,6 @@
             violation-events
             violation-repairs
             violation-chain
-            violation-cause
             violation-cut-off?
             violation-subject))
 
@@ -143,12 +142,6 @@ the match SLOTS."
 (define-reader violation-chain
   "Return a list of (RULE REPAIR TICK) for the repairs that led to it, the earliest first."
   (compose reverse %violation-cause))
-(define-reader violation-cause
-  "Return the name of the repair that led to it, or #f."
-  (lambda (violation)
-    (match (%violation-cause violation)
-      (((_ repair _) . _) repair)
-      (() #f))))
 (define-reader violation-cut-off?
   "Return true if its chain was so long that it got no repair."
   (compose exhausted? %violation-cause))

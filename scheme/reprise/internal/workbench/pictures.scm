@@ -22,7 +22,7 @@
             forwarding?
             game-picture
             scene-picture
-            main-focus
+            camera-target
             drawing-sets))
 
 ;; What to do with the fault of a drawing system.
@@ -93,11 +93,12 @@ of that, and give it the mouse."
                       (list x y (delq 'right down) (delq 'right pressed))))
                    (fault-handler) #:picking? #t))))
 
-(define (main-focus)
-  "Return a list of the x and the y in the middle of the game's first view."
-  (match (main-sight)
-    ((_ camera) (take (cadr (camera-figures camera)) 2))
-    (#f (map (lambda (side) (/ side 2)) (settings-size (current-settings))))))
+(define (camera-target)
+  "Return the x and the y in the middle of the game's first view, as two values."
+  (apply values
+         (match (main-sight)
+           ((_ camera) (take (cadr (camera-figures camera)) 2))
+           (#f (map (lambda (side) (/ side 2)) (settings-size (current-settings)))))))
 
 (define (drawing-sets)
   "Return the names of the sets that draw the game."

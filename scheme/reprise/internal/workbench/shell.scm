@@ -69,7 +69,7 @@
   (for-each (lambda (tab index)
               (with-id index
                 (when (button (panel-title (tab-name tab))
-                              #:lit? (eq? tab (window-front window)))
+                              #:selected? (eq? tab (window-front window)))
                   (set-window-front! window tab)))
               (same-line))
             (window-tabs window) (iota (length (window-tabs window))))

@@ -24,7 +24,7 @@
             with-region
             with-fold
             with-popup
-            close-popup
+            close-popup!
             table
             call-with-surface
             with-surface
@@ -91,7 +91,7 @@
   (let ((now? opening?))
     (in-scope (%ui-popup (text-of id) now?) body body* ...)))
 
-(define (close-popup)
+(define (close-popup!)
   "Close the popup that this is in."
   (%ui-close-popup))
 
@@ -121,9 +121,9 @@ column of each cell."
   "Show TEXT."
   (spied text (%ui-label (text-of text) color wrap?)))
 
-(define* (button text #:key lit?)
+(define* (button text #:key selected?)
   "Show a button, and return true if it has been clicked."
-  (spied text (%ui-button (text-of text) lit?)))
+  (spied text (%ui-button (text-of text) selected?)))
 
 (define (checkbox text on?)
   "Show a box that is ticked if ON?, and return true if it has been clicked."
@@ -174,10 +174,10 @@ it changes; and otherwise #f.  While it is being edited, the box does not follow
     (((and datum (not (? eof-object?))) . (? eof-object?)) datum)
     (_ (fail "~s is not one Scheme datum" text))))
 
-(define* (value-box id value #:key (width 0) color (tick? (boolean? value)))
+(define* (value-box id value #:key (width 0) color (checkbox? (boolean? value)))
   "Show VALUE to be edited, and return a list of the new one when the user has finished, or
 #f.  What is typed is read, and not evaluated.  Meanwhile the live value is beside it."
-  (if tick?
+  (if checkbox?
       (and (with-id id (checkbox "" value)) (list (not value)))
       (let ((edited (text-box id (brief value) #:width width #:color color)))
         (when (widget-active?)
