@@ -52,6 +52,7 @@ reprise \\- a live game engine for Guile
 .SH \"EXIT STATUS\"
 0 for success, 1 for failure, and 2 for a mistake in the command line.
 A game or a script that calls \\fBexit\\fR gives its own.
+After SIGINT, SIGTERM or SIGHUP, a game tidies up and then ends by that signal.
 .SH \"SEE ALSO\"
 The whole manual: \\fBinfo reprise\\fR
 ")

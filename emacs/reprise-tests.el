@@ -208,7 +208,8 @@
    (test-await (and (test-geiser-repls) (with-current-buffer source (test-labels))))
    (reprise-quit)
    (test-await (not (process-live-p reprise--game)))
-   (should (zerop (process-exit-status reprise--game)))))
+   (should (equal (list (process-status reprise--game) (process-exit-status reprise--game))
+                  '(signal 15)))))
 
 (ert-deftest forms-are-indented-and-highlighted ()
   (let ((text (concat test-game "

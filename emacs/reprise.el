@@ -417,6 +417,7 @@ If there is no such game, call OTHERWISE."
 (defun reprise--game-sentinel (game _)
   "Show what GAME has printed, if it has failed."
   (when (and (not (process-live-p game)) (/= (process-exit-status game) 0)
+             (not (process-get game 'quitting))
              (buffer-live-p (process-buffer game)))
     (display-buffer (process-buffer game))))
 
@@ -471,7 +472,8 @@ Interactively, it is the game of this buffer; with a prefix argument, ask."
   "End the game if Emacs has started it, and otherwise disconnect."
   (interactive)
   (if (process-live-p reprise--game)
-      (signal-process reprise--game 'SIGTERM)
+      (progn (process-put reprise--game 'quitting t)
+             (signal-process reprise--game 'SIGTERM))
     (reprise-disconnect)))
 
 ;;;; Time

@@ -10,6 +10,7 @@ modules = \
   scheme/reprise/internal/channels.scm \
   scheme/reprise/internal/code.scm \
   scheme/reprise/internal/command.scm \
+  scheme/reprise/internal/commands/endings.scm \
   scheme/reprise/internal/commands/explore.scm \
   scheme/reprise/internal/commands/monitor.scm \
   scheme/reprise/internal/commands/new.scm \

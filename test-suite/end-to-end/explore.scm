@@ -156,7 +156,7 @@
                                 (match (string-tokenize (read-file ids))
                                   ((and both (_ _)) both)
                                   (_ #f)))))))
-(test-match "an interrupt ends the search tidily" "^\\(0 .*The map is .*No failures"
+(test-match "an interrupt ends the search tidily" "^\\(-2 .*The map is .*No failures"
   (object->string (stop (first (start-search "interrupted")) SIGINT) display))
 (match (start-search "killed")
   ((process . ids)

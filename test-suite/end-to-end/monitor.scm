@@ -178,7 +178,7 @@
 (await-output second-monitor "no connection.*watching")
 (play-until "the connection" (lambda () (= (connections) 2)))
 (offend! 'after-the-broker)
-(test-equal "a monitor ends tidily" 0 (car (stop second-monitor)))
+(test-equal "a monitor ends tidily" (- SIGTERM) (car (stop second-monitor)))
 (emit! (jump #:who 3))
 (play! 3)
 (define third-monitor (start-monitor rules "--broker" (address port)))

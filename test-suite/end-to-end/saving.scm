@@ -55,7 +55,7 @@
     (click! "Save")
     (once "Save has the game load its file again" '(= loads 2))
     (test-equal "in which only that value has changed" (source "42") (read-file file))
-    (test-equal "the game ends cleanly" 0 (car (stop game))))
+    (test-equal "the game ends cleanly" (- SIGTERM) (car (stop game))))
   (lambda () (stop server)))
 
 (test-end)

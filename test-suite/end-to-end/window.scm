@@ -67,7 +67,7 @@
 
     (ask client '(define gravity -100.0))
     (once "new gravity lifts the hero off the screen" '(< (hero-field position 'y) -50))
-    (test-equal "the game ends cleanly" '(0 #f)
+    (test-equal "the game ends cleanly" (list (- SIGTERM) #f)
       (let ((result (stop game))) (list (car result) (string-contains (cadr result) "no display"))))
     (test-equal "with a screenshot in the game's own pixels, of a heart" #t
       (let ((color ((read-picture (in-scratch "last.png")) 13 12)))

@@ -58,13 +58,14 @@
             (begin (usleep 20000) (loop (- tries 1)))))))
 
 (define (finish process)
-  "Wait for PROCESS to end, and return a list of its status and its output."
+  "Wait for PROCESS to end, and return a list of its status and its output.  The status
+of one that a signal ended is that signal, negated."
   (let ((status (eventually "a process to end"
                             (lambda ()
                               (match (waitpid (process-id process) WNOHANG)
                                 ((0 . _) #f)
                                 ((_ . status) status))))))
-    (list (or (status:exit-val status) 'killed) (process-output process))))
+    (list (or (status:exit-val status) (- (status:term-sig status))) (process-output process))))
 
 (define (run . command)
   (let ((process (apply start command)))

@@ -3,6 +3,7 @@
 
 (define-module (reprise internal command)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal commands endings)
   #:use-module (reprise internal commands options)
   #:use-module (reprise internal config)
   #:use-module (reprise internal errors)
@@ -42,7 +43,8 @@
     ((command . arguments)
      (unless (assoc command commands)
        (usage-error "there is no command `~a'" command))
-     ((main-of command) arguments))
+     (parameterize ((program-name (string-append "reprise " command)))
+       ((main-of command) arguments)))
     (() (usage-error "expected a command"))))
 
 (define (main command-line)
@@ -56,6 +58,7 @@
                                  (lambda () (close-log!) (keep-unsaved-edits!))))
                  (lambda (fault)
                    (when (fault-quit? fault)
+                     (deliver-ending-signal)
                      (raise-fault fault))
                    (false-if-exception (force-output))
                    (display (fault-report fault) (current-error-port))

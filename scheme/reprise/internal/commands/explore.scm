@@ -4,6 +4,7 @@
   #:use-module (ice-9 format)
   #:use-module (ice-9 match)
   #:use-module (ice-9 threads)
+  #:use-module (reprise internal commands endings)
   #:use-module (reprise internal commands options)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal explore failures)
@@ -119,6 +120,7 @@ each.  The status is 1 if there were any.  NAMES are separated by commas.
           (announce "A job ~a before it was done." (dismiss-worker! (job-worker job))))))
   (sigaction SIGINT (lambda _
                       (sigaction SIGINT SIG_DFL)
+                      (end-by-signal! SIGINT)
                       (set! deadline -inf.0)))
   (let loop ()
     (match (in-state 'busy jobs)

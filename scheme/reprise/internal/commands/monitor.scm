@@ -2,6 +2,7 @@
 
 (define-module (reprise internal commands monitor)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal commands endings)
   #:use-module (reprise internal commands options)
   #:use-module ((reprise internal commands run) #:hide (main))
   #:use-module (reprise internal game)

@@ -2,6 +2,7 @@
 
 (define-module (reprise internal commands pack)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal commands endings)
   #:use-module (reprise internal commands options)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal files)
@@ -76,5 +77,6 @@ no Guile and no compiler.  The FILEs, which may be folders, go in too.
 
 (define (main arguments)
   (match (parse-arguments arguments usage options)
-    (((game . extras) . keywords) (apply pack game extras keywords))
+    (((game . extras) . keywords)
+     (apply exit (or (call-until-exit (lambda () (apply pack game extras keywords))) '())))
     (_ (usage-error "`pack' takes a game"))))

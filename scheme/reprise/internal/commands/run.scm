@@ -2,6 +2,7 @@
 
 (define-module (reprise internal commands run)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal commands endings)
   #:use-module (reprise internal commands options)
   #:use-module (reprise internal core)
   #:use-module (reprise internal devices)
@@ -34,7 +35,6 @@
   #:autoload (reprise monitor) (place-rules!)
   #:export (repl-options
             broker-options
-            call-until-exit
             play
             main))
 
@@ -101,24 +101,6 @@ wait in the module that it would have had, and start once it is mended."
        module))
     (module (start!) module)))
 
-(define (call-until-exit thunk)
-  "Call THUNK, and return the exit status that it asks for, or #f if it returns.  A
-signal to stop ends it too, whatever handlers the user's code has."
-  (let ((tag (make-prompt-tag))
-        (signals (list SIGINT SIGTERM SIGHUP)))
-    (call-with-prompt tag
-      (lambda ()
-        (dynamic-wind
-          (lambda ()
-            (for-each (lambda (signal)
-                        (sigaction signal (lambda _ (abort-to-prompt tag (list 0)))))
-                      signals))
-          (lambda ()
-            (catch 'quit (lambda () (thunk) #f) (lambda (_ . status) status)))
-          (lambda ()
-            (for-each (lambda (signal) (sigaction signal SIG_DFL)) signals))))
-      (lambda (_ status) status))))
-
 (define (toggle-workbench name value)
   "Take F1 from the player's input, unless the game is released."
   (cond ((or (not (eq? name 'f1)) (release-mode)) #t)
@@ -132,7 +114,7 @@ signal to stop ends it too, whatever handlers the user's code has."
     (display (server-directions server))
     (force-output)
     (start-watching!)
-    (start-terminal-session! module))
+    (start-terminal-session! module quit!))
   (run-in-real-time window?))
 
 (define* (play game #:key socket listen headless ticks screenshot level record replay

@@ -226,10 +226,10 @@ ADMIT? agrees after the first prompt.  Return true if the client asked to quit, 
         (and (admit?) (loop)))
       (const #f))))
 
-(define (start-terminal-session! module)
-  "Serve a REPL on the standard input and output.  Quitting it ends the game."
+(define (start-terminal-session! module quit)
+  "Serve a REPL on the standard input and output.  If the user quits it, call QUIT."
   (call-with-new-thread
    (lambda ()
      ;; A port belongs to one thread, so these are not the game's.
      (when (false-if-exception (converse (dup->inport 0) (dup->outport 1) module))
-       (kill (getpid) SIGTERM)))))
+       (quit)))))

@@ -10,7 +10,6 @@
   #:use-module (reprise internal hindsight)
   #:use-module (reprise internal journal)
   #:use-module (reprise internal phase)
-  #:use-module (reprise internal recording-file)
   #:use-module (reprise internal rules definition)
   #:use-module (reprise internal rules violations)
   #:use-module (reprise internal snapshots)
