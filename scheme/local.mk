@@ -87,6 +87,7 @@ modules = \
   scheme/reprise/internal/guard.scm \
   scheme/reprise/internal/handles.scm \
   scheme/reprise/internal/hindsight.scm \
+  scheme/reprise/internal/hints.scm \
   scheme/reprise/internal/input.scm \
   scheme/reprise/internal/inspect.scm \
   scheme/reprise/internal/journal.scm \

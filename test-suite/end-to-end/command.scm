@@ -17,6 +17,14 @@
 (test-match "so is one in reading it" "^1 .*/script.scm:2: this form is never closed"
   (status-and-output (script "1" "(unclosed" "" "(more)")))
 
+(test-match "a public name that is unbound gets its module"
+    "Unbound variable: play-sound!; import \\(reprise sound\\)\n"
+  (status-and-output (script '(play-sound! 'boing))))
+(test-match "as does a stock rule" "define-rate-rule; import \\(reprise rules frequency\\)"
+  (status-and-output (script '(define-rate-rule 1))))
+(test-match "and a field, the term that it lacks" "p.x; no term or pattern around it binds `p'"
+  (status-and-output (script 'p.x)))
+
 (define (with-bytes name bytes)
   (call-with-output-file (in-scratch name) (lambda (port) (put-bytevector port bytes)))
   (run "reprise" "script" (in-scratch name)))

@@ -4,6 +4,7 @@
   #:use-module (ice-9 exceptions)
   #:use-module (ice-9 match)
   #:use-module (reprise internal errors)
+  #:autoload (reprise internal hints) (unbound-hint)
   #:use-module (reprise internal places)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
@@ -46,6 +47,9 @@ they are those of the code that asked for it."
      (apply simple-format #f template arguments))
     (('numerical-overflow (? string? who) . _)
      (locate-message (simple-format #f "In procedure ~a: division by zero, or overflow" who)
+                     place activity))
+    (('unbound-variable _ _ ((? symbol? name)) _)
+     (locate-message (string-append (exception-text exception) (unbound-hint name))
                      place activity))
     (('syntax-error who what source form subform)
      (locate-message (simple-format #f "~a~a in ~s"

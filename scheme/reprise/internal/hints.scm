@@ -1,0 +1,42 @@
+;;; The way out of an unbound variable, where the engine can tell.
+;;;
+;;; The public modules are read here, and not loaded: loading some defines components.
+
+(define-module (reprise internal hints)
+  #:use-module (ice-9 ftw)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 regex)
+  #:use-module (srfi srfi-1)
+  #:export (unbound-hint))
+
+(define (modules-beside module)
+  "Return the files of the modules that are in one folder with MODULE, a file's name."
+  (match (and=> (%search-load-path module) dirname)
+    (#f '())
+    (folder (map (lambda (name) (in-vicinity folder name))
+                 (scandir folder (lambda (name) (string-suffix? ".scm" name)))))))
+
+(define (exports-in file)
+  "Return a pair of each name that FILE exports, and of its module."
+  (match (call-with-input-file file read #:encoding "UTF-8")
+    (('define-module module . options)
+     (append-map (lambda (keyword names)
+                   (if (memq keyword '(#:export #:re-export))
+                       (map (lambda (name) (cons name module)) names)
+                       '()))
+                 (cons #f (drop-right options 1))
+                 options))))
+
+(define homes
+  (delay (append-map exports-in
+                     (append-map modules-beside '("reprise/draw" "reprise/rules/value")))))
+
+(define (unbound-hint name)
+  "Return words to end a message about the unbound variable NAME with, or none."
+  (match (filter-map (match-lambda ((export . module) (and (eq? export name) module)))
+                     (force homes))
+    (() (match (string-match "^([^.]+)\\.[^.]+$" (symbol->string name))
+          (#f "")
+          (found (simple-format #f "; no term or pattern around it binds `~a'"
+                                (match:substring found 1)))))
+    (modules (string-append "; import " (string-join (map object->string modules) " or ")))))
