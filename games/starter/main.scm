@@ -5,8 +5,7 @@
   #:use-module (reprise)
   #:use-module (reprise draw)
   #:use-module (reprise input)
-  #:use-module (reprise space)
-  #:export (player coin score))
+  #:use-module (reprise space))
 
 (define-game #:title "Starter" #:size '(640 360) #:level "level.scm")
 

@@ -40,9 +40,7 @@
 (test-match "but not over another" "^1 .*already has main.scm" (reprise "new" game))
 (test-match "with its own name" "define-module .ça-2 main.*#:title \"Ça 2\""
   (read-file (in-vicinity game "main.scm")))
-(test-match "and passes its test" "^0 .*expected passes +3\n$"
-  (reprise "script" (write-file "test.scm" `(chdir ,(in-scratch "")) `(load-game ,game)
-                                `(primitive-load ,(in-vicinity game "tests/play.scm")))))
+(test-match "and passes its test" "^0 ok .*\n3 passed.\n$" (reprise "test" game))
 
 ;;; Its pack.
 
@@ -62,9 +60,9 @@
                (format #t "play ~a, ~a~%" p.count (system-tier 'drift)))
             '(define-system stumble () (when (= (current-tick) 2) (car '()))))
 (copy-file (in-source "games/studio/pixel.bdf") (in-scratch "work/pixel.bdf"))
-(let ((exports (string-match "#:export" (read-file (in-vicinity game "main.scm")))))
+(let ((imports (string-match "#:use-module" (read-file (in-vicinity game "main.scm")))))
   (write-file "work/Ça 2/main.scm"
-              (regexp-substitute #f exports 'pre "#:use-module (shared count) " 0 'post)))
+              (regexp-substitute #f imports 'pre "#:use-module (shared count) " 0 'post)))
 (write-file "work/Ça 2/.secret")
 (write-file "work/private.txt")
 

@@ -1,8 +1,5 @@
-;;; `reprise test' runs this, with the game loaded.  Time moves only by `step!'.
-
-(use-modules (games starter main) (reprise) (reprise space) (srfi srfi-64))
-
-(test-begin "play")
+;;; `reprise test' runs this, with the game loaded and its names in sight.  Time moves only
+;;; by `step!'.
 
 (press-key! 'right)
 (step! (seconds 1))
@@ -13,5 +10,3 @@
   (map violation-rule (violations)))
 (test-assert "whose repair brings the player back"
   (< (field-ref (named 'hero) position 'x) 640))
-
-(test-end)

@@ -72,7 +72,8 @@
 
 (define* (run-tests game files #:key no-frames)
   "Load GAME, and run the tests in FILES."
-  (load-game game)
+  ;; Tests see all that the game's module does, whether or not it exports that.
+  (module-use! (resolve-module '(guile-user)) (load-game game))
   (for-each (lambda (file)
               (call-catching (lambda ()
                                (if (clip-file? file)
