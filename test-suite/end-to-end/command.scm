@@ -88,4 +88,22 @@
   (status-and-output (run "env" "-u" "DISPLAY" "-u" "WAYLAND_DISPLAY" "-u" "SDL_VIDEODRIVER"
                           "reprise" "run" counter "--ticks" "2")))
 
+(define quiet (write-file "quiet.scm" '(use-modules (reprise))))
+(define (ending end! . prefix)
+  "Return the status of a game on which END! is called, and whether it has left its socket."
+  (let* ((path (in-scratch "ending.sock"))
+         (game (apply start `(,@prefix "reprise" "run" ,quiet "--headless" "--socket" ,path))))
+    (await-output game "scheme@")
+    (list (car (end! game)) (file-exists? path))))
+
+(test-equal "an interrupted game tidies up, and ends by that signal" (list (- SIGINT) #f)
+  (ending (lambda (game) (stop game SIGINT)) "env" "--default-signal=INT"))
+(test-equal "under nohup it outlasts a hang-up, and quitting it is success" '(0 #f)
+  (ending (lambda (game)
+            (kill (process-id game) SIGHUP)
+            (display ",q\n" (process-input game))
+            (force-output (process-input game))
+            (finish game))
+          "nohup"))
+
 (test-end)

@@ -64,6 +64,8 @@
   (write-file "work/Ça 2/main.scm"
               (regexp-substitute #f imports 'pre "#:use-module (shared count) " 0 'post)))
 (write-file "work/Ça 2/.secret")
+(write-file "work/Ça 2/explored/map.png")
+(write-file "work/Ça 2/level.recovered.scm")
 (write-file "work/private.txt")
 
 (define root (in-scratch "root"))

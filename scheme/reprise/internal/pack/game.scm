@@ -19,7 +19,7 @@
          '("engine/reprise" "engine/modules" "game")))
 
 (define (folder-files folder)
-  "Return the files under FOLDER, but for its tests, earlier packs, and what editors leave."
+  "Return the files under FOLDER, but for its tests, and what editors and commands leave."
   (files-under folder
                (lambda (file)
                  (let ((name (basename file)))
@@ -27,7 +27,8 @@
                             (string-prefix? "#" name)
                             (string-suffix? "~" name)
                             (string-suffix? ".tar.gz" name)
-                            (string=? file (in-vicinity folder "tests"))
+                            (string-contains name ".recovered")
+                            (member (name-from folder file) '("tests" "explored"))
                             (pack? file)))))))
 
 (define (modules-of-game)
