@@ -164,6 +164,7 @@ modules = \
   scheme/reprise/internal/rules/causes.scm \
   scheme/reprise/internal/rules/clips.scm \
   scheme/reprise/internal/rules/conditions.scm \
+  scheme/reprise/internal/rules/curfews.scm \
   scheme/reprise/internal/rules/definition.scm \
   scheme/reprise/internal/rules/explanations.scm \
   scheme/reprise/internal/rules/horizons.scm \
@@ -276,7 +277,7 @@ busy = actions components effects entities errors events guard handles hindsight
   journal meter notes origins pads phase physics queries registry sets snapshots specs \
   systems templates tick tiles time trail \
   $(addprefix compiler/, native plans premises tiers) \
-  $(addprefix rules/, conditions horizons joins matching memory patterns plans \
+  $(addprefix rules/, conditions curfews horizons joins matching memory patterns plans \
     relations stage waiting) \
   $(addprefix monitor/, counts judge placement protocol roster service values) \
   panels/entities watches/sketches watches/traces watches/watch workbench/widgets

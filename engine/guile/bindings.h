@@ -25,6 +25,13 @@ void rp_define_constant(const char *name, int value);
 /* Raises a &reprise-error. FORMAT and ARGUMENTS are as for simple-format. */
 _Noreturn void rp_raise(const char *format, SCM arguments);
 
+/* NUMBER, which must be from zero to below COUNT. */
+static inline size_t rp_to_index(SCM number, size_t count) {
+    return SCM_I_INUMP(number) && (size_t)SCM_I_INUM(number) < count
+               ? (size_t)SCM_I_INUM(number)
+               : scm_to_unsigned_integer(number, 0, count - 1);
+}
+
 /* A symbol that is never collected. */
 SCM rp_symbol(const char *name);
 
@@ -60,7 +67,9 @@ SCM rp_symbol_named(rp_name name);
 
 /* datum.c: readable data as canonical bytes. #f is NULL. */
 bool rp_try_atom(SCM datum, rp_atom **atom);
+bool rp_try_hash(SCM datum, uint64_t *hash);
 rp_atom *rp_to_atom(SCM datum);
+rp_atom *rp_to_atom_apart(SCM datum);
 SCM rp_from_atom(const rp_atom *atom);
 
 /* DATUM's bytes until the current dynwind ends, or NULL if it has none within LIMIT. */

@@ -5,6 +5,7 @@
  * Counts and numbers are little-endian. Recordings are stored in this form, so a tag
  * keeps its number and its meaning for good. */
 #include "guile/bindings.h"
+#include "world/hash.h"
 #include "world/memory.h"
 
 #include <math.h>
@@ -124,25 +125,49 @@ static bool encode(buffer *out, SCM datum, int depth) {
            put_text(out, NUMBER, scm_number_to_string(datum, SCM_UNDEFINED));
 }
 
-bool rp_try_atom(SCM datum, rp_atom **atom) {
+/* DATUM's bytes until the next call, or NULL if it has none. */
+static const buffer *encoded(SCM datum) {
     static _Thread_local buffer scratch = {.limit = MOST_BYTES};
-    rp_atoms *atoms = rp_store_atoms(rp_own_store());
+    scratch.size = 0;
+    return encode(&scratch, datum, ATOM_DEPTH) ? &scratch : NULL;
+}
+
+bool rp_try_hash(SCM datum, uint64_t *hash) {
+    const buffer *made = encoded(datum);
+    if (made)
+        *hash = XXH3_64bits(made->bytes, made->size);
+    return made;
+}
+
+bool rp_try_atom(SCM datum, rp_atom **atom) {
     *atom = NULL;
     if (scm_is_false(datum))
         return true;
-    scratch.size = 0;
-    if (!encode(&scratch, datum, ATOM_DEPTH))
-        return false;
-    *atom = rp_intern(atoms, scratch.bytes, scratch.size);
-    return true;
+    const buffer *made = encoded(datum);
+    if (made)
+        *atom = rp_intern(rp_store_atoms(rp_own_store()), made->bytes, made->size);
+    return made;
+}
+
+static _Noreturn void refuse(SCM datum) {
+    rp_raise("the world keeps only plain data, of at most 16 MB; ~s is not",
+             scm_list_1(datum));
 }
 
 rp_atom *rp_to_atom(SCM datum) {
     rp_atom *atom;
     if (!rp_try_atom(datum, &atom))
-        rp_raise("the world keeps only plain data, of at most 16 MB; ~s is not",
-                 scm_list_1(datum));
+        refuse(datum);
     return atom;
+}
+
+rp_atom *rp_to_atom_apart(SCM datum) {
+    if (scm_is_false(datum))
+        return NULL;
+    const buffer *made = encoded(datum);
+    if (!made)
+        refuse(datum);
+    return rp_atom_apart(rp_store_atoms(rp_own_store()), made->bytes, made->size);
 }
 
 const unsigned char *rp_dynwind_encode(SCM datum, size_t limit, size_t *size) {

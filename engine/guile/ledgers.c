@@ -27,11 +27,7 @@ static const char *const names[RP_LEDGER_COUNT] = {
 };
 
 static rp_ledger **ledger_of(rp_world *world, SCM name) {
-    return rp_world_ledger(world, scm_to_unsigned_integer(name, 0, RP_LEDGER_COUNT - 1));
-}
-
-static rp_entry to_entry(SCM key, SCM value) {
-    return (rp_entry){rp_to_atom(key), rp_to_atom(value)};
+    return rp_world_ledger(world, rp_to_index(name, RP_LEDGER_COUNT));
 }
 
 static SCM get(SCM name, SCM key) {
@@ -57,13 +53,13 @@ static SCM entries(SCM name, SCM key) {
 
 static SCM put(SCM name, SCM key, SCM value) {
     rp_ledger **ledger = ledger_of(rp_books_to_write(), name);
-    rp_ledger_put(ledger, to_entry(key, value));
+    rp_ledger_put(ledger, (rp_entry){rp_to_atom(key), rp_to_atom(value)});
     return SCM_UNSPECIFIED;
 }
 
 static SCM append(SCM name, SCM key, SCM value) {
     rp_ledger **ledger = ledger_of(rp_books_to_write(), name);
-    rp_ledger_append(ledger, to_entry(key, value));
+    rp_ledger_append(ledger, (rp_entry){rp_to_atom(key), rp_to_atom_apart(value)});
     return SCM_UNSPECIFIED;
 }
 

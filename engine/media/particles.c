@@ -17,7 +17,7 @@ void rp_add_burst(rp_ledger **bursts, rp_atoms *atoms, rp_atom *style, rp_burst 
             rp_ledger_remove(bursts, i);
     if (rp_ledger_count(*bursts) == MOST_BURSTS)
         rp_ledger_remove(bursts, 0);
-    rp_ledger_append(bursts, (rp_entry){style, rp_intern(atoms, &burst, sizeof burst)});
+    rp_ledger_append(bursts, (rp_entry){style, rp_atom_apart(atoms, &burst, sizeof burst)});
 }
 
 static double along(rp_span span, double share) {

@@ -9,7 +9,6 @@ enum { BEFORE, AFTER };
 
 struct rp_agenda {
     rp_item item;
-    uint64_t topic_hash; /* so that a search need not visit the topics */
     rp_agenda *sides[2];
     uint64_t weight;   /* no less than those below */
     uint64_t earliest; /* when anything here or below is due */
@@ -22,11 +21,11 @@ static int compare(rp_heading heading, const rp_agenda *node) {
     const rp_heading *other = &node->item.heading;
     if (heading.owner != other->owner)
         return heading.owner < other->owner ? -1 : 1;
-    if (heading.topic == other->topic)
-        return (heading.order > other->order) - (heading.order < other->order);
-    if (rp_atom_hash(heading.topic) != node->topic_hash)
-        return rp_atom_hash(heading.topic) < node->topic_hash ? -1 : 1;
-    return rp_atom_compare(heading.topic, other->topic);
+    if (heading.shelf != other->shelf)
+        return heading.shelf < other->shelf ? -1 : 1;
+    if (heading.key != other->key)
+        return heading.key < other->key ? -1 : 1;
+    return (heading.order > other->order) - (heading.order < other->order);
 }
 
 rp_agenda *rp_agenda_hold(rp_agenda *agenda) {
@@ -38,7 +37,6 @@ rp_agenda *rp_agenda_hold(rp_agenda *agenda) {
 void rp_agenda_drop(rp_agenda *agenda) {
     if (!agenda || --agenda->holders)
         return;
-    rp_atom_drop(agenda->item.heading.topic);
     rp_atom_drop(agenda->item.value);
     rp_agenda_drop(agenda->sides[BEFORE]);
     rp_agenda_drop(agenda->sides[AFTER]);
@@ -47,16 +45,17 @@ void rp_agenda_drop(rp_agenda *agenda) {
 
 void rp_agenda_visit(const rp_agenda *agenda, rp_heading first, int64_t last,
                      rp_item_visitor *visit, void *context) {
-    if (!agenda)
-        return;
-    const int from_first = -compare(first, agenda);
-    const int from_last = -compare((rp_heading){first.owner, first.topic, last}, agenda);
-    if (from_last < 0)
-        rp_agenda_visit(agenda->sides[AFTER], first, last, visit, context);
-    if (from_first >= 0 && from_last <= 0)
-        visit(&agenda->item, context);
-    if (from_first > 0)
-        rp_agenda_visit(agenda->sides[BEFORE], first, last, visit, context);
+    const rp_heading end = {first.owner, first.shelf, first.key, last};
+    while (agenda)
+        if (compare(first, agenda) > 0) {
+            agenda = agenda->sides[AFTER];
+        } else {
+            if (compare(end, agenda) >= 0) {
+                rp_agenda_visit(agenda->sides[AFTER], first, last, visit, context);
+                visit(&agenda->item, context);
+            }
+            agenda = agenda->sides[BEFORE];
+        }
 }
 
 void rp_agenda_visit_due(const rp_agenda *agenda, uint64_t tick, rp_item_visitor *visit,
@@ -85,7 +84,6 @@ static rp_agenda *new_node(rp_agenda model) {
     rp_agenda *node = rp_resize(NULL, 1, sizeof *node);
     *node = model;
     node->holders = 1;
-    rp_atom_hold(node->item.heading.topic);
     rp_atom_hold(node->item.value);
     rp_agenda_hold(node->sides[BEFORE]);
     rp_agenda_hold(node->sides[AFTER]);
@@ -173,13 +171,10 @@ static rp_agenda *unexpired(rp_agenda *tree, uint64_t tick) {
 }
 
 void rp_agenda_put(rp_agenda **agenda, rp_item item) {
-    const rp_heading heading = item.heading;
-    const uint64_t weight =
-        rp_hash_add(heading.owner ^ rp_atom_hash(heading.topic), heading.order);
-    *agenda = with(*agenda, new_node((rp_agenda){.item = item,
-                                                 .topic_hash = rp_atom_hash(heading.topic),
-                                                 .weight = weight,
-                                                 .earliest = item.due}));
+    const uint64_t weight = XXH3_64bits(&item.heading, sizeof item.heading);
+    *agenda =
+        with(*agenda,
+             new_node((rp_agenda){.item = item, .weight = weight, .earliest = item.due}));
 }
 
 void rp_agenda_remove(rp_agenda **agenda, rp_heading heading) {

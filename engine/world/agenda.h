@@ -12,10 +12,11 @@
 
 typedef struct rp_agenda rp_agenda;
 
-/* Entries are sorted by these, in turn; topics by their hashes. */
+/* Entries are sorted by these, in turn. */
 typedef struct {
     uint64_t owner;
-    rp_atom *topic;
+    int64_t shelf;
+    int64_t key;
     int64_t order;
 } rp_heading;
 
@@ -31,8 +32,8 @@ typedef void rp_item_visitor(const rp_item *item, void *context);
 rp_agenda *rp_agenda_hold(rp_agenda *agenda);
 void rp_agenda_drop(rp_agenda *agenda);
 
-/* These visit from the last to the first: the items with FIRST's owner and topic, from
- * its order to LAST; and those that are due by TICK. */
+/* These visit from the last to the first: the items with FIRST's owner, shelf and key,
+ * from its order to LAST; and those that are due by TICK. */
 void rp_agenda_visit(const rp_agenda *agenda, rp_heading first, int64_t last,
                      rp_item_visitor *visit, void *context);
 void rp_agenda_visit_due(const rp_agenda *agenda, uint64_t tick, rp_item_visitor *visit,

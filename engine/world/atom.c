@@ -3,6 +3,7 @@
 #include "world/hash.h"
 #include "world/memory.h"
 
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,6 +20,9 @@ struct rp_atoms {
     slot *slots;       /* probed in turn; at most half are taken */
     size_t slot_count; /* a power of two */
     size_t count;
+    rp_atom **apart; /* those that are in no slot */
+    size_t apart_count;
+    size_t apart_capacity;
     size_t bytes;
     size_t bytes_after_tidy;
     uint32_t made;
@@ -34,7 +38,10 @@ rp_atoms *rp_atoms_new(void) {
 void rp_atoms_free(rp_atoms *atoms) {
     for (size_t i = 0; i < atoms->slot_count; i++)
         free(atoms->slots[i].atom);
+    for (size_t i = 0; i < atoms->apart_count; i++)
+        free(atoms->apart[i]);
     free(atoms->slots);
+    free(atoms->apart);
     free(atoms);
 }
 
@@ -65,28 +72,57 @@ static void rehash(rp_atoms *atoms, size_t slot_count) {
     atoms->slot_count = slot_count;
 }
 
+/* Returns whether it did. */
+static bool free_if_unheld(rp_atoms *atoms, rp_atom *atom) {
+    if (!atom || atom->holders)
+        return false;
+    atoms->bytes -= rp_atom_bytes(atom);
+    for (uint32_t i = 0; i < atom->part_count; i++)
+        rp_atom_drop(rp_atom_parts(atom)[i]);
+    free(atom);
+    return true;
+}
+
 /* Leaves holes in the way of searches. */
-static void free_unheld(rp_atoms *atoms) {
-    for (size_t i = 0; i < atoms->slot_count; i++) {
-        rp_atom *atom = atoms->slots[i].atom;
-        if (!atom || atom->holders)
-            continue;
-        atoms->slots[i].atom = NULL;
-        atoms->count--;
-        atoms->bytes -= rp_atom_bytes(atom);
-        for (uint32_t j = 0; j < atom->part_count; j++)
-            rp_atom_drop(rp_atom_parts(atom)[j]);
-        free(atom);
-    }
+static void tidy_slots(rp_atoms *atoms) {
+    for (size_t i = 0; i < atoms->slot_count; i++)
+        if (free_if_unheld(atoms, atoms->slots[i].atom)) {
+            atoms->slots[i].atom = NULL;
+            atoms->count--;
+        }
+}
+
+static void tidy_apart(rp_atoms *atoms) {
+    size_t kept = 0;
+    for (size_t i = 0; i < atoms->apart_count; i++)
+        if (!free_if_unheld(atoms, atoms->apart[i]))
+            atoms->apart[kept++] = atoms->apart[i];
+    atoms->apart_count = kept;
 }
 
 void rp_atoms_tidy(rp_atoms *atoms) {
     if (atoms->bytes < 2 * atoms->bytes_after_tidy + TIDY_SLACK)
         return;
-    free_unheld(atoms);
-    free_unheld(atoms); /* the parts of those */
+    tidy_apart(atoms);
+    tidy_slots(atoms);
+    tidy_slots(atoms); /* the parts of those */
     rehash(atoms, atoms->slot_count);
     atoms->bytes_after_tidy = atoms->bytes;
+}
+
+static rp_atom *new_atom(rp_atoms *atoms, const void *bytes, size_t size, uint64_t hash) {
+    rp_atom *atom = rp_resize(NULL, 1, sizeof *atom + size);
+    *atom = (rp_atom){.hash = hash, .size = (uint32_t)size};
+    memcpy(atom->bytes, bytes, size);
+    atoms->bytes += sizeof *atom + size;
+    return atom;
+}
+
+rp_atom *rp_atom_apart(rp_atoms *atoms, const void *bytes, size_t size) {
+    atoms->apart = rp_reserve(atoms->apart, &atoms->apart_capacity, atoms->apart_count + 1,
+                              sizeof(rp_atom *));
+    rp_atom *atom = new_atom(atoms, bytes, size, XXH3_64bits(bytes, size));
+    return atoms->apart[atoms->apart_count++] = atom;
 }
 
 static rp_atom *intern(rp_atoms *atoms, const void *bytes, size_t size, uint64_t hash,
@@ -95,16 +131,12 @@ static rp_atom *intern(rp_atoms *atoms, const void *bytes, size_t size, uint64_t
     if (place->atom)
         return place->atom;
 
-    rp_atom *atom = rp_resize(NULL, 1, sizeof *atom + size);
-    *atom = (rp_atom){.hash = hash,
-                      .part_count = part_count,
-                      .serial = atoms->made++,
-                      .size = (uint32_t)size};
-    memcpy(atom->bytes, bytes, size);
+    rp_atom *atom = new_atom(atoms, bytes, size, hash);
+    atom->part_count = part_count;
+    atom->serial = atoms->made++;
     for (uint32_t i = 0; i < part_count; i++)
         rp_atom_hold(rp_atom_parts(atom)[i]);
     *place = (slot){hash, atom};
-    atoms->bytes += sizeof *atom + size;
     if (2 * ++atoms->count > atoms->slot_count)
         rehash(atoms, 2 * atoms->slot_count);
     return atom;

@@ -33,6 +33,9 @@ void rp_atoms_tidy(rp_atoms *atoms);
 
 rp_atom *rp_intern(rp_atoms *atoms, const void *bytes, size_t size);
 
+/* A new atom, which is not interned: for a value that is read, and never compared. */
+rp_atom *rp_atom_apart(rp_atoms *atoms, const void *bytes, size_t size);
+
 /* The atom of SIZE BYTES, a multiple of eight, and COUNT PARTS that are not NULL. */
 rp_atom *rp_intern_whole(rp_atoms *atoms, const void *bytes, size_t size,
                          rp_atom *const *parts, uint32_t count);

@@ -8,8 +8,8 @@
   #:use-module (reprise internal meter)
   #:use-module (reprise internal registry)
   #:use-module (reprise internal rules definition)
-  #:use-module (reprise internal rules joins)
   #:use-module (reprise internal rules violations)
+  #:use-module (reprise internal rules waiting)
   #:use-module (reprise internal snapshots)
   #:use-module (reprise internal systems)
   #:re-export (recent-frames

@@ -37,9 +37,10 @@
             for-each-event))
 
 (define-record-type <event-type>
-  (make-event-type fields longest)
+  (make-event-type fields keywords longest)
   event-type?
   (fields event-type-fields)
+  (keywords event-type-keywords)        ;an alist from each field's keyword to its name
   (longest event-type-longest))
 
 (define (ticks? object)
@@ -48,7 +49,8 @@
 (define (event-type fields longest)
   (unless (ticks? longest)
     (fail "#:longest takes a number of ticks, not ~s" longest))
-  (make-event-type fields longest))
+  (make-event-type fields (map (lambda (name) (cons (symbol->keyword name) name)) fields)
+                   longest))
 
 (define-syntax define-event
   (lambda (form)
@@ -101,7 +103,7 @@
 
 (define (event-start event)
   "Return the tick in which EVENT began."
-  (- (event-end event) (event-duration event)))
+  (- (ash (event-serial (emitted event)) (- serial-bits)) (event-duration event)))
 
 ;; The world keeps an event as (DURATION CAUSE . FIELDS).
 (define (event-content event)
@@ -116,17 +118,28 @@
     (simple-format port "#<~a ~s>" (handle-name (event-handle event))
                    (event-fields event))))
 
+(define-inlinable (entry-of key alist)
+  "Do as `assq', without leaving Scheme."
+  (let loop ((alist alist))
+    (cond ((null? alist) #f)
+          ((eq? (caar alist) key) (car alist))
+          (else (loop (cdr alist))))))
+
 (define (event type arguments)
-  (make-event type
-              (keywords->fields type arguments
-                                (lambda (name value) (check-field type name) value))
-              #f 0 '()))
+  (define keywords (event-type-keywords (handle-value 'event type)))
+  (define (fields arguments)
+    (match arguments
+      (() '())
+      (((= (lambda (keyword) (entry-of keyword keywords)) (_ . name)) value . rest)
+       (acons name value (fields rest)))
+      (_ (keywords->fields type arguments (lambda (name _) (check-field type name))))))
+  (make-event type (fields arguments) #f 0 '()))
 
 (make-applicable! 'event (lambda (type) (lambda arguments (event type arguments)))
                   event-field-names)
 
 (define (bound-event-ref event type name)
-  (match (assq name (event-fields event))
+  (match (entry-of name (event-fields event))
     ((_ . value) value)
     (#f (check-field type name) #f)))
 
@@ -141,21 +154,28 @@
 (define (call-with-cause cause thunk)
   (with-fluid* %cause cause thunk))
 
+(define (in-order fields names)
+  "Return those of FIELDS that NAMES has, once each and in its order."
+  (match names
+    (() '())
+    ((name . names) (match (entry-of name fields)
+                      (#f (in-order fields names))
+                      (field (cons field (in-order fields names)))))))
+
 (define* (emit! event #:key (duration 0))
   "Announce EVENT, such as (jump #:who e), which ends now and began DURATION ticks
 ago.  Outside a tick, or in a repair, it belongs to the next tick."
   (match event
     (($ <event> type fields)
-     (let ((longest (event-longest type)))
-       (unless (and (ticks? duration) (<= duration longest))
-         (fail "the duration of `~a' is from 0 to ~a ticks (its #:longest), not ~s"
-               (handle-name type) longest duration)))
-     (let ((content (cons* duration (current-cause)
-                           (filter-map (lambda (name) (assq name fields))
-                                       (event-field-names type)))))
-       (if (editing?)
-           (happen! (list 'emit (handle-name type) (%plain content)))
-           (%ledger-append! %events (handle-name type) content))))
+     (match (handle-value 'event type)
+       (($ <event-type> names _ longest)
+        (unless (and (ticks? duration) (<= duration longest))
+          (fail "the duration of `~a' is from 0 to ~a ticks (its #:longest), not ~s"
+                (handle-name type) longest duration))
+        (let ((content (cons* duration (current-cause) (in-order fields names))))
+          (if (editing?)
+              (happen! (list 'emit (handle-name type) (%plain content)))
+              (%ledger-append! %events (handle-name type) content))))))
     ((? (lambda (object) (handle-of? 'event object)) type)
      (emit! (type) #:duration duration))
     (_ (fail "expected an event, such as (jump #:who e), but got ~s" event))))
@@ -178,7 +198,7 @@ tick."
   (define (add! entry serial)
     (match entry
       ((name . content)
-       (match (or (assq name groups) (new-group! name))
+       (match (or (entry-of name groups) (new-group! name))
          (#f #t)
          ((_ . (and tail (type . events)))
           (set-cdr! tail (cons (content->event type serial content) events))))))

@@ -21,7 +21,7 @@
   (set! added (+ added 1))
   (catch 'reprise-error
     (lambda ()
-      (%agenda-put! %trail 0 #f added (cons tick item) (+ tick (trail-ticks) 1) #f))
+      (%agenda-put! %trail 0 0 0 added (cons tick item) (+ tick (trail-ticks) 1) #f))
     (const #f)))
 
 (define (trim-trail!)
@@ -30,7 +30,7 @@
 (define (trail-items from to)
   "Return the items of a recording from the timeline's world at the tick FROM to TO.
 That world has all that came after FROM, but for the answers that the next tick was given."
-  (define trail (map cdr (%agenda-range %trail 0 #f 0 most-positive-fixnum)))
+  (define trail (map cdr (%agenda-range %trail 0 0 0 0 most-positive-fixnum)))
   (define (items-after tick)
     (filter-map (match-lambda
                   ((after . item)

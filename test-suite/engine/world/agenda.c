@@ -19,16 +19,12 @@ typedef struct {
 
 static int below(int bound) { return (int)rp_random_below(rp_world_random(world), bound); }
 
-static int compare_hashes(const void *first, const void *second) {
-    rp_atom *const *a = first, *const *b = second;
-    return ((*a)->hash > (*b)->hash) - ((*a)->hash < (*b)->hash);
-}
-
+/* A topic is a shelf and a key. */
 static rp_heading heading_at(int place) {
-    rp_atom *topics[TOPICS] = {atom("a"), atom("ab"), atom("b")};
-    qsort(topics, TOPICS, sizeof *topics, compare_hashes);
-    return (rp_heading){(uint64_t)(place / ORDERS / TOPICS) << 62,
-                        topics[place / ORDERS % TOPICS], LOWEST + place % ORDERS};
+    static const int64_t topics[TOPICS][2] = {{-1, INT64_MAX}, {2, INT64_MIN}, {2, 0}};
+    const int64_t *topic = topics[place / ORDERS % TOPICS];
+    return (rp_heading){(uint64_t)(place / ORDERS / TOPICS) << 62, topic[0], topic[1],
+                        LOWEST + place % ORDERS};
 }
 
 static void see(const rp_item *item, void *context) {
@@ -37,9 +33,7 @@ static void see(const rp_item *item, void *context) {
 }
 
 static void assert_same(rp_item a, rp_item b) {
-    assert_int_equal(a.heading.owner, b.heading.owner);
-    assert_ptr_equal(a.heading.topic, b.heading.topic);
-    assert_int_equal(a.heading.order, b.heading.order);
+    assert_memory_equal(&a.heading, &b.heading, sizeof a.heading);
     assert_ptr_equal(a.value, b.value);
     assert_int_equal(a.due, b.due);
     assert_int_equal(a.alarm, b.alarm);
@@ -139,10 +133,10 @@ static uint64_t hash_of(rp_item item) {
 
 static void every_part_of_an_item_reaches_the_hash(void **state) {
     rp_atom *a = atom("a"), *b = atom("b");
-    const rp_item items[] = {{{0, a, 0}, a, 0, false}, {{1, a, 0}, a, 0, false},
-                             {{0, b, 0}, a, 0, false}, {{0, a, 1}, a, 0, false},
-                             {{0, a, 0}, b, 0, false}, {{0, a, 0}, a, 1, false},
-                             {{0, a, 0}, a, 0, true}};
+    const rp_item items[] = {{{0, 0, 0, 0}, a, 0, false}, {{1, 0, 0, 0}, a, 0, false},
+                             {{0, 1, 0, 0}, a, 0, false}, {{0, 0, 1, 0}, a, 0, false},
+                             {{0, 0, 0, 1}, a, 0, false}, {{0, 0, 0, 0}, b, 0, false},
+                             {{0, 0, 0, 0}, a, 1, false}, {{0, 0, 0, 0}, a, 0, true}};
     for (size_t i = 1; i < sizeof items / sizeof *items; i++)
         assert_int_not_equal(hash_of(items[i]), hash_of(items[0]));
 }
@@ -151,12 +145,12 @@ static void a_change_copies_little_of_a_large_agenda(void **state) {
     enum { COUNT = 20000 };
     rp_agenda *old = NULL;
     for (int order = 0; order < COUNT; order++)
-        rp_agenda_put(&old, (rp_item){{0, atom("a"), order}, atom("x"), order, false});
+        rp_agenda_put(&old, (rp_item){{0, 0, 0, order}, atom("x"), order, false});
     const size_t whole = rp_agenda_bytes(old, NULL);
     for (int order = 0; order < COUNT; order += 97) {
         rp_agenda *new = rp_agenda_hold(old);
         assert_int_equal(rp_agenda_bytes(new, old), 0);
-        rp_agenda_put(&new, (rp_item){{0, atom("a"), order}, atom("y"), order, false});
+        rp_agenda_put(&new, (rp_item){{0, 0, 0, order}, atom("y"), order, false});
         rp_agenda_expire(&new, 0);
         assert_in_range(rp_agenda_bytes(new, old), 1, whole / COUNT * 100);
         rp_agenda_drop(new);

@@ -30,12 +30,13 @@
 (define (update-spells! plan while-true once-false)
   "Replace each spell of PLAN with what a procedure returns, which is #f to end it.
 WHILE-TRUE is given a spell or #f, its entities and its match; ONCE-FALSE only the spell."
+  (define shelf (own-shelf (car (plan-patterns plan))))
   (define (store! key old new)
     (cond ((equal? old new) #t)
-          (new (note! plan 'spells key new))
-          (else (erase! plan 'spells key))))
+          (new (note! plan shelf 0 key new +inf.0 #f))
+          (else (erase! plan shelf 0 key))))
   (let ((truths (true-now plan))
-        (spells (notes plan 'spells)))
+        (spells (all-notes plan shelf 0)))
     (unless (and (null? truths) (null? spells))
       (let ((table (make-hash-table)))
         (for-each (match-lambda ((key . spell) (hashv-set! table key spell))) spells)

@@ -1,28 +1,19 @@
-;;; How long an event can matter to a rule, and how long a rule must wait for one, worked
-;;; out from its windows, its time relations and the events' longest durations.
+;;; How long an event can matter to a rule, worked out from its windows, its time relations
+;;; and the events' longest durations.
 
 (define-module (reprise internal rules horizons)
   #:use-module (ice-9 match)
-  #:use-module (ice-9 receive)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal events)
   #:use-module (reprise internal handles)
+  #:use-module (reprise internal rules curfews)
   #:use-module (reprise internal rules patterns)
   #:use-module (reprise internal rules relations)
   #:use-module (srfi srfi-1)
-  #:export (timed?
-            ticks-of
-            foreseen-range
+  #:export (ticks-of
             make-horizon
-            absence-ranges
-            absence-deadline
-            absence-outset
             check-windows
             check-bounded))
-
-(define (timed? pattern)
-  "Return true if a time relation ties the event of PATTERN to another."
-  (pair? (pattern-timings pattern)))
 
 (define (ticks-of keyword term slots)
   "Return the value in SLOTS of TERM, which was given for KEYWORD."
@@ -31,37 +22,9 @@
       (fail-in-rule "~s takes a whole number, not ~s" keyword ticks))
     ticks))
 
-(define (foreseen-range term slots)
-  "Return the number that TERM comes to in SLOTS, or #f.  The guards that protect it have
-not been tried yet, so it may fail."
-  (let ((value (false-if-exception (evaluate term slots))))
-    (and (range? value) value)))
-
-(define (ranges-of timing known? value-of)
-  "Return the numbers of TIMING: what VALUE-OF gives for each term that is KNOWN?, and for
-any other the number that allows most."
-  (map (lambda (term widest) (if (known? term) (value-of term) widest))
-       (timing-ranges timing)
-       (widest-ranges (timing-relation timing))))
-
-;;; Points.  The start of the event in slot n is point 2n, and its end 2n + 1.
-
-(define (start-of slot) (* 2 slot))
-(define (end-of slot) (+ (* 2 slot) 1))
-
-(define (timing-limits timing ranges)
-  (match (timing-slots timing)
-    ((a b) (relation-limits (timing-relation timing) ranges
-                            (start-of a) (end-of a) (start-of b) (end-of b)))))
-
-(define (longest-of pattern)
-  (event-longest (pattern-subject pattern)))
-
 (define (duration-limit pattern)
   (let ((slot (pattern-slot pattern)))
-    (list (end-of slot) (start-of slot) 0 (longest-of pattern))))
-
-;;; Looking back.
+    (list (end-of slot) (start-of slot) 0 (event-longest (pattern-subject pattern)))))
 
 (define (distances limits)
   "Return an array of the most that one point can be after another, under LIMITS.  This is
@@ -106,92 +69,41 @@ that of PATTERN.  It may be negative, or infinite."
           -1 (delq pattern (of-kind patterns 'event)))))
 
 (define (joining-horizon pattern patterns keep)
-  (define latest '(#f . #f))            ;the last limits, and what came of them
+  (define terms
+    (filter (lambda (term) (reads-only? term (list pattern)))
+            (append-map timing-ranges (binding-timings pattern patterns))))
+  (define types (map pattern-subject (cons pattern (of-kind patterns 'event))))
+  (define latest '(#f . #f))            ;the last numbers that went in, and what came out
   (define (horizon event)
     (let* ((slots (blank-slots patterns))
            ;; An event whose range is no number can match nothing.
            (value-of (lambda (term) (or (foreseen-range term slots) 0))))
-      (vector-set! slots (pattern-slot pattern) event)
-      (let* ((limits (limits-around pattern patterns value-of))
-             (known latest))            ;another thread may be running the rule too
-        (if (equal? limits (car known))
+      (fill! slots pattern event)
+      (let ((numbers (append! (map value-of terms) (map event-longest types)))
+            (known latest))             ;another thread may be running the rule too
+        (if (equal? numbers (car known))
             (cdr known)
-            (let ((ticks (min keep (reach pattern patterns limits))))
-              (set! latest (cons limits ticks))
+            (let ((ticks (min keep (reach pattern patterns
+                                          (limits-around pattern patterns value-of)))))
+              (set! latest (cons numbers ticks))
               ticks)))))
-  (if (any (lambda (term) (reads? term pattern))
-           (append-map timing-ranges (binding-timings pattern patterns)))
-      (const horizon)
-      (lambda () (const (horizon #f)))))
+  (if (every fixed? terms) (lambda () (horizon #f)) (const horizon)))
 
 (define (window-horizon summary keep)
   (let ((within (summary-within summary)))
-    (cond ((fixed? within) (lambda () (const (- (ticks-of #:within within #f) 1))))
-          ((fixed? (summary-last summary)) (const (const +inf.0)))
-          (else (const (const keep))))))
+    (cond ((fixed? within) (lambda () (- (ticks-of #:within within #f) 1)))
+          ((fixed? (summary-last summary)) (const +inf.0))
+          (else (const keep)))))
 
 (define (make-horizon pattern patterns keep)
-  "Return a thunk to call in each tick.  It returns a procedure that says for how many ticks
-after its end an event of PATTERN can matter, which may be negative or infinite.  KEEP is
-the rule's #:keep, or #f."
+  "Return a thunk to call in each tick.  It says for how many ticks after its end an event
+of PATTERN can matter, which may be negative or infinite; or if that depends on the event,
+returns a procedure that says.  KEEP is the rule's #:keep, or #f."
   (let ((keep (or keep +inf.0)))
     (cond ((pattern-summary pattern) => (lambda (summary) (window-horizon summary keep)))
           ((or (eq? (pattern-kind pattern) 'event) (timed? pattern))
            (joining-horizon pattern patterns keep))
-          (else (const (const 0))))))
-
-;;; Looking ahead.
-
-(define (absence-ranges pattern value-of)
-  "Return a list of the numbers of each time relation of the absence PATTERN.  VALUE-OF is
-asked for those that do not read the absent event."
-  (define (known? term) (not (reads? term pattern)))
-  (map (lambda (timing) (ranges-of timing known? value-of)) (pattern-timings pattern)))
-
-(define (bounds point limits time-of)
-  "Return the first and the last tick at which LIMITS let POINT be.  TIME-OF gives the tick
-of each point to which they tie it."
-  (let loop ((limits limits) (low -inf.0) (high +inf.0))
-    (define (narrow least most)
-      (loop (cdr limits) (if (> least low) least low) (if (< most high) most high)))
-    (match limits
-      (() (values (ceiling low) (floor high)))
-      (((x y least most) . rest)
-       (cond ((= x point) (let ((time (time-of y))) (narrow (+ time least) (+ time most))))
-             ((= y point) (let ((time (time-of x))) (narrow (- time most) (- time least))))
-             (else (loop rest low high)))))))
-
-(define (latest-end pattern ranges time-of)
-  "Return the last tick in which an event of the absence PATTERN could end, and whether
-there can be such an event at all."
-  (define slot (pattern-slot pattern))
-  (define limits (append-map timing-limits (pattern-timings pattern) ranges))
-  (receive (first-start last-start) (bounds (start-of slot) limits time-of)
-    (receive (first-end last-end) (bounds (end-of slot) limits time-of)
-      (let ((end (min last-end (+ last-start (longest-of pattern)))))
-        (values end (and (<= first-start last-start)
-                         (<= (max first-start first-end) end)))))))
-
-(define (times-in slots)
-  (lambda (point)
-    ((if (even? point) event-start event-end) (vector-ref slots (quotient point 2)))))
-
-(define (absence-deadline pattern ranges slots)
-  "Return the last tick in which an event could come that the absence PATTERN rules out,
-given its RANGES and the events in SLOTS.  It may be infinite, either way."
-  (receive (end possible?) (latest-end pattern ranges (times-in slots))
-    (if possible? end -inf.0)))
-
-(define (absence-outset pattern slots)
-  "Return the first tick in which an event could end that the timed absence PATTERN rules
-out, given the events in SLOTS.  It may be infinite."
-  (define ranges
-    (absence-ranges pattern (lambda (term) (or (foreseen-range term slots) 0))))
-  (define limits (append-map timing-limits (pattern-timings pattern) ranges))
-  (define (earliest point)
-    (receive (low _) (bounds (point (pattern-slot pattern)) limits (times-in slots))
-      low))
-  (max (earliest start-of) (earliest end-of)))
+          (else (const 0)))))
 
 ;;; Refusing.
 
@@ -215,9 +127,8 @@ out, given the events in SLOTS.  It may be infinite."
     (fail "it would have to ~a `~a' for ever, because of ~s; ~a, or give the rule #:keep"
           what (handle-name (pattern-subject pattern)) (pattern-source pattern) advice))
   (define (check-wait pattern)
-    (receive (end _) (latest-end pattern (absence-ranges pattern value-of) (const 0))
-      (when (= end +inf.0)
-        (refuse pattern "wait for a" "give its time relation an upper limit"))))
+    (unless (ending? (tethers pattern (absence-ranges pattern value-of)))
+      (refuse pattern "wait for a" "give its time relation an upper limit")))
   (define (check-reach pattern)
     (when (= +inf.0 (reach pattern patterns (limits-around pattern patterns value-of)))
       (refuse pattern "keep each"

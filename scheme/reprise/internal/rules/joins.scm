@@ -7,8 +7,6 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal core)
   #:use-module (reprise internal events)
-  #:use-module (reprise internal phase)
-  #:use-module (reprise internal rules horizons)
   #:use-module (reprise internal rules matching)
   #:use-module (reprise internal rules memory)
   #:use-module (reprise internal rules patterns)
@@ -16,8 +14,7 @@
   #:use-module (reprise internal rules relations)
   #:use-module (reprise internal rules waiting)
   #:use-module (srfi srfi-1)
-  #:export (match-events
-            waiting-deadlines))
+  #:export (match-events))
 
 (define (possible? meaning slots)
   "Return false if the events in SLOTS are sure to fail the guard with MEANING."
@@ -30,61 +27,65 @@
 
 (define (promising? plan slots)
   "Return false if the events in SLOTS are sure never to make a match of PLAN."
-  (with-phase 'rule (every (lambda (check) (possible? check slots)) (plan-checks plan))))
+  (or (null? (plan-checks plan))
+      (every (lambda (check) (possible? check slots)) (plan-checks plan))))
 
-(define (for-each-combination plan seed event proceed)
-  "Call PROCEED on the slots of each way to join earlier events to EVENT, which fills the
-pattern SEED."
-  (define slots (blank-match plan))
+(define (for-each-combination plan seed event slots proceed)
+  "Call PROCEED on SLOTS, which are blank, filled in with each way to join earlier events to
+EVENT, which fills the pattern SEED."
   (fill! slots seed event)
   (let join ((steps (plan-joins plan seed)))
     (match steps
       (() (proceed slots))
       (((pattern . link) . rest)
        (trace plan slots pattern '(no-event))
-       (for-each (lambda (other)
-                   (unless (own-event? plan slots other)
-                     (fill! slots pattern other)
-                     (join rest)
-                     (fill! slots pattern unfilled)))
-                 (recall plan pattern link slots 0 (- (event-serial event) 1)))))))
+       (let try ((others (recall plan pattern link slots 0 (- (event-serial event) 1))))
+         (unless (null? others)
+           (unless (own-event? plan slots (car others))
+             (fill! slots pattern (car others))
+             (join rest)
+             (fill! slots pattern unfilled))
+           (try (cdr others)))))))
+  (fill! slots seed unfilled))
 
-(define (seeds plan events-of)
-  "Return a pair of each of this tick's events, in order, and each pattern that it fits."
-  (define (earlier? a b) (< (event-serial (car a)) (event-serial (car b))))
-  (fold (lambda (pattern seeds)
-          (merge! seeds
-                  (map (lambda (event) (cons event pattern))
-                       (events-of (pattern-subject pattern)))
-                  earlier?))
-        '() (plan-positives plan)))
-
-(define (waiting-deadlines plan)
-  "Return the deadline of each match of PLAN that is waiting."
-  (map cadr (notes plan 'waiting)))
+(define (for-each-seed visit plan events-of)
+  "Call VISIT on each pattern of PLAN that one of this tick's events fits, and that event, in
+the order of the events."
+  (define (events pattern) (events-of (pattern-subject pattern)))
+  (define (earlier? a b) (< (event-serial (cdr a)) (event-serial (cdr b))))
+  (define (add pattern seeds)
+    (merge! seeds (map (lambda (event) (cons pattern event)) (events pattern)) earlier?))
+  (match (plan-positives plan)
+    ((only) (for-each (lambda (event) (visit only event)) (events only)))
+    (patterns (for-each (match-lambda ((pattern . event) (visit pattern event)))
+                        (fold add '() patterns)))))
 
 (define (match-events plan events-of due fire)
   "Call FIRE on the slots of each match of PLAN that is complete in this tick.  EVENTS-OF
-gives this tick's events of a type, which have been remembered, and DUE has the serials of
-the matches whose wait is over."
+gives this tick's events of a type, which have been remembered, and DUE has the key and the
+serial of each match whose wait is over."
   (define now (%world-tick #f))
   (define serial (first-serial now))
+  (define curfews-in (curfew-finder plan))
+  (define blank (blank-match plan))
   (define (finish slots suspects)
     (for-each-completion plan (plan-patterns plan) slots suspects fire))
-  (define (finish-or-wait slots ranges)
-    (let ((deadline (deadline-of plan ranges slots)))
-      (cond ((<= deadline now) (finish slots #f))
-            (else (set! serial (+ serial 1))
-                  (wait! plan slots ranges deadline serial)))))
+  (define (finish-or-wait slots)
+    (match (curfews-in slots)
+      (#f #t)
+      (curfews (let ((deadline (deadline-of plan curfews slots)))
+                 (cond ((<= deadline now) (finish slots #f))
+                       (else (set! serial (+ serial 1))
+                             (wait! plan slots curfews deadline serial)))))))
   (define (start slots)
     (if (and (pair? (plan-awaited plan)) (promising? plan slots))
-        (for-each (match-lambda ((slots . ranges) (finish-or-wait slots ranges)))
-                  (ways-to-wait plan slots))
+        (for-each-completion plan (plan-preface plan) slots #f finish-or-wait)
         (finish slots #f)))
   (for-each (lambda (pattern)
               (for-each (lambda (event) (tell-waiting! plan pattern event))
                         (events-of (pattern-subject pattern))))
             (plan-awaited plan))
-  (for-each (lambda (serial) (wake! plan serial finish)) due)
-  (for-each (match-lambda ((event . seed) (for-each-combination plan seed event start)))
-            (seeds plan events-of)))
+  (for-each (match-lambda ((key serial) (wake! plan key serial finish)))
+            (sort! due (lambda (a b) (< (second a) (second b)))))
+  (for-each-seed (lambda (seed event) (for-each-combination plan seed event blank start))
+                 plan events-of))

@@ -4,8 +4,8 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal core)
   #:use-module (reprise internal events)
-  #:use-module (reprise internal phase)
   #:use-module (reprise internal queries)
+  #:use-module (reprise internal rules curfews)
   #:use-module (reprise internal rules horizons)
   #:use-module (reprise internal rules memory)
   #:use-module (reprise internal rules patterns)
@@ -37,10 +37,11 @@
 
 (define (own-event? plan slots event)
   "Return true if EVENT fills one of the event patterns of PLAN in SLOTS."
-  (any (lambda (pattern)
-         (let ((other (filling slots pattern)))
-           (and (not (eq? other unfilled)) (= (event-serial other) (event-serial event)))))
-       (plan-positives plan)))
+  (let loop ((patterns (plan-positives plan)))
+    (and (pair? patterns)
+         (let ((other (filling slots (car patterns))))
+           (or (and (not (eq? other unfilled)) (= (event-serial other) (event-serial event)))
+               (loop (cdr patterns)))))))
 
 (define (passes? pattern guards slots event)
   "Put EVENT in the slot of PATTERN, and return true if GUARDS then hold."
@@ -67,7 +68,8 @@
   (let* ((within (option #:within summary-within))
          (newest (option #:last summary-last))
          (since (if within (max 0 (+ (- (%world-tick #f) within) 1)) 0))
-         (events (recall plan pattern (plan-link plan pattern) slots (first-serial since))))
+         (events (recall plan pattern (plan-link plan pattern) slots
+                         (first-serial since) most-positive-fixnum)))
     (if newest (take-right events (min newest (length events))) events)))
 
 (define (reckon name items)
@@ -102,7 +104,7 @@
            (and (not (own-event? plan slots event)) (passes? pattern guards slots event)))
          events))
   (match (and suspects (assq pattern suspects))
-    (#f (among? (recall plan pattern (plan-link plan pattern) slots)
+    (#f (among? (recall plan pattern (plan-link plan pattern) slots 0 most-positive-fixnum)
                 (pattern-guards pattern)))
     ((_ . events) (among? events (plan-open-guards plan pattern)))))
 
@@ -112,7 +114,7 @@
 (define (unheard? plan pattern slots)
   "Return true if the absence or aggregate PATTERN may be about events that are not known."
   (define since (fluid-ref %heard-since))
-  (define now (%world-tick #f))
+  (define now (and since (%world-tick #f)))
   (define (kept-from)
     (let ((ends (map (lambda (positive) (filling slots positive)) (plan-positives plan))))
       (- (reduce max now (map event-end ends)) (or (plan-keep plan) +inf.0))))
@@ -164,4 +166,4 @@ the events that met their time relations."
       ((pattern . rest) (let ((before (filling slots pattern)))
                           (try pattern rest)
                           (fill! slots pattern before)))))
-  (with-phase 'rule (visit patterns)))
+  (visit patterns))

@@ -17,6 +17,7 @@
             pattern-guards
             pattern-summary
             pattern-timings
+            timed?
             of-kind
             make-summary
             summary-name
@@ -38,6 +39,7 @@
             make-equality
             equality?
             equality-terms
+            equality-total?
             make-timing
             timing?
             timing-relation
@@ -62,6 +64,10 @@
   (guards pattern-guards)
   (summary pattern-summary)             ;of an aggregate
   (timings pattern-timings))            ;those of its guards that tie its event to another
+
+(define (timed? pattern)
+  "Return true if a time relation ties the event of PATTERN to another."
+  (pair? (pattern-timings pattern)))
 
 (define (of-kind patterns . kinds)
   (filter (lambda (pattern) (memq (pattern-kind pattern) kinds)) patterns))
@@ -88,7 +94,7 @@
   (slots term-slots)                    ;those that it reads
   (field term-field))                   ;the field that it is, #t for an entity, or #f
 
-(define (evaluate term slots)
+(define-inlinable (evaluate term slots)
   ((term-value term) slots))
 
 (define (fixed? term)
@@ -102,9 +108,10 @@
   (lset<= = (term-slots term) (map pattern-slot patterns)))
 
 (define-record-type <equality>
-  (make-equality terms)
+  (make-equality terms total?)
   equality?
-  (terms equality-terms))               ;two, neither of which can fail
+  (terms equality-terms)                ;two, neither of which can fail
+  (total? equality-total?))             ;whether it takes any values, as `=' does not
 
 (define-record-type <timing>
   (make-timing relation slots ranges)
@@ -125,10 +132,12 @@
   (filter kind? (map guard-meaning (append-map pattern-guards patterns))))
 
 (define (index-key value)
-  "Return plain data that is the same for values that any equality takes to be equal."
-  (cond ((or (exact-integer? value) (boolean? value)) value)
-        ((and (real? value) (finite? value)) (inexact->exact value))
-        (else (%datum-hash value))))
+  "Return a fixnum that is the same for values that any equality takes to be equal."
+  (cond ((and (exact-integer? value) (<= #x-1000000000000000 value #x1000000000000000))
+         value)
+        ((and (real? value) (inexact? value) (finite? value))
+         (index-key (inexact->exact value)))
+        (else (or (%datum-hash value) 0))))
 
 ;; What is in a slot that has nothing yet.
 (define unfilled (make-symbol "unfilled"))

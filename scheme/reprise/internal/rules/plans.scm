@@ -15,6 +15,7 @@
             plan-keep
             plan-positives
             plan-awaited
+            plan-steady?
             plan-preface
             plan-checks
             plan-types
@@ -27,6 +28,7 @@
             link-key
             plan-open-guards
             self-contained?
+            infallible?
             state-query
             blank-match))
 
@@ -42,29 +44,31 @@
 
 ;; What is planned for one pattern.
 (define-record-type <step>
-  (make-step link joins indexes horizon open-guards self-contained?)
+  (make-step link joins indexes horizon open-guards self-contained? infallible?)
   step?
   (link step-link)
   (joins step-joins)
   (indexes step-indexes)
   (horizon step-horizon)
   (open-guards step-open-guards)
-  (self-contained? step-self-contained?))
+  (self-contained? step-self-contained?)
+  (infallible? step-infallible?))
 
 (define-record-type <plan>
-  (%make-plan owner patterns keep positives awaited preface checks steps)
+  (%make-plan owner patterns keep positives awaited steady? preface checks steps)
   plan?
   (owner plan-owner)                    ;of its memory; a number that follows from its text
   (patterns plan-patterns)
   (keep plan-keep)
   (positives plan-positives)            ;the patterns that an event fills
   (awaited plan-awaited)                ;the absences with time relations
+  (steady? plan-steady?)                ;whether their ranges are the same in all matches
   (preface plan-preface)                ;the patterns that must match before those can wait
   (checks plan-checks)                  ;the meanings that need only the positives
   (steps plan-steps))                   ;a vector, by slot
 
 (define-syntax-rule (define-planned name documentation accessor)
-  (define (name plan pattern)
+  (define-inlinable (name plan pattern)
     documentation
     (accessor (vector-ref (plan-steps plan) (pattern-slot pattern)))))
 
@@ -92,6 +96,10 @@
   "Return true if the open guards of PATTERN can be settled as soon as an event comes."
   step-self-contained?)
 
+(define-planned infallible?
+  "Return true if the open guards of PATTERN cannot raise an error."
+  step-infallible?)
+
 (define (plan-types plan)
   "Return the handles of the events that PLAN mentions."
   (delete-duplicates
@@ -99,7 +107,7 @@
 
 (define (blank-match plan)
   "Return slots for a match of PLAN, all unfilled."
-  (blank-slots (plan-patterns plan)))
+  (make-vector (vector-length (plan-steps plan)) unfilled))
 
 (define (state-query pattern)
   (match (pattern-subject pattern)
@@ -177,11 +185,13 @@ it in the list, or with #f if there is none."
          (not (any (lambda (term) (reads? term pattern)) (timing-ranges timing)))))
   (remove (compose settled? guard-meaning) (pattern-guards pattern)))
 
+(define (all-ranges patterns)
+  (append-map timing-ranges (append-map pattern-timings patterns)))
+
 (define (preface patterns awaited)
   "Return PATTERNS, but for absences, up to the last state or aggregate that a range of
 AWAITED reads."
-  (define ranges (append-map timing-ranges (append-map pattern-timings awaited)))
-  (define (read? pattern) (any (lambda (term) (reads? term pattern)) ranges))
+  (define (read? pattern) (any (lambda (term) (reads? term pattern)) (all-ranges awaited)))
   (match (filter read? (of-kind patterns 'state 'aggregate))
     (() '())
     ((_ ... final) (of-kind (take patterns (+ (pattern-slot final) 1))
@@ -198,7 +208,9 @@ AWAITED reads."
                indexes
                (and (pair? indexes) (make-horizon pattern patterns keep))
                guards
-               (every (about-only (cons pattern positives)) (map guard-meaning guards)))))
+               (every (about-only (cons pattern positives)) (map guard-meaning guards))
+               (every (lambda (meaning) (and (equality? meaning) (equality-total? meaning)))
+                      (map guard-meaning guards)))))
 
 (define (unwatched source)
   "Return SOURCE without its watches, which must not change the world."
@@ -218,8 +230,10 @@ AWAITED reads."
   (check-windows patterns)
   (unless keep
     (check-bounded patterns))
-  (%make-plan (%datum-hash (object->string (list name (unwatched (map pattern-source patterns)) keep)))
-              patterns keep positives awaited (preface patterns awaited)
+  (%make-plan (%datum-hash
+               (object->string (list name (unwatched (map pattern-source patterns)) keep)))
+              patterns keep positives awaited
+              (every fixed? (all-ranges awaited)) (preface patterns awaited)
               (meanings (about-only positives) (required patterns))
               (list->vector (map (lambda (pattern) (plan-step pattern patterns keep))
                                  patterns))))

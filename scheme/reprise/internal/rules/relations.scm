@@ -8,12 +8,15 @@
   #:use-module (srfi srfi-1)
   #:export (relation-named
             relation-arity
-            relation-limits
-            widest-ranges
-            range?
+            foreseen-range
+            ranges-of
+            start-of
+            end-of
+            timing-limits
             check-range
             related?
-            timing-holds?))
+            timing-holds?
+            in-sequence?))
 
 (define reverses
   '((before . after) (includes . during) (overlapped-by . overlaps) (met-by . meets)
@@ -67,6 +70,29 @@ MOST.  X and Y are among the last four arguments, which may be any objects."
     (fail-in-rule "a time relation takes numbers of ticks, not ~s" object))
   object)
 
+(define (foreseen-range term slots)
+  "Return the number that TERM comes to in SLOTS, or #f.  The guards that protect it have
+not been tried yet, so it may fail."
+  (let ((value (false-if-exception (evaluate term slots))))
+    (and (range? value) value)))
+
+(define (ranges-of timing known? value-of)
+  "Return the numbers of TIMING: what VALUE-OF gives for each term that is KNOWN?, and for
+any other the number that allows most."
+  (map (lambda (term widest) (if (known? term) (value-of term) widest))
+       (timing-ranges timing)
+       (widest-ranges (timing-relation timing))))
+
+;; The start of the event in slot n is point 2n, and its end 2n + 1.
+(define (start-of slot) (* 2 slot))
+(define (end-of slot) (+ (* 2 slot) 1))
+
+(define (timing-limits timing ranges)
+  "Return the limits that TIMING, with the numbers RANGES, sets on points."
+  (match (timing-slots timing)
+    ((a b) (relation-limits (timing-relation timing) ranges
+                            (start-of a) (end-of a) (start-of b) (end-of b)))))
+
 (define (holds? relation a b ranges)
   (if (eq? relation 'follows)
       (> (event-serial a) (event-serial b))
@@ -85,3 +111,11 @@ MOST.  X and Y are among the last four arguments, which may be any objects."
   (match (timing-slots timing)
     ((a b)
      (holds? (timing-relation timing) (vector-ref slots a) (vector-ref slots b) ranges))))
+
+(define (in-sequence? timings slots)
+  "Return true if each `follows' among TIMINGS holds in SLOTS, which ticks cannot tell."
+  (match timings
+    (() #t)
+    ((timing . rest) (and (or (not (eq? (timing-relation timing) 'follows))
+                              (timing-holds? timing '() slots))
+                          (in-sequence? rest slots)))))

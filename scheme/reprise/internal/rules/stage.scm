@@ -81,16 +81,14 @@
   (define (cause-of slots)
     (longest-cause (map (lambda (pattern) (event-cause (filling slots pattern)))
                         (plan-positives plan))))
-  (with-activity (definition-activity definition)
-    (for-each (lambda (pattern)
-                (unless (null? (plan-indexes plan pattern))
-                  (remember! plan pattern (events-of (pattern-subject pattern)))))
-              (plan-patterns plan))
+  (define (match!)
     (if (null? (plan-positives plan))
         (match-conditions plan (rule-delay rule) (rule-period rule)
                           (lambda (slots cause) (fire! definition slots cause)))
         (match-events plan events-of due
-                      (lambda (slots) (fire! definition slots (cause-of slots)))))))
+                      (lambda (slots) (fire! definition slots (cause-of slots))))))
+  (with-activity (definition-activity definition)
+    (call-remembering plan events-of match!)))
 
 (define (in-order lists)
   "Return the rules in LISTS, each of which is in order, in order and once each."
@@ -110,19 +108,19 @@
     (fold-right (lambda (alarm alarms)
                   (let ((rule (rule-with-owner (car alarm))))
                     (match alarms
-                      ((((? (lambda (other) (eq? other rule))) . serials) . rest)
-                       (acons rule (cons (cdr alarm) serials) rest))
+                      ((((? (lambda (other) (eq? other rule))) . due) . rest)
+                       (acons rule (cons (cdr alarm) due) rest))
                       (_ (acons rule (list (cdr alarm)) alarms)))))
                 '() (%agenda-ring! %rule-memory)))
-  (for-each (lambda (rule)
-              (cond ((running? rule first-tick? elsewhere)
-                     (metered rule
-                       (run-rule! rule events-of (or (assq-ref alarms rule) '()))))
-                    ((assq rule alarms)
-                     (%agenda-forget! %rule-memory (plan-owner (plan-of rule))))))
-            (in-order `(,(condition-rules)
-                        ,@(map (lambda (entry) (hashq-ref table (car entry))) events)
-                        ,@(map (lambda (entry) (list (car entry))) alarms))))
+  (define (wake! rule)
+    (cond ((running? rule first-tick? elsewhere)
+           (metered rule (run-rule! rule events-of (or (assq-ref alarms rule) '()))))
+          ((assq rule alarms) (%agenda-forget! %rule-memory (plan-owner (plan-of rule))))))
+  (with-phase 'rule
+    (for-each wake!
+              (in-order `(,(condition-rules)
+                          ,@(map (lambda (entry) (hashq-ref table (car entry))) events)
+                          ,@(map (lambda (entry) (list (car entry))) alarms)))))
   (%ledger-move! %events %past-events))
 
 (define (note-deeds! deeds)
@@ -133,4 +131,5 @@
         (when (running? rule #f (rules-elsewhere))
           (with-activity (definition-activity rule)
             (note-consequences! (plan-of rule) (definition-name rule) index))))
-      (call-tracing #f (lambda () (for-each look-again! (condition-rules)))))))
+      (with-phase 'rule
+        (call-tracing #f (lambda () (for-each look-again! (condition-rules))))))))

@@ -114,7 +114,8 @@ before it say."
           ((same? a b)
            (and (memq (syntax->datum #'same?) '(eq? eqv? equal? = string=?))
                 (safe? #'a scope) (safe? #'b scope))
-           #`(make-equality (list #,(term-form #'a scope) #,(term-form #'b scope))))
+           #`(make-equality (list #,(term-form #'a scope) #,(term-form #'b scope))
+                            #,(not (memq (syntax->datum #'same?) '(= string=?)))))
           (_ #'#f)))))
 
 (define (conjuncts guard)

@@ -1,29 +1,30 @@
-;;; Matches that wait to see whether an event comes.  Each is in the agenda under a serial
-;;; number, with an alarm at its deadline; and that number is also under the topic of the
-;;; events that could cancel it.
+;;; Matches that wait to see whether an event comes.  Each is in the agenda with an alarm at
+;;; its deadline, under a serial number and the key of the events that could break its first
+;;; absence.  Under the key for any other absence is a note of where to find it.
 ;;;
-;;; An event that meets an absence's time relations cancels the match at once if the other
-;;; guards read only events.  Otherwise it is kept as a suspect, until the rule would fire.
+;;; An event that breaks an absence's curfew cancels the match at once if the other guards
+;;; read only events.  Otherwise it is kept as a suspect, until the rule would fire.
 
 (define-module (reprise internal rules waiting)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal core)
   #:use-module (reprise internal events)
-  #:use-module (reprise internal phase)
-  #:use-module (reprise internal rules horizons)
+  #:use-module (reprise internal rules curfews)
   #:use-module (reprise internal rules matching)
   #:use-module (reprise internal rules memory)
   #:use-module (reprise internal rules patterns)
   #:use-module (reprise internal rules plans)
   #:use-module (reprise internal rules relations)
   #:use-module (srfi srfi-1)
-  #:export (ways-to-wait
+  #:export (curfew-finder
             deadline-of
             wait!
             tell-waiting!
-            wake!))
+            wake!
+            waiting-deadlines))
 
-;;; A match that waits is kept as (DEADLINE SLOTS VIGIL ...).  There is a vigil for each
-;;; awaited absence: (RANGES SUSPECT ...).
+;;; A match that waits is kept as #(DEADLINE SLOTS VIGILS).  There is a vigil for each
+;;; awaited absence: (CURFEW SUSPECT ...).
 
 (define (pack event) (cons (event-serial event) (event-content event)))
 
@@ -31,29 +32,50 @@
   (match packed
     ((serial . content) (content->event (pattern-subject pattern) serial content))))
 
+(define-inlinable (map-slots convert plan slots)
+  "Return a vector of what CONVERT makes of each pattern of PLAN and its value in SLOTS."
+  (let ((new (make-vector (vector-length slots) #f)))
+    (let loop ((patterns (plan-patterns plan)))
+      (match patterns
+        (() new)
+        ((pattern . rest) (fill! new pattern (convert pattern (filling slots pattern)))
+                          (loop rest))))))
+
 (define (pack-slots plan slots)
-  (map (lambda (pattern)
-         (let ((value (filling slots pattern)))
-           (case (pattern-kind pattern)
-             ((event) (pack value))
-             ((state) (and (not (eq? value unfilled)) (list value)))
-             (else #f))))
-       (plan-patterns plan)))
+  (map-slots (lambda (pattern value)
+               (case (pattern-kind pattern)
+                 ((event) (pack value))
+                 ((state) (and (not (eq? value unfilled)) (list value)))
+                 (else #f)))
+             plan slots))
 
 (define (unpack-slots plan packed-slots)
-  (list->vector (map (lambda (pattern packed)
-                       (cond ((not packed) unfilled)
-                             ((eq? (pattern-kind pattern) 'event) (unpack pattern packed))
-                             (else (car packed))))
-                     (plan-patterns plan) packed-slots)))
+  (map-slots (lambda (pattern packed)
+               (cond ((not packed) unfilled)
+                     ((eq? (pattern-kind pattern) 'event) (unpack pattern packed))
+                     (else (car packed))))
+             plan packed-slots))
 
-(define (waiting plan serial)
-  (assv-ref (notes plan 'waiting serial serial) serial))
+(define-inlinable (waiting-shelf plan)
+  (own-shelf (car (plan-awaited plan))))
+
+(define (waiting plan key serial)
+  (assv-ref (notes plan (waiting-shelf plan) key serial serial) serial))
+
+(define (keep-waiting! plan key serial entry)
+  (note! plan (waiting-shelf plan) key serial entry (vector-ref entry 0) #t))
+
+(define (waiting-deadlines plan)
+  "Return the deadline of each match of PLAN that is waiting."
+  (filter-map (match-lambda
+                ((owner _ _ _ entry _ alarm?)
+                 (and alarm? (= owner (plan-owner plan)) (vector-ref entry 0))))
+              (%agenda-items %rule-memory)))
 
 ;;; How long to wait.
 
-(define (ranges-to-wait-by plan slots)
-  "Return a list of the ranges in SLOTS of each absence that PLAN awaits.  If one is no
+(define (tethers-to-wait-by plan slots)
+  "Return a list of the tethers in SLOTS of each absence that PLAN awaits.  If a range is no
 number, raise an error; or return #f if the patterns before it do not match anyway."
   (define (ranges pattern)
     (absence-ranges pattern (lambda (term) (foreseen-range term slots))))
@@ -67,42 +89,47 @@ number, raise an error; or return #f if the patterns before it do not match anyw
                   (or (not (any (lambda (numbers) (memq #f numbers)) ranges))
                       (complain pattern)))
                 (plan-awaited plan) all)
-         all)))
+         (map tethers (plan-awaited plan) all))))
 
-(define (ways-to-wait plan slots)
-  "Return a pair of slots and their ranges for each way through the preface of PLAN."
-  (define found '())
-  (for-each-completion plan (plan-preface plan) slots #f
-                       (lambda (slots)
-                         (let ((ranges (ranges-to-wait-by plan slots)))
-                           (when ranges
-                             (set! found (acons (vector-copy slots) ranges found))))))
-  (reverse! found))
+(define (curfew-finder plan)
+  "Return a procedure, good for one tick, that gives a list of the curfews in a match of
+the absences that PLAN awaits; or #f, as `tethers-to-wait-by' does."
+  (define common #f)                    ;tethers that are the same in all matches
+  (define (tethers-in slots)
+    (let ((found (tethers-to-wait-by plan slots)))
+      (when (plan-steady? plan)
+        (set! common found))
+      found))
+  (lambda (slots)
+    (let loop ((all (or common (tethers-in slots))))
+      (if (pair? all) (cons (curfew (car all) slots) (loop (cdr all))) all))))
 
-(define (deadline-of plan ranges slots)
-  "Return the tick in which the absences of the match SLOTS, with RANGES, are settled."
+(define (deadline-of plan curfews slots)
+  "Return the tick in which the absences of the match SLOTS, with CURFEWS, are settled."
   (define (sooner pattern deadline)
-    (min deadline (+ (event-end (filling slots pattern)) (or (plan-keep plan) +inf.0))))
-  (define (later pattern ranges deadline)
-    (max deadline (absence-deadline pattern ranges slots)))
-  (let* ((latest (fold later 0 (plan-awaited plan) ranges))
-         (deadline (fold sooner latest (plan-positives plan))))
-    (if (finite? deadline) (inexact->exact deadline) deadline)))
+    (let ((last (+ (event-end (filling slots pattern)) (plan-keep plan))))
+      (if (< last deadline) last deadline)))
+  (let loop ((patterns (plan-awaited plan)) (curfews curfews) (latest 0))
+    (cond ((pair? patterns)
+           (let ((deadline (curfew-deadline (car curfews) (car patterns))))
+             (loop (cdr patterns) (cdr curfews) (if (> deadline latest) deadline latest))))
+          ((plan-keep plan) (fold sooner latest (plan-positives plan)))
+          (else latest))))
 
 ;;; Waiting.
 
-(define (verdict plan pattern ranges slots event)
-  "Return `cancels' if EVENT breaks the absence PATTERN, with RANGES, of the match SLOTS;
+(define (verdict plan pattern curfew slots event)
+  "Return `cancels' if EVENT breaks the absence PATTERN, with CURFEW, of the match SLOTS;
 `suspect' if it may; and otherwise #f."
-  (define (holds? timing ranges) (timing-holds? timing ranges slots))
+  (define (guards-hold?)
+    (not (failed-guard (plan-open-guards plan pattern) slots)))
   ;; An error is for the guards to raise in their turn, if that comes.
   (define (sure?)
-    (with-phase 'rule
-      (false-if-exception (not (failed-guard (plan-open-guards plan pattern) slots)))))
+    (if (infallible? plan pattern) (guards-hold?) (false-if-exception (guards-hold?))))
   (fill! slots pattern event)
   (let ((result
-         (cond ((own-event? plan slots event) #f)
-               ((not (every holds? (pattern-timings pattern) ranges)) #f)
+         (cond ((or (own-event? plan slots event) (not (breaks? event curfew))) #f)
+               ((not (in-sequence? (pattern-timings pattern) slots)) #f)
                ((and (self-contained? plan pattern) (sure?))
                 (trace plan slots pattern '(present))
                 'cancels)
@@ -110,50 +137,72 @@ number, raise an error; or return #f if the patterns before it do not match anyw
     (fill! slots pattern unfilled)
     result))
 
-(define (wait! plan slots ranges deadline serial)
+(define (start-vigil plan pattern curfew slots)
+  "Return the vigil of the absence PATTERN, or #f if an event has broken it already."
+  (let loop ((events (recall plan pattern (plan-link plan pattern) slots
+                             0 most-positive-fixnum))
+             (suspects '()))
+    (match events
+      (() (cons curfew suspects))
+      ((event . rest) (case (verdict plan pattern curfew slots event)
+                        ((cancels) #f)
+                        ((suspect) (loop rest (cons (pack event) suspects)))
+                        (else (loop rest suspects)))))))
+
+(define (wait! plan slots curfews deadline serial)
   "Have the match SLOTS wait under SERIAL until DEADLINE, unless it is ruled out already."
-  (define (start-vigil pattern ranges)
-    (let loop ((events (recall plan pattern (plan-link plan pattern) slots)) (suspects '()))
-      (match events
-        (() (cons ranges suspects))
-        ((event . rest) (case (verdict plan pattern ranges slots event)
-                          ((cancels) #f)
-                          ((suspect) (loop rest (cons (pack event) suspects)))
-                          (else (loop rest suspects)))))))
-  (define (watch! pattern)
-    (note! plan (cons 'watch (link-topic pattern (plan-link plan pattern) slots))
-           serial #f deadline))
-  (let ((vigils (map start-vigil (plan-awaited plan) ranges)))
-    (when (every identity vigils)
-      (trace plan slots (last (plan-awaited plan)) (list 'waiting deadline))
-      (note! plan 'waiting serial (cons* deadline (pack-slots plan slots) vigils)
-             deadline #t)
-      (for-each watch! (plan-awaited plan)))))
+  (define (key-for pattern) (wanted-key (plan-link plan pattern) slots))
+  (define (start-vigils patterns curfews)
+    (if (null? patterns)
+        '()
+        (let* ((vigil (start-vigil plan (car patterns) (car curfews) slots))
+               (rest (and vigil (start-vigils (cdr patterns) (cdr curfews)))))
+          (and rest (cons vigil rest)))))
+  (match (cons (start-vigils (plan-awaited plan) curfews) (plan-awaited plan))
+    ((#f . _) #t)
+    ((vigils first . others)
+     (trace plan slots (last (plan-awaited plan)) (list 'waiting deadline))
+     (let ((key (key-for first)))
+       (keep-waiting! plan key serial (vector deadline (pack-slots plan slots) vigils))
+       (unless (null? others)
+         (for-each (lambda (other)
+                     (note! plan (own-shelf other) (key-for other) serial key deadline #f))
+                   others))))))
+
+(define (tell! plan pattern event key serial entry)
+  "Show EVENT, of the absence PATTERN, to the waiting match ENTRY."
+  (match entry
+    (#(_ slots vigils)
+     (let ((vigil (let loop ((patterns (plan-awaited plan)) (vigils vigils))
+                    (if (eq? (car patterns) pattern)
+                        (car vigils)
+                        (loop (cdr patterns) (cdr vigils))))))
+       (case (verdict plan pattern (car vigil) (unpack-slots plan slots) event)
+         ((cancels) (erase! plan (waiting-shelf plan) key serial))
+         ((suspect) (set-cdr! vigil (cons (pack event) (cdr vigil)))
+                    (keep-waiting! plan key serial entry)))))))
 
 (define (tell-waiting! plan pattern event)
   "Show EVENT, of the absence PATTERN, to the waiting matches that it may concern."
-  (define topic
-    (cons 'watch (field-topic pattern (and=> (plan-link plan pattern) link-field) event)))
-  (define (tell! serial)
-    (match (waiting plan serial)
-      (#f (erase! plan topic serial))
-      ((and entry (deadline slots . vigils))
-       (let ((vigil (list-ref vigils (list-index (lambda (other) (eq? other pattern))
-                                                 (plan-awaited plan)))))
-         (case (verdict plan pattern (car vigil) (unpack-slots plan slots) event)
-           ((cancels) (erase! plan 'waiting serial)
-                      (erase! plan topic serial))
-           ((suspect) (set-cdr! vigil (cons (pack event) (cdr vigil)))
-                      (note! plan 'waiting serial entry deadline #t)))))))
-  (for-each tell! (map car (notes plan topic))))
+  (define link (plan-link plan pattern))
+  (define key (event-key event (and link (link-field link))))
+  (let loop ((found (all-notes plan (own-shelf pattern) key)))
+    (match found
+      (() #t)
+      (((serial . note) . rest)
+       (cond ((vector? note) (tell! plan pattern event key serial note))
+             ((waiting plan note serial)
+              => (lambda (entry) (tell! plan pattern event note serial entry)))
+             (else (erase! plan (own-shelf pattern) key serial)))
+       (loop rest)))))
 
-(define (wake! plan serial proceed)
-  "End the wait of the match SERIAL, and unless it was cancelled, call PROCEED on its slots
-and an alist from its awaited absences to their suspects."
+(define (wake! plan key serial proceed)
+  "End the wait of the match SERIAL, under KEY.  Unless it was cancelled, call PROCEED on its
+slots and an alist from its awaited absences to their suspects."
   (define (suspects pattern vigil)
     (cons pattern (map (lambda (packed) (unpack pattern packed)) (reverse (cdr vigil)))))
-  (match (waiting plan serial)
+  (match (waiting plan key serial)
     (#f #t)
-    ((_ slots . vigils)
-     (erase! plan 'waiting serial)
+    (#(_ slots vigils)
+     (erase! plan (waiting-shelf plan) key serial)
      (proceed (unpack-slots plan slots) (map suspects (plan-awaited plan) vigils)))))
