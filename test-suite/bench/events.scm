@@ -40,14 +40,16 @@
                                 `(play ,jumps ,ticks)
                                 '(exit)))))
 
+(define (rate ticks runs)
+  (inexact->exact (round (/ (* jumps (- (* 2 ticks) 30)) (median (map car runs))))))
+
 (define (compare label ticks)
-  (define (rate runs) (/ (* jumps (- (* 2 ticks) 30)) (median (map car runs))))
   (match (map-in-order (lambda (_) (list (in-reprise ticks) (in-clips ticks))) (iota 5))
     (((ours theirs) ...)
      (unless (equal? (map cdr ours) (map cdr theirs))
        (error "the rules fired differently" ours theirs))
-     (row label "~10:d ~10:d ~7,2f x" (inexact->exact (round (rate ours)))
-          (inexact->exact (round (rate theirs))) (/ (rate ours) (rate theirs))))))
+     (row label "~10:d ~10:d ~7,2f x" (rate ticks ours) (rate ticks theirs)
+          (/ (rate ticks ours) (rate ticks theirs))))))
 
 (heading "Events a second under two rules")
 (cond ((search-path (parse-path (getenv "PATH")) "clips")
@@ -63,5 +65,8 @@
                                    (define-rule ,rule (when (e ,event)) (then #t)))
                            (current-module))))
                  (iota 1000))
-       (compare "50, with 1,000 other rules" 600))
+       (compare "50, with 1,000 other rules" 600)
+       (for-each undefine! '(too-high hovering))
+       (row "50, only emitted" "~10:d"
+            (rate 600 (map-in-order (lambda (_) (in-reprise 600)) (iota 5)))))
       (else (row "skipped: clips is not installed" "")))

@@ -37,10 +37,9 @@
             for-each-event))
 
 (define-record-type <event-type>
-  (make-event-type fields keywords longest)
+  (make-event-type fields longest)
   event-type?
   (fields event-type-fields)
-  (keywords event-type-keywords)        ;an alist from each field's keyword to its name
   (longest event-type-longest))
 
 (define (ticks? object)
@@ -49,8 +48,7 @@
 (define (event-type fields longest)
   (unless (ticks? longest)
     (fail "#:longest takes a number of ticks, not ~s" longest))
-  (make-event-type fields (map (lambda (name) (cons (symbol->keyword name) name)) fields)
-                   longest))
+  (make-event-type fields longest))
 
 (define-syntax define-event
   (lambda (form)
@@ -125,18 +123,24 @@
           ((eq? (caar alist) key) (car alist))
           (else (loop (cdr alist))))))
 
-(define (event type arguments)
-  (define keywords (event-type-keywords (handle-value 'event type)))
+(define (event-maker type)
+  "Return the procedure that makes events of TYPE, as it is now, of keywords and values."
+  (define keywords
+    (map (lambda (name) (cons (symbol->keyword name) name)) (event-field-names type)))
+  (define (field keyword value rest)
+    (match (entry-of keyword keywords)
+      ((_ . name) (acons name value rest))
+      (#f (fields (list keyword value)))))
   (define (fields arguments)
-    (match arguments
-      (() '())
-      (((= (lambda (keyword) (entry-of keyword keywords)) (_ . name)) value . rest)
-       (acons name value (fields rest)))
-      (_ (keywords->fields type arguments (lambda (name _) (check-field type name))))))
-  (make-event type (fields arguments) #f 0 '()))
+    (keywords->fields type arguments (lambda (name value) (check-field type name) value)))
+  (define (event fields) (make-event type fields #f 0 '()))
+  (case-lambda
+    ((a x) (event (field a x '())))
+    ((a x b y) (event (field a x (field b y '()))))
+    ((a x b y c z) (event (field a x (field b y (field c z '())))))
+    (arguments (event (fields arguments)))))
 
-(make-applicable! 'event (lambda (type) (lambda arguments (event type arguments)))
-                  event-field-names)
+(make-applicable! 'event event-maker event-field-names)
 
 (define (bound-event-ref event type name)
   (match (entry-of name (event-fields event))
@@ -168,7 +172,7 @@ ago.  Outside a tick, or in a repair, it belongs to the next tick."
   (match event
     (($ <event> type fields)
      (match (handle-value 'event type)
-       (($ <event-type> names _ longest)
+       (($ <event-type> names longest)
         (unless (and (ticks? duration) (<= duration longest))
           (fail "the duration of `~a' is from 0 to ~a ticks (its #:longest), not ~s"
                 (handle-name type) longest duration))
@@ -185,7 +189,7 @@ ago.  Outside a tick, or in a repair, it belongs to the next tick."
 tick."
   (and=> (event-named name)
          (lambda (type)
-           (queue-report! (list 'emit name (event-content (event type fields)))))))
+           (queue-report! (list 'emit name (event-content (apply type fields)))))))
 
 (define (events-by-name wanted?)
   "Return an alist from those names that are WANTED? to this tick's events, in order."

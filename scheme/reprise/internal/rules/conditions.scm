@@ -19,10 +19,9 @@
 
 (define (true-now plan)
   "Return a list of the key, the entities and the match of each way that PLAN is true."
-  (define states (map pattern-slot (of-kind (plan-patterns plan) 'state)))
   (define found '())
   (define (add! slots)
-    (let ((entities (filter-map (lambda (slot) (vector-ref slots slot)) states)))
+    (let ((entities (filter-map (lambda (state) (filling slots state)) (plan-states plan))))
       (set! found (cons (list (%datum-hash entities) entities (vector-copy slots)) found))))
   (for-each-completion plan (plan-patterns plan) (blank-match plan) #f add!)
   (reverse! found))

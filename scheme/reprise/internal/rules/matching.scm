@@ -50,7 +50,7 @@
 
 (define (state-candidates plan pattern slots)
   "Return the entities that may fill the state PATTERN, or a list of #f if it needs none."
-  (let* ((query (state-query pattern))
+  (let* ((query ((plan-query plan pattern)))
          (chosen (filling slots pattern))
          (link (plan-link plan pattern))
          (wanted (if (and link (eq? chosen unfilled)) (link-key link slots) chosen)))

@@ -112,14 +112,17 @@ them.  THUNK does its matching."
   ;; A rule about how things are is tried again after the repairs.
   (define may-pass? (pair? (plan-positives plan)))
   (define (remember pattern passing)
-    (match (if (null? (plan-indexes plan pattern)) '() (events-of (pattern-subject pattern)))
+    (match (events-of (pattern-subject pattern))
       (() passing)
       (events (match ((plan-horizon plan pattern))
                 ((? (lambda (ticks) (and may-pass? (number? ticks) (zero? ticks))))
                  (acons pattern (make-passing events '()) passing))
                 (horizon (keep! plan pattern events horizon)
                          passing)))))
-  (with-fluid* %passing (fold remember '() (plan-patterns plan)) thunk))
+  (if (null? (plan-remembered plan))
+      (thunk)
+      (with-fluids ((%passing (fold remember '() (plan-remembered plan))))
+        (thunk))))
 
 (define (recall plan pattern link slots from to)
   "Return the events of PATTERN that LINK allows in SLOTS, with serials FROM to TO."

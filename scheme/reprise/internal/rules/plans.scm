@@ -5,6 +5,7 @@
   #:use-module (reprise internal core)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal queries)
+  #:use-module (reprise internal registry)
   #:use-module (reprise internal rules horizons)
   #:use-module (reprise internal rules patterns)
   #:use-module (srfi srfi-1)
@@ -14,6 +15,8 @@
             plan-patterns
             plan-keep
             plan-positives
+            plan-states
+            plan-remembered
             plan-awaited
             plan-steady?
             plan-preface
@@ -29,7 +32,7 @@
             plan-open-guards
             self-contained?
             infallible?
-            state-query
+            plan-query
             blank-match))
 
 ;; A link says that a pattern's FIELD, or its entity, must be equal to TERM.
@@ -44,7 +47,7 @@
 
 ;; What is planned for one pattern.
 (define-record-type <step>
-  (make-step link joins indexes horizon open-guards self-contained? infallible?)
+  (make-step link joins indexes horizon open-guards self-contained? infallible? query)
   step?
   (link step-link)
   (joins step-joins)
@@ -52,15 +55,19 @@
   (horizon step-horizon)
   (open-guards step-open-guards)
   (self-contained? step-self-contained?)
-  (infallible? step-infallible?))
+  (infallible? step-infallible?)
+  (query step-query))
 
 (define-record-type <plan>
-  (%make-plan owner patterns keep positives awaited steady? preface checks steps)
+  (%make-plan owner patterns keep positives states remembered awaited steady? preface checks
+              steps)
   plan?
   (owner plan-owner)                    ;of its memory; a number that follows from its text
   (patterns plan-patterns)
   (keep plan-keep)
   (positives plan-positives)            ;the patterns that an event fills
+  (states plan-states)
+  (remembered plan-remembered)          ;the patterns whose events are kept
   (awaited plan-awaited)                ;the absences with time relations
   (steady? plan-steady?)                ;whether their ranges are the same in all matches
   (preface plan-preface)                ;the patterns that must match before those can wait
@@ -99,6 +106,10 @@
 (define-planned infallible?
   "Return true if the open guards of PATTERN cannot raise an error."
   step-infallible?)
+
+(define-planned plan-query
+  "Return a thunk for today's query of the state PATTERN."
+  step-query)
 
 (define (plan-types plan)
   "Return the handles of the events that PLAN mentions."
@@ -200,6 +211,7 @@ AWAITED reads."
 ;;; The whole.
 
 (define (plan-step pattern patterns keep)
+  (define-derived (query) (state-query pattern))
   (let ((positives (of-kind patterns 'event))
         (indexes (indexes-of pattern patterns))
         (guards (open-guards pattern)))
@@ -210,7 +222,8 @@ AWAITED reads."
                guards
                (every (about-only (cons pattern positives)) (map guard-meaning guards))
                (every (lambda (meaning) (and (equality? meaning) (equality-total? meaning)))
-                      (map guard-meaning guards)))))
+                      (map guard-meaning guards))
+               (and (eq? (pattern-kind pattern) 'state) query))))
 
 (define (unwatched source)
   "Return SOURCE without its watches, which must not change the world."
@@ -232,7 +245,9 @@ AWAITED reads."
     (check-bounded patterns))
   (%make-plan (%datum-hash
                (object->string (list name (unwatched (map pattern-source patterns)) keep)))
-              patterns keep positives awaited
+              patterns keep positives (of-kind patterns 'state)
+              (filter (lambda (pattern) (pair? (indexes-of pattern patterns))) patterns)
+              awaited
               (every fixed? (all-ranges awaited)) (preface patterns awaited)
               (meanings (about-only positives) (required patterns))
               (list->vector (map (lambda (pattern) (plan-step pattern patterns keep))
