@@ -56,6 +56,7 @@ scheme_tests = \
   test-suite/scheme/sound.scm \
   test-suite/scheme/source.scm \
   test-suite/scheme/stock-rules.scm \
+  test-suite/scheme/stored.scm \
   test-suite/scheme/tiers-agree.scm \
   test-suite/scheme/tiers-gameplay.scm \
   test-suite/scheme/tiers.scm \
@@ -100,6 +101,7 @@ players = \
   $(addprefix test-suite/players/, island.scm platformer.scm tower-defense.scm)
 
 EXTRA_DIST += $(scheme_tests) $(c_tests:.test=.c) $(test_support) $(benchmarks) \
+  $(addprefix test-suite/stored/1/, best.scm game.scm level.scm play.recording) \
   $(players) $(addprefix test-suite/bench/, baseline.c baseline.lua events.clp love/conf.lua \
     love/main.lua start/conf.lua start/main.lua start/main.scm start/platformer.scm)
 CLEANFILES += $(c_tests) test-suite/bench/baseline.so

@@ -1,0 +1,6 @@
+(reprise-level 1)
+(entity hero walker (position #:x 32 #:y 0.5)
+  (badge #:lit? #t #:friend (named statue) #:kind brave #:notes ("é" #\a 1/3 #(1.5 #:k))))
+(entity statue walker (not spinning))
+(entity floor (ground #:tiles ((0 5 1 1 _ 2))))
+(resource (score #:points 5))
