@@ -20,6 +20,7 @@ world_sources = \
   engine/world/ledger.c engine/world/ledger.h \
   engine/world/memory.c engine/world/memory.h \
   engine/world/migrate.c engine/world/migrate.h \
+  engine/world/mould.c engine/world/mould.h \
   engine/world/private.h \
   engine/world/query.c engine/world/query.h \
   engine/world/random.c engine/world/random.h \
@@ -93,6 +94,8 @@ engine_sources = $(world_sources) \
   engine/guile/ledgers.c \
   engine/guile/link.c \
   engine/guile/meters.c \
+  engine/guile/moulds.c \
+  engine/guile/parts.c \
   engine/guile/paths.c \
   engine/guile/pens.c \
   engine/guile/physics.c \

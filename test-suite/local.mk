@@ -40,6 +40,7 @@ scheme_tests = \
   test-suite/scheme/model.scm \
   test-suite/scheme/outside.scm \
   test-suite/scheme/pads.scm \
+  test-suite/scheme/parts.scm \
   test-suite/scheme/paths.scm \
   test-suite/scheme/patterns.scm \
   test-suite/scheme/physics.scm \

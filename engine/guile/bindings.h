@@ -89,11 +89,41 @@ SCM rp_from_type(rp_type type);
 const rp_schema *rp_to_schema(SCM schema);
 rp_field_id rp_to_field(SCM schema, SCM name);
 
+/* VALUE as the field NAME would give it back. */
+SCM rp_coerce(SCM schema, SCM name, SCM value);
+
 /* The schema of a stock component, or NULL for #f. It must begin with FIELDS, which are
  * names and types with a space between each two. */
 const rp_schema *rp_to_stock_schema(SCM schema, const char *fields);
 
-/* entities.c: #f is no entity. */
+/* parts.c */
+typedef struct {
+    SCM name;
+    SCM value;
+} rp_given;
+
+typedef struct {
+    scm_t_bits tag : 16; /* the first word of a smob, which has its flags above its type */
+    scm_t_bits count : 48;
+    SCM owner; /* a handle */
+    rp_given givens[];
+} rp_part;
+
+/* NULL if OBJECT is no part. */
+const rp_part *rp_as_part(SCM object);
+
+/* moulds.c: adds SCHEMA to COUNT SCHEMAS, unless it is among them. */
+void rp_add_component(const rp_schema **schemas, uint32_t *count, SCM schema);
+
+/* The mould of RECIPE, a list of (schema (field . value) ...), until the dynwind ends. */
+const rp_mould *rp_dynwind_mould(SCM recipe, SCM origin);
+
+/* The mould of OBJECTS, a list of parts, components and templates, until the next call.
+ * EDITION is the registry's. */
+const rp_mould *rp_to_mould(SCM objects, SCM edition);
+
+/* entities.c: #f is no entity. rp_check() raises on RP_DEAD and RP_FULL. */
+void rp_check(rp_status status, SCM entity);
 rp_entity rp_to_entity(SCM entity);
 SCM rp_from_entities(const rp_entity *entities, size_t count);
 rp_cell rp_read_field(SCM entity, rp_field_id field, rp_reach reach);
@@ -116,6 +146,7 @@ rp_survey *rp_the_survey(void);
 
 void rp_init_world(void);
 void rp_init_schemas(void);
+void rp_init_parts(void);
 void rp_init_entities(void);
 void rp_init_grids(void);
 void rp_init_paths(void);

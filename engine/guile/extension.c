@@ -35,6 +35,7 @@ void rp_init_extension(void) {
     scm_c_export("%examples-folder", NULL);
     rp_init_world();
     rp_init_schemas();
+    rp_init_parts();
     rp_init_entities();
     rp_init_grids();
     rp_init_paths();

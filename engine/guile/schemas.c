@@ -78,11 +78,12 @@ static SCM make_schema(SCM name, SCM resource, SCM specs, SCM previous) {
                                SCM_UNPACK(scm_reverse(names)), 0);
 }
 
-/* VALUE as the field would give it back. */
-static SCM coerce(SCM schema, SCM name, SCM value) {
+SCM rp_coerce(SCM schema, SCM name, SCM value) {
     const rp_field_id id = rp_to_field(schema, name);
     const rp_field *field = &id.schema->fields[id.index];
-    if (field->type == RP_F64 && SCM_REALP(value))
+    if ((field->type == RP_F64 && SCM_REALP(value)) ||
+        (field->type == RP_SYMBOL && scm_is_symbol(value) &&
+         scm_is_true(scm_symbol_interned_p(value))))
         return value;
     return rp_from_cell(rp_to_cell(value, id.schema->name, field), field->type);
 }
@@ -129,7 +130,7 @@ static SCM forget(SCM world, SCM schema) {
 void rp_init_schemas(void) {
     schema_tag = scm_make_smob_type("schema", 0);
     rp_define_primitives((const rp_primitive[]){{"%make-schema", 4, make_schema},
-                                                {"%coerce", 3, coerce},
+                                                {"%coerce", 3, rp_coerce},
                                                 {"%default", 2, initial_value},
                                                 {"%conform!", 2, conform},
                                                 {"%forget!", 2, forget},

@@ -146,14 +146,14 @@ uint32_t rp_backlog_schemas(const rp_world *world, rp_whereabouts where,
 }
 
 void rp_world_move_row(rp_world *world, rp_entity entity, rp_whereabouts where,
-                       const rp_schema **schemas, uint32_t count) {
-    const uint32_t archetype = rp_world_archetype(world, schemas, count);
+                       const rp_schema *const *schemas, uint32_t count) {
+    const uint32_t archetype = rp_store_archetype(world->store, schemas, count);
     if (archetype == where.place.archetype) {
         rp_directory_move(&world->directory, entity, where.place);
         return;
     }
     const rp_table *from = world->tables[where.place.archetype];
-    rp_table *to = rp_world_own_table(world, archetype);
+    rp_table *to = rp_world_table_for(world, archetype, schemas, count);
     rp_directory_move(&world->directory, entity, (rp_place){archetype, rp_table_rows(to)});
     rp_column *column = &to->columns[RP_ENTITY_COLUMN];
     rp_column_push(column++, (rp_cell){.entity = entity});

@@ -31,6 +31,18 @@ struct rp_chunk {
     _Alignas(16) unsigned char cells[];
 };
 
+/* These two are told the chunk's TYPE, which the caller has at hand, and hold no atom. */
+static inline rp_cell rp_chunk_get(const rp_chunk *chunk, rp_type type, uint32_t index) {
+    rp_cell cell = {0};
+    rp_copy_cell(&cell, chunk->cells + index * rp_type_size(type), type);
+    return cell;
+}
+
+static inline void rp_chunk_put(rp_chunk *chunk, rp_type type, uint32_t index,
+                                rp_cell cell) {
+    rp_copy_cell(chunk->cells + index * rp_type_size(type), &cell, type);
+}
+
 /* Frees the spare chunks. */
 void rp_heap_clear(rp_heap *heap);
 

@@ -30,40 +30,24 @@ void rp_column_clear(rp_column *column) {
     *column = rp_column_empty(column->heap, column->type);
 }
 
-static rp_chunk *renew(rp_chunk **slot, uint32_t rows) {
+rp_chunk *rp_column_renew(rp_column *column, uint32_t row) {
+    rp_chunk **slot = &column->chunks[row / RP_CHUNK_ROWS];
     rp_chunk *old = *slot;
-    *slot = rp_chunk_copy(old, rows > old->count ? rows : old->count);
+    const uint32_t needed = row % RP_CHUNK_ROWS + 1;
+    *slot = rp_chunk_copy(old, needed > old->count ? needed : old->count);
     rp_chunk_drop(old);
     return *slot;
 }
 
-/* The chunk of ROW, made ready for ROW to be written. */
-static inline rp_chunk *own(rp_column *column, uint32_t row) {
-    rp_chunk **slot = &column->chunks[row / RP_CHUNK_ROWS];
-    const uint32_t needed = row % RP_CHUNK_ROWS + 1;
-    rp_chunk *chunk = *slot;
-    if (chunk->holders > 1 || chunk->capacity < needed)
-        chunk = renew(slot, needed);
-    chunk->hashed = false;
-    return chunk;
-}
-
-void rp_column_set(rp_column *column, uint32_t row, rp_cell cell) {
-    const rp_cell old = rp_column_get(column, row);
-    rp_cell narrowed = {0};
-    rp_copy_cell(&narrowed, &cell, column->type);
-    if (old.entity == narrowed.entity)
-        return;
-    own(column, row);
-    rp_copy_cell(rp_column_address(column, row), &cell, column->type);
-    if (rp_type_is_atom(column->type)) {
-        rp_atom_hold(cell.atom);
-        rp_atom_drop(old.atom);
-    }
+void rp_column_start_chunk(rp_column *column) {
+    const uint32_t index = column->length / RP_CHUNK_ROWS;
+    column->chunks = rp_resize(column->chunks, index + 1, sizeof(rp_chunk *));
+    column->chunks[index] =
+        rp_chunk_new(column->heap, column->type, index ? RP_CHUNK_ROWS : 1);
 }
 
 void rp_column_write(rp_column *column, uint32_t row, const void *cells, uint32_t count) {
-    own(column, row);
+    rp_column_own(column, row);
     for (uint32_t i = 0; rp_type_is_atom(column->type) && i < count; i++) {
         rp_atom_hold(((rp_atom *const *)cells)[i]);
         rp_atom_drop(rp_column_get(column, row + i).atom);
@@ -71,46 +55,22 @@ void rp_column_write(rp_column *column, uint32_t row, const void *cells, uint32_
     memcpy(rp_column_address(column, row), cells, count * rp_type_size(column->type));
 }
 
-void rp_column_push(rp_column *column, rp_cell cell) {
-    const uint32_t row = column->length++;
-    if (row % RP_CHUNK_ROWS == 0) {
-        const uint32_t index = row / RP_CHUNK_ROWS;
-        column->chunks = rp_resize(column->chunks, index + 1, sizeof(rp_chunk *));
-        column->chunks[index] =
-            rp_chunk_new(column->heap, column->type, index ? RP_CHUNK_ROWS : 1);
-    }
-    own(column, row)->count++;
-    rp_copy_cell(rp_column_address(column, row), &cell, column->type);
-    if (rp_type_is_atom(column->type))
-        rp_atom_hold(cell.atom);
-}
-
 void rp_column_fill(rp_column *column, rp_cell cell, uint32_t count) {
+    const rp_type type = column->type;
     for (const uint32_t end = column->length + count; column->length < end;) {
-        rp_column_push(column, cell); /* which starts a chunk, if need be */
-        const uint32_t limit = rp_chunks_for(column->length) * RP_CHUNK_ROWS;
-        const uint32_t stop = end < limit ? end : limit;
-        rp_chunk *chunk = own(column, stop - 1);
-        for (; column->length < stop; column->length++, chunk->count++) {
-            rp_copy_cell(rp_column_address(column, column->length), &cell, column->type);
-            if (rp_type_is_atom(column->type))
-                rp_atom_hold(cell.atom);
-        }
+        if (column->length % RP_CHUNK_ROWS == 0)
+            rp_column_start_chunk(column);
+        const uint32_t first = column->length % RP_CHUNK_ROWS;
+        const uint32_t left = end - column->length, room = RP_CHUNK_ROWS - first;
+        const uint32_t added = left < room ? left : room;
+        column->length += added;
+        rp_chunk *chunk = rp_column_own(column, column->length - 1);
+        chunk->count += added;
+        for (uint32_t i = first; i < first + added; i++)
+            rp_chunk_put(chunk, type, i, cell);
     }
-}
-
-void rp_column_remove(rp_column *column, uint32_t row) {
-    const uint32_t last = column->length - 1;
-    const rp_cell moved = rp_column_get(column, last);
-    rp_column_set(column, row, moved);
-    if (last % RP_CHUNK_ROWS == 0) {
-        rp_chunk_drop(column->chunks[last / RP_CHUNK_ROWS]);
-    } else {
-        own(column, last)->count--;
-        if (rp_type_is_atom(column->type))
-            rp_atom_drop(moved.atom);
-    }
-    column->length--;
+    if (rp_type_is_atom(type) && cell.atom)
+        cell.atom->holders += count;
 }
 
 void rp_column_replace(rp_column *column, uint32_t index, rp_chunk *chunk) {

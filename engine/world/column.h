@@ -31,23 +31,71 @@ static inline void *rp_column_address(const rp_column *column, uint32_t row) {
 }
 
 static inline rp_cell rp_column_get(const rp_column *column, uint32_t row) {
-    rp_cell cell = {0};
-    rp_copy_cell(&cell, rp_column_address(column, row), column->type);
-    return cell;
+    return rp_chunk_get(column->chunks[row / RP_CHUNK_ROWS], column->type,
+                        row % RP_CHUNK_ROWS);
 }
 
-void rp_column_set(rp_column *column, uint32_t row, rp_cell cell);
+/* Spawning and moving an entity change a cell of each of many columns, so those changes
+ * are inline. These are their rare cases. */
+rp_chunk *rp_column_renew(rp_column *column, uint32_t row);
+void rp_column_start_chunk(rp_column *column);
+
+/* The chunk of ROW, made ready for ROW to be written. */
+static inline rp_chunk *rp_column_own(rp_column *column, uint32_t row) {
+    rp_chunk *chunk = column->chunks[row / RP_CHUNK_ROWS];
+    if (chunk->holders > 1 || chunk->capacity <= row % RP_CHUNK_ROWS)
+        chunk = rp_column_renew(column, row);
+    chunk->hashed = false;
+    return chunk;
+}
+
+static inline void rp_column_set(rp_column *column, uint32_t row, rp_cell cell) {
+    const rp_type type = column->type;
+    const rp_cell old = rp_column_get(column, row);
+    rp_cell narrowed = {0};
+    rp_copy_cell(&narrowed, &cell, type);
+    if (old.entity == narrowed.entity)
+        return;
+    rp_chunk_put(rp_column_own(column, row), type, row % RP_CHUNK_ROWS, cell);
+    if (rp_type_is_atom(type)) {
+        rp_atom_hold(cell.atom);
+        rp_atom_drop(old.atom);
+    }
+}
+
+static inline void rp_column_push(rp_column *column, rp_cell cell) {
+    const rp_type type = column->type;
+    if (column->length % RP_CHUNK_ROWS == 0)
+        rp_column_start_chunk(column);
+    rp_chunk *chunk = rp_column_own(column, column->length++);
+    rp_chunk_put(chunk, type, chunk->count++, cell);
+    if (rp_type_is_atom(type))
+        rp_atom_hold(cell.atom);
+}
+
+/* Removes the last row. */
+static inline void rp_column_pop(rp_column *column) {
+    const uint32_t last = --column->length;
+    if (last % RP_CHUNK_ROWS == 0) {
+        rp_chunk_drop(column->chunks[last / RP_CHUNK_ROWS]);
+        return;
+    }
+    rp_column_own(column, last)->count--;
+    if (rp_type_is_atom(column->type))
+        rp_atom_drop(rp_column_get(column, last).atom);
+}
+
+/* Removes ROW by moving the last row into its place. */
+static inline void rp_column_remove(rp_column *column, uint32_t row) {
+    rp_column_set(column, row, rp_column_get(column, column->length - 1));
+    rp_column_pop(column);
+}
 
 /* Sets COUNT cells of one chunk, from ROW on, to CELLS. */
 void rp_column_write(rp_column *column, uint32_t row, const void *cells, uint32_t count);
 
-void rp_column_push(rp_column *column, rp_cell cell);
-
 /* Pushes CELL COUNT times. */
 void rp_column_fill(rp_column *column, rp_cell cell, uint32_t count);
-
-/* Removes ROW by moving the last row into its place. */
-void rp_column_remove(rp_column *column, uint32_t row);
 
 /* Puts CHUNK in the place of chunk INDEX, unless their cells are the same: what did
  * not change stays shared. Takes over the caller's hold on CHUNK. */

@@ -194,7 +194,7 @@ void rp_directory_take(rp_directory **directory, rp_place place, rp_atom *origin
     rp_column *free_slots = &columns[FREE_SLOTS];
     if (free_slots->length) {
         const uint32_t slot = rp_column_get(free_slots, free_slots->length - 1).i32;
-        rp_column_remove(free_slots, free_slots->length - 1);
+        rp_column_pop(free_slots);
         rp_column_set(&columns[PLACES], slot, pack(place));
         rp_column_set(&columns[ORIGINS], slot, (rp_cell){.atom = origin});
     } else {

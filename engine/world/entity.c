@@ -8,33 +8,43 @@ static bool locate_living(const rp_world *world, rp_entity entity, rp_whereabout
            !(where->record && where->record->dead);
 }
 
-void rp_spawn(rp_world *world, rp_entity entity, const rp_schema **schemas,
-              uint32_t count) {
-    rp_directory_put(&world->directory, entity,
-                     rp_world_add_row(world, entity, schemas, count));
+static rp_table *table_for(rp_world *world, const rp_mould *mould) {
+    return rp_world_table_for(world, mould->archetype, mould->schemas, mould->schema_count);
 }
 
-rp_entity rp_spawn_next(rp_world *world, const rp_schema **schemas, uint32_t count,
-                        rp_atom *origin) {
+static rp_place add_row(rp_world *world, rp_entity entity, const rp_mould *mould) {
+    rp_table *table = table_for(world, mould);
+    rp_column_push(&table->columns[RP_ENTITY_COLUMN], (rp_cell){.entity = entity});
+    for (uint32_t i = 0; i < mould->slot_count; i++)
+        rp_column_push(&table->columns[RP_FIRST_FIELD_COLUMN + i], mould->slots[i].cell);
+    return (rp_place){mould->archetype, rp_table_rows(table) - 1};
+}
+
+void rp_spawn(rp_world *world, rp_entity entity, const rp_mould *mould) {
+    rp_directory_put(&world->directory, entity, add_row(world, entity, mould));
+    rp_directory_set_origin(&world->directory, entity, mould->origin);
+}
+
+rp_entity rp_spawn_next(rp_world *world, const rp_mould *mould) {
     const rp_entity entity = rp_directory_next(world->directory);
-    rp_directory_take(&world->directory, rp_world_add_row(world, entity, schemas, count),
-                      origin);
+    rp_directory_take(&world->directory, add_row(world, entity, mould), mould->origin);
     return entity;
 }
 
-void rp_clone(rp_world *world, rp_entity model, uint32_t count, rp_entity *clones) {
-    rp_place place;
-    rp_directory_find(world->directory, model, &place);
-    rp_atom *origin = rp_directory_origin(world->directory, model);
-    rp_table *table = rp_world_own_table(world, place.archetype);
+void rp_spawn_many(rp_world *world, const rp_mould *mould, uint32_t count,
+                   rp_entity *made) {
+    if (count == 0)
+        return;
+    rp_table *table = table_for(world, mould);
     for (uint32_t i = 0; i < count; i++) {
-        clones[i] = rp_directory_next(world->directory);
+        made[i] = rp_directory_next(world->directory);
         rp_directory_take(&world->directory,
-                          (rp_place){place.archetype, rp_table_rows(table)}, origin);
-        rp_column_push(&table->columns[RP_ENTITY_COLUMN], (rp_cell){.entity = clones[i]});
+                          (rp_place){mould->archetype, rp_table_rows(table)},
+                          mould->origin);
+        rp_column_push(&table->columns[RP_ENTITY_COLUMN], (rp_cell){.entity = made[i]});
     }
-    for (uint32_t i = RP_FIRST_FIELD_COLUMN; i < table->column_count; i++)
-        rp_column_fill(&table->columns[i], rp_column_get(&table->columns[i], place.row),
+    for (uint32_t i = 0; i < mould->slot_count; i++)
+        rp_column_fill(&table->columns[RP_FIRST_FIELD_COLUMN + i], mould->slots[i].cell,
                        count);
 }
 
@@ -125,6 +135,14 @@ static rp_status change_all(rp_world *world, rp_entity entity,
 rp_status rp_attach(rp_world *world, rp_entity entity, const rp_schema *const *schemas,
                     uint32_t count) {
     return change_all(world, entity, schemas, count, true);
+}
+
+rp_status rp_imprint(rp_world *world, rp_entity entity, const rp_mould *mould) {
+    const rp_status status = rp_attach(world, entity, mould->schemas, mould->schema_count);
+    for (uint32_t i = 0; status == RP_OK && i < mould->slot_count; i++)
+        if (mould->slots[i].given)
+            rp_set(world, entity, mould->slots[i].field, RP_PRESENT, mould->slots[i].cell);
+    return status;
 }
 
 rp_status rp_detach(rp_world *world, rp_entity entity, const rp_schema *const *schemas,

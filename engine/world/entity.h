@@ -6,6 +6,7 @@
 #ifndef RP_ENTITY_H
 #define RP_ENTITY_H
 
+#include "world/mould.h"
 #include "world/world.h"
 
 typedef enum {
@@ -20,17 +21,14 @@ typedef enum {
     RP_BOUND    /* also what it has lost since the outermost query opened */
 } rp_reach;
 
-/* Brings ENTITY to life with COUNT distinct SCHEMAS, which may be reordered, at their
- * initial values. The world's directory must admit it. */
-void rp_spawn(rp_world *world, rp_entity entity, const rp_schema **schemas, uint32_t count);
+/* Brings ENTITY to life from MOULD. The world's directory must admit it. */
+void rp_spawn(rp_world *world, rp_entity entity, const rp_mould *mould);
 
 /* The same for the next id of play, for which there must be room. Returns that. */
-rp_entity rp_spawn_next(rp_world *world, const rp_schema **schemas, uint32_t count,
-                        rp_atom *origin);
+rp_entity rp_spawn_next(rp_world *world, const rp_mould *mould);
 
-/* Makes the next COUNT entities of play, into CLONES, as copies of MODEL, which has just
- * been spawned. There must be room. */
-void rp_clone(rp_world *world, rp_entity model, uint32_t count, rp_entity *clones);
+/* The same for the next COUNT ids, which go into MADE. */
+void rp_spawn_many(rp_world *world, const rp_mould *mould, uint32_t count, rp_entity *made);
 
 /* Does nothing to a dead entity. If it is REVIVABLE, its id stays reserved. */
 void rp_despawn(rp_world *world, rp_entity entity, bool revivable);
@@ -47,6 +45,9 @@ bool rp_has(const rp_world *world, rp_entity entity, const rp_schema *schema);
 /* Gives ENTITY those of COUNT distinct SCHEMAS that it lacks, all or none. */
 rp_status rp_attach(rp_world *world, rp_entity entity, const rp_schema *const *schemas,
                     uint32_t count);
+
+/* Attaches MOULD's components, and writes the fields that it gives. */
+rp_status rp_imprint(rp_world *world, rp_entity entity, const rp_mould *mould);
 
 /* Takes from ENTITY those of COUNT SCHEMAS that it has. */
 rp_status rp_detach(rp_world *world, rp_entity entity, const rp_schema *const *schemas,

@@ -94,7 +94,7 @@ rp_loss rp_conform(rp_world *world, const rp_schema *schema, rp_converter *conve
         }
     }
     if (schema->resource && !rp_world_table(world, schema->home))
-        rp_world_add_row(world, 0, &schema, 1);
+        rp_table_add(rp_world_table_for(world, schema->home, &schema, 1), 0);
     return work.loss;
 }
 

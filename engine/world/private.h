@@ -50,13 +50,10 @@ struct rp_world {
 /* The table of ARCHETYPE, which must exist, ready to be written. */
 rp_table *rp_world_own_table(rp_world *world, uint32_t archetype);
 
-/* The archetype of COUNT distinct SCHEMAS, which may be reordered. Its table is made if
- * need be, and must then be given a row. */
-uint32_t rp_world_archetype(rp_world *world, const rp_schema **schemas, uint32_t count);
-
-/* Adds a row for ENTITY to that table. */
-rp_place rp_world_add_row(rp_world *world, rp_entity entity, const rp_schema **schemas,
-                          uint32_t count);
+/* The same for the ARCHETYPE of COUNT SCHEMAS, in any order. The table is made if need be,
+ * and must then be given a row. */
+rp_table *rp_world_table_for(rp_world *world, uint32_t archetype,
+                             const rp_schema *const *schemas, uint32_t count);
 
 /* Removes the row at PLACE, and tells the entity that takes its place. */
 void rp_world_remove_row(rp_world *world, rp_place place);
@@ -70,9 +67,9 @@ typedef struct {
     rp_record *record;
 } rp_whereabouts;
 
-/* Moves ENTITY from WHERE to the table of SCHEMAS, as for rp_world_archetype(). */
+/* Moves ENTITY from WHERE to the table of COUNT distinct SCHEMAS. */
 void rp_world_move_row(rp_world *world, rp_entity entity, rp_whereabouts where,
-                       const rp_schema **schemas, uint32_t count);
+                       const rp_schema *const *schemas, uint32_t count);
 
 /* Finds ENTITY if it is alive, or was despawned since the outermost query opened. */
 bool rp_backlog_locate(const rp_world *world, rp_entity entity, rp_whereabouts *where);

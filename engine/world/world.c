@@ -125,24 +125,18 @@ rp_table *rp_world_own_table(rp_world *world, uint32_t archetype) {
     return world->tables[archetype];
 }
 
-uint32_t rp_world_archetype(rp_world *world, const rp_schema **schemas, uint32_t count) {
-    const uint32_t archetype = rp_store_archetype(world->store, schemas, count);
+rp_table *rp_world_table_for(rp_world *world, uint32_t archetype,
+                             const rp_schema *const *schemas, uint32_t count) {
     if (archetype >= world->table_count) {
         world->tables = rp_resize(world->tables, archetype + 1, sizeof(rp_table *));
         while (world->table_count <= archetype)
             world->tables[world->table_count++] = NULL;
     }
     if (!world->tables[archetype]) {
-        rp_sort_schemas(schemas, count);
-        world->tables[archetype] =
-            rp_table_new(rp_store_heap(world->store), schemas, count);
+        const rp_schema *sorted[RP_MOST_COMPONENTS];
+        memcpy(sorted, schemas, count * sizeof(rp_schema *));
+        rp_sort_schemas(sorted, count);
+        world->tables[archetype] = rp_table_new(rp_store_heap(world->store), sorted, count);
     }
-    return archetype;
-}
-
-rp_place rp_world_add_row(rp_world *world, rp_entity entity, const rp_schema **schemas,
-                          uint32_t count) {
-    const uint32_t archetype = rp_world_archetype(world, schemas, count);
-    return (rp_place){archetype,
-                      rp_table_add(rp_world_own_table(world, archetype), entity)};
+    return rp_world_own_table(world, archetype);
 }

@@ -63,8 +63,20 @@ static inline void set_x(rp_entity entity, double x) {
         RP_OK);
 }
 
+/* As ENTITY, or with the next id of play if that is zero. */
+static inline rp_entity spawn_as(rp_world *in, rp_entity entity,
+                                 const rp_schema *const *schemas, uint32_t count) {
+    rp_mould *mould = rp_mould_new(store, schemas, count, NULL);
+    if (entity)
+        rp_spawn(in, entity, mould);
+    else
+        entity = rp_spawn_next(in, mould);
+    rp_mould_free(mould);
+    return entity;
+}
+
 static inline rp_entity spawn(rp_world *in, const rp_schema *schema) {
-    return rp_spawn_next(in, &schema, 1, NULL);
+    return spawn_as(in, 0, &schema, 1);
 }
 
 static inline rp_entity spawn_at(double x) {

@@ -58,8 +58,8 @@ static inline rp_entity with(rp_entity entity, rp_stock_component component) {
 }
 
 static inline rp_entity spawn_box(double x, double y, double width, double height) {
-    const rp_entity entity = rp_spawn_next(
-        world, (const rp_schema *[]){position, stock.schemas[RP_HITBOX]}, 2, NULL);
+    const rp_entity entity =
+        spawn_as(world, 0, (const rp_schema *[]){position, stock.schemas[RP_HITBOX]}, 2);
     set_vector(entity, RP_POSITION_X, x, y);
     set_vector(entity, RP_HITBOX_WIDTH, width, height);
     set(entity, RP_HITBOX_GROUPS, (rp_cell){.i32 = 1});

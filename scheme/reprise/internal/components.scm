@@ -10,7 +10,6 @@
   #:use-module (reprise internal syntax)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
-  #:use-module (srfi srfi-9 gnu)
   #:export (define-component
             define-resource
             component?
@@ -22,9 +21,7 @@
             field-names
             current-field-name
             field-type
-            part?
-            part-component
-            part-fields
+            print-part
             keywords->fields
             conversion-hook
             renaming-hook
@@ -71,20 +68,12 @@
 
 ;;; Parts.
 
-(define-record-type <part>
-  (make-part component fields)
-  part?
-  (component part-component)
-  (fields part-fields))                 ;an alist
-
-(set-record-type-printer! <part>
-  (lambda (part port)
-    (simple-format port "#<part ~s>"
-                   (cons (handle-name (part-component part))
-                         (append-map (match-lambda
-                                       ((name . value)
-                                        (list (symbol->keyword name) value)))
-                                     (part-fields part))))))
+(define (print-part part port)
+  (simple-format port "#<part ~s>"
+                 (cons (handle-name (%part-owner part))
+                       (append-map (match-lambda
+                                     ((name . value) (list (symbol->keyword name) value)))
+                                   (%part-fields part)))))
 
 (define (keywords->fields owner arguments check)
   "Return the keywords and values in ARGUMENTS, which were given to the handle
@@ -102,10 +91,11 @@ OWNER, as an alist.  Each value is what CHECK returns for its name and itself."
 
 (define (part-maker owner)
   (define schema (schema-of owner))
-  (lambda arguments
-    (make-part owner
-               (keywords->fields owner arguments
-                                 (lambda (name value) (%coerce schema name value))))))
+  (case-lambda                          ;most calls need no list of their arguments
+    ((k1 v1) (%part owner schema k1 v1))
+    ((k1 v1 k2 v2) (%part owner schema k1 v1 k2 v2))
+    ((k1 v1 k2 v2 k3 v3) (%part owner schema k1 v1 k2 v2 k3 v3))
+    (arguments (apply %part owner schema arguments))))
 
 (make-applicable! 'component part-maker field-names)
 (make-applicable! 'resource part-maker field-names)

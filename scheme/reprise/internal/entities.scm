@@ -6,8 +6,8 @@
   #:use-module (reprise internal edits)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal handles)
-  #:use-module (reprise internal origins)
   #:use-module (reprise internal phase)
+  #:use-module (reprise internal registry)
   #:use-module (reprise internal specs)
   #:use-module (reprise internal templates)
   #:export (spawn!
@@ -25,21 +25,19 @@
             bound-ref
             bound-set!))
 
-(define (spawn-all! count parts)
-  (cond ((editing?) (edit-spawn! count (map object->spec parts)))
-        ((parts->recipe parts) => (lambda (recipe) (%spawn! count recipe #f)))
-        (else (let ((specs (map object->spec parts)))
-                (%spawn! count (recipe (flatten-specs specs)) (nameless-origin specs))))))
-
 (define (spawn! . parts)
   "Make an entity of PARTS, which are parts and templates, and return it."
-  (car (spawn-all! 1 parts)))
+  (if (editing?)
+      (car (edit-spawn! 1 (map object->spec parts)))
+      (%spawn! parts (edition))))
 
 (define (spawn-many! count . parts)
   "Make COUNT entities of PARTS, and return a list of them."
   (unless (and (exact-integer? count) (>= count 0))
     (fail "expected a number of entities, but got ~s" count))
-  (spawn-all! count parts))
+  (if (editing?)
+      (edit-spawn! count (map object->spec parts))
+      (%spawn-many! count parts (edition))))
 
 (define (despawn! entity)
   "Remove ENTITY from the world, unless it is dead already."
@@ -53,10 +51,9 @@
 
 (define (attach! entity . parts)
   "Give PARTS to ENTITY.  Of a component that it has, only the given fields change."
-  (define (flattened) (flatten-specs (map object->spec parts)))
   (if (and (editing?) (%alive? entity))
-      (edit! (list 'attach entity (flattened)))
-      (%attach! entity (or (parts->recipe parts) (recipe (flattened))))))
+      (edit! (list 'attach entity (flatten-specs (map object->spec parts))))
+      (%attach-objects! entity parts (edition))))
 
 (define (schemas-of components)
   (if (null? components)

@@ -16,7 +16,6 @@
   #:use-module (reprise internal specs)
   #:use-module (srfi srfi-1)
   #:export (specs->origin
-            nameless-origin
             entity-name
             override!
             template-values
@@ -54,25 +53,6 @@
            (fold (lambda (spec overrides)
                    (if (symbol? spec) (yield-to spec overrides) (add-override spec overrides)))
                  '() specs)))))
-
-(define (alike? spec other)
-  "Return true if two specs differ at most in their fields' values."
-  (if (and (part-spec? spec) (part-spec? other))
-      (and (eq? (car spec) (car other))
-           (list= (lambda (a b) (eq? (car a) (car b))) (cdr spec) (cdr other)))
-      (equal? spec other)))
-
-;; From a template's name to the last specs that began with it, paired with their origin.
-(define-derived (recent-origins)
-  (make-hash-table))
-
-(define (nameless-origin specs)
-  "Return the origin of what play spawns from SPECS, which it tends to do many times."
-  (let ((template (find symbol? specs)))
-    (match (hashq-ref (recent-origins) template)
-      (((? (lambda (known) (list= alike? known specs))) . origin) origin)
-      (_ (cdr (hashq-set! (recent-origins) template
-                          (cons specs (specs->origin #f specs))))))))
 
 (define (entity-name entity)
   (and=> (%origin entity) first))

@@ -7,13 +7,14 @@
   #:use-module (reprise internal core)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal handles)
+  #:use-module (reprise internal origins)
   #:use-module (reprise internal registry)
   #:use-module (reprise internal specs)
   #:use-module (reprise internal syntax)
   #:use-module (srfi srfi-1)
   #:export (define-template
             object->spec
-            parts->recipe
+            objects->plan
             includes-template?
             template-has?
             template-ref))
@@ -25,23 +26,26 @@
       (fail "a resource belongs to the world, not to an entity: ~s" object))
     (component-schema component)        ;which must still be defined
     (cons (handle-name component) fields))
-  (cond ((part? object) (part (part-component object) (part-fields object)))
+  (cond ((%part? object) (part (%part-owner object) (%part-fields object)))
         ((or (component? object) (resource? object)) (part object '()))
         ((handle-of? 'template object) (handle-value 'template object) (handle-name object))
         ((symbol? object) (definition-name (require-definition object 'template)))
         (else (fail "expected a part or a template, but got ~s" object))))
 
-(define (parts->recipe objects)
-  "Return the recipe of OBJECTS if they are only parts and components, or else #f."
-  (match objects
-    (() '())
-    ((object . rest)
-     (let ((component (if (part? object) (part-component object) object)))
-       (and (handle-of? 'component component)
-            (let ((rest (parts->recipe rest)))
-              (and rest
-                   (acons (schema-of component) (if (part? object) (part-fields object) '())
-                          rest))))))))
+(define (objects->plan objects)
+  "Return a list of what a mould of OBJECTS is made from: their recipe, their origin, and
+for each field that their parts give, its schema and name, or #f if it is overridden."
+  (let* ((specs (map object->spec objects))
+         (parts (flatten-specs specs)))
+    (define givens
+      (match-lambda
+        ((? symbol?) '())
+        ((name . fields)
+         (map (lambda (field)
+                (and (memq field (assq-ref parts name))
+                     (cons (schema-named name) (car field))))
+              fields))))
+    (list (recipe parts) (specs->origin #f specs) (append-map givens specs))))
 
 (define (includes-template? specs name)
   (any (lambda (spec)

@@ -33,7 +33,7 @@ static void a_slot_comes_back_in_a_new_generation(void **state) {
 
 static void edits_leave_the_ids_of_play_alone(void **state) {
     rp_world *edited = rp_world_copy(world);
-    rp_spawn(edited, rp_entity_at(RP_EDITS, 0, 0), &position, 1);
+    spawn_as(edited, rp_entity_at(RP_EDITS, 0, 0), &position, 1);
     assert_int_equal(spawn(edited, position), spawn_at(0));
     rp_world_free(edited);
 }
@@ -43,7 +43,7 @@ static void the_slots_of_levels_are_sparse(void **state) {
     for (uint32_t i = 0; i < COUNT; i++) {
         const rp_entity entity = rp_entity_at(RP_LEVELS, i * STEP + i % 64, 3);
         assert_true(rp_directory_admits(*rp_world_directory(world), entity));
-        rp_spawn(world, entity, &position, 1);
+        spawn_as(world, entity, &position, 1);
         set_x(entity, i);
     }
     rp_despawn(world, rp_entity_at(RP_LEVELS, 0, 3), false);

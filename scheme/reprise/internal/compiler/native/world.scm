@@ -12,7 +12,7 @@
   #:use-module (reprise internal compiler native pass)
   #:use-module (reprise internal compiler native values)
   #:use-module (reprise internal compiler premises)
-  #:use-module ((reprise internal components) #:hide (part? part-component part-fields))
+  #:use-module (reprise internal components)
   #:use-module (reprise internal core)
   #:use-module (reprise internal entities)
   #:use-module (reprise internal handles)
