@@ -26,8 +26,16 @@ static const char *const names[RP_LEDGER_COUNT] = {
     [RP_PARTICLES] = "%particles",
 };
 
+/* What an annex keeps up. Its other ledgers would say, wrongly, that they are empty. */
+static const bool of_rules[RP_LEDGER_COUNT] = {
+    [RP_SWITCHES] = true,      [RP_EVENTS] = true,     [RP_PAST_EVENTS] = true,
+    [RP_ASKED_REPAIRS] = true, [RP_VIOLATIONS] = true, [RP_NOTES] = true};
+
 static rp_ledger **ledger_of(rp_world *world, SCM name) {
-    return rp_world_ledger(world, rp_to_index(name, RP_LEDGER_COUNT));
+    const unsigned number = rp_to_index(name, RP_LEDGER_COUNT);
+    if (!of_rules[number])
+        rp_world_to_read(); /* which raises in an annex */
+    return rp_world_ledger(world, number);
 }
 
 static SCM get(SCM name, SCM key) {
