@@ -1,8 +1,8 @@
 ;;; `reprise monitor', with real brokers on the loopback address.
 
 (use-modules (ice-9 match) (ice-9 regex) (reprise) (reprise internal core) (reprise monitor)
-             (srfi srfi-1) (srfi srfi-64) (support harness) (support outside)
-             (support process))
+             (rnrs bytevectors) (srfi srfi-1) (srfi srfi-64) (support harness)
+             (support outside) (support process))
 
 (test-begin "monitor")
 
@@ -195,6 +195,37 @@
 (replay! recording)
 (step! (car end))
 (test-equal "a replay with no monitor is exact" end (list (current-tick) (world-hash)))
+(test-end)
+
+(test-begin "silence")
+(define port (unused-port))
+(define broker (start-broker port "allow_anonymous true"))
+(define hasty
+  (start "setpriv" "--pdeathsig" "KILL" "reprise" "monitor" "--broker" (address port)
+         (write-file "hasty.scm"
+                     '((@ (reprise internal monitor service) seconds-a-round) 1/100))))
+(test-assert "a monitor with no rules says so" (await-output hasty "no rule can run here"))
+(await-output hasty "one of 1 ")
+(define client (open-client port "+"))
+(%link-send! client "reprise/monitors/ghost" (string->utf8 "{\"version\":1}") #t)
+(test-assert "a monitor that greets no more is struck off"
+  (await-output hasty "one of 2 .*one of 1 "))
+(define mutes 0)
+(test-assert "a game that is joined late has had a gap, and one that is silent is forgotten"
+  (eventually "a game to be forgotten"
+              (lambda ()
+                (set! mutes (+ mutes 1))
+                (send-report! client (format #f "mute~a" mutes) 5 '())
+                (string-match "[1-9] gaps.*has fallen silent" (process-output hasty)))))
+(%close-link! client)
+(place-rules! 'monitor #:broker (address port))
+(for-each (lambda (who) (emit! (jump #:who who))) (iota 2000))
+(play! 1)
+(test-match "a tick with too many events for a report is told of"
+  "the 2000 events of tick [0-9]+ are too large"
+  (get-output-string log))
+(place-rules! 'tick)
+(for-each stop (list hasty broker))
 (test-end)
 
 (test-begin "TLS and passwords")

@@ -164,6 +164,16 @@
 (step-and-wait! 1)
 (test-equal "the answer that was lost is not taken for none" '(1 #f)
   (list (counted 'gaps) (assq 'unanswered (fired))))
+(atomic-box-set! holding? #f)
+(atomic-box-set! held? #t)
+(emit! (hold))
+(step!)
+(eventually "the rule to start" (lambda () (atomic-box-ref holding?)))
+(undefine! 'dawdle)
+(eventually "the rules" (lambda () (= (counted 'ticks) (+ heard 603))))
+(step-and-wait! 1)
+(test-equal "nor does it hold a definition up: its tick is given up, as a gap" '(2 0)
+  (map counted '(gaps failed)))
 (test-end)
 
 (test-begin "rules that need the world")
@@ -184,7 +194,9 @@
            '(define-rule by-table (when (p ping ((car checks) p.who))) (then))
            '(define-publication height-is ((b ball)) #:every 2 (y b.y) (twice (* 2 b.y)))
            '(define-rule published (when (h height-is (= h.twice 10) (= (current-tick) 2)))
-              (then))))
+              (then))
+           '(define inputs (list key-down?))
+           '(define-rule by-input (when (p ping (not ((car inputs) 'space)))) (then))))
         (let ((ball (evaluate (spawn! ball))))
           (for-each (lambda (_) (evaluate (emit! (ping #:who (car (entities ball)))))
                             (step-and-wait! 1))
@@ -195,10 +207,12 @@
             "needs.scm:8: rule `by-guard': it reads the world, through `alive\\?'"
             "needs.scm:9: rule `by-helper': .*`high\\?' and then `height' .* `field-ref'"
             "needs.scm:10: rule `by-body': it reads the world"
-            "needs.scm:5: rule `by-table': the world cannot be read outside the tick"))
+            "needs.scm:5: rule `by-table': the world cannot be read outside the tick"
+            "rule `by-input': the world cannot be read outside the tick"))
 (test-equal "and run in the tick, while a publication serves another outside"
   '((by-state 1) (by-guard 1) (by-helper 1) (by-body 1)
-    (by-state 2) (by-guard 2) (by-helper 2) (by-body 2) (by-table 2) (published 2))
+    (by-state 2) (by-guard 2) (by-helper 2) (by-body 2) (by-table 2) (by-input 2)
+    (published 2))
   (fired))
 (test-match "a publication's mistakes have its place" "typo.scm:3: .*has no field `z'"
   (error-of (load-game (write-file "typo.scm" '(use-modules (reprise) (reprise monitor))

@@ -69,6 +69,7 @@
             ,@(map with-value
                    `("{}" "{\"eval\":\"1\"}" "{\"symbol\":1}" "{\"number\":\"x\"}" "nan"
                      "{\"number\":\"#e1e999999999\"}" "{\"u8\":[256]}" "{\"dotted\":[]}"
+                     ,(make-string 60000 #\9)
                      ,(string-append (make-string 33 #\[) (make-string 33 #\]))))))
 
 (test-equal "keywords, which Guile never collects, have a limit" 1023

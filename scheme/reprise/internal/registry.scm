@@ -24,6 +24,7 @@
             on-rollback
             call-with-batch
             call-holding-definitions
+            impatience-hook
             call-replacing
             install!
             undefine!))
@@ -108,9 +109,21 @@
 
 (define lock (make-recursive-mutex))
 
+;; Run again and again while another thread keeps the game's from changing a definition.
+(define impatience-hook (make-hook))
+(define microseconds-of-patience 20000)
+
+(define (take-lock!)
+  (match (gettimeofday)
+    ((seconds . microseconds)
+     (unless (lock-mutex lock (+ seconds (/ (+ microseconds microseconds-of-patience) 1e6)))
+       (when (%game-thread?)
+         (run-hook impatience-hook))
+       (take-lock!)))))
+
 (define (call-holding-definitions thunk)
   "Call THUNK while no other thread changes the definitions, or runs rules under them."
-  (call-unhurried (lambda () (lock-mutex lock)))
+  (call-unhurried (lambda () (or (try-mutex lock) (take-lock!))))
   (unwind-protect (thunk)
     (unlock-mutex lock)))
 

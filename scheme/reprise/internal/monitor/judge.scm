@@ -5,6 +5,7 @@
 ;;; the world is thrown away, and the next knows since when it has heard everything.
 
 (define-module (reprise internal monitor judge)
+  #:use-module (ice-9 control)
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
   #:use-module (reprise internal core)
@@ -28,6 +29,7 @@
             new-hearing
             close-hearing!
             judge!
+            give-up-report!
             violations->orders))
 
 (define (call-with-annex thunk)
@@ -61,7 +63,8 @@
 (define (standing report last)
   "Return how REPORT stands to the LAST that was heard, which may be #f."
   (define (step accessor) (- (accessor report) (accessor last)))
-  (cond ((or (not last) (> (step report-epoch) 0)) 'first)
+  (cond ((or (not last) (> (step report-epoch) 0))
+         (if (> (report-sequence report) 1) 'gap 'first))
         ((< (step report-epoch) 0) 'stale)
         ((< (step report-sequence) 1) 'repeated)
         ((< (step report-tick) 1) 'malformed)
@@ -73,6 +76,11 @@
   (set-hearing-world! hearing (%new-world 0 (- tick 1)))
   (set-hearing-since! hearing (and (> tick 1) tick))
   (set-hearing-rules! hearing #f))
+
+(define (lose-report! hearing)
+  "Have the next report begin with a gap, and return no violations."
+  (set-hearing-last! hearing #f)
+  '())
 
 (define (known-events report)
   "Return the events of REPORT, with only the names and fields that are defined; or #f if
@@ -133,7 +141,7 @@ they are #f.  Return the violations."
     (%swap-world! before)
     (count! 'failed)
     (match (culprit fault)
-      (#f (set-hearing-last! hearing #f) '()) ;stopped between two rules: as good as a gap
+      (#f (lose-report! hearing))       ;it was stopped between two rules
       (rule (on-failure rule fault)
             (set-hearing-failed! hearing
                                  (cons (definition-name rule) (hearing-failed hearing)))
@@ -142,10 +150,18 @@ they are #f.  Return the violations."
   (unwind-protect (call-guarded (time-limit) run! try-again)
     (%release-world! before)))
 
+(define %escape (make-thread-local-fluid #f))
+
+(define (give-up-report!)
+  "If this thread is running rules, stop them.  The report is then as good as lost."
+  (and=> (fluid-ref %escape) (lambda (escape) (escape #f))))
+
 (define (hear! hearing report events switches rules on-failure)
   (define (run!)
-    (with-fluids ((%heard-since (hearing-since hearing)))
-      (run-until! (report-tick report) switches events)))
+    (or (let/ec escape
+          (with-fluids ((%heard-since (hearing-since hearing)) (%escape escape))
+            (run-until! (report-tick report) switches events)))
+        (lose-report! hearing)))
   (call-in-world (hearing-world hearing)
                  (lambda ()
                    (unless (and (eq? rules (hearing-rules hearing))

@@ -124,11 +124,21 @@ too large or too deep."
 
 ;;; Reading.  A reader takes a piece of JSON, and raises an error if that will not do.
 
+;; The time that a number takes to read goes by the square of its length.
+(define most-digits 400)
+
+(define (check-digits text)
+  (let loop ((from 0))
+    (match (string-index text char-set:digit from)
+      (#f text)
+      (start (let ((end (or (string-skip text char-set:digit start) (string-length text))))
+               (if (> (- end start) most-digits) (malformed) (loop end)))))))
+
 (define (decode bytes reader)
   "Return what READER makes of the message BYTES; or count it and return #f."
   (match (catch #t
            (lambda ()
-             (let ((json (json-string->scm (utf8->string bytes))))
+             (let ((json (json-string->scm (check-digits (utf8->string bytes)))))
                (if (= (part json "version" whole) version) (reader json) 'unknown)))
            (const 'malformed))
     ((? symbol? reason) (count! reason) #f)

@@ -10,10 +10,14 @@
   #:use-module (reprise internal monitor placement)
   #:use-module (reprise internal monitor protocol)
   #:use-module (reprise internal monitor reach)
+  #:use-module (rnrs bytevectors)
   #:export (open-remote))
 
 (define most-waiting-orders 4096)
-(define most-orders-a-tick 256)
+
+;; What a tick reads of them is bounded too: each costs its size, and at least this much.
+(define bytes-a-tick 32768)
+(define bytes-an-order 128)
 
 (define (open-remote broker stem)
   "Return a place for rules, which is whatever monitor is at BROKER.  The game goes by a
@@ -26,15 +30,26 @@ name that begins with STEM."
   (define (send! report)
     (count! 'ticks)
     (count! 'events (length (report-events report)))
-    (and=> (report->bytes report) (lambda (bytes) (%link-send! link reports bytes #f))))
+    (match (report->bytes report)
+      (#f (warn-of-size! report))
+      (bytes (%link-send! link reports bytes #f))))
+  (define warned? #f)
+  (define (warn-of-size! report)
+    (unless warned?
+      (set! warned? #t)
+      (warn-user "the ~a events of tick ~a are too large or too deep for a report of ~a KB; \
+monitors miss each such tick, so emit less, or use --rules thread"
+                 (length (report-events report)) (report-tick report)
+                 (ash %largest-payload -10))))
   (define (receive!)
-    (let loop ((left most-orders-a-tick) (orders '()))
+    (let loop ((left bytes-a-tick) (orders '()))
       (match (and (> left 0) (receive-message link broker 0))
         (#f (reverse! orders))
-        (('passing _ (= bytes->order order))
-         (loop (- left 1) (if order (cons order orders) orders)))
-        (('retained . _) (count! 'stale) (loop (- left 1) orders))
-        (_ (loop (- left 1) orders)))))
+        (('passing _ (and bytes (= bytes->order order)))
+         (loop (- left (max bytes-an-order (bytevector-length bytes)))
+               (if order (cons order orders) orders)))
+        (('retained . _) (count! 'stale) (loop (- left bytes-an-order) orders))
+        (_ (loop (- left bytes-an-order) orders)))))
   (warn-user "monitors know this game as ~a" name)
   (make-outside (portable-rules "it stays in the tick") send! receive!
                 (lambda () (%close-link! link))))

@@ -21,13 +21,14 @@
   #:use-module (reprise internal release)
   #:use-module (reprise internal settings)
   #:use-module (srfi srfi-9)
-  #:export (call-with-service))
+  #:export (seconds-a-round
+            call-with-service))
 
 (define most-games 4096)
 (define most-waiting-messages 32768)
 
 ;; Time is counted in rounds of a second, so a process that was suspended has lost none.
-(define nanoseconds-a-round 1000000000)
+(define seconds-a-round (make-parameter 1))
 (define rounds-to-miss-a-monitor 10)
 (define rounds-to-miss-a-game 60)
 
@@ -121,7 +122,9 @@ game's #:tick-rate, with `define-game'" game (report-rate report) rate))
     (unless (= (length old) (length new))
       (when (assoc (service-name service) new)
         (warn-user "watching, as one of ~a on this channel" (length new)))
-      (for-each (lambda (game) (forget! service game "has gone to another monitor"))
+      (for-each (lambda (game)
+                  (forget! service game
+                           (if (null? new) "is cut off" "has gone to another monitor")))
                 (games-where (lambda (game _) (not (ours? service game))) service)))))
 
 ;;; The loop.
@@ -162,14 +165,15 @@ game's #:tick-rate, with `define-game'" game (report-rate report) rate))
   (show-summary (service-size service) #f))
 
 (define (serve service stop?)
-  (call-holding-definitions (service-rules service))
-  (let loop ((due (+ (%nanoseconds) nanoseconds-a-round)))
+  (define (next-round) (+ (%nanoseconds) (* (seconds-a-round) #e1e9)))
+  (when (null? (call-holding-definitions (service-rules service)))
+    (warn-user "no rule can run here yet"))
+  (let loop ((due (next-round)))
     (take-message! service
                    (receive-message (service-link service) (service-broker service) 100))
     (cond ((stop?) (show-summary (service-size service) #t))
           ((< (%nanoseconds) due) (loop due))
-          (else (do-round! service)
-                (loop (+ (%nanoseconds) nanoseconds-a-round))))))
+          (else (do-round! service) (loop (next-round))))))
 
 (define (own-port descriptor)
   (let ((port (dup->outport descriptor)))

@@ -12,6 +12,7 @@
   #:use-module (reprise internal monitor messages)
   #:use-module (reprise internal monitor placement)
   #:use-module (reprise internal monitor reach)
+  #:use-module (reprise internal registry)
   #:use-module (srfi srfi-1)
   #:export (open-thread))
 
@@ -61,14 +62,17 @@
                    (set-aside! rule)))
                 failures)
       others))
-  (let ((thread (call-with-new-thread
-                 (lambda () (call-with-annex (lambda () (work (new-hearing))))))))
-    (make-outside rules
-                  (lambda (report) (post! (cons report (rules))))
-                  receive!
-                  (lambda ()
-                    (with-mutex mutex
-                      (set! jobs (make-q))
-                      (set! waiting 0))
-                    (post! #f)
-                    (join-thread thread)))))
+  (define thread
+    (call-with-new-thread (lambda () (call-with-annex (lambda () (work (new-hearing)))))))
+  (define (interrupt!)
+    (system-async-mark give-up-report! thread))
+  (define (close!)
+    (with-mutex mutex
+      (set! jobs (make-q))
+      (set! waiting 0))
+    (post! #f)
+    (interrupt!)
+    (join-thread thread)
+    (remove-hook! impatience-hook interrupt!))
+  (add-hook! impatience-hook interrupt!)
+  (make-outside rules (lambda (report) (post! (cons report (rules)))) receive! close!))
