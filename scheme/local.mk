@@ -68,6 +68,7 @@ modules = \
   scheme/reprise/internal/explore/archive.scm \
   scheme/reprise/internal/explore/clips.scm \
   scheme/reprise/internal/explore/controls.scm \
+  scheme/reprise/internal/explore/detours.scm \
   scheme/reprise/internal/explore/dice.scm \
   scheme/reprise/internal/explore/failures.scm \
   scheme/reprise/internal/explore/hunt.scm \

@@ -1,7 +1,8 @@
 ;;; `reprise explore', on small games with a bug each.  Budgets are in ticks, so each run is
 ;;; the same.
 
-(use-modules (ice-9 ftw) (ice-9 match) (reprise) (reprise internal journal)
+(use-modules (ice-9 ftw) (ice-9 match) (reprise) (reprise internal explore detours)
+             (reprise internal explore moves) (reprise internal journal)
              (srfi srfi-1) (srfi srfi-64) (support harness) (support process))
 
 (test-begin "explore")
@@ -69,6 +70,43 @@
 (test-match "in which there is nothing to find" "^0 .*No failures in"
   (explore broken "--ticks" "3000" "--no-frames"))
 (test-assert "there is a map" (file-exists? (in-vicinity (out-of broken) "map.png")))
+(test-end)
+
+(test-begin "a maze")
+(define maze
+  (game "maze"
+        '(define-component position (x f64) (y f64))
+        '(define-system begin-game () #:set start (spawn! position))
+        '(define (wall? x y)
+           (or (> (abs y) 40) (< x -40)
+               (and (< 40 x 50) (< y 30)) (and (< 90 x 100) (> y -30))))
+        '(define-system walk ((p position))
+           (let ((x (+ p.x (if (key-down? 'right) 2.0 0.0) (if (key-down? 'left) -2.0 0.0)))
+                 (y (+ p.y (if (key-down? 'down) 2.0 0.0) (if (key-down? 'up) -2.0 0.0))))
+             (unless (wall? x p.y) (set! p.x x))
+             (unless (wall? p.x y) (set! p.y y))
+             (when (and (< p.x -100) (key-down? 'z)) (set! p.x 0.0))))
+        '(system-tier walk)             ;which waits for any kernel
+        '(define-rule out (when (state ((p position)) (> p.x 120))) (then))))
+(test-match "only what play comes to is read, in any tier" "read down, left, right, up\\."
+  (explore maze "--ticks" "20000" "--first" "--no-frames"))
+(test-end)
+
+(test-begin "detours")
+(load-game maze)
+(define (going ticks key) (make-move ticks `((,key . #t))))
+(define way
+  (list (going 20 'down) (going 40 'right) (going 40 'up) (going 30 'right)))
+(define (locate)
+  (with-entity (car (entities position)) ((p position)) (list #f p.x p.y)))
+(step!)
+(test-equal "are cut where the player comes back to a place" way
+  (cut-detours '(rule "out" "out" "")
+               (append (list (going 9 'left) (going 7 'up) (going 9 'right) (going 7 'down))
+                       (take way 2)
+                       (list (going 5 'up) (going 5 'down))
+                       (drop way 2))
+               locate 4 (const #f)))
 (test-end)
 
 (test-begin "every kind of input, and of failure")

@@ -11,6 +11,7 @@
   #:use-module (reprise internal explore hunt)
   #:use-module (reprise internal explore processes)
   #:use-module (reprise internal explore progress)
+  #:use-module (reprise internal folders)
   #:use-module (reprise internal game)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
@@ -44,10 +45,8 @@ each.  The status is 1 if there were any.  NAMES are separated by commas.
         (flag "repairs" "make the repairs that rules ask for")
         (flag "no-frames" "never run the game's drawing systems")))
 
-(define (make-folder! folder)
-  (unless (file-exists? folder)
-    (make-folder! (dirname folder))
-    (explaining (string-append "make the folder " folder) (lambda () (mkdir folder))))
+(define (prepare-folder! folder)
+  (make-folder! folder)
   (unless (and (file-is-directory? folder) (access? folder W_OK))
     (fail "~a is not a folder that can be written in" folder)))
 
@@ -90,7 +89,7 @@ each.  The status is 1 if there were any.  NAMES are separated by commas.
 
 (define (oversee jobs seconds first?)
   "Hear JOBS until all are done.  Return a list of each failure and its whereabouts."
-  (define owners '())                   ;from failures to the jobs that had them first
+  (define failures '())
   (define findings '())
   (define deadline +inf.0)              ;until a job has loaded the game
   (define (hear! job)
@@ -100,20 +99,18 @@ each.  The status is 1 if there were any.  NAMES are separated by commas.
        (set-job-ticks! job ticks)
        (set-job-cells! job cells))
       (('found failure)
-       (unless (assoc failure owners same-failure?)
-         (set! owners (acons failure job owners))
+       (tell-worker! (job-worker job)
+                     (list 'first? (not (member failure failures same-failure?))))
+       (unless (member failure failures same-failure?)
+         (set! failures (cons failure failures))
          (announce "Found ~a after ~,1f s and ~:d ticks." (failure-name failure) (elapsed)
                    (apply + (map job-ticks jobs)))
          (tell-all! jobs (list 'known failure))
          (when first?
            (tell-all! jobs '(stop)))))
       (('clip failure whereabouts . clips)
-       (match (assoc failure owners same-failure?)
-         ((_ . owner)
-          (cond ((eq? owner job)
-                 (show-finding failure clips)
-                 (set! findings (cons (list failure whereabouts) findings)))
-                (else (for-each (compose delete-file first) clips))))))
+       (show-finding failure clips)
+       (set! findings (cons (list failure whereabouts) findings)))
       (('done . result) (set-job-state! job 'done) (set-job-result! job result))
       (('broken text) (give-up text))
       (#f (set-job-state! job 'gone)
@@ -132,7 +129,7 @@ each.  The status is 1 if there were any.  NAMES are separated by commas.
              ((> (elapsed) deadline) (tell-all! jobs '(stop))))
        (show-progress "~:d ticks, ~:d states, ~d failure~:p"
                       (apply + (map job-ticks jobs)) (apply max (map job-cells jobs))
-                      (length owners))
+                      (length failures))
        (loop)))))
 
 (define (draw-map! jobs findings file)
@@ -178,7 +175,7 @@ each.  The status is 1 if there were any.  NAMES are separated by commas.
               'busy 0 0 #f))
   (announce "Exploring ~a in ~d job~:p, with --seed ~a." (game-name (find-game game))
             count seed)
-  (make-folder! out)
+  (prepare-folder! out)
   (let* ((jobs (map-in-order start (iota count)))
          (findings (oversee jobs seconds first?))
          (done (in-state 'done jobs)))

@@ -21,6 +21,7 @@
             spot-reads
             new-archive
             archive-size
+            exact-facts
             visit!
             choose-spot!))
 
@@ -94,6 +95,10 @@
 (define (census events)
   (cons (logior 1 (or (%datum-hash (list (note 'level))) 0))
         (%ledger-census %switches (append! (%census) events))))
+
+(define (exact-facts)
+  "Return the names of the facts of the present world that tell a value exactly."
+  (filter odd? (census '())))
 
 (define (note-facts! archive names)
   "Count the facts NAMES as holding now.  Return those that did not from the start, with the

@@ -2,19 +2,21 @@
 ;;;
 ;;; It says                                   It is told
 ;;;   (progress TICKS CELLS)                    (known FAILURE)   another has it in hand
-;;;   (found FAILURE)                           (stop)            when any clip is made
-;;;   (clip FAILURE WHEREABOUTS CLIP ...)       (hurry)           and shrink no more
-;;;   (done READS FOOTPRINTS)                   (draw FOOTPRINTS MARKS FILE)
-;;;   (drawn)
+;;;   (found FAILURE)                           (first? BOOLEAN)  the answer to `found'
+;;;   (clip FAILURE WHEREABOUTS CLIP ...)       (stop)            when any clip is made
+;;;   (done READS FOOTPRINTS)                   (hurry)           and shrink no more
+;;;   (drawn)                                   (draw FOOTPRINTS MARKS FILE)
 ;;;
 ;;; Each CLIP is (FILE TICKS).  With none, the failure did not come again in a replay.
 
 (define-module (reprise internal explore hunt)
   #:use-module (ice-9 format)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal compiler tiers)
   #:use-module (reprise internal core)
   #:use-module (reprise internal explore clips)
   #:use-module (reprise internal explore controls)
+  #:use-module (reprise internal explore detours)
   #:use-module (reprise internal explore dice)
   #:use-module (reprise internal explore failures)
   #:use-module (reprise internal explore map)
@@ -38,6 +40,8 @@
 
 (define (set-out! game level enable disable repairs?)
   "Load GAME, and make the world in which the search starts.  Return the items that do so."
+  ;; A kernel reads all its inputs ahead of its loop, whether or not any row comes to them.
+  (highest-tier 'bytecode)
   (load-game game)
   (and=> level restart!)
   (unless repairs?
@@ -52,22 +56,31 @@
 
 (define known '())                      ;failures
 (define state 'searching)               ;then `stopping', and `hurrying'
-(define map-order #f)
+(define answer #f)                      ;the arguments of an order that is awaited
 
 (define (obey!)
   (for-each (match-lambda
               (('known failure) (set! known (cons failure known)))
               (('stop) (when (eq? state 'searching) (set! state 'stopping)))
               (('hurry) (set! state 'hurrying))
-              (('draw . order) (set! map-order order)))
+              (((or 'first? 'draw) . arguments) (set! answer arguments)))
             (take-orders!)))
+
+(define (ask message)
+  "Send MESSAGE, and return the arguments of the command's answer."
+  (set! answer #f)
+  (tell-command! message)
+  (while (not answer)
+    (usleep 5000)
+    (obey!))
+  answer)
 
 (define (new? failure)
   (not (member failure known same-failure?)))
 
 ;;; Clips.
 
-(define ticks-for-shrinking 80000)
+(define ticks-for-shrinking 40000)         ;for each of its two steps
 
 (define (impatiently thunk)
   "Call THUNK.  Once a runaway is known, don't wait as long each time that it comes again."
@@ -82,13 +95,22 @@ time, as on a machine that is busy; and if so, give that much from now on."
        (not (parameterize ((time-limit ample)) (play-until failure moves)))
        (begin (time-limit ample) #t)))
 
-(define (shrunk failure moves)
-  (let ((limit (+ (ticks-played) ticks-for-shrinking)))
-    (impatiently (lambda ()
-                   (shrink failure moves
-                           (lambda ()
-                             (obey!)
-                             (or (eq? state 'hurrying) (> (ticks-played) limit))))))))
+(define (allowance ticks)
+  "Return a thunk that is true once TICKS more have been played, or there is no more time."
+  (let ((limit (+ (ticks-played) ticks)))
+    (lambda ()
+      (obey!)
+      (or (eq? state 'hurrying) (> (ticks-played) limit)))))
+
+(define (shrunk search failure moves)
+  (define (direct)
+    (match (search-stride search)
+      (#f moves)
+      (stride (cut-detours failure moves (lambda () (whereabouts search)) stride
+                           (allowance ticks-for-shrinking)))))
+  (impatiently (lambda ()
+                 (let ((moves (direct)))
+                   (shrink failure moves (allowance ticks-for-shrinking))))))
 
 (define (save-clips! failure clip folder frames?)
   "Write CLIP to FOLDER if it shows FAILURE, and if it is long its ending too.  Return a
@@ -119,7 +141,7 @@ list of the file and the ticks of each that was written."
          (() #f)
          (clips `(clip ,(outcome-failure (last outcomes)) ,(where-after search moves)
                        ,@clips))))))
-  (or (clips-of (shrunk failure moves))
+  (or (clips-of (shrunk search failure moves))
       (clips-of moves)
       (list 'clip failure #f)))
 
@@ -146,8 +168,9 @@ list of the file and the ticks of each that was written."
        (when (and (new? failure) (not (merely-slow? failure moves)))
          (set! known (cons failure known))
          (report!)
-         (tell-command! (list 'found failure))
-         (tell-command! (make-clips! search failure moves opening out (not no-frames)))))))
+         (when (first (ask (list 'found failure)))
+           (tell-command!
+            (make-clips! search failure moves opening out (not no-frames))))))))
   (for-each check-input-name avoid)
   (avoided avoid)
   (seed-dice! seed)
@@ -158,9 +181,6 @@ list of the file and the ticks of each that was written."
              (report!))
             ((< (- (ticks-played) reported) ticks-between-reports) (go-on!) (loop reported))
             (else (report!) (loop (ticks-played)))))
-    (tell-command! (list 'done (search-reads search) (search-footprints search)))
-    (while (not map-order)
-      (usleep 20000)
-      (obey!))
-    (apply draw-map (lambda (level) (search-scene search level)) map-order)
+    (apply draw-map (lambda (level) (search-scene search level)) (not no-frames)
+           (ask (list 'done (search-reads search) (search-footprints search))))
     (tell-command! '(drawn))))

@@ -5,6 +5,7 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal core)
   #:use-module (reprise internal draw cameras)
+  #:use-module (reprise internal draw frame)
   #:use-module (reprise internal draw pens)
   #:use-module (reprise internal draw scene)
   #:use-module (reprise internal draw shapes)
@@ -22,7 +23,8 @@
   #:use-module (srfi srfi-9)
   #:export (draw-map))
 
-(define-values (night paper green red) (values #x14121f #xf4f0e6 #x39ff88 #xff4058))
+(define-values (night slate paper green red)
+  (values #x14121f #x39405c #xf4f0e6 #x39ff88 #xff4058))
 (define-values (widest tallest margin caption-height) (values 1600 720 32 28))
 
 ;; The part of the map that is about one level.
@@ -61,8 +63,21 @@
                        (max 200 (inexact->exact (round (+ (* zoom span) margin margin)))))
                      spans))))
 
-(define (draw-scenery sheet)
-  "Draw the sprites and tiles of SHEET's level, if it has any."
+(define (fill sheet color alpha)
+  (match (sheet-size sheet)
+    ((width height) (draw-rectangle 0 0 width height color #:alpha alpha))))
+
+(define (draw-scenery sheet frames?)
+  "Draw the sprites and tiles of SHEET's level.  But a game with no camera shows its whole
+world, so if FRAMES?, let that draw itself."
+  (define sight
+    (match (sheet-middle sheet)
+      ((x y) (camera #:x x #:y y #:zoom (sheet-zoom sheet)))))
+  (define (draws-itself?)
+    (and frames?
+         (null? (definitions 'view))
+         (begin (with-camera sight (draw-picture! (const #f)))
+                (not (main-sight)))))
   (define backdrops
     (match (lookup 'parallax 'component)
       (#f '())
@@ -70,22 +85,20 @@
   (define (draw)
     (unless (equal? (sheet-level sheet) (note 'level))
       (enter-level! (sheet-level sheet)))
-    (match (sheet-middle sheet)
-      ((x y) (with-phase 'draw
-               (with-camera (camera #:x x #:y y #:zoom (sheet-zoom sheet))
-                 (draw-entities #:without backdrops))))))
+    (unless (draws-itself?)
+      (fill sheet slate 1)
+      (with-phase 'draw (with-camera sight (draw-entities #:without backdrops)))))
+  (fill sheet slate 1)
   (call-catching (lambda () (call-on-copy (and=> (sheet-scene sheet) snapshot-world) draw))
                  (const #f)))
 
-(define (draw-sheet sheet marks)
+(define (draw-marks sheet marks)
   (define (pixel point)
     (map (lambda (at middle side) (+ (* (- at middle) (sheet-zoom sheet)) (/ side 2)))
          point (sheet-middle sheet) (sheet-size sheet)))
   (match (sheet-size sheet)
-    ((width height)
-     (draw-rectangle 0 0 width height #x39405c)
-     (draw-scenery sheet)
-     (draw-rectangle 0 0 width height night #:alpha 0.35)
+    ((width _)
+     (fill sheet night 0.35)
      (for-each (match-lambda ((x y) (draw-circle x y 2 green #:alpha 0.8)))
                (map pixel (sheet-points sheet)))
      (fold (match-lambda*
@@ -101,10 +114,10 @@
               (+ row 1)))
            0 (in-level (sheet-level sheet) marks)))))
 
-(define (draw-map scene-of footprints marks file)
+(define (draw-map scene-of frames? footprints marks file)
   "Write the map to the PNG FILE.  FOOTPRINTS is a list of whether anything is steered, and
 (LEVEL X Y) for each place.  MARKS has (LEVEL X Y NAME) for each failure.  SCENE-OF gives
-a snapshot of a level, or #f."
+a snapshot of a level, or #f.  Unless FRAMES?, no system of the game's is run."
   (define places (cdr footprints))
   (define sheets
     (map (lambda (level) (level->sheet level (scene-of level) (in-level level places)))
@@ -124,6 +137,8 @@ a snapshot of a level, or #f."
                   (fold (lambda (sheet top)
                           (draw-text (caption sheet) 8 (+ top 5) paper #:size 15)
                           (%with-view (cons* 0 (+ top caption-height) (sheet-size sheet))
-                                      (lambda () (draw-sheet sheet marks)))
+                                      (lambda ()
+                                        (draw-scenery sheet frames?)
+                                        (draw-marks sheet marks)))
                           (+ top (room sheet)))
                         0 sheets))))

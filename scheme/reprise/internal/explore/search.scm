@@ -21,6 +21,7 @@
             search-footprints
             search-scene
             search-reads
+            search-stride
             whereabouts
             go-out!))
 
@@ -70,6 +71,10 @@ is, of the mouse while a button is down; or #f."
            (steering (steered-point steering)))
          (lambda (point) (cons (note 'level) point))))
 
+(define (search-stride search)
+  "Return a distance that is worth telling apart, or #f if nothing is steered."
+  (and=> (search-steering search) steering-stride))
+
 (define (search-scene search level)
   (hash-ref (scenes search) level))
 
@@ -79,7 +84,7 @@ is, of the mouse while a button is down; or #f."
   (match (and (or (not steering) (in-control? steering reads)) (whereabouts search))
     (#f #f)
     ((level . point)
-     (let* ((stride (if steering (steering-stride steering) 8))
+     (let* ((stride (or (search-stride search) 8))
             (snap (lambda (step) (map (lambda (at) (+ 0.0 (* step (round (/ at step)))))
                                       point)))
             (footprint (cons level (snap (/ stride 4)))))

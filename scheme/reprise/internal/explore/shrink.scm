@@ -56,13 +56,21 @@
                         (cons (make-move ticks (move-inputs move)) rest)))
                  (delete-duplicates (list 1 (quotient (move-ticks move) 2)))))))
 
-(define (shrink failure moves give-up?)
+;; So many ticks of trying with nothing to show for them are enough.
+(define patience 12000)
+
+(define (shrink failure moves out-of-time?)
   "Return the simplest moves that can be found to lead from the present world to FAILURE, as
-MOVES do, before the thunk GIVE-UP? returns true."
+MOVES do, before the thunk OUT-OF-TIME? returns true."
+  (define last-gain (ticks-played))
+  (define (give-up?)
+    (or (out-of-time?) (> (- (ticks-played) last-gain) patience)))
   (define (try moves)
     (and (not (give-up?))
          (and=> (play-until failure moves)
-                (lambda (outcomes) (map outcome-move outcomes)))))
+                (lambda (outcomes)
+                  (set! last-gain (ticks-played))
+                  (map outcome-move outcomes)))))
   (define (pass simplify step moves)
     (call-on-copy
      #f (lambda ()
