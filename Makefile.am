@@ -2,7 +2,7 @@ ACLOCAL_AMFLAGS = -I build-aux/m4
 
 CLEANFILES =
 DISTCLEANFILES =
-EXTRA_DIST = README.md dev .ci/run .clang-format .clang-tidy .dir-locals.el \
+EXTRA_DIST = HACKING README.md dev .ci/run .clang-format .clang-tidy .dir-locals.el \
   build-aux/count-results.awk build-aux/packages build-aux/scheme-dependencies.awk
 
 include games/local.mk
@@ -14,13 +14,14 @@ include test-suite/local.mk
 include build-aux/lint.mk
 
 info_TEXINFOS = doc/reprise.texi
-doc_reprise_TEXINFOS = $(addprefix doc/, starting.texi repl.texi emacs.texi \
-  language.texi time.texi recordings.texi levels.texi rules.texi repairs.texi \
-  stock-rules.texi evidence.texi monitor.texi testing.texi input.texi drawing.texi \
-  views.texi tiles.texi tiled.texi physics.texi sound.texi workbench.texi inspect.texi \
-  profile.texi watches.texi tools.texi panels.texi games.texi shipping.texi speed.texi \
-  internals.texi boxes.png explored.png faults.png future.png island.png platformer.png \
-  tower-defense.png workbench-tools.png workbench.png)
+doc_reprise_TEXINFOS = $(addprefix doc/, installing.texi tutorial.texi concepts.texi \
+  commands.texi repl.texi emacs.texi language.texi time.texi recordings.texi levels.texi \
+  rules.texi repairs.texi stock-rules.texi evidence.texi monitor.texi testing.texi \
+  input.texi drawing.texi views.texi tiles.texi tiled.texi physics.texi sound.texi \
+  workbench.texi inspect.texi profile.texi watches.texi tools.texi panels.texi \
+  games.texi shipping.texi formats.texi speed.texi boxes.png explored.png faults.png \
+  future.png island.png meteors.png platformer.png tower-defense.png workbench-tools.png \
+  workbench.png)
 AM_DISTCHECK_DVI_TARGET = html
 CLEANFILES += doc/reprise.info
 

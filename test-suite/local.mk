@@ -4,6 +4,7 @@ scheme_tests = \
   test-suite/end-to-end/command.scm \
   test-suite/end-to-end/devices.scm \
   test-suite/end-to-end/emacs.scm \
+  test-suite/end-to-end/examples.scm \
   test-suite/end-to-end/explore.scm \
   test-suite/end-to-end/geiser.scm \
   test-suite/end-to-end/live.scm \
@@ -17,6 +18,7 @@ scheme_tests = \
   test-suite/end-to-end/tiled-live.scm \
   test-suite/end-to-end/tiled.scm \
   test-suite/end-to-end/tools.scm \
+  test-suite/end-to-end/tutorial.scm \
   test-suite/end-to-end/violations.scm \
   test-suite/end-to-end/window.scm \
   test-suite/end-to-end/workbench.scm \
@@ -88,9 +90,10 @@ c_tests = \
   test-suite/engine/world/world.test
 
 test_support = \
-  $(addprefix test-suite/support/, bare-root.sh bounce.scm fixture.h geiser-session.el \
-    harness.scm maps.scm matcher.scm outside.scm pictures.scm plain-game.c process.scm \
-    random-rules.scm sounds.scm stock.h timing.scm workbench.scm)
+  $(addprefix test-suite/support/, bare-root.sh bounce.scm examples.scm fixture.h \
+    geiser-session.el harness.scm maps.scm matcher.scm outside.scm pictures.scm \
+    plain-game.c process.scm random-rules.scm sounds.scm stock.h timing.scm \
+    workbench.scm)
 
 benchmarks = \
   $(addprefix test-suite/bench/, cores.scm events.scm explore.scm flock.scm games.scm \

@@ -1,5 +1,6 @@
-(use-modules (ice-9 ftw) (ice-9 regex) (reprise) (srfi srfi-1) (srfi srfi-64)
-             (support harness))
+;;; The manual has an entry for every public name, and for no other.
+
+(use-modules (ice-9 ftw) (ice-9 regex) (srfi srfi-1) (srfi srfi-64) (support harness))
 
 (test-begin "manual")
 
@@ -20,28 +21,5 @@
                           (module-map (lambda (name _) name) (resolve-interface module)))
                         `((reprise) ,@(modules-in "scheme/reprise" 'reprise)
                           ,@(modules-in "rules/reprise/rules" 'reprise 'rules)))))
-
-(undefine! 'position)
-(undefine! 'velocity)
-(test-equal "has a first game that runs" 1
-  (let ((example (match:suffix (string-match "@lisp\n" (read-file (in-source "doc/starting.texi"))))))
-    (load-game (write-file "bounce.scm" (match:prefix (string-match "@end lisp" example))))
-    (step! 100)
-    (length (entities))))
-
-(test-equal "has a first rule, and more, that fire as it says" '(too-bouncy hovering too-high)
-  (let* ((chapter (read-file (in-source "doc/rules.texi")))
-         (tutorial (string-take chapter (string-contains chapter "@section Events"))))
-    (start-afresh!)
-    (load-game (apply write-file "ball.scm" '(use-modules (reprise))
-                      (map (lambda (example)
-                             (let ((rest (match:suffix example)))
-                               (string-take rest (string-contains rest "@end lisp"))))
-                           (list-matches "@lisp\n" tutorial))))
-    (step! 200)
-    (evaluate (attach! (car (entities)) (ball #:y 1e4 #:floating? #t)))
-    (step! 200)
-    (filter (lambda (rule) (memq rule (map violation-rule (violations))))
-            '(too-bouncy stutter hovering too-high))))
 
 (test-end)

@@ -1,0 +1,210 @@
+;;; The Scheme in the README and the manual runs, and does what it is there to show.
+
+(use-modules (ice-9 ftw) (ice-9 match) (ice-9 regex) (reprise) (reprise draw)
+             (reprise internal loader) (srfi srfi-1) (srfi srfi-64)
+             (support examples) (support harness) (support maps) (support process))
+
+(test-begin "examples")
+
+(define (examples-in chapter)
+  (filter-map (match-lambda (('lisp text _) text) (_ #f)) (blocks-in chapter)))
+
+;;; What the examples take for granted.
+
+(copy-file (in-source "games/platformer/assets/hero.png") (in-scratch "knight.png"))
+(write-file "ripple.glsl" (cadr (assq 'example (blocks-in "drawing.texi"))))
+(write-tiled "stone.tsx"
+             '(tileset #:tilewidth 8 #:tileheight 8 (image #:source "knight.png")
+                       (tile #:id 0 (property "cost" int 5))))
+(write-tiled "cave.tmx"
+             `(map #:orientation "orthogonal" #:width 8 #:height 8 #:tilewidth 8 #:tileheight 8
+                   (tileset #:firstgid 1 #:source "stone.tsx")
+                   (layer #:id 1 #:name "ground" #:width 8 #:height 8
+                          (cells ,@(make-list 64 1)))
+                   (objectgroup #:id 2 (object #:id 1 #:name "boss" #:type "bat"))))
+(write-file "walls.scm" '(reprise-level 1)
+            '(entity walls position solid (tilemap #:grid ((0 0 _ 1) (19 12 1) (20 0 1)))))
+
+(define hero
+  '((use-modules (reprise input) (reprise physics))
+    (define-component hero)
+    (define-system arrive () #:set start (spawn! hero position velocity body))))
+
+(define jumper
+  `(,@hero
+    (define who #f)
+    (define-event jump who)
+    (define-event landing who)
+    (define-system leap (hero (entity e)) #:set start (set! who e) (emit! (jump #:who e)))
+    (define-repair pull-down (who) (field-set! who velocity 'y 200))))
+
+(define fired '((@ (srfi srfi-1) delete-duplicates) (map violation-rule (violations))))
+
+;; A chapter has the forms that come before its examples, a check that comes after them,
+;; and what that gives.
+(define chapters
+  `(("drawing.texi"
+     ((use-modules (reprise draw) (reprise sprites))
+      (define-shader ripple "ripple.glsl")
+      (define-system wave () #:set draw (with-shader (ripple #:depth 3) (draw-particles))))
+     (begin (emit-particles! sparks 9 9) (field-ref (spawn! knight) sprite 'animation))
+     run)
+    ("input.texi"
+     (,@hero (define-resource form (name value "")))
+     (begin (start-text-input!) (type-text! "Adam") (press-key! 'backspace) (press-key! 'd)
+            (step!)
+            (list (resource-ref form 'name) (field-ref (car (entities)) velocity 'x)))
+     ("Ada" 120.0))
+    ("levels.texi"
+     ((use-modules (reprise space))
+      (define-component spinning)
+      (define-component lock (key entity) (state symbol))
+      (define-resource score (lives i32))
+      (define-template knight position)
+      (define-template key spinning)
+      (define-template door lock))
+     (eqv? (named 'key-1) (field-ref (named 'door-1) lock 'key))
+     #t)
+    ("monitor.texi"
+     (,@hero (use-modules (reprise monitor))
+             (define-set in-play)
+             (define-repair rein-in (who) (field-set! who velocity 'x 0)))
+     (begin (field-set! (car (entities)) velocity 'x 500) (step! 15) ,fired)
+     (running-too-fast))
+    ("panels.texi"
+     ((use-modules (support workbench)) (define-resource score (coins i32)))
+     (begin (open-bench!) (open-panel! 'cheats) (frames!) (click! "More coins")
+            (close-workbench!) (resource-ref score 'coins))
+     10)
+    ("physics.texi"
+     ((use-modules (ice-9 match) (reprise physics) (reprise tiles))
+      (define-game #:level "walls.scm")
+      (define-component player)
+      (define-component enemy)
+      (define-component spark)
+      (define hurt! despawn!)
+      (define fire! despawn!))
+     (begin (spawn! knight player (position #:y 8)) (step!)
+            (field-ref (car (entities spark)) position 'x))
+     16.0)
+    ("repairs.texi"
+     (,@jumper (use-modules (reprise reports))
+               (define-repair put-back (who) #t)
+               (define-repair back-to-checkpoint () #t))
+     (begin (restart!) (step! 130) (list ,fired (field-ref who velocity 'y)))
+     ((hovering) 200.0))
+    ("rules.texi"
+     ()
+     (begin (step! 200)
+            (attach! (car (entities)) (ball #:y 1e4 #:floating? #t))
+            (step! 200)
+            (sort (map symbol->string ,fired) string<?))
+     ("hovering" "too-bouncy" "too-high"))
+    ("shipping.texi"
+     ((define-resource score (coins i32 7)))
+     (begin (resource-set! score 'coins 31) (step!) (restart!) (step!)
+            (resource-ref record 'coins))
+     31)
+    ("sound.texi"
+     (,@hero (use-modules (reprise sound))
+             (define-action jump space)
+             (define-component car)
+             (define-sound engine "engine.wav"))
+     (begin (restart!) (spawn! car position velocity) (press-key! 'space) (step!)
+            (current-music))
+     theme)
+    ("speed.texi"
+     ((define-component fleeting (life f64 0.1)))
+     (begin (spawn! fleeting) (step! 7) (list (entities) (system-tier expire)))
+     (() native))
+    ("stock-rules.texi"
+     (,@jumper (use-modules (reprise rules last-good) (reprise rules motion))
+               (define-component gun)
+               (define-event shot cannon ball))
+     (begin (field-set! who position 'y 900) (step! 40) ,fired)
+     (off-the-map hovering))
+    ("tiled.texi"
+     ((use-modules (reprise tiles)))
+     (field-ref (named 'boss) health 'points)
+     3)
+    ("tiles.texi"
+     ((use-modules (reprise draw) (reprise physics) (reprise tiles))
+      (define-image cave-sheet "knight.png" #:frame-size '(8 8)))
+     (map (lambda (column) (tile-ref (named 'ground) column 10)) '(2 3 5))
+     (1 #f 2))
+    ("tools.texi"
+     ((define-component crate (left f64) (top f64) (size f64))
+      (define-component orbit (radius f64) (phase f64)))
+     (let ((planet (spawn! orbit)))
+       (projection-set! planet #:x 3 #:y 4)
+       (field-ref planet orbit 'radius))
+     5.0)
+    ("views.texi"
+     ((use-modules (reprise draw)) (define-resource eye (x f64) (y f64)))
+     (eq? minimap (view-at 530 20))
+     #t)
+    ("watches.texi"
+     (,@hero (use-modules (reprise watches)) (define gravity 900))
+     (map watch-text (watches))
+     ("15.0"))))
+
+;;; Running them.
+
+(define (play!)
+  (step!)
+  (save-screenshot "frame.png"))
+
+(define (run-example! text name module)
+  (let ((file (write-file name text)))
+    (if (string-prefix? "(reprise-level" text)
+        (restart! file)
+        (load-file file module))
+    (when (string-contains text "(define-game")
+      (restart!))
+    (play!)))
+
+(define own-files (loaded-files))
+
+(define (outcome name opening examples check)
+  "Return what CHECK gives in a game of OPENING and EXAMPLES, and any warnings."
+  (define warnings (open-output-string))
+  (unload-files! (lset-difference equal? (loaded-files) own-files))
+  (parameterize ((current-error-port warnings) (current-warning-port warnings))
+    (let ((module (load-game (apply write-file (string-append name ".scm")
+                                    `(define-module (,(gensym)) #:use-module (reprise))
+                                    opening))))
+      (for-each (lambda (text index)
+                  (run-example! text (simple-format #f "~a-~a.scm" name index) module))
+                examples (iota (length examples) 1))
+      (let ((result (eval check module)))
+        (play!)
+        (list result (get-output-string warnings))))))
+
+(chdir (in-scratch ""))
+
+(let ((readme (read-file (in-source "README.md"))))
+  (test-equal "README.md" '((too-high) "")
+    (outcome "README" '()
+             (map (lambda (found) (match:substring found 1))
+                  (list-matches "```scheme\n([^`]*)```" readme))
+             `(begin (step! 200) ,fired))))
+
+(for-each (match-lambda
+            ((chapter opening check expected)
+             (test-equal chapter (list expected "")
+               (outcome chapter opening (examples-in chapter) check))))
+          chapters)
+
+(test-match "testing.texi" "\n1 passed.\n$"
+  (cadr (run "reprise" "test" (in-source "games/platformer")
+             (apply write-file "testing.scm" (examples-in "testing.texi")))))
+
+;; The first is Emacs Lisp, and the last has a test of its own.
+(test-equal "no other chapter has any" '("emacs.texi" "testing.texi" "tutorial.texi")
+  (scandir (in-source "doc")
+           (lambda (name)
+             (and (string-suffix? ".texi" name)
+                  (not (assoc name chapters))
+                  (pair? (examples-in name))))))
+
+(test-end)
