@@ -17,7 +17,8 @@
              '(tileset #:tilewidth 8 #:tileheight 8 (image #:source "knight.png")
                        (tile #:id 0 (property "cost" int 5))))
 (write-tiled "cave.tmx"
-             `(map #:orientation "orthogonal" #:width 8 #:height 8 #:tilewidth 8 #:tileheight 8
+             `(map #:orientation "orthogonal" #:width 8 #:height 8
+                   #:tilewidth 8 #:tileheight 8
                    (tileset #:firstgid 1 #:source "stone.tsx")
                    (layer #:id 1 #:name "ground" #:width 8 #:height 8
                           (cells ,@(make-list 64 1)))

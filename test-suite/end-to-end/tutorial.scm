@@ -19,7 +19,8 @@
    (match:substring (last (list-matches "\n\\(define[^ ]* ([^ \n]+)" text)) 1)))
 
 (define (add-to-file! name text)
-  (write-file (in-vicinity "meteors" name) (if (file-exists? name) (read-file name) "") text)
+  (write-file (in-vicinity "meteors" name)
+              (if (file-exists? name) (read-file name) "") text)
   (when (string=? name "main.scm")
     (unless game
       (set! game (start-game "." "--headless" "--socket" (in-scratch "game.sock")))
