@@ -1,7 +1,7 @@
 ;;; From `reprise new' to a pack that runs where nothing is installed.
 
 (use-modules (ice-9 ftw) (ice-9 regex) (srfi srfi-1) (srfi srfi-64)
-             (support harness) (support process))
+             (support harness) (support maps) (support process))
 
 (test-begin "shipping")
 
@@ -46,7 +46,8 @@
 
 (write-file "work/shared/count.scm"
             '(define-module (shared count)
-               #:use-module (reprise) #:use-module (reprise draw))
+               #:use-module (reprise) #:use-module (reprise draw)
+               #:use-module (reprise tiled) #:use-module (reprise tiles))
             '(define-font lettering "../pixel.bdf")
             '(define-resource plays (count i32))
             '(define-component mote (x f64))
@@ -58,11 +59,23 @@
                (spawn! mote)
                (press-key! 'right)
                (format #t "play ~a, ~a~%" p.count (system-tier 'drift)))
+            '(define-system descend ()
+               (when (= (current-tick) 199) (load-level! "cave.tmx")))
+            '(define-system survey ((entity e) tilemap) #:set start
+               (format #t "cost ~a~%" (tiled-property (tileset-tile (tile-ref e 0 0)) 'cost)))
             '(define-system stumble () (when (= (current-tick) 2) (car '()))))
 (copy-file (in-source "games/studio/pixel.bdf") (in-scratch "work/pixel.bdf"))
 (let ((imports (string-match "#:use-module" (read-file (in-vicinity game "main.scm")))))
   (write-file "work/Ça 2/main.scm"
               (regexp-substitute #f imports 'pre "#:use-module (shared count) " 0 'post)))
+(copy-file (in-source "games/platformer/assets/coin.png") (in-scratch "work/Ça 2/stone.png"))
+(write-tiled "work/Ça 2/stone.tsj"
+             '(tileset #:tilewidth 8 #:tileheight 8 (image #:source "stone.png")
+                       (tile #:id 0 (property "cost" int 5))))
+(write-tiled "work/Ça 2/cave.tmx"
+             '(map #:orientation "orthogonal" #:width 1 #:height 1 #:tilewidth 8 #:tileheight 8
+                   (tileset #:firstgid 1 #:source "stone.tsj")
+                   (layer #:id 1 #:name "ground" #:width 1 #:height 1 (cells 1))))
 (write-file "work/Ça 2/.secret")
 (write-file "work/Ça 2/explored/map.png")
 (write-file "work/Ça 2/level.recovered.scm")
@@ -81,7 +94,8 @@
   (scandir (in-vicinity pack folder) (lambda (name) (not (member name '("." ".."))))))
 
 (test-equal "has what the game uses, and no more"
-  '(("pixel.bdf" "shared" "Ça 2") ("level.scm" "main.scm"))
+  '(("pixel.bdf" "shared" "Ça 2")
+    ("cave.tmx" "level.scm" "main.scm" "stone.png" "stone.tsj"))
   (map (lambda (folder) (sort (files-in folder) string<?)) '("game" "game/Ça 2")))
 (test-equal "has the licences of its libraries and its font" '()
   (remove (lambda (start)
@@ -111,7 +125,8 @@
     (test-match "runs in a bare root, with native code" "^0 .*play 1, native" output)
     (test-match "plays on after an error" "count.scm:[0-9]+: .*it is skipped" output)
     (test-match "with its rules on" "off-screen" output)
-    (test-equal "compiles none of its files" (list 3 before)
+    (test-match "and reads a map from Tiled" "cost 5" output)
+    (test-equal "compiles none of its files" (list 5 before)
       (list (length before) (compiled))))
   (test-match "remembers the player" "play 2" (player "--headless" "--ticks" "1"))
   (test-match "offers no REPL" "^2 .*no option --listen" (player "--listen"))
