@@ -22,7 +22,8 @@
   (status-and-output (script '(play-sound! 'boing))))
 (test-match "as does a stock rule" "define-rate-rule; import \\(reprise rules frequency\\)"
   (status-and-output (script '(define-rate-rule 1))))
-(test-match "and a field, the term that it lacks" "p.x; no term or pattern around it binds `p'"
+(test-match "and a field, the term that it lacks"
+    "p.x; no term or pattern around it binds `p'"
   (status-and-output (script 'p.x)))
 
 (define (with-bytes name bytes)
@@ -92,7 +93,8 @@
 (define (ending end! . prefix)
   "Return the status of a game on which END! is called, and whether it has left its socket."
   (let* ((path (in-scratch "ending.sock"))
-         (game (apply start `(,@prefix "reprise" "run" ,quiet "--headless" "--socket" ,path))))
+         (game (apply start `(,@prefix "reprise" "run" ,quiet "--headless"
+                                       "--socket" ,path))))
     (await-output game "scheme@")
     (list (car (end! game)) (file-exists? path))))
 

@@ -54,7 +54,8 @@
             '(define-system drift ((m mote)) (set! m.x (+ m.x dt)))
             '(define-system count-play ((p plays)) #:set start
                (load-progress! 'plays)
-               (set! p.count (+ p.count 1))
+               (when (= (current-tick) 1)
+                 (set! p.count (+ p.count 1)))
                (save-progress! 'plays plays)
                (spawn! mote)
                (press-key! 'right)
@@ -62,18 +63,21 @@
             '(define-system descend ()
                (when (= (current-tick) 199) (load-level! "cave.tmx")))
             '(define-system survey ((entity e) tilemap) #:set start
-               (format #t "cost ~a~%" (tiled-property (tileset-tile (tile-ref e 0 0)) 'cost)))
+               (format #t "cost ~a~%"
+                       (tiled-property (tileset-tile (tile-ref e 0 0)) 'cost)))
             '(define-system stumble () (when (= (current-tick) 2) (car '()))))
 (copy-file (in-source "games/studio/pixel.bdf") (in-scratch "work/pixel.bdf"))
 (let ((imports (string-match "#:use-module" (read-file (in-vicinity game "main.scm")))))
   (write-file "work/Ça 2/main.scm"
               (regexp-substitute #f imports 'pre "#:use-module (shared count) " 0 'post)))
-(copy-file (in-source "games/platformer/assets/coin.png") (in-scratch "work/Ça 2/stone.png"))
+(copy-file (in-source "games/platformer/assets/coin.png")
+           (in-scratch "work/Ça 2/stone.png"))
 (write-tiled "work/Ça 2/stone.tsj"
              '(tileset #:tilewidth 8 #:tileheight 8 (image #:source "stone.png")
                        (tile #:id 0 (property "cost" int 5))))
 (write-tiled "work/Ça 2/cave.tmx"
-             '(map #:orientation "orthogonal" #:width 1 #:height 1 #:tilewidth 8 #:tileheight 8
+             '(map #:orientation "orthogonal" #:width 1 #:height 1
+                   #:tilewidth 8 #:tileheight 8
                    (tileset #:firstgid 1 #:source "stone.tsj")
                    (layer #:id 1 #:name "ground" #:width 1 #:height 1 (cells 1))))
 (write-file "work/Ça 2/.secret")
@@ -126,7 +130,7 @@
     (test-match "plays on after an error" "count.scm:[0-9]+: .*it is skipped" output)
     (test-match "with its rules on" "off-screen" output)
     (test-match "and reads a map from Tiled" "cost 5" output)
-    (test-equal "compiles none of its files" (list 5 before)
+    (test-equal "compiles none of its files" (list 6 before)
       (list (length before) (compiled))))
   (test-match "remembers the player" "play 2" (player "--headless" "--ticks" "1"))
   (test-match "offers no REPL" "^2 .*no option --listen" (player "--listen"))

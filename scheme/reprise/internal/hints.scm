@@ -39,4 +39,5 @@
           (#f "")
           (found (simple-format #f "; no term or pattern around it binds `~a'"
                                 (match:substring found 1)))))
-    (modules (string-append "; import " (string-join (map object->string modules) " or ")))))
+    (modules (string-append "; import "
+                            (string-join (map object->string modules) " or ")))))

@@ -1,5 +1,5 @@
-;;; Ending on a signal: first tidily, and then by that same signal, so that a shell or `make'
-;;; sees that the command was interrupted.
+;;; Ending on a signal: first tidily, and then by that same signal, so that a shell or
+;;; `make' sees that the command was interrupted.
 
 (define-module (reprise internal commands endings)
   #:export (call-until-exit
