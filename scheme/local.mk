@@ -295,7 +295,7 @@ guild_verbose_0 = @echo "  GUILEC   $@";
 	  $(GUILD) compile $(GUILE_OPTIMIZATION) $(GUILE_WARNINGS) -o $@ $< >/dev/null 2>$@.log; \
 	  status=$$?; cat $@.log >&2; exit $$status
 
-scheme/dependencies.mk: $(modules) build-aux/scheme-dependencies.awk
+scheme/dependencies.mk: $(modules) Makefile build-aux/scheme-dependencies.awk
 	$(AM_V_GEN)$(AWK) -f $(srcdir)/build-aux/scheme-dependencies.awk \
 	  $(addprefix $(srcdir)/, $(modules)) >$@
 
