@@ -7,6 +7,7 @@ modules = \
   scheme/reprise/internal/actions.scm \
   scheme/reprise/internal/assets.scm \
   scheme/reprise/internal/cache.scm \
+  scheme/reprise/internal/changes.scm \
   scheme/reprise/internal/channels.scm \
   scheme/reprise/internal/code.scm \
   scheme/reprise/internal/command.scm \
@@ -222,6 +223,7 @@ modules = \
   scheme/reprise/internal/tools/pointer.scm \
   scheme/reprise/internal/tools/projections.scm \
   scheme/reprise/internal/trail.scm \
+  scheme/reprise/internal/undo.scm \
   scheme/reprise/internal/watcher.scm \
   scheme/reprise/internal/watches/sites.scm \
   scheme/reprise/internal/watches/sketches.scm \

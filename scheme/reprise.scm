@@ -33,6 +33,7 @@
   #:use-module (reprise internal templates)
   #:use-module (reprise internal tick)
   #:use-module (reprise internal time)
+  #:use-module (reprise internal undo)
   #:use-module (reprise internal watches watch)
   #:re-export-and-replace (random)
   #:re-export (;; Definitions.

@@ -15,6 +15,7 @@
   #:use-module (reprise internal registry)
   #:use-module (reprise internal source)
   #:use-module (reprise internal time)
+  #:use-module (reprise internal undo)
   #:use-module (srfi srfi-1)
   #:export (find-game
             game-name

@@ -18,6 +18,7 @@
   #:use-module (reprise internal registry)
   #:use-module (reprise internal selection)
   #:use-module (reprise internal sets)
+  #:use-module (reprise internal undo)
   #:use-module (reprise internal workbench layout)
   #:use-module (reprise internal workbench overlay)
   #:use-module (reprise internal workbench panels)
