@@ -10,11 +10,11 @@ world_sources = \
   engine/world/atom.c engine/world/atom.h \
   engine/world/backlog.c \
   engine/world/cell.h \
-  engine/world/census.c engine/world/census.h \
   engine/world/chunk.c engine/world/chunk.h \
   engine/world/column.c engine/world/column.h \
   engine/world/directory.c engine/world/directory.h \
   engine/world/entity.c engine/world/entity.h \
+  engine/world/facts.c engine/world/facts.h \
   engine/world/grid.c engine/world/grid.h \
   engine/world/hash.h \
   engine/world/ledger.c engine/world/ledger.h \
@@ -81,12 +81,12 @@ engine_sources = $(world_sources) \
   engine/guile/agendas.c \
   engine/guile/bindings.h \
   engine/guile/cells.c \
-  engine/guile/census.c \
   engine/guile/contents.c \
   engine/guile/datum.c \
   engine/guile/digests.c \
   engine/guile/entities.c \
   engine/guile/extension.c engine/guile/extension.h \
+  engine/guile/facts.c \
   engine/guile/figures.c \
   engine/guile/grids.c \
   engine/guile/input.c \

@@ -155,7 +155,7 @@ void rp_init_queries(void);
 void rp_init_ledgers(void);
 void rp_init_agendas(void);
 void rp_init_contents(void);
-void rp_init_census(void);
+void rp_init_facts(void);
 void rp_init_timeline(void);
 void rp_init_sweeps(void);
 void rp_init_link(void);

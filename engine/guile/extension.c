@@ -44,7 +44,7 @@ void rp_init_extension(void) {
     rp_init_ledgers();
     rp_init_agendas();
     rp_init_contents();
-    rp_init_census();
+    rp_init_facts();
     rp_init_timeline();
     rp_init_sweeps();
     rp_init_link();

@@ -1,6 +1,6 @@
 ;;; The archive: what has been seen, and a way back to it.
 ;;;
-;;; A world is known by the facts of its census, and by where what the player steers is: its
+;;; A world is known by the facts that it has, and by where what the player steers is: its
 ;;; region, which counts as one more fact, and its place in that.  A region has a cell for
 ;;; each place.  A fact that lasts, such as having a key, makes each region worth another
 ;;; visit, so it has a cell for each.  A fact that comes and goes, such as a timer's, has
@@ -92,13 +92,13 @@
 
 ;;; Visiting.
 
-(define (census events)
+(define (present-facts events)
   (cons (logior 1 (or (%datum-hash (list (note 'level))) 0))
-        (%ledger-census %switches (append! (%census) events))))
+        (%ledger-facts %switches (append! (%facts) events))))
 
 (define (exact-facts)
   "Return the names of the facts of the present world that tell a value exactly."
-  (filter odd? (census '())))
+  (filter odd? (present-facts '())))
 
 (define (note-facts! archive names)
   "Count the facts NAMES as holding now.  Return those that did not from the start, with the
@@ -162,7 +162,7 @@ absence of each that did."
 a place.  MOVES led to it, the last from the spot FROM, with READS and EVENTS.  Return its
 spot, and how new it is, from 0 to 1."
   (set-archive-visits! archive (+ (archive-visits archive) 1))
-  (let* ((facts (note-facts! archive (census events)))
+  (let* ((facts (note-facts! archive (present-facts events)))
          (spot (make-spot (snapshot) (%world-tick #f) moves reads (filter exact? facts)
                           (if from (spots-up-to from) '())))
          (latest (archive-latest archive)))

@@ -85,7 +85,7 @@
   (let loop ((ticks 1) (all-reads '()) (events '()))
     (receive (reads failures alive?) (call-noting-reads judge-tick!)
       (let ((all-reads (lset-union equal? all-reads reads))
-            (events (%ledger-census %past-events events))
+            (events (%ledger-facts %past-events events))
             (failure (judge failures wanted?))
             (last? (not (and alive? (= (%world-tick #f) (+ start ticks))))))
         (set! played (+ played 1))

@@ -1,5 +1,5 @@
-/* The world's census, as lists of fixnums. */
-#include "world/census.h"
+/* The facts of the world, as lists of fixnums. */
+#include "world/facts.h"
 #include "guile/bindings.h"
 
 static void add_fact(uint64_t fact, void *context) {
@@ -7,22 +7,22 @@ static void add_fact(uint64_t fact, void *context) {
     *facts = scm_cons(scm_from_uint64(fact & (UINT64_MAX >> 4)), *facts);
 }
 
-static SCM census(void) {
+static SCM world_facts(void) {
     SCM facts = SCM_EOL;
-    rp_take_census(rp_world_to_read(), rp_store_all_archetypes(rp_the_store()), add_fact,
+    rp_visit_facts(rp_world_to_read(), rp_store_all_archetypes(rp_the_store()), add_fact,
                    &facts);
     return facts;
 }
 
 /* Returns the list FACTS, after those of the ledger NAME. */
-static SCM ledger_census(SCM name, SCM facts) {
+static SCM ledger_facts(SCM name, SCM facts) {
     const unsigned number = scm_to_unsigned_integer(name, 0, RP_LEDGER_COUNT - 1);
-    rp_take_ledger_census(*rp_world_ledger(rp_world_to_read(), number), number, add_fact,
+    rp_visit_ledger_facts(*rp_world_ledger(rp_world_to_read(), number), number, add_fact,
                           &facts);
     return facts;
 }
 
-void rp_init_census(void) {
+void rp_init_facts(void) {
     rp_define_primitives((const rp_primitive[]){
-        {"%census", 0, census}, {"%ledger-census", 2, ledger_census}, {0}});
+        {"%facts", 0, world_facts}, {"%ledger-facts", 2, ledger_facts}, {0}});
 }

@@ -1,4 +1,4 @@
-#include "world/census.h"
+#include "world/facts.h"
 
 #include "world/hash.h"
 #include "world/table.h"
@@ -67,7 +67,7 @@ static void visit_table(const rp_table *table, rp_fact_visitor *visit, void *con
     visit(fact(archetype, grade_number(rp_table_rows(table))), context);
 }
 
-void rp_take_census(const rp_world *world, rp_archetypes archetypes, rp_fact_visitor *visit,
+void rp_visit_facts(const rp_world *world, rp_archetypes archetypes, rp_fact_visitor *visit,
                     void *context) {
     for (uint32_t i = 0; i < archetypes.count; i++) {
         const rp_table *table = rp_world_table(world, archetypes.numbers[i]);
@@ -76,7 +76,7 @@ void rp_take_census(const rp_world *world, rp_archetypes archetypes, rp_fact_vis
     }
 }
 
-void rp_take_ledger_census(const rp_ledger *ledger, uint64_t salt, rp_fact_visitor *visit,
+void rp_visit_ledger_facts(const rp_ledger *ledger, uint64_t salt, rp_fact_visitor *visit,
                            void *context) {
     for (size_t i = 0; i < rp_ledger_count(ledger); i++)
         visit(fact(rp_atom_hash(rp_ledger_entry(ledger, i).key), exactly(salt)), context);
