@@ -2,6 +2,7 @@
 
 (define-module (reprise internal queries)
   #:use-module (ice-9 match)
+  #:use-module (ice-9 receive)
   #:use-module (reprise internal components)
   #:use-module (reprise internal core)
   #:use-module (reprise internal entities)
@@ -80,54 +81,51 @@ names #f."
     (_ (syntax-violation #f "expected a term: component, (p component), \
 (not component), (optional (p component)) or (entity e)" form term))))
 
+(define (parse-terms form terms)
+  "Return the query TERMS, which are part of FORM, parsed; a new variable for each; and the
+bindings of those to the terms' components."
+  (let ((parsed (map (lambda (term) (parse-term form term)) terms))
+        (owners (generate-temporaries terms)))
+    (check-distinct form (filter-map second parsed))
+    (values parsed owners
+            (map (lambda (term owner) #`(#,owner #,(third term))) parsed owners))))
+
+(define (bind-term term owner entity body)
+  "Return BODY, with the variable and the fields of TERM bound to those of ENTITY."
+  (match term
+    ((_ #f _) body)
+    (('entity variable _) #`(let ((#,variable #,entity)) #,body))
+    ((role variable _)
+     #`(let ((#,variable #,(if (eq? role 'optional)
+                               #`(and (has? #,entity #,owner) #,entity)
+                               entity)))
+         #,(bind-fields variable #'bound-ref #'bound-set! entity owner body)))))
+
 (define (query-pieces form terms)
   "Return four lists, with an item for each of the query TERMS, which are part of FORM: its
 role; its variable or #f; a binding of a new variable to its component; and a procedure that
-takes code for an entity and a body, and binds the term's variable and fields around the body."
-  (define parsed (map (lambda (term) (parse-term form term)) terms))
-  (define owners (generate-temporaries terms))
+takes code for an entity and a body, and binds the term's variable and fields around that."
   (define (wrapper term owner)
     (define entity (car (generate-temporaries '(entity))))
-    (match term
-      ((_ #f _) (lambda (_ body) body))
-      ((role variable _)
-       (lambda (value body)
-         #`(let* ((#,entity #,value)
-                  (#,variable #,(if (eq? role 'optional)
-                                    #`(and (has? #,entity #,owner) #,entity)
-                                    entity)))
-             #,(about entity
-                      (if (eq? role 'entity)
-                          body
-                          (bind-fields variable #'bound-ref #'bound-set! entity owner body))))))))
-  (check-distinct form (filter-map second parsed))
-  (values (map first parsed) (map second parsed)
-          (map (lambda (term owner) #`(#,owner #,(third term))) parsed owners)
-          (map wrapper parsed owners)))
+    (lambda (value body)
+      (if (second term)
+          #`(let ((#,entity #,value)) #,(bind-term term owner entity (about entity body)))
+          body)))
+  (receive (parsed owners bindings) (parse-terms form terms)
+    (values (map first parsed) (map second parsed) bindings (map wrapper parsed owners))))
 
 (define (expand-query form terms body)
   "Return three pieces of code for the query TERMS and the forms BODY, which are
 part of FORM: the quoted roles, bindings of a new variable to each term's
 component, and a procedure of an entity, for the scope of those variables."
-  (define parsed (map (lambda (term) (parse-term form term)) terms))
-  (define owners (generate-temporaries terms))
   (define entity (car (generate-temporaries '(entity))))
-  (define (binding term owner)
-    (match term
-      ((_ #f _) #f)
-      (('optional variable _) #`(#,variable (and (has? #,entity #,owner) #,entity)))
-      ((_ variable _) #`(#,variable #,entity))))
-  (define (with-fields term owner body)
-    (match term
-      (((or 'with 'optional) (? identifier? variable) _)
-       (bind-fields variable #'bound-ref #'bound-set! entity owner body))
-      (_ body)))
-  (check-distinct form (filter-map second parsed))
-  (values #`'#,(datum->syntax entity (map first parsed))
-          (map (lambda (term owner) #`(#,owner #,(third term))) parsed owners)
-          #`(lambda (#,entity)
-              (let #,(filter-map binding parsed owners)
-                #,(fold with-fields (about entity #`(let () #,@body)) parsed owners)))))
+  (receive (parsed owners bindings) (parse-terms form terms)
+    (values #`'#,(datum->syntax entity (map first parsed))
+            bindings
+            #`(lambda (#,entity)
+                #,(fold (lambda (term owner body) (bind-term term owner entity body))
+                        (about entity #`(let () #,@body))
+                        parsed owners)))))
 
 (define (query-form form terms body run)
   (call-with-values (lambda () (expand-query form terms body))
