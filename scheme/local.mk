@@ -17,6 +17,7 @@ modules = \
   scheme/reprise/internal/commands/new.scm \
   scheme/reprise/internal/commands/options.scm \
   scheme/reprise/internal/commands/pack.scm \
+  scheme/reprise/internal/commands/player.scm \
   scheme/reprise/internal/commands/run.scm \
   scheme/reprise/internal/commands/script.scm \
   scheme/reprise/internal/commands/test.scm \
@@ -75,12 +76,10 @@ modules = \
   scheme/reprise/internal/explore/hunt.scm \
   scheme/reprise/internal/explore/map.scm \
   scheme/reprise/internal/explore/moves.scm \
-  scheme/reprise/internal/explore/processes.scm \
   scheme/reprise/internal/explore/progress.scm \
   scheme/reprise/internal/explore/search.scm \
   scheme/reprise/internal/explore/shrink.scm \
   scheme/reprise/internal/explore/steering.scm \
-  scheme/reprise/internal/explore/suite.scm \
   scheme/reprise/internal/faults.scm \
   scheme/reprise/internal/files.scm \
   scheme/reprise/internal/folders.scm \
@@ -125,7 +124,6 @@ modules = \
   scheme/reprise/internal/pack/game.scm \
   scheme/reprise/internal/pack/launcher.scm \
   scheme/reprise/internal/pack/licences.scm \
-  scheme/reprise/internal/pack/player.scm \
   scheme/reprise/internal/pack/runtime.scm \
   scheme/reprise/internal/pack/tree.scm \
   scheme/reprise/internal/pads.scm \
@@ -183,6 +181,7 @@ modules = \
   scheme/reprise/internal/rules/syntax.scm \
   scheme/reprise/internal/rules/violations.scm \
   scheme/reprise/internal/rules/waiting.scm \
+  scheme/reprise/internal/scripts.scm \
   scheme/reprise/internal/selection.scm \
   scheme/reprise/internal/sets.scm \
   scheme/reprise/internal/settings.scm \
@@ -190,6 +189,7 @@ modules = \
   scheme/reprise/internal/source.scm \
   scheme/reprise/internal/speakers.scm \
   scheme/reprise/internal/specs.scm \
+  scheme/reprise/internal/suite.scm \
   scheme/reprise/internal/syntax.scm \
   scheme/reprise/internal/systems.scm \
   scheme/reprise/internal/templates.scm \
@@ -235,6 +235,7 @@ modules = \
   scheme/reprise/internal/workbench/pictures.scm \
   scheme/reprise/internal/workbench/shell.scm \
   scheme/reprise/internal/workbench/widgets.scm \
+  scheme/reprise/internal/workers.scm \
   scheme/reprise/monitor.scm \
   scheme/reprise/profile.scm \
   scheme/reprise/sound.scm \

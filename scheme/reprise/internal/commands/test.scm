@@ -7,9 +7,9 @@
   #:use-module (ice-9 receive)
   #:use-module (reprise internal commands options)
   #:use-module (reprise internal errors)
-  #:use-module (reprise internal explore processes)
-  #:use-module (reprise internal explore suite)
   #:use-module (reprise internal game)
+  #:use-module (reprise internal suite)
+  #:use-module (reprise internal workers)
   #:use-module (srfi srfi-1)
   #:export (main))
 

@@ -21,7 +21,6 @@
   #:use-module (reprise internal explore failures)
   #:use-module (reprise internal explore map)
   #:use-module (reprise internal explore moves)
-  #:use-module (reprise internal explore processes)
   #:use-module (reprise internal explore search)
   #:use-module (reprise internal explore shrink)
   #:use-module (reprise internal game)
@@ -35,6 +34,7 @@
   #:use-module (reprise internal settings)
   #:use-module (reprise internal snapshots)
   #:use-module (reprise internal time)
+  #:use-module (reprise internal workers)
   #:use-module (srfi srfi-1)
   #:export (hunt))
 

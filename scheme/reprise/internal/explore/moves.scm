@@ -28,9 +28,11 @@
 ;; The inputs are an alist, with the names and values of (reprise internal input).  With
 ;; (frame . #t) among them the move begins with a look at the screen, and with (afresh . #t)
 ;; it presses again what is already held.
-(define (make-move ticks inputs) (cons ticks inputs))
-(define move-ticks car)
-(define move-inputs cdr)
+(define-record-type <move>
+  (make-move ticks inputs)
+  move?
+  (ticks move-ticks)
+  (inputs move-inputs))
 
 (define (total-ticks moves)
   (fold + 0 (map move-ticks moves)))

@@ -2,17 +2,17 @@
 ;;; SRFI 64 tests.  For each test it says (pass FILE), (skip FILE) or (fail FILE TEXT), and
 ;;; at the end (done).
 
-(define-module (reprise internal explore suite)
+(define-module (reprise internal suite)
   #:use-module (ice-9 match)
-  #:use-module (reprise internal commands script)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal explore clips)
   #:use-module (reprise internal explore failures)
-  #:use-module (reprise internal explore processes)
   #:use-module (reprise internal faults)
   #:use-module (reprise internal game)
   #:use-module (reprise internal guard)
   #:use-module (reprise internal recording-file)
+  #:use-module (reprise internal scripts)
+  #:use-module (reprise internal workers)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-64)
   #:export (clip-file?

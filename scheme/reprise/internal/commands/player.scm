@@ -1,6 +1,6 @@
 ;;; The command line of a packed game, which takes the place of the engine's.
 
-(define-module (reprise internal pack player)
+(define-module (reprise internal commands player)
   #:use-module (ice-9 match)
   #:use-module (reprise internal commands options)
   #:use-module (reprise internal commands run)

@@ -2,7 +2,7 @@
 ;;; end the command, or get into its output.  They talk to the command in plain data, a line
 ;;; at a time, and end when it does, as that closes their pipes.
 
-(define-module (reprise internal explore processes)
+(define-module (reprise internal workers)
   #:use-module (ice-9 match)
   #:use-module (ice-9 popen)
   #:use-module (ice-9 rdelim)
