@@ -76,10 +76,6 @@ static SCM generations(SCM range) {
 
 static SCM free_slots(void) { return from_column(rp_directory_free_slots(directory())); }
 
-static SCM admits(SCM entity) {
-    return scm_from_bool(rp_directory_admits(directory(), rp_to_entity(entity)));
-}
-
 /* Reserves the slot of an ENTITY that is not there, or if FREE, leaves it to play. */
 static SCM mark_slot(SCM entity, SCM free) {
     rp_directory **slots = rp_world_directory(rp_world_to_write());
@@ -103,7 +99,6 @@ void rp_init_contents(void) {
                                                 {"%slot-count", 1, slot_count},
                                                 {"%generations", 1, generations},
                                                 {"%free-slots", 0, free_slots},
-                                                {"%admits?", 1, admits},
                                                 {"%mark-slot!", 2, mark_slot},
                                                 {0}});
 }

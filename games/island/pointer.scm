@@ -3,7 +3,6 @@
 (define-module (games island pointer)
   #:use-module (reprise)
   #:use-module (reprise draw)
-  #:use-module (reprise input)
   #:use-module (srfi srfi-1)
   #:export (pointer
             pointing-at? pointed-at held-in? clicked-in?))

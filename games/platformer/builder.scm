@@ -10,7 +10,6 @@
   #:use-module (ice-9 receive)
   #:use-module (reprise)
   #:use-module (reprise draw)
-  #:use-module (reprise input)
   #:use-module (reprise physics)
   #:use-module (reprise sound)
   #:use-module (reprise tiles)

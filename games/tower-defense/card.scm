@@ -4,7 +4,7 @@
   #:use-module (games tower-defense building)
   #:use-module (games tower-defense controls)
   #:use-module (games tower-defense effects)
-  #:use-module (games tower-defense panel)
+  #:use-module (games tower-defense panel) ;for #:after
   #:use-module (games tower-defense towers)
   #:use-module (games tower-defense widgets)
   #:use-module (games tower-defense world)

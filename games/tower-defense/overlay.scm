@@ -4,7 +4,7 @@
   #:use-module (games tower-defense controls)
   #:use-module (games tower-defense effects)
   #:use-module (games tower-defense routes)
-  #:use-module (games tower-defense scene)
+  #:use-module (games tower-defense scene) ;for #:before
   #:use-module (games tower-defense terrain)
   #:use-module (games tower-defense widgets)
   #:use-module (ice-9 match)

@@ -4,7 +4,7 @@
   #:use-module (reprise)
   #:use-module (reprise internal tiled lookup)
   #:use-module (reprise internal tiled picture)
-  #:use-module (reprise sprites)
+  #:use-module (reprise sprites)        ;for the components that maps use
   #:use-module (reprise tiles)
   #:export (tiled)
   #:re-export (tiled-property

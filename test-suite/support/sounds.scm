@@ -1,7 +1,6 @@
 ;;; Writing sound files for the tests, with libsndfile.
 
 (define-module (support sounds)
-  #:use-module (rnrs bytevectors)
   #:use-module (support harness)
   #:use-module (system foreign)
   #:use-module (system foreign-library)

@@ -2,7 +2,6 @@
 
 (define-module (support workbench)
   #:use-module (ice-9 match)
-  #:use-module (reprise draw)
   #:use-module (reprise internal devices)
   #:use-module (reprise internal draw frame)
   #:use-module (reprise internal draw window)
@@ -15,7 +14,7 @@
   #:use-module (system foreign)
   #:use-module (system foreign-library)
   #:export (open-bench! frames! widgets shown? centre-of
-            move! press! release! click! drag! wheel! key! type!))
+            move! press! release! click! drag! key! type!))
 
 (define seen '())
 
@@ -87,9 +86,6 @@
   (press! which)
   (move! to)
   (release! which))
-
-(define (wheel! notches)
-  (send! #x403 (lambda (event) (bytevector-ieee-single-native-set! event 32 notches))))
 
 (define* (key! name #:key (modifiers 0) (states '(1 0)))
   "Press and release the key that SDL calls NAME, with its bits for MODIFIERS."

@@ -24,7 +24,6 @@
             adopt-definitions!
             manuscript-of
             form-of?
-            find-form
             saved-text
             draft-of
             set-draft!

@@ -4,7 +4,6 @@
 (define-module (reprise internal meter)
   #:use-module (ice-9 match)
   #:use-module (reprise internal core)
-  #:use-module (reprise internal errors)
   #:use-module (reprise internal handles)
   #:use-module (reprise internal phase)
   #:use-module (reprise internal sets)

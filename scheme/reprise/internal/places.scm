@@ -4,7 +4,6 @@
   #:use-module (ice-9 match)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
-  #:use-module (system vm frame)
   #:export (make-place
             place-file
             place-line

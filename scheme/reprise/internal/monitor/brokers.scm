@@ -14,7 +14,6 @@
   #:export (private-port
             find-broker
             broker-channel
-            broker->string
             open-link
             receive-message))
 

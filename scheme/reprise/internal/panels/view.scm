@@ -3,9 +3,7 @@
 
 (define-module (reprise internal panels view)
   #:use-module (ice-9 match)
-  #:use-module (reprise)
   #:use-module (reprise draw)
-  #:use-module (reprise inspect)
   #:use-module (reprise ui)
   #:use-module (srfi srfi-1))
 

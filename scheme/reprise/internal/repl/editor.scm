@@ -14,7 +14,6 @@
   #:use-module (reprise internal journal)
   #:use-module (reprise internal level play)
   #:use-module (reprise internal mailbox)
-  #:use-module (reprise internal places)
   #:use-module (reprise internal registry)
   #:use-module (reprise internal repl controls)
   #:use-module (reprise internal repl evaluate)

@@ -5,7 +5,6 @@
 
 (define-module (reprise internal tools gizmo)
   #:use-module (ice-9 match)
-  #:use-module (ice-9 receive)
   #:use-module (reprise)
   #:use-module (reprise internal draw pens)
   #:use-module (reprise internal draw shapes)

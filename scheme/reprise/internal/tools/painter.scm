@@ -11,7 +11,7 @@
   #:use-module (reprise internal errors)
   #:use-module (reprise internal selection)
   #:use-module (reprise internal tiles)
-  #:use-module (reprise internal tools gizmo)
+  #:use-module (reprise internal tools gizmo) ;for #:before
   #:use-module (reprise internal tools picking)
   #:use-module (reprise internal tools pointer)
   #:use-module (reprise internal tools projections)

@@ -9,7 +9,7 @@
   #:use-module (reprise internal errors)
   #:use-module (reprise internal selection)
   #:use-module (reprise internal tools gizmo)
-  #:use-module (reprise internal tools painter)
+  #:use-module (reprise internal tools painter) ;for #:before
   #:use-module (reprise internal tools pointer)
   #:use-module (reprise internal tools projections)
   #:export (place-with-pointer!))

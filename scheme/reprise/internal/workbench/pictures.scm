@@ -12,10 +12,8 @@
   #:use-module (reprise internal draw tools)
   #:use-module (reprise internal draw views)
   #:use-module (reprise internal handles)
-  #:use-module (reprise internal registry)
   #:use-module (reprise internal sets)
   #:use-module (reprise internal settings)
-  #:use-module (reprise internal systems)
   #:use-module (reprise internal workbench widgets)
   #:use-module (srfi srfi-1)
   #:export (fault-handler
