@@ -245,7 +245,7 @@
     (goto-char (point-min))
     (while (re-search-forward "^@deffnx? Syntax \\(\\S-+\\)" nil t)
       (let ((name (match-string 1)))
-        (ert-info (name :prefix "Add to reprise.el: ")
+        (ert-info (name :prefix "Add to reprise-syntax.el: ")
           (should (or (assq (intern name) reprise--forms)
                       (string-match-p (concat "\\`" reprise--definer "\\'") name))))))))
 

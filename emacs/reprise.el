@@ -10,13 +10,15 @@
 ;; running.  Geiser then evaluates code there, and `reprise-mode' adds keys for
 ;; time, the values of watches, and a buffer of errors and violations.
 ;;
-;; All that this file asks of the game goes over a connection of its own, which
+;; All that Emacs asks of the game goes over a connection of its own, which
 ;; is never waited for.  Each request is a line, and each answer a line of JSON
 ;; with the game's whole status: see (reprise internal repl editor).
 
 ;;; Code:
 
-(require 'compile)
+(require 'reprise-problems)
+(require 'reprise-syntax)
+(require 'reprise-watches)
 (require 'scheme)
 (require 'seq)
 (require 'subr-x)
@@ -39,14 +41,6 @@
   "The seconds between two looks at the game."
   :type 'number)
 
-(defface reprise-watch '((t :inherit font-lock-doc-face :slant italic))
-  "For the values of watches.")
-
-(defface reprise-field '((t :inherit font-lock-variable-name-face))
-  "For fields, such as p.x.")
-
-(defvar reprise-mode)
-
 (defvar reprise--game nil
   "The process of the game that Emacs has started, or nil.")
 
@@ -58,212 +52,6 @@
 
 (defvar reprise--status nil
   "The game's last answer, as an alist, or nil.")
-
-;;;; Indentation and highlighting
-
-(defconst reprise--forms
-  '((for-each-entity . 1) (for-each-event . 1) (with-entity . 2) (persisting . 0)
-    (with-camera . 1) (with-transform . 1) (with-clip . 1) (with-blend . 1)
-    (with-shader . 1) (with-surface . 1) (with-id . 1) (with-region . 1)
-    (with-fold . 1) (with-popup . 1) (with-overlay . 0) (editing . 0)
-    (watch) (repair!) (try-repairs!) (then))
-  "The forms that define nothing, each with how many arguments precede its body.")
-
-(defconst reprise--definer
-  (rx "define-"
-      (or "action" "component" "event" "font" "game" "image" "panel" "particles"
-          "projection" "publication" "resource" "set" "shader" "sound" "system" "template"
-          "view"
-          (seq (* (+ alpha) "-") (or "rule" "repair"))))
-  "A regexp for the forms that define something.")
-
-(defconst reprise--keywords
-  `((,(concat "(\\(" reprise--definer "\\)\\_>"
-              "[ \t]*\\([[:alpha:]]\\(?:\\sw\\|\\s_\\)*\\)?")
-     (1 'font-lock-keyword-face) (2 'font-lock-function-name-face nil t))
-    (,(concat "(" (regexp-opt (mapcar (lambda (form) (symbol-name (car form)))
-                                      reprise--forms)
-                              'symbols))
-     1 'font-lock-keyword-face)
-    ("\\_<[[:alpha:]][^][ \t\n()\";.]*\\.[[:alpha:]][^][ \t\n()\";.]*\\_>"
-     0 'reprise-field))
-  "What `reprise-mode' highlights.")
-
-(defun reprise--operator (start)
-  "Return the symbol that begins the list at START, if there is one."
-  (and start
-       (save-excursion
-         (goto-char start)
-         (and (looking-at "(\\(\\(?:\\sw\\|\\s_\\)+\\)")
-              (intern-soft (match-string-no-properties 1))))))
-
-(defun reprise--indent (position state)
-  "Indent the line at POSITION, whose parser state is STATE.
-This serves as the variable `lisp-indent-function'."
-  (let* ((lists (reverse (nth 9 state)))
-         (operator (reprise--operator (car lists)))
-         (count (alist-get operator reprise--forms))
-         (column (current-column)))
-    (cond ((and (eq operator 'when) (eq (reprise--operator (cadr lists)) 'define-rule))
-           nil)                         ;patterns line up, as arguments do
-          (count (goto-char (1+ (car lists)))
-                 (forward-sexp)
-                 (lisp-indent-specform count state position column))
-          (t (scheme-indent-function position state)))))
-
-;;;; Watches
-
-;; The game's line numbers are those of the code as it was evaluated.  So each
-;; watch is looked for once, and an overlay, its anchor, follows it through edits.
-
-(defvar-local reprise--anchors nil
-  "An alist from the keys of watches to their anchors.")
-
-(defvar-local reprise--labels nil
-  "The overlays that show values.")
-
-(defun reprise--watch-forms (start end)
-  "Return the positions of the `watch' forms between START and END."
-  (goto-char start)
-  (let (found)
-    (while (re-search-forward "(watch\\_>" end t)
-      (let ((position (match-beginning 0)))
-        (unless (nth 8 (save-excursion (syntax-ppss position)))
-          (push position found))))
-    (nreverse found)))
-
-(defun reprise--watch-forms-of (definition)
-  "Return the positions of the `watch' forms in the form named DEFINITION."
-  (goto-char (point-min))
-  (when (re-search-forward
-         (concat "^(define\\S-*\\s-+(*" (regexp-quote definition) "\\_>") nil t)
-    (let ((start (match-beginning 0)))
-      (reprise--watch-forms start (or (ignore-errors (scan-sexps start 1)) start)))))
-
-(defun reprise--find-watch (watch all)
-  "Return the position of WATCH, or nil.  ALL are this buffer's watches."
-  (let-alist watch
-    (let ((among (lambda (forms field)
-                   (let ((fellows (seq-filter (lambda (other)
-                                                (equal (assq field other) (assq field watch)))
-                                              all)))
-                     (and (= (length forms) (length fellows))
-                          (nth (seq-position fellows watch #'eq) forms))))))
-      (or (and .definition
-               (funcall among (reprise--watch-forms-of .definition) 'definition))
-          (progn (goto-char (point-min))
-                 (forward-line (1- .line))
-                 (funcall among (reprise--watch-forms (point) (line-end-position))
-                          'line))))))
-
-(defun reprise--anchor (watch all)
-  "Return the anchor of WATCH, or nil.  ALL are this buffer's watches."
-  (let ((anchor (cdr (assoc (alist-get 'key watch) reprise--anchors))))
-    (if (and anchor (overlay-buffer anchor)
-             (progn (goto-char (overlay-start anchor)) (looking-at-p "(watch\\_>")))
-        anchor
-      (when-let ((position (reprise--find-watch watch all)))
-        (setq anchor (make-overlay position (+ position (length "(watch")) nil t))
-        (overlay-put anchor 'evaporate t)
-        anchor))))
-
-(defun reprise--label (end texts)
-  "Show the strings TEXTS at END, the end of a line, and return the overlay."
-  (let ((label (make-overlay end end nil t t))
-        (text (concat "  => " (string-join texts " | "))))
-    (overlay-put label 'after-string
-                 (propertize (truncate-string-to-width text 80 nil nil "...")
-                             'face 'reprise-watch 'cursor t))
-    label))
-
-(defun reprise--show-watches (watches)
-  "Show the values of WATCHES in this buffer, in the place of any others."
-  (save-match-data
-    (save-excursion
-      (save-restriction
-        (widen)
-        (let (anchors lines)
-          (dolist (watch watches)
-            (when-let ((anchor (reprise--anchor watch watches)))
-              (push (cons (alist-get 'key watch) anchor) anchors)
-              (when-let ((text (alist-get 'text watch)))
-                (goto-char (overlay-start anchor))
-                (push text (alist-get (line-end-position) lines)))))
-          (dolist (old reprise--anchors)
-            (unless (rassq (cdr old) anchors)
-              (delete-overlay (cdr old))))
-          (mapc #'delete-overlay reprise--labels)
-          (setq reprise--anchors anchors
-                reprise--labels (mapcar (lambda (line)
-                                          (reprise--label (car line) (reverse (cdr line))))
-                                        lines)))))))
-
-(defun reprise--refresh ()
-  "Bring each buffer in `reprise-mode' up to date with the game's status."
-  (dolist (buffer (buffer-list))
-    (when (buffer-local-value 'reprise-mode buffer)
-      (with-current-buffer buffer
-        (let ((file (and buffer-file-truename (expand-file-name buffer-file-truename))))
-          (reprise--show-watches
-           (seq-filter (lambda (watch) (equal (alist-get 'file watch) file))
-                       (alist-get 'watches reprise--status))))
-        (force-mode-line-update)))))
-
-;;;; Errors and violations
-
-(defconst reprise--most-lines 2000
-  "The number of lines that are kept of the game's output, and of its problems.")
-
-(defun reprise--append (buffer text)
-  "Add TEXT to the end of BUFFER.  Windows that are at the end stay there."
-  (with-current-buffer buffer
-    (let ((inhibit-read-only t)
-          (following (seq-filter (lambda (window) (= (window-point window) (point-max)))
-                                 (get-buffer-window-list nil nil t))))
-      (save-excursion
-        (goto-char (point-max))
-        (insert text)
-        (forward-line (- reprise--most-lines))
-        (delete-region (point-min) (point)))
-      (dolist (window following)
-        (set-window-point window (point-max))))))
-
-(define-compilation-mode reprise-problems-mode "Problems"
-  "The mode of the list of a game's errors and violations."
-  (setq-local compilation-error-regexp-alist
-              '(("^\\(/[^:\n]+\\):\\([0-9]+\\):\\( violation in\\)?" 1 2 nil (3))
-                ("^In \\(/[^:\n]+\\):$" 1 nil nil 0)
-                ("^  \\([0-9]+\\):\\([0-9]+\\)  " nil 1 2 0))
-              compilation-first-column 0
-              compilation-error-screen-columns nil)
-  (buffer-disable-undo))
-
-(defun reprise--problems ()
-  "Return the buffer of errors and violations."
-  (or (get-buffer "*reprise problems*")
-      (with-current-buffer (get-buffer-create "*reprise problems*")
-        (reprise-problems-mode)
-        (reprise-mode)
-        (current-buffer))))
-
-(defun reprise-show-problems ()
-  "Go to the game's errors and violations, which are links to their source."
-  (interactive)
-  (pop-to-buffer (reprise--problems)))
-
-(defun reprise--report (text)
-  "Add TEXT, about an error or a violation, to the problems."
-  (reprise--append (reprise--problems) text)
-  (setq next-error-last-buffer (reprise--problems)))
-
-(defun reprise--report-error (text)
-  "Add TEXT to the problems, and bring it to the user's notice."
-  (let ((start (with-current-buffer (reprise--problems) (point-max-marker))))
-    (reprise--report text)
-    (with-current-buffer (reprise--problems) ;so that `next-error' comes here first
-      (setq compilation-current-error (and (> start 1) (copy-marker (1- start)))))
-    (when-let ((window (display-buffer (reprise--problems) '(nil (inhibit-same-window . t)))))
-      (set-window-point window start))))
 
 ;;;; The connection
 
@@ -288,6 +76,17 @@ This serves as the variable `lisp-indent-function'."
   (when (and reprise--link (eq (process-status reprise--link) 'open)
              (zerop (reprise--unanswered)))
     (reprise--send "")))
+
+(defun reprise--refresh ()
+  "Bring each buffer in `reprise-mode' up to date with the game's status."
+  (dolist (buffer (buffer-list))
+    (when (buffer-local-value 'reprise-mode buffer)
+      (with-current-buffer buffer
+        (let ((file (and buffer-file-truename (expand-file-name buffer-file-truename))))
+          (reprise--show-watches
+           (seq-filter (lambda (watch) (equal (alist-get 'file watch) file))
+                       (alist-get 'watches reprise--status))))
+        (force-mode-line-update)))))
 
 (defun reprise--receive (status)
   "Take in STATUS, an answer of the game's."
@@ -579,10 +378,6 @@ Interactively, it is the game of this buffer; with a prefix argument, ask."
     (reprise--forget-watches))
   (font-lock-flush))
 
-(defun reprise--forget-watches ()
-  "Take the values of watches out of this buffer."
-  (reprise--show-watches nil))
-
 ;;;###autoload
 (defun reprise-mode-if-game ()
   "Turn `reprise-mode' on if this is Scheme that names a module of Reprise."
@@ -595,6 +390,7 @@ Interactively, it is the game of this buffer; with a prefix argument, ask."
 
 ;;;###autoload
 (add-hook 'scheme-mode-hook #'reprise-mode-if-game)
+(add-hook 'reprise-problems-mode-hook #'reprise-mode)
 
 (provide 'reprise)
 
