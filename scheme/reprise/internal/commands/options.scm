@@ -39,7 +39,7 @@ text, the user need give none."
 
 (define* (whole-number #:optional (least 0) (most +inf.0))
   (lambda (name text)
-    (let ((number (string->number text)))
+    (let ((number (and (string-every char-set:digit text) (string->number text))))
       (if (and (exact-integer? number) (<= least number most))
           number
           (usage-error "--~a takes a whole number~a~a, not `~a'" name
