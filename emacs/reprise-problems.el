@@ -60,7 +60,8 @@
     (reprise--report text)
     (with-current-buffer (reprise--problems) ;so that `next-error' comes here first
       (setq compilation-current-error (and (> start 1) (copy-marker (1- start)))))
-    (when-let ((window (display-buffer (reprise--problems) '(nil (inhibit-same-window . t)))))
+    (when-let ((window (display-buffer (reprise--problems)
+                                       '(nil (inhibit-same-window . t)))))
       (set-window-point window start))))
 
 (provide 'reprise-problems)

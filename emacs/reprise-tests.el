@@ -1,4 +1,4 @@
-;;; reprise-tests.el --- Tests of reprise.el, against running games  -*- lexical-binding: t -*-
+;;; reprise-tests.el --- Tests against running games  -*- lexical-binding: t -*-
 
 ;;; Commentary:
 
@@ -241,7 +241,8 @@
 (ert-deftest every-public-form-is-known ()
   (with-temp-buffer
     (mapc #'insert-file-contents
-          (directory-files (expand-file-name "doc" (getenv "REPRISE_SOURCE")) t "\\.texi\\'"))
+          (directory-files (expand-file-name "doc" (getenv "REPRISE_SOURCE"))
+                           t "\\.texi\\'"))
     (goto-char (point-min))
     (while (re-search-forward "^@deffnx? Syntax \\(\\S-+\\)" nil t)
       (let ((name (match-string 1)))

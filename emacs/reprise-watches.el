@@ -43,7 +43,8 @@
   (let-alist watch
     (let ((among (lambda (forms field)
                    (let ((fellows (seq-filter (lambda (other)
-                                                (equal (assq field other) (assq field watch)))
+                                                (equal (assq field other)
+                                                       (assq field watch)))
                                               all)))
                      (and (= (length forms) (length fellows))
                           (nth (seq-position fellows watch #'eq) forms))))))

@@ -132,8 +132,8 @@ If there is no such game, call OTHERWISE."
   (reprise-disconnect)
   (setq reprise--link
         (make-network-process
-         :name "reprise" :family 'local :remote socket :nowait t :noquery t :coding 'utf-8-unix
-         :filter #'reprise--filter
+         :name "reprise" :family 'local :remote socket :nowait t :noquery t
+         :coding 'utf-8-unix :filter #'reprise--filter
          :sentinel (lambda (link _) (unless (process-live-p link) (reprise--lose link)))
          :plist (list 'socket socket 'wanted-p wanted-p 'otherwise otherwise 'unanswered 0))
         reprise--timer (run-at-time 0 reprise-interval #'reprise--poll))
@@ -280,7 +280,8 @@ Interactively, it is the game of this buffer; with a prefix argument, ask."
 (defun reprise--control (name &optional argument)
   "Send the REPL's command NAME, with ARGUMENT if there is one."
   (cond ((not reprise--status)
-         (user-error "No game is connected; use %s" (substitute-command-keys "\\[reprise]")))
+         (user-error "No game is connected; use %s"
+                     (substitute-command-keys "\\[reprise]")))
         ((>= (reprise--unanswered) reprise--most-unanswered)
          (user-error "The game is not answering"))
         (t (reprise--send (format "%s %s" name (or argument ""))))))

@@ -109,6 +109,7 @@ rp_type rp_to_type(SCM name) {
         if (scm_is_eq(name, rp_from_type(type)))
             return type;
     rp_raise(
-        "`~a' is not a type (the types are f64, f32, i32, bool, entity, symbol, value, grid)",
+        "`~a' is not a type (the types are f64, f32, i32, bool, entity, symbol, value, "
+        "grid)",
         scm_list_1(name));
 }

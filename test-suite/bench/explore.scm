@@ -1,7 +1,8 @@
 ;;; How long `reprise explore' takes to find each fault of the platformer, and that it finds
 ;;; nothing in a minute of each game as it is.  This takes about ten minutes.
 
-(use-modules (ice-9 match) (ice-9 popen) (ice-9 regex) (ice-9 textual-ports) (support timing))
+(use-modules (ice-9 match) (ice-9 popen) (ice-9 regex) (ice-9 textual-ports)
+             (support timing))
 
 (define (explore game . options)
   "Return what the command says of GAME."
@@ -25,7 +26,8 @@
               (match (list (groups "Found ([^ ]+) after ([0-9.]+) s and ([0-9,]+)" output)
                            (groups "recording \\(([0-9,]+) tick" output))
                 (((rule seconds ticks) (clip))
-                 (row fault "~5@a s, ~7@a ticks; a clip of ~5@a: ~a" seconds ticks clip rule))
+                 (row fault
+                      "~5@a s, ~7@a ticks; a clip of ~5@a: ~a" seconds ticks clip rule))
                 (_ (row fault "not found in a minute")))))
           '("high-jumps" "double-jumps" "lost-jumps" "hovering" "endless-falls"
             "restless-dead" "wide-pits" "blind-beetles" "long-stuns" "rapid-cannons"

@@ -1,4 +1,5 @@
-;;; Ten minutes of each game, headless: its winning game over and over, with rules and history.
+;;; Ten minutes of each game, headless: its winning game over and over, with rules and
+;;; history.
 
 (use-modules (ice-9 format) (reprise) (srfi srfi-1) (support harness) (support timing))
 
@@ -14,7 +15,8 @@
          (memory (megabytes-resident))
          (times (append early (half)))
          (mean (/ (fold + 0 times) ticks)))
-    (row game "~5,0f µs ~5,0f x ~6,2f ms ~6,2f ms ~4,0f, ~,0f MB" (/ mean 1e3) (/ 1e9 60 mean)
+    (row game "~5,0f µs ~5,0f x ~6,2f ms ~6,2f ms ~4,0f, ~,0f MB" (/ mean 1e3)
+         (/ 1e9 60 mean)
          (/ (percentile 99.9 times) 1e6) (/ (percentile 100 times) 1e6)
          memory (megabytes-resident))))
 

@@ -20,7 +20,8 @@
 (populate! 1000)
 (for-each (lambda (tick)
             (step! (- tick (current-tick)))
-            (row (simple-format #f "at tick ~a" tick) "~7,1f MB resident" (megabytes-resident)))
+            (row (simple-format #f "at tick ~a" tick) "~7,1f MB resident"
+                 (megabytes-resident)))
           '(10000 25000 50000 75000 100000))
 (row "every tick is kept for the last" "~7,1f s"
      (let loop ((tick 100000))

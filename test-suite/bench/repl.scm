@@ -9,7 +9,8 @@
                           '(define-module (game) #:use-module (reprise))
                           '(define-component position (x f64))
                           '(define times '())
-                          '(define-system populate () #:set start (spawn-many! 1000 position))
+                          '(define-system populate () #:set start
+                             (spawn-many! 1000 position))
                           '(define-system move ((p position)) (set! p.x (+ p.x dt)))
                           '(define-system clock ()
                              (set! times (cons (get-internal-real-time) times))))
@@ -21,7 +22,8 @@
   (let ((client (connect-to path)))
     (misuse client)
     (let* ((times (value-of observer 'times))
-           (gaps (map (lambda (later earlier) (/ (- later earlier) 1e6)) times (cdr times))))
+           (gaps (map (lambda (later earlier) (/ (- later earlier) 1e6)) times
+                      (cdr times))))
       (row label "~7,1f ~14,1f ms" (/ (* 1000 (length gaps)) (reduce + 0 gaps))
            (reduce max 0 gaps)))
     (close-port client)))
@@ -32,7 +34,8 @@
 (heading "A game at 60 ticks a second, while a client...")
 (row "" "~7@a ~17@a" "ticks/s" "longest gap")
 (during "does nothing" (send ""))
-(during "makes 1,000 errors" (lambda (client) (for-each (lambda (i) (ask client `(car ,i))) (iota 1000))))
+(during "makes 1,000 errors" (lambda (client)
+                               (for-each (lambda (i) (ask client `(car ,i))) (iota 1000))))
 (during "leaves a form half typed" (send "(define (half"))
 (during "stops reading" (send (string-join (make-list 50 "(make-string 100000 #\\x)"))))
 (during "makes 5,000 definitions"

@@ -1,4 +1,5 @@
-;;; Making, changing and removing entities in a tick, as multiples of what C takes to move one.
+;;; Making, changing and removing entities in a tick, as multiples of what C takes to
+;;; move one.
 
 (use-modules (ice-9 format) (reprise) (srfi srfi-4) (support timing) (system foreign)
              (system foreign-library))
@@ -11,7 +12,8 @@
   (let* ((count 100000)
          (fall (foreign-library-function (cadr (command-line)) "fall"
                                          #:arg-types (list long '* '* '* '*)))
-         (columns (map (lambda (_) (bytevector->pointer (make-f64vector count 1.0))) (iota 4))))
+         (columns (map (lambda (_) (bytevector->pointer (make-f64vector count 1.0)))
+                       (iota 4))))
     (/ (car (medians 1 300 (lambda () (apply fall count columns)))) count)))
 
 ;; Each is given the number of entities, and those of the tick before.
@@ -39,11 +41,13 @@
     (restart!)
     (map-in-order (lambda (procedure) (cost count procedure))
                   (list spawn toggle despawn spawn-many)))
-  (heading (format #f "Changes to ~:d entities in one tick, for each; C moves one in ~,2f ns"
-                   count unit))
+  (heading
+   (format #f "Changes to ~:d entities in one tick, for each; C moves one in ~,2f ns"
+           count unit))
   (apply for-each
          (lambda (label target . times)
-           (row label "~7,1f ns ~7,0f x   target ~a x" (median times) (/ (median times) unit)
+           (row label "~7,1f ns ~7,0f x   target ~a x" (median times)
+                (/ (median times) unit)
                 target))
          '("spawn! of two parts" "attach! and detach!" "despawn!" "spawn-many!")
          '(500 300 100 100)

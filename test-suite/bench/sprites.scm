@@ -1,12 +1,12 @@
 ;;; 20,000 moving sprites, beside the same in LÖVE, on the same OpenGL.
 
 (use-modules (ice-9 popen) (reprise) (reprise draw) (reprise sprites)
-             (reprise internal draw frame) (reprise internal draw window)
-             (support timing))
+             (reprise internal draw frame) (reprise internal draw window) (support timing))
 
 (define count 20000)
 (define here (dirname (canonicalize-path (car (command-line)))))
-(define coins (canonicalize-path (in-vicinity here "../../games/platformer/assets/coin.png")))
+(define coins
+  (canonicalize-path (in-vicinity here "../../games/platformer/assets/coin.png")))
 
 (define-game #:size '(960 540))
 (define-image coin-sheet coins #:frame-size '(12 12))

@@ -17,7 +17,8 @@
   (open-bench!)
   (let* ((start (snapshot))
          (time (lambda (prepare!) (prepare!) (restore! start) (car (medians 1 60 frame))))
-         (extras (map-in-order (lambda (_) (- (time open-workbench!) (time close-workbench!)))
+         (extras (map-in-order (lambda (_)
+                                 (- (time open-workbench!) (time close-workbench!)))
                                (iota 5))))
     (row game "~4,2f ms" (/ (median extras) 1e6))))
 

@@ -10,7 +10,8 @@
 (define bounce (in-source "test-suite/support/bounce.scm"))
 
 (test-equal "a script gets its arguments, and gives its status" '(3 "(a b --c)")
-  (run "reprise" "script" (write-file "script.scm" "(display (cdr (command-line))) (exit 3)")
+  (run "reprise" "script"
+       (write-file "script.scm" "(display (cdr (command-line))) (exit 3)")
        "a b" "--c"))
 (test-match "an error in a script is located" "^1 before.*/script.scm:3: .*Wrong type"
   (status-and-output (script "(display \"before\")" "" "(car 1)" "(display \"after\")")))
@@ -43,7 +44,8 @@
           (run "guile" "--no-auto-compile" file)
           ;; Tables and components are made in another order here.
           (apply script
-                 '(define-component velocity (y i32)) '(spawn! velocity) '(undefine! 'velocity)
+                 '(define-component velocity (y i32)) '(spawn! velocity)
+                 '(undefine! 'velocity)
                  hash-script))))
 
 (define tier-script
@@ -52,13 +54,16 @@
               '(define-component c (x f64))
               `(define-system s ((p c)) (set! p.x (+ p.x 1.5)))
               '(define e (spawn! c))
-              '(display (list (system-tier s) (begin (step!) (field-ref e c 'x)) (explain s)))))
+              '(display (list (system-tier s) (begin (step!) (field-ref e c 'x))
+                              (explain s)))))
 (define (tier-with . settings)
-  (cadr (apply run "env" (append settings (list (search-path (parse-path (getenv "PATH")) "reprise")
-                                                "script" tier-script)))))
+  (cadr (apply run "env"
+               (append settings (list (search-path (parse-path (getenv "PATH")) "reprise")
+                                      "script" tier-script)))))
 (test-match "plain Guile goes native too" "^\\(native 1.5"
   (cadr (run "guile" "--no-auto-compile" tier-script)))
-(test-match "REPRISE_NATIVE=0" "^\\(bytecode 1.5 .*REPRISE_NATIVE" (tier-with "REPRISE_NATIVE=0"))
+(test-match "REPRISE_NATIVE=0" "^\\(bytecode 1.5 .*REPRISE_NATIVE"
+  (tier-with "REPRISE_NATIVE=0"))
 (test-match "no C compiler" "^\\(bytecode 1.5 unboxed .*cannot run the C compiler"
   (tier-with "PATH=/nonexistent" (string-append "XDG_CACHE_HOME=" (in-scratch "empty"))))
 (test-match "a cached kernel needs none" "^\\(native 1.5" (tier-with "PATH=/nonexistent"))
@@ -76,13 +81,17 @@
       (chdir here)
       results)))
 (test-match "a failed tick ends --ticks" "^1 .*bad.scm:2: system `s': .*oops"
-  (run-game (write-file "bad.scm" '(use-modules (reprise)) '(define-system s () (error "oops")))
+  (run-game (write-file "bad.scm" '(use-modules (reprise))
+                        '(define-system s () (error "oops")))
             "--headless" "--ticks=5"))
 (test-match "a missing game" "^1 there is no file or folder nowhere" (run-game "nowhere"))
 (test-match "an unknown option" "^2 .*no option --fast" (run-game counter "--fast"))
-(test-match "a value for a flag" "^2 .*--headless takes no value" (run-game counter "--headless=no"))
-(test-match "a command has its own help" "^0 Usage: reprise run .*--listen\\[=PORT\\] +also" (run-game "--help"))
-(test-match "a bad number" "^2 .*--ticks takes a whole number" (run-game counter "--ticks" "x"))
+(test-match "a value for a flag" "^2 .*--headless takes no value"
+  (run-game counter "--headless=no"))
+(test-match "a command has its own help" "^0 Usage: reprise run .*--listen\\[=PORT\\] +also"
+  (run-game "--help"))
+(test-match "a bad number" "^2 .*--ticks takes a whole number"
+  (run-game counter "--ticks" "x"))
 (test-match "a socket's path that is a file is left alone" "^1 .*exists and is not a socket"
   (run-game counter "--headless" "--socket" counter))
 (test-match "with no display a game says so, and runs" "^0 .*no display.*12"

@@ -9,7 +9,8 @@
 (define file
   (write-file "form.scm"
               '(define-module (form)
-                 #:use-module (reprise) #:use-module (reprise input) #:use-module (reprise sound))
+                 #:use-module (reprise) #:use-module (reprise input)
+                 #:use-module (reprise sound))
               '(define-game #:size '(64 64))
               '(define-sound hum "hum.wav")
               '(define-resource form (text value "") (x f64) (y f64) (erased i32))
@@ -22,7 +23,8 @@
 
 (define server (start-display "320x240"))
 (setenv "LC_ALL" "C.UTF-8")
-(run "setxkbmap" "de")                  ;which has dead keys, and Y and Z the other way round
+(run "setxkbmap"
+     "de")                  ;which has dead keys, and Y and Z the other way round
 
 ;; ALSA with no devices, about which it and OpenAL have much to say.
 (setenv "ALSOFT_DRIVERS" "alsa")
@@ -93,7 +95,8 @@
   (ask client '(play-music! hum))
   (await-frame client)
   (let ((before (stat:size (stat mix))))
-    (ask client `(while (< (stat:size (stat ,mix)) ,(+ before (* 2 8 rate))) (gc) (usleep 50000)))
+    (ask client `(while (< (stat:size (stat ,mix)) ,(+ before (* 2 8 rate)))
+                   (gc) (usleep 50000)))
     (test-assert "music streams on through a long evaluation" (>= (seconds-of-hum) 2))))
 
 (dynamic-wind
@@ -101,7 +104,8 @@
   (lambda ()
     (let ((said (call-with-game use-window)))
       (test-equal "a game that makes no sound needs no device" "" said))
-    (test-equal "one that does warns once" "reprise: there is no sound device, so the game is silent"
+    (test-equal "one that does warns once"
+      "reprise: there is no sound device, so the game is silent"
       (call-with-game make-sounds))
     (test-equal "unless it is headless" "" (call-with-game make-sounds "--headless"))
 

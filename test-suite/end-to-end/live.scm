@@ -16,7 +16,8 @@
   (set! game (apply start-game folder "--headless" "--socket" path options))
   (set! client (connect-to path))
   (ask client '(time-limit 120))
-  (ask client '(define (knight-field component field) (field-ref (named 'hero) component field))))
+  (ask client '(define (knight-field component field)
+                 (field-ref (named 'hero) component field))))
 (define (soon form) (eventually form (lambda () (value-of client form))))
 
 (define* (edit! name old new #:key (by 'renaming))
@@ -33,10 +34,12 @@
                            (let loop ((flying? #f))
                              (step!)
                              (cond ((not (knight-field body 'ground)) (loop #t))
-                                   (flying? (list (knight-field position 'x) (knight-field position 'y)))
+                                   (flying? (list (knight-field position 'x)
+                                                  (knight-field position 'y)))
                                    (else (loop #f)))))))
 (for-each (lambda (request) (ask client request))
-          '(",pause" ",restart" (set-mode! 'playing) ",step 10" ",record" (press-key! 'right) (press-key! 'space) ",step 90"))
+          '(",pause" ",restart" (set-mode! 'playing) ",step 10" ",record"
+            (press-key! 'right) (press-key! 'space) ",step 90"))
 (test-match "record a jump" "recording of 90 ticks" (ask client ",record"))
 (test-match "loop it" "replaying" (ask client ",replay loop"))
 (ask client ",pause")
@@ -44,9 +47,11 @@
 (test-equal "it lands in the same place each time" first-landing (landing))
 (ask client '(define jump-speed 260.0))
 (define second-landing (landing))
-(test-assert "a weaker jump lands sooner" (< (car second-landing) (- (car first-landing) 10)))
+(test-assert "a weaker jump lands sooner"
+  (< (car second-landing) (- (car first-landing) 10)))
 (ask client `(persisting (attach! (named 'ferry-1) (velocity #:x 0)
-                                  (position #:x ,(- (round (car second-landing)) 30) #:y 208))))
+                                  (position #:x ,(- (round (car second-landing)) 30)
+                                            #:y 208))))
 (test-equal "a platform moved there catches the next loop" 208.0 (cadr (landing)))
 (define before (read-file (in-game level)))
 (ask client '(save-level!))
@@ -63,13 +68,18 @@
 
 (test-begin "commands")
 (ask client ",pause")
-(test-equal ",restart ,step and ,rewind" '("Tick 0, paused.\n" "Tick 70, paused.\n" "Tick 10, paused.\n")
+(test-equal ",restart ,step and ,rewind"
+  '("Tick 0, paused.\n" "Tick 70, paused.\n" "Tick 10, paused.\n")
   (map-in-order (lambda (command) (ask client command)) '(",restart" ",step 70" ",rewind")))
 (ask client '(system-tier fall))
-(test-match ",systems" "steer .*\nfall +playing +native.*show-level +draw" (ask client ",systems"))
-(test-match ",query" "^entity [0-9]+ \\(hero\\)\n.*  \\(position #:x 72.0 #:y 224.0 #:z 0.0\\)\n.*\n1 entity\n$"
+(test-match ",systems" "steer .*\nfall +playing +native.*show-level +draw"
+  (ask client ",systems"))
+(test-match ",query"
+  "^entity [0-9]+ \\(hero\\)\n.*  \\(position #:x 72.0 #:y 224.0 #:z 0.0\\)\n.*\n1 \
+entity\n$"
   (ask client ",query hero (not solid)"))
-(test-equal ",query of a resource" "resource\n  (score #:coins 0 #:lives 3)\n" (ask client ",query score"))
+(test-equal ",query of a resource" "resource\n  (score #:coins 0 #:lives 3)\n"
+  (ask client ",query score"))
 (test-end)
 
 (test-begin "saving")
@@ -104,19 +114,24 @@
 (ask client '(auto-restart #t))
 (edit! "main.scm" "gravity 1300.0" "gravity 1000.0")
 (test-equal "auto-restart; unsaved edits have outlasted all of that" 200.0
-  (and (soon '(= (current-tick) 0)) (value-of client '(field-ref (named 'gold-1) position 'x))))
+  (and (soon '(= (current-tick) 0))
+       (value-of client '(field-ref (named 'gold-1) position 'x))))
 (ask client '(auto-restart #f))
 (test-end)
 
 (for-each (lambda (request) (ask client request))
-          '((set-mode! 'playing) ",step 2" (press-key! 'space) ",step 2" (show-future! (named 'hero) position)
+          '((set-mode! 'playing) ",step 2" (press-key! 'space) ",step 2"
+            (show-future! (named 'hero) position)
             (define gravity 750.0)))
-(define top (value-of client '(apply min (map cadr (future-path (named 'hero) position 90)))))
+(define top
+  (value-of client '(apply min (map cadr (future-path (named 'hero) position 90)))))
 (define output (cadr (stop game)))
 (test-equal "the overlay shows the future under the latest code" #xff40c0
   ((read-picture (in-scratch "future.png")) 72 (inexact->exact (round top))))
-(test-match "quitting puts unsaved edits in a file, and says so" "gold-1 gold \\(position #:x 200"
-  (read-file (match:substring (string-match "unsaved edits; they are in ([^\n]*)" output) 1)))
+(test-match "quitting puts unsaved edits in a file, and says so"
+  "gold-1 gold \\(position #:x 200"
+  (read-file
+   (match:substring (string-match "unsaved edits; they are in ([^\n]*)" output) 1)))
 
 (test-begin "flags")
 (define tracer
@@ -130,12 +145,14 @@
   (trace "--headless" "--record" (in-scratch "r")
          "--level" (write-file "one.scm" '(reprise-level 1) '(entity a c))))
 (test-assert "--level" (not (equal? recorded (trace "--headless"))))
-(test-equal "--record and --replay" recorded (trace "--headless" "--replay" (in-scratch "r")))
+(test-equal "--record and --replay" recorded
+  (trace "--headless" "--replay" (in-scratch "r")))
 (test-match "--check-determinism" "system `count'.*resource: tally.n is 1, then 2"
   (cadr (run "reprise" "run" "--headless" "--ticks" "5" "--check-determinism"
              (write-file "drift.scm" '(use-modules (reprise)) '(define n 0)
                          '(define-resource tally (n i32))
-                         '(define-system count ((t tally)) (set! n (+ n 1)) (set! t.n n))))))
+                         '(define-system count ((t tally)) (set! n (+ n 1))
+                            (set! t.n n))))))
 (test-end)
 
 (test-end)

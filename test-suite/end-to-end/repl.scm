@@ -1,7 +1,7 @@
 ;;; The REPL of a running game, over its sockets and its terminal.
 
-(use-modules (ice-9 regex) (ice-9 textual-ports) (srfi srfi-64)
-             (support harness) (support process))
+(use-modules (ice-9 regex) (ice-9 textual-ports) (srfi srfi-64) (support harness)
+             (support process))
 
 (test-begin "repl")
 
@@ -28,20 +28,26 @@
     (eventually "ticks" (lambda () (> (value-of other '(current-tick)) (+ start 5))))))
 
 (test-assert "which does not block the next, and it says how to connect"
-  (string-contains (process-output game) (string-append "geiser-connect-local RET guile RET " path)))
+  (string-contains (process-output game)
+                   (string-append "geiser-connect-local RET guile RET " path)))
 (test-match "a socket in use is not taken over" "another program is serving"
   (cadr (run "reprise" "run" source "--headless" "--socket" path)))
 
-(test-equal "values are numbered, and can be used again" '("$1 = 3\n" "$2 = 6\n$3 = \"é\"\n")
+(test-equal "values are numbered, and can be used again"
+  '("$1 = 3\n" "$2 = 6\n$3 = \"é\"\n")
   (let ((first (ask client '(+ 1 2)))) (list first (ask other "(values (* 2 $1) \"é\")"))))
-(test-equal "output comes to the client that asked" "hello\n" (ask client '(display "hello")))
+(test-equal "output comes to the client that asked" "hello\n"
+  (ask client '(display "hello")))
 (test-equal ",m and ,use" '("(game)\n" "" "" 2 "(guile-user)\n" "")
-  (map-in-order (lambda (request) (if (string? request) (ask client request) (value-of client request)))
-                '(",m" ",m (guile-user)" ",use (srfi srfi-1)" (second '(1 2)) ",m" ",m game")))
+  (map-in-order (lambda (request)
+                  (if (string? request) (ask client request) (value-of client request)))
+                '(",m" ",m (guile-user)" ",use (srfi srfi-1)" (second '(1 2)) ",m"
+                  ",m game")))
 (test-match "an unknown command" "no command ,nope" (ask client ",nope 1"))
 (test-match "an unknown module" "no module \\(no such\\)" (ask client ",use (no such)"))
 
-(test-match "a backtrace has files and lines" "game.scm:5: .*\nIn /.*game.scm:\n  5:.*inner\n  6:.*outer"
+(test-match "a backtrace has files and lines"
+  "game.scm:5: .*\nIn /.*game.scm:\n  5:.*inner\n  6:.*outer"
   (ask client '(outer 1)))
 (test-match ",bt shows it again" "5:.*inner" (ask client ",bt"))
 (test-match "a form that cannot be read" "<repl>:.*unexpected" (ask client ")"))
@@ -69,9 +75,11 @@
 (test-match "an endless loop is stopped" "<repl>:[0-9]+: stopped after running"
   (ask client '(let loop () (spawn!) (loop))))
 (test-equal "and what it did is undone" '() (value-of client '(entities)))
-(test-match "so is one around step!" "stopped after running" (ask client '(while #t (step! 100))))
+(test-match "so is one around step!" "stopped after running"
+  (ask client '(while #t (step! 100))))
 (ask client '(time-limit 120))
-(test-match "and endless recursion" "recursing too deeply" (ask client '(let f () (+ 1 (f)))))
+(test-match "and endless recursion" "recursing too deeply"
+  (ask client '(let f () (+ 1 (f)))))
 (put-string client "(step! 100000000000)\n")
 (force-output client)
 (test-equal "another client can call off a long step" ""
@@ -79,7 +87,8 @@
 (test-match "a value that is too deep is not printed" "too deep"
   (ask client '(let nest ((n 100000) (x 0)) (if (= n 0) x (nest (- n 1) (list x))))))
 (ask client '(define k (call/cc identity)))
-(test-match "a continuation cannot go back into an old form" "continuation" (ask client '(k 1)))
+(test-match "a continuation cannot go back into an old form" "continuation"
+  (ask client '(k 1)))
 (ask client '(resume!))
 
 (put-string client "(define (half-typed")
@@ -98,10 +107,12 @@
 (do ((i 1 (+ i 1))) ((> i 5000))
   (ask client (if (zero? (modulo i 10))
                   `(define-system count ((c counter)) (set! c.n ,i))
-                  `(define (,(string->symbol (format #f "helper-~a" (modulo i 100)))) '(,i)))))
+                  `(define (,(string->symbol (format #f "helper-~a" (modulo i 100))))
+                     '(,i)))))
 (test-equal "the game outlives 5,000 definitions" '(#t 5000 (4999))
   (let ((ticking? (ticking?)))
-    (list ticking? (value-of client '(resource-ref counter 'n)) (value-of client '(helper-99)))))
+    (list ticking? (value-of client '(resource-ref counter 'n))
+          (value-of client '(helper-99)))))
 
 (for-each (lambda (method)
             (let ((browser (connect-to port)))
@@ -127,10 +138,13 @@
 
 (test-begin "by default")
 (setenv "XDG_RUNTIME_DIR" (mkdtemp "/tmp/reprise-test-XXXXXX"))
-(define broken (write-file "broken.scm" '(define-module (broken) #:use-module (reprise)) "(oops"))
+(define broken
+  (write-file "broken.scm" '(define-module (broken) #:use-module (reprise)) "(oops"))
 (define games (map-in-order (lambda (_) (start-game broken "--headless")) '(1 2)))
-(define paths (map (lambda (game) (match:substring (await-output game "RET (/[^\n]*)") 1)) games))
-(test-equal "each game has a socket in a private folder" '(("broken.sock" "broken-2.sock") #o700)
+(define paths
+  (map (lambda (game) (match:substring (await-output game "RET (/[^\n]*)") 1)) games))
+(test-equal "each game has a socket in a private folder"
+  '(("broken.sock" "broken-2.sock") #o700)
   (list (map basename paths) (stat:perms (stat (dirname (car paths))))))
 (define mender (connect-to (car paths)))
 (write-file "broken.scm" '(define-module (broken) #:use-module (reprise))

@@ -21,7 +21,8 @@
 (define path (in-scratch "game.sock"))
 (define game (start-game file "--workbench" "--socket" path))
 (define client (connect-to path))
-(define (once what form) (test-assert what (eventually what (lambda () (value-of client form)))))
+(define (once what form)
+  (test-assert what (eventually what (lambda () (value-of client form)))))
 
 (define (work . arguments)
   "Run xdotool, and wait until the workbench has had some frames."

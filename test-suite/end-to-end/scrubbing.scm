@@ -8,7 +8,8 @@
 (setenv "XDG_STATE_HOME" (in-scratch "state"))
 
 (define path (in-scratch "game.sock"))
-(define game (start-game (in-source "test-suite/support/bounce.scm") "--workbench" "--socket" path))
+(define game
+  (start-game (in-source "test-suite/support/bounce.scm") "--workbench" "--socket" path))
 (define client (connect-to path))
 (define (await form) (eventually form (lambda () (value-of client form))))
 (define (once what form) (test-assert what (await form)))
@@ -23,9 +24,11 @@
               '((time-limit 120)
                 (use-modules (reprise profile) (reprise internal workbench widgets))
                 (define scrubber #f)
-                (widget-spy (lambda (name box) (when (eq? name 'scrubber) (set! scrubber box))))
+                (widget-spy (lambda (name box)
+                              (when (eq? name 'scrubber) (set! scrubber box))))
                 (define (end) (call-with-values timeline-extent max))
-                (define (near? part) (< (abs (- (current-tick) (* part (end)))) (* 0.03 (end))))
+                (define (near? part)
+                  (< (abs (- (current-tick) (* part (end)))) (* 0.03 (end))))
                 (step! 300)))
     (xdotool "search" "--sync" "--class" "reprise" "windowfocus")
 
@@ -38,7 +41,8 @@
     (once "and forward" '(near? 0.75))
     (once "past marks that are still there" '(pair? (timeline-marks 'violation)))
     (mouse-along! -0.1)
-    (once "off the end is the start, before the ball" '(and (= (current-tick) 0) (null? (entities))))
+    (once "off the end is the start, before the ball"
+          '(and (= (current-tick) 0) (null? (entities))))
     (xdotool "mouseup" "1")
 
     (xdotool "keydown" "Alt_L")
@@ -48,7 +52,8 @@
 
     ;; A drawing system runs once a frame, however many ticks that has.
     (ask client '(define seen '()))
-    (ask client '(define-system count-frames () #:set draw (set! seen (cons (current-tick) seen))))
+    (ask client
+         '(define-system count-frames () #:set draw (set! seen (cons (current-tick) seen))))
     (define (strides speed)
       "Return how many ticks each of some frames had at SPEED."
       (ask client `(begin (game-speed ,speed) (resume!) (set! seen '())))

@@ -17,7 +17,8 @@
                      #:tilewidth 8 #:tileheight 8
                      (tileset #:firstgid 1 #:source "stone.tsx")
                      (layer #:id 1 #:name "ground" #:width 1 #:height 1 (cells ,gid))
-                     (objectgroup #:id 2 (object #:id 1 #:name "boss" #:template "bat.tj")))))
+                     (objectgroup #:id 2
+                                  (object #:id 1 #:name "boss" #:template "bat.tj")))))
 (write-tileset! 1)
 (write-template! 1)
 (write-map! 1)
@@ -42,7 +43,8 @@
 (write-template! 20)
 (test-assert "follows a template" (soon '(= 20 (field-ref (named 'boss) health 'points))))
 (write-file "game/stone.tsx" "<tileset>")
-(test-assert "reports a broken tileset" (await-output game "stone.tsx:2: the XML ends badly"))
+(test-assert "reports a broken tileset"
+  (await-output game "stone.tsx:2: the XML ends badly"))
 (write-tileset! 30)
 (test-assert "follows the tileset once it is mended"
   (soon '(= 30 (tiled-property (tileset-tile 0) 'cost))))
@@ -56,7 +58,8 @@
                    '(use-modules (reprise) (reprise tiled))
                    '(define-system greet ((t tiled)) #:set start (display t.class)))
        "--headless" "--ticks" "1" "--level"
-       (write-tiled "game/other.tmj" '(map #:class "grotto" #:orientation "isometric" #:width 1
-                                           #:height 1 #:tilewidth 8 #:tileheight 4))))
+       (write-tiled "game/other.tmj"
+                    '(map #:class "grotto" #:orientation "isometric" #:width 1
+                          #:height 1 #:tilewidth 8 #:tileheight 4))))
 
 (test-end)

@@ -1,8 +1,8 @@
 ;;; Maps are drawn as Tiled's own tmxrasterizer draws them.
 
 (use-modules (ice-9 match) (reprise) (reprise draw) (reprise internal draw window)
-             (reprise tiled) (srfi srfi-1) (srfi srfi-4) (srfi srfi-64)
-             (support harness) (support maps) (support process))
+             (reprise tiled) (srfi srfi-1) (srfi srfi-4) (srfi srfi-64) (support harness)
+             (support maps) (support process))
 
 (test-begin "tiled, drawn")
 
@@ -33,8 +33,9 @@
 (define (channels pixel)
   "Return what PIXEL adds to a picture that it is laid over."
   (let ((alpha (ash pixel -24)))
-    (cons alpha (map (lambda (start) (/ (* alpha (bit-extract pixel start (+ start 8))) 255))
-                     '(16 8 0)))))
+    (cons alpha
+          (map (lambda (start) (/ (* alpha (bit-extract pixel start (+ start 8))) 255))
+               '(16 8 0)))))
 
 (define (difference ours theirs slack)
   "Return #f if the pictures OURS and THEIRS agree within SLACK, or else where they do not."
@@ -42,7 +43,8 @@
     (((width height these) (width height those))
      (any (lambda (index this that)
             (and (not (= this that))
-                 (any (lambda (a b) (> (abs (- a b)) slack)) (channels this) (channels that))
+                 (any (lambda (a b) (> (abs (- a b)) slack)) (channels this)
+                      (channels that))
                  (format #f "at ~a, ~a: ~a is not ~a"
                          (remainder index width) (quotient index width)
                          (number->string this 16) (number->string that 16))))
@@ -67,7 +69,8 @@
 (define tilesets
   `((tileset #:firstgid 1 #:name "stone" #:tilewidth 8 #:tileheight 8
              (image #:source "stone.png" #:width 32 #:height 24)
-             (tile #:id 1 (frame #:tileid 7 #:duration 100) (frame #:tileid 1 #:duration 50)))
+             (tile #:id 1 (frame #:tileid 7 #:duration 100)
+                   (frame #:tileid 1 #:duration 50)))
     (tileset #:firstgid 13 #:source "spaced.tsx")
     (tileset #:firstgid 19 #:name "tall" #:tilewidth 12 #:tileheight 14
              (tileoffset #:x -3 #:y 2) (image #:source "tall.png" #:width 24 #:height 28))
@@ -76,7 +79,8 @@
              (tile #:id 4 (image #:source "rock é.png" #:width 5 #:height 3)))))
 
 (write-tiled "spaced.tsx" '(tileset #:name "spaced" #:tilewidth 8 #:tileheight 8 #:margin 2
-                                    #:spacing 1 (image #:source "spaced.png" #:trans "ff00ff")))
+                                    #:spacing 1
+                                    (image #:source "spaced.png" #:trans "ff00ff")))
 
 (define (cells count)
   "Return COUNT cells, with tiles from every tileset, flipped in every way."
@@ -89,8 +93,10 @@
 (define (layer . attributes)
   `(layer #:width 7 #:height 6 ,@attributes ,(cells 42)))
 
-(define* (a-map attributes layers #:optional (orientation "orthogonal") (width 8) (height 8))
-  `(map #:orientation ,orientation #:width 7 #:height 6 #:tilewidth ,width #:tileheight ,height
+(define* (a-map attributes layers #:optional (orientation "orthogonal") (width 8)
+                (height 8))
+  `(map #:orientation ,orientation #:width 7 #:height 6 #:tilewidth ,width
+        #:tileheight ,height
         ,@attributes ,@tilesets ,@layers))
 
 (for-each (lambda (order encoding)
@@ -153,7 +159,8 @@
              `(object #:id ,(+ index 1)
                       #:gid ,(+ (list-ref '(3 20 23) (modulo index 3))
                                 (ash (modulo index 8) 29))
-                      #:x ,(+ 40 (* 70 (modulo index 5))) #:y ,(+ 40 (* 70 (quotient index 5)))
+                      #:x ,(+ 40 (* 70 (modulo index 5)))
+                      #:y ,(+ 40 (* 70 (quotient index 5)))
                       #:rotation ,(* 90 (quotient index 6))
                       ,@(if (= 1 (modulo index 3)) '(#:width 24 #:height 14) '())))
            (iota 24))))
@@ -178,13 +185,15 @@
 
 (test-drawn-like "a part of a picture"
                  '(#:tilewidth 8 #:tileheight 8
-                   (tile #:id 0 #:x 16 #:y 8 #:width 8 #:height 8 (image #:source "stone.png")))
+                   (tile #:id 0 #:x 16 #:y 8 #:width 8 #:height 8
+                         (image #:source "stone.png")))
                  '(0 1) '((object #:gid 7 #:x 16 #:y 24)))
 (test-drawn-like "tiles that fill their cells"
                  `(#:tilerendersize "grid" ,@(cdddar tilesets))
                  '(3 0) '((object #:gid 3 #:y 24 #:width 16 #:height 24)))
 (test-drawn-like "tiles that fit in their cells"
-                 `(#:tilerendersize "grid" #:fillmode "preserve-aspect-fit" ,@(cdddar tilesets))
+                 `(#:tilerendersize "grid"
+                                    #:fillmode "preserve-aspect-fit" ,@(cdddar tilesets))
                  '(3 0) '((object #:gid 3 #:y 20 #:width 16 #:height 16)))
 
 (define (one-tile name gid)
@@ -193,7 +202,8 @@
 (test-equal "an animation goes on with the game" '(#f #f)
   (map (lambda (ticks)
          (run! "tmxrasterizer" "--no-smoothing" "--advance-animations"
-               (number->string (quotient (* ticks 1000) 60)) (one-tile "animated.tmx" 2) theirs)
+               (number->string (quotient (* ticks 1000) 60))
+               (one-tile "animated.tmx" 2) theirs)
          (draw-as-level (in-scratch "animated.tmx") ours ticks)
          (difference ours theirs 0))
        '(7 10)))

@@ -15,9 +15,11 @@
       (lambda ()
         (let ((client (connect-to path)))
           (for-each (lambda (form) (ask client form))
-                    '((time-limit 120) (use-modules (reprise tools)) (pause!) (enable! gizmo)
+                    '((time-limit 120) (use-modules (reprise tools)) (pause!)
+                      (enable! gizmo)
                       (define frames 0)
-                      (define-system count-frames () #:set gizmo (set! frames (+ frames 1)))))
+                      (define-system count-frames () #:set gizmo
+                        (set! frames (+ frames 1)))))
           (xdotool "search" "--sync" "--class" "reprise" "windowfocus")
           (procedure client)))
       (lambda () (stop game)))))
@@ -38,8 +40,9 @@
   (await-frames))
 
 (define (drag-in-platformer client)
-  (define (place) (value-of client '(map (lambda (aspect) (projection-ref (named 'sign-1) aspect))
-                                         '(x y))))
+  (define (place)
+    (value-of client '(map (lambda (aspect) (projection-ref (named 'sign-1) aspect))
+                           '(x y))))
   (ask client '(begin (restart!) (step!) (persist-mode #t)))
   (ask client '(define origin #f))
   (ask client '(define-system find-origin () #:set gizmo
@@ -49,7 +52,8 @@
      ;; The window is twice the game's size.
      (let ((across (inexact->exact (round (* 2 (- x left)))))
            (down (inexact->exact (round (* 2 (- y top 6))))))
-       (drag! client (list across down) (list (+ across 20) down) (list (+ across 60) (- down 40))))
+       (drag! client (list across down) (list (+ across 20) down)
+              (list (+ across 60) (- down 40))))
      (test-equal "a sign of the platformer is dragged" (list (+ x 30) (- y 20)) (place))
      (ask client '(restart!))
      (test-equal "and is there after a restart" (list (+ x 30) (- y 20)) (place))

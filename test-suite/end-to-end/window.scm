@@ -1,7 +1,6 @@
 ;;; The platformer in a real window, with real keys.
 
-(use-modules (srfi srfi-64) (support harness) (support pictures)
-             (support process))
+(use-modules (srfi srfi-64) (support harness) (support pictures) (support process))
 
 (test-begin "window")
 
@@ -12,7 +11,8 @@
                          "--screenshot" (in-scratch "last.png")
                          "--record" (in-scratch "play.recording")))
 (define client (connect-to path))
-(define (once what form) (test-assert what (eventually what (lambda () (value-of client form)))))
+(define (once what form)
+  (test-assert what (eventually what (lambda () (value-of client form)))))
 
 (dynamic-wind
   (const #t)
@@ -55,7 +55,8 @@
     (let ((hash (value-of client '(world-hash)))
           (file (in-scratch "keys.recording")))
       (ask client `(save-recording (stop-recording!) ,file))
-      (test-equal "that play replays without a window, to the same world" (list 0 (number->string hash))
+      (test-equal "that play replays without a window, to the same world"
+        (list 0 (number->string hash))
         (run "reprise" "script"
              (write-file "replay.scm"
                          '(use-modules (reprise internal journal))
@@ -68,7 +69,8 @@
     (ask client '(define gravity -100.0))
     (once "new gravity lifts the hero off the screen" '(< (hero-field position 'y) -50))
     (test-equal "the game ends cleanly" (list (- SIGTERM) #f)
-      (let ((result (stop game))) (list (car result) (string-contains (cadr result) "no display"))))
+      (let ((result (stop game)))
+        (list (car result) (string-contains (cadr result) "no display"))))
     (test-equal "with a screenshot in the game's own pixels, of a heart" #t
       (let ((color ((read-picture (in-scratch "last.png")) 13 12)))
         (> (ash color -16) (* 2 (logand color #xff))))))

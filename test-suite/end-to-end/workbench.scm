@@ -33,7 +33,8 @@
                 (widget-spy (lambda (name box) (hash-set! boxes name box)))
                 (define (y) (field-ref (car (entities)) position 'y))
                 (define (live-values)
-                  (hash-count (lambda (name _) (and (string? name) (string-prefix? "now " name)))
+                  (hash-count (lambda (name _)
+                                (and (string? name) (string-prefix? "now " name)))
                               boxes))))
     (xdotool "search" "--sync" "--class" "reprise" "windowfocus")
     (xdotool "key" "F1")
@@ -41,7 +42,8 @@
     (eventually "a larger window"
                 (lambda ()
                   (string-contains
-                   (cadr (xdotool "search" "--class" "reprise" "getwindowgeometry")) "1280x720")))
+                   (cadr (xdotool "search" "--class" "reprise" "getwindowgeometry"))
+                   "1280x720")))
     (ask client '(hash-clear! boxes))
     (click! 'y)
     (once "the body goes on falling beside the field that is edited" '(> (live-values) 5))

@@ -1,7 +1,8 @@
 ;;; Beacon Isle: the recorded win, and other ways that its game could have gone.
 
 (use-modules (ice-9 match) (ice-9 receive) (reprise) (reprise draw) (reprise input)
-             (reprise tiles) (srfi srfi-1) (srfi srfi-64) (support harness) (support pictures))
+             (reprise tiles) (srfi srfi-1) (srfi srfi-64) (support harness)
+             (support pictures))
 
 (test-begin "island")
 
@@ -18,10 +19,12 @@
 (define-syntax-rule (listed expression) (call-with-values (lambda () expression) list))
 (define (rounded numbers) (map (compose inexact->exact round) numbers))
 (define (fields resource . names) (map (lambda (name) (resource-ref resource name)) names))
-(define (plan-named name) (find (lambda (plan) (eq? name (plan-name plan))) (plans-on-offer)))
+(define (plan-named name)
+  (find (lambda (plan) (eq? name (plan-name plan))) (plans-on-offer)))
 (define (built) (length (entities building)))
 (define (outcome) (resource-ref ending 'outcome))
-(define (under-mouse) (rounded (listed (apply pixel->world main-view (listed (mouse-position))))))
+(define (under-mouse)
+  (rounded (listed (apply pixel->world main-view (listed (mouse-position))))))
 
 (define-syntax-rule (play-until condition)
   (let ((limit (+ (current-tick) (seconds 240))))
@@ -110,7 +113,8 @@
 (test-equal "the hut and a farm take all four, and a house doubles the beds" '(4 0 8)
   (fields town 'settlers 'idle 'beds))
 (play-until (= (resource-ref calendar 'day) 2))
-(test-equal "in a day the farm has grown four, six have eaten, and a seventh has come" '(22 7)
+(test-equal "in a day the farm has grown four, six have eaten, and a seventh has come"
+  '(22 7)
   (list (resource-ref stock 'food) (resource-ref town 'settlers)))
 (play-until (positive? (resource-ref stock 'stone)))
 (test-equal "stone comes once a quarry has its workers" '(2 1)
@@ -126,7 +130,8 @@
 
 (test-begin "the minimap")
 (restore! mid-game)
-(define (minimap-at picture x y) (apply picture (rounded (listed (world->pixel minimap x y)))))
+(define (minimap-at picture x y)
+  (apply picture (rounded (listed (world->pixel minimap x y)))))
 (define (hue color)
   (let ((green (logand (ash color -8) 255)) (blue (logand color 255)))
     (if (> blue green) 'blue 'green)))
@@ -144,9 +149,11 @@
   (map (lambda (grounds) (hue (apply minimap-at close-up (middle-of grounds))))
        '((grass meadow forest) (sea))))
 (test-assert "and the town" (memv #xd2404a (colors-in close-up 492 284 144 72)))
-(for-each (lambda (field value) (resource-set! eye field value)) '(x y level goal) '(0 0 -3 -3))
+(for-each (lambda (field value) (resource-set! eye field value)) '(x y level goal)
+          '(0 0 -3 -3))
 (define (white-along picture x y across down)
-  (filter (lambda (i) (= #xffffff (picture (+ x (* i across)) (+ y (* i down))))) (iota 72 -36)))
+  (filter (lambda (i) (= #xffffff (picture (+ x (* i across)) (+ y (* i down)))))
+          (iota 72 -36)))
 (test-equal "and a rectangle around what the main view shows" '((-24 22) (-14 13))
   (let ((picture (screenshot)))
     (list (white-along picture 564 320 1 0) (white-along picture 564 320 0 1))))
@@ -185,7 +192,8 @@
 (test-equal "with no farm the food runs out, and the settlers go" '(4 2 1 0)
   (map-in-order (lambda (_) (step! (seconds day-length)) (resource-ref town 'settlers))
                 (iota 4)))
-(test-equal "which loses" '(deserted #t #f) (list (outcome) (enabled? over) (enabled? playing)))
+(test-equal "which loses" '(deserted #t #f)
+  (list (outcome) (enabled? over) (enabled? playing)))
 
 (restore! mid-game)
 (resource-set! calendar 'ticks (- (seconds (* day-length (- fleet-day 1))) 2))

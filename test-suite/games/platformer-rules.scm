@@ -40,11 +40,13 @@
                 (apply begin! faults)
                 (unless rules? (disable! 'rules))
                 (let ((failed? (let () body ...)))
-                  (set! categories (append (map violation-category (violations)) categories))
+                  (set! categories
+                        (append (map violation-category (violations)) categories))
                   (list (->bool failed?) (fired))))))
     (test-group (symbol->string 'fault)
       (test-equal "happens with the rules off" '(#t ()) (play #f 'fault))
-      (test-equal "is repaired with them on" (list #f (map (lambda (tick) (list 'rule tick)) ticks))
+      (test-equal "is repaired with them on"
+        (list #f (map (lambda (tick) (list 'rule tick)) ticks))
         (play #t 'fault))
       (test-equal "without it, nothing fires" '(#f ()) (play #t)))))
 
@@ -138,7 +140,8 @@
 (step! 200)
 (test-equal "the pit stays wide while it is seen" 8 (pit-width 48))
 (define (width-seen-from x) (put-hero! x 100) (step!) (pit-width 48))
-(test-equal "and is filled as it leaves the picture" '(8 3) (map-in-order width-seen-from '(529 527)))
+(test-equal "and is filled as it leaves the picture" '(8 3)
+  (map-in-order width-seen-from '(529 527)))
 (test-equal "level with its far side" '(13 13) (map surface '(51 55)))
 (test-end)
 
@@ -152,7 +155,8 @@
   (step! run-for)
   (release-key! 'right)
   (step! 150)
-  (list (round (hero-field position 'x)) (hero-field position 'y) (lives) (map car (fired))))
+  (list (round (hero-field position 'x)) (hero-field position 'y) (lives)
+        (map car (fired))))
 (begin! 'hovering)
 (test-equal "over safe ground he is pulled down" '(130.0 224.0 3 (hanging-in-the-air))
   (hover-from! 72 224 30))
@@ -161,7 +165,8 @@
   (hover-from! 740 192 30))
 (begin! 'hovering)
 (disable! 'pulled-to-his-death)
-(test-equal "where pulling him down would have killed him" 2 (third (hover-from! 740 192 30)))
+(test-equal "where pulling him down would have killed him" 2
+  (third (hover-from! 740 192 30)))
 (test-end)
 
 (test-begin "on another thread")
@@ -234,7 +239,8 @@ Return the rules that fired, and the names of the events that there were."
   (set-mode! 'playing)
   (do ((tick 0 (+ tick 1))) ((= tick ticks))
     (when (zero? (random 4 state))
-      ((any-of (list press-key! release-key!)) (any-of '(left right right space space down))))
+      ((any-of (list press-key! release-key!)) (any-of '(left right right space space
+                                                              down))))
     (when (zero? (random (if (enabled? building) 60 600) state))
       (press-key! 'b)
       (release-key! 'b))

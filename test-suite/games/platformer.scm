@@ -1,6 +1,6 @@
 (use-modules (ice-9 match) (reprise) (reprise draw) (reprise input) (reprise physics)
-             (reprise sound) (reprise sprites) (reprise internal journal)
-             (srfi srfi-1) (srfi srfi-64) (support harness) (support pictures) (support process))
+             (reprise sound) (reprise sprites) (reprise internal journal) (srfi srfi-1)
+             (srfi srfi-64) (support harness) (support pictures) (support process))
 
 (test-begin "platformer")
 
@@ -41,12 +41,16 @@
 (define (in-order? story . wanted)
   (match wanted
     (() #t)
-    ((next . rest) (and=> (member next story) (lambda (left) (apply in-order? (cdr left) rest))))))
+    ((next . rest) (and=> (member next story)
+                          (lambda (left) (apply in-order? (cdr left) rest))))))
 
-(test-equal "goes through every mode but the builder" '(cut-scene playing leaving playing leaving ending)
+(test-equal "goes through every mode but the builder"
+  '(cut-scene playing leaving playing leaving ending)
   (filter-map (match-lambda (('mode name) name) (_ #f)) story))
-(test-assert "in the meadow: a sign, a pit, a stomp, a flag, a lift, the locked door and its key"
-  (in-order? story '(music meadow-theme) '(hint ("Hold")) '(lives 2) '(stunned #t) '(home 712.0)
+(test-assert
+  "in the meadow: a sign, a pit, a stomp, a flag, a lift, the locked door and its key"
+  (in-order? story '(music meadow-theme) '(hint ("Hold")) '(lives 2) '(stunned #t)
+             '(home 712.0)
              '(riding #t) '(hint ("Lock")) '(key #t) '(mode leaving)))
 (test-assert "in the castle: new music, a lift, and another key"
   (in-order? story '(music castle-theme) '(riding #t) '(key #t) '(mode ending)))
@@ -55,7 +59,8 @@
         (find (lambda (image) (eq? image 'friend-sheet))
               (map (lambda (e) (field-ref e sprite 'image)) (entities sprite)))
         (violations)))
-(test-assert "past coins and under fire" (and (> (resource-ref score 'coins) 15) (> shots 20)))
+(test-assert "past coins and under fire"
+  (and (> (resource-ref score 'coins) 15) (> shots 20)))
 (test-equal "and nothing drawn on the way was missing" "" said)
 (tap! 'return)
 (test-equal "Return plays again" '(title 0) (list (mode-name) (current-tick)))
@@ -82,7 +87,8 @@
 (test-approximate "a jump is about v²/2g high" 57 (jump-height) 3)
 (test-assert "and lower if it is let go" (< 10 (jump-height 3) 30))
 
-(define (drop-on! enemy) (put-hero! (field-ref enemy position 'x) (- (field-ref enemy position 'y) 14))
+(define (drop-on! enemy)
+  (put-hero! (field-ref enemy position 'x) (- (field-ref enemy position 'y) 14))
   (field-set! (named 'hero) velocity 'y 200) (step! 3))
 (define enemy (named 'beetle-1))
 (test-equal "a beetle keeps to its ledge" '(#t #t)
@@ -91,7 +97,8 @@
 (drop-on! enemy)
 (test-equal "a stomp stuns it, and bounces" '(#t #t)
   (list (has? enemy stunned) (negative? (hero-field velocity 'y))))
-(test-equal "it comes round" #f (call-with-fork (lambda () (put-hero! 72 224) (step! 181) (has? enemy stunned))))
+(test-equal "it comes round" #f
+  (call-with-fork (lambda () (put-hero! 72 224) (step! 181) (has? enemy stunned))))
 (drop-on! enemy)
 (test-equal "or a second ends it" '(#f 3) (list (alive? enemy) (resource-ref score 'lives)))
 
@@ -99,7 +106,8 @@
 (test-equal "spikes take a life, and then the hero is back" '(2 72.0)
   (list (lives-after 790 220 120) (hero-field position 'x)))
 (test-equal "so does a cannon ball" 1 (lives-after 880 208 260))
-(test-equal "and the last life ends the game" '(0 ending) (list (lives-after 410 200 200) (mode-name)))
+(test-equal "and the last life ends the game" '(0 ending)
+  (list (lives-after 410 200 200) (mode-name)))
 (test-end)
 
 (test-begin "the builder")
@@ -117,8 +125,9 @@
 (click! 'mouse-right 16 9)
 (tap! 'digit-6)
 (click! 'mouse-left 10 13)
-(define (built) (list (terrain-at 6 13) (terrain-at 6 12) (terrain-at 2 14) (- (coins) coins-at-first)
-                      (field-ref (named 'beetle-4) position 'x)))
+(define (built)
+  (list (terrain-at 6 13) (terrain-at 6 12) (terrain-at 2 14) (- (coins) coins-at-first)
+        (field-ref (named 'beetle-4) position 'x)))
 (test-equal "paints, undoes, erases and places" '(earth #f #f -1 168.0) (built))
 (tap! 's)
 (tap! 'b)
@@ -131,7 +140,8 @@
   (run "reprise" "script"
        (write-file "look.scm" `(load-game ,folder)
                    '(use-modules (games platformer terrain) (reprise space))
-                   '(write (list (terrain-at 6 13) (field-ref (named 'beetle-4) position 'x))))))
+                   '(write (list (terrain-at 6 13)
+                                 (field-ref (named 'beetle-4) position 'x))))))
 (test-end)
 
 (test-end)

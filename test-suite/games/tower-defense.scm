@@ -191,7 +191,8 @@ that tick, leaving out those who died."
 (test-end)
 
 (test-begin "the rules")
-(define (fired) (map (lambda (v) (list (violation-rule v) (violation-tick v))) (violations)))
+(define (fired)
+  (map (lambda (v) (list (violation-rule v) (violation-tick v))) (violations)))
 (define (wall-off! . rules-off)
   (begin-battle!)
   (for-each disable! rules-off)
@@ -224,7 +225,8 @@ that tick, leaving out those who died."
        (step (third (route-of who))))
   (define (colors-at picture spot)
     (apply colors-in picture
-           (append (map (lambda (at) (- (inexact->exact at) 5)) (spot->point spot)) '(10 10))))
+           (append (map (lambda (at) (- (inexact->exact at) 5)) (spot->point spot))
+                   '(10 10))))
   (define (marks)
     (let ((picture (screenshot)))
       (map (lambda (color spot) (pair? (memv color (colors-at picture spot))))

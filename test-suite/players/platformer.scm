@@ -25,7 +25,8 @@
   (define seen (make-hash-table))
   (define (new?)
     (let ((key (list (quotient (- (current-tick) start) 24)
-                     (round (/ (hero-field position 'x) 6)) (round (/ (hero-field position 'y) 6))
+                     (round (/ (hero-field position 'x) 6))
+                     (round (/ (hero-field position 'y) 6))
                      (round (/ (hero-field velocity 'y) 150)))))
       (and (not (hash-ref seen key)) (hash-set! seen key #t))))
   (define (promise)
@@ -42,8 +43,9 @@
             (make! move)
             (cond ((done?) (reverse (cons move way)))
                   ((and (= lives (resource-ref score 'lives)) (in-mode? 'playing) (new?))
-                   (try others (merge open (list (list (promise) (snapshot) (cons move way)))
-                                      (lambda (a b) (< (car a) (car b))))))
+                   (try others
+                        (merge open (list (list (promise) (snapshot) (cons move way)))
+                               (lambda (a b) (< (car a) (car b))))))
                   (else (try others open))))))))))
 
 (define (play! x y done?)

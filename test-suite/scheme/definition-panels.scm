@@ -24,12 +24,14 @@
   (type! text)
   (key! "Return"))
 (define (says? words)
-  (any (lambda (widget) (and (string? widget) (string-contains widget words) #t)) (widgets)))
+  (any (lambda (widget) (and (string? widget) (string-contains widget words) #t))
+       (widgets)))
 (define (beside name other)
   "Return the centre of the widget OTHER that is in the same row as NAME."
   (let loop ((index 0))
     (let ((centre (centre-of other index)))
-      (if (< (abs (- (second centre) (second (centre-of name)))) 6) centre (loop (+ index 1))))))
+      (if (< (abs (- (second centre) (second (centre-of name)))) 6) centre
+          (loop (+ index 1))))))
 
 (open-bench!)
 (click! "×")                            ;the entity filter, whose boxes have the same names
@@ -43,7 +45,8 @@
 (enter! (centre-of 'mood 1) "glum")
 (test-assert "a computed value says why it stays" (says? "is computed"))
 (click! "Save")
-(test-assert "Save writes the file" (string-contains (read-file file) "#:points 8) ; feeble"))
+(test-assert "Save writes the file"
+  (string-contains (read-file file) "#:points 8) ; feeble"))
 
 (click! "Components")
 (enter! 'new-field "armour")
@@ -62,12 +65,14 @@
 (click! 'heal)
 (step!)
 (frames!)
-(test-assert "its source has the value of its watch" (and (says? "(set! h.points") (says? "→ 8")))
+(test-assert "its source has the value of its watch"
+  (and (says? "(set! h.points") (says? "→ 8")))
 (click! "Edit")
 (click! 'source)
 (type! ")")
 (click! "Apply")
-(test-assert "a mistake is shown, and the text stays" (and (says? "the text") (shown? "Apply")))
+(test-assert "a mistake is shown, and the text stays"
+  (and (says? "the text") (shown? "Apply")))
 (click! 'source)
 (key! "Backspace")
 (key! "Left")

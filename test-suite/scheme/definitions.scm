@@ -62,7 +62,8 @@
 (test-assert "drawing's switches are not part of the world"
   (let ((hash (world-hash))) (disable! 'draw) (= hash (world-hash))))
 
-(test-refused "a set with systems in it cannot go" "still has `choose' in it" (undefine! 'menu))
+(test-refused "a set with systems in it cannot go" "still has `choose' in it"
+  (undefine! 'menu))
 (test-assert "a switch goes with its system"
   (begin (disable! a) (undefine! 'a) (evaluate (define-system a ())) (enabled? 'a)))
 

@@ -1,7 +1,8 @@
 ;;; Shapes, images and text, pixel by pixel.
 
-(use-modules (reprise) (reprise draw) (reprise internal assets) (reprise internal draw frame)
-             (srfi srfi-1) (srfi srfi-64) (support harness) (support pictures))
+(use-modules (reprise) (reprise draw) (reprise internal assets)
+             (reprise internal draw frame) (srfi srfi-1) (srfi srfi-64) (support harness)
+             (support pictures))
 
 (test-begin "drawing")
 
@@ -22,20 +23,25 @@
          (draw-rectangle 10 110 30 30 white #:outline 2 #:alpha 0.2)
          (draw-rectangle 50 110 40 30 white #:radius 10 #:alpha 0.2)
          (draw-circle 130 130 20 red #:outline 4 #:from 0 #:to 3.14)
-         (draw-polygon '((200 100) (200 160) (260 160) (260 100) (230 140)) white #:alpha 0.2)
+         (draw-polygon '((200 100) (200 160) (260 160) (260 100) (230 140)) white
+                       #:alpha 0.2)
          (draw-lines '((10 160) (40 160) (40 190)) green #:width 6)))
 (test-equal "a rectangle covers just its pixels" (list 0 blue blue 0)
   (at shapes '(9 15) '(10 15) '(19 19) '(19 20)))
 (test-equal "alpha blends" '(#x3333ff #x333333) (at shapes '(25 15) '(35 15)))
-(test-equal "a circle is round" '(#x112233 #x112233 0) (at shapes '(100 31) '(112 62) '(116 66)))
+(test-equal "a circle is round" '(#x112233 #x112233 0)
+  (at shapes '(100 31) '(112 62) '(116 66)))
 (test-equal "a line has its width" '(0 #xabcdef #xabcdef 0)
   (at shapes '(25 97) '(25 98) '(25 101) '(25 102)))
-(test-equal "dots are centred on their fields" '(#xff00ff 0) (at shapes '(198 18) '(202 20)))
-(test-equal "an outline is inside, and covers its corners once" '(0 #x333333 #x333333 0 #x333333)
+(test-equal "dots are centred on their fields" '(#xff00ff 0)
+  (at shapes '(198 18) '(202 20)))
+(test-equal "an outline is inside, and covers its corners once"
+  '(0 #x333333 #x333333 0 #x333333)
   (at shapes '(9 120) '(10 110) '(11 120) '(12 120) '(39 139)))
 (test-equal "rounded corners" '((0 #x333333) (#x333333))
   (list (colors-in shapes 50 110 40 30) (colors-in shapes 54 114 32 22)))
-(test-equal "an arc goes clockwise" (list red 0 0) (at shapes '(130 148) '(130 140) '(130 112)))
+(test-equal "an arc goes clockwise" (list red 0 0)
+  (at shapes '(130 148) '(130 140) '(130 112)))
 (test-equal "a concave polygon" '(0 (#x333333) #x333333)
   (list (shapes 230 120) (colors-in shapes 200 141 60 19) (shapes 203 110)))
 (test-equal "lines meet in a corner" (list green) (colors-in shapes 37 157 6 6))
@@ -51,8 +57,10 @@
 
 (test-begin "pens")
 (define pens
-  (drawn (with-transform (#:x 50 #:y 50 #:angle (acos 0) #:scale 2) (draw-rectangle 0 0 10 2 red))
-         (with-clip (100 0 10 10) (with-clip (105 0 20 20) (draw-rectangle 0 0 301 200 green)))
+  (drawn (with-transform (#:x 50 #:y 50 #:angle (acos 0) #:scale 2)
+           (draw-rectangle 0 0 10 2 red))
+         (with-clip (100 0 10 10)
+           (with-clip (105 0 20 20) (draw-rectangle 0 0 301 200 green)))
          (draw-rectangle 0 100 20 10 #x804020)
          (with-blend 'add (draw-rectangle 0 100 10 10 #x101010))
          (with-blend 'multiply (draw-rectangle 10 100 10 10 #xff00ff))
@@ -60,7 +68,8 @@
          (draw-rectangle 0 0 1 1 blue)))
 (test-equal "a transform scales, turns and moves" (list red red 0 0)
   (at pens '(49 50) '(46 69) '(50 50) '(46 70)))
-(test-equal "clips nest" (list 0 green green 0 0) (at pens '(104 5) '(105 5) '(109 9) '(110 5) '(106 10)))
+(test-equal "clips nest" (list 0 green green 0 0)
+  (at pens '(104 5) '(105 5) '(109 9) '(110 5) '(106 10)))
 (test-equal "blending" '(#x905030 #x800020) (at pens '(5 105) '(15 105)))
 (test-equal "a pen is put back however its body ends" blue (pens 0 0))
 (test-end)
@@ -71,7 +80,8 @@
 (define-image centred file #:frame-size '(2 2) #:origin 'center)
 (define-image spaced (write-picture "spaced.xpm" "....." ".r.g." ".....")
   #:frame-size '(1 1) #:margin 1 #:spacing 1)
-(define (square picture x y) (at picture `(,x ,y) `(,(+ x 1) ,y) `(,x ,(+ y 1)) `(,(+ x 1) ,(+ y 1))))
+(define (square picture x y)
+  (at picture `(,x ,y) `(,(+ x 1) ,y) `(,x ,(+ y 1)) `(,(+ x 1) ,(+ y 1))))
 (define (show-images)
   (drawn (draw-rectangle 10 10 4 4 green)
          (draw-image sheet 10 10 #:scale 2)
@@ -82,11 +92,13 @@
          (draw-image sheet 60.5 10.5 #:frame 1)
          (draw-image spaced 70 10 #:frame 1)))
 (define images (show-images))
-(test-equal "one scales, and shows what is behind it" (list red green blue blue) (square images 11 11))
+(test-equal "one scales, and shows what is behind it" (list red green blue blue)
+  (square images 11 11))
 (test-equal "mirrored" (list green red white white) (square images 20 10))
 (test-equal "upside down and tinted" (list #x00ffff #x00ffff 0 green) (square images 30 10))
 (test-equal "turned about its origin" (list white red white green) (square images 40 10))
-(test-equal "at half a pixel it keeps its shape" (list red green white white) (square images 60 10))
+(test-equal "at half a pixel it keeps its shape" (list red green white white)
+  (square images 60 10))
 (test-equal "margins and spacing" green (images 70 10))
 (test-equal "an animation goes by the tick, and loops" (list green green 0 0 green)
   (map-in-order (lambda (_) (let ((color ((screenshot) 51 10))) (step!) color)) (iota 5)))
@@ -130,12 +142,15 @@
 (define-image small file #:frame-size '(8 8))
 (test-placeholder "a missing file is reported once" "there is no image .*missing.xpm"
                   (draw-image missing 0 0 #:frame 3))
-(test-placeholder "a broken one" "cannot read the image .*broken.png" (draw-image broken 0 0))
+(test-placeholder "a broken one" "cannot read the image .*broken.png"
+  (draw-image broken 0 0))
 (define-image empty (write-file "empty.png"))
 (test-placeholder "an empty one" "empty.png: it is empty" (draw-image empty 0 0))
 (test-placeholder "one too small" "sheet.xpm is 4 by 2 pixels" (draw-image small 0 0))
-(test-placeholder "a frame too many" "`sheet' has no frame 2" (draw-image sheet 0 0 #:frame 2))
-(test-placeholder "a wrong name" "no image named `shet'; the nearest is `sheet'" (draw-image 'shet 8 8))
+(test-placeholder "a frame too many" "`sheet' has no frame 2"
+  (draw-image sheet 0 0 #:frame 2))
+(test-placeholder "a wrong name" "no image named `shet'; the nearest is `sheet'"
+  (draw-image 'shet 8 8))
 (reload-assets! (list (write-picture "missing.xpm" "b")))
 (test-equal "a file that turns up is used" blue ((drawn (draw-image missing 0 0)) 0 0))
 (test-refused "a malformed animation" "image `bad': an animation is"
@@ -161,9 +176,11 @@
         (lines-of "mmmmm" #:width (+ 1 (width-of "mm")))))
 (define-font pixel-font (in-source "games/studio/pixel.bdf"))
 (test-equal "a bitmap font has no greys, and doubles exactly" (list 0 white)
-  (sort (colors-in (drawn (draw-text "Jig" 0.3 0 white #:font pixel-font #:size 20)) 0 0 40 20) <))
+  (sort (colors-in (drawn (draw-text "Jig" 0.3 0 white #:font pixel-font #:size 20)) 0 0 40
+                   20) <))
 (define-font lost "lost.ttf")
-(test-match "a missing font is reported, and the usual one stands in" "there is no font .*lost.ttf"
+(test-match "a missing font is reported, and the usual one stands in"
+  "there is no font .*lost.ttf"
   (warnings-of (test-equal (width-of "x") (width-of "x" #:font lost))))
 (define-font folder (in-scratch ""))
 (test-match "so is a folder" "cannot read the font .*: it is not a file"
@@ -182,8 +199,10 @@
          (draw-rectangle 10 0 10 10 red)))
 (test-equal "one sees the colour, the pixel and its uniforms" (list #x336699 blue red)
   (at (shaded) '(4 5) '(5 5) '(15 5)))
-(reload-assets! (list (write-file "swap.glsl" "" "vec4 effect(vec4 c, vec2 u, vec2 p) { oops; }")))
-(test-match "a broken one is located, once, and draws plainly" "^reprise: [^\n]*swap.glsl:2: [^\n]*oops[^\n]*\n$"
+(reload-assets! (list (write-file "swap.glsl" ""
+                                  "vec4 effect(vec4 c, vec2 u, vec2 p) { oops; }")))
+(test-match "a broken one is located, once, and draws plainly"
+  "^reprise: [^\n]*swap.glsl:2: [^\n]*oops[^\n]*\n$"
   (warnings-of (shaded) (test-equal red ((shaded) 5 5))))
 (reload-assets! (list (write-file "swap.glsl" "float unset() { float z; return z; }"
                                   "vec4 effect(vec4 c, vec2 u, vec2 p) { return oops; }")))
@@ -199,9 +218,11 @@
 
 (test-refused "drawing outside a frame" "only a system in a drawing set can draw"
   (draw-circle 0 0 1 0))
-(test-refused "drawing cannot change the world" "system `show': drawing cannot change the world"
+(test-refused "drawing cannot change the world"
+  "system `show': drawing cannot change the world"
   (drawn (spawn! dot)))
-(test-refused "a colour that is none" "red is not a colour" (drawn (draw-circle 0 0 1 'red)))
+(test-refused "a colour that is none" "red is not a colour"
+  (drawn (draw-circle 0 0 1 'red)))
 (test-equal "numbers that are no use draw nothing, and do no harm" '(0)
   (colors-in (drawn (for-each (lambda (n)
                                 (draw-circle n n 1 red) (draw-circle -1 -1 (- (abs n)) red)

@@ -12,7 +12,8 @@
 (define (both) (map x-of '(a b)))
 
 (editing (for-each-entity ((s spot)) (set! s.x (* 10 s.x))))
-(test-equal "the edits of a query are one step" '((10.0 20.0) (1.0 2.0) (10.0 20.0) (1.0 2.0) #f)
+(test-equal "the edits of a query are one step"
+  '((10.0 20.0) (1.0 2.0) (10.0 20.0) (1.0 2.0) #f)
   (let* ((made (both))
          (undone (begin (undo!) (both)))
          (redone (begin (redo!) (both))))
@@ -30,7 +31,8 @@
 (move! 'b 7)
 (editing #t)
 (do ((x 3 (+ x 1))) ((> x 50)) (editing #:continue? #t (move! 'a x)))
-(test-equal "continued edits are one step, from where the last form began" '((1.0 7.0) (50.0 7.0))
+(test-equal "continued edits are one step, from where the last form began"
+  '((1.0 7.0) (50.0 7.0))
   (let ((undone (begin (undo!) (both)))) (redo!) (list undone (both))))
 (editing #:continue? #t (move! 'a 60))
 (test-equal "a step that was redone is not continued" '(50.0 7.0) (begin (undo!) (both)))

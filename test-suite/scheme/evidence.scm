@@ -1,9 +1,10 @@
 ;;; What a violation holds, the log, clips, and explanations.
 
-(use-modules (ice-9 match) (json) (reprise) (reprise draw) (reprise reports) (reprise sprites)
-             (reprise internal journal) (reprise internal rules explanations)
-             (reprise internal rules log) (srfi srfi-1) (srfi srfi-64)
-             (support harness) (support pictures) (support process))
+(use-modules (ice-9 match) (json) (reprise) (reprise draw) (reprise reports)
+             (reprise sprites) (reprise internal journal)
+             (reprise internal rules explanations) (reprise internal rules log)
+             (srfi srfi-1) (srfi srfi-64) (support harness) (support pictures)
+             (support process))
 
 (test-begin "evidence")
 
@@ -31,34 +32,43 @@
 (tap! 'space)
 (define height (assq-ref (violation-bindings (car (violations))) 'j.height))
 (test-equal "a violation holds its bindings, events and repairs"
-  `(((j.who . ,who) (j.height . ,height) (h . ,who) (h.name . "Zoë \"Z\"") (h.power . ,height))
+  `(((j.who . ,who) (j.height . ,height) (h . ,who) (h.name . "Zoë \"Z\"")
+     (h.power . ,height))
     ((jump -1 1 (who . ,who) (height . ,height)))
     ((tire ,who)))
   (map (lambda (reader) (reader (car (violations))))
        (list violation-bindings violation-events violation-repairs)))
 
 (test-begin "explanations")
-(test-match "why" "^too-high fired in tick 1.*\n  on `jump' from tick -1 to 1\n  with j.who .*and asked for \\(tire"
+(test-match "why"
+  "^too-high fired in tick 1.*\n  on `jump' from tick -1 to 1\n  with j.who .*and asked \
+for \\(tire"
   (printed (print-why (find-violation 'too-high))))
-(test-match "the list" "^1. tick 1: too-high: j.who .*\n1 violation\n$" (printed (print-violations (violations))))
+(test-match "the list" "^1. tick 1: too-high: j.who .*\n1 violation\n$"
+  (printed (print-violations (violations))))
 (step! 5)
 (tap! 'space)
 (step! 5)
 (define before (world-hash))
-(test-match "why not: a guard" "^too-high was last tried in tick 7: \\(> j.height 5\\) was false\n  with j.who"
+(test-match "why not: a guard"
+  "^too-high was last tried in tick 7: \\(> j.height 5\\) was false\n  with j.who"
   (printed (print-why-not 'too-high)))
 (test-equal "asking changes nothing" before (world-hash))
-(define-rule hovering (when (j jump) (not (l landing (eqv? l.who j.who) (after l j 0 20)))) (then))
+(define-rule hovering (when (j jump) (not (l landing (eqv? l.who j.who) (after l j 0 20))))
+  (then))
 (define-rule strong #:for 30 (when (state ((h hero)) (> h.power 0))) (then))
 (begin! 0)
 (step!)
 (test-match "no event" "has had none of \\(jump\\)" (printed (print-why-not 'hovering)))
 (tap! 'space)
 (step!)
-(test-match "waiting" "tick 2: it began to wait, until tick 22" (printed (print-why-not 'hovering)))
+(test-match "waiting" "tick 2: it began to wait, until tick 22"
+  (printed (print-why-not 'hovering)))
 (tap! 'down)
-(test-match "called off" "tick 4: an event came that \\(not \\(l landing.*with l.who" (printed (print-why-not 'hovering)))
-(test-match "not for long enough" "held since tick 2, and will fire in tick 32" (printed (print-why-not 'strong)))
+(test-match "called off" "tick 4: an event came that \\(not \\(l landing.*with l.who"
+  (printed (print-why-not 'hovering)))
+(test-match "not for long enough" "held since tick 2, and will fire in tick 32"
+  (printed (print-why-not 'strong)))
 (disable! strong)
 (test-match "switched off" "strong is switched off" (printed (print-why-not 'strong)))
 (step!)
@@ -86,16 +96,19 @@
   (tap! 'space)
   (step! 70)
   (close-log!))
-(define entries (map json-string->scm (string-split (string-trim-right (read-file file)) #\newline)))
+(define entries
+  (map json-string->scm (string-split (string-trim-right (read-file file)) #\newline)))
 (define (summary entry) (or (assoc-ref entry "tick") (- (assoc-ref entry "unlogged"))))
-(test-equal "has three lines a second for each rule, and counts the rest" '(1 2 3 31 -56 60 61 62 -37)
+(test-equal "has three lines a second for each rule, and counts the rest"
+  '(1 2 3 31 -56 60 61 62 -37)
   (map summary entries))
 (test-equal "as JSON" '("too-high" "position" "Zoë \"Z\"" "tire")
   (let ((entry (fourth entries)))
     (list (assoc-ref entry "rule") (assoc-ref entry "category")
           (assoc-ref (assoc-ref entry "bindings") "h.name")
           (vector-ref (vector-ref (assoc-ref entry "repairs") 0) 0))))
-(test-refused "a log that cannot be written" "cannot (write|find)" (violation-log (in-scratch "no/such/log")))
+(test-refused "a log that cannot be written" "cannot (write|find)"
+  (violation-log (in-scratch "no/such/log")))
 
 (define-repair shrug (what) #t)
 (define odd (list "\x01\n" +nan.0 '(a . b) 1/2))
@@ -130,7 +143,8 @@
 (save-recording (violation-clip violation) clip)
 (test-equal "saving one leaves the game alone" before (world-hash))
 (test-equal "it starts five seconds before, and shows the violation in a new process"
-  (list 0 (object->string (list (- (violation-tick violation) 300) (violation-tick violation)
+  (list 0 (object->string (list (- (violation-tick violation) 300)
+                                (violation-tick violation)
                                 (list (violation-tick violation)))))
   (run "reprise" "script"
        (apply write-file "replay.scm"
@@ -148,7 +162,8 @@
 (test-equal "one starts after an edit that is in no recording" '(141)
   (map violation-tick (violations-in (violation-clip (car (violations))))))
 (undo!)
-(test-refused "one of another timeline" "is not of this timeline" (violation-clip violation))
+(test-refused "one of another timeline" "is not of this timeline"
+  (violation-clip violation))
 (test-end)
 
 (test-begin "a new rule against the past")
@@ -157,7 +172,8 @@
 (for-each (lambda (gap) (step! gap) (tap! 'space)) '(10 3 40 2))
 (define recording (stop-recording!))
 (define-repair vanish (who) (despawn! who))
-(define-rule mashing (when (a jump) (b jump (after b a -2 5) (follows b a))) (then (repair! vanish a.who)))
+(define-rule mashing (when (a jump) (b jump (after b a -2 5) (follows b a)))
+  (then (repair! vanish a.who)))
 (disable! mashing)
 (set! before (world-hash))
 (test-equal "lists where it would have fired, without its repairs" '(15 59)
@@ -174,15 +190,18 @@
 (define-rule unseen (when (u undrawn)) (then (repair! vanish u.who)))
 (restart!)
 (define fine (map (lambda (parts) (apply spawn! position (sprite #:image dot) parts))
-                  (list '() (list (position #:x 1e6)) (list (sprite #:layer 9 #:hidden? #t)))))
+                  (list '() (list (position #:x 1e6))
+                        (list (sprite #:layer 9 #:hidden? #t)))))
 (for-each (lambda (part) (spawn! position (sprite #:image dot) part))
-          (list (sprite #:image lost) (sprite #:frame 1) (sprite #:layer 9) (position #:y +nan.0)))
+          (list (sprite #:image lost) (sprite #:frame 1) (sprite #:layer 9)
+                (position #:y +nan.0)))
 (start-recording!)
 (warnings-of (drawn (draw-entities #:layers 0)))
 (step! 2)
 (test-equal "come in the next tick" '((1 no-image) (1 no-frame) (1 unseen) (1 unseen))
   (map (lambda (v) (list (violation-tick v) (violation-rule v))) (violations)))
-(test-equal "but not of what is hidden, or out of sight" (sort fine <) (sort (entities sprite) <))
+(test-equal "but not of what is hidden, or out of sight" (sort fine <)
+  (sort (entities sprite) <))
 (set! before (world-hash))
 (replay! (stop-recording!))
 (screenshot)

@@ -23,7 +23,8 @@
     (resource-set! score 'points 1)))
 (define-system breed () (when #f (spawn! thing)))
 
-(test-equal "systems come in running order" (list ignite blow breed paint) (definitions 'system))
+(test-equal "systems come in running order" (list ignite blow breed paint)
+  (definitions 'system))
 (test-equal "a definition is found by name, and describes itself"
   '(position component "Where it is." 7 #f weather #f)
   (let ((found (definition-named 'position)))
@@ -34,7 +35,8 @@
   (component-fields position))
 (test-equal "a query leaves out resources and what is optional" `((,position) (,frozen))
   (call-with-values (lambda () (system-query blow)) list))
-(test-equal "bound fields are read and written" `((,position ,wind ,frozen ,health) (,position))
+(test-equal "bound fields are read and written"
+  `((,position ,wind ,frozen ,health) (,position))
   (list (system-reads blow) (system-writes blow)))
 (test-equal "so is what procedures are given" `((,frozen ,wind) (,health ,burning ,score))
   (list (system-reads ignite) (system-writes ignite)))

@@ -33,7 +33,8 @@
   (set! count (+ count 1))
   (set! file (apply write-file (format #f "my levels/level ~a.scm" count) lines))
   (restart! file))
-(define (saved-lines) (save-level!) (string-split (string-trim-right (read-file file)) #\newline))
+(define (saved-lines)
+  (save-level!) (string-split (string-trim-right (read-file file)) #\newline))
 (define (with-lines . changes)
   (let ((lines (list-copy lines)))
     (let loop ((changes changes))
@@ -45,45 +46,58 @@
 (define (move! name x) (field-set! (named name) position 'x x))
 (define (hash-of . bytes)
   (open! "(reprise-level 1)")
-  (call-with-output-file file (lambda (port) (for-each (lambda (b) (put-bytevector port b)) bytes)))
+  (call-with-output-file file
+    (lambda (port) (for-each (lambda (b) (put-bytevector port b)) bytes)))
   (restart! file)
   (world-hash))
 
 (apply open! lines)
 (define clean (world-hash))
-(test-equal "a level is the initial state" (list 32.0 (named 'key-1) 'shut '(1 . "a") #f 3 #f)
-  (list (x-of 'héro) (field-ref (named 'door) lock 'key) (field-ref (named 'door) lock 'state)
+(test-equal "a level is the initial state"
+  (list 32.0 (named 'key-1) 'shut '(1 . "a") #f 3 #f)
+  (list (x-of 'héro) (field-ref (named 'door) lock 'key)
+        (field-ref (named 'door) lock 'state)
         (field-ref (named 'door) lock 'code) (has? (named 'key-1) spinning)
         (resource-ref score 'lives) (named 'gone)))
 (test-equal "saving it unchanged changes nothing" lines (saved-lines))
 
 (define windows (string->utf8 (string-append "\ufeff" (string-join lines "\r\n"))))
-(test-equal "a byte-order mark, CRLF and no last newline read the same" clean (hash-of windows))
+(test-equal "a byte-order mark, CRLF and no last newline read the same" clean
+  (hash-of windows))
 (persisting (move! 'héro 1) (spawn! key))
 (save-level!)
 (test-equal "and are kept"
   (string->utf8 (string-append "\ufeff"
-                               (string-join (with-lines 3 "(entity héro (position #:x 1 #:y 96.0))     ; the player")
+                               (string-join
+                                (with-lines
+                                 3 "(entity héro (position #:x 1 #:y 96.0))     ; the \
+player")
                                             "\r\n")
                                "\r\n(entity key-2 key)\r\n"))
   (call-with-input-file file get-bytevector-all #:binary #t))
 
-(test-equal "so do lines that end in CR alone" clean (hash-of (string->utf8 (string-join lines "\r"))))
+(test-equal "so do lines that end in CR alone" clean
+  (hash-of (string->utf8 (string-join lines "\r"))))
 
 (test-begin "errors")
 (define (test-bad name pattern . lines)
   (test-refused name (string-append "level [0-9]+.scm:" pattern) (apply open! lines)))
 (define head "(reprise-level 1)")
-(test-bad "a component" "3: .*`positoin'; the nearest is `position'" head "(entity a" "(positoin))")
-(test-bad "a field" "3: `lock' has no field `kye'; the nearest is `key'" head "(entity a (lock" "#:kye #f))")
+(test-bad "a component" "3: .*`positoin'; the nearest is `position'" head "(entity a"
+  "(positoin))")
+(test-bad "a field" "3: `lock' has no field `kye'; the nearest is `key'" head
+  "(entity a (lock" "#:kye #f))")
 (test-bad "a template" "2: .*`kee'; the nearest is `key'" head "(entity a kee)")
-(test-bad "a value" "2: field `x' of `position' takes a real number" head "(entity a (position #:x (+ 1 2)))")
+(test-bad "a value" "2: field `x' of `position' takes a real number" head
+  "(entity a (position #:x (+ 1 2)))")
 (test-bad "a reference" "2: .*no entity named `b'" head "(entity a (lock #:key (named b)))")
 (test-bad "a name used twice" "3: `a' is already on line 2" head "(entity a)" "(entity a)")
 (test-bad "a cut file" "2: this list is never closed" head "(entity a (position")
 (test-bad "a stray parenthesis" "2:.*unexpected" head "(entity a))")
-(test-bad "a number out of range" "2: .*out of range" head "(entity a (position #:x 1e999))")
-(test-bad "a template as a part" "2: the template `key' is no component" head "(entity a (key))")
+(test-bad "a number out of range" "2: .*out of range" head
+  "(entity a (position #:x 1e999))")
+(test-bad "a template as a part" "2: the template `key' is no component" head
+  "(entity a (key))")
 (test-bad "code" "2: expected \\(entity" head "(system \"ls\")")
 (test-bad "a newer format" "1: .*format 2" "(reprise-level 2)")
 (test-bad "an empty file" "1: the file is empty")
@@ -91,7 +105,8 @@
 (test-refused "a file that is too large" "huge.scm: it is larger than 16 MB"
   (truncate-file (write-file "huge.scm") (ash 17 20))
   (restart! (in-scratch "huge.scm")))
-(test-refused "a missing file" "absent.scm: No such file" (restart! (in-scratch "absent.scm")))
+(test-refused "a missing file" "absent.scm: No such file"
+  (restart! (in-scratch "absent.scm")))
 (test-match "another encoding" "scm:2: this is not UTF-8"
   (error-of (hash-of (string->utf8 head) #vu8(10 59 233 10))))
 (test-end)
@@ -103,14 +118,16 @@
 (step! 2)
 (define recording (stop-recording!))
 (define added (persisting (move! 'héro 50.5)
-                          (attach! (named 'door) spinning (position #:x 7) (lock #:code ''q))
+                          (attach! (named 'door) spinning (position #:x 7)
+                                   (lock #:code ''q))
                           (resource-set! score 'points 1)
                           (spawn! key (lock #:key (named 'door)))))
 (move! 'key-1 1000)
 (define (summary) (list (x-of 'héro) (x-of 'key-1) (eqv? added (named 'key-2))))
 (test-equal "reaches the present" '(50.5 1000.0 #t) (summary))
 (test-equal "the replay point" '(50.5 0.0 #t) (begin (replay! recording) (summary)))
-(test-equal "and the initial state, with the same ids" '(50.5 0.0 #t) (begin (restart!) (summary)))
+(test-equal "and the initial state, with the same ids" '(50.5 0.0 #t)
+  (begin (restart!) (summary)))
 (test-equal "saving changes only what changed"
   (append (with-lines 3 "(entity héro (position #:x 50.5 #:y 96.0))     ; the player"
                       6 "                   #:state shut #:code (quote (quote q)))"
@@ -120,14 +137,17 @@
   (saved-lines))
 (undo!)
 (test-equal "undo! takes a whole form from the present" '(32.0 0.0 #f) (summary))
-(test-equal "and from the replay point" '(32.0 0.0 #f) (begin (replay! recording) (summary)))
+(test-equal "and from the replay point" '(32.0 0.0 #f)
+  (begin (replay! recording) (summary)))
 (test-equal "and from the level" clean (begin (restart!) (world-hash)))
 (test-equal "redo! puts it back" '(50.5 0.0 #t) (begin (redo!) (restart!) (summary)))
 
 (apply open! lines)
-(persisting (despawn! (named 'key-1)) (despawn! (named 'héro)) (detach! (named 'door) position))
+(persisting (despawn! (named 'key-1)) (despawn! (named 'héro))
+            (detach! (named 'door) position))
 (test-equal "what is removed leaves its comments, and no dangling name"
-  (with-lines 3 "; the player" 5 "(entity door (lock #:key #f  ; defined below" 7 "             )" 8 #f)
+  (with-lines 3 "; the player" 5 "(entity door (lock #:key #f  ; defined below" 7
+              "             )" 8 #f)
   (saved-lines))
 
 (apply open! lines)
@@ -138,7 +158,8 @@
 (test-refused "a level cannot refer outside itself" "is not in the level"
   (persisting (field-set! (named 'door) lock 'key stray)))
 (test-refused "also inside a query" "oops"
-  (for-each-entity ((l lock)) (persisting (set! l.state 'open) (despawn! l) (error "oops"))))
+  (for-each-entity ((l lock))
+    (persisting (set! l.state 'open) (despawn! l) (error "oops"))))
 (test-equal "so none of those reached the file" lines (saved-lines))
 
 (parameterize ((persist-mode #t))
@@ -148,7 +169,8 @@
   (let ((x (field-ref stray position 'x))) (restart!) (list x (x-of 'héro))))
 (define-component position (left f64 #:was x) (y f64))
 (test-equal "unsaved edits and the file follow a renaming" '(8.0 0.0)
-  (begin (restart!) (map (lambda (name) (field-ref (named name) position 'left)) '(héro door))))
+  (begin (restart!)
+         (map (lambda (name) (field-ref (named name) position 'left)) '(héro door))))
 (define-component position (x f64 #:was left) (y f64))
 (test-end)
 
@@ -161,9 +183,11 @@
 (define new (spawn! key))
 (disable! fall)
 (step! 2)
-(define (state) (list (x-of 'héro) (alive? door) (has? door lock) (alive? new) (enabled? fall)))
+(define (state)
+  (list (x-of 'héro) (alive? door) (has? door lock) (alive? new) (enabled? fall)))
 (define states
-  '((1.0 #f #f #t #t) (1.0 #f #f #f #t) (1.0 #t #f #f #t) (1.0 #t #t #f #t) (32.0 #t #t #f #t)))
+  '((1.0 #f #f #t #t) (1.0 #f #f #f #t) (1.0 #t #f #f #t) (1.0 #t #t #f #t)
+    (32.0 #t #t #f #t)))
 (test-equal "one edit at a time, though time has gone on" states
   (map-in-order (lambda (_) (undo!) (state)) states))
 (test-equal "with the fields that were lost" 'shut (field-ref door lock 'state))
@@ -173,7 +197,8 @@
 (test-end)
 
 (test-begin "a file that changed meanwhile")
-(define (on-disk! . lines) (apply write-file (format #f "my levels/level ~a.scm" count) lines))
+(define (on-disk! . lines)
+  (apply write-file (format #f "my levels/level ~a.scm" count) lines))
 (define theirs (with-lines 8 "(entity key-1 key (position #:x 5)) ; moved"))
 (apply open! lines)
 (persisting (move! 'héro 1))
@@ -191,7 +216,8 @@
   (with-error-to-port (%make-void-port "w") (lambda () (error-of (save-level!)))))
 (test-equal "and both versions are kept" '(#t #t)
   (list (equal? (read-file file) (string-join theirs "\n" 'suffix))
-        (number? (string-contains (read-file (string-append (string-drop-right file 4) ".recovered.scm"))
+        (number? (string-contains (read-file (string-append (string-drop-right file 4)
+                                                            ".recovered.scm"))
                                   "(position #:x 6)"))))
 (test-equal "no draft is left behind" '()
   (scandir (dirname file) (lambda (name) (string-prefix? ".reprise" name))))
@@ -253,7 +279,8 @@
 (define gone (named 'key-1))
 (despawn! gone)
 (define-template key (position #:y 3) spinning)
-(test-equal "what it brings back has followed its template" 3.0 (begin (undo!) (y-of 'key-1)))
+(test-equal "what it brings back has followed its template" 3.0
+  (begin (undo!) (y-of 'key-1)))
 
 (define-template gem (position #:y 8))
 (apply on-disk! (with-lines 8 "(entity key-1 gem)"))
@@ -299,7 +326,8 @@
 (define (keys-in-level) (call-with-fork (lambda () (restart!) (length (entities)))))
 (start-recording!)
 (tap! 'b)
-(test-equal "its edit persists when the tick ends" '(1 1) (list (length (entities)) (keys-in-level)))
+(test-equal "its edit persists when the tick ends" '(1 1)
+  (list (length (entities)) (keys-in-level)))
 (call-with-fork (lambda () (tap! 'b)))
 (test-equal "but not from a fork" 1 (keys-in-level))
 (replay! (stop-recording!))
@@ -328,7 +356,8 @@
 (test-equal "and start runs again" 2 (begin (step! 2) starts))
 (persisting (move! 'other 4))
 (save-level!)
-(test-match "edits go to the current level" "other key \\(position #:x 4\\)" (read-file second))
+(test-match "edits go to the current level" "other key \\(position #:x 4\\)"
+  (read-file second))
 (test-equal "which rewinds" (list first-hero #t)
   (begin (seek! 2) (list (named 'héro) (persistable? (named 'door)))))
 (test-end)

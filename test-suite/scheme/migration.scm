@@ -15,7 +15,8 @@
 (define-component stats (armour i32 3) (speed f32) (health f64 10 #:was hp))
 (test-equal "fields are kept by name, renamed, added and converted" '(7.0 2.0 3)
   (fields 'health 'speed 'armour))
-(test-refused "code that uses a dropped field says where" "migration.scm:11: .*no field `mood'"
+(test-refused "code that uses a dropped field says where"
+  "migration.scm:11: .*no field `mood'"
   (old-reader))
 (test-equal "a template follows a renaming" 20.0 (field-ref (spawn! orc) stats 'health))
 
@@ -29,12 +30,14 @@
 (test-equal "and the component is as it was" '(7.5 3) (fields 'health 'armour))
 
 (define-component stats (life f64 #:was health))
-(test-equal "a snapshot migrates through every version" '(7.0) (begin (restore! old) (fields 'life)))
+(test-equal "a snapshot migrates through every version" '(7.0)
+  (begin (restore! old) (fields 'life)))
 (test-equal "so does the timeline" '(7.0) (begin (seek! 1) (fields 'life)))
 
 (restart! (write-file "level.scm" '(reprise-level 1) '(entity a (stats #:life 0.5))))
 (field-set! (named 'a) stats 'life 1)
-(test-refused "the initial state must convert too" "0.5 of entity [0-9]+ in the initial state"
+(test-refused "the initial state must convert too"
+  "0.5 of entity [0-9]+ in the initial state"
   (evaluate (define-component stats (life i32))))
 
 (test-begin "templates")
@@ -44,9 +47,12 @@
 (define-component angry)
 (define-template enemy (health #:points 10 #:most 10) angry)
 (define-template boss enemy (health #:most 99))
-(define-system wound () (and=> (named 'wounded) (lambda (e) (field-set! e health 'points 4))))
-(restart! (write-file "enemies.scm" '(reprise-level 1) '(entity wounded enemy) '(entity plain enemy)
-                      '(entity tough enemy (health #:points 15)) '(entity calm enemy (not angry))))
+(define-system wound ()
+  (and=> (named 'wounded) (lambda (e) (field-set! e health 'points 4))))
+(restart! (write-file "enemies.scm" '(reprise-level 1) '(entity wounded enemy)
+                      '(entity plain enemy)
+                      '(entity tough enemy (health #:points 15))
+                      '(entity calm enemy (not angry))))
 (step!)
 (define spawned (spawn! enemy (health #:points 10)))
 (define edited (spawn! enemy))
@@ -70,7 +76,8 @@
 (define-template enemy (health #:points 40) angry)
 (test-equal "a component that an entity is without stays away" '(#t #f)
   (map (lambda (name) (has? (named name) angry)) '(plain calm)))
-(test-equal "the initial state follows" 40 (begin (restart!) (field-ref (named 'wounded) health 'points)))
+(test-equal "the initial state follows" 40
+  (begin (restart!) (field-ref (named 'wounded) health 'points)))
 (test-end)
 
 (test-end)

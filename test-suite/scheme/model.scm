@@ -29,7 +29,8 @@
 (define (catch-up world old-hp)
   (cons (car world)
         (map (lambda (thing)
-               (if (and (get thing 'unit?) (not (get thing 'own?)) (= (get thing 'hp) old-hp))
+               (if (and (get thing 'unit?) (not (get thing 'own?))
+                        (= (get thing 'hp) old-hp))
                    (put thing 'hp unit-hp)
                    thing))
              (cdr world))))
@@ -39,11 +40,13 @@
         (filter-map (lambda (thing)
                       (let ((x (+ (get thing 'x) 1)))
                         (and (< x 12)
-                             (put (put thing 'x x) 'hp (- (get thing 'hp) (if (= x 5) 1 0))))))
+                             (put (put thing 'x x) 'hp
+                                  (- (get thing 'hp) (if (= x 5) 1 0))))))
                     (cdr world))))
 
 (define (drop-future!)
-  (set! timeline (filter (match-lambda ((world . _) (< (car world) (car present)))) timeline)))
+  (set! timeline
+        (filter (match-lambda ((world . _) (< (car world) (car present)))) timeline)))
 
 (define (edit-model! things)
   (drop-future!)
@@ -72,12 +75,14 @@
 (define (observed)
   (cons (current-tick)
         (map (lambda (id)
-               (list id (field-ref id (stats) 'x) (exact->inexact (field-ref id (stats) hp-field))))
+               (list id (field-ref id (stats) 'x)
+                     (exact->inexact (field-ref id (stats) hp-field))))
              (sort (entities) <))))
 
 (define (expected world)
   (cons (car world)
-        (sort (map (lambda (thing) (map (lambda (key) (get thing key)) '(id x hp))) (cdr world))
+        (sort (map (lambda (thing) (map (lambda (key) (get thing key)) '(id x hp)))
+                   (cdr world))
               (lambda (a b) (< (car a) (car b))))))
 
 ;;; Moves.  Each acts on both, and may return #f to say that they disagreed.
@@ -90,7 +95,8 @@
          (make (lambda ()
                  (apply spawn! `(,@(if unit? '(unit) '())
                                  ,(apply (stats) #:x x
-                                         (if own? (list (symbol->keyword hp-field) hp) '()))))))
+                                         (if own? (list (symbol->keyword hp-field) hp)
+                                             '()))))))
          (id (if persist? (persisting (make)) (make)))
          (thing `((id . ,id) (x . ,x) (hp . ,hp) (unit? . ,unit?) (own? . ,own?))))
     (when persist?
@@ -100,7 +106,8 @@
 (define (change-thing! persist? undo?)
   (let ((candidates (filter (lambda (thing)
                               (or (not persist?)
-                                  (find (lambda (other) (eqv? (get other 'id) (get thing 'id)))
+                                  (find (lambda (other)
+                                          (eqv? (get other 'id) (get thing 'id)))
                                         level)))
                             (things))))
     (unless (null? candidates)
@@ -167,7 +174,8 @@
 (define (migrate-both!)
   (let ((former hp-field))
     (when (zero? (random 2 dice))
-      (set! hp-field (symbol-append 'hp- (string->symbol (number->string (length source))))))
+      (set! hp-field
+            (symbol-append 'hp- (string->symbol (number->string (length source))))))
     (set! hp-type (pick '(f64 f32 i32)))
     (redefine! (append (stats-forms (and (not (eq? former hp-field)) former))
                        (list (template-form))))))
@@ -189,7 +197,8 @@
             (contents (expected (cons 0 level))))))
 
 (define moves
-  `(,@(make-list 8 step-both!) ,seek-both! ,seek-both! ,fork-both! ,snapshot-both! ,save-both!
+  `(,@(make-list 8 step-both!) ,seek-both! ,seek-both! ,fork-both! ,snapshot-both!
+    ,save-both!
     ,restore-both! ,restart-both! ,migrate-both! ,change-template! ,change-template!
     ,save-level-both!
     ,@(append-map (lambda (persist?)
@@ -226,8 +235,10 @@
        (list 0 (number->string (world-hash)))
        (run "reprise" "script"
             (apply write-file "resume.scm"
-                   `(,(find (lambda (form) (eq? (car form) 'define-component)) (reverse source))
-                     ,(find (lambda (form) (eq? (car form) 'define-system)) (reverse source))
+                   `(,(find (lambda (form) (eq? (car form) 'define-component))
+                            (reverse source))
+                     ,(find (lambda (form) (eq? (car form) 'define-system))
+                            (reverse source))
                      ,(template-form)
                      (replay! (load-recording ,file))
                      (step! 6)

@@ -1,9 +1,9 @@
 ;;; Gamepads, through SDL's virtual joysticks.
 
 (use-modules (ice-9 match) (reprise) (reprise input) (reprise internal core)
-             (reprise internal devices) (reprise internal draw window) (reprise internal journal)
-             (srfi srfi-1) (srfi srfi-64) (support harness) (system foreign)
-             (system foreign-library))
+             (reprise internal devices) (reprise internal draw window)
+             (reprise internal journal) (srfi srfi-1) (srfi srfi-64) (support harness)
+             (system foreign) (system foreign-library))
 
 (define (sdl name result . arguments)
   (foreign-library-function #f (string-append "SDL_" name)
@@ -53,7 +53,8 @@
     player))
 
 ;; Leave out any real pad.
-(setenv "SDL_GAMECONTROLLER_IGNORE_DEVICES_EXCEPT" "0x1209/0x0001,0x1209/0x0002,0x1209/0x0003")
+(setenv "SDL_GAMECONTROLLER_IGNORE_DEVICES_EXCEPT"
+        "0x1209/0x0001,0x1209/0x0002,0x1209/0x0003")
 (open-window! #t)
 (take-over-from-replays!)
 (frame!)
@@ -65,9 +66,11 @@
 (test-equal "take slots in turn" '((1 2)) (after () (players)))
 (test-equal "a button" '(#t #f)
   (after ((set-button! two 0 1)) (button-pressed? 'pad-a 2) (button-down? 'pad-a 1)))
-(test-equal "a stick has a dead zone" '(0.0) (after ((set-axis! one 0 5000)) (axis-value 'pad-left-x 1)))
+(test-equal "a stick has a dead zone" '(0.0)
+  (after ((set-axis! one 0 5000)) (axis-value 'pad-left-x 1)))
 (test-equal "from which it rises" '(-0.5 #t)
-  (after ((set-axis! one 0 -19660)) (axis-value 'pad-left-x 1) (button-pressed? 'pad-left-stick-left)))
+  (after ((set-axis! one 0 -19660)) (axis-value 'pad-left-x 1)
+         (button-pressed? 'pad-left-stick-left)))
 (test-approximate "to a reach of 1, in a corner too" 1
   (match (after ((set-axis! one 0 -32768) (set-axis! one 1 32767))
                 (axis-value 'pad-left-x 1) (axis-value 'pad-left-y 1))
@@ -119,7 +122,8 @@
          (players) (button-released? 'pad-a 2) (button-down? 'pad-right-trigger 2)
          (axis-value 'pad-right-trigger 2)))
 (test-equal "also in a world where it was plugged in" '((1) #f 0.0)
-  (after ((restore! held)) (players) (button-down? 'pad-a 2) (axis-value 'pad-right-trigger 2)))
+  (after ((restore! held)) (players) (button-down? 'pad-a 2)
+         (axis-value 'pad-right-trigger 2)))
 (unplug! one)
 (frame!)
 (test-equal "a new pad does not take an absent one's slot" 3 (player-of (plug-in! 3)))

@@ -41,7 +41,8 @@
   (find-path plain 0 0 1000000 1000000 #:cost (const 1)))
 
 (for-each (lambda (cost)
-            (test-refused "a cost that is none" "for no tile; it must give a positive number"
+            (test-refused "a cost that is none"
+              "for no tile; it must give a positive number"
               (find-path land 0 0 1 0 #:cost (const cost))))
           '(0 -1 +nan.0 +inf.0 #t))
 (test-refused "a fraction of a column" "two exact integers" (find-path land 0.5 0 1 0))

@@ -14,7 +14,8 @@
 (define-system wander ()
   (for-each-event (s shove) (spawn! (position #:x s.by)))
   (when (key-pressed? 'mouse-left)
-    (call-with-values mouse-position (lambda (x y) (spawn! (position #:x (+ x y (random 9.0)))))))
+    (call-with-values mouse-position
+      (lambda (x y) (spawn! (position #:x (+ x y (random 9.0)))))))
   (when (key-pressed? 'r) (restart!)))
 
 (restart! (write-file "level.scm" '(reprise-level 1) '(entity hero mark)))
@@ -22,7 +23,8 @@
 (define hero (named 'hero))
 (define (x) (field-ref hero position 'x))
 (define (trace ticks) (map-in-order (lambda (_) (step!) (world-hash)) (iota ticks)))
-(define (warnings thunk) (call-with-output-string (lambda (port) (with-error-to-port port thunk))))
+(define (warnings thunk)
+  (call-with-output-string (lambda (port) (with-error-to-port port thunk))))
 (define (append-map-in-order procedure items) (concatenate (map-in-order procedure items)))
 
 (step! 5)
@@ -43,7 +45,8 @@
             (test-equal (format #f "a replay is identical (~a)" tier) played
               (with-tier tier (replay! recording) (trace 18))))
           tiers)
-(test-equal "and loops" (append played played) (begin (replay! recording #:loop? #t) (trace 36)))
+(test-equal "and loops" (append played played)
+  (begin (replay! recording #:loop? #t) (trace 36)))
 (test-equal "it follows a seek" (drop played 2)
   (begin (replay! recording) (step! 10) (rewind! 8) (trace 16)))
 (test-equal "live input waits until it ends" '(#t #f #t)
@@ -57,26 +60,33 @@
 
 (define file (in-scratch "a run.recording"))
 (save-recording recording file)
-(test-equal "a file gives the same replay" played (begin (replay! (load-recording file)) (trace 18)))
+(test-equal "a file gives the same replay" played
+  (begin (replay! (load-recording file)) (trace 18)))
 
 (test-begin "bad files")
-(define bytes (bytevector->u8-list (call-with-input-file file get-bytevector-all #:binary #t)))
+(define bytes
+  (bytevector->u8-list (call-with-input-file file get-bytevector-all #:binary #t)))
 (define (load-bytes bytes)
-  (call-with-output-file (in-scratch "bad") (lambda (port) (put-bytevector port (u8-list->bytevector bytes))))
+  (call-with-output-file (in-scratch "bad")
+    (lambda (port) (put-bytevector port (u8-list->bytevector bytes))))
   (load-recording (in-scratch "bad")))
 (define (text->bytes text) (bytevector->u8-list (string->utf8 text)))
 (test-equal "every cut is seen" '()
-  (remove (lambda (length) (string-contains (error-of (load-bytes (take bytes length))) "/bad: it is cut short"))
+  (remove (lambda (length) (string-contains (error-of (load-bytes (take bytes length)))
+                                            "/bad: it is cut short"))
           (iota (length bytes))))
 (test-equal "and every damaged byte that matters" '()
   (remove (lambda (index)
-            (let* ((damaged (append (take bytes index) (list (logxor 255 (list-ref bytes index)))
+            (let* ((damaged (append (take bytes index)
+                                    (list (logxor 255 (list-ref bytes index)))
                                     (drop bytes (+ index 1))))
                    (message (error-of (replay! (load-bytes damaged)))))
               (or (string-contains message "/bad: it ") (equal? played (trace 18)))))
           (iota (length bytes))))
-(test-refused "a newer format" "bad: it is of format 2" (load-bytes (text->bytes "reprise-recording 2\n")))
-(test-refused "another kind of file" "bad: it is not a recording" (load-bytes (text->bytes "(reprise-level 1)")))
+(test-refused "a newer format" "bad: it is of format 2"
+  (load-bytes (text->bytes "reprise-recording 2\n")))
+(test-refused "another kind of file" "bad: it is not a recording"
+  (load-bytes (text->bytes "(reprise-level 1)")))
 (test-refused "one that would unpack to a terabyte" "bad: it holds more than 256 MB"
   (load-bytes `(,@(take bytes 20) #x28 #xb5 #x2f #xfd #xc0 0 0 0 0 0 0 1 0 0 1 0 0)))
 (test-end)
@@ -159,14 +169,16 @@
 (test-equal "of equal worlds" '() (diff-worlds earlier earlier))
 
 (check-determinism #t)
-(test-equal "an honest game passes the check unchanged" (begin (replay! recording) (trace 18))
+(test-equal "an honest game passes the check unchanged"
+  (begin (replay! recording) (trace 18))
   (parameterize ((check-determinism #f)) (replay! recording) (trace 18)))
 (define hidden 0)
 (define-system cheat ((p position)) #:before wander
   (set! hidden (+ hidden 1))
   (set! p.y hidden))
 (test-refused "state in a variable is traced to its system, entity and field"
-    "system `cheat': tick [0-9]+ came out differently.*entity [0-9]+ \\(hero\\): position.y is"
+    "system `cheat': tick [0-9]+ came out differently.*entity [0-9]+ \\(hero\\): \
+position.y is"
   (step!))
 (test-end)
 

@@ -12,15 +12,21 @@
   (set! t.half (+ t.half 1))
   (when (even? (current-tick)) (error "out of" 'luck)))
 (define-system last ((t tally)) (set! t.after (+ t.after 1)))
-(define-repair notice (what) (resource-set! tally 'noticed (cons what (resource-ref tally 'noticed))))
-(define-rule sick (when (f system-failed)) (then (repair! notice (list (current-tick) f.system f.message))))
+(define-repair notice (what)
+  (resource-set! tally 'noticed (cons what (resource-ref tally 'noticed))))
+(define-rule sick (when (f system-failed))
+  (then (repair! notice (list (current-tick) f.system f.message))))
 
 (release-mode #t)
 (define said (warnings-of (step! 5)))
-(test-equal "a failing system is skipped for that tick, with all that it did" '(5 3 5) (counts))
-(test-equal "and rules hear of it in that tick" '((4 flaky "out of luck") (2 flaky "out of luck"))
+(test-equal "a failing system is skipped for that tick, with all that it did" '(5 3 5)
+  (counts))
+(test-equal "and rules hear of it in that tick"
+  '((4 flaky "out of luck") (2 flaky "out of luck"))
   (resource-ref tally 'noticed))
-(test-match "it is reported once" "^reprise: [^\n]*release.scm:13: system `flaky': out of luck; it is skipped[^\n]*\n$" said)
+(test-match "it is reported once"
+  "^reprise: [^\n]*release.scm:13: system `flaky': out of luck; it is skipped[^\n]*\n$"
+  said)
 (undefine! 'flaky)
 
 (define-event ping)
@@ -30,10 +36,12 @@
 (define-rule trusting (when (p ping)) (then (repair! spoil) (repair! notice 'fine)))
 (restart!)
 (set! said (warnings-of (step! 2)))
-(test-equal "a failing rule and a failing repair are undone, and the rest goes on" '((2 0 2) (fine fine))
+(test-equal "a failing rule and a failing repair are undone, and the rest goes on"
+  '((2 0 2) (fine fine))
   (list (counts) (resource-ref tally 'noticed)))
 (test-equal "both are set aside" '(#f #f #t) (map enabled? (list careless spoil trusting)))
-(test-match "and reported" "rule `careless'[^\n]*set aside\n[^\n]*repair `spoil'[^\n]*set aside\n$" said)
+(test-match "and reported"
+  "rule `careless'[^\n]*set aside\n[^\n]*repair `spoil'[^\n]*set aside\n$" said)
 (for-each undefine! '(careless trusting))
 
 (define-rule early #:priority 1 (when (p ping)) (then))
@@ -75,13 +83,16 @@
 (test-refused "in development it is an error" "now it counts" (step!))
 
 (test-equal "--release plays on, through drawing errors too" '(0 2 #t)
-  (let ((result (run "reprise" "run" "--release" "--ticks" "20" "--screenshot" (in-scratch "s.png")
+  (let ((result (run "reprise" "run" "--release" "--ticks" "20" "--screenshot"
+                     (in-scratch "s.png")
                      (write-file "game.scm" '(use-modules (reprise))
                                  '(define-system bad () (error "tick"))
                                  '(define-system ugly () #:set draw (error "draw"))
-                                 '(define-system good () (when (= (current-tick) 20) (display "end")))))))
+                                 '(define-system good ()
+                                    (when (= (current-tick) 20) (display "end")))))))
     (list (car result)
-          (count (lambda (line) (string-contains line "game.scm")) (string-split (cadr result) #\newline))
+          (count (lambda (line) (string-contains line "game.scm"))
+                 (string-split (cadr result) #\newline))
           (->bool (string-contains (cadr result) "end")))))
 
 (test-end)

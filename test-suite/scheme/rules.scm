@@ -14,7 +14,8 @@
   (resource-ref log 'entries))
 
 (define-system watch () (for-each-event (j jump) (log! (list j.who j.height))))
-(test-equal "an event from outside belongs to the next tick; systems see it in the one after"
+(test-equal
+  "an event from outside belongs to the next tick; systems see it in the one after"
   '((2 (#f 5)) (2 (#f 6))) (log-after 3 5 6))
 (undefine! 'watch)
 

@@ -1,15 +1,16 @@
 ;;; Sprites, tile maps and particles, pixel by pixel.
 
 (use-modules (reprise) (reprise draw) (reprise sprites) (reprise tiles)
-             (reprise internal draw frame) (srfi srfi-1) (srfi srfi-64)
-             (support harness) (support pictures))
+             (reprise internal draw frame) (srfi srfi-1) (srfi srfi-64) (support harness)
+             (support pictures))
 
 (test-begin "scene")
 
 (define-game #:size '(64 48))
 (define-values (red green blue white) (values #xff0000 #x00ff00 #x0000ff #xffffff))
 (define (at picture . points) (map (lambda (point) (apply picture point)) points))
-(define (square picture x y) (at picture `(,x ,y) `(,(+ x 1) ,y) `(,x ,(+ y 1)) `(,(+ x 1) ,(+ y 1))))
+(define (square picture x y)
+  (at picture `(,x ,y) `(,(+ x 1) ,y) `(,x ,(+ y 1)) `(,(+ x 1) ,(+ y 1))))
 
 (define-image blocks (write-picture "blocks.xpm" "rrggbbrg" "rrggbbbw") #:frame-size '(2 2)
   #:animations '((cycle (0 1 2) #:rate 60) (once (1 2) #:rate 30 #:loop? #f)))
@@ -60,7 +61,8 @@
 (seek! 2)
 (test-equal "and rewinds" blue ((screenshot) 0 0))
 (animate! actor 'cylce)
-(test-match "a wrong one is reported once" "^[^\n]*no animation `cylce'; the nearest is `cycle'\n$"
+(test-match "a wrong one is reported once"
+  "^[^\n]*no animation `cylce'; the nearest is `cycle'\n$"
   (warnings-of (film 2)))
 
 (restart!)
@@ -72,7 +74,8 @@
 (restart!)
 (define-image other (write-picture "other.xpm" "w"))
 (for-each (lambda (i) (spawn! (position #:x (modulo i 64) #:y (modulo i 47))
-                              (sprite #:image (if (odd? i) blocks other) #:layer (modulo i 5))))
+                              (sprite #:image (if (odd? i) blocks other)
+                                      #:layer (modulo i 5))))
           (iota 20000))
 (drawn (draw-entities #:y-sort #t))
 (test-equal "20,000 of two images in five layers take one draw call" 1 (draw-frame! error))
@@ -83,7 +86,8 @@
 (define (map! . fields)
   (spawn! position (apply tilemap #:image blocks #:tile-width 2 #:tile-height 2 fields)))
 (define ground
-  (map! #:grid '((0 0 0 _ 1) (0 1 (3 flip-x) (3 flip-y) (3 transpose) (3 transpose flip-x)))))
+  (map! #:grid '((0 0 0 _ 1) (0 1 (3 flip-x) (3 flip-y) (3 transpose)
+                                (3 transpose flip-x)))))
 (define tiles (drawn (draw-entities)))
 (test-equal "are in their cells" (list red 0 green) (at tiles '(1 1) '(2 0) '(4 0)))
 (test-equal "with their flips"
@@ -95,7 +99,8 @@
 (define offset 0)
 (define (colors-at-every-zoom)
   (evaluate (define-system show () #:set draw
-              (with-camera (camera #:x offset #:y (* 1.5 offset) #:zoom zoom) (draw-entities))))
+              (with-camera (camera #:x offset #:y (* 1.5 offset) #:zoom zoom)
+                (draw-entities))))
   (delete-duplicates
    (append-map (lambda (trial)
                  (set! zoom (list-ref '(1 1.5 2 0.77 3.3 1.001 2.5 7.13) (modulo trial 8)))
@@ -107,12 +112,15 @@
   (colors-at-every-zoom))
 
 (restart!)
-(define-image diamond (write-picture "diamond.xpm" "...ww..." ".wwwwww." ".wwwwww." "...ww..."))
-(define plain (map! #:image diamond #:isometric? #t #:tile-width 8 #:tile-height 4 #:alpha 0.2))
+(define-image diamond
+  (write-picture "diamond.xpm" "...ww..." ".wwwwww." ".wwwwww." "...ww..."))
+(define plain
+  (map! #:image diamond #:isometric? #t #:tile-width 8 #:tile-height 4 #:alpha 0.2))
 (tile-set! plain 4 1 0)
 (test-equal "an isometric one is where `tile->world' says" '((12.0 12.0) #x333333 0)
   (let ((picture (drawn (draw-entities))))
-    (cons (call-with-values (lambda () (tile->world plain 4 1)) list) (at picture '(9 11) '(8 11)))))
+    (cons (call-with-values (lambda () (tile->world plain 4 1)) list)
+          (at picture '(9 11) '(8 11)))))
 (fill-tiles! plain -60 -60 120 120 0)
 (test-equal "diamonds neither part nor overlap" '(#x333333) (colors-at-every-zoom))
 
@@ -137,7 +145,8 @@
   #:gravity 480 #:color (list red blue))
 (define-particles puff #:count 200 #:seconds '(0.1 0.2) #:speed '(20 60) #:size 1)
 (define-system fountain () (when (= (current-tick) 1) (emit-particles! drop 10 10)))
-(define bare (call-with-fork (lambda () (disable! fountain) (step! 16) (enable! fountain) (world-hash))))
+(define bare (call-with-fork (lambda () (disable! fountain)
+                                     (step! 16) (enable! fountain) (world-hash))))
 (step! 16)
 (test-equal "one flies, falls and changes colour" #x800080 ((drawn (draw-particles)) 25 25))
 (test-equal "it decides nothing" bare (world-hash))

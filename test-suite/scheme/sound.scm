@@ -25,7 +25,8 @@
   (let* ((frames (inexact->exact (round (* seconds rate))))
          (bytes (%render-audio frames)))
     (map (lambda (side)
-           (map (lambda (frame) (bytevector-ieee-single-native-ref bytes (+ side (* 8 frame))))
+           (map (lambda (frame)
+                  (bytevector-ieee-single-native-ref bytes (+ side (* 8 frame))))
                 (iota frames)))
          '(0 4))))
 
@@ -57,7 +58,8 @@
   (update-speakers!)
   (world-hash))
 (define silent-hash #f)
-(test-equal "a script says nothing" "" (warnings (lambda () (set! silent-hash (noisy-hash)))))
+(test-equal "a script says nothing" ""
+  (warnings (lambda () (set! silent-hash (noisy-hash)))))
 (test-equal "and still has its music" 'clock (current-music))
 (test-refused "a misspelt sound" "no sound named `levle'; the nearest is `level'"
   (play-sound! 'levle))
@@ -87,7 +89,8 @@
 (test-equal "and ends" '(0 0) (begin (skip! 1) (heard)))
 (test-equal "volumes multiply" '(10 5) (effect faint #:volume 0.5))
 (test-equal "and can pass 1" '(80 40) (effect level #:volume 2))
-(test-equal "a pitch of 2 is twice as fast" 4 (begin (effect clock #:pitch 2) (clock-ticks)))
+(test-equal "a pitch of 2 is twice as fast" 4
+  (begin (effect clock #:pitch 2) (clock-ticks)))
 (test-equal "as is a game at twice the speed" 4
   (parameterize ((game-speed 2)) (effect clock) (clock-ticks)))
 (test-assert "mono is in the middle"
@@ -98,11 +101,13 @@
             (test-equal "and as far to the right" (reverse (effect sound #:x 0 #:y 180))
               (effect sound #:x 640 #:y 180)))
           (list mono level))
-(test-approximate "half the range is half as loud" (/ (first (effect mono #:x 320 #:y 180)) 2)
+(test-approximate "half the range is half as loud"
+  (/ (first (effect mono #:x 320 #:y 180)) 2)
   (first (effect mono #:x 320 #:y 500)) 1)
 (test-equal "out of range is silent" '(0 0) (effect mono #:x 1e308 #:y -1e308))
 (test-equal "the listener moves" (effect mono #:x 320 #:y 500)
-  (begin (silence!) (set-listener! 5000 0 #:range 100) (play-sound! mono #:x 5000 #:y 50) (heard)))
+  (begin (silence!)
+         (set-listener! 5000 0 #:range 100) (play-sound! mono #:x 5000 #:y 50) (heard)))
 (test-equal "master volumes reach what is playing" '(10 5)
   (begin (effect level)
          (set-master-volume! 0.5)
@@ -122,7 +127,8 @@
   (begin (in-a-tick! (lambda () (play-sound! level))) (step! 100) (heard)))
 (test-equal "equal effects merge" '(40 20)
   (begin (in-a-tick! (lambda () (for-each play-sound! (make-list 500 level)))) (heard)))
-(define (specks!) (for-each (lambda (n) (play-sound! speck #:pitch (+ 1 (/ n 1000)))) (iota 100)))
+(define (specks!)
+  (for-each (lambda (n) (play-sound! speck #:pitch (+ 1 (/ n 1000)))) (iota 100)))
 (test-equal "a frame starts only a few" '(8 0) (begin (silence!) (specks!) (heard)))
 (test-equal "and the oldest voice gives way" '((64 20) (32 0))
   (begin (effect level)
@@ -151,8 +157,10 @@
            (list during (clock-ticks)))))
 (test-equal "follows a seek made while paused" 31
   (begin (pause!) (seek! 31) (heard) (resume!) (clock-ticks)))
-(test-equal "ends with a restart" '(#f (0 0)) (begin (restart!) (list (current-music) (heard))))
-(test-equal "and comes back with a snapshot" 60 (begin (restore! a-second-in) (clock-ticks)))
+(test-equal "ends with a restart" '(#f (0 0))
+  (begin (restart!) (list (current-music) (heard))))
+(test-equal "and comes back with a snapshot" 60
+  (begin (restore! a-second-in) (clock-ticks)))
 (test-equal "has its place after a change of pitch" (+ 59 20 2)
   (begin (play-music! clock #:pitch 2) (play! 20) (rewind! 10) (clock-ticks)))
 (define-sound ogg-clock (write-sound "clock.ogg" 3 (lambda (time) (/ time 10)) (const 0)))
@@ -166,7 +174,8 @@
            (list played (heard) (current-music)))))
 
 (define (worst-error samples wanted)
-  (fold (lambda (sample index worst) (max worst (abs (- sample (wanted (/ index 1.0 rate))))))
+  (fold (lambda (sample index worst)
+          (max worst (abs (- sample (wanted (/ index 1.0 rate))))))
         0 (drop samples 200) (iota (- (length samples) 200) 200)))
 (for-each (lambda (sound tolerance)
             (silence!)
@@ -239,7 +248,8 @@
 (test-match "a missing one is reported once" "^reprise: there is no sound [^\n]*late.wav\n$"
   (complaint (in-scratch "late.wav")))
 (test-equal "and plays when it comes" '(30 10)
-  (begin (reload-assets! (list (write-sound "late.wav" 1 (const 0.3) (const 0.1)))) (heard)))
+  (begin (reload-assets! (list (write-sound "late.wav" 1 (const 0.3) (const 0.1))))
+         (heard)))
 (test-equal "music and effects follow a save" '(20 40)
   (begin (play-sound! 'broken)
          (heard)
@@ -248,7 +258,8 @@
          (heard)))
 (test-match "a damaged one" "^reprise: cannot read the sound [^\n]*text.wav: [^\n]*\n$"
   (complaint (write-file "text.wav" "This is no sound at all.")))
-(test-match "an empty one" "it has no samples" (complaint (write-sound "empty.wav" 0 (const 0))))
+(test-match "an empty one" "it has no samples"
+  (complaint (write-sound "empty.wav" 0 (const 0))))
 (test-match "a folder" "it is not a file" (complaint (in-scratch "")))
 (test-match "too many channels" "it has 3 channels"
   (complaint (write-sound "three.wav" 0.01 sin sin sin)))

@@ -1,10 +1,10 @@
 (use-modules (ice-9 match) (reprise) (reprise draw) (reprise internal loader)
-             (reprise reports) (reprise sprites)
-             (reprise rules action) (reprise rules frequency) (reprise rules graphics)
-             (reprise rules information) (reprise rules interruption) (reprise rules last-good)
-             (reprise rules motion) (reprise rules position) (reprise rules response)
-             (reprise rules state) (reprise rules stupidity) (reprise rules value)
-             (srfi srfi-1) (srfi srfi-64) (support harness) (support pictures))
+             (reprise reports) (reprise sprites) (reprise rules action)
+             (reprise rules frequency) (reprise rules graphics) (reprise rules information)
+             (reprise rules interruption) (reprise rules last-good) (reprise rules motion)
+             (reprise rules position) (reprise rules response) (reprise rules state)
+             (reprise rules stupidity) (reprise rules value) (srfi srfi-1) (srfi srfi-64)
+             (support harness) (support pictures))
 
 (test-begin "stock rules")
 
@@ -37,7 +37,8 @@
                            (violations))))))
     (undefine! 'name)))
 
-(test-rule "bounds: held at the edge for as long as it pushes, and nobody else is" invalid-position
+(test-rule "bounds: held at the edge for as long as it pushes, and nobody else is"
+  invalid-position
   (define-bounds-rule fence (player) position "Stay in." #:x '(0 25) #:y '(-5 5))
   `((25.0 -5.0) (200.0 0.0) ,(iota 18 3))
   (let ((in (spawn! player position (velocity #:x 10 #:y -1)))
@@ -78,7 +79,8 @@
   (list (resource-ref score 'coins) (fired)))
 
 (test-rule "change: a hit that did no harm does the least that it may" invalid-value-change
-  (define-change-rule fair changed.from changed.to '(-5 -1) #:correct player.health #:of changed.who)
+  (define-change-rule fair changed.from changed.to '(-5 -1) #:correct player.health
+    #:of changed.who)
   9
   (let ((e (spawn! player)))
     (emit! (changed #:who e #:from 10 #:to 10))
@@ -86,7 +88,8 @@
     (field-ref e player 'health)))
 
 (define-system jitter ((v velocity) label) (set! v.x (- v.x)))
-(test-rule "stuck: one that jitters goes; one that creeps or is excused stays" artificial-stupidity
+(test-rule "stuck: one that jitters goes; one that creeps or is excused stays"
+  artificial-stupidity
   (define-stuck-rule stuck ((not dazed)) position 10 #:distance 3)
   '((#f #t #t) (11))
   (let ((all (list (spawn! position (velocity #:x 2) label)
@@ -135,7 +138,8 @@
 (test-rule "hover: only one in the air is dropped" invalid-position-over-time
   (define-hover-rule hovering ((p player)) velocity.y 5 #:when (not p.grounded?) #:drop 2)
   '(((0.0 8.0) (0.0 0.0)) (6))
-  (let ((all (map (lambda (grounded?) (spawn! position velocity (player #:grounded? grounded?)))
+  (let ((all (map (lambda (grounded?)
+                    (spawn! position velocity (player #:grounded? grounded?)))
                   '(#f #t))))
     (step! 10)
     (list (map place all) (fired))))
@@ -152,17 +156,20 @@
     (emit! (shot #:cannon cannon #:ball ball))
     ball))
 
-(test-rule "rate: a gun that fires in every tick keeps its share" invalid-event-occurrence-over-time
+(test-rule "rate: a gun that fires in every tick keeps its share"
+  invalid-event-occurrence-over-time
   (define-rate-rule rapid () shot.cannon 2 5 #:remove shot.ball)
   '(#t #t #f #f #f #t #t #f #f #f #t)
   (let ((cannon (spawn! player)))
-    (map alive? (map-in-order (lambda (_) (let ((ball (shoot! cannon))) (step!) ball)) (iota 11)))))
+    (map alive? (map-in-order (lambda (_) (let ((ball (shoot! cannon))) (step!) ball))
+                              (iota 11)))))
 
 (test-rule "rate: within a tick the first stays, and each gun is counted alone"
   invalid-event-occurrence-over-time
   (define-rate-rule rapid () shot.cannon 1 5 #:remove shot.ball)
   '(#t #t #f)
-  (let* ((one (spawn! player)) (two (spawn! player)) (balls (map-in-order shoot! (list one two one))))
+  (let* ((one (spawn! player)) (two (spawn! player))
+         (balls (map-in-order shoot! (list one two one))))
     (step!)
     (map alive? balls)))
 
@@ -196,7 +203,8 @@
   (list (enabled? weather) (fired)))
 
 (test-begin "repairs of the game's own")
-(define-last-good-repair put-back ((p player)) (position.x velocity.x) "Back to solid ground."
+(define-last-good-repair put-back ((p player)) (position.x velocity.x)
+  "Back to solid ground."
   #:when p.grounded? #:within 20)
 (define-repair leave-it (who) #t)
 (define (run-off! ticks)
@@ -243,7 +251,8 @@
    ((define-sprite-rule r () undrawn #:restore (sprite #:imag dot)) "no field `imag'")
    ((define-sprite-rule r () unseen #:repair #f) "expected missing-image")
    ((define-change-rule r changed.from changed.too '(1 1) #:repair #f) "no field `too'")
-   ((define-change-rule r changed.from changed.to '(1 1) #:correct score.coin) "no field `coin'")
+   ((define-change-rule r changed.from changed.to '(1 1)
+      #:correct score.coin) "no field `coin'")
    ((define-stuck-rule r () label 5) "`label' has no field")
    ((define-truth-rule r () label.txt 1) "no field `txt'")
    ((define-ban-rule r () began.who #:undo (position.w)) "no field `w'")

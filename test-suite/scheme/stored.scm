@@ -32,7 +32,8 @@
   '((first-step 1) (far 14) (hovering 17) (landed 21) (eager 22))
   (map (lambda (violation) (list (violation-rule violation) (violation-tick violation)))
        (violations)))
-(test-equal "the repairs that it had yet to make" 106 (in-game (resource-ref score 'points)))
+(test-equal "the repairs that it had yet to make" 106
+  (in-game (resource-ref score 'points)))
 
 (setenv "XDG_DATA_HOME" (in-scratch "data"))
 (keep-progress-of! "stored")

@@ -49,7 +49,8 @@
               `(,(pick '(+ - * / min max)) ,(sub) ,(other))
               `(,(pick '(+ - * / min max)) ,(other) ,(sub))
               `(,(pick '(+ - * /)) ,(sub) ,(other) ,(other))
-              `(,(pick '(- / abs floor ceiling round truncate 1+ 1- sin cos tan exp)) ,(sub))
+              `(,(pick '(- / abs floor ceiling round truncate 1+ 1- sin cos tan
+                           exp)) ,(sub))
               (one-of `(,(pick '(sqrt log asin acos atan)) ,(sub))
                       `(,(pick '(atan expt)) ,(sub) ,(sub))
                       `(expt ,(sub) 2)
@@ -128,7 +129,8 @@
     (parameterize ((highest-tier tier))
       (let ((outcomes (map (lambda (world) (outcome world globals)) worlds)))
         (unless (eq? tier 'generic)
-          (set! explanations (cons (format #f "~a ~s" (explain 'subject) body) explanations)))
+          (set! explanations
+                (cons (format #f "~a ~s" (explain 'subject) body) explanations)))
         outcomes)))
   (primitive-eval `(define-system subject ((e c) (w r)) ,@body))
   (let* ((alone (outcomes 'generic (map list parts)))
@@ -158,9 +160,11 @@
                 (expt 1.1 e.b) (if (< (/ e.b 3) 1/3) 1 2) (begin (modulo e.b 2) 1)
                 (abs (sqrt e.b)) (floor (acos e.b)) (atan (sqrt e.b) 1) (sin e.flag)
                 (min e.b 0) (if (= e.b 0.0) (+ e.b e.b) 1) (* 0.0 e.i) (- 0.0 e.i)
-                (expt (abs e.a) e.b) (if (>= (sqrt e.a) e.b) 1 2) (if (> (sqrt e.a) e.b) 1 2)
+                (expt (abs e.a) e.b) (if (>= (sqrt e.a) e.b) 1 2)
+                (if (> (sqrt e.a) e.b) 1 2)
                 (if (< e.a e.b (begin (set! e.i 1) 2)) 1 2)
-                (if (> (random 9) (random 9)) 1 2) (if (>= e.i (begin (set! e.i 1) 1)) 1 2))))
+                (if (> (random 9) (random 9)) 1 2)
+                (if (>= e.i (begin (set! e.i 1) 1)) 1 2))))
 
 (test-equal "on a negative zero that has been through an i32" #f
   (disagreement '((set! e.i (* 0.0 e.f)) (set! e.b (/ e.i e.a)))))

@@ -46,13 +46,17 @@
           (restart! (write-tiled (format #f "~a.~a" encoding suffix) description encoding))
           (field 'ground tilemap 'grid))
         (test-equal (format #f "~a in ~a" encoding suffix)
-          '((0 0 0 _ (2 flip-x)) (0 1 (3 flip-y) (4 transpose) (11 flip-x flip-y transpose)))
-          (grid-of (small (ground '(cells 1 0 #x80000003 #x40000004 #x20000005 #xf000000c)))))
+          '((0 0 0 _ (2 flip-x)) (0 1 (3 flip-y) (4 transpose)
+                                    (11 flip-x flip-y transpose)))
+          (grid-of (small (ground '(cells 1 0 #x80000003 #x40000004 #x20000005
+                                          #xf000000c)))))
         (test-equal (format #f "chunks of ~a in ~a" encoding suffix)
           '((-32 -16 0) (-31 -15 1) (500 0 2 3))
           (grid-of (small #:infinite #t
-                          (ground '(chunk #:x -32 #:y -16 #:width 2 #:height 2 (cells 1 0 0 2))
-                                  '(chunk #:x 500 #:y 0 #:width 2 #:height 1 (cells 3 4)))))))
+                          (ground '(chunk #:x -32 #:y -16 #:width 2 #:height 2
+                                          (cells 1 0 0 2))
+                                  '(chunk #:x 500 #:y 0 #:width 2 #:height 1
+                                          (cells 3 4)))))))
       '("tmx" "json")))
    encodings)
 
@@ -86,7 +90,8 @@
     (small (ground '(cells 3 1 0 0 0 0)))
     (let ((tile-at (lambda (column) (tileset-tile (tile-ref (named 'ground) column 0)))))
       (cons (field-ref (tile-at 0) tiled 'class)
-            (map (lambda (column) (tiled-property (tile-at column) 'cost 'none)) '(0 1 2))))))
+            (map (lambda (column) (tiled-property (tile-at column) 'cost 'none))
+                 '(0 1 2))))))
 
 (test-group "objects"
   (test-map "have their shapes"
@@ -110,14 +115,17 @@
                    '(object #:id 5 #:name "map") '(object #:id 6 #:name "things")
                    '(object #:name "no id") '(object)))
     (map (lambda (name) (field name tiled 'name))
-         `(one object:2 object:3 object:4 object:5 object:6 layer:2 ,(string->symbol "no id")
+         `(one object:2 object:3 object:4 object:5 object:6 layer:2
+               ,(string->symbol "no id")
                object:at-7)))
 
-  (test-map "of an isometric map are where they are seen" '((32.0 0.0) (41.0 12.0) ((16.0 8.0)))
+  (test-map "of an isometric map are where they are seen"
+    '((32.0 0.0) (41.0 12.0) ((16.0 8.0)))
     `(map #:orientation "isometric" #:width 3 #:height 2 #:tilewidth 32 #:tileheight 16
           ,(ground '(cells 0 0 0 0 0 0))
           ,(things #:offsetx 1 '(object #:id 1 #:name "a" #:x 16 #:y 8 (polyline (16 0)))))
-    (list (fields 'ground position 'x 'y) (fields 'a position 'x 'y) (field 'a tiled 'points)))
+    (list (fields 'ground position 'x 'y) (fields 'a position 'x 'y)
+          (field 'a tiled 'points)))
 
   (test-map "that are tiles have sprites" '(4 1 2.0 0.5 #t #f 0.5 #t)
     (small (ground '(cells 0 0 0 0 0 0))
@@ -140,7 +148,8 @@
 
   (write-tiled "parts/gems.tsj"
                '(tileset #:tilewidth 4 #:tileheight 4 (image #:source "gems.png")
-                         (tile #:id 1 (property "a" string "tile") (property "b" string "tile")
+                         (tile #:id 1 (property "a" string "tile")
+                               (property "b" string "tile")
                                (property "c" string "tile"))))
   (for-each (lambda (template)
               (write-tiled template
@@ -151,7 +160,8 @@
                                               (property "d" file "../notes.txt"))))
               (test-map (string-append "inherit from " template)
                 `(("tile" "template" "own" ,(in-scratch "notes.txt")) #t (13 3.0) (13 1.0))
-                (small (things `(object #:id 1 #:template ,template (property "c" string "own"))
+                (small (things `(object #:id 1 #:template ,template
+                                        (property "c" string "own"))
                                `(object #:id 2 #:template ,template #:name "small"
                                         #:width 4 #:height 4)))
                 (list (map cdr (field 'gem tiled 'properties))
@@ -174,7 +184,8 @@
     (let ((all (field 'map tiled 'properties)))
       (append (alist-delete 'größe all) (list (assq 'größe all)))))
 
-  (test-map "set fields, and add and remove components" '((9 cross #x00ff00) #f #t #t (7) #t)
+  (test-map "set fields, and add and remove components"
+    '((9 cross #x00ff00) #f #t #t (7) #t)
     (small (ground '(property "spinning" bool #t) '(cells 0 0 0 0 0 0))
            (things '(object #:id 1 #:name "a" #:type "coin" (property "health.points" int 9)
                             (property "health.mood" string "cross")
@@ -205,7 +216,8 @@
                    "</properties></map>\r"))
   (test-equal "in JSON's lists" '((list 1 (#t)))
     (properties-in "windows.json" "\ufeff{\"orientation\": \"orthogonal\",\r" sizes
-                   "\"properties\": [{\"name\": \"list\", \"type\": \"list\", \"value\": [\r"
+                   "\"properties\": [{\"name\": \"list\", \"type\": \"list\", \"value\": \
+[\r"
                    "{\"type\": \"int\", \"value\": 1},"
                    "{\"type\": \"list\", \"value\": ["
                    "{\"type\": \"bool\", \"value\": true}]}]}]}"))
@@ -213,14 +225,17 @@
     (list (properties-in "old.json" "{\"orientation\": \"orthogonal\"," sizes
                          "\"properties\": {\"speed\": 2},"
                          "\"propertytypes\": {\"speed\": \"float\"},"
-                         "\"tilesets\": [{\"firstgid\": 1, \"tilewidth\": 8, \"tileheight\": 8,"
-                         "\"image\": \"a.png\", \"tileproperties\": {\"3\": {\"cost\": 4}}}]}")
+                         "\"tilesets\": [{\"firstgid\": 1, \"tilewidth\": 8, \
+\"tileheight\": 8,"
+                         "\"image\": \"a.png\", \"tileproperties\": {\"3\": {\"cost\": \
+4}}}]}")
           (tiled-property (tileset-tile 3) 'cost))))
 
 (test-group "as a level"
   (define (write-cave! x cost)
-    (write-tiled "cave.tsx" `(tileset #:tilewidth 8 #:tileheight 8 (image #:source "stone.png")
-                                      (tile #:id 0 (property "cost" int ,cost))))
+    (write-tiled "cave.tsx"
+                 `(tileset #:tilewidth 8 #:tileheight 8 (image #:source "stone.png")
+                           (tile #:id 0 (property "cost" int ,cost))))
     (write-tiled "cave.tmx"
                  `(map #:orientation "orthogonal" #:width 3 #:height 2 #:tilewidth 8
                        #:tileheight 8 (tileset #:firstgid 1 #:source "cave.tsx")
@@ -253,7 +268,8 @@
   (restart! cave)
   (persisting (tile-set! (named 'ground) 0 1 5))
   (let ((before (read-file cave)))
-    (test-refused "it is not saved over" "only Tiled writes maps.*ends in .scm" (save-level!))
+    (test-refused "it is not saved over" "only Tiled writes maps.*ends in .scm"
+      (save-level!))
     (test-refused "nor is another map" "only Tiled" (save-level! (in-scratch "map.tmj")))
     (test-equal "and is as it was" before (read-file cave)))
   (test-equal "its edits outlast a change to it" '(3.0 5)
@@ -293,9 +309,11 @@ tileheight='8'><layer name='a' width='1' height='1'><data ~a>~a</data></layer></
               (refused (string-append orientation " maps are not supported")
                        `(map #:orientation ,orientation)))
             '("hexagonal" "staggered" "oblique"))
-  (refused "layer `ground': it has 2 tiles, where 3 by 2 takes 6" (small (ground '(cells 1 2))))
+  (refused "layer `ground': it has 2 tiles, where 3 by 2 takes 6"
+           (small (ground '(cells 1 2))))
   (for-each (lambda (encoding)
-              (refused (format #f "its ~a data is damaged, or has more than 6 tiles" encoding)
+              (refused (format #f "its ~a data is damaged, or has more than 6 tiles"
+                               encoding)
                        (small (ground `(cells ,@(make-list 5000 1)))) encoding))
             '(zlib gzip zstd))
   (refused "a map may have 16777216 cells"

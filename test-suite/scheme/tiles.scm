@@ -7,9 +7,11 @@
 (define-syntax-rule (all expression) (call-with-values (lambda () expression) list))
 (define (grid-of map) (field-ref map tilemap 'grid))
 
-(define ground (spawn! (position #:x 100 #:y 50) (tilemap #:grid '((0 0 1 _ 2) (-40 -3 0)))))
+(define ground
+  (spawn! (position #:x 100 #:y 50) (tilemap #:grid '((0 0 1 _ 2) (-40 -3 0)))))
 (test-equal "runs place their tiles" '(1 #f 2 0 #f)
-  (map (lambda (spot) (apply tile-ref ground spot)) '((0 0) (1 0) (2 0) (-40 -3) (9999999 0))))
+  (map (lambda (spot) (apply tile-ref ground spot))
+       '((0 0) (1 0) (2 0) (-40 -3) (9999999 0))))
 (test-equal "bounds" '(-40 -3 43 4) (all (tile-bounds ground)))
 (tile-set! ground 1 0 '(7 flip-y transpose))
 (tile-set! ground 10 0 3)
@@ -28,7 +30,8 @@
 (test-equal "equal grids hash alike, however they came about" before (world-hash))
 
 (test-refused "a tile that is none" "a tile is a frame or #f" (tile-set! ground 0 0 'stone))
-(test-refused "a fraction of a column" "two exact integers.*world->tile" (tile-ref ground 0.5 0))
+(test-refused "a fraction of a column" "two exact integers.*world->tile"
+  (tile-ref ground 0.5 0))
 (test-refused "too far out" "within 1048576" (tile-set! ground 2000000 0 1))
 (test-refused "too many blocks" "at most 1024 squares" (fill-tiles! ground 0 0 40000 1 1))
 (test-refused "far too many cells" "cannot fill 100000 by 100000 cells"
@@ -69,13 +72,15 @@
   (grid-of (named 'ground)))
 (save-level!)
 (test-equal "and is saved, a run to a line"
-  "(reprise-level 1)\r\n(entity ground (tilemap #:grid (\r\n  (0 0 1 1)\r\n  (0 2 9)))) ; the floor\r\n"
+  "(reprise-level 1)\r\n(entity ground (tilemap #:grid (\r\n  (0 0 1 1)\r\n  (0 2 9)))) ; \
+the floor\r\n"
   (read-file file))
 (undo!)
 (test-equal "or undone" '((0 0 1 1)) (grid-of (named 'ground)))
 (save-level!)
 (persisting (fill-tiles! (named 'ground) 0 0 800 800 '(1000 flip-x flip-y transpose)))
-(test-refused "a level that could not be read again is not saved" "larger than 16 MB" (save-level!))
+(test-refused "a level that could not be read again is not saved" "larger than 16 MB"
+  (save-level!))
 (undo!)
 (test-end)
 

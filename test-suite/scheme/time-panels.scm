@@ -22,7 +22,8 @@
 (step! 10)
 (click! "Loop")
 (click! "Replay")
-(test-equal "replays what it has recorded" '(1 looping) (list (current-tick) (recorder-state)))
+(test-equal "replays what it has recorded" '(1 looping)
+  (list (current-tick) (recorder-state)))
 (click! "Loop")
 (test-equal "and can stop looping" 'replaying (recorder-state))
 (click! "Restart")
@@ -44,7 +45,8 @@
        (shown? (violation-tick (last (violations))))))
 (let ((violation (last (violations))))
   (click! (violation-tick violation))
-  (test-equal "a click seeks" (list (violation-tick violation) #t) (list (current-tick) (paused?)))
+  (test-equal "a click seeks" (list (violation-tick violation) #t)
+    (list (current-tick) (paused?)))
   (test-assert "and shows the bindings"
     (shown? (format #f "b.speed = ~s" (assq-ref (violation-bindings violation) 'b.speed))))
   (chdir (in-scratch ""))
@@ -53,7 +55,8 @@
     (violation-tick
      (last (violations-in
             (load-recording
-             (in-scratch (format #f "too-bouncy-~a.recording" (violation-tick violation)))))))))
+             (in-scratch (format #f "too-bouncy-~a.recording"
+                                 (violation-tick violation)))))))))
 (click! 'too-bouncy)
 (test-assert "switches a rule off" (not (enabled? 'too-bouncy)))
 (test-end)

@@ -30,7 +30,8 @@
 (define-game #:seed 8)
 (test-equal "a seed waits for the next restart" later
   (begin (restore! saved) (hash-after 30)))
-(test-assert "and then changes the run" (begin (restart!) (not (= first-run (hash-after 20)))))
+(test-assert "and then changes the run"
+  (begin (restart!) (not (= first-run (hash-after 20)))))
 
 (test-equal "all NaNs hash as one" 1
   (length (delete-duplicates
@@ -50,7 +51,8 @@
 (define (space) (step!) (list (key-pressed? 'space) (key-down? 'space)))
 (press-key! 'space)
 (test-assert "input waits for the next tick" (not (key-down? 'space)))
-(test-equal "a held key is pressed once" '((#t #t) (#f #t)) (let ((a (space))) (list a (space))))
+(test-equal "a held key is pressed once" '((#t #t) (#f #t))
+  (let ((a (space))) (list a (space))))
 (release-key! 'space)
 (test-equal "a released key" '(#f #f) (space))
 (press-key! 'space)
@@ -83,11 +85,13 @@
 (test-trouble "recursion" "recursing too deeply" (lambda () (let deep () (+ 1 (deep)))))
 (test-trouble "recursion through C" "Stack overflow"
   (lambda () (let deep () (sort '(1 2) (lambda _ (deep))))))
-(test-trouble "a negative index" "out of range.*-1" (lambda () (list-ref '(1) (- (+ 1 (random 1))))))
+(test-trouble "a negative index" "out of range.*-1"
+  (lambda () (list-ref '(1) (- (+ 1 (random 1))))))
 (test-trouble "division by zero" "division by zero" (lambda () (/ 1 (random 1))))
 (test-trouble "allocation" "512 MB"
   (lambda () (let hoard ((all '())) (hoard (cons (make-vector 10000 0) all)))))
-(test-trouble "one absurd allocation" "Out of memory" (lambda () (make-vector (expt 10 10))))
+(test-trouble "one absurd allocation" "Out of memory"
+  (lambda () (make-vector (expt 10 10))))
 (test-trouble "a step" "`step!' cannot be done inside a tick" step!)
 (set! trouble (lambda () (evaluate (define-component no))))
 (test-refused "a definition" "changing a definition cannot be done inside a tick" (step!))

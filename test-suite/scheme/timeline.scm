@@ -1,4 +1,5 @@
-(use-modules (reprise) (reprise internal core) (srfi srfi-1) (srfi srfi-64) (support harness))
+(use-modules (reprise) (reprise internal core) (srfi srfi-1) (srfi srfi-64)
+             (support harness))
 
 (test-begin "timeline")
 
@@ -13,8 +14,9 @@
   (set! p.y (+ p.y v.y)))
 
 (define e (spawn! position velocity))
-(define hashes (list->vector (map-in-order (lambda (_) (let ((hash (world-hash))) (step!) hash))
-                                           (iota 21))))
+(define hashes
+  (list->vector (map-in-order (lambda (_) (let ((hash (world-hash))) (step!) hash))
+                              (iota 21))))
 (define (at? tick) (= (world-hash) (vector-ref hashes tick)))
 (define latest (world-hash))
 
@@ -45,16 +47,19 @@
          (inside (call-with-fork (lambda () (step! 5) (despawn! e) (pause!)
                                    (list (current-tick) (alive? e))))))
     (list inside (and (= before (world-hash)) (not (paused?))) (seek! 100))))
-(test-refused "nor does its error" "oops" (call-with-fork (lambda () (step!) (error "oops"))))
+(test-refused "nor does its error" "oops"
+  (call-with-fork (lambda () (step!) (error "oops"))))
 (test-refused "it cannot define" "on a fork"
   (call-with-fork (lambda () (evaluate (define-component other)))))
 
 (define-system look-ahead ((p position))
   (set! p.y 1.0)
   (unless (forked?)
-    (set! p.y (+ p.y (call-with-fork (lambda () (field-set! p position 'y 5) (step!) 1.0))))))
+    (set! p.y (+ p.y (call-with-fork (lambda ()
+                                       (field-set! p position 'y 5) (step!) 1.0))))))
 (test-equal "a system can fork in the middle of its loop" '(2.0 2.0)
-  (map (lambda (tier) (with-tier tier (step!) (field-ref e position 'y))) '(generic bytecode)))
+  (map (lambda (tier) (with-tier tier (step!) (field-ref e position 'y)))
+       '(generic bytecode)))
 (define-system look-ahead () (call-with-fork step!))
 (test-refused "one that does so on the fork too is stopped" "ask `forked\\?' first" (step!))
 (undefine! 'look-ahead)
@@ -66,7 +71,8 @@
 (spawn-many! 1000 position velocity)
 (system-tier move)
 (step! 12000)
-(test-assert "1,000 moving entities keep every tick of the last minute" (every kept? (iota 3601 8400)))
+(test-assert "1,000 moving entities keep every tick of the last minute"
+  (every kept? (iota 3601 8400)))
 (test-assert "and older ones more thinly, back to the first"
   (and (kept? 0) (not (every kept? (iota 100 1000))) (< (abs (- (seek! 1000) 1000)) 30)))
 (test-assert "within 256 MB" (<= 200 (megabytes) 257))
@@ -76,7 +82,8 @@
 (define-system rest ((p position)) (set! p.x (max p.x 0.0)))
 (system-tier rest)
 (step! 1000)
-(test-assert "resting entities cost next to nothing" (and (every kept? (iota 1000)) (< (megabytes) 10)))
+(test-assert "resting entities cost next to nothing"
+  (and (every kept? (iota 1000)) (< (megabytes) 10)))
 
 (restart!)
 (spawn-many! 100000 position velocity)

@@ -3,7 +3,8 @@
 (use-modules (ice-9 match) (reprise) (reprise draw) (reprise internal devices)
              (reprise internal draw frame) (reprise internal draw window)
              (reprise internal faults) (reprise physics) (reprise sprites) (reprise tiles)
-             (reprise tools) (srfi srfi-1) (srfi srfi-64) (support harness) (support pictures))
+             (reprise tools) (srfi srfi-1) (srfi srfi-64) (support harness)
+             (support pictures))
 
 (test-begin "tools")
 
@@ -23,7 +24,8 @@
   (map (lambda (name) (/ (round (* 100.0 (projection-ref entity name))) 100)) names))
 
 (define-game #:size '(200 200))
-(define-image blocks (write-picture "blocks.xpm" "rrrrgggg" "rrrrgggg" "rrrrgggg" "rrrrgggg")
+(define-image blocks
+  (write-picture "blocks.xpm" "rrrrgggg" "rrrrgggg" "rrrrgggg" "rrrrgggg")
   #:frame-size '(4 4) #:origin 'center)
 (define-template crate position (sprite #:image blocks #:scale-x 4 #:scale-y 2))
 
@@ -61,7 +63,8 @@
     (test-equal "and makes it again" hash (world-hash)))
   (drag! '(140 140) '(130 130) '(100 100))
   (undo!)
-  (test-equal "a drag is undone in one step" '((20.0 20.0) #f) (list (aspects one 'x 'y) (undo!)))
+  (test-equal "a drag is undone in one step" '((20.0 20.0) #f)
+    (list (aspects one 'x 'y) (undo!)))
   (redo!)
   (drag! '(120 100) '(130 150))
   (test-equal "an arrow keeps to its axis" '(5.0 0.0) (aspects one 'x 'y))
@@ -99,7 +102,8 @@
       (list (field-ref planet orbit 'radius) (field-ref planet orbit 'phase)))
     (drag! '(116 144) '(148 112))
     (test-approximate "and writes a field" 3.0 (field-ref planet orbit 'size) 1e-9)
-    (test-refused "an aspect that is missing cannot be set" "no projection says how to change the angle"
+    (test-refused "an aspect that is missing cannot be set"
+      "no projection says how to change the angle"
       (projection-set! planet #:angle 1))
     (test-refused "nor one to NaN" "#:x takes a number" (projection-set! planet #:x +nan.0))
     (field-set! planet orbit 'radius +inf.0)
@@ -107,7 +111,8 @@
   (test-match "x needs y" "#:x and #:y go together"
     (error-of (evaluate (define-projection bad ((o orbit)) #:x o.radius))))
   (test-match "the pointer is for tools" "only a tool" (error-of (pointer-position)))
-  (test-match "no view has a tool" "is a tool" (error-of (evaluate (define-view bad #:sets (gizmo)))))
+  (test-match "no view has a tool" "is a tool"
+    (error-of (evaluate (define-view bad #:sets (gizmo)))))
   (restart!))
 
 (test-group "picking"
@@ -118,7 +123,8 @@
         (speck (spawn! (position #:x -40 #:y 40))))
     (test-equal "goes by layers, turned sprites, boxes and nearness"
       (list over one over #f box land speck #f)
-      (map-in-order picked '(106 102 112 124 48 176 24 28) '(100 100 114 100 48 24 180 180))))
+      (map-in-order picked '(106 102 112 124 48 176 24 28)
+                    '(100 100 114 100 48 24 180 180))))
   (restart!))
 
 (test-group "placing"
@@ -162,7 +168,8 @@
   (tile-set! tiles 4 1 '(0 flip-x))
   (tile-brush 'pick)
   (drag! '(134 110) '(118 110))
-  (test-equal "picks, without painting" '((0 flip-x) (1 #f #f 1 0)) (list (tile-brush) (row)))
+  (test-equal "picks, without painting" '((0 flip-x) (1 #f #f 1 0))
+    (list (tile-brush) (row)))
   (undo!) (undo!) (undo!)
   (test-equal "a stroke is one step" '(#f #f #f #f #f) (row))
   (attach! tiles (tilemap #:isometric? #t #:tile-width 8))

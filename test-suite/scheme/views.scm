@@ -44,10 +44,13 @@
 (test-equal "what is visible" '(960 475 100 50) seen)
 
 (define-shader mirror
-  (write-file "mirror.glsl" "vec4 effect(vec4 c, vec2 uv, vec2 p) { return texel(vec2(1.0 - uv.x, uv.y)); }"))
+  (write-file "mirror.glsl"
+              "vec4 effect(vec4 c, vec2 uv, vec2 p) { return texel(vec2(1.0 - uv.x, \
+uv.y)); }"))
 (define-view corner #:area '(150 0 50 50) #:sets (marks) #:background blue #:shader mirror
   #:camera (camera #:x 1000 #:y 500))
-(test-equal "a view's shader sees all of it" (list green blue) (at (screenshot) '(174 30) '(175 30)))
+(test-equal "a view's shader sees all of it" (list green blue)
+  (at (screenshot) '(174 30) '(175 30)))
 
 (define-shader same
   (write-file "same.glsl" "vec4 effect(vec4 c, vec2 uv, vec2 p) { return c; }"))
@@ -80,14 +83,16 @@
          (draw-plane 30 0 0 10 10 blue)))
 (define (hue color) (map (lambda (mask) (logtest mask color)) (list red green blue)))
 (define (seen-at view x y z) (apply four (rounded (world->pixel view x y z))))
-(test-equal "the nearer box hides the further, though it was drawn first" (map hue (list red green 0))
+(test-equal "the nearer box hides the further, though it was drawn first"
+  (map hue (list red green 0))
   (map hue (at four '(50 25) '(58 25) '(61 25))))
 (test-equal "from the right, z goes right" (map hue (list red 0 green))
   (map hue (at four '(140 25) '(150 25) '(160 25))))
 (test-equal "from above, z goes up" (map hue (list green red blue))
   (map hue (at four '(50 65) '(50 85) '(80 75))))
 (test-assert "in perspective, each face has its own shade"
-  (let ((faces (list (seen-at free 0 -5 -10) (seen-at free 0 0 -15) (seen-at free 5 0 -10))))
+  (let ((faces (list (seen-at free 0 -5 -10) (seen-at free 0 0 -15)
+                     (seen-at free 5 0 -10))))
     (and (every (lambda (face) (equal? (hue face) (hue red))) faces) (apply > faces))))
 (test-assert "and what is further is smaller"
   (let ((height (lambda (z) (- (cadr (rounded (world->pixel free 0 20 z)))

@@ -1,5 +1,5 @@
-(use-modules (reprise) (reprise tools)
-             (reprise ui) (srfi srfi-1) (srfi srfi-64) (support harness) (support workbench))
+(use-modules (reprise) (reprise tools) (reprise ui) (srfi srfi-1) (srfi srfi-64)
+             (support harness) (support workbench))
 
 (test-begin "watches-panel")
 

@@ -1,5 +1,5 @@
-(use-modules (ice-9 match) (reprise) (reprise tools) (reprise watches)
-             (srfi srfi-1) (srfi srfi-64) (support harness))
+(use-modules (ice-9 match) (reprise) (reprise tools) (reprise watches) (srfi srfi-1)
+             (srfi srfi-64) (support harness))
 
 (test-begin "watches")
 
@@ -37,7 +37,8 @@
             `((3 ,c 33.0) (3 ,b 23.0) (3 ,a 13.0) (2 ,c 32.0))
             (watch-samples (watch-of "s.x") #:most 4))
           (test-equal (format #f "~a: one entity's" tier) '((23.0 22.0 21.0) (4 2 0))
-            (map (lambda (text) (values-of text #:entity b #:most 3)) '("(+ s.x 1)" "s.n")))))))
+            (map (lambda (text) (values-of text #:entity b #:most 3))
+                 '("(+ s.x 1)" "s.n")))))))
    tiers))
 
 (start-afresh!)
@@ -96,10 +97,12 @@
 (define (text-of value) (spy value) (watch-text (watch-of "value")))
 
 (test-group "values"
-  (test-equal "several come back" '(1 2) (call-with-values (lambda () (watch (values 1 2))) list))
+  (test-equal "several come back" '(1 2)
+    (call-with-values (lambda () (watch (values 1 2))) list))
   (test-equal "and are shown" "(values 1 2)" (watch-text (watch-of "(values 1 2)")))
   (test-equal "none" '() (call-with-values (lambda () (watch (values))) list))
-  (test-equal "as text" '("0.333" "1.23e-5" "+nan.0" "(1.5 \"a\" . b)" "#(1 #t)" "#(1 2)" "1/3")
+  (test-equal "as text"
+    '("0.333" "1.23e-5" "+nan.0" "(1.5 \"a\" . b)" "#(1 #t)" "#(1 2)" "1/3")
     (map text-of `(,(/ 1.0 3) 1.2345e-5 +nan.0 (1.5 "a" . b) #(1 #t) #vu8(1 2) 1/3)))
   (let ((changing (list 1 2)))
     (test-eq "the value itself is returned" changing (spy changing))
@@ -120,7 +123,8 @@
   (eval `(watch ,count) (current-module)))
 (test-equal "watches in no definition are bounded" 64 (length (watches)))
 
-(test-match "a wrong form" "expected \\(watch expression\\)" (error-of (evaluate (watch 1 2))))
+(test-match "a wrong form" "expected \\(watch expression\\)"
+  (error-of (evaluate (watch 1 2))))
 (test-match "not a watch" "expected one of the \\(watches\\)" (error-of (watch-text 'x)))
 (test-match "a wrong count" "#:most takes a count"
   (error-of (watch-samples (car (watches)) #:most -1)))

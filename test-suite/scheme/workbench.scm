@@ -1,8 +1,9 @@
 ;;; The workbench's shell, a user's panel, the entity filter and views, off screen.
 
-(use-modules (ice-9 match) (reprise) (reprise draw) (reprise sprites) (reprise tools) (reprise ui)
-             (reprise internal workbench layout) (reprise internal workbench panels)
-             (srfi srfi-1) (srfi srfi-64) (support harness) (support pictures) (support workbench))
+(use-modules (ice-9 match) (reprise) (reprise draw) (reprise sprites) (reprise tools)
+             (reprise ui) (reprise internal workbench layout)
+             (reprise internal workbench panels) (srfi srfi-1) (srfi srfi-64)
+             (support harness) (support pictures) (support workbench))
 
 (test-begin "workbench")
 
@@ -34,7 +35,8 @@
 (click! 'y)
 (step! 3)
 (frames!)
-(test-assert "a field that is being edited has its live value beside it" (shown? "now 53.0"))
+(test-assert "a field that is being edited has its live value beside it"
+  (shown? "now 53.0"))
 (type! "20")
 (step!)
 (test-equal "and is not written meanwhile" 54.0 (hero 'y))
@@ -126,7 +128,8 @@
 (test-equal "its picture gives it the mouse, in its own pixels" '(#t (#t #t))
   (list (key-down? 'mouse-left)
         (call-with-values mouse-position
-          (lambda position (map (lambda (at middle) (<= (abs (- at middle)) 1)) position '(100 50))))))
+          (lambda position
+            (map (lambda (at middle) (<= (abs (- at middle)) 1)) position '(100 50))))))
 (release!)
 (click! "Undo")
 (step!)
@@ -167,7 +170,8 @@
 (click! "Sets: draw")
 (click! 'draw)
 (click! '(700 10))
-(test-assert "and its own sets" (not (= #xff0000 (apply (screenshot) (map + middle '(40 0))))))
+(test-assert "and its own sets"
+  (not (= #xff0000 (apply (screenshot) (map + middle '(40 0))))))
 (test-end)
 
 (test-begin "a user's panel")
@@ -179,20 +183,25 @@
 (test-assert "opens when it is defined" (shown? "1 clicks"))
 (open-panel! 'counter)
 (frames!)
-(test-assert "and can be opened twice, with its own variables" (and (shown? "1 clicks") (shown? "0 clicks")))
+(test-assert "and can be opened twice, with its own variables"
+  (and (shown? "1 clicks") (shown? "0 clicks")))
 
 (define-panel counter ((clicks 0))
-  (with-region ('a) (table 't '((a 10)) 5 (lambda _ (with-id 1 (with-surface ('s 9 9) (car clicks)))))))
+  (with-region ('a)
+    (table 't '((a 10)) 5 (lambda _ (with-id 1 (with-surface ('s 9 9) (car clicks)))))))
 (frames!)
 (test-assert "an error stays in it, however deep"
-  (and (saying "workbench.scm:") (saying "panel `counter'") (shown? "Tidy") (not (paused?))))
+  (and (saying "workbench.scm:") (saying "panel `counter'") (shown? "Tidy")
+       (not (paused?))))
 (define-panel counter ()
   (label "still here")
   (for-each (lambda (thunk) (false-if-exception (thunk)))
             (list (lambda () (table "" '() 1 list)) (lambda () (slider "" 1 +nan.0 +inf.0))
                   (lambda () (with-surface ("" 0 +nan.0) #t)) (lambda () (button ""))
-                  (lambda () (with-region ("" #:width -1e99) (close-popup!))) (lambda () (with-fold ("") #t))
-                  (lambda () (table 't '(("" -1)) 1 (lambda _ (table 't '((a 1) (b 1)) 1 list))))
+                  (lambda () (with-region ("" #:width -1e99) (close-popup!)))
+                  (lambda () (with-fold ("") #t))
+                  (lambda ()
+                    (table 't '(("" -1)) 1 (lambda _ (table 't '((a 1) (b 1)) 1 list))))
                   (lambda () (table 'u '((a 1)) 1 list) (table 'u '((a 1) (b 1)) 1 list)))))
 (frames!)
 (test-assert "misused widgets do not end the process" (shown? "still here"))
@@ -225,7 +234,8 @@
 (reset-layout!)
 (load-layout!)
 (open-bench!)
-(test-equal "and is remembered, with its tabs and their settings" (list arranged (map + corner '(30 50)) #t)
+(test-equal "and is remembered, with its tabs and their settings"
+  (list arranged (map + corner '(30 50)) #t)
   (list (tabs) (centre-of "Entities") (shown? "some")))
 (click! "Tidy")
 (test-equal "until it is tidied" corner (centre-of "Entities"))

@@ -76,7 +76,8 @@ full name."
       (mkdir (dirname file)))
     (call-with-output-file file
       (lambda (port)
-        (for-each (lambda (line) ((if (string? line) display write) line port) (newline port))
+        (for-each (lambda (line)
+                    ((if (string? line) display write) line port) (newline port))
                   lines))
       #:encoding "UTF-8")
     file))
@@ -89,8 +90,10 @@ full name."
   (call-with-batch (lset-difference eq?
                                     (map definition-name
                                          (definitions 'game 'component 'resource 'template
-                                                      'system 'set 'event 'rule 'repair 'action
-                                                      'sound 'image 'font 'shader 'view 'particles))
+                                                      'system 'set 'event 'rule 'repair
+                                                      'action
+                                                      'sound 'image 'font 'shader 'view
+                                                      'particles))
                                     keep)
                    (const #t))
   (set-note! 'start #f)

@@ -135,7 +135,8 @@
       ((and ('image . _) (= attributes given))
        (map (match-lambda
               ((key . value)
-               (cons (assq-ref '((source . image) (width . imagewidth) (height . imageheight)
+               (cons (assq-ref '((source . image) (width . imagewidth)
+                                 (height . imageheight)
                                  (trans . transparentcolor))
                                key)
                      value)))
@@ -187,7 +188,8 @@ Return the full name."
 (define (write-png name width height pixel)
   "Write the scratch file NAME, with what PIXEL returns for each x and y."
   (let ((pixels (list->u32vector
-                 (map (lambda (index) (pixel (remainder index width) (quotient index width)))
+                 (map (lambda (index)
+                        (pixel (remainder index width) (quotient index width)))
                       (iota (* width height))))))
     (call "libSDL2_image" "IMG_SavePNG" int
           (call "libSDL2" "SDL_CreateRGBSurfaceWithFormatFrom" '*

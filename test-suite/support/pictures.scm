@@ -30,11 +30,13 @@
          (bytevector-uint-ref bytes (+ (* y pitch) (* x 3)) (endianness big) 3))))))
 
 (define (write-picture name . rows)
-  "Write the scratch file NAME, an XPM of ROWS in red, green, blue, white and dots for none."
+  "Write the scratch file NAME, an XPM of ROWS in red, green, blue, white and dots for
+none."
   (apply write-file name "/* XPM */" "static char *picture[] = {"
          (format #f "\"~a ~a 5 1\"," (string-length (car rows)) (length rows))
          (append (map (lambda (line) (format #f "~s," line))
-                      (cons* "r c #FF0000" "g c #00FF00" "b c #0000FF" "w c #FFFFFF" ". c None"
+                      (cons* "r c #FF0000" "g c #00FF00" "b c #0000FF" "w c #FFFFFF"
+                             ". c None"
                              rows))
                  '("};"))))
 
@@ -48,8 +50,10 @@
          (screenshot)))
 
 (define (colors-in picture x y width height)
-  (delete-duplicates (append-map (lambda (y) (map (lambda (x) (picture x y)) (iota width x)))
+  (delete-duplicates (append-map (lambda (y)
+                                   (map (lambda (x) (picture x y)) (iota width x)))
                                  (iota height y))))
 
 (define-syntax-rule (warnings-of body ...)
-  (call-with-output-string (lambda (port) (parameterize ((current-error-port port)) body ...))))
+  (call-with-output-string (lambda (port)
+                             (parameterize ((current-error-port port)) body ...))))

@@ -65,7 +65,8 @@ of one that a signal ended is that signal, negated."
                               (match (waitpid (process-id process) WNOHANG)
                                 ((0 . _) #f)
                                 ((_ . status) status))))))
-    (list (or (status:exit-val status) (- (status:term-sig status))) (process-output process))))
+    (list (or (status:exit-val status) (- (status:term-sig status)))
+          (process-output process))))
 
 (define (run . command)
   (let ((process (apply start command)))
@@ -80,7 +81,8 @@ of one that a signal ended is that signal, negated."
   (let ((server (start "Xvfb" "-displayfd" "1" "-nolisten" "tcp" "-noreset"
                        "-screen" "0" (string-append size "x24"))))
     (setenv "DISPLAY"
-            (string-append ":" (match:substring (await-output server "(^|\n)([0-9]+)\n") 2)))
+            (string-append ":"
+                           (match:substring (await-output server "(^|\n)([0-9]+)\n") 2)))
     (setenv "SDL_VIDEODRIVER" "x11")
     server))
 

@@ -25,7 +25,8 @@
 
 (define (percentile share numbers)
   (let ((count (length numbers)))
-    (list-ref (sort numbers <) (min (- count 1) (inexact->exact (floor (* count share 1/100)))))))
+    (list-ref (sort numbers <)
+              (min (- count 1) (inexact->exact (floor (* count share 1/100)))))))
 
 (define (median numbers)
   (percentile 50 numbers))
@@ -41,7 +42,8 @@ RUNS times each, so that a change in the machine's load falls on them all."
 (define (take-turns rounds . thunks)
   "Call THUNKS, which return a time or #f, in turn for ROUNDS, and return their medians."
   (apply map (lambda times (and (car times) (median times)))
-         (list-tabulate rounds (lambda (_) (map-in-order (lambda (thunk) (thunk)) thunks)))))
+         (list-tabulate rounds (lambda (_)
+                                 (map-in-order (lambda (thunk) (thunk)) thunks)))))
 
 (define (in-luajit work count ticks)
   "Return the median time of a tick of WORK in baseline.lua, or #f if there is no LuaJIT."

@@ -40,14 +40,16 @@
 
 (define* (centre-of name #:optional (index 0))
   (match (map cdr (filter (lambda (widget) (equal? (car widget) name)) (reverse seen)))
-    ((? (lambda (boxes) (< index (length boxes))) (= (lambda (boxes) (list-ref boxes index)) (x y width height)))
+    ((? (lambda (boxes) (< index (length boxes)))
+        (= (lambda (boxes) (list-ref boxes index)) (x y width height)))
      (map (compose inexact->exact floor) (list (+ x (/ width 2)) (+ y (/ height 2)))))
     (_ (error "no such widget" name (widgets)))))
 
 (define push-event
   (foreign-library-function "libSDL2" "SDL_PushEvent" #:return-type int #:arg-types '(*)))
 (define scancode-named
-  (foreign-library-function "libSDL2" "SDL_GetScancodeFromName" #:return-type int #:arg-types '(*)))
+  (foreign-library-function "libSDL2" "SDL_GetScancodeFromName" #:return-type int
+                            #:arg-types '(*)))
 
 (define (send! type fill!)
   (let ((event (make-bytevector 56 0)))
@@ -59,7 +61,8 @@
 (define mouse '(0 0))
 
 (define (put-mouse! event)
-  (for-each (lambda (offset at) (bytevector-s32-native-set! event offset at)) '(20 24) mouse))
+  (for-each (lambda (offset at) (bytevector-s32-native-set! event offset at))
+            '(20 24) mouse))
 
 (define (move! place)
   "PLACE is a list of an x and a y, or the name of a widget."
@@ -93,7 +96,8 @@
               (send! (- #x301 state)
                      (lambda (event)
                        (bytevector-u8-set! event 12 state)
-                       (bytevector-u32-native-set! event 16 (scancode-named (string->pointer name)))
+                       (bytevector-u32-native-set! event 16
+                                                   (scancode-named (string->pointer name)))
                        (bytevector-u16-native-set! event 24 modifiers))))
             states))
 
@@ -101,5 +105,6 @@
   (string-for-each (lambda (letter)
                      (let ((bytes (string->utf8 (string letter))))
                        (send! #x303 (lambda (event)
-                                      (bytevector-copy! bytes 0 event 12 (bytevector-length bytes))))))
+                                      (bytevector-copy! bytes 0 event 12
+                                                        (bytevector-length bytes))))))
                    text))

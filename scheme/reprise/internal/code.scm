@@ -89,8 +89,8 @@ agree with; the interpreter and the optimizer each differ from it in corners."
       code
       (let* ((symbols (code-owner-symbols code))
              (tree (make-lambda #f '()
-                                (make-lambda-case #f (map (const 'owner) symbols) #f #f #f '()
-                                                  symbols (code-tree code) #f))))
+                                (make-lambda-case #f (map (const 'owner) symbols) #f #f #f
+                                                  '() symbols (code-tree code) #f))))
         (set-field code (code-value)
                    (apply ((load-thunk-from-memory
                             (compile-at-baseline tree (code-module code))))
@@ -141,7 +141,8 @@ or event can be told without running it."
     (match tree
       (($ <let> _ _ symbols inits)
        (set! owners (append (map cons symbols (map value-of inits)) owners)))
-      ((or ($ <call> _ (? (one-of bound-ref bound-set! field-ref field-set! bound-event-ref))
+      ((or ($ <call> _
+              (? (one-of bound-ref bound-set! field-ref field-set! bound-event-ref))
               (_ owner ($ <const> _ field) . _))
            ($ <call> _ (? (one-of resource-ref resource-set!))
               (owner ($ <const> _ field) . _)))

@@ -1,5 +1,5 @@
-;;; The command line.  Each command is a module of (reprise internal commands), with a `main'
-;;; that takes its arguments.
+;;; The command line.  Each command is a module of (reprise internal commands), with a
+;;; `main' that takes its arguments.
 
 (define-module (reprise internal command)
   #:use-module (ice-9 match)
@@ -27,7 +27,8 @@
 (define (show-help)
   (display "Usage: reprise COMMAND [ARGUMENT]...\n\n")
   (for-each (match-lambda
-              ((name . help) (simple-format #t "  ~a ~a~%" (string-pad-right name 10) help)))
+              ((name . help)
+               (simple-format #t "  ~a ~a~%" (string-pad-right name 10) help)))
             `(,@commands ("--help" . "show this") ("--version" . "show the version")))
   (display "\n`reprise COMMAND --help' tells of one command.\n"))
 

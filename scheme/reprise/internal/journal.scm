@@ -150,7 +150,8 @@
   (unless tape
     (fail "nothing is being recorded; call `start-recording!' first"))
   (wind-tape!)
-  (set! latest (make-recording (tape-start tape) (list->vector (reverse (tape-items tape)))))
+  (set! latest
+        (make-recording (tape-start tape) (list->vector (reverse (tape-items tape)))))
   (set! tape #f)
   latest)
 
@@ -207,7 +208,8 @@
 (define (recur! item)
   (define (skip reason)
     (unless (forked?)
-      (warn-user "skipped a recorded edit before tick ~a: ~a" (+ (%world-tick #f) 1) reason)))
+      (warn-user "skipped a recorded edit before tick ~a: ~a"
+                 (+ (%world-tick #f) 1) reason)))
   (catch 'reprise-error
     (lambda ()
       (match item
@@ -309,8 +311,8 @@ and of an axis, only the latest value is kept."
       (for-each happen! input))))
 
 (define (after-tick! jump answers)
-  "Note that a tick has run, and was given ANSWERS; and call JUMP, which it asked for, unless
-that is #f."
+  "Note that a tick has run, and was given ANSWERS; and call JUMP, which it asked for,
+unless that is #f."
   (define was-replaying? (replaying?))
   (match (current-replay)
     ((serial recording _)

@@ -61,8 +61,8 @@ fault in particular, and has an account of its own."
         (dynamic-wind (const #t) thunk (lambda () (switch-to! outer))))))
 
 (define-syntax-rule (metered owner body ...)
-  "Charge BODY, less what is metered inside it, to OWNER: a definition or a symbol.  What runs
-on a fork is charged to whoever made the fork."
+  "Charge BODY, less what is metered inside it, to OWNER: a definition or a symbol.  What
+runs on a fork is charged to whoever made the fork."
   (let ((thunk (lambda () body ...)))
     (if accounts (call-metered owner thunk) (thunk))))
 

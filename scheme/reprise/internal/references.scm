@@ -29,7 +29,8 @@
     ((module name public?) (make-module-ref #f module name public?))))
 
 (define (references-by-name tree)
-  "Return (MODULE NAME REFERENCE ...), as plain data, for each definition at the top of TREE."
+  "Return (MODULE NAME REFERENCE ...), as plain data, for each top-level form of TREE
+that is a definition."
   (match tree
     (($ <seq> _ head tail) (append (references-by-name head) (references-by-name tail)))
     (($ <toplevel-define> _ (? pair? module) name value)

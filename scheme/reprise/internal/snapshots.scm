@@ -83,7 +83,8 @@
 
 (define (shared-past ours theirs limit)
   "Return the first tick, up to LIMIT, at which two lists of branches may differ."
-  (let loop ((ours ours) (theirs theirs) (lead (- (length ours) (length theirs))) (tick limit))
+  (let loop ((ours ours) (theirs theirs) (lead (- (length ours) (length theirs)))
+             (tick limit))
     (cond ((eq? ours theirs) tick)
           ((> lead 0) (loop (cdr ours) theirs (- lead 1) (min tick (car ours))))
           (else (loop ours (cdr theirs) (+ lead 1) (min tick (car theirs)))))))

@@ -74,7 +74,8 @@ text, the user need give none."
     (match arguments
       (() '())
       (((? takes-value? name)) (usage-error "~a needs a value" name))
-      (((? takes-value? name) value . rest) (cons (string-append name "=" value) (loop rest)))
+      (((? takes-value? name) value . rest)
+       (cons (string-append name "=" value) (loop rest)))
       ((argument . rest) (cons argument (loop rest))))))
 
 (define (choice->option choice)
@@ -96,7 +97,8 @@ For `--help', show USAGE and CHOICES, and exit."
                    (cons (option '("help" #\h) #f #f (lambda _ (show-help usage choices)))
                          (map choice->option choices))
                    (lambda (option name . _)
-                     (usage-error "there is no option ~a~a" (if (char? name) "-" "--") name))
+                     (usage-error "there is no option ~a~a"
+                                  (if (char? name) "-" "--") name))
                    (lambda (operand operands keywords)
                      (values (cons operand operands) keywords))
                    '() '()))

@@ -60,14 +60,15 @@ thunk LOCATE is further than LEEWAY from the one of PLACES for any move that has
                    (cons (list point) stages))))))))
 
 (define (detours way distance)
-  "Return the pairs of points in a stage of WAY that are within DISTANCE, the longest first."
+  "Return the pairs of points in a stage of WAY that are within DISTANCE, longest first."
   (define (length-of detour)
     (- (waypoint-tick (cdr detour)) (waypoint-tick (car detour))))
   (define (add points detours)
     (match points
       ((from . later)
        (append (filter-map (lambda (to)
-                             (and (within? distance (waypoint-place from) (waypoint-place to))
+                             (and (within? distance (waypoint-place from)
+                                           (waypoint-place to))
                                   (cons from to)))
                            later)
                detours))))
@@ -90,7 +91,8 @@ STRIDE is a distance that is worth telling apart."
               (and=> (call-on-copy (snapshot-world (waypoint-snapshot from))
                                    (lambda ()
                                      (follow failure (map waypoint-move rest)
-                                             (map waypoint-place rest) locate (* 2 stride))))
+                                             (map waypoint-place rest) locate
+                                             (* 2 stride))))
                      (lambda (rest)
                        (append (take-while (lambda (point) (not (eq? point from))) way)
                                rest))))))))
@@ -98,6 +100,7 @@ STRIDE is a distance that is worth telling apart."
     (match (any (lambda (detour) (cut way detour)) (detours way (/ stride 2)))
       (#f (map waypoint-move way))
       (shorter (shorten shorter))))
-  (match (call-on-copy #f (lambda () (follow failure moves (map (const #f) moves) locate 0)))
+  (match (call-on-copy #f (lambda ()
+                            (follow failure moves (map (const #f) moves) locate 0)))
     (#f moves)
     (way (shorten way))))

@@ -33,7 +33,8 @@
   "Return MOVES, with each run that holds the same inputs as one."
   (fold-right (lambda (move rest)
                 (if (and (pair? rest) (equal? (move-inputs move) (move-inputs (car rest))))
-                    (cons (make-move (total-ticks (list move (car rest))) (move-inputs move))
+                    (cons (make-move (total-ticks (list move (car rest)))
+                                     (move-inputs move))
                           (cdr rest))
                     (cons move rest)))
               '() moves))

@@ -37,8 +37,8 @@ name that begins with STEM."
   (define (warn-of-size! report)
     (unless warned?
       (set! warned? #t)
-      (warn-user "the ~a events of tick ~a are too large or too deep for a report of ~a KB; \
-monitors miss each such tick, so emit less, or use --rules thread"
+      (warn-user "the ~a events of tick ~a are too large or too deep for a report of \
+~a KB; monitors miss each such tick, so emit less, or use --rules thread"
                  (length (report-events report)) (report-tick report)
                  (ash %largest-payload -10))))
   (define (receive!)

@@ -96,7 +96,9 @@ is written to the client meanwhile: one that stops reading stalls only itself."
                                 #:import import-module #:warn? #t #:undoable? buffer?))))
     (define (run)
       (if buffer?
-          (call-with-batch '() (lambda () (on-rollback (unit-restorer unit)) (run-unit unit)))
+          (call-with-batch '() (lambda ()
+                                 (on-rollback (unit-restorer unit))
+                                 (run-unit unit)))
           (run-unit unit)))
     (call-on-game-thread
      (lambda ()

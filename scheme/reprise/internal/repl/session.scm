@@ -148,7 +148,8 @@ the line, and returns a list of values."
 
 (define commands
   `(((help h) ",help" "List these commands." ,(with-line help))
-    ((module m) ",m [MODULE]" "Go to MODULE, or say which this is." ,(with-line enter-module))
+    ((module m) ",m [MODULE]" "Go to MODULE, or say which this is."
+     ,(with-line enter-module))
     ((use import) ",use MODULE" "Use MODULE here." ,(with-line use-module))
     ((load l) ",load \"FILE\"" "Load FILE, whole or not at all." ,(with-line load-command))
     ((backtrace bt) ",bt" "Show the last error again." ,(with-line backtrace))
