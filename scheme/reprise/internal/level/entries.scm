@@ -5,6 +5,7 @@
   #:use-module (reprise internal components)
   #:use-module (reprise internal core)
   #:use-module (reprise internal origins)
+  #:use-module (reprise internal registry)
   #:use-module (reprise internal specs)
   #:use-module (srfi srfi-1)
   #:export (update-entries
@@ -16,6 +17,14 @@
             entry-key
             apply-to-specs
             difference->operations))
+
+(define (reread spec)
+  "Return SPEC as a file would give it today.  A bare name may have been a component's, and
+be a template's now, or the reverse."
+  (match spec
+    (((? symbol? name)) (if (lookup name 'template) name spec))
+    ((? symbol? name) (if (lookup name 'component) (list name) spec))
+    (_ spec)))
 
 (define (update-entries entries)
   "Return ENTRIES as today's definitions see them: with fields renamed, values as the
@@ -33,7 +42,7 @@ fields hold them, and nothing that is not defined or does not fit."
       ((name . fields) (cons name (filter-map (fitted name) fields)))))
   (filter-map (match-lambda
                 ((key . specs)
-                 (let ((specs (map fit (update-specs specs))))
+                 (let ((specs (map fit (update-specs (map reread specs)))))
                    (and (or (symbol? key) (pair? specs)) (cons key specs)))))
               entries))
 
