@@ -70,15 +70,14 @@
 (let ((imports (string-match "#:use-module" (read-file (in-vicinity game "main.scm")))))
   (write-file "work/Ça 2/main.scm"
               (regexp-substitute #f imports 'pre "#:use-module (shared count) " 0 'post)))
-(copy-file (in-source "games/platformer/assets/coin.png")
-           (in-scratch "work/Ça 2/stone.png"))
-(write-tiled "work/Ça 2/stone.tsj"
+(copy-file (in-source "games/platformer/assets/coin.png") (in-scratch "work/stone.png"))
+(write-tiled "work/stone.tsj"
              '(tileset #:tilewidth 8 #:tileheight 8 (image #:source "stone.png")
                        (tile #:id 0 (property "cost" int 5))))
 (write-tiled "work/Ça 2/cave.tmx"
              '(map #:orientation "orthogonal" #:width 1 #:height 1
                    #:tilewidth 8 #:tileheight 8
-                   (tileset #:firstgid 1 #:source "stone.tsj")
+                   (tileset #:firstgid 1 #:source "../stone.tsj")
                    (layer #:id 1 #:name "ground" #:width 1 #:height 1 (cells 1))))
 (write-file "work/Ça 2/.secret")
 (write-file "work/Ça 2/explored/map.png")
@@ -98,8 +97,8 @@
   (scandir (in-vicinity pack folder) (lambda (name) (not (member name '("." ".."))))))
 
 (test-equal "has what the game uses, and no more"
-  '(("pixel.bdf" "shared" "Ça 2")
-    ("cave.tmx" "level.scm" "main.scm" "stone.png" "stone.tsj"))
+  '(("pixel.bdf" "shared" "stone.png" "stone.tsj" "Ça 2")
+    ("cave.tmx" "level.scm" "main.scm"))
   (map (lambda (folder) (sort (files-in folder) string<?)) '("game" "game/Ça 2")))
 (test-equal "has the licences of its libraries and its font" '()
   (remove (lambda (start)

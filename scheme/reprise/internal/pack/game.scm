@@ -10,6 +10,7 @@
   #:use-module (reprise internal pack tree)
   #:use-module (reprise internal pedigrees)
   #:use-module (reprise internal source)
+  #:autoload (reprise internal tiled level) (files-of-map)
   #:use-module (srfi srfi-1)
   #:export (pack?
             pack-game!))
@@ -42,6 +43,9 @@
   (and=> (file-module-name file)
          (lambda (name) (and=> (find (has? name) %load-path) canonicalize-path))))
 
+(define (plain-name file)
+  (in-vicinity (canonicalize-path (dirname file)) (basename file)))
+
 (define (data-files)
   "Return the files that the game has named in a definition or has read."
   (define to-pack
@@ -52,21 +56,35 @@
        #f)
       ((_ . (? file-exists? file)) file)
       ((_ . file) (fail "the game names the file ~a, which does not exist" file))))
-  (map (lambda (file) (in-vicinity (canonicalize-path (dirname file)) (basename file)))
+  (map plain-name
        (append (filter-map to-pack (named-files))
                (filter file-exists? (append (map car (asset-signatures))
                                             (filter-map level-file (open-levels)))))))
+
+(define (with-needs files)
+  "Return FILES, and those that the Tiled maps among them need, wherever those are."
+  (define (map? file)
+    (and (map-file? file)
+         (or (not (string-suffix-ci? ".json" file))
+             (member file (map level-file (open-levels))))))
+  (define (needs file)
+    (catch 'reprise-error
+      (lambda () (map plain-name (filter file-exists? (files-of-map file))))
+      (lambda (_ message)
+        (warn-user "~a; what that map needs is not packed" message)
+        '())))
+  (append files (append-map needs (filter map? (delete-duplicates files)))))
 
 (define (pack-game! main extras folder)
   "Copy into FOLDER the game whose MAIN file is loaded, and the files and folders EXTRAS.
 Return the names from there of MAIN and of the folders of its load path."
   (let* ((modules (modules-of-game))
          (path (delete-duplicates (filter-map path-entry modules)))
-         (files (append modules (data-files)
-                        (append-map folder-files
-                                    (if (string=? (basename main) "main.scm")
-                                        (cons (dirname main) extras)
-                                        extras))))
+         (folders (if (string=? (basename main) "main.scm")
+                      (cons (dirname main) extras)
+                      extras))
+         (files (with-needs
+                 (append modules (data-files) (append-map folder-files folders))))
          ;; The game is known by the name of its folder, so that goes too.
          (top (common-folder `(,(dirname (dirname main)) ,@path ,@(map dirname files)))))
     (for-each (lambda (file) (put-copy! file (in-vicinity folder (name-from top file))))

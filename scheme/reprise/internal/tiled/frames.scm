@@ -9,6 +9,7 @@
   #:use-module (reprise internal tiled tilesets)
   #:use-module (srfi srfi-1)
   #:export (map->sheet
+            map-picture-files
             object-angle
             object-pose))
 
@@ -51,6 +52,14 @@
                       #:margin (tileset-margin source) #:spacing (tileset-spacing source)
                       (look tiled source 0))))
         (else (filter-map loose-strip (shelf-tiles shelf)))))
+
+(define (map-picture-files tiled)
+  (define (pictures shelf)
+    (let ((source (shelf-source shelf)))
+      (cond ((not (tileset? source)) (list source))
+            ((tileset-picture source) => list)
+            (else (filter-map tile-picture (shelf-tiles shelf))))))
+  (map picture-file (append-map pictures (map-shelves tiled))))
 
 (define (animations shelf)
   (define (frame id) (+ (shelf-start shelf) id))

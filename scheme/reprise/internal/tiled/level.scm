@@ -18,6 +18,7 @@
   #:use-module (reprise internal time)
   #:use-module (srfi srfi-1)
   #:export (current-map
+            files-of-map
             read-map-entries))
 
 ;; By a map's file: the files that the last try at it needed; and the last map that it
@@ -50,6 +51,11 @@
        (let ((map (read-map file read-file)))
          (hash-set! maps file (cons map contents))
          map))))
+
+(define (files-of-map file)
+  "Return FILE, and all the tilesets, templates and pictures that its map needs."
+  (let ((pictures (map-picture-files (current-map file))))
+    (append (map-files file) pictures)))
 
 (define (last-good-map file)
   "Return the map in FILE, or while that is broken the one that was there."
