@@ -12,9 +12,8 @@ uint32_t rp_to_accesses(SCM fields, rp_access *accesses) {
 }
 
 /* A vector with a bytevector over each of the span's columns. */
-static SCM pin(rp_sweep *sweep, uint32_t rows, const rp_access *accesses, uint32_t count) {
-    void *columns[1 + RP_MOST_SWEPT_FIELDS];
-    rp_sweep_pin(sweep, columns);
+static SCM to_views(void *const *columns, uint32_t rows, const rp_access *accesses,
+                    uint32_t count) {
     SCM views = scm_c_make_vector(1 + count, SCM_BOOL_F);
     for (uint32_t i = 0; i <= count; i++) {
         const rp_type type = i ? rp_field_type(accesses[i - 1].field) : RP_ENTITY;
@@ -30,8 +29,8 @@ static SCM pin(rp_sweep *sweep, uint32_t rows, const rp_access *accesses, uint32
 static void close_sweep(void *sweep) { rp_sweep_close(sweep); }
 
 /* Calls PROCEDURE with each span's number of rows and its columns, which it must not keep.
- */
-static SCM run_sweep(SCM with, SCM without, SCM fields, SCM procedure) {
+ * If it is CONTAINED it does nothing to the world but write the fields that it says. */
+static SCM run_sweep(SCM with, SCM without, SCM fields, SCM contained, SCM procedure) {
     rp_query query;
     rp_to_query(with, without, &query);
     rp_access accesses[RP_MOST_SWEPT_FIELDS];
@@ -40,13 +39,20 @@ static SCM run_sweep(SCM with, SCM without, SCM fields, SCM procedure) {
     scm_dynwind_begin(0);
     rp_sweep *sweep = rp_sweep_open(rp_world_to_read(), &query, accesses, count);
     scm_dynwind_unwind_handler(close_sweep, sweep, SCM_F_WIND_EXPLICITLY);
-    for (uint32_t rows; (rows = rp_sweep_next(sweep));)
-        scm_call_2(procedure, scm_from_uint32(rows), pin(sweep, rows, accesses, count));
+    for (uint32_t rows; (rows = rp_sweep_next(sweep));) {
+        void *columns[1 + RP_MOST_SWEPT_FIELDS];
+        if (scm_is_true(contained))
+            rp_sweep_pin_written(sweep, columns);
+        else
+            rp_sweep_pin(sweep, columns);
+        scm_call_2(procedure, scm_from_uint32(rows),
+                   to_views(columns, rows, accesses, count));
+    }
     scm_dynwind_end();
     return SCM_UNSPECIFIED;
 }
 
 void rp_init_sweeps(void) {
     rp_define_constant("%most-swept-fields", RP_MOST_SWEPT_FIELDS);
-    rp_define_primitives((const rp_primitive[]){{"%sweep", 4, run_sweep}, {0}});
+    rp_define_primitives((const rp_primitive[]){{"%sweep", 5, run_sweep}, {0}});
 }

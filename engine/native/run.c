@@ -12,9 +12,10 @@
 enum {
     MOST_LANES = 1 + RP_MOST_SWEPT_FIELDS,
     ROWS_AFTER_TROUBLE = 32, /* a kernel may waste all the rows that it is given */
-    MOST_SPANS = 128,        /* in a batch */
+    MOST_SPANS = 1024,       /* in a batch */
+    GROWTH = 8,              /* from one batch to the next, as their times are learned */
     BATCH_NANOSECONDS = 10000000,
-    CREW_NANOSECONDS = 60000 /* less work is done before another thread wakes */
+    CREW_NANOSECONDS = 200000 /* less work does not pay for waking another thread */
 };
 
 struct rp_run {
@@ -25,7 +26,7 @@ struct rp_run {
     uint64_t passed;    /* rows of the spans before */
     uint32_t stride;    /* rows to give the kernel */
     uint32_t spans;     /* to draft at once, at most */
-    int64_t span_time;  /* in nanoseconds; zero until one has been drafted */
+    int64_t span_time;  /* in nanoseconds, and never zero */
     bool troubled;      /* in this span, or before its start in the last */
     bool one_by_one;    /* a row may read what the one before it wrote */
     bool drafts;        /* whole spans may be computed apart from the world */
@@ -43,7 +44,8 @@ rp_run *rp_run_open(rp_world *world, const rp_routine *routine, rp_survey *surve
     run->sweep =
         rp_sweep_open(world, &routine->query, routine->fields, routine->field_count);
     run->stride = RP_CHUNK_ROWS;
-    run->spans = MOST_SPANS;
+    run->spans = 1;
+    run->span_time = 1;
     run->one_by_one = routine->searches && routine->moves;
     run->drafts = !routine->draws && !routine->sights && !routine->searches;
     for (uint32_t i = 0; i < routine->field_count; i++)
@@ -96,9 +98,11 @@ static rp_call call_for(const rp_run *run, const rp_cell *arguments) {
 typedef struct {
     rp_kernel *kernel;
     rp_call call;
+    const rp_sweep *sweep;
     size_t lanes;
     const void **in; /* LANES for each span */
     void **out;
+    rp_field_set *changed;
     atomic_uint sound; /* spans before the first with trouble */
 } batch;
 
@@ -108,7 +112,11 @@ static void compute_span(void *data, uint32_t span) {
     call.in = work->in + span * work->lanes;
     call.out = work->out + span * work->lanes;
     uint32_t sound = atomic_load(&work->sound);
-    if (span < sound && work->kernel(0, RP_CHUNK_ROWS, &call) < RP_CHUNK_ROWS)
+    if (span >= sound)
+        return;
+    if (work->kernel(0, RP_CHUNK_ROWS, &call) == RP_CHUNK_ROWS)
+        work->changed[span] = rp_sweep_compare(work->sweep, call.in, call.out);
+    else
         while (span < sound && !atomic_compare_exchange_weak(&work->sound, &sound, span))
             continue;
 }
@@ -135,8 +143,6 @@ static void compute_batch(rp_run *run, batch *work, uint32_t count) {
 }
 
 static uint32_t spans_to_draft(const rp_run *run) {
-    if (!run->span_time)
-        return 1;
     const uint64_t timely = BATCH_NANOSECONDS / run->span_time;
     return timely < run->spans ? least(timely + rp_crew_size(), run->spans) : run->spans;
 }
@@ -146,26 +152,29 @@ static void draft_spans(rp_run *run, const rp_cell *arguments, uint32_t whole) {
     const size_t lanes = 1 + run->routine->field_count;
     batch work = {.kernel = run->routine->kernel,
                   .call = call_for(run, arguments),
+                  .sweep = run->sweep,
                   .lanes = lanes,
                   .in = rp_resize(NULL, count * lanes, sizeof(void *)),
                   .out = rp_resize(NULL, count * lanes, sizeof(void *)),
+                  .changed = rp_resize(NULL, count, sizeof(rp_field_set)),
                   .sound = count};
     for (uint32_t span = 0; span < count; span++)
         rp_sweep_draft(run->sweep, span, work.in + span * lanes, work.out + span * lanes);
     compute_batch(run, &work, count);
 
     for (uint32_t span = work.sound; span < count; span++)
-        rp_sweep_discard(run->sweep, work.out + span * lanes);
+        rp_sweep_adopt(run->sweep, work.out + span * lanes, 0);
     for (uint32_t span = 0; span < work.sound; span++) {
-        rp_sweep_adopt(run->sweep, work.out + span * lanes);
+        rp_sweep_adopt(run->sweep, work.out + span * lanes, work.changed[span]);
         run->row = run->rows;
         if (span + 1 < count)
             rp_run_goes_on(run);
     }
     run->troubled = work.sound < count;
-    run->spans = run->troubled ? 1 : least(2 * (uint64_t)run->spans, MOST_SPANS);
+    run->spans = run->troubled ? 1 : least(GROWTH * (uint64_t)run->spans, MOST_SPANS);
     free(work.in);
     free(work.out);
+    free(work.changed);
 }
 
 /* Some rows of a span, by way of scratch. */

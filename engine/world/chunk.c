@@ -18,12 +18,13 @@ static rp_atom *const *atoms_of(const rp_chunk *chunk) {
 }
 
 void rp_heap_clear(rp_heap *heap) {
-    for (size_t size = 0; size <= sizeof(rp_cell); size++)
-        while (heap->spares[size]) {
-            rp_chunk *chunk = heap->spares[size];
-            heap->spares[size] = chunk->next_spare;
-            free(chunk);
-        }
+    for (size_t size = 0; size <= sizeof(rp_cell); size++) {
+        rp_spares *spares = &heap->spares[size];
+        while (spares->count)
+            free(spares->chunks[--spares->count]);
+        free(spares->chunks);
+        *spares = (rp_spares){0};
+    }
     heap->spare_bytes = 0;
 }
 
@@ -32,12 +33,12 @@ rp_chunk *rp_chunk_new(rp_heap *heap, rp_type type, uint32_t rows) {
     while (capacity < rows)
         capacity *= 2;
     const size_t bytes = footprint(type, capacity);
-    rp_chunk **spares = &heap->spares[rp_type_size(type)];
-    rp_chunk *chunk = *spares;
+    rp_spares *spares = &heap->spares[rp_type_size(type)];
+    rp_chunk *chunk;
     if (capacity < RP_CHUNK_ROWS) {
         chunk = rp_resize(NULL, 1, bytes);
-    } else if (chunk) {
-        *spares = chunk->next_spare;
+    } else if (spares->count) {
+        chunk = spares->chunks[--spares->count];
         heap->spare_bytes -= bytes;
     } else {
         chunk = rp_allocate_aligned(bytes);
@@ -71,9 +72,10 @@ void rp_chunk_drop(rp_chunk *chunk) {
         free(chunk);
         return;
     }
-    rp_chunk **spares = &heap->spares[rp_type_size(chunk->type)];
-    chunk->next_spare = *spares;
-    *spares = chunk;
+    rp_spares *spares = &heap->spares[rp_type_size(chunk->type)];
+    spares->chunks = rp_reserve(spares->chunks, &spares->capacity, spares->count + 1,
+                                sizeof(rp_chunk *));
+    spares->chunks[spares->count++] = chunk;
     heap->spare_bytes += bytes;
 }
 
@@ -106,12 +108,14 @@ uint64_t rp_chunk_hash(rp_chunk *chunk) {
     return chunk->hash;
 }
 
-size_t rp_chunk_bytes(const rp_chunk *chunk, const rp_chunk *other) {
-    if (chunk == other)
-        return 0;
-    size_t bytes = footprint(chunk->type, chunk->capacity) + RP_BLOCK_OVERHEAD;
+size_t rp_chunk_bytes(rp_type type, uint32_t capacity) {
+    return footprint(type, capacity) + RP_BLOCK_OVERHEAD;
+}
+
+size_t rp_chunk_atom_bytes(const rp_chunk *chunk, const rp_chunk *other) {
+    size_t bytes = 0;
     const uint32_t comparable = other && other->type == chunk->type ? other->count : 0;
-    for (uint32_t i = 0; rp_type_is_atom(chunk->type) && i < chunk->count; i++) {
+    for (uint32_t i = 0; i < chunk->count; i++) {
         const rp_atom *atom = atoms_of(chunk)[i];
         const bool repeated = i > 0 && atom == atoms_of(chunk)[i - 1];
         if (!repeated)

@@ -8,19 +8,22 @@ enum { RP_CHUNK_ROWS = 1024 };
 
 typedef struct rp_chunk rp_chunk;
 
+typedef struct {
+    rp_chunk **chunks;
+    size_t count;
+    size_t capacity;
+} rp_spares;
+
 /* Where chunks come from. A tick frees as many full chunks as the next one needs, so
  * the heap keeps them. Zero is an empty heap. */
 typedef struct {
-    rp_chunk *spares[sizeof(rp_cell) + 1]; /* by cell size */
+    rp_spares spares[sizeof(rp_cell) + 1]; /* by cell size */
     size_t spare_bytes;
     size_t used_bytes;
 } rp_heap;
 
 struct rp_chunk {
-    union {
-        rp_heap *heap;
-        rp_chunk *next_spare;
-    };
+    rp_heap *heap;
     uint64_t hash; /* valid while HASHED */
     uint32_t holders;
     uint16_t count;
@@ -59,7 +62,10 @@ bool rp_chunk_equal(const rp_chunk *a, const rp_chunk *b);
 /* Depends on the cells' contents alone. All NaNs hash as one. */
 uint64_t rp_chunk_hash(rp_chunk *chunk);
 
-/* The memory of CHUNK and its atoms that OTHER, which may be NULL, does not share. */
-size_t rp_chunk_bytes(const rp_chunk *chunk, const rp_chunk *other);
+/* The memory of a chunk of TYPE with room for CAPACITY cells, less that of its atoms. */
+size_t rp_chunk_bytes(rp_type type, uint32_t capacity);
+
+/* The memory of CHUNK's atoms that OTHER, which may be NULL, does not share. */
+size_t rp_chunk_atom_bytes(const rp_chunk *chunk, const rp_chunk *other);
 
 #endif

@@ -6,10 +6,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Each chunk is in a page of its own, and asking for many at once overlaps the waits. */
+static void fetch_chunks(const rp_column *column) {
+    for (uint32_t i = 0; i < rp_chunks_for(column->length); i++)
+        __builtin_prefetch(column->chunks[i], 1);
+}
+
 rp_column rp_column_share(const rp_column *column) {
     const uint32_t count = rp_chunks_for(column->length);
     rp_column copy = *column;
     copy.chunks = rp_resize(NULL, count, sizeof(rp_chunk *));
+    fetch_chunks(column);
     for (uint32_t i = 0; i < count; i++) {
         rp_chunk *chunk = column->chunks[i];
         if (chunk->pinned)
@@ -22,8 +29,7 @@ rp_column rp_column_share(const rp_column *column) {
 }
 
 void rp_column_clear(rp_column *column) {
-    for (uint32_t i = 0; i < rp_chunks_for(column->length); i++)
-        __builtin_prefetch(column->chunks[i], 1); /* each is in a page of its own */
+    fetch_chunks(column);
     for (uint32_t i = 0; i < rp_chunks_for(column->length); i++)
         rp_chunk_drop(column->chunks[i]);
     free(column->chunks);
@@ -74,13 +80,8 @@ void rp_column_fill(rp_column *column, rp_cell cell, uint32_t count) {
 }
 
 void rp_column_replace(rp_column *column, uint32_t index, rp_chunk *chunk) {
-    rp_chunk *old = column->chunks[index];
-    if (rp_chunk_equal(old, chunk)) {
-        rp_chunk_drop(chunk);
-    } else {
-        column->chunks[index] = chunk;
-        rp_chunk_drop(old);
-    }
+    rp_chunk_drop(column->chunks[index]);
+    column->chunks[index] = chunk;
 }
 
 rp_chunk *rp_column_pin(rp_column *column, uint32_t index) {
@@ -93,13 +94,13 @@ rp_chunk *rp_column_pin(rp_column *column, uint32_t index) {
 void rp_column_unpin(rp_column *column, uint32_t index, rp_chunk *original) {
     rp_chunk *chunk = column->chunks[index];
     chunk->pinned = false;
-    if (chunk->count <= RP_CHUNK_ROWS / 2) { /* snapshots should not keep the slack */
-        rp_chunk *roomy = chunk;
-        chunk = rp_chunk_copy(roomy, roomy->count);
-        rp_chunk_drop(roomy);
+    if (rp_chunk_equal(original, chunk)) {
+        rp_column_replace(column, index, original);
+        return;
     }
-    column->chunks[index] = original;
-    rp_column_replace(column, index, chunk);
+    rp_chunk_drop(original);
+    if (chunk->count <= RP_CHUNK_ROWS / 2) /* snapshots should not keep the slack */
+        rp_column_replace(column, index, rp_chunk_copy(chunk, chunk->count));
 }
 
 uint64_t rp_column_hash(const rp_column *column) {
@@ -113,7 +114,16 @@ size_t rp_column_bytes(const rp_column *column, const rp_column *other) {
     const uint32_t count = rp_chunks_for(column->length);
     const uint32_t others = other ? rp_chunks_for(other->length) : 0;
     size_t bytes = count * sizeof(rp_chunk *) + RP_BLOCK_OVERHEAD;
-    for (uint32_t i = 0; i < count; i++)
-        bytes += rp_chunk_bytes(column->chunks[i], i < others ? other->chunks[i] : NULL);
+    for (uint32_t i = 0; i < count; i++) {
+        const rp_chunk *chunk = column->chunks[i];
+        const rp_chunk *counterpart = i < others ? other->chunks[i] : NULL;
+        if (chunk == counterpart)
+            continue;
+        /* All but the last are full, and need not be fetched to tell. */
+        bytes +=
+            rp_chunk_bytes(column->type, i + 1 < count ? RP_CHUNK_ROWS : chunk->capacity);
+        if (rp_type_is_atom(column->type))
+            bytes += rp_chunk_atom_bytes(chunk, counterpart);
+    }
     return bytes;
 }

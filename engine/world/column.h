@@ -97,13 +97,12 @@ void rp_column_write(rp_column *column, uint32_t row, const void *cells, uint32_
 /* Pushes CELL COUNT times. */
 void rp_column_fill(rp_column *column, rp_cell cell, uint32_t count);
 
-/* Puts CHUNK in the place of chunk INDEX, unless their cells are the same: what did
- * not change stays shared. Takes over the caller's hold on CHUNK. */
+/* Puts CHUNK in the place of chunk INDEX. Takes over the caller's hold on CHUNK. */
 void rp_column_replace(rp_column *column, uint32_t index, rp_chunk *chunk);
 
 /* Gives chunk INDEX an address that no write, push or share will change, so that a
  * loop may read and write its cells directly. Returns what rp_column_unpin() needs.
- * No row may be removed in between. */
+ * No row may be removed in between. If no cell has changed, the chunk stays shared. */
 rp_chunk *rp_column_pin(rp_column *column, uint32_t index);
 void rp_column_unpin(rp_column *column, uint32_t index, rp_chunk *original);
 

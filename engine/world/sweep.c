@@ -70,9 +70,10 @@ static rp_chunk *chunk_of(const rp_sweep *sweep, uint32_t index) {
 }
 
 static void unpin(rp_sweep *sweep) {
-    for (lane *at = sweep->lanes; at < sweep->lanes + sweep->lane_count && at->original;
-         at++) {
-        rp_column_unpin(&table_of(sweep)->columns[at->column], sweep->chunk, at->original);
+    for (lane *at = sweep->lanes; at < sweep->lanes + sweep->lane_count; at++) {
+        if (at->original)
+            rp_column_unpin(&table_of(sweep)->columns[at->column], sweep->chunk,
+                            at->original);
         at->original = NULL;
     }
 }
@@ -119,14 +120,19 @@ void rp_sweep_view(const rp_sweep *sweep, const void **columns) {
     view(sweep, sweep->chunk, columns);
 }
 
-void rp_sweep_pin(rp_sweep *sweep, void **columns) {
+static void pin(rp_sweep *sweep, void **columns, bool all) {
     rp_table *table = own_table(sweep);
     for (uint32_t i = 0; i < sweep->lane_count; i++) {
         lane *at = &sweep->lanes[i];
-        at->original = rp_column_pin(&table->columns[at->column], sweep->chunk);
+        if (all || at->access.written)
+            at->original = rp_column_pin(&table->columns[at->column], sweep->chunk);
         columns[i] = chunk_of(sweep, i)->cells;
     }
 }
+
+void rp_sweep_pin(rp_sweep *sweep, void **columns) { pin(sweep, columns, true); }
+
+void rp_sweep_pin_written(rp_sweep *sweep, void **columns) { pin(sweep, columns, false); }
 
 /* Whether PLACE comes at or after ROW of the span. */
 static bool is_ahead(const rp_sweep *sweep, uint32_t row, rp_place place) {
@@ -196,17 +202,23 @@ static rp_chunk *chunk_around(void *cells) {
     return (rp_chunk *)((unsigned char *)cells - offsetof(rp_chunk, cells));
 }
 
-void rp_sweep_adopt(rp_sweep *sweep, void *const *out) {
+rp_field_set rp_sweep_compare(const rp_sweep *sweep, const void *const *in,
+                              void *const *out) {
+    rp_field_set changed = 0;
+    for (uint32_t i = 1; i < sweep->lane_count; i++) {
+        const size_t size = rp_type_size(rp_field_type(sweep->lanes[i].access.field));
+        if (is_written(&sweep->lanes[i]) &&
+            memcmp(in[i], out[i], RP_CHUNK_ROWS * size) != 0)
+            changed |= UINT64_C(1) << (i - 1);
+    }
+    return changed;
+}
+
+void rp_sweep_adopt(rp_sweep *sweep, void *const *out, rp_field_set changed) {
     for (uint32_t i = 1; i < sweep->lane_count; i++)
-        if (is_written(&sweep->lanes[i]))
+        if (changed >> (i - 1) & 1)
             rp_column_replace(&own_table(sweep)->columns[sweep->lanes[i].column],
                               sweep->chunk, chunk_around(out[i]));
         else if (sweep->lanes[i].access.written)
-            rp_chunk_drop(chunk_around(out[i]));
-}
-
-void rp_sweep_discard(const rp_sweep *sweep, void *const *out) {
-    for (uint32_t i = 1; i < sweep->lane_count; i++)
-        if (sweep->lanes[i].access.written)
             rp_chunk_drop(chunk_around(out[i]));
 }

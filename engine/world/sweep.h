@@ -11,6 +11,9 @@ enum { RP_MOST_SWEPT_FIELDS = 64 };
 
 typedef struct rp_sweep rp_sweep;
 
+/* Bit i stands for access i. */
+typedef uint64_t rp_field_set;
+
 typedef struct {
     rp_field_id field;
     bool written;
@@ -38,6 +41,10 @@ void rp_sweep_view(const rp_sweep *sweep, const void **columns);
  * every field's component, and no field may be of atoms. */
 void rp_sweep_pin(rp_sweep *sweep, void **columns);
 
+/* The same for a loop that does nothing else to the world. Only the columns of written
+ * fields are writable, which saves copying the others. */
+void rp_sweep_pin_written(rp_sweep *sweep, void **columns);
+
 /* The first of the span's rows from FIRST up to END whose entity has been despawned or has
  * had its components changed, or else END. */
 uint32_t rp_sweep_settled(rp_sweep *sweep, uint32_t first, uint32_t end);
@@ -47,15 +54,22 @@ uint32_t rp_sweep_settled(rp_sweep *sweep, uint32_t first, uint32_t end);
 void rp_sweep_write(rp_sweep *sweep, uint32_t first, uint32_t count, void *const *columns);
 
 /* Drafts: new chunks for the written fields of a whole span, none of which may be of atoms.
- * Any thread may fill them. Each is then adopted, when its span is the sweep's, or
- * discarded; and until all have been, nothing else may change the world. */
+ * Any thread may fill and compare them. Each is then adopted, when its span is the sweep's;
+ * and until all have been, nothing else may change the world. */
 
 /* How many spans from this one on, in its table, are whole and sure to be settled. */
 uint32_t rp_sweep_whole_spans(rp_sweep *sweep);
 
 /* Sets IN to a view of the span that is AHEAD of this one, and OUT to its draft. */
 void rp_sweep_draft(const rp_sweep *sweep, uint32_t ahead, const void **in, void **out);
-void rp_sweep_adopt(rp_sweep *sweep, void *const *out);
-void rp_sweep_discard(const rp_sweep *sweep, void *const *out);
+
+/* The fields in which a draft differs from its span. This is for the thread that has just
+ * filled it, and has both at hand. */
+rp_field_set rp_sweep_compare(const rp_sweep *sweep, const void *const *in,
+                              void *const *out);
+
+/* Takes in the CHANGED fields. The others stay shared, so with none it discards OUT,
+ * of whatever span. */
+void rp_sweep_adopt(rp_sweep *sweep, void *const *out, rp_field_set changed);
 
 #endif

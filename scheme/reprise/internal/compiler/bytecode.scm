@@ -109,12 +109,13 @@ primitive's name and its operands."
   (case (field-storage field) ((f64) 8) ((f32 i32) 4) ((bool) 1)))
 
 (define (prove-bounds column size)
-  "Return a form that rewrites the first cell of COLUMN.  From it Guile learns what it
+  "Return a form that reads the first cell of COLUMN.  From it Guile learns what it
 would otherwise check in every row."
-  (match (assv size '((8 bytevector-u64-native-ref bytevector-u64-native-set!)
-                      (4 bytevector-u32-native-ref bytevector-u32-native-set!)
-                      (1 bytevector-u8-ref bytevector-u8-set!)))
-    ((_ ref set) `(,set ,(variable column) 0 (,ref ,(variable column) 0)))))
+  `(,(case size
+       ((8) 'bytevector-ieee-double-native-ref)
+       ((4) 'bytevector-s32-native-ref)
+       ((1) 'bytevector-u8-ref))
+    ,(variable column) 0))
 
 (define (compile-loop loop code)
   "Return a procedure that takes the owners of CODE, and returns one that runs LOOP
