@@ -7,6 +7,7 @@
 (define-component position (x f64) (y f64))
 (define-component velocity (x f64) (y f64))
 (define-component frozen)
+(define-template ball position (velocity #:x 3.0 #:y 4.0))
 
 (define unit
   (let* ((count 100000)
@@ -20,6 +21,9 @@
 (define (spawn count _)
   (do ((i 0 (+ i 1))) ((= i count))
     (spawn! (position #:x 1.0 #:y 2.0) (velocity #:x 3.0 #:y 4.0))))
+(define (spawn-ball count _)
+  (do ((i 0 (+ i 1))) ((= i count))
+    (spawn! ball (position #:x 1.0 #:y 2.0))))
 (define (spawn-many count _)
   (spawn-many! count (position #:x 1.0 #:y 2.0) (velocity #:x 3.0 #:y 4.0)))
 (define (toggle _ all)
@@ -40,7 +44,7 @@
   (define (round _)
     (restart!)
     (map-in-order (lambda (procedure) (cost count procedure))
-                  (list spawn toggle despawn spawn-many)))
+                  (list spawn toggle despawn spawn-many spawn-ball)))
   (heading
    (format #f "Changes to ~:d entities in one tick, for each; C moves one in ~,2f ns"
            count unit))
@@ -49,8 +53,9 @@
            (row label "~7,1f ns ~7,0f x   target ~a x" (median times)
                 (/ (median times) unit)
                 target))
-         '("spawn! of two parts" "attach! and detach!" "despawn!" "spawn-many!")
-         '(500 300 100 100)
+         '("spawn! of two parts" "attach! and detach!" "despawn!" "spawn-many!"
+           "spawn! of a template and a part")
+         '(500 300 100 100 500)
          (map-in-order round (iota 7))))
 
 (measure 10000)

@@ -1,7 +1,8 @@
 ;;; A whole tick of one system, beside the same loop in C and in LuaJIT.
 
-(use-modules (ice-9 format) (reprise) (reprise internal compiler tiers) (srfi srfi-4)
-             (support timing) (system foreign) (system foreign-library))
+(use-modules (ice-9 format) (reprise) (reprise internal compiler tiers)
+             ((rnrs bytevectors) #:select (bytevector-copy)) (srfi srfi-4) (support timing)
+             (system foreign) (system foreign-library))
 
 (define-component position (x f64) (y f64))
 (define-component velocity (x f64) (y f64))
@@ -22,29 +23,30 @@
     (spawn! (position #:x (random 640.0) #:y (random 360.0))
             (velocity #:x (random 100.0)))))
 
-(define (tick-in-c count)
-  (let ((fall (foreign-library-function (cadr (command-line)) "fall"
-                                        #:arg-types (list long '* '* '* '*)))
-        (columns (map (lambda (component field)
-                        (bytevector->pointer
-                         (list->f64vector (map (lambda (e) (field-ref e component field))
-                                               (entities position)))))
-                      (list position position velocity velocity)
-                      '(x y x y))))
-    (lambda () (apply fall count columns))))
+(define fall-in-c
+  (foreign-library-function (cadr (command-line)) "fall"
+                            #:arg-types (list long '* '* '* '*)))
+
+(define (column component field)
+  (list->f64vector (map (lambda (e) (field-ref e component field)) (entities position))))
 
 (define (compare count ticks)
   (set! wanted count)
   (restart!)
   (require-native fall)
   (parameterize ((time-limit 60)) (step!))
-  (step! 300)                           ;by when the timeline has its memory
-  (let ((in-c (tick-in-c count)))
+  ;; The balls bounce more and more often, so every turn times the same first ticks.
+  (let ((start (snapshot))
+        (columns (map column (list position position velocity velocity) '(x y x y))))
     (define (ours tier ticks)
       (lambda ()
         (parameterize ((highest-tier tier) (time-limit 60))
+          (restore! start)
           (system-tier fall)
           (car (medians 1 ticks step!)))))
+    (define (in-c)
+      (let ((copies (map (compose bytevector->pointer bytevector-copy) columns)))
+        (car (medians 1 ticks (lambda () (apply fall-in-c count copies))))))
     (define (report label time name other)
       (row label "~7,2f ns~a" (/ time count) (beside name time other count "ns")))
     (heading (format #f "An undoable tick of ~:d falling entities, for each entity" count))
@@ -54,12 +56,11 @@
              (report "unboxed bytecode; under 1 ×" unboxed "LuaJIT, tables" tables))
            (take-turns 5
                        (ours 'native ticks)
-                       (lambda () (car (medians 1 ticks in-c)))
+                       in-c
                        (lambda () (in-luajit "arrays" count ticks))
-                       (ours 'bytecode (quotient ticks 4))
+                       (ours 'bytecode ticks)
                        (lambda () (in-luajit "tables" count ticks))))
-    (report "generic bytecode" ((ours 'generic 3))
-            "C in place" (car (medians 1 ticks in-c)))))
+    (report "generic bytecode" ((ours 'generic 3)) "C in place" (in-c))))
 
 (compare 100000 200)
 (compare 1000000 60)
