@@ -34,7 +34,9 @@
   '(game view entities components templates systems time profiler rules watches tools))
 
 (define open? #f)
-(define (workbench-open?) open?)
+(define (workbench-open?)
+  "Return true while the panels are shown."
+  open?)
 
 ;; Alt turns `persist-mode' over for as long as it is held, whichever panels are open.
 (define inverted? #f)
