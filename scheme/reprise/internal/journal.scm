@@ -94,6 +94,13 @@
 (define point #f)
 (define (replay-point) point)
 
+(define-record-type <replay>
+  (make-replay serial recording loop?)
+  replay?
+  (serial replay-serial)
+  (recording replay-recording)
+  (loop? replay-loop?))
+
 ;;; Recording.
 
 (define-record-type <tape>
@@ -117,7 +124,7 @@
   "Record all input and edits from now on, and make this the replay point."
   (check-not-forked "`start-recording!'")
   (when replay                          ;a loop would keep leaving the recording
-    (set! replay (list (first replay) (second replay) #f)))
+    (set! replay (make-replay (replay-serial replay) (replay-recording replay) #f)))
   (set! point (snapshot))
   (set! tape (make-tape (new-serial!) point '() 0))
   (set-note! 'recording (cons (tape-serial tape) 0)))
@@ -170,19 +177,18 @@
 
 ;;; Replaying.
 
-;; Each is #f or (serial recording loop?).  A fork may go on with the game's
-;; replay, or start its own.
+;; Either may be #f.  A fork may go on with the game's replay, or start its own.
 (define replay #f)
 (define fork-replay #f)
 
 (define (current-replay)
-  (find (lambda (replay) (and replay (cursor 'replay (first replay))))
+  (find (lambda (replay) (and replay (cursor 'replay (replay-serial replay))))
         (list replay fork-replay)))
 
 (define (replaying?)
   "Return true if recorded events are still to come."
   (match (current-replay)
-    ((serial recording loop?)
+    (($ <replay> serial recording loop?)
      (or (and loop? (not (forked?)))
          (< (cursor 'replay serial) (vector-length (recording-items recording)))))
     (#f #f)))
@@ -190,13 +196,13 @@
 (define (recorder-state)
   "Return `recording', `replaying', `looping' or #f."
   (cond ((recording?) 'recording)
-        ((replaying?) (if (third (current-replay)) 'looping 'replaying))
+        ((replaying?) (if (replay-loop? (current-replay)) 'looping 'replaying))
         (else #f)))
 
 (define (recorded-edit-slots)
   "Return how many slots of the range for edits the replay under way will take."
   (if (replaying?)
-      (force (recording-edit-slots (second (current-replay))))
+      (force (recording-edit-slots (replay-recording (current-replay))))
       0))
 
 (define replay-end-hook (make-hook))
@@ -224,7 +230,7 @@
 no next tick."
   (match (current-replay)
     (#f #t)
-    ((serial (= recording-items items) _)
+    (($ <replay> serial (= recording-items items))
      (let* ((start (cursor 'replay serial))
             (end (let find ((index start))
                    (if (or (= index (vector-length items))
@@ -241,8 +247,8 @@ no next tick."
 under today's code, again and again if LOOP?."
   (let* ((start (recording-start recording))
          (items (recording-items recording))
-         (new (list (new-serial!) recording
-                    (and loop? (memq 'tick (vector->list items)) #t))))
+         (new (make-replay (new-serial!) recording
+                           (and loop? (memq 'tick (vector->list items)) #t))))
     (check-between-ticks "`replay!'")
     (if (forked?)
         (set! fork-replay new)
@@ -251,12 +257,14 @@ under today's code, again and again if LOOP?."
     (enter-snapshot! start no-cursors)
     (unless (or tape (forked?))
       (set! point start))
-    (set-note! 'replay (cons (first new) 0))
+    (set-note! 'replay (cons (replay-serial new) 0))
     (play-items! #t)))
 
 (define (replay-again!)
   "Replay the last recording, in a loop if it was in one."
-  (replay! latest #:loop? (and replay (eq? (second replay) latest) (third replay))))
+  (replay! latest
+           #:loop? (and replay (eq? (replay-recording replay) latest)
+                        (replay-loop? replay))))
 
 (define (reset-journal!)
   (set! tape #f)
@@ -299,7 +307,7 @@ and of an axis, only the latest value is kept."
 
 (define (before-tick!)
   (match (current-replay)
-    ((serial recording #t)
+    (($ <replay> serial recording #t)
      (when (and (not (forked?))
                 (= (cursor 'replay serial) (vector-length (recording-items recording))))
        (replay! recording #:loop? #t)))
@@ -315,7 +323,7 @@ and of an axis, only the latest value is kept."
 unless that is #f."
   (define was-replaying? (replaying?))
   (match (current-replay)
-    ((serial recording _)
+    (($ <replay> serial recording)
      (set-note! 'replay (cons serial (min (+ (cursor 'replay serial) 1)
                                           (vector-length (recording-items recording))))))
     (#f #t))
