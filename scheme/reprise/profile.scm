@@ -25,8 +25,7 @@
 
 (define (current-tier system)
   "Return how SYSTEM runs just now: `native', `unboxed' or `generic'."
-  (running-tier
-   (require-definition (if (handle? system) (handle-name system) system) 'system)))
+  (running-tier (require-definition system 'system)))
 
 (define (timeline-violations)
   "Return what `violations' would at the end of the timeline."

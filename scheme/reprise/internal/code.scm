@@ -33,7 +33,8 @@
             mentions?
             tree-place
             tree-variable
-            tree-value))
+            tree-value
+            for-each-tree))
 
 (define-record-type <code>
   (make-code value baseline? owners syntax module tree owner-symbols closed?)
@@ -118,14 +119,25 @@ agree with; the interpreter and the optimizer each differ from it in corners."
 (define (tree-value tree code)
   (and=> (tree-variable tree code) variable-ref))
 
+(define (for-each-tree visit code)
+  "Call VISIT on each part of CODE's tree, and on a procedure that gives the value of any
+part there, as far as that can be told without running it, or else #f."
+  (define known (map cons (code-owner-symbols code) (code-owners code)))
+  (define (value-of tree)
+    (if (lexical-ref? tree)
+        (assq-ref known (lexical-ref-gensym tree))
+        (tree-value tree code)))
+  (define (enter tree seed)
+    (match tree
+      (($ <let> _ _ symbols inits)
+       (set! known (append (map cons symbols (map value-of inits)) known)))
+      (_ (visit tree value-of)))
+    seed)
+  (tree-il-fold enter (lambda (tree seed) seed) #f (code-tree code)))
+
 (define (check-fields code)
   "Raise an error if CODE names a field that does not exist, wherever the component
 or event can be told without running it."
-  (define owners (map cons (code-owner-symbols code) (code-owners code)))
-  (define (value-of tree)
-    (if (lexical-ref? tree)
-        (assq-ref owners (lexical-ref-gensym tree))
-        (tree-value tree code)))
   (define (check tree owner field)
     (let ((fields (and (handle? owner)
                        (handle-definition owner)
@@ -135,12 +147,10 @@ or event can be told without running it."
                          (else #f)))))
       (when (and fields (not (memq field fields)))
         (fail-on-field (handle-name owner) field fields (tree-place tree)))))
-  (define (one-of . procedures)
-    (lambda (tree) (memq (value-of tree) procedures)))
-  (define (visit tree seed)
+  (define (visit tree value-of)
+    (define (one-of . procedures)
+      (lambda (tree) (memq (value-of tree) procedures)))
     (match tree
-      (($ <let> _ _ symbols inits)
-       (set! owners (append (map cons symbols (map value-of inits)) owners)))
       ((or ($ <call> _
               (? (one-of bound-ref bound-set! field-ref field-set! bound-event-ref))
               (_ owner ($ <const> _ field) . _))
@@ -154,6 +164,5 @@ or event can be told without running it."
             (check tree (value-of owner) (keyword->symbol keyword))
             (loop rest))
            (_ #t))))
-      (_ #t))
-    seed)
-  (tree-il-fold visit (lambda (tree seed) seed) #f (code-tree code)))
+      (_ #t)))
+  (for-each-tree visit code))

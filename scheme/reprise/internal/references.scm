@@ -5,6 +5,7 @@
   #:use-module (ice-9 match)
   #:use-module (language tree-il)
   #:export (references-in
+            map-definitions
             references-by-name
             note-references!
             procedure-references))
@@ -28,14 +29,22 @@
     ((module name) (make-toplevel-ref #f module name))
     ((module name public?) (make-module-ref #f module name public?))))
 
-(define (references-by-name tree)
-  "Return (MODULE NAME REFERENCE ...), as plain data, for each top-level form of TREE
-that is a definition."
+(define (map-definitions procedure tree)
+  "Return what PROCEDURE makes of the module, the name and the value of each variable that
+is defined or set at the top of TREE."
   (match tree
-    (($ <seq> _ head tail) (append (references-by-name head) (references-by-name tail)))
-    (($ <toplevel-define> _ (? pair? module) name value)
-     (list (cons* module name (map reference->datum (references-in value)))))
+    (($ <seq> _ head tail)
+     (append (map-definitions procedure head) (map-definitions procedure tail)))
+    ((or ($ <toplevel-define> _ (? pair? module) name value)
+         ($ <toplevel-set> _ (? pair? module) name value))
+     (list (procedure module name value)))
     (_ '())))
+
+(define (references-by-name tree)
+  "Return (MODULE NAME REFERENCE ...), as plain data, for each definition in TREE."
+  (map-definitions (lambda (module name value)
+                     (cons* module name (map reference->datum (references-in value))))
+                   tree))
 
 (define noted (make-object-property))
 

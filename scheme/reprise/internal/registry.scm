@@ -56,9 +56,10 @@
         '()
         order))
 
-(define (require-definition name . kinds)
-  "Return the definition of NAME, which must be of one of KINDS."
-  (let ((definition (lookup name)))
+(define (require-definition object . kinds)
+  "Return the definition of OBJECT, a name or a handle, which must be of one of KINDS."
+  (let* ((name (if (handle? object) (handle-name object) object))
+         (definition (lookup name)))
     (define (wanted) (string-join (map symbol->string kinds) " or "))
     (cond ((not definition)
            (fail "there is no ~a named `~a'~a" (wanted) name

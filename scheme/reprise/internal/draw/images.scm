@@ -11,7 +11,8 @@
   #:use-module (reprise internal settings)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
-  #:export (define-image
+  #:export (frame-number?
+            define-image
             add-image-finder!
             sheet-named
             report-missed-animation
@@ -27,7 +28,7 @@
   (asset image-asset)
   (animations image-animations))        ;as sheets take them
 
-(define (frame? object)
+(define (frame-number? object)
   (and (exact-integer? object) (<= 0 object %last-frame)))
 
 (define (parse-animation spec)
@@ -35,7 +36,8 @@
     (fail "an animation is (name (frame ...) [#:rate frames-a-second] [#:loop? #t]), not ~s"
           spec))
   (match spec
-    (((and name (or (? symbol?) (? frame?))) ((? frame? frames) ..1) . options)
+    (((and name (or (? symbol?) (? frame-number?))) ((? frame-number? frames) ..1)
+      . options)
      (let parse ((options options) (rate 10) (loop? #t))
        (match options
          (() (cons* name loop? (map (lambda (frame) (cons frame (/ 1.0 rate))) frames)))

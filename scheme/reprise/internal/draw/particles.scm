@@ -82,13 +82,9 @@
          (definition-form form 'particles #'name documentation
            #`(style #,@(option-arguments options))))))))
 
-(define (definition-of particles)
-  (require-definition (if (handle? particles) (handle-name particles) particles)
-                      'particles))
-
 (define* (emit-particles! particles x y #:key count direction)
   "Let off a burst of PARTICLES at X, Y."
-  (let* ((definition (definition-of particles))
+  (let* ((definition (require-definition particles 'particles))
          (style (definition-value definition)))
     (and=> count check-count)
     (%add-burst! (definition-name definition) x y (or direction (style-direction style))
@@ -106,4 +102,6 @@
 (define (draw-particles . chosen)
   "Draw the particles of the CHOSEN kinds, or of all."
   (for-each draw-kind
-            (if (null? chosen) (definitions 'particles) (map definition-of chosen))))
+            (if (null? chosen)
+                (definitions 'particles)
+                (map (lambda (one) (require-definition one 'particles)) chosen))))

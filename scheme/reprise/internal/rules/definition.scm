@@ -94,7 +94,7 @@ the event in ~s; use a time relation" (pattern-source (car (of-kind patterns 'ev
 
 (define (require-rule rule)
   "Return the definition of RULE, which may be its name."
-  (require-definition (if (handle? rule) (handle-name rule) rule) 'rule))
+  (require-definition rule 'rule))
 
 (define-derived (owners)
   (let ((table (make-hash-table)))

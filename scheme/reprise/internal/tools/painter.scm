@@ -24,13 +24,11 @@
   "Paint the tiles of a map."
   #:tool? #t #:enabled? #f)
 
-(define (frame? object)
-  (and (exact-integer? object) (<= 0 object %last-frame)))
-
 (define tile-brush
   (make-parameter 0 (match-lambda
-                      ((and brush (or #f 'pick (? frame?)
-                                      ((? frame?) (or 'flip-x 'flip-y 'transpose) ...)))
+                      ((and brush (or #f 'pick (? frame-number?)
+                                      ((? frame-number?) (or 'flip-x 'flip-y 'transpose)
+                                       ...)))
                        brush)
                       (other (fail "a brush is a tile, #f or `pick', not ~s" other)))))
 
@@ -90,7 +88,7 @@ else the first that has an image, or else any; or #f."
 
 (define (draw-brush tiles cell)
   (match (list (image-of tiles) (tile-brush))
-    (((? symbol? image) (or (? frame? frame) (frame . _)))
+    (((? symbol? image) (or (? frame-number? frame) (frame . _)))
      (match-let* ((outline (apply cell-outline tiles cell))
                   ((x y _ height) (image-box image frame)))
        (draw-image image (- (apply min (map first outline)) x)

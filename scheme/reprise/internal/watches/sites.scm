@@ -9,6 +9,7 @@
   #:autoload (ice-9 pretty-print) (truncated-print)
   #:use-module (language tree-il)
   #:use-module (reprise internal places)
+  #:use-module (reprise internal references)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:use-module (srfi srfi-9 gnu)
@@ -74,12 +75,8 @@
 
 (define (claims-in tree)
   "Return a claim for each top-level definition in TREE, with or without watches."
-  (match tree
-    (($ <seq> _ head tail) (append (claims-in head) (claims-in tail)))
-    ((or ($ <toplevel-define> _ (? pair? module) name value)
-         ($ <toplevel-set> _ (? pair? module) name value))
-     (list (make-claim module name (sites-in value))))
-    (_ '())))
+  (map-definitions (lambda (module name value) (make-claim module name (sites-in value)))
+                   tree))
 
 (define claims '())
 (define strays '())                     ;sites that ran unclaimed, the latest first
