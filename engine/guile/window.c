@@ -122,21 +122,41 @@ static SCM draw_frame(SCM spec, SCM thunk) {
     return scm_from_int(rp_batch_calls(screen.batch));
 }
 
-static SCM save_frame(SCM file) {
+static void free_surface(void *surface) { SDL_FreeSurface(surface); }
+
+static SDL_Surface *dynwind_surface(SDL_Surface *surface) {
+    if (!surface)
+        rp_raise_from_sdl("make a picture", SCM_BOOL_F);
+    scm_dynwind_unwind_handler(free_surface, surface, SCM_F_WIND_EXPLICITLY);
+    return surface;
+}
+
+/* The bytes of a PNG file. SDL_image could write one, but would not see that fail. */
+static SCM dynwind_png(SDL_Surface *picture) {
+    char *bytes = NULL;
+    size_t size = 0;
+    const int failure =
+        IMG_SavePNG_RW(picture, SDL_RWFromFP(open_memstream(&bytes, &size), SDL_TRUE), 1);
+    scm_dynwind_free(bytes);
+    if (failure)
+        rp_raise_from_sdl("make a picture", SCM_BOOL_F);
+    SCM png = scm_c_make_bytevector(size);
+    memcpy(SCM_BYTEVECTOR_CONTENTS(png), bytes, size);
+    return png;
+}
+
+static SCM frame_png(void) {
     scm_dynwind_begin(0);
-    if (!rp_window_save(rp_the_window(), rp_dynwind_text(file)))
-        rp_raise_from_sdl("write", file);
+    SCM png = dynwind_png(dynwind_surface(rp_window_read(rp_the_window())));
     scm_dynwind_end();
-    return SCM_UNSPECIFIED;
+    return png;
 }
 
 enum { PIECE_SIDE = 2048, MOST_PIXELS = 1 << 28 };
 
-static void free_surface(void *surface) { SDL_FreeSurface(surface); }
-
-/* Writes what THUNK draws in BOX as a PNG file with transparency. THUNK is called once
- * for each piece of a large picture. */
-static SCM save_picture(SCM file, SCM box, SCM thunk) {
+/* Returns what THUNK draws in BOX as a PNG with transparency, for FILE. THUNK is called
+ * once for each piece of a large picture. */
+static SCM picture_png(SCM file, SCM box, SCM thunk) {
     check_between_frames();
     const rp_rectangle whole = rp_to_rectangle(box);
     if (!(whole.width >= 1 && whole.height >= 1 &&
@@ -144,12 +164,9 @@ static SCM save_picture(SCM file, SCM box, SCM thunk) {
         rp_raise(
             "cannot write ~a: a picture has from 1 to ~a pixels, not ~a by ~a",
             scm_list_4(file, scm_from_int(MOST_PIXELS), scm_caddr(box), scm_cadddr(box)));
-    SDL_Surface *picture = SDL_CreateRGBSurfaceWithFormat(
-        0, (int)whole.width, (int)whole.height, 0, SDL_PIXELFORMAT_RGBA32);
-    if (!picture)
-        rp_raise_from_sdl("write", file);
     scm_dynwind_begin(0);
-    scm_dynwind_unwind_handler(free_surface, picture, SCM_F_WIND_EXPLICITLY);
+    SDL_Surface *picture = dynwind_surface(SDL_CreateRGBSurfaceWithFormat(
+        0, (int)whole.width, (int)whole.height, 0, SDL_PIXELFORMAT_RGBA32));
     const rp_size piece = {SDL_min(picture->w, PIECE_SIDE),
                            SDL_min(picture->h, PIECE_SIDE)};
     for (int y = 0; y < picture->h; y += PIECE_SIDE)
@@ -159,10 +176,9 @@ static SCM save_picture(SCM file, SCM box, SCM thunk) {
                       thunk);
             rp_canvas_read(&screen.spare, picture, x, y);
         }
-    if (IMG_SavePNG(picture, rp_dynwind_text(file)) != 0)
-        rp_raise_from_sdl("write", file);
+    SCM png = dynwind_png(picture);
     scm_dynwind_end();
-    return SCM_UNSPECIFIED;
+    return png;
 }
 
 void rp_init_window(void) {
@@ -170,7 +186,7 @@ void rp_init_window(void) {
                                                 {"%close-window", 0, close_window},
                                                 {"%window-serial", 0, window_serial},
                                                 {"%draw-frame", 2, draw_frame},
-                                                {"%save-frame", 1, save_frame},
-                                                {"%save-picture", 3, save_picture},
+                                                {"%frame-png", 0, frame_png},
+                                                {"%picture-png", 3, picture_png},
                                                 {0}});
 }

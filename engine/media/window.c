@@ -4,7 +4,6 @@
 
 #include <GL/glew.h>
 #include <SDL.h>
-#include <SDL_image.h>
 
 struct rp_window {
     SDL_Window *sdl;
@@ -157,14 +156,11 @@ void rp_window_end_frame(rp_window *window) {
     SDL_GL_SwapWindow(window->sdl);
 }
 
-bool rp_window_save(const rp_window *window, const char *file) {
+SDL_Surface *rp_window_read(const rp_window *window) {
     const rp_size size = window->canvas.size;
     SDL_Surface *picture = SDL_CreateRGBSurfaceWithFormat(0, size.width, size.height, 0,
                                                           SDL_PIXELFORMAT_RGB24);
-    if (!picture)
-        return false;
-    rp_canvas_read(&window->canvas, picture, 0, 0);
-    const bool saved = IMG_SavePNG(picture, file) == 0;
-    SDL_FreeSurface(picture);
-    return saved;
+    if (picture)
+        rp_canvas_read(&window->canvas, picture, 0, 0);
+    return picture;
 }

@@ -38,7 +38,7 @@ void rp_window_to_pixel(const rp_window *window, int *x, int *y);
 /* Shows the canvas. */
 void rp_window_end_frame(rp_window *window);
 
-/* Writes the canvas as a PNG file. */
-bool rp_window_save(const rp_window *window, const char *file);
+/* A new surface with what is on the canvas, or NULL. */
+SDL_Surface *rp_window_read(const rp_window *window);
 
 #endif

@@ -1,4 +1,5 @@
-;;; Reading and replacing the files that users keep.
+;;; Reading and replacing the files that users keep.  Whatever the engine saves, it saves
+;;; with `replace-file!'.
 
 (define-module (reprise internal files)
   #:use-module (ice-9 binary-ports)
@@ -13,15 +14,17 @@
     (fail "expected the name of a file, but got ~s" file))
   (explaining (string-append verb " " file) thunk))
 
+(define (check-regular verb file)
+  (unless (eq? (stat:type (stat file)) 'regular)
+    (fail "cannot ~a ~a: it is not a file" verb file)))
+
 (define (read-bytes file megabytes)
   "Return the contents of FILE, which may be at most MEGABYTES long."
   (on-file "read" file
            (lambda ()
-             (let ((status (stat file)))
-               (unless (eq? (stat:type status) 'regular)
-                 (fail "cannot read ~a: it is not a file" file))
-               (when (> (stat:size status) (ash megabytes 20))
-                 (fail "cannot read ~a: it is larger than ~a MB" file megabytes)))
+             (check-regular "read" file)
+             (when (> (stat:size (stat file)) (ash megabytes 20))
+               (fail "cannot read ~a: it is larger than ~a MB" file megabytes))
              (let ((bytes (call-with-input-file file get-bytevector-all #:binary #t)))
                (if (eof-object? bytes) #vu8() bytes)))))
 
@@ -39,6 +42,8 @@ it was, or as it should be."
   (on-file
    "write" file
    (lambda ()
+     (when (file-exists? file)
+       (check-regular "write" file))
      (let* ((target (if (file-exists? file) (canonicalize-path file) file))
             (port (mkstemp (in-vicinity (dirname target) ".reprise-XXXXXX")))
             (draft (port-filename port)))

@@ -144,7 +144,7 @@ packed game has no REPL, and does not watch its files."
              (lambda (recording) (save-recording recording record-file))))
     (when (or screenshot (and ticks window?))
       (draw-frame! report-fault!))
-    (and=> screenshot-file %save-frame)
+    (and=> screenshot-file save-frame)
     (when (frame-presenter)
       (close-workbench!))
     (when window?

@@ -154,4 +154,4 @@ ON-FAULT on the fault of any system or view that fails."
              (ensure-window!)
              (set! failed '())
              (draw-frame! raise-fault)
-             (%save-frame file))))
+             (save-frame file))))

@@ -3,6 +3,7 @@
 (define-module (reprise internal draw window)
   #:use-module (reprise internal core)
   #:use-module (reprise internal effects)
+  #:use-module (reprise internal files)
   #:use-module (reprise internal phase)
   #:use-module (reprise internal settings)
   #:export (open-window!
@@ -11,6 +12,7 @@
             show-desk!
             full-screen?
             set-full-screen!
+            save-frame
             save-picture))
 
 (define wants-full-screen? #f)
@@ -48,8 +50,12 @@ draw calls that it took."
   (let ((title (settings-title (current-settings))))
     (%draw-frame (list title 1280 720 #f #f wants-full-screen? #t #t) thunk)))
 
+(define (save-frame file)
+  "Write the frame that was last shown to the PNG FILE."
+  (replace-file! file (%frame-png)))
+
 (define (save-picture file area thunk)
   "Write what THUNK draws in AREA, a list of an x, a y, a width and a height, to the PNG
 FILE.  Where it draws nothing that is transparent.  THUNK may be called several times."
   (ensure-window!)
-  (%save-picture file area (lambda () (with-phase 'draw (thunk)))))
+  (replace-file! file (%picture-png file area (lambda () (with-phase 'draw (thunk))))))
