@@ -5,7 +5,9 @@
   #:use-module (ice-9 popen)
   #:use-module (ice-9 textual-ports)
   #:use-module (reprise internal errors)
+  #:use-module (reprise internal files)
   #:use-module (reprise internal folders)
+  #:use-module (rnrs bytevectors)
   #:use-module (srfi srfi-1)
   #:export (inside?
             name-from
@@ -49,19 +51,16 @@
 (define (dots? name)
   (member name '("." "..")))
 
-(define (put! target mode write!)
+(define (put! bytes target mode)
   (make-folder! (dirname target))
-  (explaining (string-append "write " target) (lambda () (write!) (chmod target mode))))
+  (replace-file! target bytes)
+  (chmod target mode))
 
 (define* (put-copy! file target #:optional (mode #o644))
-  (explaining (string-append "read " file) (lambda () (close-port (open-input-file file))))
-  (put! target mode (lambda () (copy-file file target))))
+  (put! (read-bytes file 2048) target mode))
 
 (define* (put-text! text target #:optional (mode #o644))
-  (put! target mode
-        (lambda ()
-          (call-with-output-file target (lambda (port) (put-string port text))
-            #:encoding "UTF-8"))))
+  (put! (string->utf8 text) target mode))
 
 (define (remove-tree! folder)
   (system* "rm" "-rf" "--" folder))
