@@ -20,6 +20,7 @@
             with-activity
             locate-message
             reprise-error-at
+            abridge
             format-text
             fail
             fail-at
@@ -94,6 +95,23 @@
   (lambda (port key arguments default)
     (display (car arguments) port)))
 
+(define (abridge object)
+  "Return the first few hundred pieces of OBJECT, with dots for the rest.  Guile's printer
+recurses in C, and what is deep enough would crash it."
+  (define left 300)
+  (define (copy object)
+    (cond ((pair? object) (copy-items object))
+          ((vector? object) (list->vector (copy-items (vector->list object))))
+          ((and (array? object) (eq? (array-type object) #t)) 'array…)
+          (else object)))
+  (define (copy-items items)
+    (set! left (- left 1))
+    (cond ((not (pair? items)) (copy items))
+          ((negative? left) '(…))
+          (else (let ((head (copy (car items))))
+                  (cons head (copy-items (cdr items)))))))
+  (copy object))
+
 ;; A value in a message, which might be huge.
 (define-record-type <excerpt>
   (excerpt value)
@@ -116,7 +134,7 @@
   (apply simple-format #f template
          (map (lambda (value)
                 (cond ((string? value) (shorten value))
-                      ((or (pair? value) (array? value)) (excerpt value))
+                      ((or (pair? value) (array? value)) (excerpt (abridge value)))
                       (else value)))
               arguments)))
 
@@ -171,7 +189,7 @@
 
 (define (suggestion name names)
   "Return words to end a message with, which offer the nearest of NAMES to NAME."
-  (define text (let ((text (object->string name display)))
+  (define text (let ((text (object->string (abridge name) display)))
                  (string-take text (min 60 (string-length text)))))
   (define (distance name)
     (cons (edit-distance text (symbol->string name)) name))
@@ -181,17 +199,19 @@
 
 (define (exception-text exception)
   "Return what EXCEPTION, which may be any object, has to say."
+  (define (abridge-argument argument)   ;the irritants of a template must keep their number
+    (if (list? argument) (map abridge argument) (abridge argument)))
   (define (printed)
     (call-with-output-string
       (lambda (port)
         (print-exception port #f (exception-kind exception)
-                         (exception-args exception)))))
+                         (map abridge-argument (exception-args exception))))))
   (cond ((not (exception? exception))
          (format-text "raised ~s" (list exception)))
         ((and (eq? (exception-kind exception) '%exception)
               (exception-with-message? exception))
          (string-join (cons (object->string (exception-message exception) display)
-                            (map object->string
+                            (map (compose object->string abridge)
                                  (if (exception-with-irritants? exception)
                                      (exception-irritants exception)
                                      '())))))

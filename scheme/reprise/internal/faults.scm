@@ -54,7 +54,7 @@ they are those of the code that asked for it."
     (('syntax-error who what source form subform)
      (locate-message (simple-format #f "~a~a in ~s"
                                     (if who (simple-format #f "~a: " who) "")
-                                    what (or subform form))
+                                    what (abridge (or subform form)))
                      (or (source->place source) place)
                      activity))
     (_ (locate-message (exception-text exception) place activity))))

@@ -53,7 +53,21 @@ in no file, as at a REPL, the current module's file stands in for it."
        (not (any (lambda (folder) (string-prefix? folder file))
                  '("reprise/" "ice-9/" "srfi/" "system/" "language/" "rnrs/")))))
 
-;; A runaway recursion has millions of frames, and looking one up is slow.
+;; Looking a frame up takes a millisecond, and code never moves.  Weak tables have a lock.
+(define known-frames (make-weak-key-hash-table))
+
+(define (describe-frame frame)
+  "Return (PLACE . PROCEDURE-NAME) for FRAME, or the empty list if it is not the user's."
+  (let ((address (frame-instruction-pointer frame)))
+    (or (hashv-ref known-frames address)
+        (hashv-set! known-frames address
+                    (match (frame-source frame)
+                      ((_ (? user-file? file) line . column)
+                       (cons (make-place file (+ line 1) column)
+                             (frame-procedure-name frame)))
+                      (_ '()))))))
+
+;; A runaway recursion has millions of frames.
 (define deepest-search 200)
 
 (define (user-frames stack most)
@@ -63,12 +77,9 @@ STACK that are in the user's code."
              (left (if stack (min (stack-length stack) deepest-search) 0))
              (most most))
     (if (and frame (> left 0) (> most 0))
-        (match (frame-source frame)
-          ((_ (? user-file? file) line . column)
-           (acons (make-place file (+ line 1) column)
-                  (frame-procedure-name frame)
-                  (loop (frame-previous frame) (- left 1) (- most 1))))
-          (_ (loop (frame-previous frame) (- left 1) most)))
+        (match (describe-frame frame)
+          (() (loop (frame-previous frame) (- left 1) most))
+          (found (cons found (loop (frame-previous frame) (- left 1) (- most 1)))))
         '())))
 
 (define (current-place)
