@@ -140,6 +140,7 @@ modules = \
   scheme/reprise/internal/panels/tools.scm \
   scheme/reprise/internal/panels/view.scm \
   scheme/reprise/internal/panels/watches.scm \
+  scheme/reprise/internal/parsing.scm \
   scheme/reprise/internal/paths.scm \
   scheme/reprise/internal/pedigrees.scm \
   scheme/reprise/internal/phase.scm \

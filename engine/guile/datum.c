@@ -17,6 +17,9 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are copied as
 /* A circular datum runs into one of these. */
 enum { MOST_BYTES = 16 << 20, MOST_DEPTH = 1020 };
 
+/* Reading a number takes time as the square of its length. */
+enum { MOST_DIGITS = 100000 };
+
 /* An atom starts this deep, which leaves room for a recording to hold it. */
 enum { ATOM_DEPTH = 20 };
 
@@ -121,8 +124,10 @@ static bool encode(buffer *out, SCM datum, int depth) {
                               scm_call_1(scm_c_public_ref("guile", "array-shape"), datum),
                               scm_array_to_list(datum)),
                    depth + 1);
-    return scm_is_number(datum) &&
-           put_text(out, NUMBER, scm_number_to_string(datum, SCM_UNDEFINED));
+    if (!scm_is_number(datum))
+        return false;
+    SCM digits = scm_number_to_string(datum, SCM_UNDEFINED);
+    return scm_c_string_length(digits) <= MOST_DIGITS && put_text(out, NUMBER, digits);
 }
 
 /* DATUM's bytes until the next call, or NULL if it has none. */
@@ -181,6 +186,7 @@ const unsigned char *rp_dynwind_encode(SCM datum, size_t limit, size_t *size) {
 typedef struct {
     const unsigned char *next;
     size_t left;
+    size_t room; /* for the elements of vectors: each will take a byte */
 } reader;
 
 static void expect(bool sound) {
@@ -207,9 +213,16 @@ static SCM decode_list(reader *in, int depth) {
     return list;
 }
 
+/* Guile makes an array before it looks at the elements, of which each took a byte. */
 static SCM decode_array(reader *in, int depth) {
-    SCM parts = decode(in, depth + 1);
-    return scm_list_to_typed_array(scm_car(parts), scm_cadr(parts), scm_caddr(parts));
+    const size_t left = in->left;
+    SCM parts = decode(in, depth + 1), shape = scm_cadr(parts);
+    double elements = 1;
+    for (SCM rest = shape; !scm_is_null(rest); rest = scm_cdr(rest))
+        elements *= scm_to_double(scm_cadar(rest)) - scm_to_double(scm_caar(rest)) + 1;
+    expect(elements <= (double)(left - in->left));
+    return scm_list_to_typed_array(scm_car(parts), scm_is_null(shape) ? SCM_INUM0 : shape,
+                                   scm_caddr(parts));
 }
 
 static SCM decode_counted(reader *in, tag kind, int depth) {
@@ -217,8 +230,10 @@ static SCM decode_counted(reader *in, tag kind, int depth) {
     memcpy(&count, take(in, sizeof count), sizeof count);
     if (kind == CHARACTER)
         return scm_integer_to_char(scm_from_uint32(count));
-    expect(count <= in->left);
+    expect(count <= in->left && (kind != NUMBER || count <= MOST_DIGITS));
     if (kind == VECTOR) {
+        expect(count <= in->room);
+        in->room -= count;
         SCM vector = scm_c_make_vector(count, SCM_BOOL_F);
         for (uint32_t i = 0; i < count; i++)
             scm_c_vector_set_x(vector, i, decode(in, depth + 1));
@@ -265,7 +280,7 @@ static SCM decode(reader *in, int depth) {
 }
 
 SCM rp_decode(const unsigned char *bytes, size_t size) {
-    return decode(&(reader){bytes, size}, 0);
+    return decode(&(reader){bytes, size, size}, 0);
 }
 
 SCM rp_from_atom(const rp_atom *atom) {

@@ -59,7 +59,7 @@ resource has #f for an entity."
   (define known (make-hash-table))
   (define schema-for
     (match-lambda
-      ((name resource? (fields types formers . _) ...)
+      (((? symbol? name) (? boolean? resource?) ((? symbol? fields) types formers . _) ...)
        (or (hash-ref known (cons name resource?))
            (hash-set! known (cons name resource?)
                       (%make-schema name resource? (map list fields types formers) #f))))))

@@ -8,6 +8,7 @@
   #:use-module (ice-9 regex)
   #:use-module (ice-9 string-fun)
   #:use-module (reprise internal errors)
+  #:use-module (reprise internal parsing)
   #:use-module (reprise internal places)
   #:use-module (rnrs bytevectors)
   #:use-module (srfi srfi-9)
@@ -32,6 +33,20 @@
   (place node-place)
   (start node-start)                    ;offsets in the bytes
   (end node-end))
+
+(define most-digits 100000)
+
+(define (explain-failure exception place)
+  "Raise an error of the engine's for EXCEPTION, which reading has raised at PLACE."
+  (cond ((reprise-error? exception) (raise-exception exception))
+        ((eq? (exception-kind exception) 'decoding-error)
+         (fail-at place "this is not UTF-8 text; save the file as UTF-8"))
+        (else
+         ;; Guile's reader puts the place before its own messages.
+         (let ((text (exception-text exception)))
+           (fail-at place "~a" (match (string-match ":[0-9]+:[0-9]+: " text)
+                                 (#f text)
+                                 (found (match:suffix found))))))))
 
 (define (read-nodes bytes file depth)
   "Return the data in BYTES, which are those of FILE, as nodes.  Lists have nodes for
@@ -77,19 +92,13 @@ their elements, to DEPTH levels."
   (set-port-filename! port file)
   (set-port-encoding! port "UTF-8")
   (set-port-conversion-strategy! port 'error)
-  (catch #t
-    (lambda () (read-until the-eof-object #f depth))
-    (lambda (key . arguments)
-      (match (cons key arguments)
-        (('reprise-error . _) (apply throw key arguments))
-        (('decoding-error . _)
-         (fail-at (here) "this is not UTF-8 text; save the file as UTF-8"))
-        ((_ _ (? string? template) values . _)
-         ;; Guile's reader puts the place before its own messages.
-         (let ((text (apply simple-format #f template (or values '()))))
-           (fail-at (here) "~a" (match (string-match ":[0-9]+:[0-9]+: " text)
-                                  (#f text)
-                                  (place (match:suffix place))))))))))
+  (check-digits bytes file most-digits)
+  (with-exception-handler (lambda (exception) (explain-failure exception (here)))
+    (lambda ()
+      (call-with-bounded-stack
+       (lambda () (read-until the-eof-object #f depth))
+       (lambda () (fail-at (here) "this is nested too deeply, or is too long a list"))))
+    #:unwind? #t))
 
 (define (text-between bytes start end)
   (let ((slice (make-bytevector (- end start))))

@@ -6,6 +6,7 @@
   #:autoload (json parser) (json->scm)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal files)
+  #:use-module (reprise internal parsing)
   #:use-module (reprise internal places)
   #:use-module (reprise internal tiled nodes)
   #:use-module (reprise internal tiled xml)
@@ -39,7 +40,10 @@ as `file-bytes' does."
                    (in-vicinity (dirname (current-file)) name))))
     (string-join (reverse (fold follow '() (string-split full #\/))) "/" 'prefix)))
 
-(define (parse port file)
+(define most-digits 1000)
+
+(define (parse bytes file)
+  (define port (open-bytevector-input-port bytes))
   (define (refuse template . arguments)
     (apply fail-at (make-place file (+ (port-line port) 1) 0) template arguments))
   (define (first-character)
@@ -51,29 +55,30 @@ as `file-bytes' does."
       ((? eof-object?) (refuse "the ~a ends badly, or too soon" syntax))
       (#\nul (refuse "this is not UTF-8 text; save the file as UTF-8"))
       (character (refuse "this is not well-formed ~a, near ~s" syntax (string character)))))
-  (catch #t
+  (define (parse-either)
+    (match (first-character)
+      ((? eof-object?) (refuse "the file is empty"))
+      (#\< (sxml->node (xml->sxml port)))
+      (#\{ (check-digits bytes file most-digits)
+           (json->scm port #:ordered #t))
+      (_ (refuse "this is neither XML nor a JSON object"))))
+  (set-port-encoding! port "UTF-8")
+  (set-port-conversion-strategy! port 'error)
+  (with-exception-handler
+      (lambda (exception)
+        (match (exception-kind exception)
+          ('reprise-error (raise-exception exception))
+          ('decoding-error (refuse "this is not UTF-8 text; save the file as UTF-8"))
+          ('json-invalid (unexpected "JSON"))
+          (_ (unexpected "XML"))))
     (lambda ()
-      (match (first-character)
-        ((? eof-object?) (refuse "the file is empty"))
-        (#\< (sxml->node (xml->sxml port)))
-        (#\{ (json->scm port #:ordered #t))
-        (_ (refuse "this is neither XML nor a JSON object"))))
-    (match-lambda*
-      (('reprise-error . arguments) (apply throw 'reprise-error arguments))
-      (('decoding-error . _) (refuse "this is not UTF-8 text; save the file as UTF-8"))
-      (('json-invalid . _) (unexpected "JSON"))
-      (_ (unexpected "XML")))))
+      (call-with-bounded-stack parse-either (lambda () (refuse "this is nested too deeply"))))
+    #:unwind? #t))
 
 (define (file-bytes file)
   (if (null? (trail))
       (read-bytes file 64)
       (blaming (lambda () (read-bytes file 64)))))
-
-(define (read-node file)
-  (let ((port (open-bytevector-input-port ((bytes-reader) file))))
-    (set-port-encoding! port "UTF-8")
-    (set-port-conversion-strategy! port 'error)
-    (parse port file)))
 
 (define (check-type root type)
   ;; Before Tiled 1.0, JSON did not say what it was.
@@ -87,7 +92,7 @@ as `file-bytes' does."
   "Return what PROCEDURE makes of the node of FILE, which must be of TYPE: map, tileset
 or template.  That is done once, however often a map names the file."
   (or (hash-ref (results) (cons file type))
-      (let ((root (read-node file)))
+      (let ((root (parse ((bytes-reader) file) file)))
         (within ("~a" (if (null? (trail)) file (basename file)))
           (check-type root type)
           (parameterize ((current-file file))

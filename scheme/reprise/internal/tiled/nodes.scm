@@ -28,8 +28,16 @@
 ;; What is being read, innermost first: such as an object, its layer and their file.
 (define trail (make-parameter '()))
 
+(define longest-trail 100)
+
+(define (extend-trail step)
+  (when (= (length (trail)) longest-trail)
+    (fail "~a: groups or properties are nested more than ~a deep" (last (trail))
+          longest-trail))
+  (cons step (trail)))
+
 (define-syntax-rule (within (template argument ...) body ...)
-  (parameterize ((trail (cons (simple-format #f template argument ...) (trail))))
+  (parameterize ((trail (extend-trail (simple-format #f template argument ...))))
     body ...))
 
 (define (on-trail say)
