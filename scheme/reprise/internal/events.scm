@@ -114,7 +114,7 @@
 (set-record-type-printer! <event>
   (lambda (event port)
     (simple-format port "#<~a ~s>" (handle-name (event-handle event))
-                   (event-fields event))))
+                   (abridge (event-fields event)))))
 
 (define-inlinable (entry-of key alist)
   "Do as `assq', without leaving Scheme."

@@ -39,6 +39,7 @@
 
 (define* (check-request entity component ticks #:key recording (fields '(x y)))
   (has? entity component)
+  (check-option (list? fields) #:fields "a list of fields" fields)
   (for-each (lambda (field) (%default (component-schema component) field)) fields)
   (and=> recording recording-start)
   (check-ticks ticks))

@@ -90,6 +90,6 @@
 
 (define (seconds duration)
   "Return the whole number of ticks nearest to DURATION, in seconds."
-  (unless (and (real? duration) (finite? duration))
+  (unless (and (real? duration) (< -1e300 duration 1e300))
     (fail "expected a number of seconds, but got ~s" duration))
   (inexact->exact (round (* duration (settings-tick-rate (current-settings))))))

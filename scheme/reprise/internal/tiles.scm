@@ -71,12 +71,17 @@ columns and rows it takes from there to hold them all."
   (proceed (coordinate 'x) (coordinate 'y) (field 'tile-width) (field 'tile-height)
            (field 'isometric?)))
 
+(define (check-reals a b)
+  (unless (and (real? a) (real? b))
+    (fail "expected two real numbers, but got ~s and ~s" a b)))
+
 (define (world->tile map x y)
   "Return the column and the row of MAP that the point X, Y is in, as two values."
   (define (whole number)
     (unless (finite? number)
       (fail "no tile of entity ~a is at ~s, ~s" map x y))
     (inexact->exact (floor number)))
+  (check-reals x y)
   (call-with-geometry map
     (lambda (left top width height isometric?)
       (let ((across (/ (- x left) width))
@@ -87,6 +92,7 @@ columns and rows it takes from there to hold them all."
 
 (define (tile->world map column row)
   "Return the x and the y of the centre of MAP's tile at COLUMN and ROW, as two values."
+  (check-reals column row)
   (call-with-geometry map
     (lambda (left top width height isometric?)
       (if isometric?

@@ -157,6 +157,7 @@ a sheet, or #f."
                      (tint #xffffff) (alpha 1))
   "Draw FRAME of IMAGE with its origin at X, Y; or the frame that its ANIMATION has come to
 SINCE that tick."
+  (check-option (real? since) #:since "a tick" since)
   (let* ((sheet (sheet-named image))
          (handle (sheet-handle sheet))
          (now (%world-tick #f))

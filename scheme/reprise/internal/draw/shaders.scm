@@ -13,6 +13,7 @@
   #:use-module (reprise internal syntax)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
+  #:use-module (srfi srfi-9 gnu)
   #:export (define-shader
             call-with-shader))
 
@@ -32,6 +33,11 @@
   tuning?
   (shader tuning-shader)
   (uniforms tuning-uniforms))
+
+(set-record-type-printer! <tuning>
+  (lambda (tuning port)
+    (simple-format port "#<~a with ~s>" (handle-name (tuning-shader tuning))
+                   (abridge (tuning-uniforms tuning)))))
 
 (define (tune shader arguments)
   (define (spelled name)

@@ -22,7 +22,8 @@
 draw only its rim, OUTLINE wide."
   (%draw-rectangle x y width height radius outline color alpha))
 
-(define* (draw-circle x y radius color #:key outline (from 0) (to (+ from turn)) (alpha 1))
+(define* (draw-circle x y radius color #:key outline (from 0)
+                      (to (and (real? from) (+ from turn))) (alpha 1))
   "Fill the circle whose centre is X, Y, between the angles FROM and TO; or draw only
 its rim, OUTLINE wide."
   (%draw-arc x y radius from to outline color alpha))
@@ -44,6 +45,7 @@ its rim, OUTLINE wide."
 (define* (draw-dots component color #:key (with '()) (size 1) (alpha 1))
   "Draw a square at the x and y of every entity's COMPONENT, if the entity also has
 the components in the list WITH.  No Scheme runs for each entity."
+  (check-option (list? with) #:with "a list of components" with)
   (%draw-dots (map component-schema (cons component with)) size color alpha))
 
 (define* (draw-box x y z width height depth color #:key (angles '(0 0 0)) (alpha 1))

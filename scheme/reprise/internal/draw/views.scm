@@ -128,6 +128,10 @@ has `draw', and those that no other has chosen."
 
 ;;; Between pixels and the world.
 
+(define (check-pixel x y)
+  (unless (and (real? x) (real? y))
+    (fail "a pixel is two real numbers, not ~s and ~s" x y)))
+
 (define (view-at x y)
   "Return the view that is on top at the pixel X, Y, or #f."
   (define (covers? view)
@@ -135,6 +139,7 @@ has `draw', and those that no other has chosen."
          (match (area-of view)
            ((left top width height)
             (and (<= left x) (< x (+ left width)) (<= top y) (< y (+ top height)))))))
+  (check-pixel x y)
   (and=> (find (compose covers? definition-value) (reverse (definitions 'view)))
          definition-handle))
 
@@ -153,6 +158,7 @@ has `draw', and those that no other has chosen."
 (define (pixel->world view x y)
   "Return the x and the y of what VIEW, or a camera, shows at the pixel X, Y; and if it has
 depth, the z."
+  (check-pixel x y)
   (call-with-sight view
     (lambda (corner size camera)
       (let ((point (%unproject (camera-figures camera) size (map - (list x y) corner))))

@@ -39,7 +39,7 @@
 ;;; What a match holds, as plain data.
 
 (define (plain value)
-  (if (or (not value) (%datum-hash value)) value (object->string value)))
+  (if (or (not value) (%datum-hash value)) value (object->string (abridge value))))
 
 (define (dotted variable field)
   (symbol-append variable '#{.}# field))

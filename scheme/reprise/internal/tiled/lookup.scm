@@ -16,9 +16,9 @@
     (fail "the name of a property is a symbol, not ~s" name))
   (match (and entity
               (%has? entity (schema-named 'tiled))
-              (assq name (%field-ref entity (schema-named 'tiled) 'properties #f)))
-    (#f default)
-    ((_ . value) value)))
+              (%field-ref entity (schema-named 'tiled) 'properties #f))
+    ((and ((_ . _) ...) (= (lambda (properties) (assq name properties)) (_ . value))) value)
+    (_ default)))
 
 (define (tileset-tile frame)
   "Return the entity that has the class and the properties of the current map's FRAME; or

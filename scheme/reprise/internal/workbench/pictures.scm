@@ -11,6 +11,7 @@
   #:use-module (reprise internal draw shapes)
   #:use-module (reprise internal draw tools)
   #:use-module (reprise internal draw views)
+  #:use-module (reprise internal errors)
   #:use-module (reprise internal handles)
   #:use-module (reprise internal sets)
   #:use-module (reprise internal settings)
@@ -79,6 +80,8 @@ of that, and give it the mouse."
 
 (define (scene-picture id camera sets)
   "Show the drawing SETS, a list of names, through CAMERA, in all the room that there is."
+  (unless (list? sets)
+    (fail "expected a list of the names of sets, but got ~s" sets))
   (receive (width height) (room)
     (with-surface (id width height)
       (draw-rectangle 0 0 width height #x14131c)

@@ -40,7 +40,8 @@
         ((and (exact-integer? object) (< -100000000 object 100000000)) object)
         ((number? object) (number->string object))
         ((not object) "#f")
-        (else (object->string object))))
+        ((%datum-hash object) (object->string object))
+        (else (object->string (abridge object)))))
 
 (define (string-of object)
   (cond ((symbol? object) (symbol->string object))
@@ -100,7 +101,10 @@
   "Show COUNT rows under COLUMNS, each a list of a heading and a width.  Call BEFORE on the
 first row that can be seen and the number of them, and then SHOW-CELL on the row and the
 column of each cell."
-  (define width (length columns))
+  (define width
+    (match columns
+      ((? list? ((_ _) ...)) (length columns))
+      (_ (fail "expected a list of (heading width) for the columns, but got ~s" columns))))
   (define (show-row row)
     (with-id (row-id row)
       (do ((column 0 (+ column 1))) ((= column width))
@@ -144,8 +148,8 @@ been chosen, or #f."
   "Show VALUE on a scale, and return the float that it has been dragged to, or #f."
   (spied id (%ui-slider (text-of id) value least most width)))
 
-(define* (text-box id text #:key (hint "") (width 0) (height 0) (live? (not (zero? height)))
-                   color)
+(define* (text-box id text #:key (hint "") (width 0) (height 0)
+                   (live? (and (number? height) (not (zero? height)))) color)
   "Show TEXT to be edited.  Return the new text when the user has finished, or if LIVE? as
 it changes; and otherwise #f.  While it is being edited, the box does not follow TEXT."
   (spied id (%ui-text-box (text-of id) text hint width height live? color)))
