@@ -7,6 +7,7 @@ scheme_tests = \
   test-suite/end-to-end/examples.scm \
   test-suite/end-to-end/explore.scm \
   test-suite/end-to-end/geiser.scm \
+  test-suite/end-to-end/interruptions.scm \
   test-suite/end-to-end/live.scm \
   test-suite/end-to-end/manual.scm \
   test-suite/end-to-end/monitor.scm \
@@ -35,6 +36,7 @@ scheme_tests = \
   test-suite/scheme/editing.scm \
   test-suite/scheme/entities.scm \
   test-suite/scheme/evidence.scm \
+  test-suite/scheme/extremes.scm \
   test-suite/scheme/input.scm \
   test-suite/scheme/inspect.scm \
   test-suite/scheme/levels.scm \
@@ -50,6 +52,7 @@ scheme_tests = \
   test-suite/scheme/progress.scm \
   test-suite/scheme/protocol.scm \
   test-suite/scheme/queries.scm \
+  test-suite/scheme/random-calls.scm \
   test-suite/scheme/recordings.scm \
   test-suite/scheme/release.scm \
   test-suite/scheme/repairs.scm \
@@ -90,10 +93,10 @@ c_tests = \
   test-suite/engine/world/world.test
 
 test_support = \
-  $(addprefix test-suite/support/, bare-root.sh bounce.scm examples.scm fixture.h \
-    geiser-session.el harness.scm maps.scm matcher.scm outside.scm pictures.scm \
-    plain-game.c process.scm random-rules.scm sounds.scm stock.h timing.scm \
-    workbench.scm)
+  $(addprefix test-suite/support/, arguments.scm bare-root.sh bounce.scm contexts.scm \
+    examples.scm fixture.h geiser-session.el harness.scm maps.scm matcher.scm \
+    mutations.scm outside.scm pictures.scm plain-game.c playground.scm process.scm \
+    random-rules.scm sounds.scm stock.h timing.scm workbench.scm)
 
 benchmarks = \
   $(addprefix test-suite/bench/, cores.scm events.scm explore.scm flock.scm games.scm \
@@ -157,3 +160,5 @@ bench: all test-suite/bench/baseline.so
 	done
 
 .PHONY: counted-check bench
+
+include test-suite/fuzz/local.mk

@@ -14,6 +14,7 @@
   #:use-module (system foreign)
   #:use-module (system foreign-library)
   #:export (encodings
+            compress
             write-tiled
             write-png
             read-png))
