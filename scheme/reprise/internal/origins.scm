@@ -55,6 +55,7 @@
                  '() specs)))))
 
 (define (entity-name entity)
+  "Return the name that ENTITY has in its level, or #f."
   (and=> (%origin entity) first))
 
 (define (override! entity specs)

@@ -31,6 +31,10 @@
   (display (format-text template arguments))
   (newline))
 
+(define (say-bindings bindings)
+  (for-each (match-lambda ((name . value) (say "  with ~a ~s" name (by-name value))))
+            bindings))
+
 (define most-printed 20)
 
 (define (print-violations all)
@@ -68,14 +72,13 @@
                    (say "  on `~a' in tick ~a" name end)
                    (say "  on `~a' from tick ~a to ~a" name start end))))
             (violation-events violation))
-  (for-each (match-lambda ((name . value) (say "  with ~a ~s" name value)))
-            (violation-bindings violation))
+  (say-bindings (violation-bindings violation))
   (unless (null? (violation-chain violation))
     (say "  after repairs: ~a" (chain->string violation)))
   (when (violation-cut-off? violation)
     (say "  and was cut off"))
   (for-each (lambda (request) (say "  and asked for ~s" request))
-            (violation-repairs violation)))
+            (by-name (violation-repairs violation))))
 
 ;;; Why not.  The last ticks are run again on forks, with the matcher traced.
 
@@ -148,7 +151,7 @@ the plan WANTED came to firing; or #f if it was not tried."
           (if (and (equal? outcome '(fired)) (not (fired-in? name tick)))
               "it would have fired, under today's code"
               words))
-     (for-each (match-lambda ((name . value) (say "  with ~a ~s" name value))) bindings))
+     (say-bindings bindings))
     ((? number? tick)
      (say "~a was switched off in tick ~a, and has not been tried since" name tick))
     (#f (match (waiting-deadlines plan)

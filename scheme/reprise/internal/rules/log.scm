@@ -4,15 +4,17 @@
 (define-module (reprise internal rules log)
   #:use-module (ice-9 match)
   #:autoload (json builder) (scm->json-string)
+  #:use-module (reprise internal core)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal files)
+  #:use-module (reprise internal origins)
   #:use-module (reprise internal rules mending)
   #:use-module (reprise internal rules violations)
   #:use-module (reprise internal settings)
   #:use-module (reprise internal snapshots)
   #:use-module (srfi srfi-1)
   #:export (violation-log
-            bindings->string
+            by-name
             violation->string
             chain->string
             close-log!))
@@ -33,8 +35,16 @@
 
 ;;; For people.
 
+(define (by-name datum)
+  "Return DATUM with (named NAME) in it for each living entity of the level."
+  (cond ((list? datum) (map by-name datum))
+        ((and (exact-integer? datum) (%game-thread?) (%alive? datum) (entity-name datum))
+         => (lambda (name) (list 'named name)))
+        (else datum)))
+
 (define (bindings->string bindings)
-  (string-join (map (match-lambda ((name . value) (format-text "~a ~s" (list name value))))
+  (string-join (map (match-lambda
+                      ((name . value) (format-text "~a ~s" (list name (by-name value)))))
                     bindings)
                ", "))
 
@@ -57,9 +67,9 @@
   (string-append (simple-format #f "tick ~a: ~a" (violation-tick violation)
                                 (violation-rule violation))
                  (part ": " (bindings->string (violation-bindings violation)))
-                 (part "; asked for " (string-join (map (lambda (request)
-                                                          (format-text "~s" (list request)))
-                                                        (violation-repairs violation))))))
+                 (part "; asked for "
+                       (string-join (map (lambda (request) (format-text "~s" (list request)))
+                                         (by-name (violation-repairs violation)))))))
 
 ;;; For programs.
 
