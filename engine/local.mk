@@ -17,6 +17,7 @@ world_sources = \
   engine/world/facts.c engine/world/facts.h \
   engine/world/grid.c engine/world/grid.h \
   engine/world/hash.h \
+  engine/world/heap.c engine/world/heap.h \
   engine/world/ledger.c engine/world/ledger.h \
   engine/world/memory.c engine/world/memory.h \
   engine/world/migrate.c engine/world/migrate.h \

@@ -88,6 +88,7 @@ c_tests = \
   test-suite/engine/time/timeline.test \
   test-suite/engine/world/agenda.test \
   test-suite/engine/world/grid.test \
+  test-suite/engine/world/heap.test \
   test-suite/engine/world/model.test \
   test-suite/engine/world/sweep.test \
   test-suite/engine/world/world.test

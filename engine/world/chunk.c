@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LEAST_ROWS = 4, MOST_SPARE_BYTES = 64 << 20 };
+enum { LEAST_ROWS = 4 };
 
 static size_t footprint(rp_type type, uint32_t capacity) {
     return sizeof(rp_chunk) + capacity * rp_type_size(type);
@@ -17,32 +17,14 @@ static rp_atom *const *atoms_of(const rp_chunk *chunk) {
     return (rp_atom *const *)chunk->cells;
 }
 
-void rp_heap_clear(rp_heap *heap) {
-    for (size_t size = 0; size <= sizeof(rp_cell); size++) {
-        rp_spares *spares = &heap->spares[size];
-        while (spares->count)
-            free(spares->chunks[--spares->count]);
-        free(spares->chunks);
-        *spares = (rp_spares){0};
-    }
-    heap->spare_bytes = 0;
-}
-
 rp_chunk *rp_chunk_new(rp_heap *heap, rp_type type, uint32_t rows) {
     uint16_t capacity = LEAST_ROWS;
     while (capacity < rows)
         capacity *= 2;
     const size_t bytes = footprint(type, capacity);
-    rp_spares *spares = &heap->spares[rp_type_size(type)];
-    rp_chunk *chunk;
-    if (capacity < RP_CHUNK_ROWS) {
-        chunk = rp_resize(NULL, 1, bytes);
-    } else if (spares->count) {
-        chunk = spares->chunks[--spares->count];
-        heap->spare_bytes -= bytes;
-    } else {
-        chunk = rp_allocate_aligned(bytes);
-    }
+    rp_chunk *chunk = capacity < RP_CHUNK_ROWS
+                          ? rp_resize(NULL, 1, bytes)
+                          : rp_spares_take(&heap->spares[rp_type_size(type)], bytes);
     heap->used_bytes += bytes;
     *chunk = (rp_chunk){.heap = heap, .holders = 1, .capacity = capacity, .type = type};
     return chunk;
@@ -68,15 +50,10 @@ void rp_chunk_drop(rp_chunk *chunk) {
     rp_heap *heap = chunk->heap;
     const size_t bytes = footprint(chunk->type, chunk->capacity);
     heap->used_bytes -= bytes;
-    if (chunk->capacity < RP_CHUNK_ROWS || heap->spare_bytes >= MOST_SPARE_BYTES) {
+    if (chunk->capacity < RP_CHUNK_ROWS)
         free(chunk);
-        return;
-    }
-    rp_spares *spares = &heap->spares[rp_type_size(chunk->type)];
-    spares->chunks = rp_reserve(spares->chunks, &spares->capacity, spares->count + 1,
-                                sizeof(rp_chunk *));
-    spares->chunks[spares->count++] = chunk;
-    heap->spare_bytes += bytes;
+    else
+        rp_spares_give(&heap->spares[rp_type_size(chunk->type)], chunk, bytes);
 }
 
 bool rp_chunk_equal(const rp_chunk *a, const rp_chunk *b) {

@@ -2,27 +2,11 @@
 #ifndef RP_CHUNK_H
 #define RP_CHUNK_H
 
-#include "world/cell.h"
+#include "world/heap.h"
 
 enum { RP_CHUNK_ROWS = 1024 };
 
-typedef struct rp_chunk rp_chunk;
-
 typedef struct {
-    rp_chunk **chunks;
-    size_t count;
-    size_t capacity;
-} rp_spares;
-
-/* Where chunks come from. A tick frees as many full chunks as the next one needs, so
- * the heap keeps them. Zero is an empty heap. */
-typedef struct {
-    rp_spares spares[sizeof(rp_cell) + 1]; /* by cell size */
-    size_t spare_bytes;
-    size_t used_bytes;
-} rp_heap;
-
-struct rp_chunk {
     rp_heap *heap;
     uint64_t hash; /* valid while HASHED */
     uint32_t holders;
@@ -32,7 +16,7 @@ struct rp_chunk {
     bool hashed;
     bool pinned; /* a running loop has its address, so it is never shared */
     _Alignas(16) unsigned char cells[];
-};
+} rp_chunk;
 
 /* These two are told the chunk's TYPE, which the caller has at hand, and hold no atom. */
 static inline rp_cell rp_chunk_get(const rp_chunk *chunk, rp_type type, uint32_t index) {
@@ -45,9 +29,6 @@ static inline void rp_chunk_put(rp_chunk *chunk, rp_type type, uint32_t index,
                                 rp_cell cell) {
     rp_copy_cell(chunk->cells + index * rp_type_size(type), &cell, type);
 }
-
-/* Frees the spare chunks. */
-void rp_heap_clear(rp_heap *heap);
 
 /* An empty chunk with room for at least ROWS cells. */
 rp_chunk *rp_chunk_new(rp_heap *heap, rp_type type, uint32_t rows);

@@ -6,7 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Each chunk is in a page of its own, and asking for many at once overlaps the waits. */
+enum { AHEAD = 4 };
+
+/* Chunks lie far apart, and asking for many at once overlaps the waits. */
 static void fetch_chunks(const rp_column *column) {
     for (uint32_t i = 0; i < rp_chunks_for(column->length); i++)
         __builtin_prefetch(column->chunks[i], 1);
@@ -80,6 +82,8 @@ void rp_column_fill(rp_column *column, rp_cell cell, uint32_t count) {
 }
 
 void rp_column_replace(rp_column *column, uint32_t index, rp_chunk *chunk) {
+    if (index + AHEAD < rp_chunks_for(column->length)) /* they are replaced in order */
+        __builtin_prefetch(column->chunks[index + AHEAD], 1);
     rp_chunk_drop(column->chunks[index]);
     column->chunks[index] = chunk;
 }

@@ -3,8 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { ALIGNMENT = 32 };
-
 static void *checked(void *memory) {
     if (!memory) {
         perror("reprise");
@@ -17,10 +15,7 @@ void *rp_allocate(size_t count, size_t size) {
     return checked(calloc(count ? count : 1, size));
 }
 
-void *rp_allocate_aligned(size_t size) {
-    const size_t blocks = (size + ALIGNMENT - 1) / ALIGNMENT;
-    return checked(aligned_alloc(ALIGNMENT, blocks * ALIGNMENT));
-}
+void *rp_allocate_aligned(size_t size) { return checked(aligned_alloc(size, size)); }
 
 void *rp_resize(void *items, size_t count, size_t size) {
     return checked(realloc(items, (count ? count : 1) * size));

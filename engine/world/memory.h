@@ -10,7 +10,7 @@
 /* COUNT zeroed items of SIZE bytes. Release them with free(). */
 void *rp_allocate(size_t count, size_t size);
 
-/* SIZE uninitialised bytes, aligned for vector loads. */
+/* SIZE uninitialised bytes, a power of two, at a multiple of it. */
 void *rp_allocate_aligned(size_t size);
 
 /* ITEMS, which may be NULL, resized to COUNT items of SIZE bytes. */

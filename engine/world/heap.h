@@ -1,0 +1,33 @@
+/* Heaps: where chunks come from.
+ *
+ * A tick frees as many full chunks as the next one needs, so the heap keeps their blocks.
+ * It cuts them from slabs of one huge page each, as a large world is otherwise spread over
+ * more pages than the processor can keep track of. */
+#ifndef RP_HEAP_H
+#define RP_HEAP_H
+
+#include "world/cell.h"
+
+/* Blocks of one size that are free. */
+typedef struct {
+    void **blocks;
+    size_t count;
+    size_t capacity;
+    size_t stranded; /* how many were last found in slabs that are partly in use */
+} rp_spares;
+
+/* Zero is an empty heap. */
+typedef struct {
+    rp_spares spares[sizeof(rp_cell) + 1]; /* by the size of a cell */
+    size_t used_bytes;
+} rp_heap;
+
+/* A block of SIZE bytes, aligned for vector loads. SIZE is a few kilobytes, and always the
+ * same for one SPARES. */
+void *rp_spares_take(rp_spares *spares, size_t size);
+void rp_spares_give(rp_spares *spares, void *block, size_t size);
+
+/* Frees the heap's memory, all of whose blocks must have been given back. */
+void rp_heap_clear(rp_heap *heap);
+
+#endif
