@@ -170,9 +170,9 @@ rp_atom *rp_to_atom_apart(SCM datum) {
     if (scm_is_false(datum))
         return NULL;
     const buffer *made = encoded(datum);
-    if (!made)
-        refuse(datum);
-    return rp_atom_apart(rp_store_atoms(rp_own_store()), made->bytes, made->size);
+    if (made)
+        return rp_atom_apart(rp_store_atoms(rp_own_store()), made->bytes, made->size);
+    refuse(datum);
 }
 
 const unsigned char *rp_dynwind_encode(SCM datum, size_t limit, size_t *size) {

@@ -155,8 +155,8 @@ void rp_world_move_row(rp_world *world, rp_entity entity, rp_whereabouts where,
     const rp_table *from = world->tables[where.place.archetype];
     rp_table *to = rp_world_table_for(world, archetype, schemas, count);
     rp_directory_move(&world->directory, entity, (rp_place){archetype, rp_table_rows(to)});
-    rp_column *column = &to->columns[RP_ENTITY_COLUMN];
-    rp_column_push(column++, (rp_cell){.entity = entity});
+    rp_column_push(&to->columns[RP_ENTITY_COLUMN], (rp_cell){.entity = entity});
+    rp_column *column = &to->columns[RP_FIRST_FIELD_COLUMN];
     for (uint32_t i = 0; i < count; i++) {
         const rp_schema *schema = to->schemas[i];
         const uint32_t first = rp_table_find(from, schema);

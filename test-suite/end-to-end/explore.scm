@@ -93,7 +93,7 @@
 (test-end)
 
 (test-begin "detours")
-(load-game maze)
+(define position (module-ref (load-game maze) 'position))
 (define (going ticks key) (make-move ticks `((,key . #t))))
 (define way
   (list (going 20 'down) (going 40 'right) (going 40 'up) (going 30 'right)))
