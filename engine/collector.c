@@ -1,9 +1,10 @@
 #include "collector.h"
 
-#include "world/memory.h"
-
 #include <gc/gc_mark.h>
 #include <malloc.h>
+#include <stdbool.h>
+#include <sys/param.h>
+#include <threads.h>
 
 /* A collection stops every thread, and a roomy heap makes them rare. The ceiling turns
  * one absurd allocation into an error, where the kernel would end the process. */
@@ -15,41 +16,56 @@
  * between would have to be cleared again. */
 enum { KEPT_BY_MALLOC = 32 << 20 };
 
-typedef struct {
-    void *low;
-    void *high;
-} range;
+/* A piece of a root is an object in the heap, from which the collector marks that piece.
+ * Pushed all at once, the roots would overflow the mark stack, and each overflow costs
+ * another pass over the heap. */
+typedef struct piece {
+    struct piece *next; /* first, where the collector links those that are free */
+    void **low;
+    void **high;
+    GC_word root;
+    GC_word root_size;
+} piece;
 
-/* Guarded by the collector's lock. */
-static struct {
-    range *ranges;
-    size_t count;
-    size_t capacity;
-    GC_push_other_roots_proc push_stacks;
-} roots;
+enum { WORDS_IN_A_PIECE = 256 };
 
-/* GC_push_all() would take a slot of the mark stack for each range, and abort when it
- * ran out. Marking eagerly recovers from that. */
-static void push_roots(void) {
-    for (size_t i = 0; i < roots.count; i++)
-        GC_push_all_eager(roots.ranges[i].low, roots.ranges[i].high);
-    if (roots.push_stacks)
-        roots.push_stacks();
+static piece *pieces; /* guarded by the collector's lock */
+static int piece_kind;
+
+static struct GC_ms_entry *mark_piece(GC_word *object, struct GC_ms_entry *top,
+                                      struct GC_ms_entry *limit, GC_word environment) {
+    (void)environment;
+    const piece *marked = (const piece *)object;
+    top = GC_MARK_AND_PUSH(marked->next, top, limit, NULL);
+    for (void **word = marked->low; word < marked->high; word++)
+        if ((GC_word)*word - marked->root >= marked->root_size) /* most point to itself */
+            top = GC_MARK_AND_PUSH(*word, top, limit, word);
+    return top;
 }
 
-static void *add_range(void *added) {
-    if (roots.count == 0) {
-        roots.push_stacks = GC_get_push_other_roots();
-        GC_set_push_other_roots(push_roots);
-    }
-    roots.ranges =
-        rp_reserve(roots.ranges, &roots.capacity, roots.count + 1, sizeof(range));
-    roots.ranges[roots.count++] = *(const range *)added;
+static void make_piece_kind(void) {
+    piece_kind = (int)GC_new_kind(GC_new_free_list(),
+                                  GC_MAKE_PROC(GC_new_proc(mark_piece), 0), false, true);
+}
+
+static void *link_piece(void *added) {
+    ((piece *)added)->next = pieces;
+    pieces = added;
     return NULL;
 }
 
 void GC_add_roots(void *low, void *high_plus_1) {
-    GC_call_with_alloc_lock(add_range, &(range){low, high_plus_1});
+    static once_flag once = ONCE_FLAG_INIT;
+    call_once(&once, make_piece_kind);
+    for (void **from = low, **end = high_plus_1; from < end;) {
+        piece *made = GC_generic_malloc(sizeof *made, piece_kind);
+        made->low = from;
+        from += MIN(end - from, WORDS_IN_A_PIECE);
+        made->high = from;
+        made->root = (GC_word)low;
+        made->root_size = (GC_word)high_plus_1 - (GC_word)low;
+        GC_call_with_alloc_lock(link_piece, made);
+    }
 }
 
 void rp_size_heap(void) {
