@@ -74,4 +74,5 @@ void rp_size_heap(void) {
     GC_set_max_heap_size(LARGEST_HEAP);
     mallopt(M_TRIM_THRESHOLD, KEPT_BY_MALLOC);
     mallopt(M_MMAP_THRESHOLD, KEPT_BY_MALLOC);
+    mallopt(M_MXFAST, 0); /* or it saves up small blocks, and merges them in one pause */
 }

@@ -6,8 +6,9 @@
 #include <string.h>
 
 enum {
-    OLD_SHARE = 16,    /* thinned ticks may take this fraction of the budget */
-    LEAST_TICKS = 1024 /* with room for fewer than this many, not every tick is kept */
+    OLD_SHARE = 16,     /* thinned ticks may take this fraction of the budget */
+    LEAST_TICKS = 1024, /* with room for fewer than this many, not every tick is kept */
+    FREED_AT_ONCE = 4
 };
 
 typedef struct {
@@ -27,6 +28,7 @@ typedef struct {
 struct rp_timeline {
     era old; /* the first tick kept, then those that STRIDE divides */
     era recent;
+    era dropped; /* freeing minutes of them at once would take several frames */
     uint64_t stride;
 };
 
@@ -59,13 +61,22 @@ static void reprice_last(era *span, const rp_world *next) {
     span->bytes += last->bytes;
 }
 
-static bool drop_from(era *span, uint64_t tick) {
+static moment pop(era *span) {
+    const moment last = span->moments[--span->end];
+    span->bytes -= last.bytes;
+    return last;
+}
+
+static bool drop_from(era *span, uint64_t tick, era *dropped) {
     const size_t end = span->end;
-    for (moment *last; (last = last_of(span)) && tick_of(last) >= tick; span->end--) {
-        span->bytes -= last->bytes;
-        rp_world_free(last->world);
-    }
+    while (length(span) && tick_of(last_of(span)) >= tick)
+        push(dropped, pop(span));
     return span->end != end;
+}
+
+static void free_some(era *span, size_t count) {
+    for (; count > 0 && length(span); count--)
+        rp_world_free(pop(span).world);
 }
 
 rp_timeline *rp_timeline_new(void) {
@@ -76,14 +87,17 @@ rp_timeline *rp_timeline_new(void) {
 
 void rp_timeline_free(rp_timeline *timeline) {
     rp_timeline_drop(timeline, 0);
+    free_some(&timeline->dropped, SIZE_MAX);
+    free(timeline->dropped.moments);
     free(timeline->old.moments);
     free(timeline->recent.moments);
     free(timeline);
 }
 
 bool rp_timeline_drop(rp_timeline *timeline, uint64_t tick) {
-    const bool recent = drop_from(&timeline->recent, tick);
-    const bool old = drop_from(&timeline->old, tick);
+    const bool recent = drop_from(&timeline->recent, tick, &timeline->dropped);
+    const bool old = drop_from(&timeline->old, tick, &timeline->dropped);
+    free_some(&timeline->dropped, FREED_AT_ONCE);
     if (length(&timeline->old) <= 1)
         timeline->stride = 1;
     return recent || old;
@@ -105,9 +119,11 @@ static void retire(rp_timeline *timeline, moment aged) {
 
 static void thin(rp_timeline *timeline, size_t budget) {
     era *recent = &timeline->recent;
-    while (rp_timeline_bytes(timeline) > budget) {
-        if (length(&timeline->old) > 1 &&
-            (timeline->old.bytes > budget / OLD_SHARE || !length(recent))) {
+    while (rp_timeline_bytes(timeline) + timeline->dropped.bytes > budget) {
+        if (length(&timeline->dropped)) {
+            free_some(&timeline->dropped, 1);
+        } else if (length(&timeline->old) > 1 &&
+                   (timeline->old.bytes > budget / OLD_SHARE || !length(recent))) {
             const era crowded = timeline->old;
             timeline->old = (era){0};
             timeline->stride *= 2;

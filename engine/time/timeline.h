@@ -22,7 +22,8 @@ void rp_timeline_pass(rp_timeline *timeline, rp_world *before, const rp_world *p
 /* Keeps a copy of PRESENT if it is later than every tick kept, to come back to. */
 void rp_timeline_hold(rp_timeline *timeline, const rp_world *present);
 
-/* Drops TICK and those after it. Returns whether there were any. */
+/* Drops TICK and those after it. Returns whether there were any. They are freed a few at
+ * a time as the timeline goes on, and count against its budget until then. */
 bool rp_timeline_drop(rp_timeline *timeline, uint64_t tick);
 
 /* The world kept nearest to TICK, the earlier of two; or NULL if none is. */

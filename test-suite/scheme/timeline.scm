@@ -78,6 +78,12 @@
 (test-assert "within 256 MB" (<= 200 (megabytes) 257))
 
 (restart!)
+(spawn-many! 100 position velocity)
+(parameterize ((timeline-budget 5))
+  (step! 5000))
+(test-assert "the budget can be changed" (and (< (megabytes) 6) (kept? 4900)))
+
+(restart!)
 (spawn-many! 100000 position)
 (define-system rest ((p position)) (set! p.x (max p.x 0.0)))
 (system-tier rest)
@@ -90,12 +96,6 @@
 (step! 100)
 (test-equal "a very large world keeps every nth tick" '(0 16 32 48 64 80 96 100)
   (delete-duplicates (map seek! (iota 101))))
-
-(restart!)
-(spawn-many! 100 position velocity)
-(parameterize ((timeline-budget 5))
-  (step! 5000))
-(test-assert "the budget can be changed" (and (< (megabytes) 6) (kept? 4900)))
 (test-end)
 
 (test-end)

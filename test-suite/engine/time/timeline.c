@@ -38,6 +38,25 @@ static void the_past_thins_out_within_its_budget(void **state) {
     rp_timeline_free(timeline);
 }
 
+static void a_dropped_future_is_freed_as_ticks_go_by(void **state) {
+    rp_timeline *timeline = rp_timeline_new();
+    const rp_entity entity = spawn_at(0);
+    const size_t at_first = used_bytes();
+    for (int i = 0; i < 1000; i++)
+        tick(timeline, entity, BUDGET);
+    const size_t kept = used_bytes() - at_first;
+    rp_timeline_drop(timeline, 0);
+    assert_null(rp_timeline_nearest(timeline, 500));
+    assert_in_range(used_bytes() - at_first, kept * 9 / 10, kept);
+    for (int i = 0; i < 250; i++)
+        tick(timeline, entity, BUDGET);
+    assert_in_range(used_bytes() - at_first, 1, kept / 4);
+    rp_timeline_drop(timeline, 0);
+    tick(timeline, entity, 0);
+    assert_int_equal(used_bytes(), at_first);
+    rp_timeline_free(timeline);
+}
+
 static void a_budget_of_nothing_keeps_nothing(void **state) {
     rp_timeline *timeline = rp_timeline_new();
     const rp_entity entity = spawn_at(0);
@@ -63,6 +82,7 @@ static void an_archive_is_whole_or_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(the_past_thins_out_within_its_budget),
+        TEST(a_dropped_future_is_freed_as_ticks_go_by),
         TEST(a_budget_of_nothing_keeps_nothing),
         TEST(an_archive_is_whole_or_refused),
     };
