@@ -50,7 +50,7 @@
                       (tilemap #:image tiles-sheet #:isometric? #t
                                #:tile-width 32 #:tile-height 16))))
 
-(define band-rows 8)
+(define band-rows 4)
 
 (define-system chart-band ((c chart)) #:set charting
   "Fill in a few rows, so that no tick is long."
