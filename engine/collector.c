@@ -32,6 +32,7 @@ enum { WORDS_IN_A_PIECE = 256 };
 static piece *pieces; /* guarded by the collector's lock */
 static int piece_kind;
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): the collector fixes its type */
 static struct GC_ms_entry *mark_piece(GC_word *object, struct GC_ms_entry *top,
                                       struct GC_ms_entry *limit, GC_word environment) {
     (void)environment;
