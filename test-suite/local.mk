@@ -87,6 +87,7 @@ c_tests = \
   test-suite/engine/sim/survey.test \
   test-suite/engine/time/timeline.test \
   test-suite/engine/world/agenda.test \
+  test-suite/engine/world/column.test \
   test-suite/engine/world/grid.test \
   test-suite/engine/world/heap.test \
   test-suite/engine/world/model.test \

@@ -54,9 +54,7 @@ typedef struct {
 } row;
 
 #define CELL(type, at, component, field)                                                   \
-    (((const type *)(at)                                                                   \
-          ->component[field]                                                               \
-          .chunks[(at)->index / RP_CHUNK_ROWS]                                             \
+    (((const type *)rp_column_chunk(&(at)->component[field], (at)->index / RP_CHUNK_ROWS)  \
           ->cells)[(at)->index % RP_CHUNK_ROWS])
 
 typedef const rp_atom *name;

@@ -100,14 +100,18 @@ static void compare_chunks(const rp_chunk *a, const rp_chunk *b, uint32_t first,
 }
 
 static void follow_column(rp_column *seen, const rp_column *live, rp_numbers *changed) {
+    if (seen->spine == live->spine)
+        return;
     const size_t before = changed->count;
     const uint32_t rows = seen->length < live->length ? seen->length : live->length;
     bool stale = seen->length != live->length;
-    for (uint32_t i = 0; i < rp_chunks_for(rows); i++)
-        if (seen->chunks[i] != live->chunks[i]) {
-            compare_chunks(seen->chunks[i], live->chunks[i], i * RP_CHUNK_ROWS, changed);
-            stale |= !live->chunks[i]->pinned;
+    for (uint32_t i = 0; i < rp_chunks_for(rows); i++) {
+        const rp_chunk *then = rp_column_chunk(seen, i), *now = rp_column_chunk(live, i);
+        if (then != now) {
+            compare_chunks(then, now, i * RP_CHUNK_ROWS, changed);
+            stale |= !now->pinned;
         }
+    }
     if (stale || changed->count > before) {
         rp_column_clear(seen);
         *seen = rp_column_share(live);

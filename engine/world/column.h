@@ -6,9 +6,17 @@
 
 #include "world/chunk.h"
 
+/* The list of a column's chunks. Copies of a column share it until one of them changes. */
+typedef struct {
+    uint32_t holders;
+    uint32_t count;
+    uint32_t pinned; /* how many of the chunks are; if any, it is not shared */
+    rp_chunk *chunks[];
+} rp_spine;
+
 typedef struct {
     rp_heap *heap;
-    rp_chunk **chunks;
+    rp_spine *spine; /* may be NULL while it is empty */
     uint32_t length;
     rp_type type;
 } rp_column;
@@ -25,13 +33,17 @@ static inline uint32_t rp_chunks_for(uint32_t rows) {
 rp_column rp_column_share(const rp_column *column);
 void rp_column_clear(rp_column *column);
 
+static inline rp_chunk *rp_column_chunk(const rp_column *column, uint32_t index) {
+    return column->spine->chunks[index];
+}
+
 static inline void *rp_column_address(const rp_column *column, uint32_t row) {
-    return column->chunks[row / RP_CHUNK_ROWS]->cells +
+    return rp_column_chunk(column, row / RP_CHUNK_ROWS)->cells +
            row % RP_CHUNK_ROWS * rp_type_size(column->type);
 }
 
 static inline rp_cell rp_column_get(const rp_column *column, uint32_t row) {
-    return rp_chunk_get(column->chunks[row / RP_CHUNK_ROWS], column->type,
+    return rp_chunk_get(rp_column_chunk(column, row / RP_CHUNK_ROWS), column->type,
                         row % RP_CHUNK_ROWS);
 }
 
@@ -39,11 +51,13 @@ static inline rp_cell rp_column_get(const rp_column *column, uint32_t row) {
  * are inline. These are their rare cases. */
 rp_chunk *rp_column_renew(rp_column *column, uint32_t row);
 void rp_column_start_chunk(rp_column *column);
+void rp_column_drop_chunk(rp_column *column);
 
 /* The chunk of ROW, made ready for ROW to be written. */
 static inline rp_chunk *rp_column_own(rp_column *column, uint32_t row) {
-    rp_chunk *chunk = column->chunks[row / RP_CHUNK_ROWS];
-    if (chunk->holders > 1 || chunk->capacity <= row % RP_CHUNK_ROWS)
+    rp_chunk *chunk = rp_column_chunk(column, row / RP_CHUNK_ROWS);
+    if (column->spine->holders > 1 || chunk->holders > 1 ||
+        chunk->capacity <= row % RP_CHUNK_ROWS)
         chunk = rp_column_renew(column, row);
     chunk->hashed = false;
     return chunk;
@@ -77,7 +91,7 @@ static inline void rp_column_push(rp_column *column, rp_cell cell) {
 static inline void rp_column_pop(rp_column *column) {
     const uint32_t last = --column->length;
     if (last % RP_CHUNK_ROWS == 0) {
-        rp_chunk_drop(column->chunks[last / RP_CHUNK_ROWS]);
+        rp_column_drop_chunk(column);
         return;
     }
     rp_column_own(column, last)->count--;

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static void *checked(void *memory) {
     if (!memory) {
@@ -11,14 +12,15 @@ static void *checked(void *memory) {
     return memory;
 }
 
+/* calloc() would pass by the thread's cache of small blocks. */
 void *rp_allocate(size_t count, size_t size) {
-    return checked(calloc(count ? count : 1, size));
+    return memset(rp_resize(NULL, count, size), 0, count * size);
 }
 
 void *rp_allocate_aligned(size_t size) { return checked(aligned_alloc(size, size)); }
 
 void *rp_resize(void *items, size_t count, size_t size) {
-    return checked(realloc(items, (count ? count : 1) * size));
+    return checked(reallocarray(items, count ? count : 1, size));
 }
 
 void *rp_reserve(void *items, size_t *capacity, size_t needed, size_t size) {

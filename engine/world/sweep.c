@@ -66,7 +66,8 @@ static rp_table *own_table(const rp_sweep *sweep) {
 }
 
 static rp_chunk *chunk_of(const rp_sweep *sweep, uint32_t index) {
-    return table_of(sweep)->columns[sweep->lanes[index].column].chunks[sweep->chunk];
+    return rp_column_chunk(&table_of(sweep)->columns[sweep->lanes[index].column],
+                           sweep->chunk);
 }
 
 static void unpin(rp_sweep *sweep) {
@@ -111,8 +112,9 @@ static void view(const rp_sweep *sweep, uint32_t chunk, const void **columns) {
     const rp_table *table = table_of(sweep);
     for (uint32_t i = 0; i < sweep->lane_count; i++) {
         const uint32_t column = sweep->lanes[i].column;
-        columns[i] = column == ABSENT ? (const void *)zeros
-                                      : table->columns[column].chunks[chunk]->cells;
+        columns[i] = column == ABSENT
+                         ? (const void *)zeros
+                         : rp_column_chunk(&table->columns[column], chunk)->cells;
     }
 }
 

@@ -6,19 +6,25 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A table whose columns are yet to be set. */
+static rp_table *lay_out(const rp_schema *const *schemas, uint32_t count,
+                         uint32_t columns) {
+    rp_table *table = rp_resize(
+        NULL, 1, sizeof *table + columns * sizeof(rp_column) + count * sizeof(rp_schema *));
+    *table = (rp_table){.holders = 1,
+                        .schema_count = count,
+                        .column_count = columns,
+                        .schemas = (const rp_schema **)&table->columns[columns]};
+    memcpy(table->schemas, schemas, count * sizeof(rp_schema *));
+    return table;
+}
+
 rp_table *rp_table_new(rp_heap *heap, const rp_schema *const *schemas, uint32_t count) {
     uint32_t columns = RP_FIRST_FIELD_COLUMN;
     for (uint32_t i = 0; i < count; i++)
         columns += schemas[i]->field_count;
 
-    rp_table *table = rp_allocate(1, sizeof *table + columns * sizeof(rp_column) +
-                                         count * sizeof(rp_schema *));
-    table->holders = 1;
-    table->schema_count = count;
-    table->column_count = columns;
-    table->schemas = (const rp_schema **)&table->columns[columns];
-    memcpy(table->schemas, schemas, count * sizeof(rp_schema *));
-
+    rp_table *table = lay_out(schemas, count, columns);
     table->columns[RP_ENTITY_COLUMN] = rp_column_empty(heap, RP_ENTITY);
     rp_column *column = &table->columns[RP_FIRST_FIELD_COLUMN];
     for (uint32_t i = 0; i < count; i++)
@@ -28,8 +34,7 @@ rp_table *rp_table_new(rp_heap *heap, const rp_schema *const *schemas, uint32_t 
 }
 
 rp_table *rp_table_copy(const rp_table *table) {
-    rp_table *copy =
-        rp_table_new(table->columns[0].heap, table->schemas, table->schema_count);
+    rp_table *copy = lay_out(table->schemas, table->schema_count, table->column_count);
     for (uint32_t i = 0; i < table->column_count; i++)
         copy->columns[i] = rp_column_share(&table->columns[i]);
     return copy;
