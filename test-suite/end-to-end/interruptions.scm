@@ -26,7 +26,8 @@
             '(define-rule always (when (state (health))) (then #t)))
 (write-picture "tiles.xpm" "rg")
 (write-tiled "map.tmx"
-             '(map #:orientation "orthogonal" #:width 2 #:height 1 #:tilewidth 1 #:tileheight 1
+             '(map #:orientation "orthogonal" #:width 2 #:height 1 #:tilewidth 1
+                   #:tileheight 1
                    (tileset #:firstgid 1 #:name "tiles" #:tilewidth 1 #:tileheight 1
                             #:tilecount 2 (image #:source "tiles.xpm" #:width 2 #:height 1))
                    (layer #:id 1 #:name "ground" #:width 2 #:height 1 (cells 1 2))))

@@ -1,16 +1,18 @@
-;;; Damaged input for each of the engine's readers.  A reader may take it, and then the game is
-;;; played and drawn; or refuse it, with an error of the engine's own.  Anything else is a
-;;; finding, and so is slowness.  Those cases are kept in the current folder, as is the one
-;;; being tried, in case it crashes.
+;;; Damaged input for each of the engine's readers.  A reader may take it, and then the game
+;;; is played and drawn; or refuse it, with an error of the engine's own.  Anything else is
+;;; a finding, and so is slowness.  Those cases are kept in the current folder, as is the
+;;; one being tried, in case it crashes.
 ;;;
 ;;; Usage: readers.scm CASES SEED [READER]...
 
 (use-modules (ice-9 binary-ports) (ice-9 match) (reprise) (reprise inspect)
-             (reprise internal core) (reprise internal draw frame) (reprise internal draw window)
-             (reprise internal errors) (reprise internal explore dice) (reprise internal faults)
-             (reprise internal files) (reprise internal guard) (reprise internal monitor judge)
-             (reprise internal monitor messages) (reprise internal monitor placement)
-             (reprise internal monitor protocol) (reprise internal progress) (rnrs bytevectors)
+             (reprise internal core) (reprise internal draw frame)
+             (reprise internal draw window) (reprise internal errors)
+             (reprise internal explore dice) (reprise internal faults)
+             (reprise internal files) (reprise internal guard)
+             (reprise internal monitor judge) (reprise internal monitor messages)
+             (reprise internal monitor placement) (reprise internal monitor protocol)
+             (reprise internal progress) (rnrs bytevectors)
              (srfi srfi-1) (support harness) (support maps) (support mutations)
              (support playground) (support process))
 
@@ -45,7 +47,8 @@
         (lambda (bytes) (restart! (put! name bytes)) (play!))))
 
 (define (map-reader name)
-  (level-reader name (map (lambda (encoding) (sample (write-tiled name playground-map encoding)))
+  (level-reader name (map (lambda (encoding)
+                            (sample (write-tiled name playground-map encoding)))
                           encodings)))
 
 (define recording
@@ -57,7 +60,8 @@
     (press-key! 'space)
     (move-mouse! 3 4)
     (step!)
-    (attach! (spawn! (definition-named 'knight)) (health #:note '(#f64(1) #2((1 2)) 1/3 #vu8(1))))
+    (attach! (spawn! (definition-named 'knight))
+             (health #:note '(#f64(1) #2((1 2)) 1/3 #vu8(1))))
     (detach! (named 'squire) health)
     ((@ (reprise tiles) tile-set!) (named 'ground) 1 1 0)
     ((@ (reprise sound) play-music!) 'beep)
@@ -108,13 +112,15 @@
                        (set! hearing (new-hearing)))
                      (for-each order->bytes
                                (violations->orders
-                                (judge! hearing report (const '(hurt unanswered)) list) 1))))))))
+                                (judge! hearing report (const '(hurt unanswered)) list)
+                                1))))))))
 
 (define order-reader
   (let ((epoch 1))
     (list (lambda ()
             (restart! (in-scratch "level.scm"))
-            (set-outside! (make-outside list (lambda (report) (set! epoch (report-epoch report)))
+            (set-outside! (make-outside list
+                                        (lambda (report) (set! epoch (report-epoch report)))
                                         list list))
             (step!)
             (mutate-text
@@ -130,7 +136,8 @@
 
 (define path (in-scratch "game.sock"))
 (define server
-  (delay (start "setpriv" "--pdeathsig" "KILL" "reprise" "run" game "--headless" "--socket" path)))
+  (delay (start "setpriv" "--pdeathsig" "KILL" "reprise" "run" game "--headless" "--socket"
+                path)))
 (define observer (delay (begin (await-output (force server) "scheme@") (connect-to path))))
 
 ;; What gets through is evaluated, so nothing here is near to anything that does harm.
@@ -156,7 +163,8 @@
     (json ,@(map-reader "case.tmj"))
     (archive ,@(recording-reader (lambda () (mutate-bytes recording))))
     (datum ,@(recording-reader
-              (lambda () (with-heading (compress (mutate-bytes (%unpack-zstd packed 100000)) 'zstd)))))
+              (lambda () (with-heading
+                          (compress (mutate-bytes (%unpack-zstd packed 100000)) 'zstd)))))
     (contents ,@(recording-reader
                  (lambda () (with-heading (%pack (mutate-datum (%unpack packed)))))))
     (progress ,@progress-reader)

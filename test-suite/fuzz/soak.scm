@@ -1,6 +1,6 @@
 ;;; A long afternoon at the platformer, in real time: definitions, saved files, time travel,
-;;; edits and clients, at random.  It fails if the game stops, or outgrows the bounds that the
-;;; manual's Limits state.
+;;; edits and clients, at random.  It fails if the game stops, or outgrows the bounds that
+;;; the manual's Limits state.
 ;;;
 ;;; Usage: soak.scm [MINUTES [SEED]]
 
@@ -141,7 +141,8 @@
 
 (define (megabytes-resident)
   (let ((status (read-file (in-proc "status"))))
-    (/ (string->number (match:substring (string-match "VmRSS:[ \t]*([0-9]+)" status) 1)) 1024)))
+    (/ (string->number (match:substring (string-match "VmRSS:[ \t]*([0-9]+)" status) 1))
+       1024)))
 
 (define (ticking?)
   (tell '(resume!))
@@ -172,7 +173,8 @@
       (usleep 250000))))
 
 (format #t "~{~10@a~}~%"
-        '("minute" "deeds" "forms" "MB" "bound" "heap MB" "world MB" "mappings" "threads" "files"))
+        '("minute" "deeds" "forms" "MB" "bound" "heap MB" "world MB" "mappings" "threads"
+          "files"))
 (define sound?
   (catch #t
     (lambda ()

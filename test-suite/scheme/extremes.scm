@@ -57,7 +57,8 @@
   (test-refused "deep XML" "deep.tmx:1: this is nested too deeply"
     (restart! (write-file "deep.tmx" (times 1000000 "<a>"))))
   (test-refused "a long number" "long.tmj:1: this number has more than 1000 digits"
-    (restart! (write-file "long.tmj" (string-append "{\"a\":0." (make-string 100000 #\7) "}"))))
+    (restart! (write-file "long.tmj"
+                          (string-append "{\"a\":0." (make-string 100000 #\7) "}"))))
   (test-refused "deep groups" "groups.tmx: groups or properties are nested more than 100 deep"
     (restart! (write-tiled "groups.tmx"
                            (map-of (fold (lambda (id inner) `(group #:id ,id ,inner))
@@ -79,7 +80,8 @@
            (message (error-of (thunk))))
       (if (< (- (allocated) before) 100e6) message "it took too much memory")))
   (test-match "an array larger than its elements" "it is damaged"
-    (allocating-little (lambda () (load-bytes '(13) (bytes-of '(#t ((0 9999) (0 9999)) ()))))))
+    (allocating-little (lambda ()
+                         (load-bytes '(13) (bytes-of '(#t ((0 9999) (0 9999)) ()))))))
   (test-match "vectors that each claim all that is left" "it is damaged"
     (allocating-little
      (lambda () (load-bytes (concatenate (make-list 900 '(9 0 0 1 0))) (make-list 65536 0)))))

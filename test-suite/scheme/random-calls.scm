@@ -6,7 +6,8 @@
 
 (use-modules (ice-9 ftw) (ice-9 match) (ice-9 regex) (reprise) (reprise inspect)
              (reprise internal contents) (reprise internal core) (reprise internal errors)
-             (reprise internal explore dice) (reprise internal faults) (reprise internal guard)
+             (reprise internal explore dice) (reprise internal faults)
+             (reprise internal guard)
              (reprise internal loader) (reprise internal phase) (reprise internal snapshots)
              (reprise internal speakers) (reprise monitor) (reprise ui) (srfi srfi-1)
              (srfi srfi-64) (support arguments) (support contexts) (support harness)
@@ -44,7 +45,8 @@
 (define public
   (append-map procedures-of
               (cons '(reprise)
-                    (map (lambda (file) (list 'reprise (string->symbol (basename file ".scm"))))
+                    (map (lambda (file)
+                           (list 'reprise (string->symbol (basename file ".scm"))))
                          (scandir (in-source "scheme/reprise")
                                   (lambda (name) (string-suffix? ".scm" name)))))))
 
@@ -59,7 +61,8 @@
                 ,@(contexts-named 'in-camera 'in-clip 'in-blend 'in-shader 'in-transform))
     (in-tool ,@(procedures-of '(reprise tools)))
     (in-panel ,@(procedures-of '(reprise ui))
-              ,@(contexts-named 'in-surface 'in-region 'in-fold 'in-popup 'in-id 'in-overlay))))
+              ,@(contexts-named 'in-surface 'in-region 'in-fold 'in-popup 'in-id
+                                'in-overlay))))
 
 (define (allowed? name arguments)
   "Return false for a call that would reach outside the scratch folder, or rightly take long."

@@ -38,7 +38,8 @@
     `(#f #t () #nil ,*unspecified* ,the-eof-object #\x #:x nothing ,(string->symbol "")
       ,(string->symbol "a\x00b") ,(make-symbol "loose") (1 . 2) (1 2 . 3) (()) #() #(1 2)
       #vu8(1 2 3) #f64(1.0 +nan.0) #2((1 2)) #*101 ,car ,(make-hash-table) ,(iota 1000)
-      ,(circular-list 1) ,(circular-list '(1 2)) ,knot ,cell ,(nested 2000) ,(nested 200000))))
+      ,(circular-list 1) ,(circular-list '(1 2)) ,knot ,cell ,(nested 2000)
+      ,(nested 200000))))
 
 ;; What calls have returned, so that whatever kinds of object there are get passed around.
 (define results (make-vector 64 #f))

@@ -1,4 +1,5 @@
-;;; The language's syntax, and the places that code can run in, as procedures for random calls.
+;;; The language's syntax, and the places that code can run in, as procedures for random
+;;; calls.
 
 (define-module (support contexts)
   #:use-module (reprise)
@@ -84,7 +85,8 @@
     #:animations `((spin (0 ,frame) #:rate ,count))))
 
 (define-defining (make-particles count pair radius size color)
-  (define-particles sparks #:count count #:seconds pair #:radius radius #:size size #:color color))
+  (define-particles sparks #:count count #:seconds pair #:radius radius #:size size
+    #:color color))
 
 (define-defining (make-view camera area color)
   (define-view inset #:camera camera #:area area #:background color))

@@ -38,16 +38,18 @@
    (lambda (text)
      (list->string (mutate-list (string->list text)
                                 (lambda ()
-                                  (integer->char (any-of (list (roll 16) (roll 256) 255)))))))))
+                                  (integer->char
+                                   (any-of (list (roll 16) (roll 256) 255)))))))))
 
 ;;; Text.
 
 (define odd-words
-  `("(" ")" "[" "]" "{" "}" "<" ">" "/>" "\"" "\\" "'" "," ",@" "." ":" "=" "&" ";" "\r" "\n" "\x00"
-    "\xff" "\xef\xbb\xbf" "#" "#|" "|#" "#;" "#!" "#." "#:" "#t" "#f" "#nil" "#{" "#\\" "#\\xd800" "#0="
-    "#(1)" "#u8(300)" "#2((1 2) (3))" "#0(1)" "#*10" "#1@-5(1)" "#f64:3(1)" "#!fold-case" "#!curly-infix"
-    "null" "true" "[]" "{}" "\\ud800" "\\u0000" "&#0;" "&#x110000;" "&none;" "<![CDATA[" "<!--"
-    "<!DOCTYPE a [<!ENTITY b \"&b;\">]>" "1e400" "1e-400" "#e1e400" "1/0" "0x10" "NaN" "1000000"
+  `("(" ")" "[" "]" "{" "}" "<" ">" "/>" "\"" "\\" "'" "," ",@" "." ":" "=" "&" ";" "\r"
+    "\n" "\x00" "\xff" "\xef\xbb\xbf" "#" "#|" "|#" "#;" "#!" "#." "#:" "#t" "#f" "#nil"
+    "#{" "#\\" "#\\xd800" "#0=" "#(1)" "#u8(300)" "#2((1 2) (3))" "#0(1)" "#*10" "#1@-5(1)"
+    "#f64:3(1)" "#!fold-case" "#!curly-infix" "null" "true" "[]" "{}" "\\ud800" "\\u0000"
+    "&#0;" "&#x110000;" "&none;" "<![CDATA[" "<!--" "<!DOCTYPE a [<!ENTITY b \"&b;\">]>"
+    "1e400" "1e-400" "#e1e400" "1/0" "0x10" "NaN" "1000000"
     ,@(map number->string odd-numbers)))
 
 (define word-letters (char-set-adjoin char-set:letter+digit #\- #\.))
@@ -94,7 +96,9 @@
     (any-of (any-of (list (pieces-of datum) odd-numbers odd-texts '(#f #t () #() (()) x)))))
   (define (changed piece)
     (match piece
-      ((? number?) (if (chance? 3/4) (any-of (cons* (+ piece 1) (roll 9) odd-numbers)) (novelty)))
+      ((? number?) (if (chance? 3/4)
+                       (any-of (cons* (+ piece 1) (roll 9) odd-numbers))
+                       (novelty)))
       ((and (_ . _) (? list?)) (mutate-list piece novelty))
       (_ (novelty))))
   (once-or-more

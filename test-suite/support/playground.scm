@@ -1,4 +1,5 @@
-;;; A small game with something of everything, for random calls and damaged files to be tried on.
+;;; A small game with something of everything, for random calls and damaged files to be
+;;; tried on.
 
 (define-module (support playground)
   #:use-module (support harness)
@@ -15,7 +16,8 @@
 (define game
   '((define-module (playground)
       #:use-module (reprise) #:use-module (reprise draw) #:use-module (reprise input)
-      #:use-module (reprise physics) #:use-module (reprise sound) #:use-module (reprise sprites)
+      #:use-module (reprise physics) #:use-module (reprise sound)
+      #:use-module (reprise sprites)
       #:use-module (reprise tiled) #:use-module (reprise tiles) #:use-module (reprise tools)
       #:use-module (reprise ui))
     (define (admit place)

@@ -40,7 +40,8 @@
 (define-inlinable (layout-of owner)
   (handle-value (if (resource? owner) 'resource 'component) owner))
 
-(define-inlinable (component-schema component) (layout-schema (handle-value 'component component)))
+(define-inlinable (component-schema component)
+  (layout-schema (handle-value 'component component)))
 (define (resource-schema resource) (layout-schema (handle-value 'resource resource)))
 
 (define-inlinable (schema-of owner)

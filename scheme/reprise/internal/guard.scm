@@ -92,7 +92,8 @@ endless loop, raise `time-limit'" (guard-seconds guard))))))
               (when (or (guard-excused? guard) (not (guard-baseline guard)))
                 (set-guard-baseline! guard (memory-in-use))))
             guards)
-  (when (and (any hoarding? guards) (begin (gc) (any hoarding? guards))) ;garbage is no offence
+  (when (and (any hoarding? guards)
+             (begin (gc) (any hoarding? guards))) ;garbage is no offence
     (for-each (lambda (guard) (set-guard-baseline! guard #f)) guards)
     (interrupt (car guards) (simple-format #f "stopped after taking ~a MB of memory"
                                            (ash bytes-allowed -20)))))
@@ -104,7 +105,7 @@ endless loop, raise `time-limit'" (guard-seconds guard))))))
               (usleep (quotient 1000000 looks-per-second))
               (let ((guards (atomic-box-ref open-guards)))
                 (for-each check-clock guards)
-                ;; All threads share the heap.  Only the game's runs the user's code for long.
+                ;; All threads share the heap.  Only the game's runs user code for long.
                 (check-memory (filter guard-game? guards))))))))
 
 ;;; Guards.

@@ -51,7 +51,9 @@
     (templates
      (list name templates
            (fold (lambda (spec overrides)
-                   (if (symbol? spec) (yield-to spec overrides) (add-override spec overrides)))
+                   (if (symbol? spec)
+                       (yield-to spec overrides)
+                       (add-override spec overrides)))
                  '() specs)))))
 
 (define (entity-name entity)

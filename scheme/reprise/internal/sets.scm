@@ -118,7 +118,8 @@
 (add-hook! removal-hook
            (lambda (definition)
              (let ((name (definition-name definition)))
-               (match (find (lambda (member) (eq? name (member-set (definition-value member))))
+               (match (find (lambda (member)
+                              (eq? name (member-set (definition-value member))))
                             (definitions 'system 'rule))
                  (#f (%ledger-put! %switches name #f)
                      (hashq-remove! drawing-switches name))
