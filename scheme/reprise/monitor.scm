@@ -68,4 +68,6 @@ address of the broker, and the files of its password and certificates."
                   (when (due? #,(option-ref options #:every 1))
                     (emit! (name #:who who
                                  #,@(append-map argument #'(field ...) #'(value ...))))))))
-           (_ (syntax-violation #f "expected (field expression) ..." form))))))))
+           (_ (syntax-violation #f "expected (field expression) ..." form)))))
+      (_ (syntax-violation #f "expected (define-publication name (term ...) field ...)"
+                           form)))))

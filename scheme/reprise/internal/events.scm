@@ -60,10 +60,12 @@
          (receive (fields rest) (span identifier? items)
            (receive (trailing options rest) (split-options form rest '(#:longest))
              (unless (null? rest)
-               (syntax-violation #f "expected the name of a field" form (car rest)))
+               (syntax-violation #f "expected the name of a field, before any option"
+                                 form (car rest)))
              (check-distinct form fields)
              (definition-form form 'event #'name (or leading trailing)
-               #`(event-type '#,fields #,(option-ref options #:longest 0))))))))))
+               #`(event-type '#,fields #,(option-ref options #:longest 0)))))))
+      (_ (syntax-violation #f "expected (define-event name field ...)" form)))))
 
 (define (event-field-names type)
   (event-type-fields (handle-value 'event type)))
@@ -240,4 +242,5 @@ type is in the variable TYPE, and evaluates the expression BODY."
        (identifier? #'variable)
        #`(let ((type event))
            (for-each-past-event
-            type #,(event-visitor #'variable #'type #'(let () body body* ... #t))))))))
+            type #,(event-visitor #'variable #'type #'(let () body body* ... #t)))))
+      (_ (syntax-violation #f "expected (for-each-event (variable event) body ...)" form)))))

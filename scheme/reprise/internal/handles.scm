@@ -77,7 +77,8 @@ returns for it whenever it is defined.  FIELD-NAMES gives a handle's keywords."
   (define (refuse . _)
     (if applier
         (refuse-handle kind handle)
-        (fail "the ~a `~a' cannot be called" kind (handle-name handle))))
+        (fail "the ~a `~a' cannot be called~a" kind (handle-name handle)
+              (if (eq? kind 'repair) "; ask for it with `repair!'" ""))))
   (struct-set! handle 3 definition)
   (struct-set! handle 0 (if (and applier definition) ((car applier) handle) refuse))
   (when definition                      ;for Guile's help, and Geiser's

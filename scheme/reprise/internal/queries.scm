@@ -141,7 +141,8 @@ component, and a procedure of an entity, for the scope of those variables."
     (syntax-case form ()
       ((_ (term ...) body body* ...)
        ;; The last form keeps the one before it on the stack, for its errors.
-       (query-form form #'(term ...) #'(body body* ... #t) #'(run-query))))))
+       (query-form form #'(term ...) #'(body body* ... #t) #'(run-query)))
+      (_ (syntax-violation #f "expected (for-each-entity (term ...) body ...)" form)))))
 
 (define-syntax with-entity
   (lambda (form)
@@ -152,4 +153,5 @@ component, and a procedure of an entity, for the scope of those variables."
        (query-form form #'(term ...)
                    #'((call-with-values (lambda () body body* ...) ;stay on the stack
                         (lambda results (apply values results))))
-                   #'(visit-entity entity))))))
+                   #'(visit-entity entity)))
+      (_ (syntax-violation #f "expected (with-entity entity (term ...) body ...)" form)))))

@@ -68,7 +68,9 @@ for each field that their parts give, its schema and name, or #f if it is overri
       ((_ name object ...)
        (receive (documentation objects) (split-documentation #'(object ...))
          (definition-form form 'template #'name documentation
-           #`(template 'name (list #,@objects))))))))
+           #`(template 'name (list #,@objects)))))
+      (_ (syntax-violation #f "expected (define-template name part-or-template ...)"
+                           form)))))
 
 (define (template-part template component)
   (component-schema component)

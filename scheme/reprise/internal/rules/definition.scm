@@ -86,7 +86,8 @@ the event in ~s; use a time relation" (pattern-source (car (of-kind patterns 'ev
                             (remove (lambda (option)
                                       (memq (car option) '(#:set #:category)))
                                     options))))))
-           (_ (syntax-violation #f "expected (when pattern ...) (then body ...)"
+           (_ (syntax-violation #f "expected any options, and then (when pattern ...) \
+(then body ...)"
                                 form))))))))
 
 (define (rule-of definition)

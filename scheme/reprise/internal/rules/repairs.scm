@@ -35,8 +35,10 @@
     #((patterns (name arguments . body)))
     (syntax-case form ()
       ((_ name (parameter ...) item ...)
+       (every identifier? #'(parameter ...))
        (receive (documentation options body)
            (split-options form #'(item ...) '(#:valid? #:ready?))
+         (check-distinct form #'(parameter ...))
          (definition-form form 'repair #'name documentation
            #`(make-repair
               '(parameter ...)
@@ -46,7 +48,9 @@
                            (cond ((not #,(option-ref options #:valid? #'#t)) 'invalid)
                                  ((not #,(option-ref options #:ready? #'#t)) 'unready)
                                  (else 'ready)))
-                         (lambda (parameter ...) #,@body #t))))))))))
+                         (lambda (parameter ...) #,@body #t)))))))
+      (_ (syntax-violation #f "expected (define-repair name (argument ...) body ...)"
+                           form)))))
 
 ;;; Asking.  A request is (NAME ARGUMENT ...), or (#:try TICKS REQUEST ...).
 
@@ -81,7 +85,8 @@
     #((patterns (name . arguments)))
     (syntax-case form ()
       ((_ name argument ...)
-       #`(ask! (request '#,(name-option form #'name) argument ...))))))
+       #`(ask! (request '#,(name-option form #'name) argument ...)))
+      (_ (syntax-violation #f "expected (repair! name argument ...)" form)))))
 
 ;; No clock runs during a trial, so this is what ends one.
 (define longest-trial 10000)

@@ -124,11 +124,24 @@ before it say."
     (_ (list guard))))
 
 (define (guards-form guards scope)
+  (and=> (find (compose keyword? syntax->datum) guards)
+         (lambda (keyword)
+           (syntax-violation #f "an option goes after this pattern, not among its guards"
+                             guards keyword)))
   #`(list #,@(map (lambda (guard)
                     #`(make-guard '#,guard
                                   #,(procedure-form (with-relations guard scope) scope)
                                   #,(meaning-form guard scope)))
                   (append-map conjuncts guards))))
+
+(define (stray-guard? form scope)
+  "Return true if FORM, which stands where a pattern should, compares what SCOPE binds."
+  (syntax-case form ()
+    ((word operand . _)
+     (let ((word (syntax->datum #'word)))
+       (and (or (memq word '(< <= = >= > eq? eqv? equal?)) (relation-named word))
+            (pair? (binders-in #'operand scope)))))
+    (_ #f)))
 
 (define aggregates '(count sum collect mean least most))
 
@@ -171,6 +184,10 @@ binders that it adds to SCOPE, and the code that makes it."
   (syntax-case pattern ()
     ((word expression) (spelled? #'word 'test)
      (values '() '() (made 'test #'#f #'#f (guards-form (list #'expression) scope) #'#f)))
+    ((word (kind . _))
+     (and (spelled? #'word 'not) (memq (syntax->datum #'kind) '(state test)))
+     (refuse "an event under `not'; for the world, write (state ((not component))) or \
+(test (not expression))"))
     ((word inner) (spelled? #'word 'not) (on-event 'absence #'inner #f '() (const #'#f)))
     ((word (term ...) guard ...) (spelled? #'word 'state)
      (receive (roles variables bindings wraps) (query-pieces form #'(term ...))
@@ -186,8 +203,12 @@ binders that it adds to SCOPE, and the code that makes it."
      (and (identifier? #'variable) (spelled? #'name 'count))
      (aggregate #'variable #'name #f #'inner #'(option ...)))
     ((variable (name value inner option ...))
-     (and (identifier? #'variable) (memq (syntax->datum #'name) aggregates))
+     (and (identifier? #'variable) (memq (syntax->datum #'name) aggregates)
+          (not (keyword? (syntax->datum #'inner))))
      (aggregate #'variable #'name #'value #'inner #'(option ...)))
+    ((_ . _)
+     (stray-guard? pattern scope)
+     (refuse "a pattern; a guard goes inside one, or in (test expression)"))
     ((variable (name . _))
      (refuse "(count pattern option ...), or one of sum, collect, mean, least and most \
 with an expression before the pattern"))
