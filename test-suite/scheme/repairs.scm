@@ -129,6 +129,21 @@
 (step! 2)
 (test-equal "if all break one, none is made" 20.0 (x-of hero))
 
+(define-rule stuck #:for 2 (when (state ((l level)) (> l.x 10)))
+  (then (try-repairs! #:ticks 10 (idle l) (put l 15) (put l 3))))
+(restart!)
+(set! hero (spawn! (level #:x 20)))
+(step! 3)
+(test-equal "one that leaves the state wrong is passed over" 3.0 (x-of hero))
+
+(define-repair put-later (who) #:ready? (> (current-tick) 30) (field-set! who level 'x 5))
+(define-rule stuck (when (state ((l level)) (> l.x 10)))
+  (then (try-repairs! #:ticks 10 (put-later l) (put l 3))))
+(restart!)
+(set! hero (spawn! (level #:x 20)))
+(step! 31)
+(test-equal "but not one that is held for longer than its trial" 5.0 (x-of hero))
+
 (define-rule stuck (when (state ((l level)) (> l.x 10)))
   (then (try-repairs! #:ticks 10 (sink l) (put l 3))))
 (define-rule metronome #:every 2 (when (test #t)) (then))

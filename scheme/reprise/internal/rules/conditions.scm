@@ -11,6 +11,7 @@
   #:use-module (reprise internal rules plans)
   #:use-module (srfi srfi-1)
   #:export (match-conditions
+            still-true?
             note-consequences!))
 
 ;; A spell is (SINCE FIRED CAUSE).  SINCE is #f for one that a repair has brought about and
@@ -64,6 +65,13 @@ and again after each PERIOD, unless that is #f."
                           (list 'spell since (or fired (+ since delay))))
                    (list since fired cause))))))
   (update-spells! plan go-on (const #f)))
+
+(define (still-true? plan entities tick)
+  "Return true if the condition of PLAN has been true of ENTITIES ever since TICK."
+  (let ((key (%datum-hash entities)))
+    (match (notes plan (own-shelf (car (plan-patterns plan))) 0 key key)
+      (((_ since _ _)) (and since (<= since tick)))
+      (() #f))))
 
 (define (note-consequences! plan rule deeds)
   "Note what the repairs in the index DEEDS, just made, have done to the condition of RULE:

@@ -12,8 +12,11 @@
   #:use-module (reprise internal notes)
   #:use-module (reprise internal operations)
   #:use-module (reprise internal phase)
+  #:use-module (reprise internal registry)
   #:use-module (reprise internal rules causes)
+  #:use-module (reprise internal rules conditions)
   #:use-module (reprise internal rules definition)
+  #:use-module (reprise internal rules plans)
   #:use-module (reprise internal rules repairs)
   #:use-module (reprise internal rules violations)
   #:use-module (reprise internal snapshots)
@@ -75,13 +78,26 @@ definition that a released game goes on without."
                         violations)
             (map (lambda (name) (list tick name '())) failures))))
 
-(define (look-ahead tick! ticks prepare!)
-  "Return the offences of the next TICKS on a fork, after PREPARE!; or #f if that fails."
+(define (unmended? offer origin tick)
+  "Return true if OFFER, which was asked for by TICK, has been made, and the state that its
+rule is about has stayed wrong.  No repair can take back events, so rules of those are spared."
+  (match origin
+    ((name _ subject)
+     (let ((plan (and=> (and name subject (lookup name 'rule)) (compose rule-plan rule-of))))
+       (and plan
+            (null? (plan-types plan))
+            (null? (%ledger-entries %waiting-repairs offer))
+            (still-true? plan subject tick))))))
+
+(define (look-ahead tick! ticks prepare! failed?)
+  "Return the offences of the next TICKS on a fork, after PREPARE!; or #f if that fails, or
+if the thunk FAILED? is true at the end."
   (define (run)
     (set-note! 'replay #f)              ;play could not see the input to come
     (perform! (leaving-rules '()))      ;every rule has its say
     (and (call-guarded (time-limit) (lambda () (with-phase 'tick (prepare!))) (const #f))
-         (concatenate (map-in-order (lambda (_) (offences-of-tick tick!)) (iota ticks)))))
+         (let ((offences (map-in-order (lambda (_) (offences-of-tick tick!)) (iota ticks))))
+           (and (not (failed?)) (concatenate offences)))))
   (with-fluids ((%on-trial #t))
     (call-catching (lambda ()
                      (parameterize ((current-output-port (%make-void-port "w")))
@@ -101,6 +117,7 @@ definition that a released game goes on without."
 
 (define (run-trials! trials tick!)
   "Settle as many of TRIALS as the budget allows, hold the rest, and return the deeds."
+  (define now (%world-tick #f))
   (define left (trial-budget))
   (define (spend! ticks)
     ;; The first always gets its turn, so that none waits for ever.
@@ -109,19 +126,19 @@ definition that a released game goes on without."
   (define (settle! offers ticks origin failed)
     (define anyway
       (delay (begin (set! left (- left ticks))
-                    (or (look-ahead tick! ticks (const #t)) '()))))
+                    (or (look-ahead tick! ticks (const #t) (const #f)) '()))))
     (define (relapse? offence)
       (match (cons offence origin)
         (((_ name entities) rule _ subject)
          (and (eq? name rule) subject (lset= eqv? entities subject)))))
     (define (works? offer)
-      (match (look-ahead tick! ticks (lambda () (attempt! offer origin)))
+      (match (look-ahead tick! ticks (lambda () (attempt! offer origin))
+                         (lambda () (unmended? offer origin now)))
         (#f #f)
         (() #t)
         (offences (and (not (any relapse? offences)) (no-worse? offences (force anyway))))))
     (define (report! tried made)
-      (let ((tick (%world-tick #f)))
-        (effect! (lambda () (run-hook trial-hook tick (car origin) (reverse tried) made)))))
+      (effect! (lambda () (run-hook trial-hook now (car origin) (reverse tried) made))))
     (let try ((rest (drop offers (length failed))) (failed failed))
       (match rest
         (() (report! failed #f) '())
