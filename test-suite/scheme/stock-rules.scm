@@ -37,6 +37,28 @@
                            (violations))))))
     (undefine! 'name)))
 
+(define-component gauge (single f32) (double f64) (x i32) (y i32))
+(define (gauge-after-repairs part . fields)
+  (let ((e (spawn! part)))
+    (step! 12)
+    (cons (fired) (map (lambda (field) (field-ref e gauge field)) fields))))
+(test-rule "bounds: the ends are those that the field can hold" invalid-position
+  (define-bounds-rule fence () gauge #:single '(0 0.1) #:double '(1/3 1) #:x '(-0.5 2.5))
+  `((1) 0.10000000149011612 ,(/ 1.0 3) 2)
+  (gauge-after-repairs (gauge #:single 1 #:x 7) 'single 'double 'x))
+(test-rule "truth: a field need only be as near as it can" bad-information
+  (define-truth-rule honest () gauge.single 0.1)
+  '((1) 0.10000000149011612) (gauge-after-repairs gauge 'single))
+(test-rule "speed: whole numbers stay whole" invalid-position-over-time
+  (define-speed-rule brake () gauge 7)
+  '((1) 4 -5) (gauge-after-repairs (gauge #:x 31 #:y -43) 'x 'y))
+(define-bounds-rule backwards () gauge #:x '(9 0))
+(restart!)
+(spawn! gauge)
+(test-refused "bounds: the lowest comes first" "the lowest and the highest number, not \\(9 0"
+  (step!))
+(undefine! 'backwards)
+
 (test-rule "bounds: held at the edge for as long as it pushes, and nobody else is"
   invalid-position
   (define-bounds-rule fence (player) position "Stay in." #:x '(0 25) #:y '(-5 5))

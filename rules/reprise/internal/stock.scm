@@ -7,6 +7,8 @@
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
   #:use-module (reprise)
+  #:use-module ((reprise internal components) #:select (field-type))
+  #:use-module (reprise internal errors)
   #:use-module (srfi srfi-1)
   #:use-module ((system syntax) #:select (syntax?))
   #:export (define-stock-syntax
@@ -24,6 +26,8 @@
             announcement
             restoration
             stock-rule
+            as-stored
+            range-of
             within?
             confine))
 
@@ -199,10 +203,28 @@ is given.  A rule about a condition has LASTING, the ticks that it must last."
 
 ;;; What the expansions call.
 
-(define (within? value range)
+(define* (as-stored value component field #:optional (whole identity))
+  "Return VALUE rounded as FIELD of COMPONENT needs it: by WHOLE, if that holds integers."
+  (case (and (real? value) (field-type component field))
+    ((f64) (exact->inexact value))
+    ((f32) (f32vector-ref (f32vector value) 0))
+    ((i32) (whole value))
+    (else value)))
+
+(define (check-range range)
   (match range
-    (((? real? low) (? real? high)) (<= low value high))
-    (_ (error "a range is a list of the lowest and the highest number, not" range))))
+    (((? real? low) (? real? high)) (=> refuse) (if (<= low high) range (refuse)))
+    (_ (fail "a range is a list of the lowest and the highest number, not ~s" range))))
+
+(define (range-of component field range)
+  "Return RANGE with ends that FIELD of COMPONENT can hold."
+  (match (check-range range)
+    ((low high) (list (as-stored low component field ceiling)
+                      (as-stored high component field floor)))))
+
+(define (within? value range)
+  (match (check-range range)
+    ((low high) (<= low value high))))
 
 (define (confine value range)
   "Return the number in RANGE that is nearest to VALUE, or for a NaN, the lowest."

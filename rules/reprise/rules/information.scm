@@ -16,7 +16,9 @@
      #:category #'bad-information
      #:lasting (option options #:for #'0)
      #:patterns (list (subject #`(term ... #,(owner-of #'field)) options
-                               #`(not (same? #,(reader #'field) truth))))
+                               #`(not (same? #,(reader #'field)
+                                             (as-stored truth #,(owner-of #'field)
+                                                        '#,(field-of #'field))))))
      #:parameters #'(who value)
      #:arguments #'(who truth)
      #:valid? #`(has? who #,(owner-of #'field))

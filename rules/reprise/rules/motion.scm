@@ -22,8 +22,8 @@
        #:mend (lambda ()
                 #'(let ((scale (/ most speed)))
                     (with-entity who ((v component))
-                      (set! v.x (* v.x scale))
-                      (set! v.y (* v.y scale)))))))))
+                      (set! v.x (as-stored (* v.x scale) component 'x truncate))
+                      (set! v.y (as-stored (* v.y scale) component 'y truncate)))))))))
 
 (define-stock-syntax (define-hover-rule form options)
   "(define-hover-rule name (term ...) component.field ticks #:drop speed option ...)"

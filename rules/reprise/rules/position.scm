@@ -7,21 +7,22 @@
   #:use-module (srfi srfi-1)
   #:export (define-bounds-rule))
 
-(define (limits options)
+(define (limits component options)
   "Return a list of the field and the range of each of OPTIONS that not every rule has."
   (filter-map (match-lambda
                 ((keyword . range)
                  (and keyword (not (memq keyword (rule-options)))
-                      (list (datum->syntax #'here (keyword->symbol keyword)) range))))
+                      (let ((field (datum->syntax #'here (keyword->symbol keyword))))
+                        #`(#,field (range-of #,component '#,field #,range))))))
               options))
 
 (define-stock-syntax (define-bounds-rule form options)
   "(define-bounds-rule name (term ...) component #:field range ... option ...)"
   #f
   ((name (term ...) component)
-   (when (null? (limits options))
+   (when (null? (limits #'component options))
      (syntax-violation #f "give a field its range, as in #:x '(0 640)" form))
-   (with-syntax ((((field range) ...) (limits options)))
+   (with-syntax ((((field range) ...) (limits #'component options)))
      (stock-rule form #'name options
        #:category #'invalid-position
        #:lasting #'0
