@@ -59,6 +59,17 @@
 (test-refused "an unknown repair" "no repair named `ntoe'; the nearest is `note'" (step!))
 (define-rule high (when (j jump)) (then (repair! note)))
 (test-refused "a repair's arguments are counted" "takes the arguments \\(what\\)" (step!))
+(define (warnings-on form)
+  (call-with-output-string
+    (lambda (port)
+      (parameterize ((current-warning-port port)) (eval form (current-module))))))
+(test-match "a misspelt repair is found before its rule fires"
+  "rule `high': warning: there is no repair named `ntoe' yet; the nearest is `note'"
+  (warnings-on '(define-rule high (when (j jump)) (then (repair! ntoe 1)))))
+(test-match "and so is an offer with too many arguments" "\\(what\\), but is given 2"
+  (warnings-on '(define-rule high (when (j jump)) (then (try-repairs! (note 1 2))))))
+(test-equal "a request that fits has no warning" ""
+  (warnings-on '(define-rule high (when (j jump)) (then (repair! note 1)))))
 (test-refused "a field that the event lacks" "rule `high': `jump' has no field `speed'"
   (evaluate (define-rule high (when (j jump (> j.speed 1))) (then))))
 (test-refused "two events with no limit on their distance" "keep each `jump' for ever"

@@ -12,6 +12,7 @@
   #:use-module (reprise internal registry)
   #:use-module (reprise internal rules patterns)
   #:use-module (reprise internal rules plans)
+  #:use-module (reprise internal rules repairs)
   #:use-module (reprise internal rules syntax)
   #:use-module (reprise internal sets)
   #:use-module (reprise internal syntax)
@@ -59,7 +60,8 @@ the event in ~s; use a time relation" (pattern-source (car (of-kind patterns 'ev
      (on-commit (lambda ()
                   (check-set set)
                   (when (drawing-set? set)
-                    (fail "a rule cannot be in the drawing set `~a'" set))))
+                    (fail "a rule cannot be in the drawing set `~a'" set))
+                  (warn-of-requests code)))
      (make-member set (make-rule priority category (or for 0) every
                                  (make-plan name patterns keep) body code)))))
 

@@ -3,6 +3,7 @@
 (define-module (reprise internal rules repairs)
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
+  #:use-module (language tree-il)
   #:use-module (reprise internal code)
   #:use-module (reprise internal core)
   #:use-module (reprise internal errors)
@@ -18,6 +19,7 @@
   #:export (define-repair
             repair!
             try-repairs!
+            warn-of-requests
             collect-requests
             declared?
             repair-status
@@ -61,6 +63,28 @@
       (fail "the repair `~a' takes the arguments ~a, but got ~s"
             name parameters arguments))
     (cons name (%plain arguments))))
+
+(define (warn-of-requests code)
+  "Warn of each request in CODE that no repair would take.  A rule may not fire for months."
+  (define (check! name count place)
+    (define (warn template . arguments)
+      (format (current-warning-port) "~a~%"
+              (locate-message (string-append "warning: " (format-text template arguments))
+                              place (current-activity))))
+    (match (and=> (lookup-value name 'repair) repair-parameters)
+      (#f (warn "there is no repair named `~a' yet~a" name
+                (suggestion name (map definition-name (definitions 'repair)))))
+      (parameters (unless (= count (length parameters))
+                    (warn "the repair `~a' takes the arguments ~a, but is given ~a"
+                          name parameters count)))))
+  (define (visit tree value-of)
+    (match tree
+      (($ <call> _ procedure (($ <const> _ name) . arguments))
+       (when (eq? (value-of procedure) request)
+         (check! name (length arguments) (tree-place tree))))
+      (_ #t)))
+  (when (code-tree code)
+    (for-each-tree visit code)))
 
 ;; The requests of the rule that is firing, the latest first; or #f.
 (define %requests (make-fluid #f))
