@@ -118,6 +118,16 @@
 
 (test-refused "a misspelt control" "action `duck': dwon is not .* the nearest is `down'"
   (evaluate (define-action duck dwon)))
+(for-each (lambda (name key)
+            (test-refused "another name for a key" (format #f "the nearest is `~a'" key)
+              (key-down? name)))
+          '(enter esc del shift ctrl control alt 1)
+          '(return escape delete left-shift left-ctrl left-ctrl left-alt digit-1))
+(test-refused "also in an action" "the nearest is `return'"
+  (evaluate (define-action duck enter)))
+(test-refused "a quoted control" "leave out the quote"
+  (evaluate (define-action duck 'down)))
+(test-refused "a button for a key" "`pad-a' is a pad's button" (key-down? 'pad-a))
 (test-refused "a misspelt axis" "the nearest is `pad-left-y'"
   (evaluate (define-action duck #:axis pad-lfet-y)))
 (test-refused "an axis among the keys" "put #:axis before it"

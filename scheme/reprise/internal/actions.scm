@@ -32,7 +32,7 @@
         ((memq control '(pad-left-x pad-left-y pad-right-x pad-right-y))
          (fail "`~a' is an axis; put #:axis before it" control))
         (else (fail "~s is not the name of a key or a button~a" control
-                    (suggestion control (append (%key-names) buttons))))))
+                    (key-suggestion control (append (%key-names) buttons))))))
 
 (define (directions bindings)
   "Return a pair of the negative and the positive controls of BINDINGS."

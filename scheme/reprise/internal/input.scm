@@ -21,6 +21,7 @@
   #:use-module (reprise internal reads)
   #:use-module (srfi srfi-1)
   #:export (key?
+            key-suggestion
             key-down?
             key-pressed?
             key-released?
@@ -65,10 +66,27 @@
 (define (key? object)
   (hashq-ref keys object))
 
+(define (key-suggestion name names)
+  "Like `suggestion', but know what else keys are called, which spelling would not find."
+  (define (offer key) (suggestion key (list key)))
+  (match name
+    ('enter (offer 'return))
+    ('esc (offer 'escape))
+    ('del (offer 'delete))
+    ('control (offer 'left-ctrl))
+    ((or 'shift 'ctrl 'alt) (offer (symbol-append 'left- name)))
+    ((? (lambda (name) (memv name (iota 10))))
+     (offer (symbol-append 'digit- (string->symbol (number->string name)))))
+    (('quote _) "; leave out the quote")
+    (_ (suggestion name names))))
+
 (define (checked key)
-  (if (key? key)
-      key
-      (fail "~s is not the name of a key~a" key (suggestion key (%key-names)))))
+  (cond ((key? key) key)
+        ((memq key (%button-names))
+         (fail "`~a' is a pad's button, and no key; see `button-down?' and `define-action'"
+               key))
+        (else (fail "~s is not the name of a key~a" key
+                    (key-suggestion key (%key-names))))))
 
 (define (key-down? key)
   "Return true if KEY, a symbol such as `space', is held in this tick."
