@@ -130,6 +130,7 @@ rp_cell rp_read_field(SCM entity, rp_field_id field, rp_reach reach);
 
 /* grids.c: RUNS, which may be anything, are placed on *GRID. */
 bool rp_try_runs(SCM runs, rp_grid **grid);
+void rp_blame_tile(SCM runs); /* Raises an error if it finds what is no tile. */
 SCM rp_from_grid(const rp_grid *grid);
 
 /* The field `grid' of ENTITY's component SCHEMA. */

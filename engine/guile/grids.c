@@ -88,6 +88,23 @@ bool rp_try_runs(SCM runs, rp_grid **grid) {
     return end && rp_grid_place(rp_store_atoms(rp_the_store()), grid, placements, count);
 }
 
+void rp_blame_tile(SCM runs) {
+    for (long left = scm_ilength(runs); left-- > 0; runs = SCM_CDR(runs)) {
+        SCM run = SCM_CAR(runs);
+        if (scm_ilength(run) < 2 || !is_coordinate(SCM_CAR(run)))
+            return;
+        long column = scm_to_int32(SCM_CAR(run));
+        rp_tile tile;
+        for (SCM rest = SCM_CDDR(run); scm_is_pair(rest); rest = SCM_CDR(rest), column++)
+            if (!try_tile(SCM_CAR(rest), &tile))
+                rp_raise("cannot put ~s in column ~a, row ~s: a tile is a frame or #f, or "
+                         "a list of a frame and any of flip-x, flip-y and transpose; a "
+                         "frame is an exact integer from 0 to ~a",
+                         scm_list_4(SCM_CAR(rest), scm_from_long(column), SCM_CADR(run),
+                                    scm_from_uint32(RP_LAST_FRAME)));
+    }
+}
+
 /* Runs, as they are built from the last tile of a grid to the first. */
 typedef struct {
     SCM runs;
@@ -154,12 +171,13 @@ static SCM tile_ref(SCM entity, SCM schema, SCM column, SCM row) {
 static SCM place_tiles(SCM entity, SCM schema, SCM runs) {
     rp_world *world = rp_world_to_write();
     rp_grid *grid = rp_to_grid(entity, schema);
-    if (!rp_try_runs(runs, &grid))
-        rp_raise(
-            "cannot place ~s: a tile is a frame or #f, a column or a row is within ~a of "
-            "zero, and a grid has tiles in at most ~a squares of ~a by ~a",
-            scm_list_5(runs, scm_from_int(RP_GRID_REACH), scm_from_int(RP_MOST_BLOCKS),
-                       scm_from_int(RP_BLOCK_SIDE), scm_from_int(RP_BLOCK_SIDE)));
+    if (!rp_try_runs(runs, &grid)) {
+        rp_blame_tile(runs);
+        rp_raise("cannot place ~s: a column or a row is within ~a of "
+                 "zero, and a grid has tiles in at most ~a squares of ~a by ~a",
+                 scm_list_5(runs, scm_from_int(RP_GRID_REACH), scm_from_int(RP_MOST_BLOCKS),
+                            scm_from_int(RP_BLOCK_SIDE), scm_from_int(RP_BLOCK_SIDE)));
+    }
     rp_set(world, rp_to_entity(entity), rp_to_field(schema, grid_field), RP_PRESENT,
            (rp_cell){.atom = grid});
     return SCM_UNSPECIFIED;

@@ -30,6 +30,10 @@
 (test-equal "equal grids hash alike, however they came about" before (world-hash))
 
 (test-refused "a tile that is none" "a tile is a frame or #f" (tile-set! ground 0 0 'stone))
+(test-refused "a misspelt flip" "put \\(1 flipx\\) in column 3, row 4: .* any of flip-x"
+  (tile-set! ground 3 4 '(1 flipx)))
+(test-refused "the wrong tile of a grid is picked out" "put o in column 42, row 1: "
+  (tilemap #:grid `((0 0 1) (2 1 ,@(iota 40) o 1))))
 (test-refused "a fraction of a column" "two exact integers.*world->tile"
   (tile-ref ground 0.5 0))
 (test-refused "too far out" "within 1048576" (tile-set! ground 2000000 0 1))
