@@ -80,6 +80,15 @@
                         (list counter "counter" "(counter main)"))))
       (chdir here)
       results)))
+(define atlas
+  (write-file "atlas/main.scm" '(use-modules (reprise)) '(define-resource land (number i32))
+              '(define-system tell ((l land)) (display l.number))))
+(write-file "atlas/levels/far.scm" '(reprise-level 1) '(resource (land #:number 7)))
+(test-equal "a level and a recording are also looked for in the game's folder"
+  '("0 77" "0 77")
+  (let ((first (run-game atlas "--headless" "--ticks=2" "--level=levels/far.scm"
+                         "--record" (in-scratch "atlas/far.recording"))))
+    (list first (run-game atlas "--headless" "--ticks=2" "--replay=far.recording"))))
 (test-match "a failed tick ends --ticks" "^1 .*bad.scm:2: system `s': .*oops"
   (run-game (write-file "bad.scm" '(use-modules (reprise))
                         '(define-system s () (error "oops")))

@@ -125,14 +125,17 @@ wait in the module that it would have had, and start once it is mended."
 packed game has no REPL, and does not watch its files."
   (define file (find-game game))
   (define window? (or (not headless) screenshot))
+  (define (here-or-in-game name)
+    (let ((beside (in-vicinity (dirname file) name)))
+      (if (and (not (file-exists? name)) (file-exists? beside)) beside name)))
   (define-values (level-file record-file screenshot-file)
     (apply values (map (lambda (file) (and=> file absolute-name))
-                       (list level record screenshot))))
+                       (list (and=> level here-or-in-game) record screenshot))))
   (define server (and (not pack-folder) (open-server (game-name file) socket listen)))
   (define (start!)
     (and=> level-file restart!)
     (when replay
-      (replay! (load-recording replay)))
+      (replay! (load-recording (here-or-in-game replay))))
     (when record
       (start-recording!))
     (auto-restart restart?)
