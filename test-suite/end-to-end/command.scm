@@ -107,6 +107,17 @@
   (status-and-output (run "env" "-u" "DISPLAY" "-u" "WAYLAND_DISPLAY" "-u" "SDL_VIDEODRIVER"
                           "reprise" "run" counter "--ticks" "2")))
 
+(test-equal "changes to the source that are not saved are printed at the end"
+  (list 0 (format #f "reprise: ~a:3: `b' has a change that was not saved:~%~a~%"
+                  (in-scratch "drafts.scm") "(define-component b (y f64 2))"))
+  (script '(use-modules (reprise inspect) (reprise source))
+          `(load-game ,(write-file "drafts.scm" '(use-modules (reprise))
+                                   '(define-component a (x f64))
+                                   '(define-component b (y f64))))
+          '(revise-field! (definition-named 'a) 'x 'default 1)
+          '(revise-field! (definition-named 'b) 'y 'default 2)
+          '(save-definition! (definition-named 'a))))
+
 (define quiet (write-file "quiet.scm" '(use-modules (reprise))))
 (define (ending end! . prefix)
   "Return the status of a game on which END! is called, and whether it has left its socket."

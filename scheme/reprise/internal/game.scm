@@ -10,6 +10,7 @@
   #:use-module (reprise internal level play)
   #:use-module (reprise internal level store)
   #:use-module (reprise internal loader)
+  #:use-module (reprise internal manuscripts)
   #:use-module (reprise internal notes)
   #:use-module (reprise internal phase)
   #:use-module (reprise internal registry)
@@ -119,4 +120,5 @@ file, a folder with a main.scm, or the name of a module or of an example."
     *unspecified*))
 
 (define (keep-unsaved-edits!)
-  (recover-levels! (game-folder)))
+  (recover-levels! (game-folder))
+  (print-drafts))

@@ -28,7 +28,8 @@
             draft-of
             set-draft!
             read-draft
-            write-draft!))
+            write-draft!
+            print-drafts))
 
 (define-record-type <manuscript>
   (make-manuscript file bytes nodes drafts revision)
@@ -161,3 +162,13 @@
     (set-manuscript-bytes! manuscript new)
     (set-manuscript-nodes! manuscript (promise-nodes new file))
     (set-draft! manuscript definition draft)))
+
+(define (print-drafts)
+  "Put the drafts on the terminal, as they are about to be lost."
+  (for-each (lambda (definition)
+              (warn-user "~a: `~a' has a change that was not saved:"
+                         (place->string (definition-place definition))
+                         (definition-name definition))
+              (simple-format (current-error-port) "~a~%" (draft-of definition)))
+            (filter (lambda (definition) (and (current? definition) (draft-of definition)))
+                    (reverse drafted))))
