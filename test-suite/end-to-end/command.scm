@@ -118,6 +118,16 @@
           '(revise-field! (definition-named 'b) 'y 'default 2)
           '(save-definition! (definition-named 'a))))
 
+(test-equal "a workbench that cannot open leaves the game there to be mended" 0
+  (let ((game (start "reprise" "run" "--headless" "--workbench"
+                     "--socket" (in-scratch "gizmo.sock")
+                     (write-file "gizmo.scm" '(use-modules (reprise))
+                                 '(define-component gizmo)))))
+    (await-output game "`gizmo' is defined in both")
+    (display ",q\n" (process-input game))
+    (force-output (process-input game))
+    (car (finish game))))
+
 (define quiet (write-file "quiet.scm" '(use-modules (reprise))))
 (define (ending end! . prefix)
   "Return the status of a game on which END! is called, and whether it has left its socket."

@@ -167,7 +167,7 @@ packed game has no REPL, and does not watch its files."
           (warn-user "there is no display, so the game runs off screen"))
         (add-input-filter! toggle-workbench)
         (when workbench
-          (open-workbench!))
+          (call-catching open-workbench! report-fault!))
         (let ((status (call-until-exit
                        (lambda ()
                          (when server
