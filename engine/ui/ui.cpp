@@ -224,7 +224,11 @@ bool rp_ui_region(const char *id, float width, float height) {
 bool rp_ui_popup(const char *id, bool opening) {
     if (opening)
         ImGui::OpenPopup(hidden(id).c_str());
-    return ImGui::BeginPopup(hidden(id).c_str());
+    if (!ImGui::BeginPopup(hidden(id).c_str()))
+        return false;
+    if (ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape), false))
+        ImGui::CloseCurrentPopup();
+    return true;
 }
 
 bool rp_ui_fold(const char *label, bool open_at_first) {

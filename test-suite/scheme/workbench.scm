@@ -56,6 +56,10 @@
 
 (click! 'hero)
 (test-equal "a row selects" (named 'hero) (selected-entity))
+(test-equal "Escape closes a menu" '(#t #f)
+  (let ((open? (begin (click! "Attach ▾") (shown? 'frozen))))
+    (key! "Escape")
+    (list open? (shown? 'frozen))))
 (click! "Attach ▾")
 (click! 'frozen)
 (test-assert "attach" (has? (named 'hero) frozen))
