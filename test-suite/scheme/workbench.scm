@@ -146,6 +146,12 @@
 (key! "Return")
 (test-end)
 
+(click! "Save level")
+(test-equal "the bar does not go on saying that the level is saved" '(#t #f)
+  (let ((at-first (shown? "The level is saved.")))
+    (parameterize ((seconds-to-read 0)) (frames!))
+    (list at-first (shown? "The level is saved."))))
+
 (test-begin "closing it")
 (restart!)
 (key! "Left Alt" #:modifiers #x100 #:states '(1))

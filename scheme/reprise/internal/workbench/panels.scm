@@ -20,6 +20,7 @@
             make-tab
             tab-name
             tab-settings
+            seconds-to-read
             show-tab!))
 
 (define-record-type <panel>
@@ -101,7 +102,8 @@
                 (hash-map->list cons (tab-state tab)))
         (lambda (a b) (string<? (symbol->string (car a)) (symbol->string (car b))))))
 
-(define seconds-to-read 8)
+;; For how long a message stays.
+(define seconds-to-read (make-parameter 8))
 
 (define (show-tab! tab)
   (define panel (assq-ref panels (tab-name tab)))
@@ -114,7 +116,7 @@
       (set-tab-stopped! tab panel)))
   (match (tab-complaint tab)
     ((message . time)
-     (when (or stopped? (< (- (now) time) seconds-to-read))
+     (when (or stopped? (< (- (now) time) (seconds-to-read)))
        (label message #:color #xff8090 #:wrap? #t)))
     (#f #t))
   (cond ((not panel) (label "No panel of this name is defined yet." #:wrap? #t))

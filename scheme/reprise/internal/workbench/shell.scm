@@ -51,12 +51,16 @@
 (define bar-height 29)
 (define last-size #f)
 (define status "")                      ;what came of the bar's last button
+(define status-time 0)
 
 (define (show-bar! width)
   (define (command text thunk)
     (same-line)
     (when (button text)
-      (set! status (call-catching thunk fault-message))))
+      (set! status (call-catching thunk fault-message))
+      (set! status-time (now))))
+  (when (> (- (now) status-time) (seconds-to-read))
+    (set! status ""))
   (call-in-scope (lambda () (%ui-window "bar" (list 0 0 width bar-height) #t #t))
                  (lambda (_)
                    (and=> (choice "Panels" panel-names) open-panel!)
