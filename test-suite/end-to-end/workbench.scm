@@ -23,12 +23,22 @@
   (point-at! (await `(hash-ref boxes ',name)))
   (xdotool "click" "1"))
 
+(define (await-frames)
+  (do ((done 0 (+ done 1))) ((= done 5))
+    (ask client '(hash-remove! boxes "Tidy"))
+    (await '(hash-ref boxes "Tidy"))))
+
+(define (resize! width height)
+  (xdotool "search" "--class" "reprise" "windowsize" "--sync" "%1" width height)
+  (await-frames))
+
 (dynamic-wind
   (const #t)
   (lambda ()
     (for-each (lambda (form) (ask client form))
               '((time-limit 120)
-                (use-modules (reprise internal workbench widgets) (srfi srfi-1))
+                (use-modules (reprise internal workbench layout)
+                             (reprise internal workbench widgets) (srfi srfi-1))
                 (define boxes (make-hash-table))
                 (widget-spy (lambda (name box) (hash-set! boxes name box)))
                 (define (y) (field-ref (car (entities)) position 'y))
@@ -52,7 +62,12 @@
     (xdotool "key" "Return")
     (once "Return writes it, and the fall goes on from there" '(< -999990 (y) 0))
     (click! "Undo")
-    (once "Undo takes that back" '(positive? (y))))
+    (once "Undo takes that back" '(positive? (y)))
+    (let ((before (value-of client '(map window-box (windows)))))
+      (resize! "200" "60")
+      (resize! "1280" "720")
+      (test-equal "the layout outlasts a window that is too small for it"
+        before (value-of client '(map window-box (windows))))))
   (lambda ()
     (stop game)
     (stop server)))

@@ -93,6 +93,16 @@
     (with-id (object-address tab)
       (show-tab! tab))))
 
+(define last-boxes (make-weak-key-hash-table)) ;by window
+
+(define (dragged? window box)
+  "Note that WINDOW is at BOX, and return true if the user has just put it there.  ImGui
+also moves and enlarges windows by itself, for as long as the workbench is too small."
+  (let ((last (hashq-ref last-boxes window box)))
+    (hashq-set! last-boxes window box)
+    (match (%ui-ask %pointer)
+      ((_ _ down . _) (and (memq 'left down) (not (equal? box last)))))))
+
 (define (show-window! window width height resized?)
   (define space (max 1 (- height bar-height)))
   (define wanted
@@ -105,7 +115,7 @@
   (call-in-scope (lambda () (%ui-window (window-id window) wanted resized? #f))
                  (match-lambda
                    ((and box (x y across down))
-                    (unless (or resized? (equal? box wanted))
+                    (when (and (dragged? window box) (not resized?))
                       (set-window-box! window (list (/ x width) (/ (- y bar-height) space)
                                                     (/ across width) (/ down space))))
                     (show-tabs! window)))))
