@@ -63,6 +63,13 @@
     (once "Return writes it, and the fall goes on from there" '(< -999990 (y) 0))
     (click! "Undo")
     (once "Undo takes that back" '(positive? (y)))
+    (click! 'y)
+    (await-frames)
+    (xdotool "type" "red")
+    (xdotool "key" "Return")
+    (once "a mistake in a stock panel is given no place in the engine's source"
+          '(hash-ref boxes "panel `entities': field `y' of `position' takes a real \
+number, not red"))
     (let ((before (value-of client '(map window-box (windows)))))
       (resize! "200" "60")
       (resize! "1280" "720")

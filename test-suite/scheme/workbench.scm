@@ -51,6 +51,10 @@
 (key! "Return")
 (test-equal "a wrong value is refused in the panel" '(20.0 #t)
   (list (hero 'y) (saying "takes a real number, not red")))
+(click! 'y)
+(type! "1 2")
+(key! "Return")
+(test-assert "as are two" (saying "type one value, such as 1.5"))
 (click! "Undo")
 (test-equal "an edit can be undone" 54.0 (hero 'y))
 

@@ -11,6 +11,7 @@
             source->place
             place->string
             file-beside
+            user-file?
             user-frames
             current-place))
 

@@ -46,11 +46,14 @@
 (define* (add-panel! name source show
                      #:key (title (string-capitalize (symbol->string name))))
   (define new? (not (assq name panels)))
+  (define place                         ;a stock panel's is of no use to the user
+    (and=> (source->place source)
+           (lambda (place) (and (user-file? (place-file place)) place))))
   (check-option (string? title) #:title "a string" title)
   (set! panels (assq-set! panels name
                           (make-panel title
                                       (make-activity (simple-format #f "panel `~a'" name)
-                                                     (source->place source))
+                                                     place)
                                       show)))
   (when new?
     (run-hook panel-hook name)))

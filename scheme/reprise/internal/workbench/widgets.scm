@@ -176,7 +176,8 @@ it changes; and otherwise #f.  While it is being edited, the box does not follow
       (cons datum (read port))))
   (match (false-if-exception (call-with-input-string text read-two))
     (((and datum (not (? eof-object?))) . (? eof-object?)) datum)
-    (_ (fail "~s is not one Scheme datum" text))))
+    (_ (fail "type one value, such as 1.5, a-name or \"some text\", not ~a"
+             (if (string-null? text) "nothing" text)))))
 
 (define* (value-box id value #:key (width 0) color (checkbox? (boolean? value)))
   "Show VALUE to be edited, and return a list of the new one when the user has finished, or
