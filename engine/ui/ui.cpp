@@ -102,7 +102,7 @@ void set_style(ImGuiStyle &style) {
         {ImGuiCol_FrameBg, 0x2c2b3c},       {ImGuiCol_Button, 0x37364c},
         {ImGuiCol_ButtonHovered, 0x4c4b6c}, {ImGuiCol_ButtonActive, 0x4a6cc0},
         {ImGuiCol_Header, 0x3c508c},        {ImGuiCol_TableHeaderBg, 0x2c2b3c},
-        {ImGuiCol_ScrollbarBg, 0x1e1d28}};
+        {ImGuiCol_ScrollbarBg, 0x1e1d28},   {ImGuiCol_TableRowBgAlt, 0x23222f}};
     for (const auto &color : colors)
         style.Colors[color.first] = color_of(color.second);
     style.AntiAliasedLines = style.AntiAliasedFill = false; // a triangle has one colour
