@@ -23,6 +23,8 @@
   (status-and-output (script '(play-sound! 'boing))))
 (test-match "as does a stock rule" "define-rate-rule; import \\(reprise rules frequency\\)"
   (status-and-output (script '(define-rate-rule 1))))
+(test-match "and a macro that is given ()" "script.scm:1: .* is from \\(reprise ui\\)"
+  (status-and-output (script '(define-panel cheats () 1))))
 (test-match "and a field, the term that it lacks"
     "p.x; no term or pattern around it binds `p'"
   (status-and-output (script 'p.x)))

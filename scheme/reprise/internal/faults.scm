@@ -51,6 +51,11 @@ they are those of the code that asked for it."
     (('unbound-variable _ _ ((? symbol? name)) _)
      (locate-message (string-append (exception-text exception) (unbound-hint name))
                      place activity))
+    (('syntax-error #f "unexpected syntax" source () #f)
+     (locate-message "() is no expression: quote it, or import the macro that it is for, \
+as `define-panel' is from (reprise ui)"
+                     (or (source->place source) place)
+                     activity))
     (('syntax-error who what source form subform)
      (locate-message (simple-format #f "~a~a in ~s"
                                     (if who (simple-format #f "~a: " who) "")
