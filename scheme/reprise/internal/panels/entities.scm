@@ -38,7 +38,7 @@
      (list (if (eq? field (caar (component-fields component)))
                (symbol-append (definition-name component) '#{.}# field)
                field)
-           (if (eq? type 'bool) 54 78)))))
+           (if (eq? type 'bool) 54 72)))))
 
 (define (query->filter with without)
   (let* ((all (append-map columns-of with))
