@@ -8,17 +8,6 @@
   #:use-module (games tower-defense world)
   #:use-module (reprise))
 
-(define-rule blocked-path #:category bad-action #:set battle #:every (seconds 1)
-  "There is always a way from the gate to the keep."
-  (when (test (not (main-route))))
-  (then (repair! clear-way (spot-of (named 'gate)))))
-
-(define-rule stuck-walker #:category artificial-stupidity #:set battle
-  #:for (seconds 1) #:every (seconds 1)
-  "No walker stands about with nowhere to go."
-  (when (state ((w walker) course) (null? w.route) (arrived? w)))
-  (then (repair! clear-way (next-spot w))))
-
 (define (cost-of-breaking-through frame)
   (or (frame-cost frame)
       (and (memq (frame-terrain frame) '(wall footing)) 1000)))
@@ -31,3 +20,14 @@
                     (else (lay-terrain! spot 'grass))))
             (or (route-from from #:cost cost-of-breaking-through #:diagonal? #f) '()))
   (reroute-all!))
+
+(define-rule blocked-path #:category bad-action #:set battle #:every (seconds 1)
+  "There is always a way from the gate to the keep."
+  (when (test (not (main-route))))
+  (then (repair! clear-way (spot-of (named 'gate)))))
+
+(define-rule stuck-walker #:category artificial-stupidity #:set battle
+  #:for (seconds 1) #:every (seconds 1)
+  "No walker stands about with nowhere to go."
+  (when (state ((w walker) course) (null? w.route) (arrived? w)))
+  (then (repair! clear-way (next-spot w))))
