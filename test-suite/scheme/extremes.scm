@@ -87,12 +87,24 @@
      (lambda () (load-bytes (concatenate (make-list 900 '(9 0 0 1 0))) (make-list 65536 0)))))
   (test-refused "a long number" "it is damaged"
     (load-bytes '(11 0 0 16 0) (make-list #x100000 (char->integer #\7))))
+  (define* (load-contents #:key (notes '()) (tables '()))
+    (load-packed (%pack `(((tick . 0) (generator . ,(%generator)) (generations () ())
+                           (free-slots) (ledgers) (rule-memory) (notes ,@notes)
+                           (tables ,@tables))
+                          #()))))
+  (define (of-origin origin)
+    `((,(%entity-at %play-range 0 0)) (,origin)))
+  (test-assert "sound contents"
+    (load-contents #:notes '((level . "a.scm") (templates (coin (health (n . 1)))))
+                   #:tables (list (of-origin '(hero (coin) ((not health)))))))
   (for-each (lambda (table)
-              (test-refused "a table without its names" "it is damaged"
-                (load-packed
-                 (%pack `(((tick . 0) (generator . ,(%generator)) (generations () ())
-                           (free-slots) (ledgers) (rule-memory) (notes) (tables ,table))
-                          #())))))
-            '((() () (#f #f)) (() () (health #f (#f i32 #f))))))
+              (test-refused "a table of the wrong shape" "it is damaged"
+                (load-contents #:tables (list table))))
+            `((() () (#f #f)) (() () (health #f (#f i32 #f)))
+              ,(of-origin 5) ,(of-origin '(hero (coin) (health)))))
+  (for-each (lambda (note)
+              (test-refused "a note of the wrong shape" "it is damaged"
+                (load-contents #:notes (list note))))
+            '((templates ()) (templates (coin (health 1))) (level . 3) (start 4) (other))))
 
 (test-end)

@@ -55,6 +55,23 @@ resource has #f for an entity."
                            entities columns)))
                  components)))))
 
+;;; Filling.  Contents of the wrong shape raise an error here, and not later in play.
+
+(define part?
+  (match-lambda (((? symbol?) ((? symbol?) . _) ...) #t) (_ #f)))
+
+(define (check-note name value)
+  (match (cons name value)
+    ((or ('level . (or #f (? string?)))
+         ('start . (or #f ((? string?) . _)))
+         ('templates . (or #f (((? symbol?) (? part?) ...) ...))))
+     value)))
+
+(define (check-origin origin)
+  (match origin
+    ((or #f ((or #f (? symbol?)) ((? symbol?) ...) ((or (? part?) ('not (? symbol?))) ...)))
+     origin)))
+
 (define (fill-tables! tables)
   (define known (make-hash-table))
   (define schema-for
@@ -74,7 +91,7 @@ resource has #f for an entity."
               (let ((schemas (map schema-for (cddr table))))
                 (for-each (match-lambda
                             ((entity origin . parts)
-                             (fill-row! entity origin schemas parts)))
+                             (fill-row! entity (check-origin origin) schemas parts)))
                           (table-rows table))))
             tables))
 
@@ -99,7 +116,8 @@ resource has #f for an entity."
                            keys values))))
             (content 'ledgers))
   (for-each (lambda (item) (apply %agenda-put! %rule-memory item)) (content 'rule-memory))
-  (for-each (match-lambda ((name . value) (set-note! name value))) (content 'notes))
+  (for-each (match-lambda ((name . value) (set-note! name (check-note name value))))
+            (content 'notes))
   (fill-tables! (content 'tables)))
 
 (define (fill-world! world contents)
