@@ -91,7 +91,11 @@
     (save-progress! 'one (definition-named 'score))
     (let ((bytes (sample (in-scratch name))))
       (list (lambda () (mutate-text bytes))
-            (lambda (bytes) (put! name bytes) (load-progress! 'one) (play!))))))
+            (lambda (bytes)
+              (restart! (in-scratch "level.scm"))
+              (put! name bytes)
+              (load-progress! 'one)
+              (play!))))))
 
 (define values-sent '(1.5 2.0 "two" three #:four #\5 (6 . 7) #(8) #u8(9)))
 

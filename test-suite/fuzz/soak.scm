@@ -189,7 +189,7 @@
 
 (match (stop game)
   ((status output)
-   (unless (and sound? (memv status '(0 1)))
+   (unless (and sound? (eqv? status (- SIGTERM)))
      (format #t "The game ended with ~a, having said:~%~a" status
              (string-take-right output (min 4000 (string-length output))))
      (exit 1))))
