@@ -124,6 +124,7 @@ const rp_mould *rp_to_mould(SCM objects, SCM edition);
 
 /* entities.c: #f is no entity. rp_check() raises on RP_DEAD and RP_FULL. */
 void rp_check(rp_status status, SCM entity);
+SCM rp_label(SCM entity); /* for a message: with its name in the level, if it has one */
 rp_entity rp_to_entity(SCM entity);
 SCM rp_from_entities(const rp_entity *entities, size_t count);
 rp_cell rp_read_field(SCM entity, rp_field_id field, rp_reach reach);

@@ -45,6 +45,7 @@ typedef struct {
     size_t size;
     size_t capacity;
     size_t limit;
+    SCM culprit; /* the last piece that was of no plain kind */
 } buffer;
 
 static inline bool put(buffer *out, const void *bytes, size_t size) {
@@ -124,8 +125,10 @@ static bool encode(buffer *out, SCM datum, int depth) {
                               scm_call_1(scm_c_public_ref("guile", "array-shape"), datum),
                               scm_array_to_list(datum)),
                    depth + 1);
-    if (!scm_is_number(datum))
+    if (!scm_is_number(datum)) {
+        out->culprit = datum;
         return false;
+    }
     SCM digits = scm_number_to_string(datum, SCM_UNDEFINED);
     return scm_c_string_length(digits) <= MOST_DIGITS && put_text(out, NUMBER, digits);
 }
@@ -155,8 +158,11 @@ bool rp_try_atom(SCM datum, rp_atom **atom) {
 }
 
 static _Noreturn void refuse(SCM datum) {
+    buffer again = {.limit = MOST_BYTES, .culprit = datum};
+    encode(&again, datum, ATOM_DEPTH);
+    free(again.bytes);
     rp_raise("the world keeps only plain data, of at most 16 MB; ~s is not",
-             scm_list_1(datum));
+             scm_list_1(again.culprit));
 }
 
 rp_atom *rp_to_atom(SCM datum) {

@@ -37,18 +37,18 @@ static SCM make_stock(SCM schemas) {
 static void check(rp_flaw flaw, const rp_stock *stock) {
     if (!flaw.kind)
         return;
-    SCM entity = scm_from_uint64(flaw.entity);
+    SCM entity = scm_from_uint64(flaw.entity), label = rp_label(entity);
     if (flaw.kind == RP_ISOMETRIC)
         rp_raise("entity ~a is an isometric tile map, which cannot be solid or a trigger",
-                 scm_list_1(entity));
+                 scm_list_1(label));
     if (flaw.kind == RP_MOVING_MAP)
         rp_raise("entity ~a is a tile map that is solid or a trigger, which cannot have a "
                  "velocity; make a platform of a hitbox",
-                 scm_list_1(entity));
+                 scm_list_1(label));
     if (flaw.kind == RP_CROWDED)
         rp_raise("more than ~a pairs of a trigger and a thing overlap, at entity ~a; keep "
                  "them apart with the `groups' and `mask' of their hitboxes",
-                 scm_list_2(scm_from_int(RP_MOST_OVERLAPS), entity));
+                 scm_list_2(scm_from_int(RP_MOST_OVERLAPS), label));
     const rp_field_id field = rp_stock_id(stock, flaw.field);
     rp_raise(
         flaw.kind == RP_TOO_SMALL
@@ -56,7 +56,7 @@ static void check(rp_flaw flaw, const rp_stock *stock) {
             : "the `~a' of the `~a' of entity ~a is ~a; physics reaches to ~a from zero",
         scm_list_5(
             scm_from_utf8_symbol(rp_field_specs[flaw.field].name),
-            rp_from_atom(field.schema->name), entity,
+            rp_from_atom(field.schema->name), label,
             rp_from_cell(rp_read_field(entity, field, RP_BOUND), rp_field_type(field)),
             scm_from_double(flaw.kind == RP_TOO_SMALL ? RP_SMALLEST : RP_FARTHEST)));
 }
@@ -168,7 +168,7 @@ static SCM overlapping(SCM stock, SCM with, SCM without, SCM entity) {
         rp_raise(rp_alive(question.world, rp_to_entity(entity))
                      ? "entity ~a has no shape; give it a `position' and a `hitbox'"
                      : "entity ~a is not alive",
-                 scm_list_1(entity));
+                 scm_list_1(rp_label(entity)));
     return from_answer(rp_survey_overlaps(survey, question, rp_to_entity(entity)), stock);
 }
 

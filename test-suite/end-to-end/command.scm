@@ -21,6 +21,8 @@
 (test-match "a public name that is unbound gets its module"
     "Unbound variable: play-sound!; import \\(reprise sound\\)\n"
   (status-and-output (script '(play-sound! 'boing))))
+(test-match "one that is nearly public, the nearest" "the nearest is `draw-rectangle'"
+  (status-and-output (script '(draw-rect 1 2 3 4))))
 (test-match "as does a stock rule" "define-rate-rule; import \\(reprise rules frequency\\)"
   (status-and-output (script '(define-rate-rule 1))))
 (test-match "and a macro that is given ()" "script.scm:1: .* is from \\(reprise ui\\)"

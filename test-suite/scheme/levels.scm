@@ -59,6 +59,8 @@
         (field-ref (named 'door) lock 'state)
         (field-ref (named 'door) lock 'code) (has? (named 'key-1) spinning)
         (resource-ref score 'lives) (named 'gone)))
+(test-refused "an error gives an entity's name" "entity [0-9]+ \\(key-1\\) has no `lock'"
+  (field-ref (named 'key-1) lock 'code))
 (test-equal "saving it unchanged changes nothing" lines (saved-lines))
 
 (define windows (string->utf8 (string-append "\ufeff" (string-join lines "\r\n"))))

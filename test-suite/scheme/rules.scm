@@ -87,6 +87,8 @@
    ((define-rule r (when (n (sum (j jump) #:within 3))) (then)) "an expression before")
    ((define-rule r (when (not (state (log)))) (then)) "an event under `not'")
    ((define-rule r (when (j jump)) #:priority 1 (then)) "any options, and then")
+   ((define-rule r (when (not (k jump (after k j 0 3))) (j jump)) (then)) "an earlier")
+   ((define-system s (l log) l.lines) "`l.lines' needs a term")
    ((define-event e #:longest 3 who) "before any option")
    ((define-template) "expected \\(define-template name")
    ((define-repair (mend who) #t) "expected \\(define-repair name")
@@ -99,8 +101,13 @@
 (define-rule high (when (jump jump) (next jump (after next jump 0 1))) (then))
 (test-equal "a variable may have the name of its event" '(high high)
   (begin (log-after 1 1 2) (map violation-rule (violations))))
+(define-rule high
+  (when (j jump) (k jump (after k j 0 9) (if #t (follows k j) #f)))
+  (then))
+(test-equal "a relation may be under `if'" '(high)
+  (begin (log-after 1 1 2) (map violation-rule (violations))))
 (test-refused "too long an event" "from 0 to 3 ticks" (emit! (jump) #:duration 4))
-(test-refused "an event of something that is no data" "only plain data"
+(test-refused "an event of something that is no data" "plain data.*; #<procedure car"
   (emit! (jump #:who car)))
 
 (test-begin "a bouncing ball")

@@ -29,6 +29,7 @@
             finite-number?
             positive-number?
             explaining
+            edit-distance
             suggestion
             exception-text
             warn-user

@@ -6,6 +6,7 @@
   #:use-module (ice-9 ftw)
   #:use-module (ice-9 match)
   #:use-module (ice-9 regex)
+  #:use-module (reprise internal errors)
   #:use-module (srfi srfi-1)
   #:export (unbound-hint))
 
@@ -29,14 +30,30 @@
 
 (define homes
   (delay (append-map exports-in
-                     (append-map modules-beside '("reprise/draw" "reprise/rules/value")))))
+                     (cons (%search-load-path "reprise.scm")
+                           (append-map modules-beside
+                                       '("reprise/draw" "reprise/rules/value"))))))
+
+(define (near-miss name)
+  "Return words that offer a public name that NAME is the start of, or else nearly; or none."
+  (define text (symbol->string name))
+  (define (such-that test)
+    (filter (compose test symbol->string) (map car (force homes))))
+  (define (near? other)
+    (and (<= (abs (- (string-length text) (string-length other))) 2)
+         (<= (edit-distance text other) 2)))
+  (if (< (string-length text) 8)        ;too many short words are alike
+      ""
+      (suggestion name (match (such-that (lambda (other) (string-prefix? text other)))
+                         (() (such-that near?))
+                         (longer longer)))))
 
 (define (unbound-hint name)
   "Return words to end a message about the unbound variable NAME with, or none."
   (match (filter-map (match-lambda ((export . module) (and (eq? export name) module)))
                      (force homes))
     (() (match (string-match "^([^.]+)\\.[^.]+$" (symbol->string name))
-          (#f "")
+          (#f (near-miss name))
           (found (simple-format #f "; no term or pattern around it binds `~a'"
                                 (match:substring found 1)))))
     (modules (string-append "; import "

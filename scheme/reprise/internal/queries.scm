@@ -114,11 +114,26 @@ takes code for an entity and a body, and binds the term's variable and fields ar
   (receive (parsed owners bindings) (parse-terms form terms)
     (values (map first parsed) (map second parsed) bindings (map wrapper parsed owners))))
 
+(define (check-bare-terms form terms body)
+  "Refuse a field of one of TERMS that binds none, as when their parentheses are forgotten."
+  (define (check term)
+    (define prefix (simple-format #f "~a." (syntax->datum term)))
+    (let search ((code (syntax->datum body)))
+      (match code
+        (((or 'quote 'quasiquote) _) #t)
+        ((head . tail) (search head) (search tail))
+        (_ (when (and (symbol? code) (string-prefix? prefix (symbol->string code)))
+             (syntax-violation #f (simple-format #f "`~a' needs a term with a variable, in \
+the list of terms, as in ((p position))" code)
+                               form term))))))
+  (for-each check (filter identifier? terms)))
+
 (define (expand-query form terms body)
   "Return three pieces of code for the query TERMS and the forms BODY, which are
 part of FORM: the quoted roles, bindings of a new variable to each term's
 component, and a procedure of an entity, for the scope of those variables."
   (define entity (car (generate-temporaries '(entity))))
+  (check-bare-terms form terms body)
   (receive (parsed owners bindings) (parse-terms form terms)
     (values #`'#,(datum->syntax entity (map first parsed))
             bindings

@@ -50,26 +50,35 @@
                    (identifiers-in form (const #t)))))
     (filter (lambda (binder) (memq binder used)) scope)))
 
+(define (check-relation form relation events ranges scope)
+  (define (refuse text . part) (apply syntax-violation #f text form part))
+  (for-each (lambda (event)
+              (unless (event-slot event scope)
+                (refuse "a time relation takes events of its own or an earlier pattern"
+                        event)))
+            events)
+  (when (> (length ranges) (relation-arity relation))
+    (refuse "this time relation has too many numbers")))
+
 (define (parse-relation form scope)
   "Return a list of the relation, the two events and the ranges of FORM, or #f."
   (syntax-case form ()
     ((word a b range ...)
      (and (identifier? #'word) (relation-named (syntax->datum #'word))
-          (event-slot #'a scope) (event-slot #'b scope))
+          (or (event-slot #'a scope) (event-slot #'b scope)))
      (let ((relation (relation-named (syntax->datum #'word))))
-       (when (> (length #'(range ...)) (relation-arity relation))
-         (syntax-violation #f "this time relation has too many numbers" form))
+       (check-relation form relation (list #'a #'b) #'(range ...) scope)
        `(,relation ,@(if (spelled? #'word relation) #'(a b) #'(b a)) ,#'(range ...))))
     (_ #f)))
 
 (define (with-relations form scope)
-  "Return the guard FORM with calls for its time relations, also under `and', `or' and
-`not'."
+  "Return the guard FORM with calls for its time relations, also under `and', `or',
+`not' and `if'."
   (match (parse-relation form scope)
     ((relation a b ranges) #`(related? #,(quoted relation) #,a #,b #,@ranges))
     (#f (syntax-case form ()
           ((word part ...)
-           (memq (syntax->datum #'word) '(and or not))
+           (memq (syntax->datum #'word) '(and or not if))
            #`(word #,@(map (lambda (part) (with-relations part scope)) #'(part ...))))
           (_ form)))))
 
