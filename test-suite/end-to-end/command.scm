@@ -18,6 +18,11 @@
 (test-match "so is one in reading it" "^1 .*/script.scm:2: this form is never closed"
   (status-and-output (script "1" "(unclosed" "" "(more)")))
 
+(test-match "lines that end in CR alone are named as the cause" "old.scm:1: .*CR alone"
+  (let ((file (in-scratch "old.scm")))
+    (call-with-output-file file (lambda (port) (display "(list ;one\r 1)\r" port)))
+    (status-and-output (run "reprise" "run" file "--headless" "--ticks" "1"))))
+
 (test-match "a public name that is unbound gets its module"
     "Unbound variable: play-sound!; import \\(reprise sound\\)\n"
   (status-and-output (script '(play-sound! 'boing))))

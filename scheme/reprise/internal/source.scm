@@ -17,6 +17,7 @@
   #:use-module (reprise internal places)
   #:use-module (reprise internal references)
   #:use-module (reprise internal watches sites)
+  #:use-module (rnrs bytevectors)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:autoload (system base compile) (compile)
@@ -79,6 +80,12 @@
 
 (define (read-source bytes name)
   "Return the forms in BYTES, which are those of the file NAME."
+  (define (has? char)
+    (let search ((at 0))
+      (and (< at (bytevector-length bytes))
+           (or (= (bytevector-u8-ref bytes at) (char->integer char)) (search (+ at 1))))))
+  (when (and (not (has? #\newline)) (has? #\return)) ;where Guile's comments never end
+    (fail-at (make-place name 1 0) "its lines end in CR alone; save it with LF or CR LF"))
   (let ((port (open-bytevector-input-port bytes)))
     (set-port-filename! port name)
     (set-port-encoding! port "UTF-8")
