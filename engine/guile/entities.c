@@ -25,17 +25,6 @@ void rp_check(rp_status status, SCM entity) {
                  scm_list_1(scm_from_int(RP_MOST_COMPONENTS)));
 }
 
-SCM rp_label(SCM entity) {
-    rp_world *world = rp_world_to_read();
-    const rp_entity id = rp_to_entity(entity);
-    SCM origin = rp_from_atom(
-        rp_alive(world, id) ? rp_directory_origin(*rp_world_directory(world), id) : NULL);
-    if (!scm_is_pair(origin) || scm_is_false(SCM_CAR(origin)))
-        return entity;
-    return scm_simple_format(SCM_BOOL_F, scm_from_utf8_string("~a (~a)"),
-                             scm_list_2(entity, SCM_CAR(origin)));
-}
-
 static void check_field(rp_status status, SCM entity, rp_field_id field) {
     if (status == RP_LACKING)
         rp_raise("entity ~a has no `~a'",
@@ -98,6 +87,15 @@ static SCM get_origin(SCM entity) {
     rp_world *world = rp_world_to_read();
     return rp_from_atom(
         rp_directory_origin(*rp_world_directory(world), to_living(world, entity)));
+}
+
+SCM rp_label(SCM entity) {
+    SCM origin = rp_alive(rp_world_to_read(), rp_to_entity(entity)) ? get_origin(entity)
+                                                                    : SCM_BOOL_F;
+    if (!scm_is_pair(origin) || scm_is_false(SCM_CAR(origin)))
+        return entity;
+    return scm_simple_format(SCM_BOOL_F, scm_from_utf8_string("~a (~a)"),
+                             scm_list_2(entity, SCM_CAR(origin)));
 }
 
 static SCM set_origin(SCM entity, SCM origin) {

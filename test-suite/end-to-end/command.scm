@@ -26,10 +26,10 @@
 (test-match "a public name that is unbound gets its module"
     "Unbound variable: play-sound!; import \\(reprise sound\\)\n"
   (status-and-output (script '(play-sound! 'boing))))
-(test-match "one that is nearly public, the nearest" "the nearest is `draw-rectangle'"
-  (status-and-output (script '(draw-rect 1 2 3 4))))
 (test-match "as does a stock rule" "define-rate-rule; import \\(reprise rules frequency\\)"
   (status-and-output (script '(define-rate-rule 1))))
+(test-match "a near miss gets the name" "the nearest is `draw-rectangle'"
+  (status-and-output (script '(draw-rect 1 2 3 4))))
 (test-match "and a macro that is given ()" "script.scm:1: .* is from \\(reprise ui\\)"
   (status-and-output (script '(define-panel cheats () 1))))
 (test-match "and a field, the term that it lacks"

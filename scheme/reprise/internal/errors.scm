@@ -29,6 +29,7 @@
             finite-number?
             positive-number?
             explaining
+            warn-at
             edit-distance
             suggestion
             exception-text
@@ -223,6 +224,12 @@ recurses in C, and what is deep enough would crash it."
   (simple-format (current-error-port) "reprise: ~a~%"
                  (format-text template arguments))
   (force-output (current-error-port)))
+
+(define (warn-at place activity template . arguments)
+  "Warn of something in code at PLACE, in ACTIVITY; either may be #f."
+  (simple-format (current-warning-port) "~a~%"
+                 (locate-message (string-append "warning: " (format-text template arguments))
+                                 place activity)))
 
 (define (call-protected thunk clean-up)
   (define entered? #f)

@@ -194,10 +194,7 @@ any.  Guile's own warning has no place."
               tree)
   (let ((unbound (remove (lambda (use) (memq (car use) defined)) (reverse used))))
     (for-each (match-lambda
-                ((name . place)
-                 (format (current-warning-port) "~a~%"
-                         (locate-message (format #f "warning: unbound variable `~a'" name)
-                                         place #f))))
+                ((name . place) (warn-at place #f "unbound variable `~a'" name)))
               unbound)
     (pair? unbound)))
 

@@ -117,14 +117,13 @@
 
 (define (mention! topic count)
   (define (write! template rule key)
-    (write-entry! (delay (simple-format #f template (or rule "the game") count))
+    (write-entry! (delay (string-append (simple-format #f template (or rule "the game") count)
+                                        (if (= count 1) "" "s")))
                   (delay `((rule . ,(or (->json rule) 'null)) (,key . ,count)))))
   (unless (zero? count)
     (match topic
-      ((rule 'violation) (write! (if (= count 1) "~a fired ~a more time" "~a fired ~a more times")
-                                 rule 'unlogged))
-      ((rule 'trial) (write! (if (= count 1) "~a had ~a more trial" "~a had ~a more trials")
-                             rule 'unlogged-trials)))))
+      ((rule 'violation) (write! "~a fired ~a more time" rule 'unlogged))
+      ((rule 'trial) (write! "~a had ~a more trial" rule 'unlogged-trials)))))
 
 (define (admit! rule kind tick)
   "Count a line of KIND about RULE at TICK, and return true if there is room for it."

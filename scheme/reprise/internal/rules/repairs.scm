@@ -67,10 +67,7 @@
 (define (warn-of-requests code)
   "Warn of each request in CODE that no repair would take.  A rule may not fire for months."
   (define (check! name count place)
-    (define (warn template . arguments)
-      (format (current-warning-port) "~a~%"
-              (locate-message (string-append "warning: " (format-text template arguments))
-                              place (current-activity))))
+    (define (warn . message) (apply warn-at place (current-activity) message))
     (match (and=> (lookup-value name 'repair) repair-parameters)
       (#f (warn "there is no repair named `~a' yet~a" name
                 (suggestion name (map definition-name (definitions 'repair)))))
