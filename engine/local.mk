@@ -67,6 +67,7 @@ engine_sources = $(world_sources) \
   engine/media/pen.c engine/media/pen.h \
   engine/media/picture.c engine/media/picture.h \
   engine/media/plane.h \
+  engine/media/presenter.c engine/media/presenter.h \
   engine/media/scenery.c engine/media/scenery.h \
   engine/media/shader.c engine/media/shader.h \
   engine/media/shapes.c engine/media/shapes.h \

@@ -3,6 +3,7 @@ scheme_tests = \
   test-suite/end-to-end/cache.scm \
   test-suite/end-to-end/command.scm \
   test-suite/end-to-end/devices.scm \
+  test-suite/end-to-end/display.scm \
   test-suite/end-to-end/emacs.scm \
   test-suite/end-to-end/examples.scm \
   test-suite/end-to-end/explore.scm \
@@ -98,7 +99,7 @@ test_support = \
   $(addprefix test-suite/support/, arguments.scm bare-root.sh bounce.scm contexts.scm \
     examples.scm fixture.h geiser-session.el harness.scm maps.scm matcher.scm \
     mutations.scm outside.scm pictures.scm plain-game.c playground.scm process.scm \
-    random-rules.scm sounds.scm stock.h timing.scm workbench.scm)
+    random-rules.scm sounds.scm stalled-display.c stock.h timing.scm workbench.scm)
 
 benchmarks = \
   $(addprefix test-suite/bench/, cores.scm events.scm explore.scm flock.scm games.scm \

@@ -89,6 +89,8 @@ static SCM open_window(SCM spec, SCM off_screen) {
 /* Returns a number that tells this window from those before it, or #f if there is none. */
 static SCM window_serial(void) { return screen.batch ? scm_from_int(serial) : SCM_BOOL_F; }
 
+static SCM window_ready(void) { return scm_from_bool(rp_window_is_ready(rp_the_window())); }
+
 static void leave_frame(void *unused) {
     (void)unused;
     screen.in_frame = false;
@@ -185,6 +187,7 @@ void rp_init_window(void) {
     rp_define_primitives((const rp_primitive[]){{"%open-window", 2, open_window},
                                                 {"%close-window", 0, close_window},
                                                 {"%window-serial", 0, window_serial},
+                                                {"%window-ready?", 0, window_ready},
                                                 {"%draw-frame", 2, draw_frame},
                                                 {"%frame-png", 0, frame_png},
                                                 {"%picture-png", 3, picture_png},

@@ -1,5 +1,6 @@
 #include "media/window.h"
 
+#include "media/presenter.h"
 #include "world/memory.h"
 
 #include <GL/glew.h>
@@ -7,9 +8,11 @@
 
 struct rp_window {
     SDL_Window *sdl;
-    SDL_GLContext context;
-    rp_canvas canvas;
-    rp_window_spec spec; /* but for its title */
+    SDL_GLContext context, presenter_context;
+    rp_presenter *presenter; /* NULL off screen */
+    rp_canvas canvas, other; /* the presenter may be reading one while the next is drawn */
+    bool presented;          /* whether the presenter has CANVAS */
+    rp_window_spec spec;     /* but for its title */
 };
 
 static bool start_video(bool off_screen) {
@@ -42,8 +45,20 @@ static bool start_opengl(rp_window *window) {
         SDL_SetError("%s", (const char *)glewGetErrorString(status));
         return false;
     }
-    SDL_GL_SetSwapInterval(1);
     return true;
+}
+
+static bool start_presenter(rp_window *window) {
+    SDL_GL_SetAttribute(SDL_GL_SHARE_WITH_CURRENT_CONTEXT, 1);
+    window->presenter_context = SDL_GL_CreateContext(window->sdl);
+    if (!window->presenter_context)
+        return false;
+    /* This thread draws only on canvases. EGL lets just one thread have the window, so it
+     * lets go; GLX refuses that, but lets both have it. */
+    SDL_GL_MakeCurrent(window->sdl, window->context);
+    SDL_GL_MakeCurrent(NULL, window->context);
+    window->presenter = rp_presenter_new(window->sdl, window->presenter_context);
+    return window->presenter;
 }
 
 static rp_size comfortable(rp_size size) {
@@ -67,7 +82,8 @@ rp_window *rp_window_open(rp_window_spec spec, bool off_screen) {
     window->sdl = SDL_CreateWindow(
         spec.title, SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED, size.width,
         size.height, SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
-    if (!window->sdl || !start_opengl(window)) {
+    if (!window->sdl || !start_opengl(window) ||
+        (!rp_window_is_off_screen() && !start_presenter(window))) {
         char reason[256];
         SDL_GetErrorMsg(reason, sizeof reason);
         rp_window_close(window);
@@ -80,6 +96,10 @@ rp_window *rp_window_open(rp_window_spec spec, bool off_screen) {
 }
 
 void rp_window_close(rp_window *window) {
+    if (window->presenter)
+        rp_presenter_free(window->presenter);
+    if (window->presenter_context)
+        SDL_GL_DeleteContext(window->presenter_context);
     if (window->context)
         SDL_GL_DeleteContext(window->context);
     if (window->sdl)
@@ -119,6 +139,12 @@ static void follow(rp_window *window, rp_window_spec spec) {
 
 const rp_canvas *rp_window_begin_frame(rp_window *window, rp_window_spec spec) {
     follow(window, spec);
+    if (window->presented) {
+        const rp_canvas next = window->other;
+        window->other = window->canvas;
+        window->canvas = next;
+        window->presented = false;
+    }
     const rp_area shown = shown_area(window);
     rp_canvas_reset(&window->canvas,
                     spec.coarse ? spec.size : (rp_size){shown.width, shown.height}, true);
@@ -138,22 +164,19 @@ void rp_window_to_pixel(const rp_window *window, int *x, int *y) {
     rp_point_to_pixel(window->spec.size, dots_of(window), points, window->spec.whole, x, y);
 }
 
+bool rp_window_is_ready(const rp_window *window) {
+    return !window->presenter || rp_presenter_is_ready(window->presenter);
+}
+
 void rp_window_end_frame(rp_window *window) {
-    if (rp_window_is_off_screen()) {
+    window->presented = window->presenter && rp_presenter_is_ready(window->presenter);
+    if (window->presented) {
+        rp_area shown = shown_area(window);
+        shown.y = dots_of(window).height - shown.y - shown.height;
+        rp_presenter_show(window->presenter, &window->canvas, shown);
+    } else {
         glFinish(); /* nothing else would keep frames from piling up */
-        return;
     }
-    const rp_area shown = shown_area(window);
-    const int top = dots_of(window).height - shown.y; /* OpenGL counts from the bottom */
-    const rp_size size = window->canvas.size;
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, window->canvas.framebuffer);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
-    glDisable(GL_SCISSOR_TEST);
-    glClearColor(0, 0, 0, 1);
-    glClear(GL_COLOR_BUFFER_BIT);
-    glBlitFramebuffer(0, 0, size.width, size.height, shown.x, top, shown.x + shown.width,
-                      top - shown.height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
-    SDL_GL_SwapWindow(window->sdl);
 }
 
 SDL_Surface *rp_window_read(const rp_window *window) {

@@ -35,7 +35,10 @@ double rp_window_density(const rp_window *window);
 /* Changes a point of the window to the game's pixel that is shown there. */
 void rp_window_to_pixel(const rp_window *window, int *x, int *y);
 
-/* Shows the canvas. */
+/* Whether the display has taken the last frame, and so can be given another. */
+bool rp_window_is_ready(const rp_window *window);
+
+/* Shows the canvas if the window is ready. This never waits for the display. */
 void rp_window_end_frame(rp_window *window);
 
 /* A new surface with what is on the canvas, or NULL. */

@@ -1,6 +1,7 @@
 ;;; The main loop: input, ticks at a fixed rate, sound, a frame, and the REPL's jobs.
 
 (define-module (reprise internal loop)
+  #:use-module (reprise internal core)
   #:use-module (reprise internal devices)
   #:use-module (reprise internal draw frame)
   #:use-module (reprise internal events)
@@ -32,12 +33,19 @@
 (define (draw!)
   (metered 'drawing (draw-frame! report-fault!)))
 
-;; A game that is further behind than this slows down instead of catching up.  At another
-;; `game-speed' these are lengths of time, in each of which more or fewer ticks run.
-(define most-ticks-a-frame 8)
+(define display-poll-seconds 0.001)
 
-;; A frame that comes this many ticks after the last is reported.
-(define late 3)
+(define (draw-when-ready! deadline)
+  "Draw a frame as soon as the display can take one, and serve the mailbox until then.
+Draw none if the time DEADLINE comes first, as it does while the window is covered."
+  (cond ((%window-ready?) (draw!))
+        ((< (now) deadline)
+         (serve-mailbox! (min deadline (+ (now) display-poll-seconds)))
+         (draw-when-ready! deadline))))
+
+(define (late-seconds)
+  "Return how long after the last frame the next may come without being reported."
+  (max (* 3 dt) 3/60))
 
 (define (run-in-real-time window?)
   "Run the game until something calls `exit'."
@@ -49,20 +57,21 @@
       (take-player-input!))
     (let* ((start (now))
            (owed (max 1 (+ 1 (inexact->exact (floor (/ (- start due) dt))))))
-           (next (if (and (<= owed most-ticks-a-frame) (< due (+ start dt)))
+           (most (most-ticks-a-frame))
+           (next (if (and (<= owed most) (< due (+ start dt)))
                      (+ due (* owed dt))
                      (+ start dt)))
-           (ticks (+ part-tick (* (min owed most-ticks-a-frame) (game-speed)))))
+           (ticks (+ part-tick (* (min owed most) (game-speed)))))
       (when (and last-start (not (paused?)) (<= (game-speed) 1)
-                 (> (- start last-start) (* late dt)))
+                 (> (- start last-start) (late-seconds)))
         (report! 'late-frame #:seconds (- start last-start)))
       (do ((left (floor ticks) (- left 1)))
-          ((or (= left 0) (paused?) (> (- (now) start) (* most-ticks-a-frame dt))))
+          ((or (= left 0) (paused?) (> (- (now) start) (* most dt))))
         (follow-fingers-after-jump!)
         (try-tick!))
       (when window?
         (metered 'sound (update-speakers!))
-        (draw!))
+        (draw-when-ready! next))
       (end-metered-frame!)
       (force-output (current-output-port))
       (serve-mailbox! next)

@@ -47,11 +47,9 @@
     (and (device-open?)
          (asset-value (apply asset (list use file) load-file free)))))
 
-;; No frame has more ticks than this at normal speed.  What is older has been skipped over.
-(define recent-ticks 8)
-
 (define (recent? tick)
-  (<= 0 (- (current-tick) tick) (* recent-ticks (max 1 (game-speed)))))
+  "Return true if TICK can be of this frame.  What is older has been skipped over."
+  (<= 0 (- (current-tick) tick) (* (most-ticks-a-frame) (max 1 (game-speed)))))
 
 (define (tone-at-speed sound volume pitch place listener)
   "Like a tape, sound goes up and down with the game's speed, and so keeps step with it."

@@ -12,6 +12,7 @@
   #:use-module (reprise internal operations)
   #:use-module (reprise internal phase)
   #:use-module (reprise internal rules violations)
+  #:use-module (reprise internal settings)
   #:use-module (reprise internal snapshots)
   #:use-module (reprise internal tick)
   #:export (current-tick
@@ -30,6 +31,7 @@
             current-fault
             halt!
             game-speed
+            most-ticks-a-frame
             auto-restart
             code-changed!
             code-hook))
@@ -169,6 +171,11 @@
                       (unless (and (real? speed) (<= 1/8 speed 8))
                         (fail "the speed is a number from 1/8 to 8, not ~s" speed))
                       speed)))
+
+(define (most-ticks-a-frame)
+  "Return how many ticks a frame may run at normal speed.  A game that is further behind
+slows down instead of catching up."
+  (max 8 (seconds 8/60)))
 
 (define auto-restart (make-parameter #f ->bool))
 
