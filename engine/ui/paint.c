@@ -30,8 +30,9 @@ static void paint_mesh(const rp_ui_mesh *mesh, void *context) {
     const job *work = context;
     const rp_ui_box clip = mesh->clip;
     const rp_patch patch =
-        mesh->texture ? (rp_patch){.texture = mesh->texture, .width = 1, .height = 1}
-                      : work->font;
+        mesh->texture == RP_UI_FONT_TEXTURE
+            ? work->font
+            : (rp_patch){.texture = mesh->texture, .width = 1, .height = 1};
     rp_batch_set_pen(
         work->batch,
         rp_pen_clipped(work->pen, (rp_rectangle){clip.x, clip.y, clip.width, clip.height}));

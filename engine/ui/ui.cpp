@@ -9,6 +9,7 @@
 #include <cmath>
 #include <cstring>
 #include <deque>
+#include <numeric>
 #include <string>
 
 static_assert(sizeof(rp_ui_vertex) == sizeof(ImDrawVert) && sizeof(ImDrawIdx) == 2,
@@ -30,65 +31,109 @@ int watch(void *, SDL_Event *event) {
     return 0;
 }
 
+// Input is set in fields before ImGui 1.87, and queued as events from then on.
+#if IMGUI_VERSION_NUM < 18700
+constexpr ImGuiKey ImGuiKey_KeypadEnter = ImGuiKey_KeyPadEnter;
+
+void set_up_input(ImGuiIO &io) { std::iota(std::begin(io.KeyMap), std::end(io.KeyMap), 0); }
+void set_pointer(ImGuiIO &io, float x, float y) { io.MousePos = {x, y}; }
+void set_button(ImGuiIO &io, int button, bool down) { io.MouseDown[button] = down; }
+void set_key(ImGuiIO &io, ImGuiKey key, bool down) { io.KeysDown[key] = down; }
+
+void turn_wheel(ImGuiIO &io, float x, float y) {
+    io.MouseWheelH += x;
+    io.MouseWheel += y;
+}
+
+void set_modifiers(ImGuiIO &io, bool control, bool shift, bool alt) {
+    io.KeyCtrl = control;
+    io.KeyShift = shift;
+    io.KeyAlt = alt;
+}
+#else
+#if IMGUI_VERSION_NUM < 18900
+constexpr ImGuiKey ImGuiMod_Ctrl = ImGuiKey_ModCtrl, ImGuiMod_Shift = ImGuiKey_ModShift,
+                   ImGuiMod_Alt = ImGuiKey_ModAlt;
+#endif
+
+void set_up_input(ImGuiIO &io) { io.ConfigInputTrickleEventQueue = false; } // see feed()
+void set_pointer(ImGuiIO &io, float x, float y) { io.AddMousePosEvent(x, y); }
+void set_button(ImGuiIO &io, int button, bool down) {
+    io.AddMouseButtonEvent(button, down);
+}
+void set_key(ImGuiIO &io, ImGuiKey key, bool down) { io.AddKeyEvent(key, down); }
+void turn_wheel(ImGuiIO &io, float x, float y) { io.AddMouseWheelEvent(x, y); }
+
+void set_modifiers(ImGuiIO &io, bool control, bool shift, bool alt) {
+    io.AddKeyEvent(ImGuiMod_Ctrl, control);
+    io.AddKeyEvent(ImGuiMod_Shift, shift);
+    io.AddKeyEvent(ImGuiMod_Alt, alt);
+}
+#endif
+
+// The keys that editing text takes.
+constexpr std::pair<SDL_Keycode, ImGuiKey> keys[] = {{SDLK_TAB, ImGuiKey_Tab},
+                                                     {SDLK_LEFT, ImGuiKey_LeftArrow},
+                                                     {SDLK_RIGHT, ImGuiKey_RightArrow},
+                                                     {SDLK_UP, ImGuiKey_UpArrow},
+                                                     {SDLK_DOWN, ImGuiKey_DownArrow},
+                                                     {SDLK_HOME, ImGuiKey_Home},
+                                                     {SDLK_END, ImGuiKey_End},
+                                                     {SDLK_PAGEUP, ImGuiKey_PageUp},
+                                                     {SDLK_PAGEDOWN, ImGuiKey_PageDown},
+                                                     {SDLK_DELETE, ImGuiKey_Delete},
+                                                     {SDLK_BACKSPACE, ImGuiKey_Backspace},
+                                                     {SDLK_RETURN, ImGuiKey_Enter},
+                                                     {SDLK_KP_ENTER, ImGuiKey_KeypadEnter},
+                                                     {SDLK_ESCAPE, ImGuiKey_Escape},
+                                                     {SDLK_a, ImGuiKey_A},
+                                                     {SDLK_c, ImGuiKey_C},
+                                                     {SDLK_v, ImGuiKey_V},
+                                                     {SDLK_x, ImGuiKey_X},
+                                                     {SDLK_y, ImGuiKey_Y},
+                                                     {SDLK_z, ImGuiKey_Z}};
+
+bool feed_key(ImGuiIO &io, const SDL_KeyboardEvent &event) {
+    const SDL_Keycode code = SDL_GetKeyFromScancode(event.keysym.scancode);
+    const bool control = event.keysym.mod & KMOD_CTRL;
+    set_modifiers(io, control, event.keysym.mod & KMOD_SHIFT, event.keysym.mod & KMOD_LALT);
+    for (const auto &key : keys)
+        if (key.first == code)
+            set_key(io, key.second, event.state);
+    return event.state && !event.repeat && (control || code < ' ' || code >= SDLK_DELETE);
+}
+
 // ImGui sees only how things stand in each frame. Returns whether EVENT needs one to
 // itself.
 bool feed(ImGuiIO &io, const SDL_Event &event) {
     switch (event.type) {
     case SDL_MOUSEMOTION:
-        io.MousePos = {float(event.motion.x), float(event.motion.y)};
+        set_pointer(io, float(event.motion.x), float(event.motion.y));
         return false;
     case SDL_MOUSEWHEEL:
-        io.MouseWheel += event.wheel.preciseY;
-        io.MouseWheelH -= event.wheel.preciseX;
+        turn_wheel(io, -event.wheel.preciseX, event.wheel.preciseY);
         return false;
     case SDL_TEXTINPUT:
         io.AddInputCharactersUTF8(event.text.text);
         return true;
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
-        io.MousePos = {float(event.button.x), float(event.button.y)};
+        set_pointer(io, float(event.button.x), float(event.button.y));
         if (event.button.button <= SDL_BUTTON_RIGHT)
-            io.MouseDown[std::array<int, 4>{0, 0, 2, 1}[event.button.button]] =
-                event.button.state;
+            set_button(io, std::array<int, 4>{0, 0, 2, 1}[event.button.button],
+                       event.button.state);
         return true;
     case SDL_KEYDOWN:
     case SDL_KEYUP:
-        io.KeysDown[event.key.keysym.scancode] = event.key.state;
-        io.KeyCtrl = event.key.keysym.mod & KMOD_CTRL;
-        io.KeyShift = event.key.keysym.mod & KMOD_SHIFT;
-        io.KeyAlt = event.key.keysym.mod & KMOD_LALT;
-        return event.key.state && !event.key.repeat &&
-               (io.KeyCtrl || event.key.keysym.sym < ' ' ||
-                event.key.keysym.sym >= SDLK_DELETE);
+        return feed_key(io, event.key);
     default:
         return false;
     }
 }
 
-void map_keys(ImGuiIO &io) {
-    const std::pair<ImGuiKey, SDL_Keycode> keys[] = {{ImGuiKey_Tab, SDLK_TAB},
-                                                     {ImGuiKey_LeftArrow, SDLK_LEFT},
-                                                     {ImGuiKey_RightArrow, SDLK_RIGHT},
-                                                     {ImGuiKey_UpArrow, SDLK_UP},
-                                                     {ImGuiKey_DownArrow, SDLK_DOWN},
-                                                     {ImGuiKey_Home, SDLK_HOME},
-                                                     {ImGuiKey_End, SDLK_END},
-                                                     {ImGuiKey_PageUp, SDLK_PAGEUP},
-                                                     {ImGuiKey_PageDown, SDLK_PAGEDOWN},
-                                                     {ImGuiKey_Delete, SDLK_DELETE},
-                                                     {ImGuiKey_Backspace, SDLK_BACKSPACE},
-                                                     {ImGuiKey_Enter, SDLK_RETURN},
-                                                     {ImGuiKey_KeyPadEnter, SDLK_KP_ENTER},
-                                                     {ImGuiKey_Escape, SDLK_ESCAPE},
-                                                     {ImGuiKey_A, SDLK_a},
-                                                     {ImGuiKey_C, SDLK_c},
-                                                     {ImGuiKey_V, SDLK_v},
-                                                     {ImGuiKey_X, SDLK_x},
-                                                     {ImGuiKey_Y, SDLK_y},
-                                                     {ImGuiKey_Z, SDLK_z}};
-    for (const auto &key : keys)
-        io.KeyMap[key.first] = SDL_GetScancodeFromKey(key.second);
-}
+// An ImTextureID is a pointer before ImGui 1.91.4, and an integer from then on.
+ImTextureID to_texture_id(unsigned texture) { return ImTextureID(uintptr_t(texture)); }
+unsigned from_texture_id(ImTextureID id) { return unsigned(uintptr_t(id)); }
 
 ImVec4 color_of(int32_t rgb) {
     return rgb < 0 ? ImGui::GetStyle().Colors[ImGuiCol_Text]
@@ -148,8 +193,9 @@ void rp_ui_open(void *font, size_t size, float density) {
     config.PixelSnapH = true;
     io.Fonts->AddFontFromMemoryTTF(font, int(size), font_size * density, &config, ranges);
     io.Fonts->Build();
+    io.Fonts->SetTexID(to_texture_id(RP_UI_FONT_TEXTURE));
     io.FontGlobalScale = 1 / density;
-    map_keys(io);
+    set_up_input(io);
     set_style(ImGui::GetStyle());
     SDL_AddEventWatch(watch, nullptr);
 }
@@ -190,13 +236,12 @@ void rp_ui_finish(void (*paint)(const rp_ui_mesh *mesh, void *context), void *co
         const ImDrawList *list = data->CmdLists[i];
         for (const ImDrawCmd &command : list->CmdBuffer) {
             const ImVec4 clip = command.ClipRect;
-            const rp_ui_mesh mesh = {
-                unsigned(reinterpret_cast<uintptr_t>(command.TextureId)),
-                {clip.x, clip.y, clip.z - clip.x, clip.w - clip.y},
-                reinterpret_cast<const rp_ui_vertex *>(list->VtxBuffer.Data +
-                                                       command.VtxOffset),
-                list->IdxBuffer.Data + command.IdxOffset,
-                command.ElemCount};
+            const rp_ui_mesh mesh = {from_texture_id(command.GetTexID()),
+                                     {clip.x, clip.y, clip.z - clip.x, clip.w - clip.y},
+                                     reinterpret_cast<const rp_ui_vertex *>(
+                                         list->VtxBuffer.Data + command.VtxOffset),
+                                     list->IdxBuffer.Data + command.IdxOffset,
+                                     command.ElemCount};
             paint(&mesh, context);
         }
     }
@@ -216,7 +261,7 @@ bool rp_ui_window(const char *id, rp_ui_box *box, bool placed, bool fixed) {
 }
 
 bool rp_ui_region(const char *id, float width, float height) {
-    ImGui::BeginChild(hidden(id).c_str(), {width, height}, false,
+    ImGui::BeginChild(hidden(id).c_str(), {width, height}, {},
                       ImGuiWindowFlags_HorizontalScrollbar | ImGuiWindowFlags_NoMove);
     return true;
 }
@@ -226,7 +271,7 @@ bool rp_ui_popup(const char *id, bool opening) {
         ImGui::OpenPopup(hidden(id).c_str());
     if (!ImGui::BeginPopup(hidden(id).c_str()))
         return false;
-    if (ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape), false))
+    if (ImGui::IsKeyPressed(ImGuiKey_Escape, false))
         ImGui::CloseCurrentPopup();
     return true;
 }
@@ -333,8 +378,8 @@ const char *rp_ui_text_box(const char *id, const char *text, const char *hint, f
             : ImGui::InputTextWithHint(hidden(id).c_str(), hint, &edited,
                                        live ? 0 : ImGuiInputTextFlags_AutoSelectAll);
     ImGui::PopStyleColor();
-    const bool finished = ImGui::IsItemDeactivatedAfterEdit() &&
-                          !ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape));
+    const bool finished =
+        ImGui::IsItemDeactivatedAfterEdit() && !ImGui::IsKeyPressed(ImGuiKey_Escape);
     if (changed)
         draft = edited;
     return (live ? changed : finished) ? draft.c_str() : nullptr;
@@ -345,14 +390,17 @@ void rp_ui_picture(const char *id, unsigned texture, float width, float height) 
                            ImGuiButtonFlags_MouseButtonLeft |
                                ImGuiButtonFlags_MouseButtonRight |
                                ImGuiButtonFlags_MouseButtonMiddle);
-    ImGui::GetWindowDrawList()->AddImage(reinterpret_cast<ImTextureID>(uintptr_t(texture)),
-                                         ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
+    ImGui::GetWindowDrawList()->AddImage(to_texture_id(texture), ImGui::GetItemRectMin(),
+                                         ImGui::GetItemRectMax());
 }
 
 void rp_ui_same_line(void) { ImGui::SameLine(); }
 
 void rp_ui_shift(float across, float down) {
-    ImGui::SetCursorPos({ImGui::GetCursorPosX() + across, ImGui::GetCursorPosY() + down});
+    const ImVec2 place = {ImGui::GetCursorPosX() + across, ImGui::GetCursorPosY() + down};
+    ImGui::SetCursorPos(place);
+    ImGui::Dummy({0, 0}); // ImGui 1.92 aborts if an error keeps the widget from following
+    ImGui::SetCursorPos(place);
 }
 
 void rp_ui_separator(void) { ImGui::Separator(); }

@@ -25,8 +25,9 @@ void rp_ui_close(void);
 /* Drops the events since the last frame, and lets go of the mouse and the keys. */
 void rp_ui_forget_input(void);
 
-/* Returns the font's texture, as alphas. */
+/* Returns the font's texture, as alphas. Meshes call it RP_UI_FONT_TEXTURE. */
 const uint8_t *rp_ui_font(int *width, int *height);
+enum { RP_UI_FONT_TEXTURE = INT32_MAX };
 
 void rp_ui_begin(float width, float height, float seconds);
 
@@ -36,7 +37,7 @@ typedef struct {
 } rp_ui_vertex;
 
 typedef struct {
-    unsigned texture; /* zero for the font's */
+    unsigned texture;
     rp_ui_box clip;
     const rp_ui_vertex *vertices;
     const uint16_t *indices; /* three to a triangle */
