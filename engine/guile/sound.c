@@ -14,6 +14,8 @@ static SCM close_audio(void) {
     return SCM_UNSPECIFIED;
 }
 
+static SCM audio_connected(void) { return scm_from_bool(rp_audio_is_connected()); }
+
 /* Returns a bytevector of floats. */
 static SCM render_audio(SCM frames) {
     const size_t count = scm_to_uint32(frames);
@@ -92,6 +94,7 @@ void rp_init_sound(void) {
     rp_define_constant("%stream-count", RP_STREAM_COUNT);
     rp_define_primitives((const rp_primitive[]){{"%open-audio", 1, open_audio},
                                                 {"%close-audio", 0, close_audio},
+                                                {"%audio-connected?", 0, audio_connected},
                                                 {"%render-audio", 1, render_audio},
                                                 {"%load-clip", 1, load_clip},
                                                 {"%free-clip!", 1, free_clip},

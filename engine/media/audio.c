@@ -19,7 +19,7 @@ static struct {
     atomic_bool closing;
 } audio;
 
-static bool is_connected(void) {
+bool rp_audio_is_connected(void) {
     ALCint connected = 0;
     alcGetIntegerv(audio.device, ALC_CONNECTED, 1, &connected);
     return connected;
@@ -27,7 +27,7 @@ static bool is_connected(void) {
 
 static int feed_until_closed(void *unused) {
     (void)unused;
-    while (!atomic_load(&audio.closing) && is_connected()) {
+    while (!atomic_load(&audio.closing) && rp_audio_is_connected()) {
         rp_streams_feed();
         SDL_Delay(FEEDING_MILLISECONDS);
     }

@@ -14,6 +14,9 @@ enum { RP_LOOPBACK_RATE = 48000 };
  * It prints nothing. No device may be open already. */
 bool rp_audio_open(bool loopback);
 
+/* False for good once the open device has gone, as when it is unplugged. */
+bool rp_audio_is_connected(void);
+
 /* Does nothing if no device is open. Clips are of no use afterwards. */
 void rp_audio_close(void);
 

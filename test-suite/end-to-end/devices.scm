@@ -99,6 +99,31 @@
                    (gc) (usleep 50000)))
     (test-assert "music streams on through a long evaluation" (>= (seconds-of-hum) 2))))
 
+(define (mix-into! target)
+  (symlink target (in-scratch "link"))
+  (rename-file (in-scratch "link") mix))
+
+(define (hums?)
+  (eventually "a hum" (lambda () (and (file-exists? mix) (> (seconds-of-hum) 0)))))
+
+(define (plug-in-late client)
+  (mix-into! (in-scratch "nowhere/mix.wav"))
+  (make-sounds client)
+  (mix-into! (in-scratch "late.wav"))
+  (test-assert "music is heard on a device that comes later" (hums?)))
+
+(define (unplug client)
+  (mix-into! "/dev/full")               ;which opens, and then fails as it plays
+  (make-sounds client)
+  (mix-into! (in-scratch "other.wav"))
+  (test-assert "music goes on with another device when one is lost" (hums?))
+  (ask client '(stop-music!))
+  (eventually "silence" (lambda () (= (seconds-of-hum) 0)))
+  (ask client '(define-system repeat ()
+                 (when (zero? (modulo (current-tick) 60))
+                   (play-sound! hum))))
+  (test-assert "and so do the effects that the lost one had loaded" (hums?)))
+
 (dynamic-wind
   (const #t)
   (lambda ()
@@ -114,7 +139,9 @@
             (write-file "alsoft.conf" "[general]" "frequency = 48000" "channels = stereo"
                         "sample-type = float32" "[wave]" (string-append "file = " mix)))
     (let ((said (call-with-game hum-while-busy)))
-      (test-equal "a game with a device ends quietly" "" said)))
+      (test-equal "a game with a device ends quietly" "" said))
+    (call-with-game plug-in-late)
+    (call-with-game unplug))
   (lambda () (stop server)))
 
 (test-end)

@@ -1,13 +1,13 @@
 ;;; The speakers.  Once a frame they start the effects that have been asked for,
 ;;; and their streams are brought into line with the world's channels.  The device
-;;; is opened when there is first something to hear.
+;;; is opened when there is first something to hear, and again if it is unplugged.
 
 (define-module (reprise internal speakers)
   #:use-module (ice-9 match)
   #:use-module (reprise internal assets)
   #:use-module (reprise internal channels)
   #:use-module (reprise internal core)
-  #:use-module (reprise internal errors)
+  #:use-module (reprise internal mailbox)
   #:use-module (reprise internal mix)
   #:use-module (reprise internal registry)
   #:use-module (reprise internal snapshots)
@@ -21,31 +21,51 @@
 
 ;;; The device.
 
-;; #f where the game is silent, `open', or what to open: `default' or `loopback'.
+;; What to open, `default' or `loopback'; or #f where the game is silent.
 (define device #f)
+(define open? #f)
+
+;; When the device was last tried.  One that is missing is tried again every second.
+(define last-try -inf.0)
+
+;; The assets that have been loaded on the open device, as keys.
+(define loaded (make-hash-table))
 
 (define* (use-speakers! #:optional (kind 'default))
   "Let the game be heard.  With the KIND `loopback', only `%render-audio' hears it."
-  (set! device kind))
+  (set! device kind)
+  (set! last-try -inf.0))
 
 (define (device-open?)
-  "Open the device if that is still to be tried, and return true if it is open."
-  (when (memq device '(default loopback))
-    (set! device (and (%open-audio (eq? device 'loopback)) 'open))
-    (unless device
-      (warn-user "there is no sound device, so the game is silent")))
-  (eq? device 'open))
+  "Open the device if it is time to try, and return true if it is open."
+  (when (and (not open?) (>= (abs (- (now) last-try)) 1))
+    (set! open? (%open-audio (eq? device 'loopback)))
+    (set! last-try (now))
+    (unless open?
+      (warn-once "there is no sound device, so the game is silent")))
+  open?)
+
+(define (close-device!)
+  "Let go of the device and of all that is on it.  The next sound opens one again, and
+streams then start at the places that the world gives them."
+  (stop-streams! (const #t))
+  (hash-for-each (lambda (asset _) (release-asset! asset)) loaded)
+  (hash-clear! loaded)
+  (%close-audio)
+  (set! open? #f))
 
 (define (close-speakers!)
   (set! device #f)
-  (%close-audio))
+  (close-device!))
 
 (define (sound-asset use sound load . free)
   "Return what LOAD makes of the file of SOUND for USE, or #f."
   (let ((file (sound-file sound)))
     (define (load-file) (load (require-file "sound" file)))
     (and (device-open?)
-         (asset-value (apply asset (list use file) load-file free)))))
+         (let ((asset (apply asset (list use file) load-file free)))
+           (hashq-set! loaded asset #t)
+           (asset-value asset)))))
 
 (define (recent? tick)
   "Return true if TICK can be of this frame.  What is older has been skipped over."
@@ -101,7 +121,7 @@
             (loudest most-effects-a-frame second
                      (filter-map heard (hash-map->list cons effects))))
   (forget-effects!)
-  (when (eq? device 'open)
+  (when open?
     (%set-clip-gain! (* (group-volume 'all) (group-volume 'effects)))))
 
 ;;; Streams.
@@ -191,6 +211,8 @@ get ahead of a slow one are left alone: putting them back would be heard as a st
 
 (define (update-speakers!)
   "Bring the speakers into line with the world."
+  (when (and open? (not (%audio-connected?)))
+    (close-device!))
   (when device
     (let ((listener (current-listener)))
       (start-effects! listener)
