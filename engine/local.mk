@@ -58,6 +58,7 @@ engine_sources = $(world_sources) \
   engine/media/batch.c engine/media/batch.h \
   engine/media/camera.c engine/media/camera.h \
   engine/media/canvas.c engine/media/canvas.h \
+  engine/media/compositor.c engine/media/compositor.h \
   engine/media/decoder.c engine/media/decoder.h \
   engine/media/font.c engine/media/font.h \
   engine/media/framing.c engine/media/framing.h \

@@ -23,18 +23,14 @@ static SCM with_view(SCM area, SCM thunk) {
     return rp_call_with_pen(rp_pen_in_view(the_pen(), rp_to_rectangle(area)), thunk);
 }
 
-/* Has THUNK draw the view on the spare canvas. */
+/* Has THUNK draw the view aside, on a spare canvas. */
 static SCM with_spare(SCM thunk) {
-    const rp_pen pen = the_pen();
-    const rp_rectangle area = rp_pen_spare_area(&pen);
-    rp_canvas *spare = rp_the_spare_canvas();
-    rp_batch_flush(rp_the_batch());
-    rp_canvas_reset(spare, (rp_size){(int)area.width, (int)area.height}, false);
-    return rp_call_with_pen(rp_pen_on_spare(&pen, spare), thunk);
+    return rp_call_with_pen(rp_compositor_begin(rp_the_compositor(), rp_the_batch()),
+                            thunk);
 }
 
 static SCM draw_spare(void) {
-    rp_draw_canvas(rp_the_batch(), rp_the_spare_canvas());
+    rp_compositor_draw(rp_the_compositor(), rp_the_batch());
     return SCM_UNSPECIFIED;
 }
 

@@ -3,6 +3,7 @@
 #define RP_SCREEN_H
 
 #include "guile/bindings.h"
+#include "media/compositor.h"
 #include "media/sheet.h"
 #include "media/stage.h"
 #include "media/window.h"
@@ -13,7 +14,7 @@ rp_window *rp_the_window(void);
 /* These also unless a frame is being drawn. */
 rp_batch *rp_the_batch(void);
 rp_stage *rp_the_stage(void);
-rp_canvas *rp_the_spare_canvas(void);
+rp_compositor *rp_the_compositor(void);
 
 /* Raises with SDL's account of what went wrong in DOING. */
 _Noreturn void rp_raise_from_sdl(const char *doing, SCM file);

@@ -8,7 +8,8 @@ static struct {
     rp_window *window;
     rp_batch *batch;
     rp_stage *stage;
-    rp_canvas spare;
+    rp_compositor *compositor;
+    rp_canvas piece; /* of a picture */
     bool in_frame;
 } screen;
 
@@ -42,9 +43,9 @@ rp_stage *rp_the_stage(void) {
     return screen.stage;
 }
 
-rp_canvas *rp_the_spare_canvas(void) {
+rp_compositor *rp_the_compositor(void) {
     rp_the_batch();
-    return &screen.spare;
+    return screen.compositor;
 }
 
 /* SPEC is (title width height whole? coarse? full-screen? cursor? desk?). */
@@ -62,7 +63,8 @@ static rp_window_spec dynwind_spec(SCM spec) {
 static SCM close_window(void) {
     rp_the_store();
     if (screen.batch) {
-        rp_canvas_free(&screen.spare);
+        rp_canvas_free(&screen.piece);
+        rp_compositor_free(screen.compositor);
         rp_stage_free(screen.stage);
         rp_batch_free(screen.batch);
     }
@@ -82,6 +84,7 @@ static SCM open_window(SCM spec, SCM off_screen) {
     if (!screen.window || !(screen.batch = rp_batch_new()))
         rp_raise_from_sdl("open a window with OpenGL 3.3", SCM_BOOL_F);
     screen.stage = rp_stage_new();
+    screen.compositor = rp_compositor_new();
     serial++;
     return scm_from_bool(!rp_window_is_off_screen());
 }
@@ -173,10 +176,10 @@ static SCM picture_png(SCM file, SCM box, SCM thunk) {
                            SDL_min(picture->h, PIECE_SIDE)};
     for (int y = 0; y < picture->h; y += PIECE_SIDE)
         for (int x = 0; x < picture->w; x += PIECE_SIDE) {
-            rp_canvas_reset(&screen.spare, piece, false);
-            draw_with(rp_pen_on(&screen.spare, 1, (rp_point){whole.x + x, whole.y + y}),
+            rp_canvas_reset(&screen.piece, piece, false);
+            draw_with(rp_pen_on(&screen.piece, 1, (rp_point){whole.x + x, whole.y + y}),
                       thunk);
-            rp_canvas_read(&screen.spare, picture, x, y);
+            rp_canvas_read(&screen.piece, picture, x, y);
         }
     SCM png = dynwind_png(picture);
     scm_dynwind_end();

@@ -65,6 +65,48 @@ uv.y)); }"))
               (seen-in area #f) (seen-in area 'same)))
           '((-200 0 500 100) (10.4 0 50.4 100) (-9e5 -9e5 1800100 1800100)))
 
+(define (blends-seen modes background shader)
+  "Return a row of a view, over another, in which translucent bands overlap in MODES."
+  (eval `(define-view corner #:area '(-10 0 200 100) #:sets (marks) #:shader ,shader
+           #:background ,background)
+        (current-module))
+  (eval `(define-system mark () #:set marks
+           (for-each (lambda (mode x)
+                       (with-blend mode
+                         (draw-rectangle x 0 60 100 #xc08010)
+                         (draw-rectangle (+ x 30) 0 90 100 #x20f0a0 #:alpha 0.4)))
+                     ',modes '(20 35 65)))
+        (current-module))
+  (let ((picture (drawn (with-camera #f
+                          (do ((x 0 (+ x 1))) ((= x 200))
+                            (draw-rectangle x 0 1 100
+                                            (list-ref '(0 #x4080c0 #xffffff #xfe0102)
+                                                      (modulo x 4))))))))
+    (map (lambda (x) (picture x 60)) (iota 200))))
+(define (furthest-apart these those)
+  (apply max (append-map (lambda (a b)
+                           (map (lambda (bit)
+                                  (abs (- (bit-extract a bit (+ bit 8))
+                                          (bit-extract b bit (+ bit 8)))))
+                                '(0 8 16)))
+                         these those)))
+(for-each (lambda (modes background)
+            (test-approximate (format #f "a shader that changes nothing keeps ~a" modes) 0
+              (furthest-apart (blends-seen modes background #f)
+                              (blends-seen modes background 'same))
+              1))
+          '((alpha) (add) (multiply) (add multiply alpha) (multiply alpha add)
+            (add multiply))
+          (list #f #f #f #f #f blue))
+
+(define-shader whiten
+  (write-file "whiten.glsl"
+              "vec4 effect(vec4 c, vec2 uv, vec2 p) { return vec4(1, 1, 1, c.a); }"))
+(test-equal "a view's shader has the view's alpha, and leaves what is below alone"
+  '(0 #x4080c0 #x666666)
+  (let ((row (blends-seen '(alpha) #f 'whiten)))
+    (map (lambda (x) (list-ref row x)) '(4 5 100))))
+
 (test-refused "a set that does not draw" "view `bad': the set `update' does not draw"
   (evaluate (define-view bad #:sets (update))))
 (define-view corner #:camera 'near)
