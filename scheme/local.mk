@@ -225,6 +225,7 @@ modules = \
   scheme/reprise/internal/tools/projections.scm \
   scheme/reprise/internal/trail.scm \
   scheme/reprise/internal/undo.scm \
+  scheme/reprise/internal/verdicts.scm \
   scheme/reprise/internal/watcher.scm \
   scheme/reprise/internal/watches/sites.scm \
   scheme/reprise/internal/watches/sketches.scm \

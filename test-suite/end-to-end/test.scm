@@ -62,6 +62,31 @@
             ("a file with no tests" "FAIL [^\n]*4.scm[^\n]*\n +it has no tests")
             ("a file that ends its process" "5.scm[^\n]*\n +its process ended")))
 
+(test-match "a test fails if it raises what it did not ask for"
+  "^1 FAIL [^\n]*\\(2 passed, 5 failed, 1 skipped\\)
+[^\n]*wants #f\n +raised [^\n]*no-such.*wants no number\n.*wants another key\n.*misspelt\n.*\
+has 7 tests, and not the 9"
+  (test game
+        (write-file "raising.scm"
+                    '(test-begin "raising" 9)
+                    '(test-equal "wants #f" #f (no-such-procedure))
+                    '(test-eqv "wants no number" #f (car 1))
+                    '(test-error "wants another key" 'reprise-error (car 1))
+                    '(test-error "misspelt" #t (stp! -1))
+                    '(test-error "wants that key" 'reprise-error (step! -1))
+                    '(test-expect-fail 1)
+                    '(test-equal "is known to fail" #f (car 1))
+                    '(test-skip 1)
+                    '(test-assert #f)
+                    '(test-end))))
+
+(test-match "and so does one of the engine's own" "^not ok - harness: wants #f\n"
+  (cadr (run "reprise" "script"
+             (write-file "harness.scm"
+                         '(use-modules (srfi srfi-64) (support harness))
+                         '(test-begin "harness")
+                         '(test-equal "wants #f" #f (car 1))))))
+
 (test-match "the platformer passes its own" "^0 (ok [^\n]*\n){4,}[0-9]+ passed.\n$"
   (test (in-source "games/platformer")))
 

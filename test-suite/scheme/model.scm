@@ -70,13 +70,13 @@
 (define (redefine! forms)
   (set! source (append source forms))
   (for-each primitive-eval forms))
-(define (stats) (module-ref (current-module) 'stats))
+(define (the-stats) (module-ref (current-module) 'stats))
 
 (define (observed)
   (cons (current-tick)
         (map (lambda (id)
-               (list id (field-ref id (stats) 'x)
-                     (exact->inexact (field-ref id (stats) hp-field))))
+               (list id (field-ref id (the-stats) 'x)
+                     (exact->inexact (field-ref id (the-stats) hp-field))))
              (sort (entities) <))))
 
 (define (expected world)
@@ -94,7 +94,7 @@
          (x (small))
          (make (lambda ()
                  (apply spawn! `(,@(if unit? '(unit) '())
-                                 ,(apply (stats) #:x x
+                                 ,(apply (the-stats) #:x x
                                          (if own? (list (symbol->keyword hp-field) hp)
                                              '()))))))
          (id (if persist? (persisting (make)) (make)))
@@ -112,9 +112,9 @@
                             (things))))
     (unless (null? candidates)
       (let ((id (get (pick candidates) 'id)) (value (small)))
-        (match (pick `((,(lambda () (field-set! id (stats) 'x value))
+        (match (pick `((,(lambda () (field-set! id (the-stats) 'x value))
                         ,(lambda (thing) (put thing 'x value)))
-                       (,(lambda () (field-set! id (stats) hp-field value))
+                       (,(lambda () (field-set! id (the-stats) hp-field value))
                         ,(lambda (thing) (put (put thing 'hp value) 'own? #t)))
                        (,(lambda () (despawn! id)) ,(const #f))))
           ((act change)

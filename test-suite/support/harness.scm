@@ -13,6 +13,7 @@
   #:use-module (reprise internal notes)
   #:use-module (reprise internal registry)
   #:use-module (reprise internal undo)
+  #:use-module (reprise internal verdicts)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-64)
   #:export (in-source
@@ -29,13 +30,14 @@
             compile-systems!))
 
 (define (report runner)
-  (let ((kind (test-result-kind runner))
+  (let ((kind (test-verdict runner))
         (port (test-runner-aux-value runner)))
-    (format port "~a - ~a: ~a~%"
-            (if (eq? kind 'pass) "ok" "not ok")
+    (format port "~a - ~a: ~a~a~%"
+            (if (memq kind '(pass skip)) "ok" "not ok")
             (string-join (test-runner-group-path runner) ": ")
-            (test-runner-test-name runner))
-    (unless (eq? kind 'pass)
+            (test-runner-test-name runner)
+            (if (eq? kind 'skip) " # SKIP" ""))
+    (unless (memq kind '(pass skip))
       (for-each (match-lambda
                   (('source-form . _) #t)
                   ((key . value) (format port "# ~a: ~s~%" key value)))
@@ -50,7 +52,8 @@
      (test-runner-on-final! runner
                             (lambda (runner)
                               (format #t "1..~a~%" (+ (test-runner-pass-count runner)
-                                                      (test-runner-fail-count runner)))))
+                                                      (test-runner-fail-count runner)
+                                                      (test-runner-skip-count runner)))))
      runner)))
 
 ;; However slow the machine is, only the tests of runaways may meet the limit.
