@@ -55,11 +55,13 @@
 (define theirs (in-scratch "theirs.png"))
 (define ours (in-scratch "ours.png"))
 
-(define* (test-drawn name description #:key (slack 0) (encoding 'csv) (draw save-map-image))
-  "Test DESCRIPTION as our TMX, and as the JSON that Tiled makes of that."
+(define* (test-drawn name description #:key (like description) (slack 0) (encoding 'csv)
+                     (draw save-map-image))
+  "Test that DESCRIPTION, as our TMX and as the JSON that Tiled makes of that, looks as
+Tiled draws the map LIKE."
   (let ((tmx (write-tiled (string-append name ".tmx") description encoding))
         (json (in-scratch (string-append name ".json"))))
-    (run! "tmxrasterizer" "--no-smoothing" tmx theirs)
+    (run! "tmxrasterizer" "--no-smoothing" (write-tiled "like.tmx" like encoding) theirs)
     (run! "tiled" "--export-map" "json" tmx json)
     (for-each (lambda (file)
                 (test-equal (basename file) #f
@@ -113,6 +115,7 @@
                    `((layer #:width 7 #:height 6 #:offsetx 0.5 #:offsety -2.5
                             #:tintcolor "123456" ,unflipped)
                      ,(layer #:offsetx 30.3 #:offsety -2.7)
+                     (layer #:width 1 #:height 1 #:offsety 1.5 (cells 0))
                      (imagelayer #:offsetx 4.5 #:offsety 1.5 (image #:source "tree.png")))))
 
 (define chunks
@@ -120,7 +123,31 @@
            (chunk #:x -16 #:y -16 #:width 16 #:height 16 ,(cells 256))
            (chunk #:x 16 #:y 0 #:width 3 #:height 2 ,(cells 6)))))
 (test-drawn "infinite" (a-map '(#:infinite #t) chunks))
-(test-drawn "infinite and isometric" (a-map '(#:infinite #t) chunks "isometric" 12 6))
+
+;; Tiled 1.8.2 cuts a side off an infinite isometric map, and crops image layers.  Later
+;; versions show them whole, and all agree on these finite maps of the same things.
+(define (cell-of-chunks index)
+  (let ((column (remainder index 48)) (row (quotient index 48)))
+    (cond ((and (< column 16) (< row 16)) (list-ref (cells 256) (+ 1 column (* 16 row))))
+          ((and (<= 32 column 34) (<= 16 row 17))
+           (list-ref (cells 6) (+ 1 (- column 32) (* 3 (- row 16)))))
+          (else 0))))
+(test-drawn "infinite and isometric" (a-map '(#:infinite #t) chunks "isometric" 12 6)
+            #:like `(map #:orientation "isometric" #:width 48 #:height 32
+                         #:tilewidth 12 #:tileheight 6 ,@tilesets
+                         (layer #:width 48 #:height 32
+                                (cells ,@(map cell-of-chunks (iota (* 48 32)))))))
+(test-drawn "image layers beyond the map"
+            (a-map '() '((imagelayer #:offsetx -7 #:offsety 40 (image #:source "tree.png"))
+                         (imagelayer #:offsetx 60 (image #:source "mist.png"))))
+            #:like `(map #:orientation "orthogonal" #:width 1 #:height 1
+                         #:tilewidth 80 #:tileheight 60
+                         (tileset #:firstgid 1 #:name "pictures"
+                                  (tile #:id 0 (image #:source "tree.png"))
+                                  (tile #:id 1 (image #:source "mist.png")))
+                         (objectgroup (object #:gid 1 #:x 0 #:y 60)
+                                      (object #:gid 2 #:x 67 #:y 9)))
+            #:slack 1)
 
 (test-drawn "groups, offsets and image layers"
             (a-map '()
@@ -138,7 +165,7 @@
                    `(,(layer #:tintcolor "#ff8040")
                      (group #:opacity 0.8 #:tintcolor "#c080ffff"
                             ,(layer #:opacity 0.5 #:offsetx 20))
-                     (imagelayer #:offsetx 60 (image #:source "mist.png"))))
+                     (imagelayer #:offsetx 20 (image #:source "mist.png"))))
             #:slack 4)
 
 (define* (draw-as-level file png #:optional (ticks 0))

@@ -14,7 +14,8 @@
   #:use-module (reprise internal tiled nodes)
   #:use-module (reprise internal tiled objects)
   #:use-module (srfi srfi-1)
-  #:export (layer-parts
+  #:export (image-of
+            layer-parts
             object-parts))
 
 (define (image-of tiled)

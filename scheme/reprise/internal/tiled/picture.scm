@@ -2,8 +2,10 @@
 
 (define-module (reprise internal tiled picture)
   #:use-module (ice-9 match)
+  #:use-module (ice-9 receive)
   #:use-module (reprise internal assets)
   #:use-module (reprise internal core)
+  #:use-module (reprise internal draw images)
   #:use-module (reprise internal draw scene)
   #:use-module (reprise internal draw window)
   #:use-module (reprise internal effects)
@@ -21,34 +23,32 @@
   #:use-module (srfi srfi-1)
   #:export (save-map-image))
 
-(define (bare-area tiled)
-  "Return the extent of TILED as tmxrasterizer 1.8 has it.  For an infinite isometric map,
-that is to one side."
-  (match (list (map-extent tiled) (map-region tiled) (map-tile-size tiled))
-    (((x . rest) (column row _ _) (width _))
-     (cons (if (and (map-isometric? tiled) (map-infinite? tiled))
-               (quotient (* (+ column row) width) 2)
-               x)
-           rest))))
-
 ;; What lies half way between two pixels Tiled draws in the second, and we in the first.
 (define nudge 1/64)
 
+(define (picture-span tiled axis)
+  "Return where the picture of TILED starts along AXIS, 0 or 1, and its length.  It has room
+for the map, for image layers that do not repeat, and then for tile layers' offsets."
+  (define (along point) (list-ref point axis))
+  (define (offset layer) (inexact->exact (along (layer-offset layer))))
+  (define (image-edges layer)
+    (match (and (not (along (layer-repeat layer))) (layer-content layer))
+      (#f '())
+      (picture (receive size (image-size (image-of tiled) (first-frame tiled picture))
+                 (list (offset layer) (+ (offset layer) (inexact->exact (along size))))))))
+  (let* ((extent (map-extent tiled))
+         (edges (cons* (along extent) (+ (along extent) (along (cddr extent)))
+                       (append-map image-edges
+                                   (layers-of-kind 'image-layer (map-layers tiled)))))
+         (offsets (cons 0 (map offset (layers-of-kind 'tile-layer (map-layers tiled)))))
+         (start (+ (floor (apply min edges)) (floor (apply min offsets))))
+         (end (+ (ceiling (apply max edges)) (ceiling (apply max offsets)))))
+    (values (- start nudge) (- end start))))
+
 (define (picture-area tiled)
-  "Return the area of TILED, with room for the offsets of its layers."
-  (define offsets
-    (map layer-offset (remove (lambda (layer) (eq? (layer-kind layer) 'group))
-                              (map-layers tiled))))
-  (define (margin axis sign)
-    (fold (lambda (offset most)
-            (max most (inexact->exact (ceiling (* sign (axis offset))))))
-          0 offsets))
-  (match (bare-area tiled)
-    ((x y width height)
-     (list (- x (margin first -1) nudge)
-           (- y (margin second -1) nudge)
-           (+ width (margin first -1) (margin first 1))
-           (+ height (margin second -1) (margin second 1))))))
+  (receive (x width) (picture-span tiled 0)
+    (receive (y height) (picture-span tiled 1)
+      (list x y width height))))
 
 (define (reload-changed-assets!)
   "Do now what a running game would soon, and a script never."
