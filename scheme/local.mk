@@ -30,6 +30,7 @@ modules = \
   scheme/reprise/internal/compiler/native.scm \
   scheme/reprise/internal/compiler/native/c.scm \
   scheme/reprise/internal/compiler/native/data.scm \
+  scheme/reprise/internal/compiler/native/library.scm \
   scheme/reprise/internal/compiler/native/operations.scm \
   scheme/reprise/internal/compiler/native/pass.scm \
   scheme/reprise/internal/compiler/native/prelude.scm \
@@ -146,6 +147,7 @@ modules = \
   scheme/reprise/internal/phase.scm \
   scheme/reprise/internal/physics.scm \
   scheme/reprise/internal/places.scm \
+  scheme/reprise/internal/processes.scm \
   scheme/reprise/internal/progress.scm \
   scheme/reprise/internal/queries.scm \
   scheme/reprise/internal/random.scm \
@@ -158,6 +160,7 @@ modules = \
   scheme/reprise/internal/repl/editor.scm \
   scheme/reprise/internal/repl/evaluate.scm \
   scheme/reprise/internal/repl/geiser.scm \
+  scheme/reprise/internal/repl/peers.scm \
   scheme/reprise/internal/repl/relocate.scm \
   scheme/reprise/internal/repl/server.scm \
   scheme/reprise/internal/repl/session.scm \
@@ -194,6 +197,7 @@ modules = \
   scheme/reprise/internal/syntax.scm \
   scheme/reprise/internal/systems.scm \
   scheme/reprise/internal/templates.scm \
+  scheme/reprise/internal/threads.scm \
   scheme/reprise/internal/tick.scm \
   scheme/reprise/internal/tiled/cells.scm \
   scheme/reprise/internal/tiled/classes.scm \

@@ -4,7 +4,6 @@
 (define-module (reprise source)
   #:use-module (ice-9 match)
   #:use-module (ice-9 popen)
-  #:use-module (ice-9 threads)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal faults)
   #:use-module (reprise internal guard)
@@ -15,6 +14,7 @@
   #:use-module (reprise internal places)
   #:use-module (reprise internal repl evaluate)
   #:use-module (reprise internal rewriting)
+  #:use-module (reprise internal threads)
   #:use-module (rnrs bytevectors)
   #:use-module (srfi srfi-1)
   #:export (definition-source
@@ -164,5 +164,5 @@
       (about handle (fail "there is no program `~a'; name your editor in VISUAL" program)))
     (let ((pipe (apply open-pipe* OPEN_WRITE
                        `(,@command ,(simple-format #f "+~a" (place-line place)) ,file))))
-      (call-with-new-thread (lambda () (close-pipe pipe)))
+      (start-thread (lambda () (close-pipe pipe)))
       *unspecified*)))

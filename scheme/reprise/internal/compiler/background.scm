@@ -5,6 +5,7 @@
   #:use-module (ice-9 threads)
   #:use-module (reprise internal faults)
   #:use-module (reprise internal guard)
+  #:use-module (reprise internal threads)
   #:use-module (srfi srfi-9)
   #:export (start-job
             job-result
@@ -34,7 +35,7 @@
 (define seconds-allowed 20)
 
 (define worker
-  (delay (call-with-new-thread
+  (delay (start-thread
           (lambda ()
             (while #t
               (let* ((job (await (lambda () (and (not (q-empty? queue)) (deq! queue)))))
@@ -45,8 +46,10 @@
   "Return a job whose result will be the true value of THUNK, or if that raises, a
 string that says what."
   (let ((job (make-job thunk #f)))
-    (force worker)
-    (announce! (lambda () (enq! queue job)))
+    (call-catching (lambda ()
+                     (force worker)
+                     (announce! (lambda () (enq! queue job))))
+                   (lambda (fault) (set-job-result! job (fault-message fault))))
     job))
 
 (define (wait-for-job job)

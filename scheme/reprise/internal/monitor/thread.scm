@@ -13,6 +13,7 @@
   #:use-module (reprise internal monitor placement)
   #:use-module (reprise internal monitor reach)
   #:use-module (reprise internal registry)
+  #:use-module (reprise internal threads)
   #:use-module (srfi srfi-1)
   #:export (open-thread))
 
@@ -63,7 +64,7 @@
                 failures)
       others))
   (define thread
-    (call-with-new-thread (lambda () (call-with-annex (lambda () (work (new-hearing)))))))
+    (start-thread (lambda () (call-with-annex (lambda () (work (new-hearing)))))))
   (define (interrupt!)
     (system-async-mark give-up-report! thread))
   (define (close!)

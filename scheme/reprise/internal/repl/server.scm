@@ -1,11 +1,14 @@
-;;; The REPL's sockets.  A REPL is a shell, so only this user may reach the Unix
-;;; socket, and the TCP one, which must be asked for, is on the loopback address.
+;;; The REPL's sockets.  A REPL is a shell, so it is for this user alone.  Nobody else may
+;;; reach the Unix socket.  The TCP one, which must be asked for, is on the loopback
+;;; address, and turns other users away.
 
 (define-module (reprise internal repl server)
   #:use-module (ice-9 match)
   #:use-module (ice-9 threads)
   #:use-module (reprise internal errors)
+  #:use-module (reprise internal repl peers)
   #:use-module (reprise internal repl session)
+  #:use-module (reprise internal threads)
   #:use-module (srfi srfi-9)
   #:export (open-server
             server-directions
@@ -127,27 +130,61 @@ and also at the TCP PORT unless that is #f.  Clients wait until it is started."
              #t)
             (else (loop (cons letter letters) (+ length 1)))))))
 
-(define (serve client module screened?)
+(define (tcp? socket)
+  (= (sockaddr:fam (getsockname socket)) AF_INET))
+
+(define (serve client module)
   (setvbuf client 'block)
   (let ((output (dup->outport client)))
     (fcntl output F_SETFD FD_CLOEXEC)
     (setvbuf output 'block)
-    (converse client output module
-              #:admit? (lambda () (not (and screened? (from-the-web? client)))))
-    (false-if-exception (close-port output))
-    (close-port client)))
+    (unwind-protect
+        (converse client output module
+                  #:admit? (lambda () (not (and (tcp? client) (from-the-web? client)))))
+      (false-if-exception (close-port output)))))
 
-(define (accept-clients listener module screened?)
-  (call-with-new-thread
+(define most-clients 64)
+(define descriptors-for-the-game 32)    ;which no client may take
+
+(define clients '())
+(define clients-mutex (make-mutex))
+
+(define (join! client)
+  (with-mutex clients-mutex
+    (when (>= (length clients) most-clients)
+      (fail "it serves at most ~a clients at a time" most-clients))
+    (set! clients (cons client clients))))
+
+(define (dismiss! client)
+  (with-mutex clients-mutex
+    (set! clients (delq client clients)))
+  (false-if-exception (close-port client)))
+
+(define (admit! client module)
+  "Serve CLIENT on a thread of its own, or raise an error that says why not."
+  (when (and (tcp? client) (not (eqv? (peer-user client) (geteuid))))
+    (fail "it is only for the user who started it"))
+  (join! client)
+  (start-thread (lambda () (unwind-protect (serve client module) (dismiss! client)))
+                #:spare-descriptors descriptors-for-the-game))
+
+(define (refuse! client reason)
+  (false-if-exception (simple-format client "This REPL cannot take you: ~a.~%" reason))
+  (dismiss! client))
+
+(define (accept-clients listener module)
+  (start-thread
    (lambda ()
      (while #t
        (match (false-if-exception (accept listener SOCK_CLOEXEC))
-         (#f (sleep 1))                 ;out of descriptors, until a client leaves
+         (#f (sleep 1))                 ;out of descriptors, until some are closed
          ((client . _)
-          (call-with-new-thread (lambda () (serve client module screened?)))))))))
+          (catch 'reprise-error
+            (lambda () (admit! client module))
+            (lambda (_ reason) (refuse! client reason)))))))))
 
 (define (start-server! server module)
   "Serve a REPL that starts in MODULE to each client of SERVER."
-  (accept-clients (server-local server) module #f)
+  (accept-clients (server-local server) module)
   (when (server-tcp server)
-    (accept-clients (server-tcp server) module #t)))
+    (accept-clients (server-tcp server) module)))
