@@ -103,6 +103,7 @@ engine_sources = $(world_sources) \
   engine/guile/pens.c \
   engine/guile/physics.c \
   engine/guile/picking.c \
+  engine/guile/processes.c \
   engine/guile/queries.c \
   engine/guile/scenery.c \
   engine/guile/schemas.c \

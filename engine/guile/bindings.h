@@ -162,6 +162,7 @@ void rp_init_timeline(void);
 void rp_init_sweeps(void);
 void rp_init_link(void);
 void rp_init_kernels(void);
+void rp_init_processes(void);
 void rp_init_window(void);
 void rp_init_input(void);
 void rp_init_sound(void);

@@ -49,6 +49,7 @@ void rp_init_extension(void) {
     rp_init_sweeps();
     rp_init_link();
     rp_init_kernels();
+    rp_init_processes();
     rp_init_window();
     rp_init_input();
     rp_init_sound();

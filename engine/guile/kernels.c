@@ -1,35 +1,25 @@
-/* Building kernels, and running them with Scheme to take the rows that they leave. */
+/* Loading kernels, and running them with Scheme to take the rows that they leave. */
 #include "guile/bindings.h"
-#include "native/library.h"
 #include "native/run.h"
 
-#include <string.h>
+#include <dlfcn.h>
 
 enum { MOST_ARGUMENTS = 256 };
 
-typedef struct {
-    const char *source;
-    const char *cache;
-    rp_build_error error;
-} order;
+static void close_library(void *library) { dlclose(library); }
 
-static void *open_library(void *data) {
-    order *wanted = data;
-    return rp_library_open(wanted->source, wanted->cache, &wanted->error);
-}
+static rp_kernel *kernel_of(void *library) { return (rp_kernel *)dlsym(library, "kernel"); }
 
-static void close_library(void *library) { rp_library_close(library); }
-
-/* Returns a library, or a string that says why there is none. Any thread may call it. */
-static SCM build_kernel(SCM source, SCM cache) {
+/* Loads FILE, which defines an rp_kernel named "kernel". Any thread may call it. */
+static SCM open_library(SCM file) {
     scm_dynwind_begin(0);
-    order wanted = {rp_dynwind_text(source), rp_dynwind_text(cache), {""}};
-    rp_library *library = scm_without_guile(open_library, &wanted);
+    void *library = dlopen(rp_dynwind_text(file), RTLD_NOW | RTLD_LOCAL);
     scm_dynwind_end();
-    if (library)
-        return scm_from_pointer(library, close_library);
-    return scm_from_stringn(wanted.error.text, strlen(wanted.error.text), "UTF-8",
-                            SCM_FAILED_CONVERSION_QUESTION_MARK);
+    SCM opened = library ? scm_from_pointer(library, close_library) : SCM_BOOL_F;
+    if (!library || !kernel_of(library))
+        rp_raise("cannot load the compiled system: ~a",
+                 scm_list_1(scm_from_locale_string(dlerror())));
+    return opened;
 }
 
 static bool has_trait(SCM traits, const char *name) {
@@ -41,7 +31,7 @@ static bool has_trait(SCM traits, const char *name) {
 static SCM make_routine(SCM library, SCM with, SCM without, SCM fields, SCM components,
                         SCM traits) {
     rp_routine *routine = scm_gc_malloc_pointerless(sizeof *routine, "routine");
-    *routine = (rp_routine){.kernel = rp_library_kernel(scm_to_pointer(library)),
+    *routine = (rp_routine){.kernel = kernel_of(scm_to_pointer(library)),
                             .draws = has_trait(traits, "random"),
                             .sights = has_trait(traits, "sight"),
                             .searches = has_trait(traits, "search"),
@@ -116,7 +106,7 @@ static SCM run_routine(SCM routine, SCM get_arguments, SCM generic) {
 void rp_init_kernels(void) {
     rp_define_constant("%most-tested-components", RP_MOST_TESTED_COMPONENTS);
     rp_define_constant("%most-arguments", MOST_ARGUMENTS);
-    rp_define_primitives((const rp_primitive[]){{"%build-kernel", 2, build_kernel},
+    rp_define_primitives((const rp_primitive[]){{"%open-library", 1, open_library},
                                                 {"%make-routine", 6, make_routine},
                                                 {"%run-routine", 3, run_routine},
                                                 {0}});

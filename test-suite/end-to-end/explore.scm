@@ -200,10 +200,7 @@
   ((process . ids)
    (stop process SIGKILL)
    (test-assert "jobs end with the command"
-     (eventually "them to"
-                 (lambda ()             ;a process that has ended has no program
-                   (not (any (lambda (id) (file-exists? (format #f "/proc/~a/exe" id)))
-                             ids)))))))
+     (eventually "them to" (lambda () (every ended? ids))))))
 (test-end)
 
 (test-begin "the platformer")

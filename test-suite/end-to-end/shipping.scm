@@ -57,6 +57,7 @@
                (when (= (current-tick) 1)
                  (set! p.count (+ p.count 1)))
                (save-progress! 'plays plays)
+               (dynamic-link "libSDL-later")
                (spawn! mote)
                (press-key! 'right)
                (format #t "play ~a, ~a~%" p.count (system-tier 'drift)))
@@ -88,8 +89,30 @@
 (run "sh" (in-source "test-suite/support/bare-root.sh") root)
 (test-match "does not take another folder's place" "^1 .*is in the way"
   (reprise "pack" game "--output" root))
-(test-match "is made" "^0 Native systems: [1-9].*Play it with .*/out/Ça 2"
-  (reprise "pack" game "--output" (in-scratch "out/") "--no-archive"))
+
+;; As sdl2-compat does, a library opens another, which needs a third.
+(define (library! name source . flags)
+  (apply run "cc" "-shared" "-fPIC" "-o" (in-scratch (in-vicinity "lib" name))
+         (write-file "lib/source.c" source) (string-append "-L" (in-scratch "lib")) flags))
+(library! "libthird.so" "int third;")
+(library! "libSDL-later.so" "extern int third; int later(void) { return third; }" "-lthird")
+(library! "libopener.so" "#include <dlfcn.h>
+__attribute__((constructor)) void open_it(void) { dlopen(\"libSDL-later.so\", RTLD_NOW); }")
+
+(chmod (write-file "bin/cc" "#!/bin/sh"
+                   (format #f "echo \"$*\" >>'~a'" (in-scratch "flags"))
+                   (format #f "exec '~a' \"$@\"" (search-path (parse-path (getenv "PATH"))
+                                                            "cc")))
+       #o755)
+
+(test-match "is made" "^0 .*Native systems: [1-9].*Play it with .*/out/Ça 2"
+  (status-and-output
+   (run "env" (string-append "PATH=" (in-scratch "bin") ":" (getenv "PATH"))
+        (string-append "LD_LIBRARY_PATH=" (in-scratch "lib"))
+        (string-append "LD_PRELOAD=" (in-scratch "lib/libopener.so"))
+        "reprise" "pack" game "--output" (in-scratch "out/") "--no-archive")))
+(test-match "for the first processors of its family" "-march=(x86-64|i686|armv8-a|rv64gc) "
+  (last (string-split (string-trim-right (read-file (in-scratch "flags"))) #\newline)))
 (define pack (in-vicinity root "it's moved"))
 (rename-file (in-scratch "out") pack)
 
@@ -104,6 +127,9 @@
   (remove (lambda (start)
             (any (lambda (name) (string-prefix? start name)) (files-in "licenses")))
           '("guile-3.0" "guile-json" "libsdl2-2" "libopenal" "libimgui" "fonts-" "common")))
+(test-equal "has a library that another opens, and what that needs" '(#t #t)
+  (map (lambda (name) (file-exists? (in-vicinity pack name)))
+       '("engine/lib/libSDL-later.so" "engine/spare/libthird.so/libthird.so")))
 (test-equal "leaves the C library and OpenGL to the machine" '()
   (filter (lambda (name) (string-match "^lib(c|m|GL|GLX|EGL)\\." name))
           (append (files-in "engine/lib") (files-in "engine/spare"))))

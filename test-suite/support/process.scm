@@ -14,6 +14,7 @@
             process-input
             process-output
             finish
+            ended?
             run
             eventually
             await-output
@@ -67,6 +68,10 @@ of one that a signal ended is that signal, negated."
                                 ((_ . status) status))))))
     (list (or (status:exit-val status) (- (status:term-sig status)))
           (process-output process))))
+
+(define (ended? id)
+  "Return true if the process ID, which need not be our child, has no program any more."
+  (not (file-exists? (format #f "/proc/~a/exe" id))))
 
 (define (run . command)
   (let ((process (apply start command)))

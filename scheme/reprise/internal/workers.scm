@@ -1,15 +1,14 @@
 ;;; Workers: processes that load a game and play it.  Nothing that the game does there can
 ;;; end the command, or get into its output.  They talk to the command in plain data, a line
-;;; at a time, and end when it does, as that closes their pipes.
+;;; at a time, and end when it does.
 
 (define-module (reprise internal workers)
   #:use-module (ice-9 match)
-  #:use-module (ice-9 popen)
   #:use-module (ice-9 rdelim)
   #:use-module (ice-9 threads)
   #:use-module (reprise internal faults)
   #:use-module (reprise internal guard)
-  #:use-module (srfi srfi-1)
+  #:use-module (reprise internal processes)
   #:use-module (srfi srfi-9)
   #:export (start-worker
             tell-worker!
@@ -33,35 +32,36 @@
 ;;; The command's side.
 
 (define-record-type <worker>
-  (make-worker id from to)
+  (make-worker process from to)
   worker?
-  (id worker-id)
+  (process worker-process)
   (from worker-from)
   (to worker-to))
 
 (define (start-worker command job)
   "Start `reprise COMMAND --worker', and give it JOB."
-  (call-with-values
-      (lambda () (pipeline `((,(readlink "/proc/self/exe") ,command "--worker"))))
-    (lambda (from to ids)
-      (let ((worker (make-worker (first ids) from to)))
-        (for-each (lambda (port) (set-port-encoding! port "UTF-8")) (list from to))
-        (setvbuf from 'block)
-        (tell-worker! worker job)
-        worker))))
+  (match-let* (((input . to) (pipe))
+               ((from . output) (pipe))
+               (process (start-process (list (readlink "/proc/self/exe") command "--worker")
+                                       #:input input #:output output #:foreground? #t))
+               (worker (make-worker process from to)))
+    (for-each close-port (list input output))
+    (for-each (lambda (port) (set-port-encoding! port "UTF-8")) (list from to))
+    (setvbuf from 'block)
+    (tell-worker! worker job)
+    worker))
 
 (define (tell-worker! worker message)
   ;; If it has ended, `hear-worker' will say so.
   (catch 'system-error (lambda () (send (worker-to worker) message)) (const #f)))
 
+(define seconds-to-end 2)
+
 (define (dismiss-worker! worker)
   "End WORKER, if it has not ended, and return words for how it did."
   (false-if-exception (close-port (worker-to worker)))
   (close-port (worker-from worker))
-  (match (waitpid (worker-id worker))
-    ((_ . (= status:exit-val (? integer? status)))
-     (simple-format #f "ended with status ~a" status))
-    ((_ . status) (simple-format #f "was killed by signal ~a" (status:term-sig status)))))
+  (describe-ending (finish-process! (worker-process worker) seconds-to-end)))
 
 (define (hear-worker worker)
   "Return the next message from WORKER, or #f if it has ended."

@@ -23,11 +23,6 @@ no Guile and no compiler.  The FILEs, which may be folders, go in too.
   (list (setting "output" "FOLDER" "make FOLDER and FOLDER.tar.gz, not NAME-linux-MACHINE")
         (flag "no-archive" "make only the folder")))
 
-(define (run! what . command)
-  (force-output)
-  (unless (eqv? 0 (status:exit-val (apply system* command)))
-    (fail "cannot ~a" what)))
-
 (define (fill! pack file extras)
   ;; The script has the game's name, unless a folder does.
   (let ((script (in-vicinity pack (match (game-name file)
@@ -36,10 +31,10 @@ no Guile and no compiler.  The FILEs, which may be folders, go in too.
     (match (pack-game! file extras (in-vicinity pack "game"))
       ((main . path) (put-text! (launcher main path) script #o755)))
     (pack-runtime! pack)
-    (run! "load the packed game; if it lacks a file, name that after the game"
-          script "--compile")
+    (run-tool! "load the packed game; if it lacks a file, name that after the game"
+               script "--compile")
     ;; A cache is private, and this is for everyone.
-    (run! "make the pack readable" "chmod" "-R" "go=u,go-w" pack)
+    (run-tool! "make the pack readable" "chmod" "-R" "go=u,go-w" pack)
     (basename script)))
 
 (define (draft-folder parent)
@@ -64,9 +59,9 @@ no Guile and no compiler.  The FILEs, which may be folders, go in too.
       (unwind-protect
           (let ((script (fill! folder file (map absolute-name extras))))
             (unless no-archive
-              (run! "make the archive" "tar" "--create" "--gzip" "--owner=0" "--group=0"
-                    "--file" (in-vicinity draft ".archive") "--directory" draft
-                    "--" (basename target))
+              (run-tool! "make the archive" "tar" "--create" "--gzip" "--owner=0"
+                         "--group=0" "--file" (in-vicinity draft ".archive")
+                         "--directory" draft "--" (basename target))
               (move! (in-vicinity draft ".archive") archive)
               (simple-format #t "Made ~a.~%" archive))
             (when (file-exists? target)

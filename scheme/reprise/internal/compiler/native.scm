@@ -4,6 +4,7 @@
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
   #:use-module (reprise internal compiler native c)
+  #:use-module (reprise internal compiler native library)
   #:use-module (reprise internal compiler native pass)
   #:use-module (reprise internal compiler native translate)
   #:use-module (reprise internal compiler native values)
@@ -12,7 +13,6 @@
   #:use-module (reprise internal compiler premises)
   #:use-module (reprise internal components)
   #:use-module (reprise internal core)
-  #:use-module (reprise internal folders)
   #:use-module (reprise internal queries)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
@@ -40,11 +40,6 @@
 
 ;;; Compiling.
 
-(define (kernel-cache)
-  (let ((folder (cache-folder "kernels")))
-    (false-if-exception (make-folder! folder #o700)) ;or else the C compiler says why
-    folder))
-
 (define (build pass statements)
   (define (used? lane use)
     (and (memq lane (recall use pass)) #t))
@@ -53,7 +48,7 @@
   (receive (source arguments) (row->c pass statements)
     (match (if (> (length arguments) %most-arguments)
                "it uses too many top-level variables and symbols"
-               (%build-kernel source (kernel-cache)))
+               (open-library source))
       ((? string? reason) reason)
       (library
        (make-kernel library source

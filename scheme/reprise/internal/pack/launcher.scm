@@ -23,8 +23,11 @@ case $here in
 *[:\\;$]*) refuse 'move the game to a folder with no : ; or $ in its name' ;;
 esac
 
+# Some of our own libraries are opened by others, and the loader must be told of those.
 lacking() {
-    LD_TRACE_LOADED_OBJECTS=1 \"$engine/reprise\" | while read -r name _ file; do
+    own=$(cd \"$engine/lib\" && echo *)
+    LD_TRACE_LOADED_OBJECTS=1 LD_PRELOAD=$own \"$engine/reprise\" |
+    while read -r name _ file; do
         [ \"$file\" != 'not found' ] || echo \"$name\"
     done
 }

@@ -51,21 +51,42 @@ engine's."
 ;; The game was made with these.  Any other might be shared with a driver that is newer than
 ;; our copy, so it is a spare, for a machine that has none.
 (define own-libraries
-  '("libguile" "libgc." "libSDL2" "libGLEW" "libopenal" "libsndfile" "libstb"))
+  '("libguile" "libgc." "libSDL" "libGLEW" "libopenal" "libsndfile" "libstb"))
 
 (define (among? prefixes name)
   (any (lambda (prefix) (string-prefix? prefix name)) prefixes))
 
+(define (linked-libraries file)
+  "Return an alist from the names of the libraries that FILE is linked with to their files."
+  (filter-map (lambda (line)
+                (and=> (string-contains line " => /")
+                       (lambda (arrow)
+                         (cons (string-trim (string-take line arrow))
+                               (substring line (+ arrow 4) (string-rindex line #\space))))))
+              (lines-from "ldd" file)))
+
+(define (started-libraries program)
+  "Return such an alist of the libraries that are loaded as PROGRAM starts.  It also has
+those that another opens for itself, as sdl2-compat does SDL 3."
+  (filter-map (lambda (line)
+                (and=> (string-contains line "calling init: /")
+                       (lambda (start)
+                         (let ((file (string-drop line (string-index line #\/ start))))
+                           (cons (basename file) file)))))
+              (lines-from "env" "LD_DEBUG=files" program "--version")))
+
 (define (libraries-of program)
-  "Return an alist from the names of the libraries that PROGRAM needs to their files."
-  (define (entry line)
-    (and=> (string-contains line " => /")
-           (lambda (arrow)
-             (cons (string-trim (string-take line arrow))
-                   (substring line (+ arrow 4) (string-rindex line #\space))))))
-  (match (filter-map entry (lines-from "ldd" program))
+  "Return such an alist of all the libraries that PROGRAM needs."
+  (match (linked-libraries program)
     (() (fail "cannot tell which libraries ~a needs: packing takes `ldd'" program))
-    (libraries libraries)))
+    (linked
+     (let ((opened (filter (match-lambda
+                             ((name . _)
+                              (and (among? own-libraries name) (not (assoc name linked)))))
+                           (started-libraries program))))
+       (delete-duplicates (append linked opened
+                                  (append-map (compose linked-libraries cdr) opened))
+                          (lambda (a b) (string=? (car a) (car b))))))))
 
 (define (pack-libraries! program folder)
   "Copy the libraries of PROGRAM into FOLDER, and return their files."

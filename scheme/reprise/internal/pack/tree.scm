@@ -2,11 +2,11 @@
 
 (define-module (reprise internal pack tree)
   #:use-module (ice-9 ftw)
-  #:use-module (ice-9 popen)
-  #:use-module (ice-9 textual-ports)
+  #:use-module (ice-9 receive)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal files)
   #:use-module (reprise internal folders)
+  #:use-module (reprise internal processes)
   #:use-module (rnrs bytevectors)
   #:use-module (srfi srfi-1)
   #:export (inside?
@@ -15,6 +15,7 @@
             files-under
             put-copy!
             put-text!
+            run-tool!
             remove-tree!
             lines-from))
 
@@ -62,13 +63,24 @@
 (define* (put-text! text target #:optional (mode #o644))
   (put! (string->utf8 text) target mode))
 
+;;; Other programs.
+
+(define seconds-allowed 1800)
+(define megabytes-allowed 8192)
+
+(define (run-tool! what . command)
+  "Run COMMAND, and if it fails, say that WHAT, a phrase, cannot be done."
+  (force-output)
+  (let ((status (finish-process! (start-process command #:megabytes megabytes-allowed)
+                                 seconds-allowed)))
+    (unless (eqv? status 0)
+      (fail "cannot ~a (`~a' ~a)" what (basename (car command)) (describe-ending status)))))
+
 (define (remove-tree! folder)
-  (system* "rm" "-rf" "--" folder))
+  (run-tool! (string-append "remove " folder) "rm" "-rf" "--" folder))
 
 (define (lines-from . command)
-  "Return the lines that COMMAND prints, whether or not it succeeds."
-  (let* ((pipe (with-error-to-file "/dev/null"
-                 (lambda () (apply open-pipe* OPEN_READ command))))
-         (text (get-string-all pipe)))
-    (close-pipe pipe)
+  "Return the lines that COMMAND prints, errors too, whether or not it succeeds."
+  (receive (status text)
+      (run-process command #:seconds seconds-allowed #:megabytes megabytes-allowed)
     (delete "" (string-split text #\newline))))

@@ -1,0 +1,116 @@
+;;; From the C of a kernel to a loaded library, by way of the system's `cc' and the cache.
+;;;
+;;; The dynamic loader trusts what it maps, so a cached library ends in a seal: a digest of
+;;; its key and its contents.  One with a broken seal is built again.
+
+(define-module (reprise internal compiler native library)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 rdelim)
+  #:use-module (ice-9 receive)
+  #:use-module (reprise internal cache)
+  #:use-module (reprise internal core)
+  #:use-module (reprise internal errors)
+  #:use-module (reprise internal files)
+  #:use-module (reprise internal folders)
+  #:use-module (reprise internal guard)
+  #:use-module (reprise internal processes)
+  #:use-module (rnrs bytevectors)
+  #:export (c-compiler-seconds
+            open-library))
+
+;;; The processor.
+
+;; What every processor of each family can run.  A compiler's own default may ask for more.
+(define baselines
+  '(("x86_64" . "x86-64") ("i686" . "i686") ("aarch64" . "armv8-a") ("riscv64" . "rv64gc")))
+
+(define (target-processor)
+  (let ((machine (utsname:machine (uname))))
+    (cond ((not pack-folder) "native")
+          ((assoc-ref baselines machine))
+          (else (fail "no baseline processor is known for ~a" machine)))))
+
+(define (read-features port)
+  (match (read-line port)
+    ((? eof-object?) #f)
+    (line (if (or (string-prefix? "flags" line) (string-prefix? "Features" line))
+              line
+              (read-features port)))))
+
+;; Home folders are shared between machines, and code for this very processor is not.
+(define processor-features
+  (delay (and (not pack-folder)
+              (false-if-exception (call-with-input-file "/proc/cpuinfo" read-features)))))
+
+;;; Compiling.
+
+;; A kernel must compute what Guile would, bit for bit: no fused multiply-add, no folding
+;; of sin() and its like by anything but the C library, and, which -frounding-math sees
+;; to, no rewriting of 0.0 - i as -i.
+(define (flags)
+  `("-O3" "-ffp-contract=off" "-fno-trapping-math" "-fno-math-errno" "-fno-builtin"
+    "-frounding-math" "-fPIC" "-shared" "-pipe" "-w"
+    ,(string-append "-march=" (target-processor))))
+
+(define c-compiler-seconds (make-parameter 20))
+(define c-compiler-megabytes 1024)
+(define most-megabytes 16)              ;of a library
+
+(define (run-compiler compiler source object)
+  (receive (status said)
+      (call-unhurried
+       (lambda ()
+         ;; If it is killed, its temporary files are trimmed with the cache.
+         (run-process `("env" ,(string-append "TMPDIR=" (dirname object))
+                        ,compiler ,@(flags) "-xc" "-" "-o" ,object "-lm")
+                      #:input source
+                      #:seconds (c-compiler-seconds) #:megabytes c-compiler-megabytes)))
+    (unless (eqv? status 0)
+      (fail "the C compiler ~a~a" (describe-ending status)
+            (if (string-null? said)
+                ""
+                (string-append ": " (string-take said (min 900 (string-length said)))))))))
+
+(define (compile-c source folder)
+  "Return the bytes of a library made of SOURCE, working in FOLDER."
+  (let* ((compiler (or (find-program "cc")
+                       (fail "cannot run the C compiler: there is no `cc'")))
+         (draft (call-with-port (mkstemp (in-vicinity (make-folder! folder #o700)
+                                                      ".reprise-XXXXXX"))
+                  port-filename)))
+    (unwind-protect (begin (run-compiler compiler source draft)
+                           (read-bytes draft most-megabytes))
+      (false-if-exception (delete-file draft)))))
+
+;;; The cache.
+
+(define (digest . data)
+  (%digest (string->utf8 (object->string data))))
+
+(define (seal key contents)
+  (string->utf8 (digest key (%digest contents))))
+
+(define seal-size 32)
+
+(define (sealed? key bytes)
+  (define (part start size)
+    (let ((part (make-bytevector size)))
+      (bytevector-copy! bytes start part 0 size)
+      part))
+  (let ((size (- (bytevector-length bytes) seal-size)))
+    (and (positive? size) (equal? (part size seal-size) (seal key (part 0 size))))))
+
+(define (open-library source)
+  "Return the library of SOURCE, which is C that defines `kernel'; or a string that says
+why there is none.  Any thread may call this."
+  (define (load-or-build)
+    (let* ((key (digest (%digest (string->utf8 source)) (flags) (force processor-features)))
+           (file (in-vicinity (cache-folder "kernels") (string-append key ".so"))))
+      (or (and (and=> (read-cache-file file) (lambda (bytes) (sealed? key bytes)))
+               (false-if-exception (%open-library file)))
+          (let ((contents (compile-c source (dirname file))))
+            (write-cache-file! file contents (seal key contents))
+            (%open-library file)))))
+  (catch 'reprise-error
+    (lambda () (explaining "build the system's C" load-or-build))
+    (lambda (_ message) message)))
