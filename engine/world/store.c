@@ -11,10 +11,12 @@ typedef struct {
     uint32_t count;
 } archetype;
 
+/* Archetypes, in the order of their components' names. */
 typedef struct {
     uint32_t *numbers;
+    size_t capacity;
     uint32_t count;
-    uint32_t archetypes_seen;
+    uint32_t archetypes_seen; /* if they are a query's matches */
 } match_list;
 
 /* Components, archetypes and queries are each numbered by interning a key in a pool
@@ -27,7 +29,8 @@ struct rp_store {
     rp_atoms *query_keys;
     rp_schema **schemas;
     archetype *archetypes;
-    uint32_t *order;
+    size_t archetype_capacity;
+    match_list all;
     match_list *matches;
     uint32_t schema_count;
     uint32_t archetype_count;
@@ -52,7 +55,7 @@ void rp_store_free(rp_store *store) {
         free(store->matches[i].numbers);
     free(store->schemas);
     free(store->archetypes);
-    free(store->order);
+    free(store->all.numbers);
     free(store->matches);
     rp_atoms_free(store->atoms);
     rp_atoms_free(store->component_keys);
@@ -106,31 +109,58 @@ static int compare_schema_slots(const void *a, const void *b) {
     return compare_schemas(*(const rp_schema *const *)a, *(const rp_schema *const *)b);
 }
 
-static bool precedes(const archetype *a, const archetype *b) {
+static int compare_archetypes(const archetype *a, const archetype *b) {
     for (uint32_t i = 0; i < a->count && i < b->count; i++) {
         const int order = compare_schemas(a->schemas[i], b->schemas[i]);
         if (order)
-            return order < 0;
+            return order;
     }
-    return a->count < b->count;
+    return (int)a->count - (int)b->count;
+}
+
+static int compare_archetype_slots(const void *a, const void *b) {
+    return compare_archetypes(*(const archetype *const *)a, *(const archetype *const *)b);
+}
+
+/* How many of the COUNT archetypes with NUMBERS, which are in order, come before SET. */
+static uint32_t rank(const rp_store *store, const uint32_t *numbers, uint32_t count,
+                     const archetype *set) {
+    uint32_t low = 0;
+    for (uint32_t high = count; low < high;) {
+        const uint32_t middle = (low + high) / 2;
+        if (compare_archetypes(&store->archetypes[numbers[middle]], set) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* Merges the COUNT archetypes ADDED, which are in order, into LIST. */
+static void merge(const rp_store *store, match_list *list, const archetype *const *added,
+                  uint32_t count) {
+    uint32_t end = list->count; /* of those that have yet to move */
+    list->count += count;
+    list->numbers =
+        rp_reserve(list->numbers, &list->capacity, list->count, sizeof(uint32_t));
+    for (uint32_t left = count; left > 0; left--) {
+        const uint32_t place = rank(store, list->numbers, end, added[left - 1]);
+        memmove(&list->numbers[place + left], &list->numbers[place],
+                (end - place) * sizeof(uint32_t));
+        list->numbers[place + left - 1] = (uint32_t)(added[left - 1] - store->archetypes);
+        end = place;
+    }
 }
 
 static void add_archetype(rp_store *store, const rp_schema *const *schemas,
                           uint32_t count) {
-    const uint32_t number = store->archetype_count++;
-    store->archetypes = rp_resize(store->archetypes, number + 1, sizeof(archetype));
-    store->order = rp_resize(store->order, number + 1, sizeof(uint32_t));
-
-    archetype *added = &store->archetypes[number];
+    store->archetypes = rp_reserve(store->archetypes, &store->archetype_capacity,
+                                   store->archetype_count + 1, sizeof(archetype));
+    archetype *added = &store->archetypes[store->archetype_count++];
     *added = (archetype){rp_allocate(count, sizeof(rp_schema *)), count};
     memcpy(added->schemas, schemas, count * sizeof(rp_schema *));
     rp_sort_schemas(added->schemas, count);
-
-    uint32_t place = number;
-    for (; place > 0 && precedes(added, &store->archetypes[store->order[place - 1]]);
-         place--)
-        store->order[place] = store->order[place - 1];
-    store->order[place] = number;
+    merge(store, &store->all, &(const archetype *){added}, 1);
 }
 
 static void copy_ids(uint32_t *ids, const rp_schema *const *schemas, uint32_t count) {
@@ -159,7 +189,7 @@ uint32_t rp_store_archetype(rp_store *store, const rp_schema *const *schemas,
 }
 
 rp_archetypes rp_store_all_archetypes(const rp_store *store) {
-    return (rp_archetypes){store->order, store->archetype_count};
+    return (rp_archetypes){store->all.numbers, store->all.count};
 }
 
 /* How many of the COUNT SCHEMAS belong to SET. */
@@ -193,15 +223,22 @@ static match_list *cached_matches(rp_store *store, const rp_query *query) {
     return &store->matches[number];
 }
 
+/* Adds to LIST the archetypes that it has not seen, and that satisfy QUERY. */
+static void match_new(const rp_store *store, match_list *list, const rp_query *query) {
+    const archetype **found =
+        rp_allocate(store->archetype_count - list->archetypes_seen, sizeof(archetype *));
+    uint32_t count = 0;
+    for (; list->archetypes_seen < store->archetype_count; list->archetypes_seen++)
+        if (satisfies(&store->archetypes[list->archetypes_seen], query))
+            found[count++] = &store->archetypes[list->archetypes_seen];
+    qsort(found, count, sizeof(archetype *), compare_archetype_slots);
+    merge(store, list, found, count);
+    free(found);
+}
+
 rp_archetypes rp_store_matches(rp_store *store, const rp_query *query) {
     match_list *list = cached_matches(store, query);
-    if (list->archetypes_seen != store->archetype_count) {
-        list->archetypes_seen = store->archetype_count;
-        list->numbers = rp_resize(list->numbers, store->archetype_count, sizeof(uint32_t));
-        list->count = 0;
-        for (uint32_t i = 0; i < store->archetype_count; i++)
-            if (satisfies(&store->archetypes[store->order[i]], query))
-                list->numbers[list->count++] = store->order[i];
-    }
+    if (list->archetypes_seen != store->archetype_count)
+        match_new(store, list, query);
     return (rp_archetypes){list->numbers, list->count};
 }

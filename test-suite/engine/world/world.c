@@ -55,6 +55,36 @@ static void the_slots_of_levels_are_sparse(void **state) {
     assert_in_range(used_bytes(), 0, 1 << 20);
 }
 
+static void archetypes_are_in_order_whenever_they_came(void **state) {
+    enum { TAGS = 7, SETS = 1 << TAGS };
+    const rp_schema *tags[TAGS];
+    for (int i = 0; i < TAGS; i++)
+        tags[i] = define((char[]){(char)('a' + i), 0}, NULL, NULL, 0);
+    const rp_query query = {.with = {tags[3]}, .with_count = 1};
+    char names[SETS][TAGS + 1] = {0}; /* by archetype */
+    for (int i = 0; i < SETS; i++) {
+        const int bits = i * 37 % SETS;
+        const rp_schema *set[TAGS];
+        uint32_t count = 0;
+        for (int tag = 0; tag < TAGS; tag++)
+            if (bits >> tag & 1) {
+                names[i][count] = (char)('a' + tag);
+                set[count++] = tags[tag];
+            }
+        assert_int_equal(rp_store_archetype(store, set, count), i);
+        if (i % 11 == 0)
+            rp_store_matches(store, &query);
+    }
+    const rp_archetypes lists[] = {rp_store_all_archetypes(store),
+                                   rp_store_matches(store, &query)};
+    assert_true(lists[0].count == SETS && lists[1].count == SETS / 2);
+    for (const rp_archetypes *list = lists; list < lists + 2; list++)
+        for (uint32_t i = 1; i < list->count; i++)
+            assert_true(strcmp(names[list->numbers[i - 1]], names[list->numbers[i]]) < 0);
+    for (uint32_t i = 0; i < lists[1].count; i++)
+        assert_non_null(strchr(names[lists[1].numbers[i]], 'd'));
+}
+
 static uint64_t hash_of_sample(double x) {
     rp_world_free(world);
     world = rp_world_new(store, 1, 0);
@@ -145,6 +175,7 @@ int main(void) {
         TEST(a_slot_comes_back_in_a_new_generation),
         TEST(edits_leave_the_ids_of_play_alone),
         TEST(the_slots_of_levels_are_sparse),
+        TEST(archetypes_are_in_order_whenever_they_came),
         TEST(the_hash_is_of_the_contents_alone),
         TEST(a_map_forgets_the_order_of_its_changes),
         TEST(atoms_that_nobody_holds_are_freed),
