@@ -21,6 +21,7 @@
   #:use-module (reprise internal rules violations)
   #:use-module (reprise internal snapshots)
   #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
   #:export (run-repairs!
             cut-off-hook
             late-failure-hook
@@ -31,26 +32,36 @@
 ;; After that, a choice that waits has the offers that have failed their trials.  A late
 ;; request, from a rule that ran outside the tick, has #f for its subject.
 
-(define (hold! request origin)
-  (when (null? (%ledger-entries %waiting-repairs request))
-    (%ledger-append! %waiting-repairs request origin)))
+;; A request that is to wait, as its entry in the ledger.
+(define-record-type <held>
+  (held request origin)
+  held?
+  (request held-request)
+  (origin held-origin))
 
 ;; Run on a tick, the name of a repair that no rule asked for, and its exhausted cause.
 (define cut-off-hook (make-hook 3))
 
 (define (attempt! request origin)
-  "Make REQUEST, hold it or drop it, and return a list of the deed if it was made."
+  "Make REQUEST and return the deed, or return it as held, or drop it and return #f."
   (match (cons (repair-status request) origin)
-    (('invalid . _) '())
+    (('invalid . _) #f)
     ((_ _ (? exhausted? cause) _)
      (let ((tick (%world-tick #f)))
        (effect! (lambda () (run-hook cut-off-hook tick (car request) cause)))
-       '()))
+       #f))
     (('ready rule cause subject)
      (let ((cause (cons (list rule (car request) (%world-tick #f)) cause)))
        (make-repair! request cause)
-       (list (make-deed cause (or subject '()) (cdr request)))))
-    (('unready . _) (hold! request origin) '())))
+       (make-deed cause (or subject '()) (cdr request))))
+    (('unready . _) (held request origin))))
+
+(define (file-outcome! outcome)
+  "Return OUTCOME, of an attempt, if it is a deed.  If it is held, have it wait."
+  (cond ((held? outcome)
+         (%ledger-append! %waiting-repairs (held-request outcome) (held-origin outcome))
+         #f)
+        (else outcome)))
 
 ;;; Trials.
 
@@ -95,7 +106,7 @@ if the thunk FAILED? is true at the end."
   (define (run)
     (set-note! 'replay #f)              ;play could not see the input to come
     (perform! (leaving-rules '()))      ;every rule has its say
-    (and (call-guarded (time-limit) (lambda () (with-phase 'tick (prepare!))) (const #f))
+    (and (call-guarded (time-limit) (lambda () (with-phase 'tick (prepare!)) #t) (const #f))
          (let ((offences (map-in-order (lambda (_) (offences-of-tick tick!)) (iota ticks))))
            (and (not (failed?)) (concatenate offences)))))
   (with-fluids ((%on-trial #t))
@@ -132,7 +143,7 @@ if the thunk FAILED? is true at the end."
         (((_ name entities) rule _ subject)
          (and (eq? name rule) subject (lset= eqv? entities subject)))))
     (define (works? offer)
-      (match (look-ahead tick! ticks (lambda () (attempt! offer origin))
+      (match (look-ahead tick! ticks (lambda () (file-outcome! (attempt! offer origin)))
                          (lambda () (unmended? offer origin now)))
         (#f #f)
         (() #t)
@@ -141,12 +152,11 @@ if the thunk FAILED? is true at the end."
       (effect! (lambda () (run-hook trial-hook now (car origin) (reverse tried) made))))
     (let try ((rest (drop offers (length failed))) (failed failed))
       (match rest
-        (() (report! failed #f) '())
+        (() (report! failed #f) #f)
         ((offer . rest)
          (cond ((eq? (repair-status offer) 'invalid) (try rest (cons offer failed)))
                ((not (spend! ticks))
-                (hold! (cons* #:try ticks offers) (append origin failed))
-                '())
+                (held (cons* #:try ticks offers) (append origin failed)))
                ((works? offer)
                 (report! (cons offer failed) offer)
                 (attempt! offer origin))
@@ -162,26 +172,28 @@ if the thunk FAILED? is true at the end."
 (define late-failure-hook (make-hook 1))
 
 (define (forgiving mend!)
-  "Return the deeds of MEND!, or if it fails, undo it.  A late repair's arguments may be
+  "Return what MEND! does, or if it fails, undo it.  A late repair's arguments may be
 anything, and must not stop the game."
   (let ((before (%copy-world #f)))
     (define (undo! fault)
       (%swap-world! before)
       (effect! (lambda () (run-hook late-failure-hook fault)))
-      '())
+      #f)
     (unwind-protect (call-catching mend! undo!)
       (%release-world! before))))
 
 (define (deeds-of proceed entries)
   "Call PROCEED on the request and the origin of each of ENTRIES, and return all the deeds."
-  (concatenate (map-in-order (match-lambda
-                               ((request . (and origin (_ _ #f . _)))
-                                (forgiving (lambda () (proceed request origin))))
-                               ((request . origin) (proceed request origin)))
-                             entries)))
+  (define outcome
+    (match-lambda
+      ((request . (and origin (_ _ #f . _)))
+       (forgiving (lambda () (proceed request origin))))
+      ((request . origin) (proceed request origin))))
+  (filter identity (map-in-order (lambda (entry) (file-outcome! (outcome entry))) entries)))
 
 (define (take-requests!)
-  "Empty both ledgers, and return the entries that waited, and then those that are new."
+  "Empty both ledgers, and return the entries that waited, and then those that are new.  One
+that is equal to a request that waited merges into it."
   (let ((waiting (%ledger-entries %waiting-repairs #f))
         (asked (%ledger-entries %asked-repairs #f)))
     (if (and (null? waiting) (null? asked))
@@ -189,11 +201,16 @@ anything, and must not stop the game."
         (let ((waited (make-hash-table)))
           ;; Guile's own hash stops short of the arguments of a choice.
           (define (key entry) (%datum-hash (car entry)))
-          (for-each (lambda (entry) (hashv-set! waited (key entry) #t)) waiting)
+          (define (add-if-first entry firsts)
+            (match (hashv-create-handle! waited (key entry) #f)
+              ((and handle (_ . #f)) (set-cdr! handle #t) (cons entry firsts))
+              (_ firsts)))
           (%ledger-trim! %waiting-repairs 0)
           (%ledger-trim! %asked-repairs 0)
-          (append waiting
-                  (remove (lambda (entry) (hashv-ref waited (key entry))) asked))))))
+          (let ((firsts (fold add-if-first '() waiting)))
+            (append-reverse firsts
+                            (remove (lambda (entry) (hashv-ref waited (key entry)))
+                                    asked)))))))
 
 (define (run-repairs! tick!)
   "Deal with the requests that wait and those just made, and return the deeds.  Trials call
