@@ -7,6 +7,7 @@
 ;;; for a component that was taken away.
 
 (define-module (reprise internal origins)
+  #:use-module (ice-9 hash-table)
   #:use-module (ice-9 match)
   #:use-module (reprise internal components)
   #:use-module (reprise internal core)
@@ -108,19 +109,20 @@
 
 (define (follow-templates! then entities)
   "Update what the thunk ENTITIES returns, from when the `template-values' were THEN."
-  (define changed
+  (define changes
     (filter-map (match-lambda
                   ((name . parts)
-                   (let ((old (and=> (assq-ref then name) update-specs)))
-                     (and old (not (equal? old parts)) (cons name old)))))
-                (template-values)))
+                   (let ((old (and (lookup name 'template) (update-specs parts))))
+                     (and old (not (equal? old (template-parts name))) (cons name old)))))
+                then))
+  (define changed (alist->hashq-table changes))
   (define (former-parts name)
-    (or (assq-ref changed name) (template-parts name)))
-  (unless (null? changed)
+    (or (hashq-ref changed name) (template-parts name)))
+  (unless (null? changes)
     (for-each (lambda (entity)
                 (match (%origin entity)
                   ((_ templates overrides)
-                   (when (any (lambda (name) (assq name changed)) templates)
+                   (when (any (lambda (name) (hashq-ref changed name)) templates)
                      (follow! entity
                               (flatten-specs (append-map former-parts templates))
                               (flatten-specs templates)
@@ -138,7 +140,9 @@
     (let ((then (or (note 'templates) '())))
       (follow-templates! then (lambda () (%matches '() '())))
       ;; A template that is not defined just now may come back changed.
-      (set-note! 'templates (merge-fields then (template-values))))
+      (set-note! 'templates (append (remove (lambda (entry) (lookup (car entry) 'template))
+                                            then)
+                                    (template-values))))
     (run-hook catch-up-hook)
     (set-note! 'edition (edition))))
 

@@ -131,7 +131,7 @@ may be broken."
 (define-record-type <unit>
   (make-unit bytecode module defines? claims references file has-run? restorer)
   unit?
-  (bytecode unit-bytecode)
+  (bytecode unit-bytecode)              ;a list of pieces, to run in turn
   (module unit-module)                  ;the one that it starts in
   (defines? unit-defines?)              ;or assigns a top-level variable
   (claims unit-claims)                  ;to watches
@@ -152,13 +152,15 @@ notes its other values too, and returns a thunk that puts everything back."
                         module)))
   (let ((macros (values-now macro?))
         (variables (values-now (negate macro?)))
-        (names (module-map (lambda (name _) name) module)))
+        (names (make-hash-table)))
+    (module-for-each (lambda (name _) (hashq-set! names name #t)) module)
     (lambda ()
       ;; Play may have assigned a variable while the file was compiling.
       (let ((saved (append variables macros (values-now (negate macro?)))))
         (lambda ()
           (for-each (lambda (name) (module-remove! module name))
-                    (lset-difference eq? (module-map (lambda (name _) name) module) names))
+                    (remove (lambda (name) (hashq-ref names name))
+                            (module-map (lambda (name _) name) module)))
           (for-each (match-lambda ((variable . value) (variable-set! variable value)))
                     saved))))))
 
@@ -179,24 +181,25 @@ notes its other values too, and returns a thunk that puts everything back."
 (define (warn-of-unbound tree)
   "Warn of each variable that TREE uses and nothing defines, and return true if there is
 any.  Guile's own warning has no place."
-  (define defined '())
+  (define known (make-hash-table))      ;the names that are defined, or warned of
   (define used '())
   (post-order (lambda (tree)
                 (match tree
-                  (($ <toplevel-define> _ _ name) (set! defined (cons name defined)))
+                  (($ <toplevel-define> _ _ name) (hashq-set! known name #t))
                   ((or ($ <toplevel-ref> _ module name) ($ <toplevel-set> _ module name))
                    (unless (or (not module)
-                               (assq name used)
                                (module-variable (resolve-module module #f) name))
                      (set! used (acons name (source->place (tree-il-src tree)) used))))
                   (_ #t))
                 tree)
               tree)
-  (let ((unbound (remove (lambda (use) (memq (car use) defined)) (reverse used))))
-    (for-each (match-lambda
-                ((name . place) (warn-at place #f "unbound variable `~a'" name)))
-              unbound)
-    (pair? unbound)))
+  (fold (match-lambda*
+          (((name . place) warned?)
+           (cond ((hashq-ref known name) warned?)
+                 (else (hashq-set! known name #t)
+                       (warn-at place #f "unbound variable `~a'" name)
+                       #t))))
+        #f (reverse used)))
 
 ;; Compiling one thing at a time leaves the game a processor.
 (define compiler (make-recursive-mutex))
@@ -217,6 +220,22 @@ any.  Guile's own warning has no place."
   (compile (order-comparisons (keep-helpers tree))
            #:from 'tree-il #:to 'bytecode #:env module
            #:optimization-level 1 #:warning-level 0))
+
+;; Guile's assembler takes time as the square of the number of constants that are alike, and
+;; the forms of a file are full of those.
+(define forms-in-a-piece 16)
+
+(define (pieces tree)
+  "Return trees that do in turn what TREE does, each with a few of its top-level forms."
+  (define (flatten tree rest)
+    (match tree
+      (($ <seq> _ head tail) (flatten head (flatten tail rest)))
+      (_ (cons tree rest))))
+  (let loop ((forms (flatten tree '())) (count 0) (piece '()))
+    (define (finished) (list->seq #f (reverse piece)))
+    (cond ((null? forms) (list (finished)))
+          ((= count forms-in-a-piece) (cons (finished) (loop forms 0 '())))
+          (else (loop (cdr forms) (+ count 1) (cons (car forms) piece))))))
 
 (define (file-of forms)
   (and (pair? forms) (and=> (source->place (syntax-source (car forms))) place-file)))
@@ -240,10 +259,12 @@ to the cache or #f."
       (for-each import (imports form))
       (parameterize ((compiling-at-baseline? #t))
         (compiling (lambda () (macroexpand form 'c '(compile load eval)))))))
+  (define (compile-piece tree)
+    (compiling (lambda () (compile-at-baseline tree (current-module)))))
   (define (compile-body opening body key)
     (let* ((tree (list->seq #f `(,(make-void #f) ,@opening ,@(map-in-order expand body))))
            (warned? (and warn? (warn-of-unbound tree)))
-           (bytecode (compiling (lambda () (compile-at-baseline tree (current-module)))))
+           (bytecode (map-in-order compile-piece (pieces tree)))
            (product (list bytecode (defines? tree) (claims-in tree)
                           (references-by-name tree)
                           (module-next-unique-id (current-module)))))
@@ -267,10 +288,14 @@ to the cache or #f."
 
 (define (run-unit unit)
   "Run UNIT.  Return a list of the module that it ends in, and then its values."
+  (define (run pieces)
+    (match pieces
+      ((last) ((load-thunk-from-memory last)))
+      ((next . rest) ((load-thunk-from-memory next)) (run rest))))
   (save-module-excursion
    (lambda ()
      (set-current-module (unit-module unit))
-     (call-with-values (load-thunk-from-memory (unit-bytecode unit))
+     (call-with-values (lambda () (run (unit-bytecode unit)))
        (lambda results
          (set-unit-has-run! unit #t)
          (stake-claims! (unit-claims unit) (unit-file unit))
