@@ -23,8 +23,28 @@
   (evaluate (define-system b () #:after bb (note! 'wrong))))
 (test-refused "an unknown set" "no set named `drwa'; the nearest is `draw'"
   (evaluate (define-system b () #:set drwa (note! 'wrong))))
-(test-refused "an unknown option" "unknown option"
+(test-refused "an unknown option" "unknown option .*#:set #:before #:after.*#:sett"
   (evaluate (define-system b () #:sett draw (note! 'wrong))))
+(test-refused "an option after the body" "options go before \\(note! .*#:set"
+  (evaluate (define-system b () (note! 'wrong) #:set draw)))
+(test-refused "an unknown option of `editing'" "#:continue\\?.*#:go-on"
+  (evaluate (editing #:go-on #t (spawn!))))
+(define-event noise)
+(test-refused "an unknown option in a call"
+    "definitions.scm:[0-9]+: unknown option #:lasting \\(the options are #:duration\\)"
+  (emit! (noise) #:lasting 2))
+(test-refused "an option with no value" "the option #:duration needs a value"
+  (emit! (noise) #:duration))
+(test-refused "a value with no option" "expected an option, but got 2 .*#:duration"
+  (emit! (noise) 2 3))
+
+(test-refused "another kind cannot take a name"
+    "`noise' is already an event, at .*definitions.scm:[0-9]+; give the system another name"
+  (evaluate (define-system noise () (note! 'wrong))))
+(evaluate (define-system update ()))
+(test-refused "a system cannot be switched for a built-in set" "name of a built-in set"
+  (evaluate (disable! update)))
+(undefine! 'update)
 
 (define-component position (x f64) (y f64))
 (test-refused "a field that does not exist" "system `b': `position' has no field `z'"
@@ -115,6 +135,18 @@
 
 (eval '(define (helper) 4) (resolve-module '(sample)))
 (test-equal "callers see a redefined helper" '((three 4) (new 4) (one 4)) (order))
+
+(test-refused "a file cannot take a name from another kind of definition" "already a system"
+  (eval '(define-system extra ()) (resolve-module '(sample)))
+  (load-lines "more.scm" head '(define-event extra)))
+(load-lines "kinds.scm" '(define-event thing))
+(load-lines "kinds.scm" '(define-system thing () (note! 'thing)))
+(test-equal "but it may change the kind of one of its own" 'thing (car (last-pair (order))))
+
+(test-equal "a file of many forms runs them all, in order" (iota 100)
+  (begin (set! ran '())
+         (apply load-lines "long.scm" (map (lambda (n) `(note! ,n)) (iota 100)))
+         (reverse ran)))
 
 (test-refused "two modules cannot define one name"
     "`one' is defined in both \\(sample\\) and \\(guile-user\\)"

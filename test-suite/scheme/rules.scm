@@ -86,7 +86,7 @@
    ((define-rule r (when (n (count (j jump #:within 3)))) (then)) "option goes after")
    ((define-rule r (when (n (sum (j jump) #:within 3))) (then)) "an expression before")
    ((define-rule r (when (not (state (log)))) (then)) "an event under `not'")
-   ((define-rule r (when (j jump)) #:priority 1 (then)) "any options, and then")
+   ((define-rule r (when (j jump)) #:priority 1 (then)) "options go before")
    ((define-rule r (when (not (k jump (after k j 0 3))) (j jump)) (then)) "an earlier")
    ((define-system s (l log) l.lines) "`l.lines' needs a term")
    ((define-event e #:longest 3 who) "before any option")

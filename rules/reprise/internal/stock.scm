@@ -9,6 +9,7 @@
   #:use-module (reprise)
   #:use-module ((reprise internal components) #:select (field-type))
   #:use-module (reprise internal errors)
+  #:use-module ((reprise internal syntax) #:select (check-keyword))
   #:use-module (srfi srfi-1)
   #:use-module ((system syntax) #:select (syntax?))
   #:export (define-stock-syntax
@@ -62,11 +63,6 @@ them.  USAGE shows how it is written."
 (define (split-form form keywords)
   "Return the operands of FORM, and an alist of its options, with its docstring under #f.
 Their keywords must be among KEYWORDS, unless that is #f."
-  (define (check! keyword)
-    (unless (or (not keywords) (memq (syntax->datum keyword) keywords))
-      (syntax-violation #f (simple-format #f "unknown option (the options are ~a)"
-                                          (string-join (map object->string keywords)))
-                        form keyword)))
   (let loop ((items (syntax-case form () ((_ item ...) #'(item ...)) (_ '())))
              (operands '())
              (options '()))
@@ -75,7 +71,8 @@ Their keywords must be among KEYWORDS, unless that is #f."
       ((item . rest)
        (match (syntax->datum item)
          ((? keyword? keyword)
-          (check! item)
+          (when keywords
+            (check-keyword form item keywords))
           (when (null? rest)
             (syntax-violation #f "this option needs a value" form item))
           (loop (cdr rest) operands (acons keyword (car rest) options)))

@@ -3,6 +3,7 @@
 
 (define-module (reprise internal edits)
   #:use-module (ice-9 match)
+  #:use-module (ice-9 receive)
   #:use-module (reprise internal changes)
   #:use-module (reprise internal core)
   #:use-module (reprise internal errors)
@@ -15,6 +16,7 @@
   #:use-module (reprise internal origins)
   #:use-module (reprise internal phase)
   #:use-module (reprise internal snapshots)
+  #:use-module (reprise internal syntax)
   #:use-module (reprise internal undo)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
@@ -190,11 +192,13 @@ persist" entity))
                (call-with-group continue? thunk)))))
 
 (define-syntax editing
-  (syntax-rules ()
+  (lambda (form)
     "Make the edits in BODY, all or none, as one step for `undo!'; or with #:continue?, as
 more of the step before.  In a tick or a frame, BODY waits until that has ended."
-    ((_ #:continue? flag body body* ...) (call-editing flag (lambda () body body* ...)))
-    ((_ body body* ...) (editing #:continue? #f body body* ...))))
+    (syntax-case form ()
+      ((_ item ...)
+       (receive (_ options body) (split-options form #'(item ...) '(#:continue?))
+         #`(call-editing #,(option-ref options #:continue? #'#f) (lambda () #,@body)))))))
 
 ;;; Changes to a level's file.
 

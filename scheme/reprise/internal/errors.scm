@@ -26,6 +26,7 @@
             fail-at
             fail-on-field
             check-option
+            options-hint
             finite-number?
             positive-number?
             explaining
@@ -153,6 +154,10 @@ recurses in C, and what is deep enough would crash it."
   "Unless VALID?, say that KEYWORD takes WANTED, a phrase, and not VALUE."
   (unless valid?
     (fail "~s takes ~a, not ~s" keyword wanted value)))
+
+(define (options-hint keywords)
+  "Return words to end a message about an option with, which list the right KEYWORDS."
+  (simple-format #f " (the options are ~a)" (string-join (map object->string keywords))))
 
 (define (finite-number? object)
   (and (real? object) (finite? object)))

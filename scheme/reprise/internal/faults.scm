@@ -8,6 +8,7 @@
   #:use-module (reprise internal places)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
+  #:autoload (system vm debug) (find-program-arity arity-keyword-args)
   #:export (fault?
             fault-exception
             fault-message
@@ -39,7 +40,30 @@ they are those of the code that asked for it."
   (and (not (and activity (activity-compiling? activity)))
        (innermost-place frames)))
 
-(define (describe exception place activity)
+(define (keywords-of-raiser stack)
+  "Return the keywords of the procedure that raised the exception on STACK.  Guile's error
+does not have them, and only compiled code can tell."
+  (define (raising? frame) (eq? (frame-procedure-name frame) 'raise-exception))
+  (let loop ((frame (and stack (stack-ref stack 0))) (raised? #f))
+    (cond ((not frame) '())
+          ((raising? frame) (loop (frame-previous frame) #t))
+          ((not raised?) (loop (frame-previous frame) #f))
+          ((find-program-arity (frame-instruction-pointer frame))
+           => (lambda (arity) (map car (arity-keyword-args arity))))
+          (else '()))))
+
+(define (keyword-complaint problem argument keywords)
+  "Return words for the PROBLEM that Guile has found with ARGUMENT, in a call of a procedure
+that takes KEYWORDS."
+  (string-append (format-text (cond ((not (keyword? argument))
+                                     "expected an option, but got ~s")
+                                    ((string-contains problem "no value")
+                                     "the option ~s needs a value")
+                                    (else "unknown option ~s"))
+                              (list argument))
+                 (if (null? keywords) "" (options-hint keywords))))
+
+(define (describe exception stack place activity)
   (match (and (exception? exception)
               (cons (exception-kind exception) (exception-args exception)))
     (('reprise-error message) message)
@@ -47,6 +71,9 @@ they are those of the code that asked for it."
      (apply simple-format #f template arguments))
     (('numerical-overflow (? string? who) . _)
      (locate-message (simple-format #f "In procedure ~a: division by zero, or overflow" who)
+                     place activity))
+    (('keyword-argument-error _ (? string? problem) _ (argument))
+     (locate-message (keyword-complaint problem argument (keywords-of-raiser stack))
                      place activity))
     (('unbound-variable _ _ ((? symbol? name)) _)
      (locate-message (string-append (exception-text exception) (unbound-hint name))
@@ -93,7 +120,7 @@ zero.  Printing that would crash."
         passing
         (let ((frames (delete-duplicates (user-frames stack longest-backtrace))))
           (make-fault exception
-                      (describe exception (blame frames activity) activity)
+                      (describe exception stack (blame frames activity) activity)
                       frames activity runaway?)))))
 
 (define (runaway->fault text stack activity)

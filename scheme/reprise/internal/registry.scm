@@ -82,15 +82,28 @@
 ;;; Transactions.
 
 (define-record-type <transaction>
-  (make-transaction batch? checks undos stale installed)
+  (%make-transaction batch? checks undos stale installed installed-set)
   transaction?
   (batch? batch?)
   (checks transaction-checks set-transaction-checks!)
   (undos transaction-undos set-transaction-undos!)
-  (stale transaction-stale set-transaction-stale!) ;names to remove at the end
-  (installed transaction-installed set-transaction-installed!))
+  (stale transaction-stale)             ;the set of names to remove at the end
+  ;; The names that the file under way has defined, the last first and as a set.
+  (installed transaction-installed set-transaction-installed!)
+  (installed-set transaction-installed-set))
+
+(define (list->set names)
+  (let ((set (make-hash-table)))
+    (for-each (lambda (name) (hashq-set! set name #t)) names)
+    set))
+
+(define (make-transaction batch? stale)
+  (%make-transaction batch? '() '() (list->set stale) '() (make-hash-table)))
 
 (define current #f)
+
+(define (stale? name) (hashq-ref (transaction-stale current) name))
+(define (installed? name) (hashq-ref (transaction-installed-set current) name))
 
 ;; Run at the end of each transaction, which it can refuse by raising.
 (define commit-hook (make-hook))
@@ -136,7 +149,7 @@
         (world (%copy-world #f))
         (committed? #f))
     (define (commit! . results)
-      (for-each remove! (transaction-stale transaction))
+      (remove-all! (hash-map->list (lambda (name _) name) (transaction-stale transaction)))
       (for-each (lambda (check) (check)) (reverse (transaction-checks transaction)))
       (run-hook commit-hook)
       (set! committed? #t)
@@ -155,13 +168,13 @@
   (check-not-forked "changing a definition")
   (if (and current (batch? current))
       (thunk)
-      (transact (make-transaction #f '() '() '() '()) thunk)))
+      (transact (make-transaction #f '()) thunk)))
 
 (define (call-with-batch stale thunk)
   "Call THUNK, whose definitions are checked and take effect together.  Those of
 the STALE names that it does not define again, in any module, are removed."
   (check-not-forked "changing a definition")
-  (transact (make-transaction #t '() '() stale '()) thunk))
+  (transact (make-transaction #t stale) thunk))
 
 (define (set-order! names)
   (let ((old order))
@@ -173,15 +186,16 @@ the STALE names that it does not define again, in any module, are removed."
   "Call THUNK, in a batch, and return the names that it defines.  They run in the
 order of this call, from the first place that the FORMER names had."
   (set-transaction-installed! current '())
+  (hash-clear! (transaction-installed-set current))
   (thunk)
   (let* ((latest-first (transaction-installed current))
-         (ours? (lambda (name) (memq name latest-first)))
-         (anchor? (if (any lookup former) (lambda (name) (memq name former)) ours?)))
+         (anchors (list->set (if (any lookup former) former latest-first)))
+         (anchor? (lambda (name) (hashq-ref anchors name))))
     (call-with-values (lambda () (break anchor? (reverse order)))
       (lambda (before after)
-        (set-order! (append (reverse (remove ours? after))
+        (set-order! (append (reverse (remove installed? after))
                             latest-first
-                            (reverse (remove ours? before))))))
+                            (reverse (remove installed? before))))))
     (reverse latest-first)))
 
 (define (store! name definition)
@@ -194,9 +208,6 @@ order of this call, from the first place that the FORMER names had."
           (hashq-set! table name new))
         (hashq-remove! table name)))
   (let ((old (lookup name)))
-    (set-order! (cond ((not definition) (delq name order))
-                      (old order)
-                      (else (cons name order))))
     (on-rollback (lambda () (put! definition old)))
     (put! old definition)))
 
@@ -209,21 +220,37 @@ order of this call, from the first place that the FORMER names had."
       (on-rollback (lambda () (module-add! module name variable)))
       (module-remove! module name))))
 
-(define (remove! name)
-  (and=> (lookup name) unbind!)
-  (store! name #f))
+(define (remove-all! names)
+  (unless (null? names)
+    (for-each (lambda (name)
+                (and=> (lookup name) unbind!)
+                (store! name #f))
+              names)
+    (set-order! (filter lookup order))))
 
-(define (check-owner old module)
-  (let ((name (definition-name old)))
-    (cond ((memq name (transaction-installed current))
-           (fail "`~a' is already defined in this file, as a ~a~a" name
-                 (definition-kind old)
+(define (kind-phrase kind)
+  (simple-format #f "~a ~a" (if (memq kind '(action event image)) "an" "a") kind))
+
+(define (check-replaceable old kind module)
+  "Raise an error unless a KIND that is defined in MODULE may take the name of OLD."
+  (let ((name (definition-name old))
+        (same-module? (eq? module (definition-module old))))
+    (cond ((installed? name)
+           (fail "`~a' is already defined in this file, as ~a~a" name
+                 (kind-phrase (definition-kind old))
                  (match (definition-place old)
                    (#f "")
                    (place (simple-format #f " on line ~a" (place-line place))))))
-          ((eq? module (definition-module old)))
-          ((memq name (transaction-stale current))
-           (unbind! old))
+          ((stale? name) (unless same-module? (unbind! old)))
+          ((and same-module? (eq? kind (definition-kind old))))
+          (same-module?
+           (fail "`~a' is already ~a~a; give the ~a another name, or first \
+evaluate (undefine! '~a)"
+                 name (kind-phrase (definition-kind old))
+                 (match (definition-place old)
+                   (#f "")
+                   (place (string-append ", at " (place->string place))))
+                 kind name))
           ((eq? (car (module-name (definition-module old))) 'reprise)
            (fail "`~a' is the engine's own ~a, from ~s; give yours another name"
                  name (definition-kind old) (module-name (definition-module old))))
@@ -241,11 +268,13 @@ return its handle.  SOURCE is where the form stands."
     (with-activity (kind-activity kind name place)
       (call-with-transaction
        (lambda ()
-         (and=> (lookup name) (lambda (old) (check-owner old module)))
+         (and=> (lookup name) (lambda (old) (check-replaceable old kind module)))
          (let ((definition (make-definition kind name module place documentation
                                             (make-value))))
+           (set-order! (if (lookup name) order (cons name order)))
            (store! name definition)
-           (set-transaction-stale! current (delq name (transaction-stale current)))
+           (hashq-remove! (transaction-stale current) name)
+           (hashq-set! (transaction-installed-set current) name #t)
            (set-transaction-installed! current
                                        (cons name (transaction-installed current)))
            (definition-handle definition)))))))
@@ -258,5 +287,5 @@ return its handle.  SOURCE is where the form stands."
     (call-with-transaction
      (lambda ()
        (run-hook removal-hook definition)
-       (remove! name)))
+       (remove-all! (list name))))
     *unspecified*))

@@ -120,7 +120,9 @@
              (let ((name (definition-name definition)))
                (match (find (lambda (member)
                               (eq? name (member-set (definition-value member))))
-                            (definitions 'system 'rule))
+                            (if (set? (definition-value definition))
+                                (definitions 'system 'rule)
+                                '()))
                  (#f (%ledger-put! %switches name #f)
                      (hashq-remove! drawing-switches name))
                  (member (fail "the set `~a' still has `~a' in it" name
@@ -137,6 +139,9 @@
 
 (define (switch! object on?)
   (receive (name set) (name-and-set object)
+    (when (and (handle? object) (assq name built-in))
+      (fail "the ~a `~a' has the name of a built-in set, and so no switch of its own; give \
+it another name" (handle-kind object) name))
     (let ((switch (and (not (eq? on? (on-at-first? name set)))
                        (if on? 'on 'off))))
       (cond ((drawing-set? set)

@@ -2,10 +2,12 @@
 
 (define-module (reprise internal syntax)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal errors)
   #:use-module (reprise internal registry)
   #:use-module (srfi srfi-1)
   #:export (spelled?
             split-documentation
+            check-keyword
             split-options
             only-options
             option-arguments
@@ -25,6 +27,12 @@
     (((= syntax->datum (? string? documentation)) . rest) (values documentation rest))
     (_ (values #f forms))))
 
+(define (check-keyword form keyword keywords)
+  "Refuse KEYWORD, a part of FORM, unless it is among KEYWORDS."
+  (unless (memq (syntax->datum keyword) keywords)
+    (syntax-violation #f (string-append "unknown option" (options-hint keywords))
+                      form keyword)))
+
 (define (split-options form forms keywords)
   "Return the docstring, the options (an alist) and the rest of FORMS, which are
 part of FORM.  The docstring may stand before, among or after the options, whose
@@ -32,19 +40,20 @@ keywords must be among KEYWORDS."
   (let loop ((forms forms) (documentation #f) (options '()))
     (match forms
       (((= syntax->datum (? keyword? keyword)) . rest)
-       (unless (memq keyword keywords)
-         (syntax-violation #f
-                           (string-append "unknown option (the options are "
-                                          (string-join (map object->string keywords))
-                                          ")")
-                           form (car forms)))
+       (check-keyword form (car forms) keywords)
        (when (null? rest)
          (syntax-violation #f "this option needs a value" form (car forms)))
        (loop (cdr rest) documentation (acons keyword (car rest) options)))
       (((= syntax->datum (? string? text)) . rest)
        (=> next)
        (if documentation (next) (loop rest text options)))
-      (_ (values documentation (reverse options) forms)))))
+      (_ (and=> (find (compose keyword? syntax->datum) forms)
+                (lambda (stray)
+                  (check-keyword form stray keywords)
+                  (syntax-violation #f (format-text "options go before ~s"
+                                                    (list (syntax->datum (car forms))))
+                                    form stray)))
+         (values documentation (reverse options) forms)))))
 
 (define (only-options form forms keywords)
   "Return the docstring and the options of FORMS, which must have nothing else."
