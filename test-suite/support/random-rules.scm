@@ -93,6 +93,10 @@
         ((and (pair? events) (chance 15)) (use! 'field-range) (field (pick events) 'size))
         (else (below 6))))
 
+(define (in-order . limits)
+  "Return the two LIMITS, sorted if they are constants: an empty range is refused."
+  (if (every number? limits) (sort limits <) limits))
+
 (define (random-relation a b)
   (let ((relation (use! (pick `(after before after before ,@relations)))))
     `(,relation ,@(one-of (list a b) (list b a))
@@ -100,7 +104,7 @@
                     ((follows) '())
                     ((after before during includes overlaps overlapped-by)
                      (let ((lo (if (chance 20) (random-limit) (pick '(0 0 0 1 1 -1 -2)))))
-                       (if (chance 70) (list lo (random-limit)) (maybe 50 lo))))
+                       (if (chance 70) (in-order lo (random-limit)) (maybe 50 lo))))
                     (else (maybe 70 (random-limit)))))))
 
 (define (indirect-relation a b)

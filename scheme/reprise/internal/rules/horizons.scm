@@ -107,13 +107,25 @@ returns a procedure that says.  KEEP is the rule's #:keep, or #f."
 
 ;;; Refusing.
 
+(define (check-satisfiable guard)
+  "Raise an error if the fixed numbers of a time relation in GUARD make an empty range."
+  (define (value-of term) (foreseen-range term #f))
+  (define (known? term) (and (fixed? term) (value-of term)))
+  (for-each (lambda (timing)
+              (let ((ranges (ranges-of timing known? value-of)))
+                (when (empty-range? timing ranges)
+                  (fail "a time relation in ~s has an empty range, ~a, and can never hold"
+                        (guard-source guard) ranges))))
+            (guard-timings guard)))
+
 (define (check-windows patterns)
-  "Raise an error if a fixed range, #:within or #:last of PATTERNS is no fit number."
+  "Raise an error if a fixed range, #:within or #:last of PATTERNS will not do."
   (define (check keyword term)
     (when (fixed? term)
       (ticks-of keyword term #f)))
   (for-each (lambda (term) (check-range (evaluate term #f)))
             (filter fixed? (append-map timing-ranges (meanings timing? patterns))))
+  (for-each check-satisfiable (append-map pattern-guards patterns))
   (for-each (lambda (summary)
               (check #:within (summary-within summary))
               (check #:last (summary-last summary)))

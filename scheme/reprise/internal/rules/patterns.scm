@@ -28,6 +28,7 @@
             guard-source
             guard-test
             guard-meaning
+            guard-timings
             make-term
             term-value
             term-slots
@@ -81,11 +82,12 @@
   (last summary-last))
 
 (define-record-type <guard>
-  (make-guard source test meaning)
+  (make-guard source test meaning inner-timings)
   guard?
   (source guard-source)
   (test guard-test)
-  (meaning guard-meaning))              ;an equality, a timing, or #f for any other
+  (meaning guard-meaning)               ;an equality, a timing, or #f for any other
+  (inner-timings guard-inner-timings))  ;under `or', `not' or `if'
 
 (define-record-type <term>
   (make-term value slots field)
@@ -119,6 +121,10 @@
   (relation timing-relation)
   (slots timing-slots)                  ;of its two events
   (ranges timing-ranges))               ;terms
+
+(define (guard-timings guard)
+  "Return all the time relations in GUARD."
+  (filter timing? (cons (guard-meaning guard) (guard-inner-timings guard))))
 
 (define (make-pattern kind slot source variable subject guards summary)
   (define (own? meaning)

@@ -14,6 +14,7 @@
             end-of
             timing-limits
             check-range
+            empty-range?
             related?
             timing-holds?
             in-sequence?))
@@ -69,6 +70,13 @@ MOST.  X and Y are among the last four arguments, which may be any objects."
   (unless (range? object)
     (fail-in-rule "a time relation takes numbers of ticks, not ~s" object))
   object)
+
+(define (empty-range? timing ranges)
+  "Return true if the numbers RANGES leave no whole number of ticks for TIMING to allow."
+  (any (match-lambda
+         ((_ _ least most)
+          (or (> (ceiling least) (floor most)) (= least +inf.0) (= most -inf.0))))
+       (timing-limits timing ranges)))
 
 (define (foreseen-range term slots)
   "Return the number that TERM comes to in SLOTS, or #f.  The guards that protect it have

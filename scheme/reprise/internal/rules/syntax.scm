@@ -71,6 +71,9 @@
        `(,relation ,@(if (spelled? #'word relation) #'(a b) #'(b a)) ,#'(range ...))))
     (_ #f)))
 
+(define (connective? word)
+  (memq (syntax->datum word) '(and or not if)))
+
 (define (with-relations form scope)
   "Return the guard FORM with calls for its time relations, also under `and', `or',
 `not' and `if'."
@@ -78,7 +81,7 @@
     ((relation a b ranges) #`(related? #,(quoted relation) #,a #,b #,@ranges))
     (#f (syntax-case form ()
           ((word part ...)
-           (memq (syntax->datum #'word) '(and or not if))
+           (connective? #'word)
            #`(word #,@(map (lambda (part) (with-relations part scope)) #'(part ...))))
           (_ form)))))
 
@@ -127,6 +130,18 @@ before it say."
                             #,(not (memq (syntax->datum #'same?) '(= string=?)))))
           (_ #'#f)))))
 
+(define (inner-relations guard scope)
+  "Return the time relations that are under `and', `or', `not' or `if' in GUARD."
+  (syntax-case guard ()
+    ((word part ...)
+     (connective? #'word)
+     (append-map (lambda (part)
+                   (if (parse-relation part scope)
+                       (list part)
+                       (inner-relations part scope)))
+                 #'(part ...)))
+    (_ '())))
+
 (define (conjuncts guard)
   (syntax-case guard ()
     ((word part ...) (spelled? #'word 'and) (append-map conjuncts #'(part ...)))
@@ -140,7 +155,9 @@ before it say."
   #`(list #,@(map (lambda (guard)
                     #`(make-guard '#,guard
                                   #,(procedure-form (with-relations guard scope) scope)
-                                  #,(meaning-form guard scope)))
+                                  #,(meaning-form guard scope)
+                                  (list #,@(map (lambda (inner) (meaning-form inner scope))
+                                                (inner-relations guard scope)))))
                   (append-map conjuncts guards))))
 
 (define (stray-guard? form scope)
