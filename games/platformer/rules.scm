@@ -50,10 +50,11 @@
   #:set in-play #:repair ease-jump)
 
 (define-rule jump-in-mid-air #:set in-play #:category bad-action
-  "Between two jumps there is a landing."
+  "Between a jump and the next there is a landing."
   (when (one jump)
         (two jump (eqv? two.who one.who) (after two one 1 (seconds 2)))
-        (not (l landing (eqv? l.who one.who) (follows l one) (follows two l))))
+        (not (l landing (eqv? l.who one.who) (follows l one) (follows two l)))
+        (not (j jump (eqv? j.who one.who) (follows j one) (follows two j))))
   (then (repair! cancel-jump two.who)))
 
 (define-response-rule jump-ignored (hero (not dying)) wish.who jump.who 3

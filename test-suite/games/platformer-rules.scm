@@ -61,6 +61,14 @@
   (press-key! 'up)
   (> (rise 60) 65))
 
+(begin! 'double-jumps)
+(tap! 'space)
+(do ((left 3 (- left 1))) ((= left 0))
+  (emit! (jump #:who (named 'hero)))
+  (step! 3))
+(test-equal "each jump in mid-air is taken back once"
+  '((jump-in-mid-air 2) (jump-in-mid-air 5) (jump-in-mid-air 8)) (fired))
+
 (test-fault lost-jumps jump-ignored '(4)
   (press-key! 'space)
   (< (rise 40) 50))
