@@ -4,18 +4,21 @@
   #:use-module (ice-9 receive)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal events)
+  #:use-module (reprise internal handles)
   #:use-module (reprise internal monitor brokers)
   #:use-module (reprise internal monitor counts)
   #:use-module (reprise internal monitor placement)
   #:use-module (reprise internal monitor remote)
   #:use-module (reprise internal monitor thread)
   #:use-module (reprise internal phase)
+  #:use-module (reprise internal rules definition)
   #:use-module (reprise internal syntax)
   #:use-module (reprise internal systems)
   #:use-module (reprise internal time)
   #:use-module (srfi srfi-1)
   #:re-export (message-counts)
   #:export (place-rules!
+            rule-place
             define-publication))
 
 (define* (place-rules! place #:key (name "game") broker password-file ca-file)
@@ -38,6 +41,11 @@ address of the broker, and the files of its password and certificates."
       (open-remote (find-broker broker #:password-file password-file #:ca-file ca-file)
                    name))
      (else (fail "rules run in the `tick', a `thread' or a `monitor', not ~s" place)))))
+
+(define (rule-place rule)
+  "Return where RULE was in the last tick: in the `tick', a `thread' or a `monitor'; or
+`replay' if that was replayed from a recording which leaves it out."
+  (last-place (definition-name (require-rule rule))))
 
 (define (due? period)
   (check-option (and (exact-integer? period) (> period 0)) #:every

@@ -87,6 +87,10 @@
                 "1 malformed, 1 oversized, 1 repeated, 2 unknown, 1 unwelcome, 1 failed"))
 
 (define repl (connect-to socket-path))
+(test-match ",why has its violations" "hovering fired in tick 11 of a.*j.who 1"
+  (ask repl ",why hovering"))
+(test-match "and ,why-not their count" "hovering has fired 1 time in this monitor"
+  (ask repl ",why-not hovering"))
 (test-match "a rule is redefined as Geiser does it" "\\(result \"[^\"]*\"\\)"
   (ask repl ",geiser-eval (rules) (define-rule too-bouncy (when (b bounce (> b.speed 10))) \
 (then (repair! slow-down 'gently))) ()"))

@@ -2,9 +2,9 @@
 
 (use-modules (ice-9 atomic) (ice-9 match) (ice-9 threads) (reprise)
              (reprise internal monitor judge) (reprise internal monitor messages)
-             (reprise internal monitor placement) (reprise monitor) (srfi srfi-1)
-             (srfi srfi-64) (support harness) (support outside) (support pictures)
-             (support process))
+             (reprise internal monitor placement) (reprise internal repl controls)
+             (reprise monitor) (srfi srfi-1) (srfi srfi-64) (support harness)
+             (support outside) (support pictures) (support process))
 
 (test-begin "outside")
 
@@ -141,6 +141,70 @@
 (step-and-wait! 2)
 (test-equal "are tried against all the rules" '((safely 2)) (mended))
 (undefine! 'choosy)
+(test-end)
+
+(test-begin "evidence")
+(define (say . command)
+  (match (assq (car command) time-commands)
+    ((_ _ _ run) (with-output-to-string (lambda () (run game (cdr command)))))))
+(define (ping-at-3!)
+  (restart!)
+  (step-and-wait! 2)
+  (emit! (ping #:who -1))
+  (step-and-wait! 1))
+(ping-at-3!)
+(test-equal "a rule's place" 'thread (rule-place 'negative))
+(test-match ",why has the last tick's" "^negative fired in tick 3" (say 'why 'negative))
+(test-match ",why-not knows that a rule fired" "on a thread.*tick 3: it did fire"
+  (say 'why-not 'negative))
+(test-match "or waits" "tick 3: it began to wait, until tick 8" (say 'why-not 'unanswered))
+(test-match "or has had nothing" "ticks 1 to 3.*none of \\(pong\\)" (say 'why-not 'unasked))
+(emit! (pong #:who -1))
+(emit! (ping #:who 4))
+(step-and-wait! 1)
+(test-equal "asking keeps no repair back" '((-1 4)) (mended))
+(test-match "which guard was false"
+  "tick 4: \\(negative-number\\? p.who\\) was false.*p.who 4"
+  (say 'why-not 'negative))
+(test-match "and which event called it off" "tick 4: an event came" (say 'why-not 'unasked))
+(define (clip-of rule)
+  "Return what is said of a clip of RULE, and the ticks in which that shows it."
+  (let* ((file (in-scratch "clip.recording"))
+         (warnings (warnings-of (say 'clip file rule))))
+    (list warnings
+          (filter-map (lambda (violation)
+                        (and (eq? (violation-rule violation) rule)
+                             (violation-tick violation)))
+                      (violations-in (load-recording file))))))
+(restart!)
+(emit! (ping #:who 1))
+(step-and-wait! 9)
+(test-equal "a clip shows its violation" '("" (6)) (clip-of 'unanswered))
+(seek! 6)
+(test-equal "also from before the thread told of it" '("" (6)) (clip-of 'unanswered))
+(replay! (load-recording (in-scratch "clip.recording")))
+(step! 3)
+(test-match "a replay says that it leaves a rule out" "leaves it out; try ,would unanswered"
+  (say 'why-not 'unanswered))
+(ping-at-3!)
+(place-rules! 'tick)
+(step!)
+(test-match "a rule that has come back" "was outside the tick in tick 3"
+  (say 'why-not 'negative))
+
+(set-outside! (make-outside (const '(negative)) (const #t) (const '()) (const #t)
+                            #:place 'monitor))
+(restart!)
+(step! 2)
+(emit! (ping #:who -1))
+(step! 2)
+(test-match "a monitor's violation is worked out, and said to be"
+  "^negative was due to fire in a monitor in tick 3.*p.who -1.*worked out here"
+  (say 'why 'negative))
+(test-match "as is why not" "in a monitor.*tick 3: it was due to fire"
+  (say 'why-not 'negative))
+(test-equal "and it has a clip" '("" (3)) (clip-of 'negative))
+(place-rules! 'thread)
 (test-end)
 
 (test-begin "a slow rule")

@@ -1,7 +1,8 @@
 ;;; The Time, Profiler and Rules panels, worked with the mouse.
 
-(use-modules (reprise) (reprise internal meter) (reprise profile) (reprise ui) (srfi srfi-1)
-             (srfi srfi-64) (support harness) (support workbench))
+(use-modules (reprise) (reprise internal meter) (reprise monitor) (reprise profile)
+             (reprise ui) (srfi srfi-1) (srfi srfi-64) (support harness)
+             (support workbench))
 
 (test-begin "time panels")
 
@@ -57,6 +58,11 @@
             (load-recording
              (in-scratch (format #f "too-bouncy-~a.recording"
                                  (violation-tick violation)))))))))
+(place-rules! 'thread)
+(step!)
+(frames! 16)
+(test-assert "has no count of what waits on a thread" (shown? 'thread))
+(place-rules! 'tick)
 (click! 'too-bouncy)
 (test-assert "switches a rule off" (not (enabled? 'too-bouncy)))
 (test-end)

@@ -9,6 +9,7 @@
   #:use-module (reprise internal guard)
   #:use-module (reprise internal mailbox)
   #:use-module (reprise internal meter)
+  #:use-module (reprise internal monitor placement)
   #:use-module (reprise internal release)
   #:use-module (reprise internal settings)
   #:use-module (reprise internal speakers)
@@ -69,6 +70,8 @@ Draw none if the time DEADLINE comes first, as it does while the window is cover
           ((or (= left 0) (paused?) (> (- (now) start) (* most dt))))
         (follow-fingers-after-jump!)
         (try-tick!))
+      (when (paused?)
+        (take-findings!))
       (when window?
         (metered 'sound (update-speakers!))
         (draw-when-ready! next))

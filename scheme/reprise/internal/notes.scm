@@ -13,6 +13,7 @@
 ;;   edition     which of this process's definitions it is up to date with
 ;;   recording   how far the recording under way had come
 ;;   replay      how far the replay under way had come
+;;   outside     where rules outside the last tick ran, in which epoch, under what switches
 ;;   (fired R)   how many violations the rule R has had
 
 (define (note name)

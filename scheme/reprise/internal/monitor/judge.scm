@@ -29,6 +29,7 @@
             new-hearing
             close-hearing!
             judge!
+            rehear!
             give-up-report!
             violations->orders))
 
@@ -196,6 +197,23 @@ goes on without it for as long as RULES gives the same list."
        (standing (match (known-events report)
                    (#f (count! 'malformed) '())
                    (events (go-on standing events))))))))
+
+(define (rehear! hearing report rules)
+  "Return the violations that the RULES, a list of names, have in REPORT, for a tool on the
+game's thread.  Nothing is counted, and a rule that fails raises its error."
+  (define last (hearing-last hearing))
+  (define next? (and last (= (report-tick report) (+ (report-tick last) 1))))
+  (define (run!)
+    (unless (equal? rules (hearing-rules hearing))
+      (set-hearing-rules! hearing rules)
+      (choose-rules! hearing))
+    (with-fluids ((%heard-since (hearing-since hearing)))
+      (run-until! (report-tick report) (report-switches report) (report-events report))))
+  (unless next?
+    (start-again! hearing (report-tick report)))
+  (set-hearing-last! hearing report)
+  (call-in-world (hearing-world hearing)
+                 (lambda () (call-guarded (time-limit) run! raise-fault))))
 
 (define (violations->orders violations epoch)
   "Return the orders for the repairs that VIOLATIONS ask for."

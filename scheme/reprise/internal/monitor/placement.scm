@@ -11,6 +11,7 @@
   #:use-module (reprise internal journal)
   #:use-module (reprise internal monitor counts)
   #:use-module (reprise internal monitor messages)
+  #:use-module (reprise internal notes)
   #:use-module (reprise internal phase)
   #:use-module (reprise internal release)
   #:use-module (reprise internal rules definition)
@@ -19,20 +20,29 @@
   #:use-module (reprise internal rules violations)
   #:use-module (reprise internal settings)
   #:use-module (reprise internal snapshots)
+  #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (make-outside
             set-outside!
+            take-findings!
             hear-from-outside!
-            report-outside!))
+            report-outside!
+            last-report
+            last-rules-outside
+            last-place))
 
 ;; A place for rules, as procedures that never wait.
 (define-record-type <outside>
-  (make-outside rules send! receive! close!)
+  (%make-outside place rules send! receive! close!)
   outside?
+  (place outside-place)                 ;`thread' or `monitor'
   (rules outside-rules)                 ;returns the names of those that it runs
   (send! outside-send!)                 ;takes a report
   (receive! outside-receive!)           ;returns the orders and findings that have come
   (close! outside-close!))
+
+(define* (make-outside rules send! receive! close! #:key (place 'thread))
+  (%make-outside place rules send! receive! close!))
 
 (define outside #f)
 
@@ -71,10 +81,17 @@
                 (happen! (list 'repair (order-request order)
                                (list (order-rule order) (order-cause order) #f)))))))
 
-(define (take! news)
-  (cond ((order? news) (obey! news))
-        ((= (finding-epoch news) (epoch-number epoch))
-         (keep-violation! (finding-violation news)))))
+;; The orders that have come since the last tick, the latest first.
+(define orders '())
+
+(define (take-findings!)
+  "Keep the violations that have come from outside.  Their repairs wait for the next tick."
+  (when (and outside epoch (live?))
+    (for-each (lambda (news)
+                (cond ((order? news) (set! orders (cons news orders)))
+                      ((= (finding-epoch news) (epoch-number epoch))
+                       (keep-violation! (finding-violation news)))))
+              ((outside-receive! outside)))))
 
 (add-hook! late-failure-hook
            (lambda (fault)
@@ -88,19 +105,48 @@
       (set! epochs (+ epochs 1))
       (set! epoch (make-epoch epochs (%world-tick #f) #f)))
     (when outside
-      (for-each take! ((outside-receive! outside))))
+      (take-findings!)
+      (let ((due (reverse orders)))
+        (set! orders '())
+        (for-each obey! due)))
     (let ((names (if outside ((outside-rules outside)) '())))
       (unless (equal? names (rules-elsewhere))
         (happen! (leaving-rules names))))))
 
+(define (tick-report number sequence switches events)
+  (make-report number sequence (%world-tick #f) (settings-tick-rate (current-settings))
+               (filter (match-lambda ((name . _) (symbol? name))) switches)
+               (%ledger-entries events #f)))
+
 (define (report-outside!)
   "Send what this tick's rules would see, if it succeeds."
-  (when (and outside epoch (live?))
-    (let* ((tick (%world-tick #f))
-           (send! (outside-send! outside))
-           (report (make-report (epoch-number epoch) (- tick (epoch-start epoch)) tick
-                                (settings-tick-rate (current-settings))
-                                (filter (match-lambda ((name . _) (symbol? name)))
-                                        (%ledger-entries %switches #f))
-                                (%ledger-entries %events #f))))
+  (define sending? (and outside epoch (live?)))
+  (set-note! 'outside
+             (and (pair? (rules-elsewhere))
+                  (list (if sending? (outside-place outside) 'replay)
+                        (and sending? (epoch-number epoch))
+                        (%ledger-entries %switches #f))))
+  (when sending?
+    (let ((send! (outside-send! outside))
+          (report (tick-report (epoch-number epoch) (- (%world-tick #f) (epoch-start epoch))
+                               (%ledger-entries %switches #f) %events)))
       (effect! (lambda () (send! report))))))
+
+;;; What a world knows of its last tick.
+
+(define (last-report)
+  "Return a report of the last tick, with no sequence, or #f if it left no rule out."
+  (match (note 'outside)
+    ((_ number switches) (tick-report number #f switches %past-events))
+    (#f #f)))
+
+(define (last-rules-outside)
+  "Return the names of the rules that the last tick left out."
+  (match (note 'outside)
+    ((_ _ switches) (assq-ref switches #:elsewhere))
+    (#f '())))
+
+(define (last-place name)
+  "Return where the rule NAME was in the last tick: in the `tick', a `thread' or a
+`monitor', or left out by a `replay'."
+  (if (memq name (last-rules-outside)) (first (note 'outside)) 'tick))

@@ -52,4 +52,5 @@ name that begins with STEM."
         (_ (loop (- left bytes-an-order) orders)))))
   (warn-user "monitors know this game as ~a" name)
   (make-outside (portable-rules "it stays in the tick") send! receive!
-                (lambda () (%close-link! link))))
+                (lambda () (%close-link! link))
+                #:place 'monitor))

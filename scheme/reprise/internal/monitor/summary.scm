@@ -7,7 +7,10 @@
   #:use-module (reprise internal rules violations)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
-  #:export (tally-violation!
+  #:export (monitoring?
+            tally-violation!
+            latest-violations
+            times-tallied
             take-tallies!
             show-summary))
 
@@ -20,7 +23,31 @@
 
 (define tallies '())                    ;by rule, in the order that they first fired
 
+;; True in the process of a monitor.
+(define monitoring? (make-parameter #f))
+
+(define latest '())                     ;pairs of a violation and its game, the latest first
+(define tallied 0)
+
+(define (latest-violations)
+  "Return an alist from the latest violations to their games, oldest first.  It has the last
+of each rule, however long ago."
+  (let ((recent (reverse latest)))
+    (append (filter-map (match-lambda
+                          ((_ . (= tally-latest (game . violation)))
+                           (and (not (assq violation recent)) (cons violation game)))
+                          (_ #f))
+                        tallies)
+            recent)))
+
+(define (times-tallied rule)
+  (or (and=> (assq-ref tallies rule) tally-total) 0))
+
 (define (tally-violation! game violation)
+  (set! tallied (+ tallied 1))
+  (set! latest (acons violation game (if (zero? (modulo tallied violations-kept))
+                                         (take latest (- violations-kept 1))
+                                         latest)))
   (let ((rule (violation-rule violation)))
     (unless (assq rule tallies)
       (set! tallies (append tallies `((,rule . ,(make-tally 0 (make-hash-table) #f))))))

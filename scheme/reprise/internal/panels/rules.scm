@@ -6,6 +6,7 @@
   #:use-module (reprise)
   #:use-module (reprise inspect)
   #:use-module (reprise internal panels pacing)
+  #:use-module (reprise monitor)
   #:use-module (reprise profile)
   #:use-module (reprise ui)
   #:use-module (srfi srfi-1))
@@ -16,10 +17,11 @@
 (define frames-between-counts 15)
 
 (define (census)
-  "Return a vector with a list of each rule, its violations, and the deadlines of its
-waiting matches."
+  "Return a vector with a list of each rule, its violations, the deadlines of its waiting
+matches, and its place."
   (list->vector
-   (map (lambda (rule) (list rule (violation-count rule) (waiting-matches rule)))
+   (map (lambda (rule)
+          (list rule (violation-count rule) (waiting-matches rule) (rule-place rule)))
         (definitions 'rule))))
 
 (define (show-switch rule)
@@ -28,18 +30,30 @@ waiting matches."
   (when (widget-hovered?)
     (and=> (definition-documentation rule) tooltip)))
 
+(define (show-place place)
+  "Stand in for a count that only PLACE has."
+  (label (if (eq? place 'replay) "left out" place) #:color dim)
+  (when (widget-hovered?)
+    (tooltip (if (eq? place 'replay)
+                 "It ran outside the tick when this was played, so the replay omits it"
+                 "It runs outside the tick; ask ,why and ,why-not"))))
+
+(define (show-waiting deadlines)
+  (label (length deadlines) #:color (and (null? deadlines) dim))
+  (when (and (pair? deadlines) (widget-hovered?))
+    (tooltip (simple-format #f "The first is due in tick ~a" (reduce min #f deadlines)))))
+
 (define (show-rules rows height)
-  (table 'rules '(("rule" 210) ("fired" 50) ("waiting" 56)) (vector-length rows)
+  (table 'rules '(("rule" 200) ("fired" 58) ("waiting" 58)) (vector-length rows)
          (lambda (row column)
            (match (vector-ref rows row)
-             ((rule count deadlines)
+             ((rule count deadlines place)
               (case column
                 ((0) (show-switch rule))
-                ((1) (label count #:color (if (= count 0) dim #xff8090)))
-                ((2) (label (length deadlines) #:color (and (null? deadlines) dim))
-                     (when (and (pair? deadlines) (widget-hovered?))
-                       (tooltip (simple-format #f "The first is due in tick ~a"
-                                               (reduce min #f deadlines)))))))))
+                ((1) (if (memq place '(tick thread))
+                         (label count #:color (if (= count 0) dim #xff8090))
+                         (show-place place)))
+                ((2) (if (eq? place 'tick) (show-waiting deadlines) (show-place place)))))))
          #:height height))
 
 (define (same? a b)

@@ -11,7 +11,6 @@
   #:use-module (reprise internal repl evaluate)
   #:use-module (reprise internal rules clips)
   #:use-module (reprise internal rules explanations)
-  #:use-module (reprise internal rules violations)
   #:use-module (reprise internal settings)
   #:use-module (reprise internal time)
   #:use-module (srfi srfi-1)
@@ -98,7 +97,7 @@ fit USAGE."
 
 (define rule-commands
   (list (rule-command 'violations ",violations" "List the latest violations."
-                      (match-lambda (() (print-violations (violations))) (_ #f)))
+                      (match-lambda (() (print-latest-violations)) (_ #f)))
         (rule-command 'why ",why [RULE|N]"
                       "Explain a violation: the last, a rule's, or the Nth."
                       (match-lambda

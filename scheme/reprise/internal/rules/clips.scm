@@ -9,6 +9,10 @@
   #:use-module (reprise internal handles)
   #:use-module (reprise internal hindsight)
   #:use-module (reprise internal journal)
+  #:use-module (reprise internal monitor judge)
+  #:use-module (reprise internal monitor placement)
+  #:use-module (reprise internal monitor rehearing)
+  #:use-module (reprise internal monitor summary)
   #:use-module (reprise internal phase)
   #:use-module (reprise internal rules definition)
   #:use-module (reprise internal rules violations)
@@ -20,17 +24,21 @@
             violation-clip))
 
 (define (replay-violations recording)
-  (define (play-out)
+  "Return the violations in RECORDING.  The rules that it leaves out hear its events."
+  (define (left-out hearing)
+    (let ((report (and (not (fluid-ref %trying-out)) (last-report))))
+      (if report (rehear! hearing report (last-rules-outside)) '())))
+  (define (play-out hearing)
     (let loop ((found '()))
       (if (replaying?)
           (receive (violations _) (witness-tick tick!)
-            (loop (append-reverse violations found)))
+            (loop (append-reverse (append violations (left-out hearing)) found)))
           (reverse! found))))
   (call-on-copy #f
                 (lambda ()
-                  (parameterize ((current-output-port (%make-void-port "w")))
-                    (replay! recording)
-                    (call-unhurried play-out)))))
+                  (call-with-hearing (lambda (hearing)
+                                       (replay! recording)
+                                       (play-out hearing))))))
 
 (define* (violations-in recording #:optional rule)
   "Return the violations that RECORDING has under today's code, without touching the game.
@@ -55,13 +63,16 @@ has no effect on play."
   (define (clip-from start)
     (make-recording (any-kept-tick snapshot start start)
                     (list->vector (trail-items start end))))
-  (define (same? other)
-    (every (lambda (reader) (equal? (reader other) (reader violation)))
-           (list violation-rule violation-tick violation-bindings)))
+  (define (same? other) (same-violation? other violation))
+  (define (place) (last-place (violation-rule violation)))
   (define (shows-it? clip)
     (call-catching (lambda () (any same? (replay-violations clip))) (const #f)))
   (check-not-forked "making a clip")
-  (unless (any same? (call-after end violations))
+  (when (monitoring?)
+    (fail "a monitor has no world to make a clip of; make it in the game"))
+  (unless (or (any same? (call-after end violations))
+              (any same? (call-at-timeline-end violations)) ;a thread tells of it later
+              (any same? (call-after end monitor-violations)))
     (fail "~s is not of this timeline" violation))
   ;; An edit that persisted, or a definition, is in no trail: a clip has to start after it.
   (let ((clips (call-after end
@@ -70,7 +81,11 @@ has no effect on play."
                                   (starts (- (%world-tick #f) (trail-ticks)) end))))))
     (cond ((find shows-it? clips))
           ((pair? clips)
-           (warn-user "under today's code, the clip no longer shows ~s" violation)
+           (warn-user (if (eq? (call-after end place) 'tick)
+                          "under today's code, the clip no longer shows ~s"
+                          "the clip does not show ~s: the code has changed, or its rule, \
+which ran outside the tick, went by events from before the clip")
+                      violation)
            (car clips))
           (else (fail "the timeline no longer has the seconds before ~s; raise \
 `timeline-budget'" violation)))))

@@ -7,6 +7,10 @@
   #:use-module (reprise internal guard)
   #:use-module (reprise internal handles)
   #:use-module (reprise internal hindsight)
+  #:use-module (reprise internal monitor messages)
+  #:use-module (reprise internal monitor placement)
+  #:use-module (reprise internal monitor rehearing)
+  #:use-module (reprise internal monitor summary)
   #:use-module (reprise internal notes)
   #:use-module (reprise internal phase)
   #:use-module (reprise internal places)
@@ -19,11 +23,13 @@
   #:use-module (reprise internal rules violations)
   #:use-module (reprise internal rules waiting)
   #:use-module (reprise internal sets)
+  #:use-module (reprise internal snapshots)
   #:use-module (reprise internal tick)
   #:use-module (reprise internal trail)
   #:use-module (srfi srfi-1)
   #:export (find-violation
             print-violations
+            print-latest-violations
             print-why
             print-why-not))
 
@@ -48,9 +54,32 @@
              (simple-format #f ", of which the last ~a are shown" most-printed)
              ""))))
 
+(define (known-violations)
+  "Return the latest violations up to the present, wherever their rules ran, oldest first."
+  (define now (%world-tick #f))
+  (define (late? violation)             ;a thread tells of it after its tick
+    (and (<= (violation-tick violation) now)
+         (not (member violation kept same-violation?))))
+  (define kept (begin (take-findings!) (violations)))
+  (cond ((monitoring?) (map car (latest-violations)))
+        ((null? (last-rules-outside)) kept)
+        (else (stable-sort (append kept
+                                   (filter late? (call-at-timeline-end violations))
+                                   (monitor-violations))
+                           (lambda (a b) (< (violation-tick a) (violation-tick b)))))))
+
+(define worked-out
+  "is worked out here, from the game's own rules and events; the monitor's summary has \
+what it found")
+
+(define (print-latest-violations)
+  (print-violations (known-violations))
+  (when (pair? (rules-in-monitor))
+    (say "What fires in a monitor ~a." worked-out)))
+
 (define (find-violation which)
   "Return the latest violation of the rule named WHICH, or the WHICHth from the last."
-  (let ((all (reverse (violations))))
+  (let ((all (reverse (known-violations))))
     (match which
       ((? exact-integer?)
        (unless (<= 1 which (length all))
@@ -58,11 +87,25 @@
        (list-ref all (- which 1)))
       (_ (require-rule which)
          (or (find (lambda (violation) (eq? (violation-rule violation) which)) all)
-             (fail "`~a' has not fired lately; try ,why-not ~a" which which))))))
+             (if (eq? (last-place which) 'replay)
+                 (fail "~a" (left-out which))
+                 (fail "`~a' has not fired lately; try ,why-not ~a" which which)))))))
+
+(define (left-out name)
+  (format-text "~a ran outside the tick when this was played, so the replay leaves it out; \
+try ,would ~a" (list name name)))
 
 (define (print-why violation)
   (define definition (lookup (violation-rule violation) 'rule))
-  (say "~a fired in tick ~a~a" (violation-rule violation) (violation-tick violation)
+  (define in-monitor?
+    (and (memq (violation-rule violation) (rules-in-monitor))
+         (not (member violation (violations) same-violation?))))
+  (say "~a ~a in tick ~a~a~a" (violation-rule violation)
+       (if in-monitor? "was due to fire in a monitor" "fired")
+       (violation-tick violation)
+       (match (assq-ref (latest-violations) violation)
+         (#f "")
+         (game (string-append " of " game)))
        (match (and=> definition definition-place)
          (#f "")
          (place (string-append ", at " (place->string place)))))
@@ -78,9 +121,12 @@
   (when (violation-cut-off? violation)
     (say "  and was cut off"))
   (for-each (lambda (request) (say "  and asked for ~s" request))
-            (by-name (violation-repairs violation))))
+            (by-name (violation-repairs violation)))
+  (when in-monitor?
+    (say "This ~a." worked-out)))
 
-;;; Why not.  The last ticks are run again on forks, with the matcher traced.
+;;; Why not.  The last ticks are run again on forks, or for a rule outside the tick heard
+;;; again, with the matcher traced.
 
 (define (outcome->string pattern outcome)
   (define source (pattern-source pattern))
@@ -91,6 +137,7 @@
            (('no-event) (list "no earlier event went with it for ~s" (list source)))
            (('no-entity) (list "no entity matched ~s" (list source)))
            (('empty) (list "there was nothing in ~s" (list source)))
+           (('unheard) (list "~s is about ticks before those" (list source)))
            (('present) (list "an event came that ~s rules out" (list source)))
            (('waiting deadline) (list "it began to wait, until tick ~a" (list deadline)))
            (('spell since 'cut-off)
@@ -112,30 +159,47 @@
     (((or 'spell 'waiting 'present) . _) (+ (pattern-slot pattern) 1))
     (_ (pattern-slot pattern))))
 
-(define (nearest-miss wanted)
-  "Run a tick, and return a list of its number, an outcome, words and bindings for how near
-the plan WANTED came to firing; or #f if it was not tried."
-  (define depth (fork-depth))
+(define (nearest-miss wanted depth thunk)
+  "Call THUNK, which runs ticks on forks DEPTH deep.  Return a list of the last in which the
+plan WANTED was tried, and an outcome, words and bindings for how near it came to firing
+there; or #f."
   (define best #f)
+  (define (better? nearness)
+    (match best
+      (#f #t)
+      ((nearest tick . _) (or (> (%world-tick #f) tick) (> nearness nearest)))))
   (define (tracer plan slots pattern outcome)
     (when (and (eq? plan wanted) (= (fork-depth) depth)
-               (or (not best) (> (progress pattern outcome) (car best))))
+               (better? (progress pattern outcome)))
       (set! best (list (progress pattern outcome) (%world-tick #f) outcome
                        (outcome->string pattern outcome)
                        (match-bindings (plan-patterns plan) slots)))))
-  (set-note! 'replay #f)
   (parameterize ((current-output-port (%make-void-port "w")))
-    (call-tracing tracer tick!))
+    (call-tracing tracer thunk))
   (and=> best cdr))
 
 (define (fired-in? name tick)
   "Return true unless the rule NAME is known not to have fired in TICK of this timeline."
-  (let ((all (violations)))
-    (or (and (= (length all) violations-kept) (>= (violation-tick (car all)) tick))
+  (let ((all (known-violations)))
+    (or (and (>= (length all) violations-kept) (>= (violation-tick (car all)) tick))
         (any (lambda (violation)
                (and (eq? (violation-rule violation) name)
                     (= (violation-tick violation) tick)))
              all))))
+
+(define (print-try name try)
+  "Print TRY, from `nearest-miss', of the rule NAME."
+  (match try
+    ((tick outcome words bindings)
+     (say "~a was last tried in tick ~a: ~a" name tick
+          (cond ((not (equal? outcome '(fired))) words)
+                ((eq? (last-place name) 'monitor) "it was due to fire")
+                ((fired-in? name tick) words)
+                (else "it would have fired, under today's code")))
+     (say-bindings bindings))))
+
+(define (awaited-events plan)
+  (delete-duplicates (map (compose handle-name pattern-subject) (plan-positives plan))))
 
 (define (print-last-try definition)
   (define plan (rule-plan (rule-of definition)))
@@ -144,30 +208,50 @@ the plan WANTED came to firing; or #f if it was not tried."
   (define searched 0)
   (define (try)
     (set! searched (+ searched 1))
-    (if (active? definition) (nearest-miss plan) (+ (%world-tick #f) 1)))
+    (set-note! 'replay #f)
+    (cond ((not (active? definition)) (list "switched off" (+ (%world-tick #f) 1)))
+          ((memq name (rules-elsewhere)) (list "outside the tick" (+ (%world-tick #f) 1)))
+          (else (nearest-miss plan (fork-depth) tick!))))
   (match (call-unhurried (lambda () (any-kept-tick try (- now 1) (- now (trail-ticks)))))
-    ((tick outcome words bindings)
-     (say "~a was last tried in tick ~a: ~a" name tick
-          (if (and (equal? outcome '(fired)) (not (fired-in? name tick)))
-              "it would have fired, under today's code"
-              words))
-     (say-bindings bindings))
-    ((? number? tick)
-     (say "~a was switched off in tick ~a, and has not been tried since" name tick))
+    (((? string? state) tick)
+     (say "~a was ~a in tick ~a, and has not been tried since" name state tick))
     (#f (match (waiting-deadlines plan)
           ((? pair? deadlines)
            (say "~a is waiting, until tick ~a" name (reduce min #f deadlines)))
           (() (if (null? (plan-positives plan))
                   (say "~a has had no tick to be tried in" name)
                   (say "~a has had none of ~a in the ~a recent ticks on the timeline" name
-                       (delete-duplicates (map (compose handle-name pattern-subject)
-                                               (plan-positives plan)))
-                       searched)))))))
+                       (awaited-events plan) searched)))))
+    (try (print-try name try))))
+
+(define (print-last-try-outside definition place)
+  (define plan (rule-plan (rule-of definition)))
+  (define name (definition-name definition))
+  (define entries (recent-reports (list name)))
+  (say "~a runs ~a; this goes by the game's own rule, and the events of ticks ~a to ~a" name
+       (if (eq? place 'thread) "on a thread" "in a monitor")
+       (report-tick (caar entries)) (%world-tick #f))
+  (match (nearest-miss plan (+ (fork-depth) 1) (lambda () (rehear entries)))
+    (#f (if (null? (plan-positives plan))
+            (say "~a has had no tick to be tried in" name)
+            (say "~a has had none of ~a while it was switched on" name
+                 (awaited-events plan))))
+    (try (print-try name try))))
+
+(define (print-tally name)
+  (say "~a has fired ~a time~a in this monitor, which keeps no past; for how near it came, \
+ask ,why-not in a game"
+       name (times-tallied name) (if (= (times-tallied name) 1) "" "s")))
 
 (define (print-why-not rule)
   (let* ((definition (require-rule rule))
          (name (definition-name definition)))
-    (cond ((active? definition) (print-last-try definition))
+    (cond ((monitoring?) (print-tally name))
+          ((active? definition)
+           (match (last-place name)
+             ('tick (print-last-try definition))
+             ('replay (say "~a" (left-out name)))
+             (place (print-last-try-outside definition place))))
           ((enabled? name)
            (say "~a is in the set `~a', which is switched off" name
                 (member-set (definition-value definition))))

@@ -150,16 +150,16 @@ the events that met their time relations."
                    (try-guards pattern rest))
                  (state-candidates plan pattern slots)))
       ((absence)
-       (cond ((unheard? plan pattern slots) #t)
+       (cond ((unheard? plan pattern slots) (trace plan slots pattern '(unheard)))
              ((present? plan pattern slots suspects) (trace plan slots pattern '(present)))
              (else (fill! slots pattern unfilled)
                    (visit rest))))
       ((aggregate)
-       (fill! slots pattern
-              (if (unheard? plan pattern slots) unfilled (summarize plan pattern slots)))
-       (if (eq? (filling slots pattern) unfilled)
-           (trace plan slots pattern '(empty))
-           (visit rest)))))
+       (cond ((unheard? plan pattern slots) (trace plan slots pattern '(unheard)))
+             (else (fill! slots pattern (summarize plan pattern slots))
+                   (if (eq? (filling slots pattern) unfilled)
+                       (trace plan slots pattern '(empty))
+                       (visit rest)))))))
   (define visit
     (match-lambda
       (() (proceed slots))

@@ -26,6 +26,7 @@
             times-fired
             violations-kept
             check-violation
+            same-violation?
             violation-rule
             violation-tick
             violation-category
@@ -145,6 +146,10 @@ the match SLOTS."
 (define-reader violation-cut-off?
   "Return true if its chain was so long that it got no repair."
   (compose exhausted? %violation-cause))
+
+(define (same-violation? a b)
+  (every (lambda (reader) (equal? (reader a) (reader b)))
+         (list violation-tick violation-rule violation-bindings)))
 
 ;;; Keeping them.
 
