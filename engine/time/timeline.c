@@ -13,7 +13,8 @@ enum {
 
 typedef struct {
     rp_world *world;
-    size_t bytes; /* that it does not share with the next */
+    size_t bytes; /* that it does not share with the next, at most */
+    size_t slack; /* how many of those may be too many */
 } moment;
 
 /* Moments FIRST to END, in order. */
@@ -58,6 +59,7 @@ static void reprice_last(era *span, const rp_world *next) {
         return;
     span->bytes -= last->bytes;
     last->bytes = rp_world_bytes(last->world, next) + sizeof *last;
+    last->slack = 0;
     span->bytes += last->bytes;
 }
 
@@ -98,7 +100,7 @@ bool rp_timeline_drop(rp_timeline *timeline, uint64_t tick) {
     const bool recent = drop_from(&timeline->recent, tick, &timeline->dropped);
     const bool old = drop_from(&timeline->old, tick, &timeline->dropped);
     free_some(&timeline->dropped, FREED_AT_ONCE);
-    if (length(&timeline->old) <= 1)
+    if (old && length(&timeline->old) <= 1)
         timeline->stride = 1;
     return recent || old;
 }
@@ -107,14 +109,27 @@ size_t rp_timeline_bytes(const rp_timeline *timeline) {
     return timeline->old.bytes + timeline->recent.bytes;
 }
 
-/* Puts AGED among the old moments, or frees it. */
+/* Puts AGED among the old moments, or frees it. The last of them may have shared all that
+ * AGED was charged for, and takes that over. */
 static void retire(rp_timeline *timeline, moment aged) {
-    if (length(&timeline->old) && tick_of(&aged) % timeline->stride) {
+    moment *last = last_of(&timeline->old);
+    if (last && tick_of(&aged) % timeline->stride) {
+        last->bytes += aged.bytes;
+        last->slack += aged.bytes;
+        timeline->old.bytes += aged.bytes;
         rp_world_free(aged.world);
         return;
     }
     reprice_last(&timeline->old, aged.world);
     push(&timeline->old, aged);
+}
+
+/* Measuring a moment takes time in proportion to its bytes, which may be a whole world's.
+ * So the last old one is measured again only when that could win back a good part of them,
+ * or of the BUDGET. */
+static bool worth_repricing(const moment *last, size_t budget) {
+    return last && last->slack &&
+           (last->slack > last->bytes / 2 || last->slack > budget / OLD_SHARE);
 }
 
 static void thin(rp_timeline *timeline, size_t budget) {
@@ -137,7 +152,7 @@ static void thin(rp_timeline *timeline, size_t budget) {
         } else {
             rp_timeline_drop(timeline, 0); /* not even one fits */
         }
-        if (length(recent))
+        if (length(recent) && worth_repricing(last_of(&timeline->old), budget))
             reprice_last(&timeline->old, recent->moments[recent->first].world);
     }
 }
@@ -148,7 +163,7 @@ static era *latest_era(rp_timeline *timeline) {
 
 static void keep(rp_timeline *timeline, rp_world *world, size_t bytes) {
     reprice_last(latest_era(timeline), world);
-    push(&timeline->recent, (moment){world, bytes});
+    push(&timeline->recent, (moment){.world = world, .bytes = bytes});
 }
 
 void rp_timeline_pass(rp_timeline *timeline, rp_world *before, const rp_world *present,

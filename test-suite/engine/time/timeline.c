@@ -38,6 +38,46 @@ static void the_past_thins_out_within_its_budget(void **state) {
     rp_timeline_free(timeline);
 }
 
+/* The linker sends the timeline's calls here. Their cost goes by the bytes found. */
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+size_t __real_rp_world_bytes(const rp_world *measured, const rp_world *other);
+size_t __wrap_rp_world_bytes(const rp_world *measured, const rp_world *other);
+
+static size_t bytes_measured;
+
+size_t __wrap_rp_world_bytes(const rp_world *measured, const rp_world *other) {
+    const size_t bytes = __real_rp_world_bytes(measured, other);
+    bytes_measured += bytes;
+    return bytes;
+}
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
+static void a_large_old_world_is_seldom_measured(void **state) {
+    enum { CROWD = 10000, LAP = 1000 };
+    static rp_entity crowd[CROWD];
+    rp_timeline *timeline = rp_timeline_new();
+    const rp_entity entity = spawn_at(0);
+    for (int i = 0; i < CROWD; i++)
+        crowd[i] = spawn(world, label);
+    rp_timeline_hold(timeline, world);
+    rp_world_advance(world);
+    for (int i = 0; i < CROWD; i++)
+        rp_despawn(world, crowd[i], false);
+
+    size_t laps[8];
+    for (int lap = 0; lap < 8; lap++) {
+        bytes_measured = 0;
+        for (int i = 0; i < LAP; i++) {
+            tick(timeline, entity, BUDGET);
+            assert_in_range(rp_timeline_bytes(timeline), 1, BUDGET);
+        }
+        laps[lap] = bytes_measured;
+    }
+    assert_int_equal(nearest(timeline, 0), 0);
+    assert_in_range(laps[7], 1, 3 * laps[0]);
+    rp_timeline_free(timeline);
+}
+
 static void a_dropped_future_is_freed_as_ticks_go_by(void **state) {
     rp_timeline *timeline = rp_timeline_new();
     const rp_entity entity = spawn_at(0);
@@ -82,6 +122,7 @@ static void an_archive_is_whole_or_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(the_past_thins_out_within_its_budget),
+        TEST(a_large_old_world_is_seldom_measured),
         TEST(a_dropped_future_is_freed_as_ticks_go_by),
         TEST(a_budget_of_nothing_keeps_nothing),
         TEST(an_archive_is_whole_or_refused),
