@@ -93,6 +93,7 @@ modules = \
   scheme/reprise/internal/input.scm \
   scheme/reprise/internal/inspect.scm \
   scheme/reprise/internal/journal.scm \
+  scheme/reprise/internal/kept-events.scm \
   scheme/reprise/internal/level/entries.scm \
   scheme/reprise/internal/level/format.scm \
   scheme/reprise/internal/level/play.scm \
@@ -113,6 +114,7 @@ modules = \
   scheme/reprise/internal/monitor/private-broker.scm \
   scheme/reprise/internal/monitor/protocol.scm \
   scheme/reprise/internal/monitor/reach.scm \
+  scheme/reprise/internal/monitor/rehearing.scm \
   scheme/reprise/internal/monitor/remote.scm \
   scheme/reprise/internal/monitor/roster.scm \
   scheme/reprise/internal/monitor/service.scm \

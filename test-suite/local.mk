@@ -48,6 +48,7 @@ scheme_tests = \
   test-suite/scheme/parts.scm \
   test-suite/scheme/paths.scm \
   test-suite/scheme/patterns.scm \
+  test-suite/scheme/pausing.scm \
   test-suite/scheme/physics.scm \
   test-suite/scheme/profile.scm \
   test-suite/scheme/progress.scm \
@@ -147,7 +148,9 @@ $(c_tests): %.test: %.c $(filter %.h, $(test_support)) $(sanitized_objects)
 	$(AM_V_CCLD)$(MKDIR_P) $(@D) && \
 	  $(CC) $(AM_CPPFLAGS) -I$(srcdir)/test-suite $(CMOCKA_CFLAGS) $(AM_CFLAGS) -g -O1 \
 	    -Wno-unused-parameter $(SANITIZERS) -o $@ $(filter %.c %.o, $^) \
-	    $(WORLD_LIBS) $(CMOCKA_LIBS) -lm
+	    $(WORLD_LIBS) $(CMOCKA_LIBS) -lm $(wrapped)
+
+test-suite/engine/time/timeline.test: wrapped = -Wl,--wrap=rp_world_bytes
 
 counted-check: all
 	@$(MAKE) $(AM_MAKEFLAGS) check; status=$$?; \

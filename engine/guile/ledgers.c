@@ -20,10 +20,12 @@ static const char *const names[RP_LEDGER_COUNT] = {
     [RP_INPUT_SETTINGS] = "%input-settings",
     [RP_CHANNELS] = "%channels",
     [RP_SOUND_SETTINGS] = "%sound-settings",
+    [RP_KEPT_TICKS] = "%kept-ticks",
     [RP_VIOLATIONS] = "%violations",
     [RP_NOTES] = "%notes",
     [RP_ANSWERS] = "%answers",
     [RP_PARTICLES] = "%particles",
+    [RP_SYSTEMS_RUN] = "%systems-run",
 };
 
 /* What an annex keeps up. Its other ledgers would say, wrongly, that they are empty. */

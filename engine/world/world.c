@@ -57,7 +57,8 @@ void rp_world_free(rp_world *world) {
 static uint64_t settled_hash(const rp_world *world) {
     uint64_t hash = rp_hash_add(world->tick, world->random.state);
     hash = rp_hash_add(hash, rp_directory_hash(world->directory));
-    hash = rp_hash_add(hash, rp_agenda_hash(world->agendas[RP_RULE_MEMORY]));
+    for (int i = 0; i < RP_TRAIL; i++)
+        hash = rp_hash_add(hash, rp_agenda_hash(world->agendas[i]));
     for (int i = 0; i < RP_VIOLATIONS; i++)
         hash = rp_hash_add(hash, rp_ledger_hash(world->ledgers[i]));
 

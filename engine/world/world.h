@@ -34,14 +34,21 @@ typedef enum {
     RP_INPUT_SETTINGS,
     RP_CHANNELS,
     RP_SOUND_SETTINGS,
-    RP_VIOLATIONS, /* from here on they decide nothing in a tick, and are not hashed */
+    RP_KEPT_TICKS,
+    RP_VIOLATIONS, /* from here on they are not hashed */
     RP_NOTES,
     RP_PARTICLES,
     RP_ANSWERS,
+    RP_SYSTEMS_RUN,
     RP_LEDGER_COUNT
 } rp_ledger_name;
 
-typedef enum { RP_RULE_MEMORY, RP_TRAIL /* not hashed */, RP_AGENDA_COUNT } rp_agenda_name;
+typedef enum {
+    RP_RULE_MEMORY,
+    RP_KEPT_EVENTS,
+    RP_TRAIL, /* not hashed */
+    RP_AGENDA_COUNT
+} rp_agenda_name;
 
 /* An empty world. */
 rp_world *rp_world_new(rp_store *store, uint64_t seed, uint64_t tick);

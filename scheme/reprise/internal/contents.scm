@@ -19,7 +19,10 @@
     (waiting-repairs . ,%waiting-repairs) (level . ,%level) (names . ,%names)
     (overlaps . ,%overlaps) (violations . ,%violations) (keys-released . ,%keys-released)
     (passing-input . ,%passing-input) (pads . ,%pads) (input-settings . ,%input-settings)
-    (channels . ,%channels) (sound-settings . ,%sound-settings)))
+    (channels . ,%channels) (sound-settings . ,%sound-settings)
+    (systems-run . ,%systems-run) (kept-ticks . ,%kept-ticks)))
+
+(define agendas `((rule-memory . ,%rule-memory) (kept-events . ,%kept-events)))
 
 (define ranges (list %edit-range %play-range))
 
@@ -34,7 +37,7 @@ resource, and for each field its name, type, former name and cells."
     (ledgers . ,(map (match-lambda
                        ((name . ledger) (cons name (%ledger-entries ledger #f))))
                      ledgers))
-    (rule-memory . ,(%agenda-items %rule-memory))
+    ,@(map (match-lambda ((name . agenda) (cons name (%agenda-items agenda)))) agendas)
     (notes . ,(map (lambda (name) (cons name (note name))) '(level start templates)))
     (tables . ,(map (match-lambda
                       ((entities . components)
@@ -115,7 +118,11 @@ resource has #f for an entity."
                  (for-each (lambda (key value) (%ledger-append! ledger key value))
                            keys values))))
             (content 'ledgers))
-  (for-each (lambda (item) (apply %agenda-put! %rule-memory item)) (content 'rule-memory))
+  (for-each (match-lambda
+              ((name . agenda)
+               (for-each (lambda (item) (apply %agenda-put! agenda item))
+                         (or (content name) '()))))
+            agendas)
   (for-each (match-lambda ((name . value) (set-note! name (check-note name value))))
             (content 'notes))
   (fill-tables! (content 'tables)))

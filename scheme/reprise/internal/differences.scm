@@ -79,11 +79,12 @@ with one key, and what ONE returns for an entry and the side that alone has it."
      (value-differences (delay "the tick") (assq-ref a 'tick) (assq-ref b 'tick))
      (append-map (match-lambda*
                    (((name . these) (_ . those))
-                    (if (eq? name 'violations)
+                    (if (memq name '(violations systems-run))
                         '()
                         (value-differences (delay name) these those))))
                  (assq-ref a 'ledgers) (assq-ref b 'ledgers))
      (saying "what the rules remember differs" (differs? 'rule-memory))
+     (saying "the events that systems keep differ" (differs? 'kept-events))
      (saying "the random generator differs" (differs? 'generator))
      (saying "the entities are in another order"
              (and (null? entities) (not (equal? (map car these) (map car those)))))
