@@ -85,9 +85,11 @@ static rp_table *migrate_table(migration *work, const rp_table *table, const rp_
 
 rp_loss rp_conform(rp_world *world, const rp_schema *schema, rp_converter *convert) {
     migration work = {.convert = convert};
-    for (uint32_t i = 0; i < world->table_count; i++) {
+    const uint32_t first = schema->resource ? schema->home : 0;
+    const uint32_t end = schema->resource ? first + 1 : world->table_count;
+    for (uint32_t i = first; i < end; i++) {
         const rp_schema *old;
-        while ((old = version_in(world->tables[i], schema)) && old != schema) {
+        while ((old = version_in(rp_world_table(world, i), schema)) && old != schema) {
             rp_table *table = world->tables[i];
             world->tables[i] = migrate_table(&work, table, old, next_version(old, schema));
             rp_table_drop(table);

@@ -197,15 +197,17 @@ tick."
 (define (events-by-name wanted?)
   "Return an alist from those names that are WANTED? to this tick's events, in order."
   (define groups '())                   ;each is (NAME TYPE EVENT ...), the latest first
-  (define (new-group! name)
-    (let ((type (and (wanted? name) (event-named name))))
-      (when type
-        (set! groups (cons (list name type) groups)))
-      (and type (car groups))))
+  (define by-name (make-hash-table))
+  (define (group-of name)
+    (or (hashq-ref by-name name)
+        (and=> (and (wanted? name) (event-named name))
+               (lambda (type)
+                 (set! groups (cons (list name type) groups))
+                 (hashq-set! by-name name (car groups))))))
   (define (add! entry serial)
     (match entry
       ((name . content)
-       (match (or (entry-of name groups) (new-group! name))
+       (match (group-of name)
          (#f #t)
          ((_ . (and tail (type . events)))
           (set-cdr! tail (cons (content->event type serial content) events))))))

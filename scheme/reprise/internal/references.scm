@@ -32,13 +32,13 @@
 (define (map-definitions procedure tree)
   "Return what PROCEDURE makes of the module, the name and the value of each variable that
 is defined or set at the top of TREE."
-  (match tree
-    (($ <seq> _ head tail)
-     (append (map-definitions procedure head) (map-definitions procedure tail)))
-    ((or ($ <toplevel-define> _ (? pair? module) name value)
-         ($ <toplevel-set> _ (? pair? module) name value))
-     (list (procedure module name value)))
-    (_ '())))
+  (let walk ((tree tree) (rest '()))
+    (match tree
+      (($ <seq> _ head tail) (walk head (walk tail rest)))
+      ((or ($ <toplevel-define> _ (? pair? module) name value)
+           ($ <toplevel-set> _ (? pair? module) name value))
+       (cons (procedure module name value) rest))
+      (_ rest))))
 
 (define (references-by-name tree)
   "Return (MODULE NAME REFERENCE ...), as plain data, for each definition in TREE."

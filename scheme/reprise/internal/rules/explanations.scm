@@ -195,6 +195,8 @@ there; or #f."
           (cond ((not (equal? outcome '(fired))) words)
                 ((eq? (last-place name) 'monitor) "it was due to fire")
                 ((fired-in? name tick) words)
+                ((eq? (last-place name) 'thread)
+                 "it was due to fire under today's code, but the thread has not said so")
                 (else "it would have fired, under today's code")))
      (say-bindings bindings))))
 

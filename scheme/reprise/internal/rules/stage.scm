@@ -2,6 +2,7 @@
 ;;; it mentions, or by a deadline of its own.
 
 (define-module (reprise internal rules stage)
+  #:use-module (ice-9 hash-table)
   #:use-module (ice-9 match)
   #:use-module (reprise internal core)
   #:use-module (reprise internal errors)
@@ -94,16 +95,33 @@
   "Return the rules in LISTS, each of which is in order, in order and once each."
   (define table (ranks))
   (define (earlier? a b) (< (hashq-ref table a) (hashq-ref table b)))
-  (fold-right (lambda (rule rest)
-                (if (and (pair? rest) (eq? rule (car rest))) rest (cons rule rest)))
-              '() (reduce (lambda (a b) (merge a b earlier?)) '() lists)))
+  (define (merge-pairs lists)
+    (match lists
+      ((a b . rest) (cons (merge a b earlier?) (merge-pairs rest)))
+      (_ lists)))
+  (let loop ((lists lists))
+    (match lists
+      ((rules) (fold-right (lambda (rule rest)
+                             (if (and (pair? rest) (eq? rule (car rest)))
+                                 rest
+                                 (cons rule rest)))
+                           '() rules))
+      (_ (loop (merge-pairs lists))))))
+
+(define (lookup-in alist)
+  "Return a procedure that gives the value of a key in ALIST, or else the empty list."
+  (if (null? alist)
+      (const '())
+      (let ((table (alist->hashq-table alist)))
+        (lambda (key) (hashq-ref table key '())))))
 
 (define (run-rules! first-tick?)
   "Show this tick's events to the rules, and then put them in the past."
   (define table (listeners))
   (define elsewhere (rules-elsewhere))
   (define events (events-by-name (lambda (name) (hashq-ref table name))))
-  (define (events-of type) (or (assq-ref events (handle-name type)) '()))
+  (define events-named (lookup-in events))
+  (define (events-of type) (events-named (handle-name type)))
   (define alarms                        ;an alist from rules to their matches that are due
     (fold-right (lambda (alarm alarms)
                   (let ((rule (rule-with-owner (car alarm))))
@@ -112,10 +130,11 @@
                        (acons rule (cons (cdr alarm) due) rest))
                       (_ (acons rule (list (cdr alarm)) alarms)))))
                 '() (%agenda-ring! %rule-memory)))
+  (define due (lookup-in alarms))
   (define (wake! rule)
     (cond ((running? rule first-tick? elsewhere)
-           (metered rule (run-rule! rule events-of (or (assq-ref alarms rule) '()))))
-          ((assq rule alarms) (%agenda-forget! %rule-memory (plan-owner (plan-of rule))))))
+           (metered rule (run-rule! rule events-of (due rule))))
+          ((pair? (due rule)) (%agenda-forget! %rule-memory (plan-owner (plan-of rule))))))
   (with-phase 'rule
     (for-each wake!
               (in-order `(,(condition-rules)
