@@ -61,7 +61,9 @@ engine_sources = $(world_sources) \
   engine/media/compositor.c engine/media/compositor.h \
   engine/media/decoder.c engine/media/decoder.h \
   engine/media/font.c engine/media/font.h \
+  engine/media/formats.c engine/media/formats.h \
   engine/media/framing.c engine/media/framing.h \
+  engine/media/icon.c engine/media/icon.h \
   engine/media/input.c engine/media/input.h \
   engine/media/pads.c engine/media/pads.h \
   engine/media/particles.c engine/media/particles.h \
@@ -76,6 +78,7 @@ engine_sources = $(world_sources) \
   engine/media/source.c engine/media/source.h \
   engine/media/stage.c engine/media/stage.h \
   engine/media/streams.c engine/media/streams.h \
+  engine/media/tiff.c engine/media/tiff.h \
   engine/media/tiles.c engine/media/tiles.h \
   engine/media/voices.c engine/media/voices.h \
   engine/media/window.c engine/media/window.h \

@@ -38,6 +38,7 @@ scheme_tests = \
   test-suite/scheme/entities.scm \
   test-suite/scheme/evidence.scm \
   test-suite/scheme/extremes.scm \
+  test-suite/scheme/formats.scm \
   test-suite/scheme/input.scm \
   test-suite/scheme/inspect.scm \
   test-suite/scheme/levels.scm \

@@ -1,5 +1,6 @@
 /* Building sheets, and drawing their frames. Scheme has checked what it passes. */
 #include "guile/screen.h"
+#include "media/formats.h"
 #include "world/memory.h"
 
 rp_sheet *rp_to_sheet(SCM sheet) { return scm_to_pointer(sheet); }
@@ -8,7 +9,7 @@ rp_sheet *rp_to_sheet(SCM sheet) { return scm_to_pointer(sheet); }
 static SCM read_picture(SCM file, SCM key) {
     rp_picture *picture = scm_gc_malloc_pointerless(sizeof *picture, "picture");
     scm_dynwind_begin(0);
-    if (!rp_picture_load(picture, rp_dynwind_text(file),
+    if (!rp_picture_take(picture, rp_read_image(rp_dynwind_text(file)),
                          scm_is_true(key) ? scm_to_int32(key) : RP_NO_COLOR_KEY))
         rp_raise_from_sdl("read the image", file);
     scm_dynwind_end();

@@ -1,5 +1,7 @@
 #include "media/canvas.h"
 
+#include "media/picture.h"
+
 #include <GL/glew.h>
 
 unsigned rp_texture_new(rp_size size, bool smooth) {
@@ -52,11 +54,6 @@ void rp_canvas_free(rp_canvas *canvas) {
     *canvas = (rp_canvas){0};
 }
 
-static void divide_by_alpha(Uint8 *pixel) {
-    for (int i = 0; pixel[3] && i < 3; i++)
-        pixel[i] = SDL_min(UINT8_MAX, (pixel[i] * UINT8_MAX + pixel[3] / 2) / pixel[3]);
-}
-
 void rp_canvas_read(const rp_canvas *canvas, SDL_Surface *surface, int x, int y) {
     const ptrdiff_t bytes = surface->format->BytesPerPixel;
     const int width = SDL_min(canvas->size.width, surface->w - x);
@@ -68,5 +65,5 @@ void rp_canvas_read(const rp_canvas *canvas, SDL_Surface *surface, int x, int y)
                  corner);
     for (ptrdiff_t row = 0; bytes == 4 && row < height; row++)
         for (int column = 0; column < width; column++)
-            divide_by_alpha(corner + row * surface->pitch + column * bytes);
+            rp_divide_by_alpha(corner + row * surface->pitch + column * bytes);
 }

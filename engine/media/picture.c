@@ -2,9 +2,14 @@
 
 #include "world/memory.h"
 
-#include <SDL_image.h>
+#include <SDL.h>
 
 static uint8_t times(uint8_t a, uint8_t b) { return (a * b + UINT8_MAX / 2) / UINT8_MAX; }
+
+void rp_divide_by_alpha(uint8_t pixel[4]) {
+    for (int i = 0; pixel[3] && i < 3; i++)
+        pixel[i] = SDL_min(UINT8_MAX, (pixel[i] * UINT8_MAX + pixel[3] / 2) / pixel[3]);
+}
 
 static rp_color prepared(rp_color pixel, int32_t key) {
     if ((pixel.red << 16 | pixel.green << 8 | pixel.blue) == key)
@@ -13,11 +18,16 @@ static rp_color prepared(rp_color pixel, int32_t key) {
                       times(pixel.blue, pixel.alpha), pixel.alpha};
 }
 
+bool rp_picture_fits(int64_t width, int64_t height) {
+    if (SDL_max(width, height) <= RP_LARGEST_PICTURE)
+        return true;
+    SDL_SetError("it is more than %d pixels across", RP_LARGEST_PICTURE);
+    return false;
+}
+
 bool rp_picture_take(rp_picture *picture, SDL_Surface *surface, int32_t key) {
     SDL_Surface *rgba = NULL;
-    if (surface && SDL_max(surface->w, surface->h) > RP_LARGEST_PICTURE)
-        SDL_SetError("it is more than %d pixels across", RP_LARGEST_PICTURE);
-    else if (surface)
+    if (surface && rp_picture_fits(surface->w, surface->h))
         rgba = SDL_ConvertSurfaceFormat(surface, SDL_PIXELFORMAT_RGBA32, 0);
     SDL_FreeSurface(surface);
     if (!rgba)
@@ -29,10 +39,6 @@ bool rp_picture_take(rp_picture *picture, SDL_Surface *surface, int32_t key) {
     *picture = (rp_picture){pixels, {rgba->w, rgba->h}, rgba->w};
     SDL_FreeSurface(rgba);
     return true;
-}
-
-bool rp_picture_load(rp_picture *picture, const char *file, int32_t key) {
-    return rp_picture_take(picture, IMG_Load(file), key);
 }
 
 void rp_picture_free(rp_picture picture) { free((void *)picture.pixels); }

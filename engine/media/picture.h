@@ -16,11 +16,14 @@ typedef struct {
     int stride; /* in pixels */
 } rp_picture;
 
-/* Reads a file of any format that SDL_image knows. Pixels whose #xRRGGBB is KEY become
- * transparent. */
-bool rp_picture_load(rp_picture *picture, const char *file, int32_t key);
+/* Takes the alpha out of the colours of one RGBA pixel. */
+void rp_divide_by_alpha(uint8_t pixel[4]);
 
-/* The same from SURFACE, which is freed. If that is NULL, this fails. */
+/* Fails for a size that no picture can have. */
+bool rp_picture_fits(int64_t width, int64_t height);
+
+/* Makes PICTURE of SURFACE, which is freed. If that is NULL, this fails. Pixels whose
+ * #xRRGGBB is KEY become transparent. */
 bool rp_picture_take(rp_picture *picture, SDL_Surface *surface, int32_t key);
 
 void rp_picture_free(rp_picture picture);

@@ -51,7 +51,8 @@ engine's."
 ;; The game was made with these.  Any other might be shared with a driver that is newer than
 ;; our copy, so it is a spare, for a machine that has none.
 (define own-libraries
-  '("libguile" "libgc." "libSDL" "libGLEW" "libopenal" "libsndfile" "libstb"))
+  '("libguile" "libgc." "libSDL" "libGLEW" "libopenal" "libsndfile" "libstb"
+    "libgdk_pixbuf"))
 
 (define (among? prefixes name)
   (any (lambda (prefix) (string-prefix? prefix name)) prefixes))
