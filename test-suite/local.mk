@@ -85,6 +85,7 @@ c_tests = \
   test-suite/engine/media/framing.test \
   test-suite/engine/native/library.test \
   test-suite/engine/native/run.test \
+  test-suite/engine/sim/index.test \
   test-suite/engine/sim/motion.test \
   test-suite/engine/sim/path.test \
   test-suite/engine/sim/survey.test \

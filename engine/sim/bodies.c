@@ -9,15 +9,32 @@
 /* How many bodies in a row a platform can push, or in a pile carry. */
 enum { LONGEST_CHAIN = 256 };
 
+/* The role of an actor in an index is whether it is solid. */
+static void index_actor(const rp_scene *scene, rp_index *index, const rp_actor *actor) {
+    rp_index_put(index, actor - scene->actors, rp_box_of(actor),
+                 rp_category_of(&actor->collider, actor->solid));
+}
+
+static bool may_block(rp_category other, const void *context) {
+    const rp_actor *actor = context;
+    return (actor->solid || other.role) && rp_masks_agree(&actor->collider, other);
+}
+
+/* Adds to the scene's stack those of INDEX in AREA that may stop ACTOR, or it them. */
+static void find_for(rp_scene *scene, const rp_actor *actor, const rp_index *index,
+                     rp_box area) {
+    rp_index_find(index, area, (rp_index_filter){may_block, actor}, &scene->found);
+}
+
 static void place(rp_scene *scene, rp_actor *actor, rp_vector position) {
     rp_shape *shape = &actor->collider.shape;
     shape->origin = position;
     shape->box.low = rp_plus(position, actor->offset);
     shape->box.high = rp_plus(shape->box.low, actor->size);
     if (actor->solid)
-        rp_index_put(scene->solids, actor - scene->actors, shape->box);
+        index_actor(scene, scene->solids, actor);
     if (actor->body && scene->bodies)
-        rp_index_put(scene->bodies, actor - scene->actors, shape->box);
+        index_actor(scene, scene->bodies, actor);
 }
 
 /* The position, on its axis, at which ACTOR lies against FACE. */
@@ -26,9 +43,9 @@ static double against(const rp_actor *actor, rp_hit face) {
     return low - actor->offset.on[face.axis];
 }
 
-/* The faces of SOLID that stop BODY. */
+/* The faces of SOLID that stop BODY, given that their masks agree. */
 static unsigned faces_for(const rp_actor *body, const rp_actor *solid) {
-    if (!body->body || !solid->solid || !rp_can_meet(&body->collider, &solid->collider))
+    if (!body->body || !solid->solid || body == solid)
         return 0;
     return !solid->one_way ? RP_ALL_FACES : body->dropping ? 0 : RP_TOP;
 }
@@ -44,9 +61,9 @@ static const rp_actor *obstacle(rp_scene *scene, const rp_actor *body, rp_vector
                                 rp_hit *first) {
     const rp_course course = {rp_box_of(body), motion};
     const size_t base = scene->found.count;
-    rp_index_find(scene->solids, rp_reach_of(course, 1), &scene->found);
+    find_for(scene, body, scene->solids, rp_reach_of(course, 1));
     if (body->solid)
-        rp_index_find(scene->bodies, rp_reach_of(course, 1), &scene->found);
+        find_for(scene, body, scene->bodies, rp_reach_of(course, 1));
 
     const rp_actor *nearest = NULL;
     *first = (rp_hit){.time = 1};
@@ -134,8 +151,8 @@ static meetings bodies_met(rp_scene *scene, const rp_actor *mover, rp_vector mot
     if (!mover->solid && !mover->body)
         return (meetings){0};
     const size_t base = scene->found.count;
-    rp_index_find(scene->bodies, rp_reach_of((rp_course){rp_box_of(mover), motion}, 1),
-                  &scene->found);
+    find_for(scene, mover, scene->bodies,
+             rp_reach_of((rp_course){rp_box_of(mover), motion}, 1));
     meetings met = {rp_allocate(scene->found.count - base, sizeof(meeting)), 0};
     while (scene->found.count > base) {
         rp_actor *body = &scene->actors[scene->found.items[--scene->found.count]];
@@ -227,7 +244,7 @@ static void drive(rp_scene *scene, rp_actor *actor) {
 /* Whether BOX, as BODY's, is in a solid. If so, sets AROUND to hold some of those. */
 static bool is_stuck(rp_scene *scene, const rp_actor *body, rp_box box, rp_box *around) {
     const size_t base = scene->found.count;
-    rp_index_find(scene->solids, box, &scene->found);
+    find_for(scene, body, scene->solids, box);
     bool stuck = false;
     while (scene->found.count > base) {
         const rp_actor *solid = &scene->actors[scene->found.items[--scene->found.count]];
@@ -313,14 +330,14 @@ static void index_actors(rp_scene *scene) {
     for (uint32_t i = 0; i < scene->count; i++) {
         const rp_actor *actor = &scene->actors[i];
         if (actor->solid)
-            rp_index_put(scene->solids, i, rp_box_of(actor));
+            index_actor(scene, scene->solids, actor);
         /* Only a solid that moves ever looks for bodies. */
         if (actor->solid && (actor->moves || actor->body) && !scene->bodies)
             scene->bodies = rp_index_new();
     }
     for (uint32_t i = 0; i < scene->count && scene->bodies; i++)
         if (scene->actors[i].body)
-            rp_index_put(scene->bodies, i, rp_box_of(&scene->actors[i]));
+            index_actor(scene, scene->bodies, &scene->actors[i]);
 }
 
 void rp_move_actors(rp_scene *scene) {

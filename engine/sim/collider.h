@@ -5,6 +5,7 @@
 #ifndef RP_COLLIDER_H
 #define RP_COLLIDER_H
 
+#include "sim/index.h"
 #include "sim/shape.h"
 #include "world/world.h"
 
@@ -123,9 +124,13 @@ typedef struct {
 /* Returns false for a tile map with no tiles, and where it sets *FLAW, which was zero. */
 bool rp_read_collider(const rp_record *record, rp_collider *collider, rp_flaw *flaw);
 
-/* Whether A and B are two things, and each has a group in the other's mask. */
-static inline bool rp_can_meet(const rp_collider *a, const rp_collider *b) {
-    return a->entity != b->entity && (a->groups & b->mask) && (b->groups & a->mask);
+static inline rp_category rp_category_of(const rp_collider *collider, uint32_t role) {
+    return (rp_category){collider->groups, collider->mask, role};
+}
+
+/* Whether COLLIDER and those of CATEGORY each have a group in the other's mask. */
+static inline bool rp_masks_agree(const rp_collider *collider, rp_category category) {
+    return (collider->groups & category.mask) && (category.groups & collider->mask);
 }
 
 #endif

@@ -14,11 +14,15 @@ typedef struct {
     int64_t x, y;
 } cell;
 
+/* The entries of one cell and category are a cluster. A bucket lists only the first of
+ * each, and the others follow that one. */
 typedef struct {
     rp_box box;
     cell home; /* of its low corner */
-    uint32_t next, previous;
-    uint32_t grid; /* NONE if it is not there */
+    rp_category category;
+    uint32_t next_cluster;   /* of the first only */
+    uint32_t next, previous; /* in the cluster */
+    uint32_t grid;           /* NONE if it is not there */
 } entry;
 
 typedef struct {
@@ -65,14 +69,44 @@ static uint32_t *bucket_of(const grid *in, cell at) {
     return &in->buckets[hash >> 32 & (in->bucket_count - 1)];
 }
 
+static bool same_cell(cell a, cell b) { return a.x == b.x && a.y == b.y; }
+
+static bool same_cluster(const entry *a, const entry *b) {
+    return same_cell(a->home, b->home) &&
+           !memcmp(&a->category, &b->category, sizeof a->category);
+}
+
+/* The link to the cluster that OF belongs in; or if there is none, its bucket's last. */
+static uint32_t *cluster_link(const rp_index *index, const entry *of) {
+    uint32_t *link = bucket_of(&index->grids[of->grid], of->home);
+    while (*link != NONE && !same_cluster(&index->entries[*link], of))
+        link = &index->entries[*link].next_cluster;
+    return link;
+}
+
 static void link_entry(rp_index *index, uint32_t number) {
     entry *added = &index->entries[number];
-    uint32_t *bucket = bucket_of(&index->grids[added->grid], added->home);
-    added->previous = NONE;
-    added->next = *bucket;
-    if (*bucket != NONE)
-        index->entries[*bucket].previous = number;
-    *bucket = number;
+    uint32_t *link = cluster_link(index, added);
+    added->next_cluster = added->previous = NONE;
+    added->next = *link;
+    if (*link != NONE) {
+        added->next_cluster = index->entries[*link].next_cluster;
+        index->entries[*link].previous = number;
+    }
+    *link = number;
+}
+
+static void unlink_entry(rp_index *index, const entry *gone) {
+    if (gone->previous != NONE) {
+        index->entries[gone->previous].next = gone->next;
+    } else if (gone->next != NONE) {
+        *cluster_link(index, gone) = gone->next;
+        index->entries[gone->next].next_cluster = gone->next_cluster;
+    } else {
+        *cluster_link(index, gone) = gone->next_cluster;
+    }
+    if (gone->next != NONE)
+        index->entries[gone->next].previous = gone->previous;
 }
 
 static void enlarge(rp_index *index, grid *full) {
@@ -82,8 +116,11 @@ static void enlarge(rp_index *index, grid *full) {
     memset(full->buckets, 0xff, full->bucket_count * sizeof(uint32_t));
     for (uint32_t i = 0; i < old.bucket_count; i++)
         for (uint32_t number = old.buckets[i], next; number != NONE; number = next) {
-            next = index->entries[number].next;
-            link_entry(index, number);
+            entry *first = &index->entries[number];
+            uint32_t *bucket = bucket_of(full, first->home);
+            next = first->next_cluster;
+            first->next_cluster = *bucket;
+            *bucket = number;
         }
     free(old.buckets);
 }
@@ -93,16 +130,13 @@ void rp_index_remove(rp_index *index, uint32_t number) {
         return;
     entry *gone = &index->entries[number];
     grid *from = &index->grids[gone->grid];
-    *(gone->previous == NONE ? bucket_of(from, gone->home)
-                             : &index->entries[gone->previous].next) = gone->next;
-    if (gone->next != NONE)
-        index->entries[gone->next].previous = gone->previous;
+    unlink_entry(index, gone);
     if (--from->count == 0)
         index->occupied &= ~(UINT32_C(1) << gone->grid);
     gone->grid = NONE;
 }
 
-void rp_index_put(rp_index *index, uint32_t number, rp_box box) {
+void rp_index_put(rp_index *index, uint32_t number, rp_box box, rp_category category) {
     index->entries =
         rp_reserve(index->entries, &index->capacity, number + 1, sizeof(entry));
     while (index->count <= number)
@@ -118,7 +152,7 @@ void rp_index_put(rp_index *index, uint32_t number, rp_box box) {
         enlarge(index, to);
     to->widest = rp_most(to->widest, side);
     index->occupied |= UINT32_C(1) << level;
-    index->entries[number] = (entry){box, cell_at(level, box.low), .grid = level};
+    index->entries[number] = (entry){box, cell_at(level, box.low), category, .grid = level};
     link_entry(index, number);
 }
 
@@ -127,34 +161,50 @@ static bool touch(const rp_box *a, const rp_box *b) {
            b->low.y <= a->high.y;
 }
 
-/* Looks at the entries from NUMBER on: those of the cell ONLY, unless that is NULL. */
-static void find_in_bucket(const rp_index *index, uint32_t number, const cell *only,
-                           const rp_box *area, rp_numbers *found) {
-    for (; number != NONE; number = index->entries[number].next) {
-        const entry *at = &index->entries[number];
-        if (touch(&at->box, area) &&
-            (!only || (at->home.x == only->x && at->home.y == only->y)))
-            rp_numbers_add(found, number);
-    }
+typedef struct {
+    const rp_index *index;
+    rp_box area;
+    rp_index_filter filter;
+    rp_numbers *found;
+} search;
+
+static void find_in_cluster(const search *work, uint32_t number) {
+    const entry *entries = work->index->entries, *first = &entries[number];
+    /* A lone box is ruled out sooner by its place than by the filter. */
+    if ((first->next == NONE && !touch(&first->box, &work->area)) ||
+        !work->filter.wants(first->category, work->filter.context))
+        return;
+    for (; number != NONE; number = entries[number].next)
+        if (touch(&entries[number].box, &work->area))
+            rp_numbers_add(work->found, number);
 }
 
-static void find_in_grid(const rp_index *index, uint32_t level, rp_box area,
-                         rp_numbers *found) {
-    const grid *in = &index->grids[level];
-    const cell first = cell_at(level, rp_grown(area, in->widest + RP_SKIN).low);
-    const cell last = cell_at(level, area.high);
+/* Looks at the clusters from NUMBER on: those of the cell ONLY, unless that is NULL. */
+static void find_in_bucket(const search *work, uint32_t number, const cell *only) {
+    const entry *entries = work->index->entries;
+    for (; number != NONE; number = entries[number].next_cluster)
+        if (!only || same_cell(entries[number].home, *only))
+            find_in_cluster(work, number);
+}
+
+static void find_in_grid(const search *work, uint32_t level) {
+    const grid *in = &work->index->grids[level];
+    const cell first = cell_at(level, rp_grown(work->area, in->widest + RP_SKIN).low);
+    const cell last = cell_at(level, work->area.high);
     if ((double)(last.x - first.x + 1) * (double)(last.y - first.y + 1) >
         in->bucket_count) {
         for (uint32_t i = 0; i < in->bucket_count; i++)
-            find_in_bucket(index, in->buckets[i], NULL, &area, found);
+            find_in_bucket(work, in->buckets[i], NULL);
         return;
     }
     for (cell at = first; at.y <= last.y; at.y++)
         for (at.x = first.x; at.x <= last.x; at.x++)
-            find_in_bucket(index, *bucket_of(in, at), &at, &area, found);
+            find_in_bucket(work, *bucket_of(in, at), &at);
 }
 
-void rp_index_find(const rp_index *index, rp_box area, rp_numbers *found) {
+void rp_index_find(const rp_index *index, rp_box area, rp_index_filter filter,
+                   rp_numbers *found) {
+    const search work = {index, area, filter, found};
     for (uint32_t levels = index->occupied; levels; levels &= levels - 1)
-        find_in_grid(index, __builtin_ctz(levels), area, found);
+        find_in_grid(&work, __builtin_ctz(levels));
 }

@@ -1,7 +1,8 @@
 /* A spatial index of numbered boxes, in which moving one takes constant time.
  *
  * It is a stack of hashed grids, each with cells four times as wide as the one below. A
- * box is in one cell, of the finest grid that it is small for. */
+ * box is in one cell, of the finest grid that it is small for. Within a cell, boxes
+ * are kept together by category, so a search passes over an unwanted crowd in one step. */
 #ifndef RP_INDEX_H
 #define RP_INDEX_H
 
@@ -19,18 +20,31 @@ typedef struct {
 
 void rp_numbers_add(rp_numbers *list, uint32_t number);
 
+/* What a search can tell boxes apart by. The role means what the index's owner likes. */
+typedef struct {
+    uint32_t groups, mask;
+    uint32_t role;
+} rp_category;
+
+typedef struct {
+    bool (*wants)(rp_category category, const void *context);
+    const void *context;
+} rp_index_filter;
+
 typedef struct rp_index rp_index;
 
 rp_index *rp_index_new(void);
 void rp_index_free(rp_index *index);
 
 /* Adds or moves the box of NUMBER. The index takes memory for all lower numbers too. */
-void rp_index_put(rp_index *index, uint32_t number, rp_box box);
+void rp_index_put(rp_index *index, uint32_t number, rp_box box, rp_category category);
 
 /* NUMBER need not be there. */
 void rp_index_remove(rp_index *index, uint32_t number);
 
-/* Adds to FOUND the boxes that touch AREA, in an order that must decide nothing. */
-void rp_index_find(const rp_index *index, rp_box area, rp_numbers *found);
+/* Adds to FOUND the boxes that touch AREA and that FILTER wants, in an order that must
+ * decide nothing. */
+void rp_index_find(const rp_index *index, rp_box area, rp_index_filter filter,
+                   rp_numbers *found);
 
 #endif

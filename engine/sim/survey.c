@@ -11,6 +11,9 @@
 /* Rows that are compared at once; and how far a ray is followed at first. */
 enum { STRIDE = 64, FIRST_STRETCH = 64 };
 
+/* The role of an item in the index is its archetype, or this. */
+#define FLAWED UINT32_MAX
+
 /* A table as it was last seen. */
 typedef struct {
     rp_column entities;
@@ -126,22 +129,26 @@ static uint32_t new_item(rp_survey *survey) {
     return survey->item_count++;
 }
 
-static void read_item(rp_survey *survey, const rp_view *view, uint32_t row,
-                      uint32_t number) {
+static void read_item(rp_survey *survey, const rp_view *view, uint32_t archetype,
+                      uint32_t row) {
+    const uint32_t number = survey->mirrors[archetype].items.items[row];
     item *read = &survey->items[number];
     read->flaw = (rp_flaw){0};
     read->tiled = view->starts[RP_TILEMAP];
     rp_record record;
     rp_record_of_row(view, row, RP_COLLIDER_FIELDS, &record);
     if (rp_read_collider(&record, &read->collider, &read->flaw))
-        rp_index_put(survey->index, number, read->collider.shape.box);
+        rp_index_put(survey->index, number, read->collider.shape.box,
+                     rp_category_of(&read->collider, archetype));
     else if (read->flaw.kind)
-        rp_index_put(survey->index, number, rp_grown((rp_box){0}, 4 * RP_FARTHEST));
+        rp_index_put(survey->index, number, rp_grown((rp_box){0}, 4 * RP_FARTHEST),
+                     (rp_category){.role = FLAWED});
     else
         rp_index_remove(survey->index, number);
 }
 
-static void follow_table(rp_survey *survey, mirror *seen, const rp_view *view) {
+static void follow_table(rp_survey *survey, const rp_view *view, uint32_t archetype) {
+    mirror *seen = &survey->mirrors[archetype];
     rp_numbers *changed = &survey->changed;
     follow_column(&seen->entities, &view->table->columns[RP_ENTITY_COLUMN], changed);
     for (int i = 0; i < RP_COLLIDER_FIELDS; i++) {
@@ -155,10 +162,8 @@ static void follow_table(rp_survey *survey, mirror *seen, const rp_view *view) {
         rp_numbers_add(changed, seen->items.count);
         rp_numbers_add(&seen->items, new_item(survey));
     }
-    while (changed->count) {
-        const uint32_t row = changed->items[--changed->count];
-        read_item(survey, view, row, seen->items.items[row]);
-    }
+    while (changed->count)
+        read_item(survey, view, archetype, changed->items[--changed->count]);
 }
 
 static void follow_world(rp_survey *survey, rp_question question) {
@@ -180,7 +185,7 @@ static void follow_world(rp_survey *survey, rp_question question) {
         if (redefined || !wanted)
             clear_mirror(survey, &survey->mirrors[i]);
         if (wanted)
-            follow_table(survey, &survey->mirrors[i], &view);
+            follow_table(survey, &view, i);
     }
 }
 
@@ -199,11 +204,27 @@ static bool is_collider(rp_question question, const item *candidate) {
             rp_has(world, entity, schemas[RP_TRIGGER]));
 }
 
-/* Sets the survey's found items to the sound ones that are asked and touch AREA. */
-static rp_flaw gather(rp_survey *survey, rp_question question, rp_box area) {
+typedef struct {
+    rp_question question;
+    const rp_collider *asker; /* whose masks count, or NULL */
+} criteria;
+
+static bool may_be_asked(rp_category category, const void *context) {
+    const criteria *wanted = context;
+    return category.role == FLAWED ||
+           ((!wanted->asker || rp_masks_agree(wanted->asker, category)) &&
+            rp_query_may_match(wanted->question.world, wanted->question.filter,
+                               category.role));
+}
+
+/* Sets the survey's found items to the sound ones that are asked and touch AREA, and whose
+ * masks agree with those of ASKER unless that is NULL. */
+static rp_flaw gather(rp_survey *survey, rp_question question, rp_box area,
+                      const rp_collider *asker) {
     rp_numbers *found = &survey->found;
     found->count = 0;
-    rp_index_find(survey->index, area, found);
+    rp_index_find(survey->index, area,
+                  (rp_index_filter){may_be_asked, &(criteria){question, asker}}, found);
     rp_flaw flaw = {0};
     size_t kept = 0;
     for (size_t i = 0; i < found->count; i++) {
@@ -242,7 +263,7 @@ rp_answer rp_survey_area(rp_survey *survey, rp_question question, rp_box area) {
     for (int axis = RP_X; axis < RP_AXES; axis++)
         area.high.on[axis] = rp_most(area.high.on[axis], area.low.on[axis] + 2 * RP_SKIN);
     follow_world(survey, question);
-    const rp_flaw flaw = gather(survey, question, area);
+    const rp_flaw flaw = gather(survey, question, area, NULL);
     size_t count = 0;
     for (size_t i = 0; i < survey->found.count; i++)
         if (rp_shape_overlaps(&found_at(survey, i)->shape, area, NULL))
@@ -253,8 +274,8 @@ rp_answer rp_survey_area(rp_survey *survey, rp_question question, rp_box area) {
 rp_answer rp_survey_circle(rp_survey *survey, rp_question question, rp_vector centre,
                            double radius) {
     follow_world(survey, question);
-    const rp_flaw flaw =
-        gather(survey, question, rp_grown((rp_box){centre, centre}, radius + RP_SKIN));
+    const rp_flaw flaw = gather(survey, question,
+                                rp_grown((rp_box){centre, centre}, radius + RP_SKIN), NULL);
     size_t count = 0;
     for (size_t i = 0; i < survey->found.count; i++)
         if (rp_shape_within(&found_at(survey, i)->shape, centre, radius))
@@ -271,12 +292,12 @@ rp_answer rp_survey_overlaps(rp_survey *survey, rp_question question, rp_entity 
         !rp_read_collider(&record, &self, &flaw))
         return (rp_answer){.flaw = flaw};
 
-    flaw = gather(survey, question, self.shape.box);
+    flaw = gather(survey, question, self.shape.box, &self);
     size_t count = 0;
     for (size_t i = 0; i < survey->found.count; i++) {
         const rp_collider *other = found_at(survey, i);
         const rp_shape *a = &self.shape, *b = &other->shape;
-        if (rp_can_meet(&self, other) &&
+        if (other->entity != entity &&
             (a->grid ? !b->grid && rp_shape_overlaps(a, b->box, NULL)
                      : rp_shape_overlaps(b, a->box, NULL)))
             survey->entities[count++] = other->entity;
@@ -293,7 +314,7 @@ rp_answer rp_survey_ray(rp_survey *survey, rp_question question, rp_vector from,
     double stretch = FIRST_STRETCH;
     for (;;) {
         *hit = (rp_hit){.time = stretch < length ? stretch / length : 1};
-        const rp_flaw flaw = gather(survey, question, rp_reach_of(ray, hit->time));
+        const rp_flaw flaw = gather(survey, question, rp_reach_of(ray, hit->time), NULL);
         size_t count = 0;
         for (size_t i = 0; i < survey->found.count; i++) {
             const rp_collider *other = found_at(survey, i);

@@ -65,9 +65,14 @@ static bool is_fixture(const rp_actor *actor) {
            ((actor->solid || actor->trigger) && !actor->moves && !actor->body);
 }
 
+/* A trigger's role in the index is whether it is a fixture. Two of those never meet. */
+static bool may_visit(rp_category trigger, const void *context) {
+    const rp_actor *who = context;
+    return rp_masks_agree(&who->collider, trigger) && !(trigger.role && is_fixture(who));
+}
+
 static bool find_visit(const rp_actor *trigger, const rp_actor *who, visit *found) {
-    if (!rp_can_meet(&trigger->collider, &who->collider) ||
-        (is_fixture(trigger) && is_fixture(who)))
+    if (trigger == who)
         return false;
     const bool reversed = who->collider.shape.grid;
     const rp_actor *visitor = reversed ? trigger : who, *host = reversed ? who : trigger;
@@ -100,7 +105,8 @@ typedef struct {
 static rp_flaw find_visits(rp_scene *scene, const rp_index *triggers, visit_list *visits) {
     for (uint32_t i = 0; i < scene->count; i++) {
         const rp_actor *who = &scene->actors[i];
-        rp_index_find(triggers, reach_of(who), &scene->found);
+        rp_index_find(triggers, reach_of(who), (rp_index_filter){may_visit, who},
+                      &scene->found);
         while (scene->found.count) {
             const rp_actor *trigger =
                 &scene->actors[scene->found.items[--scene->found.count]];
@@ -143,9 +149,12 @@ static void compare_visits(rp_scene *scene, rp_overlaps before, visit_list visit
 
 rp_flaw rp_test_triggers(rp_scene *scene, rp_overlaps before) {
     rp_index *triggers = rp_index_new();
-    for (uint32_t i = 0; i < scene->count; i++)
-        if (scene->actors[i].trigger)
-            rp_index_put(triggers, i, reach_of(&scene->actors[i]));
+    for (uint32_t i = 0; i < scene->count; i++) {
+        const rp_actor *actor = &scene->actors[i];
+        if (actor->trigger)
+            rp_index_put(triggers, i, reach_of(actor),
+                         rp_category_of(&actor->collider, is_fixture(actor)));
+    }
     visit_list visits = {0};
     const rp_flaw flaw = find_visits(scene, triggers, &visits);
     if (!flaw.kind)

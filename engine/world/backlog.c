@@ -41,8 +41,20 @@ rp_change *rp_backlog_change(const rp_record *record, const rp_schema *schema) {
     return NULL;
 }
 
+bool rp_backlog_involves(const rp_backlog *backlog, const rp_schema *schema) {
+    for (size_t i = 0; i < backlog->schema_count; i++)
+        if (backlog->schemas[i] == schema)
+            return true;
+    return false;
+}
+
 static rp_change *add_change(rp_backlog *backlog, rp_record *record,
                              const rp_schema *schema) {
+    if (!rp_backlog_involves(backlog, schema)) {
+        backlog->schemas =
+            rp_resize(backlog->schemas, backlog->schema_count + 1, sizeof(rp_schema *));
+        backlog->schemas[backlog->schema_count++] = schema;
+    }
     backlog->changed += record->change_count == 0;
     record->changes =
         rp_resize(record->changes, record->change_count + 1, sizeof(rp_change));
@@ -191,5 +203,7 @@ void rp_backlog_settle(rp_world *world) {
             clear_cells(&record->changes[j]);
         free(record->changes);
     }
-    world->backlog.count = world->backlog.changed = 0;
+    free(world->backlog.schemas);
+    world->backlog =
+        (rp_backlog){world->backlog.records, .capacity = world->backlog.capacity};
 }

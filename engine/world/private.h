@@ -31,7 +31,9 @@ typedef struct {
     rp_record *records;
     size_t count;
     size_t capacity;
-    size_t changed; /* how many records have changes */
+    size_t changed;            /* how many records have changes */
+    const rp_schema **schemas; /* those that the changes are to, once each */
+    size_t schema_count;
 } rp_backlog;
 
 struct rp_world {
@@ -79,6 +81,9 @@ rp_record *rp_backlog_record(rp_world *world, rp_entity entity);
 
 /* RECORD's change to SCHEMA, or NULL. RECORD may be NULL. */
 rp_change *rp_backlog_change(const rp_record *record, const rp_schema *schema);
+
+/* Whether any record has a change to SCHEMA. */
+bool rp_backlog_involves(const rp_backlog *backlog, const rp_schema *schema);
 
 /* Fills SCHEMAS with the components that the entity at WHERE has now, and counts them. */
 uint32_t rp_backlog_schemas(const rp_world *world, rp_whereabouts where,

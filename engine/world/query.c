@@ -27,6 +27,19 @@ bool rp_query_matches(const rp_world *world, const rp_query *query, rp_entity en
     return rp_alive(world, entity);
 }
 
+bool rp_query_may_match(const rp_world *world, const rp_query *query, uint32_t archetype) {
+    const rp_table *table = world->tables[archetype];
+    for (uint32_t i = 0; i < query->with_count; i++)
+        if (!rp_table_find(table, query->with[i]) &&
+            !rp_backlog_involves(&world->backlog, query->with[i]))
+            return false;
+    for (uint32_t i = 0; i < query->without_count; i++)
+        if (rp_table_find(table, query->without[i]) &&
+            !rp_backlog_involves(&world->backlog, query->without[i]))
+            return false;
+    return true;
+}
+
 static bool includes(rp_archetypes archetypes, uint32_t number) {
     for (uint32_t i = 0; i < archetypes.count; i++)
         if (archetypes.numbers[i] == number)

@@ -15,6 +15,9 @@ bool rp_query_is_settled(const rp_world *world);
 
 bool rp_query_matches(const rp_world *world, const rp_query *query, rp_entity entity);
 
+/* Whether any entity in the table of ARCHETYPE, which has rows, might match. */
+bool rp_query_may_match(const rp_world *world, const rp_query *query, uint32_t archetype);
+
 /* The entities that match now, by archetype and then by row; those that match only
  * by a change that is still waiting come last. Release the array with free(). */
 rp_entity *rp_query_list(const rp_world *world, const rp_query *query, size_t *count);

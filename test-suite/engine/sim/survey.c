@@ -171,6 +171,24 @@ static void follows_writes_to_pinned_chunks(void **state) {
     finish();
 }
 
+static void heeds_components_that_wait_for_a_query_to_end(void **state) {
+    populate(0);
+    const rp_entity thawed = spawn_box(1, 1, 5, 5), chilled = spawn_box(1, 1, 5, 5);
+    rp_attach(world, thawed, &frozen, 1);
+    rp_query_open(world);
+    rp_detach(world, thawed, &frozen, 1);
+    rp_attach(world, chilled, &frozen, 1);
+    for (int cold = 0; cold < 2; cold++) {
+        const rp_query filter = {{frozen}, {frozen}, cold, !cold};
+        const rp_answer answer = rp_survey_circle(
+            survey, (rp_question){world, &stock, &filter, false}, (rp_vector){{2, 2}}, 1);
+        assert_int_equal(includes(answer, chilled), cold);
+        assert_int_equal(includes(answer, thawed), !cold);
+    }
+    rp_query_close(world);
+    rp_survey_free(survey);
+}
+
 static void compare_census(rp_question question, double radius) {
     size_t allowance = SIZE_MAX;
     rp_census *census = rp_census_take(question, radius, &allowance);
@@ -213,6 +231,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(follows_changes_and_other_worlds),
         TEST(follows_writes_to_pinned_chunks),
+        TEST(heeds_components_that_wait_for_a_query_to_end),
         TEST(a_census_agrees),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
