@@ -3,8 +3,10 @@
 #include "media/presenter.h"
 #include "world/memory.h"
 
+#include <EGL/egl.h>
 #include <GL/glew.h>
 #include <SDL.h>
+#include <dlfcn.h>
 
 struct rp_window {
     SDL_Window *sdl;
@@ -48,15 +50,27 @@ static bool start_opengl(rp_window *window) {
     return true;
 }
 
+/* Unlike GLX, EGL lets only one thread have the window, so this one keeps its context
+ * without it. On Wayland, SDL has no way to ask for that. */
+static void let_go_of_window(void) {
+    void *egl = dlopen("libEGL.so.1", RTLD_LAZY | RTLD_NOLOAD);
+    if (!egl)
+        return;
+    const PFNEGLGETCURRENTDISPLAYPROC display = dlsym(egl, "eglGetCurrentDisplay");
+    const PFNEGLGETCURRENTCONTEXTPROC context = dlsym(egl, "eglGetCurrentContext");
+    const PFNEGLMAKECURRENTPROC make_current = dlsym(egl, "eglMakeCurrent");
+    if (context())
+        make_current(display(), EGL_NO_SURFACE, EGL_NO_SURFACE, context());
+    dlclose(egl);
+}
+
 static bool start_presenter(rp_window *window) {
     SDL_GL_SetAttribute(SDL_GL_SHARE_WITH_CURRENT_CONTEXT, 1);
     window->presenter_context = SDL_GL_CreateContext(window->sdl);
     if (!window->presenter_context)
         return false;
-    /* This thread draws only on canvases. EGL lets just one thread have the window, so it
-     * lets go; GLX refuses that, but lets both have it. */
     SDL_GL_MakeCurrent(window->sdl, window->context);
-    SDL_GL_MakeCurrent(NULL, window->context);
+    let_go_of_window();
     window->presenter = rp_presenter_new(window->sdl, window->presenter_context);
     return window->presenter;
 }

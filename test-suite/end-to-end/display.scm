@@ -21,6 +21,8 @@
                  (set! frames (+ frames 1))
                  (draw-rectangle 0 0 32 16 color))))
 
+;; As on Wayland.  The other tests of windows have GLX.
+(setenv "SDL_VIDEO_X11_FORCE_EGL" "1")
 (setenv "REPRISE_TEST_STALL" stall)
 (setenv "LD_PRELOAD" library)
 (define game (start-game source "--socket" (in-scratch "game.sock")))
