@@ -32,11 +32,11 @@
 (define-event noise)
 (test-refused "an unknown option in a call"
     "definitions.scm:[0-9]+: unknown option #:lasting \\(the options are #:duration\\)"
-  (emit! (noise) #:lasting 2))
+  (apply emit! (noise) '(#:lasting 2)))
 (test-refused "an option with no value" "the option #:duration needs a value"
   (emit! (noise) #:duration))
 (test-refused "a value with no option" "expected an option, but got 2 .*#:duration"
-  (emit! (noise) 2 3))
+  (apply emit! (noise) '(2 3)))
 
 (test-refused "another kind cannot take a name"
     "`noise' is already an event, at .*definitions.scm:[0-9]+; give the system another name"
