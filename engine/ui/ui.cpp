@@ -159,10 +159,9 @@ void set_style(ImGuiStyle &style) {
     style.WindowMinSize = {120, 28};
 }
 
-std::string hidden(const char *id) { return std::string("##") + id; }
-
-// An empty label would be no id.
-std::string shown(const char *label) { return std::string(label) + "##"; }
+// ImGui aborts on an id that comes to nothing: an empty one, or one that ends in ###.
+std::string hidden(const char *id) { return std::string("##") + id + "."; }
+std::string shown(const char *label) { return std::string(label) + "##."; }
 
 // ImGui aborts on one text of more letters than its 16-bit indices can draw.
 const char *end_of(const char *text) { return text + strnlen(text, most_letters); }
@@ -179,6 +178,9 @@ void rp_ui_open(void *font, size_t size, float density) {
     ImGui::CreateContext();
     ImGuiIO &io = ImGui::GetIO();
     io.IniFilename = nullptr;
+#if IMGUI_VERSION_NUM >= 19120
+    io.ConfigDebugHighlightIdConflicts = false; // it offers a button that ends the process
+#endif
     io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
     io.SetClipboardTextFn = [](void *, const char *text) { SDL_SetClipboardText(text); };
     io.GetClipboardTextFn = [](void *) {
@@ -192,7 +194,8 @@ void rp_ui_open(void *font, size_t size, float density) {
     config.OversampleH = 1;
     config.PixelSnapH = true;
     io.Fonts->AddFontFromMemoryTTF(font, int(size), font_size * density, &config, ranges);
-    io.Fonts->Build();
+    int width, height;
+    rp_ui_font(&width, &height); // which builds it: ImGui 1.92 cannot, in a frame
     io.Fonts->SetTexID(to_texture_id(RP_UI_FONT_TEXTURE));
     io.FontGlobalScale = 1 / density;
     set_up_input(io);
