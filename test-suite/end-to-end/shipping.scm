@@ -49,6 +49,10 @@
                #:use-module (reprise) #:use-module (reprise draw)
                #:use-module (reprise tiled) #:use-module (reprise tiles))
             '(define-font lettering "../pixel.bdf")
+            '(define-image stone "../stone.png")
+            '(define-system measure () #:set start
+               (format #t "stone ~a~%"
+                       (call-with-values (lambda () (image-size stone)) list)))
             '(define-resource plays (count i32))
             '(define-component mote (x f64))
             '(define-system drift ((m mote)) (set! m.x (+ m.x dt)))
@@ -154,6 +158,7 @@ __attribute__((constructor)) void open_it(void) { dlopen(\"libSDL-later.so\", RT
     (test-match "runs in a bare root, with native code" "^0 .*play 1, native" output)
     (test-match "plays on after an error" "count.scm:[0-9]+: .*it is skipped" output)
     (test-match "with its rules on" "off-screen" output)
+    (test-match "reads a PNG" "stone \\(48 12\\)" output)
     (test-match "and reads a map from Tiled" "cost 5" output)
     (test-equal "compiles none of its files" (list 6 before)
       (list (length before) (compiled))))
