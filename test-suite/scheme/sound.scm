@@ -275,5 +275,14 @@
       (list said (> (apply max (first (listen 0.1))) 0.05)))))
 (test-end)
 
+(define-game #:tick-rate 600)
+(test-equal "at a high tick rate, an effect in every tick is one in 1/60 of a second" '(3 0)
+  (begin (silence!)
+         (step! 100)
+         (do ((tick 0 (+ tick 1))) ((= tick 30))
+           (in-a-tick! (lambda () (play-sound! speck)))
+           (update-speakers!))
+         (heard)))
+
 (close-speakers!)
 (test-end)

@@ -10,6 +10,7 @@
   #:use-module (reprise internal mailbox)
   #:use-module (reprise internal mix)
   #:use-module (reprise internal registry)
+  #:use-module (reprise internal settings)
   #:use-module (reprise internal snapshots)
   #:use-module (reprise internal time)
   #:use-module (srfi srfi-1)
@@ -106,6 +107,14 @@ streams then start at the places that the world gives them."
     (set! effects-tick (or effects-tick (current-tick)))
     (hash-set! effects (list name volume pitch place) #t)))
 
+;; The tick at which effects were last started.
+(define started-tick -inf.0)
+
+(define (too-soon-for-effects?)
+  "At a high tick rate, effects gather for 1/60 of a second, so that equal ones merge."
+  (and (not (paused?))
+       (< 0 (- (current-tick) started-tick) (* (seconds 1/60) (min 1 (game-speed))))))
+
 (define (start-effects! listener)
   (define heard
     (match-lambda
@@ -114,6 +123,8 @@ streams then start at the places that the world gives them."
               (lambda (sound)
                 (cons sound (tone-at-speed sound volume pitch place listener)))))))
   (forget-stale-effects!)
+  (when effects-tick
+    (set! started-tick (current-tick)))
   (for-each (match-lambda
               ((sound . tone)
                (and=> (sound-asset 'clip sound %load-clip %free-clip!)
@@ -215,5 +226,6 @@ get ahead of a slow one are left alone: putting them back would be heard as a st
     (close-device!))
   (when device
     (let ((listener (current-listener)))
-      (start-effects! listener)
+      (unless (too-soon-for-effects?)
+        (start-effects! listener))
       (update-streams! listener))))
