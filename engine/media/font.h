@@ -8,7 +8,7 @@
 
 typedef struct rp_font rp_font;
 
-#define RP_USUAL_FONT "sans-serif:scalable=true"
+#define RP_USUAL_FONT "sans\\-serif:scalable=true" /* a bare hyphen starts a size */
 
 /* The name of the file of the font that best fits Fontconfig's PATTERN, to be freed; or
  * NULL. */

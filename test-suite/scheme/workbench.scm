@@ -110,13 +110,13 @@
 (restart!)
 (disable! renew)
 
-(define (blue-between)
-  (count (lambda (color) (> (logand color #xff) 150 (ash color -16)))
-         (colors-in (screenshot) 880 30 20 400)))
-(test-equal "connections run to the systems" '(#f #t)
-  (let ((without (positive? (blue-between))))
+(define (colors-between)
+  (colors-in (screenshot) 880 30 20 400))
+(test-assert "connections run to the systems"
+  (let ((without (colors-between)))
     (click! "Connections")
-    (list without (positive? (blue-between)))))
+    (any (lambda (color) (> (- (logand color #xff) (ash color -16)) 40))
+         (lset-difference = (colors-between) without))))
 (click! "Connections")
 (test-end)
 

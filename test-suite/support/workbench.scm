@@ -6,6 +6,7 @@
   #:use-module (reprise internal draw frame)
   #:use-module (reprise internal draw window)
   #:use-module (reprise internal faults)
+  #:use-module (reprise internal workbench panels)
   #:use-module (reprise internal workbench widgets)
   #:use-module (reprise ui)
   #:use-module (rnrs bytevectors)
@@ -27,6 +28,8 @@
 
 (define (open-bench!)
   (setenv "XDG_STATE_HOME" (in-scratch "state"))
+  ;; A message that went by the clock would move the widgets from under the mouse.
+  (seconds-to-read +inf.0)
   (ensure-window!)
   (open-workbench!)
   (frames!))
