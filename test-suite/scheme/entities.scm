@@ -52,6 +52,14 @@
 (test-refused "a missing component" "entity [0-9]+ has no `position'" (place e))
 (test-refused "a part without a value" "#:x of `position' has no value" (position #:x))
 (test-refused "a resource is no part" "a resource belongs to the world" (spawn! score))
+;; Guile has a `seek' of its own, and from 3.0.9 a `spawn'.
+(for-each (lambda (form)
+            (test-refused (format #f "~s has forgotten its !" form)
+              (format #f "did you mean `~a!'" (car form))
+              (eval form (current-module))))
+          '((spawn hero) (spawn hero player) (despawn e) (seek 5)))
+(test-match "a procedure of the game's own has not" "spawn [^;]*$"
+  (error-of (evaluate (let ((spawn (lambda () #t))) (spawn hero)))))
 (test-refused "an unknown template" "no template named `heor'; the nearest is `hero'"
   (spawn! 'heor))
 (test-refused "too many entities" "no room for more than 16777216"

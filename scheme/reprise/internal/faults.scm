@@ -4,7 +4,7 @@
   #:use-module (ice-9 exceptions)
   #:use-module (ice-9 match)
   #:use-module (reprise internal errors)
-  #:autoload (reprise internal hints) (unbound-hint)
+  #:autoload (reprise internal hints) (bang-hint unbound-hint)
   #:use-module (reprise internal places)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
@@ -63,6 +63,17 @@ that takes KEYWORDS."
                               (list argument))
                  (if (null? keywords) "" (options-hint keywords))))
 
+(define (misused-primitive exception)
+  "Return the name of the procedure of Guile's own that EXCEPTION finds was given the wrong
+arguments, or #f.  Some have our names less the `!', as `spawn' does."
+  (match (and (exception? exception)
+              (cons (exception-kind exception) (exception-args exception)))
+    (('wrong-type-arg (? string? who) . _) (string->symbol who))
+    (('wrong-number-of-args _ _ ((? procedure? callee)) _)
+     (let ((name (procedure-name callee)))
+       (and (symbol? name) (eq? callee (module-ref the-root-module name #f)) name)))
+    (_ #f)))
+
 (define (describe exception stack place activity)
   (match (and (exception? exception)
               (cons (exception-kind exception) (exception-args exception)))
@@ -89,7 +100,9 @@ as `define-panel' is from (reprise ui)"
                                     what (abridge (or subform form)))
                      (or (source->place source) place)
                      activity))
-    (_ (locate-message (exception-text exception) place activity))))
+    (_ (locate-message (string-append (exception-text exception)
+                                      (or (and=> (misused-primitive exception) bang-hint) ""))
+                       place activity))))
 
 ;; The fault that this thread last raised again.  The stack that it came from
 ;; is gone by the time that an outer handler sees it.

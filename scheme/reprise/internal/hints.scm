@@ -1,4 +1,4 @@
-;;; The way out of an unbound variable, where the engine can tell.
+;;; The way out of an unbound variable or a mistaken name, where the engine can tell.
 ;;;
 ;;; The public modules are read here, and not loaded: loading some defines components.
 
@@ -8,7 +8,8 @@
   #:use-module (ice-9 regex)
   #:use-module (reprise internal errors)
   #:use-module (srfi srfi-1)
-  #:export (unbound-hint))
+  #:export (bang-hint
+            unbound-hint))
 
 (define (modules-beside module)
   "Return the files of the modules that are in one folder with MODULE, a file's name."
@@ -30,9 +31,17 @@
 
 (define homes
   (delay (append-map exports-in
-                     (cons (%search-load-path "reprise.scm")
-                           (append-map modules-beside
-                                       '("reprise/draw" "reprise/rules/value"))))))
+                     (match (%search-load-path "reprise.scm")
+                       (#f '())         ;a packed game has them only compiled
+                       (file (cons file
+                                   (append-map modules-beside
+                                               '("reprise/draw" "reprise/rules/value"))))))))
+
+(define (bang-hint name)
+  "Return words that offer the public name which is NAME and a `!', or #f."
+  (let ((meant (symbol-append name '!)))
+    (and (assq meant (force homes))
+         (simple-format #f "; did you mean `~a'?" meant))))
 
 (define (near-miss name)
   "Return words that offer a public name that NAME is the start of, or else nearly; or none."
@@ -53,7 +62,7 @@
   (match (filter-map (match-lambda ((export . module) (and (eq? export name) module)))
                      (force homes))
     (() (match (string-match "^([^.]+)\\.[^.]+$" (symbol->string name))
-          (#f (near-miss name))
+          (#f (or (bang-hint name) (near-miss name)))
           (found (simple-format #f "; no term or pattern around it binds `~a'"
                                 (match:substring found 1)))))
     (modules (string-append "; import "
