@@ -169,7 +169,8 @@ and also at the TCP PORT unless that is #f.  Clients wait until it is started."
                 #:spare-descriptors descriptors-for-the-game))
 
 (define (refuse! client reason)
-  (false-if-exception (simple-format client "This REPL cannot take you: ~a.~%" reason))
+  (false-if-exception
+   (display (string-append "This REPL cannot take you: " reason ".\n") client))
   (dismiss! client))
 
 (define (accept-clients listener module)
