@@ -88,6 +88,7 @@ engine_sources = $(world_sources) \
   engine/guile/bindings.h \
   engine/guile/cells.c \
   engine/guile/contents.c \
+  engine/guile/crashes.c \
   engine/guile/datum.c \
   engine/guile/digests.c \
   engine/guile/entities.c \
@@ -106,6 +107,7 @@ engine_sources = $(world_sources) \
   engine/guile/pens.c \
   engine/guile/physics.c \
   engine/guile/picking.c \
+  engine/guile/preemption.c \
   engine/guile/processes.c \
   engine/guile/queries.c \
   engine/guile/scenery.c \
@@ -113,6 +115,7 @@ engine_sources = $(world_sources) \
   engine/guile/screen.h \
   engine/guile/shapes.c \
   engine/guile/sheets.c \
+  engine/guile/signals.h \
   engine/guile/sound.c \
   engine/guile/sweeps.c \
   engine/guile/symbols.c \

@@ -13,6 +13,7 @@ modules = \
   scheme/reprise/internal/command.scm \
   scheme/reprise/internal/commands/endings.scm \
   scheme/reprise/internal/commands/explore.scm \
+  scheme/reprise/internal/commands/keeping.scm \
   scheme/reprise/internal/commands/monitor.scm \
   scheme/reprise/internal/commands/new.scm \
   scheme/reprise/internal/commands/options.scm \
@@ -63,6 +64,7 @@ modules = \
   scheme/reprise/internal/draw/tools.scm \
   scheme/reprise/internal/draw/views.scm \
   scheme/reprise/internal/draw/window.scm \
+  scheme/reprise/internal/edit-log.scm \
   scheme/reprise/internal/edits.scm \
   scheme/reprise/internal/effects.scm \
   scheme/reprise/internal/entities.scm \
@@ -97,6 +99,7 @@ modules = \
   scheme/reprise/internal/level/entries.scm \
   scheme/reprise/internal/level/format.scm \
   scheme/reprise/internal/level/play.scm \
+  scheme/reprise/internal/level/printer.scm \
   scheme/reprise/internal/level/store.scm \
   scheme/reprise/internal/level/text.scm \
   scheme/reprise/internal/loader.scm \
@@ -150,11 +153,15 @@ modules = \
   scheme/reprise/internal/physics.scm \
   scheme/reprise/internal/places.scm \
   scheme/reprise/internal/processes.scm \
+  scheme/reprise/internal/progress-folder.scm \
   scheme/reprise/internal/progress.scm \
   scheme/reprise/internal/queries.scm \
   scheme/reprise/internal/random.scm \
   scheme/reprise/internal/reads.scm \
+  scheme/reprise/internal/recorded-levels.scm \
+  scheme/reprise/internal/recorded-settings.scm \
   scheme/reprise/internal/recording-file.scm \
+  scheme/reprise/internal/recording.scm \
   scheme/reprise/internal/references.scm \
   scheme/reprise/internal/registry.scm \
   scheme/reprise/internal/release.scm \
@@ -231,6 +238,7 @@ modules = \
   scheme/reprise/internal/tools/projections.scm \
   scheme/reprise/internal/trail.scm \
   scheme/reprise/internal/undo.scm \
+  scheme/reprise/internal/unpersisted.scm \
   scheme/reprise/internal/verdicts.scm \
   scheme/reprise/internal/watcher.scm \
   scheme/reprise/internal/watches/sites.scm \

@@ -5,6 +5,7 @@ scheme_tests = \
   test-suite/end-to-end/devices.scm \
   test-suite/end-to-end/display.scm \
   test-suite/end-to-end/emacs.scm \
+  test-suite/end-to-end/endings.scm \
   test-suite/end-to-end/examples.scm \
   test-suite/end-to-end/explore.scm \
   test-suite/end-to-end/geiser.scm \
@@ -41,6 +42,7 @@ scheme_tests = \
   test-suite/scheme/formats.scm \
   test-suite/scheme/input.scm \
   test-suite/scheme/inspect.scm \
+  test-suite/scheme/keeping.scm \
   test-suite/scheme/levels.scm \
   test-suite/scheme/migration.scm \
   test-suite/scheme/model.scm \
@@ -59,6 +61,7 @@ scheme_tests = \
   test-suite/scheme/recordings.scm \
   test-suite/scheme/release.scm \
   test-suite/scheme/repairs.scm \
+  test-suite/scheme/replays.scm \
   test-suite/scheme/rules-agree.scm \
   test-suite/scheme/rules.scm \
   test-suite/scheme/scene.scm \
@@ -75,6 +78,7 @@ scheme_tests = \
   test-suite/scheme/time.scm \
   test-suite/scheme/timeline.scm \
   test-suite/scheme/tools.scm \
+  test-suite/scheme/undoing.scm \
   test-suite/scheme/views.scm \
   test-suite/scheme/watches-panel.scm \
   test-suite/scheme/watches.scm \
@@ -115,6 +119,7 @@ players = \
 
 EXTRA_DIST += $(scheme_tests) $(c_tests:.test=.c) $(test_support) $(benchmarks) \
   $(addprefix test-suite/stored/1/, best.scm game.scm level.scm play.recording) \
+  $(addprefix test-suite/stored/2/, game.scm level.scm play.recording) \
   $(players) $(addprefix test-suite/bench/, baseline.c baseline.lua events.clp love/conf.lua \
     love/main.lua start/conf.lua start/main.lua start/main.scm start/platformer.scm)
 CLEANFILES += $(c_tests) test-suite/bench/baseline.so

@@ -38,6 +38,8 @@ SCM rp_symbol(const char *name);
 /* STRING in UTF-8, until the current dynwind ends. */
 const char *rp_dynwind_text(SCM string);
 
+bool rp_is_game_thread(void);
+
 /* world.c: the one store, and the world that the game is in. These raise on any thread
  * but the game's, and rp_world_to_write() also where the world may not change. */
 rp_store *rp_the_store(void);
@@ -168,6 +170,8 @@ void rp_init_input(void);
 void rp_init_sound(void);
 void rp_init_unpacking(void);
 void rp_init_digests(void);
+void rp_init_preemption(void);
+void rp_init_crashes(void);
 void rp_init_ui(void);
 void rp_init_meters(void);
 void rp_init_picking(void);

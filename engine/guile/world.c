@@ -12,7 +12,7 @@ typedef struct {
 } seat;
 
 static struct {
-    pthread_t thread;
+    _Atomic pthread_t thread;
     seat seat;
     SCM refusal;     /* a fluid: #f, or why the world may not change */
     rp_random aside; /* what `random' draws from then */
@@ -24,9 +24,9 @@ static _Thread_local seat annex;
 
 static scm_t_bits world_tag;
 
-static SCM is_game_thread(void) {
-    return scm_from_bool(pthread_equal(pthread_self(), game.thread));
-}
+bool rp_is_game_thread(void) { return pthread_equal(pthread_self(), game.thread); }
+
+static SCM is_game_thread(void) { return scm_from_bool(rp_is_game_thread()); }
 
 static seat *game_seat(void) {
     if (scm_is_false(is_game_thread()))
@@ -125,6 +125,14 @@ static SCM swap_world(SCM handle) {
     return SCM_UNSPECIFIED;
 }
 
+/* Makes this the game's thread, in a copy of HANDLE's world. The one that was has crashed
+ * or is stuck, and what it had is left as it is. */
+static SCM take_over(SCM handle) {
+    game.thread = pthread_self();
+    game.seat.world = rp_world_copy(rp_to_world(handle));
+    return SCM_UNSPECIFIED;
+}
+
 static SCM world_hash(SCM handle) {
     return scm_from_uint64(rp_world_hash(rp_to_world(handle)));
 }
@@ -183,6 +191,7 @@ void rp_init_world(void) {
                                                 {"%copy-world", 1, copy_world},
                                                 {"%release-world!", 1, release_world},
                                                 {"%swap-world!", 1, swap_world},
+                                                {"%take-over!", 1, take_over},
                                                 {"%world-hash", 1, world_hash},
                                                 {"%world-tick", 1, world_tick},
                                                 {"%advance!", 0, advance},

@@ -1,39 +1,65 @@
 ;;; Measurements of the running game, for tools: its frames, its timeline and its rules.
+;;; They are outside the world, so what a tick is told of them goes through the journal.
 
 (define-module (reprise profile)
   #:use-module (reprise internal futures)
   #:use-module (reprise internal handles)
-  #:use-module (reprise internal journal)
-  #:use-module (reprise internal marks)
-  #:use-module (reprise internal meter)
+  #:use-module (reprise internal hindsight)
+  #:use-module ((reprise internal journal) #:select (last-recording))
+  #:use-module ((reprise internal journal) #:prefix journal:)
+  #:use-module ((reprise internal marks) #:prefix marks:)
+  #:use-module ((reprise internal meter) #:prefix meter:)
   #:use-module (reprise internal registry)
   #:use-module (reprise internal rules definition)
   #:use-module (reprise internal rules violations)
   #:use-module (reprise internal rules waiting)
-  #:use-module (reprise internal snapshots)
+  #:use-module ((reprise internal snapshots) #:prefix timeline:)
   #:use-module (reprise internal systems)
-  #:re-export (recent-frames
-               timeline-extent
-               timeline-marks
-               recorder-state
-               last-recording
+  #:re-export (last-recording
                trace-entity!)
-  #:export (current-tier
+  #:export (recent-frames
+            timeline-extent
+            timeline-marks
+            recorder-state
+            replay-divergence
+            current-tier
             timeline-violations
             violation-count
             waiting-matches))
 
+(define (recent-frames)
+  "Return the frames that have been measured, the latest first, and measure the next 120.
+Each is a list of (KIND NAME SECONDS BYTES)."
+  (observing recent-frames (meter:recent-frames)))
+
+(define (timeline-extent)
+  "Return the first and the last tick that `seek!' can reach."
+  (apply values (observing timeline-extent (call-with-values timeline:timeline-extent list))))
+
+(define (timeline-marks kind)
+  "Return the ticks of the timeline that had a KIND, the latest first.  That is `violation',
+`definition' or `edit'."
+  (observing timeline-marks (marks:timeline-marks kind)))
+
+(define (recorder-state)
+  "Return `recording', `replaying', `looping' or #f."
+  (observing recorder-state (journal:recorder-state)))
+
+(define (replay-divergence)
+  "Return the first tick of the replay that did not come out as it was recorded, or #f."
+  (observing replay-divergence (journal:replay-divergence)))
+
 (define (current-tier system)
   "Return how SYSTEM runs just now: `native', `unboxed' or `generic'."
-  (running-tier (require-definition system 'system)))
+  (observing current-tier (running-tier (require-definition system 'system))))
 
 (define (timeline-violations)
   "Return what `violations' would at the end of the timeline."
-  (call-at-timeline-end violations))
+  (timeline:call-at-timeline-end violations))
 
 (define (violation-count rule)
   "Return how many times RULE has fired on the way to the present."
-  (times-fired (definition-name (require-rule rule))))
+  (observing violation-count (times-fired (definition-name (require-rule rule)))))
 
 (define (waiting-matches rule)
   "Return the last tick of each match of RULE that is waiting for an event not to come."

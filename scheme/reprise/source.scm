@@ -4,17 +4,23 @@
 (define-module (reprise source)
   #:use-module (ice-9 match)
   #:use-module (ice-9 popen)
+  #:use-module (reprise internal changes)
+  #:use-module (reprise internal components)
+  #:use-module (reprise internal core)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal faults)
   #:use-module (reprise internal guard)
   #:use-module (reprise internal handles)
+  #:use-module (reprise internal journal)
   #:use-module (reprise internal level text)
   #:use-module (reprise internal manuscripts)
+  #:use-module (reprise internal operations)
   #:use-module (reprise internal phase)
   #:use-module (reprise internal places)
   #:use-module (reprise internal repl evaluate)
   #:use-module (reprise internal rewriting)
   #:use-module (reprise internal threads)
+  #:use-module (reprise internal undo)
   #:use-module (rnrs bytevectors)
   #:use-module (srfi srfi-1)
   #:export (definition-source
@@ -76,12 +82,9 @@
       (_ (fail "expected the one form (define-~a ~a ...), with any comments inside it"
                (definition-kind definition) (definition-name definition))))))
 
-(define (revise-definition! handle text)
+(define (install-text! handle text)
   "Evaluate TEXT in place of the source of the definition HANDLE."
   (check-not-forked "changing a definition")
-  (unless (string? text)
-    (fail "expected the text of a definition, but got ~s" text))
-  (source-of handle)
   (let* ((definition (current-definition handle))
          (manuscript (manuscript-of definition)))
     (call-catching
@@ -93,9 +96,57 @@
      (lambda (fault)
        (raise-exception (reprise-error-at #f #f (fault-message fault)))))))
 
-(define (rewrite! handle kinds rewrite . arguments)
+(define (field-restorers handle text)
+  "Return the operations that would fill again the fields of HANDLE that TEXT does not have."
+  (define (restorers part)
+    (append-map inverse
+                (if (resource? handle)
+                    `((resource ,part))
+                    (map (lambda (entity) `(attach ,entity (,part)))
+                         (%matches (list (schema-of handle)) '())))))
+  (match (and (or (component? handle) (resource? handle))
+              (false-if-exception
+               (lset-difference eq? (field-names handle) (map car (written-fields text)))))
+    ((or #f ()) '())
+    (fields (restorers (cons (handle-name handle) (map list fields))))))
+
+(define (revision handle revise! take-back!)
+  "Call REVISE!, which changes the source of HANDLE, and return the change that undoes that
+with TAKE-BACK!.  It does nothing once the source has changed by other means."
+  (revise!)
+  (let ((text (source-of handle)))
+    (custom-change
+     (lambda ()
+       (call-catching (lambda ()
+                        (unless (equal? text (source-of handle))
+                          (fail "`~a' has changed since" (handle-name handle)))
+                        (revision handle take-back! revise!))
+                      (lambda (fault)
+                        (warn-user "that change can no longer be made: ~a"
+                                   (fault-message fault))
+                        #f))))))
+
+(define (revise-definition! handle text)
+  "Evaluate TEXT in place of the source of the definition HANDLE."
+  (unless (string? text)
+    (fail "expected the text of a definition, but got ~s" text))
+  (check-not-forked "changing a definition")
+  (let ((former (source-of handle))
+        (restorers '()))
+    (define (revise!)
+      (set! restorers (field-restorers handle text))
+      (install-text! handle text))
+    (define (take-back!)
+      (install-text! handle former)
+      (perform-all! restorers (const #t) journal!))
+    (remember! (revision handle revise! take-back!) '())))
+
+(define (rewritten handle kinds rewrite . arguments)
   (let ((text (apply source-of handle kinds)))
-    (revise-definition! handle (about handle (apply rewrite text arguments)))))
+    (about handle (apply rewrite text arguments))))
+
+(define (rewrite! handle . how)
+  (revise-definition! handle (apply rewritten handle how)))
 
 (define (revise-template! template component field value)
   "Make the source of TEMPLATE give VALUE to FIELD, a symbol, of COMPONENT."
@@ -108,15 +159,20 @@
   ;; The world knows the field by its last name, and files by the one that was saved.
   (let* ((former (assq-ref (written-fields (source-of owner 'component 'resource)) field))
          (saved (written-fields (file-text owner))))
-    (revise-fields! owner with-field-name field new field)
+    (define (rename! . names)
+      (install-text! owner (apply rewritten owner '(component resource) with-field-name names)))
+    (rename! field new field)
     (unless (assq field saved)
-      (revise-fields! owner with-field-name new new
-                      (if (eq? former new) (assq-ref saved new) former)))))
+      (rename! new new (if (eq? former new) (assq-ref saved new) former)))))
 
 (define (revise-field! owner field aspect value)
   "Make VALUE the ASPECT of OWNER's FIELD: its `name', `type' or `default'."
   (match aspect
-    ('name (unless (eq? field value) (rename-field! owner field value)))
+    ('name (unless (eq? field value)
+             (remember! (revision owner
+                                  (lambda () (rename-field! owner field value))
+                                  (lambda () (rename-field! owner value field)))
+                        '())))
     ('type (revise-fields! owner with-field-type field value))
     ('default (revise-fields! owner with-field-default owner field value))
     (_ (fail "expected `name', `type' or `default', but got ~s" aspect))))

@@ -117,8 +117,10 @@
                           "reprise" "run" counter "--ticks" "2")))
 
 (test-equal "changes to the source that are not saved are printed at the end"
-  (list 0 (format #f "reprise: ~a:3: `b' has a change that was not saved:~%~a~%"
-                  (in-scratch "drafts.scm") "(define-component b (y f64 2))"))
+  (list 0 (format #f "reprise: ~a:3: `b' has a change that was not saved:~%~a~%\
+reprise: the source with those changes is in ~a~%"
+                  (in-scratch "drafts.scm") "(define-component b (y f64 2))"
+                  (in-scratch "drafts.recovered.scm")))
   (script '(use-modules (reprise inspect) (reprise source))
           `(load-game ,(write-file "drafts.scm" '(use-modules (reprise))
                                    '(define-component a (x f64))

@@ -2,7 +2,8 @@
 
 (use-modules (ice-9 match) (reprise) (reprise input) (reprise internal core)
              (reprise internal devices) (reprise internal draw window)
-             (reprise internal journal) (srfi srfi-1) (srfi srfi-64) (support harness)
+             (reprise internal journal) (reprise internal recording)
+             (srfi srfi-1) (srfi srfi-64) (support harness)
              (system foreign) (system foreign-library))
 
 (define (sdl name result . arguments)
@@ -102,7 +103,8 @@
 (frame!)
 (define wiggle (stop-recording!))
 (test-equal "a recording has one value of an axis in a tick, and none while it is still" 4
-  (vector-length (recording-items wiggle)))
+  (count (lambda (item) (not (and (pair? item) (eq? (car item) 'hash))))
+         (vector->list (recording-items wiggle))))
 (test-equal "a replay's stick is let go at its end" '(#t 0.0)
   (begin (set-axis! one 2 0) (set-axis! one 3 0) (frame!)
          (replay! wiggle)

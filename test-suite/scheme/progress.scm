@@ -141,4 +141,51 @@
 (test-equal "a replay that did not ask finds none" 0
   (begin (replay! silent) (step! 2) (coins)))
 
+(undefine! 'ask)
+
+(test-group "play that goes on from a replay"
+  (define (save! coins) (resource-set! record 'coins coins) (save-progress! 'one record))
+  (restart!)
+  (save! 100)
+  (replay! (load-recording (in-scratch "visits")))
+  (step! 3)
+  (test-match "says where it saves" "one.after-replay.scm" (said (lambda () (save! 7))))
+  (test-equal "and leaves the player's own" 100 (on-disk))
+  (load-progress! 'one)
+  (test-equal "until it has loaded that" 101 (begin (save! 101) (on-disk)))
+  (replay! (load-recording (in-scratch "visits")))
+  (restart!)
+  (test-equal "or has restarted" 8 (begin (save! 8) (on-disk))))
+
+(write-slot "(reprise-progress 1) (record #:coins 900)")
+(said (lambda () (save-progress! 'one record)))
+(test-match "what another process has saved meanwhile is set aside" "#:coins 900"
+  (string-concatenate (map (lambda (name) (read-file (in-vicinity folder name)))
+                           (scandir folder (lambda (name) (string-contains name ".other"))))))
+
+(resource-set! record 'name (iota 600000))
+(test-match "what could not be loaded is not saved" "`name' could not be read again"
+  (error-of (save-progress! 'one record)))
+
+(test-group "games of one name"
+  (define (make-game folder)
+    (mkdir (in-scratch folder))
+    (write-file (in-vicinity folder "twin/main.scm")
+                '(use-modules (reprise))
+                '(define-resource record (coins i32))
+                '(define-system count ((r record)) #:set start
+                   (load-progress! 'best)
+                   (set! r.coins (+ r.coins 1))
+                   (display r.coins)
+                   (save-progress! 'best record))))
+  (define (play folder)
+    (cadr (run "reprise" "run" (in-scratch (in-vicinity folder "twin"))
+               "--headless" "--ticks" "1")))
+  (for-each make-game '("here" "there"))
+  (write-file "data/reprise/progress/twin/best.scm" "(reprise-progress 1) (record #:coins 10)")
+  (test-equal "start from what they once shared, and go on apart" '("11" "12" "11" "13" "12")
+    (map-in-order play '("here" "here" "there" "here" "there")))
+  (rename-file (in-scratch "here") (in-scratch "moved"))
+  (test-equal "also when one has moved" '("14" "13") (map-in-order play '("moved" "there"))))
+
 (test-end)

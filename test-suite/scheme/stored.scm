@@ -1,9 +1,12 @@
 ;;; What users have stored opens, whole, in every later release.  There is a folder of
 ;;; samples for each version of the formats.
 
-(use-modules (reprise) (reprise internal progress) (srfi srfi-64) (support harness))
+(use-modules (reprise) (reprise internal progress) (reprise profile) (srfi srfi-64)
+             (support harness))
 
-(test-begin "stored, in format 1")
+(test-begin "stored")
+
+;;; Format 1.
 
 (define (sample name) (in-source (string-append "test-suite/stored/1/" name)))
 (define game (load-game (sample "game.scm")))
@@ -42,5 +45,20 @@
 (load-progress! 'best)
 (test-equal "a player's progress" '(900 ("onward" 2))
   (in-game (list (resource-ref score 'points) (resource-ref score 'motto))))
+
+;;; Recordings of format 2.  This one is of a released game with another seed.  It starts
+;;; with a set switched off, and has a wall that was never saved, a restart and an error.
+
+(load-game (in-source "test-suite/stored/2/game.scm"))
+(define (state)
+  (in-game (list (current-tick) (length (entities))
+                 (map (lambda (field) (resource-ref tally field)) '(roll read seen)))))
+
+(replay! (load-recording (in-source "test-suite/stored/2/play.recording")))
+(step!)
+(test-equal "the events that a system had kept" '(5 1 (461 3 (#f 240 #f))) (state))
+(test-equal "its seed, edits and settings, and the hash of each tick"
+  '((3 2 (63 2 (#t 9 #t))) #f)
+  (begin (warnings-of (step! 6)) (list (state) (replay-divergence))))
 
 (test-end)

@@ -22,6 +22,7 @@
             read-file
             start-afresh!
             error-of
+            warnings-of
             test-match
             test-refused
             evaluate
@@ -107,6 +108,9 @@ full name."
 
 (define-syntax-rule (error-of body ...)
   (call-catching (lambda () body ... "no error") fault-message))
+
+(define-syntax-rule (warnings-of body ...)
+  (call-with-output-string (lambda (port) (with-error-to-port port (lambda () body ...)))))
 
 (define-syntax-rule (test-match name pattern expression)
   (test-equal name pattern

@@ -1,5 +1,6 @@
 ;;; Changes: edits as values.  To make one gives another, which takes it back.  A plain
-;;; change is to the present alone; a lasting one is to the level and the replay point too.
+;;; change is to the present alone; a lasting one is to the level and the replay point too; and
+;;; a custom one, such as that of a definition's text, is a procedure.
 
 (define-module (reprise internal changes)
   #:use-module (ice-9 match)
@@ -19,7 +20,9 @@
   #:use-module (srfi srfi-9)
   #:export (plain-change
             lasting-change
-            change-level
+            level-change
+            custom-change
+            outlasts-jumps?
             change-operations
             carry-out!
             join-changes
@@ -40,6 +43,14 @@
   (point change-point)
   (point-operations change-point-operations))
 
+(define-record-type <custom-change>
+  (custom-change thunk)                 ;which returns the inverse, or #f if it has none
+  custom-change?
+  (thunk custom-change-thunk))
+
+(define (outlasts-jumps? change)
+  (or (custom-change? change) (->bool (change-level change))))
+
 (define jumps 0)
 (add-hook! jump-hook (lambda () (set! jumps (+ jumps 1))))
 
@@ -52,13 +63,25 @@
 (define (lasting-change operations level differences point-operations)
   (make-change (era) #f operations level differences (replay-point) point-operations))
 
-(define (perform-all! operations on-failure)
-  "Perform those of OPERATIONS that can be, and return the operations that undo them."
-  (for-each (match-lambda (('enlist name _) (claim-name! name)) (_ #t)) ;for references
-            operations)
+(define (level-change level differences)
+  "Return the change that makes DIFFERENCES in LEVEL, the present and the replay point."
+  (make-change #f #f '() level differences #f '()))
+
+(define* (perform-all! operations on-failure #:optional (on-success (const #t)))
+  "Perform those of OPERATIONS that can be, and return the operations that undo them.  Call
+ON-FAILURE on the reason for each that cannot, and ON-SUCCESS on each of the others."
+  (define claims                        ;for references to entities that come later
+    (filter-map (match-lambda (('enlist name _) (list 'claim name)) (_ #f)) operations))
   (fold (lambda (operation inverse)
-          (append (perform-if-possible! operation on-failure) inverse))
-        '() operations))
+          (let* ((done? #t)
+                 (undoing (perform-if-possible! operation
+                                                (lambda (reason)
+                                                  (set! done? #f)
+                                                  (on-failure reason)))))
+            (when done?
+              (on-success operation))
+            (append undoing inverse)))
+        '() (append claims operations)))
 
 (define (perform-at-point! level operations)
   "Perform OPERATIONS at the replay point, if it is in LEVEL, and return their inverse."
@@ -90,32 +113,44 @@
                          new
                          (fold apply-to-specs now (difference->operations difference))))))))
 
-(define (carry-out! change)
-  "Make CHANGE, and return the one that takes it back."
+(define (patch-for-operations! level differences)
+  "Patch LEVEL with DIFFERENCES, and return a promise of operations that do the same to a
+world.  An entity that comes back is referred to again."
+  (let ((before (and (any (match-lambda ((_ old new) (and new (not old)))) differences)
+                     (level-written level))))
+    (patch-level! level differences)
+    (let ((after (and before (level-written level))))
+      (delay (append-map difference->operations
+                         (if before
+                             (entries-differences (update-entries before)
+                                                  (update-entries after))
+                             differences))))))
+
+(define (carry-out! change on-operation)
+  "Make CHANGE, and return the one that takes it back, or #f.  Call ON-OPERATION on what is
+done to the present, for the journal."
   (define (warn reason)
     (warn-user "that edit can no longer be made in full: ~a" reason))
   (match change
+    (($ <custom-change> thunk) (thunk))
     (($ <change> _ templates operations #f)
-     (let* ((operations (following templates operations))
-            (inverse (perform-all! operations warn)))
-       (for-each journal! operations)
-       (plain-change inverse)))
+     (plain-change (perform-all! (following templates operations) warn on-operation)))
     (($ <change> then _ operations level differences point point-operations)
      (let* ((differences (map (lambda (difference) (rebase level difference)) differences))
+            (same-era? (equal? then (era)))
             ;; After a jump, the values that the edit overwrote mean nothing.
-            (afresh (append-map difference->operations differences))
-            (same-era? (equal? then (era))))
+            (afresh (patch-for-operations! level differences)))
        (drop-future!)
-       (patch-level! level differences)
        (lasting-change (if (in-level? level)
-                           (perform-all! (if same-era? operations afresh) (const #t))
+                           (perform-all! (if same-era? operations (force afresh))
+                                         (const #t) on-operation)
                            '())
                        level
                        (reverse-differences differences)
                        (perform-at-point! level
                                           (if (and same-era? (eq? point (replay-point)))
                                               point-operations
-                                              afresh)))))))
+                                              (force afresh))))))))
 
 (define (reverse-differences differences)
   (map (match-lambda ((key old new) (list key new old))) differences))

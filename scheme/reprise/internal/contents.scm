@@ -38,7 +38,8 @@ resource, and for each field its name, type, former name and cells."
                        ((name . ledger) (cons name (%ledger-entries ledger #f))))
                      ledgers))
     ,@(map (match-lambda ((name . agenda) (cons name (%agenda-items agenda)))) agendas)
-    (notes . ,(map (lambda (name) (cons name (note name))) '(level start templates)))
+    (notes . ,(map (lambda (name) (cons name (note name)))
+                   '(level start templates settings drawing)))
     (tables . ,(map (match-lambda
                       ((entities . components)
                        (cons* entities
@@ -66,6 +67,7 @@ resource has #f for an entity."
 (define (check-note name value)
   (match (cons name value)
     ((or ('level . (or #f (? string?)))
+         ((or 'settings 'drawing) . (or #f (((? symbol?) . _) ...)))
          ('start . (or #f ((? string?) . _)))
          ('templates . (or #f (((? symbol?) (? part?) ...) ...))))
      value)))

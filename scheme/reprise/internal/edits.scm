@@ -8,6 +8,7 @@
   #:use-module (reprise internal core)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal guard)
+  #:use-module (reprise internal hindsight)
   #:use-module (reprise internal journal)
   #:use-module (reprise internal level entries)
   #:use-module (reprise internal level play)
@@ -15,8 +16,8 @@
   #:use-module (reprise internal operations)
   #:use-module (reprise internal origins)
   #:use-module (reprise internal phase)
-  #:use-module (reprise internal snapshots)
   #:use-module (reprise internal syntax)
+  #:use-module (reprise internal recorded-settings)
   #:use-module (reprise internal undo)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
@@ -32,11 +33,10 @@
 ;;; Persisting.
 
 (define-record-type <draft>
-  (make-draft level changed numbers operations inverse)
+  (make-draft level changed operations inverse)
   draft?
   (level draft-level)
   (changed draft-changed)               ;key → a list of its specs, or of #f
-  (numbers draft-numbers)               ;stem of a name → the last number tried
   (operations draft-operations set-draft-operations!) ;by name, the latest first
   (inverse draft-inverse set-draft-inverse!))
 
@@ -65,10 +65,10 @@
 (define (persistable? entity)
   "Return true if ENTITY is alive, and is one of the current level's."
   (and (%alive? entity)
-       (match (current-draft)
-         (#f (level-ref (current-level) (entity-name entity)))
-         (draft (draft-ref draft (entity-name entity))))
-       #t))
+       (observing persistable?
+         (->bool (match (current-draft)
+                   (#f (level-ref (current-level) (entity-name entity)))
+                   (draft (draft-ref draft (entity-name entity))))))))
 
 (define (call-persisting thunk)
   (cond ((eq? (current-phase) 'tick) (call-as-edit (lambda () (call-persisting thunk))))
@@ -78,17 +78,17 @@
 
 (define (call-with-draft thunk)
   (define level (current-level))
-  (define draft (make-draft level (make-hash-table) (make-hash-table) '() '()))
+  (define draft (make-draft level (make-hash-table) '() '()))
   (define (keep!)
     (unless (null? (draft-operations draft))
       (let ((differences (filter (match-lambda ((_ old new) (or old new)))
                                  (draft-differences draft)))
             (operations (reverse (draft-operations draft))))
-        (drop-future!)
         (patch-level! level differences)
         (remember! (lasting-change (draft-inverse draft) level
                                    (reverse-differences differences)
-                                   (perform-at-point! level operations))))))
+                                   (perform-at-point! level operations))
+                   operations))))
   (define (take-back! restored?)
     (unless restored?
       (perform-all! (draft-inverse draft) (const #t))))
@@ -118,7 +118,7 @@ persist" entity))
                (list (apply-to-specs named (draft-ref draft key))))
     (set-draft-operations! draft (cons named (draft-operations draft)))))
 
-(define persist-mode (make-parameter #f ->bool))
+(define-setting persist-mode #f ->bool)
 
 (define (would-persist? operation)
   (and (persist-mode)
@@ -132,23 +132,13 @@ persist" entity))
   (cond ((forked?) (perform! operation))
         ((current-draft) => (lambda (draft) (persist! draft operation)))
         ((would-persist? operation) (persisting (edit! operation)))
-        (else (remember! (plain-change (perform-with-inverse! operation)) operation)))
+        (else (remember! (plain-change (perform-with-inverse! operation)) (list operation))))
   *unspecified*)
-
-(define (new-name specs)
-  (let* ((draft (current-draft))
-         (stem (match specs (((or (? symbol? name) (name . _)) . _) name) (() 'entity)))
-         (number (+ (hashq-ref (draft-numbers draft) stem 0) 1))
-         (name (symbol-append stem '- (string->symbol (number->string number)))))
-    (hashq-set! (draft-numbers draft) stem number)
-    (if (or (draft-ref draft name) (%ledger-ref %names name))
-        (new-name specs)
-        name)))
 
 (define (edit-spawn! count specs)
   "Spawn COUNT entities of SPECS as one edit, and return them."
   (define (enlist! _)
-    (let ((name (new-name specs)))
+    (let ((name (new-entity-name! (current-level) specs)))
       (edit! (list 'enlist name specs))
       (named name)))
   (if (and (not (forked?)) (or (current-draft) (would-persist? (list 'spawn '() specs))))
@@ -213,6 +203,5 @@ more of the step before.  In a tick or a frame, BODY waits until that has ended.
          (recovery (sync-level! level))
          (differences (entries-differences old (level-entries level))))
     (when (and (pair? differences) (in-level? level))
-      (drop-future!)
-      (perform-all! (append-map difference->operations differences) (const #t)))
+      (perform-all! (append-map difference->operations differences) (const #t) journal!))
     recovery))

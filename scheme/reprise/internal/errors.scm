@@ -1,7 +1,10 @@
 ;;; Errors that give the place, the thing and the way out.
 
 (define-module (reprise internal errors)
+  #:use-module (ice-9 binary-ports)
+  #:use-module (ice-9 control)
   #:use-module (ice-9 exceptions)
+  #:use-module (ice-9 iconv)
   #:use-module (ice-9 match)
   #:autoload (ice-9 pretty-print) (truncated-print)
   #:use-module (reprise internal places)
@@ -21,6 +24,7 @@
             locate-message
             reprise-error-at
             abridge
+            call-with-short-output
             format-text
             fail
             fail-at
@@ -34,6 +38,7 @@
             edit-distance
             suggestion
             exception-text
+            tell-user
             warn-user
             unwind-protect))
 
@@ -98,6 +103,31 @@
   (lambda (port key arguments default)
     (display (car arguments) port)))
 
+(define (call-with-short-output most print)
+  "Return what PRINT writes to the port that it is given.  Stop it after about MOST bytes:
+the printed form of linked records can be longer than any memory."
+  (define (text-of bytes) (bytevector->string bytes "UTF-8" 'substitute))
+  (call-with-values open-bytevector-output-port
+    (lambda (kept get-bytes)
+      (let/ec return
+        (define (write! bytes start count)
+          (put-bytevector kept bytes start (min count (- most (ftell kept))))
+          (when (>= (ftell kept) most)
+            (return (string-append (text-of (get-bytes)) "…")))
+          count)
+        (let ((port (make-custom-binary-output-port "text" write! #f #f #f)))
+          (set-port-encoding! port "UTF-8")
+          (print port)
+          (force-output port)
+          (text-of (get-bytes)))))))
+
+(define-record-type <verbatim>
+  (verbatim text)
+  verbatim?
+  (text verbatim-text))
+
+(set-record-type-printer! <verbatim> (lambda (object port) (display (verbatim-text object) port)))
+
 (define (abridge object)
   "Return the first few hundred pieces of OBJECT, with dots for the rest.  Guile's printer
 recurses in C, and what is deep enough would crash it."
@@ -106,6 +136,8 @@ recurses in C, and what is deep enough would crash it."
     (cond ((pair? object) (copy-items object))
           ((vector? object) (list->vector (copy-items (vector->list object))))
           ((and (array? object) (eq? (array-type object) #t)) 'array…)
+          ((struct? object)
+           (verbatim (call-with-short-output 200 (lambda (port) (write object port)))))
           (else object)))
   (define (copy-items items)
     (set! left (- left 1))
@@ -138,6 +170,7 @@ recurses in C, and what is deep enough would crash it."
          (map (lambda (value)
                 (cond ((string? value) (shorten value))
                       ((or (pair? value) (array? value)) (excerpt (abridge value)))
+                      ((struct? value) (abridge value))
                       (else value)))
               arguments)))
 
@@ -224,11 +257,16 @@ recurses in C, and what is deep enough would crash it."
                                      '())))))
         (else (string-trim-right (printed)))))
 
+(define (tell-user text)
+  "Put TEXT on the error port at once, unless that can no longer be written."
+  (catch 'system-error
+    (lambda ()
+      (display text (current-error-port))
+      (force-output (current-error-port)))
+    (const #f)))
+
 (define (warn-user template . arguments)
-  "Say something on the error port, at once."
-  (simple-format (current-error-port) "reprise: ~a~%"
-                 (format-text template arguments))
-  (force-output (current-error-port)))
+  (tell-user (string-append "reprise: " (format-text template arguments) "\n")))
 
 (define (warn-at place activity template . arguments)
   "Warn of something in code at PLACE, in ACTIVITY; either may be #f."

@@ -13,6 +13,7 @@
   #:use-module (reprise internal hindsight)
   #:use-module (reprise internal journal)
   #:use-module (reprise internal mailbox)
+  #:use-module (reprise internal recording)
   #:use-module (reprise internal snapshots)
   #:use-module (reprise internal specs)
   #:use-module (reprise internal time)

@@ -5,6 +5,7 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal edits)
   #:use-module (reprise internal errors)
+  #:use-module (reprise internal files)
   #:use-module (reprise internal folders)
   #:use-module (reprise internal journal)
   #:use-module (reprise internal level play)
@@ -21,6 +22,7 @@
   #:export (find-game
             game-name
             load-game
+            loaded-game
             call-noting-definitions
             save-level!
             keep-unsaved-edits!))
@@ -73,6 +75,9 @@
 (define main-file #f)
 (define game-files '())
 
+(define (loaded-game)
+  main-file)
+
 (define (load-game game)
   "Load GAME in the place of any other, restart, and return its module.  GAME is a
 file, a folder with a main.scm, or the name of a module or of an example."
@@ -114,11 +119,14 @@ file, a folder with a main.scm, or the name of a module or of an example."
                      (find-level-file file)
                      (or (level-file level)
                          (fail "the level has no file yet; give `save-level!' one")))))
-    (when (and (equal? target (level-file level)) (reload-level! level))
-      (fail "~a has changed on disk, and was not saved" target))
-    (write-level! level target)
+    (call-with-folder-lock
+     (dirname target)
+     (lambda ()
+       (when (and (equal? target (level-file level)) (reload-level! level))
+         (fail "~a has changed on disk, and was not saved" target))
+       (write-level! level target)))
     *unspecified*))
 
 (define (keep-unsaved-edits!)
   (recover-levels! (game-folder))
-  (print-drafts))
+  (recover-drafts!))

@@ -1,38 +1,40 @@
 ;;; The journal.  Everything that reaches the world from outside passes through
 ;;; here, to be recorded; and a replay sends it all through again.
 ;;;
-;;; A recording is a snapshot and a sequence of items: operations, `tick',
-;;; (restart CHOICE) and (load-level FILE).  How far a recording or a replay has
-;;; come is a note in the world, so both follow it through seeks, forks and failed
-;;; ticks.
+;;; How far a recording or a replay has come is a note in the world, so both follow it
+;;; through seeks, forks and failed ticks.
 
 (define-module (reprise internal journal)
   #:use-module (ice-9 match)
   #:use-module (reprise internal core)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal level play)
+  #:use-module (reprise internal level store)
+  #:use-module (reprise internal mailbox)
   #:use-module (reprise internal notes)
   #:use-module (reprise internal operations)
   #:use-module (reprise internal phase)
+  #:use-module (reprise internal recorded-levels)
+  #:use-module (reprise internal recording)
+  #:use-module (reprise internal settings)
   #:use-module (reprise internal snapshots)
   #:use-module (reprise internal trail)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
-  #:use-module (srfi srfi-9 gnu)
-  #:export (make-recording
-            recording-start
-            recording-items
-            no-cursors
+  #:export (no-cursors
             current-cursors
             replay-point
             reset-journal!
+            entries-as-played
             start-over!
             journal!
             happen!
             recording?
             start-recording!
+            recording-so-far
             stop-recording!
             replaying?
+            replay-divergence
             replay!
             replay-again!
             last-recording
@@ -46,35 +48,9 @@
             before-tick!
             after-tick!))
 
-(define-record-type <recording>
-  (%make-recording start items edit-slots)
-  recording-object?
-  (start %recording-start)
-  (items recording-items)               ;a vector
-  (edit-slots recording-edit-slots))    ;a promise
-
-(define (make-recording start items)
-  (%make-recording start items
-                   (delay (fold (match-lambda*
-                                  ((('spawn (? pair? ids) _) slots)
-                                   (max slots (+ (%entity-slot (last ids)) 1)))
-                                  ((_ slots) slots))
-                                0 (vector->list items)))))
-
-(define (recording-start object)
-  (unless (recording-object? object)
-    (fail "expected a recording, but got ~s" object))
-  (%recording-start object))
-
-(set-record-type-printer! <recording>
-  (lambda (recording port)
-    (simple-format port "#<recording of ~a ticks>"
-                   (count (lambda (item) (eq? item 'tick))
-                          (vector->list (recording-items recording))))))
-
 ;; Two notes hold a cursor: a pair of a serial number and a count of items.  A
 ;; jump that will recur in a replay takes them along, and any other leaves them.
-(define no-cursors '((recording . #f) (replay . #f)))
+(define no-cursors '((recording . #f) (replay . #f) (divergence . #f)))
 
 (define (current-cursors)
   (map (match-lambda ((name . _) (cons name (note name)))) no-cursors))
@@ -92,7 +68,11 @@
 
 ;; The snapshot of the recording that was last started or replayed, or #f.
 (define point #f)
-(define (replay-point) point)
+
+(define (replay-point)
+  "Return the snapshot that persisted edits are to reach, or #f.  None reaches that of a
+recording under way, which has them at their ticks."
+  (and (not tape) point))
 
 (define-record-type <replay>
   (make-replay serial recording loop?)
@@ -127,7 +107,8 @@
     (set! replay (make-replay (replay-serial replay) (replay-recording replay) #f)))
   (set! point (snapshot))
   (set! tape (make-tape (new-serial!) point '() 0))
-  (set-note! 'recording (cons (tape-serial tape) 0)))
+  (set-note! 'recording (cons (tape-serial tape) 0))
+  (for-each record! (level-seen-items)))
 
 (define (wind-tape!)
   "Wind the tape to the present, which may have gone back in time."
@@ -151,21 +132,26 @@
                (warn-user "the game has left the recording, which starts again here")
                (start-recording!))))
 
+(define (recording-so-far)
+  "Return the recording under way, up to the present."
+  (wind-tape!)
+  (make-recording (tape-start tape)
+                  (list->vector (prune-level-items
+                                 (append-reverse (tape-items tape) (level-seen-items))))))
+
 (define (stop-recording!)
   "Stop recording, and return the recording."
   (check-not-forked "`stop-recording!'")
   (unless tape
     (fail "nothing is being recorded; call `start-recording!' first"))
-  (wind-tape!)
-  (set! latest
-        (make-recording (tape-start tape) (list->vector (reverse (tape-items tape)))))
+  (set! latest (recording-so-far))
   (set! tape #f)
   latest)
 
 (define (journal! item)
   "Note that ITEM has just come from outside."
   (unless (forked?)
-    (drop-future! #:edit? (not (memq (car item) '(input emit repair answer restart))))
+    (drop-future! #:edit? (not (memq (car item) '(input emit repair answer note restart))))
     (add-to-trail! (%world-tick #f) item)
     (record! item)))
 
@@ -190,7 +176,7 @@
   (match (current-replay)
     (($ <replay> serial recording loop?)
      (or (and loop? (not (forked?)))
-         (< (cursor 'replay serial) (vector-length (recording-items recording)))))
+         (< (cursor 'replay serial) (recording-length recording))))
     (#f #f)))
 
 (define (recorder-state)
@@ -202,14 +188,28 @@
 (define (recorded-edit-slots)
   "Return how many slots of the range for edits the replay under way will take."
   (if (replaying?)
-      (force (recording-edit-slots (replay-recording (current-replay))))
+      (recording-edit-slots (replay-recording (current-replay)))
       0))
 
 (define replay-end-hook (make-hook))
 
-(define (start-over! choice notes)
-  "Go to the initial state of CHOICE, with the alist NOTES."
-  (enter-world! (initial-world choice) (acons 'start choice notes)))
+(define* (entries-as-played level #:optional (in-replay? (replaying?)))
+  "Return the entries that LEVEL is to be entered with, and record that."
+  (let ((entries (if in-replay?
+                     (level-as-recorded level
+                                        (recording-items (replay-recording (current-replay)))
+                                        (cdr (note 'replay)))
+                     (level-written level))))
+    (unless (forked?)
+      (for-each record! (level-entry-items level entries)))
+    entries))
+
+(define (start-over! choice seed in-replay?)
+  "Go to the initial state of CHOICE, with SEED.  Unless IN-REPLAY?, that ends any replay."
+  (let* ((world (initial-world choice seed
+                               (lambda (level) (entries-as-played level in-replay?))))
+         (cursors (if in-replay? (current-cursors) `((recording . ,(note 'recording))))))
+    (enter-world! world `((start . ,choice) (replayed? . ,in-replay?) ,@cursors))))
 
 (define (recur! item)
   (define (skip reason)
@@ -219,8 +219,9 @@
   (catch 'reprise-error
     (lambda ()
       (match item
-        (('restart choice) (start-over! choice (current-cursors)))
-        (('load-level file) (enter-level! file))
+        (('restart choice) (start-over! choice (settings-seed (current-settings)) #t))
+        (('restart choice seed) (start-over! choice seed #t))
+        (('load-level file) (enter-level! file entries-as-played))
         (operation (perform-if-possible! operation skip))))
     (lambda (_ message) (skip message)))
   (journal! item))
@@ -240,7 +241,9 @@ no next tick."
        (unless (and last-only? (< end (vector-length items)))
          (do ((index start (+ index 1))) ((= index end))
            (set-note! 'replay (cons serial (+ index 1)))
-           (recur! (vector-ref items index))))))))
+           (match (vector-ref items index)
+             ((or ('hash _) (? level-item?)) #t)
+             (item (recur! item)))))))))
 
 (define* (replay! recording #:key loop?)
   "Go to RECORDING's replay point.  As time then goes on, its input and edits recur
@@ -258,6 +261,7 @@ under today's code, again and again if LOOP?."
     (unless (or tape (forked?))
       (set! point start))
     (set-note! 'replay (cons (replay-serial new) 0))
+    (set-note! 'replayed? #t)
     (play-items! #t)))
 
 (define (replay-again!)
@@ -271,6 +275,44 @@ under today's code, again and again if LOOP?."
   (set! replay #f)
   (set! latest #f)
   (set! point #f))
+
+;;; Telling where a replay stops being the same.
+
+(define (short-hash)
+  (logand (%world-hash #f) #xffffffff))
+
+(define (replay-divergence)
+  "Return the first tick of the replay that did not come out as it was recorded, or #f."
+  (and (current-replay) (note 'divergence)))
+
+(define last-told '(#f . #f))           ;a recording, and the tick: a loop tells only once
+
+(define (diverge! recording)
+  (let ((tick (%world-tick #f))
+        (then (assq-ref (or (note 'settings) '()) 'tick-rate))
+        (now (settings-tick-rate (current-settings))))
+    (set-note! 'divergence tick)
+    (unless (or (forked?) (and (eq? (car last-told) recording) (eqv? (cdr last-told) tick)))
+      (set! last-told (cons recording tick))
+      (call-on-terminal
+       (lambda ()
+         (warn-user "the replay differs from what was recorded, first in tick ~a~a" tick
+                    (if (and (real? then) (not (= then now)))
+                        (simple-format #f "; the tick rate was ~a, and is ~a" then now)
+                        "")))))))
+
+(define (pass-recorded-tick! replay)
+  "Move REPLAY past the tick that has just run, and past its hash."
+  (match replay
+    (($ <replay> serial recording)
+     (let ((next (min (+ (cursor 'replay serial) 1) (recording-length recording))))
+       (match (and (< next (recording-length recording))
+                   (vector-ref (recording-items recording) next))
+         (('hash hash)
+          (unless (or (note 'divergence) (eqv? hash (short-hash)))
+            (diverge! recording))
+          (set-note! 'replay (cons serial (+ next 1))))
+         (_ (set-note! 'replay (cons serial next))))))))
 
 ;;; Ticks.
 
@@ -309,7 +351,7 @@ and of an axis, only the latest value is kept."
   (match (current-replay)
     (($ <replay> serial recording #t)
      (when (and (not (forked?))
-                (= (cursor 'replay serial) (vector-length (recording-items recording))))
+                (= (cursor 'replay serial) (recording-length recording)))
        (replay! recording #:loop? #t)))
     (_ #t))
   (play-items! #f)
@@ -322,16 +364,15 @@ and of an axis, only the latest value is kept."
   "Note that a tick has run, and was given ANSWERS; and call JUMP, which it asked for,
 unless that is #f."
   (define was-replaying? (replaying?))
-  (match (current-replay)
-    (($ <replay> serial recording)
-     (set-note! 'replay (cons serial (min (+ (cursor 'replay serial) 1)
-                                          (vector-length (recording-items recording))))))
-    (#f #t))
+  (when was-replaying?
+    (pass-recorded-tick! (current-replay)))
   (unless (forked?)
     (trim-trail!)
     (for-each (lambda (answer) (add-to-trail! (- (%world-tick #f) 1) answer)) answers)
     (for-each record! answers)
-    (record! 'tick))
+    (record! 'tick)
+    (when tape
+      (record! (list 'hash (short-hash)))))
   (when jump
     (jump))
   (when was-replaying?

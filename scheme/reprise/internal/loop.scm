@@ -4,6 +4,7 @@
   #:use-module (reprise internal core)
   #:use-module (reprise internal devices)
   #:use-module (reprise internal draw frame)
+  #:use-module (reprise internal errors)
   #:use-module (reprise internal events)
   #:use-module (reprise internal faults)
   #:use-module (reprise internal guard)
@@ -23,8 +24,7 @@
   (when (fault-quit? fault)
     (raise-fault fault))
   (cond ((release-mode) (report-once fault "play goes on"))
-        (else (display (fault-report fault) (current-error-port))
-              (force-output (current-error-port))
+        (else (tell-user (fault-report fault))
               (unless (current-fault)
                 (halt! fault)))))
 

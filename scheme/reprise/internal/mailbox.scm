@@ -9,6 +9,7 @@
   #:use-module (reprise internal guard)
   #:export (now
             call-on-game-thread
+            call-on-terminal
             serve-mailbox!))
 
 (define mutex (make-mutex))
@@ -21,6 +22,13 @@
   (match (gettimeofday)
     ((seconds . microseconds) (+ seconds (* microseconds 1e-6)))))
 
+;; While a job has its caller's ports, the game's own error port.
+(define %terminal (make-fluid #f))
+
+(define (call-on-terminal thunk)
+  "Call THUNK with the game's own error port, whoever the game is working for."
+  (with-error-to-port (or (fluid-ref %terminal) (current-error-port)) thunk))
+
 (define (call-on-game-thread thunk)
   "Return the value of THUNK, or raise its error, once the game's thread has run it
 under a guard, with the caller's ports.  On that thread, just call it."
@@ -29,9 +37,12 @@ under a guard, with the caller's ports.  On that thread, just call it."
     (map parameter-fluid (list current-input-port current-output-port
                                current-error-port current-warning-port)))
   (define ports (map fluid-ref fluids))
+  (define (call-with-callers-ports)
+    (with-fluids ((%terminal (or (fluid-ref %terminal) (current-error-port))))
+      (with-fluids* fluids ports thunk)))
   (define (job)
     (let ((result (call-guarded (* 2 (time-limit))
-                                (lambda () (const (with-fluids* fluids ports thunk)))
+                                (lambda () (const (call-with-callers-ports)))
                                 (lambda (fault) (lambda () (raise-fault fault))))))
       (with-mutex mutex
         (set! answer result)

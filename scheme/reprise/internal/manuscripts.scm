@@ -29,7 +29,7 @@
             set-draft!
             read-draft
             write-draft!
-            print-drafts))
+            recover-drafts!))
 
 (define-record-type <manuscript>
   (make-manuscript file bytes nodes drafts revision)
@@ -128,7 +128,7 @@
             (else
              (warn-user "`~a' has changed in its file, which replaces this unsaved form:"
                         name)
-             (simple-format (current-error-port) "~a~%" draft)
+             (tell-user (string-append draft "\n"))
              forms))))
   (let ((file (manuscript-file manuscript)))
     (fold carry-over (read-source (manuscript-bytes manuscript) (name-in-pack file))
@@ -148,27 +148,47 @@
 
 ;;; Saving.
 
+(define (with-drafts manuscript definitions)
+  "Return the bytes of MANUSCRIPT, with the drafts of DEFINITIONS in place of their forms."
+  (splice (manuscript-bytes manuscript)
+          (map (lambda (definition)
+                 (replacing (find-form manuscript definition) (draft-of definition)))
+               definitions)))
+
 (define (write-draft! definition)
   "Put the draft of DEFINITION in its file, unless that has changed since it was loaded."
   (let* ((manuscript (manuscript-of definition))
          (file (manuscript-file manuscript))
          (draft (draft-of definition))
          (old (manuscript-bytes manuscript))
-         (new (splice old (list (replacing (find-form manuscript definition) draft)))))
-    (unless (equal? old (file-bytes file))
-      (fail "~a has changed since it was loaded; save `~a' once it has loaded again"
-            (basename file) (definition-name definition)))
-    (replace-file! file new)
+         (new (with-drafts manuscript (list definition))))
+    (call-with-folder-lock
+     (dirname file)
+     (lambda ()
+       (unless (equal? old (file-bytes file))
+         (fail "~a has changed since it was loaded; save `~a' once it has loaded again"
+               (basename file) (definition-name definition)))
+       (replace-file! file new)))
     (set-manuscript-bytes! manuscript new)
     (set-manuscript-nodes! manuscript (promise-nodes new file))
     (set-draft! manuscript definition draft)))
 
-(define (print-drafts)
-  "Put the drafts on the terminal, as they are about to be lost."
-  (for-each (lambda (definition)
-              (warn-user "~a: `~a' has a change that was not saved:"
-                         (place->string (definition-place definition))
-                         (definition-name definition))
-              (simple-format (current-error-port) "~a~%" (draft-of definition)))
-            (filter (lambda (definition) (and (current? definition) (draft-of definition)))
-                    (reverse drafted))))
+(define (recover-drafts!)
+  "Put the drafts, which are about to be lost, on the terminal and in recovery files."
+  (define (print-draft definition)
+    (warn-user "~a: `~a' has a change that was not saved:"
+               (place->string (definition-place definition)) (definition-name definition))
+    (tell-user (string-append (draft-of definition) "\n")))
+  (define (recover! file)
+    (let* ((definitions (delete-duplicates (reverse (drafted-in file)) eq?))
+           (stem (in-vicinity (dirname file) (basename file ".scm"))))
+      (unless (null? definitions)
+        (for-each print-draft definitions)
+        (catch 'reprise-error
+          (lambda ()
+            (warn-user "the source with those changes is in ~a"
+                       (create-file! (string-append stem ".recovered") ".scm"
+                                     (with-drafts (manuscript-of (car definitions))
+                                                  definitions))))
+          (lambda (_ message) (warn-user "~a" message))))))
+  (for-each recover! (delete-duplicates (map (compose manuscript-file manuscript-of) drafted))))

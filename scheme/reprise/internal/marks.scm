@@ -6,6 +6,7 @@
   #:use-module (srfi srfi-1)
   #:export (add-mark!
             drop-marks!
+            drop-hook
             timeline-marks))
 
 ;; An alist from kinds to ticks, the latest first.
@@ -38,8 +39,12 @@
                       (cons (car ticks) (insert (cdr ticks)))
                       (cons tick ticks)))))))
 
+;; Run on a tick, when it and those after it are no longer of the timeline.
+(define drop-hook (make-hook 1))
+
 (define (drop-marks! tick)
   "Drop the marks of TICK and those after it."
+  (run-hook drop-hook tick)
   (for-each (lambda (entry)
               (set-cdr! entry (drop-while (lambda (mark) (>= mark tick)) (cdr entry))))
             marks))

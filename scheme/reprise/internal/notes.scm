@@ -14,6 +14,11 @@
 ;;   recording   how far the recording under way had come
 ;;   replay      how far the replay under way had come
 ;;   outside     where rules outside the last tick ran, in which epoch, under what switches
+;;   divergence  the first tick of that replay which differed from the recording
+;;   replayed?   whether a replay has led here
+;;   settings    the tick rate and the settings, as the last tick had them
+;;   drawing     the switches of drawing sets, as ticks see them
+;;   (progress SLOT) the digest of what was last loaded from SLOT, or saved there
 ;;   (fired R)   how many violations the rule R has had
 
 (define (note name)

@@ -6,11 +6,12 @@
 ;;;   (revive ID ORIGIN PARTS)    (resource PART)           (repair REQUEST ORIGIN)
 ;;;   (despawn ENTITY ...)        (switch NAME STATE)       (generator STATE)
 ;;;   (origin ENTITY ORIGIN)      (follow IDS TEMPLATES)    (tiles ENTITY RUNS)
-;;;   (answer QUESTION VALUE)
+;;;   (answer QUESTION VALUE)     (note NAME VALUE)         (claim NAME)
 ;;;   (input-setting KEY VALUE)   (sound-setting KEY VALUE) (channel KEY PLAYS)
 ;;;
-;;; `enlist' spawns an entity of the level.  An ENTITY, also in a field, is an id
-;;; or (named NAME), which means the same in every world of that level.
+;;; `enlist' spawns an entity of the level, and `claim' only gives its name an id.  An
+;;; ENTITY, also in a field, is an id or (named NAME), which means the same in every world
+;;; of that level.
 
 (define-module (reprise internal operations)
   #:use-module (ice-9 match)
@@ -19,22 +20,26 @@
   #:use-module (reprise internal errors)
   #:use-module (reprise internal faults)
   #:use-module (reprise internal guard)
+  #:use-module (reprise internal notes)
   #:use-module (reprise internal origins)
   #:use-module (reprise internal specs)
   #:use-module (srfi srfi-1)
   #:export (map-references
+            map-part-references
             operation-references
             part-of
             entity-parts
             claim-name!
             switch-hook
             perform!
+            inverse
             perform-with-inverse!
             perform-if-possible!))
 
 ;;; References to entities.
 
-(define (map-in-part procedure part)
+(define (map-part-references procedure part)
+  "Return PART, or any other spec, with PROCEDURE applied to its references to entities."
   (match part
     ((not (? part-spec?)) part)
     ((name . fields)
@@ -49,7 +54,7 @@
 (define (map-references procedure operation)
   "Return OPERATION with PROCEDURE applied to each reference to an existing entity."
   (define (in parts)
-    (map (lambda (part) (map-in-part procedure part)) parts))
+    (map (lambda (part) (map-part-references procedure part)) parts))
   (match operation
     (((and kind (or 'spawn 'enlist)) who specs) (list kind who (in specs)))
     (('despawn . entities) (cons 'despawn (map procedure entities)))
@@ -120,6 +125,9 @@ and in other processes, however the level has been edited."
     (('emit name event) (%ledger-append! %events name event))
     (('repair request origin) (%ledger-append! %asked-repairs request origin))
     (('answer question value) (%ledger-put! %answers question (list value)))
+    (('note (and name (or 'settings 'drawing)) (and value (((? symbol?) . _) ...)))
+     (set-note! name value))
+    (('claim name) (claim-name! name))
     (('generator state) (%set-generator! state))))
 
 (define* (part-of entity name #:optional (fields (field-names (owner-named name))))

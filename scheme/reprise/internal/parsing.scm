@@ -1,12 +1,15 @@
-;;; Bounds for the parsers of text, which are Guile's and its libraries', and have none.
+;;; What the parsers of text lack, which are Guile's and its libraries': bounds, and CR LF.
 
 (define-module (reprise internal parsing)
+  #:use-module (ice-9 iconv)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal places)
   #:use-module (rnrs bytevectors)
+  #:use-module (srfi srfi-1)
   #:use-module (system vm vm)
   #:export (call-with-bounded-stack
-            check-digits))
+            check-digits
+            plain-line-ends))
 
 ;; Under half of what a guard allows, so that this is met first: the stack grows by doubling.
 (define stack-words-allowed (* 4000 1000))
@@ -19,6 +22,23 @@
         (call-with-stack-overflow-handler stack-words-allowed thunk
                                           (lambda () (abort-to-prompt tag))))
       (lambda (_) (too-deep)))))
+
+(define (plain-line-ends bytes)
+  "Return BYTES with LF for each CR LF, which Guile's reader keeps in strings and refuses
+after a backslash.  As a second value, return a procedure from the index of a line to the
+number of bytes that were dropped before it."
+  (define (plain line)
+    (if (string-suffix? "\r" line) (string-drop-right line 1) line))
+  (define (count-dropped line counts)
+    (cons (+ (car counts) (if (string-suffix? "\r" line) 1 0)) counts))
+  (if (let search ((offset 0))
+        (and (< offset (bytevector-length bytes))
+             (or (= (bytevector-u8-ref bytes offset) 13) (search (+ offset 1)))))
+      (let* ((lines (string-split (bytevector->string bytes "ISO-8859-1") #\newline))
+             (dropped (list->vector (reverse (fold count-dropped '(0) lines)))))
+        (values (string->bytevector (string-join (map plain lines) "\n") "ISO-8859-1")
+                (lambda (line) (vector-ref dropped line))))
+      (values bytes (const 0))))
 
 (define (check-digits bytes file most)
   "Refuse BYTES, which are the Scheme or JSON of FILE, if a number has more than MOST

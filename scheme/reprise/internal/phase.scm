@@ -10,6 +10,8 @@
             forked?
             fork-depth
             under-play?
+            own-world
+            call-keeping-world
             call-in-world
             call-inside
             check-between-ticks
@@ -62,6 +64,18 @@
   "Return true in a tick or a frame, or on a fork that one has made."
   (or (not (editing?)) (fluid-ref %under-play)))
 
+;; A handle on the game's own world as it was between ticks, while the one in use is a fork
+;; or is half way through a tick; or else #f.  It is what a crash leaves to be saved.
+(define kept #f)
+(define (own-world) kept)
+
+(define (call-keeping-world world thunk)
+  "Call THUNK, during which the handle WORLD has the world that the caller was in."
+  (if (or kept (not (%game-thread?)))
+      (thunk)
+      (unwind-protect (begin (set! kept world) (thunk))
+        (set! kept #f))))
+
 (define (call-in-world world thunk)
   "Call THUNK between the ticks of WORLD, a handle, which has its changes afterwards.
 What is done there is not recorded, kept on the timeline, or undone."
@@ -72,7 +86,7 @@ have it ask `forked?' first" most-forks))
   (unwind-protect (with-fluids ((%forks (+ (fluid-ref %forks) 1))
                                 (%under-play (under-play?))
                                 (%inside #f))
-                    (with-phase 'edit (thunk)))
+                    (with-phase 'edit (call-keeping-world world thunk)))
     (%swap-world! world)))
 
 (define (check-between-ticks what)

@@ -4,6 +4,7 @@
 ;;; it goes through the journal, for a replay to be given the same.
 
 (define-module (reprise internal progress)
+  #:autoload (ice-9 ftw) (scandir)
   #:use-module (ice-9 match)
   #:use-module (reprise internal components)
   #:use-module (reprise internal core)
@@ -12,15 +13,19 @@
   #:use-module (reprise internal entities)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal files)
-  #:use-module (reprise internal folders)
+  #:use-module (reprise internal game)
   #:use-module (reprise internal guard)
   #:use-module (reprise internal handles)
   #:use-module (reprise internal hindsight)
   #:use-module (reprise internal journal)
+  #:use-module (reprise internal level printer)
   #:use-module (reprise internal level text)
+  #:use-module (reprise internal notes)
   #:use-module (reprise internal phase)
   #:use-module (reprise internal places)
+  #:use-module (reprise internal progress-folder)
   #:use-module (reprise internal registry)
+  #:use-module (reprise internal settings)
   #:use-module (reprise internal specs)
   #:use-module (rnrs bytevectors)
   #:use-module (srfi srfi-1)
@@ -35,10 +40,13 @@
 
 (define (parts->bytes parts)
   (define (field->text field)
-    (simple-format #f "\n ~s ~s" (symbol->keyword (car field)) (cdr field)))
+    (check-readable (cdr field) (simple-format #f "the field `~a'" (car field)))
+    (simple-format #f "\n ~a ~a"
+                   (datum->text (symbol->keyword (car field))) (datum->text (cdr field))))
   (define (part->text part)
-    (simple-format #f "(~s~a)\n" (car part)
+    (simple-format #f "(~a~a)\n" (datum->text (car part))
                    (string-concatenate (map field->text (cdr part)))))
+  (%plain parts)                        ;as loading will
   (string->utf8 (apply string-append (simple-format #f "(reprise-progress ~a)\n" version)
                        (map part->text parts))))
 
@@ -68,15 +76,16 @@
 
 ;;; Slots.
 
-;; Without a folder they are in memory, so that tests neither read nor spoil a player's.
-(define folder #f)
+;; The name and the main file of the game.  Without them slots are in memory, so that tests
+;; neither read nor spoil a player's.
+(define game #f)
 (define memory (make-hash-table))
 
-(define (keep-progress-of! game)
-  "Keep progress on disk from now on, under the name GAME."
-  (set! folder (in-vicinity (in-vicinity (user-folder 'data) "progress") game)))
+(define (keep-progress-of! file)
+  "Keep progress on disk from now on, for the game whose main file is FILE."
+  (set! game (list (game-name file) file)))
 
-(define (slot-file slot)
+(define (slot-file folder slot)
   (in-vicinity folder (simple-format #f "~a.scm" slot)))
 
 (define (read-parts file on-damage)
@@ -89,29 +98,76 @@ on a message."
             (lambda () (bytes->parts (read-bytes file most-megabytes) file))))
          (lambda (_ message) (on-damage message)))))
 
-(define (read-slot slot)
-  (if folder
-      (read-parts (slot-file slot)
-                  (lambda (message)
-                    (unless (forked?)
-                      (warn-user "~a; the progress is not loaded" message))
-                    #f))
-      (hashq-ref memory slot)))
+(define (known-parts parts)
+  (filter (lambda (part) (lookup (car part) 'resource)) parts))
+
+(define (familiar? folder)
+  "Return true if a slot in FOLDER has a resource of this game's."
+  (any (lambda (name)
+         (pair? (known-parts (or (read-parts (in-vicinity folder name) (const #f)) '()))))
+       (or (scandir folder (lambda (name) (string-suffix? ".scm" name))) '())))
+
+(define (own-folder find)
+  (match game
+    ((name file) (find name file (settings-title (current-settings)) familiar?))))
+
+(define (read-slot slot on-damage)
+  (define (file-in folder)
+    (and folder (file-exists? (slot-file folder slot)) (slot-file folder slot)))
+  (cond ((not game) (hashq-ref memory slot))
+        ((file-in (own-folder find-progress-folder))
+         => (lambda (file) (read-parts file on-damage)))
+        ((file-in (unclaimed-progress-folder (car game)))
+         => (lambda (file)
+              (match (read-parts file on-damage)
+                ((and (? pair?) (= known-parts ())) #f) ;another game's
+                (parts parts))))
+        (else #f)))
+
+;; By slot, the digest of what this process last read there or wrote.
+(define last-seen (make-hash-table))
+
+(define (digest parts)
+  (%datum-hash parts))
+
+(define (write-file! file slot bytes)
+  (define (keep! reason description)
+    (warn-user "the progress that ~a is now in ~a" description (set-aside! file reason)))
+  (match (read-parts file (const 'damaged))
+    (#f #t)
+    ('damaged (keep! "unread" "could not be loaded"))
+    ((= digest found)
+     (unless (= found (hashq-ref last-seen slot found))
+       (keep! "other" "another process has saved"))))
+  (replace-file! file bytes))
 
 (define (write-slot! slot parts)
-  (define (set-aside! file)
-    (let ((other (string-append file ".unread")))
-      (explaining (string-append "rename " file) (lambda () (rename-file file other)))
-      (warn-user "the progress that could not be loaded is now in ~a" other)))
-  (if folder
-      (let ((file (slot-file slot))
-            (bytes (parts->bytes parts)))
+  (if game
+      (let ((bytes (parts->bytes parts)))
         (when (> (bytevector-length bytes) (ash most-megabytes 20))
-          (fail "cannot write ~a: it would be larger than ~a MB" file most-megabytes))
-        (make-folder! folder #o700)
-        (read-parts file (lambda (_) (set-aside! file)))
-        (replace-file! file bytes))
+          (fail "cannot write the slot `~a': it would be larger than ~a MB"
+                slot most-megabytes))
+        (let ((folder (own-folder claim-progress-folder!)))
+          (call-with-folder-lock folder
+                                 (lambda () (write-file! (slot-file folder slot) slot bytes))))
+        (hashq-set! last-seen slot (digest parts)))
       (hashq-set! memory slot parts)))
+
+;;; Play that goes on from a replay has the progress of whoever made the recording.  It
+;;; saves to a slot only if that holds what the world last loaded from it or saved there.
+
+(define (note-slot! slot parts)
+  (unless (read-only?)
+    (set-note! (list 'progress slot) (digest parts))))
+
+(define (save-after-replay! slot parts expected)
+  (let ((found (and game (read-slot slot (const #f))))
+        (spare (symbol-append slot '.after-replay)))
+    (cond ((or (not found) (eqv? (digest found) expected)) (write-slot! slot parts))
+          (else (unless (hashq-ref last-seen spare)
+                  (warn-user "this play goes on from a replay, so it leaves the progress in \
+`~a' alone, and saves in ~a.scm beside it" slot spare))
+                (write-slot! spare parts)))))
 
 (define slot-letters (char-set-union char-set:letter+digit (char-set #\- #\_)))
 
@@ -137,9 +193,14 @@ on a message."
           (map (lambda (field) (cons field (resource-ref resource field)))
                (lasting-fields resource))))
   (check-slot slot)
-  (let ((parts (map part-of resources)))
+  (let* ((parts (map part-of resources))
+         (expected (note (list 'progress slot)))
+         (save! (if (note 'replayed?)
+                    (lambda () (save-after-replay! slot parts expected))
+                    (lambda () (write-slot! slot parts)))))
+    (note-slot! slot parts)
     (unless (replaying?)
-      (effect! (lambda () (call-unhurried (lambda () (write-slot! slot parts))))))
+      (effect! (lambda () (call-unhurried save!))))
     *unspecified*))
 
 (define (restore-part! part)
@@ -162,17 +223,25 @@ on a message."
     (for-each (lambda (field) (resource-set! resource field (value-of field)))
               (lasting-fields resource))))
 
+(define (load-slot slot)
+  (define (warn message)
+    (unless (forked?)
+      (warn-user "~a; the progress is not loaded" message))
+    #f)
+  (let ((parts (read-slot slot warn)))
+    (unless (forked?)
+      (hashq-set! last-seen slot (digest parts)))
+    parts))
+
 (define (load-progress! slot)
   "Give resources the values that the player's SLOT holds.  Return #f if it holds nothing."
   (check-slot slot)
   (match (ask-outside (list 'progress slot)
                       ;; A recording that did not ask must play alike for everyone.
                       (lambda (_) (and (not (and (replaying?) (under-play?)))
-                                       (read-slot slot))))
+                                       (load-slot slot))))
     (#f #f)
-    (parts (let ((restore! (lambda ()
-                             (for-each restore-part!
-                                       (filter (lambda (part) (lookup (car part) 'resource))
-                                               parts)))))
+    (parts (let ((restore! (lambda () (for-each restore-part! (known-parts parts)))))
              (if (editing?) (editing (restore!)) (restore!))
+             (note-slot! slot parts)
              #t))))

@@ -11,26 +11,21 @@
   #:use-module (reprise internal faults)
   #:use-module (reprise internal files)
   #:use-module (reprise internal guard)
-  #:use-module (reprise internal journal)
+  #:use-module (reprise internal recording)
   #:use-module (reprise internal snapshots)
   #:use-module (reprise internal specs)
   #:use-module (rnrs bytevectors)
   #:use-module (srfi srfi-1)
-  #:export (save-recording
+  #:export (check-recording-file
+            save-recording
+            save-new-recording
             load-recording))
 
-(define version 1)
+(define version 2)
 (define heading "reprise-recording ")
+(define most-megabytes 256)
 
-(define (save-recording recording file)
-  "Write RECORDING to FILE."
-  (let ((start (snapshot-world (recording-start recording))))
-    (call-unhurried
-     (lambda ()
-       (replace-file! file
-                      (string->utf8 (simple-format #f "~a~a\n" heading version))
-                      (%pack (list (call-on-copy start world-contents)
-                                   (recording-items recording))))))))
+;;; Reading.
 
 (define (slice bytes start end)
   (let ((part (make-bytevector (- end start))))
@@ -43,12 +38,13 @@
                             (bytevector->string (slice bytes 0 (min size 32))
                                                 "ISO-8859-1"))))
     (match (string-match (string-append "^" heading "([0-9]+)\n") start)
-      (#f (fail (cond ((string-prefix? start (string-append heading "1")) "it is cut short")
+      (#f (fail (cond ((string-prefix? (string-trim-right start char-set:digit) heading)
+                       "it is cut short")
                       ((string-prefix? heading start)
                        "it is damaged; it may have been copied as text")
                       (else "it is not a recording"))))
       (line (let ((number (string->number (match:substring line 1))))
-              (unless (= number version)
+              (unless (<= 1 number version)
                 (fail "it is of format ~a, and this Reprise reads up to ~a; use a newer \
 Reprise" number version))
               (slice bytes (match:end line) size))))))
@@ -71,7 +67,7 @@ Reprise" number version))
 
 (define (load-recording file)
   "Return the recording in FILE."
-  (let ((bytes (read-bytes file 256)))
+  (let ((bytes (read-bytes file most-megabytes)))
     (call-catching (lambda () (call-unhurried (lambda () (bytes->recording bytes file))))
                    (lambda (fault)
                      (let ((error (fault-exception fault)))
@@ -79,3 +75,33 @@ Reprise" number version))
                              (if (reprise-error? error)
                                  (reprise-error-text error)
                                  "it is damaged")))))))
+
+;;; Writing.
+
+(define (check-recording-file file)
+  (check-replaceable file "a recording" (lambda (file) (file-starts-with? file heading))))
+
+(define (recording->pieces recording)
+  (list (string->utf8 (simple-format #f "~a~a\n" heading version))
+        (%pack (list (call-on-copy (snapshot-world (recording-start recording)) world-contents)
+                     (recording-items recording)))))
+
+(define (unreadable? file)
+  (and (file-exists? file)
+       (positive? (stat:size (stat file)))
+       (not (false-if-exception (%unpack (body-of (read-bytes file most-megabytes)))))))
+
+(define (save-recording recording file)
+  "Write RECORDING to FILE."
+  (call-unhurried
+   (lambda ()
+     (let ((pieces (recording->pieces recording)))
+       (check-recording-file file)
+       (when (unreadable? file)
+         (warn-user "the recording that could not be read is now in ~a"
+                    (set-aside! file "unread")))
+       (apply replace-file! file pieces)))))
+
+(define (save-new-recording recording stem)
+  "Write RECORDING to a new file that is named from STEM, and return its name."
+  (apply create-file! stem ".recording" (recording->pieces recording)))

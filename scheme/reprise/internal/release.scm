@@ -3,29 +3,66 @@
 
 (define-module (reprise internal release)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal core)
   #:use-module (reprise internal effects)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal events)
   #:use-module (reprise internal faults)
   #:use-module (reprise internal handles)
+  #:use-module (reprise internal recorded-settings)
   #:use-module (reprise internal registry)
   #:use-module (reprise internal sets)
   #:use-module (srfi srfi-1)
   #:export (release-mode
+            call-unforgiving
             culprit
+            runaways->answers
+            recorded-runaways
             report-once
             %on-retry
             allow-for!))
 
-(define release-mode (make-parameter #f ->bool))
+(define-setting release-mode #f ->bool)
+
+(define %unforgiving (make-fluid #f))
+
+(define (call-unforgiving thunk)
+  "Call THUNK, in which every fault fails its tick, whatever a recording says."
+  (with-fluid* %unforgiving #t thunk))
 
 (define (culprit fault)
   "Return the definition that has just failed with FAULT, if play can go on without it."
-  (and (release-mode)
+  (and (not (fluid-ref %unforgiving))
        (not (fault-quit? fault))
        (find (lambda (definition)
                (eq? (definition-activity definition) (fault-activity fault)))
              (definitions 'system 'rule 'repair))))
+
+;;; The clock decides what is a runaway, so a replay is told.  Failures are an alist from
+;;; definitions to faults.
+
+(define (runaways->answers failures)
+  "Return the operations that tell a replay of the runaways among FAILURES."
+  (match (filter (compose fault-runaway? cdr) failures)
+    (() '())
+    (runaways
+     `((answer runaways ,(map (match-lambda
+                                ((definition . fault)
+                                 (cons (definition-name definition) (fault-text fault))))
+                              runaways))))))
+
+(define (recorded-runaways)
+  "Return the failures that the recording has for the next tick."
+  (match (and (not (fluid-ref %unforgiving)) (%ledger-ref %answers 'runaways))
+    (#f '())
+    ((((names . texts) ...))
+     (filter-map (lambda (definition text)
+                   (and definition
+                        (cons definition
+                              (runaway->fault text #f (definition-activity definition)))))
+                 (map lookup names) texts))))
+
+;;; Going on.
 
 (define reported (make-hash-table))
 

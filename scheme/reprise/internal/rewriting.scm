@@ -7,6 +7,7 @@
   #:use-module (reprise internal core)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal handles)
+  #:use-module (reprise internal level printer)
   #:use-module (reprise internal level text)
   #:use-module (reprise internal places)
   #:use-module (reprise internal specs)
@@ -59,8 +60,8 @@ one to itself."
     (cond ((and stored (memq type '(entity grid)))
            (fail "a field of type ~a cannot be given a value in the source" type))
           ((number? value) (number->string value))
-          ((self-evaluating? stored) (object->string stored))
-          (else (string-append "'" (object->string stored))))))
+          (else (check-readable stored "this value")
+                (string-append (if (self-evaluating? stored) "" "'") (datum->text stored))))))
 
 (define (refuse-computed field node)
   (fail "`~a' is computed, by ~s; change it in the source" field (node-datum node)))
@@ -126,7 +127,7 @@ one to itself."
 (define (symbol->text symbol)
   (unless (symbol? symbol)
     (fail "expected a name, but got ~s" symbol))
-  (object->string symbol))
+  (datum->text symbol))
 
 (define (with-new-field text field type)
   (change text (appending (read-text text)

@@ -2,10 +2,11 @@
 
 (define-module (reprise internal selection)
   #:use-module (reprise internal core)
+  #:use-module (reprise internal recorded-settings)
   #:export (selected-entity))
 
-(define selected-entity
-  (make-parameter #f (lambda (entity)
-                       (when entity
-                         (%alive? entity)) ;which refuses what is no entity
-                       entity)))
+(define-setting selected-entity #f
+  (lambda (entity)
+    (when entity
+      (%alive? entity)) ;which refuses what is no entity
+    entity))

@@ -5,8 +5,10 @@
   #:use-module (ice-9 receive)
   #:use-module (reprise internal core)
   #:use-module (reprise internal edits)
+  #:use-module (reprise internal effects)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal handles)
+  #:use-module (reprise internal notes)
   #:use-module (reprise internal operations)
   #:use-module (reprise internal phase)
   #:use-module (reprise internal registry)
@@ -20,6 +22,7 @@
             make-member
             member-set
             member-content
+            drawing-switches
             switches-stamp
             active?
             enable!
@@ -81,10 +84,30 @@
   (%make-member set content '(#f . #f)))
 
 ;;; Switches.  Only those that differ from their definitions are kept, as `on'
-;;; or `off': in the world, or for drawing here, where no rewinding reaches.
+;;; or `off': in the world, or for drawing here, where no rewinding reaches.  Ticks and
+;;; forks work on a copy of those in a note, which the journal keeps up to date.
 
-(define drawing-switches (make-hash-table))
+(define drawing '())                    ;an alist
 (define drawing-changes 0)
+
+(define (drawing-switches)
+  drawing)
+
+(define (with-switch switches name switch)
+  (let ((others (alist-delete name switches eq?)))
+    (if switch (acons name switch others) others)))
+
+(define (set-drawing-switch! name switch)
+  (set! drawing (with-switch drawing name switch))
+  (set! drawing-changes (+ drawing-changes 1)))
+
+(define (on-copy?)
+  "Return true where the switches of drawing are those of the world's note."
+  (and (%game-thread?)
+       (case (current-phase) ((tick rule) #t) ((edit) (forked?)) (else #f))))
+
+(define (copied-switches)
+  (or (note 'drawing) drawing))
 
 (define (switches-stamp)
   "Return a number that is different when any switch may be."
@@ -92,15 +115,15 @@
 
 (define (switch-ref name set)
   (if (drawing-set? set)
-      (hashq-ref drawing-switches name)
+      (assq-ref drawing name)
       (%ledger-ref %switches name)))
 
 (define (on-at-first? name set)
   (or (not (eq? name set))
       (and=> (find-set set) set-enabled-at-first?)))
 
-(define (on? name set)
-  (match (switch-ref name set)
+(define* (on? name set #:optional (switch (switch-ref name set)))
+  (match switch
     (#f (on-at-first? name set))
     (switch (eq? switch 'on))))
 
@@ -124,7 +147,7 @@
                                 (definitions 'system 'rule)
                                 '()))
                  (#f (%ledger-put! %switches name #f)
-                     (hashq-remove! drawing-switches name))
+                     (set-drawing-switch! name #f))
                  (member (fail "the set `~a' still has `~a' in it" name
                                (definition-name member)))))))
 
@@ -145,9 +168,10 @@ it another name" (handle-kind object) name))
     (let ((switch (and (not (eq? on? (on-at-first? name set)))
                        (if on? 'on 'off))))
       (cond ((drawing-set? set)
-             (unless (forked?)
-               (hashq-set! drawing-switches name switch)
-               (set! drawing-changes (+ drawing-changes 1))))
+             (when (on-copy?)
+               (with-phase 'tick
+                 (set-note! 'drawing (with-switch (copied-switches) name switch))))
+             (effect! (lambda () (set-drawing-switch! name switch))))
             ((editing?) (edit! (list 'switch name switch)))
             (else (perform! (list 'switch name switch))))
       *unspecified*)))
@@ -162,4 +186,7 @@ it another name" (handle-kind object) name))
 
 (define (enabled? object)
   "Return true if the switch of OBJECT, as for `enable!', is on."
-  (call-with-values (lambda () (name-and-set object)) on?))
+  (receive (name set) (name-and-set object)
+    (if (and (drawing-set? set) (on-copy?))
+        (on? name set (assq-ref (copied-switches) name))
+        (on? name set))))

@@ -7,6 +7,7 @@
   #:use-module (reprise internal notes)
   #:use-module (reprise internal origins)
   #:use-module (reprise internal phase)
+  #:use-module (reprise internal recorded-settings)
   #:use-module (srfi srfi-9)
   #:use-module (srfi srfi-9 gnu)
   #:export (snapshot
@@ -27,12 +28,11 @@
 
 ;;; The timeline.
 
-(define timeline-budget
-  (make-parameter 256
-                  (lambda (megabytes)
-                    (unless (and (real? megabytes) (<= 0 megabytes 1e6))
-                      (fail "the budget is a number of megabytes, not ~s" megabytes))
-                    megabytes)))
+(define-setting timeline-budget 256
+  (lambda (megabytes)
+    (unless (and (real? megabytes) (<= 0 megabytes 1e6))
+      (fail "the budget is a number of megabytes, not ~s" megabytes))
+    megabytes))
 
 ;; The ticks at which the timeline has branched, latest first.  Two timelines
 ;; have the same past up to the earliest branch that they do not share.

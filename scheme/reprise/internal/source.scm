@@ -14,6 +14,7 @@
   #:use-module (reprise internal errors)
   #:use-module (reprise internal faults)
   #:use-module (reprise internal guard)
+  #:use-module (reprise internal parsing)
   #:use-module (reprise internal places)
   #:use-module (reprise internal references)
   #:use-module (reprise internal watches sites)
@@ -36,17 +37,29 @@
             run-unit
             unit-restorer))
 
+(define (open-source bytes name)
+  "Return a port that reads BYTES, which are those of the file NAME, as UTF-8."
+  (define (has? char)
+    (let search ((at 0))
+      (and (< at (bytevector-length bytes))
+           (or (= (bytevector-u8-ref bytes at) (char->integer char)) (search (+ at 1))))))
+  (when (and (not (has? #\newline)) (has? #\return)) ;where Guile's comments never end
+    (fail-at (make-place name 1 0) "its lines end in CR alone; save it with LF or CR LF"))
+  (receive (plain _) (plain-line-ends bytes)
+    (let ((port (open-bytevector-input-port plain)))
+      (set-port-filename! port name)
+      (set-port-encoding! port "UTF-8")
+      (set-port-conversion-strategy! port 'error)
+      port)))
+
 (define (call-with-source-file file proceed)
   "Call PROCEED on a port that reads FILE as UTF-8, under its absolute name."
-  (let ((port (explaining (simple-format #f "read ~a" file)
-                          (lambda ()
-                            (when (file-is-directory? file)
-                              (fail "cannot read ~a: it is a folder" file))
-                            (open-input-file file #:encoding "UTF-8")))))
-    (set-port-filename! port (canonicalize-path file))
-    (set-port-conversion-strategy! port 'error)
-    (unwind-protect (proceed port)
-      (close-port port))))
+  (let ((bytes (explaining (simple-format #f "read ~a" file)
+                           (lambda ()
+                             (when (file-is-directory? file)
+                               (fail "cannot read ~a: it is a folder" file))
+                             (call-with-input-file file get-bytevector-all #:binary #t)))))
+    (proceed (open-source (if (eof-object? bytes) #vu8() bytes) (canonicalize-path file)))))
 
 (define (skip-blanks port)
   "Return the next character of PORT that is no blank or comment, without reading it."
@@ -80,17 +93,7 @@
 
 (define (read-source bytes name)
   "Return the forms in BYTES, which are those of the file NAME."
-  (define (has? char)
-    (let search ((at 0))
-      (and (< at (bytevector-length bytes))
-           (or (= (bytevector-u8-ref bytes at) (char->integer char)) (search (+ at 1))))))
-  (when (and (not (has? #\newline)) (has? #\return)) ;where Guile's comments never end
-    (fail-at (make-place name 1 0) "its lines end in CR alone; save it with LF or CR LF"))
-  (let ((port (open-bytevector-input-port bytes)))
-    (set-port-filename! port name)
-    (set-port-encoding! port "UTF-8")
-    (set-port-conversion-strategy! port 'error)
-    (read-forms port)))
+  (read-forms (open-source bytes name)))
 
 (define (declared-module forms)
   "Return the name of the module that FORMS define, or #f."

@@ -1,6 +1,6 @@
 ;;; A worker of `reprise test': it loads the game, and then replays clips or runs a file of
-;;; SRFI 64 tests.  For each test it says (pass FILE), (skip FILE) or (fail FILE TEXT), and
-;;; at the end (done).
+;;; SRFI 64 tests.  For each test it says (pass FILE [TEXT]), (skip FILE) or (fail FILE TEXT),
+;;; and at the end (done).
 
 (define-module (reprise internal suite)
   #:use-module (ice-9 match)
@@ -26,9 +26,12 @@
   (tell-command! (list 'fail file text)))
 
 (define (replay-clip file frames?)
-  (match (clip-failures (load-recording file) #:frames? frames?)
-    (() (tell-command! (list 'pass file)))
-    (failures (fail! file (string-join (map failure-text failures) "\n")))))
+  (let* ((warnings (open-output-string)) ;as of the first tick that differs
+         (failures (with-error-to-port warnings
+                     (lambda () (clip-failures (load-recording file) #:frames? frames?))))
+         (lines (append (map failure-text failures)
+                        (delete "" (string-split (get-output-string warnings) #\newline)))))
+    (tell-command! (list (if (null? failures) 'pass 'fail) file (string-join lines "\n")))))
 
 (define (describe-failure runner)
   (define (result key) (assq key (test-result-alist runner)))

@@ -16,14 +16,20 @@
   #:use-module (reprise internal level play)
   #:use-module (reprise internal meter)
   #:use-module (reprise internal monitor placement)
+  #:use-module (reprise internal notes)
   #:use-module (reprise internal phase)
+  #:use-module (reprise internal recorded-settings)
   #:use-module (reprise internal release)
   #:use-module (reprise internal rules mending)
   #:use-module (reprise internal rules stage)
+  #:use-module (reprise internal sets)
+  #:use-module (reprise internal settings)
   #:use-module (reprise internal snapshots)
   #:use-module (reprise internal systems)
+  #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (tick!
+            changed-settings
             ask-for-level!
             ask-for-jump!
             check-determinism))
@@ -43,6 +49,11 @@
 
 (define rules-activity (make-activity "the rules" #f))
 (define repairs-activity (make-activity "the repairs" #f))
+
+(define (in-order failures)
+  "Return FAILURES, of which the latest is first, as a replay will have them too."
+  (call-with-values (lambda () (partition (compose fault-runaway? cdr) (reverse failures)))
+    append))
 
 (define (advance! before failures after-stage)
   "Run a tick from a world like BEFORE, without the FAILURES, an alist from definitions to
@@ -64,7 +75,7 @@ rules and of the repairs, when that has run."
     (%advance!)
     (take-input!)
     (for-each (match-lambda ((definition . fault) (allow-for! definition fault)))
-              (reverse failures))
+              (in-order failures))
     (let ((first? (first-tick?)))
       (when first?
         (for-each-active-system run! 'start))
@@ -74,13 +85,13 @@ rules and of the repairs, when that has run."
     (after-stage rules-activity)
     (metered 'repairs (note-deeds! (run-repairs! tick!)))
     (after-stage repairs-activity)
-    (and=> (wished-level wishes) enter-level!))
+    (and=> (wished-level wishes) (lambda (file) (enter-level! file entries-as-played))))
   (with-fluids ((%wishes wishes))
     (with-phase 'tick
       (set-wished-answers! wishes (collect-answers before run-stages!))))
   wishes)
 
-(define check-determinism (make-parameter #f ->bool))
+(define-setting check-determinism #f ->bool)
 
 (define (advance-twice! before failures)
   "Run a tick on a fork and then in earnest, and raise an error where they part."
@@ -103,30 +114,57 @@ changes in a component or a resource, not in a variable"
   (set! rehearsal (reverse rehearsal))
   (advance! before failures compare))
 
-(define (advance-from! before failures)
+;;; Settings.
+
+(define (changed-settings)
+  "Return the operations that bring the world's notes up to date with the settings."
+  (define (change name value)
+    (if (equal? value (note name)) '() `((note ,name ,value))))
+  (append (change 'settings (acons 'tick-rate (settings-tick-rate (current-settings))
+                                   (setting-values)))
+          (change 'drawing (drawing-switches))))
+
+(define (advance-from! before)
   "Run a tick from a world like BEFORE, and return a pair of its wishes and its effects.  In a
 released game, try again without what fails."
-  (define (advance-once!)
-    (if (and (check-determinism) (not (forked?)))
-        (advance-twice! before failures)
-        (advance! before failures identity)))
-  (define (try-again fault)
-    (match (culprit fault)
-      ((or #f (? (lambda (definition) (assq definition failures)))) (raise-fault fault))
-      (definition
-        (let ((spoiled (%copy-world before)))
-          (%swap-world! spoiled)
-          (%release-world! spoiled))
-        (advance-from! before (acons definition fault failures)))))
-  (call-guarded (time-limit) (lambda () (call-holding-effects advance-once!)) try-again))
+  (define recorded (and (replaying?) (note 'settings)))
+  (define (as-recorded setting) (if recorded (setting-ref setting recorded) (setting)))
+  (define released? (or (release-mode) (as-recorded release-mode)))
+  (define twice? (and (check-determinism) (not (forked?))))
+  (define known-runaways (recorded-runaways))
+  (let attempt ((failures known-runaways))
+    (define (advance-once!)
+      (if twice? (advance-twice! before failures) (advance! before failures identity)))
+    (define (advance-and-tell!)
+      (let ((wishes (if recorded
+                        (call-with-settings recorded advance-once! effect!)
+                        (advance-once!))))
+        (unless (eq? failures known-runaways)
+          (set-wished-answers! wishes
+                               (append (runaways->answers failures) (wished-answers wishes))))
+        wishes))
+    (define (try-again fault)
+      (match (and released? (culprit fault))
+        ((or #f (? (lambda (definition) (assq definition failures)))) (raise-fault fault))
+        (definition
+          (let ((spoiled (%copy-world before)))
+            (%swap-world! spoiled)
+            (%release-world! spoiled))
+          (attempt (acons definition fault failures)))))
+    (call-guarded (max (time-limit) (as-recorded time-limit))
+                  (lambda () (call-holding-effects advance-and-tell!))
+                  try-again)))
 
 (define (tick!)
   "Run one tick.  However it fails to reach its end, the world is as it was."
   (before-tick!)
+  (unless (or (forked?) (replaying?))
+    (for-each happen! (changed-settings)))
   (hear-from-outside!)
   (let ((before (%copy-world #f))
         (outcome #f))
-    (unwind-protect (set! outcome (advance-from! before '()))
+    (unwind-protect (set! outcome
+                          (call-keeping-world before (lambda () (advance-from! before))))
       (unless outcome
         (%swap-world! before)
         (%release-world! before)))

@@ -4,6 +4,7 @@
   #:use-module (reprise internal core)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal guard)
+  #:use-module (reprise internal hindsight)
   #:use-module (reprise internal journal)
   #:use-module (reprise internal level play)
   #:use-module (reprise internal mailbox)
@@ -11,6 +12,7 @@
   #:use-module (reprise internal notes)
   #:use-module (reprise internal operations)
   #:use-module (reprise internal phase)
+  #:use-module (reprise internal recorded-settings)
   #:use-module (reprise internal rules violations)
   #:use-module (reprise internal settings)
   #:use-module (reprise internal snapshots)
@@ -85,10 +87,12 @@
 (define* (restart! #:optional level)
   "Return to the initial state, at tick 0.  With the file LEVEL, start there from now on."
   (let ((later? (in-tick? "`restart!'"))
-        (choice (if level (choose-start (find-level-file level)) (note 'start))))
-    (cond (later? (ask-for-jump! (lambda () (start-over! choice (current-cursors)))))
-          (else (start-over! choice (append (current-cursors) '((replay . #f))))
-                (journal! (list 'restart choice))))
+        (choice (if level (choose-start (find-level-file level)) (note 'start)))
+        (seed (observing seed (settings-seed (current-settings)))))
+    (cond (later? (let ((in-replay? (replaying?)))
+                    (ask-for-jump! (lambda () (start-over! choice seed in-replay?)))))
+          (else (start-over! choice seed #f)
+                (journal! (list 'restart choice seed))))
     *unspecified*))
 
 (define (load-level! file)
@@ -96,7 +100,7 @@
   (let* ((later? (in-tick? "`load-level!'"))
          (file (read-level! (find-level-file file))))
     (cond (later? (ask-for-level! file))
-          (else (enter-level! file)
+          (else (enter-level! file entries-as-played)
                 (journal! (list 'load-level file))))
     *unspecified*))
 
@@ -129,7 +133,9 @@
 (define (call-with-fork thunk)
   "Call THUNK on a copy of the world that is then thrown away, and return its values."
   (let* ((in-play? (memq (current-phase) '(tick rule)))
-         (input (if (or in-play? (forked?) (replaying?)) '() (waiting-input))))
+         (input (if (or in-play? (forked?) (replaying?))
+                    '()
+                    (append (changed-settings) (waiting-input)))))
     (call-on-copy #f (lambda ()
                        ;; Play could not see the input to come when it was recorded.
                        (when in-play?
@@ -157,7 +163,7 @@
 
 (define (paused?)
   "Return true if time is stopped, by `pause!' or by an error."
-  (or paused-by-user? (and fault #t)))
+  (observing paused? (or paused-by-user? (and fault #t))))
 
 (define (current-fault)
   fault)
@@ -166,18 +172,18 @@
   "Stop time for the fault CAUSE, until the user has had a go at it."
   (set! fault cause))
 
-(define game-speed
-  (make-parameter 1 (lambda (speed)
-                      (unless (and (real? speed) (<= 1/8 speed 8))
-                        (fail "the speed is a number from 1/8 to 8, not ~s" speed))
-                      speed)))
+(define-setting game-speed 1
+  (lambda (speed)
+    (unless (and (real? speed) (<= 1/8 speed 8))
+      (fail "the speed is a number from 1/8 to 8, not ~s" speed))
+    speed))
 
 (define (most-ticks-a-frame)
   "Return how many ticks a frame may run at normal speed.  A game that is further behind
 slows down instead of catching up."
   (max 8 (seconds 8/60)))
 
-(define auto-restart (make-parameter #f ->bool))
+(define-setting auto-restart #f ->bool)
 
 ;; Run when the user has defined something, or saved a file.
 (define code-hook (make-hook))

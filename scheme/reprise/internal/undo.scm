@@ -3,6 +3,7 @@
 (define-module (reprise internal undo)
   #:use-module (ice-9 match)
   #:use-module (reprise internal changes)
+  #:use-module (reprise internal edit-log)
   #:use-module (reprise internal effects)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal journal)
@@ -26,12 +27,18 @@ already has what came of it, and does not call it again."
         (else (let ((activity (current-activity)))
                 (effect! (lambda () (with-activity activity (thunk))))))))
 
-;;; Steps.  One is a list of changes, in the order that they are to be made.
+;;; Steps.
 
-(define (add-to-step change step)
-  (match (and (pair? step) (join-changes change (car step)))
-    (#f (cons change step))
-    (both (cons both (cdr step)))))
+(define-record-type <step>
+  (make-step changes edits)
+  step?
+  (changes step-changes)                ;in the order that they are to be made
+  (edits step-edits))                   ;in the log
+
+(define (add-change change changes)
+  (match (and (pair? changes) (join-changes change (car changes)))
+    (#f (cons change changes))
+    (both (cons both (cdr changes)))))
 
 (define undos '())
 (define redos '())
@@ -40,16 +47,28 @@ already has what came of it, and does not call it again."
 
 (define open? #f)                       ;whether the last step can be continued
 
-(define (remember-step! step continue?)
+(define (remember-step! changes operations continue?)
+  (for-each journal! operations)
   (set! redos '())
-  (if (and continue? open?)
-      (set! undos (cons (fold-right add-to-step (car undos) step) (cdr undos)))
-      (begin (set! undos (cons step undos))
-             (set! undo-count (+ undo-count 1))))
+  (let ((edit (log-edit! operations)))
+    (match (and continue? open? undos)
+      ((($ <step> earlier edits) . rest)
+       (set! undos (cons (make-step (fold-right add-change earlier changes) (cons edit edits))
+                         rest)))
+      (_ (set! undos (cons (make-step changes (list edit)) undos))
+         (set! undo-count (+ undo-count 1)))))
   (set! open? #t)
   (when (> undo-count (* 2 undos-kept))
     (set! undos (take undos (min undos-kept (length undos))))
     (set! undo-count undos-kept)))
+
+(define (take-step! step)
+  "Make the changes of STEP, and return the step that takes them back."
+  (for-each toggle-edit! (step-edits step))
+  (make-step (reverse (filter identity
+                              (map-in-order (lambda (change) (carry-out! change journal!))
+                                            (step-changes step))))
+             (step-edits step)))
 
 (define-syntax-rule (move-step! what from to)
   (call-as-edit
@@ -59,8 +78,9 @@ already has what came of it, and does not call it again."
        (() #f)
        ((step . rest)
         (set! open? #f)
-        (set! to (cons (reverse (map-in-order carry-out! step)) to))
         (set! from rest)
+        (let ((inverse (take-step! step)))
+          (set! to (cons inverse to)))
         #t)))))
 
 (define (undo!)
@@ -72,15 +92,21 @@ already has what came of it, and does not call it again."
   (move-step! "`redo!'" redos undos))
 
 (define (forget-edits!)
+  (clear-edit-log!)
   (set! open? #f)
   (set! undos '())
   (set! redos '()))
 
-;; After a jump in time, only what persisted is there to undo.
+;; After a jump in time, only what persisted, and changes of definitions, are there to undo.
 (add-hook! jump-hook
            (lambda ()
              (define (lasting steps)
-               (remove null? (map (lambda (step) (filter change-level step)) steps)))
+               (filter-map (match-lambda
+                             (($ <step> changes edits)
+                              (match (filter outlasts-jumps? changes)
+                                (() #f)
+                                (changes (make-step changes edits)))))
+                           steps))
              (set! open? #f)
              (set! undos (lasting undos))
              (set! redos (lasting redos))))
@@ -88,19 +114,18 @@ already has what came of it, and does not call it again."
 ;;; Making several edits one step.
 
 (define-record-type <group>
-  (make-group step operations)
+  (make-group changes operations)
   group?
-  (step group-step set-group-step!)
+  (changes group-changes set-group-changes!)
   (operations group-operations set-group-operations!)) ;for the journal, the latest first
 
 (define %group (make-fluid #f))         ;of the `editing' form under way
 
-(define (remember! change . operations)
+(define (remember! change operations)
   "Note that CHANGE takes back an edit, and that the journal is to have OPERATIONS."
   (match (fluid-ref %group)
-    (#f (for-each journal! operations)
-        (remember-step! (list change) #f))
-    (group (set-group-step! group (add-to-step change (group-step group)))
+    (#f (remember-step! (list change) operations #f))
+    (group (set-group-changes! group (add-change change (group-changes group)))
            (set-group-operations! group
                                   (append-reverse operations (group-operations group))))))
 
@@ -111,16 +136,15 @@ already has what came of it, and does not call it again."
   "Call THUNK, whose edits are one step; or if CONTINUE?, more of the step before."
   (define group (make-group '() '()))
   (define (keep!)
-    (for-each journal! (reverse (group-operations group)))
-    (match (group-step group)
+    (match (group-changes group)
       (() (set! open? (and open? continue?)))
-      (step (remember-step! step continue?))))
+      (changes (remember-step! changes (reverse (group-operations group)) continue?))))
   (define (take-back! restored?)
     (for-each (lambda (change)
-                (cond ((change-level change) (carry-out! change))
+                (cond ((outlasts-jumps? change) (carry-out! change (const #t)))
                       ((not restored?)
                        (perform-all! (change-operations change) (const #t)))))
-              (group-step group)))
+              (group-changes group)))
   (call-all-or-none (lambda ()
                       (with-fluids ((%group group)) (call-inside "`editing'" thunk)))
                     keep! take-back!))

@@ -8,6 +8,7 @@
   #:use-module (ice-9 threads)
   #:use-module (reprise internal assets)
   #:use-module (reprise internal edits)
+  #:use-module (reprise internal errors)
   #:use-module (reprise internal faults)
   #:use-module (reprise internal files)
   #:use-module (reprise internal guard)
@@ -28,7 +29,7 @@
   (call-catching (lambda () (thunk) #t)
                  (lambda (fault)
                    (set! complaint fault)
-                   (display (fault-report fault) (current-error-port))
+                   (tell-user (fault-report fault))
                    #f)))
 
 (define (reload-code saved)
@@ -79,7 +80,7 @@ broken must not hold the others back."
         ;; Code first: a level may be waiting for a component.
         (reload-code sources)
         (set! broken (remove reload-level (lset-union eq? levels broken)))
-        (force-output (current-error-port))))))
+        (false-if-exception (force-output (current-error-port)))))))
 
 (define (start-watching!)
   (call-with-new-thread

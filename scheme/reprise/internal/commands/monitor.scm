@@ -36,6 +36,7 @@ Run the rules in RULES, which is named as a game is, for games that are started 
   (define (take-definitions ended?)
     (start-server! server module)
     (start-watching!)
+    (wait-when-stuck!)
     (while (not (ended?))
       (serve-mailbox! (+ (now) 0.1))
       (force-output)))

@@ -3,6 +3,7 @@
 (define-module (reprise internal commands run)
   #:use-module (ice-9 match)
   #:use-module (reprise internal commands endings)
+  #:use-module (reprise internal commands keeping)
   #:use-module (reprise internal commands options)
   #:use-module (reprise internal core)
   #:use-module (reprise internal devices)
@@ -114,6 +115,7 @@ wait in the module that it would have had, and start once it is mended."
     (display (server-directions server))
     (force-output)
     (start-watching!)
+    (wait-when-stuck!)
     (start-terminal-session! module quit!))
   (run-in-real-time window?))
 
@@ -142,24 +144,21 @@ packed game has no REPL, and does not watch its files."
     (release-mode release)
     (check-determinism twice?))
   (define (finish!)
-    (when record
-      (and=> (if (recording?) (stop-recording!) (last-recording))
-             (lambda (recording) (save-recording recording record-file))))
     (when (or screenshot (and ticks window?))
       (draw-frame! report-fault!))
     (and=> screenshot-file save-frame)
     (when (frame-presenter)
-      (close-workbench!))
-    (when window?
-      (%close-window)))
+      (close-workbench!)))
   (dynamic-wind
     (const #t)
     (lambda ()
+      (and=> record-file record-to!)
+      (and=> screenshot-file check-picture-file)
       (violation-log (or violations #t))
       (unless (and (eq? rules 'tick) (not (or broker password-file ca-file)))
         (place-rules! rules #:name (game-name file) #:broker broker
                       #:password-file password-file #:ca-file ca-file))
-      (keep-progress-of! (game-name file))
+      (keep-progress-of! file)
       (let ((module (if server
                         (load-or-await-fix file start!)
                         (begin (load-game file) (start!)))))
@@ -178,6 +177,7 @@ packed game has no REPL, and does not watch its files."
           (finish!)
           (or status (list (not (current-fault)))))))
     (lambda ()
+      (%close-window)
       (close-speakers!)
       (set-outside! #f)
       (and=> (dropped->string) (lambda (text) (warn-user "messages dropped: ~a" text)))

@@ -69,7 +69,7 @@ in the FILEs, which may be folders.  The status is 1 if any failed.
     (format #t "~:[ok  ~;FAIL~]  ~a~@[ (~a)~]~%" (assq 'fail its) file
             (and (not (clip-file? file)) (tally its)))
     (for-each (match-lambda
-                (('fail _ text)
+                ((_ _ (? (negate string-null?) text))
                  (format #t "~{        ~a~%~}" (string-split text #\newline)))
                 (_ #t))
               its)

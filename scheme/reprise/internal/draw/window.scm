@@ -4,6 +4,7 @@
   #:use-module (reprise internal core)
   #:use-module (reprise internal effects)
   #:use-module (reprise internal files)
+  #:use-module (reprise internal hindsight)
   #:use-module (reprise internal phase)
   #:use-module (reprise internal settings)
   #:export (open-window!
@@ -12,6 +13,7 @@
             show-desk!
             full-screen?
             set-full-screen!
+            check-picture-file
             save-frame
             save-picture))
 
@@ -19,7 +21,7 @@
 
 (define (full-screen?)
   "Return true if the game has asked for the whole screen."
-  wants-full-screen?)
+  (observing full-screen? wants-full-screen?))
 
 (define (set-full-screen! on?)
   "Have the game take the whole screen, or go back to its window."
@@ -50,12 +52,17 @@ draw calls that it took."
   (let ((title (settings-title (current-settings))))
     (%draw-frame (list title 1280 720 #f #f wants-full-screen? #t #t) thunk)))
 
+(define (check-picture-file file)
+  (check-replaceable file "a PNG" (lambda (file) (file-starts-with? file "\x89PNG"))))
+
 (define (save-frame file)
   "Write the frame that was last shown to the PNG FILE."
+  (check-picture-file file)
   (replace-file! file (%frame-png)))
 
 (define (save-picture file area thunk)
   "Write what THUNK draws in AREA, a list of an x, a y, a width and a height, to the PNG
 FILE.  Where it draws nothing that is transparent.  THUNK may be called several times."
+  (check-picture-file file)
   (ensure-window!)
   (replace-file! file (%picture-png file area (lambda () (with-phase 'draw (thunk))))))

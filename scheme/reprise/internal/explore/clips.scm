@@ -9,6 +9,7 @@
   #:use-module (reprise internal explore failures)
   #:use-module (reprise internal explore moves)
   #:use-module (reprise internal journal)
+  #:use-module (reprise internal recording)
   #:use-module (reprise internal snapshots)
   #:use-module (srfi srfi-1)
   #:export (outcomes->clip

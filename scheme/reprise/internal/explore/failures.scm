@@ -11,6 +11,7 @@
   #:use-module (reprise internal faults)
   #:use-module (reprise internal guard)
   #:use-module (reprise internal journal)
+  #:use-module (reprise internal release)
   #:use-module (reprise internal rules log)
   #:use-module (reprise internal rules violations)
   #:use-module (reprise internal snapshots)
@@ -58,7 +59,8 @@
   "Run a tick.  Return its failures, and whether play can go on: not after an error, or the
 game's `exit', which is no failure."
   (call-catching (lambda ()
-                   (receive (violations _) (witness-tick tick!)
+                   (receive (violations _)
+                       (call-unforgiving (lambda () (witness-tick tick!)))
                      (values (map violation->failure violations) #t)))
                  (lambda (fault)
                    (values (faults->failures (list fault) "tick" (+ (%world-tick #f) 1))

@@ -28,6 +28,7 @@
   #:use-module (reprise internal handles)
   #:use-module (reprise internal journal)
   #:use-module (reprise internal notes)
+  #:use-module (reprise internal recording)
   #:use-module (reprise internal recording-file)
   #:use-module (reprise internal registry)
   #:use-module (reprise internal sets)
@@ -48,9 +49,10 @@
     (for-each (compose disable! definition-name) (definitions 'repair)))
   (for-each disable! (append (settings-unexplored (current-settings)) disable))
   (for-each enable! enable)
-  (cons (list 'restart (note 'start))
-        (map (match-lambda ((name . state) (list 'switch name state)))
-             (%ledger-entries %switches #f))))
+  (cons* (list 'restart (note 'start) (settings-seed (current-settings)))
+         (list 'note 'drawing (drawing-switches))
+         (map (match-lambda ((name . state) (list 'switch name state)))
+              (%ledger-entries %switches #f))))
 
 ;;; Orders.
 

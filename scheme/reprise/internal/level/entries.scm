@@ -4,17 +4,20 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal components)
   #:use-module (reprise internal core)
+  #:use-module (reprise internal operations)
   #:use-module (reprise internal origins)
   #:use-module (reprise internal registry)
   #:use-module (reprise internal specs)
   #:use-module (srfi srfi-1)
-  #:export (update-entries
-            entries-size
+  #:export (fit-entries
+            drop-dead-references
+            update-entries
             copy-renamed-fields
             entries->table
             entries-differences
             patch-entries
             entry-key
+            entry-stem
             apply-to-specs
             difference->operations))
 
@@ -26,30 +29,52 @@ be a template's now, or the reverse."
     ((? symbol? name) (if (lookup name 'component) (list name) spec))
     (_ spec)))
 
-(define (update-entries entries)
-  "Return ENTRIES as today's definitions see them: with fields renamed, values as the
-fields hold them, and nothing that is not defined or does not fit."
-  (define present (entries->table entries))
-  (define (fitted name)
-    (match-lambda
-      ((field . value)
-       (match (cons (field-type (owner-named name) field) value)
-         (('entity 'named other) (cons field (and (hash-ref present other) value)))
-         (_ (false-if-exception (cons field (%coerce (schema-named name) field value))))))))
+(define (fit-part part keep?)
+  "Return PART with its fields renamed, and its values as they hold them.  What is not
+defined or does not fit stays as it is if KEEP?, and is otherwise left out."
+  (define owner (owner-named (car part)))
+  (define (fit-field field)
+    (match (cons (current-field-name owner (car field)) (cdr field))
+      ((#f . _) #f)
+      ((and reference ((= (lambda (name) (field-type owner name)) 'entity) 'named _))
+       reference)
+      ((name . value)
+       (false-if-exception (cons name (%coerce (schema-of owner) name value))))))
+  (if owner
+      (cons (car part)
+            (merge-fields '() (filter-map (lambda (field)
+                                            (or (fit-field field) (and keep? field)))
+                                          (cdr part))))
+      (and keep? part)))
+
+(define* (fit-entries entries #:key keep?)
+  "Return ENTRIES in the terms of today's definitions, and unless KEEP?, with nothing that
+is not defined or does not fit."
   (define (fit spec)
-    (match spec
-      ((not (? part-spec?)) spec)
-      ((name . fields) (cons name (filter-map (fitted name) fields)))))
+    (cond ((part-spec? spec) (fit-part spec keep?))
+          ((or keep? (pair? (update-specs (list spec)))) spec)
+          (else #f)))
   (filter-map (match-lambda
                 ((key . specs)
-                 (let ((specs (map fit (update-specs (map reread specs)))))
+                 (let ((specs (filter-map (compose fit reread) specs)))
                    (and (or (symbol? key) (pair? specs)) (cons key specs)))))
               entries))
 
-(define (entries-size entries)
-  "Return the number of specs and fields in ENTRIES."
-  (fold (lambda (spec size) (+ size (if (pair? spec) (length spec) 1)))
-        0 (append-map cdr entries)))
+(define (drop-dead-references entries)
+  "Return ENTRIES with #f for each reference to an entity that is not among them."
+  (define present (entries->table entries))
+  (define (living reference)
+    (match reference
+      (('named name) (and (hash-ref present name) reference))
+      (_ reference)))
+  (map (match-lambda
+         ((key . specs)
+          (cons key (map (lambda (spec) (map-part-references living spec)) specs))))
+       entries))
+
+(define (update-entries entries)
+  "Return ENTRIES as a world is made from them today."
+  (drop-dead-references (fit-entries entries)))
 
 (define (copy-renamed-fields entries component renamings)
   "Return ENTRIES with the values of COMPONENT's fields under their new names too.
@@ -133,6 +158,12 @@ would override it."
   (match operation
     ((or ('enlist name _) (_ ('named name) . _)) name)
     (('resource (name . _)) (list 'resource name))))
+
+(define (entry-stem specs)
+  "Return the word that an entity of SPECS is named from."
+  (match specs
+    (((or (? symbol? name) (name . _)) . _) name)
+    (() 'entity)))
 
 (define (apply-to-specs operation specs)
   "Return an entry's SPECS, or #f for no entry, as OPERATION changes them."

@@ -4,13 +4,15 @@
 ;;; ((resource NAME) PART) for a resource.
 
 (define-module (reprise internal level format)
-  #:use-module (ice-9 iconv)
+  #:use-module (ice-9 binary-ports)
   #:use-module (ice-9 match)
   #:use-module (reprise internal components)
   #:use-module (reprise internal core)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal handles)
+  #:use-module (reprise internal level printer)
   #:use-module (reprise internal level text)
+  #:use-module (reprise internal parsing)
   #:use-module (reprise internal places)
   #:use-module (reprise internal registry)
   #:use-module (reprise internal specs)
@@ -19,6 +21,7 @@
   #:export (empty-level-text
             level-text?
             parse-level
+            check-writable
             rewrite-level))
 
 (define version 1)
@@ -27,9 +30,12 @@
   (string->utf8 (simple-format #f "(reprise-level ~a)\n" version)))
 
 (define (level-text? bytes)
-  "Return true if BYTES are empty, or were meant for a level."
-  (let ((text (bytevector->string bytes "ISO-8859-1")))
-    (or (string-null? text) (and (string-contains text "(reprise-level") #t))))
+  "Return true if BYTES were meant for a level, of any format."
+  (let ((port (open-bytevector-input-port bytes)))
+    (set-port-encoding! port "UTF-8")
+    (match (false-if-exception (call-with-bounded-stack (lambda () (read port)) (const #f)))
+      (('reprise-level . _) #t)
+      (_ #f))))
 
 (define (complain node template . arguments)
   (apply fail-at (node-place node) template arguments))
@@ -142,19 +148,33 @@ use a newer Reprise" number version))
          ((key _ (part)) (list key (parse-part part 'resource names))))
        entries))
 
-;;; Writing.
+;;; Writing.  The entries may have components and fields that are no longer defined.
+
+(define (check-writable entries)
+  "Raise an error unless each value in ENTRIES would be read again as it is."
+  (define (check-spec key spec)
+    (when (part-spec? spec)
+      (for-each (match-lambda
+                  ((field . value)
+                   (check-readable value (simple-format #f "~a.~a of `~a'" (car spec) field
+                                                        (if (pair? key) (cadr key) key)))))
+                (cdr spec))))
+  (for-each (match-lambda
+              ((key . specs) (for-each (lambda (spec) (check-spec key spec)) specs)))
+            entries))
 
 (define (value->text name field value)
-  (match (field-type (owner-named name) field)
-    ('grid (string-append "(" (string-join (map object->string value) "\n  " 'prefix) ")"))
+  (match (and=> (owner-named name) (lambda (owner) (field-type owner field)))
+    ((and 'grid (? (const (list? value))))
+     (string-append "(" (string-join (map datum->text value) "\n  " 'prefix) ")"))
     (type (scalar->text name field type value))))
 
 (define (scalar->text name field type value)
-  (object->string
+  (datum->text
    (match (cons type value)
      (((or 'f64 'f32) . (? integer?))
       (if (and (< (abs value) 1e9) (not (eqv? value -0.0))) (inexact->exact value) value))
-     (('f32 . (? finite?))             ;the fewest digits that give it back
+     (('f32 . (? finite-number?))       ;the fewest digits that give it back
       (or (find (lambda (short) (eqv? value (%coerce (schema-named name) field short)))
                 (map (lambda (scale) (/ (round (* value scale)) scale))
                      (map (lambda (digits) (expt 10.0 digits)) (iota 9 1))))
@@ -166,22 +186,24 @@ use a newer Reprise" number version))
   (string-concatenate
    (map (match-lambda
           ((field . value)
-           (simple-format #f " ~s ~a"
-                          (symbol->keyword field) (value->text name field value))))
+           (simple-format #f " ~a ~a"
+                          (datum->text (symbol->keyword field))
+                          (value->text name field value))))
         fields)))
 
 (define (spec->text spec)
   (match spec
-    ((not (? part-spec?)) (object->string spec))
-    ((name) (object->string name))
-    ((name . fields) (simple-format #f "(~s~a)" name (fields->text name fields)))))
+    ((not (? part-spec?)) (datum->text spec))
+    ((name) (datum->text name))
+    ((name . fields) (string-append "(" (datum->text name) (fields->text name fields) ")"))))
 
 (define (specs->text specs)
   (string-join (map spec->text specs) " " 'prefix))
 
 (define (entry->text entry)
   (match entry
-    (((? symbol? name) . specs) (simple-format #f "(entity ~s~a)" name (specs->text specs)))
+    (((? symbol? name) . specs)
+     (simple-format #f "(entity ~a~a)" (datum->text name) (specs->text specs)))
     ((_ . specs) (simple-format #f "(resource~a)" (specs->text specs)))))
 
 (define (part-changes bytes node name fields)
@@ -201,7 +223,7 @@ use a newer Reprise" number version))
                    (else (replacing node (spec->text (cons name left)))))
              changes))
       (((written key value) . earlier)
-       (match (assq (current-field-name owner written) left)
+       (match (assq (or (and owner (current-field-name owner written)) written) left)
          (#f (loop earlier left
                    (cons* (deleting bytes key) (deleting bytes value) changes)))
          ((and given (field . new))

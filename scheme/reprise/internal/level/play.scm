@@ -7,6 +7,7 @@
   #:use-module (reprise internal errors)
   #:use-module (reprise internal files)
   #:use-module (reprise internal kept-events)
+  #:use-module (reprise internal level entries)
   #:use-module (reprise internal level store)
   #:use-module (reprise internal notes)
   #:use-module (reprise internal operations)
@@ -58,8 +59,8 @@ code, in the game's folder, or else in the current one."
 (define (current-level)
   (level-in (note 'level)))
 
-(define (populate! level)
-  (define entries (level-entries level))
+(define (populate! level written)
+  (define entries (update-entries written))
   (set-note! 'level (portable-file (level-file level)))
   (%ledger-trim! %names 0)
   (for-each claim-name! (filter symbol? (map car entries)))
@@ -96,28 +97,30 @@ code, in the game's folder, or else in the current one."
   "Return a choice to start in FILE, which holds until `define-game' names another."
   (cons (read-level! file) (declared-file)))
 
-(define (world-of level)
-  (let ((world (%new-world (settings-seed (current-settings)) 0))
+(define (world-of level entries seed)
+  (let ((world (%new-world seed 0))
         (built? #f))
-    (unwind-protect (begin (call-in-world world (lambda () (catch-up!) (populate! level)))
+    (unwind-protect (begin (call-in-world world
+                                          (lambda () (catch-up!) (populate! level entries)))
                            (set! built? #t)
                            world)
       (unless built?
         (%release-world! world)))))
 
-(define (initial-world choice)
-  "Return a new world in the initial state of the level of CHOICE, or if that is #f, of
-the one that `define-game' names."
-  (world-of (latest (level-in (match choice
-                                ((file . (? (lambda (then) (equal? then (declared-file)))))
-                                 file)
-                                (_ (declared-file)))))))
+(define (initial-world choice seed entries-of)
+  "Return a new world with SEED, in the initial state of the level of CHOICE, or if that is
+#f, of the one that `define-game' names.  ENTRIES-OF gives the entries of a level."
+  (let ((level (latest (level-in (match choice
+                                   ((file . (? (lambda (then) (equal? then (declared-file)))))
+                                    file)
+                                   (_ (declared-file)))))))
+    (world-of level (entries-of level) seed)))
 
 ;; A conversion may no more change a level than the present.
 (add-hook! conversion-hook
            (lambda (convert!)
              (for-each (lambda (level)
-                         (and=> (false-if-exception (world-of level))
+                         (and=> (false-if-exception (world-of level (level-written level) 0))
                                 (lambda (world)
                                   (unwind-protect (convert! world)
                                     (%release-world! world)))))
@@ -125,15 +128,15 @@ the one that `define-game' names."
 
 ;;; Going on.
 
-(define (enter-level! file)
-  "Replace the entities with those of the level in FILE."
+(define* (enter-level! file #:optional (entries-of level-written))
+  "Replace the entities with those that ENTRIES-OF gives for the level in FILE."
   (let ((level (latest (level-in file))))
     (for-each (lambda (entity) (%despawn! entity #f)) (%matches '() '()))
     (%ledger-trim! %particles 0)
     (drop-kept-events!)
     (%ledger-put! %level 'visit (+ (or (%ledger-ref %level 'visit) 0) 1))
     (%ledger-put! %level 'began (%world-tick #f))
-    (populate! level)))
+    (populate! level (entries-of level))))
 
 (define (first-tick?)
   (= (%world-tick #f) (+ (or (%ledger-ref %level 'began) 0) 1)))

@@ -4,6 +4,7 @@
 (define-module (reprise internal level store)
   #:use-module (ice-9 match)
   #:use-module (reprise internal components)
+  #:use-module (reprise internal core)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal files)
   #:use-module (reprise internal level entries)
@@ -18,38 +19,73 @@
             map-file?
             level-file
             level-entries
+            level-written
+            level-saved
             level-ref
             patch-level!
+            new-entity-name!
             sync-level!
             sync-hook
             write-level!
             recover-levels!))
 
 (define-record-type <level>
-  (make-level file text saved written table copied)
+  (make-level file text saved table count written numbers copied)
   level?
   (file level-file)                     ;#f for a game without one
   (text level-text set-level-text!)     ;the file's bytes, when last read or written
   (saved level-saved set-level-saved!)  ;the entries in them
-  (written level-written %set-level-written!) ;the same, with the edits since
-  (table level-table set-level-table!)  ;of those, by key
+  (table level-table)                   ;with the edits since: key → (RANK . SPECS)
+  (count level-count set-level-count!)  ;of the ranks given out
+  (written %level-written %set-level-written!) ;the table as a list, or #f until it is needed
+  (numbers level-numbers)               ;stem of a name → the last number given to it
   (copied level-copied set-level-copied!)) ;the bytes last written to another file
 
-;; Entries are kept as they were written, and follow the definitions only when
-;; they are used.  So a definition that is gone for a while costs them nothing.
+(define (level-written level)
+  "Return the entries of LEVEL as they were written, by its file or by edits."
+  (unless (%level-written level)
+    (%set-level-written! level
+                         (map (match-lambda ((key _ . specs) (cons key specs)))
+                              (sort! (hash-map->list cons (level-table level))
+                                     (lambda (a b) (< (cadr a) (cadr b)))))))
+  (%level-written level))
+
+;; Entries follow the definitions, and lose references to what was deleted, only when they
+;; are used.  So a definition or an entity that is gone for a while costs them nothing.
 (define (level-entries level)
   (update-entries (level-written level)))
 
-(define (set-level-written! level entries)
-  (%set-level-written! level entries)
-  (set-level-table! level (entries->table entries)))
-
 (define (level-ref level key)
   "Return the specs of LEVEL's entry KEY as they were written, or #f."
-  (hash-ref (level-table level) key))
+  (and=> (hash-ref (level-table level) key) cdr))
+
+(define (level-set! level key specs)
+  (let ((table (level-table level)))
+    (%set-level-written! level #f)
+    (match (cons specs (hash-ref table key))
+      ((#f . _) (hash-remove! table key))
+      ((_ rank . _) (hash-set! table key (cons rank specs)))
+      (_ (set-level-count! level (+ (level-count level) 1))
+         (hash-set! table key (cons (level-count level) specs))))))
+
+(define (set-level-written! level entries)
+  (hash-clear! (level-table level))
+  (for-each (match-lambda ((key . specs) (level-set! level key specs))) entries)
+  (%set-level-written! level entries))
 
 (define (patch-level! level differences)
-  (set-level-written! level (patch-entries (level-written level) differences)))
+  "Give LEVEL the later side of each of DIFFERENCES.  New entries go at the end."
+  (for-each (match-lambda ((key _ specs) (level-set! level key specs))) differences))
+
+(define (new-entity-name! level specs)
+  "Return a name such as coin-1, for an entity of SPECS, that neither LEVEL nor the world has."
+  (let* ((stem (entry-stem specs))
+         (number (+ (hashq-ref (level-numbers level) stem 0) 1))
+         (name (symbol-append stem '- (string->symbol (number->string number)))))
+    (hashq-set! (level-numbers level) stem number)
+    (if (or (level-ref level name) (%ledger-ref %names name))
+        (new-entity-name! level specs)
+        name)))
 
 (define levels '())
 
@@ -83,29 +119,34 @@
       (let* ((text (begin (set! unopened (lset-adjoin equal? unopened file))
                           (if file (read-text file) empty-level-text)))
              (entries (parse-text text file))
-             (level (make-level file text entries entries (entries->table entries) #f)))
+             (level (make-level file text entries (make-hash-table) 0 #f (make-hash-table)
+                                #f)))
+        (set-level-written! level entries)
         (set! unopened (delete file unopened))
         (set! levels (cons level levels))
         level)))
 
-(define (current-text level)
+(define (whole entries)
+  "Return ENTRIES as a file should have them, with all that is no longer defined."
+  (drop-dead-references (fit-entries entries #:keep? #t)))
+
+(define (text-with level entries)
   (rewrite-level (if (map-file? (level-file level)) empty-level-text (level-text level))
-                 (level-file level) (level-entries level)))
+                 (level-file level) entries))
+
+(define (whole-text level)
+  (text-with level (whole (level-written level))))
 
 (define (unsaved level)
-  (entries-differences (update-entries (level-saved level)) (level-entries level)))
+  (if (eq? (level-saved level) (level-written level))
+      '()
+      (entries-differences (whole (level-saved level)) (whole (level-written level)))))
 
-(define* (recover! level folder #:optional (text (current-text level)))
-  "Write LEVEL's TEXT to a new file, beside its own or else in FOLDER, and return
-the name."
-  (let* ((own (or (level-file level) (in-vicinity folder "level.scm")))
-         (stem (in-vicinity (dirname own) (basename own ".scm")))
-         (file (let loop ((number 1))
-                 (let ((file (simple-format #f "~a.recovered~a.scm" stem
-                                            (if (= number 1) "" (- number)))))
-                   (if (file-exists? file) (loop (+ number 1)) file)))))
-    (replace-file! file text)
-    file))
+(define (recover! level folder)
+  "Write all of LEVEL to a new file, beside its own or else in FOLDER, and return the name."
+  (let ((own (or (level-file level) (in-vicinity folder "level.scm"))))
+    (create-file! (in-vicinity (dirname own) (string-append (basename own ".scm") ".recovered"))
+                  ".scm" (whole-text level))))
 
 ;; Run on a level and the differences that its file has just made to it.
 (define sync-hook (make-hook 2))
@@ -121,44 +162,58 @@ Return the name of that, or #f."
        (let* ((before (level-entries level))
               (theirs (parse-text text file))
               (changed (entries->table
-                        (entries-differences (update-entries (level-saved level)) theirs))))
+                        (entries-differences (whole (level-saved level)) (whole theirs)))))
+         (define (changed? entry) (hash-ref changed (car entry)))
          (define (conflict? ours)
-           (match (hash-ref changed (car ours))
+           (match (changed? ours)
              (#f #f)
              ((_ specs) (not (equal? specs (third ours))))))
-         (call-with-values (lambda () (partition conflict? (unsaved level)))
-           (lambda (conflicts kept)
-             (let ((recovery (and (pair? conflicts) (recover! level #f))))
-               (set-level-text! level text)
-               (set-level-saved! level theirs)
-               (set-level-written! level (patch-entries theirs kept))
-               (run-hook sync-hook level (entries-differences before (level-entries level)))
-               (when recovery
-                 (warn-user "~a changed on disk where it had unsaved edits (~a); the level \
+         (define (as-written key) (list key #f (level-ref level key)))
+         (let* ((conflicts (filter conflict? (unsaved level)))
+                (recovery (and (pair? conflicts) (recover! level #f)))
+                (kept (map (compose as-written car)
+                           (remove changed? (append theirs (level-written level))))))
+           (set-level-text! level text)
+           (set-level-saved! level theirs)
+           (set-level-written! level theirs)
+           (patch-level! level kept)
+           (run-hook sync-hook level (entries-differences before (level-entries level)))
+           (when recovery
+             (warn-user "~a changed on disk where it had unsaved edits (~a); the level \
 with those edits is in ~a" file (map car conflicts) recovery))
-               recovery))))))
+           recovery))))
+
+(define (clear-for-copy! file)
+  "See that writing a level to FILE, which is not its own, destroys only a sound level."
+  (check-replaceable file "a level" (compose level-text? read-text))
+  (when (and (file-exists? file)
+             (positive? (stat:size (stat file)))
+             (not (false-if-exception (parse-text (read-text file) file))))
+    (warn-user "the level that could not be read is now in ~a" (set-aside! file "unread"))))
 
 (define (write-level! level file)
   "Write LEVEL to FILE, an absolute name.  Its own must have been synced."
   (when (map-file? file)
     (fail "only Tiled writes maps such as ~a; to keep the level as it is now, give \
 `save-level!' a file that ends in .scm" file))
-  (let ((text (current-text level))
-        (entries (level-entries level)))
+  (let* ((entries (fit-entries (level-written level)))
+         (text (text-with level (drop-dead-references entries)))
+         (known (entries->table (level-saved level))))
+    (check-writable (remove (match-lambda ((key . specs) (equal? specs (hash-ref known key))))
+                            entries))
     (when (> (bytevector-length text) (ash most-megabytes 20))
       (fail "~a was not saved: it would be larger than ~a MB, and could not be read again"
             file most-megabytes))
     (cond ((equal? file (level-file level))
-           (when (< (entries-size entries) (entries-size (level-written level)))
-             (warn-user "saving ~a drops what is no longer defined; the file as it was \
-is in ~a" file (recover! level #f (level-text level))))
+           (unless (equal? entries (fit-entries (level-written level) #:keep? #t))
+             (warn-user "saving ~a drops what is no longer defined; the level with that \
+is in ~a" file (recover! level #f)))
            (replace-file! file text)
            (set-level-text! level text)
            (set-level-saved! level entries)
            (set-level-written! level entries))
-          ((and (file-exists? file) (not (level-text? (read-text file))))
-           (fail "~a is not a level, and was left alone" file))
-          (else (replace-file! file text)
+          (else (clear-for-copy! file)
+                (replace-file! file text)
                 (set-level-copied! level text)))))
 
 ;; A former name that is still in use would be taken for today's field.
@@ -177,12 +232,12 @@ for a level that has no file, or #f to let that go."
   (for-each (lambda (level)
               (unless (or (null? (unsaved level))
                           (not (or folder (level-file level)))
-                          (equal? (current-text level) (level-copied level)))
+                          (equal? (whole-text level) (level-copied level)))
                 (catch 'reprise-error
                   (lambda ()
                     (warn-user "the level has unsaved edits; they are in ~a"
                                (recover! level folder)))
                   (lambda (_ message)
                     (warn-user "~a; here is the level with its unsaved edits:" message)
-                    (display (utf8->string (current-text level)) (current-error-port))))))
+                    (tell-user (utf8->string (whole-text level)))))))
             levels))

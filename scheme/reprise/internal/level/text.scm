@@ -51,7 +51,10 @@
 (define (read-nodes bytes file depth)
   "Return the data in BYTES, which are those of FILE, as nodes.  Lists have nodes for
 their elements, to DEPTH levels."
-  (define port (open-bytevector-input-port bytes))
+  (define-values (plain dropped-before) (plain-line-ends bytes))
+  (define port (open-bytevector-input-port plain))
+  (define (offset)
+    (+ (ftell port) (dropped-before (port-line port))))
   (define (here)
     (make-place file (+ (port-line port) 1) (port-column port)))
   (define (skip-block-comment place)
@@ -82,13 +85,13 @@ their elements, to DEPTH levels."
               (else (loop (cons (read-node next depth) nodes)))))))
   (define (read-node next depth)
     (let ((place (here))
-          (start (ftell port))
+          (start (offset))
           (closer (and (> depth 0) (assv-ref '((#\( . #\)) (#\[ . #\])) next))))
       (if closer
           (let ((children (begin (read-char port) (read-until closer place (- depth 1)))))
-            (make-node (map node-datum children) children place start (ftell port)))
+            (make-node (map node-datum children) children place start (offset)))
           (let ((datum (read port)))
-            (make-node datum #f place start (ftell port))))))
+            (make-node datum #f place start (offset))))))
   (set-port-filename! port file)
   (set-port-encoding! port "UTF-8")
   (set-port-conversion-strategy! port 'error)

@@ -17,10 +17,13 @@
   #:export (time-commands))
 
 (define (say-where)
-  (simple-format #t "Tick ~a~a~a~a.~%" (current-tick)
+  (simple-format #t "Tick ~a~a~a~a~a.~%" (current-tick)
                  (if (paused?) ", paused" "")
                  (if (recording?) ", recording" "")
-                 (if (replaying?) ", replaying" "")))
+                 (if (replaying?) ", replaying" "")
+                 (match (replay-divergence)
+                   (#f "")
+                   (tick (simple-format #f ", unlike the recording since tick ~a" tick)))))
 
 (define (control procedure)
   "Make a command of PROCEDURE, which takes the list of arguments and returns a list

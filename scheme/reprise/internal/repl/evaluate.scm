@@ -36,6 +36,7 @@
     (thunk)))
 
 (define longest-output 100000)
+(define longest-value 1000000)
 
 (define (call-for-outcome thunk)
   "Call THUNK, which returns a list of values, and collect what it prints.  Nothing
@@ -53,7 +54,7 @@ is written to the client meanwhile: one that stops reading stalls only itself."
                  (lambda (fault) (outcome '() fault))))
 
 (define (value->string value)
-  "Return VALUE as `write' shows it, unless it is so deep that `write' would crash."
+  "Return VALUE as `write' shows it, or the start of that, or why it cannot be shown."
   (define seen (make-hash-table))
   (define (deep? object depth)
     (cond ((> depth 1000) #t)
@@ -62,7 +63,13 @@ is written to the client meanwhile: one that stops reading stalls only itself."
                 (if (pair? object)
                     (or (deep? (car object) (+ depth 1)) (deep? (cdr object) depth))
                     (deep? (vector->list object) depth)))))
-  (if (deep? value 0) "#<too deep to print>" (object->string value)))
+  (call-guarded (* 2 (time-limit))
+                (lambda ()
+                  (if (deep? value 0)
+                      "#<too deep to print>"
+                      (call-with-short-output longest-value (lambda (port) (write value port)))))
+                (lambda (fault)
+                  (simple-format #f "#<not printed: ~a>" (fault-message fault)))))
 
 (define (undoing-runaways thunk)
   "Call THUNK.  If a guard stops it, put the world back as it was."

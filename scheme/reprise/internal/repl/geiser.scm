@@ -5,6 +5,7 @@
 (define-module (reprise internal repl geiser)
   #:use-module (ice-9 match)
   #:use-module (reprise internal faults)
+  #:use-module (reprise internal guard)
   #:use-module (reprise internal handles)
   #:use-module (reprise internal places)
   #:use-module (reprise internal registry)
@@ -42,6 +43,8 @@ could find the file, but does not know the forms to look for in it."
             `(("file" . ,(place-file place)) ("line" . ,(place-line place))))))
     (_ #f)))
 
+(define seconds-to-answer 20)
+
 (define (geiser-eval module-name form arguments default-module)
   "Answer a request to evaluate FORM, which is syntax; or if there are ARGUMENTS, to
 call the procedure of Geiser's that FORM names.  Return the outcome."
@@ -56,7 +59,8 @@ call the procedure of Geiser's that FORM names.  Return the outcome."
   (if (null? arguments)
       (retort (call-for-outcome
                (lambda () (cdr (evaluate (relocate form module) module)))))
-      (retort (call-for-outcome ask-geiser))))
+      (retort (call-for-outcome
+               (lambda () (call-guarded seconds-to-answer ask-geiser raise-fault))))))
 
 (define (geiser-load-file file module)
   (retort (call-for-outcome (lambda () (load-and-react file module) (list file)))))

@@ -14,6 +14,7 @@
   #:use-module (reprise internal monitor rehearing)
   #:use-module (reprise internal monitor summary)
   #:use-module (reprise internal phase)
+  #:use-module (reprise internal recording)
   #:use-module (reprise internal rules definition)
   #:use-module (reprise internal rules violations)
   #:use-module (reprise internal snapshots)
@@ -21,6 +22,7 @@
   #:use-module (reprise internal trail)
   #:use-module (srfi srfi-1)
   #:export (violations-in
+            latest-clip
             violation-clip))
 
 (define (replay-violations recording)
@@ -57,12 +59,12 @@ has no effect on play."
         (thunk)
         (or (any-kept-tick thunk tick tick) (loop (+ tick 1))))))
 
+(define (clip-between start end)
+  (make-recording (any-kept-tick snapshot start start) (list->vector (trail-items start end))))
+
 (define (violation-clip violation)
   "Return a recording that starts at most five seconds before VIOLATION, and ends with it."
   (define end (violation-tick violation))
-  (define (clip-from start)
-    (make-recording (any-kept-tick snapshot start start)
-                    (list->vector (trail-items start end))))
   (define (same? other) (same-violation? other violation))
   (define (place) (last-place (violation-rule violation)))
   (define (shows-it? clip)
@@ -74,10 +76,10 @@ has no effect on play."
               (any same? (call-at-timeline-end violations)) ;a thread tells of it later
               (any same? (call-after end monitor-violations)))
     (fail "~s is not of this timeline" violation))
-  ;; An edit that persisted, or a definition, is in no trail: a clip has to start after it.
+  ;; A definition is in no trail: a clip has to start after it.
   (let ((clips (call-after end
                            (lambda ()
-                             (map clip-from
+                             (map (lambda (start) (clip-between start end))
                                   (starts (- (%world-tick #f) (trail-ticks)) end))))))
     (cond ((find shows-it? clips))
           ((pair? clips)
@@ -89,6 +91,14 @@ which ran outside the tick, went by events from before the clip")
            (car clips))
           (else (fail "the timeline no longer has the seconds before ~s; raise \
 `timeline-budget'" violation)))))
+
+(define (latest-clip)
+  "Return a recording of the last seconds, or if the timeline has none, of the present."
+  (let* ((end (%world-tick #f))
+         (starts (starts (- end (trail-ticks)) end)))
+    (if (null? starts)
+        (make-recording (snapshot) #())
+        (clip-between (car starts) end))))
 
 (define (starts earliest end)
   "Return ticks that the timeline keeps from EARLIEST on, each about half way to END."

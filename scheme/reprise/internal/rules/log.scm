@@ -8,6 +8,7 @@
   #:use-module (reprise internal errors)
   #:use-module (reprise internal files)
   #:use-module (reprise internal origins)
+  #:use-module (reprise internal recorded-settings)
   #:use-module (reprise internal rules mending)
   #:use-module (reprise internal rules violations)
   #:use-module (reprise internal settings)
@@ -25,13 +26,20 @@
                 (call-with-port (open-file file "a" #:encoding "UTF-8")
                   (lambda (port) (display line port))))))
 
+(define (open-log! file)
+  (define (log? file)
+    (or (file-starts-with? file "{\"tick\":") (file-starts-with? file "{\"rule\":")))
+  (when (eq? (and=> (stat file #f) stat:type) 'regular) ;and not a pipe or a terminal
+    (check-replaceable file "a log of violations" log?))
+  (append-line file ""))
+
 ;; #f, #t for the error port, or the name of a file.
-(define violation-log
-  (make-parameter #f (match-lambda
-                       ((? string? (= absolute-name file)) (append-line file "") file)
-                       ((? boolean? on?) on?)
-                       (other
-                        (fail "the log is #t, #f or the name of a file, not ~s" other)))))
+(define-setting violation-log #f
+  (match-lambda
+    ((? string? (= absolute-name file)) (open-log! file) file)
+    ((? boolean? on?) on?)
+    (other
+     (fail "the log is #t, #f or the name of a file, not ~s" other))))
 
 ;;; For people.
 

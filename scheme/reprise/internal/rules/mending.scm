@@ -12,6 +12,7 @@
   #:use-module (reprise internal notes)
   #:use-module (reprise internal operations)
   #:use-module (reprise internal phase)
+  #:use-module (reprise internal recorded-settings)
   #:use-module (reprise internal registry)
   #:use-module (reprise internal rules causes)
   #:use-module (reprise internal rules conditions)
@@ -65,11 +66,11 @@
 
 ;;; Trials.
 
-(define trial-budget
-  (make-parameter 240 (lambda (ticks)
-                        (unless (and (exact-integer? ticks) (> ticks 0))
-                          (fail "the budget is a positive number of ticks, not ~s" ticks))
-                        ticks)))
+(define-setting trial-budget 240
+  (lambda (ticks)
+    (unless (and (exact-integer? ticks) (> ticks 0))
+      (fail "the budget is a positive number of ticks, not ~s" ticks))
+    ticks))
 
 ;; Run on a tick, a rule, the offers that were tried, and the one made or #f.
 (define trial-hook (make-hook 4))

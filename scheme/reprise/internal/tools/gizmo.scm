@@ -9,6 +9,7 @@
   #:use-module (reprise internal draw pens)
   #:use-module (reprise internal draw shapes)
   #:use-module (reprise internal errors)
+  #:use-module (reprise internal recorded-settings)
   #:use-module (reprise internal selection)
   #:use-module (reprise internal tools picking)
   #:use-module (reprise internal tools pointer)
@@ -23,11 +24,11 @@
   "Drag things to move, turn and scale them."
   #:tool? #t #:enabled? #f)
 
-(define snap-step
-  (make-parameter #f (lambda (step)
-                       (unless (or (not step) (and (positive-number? step) (>= step 1e-6)))
-                         (fail "a step to snap to is a positive number or #f, not ~s" step))
-                       step)))
+(define-setting snap-step #f
+  (lambda (step)
+    (unless (or (not step) (and (positive-number? step) (>= step 1e-6)))
+      (fail "a step to snap to is a positive number or #f, not ~s" step))
+    step))
 
 (define* (snapped value #:optional (step (snap-step)))
   "Return the multiple of STEP that is nearest to VALUE, if snapping is on."

@@ -9,6 +9,7 @@
   #:use-module (reprise internal draw images)
   #:use-module (reprise internal draw shapes)
   #:use-module (reprise internal errors)
+  #:use-module (reprise internal recorded-settings)
   #:use-module (reprise internal selection)
   #:use-module (reprise internal tiles)
   #:use-module (reprise internal tools gizmo) ;for #:before
@@ -24,13 +25,12 @@
   "Paint the tiles of a map."
   #:tool? #t #:enabled? #f)
 
-(define tile-brush
-  (make-parameter 0 (match-lambda
-                      ((and brush (or #f 'pick (? frame-number?)
-                                      ((? frame-number?) (or 'flip-x 'flip-y 'transpose)
-                                       ...)))
-                       brush)
-                      (other (fail "a brush is a tile, #f or `pick', not ~s" other)))))
+(define-setting tile-brush 0
+  (match-lambda
+    ((and brush (or #f 'pick (? frame-number?)
+                    ((? frame-number?) (or 'flip-x 'flip-y 'transpose) ...)))
+     brush)
+    (other (fail "a brush is a tile, #f or `pick', not ~s" other))))
 
 (define (image-of tiles)
   (and=> (stock-fields tiles 'tilemap 'image) car))

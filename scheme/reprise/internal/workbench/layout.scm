@@ -90,7 +90,9 @@
         (lambda ()
           (match (call-with-input-file file read #:encoding "UTF-8")
             (('reprise-layout 1 . windows) (set! layout (datum->windows windows)))))
-        (lambda _ (warn-user "~a is not a layout, so the first one is used" file))))
+        (lambda _
+          (warn-user "~a is not a layout, so the first one is used"
+                     (or (false-if-exception (set-aside! file "unread")) file)))))
     (set! kept (layout->datum))))
 
 (define (save-layout!)

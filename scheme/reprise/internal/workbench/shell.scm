@@ -2,6 +2,7 @@
 
 (define-module (reprise internal workbench shell)
   #:use-module (ice-9 match)
+  #:use-module (ice-9 receive)
   #:use-module (reprise internal core)
   #:use-module (reprise internal devices)
   #:use-module (reprise internal draw frame)
@@ -12,6 +13,7 @@
   #:use-module (reprise internal game)
   #:use-module (reprise internal guard)
   #:use-module (reprise internal handles)
+  #:use-module (reprise internal hindsight)
   #:use-module (reprise internal loader)
   #:use-module (reprise internal mailbox)
   #:use-module (reprise internal phase)
@@ -19,6 +21,7 @@
   #:use-module (reprise internal selection)
   #:use-module (reprise internal sets)
   #:use-module (reprise internal undo)
+  #:use-module (reprise internal unpersisted)
   #:use-module (reprise internal workbench layout)
   #:use-module (reprise internal workbench overlay)
   #:use-module (reprise internal workbench panels)
@@ -36,7 +39,7 @@
 (define open? #f)
 (define (workbench-open?)
   "Return true while the panels are shown."
-  open?)
+  (observing workbench-open? open?))
 
 ;; Alt turns `persist-mode' over for as long as it is held, whichever panels are open.
 (define inverted? #f)
@@ -53,13 +56,35 @@
 (define status "")                      ;what came of the bar's last button
 (define status-time 0)
 
+(define offering? #f)                   ;to keep edits that the level lacks
+
+(define (listing names)
+  (match names
+    ((a b _ _ . _) (simple-format #f "~a, ~a and ~a more" a b (- (length names) 2)))
+    (_ (string-join names ", "))))
+
+(define (save-and-tell!)
+  "Save the level, and return words for what it does not have."
+  (save-level!)
+  (receive (names strays) (unpersisted-edits)
+    (set! offering? (pair? names))
+    (cond (offering?
+           (simple-format #f "Saved, but without your edits of ~a: Persist was off."
+                          (listing names)))
+          ((pair? strays)
+           (simple-format #f "Saved, but without your edits of what play has made: ~a."
+                          (listing (map (lambda (entity) (simple-format #f "entity ~a" entity))
+                                        strays))))
+          (else "The level is saved."))))
+
 (define (show-bar! width)
   (define (command text thunk)
     (same-line)
     (when (button text)
+      (set! offering? #f)
       (set! status (call-catching thunk fault-message))
       (set! status-time (now))))
-  (when (> (- (now) status-time) (seconds-to-read))
+  (when (and (not offering?) (> (- (now) status-time) (seconds-to-read)))
     (set! status ""))
   (call-in-scope (lambda () (%ui-window "bar" (list 0 0 width bar-height) #t #t))
                  (lambda (_)
@@ -67,10 +92,13 @@
                    (command "Tidy" (lambda () (reset-layout!) ""))
                    (command "Undo" (lambda () (if (undo!) "" "There is nothing to undo.")))
                    (command "Redo" (lambda () (if (redo!) "" "There is nothing to redo.")))
-                   (command "Save level" (lambda () (save-level!) "The level is saved."))
+                   (command "Save level" save-and-tell!)
                    (same-line)
                    (label (if (string-null? status) "F1 closes the workbench." status)
-                          #:color #x9a98b0))))
+                          #:color (if offering? #xffb35c #x9a98b0))
+                   (when offering?
+                     (command "Keep them" (lambda () (persist-edits!) (save-and-tell!)))
+                     (command "Leave them out" (const ""))))))
 
 (define (show-tabs! window)
   (for-each (lambda (tab index)

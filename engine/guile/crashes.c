@@ -1,0 +1,67 @@
+/* Crashes, and calls of exit() from C. The thread that it happens to says so through a
+ * pipe, and waits. Another saves the user's work, and ends the process. */
+#include "guile/bindings.h"
+#include "guile/signals.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* The thread may have held a lock that the other needs, so it does not wait for ever. */
+enum { SECONDS_FOR_SAVING = 15 };
+
+static atomic_int listener = -1;
+static pid_t process; /* a child has the handlers too, until it runs its program */
+
+/* Sends the signal or 0, the status for exit(), and whether this is the game's thread. */
+static void report(int signal, int status) {
+    const unsigned char message[] = {signal, status, rp_is_game_thread()};
+    if (getpid() != process || write(listener, message, sizeof message) < 0)
+        return;
+    sigset_t blocked; /* and no more: the collector stops threads with signals */
+    sigemptyset(&blocked);
+    sigaddset(&blocked, RP_PREEMPT);
+    pthread_sigmask(SIG_SETMASK, &blocked, NULL);
+    for (int waits = 0; waits < SECONDS_FOR_SAVING * 10; waits++)
+        usleep(100000);
+}
+
+static _Noreturn void die(int number) {
+    sigset_t only;
+    sigemptyset(&only);
+    sigaddset(&only, number);
+    signal(number, SIG_DFL);
+    pthread_sigmask(SIG_UNBLOCK, &only, NULL);
+    raise(number);
+    _exit(128 + number);
+}
+
+void rp_crash(int signal) {
+    report(signal, 0);
+    die(signal);
+}
+
+static void on_exiting(int status, void *unused) {
+    (void)unused;
+    report(0, status);
+}
+
+/* From now on, reports to DESCRIPTOR; or if that is -1, to nobody. */
+static SCM report_crashes(SCM descriptor) {
+    listener = scm_to_int(descriptor);
+    if (!process) {
+        process = getpid();
+        on_exit(on_exiting, NULL);
+        rp_catch_faults();
+    }
+    return SCM_UNSPECIFIED;
+}
+
+static SCM die_by(SCM signal) { die(scm_to_int(signal)); }
+
+void rp_init_crashes(void) {
+    rp_define_primitives((const rp_primitive[]){
+        {"%report-crashes!", 1, report_crashes}, {"%die!", 1, die_by}, {0}});
+}

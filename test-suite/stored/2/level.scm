@@ -1,0 +1,2 @@
+(reprise-level 1)
+(entity first wall)
