@@ -294,8 +294,8 @@ $(manifest): $(manifest_sources) $(objects) $(rule_objects)
 # Level 2 takes ten times as long to compile, and is for what runs in every tick.
 GUILE_OPTIMIZATION = -O1
 busy = actions components effects entities errors events guard handles hindsight input \
-  journal meter notes origins pads phase physics queries registry sets snapshots specs \
-  systems templates tick tiles time trail \
+  journal meter notes origins pads phase physics queries recorded-settings registry sets \
+  snapshots specs systems templates tick tiles time trail \
   $(addprefix compiler/, native plans premises tiers) \
   $(addprefix rules/, conditions curfews horizons joins matching memory patterns plans \
     relations stage waiting) \

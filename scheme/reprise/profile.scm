@@ -34,7 +34,8 @@ Each is a list of (KIND NAME SECONDS BYTES)."
 
 (define (timeline-extent)
   "Return the first and the last tick that `seek!' can reach."
-  (apply values (observing timeline-extent (call-with-values timeline:timeline-extent list))))
+  (apply values
+         (observing timeline-extent (call-with-values timeline:timeline-extent list))))
 
 (define (timeline-marks kind)
   "Return the ticks of the timeline that had a KIND, the latest first.  That is `violation',

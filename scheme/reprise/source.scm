@@ -97,7 +97,7 @@
        (raise-exception (reprise-error-at #f #f (fault-message fault)))))))
 
 (define (field-restorers handle text)
-  "Return the operations that would fill again the fields of HANDLE that TEXT does not have."
+  "Return the operations that would fill again those fields of HANDLE that TEXT lacks."
   (define (restorers part)
     (append-map inverse
                 (if (resource? handle)
@@ -160,7 +160,8 @@ with TAKE-BACK!.  It does nothing once the source has changed by other means."
   (let* ((former (assq-ref (written-fields (source-of owner 'component 'resource)) field))
          (saved (written-fields (file-text owner))))
     (define (rename! . names)
-      (install-text! owner (apply rewritten owner '(component resource) with-field-name names)))
+      (install-text! owner
+                     (apply rewritten owner '(component resource) with-field-name names)))
     (rename! field new field)
     (unless (assq field saved)
       (rename! new new (if (eq? former new) (assq-ref saved new) former)))))

@@ -23,7 +23,8 @@
       ((display huge (%make-void-port "w")) "stopped after running")
       ((read-char (car (begin (set! held (pipe)) held))) "stopped after running")
       ((expt 7 (expt 10 (+ 12 (current-tick)))) "too large|overflow")
-      ((write (fold (lambda (_ inner) (vector inner)) 0 (iota 300000)) (%make-void-port "w"))
+      ((write (fold (lambda (_ inner) (vector inner)) 0 (iota 300000))
+              (%make-void-port "w"))
        "[Ss]tack overflow")
       ((car huge) "Wrong type[^\n]*#<<node> left: ")))
   (match (run "reprise" "script"
@@ -42,7 +43,8 @@
                                  (resource-ref tally 'count)))
                        ,@(map (match-lambda
                                 ((form pattern)
-                                 `(try! ',(car form) ,(if (string-prefix? "stop" pattern) 0.2 100)
+                                 `(try! ',(car form)
+                                        ,(if (string-prefix? "stop" pattern) 0.2 100)
                                         (lambda () ,form))))
                               (append mistakes (list (list-ref mistakes 5)))))))
     ((status output)
@@ -65,7 +67,8 @@
       (let ((reply (ask client 'huge)))
         (string-append (string-take reply 40) (string-take-right reply 4))))
     (ask client '(begin (time-limit 0.2) #f))
-    (test-match "stops an endless printer" "not printed: .*stopped after" (ask client '(mute)))
+    (test-match "stops an endless printer" "not printed: .*stopped after"
+      (ask client '(mute)))
     (stop game)))
 
 ;;; Ways out.
@@ -124,7 +127,8 @@
  `(("an error" (error "oops") () 1)
    ("exit" (exit 7) () 7)
    ("primitive-exit" (primitive-exit 7) () 7)
-   ("SIGUSR1" (begin (time-limit 1000) (ready!) (while #t (sleep 1))) (,SIGUSR1) ,(- SIGUSR1))
+   ("SIGUSR1" (begin (time-limit 1000) (ready!) (while #t (sleep 1)))
+    (,SIGUSR1) ,(- SIGUSR1))
    ("abort" ((libc "abort")) () ,(- SIGABRT))
    ("a bad pointer" (pointer->string (make-pointer 8)) () ,(- SIGSEGV))
    ("a hang" ,hang (,SIGTERM) ,(- SIGTERM))
@@ -139,7 +143,8 @@
   (test-match "a crash says how to go on"
               (string-append "crashed.* after tick 399.*\n  reprise run .* --replay " recording)
     output)
-  (test-equal "from a recording that nobody asked for" "(4242 399)" (replayed game recording)))
+  (test-equal "from a recording that nobody asked for" "(4242 399)"
+    (replayed game recording)))
 
 (let* ((game (make-game "script" #t))
        (process (start "reprise" "script"
@@ -161,6 +166,9 @@
               (test-match (string-append option " is refused at once for a game's source")
                           "main.scm is not a .*, and was left alone"
                 (cadr (run "reprise" "run" game "--headless" option game))))
-            '("--record" "--screenshot" "--violations")))
+            '("--record" "--screenshot" "--violations"))
+  (write-file "photos.tar.gz" "mine")
+  (test-match "and so is a pack's archive" "photos.tar.gz is not an earlier pack"
+    (cadr (run "reprise" "pack" game "--output" (in-scratch "photos")))))
 
 (test-end)

@@ -4,8 +4,8 @@
              (srfi srfi-1) (srfi srfi-64) (support harness))
 
 (define (tier-of definition)
-  "Return `native' or `bytecode'; or `mixed' for native code that leaves some rows to Scheme,
-or `once' for bytecode that has no entities to visit."
+  "Return `native' or `bytecode'; or `mixed' for native code that leaves some rows to
+Scheme, or `once' for bytecode that has no entities to visit."
   (let ((name (definition-name definition)))
     (cond ((string-contains (explain name) "is run in Scheme instead") 'mixed)
           ((string-contains (explain name) "runs once a tick") 'once)

@@ -77,14 +77,16 @@
   (undo!))
 
 (test-group "lines that end in CR LF"
-  (define lines '("(use-modules (reprise))\r" "(define texts '(\"a\\\r" "b\" \"c\r" "d\"))\r"))
+  (define lines
+    '("(use-modules (reprise))\r" "(define texts '(\"a\\\r" "b\" \"c\r" "d\"))\r"))
   (test-equal "are LF in a game's strings" '(0 "(\"ab\" \"c\\nd\")")
     (run "reprise" "script"
          (write-file "crlf-script.scm"
                      `(write (module-ref (load-game ,(apply write-file "crlf.scm" lines))
                                          'texts)))))
   (let ((file (write-file "crlf-level.scm" "(reprise-level 1)\r"
-                          "(entity e (thing #:v \"a\r" "b\"))\r" "(entity f (thing #:v 1))\r")))
+                          "(entity e (thing #:v \"a\r" "b\"))\r"
+                          "(entity f (thing #:v 1))\r")))
     (restart! file)
     (test-equal "and in a level's" "a\nb" (field-ref (named 'e) thing 'v))
     (persisting (field-set! (named 'f) thing 'v 2))
@@ -106,10 +108,13 @@
               (undo!)
               (save-level!)
               (test-equal (string-append "comes back with it, " name) '(#t #t)
-                (list (linked?) (number? (string-contains (read-file file) "(named key)")))))
+                (list (linked?)
+                      (number? (string-contains (read-file file) "(named key)")))))
             '("at once" "after a restart" "after the file has changed")
             (list noop restart!
-                  (lambda () (write-file "door.scm" (read-file file) ";; Mine.") (restart!)))))
+                  (lambda ()
+                    (write-file "door.scm" (read-file file) ";; Mine.")
+                    (restart!)))))
 
 (test-group "an unsaved edit of a component that is gone"
   (evaluate (define-component hp (n i32)))
@@ -138,7 +143,8 @@
                                                (usleep 1000))
                                              (for-each (lambda (name)
                                                          (persisting
-                                                          (field-set! (named name) mark 'on? #t))
+                                                          (field-set! (named name)
+                                                                      mark 'on? #t))
                                                          (save-level!))
                                                        ',(names stem))))))))
     (for-each finish (list (saver "a" "b") (saver "b" "a")))

@@ -161,7 +161,8 @@
 (said (lambda () (save-progress! 'one record)))
 (test-match "what another process has saved meanwhile is set aside" "#:coins 900"
   (string-concatenate (map (lambda (name) (read-file (in-vicinity folder name)))
-                           (scandir folder (lambda (name) (string-contains name ".other"))))))
+                           (scandir folder
+                                    (lambda (name) (string-contains name ".other"))))))
 
 (resource-set! record 'name (iota 600000))
 (test-match "what could not be loaded is not saved" "`name' could not be read again"
@@ -182,8 +183,10 @@
     (cadr (run "reprise" "run" (in-scratch (in-vicinity folder "twin"))
                "--headless" "--ticks" "1")))
   (for-each make-game '("here" "there"))
-  (write-file "data/reprise/progress/twin/best.scm" "(reprise-progress 1) (record #:coins 10)")
-  (test-equal "start from what they once shared, and go on apart" '("11" "12" "11" "13" "12")
+  (write-file "data/reprise/progress/twin/best.scm"
+              "(reprise-progress 1) (record #:coins 10)")
+  (test-equal "start from what they once shared, and go on apart"
+    '("11" "12" "11" "13" "12")
     (map-in-order play '("here" "here" "there" "here" "there")))
   (rename-file (in-scratch "here") (in-scratch "moved"))
   (test-equal "also when one has moved" '("14" "13") (map-in-order play '("moved" "there"))))

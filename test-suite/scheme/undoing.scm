@@ -7,7 +7,8 @@
 (test-begin "undoing")
 
 (setenv "SDL_VIDEODRIVER" "offscreen")
-(define level (write-file "level.scm" '(reprise-level 1) '(entity one gold) '(entity two gold)))
+(define level
+  (write-file "level.scm" '(reprise-level 1) '(entity one gold) '(entity two gold)))
 (define source
   (write-file "game.scm" '(use-modules (reprise)) '(define-game #:level "level.scm")
               '(define-component coin (worth i32 1) (x f64) (twin entity))

@@ -1,6 +1,6 @@
 ;;; Changes: edits as values.  To make one gives another, which takes it back.  A plain
-;;; change is to the present alone; a lasting one is to the level and the replay point too; and
-;;; a custom one, such as that of a definition's text, is a procedure.
+;;; change is to the present alone; a lasting one is to the level and the replay point too;
+;;; and a custom one, such as that of a definition's text, is a procedure.
 
 (define-module (reprise internal changes)
   #:use-module (ice-9 match)

@@ -126,7 +126,8 @@ the printed form of linked records can be longer than any memory."
   verbatim?
   (text verbatim-text))
 
-(set-record-type-printer! <verbatim> (lambda (object port) (display (verbatim-text object) port)))
+(set-record-type-printer! <verbatim>
+  (lambda (object port) (display (verbatim-text object) port)))
 
 (define (abridge object)
   "Return the first few hundred pieces of OBJECT, with dots for the rest.  Guile's printer

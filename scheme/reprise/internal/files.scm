@@ -12,6 +12,7 @@
             check-replaceable
             replace-file!
             create-file!
+            create-recovery-file!
             set-aside!
             call-with-folder-lock))
 
@@ -126,6 +127,11 @@ Call FILL! on its name, and return that."
 (define (create-file! stem suffix . pieces)
   "Write PIECES to a new file that is named from STEM and SUFFIX, and return its name."
   (call-with-new-file stem suffix (lambda (file) (apply replace-file! file pieces))))
+
+(define (create-recovery-file! file bytes)
+  "Write BYTES, which are FILE with unsaved changes, to a new file beside it.  Return that."
+  (create-file! (string-append (dirname file) "/" (basename file ".scm") ".recovered")
+                ".scm" bytes))
 
 (define (set-aside! file reason)
   "Give FILE a new name that ends in REASON, a word, and return that."

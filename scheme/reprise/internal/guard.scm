@@ -126,18 +126,19 @@ threads share the heap, so the game's, which takes it fastest, is the first susp
             guards)
   (and=> (and (culprit) (begin (gc) (culprit))) ;garbage is no offence
          (lambda (hoarder)
+           (define (beside? guard) (eq? (guard-thread guard) (guard-thread hoarder)))
            (for-each (lambda (guard) (set-guard-baseline! guard #f)) guards)
-           (interrupt (find (lambda (guard) (eq? (guard-thread guard) (guard-thread hoarder)))
-                            guards)
+           (interrupt (find beside? guards)
                       (simple-format #f "stopped after taking ~a MB of memory"
                                      (ash bytes-allowed -20))))))
 
 (define (watch)
+  (define (pause seconds) (usleep (inexact->exact (round (* 1e6 seconds)))))
   (define (seconds ticks) (/ ticks 1.0 internal-time-units-per-second))
   (let look ((real (get-internal-real-time)) (run (get-internal-run-time)))
-    (usleep (inexact->exact (round (* 1e6 (if (any guard-overdue (atomic-box-ref open-guards))
-                                              seconds-between-preemptions
-                                              seconds-between-looks)))))
+    (pause (if (any guard-overdue (atomic-box-ref open-guards))
+               seconds-between-preemptions
+               seconds-between-looks))
     (let* ((guards (atomic-box-ref open-guards))
            (real-now (get-internal-real-time))
            (run-now (get-internal-run-time))

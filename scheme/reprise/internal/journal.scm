@@ -196,9 +196,9 @@ recording under way, which has them at their ticks."
 (define* (entries-as-played level #:optional (in-replay? (replaying?)))
   "Return the entries that LEVEL is to be entered with, and record that."
   (let ((entries (if in-replay?
-                     (level-as-recorded level
-                                        (recording-items (replay-recording (current-replay)))
-                                        (cdr (note 'replay)))
+                     (level-as-recorded
+                      level (recording-level-items (replay-recording (current-replay)))
+                      (cdr (note 'replay)))
                      (level-written level))))
     (unless (forked?)
       (for-each record! (level-entry-items level entries)))

@@ -180,15 +180,14 @@
                (place->string (definition-place definition)) (definition-name definition))
     (tell-user (string-append (draft-of definition) "\n")))
   (define (recover! file)
-    (let* ((definitions (delete-duplicates (reverse (drafted-in file)) eq?))
-           (stem (in-vicinity (dirname file) (basename file ".scm"))))
+    (let ((definitions (delete-duplicates (reverse (drafted-in file)) eq?)))
       (unless (null? definitions)
         (for-each print-draft definitions)
         (catch 'reprise-error
           (lambda ()
             (warn-user "the source with those changes is in ~a"
-                       (create-file! (string-append stem ".recovered") ".scm"
-                                     (with-drafts (manuscript-of (car definitions))
-                                                  definitions))))
+                       (create-recovery-file!
+                        file (with-drafts (manuscript-of (car definitions)) definitions))))
           (lambda (_ message) (warn-user "~a" message))))))
-  (for-each recover! (delete-duplicates (map (compose manuscript-file manuscript-of) drafted))))
+  (for-each recover!
+            (delete-duplicates (map (compose manuscript-file manuscript-of) drafted))))

@@ -21,7 +21,8 @@
 
 (define (owner-of folder)
   "Return a list of the main file and the title of the game that has FOLDER, or #f."
-  (match (false-if-exception (call-with-input-file (owner-file folder) read #:encoding "UTF-8"))
+  (match (false-if-exception
+          (call-with-input-file (owner-file folder) read #:encoding "UTF-8"))
     (('game (? string? file) (? string? title)) (list file title))
     (_ #f)))
 
@@ -51,7 +52,8 @@ being FAMILIAR?."
 (define (claim-progress-folder! name file title familiar?)
   "Like `find-progress-folder', but make one if need be, and note where the game is now."
   (define (claim!)
-    (let ((folder (or (find-progress-folder name file title familiar?) (last (folders name)))))
+    (let ((folder (or (find-progress-folder name file title familiar?)
+                      (last (folders name)))))
       (unless (equal? (owner-of folder) (list file title))
         (replace-file! (owner-file (make-folder! folder #o700))
                        (string->utf8 (datum->text (list 'game file title))) #vu8(10)))

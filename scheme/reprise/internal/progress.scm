@@ -147,9 +147,8 @@ on a message."
         (when (> (bytevector-length bytes) (ash most-megabytes 20))
           (fail "cannot write the slot `~a': it would be larger than ~a MB"
                 slot most-megabytes))
-        (let ((folder (own-folder claim-progress-folder!)))
-          (call-with-folder-lock folder
-                                 (lambda () (write-file! (slot-file folder slot) slot bytes))))
+        (let ((file (slot-file (own-folder claim-progress-folder!) slot)))
+          (call-with-folder-lock (dirname file) (lambda () (write-file! file slot bytes))))
         (hashq-set! last-seen slot (digest parts)))
       (hashq-set! memory slot parts)))
 
@@ -165,8 +164,8 @@ on a message."
         (spare (symbol-append slot '.after-replay)))
     (cond ((or (not found) (eqv? (digest found) expected)) (write-slot! slot parts))
           (else (unless (hashq-ref last-seen spare)
-                  (warn-user "this play goes on from a replay, so it leaves the progress in \
-`~a' alone, and saves in ~a.scm beside it" slot spare))
+                  (warn-user "this play goes on from a replay, so it leaves the progress \
+in `~a' alone, and saves in ~a.scm beside it" slot spare))
                 (write-slot! spare parts)))))
 
 (define slot-letters (char-set-union char-set:letter+digit (char-set #\- #\_)))

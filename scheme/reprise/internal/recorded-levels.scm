@@ -12,15 +12,12 @@
   #:use-module (reprise internal level entries)
   #:use-module (reprise internal level play)
   #:use-module (reprise internal level store)
+  #:use-module (reprise internal recording)
   #:use-module (srfi srfi-1)
-  #:export (level-item?
-            level-seen-items
+  #:export (level-seen-items
             level-entry-items
             prune-level-items
             level-as-recorded))
-
-(define level-item?
-  (match-lambda (((or 'level 'level-seen) _ _) #t) (_ #f)))
 
 (define (name-of level)
   (portable-file (level-file level)))
@@ -59,27 +56,24 @@ that say nothing new."
       ((and (? level-item?) (_ file _))
        (and (hash-ref entered file) (pair? (cdr (hash-ref states file)))))
       (_ #t)))
-  (filter needed? (reverse (fold (lambda (item kept) (if (news? item) (cons item kept) kept))
-                                 '() items))))
+  (filter needed?
+          (reverse (fold (lambda (item kept) (if (news? item) (cons item kept) kept))
+                         '() items))))
 
 (define (level-as-recorded level items position)
-  "Return the entries that a replay of the vector ITEMS finds in LEVEL, at POSITION."
-  (define today (level-written level))
-  (define-values (then states)
-    (let loop ((index 0) (then #f) (states '()))
-      (match (and (< index (vector-length items)) (vector-ref items index))
-        (#f (values then states))
-        (((and kind (or 'level 'level-seen)) (? (lambda (file) (equal? file (name-of level))))
-          entries)
-         (loop (+ index 1)
-               (if (and (eq? kind 'level) (<= index position)) entries then)
-               (cons entries states)))
-        (_ (loop (+ index 1) then states)))))
-  (define tables (map (compose entries->table update-entries) states))
+  "Return the entries that a replay finds in LEVEL, at POSITION.  ITEMS is an alist from
+positions to the recording's items about levels."
+  (define its
+    (filter (match-lambda ((_ _ file _) (equal? file (name-of level)))) items))
+  (define states
+    (map (compose entries->table update-entries fourth) its))
   (define later?
     (match-lambda
-      ((key _ specs) (not (any (lambda (table) (equal? (hash-ref table key) specs)) tables)))))
-  (if then
-      (let ((then (update-entries then)))
-        (patch-entries then (filter later? (entries-differences then (update-entries today)))))
-      today))
+      ((key _ specs)
+       (not (any (lambda (state) (equal? (hash-ref state key) specs)) states)))))
+  (define entered?
+    (match-lambda ((index kind . _) (and (eq? kind 'level) (<= index position)))))
+  (match (find entered? (reverse its))
+    (#f (level-written level))
+    ((_ _ _ (= update-entries then))
+     (patch-entries then (filter later? (entries-differences then (level-entries level)))))))

@@ -82,9 +82,9 @@ Reprise" number version))
   (check-replaceable file "a recording" (lambda (file) (file-starts-with? file heading))))
 
 (define (recording->pieces recording)
-  (list (string->utf8 (simple-format #f "~a~a\n" heading version))
-        (%pack (list (call-on-copy (snapshot-world (recording-start recording)) world-contents)
-                     (recording-items recording)))))
+  (let ((start (snapshot-world (recording-start recording))))
+    (list (string->utf8 (simple-format #f "~a~a\n" heading version))
+          (%pack (list (call-on-copy start world-contents) (recording-items recording))))))
 
 (define (unreadable? file)
   (and (file-exists? file)

@@ -18,14 +18,20 @@
             recording-start
             recording-items
             recording-length
+            level-item?
+            recording-level-items
             recording-edit-slots))
 
 (define-record-type <recording>
-  (%make-recording start items edit-slots)
+  (%make-recording start items edit-slots level-items)
   recording-object?
   (start %recording-start)
   (items recording-items)
-  (edit-slots %recording-edit-slots))   ;a promise
+  (edit-slots %recording-edit-slots)    ;promises
+  (level-items %recording-level-items))
+
+(define level-item?
+  (match-lambda (((or 'level 'level-seen) _ _) #t) (_ #f)))
 
 (define (make-recording start items)
   (%make-recording start items
@@ -33,7 +39,10 @@
                                   ((('spawn (? pair? ids) _) slots)
                                    (max slots (+ (%entity-slot (last ids)) 1)))
                                   ((_ slots) slots))
-                                0 (vector->list items)))))
+                                0 (vector->list items)))
+                   (delay (filter (compose level-item? cdr)
+                                  (map cons (iota (vector-length items))
+                                       (vector->list items))))))
 
 (define (recording-start object)
   (unless (recording-object? object)
@@ -46,6 +55,10 @@
 (define (recording-edit-slots recording)
   "Return how many slots of the range for edits RECORDING takes."
   (force (%recording-edit-slots recording)))
+
+(define (recording-level-items recording)
+  "Return an alist from positions in RECORDING to its items about levels."
+  (force (%recording-level-items recording)))
 
 (set-record-type-printer! <recording>
   (lambda (recording port)

@@ -61,7 +61,8 @@ one to itself."
            (fail "a field of type ~a cannot be given a value in the source" type))
           ((number? value) (number->string value))
           (else (check-readable stored "this value")
-                (string-append (if (self-evaluating? stored) "" "'") (datum->text stored))))))
+                (string-append (if (self-evaluating? stored) "" "'")
+                               (datum->text stored))))))
 
 (define (refuse-computed field node)
   (fail "`~a' is computed, by ~s; change it in the source" field (node-datum node)))

@@ -7,6 +7,7 @@
   #:use-module (reprise internal compiler tiers)
   #:use-module (reprise internal errors)
   #:use-module (reprise internal handles)
+  #:use-module (reprise internal hindsight)
   #:use-module (reprise internal meter)
   #:use-module (reprise internal queries)
   #:use-module (reprise internal registry)
@@ -168,7 +169,7 @@ run before it."
 
 (define (system-tier system)
   "Wait until SYSTEM is compiled, and return `native' or `bytecode'."
-  (runner-tier (runner-of system)))
+  (observing system-tier (runner-tier (runner-of system))))
 
 (define (explain system)
   "Return a string that says why SYSTEM has its tier: the expression that kept it

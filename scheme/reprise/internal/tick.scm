@@ -125,8 +125,8 @@ changes in a component or a resource, not in a variable"
           (change 'drawing (drawing-switches))))
 
 (define (advance-from! before)
-  "Run a tick from a world like BEFORE, and return a pair of its wishes and its effects.  In a
-released game, try again without what fails."
+  "Run a tick from a world like BEFORE, and return a pair of its wishes and its effects.
+In a released game, try again without what fails."
   (define recorded (and (replaying?) (note 'settings)))
   (define (as-recorded setting) (if recorded (setting-ref setting recorded) (setting)))
   (define released? (or (release-mode) (as-recorded release-mode)))
@@ -140,8 +140,8 @@ released game, try again without what fails."
                         (call-with-settings recorded advance-once! effect!)
                         (advance-once!))))
         (unless (eq? failures known-runaways)
-          (set-wished-answers! wishes
-                               (append (runaways->answers failures) (wished-answers wishes))))
+          (set-wished-answers! wishes (append (runaways->answers failures)
+                                              (wished-answers wishes))))
         wishes))
     (define (try-again fault)
       (match (and released? (culprit fault))

@@ -53,8 +53,9 @@ already has what came of it, and does not call it again."
   (let ((edit (log-edit! operations)))
     (match (and continue? open? undos)
       ((($ <step> earlier edits) . rest)
-       (set! undos (cons (make-step (fold-right add-change earlier changes) (cons edit edits))
-                         rest)))
+       (set! undos
+             (cons (make-step (fold-right add-change earlier changes) (cons edit edits))
+                   rest)))
       (_ (set! undos (cons (make-step changes (list edit)) undos))
          (set! undo-count (+ undo-count 1)))))
   (set! open? #t)

@@ -49,7 +49,8 @@ name to what is spawned from a list of specs."
   (for-each (match-lambda
               (('spawn ids specs)
                (for-each (lambda (id)
-                           (apply! (list 'enlist (hashv-set! spawned id (name-for specs)) specs)))
+                           (hashv-set! spawned id (name-for specs))
+                           (apply! (list 'enlist (hashv-ref spawned id) specs)))
                          ids))
               (((or 'switch 'claim) . _) #t)
               (operation (apply! operation)))
@@ -64,7 +65,8 @@ second value, the entities that have been edited and are of no level."
   (define (stand-in specs)
     (make-symbol (simple-format #f "a new ~a" (entry-stem specs))))
   (receive (differences _ strays) (work-out (current-level) (logged-edits) stand-in)
-    (values (map (match-lambda ((or (('resource name) . _) (name . _)) (symbol->string name)))
+    (values (map (match-lambda
+                   ((or (('resource name) . _) (name . _)) (symbol->string name)))
                  differences)
             strays)))
 

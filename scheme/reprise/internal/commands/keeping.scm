@@ -35,12 +35,12 @@
                                                   ".recovered"))))
 
 (define (keep-recording!)
+  (define (save-elsewhere! recording)
+    (warn-user "the recording is in ~a" (recover-recording! recording)))
   (let ((recording (if (recording?) (recording-so-far) (last-recording))))
     (or (not recording)
         (attempt (lambda () (save-recording recording record-file)))
-        (begin (attempt (lambda ()
-                          (warn-user "the recording is in ~a" (recover-recording! recording))))
-               #f))))
+        (begin (attempt (lambda () (save-elsewhere! recording))) #f))))
 
 (define (tell-how-to-go-on trouble recorded?)
   (let ((file (if recorded?

@@ -11,6 +11,7 @@
   #:use-module (reprise internal pack launcher)
   #:use-module (reprise internal pack runtime)
   #:use-module (reprise internal pack tree)
+  #:use-module (reprise internal processes)
   #:export (main))
 
 (define usage "\
@@ -41,6 +42,11 @@ no Guile and no compiler.  The FILEs, which may be folders, go in too.
   (explaining (string-append "write in " parent)
               (lambda () (mkdtemp (in-vicinity parent ".reprise-XXXXXX")))))
 
+(define (archive-of-pack? archive name)
+  (eqv? 0 (run-process (list "tar" "--list" "--no-wildcards" "--file" archive
+                             "--" (in-vicinity name "engine/reprise"))
+                       #:seconds 60)))
+
 (define* (pack game extras #:key output no-archive)
   (let* ((file (find-game game))
          (target (absolute-name (if output
@@ -52,6 +58,9 @@ no Guile and no compiler.  The FILEs, which may be folders, go in too.
       (explaining (string-append "write " to) (lambda () (rename-file from to))))
     (when (and (file-exists? target) (not (pack? target)))
       (fail "~a is in the way, and is no earlier pack; move it, or use --output" target))
+    (unless (or no-archive (pack? target))
+      (check-replaceable archive "an earlier pack"
+                         (lambda (archive) (archive-of-pack? archive (basename target)))))
     (load-game file)
     ;; Nothing takes the place of an earlier pack until it is whole.
     (let* ((draft (draft-folder (dirname target)))

@@ -195,7 +195,8 @@ use a newer Reprise" number version))
   (match spec
     ((not (? part-spec?)) (datum->text spec))
     ((name) (datum->text name))
-    ((name . fields) (string-append "(" (datum->text name) (fields->text name fields) ")"))))
+    ((name . fields)
+     (string-append "(" (datum->text name) (fields->text name fields) ")"))))
 
 (define (specs->text specs)
   (string-join (map spec->text specs) " " 'prefix))

@@ -110,10 +110,10 @@ code, in the game's folder, or else in the current one."
 (define (initial-world choice seed entries-of)
   "Return a new world with SEED, in the initial state of the level of CHOICE, or if that is
 #f, of the one that `define-game' names.  ENTRIES-OF gives the entries of a level."
-  (let ((level (latest (level-in (match choice
-                                   ((file . (? (lambda (then) (equal? then (declared-file)))))
-                                    file)
-                                   (_ (declared-file)))))))
+  (let* ((file (match choice
+                 ((file . (? (lambda (then) (equal? then (declared-file))))) file)
+                 (_ (declared-file))))
+         (level (latest (level-in file))))
     (world-of level (entries-of level) seed)))
 
 ;; A conversion may no more change a level than the present.

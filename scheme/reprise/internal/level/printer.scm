@@ -1,5 +1,6 @@
 ;;; Plain data as text that reads back equal.  Guile's `write' is not enough: it gets
-;;; combining characters wrong, and odd symbols that have a backslash, or a colon at one end.
+;;; combining characters wrong, and odd symbols that have a backslash, or a colon at one
+;;; end.
 
 (define-module (reprise internal level printer)
   #:use-module (ice-9 match)
@@ -14,10 +15,12 @@
     (if (or (memv letter '(#\\ #\})) (char<? letter #\space))
         (simple-format port "\\x~a;" (number->string (char->integer letter) 16))
         (write-char letter port)))
+  (define (needs-braces? text)
+    (or (string-prefix? "#{" text)
+        (and (or (string-prefix? ":" text) (string-suffix? ":" text))
+             (not (eq? symbol (false-if-exception (call-with-input-string text read)))))))
   (let ((text (object->string symbol)))
-    (cond ((or (string-prefix? "#{" text)
-               (and (or (string-prefix? ":" text) (string-suffix? ":" text))
-                    (not (eq? symbol (false-if-exception (call-with-input-string text read))))))
+    (cond ((needs-braces? text)
            (display "#{" port)
            (string-for-each print-letter (symbol->string symbol))
            (display "}#" port))

@@ -37,7 +37,7 @@
   (saved level-saved set-level-saved!)  ;the entries in them
   (table level-table)                   ;with the edits since: key → (RANK . SPECS)
   (count level-count set-level-count!)  ;of the ranks given out
-  (written %level-written %set-level-written!) ;the table as a list, or #f until it is needed
+  (written %level-written %set-level-written!) ;the table as a list, or #f
   (numbers level-numbers)               ;stem of a name → the last number given to it
   (copied level-copied set-level-copied!)) ;the bytes last written to another file
 
@@ -78,7 +78,7 @@
   (for-each (match-lambda ((key _ specs) (level-set! level key specs))) differences))
 
 (define (new-entity-name! level specs)
-  "Return a name such as coin-1, for an entity of SPECS, that neither LEVEL nor the world has."
+  "Return a name for an entity of SPECS, such as coin-1, that is new to LEVEL and the world."
   (let* ((stem (entry-stem specs))
          (number (+ (hashq-ref (level-numbers level) stem 0) 1))
          (name (symbol-append stem '- (string->symbol (number->string number)))))
@@ -145,8 +145,7 @@
 (define (recover! level folder)
   "Write all of LEVEL to a new file, beside its own or else in FOLDER, and return the name."
   (let ((own (or (level-file level) (in-vicinity folder "level.scm"))))
-    (create-file! (in-vicinity (dirname own) (string-append (basename own ".scm") ".recovered"))
-                  ".scm" (whole-text level))))
+    (create-recovery-file! own (whole-text level))))
 
 ;; Run on a level and the differences that its file has just made to it.
 (define sync-hook (make-hook 2))
@@ -199,8 +198,8 @@ with those edits is in ~a" file (map car conflicts) recovery))
   (let* ((entries (fit-entries (level-written level)))
          (text (text-with level (drop-dead-references entries)))
          (known (entries->table (level-saved level))))
-    (check-writable (remove (match-lambda ((key . specs) (equal? specs (hash-ref known key))))
-                            entries))
+    (check-writable
+     (remove (match-lambda ((key . specs) (equal? specs (hash-ref known key)))) entries))
     (when (> (bytevector-length text) (ash most-megabytes 20))
       (fail "~a was not saved: it would be larger than ~a MB, and could not be read again"
             file most-megabytes))

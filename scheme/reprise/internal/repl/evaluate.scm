@@ -67,7 +67,8 @@ is written to the client meanwhile: one that stops reading stalls only itself."
                 (lambda ()
                   (if (deep? value 0)
                       "#<too deep to print>"
-                      (call-with-short-output longest-value (lambda (port) (write value port)))))
+                      (call-with-short-output longest-value
+                                              (lambda (port) (write value port)))))
                 (lambda (fault)
                   (simple-format #f "#<not printed: ~a>" (fault-message fault)))))
 

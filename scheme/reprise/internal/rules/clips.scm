@@ -60,7 +60,8 @@ has no effect on play."
         (or (any-kept-tick thunk tick tick) (loop (+ tick 1))))))
 
 (define (clip-between start end)
-  (make-recording (any-kept-tick snapshot start start) (list->vector (trail-items start end))))
+  (make-recording (any-kept-tick snapshot start start)
+                  (list->vector (trail-items start end))))
 
 (define (violation-clip violation)
   "Return a recording that starts at most five seconds before VIOLATION, and ends with it."

@@ -65,6 +65,7 @@
 
 (define (save-and-tell!)
   "Save the level, and return words for what it does not have."
+  (define (number-of entity) (simple-format #f "entity ~a" entity))
   (save-level!)
   (receive (names strays) (unpersisted-edits)
     (set! offering? (pair? names))
@@ -73,8 +74,7 @@
                           (listing names)))
           ((pair? strays)
            (simple-format #f "Saved, but without your edits of what play has made: ~a."
-                          (listing (map (lambda (entity) (simple-format #f "entity ~a" entity))
-                                        strays))))
+                          (listing (map number-of strays))))
           (else "The level is saved."))))
 
 (define (show-bar! width)
