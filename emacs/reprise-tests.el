@@ -2,19 +2,14 @@
 
 ;;; Commentary:
 
-;; test-suite/end-to-end/emacs.scm runs these.  GEISER_LOAD_PATH names the folders
-;; of a Geiser to use in the place of the system's.
+;; test-suite/end-to-end/emacs.scm runs these.
 
 ;;; Code:
 
 (require 'ert)
 (require 'reprise)
 
-(if (getenv "GEISER_LOAD_PATH")
-    (setq load-path (append (parse-colon-path (getenv "GEISER_LOAD_PATH")) load-path))
-  (package-initialize))
-
-(setq geiser-active-implementations '(guile)
+(setq geiser-active-implementations (and (locate-library "geiser-guile") '(guile))
       geiser-repl-history-filename (expand-file-name "history" (getenv "REPRISE_SCRATCH"))
       geiser-repl-startup-time 120000
       geiser-connection-timeout 120000
@@ -22,10 +17,6 @@
       create-lockfiles nil
       reprise-arguments '("--headless")
       reprise-interval 0.02)
-
-(require 'geiser)
-(require 'geiser-mode)
-(require 'geiser-guile)
 
 (defconst test-game "\
 (define-module (counting) #:use-module (reprise))
@@ -68,7 +59,7 @@
     (find-file file)))
 
 (defun test-geiser-repls ()
-  (seq-filter #'get-buffer-process geiser-repl--repls))
+  (seq-filter #'get-buffer-process (bound-and-true-p geiser-repl--repls)))
 
 (defun test-value (code)
   (cadr (assq 'result (geiser-eval--send/wait `(:eval (:scm ,code))))))
@@ -80,20 +71,25 @@
   (test-await (zerop (reprise--unanswered)))
   (reprise--lighter))
 
-(defmacro test-with-game (&rest body)
-  "Evaluate BODY in the buffer of a game that is paused at tick 0."
+(defmacro test-with-started-game (&rest body)
+  "Evaluate BODY in the buffer of a game that has just been started."
   `(let ((source (test-visit)))
-     (unwind-protect
-         (progn (call-interactively #'reprise)
-                (test-await (test-geiser-repls))
-                (pop-to-buffer source)
-                (test-keys "C-c , p")
-                (test-keys "C-c , r")
-                ,@body)
+     (unwind-protect (progn (call-interactively #'reprise) ,@body)
        (delete-process reprise--game)
        (test-await (not (or reprise--link (test-geiser-repls))))
        (with-current-buffer source (set-buffer-modified-p nil))
        (mapc #'kill-buffer (list source (reprise--problems))))))
+
+(defmacro test-with-game (&rest body)
+  "Evaluate BODY in the buffer of a game that Geiser has joined, paused at tick 0."
+  `(progn
+     (skip-unless (locate-library "geiser-guile"))
+     (test-with-started-game
+      (test-await (test-geiser-repls))
+      (pop-to-buffer source)
+      (test-keys "C-c , p")
+      (test-keys "C-c , r")
+      ,@body)))
 
 (defun test-replace (old new)
   (goto-char (point-min))
@@ -210,6 +206,17 @@
    (test-await (not (process-live-p reprise--game)))
    (should (equal (list (process-status reprise--game) (process-exit-status reprise--game))
                   '(signal 15)))))
+
+(ert-deftest a-missing-geiser-guile-is-explained ()
+  (dlet ((scheme-mode-hook nil)         ;which has Geiser's
+         (features (remq 'geiser-guile features))
+         (load-path (seq-remove (lambda (folder)
+                                  (locate-library "geiser-guile" nil (list folder)))
+                                load-path)))
+    (test-with-started-game
+     (test-await (string-search "package-install RET geiser-guile" (test-text "*Warnings*")))
+     (pop-to-buffer source)
+     (should (string-suffix-p " paused]" (test-keys "C-c , p"))))))
 
 (ert-deftest forms-are-indented-and-highlighted ()
   (let ((text (concat test-game "

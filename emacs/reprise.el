@@ -158,12 +158,14 @@ If there is no such game, call OTHERWISE."
                                      (process-live-p process)
                                      (equal (process-contact process :remote) socket)))
                               (process-list))))
-      (require 'geiser)
-      (require 'geiser-mode)
-      (require 'geiser-guile)
-      (save-selected-window
-        (geiser-connect-local 'guile socket)
-        (reprise-mode)))))                ;in the REPL's buffer
+      (if (not (seq-every-p (lambda (feature) (require feature nil t))
+                            '(geiser geiser-mode geiser-guile)))
+          (display-warning 'reprise "Evaluating code in the game needs the package \
+geiser-guile.  Get it from NonGNU ELPA with M-x package-install RET geiser-guile RET, \
+and connect again.")
+        (save-selected-window
+          (geiser-connect-local 'guile socket)
+          (reprise-mode))))))             ;in the REPL's buffer
 
 ;;;###autoload
 (defun reprise-connect (socket)

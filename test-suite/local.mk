@@ -1,6 +1,7 @@
 scheme_tests = \
   test-suite/end-to-end/assets.scm \
   test-suite/end-to-end/cache.scm \
+  test-suite/end-to-end/clients.scm \
   test-suite/end-to-end/command.scm \
   test-suite/end-to-end/devices.scm \
   test-suite/end-to-end/display.scm \
@@ -10,6 +11,7 @@ scheme_tests = \
   test-suite/end-to-end/explore.scm \
   test-suite/end-to-end/geiser.scm \
   test-suite/end-to-end/interruptions.scm \
+  test-suite/end-to-end/kernels.scm \
   test-suite/end-to-end/live.scm \
   test-suite/end-to-end/manual.scm \
   test-suite/end-to-end/monitor.scm \
@@ -87,7 +89,6 @@ scheme_tests = \
 c_tests = \
   test-suite/engine/link/queue.test \
   test-suite/engine/media/framing.test \
-  test-suite/engine/native/library.test \
   test-suite/engine/native/run.test \
   test-suite/engine/sim/index.test \
   test-suite/engine/sim/motion.test \
@@ -104,9 +105,10 @@ c_tests = \
 
 test_support = \
   $(addprefix test-suite/support/, arguments.scm bare-root.sh bounce.scm contexts.scm \
-    examples.scm fixture.h geiser-session.el harness.scm maps.scm matcher.scm \
-    mutations.scm outside.scm pictures.scm plain-game.c playground.scm process.scm \
-    random-rules.scm sounds.scm stalled-display.c stock.h timing.scm workbench.scm)
+    emacs.scm examples.scm find-geiser.el fixture.h fonts.conf geiser-session.el \
+    harness.scm maps.scm matcher.scm mutations.scm outside.scm pictures.scm plain-game.c \
+    playground.scm process.scm random-rules.scm sounds.scm stalled-display.c stock.h \
+    timing.scm workbench.scm)
 
 benchmarks = \
   $(addprefix test-suite/bench/, cores.scm events.scm explore.scm flock.scm games.scm \
@@ -135,7 +137,12 @@ AM_TESTS_ENVIRONMENT = \
   CMOCKA_MESSAGE_OUTPUT=TAP; ALSOFT_DRIVERS=null; unset REPRISE_NATIVE; \
   export REPRISE_SOURCE GUILE_LOAD_PATH REPRISE_SCRATCH XDG_CACHE_HOME XDG_RUNTIME_DIR \
     CMOCKA_MESSAGE_OUTPUT ALSOFT_DRIVERS XDG_STATE_HOME XDG_DATA_HOME;
-SCM_LOG_COMPILER = ./pre-inst-env reprise script
+run_script = ./pre-inst-env reprise script
+
+# A test's result may not depend on the machine's fonts, language, display or settings.
+SCM_LOG_COMPILER = env -u DISPLAY -u WAYLAND_DISPLAY -u SDL_VIDEODRIVER -u LANGUAGE \
+  LC_ALL=C.UTF-8 LIBGL_ALWAYS_SOFTWARE=1 XDG_CONFIG_HOME="$$REPRISE_SCRATCH" \
+  FONTCONFIG_FILE='$(abs_top_srcdir)/test-suite/support/fonts.conf' $(run_script)
 SCM_LOG_DRIVER = AM_TAP_AWK='$(AWK)' $(SHELL) $(srcdir)/build-aux/tap-driver.sh --comments
 TEST_LOG_DRIVER = $(SCM_LOG_DRIVER)
 
@@ -169,7 +176,7 @@ test-suite/bench/baseline.so: test-suite/bench/baseline.c
 
 bench: all test-suite/bench/baseline.so
 	@$(AM_TESTS_ENVIRONMENT) for benchmark in $(benchmarks); do \
-	  $(SCM_LOG_COMPILER) $(srcdir)/$$benchmark "$$PWD/test-suite/bench/baseline.so" || exit; \
+	  $(run_script) $(srcdir)/$$benchmark "$$PWD/test-suite/bench/baseline.so" || exit; \
 	done
 
 .PHONY: counted-check bench

@@ -2,6 +2,7 @@
 
 #include "world/memory.h"
 
+#include <errno.h>
 #include <mosquitto.h>
 #include <poll.h>
 #include <pthread.h>
@@ -127,6 +128,8 @@ static void free_link(rp_link *link) {
 static const char *explain(const rp_link *link, int status) {
     if (link->refusal)
         return link->refusal;
+    if (status == MOSQ_ERR_ERRNO && errno == EPROTO) /* as later versions report it */
+        return mosquitto_strerror(MOSQ_ERR_TLS);
     /* The library has no words for this one. */
     return status == MOSQ_ERR_KEEPALIVE ? "It does not answer."
                                         : mosquitto_strerror(status);

@@ -44,9 +44,8 @@
                                   "echo '(set! intruded? #t)' >&3; " afterwards)
                    port)))
 
-(unless (zero? (car (as-nobody "true"))) ;only root can be somebody else
-  (test-skip "another user"))
-(test-group "another user"
+;; Only root can be somebody else.
+(test-group-if (zero? (car (as-nobody "true"))) "another user"
   (test-match "is turned away" "^This REPL .*only for the user who started it"
     (as-another-user "head -n 1 <&3"))
   (kill (process-id game) SIGSTOP)

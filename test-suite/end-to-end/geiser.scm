@@ -1,6 +1,6 @@
 ;;; Real Emacs and Geiser, over both transports.
 
-(use-modules (ice-9 regex) (srfi srfi-64) (support harness) (support process))
+(use-modules (ice-9 regex) (srfi srfi-64) (support emacs) (support harness) (support process))
 
 (define (test-session transport)
   (let* ((file (write-file "bounce.scm"
@@ -8,9 +8,8 @@
          (path (in-scratch "game.sock"))
          (game (start-game file "--headless" "--socket" path "--listen=0"))
          (port (match:substring (await-output game "127.0.0.1 RET ([0-9]+)") 1))
-         (output (cadr (run "emacs" "--batch" "-l"
-                            (in-source "test-suite/support/geiser-session.el")
-                            file (if (eq? transport 'tcp) port path))))
+         (output (cadr (run-emacs "-l" (in-source "test-suite/support/geiser-session.el")
+                                  file (if (eq? transport 'tcp) port path))))
          (printed (cadr (stop game)))
          (results (call-with-input-string
                    (match:suffix (or (string-match "\nRESULTS " output)
@@ -19,7 +18,8 @@
     (define (result name) (assq-ref results name))
     (test-group (symbol->string transport)
       (test-equal "C-M-x evaluates a definition" "123.0" (result 'definition))
-      (test-equal "completion" '("spawn!" "spawn-many!") (result 'completion))
+      (test-equal "completion" '("spawn!" "spawn-many!")
+        (delete "spawn" (result 'completion))) ;which is Guile's, from 3.0.9
       (test-match "autodoc, for a procedure" "entity component field" (result 'autodoc))
       (test-match "and for a component" "velocity.*x y" (result 'component-autodoc))
       (test-equal "M-. finds a definition" (list file 4) (result 'visited))
@@ -34,5 +34,6 @@
       (test-equal "evaluating a buffer" "789.0" (result 'buffer)))))
 
 (test-begin "geiser")
-(for-each test-session '(unix tcp))
+(test-group-if (geiser-guile?) "with geiser-guile"
+  (for-each test-session '(unix tcp)))
 (test-end)

@@ -152,7 +152,7 @@ __attribute__((constructor)) void open_it(void) { dlopen(\"libSDL-later.so\", RT
   (map (lambda (name) (stat:ino (stat (string-append pack "/compiled/code/" name))))
        (files-in "compiled/code")))
 
-(when enter
+(test-group-if enter "in another root"
   (let* ((before (compiled))
          (output (player "--headless" "--ticks" "200")))
     (test-match "runs in a bare root, with native code" "^0 .*play 1, native" output)

@@ -2,19 +2,15 @@
 
 ;;; Commentary:
 
-;; emacs --batch -l geiser-session.el FILE ADDRESS
+;; emacs --batch -l find-geiser.el -l geiser-session.el FILE ADDRESS
 ;;
 ;; Visits FILE, a copy of bounce.scm, connects to the game at ADDRESS (a path or
-;; a port), and prints an alist of what each command gave.  GEISER_LOAD_PATH
-;; names the folders of a Geiser to use in the place of the system's.
+;; a port), and prints an alist of what each command gave.
 
 ;;; Code:
 
 (require 'cl-lib)
 (defvar find-tag-marker-ring (make-ring 16)) ;Geiser 0.10's M-. needs it; Emacs 28 lacks it
-(if (getenv "GEISER_LOAD_PATH")
-    (setq load-path (append (parse-colon-path (getenv "GEISER_LOAD_PATH")) load-path))
-  (package-initialize))
 (setq geiser-active-implementations '(guile)
       geiser-repl-history-filename (make-temp-name "geiser-history")
       geiser-connection-timeout 120000

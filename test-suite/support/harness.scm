@@ -23,6 +23,7 @@
             start-afresh!
             error-of
             warnings-of
+            test-group-if
             test-match
             test-refused
             evaluate
@@ -111,6 +112,12 @@ full name."
 
 (define-syntax-rule (warnings-of body ...)
   (call-with-output-string (lambda (port) (with-error-to-port port (lambda () body ...)))))
+
+(define-syntax-rule (test-group-if possible? name body ...)
+  "Run a group of tests if the machine makes it POSSIBLE?, and otherwise report a skip."
+  (if possible?
+      (test-group name body ...)
+      (begin (test-skip 1) (test-assert name #f))))
 
 (define-syntax-rule (test-match name pattern expression)
   (test-equal name pattern
