@@ -29,7 +29,7 @@ nodist_man1_MANS = doc/reprise.1
 EXTRA_DIST += build-aux/manual-page.scm
 CLEANFILES += doc/reprise.1
 
-doc/reprise.1: build-aux/manual-page.scm $(filter scheme/reprise/internal/command%, $(modules)) \
+doc/reprise.1: build-aux/manual-page.scm $(filter scheme/reprise/internal/commands/%, $(modules)) \
   | reprise $(manifest)
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && ./pre-inst-env reprise script $< >$@.new && mv $@.new $@
 

@@ -30,6 +30,6 @@ AC_SUBST([guilemoduledir], ['${datadir}/guile/site/3.0'])
 AC_SUBST([guileobjectdir], ["$guilelibdir/guile/3.0/site-ccache"])
 AC_SUBST([guileextensiondir], ["$guilelibdir/guile/3.0/extensions"])
 
-AC_CONFIG_FILES([Makefile scheme/reprise/internal/config.scm])
+AC_CONFIG_FILES([Makefile scheme/reprise/internal/base/config.scm])
 AC_CONFIG_FILES([pre-inst-env:build-aux/pre-inst-env.in], [chmod +x pre-inst-env])
 AC_OUTPUT

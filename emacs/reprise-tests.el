@@ -134,7 +134,7 @@
   (test-with-game
    (test-keys "C-c , n" 3)
    (should (equal (test-labels) '((12 "  => 1002 | 1"))))
-   (test-value "((@ (reprise internal selection) selected-entity) (car (entities)))")
+   (test-value "((@ (reprise internal edit selection) selected-entity) (car (entities)))")
    (test-await (equal (test-labels) '((12 "  => 2 | 1"))))
    ;; None of this is saved, so the game's line numbers are wrong.
    (test-replace "(define-event" "\n\n(define-event")

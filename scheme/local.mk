@@ -3,30 +3,47 @@ modules = \
   scheme/reprise/draw.scm \
   scheme/reprise/input.scm \
   scheme/reprise/inspect.scm \
-  scheme/reprise/internal/access.scm \
-  scheme/reprise/internal/actions.scm \
-  scheme/reprise/internal/assets.scm \
-  scheme/reprise/internal/cache.scm \
-  scheme/reprise/internal/changes.scm \
-  scheme/reprise/internal/channels.scm \
-  scheme/reprise/internal/code.scm \
-  scheme/reprise/internal/command.scm \
+  scheme/reprise/internal/audio/channels.scm \
+  scheme/reprise/internal/audio/mix.scm \
+  scheme/reprise/internal/audio/output.scm \
+  scheme/reprise/internal/base/datum-printer.scm \
+  scheme/reprise/internal/base/datum-reader.scm \
+  scheme/reprise/internal/base/effects.scm \
+  scheme/reprise/internal/base/errors.scm \
+  scheme/reprise/internal/base/faults.scm \
+  scheme/reprise/internal/base/files.scm \
+  scheme/reprise/internal/base/folders.scm \
+  scheme/reprise/internal/base/hints.scm \
+  scheme/reprise/internal/base/mailbox.scm \
+  scheme/reprise/internal/base/notes.scm \
+  scheme/reprise/internal/base/parsing.scm \
+  scheme/reprise/internal/base/phase.scm \
+  scheme/reprise/internal/base/places.scm \
+  scheme/reprise/internal/base/primitives.scm \
+  scheme/reprise/internal/base/processes.scm \
+  scheme/reprise/internal/base/settings.scm \
+  scheme/reprise/internal/base/threads.scm \
+  scheme/reprise/internal/base/watchdog.scm \
+  scheme/reprise/internal/base/workers.scm \
   scheme/reprise/internal/commands/endings.scm \
   scheme/reprise/internal/commands/explore.scm \
-  scheme/reprise/internal/commands/keeping.scm \
+  scheme/reprise/internal/commands/main.scm \
   scheme/reprise/internal/commands/monitor.scm \
   scheme/reprise/internal/commands/new.scm \
   scheme/reprise/internal/commands/options.scm \
   scheme/reprise/internal/commands/pack.scm \
   scheme/reprise/internal/commands/player.scm \
   scheme/reprise/internal/commands/run.scm \
+  scheme/reprise/internal/commands/saving.scm \
   scheme/reprise/internal/commands/script.scm \
   scheme/reprise/internal/commands/test.scm \
+  scheme/reprise/internal/compiler/access.scm \
   scheme/reprise/internal/compiler/arithmetic.scm \
+  scheme/reprise/internal/compiler/assumptions.scm \
   scheme/reprise/internal/compiler/background.scm \
   scheme/reprise/internal/compiler/boxed.scm \
   scheme/reprise/internal/compiler/bytecode.scm \
-  scheme/reprise/internal/compiler/helpers.scm \
+  scheme/reprise/internal/compiler/code.scm \
   scheme/reprise/internal/compiler/locals.scm \
   scheme/reprise/internal/compiler/native.scm \
   scheme/reprise/internal/compiler/native/c.scm \
@@ -39,100 +56,108 @@ modules = \
   scheme/reprise/internal/compiler/native/values.scm \
   scheme/reprise/internal/compiler/native/world.scm \
   scheme/reprise/internal/compiler/obstacles.scm \
-  scheme/reprise/internal/compiler/order.scm \
   scheme/reprise/internal/compiler/plans.scm \
-  scheme/reprise/internal/compiler/premises.scm \
   scheme/reprise/internal/compiler/tiers.scm \
   scheme/reprise/internal/compiler/typing.scm \
   scheme/reprise/internal/compiler/unboxed.scm \
-  scheme/reprise/internal/components.scm \
-  scheme/reprise/internal/contents.scm \
-  scheme/reprise/internal/core.scm \
-  scheme/reprise/internal/devices.scm \
-  scheme/reprise/internal/differences.scm \
+  scheme/reprise/internal/debug/clips.scm \
+  scheme/reprise/internal/debug/explanations.scm \
+  scheme/reprise/internal/debug/inspect.scm \
+  scheme/reprise/internal/debug/predicted-paths.scm \
+  scheme/reprise/internal/debug/watch-history.scm \
+  scheme/reprise/internal/debug/watch-values.scm \
+  scheme/reprise/internal/debug/watch.scm \
+  scheme/reprise/internal/definitions/game-options.scm \
+  scheme/reprise/internal/definitions/handles.scm \
+  scheme/reprise/internal/definitions/references.scm \
+  scheme/reprise/internal/definitions/registry.scm \
+  scheme/reprise/internal/definitions/syntax.scm \
   scheme/reprise/internal/draw/audit.scm \
   scheme/reprise/internal/draw/cameras.scm \
-  scheme/reprise/internal/draw/frame.scm \
   scheme/reprise/internal/draw/images.scm \
   scheme/reprise/internal/draw/particles.scm \
   scheme/reprise/internal/draw/pens.scm \
+  scheme/reprise/internal/draw/picking.scm \
+  scheme/reprise/internal/draw/picture.scm \
+  scheme/reprise/internal/draw/pointer.scm \
+  scheme/reprise/internal/draw/projections.scm \
   scheme/reprise/internal/draw/scene.scm \
   scheme/reprise/internal/draw/shaders.scm \
   scheme/reprise/internal/draw/shapes.scm \
   scheme/reprise/internal/draw/sheets.scm \
   scheme/reprise/internal/draw/text.scm \
-  scheme/reprise/internal/draw/tools.scm \
+  scheme/reprise/internal/draw/tool-overlay.scm \
   scheme/reprise/internal/draw/views.scm \
   scheme/reprise/internal/draw/window.scm \
-  scheme/reprise/internal/edit-log.scm \
-  scheme/reprise/internal/edits.scm \
-  scheme/reprise/internal/effects.scm \
-  scheme/reprise/internal/entities.scm \
-  scheme/reprise/internal/errors.scm \
-  scheme/reprise/internal/events.scm \
+  scheme/reprise/internal/edit/changes.scm \
+  scheme/reprise/internal/edit/edits.scm \
+  scheme/reprise/internal/edit/log.scm \
+  scheme/reprise/internal/edit/rewriting.scm \
+  scheme/reprise/internal/edit/selection.scm \
+  scheme/reprise/internal/edit/undo.scm \
+  scheme/reprise/internal/edit/unpersisted.scm \
   scheme/reprise/internal/explore/archive.scm \
   scheme/reprise/internal/explore/clips.scm \
   scheme/reprise/internal/explore/controls.scm \
   scheme/reprise/internal/explore/detours.scm \
-  scheme/reprise/internal/explore/dice.scm \
   scheme/reprise/internal/explore/failures.scm \
-  scheme/reprise/internal/explore/hunt.scm \
+  scheme/reprise/internal/explore/job.scm \
   scheme/reprise/internal/explore/map.scm \
   scheme/reprise/internal/explore/moves.scm \
   scheme/reprise/internal/explore/progress.scm \
+  scheme/reprise/internal/explore/random.scm \
   scheme/reprise/internal/explore/search.scm \
   scheme/reprise/internal/explore/shrink.scm \
   scheme/reprise/internal/explore/steering.scm \
-  scheme/reprise/internal/faults.scm \
-  scheme/reprise/internal/files.scm \
-  scheme/reprise/internal/folders.scm \
-  scheme/reprise/internal/futures.scm \
-  scheme/reprise/internal/game.scm \
-  scheme/reprise/internal/guard.scm \
-  scheme/reprise/internal/handles.scm \
-  scheme/reprise/internal/hindsight.scm \
-  scheme/reprise/internal/hints.scm \
-  scheme/reprise/internal/input.scm \
-  scheme/reprise/internal/inspect.scm \
-  scheme/reprise/internal/journal.scm \
-  scheme/reprise/internal/kept-events.scm \
+  scheme/reprise/internal/game/frame.scm \
+  scheme/reprise/internal/game/game.scm \
+  scheme/reprise/internal/game/progress-folder.scm \
+  scheme/reprise/internal/game/progress.scm \
+  scheme/reprise/internal/game/scripts.scm \
+  scheme/reprise/internal/gameplay/entities.scm \
+  scheme/reprise/internal/gameplay/events.scm \
+  scheme/reprise/internal/gameplay/queries.scm \
+  scheme/reprise/internal/gameplay/random.scm \
+  scheme/reprise/internal/gameplay/sets.scm \
+  scheme/reprise/internal/gameplay/tiles.scm \
+  scheme/reprise/internal/input/actions.scm \
+  scheme/reprise/internal/input/devices.scm \
+  scheme/reprise/internal/input/gamepads.scm \
+  scheme/reprise/internal/input/reads.scm \
+  scheme/reprise/internal/input/state.scm \
   scheme/reprise/internal/level/entries.scm \
   scheme/reprise/internal/level/format.scm \
   scheme/reprise/internal/level/play.scm \
-  scheme/reprise/internal/level/printer.scm \
   scheme/reprise/internal/level/store.scm \
-  scheme/reprise/internal/level/text.scm \
-  scheme/reprise/internal/loader.scm \
-  scheme/reprise/internal/loop.scm \
-  scheme/reprise/internal/mailbox.scm \
-  scheme/reprise/internal/manuscripts.scm \
-  scheme/reprise/internal/marks.scm \
-  scheme/reprise/internal/meter.scm \
-  scheme/reprise/internal/mix.scm \
+  scheme/reprise/internal/load/assets.scm \
+  scheme/reprise/internal/load/cache-keys.scm \
+  scheme/reprise/internal/load/cache.scm \
+  scheme/reprise/internal/load/compile.scm \
+  scheme/reprise/internal/load/helper-source.scm \
+  scheme/reprise/internal/load/loader.scm \
+  scheme/reprise/internal/load/operand-order.scm \
+  scheme/reprise/internal/load/source-text.scm \
+  scheme/reprise/internal/load/watch-sites.scm \
   scheme/reprise/internal/monitor/brokers.scm \
   scheme/reprise/internal/monitor/counts.scm \
-  scheme/reprise/internal/monitor/judge.scm \
+  scheme/reprise/internal/monitor/evaluator.scm \
+  scheme/reprise/internal/monitor/evidence.scm \
   scheme/reprise/internal/monitor/messages.scm \
   scheme/reprise/internal/monitor/placement.scm \
+  scheme/reprise/internal/monitor/portability.scm \
   scheme/reprise/internal/monitor/private-broker.scm \
   scheme/reprise/internal/monitor/protocol.scm \
-  scheme/reprise/internal/monitor/reach.scm \
-  scheme/reprise/internal/monitor/rehearing.scm \
   scheme/reprise/internal/monitor/remote.scm \
   scheme/reprise/internal/monitor/roster.scm \
   scheme/reprise/internal/monitor/service.scm \
   scheme/reprise/internal/monitor/summary.scm \
   scheme/reprise/internal/monitor/thread.scm \
   scheme/reprise/internal/monitor/values.scm \
-  scheme/reprise/internal/notes.scm \
-  scheme/reprise/internal/operations.scm \
-  scheme/reprise/internal/origins.scm \
   scheme/reprise/internal/pack/game.scm \
   scheme/reprise/internal/pack/launcher.scm \
   scheme/reprise/internal/pack/licences.scm \
   scheme/reprise/internal/pack/runtime.scm \
   scheme/reprise/internal/pack/tree.scm \
-  scheme/reprise/internal/pads.scm \
   scheme/reprise/internal/panels/components.scm \
   scheme/reprise/internal/panels/entities.scm \
   scheme/reprise/internal/panels/game.scm \
@@ -146,25 +171,8 @@ modules = \
   scheme/reprise/internal/panels/tools.scm \
   scheme/reprise/internal/panels/view.scm \
   scheme/reprise/internal/panels/watches.scm \
-  scheme/reprise/internal/parsing.scm \
-  scheme/reprise/internal/paths.scm \
-  scheme/reprise/internal/pedigrees.scm \
-  scheme/reprise/internal/phase.scm \
-  scheme/reprise/internal/physics.scm \
-  scheme/reprise/internal/places.scm \
-  scheme/reprise/internal/processes.scm \
-  scheme/reprise/internal/progress-folder.scm \
-  scheme/reprise/internal/progress.scm \
-  scheme/reprise/internal/queries.scm \
-  scheme/reprise/internal/random.scm \
-  scheme/reprise/internal/reads.scm \
-  scheme/reprise/internal/recorded-levels.scm \
-  scheme/reprise/internal/recorded-settings.scm \
-  scheme/reprise/internal/recording-file.scm \
-  scheme/reprise/internal/recording.scm \
-  scheme/reprise/internal/references.scm \
-  scheme/reprise/internal/registry.scm \
-  scheme/reprise/internal/release.scm \
+  scheme/reprise/internal/physics/bodies.scm \
+  scheme/reprise/internal/physics/paths.scm \
   scheme/reprise/internal/repl/controls.scm \
   scheme/reprise/internal/repl/editor.scm \
   scheme/reprise/internal/repl/evaluate.scm \
@@ -173,41 +181,37 @@ modules = \
   scheme/reprise/internal/repl/relocate.scm \
   scheme/reprise/internal/repl/server.scm \
   scheme/reprise/internal/repl/session.scm \
-  scheme/reprise/internal/rewriting.scm \
+  scheme/reprise/internal/replay/journal.scm \
+  scheme/reprise/internal/replay/recent-items.scm \
+  scheme/reprise/internal/replay/recorded-levels.scm \
+  scheme/reprise/internal/replay/recording-file.scm \
+  scheme/reprise/internal/replay/recording.scm \
   scheme/reprise/internal/rules/causes.scm \
-  scheme/reprise/internal/rules/clips.scm \
   scheme/reprise/internal/rules/conditions.scm \
-  scheme/reprise/internal/rules/curfews.scm \
   scheme/reprise/internal/rules/definition.scm \
-  scheme/reprise/internal/rules/explanations.scm \
-  scheme/reprise/internal/rules/horizons.scm \
+  scheme/reprise/internal/rules/forbidden-intervals.scm \
   scheme/reprise/internal/rules/joins.scm \
   scheme/reprise/internal/rules/log.scm \
   scheme/reprise/internal/rules/matching.scm \
   scheme/reprise/internal/rules/memory.scm \
-  scheme/reprise/internal/rules/mending.scm \
   scheme/reprise/internal/rules/patterns.scm \
   scheme/reprise/internal/rules/plans.scm \
   scheme/reprise/internal/rules/relations.scm \
+  scheme/reprise/internal/rules/repair-queue.scm \
   scheme/reprise/internal/rules/repairs.scm \
+  scheme/reprise/internal/rules/retention.scm \
   scheme/reprise/internal/rules/stage.scm \
   scheme/reprise/internal/rules/syntax.scm \
   scheme/reprise/internal/rules/violations.scm \
   scheme/reprise/internal/rules/waiting.scm \
-  scheme/reprise/internal/scripts.scm \
-  scheme/reprise/internal/selection.scm \
-  scheme/reprise/internal/sets.scm \
-  scheme/reprise/internal/settings.scm \
-  scheme/reprise/internal/snapshots.scm \
-  scheme/reprise/internal/source.scm \
-  scheme/reprise/internal/speakers.scm \
-  scheme/reprise/internal/specs.scm \
-  scheme/reprise/internal/suite.scm \
-  scheme/reprise/internal/syntax.scm \
-  scheme/reprise/internal/systems.scm \
-  scheme/reprise/internal/templates.scm \
-  scheme/reprise/internal/threads.scm \
-  scheme/reprise/internal/tick.scm \
+  scheme/reprise/internal/systems/profiler.scm \
+  scheme/reprise/internal/systems/release.scm \
+  scheme/reprise/internal/systems/systems.scm \
+  scheme/reprise/internal/testing/suite.scm \
+  scheme/reprise/internal/testing/verdicts.scm \
+  scheme/reprise/internal/tick/controls.scm \
+  scheme/reprise/internal/tick/hot-reload.scm \
+  scheme/reprise/internal/tick/tick.scm \
   scheme/reprise/internal/tiled/cells.scm \
   scheme/reprise/internal/tiled/classes.scm \
   scheme/reprise/internal/tiled/entries.scm \
@@ -227,31 +231,27 @@ modules = \
   scheme/reprise/internal/tiled/properties.scm \
   scheme/reprise/internal/tiled/tilesets.scm \
   scheme/reprise/internal/tiled/xml.scm \
-  scheme/reprise/internal/tiles.scm \
-  scheme/reprise/internal/time.scm \
+  scheme/reprise/internal/timeline/answers.scm \
+  scheme/reprise/internal/timeline/diff.scm \
+  scheme/reprise/internal/timeline/marks.scm \
+  scheme/reprise/internal/timeline/snapshots.scm \
   scheme/reprise/internal/tools/collisions.scm \
   scheme/reprise/internal/tools/gizmo.scm \
   scheme/reprise/internal/tools/painter.scm \
-  scheme/reprise/internal/tools/picking.scm \
   scheme/reprise/internal/tools/placing.scm \
-  scheme/reprise/internal/tools/pointer.scm \
-  scheme/reprise/internal/tools/projections.scm \
-  scheme/reprise/internal/trail.scm \
-  scheme/reprise/internal/undo.scm \
-  scheme/reprise/internal/unpersisted.scm \
-  scheme/reprise/internal/verdicts.scm \
-  scheme/reprise/internal/watcher.scm \
-  scheme/reprise/internal/watches/sites.scm \
-  scheme/reprise/internal/watches/sketches.scm \
-  scheme/reprise/internal/watches/traces.scm \
-  scheme/reprise/internal/watches/watch.scm \
   scheme/reprise/internal/workbench/layout.scm \
   scheme/reprise/internal/workbench/overlay.scm \
   scheme/reprise/internal/workbench/panels.scm \
   scheme/reprise/internal/workbench/pictures.scm \
   scheme/reprise/internal/workbench/shell.scm \
   scheme/reprise/internal/workbench/widgets.scm \
-  scheme/reprise/internal/workers.scm \
+  scheme/reprise/internal/world/components.scm \
+  scheme/reprise/internal/world/contents.scm \
+  scheme/reprise/internal/world/kept-events.scm \
+  scheme/reprise/internal/world/operations.scm \
+  scheme/reprise/internal/world/origins.scm \
+  scheme/reprise/internal/world/specs.scm \
+  scheme/reprise/internal/world/templates.scm \
   scheme/reprise/monitor.scm \
   scheme/reprise/profile.scm \
   scheme/reprise/sound.scm \
@@ -270,7 +270,7 @@ stock_modules = \
   scheme/reprise/tiled.scm \
   scheme/reprise/tiles.scm
 
-objects = $(modules:.scm=.go) scheme/reprise/internal/config.go
+objects = $(modules:.scm=.go) scheme/reprise/internal/base/config.go
 
 stockdir = $(guilemoduledir)/reprise
 dist_stock_DATA = $(stock_modules)
@@ -293,14 +293,17 @@ $(manifest): $(manifest_sources) $(objects) $(rule_objects)
 
 # Level 2 takes ten times as long to compile, and is for what runs in every tick.
 GUILE_OPTIMIZATION = -O1
-busy = actions components effects entities errors events guard handles hindsight input \
-  journal meter notes origins pads phase physics queries recorded-settings registry sets \
-  snapshots specs systems templates tick tiles time trail \
-  $(addprefix compiler/, native plans premises tiers) \
-  $(addprefix rules/, conditions curfews horizons joins matching memory patterns plans \
-    relations stage waiting) \
-  $(addprefix monitor/, counts judge placement protocol roster service values) \
-  panels/entities watches/sketches watches/traces watches/watch workbench/widgets
+busy = base/effects base/errors base/notes base/phase base/settings base/watchdog \
+  compiler/assumptions compiler/native compiler/plans compiler/tiers debug/watch \
+  debug/watch-history debug/watch-values definitions/handles definitions/registry \
+  gameplay/entities gameplay/events gameplay/queries gameplay/sets gameplay/tiles \
+  input/actions input/gamepads input/state monitor/counts monitor/evaluator \
+  monitor/placement monitor/protocol monitor/roster monitor/service monitor/values \
+  panels/entities physics/bodies replay/journal replay/recent-items rules/conditions \
+  rules/forbidden-intervals rules/joins rules/matching rules/memory rules/patterns \
+  rules/plans rules/relations rules/retention rules/stage rules/waiting systems/profiler \
+  systems/systems tick/controls tick/tick timeline/answers timeline/snapshots \
+  workbench/widgets world/components world/origins world/specs world/templates
 $(busy:%=scheme/reprise/internal/%.go): private GUILE_OPTIMIZATION = -O2
 
 GUILE_WARNINGS = -W1 -Wshadowed-toplevel

@@ -1,4 +1,4 @@
-/* What the bindings share. They define the primitives of (reprise internal core).
+/* What the bindings share. They define the primitives of (reprise internal base primitives).
  *
  * Primitives check their arguments and raise; the folders that they wrap do neither.
  * Raising unwinds the C stack, so whatever needs releasing is in a dynwind. */

@@ -17,7 +17,7 @@ void rp_define_constant(const char *name, int value) {
 }
 
 void rp_raise(const char *format, SCM arguments) {
-    scm_apply_1(scm_c_public_ref("reprise internal errors", "fail"),
+    scm_apply_1(scm_c_public_ref("reprise internal base errors", "fail"),
                 scm_from_utf8_string(format), arguments);
     abort(); /* fail does not return */
 }
@@ -91,7 +91,7 @@ static void run_command(void *prepare, int argc, char **argv) {
         append_to_path("%load-compiled-path", RP_COMPILED_FOLDER);
     }
     scm_variable_set_x(scm_c_lookup("%load-should-auto-compile"), SCM_BOOL_F);
-    scm_call_1(scm_c_public_ref("reprise internal command", "main"),
+    scm_call_1(scm_c_public_ref("reprise internal commands main", "main"),
                scm_program_arguments());
 }
 

@@ -60,7 +60,7 @@ static SCM from_input(rp_input input, const rp_window *window) {
 }
 
 /* Returns #f if nothing more has happened, 'quit, or the name and the value of an input
- * as a pair. (reprise internal input) lists those. */
+ * as a pair. (reprise internal input state) lists those. */
 static SCM poll_input(void) {
     const rp_window *window = rp_the_window();
     rp_input input;

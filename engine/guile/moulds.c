@@ -97,7 +97,7 @@ static uint32_t number_shape(SCM objects) {
 }
 
 static shape *to_shape(SCM objects) {
-    SCM plan = scm_call_1(scm_c_public_ref("reprise internal templates", "objects->plan"),
+    SCM plan = scm_call_1(scm_c_public_ref("reprise internal world templates", "objects->plan"),
                           objects);
     scm_dynwind_begin(0);
     rp_mould *mould = to_mould(scm_car(plan), scm_cadr(plan), 0);

@@ -70,7 +70,7 @@ static SCM are_equal(SCM a, SCM b) {
 
 static int print_part(SCM part, SCM port, scm_print_state *state) {
     (void)state;
-    scm_call_2(scm_c_public_ref("reprise internal components", "print-part"), part, port);
+    scm_call_2(scm_c_public_ref("reprise internal world components", "print-part"), part, port);
     return 1;
 }
 

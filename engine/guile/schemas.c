@@ -21,7 +21,7 @@ rp_field_id rp_to_field(SCM schema, SCM name) {
     for (SCM rest = names; scm_is_pair(rest); rest = SCM_CDR(rest), field.index++)
         if (scm_is_eq(SCM_CAR(rest), name))
             return field;
-    scm_call_3(scm_c_public_ref("reprise internal errors", "fail-on-field"),
+    scm_call_3(scm_c_public_ref("reprise internal base errors", "fail-on-field"),
                rp_from_atom(field.schema->name), name, names);
     abort(); /* it does not return */
 }

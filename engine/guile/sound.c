@@ -1,4 +1,4 @@
-/* The sound device, its clips and its streams. Only (reprise internal speakers) uses
+/* The sound device, its clips and its streams. Only (reprise internal audio output) uses
  * these, and all but the first two only while the device is open. */
 #include "guile/screen.h"
 #include "media/audio.h"

@@ -2,10 +2,10 @@
 
 (define-module (reprise draw)
   #:use-module (reprise internal draw cameras)
-  #:use-module (reprise internal draw frame)
   #:use-module (reprise internal draw images)
   #:use-module (reprise internal draw particles)
   #:use-module (reprise internal draw pens)
+  #:use-module (reprise internal draw picture)
   #:use-module (reprise internal draw scene)
   #:use-module (reprise internal draw shaders)
   #:use-module (reprise internal draw shapes)

@@ -1,9 +1,9 @@
 ;;; Input beyond the keys and the mouse of (reprise): text, gamepads and actions.
 
 (define-module (reprise input)
-  #:use-module (reprise internal actions)
-  #:use-module (reprise internal input)
-  #:use-module (reprise internal pads)
+  #:use-module (reprise internal input actions)
+  #:use-module (reprise internal input gamepads)
+  #:use-module (reprise internal input state)
   #:re-export (pressed-controls
 
                ;; Text.

@@ -2,7 +2,7 @@
 
 (define-module (reprise physics)
   #:use-module (reprise)
-  #:use-module (reprise internal physics)
+  #:use-module (reprise internal physics bodies)
   #:use-module (reprise space)
   #:export (velocity
             hitbox

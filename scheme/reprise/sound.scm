@@ -2,15 +2,15 @@
 
 (define-module (reprise sound)
   #:use-module (ice-9 match)
-  #:use-module (reprise internal assets)
-  #:use-module (reprise internal channels)
-  #:use-module (reprise internal effects)
-  #:use-module (reprise internal errors)
-  #:use-module (reprise internal journal)
-  #:use-module (reprise internal mix)
-  #:use-module (reprise internal phase)
-  #:use-module (reprise internal registry)
-  #:use-module (reprise internal speakers)
+  #:use-module (reprise internal audio channels)
+  #:use-module (reprise internal audio mix)
+  #:use-module (reprise internal audio output)
+  #:use-module (reprise internal base effects)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base phase)
+  #:use-module (reprise internal definitions registry)
+  #:use-module (reprise internal load assets)
+  #:use-module (reprise internal replay journal)
   #:export (define-sound
             play-sound!
             play-music!

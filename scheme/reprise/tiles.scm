@@ -2,8 +2,8 @@
 
 (define-module (reprise tiles)
   #:use-module (reprise)
-  #:use-module (reprise internal paths)
-  #:use-module (reprise internal tiles)
+  #:use-module (reprise internal gameplay tiles)
+  #:use-module (reprise internal physics paths)
   #:use-module (reprise space)
   #:export (tilemap)
   #:re-export (position

@@ -2,14 +2,14 @@
 
 (define-module (reprise tools)
   #:use-module (reprise internal draw images)
-  #:use-module (reprise internal selection)
+  #:use-module (reprise internal draw picking)
+  #:use-module (reprise internal draw pointer)
+  #:use-module (reprise internal draw projections)
+  #:use-module (reprise internal edit selection)
   #:use-module (reprise internal tools collisions)
   #:use-module (reprise internal tools gizmo)
   #:use-module (reprise internal tools painter)
-  #:use-module (reprise internal tools picking)
   #:use-module (reprise internal tools placing)
-  #:use-module (reprise internal tools pointer)
-  #:use-module (reprise internal tools projections)
   #:re-export (;; The stock tools.
                selected-entity
                gizmo

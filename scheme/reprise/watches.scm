@@ -1,11 +1,11 @@
 ;;; Reading the watches: where each is, and what it has seen.
 
 (define-module (reprise watches)
-  #:use-module (reprise internal errors)
-  #:use-module (reprise internal places)
-  #:use-module (reprise internal watches sites)
-  #:use-module (reprise internal watches sketches)
-  #:use-module (reprise internal watches watch)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base places)
+  #:use-module (reprise internal debug watch)
+  #:use-module (reprise internal debug watch-values)
+  #:use-module (reprise internal load watch-sites)
   #:use-module (srfi srfi-1)
   #:export (watches
             watch-file

@@ -1,6 +1,6 @@
 ;;; One monitor and its broker, with a hundred games that each have their own connection.
 
-(use-modules (ice-9 match) (ice-9 regex) (reprise internal core) (srfi srfi-1)
+(use-modules (ice-9 match) (ice-9 regex) (reprise internal base primitives) (srfi srfi-1)
              (support harness) (support outside) (support process) (support timing))
 
 (define rules

@@ -1,7 +1,7 @@
 ;;; 20,000 moving sprites, beside the same in LÖVE, on the same OpenGL.
 
-(use-modules (ice-9 popen) (reprise) (reprise draw) (reprise sprites)
-             (reprise internal draw frame) (reprise internal draw window) (support timing))
+(use-modules (ice-9 popen) (reprise) (reprise draw) (reprise internal draw picture)
+             (reprise internal draw window) (reprise sprites) (support timing))
 
 (define count 20000)
 (define here (dirname (canonicalize-path (car (command-line)))))

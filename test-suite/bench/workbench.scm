@@ -1,7 +1,7 @@
 ;;; What the open workbench adds to a frame.  Mesa is told to draw nothing, so this is the
 ;;; processor's part.
 
-(use-modules (reprise) (reprise internal draw frame) (reprise ui) (support harness)
+(use-modules (reprise) (reprise internal draw picture) (reprise ui) (support harness)
              (support timing) (support workbench))
 
 (setenv "GALLIUM_NOOP" "1")

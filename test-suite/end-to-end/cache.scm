@@ -147,8 +147,8 @@
 (define probe
   (write-file
    "probe.scm"
-   '(use-modules (reprise internal faults) (reprise internal guard) (reprise inspect)
-                 (reprise internal loader) (reprise internal watches sites)
+   '(use-modules (reprise internal base faults) (reprise internal base watchdog) (reprise inspect)
+                 (reprise internal load loader) (reprise internal load watch-sites)
                  (reprise source) (system vm program))
    '(define file (cadr (command-line)))
    '(define game (load-game file))

@@ -38,8 +38,8 @@
                          (set! mistake thunk)
                          (time-limit seconds)
                          (format #t "~a ~a ~a~%" name
-                                 ((@ (reprise internal guard) call-catching)
-                                  step! (@ (reprise internal faults) fault-message))
+                                 ((@ (reprise internal base watchdog) call-catching)
+                                  step! (@ (reprise internal base faults) fault-message))
                                  (resource-ref tally 'count)))
                        ,@(map (match-lambda
                                 ((form pattern)

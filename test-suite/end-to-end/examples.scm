@@ -1,8 +1,8 @@
 ;;; The Scheme in the README and the manual runs, and does what it is there to show.
 
 (use-modules (ice-9 ftw) (ice-9 match) (ice-9 regex) (reprise) (reprise draw)
-             (reprise internal loader) (srfi srfi-1) (srfi srfi-64)
-             (support examples) (support harness) (support maps) (support process))
+             (reprise internal load loader) (srfi srfi-1) (srfi srfi-64) (support examples)
+             (support harness) (support maps) (support process))
 
 (test-begin "examples")
 

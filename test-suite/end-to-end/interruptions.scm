@@ -59,7 +59,7 @@
   "Evaluate FORMS in a process of their own, whose output is a pipe, and so has no limit."
   (cadr (run "sh" "-c" "{ reprise script \"$0\"; echo ended with $?; } 2>&1 | cat"
              (apply write-file "script.scm"
-                    '(use-modules (reprise draw) (reprise internal progress) (reprise profile)
+                    '(use-modules (reprise draw) (reprise internal game progress) (reprise profile)
                                   (reprise source) (reprise tiled) (reprise ui))
                     `(chdir ,(kept ""))
                     '(load-game "game.scm")

@@ -1,7 +1,7 @@
 ;;; Building kernels: the cache of them, and a C compiler that misbehaves.
 
 (use-modules (ice-9 binary-ports) (ice-9 ftw) (ice-9 match) (ice-9 regex)
-             (reprise internal cache) (reprise internal compiler native library)
+             (reprise internal compiler native library) (reprise internal load cache)
              (rnrs bytevectors) (srfi srfi-1) (srfi srfi-64) (support harness)
              (support process))
 

@@ -1,8 +1,8 @@
 ;;; `reprise monitor', with real brokers on the loopback address.
 
-(use-modules (ice-9 match) (ice-9 regex) (reprise) (reprise internal core) (reprise monitor)
-             (rnrs bytevectors) (srfi srfi-1) (srfi srfi-64) (support harness)
-             (support outside) (support process))
+(use-modules (ice-9 match) (ice-9 regex) (reprise) (reprise internal base primitives)
+             (reprise monitor) (rnrs bytevectors) (srfi srfi-1) (srfi srfi-64)
+             (support harness) (support outside) (support process))
 
 (test-begin "monitor")
 

@@ -26,7 +26,7 @@ fuzz: fuzz-calls fuzz-readers
 
 fuzz-calls: all sanitized/reprise
 	@$(AM_TESTS_ENVIRONMENT) REPRISE_TEST_SEED=$(SEED) REPRISE_TEST_COUNT=$(CALLS) \
-	  $(sanitized_script) $(srcdir)/test-suite/scheme/random-calls.scm | \
+	  $(sanitized_script) $(srcdir)/test-suite/scheme/base/random-calls.scm | \
 	  $(AWK) '{ print } /^not ok/ { bad = 1 } END { exit bad || !/^1\.\./ }'
 
 fuzz-readers: all sanitized/reprise

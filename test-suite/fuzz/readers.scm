@@ -6,15 +6,15 @@
 ;;; Usage: readers.scm CASES SEED [READER]...
 
 (use-modules (ice-9 binary-ports) (ice-9 match) (reprise) (reprise inspect)
-             (reprise internal core) (reprise internal draw frame)
-             (reprise internal draw window) (reprise internal errors)
-             (reprise internal explore dice) (reprise internal faults)
-             (reprise internal files) (reprise internal guard)
-             (reprise internal monitor judge) (reprise internal monitor messages)
-             (reprise internal monitor placement) (reprise internal monitor protocol)
-             (reprise internal progress) (rnrs bytevectors)
-             (srfi srfi-1) (support harness) (support maps) (support mutations)
-             (support playground) (support process))
+             (reprise internal base errors) (reprise internal base faults)
+             (reprise internal base files) (reprise internal base primitives)
+             (reprise internal base watchdog) (reprise internal draw picture)
+             (reprise internal draw window) (reprise internal explore random)
+             (reprise internal game progress) (reprise internal monitor evaluator)
+             (reprise internal monitor messages) (reprise internal monitor placement)
+             (reprise internal monitor protocol) (rnrs bytevectors) (srfi srfi-1)
+             (support harness) (support maps) (support mutations) (support playground)
+             (support process))
 
 (define slow-seconds 2)
 

@@ -5,7 +5,7 @@
 ;;; Usage: soak.scm [MINUTES [SEED]]
 
 (use-modules (ice-9 format) (ice-9 ftw) (ice-9 match) (ice-9 regex) (ice-9 textual-ports)
-             (reprise internal explore dice) (srfi srfi-1) (support harness)
+             (reprise internal explore random) (srfi srfi-1) (support harness)
              (support process))
 
 (define-values (minutes seed)
@@ -158,7 +158,7 @@
     (format #t "~{~10d~}~%"
             (list minute done forms (round resident) (round bound)
                   (value-of client '(ash (assq-ref (gc-stats) 'heap-size) -20))
-                  (value-of client '(ash ((@ (reprise internal core) %store-bytes)) -20))
+                  (value-of client '(ash ((@ (reprise internal base primitives) %store-bytes)) -20))
                   (string-count (read-file (in-proc "maps")) #\newline)
                   threads descriptors))
     (force-output)

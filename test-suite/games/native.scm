@@ -1,7 +1,8 @@
 ;;; How many of the games' systems are native.  The bounds are what the compiler reaches.
 
-(use-modules (ice-9 ftw) (reprise) (reprise internal handles) (reprise internal systems)
-             (srfi srfi-1) (srfi srfi-64) (support harness))
+(use-modules (ice-9 ftw) (reprise) (reprise internal definitions handles)
+             (reprise internal systems systems) (srfi srfi-1) (srfi srfi-64)
+             (support harness))
 
 (define (tier-of definition)
   "Return `native' or `bytecode'; or `mixed' for native code that leaves some rows to

@@ -6,7 +6,7 @@
   #:use-module (reprise)
   #:use-module (reprise draw)
   #:use-module (reprise inspect)
-  #:use-module (reprise internal explore dice)
+  #:use-module (reprise internal explore random)
   #:use-module (reprise profile)
   #:use-module (reprise watches)
   #:use-module (srfi srfi-1)

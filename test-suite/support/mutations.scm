@@ -3,7 +3,7 @@
 (define-module (support mutations)
   #:use-module (ice-9 iconv)
   #:use-module (ice-9 match)
-  #:use-module (reprise internal explore dice)
+  #:use-module (reprise internal explore random)
   #:use-module (srfi srfi-1)
   #:use-module (support arguments)
   #:export (mutate-bytes

@@ -4,7 +4,7 @@
 (define-module (support outside)
   #:use-module (ice-9 match)
   #:use-module (reprise)
-  #:use-module (reprise internal core)
+  #:use-module (reprise internal base primitives)
   #:use-module (reprise monitor)
   #:use-module (rnrs bytevectors)
   #:use-module (support harness)

@@ -2,10 +2,10 @@
 
 (define-module (support workbench)
   #:use-module (ice-9 match)
-  #:use-module (reprise internal devices)
-  #:use-module (reprise internal draw frame)
+  #:use-module (reprise internal base faults)
+  #:use-module (reprise internal draw picture)
   #:use-module (reprise internal draw window)
-  #:use-module (reprise internal faults)
+  #:use-module (reprise internal input devices)
   #:use-module (reprise internal workbench panels)
   #:use-module (reprise internal workbench widgets)
   #:use-module (reprise ui)

@@ -2,7 +2,7 @@
 
 (define-module (reprise rules action)
   #:use-module (reprise)
-  #:use-module (reprise internal stock)
+  #:use-module (reprise internal stock common)
   #:export (define-ban-rule))
 
 (define-stock-syntax (define-ban-rule form options)

@@ -5,7 +5,7 @@
 
 (define-module (reprise rules frequency)
   #:use-module (reprise)
-  #:use-module (reprise internal stock)
+  #:use-module (reprise internal stock common)
   #:export (define-rate-rule))
 
 (define-stock-syntax (define-rate-rule form options)

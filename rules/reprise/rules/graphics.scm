@@ -2,7 +2,7 @@
 
 (define-module (reprise rules graphics)
   #:use-module (reprise)
-  #:use-module (reprise internal stock)
+  #:use-module (reprise internal stock common)
   #:use-module (reprise reports)
   #:export (define-sprite-rule))
 

@@ -2,7 +2,7 @@
 
 (define-module (reprise rules information)
   #:use-module (reprise)
-  #:use-module (reprise internal stock)
+  #:use-module (reprise internal stock common)
   #:export (define-truth-rule))
 
 (define (same? a b)

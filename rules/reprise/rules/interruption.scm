@@ -2,7 +2,7 @@
 
 (define-module (reprise rules interruption)
   #:use-module (reprise)
-  #:use-module (reprise internal stock)
+  #:use-module (reprise internal stock common)
   #:export (define-completion-rule))
 
 (define-stock-syntax (define-completion-rule form options)

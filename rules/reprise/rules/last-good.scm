@@ -2,7 +2,7 @@
 
 (define-module (reprise rules last-good)
   #:use-module (reprise)
-  #:use-module (reprise internal stock)
+  #:use-module (reprise internal stock common)
   #:export (define-last-good-repair))
 
 (define-stock-syntax (define-last-good-repair form options)

@@ -2,7 +2,7 @@
 
 (define-module (reprise rules motion)
   #:use-module (reprise)
-  #:use-module (reprise internal stock)
+  #:use-module (reprise internal stock common)
   #:export (define-speed-rule
             define-hover-rule))
 

@@ -3,7 +3,7 @@
 (define-module (reprise rules position)
   #:use-module (ice-9 match)
   #:use-module (reprise)
-  #:use-module (reprise internal stock)
+  #:use-module (reprise internal stock common)
   #:use-module (srfi srfi-1)
   #:export (define-bounds-rule))
 

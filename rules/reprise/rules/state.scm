@@ -2,7 +2,7 @@
 
 (define-module (reprise rules state)
   #:use-module (reprise)
-  #:use-module (reprise internal stock)
+  #:use-module (reprise internal stock common)
   #:export (define-timeout-rule))
 
 (define-stock-syntax (define-timeout-rule form options)

@@ -5,7 +5,7 @@
 
 (define-module (reprise rules stupidity)
   #:use-module (reprise)
-  #:use-module (reprise internal stock)
+  #:use-module (reprise internal stock common)
   #:export (define-stuck-rule))
 
 (define-stock-syntax (define-stuck-rule form options)

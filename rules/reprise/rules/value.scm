@@ -2,7 +2,7 @@
 
 (define-module (reprise rules value)
   #:use-module (reprise)
-  #:use-module (reprise internal stock)
+  #:use-module (reprise internal stock common)
   #:export (define-change-rule))
 
 (define-stock-syntax (define-change-rule form options)

@@ -9,11 +9,11 @@
   #:use-module (ice-9 binary-ports)
   #:use-module (ice-9 match)
   #:use-module (ice-9 threads)
-  #:use-module (reprise internal core)
-  #:use-module (reprise internal errors)
-  #:use-module (reprise internal guard)
-  #:use-module (reprise internal phase)
-  #:use-module (reprise internal threads)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base phase)
+  #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base threads)
+  #:use-module (reprise internal base watchdog)
   #:export (call-with-endings
             call-until-exit
             quit!

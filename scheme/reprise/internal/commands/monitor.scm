@@ -2,16 +2,16 @@
 
 (define-module (reprise internal commands monitor)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal base mailbox)
   #:use-module (reprise internal commands endings)
   #:use-module (reprise internal commands options)
   #:use-module ((reprise internal commands run) #:hide (main))
-  #:use-module (reprise internal game)
-  #:use-module (reprise internal mailbox)
+  #:use-module (reprise internal game game)
   #:use-module (reprise internal monitor brokers)
   #:use-module (reprise internal monitor private-broker)
   #:use-module (reprise internal monitor service)
   #:use-module (reprise internal repl server)
-  #:use-module (reprise internal watcher)
+  #:use-module (reprise internal tick hot-reload)
   #:export (main))
 
 (define usage "\

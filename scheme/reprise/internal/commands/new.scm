@@ -3,10 +3,10 @@
 (define-module (reprise internal commands new)
   #:use-module (ice-9 match)
   #:use-module (ice-9 string-fun)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base files)
+  #:use-module (reprise internal base folders)
   #:use-module (reprise internal commands options)
-  #:use-module (reprise internal errors)
-  #:use-module (reprise internal files)
-  #:use-module (reprise internal folders)
   #:use-module (rnrs bytevectors)
   #:export (main))
 

@@ -2,7 +2,7 @@
 
 (define-module (reprise internal commands options)
   #:use-module (ice-9 match)
-  #:use-module (reprise internal errors)
+  #:use-module (reprise internal base errors)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:use-module (srfi srfi-37)

@@ -2,16 +2,16 @@
 
 (define-module (reprise internal commands pack)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base files)
+  #:use-module (reprise internal base processes)
   #:use-module (reprise internal commands endings)
   #:use-module (reprise internal commands options)
-  #:use-module (reprise internal errors)
-  #:use-module (reprise internal files)
-  #:use-module (reprise internal game)
+  #:use-module (reprise internal game game)
   #:use-module (reprise internal pack game)
   #:use-module (reprise internal pack launcher)
   #:use-module (reprise internal pack runtime)
   #:use-module (reprise internal pack tree)
-  #:use-module (reprise internal processes)
   #:export (main))
 
 (define usage "\

@@ -3,9 +3,9 @@
 (define-module (reprise internal compiler background)
   #:use-module (ice-9 q)
   #:use-module (ice-9 threads)
-  #:use-module (reprise internal faults)
-  #:use-module (reprise internal guard)
-  #:use-module (reprise internal threads)
+  #:use-module (reprise internal base faults)
+  #:use-module (reprise internal base threads)
+  #:use-module (reprise internal base watchdog)
   #:use-module (srfi srfi-9)
   #:export (start-job
             job-result

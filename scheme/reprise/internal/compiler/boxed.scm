@@ -9,9 +9,9 @@
   #:use-module (ice-9 match)
   #:use-module (language tree-il)
   #:use-module (language tree-il primitives)
-  #:use-module (reprise internal code)
   #:use-module (reprise internal compiler arithmetic)
-  #:use-module (reprise internal compiler premises)
+  #:use-module (reprise internal compiler assumptions)
+  #:use-module (reprise internal compiler code)
   #:export (assume-arithmetic!
             normalize
             boxed-operator

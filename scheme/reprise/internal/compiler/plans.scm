@@ -5,8 +5,8 @@
 
 (define-module (reprise internal compiler plans)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal compiler assumptions)
   #:use-module (reprise internal compiler background)
-  #:use-module (reprise internal compiler premises)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (make-planner

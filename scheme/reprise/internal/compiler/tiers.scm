@@ -5,15 +5,15 @@
 
 (define-module (reprise internal compiler tiers)
   #:use-module (ice-9 match)
-  #:use-module (reprise internal code)
+  #:use-module (reprise internal base phase)
+  #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal compiler assumptions)
+  #:use-module (reprise internal compiler code)
   #:use-module (reprise internal compiler native)
   #:use-module (reprise internal compiler plans)
-  #:use-module (reprise internal compiler premises)
   #:use-module (reprise internal compiler unboxed)
-  #:use-module (reprise internal core)
-  #:use-module (reprise internal phase)
-  #:use-module (reprise internal queries)
-  #:use-module (reprise internal registry)
+  #:use-module (reprise internal definitions registry)
+  #:use-module (reprise internal gameplay queries)
   #:use-module (srfi srfi-9)
   #:export (highest-tier
             fewest-unboxed-rows

@@ -2,12 +2,12 @@
 
 (define-module (reprise internal draw audit)
   #:use-module (ice-9 match)
-  #:use-module (reprise internal components)
-  #:use-module (reprise internal core)
-  #:use-module (reprise internal events)
-  #:use-module (reprise internal registry)
-  #:use-module (reprise internal settings)
-  #:use-module (reprise internal snapshots)
+  #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal definitions game-options)
+  #:use-module (reprise internal definitions registry)
+  #:use-module (reprise internal gameplay events)
+  #:use-module (reprise internal timeline snapshots)
+  #:use-module (reprise internal world components)
   #:use-module (srfi srfi-1)
   #:export (audit-next-frame!
             call-auditing

@@ -3,8 +3,8 @@
 
 (define-module (reprise internal draw cameras)
   #:use-module (ice-9 match)
-  #:use-module (reprise internal core)
-  #:use-module (reprise internal errors)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base primitives)
   #:use-module (srfi srfi-9)
   #:use-module (srfi srfi-9 gnu)
   #:export (camera

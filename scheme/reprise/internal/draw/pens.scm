@@ -2,10 +2,10 @@
 
 (define-module (reprise internal draw pens)
   #:use-module (ice-9 match)
-  #:use-module (reprise internal core)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base primitives)
   #:use-module (reprise internal draw cameras)
   #:use-module (reprise internal draw shaders)
-  #:use-module (reprise internal errors)
   #:export (camera-hook
             call-with-camera
             with-camera

@@ -2,16 +2,16 @@
 
 (define-module (reprise internal draw scene)
   #:use-module (ice-9 match)
-  #:use-module (reprise internal components)
-  #:use-module (reprise internal core)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal definitions game-options)
+  #:use-module (reprise internal definitions handles)
+  #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal draw audit)
   #:use-module (reprise internal draw images)
   #:use-module (reprise internal draw sheets)
-  #:use-module (reprise internal entities)
-  #:use-module (reprise internal errors)
-  #:use-module (reprise internal handles)
-  #:use-module (reprise internal registry)
-  #:use-module (reprise internal settings)
+  #:use-module (reprise internal gameplay entities)
+  #:use-module (reprise internal world components)
   #:export (draw-entities
             animate!
             animation-done?))

@@ -2,9 +2,9 @@
 
 (define-module (reprise internal draw shapes)
   #:use-module (ice-9 match)
-  #:use-module (reprise internal components)
-  #:use-module (reprise internal core)
-  #:use-module (reprise internal errors)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal world components)
   #:export (turn
             draw-rectangle
             draw-circle

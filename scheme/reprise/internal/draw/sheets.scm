@@ -3,9 +3,9 @@
 
 (define-module (reprise internal draw sheets)
   #:use-module (ice-9 match)
-  #:use-module (reprise internal assets)
-  #:use-module (reprise internal core)
-  #:use-module (reprise internal errors)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal load assets)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (strip

@@ -2,12 +2,12 @@
 
 (define-module (reprise internal draw text)
   #:use-module (ice-9 match)
-  #:use-module (reprise internal assets)
-  #:use-module (reprise internal core)
-  #:use-module (reprise internal errors)
-  #:use-module (reprise internal folders)
-  #:use-module (reprise internal handles)
-  #:use-module (reprise internal registry)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base folders)
+  #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal definitions handles)
+  #:use-module (reprise internal definitions registry)
+  #:use-module (reprise internal load assets)
   #:use-module (srfi srfi-9)
   #:export (define-font
             text-size

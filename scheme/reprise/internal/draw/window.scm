@@ -1,12 +1,12 @@
 ;;; The window: opening it, and what it should be like in each frame.
 
 (define-module (reprise internal draw window)
-  #:use-module (reprise internal core)
-  #:use-module (reprise internal effects)
-  #:use-module (reprise internal files)
-  #:use-module (reprise internal hindsight)
-  #:use-module (reprise internal phase)
-  #:use-module (reprise internal settings)
+  #:use-module (reprise internal base effects)
+  #:use-module (reprise internal base files)
+  #:use-module (reprise internal base phase)
+  #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal definitions game-options)
+  #:use-module (reprise internal timeline answers)
   #:export (open-window!
             ensure-window!
             show-frame!

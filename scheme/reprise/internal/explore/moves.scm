@@ -4,11 +4,11 @@
 (define-module (reprise internal explore moves)
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
-  #:use-module (reprise internal core)
+  #:use-module (reprise internal base primitives)
   #:use-module (reprise internal explore failures)
-  #:use-module (reprise internal input)
-  #:use-module (reprise internal operations)
-  #:use-module (reprise internal reads)
+  #:use-module (reprise internal input reads)
+  #:use-module (reprise internal input state)
+  #:use-module (reprise internal world operations)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (make-move
@@ -25,7 +25,7 @@
             ticks-played
             play-move!))
 
-;; The inputs are an alist, with the names and values of (reprise internal input).  With
+;; The inputs are an alist, with the names and values of (reprise internal input state).  With
 ;; (frame . #t) among them the move begins with a look at the screen, and with (afresh . #t)
 ;; it presses again what is already held.
 (define-record-type <move>

@@ -7,7 +7,7 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal explore failures)
   #:use-module (reprise internal explore moves)
-  #:use-module (reprise internal snapshots)
+  #:use-module (reprise internal timeline snapshots)
   #:use-module (srfi srfi-1)
   #:export (play-until
             shrink))

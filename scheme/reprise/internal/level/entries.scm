@@ -2,12 +2,12 @@
 
 (define-module (reprise internal level entries)
   #:use-module (ice-9 match)
-  #:use-module (reprise internal components)
-  #:use-module (reprise internal core)
-  #:use-module (reprise internal operations)
-  #:use-module (reprise internal origins)
-  #:use-module (reprise internal registry)
-  #:use-module (reprise internal specs)
+  #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal definitions registry)
+  #:use-module (reprise internal world components)
+  #:use-module (reprise internal world operations)
+  #:use-module (reprise internal world origins)
+  #:use-module (reprise internal world specs)
   #:use-module (srfi srfi-1)
   #:export (fit-entries
             drop-dead-references

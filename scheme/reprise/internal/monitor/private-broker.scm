@@ -2,8 +2,8 @@
 
 (define-module (reprise internal monitor private-broker)
   #:use-module (ice-9 match)
-  #:use-module (reprise internal errors)
-  #:use-module (reprise internal processes)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base processes)
   #:export (call-with-private-broker))
 
 (define (free-port port)

@@ -4,7 +4,7 @@
 (define-module (reprise internal monitor protocol)
   #:use-module (ice-9 match)
   #:use-module (json)
-  #:use-module (reprise internal core)
+  #:use-module (reprise internal base primitives)
   #:use-module (reprise internal monitor counts)
   #:use-module (reprise internal monitor messages)
   #:use-module (reprise internal monitor values)

@@ -2,14 +2,14 @@
 
 (define-module (reprise internal monitor remote)
   #:use-module (ice-9 match)
-  #:use-module (reprise internal core)
-  #:use-module (reprise internal errors)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base primitives)
   #:use-module (reprise internal monitor brokers)
   #:use-module (reprise internal monitor counts)
   #:use-module (reprise internal monitor messages)
   #:use-module (reprise internal monitor placement)
+  #:use-module (reprise internal monitor portability)
   #:use-module (reprise internal monitor protocol)
-  #:use-module (reprise internal monitor reach)
   #:use-module (rnrs bytevectors)
   #:export (open-remote))
 

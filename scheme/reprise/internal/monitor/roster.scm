@@ -5,7 +5,7 @@
 
 (define-module (reprise internal monitor roster)
   #:use-module (ice-9 match)
-  #:use-module (reprise internal core)
+  #:use-module (reprise internal base primitives)
   #:use-module (srfi srfi-1)
   #:export (enrol
             strike

@@ -3,13 +3,13 @@
 
 (define-module (reprise internal pack game)
   #:use-module (ice-9 match)
-  #:use-module (reprise internal assets)
-  #:use-module (reprise internal errors)
+  #:use-module (reprise internal base errors)
   #:use-module (reprise internal level store)
-  #:use-module (reprise internal loader)
+  #:use-module (reprise internal load assets)
+  #:use-module (reprise internal load cache-keys)
+  #:use-module (reprise internal load compile)
+  #:use-module (reprise internal load loader)
   #:use-module (reprise internal pack tree)
-  #:use-module (reprise internal pedigrees)
-  #:use-module (reprise internal source)
   #:autoload (reprise internal tiled level) (files-of-map)
   #:use-module (srfi srfi-1)
   #:export (pack?

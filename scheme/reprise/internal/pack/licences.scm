@@ -2,7 +2,7 @@
 
 (define-module (reprise internal pack licences)
   #:use-module (ice-9 match)
-  #:use-module (reprise internal errors)
+  #:use-module (reprise internal base errors)
   #:use-module (reprise internal pack tree)
   #:use-module (srfi srfi-1)
   #:export (pack-licences!))

@@ -3,12 +3,12 @@
 
 (define-module (reprise internal pack runtime)
   #:use-module (ice-9 match)
-  #:use-module (reprise internal core)
-  #:use-module (reprise internal errors)
-  #:use-module (reprise internal loader)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal load cache-keys)
+  #:use-module (reprise internal load loader)
   #:use-module (reprise internal pack licences)
   #:use-module (reprise internal pack tree)
-  #:use-module (reprise internal pedigrees)
   #:use-module (srfi srfi-1)
   #:export (pack-runtime!))
 

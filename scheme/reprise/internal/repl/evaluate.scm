@@ -1,17 +1,17 @@
 ;;; Evaluating for a REPL: compile on the client's thread, run on the game's.
 
 (define-module (reprise internal repl evaluate)
-  #:use-module (reprise internal errors)
-  #:use-module (reprise internal faults)
-  #:use-module (reprise internal game)
-  #:use-module (reprise internal guard)
-  #:use-module (reprise internal loader)
-  #:use-module (reprise internal mailbox)
-  #:use-module (reprise internal places)
-  #:use-module (reprise internal registry)
-  #:use-module (reprise internal snapshots)
-  #:use-module (reprise internal source)
-  #:use-module (reprise internal time)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base faults)
+  #:use-module (reprise internal base mailbox)
+  #:use-module (reprise internal base places)
+  #:use-module (reprise internal base watchdog)
+  #:use-module (reprise internal definitions registry)
+  #:use-module (reprise internal game game)
+  #:use-module (reprise internal load compile)
+  #:use-module (reprise internal load loader)
+  #:use-module (reprise internal tick controls)
+  #:use-module (reprise internal timeline snapshots)
   #:use-module (srfi srfi-9)
   #:export (call-for-outcome
             outcome-values

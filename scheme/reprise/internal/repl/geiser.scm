@@ -4,11 +4,11 @@
 
 (define-module (reprise internal repl geiser)
   #:use-module (ice-9 match)
-  #:use-module (reprise internal faults)
-  #:use-module (reprise internal guard)
-  #:use-module (reprise internal handles)
-  #:use-module (reprise internal places)
-  #:use-module (reprise internal registry)
+  #:use-module (reprise internal base faults)
+  #:use-module (reprise internal base places)
+  #:use-module (reprise internal base watchdog)
+  #:use-module (reprise internal definitions handles)
+  #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal repl evaluate)
   #:use-module (reprise internal repl relocate)
   #:export (geiser-eval

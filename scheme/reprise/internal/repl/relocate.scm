@@ -6,8 +6,8 @@
 
 (define-module (reprise internal repl relocate)
   #:use-module (ice-9 match)
-  #:use-module (reprise internal places)
-  #:use-module (reprise internal source)
+  #:use-module (reprise internal base places)
+  #:use-module (reprise internal load compile)
   #:use-module (srfi srfi-1)
   #:use-module (system syntax)
   #:export (relocate))

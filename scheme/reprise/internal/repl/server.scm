@@ -5,10 +5,10 @@
 (define-module (reprise internal repl server)
   #:use-module (ice-9 match)
   #:use-module (ice-9 threads)
-  #:use-module (reprise internal errors)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base threads)
   #:use-module (reprise internal repl peers)
   #:use-module (reprise internal repl session)
-  #:use-module (reprise internal threads)
   #:use-module (srfi srfi-9)
   #:export (open-server
             server-directions

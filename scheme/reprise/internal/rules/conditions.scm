@@ -3,7 +3,7 @@
 
 (define-module (reprise internal rules conditions)
   #:use-module (ice-9 match)
-  #:use-module (reprise internal core)
+  #:use-module (reprise internal base primitives)
   #:use-module (reprise internal rules causes)
   #:use-module (reprise internal rules matching)
   #:use-module (reprise internal rules memory)

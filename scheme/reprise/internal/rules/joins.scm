@@ -5,8 +5,8 @@
 
 (define-module (reprise internal rules joins)
   #:use-module (ice-9 match)
-  #:use-module (reprise internal core)
-  #:use-module (reprise internal events)
+  #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal gameplay events)
   #:use-module (reprise internal rules matching)
   #:use-module (reprise internal rules memory)
   #:use-module (reprise internal rules patterns)

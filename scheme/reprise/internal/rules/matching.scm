@@ -2,14 +2,14 @@
 
 (define-module (reprise internal rules matching)
   #:use-module (ice-9 match)
-  #:use-module (reprise internal core)
-  #:use-module (reprise internal events)
-  #:use-module (reprise internal queries)
-  #:use-module (reprise internal rules curfews)
-  #:use-module (reprise internal rules horizons)
+  #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal gameplay events)
+  #:use-module (reprise internal gameplay queries)
+  #:use-module (reprise internal rules forbidden-intervals)
   #:use-module (reprise internal rules memory)
   #:use-module (reprise internal rules patterns)
   #:use-module (reprise internal rules plans)
+  #:use-module (reprise internal rules retention)
   #:use-module (srfi srfi-1)
   #:export (%heard-since
             call-tracing

@@ -4,8 +4,8 @@
 ;;; aggregate.  All the user's code in a rule is procedures of those slots.
 
 (define-module (reprise internal rules patterns)
-  #:use-module (reprise internal core)
-  #:use-module (reprise internal errors)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base primitives)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (make-pattern

@@ -2,12 +2,12 @@
 
 (define-module (reprise internal rules plans)
   #:use-module (ice-9 match)
-  #:use-module (reprise internal core)
-  #:use-module (reprise internal errors)
-  #:use-module (reprise internal queries)
-  #:use-module (reprise internal registry)
-  #:use-module (reprise internal rules horizons)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal definitions registry)
+  #:use-module (reprise internal gameplay queries)
   #:use-module (reprise internal rules patterns)
+  #:use-module (reprise internal rules retention)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (make-plan

@@ -3,7 +3,7 @@
 
 (define-module (reprise internal rules relations)
   #:use-module (ice-9 match)
-  #:use-module (reprise internal events)
+  #:use-module (reprise internal gameplay events)
   #:use-module (reprise internal rules patterns)
   #:use-module (srfi srfi-1)
   #:export (relation-named

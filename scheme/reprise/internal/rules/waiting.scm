@@ -7,9 +7,9 @@
 
 (define-module (reprise internal rules waiting)
   #:use-module (ice-9 match)
-  #:use-module (reprise internal core)
-  #:use-module (reprise internal events)
-  #:use-module (reprise internal rules curfews)
+  #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal gameplay events)
+  #:use-module (reprise internal rules forbidden-intervals)
   #:use-module (reprise internal rules matching)
   #:use-module (reprise internal rules memory)
   #:use-module (reprise internal rules patterns)

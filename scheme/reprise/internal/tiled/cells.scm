@@ -2,7 +2,7 @@
 
 (define-module (reprise internal tiled cells)
   #:use-module (ice-9 match)
-  #:use-module (reprise internal core)
+  #:use-module (reprise internal base primitives)
   #:use-module (reprise internal tiled nodes)
   #:use-module (reprise internal tiled tilesets)
   #:use-module (rnrs bytevectors)

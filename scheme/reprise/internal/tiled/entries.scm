@@ -4,7 +4,6 @@
 (define-module (reprise internal tiled entries)
   #:use-module (ice-9 match)
   #:use-module (reprise internal level entries)
-  #:use-module (reprise internal specs)
   #:use-module (reprise internal tiled classes)
   #:use-module (reprise internal tiled frames)
   #:use-module (reprise internal tiled geometry)
@@ -17,6 +16,7 @@
   #:use-module (reprise internal tiled objects)
   #:use-module (reprise internal tiled properties)
   #:use-module (reprise internal tiled tilesets)
+  #:use-module (reprise internal world specs)
   #:use-module (srfi srfi-1)
   #:export (map->entries))
 

@@ -3,8 +3,7 @@
 (define-module (reprise internal tiled looks)
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
-  #:use-module (reprise internal components)
-  #:use-module (reprise internal core)
+  #:use-module (reprise internal base primitives)
   #:use-module (reprise internal level play)
   #:use-module (reprise internal tiled frames)
   #:use-module (reprise internal tiled geometry)
@@ -13,6 +12,7 @@
   #:use-module (reprise internal tiled maps)
   #:use-module (reprise internal tiled nodes)
   #:use-module (reprise internal tiled objects)
+  #:use-module (reprise internal world components)
   #:use-module (srfi srfi-1)
   #:export (image-of
             layer-parts

@@ -2,11 +2,11 @@
 
 (define-module (reprise internal tiled lookup)
   #:use-module (ice-9 match)
-  #:use-module (reprise internal components)
-  #:use-module (reprise internal core)
-  #:use-module (reprise internal errors)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base primitives)
   #:use-module (reprise internal level play)
   #:use-module (reprise internal tiled names)
+  #:use-module (reprise internal world components)
   #:export (tiled-property
             tileset-tile))
 

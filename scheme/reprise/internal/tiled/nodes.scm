@@ -4,8 +4,8 @@
 
 (define-module (reprise internal tiled nodes)
   #:use-module (ice-9 match)
-  #:use-module (reprise internal assets)
-  #:use-module (reprise internal errors)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal load assets)
   #:use-module (srfi srfi-1)
   #:export (trail
             within

@@ -4,14 +4,14 @@
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
   #:use-module (reprise)
+  #:use-module (reprise internal base errors)
   #:use-module (reprise internal draw images)
   #:use-module (reprise internal draw shapes)
-  #:use-module (reprise internal errors)
-  #:use-module (reprise internal selection)
+  #:use-module (reprise internal edit selection)
   #:use-module (reprise internal tools gizmo)
   #:use-module (reprise internal tools painter) ;for #:before
-  #:use-module (reprise internal tools pointer)
-  #:use-module (reprise internal tools projections)
+  #:use-module (reprise internal draw pointer)
+  #:use-module (reprise internal draw projections)
   #:export (place-with-pointer!))
 
 (define-set template-placer

@@ -2,11 +2,11 @@
 
 (define-module (reprise internal workbench overlay)
   #:use-module (ice-9 match)
-  #:use-module (reprise internal core)
-  #:use-module (reprise internal errors)
-  #:use-module (reprise internal faults)
-  #:use-module (reprise internal guard)
-  #:use-module (reprise internal phase)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base faults)
+  #:use-module (reprise internal base phase)
+  #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base watchdog)
   #:export (anchor!
             anchor-box
             with-overlay

@@ -3,9 +3,9 @@
 
 (define-module (reprise internal workbench widgets)
   #:use-module (ice-9 match)
-  #:use-module (reprise internal core)
-  #:use-module (reprise internal errors)
-  #:use-module (reprise internal phase)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base phase)
+  #:use-module (reprise internal base primitives)
   #:use-module (srfi srfi-1)
   #:export (widget-spy
             call-in-scope

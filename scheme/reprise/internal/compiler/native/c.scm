@@ -10,7 +10,7 @@
   #:use-module (reprise internal compiler native pass)
   #:use-module (reprise internal compiler native values)
   #:use-module (reprise internal compiler native world)
-  #:use-module (reprise internal handles)
+  #:use-module (reprise internal definitions handles)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (row->c))

@@ -14,9 +14,9 @@
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
   #:use-module (language tree-il)
+  #:use-module (reprise internal compiler assumptions)
   #:use-module (reprise internal compiler native values)
   #:use-module (reprise internal compiler obstacles)
-  #:use-module (reprise internal compiler premises)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (make-pass

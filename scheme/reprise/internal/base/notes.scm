@@ -1,0 +1,28 @@
+;;; Notes: what a world remembers for the engine's sake.  They travel with it
+;;; through snapshots, forks and the timeline, but are not in its hash.
+
+(define-module (reprise internal base notes)
+  #:use-module (reprise internal base primitives)
+  #:export (note
+            set-note!))
+
+;; The notes are:
+;;   level       the file of the current level
+;;   start       the level that `restart!' was last given
+;;   templates   the values that the templates had when its instances last followed
+;;   edition     which of this process's definitions it is up to date with
+;;   recording   how far the recording under way had come
+;;   replay      how far the replay under way had come
+;;   outside     where rules outside the last tick ran, in which epoch, under what switches
+;;   divergence  the first tick of that replay which differed from the recording
+;;   replayed?   whether a replay has led here
+;;   settings    the tick rate and the settings, as the last tick had them
+;;   drawing     the switches of drawing sets, as ticks see them
+;;   (progress SLOT) the digest of what was last loaded from SLOT, or saved there
+;;   (fired R)   how many violations the rule R has had
+
+(define (note name)
+  (%ledger-ref %notes name))
+
+(define (set-note! name value)
+  (%ledger-put! %notes name value))

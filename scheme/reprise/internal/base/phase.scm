@@ -1,0 +1,105 @@
+;;; What the game's thread is in the middle of, and what that allows.
+
+(define-module (reprise internal base phase)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base primitives)
+  #:export (current-phase
+            editing?
+            read-only?
+            with-phase
+            forked?
+            fork-depth
+            under-play?
+            own-world
+            call-keeping-world
+            call-in-world
+            call-inside
+            check-between-ticks
+            check-not-forked))
+
+;; One of `edit' (between ticks), `tick', `rule' and `draw'.
+(define %phase (make-fluid 'edit))
+
+(define-inlinable (current-phase)
+  (fluid-ref %phase))
+
+(define-inlinable (editing?)
+  (eq? (current-phase) 'edit))
+
+(define (refusal phase)
+  (case phase
+    ((rule) "a rule cannot change the world; ask for the change with `repair!'")
+    ((draw) "drawing cannot change the world; make the change in another set")
+    (else #f)))
+
+(define (read-only?)
+  (and (fluid-ref %refusal) #t))
+
+(define (call-with-phase phase thunk)
+  (with-fluids ((%phase phase) (%refusal (refusal phase)))
+    (thunk)))
+
+(define-syntax-rule (with-phase phase body ...)
+  (call-with-phase phase (lambda () body ...)))
+
+;; A form in which time stands still, by name, or #f.
+(define %inside (make-fluid #f))
+
+(define (call-inside name thunk)
+  (with-fluid* %inside name thunk))
+
+(define %forks (make-fluid 0))
+(define most-forks 16)
+
+(define (fork-depth)
+  (fluid-ref %forks))
+
+(define (forked?)
+  "Return true on a fork: in a world that is not the game's own."
+  (> (fluid-ref %forks) 0))
+
+(define %under-play (make-fluid #f))
+
+(define (under-play?)
+  "Return true in a tick or a frame, or on a fork that one has made."
+  (or (not (editing?)) (fluid-ref %under-play)))
+
+;; A handle on the game's own world as it was between ticks, while the one in use is a fork
+;; or is half way through a tick; or else #f.  It is what a crash leaves to be saved.
+(define kept #f)
+(define (own-world) kept)
+
+(define (call-keeping-world world thunk)
+  "Call THUNK, during which the handle WORLD has the world that the caller was in."
+  (if (or kept (not (%game-thread?)))
+      (thunk)
+      (unwind-protect (begin (set! kept world) (thunk))
+        (set! kept #f))))
+
+(define (call-in-world world thunk)
+  "Call THUNK between the ticks of WORLD, a handle, which has its changes afterwards.
+What is done there is not recorded, kept on the timeline, or undone."
+  (when (= (fluid-ref %forks) most-forks)
+    (fail "forks are nested ~a deep; a system that looks ahead runs on the fork too, so \
+have it ask `forked?' first" most-forks))
+  (%swap-world! world)
+  (unwind-protect (with-fluids ((%forks (+ (fluid-ref %forks) 1))
+                                (%under-play (under-play?))
+                                (%inside #f))
+                    (with-phase 'edit (call-keeping-world world thunk)))
+    (%swap-world! world)))
+
+(define (check-between-ticks what)
+  "Raise an error about WHAT, a phrase, if a tick, a frame or a query is under way."
+  (let ((inside (cond ((eq? (current-phase) 'draw) "drawing")
+                      ((not (editing?)) "a tick")
+                      ((%query-open?) "a query")
+                      (else (fluid-ref %inside)))))
+    (when inside
+      (fail "~a cannot be done inside ~a" what inside))))
+
+(define (check-not-forked what)
+  "Raise an error about WHAT unless this is the game's own world, between ticks."
+  (check-between-ticks what)
+  (when (forked?)
+    (fail "~a cannot be done on a fork" what)))

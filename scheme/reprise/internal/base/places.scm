@@ -1,0 +1,90 @@
+;;; Places in the user's source, and finding them on a stack.
+
+(define-module (reprise internal base places)
+  #:use-module (ice-9 match)
+  #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
+  #:export (make-place
+            place-file
+            place-line
+            place-column
+            source->place
+            place->string
+            file-beside
+            user-file?
+            user-frames
+            current-place))
+
+(define-record-type <place>
+  (make-place file line column)
+  place?
+  (file place-file)
+  (line place-line)                     ;from 1
+  (column place-column))                ;from 0
+
+(define (source->place source)
+  "Return the place of SOURCE, as the expander or the compiler gives it, or #f
+if it is in no file."
+  (match source
+    (#((? string? file) line column) (make-place file (+ line 1) column))
+    ((_ . _) (source->place (vector (assq-ref source 'filename)
+                                    (assq-ref source 'line)
+                                    (assq-ref source 'column))))
+    (_ #f)))
+
+(define (place->string place)
+  (simple-format #f "~a:~a" (place-file place) (place-line place)))
+
+(define (file-beside place name)
+  "Return the absolute form of NAME, a file that is named at PLACE.  Where PLACE is
+in no file, as at a REPL, the current module's file stands in for it."
+  (define (folder-of file)
+    (and=> (and (string? file)
+                (or (%search-load-path file) (and (file-exists? file) file)))
+           (compose dirname canonicalize-path)))
+  (if (absolute-file-name? name)
+      name
+      (in-vicinity (or (folder-of (and=> place place-file))
+                       (folder-of (module-filename (current-module)))
+                       (getcwd))
+                   name)))
+
+(define (user-file? file)
+  (and (string? file)
+       (not (any (lambda (folder) (string-prefix? folder file))
+                 '("reprise/" "ice-9/" "srfi/" "system/" "language/" "rnrs/")))))
+
+;; Looking a frame up takes a millisecond, and code never moves.  Weak tables have a lock.
+(define known-frames (make-weak-key-hash-table))
+
+(define (describe-frame frame)
+  "Return (PLACE . PROCEDURE-NAME) for FRAME, or the empty list if it is not the user's."
+  (let ((address (frame-instruction-pointer frame)))
+    (or (hashv-ref known-frames address)
+        (hashv-set! known-frames address
+                    (match (frame-source frame)
+                      ((_ (? user-file? file) line . column)
+                       (cons (make-place file (+ line 1) column)
+                             (frame-procedure-name frame)))
+                      (_ '()))))))
+
+;; A runaway recursion has millions of frames.
+(define deepest-search 200)
+
+(define (user-frames stack most)
+  "Return a list of (PLACE . PROCEDURE-NAME) for the MOST innermost frames of
+STACK that are in the user's code."
+  (let loop ((frame (and stack (stack-ref stack 0)))
+             (left (if stack (min (stack-length stack) deepest-search) 0))
+             (most most))
+    (if (and frame (> left 0) (> most 0))
+        (match (describe-frame frame)
+          (() (loop (frame-previous frame) (- left 1) most))
+          (found (cons found (loop (frame-previous frame) (- left 1) (- most 1)))))
+        '())))
+
+(define (current-place)
+  "Return the place in the user's code that is running now, or #f."
+  (match (user-frames (make-stack #t) 1)
+    (((place . _)) place)
+    (() #f)))

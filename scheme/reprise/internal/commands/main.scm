@@ -1,0 +1,74 @@
+;;; The command line.  Each command is a module of (reprise internal commands), with a
+;;; `main' that takes its arguments.
+
+(define-module (reprise internal commands main)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal base config)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base faults)
+  #:use-module (reprise internal base folders)
+  #:use-module (reprise internal base watchdog)
+  #:use-module (reprise internal commands endings)
+  #:use-module (reprise internal commands options)
+  #:autoload (reprise internal commands player) (start-pack)
+  #:use-module (reprise internal commands saving)
+  #:export (main))
+
+(define commands
+  '(("new" . "make a small game, to start from")
+    ("run" . "open a game, with a REPL")
+    ("script" . "evaluate a file, with no window and no REPL")
+    ("test" . "replay a game's clips, and run its tests")
+    ("explore" . "play a game unattended, and save a clip of each failure")
+    ("monitor" . "run rules for games in other processes")
+    ("pack" . "make a game into a folder and an archive, for its players")))
+
+(define (show-help)
+  (display "Usage: reprise COMMAND [ARGUMENT]...\n\n")
+  (for-each (match-lambda
+              ((name . help)
+               (simple-format #t "  ~a ~a~%" (string-pad-right name 10) help)))
+            `(,@commands ("--help" . "show this") ("--version" . "show the version")))
+  (display "\n`reprise COMMAND --help' tells of one command.\n"))
+
+(define (main-of command)
+  (module-ref (resolve-interface `(reprise internal commands ,(string->symbol command)))
+              'main))
+
+(define (dispatch arguments)
+  (match arguments
+    ((? (const pack-folder) (file . arguments)) (start-pack file arguments))
+    (((or "--help" "-h") . _) (show-help))
+    (("--version" . _) (simple-format #t "reprise ~a~%" reprise-version))
+    ((command . arguments)
+     (unless (assoc command commands)
+       (usage-error "there is no command `~a'" command))
+     (parameterize ((program-name (string-append "reprise " command)))
+       ((main-of command) arguments)))
+    (() (usage-error "expected a command"))))
+
+(define (run-command arguments)
+  (call-catching (lambda ()
+                   (dispatch arguments)
+                   (explaining "write the output" force-output))
+                 (lambda (fault)
+                   (when (fault-quit? fault)
+                     (raise-fault fault))
+                   (false-if-exception (force-output))
+                   (tell-user (fault-report fault))
+                   (exit 1))))
+
+(define (tell-of-trouble trouble)
+  "End a worker, whose edits are nobody's work."
+  (when trouble
+    (warn-user "the game ~a" trouble))
+  #t)
+
+(define (main command-line)
+  (define arguments (cdr command-line))
+  (for-each (lambda (port) (set-port-encoding! port "UTF-8"))
+            (list (current-output-port) (current-error-port)))
+  (apply exit (call-with-endings (lambda () (run-command arguments))
+                                 (match arguments
+                                   ((_ "--worker") tell-of-trouble)
+                                   (_ keep-work!)))))

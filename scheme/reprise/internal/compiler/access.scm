@@ -1,0 +1,52 @@
+;;; Which components and resources a piece of code reads and writes, as far as its
+;;; own text shows.  The procedures that it calls are not looked into.
+
+(define-module (reprise internal compiler access)
+  #:use-module (ice-9 match)
+  #:use-module (language tree-il)
+  #:use-module (reprise internal compiler code)
+  #:use-module (reprise internal definitions handles)
+  #:use-module (reprise internal gameplay entities)
+  #:use-module (reprise internal world components)
+  #:use-module (reprise internal world specs)
+  #:use-module (srfi srfi-1)
+  #:export (code-access))
+
+(define (owner? object)
+  (and (or (component? object) (resource? object))
+       (handle-definition object)))
+
+(define (code-access code)
+  "Return what CODE reads, and what it writes.  To name a component in a query, or
+anywhere but as the target of a change, is to read it."
+  (define targets '())                  ;trees
+  (define reads (reverse (filter owner? (code-owners code))))
+  (define writes '())
+  (define (write! tree value-of)
+    (match (if (call? tree) (call-proc tree) tree)
+      ((and target (= value-of (? owner? owner)))
+       (set! targets (cons target targets))
+       (set! writes (cons owner writes)))
+      ((= value-of (? (lambda (value) (handle-of? 'template value)) template))
+       (set! writes (append (map (compose owner-named car)
+                                 (template-parts (handle-name template)))
+                            writes)))
+      (_ #t)))
+  (define (visit tree value-of)
+    (define (one-of . procedures)
+      (lambda (tree) (memq (value-of tree) procedures)))
+    (match tree
+      ((or ($ <call> _ (? (one-of bound-set! field-set!)) (_ owner . _))
+           ($ <call> _ (? (one-of resource-set!)) (owner . _)))
+       (write! owner value-of))
+      ((or ($ <call> _ (? (one-of attach! detach! spawn-many!)) (_ . parts))
+           ($ <call> _ (? (one-of spawn!)) parts))
+       (for-each (lambda (part) (write! part value-of)) parts))
+      ((= value-of (? owner? owner))
+       (unless (memq tree targets)
+         (set! reads (cons owner reads))))
+      (_ #t)))
+  (when (code-tree code)
+    (for-each-tree visit code))
+  (values (delete-duplicates (reverse reads) eq?)
+          (delete-duplicates (reverse writes) eq?)))

@@ -1,0 +1,168 @@
+;;; The user's code in a definition, kept both to run and to be read: the engine
+;;; checks its field names, and compiles a system's body again for speed.
+;;;
+;;; A macro cannot expand its own input, which would lose the variables around
+;;; it.  So the syntax is kept, and expanded when the definition is evaluated.
+
+(define-module (reprise internal compiler code)
+  #:use-module (ice-9 match)
+  #:use-module (language tree-il)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base places)
+  #:use-module (reprise internal definitions handles)
+  #:use-module (reprise internal definitions registry)
+  #:use-module (reprise internal definitions syntax)
+  #:use-module (reprise internal gameplay entities)
+  #:use-module (reprise internal gameplay events)
+  #:use-module (reprise internal load compile)
+  #:use-module (reprise internal world components)
+  #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
+  #:use-module (srfi srfi-9 gnu)
+  #:use-module (system syntax)
+  #:use-module (system vm loader)
+  #:export (code-form
+            code-value
+            code-owners
+            code-syntax
+            code-module
+            code-tree
+            code-owner-symbols
+            code-closed?
+            baseline-code
+            mentions?
+            tree-place
+            tree-variable
+            tree-value
+            for-each-tree))
+
+(define-record-type <code>
+  (make-code value baseline? owners syntax module tree owner-symbols closed?)
+  code?
+  (value code-value)
+  (baseline? code-baseline?)            ;true if our own compiling made VALUE
+  (owners code-owners)                  ;the components or events that it is about
+  (syntax code-syntax)
+  (module code-module)
+  (tree code-tree)                      ;Tree-IL, or #f if it uses a local macro
+  (owner-symbols code-owner-symbols)    ;the tree's variables for OWNERS
+  (closed? code-closed?))               ;true if it uses nothing from around its definition
+
+(define (code-form bindings expression)
+  "Return a form that makes a <code> of EXPRESSION, in the scope of BINDINGS."
+  (define (local? identifier)
+    (call-with-values (lambda () (syntax-local-binding identifier))
+      (lambda (type value) (eq? type 'lexical))))
+  (with-syntax ((((variable owner) ...) bindings)
+                ((local ...) (identifiers-in expression local?)))
+    #`(let ((variable owner) ...)
+        (code #,expression
+              #,(compiling-at-baseline?)
+              (list variable ...)
+              (quote-syntax (lambda (local ...)
+                              (lambda (variable ...) #,expression)))))))
+
+(define (code value baseline? owners syntax)
+  (match (catch 'syntax-error (lambda () (macroexpand syntax)) (const #f))
+    (($ <lambda> _ _
+        ($ <lambda-case> _ _ _ _ _ _ locals
+           ($ <lambda> _ _ ($ <lambda-case> _ _ _ _ _ _ symbols tree))))
+     (let ((code (make-code value baseline? owners syntax (current-module)
+                            tree symbols (not (mentions? tree locals)))))
+       (on-commit (lambda () (check-fields code)))
+       code))
+    (#f (make-code value baseline? owners syntax (current-module) #f '() #f))))
+
+(define (mentions? tree symbols)
+  (tree-il-fold (lambda (tree found?)
+                  (or found?
+                      (match tree
+                        ((or ($ <lexical-ref> _ _ symbol) ($ <lexical-set> _ _ symbol))
+                         (memq symbol symbols))
+                        (_ #f))))
+                (lambda (tree found?) found?)
+                #f tree))
+
+(define (baseline-code code)
+  "Return CODE as level 1 of Guile's compiler makes it.  That is what the other tiers
+agree with; the interpreter and the optimizer each differ from it in corners."
+  (if (or (code-baseline? code) (not (code-closed? code)))
+      code
+      (let* ((symbols (code-owner-symbols code))
+             (tree (make-lambda #f '()
+                                (make-lambda-case #f (map (const 'owner) symbols) #f #f #f
+                                                  '() symbols (code-tree code) #f))))
+        (set-field code (code-value)
+                   (apply ((load-thunk-from-memory
+                            (compile-at-baseline tree (code-module code))))
+                          (code-owners code))))))
+
+(define (tree-place tree)
+  (source->place (tree-il-src tree)))
+
+(define (tree-variable tree code)
+  "Return the bound top-level variable that TREE, a part of CODE, refers to, or #f."
+  (define (variable-in module name)
+    (let ((variable (and module (module-variable module name))))
+      (and variable (variable-bound? variable) variable)))
+  (define (module-named name)
+    (resolve-module name #f #:ensure #f))
+  (match tree
+    (($ <toplevel-ref> _ module name)
+     (variable-in (if module (module-named module) (code-module code)) name))
+    (($ <module-ref> _ module name public?)
+     (variable-in (and=> (module-named module)
+                         (if public? module-public-interface identity))
+                  name))
+    (_ #f)))
+
+(define (tree-value tree code)
+  (and=> (tree-variable tree code) variable-ref))
+
+(define (for-each-tree visit code)
+  "Call VISIT on each part of CODE's tree, and on a procedure that gives the value of any
+part there, as far as that can be told without running it, or else #f."
+  (define known (map cons (code-owner-symbols code) (code-owners code)))
+  (define (value-of tree)
+    (if (lexical-ref? tree)
+        (assq-ref known (lexical-ref-gensym tree))
+        (tree-value tree code)))
+  (define (enter tree seed)
+    (match tree
+      (($ <let> _ _ symbols inits)
+       (set! known (append (map cons symbols (map value-of inits)) known)))
+      (_ (visit tree value-of)))
+    seed)
+  (tree-il-fold enter (lambda (tree seed) seed) #f (code-tree code)))
+
+(define (check-fields code)
+  "Raise an error if CODE names a field that does not exist, wherever the component
+or event can be told without running it."
+  (define (check tree owner field)
+    (let ((fields (and (handle? owner)
+                       (handle-definition owner)
+                       (case (handle-kind owner)
+                         ((component resource) (field-names owner))
+                         ((event) (event-field-names owner))
+                         (else #f)))))
+      (when (and fields (not (memq field fields)))
+        (fail-on-field (handle-name owner) field fields (tree-place tree)))))
+  (define (visit tree value-of)
+    (define (one-of . procedures)
+      (lambda (tree) (memq (value-of tree) procedures)))
+    (match tree
+      ((or ($ <call> _
+              (? (one-of bound-ref bound-set! field-ref field-set! bound-event-ref))
+              (_ owner ($ <const> _ field) . _))
+           ($ <call> _ (? (one-of resource-ref resource-set!))
+              (owner ($ <const> _ field) . _)))
+       (check tree (value-of owner) field))
+      (($ <call> _ owner arguments)
+       (let loop ((arguments arguments))
+         (match arguments
+           ((($ <const> _ (? keyword? keyword)) _ . rest)
+            (check tree (value-of owner) (keyword->symbol keyword))
+            (loop rest))
+           (_ #t))))
+      (_ #t)))
+  (for-each-tree visit code))

@@ -1,0 +1,63 @@
+;;; Entities and systems, printed for a person to read.
+
+(define-module (reprise internal debug inspect)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal definitions handles)
+  #:use-module (reprise internal gameplay sets)
+  #:use-module (reprise internal systems systems)
+  #:use-module (reprise internal timeline diff)
+  #:use-module (reprise internal world operations)
+  #:use-module (srfi srfi-1)
+  #:export (print-entities
+            print-resource
+            print-systems))
+
+(define most-printed 20)
+
+(define (print-part part)
+  (simple-format #t "  ~s~%"
+                 (match part
+                   ((name) name)
+                   ((name . fields)
+                    (cons name (append-map (match-lambda
+                                             ((field . value)
+                                              (list (symbol->keyword field) value)))
+                                           fields))))))
+
+(define (print-resource name)
+  (display "resource\n")
+  (print-part (part-of #f name)))
+
+(define (print-entities entities)
+  (define count (length entities))
+  (for-each (lambda (entity)
+              (simple-format #t "~a~%" (entity-label entity (%origin entity)))
+              (for-each print-part
+                        (sort (entity-parts entity)
+                              (lambda (a b)
+                                (string<? (symbol->string (car a))
+                                          (symbol->string (car b)))))))
+            (take entities (min count most-printed)))
+  (simple-format #t "~a ~a~a~%" count (if (= count 1) "entity" "entities")
+                 (if (> count most-printed)
+                     (simple-format #f ", of which the first ~a are shown" most-printed)
+                     "")))
+
+(define (print-systems)
+  "List the systems in running order, with their sets and the tiers that they are in."
+  (let* ((systems (append-map systems-of-stage '(start update draw)))
+         (rows (map (lambda (system)
+                      (map (lambda (cell) (object->string cell display))
+                           (list (definition-name system)
+                                 (member-set (definition-value system))
+                                 (running-tier system)
+                                 (if (active? system) "" "disabled"))))
+                    systems))
+         (widths (fold (lambda (row widths) (map max widths (map string-length row)))
+                       '(0 0 0 0) rows)))
+    (for-each (lambda (row)
+                (display (string-trim-right
+                          (string-join (map string-pad-right row widths) "  ")))
+                (newline))
+              rows)))

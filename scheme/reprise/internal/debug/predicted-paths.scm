@@ -1,0 +1,171 @@
+;;; Futures: where an entity is going, found by running ahead on a fork.  And where it has
+;;; been, from the timeline.
+
+(define-module (reprise internal debug predicted-paths)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base faults)
+  #:use-module (reprise internal base mailbox)
+  #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base watchdog)
+  #:use-module (reprise internal definitions handles)
+  #:use-module (reprise internal gameplay entities)
+  #:use-module (reprise internal replay journal)
+  #:use-module (reprise internal replay recording)
+  #:use-module (reprise internal tick controls)
+  #:use-module (reprise internal timeline answers)
+  #:use-module (reprise internal timeline snapshots)
+  #:use-module (reprise internal world components)
+  #:use-module (reprise internal world specs)
+  #:use-module (srfi srfi-1)
+  #:export (future-path
+            show-future!
+            hide-future!
+            trace-entity!
+            take-shown-paths!))
+
+(define* (walk-future entity component ticks visit #:key recording (fields '(x y)))
+  "Call VISIT on the FIELDS of ENTITY in each tick of its future that it has them."
+  (define (look)
+    (when (has? entity component)
+      (visit (map (lambda (field) (field-ref entity component field)) fields))))
+  (call-with-fork
+   (lambda ()
+     (when recording
+       (replay! recording))
+     (parameterize ((current-output-port (%make-void-port "w")))
+       (do ((done 0 (+ done 1))) ((= done ticks))
+         (step!)
+         (look))))))
+
+(define* (check-request entity component ticks #:key recording (fields '(x y)))
+  (has? entity component)
+  (check-option (list? fields) #:fields "a list of fields" fields)
+  (for-each (lambda (field) (%default (component-schema component) field)) fields)
+  (and=> recording recording-start)
+  (check-ticks ticks))
+
+(define (path-so-far request on-fault)
+  (define path '())
+  (match request
+    ((entity component ticks . options)
+     (call-catching (lambda ()
+                      (apply walk-future entity component ticks
+                             (lambda (point) (set! path (cons point path)))
+                             options))
+                    on-fault)))
+  (reverse path))
+
+(define* (future-path entity component ticks #:key recording (fields '(x y)) #:rest options)
+  "Return a list of the FIELDS of ENTITY's COMPONENT after each of the next TICKS.  They
+follow RECORDING from its start, or the replay under way, or the input now held."
+  (apply check-request entity component ticks options)
+  (path-so-far (cons* entity component ticks options) raise-fault))
+
+;;; The overlay.
+
+(define request #f)                     ;the arguments of `future-path'
+(define path '())
+(define seen #f)                        ;the request and the world that PATH is from
+(define next-look 0)
+
+(define (coordinate? component field)
+  (and (memq field (field-names component))
+       (memq (field-type component field) '(f64 f32 i32))))
+
+(define* (show-future! entity component #:optional (ticks 90)
+                       #:key recording (fields '(x y)))
+  "Draw the `future-path' of ENTITY over the game, and keep it up to date."
+  (let ((arguments (list entity component ticks #:recording recording #:fields fields)))
+    (apply check-request arguments)
+    (unless (and (= (length fields) 2)
+                 (every (lambda (field) (coordinate? component field)) fields))
+      (fail "a path is drawn from two fields of numbers, not ~s" fields))
+    (set! request arguments)
+    (set! seen #f)))
+
+(define (hide-future!)
+  "Stop drawing the path of `show-future!'."
+  (set! request #f))
+
+(add-hook! code-hook (lambda () (set! seen #f)))
+
+(define (refresh! request)
+  "Run ahead if anything has changed; in a running game, for a fifth of the time at most."
+  (let ((start (now)))
+    (when (or (paused?) (not seen) (not (equal? (car seen) request)) (>= start next-look))
+      (let ((outlook (list request (world-hash) (waiting-input))))
+        (unless (equal? outlook seen)
+          ;; A future that fails is drawn up to there.  The game may never get to it.
+          (set! path (path-so-far request (const #f)))
+          (set! seen outlook)))
+      (set! next-look (+ start (* 5 (- (now) start)))))))
+
+(define (future-of request)
+  (refresh! request)
+  path)
+
+;;; The past.
+
+;; The points last found, as an alist from ticks, the latest first; and the list of an
+;; entity, a component and a branch that they are of.  While a game runs, only the first is
+;; new.
+(define points '())
+(define points-subject '())
+
+(define (past-of entity component ticks)
+  "Return the x and y of ENTITY's COMPONENT now, and in each of the last TICKS still kept."
+  (define (point)
+    (and (has? entity component)
+         (let ((point (list (field-ref entity component 'x)
+                            (field-ref entity component 'y))))
+           (and (every finite? point) point))))
+  (define subject (list entity component (timeline-branch)))
+  (define earliest (max 0 (- (current-tick) ticks)))
+  (set! points
+        (let loop ((tick (- (current-tick) 1))
+                   (known (if (list= eqv? subject points-subject) points '())))
+          (cond ((< tick earliest) '())
+                ((or (null? known) (< (caar known) tick))
+                 (acons tick (any-kept-tick point tick tick) (loop (- tick 1) known)))
+                ((> (caar known) tick) (loop tick (cdr known)))
+                (else (cons (car known) (loop (- tick 1) (cdr known)))))))
+  (set! points-subject subject)
+  (filter identity (cons (point) (map cdr points))))
+
+;;; Both, for one frame.
+
+(define traced #f)                      ;the arguments of `trace-entity!'
+
+(define longest-trace 3600)
+
+(define (trace-entity! entity past future)
+  "In the next frame, draw where ENTITY was in the last PAST ticks, and will be in the next
+FUTURE."
+  (alive? entity)                       ;which refuses what is no entity
+  (for-each (lambda (ticks)
+              (check-ticks ticks)
+              (when (> ticks longest-trace)
+                (fail "a trace has at most ~a ticks, not ~a" longest-trace ticks)))
+            (list past future))
+  (set! traced (list entity past future)))
+
+(define (place-component entity)
+  "Return ENTITY's `position', or else another of its components with an x and a y; or #f."
+  (define (place? component)
+    (every (lambda (field) (coordinate? component field)) '(x y)))
+  (let ((places (filter place? (filter-map owner-named (%components entity)))))
+    (or (find (lambda (component) (eq? (handle-name component) 'position)) places)
+        (and (pair? places) (car places)))))
+
+(define (take-shown-paths!)
+  "Return a list of the past and the future that are to be drawn in this frame."
+  (define trace traced)
+  (set! traced #f)
+  (match trace
+    (((? alive? entity (= place-component (? identity component))) past future)
+     (list (past-of entity component past)
+           (cond (request (future-of request))
+                 ((> future 0) (future-of (list entity component future)))
+                 (else '()))))
+    (_ (list '() (if request (future-of request) '())))))

@@ -1,0 +1,95 @@
+;;; `define-game', and the length of a tick.
+
+(define-module (reprise internal definitions game-options)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 receive)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base files)
+  #:use-module (reprise internal base places)
+  #:use-module (reprise internal definitions registry)
+  #:use-module (reprise internal definitions syntax)
+  #:use-module (srfi srfi-9)
+  #:export (define-game
+            current-settings
+            settings-title
+            settings-size
+            settings-scaling
+            settings-cursor?
+            settings-tick-rate
+            settings-seed
+            settings-level
+            settings-unexplored
+            dt
+            dt-variable
+            seconds))
+
+(define-record-type <settings>
+  (make-settings title size scaling cursor? tick-rate seed level unexplored)
+  settings?
+  (title settings-title)
+  (size settings-size)
+  (scaling settings-scaling)
+  (cursor? settings-cursor?)
+  (tick-rate settings-tick-rate)
+  (seed settings-seed)
+  (level settings-level)                ;an absolute name, or #f
+  (unexplored settings-unexplored))     ;names of what `reprise explore' switches off
+
+(define* (settings #:key (title "Reprise") (size '(640 360)) (scaling 'fit) (cursor? #t)
+                   (tick-rate 60) (seed 0) level (unexplored '()))
+  (define (side? side)
+    (and (exact-integer? side) (<= 1 side 8192)))
+  (check-option (string? title) #:title "a string" title)
+  (check-option (match size (((? side?) (? side?)) #t) (_ #f))
+                #:size "a list of a width and a height, each from 1 to 8192" size)
+  (check-option (memq scaling '(fit pixels)) #:scaling "fit or pixels" scaling)
+  (check-option (and (real? tick-rate) (<= 1 tick-rate 1000))
+                #:tick-rate "a number from 1 to 1000" tick-rate)
+  (check-option (exact-integer? seed) #:seed "an exact integer" seed)
+  (check-option (or (not level) (string? level)) #:level "the name of a file" level)
+  (check-option (and (list? unexplored) (and-map symbol? unexplored))
+                #:unexplored "a list of the names of sets, systems or rules" unexplored)
+  (make-settings title size scaling cursor? tick-rate (modulo seed (expt 2 64))
+                 (and level
+                      (absolute-name (file-beside (activity-place (current-activity))
+                                                  level)))
+                 unexplored))
+
+(define-syntax define-game
+  (lambda (form)
+    "(define-game #:title s #:size '(w h) #:tick-rate 60 #:seed 0 #:level file option ...)"
+    (syntax-case form ()
+      ((_ option ...)
+       (receive (documentation options)
+           (only-options form #'(option ...)
+                         '(#:title #:size #:scaling #:cursor? #:tick-rate #:seed #:level
+                           #:unexplored))
+         #`(define game
+             (install! 'game 'define-game
+                       '#,(datum->syntax form (syntax-source form))
+                       #,documentation
+                       (lambda () (settings #,@(option-arguments options))))))))))
+
+(define-derived (current-settings)
+  (or (lookup-value 'define-game 'game) (settings)))
+
+;; To the compiler `dt' is one more top-level number.
+(define step #f)
+(define dt-variable (module-variable (current-module) 'step))
+(define-syntax dt (identifier-syntax step))
+
+(define (update-step!)
+  (set! step (/ 1.0 (settings-tick-rate (current-settings)))))
+
+(update-step!)
+(add-hook! commit-hook
+           (lambda ()
+             (let ((old step))
+               (on-rollback (lambda () (set! step old)))
+               (update-step!))))
+
+(define (seconds duration)
+  "Return the whole number of ticks nearest to DURATION, in seconds."
+  (unless (and (real? duration) (< -1e300 duration 1e300))
+    (fail "expected a number of seconds, but got ~s" duration))
+  (inexact->exact (round (* duration (settings-tick-rate (current-settings))))))

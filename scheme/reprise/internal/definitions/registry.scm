@@ -1,0 +1,291 @@
+;;; The game's definitions, by name and in order.  They change only in
+;;; transactions, which take effect whole or leave the game as it was.
+
+(define-module (reprise internal definitions registry)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 threads)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base phase)
+  #:use-module (reprise internal base places)
+  #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base watchdog)
+  #:use-module (reprise internal definitions handles)
+  #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
+  #:export (lookup
+            lookup-value
+            require-definition
+            definitions
+            edition
+            define-derived
+            commit-hook
+            removal-hook
+            on-commit
+            on-rollback
+            call-with-batch
+            call-holding-definitions
+            impatience-hook
+            call-replacing
+            install!
+            undefine!))
+
+(define table (make-hash-table))        ;name → definition
+(define order '())                      ;names, the last first
+(define changes 0)
+
+(define (edition)
+  "Return a number that is different after any definition has changed."
+  changes)
+
+(define* (lookup name #:optional kind)
+  (let ((definition (hashq-ref table name)))
+    (and definition
+         (or (not kind) (eq? kind (definition-kind definition)))
+         definition)))
+
+(define (lookup-value name kind)
+  (and=> (lookup name kind) definition-value))
+
+(define (definitions . kinds)
+  "Return the definitions of KINDS, in order."
+  (fold (lambda (name found)
+          (let ((definition (lookup name)))
+            (if (memq (definition-kind definition) kinds)
+                (cons definition found)
+                found)))
+        '()
+        order))
+
+(define (require-definition object . kinds)
+  "Return the definition of OBJECT, a name or a handle, which must be of one of KINDS."
+  (let* ((name (if (handle? object) (handle-name object) object))
+         (definition (lookup name)))
+    (define (wanted) (string-join (map symbol->string kinds) " or "))
+    (cond ((not definition)
+           (fail "there is no ~a named `~a'~a" (wanted) name
+                 (suggestion name (map definition-name (apply definitions kinds)))))
+          ((memq (definition-kind definition) kinds) definition)
+          (else (fail "the ~a `~a' is no ~a" (definition-kind definition) name (wanted))))))
+
+(define (derived compute)
+  (let ((known #f) (value #f))
+    (lambda ()
+      (unless (eqv? known changes)
+        (set! value (compute))
+        (set! known changes))
+      value)))
+
+(define-syntax-rule (define-derived (name) body ...)
+  "Define a procedure whose result is kept until the definitions change."
+  (define name (derived (lambda () body ...))))
+
+;;; Transactions.
+
+(define-record-type <transaction>
+  (%make-transaction batch? checks undos stale installed installed-set)
+  transaction?
+  (batch? batch?)
+  (checks transaction-checks set-transaction-checks!)
+  (undos transaction-undos set-transaction-undos!)
+  (stale transaction-stale)             ;the set of names to remove at the end
+  ;; The names that the file under way has defined, the last first and as a set.
+  (installed transaction-installed set-transaction-installed!)
+  (installed-set transaction-installed-set))
+
+(define (list->set names)
+  (let ((set (make-hash-table)))
+    (for-each (lambda (name) (hashq-set! set name #t)) names)
+    set))
+
+(define (make-transaction batch? stale)
+  (%make-transaction batch? '() '() (list->set stale) '() (make-hash-table)))
+
+(define current #f)
+
+(define (stale? name) (hashq-ref (transaction-stale current) name))
+(define (installed? name) (hashq-ref (transaction-installed-set current) name))
+
+;; Run at the end of each transaction, which it can refuse by raising.
+(define commit-hook (make-hook))
+
+;; Run on a definition that the user removes with `undefine!'.
+(define removal-hook (make-hook 1))
+
+(define (on-commit check)
+  "Call CHECK once all of this transaction's definitions are in place."
+  (let ((activity (current-activity)))
+    (set-transaction-checks! current
+                             (cons (lambda () (with-activity activity (check)))
+                                   (transaction-checks current)))))
+
+(define (on-rollback undo)
+  (set-transaction-undos! current (cons undo (transaction-undos current))))
+
+(define lock (make-recursive-mutex))
+
+;; Run again and again while another thread keeps the game's from changing a definition.
+(define impatience-hook (make-hook))
+(define microseconds-of-patience 20000)
+
+(define (take-lock!)
+  (match (gettimeofday)
+    ((seconds . microseconds)
+     (unless (lock-mutex lock (+ seconds (/ (+ microseconds microseconds-of-patience) 1e6)))
+       (when (%game-thread?)
+         (run-hook impatience-hook))
+       (take-lock!)))))
+
+(define (call-holding-definitions thunk)
+  "Call THUNK while no other thread changes the definitions, or runs rules under them."
+  (call-unhurried (lambda () (or (try-mutex lock) (take-lock!))))
+  (unwind-protect (thunk)
+    (unlock-mutex lock)))
+
+(define (transact transaction thunk)
+  (call-holding-definitions (lambda () (carry-out transaction thunk))))
+
+(define (carry-out transaction thunk)
+  (let ((outer current)
+        (world (%copy-world #f))
+        (committed? #f))
+    (define (commit! . results)
+      (remove-all! (hash-map->list (lambda (name _) name) (transaction-stale transaction)))
+      (for-each (lambda (check) (check)) (reverse (transaction-checks transaction)))
+      (run-hook commit-hook)
+      (set! committed? #t)
+      (apply values results))
+    (set! current transaction)
+    (unwind-protect (call-with-values thunk commit!)
+      (set! current outer)
+      (cond ((not committed?)
+             (for-each (lambda (undo) (undo)) (transaction-undos transaction))
+             (%swap-world! world))
+            (outer (for-each on-rollback (reverse (transaction-undos transaction)))))
+      (%release-world! world))))
+
+(define (call-with-transaction thunk)
+  "Call THUNK in a transaction: its own, or that of the batch under way."
+  (check-not-forked "changing a definition")
+  (if (and current (batch? current))
+      (thunk)
+      (transact (make-transaction #f '()) thunk)))
+
+(define (call-with-batch stale thunk)
+  "Call THUNK, whose definitions are checked and take effect together.  Those of
+the STALE names that it does not define again, in any module, are removed."
+  (check-not-forked "changing a definition")
+  (transact (make-transaction #t stale) thunk))
+
+(define (set-order! names)
+  (let ((old order))
+    (on-rollback (lambda () (set! order old) (set! changes (+ changes 1))))
+    (set! order names)
+    (set! changes (+ changes 1))))
+
+(define (call-replacing former thunk)
+  "Call THUNK, in a batch, and return the names that it defines.  They run in the
+order of this call, from the first place that the FORMER names had."
+  (set-transaction-installed! current '())
+  (hash-clear! (transaction-installed-set current))
+  (thunk)
+  (let* ((latest-first (transaction-installed current))
+         (anchors (list->set (if (any lookup former) former latest-first)))
+         (anchor? (lambda (name) (hashq-ref anchors name))))
+    (call-with-values (lambda () (break anchor? (reverse order)))
+      (lambda (before after)
+        (set-order! (append (reverse (remove installed? after))
+                            latest-first
+                            (reverse (remove installed? before))))))
+    (reverse latest-first)))
+
+(define (store! name definition)
+  (define (put! old new)
+    (when old
+      (set-handle-definition! (definition-handle old) #f))
+    (if new
+        (begin
+          (set-handle-definition! (definition-handle new) new)
+          (hashq-set! table name new))
+        (hashq-remove! table name)))
+  (let ((old (lookup name)))
+    (on-rollback (lambda () (put! definition old)))
+    (put! old definition)))
+
+(define (unbind! definition)
+  (let* ((module (definition-module definition))
+         (name (definition-name definition))
+         (variable (module-local-variable module name)))
+    (when (and variable (variable-bound? variable)
+               (memq (variable-ref variable) (list name (definition-handle definition))))
+      (on-rollback (lambda () (module-add! module name variable)))
+      (module-remove! module name))))
+
+(define (remove-all! names)
+  (unless (null? names)
+    (for-each (lambda (name)
+                (and=> (lookup name) unbind!)
+                (store! name #f))
+              names)
+    (set-order! (filter lookup order))))
+
+(define (kind-phrase kind)
+  (simple-format #f "~a ~a" (if (memq kind '(action event image)) "an" "a") kind))
+
+(define (check-replaceable old kind module)
+  "Raise an error unless a KIND that is defined in MODULE may take the name of OLD."
+  (let ((name (definition-name old))
+        (same-module? (eq? module (definition-module old))))
+    (cond ((installed? name)
+           (fail "`~a' is already defined in this file, as ~a~a" name
+                 (kind-phrase (definition-kind old))
+                 (match (definition-place old)
+                   (#f "")
+                   (place (simple-format #f " on line ~a" (place-line place))))))
+          ((stale? name) (unless same-module? (unbind! old)))
+          ((and same-module? (eq? kind (definition-kind old))))
+          (same-module?
+           (fail "`~a' is already ~a~a; give the ~a another name, or first \
+evaluate (undefine! '~a)"
+                 name (kind-phrase (definition-kind old))
+                 (match (definition-place old)
+                   (#f "")
+                   (place (string-append ", at " (place->string place))))
+                 kind name))
+          ((eq? (car (module-name (definition-module old))) 'reprise)
+           (fail "`~a' is the engine's own ~a, from ~s; give yours another name"
+                 name (definition-kind old) (module-name (definition-module old))))
+          (else
+           (fail "`~a' is defined in both ~s and ~s; rename one, or first \
+evaluate (undefine! '~a)"
+                 name (module-name (definition-module old)) (module-name module)
+                 name)))))
+
+(define (install! kind name source documentation make-value)
+  "Define NAME in the current module as a KIND whose value MAKE-VALUE returns, and
+return its handle.  SOURCE is where the form stands."
+  (let ((module (current-module))
+        (place (source->place source)))
+    (with-activity (kind-activity kind name place)
+      (call-with-transaction
+       (lambda ()
+         (and=> (lookup name) (lambda (old) (check-replaceable old kind module)))
+         (let ((definition (make-definition kind name module place documentation
+                                            (make-value))))
+           (set-order! (if (lookup name) order (cons name order)))
+           (store! name definition)
+           (hashq-remove! (transaction-stale current) name)
+           (hashq-set! (transaction-installed-set current) name #t)
+           (set-transaction-installed! current
+                                       (cons name (transaction-installed current)))
+           (definition-handle definition)))))))
+
+(define (undefine! name)
+  "Remove the definition of NAME, a symbol.  A component leaves every entity."
+  (let ((definition (or (lookup name)
+                        (fail "no definition is named by the symbol ~s~a"
+                              name (suggestion name order)))))
+    (call-with-transaction
+     (lambda ()
+       (run-hook removal-hook definition)
+       (remove-all! (list name))))
+    *unspecified*))

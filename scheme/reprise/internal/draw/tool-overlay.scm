@@ -1,0 +1,61 @@
+;;; Drawing tools over a picture of the world, and selecting with the pointer.
+
+(define-module (reprise internal draw tool-overlay)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base watchdog)
+  #:use-module (reprise internal draw pens)
+  #:use-module (reprise internal draw picking)
+  #:use-module (reprise internal draw pointer)
+  #:use-module (reprise internal draw shapes)
+  #:use-module (reprise internal draw views)
+  #:use-module (reprise internal edit selection)
+  #:use-module (reprise internal gameplay sets)
+  #:use-module (reprise internal systems systems)
+  #:use-module (reprise internal tick controls)
+  #:export (draw-tools!
+            draw-tools-over-game!))
+
+(define (mark-selection)
+  (and=> (outline-of (selected-entity))
+         (lambda (corners)
+           (draw-polygon corners #x101020 #:outline (* 3 (pixel-size)) #:alpha 0.6)
+           (draw-polygon corners #xffd84a #:outline (pixel-size)))))
+
+;; Systems and procedures that have failed since the game last ran.
+(define failed '())
+
+(define* (draw-tools! area camera pointer on-fault #:key picking?)
+  "In a frame, mark the selected entity and run the tools that are on, in AREA and through
+CAMERA, which may be #f.  POINTER is as (reprise internal draw pointer) has it.  A click
+that no tool takes selects, if PICKING? or a tool has asked about the buttons; and the
+result is true in those cases.  Call ON-FAULT on the fault of whatever fails."
+  (define (attempt key thunk)
+    (unless (memq key failed)
+      (call-guarded (time-limit) thunk
+                    (lambda (fault)
+                      (set! failed (cons key failed))
+                      (on-fault fault)))))
+  (define systems (filter active? (tool-systems)))
+  (define wanted? #f)
+  (define (draw)
+    (when (selected-entity)
+      (attempt 'mark
+               (lambda () (call-at-depth (depth-of (selected-entity)) mark-selection))))
+    (for-each (lambda (system) (attempt system (lambda () (run-system! system)))) systems)
+    (set! wanted? (or picking? (buttons-wanted?)))
+    (when (and wanted? (click-left-over?))
+      (attempt 'pick (lambda () (selected-entity (entity-under-pointer))))))
+  (unless (current-fault)
+    (set! failed '()))
+  (when (or picking? (pair? systems) (selected-entity))
+    (%with-view area
+                (lambda ()
+                  (with-camera camera (call-with-pointer area camera pointer draw)))))
+  wanted?)
+
+(define (draw-tools-over-game! sight on-fault)
+  "Draw the tools with the player's mouse, in SIGHT: a list of an area and a camera, or #f."
+  (match (or sight (list (whole-area) #f))
+    ((area camera)
+     (call-with-mouse (lambda (pointer) (draw-tools! area camera pointer on-fault))))))

@@ -1,0 +1,207 @@
+;;; Edits: changes made between ticks.  They can be undone, and they can persist,
+;;; going to the level and the replay point as well as the present.
+
+(define-module (reprise internal edit edits)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 receive)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base phase)
+  #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base settings)
+  #:use-module (reprise internal base watchdog)
+  #:use-module (reprise internal definitions syntax)
+  #:use-module (reprise internal edit changes)
+  #:use-module (reprise internal edit undo)
+  #:use-module (reprise internal level entries)
+  #:use-module (reprise internal level play)
+  #:use-module (reprise internal level store)
+  #:use-module (reprise internal replay journal)
+  #:use-module (reprise internal timeline answers)
+  #:use-module (reprise internal world operations)
+  #:use-module (reprise internal world origins)
+  #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
+  #:export (edit!
+            edit-spawn!
+            editing
+            make-frame-edits!
+            persist-mode
+            persistable?
+            persisting
+            reload-level!))
+
+;;; Persisting.
+
+(define-record-type <draft>
+  (make-draft level changed operations inverse)
+  draft?
+  (level draft-level)
+  (changed draft-changed)               ;key → a list of its specs, or of #f
+  (operations draft-operations set-draft-operations!) ;by name, the latest first
+  (inverse draft-inverse set-draft-inverse!))
+
+(define (draft-ref draft key)
+  (match (hash-ref (draft-changed draft) key)
+    ((specs) specs)
+    (#f (level-ref (draft-level draft) key))))
+
+(define (draft-differences draft)
+  "Return how DRAFT differs from its level, in the order that it came to."
+  (define seen (make-hash-table))
+  (filter-map (lambda (operation)
+                (let ((key (entry-key operation)))
+                  (and (not (hash-ref seen key))
+                       (hash-set! seen key #t)
+                       (list key
+                             (level-ref (draft-level draft) key)
+                             (draft-ref draft key)))))
+              (reverse (draft-operations draft))))
+
+(define %draft (make-fluid #f))         ;of the `persisting' form under way
+
+(define (current-draft)
+  (and (not (forked?)) (fluid-ref %draft)))
+
+(define (persistable? entity)
+  "Return true if ENTITY is alive, and is one of the current level's."
+  (and (%alive? entity)
+       (observing persistable?
+         (->bool (match (current-draft)
+                   (#f (level-ref (current-level) (entity-name entity)))
+                   (draft (draft-ref draft (entity-name entity))))))))
+
+(define (call-persisting thunk)
+  (cond ((eq? (current-phase) 'tick) (call-as-edit (lambda () (call-persisting thunk))))
+        ((not (editing?)) (fail "~a" (fluid-ref %refusal)))
+        ((or (forked?) (current-draft)) (thunk))
+        (else (call-with-draft thunk))))
+
+(define (call-with-draft thunk)
+  (define level (current-level))
+  (define draft (make-draft level (make-hash-table) '() '()))
+  (define (keep!)
+    (unless (null? (draft-operations draft))
+      (let ((differences (filter (match-lambda ((_ old new) (or old new)))
+                                 (draft-differences draft)))
+            (operations (reverse (draft-operations draft))))
+        (patch-level! level differences)
+        (remember! (lasting-change (draft-inverse draft) level
+                                   (reverse-differences differences)
+                                   (perform-at-point! level operations))
+                   operations))))
+  (define (take-back! restored?)
+    (unless restored?
+      (perform-all! (draft-inverse draft) (const #t))))
+  (call-all-or-none (lambda ()
+                      (with-fluids ((%draft draft)) (call-inside "`persisting'" thunk)))
+                    keep! take-back!))
+
+(define-syntax-rule (persisting body body* ...)
+  "Make the edits in BODY in the level and the replay point too: all of them, or none.
+In a tick, BODY waits until that has succeeded."
+  (call-persisting (lambda () body body* ...)))
+
+(define (by-name entity)
+  (unless (persistable? entity)
+    (fail "entity ~a is not in the level, so an edit of it or that refers to it cannot \
+persist" entity))
+  (list 'named (entity-name entity)))
+
+(define (persist! draft operation)
+  (when (eq? (car operation) 'switch)
+    (fail "a level has no switches; give the set #:enabled? instead"))
+  (let* ((named (map-references by-name operation))
+         (key (entry-key named)))
+    (set-draft-inverse! draft
+                        (append (perform-with-inverse! operation) (draft-inverse draft)))
+    (hash-set! (draft-changed draft) key
+               (list (apply-to-specs named (draft-ref draft key))))
+    (set-draft-operations! draft (cons named (draft-operations draft)))))
+
+(define-setting persist-mode #f ->bool)
+
+(define (would-persist? operation)
+  (and (persist-mode)
+       (not (eq? (car operation) 'switch))
+       (every persistable? (operation-references operation))))
+
+;;; Editing.
+
+(define (edit! operation)
+  "Perform OPERATION as an edit."
+  (cond ((forked?) (perform! operation))
+        ((current-draft) => (lambda (draft) (persist! draft operation)))
+        ((would-persist? operation) (persisting (edit! operation)))
+        (else (remember! (plain-change (perform-with-inverse! operation)) (list operation))))
+  *unspecified*)
+
+(define (edit-spawn! count specs)
+  "Spawn COUNT entities of SPECS as one edit, and return them."
+  (define (enlist! _)
+    (let ((name (new-entity-name! (current-level) specs)))
+      (edit! (list 'enlist name specs))
+      (named name)))
+  (if (and (not (forked?)) (or (current-draft) (would-persist? (list 'spawn '() specs))))
+      (persisting (map-in-order enlist! (iota count)))
+      (let* ((first (max (%slot-count %edit-range) (recorded-edit-slots)))
+             (id (lambda (index) (%entity-at %edit-range (+ first index) 0)))
+             (ids (begin (id count) (list-tabulate count id)))) ;refuse too many at once
+        (edit! (list 'spawn ids specs))
+        ids)))
+
+;;; Several edits as one, from any phase.
+
+;; Thunks for the edits that drawing has asked for, the latest first.
+(define frame-edits '())
+
+(define (after-frame! thunk)
+  (let ((activity (current-activity))
+        (persist? (persist-mode)))
+    (unless (forked?)
+      (set! frame-edits
+            (cons (lambda ()
+                    (with-activity activity
+                      (parameterize ((persist-mode persist?))
+                        (thunk))))
+                  frame-edits)))))
+
+(define (make-frame-edits! on-fault)
+  "Make the edits that drawing has asked for.  Call ON-FAULT on the fault of any that fail."
+  (let ((edits (reverse frame-edits)))
+    (set! frame-edits '())
+    (for-each (lambda (edit) (call-guarded (time-limit) edit on-fault)) edits)))
+
+(define (call-editing continue? thunk)
+  (define (again) (call-editing continue? thunk))
+  (match (current-phase)
+    ('tick (call-as-edit again))
+    ('draw (after-frame! again))
+    ('rule (fail "~a" (fluid-ref %refusal)))
+    ('edit (if (or (forked?) (grouping?) (current-draft))
+               (thunk)
+               (call-with-group continue? thunk)))))
+
+(define-syntax editing
+  (lambda (form)
+    "Make the edits in BODY, all or none, as one step for `undo!'; or with #:continue?, as
+more of the step before.  In a tick or a frame, BODY waits until that has ended."
+    (syntax-case form ()
+      ((_ item ...)
+       (receive (_ options body) (split-options form #'(item ...) '(#:continue?))
+         #`(call-editing #,(option-ref options #:continue? #'#f) (lambda () #,@body)))))))
+
+;;; Changes to a level's file.
+
+(add-hook! sync-hook
+           (lambda (level differences)
+             (perform-at-point! level (append-map difference->operations differences))))
+
+(define (reload-level! level)
+  "Take in what has changed in LEVEL's file, in the present too.  Return what
+`sync-level!' does."
+  (let* ((old (level-entries level))
+         (recovery (sync-level! level))
+         (differences (entries-differences old (level-entries level))))
+    (when (and (pair? differences) (in-level? level))
+      (perform-all! (append-map difference->operations differences) (const #t) journal!))
+    recovery))

@@ -1,0 +1,88 @@
+;;; Edits that changed only the present: telling of them, and having them persist after all.
+
+(define-module (reprise internal edit unpersisted)
+  #:use-module (ice-9 control)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 receive)
+  #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal edit changes)
+  #:use-module (reprise internal edit edits)
+  #:use-module (reprise internal edit log)
+  #:use-module (reprise internal edit undo)
+  #:use-module (reprise internal level entries)
+  #:use-module (reprise internal level play)
+  #:use-module (reprise internal level store)
+  #:use-module (reprise internal world operations)
+  #:use-module (srfi srfi-1)
+  #:export (unpersisted-edits
+            persist-edits!))
+
+(define (work-out level edits name-for)
+  "Return the differences that EDITS would have made to LEVEL, the entities that they
+spawned, and those of play that they changed, which no level can have.  NAME-FOR gives a
+name to what is spawned from a list of specs."
+  (define changed (make-hash-table))    ;key → a list of its specs, or of #f
+  (define keys '())
+  (define spawned (make-hash-table))    ;entity → name
+  (define strays '())
+  (define (specs-of key)
+    (car (or (hash-ref changed key) (list (level-ref level key)))))
+  (define (apply! operation)
+    (let/ec give-up
+      (define (by-name entity)
+        (match (if (pair? entity)
+                   (second entity)
+                   (or (hashv-ref spawned entity) (%ledger-ref %names entity)))
+          (#f (when (%alive? entity)
+                (set! strays (lset-adjoin eqv? strays entity)))
+              (give-up #f))
+          (name (list 'named name))))
+      (let* ((operation (map-references by-name operation))
+             (key (entry-key operation)))
+        (unless (hash-ref changed key)
+          (set! keys (cons key keys)))
+        (hash-set! changed key (list (apply-to-specs operation (specs-of key)))))))
+  (define (difference key)
+    (define (fitted specs) (and specs (fit-entries (list (cons key specs)))))
+    (and (not (equal? (fitted (level-ref level key)) (fitted (specs-of key))))
+         (list key (level-ref level key) (specs-of key))))
+  (for-each (match-lambda
+              (('spawn ids specs)
+               (for-each (lambda (id)
+                           (hashv-set! spawned id (name-for specs))
+                           (apply! (list 'enlist (hashv-ref spawned id) specs)))
+                         ids))
+              (((or 'switch 'claim) . _) #t)
+              (operation (apply! operation)))
+            (append-map edit-operations edits))
+  (values (filter-map difference (reverse keys))
+          (sort (hash-map->list (lambda (id _) id) spawned) <)
+          (reverse strays)))
+
+(define (unpersisted-edits)
+  "Return the names of what has been edited in the present, and not in the level; and as a
+second value, the entities that have been edited and are of no level."
+  (define (stand-in specs)
+    (make-symbol (simple-format #f "a new ~a" (entry-stem specs))))
+  (receive (differences _ strays) (work-out (current-level) (logged-edits) stand-in)
+    (values (map (match-lambda
+                   ((or (('resource name) . _) (name . _)) (symbol->string name)))
+                 differences)
+            strays)))
+
+(define (persist-edits!)
+  "Give the level those edits of the present that it lacks, as one step for `undo!'."
+  (define level (current-level))
+  (define edits (logged-edits))
+  (define (settle!)
+    (for-each toggle-edit! edits)
+    (custom-change settle!))
+  (receive (differences spawned _)
+      (work-out level edits (lambda (specs) (new-entity-name! level specs)))
+    (editing
+     (for-each (lambda (entity) (edit! (list 'despawn entity))) (filter %alive? spawned))
+     (let* ((done '())
+            (inverse (carry-out! (level-change level differences)
+                                 (lambda (operation) (set! done (cons operation done))))))
+       (remember! inverse (reverse done))
+       (remember! (settle!) '())))))

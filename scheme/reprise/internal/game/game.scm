@@ -1,0 +1,132 @@
+;;; Finding a game by what the user calls it, loading it, and saving its level.
+
+(define-module (reprise internal game game)
+  #:autoload (ice-9 ftw) (scandir)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base files)
+  #:use-module (reprise internal base folders)
+  #:use-module (reprise internal base notes)
+  #:use-module (reprise internal base phase)
+  #:use-module (reprise internal definitions registry)
+  #:use-module (reprise internal edit edits)
+  #:use-module (reprise internal edit undo)
+  #:use-module (reprise internal level play)
+  #:use-module (reprise internal level store)
+  #:use-module (reprise internal load compile)
+  #:use-module (reprise internal load loader)
+  #:use-module (reprise internal load source-text)
+  #:use-module (reprise internal replay journal)
+  #:use-module (reprise internal tick controls)
+  #:use-module (srfi srfi-1)
+  #:export (find-game
+            game-name
+            load-game
+            loaded-game
+            call-noting-definitions
+            save-level!
+            keep-unsaved-edits!))
+
+(define (add-to-path! folder)
+  (unless (member folder %load-path)
+    (set! %load-path (append %load-path (list folder)))))
+
+(define (examples)
+  (define (game? name) (file-exists? (string-append examples-folder "/" name "/main.scm")))
+  (or (scandir examples-folder game?) '()))
+
+(define (find-game game)
+  "Return the absolute name of GAME's main file."
+  (match game
+    (((? symbol?) ..1)
+     (add-to-path! (getcwd))
+     (or (module-source game)
+         (fail "there is no module ~s here or on Guile's load path" game)))
+    ((not (? string?))
+     (fail "a game is a file, a folder or the name of a module, not ~s" game))
+    ((? file-exists?)
+     (let ((file (if (file-is-directory? game) (in-vicinity game "main.scm") game)))
+       (unless (file-exists? file)
+         (fail "the folder ~a has no main.scm" game))
+       (canonicalize-path file)))
+    ((? (lambda (text) (string-prefix? "(" text)))
+     (find-game (or (false-if-exception (call-with-input-string game read))
+                    (fail "~a is not the name of a module" game))))
+    ((? (lambda (name) (member name (examples))))
+     (find-game (in-vicinity examples-folder game)))
+    (_ (fail "there is no file or folder ~a~a" game
+             (match (examples)
+               (() "")
+               (names (string-append "; the examples are " (string-join names ", "))))))))
+
+(define (game-name file)
+  (match (basename file ".scm")
+    ("main" (basename (dirname file)))
+    (name name)))
+
+(define (roots file)
+  "Return the folders that the modules of the game in FILE are named from."
+  (let ((folder (dirname file)))
+    (match (file-module-name file)
+      ((_ . deeper) (list (fold (lambda (_ folder) (dirname folder)) folder deeper) folder))
+      (_ (list folder)))))
+
+;; The main file of the game that is loaded, and all the files that came with it.
+(define main-file #f)
+(define game-files '())
+
+(define (loaded-game)
+  main-file)
+
+(define (load-game game)
+  "Load GAME in the place of any other, restart, and return its module.  GAME is a
+file, a folder with a main.scm, or the name of a module or of an example."
+  (let* ((file (find-game game))
+         (others (lset-difference equal? (loaded-files) game-files))
+         (module #f))
+    (check-not-forked "`load-game'")
+    (game-folder (dirname file))
+    (for-each add-to-path! (roots file))
+    (call-with-batch '()
+      (lambda ()
+        (unless (equal? file main-file)
+          (unload-files! game-files))
+        (set! module (load-file file (resolve-module '(guile-user))))))
+    (set! main-file file)
+    (set! game-files (lset-difference equal? (loaded-files) others))
+    (set-note! 'start #f)
+    (reset-journal!)
+    (forget-edits!)
+    (restart!)
+    module))
+
+(define (call-noting-definitions unit thunk)
+  "Call THUNK, which runs UNIT, and react if that defined, loaded or removed anything."
+  (let* ((before (edition))
+         (result (thunk)))
+    (when (or (unit-defines? unit) (not (eq? before (edition))))
+      (code-changed!))
+    result))
+
+(define* (save-level! #:optional file)
+  "Write the initial state of the current level to its file, or to FILE."
+  (call-as-edit (lambda () (write-current-level! file))))
+
+(define (write-current-level! file)
+  (check-not-forked "`save-level!'")
+  (let* ((level (current-level))
+         (target (if file
+                     (find-level-file file)
+                     (or (level-file level)
+                         (fail "the level has no file yet; give `save-level!' one")))))
+    (call-with-folder-lock
+     (dirname target)
+     (lambda ()
+       (when (and (equal? target (level-file level)) (reload-level! level))
+         (fail "~a has changed on disk, and was not saved" target))
+       (write-level! level target)))
+    *unspecified*))
+
+(define (keep-unsaved-edits!)
+  (recover-levels! (game-folder))
+  (recover-drafts!))

@@ -1,0 +1,32 @@
+;;; Scripts: files that are evaluated form by form, as the REPL would.
+
+(define-module (reprise internal game scripts)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base faults)
+  #:use-module (reprise internal base places)
+  #:use-module (reprise internal base watchdog)
+  #:use-module (reprise internal game game)
+  #:use-module (reprise internal load compile)
+  #:use-module (reprise internal load loader)
+  #:export (run-script))
+
+(define (evaluate form module)
+  "Evaluate FORM in MODULE, and return the module that it ends in."
+  (with-activity (make-activity #f (source->place (syntax-source form)))
+    (let ((unit (compile-forms (list form) module #:import import-module)))
+      (call-guarded +inf.0
+                    (lambda ()
+                      (car (call-noting-definitions unit (lambda () (run-unit unit)))))
+                    raise-fault))))
+
+(define (run-script file arguments)
+  (let ((user (resolve-module '(guile-user))))
+    (module-use! user (resolve-interface '(reprise)))
+    (set-program-arguments (cons file arguments))
+    (call-with-source-file file
+      (lambda (port)
+        (set! %load-path (append %load-path (list (dirname (port-filename port)))))
+        (let loop ((module user))
+          (let ((form (read-form port)))
+            (unless (eof-object? form)
+              (loop (evaluate form module)))))))))

@@ -1,0 +1,250 @@
+;;; Events: what happened in a tick, for rules and for the next tick's systems.
+
+(define-module (reprise internal gameplay events)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 receive)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base phase)
+  #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal definitions handles)
+  #:use-module (reprise internal definitions registry)
+  #:use-module (reprise internal definitions syntax)
+  #:use-module (reprise internal replay journal)
+  #:use-module (reprise internal world components)
+  #:use-module (reprise internal world kept-events)
+  #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
+  #:use-module (srfi srfi-9 gnu)
+  #:export (define-event
+            event-field-names
+            event-longest
+            event-handle
+            event-fields
+            event-serial
+            event-cause
+            event-start
+            event-end
+            event-ref
+            bound-event-ref
+            first-serial
+            event-content
+            content->event
+            current-cause
+            call-with-cause
+            emit!
+            report!
+            events-by-name
+            event-visitor
+            for-each-event))
+
+(define-record-type <event-type>
+  (make-event-type fields longest)
+  event-type?
+  (fields event-type-fields)
+  (longest event-type-longest))
+
+(define (ticks? object)
+  (and (exact-integer? object) (>= object 0)))
+
+(define (event-type fields longest)
+  (unless (ticks? longest)
+    (fail "#:longest takes a number of ticks, not ~s" longest))
+  (make-event-type fields longest))
+
+(define-syntax define-event
+  (lambda (form)
+    "(define-event name [doc] field ... [#:longest ticks])"
+    #((patterns (name . fields)))
+    (syntax-case form ()
+      ((_ name item ...)
+       (receive (leading items) (split-documentation #'(item ...))
+         (receive (fields rest) (span identifier? items)
+           (receive (trailing options rest) (split-options form rest '(#:longest))
+             (unless (null? rest)
+               (syntax-violation #f "expected the name of a field, before any option"
+                                 form (car rest)))
+             (check-distinct form fields)
+             (definition-form form 'event #'name (or leading trailing)
+               #`(event-type '#,fields #,(option-ref options #:longest 0)))))))
+      (_ (syntax-violation #f "expected (define-event name field ...)" form)))))
+
+(define (event-field-names type)
+  (event-type-fields (handle-value 'event type)))
+
+(define (event-longest type)
+  (event-type-longest (handle-value 'event type)))
+
+(define (check-field type name)
+  (let ((fields (event-field-names type)))
+    (unless (memq name fields)
+      (fail-on-field (handle-name type) name fields))))
+
+(define-record-type <event>
+  (make-event type fields serial duration cause)
+  event?
+  (type event-handle)
+  (fields event-fields)                 ;an alist; a field that is left out is #f
+  (serial event-serial)                 ;its place among all events; #f until it is emitted
+  (duration event-duration)
+  (cause event-cause))                  ;the repairs that led to it
+
+(define serial-bits 24)
+
+(define (first-serial tick)
+  (ash tick serial-bits))
+
+(define-inlinable (emitted event)
+  (unless (and (event? event) (event-serial event))
+    (fail "expected an event that has happened, but got ~s" event))
+  event)
+
+(define (event-end event)
+  "Return the tick in which EVENT ended."
+  (ash (event-serial (emitted event)) (- serial-bits)))
+
+(define (event-start event)
+  "Return the tick in which EVENT began."
+  (- (ash (event-serial (emitted event)) (- serial-bits)) (event-duration event)))
+
+;; The world keeps an event as (DURATION CAUSE . FIELDS).
+(define (event-content event)
+  (cons* (event-duration event) (event-cause event) (event-fields event)))
+
+(define (content->event type serial content)
+  (match content
+    ((duration cause . fields) (make-event type fields serial duration cause))))
+
+(set-record-type-printer! <event>
+  (lambda (event port)
+    (simple-format port "#<~a ~s>" (handle-name (event-handle event))
+                   (abridge (event-fields event)))))
+
+(define-inlinable (entry-of key alist)
+  "Do as `assq', without leaving Scheme."
+  (let loop ((alist alist))
+    (cond ((null? alist) #f)
+          ((eq? (caar alist) key) (car alist))
+          (else (loop (cdr alist))))))
+
+(define (event-maker type)
+  "Return the procedure that makes events of TYPE, as it is now, of keywords and values."
+  (define keywords
+    (map (lambda (name) (cons (symbol->keyword name) name)) (event-field-names type)))
+  (define (field keyword value rest)
+    (match (entry-of keyword keywords)
+      ((_ . name) (acons name value rest))
+      (#f (fields (list keyword value)))))
+  (define (fields arguments)
+    (keywords->fields type arguments (lambda (name value) (check-field type name) value)))
+  (define (event fields) (make-event type fields #f 0 '()))
+  (case-lambda
+    ((a x) (event (field a x '())))
+    ((a x b y) (event (field a x (field b y '()))))
+    ((a x b y c z) (event (field a x (field b y (field c z '())))))
+    (arguments (event (fields arguments)))))
+
+(make-applicable! 'event event-maker event-field-names)
+
+(define (bound-event-ref event type name)
+  (match (entry-of name (event-fields event))
+    ((_ . value) value)
+    (#f (check-field type name) #f)))
+
+(define (event-ref event name)
+  "Return the field of EVENT that the symbol NAME names."
+  (bound-event-ref event (event-handle (emitted event)) name))
+
+;; What is emitted now was led to by these repairs.
+(define %cause (make-fluid '()))
+(define (current-cause) (fluid-ref %cause))
+
+(define (call-with-cause cause thunk)
+  (with-fluid* %cause cause thunk))
+
+(define (in-order fields names)
+  "Return those of FIELDS that NAMES has, once each and in its order."
+  (match names
+    (() '())
+    ((name . names) (match (entry-of name fields)
+                      (#f (in-order fields names))
+                      (field (cons field (in-order fields names)))))))
+
+(define* (emit! event #:key (duration 0))
+  "Announce EVENT, such as (jump #:who e), which ends now and began DURATION ticks
+ago.  Outside a tick, or in a repair, it belongs to the next tick."
+  (match event
+    (($ <event> type fields)
+     (match (handle-value 'event type)
+       (($ <event-type> names longest)
+        (unless (and (ticks? duration) (<= duration longest))
+          (fail "the duration of `~a' is from 0 to ~a ticks (its #:longest), not ~s"
+                (handle-name type) longest duration))
+        (let ((content (cons* duration (current-cause) (in-order fields names))))
+          (if (editing?)
+              (happen! (list 'emit (handle-name type) (%plain content)))
+              (%ledger-append! %events (handle-name type) content))))))
+    ((? (lambda (object) (handle-of? 'event object)) type)
+     (emit! (type) #:duration duration))
+    (_ (fail "expected an event, such as (jump #:who e), but got ~s" event))))
+
+(define (report! name . fields)
+  "Have the engine's event NAME, if the game defines it, come from outside in the next
+tick."
+  (and=> (event-named name)
+         (lambda (type)
+           (queue-report! (list 'emit name (event-content (apply type fields)))))))
+
+(define (events-by-name wanted?)
+  "Return an alist from those names that are WANTED? to this tick's events, in order."
+  (define groups '())                   ;each is (NAME TYPE EVENT ...), the latest first
+  (define by-name (make-hash-table))
+  (define (group-of name)
+    (or (hashq-ref by-name name)
+        (and=> (and (wanted? name) (event-named name))
+               (lambda (type)
+                 (set! groups (cons (list name type) groups))
+                 (hashq-set! by-name name (car groups))))))
+  (define (add! entry serial)
+    (match entry
+      ((name . content)
+       (match (group-of name)
+         (#f #t)
+         ((_ . (and tail (type . events)))
+          (set-cdr! tail (cons (content->event type serial content) events))))))
+    (+ serial 1))
+  (fold add! (first-serial (%world-tick #f)) (%ledger-entries %events #f))
+  (map (match-lambda ((name _ . events) (cons name (reverse! events)))) groups))
+
+(define (event-named name)
+  (and=> (lookup name 'event) definition-handle))
+
+(define (for-each-past-event type visit)
+  (define last-tick (- (%world-tick #f) (if (memq (current-phase) '(tick rule)) 1 0)))
+  (define (visit-content tick content)
+    (let ((event (content->event type (first-serial tick) content)))
+      (if (null? (event-cause event))
+          (visit event)
+          (call-with-cause (event-cause event) (lambda () (visit event))))))
+  (handle-value 'event type)
+  (for-each-kept-event visit-content (handle-name type))
+  (for-each (match-lambda ((_ . content) (visit-content last-tick content)))
+            (%ledger-entries %past-events (handle-name type))))
+
+(define (event-visitor variable type body)
+  "Return code for a procedure that binds VARIABLE and its fields to an event whose
+type is in the variable TYPE, and evaluates the expression BODY."
+  #`(lambda (event)
+      (let ((#,variable event))
+        #,(bind-fields variable #'bound-event-ref #f #'event type body))))
+
+(define-syntax for-each-event
+  (lambda (form)
+    "(for-each-event (variable event) body ...)"
+    #((patterns (binding . body)))
+    (syntax-case form ()
+      ((_ (variable event) body body* ...)
+       (identifier? #'variable)
+       #`(let ((type event))
+           (for-each-past-event
+            type #,(event-visitor #'variable #'type #'(let () body body* ... #t)))))
+      (_ (syntax-violation #f "expected (for-each-event (variable event) body ...)" form)))))

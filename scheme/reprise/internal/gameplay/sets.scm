@@ -1,0 +1,192 @@
+;;; Sets, and switching sets, systems and rules on and off.
+
+(define-module (reprise internal gameplay sets)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 receive)
+  #:use-module (reprise internal base effects)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base notes)
+  #:use-module (reprise internal base phase)
+  #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal definitions handles)
+  #:use-module (reprise internal definitions registry)
+  #:use-module (reprise internal definitions syntax)
+  #:use-module (reprise internal edit edits)
+  #:use-module (reprise internal world operations)
+  #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
+  #:export (define-set
+            check-set
+            drawing-set?
+            tool-set?
+            make-member
+            member-set
+            member-content
+            drawing-switches
+            switches-stamp
+            active?
+            enable!
+            disable!
+            enabled?))
+
+(define-record-type <set>
+  (make-set kind enabled?)
+  set?
+  (kind set-kind)                       ;`tick', `draw' or `tool'
+  (enabled? set-enabled-at-first?))
+
+(define built-in
+  `((start . ,(make-set 'tick #t))
+    (update . ,(make-set 'tick #t))
+    (draw . ,(make-set 'draw #t))))
+
+(define (find-set name)
+  (or (assq-ref built-in name) (lookup-value name 'set)))
+
+(define (check-set name)
+  (unless (find-set name)
+    (fail "there is no set named `~a'~a" name
+          (suggestion name (append (map car built-in)
+                                   (map definition-name (definitions 'set)))))))
+
+(define (drawing-set? name)
+  (->bool (memq (and=> (find-set name) set-kind) '(draw tool))))
+
+(define (tool-set? name)
+  "Return true if the set NAME draws over the game, and in none of its views."
+  (eq? (and=> (find-set name) set-kind) 'tool))
+
+(define-syntax define-set
+  (lambda (form)
+    "(define-set name [doc] [#:draw? #t] [#:tool? #t] [#:enabled? #f])"
+    #((patterns (name . options)))
+    (syntax-case form ()
+      ((_ name option ...)
+       (receive (documentation options)
+           (only-options form #'(option ...) '(#:draw? #:tool? #:enabled?))
+         (when (assq (syntax->datum #'name) built-in)
+           (syntax-violation #f "this set is built in" form #'name))
+         (definition-form form 'set #'name documentation
+           #`(make-set (cond (#,(option-ref options #:tool? #'#f) 'tool)
+                             (#,(option-ref options #:draw? #'#f) 'draw)
+                             (else 'tick))
+                       (and #,(option-ref options #:enabled? #'#t) #t))))))))
+
+;; The value of a system's or a rule's definition.
+(define-record-type <member>
+  (%make-member set content verdict)
+  member?
+  (set member-set)
+  (content member-content)
+  (verdict member-verdict set-member-verdict!)) ;the last (STAMP . ACTIVE?)
+
+(define (make-member set content)
+  (%make-member set content '(#f . #f)))
+
+;;; Switches.  Only those that differ from their definitions are kept, as `on'
+;;; or `off': in the world, or for drawing here, where no rewinding reaches.  Ticks and
+;;; forks work on a copy of those in a note, which the journal keeps up to date.
+
+(define drawing '())                    ;an alist
+(define drawing-changes 0)
+
+(define (drawing-switches)
+  drawing)
+
+(define (with-switch switches name switch)
+  (let ((others (alist-delete name switches eq?)))
+    (if switch (acons name switch others) others)))
+
+(define (set-drawing-switch! name switch)
+  (set! drawing (with-switch drawing name switch))
+  (set! drawing-changes (+ drawing-changes 1)))
+
+(define (on-copy?)
+  "Return true where the switches of drawing are those of the world's note."
+  (and (%game-thread?)
+       (case (current-phase) ((tick rule) #t) ((edit) (forked?)) (else #f))))
+
+(define (copied-switches)
+  (or (note 'drawing) drawing))
+
+(define (switches-stamp)
+  "Return a number that is different when any switch may be."
+  (+ (%ledger-stamp %switches) (edition) drawing-changes))
+
+(define (switch-ref name set)
+  (if (drawing-set? set)
+      (assq-ref drawing name)
+      (%ledger-ref %switches name)))
+
+(define (on-at-first? name set)
+  (or (not (eq? name set))
+      (and=> (find-set set) set-enabled-at-first?)))
+
+(define* (on? name set #:optional (switch (switch-ref name set)))
+  (match switch
+    (#f (on-at-first? name set))
+    (switch (eq? switch 'on))))
+
+(define (active? definition)
+  "Return true if DEFINITION, a system or a rule, is enabled, as is its set."
+  (let ((member (definition-value definition))
+        (stamp (switches-stamp)))
+    (match (member-verdict member)
+      (((? (lambda (known) (eqv? known stamp))) . active?) active?)
+      (_ (let* ((set (member-set member))
+                (active? (and (on? set set) (on? (definition-name definition) set))))
+           (set-member-verdict! member (cons stamp active?))
+           active?)))))
+
+(add-hook! removal-hook
+           (lambda (definition)
+             (let ((name (definition-name definition)))
+               (match (find (lambda (member)
+                              (eq? name (member-set (definition-value member))))
+                            (if (set? (definition-value definition))
+                                (definitions 'system 'rule)
+                                '()))
+                 (#f (%ledger-put! %switches name #f)
+                     (set-drawing-switch! name #f))
+                 (member (fail "the set `~a' still has `~a' in it" name
+                               (definition-name member)))))))
+
+(define (name-and-set object)
+  (let ((name (if (handle? object) (handle-name object) object)))
+    (if (assq name built-in)
+        (values name name)
+        (match (definition-value (require-definition name 'set 'system 'rule 'repair))
+          ((? member? value) (values name (member-set value)))
+          ((? set?) (values name name))
+          (_ (values name 'update))))))
+
+(define (switch! object on?)
+  (receive (name set) (name-and-set object)
+    (when (and (handle? object) (assq name built-in))
+      (fail "the ~a `~a' has the name of a built-in set, and so no switch of its own; give \
+it another name" (handle-kind object) name))
+    (let ((switch (and (not (eq? on? (on-at-first? name set)))
+                       (if on? 'on 'off))))
+      (cond ((drawing-set? set)
+             (when (on-copy?)
+               (with-phase 'tick
+                 (set-note! 'drawing (with-switch (copied-switches) name switch))))
+             (effect! (lambda () (set-drawing-switch! name switch))))
+            ((editing?) (edit! (list 'switch name switch)))
+            (else (perform! (list 'switch name switch))))
+      *unspecified*)))
+
+(define (enable! object)
+  "Switch on OBJECT: a set, a system, a rule or a repair, or the name of one."
+  (switch! object #t))
+
+(define (disable! object)
+  "Switch off OBJECT: a set, a system, a rule or a repair, or the name of one."
+  (switch! object #f))
+
+(define (enabled? object)
+  "Return true if the switch of OBJECT, as for `enable!', is on."
+  (receive (name set) (name-and-set object)
+    (if (and (drawing-set? set) (on-copy?))
+        (on? name set (assq-ref (copied-switches) name))
+        (on? name set))))

@@ -1,0 +1,102 @@
+;;; The tiles of a tile map, and where they lie in the world.
+
+(define-module (reprise internal gameplay tiles)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base phase)
+  #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal edit edits)
+  #:use-module (reprise internal world components)
+  #:use-module (srfi srfi-1)
+  #:export (check-spot
+            tile-ref
+            tile-set!
+            fill-tiles!
+            tile-bounds
+            world->tile
+            tile->world))
+
+(define (tilemap) (schema-named 'tilemap))
+
+(define (check-spot column row)
+  (unless (and (exact-integer? column) (exact-integer? row))
+    (fail "a tile is at two exact integers, not ~s and ~s; `world->tile' gives them"
+          column row)))
+
+(define (tile-ref map column row)
+  "Return the frame at COLUMN and ROW of the entity MAP, or #f if there is no tile."
+  (check-spot column row)
+  (match (%tile-ref map (tilemap) column row)
+    ('_ #f)
+    ((frame . _) frame)
+    (frame frame)))
+
+(define (place! map runs)
+  (if (and (editing?) (%has? map (tilemap)))
+      (edit! (list 'tiles map runs))
+      (%place-tiles! map (tilemap) runs)))
+
+(define (tile-set! map column row tile)
+  "Put TILE at COLUMN and ROW of the entity MAP.  It is a frame; #f for none; or a list
+of a frame and any of `flip-x', `flip-y' and `transpose'."
+  (check-spot column row)
+  (place! map `((,column ,row ,tile))))
+
+(define most-tiles (* 1024 1024))
+
+(define (fill-tiles! map column row columns rows tile)
+  "Fill COLUMNS by ROWS of MAP, from COLUMN and ROW, with TILE; or if that is a procedure,
+with what it returns for each column and row."
+  (define tile-at (if (procedure? tile) tile (const tile)))
+  (define (run row)
+    (cons* column row (map-in-order (lambda (column) (tile-at column row))
+                                    (iota columns column))))
+  (check-spot column row)
+  (unless (every (lambda (count) (and (exact-integer? count) (>= count 0)))
+                 (list columns rows))
+    (fail "expected numbers of columns and rows, but got ~s and ~s" columns rows))
+  (when (> (max columns rows (* columns rows)) most-tiles)
+    (fail "cannot fill ~a by ~a cells: a grid has at most ~a tiles"
+          columns rows most-tiles))
+  (place! map (map-in-order run (iota rows row))))
+
+(define (tile-bounds map)
+  "Return four values: the first column and row of MAP that have a tile, and how many
+columns and rows it takes from there to hold them all."
+  (apply values (%tile-bounds map (tilemap))))
+
+(define (call-with-geometry map proceed)
+  (define (field name) (%field-ref map (tilemap) name #f))
+  (define (coordinate name) (%field-ref map (schema-named 'position) name #f))
+  (proceed (coordinate 'x) (coordinate 'y) (field 'tile-width) (field 'tile-height)
+           (field 'isometric?)))
+
+(define (check-reals a b)
+  (unless (and (real? a) (real? b))
+    (fail "expected two real numbers, but got ~s and ~s" a b)))
+
+(define (world->tile map x y)
+  "Return the column and the row of MAP that the point X, Y is in, as two values."
+  (define (whole number)
+    (unless (finite? number)
+      (fail "no tile of entity ~a is at ~s, ~s" map x y))
+    (inexact->exact (floor number)))
+  (check-reals x y)
+  (call-with-geometry map
+    (lambda (left top width height isometric?)
+      (let ((across (/ (- x left) width))
+            (down (/ (- y top) height)))
+        (if isometric?
+            (values (whole (+ down across)) (whole (- down across)))
+            (values (whole across) (whole down)))))))
+
+(define (tile->world map column row)
+  "Return the x and the y of the centre of MAP's tile at COLUMN and ROW, as two values."
+  (check-reals column row)
+  (call-with-geometry map
+    (lambda (left top width height isometric?)
+      (if isometric?
+          (values (+ left (* width 0.5 (- column row)))
+                  (+ top (* height 0.5 (+ column row 1))))
+          (values (+ left (* width (+ column 0.5)))
+                  (+ top (* height (+ row 0.5))))))))

@@ -1,0 +1,163 @@
+;;; Actions: names for what the player means, over keys and buttons.
+;;;
+;;; Bindings are data, written as they stand in `define-action'.  A definition has
+;;; the first ones, and the world any that have taken their place.
+
+(define-module (reprise internal input actions)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 receive)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal definitions handles)
+  #:use-module (reprise internal definitions registry)
+  #:use-module (reprise internal definitions syntax)
+  #:use-module (reprise internal input gamepads)
+  #:use-module (reprise internal input reads)
+  #:use-module (reprise internal input state)
+  #:use-module (reprise internal replay journal)
+  #:use-module (srfi srfi-1)
+  #:export (define-action
+            action-down?
+            action-pressed?
+            action-released?
+            action-value
+            action-bindings
+            action-controls
+            rebind-action!))
+
+;;; Bindings.
+
+(define (checked control)
+  (cond ((or (key? control) (memq control buttons)) control)
+        ((memq control '(pad-left-x pad-left-y pad-right-x pad-right-y))
+         (fail "`~a' is an axis; put #:axis before it" control))
+        (else (fail "~s is not the name of a key or a button~a" control
+                    (key-suggestion control (append (%key-names) buttons))))))
+
+(define (directions bindings)
+  "Return a pair of the negative and the positive controls of BINDINGS."
+  (define (listed names) (if (list? names) names (list names)))
+  (define (ends side axes) (filter-map (compose side axis-ends) (listed axes)))
+  (let loop ((bindings bindings) (negative '()) (positive '()))
+    (match bindings
+      (() (cons negative positive))
+      ((#:negative names . rest)
+       (loop rest (append (map checked (listed names)) negative) positive))
+      ((#:positive names . rest)
+       (loop rest negative (append (map checked (listed names)) positive)))
+      ((#:axis axes . rest)
+       (loop rest (append (ends first axes) negative) (append (ends second axes) positive)))
+      (((? keyword? keyword) . _)
+       (fail "expected #:negative, #:positive or #:axis, and then names, at ~s" keyword))
+      ((name . rest) (loop rest negative (cons (checked name) positive))))))
+
+(define (make-action bindings)
+  (cons bindings (directions bindings)))
+
+(define-syntax define-action
+  (lambda (form)
+    "(define-action name [doc] control ... [#:negative (control ...)]
+  [#:positive (control ...)] [#:axis axis])"
+    #((patterns (name . bindings)))
+    (syntax-case form ()
+      ((_ name item ...)
+       (receive (documentation bindings) (split-documentation #'(item ...))
+         (definition-form form 'action #'name documentation
+           #`(make-action '#,bindings)))))))
+
+(define (find-action action)
+  "Return the definition of ACTION, a handle or a name."
+  (require-definition (cond ((handle? action) (handle-name action))
+                            ((symbol? action) action)
+                            (else (fail "expected an action, but got ~s" action)))
+                      'action))
+
+;; The world has an alist for an action, from players to bindings.  Player 0 is everyone.
+(define (rebindings definition)
+  (or (%ledger-ref %input-settings (list 'action (definition-name definition))) '()))
+
+(define* (action-bindings action #:optional player)
+  "Return the bindings that ACTION has now, for everyone or for PLAYER."
+  (let* ((definition (find-action action))
+         (changes (rebindings definition)))
+    (or (assv-ref changes (and=> player check-player))
+        (assv-ref changes 0)
+        (%plain (car (definition-value definition))))))
+
+(define* (rebind-action! action bindings #:optional player)
+  "Give ACTION the list BINDINGS, for everyone or for PLAYER alone.  #f takes that back."
+  (let* ((definition (find-action action))
+         (owner (if player (check-player player) 0))
+         (others (alist-delete owner (rebindings definition))))
+    (when bindings
+      (unless (list? bindings)
+        (fail "bindings are a list, such as '(space pad-a), not ~s" bindings))
+      (directions bindings))
+    (happen! (list 'input-setting (list 'action (definition-name definition))
+                   (if bindings
+                       (merge (list (cons owner bindings)) others
+                              (lambda (a b) (< (car a) (car b))))
+                       (and (pair? others) others))))
+    *unspecified*))
+
+;;; Reading.
+
+(define (player-controls definition changes player)
+  "Return a pair of the negative and the positive controls of DEFINITION, after CHANGES,
+for PLAYER or for anyone.  Keys that are bound for everyone are the first player's."
+  (match (assv-ref changes player)
+    (#f (match (or (and=> (assv-ref changes 0) directions)
+                   (cdr (definition-value definition)))
+          ((and shared (negative . positive))
+           (if (memv player '(#f 1))
+               shared
+               (cons (remove key? negative) (remove key? positive))))))
+    (own (directions own))))
+
+(define (action-controls action player)
+  "Return a pair of the negative and the positive controls that PLAYER has for ACTION."
+  (let ((definition (find-action action)))
+    (player-controls definition (rebindings definition) player)))
+
+(define (read-action action player read combine)
+  "Return what READ gives for a player and the negative and the positive controls of
+ACTION.  If PLAYER is #f and players have bindings of their own, COMBINE their results."
+  (let* ((definition (find-action action))
+         (changes (rebindings definition)))
+    (define (read-for player)
+      (match (player-controls definition changes player)
+        ((negative . positive) (read player negative positive))))
+    (note-read! (list 'action (definition-name definition) player))
+    (cond (player (read-for (check-player player)))
+          ((every (compose zero? car) changes) (read-for #f))
+          (else (reduce combine #f (map read-for (iota %most-players 1)))))))
+
+(define (any-listed? ledger action player)
+  (read-action action player
+               (lambda (player negative positive)
+                 (define (on? control) (listed? ledger control player))
+                 (or (any on? positive) (any on? negative)))
+               (lambda (a b) (or a b))))
+
+(define* (action-down? action #:optional player)
+  "Return true if any control of ACTION is held in this tick, by PLAYER or by anyone."
+  (any-listed? %keys-down action player))
+
+(define* (action-pressed? action #:optional player)
+  "Return true if any control of ACTION went down for this tick."
+  (any-listed? %keys-pressed action player))
+
+(define* (action-released? action #:optional player)
+  "Return true if a control of ACTION came up for this tick, and none is held."
+  (and (any-listed? %keys-released action player)
+       (not (action-down? action player))))
+
+(define* (action-value action #:optional player)
+  "Return how far ACTION is pushed in this tick, from -1 to 1."
+  (read-action action player
+               (lambda (player negative positive)
+                 (define (push controls)
+                   (fold (lambda (control most) (max most (button-value control player)))
+                         0.0 controls))
+                 (- (push positive) (push negative)))
+               (lambda (a b) (if (> (abs a) (abs b)) a b))))

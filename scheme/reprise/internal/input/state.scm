@@ -1,0 +1,274 @@
+;;; Input as a tick sees it, and the keyboard and the mouse.  An input has a name
+;;; and a value:
+;;;
+;;;   KEY                    #t, #f, or `held' if it went down in some other time
+;;;   (button NAME PLAYER)   the same
+;;;   (axis NAME PLAYER)     a float
+;;;   (pad PLAYER)           whether it is plugged in
+;;;   mouse, wheel           (X Y)
+;;;   text                   a string
+;;;
+;;; The ledgers of keys have #t for a key, and a list of players for a button.
+;;; That of pads has a list of players for `connected', and for an axis an alist
+;;; from players to values.  What passes with the tick is kept as it came.
+
+(define-module (reprise internal input state)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base phase)
+  #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal input reads)
+  #:use-module (reprise internal replay journal)
+  #:use-module (srfi srfi-1)
+  #:export (key?
+            key-suggestion
+            key-down?
+            key-pressed?
+            key-released?
+            key-typed?
+            press-key!
+            release-key!
+            mouse-position
+            move-mouse!
+            mouse-wheel
+            move-wheel!
+            start-text-input!
+            stop-text-input!
+            text-input?
+            typed-text
+            type-text!
+            pressed-controls
+            listed?
+            axis-values
+            input-value
+            held-inputs
+            send-input!
+            take-input!))
+
+(define (send-input! name value)
+  "Queue the input NAME with VALUE for the next tick, as the player would."
+  (if (and (editing?) (not (forked?)) (or (replaying?) (pair? (waiting-input))))
+      (queue-input! name value)
+      (happen! (list 'input name value)))
+  *unspecified*)
+
+(define (passing name)
+  "Return the values that the input NAME has had in this tick."
+  (map cdr (%ledger-entries %passing-input name)))
+
+;;; Keys.
+
+(define keys
+  (let ((table (make-hash-table)))
+    (for-each (lambda (key) (hashq-set! table key #t)) (%key-names))
+    table))
+
+(define (key? object)
+  (hashq-ref keys object))
+
+(define (key-suggestion name names)
+  "Like `suggestion', but know what else keys are called, which spelling would not find."
+  (define (offer key) (suggestion key (list key)))
+  (match name
+    ('enter (offer 'return))
+    ('esc (offer 'escape))
+    ('del (offer 'delete))
+    ('control (offer 'left-ctrl))
+    ((or 'shift 'ctrl 'alt) (offer (symbol-append 'left- name)))
+    ((? (lambda (name) (memv name (iota 10))))
+     (offer (symbol-append 'digit- (string->symbol (number->string name)))))
+    (('quote _) "; leave out the quote")
+    (_ (suggestion name names))))
+
+(define (checked key)
+  (cond ((key? key) key)
+        ((memq key (%button-names))
+         (fail "`~a' is a pad's button, and no key; see `button-down?' and `define-action'"
+               key))
+        (else (fail "~s is not the name of a key~a" key
+                    (key-suggestion key (%key-names))))))
+
+(define (key-down? key)
+  "Return true if KEY, a symbol such as `space', is held in this tick."
+  (note-read! key)
+  (%ledger-ref %keys-down (checked key)))
+
+(define (key-pressed? key)
+  "Return true if KEY went down for this tick, even if it has come up again."
+  (note-read! key)
+  (%ledger-ref %keys-pressed (checked key)))
+
+(define (key-released? key)
+  "Return true if KEY came up for this tick, even if it has gone down again."
+  (note-read! key)
+  (%ledger-ref %keys-released (checked key)))
+
+(define (key-typed? key)
+  "Return true if KEY went down for this tick, or repeated while text input is on."
+  (or (key-pressed? key) (pair? (passing key))))
+
+(define (press-key! key)
+  "Press KEY for the next tick, and hold it until `release-key!'."
+  (send-input! (checked key) #t))
+
+(define (release-key! key)
+  "Let go of KEY for the next tick."
+  (send-input! (checked key) #f))
+
+(define (pressed-controls)
+  "Return the names of the keys and the buttons that went down for this tick."
+  (note-read! 'any-key)
+  (map car (%ledger-entries %keys-pressed #f)))
+
+;;; The mouse.
+
+(define (mouse-position)
+  "Return the x and the y of the mouse in this tick, as two values."
+  (note-read! 'mouse)
+  (apply values (input-value 'mouse)))
+
+(define (finite-real? object)
+  (and (real? object) (finite? (exact->inexact object))))
+
+(define (move-mouse! x y)
+  "Put the mouse at X, Y for the next tick."
+  (unless (and (finite-real? x) (finite-real? y))
+    (fail "the mouse is at two real numbers, not ~s and ~s" x y))
+  (send-input! 'mouse (list x y)))
+
+(define (mouse-wheel)
+  "Return how many notches the wheel has turned for this tick, as two values: to the
+right, and away from the player."
+  (note-read! 'wheel)
+  (apply values (apply map + '(0.0 0.0) (passing 'wheel))))
+
+(define (move-wheel! x y)
+  "Turn the wheel by X and Y for the next tick."
+  (unless (and (finite-real? x) (finite-real? y))
+    (fail "the wheel turns by two real numbers, not ~s and ~s" x y))
+  (send-input! 'wheel (list x y)))
+
+;;; Text.
+
+(define (text-input?)
+  "Return true if the game is taking text."
+  (%ledger-ref %input-settings 'text?))
+
+(define (start-text-input!)
+  "Take text from the next tick on, and let keys repeat."
+  (happen! '(input-setting text? #t))
+  *unspecified*)
+
+(define (stop-text-input!)
+  "Take no more text."
+  (happen! '(input-setting text? #f))
+  *unspecified*)
+
+(define (typed-text)
+  "Return the string that was typed for this tick."
+  (note-read! 'text)
+  (string-concatenate (passing 'text)))
+
+(define (type-text! text)
+  "Type the string TEXT for the next tick."
+  (unless (string? text)
+    (fail "expected a string to type, but got ~s" text))
+  (send-input! 'text (%plain text)))
+
+;;; The state of every input.
+
+(define (listed? ledger name player)
+  "Return true if LEDGER has NAME for PLAYER, or if that is #f, for anyone."
+  (match (%ledger-ref ledger name)
+    ((? pair? players) (or (not player) (->bool (memv player players))))
+    (state state)))
+
+(define (list! ledger name player on?)
+  "Make `listed?' give ON?.  PLAYER is #f for a key."
+  (%ledger-put! ledger name
+                (if player
+                    (let ((others (delv player (or (%ledger-ref ledger name) '()))))
+                      (if on?
+                          (merge (list player) others <)
+                          (and (pair? others) others)))
+                    on?)))
+
+(define (axis-values axis)
+  "Return an alist from players to the values of AXIS that are not zero."
+  (or (%ledger-ref %pads axis) '()))
+
+(define (input-value name)
+  "Return the value that the input NAME, one that lasts, has in the world."
+  (match name
+    ('mouse (or (%ledger-ref %mouse 'position) '(0 0)))
+    (('pad player) (listed? %pads 'connected player))
+    (('button button player) (listed? %keys-down button player))
+    (('axis axis player) (or (assv-ref (axis-values axis) player) 0.0))
+    (key (%ledger-ref %keys-down key))))
+
+(define (held-inputs)
+  "Return the names of the inputs that are not at rest in the world, less the mouse."
+  (append (append-map (match-lambda
+                        ((key . #t) (list key))
+                        ((button . players)
+                         (map (lambda (player) (list 'button button player)) players)))
+                      (%ledger-entries %keys-down #f))
+          (append-map (match-lambda
+                        (('connected . players)
+                         (map (lambda (player) (list 'pad player)) players))
+                        ((axis (players . _) ...)
+                         (map (lambda (player) (list 'axis axis player)) players)))
+                      (%ledger-entries %pads #f))))
+
+;;; Taking input.
+
+(define (take-press! name player state)
+  (match (cons (listed? %keys-down name player) state)
+    ((#f . #t) (list! %keys-pressed name player #t))
+    ((#t . #f) (list! %keys-released name player #t))
+    ((#t . #t) (when (and (not player) (text-input?))
+                 (%ledger-append! %passing-input name #t)))
+    (_ #t))
+  (list! %keys-down name player (->bool state)))
+
+(define (take-axis! axis player value)
+  (let ((others (alist-delete player (axis-values axis))))
+    (%ledger-put! %pads axis
+                  (if (zero? value)
+                      (and (pair? others) others)
+                      (merge (list (cons player value)) others
+                             (lambda (a b) (< (car a) (car b))))))))
+
+(define (unplug! player)
+  (for-each (match-lambda
+              (('button button (? (lambda (owner) (= owner player))))
+               (take-press! button player #f))
+              (('axis axis _) (take-axis! axis player 0.0))
+              (_ #t))
+            (held-inputs))
+  (list! %pads 'connected player #f))
+
+(define (take! name value)
+  (define (plug-in! player) (list! %pads 'connected player #t))
+  (match name
+    ('mouse (%ledger-put! %mouse 'position value))
+    ('wheel (%ledger-append! %passing-input name value))
+    ('text (when (text-input?)
+             (%ledger-append! %passing-input name value)))
+    (('pad player) (if value (plug-in! player) (unplug! player)))
+    (('button button player)
+     (when value (plug-in! player))
+     (take-press! button player value))
+    (('axis axis player)
+     (unless (zero? value) (plug-in! player))
+     (take-axis! axis player value))
+    (key (take-press! key #f value))))
+
+(define (take-input!)
+  "Make the input that is queued that of the tick now beginning."
+  (%ledger-trim! %keys-pressed 0)
+  (%ledger-trim! %keys-released 0)
+  (%ledger-trim! %passing-input 0)
+  (for-each (match-lambda ((name . value) (take! name value)))
+            (%ledger-entries %queued-input #f))
+  (%ledger-trim! %queued-input 0))

@@ -1,0 +1,193 @@
+;;; What the compiled code of a file follows from, so that the cache is never stale.
+;;;
+;;; That is its name and text, Guile, the engine, and every module that its imports lead
+;;; to.  `syntax-rules' can look at nothing else.  A file is wild if it has other code that
+;;; runs as it is compiled, which might read anything, or uses a macro of a wild file.  Such
+;;; a file is compiled every time.
+
+(define-module (reprise internal load cache-keys)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal base files)
+  #:use-module (reprise internal base mailbox)
+  #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal load cache)
+  #:use-module (rnrs bytevectors)
+  #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
+  #:export (manifest-name
+            engine-modules
+            module-path
+            compiled-file
+            guile-compiled-folder
+            trace-pedigree
+            pedigree-key
+            note-pedigree!))
+
+(define (digest-texts texts)
+  (%digest (string->utf8 (string-join texts "\n"))))
+
+(define (digest-file file)
+  (%digest (read-bytes file 256)))
+
+;;; Modules that Guile loads.
+
+(define (module-path name)
+  (string-join (map symbol->string name) "/"))
+
+(define (compiled-file name)
+  "Return the file that Guile has the module NAME compiled in, or #f."
+  (search-path %load-compiled-path (string-append (module-path name) ".go")))
+
+(define guile-compiled-folder
+  (dirname (dirname (compiled-file '(ice-9 boot-9)))))
+
+(define manifest-name "reprise/internal/manifest.txt")
+
+;; What `make' wrote of this build: a line for each source, with its checksum and its name.
+;; While a build is under way there is none, and so no module is known to be the engine's.
+(define manifest
+  (match (%search-load-path manifest-name)
+    (#f "")
+    (file (utf8->string (read-bytes file 1)))))
+
+(define build (digest-texts (list (version) %host-type manifest)))
+
+(define (engine-modules)
+  "Return the names of all the engine's modules."
+  (map (lambda (line)
+         (map string->symbol (cdr (string-split (string-drop-right line 4) #\/))))
+       (drop-right (string-split manifest #\newline) 1)))
+
+(define (part-of-build? name)
+  (match (cons name (compiled-file name))
+    ((('guile) . _) #t)
+    ((_ . #f) #f)
+    ((('reprise . _) . _) (string-contains manifest (string-append (module-path name) ".")))
+    ((_ . file) (string-prefix? (in-vicinity guile-compiled-folder "") file))))
+
+(define started
+  (- (now) (/ (get-internal-real-time) internal-time-units-per-second)))
+
+(define (library-stamp name)
+  "Return a digest of the compiled module NAME, or #f if that may not be what Guile has
+loaded."
+  (define (time-of file)
+    (let ((status (stat file)))
+      (+ (stat:mtime status) (* 1e-9 (stat:mtimensec status)))))
+  (let ((compiled (compiled-file name))
+        (source (%search-load-path (module-path name))))
+    (and compiled
+         (<= (if source (time-of source) 0) (time-of compiled) started)
+         (digest-file compiled))))
+
+(define foreign-stamps (make-hash-table)) ;by name
+
+(define (foreign-stamp name)
+  "Return `build' if the module NAME is part of that, or else a digest of it, or #f."
+  (or (hash-ref foreign-stamps name)
+      (hash-set! foreign-stamps name
+                 (if (part-of-build? name) 'build (library-stamp name)))))
+
+;;; Modules that we load.
+
+(define-record-type <pedigree>
+  (make-pedigree text key)
+  pedigree?
+  (text pedigree-text)                  ;a digest of the file
+  (key pedigree-key))                   ;a digest of everything, or #f if it is wild
+
+;; Each has the digest of its text, and its outline when it had just been loaded.
+(define loaded (make-weak-key-hash-table))
+(define wild-macros (make-hash-table))
+
+(define (values-of module)
+  (filter-map (match-lambda ((name . variable)
+                             (and (variable-bound? variable)
+                                  (cons name (variable-ref variable)))))
+              (module-map cons module)))
+
+(define (macros-of module)
+  (filter macro? (map cdr (values-of module))))
+
+(define (outline module)
+  "Return what compiling can see of MODULE, as a list to compare with `eqv?'."
+  (define (size module) (hash-count (const #t) (module-obarray module)))
+  `(,(size module) ,(size (or (module-public-interface module) module))
+    ,@(macros-of module) ,@(module-uses module)))
+
+(define (note-pedigree! module pedigree)
+  "Note that a file with PEDIGREE has been loaded into MODULE.  With #f, note that what is
+in MODULE no longer follows from one text."
+  (hashq-set! loaded module (and pedigree (cons (pedigree-text pedigree) (outline module))))
+  (when (and pedigree (not (pedigree-key pedigree)))
+    (for-each (lambda (macro) (hashq-set! wild-macros macro #t)) (macros-of module))))
+
+(define (stamp module name)
+  (match (hashq-ref loaded module 'foreign)
+    ('foreign (foreign-stamp name))
+    ((text . then) (and (list= eqv? then (outline module)) text)) ;or a REPL has been at it
+    (#f #f)))
+
+(define (ancestry module)
+  "Return a list of strings that tell of all that MODULE's imports lead to, or #f if
+something there is not known."
+  (define seen (make-hash-table))
+  (define (selection interface)
+    (if (eq? (module-kind interface) 'custom-interface)
+        (sort (module-map (lambda (name _) (symbol->string name)) interface) string<?)
+        '()))
+  (define (visit interface texts)
+    (let* ((name (module-name interface))
+           (used (resolve-module name #f #:ensure #f)))
+      (and texts
+           (match (or (hash-ref seen name) (stamp used name))
+             (#f #f)
+             ((or 'build 'seen)
+              (append (selection interface) (cons (module-path name) texts)))
+             (stamp (hash-set! seen name 'seen)
+                    (fold visit (append (selection interface) (cons stamp texts))
+                          (if used (module-uses used) '())))))))
+  (fold visit '() (module-uses module)))
+
+;;; Wild files.
+
+(define wild-words
+  '(define-syntax let-syntax letrec-syntax define-syntax-parameter syntax-parameterize
+    define-macro defmacro defmacro-public eval-when include include-ci include-from-path
+    current-filename add-to-load-path @ @@ define-module use-modules import library
+    define-library))
+
+(define wild-options '(#:autoload #:renamer))
+
+(define (mentions? datum words)
+  (let search ((datum datum))
+    (match datum
+      (('define-syntax _ ('syntax-rules . rules)) (search rules))
+      ((head . tail) (or (search head) (search tail)))
+      (#(items ...) (search items))
+      (_ (memq datum words)))))
+
+(define (wild-imports module)
+  "Return the names that MODULE has for the macros of wild files."
+  (define wild-name
+    (match-lambda ((name . value) (and (hashq-ref wild-macros value) name))))
+  (if (zero? (hash-count (const #t) wild-macros))
+      '()
+      (sort (filter-map wild-name (append-map values-of (module-uses module)))
+            (lambda (a b) (string<? (symbol->string a) (symbol->string b))))))
+
+(define (trace-pedigree name bytes heading body module)
+  "Return the pedigree of the file NAME, which holds BYTES: the forms HEADING, which have
+made MODULE and its imports, and the forms BODY.  Return #f unless MODULE is still empty."
+  (define text (digest-texts (list name (%digest bytes))))
+  (define words (wild-imports module))
+  (define (key-from ancestors)
+    (digest-texts `(,build ,text ,(module-path (module-name module))
+                    ,@ancestors "" ,@(map symbol->string words))))
+  (define (wild? key)
+    (and (not (cached? key))            ;which a wild file never is
+         (or (mentions? (syntax->datum heading) wild-options)
+             (mentions? (syntax->datum body) (append words wild-words)))))
+  (and (null? (values-of module))
+       (let ((key (and=> (ancestry module) key-from)))
+         (make-pedigree text (and key (not (wild? key)) key)))))

@@ -1,0 +1,117 @@
+;;; Which rules can run outside the tick: those that reach for nothing but events, in their
+;;; own text or in that of any helper.  What no text shows, such as a procedure in a table,
+;;; raises an error when it runs there.
+
+(define-module (reprise internal monitor portability)
+  #:use-module (ice-9 match)
+  #:use-module (language tree-il)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal compiler code)
+  #:use-module (reprise internal definitions handles)
+  #:use-module (reprise internal definitions references)
+  #:use-module (reprise internal definitions registry)
+  #:use-module (reprise internal gameplay sets)
+  #:use-module (reprise internal rules definition)
+  #:use-module (reprise internal rules patterns)
+  #:use-module (reprise internal rules plans)
+  #:use-module (reprise internal tick controls)
+  #:use-module (srfi srfi-1)
+  #:export (portable-rules
+            set-aside!))
+
+;; The engine's modules, under (reprise internal), that need no more than a rule's memory.
+(define self-sufficient
+  '((base errors) (debug watch) (definitions game-options) (gameplay events)
+    (stock common) (rules patterns) (rules relations) (rules repairs)))
+
+(define (world-procedures)
+  "Return a table of the engine's procedures that may read the world."
+  (define table (make-hash-table))
+  (define (add! name variable)
+    (let ((value (and (variable-bound? variable) (variable-ref variable))))
+      (when (and (procedure? value) (not (handle? value)) (not (eq? value current-tick)))
+        (hashq-set! table value #t))))
+  (let visit ((module (resolve-module '(reprise))))
+    (match (module-name module)
+      ((_ 'internal . (? (lambda (name) (member name self-sufficient)))) #t)
+      (_ (module-for-each add! module)))
+    (hash-for-each (lambda (_ inner) (visit inner)) (module-submodules module)))
+  ;; The engine may have its own name for one of Guile's procedures, such as `car'.
+  (for-each (lambda (name)
+              (module-for-each (lambda (_ variable)
+                                 (when (variable-bound? variable)
+                                   (hashq-remove! table (variable-ref variable))))
+                               (resolve-interface name)))
+            '((guile) (srfi srfi-1)))
+  table)
+
+(define (path-to-world code readers)
+  "Return the references by which CODE comes to one of READERS, or #f."
+  (define seen (make-hash-table))
+  (define (follow reference)
+    (let ((value (tree-value reference code)))
+      (cond ((hashq-ref readers value) (list reference))
+            ((or (not (procedure? value)) (handle? value) (hashq-ref seen value)) #f)
+            (else (hashq-set! seen value #t)
+                  (and=> (any follow (procedure-references value))
+                         (lambda (path) (cons reference path)))))))
+  (and (code-tree code) (any follow (references-in (code-tree code)))))
+
+(define (describe-path path)
+  (define (name reference)
+    (match reference
+      ((or ($ <toplevel-ref> _ _ name) ($ <module-ref> _ _ name))
+       (simple-format #f "`~a'" name))))
+  ;; What a macro of the engine's expands to has a name that the user never wrote.
+  (match (map name (filter toplevel-ref? path))
+    (() "it reads the world")
+    (names (string-append "it reads the world, through "
+                          (string-join names " and then ")))))
+
+(define (refusal definition readers)
+  "Return why the rule DEFINITION cannot run outside the tick, or #f if it can."
+  (define rule (rule-of definition))
+  (cond ((find (lambda (pattern) (eq? (pattern-kind pattern) 'state))
+               (plan-patterns (rule-plan rule)))
+         "it reads the world, with a `state' pattern")
+        ((eq? (member-set (definition-value definition)) 'start)
+         "it is in the set `start', and only the world knows when a level starts")
+        (else (and=> (path-to-world (rule-code rule) readers) describe-path))))
+
+;; A helper can change when no definition does.
+(define revisions 0)
+(define set-aside '())
+
+(add-hook! code-hook
+           (lambda ()
+             (set! set-aside '())
+             (set! revisions (+ revisions 1))))
+
+(define (set-aside! definition)
+  "Take the rule DEFINITION not to be portable, until the code next changes."
+  (set! set-aside (cons definition set-aside))
+  (set! revisions (+ revisions 1)))
+
+(define (portable-rules consequence)
+  "Return a thunk that gives the names of the rules that can run outside the tick: the same
+list until the code changes.  It tells once of each other rule, ending with CONSEQUENCE."
+  (define known #f)
+  (define names '())
+  (define told '())
+  (define (review!)
+    (define readers (world-procedures))
+    (define (portable? definition)
+      (let ((entry (cons (definition-name definition) (refusal definition readers))))
+        (when (and (cdr entry) (not (member entry told)))
+          (warn-user "~a; ~a"
+                     (locate-message (cdr entry) #f (definition-activity definition))
+                     consequence))
+        (set! told (cons entry (alist-delete (car entry) told eq?)))
+        (not (or (cdr entry) (memq definition set-aside)))))
+    (set! names (map definition-name (filter portable? (definitions 'rule)))))
+  (lambda ()
+    (let ((now (cons (edition) revisions)))
+      (unless (equal? now known)
+        (review!)
+        (set! known now))
+      names)))

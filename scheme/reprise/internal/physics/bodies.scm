@@ -1,0 +1,83 @@
+;;; Moving bodies, and asking what is where.  The components and events are those
+;;; of (reprise physics), found by name.
+
+(define-module (reprise internal physics bodies)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base phase)
+  #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal definitions game-options)
+  #:use-module (reprise internal definitions handles)
+  #:use-module (reprise internal definitions registry)
+  #:use-module (reprise internal gameplay events)
+  #:use-module (reprise internal world components)
+  #:export (move-bodies!
+            make-inquiry
+            entities-in
+            entities-near
+            overlapping
+            cast-ray))
+
+(define-derived (stock)
+  (define (schema name)
+    (component-schema (definition-handle (require-definition name 'component))))
+  (%physics-stock (vector (schema 'position) (schema 'hitbox)
+                          (and (lookup 'tilemap 'component) (schema 'tilemap))
+                          (schema 'velocity) (schema 'body) (schema 'solid)
+                          (schema 'trigger))))
+
+(define (announce! name . fields)
+  (emit! (apply (definition-handle (require-definition name 'event)) fields)))
+
+(define announce-incident!
+  (match-lambda
+    (('entered who trigger x y _)
+     (announce! 'trigger-entered #:trigger trigger #:who who #:normal-x x #:normal-y y))
+    (('left who trigger . _)
+     (announce! 'trigger-left #:trigger trigger #:who who))
+    ((kind who what x y speed)
+     (announce! 'collision #:who who #:what what #:normal-x x #:normal-y y #:speed speed
+                #:crushed? (eq? kind 'crushed)))))
+
+(define (move-bodies!)
+  "Move everything that has a position, a hitbox and a velocity on by one tick, and emit
+the collisions and the triggers' events.  Call it from a system with an empty query."
+  (when (editing?)
+    (fail "`move-bodies!' belongs in a system; `step!' runs those"))
+  (when (and (%query-open?) (not (read-only?)))
+    (fail "`move-bodies!' moves them all at once, so it cannot be inside a query; call it \
+from a system whose query is ()"))
+  (match (%move-bodies! (stock) dt (%ledger-ref %overlaps 'pairs))
+    ((overlaps . incidents)
+     (%ledger-put! %overlaps 'pairs overlaps)
+     (for-each announce-incident! incidents))))
+
+(define (schemas components)
+  (unless (list? components)
+    (fail "#:with and #:without take a list of components, not ~s" components))
+  (map component-schema components))
+
+(define (make-inquiry with without)
+  "Return what a kernel needs to ask what is where, until a definition changes."
+  (%make-inquiry (stock) (schemas with) (schemas without)))
+
+(define* (entities-in x y width height #:key (with '()) (without '()))
+  "Return the entities whose hitbox or tiles overlap the rectangle, and that have all the
+components in the list WITH and none in WITHOUT."
+  (%entities-in (stock) (schemas with) (schemas without) x y width height))
+
+(define* (entities-near x y radius #:key (with '()) (without '()))
+  "Return the entities whose hitbox or tiles come within RADIUS of X, Y.  WITH and
+WITHOUT are as for `entities-in'."
+  (%entities-near (stock) (schemas with) (schemas without) x y radius))
+
+(define* (overlapping entity #:key (with '()) (without '()))
+  "Return the entities that overlap ENTITY now, and whose groups and mask let them meet
+it.  WITH and WITHOUT are as for `entities-in'."
+  (%overlapping (stock) (schemas with) (schemas without) entity))
+
+(define* (cast-ray x y to-x to-y #:key (with '()) (without '()))
+  "Return (entity x y normal-x normal-y) for the first face on the way from X, Y to TO-X,
+TO-Y, or #f.  The ray passes out of what it starts in.  WITH and WITHOUT are as for
+`entities-in'."
+  (%cast-ray (stock) (schemas with) (schemas without) x y to-x to-y))

@@ -1,0 +1,35 @@
+;;; The cheapest way across a tile map.
+
+(define-module (reprise internal physics paths)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal gameplay tiles)
+  #:use-module (reprise internal world components)
+  #:export (find-path))
+
+(define (on-tiles frame)
+  (and frame 1))
+
+(define (toll cost frame)
+  (let ((value (cost frame)))
+    (unless (or (not value) (and (real? value) (<= 1e-15 value 1e15)))
+      (fail "#:cost gave ~s for ~a; it must give a positive number up to 1e15, or #f \
+where there is no way in"
+            value (if frame (simple-format #f "frame ~a" frame) "no tile")))
+    (cons frame value)))
+
+(define* (find-path map from-column from-row to-column to-row
+                    #:key (cost on-tiles) diagonal?)
+  "Return the cheapest path within the bounds of MAP, as a list of (column row) from the
+first step to the goal, or #f.  COST takes a frame, or #f for no tile, and returns the
+cost of entering such a tile, or #f if it cannot be entered.  By default every tile
+costs 1, and there is no way where there is none."
+  (define tilemap (schema-named 'tilemap))
+  (check-spot from-column from-row)
+  (check-spot to-column to-row)
+  (unless (procedure? cost)
+    (fail "#:cost takes a procedure of a frame, not ~s" cost))
+  (let ((tolls (map-in-order (lambda (frame) (toll cost frame))
+                             (%tile-frames map tilemap))))
+    (%find-path map tilemap (list from-column from-row) (list to-column to-row)
+                (filter cdr tolls) diagonal?)))

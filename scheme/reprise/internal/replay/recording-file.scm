@@ -1,0 +1,107 @@
+;;; Recordings on disk: a line with the format's version, then a packed datum of
+;;; the replay point's contents and the items.
+
+(define-module (reprise internal replay recording-file)
+  #:use-module (ice-9 iconv)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 regex)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base faults)
+  #:use-module (reprise internal base files)
+  #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base watchdog)
+  #:use-module (reprise internal replay recording)
+  #:use-module (reprise internal timeline snapshots)
+  #:use-module (reprise internal world contents)
+  #:use-module (reprise internal world specs)
+  #:use-module (rnrs bytevectors)
+  #:use-module (srfi srfi-1)
+  #:export (check-recording-file
+            save-recording
+            save-new-recording
+            load-recording))
+
+(define version 2)
+(define heading "reprise-recording ")
+(define most-megabytes 256)
+
+;;; Reading.
+
+(define (slice bytes start end)
+  (let ((part (make-bytevector (- end start))))
+    (bytevector-copy! bytes start part 0 (- end start))
+    part))
+
+(define (body-of bytes)
+  (let* ((size (bytevector-length bytes))
+         (start (string-map (lambda (letter) (if (char=? letter #\nul) #\? letter))
+                            (bytevector->string (slice bytes 0 (min size 32))
+                                                "ISO-8859-1"))))
+    (match (string-match (string-append "^" heading "([0-9]+)\n") start)
+      (#f (fail (cond ((string-prefix? (string-trim-right start char-set:digit) heading)
+                       "it is cut short")
+                      ((string-prefix? heading start)
+                       "it is damaged; it may have been copied as text")
+                      (else "it is not a recording"))))
+      (line (let ((number (string->number (match:substring line 1))))
+              (unless (<= 1 number version)
+                (fail "it is of format ~a, and this Reprise reads up to ~a; use a newer \
+Reprise" number version))
+              (slice bytes (match:end line) size))))))
+
+(define (warn-of-strangers contents file)
+  (match (delete-duplicates
+          (remove owner-named
+                  (append-map (match-lambda ((_ _ (names . _) ...) names))
+                              (assq-ref contents 'tables))))
+    (() #t)
+    (names (warn-user "~a has components that this game does not define: ~a" file names))))
+
+(define (bytes->recording bytes file)
+  (match (%unpack (body-of bytes))
+    ((contents (? vector? items))
+     (let ((start (world->snapshot (%new-world 0 (assq-ref contents 'tick)))))
+       (fill-world! (snapshot-world start) contents)
+       (warn-of-strangers contents file)
+       (make-recording start items)))))
+
+(define (load-recording file)
+  "Return the recording in FILE."
+  (let ((bytes (read-bytes file most-megabytes)))
+    (call-catching (lambda () (call-unhurried (lambda () (bytes->recording bytes file))))
+                   (lambda (fault)
+                     (let ((error (fault-exception fault)))
+                       (fail "cannot read the recording ~a: ~a" file
+                             (if (reprise-error? error)
+                                 (reprise-error-text error)
+                                 "it is damaged")))))))
+
+;;; Writing.
+
+(define (check-recording-file file)
+  (check-replaceable file "a recording" (lambda (file) (file-starts-with? file heading))))
+
+(define (recording->pieces recording)
+  (let ((start (snapshot-world (recording-start recording))))
+    (list (string->utf8 (simple-format #f "~a~a\n" heading version))
+          (%pack (list (call-on-copy start world-contents) (recording-items recording))))))
+
+(define (unreadable? file)
+  (and (file-exists? file)
+       (positive? (stat:size (stat file)))
+       (not (false-if-exception (%unpack (body-of (read-bytes file most-megabytes)))))))
+
+(define (save-recording recording file)
+  "Write RECORDING to FILE."
+  (call-unhurried
+   (lambda ()
+     (let ((pieces (recording->pieces recording)))
+       (check-recording-file file)
+       (when (unreadable? file)
+         (warn-user "the recording that could not be read is now in ~a"
+                    (set-aside! file "unread")))
+       (apply replace-file! file pieces)))))
+
+(define (save-new-recording recording stem)
+  "Write RECORDING to a new file that is named from STEM, and return its name."
+  (apply create-file! stem ".recording" (recording->pieces recording)))

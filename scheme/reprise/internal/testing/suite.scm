@@ -1,0 +1,88 @@
+;;; A worker of `reprise test': it loads the game, and then replays clips or runs a file of
+;;; SRFI 64 tests.  For each test it says (pass FILE [TEXT]), (skip FILE) or (fail FILE
+;;; TEXT), and at the end (done).
+
+(define-module (reprise internal testing suite)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base faults)
+  #:use-module (reprise internal base watchdog)
+  #:use-module (reprise internal base workers)
+  #:use-module (reprise internal explore clips)
+  #:use-module (reprise internal explore failures)
+  #:use-module (reprise internal game game)
+  #:use-module (reprise internal game scripts)
+  #:use-module (reprise internal replay recording-file)
+  #:use-module (reprise internal testing verdicts)
+  #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-64)
+  #:export (clip-file?
+            run-tests))
+
+(define (clip-file? file)
+  (string-suffix? ".recording" file))
+
+(define (fail! file text)
+  (tell-command! (list 'fail file text)))
+
+(define (replay-clip file frames?)
+  (let* ((warnings (open-output-string)) ;as of the first tick that differs
+         (failures (with-error-to-port warnings
+                     (lambda () (clip-failures (load-recording file) #:frames? frames?))))
+         (lines (append (map failure-text failures)
+                        (delete "" (string-split (get-output-string warnings) #\newline)))))
+    (tell-command! (list (if (null? failures) 'pass 'fail) file (string-join lines "\n")))))
+
+(define (describe-failure runner)
+  (define (result key) (assq key (test-result-alist runner)))
+  (define (part template key)
+    (match (result key)
+      (#f "")
+      ((_ . value) (format-text template (list value)))))
+  (string-append
+   (part "line ~a: " 'source-line)
+   (match (test-runner-test-name runner)
+     ("" (part "~s" 'source-form))
+     (name (string-join (append (test-runner-group-path runner) (list name)) ": ")))
+   (cond ((eq? (test-verdict runner) 'xpass) "\n  it passed, and was expected to fail")
+         ((unexpected-error runner)
+          => (lambda (error) (string-append "\n  raised " (exception-text error))))
+         ((result 'expected-error) "\n  it raised no error")
+         (else (string-append (part "\n  expected ~s" 'expected-value)
+                              (part "\n  but got  ~s" 'actual-value))))))
+
+(define (run-file file)
+  (define tests 0)
+  (define (report runner)
+    (set! tests (+ tests 1))
+    (match (test-verdict runner)
+      ((or 'pass 'xfail) (tell-command! (list 'pass file)))
+      ('skip (tell-command! (list 'skip file)))
+      (_ (fail! file (describe-failure runner)))))
+  (define (report-count runner count expected)
+    (fail! file (simple-format #f "a group has ~a tests, and not the ~a that it announced"
+                               count expected)))
+  (test-runner-factory (lambda ()
+                         (let ((runner (test-runner-null)))
+                           (test-runner-on-test-end! runner report)
+                           (test-runner-on-bad-count! runner report-count)
+                           runner)))
+  (test-runner-current (test-runner-create))
+  (module-use! (resolve-module '(guile-user)) (resolve-interface '(srfi srfi-64)))
+  (match (catch 'quit (lambda () (run-script file '()) '()) (lambda (_ . status) status))
+    ((or () (0) (#t)) (when (= tests 0) (fail! file "it has no tests")))
+    ((status) (fail! file (simple-format #f "it called (exit ~s)" status)))))
+
+(define* (run-tests game files #:key no-frames)
+  "Load GAME, and run the tests in FILES."
+  ;; Tests see all that the game's module does, whether or not it exports that.
+  (module-use! (resolve-module '(guile-user)) (load-game game))
+  (for-each (lambda (file)
+              (call-catching (lambda ()
+                               (if (clip-file? file)
+                                   (replay-clip file (not no-frames))
+                                   (run-file file)))
+                             (lambda (fault)
+                               (fail! file (string-trim-right (fault-report fault))))))
+            files)
+  (tell-command! '(done)))

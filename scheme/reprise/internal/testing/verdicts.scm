@@ -1,0 +1,36 @@
+;;; The verdict on an SRFI 64 test.  Guile's own takes an error for the value #f, which
+;;; passes any test that expects #f, and lets `test-error' pass on an error of any kind.
+
+(define-module (reprise internal testing verdicts)
+  #:use-module (ice-9 match)
+  #:use-module (srfi srfi-64)
+  #:export (unexpected-error
+            test-verdict))
+
+(define (raised runner)
+  "Return the exception that RUNNER's last test raised, or #f."
+  (match (assq 'actual-error (test-result-alist runner))
+    (#f #f)
+    ((_ (? symbol? key) . arguments) (make-exception-from-throw key arguments))
+    ((_ . (? exception? exception)) exception) ;as Guile 3.0.11 keeps it
+    ((_ . object) (make-exception-from-throw '%exception (list object)))))
+
+(define (unexpected-error runner)
+  "Return the exception that RUNNER's last test raised and did not ask for, or #f.  To ask
+for any error at all is not to ask for a misspelt name."
+  (let ((exception (raised runner)))
+    (and exception
+         (match (assq 'expected-error (test-result-alist runner))
+           (#f #t)
+           ((_ . (? symbol? key))
+            (not (or (eq? key (exception-kind exception))
+                     (equal? (exception-args exception) (list key)))))
+           (_ (eq? (exception-kind exception) 'unbound-variable)))
+         exception)))
+
+(define (test-verdict runner)
+  "Return `pass', `fail', `xpass', `xfail' or `skip', for RUNNER's last test."
+  (match (cons (test-result-kind runner) (unexpected-error runner))
+    (('pass . (not #f)) 'fail)
+    (('xpass . (not #f)) 'xfail)
+    ((kind . _) kind)))

@@ -1,0 +1,196 @@
+;;; The controls of time.
+
+(define-module (reprise internal tick controls)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base mailbox)
+  #:use-module (reprise internal base notes)
+  #:use-module (reprise internal base phase)
+  #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base settings)
+  #:use-module (reprise internal base watchdog)
+  #:use-module (reprise internal definitions game-options)
+  #:use-module (reprise internal level play)
+  #:use-module (reprise internal replay journal)
+  #:use-module (reprise internal rules violations)
+  #:use-module (reprise internal tick tick)
+  #:use-module (reprise internal timeline answers)
+  #:use-module (reprise internal timeline marks)
+  #:use-module (reprise internal timeline snapshots)
+  #:use-module (reprise internal world operations)
+  #:export (current-tick
+            world-hash
+            check-ticks
+            step!
+            restart!
+            load-level!
+            restore!
+            seek!
+            rewind!
+            call-with-fork
+            pause!
+            resume!
+            paused?
+            current-fault
+            halt!
+            game-speed
+            most-ticks-a-frame
+            auto-restart
+            code-changed!
+            code-hook))
+
+(define (current-tick)
+  "Return the number of the tick that is running, or that ran last."
+  (%world-tick #f))
+
+(define (world-hash)
+  "Return an integer that is the same for equal worlds, in any process."
+  (%world-hash #f))
+
+(define (check-ticks count)
+  (unless (and (exact-integer? count) (>= count 0))
+    (fail "expected a number of ticks, but got ~s" count)))
+
+(define (run-until count deadline)
+  "Run COUNT ticks, or as many as it takes to pass DEADLINE.  Return how many are left."
+  (cond ((= count 0) 0)
+        (else (tick!)
+              (if (< (now) deadline) (run-until (- count 1) deadline) (- count 1)))))
+
+(define (called-off?)
+  (let ((before pauses))
+    (unless (forked?)
+      (serve-mailbox! 0))
+    (> pauses before)))
+
+(define* (step! #:optional (count 1))
+  "Run COUNT ticks now.  One that fails is undone, and its error raised."
+  (check-ticks count)
+  (check-between-ticks "`step!'")
+  ;; The first moments are on the caller's clock, so that a loop around `step!' is
+  ;; still stopped.  After them, other clients get a turn, and may call it off.
+  (let ((left (run-until count (if (under-play?) +inf.0 (+ (now) (/ (time-limit) 8))))))
+    (unless (= left 0)
+      (call-unhurried
+       (lambda ()
+         (let loop ((left left))
+           (unless (or (= left 0) (called-off?))
+             (loop (run-until left (+ (now) 0.05)))))))))
+  *unspecified*)
+
+;;; Jumps.  One that a tick asks for is made when the tick has ended.  It is part
+;;; of play, so a recording goes on through it and a replay makes it again.
+
+(define (in-tick? what)
+  (or (eq? (current-phase) 'tick)
+      (begin (check-between-ticks what) #f)))
+
+(define* (restart! #:optional level)
+  "Return to the initial state, at tick 0.  With the file LEVEL, start there from now on."
+  (let ((later? (in-tick? "`restart!'"))
+        (choice (if level (choose-start (find-level-file level)) (note 'start)))
+        (seed (observing seed (settings-seed (current-settings)))))
+    (cond (later? (let ((in-replay? (replaying?)))
+                    (ask-for-jump! (lambda () (start-over! choice seed in-replay?)))))
+          (else (start-over! choice seed #f)
+                (journal! (list 'restart choice seed))))
+    *unspecified*))
+
+(define (load-level! file)
+  "At the end of this tick, replace the entities with those of the level in FILE."
+  (let* ((later? (in-tick? "`load-level!'"))
+         (file (read-level! (find-level-file file))))
+    (cond (later? (ask-for-level! file))
+          (else (enter-level! file entries-as-played)
+                (journal! (list 'load-level file))))
+    *unspecified*))
+
+(define (restore! snapshot)
+  "Make the world what it was when SNAPSHOT was taken."
+  (snapshot-world snapshot)
+  (if (in-tick? "`restore!'")
+      (ask-for-jump! (lambda () (enter-snapshot! snapshot (current-cursors))))
+      (enter-snapshot! snapshot (acons 'start (note 'start) no-cursors)))
+  *unspecified*)
+
+(define (seek! tick)
+  "Move along the timeline to the tick kept that is nearest to TICK, and return that."
+  (unless (exact-integer? tick)
+    (fail "expected the number of a tick, but got ~s" tick))
+  (check-between-ticks "`seek!'")
+  (enter-tick! tick)
+  (current-tick))
+
+(define (rewind! count)
+  "Seek COUNT ticks back."
+  (check-ticks count)
+  (seek! (- (current-tick) count)))
+
+(add-hook! violation-hook
+           (lambda (violation)
+             (when (= (violation-tick violation) (current-tick)) ;unless that tick jumped
+               (add-mark! 'violation (current-tick)))))
+
+(define (call-with-fork thunk)
+  "Call THUNK on a copy of the world that is then thrown away, and return its values."
+  (let* ((in-play? (memq (current-phase) '(tick rule)))
+         (input (if (or in-play? (forked?) (replaying?))
+                    '()
+                    (append (changed-settings) (waiting-input)))))
+    (call-on-copy #f (lambda ()
+                       ;; Play could not see the input to come when it was recorded.
+                       (when in-play?
+                         (set-note! 'replay #f))
+                       (for-each perform! input)
+                       (thunk)))))
+
+;;; Whether a running game ticks by itself.
+
+(define paused-by-user? #f)
+(define pauses 0)
+(define fault #f)
+
+(define (pause!)
+  "Stop time, until `resume!'.  The game is still drawn, and `step!' still works."
+  (unless (forked?)
+    (set! pauses (+ pauses 1))
+    (set! paused-by-user? #t)))
+
+(define (resume!)
+  "Let time go on, also after an error."
+  (unless (forked?)
+    (set! paused-by-user? #f)
+    (set! fault #f)))
+
+(define (paused?)
+  "Return true if time is stopped, by `pause!' or by an error."
+  (observing paused? (or paused-by-user? (and fault #t))))
+
+(define (current-fault)
+  fault)
+
+(define (halt! cause)
+  "Stop time for the fault CAUSE, until the user has had a go at it."
+  (set! fault cause))
+
+(define-setting game-speed 1
+  (lambda (speed)
+    (unless (and (real? speed) (<= 1/8 speed 8))
+      (fail "the speed is a number from 1/8 to 8, not ~s" speed))
+    speed))
+
+(define (most-ticks-a-frame)
+  "Return how many ticks a frame may run at normal speed.  A game that is further behind
+slows down instead of catching up."
+  (max 8 (seconds 8/60)))
+
+(define-setting auto-restart #f ->bool)
+
+;; Run when the user has defined something, or saved a file.
+(define code-hook (make-hook))
+
+(define (code-changed!)
+  (set! fault #f)                       ;this may be the fix
+  (add-mark! 'definition (current-tick))
+  (run-hook code-hook)
+  (when (and (auto-restart) (not (recording?)))
+    (if (last-recording) (replay-again!) (restart!))))

@@ -1,0 +1,95 @@
+;;; How two worlds differ, in words.
+
+(define-module (reprise internal timeline diff)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal timeline snapshots)
+  #:use-module (reprise internal world contents)
+  #:use-module (srfi srfi-1)
+  #:export (entity-label
+            diff-worlds))
+
+(define (entity-label entity origin)
+  "Return words for ENTITY: its id, and its name or else its templates."
+  (match origin
+    (((? symbol? name) . _) (simple-format #f "entity ~a (~a)" entity name))
+    ((#f templates _) (simple-format #f "entity ~a ~a" entity templates))
+    (#f (simple-format #f "entity ~a" entity))))
+
+(define (things contents)
+  "Return a list of the key, the label and the parts of each entity and resource."
+  (map (match-lambda
+         ((#f _ part) (list (car part) (delay "resource") (list part)))
+         ((entity origin . parts) (list entity (delay (entity-label entity origin)) parts)))
+       (append-map table-rows (assq-ref contents 'tables))))
+
+(define (compare a b both one)
+  "Return the differences between the alists A and B: what BOTH returns for two entries
+with one key, and what ONE returns for an entry and the side that alone has it."
+  (define (table entries)
+    (let ((table (make-hash-table)))
+      (for-each (lambda (entry) (hashv-set! table (car entry) entry)) entries)
+      table))
+  (let ((in-a (table a)) (in-b (table b)))
+    (append (append-map (lambda (entry)
+                          (match (hashv-ref in-b (car entry))
+                            (#f (list (one entry "first")))
+                            (other (both entry other))))
+                        a)
+            (filter-map (lambda (entry)
+                          (and (not (hashv-ref in-a (car entry))) (one entry "second")))
+                        b))))
+
+(define (value-differences title a b)
+  (if (equal? a b)
+      '()
+      (list (simple-format #f "~a is ~s, then ~s" (force title) a b))))
+
+(define (thing-differences a b)
+  (match (list a b)
+    (((_ label these) (_ _ those))
+     (if (equal? these those)
+         '()
+         (compare these those
+                  (match-lambda*
+                    (((name . these) (_ . those))
+                     (append-map (match-lambda*
+                                   (((field . this) (_ . that))
+                                    (value-differences
+                                     (delay (simple-format #f "~a: ~a.~a" (force label)
+                                                           name field))
+                                     this that)))
+                                 these those)))
+                  (lambda (part side)
+                    (simple-format #f "~a has ~a only in the ~a" (force label) (car part)
+                                   side)))))))
+
+(define (diff-worlds a b)
+  "Return a list of strings, one for each way that the snapshots A and B differ."
+  (define (contents snapshot) (call-on-copy (snapshot-world snapshot) world-contents))
+  (let* ((a (contents a)) (these (things a))
+         (b (contents b)) (those (things b))
+         (entities (compare these those thing-differences
+                            (lambda (thing side)
+                              (simple-format #f "~a is only in the ~a"
+                                             (force (second thing)) side)))))
+    (define (differs? name) (not (equal? (assq-ref a name) (assq-ref b name))))
+    (define (saying text differs?) (if differs? (list text) '()))
+    (append
+     entities
+     (value-differences (delay "the tick") (assq-ref a 'tick) (assq-ref b 'tick))
+     (append-map (match-lambda*
+                   (((name . these) (_ . those))
+                    (if (memq name '(violations systems-run))
+                        '()
+                        (value-differences (delay name) these those))))
+                 (assq-ref a 'ledgers) (assq-ref b 'ledgers))
+     (saying "what the rules remember differs" (differs? 'rule-memory))
+     (saying "the events that systems keep differ" (differs? 'kept-events))
+     (saying "the random generator differs" (differs? 'generator))
+     (saying "the entities are in another order"
+             (and (null? entities) (not (equal? (map car these) (map car those)))))
+     (saying "the ids to come differ"
+             (and (null? entities)
+                  (or (differs? 'free-slots)
+                      (not (equal? (last (assq-ref a 'generations))
+                                   (last (assq-ref b 'generations))))))))))

@@ -1,0 +1,50 @@
+;;; Marks: the ticks of the timeline at which something of note happened.  They are outside
+;;; the world, so that those of the future can still be seen after seeking back.
+
+(define-module (reprise internal timeline marks)
+  #:use-module (reprise internal base errors)
+  #:use-module (srfi srfi-1)
+  #:export (add-mark!
+            drop-marks!
+            drop-hook
+            timeline-marks))
+
+;; An alist from kinds to ticks, the latest first.
+(define marks (map list '(violation definition edit)))
+
+(define most-marks 200)
+
+(define (entry-of kind)
+  (or (assq kind marks)
+      (fail "a mark is a `violation', a `definition' or an `edit', not ~s" kind)))
+
+(define (timeline-marks kind)
+  "Return the ticks of the timeline that had a KIND, the latest first.  That is `violation',
+`definition' or `edit'."
+  (cdr (entry-of kind)))
+
+(define (thin ticks)
+  "Return half as many as `most-marks' of TICKS, or fewer, by leaving out close neighbours."
+  (let ((gap (/ (- (first ticks) (last ticks)) (quotient most-marks 2))))
+    (fold-right (lambda (tick kept)
+                  (if (and (pair? kept) (< (- tick (car kept)) gap)) kept (cons tick kept)))
+                '() ticks)))
+
+(define (add-mark! kind tick)
+  (let ((ticks (timeline-marks kind)))
+    (unless (memv tick ticks)
+      (set-cdr! (entry-of kind)
+                (let insert ((ticks (if (< (length ticks) most-marks) ticks (thin ticks))))
+                  (if (and (pair? ticks) (> (car ticks) tick))
+                      (cons (car ticks) (insert (cdr ticks)))
+                      (cons tick ticks)))))))
+
+;; Run on a tick, when it and those after it are no longer of the timeline.
+(define drop-hook (make-hook 1))
+
+(define (drop-marks! tick)
+  "Drop the marks of TICK and those after it."
+  (run-hook drop-hook tick)
+  (for-each (lambda (entry)
+              (set-cdr! entry (drop-while (lambda (mark) (>= mark tick)) (cdr entry))))
+            marks))

@@ -1,0 +1,178 @@
+;;; Snapshots, the timeline, and jumping from one world to another.
+
+(define-module (reprise internal timeline snapshots)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base notes)
+  #:use-module (reprise internal base phase)
+  #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base settings)
+  #:use-module (reprise internal timeline marks)
+  #:use-module (reprise internal world origins)
+  #:use-module (srfi srfi-9)
+  #:use-module (srfi srfi-9 gnu)
+  #:export (snapshot
+            world->snapshot
+            snapshot-world
+            release-snapshot!
+            timeline-budget
+            timeline-branch
+            timeline-extent
+            call-at-timeline-end
+            pass-tick!
+            drop-future!
+            jump-hook
+            enter-snapshot!
+            enter-world!
+            enter-tick!
+            call-on-copy))
+
+;;; The timeline.
+
+(define-setting timeline-budget 256
+  (lambda (megabytes)
+    (unless (and (real? megabytes) (<= 0 megabytes 1e6))
+      (fail "the budget is a number of megabytes, not ~s" megabytes))
+    megabytes))
+
+;; The ticks at which the timeline has branched, latest first.  Two timelines
+;; have the same past up to the earliest branch that they do not share.
+(define branches (list 0))
+
+(define (timeline-branch)
+  "Return an object that stays the same for as long as the timeline only grows or thins."
+  branches)
+
+(define (kept-near tick)
+  (and=> (%timeline-nearest tick)
+         (lambda (world)
+           (unwind-protect (%world-tick world)
+             (%release-world! world)))))
+
+(define (timeline-extent)
+  "Return the first and the last tick that `seek!' can reach."
+  (let ((now (%world-tick #f)))
+    (values (min now (or (kept-near 0) now))
+            (max now (or (kept-near most-positive-fixnum) now)))))
+
+(define (call-at-timeline-end thunk)
+  "Call THUNK, which only reads ledgers, in the latest world of the timeline."
+  (if (> (or (kept-near most-positive-fixnum) 0) (%world-tick #f))
+      (let ((world (%timeline-nearest most-positive-fixnum)))
+        (unwind-protect (call-in-world world thunk)
+          (%release-world! world)))
+      (thunk)))
+
+(define (drop-from! tick)
+  (drop-marks! (+ tick 1))
+  (when (%timeline-drop! tick)
+    (set! branches (cons tick branches))))
+
+(define* (drop-future! #:key (edit? #t))
+  "Note that the present has been changed from outside: if EDIT?, not by play."
+  (drop-from! (%world-tick #f))
+  (when edit?
+    (add-mark! 'edit (%world-tick #f))))
+
+(define (pass-tick! before)
+  "Note that a tick has run from the world BEFORE, whose handle is used up."
+  (if (forked?)
+      (%release-world! before)
+      (begin
+        (drop-from! (%world-tick before))
+        (%timeline-pass! before (inexact->exact (round (* (timeline-budget) 1024 1024)))))))
+
+(define (shared-past ours theirs limit)
+  "Return the first tick, up to LIMIT, at which two lists of branches may differ."
+  (let loop ((ours ours) (theirs theirs) (lead (- (length ours) (length theirs)))
+             (tick limit))
+    (cond ((eq? ours theirs) tick)
+          ((> lead 0) (loop (cdr ours) theirs (- lead 1) (min tick (car ours))))
+          (else (loop ours (cdr theirs) (+ lead 1) (min tick (car theirs)))))))
+
+;;; Snapshots.
+
+(define-record-type <snapshot>
+  (make-snapshot world tick branches)
+  snapshot?
+  (world %snapshot-world set-snapshot-world!)
+  (tick snapshot-tick)
+  (branches snapshot-branches))
+
+(set-record-type-printer! <snapshot>
+  (lambda (snapshot port)
+    (simple-format port "#<snapshot of tick ~a>" (snapshot-tick snapshot))))
+
+(define (snapshot-world object)
+  (unless (snapshot? object)
+    (fail "expected a snapshot, but got ~s" object))
+  (%snapshot-world object))
+
+(define (release-snapshot! snapshot)
+  (and=> (%snapshot-world snapshot) %release-world!)
+  (set-snapshot-world! snapshot #f))
+
+;; The collector sees a few words of each snapshot, not the megabytes behind
+;; them, so it has to be told when they are worth a collection.
+(define unreachable (make-guardian))
+(define headroom (* 128 1024 1024))
+(define next-collection headroom)
+
+(define (release-unreachable!)
+  (define (held) (- (%store-bytes) (%timeline-bytes)))
+  (let ((collect? (> (held) next-collection)))
+    (when collect?
+      (gc))
+    (let loop ()
+      (and=> (unreachable) (lambda (snapshot) (release-snapshot! snapshot) (loop))))
+    (when collect?
+      (set! next-collection (+ (held) headroom)))))
+
+(define* (world->snapshot world #:optional (branches (list 0)))
+  "Return a snapshot that takes over the handle WORLD."
+  (let ((snapshot (make-snapshot world (%world-tick world) branches)))
+    (release-unreachable!)
+    (unreachable snapshot)
+    snapshot))
+
+(define (snapshot)
+  "Return the whole world as it is now, for `restore!'."
+  (world->snapshot (%copy-world #f) (if (forked?) (list 0) branches)))
+
+;;; Jumping.
+
+;; Run when the game has gone to another world than by a tick.
+(define jump-hook (make-hook))
+
+(define* (move-to! world #:optional (notes '()))
+  (%swap-world! world)
+  (%release-world! world)
+  (for-each (lambda (note) (set-note! (car note) (cdr note))) notes)
+  (catch-up!)
+  (unless (forked?)
+    (run-hook jump-hook)))
+
+(define* (enter-world! world notes #:optional (lineage (list 0)))
+  "Make WORLD the game's, with the alist NOTES, and use up its handle.  The timeline
+keeps the past that it shares with the branches LINEAGE."
+  (unless (forked?)
+    (let ((parting (shared-past branches lineage (%world-tick world))))
+      (%timeline-drop! parting)
+      (drop-marks! parting))
+    (set! branches (cons (%world-tick world) lineage)))
+  (move-to! world notes))
+
+(define (enter-snapshot! snapshot notes)
+  (enter-world! (%copy-world (snapshot-world snapshot)) notes (snapshot-branches snapshot)))
+
+(define (enter-tick! tick)
+  "Move to the tick on the timeline that is nearest to TICK."
+  (unless (forked?)
+    (%timeline-hold!))
+  (and=> (%timeline-nearest (max 0 (min tick most-positive-fixnum))) move-to!))
+
+(define (call-on-copy world thunk)
+  "Call THUNK on a copy of WORLD, or of the present if that is #f, which has caught up
+with today's definitions and is then thrown away."
+  (let ((copy (%copy-world world)))
+    (unwind-protect (call-in-world copy (lambda () (catch-up!) (thunk)))
+      (%release-world! copy))))

@@ -1,0 +1,227 @@
+;;; Components and resources, and parts: a component with some fields given.
+
+(define-module (reprise internal world components)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 receive)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal definitions handles)
+  #:use-module (reprise internal definitions registry)
+  #:use-module (reprise internal definitions syntax)
+  #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
+  #:export (define-component
+            define-resource
+            component?
+            resource?
+            component-schema
+            resource-schema
+            schema-of
+            schema-named
+            field-names
+            current-field-name
+            field-type
+            print-part
+            keywords->fields
+            conversion-hook
+            renaming-hook
+            conform-components!))
+
+(define-record-type <layout>
+  (make-layout schema fields renamings)
+  layout?
+  (schema layout-schema)
+  (fields layout-fields)                ;each (name type was [default])
+  (renamings layout-renamings))         ;every former name, with today's
+
+(define (component? object) (handle-of? 'component object))
+(define-inlinable (resource? object) (handle-of? 'resource object))
+
+(define-inlinable (layout-of owner)
+  (handle-value (if (resource? owner) 'resource 'component) owner))
+
+(define-inlinable (component-schema component)
+  (layout-schema (handle-value 'component component)))
+(define (resource-schema resource) (layout-schema (handle-value 'resource resource)))
+
+(define-inlinable (schema-of owner)
+  "Return the schema of OWNER, a component or a resource."
+  (layout-schema (layout-of owner)))
+
+(define (schema-named name)
+  (match (and=> (lookup name) definition-value)
+    ((? layout? layout) (layout-schema layout))
+    (_ (require-definition name 'component 'resource))))
+
+(define (current-field-name owner name)
+  "Return what OWNER's field NAME is called today, or #f if it is gone."
+  (let ((layout (layout-of owner)))
+    (if (assq name (layout-fields layout))
+        name
+        (assq-ref (layout-renamings layout) name))))
+
+(define (field-names owner)
+  (map car (layout-fields (layout-of owner))))
+
+(define (field-type owner name)
+  "Return the type of OWNER's field NAME, or #f if it has none."
+  (and=> (assq name (layout-fields (layout-of owner))) cadr))
+
+;;; Parts.
+
+(define (print-part part port)
+  (simple-format port "#<part ~s>"
+                 (cons (handle-name (%part-owner part))
+                       (append-map (match-lambda
+                                     ((name . value) (list (symbol->keyword name) value)))
+                                   (%part-fields part)))))
+
+(define (keywords->fields owner arguments check)
+  "Return the keywords and values in ARGUMENTS, which were given to the handle
+OWNER, as an alist.  Each value is what CHECK returns for its name and itself."
+  (match arguments
+    (() '())
+    (((? keyword? keyword) value . rest)
+     (let ((name (keyword->symbol keyword)))
+       (acons name (check name value) (keywords->fields owner rest check))))
+    (((? keyword? keyword))
+     (fail "~s of `~a' has no value" keyword (handle-name owner)))
+    ((other . _)
+     (fail "`~a' takes keywords and values, such as #:x 3, not ~s"
+           (handle-name owner) other))))
+
+(define (part-maker owner)
+  (define schema (schema-of owner))
+  (case-lambda                          ;most calls need no list of their arguments
+    ((k1 v1) (%part owner schema k1 v1))
+    ((k1 v1 k2 v2) (%part owner schema k1 v1 k2 v2))
+    ((k1 v1 k2 v2 k3 v3) (%part owner schema k1 v1 k2 v2 k3 v3))
+    (arguments (apply %part owner schema arguments))))
+
+(make-applicable! 'component part-maker field-names)
+(make-applicable! 'resource part-maker field-names)
+
+;;; Definition and migration.
+
+;; Schemas that `undefine!' has taken from the world, by handle.  A component
+;; that a saved file merely lost keeps its data, as it may be on its way to
+;; another file.
+(define forgotten '())
+
+(define (set-forgotten! schemas)
+  (let ((old forgotten))
+    (on-rollback (lambda () (set! forgotten old)))
+    (set! forgotten schemas)))
+
+(add-hook! removal-hook
+           (lambda (definition)
+             (when (layout? (definition-value definition))
+               (let ((schema (layout-schema (definition-value definition))))
+                 (set-forgotten! (acons (definition-handle definition) schema forgotten))
+                 (%forget! #f schema)))))
+
+(define-derived (schemas)
+  (map (compose layout-schema definition-value) (definitions 'component 'resource)))
+
+(define (conform-components!)
+  "Migrate the world to the components of today."
+  (for-each (match-lambda
+              ((handle . schema)
+               (unless (handle-definition handle)
+                 (%forget! #f schema))))
+            forgotten)
+  (for-each (lambda (schema) (%conform! #f schema)) (schemas)))
+
+;; Run before a field changes its type, on a procedure to be given each other world
+;; that must come through unchanged.
+(define conversion-hook (make-hook 1))
+
+(define (migrate! world schema where)
+  (match (%conform! world schema)
+    (#f #t)
+    ((entity field type value)
+     (fail "field `~a' cannot become ~a: that would change the value ~s~a~a"
+           field type value (if entity (simple-format #f " of entity ~a" entity) "") where))))
+
+(define (renamings old fields)
+  (let* ((new (filter-map (match-lambda ((name _ was . _) (and was (cons was name)))) fields))
+         (follow (lambda (name) (if (assq name fields) name (assq-ref new name)))))
+    (append new
+            (filter-map (match-lambda
+                          ((former . name)
+                           (and (not (assq former new))
+                                (and=> (follow name) (lambda (name) (cons former name))))))
+                        (if old (layout-renamings old) '())))))
+
+;; Run on a component's name and its `reused-names', when there are any.
+(define renaming-hook (make-hook 2))
+
+(define (reused-names old fields)
+  "Return an alist from each name that FIELDS rename for the first time, and also keep,
+to its new one."
+  (filter-map (match-lambda
+                ((name _ was . _)
+                 (and (assq was fields)
+                      (assq was (layout-fields old))
+                      (not (eq? was (and=> (assq name (layout-fields old)) third)))
+                      (cons was name))))
+              fields))
+
+(define (converts? old fields)
+  (any (match-lambda
+         ((name type was . _)
+          (any (match-lambda
+                 ((other other-type . _)
+                  (and (memq other (list name was)) (not (eq? type other-type)))))
+               (layout-fields old))))
+       fields))
+
+(define (layout kind name fields)
+  (let ((old (lookup-value name kind)))
+    (if (and old (equal? fields (layout-fields old)))
+        old
+        (let ((schema (%make-schema name (eq? kind 'resource) fields
+                                    (and old (layout-schema old)))))
+          (when (and old (converts? old fields))
+            (run-hook conversion-hook
+                      (lambda (world) (migrate! world schema " in the initial state"))))
+          (migrate! #f schema "")
+          (match (if old (reused-names old fields) '())
+            (() #t)
+            (renamings (run-hook renaming-hook name renamings)))
+          (make-layout schema fields (renamings old fields))))))
+
+(define (layout-form form kind)
+  (define (field-form field)
+    (define (spec name type was default)
+      (unless (and (identifier? name) (identifier? type))
+        (malformed))
+      #`(list '#,name '#,type '#,(and was (name-option form was)) #,@default))
+    (define (malformed)
+      (syntax-violation #f "expected a field: (name type [default] [#:was old])"
+                        form field))
+    (syntax-case field ()
+      ((name type) (spec #'name #'type #f '()))
+      ((name type #:was old) (spec #'name #'type #'old '()))
+      ((name type default) (spec #'name #'type #f #'(default)))
+      ((name type default #:was old) (spec #'name #'type #'old #'(default)))
+      (_ (malformed))))
+  (syntax-case form ()
+    ((_ name field ...)
+     (receive (documentation fields) (split-documentation #'(field ...))
+       (let ((specs (map field-form fields)))
+         (check-distinct form (syntax-case fields () (((name . _) ...) #'(name ...))))
+         (definition-form form kind #'name documentation
+           #`(layout '#,(datum->syntax form kind) 'name (list #,@specs))))))))
+
+(define-syntax define-component
+  (lambda (form)
+    "(define-component name [doc] (field type [default]) ...)"
+    #((patterns (name . fields)))
+    (layout-form form 'component)))
+
+(define-syntax define-resource
+  (lambda (form)
+    "(define-resource name [doc] (field type [default]) ...)"
+    #((patterns (name . fields)))
+    (layout-form form 'resource)))

@@ -1,0 +1,135 @@
+;;; A whole world as plain data, and back.
+
+(define-module (reprise internal world contents)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal base notes)
+  #:use-module (reprise internal base phase)
+  #:use-module (reprise internal base primitives)
+  #:use-module (srfi srfi-1)
+  #:export (world-contents
+            table-rows
+            fill-world!))
+
+;; Recordings hold these names.
+(define ledgers
+  `((queued-input . ,%queued-input) (keys-down . ,%keys-down)
+    (keys-pressed . ,%keys-pressed) (mouse . ,%mouse)
+    (switches . ,%switches) (events . ,%events)
+    (past-events . ,%past-events) (asked-repairs . ,%asked-repairs)
+    (waiting-repairs . ,%waiting-repairs) (level . ,%level) (names . ,%names)
+    (overlaps . ,%overlaps) (violations . ,%violations) (keys-released . ,%keys-released)
+    (passing-input . ,%passing-input) (pads . ,%pads) (input-settings . ,%input-settings)
+    (channels . ,%channels) (sound-settings . ,%sound-settings)
+    (systems-run . ,%systems-run) (kept-ticks . ,%kept-ticks)))
+
+(define agendas `((rule-memory . ,%rule-memory) (kept-events . ,%kept-events)))
+
+(define ranges (list %edit-range %play-range))
+
+(define (world-contents)
+  "Return the world, which has no open query, as an alist.  Each of its tables is a list
+of its entities, their origins, and for each component its name, whether it is a
+resource, and for each field its name, type, former name and cells."
+  `((tick . ,(%world-tick #f))
+    (generator . ,(%generator))
+    (generations . ,(map %generations ranges))
+    (free-slots . ,(%free-slots))
+    (ledgers . ,(map (match-lambda
+                       ((name . ledger) (cons name (%ledger-entries ledger #f))))
+                     ledgers))
+    ,@(map (match-lambda ((name . agenda) (cons name (%agenda-items agenda)))) agendas)
+    (notes . ,(map (lambda (name) (cons name (note name)))
+                   '(level start templates settings drawing)))
+    (tables . ,(map (match-lambda
+                      ((entities . components)
+                       (cons* entities
+                              (map (lambda (entity) (and entity (%origin entity))) entities)
+                              components)))
+                    (%tables)))))
+
+(define (table-rows table)
+  "Return a list of the entity, the origin and the parts for each row of TABLE.  A
+resource has #f for an entity."
+  (match table
+    ((entities origins . components)
+     (apply map list entities origins
+            (map (match-lambda
+                   ((name _ (fields _ _ . columns) ...)
+                    (apply map (lambda (_ . cells) (cons name (map cons fields cells)))
+                           entities columns)))
+                 components)))))
+
+;;; Filling.  Contents of the wrong shape raise an error here, and not later in play.
+
+(define part?
+  (match-lambda (((? symbol?) ((? symbol?) . _) ...) #t) (_ #f)))
+
+(define (check-note name value)
+  (match (cons name value)
+    ((or ('level . (or #f (? string?)))
+         ((or 'settings 'drawing) . (or #f (((? symbol?) . _) ...)))
+         ('start . (or #f ((? string?) . _)))
+         ('templates . (or #f (((? symbol?) (? part?) ...) ...))))
+     value)))
+
+(define (check-origin origin)
+  (match origin
+    ((or #f ((or #f (? symbol?)) ((? symbol?) ...) ((or (? part?) ('not (? symbol?))) ...)))
+     origin)))
+
+(define (fill-tables! tables)
+  (define known (make-hash-table))
+  (define schema-for
+    (match-lambda
+      (((? symbol? name) (? boolean? resource?) ((? symbol? fields) types formers . _) ...)
+       (or (hash-ref known (cons name resource?))
+           (hash-set! known (cons name resource?)
+                      (%make-schema name resource? (map list fields types formers) #f))))))
+  (define (fill-row! entity origin schemas parts)
+    (match (map (lambda (schema part) (cons schema (cdr part))) schemas parts)
+      ((? (const entity) recipe) (%spawn-as! (list entity) recipe origin))
+      (((schema . fields))
+       (%conform! #f schema)
+       (for-each (match-lambda ((field . value) (%field-set! #f schema field #f value)))
+                 fields))))
+  (for-each (lambda (table)
+              (let ((schemas (map schema-for (cddr table))))
+                (for-each (match-lambda
+                            ((entity origin . parts)
+                             (fill-row! entity (check-origin origin) schemas parts)))
+                          (table-rows table))))
+            tables))
+
+(define (fill! contents)
+  (define (content name) (assq-ref contents name))
+  (%set-generator! (content 'generator))
+  (for-each (lambda (range generations)
+              (fold (lambda (generation slot)
+                      (%mark-slot! (%entity-at range slot generation) #f)
+                      (+ slot 1))
+                    0 generations))
+            ranges (content 'generations))
+  (let ((generations (list->vector (last (content 'generations)))))
+    (for-each (lambda (slot)
+                (let ((generation (vector-ref generations slot)))
+                  (%mark-slot! (%entity-at %play-range slot generation) #t)))
+              (content 'free-slots)))
+  (for-each (match-lambda
+              ((name (keys . values) ...)
+               (let ((ledger (assq-ref ledgers name)))
+                 (for-each (lambda (key value) (%ledger-append! ledger key value))
+                           keys values))))
+            (content 'ledgers))
+  (for-each (match-lambda
+              ((name . agenda)
+               (for-each (lambda (item) (apply %agenda-put! agenda item))
+                         (or (content name) '()))))
+            agendas)
+  (for-each (match-lambda ((name . value) (set-note! name (check-note name value))))
+            (content 'notes))
+  (fill-tables! (content 'tables)))
+
+(define (fill-world! world contents)
+  "Fill WORLD, a new one at their tick, with CONTENTS.  Its schemas are the ones that
+they were made with."
+  (call-in-world world (lambda () (fill! contents))))

@@ -1,0 +1,97 @@
+;;; The events that systems keep while they are switched off.
+;;;
+;;; Systems read the events of the tick before.  One that ran in that tick and does not run
+;;; in this one would miss them, so they are kept until it next runs.  The world has:
+;;;
+;;;   %systems-run    the names of the systems that ran in the last tick
+;;;   %kept-ticks     for each system that keeps events, the tick of those
+;;;   %kept-events    the events, once for all who keep them, by their tick and name
+
+(define-module (reprise internal world kept-events)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal base phase)
+  #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal definitions handles)
+  #:use-module (reprise internal definitions registry)
+  #:use-module (srfi srfi-1)
+  #:export (call-with-kept-events
+            for-each-kept-event
+            note-systems-run!
+            drop-kept-events!))
+
+;;; Reading.
+
+;; While a system that has kept events runs: their tick, paired with the `fork-depth'.
+(define %reading (make-fluid #f))
+
+(define (call-with-kept-events name thunk)
+  "Call THUNK, the turn of the system NAME, which uses up the events that it has kept."
+  (match (%ledger-ref %kept-ticks name)
+    (#f (thunk))
+    (tick (%ledger-put! %kept-ticks name #f)
+          (with-fluid* %reading (cons tick (fork-depth)) thunk))))
+
+(define (for-each-kept-event visit name)
+  "Call VISIT on the tick and the content of each event NAME that the running system kept."
+  (match (fluid-ref %reading)
+    (#f #t)
+    ((tick . depth)
+     (when (= depth (fork-depth))
+       (for-each (match-lambda ((_ . content) (visit tick content)))
+                 (%agenda-range %kept-events tick 0 (%datum-hash name)
+                                0 most-positive-fixnum))))))
+
+;;; Keeping.
+
+;; The list seldom changes, and each tick asks for it.
+(define known-stamp #f)
+(define known-systems '())
+
+(define (systems-run)
+  (let ((stamp (%ledger-stamp %systems-run)))
+    (unless (eqv? stamp known-stamp)
+      (set! known-systems (or (%ledger-ref %systems-run 'names) '()))
+      (set! known-stamp stamp))
+    known-systems))
+
+(define (keep-past-events! names)
+  "Keep the events of the tick before this one for the systems NAMES."
+  (let ((tick (- (%world-tick #f) 1))
+        (events (if (null? names) '() (%ledger-entries %past-events #f))))
+    (unless (null? events)
+      (for-each (lambda (name) (%ledger-put! %kept-ticks name tick)) names)
+      (for-each (match-lambda*
+                  (((name . content) order)
+                   (%agenda-put! %kept-events tick 0 (%datum-hash name) order content
+                                 #f #f)))
+                events (iota (length events))))))
+
+(define (forget-unwanted!)
+  "Forget the events that no system keeps any more."
+  (for-each (lambda (tick) (%agenda-forget! %kept-events tick))
+            (lset-difference = (%agenda-owners %kept-events)
+                             (map cdr (%ledger-entries %kept-ticks #f)))))
+
+(define (note-systems-run! names)
+  "Note that the systems NAMES have had their turns in this tick.  Any other that had one in
+the last keeps its events."
+  (let ((before (systems-run)))
+    (unless (equal? names before)
+      (let ((run (make-hash-table)))
+        (for-each (lambda (name) (hashq-set! run name #t)) names)
+        (keep-past-events! (filter (lambda (name)
+                                     (and (not (hashq-ref run name)) (lookup name 'system)))
+                                   before)))
+      (forget-unwanted!)
+      (%ledger-put! %systems-run 'names (and (pair? names) names)))))
+
+(define (drop-kept-events!)
+  "Forget what all systems have kept, and have none keep the events of this tick."
+  (%ledger-trim! %systems-run 0)
+  (%ledger-trim! %kept-ticks 0)
+  (forget-unwanted!))
+
+(add-hook! removal-hook
+           (lambda (definition)
+             (%ledger-put! %kept-ticks (definition-name definition) #f)
+             (forget-unwanted!)))

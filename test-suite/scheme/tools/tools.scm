@@ -1,0 +1,202 @@
+;;; The stock tools, driven by the mouse's input and drawn off screen.
+
+(use-modules (ice-9 match) (reprise) (reprise draw) (reprise internal base faults)
+             (reprise internal draw picture) (reprise internal draw window)
+             (reprise internal input devices) (reprise physics) (reprise sprites)
+             (reprise tiles) (reprise tools) (srfi srfi-1) (srfi srfi-64) (support harness)
+             (support pictures))
+
+(test-begin "tools")
+
+(define (frame!) (ensure-window!) (draw-frame! raise-fault))
+(define (send! name value) (offer-input! name value) (frame!))
+
+(define (drag-with! button start . path)
+  (send! 'mouse start)
+  (send! button #t)
+  (for-each (lambda (pixel) (send! 'mouse pixel)) path)
+  (send! button #f))
+
+(define (drag! . path) (apply drag-with! 'mouse-left path))
+(define (clicked . pixel) (drag! pixel) (selected-entity))
+
+(define (aspects entity . names)
+  (map (lambda (name) (/ (round (* 100.0 (projection-ref entity name))) 100)) names))
+
+(define-game #:size '(200 200))
+(define-image blocks
+  (write-picture "blocks.xpm" "rrrrgggg" "rrrrgggg" "rrrrgggg" "rrrrgggg")
+  #:frame-size '(4 4) #:origin 'center)
+(define-template crate position (sprite #:image blocks #:scale-x 4 #:scale-y 2))
+
+;; The world's origin is at the pixel 100, 100, and a unit is two pixels.
+(define-view main #:camera (camera #:zoom 2))
+(define-system show () #:set draw (draw-entities))
+(restart! (write-file "level.scm" '(reprise-level 1) '(entity one crate)))
+(define one (named 'one))
+
+(test-group "the mouse"
+  (test-assert "selects nothing while no tool is on" (not (clicked 100 100)))
+  (step!)
+  (test-assert "and is the game's" (key-pressed? 'mouse-left))
+  (enable! gizmo)
+  (test-equal "with the gizmo on, it selects" one (clicked 112 100))
+  (step!)
+  (test-assert "and the game does not hear of it" (not (key-pressed? 'mouse-left)))
+  (test-assert "a click is no edit" (not (undo!)))
+  (test-equal "the handles and the outline are drawn" '(#xff5566 #x66dd66 #t)
+    (begin (send! 'mouse '(0 0))
+           (let ((picture (screenshot)))
+             (list (picture 110 100) (picture 100 112)
+                   (->bool (memv #xffd84a (colors-in picture 82 96 4 4)))))))
+  (test-assert "a click on nothing selects nothing" (not (clicked 10 10))))
+
+(test-group "the gizmo"
+  (start-recording!)
+  (drag! '(110 102) '(120 110) '(130 90) '(150 142))
+  (test-equal "moves what is dragged" '(20.0 20.0) (aspects one 'x 'y))
+  (step!)
+  (let ((hash (world-hash)))
+    (replay! (stop-recording!))
+    (test-equal "a replay starts before the drag" '(0.0 0.0) (aspects one 'x 'y))
+    (step!)
+    (test-equal "and makes it again" hash (world-hash)))
+  (drag! '(140 140) '(130 130) '(100 100))
+  (undo!)
+  (test-equal "a drag is undone in one step" '((20.0 20.0) #f)
+    (list (aspects one 'x 'y) (undo!)))
+  (redo!)
+  (drag! '(120 100) '(130 150))
+  (test-equal "an arrow keeps to its axis" '(5.0 0.0) (aspects one 'x 'y))
+  (undo!)
+  (drag! '(64 100) '(100 60))
+  (test-equal "the ring turns" '(1.57) (aspects one 'angle))
+  (drag! '(116 84) '(132 68))
+  (test-equal "the knob scales both ways" '(8.0 4.0)
+    (list (field-ref one sprite 'scale-x) (field-ref one sprite 'scale-y)))
+  (parameterize ((snap-step 8))
+    (drag! '(100 100) '(119 131))
+    (test-equal "it snaps" '(8.0 16.0) (aspects one 'x 'y)))
+  (restart!)
+  (for-each offer-input! '(mouse mouse-left mouse mouse-left mouse)
+            '((100 100) #t (120 100) #f (0 0)))
+  (frame!) (frame!) (frame!)
+  (test-equal "a drag between two frames is not lost" '(10.0 0.0) (aspects one 'x 'y))
+  (restart!))
+
+(define-component orbit (radius f64) (phase f64) (size f64 1))
+(define-projection planets ((o orbit))
+  #:x (* o.radius (cos o.phase))
+  #:y (* o.radius (sin o.phase))
+  #:move (lambda (x y)
+           (set! o.radius (sqrt (+ (* x x) (* y y))))
+           (set! o.phase (atan y x)))
+  #:scale o.size)
+(define-component plot (width f64 20))
+(define-projection plots ((p plot)) #:box (list 0 0 p.width 4))
+
+(test-group "projections"
+  (let ((planet (spawn! (orbit #:radius 40))))
+    (drag! '(181 101) '(101 161))
+    (test-equal "the same gizmo moves polar coordinates" (list 30.0 (atan 1 0))
+      (list (field-ref planet orbit 'radius) (field-ref planet orbit 'phase)))
+    (drag! '(116 144) '(148 112))
+    (test-approximate "and writes a field" 3.0 (field-ref planet orbit 'size) 1e-9)
+    (test-refused "an aspect that is missing cannot be set"
+      "no projection says how to change the angle"
+      (projection-set! planet #:angle 1))
+    (test-refused "nor one to NaN" "#:x takes a number" (projection-set! planet #:x +nan.0))
+    (field-set! planet orbit 'radius +inf.0)
+    (test-assert "what is nowhere has no handles" (not (clicked 100 160))))
+  (test-match "x needs y" "#:x and #:y go together"
+    (error-of (evaluate (define-projection bad ((o orbit)) #:x o.radius))))
+  (test-match "the pointer is for tools" "only a tool" (error-of (pointer-position)))
+  (test-match "no view has a tool" "is a tool"
+    (error-of (evaluate (define-view bad #:sets (gizmo)))))
+  (restart!))
+
+(test-group "picking"
+  (define (picked . pixel) (selected-entity #f) (apply clicked pixel))
+  (let ((over (spawn! crate (position #:x 6) (sprite #:layer 1 #:angle (atan 1 0))))
+        (box (spawn! (position #:x -40 #:y -40) hitbox))
+        (land (spawn! (position #:x 20 #:y -40) plot))
+        (speck (spawn! (position #:x -40 #:y 40))))
+    (test-equal "goes by layers, turned sprites, boxes and nearness"
+      (list over one over #f box land speck #f)
+      (map-in-order picked '(106 102 112 124 48 176 24 28)
+                    '(100 100 114 100 48 24 180 180))))
+  (restart!))
+
+(test-group "placing"
+  (place-with-pointer! crate)
+  (drag! '(40 60) '(80 80))
+  (test-equal "spawns at the press, and selects" '((-30.0 -20.0) 2)
+    (list (aspects (selected-entity) 'x 'y) (length (entities sprite))))
+  (drag! '(180 180))
+  (undo!)
+  (test-equal "once, in one step" (list one) (entities sprite))
+  (place-with-pointer! 'crate)
+  (drag-with! 'mouse-right '(40 60))
+  (drag! '(40 60))
+  (test-equal "the right button gives up" (list one) (entities sprite))
+  (test-refused "a template must exist" "no template named" (place-with-pointer! 'grate)))
+
+(test-group "with depth"
+  (define far (spawn! (position #:x 20 #:z 50)))
+  (define (pixel-of . point)
+    (call-with-values (lambda () (apply world->pixel main point)) list))
+  (evaluate (define-view main #:camera (camera #:axis 'y)))
+  (test-equal "a click selects, even in a plane that is edge on" far
+    (apply clicked (pixel-of 20 0 50)))
+  (evaluate (define-view main #:camera (camera #:from '(60 -80 -200))))
+  (drag! (pixel-of 20 0 50) (pixel-of -10 30 50))
+  (test-equal "the gizmo keeps to the entity's plane" '(-10.0 30.0) (aspects far 'x 'y))
+  (evaluate (define-view main #:camera (camera #:zoom 2)))
+  (restart!))
+
+(disable! gizmo)
+
+(test-group "the painter"
+  (define tiles (spawn! position (tilemap #:image blocks #:tile-width 4 #:tile-height 4)))
+  (define (row) (map (lambda (column) (tile-ref tiles column 1)) (iota 5)))
+  (enable! tile-painter)
+  (tile-brush 1)
+  (drag! '(102 110) '(110 110) '(126 110))
+  (test-equal "leaves no gaps" '(1 1 1 1 #f) (row))
+  (drag-with! 'mouse-right '(110 110) '(118 110))
+  (test-equal "erases" '(1 #f #f 1 #f) (row))
+  (tile-set! tiles 4 1 '(0 flip-x))
+  (tile-brush 'pick)
+  (drag! '(134 110) '(118 110))
+  (test-equal "picks, without painting" '((0 flip-x) (1 #f #f 1 0))
+    (list (tile-brush) (row)))
+  (undo!) (undo!) (undo!)
+  (test-equal "a stroke is one step" '(#f #f #f #f #f) (row))
+  (attach! tiles (tilemap #:isometric? #t #:tile-width 8))
+  (drag! '(108 116))
+  (test-equal "follows an isometric map" '(#f #f 0 #f #f) (row))
+  (test-match "a brush is a tile" "a brush is a tile" (error-of (tile-brush -1)))
+  (test-equal "an image tells its frames" '((0 1) (-2.0 -2.0 4.0 4.0))
+    (list (image-frames blocks) (image-box blocks 1)))
+  (disable! tile-painter)
+  (selected-entity #f)
+  (restart!))
+
+(define-system move () (move-bodies!))
+
+(test-group "the collision overlay"
+  (spawn! (position #:x -40 #:y 20) solid (tilemap #:grid '((0 0 1 1 _ 1))))
+  (spawn! (position #:x -40 #:y 4) hitbox body (velocity #:y 60))
+  (spawn! (position #:x 20 #:y -40) hitbox trigger)
+  (step!)
+  (enable! collision-overlay)
+  (let ((picture (screenshot)))
+    (test-equal "shows tiles, gaps, bodies, triggers and contacts"
+      (list #xff5566 (picture 5 5) #x66dd66 #xd78fff #xffffff)
+      (map picture '(50 100 20 140 30) '(171 160 120 30 139))))
+  (drag! '(30 120))
+  (step!)
+  (test-assert "and leaves the mouse to the game"
+    (and (key-pressed? 'mouse-left) (not (selected-entity)))))
+
+(test-end)
