@@ -118,7 +118,7 @@ already, it goes on, with this VOLUME, PITCH and place."
 ;;; The mix.
 
 (define (set-setting! key value)
-  (happen! (list 'sound-setting key value))
+  (submit! (list 'sound-setting key value))
   *unspecified*)
 
 (define* (set-listener! x y #:key range)

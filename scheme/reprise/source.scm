@@ -42,12 +42,12 @@
 (define (definition-source handle)
   "Return the text of the definition HANDLE and #f; or #f, and why it has none."
   (define definition (current-definition handle))
-  (define manuscript (manuscript-of definition))
+  (define source-text (source-text-of definition))
   (define (none reason)
     (values #f (simple-format #f "`~a' ~a" (handle-name handle) reason)))
   (cond ((stock? definition) (none "belongs to the engine"))
-        ((not manuscript) (none "was evaluated by itself, as at the REPL; save its file"))
-        ((or (draft-of definition) (saved-text manuscript definition))
+        ((not source-text) (none "was evaluated by itself, as at the REPL; save its file"))
+        ((or (draft-of definition) (saved-text source-text definition))
          => (lambda (text) (values text #f)))
         (else (none "is made by a macro or inside another form; change it in the source"))))
 
@@ -64,7 +64,7 @@
 
 (define (file-text handle)
   (let ((definition (current-definition handle)))
-    (saved-text (manuscript-of definition) definition)))
+    (saved-text (source-text-of definition) definition)))
 
 ;;; Revising.
 
@@ -86,13 +86,13 @@
   "Evaluate TEXT in place of the source of the definition HANDLE."
   (check-not-forked "changing a definition")
   (let* ((definition (current-definition handle))
-         (manuscript (manuscript-of definition)))
+         (source-text (source-text-of definition)))
     (call-catching
      (lambda ()
-       (read-draft manuscript definition text) ;whose errors have the file's lines
+       (read-draft source-text definition text) ;whose errors have the file's lines
        (let ((text (about handle (sole-form definition text))))
-         (evaluate (read-draft manuscript definition text) (definition-module definition))
-         (set-draft! manuscript (current-definition handle) text)))
+         (evaluate (read-draft source-text definition text) (definition-module definition))
+         (set-draft! source-text (current-definition handle) text)))
      (lambda (fault)
        (raise-exception (reprise-error-at #f #f (fault-message fault)))))))
 

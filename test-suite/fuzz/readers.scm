@@ -181,7 +181,7 @@
 (define (outcome try bytes)
   "Return `taken', `refused', or the text of a finding."
   (let* ((start (get-internal-run-time))
-         (result (call-guarded (time-limit)
+         (result (call-limited (time-limit)
                                (lambda ()
                                  (parameterize ((current-error-port (%make-void-port "w")))
                                    (try bytes))

@@ -58,7 +58,7 @@
   (with-transform (#:x x #:y y #:angle angle #:scale scale) (thunk)))
 
 (define-public (listen!)
-  (update-speakers!)
+  (update-audio!)
   (%render-audio 256))
 
 (define-public (ask-repair! entity) (repair! heal entity))

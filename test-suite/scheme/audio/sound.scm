@@ -21,7 +21,7 @@
 
 (define (listen seconds)
   "Return the left and the right samples of a frame and the SECONDS after it."
-  (update-speakers!)
+  (update-audio!)
   (let* ((frames (inexact->exact (round (* seconds rate))))
          (bytes (%render-audio frames)))
     (map (lambda (side)
@@ -32,7 +32,7 @@
 
 (define (hundredths x) (inexact->exact (round (* 100 x))))
 (define* (heard #:optional (seconds 1/60)) (map (compose hundredths last) (listen seconds)))
-(define (skip! seconds) (update-speakers!) (%render-audio (* seconds rate)))
+(define (skip! seconds) (update-audio!) (%render-audio (* seconds rate)))
 (define (silence!) (resume!) (restart!) (skip! 2))
 (define (clock-ticks) (inexact->exact (round (* 600 (last (first (listen 1/60)))))))
 
@@ -55,7 +55,7 @@
 (define (noisy-hash)
   (restart!)
   (in-a-tick! (lambda () (play-sound! level) (play-music! clock) (play-loop! wave)))
-  (update-speakers!)
+  (update-audio!)
   (world-hash))
 (define silent-hash #f)
 (test-equal "a script says nothing" ""
@@ -76,7 +76,7 @@
 (test-refused "an effect from drawing" "drawing cannot play"
   (with-phase 'draw (play-sound! level)))
 (test-refused "music from drawing" "drawing cannot change" (with-phase 'draw (stop-music!)))
-(use-speakers! 'loopback)
+(open-audio! 'loopback)
 (test-equal "play is the same with one" silent-hash (noisy-hash))
 (test-end)
 
@@ -281,8 +281,8 @@
          (step! 100)
          (do ((tick 0 (+ tick 1))) ((= tick 30))
            (in-a-tick! (lambda () (play-sound! speck)))
-           (update-speakers!))
+           (update-audio!))
          (heard)))
 
-(close-speakers!)
+(close-audio!)
 (test-end)

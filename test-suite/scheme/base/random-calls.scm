@@ -31,7 +31,7 @@
 (setenv "SDL_VIDEODRIVER" "offscreen")
 (setenv "XDG_STATE_HOME" (in-scratch "state"))
 (setenv "VISUAL" "true")
-(use-speakers! 'loopback)
+(open-audio! 'loopback)
 
 ;;; What there is to call.
 
@@ -129,7 +129,7 @@
        (when (allowed? name arguments)
          (set! calls (+ calls 1))
          (apply trace (string-join (cons "~a" (map (const "~s") arguments))) name arguments)
-         (call-guarded seconds-a-call
+         (call-limited seconds-a-call
                        (lambda ()
                          (parameterize ((nesting (cons name (nesting))))
                            (call-with-values (lambda () (apply procedure arguments))
@@ -196,7 +196,7 @@
     (let loop ((changed 0))
       (if (< calls calls-wanted) (loop (+ changed (play-round!))) changed))))
 
-(close-speakers!)
+(close-audio!)
 
 (define never
   (remove (lambda (name) (hashq-ref successes name)) (map car (append public contexts))))

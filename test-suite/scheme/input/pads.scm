@@ -36,7 +36,7 @@
 
 (define (frame!)
   (take-player-input!)
-  (follow-fingers-after-jump!)
+  (resync-input-after-jump!)
   (step!))
 
 (define-syntax-rule (after (input ...) reading ...)
@@ -57,7 +57,7 @@
 (setenv "SDL_GAMECONTROLLER_IGNORE_DEVICES_EXCEPT"
         "0x1209/0x0001,0x1209/0x0002,0x1209/0x0003")
 (open-window! #t)
-(take-over-from-replays!)
+(resync-input-after-replays!)
 (frame!)
 
 (test-begin "pads")

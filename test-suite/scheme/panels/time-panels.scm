@@ -72,7 +72,7 @@
   (do ((done 0 (+ done 1))) ((= done count))
     (step!)
     (frames! 1)
-    (end-metered-frame!)))
+    (end-profiled-frame!)))
 (play! 20)
 (test-assert "shows a system, with its matches" (and (shown? "fall") (shown? "1")))
 (click! 'history)

@@ -85,12 +85,12 @@
   (let* ((plays (live-plays key plays))
          (value (and (pair? plays) (take plays (min most-plays (length plays))))))
     (unless (equal? value (%ledger-ref %channels key))
-      (happen! (list 'channel key value)))))
+      (submit! (list 'channel key value)))))
 
 ;; Looking at every channel whenever one is added would take the square of their number.
 (define (sweep-once-a-tick!)
   (unless (eqv? (%ledger-ref %sound-settings 'swept) (now))
-    (happen! (list 'sound-setting 'swept (now)))
+    (submit! (list 'sound-setting 'swept (now)))
     (for-each (match-lambda
                 ((key) (set-plays! key '()))
                 (_ #t))

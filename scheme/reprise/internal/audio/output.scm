@@ -15,10 +15,10 @@
   #:use-module (reprise internal timeline snapshots)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
-  #:export (use-speakers!
-            close-speakers!
+  #:export (open-audio!
+            close-audio!
             queue-effect!
-            update-speakers!))
+            update-audio!))
 
 ;;; The device.
 
@@ -32,7 +32,7 @@
 ;; The assets that have been loaded on the open device, as keys.
 (define loaded (make-hash-table))
 
-(define* (use-speakers! #:optional (kind 'default))
+(define* (open-audio! #:optional (kind 'default))
   "Let the game be heard.  With the KIND `loopback', only `%render-audio' hears it."
   (set! device kind)
   (set! last-try -inf.0))
@@ -55,7 +55,7 @@ streams then start at the places that the world gives them."
   (%close-audio)
   (set! open? #f))
 
-(define (close-speakers!)
+(define (close-audio!)
   (set! device #f)
   (close-device!))
 
@@ -220,7 +220,7 @@ get ahead of a slow one are left alone: putting them back would be heard as a st
               wishes)
     (set! streams-tick (current-tick))))
 
-(define (update-speakers!)
+(define (update-audio!)
   "Bring the speakers into line with the world."
   (when (and open? (not (%audio-connected?)))
     (close-device!))

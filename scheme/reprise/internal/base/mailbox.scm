@@ -41,7 +41,7 @@ under a guard, with the caller's ports.  On that thread, just call it."
     (with-fluids ((%terminal (or (fluid-ref %terminal) (current-error-port))))
       (with-fluids* fluids ports thunk)))
   (define (job)
-    (let ((result (call-guarded (* 2 (time-limit))
+    (let ((result (call-limited (* 2 (time-limit))
                                 (lambda () (const (call-with-callers-ports)))
                                 (lambda (fault) (lambda () (raise-fault fault))))))
       (with-mutex mutex
@@ -55,7 +55,7 @@ under a guard, with the caller's ports.  On that thread, just call it."
         (wait-condition-variable answered mutex))))
   (if (%game-thread?)
       (thunk)
-      (begin (call-unhurried wait)
+      (begin (call-untimed wait)
              (answer))))
 
 (define (take-job deadline)

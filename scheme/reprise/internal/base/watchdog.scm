@@ -17,8 +17,8 @@
   #:use-module (system vm vm)
   #:export (time-limit
             call-catching
-            call-guarded
-            call-unhurried
+            call-limited
+            call-untimed
             stuck-hook))
 
 (define bytes-allowed (* 512 1024 1024))
@@ -162,7 +162,7 @@ threads share the heap, so the game's, which takes it fastest, is the first susp
   (if (or (reprise-error? exception) (fluid-ref %describing?))
       (describe)
       (with-fluids ((%describing? #t))
-        (call-guarded seconds-to-describe describe
+        (call-limited seconds-to-describe describe
                       (lambda (fault)
                         (exception->fault
                          (reprise-error-at #f activity
@@ -202,7 +202,7 @@ threads share the heap, so the game's, which takes it fastest, is the first susp
         (stop guard "stopped for recursing too deeply")
         stack-words-to-unwind)))
 
-(define (call-guarded seconds thunk on-fault)
+(define (call-limited seconds thunk on-fault)
   "Like `call-catching', but also stop THUNK if it runs for more than SECONDS or
 takes too much stack or memory."
   (define tag (make-prompt-tag))
@@ -221,7 +221,7 @@ takes too much stack or memory."
                       (watched)))
                   on-fault))
 
-(define (call-unhurried thunk)
+(define (call-untimed thunk)
   "Call THUNK with the clocks of the enclosing guards stopped.  It must be sure to
 end, or have guards of its own."
   (let ((running (filter (negate guard-excused?) (fluid-ref %enclosing))))

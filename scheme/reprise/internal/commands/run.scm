@@ -178,7 +178,7 @@ packed game has no REPL, and does not watch its files."
           (or status (list (not (current-fault)))))))
     (lambda ()
       (%close-window)
-      (close-speakers!)
+      (close-audio!)
       (set-outside! #f)
       (and=> (dropped->string) (lambda (text) (warn-user "messages dropped: ~a" text)))
       (and=> server close-server))))

@@ -39,7 +39,7 @@
           (lambda ()
             (while #t
               (let* ((job (await (lambda () (and (not (q-empty? queue)) (deq! queue)))))
-                     (result (call-guarded seconds-allowed (job-thunk job) fault-message)))
+                     (result (call-limited seconds-allowed (job-thunk job) fault-message)))
                 (announce! (lambda () (set-job-result! job result)))))))))
 
 (define (start-job thunk)
@@ -53,4 +53,4 @@ string that says what."
     job))
 
 (define (wait-for-job job)
-  (call-unhurried (lambda () (await (lambda () (job-result job))))))
+  (call-untimed (lambda () (await (lambda () (job-result job))))))

@@ -61,7 +61,7 @@ has no effect on play."
 
 (define (clip-between start end)
   (make-recording (any-kept-tick snapshot start start)
-                  (list->vector (trail-items start end))))
+                  (list->vector (recent-items start end))))
 
 (define (violation-clip violation)
   "Return a recording that starts at most five seconds before VIOLATION, and ends with it."
@@ -81,7 +81,7 @@ has no effect on play."
   (let ((clips (call-after end
                            (lambda ()
                              (map (lambda (start) (clip-between start end))
-                                  (starts (- (%world-tick #f) (trail-ticks)) end))))))
+                                  (starts (- (%world-tick #f) (recent-ticks)) end))))))
     (cond ((find shows-it? clips))
           ((pair? clips)
            (warn-user (if (eq? (call-after end place) 'tick)
@@ -96,7 +96,7 @@ which ran outside the tick, went by events from before the clip")
 (define (latest-clip)
   "Return a recording of the last seconds, or if the timeline has none, of the present."
   (let* ((end (%world-tick #f))
-         (starts (starts (- end (trail-ticks)) end)))
+         (starts (starts (- end (recent-ticks)) end)))
     (if (null? starts)
         (make-recording (snapshot) #())
         (clip-between (car starts) end))))

@@ -214,7 +214,7 @@ there; or #f."
     (cond ((not (active? definition)) (list "switched off" (+ (%world-tick #f) 1)))
           ((memq name (rules-elsewhere)) (list "outside the tick" (+ (%world-tick #f) 1)))
           (else (nearest-miss plan (fork-depth) tick!))))
-  (match (call-unhurried (lambda () (any-kept-tick try (- now 1) (- now (trail-ticks)))))
+  (match (call-untimed (lambda () (any-kept-tick try (- now 1) (- now (recent-ticks)))))
     (((? string? state) tick)
      (say "~a was ~a in tick ~a, and has not been tried since" name state tick))
     (#f (match (waiting-deadlines plan)

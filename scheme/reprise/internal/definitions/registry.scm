@@ -137,7 +137,7 @@
 
 (define (call-holding-definitions thunk)
   "Call THUNK while no other thread changes the definitions, or runs rules under them."
-  (call-unhurried (lambda () (or (try-mutex lock) (take-lock!))))
+  (call-untimed (lambda () (or (try-mutex lock) (take-lock!))))
   (unwind-protect (thunk)
     (unlock-mutex lock)))
 

@@ -60,7 +60,7 @@
   (cond ((current-fault)
          => (lambda (fault)
               (draw-banner fault "Paused. Evaluate a fix, and play goes on.")))
-        ((current-complaint)
+        ((reload-fault)
          => (lambda (fault)
               (draw-banner fault "Not loaded. The game runs on as it was.")))))
 
@@ -96,13 +96,13 @@
 
 (define (attempt definition on-fault thunk)
   (unless (memq definition failed)
-    (call-guarded (time-limit) thunk
+    (call-limited (time-limit) thunk
                   (lambda (fault)
                     (set! failed (cons definition failed))
                     (on-fault fault)))))
 
 (define (draw-systems systems on-fault)
-  (call-unhurried
+  (call-untimed
    (lambda ()
      (for-each (lambda (system)
                  (when (active? system)
@@ -142,7 +142,7 @@ ON-FAULT on the fault of any system or view that fails."
   (let ((calls (if (frame-presenter)
                    ((frame-presenter) on-fault)
                    (show-frame! (lambda () (draw-picture! on-fault))
-                                #:fine? (or (current-fault) (current-complaint))))))
+                                #:fine? (or (current-fault) (reload-fault))))))
     (make-frame-edits! on-fault)
     calls))
 

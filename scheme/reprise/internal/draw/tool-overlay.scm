@@ -32,7 +32,7 @@ that no tool takes selects, if PICKING? or a tool has asked about the buttons; a
 result is true in those cases.  Call ON-FAULT on the fault of whatever fails."
   (define (attempt key thunk)
     (unless (memq key failed)
-      (call-guarded (time-limit) thunk
+      (call-limited (time-limit) thunk
                     (lambda (fault)
                       (set! failed (cons key failed))
                       (on-fault fault)))))

@@ -24,7 +24,7 @@
             custom-change
             outlasts-jumps?
             change-operations
-            carry-out!
+            apply-change!
             join-changes
             reverse-differences
             in-level?
@@ -126,7 +126,7 @@ world.  An entity that comes back is referred to again."
                                                   (update-entries after))
                              differences))))))
 
-(define (carry-out! change on-operation)
+(define (apply-change! change on-operation)
   "Make CHANGE, and return the one that takes it back, or #f.  Call ON-OPERATION on what is
 done to the present, for the journal."
   (define (warn reason)

@@ -169,7 +169,7 @@ persist" entity))
   "Make the edits that drawing has asked for.  Call ON-FAULT on the fault of any that fail."
   (let ((edits (reverse frame-edits)))
     (set! frame-edits '())
-    (for-each (lambda (edit) (call-guarded (time-limit) edit on-fault)) edits)))
+    (for-each (lambda (edit) (call-limited (time-limit) edit on-fault)) edits)))
 
 (define (call-editing continue? thunk)
   (define (again) (call-editing continue? thunk))

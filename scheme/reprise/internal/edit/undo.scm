@@ -67,7 +67,7 @@ already has what came of it, and does not call it again."
   "Make the changes of STEP, and return the step that takes them back."
   (for-each toggle-edit! (step-edits step))
   (make-step (reverse (filter identity
-                              (map-in-order (lambda (change) (carry-out! change journal!))
+                              (map-in-order (lambda (change) (apply-change! change journal!))
                                             (step-changes step))))
              (step-edits step)))
 
@@ -142,7 +142,7 @@ already has what came of it, and does not call it again."
       (changes (remember-step! changes (reverse (group-operations group)) continue?))))
   (define (take-back! restored?)
     (for-each (lambda (change)
-                (cond ((outlasts-jumps? change) (carry-out! change (const #t)))
+                (cond ((outlasts-jumps? change) (apply-change! change (const #t)))
                       ((not restored?)
                        (perform-all! (change-operations change) (const #t)))))
               (group-changes group)))

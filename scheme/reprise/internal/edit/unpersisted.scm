@@ -82,7 +82,7 @@ second value, the entities that have been edited and are of no level."
     (editing
      (for-each (lambda (entity) (edit! (list 'despawn entity))) (filter %alive? spawned))
      (let* ((done '())
-            (inverse (carry-out! (level-change level differences)
-                                 (lambda (operation) (set! done (cons operation done))))))
+            (inverse (apply-change! (level-change level differences)
+                                    (lambda (operation) (set! done (cons operation done))))))
        (remember! inverse (reverse done))
        (remember! (settle!) '())))))

@@ -74,7 +74,7 @@
                                           (field entity 'x) (field entity 'y))))
       (list (near x) (near y))))
   ;; The game may have no such component, or the view no such point.
-  (match (call-guarded (time-limit) (lambda () (pixel (any-entity))) (const #f))
+  (match (call-limited (time-limit) (lambda () (pixel (any-entity))) (const #f))
     (#f #f)
     (pixel (and (every (lambda (at side) (< -1 at side))
                        pixel (settings-size (current-settings)))

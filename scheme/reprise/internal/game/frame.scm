@@ -29,10 +29,10 @@
                 (halt! fault)))))
 
 (define (try-tick!)
-  (metered 'ticks (call-catching step! report-fault!)))
+  (profiled 'ticks (call-catching step! report-fault!)))
 
 (define (draw!)
-  (metered 'drawing (draw-frame! report-fault!)))
+  (profiled 'drawing (draw-frame! report-fault!)))
 
 (define display-poll-seconds 0.001)
 
@@ -51,8 +51,8 @@ Draw none if the time DEADLINE comes first, as it does while the window is cover
 (define (run-in-real-time window?)
   "Run the game until something calls `exit'."
   (when window?
-    (take-over-from-replays!)
-    (use-speakers!))
+    (resync-input-after-replays!)
+    (open-audio!))
   (let frame ((due (now)) (last-start #f) (part-tick 0))
     (when window?
       (take-player-input!))
@@ -68,14 +68,14 @@ Draw none if the time DEADLINE comes first, as it does while the window is cover
         (report! 'late-frame #:seconds (- start last-start)))
       (do ((left (floor ticks) (- left 1)))
           ((or (= left 0) (paused?) (> (- (now) start) (* most dt))))
-        (follow-fingers-after-jump!)
+        (resync-input-after-jump!)
         (try-tick!))
       (when (paused?)
         (take-findings!))
       (when window?
-        (metered 'sound (update-speakers!))
+        (profiled 'sound (update-audio!))
         (draw-when-ready! next))
-      (end-metered-frame!)
+      (end-profiled-frame!)
       (force-output (current-output-port))
       (serve-mailbox! next)
       (frame next (and (not (paused?)) start) (- ticks (floor ticks))))))
@@ -91,6 +91,6 @@ Draw none if the time DEADLINE comes first, as it does while the window is cover
             (when window?
               (take-player-input!)
               (draw!))
-            (end-metered-frame!)
+            (end-profiled-frame!)
             (serve-mailbox! 0)
             (loop (- left 1) (+ (now) 0.1)))))))

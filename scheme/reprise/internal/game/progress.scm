@@ -94,7 +94,7 @@ on a message."
   (and (file-exists? file)
        (catch 'reprise-error
          (lambda ()
-           (call-unhurried
+           (call-untimed
             (lambda () (bytes->parts (read-bytes file most-megabytes) file))))
          (lambda (_ message) (on-damage message)))))
 
@@ -199,7 +199,7 @@ in `~a' alone, and saves in ~a.scm beside it" slot spare))
                     (lambda () (write-slot! slot parts)))))
     (note-slot! slot parts)
     (unless (replaying?)
-      (effect! (lambda () (call-unhurried save!))))
+      (effect! (lambda () (call-untimed save!))))
     *unspecified*))
 
 (define (restore-part! part)

@@ -14,7 +14,7 @@
   "Evaluate FORM in MODULE, and return the module that it ends in."
   (with-activity (make-activity #f (source->place (syntax-source form)))
     (let ((unit (compile-forms (list form) module #:import import-module)))
-      (call-guarded +inf.0
+      (call-limited +inf.0
                     (lambda ()
                       (car (call-noting-definitions unit (lambda () (run-unit unit)))))
                     raise-fault))))

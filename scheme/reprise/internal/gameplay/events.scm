@@ -181,7 +181,7 @@ ago.  Outside a tick, or in a repair, it belongs to the next tick."
                 (handle-name type) longest duration))
         (let ((content (cons* duration (current-cause) (in-order fields names))))
           (if (editing?)
-              (happen! (list 'emit (handle-name type) (%plain content)))
+              (submit! (list 'emit (handle-name type) (%plain content)))
               (%ledger-append! %events (handle-name type) content))))))
     ((? (lambda (object) (handle-of? 'event object)) type)
      (emit! (type) #:duration duration))

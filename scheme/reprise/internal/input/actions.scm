@@ -93,7 +93,7 @@
       (unless (list? bindings)
         (fail "bindings are a list, such as '(space pad-a), not ~s" bindings))
       (directions bindings))
-    (happen! (list 'input-setting (list 'action (definition-name definition))
+    (submit! (list 'input-setting (list 'action (definition-name definition))
                    (if bindings
                        (merge (list (cons owner bindings)) others
                               (lambda (a b) (< (car a) (car b))))

@@ -14,8 +14,8 @@
             offer-input!
             text-wanted?
             take-player-input!
-            follow-fingers-after-jump!
-            take-over-from-replays!))
+            resync-input-after-jump!
+            resync-input-after-replays!))
 
 ;; The inputs that the player has touched, by name, and the value that each has now.
 (define fingers (make-hash-table))
@@ -87,11 +87,11 @@ that were added earlier.  If it returns false, they and the game do not get it."
 (define jumped? #f)
 (add-hook! jump-hook (lambda () (set! jumped? #t)))
 
-(define (follow-fingers-after-jump!)
+(define (resync-input-after-jump!)
   (when (and jumped? (not (replaying?)))
     (set! jumped? #f)
     (follow-fingers! (touched))))
 
-(define (take-over-from-replays!)
+(define (resync-input-after-replays!)
   "From now on, let go of what a replay leaves held, unless the player is holding it."
   (add-hook! replay-end-hook (lambda () (follow-fingers! (held-inputs)))))

@@ -49,7 +49,7 @@
   "Queue the input NAME with VALUE for the next tick, as the player would."
   (if (and (editing?) (not (forked?)) (or (replaying?) (pair? (waiting-input))))
       (queue-input! name value)
-      (happen! (list 'input name value)))
+      (submit! (list 'input name value)))
   *unspecified*)
 
 (define (passing name)
@@ -156,12 +156,12 @@ right, and away from the player."
 
 (define (start-text-input!)
   "Take text from the next tick on, and let keys repeat."
-  (happen! '(input-setting text? #t))
+  (submit! '(input-setting text? #t))
   *unspecified*)
 
 (define (stop-text-input!)
   "Take no more text."
-  (happen! '(input-setting text? #f))
+  (submit! '(input-setting text? #f))
   *unspecified*)
 
 (define (typed-text)

@@ -98,7 +98,7 @@ calling `note-file!' before it reads a file, and FREE releases that value."
   "Return the value of ASSET, or #f if it cannot be loaded, which is reported once.  The
 value lasts until it is released.  An asset that is loading depends on it."
   (unless (asset-files asset)
-    (call-unhurried (lambda () (call-with-blocked-asyncs (lambda () (load! asset))))))
+    (call-untimed (lambda () (call-with-blocked-asyncs (lambda () (load! asset))))))
   (when (fluid-ref %loading)
     (for-each note-file! (asset-files asset)))
   (%asset-value asset))

@@ -209,12 +209,12 @@ any.  Guile's own warning has no place."
 (define seconds-to-compile 20)
 
 (define (compiling thunk)
-  (call-unhurried
+  (call-untimed
    (lambda ()
      (with-mutex compiler
        ;; A declarative module would keep old helpers inlined in their callers.
        (parameterize ((user-modules-declarative? #f))
-         (call-guarded seconds-to-compile thunk raise-fault))))))
+         (call-limited seconds-to-compile thunk raise-fault))))))
 
 ;; True while `compile-forms' expands a form.
 (define compiling-at-baseline? (make-parameter #f))

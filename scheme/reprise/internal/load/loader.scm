@@ -76,19 +76,19 @@ cache that knows nothing of the engine's macros."
 (define ever-tried '())
 
 (define (run-guarded unit)
-  (call-unhurried
+  (call-untimed
    (lambda ()
-     (call-guarded (* 4 (time-limit)) (lambda () (car (run-unit unit))) raise-fault))))
+     (call-limited (* 4 (time-limit)) (lambda () (car (run-unit unit))) raise-fault))))
 
-(define (install-units! manuscripts units)
-  "Install the UNITS of MANUSCRIPTS together, and return the last one's module."
-  (define paths (map manuscript-file manuscripts))
+(define (install-units! source-texts units)
+  "Install the UNITS of SOURCE-TEXTS together, and return the last one's module."
+  (define paths (map text-file source-texts))
   (define module #f)
-  (define (install! manuscript unit)
-    (let* ((file (manuscript-file manuscript))
+  (define (install! source-text unit)
+    (let* ((file (text-file source-text))
            (names (call-replacing (names-in file)
                                   (lambda () (set! module (run-guarded unit))))))
-      (adopt-definitions! manuscript names)
+      (adopt-definitions! source-text names)
       (set-files! (if (assoc file files)
                       (map (lambda (entry)
                              (if (equal? (car entry) file) (cons file names) entry))
@@ -97,7 +97,7 @@ cache that knows nothing of the engine's macros."
   (call-with-batch (append-map names-in paths)
     (lambda ()
       (for-each (lambda (unit) (on-rollback (unit-restorer unit))) units)
-      (for-each install! manuscripts units)))
+      (for-each install! source-texts units)))
   (set! failed (lset-difference equal? failed paths))
   module)
 
@@ -106,21 +106,21 @@ cache that knows nothing of the engine's macros."
   ;; Only a file that is new to this process can follow from its text alone.
   (define new? (not (any (lambda (file) (member file ever-tried)) paths)))
   (define pedigree #f)
-  (define (key-for manuscript)
+  (define (key-for source-text)
     (lambda (heading body)
       (note-pedigree! (current-module) #f)
       (set! pedigree (and new?
-                          (trace-pedigree (name-in-pack (manuscript-file manuscript))
-                                          (manuscript-bytes manuscript)
+                          (trace-pedigree (name-in-pack (text-file source-text))
+                                          (text-bytes source-text)
                                           heading body (current-module))))
       (and=> pedigree pedigree-key)))
   (define (compile-file! file module)
-    (let* ((manuscript (read-manuscript file))
-           (unit (compile-forms (manuscript-forms manuscript) module
+    (let* ((source-text (read-source-text file))
+           (unit (compile-forms (text-forms source-text) module
                                 #:import import-module #:warn? #t #:undoable? #t
-                                #:key-for (key-for manuscript))))
+                                #:key-for (key-for source-text))))
       (set! units (cons unit units))
-      manuscript))
+      source-text))
   (define (abandon!)
     (for-each (lambda (unit) ((unit-restorer unit))) units))
   (set! tried (append (map (lambda (file module) (list file (file-signature file) module))
@@ -128,15 +128,15 @@ cache that knows nothing of the engine's macros."
                       (remove (lambda (entry) (member (car entry) paths)) tried)))
   (set! ever-tried (lset-union equal? ever-tried paths))
   (set! failed (append (lset-difference equal? paths failed) failed))
-  (let ((manuscripts (call-catching (lambda ()
-                                      (parameterize ((under-way (append paths (under-way))))
-                                        (map-in-order compile-file! paths modules)))
-                                    (lambda (fault) (abandon!) (raise-fault fault)))))
+  (let ((source-texts (call-catching (lambda ()
+                                       (parameterize ((under-way (append paths (under-way))))
+                                         (map-in-order compile-file! paths modules)))
+                                     (lambda (fault) (abandon!) (raise-fault fault)))))
     (match (call-on-game-thread
             (lambda ()
-              (if (any manuscript-outdated? manuscripts)
+              (if (any text-outdated? source-texts)
                   'outdated
-                  (install-units! manuscripts (reverse units)))))
+                  (install-units! source-texts (reverse units)))))
       ('outdated (abandon!) (load-files paths modules))
       (module (note-pedigree! module pedigree)
               module))))

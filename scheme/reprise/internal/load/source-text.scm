@@ -16,13 +16,13 @@
   #:use-module (reprise internal load compile)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
-  #:export (read-manuscript
-            manuscript-file
-            manuscript-bytes
-            manuscript-forms
-            manuscript-outdated?
+  #:export (read-source-text
+            text-file
+            text-bytes
+            text-forms
+            text-outdated?
             adopt-definitions!
-            manuscript-of
+            source-text-of
             form-of?
             saved-text
             draft-of
@@ -31,22 +31,22 @@
             write-draft!
             recover-drafts!))
 
-(define-record-type <manuscript>
-  (make-manuscript file bytes nodes drafts revision)
-  manuscript?
-  (file manuscript-file)
-  (bytes manuscript-bytes set-manuscript-bytes!)
-  (nodes manuscript-nodes set-manuscript-nodes!)    ;a promise
-  (drafts manuscript-drafts set-manuscript-drafts!) ;name → text
-  (revision manuscript-revision))                   ;`revisions' when it was read
+(define-record-type <source-text>
+  (make-source-text file bytes nodes drafts revision)
+  source-text?
+  (file text-file)
+  (bytes text-bytes set-text-bytes!)
+  (nodes text-nodes set-text-nodes!)    ;a promise
+  (drafts text-drafts set-text-drafts!) ;name → text
+  (revision text-revision))                   ;`revisions' when it was read
 
-(define manuscripts (make-weak-key-hash-table)) ;by definition
+(define source-texts (make-weak-key-hash-table)) ;by definition
 (define drafted '())                    ;the definitions that drafts have made
 (define revisions 0)
 
-(define (manuscript-of definition)
-  "Return the manuscript that DEFINITION came from, or #f if it came from elsewhere."
-  (hashq-ref manuscripts definition))
+(define (source-text-of definition)
+  "Return the source-text that DEFINITION came from, or #f if it came from elsewhere."
+  (hashq-ref source-texts definition))
 
 (define (form-of? definition datum)
   "Return true if DATUM is a form that defines DEFINITION's name as its kind."
@@ -55,38 +55,38 @@
                           (eq? name (definition-name definition))))
     (_ #f)))
 
-(define (find-form manuscript definition)
-  "Return the node of DEFINITION's form at the top level of MANUSCRIPT, or #f."
+(define (find-form source-text definition)
+  "Return the node of DEFINITION's form at the top level of SOURCE-TEXT, or #f."
   (find (lambda (node) (and (node-children node) (form-of? definition (node-datum node))))
-        (force (manuscript-nodes manuscript))))
+        (force (text-nodes source-text))))
 
-(define (saved-text manuscript definition)
-  (and=> (find-form manuscript definition)
-         (lambda (node) (node-text (manuscript-bytes manuscript) node))))
+(define (saved-text source-text definition)
+  (and=> (find-form source-text definition)
+         (lambda (node) (node-text (text-bytes source-text) node))))
 
 (define (draft-of definition)
-  (and=> (manuscript-of definition)
-         (lambda (manuscript)
-           (assq-ref (manuscript-drafts manuscript) (definition-name definition)))))
+  (and=> (source-text-of definition)
+         (lambda (source-text)
+           (assq-ref (text-drafts source-text) (definition-name definition)))))
 
 (define (current? definition)
   (eq? definition (lookup (definition-name definition))))
 
-(define (set-draft! manuscript definition text)
-  "Note that DEFINITION was made from TEXT, in place of its form in MANUSCRIPT."
+(define (set-draft! source-text definition text)
+  "Note that DEFINITION was made from TEXT, in place of its form in SOURCE-TEXT."
   (let* ((name (definition-name definition))
-         (others (alist-delete name (manuscript-drafts manuscript) eq?)))
-    (hashq-set! manuscripts definition manuscript)
-    (set-manuscript-drafts! manuscript (if (equal? text (saved-text manuscript definition))
-                                           others
-                                           (acons name text others)))
+         (others (alist-delete name (text-drafts source-text) eq?)))
+    (hashq-set! source-texts definition source-text)
+    (set-text-drafts! source-text (if (equal? text (saved-text source-text definition))
+                                      others
+                                      (acons name text others)))
     (set! drafted (lset-adjoin eq? (filter current? drafted) definition))
     (set! revisions (+ revisions 1))))
 
-(define (read-draft manuscript definition text)
-  "Return TEXT as syntax that stands where DEFINITION's form does in MANUSCRIPT."
+(define (read-draft source-text definition text)
+  "Return TEXT as syntax that stands where DEFINITION's form does in SOURCE-TEXT."
   (let ((port (open-input-string text))
-        (place (node-place (find-form manuscript definition))))
+        (place (node-place (find-form source-text definition))))
     (set-port-filename! port (place-file place))
     (set-port-line! port (- (place-line place) 1))
     (set-port-column! port (place-column place))
@@ -100,29 +100,29 @@
 (define (promise-nodes bytes file)
   (delay (read-nodes bytes file 1)))
 
-(define (read-manuscript file)
+(define (read-source-text file)
   (let ((bytes (file-bytes file)))
-    (make-manuscript file bytes (promise-nodes bytes file) '() revisions)))
+    (make-source-text file bytes (promise-nodes bytes file) '() revisions)))
 
 (define (drafted-in file)
   (filter (lambda (definition)
             (and (current? definition)
                  (draft-of definition)
-                 (equal? file (manuscript-file (manuscript-of definition)))))
+                 (equal? file (text-file (source-text-of definition)))))
           drafted))
 
-(define (manuscript-forms manuscript)
-  "Return the forms of MANUSCRIPT's file, as syntax, with the drafts that still apply."
+(define (text-forms source-text)
+  "Return the forms of SOURCE-TEXT's file, as syntax, with the drafts that still apply."
   (define (carry-over definition forms)
     (let ((name (definition-name definition))
           (draft (draft-of definition)))
-      (cond ((equal? (saved-text manuscript definition)
-                     (saved-text (manuscript-of definition) definition))
-             (set-manuscript-drafts! manuscript
-                                     (acons name draft (manuscript-drafts manuscript)))
+      (cond ((equal? (saved-text source-text definition)
+                     (saved-text (source-text-of definition) definition))
+             (set-text-drafts! source-text
+                               (acons name draft (text-drafts source-text)))
              (map (lambda (form)
                     (if (form-of? definition (syntax->datum form))
-                        (read-draft manuscript definition draft)
+                        (read-draft source-text definition draft)
                         form))
                   forms))
             (else
@@ -130,38 +130,38 @@
                         name)
              (tell-user (string-append draft "\n"))
              forms))))
-  (let ((file (manuscript-file manuscript)))
-    (fold carry-over (read-source (manuscript-bytes manuscript) (name-in-pack file))
+  (let ((file (text-file source-text)))
+    (fold carry-over (read-source (text-bytes source-text) (name-in-pack file))
           (drafted-in file))))
 
-(define (manuscript-outdated? manuscript)
-  "Return true if a draft has been made or saved since MANUSCRIPT was read."
-  (not (= revisions (manuscript-revision manuscript))))
+(define (text-outdated? source-text)
+  "Return true if a draft has been made or saved since SOURCE-TEXT was read."
+  (not (= revisions (text-revision source-text))))
 
-(define (adopt-definitions! manuscript names)
-  "Note that loading MANUSCRIPT has defined NAMES."
+(define (adopt-definitions! source-text names)
+  "Note that loading SOURCE-TEXT has defined NAMES."
   (for-each (lambda (definition)
-              (hashq-set! manuscripts definition manuscript)
+              (hashq-set! source-texts definition source-text)
               (when (draft-of definition)
                 (set! drafted (cons definition drafted))))
             (filter-map lookup names)))
 
 ;;; Saving.
 
-(define (with-drafts manuscript definitions)
-  "Return the bytes of MANUSCRIPT, with the drafts of DEFINITIONS in place of their forms."
-  (splice (manuscript-bytes manuscript)
+(define (with-drafts source-text definitions)
+  "Return the bytes of SOURCE-TEXT, with the drafts of DEFINITIONS in place of their forms."
+  (splice (text-bytes source-text)
           (map (lambda (definition)
-                 (replacing (find-form manuscript definition) (draft-of definition)))
+                 (replacing (find-form source-text definition) (draft-of definition)))
                definitions)))
 
 (define (write-draft! definition)
   "Put the draft of DEFINITION in its file, unless that has changed since it was loaded."
-  (let* ((manuscript (manuscript-of definition))
-         (file (manuscript-file manuscript))
+  (let* ((source-text (source-text-of definition))
+         (file (text-file source-text))
          (draft (draft-of definition))
-         (old (manuscript-bytes manuscript))
-         (new (with-drafts manuscript (list definition))))
+         (old (text-bytes source-text))
+         (new (with-drafts source-text (list definition))))
     (call-with-folder-lock
      (dirname file)
      (lambda ()
@@ -169,9 +169,9 @@
          (fail "~a has changed since it was loaded; save `~a' once it has loaded again"
                (basename file) (definition-name definition)))
        (replace-file! file new)))
-    (set-manuscript-bytes! manuscript new)
-    (set-manuscript-nodes! manuscript (promise-nodes new file))
-    (set-draft! manuscript definition draft)))
+    (set-text-bytes! source-text new)
+    (set-text-nodes! source-text (promise-nodes new file))
+    (set-draft! source-text definition draft)))
 
 (define (recover-drafts!)
   "Put the drafts, which are about to be lost, on the terminal and in recovery files."
@@ -187,7 +187,7 @@
           (lambda ()
             (warn-user "the source with those changes is in ~a"
                        (create-recovery-file!
-                        file (with-drafts (manuscript-of (car definitions)) definitions))))
+                        file (with-drafts (source-text-of (car definitions)) definitions))))
           (lambda (_ message) (warn-user "~a" message))))))
   (for-each recover!
-            (delete-duplicates (map (compose manuscript-file manuscript-of) drafted))))
+            (delete-duplicates (map (compose text-file source-text-of) drafted))))

@@ -148,7 +148,7 @@ they are #f.  Return the violations."
                                  (cons (definition-name rule) (hearing-failed hearing)))
             (choose-rules! hearing)
             (without-failures hearing run! on-failure))))
-  (unwind-protect (call-guarded (time-limit) run! try-again)
+  (unwind-protect (call-limited (time-limit) run! try-again)
     (%release-world! before)))
 
 (define %escape (make-thread-local-fluid #f))
@@ -213,7 +213,7 @@ game's thread.  Nothing is counted, and a rule that fails raises its error."
     (start-again! hearing (report-tick report)))
   (set-hearing-last! hearing report)
   (call-in-world (hearing-world hearing)
-                 (lambda () (call-guarded (time-limit) run! raise-fault))))
+                 (lambda () (call-limited (time-limit) run! raise-fault))))
 
 (define (violations->orders violations epoch)
   "Return the orders for the repairs that VIOLATIONS ask for."

@@ -22,7 +22,7 @@
   "Call PROCEED on a hearing for `rehear!', with what rules print thrown away."
   (let ((hearing (new-hearing)))
     (unwind-protect (parameterize ((current-output-port (%make-void-port "w")))
-                      (call-unhurried (lambda () (proceed hearing))))
+                      (call-untimed (lambda () (proceed hearing))))
       (close-hearing! hearing))))
 
 (define seconds-reheard 60)

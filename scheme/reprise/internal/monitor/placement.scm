@@ -25,8 +25,8 @@
   #:export (make-outside
             set-outside!
             take-findings!
-            hear-from-outside!
-            report-outside!
+            take-outside-results!
+            send-outside-report!
             last-report
             last-rules-outside
             last-place))
@@ -78,7 +78,7 @@
           ((not (declared? (order-request order))) (count! 'unknown))
           (else (set-epoch-last-order! epoch order)
                 (count! 'repairs)
-                (happen! (list 'repair (order-request order)
+                (submit! (list 'repair (order-request order)
                                (list (order-rule order) (order-cause order) #f)))))))
 
 ;; The orders that have come since the last tick, the latest first.
@@ -98,7 +98,7 @@
              (count! 'failed)
              (report-once fault "a late repair that fails is undone")))
 
-(define (hear-from-outside!)
+(define (take-outside-results!)
   "Before a tick, leave out the rules that run outside, and ask for their repairs."
   (when (and (or outside (pair? (rules-elsewhere))) (live?))
     (when (and outside (not epoch))
@@ -111,14 +111,14 @@
         (for-each obey! due)))
     (let ((names (if outside ((outside-rules outside)) '())))
       (unless (equal? names (rules-elsewhere))
-        (happen! (leaving-rules names))))))
+        (submit! (leaving-rules names))))))
 
 (define (tick-report number sequence switches events)
   (make-report number sequence (%world-tick #f) (settings-tick-rate (current-settings))
                (filter (match-lambda ((name . _) (symbol? name))) switches)
                (%ledger-entries events #f)))
 
-(define (report-outside!)
+(define (send-outside-report!)
   "Send what this tick's rules would see, if it succeeds."
   (define sending? (and outside epoch (live?)))
   (set-note! 'outside

@@ -57,7 +57,7 @@
 
 (define (gather-news!)
   (force listening)
-  (let ((faults (filter fault? (list (current-fault) (current-complaint)))))
+  (let ((faults (filter fault? (list (current-fault) (reload-fault)))))
     (for-each add-news! (lset-difference eq? faults known-faults))
     (set! known-faults faults)))
 

@@ -63,7 +63,7 @@ is written to the client meanwhile: one that stops reading stalls only itself."
                 (if (pair? object)
                     (or (deep? (car object) (+ depth 1)) (deep? (cdr object) depth))
                     (deep? (vector->list object) depth)))))
-  (call-guarded (* 2 (time-limit))
+  (call-limited (* 2 (time-limit))
                 (lambda ()
                   (if (deep? value 0)
                       "#<too deep to print>"

@@ -60,7 +60,7 @@ call the procedure of Geiser's that FORM names.  Return the outcome."
       (retort (call-for-outcome
                (lambda () (cdr (evaluate (relocate form module) module)))))
       (retort (call-for-outcome
-               (lambda () (call-guarded seconds-to-answer ask-geiser raise-fault))))))
+               (lambda () (call-limited seconds-to-answer ask-geiser raise-fault))))))
 
 (define (geiser-load-file file module)
   (retort (call-for-outcome (lambda () (load-and-react file module) (list file)))))

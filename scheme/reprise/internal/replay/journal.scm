@@ -28,7 +28,7 @@
             entries-as-played
             start-over!
             journal!
-            happen!
+            submit!
             recording?
             start-recording!
             recording-so-far
@@ -152,10 +152,10 @@ recording under way, which has them at their ticks."
   "Note that ITEM has just come from outside."
   (unless (forked?)
     (drop-future! #:edit? (not (memq (car item) '(input emit repair answer note restart))))
-    (add-to-trail! (%world-tick #f) item)
+    (add-recent! (%world-tick #f) item)
     (record! item)))
 
-(define (happen! operation)
+(define (submit! operation)
   "Perform OPERATION, and between ticks put it in the journal.  It cannot be undone."
   (perform! operation)
   (when (editing?)
@@ -358,7 +358,7 @@ and of an axis, only the latest value is kept."
   (unless (or (forked?) (and (null? waiting) (null? reports)) (replaying?))
     (let ((input (append (waiting-input) (take-reports!))))
       (set! waiting '())
-      (for-each happen! input))))
+      (for-each submit! input))))
 
 (define (after-tick! jump answers)
   "Note that a tick has run, and was given ANSWERS; and call JUMP, which it asked for,
@@ -367,8 +367,8 @@ unless that is #f."
   (when was-replaying?
     (pass-recorded-tick! (current-replay)))
   (unless (forked?)
-    (trim-trail!)
-    (for-each (lambda (answer) (add-to-trail! (- (%world-tick #f) 1) answer)) answers)
+    (trim-recent!)
+    (for-each (lambda (answer) (add-recent! (- (%world-tick #f) 1) answer)) answers)
     (for-each record! answers)
     (record! 'tick)
     (when tape

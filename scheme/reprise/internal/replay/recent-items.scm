@@ -6,28 +6,28 @@
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal definitions game-options)
   #:use-module (srfi srfi-1)
-  #:export (trail-ticks
-            add-to-trail!
-            trim-trail!
-            trail-items))
+  #:export (recent-ticks
+            add-recent!
+            trim-recent!
+            recent-items))
 
-(define (trail-ticks)
+(define (recent-ticks)
   (seconds 5))
 
 (define added 0)
 
-(define (add-to-trail! tick item)
+(define (add-recent! tick item)
   "Note that the journal's ITEM came after TICK, unless it is too large for a world."
   (set! added (+ added 1))
   (catch 'reprise-error
     (lambda ()
-      (%agenda-put! %trail 0 0 0 added (cons tick item) (+ tick (trail-ticks) 1) #f))
+      (%agenda-put! %trail 0 0 0 added (cons tick item) (+ tick (recent-ticks) 1) #f))
     (const #f)))
 
-(define (trim-trail!)
+(define (trim-recent!)
   (%agenda-ring! %trail))
 
-(define (trail-items from to)
+(define (recent-items from to)
   "Return the items of a recording from the timeline's world at the tick FROM to TO.
 That world has all that came after FROM, but for the answers that the next tick was given."
   (define trail (map cdr (%agenda-range %trail 0 0 0 0 most-positive-fixnum)))

@@ -68,7 +68,7 @@ Reprise" number version))
 (define (load-recording file)
   "Return the recording in FILE."
   (let ((bytes (read-bytes file most-megabytes)))
-    (call-catching (lambda () (call-unhurried (lambda () (bytes->recording bytes file))))
+    (call-catching (lambda () (call-untimed (lambda () (bytes->recording bytes file))))
                    (lambda (fault)
                      (let ((error (fault-exception fault)))
                        (fail "cannot read the recording ~a: ~a" file
@@ -93,7 +93,7 @@ Reprise" number version))
 
 (define (save-recording recording file)
   "Write RECORDING to FILE."
-  (call-unhurried
+  (call-untimed
    (lambda ()
      (let ((pieces (recording->pieces recording)))
        (check-recording-file file)

@@ -107,13 +107,13 @@ if the thunk FAILED? is true at the end."
   (define (run)
     (set-note! 'replay #f)              ;play could not see the input to come
     (perform! (leaving-rules '()))      ;every rule has its say
-    (and (call-guarded (time-limit) (lambda () (with-phase 'tick (prepare!)) #t) (const #f))
+    (and (call-limited (time-limit) (lambda () (with-phase 'tick (prepare!)) #t) (const #f))
          (let ((offences (map-in-order (lambda (_) (offences-of-tick tick!)) (iota ticks))))
            (and (not (failed?)) (concatenate offences)))))
   (with-fluids ((%on-trial #t))
     (call-catching (lambda ()
                      (parameterize ((current-output-port (%make-void-port "w")))
-                       (call-unhurried (lambda () (call-on-copy #f run)))))
+                       (call-untimed (lambda () (call-on-copy #f run)))))
                    (const #f))))
 
 (define (no-worse? offences others)

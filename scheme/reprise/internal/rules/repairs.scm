@@ -94,7 +94,7 @@
 
 (define (ask! request)
   (cond ((not (eq? (current-phase) 'rule))
-         (happen! (list 'repair request (list #f (current-cause) '()))))
+         (submit! (list 'repair request (list #f (current-cause) '()))))
         ((fluid-ref %requests)
          => (lambda (others) (fluid-set! %requests (cons request others))))
         (else (fail "a guard cannot ask for a repair; do that under `then'")))

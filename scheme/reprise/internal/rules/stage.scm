@@ -24,7 +24,7 @@
   #:use-module (reprise internal systems profiler)
   #:use-module (srfi srfi-1)
   #:export (run-rules!
-            note-deeds!))
+            note-repairs-made!))
 
 (define (plan-of definition)
   (rule-plan (rule-of definition)))
@@ -133,7 +133,7 @@
   (define due (lookup-in alarms))
   (define (wake! rule)
     (cond ((running? rule first-tick? elsewhere)
-           (metered rule (run-rule! rule events-of (due rule))))
+           (profiled rule (run-rule! rule events-of (due rule))))
           ((pair? (due rule)) (%agenda-forget! %rule-memory (plan-owner (plan-of rule))))))
   (with-phase 'rule
     (for-each wake!
@@ -142,7 +142,7 @@
                           ,@(map (lambda (entry) (list (car entry))) alarms)))))
   (%ledger-move! %events %past-events))
 
-(define (note-deeds! deeds)
+(define (note-repairs-made! deeds)
   "Look again at how things are, now that the repairs DEEDS have been made."
   (unless (null? deeds)
     (let ((index (index-deeds deeds)))

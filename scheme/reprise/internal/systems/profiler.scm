@@ -8,8 +8,8 @@
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal gameplay sets)
   #:use-module (srfi srfi-9)
-  #:export (metered
-            end-metered-frame!
+  #:export (profiled
+            end-profiled-frame!
             recent-frames))
 
 (define-record-type <account>
@@ -60,8 +60,8 @@ fault in particular, and has an account of its own."
         (switch-to! owner)
         (dynamic-wind (const #t) thunk (lambda () (switch-to! outer))))))
 
-(define-syntax-rule (metered owner body ...)
-  "Charge BODY, less what is metered inside it, to OWNER: a definition or a symbol.  What
+(define-syntax-rule (profiled owner body ...)
+  "Charge BODY, less what is profiled inside it, to OWNER: a definition or a symbol.  What
 runs on a fork is charged to whoever made the fork."
   (let ((thunk (lambda () body ...)))
     (if accounts (call-metered owner thunk) (thunk))))
@@ -86,8 +86,8 @@ runs on a fork is charged to whoever made the fork."
       'drawing
       (definition-kind definition)))
 
-(define (end-metered-frame!)
-  "End a frame, outside anything that is metered."
+(define (end-profiled-frame!)
+  "End a frame, outside anything that is profiled."
   (when accounts
     (switch-to! #f)
     (set! frames (cons (hash-map->list entry accounts)

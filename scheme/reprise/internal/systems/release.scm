@@ -20,7 +20,7 @@
             recorded-runaways
             report-once
             %on-retry
-            allow-for!))
+            skip-failed!))
 
 (define-setting release-mode #f ->bool)
 
@@ -76,7 +76,7 @@
 ;; Given the name of each definition that a tick begins again without.
 (define %on-retry (make-fluid (const #t)))
 
-(define (allow-for! definition fault)
+(define (skip-failed! definition fault)
   "Begin a tick again, in which DEFINITION has failed with FAULT."
   (let* ((name (definition-name definition))
          (system? (eq? (definition-kind definition) 'system))

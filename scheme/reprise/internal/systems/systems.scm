@@ -156,7 +156,7 @@ run before it."
 
 (define (run-system! definition)
   (with-activity (definition-activity definition)
-    (metered definition (run! (system-runner (system-of definition))))))
+    (profiled definition (run! (system-runner (system-of definition))))))
 
 (define (running-tier definition)
   (runner-state (system-runner (system-of definition))))

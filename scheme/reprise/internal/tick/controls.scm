@@ -70,7 +70,7 @@
   ;; still stopped.  After them, other clients get a turn, and may call it off.
   (let ((left (run-until count (if (under-play?) +inf.0 (+ (now) (/ (time-limit) 8))))))
     (unless (= left 0)
-      (call-unhurried
+      (call-untimed
        (lambda ()
          (let loop ((left left))
            (unless (or (= left 0) (called-off?))

@@ -18,11 +18,11 @@
   #:use-module (reprise internal tick controls)
   #:use-module (srfi srfi-1)
   #:export (start-watching!
-            current-complaint))
+            reload-fault))
 
 ;; The fault of the last save, if that could not be loaded.
 (define complaint #f)
-(define (current-complaint) complaint)
+(define (reload-fault) complaint)
 
 (define (try thunk)
   "Call THUNK, and return true, or complain of its fault and return #f."

@@ -38,7 +38,7 @@
   (define draw!
     (match-lambda
       ((activity . thunk)
-       (call-guarded (time-limit)
+       (call-limited (time-limit)
                      (lambda () (with-activity activity (with-phase 'draw (thunk))))
                      (lambda (fault) (set! failures (acons activity fault failures)))))))
   (let ((due (reverse drawings)))

@@ -125,7 +125,7 @@
   (cond ((not panel) (label "No panel of this name is defined yet." #:wrap? #t))
         ((not stopped?)
          (with-region ('panel)
-           (call-guarded (* 2 (time-limit))
+           (call-limited (* 2 (time-limit))
                          (lambda ()
                            (with-activity (panel-activity panel)
                              ((panel-show panel) (tab-state tab))))

@@ -58,7 +58,7 @@
 
 (define (run-compiler compiler source object)
   (receive (status said)
-      (call-unhurried
+      (call-untimed
        (lambda ()
          ;; If it is killed, its temporary files are trimmed with the cache.
          (run-process `("env" ,(string-append "TMPDIR=" (dirname object))
