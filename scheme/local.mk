@@ -22,6 +22,7 @@ modules = \
   scheme/reprise/internal/base/primitives.scm \
   scheme/reprise/internal/base/processes.scm \
   scheme/reprise/internal/base/settings.scm \
+  scheme/reprise/internal/base/steps.scm \
   scheme/reprise/internal/base/threads.scm \
   scheme/reprise/internal/base/watchdog.scm \
   scheme/reprise/internal/base/workers.scm \
@@ -181,11 +182,15 @@ modules = \
   scheme/reprise/internal/repl/relocate.scm \
   scheme/reprise/internal/repl/server.scm \
   scheme/reprise/internal/repl/session.scm \
+  scheme/reprise/internal/replay/input-queue.scm \
   scheme/reprise/internal/replay/journal.scm \
+  scheme/reprise/internal/replay/player.scm \
   scheme/reprise/internal/replay/recent-items.scm \
   scheme/reprise/internal/replay/recorded-levels.scm \
+  scheme/reprise/internal/replay/recorder.scm \
   scheme/reprise/internal/replay/recording-file.scm \
   scheme/reprise/internal/replay/recording.scm \
+  scheme/reprise/internal/replay/session.scm \
   scheme/reprise/internal/rules/causes.scm \
   scheme/reprise/internal/rules/conditions.scm \
   scheme/reprise/internal/rules/definition.scm \
@@ -209,8 +214,10 @@ modules = \
   scheme/reprise/internal/systems/systems.scm \
   scheme/reprise/internal/testing/suite.scm \
   scheme/reprise/internal/testing/verdicts.scm \
+  scheme/reprise/internal/tick/attempt.scm \
   scheme/reprise/internal/tick/controls.scm \
   scheme/reprise/internal/tick/hot-reload.scm \
+  scheme/reprise/internal/tick/state.scm \
   scheme/reprise/internal/tick/tick.scm \
   scheme/reprise/internal/tiled/cells.scm \
   scheme/reprise/internal/tiled/classes.scm \
@@ -233,6 +240,7 @@ modules = \
   scheme/reprise/internal/tiled/xml.scm \
   scheme/reprise/internal/timeline/answers.scm \
   scheme/reprise/internal/timeline/diff.scm \
+  scheme/reprise/internal/timeline/jumps.scm \
   scheme/reprise/internal/timeline/marks.scm \
   scheme/reprise/internal/timeline/snapshots.scm \
   scheme/reprise/internal/tools/collisions.scm \
@@ -299,10 +307,11 @@ busy = base/effects base/errors base/notes base/phase base/settings base/watchdo
   gameplay/entities gameplay/events gameplay/queries gameplay/sets gameplay/tiles \
   input/actions input/gamepads input/state monitor/counts monitor/evaluator \
   monitor/placement monitor/protocol monitor/roster monitor/service monitor/values \
-  panels/entities physics/bodies replay/journal replay/recent-items rules/conditions \
+  panels/entities physics/bodies replay/input-queue replay/journal replay/player \
+  replay/recent-items replay/recorder replay/session rules/conditions \
   rules/forbidden-intervals rules/joins rules/matching rules/memory rules/patterns \
   rules/plans rules/relations rules/retention rules/stage rules/waiting systems/profiler \
-  systems/systems tick/controls tick/tick timeline/answers timeline/snapshots \
+  systems/systems tick/attempt tick/controls tick/tick timeline/answers timeline/snapshots \
   workbench/widgets world/components world/origins world/specs world/templates
 $(busy:%=scheme/reprise/internal/%.go): private GUILE_OPTIMIZATION = -O2
 

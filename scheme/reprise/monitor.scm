@@ -14,7 +14,7 @@
   #:use-module (reprise internal monitor thread)
   #:use-module (reprise internal rules definition)
   #:use-module (reprise internal systems systems)
-  #:use-module (reprise internal tick controls)
+  #:use-module (reprise internal timeline snapshots)
   #:use-module (srfi srfi-1)
   #:re-export (message-counts)
   #:export (place-rules!

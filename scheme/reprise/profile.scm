@@ -5,8 +5,9 @@
   #:use-module (reprise internal debug predicted-paths)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
-  #:use-module ((reprise internal replay journal) #:prefix journal:)
-  #:use-module ((reprise internal replay journal) #:select (last-recording))
+  #:use-module ((reprise internal replay player) #:prefix player:)
+  #:use-module ((reprise internal replay session) #:select (last-recording))
+  #:use-module ((reprise internal replay session) #:prefix session:)
   #:use-module (reprise internal rules definition)
   #:use-module (reprise internal rules violations)
   #:use-module (reprise internal rules waiting)
@@ -44,11 +45,11 @@ Each is a list of (KIND NAME SECONDS BYTES)."
 
 (define (recorder-state)
   "Return `recording', `replaying', `looping' or #f."
-  (observing recorder-state (journal:recorder-state)))
+  (observing recorder-state (session:recorder-state)))
 
 (define (replay-divergence)
   "Return the first tick of the replay that did not come out as it was recorded, or #f."
-  (observing replay-divergence (journal:replay-divergence)))
+  (observing replay-divergence (player:replay-divergence)))
 
 (define (current-tier system)
   "Return how SYSTEM runs just now: `native', `unboxed' or `generic'."

@@ -2,6 +2,7 @@
 
 (define-module (reprise tiled)
   #:use-module (reprise)
+  #:use-module (reprise internal tiled level) ;which reads maps as levels
   #:use-module (reprise internal tiled lookup)
   #:use-module (reprise internal tiled picture)
   #:use-module (reprise sprites)        ;for the components that maps use

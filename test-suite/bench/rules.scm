@@ -1,6 +1,7 @@
 ;;; What the platformer's rules cost, over the recording of a whole game.
 
-(use-modules (reprise) (reprise internal replay journal) (support timing))
+(use-modules (reprise) (reprise internal replay player) (reprise internal replay session)
+             (support timing))
 
 (define folder (in-vicinity (getenv "REPRISE_SOURCE") "games/platformer"))
 (load-game folder)

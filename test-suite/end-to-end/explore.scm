@@ -2,9 +2,8 @@
 ;;; the same.
 
 (use-modules (ice-9 ftw) (ice-9 match) (reprise) (reprise internal explore detours)
-             (reprise internal explore moves) (reprise internal replay journal)
-             (reprise internal replay recording) (srfi srfi-1) (srfi srfi-64)
-             (support harness) (support process))
+             (reprise internal explore moves) (reprise internal replay recording)
+             (srfi srfi-1) (srfi srfi-64) (support harness) (support process))
 
 (test-begin "explore")
 

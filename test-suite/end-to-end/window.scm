@@ -59,7 +59,7 @@
         (list 0 (number->string hash))
         (run "reprise" "script"
              (write-file "replay.scm"
-                         '(use-modules (reprise internal replay journal))
+                         '(use-modules (reprise internal replay session))
                          `(load-game ,(in-source "games/platformer"))
                          `(replay! (load-recording ,file))
                          '(while (replaying?) (step!))

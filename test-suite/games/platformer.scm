@@ -1,7 +1,7 @@
 (use-modules (ice-9 match) (reprise) (reprise draw) (reprise input)
-             (reprise internal replay journal) (reprise physics) (reprise sound)
-             (reprise sprites) (srfi srfi-1) (srfi srfi-64) (support harness)
-             (support pictures) (support process))
+             (reprise internal replay player) (reprise internal replay session)
+             (reprise physics) (reprise sound) (reprise sprites) (srfi srfi-1)
+             (srfi srfi-64) (support harness) (support pictures) (support process))
 
 (test-begin "platformer")
 

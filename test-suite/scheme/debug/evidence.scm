@@ -1,7 +1,8 @@
 ;;; What a violation holds, the log, clips, and explanations.
 
 (use-modules (ice-9 match) (json) (reprise) (reprise draw)
-             (reprise internal debug explanations) (reprise internal replay journal)
+             (reprise internal debug explanations) (reprise internal replay player)
+             (reprise internal replay recorder) (reprise internal replay session)
              (reprise internal rules log) (reprise reports) (reprise sprites) (srfi srfi-1)
              (srfi srfi-64) (support harness) (support pictures) (support process))
 

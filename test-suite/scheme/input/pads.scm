@@ -2,9 +2,9 @@
 
 (use-modules (ice-9 match) (reprise) (reprise input) (reprise internal base primitives)
              (reprise internal draw window) (reprise internal input devices)
-             (reprise internal replay journal) (reprise internal replay recording)
-             (srfi srfi-1) (srfi srfi-64) (support harness) (system foreign)
-             (system foreign-library))
+             (reprise internal replay player) (reprise internal replay recorder)
+             (reprise internal replay recording) (srfi srfi-1) (srfi srfi-64)
+             (support harness) (system foreign) (system foreign-library))
 
 (define (sdl name result . arguments)
   (foreign-library-function #f (string-append "SDL_" name)

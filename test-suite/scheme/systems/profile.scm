@@ -2,8 +2,8 @@
 
 (use-modules (ice-9 match) (reprise) (reprise internal debug predicted-paths)
              (reprise internal systems profiler) (reprise internal tick controls)
-             (reprise profile) (rnrs bytevectors) (srfi srfi-1) (srfi srfi-64)
-             (support harness))
+             (reprise internal timeline snapshots) (reprise profile) (rnrs bytevectors)
+             (srfi srfi-1) (srfi srfi-64) (support harness))
 
 (test-begin "profile")
 

@@ -8,10 +8,12 @@
   #:use-module (reprise internal audio mix)
   #:use-module (reprise internal base mailbox)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base steps)
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal load assets)
   #:use-module (reprise internal tick controls)
+  #:use-module (reprise internal timeline jumps)
   #:use-module (reprise internal timeline snapshots)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
@@ -200,7 +202,9 @@ streams then start at the places that the world gives them."
 
 ;; The tick at which the streams were last in line with the world, or #f after a jump.
 (define streams-tick #f)
-(add-hook! jump-hook (lambda () (set! streams-tick #f)))
+
+(define-step (after-jump resync-streams)
+  (set! streams-tick #f))
 
 (define (update-streams! listener)
   "Streams that fall behind a world that skips ahead start again where it is.  Those that

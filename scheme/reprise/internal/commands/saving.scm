@@ -9,8 +9,9 @@
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal debug clips)
   #:use-module (reprise internal game game)
-  #:use-module (reprise internal replay journal)
+  #:use-module (reprise internal replay recorder)
   #:use-module (reprise internal replay recording-file)
+  #:use-module (reprise internal replay session)
   #:use-module (reprise internal rules log)
   #:export (record-to!
             keep-work!))

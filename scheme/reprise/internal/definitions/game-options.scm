@@ -6,6 +6,7 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base files)
   #:use-module (reprise internal base places)
+  #:use-module (reprise internal base steps)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal definitions syntax)
   #:use-module (srfi srfi-9)
@@ -82,11 +83,11 @@
   (set! step (/ 1.0 (settings-tick-rate (current-settings)))))
 
 (update-step!)
-(add-hook! commit-hook
-           (lambda ()
-             (let ((old step))
-               (on-rollback (lambda () (set! step old)))
-               (update-step!))))
+
+(define-step (commit-steps set-tick-length)
+  (let ((old step))
+    (on-rollback (lambda () (set! step old)))
+    (update-step!)))
 
 (define (seconds duration)
   "Return the whole number of ticks nearest to DURATION, in seconds."

@@ -8,6 +8,7 @@
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base places)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base steps)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal definitions handles)
   #:use-module (srfi srfi-1)
@@ -18,7 +19,8 @@
             definitions
             edition
             define-derived
-            commit-hook
+            commit-steps
+            code-hook
             removal-hook
             on-commit
             on-rollback
@@ -29,16 +31,22 @@
             install!
             undefine!))
 
-(define table (make-hash-table))        ;name → definition
-(define order '())                      ;names, the last first
-(define changes 0)
+(define-record-type <registry>
+  (make-registry table order edition transaction)
+  registry?
+  (table registry-table)                ;name → definition
+  (order registry-order set-registry-order!) ;names, the last first
+  (edition registry-edition set-registry-edition!)
+  (transaction registry-transaction set-registry-transaction!)) ;under way, or #f
+
+(define registry (make-registry (make-hash-table) '() 0 #f))
 
 (define (edition)
   "Return a number that is different after any definition has changed."
-  changes)
+  (registry-edition registry))
 
 (define* (lookup name #:optional kind)
-  (let ((definition (hashq-ref table name)))
+  (let ((definition (hashq-ref (registry-table registry) name)))
     (and definition
          (or (not kind) (eq? kind (definition-kind definition)))
          definition)))
@@ -54,7 +62,7 @@
                 (cons definition found)
                 found)))
         '()
-        order))
+        (registry-order registry)))
 
 (define (require-definition object . kinds)
   "Return the definition of OBJECT, a name or a handle, which must be of one of KINDS."
@@ -70,9 +78,9 @@
 (define (derived compute)
   (let ((known #f) (value #f))
     (lambda ()
-      (unless (eqv? known changes)
+      (unless (eqv? known (edition))
         (set! value (compute))
-        (set! known changes))
+        (set! known (edition)))
       value)))
 
 (define-syntax-rule (define-derived (name) body ...)
@@ -100,13 +108,21 @@
 (define (make-transaction batch? stale)
   (%make-transaction batch? '() '() (list->set stale) '() (make-hash-table)))
 
-(define current #f)
+(define (current)
+  (registry-transaction registry))
 
-(define (stale? name) (hashq-ref (transaction-stale current) name))
-(define (installed? name) (hashq-ref (transaction-installed-set current) name))
+(define (stale? name) (hashq-ref (transaction-stale (current)) name))
+(define (installed? name) (hashq-ref (transaction-installed-set (current)) name))
 
-;; Run at the end of each transaction, which it can refuse by raising.
-(define commit-hook (make-hook))
+;; The end of each transaction.  A step can refuse it by raising.
+(define-steps commit-steps
+  order-systems                         ;systems/systems.scm, which refuses a cycle
+  set-tick-length                       ;definitions/game-options.scm
+  update-world                          ;world/origins.scm: migration, and templates
+  release-images)                       ;draw/images.scm, once nothing else can refuse
+
+;; Run when the user has evaluated a definition of any kind, or saved a file.
+(define code-hook (make-hook))
 
 ;; Run on a definition that the user removes with `undefine!'.
 (define removal-hook (make-hook 1))
@@ -114,12 +130,12 @@
 (define (on-commit check)
   "Call CHECK once all of this transaction's definitions are in place."
   (let ((activity (current-activity)))
-    (set-transaction-checks! current
+    (set-transaction-checks! (current)
                              (cons (lambda () (with-activity activity (check)))
-                                   (transaction-checks current)))))
+                                   (transaction-checks (current))))))
 
 (define (on-rollback undo)
-  (set-transaction-undos! current (cons undo (transaction-undos current))))
+  (set-transaction-undos! (current) (cons undo (transaction-undos (current)))))
 
 (define lock (make-recursive-mutex))
 
@@ -142,21 +158,21 @@
     (unlock-mutex lock)))
 
 (define (transact transaction thunk)
-  (call-holding-definitions (lambda () (carry-out transaction thunk))))
+  (call-holding-definitions (lambda () (run-transaction transaction thunk))))
 
-(define (carry-out transaction thunk)
-  (let ((outer current)
+(define (run-transaction transaction thunk)
+  (let ((outer (current))
         (world (%copy-world #f))
         (committed? #f))
     (define (commit! . results)
       (remove-all! (hash-map->list (lambda (name _) name) (transaction-stale transaction)))
       (for-each (lambda (check) (check)) (reverse (transaction-checks transaction)))
-      (run-hook commit-hook)
+      (run-steps commit-steps)
       (set! committed? #t)
       (apply values results))
-    (set! current transaction)
+    (set-registry-transaction! registry transaction)
     (unwind-protect (call-with-values thunk commit!)
-      (set! current outer)
+      (set-registry-transaction! registry outer)
       (cond ((not committed?)
              (for-each (lambda (undo) (undo)) (transaction-undos transaction))
              (%swap-world! world))
@@ -166,7 +182,7 @@
 (define (call-with-transaction thunk)
   "Call THUNK in a transaction: its own, or that of the batch under way."
   (check-not-forked "changing a definition")
-  (if (and current (batch? current))
+  (if (and (current) (batch? (current)))
       (thunk)
       (transact (make-transaction #f '()) thunk)))
 
@@ -177,21 +193,23 @@ the STALE names that it does not define again, in any module, are removed."
   (transact (make-transaction #t stale) thunk))
 
 (define (set-order! names)
-  (let ((old order))
-    (on-rollback (lambda () (set! order old) (set! changes (+ changes 1))))
-    (set! order names)
-    (set! changes (+ changes 1))))
+  (define (put! names)
+    (set-registry-order! registry names)
+    (set-registry-edition! registry (+ (edition) 1)))
+  (let ((old (registry-order registry)))
+    (on-rollback (lambda () (put! old)))
+    (put! names)))
 
 (define (call-replacing former thunk)
   "Call THUNK, in a batch, and return the names that it defines.  They run in the
 order of this call, from the first place that the FORMER names had."
-  (set-transaction-installed! current '())
-  (hash-clear! (transaction-installed-set current))
+  (set-transaction-installed! (current) '())
+  (hash-clear! (transaction-installed-set (current)))
   (thunk)
-  (let* ((latest-first (transaction-installed current))
+  (let* ((latest-first (transaction-installed (current)))
          (anchors (list->set (if (any lookup former) former latest-first)))
          (anchor? (lambda (name) (hashq-ref anchors name))))
-    (call-with-values (lambda () (break anchor? (reverse order)))
+    (call-with-values (lambda () (break anchor? (reverse (registry-order registry))))
       (lambda (before after)
         (set-order! (append (reverse (remove installed? after))
                             latest-first
@@ -205,8 +223,8 @@ order of this call, from the first place that the FORMER names had."
     (if new
         (begin
           (set-handle-definition! (definition-handle new) new)
-          (hashq-set! table name new))
-        (hashq-remove! table name)))
+          (hashq-set! (registry-table registry) name new))
+        (hashq-remove! (registry-table registry) name)))
   (let ((old (lookup name)))
     (on-rollback (lambda () (put! definition old)))
     (put! old definition)))
@@ -226,7 +244,7 @@ order of this call, from the first place that the FORMER names had."
                 (and=> (lookup name) unbind!)
                 (store! name #f))
               names)
-    (set-order! (filter lookup order))))
+    (set-order! (filter lookup (registry-order registry)))))
 
 (define (kind-phrase kind)
   (simple-format #f "~a ~a" (if (memq kind '(action event image)) "an" "a") kind))
@@ -271,19 +289,19 @@ return its handle.  SOURCE is where the form stands."
          (and=> (lookup name) (lambda (old) (check-replaceable old kind module)))
          (let ((definition (make-definition kind name module place documentation
                                             (make-value))))
-           (set-order! (if (lookup name) order (cons name order)))
+           (set-order! (append (if (lookup name) '() (list name)) (registry-order registry)))
            (store! name definition)
-           (hashq-remove! (transaction-stale current) name)
-           (hashq-set! (transaction-installed-set current) name #t)
-           (set-transaction-installed! current
-                                       (cons name (transaction-installed current)))
+           (hashq-remove! (transaction-stale (current)) name)
+           (hashq-set! (transaction-installed-set (current)) name #t)
+           (set-transaction-installed! (current)
+                                       (cons name (transaction-installed (current))))
            (definition-handle definition)))))))
 
 (define (undefine! name)
   "Remove the definition of NAME, a symbol.  A component leaves every entity."
   (let ((definition (or (lookup name)
                         (fail "no definition is named by the symbol ~s~a"
-                              name (suggestion name order)))))
+                              name (suggestion name (registry-order registry))))))
     (call-with-transaction
      (lambda ()
        (run-hook removal-hook definition)

@@ -3,10 +3,11 @@
 (define-module (reprise internal draw audit)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base steps)
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal gameplay events)
-  #:use-module (reprise internal timeline snapshots)
+  #:use-module (reprise internal timeline jumps)
   #:use-module (reprise internal world components)
   #:use-module (srfi srfi-1)
   #:export (audit-next-frame!
@@ -18,7 +19,9 @@
 
 (define last-audit #f)                  ;a tick
 (define (audit-next-frame!) (set! last-audit #f))
-(add-hook! jump-hook audit-next-frame!)
+
+(define-step (after-jump audit-next-frame)
+  (audit-next-frame!))
 
 ;; During an audit, a list of what each `draw-entities' has returned.
 (define %findings (make-fluid #f))

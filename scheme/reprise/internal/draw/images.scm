@@ -4,6 +4,7 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base steps)
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
@@ -85,11 +86,10 @@
 ;; The assets of the images that are defined.  One that is no longer is let go.
 (define defined '())
 
-(add-hook! commit-hook
-           (lambda ()
-             (let ((now (map (compose image-asset definition-value) (definitions 'image))))
-               (for-each release-asset! (lset-difference eq? defined now))
-               (set! defined now))))
+(define-step (commit-steps release-images)
+  (let ((now (map (compose image-asset definition-value) (definitions 'image))))
+    (for-each release-asset! (lset-difference eq? defined now))
+    (set! defined now)))
 
 ;;; Finding one.
 

@@ -8,11 +8,13 @@
   #:use-module (reprise internal base notes)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base steps)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal level entries)
   #:use-module (reprise internal level play)
   #:use-module (reprise internal level store)
-  #:use-module (reprise internal replay journal)
+  #:use-module (reprise internal replay session)
+  #:use-module (reprise internal timeline jumps)
   #:use-module (reprise internal timeline snapshots)
   #:use-module (reprise internal world operations)
   #:use-module (reprise internal world origins)
@@ -52,7 +54,9 @@
   (or (custom-change? change) (->bool (change-level change))))
 
 (define jumps 0)
-(add-hook! jump-hook (lambda () (set! jumps (+ jumps 1))))
+
+(define-step (after-jump age-changes)
+  (set! jumps (+ jumps 1)))
 
 (define (era)
   (list jumps (%ledger-ref %level 'visit) (edition)))

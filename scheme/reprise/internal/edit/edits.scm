@@ -16,6 +16,7 @@
   #:use-module (reprise internal level play)
   #:use-module (reprise internal level store)
   #:use-module (reprise internal replay journal)
+  #:use-module (reprise internal replay session)
   #:use-module (reprise internal timeline answers)
   #:use-module (reprise internal world operations)
   #:use-module (reprise internal world origins)

@@ -5,10 +5,12 @@
   #:use-module (reprise internal base effects)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base phase)
+  #:use-module (reprise internal base steps)
   #:use-module (reprise internal edit changes)
   #:use-module (reprise internal edit log)
   #:use-module (reprise internal replay journal)
-  #:use-module (reprise internal timeline snapshots)
+  #:use-module (reprise internal replay session)
+  #:use-module (reprise internal timeline jumps)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (call-as-edit
@@ -40,28 +42,36 @@ already has what came of it, and does not call it again."
     (#f (cons change changes))
     (both (cons both (cdr changes)))))
 
-(define undos '())
-(define redos '())
-(define undo-count 0)                   ;at least their number
+(define-record-type <history>
+  (make-history undos redos count open?)
+  history?
+  (undos history-undos set-history-undos!) ;steps, the latest first
+  (redos history-redos set-history-redos!)
+  (count history-count set-history-count!) ;at least the number of undos
+  (open? history-open? set-history-open!)) ;whether the last step can be continued
+
+(define history (make-history '() '() 0 #f))
 (define undos-kept 1000)
 
-(define open? #f)                       ;whether the last step can be continued
+(define (push-undo! step)
+  (set-history-undos! history (cons step (history-undos history)))
+  (set-history-count! history (+ (history-count history) 1))
+  (when (> (history-count history) (* 2 undos-kept))
+    (let ((undos (history-undos history)))
+      (set-history-undos! history (take undos (min undos-kept (length undos)))))
+    (set-history-count! history undos-kept)))
 
 (define (remember-step! changes operations continue?)
   (for-each journal! operations)
-  (set! redos '())
   (let ((edit (log-edit! operations)))
-    (match (and continue? open? undos)
+    (match (and continue? (history-open? history) (history-undos history))
       ((($ <step> earlier edits) . rest)
-       (set! undos
-             (cons (make-step (fold-right add-change earlier changes) (cons edit edits))
-                   rest)))
-      (_ (set! undos (cons (make-step changes (list edit)) undos))
-         (set! undo-count (+ undo-count 1)))))
-  (set! open? #t)
-  (when (> undo-count (* 2 undos-kept))
-    (set! undos (take undos (min undos-kept (length undos))))
-    (set! undo-count undos-kept)))
+       (set-history-undos! history (cons (make-step (fold-right add-change earlier changes)
+                                                    (cons edit edits))
+                                         rest)))
+      (_ (push-undo! (make-step changes (list edit))))))
+  (set-history-redos! history '())
+  (set-history-open! history #t))
 
 (define (take-step! step)
   "Make the changes of STEP, and return the step that takes them back."
@@ -71,46 +81,44 @@ already has what came of it, and does not call it again."
                                             (step-changes step))))
              (step-edits step)))
 
-(define-syntax-rule (move-step! what from to)
+(define (move-step! what from set-from! to set-to!)
+  "Take the first step of the history's list FROM, and put its inverse on the list TO."
   (call-as-edit
    (lambda ()
      (check-not-forked what)
-     (match from
+     (match (from history)
        (() #f)
        ((step . rest)
-        (set! open? #f)
-        (set! from rest)
+        (set-history-open! history #f)
+        (set-from! history rest)
         (let ((inverse (take-step! step)))
-          (set! to (cons inverse to)))
+          (set-to! history (cons inverse (to history))))
         #t)))))
 
 (define (undo!)
   "Take back the last edit, or `editing' or `persisting' form.  Return #f if there is none."
-  (move-step! "`undo!'" undos redos))
+  (move-step! "`undo!'" history-undos set-history-undos! history-redos set-history-redos!))
 
 (define (redo!)
   "Make again the edit that `undo!' last took back.  Return #f if there is none."
-  (move-step! "`redo!'" redos undos))
+  (move-step! "`redo!'" history-redos set-history-redos! history-undos set-history-undos!))
+
+(define (keep-steps! select)
+  (set-history-open! history #f)
+  (set-history-undos! history (filter-map select (history-undos history)))
+  (set-history-redos! history (filter-map select (history-redos history))))
 
 (define (forget-edits!)
   (clear-edit-log!)
-  (set! open? #f)
-  (set! undos '())
-  (set! redos '()))
+  (keep-steps! (const #f)))
 
 ;; After a jump in time, only what persisted, and changes of definitions, are there to undo.
-(add-hook! jump-hook
-           (lambda ()
-             (define (lasting steps)
-               (filter-map (match-lambda
-                             (($ <step> changes edits)
-                              (match (filter outlasts-jumps? changes)
-                                (() #f)
-                                (changes (make-step changes edits)))))
-                           steps))
-             (set! open? #f)
-             (set! undos (lasting undos))
-             (set! redos (lasting redos))))
+(define-step (after-jump trim-undo-history)
+  (keep-steps! (match-lambda
+                 (($ <step> changes edits)
+                  (match (filter outlasts-jumps? changes)
+                    (() #f)
+                    (changes (make-step changes edits)))))))
 
 ;;; Making several edits one step.
 
@@ -138,7 +146,7 @@ already has what came of it, and does not call it again."
   (define group (make-group '() '()))
   (define (keep!)
     (match (group-changes group)
-      (() (set! open? (and open? continue?)))
+      (() (unless continue? (set-history-open! history #f)))
       (changes (remember-step! changes (reverse (group-operations group)) continue?))))
   (define (take-back! restored?)
     (for-each (lambda (change)

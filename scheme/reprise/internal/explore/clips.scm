@@ -8,8 +8,9 @@
   #:use-module (ice-9 receive)
   #:use-module (reprise internal explore failures)
   #:use-module (reprise internal explore moves)
-  #:use-module (reprise internal replay journal)
+  #:use-module (reprise internal replay player)
   #:use-module (reprise internal replay recording)
+  #:use-module (reprise internal replay session)
   #:use-module (reprise internal timeline snapshots)
   #:use-module (srfi srfi-1)
   #:export (outcomes->clip

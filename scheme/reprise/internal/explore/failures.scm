@@ -10,7 +10,7 @@
   #:use-module (reprise internal draw audit)
   #:use-module (reprise internal draw picture)
   #:use-module (reprise internal draw window)
-  #:use-module (reprise internal replay journal)
+  #:use-module (reprise internal replay input-queue)
   #:use-module (reprise internal rules log)
   #:use-module (reprise internal rules violations)
   #:use-module (reprise internal systems release)

@@ -31,7 +31,6 @@
   #:use-module (reprise internal explore shrink)
   #:use-module (reprise internal game game)
   #:use-module (reprise internal gameplay sets)
-  #:use-module (reprise internal replay journal)
   #:use-module (reprise internal replay recording)
   #:use-module (reprise internal replay recording-file)
   #:use-module (reprise internal tick controls)

@@ -1,4 +1,4 @@
-;;; The main loop: input, ticks at a fixed rate, sound, a frame, and the REPL's jobs.
+;;; The main loop, and one frame of it, step by step.
 
 (define-module (reprise internal game frame)
   #:use-module (reprise internal audio output)
@@ -15,6 +15,7 @@
   #:use-module (reprise internal systems profiler)
   #:use-module (reprise internal systems release)
   #:use-module (reprise internal tick controls)
+  #:use-module (srfi srfi-9)
   #:export (report-fault!
             run-in-real-time
             run-ticks))
@@ -34,51 +35,91 @@
 (define (draw!)
   (profiled 'drawing (draw-frame! report-fault!)))
 
+;;; Pacing.
+
+(define-record-type <frame>
+  (make-frame window? start gap ticks next)
+  frame?
+  (window? frame-window?)
+  (start frame-start)                   ;a time, in seconds
+  (gap frame-gap)                       ;since the last began, or #f if time was stopped
+  (ticks frame-ticks)                   ;that are due; a fraction is left for the next
+  (next frame-next))                    ;the time at which the next is due
+
+(define (plan-frame window? due last-start part-tick)
+  "Return the frame that starts now, and was DUE at that time."
+  (let* ((start (now))
+         (owed (max 1 (+ 1 (inexact->exact (floor (/ (- start due) dt))))))
+         (most (most-ticks-a-frame)))
+    (make-frame window? start (and last-start (- start last-start))
+                (+ part-tick (* (min owed most) (game-speed)))
+                (if (and (<= owed most) (< due (+ start dt)))
+                    (+ due (* owed dt))
+                    (+ start dt)))))
+
+;;; The steps.
+
+(define (poll-input! frame)
+  (when (frame-window? frame)
+    (take-player-input!)))
+
+(define (report-if-late! frame)
+  (let ((gap (frame-gap frame)))
+    (when (and gap (not (paused?)) (<= (game-speed) 1) (> gap (max (* 3 dt) 3/60)))
+      (report! 'late-frame #:seconds gap))))
+
+(define (run-due-ticks! frame)
+  (let ((deadline (+ (frame-start frame) (* (most-ticks-a-frame) dt))))
+    (do ((left (floor (frame-ticks frame)) (- left 1)))
+        ((or (= left 0) (paused?) (> (now) deadline)))
+      (resync-input-after-jump!)
+      (try-tick!))))
+
+(define (hear-rules-while-paused! frame)
+  (when (paused?)
+    (take-findings!)))
+
+(define (update-sound! frame)
+  (when (frame-window? frame)
+    (profiled 'sound (update-audio!))))
+
 (define display-poll-seconds 0.001)
 
-(define (draw-when-ready! deadline)
-  "Draw a frame as soon as the display can take one, and serve the mailbox until then.
-Draw none if the time DEADLINE comes first, as it does while the window is covered."
-  (cond ((%window-ready?) (draw!))
-        ((< (now) deadline)
-         (serve-mailbox! (min deadline (+ (now) display-poll-seconds)))
-         (draw-when-ready! deadline))))
+(define (draw-when-ready! frame)
+  "Draw as soon as the display can take a picture, and serve the REPL until then.  Draw
+nothing if the next frame is due first, as it is while the window is covered."
+  (cond ((not (frame-window? frame)) #t)
+        ((%window-ready?) (draw!))
+        ((< (now) (frame-next frame))
+         (serve-mailbox! (min (frame-next frame) (+ (now) display-poll-seconds)))
+         (draw-when-ready! frame))))
 
-(define (late-seconds)
-  "Return how long after the last frame the next may come without being reported."
-  (max (* 3 dt) 3/60))
+(define (end-frame! frame)
+  (end-profiled-frame!)
+  (force-output (current-output-port)))
+
+(define (serve-until-next! frame)
+  (serve-mailbox! (frame-next frame)))
+
+(define frame-steps
+  (list poll-input!
+        report-if-late!
+        run-due-ticks!
+        hear-rules-while-paused!        ;those on a thread or in a monitor
+        update-sound!
+        draw-when-ready!
+        end-frame!
+        serve-until-next!))             ;REPL clients, and reloads of saved files
 
 (define (run-in-real-time window?)
   "Run the game until something calls `exit'."
   (when window?
     (resync-input-after-replays!)
     (open-audio!))
-  (let frame ((due (now)) (last-start #f) (part-tick 0))
-    (when window?
-      (take-player-input!))
-    (let* ((start (now))
-           (owed (max 1 (+ 1 (inexact->exact (floor (/ (- start due) dt))))))
-           (most (most-ticks-a-frame))
-           (next (if (and (<= owed most) (< due (+ start dt)))
-                     (+ due (* owed dt))
-                     (+ start dt)))
-           (ticks (+ part-tick (* (min owed most) (game-speed)))))
-      (when (and last-start (not (paused?)) (<= (game-speed) 1)
-                 (> (- start last-start) (late-seconds)))
-        (report! 'late-frame #:seconds (- start last-start)))
-      (do ((left (floor ticks) (- left 1)))
-          ((or (= left 0) (paused?) (> (- (now) start) (* most dt))))
-        (resync-input-after-jump!)
-        (try-tick!))
-      (when (paused?)
-        (take-findings!))
-      (when window?
-        (profiled 'sound (update-audio!))
-        (draw-when-ready! next))
-      (end-profiled-frame!)
-      (force-output (current-output-port))
-      (serve-mailbox! next)
-      (frame next (and (not (paused?)) start) (- ticks (floor ticks))))))
+  (let loop ((frame (plan-frame window? (now) #f 0)))
+    (for-each (lambda (step) (step frame)) frame-steps)
+    (loop (plan-frame window? (frame-next frame) (and (not (paused?)) (frame-start frame))
+                      (- (frame-ticks frame) (floor (frame-ticks frame)))))))
 
 (define (run-ticks count window?)
   "Run COUNT ticks as fast as possible, or until one fails."

@@ -16,7 +16,7 @@
   #:use-module (reprise internal load compile)
   #:use-module (reprise internal load loader)
   #:use-module (reprise internal load source-text)
-  #:use-module (reprise internal replay journal)
+  #:use-module (reprise internal replay session)
   #:use-module (reprise internal tick controls)
   #:use-module (srfi srfi-1)
   #:export (find-game
@@ -95,7 +95,7 @@ file, a folder with a main.scm, or the name of a module or of an example."
     (set! main-file file)
     (set! game-files (lset-difference equal? (loaded-files) others))
     (set-note! 'start #f)
-    (reset-journal!)
+    (reset-session!)
     (forget-edits!)
     (restart!)
     module))

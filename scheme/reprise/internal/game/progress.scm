@@ -23,7 +23,7 @@
   #:use-module (reprise internal game game)
   #:use-module (reprise internal game progress-folder)
   #:use-module (reprise internal gameplay entities)
-  #:use-module (reprise internal replay journal)
+  #:use-module (reprise internal replay session)
   #:use-module (reprise internal timeline answers)
   #:use-module (reprise internal world components)
   #:use-module (reprise internal world specs)

@@ -9,6 +9,7 @@
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal definitions syntax)
+  #:use-module (reprise internal replay input-queue)
   #:use-module (reprise internal replay journal)
   #:use-module (reprise internal world components)
   #:use-module (reprise internal world kept-events)

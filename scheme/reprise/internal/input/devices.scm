@@ -5,10 +5,13 @@
 (define-module (reprise internal input devices)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base steps)
   #:use-module (reprise internal input gamepads)
   #:use-module (reprise internal input state)
-  #:use-module (reprise internal replay journal)
-  #:use-module (reprise internal timeline snapshots)
+  #:use-module (reprise internal replay input-queue)
+  #:use-module (reprise internal replay player)
+  #:use-module (reprise internal replay session)
+  #:use-module (reprise internal timeline jumps)
   #:use-module (srfi srfi-1)
   #:export (add-input-filter!
             offer-input!
@@ -85,7 +88,9 @@ that were added earlier.  If it returns false, they and the game do not get it."
             names))
 
 (define jumped? #f)
-(add-hook! jump-hook (lambda () (set! jumped? #t)))
+
+(define-step (after-jump resync-input)
+  (set! jumped? #t))
 
 (define (resync-input-after-jump!)
   (when (and jumped? (not (replaying?)))

@@ -18,7 +18,9 @@
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal input reads)
+  #:use-module (reprise internal replay input-queue)
   #:use-module (reprise internal replay journal)
+  #:use-module (reprise internal replay session)
   #:use-module (srfi srfi-1)
   #:export (key?
             key-suggestion

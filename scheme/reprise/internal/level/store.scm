@@ -17,6 +17,8 @@
             open-levels
             unopened-files
             map-file?
+            map-reader
+            refuse-map
             level-file
             level-entries
             level-written
@@ -100,14 +102,18 @@
   (and file
        (any (lambda (suffix) (string-suffix-ci? suffix file)) '(".tmx" ".tmj" ".json"))))
 
+(define (refuse-map file)
+  (fail "~a is a Tiled map, for which the game must import (reprise tiled)" file))
+
 ;; A Tiled map is in many files, and is never written, so its entries stand for its text.
-;; Its reader uses levels in turn, and is loaded only for games that have a map.
+;; Importing (reprise tiled) sets the procedure that reads them.
+(define map-reader (make-variable refuse-map))
+
 (define most-megabytes 16)
 
 (define (read-text file)
   (if (map-file? file)
-      ((module-ref (resolve-interface '(reprise internal tiled level)) 'read-map-entries)
-       file)
+      ((variable-ref map-reader) file)
       (read-bytes file most-megabytes)))
 
 (define (parse-text text file)

@@ -10,16 +10,18 @@
   #:use-module (reprise internal base notes)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base steps)
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal monitor counts)
   #:use-module (reprise internal monitor messages)
   #:use-module (reprise internal replay journal)
+  #:use-module (reprise internal replay session)
   #:use-module (reprise internal rules definition)
   #:use-module (reprise internal rules repair-queue)
   #:use-module (reprise internal rules repairs)
   #:use-module (reprise internal rules violations)
   #:use-module (reprise internal systems release)
-  #:use-module (reprise internal timeline snapshots)
+  #:use-module (reprise internal timeline jumps)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (make-outside
@@ -57,7 +59,9 @@
 (define epoch #f)                       ;until a tick is played live
 
 (define (end-epoch!) (set! epoch #f))
-(add-hook! jump-hook end-epoch!)
+
+(define-step (after-jump end-epoch)
+  (end-epoch!))
 
 (define (set-outside! new)
   "Have NEW run the rules that it can from the next tick on, or if it is #f, the tick."

@@ -14,7 +14,7 @@
   #:use-module (reprise internal rules definition)
   #:use-module (reprise internal rules patterns)
   #:use-module (reprise internal rules plans)
-  #:use-module (reprise internal tick controls)
+  #:use-module (reprise internal timeline snapshots)
   #:use-module (srfi srfi-1)
   #:export (portable-rules
             set-aside!))

@@ -10,9 +10,12 @@
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal repl evaluate)
-  #:use-module (reprise internal replay journal)
+  #:use-module (reprise internal replay player)
+  #:use-module (reprise internal replay recorder)
   #:use-module (reprise internal replay recording-file)
+  #:use-module (reprise internal replay session)
   #:use-module (reprise internal tick controls)
+  #:use-module (reprise internal timeline snapshots)
   #:use-module (srfi srfi-1)
   #:export (time-commands))
 

@@ -8,10 +8,11 @@
   #:use-module (reprise internal base files)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal base settings)
+  #:use-module (reprise internal base steps)
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal rules repair-queue)
   #:use-module (reprise internal rules violations)
-  #:use-module (reprise internal timeline snapshots)
+  #:use-module (reprise internal timeline jumps)
   #:use-module (reprise internal world origins)
   #:use-module (srfi srfi-1)
   #:export (violation-log
@@ -153,7 +154,8 @@
   (hash-clear! tallies))
 
 ;; After a jump, the same second of play is a new one.
-(add-hook! jump-hook close-log!)
+(define-step (after-jump flush-violation-log)
+  (close-log!))
 
 ;; A loop is a bug in the rules themselves, and is reported whether or not there is a log.
 (define loops (make-hash-table))

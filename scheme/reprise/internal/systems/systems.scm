@@ -4,6 +4,7 @@
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base steps)
   #:use-module (reprise internal compiler code)
   #:use-module (reprise internal compiler tiers)
   #:use-module (reprise internal definitions handles)
@@ -124,7 +125,8 @@ run before it."
            (cons name (filter (lambda (system) (eq? (stage system) name)) sorted)))
          '(start update draw))))
 
-(add-hook! commit-hook (lambda () (stages))) ;which refuses a cycle
+(define-step (commit-steps order-systems)
+  (stages))
 
 (define (systems-of-stage name)
   "Return the systems of the stage `start', `update' or `draw', in running order."

@@ -1,4 +1,4 @@
-;;; The controls of time.
+;;; The controls of time: stepping, restarting, seeking, forking and pausing.
 
 (define-module (reprise internal tick controls)
   #:use-module (reprise internal base errors)
@@ -9,17 +9,21 @@
   #:use-module (reprise internal base settings)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal definitions game-options)
+  #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal level play)
+  #:use-module (reprise internal replay input-queue)
   #:use-module (reprise internal replay journal)
+  #:use-module (reprise internal replay player)
+  #:use-module (reprise internal replay session)
   #:use-module (reprise internal rules violations)
+  #:use-module (reprise internal tick state)
   #:use-module (reprise internal tick tick)
   #:use-module (reprise internal timeline answers)
   #:use-module (reprise internal timeline marks)
   #:use-module (reprise internal timeline snapshots)
   #:use-module (reprise internal world operations)
-  #:export (current-tick
-            world-hash
-            check-ticks
+  #:use-module (srfi srfi-9)
+  #:export (check-ticks
             step!
             restart!
             load-level!
@@ -35,16 +39,17 @@
             game-speed
             most-ticks-a-frame
             auto-restart
-            code-changed!
-            code-hook))
+            code-changed!))
 
-(define (current-tick)
-  "Return the number of the tick that is running, or that ran last."
-  (%world-tick #f))
+;; Whether a running game ticks by itself.
+(define-record-type <clock>
+  (make-clock paused? pauses fault)
+  clock?
+  (paused? clock-paused? set-clock-paused!) ;by the user
+  (pauses clock-pauses set-clock-pauses!) ;how many times that has been asked for
+  (fault clock-fault set-clock-fault!)) ;that has stopped it, or #f
 
-(define (world-hash)
-  "Return an integer that is the same for equal worlds, in any process."
-  (%world-hash #f))
+(define clock (make-clock #f 0 #f))
 
 (define (check-ticks count)
   (unless (and (exact-integer? count) (>= count 0))
@@ -57,10 +62,10 @@
               (if (< (now) deadline) (run-until (- count 1) deadline) (- count 1)))))
 
 (define (called-off?)
-  (let ((before pauses))
+  (let ((before (clock-pauses clock)))
     (unless (forked?)
       (serve-mailbox! 0))
-    (> pauses before)))
+    (> (clock-pauses clock) before)))
 
 (define* (step! #:optional (count 1))
   "Run COUNT ticks now.  One that fails is undone, and its error raised."
@@ -143,34 +148,30 @@
                        (for-each perform! input)
                        (thunk)))))
 
-;;; Whether a running game ticks by itself.
-
-(define paused-by-user? #f)
-(define pauses 0)
-(define fault #f)
+;;; Pausing.
 
 (define (pause!)
   "Stop time, until `resume!'.  The game is still drawn, and `step!' still works."
   (unless (forked?)
-    (set! pauses (+ pauses 1))
-    (set! paused-by-user? #t)))
+    (set-clock-pauses! clock (+ (clock-pauses clock) 1))
+    (set-clock-paused! clock #t)))
 
 (define (resume!)
   "Let time go on, also after an error."
   (unless (forked?)
-    (set! paused-by-user? #f)
-    (set! fault #f)))
+    (set-clock-paused! clock #f)
+    (set-clock-fault! clock #f)))
 
 (define (paused?)
   "Return true if time is stopped, by `pause!' or by an error."
-  (observing paused? (or paused-by-user? (and fault #t))))
+  (observing paused? (or (clock-paused? clock) (->bool (clock-fault clock)))))
 
 (define (current-fault)
-  fault)
+  (clock-fault clock))
 
 (define (halt! cause)
-  "Stop time for the fault CAUSE, until the user has had a go at it."
-  (set! fault cause))
+  "Stop time for the fault CAUSE, until the user has tried a fix."
+  (set-clock-fault! clock cause))
 
 (define-setting game-speed 1
   (lambda (speed)
@@ -185,11 +186,8 @@ slows down instead of catching up."
 
 (define-setting auto-restart #f ->bool)
 
-;; Run when the user has defined something, or saved a file.
-(define code-hook (make-hook))
-
 (define (code-changed!)
-  (set! fault #f)                       ;this may be the fix
+  (set-clock-fault! clock #f)           ;this may be the fix
   (add-mark! 'definition (current-tick))
   (run-hook code-hook)
   (when (and (auto-restart) (not (recording?)))

@@ -83,10 +83,12 @@
 (define (read-map-entries file)
   "Return the entries of the map in FILE: the very same, unless something has changed."
   (unless (lookup 'tiled 'component)
-    (fail "~a is a Tiled map, for which the game must import (reprise tiled)" file))
+    (refuse-map file))
   (let ((map (current-map file)))
     (or (hashq-ref (entries-by-map) map)
         (hashq-set! (entries-by-map) map (map->entries map)))))
+
+(variable-set! map-reader read-map-entries)
 
 (define (follow-files! changed)
   (define (affected? file)

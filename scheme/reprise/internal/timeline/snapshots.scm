@@ -1,16 +1,18 @@
-;;; Snapshots, the timeline, and jumping from one world to another.
+;;; Snapshots, and the timeline: the worlds of past ticks, which the game can go back to.
 
 (define-module (reprise internal timeline snapshots)
   #:use-module (reprise internal base errors)
-  #:use-module (reprise internal base notes)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal base settings)
+  #:use-module (reprise internal timeline jumps)
   #:use-module (reprise internal timeline marks)
   #:use-module (reprise internal world origins)
   #:use-module (srfi srfi-9)
   #:use-module (srfi srfi-9 gnu)
-  #:export (snapshot
+  #:export (current-tick
+            world-hash
+            snapshot
             world->snapshot
             snapshot-world
             release-snapshot!
@@ -20,11 +22,18 @@
             call-at-timeline-end
             pass-tick!
             drop-future!
-            jump-hook
             enter-snapshot!
             enter-world!
             enter-tick!
             call-on-copy))
+
+(define (current-tick)
+  "Return the number of the tick that is running, or that ran last."
+  (%world-tick #f))
+
+(define (world-hash)
+  "Return an integer that is the same for equal worlds, in any process."
+  (%world-hash #f))
 
 ;;; The timeline.
 
@@ -140,17 +149,6 @@
 
 ;;; Jumping.
 
-;; Run when the game has gone to another world than by a tick.
-(define jump-hook (make-hook))
-
-(define* (move-to! world #:optional (notes '()))
-  (%swap-world! world)
-  (%release-world! world)
-  (for-each (lambda (note) (set-note! (car note) (cdr note))) notes)
-  (catch-up!)
-  (unless (forked?)
-    (run-hook jump-hook)))
-
 (define* (enter-world! world notes #:optional (lineage (list 0)))
   "Make WORLD the game's, with the alist NOTES, and use up its handle.  The timeline
 keeps the past that it shares with the branches LINEAGE."
@@ -159,7 +157,7 @@ keeps the past that it shares with the branches LINEAGE."
       (%timeline-drop! parting)
       (drop-marks! parting))
     (set! branches (cons (%world-tick world) lineage)))
-  (move-to! world notes))
+  (jump-to! world notes))
 
 (define (enter-snapshot! snapshot notes)
   (enter-world! (%copy-world (snapshot-world snapshot)) notes (snapshot-branches snapshot)))
@@ -168,7 +166,7 @@ keeps the past that it shares with the branches LINEAGE."
   "Move to the tick on the timeline that is nearest to TICK."
   (unless (forked?)
     (%timeline-hold!))
-  (and=> (%timeline-nearest (max 0 (min tick most-positive-fixnum))) move-to!))
+  (and=> (%timeline-nearest (max 0 (min tick most-positive-fixnum))) jump-to!))
 
 (define (call-on-copy world thunk)
   "Call THUNK on a copy of WORLD, or of the present if that is #f, which has caught up

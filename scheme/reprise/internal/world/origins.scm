@@ -11,6 +11,7 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal base notes)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base steps)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal world components)
@@ -146,4 +147,5 @@
     (run-hook catch-up-hook)
     (set-note! 'edition (edition))))
 
-(add-hook! commit-hook catch-up!)
+(define-step (commit-steps update-world)
+  (catch-up!))

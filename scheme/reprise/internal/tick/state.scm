@@ -1,0 +1,46 @@
+;;; What the steps of one tick share.
+
+(define-module (reprise internal tick state)
+  #:use-module (reprise internal base phase)
+  #:use-module (srfi srfi-9)
+  #:export (make-tick
+            tick-before
+            tick-failures
+            tick-after-stage
+            tick-replayed?
+            tick-first?
+            set-tick-first!
+            tick-level
+            tick-jump
+            tick-answers
+            set-tick-answers!
+            tick-effects
+            set-tick-effects!
+            call-in-tick
+            ask-for-level!
+            ask-for-jump!))
+
+(define-record-type <tick>
+  (%make-tick before replayed? failures after-stage first? level jump answers effects)
+  tick?
+  (before tick-before)                  ;a handle on the world that it began from
+  (replayed? tick-replayed?)
+  (failures tick-failures)              ;what it is run without: definition → fault
+  (after-stage tick-after-stage)        ;called on the activity of each system or stage
+  (first? tick-first? set-tick-first!)  ;of its level
+  (level tick-level set-tick-level!)    ;the file that it has asked to enter, or #f
+  (jump tick-jump set-tick-jump!)       ;the thunk that it has asked to jump by, or #f
+  (answers tick-answers set-tick-answers!) ;operations, for the journal
+  (effects tick-effects set-tick-effects!)) ;thunks
+
+(define (make-tick before replayed? failures after-stage)
+  (%make-tick before replayed? failures after-stage #f #f #f '() '()))
+
+(define %tick (make-fluid #f))
+
+(define (call-in-tick tick thunk)
+  (with-fluids ((%tick tick))
+    (with-phase 'tick (thunk))))
+
+(define (ask-for-level! file) (set-tick-level! (fluid-ref %tick) file))
+(define (ask-for-jump! thunk) (set-tick-jump! (fluid-ref %tick) thunk))
