@@ -214,7 +214,8 @@
                                   (locate-library "geiser-guile" nil (list folder)))
                                 load-path)))
     (test-with-started-game
-     (test-await (string-search "package-install RET geiser-guile" (test-text "*Warnings*")))
+     (test-await (string-search "package-install RET geiser-guile"
+                                (test-text "*Warnings*")))
      (pop-to-buffer source)
      (should (string-suffix-p " paused]" (test-keys "C-c , p"))))))
 

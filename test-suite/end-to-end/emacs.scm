@@ -6,7 +6,8 @@
 
 (define tests (in-source "emacs/reprise-tests.el"))
 (define output
-  (cadr (run-emacs "-L" (in-source "emacs") "-l" tests "-f" "ert-run-tests-batch-and-exit")))
+  (cadr (run-emacs "-L" (in-source "emacs") "-l" tests
+                   "-f" "ert-run-tests-batch-and-exit")))
 (define may-skip? (not (geiser-guile?)))
 
 (define (reported verdict name)

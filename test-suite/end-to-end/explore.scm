@@ -183,6 +183,10 @@
 (test-match "a job that dies" "^1 .*A job ended with status 3"
   (explore (game "dying" '(define-system die () (primitive-_exit 3))) "--no-frames"))
 
+;; The watchdog runs this hook once code has ignored it for ten seconds.
+(test-match "or that is stuck" "^1 .*cannot be stopped.*A job ended with status 1"
+  (explore (game "stuck" '(run-hook (@ (reprise internal guard) stuck-hook)))))
+
 (define (start-search name)
   "Start two jobs, and return the command's process and the ids of theirs."
   (let* ((ids (write-file (string-append name "/ids")))

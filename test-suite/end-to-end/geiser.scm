@@ -1,6 +1,7 @@
 ;;; Real Emacs and Geiser, over both transports.
 
-(use-modules (ice-9 regex) (srfi srfi-64) (support emacs) (support harness) (support process))
+(use-modules (ice-9 regex) (srfi srfi-64) (support emacs) (support harness)
+             (support process))
 
 (define (test-session transport)
   (let* ((file (write-file "bounce.scm"

@@ -12,8 +12,8 @@
 
 (define (geiser-guile?)
   "Return true if Emacs has geiser-guile, and otherwise tell whoever runs the tests."
-  (or (not (= 3 (car (run-emacs "--eval"
-                                "(kill-emacs (if (locate-library \"geiser-guile\") 0 3))"))))
-      (begin (display "# Emacs has no geiser-guile, so tests are skipped; name its folder in \
-GEISER_LOAD_PATH\n")
+  (define absent 3)                     ;a status that no failure of Emacs has
+  (define probe `(unless (locate-library "geiser-guile") (kill-emacs ,absent)))
+  (or (not (= absent (car (run-emacs "--eval" (object->string probe)))))
+      (begin (display "# Skipping what needs geiser-guile: put it in GEISER_LOAD_PATH.\n")
              #f)))

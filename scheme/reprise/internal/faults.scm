@@ -101,7 +101,8 @@ as `define-panel' is from (reprise ui)"
                      (or (source->place source) place)
                      activity))
     (_ (locate-message (string-append (exception-text exception)
-                                      (or (and=> (misused-primitive exception) bang-hint) ""))
+                                      (or (and=> (misused-primitive exception) bang-hint)
+                                          ""))
                        place activity))))
 
 ;; The fault that this thread last raised again.  The stack that it came from

@@ -12,6 +12,7 @@
   #:use-module (reprise internal errors)
   #:use-module (reprise internal faults)
   #:use-module (reprise internal recorded-settings)
+  #:use-module (reprise internal threads)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:use-module (system vm vm)
@@ -150,7 +151,7 @@ threads share the heap, so the game's, which takes it fastest, is the first susp
       (look real-now run-now))))
 
 (define watchdog
-  (delay (call-with-new-thread watch)))
+  (delay (start-thread watch)))
 
 ;;; Guards.
 

@@ -29,13 +29,13 @@
                  (cons #f (drop-right options 1))
                  options))))
 
+(define (public-sources)
+  (match (%search-load-path "reprise.scm")
+    (#f '())                            ;a packed game has them only compiled
+    (file (cons file (append-map modules-beside '("reprise/draw" "reprise/rules/value"))))))
+
 (define homes
-  (delay (append-map exports-in
-                     (match (%search-load-path "reprise.scm")
-                       (#f '())         ;a packed game has them only compiled
-                       (file (cons file
-                                   (append-map modules-beside
-                                               '("reprise/draw" "reprise/rules/value"))))))))
+  (delay (append-map exports-in (public-sources))))
 
 (define (bang-hint name)
   "Return words that offer the public name which is NAME and a `!', or #f."

@@ -5,7 +5,6 @@
 
 (define-module (reprise internal watcher)
   #:use-module (ice-9 match)
-  #:use-module (ice-9 threads)
   #:use-module (reprise internal assets)
   #:use-module (reprise internal edits)
   #:use-module (reprise internal errors)
@@ -15,6 +14,7 @@
   #:use-module (reprise internal level store)
   #:use-module (reprise internal loader)
   #:use-module (reprise internal mailbox)
+  #:use-module (reprise internal threads)
   #:use-module (reprise internal time)
   #:use-module (srfi srfi-1)
   #:export (start-watching!
@@ -83,7 +83,7 @@ broken must not hold the others back."
         (false-if-exception (force-output (current-error-port)))))))
 
 (define (start-watching!)
-  (call-with-new-thread
+  (start-thread
    (lambda ()
      (let ((port (dup->outport 2)))     ;a port belongs to one thread
        (set-port-encoding! port "UTF-8")

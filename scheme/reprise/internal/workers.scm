@@ -6,9 +6,11 @@
   #:use-module (ice-9 match)
   #:use-module (ice-9 rdelim)
   #:use-module (ice-9 threads)
+  #:use-module (reprise internal errors)
   #:use-module (reprise internal faults)
   #:use-module (reprise internal guard)
   #:use-module (reprise internal processes)
+  #:use-module (reprise internal threads)
   #:use-module (srfi srfi-9)
   #:export (start-worker
             tell-worker!
@@ -103,14 +105,19 @@
     (dup2 (open-fdes "/dev/null" O_RDWR) descriptor)
     port))
 
+(define (give-up-stuck)
+  (warn-user "the game is past its `time-limit', in C code that cannot be stopped")
+  (primitive-_exit 1))
+
 (define (serve-as-worker work)
   "Apply WORK to the command's job, and end.  If it raises, send (broken TEXT)."
   (let ((port (take-over! 0 "r")))
     (set! channel (take-over! 1 "w"))
     (sigaction SIGINT SIG_IGN)          ;the command decides what that means
+    (add-hook! stuck-hook give-up-stuck)
     (match (receive port)
       (#f #f)
-      (job (call-with-new-thread (lambda () (listen-for-orders port)))
+      (job (start-thread (lambda () (listen-for-orders port)))
            (call-catching (lambda () (apply work job))
                           (lambda (fault)
                             (tell-command!

@@ -54,7 +54,8 @@ log_type error
                      seconds-to-start)
     (#t #t)
     (#f (fail "`mosquitto' has not started on port ~a within ~a s" port seconds-to-start))
-    (status (fail "`mosquitto' ~a as it started on port ~a" (describe-ending status) port))))
+    (status (fail "`mosquitto' ~a as it started on port ~a"
+                  (describe-ending status) port))))
 
 (define (call-with-private-broker port proceed)
   "Call PROCEED on the port of a new broker, which is PORT unless that is 0."

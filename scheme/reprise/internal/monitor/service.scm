@@ -20,6 +20,7 @@
   #:use-module (reprise internal registry)
   #:use-module (reprise internal release)
   #:use-module (reprise internal settings)
+  #:use-module (reprise internal threads)
   #:use-module (srfi srfi-9)
   #:export (seconds-a-round
             call-with-service))
@@ -198,7 +199,7 @@ while all is well."
       (hash-for-each (lambda (_ entry) (close-hearing! (car entry)))
                      (service-games service))))
   (define thread
-    (call-with-new-thread
+    (start-thread
      (lambda ()
        ;; A port belongs to one thread.
        (parameterize ((current-output-port (own-port 1))

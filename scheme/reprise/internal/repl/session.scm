@@ -14,6 +14,7 @@
   #:use-module (reprise internal repl evaluate)
   #:use-module (reprise internal repl geiser)
   #:use-module (reprise internal source)
+  #:use-module (reprise internal threads)
   #:use-module (reprise internal time)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
@@ -229,7 +230,7 @@ ADMIT? agrees after the first prompt.  Return true if the client asked to quit, 
 
 (define (start-terminal-session! module quit)
   "Serve a REPL on the standard input and output.  If the user quits it, call QUIT."
-  (call-with-new-thread
+  (start-thread
    (lambda ()
      ;; A port belongs to one thread, so these are not the game's.
      (when (false-if-exception (converse (dup->inport 0) (dup->outport 1) module))
