@@ -6,8 +6,10 @@
   #:use-module (ice-9 match)
   #:use-module (ice-9 rdelim)
   #:use-module (ice-9 threads)
+  #:use-module (reprise internal base errors)
   #:use-module (reprise internal base faults)
   #:use-module (reprise internal base processes)
+  #:use-module (reprise internal base threads)
   #:use-module (reprise internal base watchdog)
   #:use-module (srfi srfi-9)
   #:export (start-worker
@@ -103,14 +105,19 @@
     (dup2 (open-fdes "/dev/null" O_RDWR) descriptor)
     port))
 
+(define (give-up-stuck)
+  (warn-user "the game is past its `time-limit', in C code that cannot be stopped")
+  (primitive-_exit 1))
+
 (define (serve-as-worker work)
   "Apply WORK to the command's job, and end.  If it raises, send (broken TEXT)."
   (let ((port (take-over! 0 "r")))
     (set! channel (take-over! 1 "w"))
     (sigaction SIGINT SIG_IGN)          ;the command decides what that means
+    (add-hook! stuck-hook give-up-stuck)
     (match (receive port)
       (#f #f)
-      (job (call-with-new-thread (lambda () (listen-for-orders port)))
+      (job (start-thread (lambda () (listen-for-orders port)))
            (call-catching (lambda () (apply work job))
                           (lambda (fault)
                             (tell-command!

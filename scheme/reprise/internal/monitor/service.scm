@@ -8,6 +8,7 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base faults)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base threads)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal definitions registry)
@@ -198,7 +199,7 @@ while all is well."
       (hash-for-each (lambda (_ entry) (close-hearing! (car entry)))
                      (service-games service))))
   (define thread
-    (call-with-new-thread
+    (start-thread
      (lambda ()
        ;; A port belongs to one thread.
        (parameterize ((current-output-port (own-port 1))

@@ -7,6 +7,7 @@
   #:use-module (reprise internal base config)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base faults)
+  #:use-module (reprise internal base threads)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal load compile)
   #:use-module (reprise internal load loader)
@@ -229,7 +230,7 @@ ADMIT? agrees after the first prompt.  Return true if the client asked to quit, 
 
 (define (start-terminal-session! module quit)
   "Serve a REPL on the standard input and output.  If the user quits it, call QUIT."
-  (call-with-new-thread
+  (start-thread
    (lambda ()
      ;; A port belongs to one thread, so these are not the game's.
      (when (false-if-exception (converse (dup->inport 0) (dup->outport 1) module))

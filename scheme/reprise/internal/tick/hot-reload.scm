@@ -10,6 +10,7 @@
   #:use-module (reprise internal base faults)
   #:use-module (reprise internal base files)
   #:use-module (reprise internal base mailbox)
+  #:use-module (reprise internal base threads)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal edit edits)
   #:use-module (reprise internal level store)
@@ -83,7 +84,7 @@ broken must not hold the others back."
         (false-if-exception (force-output (current-error-port)))))))
 
 (define (start-watching!)
-  (call-with-new-thread
+  (start-thread
    (lambda ()
      (let ((port (dup->outport 2)))     ;a port belongs to one thread
        (set-port-encoding! port "UTF-8")
