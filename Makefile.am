@@ -19,9 +19,9 @@ doc_reprise_TEXINFOS = $(addprefix doc/, installing.texi tutorial.texi concepts.
   rules.texi repairs.texi stock-rules.texi evidence.texi monitor.texi testing.texi \
   input.texi drawing.texi views.texi tiles.texi tiled.texi physics.texi sound.texi \
   workbench.texi inspect.texi profile.texi watches.texi tools.texi panels.texi \
-  games.texi shipping.texi formats.texi speed.texi boxes.png explored.png faults.png \
-  future.png island.png meteors.png platformer.png tower-defense.png workbench-tools.png \
-  workbench.png)
+  games.texi shipping.texi formats.texi speed.texi limits.texi boxes.png explored.png \
+  faults.png future.png island.png meteors.png platformer.png tower-defense.png \
+  workbench-tools.png workbench.png)
 AM_DISTCHECK_DVI_TARGET = html
 CLEANFILES += doc/reprise.info
 
