@@ -111,7 +111,7 @@ void rp_init_agendas(void) {
     rp_define_primitives((const rp_primitive[]){{"%agenda-put!", 8, put},
                                                 {"%agenda-remove!", 5, remove_item},
                                                 {"%agenda-range", 6, range},
-                                                {"%agenda-ring!", 1, ring},
+                                                {"%agenda-expire!", 1, ring},
                                                 {"%agenda-owners", 1, owners},
                                                 {"%agenda-forget!", 2, forget},
                                                 {"%agenda-items", 1, items},

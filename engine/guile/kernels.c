@@ -33,7 +33,7 @@ static SCM make_routine(SCM library, SCM with, SCM without, SCM fields, SCM comp
     rp_routine *routine = scm_gc_malloc_pointerless(sizeof *routine, "routine");
     *routine = (rp_routine){.kernel = kernel_of(scm_to_pointer(library)),
                             .draws = has_trait(traits, "random"),
-                            .sights = has_trait(traits, "sight"),
+                            .sights = has_trait(traits, "lookup"),
                             .searches = has_trait(traits, "search"),
                             .moves = has_trait(traits, "moves")};
     rp_to_query(with, without, &routine->query);
@@ -107,7 +107,7 @@ void rp_init_kernels(void) {
     rp_define_constant("%most-tested-components", RP_MOST_TESTED_COMPONENTS);
     rp_define_constant("%most-arguments", MOST_ARGUMENTS);
     rp_define_primitives((const rp_primitive[]){{"%open-library", 1, open_library},
-                                                {"%make-routine", 6, make_routine},
-                                                {"%run-routine", 3, run_routine},
+                                                {"%make-native-system", 6, make_routine},
+                                                {"%run-native-system", 3, run_routine},
                                                 {0}});
 }

@@ -158,8 +158,8 @@ void rp_init_pens(void) {
     rp_define_constant("%blend-add", RP_BLEND_ADD);
     rp_define_constant("%blend-multiply", RP_BLEND_MULTIPLY);
     rp_define_primitives((const rp_primitive[]){{"%with-view", 2, with_view},
-                                                {"%with-spare", 1, with_spare},
-                                                {"%draw-spare", 0, draw_spare},
+                                                {"%with-offscreen", 1, with_spare},
+                                                {"%draw-offscreen", 0, draw_spare},
                                                 {"%with-camera", 2, with_camera},
                                                 {"%project", 3, project},
                                                 {"%unproject", 3, unproject},

@@ -193,7 +193,7 @@ void rp_init_physics(void) {
     survey = rp_survey_new(rp_the_store());
     rp_define_primitives((const rp_primitive[]){{"%physics-stock", 1, make_stock},
                                                 {"%move-bodies!", 3, move_bodies},
-                                                {"%make-inquiry", 3, make_inquiry},
+                                                {"%make-search-filter", 3, make_inquiry},
                                                 {"%entities-in", 7, entities_in},
                                                 {"%entities-near", 6, entities_near},
                                                 {"%overlapping", 4, overlapping},

@@ -101,7 +101,7 @@ static SCM draw_particles(SCM name, SCM spans, SCM numbers, SCM colors, SCM shee
 
 void rp_init_scenery(void) {
     rp_define_constant("%most-particle-colors", RP_MOST_PARTICLE_COLORS);
-    rp_define_primitives((const rp_primitive[]){{"%draw-scene", 9, draw_scene},
+    rp_define_primitives((const rp_primitive[]){{"%draw-entities", 9, draw_scene},
                                                 {"%add-burst!", 6, add_burst},
                                                 {"%draw-particles", 6, draw_particles},
                                                 {0}});

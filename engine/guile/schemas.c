@@ -132,7 +132,7 @@ void rp_init_schemas(void) {
     rp_define_primitives((const rp_primitive[]){{"%make-schema", 4, make_schema},
                                                 {"%coerce", 3, rp_coerce},
                                                 {"%default", 2, initial_value},
-                                                {"%conform!", 2, conform},
+                                                {"%migrate!", 2, conform},
                                                 {"%forget!", 2, forget},
                                                 {0}});
 }

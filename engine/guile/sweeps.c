@@ -53,6 +53,6 @@ static SCM run_sweep(SCM with, SCM without, SCM fields, SCM contained, SCM proce
 }
 
 void rp_init_sweeps(void) {
-    rp_define_constant("%most-swept-fields", RP_MOST_SWEPT_FIELDS);
-    rp_define_primitives((const rp_primitive[]){{"%sweep", 5, run_sweep}, {0}});
+    rp_define_constant("%most-iterated-fields", RP_MOST_SWEPT_FIELDS);
+    rp_define_primitives((const rp_primitive[]){{"%for-each-span", 5, run_sweep}, {0}});
 }

@@ -184,8 +184,8 @@ void rp_init_world(void) {
     scm_c_export("%refusal", NULL);
     world_tag = scm_make_smob_type("world", 0);
     rp_define_primitives((const rp_primitive[]){{"%game-thread?", 0, is_game_thread},
-                                                {"%open-annex!", 0, open_annex},
-                                                {"%close-annex!", 0, close_annex},
+                                                {"%open-rule-store!", 0, open_annex},
+                                                {"%close-rule-store!", 0, close_annex},
                                                 {"%store-bytes", 0, store_bytes},
                                                 {"%new-world", 2, new_world},
                                                 {"%copy-world", 1, copy_world},

@@ -130,14 +130,14 @@ OWNER, as an alist.  Each value is what CHECK returns for its name and itself."
                (unless (handle-definition handle)
                  (%forget! #f schema))))
             forgotten)
-  (for-each (lambda (schema) (%conform! #f schema)) (schemas)))
+  (for-each (lambda (schema) (%migrate! #f schema)) (schemas)))
 
 ;; Run before a field changes its type, on a procedure to be given each other world
 ;; that must come through unchanged.
 (define conversion-hook (make-hook 1))
 
 (define (migrate! world schema where)
-  (match (%conform! world schema)
+  (match (%migrate! world schema)
     (#f #t)
     ((entity field type value)
      (fail "field `~a' cannot become ~a: that would change the value ~s~a~a"

@@ -89,7 +89,7 @@ resource has #f for an entity."
     (match (map (lambda (schema part) (cons schema (cdr part))) schemas parts)
       ((? (const entity) recipe) (%spawn-as! (list entity) recipe origin))
       (((schema . fields))
-       (%conform! #f schema)
+       (%migrate! #f schema)
        (for-each (match-lambda ((field . value) (%field-set! #f schema field #f value)))
                  fields))))
   (for-each (lambda (table)

@@ -59,7 +59,7 @@ from a system whose query is ()"))
 
 (define (make-inquiry with without)
   "Return what a kernel needs to ask what is where, until a definition changes."
-  (%make-inquiry (stock) (schemas with) (schemas without)))
+  (%make-search-filter (stock) (schemas with) (schemas without)))
 
 (define* (entities-in x y width height #:key (with '()) (without '()))
   "Return the entities whose hitbox or tiles overlap the rectangle, and that have all the

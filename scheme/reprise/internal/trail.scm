@@ -25,7 +25,7 @@
     (const #f)))
 
 (define (trim-trail!)
-  (%agenda-ring! %trail))
+  (%agenda-expire! %trail))
 
 (define (trail-items from to)
   "Return the items of a recording from the timeline's world at the tick FROM to TO.

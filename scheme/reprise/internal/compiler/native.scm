@@ -33,7 +33,7 @@
   (arguments kernel-arguments)
   (lanes kernel-lanes)                  ;each (owner name written? sighted?)
   (components kernel-components)        ;that it tests for
-  (traits kernel-traits))               ;`random', `sight', `search' and `moves'
+  (traits kernel-traits))               ;`random', `lookup', `search' and `moves'
 
 (define (kernel-changes-world? kernel)
   (or (any third (kernel-lanes kernel)) (memq 'random (kernel-traits kernel))))
@@ -103,13 +103,14 @@ not run."
   "Return a thunk that runs KERNEL over QUERY, for as long as no component is redefined.
 It leaves rows to GENERIC, a procedure of an entity, and returns the number of rows and
 the number of those that it left. The first is #f if KERNEL's arguments were not fit."
-  (let ((routine (%make-routine (kernel-library kernel)
-                                (query-with query) (query-without query)
-                                (map (match-lambda
-                                       ((owner . facts) (cons (schema-of owner) facts)))
-                                     (kernel-lanes kernel))
-                                (map schema-of (kernel-components kernel))
-                                (kernel-traits kernel)))
+  (let ((routine (%make-native-system (kernel-library kernel)
+                                      (query-with query) (query-without query)
+                                      (map (match-lambda
+                                             ((owner . facts)
+                                              (cons (schema-of owner) facts)))
+                                           (kernel-lanes kernel))
+                                      (map schema-of (kernel-components kernel))
+                                      (kernel-traits kernel)))
         (get-arguments (arguments-getter kernel)))
     (lambda ()
-      (%run-routine routine get-arguments generic))))
+      (%run-native-system routine get-arguments generic))))

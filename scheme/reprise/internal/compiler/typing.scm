@@ -125,7 +125,7 @@
                    (and (eq? (field-owner field) owner) (eq? (field-name field) name)))
                  fields)
            (and (memq storage '(f64 f32 i32 bool))
-                (< (length fields) %most-swept-fields)
+                (< (length fields) %most-iterated-fields)
                 (let ((field (make-field owner (lexical-ref-gensym owner-tree) name
                                          storage (length fields) #f)))
                   (set-pass-fields! pass (append fields (list field)))

@@ -63,6 +63,7 @@ GENERIC is the system's procedure of an entity."
            (doubles (pack numbers))
            (boxed (list->vector numbers))
            (unchanged? (watcher (loop-watched loop))))
-      (%sweep (query-with query) (query-without query) fields (loop-self-contained? loop)
-              (lambda (rows columns)
-                (procedure rows columns boxed doubles unchanged? generic))))))
+      (%for-each-span (query-with query) (query-without query) fields
+                      (loop-self-contained? loop)
+                      (lambda (rows columns)
+                        (procedure rows columns boxed doubles unchanged? generic))))))

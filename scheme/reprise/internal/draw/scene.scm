@@ -47,11 +47,12 @@ and not those WITHOUT.  In the layers Y-SORT, what is lower down is in front."
      (fail "there is nothing for `draw-entities' to draw; use (reprise sprites) or \
 (reprise tiles)"))
     (stock
-     (note-drawn! (%draw-scene stock
-                               (cons (car stock) (schemas #:with with))
-                               (schemas #:without without)
-                               (layer-range #:layers layers) (layer-range #:y-sort y-sort)
-                               dt sheet-for report-missed-animation (auditing?)))))
+     (note-drawn! (%draw-entities stock
+                                  (cons (car stock) (schemas #:with with))
+                                  (schemas #:without without)
+                                  (layer-range #:layers layers)
+                                  (layer-range #:y-sort y-sort)
+                                  dt sheet-for report-missed-animation (auditing?)))))
   (for-each report-missed-frame used))
 
 (define (sprite) (definition-handle (require-definition 'sprite 'component)))

@@ -122,8 +122,8 @@ has `draw', and those that no other has chosen."
             (shader ((view-shader view))))
         (%with-view area
                     (lambda ()
-                      (cond (shader (%with-spare (lambda () (fill area)))
-                                    (call-with-shader shader %draw-spare))
+                      (cond (shader (%with-offscreen (lambda () (fill area)))
+                                    (call-with-shader shader %draw-offscreen))
                             (else (fill area)))))))))
 
 ;;; Between pixels and the world.

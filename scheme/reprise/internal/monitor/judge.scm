@@ -35,9 +35,9 @@
 
 (define (call-with-annex thunk)
   "Call THUNK, in which this thread may have hearings.  It must close them."
-  (%open-annex!)
+  (%open-rule-store!)
   (unwind-protect (thunk)
-    (%close-annex!)))
+    (%close-rule-store!)))
 
 (define-record-type <hearing>
   (make-hearing world last since rules edition failed)

@@ -129,7 +129,7 @@
                       ((((? (lambda (other) (eq? other rule))) . due) . rest)
                        (acons rule (cons (cdr alarm) due) rest))
                       (_ (acons rule (list (cdr alarm)) alarms)))))
-                '() (%agenda-ring! %rule-memory)))
+                '() (%agenda-expire! %rule-memory)))
   (define due (lookup-in alarms))
   (define (wake! rule)
     (cond ((running? rule first-tick? elsewhere)

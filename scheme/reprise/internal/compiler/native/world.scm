@@ -62,7 +62,7 @@
                          lanes)
                    (let ((lane (make-lane owner name (storage-of owner name)
                                           (length lanes))))
-                     (when (= (length lanes) %most-swept-fields)
+                     (when (= (length lanes) %most-iterated-fields)
                        (leave! "it uses too many fields"))
                      (remember! 'lane lane)
                      lane))))
@@ -101,7 +101,7 @@
                                               (bare 'entity (as-entity! value)))))
                     (variable (new-variable! 'seen '(sighting))))
                 (emit! 'assign variable (op 'sight (value-tree entity)))
-                (remember! 'impure 'sight)
+                (remember! 'impure 'lookup)
                 variable))))
 
 (define (component-bit! component)
