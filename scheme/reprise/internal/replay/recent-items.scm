@@ -25,7 +25,7 @@
     (const #f)))
 
 (define (trim-recent!)
-  (%agenda-ring! %trail))
+  (%agenda-expire! %trail))
 
 (define (recent-items from to)
   "Return the items of a recording from the timeline's world at the tick FROM to TO.
