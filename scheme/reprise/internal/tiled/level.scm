@@ -18,8 +18,7 @@
   #:use-module (reprise internal tiled maps)
   #:use-module (srfi srfi-1)
   #:export (current-map
-            files-of-map
-            read-map-entries))
+            files-of-map))
 
 ;; By a map's file: the files that the last try at it needed; and the last map that it
 ;; gave, with the bytes of each of that one's files.
