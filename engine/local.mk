@@ -48,7 +48,6 @@ engine_sources = $(world_sources) \
   engine/native/crew.c engine/native/crew.h \
   engine/native/host.c engine/native/host.h \
   engine/native/kernel.h \
-  engine/native/library.c engine/native/library.h \
   engine/native/routine.h \
   engine/native/run.c engine/native/run.h \
   engine/link/link.c engine/link/link.h \

@@ -87,7 +87,6 @@ scheme_tests = \
 c_tests = \
   test-suite/engine/link/queue.test \
   test-suite/engine/media/framing.test \
-  test-suite/engine/native/library.test \
   test-suite/engine/native/run.test \
   test-suite/engine/sim/index.test \
   test-suite/engine/sim/motion.test \
