@@ -8,48 +8,48 @@ AM_CXXFLAGS = -std=c++17 -fno-exceptions -Wall -Wextra -Wshadow
 world_sources = \
   engine/world/agenda.c engine/world/agenda.h \
   engine/world/atom.c engine/world/atom.h \
-  engine/world/backlog.c \
   engine/world/cell.h \
   engine/world/chunk.c engine/world/chunk.h \
   engine/world/column.c engine/world/column.h \
-  engine/world/directory.c engine/world/directory.h \
+  engine/world/deferred.c \
   engine/world/entity.c engine/world/entity.h \
+  engine/world/entity-index.c engine/world/entity-index.h \
   engine/world/facts.c engine/world/facts.h \
   engine/world/grid.c engine/world/grid.h \
   engine/world/hash.h \
   engine/world/heap.c engine/world/heap.h \
+  engine/world/iterator.c engine/world/iterator.h \
   engine/world/ledger.c engine/world/ledger.h \
   engine/world/memory.c engine/world/memory.h \
   engine/world/migrate.c engine/world/migrate.h \
-  engine/world/mould.c engine/world/mould.h \
   engine/world/private.h \
   engine/world/query.c engine/world/query.h \
   engine/world/random.c engine/world/random.h \
   engine/world/schema.h \
+  engine/world/spawn-layout.c engine/world/spawn-layout.h \
   engine/world/store.c engine/world/store.h \
-  engine/world/sweep.c engine/world/sweep.h \
   engine/world/table.c engine/world/table.h \
   engine/world/world.c engine/world/world.h \
   engine/time/archive.c engine/time/archive.h \
   engine/time/timeline.c engine/time/timeline.h \
   engine/sim/bodies.c \
   engine/sim/box.c engine/sim/box.h \
-  engine/sim/census.c engine/sim/census.h \
   engine/sim/collider.c engine/sim/collider.h \
-  engine/sim/index.c engine/sim/index.h \
   engine/sim/motion.c engine/sim/motion.h \
+  engine/sim/packed-index.c engine/sim/packed-index.h \
   engine/sim/path.c engine/sim/path.h \
   engine/sim/scene.h \
   engine/sim/shape.c engine/sim/shape.h \
-  engine/sim/survey.c engine/sim/survey.h \
+  engine/sim/spatial-cache.c engine/sim/spatial-cache.h \
+  engine/sim/spatial-hash.c engine/sim/spatial-hash.h \
   engine/sim/triggers.c
 
 engine_sources = $(world_sources) \
-  engine/native/crew.c engine/native/crew.h \
   engine/native/host.c engine/native/host.h \
   engine/native/kernel.h \
-  engine/native/routine.h \
   engine/native/run.c engine/native/run.h \
+  engine/native/system.h \
+  engine/native/worker-pool.c engine/native/worker-pool.h \
   engine/link/link.c engine/link/link.h \
   engine/link/queue.c engine/link/queue.h \
   engine/media/atlas.c engine/media/atlas.h \
@@ -59,26 +59,26 @@ engine_sources = $(world_sources) \
   engine/media/canvas.c engine/media/canvas.h \
   engine/media/compositor.c engine/media/compositor.h \
   engine/media/decoder.c engine/media/decoder.h \
+  engine/media/draw-state.c engine/media/draw-state.h \
+  engine/media/entity-renderer.c engine/media/entity-renderer.h \
   engine/media/font.c engine/media/font.h \
-  engine/media/formats.c engine/media/formats.h \
-  engine/media/framing.c engine/media/framing.h \
+  engine/media/geometry.h \
   engine/media/icon.c engine/media/icon.h \
+  engine/media/image-file.c engine/media/image-file.h \
   engine/media/input.c engine/media/input.h \
   engine/media/pads.c engine/media/pads.h \
   engine/media/particles.c engine/media/particles.h \
-  engine/media/pen.c engine/media/pen.h \
   engine/media/picture.c engine/media/picture.h \
-  engine/media/plane.h \
   engine/media/presenter.c engine/media/presenter.h \
-  engine/media/scenery.c engine/media/scenery.h \
   engine/media/shader.c engine/media/shader.h \
   engine/media/shapes.c engine/media/shapes.h \
   engine/media/sheet.c engine/media/sheet.h \
   engine/media/source.c engine/media/source.h \
-  engine/media/stage.c engine/media/stage.h \
+  engine/media/sprite-queue.c engine/media/sprite-queue.h \
   engine/media/streams.c engine/media/streams.h \
   engine/media/tiff.c engine/media/tiff.h \
   engine/media/tiles.c engine/media/tiles.h \
+  engine/media/viewport.c engine/media/viewport.h \
   engine/media/voices.c engine/media/voices.h \
   engine/media/window.c engine/media/window.h \
   engine/ui/paint.c engine/ui/paint.h \
@@ -87,36 +87,36 @@ engine_sources = $(world_sources) \
   engine/guile/bindings.h \
   engine/guile/cells.c \
   engine/guile/contents.c \
+  engine/guile/counters.c \
   engine/guile/crashes.c \
   engine/guile/datum.c \
   engine/guile/digests.c \
+  engine/guile/draw-states.c \
   engine/guile/entities.c \
   engine/guile/extension.c engine/guile/extension.h \
   engine/guile/facts.c \
-  engine/guile/figures.c \
+  engine/guile/geometry.c \
   engine/guile/grids.c \
   engine/guile/input.c \
+  engine/guile/iterators.c \
   engine/guile/kernels.c \
   engine/guile/ledgers.c \
   engine/guile/link.c \
-  engine/guile/meters.c \
-  engine/guile/moulds.c \
   engine/guile/parts.c \
   engine/guile/paths.c \
-  engine/guile/pens.c \
   engine/guile/physics.c \
   engine/guile/picking.c \
   engine/guile/preemption.c \
   engine/guile/processes.c \
   engine/guile/queries.c \
-  engine/guile/scenery.c \
+  engine/guile/rendering.c \
   engine/guile/schemas.c \
   engine/guile/screen.h \
   engine/guile/shapes.c \
   engine/guile/sheets.c \
   engine/guile/signals.h \
   engine/guile/sound.c \
-  engine/guile/sweeps.c \
+  engine/guile/spawn-layouts.c \
   engine/guile/symbols.c \
   engine/guile/text.c \
   engine/guile/timeline.c \

@@ -86,19 +86,19 @@ scheme_tests = \
 
 c_tests = \
   test-suite/engine/link/queue.test \
-  test-suite/engine/media/framing.test \
+  test-suite/engine/media/viewport.test \
   test-suite/engine/native/run.test \
-  test-suite/engine/sim/index.test \
   test-suite/engine/sim/motion.test \
   test-suite/engine/sim/path.test \
-  test-suite/engine/sim/survey.test \
+  test-suite/engine/sim/spatial-cache.test \
+  test-suite/engine/sim/spatial-hash.test \
   test-suite/engine/time/timeline.test \
   test-suite/engine/world/agenda.test \
   test-suite/engine/world/column.test \
   test-suite/engine/world/grid.test \
   test-suite/engine/world/heap.test \
+  test-suite/engine/world/iterator.test \
   test-suite/engine/world/model.test \
-  test-suite/engine/world/sweep.test \
   test-suite/engine/world/world.test
 
 test_support = \
@@ -140,7 +140,7 @@ TEST_LOG_DRIVER = $(SCM_LOG_DRIVER)
 
 # The C tests take in the folders that need neither Guile nor SDL, under sanitizers.
 tested_sources = $(world_sources) $(filter engine/native/%, $(engine_sources)) \
-  engine/link/queue.c engine/link/queue.h engine/media/framing.c engine/media/framing.h
+  engine/link/queue.c engine/link/queue.h engine/media/viewport.c engine/media/viewport.h
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 
 sanitized_objects = $(patsubst %.c, %.sanitized.o, $(filter %.c, $(tested_sources)))

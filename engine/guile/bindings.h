@@ -5,10 +5,10 @@
 #ifndef RP_BINDINGS_H
 #define RP_BINDINGS_H
 
-#include "sim/survey.h"
+#include "sim/spatial-cache.h"
 #include "world/entity.h"
 #include "world/grid.h"
-#include "world/sweep.h"
+#include "world/iterator.h"
 
 #include <libguile.h>
 
@@ -114,7 +114,7 @@ typedef struct {
 /* NULL if OBJECT is no part. */
 const rp_part *rp_as_part(SCM object);
 
-/* moulds.c: adds SCHEMA to COUNT SCHEMAS, unless it is among them. */
+/* spawn-layouts.c: adds SCHEMA to COUNT SCHEMAS, unless it is among them. */
 void rp_add_component(const rp_schema **schemas, uint32_t *count, SCM schema);
 
 /* The mould of RECIPE, a list of (schema (field . value) ...), until the dynwind ends. */
@@ -142,7 +142,7 @@ rp_grid *rp_to_grid(SCM entity, SCM schema);
 /* queries.c: WITH and WITHOUT are lists of schemas. */
 void rp_to_query(SCM with, SCM without, rp_query *query);
 
-/* sweeps.c: FIELDS is a list of (schema name written? ...). Returns their number. */
+/* iterators.c: FIELDS is a list of (schema name written? ...). Returns their number. */
 uint32_t rp_to_accesses(SCM fields, rp_access *accesses);
 
 /* physics.c */

@@ -5,7 +5,7 @@
 #include "guile/bindings.h"
 #include "media/compositor.h"
 #include "media/sheet.h"
-#include "media/stage.h"
+#include "media/sprite-queue.h"
 #include "media/window.h"
 
 /* window.c: this raises unless there is a window, and this is the game's thread. */
@@ -19,7 +19,7 @@ rp_compositor *rp_the_compositor(void);
 /* Raises with SDL's account of what went wrong in DOING. */
 _Noreturn void rp_raise_from_sdl(const char *doing, SCM file);
 
-/* figures.c: a box is a list of an x, a y, a width and a height. */
+/* geometry.c: a box is a list of an x, a y, a width and a height. */
 double rp_to_real(SCM number);
 rp_point rp_to_point(SCM x, SCM y);
 rp_point rp_to_pair(SCM list);
@@ -27,7 +27,7 @@ rp_point3 rp_to_triple(SCM list);
 rp_rectangle rp_to_rectangle(SCM box);
 rp_color rp_to_color(SCM color, SCM alpha);
 
-/* pens.c */
+/* draw-states.c */
 SCM rp_call_with_pen(rp_pen pen, SCM thunk);
 
 /* sheets.c */

@@ -1,7 +1,7 @@
 /* Shapes of one colour. An outline is a width, or #f to fill. */
 #include "media/shapes.h"
 #include "guile/screen.h"
-#include "world/sweep.h"
+#include "world/iterator.h"
 
 static double to_outline(SCM width) {
     return scm_is_true(width) ? rp_to_real(width) : RP_FILLED;

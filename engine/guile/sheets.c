@@ -1,6 +1,6 @@
 /* Building sheets, and drawing their frames. Scheme has checked what it passes. */
 #include "guile/screen.h"
-#include "media/formats.h"
+#include "media/image-file.h"
 #include "world/memory.h"
 
 rp_sheet *rp_to_sheet(SCM sheet) { return scm_to_pointer(sheet); }

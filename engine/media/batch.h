@@ -6,7 +6,7 @@
 #define RP_BATCH_H
 
 #include "media/atlas.h"
-#include "media/pen.h"
+#include "media/draw-state.h"
 
 typedef struct rp_batch rp_batch;
 

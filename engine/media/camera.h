@@ -3,7 +3,7 @@
 #ifndef RP_CAMERA_H
 #define RP_CAMERA_H
 
-#include "media/plane.h"
+#include "media/geometry.h"
 
 #include <cglm/types.h>
 #include <stdbool.h>

@@ -3,7 +3,7 @@
 #ifndef RP_CANVAS_H
 #define RP_CANVAS_H
 
-#include "media/framing.h"
+#include "media/viewport.h"
 
 #include <SDL_surface.h>
 

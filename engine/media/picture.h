@@ -2,8 +2,8 @@
 #ifndef RP_PICTURE_H
 #define RP_PICTURE_H
 
-#include "media/framing.h"
-#include "media/plane.h"
+#include "media/geometry.h"
+#include "media/viewport.h"
 
 #include <SDL_surface.h>
 

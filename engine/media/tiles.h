@@ -6,7 +6,7 @@
 #define RP_TILES_H
 
 #include "media/sheet.h"
-#include "media/stage.h"
+#include "media/sprite-queue.h"
 
 typedef struct {
     const rp_grid *grid;

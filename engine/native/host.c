@@ -1,6 +1,6 @@
 #include "native/host.h"
 
-#include "sim/census.h"
+#include "sim/packed-index.h"
 #include "world/entity.h"
 #include "world/memory.h"
 #include "world/query.h"

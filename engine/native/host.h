@@ -2,8 +2,8 @@
 #ifndef RP_HOST_H
 #define RP_HOST_H
 
-#include "native/routine.h"
-#include "sim/survey.h"
+#include "native/system.h"
+#include "sim/spatial-cache.h"
 
 /* What a search is among. */
 typedef struct {

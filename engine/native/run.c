@@ -1,7 +1,7 @@
 #include "native/run.h"
 
-#include "native/crew.h"
 #include "native/host.h"
+#include "native/worker-pool.h"
 #include "world/entity.h"
 #include "world/memory.h"
 

@@ -6,8 +6,8 @@
 #ifndef RP_RUN_H
 #define RP_RUN_H
 
-#include "native/routine.h"
-#include "sim/survey.h"
+#include "native/system.h"
+#include "sim/spatial-cache.h"
 
 typedef struct rp_run rp_run;
 

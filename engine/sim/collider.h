@@ -5,8 +5,8 @@
 #ifndef RP_COLLIDER_H
 #define RP_COLLIDER_H
 
-#include "sim/index.h"
 #include "sim/shape.h"
+#include "sim/spatial-hash.h"
 #include "world/world.h"
 
 #define RP_SMALLEST 0.001 /* side of a hitbox or a tile */

@@ -2,8 +2,8 @@
 #ifndef RP_SCENE_H
 #define RP_SCENE_H
 
-#include "sim/index.h"
 #include "sim/motion.h"
+#include "sim/spatial-hash.h"
 
 typedef struct {
     rp_entity ground, ceiling, wall;

@@ -6,7 +6,7 @@
 #ifndef RP_ENTITY_H
 #define RP_ENTITY_H
 
-#include "world/mould.h"
+#include "world/spawn-layout.h"
 #include "world/world.h"
 
 typedef enum {

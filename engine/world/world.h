@@ -2,12 +2,12 @@
  *
  * Copying a world is cheap, and the copy is as good as the original: snapshots,
  * undoing a tick and restarting are all rp_world_copy(). See entity.h for what lives
- * in a world, query.h and sweep.h for loops over it, and migrate.h for new schemas. */
+ * in a world, query.h and iterator.h for loops over it, and migrate.h for new schemas. */
 #ifndef RP_WORLD_H
 #define RP_WORLD_H
 
 #include "world/agenda.h"
-#include "world/directory.h"
+#include "world/entity-index.h"
 #include "world/ledger.h"
 #include "world/random.h"
 #include "world/store.h"

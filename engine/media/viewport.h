@@ -1,8 +1,8 @@
 /* Where a game's picture goes in its window. Three units are kept apart: the window's
  * points, in which the mouse moves; the display's dots, of which a point may have
  * several; and the game's pixels. */
-#ifndef RP_FRAMING_H
-#define RP_FRAMING_H
+#ifndef RP_VIEWPORT_H
+#define RP_VIEWPORT_H
 
 #include <stdbool.h>
 

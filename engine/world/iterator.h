@@ -2,8 +2,8 @@
  * a time, in the order of rp_query_list(). A sweep is an open query. Inside another
  * one it does not see changes of components that are still waiting, and sweeps that
  * pin may not nest. */
-#ifndef RP_SWEEP_H
-#define RP_SWEEP_H
+#ifndef RP_ITERATOR_H
+#define RP_ITERATOR_H
 
 #include "world/world.h"
 

@@ -3,10 +3,10 @@
  *
  * It gives the answers that a survey would, several times as fast, but cannot follow the
  * world. So it is worth taking only where most of what it counts is about to ask. */
-#ifndef RP_CENSUS_H
-#define RP_CENSUS_H
+#ifndef RP_PACKED_INDEX_H
+#define RP_PACKED_INDEX_H
 
-#include "sim/survey.h"
+#include "sim/spatial-cache.h"
 
 typedef struct rp_census rp_census;
 

@@ -1,7 +1,7 @@
 /* Pens: where and how things are drawn. A pen is a value, so to take back a change of
  * camera, clip or shader is to use the old pen again. */
-#ifndef RP_PEN_H
-#define RP_PEN_H
+#ifndef RP_DRAW_STATE_H
+#define RP_DRAW_STATE_H
 
 #include "media/camera.h"
 #include "media/canvas.h"

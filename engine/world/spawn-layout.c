@@ -1,4 +1,4 @@
-#include "world/mould.h"
+#include "world/spawn-layout.h"
 
 #include "world/memory.h"
 

@@ -1,4 +1,4 @@
-#include "native/crew.h"
+#include "native/worker-pool.h"
 
 #include <pthread.h>
 #include <sched.h>

@@ -1,6 +1,6 @@
 /* Points, boxes and affine transforms of the plane, with y down; and colours. */
-#ifndef RP_PLANE_H
-#define RP_PLANE_H
+#ifndef RP_GEOMETRY_H
+#define RP_GEOMETRY_H
 
 #include <math.h>
 #include <stdbool.h>

@@ -1,7 +1,7 @@
 /* Moulds: components with a value for each field, worked out once so that entities can be
  * made from them many times. */
-#ifndef RP_MOULD_H
-#define RP_MOULD_H
+#ifndef RP_SPAWN_LAYOUT_H
+#define RP_SPAWN_LAYOUT_H
 
 #include "world/store.h"
 

@@ -1,4 +1,4 @@
-#include "media/framing.h"
+#include "media/viewport.h"
 #include "support/fixture.h"
 
 static const rp_size game = {480, 270};

@@ -1,4 +1,4 @@
-#include "media/formats.h"
+#include "media/image-file.h"
 
 #include "media/icon.h"
 #include "media/picture.h"

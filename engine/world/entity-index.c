@@ -1,4 +1,4 @@
-#include "world/directory.h"
+#include "world/entity-index.h"
 
 #include "world/hash.h"
 #include "world/memory.h"

@@ -5,8 +5,8 @@
  * play takes slots again, in their next generation. Any other slot that falls empty is
  * reserved: its entity can be put back. The slots of levels are sparse, so that they can
  * be made from names. */
-#ifndef RP_DIRECTORY_H
-#define RP_DIRECTORY_H
+#ifndef RP_ENTITY_INDEX_H
+#define RP_ENTITY_INDEX_H
 
 #include "world/column.h"
 

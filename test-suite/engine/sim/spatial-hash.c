@@ -1,5 +1,5 @@
 /* The spatial index against brute force, and the work that a search of it takes. */
-#include "sim/index.h"
+#include "sim/spatial-hash.h"
 #include "support/stock.h"
 
 enum { BOXES = 400, CROWD = 3000 };

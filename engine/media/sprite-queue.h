@@ -1,6 +1,6 @@
 /* The stage: pictures that are gathered in any order, and drawn from back to front. */
-#ifndef RP_STAGE_H
-#define RP_STAGE_H
+#ifndef RP_SPRITE_QUEUE_H
+#define RP_SPRITE_QUEUE_H
 
 #include "media/batch.h"
 #include "world/cell.h"

@@ -1,4 +1,4 @@
-#include "media/pen.h"
+#include "media/draw-state.h"
 
 /* How far from its focus a deep pen is taken to see. */
 static const double deep_reach = 2048;

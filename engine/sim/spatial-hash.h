@@ -3,8 +3,8 @@
  * It is a stack of hashed grids, each with cells four times as wide as the one below. A
  * box is in one cell, of the finest grid that it is small for. Within a cell, boxes
  * are kept together by category, so a search passes over an unwanted crowd in one step. */
-#ifndef RP_INDEX_H
-#define RP_INDEX_H
+#ifndef RP_SPATIAL_HASH_H
+#define RP_SPATIAL_HASH_H
 
 #include "sim/box.h"
 

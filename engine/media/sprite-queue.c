@@ -1,4 +1,4 @@
-#include "media/stage.h"
+#include "media/sprite-queue.h"
 
 #include "world/memory.h"
 

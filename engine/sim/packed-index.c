@@ -1,4 +1,4 @@
-#include "sim/census.h"
+#include "sim/packed-index.h"
 
 #include "world/entity.h"
 #include "world/memory.h"

@@ -1,4 +1,4 @@
-#include "media/scenery.h"
+#include "media/entity-renderer.h"
 
 #include "media/tiles.h"
 

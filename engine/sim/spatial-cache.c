@@ -1,6 +1,6 @@
-#include "sim/survey.h"
+#include "sim/spatial-cache.h"
 
-#include "sim/index.h"
+#include "sim/spatial-hash.h"
 #include "world/entity.h"
 #include "world/memory.h"
 #include "world/query.h"

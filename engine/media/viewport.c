@@ -1,4 +1,4 @@
-#include "media/framing.h"
+#include "media/viewport.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "world/sweep.h"
+#include "world/iterator.h"
 
 #include "world/memory.h"
 #include "world/private.h"

@@ -5,8 +5,8 @@
  * comparing addresses shows where to look for changes. Only pinned chunks, which are
  * written in place, have to be read each time. Like a sweep, it does not see components
  * that were attached in a query that is still open. */
-#ifndef RP_SURVEY_H
-#define RP_SURVEY_H
+#ifndef RP_SPATIAL_CACHE_H
+#define RP_SPATIAL_CACHE_H
 
 #include "sim/collider.h"
 

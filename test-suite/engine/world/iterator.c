@@ -1,4 +1,4 @@
-#include "world/sweep.h"
+#include "world/iterator.h"
 #include "support/fixture.h"
 
 static rp_sweep *open_over_x(void) {

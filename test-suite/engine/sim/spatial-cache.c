@@ -1,9 +1,9 @@
 /* A survey against brute force, while the world changes in every way that it can. */
-#include "sim/survey.h"
-#include "sim/census.h"
+#include "sim/spatial-cache.h"
+#include "sim/packed-index.h"
 #include "support/stock.h"
+#include "world/iterator.h"
 #include "world/query.h"
-#include "world/sweep.h"
 
 enum { TILES = 300, SIDE = 10, SPREAD = 700 };
 

@@ -1,4 +1,4 @@
-#include "sim/index.h"
+#include "sim/spatial-hash.h"
 
 #include "world/memory.h"
 

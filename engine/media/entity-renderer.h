@@ -1,9 +1,9 @@
 /* Scenery: entities with sprites or tile maps, drawn straight from their columns. */
-#ifndef RP_SCENERY_H
-#define RP_SCENERY_H
+#ifndef RP_ENTITY_RENDERER_H
+#define RP_ENTITY_RENDERER_H
 
 #include "media/sheet.h"
-#include "media/stage.h"
+#include "media/sprite-queue.h"
 #include "world/world.h"
 
 /* The fields that the stock components begin with. */

@@ -1,6 +1,6 @@
 /* Drawing what is in the world: entities with stock components, and particles. */
-#include "media/scenery.h"
 #include "guile/screen.h"
+#include "media/entity-renderer.h"
 #include "media/particles.h"
 
 typedef struct {

@@ -1,9 +1,9 @@
 /* Routines: a kernel, with all that it takes to run it over a world. */
-#ifndef RP_ROUTINE_H
-#define RP_ROUTINE_H
+#ifndef RP_SYSTEM_H
+#define RP_SYSTEM_H
 
 #include "native/kernel.h"
-#include "world/sweep.h"
+#include "world/iterator.h"
 
 typedef struct {
     rp_kernel *kernel;

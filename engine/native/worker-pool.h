@@ -2,8 +2,8 @@
  *
  * The caller starts at once, and the others join in as they wake. So on a busy machine
  * it waits for no thread but one that is in the middle of an item. */
-#ifndef RP_CREW_H
-#define RP_CREW_H
+#ifndef RP_WORKER_POOL_H
+#define RP_WORKER_POOL_H
 
 #include <stdint.h>
 
