@@ -4,56 +4,57 @@
 #include "guile/bindings.h"
 
 static rp_agenda **agenda_of(SCM name) {
-    return rp_world_agenda(rp_books_to_read(), rp_to_index(name, RP_AGENDA_COUNT));
+    return rp_world_agenda(rp_own_world_to_read(), rp_to_index(name, RP_AGENDA_COUNT));
 }
 
 static int64_t to_int64(SCM number) {
     return SCM_I_INUMP(number) ? SCM_I_INUM(number) : scm_to_int64(number);
 }
 
-static rp_heading to_heading(SCM owner, SCM shelf, SCM key, SCM order) {
-    return (rp_heading){to_int64(owner), to_int64(shelf), to_int64(key), to_int64(order)};
+static rp_sort_key to_sort_key(SCM owner, SCM group, SCM key, SCM order) {
+    return (rp_sort_key){to_int64(owner), to_int64(group), to_int64(key), to_int64(order)};
 }
 
 /* DUE is #f for never. */
-static SCM put(SCM name, SCM owner, SCM shelf, SCM key, SCM order, SCM value, SCM due,
+static SCM put(SCM name, SCM owner, SCM group, SCM key, SCM order, SCM value, SCM due,
                SCM alarm) {
     rp_agenda_put(agenda_of(name),
-                  (rp_item){to_heading(owner, shelf, key, order), rp_to_atom_apart(value),
-                            scm_is_true(due) ? (uint64_t)to_int64(due) : UINT64_MAX,
-                            scm_is_true(alarm)});
+                  (rp_agenda_item){to_sort_key(owner, group, key, order),
+                                   rp_to_uninterned_atom(value),
+                                   scm_is_true(due) ? (uint64_t)to_int64(due) : UINT64_MAX,
+                                   scm_is_true(alarm)});
     return SCM_UNSPECIFIED;
 }
 
-static SCM remove_item(SCM name, SCM owner, SCM shelf, SCM key, SCM order) {
-    rp_agenda_remove(agenda_of(name), to_heading(owner, shelf, key, order));
+static SCM remove_item(SCM name, SCM owner, SCM group, SCM key, SCM order) {
+    rp_agenda_remove(agenda_of(name), to_sort_key(owner, group, key, order));
     return SCM_UNSPECIFIED;
 }
 
-static void add_value(const rp_item *item, void *alist) {
-    *(SCM *)alist = scm_acons(scm_from_int64(item->heading.order),
+static void add_value(const rp_agenda_item *item, void *alist) {
+    *(SCM *)alist = scm_acons(scm_from_int64(item->sort_key.order),
                               rp_from_atom(item->value), *(SCM *)alist);
 }
 
 /* Returns an alist from orders, FIRST to LAST, to values. */
-static SCM range(SCM name, SCM owner, SCM shelf, SCM key, SCM first, SCM last) {
+static SCM range(SCM name, SCM owner, SCM group, SCM key, SCM first, SCM last) {
     SCM alist = SCM_EOL;
-    rp_agenda_visit(*agenda_of(name), to_heading(owner, shelf, key, first), to_int64(last),
+    rp_agenda_visit(*agenda_of(name), to_sort_key(owner, group, key, first), to_int64(last),
                     add_value, &alist);
     return alist;
 }
 
-static void add_alarm(const rp_item *item, void *list) {
-    *(SCM *)list = scm_cons(scm_list_3(scm_from_uint64(item->heading.owner),
-                                       scm_from_int64(item->heading.key),
-                                       scm_from_int64(item->heading.order)),
+static void add_alarm(const rp_agenda_item *item, void *list) {
+    *(SCM *)list = scm_cons(scm_list_3(scm_from_uint64(item->sort_key.owner),
+                                       scm_from_int64(item->sort_key.key),
+                                       scm_from_int64(item->sort_key.order)),
                             *(SCM *)list);
 }
 
 /* Forgets what has expired, and returns the owner, key and order of each alarm that is
  * due. Those stay until they are removed. */
-static SCM ring(SCM name) {
-    const uint64_t tick = rp_world_tick(rp_books_to_read());
+static SCM expire(SCM name) {
+    const uint64_t tick = rp_world_tick(rp_own_world_to_read());
     rp_agenda **agenda = agenda_of(name);
     SCM list = SCM_EOL;
     rp_agenda_expire(agenda, tick);
@@ -64,27 +65,27 @@ static SCM ring(SCM name) {
 static SCM owners(SCM name) {
     const rp_agenda *agenda = *agenda_of(name);
     SCM list = SCM_EOL;
-    for (const rp_item *item = rp_agenda_from(agenda, 0);
-         item && item->heading.owner < UINT64_MAX;
-         item = rp_agenda_from(agenda, item->heading.owner + 1))
-        list = scm_cons(scm_from_uint64(item->heading.owner), list);
+    for (const rp_agenda_item *item = rp_agenda_from(agenda, 0);
+         item && item->sort_key.owner < UINT64_MAX;
+         item = rp_agenda_from(agenda, item->sort_key.owner + 1))
+        list = scm_cons(scm_from_uint64(item->sort_key.owner), list);
     return list;
 }
 
 static SCM forget(SCM name, SCM owner) {
     rp_agenda **agenda = agenda_of(name);
     const uint64_t unwanted = scm_to_uint64(owner);
-    for (const rp_item *item;
-         (item = rp_agenda_from(*agenda, unwanted)) && item->heading.owner == unwanted;)
-        rp_agenda_remove(agenda, item->heading);
+    for (const rp_agenda_item *item;
+         (item = rp_agenda_from(*agenda, unwanted)) && item->sort_key.owner == unwanted;)
+        rp_agenda_remove(agenda, item->sort_key);
     return SCM_UNSPECIFIED;
 }
 
-static void add_item(const rp_item *item, void *list) {
+static void add_item(const rp_agenda_item *item, void *list) {
     *(SCM *)list = scm_cons(
-        scm_list_n(scm_from_uint64(item->heading.owner),
-                   scm_from_int64(item->heading.shelf), scm_from_int64(item->heading.key),
-                   scm_from_int64(item->heading.order), rp_from_atom(item->value),
+        scm_list_n(scm_from_uint64(item->sort_key.owner),
+                   scm_from_int64(item->sort_key.group), scm_from_int64(item->sort_key.key),
+                   scm_from_int64(item->sort_key.order), rp_from_atom(item->value),
                    item->due == UINT64_MAX ? SCM_BOOL_F : scm_from_uint64(item->due),
                    scm_from_bool(item->alarm), SCM_UNDEFINED),
         *(SCM *)list);
@@ -111,7 +112,7 @@ void rp_init_agendas(void) {
     rp_define_primitives((const rp_primitive[]){{"%agenda-put!", 8, put},
                                                 {"%agenda-remove!", 5, remove_item},
                                                 {"%agenda-range", 6, range},
-                                                {"%agenda-expire!", 1, ring},
+                                                {"%agenda-expire!", 1, expire},
                                                 {"%agenda-owners", 1, owners},
                                                 {"%agenda-forget!", 2, forget},
                                                 {"%agenda-items", 1, items},

@@ -49,8 +49,8 @@ rp_world *rp_world_to_write(void);
 /* The same, but a thread that runs rules outside the tick gets its annex: a store of its
  * own, whose worlds are only for their books, the ledgers and agendas. */
 rp_store *rp_own_store(void);
-rp_world *rp_books_to_read(void);
-rp_world *rp_books_to_write(void);
+rp_world *rp_own_world_to_read(void);
+rp_world *rp_own_world_to_write(void);
 
 /* Handles own worlds. Taking a handle's world uses the handle up. */
 SCM rp_from_world(rp_world *world);
@@ -71,7 +71,7 @@ SCM rp_symbol_named(rp_name name);
 bool rp_try_atom(SCM datum, rp_atom **atom);
 bool rp_try_hash(SCM datum, uint64_t *hash);
 rp_atom *rp_to_atom(SCM datum);
-rp_atom *rp_to_atom_apart(SCM datum);
+rp_atom *rp_to_uninterned_atom(SCM datum);
 SCM rp_from_atom(const rp_atom *atom);
 
 /* DATUM's bytes until the current dynwind ends, or NULL if it has none within LIMIT. */
@@ -102,13 +102,13 @@ const rp_schema *rp_to_stock_schema(SCM schema, const char *fields);
 typedef struct {
     SCM name;
     SCM value;
-} rp_given;
+} rp_part_field;
 
 typedef struct {
     scm_t_bits tag : 16; /* the first word of a smob, which has its flags above its type */
     scm_t_bits count : 48;
     SCM owner; /* a handle */
-    rp_given givens[];
+    rp_part_field fields[];
 } rp_part;
 
 /* NULL if OBJECT is no part. */
@@ -118,18 +118,18 @@ const rp_part *rp_as_part(SCM object);
 void rp_add_component(const rp_schema **schemas, uint32_t *count, SCM schema);
 
 /* The mould of RECIPE, a list of (schema (field . value) ...), until the dynwind ends. */
-const rp_mould *rp_dynwind_mould(SCM recipe, SCM origin);
+const rp_spawn_layout *rp_dynwind_spawn_layout(SCM recipe, SCM origin);
 
 /* The mould of OBJECTS, a list of parts, components and templates, until the next call.
  * EDITION is the registry's. */
-const rp_mould *rp_to_mould(SCM objects, SCM edition);
+const rp_spawn_layout *rp_to_spawn_layout(SCM objects, SCM edition);
 
 /* entities.c: #f is no entity. rp_check() raises on RP_DEAD and RP_FULL. */
 void rp_check(rp_status status, SCM entity);
 SCM rp_label(SCM entity); /* for a message: with its name in the level, if it has one */
 rp_entity rp_to_entity(SCM entity);
 SCM rp_from_entities(const rp_entity *entities, size_t count);
-rp_cell rp_read_field(SCM entity, rp_field_id field, rp_reach reach);
+rp_cell rp_read_field(SCM entity, rp_field_id field, rp_visibility visibility);
 
 /* grids.c: RUNS, which may be anything, are placed on *GRID. */
 bool rp_try_runs(SCM runs, rp_grid **grid);
@@ -146,7 +146,7 @@ void rp_to_query(SCM with, SCM without, rp_query *query);
 uint32_t rp_to_accesses(SCM fields, rp_access *accesses);
 
 /* physics.c */
-rp_survey *rp_the_survey(void);
+rp_spatial_cache *rp_the_spatial_cache(void);
 
 void rp_init_world(void);
 void rp_init_schemas(void);
@@ -161,7 +161,7 @@ void rp_init_agendas(void);
 void rp_init_contents(void);
 void rp_init_facts(void);
 void rp_init_timeline(void);
-void rp_init_sweeps(void);
+void rp_init_iterators(void);
 void rp_init_link(void);
 void rp_init_kernels(void);
 void rp_init_processes(void);
@@ -173,12 +173,12 @@ void rp_init_digests(void);
 void rp_init_preemption(void);
 void rp_init_crashes(void);
 void rp_init_ui(void);
-void rp_init_meters(void);
+void rp_init_counters(void);
 void rp_init_picking(void);
-void rp_init_pens(void);
+void rp_init_draw_states(void);
 void rp_init_shapes(void);
 void rp_init_sheets(void);
-void rp_init_scenery(void);
+void rp_init_rendering(void);
 void rp_init_text(void);
 
 #endif

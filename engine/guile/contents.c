@@ -40,7 +40,9 @@ static SCM tables(void) {
     return result;
 }
 
-static rp_directory *directory(void) { return *rp_world_directory(rp_world_to_read()); }
+static rp_entity_index *entity_index(void) {
+    return *rp_world_entity_index(rp_world_to_read());
+}
 
 static rp_range to_range(SCM range) {
     return scm_to_unsigned_integer(range, RP_EDITS, RP_PLAY);
@@ -67,25 +69,28 @@ static SCM entity_slot(SCM entity) {
 }
 
 static SCM slot_count(SCM range) {
-    return scm_from_uint32(rp_directory_generations(directory(), to_range(range))->length);
+    return scm_from_uint32(
+        rp_entity_index_generations(entity_index(), to_range(range))->length);
 }
 
 static SCM generations(SCM range) {
-    return from_column(rp_directory_generations(directory(), to_range(range)));
+    return from_column(rp_entity_index_generations(entity_index(), to_range(range)));
 }
 
-static SCM free_slots(void) { return from_column(rp_directory_free_slots(directory())); }
+static SCM free_slots(void) {
+    return from_column(rp_entity_index_free_slots(entity_index()));
+}
 
 /* Reserves the slot of an ENTITY that is not there, or if FREE, leaves it to play. */
 static SCM mark_slot(SCM entity, SCM free) {
-    rp_directory **slots = rp_world_directory(rp_world_to_write());
+    rp_entity_index **slots = rp_world_entity_index(rp_world_to_write());
     const rp_entity id = rp_to_entity(entity);
-    if (!rp_directory_admits(*slots, id))
+    if (!rp_entity_index_admits(*slots, id))
         rp_raise("the id ~a is taken", scm_list_1(entity));
     if (scm_is_true(free))
-        rp_directory_free(slots, id, id >> 32);
+        rp_entity_index_recycle(slots, id, id >> 32);
     else
-        rp_directory_reserve(slots, id);
+        rp_entity_index_reserve(slots, id);
     return SCM_UNSPECIFIED;
 }
 

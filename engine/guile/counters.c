@@ -33,7 +33,7 @@ static SCM collection_nanoseconds(void) {
 /* By all threads, each of which takes small objects a few kilobytes at a time. */
 static SCM bytes_allocated(void) { return scm_from_size_t(GC_get_total_bytes()); }
 
-void rp_init_meters(void) {
+void rp_init_counters(void) {
     GC_set_on_collection_event(time_collection);
     rp_define_primitives(
         (const rp_primitive[]){{"%nanoseconds", 0, nanoseconds},

@@ -172,12 +172,12 @@ rp_atom *rp_to_atom(SCM datum) {
     return atom;
 }
 
-rp_atom *rp_to_atom_apart(SCM datum) {
+rp_atom *rp_to_uninterned_atom(SCM datum) {
     if (scm_is_false(datum))
         return NULL;
     const buffer *made = encoded(datum);
     if (made)
-        return rp_atom_apart(rp_store_atoms(rp_own_store()), made->bytes, made->size);
+        return rp_atom_uninterned(rp_store_atoms(rp_own_store()), made->bytes, made->size);
     refuse(datum);
 }
 
@@ -195,8 +195,8 @@ typedef struct {
     size_t room; /* for the elements of vectors: each will take a byte */
 } reader;
 
-static void expect(bool sound) {
-    if (!sound)
+static void expect(bool valid) {
+    if (!valid)
         rp_raise("it is damaged", SCM_EOL);
 }
 

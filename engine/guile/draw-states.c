@@ -2,34 +2,35 @@
  * blending and shaders. */
 #include "guile/screen.h"
 
-static rp_pen the_pen(void) { return *rp_batch_pen(rp_the_batch()); }
+static rp_draw_state the_state(void) { return *rp_batch_state(rp_the_batch()); }
 
-static void restore_pen(void *pen) {
-    rp_batch_set_pen(rp_the_batch(), *(const rp_pen *)pen);
+static void restore_state(void *state) {
+    rp_batch_set_state(rp_the_batch(), *(const rp_draw_state *)state);
 }
 
-SCM rp_call_with_pen(rp_pen pen, SCM thunk) {
-    rp_pen old = the_pen();
+SCM rp_call_with_draw_state(rp_draw_state state, SCM thunk) {
+    rp_draw_state old = the_state();
     scm_dynwind_begin(0);
-    scm_dynwind_unwind_handler(restore_pen, &old, SCM_F_WIND_EXPLICITLY);
-    rp_batch_set_pen(rp_the_batch(), pen);
+    scm_dynwind_unwind_handler(restore_state, &old, SCM_F_WIND_EXPLICITLY);
+    rp_batch_set_state(rp_the_batch(), state);
     scm_call_0(thunk);
     scm_dynwind_end();
     return SCM_UNSPECIFIED;
 }
 
 static SCM with_view(SCM area, SCM thunk) {
-    rp_batch_forget_depth(rp_the_batch());
-    return rp_call_with_pen(rp_pen_in_view(the_pen(), rp_to_rectangle(area)), thunk);
+    rp_batch_clear_depth(rp_the_batch());
+    return rp_call_with_draw_state(
+        rp_draw_state_in_view(the_state(), rp_to_rectangle(area)), thunk);
 }
 
 /* Has THUNK draw the view aside, on a spare canvas. */
-static SCM with_spare(SCM thunk) {
-    return rp_call_with_pen(rp_compositor_begin(rp_the_compositor(), rp_the_batch()),
-                            thunk);
+static SCM with_offscreen(SCM thunk) {
+    return rp_call_with_draw_state(rp_compositor_begin(rp_the_compositor(), rp_the_batch()),
+                                   thunk);
 }
 
-static SCM draw_spare(void) {
+static SCM draw_offscreen(void) {
     rp_compositor_draw(rp_the_compositor(), rp_the_batch());
     return SCM_UNSPECIFIED;
 }
@@ -47,9 +48,9 @@ static rp_camera to_camera(SCM camera) {
 
 static SCM with_camera(SCM camera, SCM thunk) {
     if (scm_is_false(camera))
-        return rp_call_with_pen(rp_pen_through(the_pen(), NULL), thunk);
+        return rp_call_with_draw_state(rp_draw_state_with_camera(the_state(), NULL), thunk);
     const rp_camera chosen = to_camera(camera);
-    return rp_call_with_pen(rp_pen_through(the_pen(), &chosen), thunk);
+    return rp_call_with_draw_state(rp_draw_state_with_camera(the_state(), &chosen), thunk);
 }
 
 /* Returns (x y), or #f for a POINT that is behind CAMERA. */
@@ -69,32 +70,33 @@ static SCM unproject(SCM camera, SCM size, SCM pixel) {
 }
 
 static SCM visible_area(void) {
-    const rp_rectangle seen = rp_pen_visible(rp_batch_pen(rp_the_batch()));
+    const rp_rectangle seen = rp_visible_area(rp_batch_state(rp_the_batch()));
     return scm_list_4(scm_from_double(seen.x), scm_from_double(seen.y),
                       scm_from_double(seen.width), scm_from_double(seen.height));
 }
 
 static SCM with_transform(SCM shift, SCM angle, SCM scale, SCM thunk) {
     const rp_point3 by = rp_to_triple(shift);
-    rp_pen pen = the_pen();
-    pen.transform =
-        rp_compose(pen.transform,
+    rp_draw_state state = the_state();
+    state.transform =
+        rp_compose(state.transform,
                    rp_pose((rp_point){by.x, by.y}, rp_to_real(angle), rp_to_pair(scale)));
-    pen.z += by.z;
-    return rp_call_with_pen(pen, thunk);
+    state.z += by.z;
+    return rp_call_with_draw_state(state, thunk);
 }
 
 static SCM with_clip(SCM box, SCM thunk) {
-    if (the_pen().setting.deep)
+    if (the_state().gl.is_3d)
         rp_raise("`with-clip' cannot be used under a camera with depth; put it outside",
                  SCM_EOL);
-    return rp_call_with_pen(rp_pen_clipped(the_pen(), rp_to_rectangle(box)), thunk);
+    return rp_call_with_draw_state(rp_draw_state_clipped(the_state(), rp_to_rectangle(box)),
+                                   thunk);
 }
 
 static SCM with_blend(SCM mode, SCM thunk) {
-    rp_pen pen = the_pen();
-    pen.setting.blend = scm_to_unsigned_integer(mode, 0, RP_BLEND_COUNT - 1);
-    return rp_call_with_pen(pen, thunk);
+    rp_draw_state state = the_state();
+    state.gl.blend = scm_to_unsigned_integer(mode, 0, RP_BLEND_COUNT - 1);
+    return rp_call_with_draw_state(state, thunk);
 }
 
 /* Returns a shader, or the driver's complaint. */
@@ -115,7 +117,7 @@ static SCM free_shader(SCM shader) {
 static void set_uniform(rp_shader shader, SCM name, SCM value) {
     scm_dynwind_begin(0);
     const char *text = rp_dynwind_text(name);
-    const int count = rp_shader_wants(shader, text);
+    const int count = rp_shader_uniform_size(shader, text);
     if (count < 0)
         rp_raise("the uniform `~a' cannot be given a value; make it one float, int, bool, "
                  "vec2, vec3 or vec4",
@@ -142,15 +144,15 @@ static void set_uniform(rp_shader shader, SCM name, SCM value) {
 
 /* UNIFORMS is an alist, by string. */
 static SCM with_shader(SCM shader, SCM uniforms, SCM thunk) {
-    rp_pen pen = the_pen();
-    pen.setting.shader = scm_to_uint(shader);
+    rp_draw_state state = the_state();
+    state.gl.shader = scm_to_uint(shader);
     rp_batch_flush(rp_the_batch());
     for (; scm_is_pair(uniforms); uniforms = SCM_CDR(uniforms))
-        set_uniform(pen.setting.shader, scm_caar(uniforms), scm_cdar(uniforms));
-    return rp_call_with_pen(pen, thunk);
+        set_uniform(state.gl.shader, scm_caar(uniforms), scm_cdar(uniforms));
+    return rp_call_with_draw_state(state, thunk);
 }
 
-void rp_init_pens(void) {
+void rp_init_draw_states(void) {
     rp_define_constant("%flat", RP_FLAT);
     rp_define_constant("%parallel", RP_PARALLEL);
     rp_define_constant("%perspective", RP_PERSPECTIVE);
@@ -158,8 +160,8 @@ void rp_init_pens(void) {
     rp_define_constant("%blend-add", RP_BLEND_ADD);
     rp_define_constant("%blend-multiply", RP_BLEND_MULTIPLY);
     rp_define_primitives((const rp_primitive[]){{"%with-view", 2, with_view},
-                                                {"%with-offscreen", 1, with_spare},
-                                                {"%draw-offscreen", 0, draw_spare},
+                                                {"%with-offscreen", 1, with_offscreen},
+                                                {"%draw-offscreen", 0, draw_offscreen},
                                                 {"%with-camera", 2, with_camera},
                                                 {"%project", 3, project},
                                                 {"%unproject", 3, unproject},

@@ -33,27 +33,28 @@ static void check_field(rp_status status, SCM entity, rp_field_id field) {
 }
 
 static void check_room(rp_world *world, SCM count) {
-    const uint32_t room = rp_directory_room(*rp_world_directory(world));
+    const uint32_t room = rp_entity_index_room(*rp_world_entity_index(world));
     if (!SCM_I_INUMP(count) || (scm_t_bits)SCM_I_INUM(count) > room)
         rp_raise("there is no room for more than ~a entities",
                  scm_list_1(scm_from_int(RP_MOST_SLOTS)));
 }
 
-/* These two take the next ids of play. OBJECTS and EDITION are as for rp_to_mould(). */
+/* These two take the next ids of play. OBJECTS and EDITION are as for rp_to_spawn_layout().
+ */
 static SCM spawn(SCM objects, SCM edition) {
     rp_world *world = rp_world_to_write();
-    const rp_mould *mould = rp_to_mould(objects, edition);
+    const rp_spawn_layout *layout = rp_to_spawn_layout(objects, edition);
     check_room(world, SCM_INUM1);
-    return SCM_I_MAKINUM(rp_spawn_next(world, mould));
+    return SCM_I_MAKINUM(rp_spawn_next(world, layout));
 }
 
 static SCM spawn_many(SCM count, SCM objects, SCM edition) {
     rp_world *world = rp_world_to_write();
-    const rp_mould *mould = rp_to_mould(objects, edition);
+    const rp_spawn_layout *layout = rp_to_spawn_layout(objects, edition);
     check_room(world, count);
     const uint32_t wanted = (uint32_t)SCM_I_INUM(count);
     rp_entity *made = scm_gc_malloc_pointerless(wanted * sizeof *made, "entities");
-    rp_spawn_many(world, mould, wanted, made);
+    rp_spawn_many(world, layout, wanted, made);
     return rp_from_entities(made, wanted);
 }
 
@@ -61,12 +62,12 @@ static SCM spawn_many(SCM count, SCM objects, SCM edition) {
 static SCM spawn_as(SCM entities, SCM recipe, SCM origin) {
     rp_world *world = rp_world_to_write();
     scm_dynwind_begin(0);
-    const rp_mould *mould = rp_dynwind_mould(recipe, origin);
+    const rp_spawn_layout *layout = rp_dynwind_spawn_layout(recipe, origin);
     for (; scm_is_pair(entities); entities = SCM_CDR(entities)) {
         const rp_entity entity = rp_to_entity(SCM_CAR(entities));
-        if (rp_directory_admits(*rp_world_directory(world), entity))
-            rp_spawn(world, entity, mould);
-        else if (!rp_reprieve(world, entity))
+        if (rp_entity_index_admits(*rp_world_entity_index(world), entity))
+            rp_spawn(world, entity, layout);
+        else if (!rp_cancel_despawn(world, entity))
             rp_raise("the id ~a is taken", scm_list_1(SCM_CAR(entities)));
     }
     scm_dynwind_end();
@@ -86,7 +87,7 @@ static rp_entity to_living(const rp_world *world, SCM entity) {
 static SCM get_origin(SCM entity) {
     rp_world *world = rp_world_to_read();
     return rp_from_atom(
-        rp_directory_origin(*rp_world_directory(world), to_living(world, entity)));
+        rp_entity_index_origin(*rp_world_entity_index(world), to_living(world, entity)));
 }
 
 SCM rp_label(SCM entity) {
@@ -100,8 +101,8 @@ SCM rp_label(SCM entity) {
 
 static SCM set_origin(SCM entity, SCM origin) {
     rp_world *world = rp_world_to_write();
-    rp_directory_set_origin(rp_world_directory(world), to_living(world, entity),
-                            rp_to_atom(origin));
+    rp_entity_index_set_origin(rp_world_entity_index(world), to_living(world, entity),
+                               rp_to_atom(origin));
     return SCM_UNSPECIFIED;
 }
 
@@ -117,16 +118,16 @@ static SCM components(SCM entity) {
 
 static SCM attach(SCM entity, SCM objects, SCM edition) {
     rp_world *world = rp_world_to_write();
-    const rp_mould *mould = rp_to_mould(objects, edition);
-    rp_check(rp_imprint(world, rp_to_entity(entity), mould), entity);
+    const rp_spawn_layout *layout = rp_to_spawn_layout(objects, edition);
+    rp_check(rp_attach_layout(world, rp_to_entity(entity), layout), entity);
     return SCM_UNSPECIFIED;
 }
 
 static SCM attach_recipe(SCM entity, SCM recipe) {
     rp_world *world = rp_world_to_write();
     scm_dynwind_begin(0);
-    const rp_mould *mould = rp_dynwind_mould(recipe, SCM_BOOL_F);
-    rp_check(rp_imprint(world, rp_to_entity(entity), mould), entity);
+    const rp_spawn_layout *layout = rp_dynwind_spawn_layout(recipe, SCM_BOOL_F);
+    rp_check(rp_attach_layout(world, rp_to_entity(entity), layout), entity);
     scm_dynwind_end();
     return SCM_UNSPECIFIED;
 }
@@ -150,18 +151,20 @@ static SCM has(SCM entity, SCM schema) {
         rp_has(rp_world_to_read(), rp_to_entity(entity), rp_to_schema(schema)));
 }
 
-static rp_reach to_reach(SCM bound) { return scm_is_true(bound) ? RP_BOUND : RP_PRESENT; }
+static rp_visibility to_visibility(SCM bound) {
+    return scm_is_true(bound) ? RP_BOUND : RP_PRESENT;
+}
 
-rp_cell rp_read_field(SCM entity, rp_field_id field, rp_reach reach) {
+rp_cell rp_read_field(SCM entity, rp_field_id field, rp_visibility visibility) {
     rp_cell cell = {0};
-    check_field(rp_get(rp_world_to_read(), rp_to_entity(entity), field, reach, &cell),
+    check_field(rp_get(rp_world_to_read(), rp_to_entity(entity), field, visibility, &cell),
                 entity, field);
     return cell;
 }
 
 static SCM get_field(SCM entity, SCM schema, SCM name, SCM bound) {
     const rp_field_id field = rp_to_field(schema, name);
-    return rp_from_cell(rp_read_field(entity, field, to_reach(bound)),
+    return rp_from_cell(rp_read_field(entity, field, to_visibility(bound)),
                         rp_field_type(field));
 }
 
@@ -170,8 +173,8 @@ static SCM set_field(SCM entity, SCM schema, SCM name, SCM bound, SCM value) {
     const rp_field_id field = rp_to_field(schema, name);
     const rp_cell cell =
         rp_to_cell(value, field.schema->name, &field.schema->fields[field.index]);
-    check_field(rp_set(world, rp_to_entity(entity), field, to_reach(bound), cell), entity,
-                field);
+    check_field(rp_set(world, rp_to_entity(entity), field, to_visibility(bound), cell),
+                entity, field);
     return SCM_UNSPECIFIED;
 }
 

@@ -46,7 +46,7 @@ void rp_init_extension(void) {
     rp_init_contents();
     rp_init_facts();
     rp_init_timeline();
-    rp_init_sweeps();
+    rp_init_iterators();
     rp_init_link();
     rp_init_kernels();
     rp_init_processes();
@@ -58,12 +58,12 @@ void rp_init_extension(void) {
     rp_init_preemption();
     rp_init_crashes();
     rp_init_ui();
-    rp_init_meters();
+    rp_init_counters();
     rp_init_picking();
-    rp_init_pens();
+    rp_init_draw_states();
     rp_init_shapes();
     rp_init_sheets();
-    rp_init_scenery();
+    rp_init_rendering();
     rp_init_text();
 }
 

@@ -54,16 +54,17 @@ static SCM from_tile(rp_tile tile) {
 }
 
 static bool is_coordinate(SCM number) {
-    return scm_is_signed_integer(number, -RP_GRID_REACH, RP_GRID_REACH - 1);
+    return scm_is_signed_integer(number, -RP_GRID_LIMIT, RP_GRID_LIMIT - 1);
 }
 
 /* Adds RUN to PLACEMENTS. Returns the end of those, or NULL if it is no run. */
 static rp_placement *add_run(rp_placement *placements, SCM run) {
     if (!is_coordinate(SCM_CAR(run)) || !is_coordinate(SCM_CADR(run)))
         return NULL;
-    rp_spot spot = {scm_to_int32(SCM_CAR(run)), scm_to_int32(SCM_CADR(run))};
-    for (SCM rest = SCM_CDDR(run); scm_is_pair(rest); rest = SCM_CDR(rest), spot.column++) {
-        placements->spot = spot;
+    rp_tile_coord coord = {scm_to_int32(SCM_CAR(run)), scm_to_int32(SCM_CADR(run))};
+    for (SCM rest = SCM_CDDR(run); scm_is_pair(rest);
+         rest = SCM_CDR(rest), coord.column++) {
+        placements->coord = coord;
         if (!try_tile(SCM_CAR(rest), &placements++->tile))
             return NULL;
     }
@@ -108,20 +109,20 @@ void rp_blame_tile(SCM runs) {
 /* Runs, as they are built from the last tile of a grid to the first. */
 typedef struct {
     SCM runs;
-    rp_spot start; /* of the first */
+    rp_tile_coord start; /* of the first */
 } run_list;
 
-static void prepend_tile(run_list *list, rp_spot spot, rp_tile tile) {
+static void prepend_tile(run_list *list, rp_tile_coord coord, rp_tile tile) {
     SCM tiles = SCM_EOL;
-    if (scm_is_pair(list->runs) && spot.row == list->start.row &&
-        list->start.column - spot.column - 1 <= LONGEST_GAP) {
+    if (scm_is_pair(list->runs) && coord.row == list->start.row &&
+        list->start.column - coord.column - 1 <= LONGEST_GAP) {
         tiles = SCM_CDDAR(list->runs);
         list->runs = SCM_CDR(list->runs);
-        while (--list->start.column > spot.column)
+        while (--list->start.column > coord.column)
             tiles = scm_cons(no_tile, tiles);
     }
-    list->start = spot;
-    list->runs = scm_cons(scm_cons2(scm_from_int32(spot.column), scm_from_int32(spot.row),
+    list->start = coord;
+    list->runs = scm_cons(scm_cons2(scm_from_int32(coord.column), scm_from_int32(coord.row),
                                     scm_cons(from_tile(tile), tiles)),
                           list->runs);
 }
@@ -134,9 +135,10 @@ static void prepend_band(run_list *list, const rp_grid *grid, uint32_t first,
             const rp_block block = rp_grid_block(grid, i);
             for (int x = RP_BLOCK_SIDE; x-- > 0;)
                 if (block.rows[y][x])
-                    prepend_tile(list,
-                                 (rp_spot){block.corner.column + x, block.corner.row + y},
-                                 block.rows[y][x]);
+                    prepend_tile(
+                        list,
+                        (rp_tile_coord){block.corner.column + x, block.corner.row + y},
+                        block.rows[y][x]);
         }
 }
 
@@ -165,7 +167,8 @@ static SCM tile_ref(SCM entity, SCM schema, SCM column, SCM row) {
     const rp_grid *grid = rp_to_grid(entity, schema);
     if (!is_coordinate(column) || !is_coordinate(row))
         return no_tile;
-    return from_tile(rp_grid_get(grid, (rp_spot){scm_to_int32(column), scm_to_int32(row)}));
+    return from_tile(
+        rp_grid_get(grid, (rp_tile_coord){scm_to_int32(column), scm_to_int32(row)}));
 }
 
 static SCM place_tiles(SCM entity, SCM schema, SCM runs) {
@@ -175,7 +178,7 @@ static SCM place_tiles(SCM entity, SCM schema, SCM runs) {
         rp_blame_tile(runs);
         rp_raise("cannot place ~s: a column or a row is within ~a of "
                  "zero, and a grid has tiles in at most ~a squares of ~a by ~a",
-                 scm_list_5(runs, scm_from_int(RP_GRID_REACH), scm_from_int(RP_MOST_BLOCKS),
+                 scm_list_5(runs, scm_from_int(RP_GRID_LIMIT), scm_from_int(RP_MOST_BLOCKS),
                             scm_from_int(RP_BLOCK_SIDE), scm_from_int(RP_BLOCK_SIDE)));
     }
     rp_set(world, rp_to_entity(entity), rp_to_field(schema, grid_field), RP_PRESENT,
@@ -186,11 +189,11 @@ static SCM place_tiles(SCM entity, SCM schema, SCM runs) {
 /* Returns (column row columns rows). Games ask this of one map in every tick. */
 static SCM tile_bounds(SCM entity, SCM schema) {
     static rp_grid *measured;
-    static rp_region bounds;
+    static rp_tile_region bounds;
     rp_grid *grid = rp_to_grid(entity, schema);
     if (!grid || grid != measured) {
-        rp_atom_drop(measured);
-        measured = rp_atom_hold(grid);
+        rp_atom_release(measured);
+        measured = rp_atom_retain(grid);
         bounds = rp_grid_bounds(grid);
     }
     return scm_list_4(scm_from_int32(bounds.left), scm_from_int32(bounds.top),

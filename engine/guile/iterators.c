@@ -3,7 +3,8 @@
 
 uint32_t rp_to_accesses(SCM fields, rp_access *accesses) {
     uint32_t count = 0;
-    for (; scm_is_pair(fields) && count < RP_MOST_SWEPT_FIELDS; fields = SCM_CDR(fields)) {
+    for (; scm_is_pair(fields) && count < RP_MOST_ITERATED_FIELDS;
+         fields = SCM_CDR(fields)) {
         SCM field = SCM_CAR(fields);
         accesses[count++] = (rp_access){rp_to_field(scm_car(field), scm_cadr(field)),
                                         scm_is_true(scm_caddr(field))};
@@ -26,25 +27,25 @@ static SCM to_views(void *const *columns, uint32_t rows, const rp_access *access
     return views;
 }
 
-static void close_sweep(void *sweep) { rp_sweep_close(sweep); }
+static void close_iterator(void *iterator) { rp_iterator_close(iterator); }
 
 /* Calls PROCEDURE with each span's number of rows and its columns, which it must not keep.
  * If it is CONTAINED it does nothing to the world but write the fields that it says. */
-static SCM run_sweep(SCM with, SCM without, SCM fields, SCM contained, SCM procedure) {
+static SCM for_each_span(SCM with, SCM without, SCM fields, SCM contained, SCM procedure) {
     rp_query query;
     rp_to_query(with, without, &query);
-    rp_access accesses[RP_MOST_SWEPT_FIELDS];
+    rp_access accesses[RP_MOST_ITERATED_FIELDS];
     const uint32_t count = rp_to_accesses(fields, accesses);
 
     scm_dynwind_begin(0);
-    rp_sweep *sweep = rp_sweep_open(rp_world_to_read(), &query, accesses, count);
-    scm_dynwind_unwind_handler(close_sweep, sweep, SCM_F_WIND_EXPLICITLY);
-    for (uint32_t rows; (rows = rp_sweep_next(sweep));) {
-        void *columns[1 + RP_MOST_SWEPT_FIELDS];
+    rp_iterator *iterator = rp_iterator_open(rp_world_to_read(), &query, accesses, count);
+    scm_dynwind_unwind_handler(close_iterator, iterator, SCM_F_WIND_EXPLICITLY);
+    for (uint32_t rows; (rows = rp_iterator_next(iterator));) {
+        void *columns[1 + RP_MOST_ITERATED_FIELDS];
         if (scm_is_true(contained))
-            rp_sweep_pin_written(sweep, columns);
+            rp_iterator_pin_written(iterator, columns);
         else
-            rp_sweep_pin(sweep, columns);
+            rp_iterator_pin(iterator, columns);
         scm_call_2(procedure, scm_from_uint32(rows),
                    to_views(columns, rows, accesses, count));
     }
@@ -52,7 +53,7 @@ static SCM run_sweep(SCM with, SCM without, SCM fields, SCM contained, SCM proce
     return SCM_UNSPECIFIED;
 }
 
-void rp_init_sweeps(void) {
-    rp_define_constant("%most-iterated-fields", RP_MOST_SWEPT_FIELDS);
-    rp_define_primitives((const rp_primitive[]){{"%for-each-span", 5, run_sweep}, {0}});
+void rp_init_iterators(void) {
+    rp_define_constant("%most-iterated-fields", RP_MOST_ITERATED_FIELDS);
+    rp_define_primitives((const rp_primitive[]){{"%for-each-span", 5, for_each_span}, {0}});
 }

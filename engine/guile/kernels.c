@@ -28,22 +28,22 @@ static bool has_trait(SCM traits, const char *name) {
 
 /* FIELDS is a list of (schema name written? sighted?), and COMPONENTS one of schemas. The
  * result is a pair, which keeps LIBRARY loaded. */
-static SCM make_routine(SCM library, SCM with, SCM without, SCM fields, SCM components,
-                        SCM traits) {
-    rp_routine *routine = scm_gc_malloc_pointerless(sizeof *routine, "routine");
-    *routine = (rp_routine){.kernel = kernel_of(scm_to_pointer(library)),
-                            .draws = has_trait(traits, "random"),
-                            .sights = has_trait(traits, "lookup"),
-                            .searches = has_trait(traits, "search"),
-                            .moves = has_trait(traits, "moves")};
-    rp_to_query(with, without, &routine->query);
-    routine->field_count = rp_to_accesses(fields, routine->fields);
-    for (uint32_t i = 0; i < routine->field_count; i++, fields = scm_cdr(fields))
-        routine->sighted[i] = scm_is_true(scm_cadddr(scm_car(fields)));
-    for (; scm_is_pair(components) && routine->component_count < RP_MOST_TESTED_COMPONENTS;
+static SCM make_native_system(SCM library, SCM with, SCM without, SCM fields,
+                              SCM components, SCM traits) {
+    rp_native_system *system = scm_gc_malloc_pointerless(sizeof *system, "native system");
+    *system = (rp_native_system){.kernel = kernel_of(scm_to_pointer(library)),
+                                 .uses_random = has_trait(traits, "random"),
+                                 .looks_up = has_trait(traits, "lookup"),
+                                 .searches = has_trait(traits, "search"),
+                                 .moves = has_trait(traits, "moves")};
+    rp_to_query(with, without, &system->query);
+    system->field_count = rp_to_accesses(fields, system->fields);
+    for (uint32_t i = 0; i < system->field_count; i++, fields = scm_cdr(fields))
+        system->looked_up[i] = scm_is_true(scm_cadddr(scm_car(fields)));
+    for (; scm_is_pair(components) && system->component_count < RP_MOST_TESTED_COMPONENTS;
          components = SCM_CDR(components))
-        routine->components[routine->component_count++] = rp_to_schema(SCM_CAR(components));
-    return scm_cons(scm_from_pointer(routine, NULL), library);
+        system->components[system->component_count++] = rp_to_schema(SCM_CAR(components));
+    return scm_cons(scm_from_pointer(system, NULL), library);
 }
 
 static rp_cell to_argument(SCM value) {
@@ -77,20 +77,20 @@ static void close_run(void *run) { rp_run_close(run); }
 /* Calls GENERIC on the entity of each row that is left, which is all the rest once there
  * are no arguments to be had. Returns the number of rows, or in that case #f; and the
  * number that were left. */
-static SCM run_routine(SCM routine, SCM get_arguments, SCM generic) {
+static SCM run_native_system(SCM system, SCM get_arguments, SCM generic) {
     rp_cell arguments[MOST_ARGUMENTS];
     bool fit = true, fresh = false;
     uint64_t left = 0;
     scm_dynwind_begin(0);
-    rp_run *run =
-        rp_run_open(rp_world_to_read(), scm_to_pointer(scm_car(routine)), rp_the_survey());
+    rp_run *run = rp_run_open(rp_world_to_read(), scm_to_pointer(scm_car(system)),
+                              rp_the_spatial_cache());
     scm_dynwind_unwind_handler(close_run, run, SCM_F_WIND_EXPLICITLY);
-    while (rp_run_goes_on(run)) {
+    while (rp_run_has_rows(run)) {
         if (fresh)
             scm_async_tick(); /* for the watchdog */
         else if (fit)
             fit = fetch_arguments(get_arguments, arguments);
-        const rp_entity entity = fit ? rp_run_compute(run, arguments) : rp_run_leave(run);
+        const rp_entity entity = fit ? rp_run_compute(run, arguments) : rp_run_skip(run);
         fresh = !entity;
         if (entity) {
             scm_call_1(generic, scm_from_uint64(entity));
@@ -99,15 +99,16 @@ static SCM run_routine(SCM routine, SCM get_arguments, SCM generic) {
     }
     SCM rows = fit ? scm_from_uint64(rp_run_rows(run)) : SCM_BOOL_F;
     scm_dynwind_end();
-    scm_remember_upto_here_2(routine, get_arguments);
+    scm_remember_upto_here_2(system, get_arguments);
     return scm_c_values((SCM[]){rows, scm_from_uint64(left)}, 2);
 }
 
 void rp_init_kernels(void) {
     rp_define_constant("%most-tested-components", RP_MOST_TESTED_COMPONENTS);
     rp_define_constant("%most-arguments", MOST_ARGUMENTS);
-    rp_define_primitives((const rp_primitive[]){{"%open-library", 1, open_library},
-                                                {"%make-native-system", 6, make_routine},
-                                                {"%run-native-system", 3, run_routine},
-                                                {0}});
+    rp_define_primitives(
+        (const rp_primitive[]){{"%open-library", 1, open_library},
+                               {"%make-native-system", 6, make_native_system},
+                               {"%run-native-system", 3, run_native_system},
+                               {0}});
 }

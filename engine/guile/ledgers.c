@@ -41,14 +41,14 @@ static rp_ledger **ledger_of(rp_world *world, SCM name) {
 }
 
 static SCM get(SCM name, SCM key) {
-    const rp_ledger *ledger = *ledger_of(rp_books_to_read(), name);
+    const rp_ledger *ledger = *ledger_of(rp_own_world_to_read(), name);
     return rp_ledger_count(ledger) ? rp_from_atom(rp_ledger_get(ledger, rp_to_atom(key)))
                                    : SCM_BOOL_F;
 }
 
 /* The entries, as an alist: those of KEY, or all if it is #f. */
 static SCM entries(SCM name, SCM key) {
-    const rp_ledger *ledger = *ledger_of(rp_books_to_read(), name);
+    const rp_ledger *ledger = *ledger_of(rp_own_world_to_read(), name);
     size_t left = rp_ledger_count(ledger);
     const rp_atom *wanted = left ? rp_to_atom(key) : NULL;
     SCM alist = SCM_EOL;
@@ -62,25 +62,25 @@ static SCM entries(SCM name, SCM key) {
 }
 
 static SCM put(SCM name, SCM key, SCM value) {
-    rp_ledger **ledger = ledger_of(rp_books_to_write(), name);
+    rp_ledger **ledger = ledger_of(rp_own_world_to_write(), name);
     rp_ledger_put(ledger, (rp_entry){rp_to_atom(key), rp_to_atom(value)});
     return SCM_UNSPECIFIED;
 }
 
 static SCM append(SCM name, SCM key, SCM value) {
-    rp_ledger **ledger = ledger_of(rp_books_to_write(), name);
-    rp_ledger_append(ledger, (rp_entry){rp_to_atom(key), rp_to_atom_apart(value)});
+    rp_ledger **ledger = ledger_of(rp_own_world_to_write(), name);
+    rp_ledger_append(ledger, (rp_entry){rp_to_atom(key), rp_to_uninterned_atom(value)});
     return SCM_UNSPECIFIED;
 }
 
 static void clear(rp_ledger **ledger) {
-    rp_ledger_drop(*ledger);
+    rp_ledger_release(*ledger);
     *ledger = NULL;
 }
 
 /* Keeps the newest COUNT entries. */
 static SCM trim(SCM name, SCM count) {
-    rp_ledger **ledger = ledger_of(rp_books_to_write(), name);
+    rp_ledger **ledger = ledger_of(rp_own_world_to_write(), name);
     const size_t kept = scm_to_size_t(count);
     if (kept == 0)
         clear(ledger);
@@ -90,8 +90,8 @@ static SCM trim(SCM name, SCM count) {
 }
 
 static SCM move(SCM from_name, SCM to_name) {
-    rp_ledger **from = ledger_of(rp_books_to_write(), from_name);
-    rp_ledger **to = ledger_of(rp_books_to_write(), to_name);
+    rp_ledger **from = ledger_of(rp_own_world_to_write(), from_name);
+    rp_ledger **to = ledger_of(rp_own_world_to_write(), to_name);
     rp_ledger *moved = *from;
     *from = NULL;
     clear(to);
@@ -101,7 +101,7 @@ static SCM move(SCM from_name, SCM to_name) {
 
 /* A small integer that depends on all the entries. */
 static SCM stamp(SCM name) {
-    return scm_from_uint64(rp_ledger_hash(*ledger_of(rp_books_to_read(), name)) >> 4);
+    return scm_from_uint64(rp_ledger_hash(*ledger_of(rp_own_world_to_read(), name)) >> 4);
 }
 
 /* A copy of DATUM as a ledger would give it back. */

@@ -15,14 +15,14 @@ static const rp_part *to_part(SCM object) {
 
 static SCM name_of(SCM schema) { return rp_from_atom(rp_to_schema(schema)->name); }
 
-static rp_given to_given(SCM schema, SCM keyword, SCM value) {
+static rp_part_field to_part_field(SCM schema, SCM keyword, SCM value) {
     if (!scm_is_keyword(keyword))
         rp_raise("`~a' takes keywords and values, such as #:x 3, not ~s",
                  scm_list_2(name_of(schema), keyword));
     if (SCM_UNBNDP(value))
         rp_raise("~s of `~a' has no value", scm_list_2(keyword, name_of(schema)));
     SCM name = scm_keyword_to_symbol(keyword);
-    return (rp_given){name, rp_coerce(schema, name, value)};
+    return (rp_part_field){name, rp_coerce(schema, name, value)};
 }
 
 static SCM take(SCM *list) {
@@ -40,11 +40,12 @@ static SCM make_part(SCM owner, SCM schema, SCM key1, SCM value1, SCM key2, SCM 
     const SCM first[][2] = {{key1, value1}, {key2, value2}, {key3, value3}};
     const size_t few = !SCM_UNBNDP(key1) + !SCM_UNBNDP(key2) + !SCM_UNBNDP(key3);
     const size_t count = scm_is_null(rest) ? few : few + (scm_ilength(rest) + 1) / 2;
-    rp_part *part = scm_gc_malloc(sizeof *part + count * sizeof(rp_given), "part");
+    rp_part *part = scm_gc_malloc(sizeof *part + count * sizeof(rp_part_field), "part");
     *part = (rp_part){.tag = part_tag, .count = count, .owner = owner};
     for (size_t i = 0; i < count; i++) {
         SCM keyword = i < few ? first[i][0] : take(&rest);
-        part->givens[i] = to_given(schema, keyword, i < few ? first[i][1] : take(&rest));
+        part->fields[i] =
+            to_part_field(schema, keyword, i < few ? first[i][1] : take(&rest));
     }
     return SCM_PACK_POINTER(part);
 }
@@ -58,7 +59,7 @@ static SCM part_fields(SCM object) {
     const rp_part *part = to_part(object);
     SCM fields = SCM_EOL;
     for (size_t i = part->count; i-- > 0;)
-        fields = scm_acons(part->givens[i].name, part->givens[i].value, fields);
+        fields = scm_acons(part->fields[i].name, part->fields[i].value, fields);
     return fields;
 }
 

@@ -16,29 +16,29 @@ static SCM tile_frames(SCM entity, SCM schema) {
 }
 
 static int32_t to_coordinate(SCM number) {
-    return scm_is_signed_integer(number, -RP_GRID_REACH, RP_GRID_REACH)
+    return scm_is_signed_integer(number, -RP_GRID_LIMIT, RP_GRID_LIMIT)
                ? scm_to_int32(number)
-               : RP_GRID_REACH;
+               : RP_GRID_LIMIT;
 }
 
-static rp_spot to_spot(SCM spot) {
-    return (rp_spot){to_coordinate(scm_car(spot)), to_coordinate(scm_cadr(spot))};
+static rp_tile_coord to_tile_coord(SCM coord) {
+    return (rp_tile_coord){to_coordinate(scm_car(coord)), to_coordinate(scm_cadr(coord))};
 }
 
-/* COSTS is an alist of the frames that can be entered, in the order of %tile-frames. */
-static SCM find_path(SCM entity, SCM schema, SCM from, SCM to, SCM costs, SCM diagonal) {
-    const size_t count = scm_to_size_t(scm_length(costs));
-    rp_toll *tolls = scm_gc_malloc_pointerless((count + 1) * sizeof *tolls, "tolls");
-    for (size_t i = 0; i < count; i++, costs = SCM_CDR(costs)) {
-        SCM frame = scm_caar(costs);
-        tolls[i] = (rp_toll){scm_is_true(frame) ? scm_to_int32(frame) : -1,
-                             scm_to_double(scm_cdar(costs))};
+/* ALIST has the costs of the frames that can be entered, in the order of %tile-frames. */
+static SCM find_path(SCM entity, SCM schema, SCM from, SCM to, SCM alist, SCM diagonal) {
+    const size_t count = scm_to_size_t(scm_length(alist));
+    rp_tile_cost *costs = scm_gc_malloc_pointerless((count + 1) * sizeof *costs, "costs");
+    for (size_t i = 0; i < count; i++, alist = SCM_CDR(alist)) {
+        SCM frame = scm_caar(alist);
+        costs[i] = (rp_tile_cost){scm_is_true(frame) ? scm_to_int32(frame) : -1,
+                                  scm_to_double(scm_cdar(alist))};
     }
-    const rp_journey journey = {
-        rp_to_grid(entity, schema), tolls, count, to_spot(from), to_spot(to),
+    const rp_path_request request = {
+        rp_to_grid(entity, schema), costs, count, to_tile_coord(from), to_tile_coord(to),
         scm_is_true(diagonal)};
     rp_path path;
-    const rp_path_status status = rp_find_path(journey, &path);
+    const rp_path_status status = rp_find_path(request, &path);
     if (status == RP_SEARCH_TOO_WIDE)
         rp_raise("the search from ~a to ~a spread over more than ~a squares of ~a by ~a; "
                  "have #:cost give #f where there is no tile, or take a nearer goal",
@@ -48,7 +48,7 @@ static SCM find_path(SCM entity, SCM schema, SCM from, SCM to, SCM costs, SCM di
     scm_dynwind_free(path.steps);
     SCM list = status == RP_PATH_FOUND ? SCM_EOL : SCM_BOOL_F;
     while (path.count > 0) {
-        const rp_spot step = path.steps[--path.count];
+        const rp_tile_coord step = path.steps[--path.count];
         list = scm_cons(scm_list_2(scm_from_int32(step.column), scm_from_int32(step.row)),
                         list);
     }

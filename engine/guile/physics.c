@@ -6,14 +6,14 @@
 
 #include <string.h>
 
-static rp_survey *survey;
+static rp_spatial_cache *cache;
 
-rp_survey *rp_the_survey(void) { return survey; }
+rp_spatial_cache *rp_the_spatial_cache(void) { return cache; }
 
 /* SCHEMAS is a vector, in the order of rp_stock_component. */
 static SCM make_stock(SCM schemas) {
-    rp_stock *stock = scm_gc_malloc_pointerless(sizeof *stock, "stock");
-    *stock = (rp_stock){0};
+    rp_stock_schemas *stock = scm_gc_malloc_pointerless(sizeof *stock, "stock");
+    *stock = (rp_stock_schemas){0};
     for (int i = 0; i < RP_STOCK_COMPONENTS; i++)
         if (scm_is_true(scm_c_vector_ref(schemas, i)))
             stock->schemas[i] = rp_to_schema(scm_c_vector_ref(schemas, i));
@@ -34,75 +34,74 @@ static SCM make_stock(SCM schemas) {
     return scm_from_pointer(stock, NULL);
 }
 
-static void check(rp_flaw flaw, const rp_stock *stock) {
-    if (!flaw.kind)
+static void check(rp_physics_error error, const rp_stock_schemas *stock) {
+    if (!error.kind)
         return;
-    SCM entity = scm_from_uint64(flaw.entity), label = rp_label(entity);
-    if (flaw.kind == RP_ISOMETRIC)
+    SCM entity = scm_from_uint64(error.entity), label = rp_label(entity);
+    if (error.kind == RP_ISOMETRIC)
         rp_raise("entity ~a is an isometric tile map, which cannot be solid or a trigger",
                  scm_list_1(label));
-    if (flaw.kind == RP_MOVING_MAP)
+    if (error.kind == RP_MOVING_MAP)
         rp_raise("entity ~a is a tile map that is solid or a trigger, which cannot have a "
                  "velocity; make a platform of a hitbox",
                  scm_list_1(label));
-    if (flaw.kind == RP_CROWDED)
+    if (error.kind == RP_TOO_MANY_OVERLAPS)
         rp_raise("more than ~a pairs of a trigger and a thing overlap, at entity ~a; keep "
                  "them apart with the `groups' and `mask' of their hitboxes",
                  scm_list_2(scm_from_int(RP_MOST_OVERLAPS), label));
-    const rp_field_id field = rp_stock_id(stock, flaw.field);
+    const rp_field_id field = rp_stock_id(stock, error.field);
     rp_raise(
-        flaw.kind == RP_TOO_SMALL
+        error.kind == RP_TOO_SMALL
             ? "the `~a' of the `~a' of entity ~a is ~a; physics needs at least ~a"
             : "the `~a' of the `~a' of entity ~a is ~a; physics reaches to ~a from zero",
         scm_list_5(
-            scm_from_utf8_symbol(rp_field_specs[flaw.field].name),
+            scm_from_utf8_symbol(rp_field_specs[error.field].name),
             rp_from_atom(field.schema->name), label,
             rp_from_cell(rp_read_field(entity, field, RP_BOUND), rp_field_type(field)),
-            scm_from_double(flaw.kind == RP_TOO_SMALL ? RP_SMALLEST : RP_FARTHEST)));
+            scm_from_double(error.kind == RP_TOO_SMALL ? RP_SMALLEST : RP_FARTHEST)));
 }
 
-static SCM from_incident(const rp_incident *incident) {
+static SCM from_event(const rp_physics_event *event) {
     static const char *const kinds[] = {[RP_COLLIDED] = "collided",
                                         [RP_CRUSHED] = "crushed",
                                         [RP_ENTERED] = "entered",
                                         [RP_EXITED] = "left"};
-    return scm_list_n(scm_from_utf8_symbol(kinds[incident->kind]),
-                      scm_from_uint64(incident->who), scm_from_uint64(incident->what),
-                      scm_from_int(incident->normal[RP_X]),
-                      scm_from_int(incident->normal[RP_Y]),
-                      scm_from_double(incident->speed), SCM_UNDEFINED);
+    return scm_list_n(scm_from_utf8_symbol(kinds[event->kind]), scm_from_uint64(event->who),
+                      scm_from_uint64(event->what), scm_from_int(event->normal[RP_X]),
+                      scm_from_int(event->normal[RP_Y]), scm_from_double(event->speed),
+                      SCM_UNDEFINED);
 }
 
 /* Overlaps are kept as a bytevector, or #f if there are none. */
 static rp_overlaps to_overlaps(SCM bytes) {
     if (scm_is_false(bytes))
         return (rp_overlaps){0};
-    const size_t count = scm_c_bytevector_length(bytes) / sizeof(rp_pair);
-    return (rp_overlaps){(rp_pair *)SCM_BYTEVECTOR_CONTENTS(bytes), count};
+    const size_t count = scm_c_bytevector_length(bytes) / sizeof(rp_trigger_pair);
+    return (rp_overlaps){(rp_trigger_pair *)SCM_BYTEVECTOR_CONTENTS(bytes), count};
 }
 
 static SCM from_overlaps(rp_overlaps overlaps) {
     if (!overlaps.count)
         return SCM_BOOL_F;
-    SCM bytes = scm_c_make_bytevector(overlaps.count * sizeof(rp_pair));
+    SCM bytes = scm_c_make_bytevector(overlaps.count * sizeof(rp_trigger_pair));
     memcpy(SCM_BYTEVECTOR_CONTENTS(bytes), overlaps.pairs, SCM_BYTEVECTOR_LENGTH(bytes));
     return bytes;
 }
 
 /* Returns (overlaps (kind who what normal-x normal-y speed) ...). No query may be open. */
 static SCM move_bodies(SCM stock, SCM dt, SCM overlaps) {
-    rp_outcome outcome;
+    rp_step_result result;
     check(rp_move(rp_the_store(), rp_world_to_write(), scm_to_pointer(stock),
-                  scm_to_double(dt), to_overlaps(overlaps), &outcome),
+                  scm_to_double(dt), to_overlaps(overlaps), &result),
           scm_to_pointer(stock));
     scm_remember_upto_here_1(overlaps);
     scm_dynwind_begin(0);
-    scm_dynwind_free(outcome.incidents);
-    scm_dynwind_free(outcome.overlaps.pairs);
+    scm_dynwind_free(result.events);
+    scm_dynwind_free(result.overlaps.pairs);
     SCM list = SCM_EOL;
-    while (outcome.incident_count > 0)
-        list = scm_cons(from_incident(&outcome.incidents[--outcome.incident_count]), list);
-    list = scm_cons(from_overlaps(outcome.overlaps), list);
+    while (result.event_count > 0)
+        list = scm_cons(from_event(&result.events[--result.event_count]), list);
+    list = scm_cons(from_overlaps(result.overlaps), list);
     scm_dynwind_end();
     return list;
 }
@@ -123,23 +122,24 @@ static rp_vector to_point(SCM x, SCM y) {
                         to_number(y, "a coordinate", -RP_FARTHEST)}};
 }
 
-static rp_question to_question(SCM stock, SCM with, SCM without, rp_query *filter) {
+static rp_spatial_query to_spatial_query(SCM stock, SCM with, SCM without,
+                                         rp_query *filter) {
     rp_to_query(with, without, filter);
-    return (rp_question){rp_world_to_read(), scm_to_pointer(stock), filter, false};
+    return (rp_spatial_query){rp_world_to_read(), scm_to_pointer(stock), filter, false};
 }
 
-static SCM make_inquiry(SCM stock, SCM with, SCM without) {
-    rp_inquiry *inquiry = scm_gc_malloc_pointerless(sizeof *inquiry, "inquiry");
-    inquiry->stock = *(const rp_stock *)scm_to_pointer(stock);
-    rp_to_query(with, without, &inquiry->filter);
-    return scm_from_pointer(inquiry, NULL);
+static SCM make_search_filter(SCM stock, SCM with, SCM without) {
+    rp_search_filter *filter = scm_gc_malloc_pointerless(sizeof *filter, "search filter");
+    filter->stock = *(const rp_stock_schemas *)scm_to_pointer(stock);
+    rp_to_query(with, without, &filter->filter);
+    return scm_from_pointer(filter, NULL);
 }
 
-static SCM from_answer(rp_answer answer, SCM stock) {
-    check(answer.flaw, scm_to_pointer(stock));
+static SCM from_result(rp_spatial_result result, SCM stock) {
+    check(result.error, scm_to_pointer(stock));
     SCM list = SCM_EOL;
-    while (answer.count > 0)
-        list = scm_cons(scm_from_uint64(answer.entities[--answer.count]), list);
+    while (result.count > 0)
+        list = scm_cons(scm_from_uint64(result.entities[--result.count]), list);
     return list;
 }
 
@@ -148,28 +148,31 @@ static SCM entities_in(SCM stock, SCM with, SCM without, SCM x, SCM y, SCM width
     rp_query filter;
     const rp_vector corner = to_point(x, y);
     const rp_vector size = {{to_length(width), to_length(height)}};
-    return from_answer(rp_survey_area(survey, to_question(stock, with, without, &filter),
-                                      (rp_box){corner, rp_plus(corner, size)}),
-                       stock);
+    return from_result(
+        rp_spatial_cache_area(cache, to_spatial_query(stock, with, without, &filter),
+                              (rp_box){corner, rp_plus(corner, size)}),
+        stock);
 }
 
 static SCM entities_near(SCM stock, SCM with, SCM without, SCM x, SCM y, SCM radius) {
     rp_query filter;
-    return from_answer(rp_survey_circle(survey, to_question(stock, with, without, &filter),
-                                        to_point(x, y), to_length(radius)),
-                       stock);
+    return from_result(
+        rp_spatial_cache_circle(cache, to_spatial_query(stock, with, without, &filter),
+                                to_point(x, y), to_length(radius)),
+        stock);
 }
 
 static SCM overlapping(SCM stock, SCM with, SCM without, SCM entity) {
     rp_query filter;
-    const rp_question question = to_question(stock, with, without, &filter);
-    if (!rp_record_of_entity(question.world, question.stock, rp_to_entity(entity),
-                             &(rp_record){0}))
-        rp_raise(rp_alive(question.world, rp_to_entity(entity))
+    const rp_spatial_query query = to_spatial_query(stock, with, without, &filter);
+    if (!rp_read_entity(query.world, query.stock, rp_to_entity(entity),
+                        &(rp_stock_values){0}))
+        rp_raise(rp_alive(query.world, rp_to_entity(entity))
                      ? "entity ~a has no shape; give it a `position' and a `hitbox'"
                      : "entity ~a is not alive",
                  scm_list_1(rp_label(entity)));
-    return from_answer(rp_survey_overlaps(survey, question, rp_to_entity(entity)), stock);
+    return from_result(rp_spatial_cache_overlaps(cache, query, rp_to_entity(entity)),
+                       stock);
 }
 
 /* Returns (entity x y normal-x normal-y), or #f. */
@@ -177,8 +180,9 @@ static SCM cast_ray(SCM stock, SCM with, SCM without, SCM x, SCM y, SCM to_x, SC
     rp_query filter;
     const rp_vector from = to_point(x, y), to = to_point(to_x, to_y);
     rp_hit hit;
-    SCM struck = from_answer(
-        rp_survey_ray(survey, to_question(stock, with, without, &filter), from, to, &hit),
+    SCM struck = from_result(
+        rp_spatial_cache_ray(cache, to_spatial_query(stock, with, without, &filter), from,
+                             to, &hit),
         stock);
     if (scm_is_null(struck))
         return SCM_BOOL_F;
@@ -190,13 +194,14 @@ static SCM cast_ray(SCM stock, SCM with, SCM without, SCM x, SCM y, SCM to_x, SC
 }
 
 void rp_init_physics(void) {
-    survey = rp_survey_new(rp_the_store());
-    rp_define_primitives((const rp_primitive[]){{"%physics-stock", 1, make_stock},
-                                                {"%move-bodies!", 3, move_bodies},
-                                                {"%make-search-filter", 3, make_inquiry},
-                                                {"%entities-in", 7, entities_in},
-                                                {"%entities-near", 6, entities_near},
-                                                {"%overlapping", 4, overlapping},
-                                                {"%cast-ray", 7, cast_ray},
-                                                {0}});
+    cache = rp_spatial_cache_new(rp_the_store());
+    rp_define_primitives(
+        (const rp_primitive[]){{"%physics-stock", 1, make_stock},
+                               {"%move-bodies!", 3, move_bodies},
+                               {"%make-search-filter", 3, make_search_filter},
+                               {"%entities-in", 7, entities_in},
+                               {"%entities-near", 6, entities_near},
+                               {"%overlapping", 4, overlapping},
+                               {"%cast-ray", 7, cast_ray},
+                               {0}});
 }

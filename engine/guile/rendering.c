@@ -4,29 +4,29 @@
 #include "media/particles.h"
 
 typedef struct {
-    rp_scenery scene;
+    rp_entity_pass pass;
     SCM sheet_named;
     SCM miss_animation;
     SCM *findings;
 } request;
 
-static rp_sheet *sheet_named(const rp_scenery *scene, const rp_atom *image) {
+static rp_sheet *sheet_named(const rp_entity_pass *pass, const rp_atom *image) {
     return rp_to_sheet(
-        scm_call_1(((const request *)scene)->sheet_named, rp_from_atom(image)));
+        scm_call_1(((const request *)pass)->sheet_named, rp_from_atom(image)));
 }
 
-static void miss_animation(const rp_scenery *scene, const rp_atom *image,
+static void miss_animation(const rp_entity_pass *pass, const rp_atom *image,
                            const rp_atom *animation) {
-    scm_call_2(((const request *)scene)->miss_animation, rp_from_atom(image),
+    scm_call_2(((const request *)pass)->miss_animation, rp_from_atom(image),
                rp_from_atom(animation));
 }
 
-static void audit(const rp_scenery *scene, rp_entity entity, rp_verdict verdict) {
+static void audit(const rp_entity_pass *pass, rp_entity entity, rp_draw_status status) {
     static const char *const names[] = {[RP_DRAWN] = "drawn",
                                         [RP_MISSING_IMAGE] = "missing-image",
                                         [RP_MISSING_FRAME] = "missing-frame"};
-    SCM *findings = ((const request *)scene)->findings;
-    *findings = scm_acons(scm_from_uint64(entity), scm_from_latin1_symbol(names[verdict]),
+    SCM *findings = ((const request *)pass)->findings;
+    *findings = scm_acons(scm_from_uint64(entity), scm_from_latin1_symbol(names[status]),
                           *findings);
 }
 
@@ -36,8 +36,8 @@ static rp_layers to_layers(SCM range) {
 
 /* STOCK is the schemas (position sprite tilemap parallax), and WITH includes the first. If
  * AUDITED, returns an alist from entities to verdicts. */
-static SCM draw_scene(SCM stock, SCM with, SCM without, SCM drawn, SCM sorted, SCM dt,
-                      SCM sheet_procedure, SCM miss_procedure, SCM audited) {
+static SCM draw_entities(SCM stock, SCM with, SCM without, SCM drawn, SCM sorted, SCM dt,
+                         SCM sheet_procedure, SCM miss_procedure, SCM audited) {
     SCM findings = SCM_EOL;
     rp_batch *batch = rp_the_batch();
     rp_query query;
@@ -58,7 +58,7 @@ static SCM draw_scene(SCM stock, SCM with, SCM without, SCM drawn, SCM sorted, S
         sheet_procedure,
         miss_procedure,
         &findings};
-    rp_draw_scenery(batch, rp_the_stage(), &wanted.scene);
+    rp_draw_entities(batch, rp_the_sprite_queue(), &wanted.pass);
     return scm_reverse_x(findings, SCM_EOL);
 }
 
@@ -72,24 +72,25 @@ static SCM add_burst(SCM style, SCM x, SCM y, SCM direction, SCM count, SCM tick
     return SCM_UNSPECIFIED;
 }
 
-static rp_span take_span(SCM *list) {
+static rp_interval take_interval(SCM *list) {
     const rp_point ends = rp_to_pair(scm_car(*list));
     *list = scm_cdr(*list);
-    return (rp_span){ends.x, ends.y};
+    return (rp_interval){ends.x, ends.y};
 }
 
-/* SPANS is (life speed spin size alpha), and NUMBERS (spread radius gravity drag). */
-static SCM draw_particles(SCM name, SCM spans, SCM numbers, SCM colors, SCM sheet, SCM dt) {
+/* INTERVALS is (life speed spin size alpha), and NUMBERS (spread radius gravity drag). */
+static SCM draw_particles(SCM name, SCM intervals, SCM numbers, SCM colors, SCM sheet,
+                          SCM dt) {
     rp_particle_style style = {.spread = rp_to_real(scm_car(numbers)),
                                .radius = rp_to_real(scm_cadr(numbers)),
                                .gravity = rp_to_real(scm_caddr(numbers)),
                                .drag = rp_to_real(scm_cadddr(numbers)),
                                .sheet = scm_is_true(sheet) ? rp_to_sheet(sheet) : NULL};
-    style.life = take_span(&spans);
-    style.speed = take_span(&spans);
-    style.spin = take_span(&spans);
-    style.size = take_span(&spans);
-    style.alpha = take_span(&spans);
+    style.life = take_interval(&intervals);
+    style.speed = take_interval(&intervals);
+    style.spin = take_interval(&intervals);
+    style.size = take_interval(&intervals);
+    style.alpha = take_interval(&intervals);
     for (; scm_is_pair(colors) && style.color_count < RP_MOST_PARTICLE_COLORS;
          colors = SCM_CDR(colors))
         style.colors[style.color_count++] = scm_to_uint32(SCM_CAR(colors));
@@ -99,9 +100,9 @@ static SCM draw_particles(SCM name, SCM spans, SCM numbers, SCM colors, SCM shee
     return SCM_UNSPECIFIED;
 }
 
-void rp_init_scenery(void) {
+void rp_init_rendering(void) {
     rp_define_constant("%most-particle-colors", RP_MOST_PARTICLE_COLORS);
-    rp_define_primitives((const rp_primitive[]){{"%draw-entities", 9, draw_scene},
+    rp_define_primitives((const rp_primitive[]){{"%draw-entities", 9, draw_entities},
                                                 {"%add-burst!", 6, add_burst},
                                                 {"%draw-particles", 6, draw_particles},
                                                 {0}});

@@ -110,10 +110,10 @@ static bool convert(rp_cell *cell, rp_type from, const rp_field *to) {
 }
 
 /* Returns #f, or the first value that was changed: (entity field type value). */
-static SCM conform(SCM world, SCM schema) {
+static SCM migrate(SCM world, SCM schema) {
     scm_dynwind_begin(0);
     scm_dynwind_block_asyncs(); /* no guard may stop a table half migrated */
-    const rp_loss loss = rp_conform(rp_to_world(world), rp_to_schema(schema), convert);
+    const rp_loss loss = rp_migrate(rp_to_world(world), rp_to_schema(schema), convert);
     scm_dynwind_end();
     if (!loss.field)
         return SCM_BOOL_F;
@@ -132,7 +132,7 @@ void rp_init_schemas(void) {
     rp_define_primitives((const rp_primitive[]){{"%make-schema", 4, make_schema},
                                                 {"%coerce", 3, rp_coerce},
                                                 {"%default", 2, initial_value},
-                                                {"%migrate!", 2, conform},
+                                                {"%migrate!", 2, migrate},
                                                 {"%forget!", 2, forget},
                                                 {0}});
 }

@@ -13,7 +13,7 @@ rp_window *rp_the_window(void);
 
 /* These also unless a frame is being drawn. */
 rp_batch *rp_the_batch(void);
-rp_stage *rp_the_stage(void);
+rp_sprite_queue *rp_the_sprite_queue(void);
 rp_compositor *rp_the_compositor(void);
 
 /* Raises with SDL's account of what went wrong in DOING. */
@@ -28,7 +28,7 @@ rp_rectangle rp_to_rectangle(SCM box);
 rp_color rp_to_color(SCM color, SCM alpha);
 
 /* draw-states.c */
-SCM rp_call_with_pen(rp_pen pen, SCM thunk);
+SCM rp_call_with_draw_state(rp_draw_state state, SCM thunk);
 
 /* sheets.c */
 rp_sheet *rp_to_sheet(SCM sheet);

@@ -82,10 +82,10 @@ static SCM draw_dots(SCM schemas, SCM size, SCM color, SCM alpha) {
     rp_query query;
     rp_to_query(schemas, SCM_EOL, &query);
 
-    rp_sweep *sweep = rp_sweep_open(rp_world_to_read(), &query, fields, 2);
-    for (uint32_t rows; (rows = rp_sweep_next(sweep));) {
+    rp_iterator *iterator = rp_iterator_open(rp_world_to_read(), &query, fields, 2);
+    for (uint32_t rows; (rows = rp_iterator_next(iterator));) {
         const void *columns[3];
-        rp_sweep_view(sweep, columns);
+        rp_iterator_view(iterator, columns);
         for (uint32_t row = 0; row < rows; row++)
             rp_draw_rectangle(
                 batch,
@@ -94,7 +94,7 @@ static SCM draw_dots(SCM schemas, SCM size, SCM color, SCM alpha) {
                                side},
                 0, RP_FILLED, paint);
     }
-    rp_sweep_close(sweep);
+    rp_iterator_close(iterator);
     return SCM_UNSPECIFIED;
 }
 

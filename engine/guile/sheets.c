@@ -43,12 +43,14 @@ static void add_animation(rp_sheet *sheet, rp_animation *animation, SCM spec) {
     SCM name = scm_car(spec);
     animation->name = rp_atom_hash(rp_to_atom(name));
     animation->loop = scm_is_true(scm_cadr(spec));
-    animation->steps = rp_allocate(scm_to_size_t(scm_length(spec)), sizeof(rp_step));
+    animation->keyframes =
+        rp_allocate(scm_to_size_t(scm_length(spec)), sizeof(rp_keyframe));
     double end = 0;
-    for (SCM steps = scm_cddr(spec); scm_is_pair(steps); steps = SCM_CDR(steps)) {
-        end += rp_to_real(scm_cdar(steps));
-        animation->steps[animation->step_count++] =
-            (rp_step){scm_to_int32(scm_caar(steps)), end};
+    for (SCM keyframes = scm_cddr(spec); scm_is_pair(keyframes);
+         keyframes = SCM_CDR(keyframes)) {
+        end += rp_to_real(scm_cdar(keyframes));
+        animation->keyframes[animation->keyframe_count++] =
+            (rp_keyframe){scm_to_int32(scm_caar(keyframes)), end};
     }
     if (scm_is_exact_integer(name) && scm_to_size_t(name) < sheet->frame_count)
         sheet->frames[scm_to_size_t(name)].animation = animation;

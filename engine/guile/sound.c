@@ -24,11 +24,12 @@ static SCM render_audio(SCM frames) {
     return samples;
 }
 
-/* TONE is a list of a gain, a pitch, and a pan or #f. */
-static rp_tone to_tone(SCM tone) {
-    const bool panned = scm_is_true(scm_caddr(tone));
-    return (rp_tone){scm_to_double(scm_car(tone)), scm_to_double(scm_cadr(tone)), panned,
-                     panned ? scm_to_double(scm_caddr(tone)) : 0};
+/* PARAMS is a list of a gain, a pitch, and a pan or #f. */
+static rp_sound_params to_params(SCM params) {
+    const bool panned = scm_is_true(scm_caddr(params));
+    return (rp_sound_params){scm_to_double(scm_car(params)),
+                             scm_to_double(scm_cadr(params)), panned,
+                             panned ? scm_to_double(scm_caddr(params)) : 0};
 }
 
 static SCM load_clip(SCM file) {
@@ -45,8 +46,8 @@ static SCM free_clip(SCM clip) {
     return SCM_UNSPECIFIED;
 }
 
-static SCM play_clip(SCM clip, SCM tone) {
-    rp_voices_play(scm_to_uint(clip), to_tone(tone));
+static SCM play_clip(SCM clip, SCM params) {
+    rp_voices_play(scm_to_uint(clip), to_params(params));
     return SCM_UNSPECIFIED;
 }
 
@@ -71,17 +72,17 @@ static int to_stream(SCM number) {
 }
 
 /* A file that has gone since it was checked leaves the stream silent. */
-static SCM start_stream(SCM number, SCM file, SCM seconds, SCM tone, SCM loop) {
+static SCM start_stream(SCM number, SCM file, SCM seconds, SCM params, SCM loop) {
     scm_dynwind_begin(0);
     rp_stream_start(to_stream(number), rp_dynwind_text(file), scm_to_double(seconds),
-                    (rp_stream_state){to_tone(tone), scm_is_true(loop), false});
+                    (rp_stream_state){to_params(params), scm_is_true(loop), false});
     scm_dynwind_end();
     return SCM_UNSPECIFIED;
 }
 
-static SCM set_stream(SCM number, SCM tone, SCM loop, SCM paused) {
-    rp_stream_set(to_stream(number),
-                  (rp_stream_state){to_tone(tone), scm_is_true(loop), scm_is_true(paused)});
+static SCM set_stream(SCM number, SCM params, SCM loop, SCM paused) {
+    rp_stream_set(to_stream(number), (rp_stream_state){to_params(params), scm_is_true(loop),
+                                                       scm_is_true(paused)});
     return SCM_UNSPECIFIED;
 }
 

@@ -6,7 +6,7 @@
 #include "guile/bindings.h"
 #include "world/memory.h"
 
-enum { MOST_SHAPES = 4096 };
+enum { MOST_SIGNATURES = 4096 };
 
 void rp_add_component(const rp_schema **schemas, uint32_t *count, SCM schema) {
     const rp_schema *added = rp_to_schema(schema);
@@ -21,53 +21,56 @@ void rp_add_component(const rp_schema **schemas, uint32_t *count, SCM schema) {
     schemas[(*count)++] = added;
 }
 
-static void give(rp_slot *slot, SCM value) {
-    const rp_schema *schema = slot->field.schema;
-    rp_slot_give(slot, rp_to_cell(value, schema->name, &schema->fields[slot->field.index]));
+static void set_field(rp_layout_field *field, SCM value) {
+    const rp_schema *schema = field->id.schema;
+    rp_layout_field_set(field,
+                        rp_to_cell(value, schema->name, &schema->fields[field->id.index]));
 }
 
-static void free_mould(void *mould) { rp_mould_free(mould); }
+static void free_layout(void *layout) { rp_spawn_layout_free(layout); }
 
 /* Until the current dynwind is left by an error, or also as FLAGS say. */
-static rp_mould *to_mould(SCM recipe, SCM origin, scm_t_wind_flags flags) {
+static rp_spawn_layout *to_layout(SCM recipe, SCM origin, scm_t_wind_flags flags) {
     const rp_schema *schemas[RP_MOST_COMPONENTS];
     uint32_t count = 0;
     for (SCM rest = recipe; scm_is_pair(rest); rest = SCM_CDR(rest))
         rp_add_component(schemas, &count, scm_caar(rest));
-    rp_mould *mould = rp_mould_new(rp_the_store(), schemas, count, rp_to_atom(origin));
-    scm_dynwind_unwind_handler(free_mould, mould, flags);
+    rp_spawn_layout *layout =
+        rp_spawn_layout_new(rp_the_store(), schemas, count, rp_to_atom(origin));
+    scm_dynwind_unwind_handler(free_layout, layout, flags);
     for (; scm_is_pair(recipe); recipe = SCM_CDR(recipe))
         for (SCM fields = SCM_CDAR(recipe); scm_is_pair(fields); fields = SCM_CDR(fields))
-            give(rp_mould_slot(mould, rp_to_field(SCM_CAAR(recipe), scm_caar(fields))),
-                 SCM_CDAR(fields));
-    return mould;
+            set_field(rp_spawn_layout_field(
+                          layout, rp_to_field(SCM_CAAR(recipe), scm_caar(fields))),
+                      SCM_CDAR(fields));
+    return layout;
 }
 
-const rp_mould *rp_dynwind_mould(SCM recipe, SCM origin) {
-    return to_mould(recipe, origin, SCM_F_WIND_EXPLICITLY);
+const rp_spawn_layout *rp_dynwind_spawn_layout(SCM recipe, SCM origin) {
+    return to_layout(recipe, origin, SCM_F_WIND_EXPLICITLY);
 }
 
 typedef struct {
-    rp_mould *mould;
-    rp_slot *slots[]; /* for each value that is given; NULL if it is overridden */
-} shape;
+    rp_spawn_layout *layout;
+    rp_layout_field *targets[]; /* for each value that is given; NULL if it is overridden */
+} signature;
 
 /* Shapes are numbered as the store numbers archetypes. Their keys are the addresses of
  * handles and names, which stay alive for as long as the definitions do. */
 static struct {
     scm_t_bits edition;
     rp_atoms *keys;
-    shape *shapes[MOST_SHAPES];
+    signature *signatures[MOST_SIGNATURES];
     uint32_t count;
     scm_t_bits *key;
     size_t key_capacity;
 } known;
 
-static void forget_shapes(SCM edition) {
+static void forget_signatures(SCM edition) {
     for (; known.count > 0; known.count--) {
-        shape **last = &known.shapes[known.count - 1];
+        signature **last = &known.signatures[known.count - 1];
         if (*last)
-            rp_mould_free((*last)->mould);
+            rp_spawn_layout_free((*last)->layout);
         free(*last);
         *last = NULL;
     }
@@ -77,7 +80,7 @@ static void forget_shapes(SCM edition) {
     known.edition = SCM_UNPACK(edition);
 }
 
-static uint32_t number_shape(SCM objects) {
+static uint32_t number_signature(SCM objects) {
     size_t length = 0;
     for (; scm_is_pair(objects); objects = SCM_CDR(objects)) {
         const rp_part *part = rp_as_part(SCM_CAR(objects));
@@ -87,7 +90,7 @@ static uint32_t number_shape(SCM objects) {
         known.key[length++] = SCM_UNPACK(part ? part->owner : SCM_CAR(objects));
         known.key[length++] = count;
         for (size_t i = 0; i < count; i++)
-            known.key[length++] = SCM_UNPACK(part->givens[i].name);
+            known.key[length++] = SCM_UNPACK(part->fields[i].name);
     }
     const uint32_t number =
         rp_intern(known.keys, length ? (void *)known.key : "", length * sizeof *known.key)
@@ -96,35 +99,37 @@ static uint32_t number_shape(SCM objects) {
     return number;
 }
 
-static shape *to_shape(SCM objects) {
+static signature *to_signature(SCM objects) {
     SCM plan = scm_call_1(scm_c_public_ref("reprise internal templates", "objects->plan"),
                           objects);
     scm_dynwind_begin(0);
-    rp_mould *mould = to_mould(scm_car(plan), scm_cadr(plan), 0);
+    rp_spawn_layout *layout = to_layout(scm_car(plan), scm_cadr(plan), 0);
     SCM fields = scm_caddr(plan);
-    shape *made = rp_allocate(1, sizeof *made + scm_ilength(fields) * sizeof(rp_slot *));
-    made->mould = mould;
-    for (rp_slot **slot = made->slots; scm_is_pair(fields);
-         fields = SCM_CDR(fields), slot++)
+    signature *made =
+        rp_allocate(1, sizeof *made + scm_ilength(fields) * sizeof(rp_layout_field *));
+    made->layout = layout;
+    for (rp_layout_field **field = made->targets; scm_is_pair(fields);
+         fields = SCM_CDR(fields), field++)
         if (scm_is_true(SCM_CAR(fields)))
-            *slot = rp_mould_slot(mould, rp_to_field(SCM_CAAR(fields), SCM_CDAR(fields)));
+            *field = rp_spawn_layout_field(layout,
+                                           rp_to_field(SCM_CAAR(fields), SCM_CDAR(fields)));
     scm_dynwind_end();
     return made;
 }
 
-const rp_mould *rp_to_mould(SCM objects, SCM edition) {
-    if (SCM_UNPACK(edition) != known.edition || known.count == MOST_SHAPES)
-        forget_shapes(edition);
-    shape **found = &known.shapes[number_shape(objects)];
+const rp_spawn_layout *rp_to_spawn_layout(SCM objects, SCM edition) {
+    if (SCM_UNPACK(edition) != known.edition || known.count == MOST_SIGNATURES)
+        forget_signatures(edition);
+    signature **found = &known.signatures[number_signature(objects)];
     if (!*found)
-        *found = to_shape(objects);
+        *found = to_signature(objects);
 
-    rp_slot *const *slot = (*found)->slots;
+    rp_layout_field *const *field = (*found)->targets;
     for (; scm_is_pair(objects); objects = SCM_CDR(objects)) {
         const rp_part *part = rp_as_part(SCM_CAR(objects));
-        for (size_t i = 0; part && i < part->count; i++, slot++)
-            if (*slot)
-                give(*slot, part->givens[i].value);
+        for (size_t i = 0; part && i < part->count; i++, field++)
+            if (*field)
+                set_field(*field, part->fields[i].value);
     }
-    return (*found)->mould;
+    return (*found)->layout;
 }

@@ -113,11 +113,11 @@ static void finish_frame(void *unused) {
 
 /* In a frame of the window, calls PROCEDURE on the width and the height that the UI has. */
 static SCM run_frame(SCM seconds, SCM procedure) {
-    const rp_setting setting = rp_batch_pen(rp_the_batch())->setting;
-    if (fabs(setting.density - ui.density) > 0.1)
-        open_ui(setting.density);
-    const double width = round(setting.view.width / setting.density);
-    const double height = round(setting.view.height / setting.density);
+    const rp_gl_state gl = rp_batch_state(rp_the_batch())->gl;
+    if (fabs(gl.density - ui.density) > 0.1)
+        open_ui(gl.density);
+    const double width = round(gl.view.width / gl.density);
+    const double height = round(gl.view.height / gl.density);
     rp_ui_begin((float)width, (float)height, to_length(seconds));
     ui.in_frame = true;
     ui.surface_count = 0;
@@ -243,10 +243,10 @@ static SCM surface(SCM id, SCM width, SCM height, SCM across, SCM coarse, SCM th
         false);
     rp_canvas_smooth(canvas, scale > ui.density);
     rp_ui_picture(name, canvas->texture, (float)size.x, (float)size.y);
-    rp_batch_forget_depth(rp_the_batch());
+    rp_batch_clear_depth(rp_the_batch());
     if (rp_ui_ask().visible)
-        rp_call_with_pen(rp_pen_on(canvas, canvas->size.width / pixels, (rp_point){0, 0}),
-                         thunk);
+        rp_call_with_draw_state(
+            rp_draw_state_on(canvas, canvas->size.width / pixels, (rp_point){0, 0}), thunk);
     else
         ui.surface_count--;
     return SCM_UNSPECIFIED;

@@ -25,10 +25,10 @@ static SCM decode_base64(SCM text) {
     SCM bytes = scm_c_make_bytevector(size);
     struct base64_decode_ctx state;
     base64_decode_init(&state);
-    const bool sound =
+    const bool valid =
         base64_decode_update(&state, &size, contents_of(bytes), length, contents_of(text));
     scm_remember_upto_here_1(text);
-    return sound ? cut(bytes, size) : SCM_BOOL_F;
+    return valid ? cut(bytes, size) : SCM_BOOL_F;
 }
 
 /* PACKED is in zlib's format or gzip's. It is damaged if it holds more than MOST bytes. */
@@ -39,11 +39,11 @@ static SCM unpack_zlib(SCM packed, SCM most) {
     SCM bytes = scm_c_make_bytevector(stream.avail_out);
     stream.next_in = contents_of(packed);
     stream.next_out = contents_of(bytes);
-    const bool sound = inflateInit2(&stream, MAX_WBITS + EITHER_HEADER) == Z_OK &&
+    const bool valid = inflateInit2(&stream, MAX_WBITS + EITHER_HEADER) == Z_OK &&
                        inflate(&stream, Z_FINISH) == Z_STREAM_END;
     inflateEnd(&stream);
     scm_remember_upto_here_1(packed);
-    return sound ? cut(bytes, stream.total_out) : SCM_BOOL_F;
+    return valid ? cut(bytes, stream.total_out) : SCM_BOOL_F;
 }
 
 static SCM unpack_zstd(SCM packed, SCM most) {

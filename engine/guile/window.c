@@ -7,7 +7,7 @@
 static struct {
     rp_window *window;
     rp_batch *batch;
-    rp_stage *stage;
+    rp_sprite_queue *sprite_queue;
     rp_compositor *compositor;
     rp_canvas piece; /* of a picture */
     bool in_frame;
@@ -38,9 +38,9 @@ rp_batch *rp_the_batch(void) {
     return screen.batch;
 }
 
-rp_stage *rp_the_stage(void) {
+rp_sprite_queue *rp_the_sprite_queue(void) {
     rp_the_batch();
-    return screen.stage;
+    return screen.sprite_queue;
 }
 
 rp_compositor *rp_the_compositor(void) {
@@ -65,7 +65,7 @@ static SCM close_window(void) {
     if (screen.batch) {
         rp_canvas_free(&screen.piece);
         rp_compositor_free(screen.compositor);
-        rp_stage_free(screen.stage);
+        rp_sprite_queue_free(screen.sprite_queue);
         rp_batch_free(screen.batch);
     }
     rp_pads_close();
@@ -83,7 +83,7 @@ static SCM open_window(SCM spec, SCM off_screen) {
     scm_dynwind_end();
     if (!screen.window || !(screen.batch = rp_batch_new()))
         rp_raise_from_sdl("open a window with OpenGL 3.3", SCM_BOOL_F);
-    screen.stage = rp_stage_new();
+    screen.sprite_queue = rp_sprite_queue_new();
     screen.compositor = rp_compositor_new();
     serial++;
     return scm_from_bool(!rp_window_is_off_screen());
@@ -105,11 +105,11 @@ static void check_between_frames(void) {
         rp_raise("a picture cannot be made while another is being drawn", SCM_EOL);
 }
 
-static void draw_with(rp_pen pen, SCM thunk) {
+static void draw_with(rp_draw_state state, SCM thunk) {
     scm_dynwind_begin(0);
     scm_dynwind_unwind_handler(leave_frame, NULL, SCM_F_WIND_EXPLICITLY);
     screen.in_frame = true;
-    rp_batch_begin(screen.batch, pen);
+    rp_batch_begin(screen.batch, state);
     scm_call_0(thunk);
     rp_batch_flush(screen.batch);
     scm_dynwind_end();
@@ -122,7 +122,8 @@ static SCM draw_frame(SCM spec, SCM thunk) {
     const rp_window_spec wanted = dynwind_spec(spec);
     const rp_canvas *canvas = rp_window_begin_frame(screen.window, wanted);
     scm_dynwind_end();
-    draw_with(rp_pen_on(canvas, rp_window_density(screen.window), (rp_point){0, 0}), thunk);
+    draw_with(rp_draw_state_on(canvas, rp_window_density(screen.window), (rp_point){0, 0}),
+              thunk);
     rp_window_end_frame(screen.window);
     return scm_from_int(rp_batch_calls(screen.batch));
 }
@@ -177,8 +178,9 @@ static SCM picture_png(SCM file, SCM box, SCM thunk) {
     for (int y = 0; y < picture->h; y += PIECE_SIDE)
         for (int x = 0; x < picture->w; x += PIECE_SIDE) {
             rp_canvas_reset(&screen.piece, piece, false);
-            draw_with(rp_pen_on(&screen.piece, 1, (rp_point){whole.x + x, whole.y + y}),
-                      thunk);
+            draw_with(
+                rp_draw_state_on(&screen.piece, 1, (rp_point){whole.x + x, whole.y + y}),
+                thunk);
             rp_canvas_read(&screen.piece, picture, x, y);
         }
     SCM png = dynwind_png(picture);

@@ -9,18 +9,18 @@
 typedef struct {
     rp_store *store;
     rp_world *world;
-} seat;
+} context;
 
 static struct {
     _Atomic pthread_t thread;
-    seat seat;
-    SCM refusal;     /* a fluid: #f, or why the world may not change */
-    rp_random aside; /* what `random' draws from then */
+    context context;
+    SCM refusal;            /* a fluid: #f, or why the world may not change */
+    rp_random spare_random; /* what `random' draws from then */
     atomic_size_t bytes;
 } game;
 
 /* Of a thread that runs rules outside the tick. */
-static _Thread_local seat annex;
+static _Thread_local context rule_thread;
 
 static scm_t_bits world_tag;
 
@@ -28,52 +28,53 @@ bool rp_is_game_thread(void) { return pthread_equal(pthread_self(), game.thread)
 
 static SCM is_game_thread(void) { return scm_from_bool(rp_is_game_thread()); }
 
-static seat *game_seat(void) {
+static context *game_context(void) {
     if (scm_is_false(is_game_thread()))
-        rp_raise(annex.store ? "the world cannot be read outside the tick"
-                             : "only the thread that runs the game may use the world",
+        rp_raise(rule_thread.store ? "the world cannot be read outside the tick"
+                                   : "only the thread that runs the game may use the world",
                  SCM_EOL);
-    return &game.seat;
+    return &game.context;
 }
 
-static seat *own_seat(void) {
-    return scm_is_false(is_game_thread()) && annex.store ? &annex : game_seat();
+static context *own_context(void) {
+    return scm_is_false(is_game_thread()) && rule_thread.store ? &rule_thread
+                                                               : game_context();
 }
 
-static void measure(const seat *own) {
-    if (own == &game.seat)
+static void measure(const context *own) {
+    if (own == &game.context)
         atomic_store_explicit(&game.bytes, rp_store_bytes(own->store),
                               memory_order_relaxed);
 }
 
-static rp_world *to_write(const seat *own) {
+static rp_world *to_write(const context *own) {
     if (scm_is_true(scm_fluid_ref(game.refusal)))
         rp_raise("~a", scm_list_1(scm_fluid_ref(game.refusal)));
     /* Primitives ask for the world before they intern, so no atom is in flight. */
-    rp_atoms_tidy(rp_store_atoms(own->store));
+    rp_atoms_collect(rp_store_atoms(own->store));
     measure(own);
     return own->world;
 }
 
-rp_store *rp_the_store(void) { return game_seat()->store; }
-rp_world *rp_world_to_read(void) { return game_seat()->world; }
-rp_world *rp_world_to_write(void) { return to_write(game_seat()); }
+rp_store *rp_the_store(void) { return game_context()->store; }
+rp_world *rp_world_to_read(void) { return game_context()->world; }
+rp_world *rp_world_to_write(void) { return to_write(game_context()); }
 
-rp_store *rp_own_store(void) { return own_seat()->store; }
-rp_world *rp_books_to_read(void) { return own_seat()->world; }
-rp_world *rp_books_to_write(void) { return to_write(own_seat()); }
+rp_store *rp_own_store(void) { return own_context()->store; }
+rp_world *rp_own_world_to_read(void) { return own_context()->world; }
+rp_world *rp_own_world_to_write(void) { return to_write(own_context()); }
 
-static SCM open_annex(void) {
-    annex.store = rp_store_new();
-    annex.world = rp_world_new(annex.store, 0, 0);
+static SCM open_rule_store(void) {
+    rule_thread.store = rp_store_new();
+    rule_thread.world = rp_world_new(rule_thread.store, 0, 0);
     return SCM_UNSPECIFIED;
 }
 
 /* The handles on its other worlds must have been released. */
-static SCM close_annex(void) {
-    rp_world_free(annex.world);
-    rp_store_free(annex.store);
-    annex = (seat){0};
+static SCM close_rule_store(void) {
+    rp_world_free(rule_thread.world);
+    rp_store_free(rule_thread.store);
+    rule_thread = (context){0};
     return SCM_UNSPECIFIED;
 }
 
@@ -84,7 +85,7 @@ SCM rp_from_world(rp_world *world) { return scm_new_smob(world_tag, (scm_t_bits)
 
 /* #f stands for the game's world. */
 rp_world *rp_to_world(SCM handle) {
-    rp_world *current = rp_books_to_read();
+    rp_world *current = rp_own_world_to_read();
     if (scm_is_false(handle))
         return current;
     scm_assert_smob_type(world_tag, handle);
@@ -112,14 +113,14 @@ static SCM copy_world(SCM handle) {
 /* Handles have no finalizer, which would run on another thread. */
 static SCM release_world(SCM handle) {
     rp_world_free(rp_take_world(handle));
-    measure(own_seat());
+    measure(own_context());
     return SCM_UNSPECIFIED;
 }
 
 /* The game moves into HANDLE's world, and HANDLE gets the one that it leaves. */
 static SCM swap_world(SCM handle) {
     rp_world *other = rp_to_world(handle);
-    seat *own = own_seat();
+    context *own = own_context();
     SCM_SET_SMOB_DATA(handle, own->world);
     own->world = other;
     return SCM_UNSPECIFIED;
@@ -129,7 +130,7 @@ static SCM swap_world(SCM handle) {
  * or is stuck, and what it had is left as it is. */
 static SCM take_over(SCM handle) {
     game.thread = pthread_self();
-    game.seat.world = rp_world_copy(rp_to_world(handle));
+    game.context.world = rp_world_copy(rp_to_world(handle));
     return SCM_UNSPECIFIED;
 }
 
@@ -142,11 +143,12 @@ static SCM world_tick(SCM handle) {
 }
 
 static SCM advance(void) {
-    rp_world *world = rp_books_to_write();
+    rp_world *world = rp_own_world_to_write();
     rp_world_advance(world);
     /* Rules draw from this one too, so it has to follow from the world. */
     if (scm_is_true(is_game_thread()))
-        game.aside.state = rp_hash_add(rp_world_random(world)->state, rp_world_tick(world));
+        game.spare_random.state =
+            rp_hash_add(rp_world_random(world)->state, rp_world_tick(world));
     return SCM_UNSPECIFIED;
 }
 
@@ -156,7 +158,8 @@ static SCM is_query_open(void) {
 
 static rp_random *generator(void) {
     rp_world *world = rp_world_to_read();
-    return scm_is_true(scm_fluid_ref(game.refusal)) ? &game.aside : rp_world_random(world);
+    return scm_is_true(scm_fluid_ref(game.refusal)) ? &game.spare_random
+                                                    : rp_world_random(world);
 }
 
 static SCM random_below(SCM bound) {
@@ -177,15 +180,15 @@ static SCM set_generator_state(SCM state) {
 
 void rp_init_world(void) {
     game.thread = pthread_self();
-    game.seat.store = rp_store_new();
-    game.seat.world = rp_world_new(game.seat.store, 0, 0);
+    game.context.store = rp_store_new();
+    game.context.world = rp_world_new(game.context.store, 0, 0);
     game.refusal = scm_gc_protect_object(scm_make_fluid());
     scm_c_define("%refusal", game.refusal);
     scm_c_export("%refusal", NULL);
     world_tag = scm_make_smob_type("world", 0);
     rp_define_primitives((const rp_primitive[]){{"%game-thread?", 0, is_game_thread},
-                                                {"%open-rule-store!", 0, open_annex},
-                                                {"%close-rule-store!", 0, close_annex},
+                                                {"%open-rule-store!", 0, open_rule_store},
+                                                {"%close-rule-store!", 0, close_rule_store},
                                                 {"%store-bytes", 0, store_bytes},
                                                 {"%new-world", 2, new_world},
                                                 {"%copy-world", 1, copy_world},

@@ -29,7 +29,7 @@ struct rp_link {
     char *filter_text, *filters[MOST_FILTERS];
     int filter_count;
     rp_queue *out, *in;
-    int bell; /* rung when there is something to send */
+    int wakeup; /* rung when there is something to send */
     pthread_t thread;
     atomic_bool closing;
     bool listening;
@@ -93,11 +93,11 @@ static void send_waiting(rp_link *link) {
 static void await_work(const rp_link *link) {
     const short writing = mosquitto_want_write(link->client) ? POLLOUT : 0;
     struct pollfd sources[] = {
-        {.fd = link->bell, .events = POLLIN},
+        {.fd = link->wakeup, .events = POLLIN},
         {.fd = mosquitto_socket(link->client), .events = (short)(POLLIN | writing)}};
     eventfd_t rings;
     if (poll(sources, 2, RETRY_MILLISECONDS) > 0 && sources[0].revents)
-        eventfd_read(link->bell, &rings);
+        eventfd_read(link->wakeup, &rings);
 }
 
 /* Connects, and trades until that fails or the link is closing. Returns the status. */
@@ -118,7 +118,7 @@ static void free_link(rp_link *link) {
     mosquitto_destroy(link->client); /* with no goodbye, so that the will is carried out */
     rp_queue_free(link->out);
     rp_queue_free(link->in);
-    close(link->bell);
+    close(link->wakeup);
     free(link->host);
     free(link->filter_text);
     free(link);
@@ -192,10 +192,10 @@ rp_link *rp_link_open(const rp_link_options *options, const char **error) {
         link->filters[link->filter_count++] = strsep(&rest, " ");
     link->out = rp_queue_new(options->most_out, MOST_QUEUED_BYTES);
     link->in = rp_queue_new(options->most_in, MOST_QUEUED_BYTES);
-    link->bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    link->wakeup = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
 
-    const int status =
-        link->client && link->bell >= 0 ? configure(link->client, options) : MOSQ_ERR_NOMEM;
+    const int status = link->client && link->wakeup >= 0 ? configure(link->client, options)
+                                                         : MOSQ_ERR_NOMEM;
     if (status == MOSQ_ERR_SUCCESS && start_thread(link))
         return link;
     *error = mosquitto_strerror(status == MOSQ_ERR_SUCCESS ? MOSQ_ERR_NOMEM : status);
@@ -212,20 +212,20 @@ static void *free_when_done(void *data) {
 
 void rp_link_close(rp_link *link) {
     atomic_store(&link->closing, true);
-    eventfd_write(link->bell, 1);
+    eventfd_write(link->wakeup, 1);
     struct timespec end;
     clock_gettime(CLOCK_REALTIME, &end);
     end.tv_sec++;
-    pthread_t heir;
+    pthread_t reaper;
     if (pthread_timedjoin_np(link->thread, NULL, &end) == 0)
         free_link(link);
-    else if (pthread_create(&heir, NULL, free_when_done, link) == 0)
-        pthread_detach(heir); /* a host that does not answer can take minutes */
+    else if (pthread_create(&reaper, NULL, free_when_done, link) == 0)
+        pthread_detach(reaper); /* a host that does not answer can take minutes */
 }
 
 void rp_link_send(rp_link *link, rp_message *message) {
     rp_queue_add(link->out, message);
-    eventfd_write(link->bell, 1);
+    eventfd_write(link->wakeup, 1);
 }
 
 rp_message *rp_link_receive(rp_link *link, int milliseconds) {

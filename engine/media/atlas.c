@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     uint64_t key;
-    rp_cutting cutting;
+    rp_atlas_entry entry;
 } slot;
 
 struct rp_atlas {
@@ -51,7 +51,7 @@ void rp_atlas_free(rp_atlas *atlas) {
     free(atlas);
 }
 
-void rp_atlas_tidy(rp_atlas *atlas) {
+void rp_atlas_trim(rp_atlas *atlas) {
     if (!atlas->most_pages)
         atlas->most_pages = 2 * atlas->page_count + SPARE_PAGES;
     else if (atlas->page_count > atlas->most_pages)
@@ -71,9 +71,9 @@ static slot *slot_for(const rp_atlas *atlas, uint64_t key) {
     }
 }
 
-const rp_cutting *rp_atlas_find(const rp_atlas *atlas, uint64_t key) {
+const rp_atlas_entry *rp_atlas_find(const rp_atlas *atlas, uint64_t key) {
     const slot *found = slot_for(atlas, key);
-    return found->key ? &found->cutting : NULL;
+    return found->key ? &found->entry : NULL;
 }
 
 static void double_slots(rp_atlas *atlas) {
@@ -156,13 +156,13 @@ static rp_patch paste(rp_atlas *atlas, rp_picture picture, bool smooth) {
                       smooth};
 }
 
-const rp_cutting *rp_atlas_add(rp_atlas *atlas, uint64_t key, rp_picture picture,
-                               bool smooth, rp_rectangle box) {
+const rp_atlas_entry *rp_atlas_add(rp_atlas *atlas, uint64_t key, rp_picture picture,
+                                   bool smooth, rp_rectangle box) {
     if (++atlas->used_slots > atlas->slot_count / 2)
         double_slots(atlas);
     slot *added = slot_for(atlas, key);
     *added = (slot){key, {paste(atlas, picture, smooth), box}};
-    return &added->cutting;
+    return &added->entry;
 }
 
 unsigned rp_atlas_any_texture(rp_atlas *atlas) {

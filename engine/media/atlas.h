@@ -20,21 +20,21 @@ typedef struct {
 typedef struct {
     rp_patch patch;
     rp_rectangle box; /* whatever its owner wants remembered */
-} rp_cutting;
+} rp_atlas_entry;
 
 rp_atlas *rp_atlas_new(void);
 void rp_atlas_free(rp_atlas *atlas);
 
 /* Call between frames. Starts again if the atlas has outgrown what a frame uses. */
-void rp_atlas_tidy(rp_atlas *atlas);
+void rp_atlas_trim(rp_atlas *atlas);
 
 /* A number that no other call returns, for building keys. */
 uint64_t rp_atlas_serial(void);
 
 /* Keys are hashes, and not zero. What these return is valid until the next call. */
-const rp_cutting *rp_atlas_find(const rp_atlas *atlas, uint64_t key);
-const rp_cutting *rp_atlas_add(rp_atlas *atlas, uint64_t key, rp_picture picture,
-                               bool smooth, rp_rectangle box);
+const rp_atlas_entry *rp_atlas_find(const rp_atlas *atlas, uint64_t key);
+const rp_atlas_entry *rp_atlas_add(rp_atlas *atlas, uint64_t key, rp_picture picture,
+                                   bool smooth, rp_rectangle box);
 
 /* A texture whose corner is white. */
 unsigned rp_atlas_any_texture(rp_atlas *atlas);

@@ -22,7 +22,7 @@ struct rp_batch {
     GLuint layout;
     GLuint buffers[2];
     size_t indexed; /* how many quads the second has indices for */
-    rp_pen pen;
+    rp_draw_state state;
     GLuint texture; /* zero while only shapes are waiting */
     bool depth_is_stale;
     int calls;
@@ -67,45 +67,45 @@ void rp_batch_free(rp_batch *batch) {
     free(batch);
 }
 
-void rp_batch_begin(rp_batch *batch, rp_pen pen) {
-    rp_atlas_tidy(batch->atlas);
-    batch->pen = pen;
+void rp_batch_begin(rp_batch *batch, rp_draw_state state) {
+    rp_atlas_trim(batch->atlas);
+    batch->state = state;
     batch->count = 0;
     batch->calls = 0;
     batch->texture = 0;
     batch->depth_is_stale = true;
 }
 
-const rp_pen *rp_batch_pen(const rp_batch *batch) { return &batch->pen; }
+const rp_draw_state *rp_batch_state(const rp_batch *batch) { return &batch->state; }
 
 rp_atlas *rp_batch_atlas(const rp_batch *batch) { return batch->atlas; }
 
 int rp_batch_calls(const rp_batch *batch) { return batch->calls; }
 
 /* The view matters to OpenGL only through a shader or a deep camera. */
-static bool can_share_call(const rp_setting *a, const rp_setting *b) {
+static bool can_share_call(const rp_gl_state *a, const rp_gl_state *b) {
     return a->canvas == b->canvas && !memcmp(&a->clip, &b->clip, sizeof a->clip) &&
-           a->blend == b->blend && !a->shader && !b->shader && !a->deep && !b->deep;
+           a->blend == b->blend && !a->shader && !b->shader && !a->is_3d && !b->is_3d;
 }
 
-void rp_batch_set_pen(rp_batch *batch, rp_pen pen) {
-    if (!can_share_call(&batch->pen.setting, &pen.setting))
+void rp_batch_set_state(rp_batch *batch, rp_draw_state state) {
+    if (!can_share_call(&batch->state.gl, &state.gl))
         rp_batch_flush(batch);
-    batch->pen = pen;
+    batch->state = state;
 }
 
-void rp_batch_forget_depth(rp_batch *batch) { batch->depth_is_stale = true; }
+void rp_batch_clear_depth(rp_batch *batch) { batch->depth_is_stale = true; }
 
 /* From the vertices to OpenGL's cube. */
-static rp_matrix projection_for(const rp_setting *setting) {
+static rp_matrix projection_for(const rp_gl_state *gl) {
     rp_matrix matrix;
-    const rp_size size = setting->canvas->size;
+    const rp_size size = gl->canvas->size;
     glm_ortho(0, (float)size.width, 0, (float)size.height, 1, -1, matrix.columns);
-    if (setting->deep) {
-        const rp_rectangle view = setting->view;
-        const float density = (float)setting->density;
+    if (gl->is_3d) {
+        const rp_rectangle view = gl->view;
+        const float density = (float)gl->density;
         rp_matrix lens = rp_camera_matrix(
-            setting->camera, (rp_point){view.width / density, view.height / density});
+            gl->camera, (rp_point){view.width / density, view.height / density});
         glm_translate(matrix.columns, (vec3){(float)view.x, (float)view.y, 0});
         glm_scale(matrix.columns, (vec3){density, density, 1});
         glm_mat4_mul(matrix.columns, lens.columns, matrix.columns);
@@ -113,39 +113,39 @@ static rp_matrix projection_for(const rp_setting *setting) {
     return matrix;
 }
 
-static rp_shader shader_for(rp_batch *batch, const rp_setting *setting) {
-    if (setting->shader || !setting->deep)
-        return setting->shader ? setting->shader : batch->plain;
+static rp_shader shader_for(rp_batch *batch, const rp_gl_state *gl) {
+    if (gl->shader || !gl->is_3d)
+        return gl->shader ? gl->shader : batch->plain;
     if (!batch->stencilled)
         batch->stencilled =
             rp_shader_new("vec4 effect(vec4 c, vec2 uv, vec2 p) { return c; }");
     return batch->stencilled;
 }
 
-static void apply_setting(rp_batch *batch, const rp_setting *setting) {
+static void apply_gl_state(rp_batch *batch, const rp_gl_state *gl) {
     static const GLenum factors[RP_BLEND_COUNT][2] = {
         [RP_BLEND_ALPHA] = {GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
         [RP_BLEND_ADD] = {GL_ONE, GL_ONE},
         [RP_BLEND_MULTIPLY] = {GL_DST_COLOR, GL_ONE_MINUS_SRC_ALPHA}};
-    glBlendFunc(factors[setting->blend][0], factors[setting->blend][1]);
-    glBindFramebuffer(GL_FRAMEBUFFER, setting->canvas->framebuffer);
-    glViewport(0, 0, setting->canvas->size.width, setting->canvas->size.height);
-    (setting->deep ? glEnable : glDisable)(GL_DEPTH_TEST);
-    if (setting->deep && batch->depth_is_stale) {
+    glBlendFunc(factors[gl->blend][0], factors[gl->blend][1]);
+    glBindFramebuffer(GL_FRAMEBUFFER, gl->canvas->framebuffer);
+    glViewport(0, 0, gl->canvas->size.width, gl->canvas->size.height);
+    (gl->is_3d ? glEnable : glDisable)(GL_DEPTH_TEST);
+    if (gl->is_3d && batch->depth_is_stale) {
         glDisable(GL_SCISSOR_TEST);
         glClear(GL_DEPTH_BUFFER_BIT);
         batch->depth_is_stale = false;
     }
     glEnable(GL_SCISSOR_TEST);
-    glScissor(setting->clip.x, setting->clip.y, setting->clip.width, setting->clip.height);
+    glScissor(gl->clip.x, gl->clip.y, gl->clip.width, gl->clip.height);
 
-    const rp_shader shader = shader_for(batch, setting);
-    const rp_matrix projection = projection_for(setting);
+    const rp_shader shader = shader_for(batch, gl);
+    const rp_matrix projection = projection_for(gl);
     glUseProgram(shader);
     glUniformMatrix4fv(glGetUniformLocation(shader, "rp_projection"), 1, GL_FALSE,
                        projection.columns[0]);
-    glUniform3f(glGetUniformLocation(shader, "rp_view"), (float)setting->view.x,
-                (float)setting->view.y, (float)setting->density);
+    glUniform3f(glGetUniformLocation(shader, "rp_view"), (float)gl->view.x,
+                (float)gl->view.y, (float)gl->density);
 }
 
 static void index_quads(rp_batch *batch) {
@@ -163,7 +163,7 @@ void rp_batch_flush(rp_batch *batch) {
     if (batch->count) {
         if (batch->indexed < batch->count)
             index_quads(batch);
-        apply_setting(batch, &batch->pen.setting);
+        apply_gl_state(batch, &batch->state.gl);
         glBindTexture(GL_TEXTURE_2D,
                       batch->texture ? batch->texture : rp_atlas_any_texture(batch->atlas));
         glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(batch->count * sizeof(quad)),
@@ -189,8 +189,8 @@ static vertex *next_quad(rp_batch *batch, GLuint texture) {
     return batch->quads[batch->count++];
 }
 
-static float depth_of(const rp_pen *pen, double z) {
-    return pen->setting.deep ? (float)(pen->z + z) : 0;
+static float depth_of(const rp_draw_state *state, double z) {
+    return state->gl.is_3d ? (float)(state->z + z) : 0;
 }
 
 static void add_shape(rp_batch *batch, const rp_point3 corners[CORNERS], rp_color color) {
@@ -198,7 +198,7 @@ static void add_shape(rp_batch *batch, const rp_point3 corners[CORNERS], rp_colo
     for (int i = 0; i < CORNERS; i++)
         vertices[i] = (vertex){(float)corners[i].x,
                                (float)corners[i].y,
-                               depth_of(&batch->pen, corners[i].z),
+                               depth_of(&batch->state, corners[i].z),
                                0,
                                0,
                                color};
@@ -213,7 +213,7 @@ static void add_cut_shape(rp_batch *batch, const rp_point3 corners[CORNERS],
             return;
         seen.corners[i] = (rp_point){corners[i].x, corners[i].y};
     }
-    seen = rp_pen_cut(&batch->pen, seen);
+    seen = rp_clip_polygon(&batch->state, seen);
     for (int i = 2; i < seen.count; i++) {
         const rp_point a = seen.corners[0], b = seen.corners[i - 1], c = seen.corners[i];
         add_shape(batch,
@@ -230,11 +230,11 @@ void rp_draw_quad(rp_batch *batch, const rp_point3 corners[4], rp_color color) {
     bool near = true;
     for (int i = 0; i < CORNERS; i++) {
         const rp_point at =
-            rp_apply(batch->pen.transform, (rp_point){corners[i].x, corners[i].y});
+            rp_apply(batch->state.transform, (rp_point){corners[i].x, corners[i].y});
         placed[i] = (rp_point3){at.x, at.y, corners[i].z};
         near &= fabs(at.x) + fabs(at.y) < far_off;
     }
-    if (near || batch->pen.setting.deep)
+    if (near || batch->state.gl.is_3d)
         add_shape(batch, placed, color);
     else
         add_cut_shape(batch, placed, color);
@@ -272,8 +272,8 @@ static double first_dot(double at, int first, int last) {
  * differently. With vertices on whole dots, all that is upright agrees on every dot. */
 static void add_upright(rp_batch *batch, rp_patch patch, rp_transform shape,
                         rp_color tint) {
-    const rp_rectangle box = rp_cover(shape);
-    const rp_area clip = batch->pen.setting.clip;
+    const rp_rectangle box = rp_bounds_of(shape);
+    const rp_area clip = batch->state.gl.clip;
     const double left = first_dot(box.x, clip.x, clip.x + clip.width);
     const double top = first_dot(box.y, clip.y, clip.y + clip.height);
     const double width = first_dot(box.x + box.width, clip.x, clip.x + clip.width) - left;
@@ -286,21 +286,21 @@ static void add_upright(rp_batch *batch, rp_patch patch, rp_transform shape,
 
 void rp_draw_patch(rp_batch *batch, rp_patch patch, rp_transform place, double z,
                    rp_color tint) {
-    const rp_transform shape = rp_compose(batch->pen.transform, place);
+    const rp_transform shape = rp_compose(batch->state.transform, place);
     const bool upright = (shape.across.y == 0 && shape.down.x == 0) ||
                          (shape.across.x == 0 && shape.down.y == 0);
-    if (upright && !patch.smooth && !batch->pen.setting.deep)
+    if (upright && !patch.smooth && !batch->state.gl.is_3d)
         add_upright(batch, patch, shape, tint);
     else
         add_patch(batch, patch, shape, rp_onto((rp_rectangle){0, 0, 1, 1}),
-                  depth_of(&batch->pen, z), tint);
+                  depth_of(&batch->state, z), tint);
 }
 
 void rp_draw_fan(rp_batch *batch, rp_patch patch, const rp_point corners[4],
                  const rp_point texels[4], rp_color tint) {
     vertex *vertices = next_quad(batch, patch.texture);
     for (int i = 0; i < CORNERS; i++) {
-        const rp_point at = rp_apply(batch->pen.transform, corners[i]);
+        const rp_point at = rp_apply(batch->state.transform, corners[i]);
         vertices[i] = (vertex){(float)at.x,
                                (float)at.y,
                                0,
@@ -313,6 +313,6 @@ void rp_draw_fan(rp_batch *batch, rp_patch patch, const rp_point corners[4],
 void rp_draw_canvas(rp_batch *batch, const rp_canvas *canvas) {
     rp_batch_flush(batch); /* a canvas has no white corner for shapes */
     add_upright(batch, (rp_patch){.texture = canvas->texture, .width = 1, .height = 1},
-                rp_onto(rp_pen_spare_area(&batch->pen)), rp_color_of(0xffffff, 1));
+                rp_onto(rp_offscreen_area(&batch->state)), rp_color_of(0xffffff, 1));
     rp_batch_flush(batch);
 }

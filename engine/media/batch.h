@@ -15,14 +15,14 @@ rp_batch *rp_batch_new(void);
 void rp_batch_free(rp_batch *batch);
 
 /* Starts a frame. */
-void rp_batch_begin(rp_batch *batch, rp_pen pen);
+void rp_batch_begin(rp_batch *batch, rp_draw_state state);
 
-const rp_pen *rp_batch_pen(const rp_batch *batch);
-void rp_batch_set_pen(rp_batch *batch, rp_pen pen);
+const rp_draw_state *rp_batch_state(const rp_batch *batch);
+void rp_batch_set_state(rp_batch *batch, rp_draw_state state);
 rp_atlas *rp_batch_atlas(const rp_batch *batch);
 
 /* Has the next deep drawing start with nothing in front of it. */
-void rp_batch_forget_depth(rp_batch *batch);
+void rp_batch_clear_depth(rp_batch *batch);
 
 /* Draws what is waiting. */
 void rp_batch_flush(rp_batch *batch);

@@ -35,7 +35,7 @@ static float look(rp_camera camera, mat4 view) {
 
 /* The pixels in a unit of the world, at the target and before zooming. */
 static double magnification(rp_camera camera, rp_point size, float distance) {
-    return camera.lens == RP_PERSPECTIVE
+    return camera.kind == RP_PERSPECTIVE
                ? size.y / (2 * distance * tan(camera.field_of_view / 2))
                : 1;
 }
@@ -44,7 +44,7 @@ rp_matrix rp_camera_matrix(rp_camera camera, rp_point size) {
     mat4 view = {0}, lens;
     const float distance = look(camera, view);
     float scale = 1;
-    if (camera.lens == RP_PERSPECTIVE) {
+    if (camera.kind == RP_PERSPECTIVE) {
         glm_perspective((float)camera.field_of_view, 1, distance / perspective_reach,
                         distance * perspective_reach, lens);
         scale = (float)size.y / 2;
@@ -63,7 +63,7 @@ rp_matrix rp_camera_matrix(rp_camera camera, rp_point size) {
 }
 
 bool rp_camera_project(rp_camera camera, rp_point size, rp_point3 point, rp_point *pixel) {
-    if (camera.lens == RP_FLAT) {
+    if (camera.kind == RP_FLAT) {
         *pixel = rp_apply(rp_camera_transform(camera, size), (rp_point){point.x, point.y});
         return true;
     }
@@ -78,7 +78,7 @@ bool rp_camera_project(rp_camera camera, rp_point size, rp_point3 point, rp_poin
 rp_point3 rp_camera_unproject(rp_camera camera, rp_point size, rp_point pixel) {
     const rp_point off = rp_apply(rp_invert(onto_view(camera, size)), pixel);
     const rp_point3 target = camera.target;
-    if (camera.lens == RP_FLAT)
+    if (camera.kind == RP_FLAT)
         return (rp_point3){target.x + off.x, target.y + off.y, target.z};
     mat4 view = {0};
     const double scale = magnification(camera, size, look(camera, view));

@@ -16,10 +16,10 @@ typedef enum {
     RP_FLAT,     /* ignores z */
     RP_PARALLEL, /* looks from the direction of its eye */
     RP_PERSPECTIVE
-} rp_lens;
+} rp_camera_kind;
 
 typedef struct {
-    rp_lens lens;
+    rp_camera_kind kind;
     rp_point3 target; /* what is in the middle of the view */
     rp_point3 eye;    /* which is elsewhere */
     double zoom;

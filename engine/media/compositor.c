@@ -14,13 +14,13 @@ struct rp_compositor {
  * as under what multiplies, alpha is raised until one does. Half a level of difference is
  * put down to rounding. */
 static const char separator_source[] =
-    "uniform sampler2D ground;\n"
+    "uniform sampler2D backdrop;\n"
     "uniform vec2 corner;\n"
     "const float level = 1.0 / 255.0;\n"
     "vec4 effect(vec4 unused, vec2 uv, vec2 pixel) {\n"
     "  ivec2 at = ivec2(floor(corner + pixel));\n"
-    "  bool within = at == clamp(at, ivec2(0), textureSize(ground, 0) - 1);\n"
-    "  vec3 below = within ? texelFetch(ground, at, 0).rgb : vec3(0.0);\n"
+    "  bool within = at == clamp(at, ivec2(0), textureSize(backdrop, 0) - 1);\n"
+    "  vec3 below = within ? texelFetch(backdrop, at, 0).rgb : vec3(0.0);\n"
     "  vec4 blended = texelFetch(rp_picture, ivec2(pixel), 0);\n"
     "  vec3 room = mix(below, 1.0 - below, step(below, blended.rgb));\n"
     "  vec3 least = (abs(blended.rgb - below) - level / 2.0) / max(room, level);\n"
@@ -38,51 +38,52 @@ void rp_compositor_free(rp_compositor *compositor) {
     free(compositor);
 }
 
-/* Makes COPY the colours of GROUND's AREA, with an alpha of zero. */
-static void copy_ground(rp_canvas *copy, const rp_canvas *ground, rp_rectangle area) {
-    const int x = (int)SDL_clamp(area.x, -area.width, ground->size.width);
-    const int y = (int)SDL_clamp(area.y, -area.height, ground->size.height);
+/* Makes COPY the colours of BACKDROP's AREA, with an alpha of zero. */
+static void copy_backdrop(rp_canvas *copy, const rp_canvas *backdrop, rp_rectangle area) {
+    const int x = (int)SDL_clamp(area.x, -area.width, backdrop->size.width);
+    const int y = (int)SDL_clamp(area.y, -area.height, backdrop->size.height);
     rp_canvas_reset(copy, (rp_size){(int)area.width, (int)area.height}, false);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, ground->framebuffer);
-    glBlitFramebuffer(0, 0, ground->size.width, ground->size.height, -x, -y,
-                      ground->size.width - x, ground->size.height - y, GL_COLOR_BUFFER_BIT,
-                      GL_NEAREST);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, backdrop->framebuffer);
+    glBlitFramebuffer(0, 0, backdrop->size.width, backdrop->size.height, -x, -y,
+                      backdrop->size.width - x, backdrop->size.height - y,
+                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
     glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_TRUE);
     glClear(GL_COLOR_BUFFER_BIT);
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
 }
 
-rp_pen rp_compositor_begin(rp_compositor *compositor, rp_batch *batch) {
-    const rp_pen *pen = rp_batch_pen(batch);
+rp_draw_state rp_compositor_begin(rp_compositor *compositor, rp_batch *batch) {
+    const rp_draw_state *state = rp_batch_state(batch);
     rp_batch_flush(batch);
-    copy_ground(&compositor->blended, pen->setting.canvas, rp_pen_spare_area(pen));
-    return rp_pen_on_spare(pen, &compositor->blended);
+    copy_backdrop(&compositor->blended, state->gl.canvas, rp_offscreen_area(state));
+    return rp_draw_state_offscreen(state, &compositor->blended);
 }
 
-/* Returns the shader that takes away GROUND's AREA. */
-static rp_shader separator_for(rp_compositor *compositor, const rp_canvas *ground,
+/* Returns the shader that takes away BACKDROP's AREA. */
+static rp_shader separator_for(rp_compositor *compositor, const rp_canvas *backdrop,
                                rp_rectangle area) {
     if (!compositor->separator)
         compositor->separator = rp_shader_new(separator_source);
     const rp_shader shader = compositor->separator;
     glUseProgram(shader);
     glUniform2f(glGetUniformLocation(shader, "corner"), (float)area.x, (float)area.y);
-    glUniform1i(glGetUniformLocation(shader, "ground"), 1);
+    glUniform1i(glGetUniformLocation(shader, "backdrop"), 1);
     glActiveTexture(GL_TEXTURE1);
-    glBindTexture(GL_TEXTURE_2D, ground->texture);
+    glBindTexture(GL_TEXTURE_2D, backdrop->texture);
     glActiveTexture(GL_TEXTURE0);
     return shader;
 }
 
 void rp_compositor_draw(rp_compositor *compositor, rp_batch *batch) {
-    const rp_pen pen = *rp_batch_pen(batch);
+    const rp_draw_state state = *rp_batch_state(batch);
     rp_batch_flush(batch);
     rp_canvas_reset(&compositor->separated, compositor->blended.size, false);
-    rp_pen separating = rp_pen_on(&compositor->separated, 1, (rp_point){0, 0});
-    separating.setting.shader =
-        separator_for(compositor, pen.setting.canvas, rp_pen_spare_area(&pen));
-    rp_batch_set_pen(batch, separating);
+    rp_draw_state separating =
+        rp_draw_state_on(&compositor->separated, 1, (rp_point){0, 0});
+    separating.gl.shader =
+        separator_for(compositor, state.gl.canvas, rp_offscreen_area(&state));
+    rp_batch_set_state(batch, separating);
     rp_draw_canvas(batch, &compositor->blended);
-    rp_batch_set_pen(batch, pen);
+    rp_batch_set_state(batch, state);
     rp_draw_canvas(batch, &compositor->separated);
 }

@@ -15,7 +15,7 @@ rp_compositor *rp_compositor_new(void);
 void rp_compositor_free(rp_compositor *compositor);
 
 /* Returns the pen that draws aside the view of BATCH's pen. */
-rp_pen rp_compositor_begin(rp_compositor *compositor, rp_batch *batch);
+rp_draw_state rp_compositor_begin(rp_compositor *compositor, rp_batch *batch);
 
 /* Draws that view with BATCH's pen, which is for the same view again. */
 void rp_compositor_draw(rp_compositor *compositor, rp_batch *batch);

@@ -1,49 +1,46 @@
 #include "media/draw-state.h"
 
 /* How far from its focus a deep pen is taken to see. */
-static const double deep_reach = 2048;
+static const double range_in_3d = 2048;
 
 /* The most dots across a spare canvas, unless the canvas itself has more. */
-static const double spare_side = 4096;
+static const double offscreen_side = 4096;
 
-static rp_transform view_pixels(rp_setting setting) {
-    return rp_onto(
-        (rp_rectangle){setting.view.x, setting.view.y, setting.density, setting.density});
+static rp_transform view_pixels(rp_gl_state gl) {
+    return rp_onto((rp_rectangle){gl.view.x, gl.view.y, gl.density, gl.density});
 }
 
-static rp_rectangle in_dots(rp_pen pen, rp_rectangle box) {
-    return rp_cover(rp_compose(pen.transform, rp_onto(box)));
+static rp_rectangle in_dots(rp_draw_state state, rp_rectangle box) {
+    return rp_bounds_of(rp_compose(state.transform, rp_onto(box)));
 }
 
-rp_pen rp_pen_on(const rp_canvas *canvas, double density, rp_point origin) {
+rp_draw_state rp_draw_state_on(const rp_canvas *canvas, double density, rp_point origin) {
     const rp_size size = canvas->size;
-    const rp_setting setting = {
+    const rp_gl_state gl = {
         .canvas = canvas,
         .view = {-origin.x * density, -origin.y * density, size.width, size.height},
         .density = density,
         .clip = {0, 0, size.width, size.height}};
-    return (rp_pen){.setting = setting, .transform = view_pixels(setting)};
+    return (rp_draw_state){.gl = gl, .transform = view_pixels(gl)};
 }
 
-rp_pen rp_pen_in_view(rp_pen pen, rp_rectangle area) {
-    pen = rp_pen_clipped(pen, area);
-    pen.setting.view = in_dots(pen, area);
-    return rp_pen_through(pen, NULL);
+rp_draw_state rp_draw_state_in_view(rp_draw_state state, rp_rectangle area) {
+    state = rp_draw_state_clipped(state, area);
+    state.gl.view = in_dots(state, area);
+    return rp_draw_state_with_camera(state, NULL);
 }
 
-rp_pen rp_pen_through(rp_pen pen, const rp_camera *camera) {
-    rp_setting *setting = &pen.setting;
-    const rp_point size = {setting->view.width / setting->density,
-                           setting->view.height / setting->density};
-    setting->deep = camera && camera->lens != RP_FLAT;
-    setting->camera = setting->deep ? *camera : (rp_camera){0};
-    pen.z = 0;
-    pen.focus = camera ? (rp_point){camera->target.x, camera->target.y} : (rp_point){0};
-    pen.transform =
-        setting->deep ? rp_onto((rp_rectangle){0, 0, 1, 1}) : view_pixels(*setting);
-    if (camera && !setting->deep)
-        pen.transform = rp_compose(pen.transform, rp_camera_transform(*camera, size));
-    return pen;
+rp_draw_state rp_draw_state_with_camera(rp_draw_state state, const rp_camera *camera) {
+    rp_gl_state *gl = &state.gl;
+    const rp_point size = {gl->view.width / gl->density, gl->view.height / gl->density};
+    gl->is_3d = camera && camera->kind != RP_FLAT;
+    gl->camera = gl->is_3d ? *camera : (rp_camera){0};
+    state.z = 0;
+    state.focus = camera ? (rp_point){camera->target.x, camera->target.y} : (rp_point){0};
+    state.transform = gl->is_3d ? rp_onto((rp_rectangle){0, 0, 1, 1}) : view_pixels(*gl);
+    if (camera && !gl->is_3d)
+        state.transform = rp_compose(state.transform, rp_camera_transform(*camera, size));
+    return state;
 }
 
 /* The edge between dots that is nearest to AT, from FIRST to LAST. */
@@ -51,46 +48,47 @@ static int edge(double at, int first, int last) {
     return (int)fmin(fmax(round(at), first), last);
 }
 
-rp_pen rp_pen_clipped(rp_pen pen, rp_rectangle box) {
-    const rp_rectangle dots = in_dots(pen, box);
-    const rp_area old = pen.setting.clip;
+rp_draw_state rp_draw_state_clipped(rp_draw_state state, rp_rectangle box) {
+    const rp_rectangle dots = in_dots(state, box);
+    const rp_area old = state.gl.clip;
     const int left = edge(dots.x, old.x, old.x + old.width);
     const int top = edge(dots.y, old.y, old.y + old.height);
-    pen.setting.clip =
+    state.gl.clip =
         (rp_area){left, top, edge(dots.x + dots.width, left, old.x + old.width) - left,
                   edge(dots.y + dots.height, top, old.y + old.height) - top};
-    return pen;
+    return state;
 }
 
-rp_rectangle rp_pen_visible(const rp_pen *pen) {
-    const rp_area clip = pen->setting.clip;
+rp_rectangle rp_visible_area(const rp_draw_state *state) {
+    const rp_area clip = state->gl.clip;
     const rp_rectangle seen =
-        pen->setting.deep
-            ? (rp_rectangle){pen->focus.x - deep_reach, pen->focus.y - deep_reach,
-                             2 * deep_reach, 2 * deep_reach}
+        state->gl.is_3d
+            ? (rp_rectangle){state->focus.x - range_in_3d, state->focus.y - range_in_3d,
+                             2 * range_in_3d, 2 * range_in_3d}
             : (rp_rectangle){clip.x, clip.y, clip.width, clip.height};
-    return rp_cover(rp_compose(rp_invert(pen->transform), rp_onto(seen)));
+    return rp_bounds_of(rp_compose(rp_invert(state->transform), rp_onto(seen)));
 }
 
-static void spare_span(double *start, double *length, int canvas_length) {
+static void offscreen_span(double *start, double *length, int canvas_length) {
     const double first = round(*start), last = round(*start + *length);
-    *length = fmin(fmax(last - first, 1), fmax(canvas_length, spare_side));
+    *length = fmin(fmax(last - first, 1), fmax(canvas_length, offscreen_side));
     *start = fmax(first, fmin(0, last - *length));
 }
 
-rp_rectangle rp_pen_spare_area(const rp_pen *pen) {
-    rp_rectangle area = pen->setting.view;
-    spare_span(&area.x, &area.width, pen->setting.canvas->size.width);
-    spare_span(&area.y, &area.height, pen->setting.canvas->size.height);
+rp_rectangle rp_offscreen_area(const rp_draw_state *state) {
+    rp_rectangle area = state->gl.view;
+    offscreen_span(&area.x, &area.width, state->gl.canvas->size.width);
+    offscreen_span(&area.y, &area.height, state->gl.canvas->size.height);
     return area;
 }
 
-rp_pen rp_pen_on_spare(const rp_pen *pen, const rp_canvas *spare) {
-    const rp_rectangle area = rp_pen_spare_area(pen), view = pen->setting.view;
-    rp_pen moved = rp_pen_on(spare, pen->setting.density, (rp_point){0, 0});
-    moved.setting.view =
+rp_draw_state rp_draw_state_offscreen(const rp_draw_state *state,
+                                      const rp_canvas *offscreen) {
+    const rp_rectangle area = rp_offscreen_area(state), view = state->gl.view;
+    rp_draw_state moved = rp_draw_state_on(offscreen, state->gl.density, (rp_point){0, 0});
+    moved.gl.view =
         (rp_rectangle){view.x - area.x, view.y - area.y, view.width, view.height};
-    return rp_pen_through(moved, NULL);
+    return rp_draw_state_with_camera(moved, NULL);
 }
 
 /* The part of SHAPE whose x is at least LEFT, given a quarter turn: y becomes x. */
@@ -107,8 +105,8 @@ static rp_polygon cut_and_turn(const rp_polygon *shape, double left) {
     return part;
 }
 
-rp_polygon rp_pen_cut(const rp_pen *pen, rp_polygon quad) {
-    const rp_area clip = pen->setting.clip;
+rp_polygon rp_clip_polygon(const rp_draw_state *state, rp_polygon quad) {
+    const rp_area clip = state->gl.clip;
     const int edges[] = {clip.x, clip.y, -(clip.x + clip.width), -(clip.y + clip.height)};
     for (int i = 0; i < 4; i++)
         quad = cut_and_turn(&quad, edges[i]);

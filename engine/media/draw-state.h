@@ -17,38 +17,39 @@ typedef struct {
     rp_area clip;
     rp_blend blend;
     rp_shader shader; /* or zero */
-    bool deep;        /* whether CAMERA, which is not flat, comes after the transform */
+    bool is_3d;       /* whether CAMERA, which is not flat, comes after the transform */
     rp_camera camera;
-} rp_setting;
+} rp_gl_state;
 
 typedef struct {
-    rp_setting setting;
+    rp_gl_state gl;
     rp_transform transform; /* to dots; or if deep, to the world */
     double z;
     rp_point focus; /* the camera's target */
-} rp_pen;
+} rp_draw_state;
 
 /* For all of CANVAS, with ORIGIN at its corner. */
-rp_pen rp_pen_on(const rp_canvas *canvas, double density, rp_point origin);
+rp_draw_state rp_draw_state_on(const rp_canvas *canvas, double density, rp_point origin);
 
 /* For a view that takes up AREA, in its own pixels. */
-rp_pen rp_pen_in_view(rp_pen pen, rp_rectangle area);
+rp_draw_state rp_draw_state_in_view(rp_draw_state state, rp_rectangle area);
 
 /* For the world as CAMERA shows it in the view; or if that is NULL, the view's pixels. */
-rp_pen rp_pen_through(rp_pen pen, const rp_camera *camera);
+rp_draw_state rp_draw_state_with_camera(rp_draw_state state, const rp_camera *camera);
 
 /* For drawing only within the upright bounds of BOX. It must not be deep. */
-rp_pen rp_pen_clipped(rp_pen pen, rp_rectangle box);
+rp_draw_state rp_draw_state_clipped(rp_draw_state state, rp_rectangle box);
 
-/* What PEN can be seen to draw; or if it is deep, what is near its focus. */
-rp_rectangle rp_pen_visible(const rp_pen *pen);
+/* What STATE can be seen to draw; or if it is deep, what is near its focus. */
+rp_rectangle rp_visible_area(const rp_draw_state *state);
 
-/* The whole dots that a spare canvas stands for while the view of PEN is drawn on it: all
+/* The whole dots that a spare canvas stands for while the view of STATE is drawn on it: all
  * of the view, or of a vast one the part around what can be seen. */
-rp_rectangle rp_pen_spare_area(const rp_pen *pen);
+rp_rectangle rp_offscreen_area(const rp_draw_state *state);
 
-/* For drawing the view of PEN on SPARE, which is the size of that area. */
-rp_pen rp_pen_on_spare(const rp_pen *pen, const rp_canvas *spare);
+/* For drawing the view of STATE on OFFSCREEN, which is the size of that area. */
+rp_draw_state rp_draw_state_offscreen(const rp_draw_state *state,
+                                      const rp_canvas *offscreen);
 
 /* There is room for a quad to double its corners at each of four cuts. */
 typedef struct {
@@ -56,7 +57,7 @@ typedef struct {
     int count;
 } rp_polygon;
 
-/* The part of QUAD, which is in dots, that is within the clip of PEN. */
-rp_polygon rp_pen_cut(const rp_pen *pen, rp_polygon quad);
+/* The part of QUAD, which is in dots, that is within the clip of STATE. */
+rp_polygon rp_clip_polygon(const rp_draw_state *state, rp_polygon quad);
 
 #endif

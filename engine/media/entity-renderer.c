@@ -35,9 +35,9 @@ enum { PARALLAX_X, PARALLAX_Y, REPEAT_X, REPEAT_Y };
 enum { REMEMBERED_SHEETS = 64, MOST_REPEATS = 1024 /* each way */ };
 
 typedef struct {
-    const rp_scenery *scene;
+    const rp_entity_pass *pass;
     rp_batch *batch;
-    rp_stage *stage;
+    rp_sprite_queue *queue;
     rp_rectangle visible;
     uint64_t tick;
     const rp_atom *missed_animation; /* the last */
@@ -62,7 +62,7 @@ typedef const rp_atom *name;
 static rp_sheet *sheet_for(job *work, name image) {
     const size_t slot = image->serial % REMEMBERED_SHEETS;
     if (work->sheets[slot].name != image) {
-        work->sheets[slot].sheet = work->scene->sheet_named(work->scene, image);
+        work->sheets[slot].sheet = work->pass->sheet_named(work->pass, image);
         work->sheets[slot].name = image;
     }
     return work->sheets[slot].sheet;
@@ -73,13 +73,13 @@ static bool among(rp_layers layers, int32_t layer) {
 }
 
 static double seconds_since(const job *work, int32_t tick) {
-    return ((double)work->tick - tick) * work->scene->tick_length;
+    return ((double)work->tick - tick) * work->pass->tick_length;
 }
 
 static rp_point position_of(const job *work, const row *at) {
     rp_point point = {CELL(double, at, position, X), CELL(double, at, position, Y)};
     if (at->parallax) {
-        const rp_point focus = rp_batch_pen(work->batch)->focus;
+        const rp_point focus = rp_batch_state(work->batch)->focus;
         point.x += focus.x * (1 - CELL(float, at, parallax, PARALLAX_X));
         point.y += focus.y * (1 - CELL(float, at, parallax, PARALLAX_Y));
     }
@@ -87,12 +87,12 @@ static rp_point position_of(const job *work, const row *at) {
 }
 
 /* Rows move as entities come and go, so ties go by slot; and tiles go first. */
-static rp_rank rank_of(const row *at, int32_t layer, bool is_sprite) {
+static rp_draw_order order_of(const row *at, int32_t layer, bool is_sprite) {
     const uint32_t slot = (uint32_t)CELL(rp_entity, at, entities, 0);
     const float z = (float)CELL(double, at, position, Z);
-    return (rp_rank){.layer = layer,
-                     .nearness = isnan(z) ? 0 : -z,
-                     .tie = (uint64_t)is_sprite << 32 | slot};
+    return (rp_draw_order){.layer = layer,
+                           .nearness = isnan(z) ? 0 : -z,
+                           .tie = (uint64_t)is_sprite << 32 | slot};
 }
 
 static const rp_frame *frame_of(job *work, const row *at, rp_sheet *sheet) {
@@ -100,7 +100,7 @@ static const rp_frame *frame_of(job *work, const row *at, rp_sheet *sheet) {
     const rp_animation *animation = wanted ? rp_sheet_animation(sheet, wanted->hash) : NULL;
     if (wanted && !animation && wanted != work->missed_animation) {
         work->missed_animation = wanted;
-        work->scene->miss_animation(work->scene, CELL(name, at, look, IMAGE), wanted);
+        work->pass->miss_animation(work->pass, CELL(name, at, look, IMAGE), wanted);
     }
     if (!animation)
         return rp_sheet_frame(sheet, CELL(int32_t, at, look, FRAME),
@@ -116,8 +116,9 @@ static int repeat(double *start, double length, double seen_start, double seen_l
     return count > 0 ? (int)fmin(count, MOST_REPEATS) : 0;
 }
 
-static void add_copies(const job *work, const row *at, rp_rank rank, rp_prop prop) {
-    const rp_rectangle box = rp_cover(prop.place);
+static void add_copies(const job *work, const row *at, rp_draw_order order,
+                       rp_queued_sprite sprite) {
+    const rp_rectangle box = rp_bounds_of(sprite.place);
     const rp_rectangle seen = work->visible;
     rp_point first = {box.x, box.y};
     const int columns = CELL(bool, at, parallax, REPEAT_X)
@@ -126,30 +127,30 @@ static void add_copies(const job *work, const row *at, rp_rank rank, rp_prop pro
     const int rows = CELL(bool, at, parallax, REPEAT_Y)
                          ? repeat(&first.y, box.height, seen.y, seen.height)
                          : 1;
-    const rp_point origin = {prop.place.origin.x + first.x - box.x,
-                             prop.place.origin.y + first.y - box.y};
+    const rp_point origin = {sprite.place.origin.x + first.x - box.x,
+                             sprite.place.origin.y + first.y - box.y};
     for (int y = 0; y < rows; y++)
         for (int x = 0; x < columns; x++) {
-            prop.place.origin =
+            sprite.place.origin =
                 (rp_point){origin.x + x * box.width, origin.y + y * box.height};
-            rp_stage_add(work->stage, rank, prop);
+            rp_sprite_queue_add(work->queue, order, sprite);
         }
 }
 
 /* FRAME is NULL for a tile map. */
 static void audit(const job *work, const row *at, const rp_sheet *sheet,
                   const rp_frame *frame) {
-    if (work->scene->audit)
-        work->scene->audit(work->scene, CELL(rp_entity, at, entities, 0),
-                           !sheet->picture_count          ? RP_MISSING_IMAGE
-                           : frame == &sheet->placeholder ? RP_MISSING_FRAME
-                                                          : RP_DRAWN);
+    if (work->pass->audit)
+        work->pass->audit(work->pass, CELL(rp_entity, at, entities, 0),
+                          !sheet->picture_count          ? RP_MISSING_IMAGE
+                          : frame == &sheet->placeholder ? RP_MISSING_FRAME
+                                                         : RP_DRAWN);
 }
 
 static void add_sprite(job *work, const row *at) {
     name image = CELL(name, at, look, IMAGE);
     const int32_t layer = CELL(int32_t, at, look, LAYER);
-    if (!image || CELL(bool, at, look, HIDDEN) || !among(work->scene->drawn, layer))
+    if (!image || CELL(bool, at, look, HIDDEN) || !among(work->pass->drawn, layer))
         return;
     rp_sheet *sheet = sheet_for(work, image);
     const rp_frame *frame = frame_of(work, at, sheet);
@@ -160,23 +161,23 @@ static void add_sprite(job *work, const row *at) {
                 (rp_point){CELL(float, at, look, SCALE_X), CELL(float, at, look, SCALE_Y)}),
         (CELL(bool, at, look, FLIP_X) ? RP_TILE_FLIP_X : 0) |
             (CELL(bool, at, look, FLIP_Y) ? RP_TILE_FLIP_Y : 0));
-    const bool culled = !at->parallax && !rp_batch_pen(work->batch)->setting.deep;
+    const bool culled = !at->parallax && !rp_batch_state(work->batch)->gl.is_3d;
     if (!isfinite(place.origin.x + place.origin.y))
         return;
     audit(work, at, sheet, frame);
-    if (culled && !rp_rectangles_meet(rp_cover(place), work->visible))
+    if (culled && !rp_rectangles_meet(rp_bounds_of(place), work->visible))
         return;
 
-    rp_rank rank = rank_of(at, layer, true);
-    rank.foot = among(work->scene->sorted, layer) ? (float)point.y : 0;
-    const rp_prop prop = {
+    rp_draw_order order = order_of(at, layer, true);
+    order.foot = among(work->pass->sorted, layer) ? (float)point.y : 0;
+    const rp_queued_sprite sprite = {
         rp_frame_patch(sheet, frame, rp_batch_atlas(work->batch)), place,
         (float)CELL(double, at, position, Z),
         rp_color_of(CELL(int32_t, at, look, TINT), CELL(float, at, look, ALPHA))};
     if (at->parallax)
-        add_copies(work, at, rank, prop);
+        add_copies(work, at, order, sprite);
     else
-        rp_stage_add(work->stage, rank, prop);
+        rp_sprite_queue_add(work->queue, order, sprite);
 }
 
 static bool mentions(name symbol, const char *word) {
@@ -187,7 +188,7 @@ static void add_tilemap(job *work, const row *at) {
     name image = CELL(name, at, look, MAP_IMAGE);
     const int32_t layer = CELL(int32_t, at, look, MAP_LAYER);
     const rp_point origin = position_of(work, at);
-    if (!image || CELL(bool, at, look, MAP_HIDDEN) || !among(work->scene->drawn, layer))
+    if (!image || CELL(bool, at, look, MAP_HIDDEN) || !among(work->pass->drawn, layer))
         return;
     const rp_tile_layer tiles = {
         .grid = CELL(name, at, look, GRID),
@@ -197,13 +198,13 @@ static void add_tilemap(job *work, const row *at) {
         .isometric = CELL(bool, at, look, ISOMETRIC),
         .leftward = mentions(CELL(name, at, look, ORDER), "left"),
         .upward = mentions(CELL(name, at, look, ORDER), "up"),
-        .sorted = among(work->scene->sorted, layer),
-        .rank = rank_of(at, layer, false),
+        .sorted = among(work->pass->sorted, layer),
+        .order = order_of(at, layer, false),
         .z = (float)CELL(double, at, position, Z),
         .tint = rp_color_of(CELL(int32_t, at, look, MAP_TINT),
                             CELL(float, at, look, MAP_ALPHA))};
     audit(work, at, tiles.sheet, NULL);
-    rp_stage_tiles(work->stage, work->batch, &tiles, seconds_since(work, 0));
+    rp_queue_tiles(work->queue, work->batch, &tiles, seconds_since(work, 0));
 }
 
 static const rp_column *columns_of(const rp_table *table, const rp_schema *schema) {
@@ -212,11 +213,11 @@ static const rp_column *columns_of(const rp_table *table, const rp_schema *schem
 }
 
 static void add_all(job *work, const rp_schema *look, void (*add)(job *, const row *)) {
-    const rp_scenery *scene = work->scene;
-    for (uint32_t i = 0; i < scene->archetypes.count; i++) {
-        const rp_table *table = rp_world_table(scene->world, scene->archetypes.numbers[i]);
-        row at = {.position = columns_of(table, scene->position),
-                  .parallax = columns_of(table, scene->parallax),
+    const rp_entity_pass *pass = work->pass;
+    for (uint32_t i = 0; i < pass->archetypes.count; i++) {
+        const rp_table *table = rp_world_table(pass->world, pass->archetypes.numbers[i]);
+        row at = {.position = columns_of(table, pass->position),
+                  .parallax = columns_of(table, pass->parallax),
                   .look = columns_of(table, look)};
         if (!at.position || !at.look)
             continue;
@@ -226,14 +227,14 @@ static void add_all(job *work, const rp_schema *look, void (*add)(job *, const r
     }
 }
 
-void rp_draw_scenery(rp_batch *batch, rp_stage *stage, const rp_scenery *scene) {
-    job work = {.scene = scene,
+void rp_draw_entities(rp_batch *batch, rp_sprite_queue *queue, const rp_entity_pass *pass) {
+    job work = {.pass = pass,
                 .batch = batch,
-                .stage = stage,
-                .visible = rp_pen_visible(rp_batch_pen(batch)),
-                .tick = rp_world_tick(scene->world)};
-    rp_stage_clear(stage);
-    add_all(&work, scene->tilemap, add_tilemap);
-    add_all(&work, scene->sprite, add_sprite);
-    rp_stage_draw(stage, batch);
+                .queue = queue,
+                .visible = rp_visible_area(rp_batch_state(batch)),
+                .tick = rp_world_tick(pass->world)};
+    rp_sprite_queue_clear(queue);
+    add_all(&work, pass->tilemap, add_tilemap);
+    add_all(&work, pass->sprite, add_sprite);
+    rp_sprite_queue_draw(queue, batch);
 }

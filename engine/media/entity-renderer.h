@@ -20,9 +20,9 @@ typedef struct {
     int32_t first, last;
 } rp_layers;
 
-typedef enum { RP_DRAWN, RP_MISSING_IMAGE, RP_MISSING_FRAME } rp_verdict;
+typedef enum { RP_DRAWN, RP_MISSING_IMAGE, RP_MISSING_FRAME } rp_draw_status;
 
-typedef struct rp_scenery {
+typedef struct rp_entity_pass {
     const rp_world *world;
     rp_archetypes archetypes; /* each of which has POSITION */
     const rp_schema *position;
@@ -32,14 +32,15 @@ typedef struct rp_scenery {
     double tick_length;
 
     /* These may not change the world, but need not return. */
-    rp_sheet *(*sheet_named)(const struct rp_scenery *scene, const rp_atom *image);
-    void (*miss_animation)(const struct rp_scenery *scene, const rp_atom *image,
+    rp_sheet *(*sheet_named)(const struct rp_entity_pass *pass, const rp_atom *image);
+    void (*miss_animation)(const struct rp_entity_pass *pass, const rp_atom *image,
                            const rp_atom *animation);
 
     /* Unless this is NULL, it is told of each entity that is drawn, or is out of sight. */
-    void (*audit)(const struct rp_scenery *scene, rp_entity entity, rp_verdict verdict);
-} rp_scenery;
+    void (*audit)(const struct rp_entity_pass *pass, rp_entity entity,
+                  rp_draw_status status);
+} rp_entity_pass;
 
-void rp_draw_scenery(rp_batch *batch, rp_stage *stage, const rp_scenery *scene);
+void rp_draw_entities(rp_batch *batch, rp_sprite_queue *queue, const rp_entity_pass *pass);
 
 #endif

@@ -131,10 +131,10 @@ rp_point rp_text_size(rp_text text) {
 
 /* The glyph at SIZE, with its box about the pen on the baseline; or NULL if it has no
  * width. */
-static const rp_cutting *glyph(rp_atlas *atlas, const rp_font *font, uint32_t character,
-                               int size) {
+static const rp_atlas_entry *glyph(rp_atlas *atlas, const rp_font *font, uint32_t character,
+                                   int size) {
     const uint64_t key = rp_hash_add(font->serial, (uint64_t)size << 32 | character);
-    const rp_cutting *found = rp_atlas_find(atlas, key);
+    const rp_atlas_entry *found = rp_atlas_find(atlas, key);
     if (found)
         return found;
     TTF_Font *face = font->coarse ? font->measure : font->render;
@@ -160,15 +160,15 @@ static const rp_cutting *glyph(rp_atlas *atlas, const rp_font *font, uint32_t ch
 void rp_draw_text(rp_batch *batch, rp_text text, rp_point at, double alignment,
                   rp_color color) {
     const rp_font *font = text.font;
-    const rp_pen *pen = rp_batch_pen(batch);
-    const double dots = pen->setting.deep ? 4 : sqrt(fabs(rp_determinant(pen->transform)));
+    const rp_draw_state *state = rp_batch_state(batch);
+    const double dots = state->gl.is_3d ? 4 : sqrt(fabs(rp_determinant(state->transform)));
     const int size = font->coarse
                          ? font->size
                          : (int)fmin(fmax(round(text.size * dots), 1), LARGEST_GLYPH);
     /* A glyph that was rendered for these dots gets one each, whatever the rounding. */
     const bool fitted = !font->coarse && fabs(text.size * dots - size) <= 0.5;
     const double texel = fitted ? 1 / dots : text.size / size;
-    const rp_rectangle visible = rp_pen_visible(pen);
+    const rp_rectangle visible = rp_visible_area(state);
 
     double baseline = at.y + TTF_FontAscent(font->measure) * scale_of(text);
     for (size_t start = 0; start <= text.count; baseline += line_height(text)) {
@@ -177,14 +177,14 @@ void rp_draw_text(rp_batch *batch, rp_text text, rp_point at, double alignment,
         for (size_t i = start; i < row.end; x += advance_at(text, i++)) {
             const rp_rectangle around = {x - text.size, baseline - 2 * text.size,
                                          4 * text.size, 3 * text.size};
-            const rp_cutting *cut =
+            const rp_atlas_entry *entry =
                 text.characters[i] > ' ' && rp_rectangles_meet(around, visible)
                     ? glyph(rp_batch_atlas(batch), font, text.characters[i], size)
                     : NULL;
-            if (cut)
-                rp_draw_patch(batch, cut->patch,
+            if (entry)
+                rp_draw_patch(batch, entry->patch,
                               rp_compose(rp_onto((rp_rectangle){x, baseline, texel, texel}),
-                                         rp_onto(cut->box)),
+                                         rp_onto(entry->box)),
                               0, color);
         }
         start = row.next;

@@ -67,7 +67,7 @@ static inline rp_transform rp_pose(rp_point at, double angle, rp_point scale) {
 }
 
 /* The smallest box that holds what T makes of the unit square. */
-static inline rp_rectangle rp_cover(rp_transform t) {
+static inline rp_rectangle rp_bounds_of(rp_transform t) {
     const double width = fabs(t.across.x) + fabs(t.down.x);
     const double height = fabs(t.across.y) + fabs(t.down.y);
     const rp_point centre = rp_apply(t, (rp_point){0.5, 0.5});

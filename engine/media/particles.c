@@ -17,11 +17,12 @@ void rp_add_burst(rp_ledger **bursts, rp_atoms *atoms, rp_atom *style, rp_burst 
             rp_ledger_remove(bursts, i);
     if (rp_ledger_count(*bursts) == MOST_BURSTS)
         rp_ledger_remove(bursts, 0);
-    rp_ledger_append(bursts, (rp_entry){style, rp_atom_apart(atoms, &burst, sizeof burst)});
+    rp_ledger_append(bursts,
+                     (rp_entry){style, rp_atom_uninterned(atoms, &burst, sizeof burst)});
 }
 
-static double along(rp_span span, double share) {
-    return span.from + (span.to - span.from) * share;
+static double along(rp_interval interval, double share) {
+    return interval.from + (interval.to - interval.from) * share;
 }
 
 static rp_color color_at(const rp_particle_style *style, double share) {
@@ -31,9 +32,10 @@ static rp_color color_at(const rp_particle_style *style, double share) {
     const uint32_t to = style->colors[SDL_min(index + 1, style->color_count - 1)];
     uint32_t rgb = 0;
     for (int shift = 0; shift < 24; shift += 8)
-        rgb |= (uint32_t)lround(along((rp_span){from >> shift & 0xff, to >> shift & 0xff},
-                                      place - (double)index))
-               << shift;
+        rgb |=
+            (uint32_t)lround(along((rp_interval){from >> shift & 0xff, to >> shift & 0xff},
+                                   place - (double)index))
+            << shift;
     return rp_color_of(rgb, along(style->alpha, share));
 }
 

@@ -19,12 +19,12 @@ typedef struct {
 
 typedef struct {
     double from, to;
-} rp_span;
+} rp_interval;
 
 /* A particle takes its life, speed and spin by chance from their spans; it goes through
  * the sizes, alphas, colours and frames as it ages. */
 typedef struct {
-    rp_span life, speed, spin, size, alpha;
+    rp_interval life, speed, spin, size, alpha;
     double spread; /* the angle that directions fill */
     double radius; /* of the circle that they start in */
     double gravity;

@@ -99,7 +99,7 @@ static GLint property_of(rp_shader shader, const char *name, GLenum property) {
     return value;
 }
 
-int rp_shader_wants(rp_shader shader, const char *name) {
+int rp_shader_uniform_size(rp_shader shader, const char *name) {
     if (property_of(shader, name, GL_UNIFORM_SIZE) > 1)
         return -1;
     switch (property_of(shader, name, GL_UNIFORM_TYPE)) {
@@ -124,7 +124,7 @@ void rp_shader_set(rp_shader shader, const char *name, const float *numbers) {
     const PFNGLUNIFORM1FVPROC setters[] = {glUniform1fv, glUniform2fv, glUniform3fv,
                                            glUniform4fv};
     const GLint location = glGetUniformLocation(shader, name);
-    const int count = rp_shader_wants(shader, name);
+    const int count = rp_shader_uniform_size(shader, name);
     glUseProgram(shader);
     if (property_of(shader, name, GL_UNIFORM_TYPE) == GL_INT)
         glUniform1i(location, (GLint)fmaxf(fminf(numbers[0], 2e9F), -2e9F));

@@ -18,7 +18,7 @@ void rp_shader_free(rp_shader shader);
 
 /* How many numbers the uniform NAME takes: zero if SHADER does not use it, and
  * negative if it is of a type that cannot be set. */
-int rp_shader_wants(rp_shader shader, const char *name);
+int rp_shader_uniform_size(rp_shader shader, const char *name);
 
 /* Gives the uniform NAME the numbers that it wants. */
 void rp_shader_set(rp_shader shader, const char *name, const float *numbers);

@@ -25,7 +25,8 @@ static rp_point toward(rp_point from, rp_point direction, double distance) {
 void rp_draw_arc(rp_batch *batch, rp_point centre, double radius, double from, double to,
                  double outline, rp_color color) {
     /* This many steps keep the rim within a quarter of a dot. */
-    const double dots = radius * sqrt(fabs(rp_determinant(rp_batch_pen(batch)->transform)));
+    const double dots =
+        radius * sqrt(fabs(rp_determinant(rp_batch_state(batch)->transform)));
     const double sweep = fmin(fmax(to - from, -2 * M_PI), 2 * M_PI);
     const int steps =
         (int)ceil(fmin(fmax(5 * sqrt(dots), 12), MOST_STEPS) * fabs(sweep) / (2 * M_PI));
@@ -42,7 +43,7 @@ void rp_draw_arc(rp_batch *batch, rp_point centre, double radius, double from, d
 
 void rp_draw_rectangle(rp_batch *batch, rp_rectangle box, double radius, double outline,
                        rp_color color) {
-    box = rp_cover(rp_onto(box));
+    box = rp_bounds_of(rp_onto(box));
     const double left = box.x, right = box.x + box.width;
     const double top = box.y, bottom = box.y + box.height;
     if (!(outline > 0))
@@ -152,15 +153,15 @@ static rp_color lit(rp_color color, vec3 facing) {
 }
 
 /* Whether a face that is AT a point, FACING some way, has its front to the camera. */
-static bool faces_camera(const rp_pen *pen, rp_point3 at, vec3 facing) {
-    const rp_camera camera = pen->setting.camera;
-    if (!pen->setting.deep)
+static bool faces_camera(const rp_draw_state *state, rp_point3 at, vec3 facing) {
+    const rp_camera camera = state->gl.camera;
+    if (!state->gl.is_3d)
         return facing[2] < 0;
-    const rp_transform linear = {pen->transform.across, pen->transform.down, {0, 0}};
+    const rp_transform linear = {state->transform.across, state->transform.down, {0, 0}};
     const rp_point way = rp_apply(linear, (rp_point){facing[0], facing[1]});
-    const rp_point spot = rp_apply(pen->transform, (rp_point){at.x, at.y});
-    const rp_point3 seen = camera.lens == RP_PERSPECTIVE
-                               ? (rp_point3){spot.x, spot.y, at.z + pen->z}
+    const rp_point coord = rp_apply(state->transform, (rp_point){at.x, at.y});
+    const rp_point3 seen = camera.kind == RP_PERSPECTIVE
+                               ? (rp_point3){coord.x, coord.y, at.z + state->z}
                                : camera.target;
     return way.x * (camera.eye.x - seen.x) + way.y * (camera.eye.y - seen.y) +
                facing[2] * (camera.eye.z - seen.z) >
@@ -189,7 +190,7 @@ void rp_draw_cuboid(rp_batch *batch, rp_point3 centre, rp_point3 size, rp_point3
         }
         vec3 facing;
         glm_vec3_scale(turned[axis], side, facing);
-        if (faces_camera(rp_batch_pen(batch), corners[0], facing))
+        if (faces_camera(rp_batch_state(batch), corners[0], facing))
             rp_draw_quad(batch, corners, lit(color, facing));
     }
 }

@@ -27,7 +27,7 @@ void rp_sheet_free(rp_sheet *sheet) {
     for (size_t i = 0; i < sheet->picture_count; i++)
         rp_picture_free(sheet->pictures[i]);
     for (size_t i = 0; i < sheet->animation_count; i++)
-        free(sheet->animations[i].steps);
+        free(sheet->animations[i].keyframes);
     free(sheet->pictures);
     free(sheet->animations);
     free(sheet->frames);
@@ -67,8 +67,8 @@ const rp_animation *rp_sheet_animation(const rp_sheet *sheet, uint64_t name) {
 }
 
 int32_t rp_animation_frame(const rp_animation *animation, double seconds) {
-    const rp_step *step = animation->steps;
-    const rp_step *last = step + animation->step_count - 1;
+    const rp_keyframe *step = animation->keyframes;
+    const rp_keyframe *last = step + animation->keyframe_count - 1;
     seconds += 1e-6; /* a step that ends on a tick has ended by that tick */
     if (animation->loop)
         seconds -= floor(seconds / last->end) * last->end;
@@ -78,7 +78,7 @@ int32_t rp_animation_frame(const rp_animation *animation, double seconds) {
 }
 
 rp_patch rp_frame_patch(const rp_sheet *sheet, const rp_frame *frame, rp_atlas *atlas) {
-    const rp_cutting *cutting = rp_atlas_find(atlas, frame->key);
+    const rp_atlas_entry *cutting = rp_atlas_find(atlas, frame->key);
     if (!cutting)
         cutting = rp_atlas_add(atlas, frame->key, frame->picture, sheet->smooth,
                                (rp_rectangle){0});

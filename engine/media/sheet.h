@@ -9,13 +9,13 @@
 typedef struct {
     int32_t frame;
     double end; /* in seconds from the start */
-} rp_step;
+} rp_keyframe;
 
 typedef struct {
     uint64_t name; /* the hash of its atom */
     bool loop;
-    rp_step *steps;
-    size_t step_count; /* at least one */
+    rp_keyframe *keyframes;
+    size_t keyframe_count; /* at least one */
 } rp_animation;
 
 typedef struct {

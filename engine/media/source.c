@@ -13,14 +13,14 @@ ALuint rp_source_new(void) {
 }
 
 /* The listener stays at the origin, and sources on a half circle in front of it. */
-void rp_source_set_tone(ALuint source, rp_tone tone) {
-    alSourcef(source, AL_GAIN, (float)fmin(tone.gain, MOST_GAIN));
+void rp_source_set_params(ALuint source, rp_sound_params params) {
+    alSourcef(source, AL_GAIN, (float)fmin(params.gain, MOST_GAIN));
     alSourcef(source, AL_PITCH,
-              (float)fmax(1.0 / MOST_PITCH, fmin(tone.pitch, MOST_PITCH)));
-    alSourcei(source, AL_SOURCE_SPATIALIZE_SOFT, tone.panned ? AL_TRUE : AL_AUTO_SOFT);
-    alSourcei(source, AL_DIRECT_CHANNELS_SOFT, !tone.panned);
-    alSource3f(source, AL_POSITION, (float)tone.pan, 0,
-               (float)-sqrt(1 - tone.pan * tone.pan));
+              (float)fmax(1.0 / MOST_PITCH, fmin(params.pitch, MOST_PITCH)));
+    alSourcei(source, AL_SOURCE_SPATIALIZE_SOFT, params.panned ? AL_TRUE : AL_AUTO_SOFT);
+    alSourcei(source, AL_DIRECT_CHANNELS_SOFT, !params.panned);
+    alSource3f(source, AL_POSITION, (float)params.pan, 0,
+               (float)-sqrt(1 - params.pan * params.pan));
 }
 
 ALint rp_source_get(ALuint source, ALenum property) {

@@ -12,10 +12,10 @@ typedef struct {
     double pitch;
     bool panned; /* as a point; otherwise a stereo sound keeps its two sides */
     double pan;  /* from -1, the left, to 1 */
-} rp_tone;
+} rp_sound_params;
 
 ALuint rp_source_new(void);
-void rp_source_set_tone(ALuint source, rp_tone tone);
+void rp_source_set_params(ALuint source, rp_sound_params params);
 ALint rp_source_get(ALuint source, ALenum property);
 
 /* Fills BUFFER with COUNT frames that DECODER has read. */

@@ -3,62 +3,66 @@
 #include "world/memory.h"
 
 typedef struct {
-    rp_rank rank;
-    size_t prop;
-} ticket;
+    rp_draw_order order;
+    size_t sprite;
+} sort_entry;
 
-struct rp_stage {
-    rp_prop *props;
-    ticket *tickets;
+struct rp_sprite_queue {
+    rp_queued_sprite *sprites;
+    sort_entry *entries;
     size_t count;
     size_t capacity;
     bool in_order;
 };
 
-rp_stage *rp_stage_new(void) { return rp_allocate(1, sizeof(rp_stage)); }
-
-void rp_stage_free(rp_stage *stage) {
-    free(stage->props);
-    free(stage->tickets);
-    free(stage);
+rp_sprite_queue *rp_sprite_queue_new(void) {
+    return rp_allocate(1, sizeof(rp_sprite_queue));
 }
 
-void rp_stage_clear(rp_stage *stage) {
-    stage->count = 0;
-    stage->in_order = true;
+void rp_sprite_queue_free(rp_sprite_queue *queue) {
+    free(queue->sprites);
+    free(queue->entries);
+    free(queue);
+}
+
+void rp_sprite_queue_clear(rp_sprite_queue *queue) {
+    queue->count = 0;
+    queue->in_order = true;
 }
 
 static int compare(const void *first, const void *second) {
-    const ticket *a = first;
-    const ticket *b = second;
-    if (a->rank.layer != b->rank.layer)
-        return a->rank.layer < b->rank.layer ? -1 : 1;
-    if (a->rank.foot != b->rank.foot)
-        return a->rank.foot < b->rank.foot ? -1 : 1;
-    if (a->rank.nearness != b->rank.nearness)
-        return a->rank.nearness < b->rank.nearness ? -1 : 1;
-    if (a->rank.tie != b->rank.tie)
-        return a->rank.tie < b->rank.tie ? -1 : 1;
-    return a->prop < b->prop ? -1 : 1;
+    const sort_entry *a = first;
+    const sort_entry *b = second;
+    if (a->order.layer != b->order.layer)
+        return a->order.layer < b->order.layer ? -1 : 1;
+    if (a->order.foot != b->order.foot)
+        return a->order.foot < b->order.foot ? -1 : 1;
+    if (a->order.nearness != b->order.nearness)
+        return a->order.nearness < b->order.nearness ? -1 : 1;
+    if (a->order.tie != b->order.tie)
+        return a->order.tie < b->order.tie ? -1 : 1;
+    return a->sprite < b->sprite ? -1 : 1;
 }
 
-void rp_stage_add(rp_stage *stage, rp_rank rank, rp_prop prop) {
-    const size_t index = stage->count++;
-    if (index == stage->capacity) {
-        stage->props = rp_reserve(stage->props, &stage->capacity, index + 1, sizeof prop);
-        stage->tickets = rp_resize(stage->tickets, stage->capacity, sizeof(ticket));
+void rp_sprite_queue_add(rp_sprite_queue *queue, rp_draw_order order,
+                         rp_queued_sprite sprite) {
+    const size_t index = queue->count++;
+    if (index == queue->capacity) {
+        queue->sprites =
+            rp_reserve(queue->sprites, &queue->capacity, index + 1, sizeof sprite);
+        queue->entries = rp_resize(queue->entries, queue->capacity, sizeof(sort_entry));
     }
-    stage->props[index] = prop;
-    stage->tickets[index] = (ticket){rank, index};
-    if (index > 0 && compare(&stage->tickets[index - 1], &stage->tickets[index]) > 0)
-        stage->in_order = false;
+    queue->sprites[index] = sprite;
+    queue->entries[index] = (sort_entry){order, index};
+    if (index > 0 && compare(&queue->entries[index - 1], &queue->entries[index]) > 0)
+        queue->in_order = false;
 }
 
-void rp_stage_draw(rp_stage *stage, rp_batch *batch) {
-    if (!stage->in_order)
-        qsort(stage->tickets, stage->count, sizeof(ticket), compare);
-    for (size_t i = 0; i < stage->count; i++) {
-        const rp_prop *prop = &stage->props[stage->tickets[i].prop];
-        rp_draw_patch(batch, prop->patch, prop->place, prop->z, prop->tint);
+void rp_sprite_queue_draw(rp_sprite_queue *queue, rp_batch *batch) {
+    if (!queue->in_order)
+        qsort(queue->entries, queue->count, sizeof(sort_entry), compare);
+    for (size_t i = 0; i < queue->count; i++) {
+        const rp_queued_sprite *sprite = &queue->sprites[queue->entries[i].sprite];
+        rp_draw_patch(batch, sprite->patch, sprite->place, sprite->z, sprite->tint);
     }
 }

@@ -5,7 +5,7 @@
 #include "media/batch.h"
 #include "world/cell.h"
 
-typedef struct rp_stage rp_stage;
+typedef struct rp_sprite_queue rp_sprite_queue;
 
 /* Lower ranks are behind. Pictures of equal rank keep their order. */
 typedef struct {
@@ -13,20 +13,21 @@ typedef struct {
     float foot;
     float nearness;
     uint64_t tie;
-} rp_rank;
+} rp_draw_order;
 
 typedef struct {
     rp_patch patch;
     rp_transform place;
     float z;
     rp_color tint;
-} rp_prop;
+} rp_queued_sprite;
 
-rp_stage *rp_stage_new(void);
-void rp_stage_free(rp_stage *stage);
+rp_sprite_queue *rp_sprite_queue_new(void);
+void rp_sprite_queue_free(rp_sprite_queue *queue);
 
-void rp_stage_clear(rp_stage *stage);
-void rp_stage_add(rp_stage *stage, rp_rank rank, rp_prop prop);
-void rp_stage_draw(rp_stage *stage, rp_batch *batch);
+void rp_sprite_queue_clear(rp_sprite_queue *queue);
+void rp_sprite_queue_add(rp_sprite_queue *queue, rp_draw_order order,
+                         rp_queued_sprite sprite);
+void rp_sprite_queue_draw(rp_sprite_queue *queue, rp_batch *batch);
 
 #endif

@@ -55,7 +55,7 @@ static void stop(stream *flow) {
 static void set(stream *flow, rp_stream_state state) {
     const bool toggled = state.paused != flow->state.paused;
     flow->state = state;
-    rp_source_set_tone(flow->source, state.tone);
+    rp_source_set_params(flow->source, state.params);
     if (toggled)
         feed(flow);
 }
@@ -67,7 +67,7 @@ bool rp_stream_start(int number, const char *file, double seconds, rp_stream_sta
         return false;
     rp_decoder_seek(&fresh.decoder, seconds, state.loop);
     fresh.source = rp_source_new();
-    rp_source_set_tone(fresh.source, state.tone);
+    rp_source_set_params(fresh.source, state.params);
     alGenBuffers(BUFFER_COUNT, fresh.buffers);
 
     pthread_mutex_lock(&lock);

@@ -10,7 +10,7 @@
 enum { RP_STREAM_COUNT = 16 };
 
 typedef struct {
-    rp_tone tone;
+    rp_sound_params params;
     bool loop;
     bool paused;
 } rp_stream_state;

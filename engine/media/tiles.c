@@ -5,7 +5,7 @@
 enum { LEAST_DOTS = 5 /* across a cell */, MOST_CELLS = 1 << 20 };
 
 typedef struct {
-    rp_stage *stage;
+    rp_sprite_queue *queue;
     rp_atlas *atlas;
     const rp_tile_layer *layer;
     rp_transform cells; /* from columns and rows to the world */
@@ -23,20 +23,21 @@ static rp_transform cell_transform(const rp_tile_layer *layer) {
 
 static void add(const job *work, rp_patch patch, rp_transform place, double foot) {
     const rp_tile_layer *layer = work->layer;
-    rp_rank rank = layer->rank;
-    rank.foot = layer->sorted ? (float)foot : 0;
-    rp_stage_add(work->stage, rank, (rp_prop){patch, place, layer->z, layer->tint});
+    rp_draw_order order = layer->order;
+    order.foot = layer->sorted ? (float)foot : 0;
+    rp_sprite_queue_add(work->queue, order,
+                        (rp_queued_sprite){patch, place, layer->z, layer->tint});
 }
 
-static void add_tile(const job *work, rp_spot spot) {
+static void add_tile(const job *work, rp_tile_coord coord) {
     const rp_tile_layer *layer = work->layer;
-    const rp_tile tile = rp_grid_get(layer->grid, spot);
+    const rp_tile tile = rp_grid_get(layer->grid, coord);
     if (!tile)
         return;
     const rp_frame *frame =
         rp_sheet_frame(layer->sheet, rp_tile_frame(tile), work->seconds);
     const rp_point middle =
-        rp_apply(work->cells, (rp_point){spot.column + 0.5, spot.row + 0.5});
+        rp_apply(work->cells, (rp_point){coord.column + 0.5, coord.row + 0.5});
     rp_point size = frame == &layer->sheet->placeholder ? layer->cell : frame->size;
     if (tile & RP_TILE_TRANSPOSE)
         size = (rp_point){size.y, size.x};
@@ -48,28 +49,28 @@ static void add_tile(const job *work, rp_spot spot) {
             rp_compose(rp_onto(box), rp_flipping(tile)), middle.y);
 }
 
-static void add_rows(const job *work, rp_region region) {
+static void add_rows(const job *work, rp_tile_region region) {
     const int32_t columns = region.right - region.left;
     for (int32_t y = 0; y < region.bottom - region.top; y++)
         for (int32_t x = 0; x < columns; x++)
-            add_tile(
-                work,
-                (rp_spot){work->layer->leftward ? region.right - 1 - x : region.left + x,
-                          work->layer->upward ? region.bottom - 1 - y : region.top + y});
+            add_tile(work,
+                     (rp_tile_coord){
+                         work->layer->leftward ? region.right - 1 - x : region.left + x,
+                         work->layer->upward ? region.bottom - 1 - y : region.top + y});
 }
 
 /* From the back, each from left to right. */
-static void add_diagonals(const job *work, rp_region region) {
+static void add_diagonals(const job *work, rp_tile_region region) {
     for (int32_t sum = region.left + region.top; sum < region.right + region.bottom; sum++)
         for (int32_t column = SDL_max(region.left, sum - region.bottom + 1);
              column < region.right && sum - column >= region.top; column++)
-            add_tile(work, (rp_spot){column, sum - column});
+            add_tile(work, (rp_tile_coord){column, sum - column});
 }
 
 static rp_patch overview(const job *work, rp_block block) {
     rp_sheet *sheet = work->layer->sheet;
     const uint64_t key = rp_hash_add(sheet->serial, block.hash);
-    const rp_cutting *known = rp_atlas_find(work->atlas, key);
+    const rp_atlas_entry *known = rp_atlas_find(work->atlas, key);
     if (known)
         return known->patch;
     rp_color pixels[RP_BLOCK_SIDE][RP_BLOCK_SIDE] = {0};
@@ -88,7 +89,7 @@ static void add_blocks(const job *work) {
         const rp_transform place = rp_compose(
             work->cells, rp_onto((rp_rectangle){block.corner.column, block.corner.row,
                                                 RP_BLOCK_SIDE, RP_BLOCK_SIDE}));
-        if (rp_rectangles_meet(rp_cover(place), work->visible))
+        if (rp_rectangles_meet(rp_bounds_of(place), work->visible))
             add(work, overview(work, block), place, -INFINITY);
     }
 }
@@ -98,30 +99,31 @@ static int32_t within(double coordinate, int32_t first, int32_t last) {
 }
 
 /* The cells whose tiles may show. */
-static rp_region near_view(const job *work) {
+static rp_tile_region near_view(const job *work) {
     const double reach = work->layer->sheet->reach;
     const rp_rectangle seen = work->visible;
     const rp_rectangle wide = {seen.x - reach, seen.y - reach, seen.width + 2 * reach,
                                seen.height + 2 * reach};
-    const rp_rectangle box = rp_cover(rp_compose(rp_invert(work->cells), rp_onto(wide)));
-    const rp_region all = rp_grid_extent(work->layer->grid);
-    return (rp_region){within(floor(box.x) - 1, all.left, all.right),
-                       within(floor(box.y) - 1, all.top, all.bottom),
-                       within(ceil(box.x + box.width) + 1, all.left, all.right),
-                       within(ceil(box.y + box.height) + 1, all.top, all.bottom)};
+    const rp_rectangle box =
+        rp_bounds_of(rp_compose(rp_invert(work->cells), rp_onto(wide)));
+    const rp_tile_region all = rp_grid_extent(work->layer->grid);
+    return (rp_tile_region){within(floor(box.x) - 1, all.left, all.right),
+                            within(floor(box.y) - 1, all.top, all.bottom),
+                            within(ceil(box.x + box.width) + 1, all.left, all.right),
+                            within(ceil(box.y + box.height) + 1, all.top, all.bottom)};
 }
 
-void rp_stage_tiles(rp_stage *stage, const rp_batch *batch, const rp_tile_layer *layer,
-                    double seconds) {
+void rp_queue_tiles(rp_sprite_queue *queue, const rp_batch *batch,
+                    const rp_tile_layer *layer, double seconds) {
     if (!(layer->cell.x > 0 && layer->cell.y > 0))
         return;
-    const rp_pen *pen = rp_batch_pen(batch);
+    const rp_draw_state *state = rp_batch_state(batch);
     const job work = {
-        stage,  rp_batch_atlas(batch), layer, cell_transform(layer), rp_pen_visible(pen),
+        queue,  rp_batch_atlas(batch), layer, cell_transform(layer), rp_visible_area(state),
         seconds};
-    const rp_region region = near_view(&work);
-    const double scale = sqrt(fabs(rp_determinant(pen->transform)));
-    const bool tiny = !pen->setting.deep && scale < 1 && layer->cell.x * scale < LEAST_DOTS;
+    const rp_tile_region region = near_view(&work);
+    const double scale = sqrt(fabs(rp_determinant(state->transform)));
+    const bool tiny = !state->gl.is_3d && scale < 1 && layer->cell.x * scale < LEAST_DOTS;
     if (tiny ||
         (int64_t)(region.right - region.left) * (region.bottom - region.top) > MOST_CELLS)
         add_blocks(&work);

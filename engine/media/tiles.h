@@ -16,12 +16,12 @@ typedef struct {
     bool isometric;
     bool leftward, upward; /* the order of drawing, if not isometric */
     bool sorted;           /* whether a tile's foot, the middle of its cell, ranks it */
-    rp_rank rank;
+    rp_draw_order order;
     float z;
     rp_color tint;
 } rp_tile_layer;
 
-void rp_stage_tiles(rp_stage *stage, const rp_batch *batch, const rp_tile_layer *layer,
-                    double seconds);
+void rp_queue_tiles(rp_sprite_queue *queue, const rp_batch *batch,
+                    const rp_tile_layer *layer, double seconds);
 
 #endif

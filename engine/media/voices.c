@@ -9,7 +9,7 @@ enum { MOST_FRAMES = 1 << 23 }; /* about three minutes */
 
 typedef struct {
     ALuint source;
-    rp_tone tone;
+    rp_sound_params params;
     uint64_t serial; /* of the sound that it plays */
 } voice;
 
@@ -65,9 +65,9 @@ void rp_voices_close(void) {
 }
 
 static void tune(const voice *player) {
-    rp_tone tone = player->tone;
-    tone.gain *= voices.gain;
-    rp_source_set_tone(player->source, tone);
+    rp_sound_params params = player->params;
+    params.gain *= voices.gain;
+    rp_source_set_params(player->source, params);
 }
 
 static voice *idle_or_oldest(void) {
@@ -81,9 +81,9 @@ static voice *idle_or_oldest(void) {
     return oldest;
 }
 
-void rp_voices_play(rp_clip clip, rp_tone tone) {
+void rp_voices_play(rp_clip clip, rp_sound_params params) {
     voice *player = idle_or_oldest();
-    player->tone = tone;
+    player->params = params;
     player->serial = ++voices.serials;
     load(player, clip);
     tune(player);

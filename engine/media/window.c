@@ -79,7 +79,7 @@ static rp_size comfortable(rp_size size) {
     SDL_Rect desktop;
     if (rp_window_is_off_screen() || SDL_GetDisplayUsableBounds(0, &desktop) != 0)
         return size;
-    return rp_frame_window(size, (rp_size){desktop.w, desktop.h});
+    return rp_initial_window_size(size, (rp_size){desktop.w, desktop.h});
 }
 
 rp_window *rp_window_open(rp_window_spec spec, bool off_screen) {
@@ -131,16 +131,16 @@ static rp_size dots_of(const rp_window *window) {
 
 static rp_area shown_area(const rp_window *window) {
     const rp_size dots = dots_of(window);
-    if (window->spec.desk)
+    if (window->spec.fills_window)
         return (rp_area){0, 0, SDL_max(1, dots.width), SDL_max(1, dots.height)};
-    return rp_frame_picture(window->spec.size, dots, window->spec.whole);
+    return rp_fit_viewport(window->spec.size, dots, window->spec.integer_scale);
 }
 
 static void follow(rp_window *window, rp_window_spec spec) {
     if (strcmp(SDL_GetWindowTitle(window->sdl), spec.title) != 0)
         SDL_SetWindowTitle(window->sdl, spec.title);
     if (memcmp(&spec.size, &window->spec.size, sizeof spec.size) != 0) {
-        const rp_size size = spec.desk ? spec.size : comfortable(spec.size);
+        const rp_size size = spec.fills_window ? spec.size : comfortable(spec.size);
         SDL_SetWindowSize(window->sdl, size.width, size.height);
         SDL_SetWindowPosition(window->sdl, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED);
     }
@@ -167,7 +167,7 @@ const rp_canvas *rp_window_begin_frame(rp_window *window, rp_window_spec spec) {
 
 double rp_window_density(const rp_window *window) {
     int pixels = window->spec.size.width;
-    if (window->spec.desk && !rp_window_is_off_screen())
+    if (window->spec.fills_window && !rp_window_is_off_screen())
         SDL_GetWindowSize(window->sdl, &pixels, NULL);
     return (double)window->canvas.size.width / SDL_max(1, pixels);
 }
@@ -175,7 +175,8 @@ double rp_window_density(const rp_window *window) {
 void rp_window_to_pixel(const rp_window *window, int *x, int *y) {
     rp_size points;
     SDL_GetWindowSize(window->sdl, &points.width, &points.height);
-    rp_point_to_pixel(window->spec.size, dots_of(window), points, window->spec.whole, x, y);
+    rp_point_to_pixel(window->spec.size, dots_of(window), points,
+                      window->spec.integer_scale, x, y);
 }
 
 bool rp_window_is_ready(const rp_window *window) {

@@ -10,13 +10,14 @@ typedef struct rp_window rp_window;
 
 typedef struct {
     const char *title;
-    rp_size size; /* in the game's pixels */
-    bool whole;   /* whether each is shown as a whole number of dots */
-    bool coarse;  /* whether the canvas has only those pixels, or every dot shown */
+    rp_size size;       /* in the game's pixels */
+    bool integer_scale; /* whether each is shown as a whole number of dots */
+    bool coarse;        /* whether the canvas has only those pixels, or every dot shown */
     bool full_screen;
     bool cursor;
-    bool desk; /* whether the canvas is all of the window, whose points are then the pixels
-                */
+    bool fills_window; /* whether the canvas is all of the window, whose points are then the
+                        * pixels
+                        */
 } rp_window_spec;
 
 /* Opens off screen if asked to, or if there is no display. */

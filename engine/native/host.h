@@ -7,25 +7,26 @@
 
 /* What a search is among. */
 typedef struct {
-    rp_stock stock;
+    rp_stock_schemas stock;
     rp_query filter;
-} rp_inquiry;
+} rp_search_filter;
 
 typedef struct rp_host rp_host;
 
-/* For a run of ROUTINE that is about to open. */
-rp_host *rp_host_new(rp_world *world, const rp_routine *routine, rp_survey *survey);
+/* For a run of SYSTEM that is about to open. */
+rp_host *rp_host_new(rp_world *world, const rp_native_system *system,
+                     rp_spatial_cache *cache);
 
 /* In these three, HOST may be NULL. */
 void rp_host_free(rp_host *host);
 
 /* After a write of the kernel's that has replaced a table; and after any other change. */
-void rp_host_forget_tables(rp_host *host);
-void rp_host_forget(rp_host *host);
+void rp_host_invalidate_tables(rp_host *host);
+void rp_host_invalidate(rp_host *host);
 
 /* As in rp_call. DATA is the host. */
-rp_component_set rp_host_sight(void *data, rp_entity entity, rp_cell *fields);
-long rp_host_search(void *data, const void *inquiry, int round, const double *area,
+rp_component_set rp_host_lookup(void *data, rp_entity entity, rp_cell *fields);
+long rp_host_search(void *data, const void *filter, int round, const double *area,
                     rp_entity *found, long room);
 
 #endif

@@ -27,10 +27,10 @@ typedef struct {
 
     void *host;
     /* Sets FIELDS[i] for each field i that is sighted, if ENTITY has it. */
-    rp_component_set (*sight)(void *host, rp_entity entity, rp_cell *fields);
+    rp_component_set (*lookup)(void *host, rp_entity entity, rp_cell *fields);
     /* Fills FOUND with what is in AREA: x, y, and a radius if it is ROUND or else a width
      * and a height. Returns their number, or -1 for an error or more than ROOM. */
-    long (*search)(void *host, const void *inquiry, int round, const double *area,
+    long (*search)(void *host, const void *filter, int round, const double *area,
                    rp_entity *found, long room);
 } rp_call;
 

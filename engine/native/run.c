@@ -10,24 +10,24 @@
 #include <time.h>
 
 enum {
-    MOST_LANES = 1 + RP_MOST_SWEPT_FIELDS,
-    ROWS_AFTER_TROUBLE = 32, /* a kernel may waste all the rows that it is given */
+    MOST_LANES = 1 + RP_MOST_ITERATED_FIELDS,
+    ROWS_AFTER_BAILOUT = 32, /* a kernel may waste all the rows that it is given */
     MOST_SPANS = 1024,       /* in a batch */
     GROWTH = 8,              /* from one batch to the next, as their times are learned */
     BATCH_NANOSECONDS = 10000000,
-    CREW_NANOSECONDS = 200000 /* less work does not pay for waking another thread */
+    POOL_NANOSECONDS = 200000 /* less work does not pay for waking another thread */
 };
 
 struct rp_run {
-    const rp_routine *routine;
+    const rp_native_system *system;
     rp_world *world;
-    rp_sweep *sweep;
+    rp_iterator *iterator;
     uint32_t row, rows; /* in the span */
     uint64_t passed;    /* rows of the spans before */
     uint32_t stride;    /* rows to give the kernel */
     uint32_t spans;     /* to draft at once, at most */
     int64_t span_time;  /* in nanoseconds, and never zero */
-    bool troubled;      /* in this span, or before its start in the last */
+    bool bailed_out;    /* in this span, or before its start in the last */
     bool one_by_one;    /* a row may read what the one before it wrote */
     bool drafts;        /* whole spans may be computed apart from the world */
     rp_cell *scratch;
@@ -35,62 +35,65 @@ struct rp_run {
     rp_host *host; /* if the kernel asks anything */
 };
 
-rp_run *rp_run_open(rp_world *world, const rp_routine *routine, rp_survey *survey) {
+rp_run *rp_run_open(rp_world *world, const rp_native_system *system,
+                    rp_spatial_cache *cache) {
     rp_run *run = rp_allocate(1, sizeof *run);
-    run->routine = routine;
+    run->system = system;
     run->world = world;
-    if (routine->sights || routine->searches)
-        run->host = rp_host_new(world, routine, survey);
-    run->sweep =
-        rp_sweep_open(world, &routine->query, routine->fields, routine->field_count);
+    if (system->looks_up || system->searches)
+        run->host = rp_host_new(world, system, cache);
+    run->iterator =
+        rp_iterator_open(world, &system->query, system->fields, system->field_count);
     run->stride = RP_CHUNK_ROWS;
     run->spans = 1;
     run->span_time = 1;
-    run->one_by_one = routine->searches && routine->moves;
-    run->drafts = !routine->draws && !routine->sights && !routine->searches;
-    for (uint32_t i = 0; i < routine->field_count; i++)
-        if (routine->fields[i].written) {
-            run->one_by_one |= routine->sighted[i];
-            run->drafts &= !rp_type_is_atom(rp_field_type(routine->fields[i].field));
+    run->one_by_one = system->searches && system->moves;
+    run->drafts = !system->uses_random && !system->looks_up && !system->searches;
+    for (uint32_t i = 0; i < system->field_count; i++)
+        if (system->fields[i].written) {
+            run->one_by_one |= system->looked_up[i];
+            run->drafts &= !rp_type_is_atom(rp_field_type(system->fields[i].field));
         }
     return run;
 }
 
 void rp_run_close(rp_run *run) {
-    rp_sweep_close(run->sweep);
+    rp_iterator_close(run->iterator);
     free(run->scratch);
     rp_host_free(run->host);
     free(run);
 }
 
-bool rp_run_goes_on(rp_run *run) {
+bool rp_run_has_rows(rp_run *run) {
     if (run->row == run->rows) {
         run->passed += run->rows;
         run->row = 0;
-        run->rows = rp_sweep_next(run->sweep);
+        run->rows = rp_iterator_next(run->iterator);
     }
     return run->rows > 0;
 }
 
 uint64_t rp_run_rows(const rp_run *run) { return run->passed + run->row; }
 
-rp_entity rp_run_leave(rp_run *run) {
-    const rp_column *entities = &rp_sweep_table(run->sweep)->columns[RP_ENTITY_COLUMN];
+rp_entity rp_run_skip(rp_run *run) {
+    const rp_column *entities =
+        &rp_iterator_table(run->iterator)->columns[RP_ENTITY_COLUMN];
     const rp_entity entity =
-        rp_column_get(entities, rp_sweep_start(run->sweep) + run->row++).entity;
-    rp_host_forget(run->host);
+        rp_column_get(entities, rp_iterator_start(run->iterator) + run->row++).entity;
+    rp_host_invalidate(run->host);
     return rp_alive(run->world, entity) ? entity : 0;
 }
 
 static rp_call call_for(const rp_run *run, const rp_cell *arguments) {
-    return (rp_call){.arguments = arguments,
-                     .has = rp_routine_has(run->routine, rp_sweep_table(run->sweep)),
-                     .random = rp_world_random(run->world),
-                     .random_below = rp_random_below,
-                     .random_unit = rp_random_unit,
-                     .host = run->host,
-                     .sight = rp_host_sight,
-                     .search = rp_host_search};
+    return (rp_call){
+        .arguments = arguments,
+        .has = rp_tested_components(run->system, rp_iterator_table(run->iterator)),
+        .random = rp_world_random(run->world),
+        .random_below = rp_random_below,
+        .random_unit = rp_random_unit,
+        .host = run->host,
+        .lookup = rp_host_lookup,
+        .search = rp_host_search};
 }
 
 /* Whole spans, from their chunks into new ones: copying on write then costs nothing. */
@@ -98,12 +101,12 @@ static rp_call call_for(const rp_run *run, const rp_cell *arguments) {
 typedef struct {
     rp_kernel *kernel;
     rp_call call;
-    const rp_sweep *sweep;
+    const rp_iterator *iterator;
     size_t lanes;
     const void **in; /* LANES for each span */
     void **out;
     rp_field_set *changed;
-    atomic_uint sound; /* spans before the first with trouble */
+    atomic_uint valid; /* spans before the first with trouble */
 } batch;
 
 static void compute_span(void *data, uint32_t span) {
@@ -111,13 +114,13 @@ static void compute_span(void *data, uint32_t span) {
     rp_call call = work->call;
     call.in = work->in + span * work->lanes;
     call.out = work->out + span * work->lanes;
-    uint32_t sound = atomic_load(&work->sound);
-    if (span >= sound)
+    uint32_t valid = atomic_load(&work->valid);
+    if (span >= valid)
         return;
     if (work->kernel(0, RP_CHUNK_ROWS, &call) == RP_CHUNK_ROWS)
-        work->changed[span] = rp_sweep_compare(work->sweep, call.in, call.out);
+        work->changed[span] = rp_iterator_compare(work->iterator, call.in, call.out);
     else
-        while (span < sound && !atomic_compare_exchange_weak(&work->sound, &sound, span))
+        while (span < valid && !atomic_compare_exchange_weak(&work->valid, &valid, span))
             continue;
 }
 
@@ -132,8 +135,8 @@ static uint32_t least(uint64_t a, uint32_t b) { return a < b ? (uint32_t)a : b; 
 /* Times decide only who computes what, and never the outcome. */
 static void compute_batch(rp_run *run, batch *work, uint32_t count) {
     const int64_t start = nanoseconds();
-    if (count > 1 && count * run->span_time > CREW_NANOSECONDS) {
-        rp_crew_share(count, compute_span, work);
+    if (count > 1 && count * run->span_time > POOL_NANOSECONDS) {
+        rp_worker_pool_run(count, compute_span, work);
         return;
     }
     for (uint32_t span = 0; span < count; span++)
@@ -144,34 +147,36 @@ static void compute_batch(rp_run *run, batch *work, uint32_t count) {
 
 static uint32_t spans_to_draft(const rp_run *run) {
     const uint64_t timely = BATCH_NANOSECONDS / run->span_time;
-    return timely < run->spans ? least(timely + rp_crew_size(), run->spans) : run->spans;
+    return timely < run->spans ? least(timely + rp_worker_pool_size(), run->spans)
+                               : run->spans;
 }
 
 static void draft_spans(rp_run *run, const rp_cell *arguments, uint32_t whole) {
     const uint32_t count = least(whole, spans_to_draft(run));
-    const size_t lanes = 1 + run->routine->field_count;
-    batch work = {.kernel = run->routine->kernel,
+    const size_t lanes = 1 + run->system->field_count;
+    batch work = {.kernel = run->system->kernel,
                   .call = call_for(run, arguments),
-                  .sweep = run->sweep,
+                  .iterator = run->iterator,
                   .lanes = lanes,
                   .in = rp_resize(NULL, count * lanes, sizeof(void *)),
                   .out = rp_resize(NULL, count * lanes, sizeof(void *)),
                   .changed = rp_resize(NULL, count, sizeof(rp_field_set)),
-                  .sound = count};
+                  .valid = count};
     for (uint32_t span = 0; span < count; span++)
-        rp_sweep_draft(run->sweep, span, work.in + span * lanes, work.out + span * lanes);
+        rp_iterator_draft(run->iterator, span, work.in + span * lanes,
+                          work.out + span * lanes);
     compute_batch(run, &work, count);
 
-    for (uint32_t span = work.sound; span < count; span++)
-        rp_sweep_adopt(run->sweep, work.out + span * lanes, 0);
-    for (uint32_t span = 0; span < work.sound; span++) {
-        rp_sweep_adopt(run->sweep, work.out + span * lanes, work.changed[span]);
+    for (uint32_t span = work.valid; span < count; span++)
+        rp_iterator_commit(run->iterator, work.out + span * lanes, 0);
+    for (uint32_t span = 0; span < work.valid; span++) {
+        rp_iterator_commit(run->iterator, work.out + span * lanes, work.changed[span]);
         run->row = run->rows;
         if (span + 1 < count)
-            rp_run_goes_on(run);
+            rp_run_has_rows(run);
     }
-    run->troubled = work.sound < count;
-    run->spans = run->troubled ? 1 : least(GROWTH * (uint64_t)run->spans, MOST_SPANS);
+    run->bailed_out = work.valid < count;
+    run->spans = run->bailed_out ? 1 : least(GROWTH * (uint64_t)run->spans, MOST_SPANS);
     free(work.in);
     free(work.out);
     free(work.changed);
@@ -180,13 +185,13 @@ static void draft_spans(rp_run *run, const rp_cell *arguments, uint32_t whole) {
 /* Some rows of a span, by way of scratch. */
 
 static void lay_out_scratch(rp_run *run, void **out) {
-    const rp_routine *routine = run->routine;
+    const rp_native_system *system = run->system;
     if (run->scratch_rows < run->rows) {
         run->scratch_rows = run->rows;
-        run->scratch = rp_resize(run->scratch, (size_t)run->rows * routine->field_count,
+        run->scratch = rp_resize(run->scratch, (size_t)run->rows * system->field_count,
                                  sizeof(rp_cell));
     }
-    for (size_t i = 0; i < routine->field_count; i++)
+    for (size_t i = 0; i < system->field_count; i++)
         out[1 + i] = run->scratch + i * run->scratch_rows;
 }
 
@@ -199,32 +204,32 @@ static rp_entity compute_rows(rp_run *run, const rp_cell *arguments) {
     lay_out_scratch(run, out);
 
     const uint32_t wanted = least(run->row + run->stride, run->rows);
-    const uint32_t end = rp_sweep_settled(run->sweep, run->row, wanted);
-    for (bool sound = true; sound && run->row < end;) {
+    const uint32_t end = rp_iterator_first_deferred(run->iterator, run->row, wanted);
+    for (bool valid = true; valid && run->row < end;) {
         const uint32_t goal = run->one_by_one ? run->row + 1 : end;
-        rp_sweep_view(run->sweep, in);
-        const uint32_t reached = (uint32_t)run->routine->kernel(run->row, goal, &call);
-        const rp_table *table = rp_sweep_table(run->sweep);
-        rp_sweep_write(run->sweep, run->row, reached - run->row, out);
-        if (rp_sweep_table(run->sweep) != table)
-            rp_host_forget_tables(run->host);
+        rp_iterator_view(run->iterator, in);
+        const uint32_t reached = (uint32_t)run->system->kernel(run->row, goal, &call);
+        const rp_table *table = rp_iterator_table(run->iterator);
+        rp_iterator_write(run->iterator, run->row, reached - run->row, out);
+        if (rp_iterator_table(run->iterator) != table)
+            rp_host_invalidate_tables(run->host);
         run->row = reached;
-        sound = reached == goal;
+        valid = reached == goal;
     }
     if (run->row == wanted) {
         run->stride = least(2 * (uint64_t)run->stride, RP_CHUNK_ROWS);
         return 0;
     }
-    run->stride = ROWS_AFTER_TROUBLE;
-    run->troubled = true;
-    return rp_run_leave(run);
+    run->stride = ROWS_AFTER_BAILOUT;
+    run->bailed_out = true;
+    return rp_run_skip(run);
 }
 
 rp_entity rp_run_compute(rp_run *run, const rp_cell *arguments) {
     if (run->row == 0) {
         const uint32_t whole =
-            run->drafts && !run->troubled ? rp_sweep_whole_spans(run->sweep) : 0;
-        run->troubled = false;
+            run->drafts && !run->bailed_out ? rp_iterator_whole_spans(run->iterator) : 0;
+        run->bailed_out = false;
         if (whole) {
             draft_spans(run, arguments, whole);
             return 0;

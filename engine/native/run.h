@@ -11,19 +11,20 @@
 
 typedef struct rp_run rp_run;
 
-/* A run is an open query. ROUTINE and SURVEY must outlive it. */
-rp_run *rp_run_open(rp_world *world, const rp_routine *routine, rp_survey *survey);
+/* A run is an open query. SYSTEM and CACHE must outlive it. */
+rp_run *rp_run_open(rp_world *world, const rp_native_system *system,
+                    rp_spatial_cache *cache);
 void rp_run_close(rp_run *run);
 
 /* Whether there are rows to come. The next two need there to be. */
-bool rp_run_goes_on(rp_run *run);
+bool rp_run_has_rows(rp_run *run);
 
 /* Computes some rows: no more than take a few milliseconds, or a span for each core.
  * Returns the entity of the row that it then leaves, or zero. */
 rp_entity rp_run_compute(rp_run *run, const rp_cell *arguments);
 
 /* Leaves one row. Returns its entity, or zero if that is dead. */
-rp_entity rp_run_leave(rp_run *run);
+rp_entity rp_run_skip(rp_run *run);
 
 /* How many rows it has been through. */
 uint64_t rp_run_rows(const rp_run *run);

@@ -8,23 +8,23 @@
 typedef struct {
     rp_kernel *kernel;
     rp_query query;
-    rp_access fields[RP_MOST_SWEPT_FIELDS];
-    bool sighted[RP_MOST_SWEPT_FIELDS]; /* which of them it reads of other entities */
+    rp_access fields[RP_MOST_ITERATED_FIELDS];
+    bool looked_up[RP_MOST_ITERATED_FIELDS]; /* which of them it reads of other entities */
     uint32_t field_count;
     const rp_schema *components[RP_MOST_TESTED_COMPONENTS];
     uint32_t component_count;
-    bool draws;    /* random numbers */
-    bool sights;   /* other entities */
-    bool searches; /* for what is where */
-    bool moves;    /* it writes what searches depend on */
-} rp_routine;
+    bool uses_random; /* random numbers */
+    bool looks_up;    /* other entities */
+    bool searches;    /* for what is where */
+    bool moves;       /* it writes what searches depend on */
+} rp_native_system;
 
-/* Which of ROUTINE's components the entities of TABLE have. */
-static inline rp_component_set rp_routine_has(const rp_routine *routine,
-                                              const rp_table *table) {
+/* Which of SYSTEM's components the entities of TABLE have. */
+static inline rp_component_set rp_tested_components(const rp_native_system *system,
+                                                    const rp_table *table) {
     rp_component_set has = 1;
-    for (uint32_t i = 0; i < routine->component_count; i++)
-        if (rp_table_find(table, routine->components[i]))
+    for (uint32_t i = 0; i < system->component_count; i++)
+        if (rp_table_find(table, system->components[i]))
             has |= UINT64_C(2) << i;
     return has;
 }

@@ -8,10 +8,11 @@
 #include <stdint.h>
 
 /* How many threads there may be at work, with the caller. */
-uint32_t rp_crew_size(void);
+uint32_t rp_worker_pool_size(void);
 
 /* Calls WORK on each item below COUNT, starting them in order, and returns when all are
  * done. Only one thread may call this. */
-void rp_crew_share(uint32_t count, void (*work)(void *data, uint32_t item), void *data);
+void rp_worker_pool_run(uint32_t count, void (*work)(void *data, uint32_t item),
+                        void *data);
 
 #endif

@@ -10,9 +10,10 @@
 enum { LONGEST_CHAIN = 256 };
 
 /* The role of an actor in an index is whether it is solid. */
-static void index_actor(const rp_scene *scene, rp_index *index, const rp_actor *actor) {
-    rp_index_put(index, actor - scene->actors, rp_box_of(actor),
-                 rp_category_of(&actor->collider, actor->solid));
+static void index_actor(const rp_scene *scene, rp_spatial_hash *index,
+                        const rp_actor *actor) {
+    rp_spatial_hash_put(index, actor - scene->actors, rp_box_of(actor),
+                        rp_category_of(&actor->collider, actor->solid));
 }
 
 static bool may_block(rp_category other, const void *context) {
@@ -21,9 +22,10 @@ static bool may_block(rp_category other, const void *context) {
 }
 
 /* Adds to the scene's stack those of INDEX in AREA that may stop ACTOR, or it them. */
-static void find_for(rp_scene *scene, const rp_actor *actor, const rp_index *index,
+static void find_for(rp_scene *scene, const rp_actor *actor, const rp_spatial_hash *index,
                      rp_box area) {
-    rp_index_find(index, area, (rp_index_filter){may_block, actor}, &scene->found);
+    rp_spatial_hash_find(index, area, (rp_category_filter){may_block, actor},
+                         &scene->found);
 }
 
 static void place(rp_scene *scene, rp_actor *actor, rp_vector position) {
@@ -59,11 +61,11 @@ static unsigned faces_between(const rp_actor *body, const rp_actor *other) {
 /* What stops BODY first on its way by MOTION, or NULL. */
 static const rp_actor *obstacle(rp_scene *scene, const rp_actor *body, rp_vector motion,
                                 rp_hit *first) {
-    const rp_course course = {rp_box_of(body), motion};
+    const rp_moving_box swept = {rp_box_of(body), motion};
     const size_t base = scene->found.count;
-    find_for(scene, body, scene->solids, rp_reach_of(course, 1));
+    find_for(scene, body, scene->solids, rp_swept_bounds(swept, 1));
     if (body->solid)
-        find_for(scene, body, scene->bodies, rp_reach_of(course, 1));
+        find_for(scene, body, scene->bodies, rp_swept_bounds(swept, 1));
 
     const rp_actor *nearest = NULL;
     *first = (rp_hit){.time = 1};
@@ -71,7 +73,7 @@ static const rp_actor *obstacle(rp_scene *scene, const rp_actor *body, rp_vector
         const rp_actor *other = &scene->actors[scene->found.items[--scene->found.count]];
         const unsigned faces = faces_between(body, other);
         rp_hit hit = *first;
-        if (faces && rp_shape_strike(&other->collider.shape, course, faces, &hit) &&
+        if (faces && rp_shape_sweep_hit(&other->collider.shape, swept, faces, &hit) &&
             (!nearest || hit.time < first->time ||
              other->collider.entity < nearest->collider.entity)) {
             nearest = other;
@@ -129,16 +131,16 @@ typedef struct {
     rp_actor *body;
     rp_hit face;
     double lead; /* how far ahead it is */
-} meeting;
+} encounter;
 
 /* Release the items with free(). */
 typedef struct {
-    meeting *items;
+    encounter *items;
     size_t count;
-} meetings;
+} encounters;
 
-static int compare_meetings(const void *first, const void *second) {
-    const meeting *a = first, *b = second;
+static int compare_encounters(const void *first, const void *second) {
+    const encounter *a = first, *b = second;
     if (a->lead != b->lead)
         return a->lead > b->lead ? -1 : 1;
     return a->body->collider.entity < b->body->collider.entity ? -1 : 1;
@@ -146,24 +148,24 @@ static int compare_meetings(const void *first, const void *second) {
 
 /* The bodies that MOVER would meet on its way by MOTION, those that are farthest in the
  * direction of HEADING first. */
-static meetings bodies_met(rp_scene *scene, const rp_actor *mover, rp_vector motion,
-                           rp_vector heading) {
+static encounters bodies_met(rp_scene *scene, const rp_actor *mover, rp_vector motion,
+                             rp_vector heading) {
     if (!mover->solid && !mover->body)
-        return (meetings){0};
+        return (encounters){0};
     const size_t base = scene->found.count;
     find_for(scene, mover, scene->bodies,
-             rp_reach_of((rp_course){rp_box_of(mover), motion}, 1));
-    meetings met = {rp_allocate(scene->found.count - base, sizeof(meeting)), 0};
+             rp_swept_bounds((rp_moving_box){rp_box_of(mover), motion}, 1));
+    encounters met = {rp_allocate(scene->found.count - base, sizeof(encounter)), 0};
     while (scene->found.count > base) {
         rp_actor *body = &scene->actors[scene->found.items[--scene->found.count]];
         const rp_box box = rp_box_of(body);
         rp_hit face = {.time = 1};
-        if (rp_strike((rp_course){box, rp_times(motion, -1)}, rp_box_of(mover),
-                      faces_between(body, mover), &face))
+        if (rp_sweep_hit((rp_moving_box){box, rp_times(motion, -1)}, rp_box_of(mover),
+                         faces_between(body, mover), &face))
             met.items[met.count++] =
-                (meeting){body, face, box.low.x * heading.x + box.low.y * heading.y};
+                (encounter){body, face, box.low.x * heading.x + box.low.y * heading.y};
     }
-    qsort(met.items, met.count, sizeof(meeting), compare_meetings);
+    qsort(met.items, met.count, sizeof(encounter), compare_encounters);
     return met;
 }
 
@@ -180,7 +182,7 @@ static void feel_push(rp_scene *scene, rp_actor *body, const rp_actor *mover, rp
  * goes at VELOCITY. */
 static void clear_way(rp_scene *scene, const rp_actor *mover, rp_vector motion,
                       rp_vector velocity, int depth) {
-    const meetings met = bodies_met(scene, mover, motion, motion);
+    const encounters met = bodies_met(scene, mover, motion, motion);
     for (size_t i = 0; i < met.count; i++) {
         rp_actor *body = met.items[i].body;
         rp_hit face = met.items[i].face, hit;
@@ -206,13 +208,14 @@ static void clear_way(rp_scene *scene, const rp_actor *mover, rp_vector motion,
     free(met.items);
 }
 
-static meetings riders_of(rp_scene *scene, const rp_actor *actor, rp_vector heading) {
+static encounters riders_of(rp_scene *scene, const rp_actor *actor, rp_vector heading) {
     return bodies_met(scene, actor, rp_along(RP_Y, -RP_SKIN), heading);
 }
 
 /* Takes RIDERS along with what has gone DISTANCE on AXIS under them. One that stands on
  * two things goes sideways only once. */
-static void carry(rp_scene *scene, meetings riders, int axis, double distance, int depth) {
+static void carry(rp_scene *scene, encounters riders, int axis, double distance,
+                  int depth) {
     for (size_t i = 0; i < riders.count && distance != 0; i++) {
         rp_actor *body = riders.items[i].body;
         if (axis == RP_X && body->carried)
@@ -220,7 +223,7 @@ static void carry(rp_scene *scene, meetings riders, int axis, double distance, i
         body->carried |= axis == RP_X;
         const rp_vector motion = rp_along(axis, distance);
         const double from = rp_position_of(body).on[axis];
-        const meetings pile = riders_of(scene, body, motion);
+        const encounters pile = riders_of(scene, body, motion);
         advance(scene, body, motion, &(rp_hit){0});
         if (depth < LONGEST_CHAIN)
             carry(scene, pile, axis, rp_position_of(body).on[axis] - from, depth + 1);
@@ -229,13 +232,13 @@ static void carry(rp_scene *scene, meetings riders, int axis, double distance, i
 }
 
 /* Riders go up by being pushed. */
-static void drive(rp_scene *scene, rp_actor *actor) {
+static void move_kinematic(rp_scene *scene, rp_actor *actor) {
     const rp_vector motion = rp_times(actor->velocity, scene->dt);
-    const meetings riders = riders_of(scene, actor, motion);
+    const encounters riders = riders_of(scene, actor, motion);
     clear_way(scene, actor, motion, actor->velocity, 0);
     place(scene, actor, rp_plus(rp_position_of(actor), motion));
     carry(scene, riders, RP_X, motion.x, 0);
-    carry(scene, riders, RP_Y, rp_most(motion.y, 0), 0);
+    carry(scene, riders, RP_Y, rp_max(motion.y, 0), 0);
     free(riders.items);
 }
 
@@ -251,7 +254,7 @@ static bool is_stuck(rp_scene *scene, const rp_actor *body, rp_box box, rp_box *
         rp_box part;
         if (faces_for(body, solid) == RP_ALL_FACES &&
             rp_shape_overlaps(&solid->collider.shape, box, &part)) {
-            *around = stuck ? rp_around(*around, part) : part;
+            *around = stuck ? rp_box_union(*around, part) : part;
             stuck = true;
         }
     }
@@ -277,7 +280,7 @@ static bool find_way_out(rp_scene *scene, const rp_actor *body, double limit, rp
 
 /* Lifts BODY out of solids by the shortest way. That is no longer than the body, or it
  * could lead through a wall. */
-static void free_body(rp_scene *scene, rp_actor *body) {
+static void depenetrate(rp_scene *scene, rp_actor *body) {
     static const rp_hit ways[] = {{.axis = RP_Y, .sign = -1},
                                   {.axis = RP_X, .sign = -1},
                                   {.axis = RP_X, .sign = 1},
@@ -288,7 +291,7 @@ static void free_body(rp_scene *scene, rp_actor *body) {
     double shortest = INFINITY;
     for (size_t i = 0; i < sizeof ways / sizeof *ways; i++) {
         rp_hit way = ways[i];
-        const double limit = rp_least(shortest, body->size.on[way.axis] + RP_SKIN);
+        const double limit = rp_min(shortest, body->size.on[way.axis] + RP_SKIN);
         if (find_way_out(scene, body, limit, &way)) {
             shortest = way.time;
             position = rp_position_of(body);
@@ -299,15 +302,16 @@ static void free_body(rp_scene *scene, rp_actor *body) {
 }
 
 static void add_waypoint(rp_actor *actor, double time, rp_vector position) {
-    actor->track.points[actor->track.count].time = time;
-    actor->track.points[actor->track.count++].position = position;
+    actor->trajectory.points[actor->trajectory.count].time = time;
+    actor->trajectory.points[actor->trajectory.count++].position = position;
 }
 
 static void slide(rp_scene *scene, rp_actor *body) {
     /* On its track, what platforms have done to it is spread over the step. */
-    const rp_vector shift = rp_minus(rp_position_of(body), body->track.points[0].position);
-    free_body(scene, body);
-    body->track.points[0].position = rp_minus(rp_position_of(body), shift);
+    const rp_vector shift =
+        rp_minus(rp_position_of(body), body->trajectory.points[0].position);
+    depenetrate(scene, body);
+    body->trajectory.points[0].position = rp_minus(rp_position_of(body), shift);
 
     /* Each stop takes away an axis, so there are at most two. */
     rp_hit hit;
@@ -315,7 +319,7 @@ static void slide(rp_scene *scene, rp_actor *body) {
     double left = 1;
     while (
         (stop = advance(scene, body, rp_times(body->velocity, scene->dt * left), &hit))) {
-        touch(scene, body, stop, hit, rp_most(0, closing_speed(body, stop->velocity, hit)));
+        touch(scene, body, stop, hit, rp_max(0, closing_speed(body, stop->velocity, hit)));
         body->velocity.on[hit.axis] = 0;
         left *= 1 - hit.time;
         add_waypoint(body, 1 - left, rp_minus(rp_position_of(body), rp_times(shift, left)));
@@ -326,14 +330,14 @@ static void slide(rp_scene *scene, rp_actor *body) {
 }
 
 static void index_actors(rp_scene *scene) {
-    scene->solids = rp_index_new();
+    scene->solids = rp_spatial_hash_new();
     for (uint32_t i = 0; i < scene->count; i++) {
         const rp_actor *actor = &scene->actors[i];
         if (actor->solid)
             index_actor(scene, scene->solids, actor);
         /* Only a solid that moves ever looks for bodies. */
         if (actor->solid && (actor->moves || actor->body) && !scene->bodies)
-            scene->bodies = rp_index_new();
+            scene->bodies = rp_spatial_hash_new();
     }
     for (uint32_t i = 0; i < scene->count && scene->bodies; i++)
         if (scene->actors[i].body)
@@ -347,13 +351,13 @@ void rp_move_actors(rp_scene *scene) {
         add_waypoint(&actors[i], 0, rp_position_of(&actors[i]));
     for (uint32_t i = 0; i < scene->count; i++)
         if (!actors[i].body && !rp_is_zero(actors[i].velocity))
-            drive(scene, &actors[i]);
+            move_kinematic(scene, &actors[i]);
     for (uint32_t i = 0; i < scene->count; i++) {
         if (actors[i].body)
             slide(scene, &actors[i]);
         add_waypoint(&actors[i], 1, rp_position_of(&actors[i]));
     }
-    rp_index_free(scene->solids);
+    rp_spatial_hash_free(scene->solids);
     if (scene->bodies)
-        rp_index_free(scene->bodies);
+        rp_spatial_hash_free(scene->bodies);
 }

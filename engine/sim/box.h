@@ -30,7 +30,7 @@ typedef struct {
 typedef struct {
     rp_box box;
     rp_vector motion;
-} rp_course;
+} rp_moving_box;
 
 /* The faces of a box, as bits. */
 enum { RP_LEFT = 1, RP_RIGHT = 2, RP_TOP = 4, RP_BOTTOM = 8, RP_ALL_FACES = 15 };
@@ -43,8 +43,8 @@ typedef struct {
 
 static inline unsigned rp_face(int axis, int sign) { return 1U << (2 * axis + (sign > 0)); }
 
-static inline double rp_least(double a, double b) { return a < b ? a : b; }
-static inline double rp_most(double a, double b) { return a > b ? a : b; }
+static inline double rp_min(double a, double b) { return a < b ? a : b; }
+static inline double rp_max(double a, double b) { return a > b ? a : b; }
 
 static inline rp_vector rp_along(int axis, double length) {
     return axis == RP_X ? (rp_vector){{length, 0}} : (rp_vector){{0, length}};
@@ -73,15 +73,15 @@ static inline rp_box rp_grown(rp_box box, double margin) {
     return (rp_box){rp_minus(box.low, by), rp_plus(box.high, by)};
 }
 
-static inline rp_box rp_around(rp_box a, rp_box b) {
-    return (rp_box){{{rp_least(a.low.x, b.low.x), rp_least(a.low.y, b.low.y)}},
-                    {{rp_most(a.high.x, b.high.x), rp_most(a.high.y, b.high.y)}}};
+static inline rp_box rp_box_union(rp_box a, rp_box b) {
+    return (rp_box){{{rp_min(a.low.x, b.low.x), rp_min(a.low.y, b.low.y)}},
+                    {{rp_max(a.high.x, b.high.x), rp_max(a.high.y, b.high.y)}}};
 }
 
-/* A box around all that COURSE can touch up to TIME. */
-static inline rp_box rp_reach_of(rp_course course, double time) {
-    const rp_box end = rp_shifted(course.box, rp_times(course.motion, time));
-    return rp_grown(rp_around(course.box, end), 4 * RP_SKIN);
+/* A box around all that MOVER can touch up to TIME. */
+static inline rp_box rp_swept_bounds(rp_moving_box mover, double time) {
+    const rp_box end = rp_shifted(mover.box, rp_times(mover.motion, time));
+    return rp_grown(rp_box_union(mover.box, end), 4 * RP_SKIN);
 }
 
 static inline bool rp_overlap(rp_box a, rp_box b) {
@@ -91,8 +91,8 @@ static inline bool rp_overlap(rp_box a, rp_box b) {
 
 /* From POINT to the nearest point of BOX. */
 static inline double rp_distance_squared(rp_vector point, rp_box box) {
-    const double x = point.x - rp_least(rp_most(point.x, box.low.x), box.high.x);
-    const double y = point.y - rp_least(rp_most(point.y, box.low.y), box.high.y);
+    const double x = point.x - rp_min(rp_max(point.x, box.low.x), box.high.x);
+    const double y = point.y - rp_min(rp_max(point.y, box.low.y), box.high.y);
     return x * x + y * y;
 }
 
@@ -102,11 +102,11 @@ static inline double rp_distance(rp_vector point, rp_box box) {
 
 /* These two replace *HIT, and return true, if they find one that is no later. */
 
-/* When COURSE comes up against one of the FACES of OBSTACLE from outside. A box passes
+/* When MOVER comes up against one of the FACES of OBSTACLE from outside. A box passes
  * what it only grazes, and a ray does not. */
-bool rp_strike(rp_course course, rp_box obstacle, unsigned faces, rp_hit *hit);
+bool rp_sweep_hit(rp_moving_box mover, rp_box obstacle, unsigned faces, rp_hit *hit);
 
-/* When COURSE first overlaps OBSTACLE. If it does from the start, the sign is zero. */
-bool rp_enter(rp_course course, rp_box obstacle, rp_hit *hit);
+/* When MOVER first overlaps OBSTACLE. If it does from the start, the sign is zero. */
+bool rp_sweep_overlap(rp_moving_box mover, rp_box obstacle, rp_hit *hit);
 
 #endif

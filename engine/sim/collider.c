@@ -30,84 +30,91 @@ static bool makes_collider(const bool *has) {
                            : has[RP_POSITION] && has[RP_HITBOX];
 }
 
-bool rp_view_table(const rp_stock *stock, const rp_table *table, rp_view *view) {
+bool rp_find_stock_columns(const rp_stock_schemas *stock, const rp_table *table,
+                           rp_stock_columns *columns) {
     if (!table)
         return false;
-    *view = (rp_view){.stock = stock, .table = table};
+    *columns = (rp_stock_columns){.stock = stock, .table = table};
     bool has[RP_STOCK_COMPONENTS];
     for (int i = 0; i < RP_STOCK_COMPONENTS; i++) {
-        view->starts[i] = stock->schemas[i] ? rp_table_find(table, stock->schemas[i]) : 0;
-        has[i] = view->starts[i];
+        columns->starts[i] =
+            stock->schemas[i] ? rp_table_find(table, stock->schemas[i]) : 0;
+        has[i] = columns->starts[i];
     }
     return makes_collider(has);
 }
 
-void rp_record_of_row(const rp_view *view, uint32_t row, int field_count,
-                      rp_record *record) {
-    record->entity = rp_column_get(&view->table->columns[RP_ENTITY_COLUMN], row).entity;
+void rp_read_row(const rp_stock_columns *columns, uint32_t row, int field_count,
+                 rp_stock_values *values) {
+    values->entity = rp_column_get(&columns->table->columns[RP_ENTITY_COLUMN], row).entity;
     for (int i = 0; i < RP_STOCK_COMPONENTS; i++)
-        record->has[i] = view->starts[i];
+        values->has[i] = columns->starts[i];
     for (int i = 0; i < field_count; i++) {
-        const rp_column *column = rp_view_column(view, i);
-        record->cells[i] = column ? rp_column_get(column, row) : (rp_cell){0};
+        const rp_column *column = rp_stock_column(columns, i);
+        values->cells[i] = column ? rp_column_get(column, row) : (rp_cell){0};
     }
 }
 
-bool rp_record_of_entity(const rp_world *world, const rp_stock *stock, rp_entity entity,
-                         rp_record *record) {
-    *record = (rp_record){.entity = entity};
+bool rp_read_entity(const rp_world *world, const rp_stock_schemas *stock, rp_entity entity,
+                    rp_stock_values *values) {
+    *values = (rp_stock_values){.entity = entity};
     for (int i = 0; i < RP_STOCK_COMPONENTS; i++)
-        record->has[i] = stock->schemas[i] && rp_has(world, entity, stock->schemas[i]);
+        values->has[i] = stock->schemas[i] && rp_has(world, entity, stock->schemas[i]);
     for (int i = 0; i < RP_COLLIDER_FIELDS; i++)
-        if (record->has[rp_field_specs[i].component])
-            rp_get(world, entity, rp_stock_id(stock, i), RP_PRESENT, &record->cells[i]);
-    return makes_collider(record->has);
+        if (values->has[rp_field_specs[i].component])
+            rp_get(world, entity, rp_stock_id(stock, i), RP_PRESENT, &values->cells[i]);
+    return makes_collider(values->has);
 }
 
-rp_vector rp_read_vector(const rp_record *record, rp_stock_field x, rp_flaw *flaw) {
+rp_vector rp_read_vector(const rp_stock_values *values, rp_stock_field x,
+                         rp_physics_error *error) {
     rp_vector vector;
     for (int axis = RP_X; axis < RP_AXES; axis++) {
-        const rp_cell cell = record->cells[x + axis];
+        const rp_cell cell = values->cells[x + axis];
         vector.on[axis] = rp_field_specs[x].type == RP_F32 ? cell.f32 : cell.f64;
         if (!(fabs(vector.on[axis]) <= RP_FARTHEST))
-            *flaw = (rp_flaw){RP_OUT_OF_RANGE, x + axis, record->entity};
+            *error = (rp_physics_error){RP_OUT_OF_RANGE, x + axis, values->entity};
     }
     return vector;
 }
 
-static rp_vector read_size(const rp_record *record, rp_stock_field width, rp_flaw *flaw) {
-    const rp_vector size = rp_read_vector(record, width, flaw);
+static rp_vector read_size(const rp_stock_values *values, rp_stock_field width,
+                           rp_physics_error *error) {
+    const rp_vector size = rp_read_vector(values, width, error);
     for (int axis = RP_X; axis < RP_AXES; axis++)
         if (size.on[axis] < RP_SMALLEST)
-            *flaw = (rp_flaw){RP_TOO_SMALL, width + axis, record->entity};
+            *error = (rp_physics_error){RP_TOO_SMALL, width + axis, values->entity};
     return size;
 }
 
-static bool read_tiles(const rp_record *record, rp_shape *shape, rp_flaw *flaw) {
-    const rp_vector size = read_size(record, RP_TILEMAP_WIDTH, flaw);
-    const rp_grid *grid = record->cells[RP_TILEMAP_GRID].atom;
-    if (record->cells[RP_TILEMAP_ISOMETRIC].flag)
-        *flaw = (rp_flaw){RP_ISOMETRIC, RP_TILEMAP_ISOMETRIC, record->entity};
-    if (flaw->kind || !grid)
+static bool read_tiles(const rp_stock_values *values, rp_shape *shape,
+                       rp_physics_error *error) {
+    const rp_vector size = read_size(values, RP_TILEMAP_WIDTH, error);
+    const rp_grid *grid = values->cells[RP_TILEMAP_GRID].atom;
+    if (values->cells[RP_TILEMAP_ISOMETRIC].flag)
+        *error = (rp_physics_error){RP_ISOMETRIC, RP_TILEMAP_ISOMETRIC, values->entity};
+    if (error->kind || !grid)
         return false;
     *shape = rp_tiled_shape(grid, shape->origin, size);
     for (int axis = RP_X; axis < RP_AXES; axis++)
-        if (rp_most(-shape->box.low.on[axis], shape->box.high.on[axis]) > 2 * RP_FARTHEST)
-            *flaw = (rp_flaw){RP_OUT_OF_RANGE, RP_TILEMAP_WIDTH + axis, record->entity};
-    return !flaw->kind;
+        if (rp_max(-shape->box.low.on[axis], shape->box.high.on[axis]) > 2 * RP_FARTHEST)
+            *error = (rp_physics_error){RP_OUT_OF_RANGE, RP_TILEMAP_WIDTH + axis,
+                                        values->entity};
+    return !error->kind;
 }
 
-bool rp_read_collider(const rp_record *record, rp_collider *collider, rp_flaw *flaw) {
-    *collider = (rp_collider){record->entity, .groups = UINT32_MAX, .mask = UINT32_MAX};
+bool rp_read_collider(const rp_stock_values *values, rp_collider *collider,
+                      rp_physics_error *error) {
+    *collider = (rp_collider){values->entity, .groups = UINT32_MAX, .mask = UINT32_MAX};
     rp_shape *shape = &collider->shape;
-    shape->origin = rp_read_vector(record, RP_POSITION_X, flaw);
-    if (record->has[RP_HITBOX]) {
-        collider->groups = record->cells[RP_HITBOX_GROUPS].i32;
-        collider->mask = record->cells[RP_HITBOX_MASK].i32;
+    shape->origin = rp_read_vector(values, RP_POSITION_X, error);
+    if (values->has[RP_HITBOX]) {
+        collider->groups = values->cells[RP_HITBOX_GROUPS].i32;
+        collider->mask = values->cells[RP_HITBOX_MASK].i32;
     }
-    if (record->has[RP_TILEMAP])
-        return read_tiles(record, shape, flaw);
-    shape->box.low = rp_plus(shape->origin, rp_read_vector(record, RP_HITBOX_X, flaw));
-    shape->box.high = rp_plus(shape->box.low, read_size(record, RP_HITBOX_WIDTH, flaw));
-    return !flaw->kind;
+    if (values->has[RP_TILEMAP])
+        return read_tiles(values, shape, error);
+    shape->box.low = rp_plus(shape->origin, rp_read_vector(values, RP_HITBOX_X, error));
+    shape->box.high = rp_plus(shape->box.low, read_size(values, RP_HITBOX_WIDTH, error));
+    return !error->kind;
 }

@@ -60,9 +60,9 @@ extern const rp_field_spec rp_field_specs[RP_STOCK_FIELDS];
 typedef struct {
     const rp_schema *schemas[RP_STOCK_COMPONENTS];
     uint32_t fields[RP_STOCK_FIELDS];
-} rp_stock;
+} rp_stock_schemas;
 
-static inline rp_field_id rp_stock_id(const rp_stock *stock, rp_stock_field field) {
+static inline rp_field_id rp_stock_id(const rp_stock_schemas *stock, rp_stock_field field) {
     return (rp_field_id){stock->schemas[rp_field_specs[field].component],
                          stock->fields[field]};
 }
@@ -70,31 +70,33 @@ static inline rp_field_id rp_stock_id(const rp_stock *stock, rp_stock_field fiel
 /* Why the simulation cannot go on. Zero is no flaw. */
 typedef struct {
     enum {
-        RP_SOUND,
+        RP_NO_ERROR,
         RP_OUT_OF_RANGE, /* the field is NaN, or beyond RP_FARTHEST */
         RP_TOO_SMALL,
         RP_ISOMETRIC,
         RP_MOVING_MAP,
-        RP_CROWDED /* see RP_MOST_OVERLAPS */
+        RP_TOO_MANY_OVERLAPS /* see RP_MOST_OVERLAPS */
     } kind;
     rp_stock_field field;
     rp_entity entity;
-} rp_flaw;
+} rp_physics_error;
 
 /* The stock components of a table, until the world next changes. */
 typedef struct {
-    const rp_stock *stock;
+    const rp_stock_schemas *stock;
     const rp_table *table;
     uint32_t starts[RP_STOCK_COMPONENTS]; /* their first columns; zero if they lack */
-} rp_view;
+} rp_stock_columns;
 
-/* Returns whether TABLE, which may be NULL, holds colliders, and sets *VIEW if so. */
-bool rp_view_table(const rp_stock *stock, const rp_table *table, rp_view *view);
+/* Returns whether TABLE, which may be NULL, holds colliders, and sets *COLUMNS if so. */
+bool rp_find_stock_columns(const rp_stock_schemas *stock, const rp_table *table,
+                           rp_stock_columns *columns);
 
 /* NULL if the table lacks FIELD. */
-static inline const rp_column *rp_view_column(const rp_view *view, rp_stock_field field) {
-    const uint32_t start = view->starts[rp_field_specs[field].component];
-    return start ? &view->table->columns[start + view->stock->fields[field]] : NULL;
+static inline const rp_column *rp_stock_column(const rp_stock_columns *columns,
+                                               rp_stock_field field) {
+    const uint32_t start = columns->starts[rp_field_specs[field].component];
+    return start ? &columns->table->columns[start + columns->stock->fields[field]] : NULL;
 }
 
 /* One entity's stock components. The cells of those that it lacks are zero. */
@@ -102,18 +104,19 @@ typedef struct {
     rp_entity entity;
     bool has[RP_STOCK_COMPONENTS];
     rp_cell cells[RP_STOCK_FIELDS];
-} rp_record;
+} rp_stock_values;
 
 /* Reads the first FIELD_COUNT fields. */
-void rp_record_of_row(const rp_view *view, uint32_t row, int field_count,
-                      rp_record *record);
+void rp_read_row(const rp_stock_columns *columns, uint32_t row, int field_count,
+                 rp_stock_values *values);
 
 /* Reads the collider's fields, and returns whether ENTITY is one. */
-bool rp_record_of_entity(const rp_world *world, const rp_stock *stock, rp_entity entity,
-                         rp_record *record);
+bool rp_read_entity(const rp_world *world, const rp_stock_schemas *stock, rp_entity entity,
+                    rp_stock_values *values);
 
-/* Reads the field X and the one after it, and sets *FLAW if either is out of range. */
-rp_vector rp_read_vector(const rp_record *record, rp_stock_field x, rp_flaw *flaw);
+/* Reads the field X and the one after it, and sets *ERROR if either is out of range. */
+rp_vector rp_read_vector(const rp_stock_values *values, rp_stock_field x,
+                         rp_physics_error *error);
 
 typedef struct {
     rp_entity entity;
@@ -121,8 +124,9 @@ typedef struct {
     uint32_t groups, mask;
 } rp_collider;
 
-/* Returns false for a tile map with no tiles, and where it sets *FLAW, which was zero. */
-bool rp_read_collider(const rp_record *record, rp_collider *collider, rp_flaw *flaw);
+/* Returns false for a tile map with no tiles, and where it sets *ERROR, which was zero. */
+bool rp_read_collider(const rp_stock_values *values, rp_collider *collider,
+                      rp_physics_error *error);
 
 static inline rp_category rp_category_of(const rp_collider *collider, uint32_t role) {
     return (rp_category){collider->groups, collider->mask, role};

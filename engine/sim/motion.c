@@ -5,64 +5,66 @@
 
 #include <stdlib.h>
 
-void rp_report(rp_scene *scene, rp_incident_kind kind, rp_entity who, rp_entity what,
+void rp_report(rp_scene *scene, rp_physics_event_kind kind, rp_entity who, rp_entity what,
                rp_hit face, double speed) {
-    rp_outcome *outcome = &scene->outcome;
-    outcome->incidents = rp_reserve(outcome->incidents, &scene->incident_capacity,
-                                    outcome->incident_count + 1, sizeof(rp_incident));
-    rp_incident *added = &outcome->incidents[outcome->incident_count++];
-    *added = (rp_incident){kind, who, what, .speed = speed};
+    rp_step_result *result = &scene->result;
+    result->events = rp_reserve(result->events, &scene->event_capacity,
+                                result->event_count + 1, sizeof(rp_physics_event));
+    rp_physics_event *added = &result->events[result->event_count++];
+    *added = (rp_physics_event){kind, who, what, .speed = speed};
     added->normal[face.axis] = face.sign;
 }
 
-static bool read_actor(const rp_record *record, rp_actor *actor, rp_flaw *flaw) {
-    *actor = (rp_actor){.moves = record->has[RP_VELOCITY],
-                        .body = record->has[RP_BODY] && !record->has[RP_TILEMAP],
-                        .solid = record->has[RP_SOLID],
-                        .trigger = record->has[RP_TRIGGER],
-                        .one_way = record->cells[RP_SOLID_ONE_WAY].flag};
-    if (!rp_read_collider(record, &actor->collider, flaw))
+static bool read_actor(const rp_stock_values *values, rp_actor *actor,
+                       rp_physics_error *error) {
+    *actor = (rp_actor){.moves = values->has[RP_VELOCITY],
+                        .body = values->has[RP_BODY] && !values->has[RP_TILEMAP],
+                        .solid = values->has[RP_SOLID],
+                        .trigger = values->has[RP_TRIGGER],
+                        .one_way = values->cells[RP_SOLID_ONE_WAY].flag};
+    if (!rp_read_collider(values, &actor->collider, error))
         return false;
     if (actor->collider.shape.grid) {
         if (actor->moves)
-            *flaw = (rp_flaw){RP_MOVING_MAP, .entity = actor->collider.entity};
+            *error = (rp_physics_error){RP_MOVING_MAP, .entity = actor->collider.entity};
         return true;
     }
-    actor->offset = rp_read_vector(record, RP_HITBOX_X, flaw);
-    actor->size = rp_read_vector(record, RP_HITBOX_WIDTH, flaw);
-    actor->velocity = rp_read_vector(record, RP_VELOCITY_X, flaw);
+    actor->offset = rp_read_vector(values, RP_HITBOX_X, error);
+    actor->size = rp_read_vector(values, RP_HITBOX_WIDTH, error);
+    actor->velocity = rp_read_vector(values, RP_VELOCITY_X, error);
     if (actor->body) {
-        actor->dropping = record->cells[RP_BODY_DROPPING].flag;
+        actor->dropping = values->cells[RP_BODY_DROPPING].flag;
         actor->touched = (rp_contacts){
-            record->cells[RP_BODY_GROUND].entity, record->cells[RP_BODY_CEILING].entity,
-            record->cells[RP_BODY_WALL].entity, record->cells[RP_BODY_SIDE].i32};
+            values->cells[RP_BODY_GROUND].entity, values->cells[RP_BODY_CEILING].entity,
+            values->cells[RP_BODY_WALL].entity, values->cells[RP_BODY_SIDE].i32};
     }
     return true;
 }
 
 /* The actors are in the order of queries, which follows from the world. */
-static rp_flaw read_actors(rp_scene *scene, const rp_store *store, const rp_world *world,
-                           const rp_stock *stock) {
+static rp_physics_error read_actors(rp_scene *scene, const rp_store *store,
+                                    const rp_world *world, const rp_stock_schemas *stock) {
     const rp_archetypes all = rp_store_all_archetypes(store);
     size_t capacity = 0;
-    rp_flaw flaw = {0};
+    rp_physics_error error = {0};
     for (uint32_t i = 0; i < all.count; i++) {
-        rp_view view;
-        if (!rp_view_table(stock, rp_world_table(world, all.numbers[i]), &view))
+        rp_stock_columns columns;
+        if (!rp_find_stock_columns(stock, rp_world_table(world, all.numbers[i]), &columns))
             continue;
-        const uint32_t rows = rp_table_rows(view.table);
+        const uint32_t rows = rp_table_rows(columns.table);
         scene->actors =
             rp_reserve(scene->actors, &capacity, scene->count + rows, sizeof(rp_actor));
-        for (uint32_t row = 0; row < rows && !flaw.kind; row++) {
-            rp_record record;
-            rp_record_of_row(&view, row, RP_STOCK_FIELDS, &record);
-            scene->count += read_actor(&record, &scene->actors[scene->count], &flaw);
+        for (uint32_t row = 0; row < rows && !error.kind; row++) {
+            rp_stock_values values;
+            rp_read_row(&columns, row, RP_STOCK_FIELDS, &values);
+            scene->count += read_actor(&values, &scene->actors[scene->count], &error);
         }
     }
-    return flaw;
+    return error;
 }
 
-static void write_actor(rp_world *world, const rp_stock *stock, const rp_actor *actor) {
+static void write_actor(rp_world *world, const rp_stock_schemas *stock,
+                        const rp_actor *actor) {
     const rp_vector position = rp_position_of(actor);
     const rp_contacts now = actor->touching, then = actor->touched;
     const struct {
@@ -85,8 +87,8 @@ static void write_actor(rp_world *world, const rp_stock *stock, const rp_actor *
                    RP_PRESENT, writes[i].cell);
 }
 
-static int compare_incidents(const void *first, const void *second) {
-    const rp_incident *a = first, *b = second;
+static int compare_events(const void *first, const void *second) {
+    const rp_physics_event *a = first, *b = second;
     if (a->kind != b->kind)
         return a->kind < b->kind ? -1 : 1;
     if (a->who != b->who)
@@ -100,25 +102,25 @@ static int compare_incidents(const void *first, const void *second) {
     return (a->speed > b->speed) - (a->speed < b->speed);
 }
 
-rp_flaw rp_move(rp_store *store, rp_world *world, const rp_stock *stock, double dt,
-                rp_overlaps before, rp_outcome *outcome) {
+rp_physics_error rp_move(rp_store *store, rp_world *world, const rp_stock_schemas *stock,
+                         double dt, rp_overlaps before, rp_step_result *result) {
     rp_scene scene = {.dt = dt};
-    rp_flaw flaw = read_actors(&scene, store, world, stock);
-    if (!flaw.kind) {
+    rp_physics_error error = read_actors(&scene, store, world, stock);
+    if (!error.kind) {
         rp_move_actors(&scene);
-        flaw = rp_test_triggers(&scene, before);
+        error = rp_test_triggers(&scene, before);
     }
-    if (flaw.kind) {
-        free(scene.outcome.incidents);
-        scene.outcome = (rp_outcome){0};
+    if (error.kind) {
+        free(scene.result.events);
+        scene.result = (rp_step_result){0};
     }
-    for (uint32_t i = 0; i < scene.count && !flaw.kind; i++)
+    for (uint32_t i = 0; i < scene.count && !error.kind; i++)
         write_actor(world, stock, &scene.actors[i]);
-    *outcome = scene.outcome;
-    if (outcome->incident_count)
-        qsort(outcome->incidents, outcome->incident_count, sizeof(rp_incident),
-              compare_incidents);
+    *result = scene.result;
+    if (result->event_count)
+        qsort(result->events, result->event_count, sizeof(rp_physics_event),
+              compare_events);
     free(scene.actors);
     free(scene.found.items);
-    return flaw;
+    return error;
 }

@@ -17,16 +17,16 @@ enum { FEW = 256 };
 typedef int32_t quad __attribute__((vector_size(16), aligned(4), may_alias));
 
 typedef struct {
-    rp_resident resident;
+    rp_packed_entry entry;
     rp_box box;
 } member;
 
 /* A member is in the cell of its low corner. The grid wraps around, so that a stray does
  * not stretch it. */
-struct rp_census {
+struct rp_packed_index {
     member *members;
-    rp_resident *residents; /* in rising order: the index is the rank */
-    rp_resident *found;
+    rp_packed_entry *entries; /* in rising order: the index is the rank */
+    rp_packed_entry *found;
     size_t count, capacity;
     double radius, widest;
     double cells_per_unit;
@@ -38,150 +38,153 @@ struct rp_census {
     double last_radius, last_square;
 };
 
-void rp_census_free(rp_census *census) {
-    if (!census)
+void rp_packed_index_free(rp_packed_index *packed) {
+    if (!packed)
         return;
-    free(census->members);
-    free(census->residents);
-    free(census->found);
-    free(census->starts);
-    free(census->boxes);
-    free(census->ranks);
-    free(census->hits);
-    free(census);
+    free(packed->members);
+    free(packed->entries);
+    free(packed->found);
+    free(packed->starts);
+    free(packed->boxes);
+    free(packed->ranks);
+    free(packed->hits);
+    free(packed);
 }
 
 /* Taking it. */
 
-static bool is_asked(rp_question question, const rp_view *view, rp_entity entity) {
-    const rp_schema *const *schemas = question.stock->schemas;
-    return rp_query_matches(question.world, question.filter, entity) &&
-           (view->starts[RP_TILEMAP] ||
-            (rp_has(question.world, entity, schemas[RP_POSITION]) &&
-             rp_has(question.world, entity, schemas[RP_HITBOX])));
+static bool is_candidate(rp_spatial_query query, const rp_stock_columns *columns,
+                         rp_entity entity) {
+    const rp_schema *const *schemas = query.stock->schemas;
+    return rp_query_matches(query.world, query.filter, entity) &&
+           (columns->starts[RP_TILEMAP] ||
+            (rp_has(query.world, entity, schemas[RP_POSITION]) &&
+             rp_has(query.world, entity, schemas[RP_HITBOX])));
 }
 
-static bool count_table(rp_census *census, rp_question question, const rp_view *view,
-                        size_t *allowance) {
-    const rp_column *entities = &view->table->columns[RP_ENTITY_COLUMN];
-    const bool alike = rp_query_is_settled(question.world);
-    if (alike && !is_asked(question, view, rp_column_get(entities, 0).entity))
+static bool add_table(rp_packed_index *packed, rp_spatial_query query,
+                      const rp_stock_columns *columns, size_t *budget) {
+    const rp_column *entities = &columns->table->columns[RP_ENTITY_COLUMN];
+    const bool alike = rp_query_is_flushed(query.world);
+    if (alike && !is_candidate(query, columns, rp_column_get(entities, 0).entity))
         return true;
-    if (entities->length > *allowance)
+    if (entities->length > *budget)
         return false;
-    *allowance -= entities->length;
-    census->members = rp_reserve(census->members, &census->capacity,
-                                 census->count + entities->length, sizeof(member));
+    *budget -= entities->length;
+    packed->members = rp_reserve(packed->members, &packed->capacity,
+                                 packed->count + entities->length, sizeof(member));
     for (uint32_t row = 0; row < entities->length; row++) {
         const rp_entity entity = rp_column_get(entities, row).entity;
-        if (!alike && !is_asked(question, view, entity))
+        if (!alike && !is_candidate(query, columns, entity))
             continue;
-        rp_record record;
+        rp_stock_values values;
         rp_collider collider;
-        rp_record_of_row(view, row, RP_HITBOX_MASK + 1, &record);
-        if (record.has[RP_TILEMAP] || !rp_read_collider(&record, &collider, &(rp_flaw){0}))
+        rp_read_row(columns, row, RP_HITBOX_MASK + 1, &values);
+        if (values.has[RP_TILEMAP] ||
+            !rp_read_collider(&values, &collider, &(rp_physics_error){0}))
             return false;
         const rp_box box = collider.shape.box;
-        rp_place place;
-        rp_world_find(question.world, entity, &place);
-        census->widest = rp_most(census->widest,
-                                 rp_most(box.high.x - box.low.x, box.high.y - box.low.y));
-        census->members[census->count++] = (member){{entity, place}, box};
+        rp_location location;
+        rp_world_find(query.world, entity, &location);
+        packed->widest =
+            rp_max(packed->widest, rp_max(box.high.x - box.low.x, box.high.y - box.low.y));
+        packed->members[packed->count++] = (member){{entity, location}, box};
     }
     return true;
 }
 
 static int compare_members(const void *first, const void *second) {
-    const rp_resident *a = first, *b = second;
+    const rp_packed_entry *a = first, *b = second;
     return (a->entity > b->entity) - (a->entity < b->entity);
 }
 
-static void sort_members(rp_census *census) {
-    for (size_t i = 1; i < census->count; i++)
-        if (census->members[i - 1].resident.entity > census->members[i].resident.entity) {
-            qsort(census->members, census->count, sizeof(member), compare_members);
+static void sort_members(rp_packed_index *packed) {
+    for (size_t i = 1; i < packed->count; i++)
+        if (packed->members[i - 1].entry.entity > packed->members[i].entry.entity) {
+            qsort(packed->members, packed->count, sizeof(member), compare_members);
             return;
         }
 }
 
 /* Never falls as PLACE rises, which is all that has to be exact. */
-static int64_t line_at(const rp_census *census, double place) {
-    return (int64_t)((place + REACH) * census->cells_per_unit);
+static int64_t line_at(const rp_packed_index *packed, double place) {
+    return (int64_t)((place + REACH) * packed->cells_per_unit);
 }
 
-static size_t cell_of(const rp_census *census, const member *of) {
-    const uint32_t mask = census->side - 1;
-    return (size_t)(line_at(census, of->box.low.y) & mask) * census->side +
-           (line_at(census, of->box.low.x) & mask);
+static size_t cell_of(const rp_packed_index *packed, const member *of) {
+    const uint32_t mask = packed->side - 1;
+    return (size_t)(line_at(packed, of->box.low.y) & mask) * packed->side +
+           (line_at(packed, of->box.low.x) & mask);
 }
 
-static void fill_cells(rp_census *census) {
-    census->cells_per_unit = 1 / (census->radius + census->widest / 2 + RP_SMALLEST);
-    for (census->side = 4 * LEEWAY; (size_t)census->side * census->side < census->count;)
-        census->side *= 2;
-    const size_t cells = (size_t)census->side * census->side;
-    uint32_t *starts = census->starts = rp_allocate(cells + 1, sizeof *starts);
-    census->residents = rp_resize(NULL, census->count, sizeof(rp_resident));
-    census->found = rp_resize(NULL, census->count, sizeof(rp_resident));
-    census->boxes = rp_resize(NULL, census->count, sizeof(rp_box));
-    census->ranks = rp_resize(NULL, census->count, sizeof(int32_t));
-    census->hits = rp_resize(NULL, census->count + 4, sizeof(int32_t));
+static void fill_cells(rp_packed_index *packed) {
+    packed->cells_per_unit = 1 / (packed->radius + packed->widest / 2 + RP_SMALLEST);
+    for (packed->side = 4 * LEEWAY; (size_t)packed->side * packed->side < packed->count;)
+        packed->side *= 2;
+    const size_t cells = (size_t)packed->side * packed->side;
+    uint32_t *starts = packed->starts = rp_allocate(cells + 1, sizeof *starts);
+    packed->entries = rp_resize(NULL, packed->count, sizeof(rp_packed_entry));
+    packed->found = rp_resize(NULL, packed->count, sizeof(rp_packed_entry));
+    packed->boxes = rp_resize(NULL, packed->count, sizeof(rp_box));
+    packed->ranks = rp_resize(NULL, packed->count, sizeof(int32_t));
+    packed->hits = rp_resize(NULL, packed->count + 4, sizeof(int32_t));
 
-    for (size_t i = 0; i < census->count; i++)
-        starts[cell_of(census, &census->members[i])]++;
+    for (size_t i = 0; i < packed->count; i++)
+        starts[cell_of(packed, &packed->members[i])]++;
     for (size_t i = 0; i < cells; i++)
         starts[i + 1] += starts[i];
-    for (size_t i = census->count; i-- > 0;) {
-        const uint32_t at = --starts[cell_of(census, &census->members[i])];
-        census->boxes[at] = census->members[i].box;
-        census->ranks[at] = (int32_t)i;
-        census->residents[i] = census->members[i].resident;
+    for (size_t i = packed->count; i-- > 0;) {
+        const uint32_t at = --starts[cell_of(packed, &packed->members[i])];
+        packed->boxes[at] = packed->members[i].box;
+        packed->ranks[at] = (int32_t)i;
+        packed->entries[i] = packed->members[i].entry;
     }
 }
 
-rp_census *rp_census_take(rp_question question, double radius, size_t *allowance) {
-    rp_census *census = rp_allocate(1, sizeof *census);
-    census->radius = radius;
-    const uint32_t tables = rp_store_all_archetypes(rp_world_store(question.world)).count;
-    bool sound = true;
-    for (uint32_t i = 0; sound && i < tables; i++) {
-        rp_view view;
-        if (rp_view_table(question.stock, rp_world_table(question.world, i), &view))
-            sound = count_table(census, question, &view, allowance);
+rp_packed_index *rp_packed_index_new(rp_spatial_query query, double radius,
+                                     size_t *budget) {
+    rp_packed_index *packed = rp_allocate(1, sizeof *packed);
+    packed->radius = radius;
+    const uint32_t tables = rp_store_all_archetypes(rp_world_store(query.world)).count;
+    bool valid = true;
+    for (uint32_t i = 0; valid && i < tables; i++) {
+        rp_stock_columns columns;
+        if (rp_find_stock_columns(query.stock, rp_world_table(query.world, i), &columns))
+            valid = add_table(packed, query, &columns, budget);
     }
-    if (!sound || census->widest > LEEWAY * radius) {
-        rp_census_free(census);
+    if (!valid || packed->widest > LEEWAY * radius) {
+        rp_packed_index_free(packed);
         return NULL;
     }
-    sort_members(census);
-    fill_cells(census);
-    return census;
+    sort_members(packed);
+    fill_cells(packed);
+    return packed;
 }
 
 /* Asking it. */
 
 /* The greatest number whose square root is within RADIUS. */
-static double square_of(rp_census *census, double radius) {
-    if (radius != census->last_radius) {
+static double square_of(rp_packed_index *packed, double radius) {
+    if (radius != packed->last_radius) {
         double square = radius * radius;
         while (sqrt(square) <= radius)
             square = nextafter(square, INFINITY);
         while (sqrt(square) > radius)
             square = nextafter(square, 0);
-        census->last_radius = radius;
-        census->last_square = square;
+        packed->last_radius = radius;
+        packed->last_square = square;
     }
-    return census->last_square;
+    return packed->last_square;
 }
 
 /* Adds to the COUNT hits those in the cells from FIRST up to END. Which they are cannot be
  * foreseen, so nothing here branches on it. */
-static size_t scan(const rp_census *census, size_t first, size_t end, rp_vector centre,
-                   double square, size_t count) {
-    const rp_box *boxes = census->boxes;
-    const int32_t *ranks = census->ranks;
-    int32_t *hits = census->hits;
-    for (size_t i = census->starts[first], last = census->starts[end]; i < last; i++) {
+static size_t scan(const rp_packed_index *packed, size_t first, size_t end,
+                   rp_vector centre, double square, size_t count) {
+    const rp_box *boxes = packed->boxes;
+    const int32_t *ranks = packed->ranks;
+    int32_t *hits = packed->hits;
+    for (size_t i = packed->starts[first], last = packed->starts[end]; i < last; i++) {
         hits[count] = ranks[i];
         count += rp_distance_squared(centre, boxes[i]) <= square;
     }
@@ -192,13 +195,13 @@ static int compare_ranks(const void *first, const void *second) {
     return *(const int32_t *)first - *(const int32_t *)second;
 }
 
-static void list_hits(const rp_census *census, size_t count) {
-    int32_t *hits = census->hits;
-    rp_resident *found = census->found;
+static void list_hits(const rp_packed_index *packed, size_t count) {
+    int32_t *hits = packed->hits;
+    rp_packed_entry *found = packed->found;
     if (count > FEW) {
         qsort(hits, count, sizeof *hits, compare_ranks);
         for (size_t i = 0; i < count; i++)
-            found[i] = census->residents[hits[i]];
+            found[i] = packed->entries[hits[i]];
         return;
     }
     *(quad *)&hits[count] = (quad){INT32_MAX, INT32_MAX, INT32_MAX, INT32_MAX};
@@ -208,32 +211,32 @@ static void list_hits(const rp_census *census, size_t count) {
         for (size_t j = 0; j < count; j++)
             lower -= hits[j] < four;
         for (size_t j = 0; j < 4 && i + j < count; j++)
-            found[lower[j]] = census->residents[four[j]];
+            found[lower[j]] = packed->entries[four[j]];
     }
 }
 
-long rp_census_circle(rp_census *census, rp_vector centre, double radius,
-                      const rp_resident **found) {
-    if (radius > LEEWAY * census->radius || LEEWAY * radius < census->radius ||
-        rp_most(fabs(centre.x), fabs(centre.y)) + LEEWAY * radius > REACH)
+long rp_packed_index_circle(rp_packed_index *packed, rp_vector centre, double radius,
+                            const rp_packed_entry **found) {
+    if (radius > LEEWAY * packed->radius || LEEWAY * radius < packed->radius ||
+        rp_max(fabs(centre.x), fabs(centre.y)) + LEEWAY * radius > REACH)
         return -1;
-    const double square = square_of(census, radius);
-    const double before = radius + census->widest + RP_SKIN, after = radius + RP_SKIN;
-    const size_t side = census->side;
-    const int64_t left = line_at(census, centre.x - before);
+    const double square = square_of(packed, radius);
+    const double before = radius + packed->widest + RP_SKIN, after = radius + RP_SKIN;
+    const size_t side = packed->side;
+    const int64_t left = line_at(packed, centre.x - before);
     const size_t first = left & (side - 1);
-    const size_t end = first + (line_at(census, centre.x + after) - left) + 1;
+    const size_t end = first + (line_at(packed, centre.x + after) - left) + 1;
 
     size_t count = 0;
-    const int64_t bottom = line_at(census, centre.y + after);
-    for (int64_t line = line_at(census, centre.y - before); line <= bottom; line++) {
+    const int64_t bottom = line_at(packed, centre.y + after);
+    for (int64_t line = line_at(packed, centre.y - before); line <= bottom; line++) {
         const size_t row = (line & (side - 1)) * side;
-        count = scan(census, row + first, row + (end < side ? end : side), centre, square,
+        count = scan(packed, row + first, row + (end < side ? end : side), centre, square,
                      count);
         if (end > side)
-            count = scan(census, row, row + end - side, centre, square, count);
+            count = scan(packed, row, row + end - side, centre, square, count);
     }
-    list_hits(census, count);
-    *found = census->found;
+    list_hits(packed, count);
+    *found = packed->found;
     return (long)count;
 }

@@ -8,25 +8,26 @@
 
 #include "sim/spatial-cache.h"
 
-typedef struct rp_census rp_census;
+typedef struct rp_packed_index rp_packed_index;
 
 typedef struct {
     rp_entity entity;
-    rp_place place; /* as the directory has it */
-} rp_resident;
+    rp_location location; /* as the directory has it */
+} rp_packed_entry;
 
-/* For circles of about RADIUS. The colliders that it looks at come off *ALLOWANCE. Returns
+/* For circles of about RADIUS. The colliders that it looks at come off *BUDGET. Returns
  * NULL if there are more, or any that has a flaw, has tiles, or is much larger than such a
  * circle. */
-rp_census *rp_census_take(rp_question question, double radius, size_t *allowance);
+rp_packed_index *rp_packed_index_new(rp_spatial_query query, double radius, size_t *budget);
 
-/* CENSUS may be NULL. */
-void rp_census_free(rp_census *census);
+/* PACKED may be NULL. */
+void rp_packed_index_free(rp_packed_index *packed);
 
-/* Sets *FOUND, until the next question, to those that rp_survey_circle() would give, and
- * returns their number; or returns -1 if the circle is not one that the census is good for.
+/* Sets *FOUND, until the next question, to those that rp_spatial_cache_circle() would give,
+ * and returns their number; or returns -1 if the circle is not one that the census is good
+ * for.
  */
-long rp_census_circle(rp_census *census, rp_vector centre, double radius,
-                      const rp_resident **found);
+long rp_packed_index_circle(rp_packed_index *packed, rp_vector centre, double radius,
+                            const rp_packed_entry **found);
 
 #endif

@@ -38,62 +38,62 @@ int32_t *rp_grid_frames(const rp_grid *grid, size_t *count) {
 
 /* Each diagonal lies between the straight steps of its number less four, and the next. */
 enum { STRAIGHT_STEPS = 4, ALL_STEPS = 8 };
-static const rp_spot steps[ALL_STEPS] = {{1, 0}, {0, 1},  {-1, 0},  {0, -1},
-                                         {1, 1}, {-1, 1}, {-1, -1}, {1, -1}};
+static const rp_tile_coord steps[ALL_STEPS] = {{1, 0}, {0, 1},  {-1, 0},  {0, -1},
+                                               {1, 1}, {-1, 1}, {-1, -1}, {1, -1}};
 
 /* Zero is one that has not been looked at. */
 typedef struct {
     double cost;  /* of entering it; infinite if it cannot be */
     double total; /* of the best way here so far, if it is reached */
     uint8_t step; /* the last of that way */
-    bool reached, settled;
+    bool reached, closed;
 } node;
 
 typedef struct {
-    rp_spot corner;
+    rp_tile_coord corner;
     node nodes[RP_BLOCK_SIDE][RP_BLOCK_SIDE];
 } page;
 
 typedef struct {
     uint64_t estimate;
     double tie;
-    rp_spot spot;
-} lead;
+    rp_tile_coord coord;
+} open_node;
 
 enum { PAGE_SLOTS = 2 * RP_MOST_SEARCHED_BLOCKS };
 
 typedef struct {
-    rp_journey journey;
-    rp_region bounds;
+    rp_path_request request;
+    rp_tile_region bounds;
     double cheapest;
     page *pages[PAGE_SLOTS]; /* hashed by corner */
     page *latest;
     uint32_t page_count;
-    lead *leads; /* a heap */
-    size_t lead_count, lead_capacity;
+    open_node *open_nodes; /* a heap */
+    size_t open_count, open_capacity;
 } search;
 
-static bool is_inside(rp_region bounds, rp_spot spot) {
-    return spot.column >= bounds.left && spot.column < bounds.right &&
-           spot.row >= bounds.top && spot.row < bounds.bottom;
+static bool is_inside(rp_tile_region bounds, rp_tile_coord coord) {
+    return coord.column >= bounds.left && coord.column < bounds.right &&
+           coord.row >= bounds.top && coord.row < bounds.bottom;
 }
 
-static double cost_at(const search *work, rp_spot spot) {
-    if (!is_inside(work->bounds, spot))
+static double cost_at(const search *work, rp_tile_coord coord) {
+    if (!is_inside(work->bounds, coord))
         return INFINITY;
-    const rp_journey *journey = &work->journey;
-    const int32_t frame = rp_tile_frame(rp_grid_get(journey->grid, spot));
-    const rp_toll *toll =
-        bsearch(&frame, journey->tolls, journey->toll_count, sizeof *toll, compare_frames);
-    return toll ? toll->cost : INFINITY;
+    const rp_path_request *request = &work->request;
+    const int32_t frame = rp_tile_frame(rp_grid_get(request->grid, coord));
+    const rp_tile_cost *cost =
+        bsearch(&frame, request->costs, request->cost_count, sizeof *cost, compare_frames);
+    return cost ? cost->cost : INFINITY;
 }
 
-static bool is_at(const page *square, rp_spot corner) {
+static bool is_at(const page *square, rp_tile_coord corner) {
     return square && square->corner.column == corner.column &&
            square->corner.row == corner.row;
 }
 
-static page *page_at(search *work, rp_spot corner) {
+static page *page_at(search *work, rp_tile_coord corner) {
     if (is_at(work->latest, corner))
         return work->latest;
     const uint32_t hash =
@@ -110,40 +110,42 @@ static page *page_at(search *work, rp_spot corner) {
     }
 }
 
-static node *node_at(search *work, rp_spot spot) {
-    const rp_spot corner = {spot.column & -RP_BLOCK_SIDE, spot.row & -RP_BLOCK_SIDE};
+static node *node_at(search *work, rp_tile_coord coord) {
+    const rp_tile_coord corner = {coord.column & -RP_BLOCK_SIDE,
+                                  coord.row & -RP_BLOCK_SIDE};
     node *found =
-        &page_at(work, corner)->nodes[spot.row - corner.row][spot.column - corner.column];
+        &page_at(work, corner)->nodes[coord.row - corner.row][coord.column - corner.column];
     if (found->cost == 0)
-        found->cost = cost_at(work, spot);
+        found->cost = cost_at(work, coord);
     return found;
 }
 
-static bool precedes(const lead *a, const lead *b) {
+static bool precedes(const open_node *a, const open_node *b) {
     return a->estimate != b->estimate ? a->estimate < b->estimate : a->tie < b->tie;
 }
 
-static void push(search *work, lead added) {
-    work->leads =
-        rp_reserve(work->leads, &work->lead_capacity, work->lead_count + 1, sizeof added);
-    size_t at = work->lead_count++;
-    for (; at > 0 && precedes(&added, &work->leads[(at - 1) / 2]); at = (at - 1) / 2)
-        work->leads[at] = work->leads[(at - 1) / 2];
-    work->leads[at] = added;
+static void push(search *work, open_node added) {
+    work->open_nodes = rp_reserve(work->open_nodes, &work->open_capacity,
+                                  work->open_count + 1, sizeof added);
+    size_t at = work->open_count++;
+    for (; at > 0 && precedes(&added, &work->open_nodes[(at - 1) / 2]); at = (at - 1) / 2)
+        work->open_nodes[at] = work->open_nodes[(at - 1) / 2];
+    work->open_nodes[at] = added;
 }
 
-static rp_spot pop(search *work) {
-    lead *leads = work->leads;
-    const rp_spot best = leads[0].spot;
-    const lead last = leads[--work->lead_count];
+static rp_tile_coord pop(search *work) {
+    open_node *open_nodes = work->open_nodes;
+    const rp_tile_coord best = open_nodes[0].coord;
+    const open_node last = open_nodes[--work->open_count];
     size_t at = 0;
-    for (size_t child; (child = 2 * at + 1) < work->lead_count; at = child) {
-        child += child + 1 < work->lead_count && precedes(&leads[child + 1], &leads[child]);
-        if (!precedes(&leads[child], &last))
+    for (size_t child; (child = 2 * at + 1) < work->open_count; at = child) {
+        child += child + 1 < work->open_count &&
+                 precedes(&open_nodes[child + 1], &open_nodes[child]);
+        if (!precedes(&open_nodes[child], &last))
             break;
-        leads[at] = leads[child];
+        open_nodes[at] = open_nodes[child];
     }
-    leads[at] = last;
+    open_nodes[at] = last;
     return best;
 }
 
@@ -155,53 +157,55 @@ static uint64_t rounded(double number) {
 }
 
 /* Among equals, the fewest steps from the goal is first, and then the nearest the line. */
-static lead lead_to(const search *work, rp_spot spot, double total) {
-    const rp_spot from = work->journey.from, to = work->journey.to;
-    const double x = to.column - spot.column, y = to.row - spot.row;
+static open_node open_node_at(const search *work, rp_tile_coord coord, double total) {
+    const rp_tile_coord from = work->request.from, to = work->request.to;
+    const double x = to.column - coord.column, y = to.row - coord.row;
     const double shorter = fabs(x) < fabs(y) ? fabs(x) : fabs(y);
-    const double diagonals = work->journey.diagonal ? shorter : 0;
+    const double diagonals = work->request.diagonal ? shorter : 0;
     const double count = fabs(x) + fabs(y) - diagonals;
     const double astray = fabs(x * (to.row - from.row) - y * (to.column - from.column));
-    return (lead){rounded(total + work->cheapest * (count + (M_SQRT2 - 1) * diagonals)),
-                  count + astray / (astray + 1), spot};
+    return (open_node){
+        rounded(total + work->cheapest * (count + (M_SQRT2 - 1) * diagonals)),
+        count + astray / (astray + 1), coord};
 }
 
-static void expand(search *work, rp_spot spot, double total) {
+static void expand(search *work, rp_tile_coord coord, double total) {
     bool open[ALL_STEPS];
-    for (int i = 0; i < (work->journey.diagonal ? ALL_STEPS : STRAIGHT_STEPS); i++) {
+    for (int i = 0; i < (work->request.diagonal ? ALL_STEPS : STRAIGHT_STEPS); i++) {
         const bool diagonal = i >= STRAIGHT_STEPS;
         if (diagonal && !(open[i - STRAIGHT_STEPS] && open[(i + 1) % STRAIGHT_STEPS]))
             continue;
-        const rp_spot beside = {spot.column + steps[i].column, spot.row + steps[i].row};
+        const rp_tile_coord beside = {coord.column + steps[i].column,
+                                      coord.row + steps[i].row};
         node *next = node_at(work, beside);
         open[i] = next->cost < INFINITY;
-        if (!open[i] || next->settled)
+        if (!open[i] || next->closed)
             continue;
         const double way = total + next->cost * (diagonal ? M_SQRT2 : 1);
         if (!next->reached || rounded(way) < rounded(next->total)) {
             *next = (node){next->cost, way, i, .reached = true};
-            push(work, lead_to(work, beside, way));
+            push(work, open_node_at(work, beside, way));
         }
     }
 }
 
 static rp_path_status explore(search *work) {
-    const node *goal = node_at(work, work->journey.to);
-    const node *start = node_at(work, work->journey.from);
-    if (!is_inside(work->bounds, work->journey.from) ||
+    const node *goal = node_at(work, work->request.to);
+    const node *start = node_at(work, work->request.from);
+    if (!is_inside(work->bounds, work->request.from) ||
         (goal != start && goal->cost == INFINITY))
         return RP_NO_PATH;
-    push(work, lead_to(work, work->journey.from, 0));
-    while (work->lead_count) {
+    push(work, open_node_at(work, work->request.from, 0));
+    while (work->open_count) {
         if (work->page_count > RP_MOST_SEARCHED_BLOCKS)
             return RP_SEARCH_TOO_WIDE;
-        const rp_spot spot = pop(work);
-        node *at = node_at(work, spot);
+        const rp_tile_coord coord = pop(work);
+        node *at = node_at(work, coord);
         if (at == goal)
             return RP_PATH_FOUND;
-        if (!at->settled) {
-            at->settled = true;
-            expand(work, spot, at->total);
+        if (!at->closed) {
+            at->closed = true;
+            expand(work, coord, at->total);
         }
     }
     return RP_NO_PATH;
@@ -210,29 +214,29 @@ static rp_path_status explore(search *work) {
 static rp_path trace(search *work) {
     rp_path path = {0};
     size_t capacity = 0;
-    rp_spot spot = work->journey.to;
-    for (const node *at; (at = node_at(work, spot))->reached;) {
-        path.steps = rp_reserve(path.steps, &capacity, path.count + 1, sizeof spot);
-        path.steps[path.count++] = spot;
-        spot.column -= steps[at->step].column;
-        spot.row -= steps[at->step].row;
+    rp_tile_coord coord = work->request.to;
+    for (const node *at; (at = node_at(work, coord))->reached;) {
+        path.steps = rp_reserve(path.steps, &capacity, path.count + 1, sizeof coord);
+        path.steps[path.count++] = coord;
+        coord.column -= steps[at->step].column;
+        coord.row -= steps[at->step].row;
     }
     for (size_t i = 0; i < path.count / 2; i++) {
-        spot = path.steps[i];
+        coord = path.steps[i];
         path.steps[i] = path.steps[path.count - 1 - i];
-        path.steps[path.count - 1 - i] = spot;
+        path.steps[path.count - 1 - i] = coord;
     }
     return path;
 }
 
-rp_path_status rp_find_path(rp_journey journey, rp_path *path) {
-    search work = {journey, rp_grid_bounds(journey.grid), .cheapest = INFINITY};
-    for (size_t i = 0; i < journey.toll_count; i++)
-        work.cheapest = fmin(work.cheapest, journey.tolls[i].cost);
+rp_path_status rp_find_path(rp_path_request request, rp_path *path) {
+    search work = {request, rp_grid_bounds(request.grid), .cheapest = INFINITY};
+    for (size_t i = 0; i < request.cost_count; i++)
+        work.cheapest = fmin(work.cheapest, request.costs[i].cost);
     const rp_path_status status = explore(&work);
     *path = status == RP_PATH_FOUND ? trace(&work) : (rp_path){0};
     for (int i = 0; i < PAGE_SLOTS; i++)
         free(work.pages[i]);
-    free(work.leads);
+    free(work.open_nodes);
     return status;
 }

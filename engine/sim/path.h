@@ -17,25 +17,25 @@ int32_t *rp_grid_frames(const rp_grid *grid, size_t *count);
 typedef struct {
     int32_t frame;
     double cost;
-} rp_toll;
+} rp_tile_cost;
 
 typedef struct {
     const rp_grid *grid;
-    const rp_toll *tolls; /* by rising frame; one that is left out cannot be entered */
-    size_t toll_count;
-    rp_spot from, to; /* anywhere */
-    bool diagonal;    /* such a step costs sqrt(2) times as much, and cuts no corner */
-} rp_journey;
+    const rp_tile_cost *costs; /* by rising frame; one that is left out cannot be entered */
+    size_t cost_count;
+    rp_tile_coord from, to; /* anywhere */
+    bool diagonal; /* such a step costs sqrt(2) times as much, and cuts no corner */
+} rp_path_request;
 
 typedef enum { RP_PATH_FOUND, RP_NO_PATH, RP_SEARCH_TOO_WIDE } rp_path_status;
 
 /* From the first step to the goal. Release the steps with free(). */
 typedef struct {
-    rp_spot *steps;
+    rp_tile_coord *steps;
     size_t count;
 } rp_path;
 
 /* *PATH is empty unless one is found. */
-rp_path_status rp_find_path(rp_journey journey, rp_path *path);
+rp_path_status rp_find_path(rp_path_request request, rp_path *path);
 
 #endif

@@ -20,7 +20,7 @@ typedef struct {
         double time;
         rp_vector position;
     } points[RP_MOST_WAYPOINTS];
-} rp_track;
+} rp_trajectory;
 
 typedef struct {
     rp_collider collider;
@@ -30,17 +30,17 @@ typedef struct {
     bool carried; /* sideways, in this step */
     bool crushed;
     rp_contacts touched, touching; /* in the last step, and in this one */
-    rp_track track;
+    rp_trajectory trajectory;
 } rp_actor;
 
 typedef struct {
     rp_actor *actors;
     uint32_t count;
     double dt;
-    rp_index *solids, *bodies;
-    rp_numbers found; /* a stack: who adds to it takes that off again */
-    rp_outcome outcome;
-    size_t incident_capacity;
+    rp_spatial_hash *solids, *bodies;
+    rp_id_list found; /* a stack: who adds to it takes that off again */
+    rp_step_result result;
+    size_t event_capacity;
 } rp_scene;
 
 static inline rp_vector rp_position_of(const rp_actor *actor) {
@@ -50,13 +50,13 @@ static inline rp_vector rp_position_of(const rp_actor *actor) {
 static inline rp_box rp_box_of(const rp_actor *actor) { return actor->collider.shape.box; }
 
 /* motion.c */
-void rp_report(rp_scene *scene, rp_incident_kind kind, rp_entity who, rp_entity what,
+void rp_report(rp_scene *scene, rp_physics_event_kind kind, rp_entity who, rp_entity what,
                rp_hit face, double speed);
 
 /* bodies.c: moves the actors, and lays their tracks. */
 void rp_move_actors(rp_scene *scene);
 
 /* triggers.c: reports how the overlaps differ from those BEFORE. */
-rp_flaw rp_test_triggers(rp_scene *scene, rp_overlaps before);
+rp_physics_error rp_test_triggers(rp_scene *scene, rp_overlaps before);
 
 #endif

@@ -4,7 +4,7 @@ static double edge(const rp_shape *shape, int axis, int32_t line) {
     return shape->origin.on[axis] + line * shape->tile_size.on[axis];
 }
 
-static rp_box box_of(const rp_shape *shape, rp_region region) {
+static rp_box box_of(const rp_shape *shape, rp_tile_region region) {
     return (rp_box){{{edge(shape, RP_X, region.left), edge(shape, RP_Y, region.top)}},
                     {{edge(shape, RP_X, region.right), edge(shape, RP_Y, region.bottom)}}};
 }
@@ -22,7 +22,7 @@ typedef struct {
 
 static int32_t line_at(const rp_shape *shape, int axis, double place) {
     const double line = (place - shape->origin.on[axis]) / shape->tile_size.on[axis];
-    return (int32_t)floor(rp_most(-RP_GRID_REACH - 1, rp_least(line, RP_GRID_REACH)));
+    return (int32_t)floor(rp_max(-RP_GRID_LIMIT - 1, rp_min(line, RP_GRID_LIMIT)));
 }
 
 static span span_of(const rp_shape *shape, int axis, rp_box box) {
@@ -36,26 +36,27 @@ static span in_block(span lines, int32_t corner) {
                   lines.last < last ? lines.last : last};
 }
 
-/* The columns that COURSE can touch while it is in ROWS, up to the time UNTIL. */
-static span columns_in(const rp_shape *shape, rp_course course, double until, span rows) {
+/* The columns that MOVER can touch while it is in ROWS, up to the time UNTIL. */
+static span columns_in(const rp_shape *shape, rp_moving_box mover, double until,
+                       span rows) {
     double from = 0;
-    if (course.motion.y != 0) {
-        const rp_box box = rp_reach_of(course, 0);
-        const double a = (edge(shape, RP_Y, rows.first) - box.high.y) / course.motion.y;
-        const double b = (edge(shape, RP_Y, rows.last + 1) - box.low.y) / course.motion.y;
-        from = rp_least(until, rp_most(0, rp_least(a, b)));
-        until = rp_least(until, rp_most(0, rp_most(a, b)));
+    if (mover.motion.y != 0) {
+        const rp_box box = rp_swept_bounds(mover, 0);
+        const double a = (edge(shape, RP_Y, rows.first) - box.high.y) / mover.motion.y;
+        const double b = (edge(shape, RP_Y, rows.last + 1) - box.low.y) / mover.motion.y;
+        from = rp_min(until, rp_max(0, rp_min(a, b)));
+        until = rp_min(until, rp_max(0, rp_max(a, b)));
     }
-    course.box = rp_shifted(course.box, rp_times(course.motion, from));
-    return span_of(shape, RP_X, rp_reach_of(course, until - from));
+    mover.box = rp_shifted(mover.box, rp_times(mover.motion, from));
+    return span_of(shape, RP_X, rp_swept_bounds(mover, until - from));
 }
 
 static uint32_t first_block_from(const rp_grid *grid, int32_t row, int32_t column) {
-    const rp_spot corner = {column & -RP_BLOCK_SIDE, row & -RP_BLOCK_SIDE};
+    const rp_tile_coord corner = {column & -RP_BLOCK_SIDE, row & -RP_BLOCK_SIDE};
     uint32_t low = 0;
     for (uint32_t high = rp_grid_block_count(grid); low < high;) {
         const uint32_t middle = (low + high) / 2;
-        const rp_spot at = rp_grid_block(grid, middle).corner;
+        const rp_tile_coord at = rp_grid_block(grid, middle).corner;
         if (at.row != corner.row ? at.row < corner.row : at.column < corner.column)
             low = middle + 1;
         else
@@ -67,8 +68,8 @@ static uint32_t first_block_from(const rp_grid *grid, int32_t row, int32_t colum
 /* A search of the tiles along a course, up to the time of its hit. */
 typedef struct search {
     const rp_shape *shape;
-    rp_course course;
-    bool (*test)(struct search *search, rp_spot spot, rp_box tile);
+    rp_moving_box mover;
+    bool (*test)(struct search *search, rp_tile_coord coord, rp_box tile);
     bool any; /* the first tile that passes will do */
     unsigned faces;
     rp_vector point;
@@ -80,14 +81,15 @@ typedef struct search {
 
 static void search_block(search *work, rp_block block, span rows) {
     for (int32_t row = rows.first; row <= rows.last; row++) {
-        const span columns = in_block(
-            columns_in(work->shape, work->course, work->hit.time, (span){row, row}),
-            block.corner.column);
+        const span columns =
+            in_block(columns_in(work->shape, work->mover, work->hit.time, (span){row, row}),
+                     block.corner.column);
         for (int32_t column = columns.first; column <= columns.last; column++) {
             if (!block.rows[row - block.corner.row][column - block.corner.column])
                 continue;
-            work->part = box_of(work->shape, (rp_region){column, row, column + 1, row + 1});
-            work->found |= work->test(work, (rp_spot){column, row}, work->part);
+            work->part =
+                box_of(work->shape, (rp_tile_region){column, row, column + 1, row + 1});
+            work->found |= work->test(work, (rp_tile_coord){column, row}, work->part);
             if (work->found && work->any)
                 return;
         }
@@ -98,17 +100,17 @@ static void search_block(search *work, rp_block block, span rows) {
 static bool search_tiles(search *work) {
     const rp_shape *shape = work->shape;
     const rp_grid *grid = shape->grid;
-    const rp_box reach = rp_reach_of(work->course, work->hit.time);
+    const rp_box reach = rp_swept_bounds(work->mover, work->hit.time);
     const span rows = span_of(shape, RP_Y, reach);
     const int32_t left = line_at(shape, RP_X, reach.low.x);
     uint32_t index = first_block_from(grid, rows.first, left);
     while (index < rp_grid_block_count(grid) && !(work->found && work->any)) {
         const rp_block block = rp_grid_block(grid, index);
-        const rp_spot corner = block.corner;
+        const rp_tile_coord corner = block.corner;
         if (corner.row > rows.last)
             break;
         const span band = in_block(rows, corner.row);
-        const span columns = columns_in(shape, work->course, work->hit.time, band);
+        const span columns = columns_in(shape, work->mover, work->hit.time, band);
         if (corner.column + RP_BLOCK_SIDE <= columns.first) {
             index = first_block_from(grid, corner.row, columns.first);
         } else if (corner.column <= columns.last) {
@@ -123,9 +125,9 @@ static bool search_tiles(search *work) {
     return work->found;
 }
 
-static bool tile_overlaps(search *work, rp_spot spot, rp_box tile) {
-    (void)spot;
-    return rp_overlap(work->course.box, tile);
+static bool tile_overlaps(search *work, rp_tile_coord coord, rp_box tile) {
+    (void)coord;
+    return rp_overlap(work->mover.box, tile);
 }
 
 bool rp_shape_overlaps(const rp_shape *shape, rp_box box, rp_box *part) {
@@ -139,29 +141,29 @@ bool rp_shape_overlaps(const rp_shape *shape, rp_box box, rp_box *part) {
     return true;
 }
 
-static bool tile_within(search *work, rp_spot spot, rp_box tile) {
-    (void)spot;
+static bool tile_within(search *work, rp_tile_coord coord, rp_box tile) {
+    (void)coord;
     return rp_distance(work->point, tile) <= work->radius;
 }
 
 bool rp_shape_within(const rp_shape *shape, rp_vector point, double radius) {
     if (!shape->grid)
         return rp_distance(point, shape->box) <= radius;
-    const rp_course square = {.box = rp_grown((rp_box){point, point}, radius)};
+    const rp_moving_box square = {.box = rp_grown((rp_box){point, point}, radius)};
     return search_tiles(&(search){shape, square, tile_within, .any = true, .point = point,
                                   .radius = radius});
 }
 
-static bool is_covered(const rp_grid *grid, rp_spot spot, rp_hit face) {
-    *(face.axis == RP_X ? &spot.column : &spot.row) += face.sign;
-    return rp_grid_get(grid, spot);
+static bool is_covered(const rp_grid *grid, rp_tile_coord coord, rp_hit face) {
+    *(face.axis == RP_X ? &coord.column : &coord.row) += face.sign;
+    return rp_grid_get(grid, coord);
 }
 
-static bool strike_tile(search *work, rp_spot spot, rp_box tile) {
+static bool hit_tile(search *work, rp_tile_coord coord, rp_box tile) {
     unsigned faces = work->faces;
-    for (rp_hit hit = work->hit; rp_strike(work->course, tile, faces, &hit);
+    for (rp_hit hit = work->hit; rp_sweep_hit(work->mover, tile, faces, &hit);
          hit = work->hit) {
-        if (work->faces != RP_ALL_FACES || !is_covered(work->shape->grid, spot, hit)) {
+        if (work->faces != RP_ALL_FACES || !is_covered(work->shape->grid, coord, hit)) {
             work->hit = hit;
             return true;
         }
@@ -170,24 +172,25 @@ static bool strike_tile(search *work, rp_spot spot, rp_box tile) {
     return false;
 }
 
-bool rp_shape_strike(const rp_shape *shape, rp_course course, unsigned faces, rp_hit *hit) {
+bool rp_shape_sweep_hit(const rp_shape *shape, rp_moving_box mover, unsigned faces,
+                        rp_hit *hit) {
     if (!shape->grid)
-        return rp_strike(course, shape->box, faces, hit);
-    search work = {shape, course, strike_tile, .faces = faces, .hit = *hit};
+        return rp_sweep_hit(mover, shape->box, faces, hit);
+    search work = {shape, mover, hit_tile, .faces = faces, .hit = *hit};
     search_tiles(&work);
     *hit = work.hit;
     return work.found;
 }
 
-static bool enter_tile(search *work, rp_spot spot, rp_box tile) {
-    (void)spot;
-    return rp_enter(work->course, tile, &work->hit);
+static bool overlap_tile(search *work, rp_tile_coord coord, rp_box tile) {
+    (void)coord;
+    return rp_sweep_overlap(work->mover, tile, &work->hit);
 }
 
-bool rp_shape_enter(const rp_shape *shape, rp_course course, rp_hit *hit) {
+bool rp_shape_sweep_overlap(const rp_shape *shape, rp_moving_box mover, rp_hit *hit) {
     if (!shape->grid)
-        return rp_enter(course, shape->box, hit);
-    search work = {shape, course, enter_tile, .hit = *hit};
+        return rp_sweep_overlap(mover, shape->box, hit);
+    search work = {shape, mover, overlap_tile, .hit = *hit};
     search_tiles(&work);
     *hit = work.hit;
     return work.found;

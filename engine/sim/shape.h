@@ -23,8 +23,9 @@ bool rp_shape_overlaps(const rp_shape *shape, rp_box box, rp_box *part);
 bool rp_shape_within(const rp_shape *shape, rp_vector point, double radius);
 
 /* With RP_ALL_FACES, those between two tiles do not count: what is inside can get out. */
-bool rp_shape_strike(const rp_shape *shape, rp_course course, unsigned faces, rp_hit *hit);
+bool rp_shape_sweep_hit(const rp_shape *shape, rp_moving_box mover, unsigned faces,
+                        rp_hit *hit);
 
-bool rp_shape_enter(const rp_shape *shape, rp_course course, rp_hit *hit);
+bool rp_shape_sweep_overlap(const rp_shape *shape, rp_moving_box mover, rp_hit *hit);
 
 #endif

@@ -12,80 +12,80 @@
 enum { STRIDE = 64, FIRST_STRETCH = 64 };
 
 /* The role of an item in the index is its archetype, or this. */
-#define FLAWED UINT32_MAX
+#define INVALID UINT32_MAX
 
 /* A table as it was last seen. */
 typedef struct {
     rp_column entities;
     rp_column fields[RP_COLLIDER_FIELDS];
-    rp_numbers items; /* by row */
+    rp_id_list items; /* by row */
 } mirror;
 
 /* One with a flaw is indexed as being everywhere, so that every question meets it. */
 typedef struct {
     rp_collider collider;
-    rp_flaw flaw;
+    rp_physics_error error;
     bool tiled;
 } item;
 
-struct rp_survey {
+struct rp_spatial_cache {
     const rp_store *store;
-    rp_stock stock;
+    rp_stock_schemas stock;
     mirror *mirrors; /* by archetype */
     uint32_t mirror_count;
     item *items;
     size_t item_count, item_capacity;
-    rp_numbers spare; /* items */
-    rp_numbers changed, found;
-    rp_index *index;
+    rp_id_list spare; /* items */
+    rp_id_list changed, found;
+    rp_spatial_hash *index;
     rp_entity *entities;
     size_t entity_capacity;
 };
 
-rp_survey *rp_survey_new(const rp_store *store) {
-    rp_survey *survey = rp_allocate(1, sizeof *survey);
-    survey->store = store;
-    survey->index = rp_index_new();
-    return survey;
+rp_spatial_cache *rp_spatial_cache_new(const rp_store *store) {
+    rp_spatial_cache *cache = rp_allocate(1, sizeof *cache);
+    cache->store = store;
+    cache->index = rp_spatial_hash_new();
+    return cache;
 }
 
 /* Keeping up with the world. */
 
-static void truncate_mirror(rp_survey *survey, mirror *seen, uint32_t rows) {
+static void truncate_mirror(rp_spatial_cache *cache, mirror *seen, uint32_t rows) {
     while (seen->items.count > rows) {
         const uint32_t number = seen->items.items[--seen->items.count];
-        rp_index_remove(survey->index, number);
-        rp_numbers_add(&survey->spare, number);
+        rp_spatial_hash_remove(cache->index, number);
+        rp_id_list_add(&cache->spare, number);
     }
 }
 
-static void clear_mirror(rp_survey *survey, mirror *seen) {
+static void clear_mirror(rp_spatial_cache *cache, mirror *seen) {
     if (!seen->items.count)
         return;
-    truncate_mirror(survey, seen, 0);
+    truncate_mirror(cache, seen, 0);
     rp_column_clear(&seen->entities);
     for (int i = 0; i < RP_COLLIDER_FIELDS; i++)
         rp_column_clear(&seen->fields[i]);
 }
 
-void rp_survey_free(rp_survey *survey) {
-    for (uint32_t i = 0; i < survey->mirror_count; i++) {
-        clear_mirror(survey, &survey->mirrors[i]);
-        free(survey->mirrors[i].items.items);
+void rp_spatial_cache_free(rp_spatial_cache *cache) {
+    for (uint32_t i = 0; i < cache->mirror_count; i++) {
+        clear_mirror(cache, &cache->mirrors[i]);
+        free(cache->mirrors[i].items.items);
     }
-    rp_index_free(survey->index);
-    free(survey->mirrors);
-    free(survey->items);
-    free(survey->spare.items);
-    free(survey->changed.items);
-    free(survey->found.items);
-    free(survey->entities);
-    free(survey);
+    rp_spatial_hash_free(cache->index);
+    free(cache->mirrors);
+    free(cache->items);
+    free(cache->spare.items);
+    free(cache->changed.items);
+    free(cache->found.items);
+    free(cache->entities);
+    free(cache);
 }
 
 /* Adds to CHANGED the rows that two chunks, which start at row FIRST, disagree on. */
 static void compare_chunks(const rp_chunk *a, const rp_chunk *b, uint32_t first,
-                           rp_numbers *changed) {
+                           rp_id_list *changed) {
     const size_t size = rp_type_size(a->type);
     const uint32_t count = a->count < b->count ? a->count : b->count;
     if (!memcmp(a->cells, b->cells, count * size))
@@ -98,12 +98,12 @@ static void compare_chunks(const rp_chunk *a, const rp_chunk *b, uint32_t first,
             if (size == sizeof(rp_cell)
                     ? ((const uint64_t *)a->cells)[row] != ((const uint64_t *)b->cells)[row]
                     : memcmp(a->cells + row * size, b->cells + row * size, size) != 0)
-                rp_numbers_add(changed, first + row);
+                rp_id_list_add(changed, first + row);
     }
 }
 
-static void follow_column(rp_column *seen, const rp_column *live, rp_numbers *changed) {
-    if (seen->spine == live->spine)
+static void follow_column(rp_column *seen, const rp_column *live, rp_id_list *changed) {
+    if (seen->list == live->list)
         return;
     const size_t before = changed->count;
     const uint32_t rows = seen->length < live->length ? seen->length : live->length;
@@ -121,80 +121,81 @@ static void follow_column(rp_column *seen, const rp_column *live, rp_numbers *ch
     }
 }
 
-static uint32_t new_item(rp_survey *survey) {
-    if (survey->spare.count)
-        return survey->spare.items[--survey->spare.count];
-    survey->items = rp_reserve(survey->items, &survey->item_capacity,
-                               survey->item_count + 1, sizeof(item));
-    return survey->item_count++;
+static uint32_t new_item(rp_spatial_cache *cache) {
+    if (cache->spare.count)
+        return cache->spare.items[--cache->spare.count];
+    cache->items = rp_reserve(cache->items, &cache->item_capacity, cache->item_count + 1,
+                              sizeof(item));
+    return cache->item_count++;
 }
 
-static void read_item(rp_survey *survey, const rp_view *view, uint32_t archetype,
-                      uint32_t row) {
-    const uint32_t number = survey->mirrors[archetype].items.items[row];
-    item *read = &survey->items[number];
-    read->flaw = (rp_flaw){0};
-    read->tiled = view->starts[RP_TILEMAP];
-    rp_record record;
-    rp_record_of_row(view, row, RP_COLLIDER_FIELDS, &record);
-    if (rp_read_collider(&record, &read->collider, &read->flaw))
-        rp_index_put(survey->index, number, read->collider.shape.box,
-                     rp_category_of(&read->collider, archetype));
-    else if (read->flaw.kind)
-        rp_index_put(survey->index, number, rp_grown((rp_box){0}, 4 * RP_FARTHEST),
-                     (rp_category){.role = FLAWED});
+static void read_item(rp_spatial_cache *cache, const rp_stock_columns *columns,
+                      uint32_t archetype, uint32_t row) {
+    const uint32_t number = cache->mirrors[archetype].items.items[row];
+    item *read = &cache->items[number];
+    read->error = (rp_physics_error){0};
+    read->tiled = columns->starts[RP_TILEMAP];
+    rp_stock_values values;
+    rp_read_row(columns, row, RP_COLLIDER_FIELDS, &values);
+    if (rp_read_collider(&values, &read->collider, &read->error))
+        rp_spatial_hash_put(cache->index, number, read->collider.shape.box,
+                            rp_category_of(&read->collider, archetype));
+    else if (read->error.kind)
+        rp_spatial_hash_put(cache->index, number, rp_grown((rp_box){0}, 4 * RP_FARTHEST),
+                            (rp_category){.role = INVALID});
     else
-        rp_index_remove(survey->index, number);
+        rp_spatial_hash_remove(cache->index, number);
 }
 
-static void follow_table(rp_survey *survey, const rp_view *view, uint32_t archetype) {
-    mirror *seen = &survey->mirrors[archetype];
-    rp_numbers *changed = &survey->changed;
-    follow_column(&seen->entities, &view->table->columns[RP_ENTITY_COLUMN], changed);
+static void follow_table(rp_spatial_cache *cache, const rp_stock_columns *columns,
+                         uint32_t archetype) {
+    mirror *seen = &cache->mirrors[archetype];
+    rp_id_list *changed = &cache->changed;
+    follow_column(&seen->entities, &columns->table->columns[RP_ENTITY_COLUMN], changed);
     for (int i = 0; i < RP_COLLIDER_FIELDS; i++) {
-        const rp_column *live = rp_view_column(view, i);
+        const rp_column *live = rp_stock_column(columns, i);
         if (live)
             follow_column(&seen->fields[i], live, changed);
     }
-    const uint32_t rows = rp_table_rows(view->table);
-    truncate_mirror(survey, seen, rows);
+    const uint32_t rows = rp_table_rows(columns->table);
+    truncate_mirror(cache, seen, rows);
     while (seen->items.count < rows) {
-        rp_numbers_add(changed, seen->items.count);
-        rp_numbers_add(&seen->items, new_item(survey));
+        rp_id_list_add(changed, seen->items.count);
+        rp_id_list_add(&seen->items, new_item(cache));
     }
     while (changed->count)
-        read_item(survey, view, archetype, changed->items[--changed->count]);
+        read_item(cache, columns, archetype, changed->items[--changed->count]);
 }
 
-static void follow_world(rp_survey *survey, rp_question question) {
-    if (question.again)
+static void follow_world(rp_spatial_cache *cache, rp_spatial_query query) {
+    if (query.unchanged)
         return;
-    const uint32_t count = rp_store_all_archetypes(survey->store).count;
-    if (survey->mirror_count < count)
-        survey->mirrors = rp_resize(survey->mirrors, count, sizeof(mirror));
-    while (survey->mirror_count < count)
-        survey->mirrors[survey->mirror_count++] = (mirror){0};
+    const uint32_t count = rp_store_all_archetypes(cache->store).count;
+    if (cache->mirror_count < count)
+        cache->mirrors = rp_resize(cache->mirrors, count, sizeof(mirror));
+    while (cache->mirror_count < count)
+        cache->mirrors[cache->mirror_count++] = (mirror){0};
 
-    const bool redefined = memcmp(survey->stock.schemas, question.stock->schemas,
-                                  sizeof survey->stock.schemas) != 0;
-    survey->stock = *question.stock;
+    const bool redefined = memcmp(cache->stock.schemas, query.stock->schemas,
+                                  sizeof cache->stock.schemas) != 0;
+    cache->stock = *query.stock;
     for (uint32_t i = 0; i < count; i++) {
-        rp_view view;
+        rp_stock_columns columns;
         const bool wanted =
-            rp_view_table(question.stock, rp_world_table(question.world, i), &view);
+            rp_find_stock_columns(query.stock, rp_world_table(query.world, i), &columns);
         if (redefined || !wanted)
-            clear_mirror(survey, &survey->mirrors[i]);
+            clear_mirror(cache, &cache->mirrors[i]);
         if (wanted)
-            follow_table(survey, &view, i);
+            follow_table(cache, &columns, i);
     }
 }
 
 /* Questions. */
 
 /* A row outlasts its entity and its components until the outermost query ends. */
-static bool is_collider(rp_question question, const item *candidate) {
-    const rp_world *world = question.world;
-    const rp_schema *const *schemas = question.stock->schemas;
+static bool is_collider(rp_spatial_query query, const item *candidate) {
+    const rp_world *world = query.world;
+    const rp_schema *const *schemas = query.stock->schemas;
     const rp_entity entity = candidate->collider.entity;
     if (!candidate->tiled)
         return rp_has(world, entity, schemas[RP_POSITION]) &&
@@ -205,47 +206,45 @@ static bool is_collider(rp_question question, const item *candidate) {
 }
 
 typedef struct {
-    rp_question question;
+    rp_spatial_query query;
     const rp_collider *asker; /* whose masks count, or NULL */
 } criteria;
 
-static bool may_be_asked(rp_category category, const void *context) {
+static bool may_match(rp_category category, const void *context) {
     const criteria *wanted = context;
-    return category.role == FLAWED ||
+    return category.role == INVALID ||
            ((!wanted->asker || rp_masks_agree(wanted->asker, category)) &&
-            rp_query_may_match(wanted->question.world, wanted->question.filter,
-                               category.role));
+            rp_query_may_match(wanted->query.world, wanted->query.filter, category.role));
 }
 
 /* Sets the survey's found items to the sound ones that are asked and touch AREA, and whose
  * masks agree with those of ASKER unless that is NULL. */
-static rp_flaw gather(rp_survey *survey, rp_question question, rp_box area,
-                      const rp_collider *asker) {
-    rp_numbers *found = &survey->found;
+static rp_physics_error gather(rp_spatial_cache *cache, rp_spatial_query query, rp_box area,
+                               const rp_collider *asker) {
+    rp_id_list *found = &cache->found;
     found->count = 0;
-    rp_index_find(survey->index, area,
-                  (rp_index_filter){may_be_asked, &(criteria){question, asker}}, found);
-    rp_flaw flaw = {0};
+    rp_spatial_hash_find(cache->index, area,
+                         (rp_category_filter){may_match, &(criteria){query, asker}}, found);
+    rp_physics_error error = {0};
     size_t kept = 0;
     for (size_t i = 0; i < found->count; i++) {
-        const item *candidate = &survey->items[found->items[i]];
-        if (!rp_query_matches(question.world, question.filter,
-                              candidate->collider.entity) ||
-            !is_collider(question, candidate))
+        const item *candidate = &cache->items[found->items[i]];
+        if (!rp_query_matches(query.world, query.filter, candidate->collider.entity) ||
+            !is_collider(query, candidate))
             continue;
-        if (!candidate->flaw.kind)
+        if (!candidate->error.kind)
             found->items[kept++] = found->items[i];
-        else if (!flaw.kind || candidate->flaw.entity < flaw.entity)
-            flaw = candidate->flaw;
+        else if (!error.kind || candidate->error.entity < error.entity)
+            error = candidate->error;
     }
     found->count = kept;
-    survey->entities =
-        rp_reserve(survey->entities, &survey->entity_capacity, kept + 1, sizeof(rp_entity));
-    return flaw;
+    cache->entities =
+        rp_reserve(cache->entities, &cache->entity_capacity, kept + 1, sizeof(rp_entity));
+    return error;
 }
 
-static const rp_collider *found_at(const rp_survey *survey, size_t index) {
-    return &survey->items[survey->found.items[index]].collider;
+static const rp_collider *found_at(const rp_spatial_cache *cache, size_t index) {
+    return &cache->items[cache->found.items[index]].collider;
 }
 
 static int compare_entities(const void *first, const void *second) {
@@ -253,81 +252,85 @@ static int compare_entities(const void *first, const void *second) {
     return (a > b) - (a < b);
 }
 
-static rp_answer answer(rp_survey *survey, rp_flaw flaw, size_t count) {
-    qsort(survey->entities, count, sizeof(rp_entity), compare_entities);
-    return (rp_answer){flaw, survey->entities, count};
+static rp_spatial_result sorted_result(rp_spatial_cache *cache, rp_physics_error error,
+                                       size_t count) {
+    qsort(cache->entities, count, sizeof(rp_entity), compare_entities);
+    return (rp_spatial_result){error, cache->entities, count};
 }
 
-rp_answer rp_survey_area(rp_survey *survey, rp_question question, rp_box area) {
+rp_spatial_result rp_spatial_cache_area(rp_spatial_cache *cache, rp_spatial_query query,
+                                        rp_box area) {
     /* A point on a seam is in what begins there. */
     for (int axis = RP_X; axis < RP_AXES; axis++)
-        area.high.on[axis] = rp_most(area.high.on[axis], area.low.on[axis] + 2 * RP_SKIN);
-    follow_world(survey, question);
-    const rp_flaw flaw = gather(survey, question, area, NULL);
+        area.high.on[axis] = rp_max(area.high.on[axis], area.low.on[axis] + 2 * RP_SKIN);
+    follow_world(cache, query);
+    const rp_physics_error error = gather(cache, query, area, NULL);
     size_t count = 0;
-    for (size_t i = 0; i < survey->found.count; i++)
-        if (rp_shape_overlaps(&found_at(survey, i)->shape, area, NULL))
-            survey->entities[count++] = found_at(survey, i)->entity;
-    return answer(survey, flaw, count);
+    for (size_t i = 0; i < cache->found.count; i++)
+        if (rp_shape_overlaps(&found_at(cache, i)->shape, area, NULL))
+            cache->entities[count++] = found_at(cache, i)->entity;
+    return sorted_result(cache, error, count);
 }
 
-rp_answer rp_survey_circle(rp_survey *survey, rp_question question, rp_vector centre,
-                           double radius) {
-    follow_world(survey, question);
-    const rp_flaw flaw = gather(survey, question,
-                                rp_grown((rp_box){centre, centre}, radius + RP_SKIN), NULL);
+rp_spatial_result rp_spatial_cache_circle(rp_spatial_cache *cache, rp_spatial_query query,
+                                          rp_vector centre, double radius) {
+    follow_world(cache, query);
+    const rp_physics_error error =
+        gather(cache, query, rp_grown((rp_box){centre, centre}, radius + RP_SKIN), NULL);
     size_t count = 0;
-    for (size_t i = 0; i < survey->found.count; i++)
-        if (rp_shape_within(&found_at(survey, i)->shape, centre, radius))
-            survey->entities[count++] = found_at(survey, i)->entity;
-    return answer(survey, flaw, count);
+    for (size_t i = 0; i < cache->found.count; i++)
+        if (rp_shape_within(&found_at(cache, i)->shape, centre, radius))
+            cache->entities[count++] = found_at(cache, i)->entity;
+    return sorted_result(cache, error, count);
 }
 
-rp_answer rp_survey_overlaps(rp_survey *survey, rp_question question, rp_entity entity) {
-    follow_world(survey, question);
-    rp_record record;
+rp_spatial_result rp_spatial_cache_overlaps(rp_spatial_cache *cache, rp_spatial_query query,
+                                            rp_entity entity) {
+    follow_world(cache, query);
+    rp_stock_values values;
     rp_collider self;
-    rp_flaw flaw = {0};
-    if (!rp_record_of_entity(question.world, question.stock, entity, &record) ||
-        !rp_read_collider(&record, &self, &flaw))
-        return (rp_answer){.flaw = flaw};
+    rp_physics_error error = {0};
+    if (!rp_read_entity(query.world, query.stock, entity, &values) ||
+        !rp_read_collider(&values, &self, &error))
+        return (rp_spatial_result){.error = error};
 
-    flaw = gather(survey, question, self.shape.box, &self);
+    error = gather(cache, query, self.shape.box, &self);
     size_t count = 0;
-    for (size_t i = 0; i < survey->found.count; i++) {
-        const rp_collider *other = found_at(survey, i);
+    for (size_t i = 0; i < cache->found.count; i++) {
+        const rp_collider *other = found_at(cache, i);
         const rp_shape *a = &self.shape, *b = &other->shape;
         if (other->entity != entity &&
             (a->grid ? !b->grid && rp_shape_overlaps(a, b->box, NULL)
                      : rp_shape_overlaps(b, a->box, NULL)))
-            survey->entities[count++] = other->entity;
+            cache->entities[count++] = other->entity;
     }
-    return answer(survey, flaw, count);
+    return sorted_result(cache, error, count);
 }
 
 /* Most rays end soon, so it is followed a little way, and then ever farther. */
-rp_answer rp_survey_ray(rp_survey *survey, rp_question question, rp_vector from,
-                        rp_vector to, rp_hit *hit) {
-    follow_world(survey, question);
-    const rp_course ray = {{from, from}, rp_minus(to, from)};
-    const double length = rp_most(fabs(ray.motion.x), fabs(ray.motion.y));
+rp_spatial_result rp_spatial_cache_ray(rp_spatial_cache *cache, rp_spatial_query query,
+                                       rp_vector from, rp_vector to, rp_hit *hit) {
+    follow_world(cache, query);
+    const rp_moving_box ray = {{from, from}, rp_minus(to, from)};
+    const double length = rp_max(fabs(ray.motion.x), fabs(ray.motion.y));
     double stretch = FIRST_STRETCH;
     for (;;) {
         *hit = (rp_hit){.time = stretch < length ? stretch / length : 1};
-        const rp_flaw flaw = gather(survey, question, rp_reach_of(ray, hit->time), NULL);
+        const rp_physics_error error =
+            gather(cache, query, rp_swept_bounds(ray, hit->time), NULL);
         size_t count = 0;
-        for (size_t i = 0; i < survey->found.count; i++) {
-            const rp_collider *other = found_at(survey, i);
+        for (size_t i = 0; i < cache->found.count; i++) {
+            const rp_collider *other = found_at(cache, i);
             rp_hit next = *hit;
-            if (rp_shape_strike(&other->shape, ray, RP_ALL_FACES, &next) &&
-                (!count || next.time < hit->time || other->entity < survey->entities[0])) {
+            if (rp_shape_sweep_hit(&other->shape, ray, RP_ALL_FACES, &next) &&
+                (!count || next.time < hit->time || other->entity < cache->entities[0])) {
                 *hit = next;
-                survey->entities[0] = other->entity;
+                cache->entities[0] = other->entity;
                 count = 1;
             }
         }
         if (count || stretch >= length)
-            return answer(survey, flaw, count);
+            return sorted_result(cache, error, count);
         stretch *= 4;
     }
 }

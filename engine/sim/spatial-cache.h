@@ -10,37 +10,40 @@
 
 #include "sim/collider.h"
 
-typedef struct rp_survey rp_survey;
+typedef struct rp_spatial_cache rp_spatial_cache;
 
 /* STORE must outlive it. */
-rp_survey *rp_survey_new(const rp_store *store);
-void rp_survey_free(rp_survey *survey);
+rp_spatial_cache *rp_spatial_cache_new(const rp_store *store);
+void rp_spatial_cache_free(rp_spatial_cache *cache);
 
 /* A question is put to the colliders of WORLD that match FILTER. */
 typedef struct {
     const rp_world *world;
-    const rp_stock *stock;
+    const rp_stock_schemas *stock;
     const rp_query *filter;
-    bool again; /* the world, its colliders and the stock are as for the last question */
-} rp_question;
+    bool
+        unchanged; /* the world, its colliders and the stock are as for the last question */
+} rp_spatial_query;
 
 /* With a flaw, that of the lowest entity asked, the rest means nothing. */
 typedef struct {
-    rp_flaw flaw;
+    rp_physics_error error;
     const rp_entity *entities; /* in rising order, until the next question */
     size_t count;
-} rp_answer;
+} rp_spatial_result;
 
 /* Numbers are within RP_FARTHEST of zero. AREA may be a line or a point. */
-rp_answer rp_survey_area(rp_survey *survey, rp_question question, rp_box area);
-rp_answer rp_survey_circle(rp_survey *survey, rp_question question, rp_vector centre,
-                           double radius);
+rp_spatial_result rp_spatial_cache_area(rp_spatial_cache *cache, rp_spatial_query query,
+                                        rp_box area);
+rp_spatial_result rp_spatial_cache_circle(rp_spatial_cache *cache, rp_spatial_query query,
+                                          rp_vector centre, double radius);
 
 /* What overlaps ENTITY and can meet it. Tile maps do not overlap each other. */
-rp_answer rp_survey_overlaps(rp_survey *survey, rp_question question, rp_entity entity);
+rp_spatial_result rp_spatial_cache_overlaps(rp_spatial_cache *cache, rp_spatial_query query,
+                                            rp_entity entity);
 
 /* The first entity, if any, that the ray strikes; and sets *HIT. */
-rp_answer rp_survey_ray(rp_survey *survey, rp_question question, rp_vector from,
-                        rp_vector to, rp_hit *hit);
+rp_spatial_result rp_spatial_cache_ray(rp_spatial_cache *cache, rp_spatial_query query,
+                                       rp_vector from, rp_vector to, rp_hit *hit);
 
 #endif

@@ -32,7 +32,7 @@ typedef struct {
     double widest; /* no box in it has had a longer side */
 } grid;
 
-struct rp_index {
+struct rp_spatial_hash {
     entry *entries;
     size_t count;
     size_t capacity;
@@ -40,16 +40,18 @@ struct rp_index {
     grid grids[GRID_COUNT];
 };
 
-void rp_numbers_add(rp_numbers *list, uint32_t number) {
+void rp_id_list_add(rp_id_list *list, uint32_t number) {
     if (list->count == list->capacity)
         list->items =
             rp_reserve(list->items, &list->capacity, list->count + 1, sizeof number);
     list->items[list->count++] = number;
 }
 
-rp_index *rp_index_new(void) { return rp_allocate(1, sizeof(rp_index)); }
+rp_spatial_hash *rp_spatial_hash_new(void) {
+    return rp_allocate(1, sizeof(rp_spatial_hash));
+}
 
-void rp_index_free(rp_index *index) {
+void rp_spatial_hash_free(rp_spatial_hash *index) {
     for (int i = 0; i < GRID_COUNT; i++)
         free(index->grids[i].buckets);
     free(index->entries);
@@ -77,14 +79,14 @@ static bool same_cluster(const entry *a, const entry *b) {
 }
 
 /* The link to the cluster that OF belongs in; or if there is none, its bucket's last. */
-static uint32_t *cluster_link(const rp_index *index, const entry *of) {
+static uint32_t *cluster_link(const rp_spatial_hash *index, const entry *of) {
     uint32_t *link = bucket_of(&index->grids[of->grid], of->home);
     while (*link != NONE && !same_cluster(&index->entries[*link], of))
         link = &index->entries[*link].next_cluster;
     return link;
 }
 
-static void link_entry(rp_index *index, uint32_t number) {
+static void link_entry(rp_spatial_hash *index, uint32_t number) {
     entry *added = &index->entries[number];
     uint32_t *link = cluster_link(index, added);
     added->next_cluster = added->previous = NONE;
@@ -96,7 +98,7 @@ static void link_entry(rp_index *index, uint32_t number) {
     *link = number;
 }
 
-static void unlink_entry(rp_index *index, const entry *gone) {
+static void unlink_entry(rp_spatial_hash *index, const entry *gone) {
     if (gone->previous != NONE) {
         index->entries[gone->previous].next = gone->next;
     } else if (gone->next != NONE) {
@@ -109,7 +111,7 @@ static void unlink_entry(rp_index *index, const entry *gone) {
         index->entries[gone->next].previous = gone->previous;
 }
 
-static void enlarge(rp_index *index, grid *full) {
+static void enlarge(rp_spatial_hash *index, grid *full) {
     const grid old = *full;
     full->bucket_count = old.bucket_count ? 4 * old.bucket_count : FEWEST_BUCKETS;
     full->buckets = rp_resize(NULL, full->bucket_count, sizeof(uint32_t));
@@ -125,7 +127,7 @@ static void enlarge(rp_index *index, grid *full) {
     free(old.buckets);
 }
 
-void rp_index_remove(rp_index *index, uint32_t number) {
+void rp_spatial_hash_remove(rp_spatial_hash *index, uint32_t number) {
     if (number >= index->count || index->entries[number].grid == NONE)
         return;
     entry *gone = &index->entries[number];
@@ -136,21 +138,22 @@ void rp_index_remove(rp_index *index, uint32_t number) {
     gone->grid = NONE;
 }
 
-void rp_index_put(rp_index *index, uint32_t number, rp_box box, rp_category category) {
+void rp_spatial_hash_put(rp_spatial_hash *index, uint32_t number, rp_box box,
+                         rp_category category) {
     index->entries =
         rp_reserve(index->entries, &index->capacity, number + 1, sizeof(entry));
     while (index->count <= number)
         index->entries[index->count++].grid = NONE;
-    rp_index_remove(index, number);
+    rp_spatial_hash_remove(index, number);
 
-    const double side = rp_most(box.high.x - box.low.x, box.high.y - box.low.y);
+    const double side = rp_max(box.high.x - box.low.x, box.high.y - box.low.y);
     uint32_t level = 0;
     while (cell_width(level) < 1.5 * side)
         level++;
     grid *to = &index->grids[level];
     if (2 * ++to->count > to->bucket_count)
         enlarge(index, to);
-    to->widest = rp_most(to->widest, side);
+    to->widest = rp_max(to->widest, side);
     index->occupied |= UINT32_C(1) << level;
     index->entries[number] = (entry){box, cell_at(level, box.low), category, .grid = level};
     link_entry(index, number);
@@ -162,10 +165,10 @@ static bool touch(const rp_box *a, const rp_box *b) {
 }
 
 typedef struct {
-    const rp_index *index;
+    const rp_spatial_hash *index;
     rp_box area;
-    rp_index_filter filter;
-    rp_numbers *found;
+    rp_category_filter filter;
+    rp_id_list *found;
 } search;
 
 static void find_in_cluster(const search *work, uint32_t number) {
@@ -176,7 +179,7 @@ static void find_in_cluster(const search *work, uint32_t number) {
         return;
     for (; number != NONE; number = entries[number].next)
         if (touch(&entries[number].box, &work->area))
-            rp_numbers_add(work->found, number);
+            rp_id_list_add(work->found, number);
 }
 
 /* Looks at the clusters from NUMBER on: those of the cell ONLY, unless that is NULL. */
@@ -202,8 +205,8 @@ static void find_in_grid(const search *work, uint32_t level) {
             find_in_bucket(work, *bucket_of(in, at), &at);
 }
 
-void rp_index_find(const rp_index *index, rp_box area, rp_index_filter filter,
-                   rp_numbers *found) {
+void rp_spatial_hash_find(const rp_spatial_hash *index, rp_box area,
+                          rp_category_filter filter, rp_id_list *found) {
     const search work = {index, area, filter, found};
     for (uint32_t levels = index->occupied; levels; levels &= levels - 1)
         find_in_grid(&work, __builtin_ctz(levels));

@@ -16,9 +16,9 @@ typedef struct {
     uint32_t *items;
     size_t count;
     size_t capacity;
-} rp_numbers;
+} rp_id_list;
 
-void rp_numbers_add(rp_numbers *list, uint32_t number);
+void rp_id_list_add(rp_id_list *list, uint32_t number);
 
 /* What a search can tell boxes apart by. The role means what the index's owner likes. */
 typedef struct {
@@ -29,22 +29,23 @@ typedef struct {
 typedef struct {
     bool (*wants)(rp_category category, const void *context);
     const void *context;
-} rp_index_filter;
+} rp_category_filter;
 
-typedef struct rp_index rp_index;
+typedef struct rp_spatial_hash rp_spatial_hash;
 
-rp_index *rp_index_new(void);
-void rp_index_free(rp_index *index);
+rp_spatial_hash *rp_spatial_hash_new(void);
+void rp_spatial_hash_free(rp_spatial_hash *index);
 
 /* Adds or moves the box of NUMBER. The index takes memory for all lower numbers too. */
-void rp_index_put(rp_index *index, uint32_t number, rp_box box, rp_category category);
+void rp_spatial_hash_put(rp_spatial_hash *index, uint32_t number, rp_box box,
+                         rp_category category);
 
 /* NUMBER need not be there. */
-void rp_index_remove(rp_index *index, uint32_t number);
+void rp_spatial_hash_remove(rp_spatial_hash *index, uint32_t number);
 
 /* Adds to FOUND the boxes that touch AREA and that FILTER wants, in an order that must
  * decide nothing. */
-void rp_index_find(const rp_index *index, rp_box area, rp_index_filter filter,
-                   rp_numbers *found);
+void rp_spatial_hash_find(const rp_spatial_hash *index, rp_box area,
+                          rp_category_filter filter, rp_id_list *found);
 
 #endif

@@ -7,13 +7,14 @@
 
 /* How far from where it has ended ACTOR was at TIME. */
 static rp_vector offset_at(const rp_actor *actor, double time) {
-    const rp_track *track = &actor->track;
-    for (int i = 1; i < track->count; i++) {
-        const double start = track->points[i - 1].time, end = track->points[i].time;
-        const rp_vector from = track->points[i - 1].position;
+    const rp_trajectory *trajectory = &actor->trajectory;
+    for (int i = 1; i < trajectory->count; i++) {
+        const double start = trajectory->points[i - 1].time,
+                     end = trajectory->points[i].time;
+        const rp_vector from = trajectory->points[i - 1].position;
         if (time < end)
             return rp_plus(rp_minus(from, rp_position_of(actor)),
-                           rp_times(rp_minus(track->points[i].position, from),
+                           rp_times(rp_minus(trajectory->points[i].position, from),
                                     (time - start) / (end - start)));
     }
     return (rp_vector){{0, 0}};
@@ -21,32 +22,33 @@ static rp_vector offset_at(const rp_actor *actor, double time) {
 
 /* The first time after TIME at which ACTOR turns or ends. */
 static double next_turn(const rp_actor *actor, double time) {
-    for (int i = 1; i < actor->track.count; i++)
-        if (actor->track.points[i].time > time)
-            return actor->track.points[i].time;
+    for (int i = 1; i < actor->trajectory.count; i++)
+        if (actor->trajectory.points[i].time > time)
+            return actor->trajectory.points[i].time;
     return 1;
 }
 
-static rp_box reach_of(const rp_actor *actor) {
+static rp_box swept_bounds(const rp_actor *actor) {
     rp_box reach = rp_box_of(actor);
-    for (int i = 0; i < actor->track.count - 1; i++) {
+    for (int i = 0; i < actor->trajectory.count - 1; i++) {
         const rp_vector offset =
-            rp_minus(actor->track.points[i].position, rp_position_of(actor));
-        reach = rp_around(reach, rp_shifted(rp_box_of(actor), offset));
+            rp_minus(actor->trajectory.points[i].position, rp_position_of(actor));
+        reach = rp_box_union(reach, rp_shifted(rp_box_of(actor), offset));
     }
     return reach;
 }
 
-/* Whether the box of VISITOR overlapped HOST during the step. Between two turns of
+/* Whether the box of VISITOR overlapped ZONE during the step. Between two turns of
  * either, the one goes straight as the other sees it. */
-static bool has_entered(const rp_actor *visitor, const rp_actor *host, rp_hit *face) {
-    rp_vector from = rp_minus(offset_at(visitor, 0), offset_at(host, 0));
+static bool has_entered(const rp_actor *visitor, const rp_actor *zone, rp_hit *face) {
+    rp_vector from = rp_minus(offset_at(visitor, 0), offset_at(zone, 0));
     for (double time = 0; time < 1;) {
-        time = rp_least(next_turn(visitor, time), next_turn(host, time));
-        const rp_vector to = rp_minus(offset_at(visitor, time), offset_at(host, time));
-        const rp_course leg = {rp_shifted(rp_box_of(visitor), from), rp_minus(to, from)};
+        time = rp_min(next_turn(visitor, time), next_turn(zone, time));
+        const rp_vector to = rp_minus(offset_at(visitor, time), offset_at(zone, time));
+        const rp_moving_box leg = {rp_shifted(rp_box_of(visitor), from),
+                                   rp_minus(to, from)};
         *face = (rp_hit){.time = 1};
-        if (rp_shape_enter(&host->collider.shape, leg, face))
+        if (rp_shape_sweep_overlap(&zone->collider.shape, leg, face))
             return true;
         from = to;
     }
@@ -55,12 +57,12 @@ static bool has_entered(const rp_actor *visitor, const rp_actor *host, rp_hit *f
 }
 
 typedef struct {
-    rp_pair pair;
+    rp_trigger_pair pair;
     rp_hit face;
     bool inside; /* at the end of the step */
 } visit;
 
-static bool is_fixture(const rp_actor *actor) {
+static bool is_static(const rp_actor *actor) {
     return actor->collider.shape.grid ||
            ((actor->solid || actor->trigger) && !actor->moves && !actor->body);
 }
@@ -68,29 +70,29 @@ static bool is_fixture(const rp_actor *actor) {
 /* A trigger's role in the index is whether it is a fixture. Two of those never meet. */
 static bool may_visit(rp_category trigger, const void *context) {
     const rp_actor *who = context;
-    return rp_masks_agree(&who->collider, trigger) && !(trigger.role && is_fixture(who));
+    return rp_masks_agree(&who->collider, trigger) && !(trigger.role && is_static(who));
 }
 
 static bool find_visit(const rp_actor *trigger, const rp_actor *who, visit *found) {
     if (trigger == who)
         return false;
     const bool reversed = who->collider.shape.grid;
-    const rp_actor *visitor = reversed ? trigger : who, *host = reversed ? who : trigger;
-    found->pair = (rp_pair){trigger->collider.entity, who->collider.entity};
-    found->inside = rp_shape_overlaps(&host->collider.shape, rp_box_of(visitor), NULL);
+    const rp_actor *visitor = reversed ? trigger : who, *zone = reversed ? who : trigger;
+    found->pair = (rp_trigger_pair){trigger->collider.entity, who->collider.entity};
+    found->inside = rp_shape_overlaps(&zone->collider.shape, rp_box_of(visitor), NULL);
 
     /* A body and a solid took turns to move, so their tracks may cross where they did not.
      */
     if (!found->inside && ((trigger->body && who->solid) || (trigger->solid && who->body)))
         return false;
-    const bool entered = has_entered(visitor, host, &found->face);
+    const bool entered = has_entered(visitor, zone, &found->face);
     if (reversed)
         found->face.sign = -found->face.sign;
     return entered || found->inside;
 }
 
 static int compare_pairs(const void *first, const void *second) {
-    const rp_pair *a = first, *b = second;
+    const rp_trigger_pair *a = first, *b = second;
     if (a->trigger != b->trigger)
         return a->trigger < b->trigger ? -1 : 1;
     return (a->who > b->who) - (a->who < b->who);
@@ -102,11 +104,12 @@ typedef struct {
     size_t capacity;
 } visit_list;
 
-static rp_flaw find_visits(rp_scene *scene, const rp_index *triggers, visit_list *visits) {
+static rp_physics_error find_visits(rp_scene *scene, const rp_spatial_hash *triggers,
+                                    visit_list *visits) {
     for (uint32_t i = 0; i < scene->count; i++) {
         const rp_actor *who = &scene->actors[i];
-        rp_index_find(triggers, reach_of(who), (rp_index_filter){may_visit, who},
-                      &scene->found);
+        rp_spatial_hash_find(triggers, swept_bounds(who),
+                             (rp_category_filter){may_visit, who}, &scene->found);
         while (scene->found.count) {
             const rp_actor *trigger =
                 &scene->actors[scene->found.items[--scene->found.count]];
@@ -115,20 +118,20 @@ static rp_flaw find_visits(rp_scene *scene, const rp_index *triggers, visit_list
             visits->count += find_visit(trigger, who, &visits->items[visits->count]);
         }
         if (visits->count > RP_MOST_OVERLAPS)
-            return (rp_flaw){RP_CROWDED, .entity = who->collider.entity};
+            return (rp_physics_error){RP_TOO_MANY_OVERLAPS, .entity = who->collider.entity};
     }
     if (visits->count)
         qsort(visits->items, visits->count, sizeof(visit), compare_pairs);
-    return (rp_flaw){0};
+    return (rp_physics_error){0};
 }
 
-static void report_exit(rp_scene *scene, rp_pair pair) {
+static void report_exit(rp_scene *scene, rp_trigger_pair pair) {
     rp_report(scene, RP_EXITED, pair.who, pair.trigger, (rp_hit){0}, 0);
 }
 
 static void compare_visits(rp_scene *scene, rp_overlaps before, visit_list visits) {
-    rp_overlaps *now = &scene->outcome.overlaps;
-    now->pairs = rp_allocate(visits.count, sizeof(rp_pair));
+    rp_overlaps *now = &scene->result.overlaps;
+    now->pairs = rp_allocate(visits.count, sizeof(rp_trigger_pair));
     size_t old = 0;
     for (size_t i = 0; i < visits.count; i++) {
         const visit *at = &visits.items[i];
@@ -147,19 +150,19 @@ static void compare_visits(rp_scene *scene, rp_overlaps before, visit_list visit
         report_exit(scene, before.pairs[old++]);
 }
 
-rp_flaw rp_test_triggers(rp_scene *scene, rp_overlaps before) {
-    rp_index *triggers = rp_index_new();
+rp_physics_error rp_test_triggers(rp_scene *scene, rp_overlaps before) {
+    rp_spatial_hash *triggers = rp_spatial_hash_new();
     for (uint32_t i = 0; i < scene->count; i++) {
         const rp_actor *actor = &scene->actors[i];
         if (actor->trigger)
-            rp_index_put(triggers, i, reach_of(actor),
-                         rp_category_of(&actor->collider, is_fixture(actor)));
+            rp_spatial_hash_put(triggers, i, swept_bounds(actor),
+                                rp_category_of(&actor->collider, is_static(actor)));
     }
     visit_list visits = {0};
-    const rp_flaw flaw = find_visits(scene, triggers, &visits);
-    if (!flaw.kind)
+    const rp_physics_error error = find_visits(scene, triggers, &visits);
+    if (!error.kind)
         compare_visits(scene, before, visits);
     free(visits.items);
-    rp_index_free(triggers);
-    return flaw;
+    rp_spatial_hash_free(triggers);
+    return error;
 }

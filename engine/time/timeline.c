@@ -15,46 +15,48 @@ typedef struct {
     rp_world *world;
     size_t bytes; /* that it does not share with the next, at most */
     size_t slack; /* how many of those may be too many */
-} moment;
+} snapshot;
 
 /* Moments FIRST to END, in order. */
 typedef struct {
-    moment *moments;
+    snapshot *snapshots;
     size_t first;
     size_t end;
     size_t capacity;
     size_t bytes;
-} era;
+} history;
 
 struct rp_timeline {
-    era old; /* the first tick kept, then those that STRIDE divides */
-    era recent;
-    era dropped; /* freeing minutes of them at once would take several frames */
+    history old; /* the first tick kept, then those that STRIDE divides */
+    history recent;
+    history dropped; /* freeing minutes of them at once would take several frames */
     uint64_t stride;
 };
 
-static size_t length(const era *span) { return span->end - span->first; }
+static size_t length(const history *span) { return span->end - span->first; }
 
-static uint64_t tick_of(const moment *kept) { return rp_world_tick(kept->world); }
+static uint64_t tick_of(const snapshot *kept) { return rp_world_tick(kept->world); }
 
-static moment *last_of(const era *span) {
-    return length(span) ? &span->moments[span->end - 1] : NULL;
+static snapshot *last_of(const history *span) {
+    return length(span) ? &span->snapshots[span->end - 1] : NULL;
 }
 
-static void push(era *span, moment added) {
-    span->moments = rp_reserve(span->moments, &span->capacity, span->end + 1, sizeof added);
+static void push(history *span, snapshot added) {
+    span->snapshots =
+        rp_reserve(span->snapshots, &span->capacity, span->end + 1, sizeof added);
     if (span->first > length(span)) {
-        memmove(span->moments, span->moments + span->first, length(span) * sizeof added);
+        memmove(span->snapshots, span->snapshots + span->first,
+                length(span) * sizeof added);
         span->end -= span->first;
         span->first = 0;
     }
-    span->moments[span->end++] = added;
+    span->snapshots[span->end++] = added;
     span->bytes += added.bytes;
 }
 
 /* Charges SPAN's last moment for what it does not share with NEXT. */
-static void reprice_last(era *span, const rp_world *next) {
-    moment *last = last_of(span);
+static void remeasure_last(history *span, const rp_world *next) {
+    snapshot *last = last_of(span);
     if (!last)
         return;
     span->bytes -= last->bytes;
@@ -63,20 +65,20 @@ static void reprice_last(era *span, const rp_world *next) {
     span->bytes += last->bytes;
 }
 
-static moment pop(era *span) {
-    const moment last = span->moments[--span->end];
+static snapshot pop(history *span) {
+    const snapshot last = span->snapshots[--span->end];
     span->bytes -= last.bytes;
     return last;
 }
 
-static bool drop_from(era *span, uint64_t tick, era *dropped) {
+static bool drop_from(history *span, uint64_t tick, history *dropped) {
     const size_t end = span->end;
     while (length(span) && tick_of(last_of(span)) >= tick)
         push(dropped, pop(span));
     return span->end != end;
 }
 
-static void free_some(era *span, size_t count) {
+static void free_some(history *span, size_t count) {
     for (; count > 0 && length(span); count--)
         rp_world_free(pop(span).world);
 }
@@ -90,9 +92,9 @@ rp_timeline *rp_timeline_new(void) {
 void rp_timeline_free(rp_timeline *timeline) {
     rp_timeline_drop(timeline, 0);
     free_some(&timeline->dropped, SIZE_MAX);
-    free(timeline->dropped.moments);
-    free(timeline->old.moments);
-    free(timeline->recent.moments);
+    free(timeline->dropped.snapshots);
+    free(timeline->old.snapshots);
+    free(timeline->recent.snapshots);
     free(timeline);
 }
 
@@ -111,8 +113,8 @@ size_t rp_timeline_bytes(const rp_timeline *timeline) {
 
 /* Puts AGED among the old moments, or frees it. The last of them may have shared all that
  * AGED was charged for, and takes that over. */
-static void retire(rp_timeline *timeline, moment aged) {
-    moment *last = last_of(&timeline->old);
+static void retire(rp_timeline *timeline, snapshot aged) {
+    snapshot *last = last_of(&timeline->old);
     if (last && tick_of(&aged) % timeline->stride) {
         last->bytes += aged.bytes;
         last->slack += aged.bytes;
@@ -120,61 +122,61 @@ static void retire(rp_timeline *timeline, moment aged) {
         rp_world_free(aged.world);
         return;
     }
-    reprice_last(&timeline->old, aged.world);
+    remeasure_last(&timeline->old, aged.world);
     push(&timeline->old, aged);
 }
 
 /* Measuring a moment takes time in proportion to its bytes, which may be a whole world's.
  * So the last old one is measured again only when that could win back a good part of them,
  * or of the BUDGET. */
-static bool worth_repricing(const moment *last, size_t budget) {
+static bool worth_remeasuring(const snapshot *last, size_t budget) {
     return last && last->slack &&
            (last->slack > last->bytes / 2 || last->slack > budget / OLD_SHARE);
 }
 
 static void thin(rp_timeline *timeline, size_t budget) {
-    era *recent = &timeline->recent;
+    history *recent = &timeline->recent;
     while (rp_timeline_bytes(timeline) + timeline->dropped.bytes > budget) {
         if (length(&timeline->dropped)) {
             free_some(&timeline->dropped, 1);
         } else if (length(&timeline->old) > 1 &&
                    (timeline->old.bytes > budget / OLD_SHARE || !length(recent))) {
-            const era crowded = timeline->old;
-            timeline->old = (era){0};
+            const history crowded = timeline->old;
+            timeline->old = (history){0};
             timeline->stride *= 2;
             for (size_t i = crowded.first; i < crowded.end; i++)
-                retire(timeline, crowded.moments[i]);
-            free(crowded.moments);
+                retire(timeline, crowded.snapshots[i]);
+            free(crowded.snapshots);
         } else if (length(recent)) {
-            const moment oldest = recent->moments[recent->first++];
+            const snapshot oldest = recent->snapshots[recent->first++];
             recent->bytes -= oldest.bytes;
             retire(timeline, oldest);
         } else {
             rp_timeline_drop(timeline, 0); /* not even one fits */
         }
-        if (length(recent) && worth_repricing(last_of(&timeline->old), budget))
-            reprice_last(&timeline->old, recent->moments[recent->first].world);
+        if (length(recent) && worth_remeasuring(last_of(&timeline->old), budget))
+            remeasure_last(&timeline->old, recent->snapshots[recent->first].world);
     }
 }
 
-static era *latest_era(rp_timeline *timeline) {
+static history *latest_history(rp_timeline *timeline) {
     return length(&timeline->recent) ? &timeline->recent : &timeline->old;
 }
 
 static void keep(rp_timeline *timeline, rp_world *world, size_t bytes) {
-    reprice_last(latest_era(timeline), world);
-    push(&timeline->recent, (moment){.world = world, .bytes = bytes});
+    remeasure_last(latest_history(timeline), world);
+    push(&timeline->recent, (snapshot){.world = world, .bytes = bytes});
 }
 
 void rp_timeline_pass(rp_timeline *timeline, rp_world *before, const rp_world *present,
                       size_t budget) {
     const uint64_t tick = rp_world_tick(before);
     rp_timeline_drop(timeline, tick);
-    const size_t bytes = rp_world_bytes(before, present) + sizeof(moment);
+    const size_t bytes = rp_world_bytes(before, present) + sizeof(snapshot);
     uint64_t every = 1;
     while (bytes / every > budget / LEAST_TICKS)
         every *= 2;
-    if (tick % every == 0 || !last_of(latest_era(timeline)))
+    if (tick % every == 0 || !last_of(latest_history(timeline)))
         keep(timeline, before, bytes);
     else
         rp_world_free(before);
@@ -182,15 +184,15 @@ void rp_timeline_pass(rp_timeline *timeline, rp_world *before, const rp_world *p
 }
 
 void rp_timeline_hold(rp_timeline *timeline, const rp_world *present) {
-    const moment *last = last_of(latest_era(timeline));
+    const snapshot *last = last_of(latest_history(timeline));
     if (!last || tick_of(last) < rp_world_tick(present))
         keep(timeline, rp_world_copy(present), 0);
 }
 
-static const moment *moment_at(const rp_timeline *timeline, size_t index) {
+static const snapshot *snapshot_at(const rp_timeline *timeline, size_t index) {
     const size_t old = length(&timeline->old);
-    return index < old ? &timeline->old.moments[timeline->old.first + index]
-                       : &timeline->recent.moments[timeline->recent.first + index - old];
+    return index < old ? &timeline->old.snapshots[timeline->old.first + index]
+                       : &timeline->recent.snapshots[timeline->recent.first + index - old];
 }
 
 const rp_world *rp_timeline_nearest(const rp_timeline *timeline, uint64_t tick) {
@@ -200,14 +202,14 @@ const rp_world *rp_timeline_nearest(const rp_timeline *timeline, uint64_t tick) 
     size_t low = 0; /* ends at the first moment not before TICK, or else the last */
     for (size_t high = count - 1; low < high;) {
         const size_t middle = (low + high) / 2;
-        if (tick_of(moment_at(timeline, middle)) < tick)
+        if (tick_of(snapshot_at(timeline, middle)) < tick)
             low = middle + 1;
         else
             high = middle;
     }
-    const moment *later = moment_at(timeline, low);
+    const snapshot *later = snapshot_at(timeline, low);
     if (low == 0 || tick_of(later) <= tick)
         return later->world;
-    const moment *earlier = moment_at(timeline, low - 1);
+    const snapshot *earlier = snapshot_at(timeline, low - 1);
     return (tick - tick_of(earlier) <= tick_of(later) - tick ? earlier : later)->world;
 }

@@ -5,12 +5,12 @@
 
 typedef struct {
     rp_batch *batch;
-    rp_pen pen;
+    rp_draw_state state;
     rp_patch font;
 } job;
 
 static rp_patch font_patch(rp_atlas *atlas, uint64_t key) {
-    const rp_cutting *known = rp_atlas_find(atlas, key);
+    const rp_atlas_entry *known = rp_atlas_find(atlas, key);
     if (known)
         return known->patch;
     rp_size size;
@@ -33,9 +33,10 @@ static void paint_mesh(const rp_ui_mesh *mesh, void *context) {
         mesh->texture == RP_UI_FONT_TEXTURE
             ? work->font
             : (rp_patch){.texture = mesh->texture, .width = 1, .height = 1};
-    rp_batch_set_pen(
+    rp_batch_set_state(
         work->batch,
-        rp_pen_clipped(work->pen, (rp_rectangle){clip.x, clip.y, clip.width, clip.height}));
+        rp_draw_state_clipped(work->state,
+                              (rp_rectangle){clip.x, clip.y, clip.width, clip.height}));
     for (const uint16_t *next = mesh->indices, *end = next + mesh->count; next < end;) {
         /* Most triangles come in pairs, which make one quad of the batch. */
         const bool pair = end - next >= 6 && next[3] == next[0] && next[4] == next[2];
@@ -54,8 +55,8 @@ static void paint_mesh(const rp_ui_mesh *mesh, void *context) {
 }
 
 void rp_ui_paint(rp_batch *batch, uint64_t font_key) {
-    job work = {batch, *rp_batch_pen(batch), font_patch(rp_batch_atlas(batch), font_key)};
+    job work = {batch, *rp_batch_state(batch), font_patch(rp_batch_atlas(batch), font_key)};
     rp_ui_finish(paint_mesh, &work);
     rp_batch_flush(batch); /* a canvas has no white corner for shapes */
-    rp_batch_set_pen(batch, work.pen);
+    rp_batch_set_state(batch, work.state);
 }

@@ -8,44 +8,44 @@
 enum { BEFORE, AFTER };
 
 struct rp_agenda {
-    rp_item item;
+    rp_agenda_item item;
     rp_agenda *sides[2];
-    uint64_t weight;   /* no less than those below */
+    uint64_t priority; /* no less than those below */
     uint64_t earliest; /* when anything here or below is due */
     uint64_t hash;     /* of all that, or zero if it is not known */
-    size_t holders;
+    size_t refcount;
 };
 
-/* Whether HEADING comes before NODE, at it, or after it. */
-static int compare(rp_heading heading, const rp_agenda *node) {
-    const rp_heading *other = &node->item.heading;
-    if (heading.owner != other->owner)
-        return heading.owner < other->owner ? -1 : 1;
-    if (heading.shelf != other->shelf)
-        return heading.shelf < other->shelf ? -1 : 1;
-    if (heading.key != other->key)
-        return heading.key < other->key ? -1 : 1;
-    return (heading.order > other->order) - (heading.order < other->order);
+/* Whether SORT_KEY comes before NODE, at it, or after it. */
+static int compare(rp_sort_key sort_key, const rp_agenda *node) {
+    const rp_sort_key *other = &node->item.sort_key;
+    if (sort_key.owner != other->owner)
+        return sort_key.owner < other->owner ? -1 : 1;
+    if (sort_key.group != other->group)
+        return sort_key.group < other->group ? -1 : 1;
+    if (sort_key.key != other->key)
+        return sort_key.key < other->key ? -1 : 1;
+    return (sort_key.order > other->order) - (sort_key.order < other->order);
 }
 
-rp_agenda *rp_agenda_hold(rp_agenda *agenda) {
+rp_agenda *rp_agenda_retain(rp_agenda *agenda) {
     if (agenda)
-        agenda->holders++;
+        agenda->refcount++;
     return agenda;
 }
 
-void rp_agenda_drop(rp_agenda *agenda) {
-    if (!agenda || --agenda->holders)
+void rp_agenda_release(rp_agenda *agenda) {
+    if (!agenda || --agenda->refcount)
         return;
-    rp_atom_drop(agenda->item.value);
-    rp_agenda_drop(agenda->sides[BEFORE]);
-    rp_agenda_drop(agenda->sides[AFTER]);
+    rp_atom_release(agenda->item.value);
+    rp_agenda_release(agenda->sides[BEFORE]);
+    rp_agenda_release(agenda->sides[AFTER]);
     free(agenda);
 }
 
-void rp_agenda_visit(const rp_agenda *agenda, rp_heading first, int64_t last,
-                     rp_item_visitor *visit, void *context) {
-    const rp_heading end = {first.owner, first.shelf, first.key, last};
+void rp_agenda_visit(const rp_agenda *agenda, rp_sort_key first, int64_t last,
+                     rp_agenda_visitor *visit, void *context) {
+    const rp_sort_key end = {first.owner, first.group, first.key, last};
     while (agenda)
         if (compare(first, agenda) > 0) {
             agenda = agenda->sides[AFTER];
@@ -58,7 +58,7 @@ void rp_agenda_visit(const rp_agenda *agenda, rp_heading first, int64_t last,
         }
 }
 
-void rp_agenda_visit_due(const rp_agenda *agenda, uint64_t tick, rp_item_visitor *visit,
+void rp_agenda_visit_due(const rp_agenda *agenda, uint64_t tick, rp_agenda_visitor *visit,
                          void *context) {
     if (!agenda || agenda->earliest > tick)
         return;
@@ -68,10 +68,10 @@ void rp_agenda_visit_due(const rp_agenda *agenda, uint64_t tick, rp_item_visitor
     rp_agenda_visit_due(agenda->sides[BEFORE], tick, visit, context);
 }
 
-const rp_item *rp_agenda_from(const rp_agenda *agenda, uint64_t owner) {
-    const rp_item *first = NULL;
+const rp_agenda_item *rp_agenda_from(const rp_agenda *agenda, uint64_t owner) {
+    const rp_agenda_item *first = NULL;
     while (agenda) {
-        const bool reached = agenda->item.heading.owner >= owner;
+        const bool reached = agenda->item.sort_key.owner >= owner;
         if (reached)
             first = &agenda->item;
         agenda = agenda->sides[reached ? BEFORE : AFTER];
@@ -83,23 +83,23 @@ const rp_item *rp_agenda_from(const rp_agenda *agenda, uint64_t owner) {
 static rp_agenda *new_node(rp_agenda model) {
     rp_agenda *node = rp_resize(NULL, 1, sizeof *node);
     *node = model;
-    node->holders = 1;
-    rp_atom_hold(node->item.value);
-    rp_agenda_hold(node->sides[BEFORE]);
-    rp_agenda_hold(node->sides[AFTER]);
+    node->refcount = 1;
+    rp_atom_retain(node->item.value);
+    rp_agenda_retain(node->sides[BEFORE]);
+    rp_agenda_retain(node->sides[AFTER]);
     return node;
 }
 
 /* The functions below take over the caller's hold on each tree, and return one. */
 
 static rp_agenda *own(rp_agenda *node) {
-    if (node->holders == 1)
+    if (node->refcount == 1)
         return node;
-    node->holders--;
+    node->refcount--;
     return new_node(*node);
 }
 
-static rp_agenda *mended(rp_agenda *node) {
+static rp_agenda *updated(rp_agenda *node) {
     node->hash = 0;
     node->earliest = node->item.due;
     for (int side = BEFORE; side <= AFTER; side++)
@@ -111,21 +111,21 @@ static rp_agenda *mended(rp_agenda *node) {
 static rp_agenda *join(rp_agenda *before, rp_agenda *after) {
     if (!before || !after)
         return before ? before : after;
-    if (before->weight >= after->weight) {
+    if (before->priority >= after->priority) {
         before = own(before);
         before->sides[AFTER] = join(before->sides[AFTER], after);
-        return mended(before);
+        return updated(before);
     }
     after = own(after);
     after->sides[BEFORE] = join(before, after->sides[BEFORE]);
-    return mended(after);
+    return updated(after);
 }
 
 static rp_agenda *without_root(rp_agenda *node) {
     node = own(node);
     rp_agenda *rest = join(node->sides[BEFORE], node->sides[AFTER]);
     node->sides[BEFORE] = node->sides[AFTER] = NULL;
-    rp_agenda_drop(node);
+    rp_agenda_release(node);
     return rest;
 }
 
@@ -133,32 +133,32 @@ static rp_agenda *with(rp_agenda *tree, rp_agenda *added) {
     if (!tree)
         return added;
     tree = own(tree);
-    const int order = compare(added->item.heading, tree);
+    const int order = compare(added->item.sort_key, tree);
     if (order == 0) {
-        const rp_item replaced = tree->item;
+        const rp_agenda_item replaced = tree->item;
         tree->item = added->item;
         added->item = replaced;
-        rp_agenda_drop(added);
-        return mended(tree);
+        rp_agenda_release(added);
+        return updated(tree);
     }
     const int side = order > 0;
     rp_agenda *below = tree->sides[side] = with(tree->sides[side], added);
-    if (below->weight <= tree->weight)
-        return mended(tree);
+    if (below->priority <= tree->priority)
+        return updated(tree);
     tree->sides[side] = below->sides[!side];
-    below->sides[!side] = mended(tree);
-    return mended(below);
+    below->sides[!side] = updated(tree);
+    return updated(below);
 }
 
-static rp_agenda *without(rp_agenda *tree, rp_heading heading) {
+static rp_agenda *without(rp_agenda *tree, rp_sort_key sort_key) {
     if (!tree)
         return NULL;
-    const int order = compare(heading, tree);
+    const int order = compare(sort_key, tree);
     if (order == 0)
         return without_root(tree);
     tree = own(tree);
-    tree->sides[order > 0] = without(tree->sides[order > 0], heading);
-    return mended(tree);
+    tree->sides[order > 0] = without(tree->sides[order > 0], sort_key);
+    return updated(tree);
 }
 
 static rp_agenda *unexpired(rp_agenda *tree, uint64_t tick) {
@@ -167,18 +167,17 @@ static rp_agenda *unexpired(rp_agenda *tree, uint64_t tick) {
     tree = own(tree);
     for (int side = BEFORE; side <= AFTER; side++)
         tree->sides[side] = unexpired(tree->sides[side], tick);
-    return tree->item.due <= tick && !tree->item.alarm ? without_root(tree) : mended(tree);
+    return tree->item.due <= tick && !tree->item.alarm ? without_root(tree) : updated(tree);
 }
 
-void rp_agenda_put(rp_agenda **agenda, rp_item item) {
-    const uint64_t weight = XXH3_64bits(&item.heading, sizeof item.heading);
-    *agenda =
-        with(*agenda,
-             new_node((rp_agenda){.item = item, .weight = weight, .earliest = item.due}));
+void rp_agenda_put(rp_agenda **agenda, rp_agenda_item item) {
+    const uint64_t priority = XXH3_64bits(&item.sort_key, sizeof item.sort_key);
+    *agenda = with(*agenda, new_node((rp_agenda){
+                                .item = item, .priority = priority, .earliest = item.due}));
 }
 
-void rp_agenda_remove(rp_agenda **agenda, rp_heading heading) {
-    *agenda = without(*agenda, heading);
+void rp_agenda_remove(rp_agenda **agenda, rp_sort_key sort_key) {
+    *agenda = without(*agenda, sort_key);
 }
 
 void rp_agenda_expire(rp_agenda **agenda, uint64_t tick) {
@@ -188,7 +187,7 @@ void rp_agenda_expire(rp_agenda **agenda, uint64_t tick) {
 uint64_t rp_agenda_hash(rp_agenda *agenda) {
     if (agenda && !agenda->hash) {
         const uint64_t pieces[] = {rp_agenda_hash(agenda->sides[BEFORE]),
-                                   agenda->weight,
+                                   agenda->priority,
                                    rp_atom_hash(agenda->item.value),
                                    agenda->item.due,
                                    agenda->item.alarm,
@@ -198,8 +197,8 @@ uint64_t rp_agenda_hash(rp_agenda *agenda) {
     return agenda ? agenda->hash : 0;
 }
 
-static const rp_agenda *find(const rp_agenda *tree, rp_heading heading) {
-    for (int order; tree && (order = compare(heading, tree));)
+static const rp_agenda *find(const rp_agenda *tree, rp_sort_key sort_key) {
+    for (int order; tree && (order = compare(sort_key, tree));)
         tree = tree->sides[order > 0];
     return tree;
 }
@@ -209,9 +208,9 @@ static const rp_agenda *find(const rp_agenda *tree, rp_heading heading) {
 static const rp_agenda *between(const rp_agenda *tree, const rp_agenda *low,
                                 const rp_agenda *high) {
     while (tree)
-        if (low && compare(low->item.heading, tree) >= 0)
+        if (low && compare(low->item.sort_key, tree) >= 0)
             tree = tree->sides[AFTER];
-        else if (high && compare(high->item.heading, tree) <= 0)
+        else if (high && compare(high->item.sort_key, tree) <= 0)
             tree = tree->sides[BEFORE];
         else
             break;
@@ -224,7 +223,7 @@ static size_t unshared(const rp_agenda *tree, const rp_agenda *other, const rp_a
     if (!tree || tree == other)
         return 0;
     other = between(other, low, high);
-    const rp_agenda *twin = find(other, tree->item.heading);
+    const rp_agenda *twin = find(other, tree->item.sort_key);
     if (tree == twin)
         return 0;
     size_t bytes = sizeof *tree + RP_BLOCK_OVERHEAD;

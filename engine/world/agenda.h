@@ -15,37 +15,37 @@ typedef struct rp_agenda rp_agenda;
 /* Entries are sorted by these, in turn. */
 typedef struct {
     uint64_t owner;
-    int64_t shelf;
+    int64_t group;
     int64_t key;
     int64_t order;
-} rp_heading;
+} rp_sort_key;
 
 typedef struct {
-    rp_heading heading;
+    rp_sort_key sort_key;
     rp_atom *value;
     uint64_t due; /* a tick */
     bool alarm;   /* whether it is then to be acted on, rather than forgotten */
-} rp_item;
+} rp_agenda_item;
 
-typedef void rp_item_visitor(const rp_item *item, void *context);
+typedef void rp_agenda_visitor(const rp_agenda_item *item, void *context);
 
-rp_agenda *rp_agenda_hold(rp_agenda *agenda);
-void rp_agenda_drop(rp_agenda *agenda);
+rp_agenda *rp_agenda_retain(rp_agenda *agenda);
+void rp_agenda_release(rp_agenda *agenda);
 
 /* These visit from the last to the first: the items with FIRST's owner, shelf and key,
  * from its order to LAST; and those that are due by TICK. */
-void rp_agenda_visit(const rp_agenda *agenda, rp_heading first, int64_t last,
-                     rp_item_visitor *visit, void *context);
-void rp_agenda_visit_due(const rp_agenda *agenda, uint64_t tick, rp_item_visitor *visit,
+void rp_agenda_visit(const rp_agenda *agenda, rp_sort_key first, int64_t last,
+                     rp_agenda_visitor *visit, void *context);
+void rp_agenda_visit_due(const rp_agenda *agenda, uint64_t tick, rp_agenda_visitor *visit,
                          void *context);
 
 /* The first item whose owner is OWNER or greater, or NULL. */
-const rp_item *rp_agenda_from(const rp_agenda *agenda, uint64_t owner);
+const rp_agenda_item *rp_agenda_from(const rp_agenda *agenda, uint64_t owner);
 
 /* These copy what *AGENDA shares before they change it. An item replaces one with its
  * heading. Expiring removes what is due by TICK, but for alarms. */
-void rp_agenda_put(rp_agenda **agenda, rp_item item);
-void rp_agenda_remove(rp_agenda **agenda, rp_heading heading);
+void rp_agenda_put(rp_agenda **agenda, rp_agenda_item item);
+void rp_agenda_remove(rp_agenda **agenda, rp_sort_key sort_key);
 void rp_agenda_expire(rp_agenda **agenda, uint64_t tick);
 
 uint64_t rp_agenda_hash(rp_agenda *agenda);

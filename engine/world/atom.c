@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_SLOTS = 64, TIDY_SLACK = 1 << 20 };
+enum { FIRST_SLOTS = 64, COLLECT_SLACK = 1 << 20 };
 
 /* History keeps far more atoms than a cache does, so a search must not have to visit them.
  */
@@ -20,11 +20,11 @@ struct rp_atoms {
     slot *slots;       /* probed in turn; at most half are taken */
     size_t slot_count; /* a power of two */
     size_t count;
-    rp_atom **apart; /* those that are in no slot */
-    size_t apart_count;
-    size_t apart_capacity;
+    rp_atom **uninterned; /* those that are in no slot */
+    size_t uninterned_count;
+    size_t uninterned_capacity;
     size_t bytes;
-    size_t bytes_after_tidy;
+    size_t bytes_after_collection;
     uint32_t made;
 };
 
@@ -38,10 +38,10 @@ rp_atoms *rp_atoms_new(void) {
 void rp_atoms_free(rp_atoms *atoms) {
     for (size_t i = 0; i < atoms->slot_count; i++)
         free(atoms->slots[i].atom);
-    for (size_t i = 0; i < atoms->apart_count; i++)
-        free(atoms->apart[i]);
+    for (size_t i = 0; i < atoms->uninterned_count; i++)
+        free(atoms->uninterned[i]);
     free(atoms->slots);
-    free(atoms->apart);
+    free(atoms->uninterned);
     free(atoms);
 }
 
@@ -73,41 +73,41 @@ static void rehash(rp_atoms *atoms, size_t slot_count) {
 }
 
 /* Returns whether it did. */
-static bool free_if_unheld(rp_atoms *atoms, rp_atom *atom) {
-    if (!atom || atom->holders)
+static bool free_if_unreferenced(rp_atoms *atoms, rp_atom *atom) {
+    if (!atom || atom->refcount)
         return false;
     atoms->bytes -= rp_atom_bytes(atom);
     for (uint32_t i = 0; i < atom->part_count; i++)
-        rp_atom_drop(rp_atom_parts(atom)[i]);
+        rp_atom_release(rp_atom_parts(atom)[i]);
     free(atom);
     return true;
 }
 
 /* Leaves holes in the way of searches. */
-static void tidy_slots(rp_atoms *atoms) {
+static void collect_slots(rp_atoms *atoms) {
     for (size_t i = 0; i < atoms->slot_count; i++)
-        if (free_if_unheld(atoms, atoms->slots[i].atom)) {
+        if (free_if_unreferenced(atoms, atoms->slots[i].atom)) {
             atoms->slots[i].atom = NULL;
             atoms->count--;
         }
 }
 
-static void tidy_apart(rp_atoms *atoms) {
+static void collect_uninterned(rp_atoms *atoms) {
     size_t kept = 0;
-    for (size_t i = 0; i < atoms->apart_count; i++)
-        if (!free_if_unheld(atoms, atoms->apart[i]))
-            atoms->apart[kept++] = atoms->apart[i];
-    atoms->apart_count = kept;
+    for (size_t i = 0; i < atoms->uninterned_count; i++)
+        if (!free_if_unreferenced(atoms, atoms->uninterned[i]))
+            atoms->uninterned[kept++] = atoms->uninterned[i];
+    atoms->uninterned_count = kept;
 }
 
-void rp_atoms_tidy(rp_atoms *atoms) {
-    if (atoms->bytes < 2 * atoms->bytes_after_tidy + TIDY_SLACK)
+void rp_atoms_collect(rp_atoms *atoms) {
+    if (atoms->bytes < 2 * atoms->bytes_after_collection + COLLECT_SLACK)
         return;
-    tidy_apart(atoms);
-    tidy_slots(atoms);
-    tidy_slots(atoms); /* the parts of those */
+    collect_uninterned(atoms);
+    collect_slots(atoms);
+    collect_slots(atoms); /* the parts of those */
     rehash(atoms, atoms->slot_count);
-    atoms->bytes_after_tidy = atoms->bytes;
+    atoms->bytes_after_collection = atoms->bytes;
 }
 
 static rp_atom *new_atom(rp_atoms *atoms, const void *bytes, size_t size, uint64_t hash) {
@@ -118,11 +118,11 @@ static rp_atom *new_atom(rp_atoms *atoms, const void *bytes, size_t size, uint64
     return atom;
 }
 
-rp_atom *rp_atom_apart(rp_atoms *atoms, const void *bytes, size_t size) {
-    atoms->apart = rp_reserve(atoms->apart, &atoms->apart_capacity, atoms->apart_count + 1,
-                              sizeof(rp_atom *));
+rp_atom *rp_atom_uninterned(rp_atoms *atoms, const void *bytes, size_t size) {
+    atoms->uninterned = rp_reserve(atoms->uninterned, &atoms->uninterned_capacity,
+                                   atoms->uninterned_count + 1, sizeof(rp_atom *));
     rp_atom *atom = new_atom(atoms, bytes, size, XXH3_64bits(bytes, size));
-    return atoms->apart[atoms->apart_count++] = atom;
+    return atoms->uninterned[atoms->uninterned_count++] = atom;
 }
 
 static rp_atom *intern(rp_atoms *atoms, const void *bytes, size_t size, uint64_t hash,
@@ -135,7 +135,7 @@ static rp_atom *intern(rp_atoms *atoms, const void *bytes, size_t size, uint64_t
     atom->part_count = part_count;
     atom->serial = atoms->made++;
     for (uint32_t i = 0; i < part_count; i++)
-        rp_atom_hold(rp_atom_parts(atom)[i]);
+        rp_atom_retain(rp_atom_parts(atom)[i]);
     *place = (slot){hash, atom};
     if (2 * ++atoms->count > atoms->slot_count)
         rehash(atoms, 2 * atoms->slot_count);
@@ -146,8 +146,8 @@ rp_atom *rp_intern(rp_atoms *atoms, const void *bytes, size_t size) {
     return intern(atoms, bytes, size, XXH3_64bits(bytes, size), 0);
 }
 
-rp_atom *rp_intern_whole(rp_atoms *atoms, const void *bytes, size_t size,
-                         rp_atom *const *parts, uint32_t count) {
+rp_atom *rp_intern_with_parts(rp_atoms *atoms, const void *bytes, size_t size,
+                              rp_atom *const *parts, uint32_t count) {
     uint64_t hash = XXH3_64bits(bytes, size);
     for (uint32_t i = 0; i < count; i++)
         hash = rp_hash_add(hash, parts[i]->hash);
@@ -160,14 +160,14 @@ rp_atom *rp_intern_whole(rp_atoms *atoms, const void *bytes, size_t size,
     return atom;
 }
 
-size_t rp_atom_bytes_beyond(const rp_atom *atom, const rp_atom *other) {
+size_t rp_atom_unshared_bytes(const rp_atom *atom, const rp_atom *other) {
     if (!atom || atom == other)
         return 0;
     size_t bytes = rp_atom_bytes(atom);
     for (uint32_t i = 0; i < atom->part_count; i++)
-        bytes += rp_atom_bytes_beyond(rp_atom_parts(atom)[i], other && i < other->part_count
-                                                                  ? rp_atom_parts(other)[i]
-                                                                  : NULL);
+        bytes += rp_atom_unshared_bytes(
+            rp_atom_parts(atom)[i],
+            other && i < other->part_count ? rp_atom_parts(other)[i] : NULL);
     return bytes;
 }
 

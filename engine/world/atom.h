@@ -1,7 +1,7 @@
 /* Atoms: interned, counted strings of bytes.
  *
  * Equal bytes give the same atom, so atoms compare by address. An atom that nobody
- * holds stays valid until the next rp_atoms_tidy(): a caller may intern several and
+ * holds stays valid until the next rp_atoms_collect(): a caller may intern several and
  * then give up, with nothing to undo. NULL is a valid atom wherever one is stored.
  *
  * An atom may also have other atoms for parts, which it holds. */
@@ -15,7 +15,7 @@ typedef struct rp_atoms rp_atoms;
 
 typedef struct rp_atom {
     uint64_t hash; /* of the contents alone */
-    uint64_t holders;
+    uint64_t refcount;
     uint32_t part_count; /* their addresses are the last of the bytes */
     uint32_t serial;     /* how many atoms its pool had made before it */
     uint32_t size;
@@ -29,23 +29,23 @@ void rp_atoms_free(rp_atoms *atoms);
 size_t rp_atoms_bytes(const rp_atoms *atoms);
 
 /* Frees the atoms that nobody holds, when the pool has grown enough to be worth it. */
-void rp_atoms_tidy(rp_atoms *atoms);
+void rp_atoms_collect(rp_atoms *atoms);
 
 rp_atom *rp_intern(rp_atoms *atoms, const void *bytes, size_t size);
 
 /* A new atom, which is not interned: for a value that is read, and never compared. */
-rp_atom *rp_atom_apart(rp_atoms *atoms, const void *bytes, size_t size);
+rp_atom *rp_atom_uninterned(rp_atoms *atoms, const void *bytes, size_t size);
 
 /* The atom of SIZE BYTES, a multiple of eight, and COUNT PARTS that are not NULL. */
-rp_atom *rp_intern_whole(rp_atoms *atoms, const void *bytes, size_t size,
-                         rp_atom *const *parts, uint32_t count);
+rp_atom *rp_intern_with_parts(rp_atoms *atoms, const void *bytes, size_t size,
+                              rp_atom *const *parts, uint32_t count);
 
 static inline rp_atom *const *rp_atom_parts(const rp_atom *atom) {
     return (rp_atom *const *)(atom->bytes + atom->size) - atom->part_count;
 }
 
 /* The memory of ATOM and its parts that OTHER, which may be NULL, does not share. */
-size_t rp_atom_bytes_beyond(const rp_atom *atom, const rp_atom *other);
+size_t rp_atom_unshared_bytes(const rp_atom *atom, const rp_atom *other);
 
 /* Orders two atoms by their bytes, as memcmp() does. NULL comes first. */
 int rp_atom_compare(const rp_atom *a, const rp_atom *b);
@@ -56,15 +56,15 @@ static inline size_t rp_atom_bytes(const rp_atom *atom) {
     return atom ? sizeof *atom + atom->size : 0;
 }
 
-static inline rp_atom *rp_atom_hold(rp_atom *atom) {
+static inline rp_atom *rp_atom_retain(rp_atom *atom) {
     if (atom)
-        atom->holders++;
+        atom->refcount++;
     return atom;
 }
 
-static inline void rp_atom_drop(rp_atom *atom) {
+static inline void rp_atom_release(rp_atom *atom) {
     if (atom)
-        atom->holders--;
+        atom->refcount--;
 }
 
 #endif

@@ -24,9 +24,9 @@ rp_chunk *rp_chunk_new(rp_heap *heap, rp_type type, uint32_t rows) {
     const size_t bytes = footprint(type, capacity);
     rp_chunk *chunk = capacity < RP_CHUNK_ROWS
                           ? rp_resize(NULL, 1, bytes)
-                          : rp_spares_take(&heap->spares[rp_type_size(type)], bytes);
+                          : rp_free_list_take(&heap->free_lists[rp_type_size(type)], bytes);
     heap->used_bytes += bytes;
-    *chunk = (rp_chunk){.heap = heap, .holders = 1, .capacity = capacity, .type = type};
+    *chunk = (rp_chunk){.heap = heap, .refcount = 1, .capacity = capacity, .type = type};
     return chunk;
 }
 
@@ -36,16 +36,16 @@ rp_chunk *rp_chunk_copy(const rp_chunk *chunk, uint32_t rows) {
     memcpy(copy->cells, chunk->cells, chunk->count * rp_type_size(chunk->type));
     if (rp_type_is_atom(chunk->type))
         for (uint32_t i = 0; i < chunk->count; i++)
-            rp_atom_hold(atoms_of(chunk)[i]);
+            rp_atom_retain(atoms_of(chunk)[i]);
     return copy;
 }
 
-void rp_chunk_drop(rp_chunk *chunk) {
-    if (--chunk->holders)
+void rp_chunk_release(rp_chunk *chunk) {
+    if (--chunk->refcount)
         return;
     if (rp_type_is_atom(chunk->type))
         for (uint32_t i = 0; i < chunk->count; i++)
-            rp_atom_drop(atoms_of(chunk)[i]);
+            rp_atom_release(atoms_of(chunk)[i]);
 
     rp_heap *heap = chunk->heap;
     const size_t bytes = footprint(chunk->type, chunk->capacity);
@@ -53,7 +53,7 @@ void rp_chunk_drop(rp_chunk *chunk) {
     if (chunk->capacity < RP_CHUNK_ROWS)
         free(chunk);
     else
-        rp_spares_give(&heap->spares[rp_type_size(chunk->type)], chunk, bytes);
+        rp_free_list_give(&heap->free_lists[rp_type_size(chunk->type)], chunk, bytes);
 }
 
 bool rp_chunk_equal(const rp_chunk *a, const rp_chunk *b) {
@@ -96,7 +96,8 @@ size_t rp_chunk_atom_bytes(const rp_chunk *chunk, const rp_chunk *other) {
         const rp_atom *atom = atoms_of(chunk)[i];
         const bool repeated = i > 0 && atom == atoms_of(chunk)[i - 1];
         if (!repeated)
-            bytes += rp_atom_bytes_beyond(atom, i < comparable ? atoms_of(other)[i] : NULL);
+            bytes +=
+                rp_atom_unshared_bytes(atom, i < comparable ? atoms_of(other)[i] : NULL);
     }
     return bytes;
 }

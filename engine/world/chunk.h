@@ -9,7 +9,7 @@ enum { RP_CHUNK_ROWS = 1024 };
 typedef struct {
     rp_heap *heap;
     uint64_t hash; /* valid while HASHED */
-    uint32_t holders;
+    uint32_t refcount;
     uint16_t count;
     uint16_t capacity;
     uint8_t type;
@@ -36,7 +36,7 @@ rp_chunk *rp_chunk_new(rp_heap *heap, rp_type type, uint32_t rows);
 /* An unshared copy of CHUNK with room for at least ROWS cells. */
 rp_chunk *rp_chunk_copy(const rp_chunk *chunk, uint32_t rows);
 
-void rp_chunk_drop(rp_chunk *chunk);
+void rp_chunk_release(rp_chunk *chunk);
 
 bool rp_chunk_equal(const rp_chunk *a, const rp_chunk *b);
 

@@ -8,15 +8,15 @@
 
 /* The list of a column's chunks. Copies of a column share it until one of them changes. */
 typedef struct {
-    uint32_t holders;
+    uint32_t refcount;
     uint32_t count;
     uint32_t pinned; /* how many of the chunks are; if any, it is not shared */
     rp_chunk *chunks[];
-} rp_spine;
+} rp_chunk_list;
 
 typedef struct {
     rp_heap *heap;
-    rp_spine *spine; /* may be NULL while it is empty */
+    rp_chunk_list *list; /* may be NULL while it is empty */
     uint32_t length;
     rp_type type;
 } rp_column;
@@ -34,7 +34,7 @@ rp_column rp_column_share(const rp_column *column);
 void rp_column_clear(rp_column *column);
 
 static inline rp_chunk *rp_column_chunk(const rp_column *column, uint32_t index) {
-    return column->spine->chunks[index];
+    return column->list->chunks[index];
 }
 
 static inline void *rp_column_address(const rp_column *column, uint32_t row) {
@@ -49,16 +49,16 @@ static inline rp_cell rp_column_get(const rp_column *column, uint32_t row) {
 
 /* Spawning and moving an entity change a cell of each of many columns, so those changes
  * are inline. These are their rare cases. */
-rp_chunk *rp_column_renew(rp_column *column, uint32_t row);
-void rp_column_start_chunk(rp_column *column);
-void rp_column_drop_chunk(rp_column *column);
+rp_chunk *rp_column_copy_chunk(rp_column *column, uint32_t row);
+void rp_column_push_chunk(rp_column *column);
+void rp_column_pop_chunk(rp_column *column);
 
 /* The chunk of ROW, made ready for ROW to be written. */
 static inline rp_chunk *rp_column_own(rp_column *column, uint32_t row) {
     rp_chunk *chunk = rp_column_chunk(column, row / RP_CHUNK_ROWS);
-    if (column->spine->holders > 1 || chunk->holders > 1 ||
+    if (column->list->refcount > 1 || chunk->refcount > 1 ||
         chunk->capacity <= row % RP_CHUNK_ROWS)
-        chunk = rp_column_renew(column, row);
+        chunk = rp_column_copy_chunk(column, row);
     chunk->hashed = false;
     return chunk;
 }
@@ -72,31 +72,31 @@ static inline void rp_column_set(rp_column *column, uint32_t row, rp_cell cell) 
         return;
     rp_chunk_put(rp_column_own(column, row), type, row % RP_CHUNK_ROWS, cell);
     if (rp_type_is_atom(type)) {
-        rp_atom_hold(cell.atom);
-        rp_atom_drop(old.atom);
+        rp_atom_retain(cell.atom);
+        rp_atom_release(old.atom);
     }
 }
 
 static inline void rp_column_push(rp_column *column, rp_cell cell) {
     const rp_type type = column->type;
     if (column->length % RP_CHUNK_ROWS == 0)
-        rp_column_start_chunk(column);
+        rp_column_push_chunk(column);
     rp_chunk *chunk = rp_column_own(column, column->length++);
     rp_chunk_put(chunk, type, chunk->count++, cell);
     if (rp_type_is_atom(type))
-        rp_atom_hold(cell.atom);
+        rp_atom_retain(cell.atom);
 }
 
 /* Removes the last row. */
 static inline void rp_column_pop(rp_column *column) {
     const uint32_t last = --column->length;
     if (last % RP_CHUNK_ROWS == 0) {
-        rp_column_drop_chunk(column);
+        rp_column_pop_chunk(column);
         return;
     }
     rp_column_own(column, last)->count--;
     if (rp_type_is_atom(column->type))
-        rp_atom_drop(rp_column_get(column, last).atom);
+        rp_atom_release(rp_column_get(column, last).atom);
 }
 
 /* Removes ROW by moving the last row into its place. */

@@ -33,58 +33,61 @@ static inline uint32_t rp_entity_slot(rp_entity entity) {
 typedef struct {
     uint32_t archetype;
     uint32_t row;
-} rp_place;
+} rp_location;
 
-typedef struct rp_directory rp_directory;
+typedef struct rp_entity_index rp_entity_index;
 
-rp_directory *rp_directory_new(rp_heap *heap);
-rp_directory *rp_directory_hold(rp_directory *directory);
-void rp_directory_drop(rp_directory *directory);
+rp_entity_index *rp_entity_index_new(rp_heap *heap);
+rp_entity_index *rp_entity_index_retain(rp_entity_index *index);
+void rp_entity_index_release(rp_entity_index *index);
 
-/* Whether ENTITY, which may be any number, is listed. If so, sets PLACE. */
-bool rp_directory_find(const rp_directory *directory, rp_entity entity, rp_place *place);
+/* Whether ENTITY, which may be any number, is listed. If so, sets LOCATION. */
+bool rp_entity_index_find(const rp_entity_index *index, rp_entity entity,
+                          rp_location *location);
 
 /* How many more entities play can have. */
-uint32_t rp_directory_room(const rp_directory *directory);
+uint32_t rp_entity_index_room(const rp_entity_index *index);
 
 /* Whether ENTITY, which may be any number, has a slot that is reserved or new. */
-bool rp_directory_admits(const rp_directory *directory, rp_entity entity);
+bool rp_entity_index_admits(const rp_entity_index *index, rp_entity entity);
 
 /* What a listed ENTITY was made from. The directory gives it no meaning. */
-rp_atom *rp_directory_origin(const rp_directory *directory, rp_entity entity);
+rp_atom *rp_entity_index_origin(const rp_entity_index *index, rp_entity entity);
 
 /* Columns of i32: each slot's generation, in a range that is not sparse, and the slots that
  * play will take next. */
-const rp_column *rp_directory_generations(const rp_directory *directory, rp_range range);
-const rp_column *rp_directory_free_slots(const rp_directory *directory);
+const rp_column *rp_entity_index_generations(const rp_entity_index *index, rp_range range);
+const rp_column *rp_entity_index_free_slots(const rp_entity_index *index);
 
 /* The next id of play, for which there must be room. */
-rp_entity rp_directory_next(const rp_directory *directory);
+rp_entity rp_entity_index_next(const rp_entity_index *index);
 
-/* These first replace a shared *DIRECTORY with a copy. */
+/* These first replace a shared *INDEX with a copy. */
 
 /* Lists the next id of play. */
-void rp_directory_take(rp_directory **directory, rp_place place, rp_atom *origin);
+void rp_entity_index_put_next(rp_entity_index **index, rp_location location,
+                              rp_atom *origin);
 
 /* Lists an ENTITY that the directory admits. */
-void rp_directory_put(rp_directory **directory, rp_entity entity, rp_place place);
+void rp_entity_index_put(rp_entity_index **index, rp_entity entity, rp_location location);
 
-/* Gives another PLACE to an ENTITY that is listed. */
-void rp_directory_move(rp_directory **directory, rp_entity entity, rp_place place);
+/* Gives another LOCATION to an ENTITY that is listed. */
+void rp_entity_index_move(rp_entity_index **index, rp_entity entity, rp_location location);
 
 /* Reserves the slot of an ENTITY that is listed or that the directory admits. */
-void rp_directory_reserve(rp_directory **directory, rp_entity entity);
+void rp_entity_index_reserve(rp_entity_index **index, rp_entity entity);
 
 /* Lets play have the slot of ENTITY, as above, for an entity of GENERATION. */
-void rp_directory_free(rp_directory **directory, rp_entity entity, uint32_t generation);
+void rp_entity_index_recycle(rp_entity_index **index, rp_entity entity,
+                             uint32_t generation);
 
-void rp_directory_set_origin(rp_directory **directory, rp_entity entity, rp_atom *origin);
+void rp_entity_index_set_origin(rp_entity_index **index, rp_entity entity, rp_atom *origin);
 
 /* Covers the ids that play has to come. Origins are left out: they matter only when a
  * definition changes. */
-uint64_t rp_directory_hash(const rp_directory *directory);
+uint64_t rp_entity_index_hash(const rp_entity_index *index);
 
-/* The memory that DIRECTORY does not share with OTHER. */
-size_t rp_directory_bytes(const rp_directory *directory, const rp_directory *other);
+/* The memory that INDEX does not share with OTHER. */
+size_t rp_entity_index_bytes(const rp_entity_index *index, const rp_entity_index *other);
 
 #endif

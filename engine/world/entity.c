@@ -3,97 +3,100 @@
 #include "world/private.h"
 #include "world/query.h"
 
-static bool locate_living(const rp_world *world, rp_entity entity, rp_whereabouts *where) {
-    return rp_backlog_locate(world, entity, where) &&
+static bool locate_living(const rp_world *world, rp_entity entity, rp_lookup *where) {
+    return rp_deferred_locate(world, entity, where) &&
            !(where->record && where->record->dead);
 }
 
-static rp_table *table_for(rp_world *world, const rp_mould *mould) {
-    return rp_world_table_for(world, mould->archetype, mould->schemas, mould->schema_count);
+static rp_table *table_for(rp_world *world, const rp_spawn_layout *layout) {
+    return rp_world_table_for(world, layout->archetype, layout->schemas,
+                              layout->schema_count);
 }
 
-static rp_place add_row(rp_world *world, rp_entity entity, const rp_mould *mould) {
-    rp_table *table = table_for(world, mould);
+static rp_location add_row(rp_world *world, rp_entity entity,
+                           const rp_spawn_layout *layout) {
+    rp_table *table = table_for(world, layout);
     rp_column_push(&table->columns[RP_ENTITY_COLUMN], (rp_cell){.entity = entity});
-    for (uint32_t i = 0; i < mould->slot_count; i++)
-        rp_column_push(&table->columns[RP_FIRST_FIELD_COLUMN + i], mould->slots[i].cell);
-    return (rp_place){mould->archetype, rp_table_rows(table) - 1};
+    for (uint32_t i = 0; i < layout->field_count; i++)
+        rp_column_push(&table->columns[RP_FIRST_FIELD_COLUMN + i], layout->fields[i].cell);
+    return (rp_location){layout->archetype, rp_table_rows(table) - 1};
 }
 
-void rp_spawn(rp_world *world, rp_entity entity, const rp_mould *mould) {
-    rp_directory_put(&world->directory, entity, add_row(world, entity, mould));
-    rp_directory_set_origin(&world->directory, entity, mould->origin);
+void rp_spawn(rp_world *world, rp_entity entity, const rp_spawn_layout *layout) {
+    rp_entity_index_put(&world->entity_index, entity, add_row(world, entity, layout));
+    rp_entity_index_set_origin(&world->entity_index, entity, layout->origin);
 }
 
-rp_entity rp_spawn_next(rp_world *world, const rp_mould *mould) {
-    const rp_entity entity = rp_directory_next(world->directory);
-    rp_directory_take(&world->directory, add_row(world, entity, mould), mould->origin);
+rp_entity rp_spawn_next(rp_world *world, const rp_spawn_layout *layout) {
+    const rp_entity entity = rp_entity_index_next(world->entity_index);
+    rp_entity_index_put_next(&world->entity_index, add_row(world, entity, layout),
+                             layout->origin);
     return entity;
 }
 
-void rp_spawn_many(rp_world *world, const rp_mould *mould, uint32_t count,
+void rp_spawn_many(rp_world *world, const rp_spawn_layout *layout, uint32_t count,
                    rp_entity *made) {
     if (count == 0)
         return;
-    rp_table *table = table_for(world, mould);
+    rp_table *table = table_for(world, layout);
     for (uint32_t i = 0; i < count; i++) {
-        made[i] = rp_directory_next(world->directory);
-        rp_directory_take(&world->directory,
-                          (rp_place){mould->archetype, rp_table_rows(table)},
-                          mould->origin);
+        made[i] = rp_entity_index_next(world->entity_index);
+        rp_entity_index_put_next(&world->entity_index,
+                                 (rp_location){layout->archetype, rp_table_rows(table)},
+                                 layout->origin);
         rp_column_push(&table->columns[RP_ENTITY_COLUMN], (rp_cell){.entity = made[i]});
     }
-    for (uint32_t i = 0; i < mould->slot_count; i++)
-        rp_column_fill(&table->columns[RP_FIRST_FIELD_COLUMN + i], mould->slots[i].cell,
+    for (uint32_t i = 0; i < layout->field_count; i++)
+        rp_column_fill(&table->columns[RP_FIRST_FIELD_COLUMN + i], layout->fields[i].cell,
                        count);
 }
 
-static void mark(rp_world *world, rp_record *record, bool dead) {
+static void mark(rp_world *world, rp_deferred_record *record, bool dead) {
     record->dead = dead;
-    rp_table *table = rp_world_own_table(world, record->place.archetype);
-    rp_column_set(&table->columns[RP_ENTITY_COLUMN], record->place.row,
+    rp_table *table = rp_world_own_table(world, record->location.archetype);
+    rp_column_set(&table->columns[RP_ENTITY_COLUMN], record->location.row,
                   (rp_cell){.entity = record->entity | (dead ? RP_TOMBSTONE : 0)});
 }
 
 void rp_despawn(rp_world *world, rp_entity entity, bool revivable) {
-    rp_whereabouts where;
+    rp_lookup where;
     if (!locate_living(world, entity, &where))
         return;
     if (rp_query_is_open(world)) {
-        rp_record *record = rp_backlog_record(world, entity);
+        rp_deferred_record *record = rp_deferred_record_for(world, entity);
         record->revivable = revivable;
         mark(world, record, true);
     } else {
-        rp_world_remove_row(world, where.place);
+        rp_world_remove_row(world, where.location);
         rp_world_release_id(world, entity, revivable);
     }
 }
 
-bool rp_reprieve(rp_world *world, rp_entity entity) {
-    rp_whereabouts where;
-    if (!rp_backlog_locate(world, entity, &where) || !where.record || !where.record->dead)
+bool rp_cancel_despawn(rp_world *world, rp_entity entity) {
+    rp_lookup where;
+    if (!rp_deferred_locate(world, entity, &where) || !where.record || !where.record->dead)
         return false;
     mark(world, where.record, false);
     return true;
 }
 
 bool rp_alive(const rp_world *world, rp_entity entity) {
-    rp_whereabouts where;
+    rp_lookup where;
     return locate_living(world, entity, &where);
 }
 
 bool rp_has(const rp_world *world, rp_entity entity, const rp_schema *schema) {
-    rp_whereabouts where;
+    rp_lookup where;
     if (!locate_living(world, entity, &where))
         return false;
-    const rp_change *change = rp_backlog_change(where.record, schema);
+    const rp_deferred_change *change = rp_deferred_change_to(where.record, schema);
     return change ? change->present
-                  : rp_table_find(world->tables[where.place.archetype], schema) != 0;
+                  : rp_table_find(world->tables[where.location.archetype], schema) != 0;
 }
 
 uint32_t rp_components(const rp_world *world, rp_entity entity, const rp_schema **schemas) {
-    rp_whereabouts where;
-    return locate_living(world, entity, &where) ? rp_backlog_schemas(world, where, schemas)
+    rp_lookup where;
+    return locate_living(world, entity, &where) ? rp_deferred_schemas(world, where, schemas)
                                                 : 0;
 }
 
@@ -107,11 +110,11 @@ static uint32_t place_among(const rp_schema *const *schemas, uint32_t count,
 
 static rp_status change_all(rp_world *world, rp_entity entity,
                             const rp_schema *const *schemas, uint32_t count, bool present) {
-    rp_whereabouts where;
+    rp_lookup where;
     if (!locate_living(world, entity, &where))
         return RP_DEAD;
     const rp_schema *after[RP_MOST_COMPONENTS], *changed[RP_MOST_COMPONENTS];
-    uint32_t total = rp_backlog_schemas(world, where, after), changes = 0;
+    uint32_t total = rp_deferred_schemas(world, where, after), changes = 0;
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t place = place_among(after, total, schemas[i]);
         if ((place < total) == present)
@@ -126,7 +129,8 @@ static rp_status change_all(rp_world *world, rp_entity entity,
     }
     if (rp_query_is_open(world))
         for (uint32_t i = 0; i < changes; i++)
-            rp_backlog_note(world, rp_backlog_record(world, entity), changed[i], present);
+            rp_deferred_note(world, rp_deferred_record_for(world, entity), changed[i],
+                             present);
     else if (changes)
         rp_world_move_row(world, entity, where, after, total);
     return RP_OK;
@@ -137,11 +141,13 @@ rp_status rp_attach(rp_world *world, rp_entity entity, const rp_schema *const *s
     return change_all(world, entity, schemas, count, true);
 }
 
-rp_status rp_imprint(rp_world *world, rp_entity entity, const rp_mould *mould) {
-    const rp_status status = rp_attach(world, entity, mould->schemas, mould->schema_count);
-    for (uint32_t i = 0; status == RP_OK && i < mould->slot_count; i++)
-        if (mould->slots[i].given)
-            rp_set(world, entity, mould->slots[i].field, RP_PRESENT, mould->slots[i].cell);
+rp_status rp_attach_layout(rp_world *world, rp_entity entity,
+                           const rp_spawn_layout *layout) {
+    const rp_status status =
+        rp_attach(world, entity, layout->schemas, layout->schema_count);
+    for (uint32_t i = 0; status == RP_OK && i < layout->field_count; i++)
+        if (layout->fields[i].given)
+            rp_set(world, entity, layout->fields[i].id, RP_PRESENT, layout->fields[i].cell);
     return status;
 }
 
@@ -153,58 +159,58 @@ rp_status rp_detach(rp_world *world, rp_entity entity, const rp_schema *const *s
 /* Where a field's value is: in the backlog, or else in a table. */
 typedef struct {
     rp_cell *waiting;
-    rp_place place;
+    rp_location location;
     uint32_t column;
 } site;
 
 static rp_status find_site(const rp_world *world, rp_entity entity, rp_field_id field,
-                           rp_reach reach, site *found) {
-    rp_whereabouts where = {.place = {field.schema->home, 0}};
+                           rp_visibility visibility, site *found) {
+    rp_lookup where = {.location = {field.schema->home, 0}};
     if (!field.schema->resource &&
-        !(reach == RP_BOUND ? rp_backlog_locate(world, entity, &where)
-                            : locate_living(world, entity, &where)))
+        !(visibility == RP_BOUND ? rp_deferred_locate(world, entity, &where)
+                                 : locate_living(world, entity, &where)))
         return RP_DEAD;
 
-    const rp_change *change = rp_backlog_change(where.record, field.schema);
-    if (change && !change->present && reach != RP_BOUND)
+    const rp_deferred_change *change = rp_deferred_change_to(where.record, field.schema);
+    if (change && !change->present && visibility != RP_BOUND)
         return RP_LACKING;
     if (change && change->cells) {
         *found = (site){.waiting = &change->cells[field.index]};
         return RP_OK;
     }
-    const rp_table *table = rp_world_table(world, where.place.archetype);
+    const rp_table *table = rp_world_table(world, where.location.archetype);
     const uint32_t first = table ? rp_table_find(table, field.schema) : 0;
-    *found = (site){.place = where.place, .column = first + field.index};
+    *found = (site){.location = where.location, .column = first + field.index};
     return first ? RP_OK : RP_LACKING;
 }
 
-rp_status rp_get(const rp_world *world, rp_entity entity, rp_field_id field, rp_reach reach,
-                 rp_cell *cell) {
+rp_status rp_get(const rp_world *world, rp_entity entity, rp_field_id field,
+                 rp_visibility visibility, rp_cell *cell) {
     site at;
-    const rp_status status = find_site(world, entity, field, reach, &at);
+    const rp_status status = find_site(world, entity, field, visibility, &at);
     if (status != RP_OK)
         return status;
     *cell = at.waiting
                 ? *at.waiting
-                : rp_column_get(&world->tables[at.place.archetype]->columns[at.column],
-                                at.place.row);
+                : rp_column_get(&world->tables[at.location.archetype]->columns[at.column],
+                                at.location.row);
     return RP_OK;
 }
 
-rp_status rp_set(rp_world *world, rp_entity entity, rp_field_id field, rp_reach reach,
-                 rp_cell cell) {
+rp_status rp_set(rp_world *world, rp_entity entity, rp_field_id field,
+                 rp_visibility visibility, rp_cell cell) {
     site at;
-    const rp_status status = find_site(world, entity, field, reach, &at);
+    const rp_status status = find_site(world, entity, field, visibility, &at);
     if (status != RP_OK)
         return status;
     if (!at.waiting) {
-        rp_table *table = rp_world_own_table(world, at.place.archetype);
-        rp_column_set(&table->columns[at.column], at.place.row, cell);
+        rp_table *table = rp_world_own_table(world, at.location.archetype);
+        rp_column_set(&table->columns[at.column], at.location.row, cell);
         return RP_OK;
     }
     if (rp_type_is_atom(rp_field_type(field))) {
-        rp_atom_hold(cell.atom);
-        rp_atom_drop(at.waiting->atom);
+        rp_atom_retain(cell.atom);
+        rp_atom_release(at.waiting->atom);
     }
     *at.waiting = cell;
     return RP_OK;

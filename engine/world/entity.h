@@ -19,22 +19,23 @@ typedef enum {
 typedef enum {
     RP_PRESENT, /* only what the entity has now */
     RP_BOUND    /* also what it has lost since the outermost query opened */
-} rp_reach;
+} rp_visibility;
 
-/* Brings ENTITY to life from MOULD. The world's directory must admit it. */
-void rp_spawn(rp_world *world, rp_entity entity, const rp_mould *mould);
+/* Brings ENTITY to life from LAYOUT. The world's directory must admit it. */
+void rp_spawn(rp_world *world, rp_entity entity, const rp_spawn_layout *layout);
 
 /* The same for the next id of play, for which there must be room. Returns that. */
-rp_entity rp_spawn_next(rp_world *world, const rp_mould *mould);
+rp_entity rp_spawn_next(rp_world *world, const rp_spawn_layout *layout);
 
 /* The same for the next COUNT ids, which go into MADE. */
-void rp_spawn_many(rp_world *world, const rp_mould *mould, uint32_t count, rp_entity *made);
+void rp_spawn_many(rp_world *world, const rp_spawn_layout *layout, uint32_t count,
+                   rp_entity *made);
 
 /* Does nothing to a dead entity. If it is REVIVABLE, its id stays reserved. */
 void rp_despawn(rp_world *world, rp_entity entity, bool revivable);
 
 /* Takes back a despawning that the outermost query has not yet carried out. */
-bool rp_reprieve(rp_world *world, rp_entity entity);
+bool rp_cancel_despawn(rp_world *world, rp_entity entity);
 
 /* Fills SCHEMAS, which has room for RP_MOST_COMPONENTS, with what ENTITY has. */
 uint32_t rp_components(const rp_world *world, rp_entity entity, const rp_schema **schemas);
@@ -46,16 +47,17 @@ bool rp_has(const rp_world *world, rp_entity entity, const rp_schema *schema);
 rp_status rp_attach(rp_world *world, rp_entity entity, const rp_schema *const *schemas,
                     uint32_t count);
 
-/* Attaches MOULD's components, and writes the fields that it gives. */
-rp_status rp_imprint(rp_world *world, rp_entity entity, const rp_mould *mould);
+/* Attaches LAYOUT's components, and writes the fields that it gives. */
+rp_status rp_attach_layout(rp_world *world, rp_entity entity,
+                           const rp_spawn_layout *layout);
 
 /* Takes from ENTITY those of COUNT SCHEMAS that it has. */
 rp_status rp_detach(rp_world *world, rp_entity entity, const rp_schema *const *schemas,
                     uint32_t count);
 
-rp_status rp_get(const rp_world *world, rp_entity entity, rp_field_id field, rp_reach reach,
-                 rp_cell *cell);
-rp_status rp_set(rp_world *world, rp_entity entity, rp_field_id field, rp_reach reach,
-                 rp_cell cell);
+rp_status rp_get(const rp_world *world, rp_entity entity, rp_field_id field,
+                 rp_visibility visibility, rp_cell *cell);
+rp_status rp_set(rp_world *world, rp_entity entity, rp_field_id field,
+                 rp_visibility visibility, rp_cell cell);
 
 #endif

@@ -6,12 +6,12 @@
 #include <math.h>
 
 enum { LARGEST_EXACT = 12, STEPS_PER_DOUBLING = 3, LARGEST_DOUBLING = 32 };
-enum { SYMBOL_GRADES = 256, DATUM_GRADES = 32, ROWS_SAMPLED = 64 };
+enum { SYMBOL_BUCKETS = 256, DATUM_BUCKETS = 32, ROWS_SAMPLED = 64 };
 
 /* A grade stands for the values that count as the same. Its lowest bit is a fact's. */
 static uint64_t exactly(uint64_t value) { return value << 1 | 1; }
 
-static uint64_t grade_number(double number) {
+static uint64_t number_bucket(double number) {
     const double size = fabs(number);
     if (size <= LARGEST_EXACT && number == floor(number))
         return exactly((uint64_t)(number + LARGEST_EXACT));
@@ -20,27 +20,27 @@ static uint64_t grade_number(double number) {
     return (uint64_t)(doublings * STEPS_PER_DOUBLING) << 2 | (number < 0 ? 2 : 0);
 }
 
-static uint64_t grade_cell(rp_cell cell, rp_type type) {
+static uint64_t cell_bucket(rp_cell cell, rp_type type) {
     switch (type) {
     case RP_F64:
-        return grade_number(cell.f64);
+        return number_bucket(cell.f64);
     case RP_F32:
-        return grade_number(cell.f32);
+        return number_bucket(cell.f32);
     case RP_I32:
-        return grade_number(cell.i32);
+        return number_bucket(cell.i32);
     case RP_BOOL:
         return exactly(cell.flag);
     case RP_ENTITY:
         return exactly(cell.entity != 0);
     case RP_SYMBOL:
-        return exactly(rp_atom_hash(cell.atom) % SYMBOL_GRADES);
+        return exactly(rp_atom_hash(cell.atom) % SYMBOL_BUCKETS);
     default:
-        return exactly(rp_atom_hash(cell.atom) % DATUM_GRADES);
+        return exactly(rp_atom_hash(cell.atom) % DATUM_BUCKETS);
     }
 }
 
-static uint64_t fact(uint64_t subject, uint64_t grade) {
-    return rp_hash_add(subject, grade) << 1 | (grade & 1);
+static uint64_t fact(uint64_t subject, uint64_t bucket) {
+    return rp_hash_add(subject, bucket) << 1 | (bucket & 1);
 }
 
 static void visit_column(const rp_column *column, uint64_t subject, rp_fact_visitor *visit,
@@ -48,10 +48,10 @@ static void visit_column(const rp_column *column, uint64_t subject, rp_fact_visi
     const uint32_t stride = column->length / ROWS_SAMPLED + 1;
     uint64_t previous = UINT64_MAX;
     for (uint32_t row = 0; row < column->length; row += stride) {
-        const uint64_t grade = grade_cell(rp_column_get(column, row), column->type);
-        if (grade != previous)
-            visit(fact(subject, grade), context);
-        previous = grade;
+        const uint64_t bucket = cell_bucket(rp_column_get(column, row), column->type);
+        if (bucket != previous)
+            visit(fact(subject, bucket), context);
+        previous = bucket;
     }
 }
 
@@ -64,7 +64,7 @@ static void visit_table(const rp_table *table, rp_fact_visitor *visit, void *con
         for (uint32_t field = 0; field < schema->field_count; field++)
             visit_column(column++, rp_hash_add(schema->hash, field), visit, context);
     }
-    visit(fact(archetype, grade_number(rp_table_rows(table))), context);
+    visit(fact(archetype, number_bucket(rp_table_rows(table))), context);
 }
 
 void rp_visit_facts(const rp_world *world, rp_archetypes archetypes, rp_fact_visitor *visit,

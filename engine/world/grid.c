@@ -8,8 +8,8 @@
 typedef rp_tile block_rows[RP_BLOCK_SIDE][RP_BLOCK_SIDE];
 
 /* A grid's own bytes are the corners of its blocks. */
-static const rp_spot *corners_of(const rp_grid *grid) {
-    return grid ? (const rp_spot *)grid->bytes : NULL;
+static const rp_tile_coord *corners_of(const rp_grid *grid) {
+    return grid ? (const rp_tile_coord *)grid->bytes : NULL;
 }
 
 uint32_t rp_grid_block_count(const rp_grid *grid) { return grid ? grid->part_count : 0; }
@@ -20,16 +20,17 @@ rp_block rp_grid_block(const rp_grid *grid, uint32_t index) {
                       (const rp_tile(*)[RP_BLOCK_SIDE])block->bytes};
 }
 
-static rp_spot corner_for(rp_spot spot) {
-    return (rp_spot){spot.column & -RP_BLOCK_SIDE, spot.row & -RP_BLOCK_SIDE};
+static rp_tile_coord corner_for(rp_tile_coord coord) {
+    return (rp_tile_coord){coord.column & -RP_BLOCK_SIDE, coord.row & -RP_BLOCK_SIDE};
 }
 
 /* Whether COUNT sorted CORNERS include CORNER. Sets INDEX to where it is, or would be. */
-static bool find(const rp_spot *corners, uint32_t count, rp_spot corner, uint32_t *index) {
+static bool find(const rp_tile_coord *corners, uint32_t count, rp_tile_coord corner,
+                 uint32_t *index) {
     uint32_t low = 0;
     for (uint32_t high = count; low < high;) {
         const uint32_t middle = (low + high) / 2;
-        const rp_spot at = corners[middle];
+        const rp_tile_coord at = corners[middle];
         if (at.row != corner.row ? at.row < corner.row : at.column < corner.column)
             low = middle + 1;
         else
@@ -40,19 +41,19 @@ static bool find(const rp_spot *corners, uint32_t count, rp_spot corner, uint32_
            corners[low].column == corner.column;
 }
 
-rp_tile rp_grid_get(const rp_grid *grid, rp_spot spot) {
-    const rp_spot corner = corner_for(spot);
+rp_tile rp_grid_get(const rp_grid *grid, rp_tile_coord coord) {
+    const rp_tile_coord corner = corner_for(coord);
     uint32_t index;
     if (!find(corners_of(grid), rp_grid_block_count(grid), corner, &index))
         return 0;
     return rp_grid_block(grid, index)
-        .rows[spot.row - corner.row][spot.column - corner.column];
+        .rows[coord.row - corner.row][coord.column - corner.column];
 }
 
 /* A grid that is being changed. Each block is still an atom, or a copy to write in. */
 typedef struct {
     uint32_t count;
-    rp_spot corners[RP_MOST_BLOCKS];
+    rp_tile_coord corners[RP_MOST_BLOCKS];
     struct {
         rp_atom *atom;
         block_rows *copy;
@@ -60,10 +61,10 @@ typedef struct {
 } draft;
 
 static bool in_reach(int32_t coordinate) {
-    return coordinate >= -RP_GRID_REACH && coordinate < RP_GRID_REACH;
+    return coordinate >= -RP_GRID_LIMIT && coordinate < RP_GRID_LIMIT;
 }
 
-static void insert_block(draft *work, uint32_t index, rp_spot corner) {
+static void insert_block(draft *work, uint32_t index, rp_tile_coord corner) {
     const uint32_t later = work->count++ - index;
     memmove(work->corners + index + 1, work->corners + index, later * sizeof corner);
     memmove(work->blocks + index + 1, work->blocks + index, later * sizeof *work->blocks);
@@ -73,7 +74,7 @@ static void insert_block(draft *work, uint32_t index, rp_spot corner) {
 }
 
 static bool place(draft *work, rp_placement change) {
-    const rp_spot corner = corner_for(change.spot);
+    const rp_tile_coord corner = corner_for(change.coord);
     uint32_t index;
     if (!find(work->corners, work->count, corner, &index)) {
         if (!change.tile)
@@ -90,7 +91,7 @@ static bool place(draft *work, rp_placement change) {
         if (atom)
             memcpy(*copy, atom->bytes, sizeof **copy);
     }
-    (**copy)[change.spot.row - corner.row][change.spot.column - corner.column] =
+    (**copy)[change.coord.row - corner.row][change.coord.column - corner.column] =
         change.tile;
     return true;
 }
@@ -107,8 +108,8 @@ static rp_grid *finish(rp_atoms *atoms, draft *work) {
             work->corners[count++] = work->corners[i];
         }
     }
-    return count ? rp_intern_whole(atoms, work->corners, count * sizeof(rp_spot), parts,
-                                   count)
+    return count ? rp_intern_with_parts(atoms, work->corners, count * sizeof(rp_tile_coord),
+                                        parts, count)
                  : NULL;
 }
 
@@ -131,9 +132,9 @@ bool rp_grid_place(rp_atoms *atoms, rp_grid **grid, const rp_placement *placemen
     return placed;
 }
 
-static const rp_region inside_out = {INT32_MAX, INT32_MAX, INT32_MIN, INT32_MIN};
+static const rp_tile_region inside_out = {INT32_MAX, INT32_MAX, INT32_MIN, INT32_MIN};
 
-static void take_in(rp_region *region, rp_spot corner, int32_t side) {
+static void take_in(rp_tile_region *region, rp_tile_coord corner, int32_t side) {
     if (corner.column < region->left)
         region->left = corner.column;
     if (corner.row < region->top)
@@ -144,29 +145,30 @@ static void take_in(rp_region *region, rp_spot corner, int32_t side) {
         region->bottom = corner.row + side;
 }
 
-rp_region rp_grid_extent(const rp_grid *grid) {
-    rp_region extent = grid ? inside_out : (rp_region){0};
+rp_tile_region rp_grid_extent(const rp_grid *grid) {
+    rp_tile_region extent = grid ? inside_out : (rp_tile_region){0};
     for (uint32_t i = 0; i < rp_grid_block_count(grid); i++)
         take_in(&extent, corners_of(grid)[i], RP_BLOCK_SIDE);
     return extent;
 }
 
-static bool on_rim(rp_region extent, rp_spot corner) {
+static bool on_rim(rp_tile_region extent, rp_tile_coord corner) {
     return corner.column == extent.left || corner.row == extent.top ||
            corner.column + RP_BLOCK_SIDE == extent.right ||
            corner.row + RP_BLOCK_SIDE == extent.bottom;
 }
 
-rp_region rp_grid_bounds(const rp_grid *grid) {
-    const rp_region extent = rp_grid_extent(grid);
-    rp_region bounds = grid ? inside_out : extent;
+rp_tile_region rp_grid_bounds(const rp_grid *grid) {
+    const rp_tile_region extent = rp_grid_extent(grid);
+    rp_tile_region bounds = grid ? inside_out : extent;
     for (uint32_t i = 0; i < rp_grid_block_count(grid); i++) {
         const rp_block block = rp_grid_block(grid, i);
         for (int y = 0; y < RP_BLOCK_SIDE && on_rim(extent, block.corner); y++)
             for (int x = 0; x < RP_BLOCK_SIDE; x++)
                 if (block.rows[y][x])
                     take_in(&bounds,
-                            (rp_spot){block.corner.column + x, block.corner.row + y}, 1);
+                            (rp_tile_coord){block.corner.column + x, block.corner.row + y},
+                            1);
     }
     return bounds;
 }

@@ -13,7 +13,7 @@
 enum {
     RP_BLOCK_SIDE = 32,
     RP_MOST_BLOCKS = 1024,  /* whose runs a recording can still hold */
-    RP_GRID_REACH = 1 << 20 /* columns and rows are from minus this to below it */
+    RP_GRID_LIMIT = 1 << 20 /* columns and rows are from minus this to below it */
 };
 
 typedef rp_atom rp_grid;
@@ -32,20 +32,20 @@ static inline int32_t rp_tile_frame(rp_tile tile) { return (int32_t)(tile & 0xff
 
 typedef struct {
     int32_t column, row;
-} rp_spot;
+} rp_tile_coord;
 
 /* The columns from LEFT to below RIGHT, in the rows from TOP to below BOTTOM. */
 typedef struct {
     int32_t left, top, right, bottom;
-} rp_region;
+} rp_tile_region;
 
 typedef struct {
-    rp_spot spot;
+    rp_tile_coord coord;
     rp_tile tile;
 } rp_placement;
 
-/* SPOT may be anywhere. */
-rp_tile rp_grid_get(const rp_grid *grid, rp_spot spot);
+/* COORD may be anywhere. */
+rp_tile rp_grid_get(const rp_grid *grid, rp_tile_coord coord);
 
 /* Replaces *GRID with one that has COUNT PLACEMENTS made, in order. Returns false, and
  * changes nothing, if one is out of reach or they would take too many blocks. */
@@ -53,13 +53,13 @@ bool rp_grid_place(rp_atoms *atoms, rp_grid **grid, const rp_placement *placemen
                    size_t count);
 
 /* The smallest region that holds every tile; all zero if there is none. */
-rp_region rp_grid_bounds(const rp_grid *grid);
+rp_tile_region rp_grid_bounds(const rp_grid *grid);
 
 /* The same in whole blocks, which is quicker to find. */
-rp_region rp_grid_extent(const rp_grid *grid);
+rp_tile_region rp_grid_extent(const rp_grid *grid);
 
 typedef struct {
-    rp_spot corner;
+    rp_tile_coord corner;
     uint64_t hash; /* of its tiles */
     const rp_tile (*rows)[RP_BLOCK_SIDE];
 } rp_block;

@@ -14,18 +14,18 @@ typedef struct {
     size_t count;
     size_t capacity;
     size_t stranded; /* how many were last found in slabs that are partly in use */
-} rp_spares;
+} rp_free_list;
 
 /* Zero is an empty heap. */
 typedef struct {
-    rp_spares spares[sizeof(rp_cell) + 1]; /* by the size of a cell */
+    rp_free_list free_lists[sizeof(rp_cell) + 1]; /* by the size of a cell */
     size_t used_bytes;
 } rp_heap;
 
 /* A block of SIZE bytes, aligned for vector loads. SIZE is a few kilobytes, and always the
- * same for one SPARES. */
-void *rp_spares_take(rp_spares *spares, size_t size);
-void rp_spares_give(rp_spares *spares, void *block, size_t size);
+ * same for one FREE_LIST. */
+void *rp_free_list_take(rp_free_list *free_list, size_t size);
+void rp_free_list_give(rp_free_list *free_list, void *block, size_t size);
 
 /* Frees the heap's memory, all of whose blocks must have been given back. */
 void rp_heap_clear(rp_heap *heap);

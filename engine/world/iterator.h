@@ -7,9 +7,9 @@
 
 #include "world/world.h"
 
-enum { RP_MOST_SWEPT_FIELDS = 64 };
+enum { RP_MOST_ITERATED_FIELDS = 64 };
 
-typedef struct rp_sweep rp_sweep;
+typedef struct rp_iterator rp_iterator;
 
 /* Bit i stands for access i. */
 typedef uint64_t rp_field_set;
@@ -20,56 +20,58 @@ typedef struct {
 } rp_access;
 
 /* ACCESSES are distinct. */
-rp_sweep *rp_sweep_open(rp_world *world, const rp_query *query, const rp_access *accesses,
-                        uint32_t count);
-void rp_sweep_close(rp_sweep *sweep);
+rp_iterator *rp_iterator_open(rp_world *world, const rp_query *query,
+                              const rp_access *accesses, uint32_t count);
+void rp_iterator_close(rp_iterator *iterator);
 
 /* Moves to the next span and returns its number of rows: zero after the last. Rows
  * added since the sweep opened are in no span. */
-uint32_t rp_sweep_next(rp_sweep *sweep);
+uint32_t rp_iterator_next(rp_iterator *iterator);
 
 /* The span's table, until the world next changes, and its first row there. */
-const rp_table *rp_sweep_table(const rp_sweep *sweep);
-uint32_t rp_sweep_start(const rp_sweep *sweep);
+const rp_table *rp_iterator_table(const rp_iterator *iterator);
+uint32_t rp_iterator_start(const rp_iterator *iterator);
 
 /* The span's columns, until the world next changes: the entities, and then the cells of
  * each field. Those of a component that the table lacks are zero. */
-void rp_sweep_view(const rp_sweep *sweep, const void **columns);
+void rp_iterator_view(const rp_iterator *iterator, const void **columns);
 
 /* The same, but writable, and valid until the next span whatever is done to the world or
  * its copies. An entity that has been despawned has its top bit set. The query must require
  * every field's component, and no field may be of atoms. */
-void rp_sweep_pin(rp_sweep *sweep, void **columns);
+void rp_iterator_pin(rp_iterator *iterator, void **columns);
 
 /* The same for a loop that does nothing else to the world. Only the columns of written
  * fields are writable, which saves copying the others. */
-void rp_sweep_pin_written(rp_sweep *sweep, void **columns);
+void rp_iterator_pin_written(rp_iterator *iterator, void **columns);
 
 /* The first of the span's rows from FIRST up to END whose entity has been despawned or has
  * had its components changed, or else END. */
-uint32_t rp_sweep_settled(rp_sweep *sweep, uint32_t first, uint32_t end);
+uint32_t rp_iterator_first_deferred(rp_iterator *iterator, uint32_t first, uint32_t end);
 
 /* Copies COUNT rows from FIRST on, of the written fields, from COLUMNS to the span. What
  * comes out the same stays shared. */
-void rp_sweep_write(rp_sweep *sweep, uint32_t first, uint32_t count, void *const *columns);
+void rp_iterator_write(rp_iterator *iterator, uint32_t first, uint32_t count,
+                       void *const *columns);
 
 /* Drafts: new chunks for the written fields of a whole span, none of which may be of atoms.
  * Any thread may fill and compare them. Each is then adopted, when its span is the sweep's;
  * and until all have been, nothing else may change the world. */
 
 /* How many spans from this one on, in its table, are whole and sure to be settled. */
-uint32_t rp_sweep_whole_spans(rp_sweep *sweep);
+uint32_t rp_iterator_whole_spans(rp_iterator *iterator);
 
 /* Sets IN to a view of the span that is AHEAD of this one, and OUT to its draft. */
-void rp_sweep_draft(const rp_sweep *sweep, uint32_t ahead, const void **in, void **out);
+void rp_iterator_draft(const rp_iterator *iterator, uint32_t ahead, const void **in,
+                       void **out);
 
 /* The fields in which a draft differs from its span. This is for the thread that has just
  * filled it, and has both at hand. */
-rp_field_set rp_sweep_compare(const rp_sweep *sweep, const void *const *in,
-                              void *const *out);
+rp_field_set rp_iterator_compare(const rp_iterator *iterator, const void *const *in,
+                                 void *const *out);
 
 /* Takes in the CHANGED fields. The others stay shared, so with none it discards OUT,
  * of whatever span. */
-void rp_sweep_adopt(rp_sweep *sweep, void *const *out, rp_field_set changed);
+void rp_iterator_commit(rp_iterator *iterator, void *const *out, rp_field_set changed);
 
 #endif

@@ -7,33 +7,33 @@
 #include <string.h>
 
 struct rp_ledger {
-    size_t holders;
+    size_t refcount;
     size_t count;
     size_t capacity;
     rp_entry *entries;
     uint64_t hash; /* or zero, until it is asked for */
 };
 
-static rp_entry hold(rp_entry entry) {
-    return (rp_entry){rp_atom_hold(entry.key), rp_atom_hold(entry.value)};
+static rp_entry retain(rp_entry entry) {
+    return (rp_entry){rp_atom_retain(entry.key), rp_atom_retain(entry.value)};
 }
 
-static void drop(rp_entry entry) {
-    rp_atom_drop(entry.key);
-    rp_atom_drop(entry.value);
+static void release(rp_entry entry) {
+    rp_atom_release(entry.key);
+    rp_atom_release(entry.value);
 }
 
-rp_ledger *rp_ledger_hold(rp_ledger *ledger) {
+rp_ledger *rp_ledger_retain(rp_ledger *ledger) {
     if (ledger)
-        ledger->holders++;
+        ledger->refcount++;
     return ledger;
 }
 
-void rp_ledger_drop(rp_ledger *ledger) {
-    if (!ledger || --ledger->holders)
+void rp_ledger_release(rp_ledger *ledger) {
+    if (!ledger || --ledger->refcount)
         return;
     for (size_t i = 0; i < ledger->count; i++)
-        drop(ledger->entries[i]);
+        release(ledger->entries[i]);
     free(ledger->entries);
     free(ledger);
 }
@@ -66,17 +66,17 @@ rp_atom *rp_ledger_get(const rp_ledger *ledger, const rp_atom *key) {
 
 static rp_ledger *own(rp_ledger **slot) {
     rp_ledger *shared = *slot;
-    if (shared && shared->holders == 1) {
+    if (shared && shared->refcount == 1) {
         shared->hash = 0;
         return shared;
     }
     rp_ledger *copy = *slot = rp_allocate(1, sizeof *copy);
-    copy->holders = 1;
+    copy->refcount = 1;
     copy->count = copy->capacity = rp_ledger_count(shared);
     copy->entries = rp_allocate(copy->count, sizeof(rp_entry));
     for (size_t i = 0; i < copy->count; i++)
-        copy->entries[i] = hold(rp_ledger_entry(shared, i));
-    rp_ledger_drop(shared);
+        copy->entries[i] = retain(rp_ledger_entry(shared, i));
+    rp_ledger_release(shared);
     return copy;
 }
 
@@ -86,7 +86,7 @@ static void insert(rp_ledger **slot, size_t index, rp_entry entry) {
         rp_reserve(ledger->entries, &ledger->capacity, ledger->count + 1, sizeof entry);
     rp_entry *place = &ledger->entries[index];
     memmove(place + 1, place, (ledger->count++ - index) * sizeof entry);
-    *place = hold(entry);
+    *place = retain(entry);
 }
 
 void rp_ledger_append(rp_ledger **ledger, rp_entry entry) {
@@ -104,7 +104,7 @@ void rp_ledger_put(rp_ledger **ledger, rp_entry entry) {
 void rp_ledger_remove(rp_ledger **ledger, size_t index) {
     rp_ledger *owned = own(ledger);
     rp_entry *place = &owned->entries[index];
-    drop(*place);
+    release(*place);
     memmove(place, place + 1, (--owned->count - index) * sizeof *place);
 }
 

@@ -15,8 +15,8 @@ typedef struct {
     rp_atom *value;
 } rp_entry;
 
-rp_ledger *rp_ledger_hold(rp_ledger *ledger);
-void rp_ledger_drop(rp_ledger *ledger);
+rp_ledger *rp_ledger_retain(rp_ledger *ledger);
+void rp_ledger_release(rp_ledger *ledger);
 
 size_t rp_ledger_count(const rp_ledger *ledger);
 rp_entry rp_ledger_entry(const rp_ledger *ledger, size_t index);

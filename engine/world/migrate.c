@@ -83,7 +83,7 @@ static rp_table *migrate_table(migration *work, const rp_table *table, const rp_
     return result;
 }
 
-rp_loss rp_conform(rp_world *world, const rp_schema *schema, rp_converter *convert) {
+rp_loss rp_migrate(rp_world *world, const rp_schema *schema, rp_converter *convert) {
     migration work = {.convert = convert};
     const uint32_t first = schema->resource ? schema->home : 0;
     const uint32_t end = schema->resource ? first + 1 : world->table_count;
@@ -92,7 +92,7 @@ rp_loss rp_conform(rp_world *world, const rp_schema *schema, rp_converter *conve
         while ((old = version_in(rp_world_table(world, i), schema)) && old != schema) {
             rp_table *table = world->tables[i];
             world->tables[i] = migrate_table(&work, table, old, next_version(old, schema));
-            rp_table_drop(table);
+            rp_table_release(table);
         }
     }
     if (schema->resource && !rp_world_table(world, schema->home))
@@ -103,7 +103,7 @@ rp_loss rp_conform(rp_world *world, const rp_schema *schema, rp_converter *conve
 void rp_forget(rp_world *world, const rp_schema *schema) {
     if (schema->resource) {
         if (rp_world_table(world, schema->home)) {
-            rp_table_drop(world->tables[schema->home]);
+            rp_table_release(world->tables[schema->home]);
             world->tables[schema->home] = NULL;
         }
         return;
@@ -112,9 +112,10 @@ void rp_forget(rp_world *world, const rp_schema *schema) {
     rp_entity *entities =
         rp_query_list(world, &(rp_query){.with = {schema}, .with_count = 1}, &count);
     for (size_t i = 0; i < count; i++) {
-        rp_whereabouts where;
-        rp_backlog_locate(world, entities[i], &where);
-        const rp_schema *version = version_in(world->tables[where.place.archetype], schema);
+        rp_lookup where;
+        rp_deferred_locate(world, entities[i], &where);
+        const rp_schema *version =
+            version_in(world->tables[where.location.archetype], schema);
         rp_detach(world, entities[i], &version, 1);
     }
     free(entities);

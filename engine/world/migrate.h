@@ -19,7 +19,7 @@ typedef struct {
 /* Makes WORLD use SCHEMA for its component, through every version in between. Fields
  * keep their values by name, and new ones get their initial value. A resource that the
  * world lacks is added. */
-rp_loss rp_conform(rp_world *world, const rp_schema *schema, rp_converter *convert);
+rp_loss rp_migrate(rp_world *world, const rp_schema *schema, rp_converter *convert);
 
 /* Removes SCHEMA's component, in whatever version, from all of WORLD. */
 void rp_forget(rp_world *world, const rp_schema *schema);

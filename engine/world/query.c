@@ -10,12 +10,12 @@ void rp_query_open(rp_world *world) { world->open_queries++; }
 
 void rp_query_close(rp_world *world) {
     if (--world->open_queries == 0)
-        rp_backlog_settle(world);
+        rp_deferred_flush(world);
 }
 
 bool rp_query_is_open(const rp_world *world) { return world->open_queries > 0; }
 
-bool rp_query_is_settled(const rp_world *world) { return world->backlog.count == 0; }
+bool rp_query_is_flushed(const rp_world *world) { return world->deferred.count == 0; }
 
 bool rp_query_matches(const rp_world *world, const rp_query *query, rp_entity entity) {
     for (uint32_t i = 0; i < query->with_count; i++)
@@ -31,11 +31,11 @@ bool rp_query_may_match(const rp_world *world, const rp_query *query, uint32_t a
     const rp_table *table = world->tables[archetype];
     for (uint32_t i = 0; i < query->with_count; i++)
         if (!rp_table_find(table, query->with[i]) &&
-            !rp_backlog_involves(&world->backlog, query->with[i]))
+            !rp_deferred_involves(&world->deferred, query->with[i]))
             return false;
     for (uint32_t i = 0; i < query->without_count; i++)
         if (rp_table_find(table, query->without[i]) &&
-            !rp_backlog_involves(&world->backlog, query->without[i]))
+            !rp_deferred_involves(&world->deferred, query->without[i]))
             return false;
     return true;
 }
@@ -49,8 +49,8 @@ static bool includes(rp_archetypes archetypes, uint32_t number) {
 
 rp_entity *rp_query_list(const rp_world *world, const rp_query *query, size_t *count) {
     const rp_archetypes matches = rp_store_matches(world->store, query);
-    const rp_backlog *backlog = &world->backlog;
-    size_t most = backlog->changed;
+    const rp_deferred *deferred = &world->deferred;
+    size_t most = deferred->changed;
     for (uint32_t i = 0; i < matches.count; i++)
         most += rp_table_rows(rp_world_table(world, matches.numbers[i]));
 
@@ -62,13 +62,13 @@ rp_entity *rp_query_list(const rp_world *world, const rp_query *query, size_t *c
             const rp_entity entity =
                 rp_column_get(&table->columns[RP_ENTITY_COLUMN], row).entity;
             if (!(entity & RP_TOMBSTONE) &&
-                (!backlog->changed || rp_query_matches(world, query, entity)))
+                (!deferred->changed || rp_query_matches(world, query, entity)))
                 list[(*count)++] = entity;
         }
     }
-    for (size_t i = 0; backlog->changed && i < backlog->count; i++) {
-        const rp_record *record = &backlog->records[i];
-        if (record->change_count && !includes(matches, record->place.archetype) &&
+    for (size_t i = 0; deferred->changed && i < deferred->count; i++) {
+        const rp_deferred_record *record = &deferred->records[i];
+        if (record->change_count && !includes(matches, record->location.archetype) &&
             rp_query_matches(world, query, record->entity))
             list[(*count)++] = record->entity;
     }

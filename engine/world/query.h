@@ -11,7 +11,7 @@ void rp_query_close(rp_world *world);
 bool rp_query_is_open(const rp_world *world);
 
 /* Whether no row is waiting to be moved or removed. */
-bool rp_query_is_settled(const rp_world *world);
+bool rp_query_is_flushed(const rp_world *world);
 
 bool rp_query_matches(const rp_world *world, const rp_query *query, rp_entity entity);
 

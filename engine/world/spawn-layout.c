@@ -4,41 +4,42 @@
 
 #include <stdlib.h>
 
-rp_mould *rp_mould_new(rp_store *store, const rp_schema *const *schemas, uint32_t count,
-                       rp_atom *origin) {
-    uint32_t slots = 0;
+rp_spawn_layout *rp_spawn_layout_new(rp_store *store, const rp_schema *const *schemas,
+                                     uint32_t count, rp_atom *origin) {
+    uint32_t fields = 0;
     for (uint32_t i = 0; i < count; i++)
-        slots += schemas[i]->field_count;
+        fields += schemas[i]->field_count;
 
-    rp_mould *mould = rp_allocate(1, sizeof *mould + slots * sizeof(rp_slot));
-    memcpy(mould->schemas, schemas, count * sizeof(rp_schema *));
-    rp_sort_schemas(mould->schemas, count);
-    mould->schema_count = count;
-    mould->archetype = rp_store_archetype(store, schemas, count);
-    mould->origin = rp_atom_hold(origin);
+    rp_spawn_layout *layout =
+        rp_allocate(1, sizeof *layout + fields * sizeof(rp_layout_field));
+    memcpy(layout->schemas, schemas, count * sizeof(rp_schema *));
+    rp_sort_schemas(layout->schemas, count);
+    layout->schema_count = count;
+    layout->archetype = rp_store_archetype(store, schemas, count);
+    layout->origin = rp_atom_retain(origin);
     for (uint32_t i = 0; i < count; i++)
-        for (uint32_t j = 0; j < mould->schemas[i]->field_count; j++) {
-            const rp_field *field = &mould->schemas[i]->fields[j];
-            mould->slots[mould->slot_count++] =
-                (rp_slot){.field = {mould->schemas[i], j}, .cell = field->initial};
+        for (uint32_t j = 0; j < layout->schemas[i]->field_count; j++) {
+            const rp_field *field = &layout->schemas[i]->fields[j];
+            layout->fields[layout->field_count++] =
+                (rp_layout_field){.id = {layout->schemas[i], j}, .cell = field->initial};
             if (rp_type_is_atom(field->type))
-                rp_atom_hold(field->initial.atom);
+                rp_atom_retain(field->initial.atom);
         }
-    return mould;
+    return layout;
 }
 
-void rp_mould_free(rp_mould *mould) {
-    if (!mould)
+void rp_spawn_layout_free(rp_spawn_layout *layout) {
+    if (!layout)
         return;
-    for (uint32_t i = 0; i < mould->slot_count; i++)
-        rp_slot_give(&mould->slots[i], (rp_cell){0});
-    rp_atom_drop(mould->origin);
-    free(mould);
+    for (uint32_t i = 0; i < layout->field_count; i++)
+        rp_layout_field_set(&layout->fields[i], (rp_cell){0});
+    rp_atom_release(layout->origin);
+    free(layout);
 }
 
-rp_slot *rp_mould_slot(rp_mould *mould, rp_field_id field) {
-    rp_slot *first = mould->slots;
-    while (first->field.schema->id != field.schema->id)
-        first += first->field.schema->field_count;
+rp_layout_field *rp_spawn_layout_field(rp_spawn_layout *layout, rp_field_id field) {
+    rp_layout_field *first = layout->fields;
+    while (first->id.schema->id != field.schema->id)
+        first += first->id.schema->field_count;
     return first + field.index;
 }

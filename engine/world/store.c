@@ -78,17 +78,17 @@ const rp_schema *rp_store_define(rp_store *store, rp_schema_spec spec) {
         rp_allocate(1, sizeof *schema + spec.field_count * sizeof(rp_field));
     const uintptr_t key[] = {(uintptr_t)spec.name, spec.resource};
     schema->previous = spec.previous;
-    schema->name = rp_atom_hold(spec.name);
+    schema->name = rp_atom_retain(spec.name);
     schema->hash = rp_hash_add(spec.name->hash, spec.resource);
     schema->id = rp_intern(store->component_keys, key, sizeof key)->serial;
     schema->resource = spec.resource;
     schema->field_count = spec.field_count;
     for (uint32_t i = 0; i < spec.field_count; i++) {
         const rp_field field = schema->fields[i] = spec.fields[i];
-        rp_atom_hold(field.name);
-        rp_atom_hold(field.was);
+        rp_atom_retain(field.name);
+        rp_atom_retain(field.was);
         if (rp_type_is_atom(field.type))
-            rp_atom_hold(field.initial.atom);
+            rp_atom_retain(field.initial.atom);
         schema->hash = rp_hash_add(rp_hash_add(schema->hash, field.name->hash), field.type);
     }
     if (spec.resource)

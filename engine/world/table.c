@@ -11,7 +11,7 @@ static rp_table *lay_out(const rp_schema *const *schemas, uint32_t count,
                          uint32_t columns) {
     rp_table *table = rp_resize(
         NULL, 1, sizeof *table + columns * sizeof(rp_column) + count * sizeof(rp_schema *));
-    *table = (rp_table){.holders = 1,
+    *table = (rp_table){.refcount = 1,
                         .schema_count = count,
                         .column_count = columns,
                         .schemas = (const rp_schema **)&table->columns[columns]};
@@ -40,8 +40,8 @@ rp_table *rp_table_copy(const rp_table *table) {
     return copy;
 }
 
-void rp_table_drop(rp_table *table) {
-    if (!table || --table->holders)
+void rp_table_release(rp_table *table) {
+    if (!table || --table->refcount)
         return;
     for (uint32_t i = 0; i < table->column_count; i++)
         rp_column_clear(&table->columns[i]);

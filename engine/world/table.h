@@ -11,7 +11,7 @@
 enum { RP_ENTITY_COLUMN, RP_FIRST_FIELD_COLUMN };
 
 typedef struct {
-    uint32_t holders;
+    uint32_t refcount;
     uint32_t schema_count;
     uint32_t column_count;
     const rp_schema **schemas; /* sorted by name */
@@ -24,7 +24,7 @@ rp_table *rp_table_new(rp_heap *heap, const rp_schema *const *schemas, uint32_t 
 rp_table *rp_table_copy(const rp_table *table);
 
 /* TABLE may be NULL. */
-void rp_table_drop(rp_table *table);
+void rp_table_release(rp_table *table);
 
 static inline uint32_t rp_table_rows(const rp_table *table) {
     return table ? table->columns[RP_ENTITY_COLUMN].length : 0;

@@ -9,7 +9,7 @@
 rp_world *rp_world_new(rp_store *store, uint64_t seed, uint64_t tick) {
     rp_world *world = rp_allocate(1, sizeof *world);
     world->store = store;
-    world->directory = rp_directory_new(rp_store_heap(store));
+    world->entity_index = rp_entity_index_new(rp_store_heap(store));
     world->random.state = seed;
     world->tick = tick;
     return world;
@@ -20,11 +20,11 @@ rp_world *rp_world_copy(const rp_world *world) {
     copy->store = world->store;
     copy->random = world->random;
     copy->tick = world->tick;
-    copy->directory = rp_directory_hold(world->directory);
+    copy->entity_index = rp_entity_index_retain(world->entity_index);
     for (int i = 0; i < RP_LEDGER_COUNT; i++)
-        copy->ledgers[i] = rp_ledger_hold(world->ledgers[i]);
+        copy->ledgers[i] = rp_ledger_retain(world->ledgers[i]);
     for (int i = 0; i < RP_AGENDA_COUNT; i++)
-        copy->agendas[i] = rp_agenda_hold(world->agendas[i]);
+        copy->agendas[i] = rp_agenda_retain(world->agendas[i]);
 
     copy->table_count = world->table_count;
     copy->tables = rp_allocate(world->table_count, sizeof(rp_table *));
@@ -33,30 +33,30 @@ rp_world *rp_world_copy(const rp_world *world) {
         if (table && world->open_queries) /* it may have pinned chunks */
             table = rp_table_copy(table);
         else if (table)
-            table->holders++;
+            table->refcount++;
         copy->tables[i] = table;
     }
-    rp_backlog_copy(copy, &world->backlog);
-    rp_backlog_settle(copy);
+    rp_deferred_copy(copy, &world->deferred);
+    rp_deferred_flush(copy);
     return copy;
 }
 
 void rp_world_free(rp_world *world) {
     for (uint32_t i = 0; i < world->table_count; i++)
-        rp_table_drop(world->tables[i]);
+        rp_table_release(world->tables[i]);
     for (int i = 0; i < RP_LEDGER_COUNT; i++)
-        rp_ledger_drop(world->ledgers[i]);
+        rp_ledger_release(world->ledgers[i]);
     for (int i = 0; i < RP_AGENDA_COUNT; i++)
-        rp_agenda_drop(world->agendas[i]);
-    rp_directory_drop(world->directory);
-    free(world->backlog.records);
+        rp_agenda_release(world->agendas[i]);
+    rp_entity_index_release(world->entity_index);
+    free(world->deferred.records);
     free(world->tables);
     free(world);
 }
 
-static uint64_t settled_hash(const rp_world *world) {
+static uint64_t flushed_hash(const rp_world *world) {
     uint64_t hash = rp_hash_add(world->tick, world->random.state);
-    hash = rp_hash_add(hash, rp_directory_hash(world->directory));
+    hash = rp_hash_add(hash, rp_entity_index_hash(world->entity_index));
     for (int i = 0; i < RP_TRAIL; i++)
         hash = rp_hash_add(hash, rp_agenda_hash(world->agendas[i]));
     for (int i = 0; i < RP_VIOLATIONS; i++)
@@ -72,16 +72,16 @@ static uint64_t settled_hash(const rp_world *world) {
 }
 
 uint64_t rp_world_hash(const rp_world *world) {
-    rp_world *settled = rp_world_copy(world);
-    const uint64_t hash = settled_hash(settled);
-    rp_world_free(settled);
+    rp_world *flushed = rp_world_copy(world);
+    const uint64_t hash = flushed_hash(flushed);
+    rp_world_free(flushed);
     return hash;
 }
 
 size_t rp_world_bytes(const rp_world *world, const rp_world *other) {
     size_t bytes = sizeof *world + world->table_count * sizeof(rp_table *) +
                    (size_t)2 * RP_BLOCK_OVERHEAD +
-                   rp_directory_bytes(world->directory, other->directory);
+                   rp_entity_index_bytes(world->entity_index, other->entity_index);
     for (uint32_t i = 0; i < world->table_count; i++)
         bytes += rp_table_bytes(world->tables[i], rp_world_table(other, i));
     for (int i = 0; i < RP_LEDGER_COUNT; i++)
@@ -95,11 +95,11 @@ const rp_table *rp_world_table(const rp_world *world, uint32_t archetype) {
     return archetype < world->table_count ? world->tables[archetype] : NULL;
 }
 
-bool rp_world_find(const rp_world *world, rp_entity entity, rp_place *place) {
-    return rp_directory_find(world->directory, entity, place);
+bool rp_world_find(const rp_world *world, rp_entity entity, rp_location *location) {
+    return rp_entity_index_find(world->entity_index, entity, location);
 }
 
-rp_directory **rp_world_directory(rp_world *world) { return &world->directory; }
+rp_entity_index **rp_world_entity_index(rp_world *world) { return &world->entity_index; }
 
 const rp_store *rp_world_store(const rp_world *world) { return world->store; }
 
@@ -119,9 +119,9 @@ rp_agenda **rp_world_agenda(rp_world *world, rp_agenda_name name) {
 
 rp_table *rp_world_own_table(rp_world *world, uint32_t archetype) {
     rp_table *table = world->tables[archetype];
-    if (table->holders > 1) {
+    if (table->refcount > 1) {
         world->tables[archetype] = rp_table_copy(table);
-        rp_table_drop(table);
+        rp_table_release(table);
     }
     return world->tables[archetype];
 }

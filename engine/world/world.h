@@ -74,11 +74,11 @@ rp_random *rp_world_random(rp_world *world);
 rp_ledger **rp_world_ledger(rp_world *world, rp_ledger_name name);
 rp_agenda **rp_world_agenda(rp_world *world, rp_agenda_name name);
 
-/* As rp_directory_find(). An entity whose row is waiting to change is in no table. */
-bool rp_world_find(const rp_world *world, rp_entity entity, rp_place *place);
+/* As rp_entity_index_find(). An entity whose row is waiting to change is in no table. */
+bool rp_world_find(const rp_world *world, rp_entity entity, rp_location *location);
 
 /* For reading a world out, and building one again. The table may be NULL. */
 const rp_table *rp_world_table(const rp_world *world, uint32_t archetype);
-rp_directory **rp_world_directory(rp_world *world);
+rp_entity_index **rp_world_entity_index(rp_world *world);
 
 #endif

@@ -66,12 +66,12 @@ static inline void set_x(rp_entity entity, double x) {
 /* As ENTITY, or with the next id of play if that is zero. */
 static inline rp_entity spawn_as(rp_world *in, rp_entity entity,
                                  const rp_schema *const *schemas, uint32_t count) {
-    rp_mould *mould = rp_mould_new(store, schemas, count, NULL);
+    rp_spawn_layout *layout = rp_spawn_layout_new(store, schemas, count, NULL);
     if (entity)
-        rp_spawn(in, entity, mould);
+        rp_spawn(in, entity, layout);
     else
-        entity = rp_spawn_next(in, mould);
-    rp_mould_free(mould);
+        entity = rp_spawn_next(in, layout);
+    rp_spawn_layout_free(layout);
     return entity;
 }
 

@@ -5,7 +5,7 @@
 #include "sim/collider.h"
 #include "support/fixture.h"
 
-static rp_stock stock;
+static rp_stock_schemas stock;
 
 static inline void define_stock(void) {
     static const char *const names[] = {"position", "hitbox", "tilemap", "velocity",
@@ -78,9 +78,9 @@ static inline rp_entity spawn_map(float side, const rp_placement *tiles, size_t 
     return entity;
 }
 
-static inline rp_box tile_box(rp_spot spot, double side) {
-    return (rp_box){{{spot.column * side, spot.row * side}},
-                    {{(spot.column + 1) * side, (spot.row + 1) * side}}};
+static inline rp_box tile_box(rp_tile_coord coord, double side) {
+    return (rp_box){{{coord.column * side, coord.row * side}},
+                    {{(coord.column + 1) * side, (coord.row + 1) * side}}};
 }
 
 static inline rp_box box_of(rp_entity entity) {

@@ -8,18 +8,18 @@ static void assert_area(rp_area area, int x, int y, int width, int height) {
 }
 
 static void the_picture_keeps_its_proportions(void **state) {
-    assert_area(rp_frame_picture(game, (rp_size){1200, 1000}, false), 0, 162, 1200, 675);
-    assert_area(rp_frame_picture(game, (rp_size){2000, 540}, false), 520, 0, 960, 540);
+    assert_area(rp_fit_viewport(game, (rp_size){1200, 1000}, false), 0, 162, 1200, 675);
+    assert_area(rp_fit_viewport(game, (rp_size){2000, 540}, false), 520, 0, 960, 540);
 }
 
 static void pixels_get_whole_dots_where_there_are_enough(void **state) {
-    assert_area(rp_frame_picture(game, (rp_size){1200, 1000}, true), 120, 230, 960, 540);
-    assert_area(rp_frame_picture(game, (rp_size){240, 1000}, true), 0, 432, 240, 135);
-    assert_area(rp_frame_picture(game, (rp_size){1, 1}, true), 0, 0, 1, 1);
+    assert_area(rp_fit_viewport(game, (rp_size){1200, 1000}, true), 120, 230, 960, 540);
+    assert_area(rp_fit_viewport(game, (rp_size){240, 1000}, true), 0, 432, 240, 135);
+    assert_area(rp_fit_viewport(game, (rp_size){1, 1}, true), 0, 0, 1, 1);
 }
 
 static void assert_window(rp_size desktop, int width, int height) {
-    const rp_size size = rp_frame_window(game, desktop);
+    const rp_size size = rp_initial_window_size(game, desktop);
     assert_int_equal(size.width, width);
     assert_int_equal(size.height, height);
 }

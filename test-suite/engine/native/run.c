@@ -21,18 +21,18 @@ static long add_slowly(long first, long end, const rp_call *call) {
 }
 
 static rp_run *open_over_x(rp_kernel *kernel) {
-    static rp_routine routine;
-    routine = (rp_routine){.kernel = kernel,
-                           .query = {.with = {position}, .with_count = 1},
-                           .fields = {{{position, 0}, true}},
-                           .field_count = 1};
-    return rp_run_open(world, &routine, NULL);
+    static rp_native_system system;
+    system = (rp_native_system){.kernel = kernel,
+                                .query = {.with = {position}, .with_count = 1},
+                                .fields = {{{position, 0}, true}},
+                                .field_count = 1};
+    return rp_run_open(world, &system, NULL);
 }
 
 /* The entity of the next row that is left, or zero at the end. */
 static rp_entity next_left(rp_run *run, double amount) {
     rp_entity left = 0;
-    while (!left && rp_run_goes_on(run))
+    while (!left && rp_run_has_rows(run))
         left = rp_run_compute(run, &(rp_cell){.f64 = amount});
     return left;
 }
@@ -59,7 +59,7 @@ static void rows_are_done_once_and_in_order(void **state) {
     rp_run_close(run);
 }
 
-static void the_dead_are_passed_over_and_the_changed_are_left(void **state) {
+static void the_dead_are_passed_over_and_the_changed_are_skipped(void **state) {
     const rp_entity first = spawn_at(-1);
     const rp_entity dead = spawn_at(1), changed = spawn_at(1), plain = spawn_at(1);
     rp_run *run = open_over_x(add);
@@ -89,7 +89,7 @@ static void what_comes_out_the_same_stays_shared(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(rows_are_done_once_and_in_order),
-        TEST(the_dead_are_passed_over_and_the_changed_are_left),
+        TEST(the_dead_are_passed_over_and_the_changed_are_skipped),
         TEST(what_comes_out_the_same_stays_shared),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

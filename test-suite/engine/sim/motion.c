@@ -2,20 +2,20 @@
 #include "sim/motion.h"
 #include "support/stock.h"
 
-static rp_outcome outcome;
+static rp_step_result result;
 
 static void step(void) {
-    const rp_outcome last = outcome;
-    assert_int_equal(rp_move(store, world, &stock, 1, last.overlaps, &outcome).kind,
-                     RP_SOUND);
-    free(last.incidents);
+    const rp_step_result last = result;
+    assert_int_equal(rp_move(store, world, &stock, 1, last.overlaps, &result).kind,
+                     RP_NO_ERROR);
+    free(last.events);
     free(last.overlaps.pairs);
 }
 
 static void start_scene(uint64_t seed) {
-    free(outcome.incidents);
-    free(outcome.overlaps.pairs);
-    outcome = (rp_outcome){0};
+    free(result.events);
+    free(result.overlaps.pairs);
+    result = (rp_step_result){0};
     rp_world_free(world);
     world = rp_world_new(store, seed, 0);
 }
@@ -64,7 +64,7 @@ static void bodies_stay_out_of_solids_and_in_the_room(void **state) {
         rp_box solids[MOST_WALLS + BODIES];
         const size_t walls = plan_room(tiles);
         for (size_t i = 0; i < walls; i++)
-            solids[i] = tile_box(tiles[i].spot, side);
+            solids[i] = tile_box(tiles[i].coord, side);
         if (seed % 2)
             spawn_map(side, tiles, walls);
         for (size_t i = 0; i < walls && seed % 2 == 0; i++)
@@ -109,7 +109,7 @@ static void sliding_never_catches_on_a_seam(void **state) {
         for (int i = 0; i < LENGTH; i++) {
             const int along = i - LENGTH / 2;
             tiles[i] = (rp_placement){{axis ? 0 : along, axis ? along : 0}, 1};
-            const rp_vector corner = tile_box(tiles[i].spot, side).low;
+            const rp_vector corner = tile_box(tiles[i].coord, side).low;
             if (!tiled)
                 with(spawn_box(corner.x + below(2) * 1e-12, corner.y + below(2) * 1e-12,
                                side, side),
@@ -156,17 +156,17 @@ static void in_the_open_a_platform_never_takes_in_a_body(void **state) {
             step();
             for (int i = 0; i < BODIES; i++)
                 assert_false(deep_in(box_of(bodies[i]), box_of(platform)));
-            for (size_t i = 0; i < outcome.incident_count; i++, pushes++)
-                assert_int_equal(outcome.incidents[i].kind, RP_COLLIDED);
+            for (size_t i = 0; i < result.event_count; i++, pushes++)
+                assert_int_equal(result.events[i].kind, RP_COLLIDED);
         }
     }
     assert_true(pushes > 1000);
     start_scene(0);
 }
 
-static bool reported(rp_incident_kind kind, rp_entity who) {
-    for (size_t i = 0; i < outcome.incident_count; i++)
-        if (outcome.incidents[i].kind == kind && outcome.incidents[i].who == who)
+static bool reported(rp_physics_event_kind kind, rp_entity who) {
+    for (size_t i = 0; i < result.event_count; i++)
+        if (result.events[i].kind == kind && result.events[i].who == who)
             return true;
     return false;
 }
@@ -182,11 +182,11 @@ static void triggers_agree_with_many_small_steps(void **state) {
         movers[i] = with(spawn_box(0, 0, 1 + below(20), 1 + below(20)), RP_VELOCITY);
     with(movers[0], RP_TRIGGER);
     for (int tick = 0; tick < 100; tick++) {
-        rp_course courses[MOVERS];
+        rp_moving_box courses[MOVERS];
         for (int i = 0; i < MOVERS; i++) {
             const rp_box box = box_of(movers[i]);
             const rp_vector goal = {{between(0, 99, 10), between(0, 99, 10)}};
-            courses[i] = (rp_course){box, rp_minus(goal, box.low)};
+            courses[i] = (rp_moving_box){box, rp_minus(goal, box.low)};
             set_vector(movers[i], RP_VELOCITY_X, courses[i].motion.x, courses[i].motion.y);
         }
         step();
@@ -227,15 +227,16 @@ static void a_heap_pushed_into_a_wall_is_crushed(void **state) {
     start_scene(0);
 }
 
-static void a_flaw_leaves_the_world_alone(void **state) {
+static void an_error_leaves_the_world_alone(void **state) {
     define_stock();
     set_vector(spawn_body(0, 0, 1, 1), RP_VELOCITY_X, 1, 1);
     const rp_entity broken = spawn_body(0, NAN, 1, 1);
     const uint64_t before = rp_world_hash(world);
-    const rp_flaw flaw = rp_move(store, world, &stock, 1, (rp_overlaps){0}, &outcome);
-    assert_int_equal(flaw.kind, RP_OUT_OF_RANGE);
-    assert_int_equal(flaw.field, RP_POSITION_Y);
-    assert_int_equal(flaw.entity, broken);
+    const rp_physics_error error =
+        rp_move(store, world, &stock, 1, (rp_overlaps){0}, &result);
+    assert_int_equal(error.kind, RP_OUT_OF_RANGE);
+    assert_int_equal(error.field, RP_POSITION_Y);
+    assert_int_equal(error.entity, broken);
     assert_int_equal(rp_world_hash(world), before);
 }
 
@@ -260,7 +261,7 @@ int main(void) {
         TEST(in_the_open_a_platform_never_takes_in_a_body),
         TEST(triggers_agree_with_many_small_steps),
         TEST(a_heap_pushed_into_a_wall_is_crushed),
-        TEST(a_flaw_leaves_the_world_alone),
+        TEST(an_error_leaves_the_world_alone),
         TEST(the_largest_numbers_are_safe),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

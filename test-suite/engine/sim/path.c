@@ -20,12 +20,12 @@ static double step_cost(int x, int y, int right, int down, bool diagonal) {
                : INFINITY;
 }
 
-static double dijkstra(rp_journey journey) {
+static double dijkstra(rp_path_request request) {
     double totals[SIDE * SIDE];
     bool settled[SIDE * SIDE] = {0};
     for (int i = 0; i < SIDE * SIDE; i++)
         totals[i] = INFINITY;
-    totals[(journey.from.row - FIRST) * SIDE + journey.from.column - FIRST] = 0;
+    totals[(request.from.row - FIRST) * SIDE + request.from.column - FIRST] = 0;
     for (int round = 0; round < SIDE * SIDE; round++) {
         int best = -1;
         for (int i = 0; i < SIDE * SIDE; i++)
@@ -35,58 +35,58 @@ static double dijkstra(rp_journey journey) {
         for (int down = -1; down <= 1; down++)
             for (int right = -1; right <= 1; right++) {
                 const double cost =
-                    step_cost(best % SIDE, best / SIDE, right, down, journey.diagonal);
+                    step_cost(best % SIDE, best / SIDE, right, down, request.diagonal);
                 const int next = best + down * SIDE + right;
                 if (isfinite(cost))
                     totals[next] = fmin(totals[next], totals[best] + cost);
             }
     }
-    return totals[(journey.to.row - FIRST) * SIDE + journey.to.column - FIRST];
+    return totals[(request.to.row - FIRST) * SIDE + request.to.column - FIRST];
 }
 
-static double cost_of(rp_journey journey, rp_path path) {
+static double cost_of(rp_path_request request, rp_path path) {
     double total = 0;
-    rp_spot at = journey.from;
+    rp_tile_coord at = request.from;
     for (size_t i = 0; i < path.count; at = path.steps[i++])
         total +=
             step_cost(at.column - FIRST, at.row - FIRST, path.steps[i].column - at.column,
-                      path.steps[i].row - at.row, journey.diagonal);
-    assert_memory_equal(&at, &journey.to, sizeof at);
+                      path.steps[i].row - at.row, request.diagonal);
+    assert_memory_equal(&at, &request.to, sizeof at);
     return total;
 }
 
-static rp_spot any_spot(void) {
-    return (rp_spot){FIRST + below(SIDE), FIRST + below(SIDE)};
+static rp_tile_coord any_spot(void) {
+    return (rp_tile_coord){FIRST + below(SIDE), FIRST + below(SIDE)};
 }
 
 static void costs_equal_dijkstras(void **state) {
     int found = 0, missed = 0;
     for (int round = 0; round < 400; round++) {
         /* The last frame cannot be entered, nor at times where there is no tile. */
-        rp_toll tolls[FRAMES];
+        rp_tile_cost by_frame[FRAMES];
         for (int i = 0; i < FRAMES; i++)
-            tolls[i] = (rp_toll){i - 1, between(0.1, 1 + round % 9, 1)};
+            by_frame[i] = (rp_tile_cost){i - 1, between(0.1, 1 + round % 9, 1)};
         const int first = below(2);
         rp_placement tiles[SIDE * SIDE];
         for (int i = 0; i < SIDE * SIDE; i++) {
             const int tile = i == 0 || i == SIDE * SIDE - 1 ? 1 : below(FRAMES + 1);
             tiles[i] = (rp_placement){{FIRST + i % SIDE, FIRST + i / SIDE}, tile};
             costs[i / SIDE][i % SIDE] =
-                tile < first || tile == FRAMES ? INFINITY : tolls[tile].cost;
+                tile < first || tile == FRAMES ? INFINITY : by_frame[tile].cost;
         }
         rp_grid *grid = NULL;
         assert_true(
             rp_grid_place(rp_store_atoms(store), &grid, tiles, (size_t)SIDE * SIDE));
-        const rp_spot from = any_spot(), to = any_spot();
-        const rp_journey journey = {grid, tolls + first, FRAMES - first, from,
-                                    to,   below(2)};
+        const rp_tile_coord from = any_spot(), to = any_spot();
+        const rp_path_request request = {grid, by_frame + first, FRAMES - first, from,
+                                         to,   below(2)};
 
         rp_path path;
-        const double least = dijkstra(journey);
-        assert_int_equal(rp_find_path(journey, &path),
+        const double least = dijkstra(request);
+        assert_int_equal(rp_find_path(request, &path),
                          isfinite(least) ? RP_PATH_FOUND : RP_NO_PATH);
         if (isfinite(least))
-            assert_true(fabs(cost_of(journey, path) - least) < 1e-9);
+            assert_true(fabs(cost_of(request, path) - least) < 1e-9);
         ++*(isfinite(least) ? &found : &missed);
         free(path.steps);
     }

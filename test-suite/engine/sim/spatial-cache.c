@@ -7,7 +7,7 @@
 
 enum { TILES = 300, SIDE = 10, SPREAD = 700 };
 
-static rp_survey *survey;
+static rp_spatial_cache *cache;
 static rp_placement tiles[TILES];
 static rp_entity map;
 static size_t answers;
@@ -21,20 +21,20 @@ static int compare(const void *a, const void *b) {
     return (*first > *second) - (*first < *second);
 }
 
-static bool includes(rp_answer answer, rp_entity entity) {
-    return bsearch(&entity, answer.entities, answer.count, sizeof entity, compare);
+static bool includes(rp_spatial_result result, rp_entity entity) {
+    return bsearch(&entity, result.entities, result.count, sizeof entity, compare);
 }
 
 typedef struct {
     enum { AREA, CIRCLE, OVERLAPS, RAY } kind;
-    rp_course course;
+    rp_moving_box course;
     double radius;
     rp_hit hit;
 } probe;
 
 static bool meets(probe *asked, rp_box box) {
     if (asked->kind == RAY)
-        return rp_strike(asked->course, box, RP_ALL_FACES, &asked->hit);
+        return rp_sweep_hit(asked->course, box, RP_ALL_FACES, &asked->hit);
     return asked->kind == CIRCLE ? rp_distance(asked->course.box.low, box) <= asked->radius
                                  : rp_overlap(asked->course.box, box);
 }
@@ -45,13 +45,13 @@ static bool meets_entity(probe *asked, rp_entity entity) {
                meets(asked, box_of(entity));
     bool met = false;
     for (int i = 0; i < TILES; i++)
-        met |= meets(asked, tile_box(tiles[i].spot, SIDE));
+        met |= meets(asked, tile_box(tiles[i].coord, SIDE));
     return met;
 }
 
 static void check(void) {
     const rp_query filter = {.without = {frozen}, .without_count = below(2)};
-    const rp_question question = {world, &stock, &filter, false};
+    const rp_spatial_query query = {world, &stock, &filter, false};
     size_t count;
     rp_entity *all = rp_query_list(world, &filter, &count);
     const rp_vector from = {{anywhere(), anywhere()}};
@@ -59,34 +59,34 @@ static void check(void) {
     probe asked = {below(4), {{from, from}, rp_minus(to, from)}, length(), {.time = 1}};
     rp_entity self = 0;
     rp_hit hit;
-    rp_answer answer;
+    rp_spatial_result result;
     if (asked.kind == RAY) {
-        answer = rp_survey_ray(survey, question, from, to, &hit);
+        result = rp_spatial_cache_ray(cache, query, from, to, &hit);
     } else if (asked.kind == CIRCLE) {
-        answer = rp_survey_circle(survey, question, from, asked.radius);
+        result = rp_spatial_cache_circle(cache, query, from, asked.radius);
     } else if (asked.kind == AREA) {
         asked.course.box.high = rp_plus(from, (rp_vector){{length(), length()}});
-        answer = rp_survey_area(survey, question, asked.course.box);
+        result = rp_spatial_cache_area(cache, query, asked.course.box);
     } else {
         while (!rp_has(world, self, stock.schemas[RP_HITBOX]))
             self = all[below((int)count)];
         asked.course.box = box_of(self);
-        answer = rp_survey_overlaps(survey, question, self);
+        result = rp_spatial_cache_overlaps(cache, query, self);
     }
 
     size_t expected = 0;
     for (size_t i = 0; i < count; i++)
         if (all[i] != self && meets_entity(&asked, all[i])) {
-            assert_true(asked.kind == RAY || includes(answer, all[i]));
+            assert_true(asked.kind == RAY || includes(result, all[i]));
             expected++;
         }
-    assert_int_equal(answer.flaw.kind, RP_SOUND);
-    assert_int_equal(answer.count, asked.kind == RAY ? expected > 0 : expected);
+    assert_int_equal(result.error.kind, RP_NO_ERROR);
+    assert_int_equal(result.count, asked.kind == RAY ? expected > 0 : expected);
     if (asked.kind == RAY && expected) {
         assert_true(hit.time == asked.hit.time);
-        assert_true(meets_entity(&asked, answer.entities[0]));
+        assert_true(meets_entity(&asked, result.entities[0]));
     }
-    answers += answer.count;
+    answers += result.count;
     free(all);
 }
 
@@ -119,7 +119,7 @@ static void change(void) {
 
 static void populate(int count) {
     define_stock();
-    survey = rp_survey_new(store);
+    cache = rp_spatial_cache_new(store);
     answers = 0;
     /* No two are side by side, so every face counts. */
     for (int i = 0; i < TILES; i++)
@@ -131,7 +131,7 @@ static void populate(int count) {
 
 static void finish(void) {
     assert_true(answers > 200);
-    rp_survey_free(survey);
+    rp_spatial_cache_free(cache);
 }
 
 static void follows_changes_and_other_worlds(void **state) {
@@ -153,11 +153,12 @@ static void follows_changes_and_other_worlds(void **state) {
 static void follows_writes_to_pinned_chunks(void **state) {
     populate(RP_CHUNK_ROWS + 100);
     for (int round = 0; round < 3; round++) {
-        rp_sweep *sweep = rp_sweep_open(world, &(rp_query){{position}, .with_count = 1},
-                                        &(rp_access){{position, 0}, true}, 1);
-        for (uint32_t rows; (rows = rp_sweep_next(sweep));) {
+        rp_iterator *iterator =
+            rp_iterator_open(world, &(rp_query){{position}, .with_count = 1},
+                             &(rp_access){{position, 0}, true}, 1);
+        for (uint32_t rows; (rows = rp_iterator_next(iterator));) {
             void *columns[2];
-            rp_sweep_pin(sweep, columns);
+            rp_iterator_pin(iterator, columns);
             for (int i = 0; i < 60; i++) {
                 for (int j = 0; j < 40; j++)
                     ((double *)columns[1])[below((int)rows)] = anywhere();
@@ -165,7 +166,7 @@ static void follows_writes_to_pinned_chunks(void **state) {
                 change();
             }
         }
-        rp_sweep_close(sweep);
+        rp_iterator_close(iterator);
         check();
     }
     finish();
@@ -180,36 +181,39 @@ static void heeds_components_that_wait_for_a_query_to_end(void **state) {
     rp_attach(world, chilled, &frozen, 1);
     for (int cold = 0; cold < 2; cold++) {
         const rp_query filter = {{frozen}, {frozen}, cold, !cold};
-        const rp_answer answer = rp_survey_circle(
-            survey, (rp_question){world, &stock, &filter, false}, (rp_vector){{2, 2}}, 1);
-        assert_int_equal(includes(answer, chilled), cold);
-        assert_int_equal(includes(answer, thawed), !cold);
+        const rp_spatial_result result = rp_spatial_cache_circle(
+            cache, (rp_spatial_query){world, &stock, &filter, false}, (rp_vector){{2, 2}},
+            1);
+        assert_int_equal(includes(result, chilled), cold);
+        assert_int_equal(includes(result, thawed), !cold);
     }
     rp_query_close(world);
-    rp_survey_free(survey);
+    rp_spatial_cache_free(cache);
 }
 
-static void compare_census(rp_question question, double radius) {
-    size_t allowance = SIZE_MAX;
-    rp_census *census = rp_census_take(question, radius, &allowance);
-    assert_non_null(census);
+static void compare_census(rp_spatial_query query, double radius) {
+    size_t budget = SIZE_MAX;
+    rp_packed_index *packed = rp_packed_index_new(query, radius, &budget);
+    assert_non_null(packed);
     for (int i = 0; i < 40; i++) {
-        const rp_resident *found;
+        const rp_packed_entry *found;
         const rp_vector centre = {{anywhere(), anywhere()}};
         const double size = i % 2 ? radius : between(radius / 3, 3 * radius, SIDE);
-        const rp_answer answer = rp_survey_circle(survey, question, centre, size);
-        assert_int_equal(rp_census_circle(census, centre, size, &found), answer.count);
-        for (size_t j = 0; j < answer.count; j++)
-            assert_int_equal(found[j].entity, answer.entities[j]);
-        answers += answer.count;
+        const rp_spatial_result result =
+            rp_spatial_cache_circle(cache, query, centre, size);
+        assert_int_equal(rp_packed_index_circle(packed, centre, size, &found),
+                         result.count);
+        for (size_t j = 0; j < result.count; j++)
+            assert_int_equal(found[j].entity, result.entities[j]);
+        answers += result.count;
     }
-    rp_census_free(census);
+    rp_packed_index_free(packed);
 }
 
-static void a_census_agrees(void **state) {
+static void a_packed_index_agrees(void **state) {
     populate(0);
     const rp_query filter = {{stock.schemas[RP_HITBOX]}, {frozen}, 1, 1};
-    const rp_question question = {world, &stock, &filter, false};
+    const rp_spatial_query query = {world, &stock, &filter, false};
     for (int round = 0; round < 40; round++) {
         rp_query_open(world);
         for (int i = 0; i < 40; i++) {
@@ -221,7 +225,7 @@ static void a_census_agrees(void **state) {
             else if (round % 2 && !below(6))
                 rp_attach(world, entity, &frozen, 1);
         }
-        compare_census(question, 30 + 10 * below(20));
+        compare_census(query, 30 + 10 * below(20));
         rp_query_close(world);
     }
     finish();
@@ -232,7 +236,7 @@ int main(void) {
         TEST(follows_changes_and_other_worlds),
         TEST(follows_writes_to_pinned_chunks),
         TEST(heeds_components_that_wait_for_a_query_to_end),
-        TEST(a_census_agrees),
+        TEST(a_packed_index_agrees),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

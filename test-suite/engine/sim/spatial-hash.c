@@ -11,9 +11,9 @@ static bool has_role(rp_category category, const void *role) {
     return category.role == *(const uint32_t *)role;
 }
 
-static rp_numbers find(const rp_index *index, rp_box area, uint32_t role) {
-    rp_numbers found = {0};
-    rp_index_find(index, area, (rp_index_filter){has_role, &role}, &found);
+static rp_id_list find(const rp_spatial_hash *index, rp_box area, uint32_t role) {
+    rp_id_list found = {0};
+    rp_spatial_hash_find(index, area, (rp_category_filter){has_role, &role}, &found);
     return found;
 }
 
@@ -23,7 +23,7 @@ static rp_box any_box(void) {
 }
 
 static void follows_moves_and_changes_of_category(void **state) {
-    rp_index *index = rp_index_new();
+    rp_spatial_hash *index = rp_spatial_hash_new();
     rp_box boxes[BOXES] = {0};
     uint32_t roles[BOXES] = {0}; /* zero for one that is not there */
     for (int round = 0; round < 4000; round++) {
@@ -31,14 +31,14 @@ static void follows_moves_and_changes_of_category(void **state) {
         boxes[changed] = any_box();
         roles[changed] = below(4);
         if (roles[changed])
-            rp_index_put(index, changed, boxes[changed],
-                         (rp_category){.role = roles[changed]});
+            rp_spatial_hash_put(index, changed, boxes[changed],
+                                (rp_category){.role = roles[changed]});
         else
-            rp_index_remove(index, changed);
+            rp_spatial_hash_remove(index, changed);
 
         const rp_box area = any_box();
         const uint32_t role = 1 + below(3);
-        const rp_numbers found = find(index, area, role);
+        const rp_id_list found = find(index, area, role);
         int times[BOXES] = {0};
         for (size_t i = 0; i < found.count; i++)
             times[found.items[i]]++;
@@ -47,21 +47,21 @@ static void follows_moves_and_changes_of_category(void **state) {
                              roles[i] == role && rp_overlap(rp_grown(area, 0.5), boxes[i]));
         free(found.items);
     }
-    rp_index_free(index);
+    rp_spatial_hash_free(index);
 }
 
 static void passes_over_an_unwanted_crowd_at_once(void **state) {
     const rp_box box = {{{0, 0}}, {{16, 16}}};
-    rp_index *index = rp_index_new();
+    rp_spatial_hash *index = rp_spatial_hash_new();
     for (uint32_t i = 0; i < CROWD; i++)
-        rp_index_put(index, i, box, (rp_category){.role = i == CROWD / 2});
+        rp_spatial_hash_put(index, i, box, (rp_category){.role = i == CROWD / 2});
     times_asked = 0;
-    const rp_numbers found = find(index, box, 1);
+    const rp_id_list found = find(index, box, 1);
     assert_int_equal(found.count, 1);
     assert_int_equal(found.items[0], CROWD / 2);
     assert_int_equal(times_asked, 2);
     free(found.items);
-    rp_index_free(index);
+    rp_spatial_hash_free(index);
 }
 
 int main(void) {

@@ -7,33 +7,33 @@ enum { LOWEST = -4, LATEST = 40, COPIES = 4 };
 
 /* There is a place for every heading, in order. One with no value is empty. */
 typedef struct {
-    rp_item places[PLACES];
+    rp_agenda_item places[PLACES];
     rp_agenda *agenda;
 } model;
 
 /* What a visitor was shown. */
 typedef struct {
-    rp_item items[PLACES];
+    rp_agenda_item items[PLACES];
     int count;
 } sighting;
 
 static int below(int bound) { return (int)rp_random_below(rp_world_random(world), bound); }
 
 /* A topic is a shelf and a key. */
-static rp_heading heading_at(int place) {
+static rp_sort_key heading_at(int place) {
     static const int64_t topics[TOPICS][2] = {{-1, INT64_MAX}, {2, INT64_MIN}, {2, 0}};
     const int64_t *topic = topics[place / ORDERS % TOPICS];
-    return (rp_heading){(uint64_t)(place / ORDERS / TOPICS) << 62, topic[0], topic[1],
-                        LOWEST + place % ORDERS};
+    return (rp_sort_key){(uint64_t)(place / ORDERS / TOPICS) << 62, topic[0], topic[1],
+                         LOWEST + place % ORDERS};
 }
 
-static void see(const rp_item *item, void *context) {
+static void see(const rp_agenda_item *item, void *context) {
     sighting *seen = context;
     seen->items[seen->count++] = *item;
 }
 
-static void assert_same(rp_item a, rp_item b) {
-    assert_memory_equal(&a.heading, &b.heading, sizeof a.heading);
+static void assert_same(rp_agenda_item a, rp_agenda_item b) {
+    assert_memory_equal(&a.sort_key, &b.sort_key, sizeof a.sort_key);
     assert_ptr_equal(a.value, b.value);
     assert_int_equal(a.due, b.due);
     assert_int_equal(a.alarm, b.alarm);
@@ -65,7 +65,7 @@ static void check_visits(const model *expected) {
 
 static void check_first_of_owner(const model *expected) {
     int place = below(OWNERS) * TOPICS * ORDERS;
-    const rp_item *found = rp_agenda_from(expected->agenda, heading_at(place).owner);
+    const rp_agenda_item *found = rp_agenda_from(expected->agenda, heading_at(place).owner);
     while (place < PLACES && !expected->places[place].value)
         place++;
     assert_int_equal(found != NULL, place < PLACES);
@@ -79,7 +79,7 @@ static void check_that_history_leaves_no_trace(const model *expected) {
         if (expected->places[place].value)
             rp_agenda_put(&fresh, expected->places[place]);
     assert_int_equal(rp_agenda_hash(fresh), rp_agenda_hash(expected->agenda));
-    rp_agenda_drop(fresh);
+    rp_agenda_release(fresh);
 }
 
 static void change(model *changed) {
@@ -94,8 +94,8 @@ static void change(model *changed) {
         rp_agenda_remove(&changed->agenda, heading_at(place));
         changed->places[place].value = NULL;
     } else {
-        changed->places[place] = (rp_item){heading_at(place), atom(below(2) ? "x" : "y"),
-                                           below(LATEST), below(4) == 0};
+        changed->places[place] = (rp_agenda_item){
+            heading_at(place), atom(below(2) ? "x" : "y"), below(LATEST), below(4) == 0};
         rp_agenda_put(&changed->agenda, changed->places[place]);
     }
 }
@@ -106,13 +106,13 @@ static void copies_agree_with_arrays_while_they_share(void **state) {
         model *chosen = &copies[below(COPIES)];
         if (below(20) == 0) {
             const model original = copies[below(COPIES)];
-            rp_agenda_hold(original.agenda);
-            rp_agenda_drop(chosen->agenda);
+            rp_agenda_retain(original.agenda);
+            rp_agenda_release(chosen->agenda);
             *chosen = original;
         }
         change(chosen);
         /* This frees any atom that no agenda holds. */
-        rp_atoms_tidy(rp_store_atoms(store));
+        rp_atoms_collect(rp_store_atoms(store));
         for (int i = 0; i < COPIES; i++) {
             check_visits(&copies[i]);
             check_first_of_owner(&copies[i]);
@@ -120,23 +120,24 @@ static void copies_agree_with_arrays_while_they_share(void **state) {
         check_that_history_leaves_no_trace(chosen);
     }
     for (int i = 0; i < COPIES; i++)
-        rp_agenda_drop(copies[i].agenda);
+        rp_agenda_release(copies[i].agenda);
 }
 
-static uint64_t hash_of(rp_item item) {
+static uint64_t hash_of(rp_agenda_item item) {
     rp_agenda *agenda = NULL;
     rp_agenda_put(&agenda, item);
     const uint64_t hash = rp_agenda_hash(agenda);
-    rp_agenda_drop(agenda);
+    rp_agenda_release(agenda);
     return hash;
 }
 
 static void every_part_of_an_item_reaches_the_hash(void **state) {
     rp_atom *a = atom("a"), *b = atom("b");
-    const rp_item items[] = {{{0, 0, 0, 0}, a, 0, false}, {{1, 0, 0, 0}, a, 0, false},
-                             {{0, 1, 0, 0}, a, 0, false}, {{0, 0, 1, 0}, a, 0, false},
-                             {{0, 0, 0, 1}, a, 0, false}, {{0, 0, 0, 0}, b, 0, false},
-                             {{0, 0, 0, 0}, a, 1, false}, {{0, 0, 0, 0}, a, 0, true}};
+    const rp_agenda_item items[] = {
+        {{0, 0, 0, 0}, a, 0, false}, {{1, 0, 0, 0}, a, 0, false},
+        {{0, 1, 0, 0}, a, 0, false}, {{0, 0, 1, 0}, a, 0, false},
+        {{0, 0, 0, 1}, a, 0, false}, {{0, 0, 0, 0}, b, 0, false},
+        {{0, 0, 0, 0}, a, 1, false}, {{0, 0, 0, 0}, a, 0, true}};
     for (size_t i = 1; i < sizeof items / sizeof *items; i++)
         assert_int_not_equal(hash_of(items[i]), hash_of(items[0]));
 }
@@ -145,17 +146,17 @@ static void a_change_copies_little_of_a_large_agenda(void **state) {
     enum { COUNT = 20000 };
     rp_agenda *old = NULL;
     for (int order = 0; order < COUNT; order++)
-        rp_agenda_put(&old, (rp_item){{0, 0, 0, order}, atom("x"), order, false});
+        rp_agenda_put(&old, (rp_agenda_item){{0, 0, 0, order}, atom("x"), order, false});
     const size_t whole = rp_agenda_bytes(old, NULL);
     for (int order = 0; order < COUNT; order += 97) {
-        rp_agenda *new = rp_agenda_hold(old);
+        rp_agenda *new = rp_agenda_retain(old);
         assert_int_equal(rp_agenda_bytes(new, old), 0);
-        rp_agenda_put(&new, (rp_item){{0, 0, 0, order}, atom("y"), order, false});
+        rp_agenda_put(&new, (rp_agenda_item){{0, 0, 0, order}, atom("y"), order, false});
         rp_agenda_expire(&new, 0);
         assert_in_range(rp_agenda_bytes(new, old), 1, whole / COUNT * 100);
-        rp_agenda_drop(new);
+        rp_agenda_release(new);
     }
-    rp_agenda_drop(old);
+    rp_agenda_release(old);
 }
 
 int main(void) {

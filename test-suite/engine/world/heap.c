@@ -9,14 +9,14 @@
 enum { SIZE = 8224, COUNT = 10000 }; /* more than is kept spare */
 
 static rp_heap heap;
-static rp_spares *const spares = &heap.spares[8];
+static rp_free_list *const free_list = &heap.free_lists[8];
 static int *blocks[COUNT];
 
 static int *last_of(int *block) { return &block[SIZE / sizeof(int) - 1]; }
 
 static void take(int first, int step) {
     for (int i = first; i < COUNT; i += step) {
-        blocks[i] = rp_spares_take(spares, SIZE);
+        blocks[i] = rp_free_list_take(free_list, SIZE);
         *blocks[i] = *last_of(blocks[i]) = i;
     }
 }
@@ -25,7 +25,7 @@ static void give(int first, int step) {
     for (int i = first; i < COUNT; i += step) {
         assert_int_equal(*blocks[i], i);
         assert_int_equal(*last_of(blocks[i]), i);
-        rp_spares_give(spares, blocks[i], SIZE);
+        rp_free_list_give(free_list, blocks[i], SIZE);
     }
 }
 
@@ -33,7 +33,7 @@ static void a_heap_gives_back_what_it_has_too_much_of(void **state) {
     (void)state;
     take(0, 1);
     give(0, 1);
-    assert_in_range(spares->count, 1, COUNT / 2);
+    assert_in_range(free_list->count, 1, COUNT / 2);
     rp_heap_clear(&heap);
 }
 

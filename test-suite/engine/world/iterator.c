@@ -1,9 +1,9 @@
 #include "world/iterator.h"
 #include "support/fixture.h"
 
-static rp_sweep *open_over_x(void) {
-    return rp_sweep_open(world, &(rp_query){.with = {position}, .with_count = 1},
-                         &(rp_access){{position, 0}, true}, 1);
+static rp_iterator *open_over_x(void) {
+    return rp_iterator_open(world, &(rp_query){.with = {position}, .with_count = 1},
+                            &(rp_access){{position, 0}, true}, 1);
 }
 
 static void what_comes_out_the_same_stays_shared(void **state) {
@@ -11,10 +11,10 @@ static void what_comes_out_the_same_stays_shared(void **state) {
         spawn_at(i);
     rp_world *copy = rp_world_copy(world);
     const size_t before = used_bytes();
-    rp_sweep *sweep = open_over_x();
-    for (void *columns[2]; rp_sweep_next(sweep);)
-        rp_sweep_pin(sweep, columns);
-    rp_sweep_close(sweep);
+    rp_iterator *iterator = open_over_x();
+    for (void *columns[2]; rp_iterator_next(iterator);)
+        rp_iterator_pin(iterator, columns);
+    rp_iterator_close(iterator);
     assert_in_range(used_bytes(), before, before + 1000);
     rp_world_free(copy);
 }
@@ -22,10 +22,10 @@ static void what_comes_out_the_same_stays_shared(void **state) {
 static void pinned_memory_stays_the_worlds_own(void **state) {
     const rp_entity kept = spawn_at(1);
     const rp_entity doomed = spawn_at(2);
-    rp_sweep *sweep = open_over_x();
-    assert_int_equal(rp_sweep_next(sweep), 2);
+    rp_iterator *iterator = open_over_x();
+    assert_int_equal(rp_iterator_next(iterator), 2);
     void *columns[2];
-    rp_sweep_pin(sweep, columns);
+    rp_iterator_pin(iterator, columns);
     double *xs = columns[1];
 
     for (int i = 0; i < 2000; i++)
@@ -35,8 +35,8 @@ static void pinned_memory_stays_the_worlds_own(void **state) {
     set_x(kept, 5);
     assert_true(xs[0] == 5 && ((const int64_t *)columns[0])[1] < 0);
     xs[0] = 6;
-    assert_int_equal(rp_sweep_next(sweep), 0);
-    rp_sweep_close(sweep);
+    assert_int_equal(rp_iterator_next(iterator), 0);
+    rp_iterator_close(iterator);
 
     assert_true(x_of(world, kept) == 6 && x_of(copy, kept) == 1);
     assert_false(rp_alive(copy, doomed));

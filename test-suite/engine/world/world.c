@@ -42,7 +42,7 @@ static void the_slots_of_levels_are_sparse(void **state) {
     enum { COUNT = 5000, STEP = 4096 * 52 }; /* so that they collide in the table */
     for (uint32_t i = 0; i < COUNT; i++) {
         const rp_entity entity = rp_entity_at(RP_LEVELS, i * STEP + i % 64, 3);
-        assert_true(rp_directory_admits(*rp_world_directory(world), entity));
+        assert_true(rp_entity_index_admits(*rp_world_entity_index(world), entity));
         spawn_as(world, entity, &position, 1);
         set_x(entity, i);
     }
@@ -114,27 +114,27 @@ static void a_map_forgets_the_order_of_its_changes(void **state) {
     rp_ledger_put(&a, (rp_entry){atom("up"), atom("2")});
     rp_ledger_put(&b, (rp_entry){atom("up"), atom("2")});
     rp_ledger_put(&b, (rp_entry){atom("down"), atom("3")});
-    rp_ledger *earlier = rp_ledger_hold(b);
+    rp_ledger *earlier = rp_ledger_retain(b);
     rp_ledger_put(&b, (rp_entry){atom("left"), atom("1")});
     rp_ledger_put(&b, (rp_entry){atom("down"), NULL});
     assert_int_equal(rp_ledger_hash(a), rp_ledger_hash(b));
     assert_ptr_equal(rp_ledger_get(earlier, atom("down")), atom("3"));
-    rp_ledger_drop(a);
-    rp_ledger_drop(b);
-    rp_ledger_drop(earlier);
+    rp_ledger_release(a);
+    rp_ledger_release(b);
+    rp_ledger_release(earlier);
 }
 
-static void atoms_that_nobody_holds_are_freed(void **state) {
+static void unreferenced_atoms_are_freed(void **state) {
     const rp_entity entity = spawn(world, label);
     char text[1000] = {0};
     for (int i = 0; i < 20000; i++) {
         snprintf(text, sizeof text, "%900d", i);
         rp_set(world, entity, (rp_field_id){label, 0}, RP_PRESENT,
                (rp_cell){.atom = atom(text)});
-        rp_atoms_tidy(rp_store_atoms(store));
+        rp_atoms_collect(rp_store_atoms(store));
     }
     assert_in_range(rp_store_bytes(store), 0, 2 << 20);
-    assert_int_equal(atom(text)->holders, 1);
+    assert_int_equal(atom(text)->refcount, 1);
 }
 
 static void the_generator_is_splitmix64(void **state) {
@@ -159,7 +159,7 @@ static void an_old_world_migrates_through_every_version(void **state) {
                                                   {.name = atom("left"), .type = RP_I32}},
                                      2);
 
-    const rp_loss loss = rp_conform(world, latest, to_i32);
+    const rp_loss loss = rp_migrate(world, latest, to_i32);
     assert_int_equal(loss.entity, entity);
     assert_true(loss.cell.f64 == 4.5);
     rp_cell y = {0};
@@ -178,7 +178,7 @@ int main(void) {
         TEST(archetypes_are_in_order_whenever_they_came),
         TEST(the_hash_is_of_the_contents_alone),
         TEST(a_map_forgets_the_order_of_its_changes),
-        TEST(atoms_that_nobody_holds_are_freed),
+        TEST(unreferenced_atoms_are_freed),
         TEST(the_generator_is_splitmix64),
         TEST(an_old_world_migrates_through_every_version),
     };
