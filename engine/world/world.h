@@ -2,12 +2,12 @@
  *
  * Copying a world is cheap, and the copy is as good as the original: snapshots,
  * undoing a tick and restarting are all rp_world_copy(). See entity.h for what lives
- * in a world, query.h and sweep.h for loops over it, and migrate.h for new schemas. */
+ * in a world, query.h and iterator.h for loops over it, and migrate.h for new schemas. */
 #ifndef RP_WORLD_H
 #define RP_WORLD_H
 
 #include "world/agenda.h"
-#include "world/directory.h"
+#include "world/entity-index.h"
 #include "world/ledger.h"
 #include "world/random.h"
 #include "world/store.h"
@@ -74,11 +74,11 @@ rp_random *rp_world_random(rp_world *world);
 rp_ledger **rp_world_ledger(rp_world *world, rp_ledger_name name);
 rp_agenda **rp_world_agenda(rp_world *world, rp_agenda_name name);
 
-/* As rp_directory_find(). An entity whose row is waiting to change is in no table. */
-bool rp_world_find(const rp_world *world, rp_entity entity, rp_place *place);
+/* As rp_entity_index_find(). An entity whose row is waiting to change is in no table. */
+bool rp_world_find(const rp_world *world, rp_entity entity, rp_location *location);
 
 /* For reading a world out, and building one again. The table may be NULL. */
 const rp_table *rp_world_table(const rp_world *world, uint32_t archetype);
-rp_directory **rp_world_directory(rp_world *world);
+rp_entity_index **rp_world_entity_index(rp_world *world);
 
 #endif

@@ -1,0 +1,109 @@
+/* Drawing what is in the world: entities with stock components, and particles. */
+#include "guile/screen.h"
+#include "media/entity-renderer.h"
+#include "media/particles.h"
+
+typedef struct {
+    rp_entity_pass pass;
+    SCM sheet_named;
+    SCM miss_animation;
+    SCM *findings;
+} request;
+
+static rp_sheet *sheet_named(const rp_entity_pass *pass, const rp_atom *image) {
+    return rp_to_sheet(
+        scm_call_1(((const request *)pass)->sheet_named, rp_from_atom(image)));
+}
+
+static void miss_animation(const rp_entity_pass *pass, const rp_atom *image,
+                           const rp_atom *animation) {
+    scm_call_2(((const request *)pass)->miss_animation, rp_from_atom(image),
+               rp_from_atom(animation));
+}
+
+static void audit(const rp_entity_pass *pass, rp_entity entity, rp_draw_status status) {
+    static const char *const names[] = {[RP_DRAWN] = "drawn",
+                                        [RP_MISSING_IMAGE] = "missing-image",
+                                        [RP_MISSING_FRAME] = "missing-frame"};
+    SCM *findings = ((const request *)pass)->findings;
+    *findings = scm_acons(scm_from_uint64(entity), scm_from_latin1_symbol(names[status]),
+                          *findings);
+}
+
+static rp_layers to_layers(SCM range) {
+    return (rp_layers){scm_to_int32(scm_car(range)), scm_to_int32(scm_cadr(range))};
+}
+
+/* STOCK is the schemas (position sprite tilemap parallax), and WITH includes the first. If
+ * AUDITED, returns an alist from entities to verdicts. */
+static SCM draw_entities(SCM stock, SCM with, SCM without, SCM drawn, SCM sorted, SCM dt,
+                         SCM sheet_procedure, SCM miss_procedure, SCM audited) {
+    SCM findings = SCM_EOL;
+    rp_batch *batch = rp_the_batch();
+    rp_query query;
+    rp_to_query(with, without, &query);
+    const request wanted = {
+        {.world = rp_world_to_read(),
+         .archetypes = rp_store_matches(rp_the_store(), &query),
+         .position = rp_to_stock_schema(scm_car(stock), RP_POSITION_FIELDS),
+         .sprite = rp_to_stock_schema(scm_cadr(stock), RP_SPRITE_FIELDS),
+         .tilemap = rp_to_stock_schema(scm_caddr(stock), RP_TILEMAP_FIELDS),
+         .parallax = rp_to_stock_schema(scm_cadddr(stock), RP_PARALLAX_FIELDS),
+         .drawn = to_layers(drawn),
+         .sorted = to_layers(sorted),
+         .tick_length = scm_to_double(dt),
+         .sheet_named = sheet_named,
+         .miss_animation = miss_animation,
+         .audit = scm_is_true(audited) ? audit : NULL},
+        sheet_procedure,
+        miss_procedure,
+        &findings};
+    rp_draw_entities(batch, rp_the_sprite_queue(), &wanted.pass);
+    return scm_reverse_x(findings, SCM_EOL);
+}
+
+static SCM add_burst(SCM style, SCM x, SCM y, SCM direction, SCM count, SCM ticks) {
+    rp_world *world = rp_world_to_write();
+    const uint64_t tick = rp_world_tick(world);
+    const rp_burst burst = {tick, tick + scm_to_uint32(ticks), rp_to_point(x, y),
+                            rp_to_real(direction), scm_to_uint32(count)};
+    rp_add_burst(rp_world_ledger(world, RP_PARTICLES), rp_store_atoms(rp_the_store()),
+                 rp_to_atom(style), burst);
+    return SCM_UNSPECIFIED;
+}
+
+static rp_interval take_interval(SCM *list) {
+    const rp_point ends = rp_to_pair(scm_car(*list));
+    *list = scm_cdr(*list);
+    return (rp_interval){ends.x, ends.y};
+}
+
+/* INTERVALS is (life speed spin size alpha), and NUMBERS (spread radius gravity drag). */
+static SCM draw_particles(SCM name, SCM intervals, SCM numbers, SCM colors, SCM sheet,
+                          SCM dt) {
+    rp_particle_style style = {.spread = rp_to_real(scm_car(numbers)),
+                               .radius = rp_to_real(scm_cadr(numbers)),
+                               .gravity = rp_to_real(scm_caddr(numbers)),
+                               .drag = rp_to_real(scm_cadddr(numbers)),
+                               .sheet = scm_is_true(sheet) ? rp_to_sheet(sheet) : NULL};
+    style.life = take_interval(&intervals);
+    style.speed = take_interval(&intervals);
+    style.spin = take_interval(&intervals);
+    style.size = take_interval(&intervals);
+    style.alpha = take_interval(&intervals);
+    for (; scm_is_pair(colors) && style.color_count < RP_MOST_PARTICLE_COLORS;
+         colors = SCM_CDR(colors))
+        style.colors[style.color_count++] = scm_to_uint32(SCM_CAR(colors));
+    rp_world *world = rp_world_to_read();
+    rp_draw_particles(rp_the_batch(), *rp_world_ledger(world, RP_PARTICLES),
+                      rp_to_atom(name), &style, rp_world_tick(world), scm_to_double(dt));
+    return SCM_UNSPECIFIED;
+}
+
+void rp_init_rendering(void) {
+    rp_define_constant("%most-particle-colors", RP_MOST_PARTICLE_COLORS);
+    rp_define_primitives((const rp_primitive[]){{"%draw-entities", 9, draw_entities},
+                                                {"%add-burst!", 6, add_burst},
+                                                {"%draw-particles", 6, draw_particles},
+                                                {0}});
+}

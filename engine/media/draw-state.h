@@ -1,0 +1,63 @@
+/* Pens: where and how things are drawn. A pen is a value, so to take back a change of
+ * camera, clip or shader is to use the old pen again. */
+#ifndef RP_DRAW_STATE_H
+#define RP_DRAW_STATE_H
+
+#include "media/camera.h"
+#include "media/canvas.h"
+#include "media/shader.h"
+
+typedef enum { RP_BLEND_ALPHA, RP_BLEND_ADD, RP_BLEND_MULTIPLY, RP_BLEND_COUNT } rp_blend;
+
+/* What OpenGL has to be told. Areas are in the canvas's dots. */
+typedef struct {
+    const rp_canvas *canvas;
+    rp_rectangle view;
+    double density; /* the dots in one of the game's pixels */
+    rp_area clip;
+    rp_blend blend;
+    rp_shader shader; /* or zero */
+    bool is_3d;       /* whether CAMERA, which is not flat, comes after the transform */
+    rp_camera camera;
+} rp_gl_state;
+
+typedef struct {
+    rp_gl_state gl;
+    rp_transform transform; /* to dots; or if deep, to the world */
+    double z;
+    rp_point focus; /* the camera's target */
+} rp_draw_state;
+
+/* For all of CANVAS, with ORIGIN at its corner. */
+rp_draw_state rp_draw_state_on(const rp_canvas *canvas, double density, rp_point origin);
+
+/* For a view that takes up AREA, in its own pixels. */
+rp_draw_state rp_draw_state_in_view(rp_draw_state state, rp_rectangle area);
+
+/* For the world as CAMERA shows it in the view; or if that is NULL, the view's pixels. */
+rp_draw_state rp_draw_state_with_camera(rp_draw_state state, const rp_camera *camera);
+
+/* For drawing only within the upright bounds of BOX. It must not be deep. */
+rp_draw_state rp_draw_state_clipped(rp_draw_state state, rp_rectangle box);
+
+/* What STATE can be seen to draw; or if it is deep, what is near its focus. */
+rp_rectangle rp_visible_area(const rp_draw_state *state);
+
+/* The whole dots that a spare canvas stands for while the view of STATE is drawn on it: all
+ * of the view, or of a vast one the part around what can be seen. */
+rp_rectangle rp_offscreen_area(const rp_draw_state *state);
+
+/* For drawing the view of STATE on OFFSCREEN, which is the size of that area. */
+rp_draw_state rp_draw_state_offscreen(const rp_draw_state *state,
+                                      const rp_canvas *offscreen);
+
+/* There is room for a quad to double its corners at each of four cuts. */
+typedef struct {
+    rp_point corners[64];
+    int count;
+} rp_polygon;
+
+/* The part of QUAD, which is in dots, that is within the clip of STATE. */
+rp_polygon rp_clip_polygon(const rp_draw_state *state, rp_polygon quad);
+
+#endif

@@ -1,0 +1,240 @@
+#include "media/entity-renderer.h"
+
+#include "media/tiles.h"
+
+enum { X, Y, Z };
+enum {
+    IMAGE,
+    FRAME,
+    ANIMATION,
+    SINCE,
+    LAYER,
+    ANGLE,
+    SCALE_X,
+    SCALE_Y,
+    FLIP_X,
+    FLIP_Y,
+    TINT,
+    ALPHA,
+    HIDDEN
+};
+enum {
+    MAP_IMAGE,
+    GRID,
+    TILE_WIDTH,
+    TILE_HEIGHT,
+    ISOMETRIC,
+    ORDER,
+    MAP_LAYER,
+    MAP_TINT,
+    MAP_ALPHA,
+    MAP_HIDDEN
+};
+enum { PARALLAX_X, PARALLAX_Y, REPEAT_X, REPEAT_Y };
+
+enum { REMEMBERED_SHEETS = 64, MOST_REPEATS = 1024 /* each way */ };
+
+typedef struct {
+    const rp_entity_pass *pass;
+    rp_batch *batch;
+    rp_sprite_queue *queue;
+    rp_rectangle visible;
+    uint64_t tick;
+    const rp_atom *missed_animation; /* the last */
+    struct {
+        const rp_atom *name;
+        rp_sheet *sheet;
+    } sheets[REMEMBERED_SHEETS];
+} job;
+
+/* A row of a table. Each pointer is to a component's first column, or is NULL. */
+typedef struct {
+    const rp_column *entities, *position, *parallax, *look;
+    uint32_t index;
+} row;
+
+#define CELL(type, at, component, field)                                                   \
+    (((const type *)rp_column_chunk(&(at)->component[field], (at)->index / RP_CHUNK_ROWS)  \
+          ->cells)[(at)->index % RP_CHUNK_ROWS])
+
+typedef const rp_atom *name;
+
+static rp_sheet *sheet_for(job *work, name image) {
+    const size_t slot = image->serial % REMEMBERED_SHEETS;
+    if (work->sheets[slot].name != image) {
+        work->sheets[slot].sheet = work->pass->sheet_named(work->pass, image);
+        work->sheets[slot].name = image;
+    }
+    return work->sheets[slot].sheet;
+}
+
+static bool among(rp_layers layers, int32_t layer) {
+    return layers.first <= layer && layer <= layers.last;
+}
+
+static double seconds_since(const job *work, int32_t tick) {
+    return ((double)work->tick - tick) * work->pass->tick_length;
+}
+
+static rp_point position_of(const job *work, const row *at) {
+    rp_point point = {CELL(double, at, position, X), CELL(double, at, position, Y)};
+    if (at->parallax) {
+        const rp_point focus = rp_batch_state(work->batch)->focus;
+        point.x += focus.x * (1 - CELL(float, at, parallax, PARALLAX_X));
+        point.y += focus.y * (1 - CELL(float, at, parallax, PARALLAX_Y));
+    }
+    return point;
+}
+
+/* Rows move as entities come and go, so ties go by slot; and tiles go first. */
+static rp_draw_order order_of(const row *at, int32_t layer, bool is_sprite) {
+    const uint32_t slot = (uint32_t)CELL(rp_entity, at, entities, 0);
+    const float z = (float)CELL(double, at, position, Z);
+    return (rp_draw_order){.layer = layer,
+                           .nearness = isnan(z) ? 0 : -z,
+                           .tie = (uint64_t)is_sprite << 32 | slot};
+}
+
+static const rp_frame *frame_of(job *work, const row *at, rp_sheet *sheet) {
+    name wanted = CELL(name, at, look, ANIMATION);
+    const rp_animation *animation = wanted ? rp_sheet_animation(sheet, wanted->hash) : NULL;
+    if (wanted && !animation && wanted != work->missed_animation) {
+        work->missed_animation = wanted;
+        work->pass->miss_animation(work->pass, CELL(name, at, look, IMAGE), wanted);
+    }
+    if (!animation)
+        return rp_sheet_frame(sheet, CELL(int32_t, at, look, FRAME),
+                              seconds_since(work, 0));
+    const double seconds = seconds_since(work, CELL(int32_t, at, look, SINCE));
+    return rp_sheet_still(sheet, rp_animation_frame(animation, seconds));
+}
+
+/* Moves *START back to the first of the copies of a span that are seen, and counts them. */
+static int repeat(double *start, double length, double seen_start, double seen_length) {
+    *start += floor((seen_start - *start) / length) * length;
+    const double count = ceil((seen_start + seen_length - *start) / length);
+    return count > 0 ? (int)fmin(count, MOST_REPEATS) : 0;
+}
+
+static void add_copies(const job *work, const row *at, rp_draw_order order,
+                       rp_queued_sprite sprite) {
+    const rp_rectangle box = rp_bounds_of(sprite.place);
+    const rp_rectangle seen = work->visible;
+    rp_point first = {box.x, box.y};
+    const int columns = CELL(bool, at, parallax, REPEAT_X)
+                            ? repeat(&first.x, box.width, seen.x, seen.width)
+                            : 1;
+    const int rows = CELL(bool, at, parallax, REPEAT_Y)
+                         ? repeat(&first.y, box.height, seen.y, seen.height)
+                         : 1;
+    const rp_point origin = {sprite.place.origin.x + first.x - box.x,
+                             sprite.place.origin.y + first.y - box.y};
+    for (int y = 0; y < rows; y++)
+        for (int x = 0; x < columns; x++) {
+            sprite.place.origin =
+                (rp_point){origin.x + x * box.width, origin.y + y * box.height};
+            rp_sprite_queue_add(work->queue, order, sprite);
+        }
+}
+
+/* FRAME is NULL for a tile map. */
+static void audit(const job *work, const row *at, const rp_sheet *sheet,
+                  const rp_frame *frame) {
+    if (work->pass->audit)
+        work->pass->audit(work->pass, CELL(rp_entity, at, entities, 0),
+                          !sheet->picture_count          ? RP_MISSING_IMAGE
+                          : frame == &sheet->placeholder ? RP_MISSING_FRAME
+                                                         : RP_DRAWN);
+}
+
+static void add_sprite(job *work, const row *at) {
+    name image = CELL(name, at, look, IMAGE);
+    const int32_t layer = CELL(int32_t, at, look, LAYER);
+    if (!image || CELL(bool, at, look, HIDDEN) || !among(work->pass->drawn, layer))
+        return;
+    rp_sheet *sheet = sheet_for(work, image);
+    const rp_frame *frame = frame_of(work, at, sheet);
+    const rp_point point = position_of(work, at);
+    const rp_transform place = rp_frame_place(
+        frame,
+        rp_pose(point, CELL(float, at, look, ANGLE),
+                (rp_point){CELL(float, at, look, SCALE_X), CELL(float, at, look, SCALE_Y)}),
+        (CELL(bool, at, look, FLIP_X) ? RP_TILE_FLIP_X : 0) |
+            (CELL(bool, at, look, FLIP_Y) ? RP_TILE_FLIP_Y : 0));
+    const bool culled = !at->parallax && !rp_batch_state(work->batch)->gl.is_3d;
+    if (!isfinite(place.origin.x + place.origin.y))
+        return;
+    audit(work, at, sheet, frame);
+    if (culled && !rp_rectangles_meet(rp_bounds_of(place), work->visible))
+        return;
+
+    rp_draw_order order = order_of(at, layer, true);
+    order.foot = among(work->pass->sorted, layer) ? (float)point.y : 0;
+    const rp_queued_sprite sprite = {
+        rp_frame_patch(sheet, frame, rp_batch_atlas(work->batch)), place,
+        (float)CELL(double, at, position, Z),
+        rp_color_of(CELL(int32_t, at, look, TINT), CELL(float, at, look, ALPHA))};
+    if (at->parallax)
+        add_copies(work, at, order, sprite);
+    else
+        rp_sprite_queue_add(work->queue, order, sprite);
+}
+
+static bool mentions(name symbol, const char *word) {
+    return symbol && memmem(symbol->bytes, symbol->size, word, strlen(word));
+}
+
+static void add_tilemap(job *work, const row *at) {
+    name image = CELL(name, at, look, MAP_IMAGE);
+    const int32_t layer = CELL(int32_t, at, look, MAP_LAYER);
+    const rp_point origin = position_of(work, at);
+    if (!image || CELL(bool, at, look, MAP_HIDDEN) || !among(work->pass->drawn, layer))
+        return;
+    const rp_tile_layer tiles = {
+        .grid = CELL(name, at, look, GRID),
+        .sheet = sheet_for(work, image),
+        .origin = origin,
+        .cell = {CELL(float, at, look, TILE_WIDTH), CELL(float, at, look, TILE_HEIGHT)},
+        .isometric = CELL(bool, at, look, ISOMETRIC),
+        .leftward = mentions(CELL(name, at, look, ORDER), "left"),
+        .upward = mentions(CELL(name, at, look, ORDER), "up"),
+        .sorted = among(work->pass->sorted, layer),
+        .order = order_of(at, layer, false),
+        .z = (float)CELL(double, at, position, Z),
+        .tint = rp_color_of(CELL(int32_t, at, look, MAP_TINT),
+                            CELL(float, at, look, MAP_ALPHA))};
+    audit(work, at, tiles.sheet, NULL);
+    rp_queue_tiles(work->queue, work->batch, &tiles, seconds_since(work, 0));
+}
+
+static const rp_column *columns_of(const rp_table *table, const rp_schema *schema) {
+    const uint32_t first = table && schema ? rp_table_find(table, schema) : 0;
+    return first ? &table->columns[first] : NULL;
+}
+
+static void add_all(job *work, const rp_schema *look, void (*add)(job *, const row *)) {
+    const rp_entity_pass *pass = work->pass;
+    for (uint32_t i = 0; i < pass->archetypes.count; i++) {
+        const rp_table *table = rp_world_table(pass->world, pass->archetypes.numbers[i]);
+        row at = {.position = columns_of(table, pass->position),
+                  .parallax = columns_of(table, pass->parallax),
+                  .look = columns_of(table, look)};
+        if (!at.position || !at.look)
+            continue;
+        at.entities = &table->columns[RP_ENTITY_COLUMN];
+        for (; at.index < rp_table_rows(table); at.index++)
+            add(work, &at);
+    }
+}
+
+void rp_draw_entities(rp_batch *batch, rp_sprite_queue *queue, const rp_entity_pass *pass) {
+    job work = {.pass = pass,
+                .batch = batch,
+                .queue = queue,
+                .visible = rp_visible_area(rp_batch_state(batch)),
+                .tick = rp_world_tick(pass->world)};
+    rp_sprite_queue_clear(queue);
+    add_all(&work, pass->tilemap, add_tilemap);
+    add_all(&work, pass->sprite, add_sprite);
+    rp_sprite_queue_draw(queue, batch);
+}

@@ -1,0 +1,32 @@
+/* Routines: a kernel, with all that it takes to run it over a world. */
+#ifndef RP_SYSTEM_H
+#define RP_SYSTEM_H
+
+#include "native/kernel.h"
+#include "world/iterator.h"
+
+typedef struct {
+    rp_kernel *kernel;
+    rp_query query;
+    rp_access fields[RP_MOST_ITERATED_FIELDS];
+    bool looked_up[RP_MOST_ITERATED_FIELDS]; /* which of them it reads of other entities */
+    uint32_t field_count;
+    const rp_schema *components[RP_MOST_TESTED_COMPONENTS];
+    uint32_t component_count;
+    bool uses_random; /* random numbers */
+    bool looks_up;    /* other entities */
+    bool searches;    /* for what is where */
+    bool moves;       /* it writes what searches depend on */
+} rp_native_system;
+
+/* Which of SYSTEM's components the entities of TABLE have. */
+static inline rp_component_set rp_tested_components(const rp_native_system *system,
+                                                    const rp_table *table) {
+    rp_component_set has = 1;
+    for (uint32_t i = 0; i < system->component_count; i++)
+        if (rp_table_find(table, system->components[i]))
+            has |= UINT64_C(2) << i;
+    return has;
+}
+
+#endif

@@ -1,0 +1,239 @@
+#include "world/iterator.h"
+
+#include "world/memory.h"
+#include "world/private.h"
+#include "world/query.h"
+
+#include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define ABSENT UINT32_MAX
+
+static const rp_cell zeros[RP_CHUNK_ROWS];
+
+typedef struct {
+    uint32_t archetype;
+    uint32_t rows; /* when the sweep opened */
+} visit;
+
+/* One of the columns that a sweep hands out. The first is the entities. */
+typedef struct {
+    rp_access access;
+    uint32_t column;    /* in the table being visited, or ABSENT */
+    rp_chunk *original; /* while pinned */
+} lane;
+
+struct rp_iterator {
+    rp_world *world;
+    visit *visits;
+    uint32_t visit_count;
+    uint32_t visit;
+    uint32_t chunk;
+    uint32_t rows;       /* in the span; zero before the first */
+    size_t records_seen; /* of the backlog */
+    bool deferred_ahead; /* one of them was of a row that was yet to come */
+    uint32_t lane_count;
+    lane lanes[];
+};
+
+rp_iterator *rp_iterator_open(rp_world *world, const rp_query *query,
+                              const rp_access *accesses, uint32_t count) {
+    rp_iterator *iterator = rp_allocate(1, sizeof *iterator + (1 + count) * sizeof(lane));
+    iterator->world = world;
+    iterator->lane_count = 1 + count;
+    iterator->lanes[0].column = RP_ENTITY_COLUMN;
+    for (uint32_t i = 0; i < count; i++)
+        iterator->lanes[1 + i].access = accesses[i];
+
+    const rp_archetypes matches = rp_store_matches(world->store, query);
+    iterator->visits = rp_allocate(matches.count, sizeof(visit));
+    for (uint32_t i = 0; i < matches.count; i++) {
+        const uint32_t rows = rp_table_rows(rp_world_table(world, matches.numbers[i]));
+        if (rows)
+            iterator->visits[iterator->visit_count++] = (visit){matches.numbers[i], rows};
+    }
+    rp_query_open(world);
+    return iterator;
+}
+
+static rp_table *table_of(const rp_iterator *iterator) {
+    return iterator->world->tables[iterator->visits[iterator->visit].archetype];
+}
+
+static rp_table *own_table(const rp_iterator *iterator) {
+    return rp_world_own_table(iterator->world, iterator->visits[iterator->visit].archetype);
+}
+
+static rp_chunk *chunk_of(const rp_iterator *iterator, uint32_t index) {
+    return rp_column_chunk(&table_of(iterator)->columns[iterator->lanes[index].column],
+                           iterator->chunk);
+}
+
+static void unpin(rp_iterator *iterator) {
+    for (lane *at = iterator->lanes; at < iterator->lanes + iterator->lane_count; at++) {
+        if (at->original)
+            rp_column_unpin(&table_of(iterator)->columns[at->column], iterator->chunk,
+                            at->original);
+        at->original = NULL;
+    }
+}
+
+void rp_iterator_close(rp_iterator *iterator) {
+    unpin(iterator);
+    rp_query_close(iterator->world);
+    free(iterator->visits);
+    free(iterator);
+}
+
+uint32_t rp_iterator_next(rp_iterator *iterator) {
+    unpin(iterator);
+    if (iterator->rows &&
+        ++iterator->chunk == rp_chunks_for(iterator->visits[iterator->visit].rows)) {
+        iterator->visit++;
+        iterator->chunk = 0;
+    }
+    if (iterator->visit == iterator->visit_count)
+        return iterator->rows = 0;
+
+    for (uint32_t i = 1; iterator->chunk == 0 && i < iterator->lane_count; i++) {
+        const rp_field_id field = iterator->lanes[i].access.field;
+        const uint32_t first = rp_table_find(table_of(iterator), field.schema);
+        iterator->lanes[i].column = first ? first + field.index : ABSENT;
+    }
+    const uint32_t left =
+        iterator->visits[iterator->visit].rows - iterator->chunk * RP_CHUNK_ROWS;
+    return iterator->rows = left < RP_CHUNK_ROWS ? left : RP_CHUNK_ROWS;
+}
+
+const rp_table *rp_iterator_table(const rp_iterator *iterator) {
+    return table_of(iterator);
+}
+
+uint32_t rp_iterator_start(const rp_iterator *iterator) {
+    return iterator->chunk * RP_CHUNK_ROWS;
+}
+
+static void view(const rp_iterator *iterator, uint32_t chunk, const void **columns) {
+    const rp_table *table = table_of(iterator);
+    for (uint32_t i = 0; i < iterator->lane_count; i++) {
+        const uint32_t column = iterator->lanes[i].column;
+        columns[i] = column == ABSENT
+                         ? (const void *)zeros
+                         : rp_column_chunk(&table->columns[column], chunk)->cells;
+    }
+}
+
+void rp_iterator_view(const rp_iterator *iterator, const void **columns) {
+    view(iterator, iterator->chunk, columns);
+}
+
+static void pin(rp_iterator *iterator, void **columns, bool all) {
+    rp_table *table = own_table(iterator);
+    for (uint32_t i = 0; i < iterator->lane_count; i++) {
+        lane *at = &iterator->lanes[i];
+        if (all || at->access.written)
+            at->original = rp_column_pin(&table->columns[at->column], iterator->chunk);
+        columns[i] = chunk_of(iterator, i)->cells;
+    }
+}
+
+void rp_iterator_pin(rp_iterator *iterator, void **columns) {
+    pin(iterator, columns, true);
+}
+
+void rp_iterator_pin_written(rp_iterator *iterator, void **columns) {
+    pin(iterator, columns, false);
+}
+
+/* Whether LOCATION comes at or after ROW of the span. */
+static bool is_ahead(const rp_iterator *iterator, uint32_t row, rp_location location) {
+    for (uint32_t i = iterator->visit; i < iterator->visit_count; i++)
+        if (iterator->visits[i].archetype == location.archetype)
+            return location.row < iterator->visits[i].rows &&
+                   (i > iterator->visit ||
+                    location.row >= rp_iterator_start(iterator) + row);
+    return false;
+}
+
+/* Most changes are to the row in hand, and those cost the rows to come nothing. */
+static bool has_deferred_ahead(rp_iterator *iterator, uint32_t row) {
+    const rp_deferred *deferred = &iterator->world->deferred;
+    while (!iterator->deferred_ahead && iterator->records_seen < deferred->count)
+        iterator->deferred_ahead =
+            is_ahead(iterator, row, deferred->records[iterator->records_seen++].location);
+    return iterator->deferred_ahead;
+}
+
+uint32_t rp_iterator_first_deferred(rp_iterator *iterator, uint32_t first, uint32_t end) {
+    if (!has_deferred_ahead(iterator, first))
+        return end;
+    const rp_entity *entities = (const rp_entity *)chunk_of(iterator, 0)->cells;
+    for (rp_lookup where; first < end; first++)
+        if (!rp_deferred_locate(iterator->world, entities[first], &where) || where.record)
+            break;
+    return first;
+}
+
+static bool is_written(const lane *at) {
+    return at->access.written && at->column != ABSENT;
+}
+
+void rp_iterator_write(rp_iterator *iterator, uint32_t first, uint32_t count,
+                       void *const *columns) {
+    for (uint32_t i = 1; i < iterator->lane_count; i++) {
+        if (!is_written(&iterator->lanes[i]))
+            continue;
+        const rp_chunk *chunk = chunk_of(iterator, i);
+        const size_t size = rp_type_size(chunk->type);
+        const unsigned char *cells = (const unsigned char *)columns[i] + first * size;
+        if (memcmp(chunk->cells + first * size, cells, count * size) != 0)
+            rp_column_write(&own_table(iterator)->columns[iterator->lanes[i].column],
+                            rp_iterator_start(iterator) + first, cells, count);
+    }
+}
+
+uint32_t rp_iterator_whole_spans(rp_iterator *iterator) {
+    return has_deferred_ahead(iterator, 0)
+               ? 0
+               : iterator->visits[iterator->visit].rows / RP_CHUNK_ROWS - iterator->chunk;
+}
+
+void rp_iterator_draft(const rp_iterator *iterator, uint32_t ahead, const void **in,
+                       void **out) {
+    view(iterator, iterator->chunk + ahead, in);
+    for (uint32_t i = 1; i < iterator->lane_count; i++) {
+        const rp_access access = iterator->lanes[i].access;
+        if (!access.written)
+            continue;
+        rp_chunk *chunk = rp_chunk_new(rp_store_heap(iterator->world->store),
+                                       rp_field_type(access.field), RP_CHUNK_ROWS);
+        chunk->count = RP_CHUNK_ROWS;
+        out[i] = chunk->cells;
+    }
+}
+
+static rp_chunk *chunk_around(void *cells) {
+    return (rp_chunk *)((unsigned char *)cells - offsetof(rp_chunk, cells));
+}
+
+rp_field_set rp_iterator_compare(const rp_iterator *iterator, const void *const *in,
+                                 void *const *out) {
+    rp_field_set changed = 0;
+    for (uint32_t i = 1; i < iterator->lane_count; i++) {
+        const size_t size = rp_type_size(rp_field_type(iterator->lanes[i].access.field));
+        if (is_written(&iterator->lanes[i]) &&
+            memcmp(in[i], out[i], RP_CHUNK_ROWS * size) != 0)
+            changed |= UINT64_C(1) << (i - 1);
+    }
+    return changed;
+}
+
+void rp_iterator_commit(rp_iterator *iterator, void *const *out, rp_field_set changed) {
+    for (uint32_t i = 1; i < iterator->lane_count; i++)
+        if (changed >> (i - 1) & 1)
+            rp_column_replace(&own_table(iterator)->columns[iterator->lanes[i].column],
+                              iterator->chunk, chunk_around(out[i]));
+        else if (iterator->lanes[i].access.written)
+            rp_chunk_release(chunk_around(out[i]));
+}
