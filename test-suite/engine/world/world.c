@@ -124,6 +124,17 @@ static void a_map_forgets_the_order_of_its_changes(void **state) {
     rp_ledger_release(earlier);
 }
 
+static void a_map_that_changes_in_place_is_hashed_again(void **state) {
+    rp_ledger *map = NULL;
+    rp_ledger_put(&map, (rp_entry){atom("left"), atom("1")});
+    const uint64_t before = rp_ledger_hash(map);
+    rp_ledger_put(&map, (rp_entry){atom("up"), atom("2")});
+    assert_int_not_equal(rp_ledger_hash(map), before);
+    rp_ledger_put(&map, (rp_entry){atom("up"), NULL});
+    assert_int_equal(rp_ledger_hash(map), before);
+    rp_ledger_release(map);
+}
+
 static void unreferenced_atoms_are_freed(void **state) {
     const rp_entity entity = spawn(world, label);
     char text[1000] = {0};
@@ -178,6 +189,7 @@ int main(void) {
         TEST(archetypes_are_in_order_whenever_they_came),
         TEST(the_hash_is_of_the_contents_alone),
         TEST(a_map_forgets_the_order_of_its_changes),
+        TEST(a_map_that_changes_in_place_is_hashed_again),
         TEST(unreferenced_atoms_are_freed),
         TEST(the_generator_is_splitmix64),
         TEST(an_old_world_migrates_through_every_version),

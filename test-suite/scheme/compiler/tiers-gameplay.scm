@@ -223,6 +223,8 @@
      ((set! e.a (+ (or (a-of e.friend) 0) (random 1.0))) (when (< p.x 9) (note! e.a)))
      ((set! e.mood (if e.flag 'angry w.mood)))
      ((set! e.i (length (entities-near p.x p.y 80))) (set! p.x (+ p.x 30)))
+     ((set! e.i (length (entities-in 0 0 99 99)))
+      (when (< p.x 20) (apply field-set! me (list position 'x 500))))
      ((set! e.a (sqrt (- 2990 p.x)))))))
 
 (test-equal "on random systems" '()

@@ -125,6 +125,8 @@
 (test-row "grey of sixteen bits" '(0 #x3333ff)
           (tiff 'grey 'straight '((0 #xffff) (#xffff #x3333)) #:bits 16))
 (test-row "CMYK" '(#x3300cc) (tiff 'cmyk 'straight '((0 255 255 0 51))))
+(test-row "mirrored" '(#xffffff 0)
+          (tiff 'grey 'straight '((0 255) (255 255)) #:orientation 2))
 (test-equal "turned" (list #xffffff blue 0)
   (seen (tiff 'grey 'straight '((0 255) (255 255)) #:orientation 8) '(0 0) '(1 0) '(0 1)))
 

@@ -62,6 +62,11 @@
 (test-refused "an error gives an entity's name" "entity [0-9]+ \\(key-1\\) has no `lock'"
   (field-ref (named 'key-1) lock 'code))
 (test-equal "saving it unchanged changes nothing" lines (saved-lines))
+(test-equal "saving keeps the file's permissions" #o640
+  (begin (chmod file #o640)
+         (persisting (move! 'héro 1))
+         (save-level!)
+         (stat:perms (stat file))))
 
 (define windows (string->utf8 (string-append "\ufeff" (string-join lines "\r\n"))))
 (test-equal "a byte-order mark, CRLF and no last newline read the same" clean
@@ -153,6 +158,13 @@ player")
   (saved-lines))
 
 (apply open! lines)
+(despawn! (named 'key-1))
+(persisting (spawn! key))
+(test-equal "a new entity does not take the name of one that only the level still has"
+  (append lines '("(entity key-2 key)"))
+  (saved-lines))
+
+(apply open! lines)
 (define stray (spawn! key))
 (test-equal "persistable?" '(#t #f #f) (map persistable? (list (named 'door) stray #f)))
 (test-refused "it is all or none" "entity [0-9]+ is not in the level"
@@ -210,6 +222,12 @@ player")
               8 "(entity key-1 key (position #:x 5)) ; moved")
   (saved-lines))
 (test-equal "and reaches the present" 5.0 (x-of 'key-1))
+
+(let ((alike (with-lines 3 "(entity héro (position #:x 1 #:y 96.0))")))
+  (apply open! lines)
+  (persisting (move! 'héro 1))
+  (apply on-disk! alike)
+  (test-equal "is no conflict where both changed alike" alike (saved-lines)))
 
 (apply open! lines)
 (persisting (move! 'key-1 6))

@@ -249,6 +249,10 @@
   (field-set! water tilemap 'isometric? #t)
   (test-refused "isometric" (simple-format #f "entity ~a is an isometric" water) (step!)))
 
+(scene "a trigger that runs into tiles" ((wall (layer '((2 0 0)) solid))
+                                         (dart (box 0 0 4 4 trigger (going 30 0))))
+  (test-equal "is entered by its leading side" `((in ,dart ,wall 1 0)) (events-of 1)))
+
 (define-system rain ()
   (box (random 300.0) 0 6 6 body solid heavy (velocity #:x (- (random 200.0) 100))))
 (scene "time" ((ground (layer '() solid)))

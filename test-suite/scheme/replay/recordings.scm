@@ -108,6 +108,16 @@
   "skipped a recorded edit before tick 7: entity [0-9]+ is not alive"
   (warnings (lambda () (replay! retake) (despawn! hero) (step! 6))))
 
+(test-equal "what is spawned during a replay takes no id that the recording will" 5
+  (begin (restart!)
+         (start-recording!)
+         (step!)
+         (spawn-many! 3 mark)
+         (replay! (stop-recording!))
+         (spawn! mark)
+         (step!)
+         (length (entities))))
+
 (define-component position (x f64) (height f64 #:was y))
 (test-equal "recorded edits follow a renaming" 5.0
   (begin (replay! retake) (step! 6) (field-ref hero position 'height)))

@@ -124,6 +124,14 @@
     (set! reader (const 'fine))
     (test-same "goes without what the clock stopped then" played)))
 
+(test-group "a slow tick"
+  (set! reader (const 'done))
+  (restart!)
+  (let ((played (record step!)))
+    (set! reader (lambda () (usleep 400000) 'done))
+    (parameterize ((time-limit 0.05))
+      (test-same "has the time that it had then" played))))
+
 (test-group "the first tick that differs"
   (set! reader (const 1))
   (restart!)

@@ -24,6 +24,8 @@
 (define-component stats (armour i32 3) (speed f32) (health f64 10 #:was hp) (hp i32 1))
 (test-equal "#:was may stay, even beside a new field of the old name" '(7.5 1)
   (fields 'health 'hp))
+(define-component stats (armour i32 3) (health f64 10 #:was hp) (hp i32 1))
+(test-equal "and renames only once" '(7.5 1) (fields 'health 'hp))
 (test-refused "a conversion that would change a value is refused whole"
     "`health' cannot become i32: that would change the value 7.5 of entity"
   (evaluate (define-component stats (health i32) (extra f64))))
