@@ -3,6 +3,7 @@ ACLOCAL_AMFLAGS = -I build-aux/m4
 CLEANFILES =
 DISTCLEANFILES =
 EXTRA_DIST = HACKING NEWS README.md dev .ci/run .clang-format .clang-tidy .dir-locals.el \
+  build-aux/check-imports.scm build-aux/check-includes.awk build-aux/layers \
   build-aux/count-results.awk build-aux/packages build-aux/scheme-dependencies.awk
 
 include games/local.mk

@@ -10,7 +10,7 @@ scheme_unbuilt = $(stock_modules) $(reporting_rule_modules) $(scheme_tests) $(be
 shell_all = dev .ci/run build-aux/pre-inst-env.in build-aux/check-installation \
   test-suite/support/bare-root.sh
 
-lint: lint-format lint-cppcheck lint-shell lint-modules \
+lint: lint-format lint-cppcheck lint-shell lint-layers lint-modules \
   $(patsubst %, lint/%.stamp, $(filter %.c %.cpp, $(c_source)) $(scheme_unbuilt))
 
 lint-format:
@@ -23,6 +23,11 @@ lint-cppcheck:
 
 lint-shell:
 	cd $(srcdir) && shellcheck $(shell_all)
+
+lint-layers:
+	cd $(srcdir) && $(AWK) -f build-aux/check-includes.awk build-aux/layers $(c_source)
+	cd $(srcdir) && $(GUILE) --no-auto-compile -s build-aux/check-imports.scm \
+	  build-aux/layers $(modules) $(stock_modules)
 
 lint/%.c.stamp: %.c $(filter %.h, $(c_source)) .clang-tidy
 	@$(MKDIR_P) $(@D)
@@ -55,4 +60,4 @@ lint/test-suite/%: private GUILE_WARNINGS = -W1
 clean-local:
 	rm -rf lint
 
-.PHONY: lint lint-format lint-cppcheck lint-shell lint-modules
+.PHONY: lint lint-format lint-cppcheck lint-shell lint-layers lint-modules
