@@ -26,7 +26,6 @@ modules = \
   scheme/reprise/internal/base/threads.scm \
   scheme/reprise/internal/base/watchdog.scm \
   scheme/reprise/internal/base/workers.scm \
-  scheme/reprise/internal/commands/endings.scm \
   scheme/reprise/internal/commands/explore.scm \
   scheme/reprise/internal/commands/main.scm \
   scheme/reprise/internal/commands/monitor.scm \
@@ -37,6 +36,7 @@ modules = \
   scheme/reprise/internal/commands/run.scm \
   scheme/reprise/internal/commands/saving.scm \
   scheme/reprise/internal/commands/script.scm \
+  scheme/reprise/internal/commands/shutdown.scm \
   scheme/reprise/internal/commands/test.scm \
   scheme/reprise/internal/compiler/access.scm \
   scheme/reprise/internal/compiler/arithmetic.scm \
@@ -162,12 +162,12 @@ modules = \
   scheme/reprise/internal/panels/components.scm \
   scheme/reprise/internal/panels/entities.scm \
   scheme/reprise/internal/panels/game.scm \
-  scheme/reprise/internal/panels/pacing.scm \
   scheme/reprise/internal/panels/profiler.scm \
-  scheme/reprise/internal/panels/revising.scm \
   scheme/reprise/internal/panels/rules.scm \
+  scheme/reprise/internal/panels/source-editing.scm \
   scheme/reprise/internal/panels/systems.scm \
   scheme/reprise/internal/panels/templates.scm \
+  scheme/reprise/internal/panels/throttle.scm \
   scheme/reprise/internal/panels/time.scm \
   scheme/reprise/internal/panels/tools.scm \
   scheme/reprise/internal/panels/view.scm \
@@ -219,18 +219,18 @@ modules = \
   scheme/reprise/internal/tick/hot-reload.scm \
   scheme/reprise/internal/tick/state.scm \
   scheme/reprise/internal/tick/tick.scm \
+  scheme/reprise/internal/tiled/appearance.scm \
   scheme/reprise/internal/tiled/cells.scm \
   scheme/reprise/internal/tiled/classes.scm \
   scheme/reprise/internal/tiled/entries.scm \
   scheme/reprise/internal/tiled/files.scm \
   scheme/reprise/internal/tiled/frames.scm \
   scheme/reprise/internal/tiled/geometry.scm \
-  scheme/reprise/internal/tiled/labels.scm \
   scheme/reprise/internal/tiled/layers.scm \
   scheme/reprise/internal/tiled/level.scm \
-  scheme/reprise/internal/tiled/looks.scm \
   scheme/reprise/internal/tiled/lookup.scm \
   scheme/reprise/internal/tiled/maps.scm \
+  scheme/reprise/internal/tiled/metadata.scm \
   scheme/reprise/internal/tiled/names.scm \
   scheme/reprise/internal/tiled/nodes.scm \
   scheme/reprise/internal/tiled/objects.scm \

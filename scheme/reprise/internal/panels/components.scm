@@ -4,7 +4,7 @@
   #:use-module (ice-9 match)
   #:use-module (reprise)
   #:use-module (reprise inspect)
-  #:use-module (reprise internal panels revising)
+  #:use-module (reprise internal panels source-editing)
   #:use-module (reprise source)
   #:use-module (reprise ui))
 

@@ -5,7 +5,7 @@
   #:use-module (ice-9 receive)
   #:use-module (reprise)
   #:use-module (reprise inspect)
-  #:use-module (reprise internal panels pacing)
+  #:use-module (reprise internal panels throttle)
   #:use-module (reprise monitor)
   #:use-module (reprise profile)
   #:use-module (reprise ui)

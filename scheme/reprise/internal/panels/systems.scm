@@ -5,7 +5,7 @@
   #:use-module (ice-9 receive)
   #:use-module (reprise)
   #:use-module (reprise inspect)
-  #:use-module (reprise internal panels revising)
+  #:use-module (reprise internal panels source-editing)
   #:use-module (reprise source)
   #:use-module (reprise ui)
   #:use-module (reprise watches)

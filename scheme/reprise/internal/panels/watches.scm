@@ -5,7 +5,7 @@
   #:use-module (ice-9 receive)
   #:use-module (ice-9 textual-ports)
   #:use-module (reprise draw)
-  #:use-module (reprise internal panels pacing)
+  #:use-module (reprise internal panels throttle)
   #:use-module (reprise tools)
   #:use-module (reprise ui)
   #:use-module (reprise watches)

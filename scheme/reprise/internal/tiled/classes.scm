@@ -6,7 +6,7 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal definitions registry)
-  #:use-module (reprise internal tiled labels)
+  #:use-module (reprise internal tiled metadata)
   #:use-module (reprise internal tiled nodes)
   #:use-module (reprise internal tiled properties)
   #:use-module (reprise internal world components)

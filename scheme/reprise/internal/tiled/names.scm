@@ -3,7 +3,7 @@
 
 (define-module (reprise internal tiled names)
   #:use-module (ice-9 match)
-  #:use-module (reprise internal tiled labels)
+  #:use-module (reprise internal tiled metadata)
   #:use-module (srfi srfi-1)
   #:export (tile-name
             name-labels))

@@ -3,7 +3,7 @@
 (define-module (reprise internal tiled objects)
   #:use-module (ice-9 match)
   #:use-module (reprise internal tiled files)
-  #:use-module (reprise internal tiled labels)
+  #:use-module (reprise internal tiled metadata)
   #:use-module (reprise internal tiled nodes)
   #:use-module (reprise internal tiled tilesets)
   #:use-module (srfi srfi-1)

@@ -1,15 +1,15 @@
 ;;; The stock components that make layers and objects look as they do in Tiled.
 
-(define-module (reprise internal tiled looks)
+(define-module (reprise internal tiled appearance)
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal level play)
   #:use-module (reprise internal tiled frames)
   #:use-module (reprise internal tiled geometry)
-  #:use-module (reprise internal tiled labels)
   #:use-module (reprise internal tiled layers)
   #:use-module (reprise internal tiled maps)
+  #:use-module (reprise internal tiled metadata)
   #:use-module (reprise internal tiled nodes)
   #:use-module (reprise internal tiled objects)
   #:use-module (reprise internal world components)

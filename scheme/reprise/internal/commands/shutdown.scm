@@ -4,7 +4,7 @@
 ;;; doing, and if that cannot, takes the world from it and saves in its place.  A command
 ;;; that a signal has stopped ends by that signal, so that a shell or `make' can tell.
 
-(define-module (reprise internal commands endings)
+(define-module (reprise internal commands shutdown)
   #:use-module (ice-9 atomic)
   #:use-module (ice-9 binary-ports)
   #:use-module (ice-9 match)

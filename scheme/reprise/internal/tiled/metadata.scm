@@ -1,6 +1,6 @@
 ;;; Labels: what a map, a layer, an object and a tile have alike.
 
-(define-module (reprise internal tiled labels)
+(define-module (reprise internal tiled metadata)
   #:use-module (reprise internal tiled nodes)
   #:use-module (reprise internal tiled properties)
   #:use-module (srfi srfi-9)

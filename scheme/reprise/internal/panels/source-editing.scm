@@ -1,6 +1,6 @@
 ;;; What the panels that change definitions have in common.
 
-(define-module (reprise internal panels revising)
+(define-module (reprise internal panels source-editing)
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
   #:use-module (reprise inspect)

@@ -1,6 +1,6 @@
 ;;; For what a panel shows in every frame, but is too dear to work out in every one.
 
-(define-module (reprise internal panels pacing)
+(define-module (reprise internal panels throttle)
   #:export (make-pacer))
 
 (define frame-time (quotient internal-time-units-per-second 60))
