@@ -2,7 +2,8 @@
 
 ;;; Commentary:
 
-;; They are kept in a buffer like a compilation's, so `next-error' visits them.
+;; The running game's errors and rule violations are listed in a compilation buffer,
+;; so `next-error' visits their source.
 
 ;;; Code:
 

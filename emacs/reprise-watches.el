@@ -2,6 +2,8 @@
 
 ;;; Commentary:
 
+;; Shows the latest value of each (watch ...) form at the end of its line.
+;;
 ;; The game's line numbers are those of the code as it was evaluated.  So each
 ;; watch is looked for once, and an overlay, its anchor, follows it through edits.
 
@@ -42,12 +44,12 @@
   "Return the position of WATCH, or nil.  ALL are this buffer's watches."
   (let-alist watch
     (let ((among (lambda (forms field)
-                   (let ((fellows (seq-filter (lambda (other)
-                                                (equal (assq field other)
-                                                       (assq field watch)))
-                                              all)))
-                     (and (= (length forms) (length fellows))
-                          (nth (seq-position fellows watch #'eq) forms))))))
+                   (let ((siblings (seq-filter (lambda (other)
+                                                 (equal (assq field other)
+                                                        (assq field watch)))
+                                               all)))
+                     (and (= (length forms) (length siblings))
+                          (nth (seq-position siblings watch #'eq) forms))))))
       (or (and .definition
                (funcall among (reprise--watch-forms-of .definition) 'definition))
           (progn (goto-char (point-min))

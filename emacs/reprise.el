@@ -10,8 +10,8 @@
 ;; running.  Geiser then evaluates code there, and `reprise-mode' adds keys for
 ;; time, the values of watches, and a buffer of errors and violations.
 ;;
-;; All that Emacs asks of the game goes over a connection of its own, which
-;; is never waited for.  Each request is a line, and each answer a line of JSON
+;; This package has its own connection to the game, the link, apart from Geiser's.
+;; Emacs never blocks on it.  Each request is a line, and each answer a line of JSON
 ;; with the game's whole status: see (reprise internal repl editor).
 
 ;;; Code:
@@ -38,7 +38,7 @@
   :type '(repeat string))
 
 (defcustom reprise-interval 0.1
-  "The seconds between two looks at the game."
+  "The seconds between two requests for the game's status."
   :type 'number)
 
 (defvar reprise--game nil
@@ -56,20 +56,20 @@
 ;;;; The connection
 
 (defconst reprise--most-unanswered 32
-  "The number of requests that may wait: too few to fill a socket, and block.")
+  "How many requests may wait: so few that sending one never blocks.")
 
 (defun reprise--unanswered ()
   "Return the number of requests that the game has yet to answer."
   (process-get reprise--link 'unanswered))
 
 (defun reprise--send (command)
-  "Ask the game to obey COMMAND, a string that may be empty, and for its status."
+  "Send the game COMMAND, a string that may be empty, and ask for its status."
   (process-put reprise--link 'unanswered (1+ (reprise--unanswered)))
   (condition-case nil
       (process-send-string reprise--link
                            (format ",editor-status %d %s\n"
                                    (alist-get 'seen reprise--status 0) command))
-    (error (reprise--lose reprise--link))))
+    (error (reprise--drop-link reprise--link))))
 
 (defun reprise--poll ()
   "Ask for the game's status, unless an answer is on its way."
@@ -89,7 +89,7 @@
         (force-mode-line-update)))))
 
 (defun reprise--receive (status)
-  "Take in STATUS, an answer of the game's."
+  "Handle STATUS, an answer from the game."
   (process-put reprise--link 'unanswered (1- (reprise--unanswered)))
   (let-alist status
     (when .refusal
@@ -98,18 +98,18 @@
       (let ((first (not reprise--status))
             (fresh (- .seen (alist-get 'seen reprise--status 0))))
         (if (and first (not (funcall (process-get reprise--link 'wanted-p) .folder)))
-            (reprise--lose reprise--link)
+            (reprise--drop-link reprise--link)
           (setq reprise--status status)
           (when first
-            (reprise--greet))
-          ;; Requests that were sent together are answered with the same news.
+            (reprise--on-connect))
+          ;; Requests that were sent together are answered with the same problems.
           (dolist (item (last .news fresh))
             (let-alist item
               (if .error (reprise--report-error .text) (reprise--report .text))))
           (reprise--refresh))))))
 
 (defun reprise--filter (link text)
-  "Take in the answers that TEXT, which has come from LINK, completes."
+  "Handle each answer that TEXT, which has come from LINK, completes."
   (let ((lines (split-string (concat (process-get link 'partial) text) "\n")))
     (process-put link 'partial (car (last lines)))
     (dolist (line (butlast lines))
@@ -117,7 +117,7 @@
         (reprise--receive (json-parse-string line :object-type 'alist :array-type 'list
                                              :null-object nil :false-object nil))))))
 
-(defun reprise--lose (link)
+(defun reprise--drop-link (link)
   "Tidy up after LINK, which has ended or has failed to connect."
   (when (eq link reprise--link)
     (let ((connected reprise--status))
@@ -134,13 +134,14 @@ If there is no such game, call OTHERWISE."
         (make-network-process
          :name "reprise" :family 'local :remote socket :nowait t :noquery t
          :coding 'utf-8-unix :filter #'reprise--filter
-         :sentinel (lambda (link _) (unless (process-live-p link) (reprise--lose link)))
+         :sentinel (lambda (link _)
+                     (unless (process-live-p link) (reprise--drop-link link)))
          :plist (list 'socket socket 'wanted-p wanted-p 'otherwise otherwise 'unanswered 0))
         reprise--timer (run-at-time 0 reprise-interval #'reprise--poll))
   (unless (process-live-p reprise--link)
-    (reprise--lose reprise--link)))
+    (reprise--drop-link reprise--link)))
 
-(defun reprise--greet ()
+(defun reprise--on-connect ()
   "Set Emacs up for a game that has answered for the first time."
   (dolist (buffer (buffer-list))
     (with-current-buffer buffer

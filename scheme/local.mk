@@ -74,6 +74,7 @@ modules = \
   scheme/reprise/internal/definitions/registry.scm \
   scheme/reprise/internal/definitions/syntax.scm \
   scheme/reprise/internal/draw/audit.scm \
+  scheme/reprise/internal/draw/banner.scm \
   scheme/reprise/internal/draw/cameras.scm \
   scheme/reprise/internal/draw/images.scm \
   scheme/reprise/internal/draw/particles.scm \
@@ -82,6 +83,7 @@ modules = \
   scheme/reprise/internal/draw/picture.scm \
   scheme/reprise/internal/draw/pointer.scm \
   scheme/reprise/internal/draw/projections.scm \
+  scheme/reprise/internal/draw/renderer.scm \
   scheme/reprise/internal/draw/scene.scm \
   scheme/reprise/internal/draw/shaders.scm \
   scheme/reprise/internal/draw/shapes.scm \
@@ -159,6 +161,7 @@ modules = \
   scheme/reprise/internal/pack/licences.scm \
   scheme/reprise/internal/pack/runtime.scm \
   scheme/reprise/internal/pack/tree.scm \
+  scheme/reprise/internal/panels/colors.scm \
   scheme/reprise/internal/panels/components.scm \
   scheme/reprise/internal/panels/entities.scm \
   scheme/reprise/internal/panels/game.scm \
@@ -247,6 +250,8 @@ modules = \
   scheme/reprise/internal/tools/gizmo.scm \
   scheme/reprise/internal/tools/painter.scm \
   scheme/reprise/internal/tools/placing.scm \
+  scheme/reprise/internal/tools/state.scm \
+  scheme/reprise/internal/workbench/bar.scm \
   scheme/reprise/internal/workbench/layout.scm \
   scheme/reprise/internal/workbench/overlay.scm \
   scheme/reprise/internal/workbench/panels.scm \

@@ -55,8 +55,8 @@
       '(300 99) '(300 100) '(0 199) '(0 0) '(52 50) '(54 50)))
 (test-end)
 
-(test-begin "pens")
-(define pens
+(test-begin "render state")
+(define styled
   (drawn (with-transform (#:x 50 #:y 50 #:angle (acos 0) #:scale 2)
            (draw-rectangle 0 0 10 2 red))
          (with-clip (100 0 10 10)
@@ -67,11 +67,11 @@
          (false-if-exception (with-transform (#:x 100) (error "out")))
          (draw-rectangle 0 0 1 1 blue)))
 (test-equal "a transform scales, turns and moves" (list red red 0 0)
-  (at pens '(49 50) '(46 69) '(50 50) '(46 70)))
+  (at styled '(49 50) '(46 69) '(50 50) '(46 70)))
 (test-equal "clips nest" (list 0 green green 0 0)
-  (at pens '(104 5) '(105 5) '(109 9) '(110 5) '(106 10)))
-(test-equal "blending" '(#x905030 #x800020) (at pens '(5 105) '(15 105)))
-(test-equal "a pen is put back however its body ends" blue (pens 0 0))
+  (at styled '(104 5) '(105 5) '(109 9) '(110 5) '(106 10)))
+(test-equal "blending" '(#x905030 #x800020) (at styled '(5 105) '(15 105)))
+(test-equal "the state is put back however a body ends" blue (styled 0 0))
 (test-end)
 
 (test-begin "images")

@@ -82,7 +82,7 @@
          (axis-value 'pad-left-trigger 2) (axis-value 'pad-right-trigger 2)
          (button-pressed? 'pad-right-trigger 2)))
 
-(test-equal "what is held follows the fingers through a jump, and is not pressed"
+(test-equal "what is held follows the real pad through a jump, and is not pressed"
   '((1 2) #t #f 1.0 #t #f)
   (after ((restart!))
          (players) (button-down? 'pad-a 2) (button-pressed? 'pad-a 2)

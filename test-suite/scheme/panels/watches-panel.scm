@@ -1,3 +1,5 @@
+;;; The Watches panel, worked off screen.
+
 (use-modules (reprise) (reprise tools) (reprise ui) (srfi srfi-1) (srfi srfi-64)
              (support harness) (support workbench))
 

@@ -1,4 +1,5 @@
-;;; How a sound is heard: its definition, the master volumes and the listener.
+;;; Mixing: the gain, pitch and pan of a sound, from its definition, the master volumes and
+;;; the position of the listener.
 
 (define-module (reprise internal audio mix)
   #:use-module (ice-9 match)
@@ -10,7 +11,7 @@
             sound-pitch
             group-volume
             current-listener
-            tone))
+            mix))
 
 (define-record-type <sound>
   (make-sound file volume pitch)
@@ -31,12 +32,12 @@
        (#f (list (/ width 2.0) (/ height 2.0) (* 1.0 width)))
        ((x y range) (list x y (or range (* 1.0 width))))))))
 
-(define (tone sound volume pitch place listener)
+(define (mix sound volume pitch position listener)
   "Return a list of the gain, the pitch and the pan with which LISTENER hears SOUND, played
-with VOLUME and PITCH at PLACE.  With no PLACE, the pan is #f."
+with VOLUME and PITCH at POSITION.  With no POSITION, the pan is #f."
   (let ((gain (* volume (sound-volume sound)))
         (pitch (* pitch (sound-pitch sound))))
-    (match (cons place listener)
+    (match (cons position listener)
       ((#f . _) (list gain pitch #f))
       (((x y) ear-x ear-y range)
        (let* ((across (/ (- x ear-x) range))

@@ -1,6 +1,6 @@
-;;; The speakers.  Once a frame they start the effects that have been asked for,
-;;; and their streams are brought into line with the world's channels.  The device
-;;; is opened when there is first something to hear, and again if it is unplugged.
+;;; Audio output.  Once a frame, this starts the sound effects that have been queued, and
+;;; makes the device's streams match the world's channels.  The device is opened when there
+;;; is first something to hear, and again if it is unplugged.
 
 (define-module (reprise internal audio output)
   #:use-module (ice-9 match)
@@ -22,43 +22,53 @@
             queue-effect!
             update-audio!))
 
+(define-record-type <output>
+  (make-output last-try loaded effects started-tick streams)
+  output?
+  (device output-device set-output-device!) ;`default', `loopback', or #f for silence
+  (open? output-open? set-output-open!)
+  (last-try output-last-try set-output-last-try!) ;the time of the last try at opening it
+  (loaded output-loaded)                ;the assets that are loaded on it, as keys
+  ;; The sound effects for the next frame, as keys, so that equal ones merge.
+  (effects output-effects)
+  ;; The tick at which the first of those was queued, or #f if there are none.
+  (effects-tick output-effects-tick set-output-effects-tick!)
+  ;; The tick at which sound effects were last started.
+  (started-tick output-started-tick set-output-started-tick!)
+  ;; An alist from the ids of sources to the numbers of their streams.
+  (streams output-streams set-output-streams!)
+  ;; The tick at which the streams last matched the world, or #f after a jump.
+  (streams-tick output-streams-tick set-output-streams-tick!))
+
+(define output (make-output -inf.0 (make-hash-table) (make-hash-table) -inf.0 '()))
+
 ;;; The device.
-
-;; What to open, `default' or `loopback'; or #f where the game is silent.
-(define device #f)
-(define open? #f)
-
-;; When the device was last tried.  One that is missing is tried again every second.
-(define last-try -inf.0)
-
-;; The assets that have been loaded on the open device, as keys.
-(define loaded (make-hash-table))
 
 (define* (open-audio! #:optional (kind 'default))
   "Let the game be heard.  With the KIND `loopback', only `%render-audio' hears it."
-  (set! device kind)
-  (set! last-try -inf.0))
+  (set-output-device! output kind)
+  (set-output-last-try! output -inf.0))
 
 (define (device-open?)
-  "Open the device if it is time to try, and return true if it is open."
-  (when (and (not open?) (>= (abs (- (now) last-try)) 1))
-    (set! open? (%open-audio (eq? device 'loopback)))
-    (set! last-try (now))
-    (unless open?
+  "Return true if the device is open.  If it is not, try to open it, at most once a second."
+  (when (and (not (output-open? output)) (>= (abs (- (now) (output-last-try output))) 1))
+    (set-output-open! output (%open-audio (eq? (output-device output) 'loopback)))
+    (set-output-last-try! output (now))
+    (unless (output-open? output)
       (warn-once "there is no sound device, so the game is silent")))
-  open?)
+  (output-open? output))
 
 (define (close-device!)
-  "Let go of the device and of all that is on it.  The next sound opens one again, and
-streams then start at the places that the world gives them."
+  "Close the device, and free all that is loaded on it.  The next sound opens one again, and
+streams then start from where the world says that they are."
   (stop-streams! (const #t))
-  (hash-for-each (lambda (asset _) (release-asset! asset)) loaded)
-  (hash-clear! loaded)
+  (hash-for-each (lambda (asset _) (release-asset! asset)) (output-loaded output))
+  (hash-clear! (output-loaded output))
   (%close-audio)
-  (set! open? #f))
+  (set-output-open! output #f))
 
 (define (close-audio!)
-  (set! device #f)
+  (set-output-device! output #f)
   (close-device!))
 
 (define (sound-asset use sound load . free)
@@ -67,16 +77,16 @@ streams then start at the places that the world gives them."
     (define (load-file) (load (require-file "sound" file)))
     (and (device-open?)
          (let ((asset (apply asset (list use file) load-file free)))
-           (hashq-set! loaded asset #t)
+           (hashq-set! (output-loaded output) asset #t)
            (asset-value asset)))))
 
 (define (recent? tick)
-  "Return true if TICK can be of this frame.  What is older has been skipped over."
+  "Return true if TICK may have run in this frame.  An older one has been skipped over."
   (<= 0 (- (current-tick) tick) (* (most-ticks-a-frame) (max 1 (game-speed)))))
 
-(define (tone-at-speed sound volume pitch place listener)
-  "Like a tape, sound goes up and down with the game's speed, and so keeps step with it."
-  (tone sound volume (* pitch (game-speed)) place listener))
+(define (mix-at-speed sound volume pitch position listener)
+  "Like `mix', but scale PITCH by the game's speed, so that sound keeps step with the game."
+  (mix sound volume (* pitch (game-speed)) position listener))
 
 (define (loudest count gain items)
   "Return the COUNT of ITEMS that have most GAIN, less those that have none."
@@ -84,151 +94,143 @@ streams then start at the places that the world gives them."
     (take (stable-sort audible (lambda (a b) (> (gain a) (gain b))))
           (min count (length audible)))))
 
-;;; Effects.
+;;; Sound effects.
 
 (define most-effects-a-frame 8)
 
-;; The effects for the next frame, as keys, so that equal ones merge; and the tick of
-;; the first of them.
-(define effects (make-hash-table))
-(define effects-tick #f)
-
 (define (forget-effects!)
-  (when effects-tick
-    (hash-clear! effects)
-    (set! effects-tick #f)))
+  (when (output-effects-tick output)
+    (hash-clear! (output-effects output))
+    (set-output-effects-tick! output #f)))
 
 (define (forget-stale-effects!)
-  (unless (and effects-tick (recent? effects-tick))
+  (unless (and=> (output-effects-tick output) recent?)
     (forget-effects!)))
 
-(define (queue-effect! name volume pitch place)
+(define (queue-effect! name volume pitch position)
   "Have the next frame start the sound NAME."
-  (when device
+  (when (output-device output)
     (forget-stale-effects!)
-    (set! effects-tick (or effects-tick (current-tick)))
-    (hash-set! effects (list name volume pitch place) #t)))
-
-;; The tick at which effects were last started.
-(define started-tick -inf.0)
+    (unless (output-effects-tick output)
+      (set-output-effects-tick! output (current-tick)))
+    (hash-set! (output-effects output) (list name volume pitch position) #t)))
 
 (define (too-soon-for-effects?)
-  "At a high tick rate, effects gather for 1/60 of a second, so that equal ones merge."
+  "At a high tick rate, sounds gather for 1/60 of a second, so that equal ones merge."
   (and (not (paused?))
-       (< 0 (- (current-tick) started-tick) (* (seconds 1/60) (min 1 (game-speed))))))
+       (< 0
+          (- (current-tick) (output-started-tick output))
+          (* (seconds 1/60) (min 1 (game-speed))))))
 
 (define (start-effects! listener)
   (define heard
     (match-lambda
-      (((name volume pitch place) . _)
+      (((name volume pitch position) . _)
        (and=> (lookup-value name 'sound)
               (lambda (sound)
-                (cons sound (tone-at-speed sound volume pitch place listener)))))))
+                (cons sound (mix-at-speed sound volume pitch position listener)))))))
   (forget-stale-effects!)
-  (when effects-tick
-    (set! started-tick (current-tick)))
+  (when (output-effects-tick output)
+    (set-output-started-tick! output (current-tick)))
   (for-each (match-lambda
-              ((sound . tone)
+              ((sound . levels)
                (and=> (sound-asset 'clip sound %load-clip %free-clip!)
-                      (lambda (clip) (%play-clip! clip tone)))))
+                      (lambda (clip) (%play-clip! clip levels)))))
             (loudest most-effects-a-frame second
-                     (filter-map heard (hash-map->list cons effects))))
+                     (filter-map heard (hash-map->list cons (output-effects output)))))
   (forget-effects!)
-  (when open?
+  (when (output-open? output)
     (%set-clip-gain! (* (group-volume 'all) (group-volume 'effects)))))
 
 ;;; Streams.
 
-;; A play of the world, as it should be heard now.
-(define-record-type <wish>
-  (make-wish identity sound play tone)
-  wish?
-  (identity wish-identity)              ;(FILE KEY BEGAN)
-  (sound wish-sound)
-  (play wish-play)
-  (tone wish-tone))
+;; A voice of one of the world's channels, as it should be heard now.
+(define-record-type <source>
+  (make-source id sound voice mix)
+  source?
+  (id source-id)                        ;(FILE KEY BEGAN)
+  (sound source-sound)
+  (voice source-voice)
+  (mix source-mix))                     ;(GAIN PITCH PAN)
 
-(define (channel-wishes channel listener)
+(define (channel-sources channel listener)
   (match channel
-    ((key . plays)
+    ((key . voices)
      (let ((master (* (group-volume 'all)
                       (group-volume (if (eq? key 'music) key 'effects)))))
        (filter-map
-        (lambda (play)
-          (and=> (lookup-value (play-sound play) 'sound)
+        (lambda (voice)
+          (and=> (lookup-value (voice-sound voice) 'sound)
                  (lambda (sound)
-                   (make-wish (list (sound-file sound) key (play-began play)) sound play
-                              (tone-at-speed sound (* master (play-volume play))
-                                             (play-pitch play) (play-place play)
-                                             listener)))))
-        plays)))))
+                   (make-source (list (sound-file sound) key (voice-began voice))
+                                sound voice
+                                (mix-at-speed sound (* master (voice-volume voice))
+                                              (voice-pitch voice) (voice-position voice)
+                                              listener)))))
+        voices)))))
 
-(define (wishes listener)
-  "Return the plays that deserve a stream.  Music does even while it is silent."
+(define (sources-to-stream listener)
+  "Return the loudest sources, one for each stream.  Music has one even while it is silent."
   (loudest %stream-count
-           (lambda (wish)
-             (if (eq? (second (wish-identity wish)) 'music)
+           (lambda (source)
+             (if (eq? (second (source-id source)) 'music)
                  +inf.0
-                 (first (wish-tone wish))))
-           (append-map (lambda (channel) (channel-wishes channel listener))
+                 (first (source-mix source))))
+           (append-map (lambda (channel) (channel-sources channel listener))
                        (live-channels))))
 
-;; An alist from the identities of wishes to the numbers of their streams.
-(define streams '())
-
 (define (stop-streams! stop?)
-  (set! streams (remove (match-lambda
-                          ((identity . number)
-                           (and (stop? identity) (begin (%stop-stream! number) #t))))
-                        streams)))
+  "Stop the streams whose sources' ids satisfy STOP?."
+  (set-output-streams! output
+                       (remove (match-lambda
+                                 ((id . number)
+                                  (and (stop? id) (begin (%stop-stream! number) #t))))
+                               (output-streams output))))
 
 (add-hook! asset-hook
            (lambda (files)
-             (stop-streams! (lambda (identity) (member (car identity) files)))))
+             (stop-streams! (lambda (id) (member (car id) files)))))
 
-(define (start-stream! wish jumped?)
-  (let ((sound (wish-sound wish))
-        (play (wish-play wish)))
+(define (start-stream! source jumped?)
+  (let ((sound (source-sound source))
+        (voice (source-voice source)))
     (when (sound-asset 'stream sound %check-stream)
-      (let ((number (find (lambda (number) (not (memv number (map cdr streams))))
-                          (iota %stream-count))))
-        ;; A frame may come a few ticks late, which must not cost a sound its attack.
+      (let* ((streams (output-streams output))
+             (number (find (lambda (number) (not (memv number (map cdr streams))))
+                           (iota %stream-count))))
+        ;; A frame may come a few ticks late, which must not cut off the start of a sound.
         (%start-stream! number (sound-file sound)
-                        (if (and (not jumped?) (recent? (play-began play)))
+                        (if (and (not jumped?) (recent? (voice-began voice)))
                             0
-                            (* (play-seconds play) (sound-pitch sound)))
-                        (wish-tone wish) (play-loop? play))
-        (set! streams (acons (wish-identity wish) number streams))))))
-
-;; The tick at which the streams were last in line with the world, or #f after a jump.
-(define streams-tick #f)
+                            (* (voice-seconds voice) (sound-pitch sound)))
+                        (source-mix source) (voice-loop? voice))
+        (set-output-streams! output (acons (source-id source) number streams))))))
 
 (define-step (after-jump resync-streams)
-  (set! streams-tick #f))
+  (set-output-streams-tick! output #f))
 
 (define (update-streams! listener)
-  "Streams that fall behind a world that skips ahead start again where it is.  Those that
-get ahead of a slow one are left alone: putting them back would be heard as a stutter."
-  (let* ((wishes (wishes listener))
-         (identities (map wish-identity wishes))
-         (jumped? (not (and streams-tick
-                            (if (paused?)
-                                (= streams-tick (current-tick))
-                                (recent? streams-tick))))))
-    (stop-streams! (lambda (identity) (or jumped? (not (member identity identities)))))
-    (for-each (lambda (wish)
-                (match (assoc-ref streams (wish-identity wish))
-                  (#f (unless (paused?) (start-stream! wish jumped?)))
-                  (number (%set-stream! number (wish-tone wish)
-                                        (play-loop? (wish-play wish)) (paused?)))))
-              wishes)
-    (set! streams-tick (current-tick))))
+  "Start, stop and adjust streams to match the world's channels.  If the world has skipped
+ahead, they start again where it is.  Those that get ahead of a slow world are left alone:
+putting them back would be heard as a stutter."
+  (let* ((sources (sources-to-stream listener))
+         (ids (map source-id sources))
+         (tick (output-streams-tick output))
+         (jumped? (not (and tick (if (paused?) (= tick (current-tick)) (recent? tick))))))
+    (stop-streams! (lambda (id) (or jumped? (not (member id ids)))))
+    (for-each (lambda (source)
+                (match (assoc-ref (output-streams output) (source-id source))
+                  (#f (unless (paused?) (start-stream! source jumped?)))
+                  (number (%set-stream! number (source-mix source)
+                                        (voice-loop? (source-voice source)) (paused?)))))
+              sources)
+    (set-output-streams-tick! output (current-tick))))
 
 (define (update-audio!)
-  "Bring the speakers into line with the world."
-  (when (and open? (not (%audio-connected?)))
+  "Make what is heard match the world."
+  (when (and (output-open? output) (not (%audio-connected?)))
     (close-device!))
-  (when device
+  (when (output-device output)
     (let ((listener (current-listener)))
       (unless (too-soon-for-effects?)
         (start-effects! listener))

@@ -1,4 +1,5 @@
-;;; `reprise explore': starts the workers, tells of what they find, and ends their search.
+;;; `reprise explore': starting the worker processes that play the game, reporting the
+;;; failures that they find, and stopping them.
 
 (define-module (reprise internal commands explore)
   #:use-module (ice-9 format)
@@ -29,19 +30,21 @@ each.  The status is 1 if there were any.  NAMES are separated by commas.
     (names (map string->symbol names))))
 
 (define options
-  (list (setting "seconds" "N" "search for so long (60, or with --ticks no limit)"
-                 #:convert (whole-number 1))
-        (setting "ticks" "N" "play about N ticks in each job" #:convert (whole-number 1))
+  (list (value-option "seconds" "N" "search for so long (60, or with --ticks no limit)"
+                      #:convert (whole-number 1))
+        (value-option "ticks" "N" "play about N ticks in each job"
+                      #:convert (whole-number 1))
         (flag "first" "stop at the first failure")
-        (setting "seed" "S" "the seed of the player's choices" #:convert (whole-number))
-        (setting "jobs" "J" "play in J processes (one for each core)"
-                 #:convert (whole-number 1 256))
-        (setting "out" "DIR" "put the clips and the map in DIR (explored)")
-        (setting "level" "FILE" "start in this level")
-        (setting "enable" "NAMES" "start with these sets, systems or rules on"
-                 #:convert names)
-        (setting "disable" "NAMES" "start with these off" #:convert names)
-        (setting "avoid" "NAMES" "never touch these inputs or actions" #:convert names)
+        (value-option "seed" "S" "the seed of the player's choices"
+                      #:convert (whole-number))
+        (value-option "jobs" "J" "play in J processes (one for each core)"
+                      #:convert (whole-number 1 256))
+        (value-option "out" "DIR" "put the clips and the map in DIR (explored)")
+        (value-option "level" "FILE" "start in this level")
+        (value-option "enable" "NAMES" "start with these sets, systems or rules on"
+                      #:convert names)
+        (value-option "disable" "NAMES" "start with these off" #:convert names)
+        (value-option "avoid" "NAMES" "never touch these inputs or actions" #:convert names)
         (flag "repairs" "make the repairs that rules ask for")
         (flag "no-frames" "never run the game's drawing systems")))
 
@@ -59,12 +62,12 @@ each.  The status is 1 if there were any.  NAMES are separated by commas.
   (state job-state set-job-state!)      ;`busy', `done' or `gone'
   (ticks job-ticks set-job-ticks!)
   (cells job-cells set-job-cells!)
-  (result job-result set-job-result!))  ;once it is done, its reads and its footprints
+  (result job-result set-job-result!))  ;once done: the inputs read, and positions visited
 
 (define (in-state state jobs)
   (filter (lambda (job) (eq? (job-state job) state)) jobs))
 
-(define (tell-all! jobs message)
+(define (broadcast! jobs message)
   (for-each (lambda (job) (tell-worker! (job-worker job) message)) (in-state 'busy jobs)))
 
 (define (give-up text)
@@ -87,12 +90,13 @@ each.  The status is 1 if there were any.  NAMES are separated by commas.
                                 ((file ticks) (format #f "~a (~:d tick~:p)" file ticks)))
                               clips))))))
 
-(define (oversee jobs seconds first?)
-  "Hear JOBS until all are done.  Return a list of each failure and its whereabouts."
+(define (supervise jobs seconds first?)
+  "Handle the messages of JOBS until all are done.  Return a list of each failure and where
+in the level it was."
   (define failures '())
   (define findings '())
   (define deadline +inf.0)              ;until a job has loaded the game
-  (define (hear! job)
+  (define (handle-message! job)
     (match (hear-worker (job-worker job))
       (('progress ticks cells)
        (set! deadline (min deadline (+ (elapsed) (or seconds +inf.0))))
@@ -105,12 +109,12 @@ each.  The status is 1 if there were any.  NAMES are separated by commas.
          (set! failures (cons failure failures))
          (announce "Found ~a after ~,1f s and ~:d ticks." (failure-name failure) (elapsed)
                    (apply + (map job-ticks jobs)))
-         (tell-all! jobs (list 'known failure))
+         (broadcast! jobs (list 'known failure))
          (when first?
-           (tell-all! jobs '(stop)))))
-      (('clip failure whereabouts . clips)
+           (broadcast! jobs '(stop)))))
+      (('clip failure position . clips)
        (show-finding failure clips)
-       (set! findings (cons (list failure whereabouts) findings)))
+       (set! findings (cons (list failure position) findings)))
       (('done . result) (set-job-state! job 'done) (set-job-result! job result))
       (('broken text) (give-up text))
       (#f (set-job-state! job 'gone)
@@ -124,9 +128,10 @@ each.  The status is 1 if there were any.  NAMES are separated by commas.
       (() (reverse findings))
       (busy
        (let ((ready (ready-workers (map job-worker busy) 0.2)))
-         (for-each hear! (filter (lambda (job) (memq (job-worker job) ready)) busy)))
-       (cond ((> (elapsed) (+ deadline seconds-of-grace)) (tell-all! jobs '(hurry)))
-             ((> (elapsed) deadline) (tell-all! jobs '(stop))))
+         (for-each handle-message!
+                   (filter (lambda (job) (memq (job-worker job) ready)) busy)))
+       (cond ((> (elapsed) (+ deadline seconds-of-grace)) (broadcast! jobs '(hurry)))
+             ((> (elapsed) deadline) (broadcast! jobs '(stop))))
        (show-progress "~:d ticks, ~:d states, ~d failure~:p"
                       (apply + (map job-ticks jobs)) (apply max (map job-cells jobs))
                       (length failures))
@@ -141,8 +146,9 @@ each.  The status is 1 if there were any.  NAMES are separated by commas.
                   (list 'draw
                         (cons steered? (append-map cdr (if steered? (filter car all) all)))
                         (filter-map (match-lambda
-                                      ((failure place)
-                                       (and place `(,@place ,(failure-name failure)))))
+                                      ((failure position)
+                                       (and position
+                                            `(,@position ,(failure-name failure)))))
                                     findings)
                         file))
     (match (hear-worker worker)
@@ -177,7 +183,7 @@ each.  The status is 1 if there were any.  NAMES are separated by commas.
             count seed)
   (prepare-folder! out)
   (let* ((jobs (map-in-order start (iota count)))
-         (findings (oversee jobs seconds first?))
+         (findings (supervise jobs seconds first?))
          (done (in-state 'done jobs)))
     (unless (null? done)
       (announce "The game read ~a."

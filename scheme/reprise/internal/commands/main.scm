@@ -1,5 +1,5 @@
-;;; The command line.  Each command is a module of (reprise internal commands), with a
-;;; `main' that takes its arguments.
+;;; The entry point of the `reprise' program.  Each command is a row of `commands', and a
+;;; module of this folder with a `main' that takes its arguments.
 
 (define-module (reprise internal commands main)
   #:use-module (ice-9 match)
@@ -58,17 +58,17 @@
                    (tell-user (fault-report fault))
                    (exit 1))))
 
-(define (tell-of-trouble trouble)
-  "End a worker, whose edits are nobody's work."
-  (when trouble
-    (warn-user "the game ~a" trouble))
+(define (report-crash crash)
+  "Stand in for `save-work!' in a worker process, which has no work of the user's to save."
+  (when crash
+    (warn-user "the game ~a" crash))
   #t)
 
 (define (main command-line)
   (define arguments (cdr command-line))
   (for-each (lambda (port) (set-port-encoding! port "UTF-8"))
             (list (current-output-port) (current-error-port)))
-  (apply exit (call-with-endings (lambda () (run-command arguments))
-                                 (match arguments
-                                   ((_ "--worker") tell-of-trouble)
-                                   (_ keep-work!)))))
+  (apply exit (call-with-shutdown (lambda () (run-command arguments))
+                                  (match arguments
+                                    ((_ "--worker") report-crash)
+                                    (_ save-work!)))))

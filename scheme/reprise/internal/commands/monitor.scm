@@ -22,8 +22,8 @@ Run the rules in RULES, which is named as a game is, for games that are started 
 
 (define options
   `(,@repl-options
-    ,(setting "port" "PORT" "start the broker on PORT (37147), or with 0 on any"
-              #:convert (whole-number 0 65535))
+    ,(value-option "port" "PORT" "start the broker on PORT (37147), or with 0 on any"
+                   #:convert (whole-number 0 65535))
     ,@broker-options))
 
 (define* (monitor rules #:key socket listen port broker password-file ca-file)

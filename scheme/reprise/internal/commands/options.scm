@@ -1,4 +1,4 @@
-;;; A command's options: one list gives both their parsing and their help.
+;;; Command-line options.  One list of them gives both a command's parsing and its --help.
 
 (define-module (reprise internal commands options)
   #:use-module (ice-9 match)
@@ -9,7 +9,7 @@
   #:export (program-name
             usage-error
             flag
-            setting
+            value-option
             whole-number
             parse-arguments))
 
@@ -20,22 +20,22 @@
   (simple-format (current-error-port) "Try `~a --help'.~%" (program-name))
   (exit 2))
 
-(define-record-type <choice>
-  (make-choice name placeholder help convert default)
-  choice?
-  (name choice-name)
-  (placeholder choice-placeholder)      ;what the help calls its value, or #f
-  (help choice-help)
-  (convert choice-convert)
-  (default choice-default))
+(define-record-type <option-spec>
+  (make-spec name placeholder help convert default)
+  spec?
+  (name spec-name)
+  (placeholder spec-placeholder)        ;what the help calls its value, or #f
+  (help spec-help)
+  (convert spec-convert)
+  (default spec-default))
 
 (define (flag name help)
-  (make-choice name #f help (const #t) #f))
+  (make-spec name #f help (const #t) #f))
 
-(define* (setting name placeholder help #:key (convert (lambda (_ text) text)) default)
+(define* (value-option name placeholder help #:key (convert (lambda (_ text) text)) default)
   "Return an option whose value is what CONVERT makes of NAME and the text.  With a DEFAULT
 text, the user need give none."
-  (make-choice name placeholder help convert default))
+  (make-spec name placeholder help convert default))
 
 (define* (whole-number #:optional (least 0) (most +inf.0))
   (lambda (name text)
@@ -46,30 +46,30 @@ text, the user need give none."
                        (if (zero? least) "" (simple-format #f " from ~a" least))
                        (if (finite? most) (simple-format #f " up to ~a" most) "") text)))))
 
-(define (needs-value? choice)
-  (and (choice-placeholder choice) (not (choice-default choice))))
+(define (needs-value? spec)
+  (and (spec-placeholder spec) (not (spec-default spec))))
 
-(define (show-help usage choices)
+(define (show-help usage specs)
   (display usage)
   (newline)
   (for-each (match-lambda
-              (($ <choice> name placeholder help _ default)
+              (($ <option-spec> name placeholder help _ default)
                (let ((value (cond (default (string-append "[=" placeholder "]"))
                                   (placeholder (string-append " " placeholder))
                                   (else ""))))
                  (simple-format #t "  --~a ~a~%"
                                 (string-pad-right (string-append name value) 20) help))))
-            (append choices (list (flag "help" "show this"))))
+            (append specs (list (flag "help" "show this"))))
   (explaining "write the help" force-output)
   (exit 0))
 
-(define (join-values arguments choices)
+(define (join-values arguments specs)
   "Return ARGUMENTS with `--name value' as `--name=value', as SRFI 37 wants it."
   (define (takes-value? argument)
-    (any (lambda (choice)
-           (and (needs-value? choice)
-                (equal? argument (string-append "--" (choice-name choice)))))
-         choices))
+    (any (lambda (spec)
+           (and (needs-value? spec)
+                (equal? argument (string-append "--" (spec-name spec)))))
+         specs))
   (let loop ((arguments arguments))
     (match arguments
       (() '())
@@ -78,24 +78,24 @@ text, the user need give none."
        (cons (string-append name "=" value) (loop rest)))
       ((argument . rest) (cons argument (loop rest))))))
 
-(define (choice->option choice)
-  (option (list (choice-name choice)) #f #t
+(define (spec->option spec)
+  (option (list (spec-name spec)) #f #t
           (lambda (option name text operands keywords)
-            (when (and text (not (choice-placeholder choice)))
+            (when (and text (not (spec-placeholder spec)))
               (usage-error "--~a takes no value" name))
             (values operands
-                    (cons* ((choice-convert choice) name (or text (choice-default choice)))
+                    (cons* ((spec-convert spec) name (or text (spec-default spec)))
                            (symbol->keyword (string->symbol name))
                            keywords)))))
 
-(define (parse-arguments arguments usage choices)
-  "Return a pair of the operands in ARGUMENTS, and the CHOICES there as keyword arguments.
-For `--help', show USAGE and CHOICES, and exit."
+(define (parse-arguments arguments usage specs)
+  "Return a pair of the operands in ARGUMENTS, and the SPECS there as keyword arguments.
+For `--help', show USAGE and SPECS, and exit."
   (call-with-values
       (lambda ()
-        (args-fold (join-values arguments choices)
-                   (cons (option '("help" #\h) #f #f (lambda _ (show-help usage choices)))
-                         (map choice->option choices))
+        (args-fold (join-values arguments specs)
+                   (cons (option '("help" #\h) #f #f (lambda _ (show-help usage specs)))
+                         (map spec->option specs))
                    (lambda (option name . _)
                      (usage-error "there is no option ~a~a"
                                   (if (char? name) "-" "--") name))

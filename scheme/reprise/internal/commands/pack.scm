@@ -21,7 +21,8 @@ no Guile and no compiler.  The FILEs, which may be folders, go in too.
 ")
 
 (define options
-  (list (setting "output" "FOLDER" "make FOLDER and FOLDER.tar.gz, not NAME-linux-MACHINE")
+  (list (value-option "output" "FOLDER"
+                      "make FOLDER and FOLDER.tar.gz, not NAME-linux-MACHINE")
         (flag "no-archive" "make only the folder")))
 
 (define (fill! pack file extras)
@@ -38,7 +39,7 @@ no Guile and no compiler.  The FILEs, which may be folders, go in too.
     (run-tool! "make the pack readable" "chmod" "-R" "go=u,go-w" pack)
     (basename script)))
 
-(define (draft-folder parent)
+(define (make-staging-folder parent)
   (explaining (string-append "write in " parent)
               (lambda () (mkdtemp (in-vicinity parent ".reprise-XXXXXX")))))
 
@@ -63,21 +64,21 @@ no Guile and no compiler.  The FILEs, which may be folders, go in too.
                          (lambda (archive) (archive-of-pack? archive (basename target)))))
     (load-game file)
     ;; Nothing takes the place of an earlier pack until it is whole.
-    (let* ((draft (draft-folder (dirname target)))
-           (folder (in-vicinity draft (basename target))))
+    (let* ((staging (make-staging-folder (dirname target)))
+           (folder (in-vicinity staging (basename target))))
       (unwind-protect
           (let ((script (fill! folder file (map absolute-name extras))))
             (unless no-archive
               (run-tool! "make the archive" "tar" "--create" "--gzip" "--owner=0"
-                         "--group=0" "--file" (in-vicinity draft ".archive")
-                         "--directory" draft "--" (basename target))
-              (move! (in-vicinity draft ".archive") archive)
+                         "--group=0" "--file" (in-vicinity staging ".archive")
+                         "--directory" staging "--" (basename target))
+              (move! (in-vicinity staging ".archive") archive)
               (simple-format #t "Made ~a.~%" archive))
             (when (file-exists? target)
-              (move! target (in-vicinity draft ".earlier")))
+              (move! target (in-vicinity staging ".earlier")))
             (move! folder target)
             (simple-format #t "Play it with ~a/~a~%" target script))
-        (remove-tree! draft)))))
+        (remove-tree! staging)))))
 
 (define (main arguments)
   (match (parse-arguments arguments usage options)

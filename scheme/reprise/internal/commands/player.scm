@@ -13,17 +13,17 @@
   #:use-module (srfi srfi-1)
   #:export (start-pack))
 
-(define (file-setting name help)
-  (setting name "FILE" help #:convert (lambda (_ file) (absolute-name file))))
+(define (file-option name help)
+  (value-option name "FILE" help #:convert (lambda (_ file) (absolute-name file))))
 
 (define options
   (list (flag "headless" "open no window")
-        (setting "ticks" "N" "run N ticks as fast as possible, then exit"
-                 #:convert (whole-number))
-        (file-setting "screenshot" "save the last frame on exit, as a PNG")
-        (file-setting "record" "record from the start, and save on exit")
-        (file-setting "replay" "replay a recording")
-        (file-setting "violations" "log the rules' violations to FILE, as JSON Lines")
+        (value-option "ticks" "N" "run N ticks as fast as possible, then exit"
+                      #:convert (whole-number))
+        (file-option "screenshot" "save the last frame on exit, as a PNG")
+        (file-option "record" "record from the start, and save on exit")
+        (file-option "replay" "replay a recording")
+        (file-option "violations" "log the rules' violations to FILE, as JSON Lines")
         (flag "compile" "fill the folder `compiled', and say how many systems are native")))
 
 (define (compile-game file)

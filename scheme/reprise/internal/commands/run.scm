@@ -47,14 +47,14 @@ module, such as '(my-game main)', or that of an example, such as platformer.
 ")
 
 (define repl-options
-  (list (setting "socket" "PATH" "put the REPL's socket at PATH")
-        (setting "listen" "PORT" "also serve the REPL on this machine's PORT (37146)"
-                 #:convert (whole-number 0 65535) #:default "37146")))
+  (list (value-option "socket" "PATH" "put the REPL's socket at PATH")
+        (value-option "listen" "PORT" "also serve the REPL on this machine's PORT (37146)"
+                      #:convert (whole-number 0 65535) #:default "37146")))
 
 (define broker-options
-  (list (setting "broker" "ADDRESS" "use the broker at [mqtts://][USER@]HOST[:PORT]")
-        (setting "password-file" "FILE" "give the broker the password in FILE")
-        (setting "ca-file" "FILE" "trust the broker by the certificates in FILE")))
+  (list (value-option "broker" "ADDRESS" "use the broker at [mqtts://][USER@]HOST[:PORT]")
+        (value-option "password-file" "FILE" "give the broker the password in FILE")
+        (value-option "ca-file" "FILE" "trust the broker by the certificates in FILE")))
 
 (define (place name text)
   (if (member text '("tick" "thread" "monitor"))
@@ -64,39 +64,40 @@ module, such as '(my-game main)', or that of an example, such as platformer.
 (define game-options
   (list (flag "workbench" "open the panels around the game, as F1 does")
         (flag "headless" "open no window")
-        (setting "ticks" "N" "run N ticks as fast as possible, then exit"
-                 #:convert (whole-number))
-        (setting "screenshot" "FILE" "save the last frame on exit, as a PNG")
-        (setting "level" "FILE" "start in this level")
-        (setting "record" "FILE" "record from the start, and save on exit")
-        (setting "replay" "FILE" "replay a recording")
+        (value-option "ticks" "N" "run N ticks as fast as possible, then exit"
+                      #:convert (whole-number))
+        (value-option "screenshot" "FILE" "save the last frame on exit, as a PNG")
+        (value-option "level" "FILE" "start in this level")
+        (value-option "record" "FILE" "record from the start, and save on exit")
+        (value-option "replay" "FILE" "replay a recording")
         (flag "auto-restart" "go back to the replay point after each change of code")
         (flag "check-determinism" "run each tick twice, and stop where they differ")
-        (setting "violations" "FILE" "log the rules' violations to FILE, as JSON Lines")
+        (value-option "violations" "FILE"
+                      "log the rules' violations to FILE, as JSON Lines")
         (flag "release" "play on after an error, as a released game does")
-        (setting "rules" "PLACE" "run the rules in the tick, a thread, or a monitor"
-                 #:convert place)))
+        (value-option "rules" "PLACE" "run the rules in the tick, a thread, or a monitor"
+                      #:convert place)))
 
 (define options (append repl-options game-options broker-options))
 
 (define (load-or-await-fix file start!)
   "Load the game in FILE, call START!, and return the game's module.  If it is broken,
-wait in the module that it would have had, and start once it is mended."
+wait in the module that it would have had, and start once it is fixed."
   (define cause #f)
-  (define (start-if-mended)
+  (define (start-if-fixed)
     (call-catching (lambda ()
                      (cond ((and (null? (definitions 'system))
                                  (not (member file (loaded-files))))
                             (halt! cause))
                            (else (restart!)
                                  (start!)
-                                 (remove-hook! code-hook start-if-mended))))
+                                 (remove-hook! code-hook start-if-fixed))))
                    report-fault!))
   (match (call-catching (lambda () (load-game file)) identity)
     ((? fault? fault)
      (report-fault! fault)
      (set! cause fault)
-     (add-hook! code-hook start-if-mended)
+     (add-hook! code-hook start-if-fixed)
      (let ((module (resolve-module (or (file-module-name file) '(guile-user)) #f)))
        (beautify-user-module! module)
        (module-use! module (resolve-interface '(reprise)))

@@ -14,8 +14,10 @@
   #:use-module (reprise internal replay session)
   #:use-module (reprise internal rules log)
   #:export (record-to!
-            keep-work!))
+            save-work!))
 
+;; The file of --record, or #f.  It belongs to the process, and cannot be a parameter: after
+;; a crash it is read on another thread.
 (define record-file #f)
 
 (define (record-to! file)
@@ -35,7 +37,7 @@
                                    (string-append (game-name (or (loaded-game) "script"))
                                                   ".recovered"))))
 
-(define (keep-recording!)
+(define (save-last-recording!)
   (define (save-elsewhere! recording)
     (warn-user "the recording is in ~a" (recover-recording! recording)))
   (let ((recording (if (recording?) (recording-so-far) (last-recording))))
@@ -43,21 +45,21 @@
         (attempt (lambda () (save-recording recording record-file)))
         (begin (attempt (lambda () (save-elsewhere! recording))) #f))))
 
-(define (tell-how-to-go-on trouble recorded?)
+(define (tell-how-to-resume crash recorded?)
   (let ((file (if recorded?
                   record-file
                   (recover-recording! (if (recording?) (recording-so-far) (latest-clip))))))
     (warn-user "the game ~a, after tick ~a.  To go on from there, mend it and run:\n  \
 reprise run ~a --replay ~a"
-               trouble (%world-tick #f) (or (loaded-game) "GAME") file)))
+               crash (%world-tick #f) (or (loaded-game) "GAME") file)))
 
-(define (keep-work! trouble)
-  "Save all that would be lost, and return true if that went well.  TROUBLE is #f, or a
-phrase for what has become of the game's thread."
-  (let* ((recorded? (or (not record-file) (keep-recording!)))
+(define (save-work! crash)
+  "Save all that would be lost, and return true if that went well.  CRASH is #f, or a phrase
+for the crash or hang of the game's thread."
+  (let* ((recorded? (or (not record-file) (save-last-recording!)))
          (kept? (attempt keep-unsaved-edits!)))
-    (when trouble
+    (when crash
       (attempt (lambda ()
-                 (tell-how-to-go-on trouble (and record-file recorded? (recording?))))))
+                 (tell-how-to-resume crash (and record-file recorded? (recording?))))))
     (attempt close-log!)
     (and recorded? kept?)))

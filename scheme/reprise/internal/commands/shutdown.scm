@@ -1,8 +1,10 @@
-;;; How a command ends.  However it does, the user's work is saved first, once.
+;;; Shutting down, whether by `exit', a signal, a crash or a hang.  In every case the user's
+;;; work is saved first, once.
 ;;;
-;;; A thread waits for signals and crashes.  It asks the game's thread to leave what it is
-;;; doing, and if that cannot, takes the world from it and saves in its place.  A command
-;;; that a signal has stopped ends by that signal, so that a shell or `make' can tell.
+;;; A supervisor thread waits for signals and crashes.  It asks the game's thread to leave
+;;; what it is doing; if that cannot, another thread takes over the world and saves instead.
+;;; A command that a signal has stopped ends by that signal, so that a shell or `make' can
+;;; tell.
 
 (define-module (reprise internal commands shutdown)
   #:use-module (ice-9 atomic)
@@ -14,7 +16,8 @@
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal base threads)
   #:use-module (reprise internal base watchdog)
-  #:export (call-with-endings
+  #:use-module (srfi srfi-9)
+  #:export (call-with-shutdown
             call-until-exit
             quit!
             end-by-signal!
@@ -22,24 +25,38 @@
 
 (define game-thread (current-thread))
 
-;; A thunk that ends the process, if it is not to end as the command says.
-(define ending #f)
+;; All threads share this.
+(define-record-type <shutdown>
+  (make-shutdown signals saver)
+  shutdown?
+  ;; A thunk that ends the process, or #f if it is to exit as the command says.
+  (terminator shutdown-terminator set-shutdown-terminator!)
+  (crash shutdown-crash set-shutdown-crash!) ;a phrase for a crash or a hang, or #f
+  (signals shutdown-signals set-shutdown-signals!) ;how many have come
+  (leaving? shutdown-leaving? set-shutdown-leaving!) ;has the game's thread heard `quit!'?
+  (stuck? shutdown-stuck? set-shutdown-stuck!) ;is it in C code that cannot be stopped?
+  (patient? shutdown-patient? set-shutdown-patient!) ;see `wait-when-stuck!'
+  (saver shutdown-saver))               ;an atomic box of the thread that saves, or of #f
 
-;; A phrase for a crash or a hang, if there has been one.
-(define trouble #f)
+(define shutdown (make-shutdown 0 (make-atomic-box #f)))
 
 (define (end-by-signal! signal)
   "Have the process end by SIGNAL, once the command has tidied up."
-  (set! ending (lambda () (%die! signal))))
+  (set-shutdown-terminator! shutdown (lambda () (%die! signal))))
+
+(define (end-with-status! status)
+  (set-shutdown-terminator! shutdown (lambda () (primitive-_exit status))))
+
+(define (terminate!)
+  ((shutdown-terminator shutdown)))
 
 (define (end!)
   (false-if-exception (flush-all-ports))
-  (ending))
+  (terminate!))
 
 ;;; On the game's thread.
 
 (define %exit (make-fluid #f))          ;the tag of the innermost `call-until-exit'
-(define leaving? #f)
 
 (define (call-until-exit thunk)
   "Call THUNK, and return the arguments that it gives to `exit', or #f if it returns.  A
@@ -54,48 +71,47 @@ signal to stop ends it too, whatever handlers the user's code has."
 (define (quit!)
   "From any thread, have `call-until-exit' return success."
   (system-async-mark (lambda ()
-                       (set! leaving? #t)
+                       (set-shutdown-leaving! shutdown #t)
                        (and=> (fluid-ref %exit) abort-to-prompt))
                      game-thread))
 
 ;;; Saving.
 
-(define saver (make-atomic-box #f))     ;the thread that has begun to
+(define (saving?)
+  (atomic-box-ref (shutdown-saver shutdown)))
 
 (define (first-to-save?)
-  (not (atomic-box-compare-and-swap! saver #f (current-thread))))
+  (not (atomic-box-compare-and-swap! (shutdown-saver shutdown) #f (current-thread))))
 
 (define (wait-for-ever)
   (while #t (sleep 1)))
 
-;;; On the thread that waits.
+;;; On the supervisor's thread.
 
 (define seconds-to-answer 2)
 (define seconds-to-save 10)
-
-(define signals 0)                      ;that have come
-(define stuck? #f)
 
 (define (wait-until ready seconds)
   "Return the first true value of the thunk READY, or #f after SECONDS."
   (let loop ((waits (* seconds 500)))
     (or (ready) (and (> waits 0) (begin (usleep 2000) (loop (- waits 1)))))))
 
-(define (end-with-status! status)
-  (set! ending (lambda () (primitive-_exit status))))
-
-(define (hear-crash! port)
-  "Take in the report on PORT, and return true if it is from the game's thread."
+(define (read-crash! port)
+  "Read the report of a crash from PORT, and return true if it was in the game's thread."
   (match (array->list (get-bytevector-n port 3))
     ((signal status own)
      (cond ((= signal 0) (end-with-status! status))
            (else (end-by-signal! signal)
-                 (set! trouble (simple-format #f "has crashed, with signal ~a" signal))))
+                 (set-shutdown-crash! shutdown
+                                      (simple-format #f "has crashed, with signal ~a"
+                                                     signal))))
      (= own 1))))
 
-(define (oversee crashes game-thread-id save!)
+(define (supervise crashes game-thread-id save!)
+  "Wait for a signal, a hang or a report on the port CRASHES, and see that SAVE! is called.
+The first signal asks the game's thread to leave, and a second does not wait for it."
   (define (answered?)
-    (or leaving? (atomic-box-ref saver) (begin (%preempt! game-thread-id) #f)))
+    (or (shutdown-leaving? shutdown) (saving?) (begin (%preempt! game-thread-id) #f)))
   (define (ask-to-leave!)
     (quit!)
     (wait-until answered? seconds-to-answer))
@@ -103,60 +119,63 @@ signal to stop ends it too, whatever handlers the user's code has."
     (when (first-to-save?)
       (start-thread (lambda ()
                       (%take-over! (own-world))
-                      (save! trouble)
+                      (save! (shutdown-crash shutdown))
                       (end!))
                     #:spare-descriptors 2))
     (wait-until (const #f) seconds-to-save)
-    (ending))
+    (terminate!))
   (define (give-up!)
-    (set! trouble (or trouble "is in C code that cannot be stopped"))
+    (unless (shutdown-crash shutdown)
+      (set-shutdown-crash! shutdown "is in C code that cannot be stopped"))
     (take-over!))
   (define (insist!)
-    (if (wait-until (lambda () (atomic-box-ref saver)) 1) (take-over!) (give-up!)))
-  (let wait ((heard 0))
+    (if (wait-until saving? 1) (take-over!) (give-up!)))
+  (let wait ((handled 0))
     (cond ((char-ready? crashes)
-           (cond ((hear-crash! crashes) (take-over!))
+           (cond ((read-crash! crashes) (take-over!))
                  (else (ask-to-leave!) (insist!))))
-          (stuck? (end-with-status! 1) (give-up!))
-          ((= signals heard) (select (list crashes) '() '() 0.5) (wait heard))
-          ((> heard 0) (insist!))
+          ((shutdown-stuck? shutdown) (end-with-status! 1) (give-up!))
+          ((= (shutdown-signals shutdown) handled)
+           (select (list crashes) '() '() 0.5)
+           (wait handled))
+          ((> handled 0) (insist!))
           ((ask-to-leave!) (wait 1))
           (else (give-up!)))))
 
-(define patient? #f)
-
 (define (wait-when-stuck!)
   "From now on, leave it to the user to end a game that cannot be stopped."
-  (set! patient? #t))
+  (set-shutdown-patient! shutdown #t))
 
-(define (call-with-endings thunk save!)
+(define (call-with-shutdown thunk save!)
   "Call THUNK and then SAVE!, and return the arguments for `exit'; or end the process, if a
 signal has come.  SAVE! is given #f or a phrase for a crash or a hang, may be called on
 another thread, and returns false if it fails."
   (define (ignored? signal)             ;as by `nohup', or a shell
     (eqv? (car (sigaction signal)) SIG_IGN))
   (define (note-signal! signal)
-    (when (= signals 0)
+    (when (= (shutdown-signals shutdown) 0)
       (end-by-signal! signal))
-    (set! signals (+ signals 1)))
+    (set-shutdown-signals! shutdown (+ (shutdown-signals shutdown) 1)))
   (match-let* (((crashes . reports) (pipe))
                (id (begin (%report-crashes! (port->fdes reports)) (%guard-stack!)))
-               (overseer (start-thread (lambda () (oversee crashes id save!)))))
+               (supervisor (start-thread (lambda () (supervise crashes id save!)))))
     (for-each (lambda (port) (fcntl port F_SETFD FD_CLOEXEC)) (list crashes reports))
-    (for-each (lambda (signal) (sigaction signal note-signal! 0 overseer))
+    (for-each (lambda (signal) (sigaction signal note-signal! 0 supervisor))
               (cons SIGTERM
-                    (filter (negate ignored?) (list SIGINT SIGHUP SIGQUIT SIGUSR1 SIGUSR2))))
+                    (filter (negate ignored?)
+                            (list SIGINT SIGHUP SIGQUIT SIGUSR1 SIGUSR2))))
     (add-hook! stuck-hook
                (lambda ()
-                 (if patient?
+                 (if (shutdown-patient? shutdown)
                      (warn-user "the game is in C code that cannot be stopped; wait for \
 it, or type C-c to save your work and end")
-                     (system-async-mark (lambda () (set! stuck? #t)) overseer))))
+                     (system-async-mark (lambda () (set-shutdown-stuck! shutdown #t))
+                                        supervisor))))
     (let ((status (or (call-until-exit thunk) '())))
       (unless (first-to-save?)
         (wait-for-ever))
-      (let ((saved? (save! trouble)))
+      (let ((saved? (save! (shutdown-crash shutdown))))
         (%report-crashes! -1)
-        (when ending
+        (when (shutdown-terminator shutdown)
           (end!))
         (if saved? status '(1))))))

@@ -50,7 +50,7 @@ in the FILEs, which may be folders.  The status is 1 if any failed.
         (('broken text) (display text (current-error-port)) (exit 1))
         (#f (let ((text (string-append "its process " (dismiss-worker! worker)))
                   (begun (if (null? results) files (member (second (car results)) files))))
-              ;; A clip has one result, so the culprit is the next.
+              ;; A clip has one result, so the one that ended the process is the next.
               (append-reverse results
                               (map (lambda (file) (list 'fail file text))
                                    (if (and (pair? results) (pair? (cdr begun)))

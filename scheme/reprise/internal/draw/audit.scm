@@ -1,4 +1,5 @@
-;;; Checking, a few times a second, that every entity was drawn as it asked to be.
+;;; The drawing audit.  A few times a second, it checks that every sprite and tile map was
+;;; drawn, and reports those that were not as events, which rules can match.
 
 (define-module (reprise internal draw audit)
   #:use-module (ice-9 match)
@@ -6,6 +7,7 @@
   #:use-module (reprise internal base steps)
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal definitions registry)
+  #:use-module (reprise internal draw renderer)
   #:use-module (reprise internal gameplay events)
   #:use-module (reprise internal timeline jumps)
   #:use-module (reprise internal world components)
@@ -17,41 +19,41 @@
 
 (define most-reports 64)
 
-(define last-audit #f)                  ;a tick
-(define (audit-next-frame!) (set! last-audit #f))
+(define (audit-next-frame!)
+  (set-renderer-last-audit! renderer #f))
 
 (define-step (after-jump audit-next-frame)
   (audit-next-frame!))
 
 ;; During an audit, a list of what each `draw-entities' has returned.
-(define %findings (make-fluid #f))
+(define %results (make-fluid #f))
 
 (define (auditing?)
-  (->bool (fluid-ref %findings)))
+  (->bool (fluid-ref %results)))
 
-(define (note-drawn! findings)
-  "Note FINDINGS, an alist from entities to `drawn', `missing-image' or `missing-frame'."
+(define (note-drawn! results)
+  "Note RESULTS, an alist from entities to `drawn', `missing-image' or `missing-frame'."
   (when (auditing?)
-    (fluid-set! %findings (cons findings (fluid-ref %findings)))))
+    (fluid-set! %results (cons results (fluid-ref %results)))))
 
 (define (field-of entity component field)
   (and (lookup component 'component)
        (%has? entity (schema-named component))
        (%field-ref entity (schema-named component) field #f)))
 
-(define (reports findings)
+(define (reports results)
   "Return a list of the name and the fields of each event to report."
   (define seen (make-hash-table))
   (define flawed
     (filter-map (match-lambda
-                  ((entity . verdict)
+                  ((entity . result)
                    (and (not (hashv-ref seen entity))
-                        (hashv-set! seen entity verdict)
-                        (not (eq? verdict 'drawn))
-                        (list verdict #:who entity
+                        (hashv-set! seen entity result)
+                        (not (eq? result 'drawn))
+                        (list result #:who entity
                               #:image (or (field-of entity 'sprite 'image)
                                           (field-of entity 'tilemap 'image))))))
-                findings))
+                results))
   (append flawed
           (filter-map (lambda (entity)
                         (and (not (hashv-ref seen entity))
@@ -64,13 +66,14 @@
 (define (call-auditing thunk)
   "Call THUNK, which draws a frame, and if it is time, report what was wrong with that."
   (define now (%world-tick #f))
+  (define last-audit (renderer-last-audit renderer))
   (if (and (lookup 'undrawn 'event)
            (or (not last-audit) (>= (- now last-audit) (seconds 1/4))))
-      (with-fluids ((%findings '()))
+      (with-fluids ((%results '()))
         (thunk)
-        (set! last-audit now)
-        (unless (null? (fluid-ref %findings)) ;as on a screen with no entities
-          (let ((all (reports (concatenate (fluid-ref %findings)))))
+        (set-renderer-last-audit! renderer now)
+        (unless (null? (fluid-ref %results)) ;as on a screen with no entities
+          (let ((all (reports (concatenate (fluid-ref %results)))))
             (for-each (lambda (report) (apply report! report))
                       (take all (min most-reports (length all)))))))
       (thunk)))

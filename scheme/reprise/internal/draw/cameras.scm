@@ -1,5 +1,6 @@
-;;; Cameras.  One is a value, worked out from the world whenever it is wanted, so the
-;;; picture and the meaning of the mouse both rewind.
+;;; Cameras.  A camera is an immutable value, which the game works out from the world
+;;; whenever it needs one.  So the picture rewinds with the world, as does what the mouse
+;;; points at.
 
 (define-module (reprise internal draw cameras)
   #:use-module (ice-9 match)
@@ -9,31 +10,31 @@
   #:use-module (srfi srfi-9 gnu)
   #:export (camera
             camera?
-            camera-figures
+            camera-parameters
             camera-flat?))
 
 (define-record-type <camera>
-  (make-camera figures)
+  (make-camera parameters)
   camera?
-  (figures %camera-figures))            ;as the primitives take them
+  (parameters %camera-parameters))      ;(PROJECTION TARGET EYE ZOOM ANGLE FIELD-OF-VIEW)
 
 (set-record-type-printer! <camera>
   (lambda (camera port)
-    (simple-format port "#<camera on ~a>" (cadr (camera-figures camera)))))
+    (simple-format port "#<camera on ~a>" (cadr (camera-parameters camera)))))
 
-(define (camera-figures object)
+(define (camera-parameters object)
   (unless (camera? object)
     (fail "expected a camera, but got ~s" object))
-  (%camera-figures object))
+  (%camera-parameters object))
 
 (define (camera-flat? camera)
-  (= (car (camera-figures camera)) %flat))
+  (= (car (camera-parameters camera)) %flat))
 
 (define* (camera #:key (x 0) (y 0) (z 0) (zoom 1) (angle 0) axis from (field-of-view 1))
   "Return a camera with X, Y in the middle of its view.  With FROM, the list of the x, y
 and z of its eye, it has perspective; with AXIS, it looks along `x', `y' or `z'."
   (define target (list x y z))
-  (define (back . way) (map (lambda (at step) (- at (* 1024 step))) target way))
+  (define (back . direction) (map (lambda (at step) (- at (* 1024 step))) target direction))
   (for-each (lambda (keyword value)
               (check-option (finite-number? value) keyword "a number" value))
             '(#:x #:y #:z #:angle) (list x y z angle))
@@ -52,4 +53,5 @@ and z of its eye, it has perspective; with AXIS, it looks along `x', `y' or `z'.
             (cons %perspective from))
            ((#f _) (check-option #f #:from "a list of an x, a y and a z" from))
            (_ (fail "a camera has #:axis or #:from, but not both")))
-    ((lens . eye) (make-camera (list lens target eye zoom angle field-of-view)))))
+    ((projection . eye)
+     (make-camera (list projection target eye zoom angle field-of-view)))))

@@ -1,4 +1,5 @@
-;;; Images: sheets by name, as the world and the game's code know them.
+;;; Images: `define-image', finding an image's sprite sheet by its name, and drawing its
+;;; frames and animations.
 
 (define-module (reprise internal draw images)
   #:use-module (ice-9 match)
@@ -14,7 +15,7 @@
   #:use-module (srfi srfi-9)
   #:export (frame-number?
             define-image
-            add-image-finder!
+            set-image-finder!
             sheet-named
             report-missed-animation
             animation-length
@@ -27,7 +28,7 @@
   (make-image asset animations)
   image?
   (asset image-asset)
-  (animations image-animations))        ;as sheets take them
+  (animations image-animations))        ;as `make-sheet' takes them
 
 (define (frame-number? object)
   (and (exact-integer? object) (<= 0 object %last-frame)))
@@ -83,22 +84,25 @@
                    '(#:frame-size #:origin #:margin #:spacing #:animations #:smooth?)
                    #'(lambda arguments (apply image 'name arguments)))))))
 
-;; The assets of the images that are defined.  One that is no longer is let go.
-(define defined '())
+(define-record-type <image-store>
+  (make-image-store assets finder)
+  image-store?
+  (assets store-assets set-store-assets!) ;of the images, as of the last commit
+  (finder store-finder set-store-finder!))
+
+(define store (make-image-store '() (const #f)))
 
 (define-step (commit-steps release-images)
-  (let ((now (map (compose image-asset definition-value) (definitions 'image))))
-    (for-each release-asset! (lset-difference eq? defined now))
-    (set! defined now)))
+  (let ((assets (map (compose image-asset definition-value) (definitions 'image))))
+    (for-each release-asset! (lset-difference eq? (store-assets store) assets))
+    (set-store-assets! store assets)))
 
 ;;; Finding one.
 
-(define finders '())
-
-(define (add-image-finder! finder)
-  "Have FINDER asked for each name that is not defined.  It returns an asset whose value is
-a sheet, or #f."
-  (set! finders (cons finder finders)))
+(define (set-image-finder! finder)
+  "Have FINDER called on each name that no `define-image' has, such as that of a Tiled map.
+It returns an asset whose value is a sheet, or #f."
+  (set-store-finder! store finder))
 
 (define no-sheet (delay (make-sheet #f '())))
 
@@ -107,7 +111,7 @@ a sheet, or #f."
   (unless (symbol? name)
     (fail "expected an image, but got ~s" name))
   (match (or (and=> (lookup-value name 'image) image-asset)
-             (any (lambda (finder) (finder name)) finders))
+             ((store-finder store) name))
     (#f (warn-once "there is no image named `~a'~a" name (nearest-image name))
         (force no-sheet))
     (asset (or (asset-value asset) (force no-sheet)))))

@@ -1,4 +1,4 @@
-;;; Particles: sparks, smoke and dust, which are seen and decide nothing.
+;;; Particles: sparks, smoke and dust.  They are only drawn, and have no effect on gameplay.
 
 (define-module (reprise internal draw particles)
   #:use-module (ice-9 match)
@@ -20,11 +20,11 @@
             draw-particles))
 
 (define-record-type <style>
-  (make-style count direction spans numbers colors image blend)
+  (make-style count direction ranges numbers colors image blend)
   style?
   (count style-count)
   (direction style-direction)
-  (spans style-spans)                   ;these three are as the primitive takes them
+  (ranges style-ranges)                 ;these three are as the primitive takes them
   (numbers style-numbers)
   (colors style-colors)
   (image style-image)
@@ -37,7 +37,7 @@
   (check-option (and (exact-integer? count) (<= 0 count most-in-a-burst)) #:count
                 (simple-format #f "a whole number up to ~a" most-in-a-burst) count))
 
-(define (span keyword value)
+(define (range keyword value)
   (match value
     ((? finite-number?) (list value value))
     (((? finite-number?) (? finite-number?)) value)
@@ -55,7 +55,7 @@
                 (size (if image 1 2)) (alpha 1) (color #xffffff) (blend 'alpha))
   (define colors (if (list? color) color (list color)))
   (check-count count)
-  (check-option (every (lambda (life) (<= 0 life longest-life)) (span #:seconds life))
+  (check-option (every (lambda (life) (<= 0 life longest-life)) (range #:seconds life))
                 #:seconds (simple-format #f "from 0 to ~a" longest-life) life)
   (check-option (and (<= 1 (length colors) %most-particle-colors) (every color? colors))
                 #:color
@@ -63,7 +63,7 @@
                 color)
   (check-option (or (not image) (symbol? image)) #:image "an image" image)
   (make-style count (number #:direction direction)
-              (map span '(#:seconds #:speed #:spin #:size #:alpha)
+              (map range '(#:seconds #:speed #:spin #:size #:alpha)
                    (list life speed spin size alpha))
               (map number '(#:spread #:radius #:gravity #:drag)
                    (list spread radius gravity drag))
@@ -89,14 +89,14 @@
     (and=> count check-count)
     (%add-burst! (definition-name definition) x y (or direction (style-direction style))
                  (or count (style-count style))
-                 (+ 1 (seconds (apply max (car (style-spans style))))))))
+                 (+ 1 (seconds (apply max (car (style-ranges style))))))))
 
 (define (draw-kind definition)
   (match (definition-value definition)
-    (($ <style> _ _ spans numbers colors image blend)
+    (($ <style> _ _ ranges numbers colors image blend)
      (%with-blend blend
                   (lambda ()
-                    (%draw-particles (definition-name definition) spans numbers colors
+                    (%draw-particles (definition-name definition) ranges numbers colors
                                      (and image (sheet-handle (sheet-named image))) dt))))))
 
 (define (draw-particles . chosen)

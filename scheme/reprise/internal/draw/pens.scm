@@ -1,13 +1,14 @@
-;;; Forms that change how their bodies draw.
+;;; Render state: the forms that set the camera, transform, clipping, blending or shader for
+;;; the drawing in their bodies.
 
 (define-module (reprise internal draw pens)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal draw cameras)
+  #:use-module (reprise internal draw renderer)
   #:use-module (reprise internal draw shaders)
-  #:export (camera-hook
-            call-with-camera
+  #:export (call-with-camera
             with-camera
             with-transform
             with-clip
@@ -16,14 +17,11 @@
             with-shader
             visible-area))
 
-;; Run on each camera that is drawn through.
-(define camera-hook (make-hook 1))
-
 (define (call-with-camera camera thunk)
-  (let ((figures (and=> camera camera-figures)))
+  (let ((parameters (and=> camera camera-parameters)))
     (when camera
-      (run-hook camera-hook camera))
-    (%with-camera figures thunk)))
+      (note-camera! camera))
+    (%with-camera parameters thunk)))
 
 (define-syntax-rule (with-camera camera body body* ...)
   "Draw BODY through CAMERA; or if that is #f, in the view's own pixels."

@@ -1,4 +1,4 @@
-;;; Picking: the shape that an entity has for the pointer, and which one is under it.
+;;; Picking: the outline of an entity, and finding the entity that is under the pointer.
 
 (define-module (reprise internal draw picking)
   #:use-module (ice-9 match)
@@ -26,26 +26,26 @@
         (bottom (+ top height)))
     `((,left ,top) (,right ,top) (,right ,bottom) (,left ,bottom))))
 
-(define (placed outline x y)
+(define (translated outline x y)
   (map (match-lambda ((across down) (list (+ x across) (+ y down)))) outline))
 
 (define (sprite-outline entity x y)
   (match (stock-fields entity 'sprite 'image 'hidden? 'frame 'angle 'scale-x 'scale-y)
     (((? symbol? image) #f frame (? finite? angle) (? finite? wider) (? finite? taller))
-     (placed (map (match-lambda
-                    ((across down)
-                     (let ((point (* (make-rectangular (* across wider) (* down taller))
-                                     (make-polar 1 angle))))
-                       (list (real-part point) (imag-part point)))))
-                  (apply corners (image-box image frame)))
-             x y))
+     (translated (map (match-lambda
+                        ((across down)
+                         (let ((point (* (make-rectangular (* across wider) (* down taller))
+                                         (make-polar 1 angle))))
+                           (list (real-part point) (imag-part point)))))
+                      (apply corners (image-box image frame)))
+                 x y))
     (_ #f)))
 
 (define (box-outline entity x y)
-  (and=> (projection-ref entity 'box) (lambda (box) (placed (apply corners box) x y))))
+  (and=> (projection-ref entity 'box) (lambda (box) (translated (apply corners box) x y))))
 
 (define (tile-map? entity)
-  "Return true if ENTITY is a tile map whose cells have a place and a size."
+  "Return true if ENTITY is a tile map whose cells have a position and a size."
   (match (list (stock-fields entity 'position 'x 'y)
                (stock-fields entity 'tilemap 'tile-width 'tile-height 'isometric?))
     ((((? finite?) (? finite?)) ((? positive-number?) (? positive-number?) _)) #t)
@@ -63,13 +63,13 @@
           (receive point (tile->world tiles (- column 1/2) (- row 1/2)) point)))
        (corners column row columns rows)))
 
-(define reach 6)                        ;in pixels, around what has only a place
+(define pick-radius 6)                  ;in pixels, around what has only a position
 
 (define (outline-of entity)
   "Return the outline of ENTITY, or #f if it is nowhere."
   (let ((x (projection-ref entity 'x))
         (y (projection-ref entity 'y))
-        (near (* reach (pixel-size))))
+        (near (* pick-radius (pixel-size))))
     (and x y
          (or (and (tile-map? entity)
                   (receive bounds (tile-bounds entity) (apply cell-outline entity bounds)))
@@ -84,11 +84,11 @@
     (and (not (every zero? sides))
          (or (every (negate negative?) sides) (every (negate positive?) sides)))))
 
-;;; Claims to a point.
+;;; Under a flat camera, each entity at the point gets a score, and the highest wins.
 
-(define (claim entity x y)
-  "Return how good a claim ENTITY has to the point X, Y, as a list of numbers of which the
-earlier count for more; or #f if it has none."
+(define (score entity x y)
+  "Return ENTITY's score for the point X, Y, as a list of numbers of which the earlier count
+for more; or #f if it is not there."
   (define left (projection-ref entity 'x))
   (define top (projection-ref entity 'y))
   (define (under? outline-at)
@@ -106,12 +106,13 @@ earlier count for more; or #f if it has none."
         ((under? box-outline)
          (match (projection-ref entity 'box)
            ((_ _ width height) (list 2 (- (* width height)) (- (distance))))))
-        (else (and (<= (distance) (* reach (pixel-size))) (list 1 0 (- (distance)))))))
+        (else (and (<= (distance) (* pick-radius (pixel-size)))
+                   (list 1 0 (- (distance)))))))
 
 (define (candidates x y)
-  "Return the few entities that may have a claim to X, Y."
+  "Return the few entities that may be at X, Y."
   (define (schema . stock) (and=> (apply stock-component stock) component-schema))
-  (define near (* reach (pixel-size)))
+  (define near (* pick-radius (pixel-size)))
   (define sprite (schema 'sprite 'image 'frame 'scale-x 'scale-y))
   (define hitbox (schema 'hitbox 'x 'y 'width 'height))
   (define (frame-reach image frame) (apply + (map abs (image-box image frame))))
@@ -129,43 +130,43 @@ earlier count for more; or #f if it has none."
                           (set! found (cons entity found)))))
   found)
 
-;;; Under a camera with depth, there are only places to go by.
+;;; Under a 3D camera, the entity whose position is shown nearest to the pointer wins.
 
-(define deep-reach 24)                  ;in pixels
+(define pick-radius-3d 24)              ;in pixels
 
 (define (depth-of entity)
   (match (stock-fields entity 'position 'z)
     (((? finite-number? z)) z)
     (_ 0)))
 
-(define (deep-claim entity)
+(define (score-3d entity)
   (let* ((x (projection-ref entity 'x))
          (y (projection-ref entity 'y))
          (gap (and x y (pixels-from-pointer x y (depth-of entity)))))
-    (and gap (<= gap deep-reach) (list (- gap)))))
+    (and gap (<= gap pick-radius-3d) (list (- gap)))))
 
-(define (placed-entities)
+(define (positioned-entities)
   (let ((found (match (stock-component 'position) (#f '()) (position (entities position)))))
     (for-each-projected (lambda (entity x y) (set! found (cons entity found))))
     found))
 
 ;;; Choosing.
 
-(define (better? claim other)
-  (match (list claim other)
-    (((a . claim) (b . other)) (or (> a b) (and (= a b) (better? claim other))))
+(define (better? score other)
+  (match (list score other)
+    (((a . score) (b . other)) (or (> a b) (and (= a b) (better? score other))))
     (_ #t)))
 
-(define (best claim-of entities)
+(define (best score-of entities)
   (car (fold (lambda (entity best)
-               (let ((claim (claim-of entity)))
-                 (if (and claim (better? claim (cdr best))) (cons entity claim) best)))
+               (let ((score (score-of entity)))
+                 (if (and score (better? score (cdr best))) (cons entity score) best)))
              '(#f . #f)
              entities)))
 
 (define (entity-under-pointer)
   "Return the entity that the pointer is over, or #f."
   (receive (x y) (pointer-position)
-    (cond ((deep-sight?) (best deep-claim (placed-entities)))
-          (x (best (lambda (entity) (claim entity x y)) (candidates x y)))
+    (cond ((camera-3d?) (best score-3d (positioned-entities)))
+          (x (best (lambda (entity) (score entity x y)) (candidates x y)))
           (else #f))))

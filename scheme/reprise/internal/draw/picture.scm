@@ -1,9 +1,8 @@
-;;; Drawing a frame: each view's systems, and over them the future, tools and any error.
+;;; Drawing a frame: each view's systems, and over them the selected entity's paths, the
+;;; tools and any error banner.
 
 (define-module (reprise internal draw picture)
   #:use-module (ice-9 match)
-  #:use-module (ice-9 receive)
-  #:use-module (ice-9 regex)
   #:use-module (reprise internal base effects)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base faults)
@@ -13,9 +12,10 @@
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal draw audit)
+  #:use-module (reprise internal draw banner)
   #:use-module (reprise internal draw pens)
+  #:use-module (reprise internal draw renderer)
   #:use-module (reprise internal draw shapes)
-  #:use-module (reprise internal draw text)
   #:use-module (reprise internal draw tool-overlay)
   #:use-module (reprise internal draw views)
   #:use-module (reprise internal draw window)
@@ -32,53 +32,15 @@
             draw-frame!
             save-screenshot))
 
-;;; The banner.
+(define (main-sight)
+  "Return a list of the area and the camera that this frame first drew through, or #f."
+  (renderer-viewport renderer))
 
-(define longest-message 500)
-
-(define (without-folder message)
-  (match (string-match "^/[^:]*/" message)
-    (#f message)
-    (folder (match:suffix folder))))
-
-(define (draw-banner fault advice)
-  (let* ((width (third (whole-area)))
-         (size (max 10 (min 24 (quotient width 44))))
-         (style (list #:size size #:width (- width (* 2 size))))
-         (height-of (lambda (text)
-                      (receive (_ height) (apply text-size text style) height)))
-         (message (without-folder (fault-message fault)))
-         (message (string-take message (min (string-length message) longest-message)))
-         (below (+ (* 1.5 size) (height-of message)))
-         (height (round (+ below (height-of advice) size))))
-    (draw-rectangle 0 0 width height #x2a0e14 #:alpha 0.94)
-    (draw-rectangle 0 height width 2 #xff5566)
-    (apply draw-text message size size #xffffff style)
-    (apply draw-text advice size below #xff9aa4 style)))
-
-(define (draw-any-banner)
-  (cond ((current-fault)
-         => (lambda (fault)
-              (draw-banner fault "Paused. Evaluate a fix, and play goes on.")))
-        ((reload-fault)
-         => (lambda (fault)
-              (draw-banner fault "Not loaded. The game runs on as it was.")))))
-
-;;; The future.
-
-;; The area and the first camera of this frame.  Later ones are likely to be for a map.
-(define first-sight #f)
-(define (main-sight) first-sight)
-
-(add-hook! camera-hook
-           (lambda (camera)
-             (unless first-sight
-               (set! first-sight (list (or (current-area) (whole-area)) camera)))))
-
-(define (draw-future)
+(define (draw-entity-paths)
+  "Draw where the traced entity has been, and where it is predicted to go."
   (define (draw-dots path radius color)
     (for-each (match-lambda ((x y) (draw-circle x y radius color))) path))
-  (match (append (take-shown-paths!) (or first-sight (list (whole-area) #f)))
+  (match (append (take-shown-paths!) (or (main-sight) (list (whole-area) #f)))
     ((() () . _) #t)
     ((past path area camera)
      (%with-view area
@@ -89,17 +51,8 @@
                      (draw-dots path 3 #x101020)
                      (draw-dots path 2 #xff40c0)))))))
 
-;;; The frame.
-
-;; Systems and views that have failed since the game last ran.  The rest go on drawing.
-(define failed '())
-
 (define (attempt definition on-fault thunk)
-  (unless (memq definition failed)
-    (call-limited (time-limit) thunk
-                  (lambda (fault)
-                    (set! failed (cons definition failed))
-                    (on-fault fault)))))
+  (call-unless-failed (renderer-failed renderer) definition on-fault thunk))
 
 (define (draw-systems systems on-fault)
   (call-untimed
@@ -122,23 +75,24 @@
              (lambda ()
                (call-in-view view
                              (lambda () (draw-systems (view-systems view) on-fault))))))
-  (set! first-sight #f)
+  (set-renderer-viewport! renderer #f)
   (call-auditing (lambda ()
                    (match (definitions 'view)
                      (() (draw-systems (game-systems) on-fault))
                      (views (for-each draw-view views)))))
-  (draw-future)
-  (draw-tools-over-game! first-sight on-fault)
+  (draw-entity-paths)
+  (draw-tools-over-game! (main-sight) on-fault)
   (draw-any-banner))
 
-;; #f, or a procedure to be called in place of showing the game's picture alone.
+;; #f, or a procedure of ON-FAULT that draws and shows the frame instead, as the workbench
+;; does.
 (define frame-presenter (make-parameter #f))
 
 (define (draw-frame! on-fault)
   "Draw and show a frame, and return the number of draw calls that it took.  Call
 ON-FAULT on the fault of any system or view that fails."
   (unless (current-fault)
-    (set! failed '()))
+    (hash-clear! (renderer-failed renderer)))
   (let ((calls (if (frame-presenter)
                    ((frame-presenter) on-fault)
                    (show-frame! (lambda () (draw-picture! on-fault))
@@ -152,6 +106,6 @@ ON-FAULT on the fault of any system or view that fails."
     (fail "expected the name of a file, but got ~s" file))
   (effect! (lambda ()
              (ensure-window!)
-             (set! failed '())
+             (hash-clear! (renderer-failed renderer))
              (draw-frame! raise-fault)
              (save-frame file))))

@@ -1,6 +1,6 @@
-;;; The pointer, as tools see it: the mouse as it is now, through the camera that they are
-;;; being drawn with.  Unlike the game's input it is not in the world, so it moves while the
-;;; game is paused, and is never recorded.
+;;; The pointer: the mouse as tools see it, through the camera that they are being drawn
+;;; with.  Unlike the game's input it is not in the world, so it moves while the game is
+;;; paused, and is never recorded.
 ;;;
 ;;; A pointer is #f, or a list of an x, a y, the buttons that are down, and those that have
 ;;; just been pressed.
@@ -17,8 +17,8 @@
   #:export (call-with-pointer
             call-with-mouse
             buttons-wanted?
-            click-left-over?
-            deep-sight?
+            unclaimed-click?
+            camera-3d?
             call-at-depth
             pixels-from-pointer
             pointer-position
@@ -27,50 +27,65 @@
             take-pointer!
             pixel-size))
 
+(define-record-type <mouse>
+  (make-mouse held events)
+  mouse?
+  ;; The activity of the system that has taken the last press; `nobody' if that was outside
+  ;; the area; or #f if it is still free.
+  (owner mouse-owner set-mouse-owner!)
+  ;; The rest is for the mouse over the game's own picture.
+  (pixel mouse-pixel set-mouse-pixel!)  ;(X Y), or #f until it has moved
+  (captured? mouse-captured? set-mouse-captured!) ;whether presses go to tools, not the game
+  (held mouse-held set-mouse-held!)     ;the buttons whose presses went to tools
+  ;; A pointer for each press and release, the oldest first.  A frame takes one, so however
+  ;; slow frames are, a drag begins and ends where the user's did.
+  (events mouse-events set-mouse-events!))
+
+(define mouse (make-mouse '() '()))
+
 ;;; From pixels to the world.
 
 (define (point-under camera size pixel depth)
   "Return the x and y where the ray through PIXEL meets the plane whose z is DEPTH, or #f."
-  (define (meet point way)
-    (match (list point way)
+  (define (meet point direction)
+    (match (list point direction)
       (((x y z) (across down away))
        (and (> (abs away) 1e-6)
             (let ((along (/ (- depth z) away)))
               (list (+ x (* across along)) (+ y (* down along))))))))
-  (match (and=> camera camera-figures)
+  (match (and=> camera camera-parameters)
     (#f pixel)
-    ((and figures (lens target eye . _))
-     (let ((point (%unproject figures size pixel)))
-       (if (= lens %flat)
+    ((and parameters (projection target eye . _))
+     (let ((point (%unproject parameters size pixel)))
+       (if (= projection %flat)
            (take point 2)
-           (meet point (map - (if (= lens %parallel) target point) eye)))))))
+           (meet point (map - (if (= projection %parallel) target point) eye)))))))
 
 (define (distance from to)
   (sqrt (apply + (map (lambda (a b) (expt (- a b) 2)) from to))))
 
 (define (pixel-length camera size)
-  (match (and=> camera camera-figures)
+  (match (and=> camera camera-parameters)
     (#f 1.0)
-    (figures (distance (%unproject figures size '(0 0)) (%unproject figures size '(1 0))))))
+    (parameters (distance (%unproject parameters size '(0 0))
+                          (%unproject parameters size '(1 0))))))
 
 ;;; What tools see.
 
-(define-record-type <sight>
-  (make-sight camera size pixel down pressed pixel-size)
-  sight?
-  (camera sight-camera)                 ;or #f
-  (size sight-size)
-  (pixel sight-pixel)                   ;from the corner of the area, or #f
-  (down sight-down)
-  (pressed sight-pressed)
-  (pixel-size sight-pixel-size)
-  (wanted? sight-wanted? set-sight-wanted!)) ;whether a tool has asked about the buttons
+;; The pointer over one area of the frame, for as long as tools are being drawn there.
+(define-record-type <context>
+  (make-context camera size pixel down pressed pixel-size)
+  context?
+  (camera context-camera)               ;or #f
+  (size context-size)
+  (pixel context-pixel)                 ;from the corner of the area, or #f
+  (down context-down)
+  (pressed context-pressed)
+  (pixel-size context-pixel-size)
+  (wanted? context-wanted? set-context-wanted!)) ;whether a tool has read the buttons
 
 (define %depth (make-fluid 0))
-(define %sight (make-fluid #f))
-
-;; The activity of the system that has taken the last press, or #f.
-(define taker #f)
+(define %context (make-fluid #f))
 
 (define (call-with-pointer area camera pointer thunk)
   "Call THUNK with POINTER, which is in the pixels of the frame, over AREA and CAMERA."
@@ -79,39 +94,39 @@
     (define inside?
       (and pointer (< -1 (- x left) (first size)) (< -1 (- y top) (second size))))
     (when (pair? pressed)
-      (set! taker (and (not inside?) 'nobody)))
-    (with-fluid* %sight
-                 (make-sight camera size
-                             (and (or inside? (pair? down)) (list (- x left) (- y top)))
-                             (lset-union eq? down pressed) pressed
-                             (pixel-length camera size))
+      (set-mouse-owner! mouse (and (not inside?) 'nobody)))
+    (with-fluid* %context
+                 (make-context camera size
+                               (and (or inside? (pair? down)) (list (- x left) (- y top)))
+                               (lset-union eq? down pressed) pressed
+                               (pixel-length camera size))
                  thunk)))
 
-(define (current-sight)
-  (or (fluid-ref %sight)
+(define (current-context)
+  (or (fluid-ref %context)
       (fail "only a tool has the pointer; put the system in a set that has #:tool? #t")))
 
 (define (current-point)
-  (match (current-sight)
-    (($ <sight> camera size pixel)
+  (match (current-context)
+    (($ <context> camera size pixel)
      (and pixel (point-under camera size pixel (fluid-ref %depth))))))
 
-(define (deep-sight?)
-  "Return true if tools are being drawn through a camera with depth."
-  (and=> (sight-camera (current-sight)) (negate camera-flat?)))
+(define (camera-3d?)
+  "Return true if tools are being drawn through a 3D camera."
+  (and=> (context-camera (current-context)) (negate camera-flat?)))
 
 (define (call-at-depth z thunk)
-  "Under a camera with depth, have THUNK draw and point in the plane of Z."
-  (if (deep-sight?)
+  "Under a 3D camera, have THUNK draw and point in the plane of Z."
+  (if (camera-3d?)
       (with-fluids ((%depth z))
         (with-transform (#:z z) (thunk)))
       (thunk)))
 
 (define (pixels-from-pointer x y z)
-  "Return how far from the pointer a camera with depth shows X, Y, Z; or #f."
-  (match (current-sight)
-    (($ <sight> camera size pixel)
-     (and=> (and pixel (%project (camera-figures camera) size (list x y z)))
+  "Return how far from the pointer a 3D camera shows X, Y, Z; or #f."
+  (match (current-context)
+    (($ <context> camera size pixel)
+     (and=> (and pixel (%project (camera-parameters camera) size (list x y z)))
             (lambda (shown) (distance shown pixel))))))
 
 (define (pointer-position)
@@ -121,70 +136,67 @@ elsewhere."
 
 (define (pixel-size)
   "Return how far it is in the world across one pixel."
-  (sight-pixel-size (current-sight)))
+  (context-pixel-size (current-context)))
 
-(define (among? buttons button)
+(define (button-in? buttons button)
   (unless (memq button '(left right))
     (fail "a button of the pointer is left or right, not ~s" button))
-  (set-sight-wanted! (current-sight) #t)
-  (and (memq taker (list #f (current-activity)))
-       (memq button (buttons (current-sight)))
+  (set-context-wanted! (current-context) #t)
+  (and (memq (mouse-owner mouse) (list #f (current-activity)))
+       (memq button (buttons (current-context)))
        (current-point)
        #t))
 
 (define* (pointer-down? #:optional (button 'left))
   "Return true if BUTTON, `left' or `right', is down, and no other system has taken it."
-  (among? sight-down button))
+  (button-in? context-down button))
 
 (define* (pointer-pressed? #:optional (button 'left))
   "Return true if BUTTON went down for this frame, and no other system has taken it."
-  (among? sight-pressed button))
+  (button-in? context-pressed button))
 
 (define (take-pointer!)
   "Keep the buttons from other systems, and from selecting, until the next press."
-  (when (and (pair? (sight-down (current-sight))) (not taker))
-    (set! taker (current-activity))))
+  (when (and (pair? (context-down (current-context))) (not (mouse-owner mouse)))
+    (set-mouse-owner! mouse (current-activity))))
 
-(define (click-left-over?)
+(define (unclaimed-click?)
   "Return true if the left button has been pressed, and no system has taken it."
-  (and (not taker) (memq 'left (sight-pressed (current-sight)))))
+  (and (not (mouse-owner mouse)) (memq 'left (context-pressed (current-context)))))
 
 (define (buttons-wanted?)
-  (sight-wanted? (current-sight)))
+  (context-wanted? (current-context)))
 
 ;;; The mouse over the game's own picture.
 
-(define pixel #f)
-(define held '())                       ;the buttons whose presses were kept from the game
-(define keeping? #f)
-
-;; A pointer for each press and release, the oldest first.  A frame takes one, so however
-;; slow frames are, a drag begins and ends where the hand did.
-(define moments '())
-
 (define (note-button! button down?)
-  (define (note! pressed)
-    (set! moments (append moments `((,@pixel ,held ,pressed)))))
-  (cond ((and down? keeping? pixel)
-         (set! held (lset-adjoin eq? held button))
-         (note! (list button))
+  "Note that BUTTON has gone DOWN? or up, and return true if the game is to be told."
+  (define (add-event! pressed)
+    (set-mouse-events! mouse
+                       (append (mouse-events mouse)
+                               `((,@(mouse-pixel mouse) ,(mouse-held mouse) ,pressed)))))
+  (cond ((and down? (mouse-captured? mouse) (mouse-pixel mouse))
+         (set-mouse-held! mouse (lset-adjoin eq? (mouse-held mouse) button))
+         (add-event! (list button))
          #f)
-        ((memq button held)
-         (note! '())
-         (set! held (delq button held))
+        ((memq button (mouse-held mouse))
+         (add-event! '())
+         (set-mouse-held! mouse (delq button (mouse-held mouse)))
          down?)
         (else #t)))
 
 (add-input-filter! (match-lambda*
-                     (('mouse at) (set! pixel at) #t)
+                     (('mouse at) (set-mouse-pixel! mouse at) #t)
                      (('mouse-left down?) (note-button! 'left down?))
                      (('mouse-right down?) (note-button! 'right down?))
                      (_ #t)))
 
+(define (next-pointer!)
+  (match (mouse-events mouse)
+    (() (and=> (mouse-pixel mouse) (lambda (pixel) `(,@pixel ,(mouse-held mouse) ()))))
+    ((pointer . later) (set-mouse-events! mouse later) pointer)))
+
 (define (call-with-mouse proceed)
   "Call PROCEED on the pointer for this frame.  If it returns true, the game does not get
 the presses that come before the next."
-  (set! keeping?
-        (proceed (match moments
-                   (() (and pixel `(,@pixel ,held ())))
-                   ((pointer . later) (set! moments later) pointer)))))
+  (set-mouse-captured! mouse (proceed (next-pointer!))))

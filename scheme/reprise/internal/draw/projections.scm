@@ -1,6 +1,7 @@
-;;; Projections: what a game's components mean to a tool.  A tool knows an entity only by
-;;; its aspects: `x', `y', `angle', `scale' and `box'.  Each comes from the last projection
-;;; that matches the entity and gives it, or else from the stock components, found by name.
+;;; Projections, which tell tools how to read and write a game's own components.  A tool
+;;; knows an entity only by its aspects: `x', `y', `angle', `scale' and `box'.  Each comes
+;;; from the last `define-projection' that matches the entity and gives it, or else from the
+;;; stock components, found by name.
 
 (define-module (reprise internal draw projections)
   #:use-module (ice-9 match)
@@ -29,7 +30,7 @@
   (matches? projection-matches?)
   (visit projection-visit)              ;calls its argument on each entity, x and y; or #f
   (readers projection-readers)          ;by aspect, procedures of an entity
-  (writers projection-writers))         ;the same, and a value; or for `x', an x and a y
+  (writers projection-writers))         ;likewise, of it and a value; for `x', an x and a y
 
 (define-syntax define-projection
   (lambda (form)
@@ -215,11 +216,11 @@ see `define-projection'" aspect entity)))
             (projections)))
 
 (define (for-each-projected procedure)
-  "Call PROCEDURE on each entity that a projection of the game's places, and its x and y."
+  "Call PROCEDURE on each entity that a `define-projection' positions, and its x and y."
   (visit-those-with 'x procedure))
 
 (define (entities-with-own-box)
-  "Return the entities that a projection of the game's gives a box."
+  "Return the entities to which a `define-projection' gives a box."
   (let ((found '()))
     (visit-those-with 'box (lambda (entity x y) (set! found (cons entity found))))
     found))

@@ -1,4 +1,4 @@
-;;; The user's shaders.
+;;; Custom shaders: `define-shader', compiling one from its file, and drawing with it.
 
 (define-module (reprise internal draw shaders)
   #:use-module (ice-9 match)
@@ -28,26 +28,27 @@
        (definition-form form 'shader #'name #'documentation #'(asset-file file))))))
 
 ;; A shader with values for its uniforms, as (ripple #:depth 3) makes.
-(define-record-type <tuning>
-  (make-tuning shader uniforms)
-  tuning?
-  (shader tuning-shader)
-  (uniforms tuning-uniforms))
+(define-record-type <material>
+  (make-material shader uniforms)
+  material?
+  (shader material-shader)
+  (uniforms material-uniforms))
 
-(set-record-type-printer! <tuning>
-  (lambda (tuning port)
-    (simple-format port "#<~a with ~s>" (handle-name (tuning-shader tuning))
-                   (abridge (tuning-uniforms tuning)))))
+(set-record-type-printer! <material>
+  (lambda (material port)
+    (simple-format port "#<~a with ~s>" (handle-name (material-shader material))
+                   (abridge (material-uniforms material)))))
 
-(define (tune shader arguments)
-  (define (spelled name)
+(define (shader->material shader arguments)
+  (define (glsl-name name)
     (string-map (lambda (letter) (if (char=? letter #\-) #\_ letter))
                 (symbol->string name)))
-  (make-tuning shader
-               (map (match-lambda ((name . value) (cons (spelled name) value)))
-                    (keywords->fields shader arguments (lambda (_ value) value)))))
+  (make-material shader
+                 (map (match-lambda ((name . value) (cons (glsl-name name) value)))
+                      (keywords->fields shader arguments (lambda (_ value) value)))))
 
-(make-applicable! 'shader (lambda (shader) (lambda arguments (tune shader arguments)))
+(make-applicable! 'shader
+                  (lambda (shader) (lambda arguments (shader->material shader arguments)))
                   (const '()))
 
 (define (error-line? line)
@@ -62,10 +63,11 @@
     ((? string? log)
      ;; Drivers write the place of an error as 0:LINE or 0(LINE).
      (let* ((lines (string-split log #\newline))
-            (complaint (or (find error-line? lines) (car lines))))
-       (match (string-match "0[:(]([0-9]+)[^:]*: *" complaint)
-         (#f (fail "~a: ~a" file complaint))
-         (place (fail "~a:~a: ~a" file (match:substring place 1) (match:suffix place))))))
+            (message (or (find error-line? lines) (car lines))))
+       (match (string-match "0[:(]([0-9]+)[^:]*: *" message)
+         (#f (fail "~a: ~a" file message))
+         (location (fail "~a:~a: ~a" file (match:substring location 1)
+                         (match:suffix location))))))
     (program program)))
 
 (define (program-in file)
@@ -78,9 +80,9 @@
 
 (define (call-with-shader shader thunk)
   "Have THUNK draw with SHADER; or plainly, if that is #f or broken."
-  (match (if (handle-of? 'shader shader) (tune shader '()) shader)
+  (match (if (handle-of? 'shader shader) (shader->material shader '()) shader)
     (#f (thunk))
-    (($ <tuning> shader uniforms)
+    (($ <material> shader uniforms)
      (%visible-area)                    ;which needs a frame
      (match (program-in (handle-value 'shader shader))
        (#f (thunk))

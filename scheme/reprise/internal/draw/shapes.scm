@@ -1,4 +1,4 @@
-;;; Shapes of one colour.
+;;; Drawing shapes of one colour: rectangles, circles, lines, polygons and 3D boxes.
 
 (define-module (reprise internal draw shapes)
   #:use-module (ice-9 match)

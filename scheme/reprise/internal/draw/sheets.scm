@@ -1,5 +1,6 @@
-;;; Sheets: numbered frames, cut from the pictures in files.  Making one never fails:
-;;; what is missing is reported, and drawn as a placeholder.
+;;; Sprite sheets: numbered frames, cut from picture files.  A sheet is made of strips, each
+;;; of which describes the frames of one file.  Making a sheet never fails: what is missing
+;;; is reported, and drawn as a placeholder.
 
 (define-module (reprise internal draw sheets)
   #:use-module (ice-9 match)
@@ -16,13 +17,13 @@
             report-missed-frame))
 
 (define-record-type <strip>
-  (make-strip file color-key first cut look)
+  (make-strip file color-key first cut layout)
   strip?
   (file strip-file)
   (color-key strip-color-key)
   (first strip-first)
   (cut strip-cut)                       ;a picture's width and height, or #f → areas
-  (look strip-look))                    ;an area's size → (size origin offset)
+  (layout strip-layout))                ;an area's size → (size origin offset)
 
 (define placeholder-size '(16 16))
 (define most-frames (ash 1 20))
@@ -49,11 +50,11 @@ that.  A tile is moved by OFFSET."
                      (map (lambda (x) (list x y across down)) (starts across width)))
                    (starts down height)))
       (_ `((0 0 ,@picture-size)))))
-  (define (look cut-size)
+  (define (layout cut-size)
     (let ((size (or size cut-size)))
       (list size (map (lambda (side share more) (+ (* side share) more)) size anchor origin)
             offset)))
-  (make-strip file color-key first cut look))
+  (make-strip file color-key first cut layout))
 
 (define-record-type <sheet>
   (sheet name handle whole? count frames)
@@ -79,7 +80,8 @@ that.  A tile is moved by OFFSET."
       (fail "~a is ~a by ~a pixels, which is too small for its frames" (strip-file strip)
             (second picture) (third picture)))
     (map (lambda (index area)
-           (cons* index (and picture (car picture)) area ((strip-look strip) (cddr area))))
+           (cons* index (and picture (car picture)) area
+                  ((strip-layout strip) (cddr area))))
          (iota (length areas) (strip-first strip))
          areas)))
 
@@ -108,7 +110,7 @@ frame if its name is that frame's number.  The files are noted for the asset bei
                                     (hash-map->list (lambda (_ value) value) pictures))
                         frames animations
                         (match frames
-                          (((_ _ _ . look) . _) look)
+                          (((_ _ _ . layout) . _) layout)
                           (() (list placeholder-size '(8 8) '(0 0))))
                         smooth?)
            whole? count (map car frames))))

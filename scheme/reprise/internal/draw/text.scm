@@ -1,4 +1,4 @@
-;;; Fonts and text.
+;;; Fonts: `define-font', and measuring and drawing text.
 
 (define-module (reprise internal draw text)
   #:use-module (ice-9 match)
@@ -19,12 +19,12 @@
   (asset font-asset)
   (size font-size))                     ;or #f
 
-(define usual-size 16)
+(define default-size 16)
 
 (define* (font file #:key size (smooth? #t))
   (check-option (or (not size) (and (exact-integer? size) (<= 1 size 400)))
                 #:size "a whole number of pixels up to 400" size)
-  (let ((coarse-size (and (not smooth?) (or size usual-size))))
+  (let ((coarse-size (and (not smooth?) (or size default-size))))
     (make-font (asset (list 'font file coarse-size)
                       (lambda ()
                         (%open-font (and file (require-file "font" file)) coarse-size))
@@ -37,7 +37,7 @@
     #((patterns (name file . options)))
     (asset-form form 'font '(#:size #:smooth?) #'font)))
 
-;; A packed game has its maker's.
+;; The default font.  A packed game carries the one from the machine that packed it.
 (define system-font (font (and pack-folder (in-vicinity pack-folder "engine/font"))))
 
 (define (call-with-font name size proceed)
@@ -46,7 +46,7 @@
     (match (or (asset-value (font-asset font)) (asset-value (font-asset system-font)))
       (#f #f)
       ((handle . own-size)
-       (proceed handle (or size (font-size font) own-size usual-size))))))
+       (proceed handle (or size (font-size font) own-size default-size))))))
 
 (define* (text-size text #:key font size width)
   "Return the width and the height that `draw-text' would give TEXT, as two values."

@@ -3,10 +3,10 @@
 (define-module (reprise internal draw tool-overlay)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base primitives)
-  #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal draw pens)
   #:use-module (reprise internal draw picking)
   #:use-module (reprise internal draw pointer)
+  #:use-module (reprise internal draw renderer)
   #:use-module (reprise internal draw shapes)
   #:use-module (reprise internal draw views)
   #:use-module (reprise internal edit selection)
@@ -22,20 +22,13 @@
            (draw-polygon corners #x101020 #:outline (* 3 (pixel-size)) #:alpha 0.6)
            (draw-polygon corners #xffd84a #:outline (pixel-size)))))
 
-;; Systems and procedures that have failed since the game last ran.
-(define failed '())
-
 (define* (draw-tools! area camera pointer on-fault #:key picking?)
   "In a frame, mark the selected entity and run the tools that are on, in AREA and through
 CAMERA, which may be #f.  POINTER is as (reprise internal draw pointer) has it.  A click
 that no tool takes selects, if PICKING? or a tool has asked about the buttons; and the
 result is true in those cases.  Call ON-FAULT on the fault of whatever fails."
   (define (attempt key thunk)
-    (unless (memq key failed)
-      (call-limited (time-limit) thunk
-                    (lambda (fault)
-                      (set! failed (cons key failed))
-                      (on-fault fault)))))
+    (call-unless-failed (renderer-failed-tools renderer) key on-fault thunk))
   (define systems (filter active? (tool-systems)))
   (define wanted? #f)
   (define (draw)
@@ -44,18 +37,19 @@ result is true in those cases.  Call ON-FAULT on the fault of whatever fails."
                (lambda () (call-at-depth (depth-of (selected-entity)) mark-selection))))
     (for-each (lambda (system) (attempt system (lambda () (run-system! system)))) systems)
     (set! wanted? (or picking? (buttons-wanted?)))
-    (when (and wanted? (click-left-over?))
+    (when (and wanted? (unclaimed-click?))
       (attempt 'pick (lambda () (selected-entity (entity-under-pointer))))))
   (unless (current-fault)
-    (set! failed '()))
+    (hash-clear! (renderer-failed-tools renderer)))
   (when (or picking? (pair? systems) (selected-entity))
     (%with-view area
                 (lambda ()
                   (with-camera camera (call-with-pointer area camera pointer draw)))))
   wanted?)
 
-(define (draw-tools-over-game! sight on-fault)
-  "Draw the tools with the player's mouse, in SIGHT: a list of an area and a camera, or #f."
-  (match (or sight (list (whole-area) #f))
+(define (draw-tools-over-game! viewport on-fault)
+  "Draw the tools with the player's mouse, in VIEWPORT: a list of an area and a camera, or
+#f."
+  (match (or viewport (list (whole-area) #f))
     ((area camera)
      (call-with-mouse (lambda (pointer) (draw-tools! area camera pointer on-fault))))))

@@ -1,28 +1,28 @@
-;;; Views: parts of the picture, each with its camera and its drawing sets.
+;;; Views, as for a split screen or a minimap: `define-view' gives an area of the picture
+;;; its own camera and drawing sets.  Also converting between pixels and the world.
 
 (define-module (reprise internal draw views)
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base primitives)
-  #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal definitions syntax)
   #:use-module (reprise internal draw cameras)
   #:use-module (reprise internal draw pens)
+  #:use-module (reprise internal draw renderer)
   #:use-module (reprise internal draw shaders)
   #:use-module (reprise internal draw shapes)
   #:use-module (reprise internal gameplay sets)
   #:use-module (reprise internal systems systems)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
+  #:re-export (whole-area)
   #:export (define-view
             game-systems
             tool-systems
             view-systems
-            current-area
-            whole-area
             call-in-view
             view-at
             pixel->world
@@ -94,9 +94,6 @@ has `draw', and those that no other has chosen."
                   (or (eq? set 'draw) (not (memq set (chosen-sets)))))))
           (game-systems)))
 
-(define (whole-area)
-  (cons* 0 0 (settings-size (current-settings))))
-
 (define (area-of view)
   (match ((view-area view))
     (#f (whole-area))
@@ -104,9 +101,6 @@ has `draw', and those that no other has chosen."
                 (? positive-number?) (? positive-number?)))
      area)
     (other (check-option #f #:area "a list of an x, a y, a width and a height" other))))
-
-;; The area of the view that is being drawn, or #f.
-(define current-area (make-parameter #f))
 
 (define (call-in-view definition thunk)
   "Have THUNK draw in the view DEFINITION, if that is shown."
@@ -143,7 +137,7 @@ has `draw', and those that no other has chosen."
   (and=> (find (compose covers? definition-value) (reverse (definitions 'view)))
          definition-handle))
 
-(define (call-with-sight object proceed)
+(define (call-with-viewport object proceed)
   "Call PROCEED on the corner, the size and the camera of OBJECT, a view or a camera."
   (receive (area chosen)
       (if (camera? object)
@@ -159,16 +153,16 @@ has `draw', and those that no other has chosen."
   "Return the x and the y of what VIEW, or a camera, shows at the pixel X, Y; and if it has
 depth, the z."
   (check-pixel x y)
-  (call-with-sight view
+  (call-with-viewport view
     (lambda (corner size camera)
-      (let ((point (%unproject (camera-figures camera) size (map - (list x y) corner))))
+      (let ((point (%unproject (camera-parameters camera) size (map - (list x y) corner))))
         (apply values (if (camera-flat? camera) (take point 2) point))))))
 
 (define* (world->pixel view x y #:optional (z 0))
   "Return the x and the y of the pixel at which VIEW, or a camera, shows a point.  Both are
 #f if it is behind the camera."
-  (call-with-sight view
+  (call-with-viewport view
     (lambda (corner size camera)
-      (match (%project (camera-figures camera) size (list x y z))
+      (match (%project (camera-parameters camera) size (list x y z))
         (#f (values #f #f))
         (pixel (apply values (map + pixel corner)))))))

@@ -1,4 +1,4 @@
-;;; The window: opening it, and what it should be like in each frame.
+;;; The window: opening it, showing a frame in it, and saving what is drawn as a PNG.
 
 (define-module (reprise internal draw window)
   #:use-module (reprise internal base effects)
@@ -6,33 +6,33 @@
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal definitions game-options)
+  #:use-module (reprise internal draw renderer)
   #:use-module (reprise internal timeline answers)
   #:export (open-window!
             ensure-window!
             show-frame!
-            show-desk!
+            show-workbench-frame!
             full-screen?
             set-full-screen!
             check-picture-file
             save-frame
             save-picture))
 
-(define wants-full-screen? #f)
-
 (define (full-screen?)
   "Return true if the game has asked for the whole screen."
-  (observing full-screen? wants-full-screen?))
+  (observing full-screen? (renderer-full-screen? renderer)))
 
 (define (set-full-screen! on?)
   "Have the game take the whole screen, or go back to its window."
-  (effect! (lambda () (set! wants-full-screen? (->bool on?)))))
+  (effect! (lambda () (set-renderer-full-screen! renderer (->bool on?)))))
 
 (define (window-spec fine?)
+  "Return the list that tells the primitives what the window should be like."
   (let* ((settings (current-settings))
          (whole? (eq? (settings-scaling settings) 'pixels)))
     `(,(settings-title settings) ,@(settings-size settings)
       ,whole? ,(and whole? (not fine?))
-      ,wants-full-screen? ,(settings-cursor? settings) #f)))
+      ,(renderer-full-screen? renderer) ,(settings-cursor? settings) #f)))
 
 (define (open-window! off-screen?)
   "Open the window, and return true if it is on a screen."
@@ -43,14 +43,15 @@
     (open-window! #t)))
 
 (define* (show-frame! thunk #:key fine?)
-  "Show what THUNK draws, with every dot of the display if FINE?, and return the number of
-draw calls that it took."
+  "Show what THUNK draws, and return the number of draw calls that it took.  If FINE?, draw
+at the display's resolution even in a game of big pixels."
   (%draw-frame (window-spec fine?) (lambda () (with-phase 'draw (thunk)))))
 
-(define (show-desk! thunk)
-  "Like `show-frame!', but THUNK has all of a window for tools, and may change the world."
+(define (show-workbench-frame! thunk)
+  "Like `show-frame!', but THUNK has the whole window, at the display's resolution, and may
+change the world."
   (let ((title (settings-title (current-settings))))
-    (%draw-frame (list title 1280 720 #f #f wants-full-screen? #t #t) thunk)))
+    (%draw-frame (list title 1280 720 #f #f (renderer-full-screen? renderer) #t #t) thunk)))
 
 (define (check-picture-file file)
   (check-replaceable file "a PNG" (lambda (file) (file-starts-with? file "\x89PNG"))))

@@ -1,7 +1,7 @@
-;;; Actions: names for what the player means, over keys and buttons.
+;;; Input actions: names such as `jump', bound to keys, buttons and axes.
 ;;;
-;;; Bindings are data, written as they stand in `define-action'.  A definition has
-;;; the first ones, and the world any that have taken their place.
+;;; Bindings are data, written as they stand in `define-action'.  The definition has the
+;;; default bindings, and the world has any that `rebind-action!' has put in their place.
 
 (define-module (reprise internal input actions)
   #:use-module (ice-9 match)
@@ -27,7 +27,7 @@
 
 ;;; Bindings.
 
-(define (checked control)
+(define (checked-control control)
   (cond ((or (key? control) (memq control buttons)) control)
         ((memq control '(pad-left-x pad-left-y pad-right-x pad-right-y))
          (fail "`~a' is an axis; put #:axis before it" control))
@@ -36,20 +36,20 @@
 
 (define (directions bindings)
   "Return a pair of the negative and the positive controls of BINDINGS."
-  (define (listed names) (if (list? names) names (list names)))
-  (define (ends side axes) (filter-map (compose side axis-ends) (listed axes)))
+  (define (as-list names) (if (list? names) names (list names)))
+  (define (ends side axes) (filter-map (compose side axis-ends) (as-list axes)))
   (let loop ((bindings bindings) (negative '()) (positive '()))
     (match bindings
       (() (cons negative positive))
       ((#:negative names . rest)
-       (loop rest (append (map checked (listed names)) negative) positive))
+       (loop rest (append (map checked-control (as-list names)) negative) positive))
       ((#:positive names . rest)
-       (loop rest negative (append (map checked (listed names)) positive)))
+       (loop rest negative (append (map checked-control (as-list names)) positive)))
       ((#:axis axes . rest)
        (loop rest (append (ends first axes) negative) (append (ends second axes) positive)))
       (((? keyword? keyword) . _)
        (fail "expected #:negative, #:positive or #:axis, and then names, at ~s" keyword))
-      ((name . rest) (loop rest negative (cons (checked name) positive))))))
+      ((name . rest) (loop rest negative (cons (checked-control name) positive))))))
 
 (define (make-action bindings)
   (cons bindings (directions bindings)))
@@ -103,8 +103,9 @@
 ;;; Reading.
 
 (define (player-controls definition changes player)
-  "Return a pair of the negative and the positive controls of DEFINITION, after CHANGES,
-for PLAYER or for anyone.  Keys that are bound for everyone are the first player's."
+  "Return a pair of the negative and the positive controls of the action DEFINITION, for
+PLAYER or for anyone.  CHANGES are its `rebindings'.  Keys that are bound for everyone count
+as the first player's."
   (match (assv-ref changes player)
     (#f (match (or (and=> (assv-ref changes 0) directions)
                    (cdr (definition-value definition)))
@@ -132,24 +133,24 @@ ACTION.  If PLAYER is #f and players have bindings of their own, COMBINE their r
           ((every (compose zero? car) changes) (read-for #f))
           (else (reduce combine #f (map read-for (iota %most-players 1)))))))
 
-(define (any-listed? ledger action player)
+(define (any-control-in? ledger action player)
   (read-action action player
                (lambda (player negative positive)
-                 (define (on? control) (listed? ledger control player))
+                 (define (on? control) (input-flag ledger control player))
                  (or (any on? positive) (any on? negative)))
                (lambda (a b) (or a b))))
 
 (define* (action-down? action #:optional player)
   "Return true if any control of ACTION is held in this tick, by PLAYER or by anyone."
-  (any-listed? %keys-down action player))
+  (any-control-in? %keys-down action player))
 
 (define* (action-pressed? action #:optional player)
   "Return true if any control of ACTION went down for this tick."
-  (any-listed? %keys-pressed action player))
+  (any-control-in? %keys-pressed action player))
 
 (define* (action-released? action #:optional player)
   "Return true if a control of ACTION came up for this tick, and none is held."
-  (and (any-listed? %keys-released action player)
+  (and (any-control-in? %keys-released action player)
        (not (action-down? action player))))
 
 (define* (action-value action #:optional player)

@@ -1,5 +1,5 @@
-;;; Gamepads, as a tick sees them.  Each end of an axis is also a button, so that
-;;; a stick can work a menu and a trigger can fire.
+;;; Reading gamepads in a tick, simulating them from code, and rumble.  Each end of an axis
+;;; is also a button, so that a stick can work a menu and a trigger can fire.
 
 (define-module (reprise internal input gamepads)
   #:use-module (ice-9 match)
@@ -38,12 +38,12 @@
     (pad-right-trigger #f pad-right-trigger)))
 
 ;; Each of those buttons, with its axis and its sign.
-(define ends
+(define axis-buttons
   (filter car (append-map (match-lambda
                             ((axis low high) `((,low ,axis -1) (,high ,axis 1))))
                           axes)))
 
-(define buttons (append (%button-names) (map car ends)))
+(define buttons (append (%button-names) (map car axis-buttons)))
 
 (define (checked button)
   (if (memq button buttons)
@@ -65,22 +65,22 @@
 (define* (button-down? button #:optional player)
   "Return true if BUTTON, a symbol such as `pad-a', is held in this tick."
   (note-read! (list 'button button player))
-  (listed? %keys-down (checked button) (and=> player check-player)))
+  (input-flag %keys-down (checked button) (and=> player check-player)))
 
 (define* (button-pressed? button #:optional player)
   "Return true if BUTTON went down for this tick."
   (note-read! (list 'button button player))
-  (listed? %keys-pressed (checked button) (and=> player check-player)))
+  (input-flag %keys-pressed (checked button) (and=> player check-player)))
 
 (define* (button-released? button #:optional player)
   "Return true if BUTTON came up for this tick."
   (note-read! (list 'button button player))
-  (listed? %keys-released (checked button) (and=> player check-player)))
+  (input-flag %keys-released (checked button) (and=> player check-player)))
 
 (define* (pad-connected? #:optional player)
   "Return true if PLAYER's pad is plugged in."
   (note-read! (list 'button 'pad-start player)) ;pressing any plugs it in
-  (listed? %pads 'connected (and=> player check-player)))
+  (input-flag %pads 'connected (and=> player check-player)))
 
 (define* (axis-value axis #:optional player)
   "Return where AXIS is in this tick: from -1 to 1, or for a trigger from 0 to 1."
@@ -97,18 +97,19 @@
 
 (define (button-value name player)
   "Return how far the key or button NAME is pushed, from 0 to 1."
-  (let ((tilt (match (assq-ref ends name)
+  (let ((tilt (match (assq-ref axis-buttons name)
                 ((axis sign) (* sign (axis-position axis player)))
                 (#f 0.0))))
     (cond ((> tilt 0) tilt)
-          ((listed? %keys-down name player) 1.0)
+          ((input-flag %keys-down name player) 1.0)
           (else 0.0))))
 
-;;; Sending.
+;;; Simulating.
 
 (define (end-inputs axis player value held?)
-  "Return an alist of the inputs that PLAYER's buttons at the ends of AXIS have when it
-is at VALUE.  One whose name is HELD? holds on a little longer, so that it cannot flutter."
+  "Return an alist of the inputs for PLAYER's buttons at the ends of AXIS, when that is at
+VALUE.  A button whose name satisfies HELD? has a lower threshold, so that it cannot
+flutter."
   (filter-map (lambda (button sign)
                 (let ((name (list 'button button player)))
                   (and button (cons name (>= (* sign value) (if (held? name) 0.4 0.5))))))

@@ -1,4 +1,5 @@
-;;; Watching which inputs a game reads.  A read is one of
+;;; Tracing which inputs a game reads, so that `reprise explore' knows which are worth
+;;; trying.  A read is one of
 ;;;
 ;;;   KEY, mouse, wheel, text      (button NAME PLAYER)      (action NAME PLAYER)
 ;;;   any-key                      (axis NAME PLAYER)
@@ -9,7 +10,7 @@
   #:export (note-read!
             call-noting-reads))
 
-;; The reads so far, the latest first; or #f if nobody is watching.
+;; The reads so far, the latest first; or #f if they are not being traced.
 (define %reads (make-fluid #f))
 
 (define-syntax-rule (note-read! expression)

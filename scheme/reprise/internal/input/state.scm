@@ -1,16 +1,17 @@
-;;; Input as a tick sees it, and the keyboard and the mouse.  An input has a name
-;;; and a value:
+;;; The state of the input, as the world stores it; and reading and simulating the keyboard
+;;; and the mouse.  An input has a name and a value:
 ;;;
-;;;   KEY                    #t, #f, or `held' if it went down in some other time
+;;;   KEY                    #t, #f, or `held': down, but not counted as a new press
 ;;;   (button NAME PLAYER)   the same
 ;;;   (axis NAME PLAYER)     a float
 ;;;   (pad PLAYER)           whether it is plugged in
 ;;;   mouse, wheel           (X Y)
 ;;;   text                   a string
 ;;;
-;;; The ledgers of keys have #t for a key, and a list of players for a button.
-;;; That of pads has a list of players for `connected', and for an axis an alist
-;;; from players to values.  What passes with the tick is kept as it came.
+;;; The ledgers `%keys-down', `%keys-pressed' and `%keys-released' have #t for a key, and a
+;;; list of players for a button.  `%pads' has a list of players for `connected', and for an
+;;; axis an alist from players to values.  `%passing-input' has what lasts for only one
+;;; tick, in the order that it came: the wheel, text and key repeats.
 
 (define-module (reprise internal input state)
   #:use-module (ice-9 match)
@@ -40,7 +41,7 @@
             typed-text
             type-text!
             pressed-controls
-            listed?
+            input-flag
             axis-values
             input-value
             held-inputs
@@ -54,7 +55,7 @@
       (submit! (list 'input name value)))
   *unspecified*)
 
-(define (passing name)
+(define (values-this-tick name)
   "Return the values that the input NAME has had in this tick."
   (map cdr (%ledger-entries %passing-input name)))
 
@@ -69,7 +70,7 @@
   (hashq-ref keys object))
 
 (define (key-suggestion name names)
-  "Like `suggestion', but know what else keys are called, which spelling would not find."
+  "Like `suggestion', but also know the other common names of keys, such as `enter'."
   (define (offer key) (suggestion key (list key)))
   (match name
     ('enter (offer 'return))
@@ -107,7 +108,7 @@
 
 (define (key-typed? key)
   "Return true if KEY went down for this tick, or repeated while text input is on."
-  (or (key-pressed? key) (pair? (passing key))))
+  (or (key-pressed? key) (pair? (values-this-tick key))))
 
 (define (press-key! key)
   "Press KEY for the next tick, and hold it until `release-key!'."
@@ -142,7 +143,7 @@
   "Return how many notches the wheel has turned for this tick, as two values: to the
 right, and away from the player."
   (note-read! 'wheel)
-  (apply values (apply map + '(0.0 0.0) (passing 'wheel))))
+  (apply values (apply map + '(0.0 0.0) (values-this-tick 'wheel))))
 
 (define (move-wheel! x y)
   "Turn the wheel by X and Y for the next tick."
@@ -169,7 +170,7 @@ right, and away from the player."
 (define (typed-text)
   "Return the string that was typed for this tick."
   (note-read! 'text)
-  (string-concatenate (passing 'text)))
+  (string-concatenate (values-this-tick 'text)))
 
 (define (type-text! text)
   "Type the string TEXT for the next tick."
@@ -179,14 +180,14 @@ right, and away from the player."
 
 ;;; The state of every input.
 
-(define (listed? ledger name player)
+(define (input-flag ledger name player)
   "Return true if LEDGER has NAME for PLAYER, or if that is #f, for anyone."
   (match (%ledger-ref ledger name)
     ((? pair? players) (or (not player) (->bool (memv player players))))
     (state state)))
 
-(define (list! ledger name player on?)
-  "Make `listed?' give ON?.  PLAYER is #f for a key."
+(define (set-input-flag! ledger name player on?)
+  "Make `input-flag' give ON?.  PLAYER is #f for a key."
   (%ledger-put! ledger name
                 (if player
                     (let ((others (delv player (or (%ledger-ref ledger name) '()))))
@@ -200,11 +201,11 @@ right, and away from the player."
   (or (%ledger-ref %pads axis) '()))
 
 (define (input-value name)
-  "Return the value that the input NAME, one that lasts, has in the world."
+  "Return the value that the input NAME has in the world.  It is not the wheel or text."
   (match name
     ('mouse (or (%ledger-ref %mouse 'position) '(0 0)))
-    (('pad player) (listed? %pads 'connected player))
-    (('button button player) (listed? %keys-down button player))
+    (('pad player) (input-flag %pads 'connected player))
+    (('button button player) (input-flag %keys-down button player))
     (('axis axis player) (or (assv-ref (axis-values axis) player) 0.0))
     (key (%ledger-ref %keys-down key))))
 
@@ -222,18 +223,18 @@ right, and away from the player."
                          (map (lambda (player) (list 'axis axis player)) players)))
                       (%ledger-entries %pads #f))))
 
-;;; Taking input.
+;;; Applying the queued input, as a tick begins.
 
-(define (take-press! name player state)
-  (match (cons (listed? %keys-down name player) state)
-    ((#f . #t) (list! %keys-pressed name player #t))
-    ((#t . #f) (list! %keys-released name player #t))
+(define (apply-press! name player state)
+  (match (cons (input-flag %keys-down name player) state)
+    ((#f . #t) (set-input-flag! %keys-pressed name player #t))
+    ((#t . #f) (set-input-flag! %keys-released name player #t))
     ((#t . #t) (when (and (not player) (text-input?))
                  (%ledger-append! %passing-input name #t)))
     (_ #t))
-  (list! %keys-down name player (->bool state)))
+  (set-input-flag! %keys-down name player (->bool state)))
 
-(define (take-axis! axis player value)
+(define (apply-axis! axis player value)
   (let ((others (alist-delete player (axis-values axis))))
     (%ledger-put! %pads axis
                   (if (zero? value)
@@ -244,14 +245,14 @@ right, and away from the player."
 (define (unplug! player)
   (for-each (match-lambda
               (('button button (? (lambda (owner) (= owner player))))
-               (take-press! button player #f))
-              (('axis axis _) (take-axis! axis player 0.0))
+               (apply-press! button player #f))
+              (('axis axis _) (apply-axis! axis player 0.0))
               (_ #t))
             (held-inputs))
-  (list! %pads 'connected player #f))
+  (set-input-flag! %pads 'connected player #f))
 
-(define (take! name value)
-  (define (plug-in! player) (list! %pads 'connected player #t))
+(define (apply-input! name value)
+  (define (plug-in! player) (set-input-flag! %pads 'connected player #t))
   (match name
     ('mouse (%ledger-put! %mouse 'position value))
     ('wheel (%ledger-append! %passing-input name value))
@@ -260,17 +261,17 @@ right, and away from the player."
     (('pad player) (if value (plug-in! player) (unplug! player)))
     (('button button player)
      (when value (plug-in! player))
-     (take-press! button player value))
+     (apply-press! button player value))
     (('axis axis player)
      (unless (zero? value) (plug-in! player))
-     (take-axis! axis player value))
-    (key (take-press! key #f value))))
+     (apply-axis! axis player value))
+    (key (apply-press! key #f value))))
 
 (define (take-input!)
   "Make the input that is queued that of the tick now beginning."
   (%ledger-trim! %keys-pressed 0)
   (%ledger-trim! %keys-released 0)
   (%ledger-trim! %passing-input 0)
-  (for-each (match-lambda ((name . value) (take! name value)))
+  (for-each (match-lambda ((name . value) (apply-input! name value)))
             (%ledger-entries %queued-input #f))
   (%ledger-trim! %queued-input 0))

@@ -1,5 +1,6 @@
-;;; The files of the game that is loaded, for its pack.  They keep their places relative to
-;;; one another, so the names that they have for each other hold.
+;;; Finding the files of the loaded game, and copying them into its pack: the folder that
+;;; `reprise pack' makes.  They keep their relative positions, so the names by which they
+;;; refer to each other still work.
 
 (define-module (reprise internal pack game)
   #:use-module (ice-9 match)
@@ -43,7 +44,7 @@
   (and=> (file-module-name file)
          (lambda (name) (and=> (find (has? name) %load-path) canonicalize-path))))
 
-(define (plain-name file)
+(define (resolved-name file)
   (in-vicinity (canonicalize-path (dirname file)) (basename file)))
 
 (define (data-files)
@@ -56,12 +57,12 @@
        #f)
       ((_ . (? file-exists? file)) file)
       ((_ . file) (fail "the game names the file ~a, which does not exist" file))))
-  (map plain-name
+  (map resolved-name
        (append (filter-map to-pack (named-files))
                (filter file-exists? (append (map car (asset-signatures))
                                             (filter-map level-file (open-levels)))))))
 
-(define (with-needs files)
+(define (with-map-dependencies files)
   "Return FILES, and those that the Tiled maps among them need, wherever those are."
   (define (map? file)
     (and (map-file? file)
@@ -69,7 +70,7 @@
              (member file (map level-file (open-levels))))))
   (define (needs file)
     (catch 'reprise-error
-      (lambda () (map plain-name (filter file-exists? (files-of-map file))))
+      (lambda () (map resolved-name (filter file-exists? (files-of-map file))))
       (lambda (_ message)
         (warn-user "~a; what that map needs is not packed" message)
         '())))
@@ -83,7 +84,7 @@ Return the names from there of MAIN and of the folders of its load path."
          (folders (if (string=? (basename main) "main.scm")
                       (cons (dirname main) extras)
                       extras))
-         (files (with-needs
+         (files (with-map-dependencies
                  (append modules (data-files) (append-map folder-files folders))))
          ;; The game is known by the name of its folder, so that goes too.
          (top (common-folder `(,(dirname (dirname main)) ,@path ,@(map dirname files)))))

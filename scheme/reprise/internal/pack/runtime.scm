@@ -1,5 +1,5 @@
-;;; What a packed game needs of the engine and of this machine: the program, Guile's modules
-;;; and ours, libraries, the usual font, and their licences.
+;;; Copying into a pack what the game needs of the engine and of this machine: the program,
+;;; Guile's modules and ours, shared libraries, the default font, and their licences.
 
 (define-module (reprise internal pack runtime)
   #:use-module (ice-9 match)
@@ -43,13 +43,15 @@ engine's."
 
 ;;; Libraries.
 
-;; The C library goes with the machine's loader, and OpenGL's with its graphics driver.
+;; These are never packed: the C library must match the player's loader, and OpenGL the
+;; player's graphics driver.
 (define host-libraries
   '("libc." "libm." "libdl." "libpthread." "librt." "libresolv." "ld-linux"
     "libGL." "libGLX." "libGLdispatch." "libOpenGL." "libEGL."))
 
-;; The game was made with these.  Any other might be shared with a driver that is newer than
-;; our copy, so it is a spare, for a machine that has none.
+;; The pack always uses its own copies of these, which the game was made with.  Any other
+;; library might be shared with a driver that is newer than our copy, so it is packed as a
+;; spare, used only on a machine that has none.
 (define own-libraries
   '("libguile" "libgc." "libSDL" "libGLEW" "libopenal" "libsndfile" "libstb"
     "libgdk_pixbuf"))

@@ -1,4 +1,4 @@
-;;; Files and folders, as packing handles them.
+;;; Helpers for packing: walking and copying trees of files, and running other programs.
 
 (define-module (reprise internal pack tree)
   #:use-module (ice-9 ftw)

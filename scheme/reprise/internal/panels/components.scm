@@ -1,9 +1,11 @@
-;;; The fields of a component or a resource, with their types and defaults.
+;;; The Components panel: editing the fields of a component or a resource, with their types
+;;; and defaults.
 
 (define-module (reprise internal panels components)
   #:use-module (ice-9 match)
   #:use-module (reprise)
   #:use-module (reprise inspect)
+  #:use-module (reprise internal panels colors)
   #:use-module (reprise internal panels source-editing)
   #:use-module (reprise source)
   #:use-module (reprise ui))
@@ -21,15 +23,15 @@
       '(("Field" 88) ("Type" 64) ("Default" 64) ("" 20) ("Now" 76))
       '(("Field" 120) ("Type" 70) ("Default" 104) ("" 20))))
 
-(define (show-present resource name type)
+(define (show-current-value resource name type)
   (match (field-box 'now type (resource-ref resource name))
     ((value) (resource-set! resource name value))
     (#f #t)))
 
-(define (show-cell owner field column complaint)
+(define (show-cell owner field column last-error)
   (match-let (((name type default) field))
     (define (revise! aspect value)
-      (attempt complaint (revise-field! owner name aspect value)))
+      (attempt last-error (revise-field! owner name aspect value)))
     (match (if (or (source-text owner) (= column 4)) column 'fixed)
       ('fixed (when (< column 3)
                 (label (list-ref field column))))
@@ -40,8 +42,8 @@
                 (match-lambda ((value) (revise! 'default value)))))
       (3 (with-popup ('remove (button "×"))
            (when (selectable "Remove the field, and its values")
-             (attempt complaint (remove-field! owner name)))))
-      (4 (show-present owner name type)))))
+             (attempt last-error (remove-field! owner name)))))
+      (4 (show-current-value owner name type)))))
 
 (define (with-name text proceed)
   "Call PROCEED on the words of TEXT, joined as a symbol, unless there are none."
@@ -50,8 +52,8 @@
     (words (proceed (string->symbol (string-join words "-"))))))
 
 (define-panel components ((chosen #f) (new-name "") (new-type 'f64)
-                          (complaint (make-complaint)))
-  (define owner (choose-definition chosen (owners) complaint))
+                          (last-error (make-error-box)))
+  (define owner (choose-definition chosen (owners) last-error))
   (define (show-new-field column)
     (match column
       (0 (set! new-name (or (text-box 'new-field new-name #:hint "new field" #:live? #t)
@@ -60,13 +62,13 @@
       (2 (when (and (button "Add")
                     (with-name new-name
                                (lambda (name)
-                                 (attempt complaint (add-field! owner name new-type)))))
+                                 (attempt last-error (add-field! owner name new-type)))))
            (set! new-name "")))
       (_ #t)))
   (cond (owner
          (set! chosen (definition-name owner))
-         (source-buttons owner complaint)
-         (source-status owner (owners) complaint)
+         (source-buttons owner last-error)
+         (source-status owner (owners) last-error)
          (let* ((fields (fields-of owner))
                 (count (vector-length fields)))
            (table (definition-kind owner) (columns owner)
@@ -75,5 +77,5 @@
                     (cond ((= row count) (show-new-field column))
                           ;; A change just above may have taken fields away.
                           ((eq? fields (fields-of owner))
-                           (show-cell owner (vector-ref fields row) column complaint)))))))
+                           (show-cell owner (vector-ref fields row) column last-error)))))))
         (else (label "The game has no components." #:color dim))))

@@ -1,4 +1,5 @@
-;;; The entity filter: a query, a live table of what matches it, and the selected entity.
+;;; The Entities panel: a query, a live table of the entities that match it, and the fields
+;;; of the selected one.
 
 (define-module (reprise internal panels entities)
   #:use-module (ice-9 match)
@@ -6,25 +7,25 @@
   #:use-module (reprise)
   #:use-module (reprise draw)
   #:use-module (reprise inspect)
+  #:use-module (reprise internal panels colors)
   #:use-module (reprise tools)
   #:use-module (reprise ui)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9))
 
-(define dim #x9a98b0)
-(define fleeting #xffb35c)              ;for what cannot persist
+(define transient #xffb35c)             ;for entities whose edits cannot persist
 
 ;;; Queries.
 
 (define-record-type <filter>
-  (make-filter id with without columns headings complaint)
+  (make-filter id with without columns headings message)
   filter?
   (id filter-id)                        ;of its table
   (with filter-with)
   (without filter-without)
   (columns filter-columns)              ;a vector of (component field type)
   (headings filter-headings)
-  (complaint filter-complaint))
+  (message filter-error))               ;why the query is wrong, or #f
 
 (define most-columns 62)
 
@@ -51,11 +52,11 @@
     (let ((found (definition-named name)))
       (if (and found (eq? (definition-kind found) 'component))
           found
-          (throw 'complaint (simple-format #f "There is no component `~a'." name)))))
+          (throw 'bad-query (simple-format #f "There is no component `~a'." name)))))
   (define (read-all port)
     (unfold eof-object? identity (lambda (_) (read port)) (read port)))
   (define terms (false-if-exception (call-with-input-string text read-all)))
-  (catch 'complaint
+  (catch 'bad-query
     (lambda ()
       (let loop ((terms terms) (with '()) (without '()))
         (match terms
@@ -64,8 +65,8 @@
            (loop rest with (cons (component name) without)))
           (((or (? symbol? name) ((? symbol?) (? symbol? name))) . rest)
            (loop rest (lset-adjoin eq? with (component name)) without))
-          (_ (throw 'complaint "A query is components, and (not component).")))))
-    (lambda (_ complaint) (make-filter "" '() '() #() '() complaint))))
+          (_ (throw 'bad-query "A query is components, and (not component).")))))
+    (lambda (_ message) (make-filter "" '() '() #() '() message))))
 
 (define (first-query)
   "Return \"position\" if anything has one, or else the name of the commonest component."
@@ -81,12 +82,12 @@
 
 ;;; Cells.
 
-(define (tell-number entity)
+(define (show-id-tooltip entity)
   (when (widget-hovered?)
     (tooltip (simple-format #f "At the REPL, this is ~a" entity))))
 
 (define (entity-color entity)
-  (and (not (persistable? entity)) fleeting))
+  (and (not (persistable? entity)) transient))
 
 (define (show-field entity component field type color)
   (if (eq? type 'grid)
@@ -117,7 +118,7 @@
              (when (selectable (entity-label entity) #:color color
                                #:selected? (eqv? entity (selected-entity)))
                (selected-entity entity))
-             (tell-number entity))
+             (show-id-tooltip entity))
             (else (match (vector-ref columns (- column 1))
                     ((component field type)
                      (with-id column
@@ -161,7 +162,7 @@
 (define (show-entity entity)
   (let ((color (entity-color entity)))
     (label (entity-label entity) #:color color)
-    (tell-number entity)
+    (show-id-tooltip entity)
     (show-commands entity)
     (show-fields entity color)))
 
@@ -230,12 +231,12 @@
     (when (checkbox "Connections" connected?)
       (set! connected? (not connected?)))
     (same-line)
-    (label (if (filter-complaint parsed) "" (string-append (number->string count) " found"))
+    (label (if (filter-error parsed) "" (string-append (number->string count) " found"))
            #:color dim)
     (tooltip "What is orange is not in the level, so edits of it cannot persist.")
     (with-region ('table #:height (if selected (receive (_ down) (room) (* down 0.45)) 0))
-      (if (filter-complaint parsed)
-          (label (filter-complaint parsed) #:color fleeting #:wrap? #t)
+      (if (filter-error parsed)
+          (label (filter-error parsed) #:color transient #:wrap? #t)
           (show-table parsed count)))
     (when selected
       (show-entity selected))))

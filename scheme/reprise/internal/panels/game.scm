@@ -1,4 +1,4 @@
-;;; The game, as its player sees it.
+;;; The Game panel: the game as its player sees it.
 
 (define-module (reprise internal panels game)
   #:use-module (reprise ui))

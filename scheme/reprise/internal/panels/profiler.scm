@@ -32,7 +32,7 @@
         ((< bytes 1e6) (string-append (decimal (/ bytes 1e3) 1) " k"))
         (else (string-append (decimal (/ bytes 1e6) 1) " M"))))
 
-;;; A report has all that is shown, ready made.  A new one is made a few times a second.
+;;; A report has all that the panel shows, worked out ahead, a few times a second.
 
 (define-record-type <report>
   (make-report frames picked total legend peak curves rows)
@@ -165,7 +165,7 @@
               (label (list-ref texts column) #:color (and (= column 0) color)))))))
 
 (define-panel profiler ((report (report-on '() #f)) (held #f)
-                        (due? (make-pacer frames-between-reports)))
+                        (due? (make-throttle frames-between-reports)))
   (define frames (recent-frames))
   (define (hold! picked)
     (set! report (report-on (report-frames report) picked))

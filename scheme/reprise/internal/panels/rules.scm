@@ -5,20 +5,19 @@
   #:use-module (ice-9 receive)
   #:use-module (reprise)
   #:use-module (reprise inspect)
+  #:use-module (reprise internal panels colors)
   #:use-module (reprise internal panels throttle)
   #:use-module (reprise monitor)
   #:use-module (reprise profile)
   #:use-module (reprise ui)
   #:use-module (srfi srfi-1))
 
-(define dim #x9a98b0)
-
 ;; A rule may have thousands of matches waiting, so they are not counted in every frame.
 (define frames-between-counts 15)
 
-(define (census)
-  "Return a vector with a list of each rule, its violations, the deadlines of its waiting
-matches, and its place."
+(define (rule-rows)
+  "Return a vector with a list for each rule: the rule, its number of violations, the
+deadlines of its waiting matches, and where it runs."
   (list->vector
    (map (lambda (rule)
           (list rule (violation-count rule) (waiting-matches rule) (rule-place rule)))
@@ -31,7 +30,7 @@ matches, and its place."
     (and=> (definition-documentation rule) tooltip)))
 
 (define (show-place place)
-  "Stand in for a count that only PLACE has."
+  "Show PLACE, where a rule runs, instead of a count that is known only there."
   (label (if (eq? place 'replay) "left out" place) #:color dim)
   (when (widget-hovered?)
     (tooltip (if (eq? place 'replay)
@@ -51,7 +50,7 @@ matches, and its place."
               (case column
                 ((0) (show-switch rule))
                 ((1) (if (memq place '(tick thread))
-                         (label count #:color (if (= count 0) dim #xff8090))
+                         (label count #:color (if (= count 0) dim alert))
                          (show-place place)))
                 ((2) (if (eq? place 'tick) (show-waiting deadlines) (show-place place)))))))
          #:height height))
@@ -90,11 +89,11 @@ matches, and its place."
     (save-recording (violation-clip violation) file)
     (string-append "Saved " file)))
 
-(define-panel rules ((edition #f) (due? (make-pacer frames-between-counts)) (rows #())
+(define-panel rules ((edition #f) (due? (make-throttle frames-between-counts)) (rows #())
                      (listed #()) (marks #f) (counts '()) (chosen #f) (details '()))
   (define (refresh!)
     (set! edition (definitions-edition))
-    (set! rows (census))
+    (set! rows (rule-rows))
     (let ((new-marks (timeline-marks 'violation))
           (new-counts (map second (vector->list rows))))
       (unless (and (eq? marks new-marks) (equal? counts new-counts))

@@ -1,26 +1,22 @@
-;;; What the panels that change definitions have in common.
+;;; Widgets and helpers for the panels that edit the source of definitions: Components,
+;;; Systems and Templates.
 
 (define-module (reprise internal panels source-editing)
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
   #:use-module (reprise inspect)
+  #:use-module (reprise internal panels colors)
   #:use-module (reprise source)
   #:use-module (reprise ui)
   #:use-module (srfi srfi-1)
-  #:export (dim
-            accent
-            define-cached
+  #:export (define-cached
             source-text
-            make-complaint
+            make-error-box
             attempt
             choose-definition
             source-buttons
             source-status
             field-box))
-
-(define dim #x9a98b0)
-(define accent #xffd070)
-(define alarm #xff8090)
 
 (define (cached compute)
   (let ((table (make-hash-table)) (edition #f))
@@ -33,25 +29,25 @@
                  (hashq-set! table key (list (apply compute arguments)))))))))
 
 (define-syntax-rule (define-cached (name . parameters) body ...)
-  "Define a procedure of at most one argument, whose results last as the definitions do."
+  "Define a procedure of at most one argument, cached until any definition changes."
   (define name (cached (lambda parameters body ...))))
 
 (define-cached (source-text definition)
   (receive (text reason) (definition-source definition)
     text))
 
-;;; A complaint holds the message of the last change that was tried, if that failed.
+;;; An error box holds the message of the last change that was tried, if that failed.
 
-(define (make-complaint)
+(define (make-error-box)
   (make-variable #f))
 
-(define-syntax-rule (attempt complaint body ...)
-  "Evaluate BODY and return true; or keep its error in COMPLAINT, and return #f."
+(define-syntax-rule (attempt last-error body ...)
+  "Evaluate BODY and return true; or keep its error in LAST-ERROR, and return #f."
   (catch 'reprise-error
-    (lambda () body ... (variable-set! complaint #f) #t)
-    (lambda (_ message) (variable-set! complaint message) #f)))
+    (lambda () body ... (variable-set! last-error #f) #t)
+    (lambda (_ message) (variable-set! last-error message) #f)))
 
-(define (choose-definition name candidates complaint)
+(define (choose-definition name candidates last-error)
   "Show a choice among the definitions CANDIDATES.  Return the one that the user has just
 chosen, or else the one with NAME, or the game's first; or #f if there are none."
   (let ((current (match (memq (definition-named name) candidates)
@@ -63,33 +59,33 @@ chosen, or else the one with NAME, or the game's first; or #f if there are none.
                         (lambda () (map definition-name candidates)))
            (#f (and=> (definition-documentation current) tooltip)
                current)
-           (chosen (variable-set! complaint #f)
+           (chosen (variable-set! last-error #f)
                    (definition-named chosen))))))
 
-(define (source-buttons definition complaint)
+(define (source-buttons definition last-error)
   "Show, after the last widget, the buttons that concern DEFINITION's file."
   (define (command text procedure hint selected?)
     (same-line)
     (when (button text #:selected? selected?)
-      (attempt complaint (procedure definition)))
+      (attempt last-error (procedure definition)))
     (tooltip hint))
   (command "Open" open-in-editor "Open the source in your editor" #f)
   (when (definition-unsaved? definition)
     (command "Save" save-definition! "Write the change to its file" #t)
     (command "Revert" revert-definition! "Go back to what the file has" #f)))
 
-(define-cached (whereabouts definition)
+(define-cached (source-location definition)
   (receive (text reason) (definition-source definition)
     (or reason
         (match (definition-place definition)
           ((file line) (simple-format #f "~a:~a" (basename file) line))))))
 
-(define (source-status definition candidates complaint)
-  "Show COMPLAINT; or which of CANDIDATES are unsaved; or where DEFINITION comes from."
-  (match (or (variable-ref complaint) (filter definition-unsaved? candidates))
-    ((? string? message) (label message #:color alarm #:wrap? #t))
+(define (source-status definition candidates last-error)
+  "Show LAST-ERROR; or which of CANDIDATES are unsaved; or where DEFINITION comes from."
+  (match (or (variable-ref last-error) (filter definition-unsaved? candidates))
+    ((? string? message) (label message #:color alert #:wrap? #t))
     (() (when definition
-          (label (whereabouts definition) #:color dim #:wrap? #t)))
+          (label (source-location definition) #:color dim #:wrap? #t)))
     (unsaved
      (let ((names (map (compose symbol->string definition-name) unsaved)))
        (label (string-append "Unsaved: " (string-join names ", "))

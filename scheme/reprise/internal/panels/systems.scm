@@ -1,10 +1,12 @@
-;;; The systems in running order, with their switches, and the source of one.
+;;; The Systems panel: the systems in running order, with their switches, and the source of
+;;; the chosen one.
 
 (define-module (reprise internal panels systems)
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
   #:use-module (reprise)
   #:use-module (reprise inspect)
+  #:use-module (reprise internal panels colors)
   #:use-module (reprise internal panels source-editing)
   #:use-module (reprise source)
   #:use-module (reprise ui)
@@ -91,43 +93,43 @@
   (with-region ('source)
     (fold show-line (second (definition-place system)) (lines-of system))))
 
-(define (show-editor system text complaint)
+(define (show-editor system text last-error)
   "Show TEXT, which is to become the source of SYSTEM.  Return it as it is now, or #f
 once it has been applied or given up."
   (let* ((applied? (and (button "Apply" #:selected? #t)
-                        (attempt complaint (revise-definition! system text))))
+                        (attempt last-error (revise-definition! system text))))
          (cancelled? (begin (same-line) (button "Cancel"))))
     (when cancelled?
-      (variable-set! complaint #f))
-    (source-status system (all-systems) complaint)
+      (variable-set! last-error #f))
+    (source-status system (all-systems) last-error)
     (and (not applied?) (not cancelled?)
          (or (text-box 'source text #:height -1) text))))
 
-(define (show-viewer system complaint)
+(define (show-viewer system last-error)
   "Show the source of SYSTEM.  Return its text if the user has asked to edit it, or #f."
   (let* ((text (source-text system))
          (edit? (if text (button "Edit") (begin (label (definition-name system)) #f))))
-    (source-buttons system complaint)
-    (source-status system (all-systems) complaint)
+    (source-buttons system last-error)
+    (source-status system (all-systems) last-error)
     (when (source-text system)
       (show-source system))
     (and edit? text)))
 
 (define-panel systems ((chosen #f) (component #f) (typed (make-hash-table))
-                       (complaint (make-complaint)))
+                       (last-error (make-error-box)))
   (define system (and=> (memq (definition-named chosen) (all-systems)) car))
   (show-sets)
   (same-line)
   (set! component (choose-component component))
   (unless system
-    (source-status #f (all-systems) complaint))
+    (source-status #f (all-systems) last-error))
   (and=> (show-list system (definition-named component)
                     (if system (receive (_ height) (room) (* 0.4 height)) 0))
          (lambda (clicked)
-           (variable-set! complaint #f)
+           (variable-set! last-error #f)
            (set! chosen (and (not (eq? clicked system)) (definition-name clicked)))))
   (when system
     (with-id (definition-name system)
       (hashq-set! typed system (match (hashq-ref typed system)
-                                 (#f (show-viewer system complaint))
-                                 (text (show-editor system text complaint)))))))
+                                 (#f (show-viewer system last-error))
+                                 (text (show-editor system text last-error)))))))

@@ -1,4 +1,4 @@
-;;; The switches of the stock tools, and the painter's palette.
+;;; The Tools panel: the switches of the stock tools, and the tile painter's palette.
 
 (define-module (reprise internal panels tools)
   #:use-module (ice-9 match)
@@ -6,11 +6,10 @@
   #:use-module (reprise)
   #:use-module (reprise draw)
   #:use-module (reprise inspect)
+  #:use-module (reprise internal panels colors)
   #:use-module (reprise tools)
   #:use-module (reprise ui)
   #:use-module (srfi srfi-1))
-
-(define dim #x9a98b0)
 
 (define* (show-switch text set #:optional rival)
   "Show a switch for SET.  Its RIVAL, which wants the same clicks, goes off as it comes on."

@@ -1,5 +1,5 @@
-;;; A view of the game's drawing sets through a camera of its own.  The right button drags
-;;; it, or with perspective turns it, and the wheel zooms.
+;;; The View panel: the game's drawing sets, through a camera of the panel's own.  The right
+;;; button pans it, or with perspective orbits, and the wheel zooms.
 
 (define-module (reprise internal panels view)
   #:use-module (ice-9 match)
@@ -44,7 +44,7 @@
   (call-with-values camera-target (lambda (x y) (list x y 0))))
 
 (define-panel view ((lens 'flat) (sets "draw") (target (game-target))
-                    (zoom 1.0) (orbit '(0.5 0.4)) (grip #f))
+                    (zoom 1.0) (orbit '(0.5 0.4)) (drag-from #f))
   (set! lens (or (choice lens '(flat perspective x y z)) lens))
   (same-line)
   (when (button "To the game")
@@ -54,14 +54,14 @@
   (set! sets (choose-sets sets))
   (scene-picture 'scene (camera-for lens target zoom orbit) (names sets))
   (match (widget-pointer)
-    (#f (set! grip #f))
+    (#f (set! drag-from #f))
     ((x y down _ wheel)
      (set! zoom (max 1/256 (min 64 (* zoom (expt 1.2 wheel)))))
-     (match (and grip (map - (list x y) grip))
+     (match (and drag-from (map - (list x y) drag-from))
        ((across down)
         (if (eq? lens 'perspective)
             (set! orbit (list (- (first orbit) (/ across 100))
                               (max -1.5 (min 1.5 (+ (second orbit) (/ down 100))))))
             (set! target (dragged lens target (/ across zoom) (/ down zoom)))))
        (#f #t))
-     (set! grip (and (or (memq 'right down) (memq 'middle down)) (list x y))))))
+     (set! drag-from (and (or (memq 'right down) (memq 'middle down)) (list x y))))))

@@ -1,10 +1,12 @@
-;;; The watches, each beside its line of source: as text, recent values, a plot or a colour.
+;;; The Watches panel: each `watch' beside its line of source, as text, recent values, a
+;;; plot or a colour.
 
 (define-module (reprise internal panels watches)
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
   #:use-module (ice-9 textual-ports)
   #:use-module (reprise draw)
+  #:use-module (reprise internal panels colors)
   #:use-module (reprise internal panels throttle)
   #:use-module (reprise tools)
   #:use-module (reprise ui)
@@ -12,9 +14,8 @@
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9))
 
-(define dim #x9a98b0)
 (define bright #x8fe0a8)
-(define paper #x1b1a26)
+(define background #x1b1a26)
 
 ;;; Rows.
 
@@ -24,7 +25,7 @@
   (watch row-watch)
   (source row-source)
   (name row-name)                       ;which stays the same when its line moves
-  (due? row-pacer)                      ;for a new picture
+  (due? row-throttle)                   ;for a new picture
   (picture row-picture set-row-picture!)) ;a thunk that shows its values, or #f
 
 (define frames-a-picture 6)
@@ -43,7 +44,7 @@
     ;; Code from an editor may not have been saved.
     (make-row watch (if (string-contains line "(watch") (string-trim-both line) form)
               (simple-format #f "~a ~a" (watch-definition watch) form)
-              (make-pacer frames-a-picture #:phase (watch-line watch))
+              (make-throttle frames-a-picture #:phase (watch-line watch))
               #f)))
 
 (define (rows-of watches)
@@ -51,7 +52,7 @@
   (match watches
     (() '())
     ((first . _)
-     (receive (fellows rest)
+     (receive (siblings rest)
          (span (lambda (watch)
                  (and (eq? (watch-definition watch) (watch-definition first))
                       (equal? (watch-file watch) (watch-file first))))
@@ -59,15 +60,15 @@
        (let ((lines (lines-of (watch-file first))))
          `(,(simple-format #f "~a, ~a:~a" (or (watch-definition first) "top level")
                            (basename (watch-file first)) (watch-line first))
-           ,@(map (lambda (watch) (watch->row watch lines)) fellows)
+           ,@(map (lambda (watch) (watch->row watch lines)) siblings)
            ,@(rows-of rest)))))))
 
-;;; Pictures.
+;;; Pictures.  Each is a thunk that shows a watch's values.
 
 (define strip-height 17)
 (define most-points 60)
 
-(define (words text color)
+(define (text-picture text color)
   (lambda () (label text #:color color)))
 
 (define (plot numbers width)
@@ -83,7 +84,7 @@
     (let ((points (map point numbers (iota (length numbers)))))
       (lambda ()
         (with-surface ('plot width strip-height)
-          (draw-rectangle 0 0 width strip-height paper)
+          (draw-rectangle 0 0 width strip-height background)
           (draw-lines points bright))
         (when (widget-hovered?)
           (tooltip (simple-format #f "from ~a to ~a" least most)))))))
@@ -100,7 +101,7 @@
 
 (define (->color value)
   (match value
-    ((? boolean?) (if value bright paper))
+    ((? boolean?) (if value bright background))
     ((? exact-integer?) (and (<= 0 value #xffffff) value))
     (_ (and (real? value) (<= 0 value 1)
             (* #x010101 (inexact->exact (round (* value 255))))))))
@@ -112,22 +113,22 @@
   (define (captioned picture text)
     (lambda () (picture) (same-line) (label text)))
   (match (watch-samples watch #:entity entity #:most 1)
-    (() (words "no value yet" dim))
+    (() (text-picture "no value yet" dim))
     (((_ whose value))
      (let ((text (watch-text watch #:entity entity)))
        (case style
-         ((recent) (words (watch-text watch #:entity entity #:most 8) #f))
+         ((recent) (text-picture (watch-text watch #:entity entity #:most 8) #f))
          ((plot)
           (match (filter-map (compose plottable third)
                              (watch-samples watch #:entity whose #:most most-points))
             ((and numbers (_ _ . _)) (captioned (plot numbers (max 30 (- width 64))) text))
-            (_ (words text #f))))
+            (_ (text-picture text #f))))
          ((colour)
           (match (->color value)
-            (#f (words (string-append text " is no colour") dim))
+            (#f (text-picture (string-append text " is no colour") dim))
             (color (captioned (swatch color)
                               (if (exact-integer? value) (hexadecimal value) text)))))
-         (else (words text #f)))))))
+         (else (text-picture text #f)))))))
 
 ;;; The panel.
 
@@ -136,7 +137,7 @@
     (when chosen
       (hash-set! styles (row-name row) chosen))
     (same-line)
-    (when (or ((row-pacer row)) chosen (not (row-picture row)))
+    (when (or ((row-throttle row)) chosen (not (row-picture row)))
       (receive (width _) (room)
         (set-row-picture! row (picture-of (row-watch row) (hash-ref styles (row-name row))
                                           entity (floor width)))))

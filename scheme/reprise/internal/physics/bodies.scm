@@ -1,5 +1,5 @@
-;;; Moving bodies, and asking what is where.  The components and events are those
-;;; of (reprise physics), found by name.
+;;; Moving physics bodies, and spatial queries.  The work is done in C.  The components and
+;;; events are those of (reprise physics), found by name.
 
 (define-module (reprise internal physics bodies)
   #:use-module (ice-9 match)
@@ -18,7 +18,7 @@
             overlapping
             cast-ray))
 
-(define-derived (stock)
+(define-derived (physics-schemas)
   (define (schema name)
     (component-schema (definition-handle (require-definition name 'component))))
   (%physics-stock (vector (schema 'position) (schema 'hitbox)
@@ -26,18 +26,18 @@
                           (schema 'velocity) (schema 'body) (schema 'solid)
                           (schema 'trigger))))
 
-(define (announce! name . fields)
+(define (emit-named! name . fields)
   (emit! (apply (definition-handle (require-definition name 'event)) fields)))
 
-(define announce-incident!
+(define emit-physics-event!
   (match-lambda
     (('entered who trigger x y _)
-     (announce! 'trigger-entered #:trigger trigger #:who who #:normal-x x #:normal-y y))
+     (emit-named! 'trigger-entered #:trigger trigger #:who who #:normal-x x #:normal-y y))
     (('left who trigger . _)
-     (announce! 'trigger-left #:trigger trigger #:who who))
+     (emit-named! 'trigger-left #:trigger trigger #:who who))
     ((kind who what x y speed)
-     (announce! 'collision #:who who #:what what #:normal-x x #:normal-y y #:speed speed
-                #:crushed? (eq? kind 'crushed)))))
+     (emit-named! 'collision #:who who #:what what #:normal-x x #:normal-y y #:speed speed
+                  #:crushed? (eq? kind 'crushed)))))
 
 (define (move-bodies!)
   "Move everything that has a position, a hitbox and a velocity on by one tick, and emit
@@ -47,10 +47,10 @@ the collisions and the triggers' events.  Call it from a system with an empty qu
   (when (and (%query-open?) (not (read-only?)))
     (fail "`move-bodies!' moves them all at once, so it cannot be inside a query; call it \
 from a system whose query is ()"))
-  (match (%move-bodies! (stock) dt (%ledger-ref %overlaps 'pairs))
-    ((overlaps . incidents)
+  (match (%move-bodies! (physics-schemas) dt (%ledger-ref %overlaps 'pairs))
+    ((overlaps . events)
      (%ledger-put! %overlaps 'pairs overlaps)
-     (for-each announce-incident! incidents))))
+     (for-each emit-physics-event! events))))
 
 (define (schemas components)
   (unless (list? components)
@@ -58,26 +58,27 @@ from a system whose query is ()"))
   (map component-schema components))
 
 (define (make-inquiry with without)
-  "Return what a kernel needs to ask what is where, until a definition changes."
-  (%make-search-filter (stock) (schemas with) (schemas without)))
+  "Return the filter that a kernel needs for a spatial query.  It is good until a definition
+changes."
+  (%make-search-filter (physics-schemas) (schemas with) (schemas without)))
 
 (define* (entities-in x y width height #:key (with '()) (without '()))
   "Return the entities whose hitbox or tiles overlap the rectangle, and that have all the
 components in the list WITH and none in WITHOUT."
-  (%entities-in (stock) (schemas with) (schemas without) x y width height))
+  (%entities-in (physics-schemas) (schemas with) (schemas without) x y width height))
 
 (define* (entities-near x y radius #:key (with '()) (without '()))
   "Return the entities whose hitbox or tiles come within RADIUS of X, Y.  WITH and
 WITHOUT are as for `entities-in'."
-  (%entities-near (stock) (schemas with) (schemas without) x y radius))
+  (%entities-near (physics-schemas) (schemas with) (schemas without) x y radius))
 
 (define* (overlapping entity #:key (with '()) (without '()))
   "Return the entities that overlap ENTITY now, and whose groups and mask let them meet
 it.  WITH and WITHOUT are as for `entities-in'."
-  (%overlapping (stock) (schemas with) (schemas without) entity))
+  (%overlapping (physics-schemas) (schemas with) (schemas without) entity))
 
 (define* (cast-ray x y to-x to-y #:key (with '()) (without '()))
   "Return (entity x y normal-x normal-y) for the first face on the way from X, Y to TO-X,
 TO-Y, or #f.  The ray passes out of what it starts in.  WITH and WITHOUT are as for
 `entities-in'."
-  (%cast-ray (stock) (schemas with) (schemas without) x y to-x to-y))
+  (%cast-ray (physics-schemas) (schemas with) (schemas without) x y to-x to-y))

@@ -1,4 +1,4 @@
-;;; The cheapest way across a tile map.
+;;; Pathfinding: the cheapest path across a tile map.  The search itself is in C.
 
 (define-module (reprise internal physics paths)
   #:use-module (reprise internal base errors)
@@ -7,10 +7,10 @@
   #:use-module (reprise internal world components)
   #:export (find-path))
 
-(define (on-tiles frame)
+(define (default-cost frame)
   (and frame 1))
 
-(define (toll cost frame)
+(define (frame-cost cost frame)
   (let ((value (cost frame)))
     (unless (or (not value) (and (real? value) (<= 1e-15 value 1e15)))
       (fail "#:cost gave ~s for ~a; it must give a positive number up to 1e15, or #f \
@@ -19,7 +19,7 @@ where there is no way in"
     (cons frame value)))
 
 (define* (find-path map from-column from-row to-column to-row
-                    #:key (cost on-tiles) diagonal?)
+                    #:key (cost default-cost) diagonal?)
   "Return the cheapest path within the bounds of MAP, as a list of (column row) from the
 first step to the goal, or #f.  COST takes a frame, or #f for no tile, and returns the
 cost of entering such a tile, or #f if it cannot be entered.  By default every tile
@@ -29,7 +29,7 @@ costs 1, and there is no way where there is none."
   (check-spot to-column to-row)
   (unless (procedure? cost)
     (fail "#:cost takes a procedure of a frame, not ~s" cost))
-  (let ((tolls (map-in-order (lambda (frame) (toll cost frame))
+  (let ((costs (map-in-order (lambda (frame) (frame-cost cost frame))
                              (%tile-frames map tilemap))))
     (%find-path map tilemap (list from-column from-row) (list to-column to-row)
-                (filter cdr tolls) diagonal?)))
+                (filter cdr costs) diagonal?)))

@@ -1,4 +1,6 @@
-;;; The REPL's commands that control and inspect the game.
+;;; The REPL's commands that control and inspect the game, such as ,pause and ,why.  A new
+;;; one is a row of `time-commands', at the end.  The commands for modules and files are in
+;;; session.scm.
 
 (define-module (reprise internal repl controls)
   #:use-module (ice-9 match)
@@ -19,7 +21,7 @@
   #:use-module (srfi srfi-1)
   #:export (time-commands))
 
-(define (say-where)
+(define (print-tick)
   (simple-format #t "Tick ~a~a~a~a~a.~%" (current-tick)
                  (if (paused?) ", paused" "")
                  (if (recording?) ", recording" "")
@@ -28,28 +30,28 @@
                    (#f "")
                    (tick (simple-format #f ", unlike the recording since tick ~a" tick)))))
 
-(define (control procedure)
-  "Make a command of PROCEDURE, which takes the list of arguments and returns a list
-of values."
+(define (time-command procedure)
+  "Make a command of PROCEDURE, which takes the list of arguments and returns a list of
+values.  The command calls it on the game's thread, and then prints the tick."
   (lambda (module arguments)
     (call-on-game-thread
      (lambda ()
        (let ((results (procedure arguments)))
-         (say-where)
+         (print-tick)
          results)))))
 
-(define (plain thunk)
-  (control (match-lambda
-             (() (thunk) '())
-             (_ (fail "this command takes no arguments")))))
+(define (without-arguments thunk)
+  (time-command (match-lambda
+                  (() (thunk) '())
+                  (_ (fail "this command takes no arguments")))))
 
-(define (paused-for procedure default)
-  (control (match-lambda
-             ((and arguments (or () (_)))
-              (pause!)
-              (procedure (if (null? arguments) (default) (car arguments)))
-              '())
-             (_ (fail "this command takes one number of ticks")))))
+(define (with-tick-count procedure default)
+  (time-command (match-lambda
+                  ((and arguments (or () (_)))
+                   (pause!)
+                   (procedure (if (null? arguments) (default) (car arguments)))
+                   '())
+                  (_ (fail "this command takes one number of ticks")))))
 
 (define record
   (match-lambda
@@ -128,15 +130,16 @@ fit USAGE."
 ;; Each has a name, its usage, a summary, and a procedure of the session's module
 ;; and the data on the rest of the line.
 (define time-commands
-  `((pause ",pause" "Stop time." ,(plain pause!))
-    (resume ",resume" "Let time go on." ,(plain resume!))
-    (step ",step [N]" "Pause, and run one tick or N." ,(paused-for step! (const 1)))
+  `((pause ",pause" "Stop time." ,(without-arguments pause!))
+    (resume ",resume" "Let time go on." ,(without-arguments resume!))
+    (step ",step [N]" "Pause, and run one tick or N."
+          ,(with-tick-count step! (const 1)))
     (rewind ",rewind [N]" "Pause, and go back a second or N ticks."
-            ,(paused-for rewind! (lambda () (seconds 1))))
-    (restart ",restart" "Return to the initial state." ,(plain restart!))
-    (record ",record" "Start recording, or stop." ,(control record))
+            ,(with-tick-count rewind! (lambda () (seconds 1))))
+    (restart ",restart" "Return to the initial state." ,(without-arguments restart!))
+    (record ",record" "Start recording, or stop." ,(time-command record))
     (replay ",replay [loop]" "Play the last recording, once or in a loop."
-            ,(control replay))
+            ,(time-command replay))
     (systems ",systems" "List the systems, in running order."
              ,(lambda _ (call-on-game-thread print-systems) '()))
     (query ",query TERM ..." "Print the entities that match." ,query)

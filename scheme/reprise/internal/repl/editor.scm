@@ -1,4 +1,5 @@
-;;; What emacs/reprise.el asks for, on a connection of its own.  Each request is
+;;; The game's side of the protocol of emacs/reprise.el, which has a REPL connection of its
+;;; own.  Each request is
 ;;;
 ;;;   ,editor-status SEEN [COMMAND ARGUMENT ...]
 ;;;
@@ -26,6 +27,7 @@
   #:use-module (reprise internal timeline snapshots)
   #:use-module (reprise watches)
   #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
   #:export (editor-status))
 
 (define longest-text 4000)
@@ -37,47 +39,54 @@
                   (string-append (string-take text longest-text) "...\n")
                   text)))
 
-;;; News.
+;;; Problems: faults and violations.  The protocol calls them `news'.
 
-(define news '())                       ;(NUMBER . FAULT-OR-VIOLATION), the latest first
-(define most-news 50)
+(define-record-type <problem-log>
+  (make-problem-log entries faults)
+  problem-log?
+  (entries log-entries set-log-entries!) ;(NUMBER . PROBLEM), the latest first
+  (faults log-faults set-log-faults!))  ;those that were current at the last request
+
+(define problem-log (make-problem-log '() '()))
+(define most-problems 50)
 
 (define (latest-number)
-  (match news (((number . _) . _) number) (() 0)))
+  (match (log-entries problem-log) (((number . _) . _) number) (() 0)))
 
-(define (add-news! item)
-  (set! news (acons (+ (latest-number) 1) item
-                    (take news (min (length news) (- most-news 1))))))
+(define (add-problem! problem)
+  (let ((entries (log-entries problem-log)))
+    (set-log-entries! problem-log
+                      (acons (+ (latest-number) 1) problem
+                             (take entries (min (length entries) (- most-problems 1)))))))
 
 ;; Until an editor asks, violations cost nothing here.
 (define listening
-  (delay (begin (for-each add-news! (violations))
-                (add-hook! violation-hook add-news!))))
+  (delay (begin (for-each add-problem! (violations))
+                (add-hook! violation-hook add-problem!))))
 
-(define known-faults '())
-
-(define (gather-news!)
+(define (gather-problems!)
   (force listening)
   (let ((faults (filter fault? (list (current-fault) (reload-fault)))))
-    (for-each add-news! (lset-difference eq? faults known-faults))
-    (set! known-faults faults)))
+    (for-each add-problem! (lset-difference eq? faults (log-faults problem-log)))
+    (set-log-faults! problem-log faults)))
 
 (define (violation-report violation)
   (locate-message (string-append "violation in " (violation->string violation) "\n")
                   (and=> (lookup (violation-rule violation) 'rule) definition-place)
                   #f))
 
-(define (news->json item)
-  `((error . ,(fault? item))
-    (text . ,(printable ((if (fault? item) fault-report violation-report) item)))))
+(define (problem->json problem)
+  `((error . ,(fault? problem))
+    (text . ,(printable ((if (fault? problem) fault-report violation-report) problem)))))
 
-(define (news-since seen)
-  "Return the news after the number SEEN, the earliest first."
-  (map cdr (reverse (take-while (match-lambda ((number . _) (> number seen))) news))))
+(define (problems-since seen)
+  "Return the problems after the number SEEN, the earliest first."
+  (map cdr (reverse (take-while (match-lambda ((number . _) (> number seen)))
+                                (log-entries problem-log)))))
 
 ;;; Watches.
 
-(define (home-of watch)
+(define (file-of watch)
   "Return the file that WATCH is in, or if it is not saved yet, that of its module."
   (or (and (not (absolute-file-name? (watch-file watch)))
            (watch-module watch)
@@ -86,7 +95,7 @@
 
 (define (watch->json watch)
   `((key . ,(printable (symbol->string (watch-key watch))))
-    (file . ,(home-of watch))
+    (file . ,(file-of watch))
     (line . ,(watch-line watch))
     (definition . ,(and=> (watch-definition watch) (compose printable symbol->string)))
     (text . ,(and=> (watch-text watch #:entity (selected-entity)) printable))))
@@ -94,7 +103,7 @@
 ;;; Answering.
 
 (define (status seen)
-  (gather-news!)
+  (gather-problems!)
   `((folder . ,(game-folder))
     (tick . ,(current-tick))
     (failed . ,(fault? (current-fault)))
@@ -102,13 +111,13 @@
     (recording . ,(->bool (recording?)))
     (replaying . ,(->bool (replaying?)))
     (watches . ,(list->vector (map watch->json (watches))))
-    (news . ,(list->vector (map news->json (news-since seen))))
+    (news . ,(list->vector (map problem->json (problems-since seen))))
     (seen . ,(latest-number))))
 
-(define (obey module request)
+(define (run-request module request)
   (match request
     (() '())
-    (('toggle) (obey module (if (call-on-game-thread paused?) '(resume) '(pause))))
+    (('toggle) (run-request module (if (call-on-game-thread paused?) '(resume) '(pause))))
     (((= (lambda (name) (assq name time-commands)) (_ _ _ command)) . arguments)
      (command module arguments))
     (_ (fail "there is no command ~s" request))))
@@ -123,7 +132,7 @@
   (define fault
     (match arguments
       (((? exact-integer? seen) . request)
-       (let* ((refusal (attempt (lambda () (obey module request))))
+       (let* ((refusal (attempt (lambda () (run-request module request))))
               (failure (attempt (lambda () (ask! seen)))))
          (or refusal failure)))
       (_ (attempt (lambda ()

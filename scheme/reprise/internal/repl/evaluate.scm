@@ -1,4 +1,5 @@
-;;; Evaluating for a REPL: compile on the client's thread, run on the game's.
+;;; Evaluating a form for a REPL.  It is compiled on the client's thread, so that the game
+;;; does not stall, and run on the game's.
 
 (define-module (reprise internal repl evaluate)
   #:use-module (reprise internal base errors)
@@ -19,7 +20,7 @@
             outcome-fault
             value->string
             evaluate
-            load-and-react))
+            load-for-repl))
 
 (define-record-type <outcome>
   (make-outcome values output fault)
@@ -73,7 +74,7 @@ is written to the client meanwhile: one that stops reading stalls only itself."
                   (simple-format #f "#<not printed: ~a>" (fault-message fault)))))
 
 (define (undoing-runaways thunk)
-  "Call THUNK.  If a guard stops it, put the world back as it was."
+  "Call THUNK.  If the watchdog stops it, put the world back as it was."
   (let ((before (snapshot))
         (stopped? #t))
     (define (pass-on fault)
@@ -113,6 +114,6 @@ is written to the client meanwhile: one that stops reading stalls only itself."
        (with-activity activity
          (undoing-runaways (lambda () (call-noting-definitions unit run))))))))
 
-(define (load-and-react file module)
+(define (load-for-repl file module)
   (load-file file module)
   (call-on-game-thread code-changed!))

@@ -1,6 +1,6 @@
-;;; The requests that Geiser makes.  It brings the module (geiser emacs), whose
-;;; procedures answer its questions; its commands are served here instead,
-;;; because they would run the user's code on the wrong thread.
+;;; Answering Geiser, the Emacs interface to Scheme.  Geiser loads its own module, (geiser
+;;; emacs), whose procedures answer its questions.  Its commands to evaluate and load are
+;;; served here instead, because its own would run the user's code on the wrong thread.
 
 (define-module (reprise internal repl geiser)
   #:use-module (ice-9 match)
@@ -14,7 +14,7 @@
   #:export (geiser-eval
             geiser-load-file))
 
-(define (retort outcome)
+(define (write-reply outcome)
   "Write OUTCOME as Geiser reads it."
   (let ((output (outcome-output outcome)))
     (write (match (outcome-fault outcome)
@@ -57,10 +57,10 @@ call the procedure of Geiser's that FORM names.  Return the outcome."
                 (eval (cons (eval name (resolve-module '(geiser emacs))) arguments)
                       module)))))
   (if (null? arguments)
-      (retort (call-for-outcome
-               (lambda () (cdr (evaluate (relocate form module) module)))))
-      (retort (call-for-outcome
-               (lambda () (call-limited seconds-to-answer ask-geiser raise-fault))))))
+      (write-reply (call-for-outcome
+                    (lambda () (cdr (evaluate (relocate form module) module)))))
+      (write-reply (call-for-outcome
+                    (lambda () (call-limited seconds-to-answer ask-geiser raise-fault))))))
 
 (define (geiser-load-file file module)
-  (retort (call-for-outcome (lambda () (load-and-react file module) (list file)))))
+  (write-reply (call-for-outcome (lambda () (load-for-repl file module) (list file)))))

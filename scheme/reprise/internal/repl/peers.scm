@@ -1,5 +1,5 @@
-;;; Who is at the other end of a TCP connection within this machine.  Linux lists every
-;;; socket under /proc/net, with its two addresses and its owner.
+;;; Finding which user is at the other end of a TCP connection within this machine.  Linux
+;;; lists every socket under /proc/net, with its two addresses and its owner.
 
 (define-module (reprise internal repl peers)
   #:use-module (ice-9 match)

@@ -1,4 +1,4 @@
-;;; Giving a form from an editor its place in its file.
+;;; Giving a form that an editor has sent the source locations that it has in its file.
 ;;;
 ;;; Geiser sends a form's text and its module, but not where the text stood.  A
 ;;; definition can be looked up in the module's file, so that its errors lead

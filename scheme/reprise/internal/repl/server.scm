@@ -16,11 +16,13 @@
             close-server))
 
 (define-record-type <server>
-  (make-server path local tcp)
+  (make-server path local tcp mutex clients)
   server?
   (path server-path)
-  (local server-local)
-  (tcp server-tcp))                     ;or #f
+  (local server-local)                  ;the Unix socket
+  (tcp server-tcp)                      ;or #f
+  (mutex server-mutex)                  ;for the clients
+  (clients server-clients set-server-clients!))
 
 (define (new-socket family)
   (socket family (logior SOCK_STREAM SOCK_CLOEXEC) 0))
@@ -93,7 +95,7 @@ and also at the TCP PORT unless that is #f.  Clients wait until it is started."
          (path (cond ((not path) (default-path name))
                      ((absolute-file-name? path) path)
                      (else (in-vicinity (getcwd) path)))))
-    (make-server path (listen-at-path path) tcp)))
+    (make-server path (listen-at-path path) tcp (make-mutex) '())))
 
 (define (close-server server)
   (false-if-exception (delete-file (server-path server))))
@@ -139,41 +141,39 @@ and also at the TCP PORT unless that is #f.  Clients wait until it is started."
     (fcntl output F_SETFD FD_CLOEXEC)
     (setvbuf output 'block)
     (unwind-protect
-        (converse client output module
+        (run-repl client output module
                   #:admit? (lambda () (not (and (tcp? client) (from-the-web? client)))))
       (false-if-exception (close-port output)))))
 
 (define most-clients 64)
 (define descriptors-for-the-game 32)    ;which no client may take
 
-(define clients '())
-(define clients-mutex (make-mutex))
-
-(define (join! client)
-  (with-mutex clients-mutex
-    (when (>= (length clients) most-clients)
+(define (add-client! server client)
+  (with-mutex (server-mutex server)
+    (when (>= (length (server-clients server)) most-clients)
       (fail "it serves at most ~a clients at a time" most-clients))
-    (set! clients (cons client clients))))
+    (set-server-clients! server (cons client (server-clients server)))))
 
-(define (dismiss! client)
-  (with-mutex clients-mutex
-    (set! clients (delq client clients)))
+(define (close-client! server client)
+  (with-mutex (server-mutex server)
+    (set-server-clients! server (delq client (server-clients server))))
   (false-if-exception (close-port client)))
 
-(define (admit! client module)
+(define (admit! server client module)
   "Serve CLIENT on a thread of its own, or raise an error that says why not."
   (when (and (tcp? client) (not (eqv? (peer-user client) (geteuid))))
     (fail "it is only for the user who started it"))
-  (join! client)
-  (start-thread (lambda () (unwind-protect (serve client module) (dismiss! client)))
+  (add-client! server client)
+  (start-thread (lambda ()
+                  (unwind-protect (serve client module) (close-client! server client)))
                 #:spare-descriptors descriptors-for-the-game))
 
-(define (refuse! client reason)
+(define (refuse! server client reason)
   (false-if-exception
    (display (string-append "This REPL cannot take you: " reason ".\n") client))
-  (dismiss! client))
+  (close-client! server client))
 
-(define (accept-clients listener module)
+(define (accept-clients server listener module)
   (start-thread
    (lambda ()
      (while #t
@@ -181,11 +181,11 @@ and also at the TCP PORT unless that is #f.  Clients wait until it is started."
          (#f (sleep 1))                 ;out of descriptors, until some are closed
          ((client . _)
           (catch 'reprise-error
-            (lambda () (admit! client module))
-            (lambda (_ reason) (refuse! client reason)))))))))
+            (lambda () (admit! server client module))
+            (lambda (_ reason) (refuse! server client reason)))))))))
 
 (define (start-server! server module)
   "Serve a REPL that starts in MODULE to each client of SERVER."
-  (accept-clients (server-local server) module)
+  (accept-clients server (server-local server) module)
   (when (server-tcp server)
-    (accept-clients (server-tcp server) module)))
+    (accept-clients server (server-tcp server) module)))

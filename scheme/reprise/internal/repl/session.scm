@@ -1,4 +1,5 @@
-;;; A conversation with one client, on a thread of its own.
+;;; The read-eval-print loop of one client, which has a thread of its own; and the table of
+;;; comma commands.
 
 (define-module (reprise internal repl session)
   #:use-module (ice-9 match)
@@ -18,7 +19,7 @@
   #:use-module (reprise internal tick controls)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
-  #:export (converse
+  #:export (run-repl
             start-terminal-session!))
 
 (define-record-type <session>
@@ -29,16 +30,23 @@
 
 ;;; Values.
 
-(define history (make-module))
-(define history-mutex (make-mutex))
-(define history-count 0)
+;; The values that have been printed, which all sessions share.
+(define-record-type <history>
+  (make-history module mutex count)
+  history?
+  (module history-module)               ;which binds $1, $2 and so on
+  (mutex history-mutex)
+  (count history-count set-history-count!))
+
+(define history (make-history (make-module) (make-mutex) 0))
 
 (define (remember! value)
   "Bind VALUE to the next of $1, $2 and so on, and return that name."
-  (with-mutex history-mutex
-    (set! history-count (+ history-count 1))
-    (let ((name (symbol-append '$ (string->symbol (number->string history-count)))))
-      (module-define! history name value)
+  (with-mutex (history-mutex history)
+    (let* ((number (+ (history-count history) 1))
+           (name (symbol-append '$ (string->symbol (number->string number)))))
+      (set-history-count! history number)
+      (module-define! (history-module history) name value)
       name)))
 
 (define (note-fault! session outcome)
@@ -64,8 +72,8 @@
 
 (define (evaluate-in session form)
   (let ((module (session-module session)))
-    (unless (memq history (module-uses module))
-      (module-use! module history))
+    (unless (memq (history-module history) (module-uses module))
+      (module-use! module (history-module history)))
     (match (evaluate form module)
       ((module . results)
        (set-session-module! session module)
@@ -116,7 +124,7 @@ the line, and returns a list of values."
 
 (define (load-command session arguments)
   (match arguments
-    (((? string? file)) (load-and-react file (session-module session)) '())
+    (((? string? file)) (load-for-repl file (session-module session)) '())
     (_ (fail "expected the name of a file, in quotes"))))
 
 (define (backtrace session arguments)
@@ -147,6 +155,8 @@ the line, and returns a list of values."
 (define (editor-command session)
   (editor-status (session-module session) (read-rest-of-line)))
 
+;; Each has its names, its usage, a summary or #f to leave it out of ,help, and a procedure
+;; of the session.
 (define commands
   `(((help h) ",help" "List these commands." ,(with-line help))
     ((module m) ",m [MODULE]" "Go to MODULE, or say which this is."
@@ -174,7 +184,7 @@ the line, and returns a list of values."
       (#f (read-line)
           (simple-format #t "There is no command ,~a; try ,help.~%" name)))))
 
-;;; The conversation.
+;;; The loop.
 
 (define (discard-input)
   (when (and (char-ready?) (not (eof-object? (peek-char))))
@@ -185,7 +195,7 @@ the line, and returns a list of values."
   (simple-format #t "scheme@~s> " (module-name (session-module session)))
   (force-output))
 
-(define (exchange session)
+(define (read-eval-print session)
   "Read and answer once.  Return #f if the client has no more to say."
   (match (skip-blanks (current-input-port))
     ((? eof-object?) #f)
@@ -195,13 +205,13 @@ the line, and returns a list of values."
            (show session (lambda () (evaluate-in session form))))
          #t))))
 
-(define* (converse input output module #:key (admit? (const #t)))
+(define* (run-repl input output module #:key (admit? (const #t)))
   "Serve a REPL on the ports INPUT and OUTPUT, starting in MODULE, if the thunk
 ADMIT? agrees after the first prompt.  Return true if the client asked to quit, and
 #f if it just went away."
   (define session (make-session module #f))
   (define (loop)
-    (match (call-catching (lambda () (exchange session)) identity)
+    (match (call-catching (lambda () (read-eval-print session)) identity)
       (#t (prompt session) (loop))
       (#f #f)
       ((? fault-quit?) #t)
@@ -233,5 +243,5 @@ ADMIT? agrees after the first prompt.  Return true if the client asked to quit, 
   (start-thread
    (lambda ()
      ;; A port belongs to one thread, so these are not the game's.
-     (when (false-if-exception (converse (dup->inport 0) (dup->outport 1) module))
+     (when (false-if-exception (run-repl (dup->inport 0) (dup->outport 1) module))
        (quit)))))

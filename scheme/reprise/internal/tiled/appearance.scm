@@ -1,4 +1,5 @@
-;;; The stock components that make layers and objects look as they do in Tiled.
+;;; The parts (position, parallax, tilemap and sprite) that make the entities of layers and
+;;; objects look as they do in Tiled.
 
 (define-module (reprise internal tiled appearance)
   #:use-module (ice-9 match)
@@ -21,25 +22,25 @@
 (define (image-of tiled)
   (string->symbol (portable-file (map-file tiled))))
 
-;; What Tiled leaves as it is, a template may decide.
-(define (unless-plain fields)
+;; A field that has Tiled's default is left out, so that a template may decide it.
+(define (without-defaults fields)
   (lset-difference equal? fields
                    '((tint . #xffffff) (alpha . 1.0) (hidden? . #f) (angle . 0.0)
                      (scale-x . 1.0) (scale-y . 1.0) (flip-x? . #f) (flip-y? . #f))))
 
-(define* (shading layer number #:optional (opacity 1) hidden?)
+(define* (color-fields layer number #:optional (opacity 1) hidden?)
   (match (layer-tint layer)
     ((alpha . channels)
-     (unless-plain
+     (without-defaults
       `((layer . ,number)
         (tint . ,(fold (lambda (channel tint) (+ (ash tint 8) (round (* channel 255))))
                        0 channels))
         (alpha . ,(* 1.0 alpha opacity))
         (hidden? . ,(or hidden? (layer-hidden? layer))))))))
 
-(define* (placing tiled layer point #:optional still?)
+(define* (position-parts tiled layer point #:optional still?)
   "Return the parts that put something at POINT of LAYER.  With parallax, it is seen there
-when the camera looks at the map's origin for that.  STILL? does without."
+when the camera looks at the map's parallax origin.  STILL? leaves out parallax."
   (let ((factors (if still? '(1.0 1.0) (layer-parallax layer))))
     `((position ,@(map (lambda (axis place offset factor origin)
                          (cons axis (- (+ place offset) (* origin (- 1 factor)))))
@@ -51,8 +52,8 @@ when the camera looks at the map's origin for that.  STILL? does without."
 
 (define (grid-of layer runs)
   (or (false-if-exception (%coerce (schema-named 'tilemap) 'grid runs))
-      (parameterize ((trail (label-trail (layer-label layer))))
-        (complain "a layer can have tiles in at most 1024 squares of 32 by 32, within a \
+      (parameterize ((error-context (metadata-context (layer-metadata layer))))
+        (fail-here "a layer can have tiles in at most 1024 squares of 32 by 32, within a \
 million tiles of the origin"))))
 
 (define* (layer-parts tiled layer number #:key still?)
@@ -60,32 +61,34 @@ million tiles of the origin"))))
 leaves out its parallax."
   (match (cons (layer-kind layer) (layer-content layer))
     (('tile-layer . runs)
-     `(,@(placing tiled layer (grid-origin tiled) still?)
+     `(,@(position-parts tiled layer (grid-origin tiled) still?)
        (tilemap (image . ,(image-of tiled))
                 (tile-width . ,(first (map-tile-size tiled)))
                 (tile-height . ,(second (map-tile-size tiled)))
                 (isometric? . ,(map-isometric? tiled))
                 (order . ,(if (map-isometric? tiled) 'right-down (map-order tiled)))
-                ,@(shading layer number)
+                ,@(color-fields layer number)
                 (grid . ,(grid-of layer runs)))))
     (('image-layer . (? identity picture))
-     `(,@(placing tiled layer '(0 0) still?)
+     `(,@(position-parts tiled layer '(0 0) still?)
        (sprite (image . ,(image-of tiled))
                (frame . ,(first-frame tiled picture))
-               ,@(shading layer number))))
-    (_ (placing tiled layer '(0 0) still?))))
+               ,@(color-fields layer number))))
+    (_ (position-parts tiled layer '(0 0) still?))))
 
 (define (object-parts tiled object layer number given)
   "Return the parts of OBJECT, in the NUMBERth LAYER.  GIVEN are those of its template.  If
-that has an image, the tile only stands in for it in Tiled."
+that has an image, it is used, and the object's tile is only a stand-in for the editor."
   (define sprite (assq-ref given 'sprite))
   (define (placed gap)
-    (placing tiled layer
-             (map + gap (grid-origin tiled) (project tiled (object-position object)))))
+    (position-parts tiled layer
+                    (map + gap (grid-origin tiled)
+                         (project tiled (object-position object)))))
   (define (with-sprite gap fields)
     `(,@(placed gap)
-      (sprite ,@(unless-plain fields)
-              ,@(shading layer number (object-opacity object) (object-hidden? object)))))
+      (sprite ,@(without-defaults fields)
+              ,@(color-fields layer number (object-opacity object)
+                              (object-hidden? object)))))
   (match (and (not (and sprite (assq-ref sprite 'image))) (object-tile object))
     ((tileset . id)
      (receive (gap pose) (object-pose tiled object)

@@ -1,4 +1,6 @@
-;;; The cells of a tile layer, in any of Tiled's encodings, as the runs of a grid.
+;;; Decoding the cells of a tile layer, from any of Tiled's encodings.  The file has a
+;;; global tile id, a gid, for each cell.  The result is a list of runs, as a `grid' field
+;;; takes them: each is (COLUMN ROW TILE ...), for tiles that are side by side.
 
 (define-module (reprise internal tiled cells)
   #:use-module (ice-9 match)
@@ -11,31 +13,32 @@
             side
             highest-frame))
 
-;; In all the layers of a map.  A few compressed bytes can stand for any number.
+;; The limit for all the layers of a map together, since a few compressed bytes can stand
+;; for any number of cells.
 (define most-cells (ash 1 24))
 
-(define reach 1000000)
-(define side (whole 0 reach))
-(define coordinate (whole (- reach) reach))
+(define largest-coordinate 1000000)
+(define side (whole 0 largest-coordinate))
+(define coordinate (whole (- largest-coordinate) largest-coordinate))
 
 (define (pack values)
-  "Return VALUES, which are gids or their numerals, as base64 would hold them."
+  "Return VALUES, which are gids as numbers or strings, as little-endian bytes."
   (define (check value)
     (or (and (string? value) (< (string-length value) 10)
              (string-every char-set:digit value)
              (string->number value))
-        (gid value (lambda (_) (complain "~s is not the number of a tile" value)))))
+        (gid value (lambda (_) (fail-here "~s is not the number of a tile" value)))))
   (uint-list->bytevector (map check values) (endianness little) 4))
 
 (define (unpack text compression size)
   (let ((bytes (or (%decode-base64 (string->utf8 text))
-                   (complain "its tiles are not valid base64"))))
+                   (fail-here "its tiles are not valid base64"))))
     (or (match compression
           (#f bytes)
           ((or 'zlib 'gzip) (%unpack-zlib bytes size))
           ('zstd (%unpack-zstd bytes size)))
-        (complain "its ~a data is damaged, or has more than ~a tiles"
-                  compression (/ size 4)))))
+        (fail-here "its ~a data is damaged, or has more than ~a tiles"
+                   compression (/ size 4)))))
 
 (define in-value (char-set-complement (char-set-adjoin char-set:whitespace #\,)))
 
@@ -48,10 +51,10 @@
                   (('csv (? string? text)) (pack (string-tokenize text in-value)))
                   (('base64 (? string? text))
                    (unpack text (get layer "compression" (choice 'zlib 'gzip 'zstd)) size))
-                  (_ (complain "it has no tile data")))))
+                  (_ (fail-here "it has no tile data")))))
     (unless (= (bytevector-length bytes) size)
-      (complain "it has ~a tiles, where ~a by ~a takes ~a"
-                (quotient (bytevector-length bytes) 4) width height (* width height)))
+      (fail-here "it has ~a tiles, where ~a by ~a takes ~a"
+                 (quotient (bytevector-length bytes) 4) width height (* width height)))
     bytes))
 
 (define (gid->tile gid)
@@ -85,14 +88,14 @@
 
 (define (cell-reader tilesets infinite?)
   "Return a procedure that gives the runs of the node of a layer, for one map."
-  (define allowance most-cells)
+  (define cells-left most-cells)
   (define (area->runs layer area left top)
     (let ((width (need area "width" side))
           (height (need area "height" side)))
-      (set! allowance (- allowance (* width height)))
-      (when (negative? allowance)
-        (complain "it is ~a by ~a, and a map may have ~a cells in all its layers"
-                  width height most-cells))
+      (set! cells-left (- cells-left (* width height)))
+      (when (negative? cells-left)
+        (fail-here "it is ~a by ~a, and a map may have ~a cells in all its layers"
+                   width height most-cells))
       (gids->runs (read-gids layer area width height)
                   (+ left (get layer "x" coordinate 0)) (+ top (get layer "y" coordinate 0))
                   width height)))

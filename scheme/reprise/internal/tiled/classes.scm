@@ -1,5 +1,5 @@
-;;; What a label means to a game: its class may name a template, and its properties
-;;; components and their fields.
+;;; Turning the class and the custom properties of a Tiled object into specs for its entity.
+;;; A class may name a template, and a property a component or one of its fields.
 
 (define-module (reprise internal tiled classes)
   #:use-module (ice-9 match)
@@ -15,14 +15,14 @@
   #:export (class-specs
             property-specs))
 
-(define (class-specs label)
-  (let ((class (label-class label)))
+(define (class-specs metadata)
+  (let ((class (metadata-class metadata)))
     (if (and class (lookup class 'template)) (list class) '())))
 
 (define (field-value component field value name-of)
   "Return VALUE, a property's, as COMPONENT's FIELD takes it."
-  (define (held value)
-    (blaming (lambda () (%coerce (schema-named component) field value))))
+  (define (coerced value)
+    (adding-context (lambda () (%coerce (schema-named component) field value))))
   (match (cons (field-type (owner-named component) field)
                (resolve-references value name-of))
     (('entity . #f) #f)
@@ -30,14 +30,14 @@
     ;; In JSON, the members of a class have no types.
     (('entity . (? exact-integer? id))
      (and=> (name-of id) (lambda (name) (list 'named name))))
-    (('entity . other) (complain "`~a' takes an object, not ~s" field other))
+    (('entity . other) (fail-here "`~a' takes an object, not ~s" field other))
     (('symbol . (? string? text)) (and (not (string-null? text)) (string->symbol text)))
     (('i32 . (? string? text))
-     (held (or (and (string-prefix? "#" text)
-                    (and=> (color text (const #f))
-                           (lambda (color) (logand color #xffffff))))
-               text)))
-    ((_ . value) (held value))))
+     (coerced (or (and (string-prefix? "#" text)
+                       (and=> (color text (const #f))
+                              (lambda (color) (logand color #xffffff))))
+                  text)))
+    ((_ . value) (coerced value))))
 
 (define (part component fields name-of)
   (define owner (owner-named component))
@@ -45,8 +45,8 @@
         (map (match-lambda
                ((name . value)
                 (let ((field (or (current-field-name owner name)
-                                 (complain "`~a' has no field `~a'~a" component name
-                                           (suggestion name (field-names owner))))))
+                                 (fail-here "`~a' has no field `~a'~a" component name
+                                            (suggestion name (field-names owner))))))
                   (cons field (field-value component field value name-of)))))
              fields)))
 
@@ -59,9 +59,9 @@
     ((_ (? component? component) field) (part component `((,field . ,value)) name-of))
     (_ #f)))
 
-(define (property-specs label name-of)
-  "Return the specs that LABEL's properties ask for.  NAME-OF gives the name of the entity
-of an object's id, or #f."
+(define (property-specs metadata name-of)
+  "Return the specs that METADATA's properties ask for.  NAME-OF gives the name of the
+entity of an object's id, or #f."
   (call-with-values
       (lambda ()
         (partition part-spec?
@@ -69,5 +69,5 @@ of an object's id, or #f."
                                  ((name . value)
                                   (within ("property `~a'" name)
                                     (property->spec name value name-of))))
-                               (label-properties label))))
+                               (metadata-properties metadata))))
     append))

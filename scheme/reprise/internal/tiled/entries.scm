@@ -1,5 +1,5 @@
-;;; A map as the entries of a level: an entity for itself, for each layer and object, and
-;;; for each tile that has a class or properties.
+;;; Turning a Tiled map into the entries of a level: an entity for the map itself, for each
+;;; layer and object, and for each tile that has a class or properties.
 
 (define-module (reprise internal tiled entries)
   #:use-module (ice-9 match)
@@ -23,41 +23,41 @@
 (define (objects-of layer)
   (if (eq? (layer-kind layer) 'object-layer) (layer-content layer) '()))
 
-(define (described-tiles shelf)
-  "Return an alist from frames to labels, for the tiles of SHELF that have one."
+(define (described-tiles range)
+  "Return an alist from frames to metadata, for the tiles of RANGE that have any."
   (filter-map (lambda (tile)
-                (let ((label (tile-label tile)))
-                  (and (or (label-class label) (pair? (label-properties label)))
-                       (cons (+ (shelf-start shelf) (tile-id tile)) label))))
-              (shelf-tiles shelf)))
+                (let ((metadata (tile-metadata tile)))
+                  (and (or (metadata-class metadata) (pair? (metadata-properties metadata)))
+                       (cons (+ (range-start range) (tile-id tile)) metadata))))
+              (range-tiles range)))
 
 (define (map->entries tiled)
-  "Return the entries of the map TILED, as today's definitions see them."
+  "Return the entries of the map TILED, under the current definitions."
   (define layers (map-layers tiled))
-  (define object-labels (map object-label (append-map objects-of layers)))
-  (define names (name-labels (map layer-label layers) object-labels))
+  (define of-objects (map object-metadata (append-map objects-of layers)))
+  (define names (assign-names (map layer-metadata layers) of-objects))
   (define names-by-id (make-hash-table))
   (define (name-of id) (hashv-ref names-by-id id))
   (define (reference layer)
-    (list 'named (if layer (hashq-ref names (layer-label layer)) 'map)))
+    (list 'named (if layer (hashq-ref names (layer-metadata layer)) 'map)))
 
-  (define (description label fields)
-    `(tiled (name . ,(label-name label))
-            (class . ,(label-class label))
-            (properties . ,(resolve-references (label-properties label) name-of))
+  (define (description metadata fields)
+    `(tiled (name . ,(metadata-name metadata))
+            (class . ,(metadata-class metadata))
+            (properties . ,(resolve-references (metadata-properties metadata) name-of))
             ,@fields))
 
-  (define* (entry label fields parts #:optional (name (hashq-ref names label)))
-    (parameterize ((trail (label-trail label)))
-      `(,name ,@(class-specs label)
-              ,(description label fields)
+  (define* (entry metadata fields parts #:optional (name (hashq-ref names metadata)))
+    (parameterize ((error-context (metadata-context metadata)))
+      `(,name ,@(class-specs metadata)
+              ,(description metadata fields)
               ,@parts
-              ,@(property-specs label name-of))))
+              ,@(property-specs metadata name-of))))
 
   (define (object-entry object rank layer number)
     (match (object-size object)
       ((width height)
-       (entry (object-label object)
+       (entry (object-metadata object)
               `((kind . ,(object-shape object))
                 (parent . ,(reference layer))
                 (layer . ,number)
@@ -71,10 +71,11 @@
                      (('position . fields) `(position ,@fields (z . ,(/ (- rank) 1024))))
                      (part part))
                    (object-parts tiled object layer number
-                                 (flatten-specs (class-specs (object-label object)))))))))
+                                 (flatten-specs
+                                  (class-specs (object-metadata object)))))))))
 
   (define (layer-entries layer number)
-    (cons (entry (layer-label layer)
+    (cons (entry (layer-metadata layer)
                  `((kind . ,(layer-kind layer))
                    (parent . ,(reference (layer-group layer)))
                    (layer . ,number))
@@ -84,17 +85,17 @@
 
   (define tile-entry
     (match-lambda
-      ((frame . label)
-       (list (tile-name frame) (description label '((kind . tileset-tile)))))))
+      ((frame . metadata)
+       (list (tile-name frame) (description metadata '((kind . tileset-tile)))))))
 
-  (for-each (lambda (label)
-              (hashv-set! names-by-id (label-id label) (hashq-ref names label)))
-            object-labels)
+  (for-each (lambda (metadata)
+              (hashv-set! names-by-id (metadata-id metadata) (hashq-ref names metadata)))
+            of-objects)
   (update-entries
    `(,(match (map-extent tiled)
         ((x y width height)
-         (entry (map-label tiled) `((kind . map) (width . ,width) (height . ,height))
+         (entry (map-metadata tiled) `((kind . map) (width . ,width) (height . ,height))
                 `((position (x . ,x) (y . ,y)))
                 'map)))
      ,@(append-map layer-entries layers (iota (length layers)))
-     ,@(map tile-entry (append-map described-tiles (map-shelves tiled))))))
+     ,@(map tile-entry (append-map described-tiles (map-frame-ranges tiled))))))

@@ -1,4 +1,4 @@
-;;; Reading one of Tiled's files, in either syntax, as a node.
+;;; Parsing one of Tiled's files, XML or JSON, into a node: see nodes.scm.
 
 (define-module (reprise internal tiled files)
   #:use-module (ice-9 binary-ports)
@@ -28,7 +28,8 @@ as `file-bytes' does."
     (thunk)))
 
 (define (file-name value refuse)
-  "The type of files' names, which are from the file that has them, and come absolute."
+  "The value type for a file's name.  In a file it is relative to that file, and the result
+is absolute."
   (define (follow part parts)
     (match part
       ((or "" ".") parts)
@@ -72,28 +73,29 @@ as `file-bytes' does."
           ('json-invalid (unexpected "JSON"))
           (_ (unexpected "XML"))))
     (lambda ()
-      (call-with-bounded-stack parse-either (lambda () (refuse "this is nested too deeply"))))
+      (call-with-bounded-stack parse-either
+                               (lambda () (refuse "this is nested too deeply"))))
     #:unwind? #t))
 
 (define (file-bytes file)
-  (if (null? (trail))
+  (if (null? (error-context))
       (read-bytes file 64)
-      (blaming (lambda () (read-bytes file 64)))))
+      (adding-context (lambda () (read-bytes file 64)))))
 
 (define (check-type root type)
   ;; Before Tiled 1.0, JSON did not say what it was.
   (match (get root "type" text (and (assoc "tilewidth" root) type))
     ((? (lambda (found) (equal? found type))) #t)
     ((and other (or "map" "tileset" "template"))
-     (complain "this is a ~a, not a ~a" other type))
-    (_ (complain "this is not a Tiled ~a" type))))
+     (fail-here "this is a ~a, not a ~a" other type))
+    (_ (fail-here "this is not a Tiled ~a" type))))
 
 (define (call-with-file file type procedure)
   "Return what PROCEDURE makes of the node of FILE, which must be of TYPE: map, tileset
 or template.  That is done once, however often a map names the file."
   (or (hash-ref (results) (cons file type))
       (let ((root (parse ((bytes-reader) file) file)))
-        (within ("~a" (if (null? (trail)) file (basename file)))
+        (within ("~a" (if (null? (error-context)) file (basename file)))
           (check-type root type)
           (parameterize ((current-file file))
             (hash-set! (results) (cons file type) (procedure root)))))))

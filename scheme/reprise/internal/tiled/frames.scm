@@ -1,5 +1,5 @@
-;;; A map's tiles and pictures as frames: how each is cut and placed, and how a sprite
-;;; is posed to show an object.
+;;; The sprite sheet of a Tiled map: how its tiles and pictures are cut into frames, and how
+;;; a sprite must be placed, scaled and turned to show a tile object.
 
 (define-module (reprise internal tiled frames)
   #:use-module (ice-9 match)
@@ -17,12 +17,12 @@
   (or (tileset-alignment tileset) (if (map-isometric? tiled) '(1/2 1) '(0 1))))
 
 (define (frame-scale tiled tileset id)
-  "Return the two factors by which the frame of TILESET's tile ID is larger than that."
+  "Return the two factors by which TILESET's tile ID is scaled to make its frame."
   (if (tileset-fills-cells? tileset)
       (scale-to (map-tile-size tiled) tileset id)
       '(1 1)))
 
-(define (look tiled tileset id)
+(define (strip-options tiled tileset id)
   "Return the options for a strip that has TILESET's tile ID."
   (let* ((scale (frame-scale tiled tileset id))
          (size (map * scale (size-of-tile tileset id)))
@@ -36,33 +36,33 @@
                              (map * '(1/2 -1/2) (map - (map-tile-size tiled) size))))
             `(#:offset ,offset)))))
 
-(define (strips tiled shelf)
-  (define source (shelf-source shelf))
+(define (strips tiled range)
+  (define source (range-source range))
   (define (strip-of picture id . options)
     (apply strip (picture-file picture) #:color-key (picture-key picture)
-           #:first (+ (shelf-start shelf) id) options))
+           #:first (+ (range-start range) id) options))
   (define (loose-strip tile)
     (and (tile-picture tile)
          (apply strip-of (tile-picture tile) (tile-id tile) #:area (tile-area tile)
-                (look tiled source (tile-id tile)))))
+                (strip-options tiled source (tile-id tile)))))
   (cond ((not (tileset? source)) (list (strip-of source 0)))
         ((tileset-picture source)
          (list (apply strip-of (tileset-picture source) 0
                       #:frame-size (tileset-tile-size source)
                       #:margin (tileset-margin source) #:spacing (tileset-spacing source)
-                      (look tiled source 0))))
-        (else (filter-map loose-strip (shelf-tiles shelf)))))
+                      (strip-options tiled source 0))))
+        (else (filter-map loose-strip (range-tiles range)))))
 
 (define (map-picture-files tiled)
-  (define (pictures shelf)
-    (let ((source (shelf-source shelf)))
+  (define (pictures range)
+    (let ((source (range-source range)))
       (cond ((not (tileset? source)) (list source))
             ((tileset-picture source) => list)
-            (else (filter-map tile-picture (shelf-tiles shelf))))))
-  (map picture-file (append-map pictures (map-shelves tiled))))
+            (else (filter-map tile-picture (range-tiles range))))))
+  (map picture-file (append-map pictures (map-frame-ranges tiled))))
 
-(define (animations shelf)
-  (define (frame id) (+ (shelf-start shelf) id))
+(define (animations range)
+  (define (frame id) (+ (range-start range) id))
   (filter-map (lambda (tile)
                 (match (tile-animation tile)
                   (() #f)
@@ -70,11 +70,12 @@
                    (cons* (frame (tile-id tile)) #t
                           (map (lambda (id length) (cons (frame id) (/ length 1000.0)))
                                ids lengths)))))
-              (shelf-tiles shelf)))
+              (range-tiles range)))
 
 (define (map->sheet tiled name)
-  (make-sheet name (append-map (lambda (shelf) (strips tiled shelf)) (map-shelves tiled))
-              #:animations (append-map animations (map-shelves tiled))))
+  (make-sheet name
+              (append-map (lambda (range) (strips tiled range)) (map-frame-ranges tiled))
+              #:animations (append-map animations (map-frame-ranges tiled))))
 
 ;;; Objects.
 
@@ -84,9 +85,9 @@
   (* half-turn (/ (object-rotation object) 180)))
 
 (define (object-pose tiled object)
-  "Return two values for OBJECT, which is a tile: how far from its position its sprite must
-be, and an alist of that sprite's scales, angle and flips.  They are apart only if the tile
-is transposed, which a sprite has to do by turning, or does not fill its box."
+  "Return two values for OBJECT, which is a tile: the offset of its sprite from its
+position, and an alist of that sprite's scales, angle and flips.  There is an offset only if
+the tile does not fill its box, or is transposed, which a sprite has to do by turning."
   (match-let* (((tileset . id) (object-tile object))
                (box (object-size object))
                (scale (scale-to box tileset id))

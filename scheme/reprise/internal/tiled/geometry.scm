@@ -1,5 +1,5 @@
-;;; Where Tiled puts things.  The world's coordinates are those of its screen, and a
-;;; point is a list of an x and a y.
+;;; The coordinates of a Tiled map, orthogonal or isometric.  The world's coordinates are
+;;; the pixels of the map as Tiled shows it, and a point is a list of an x and a y.
 
 (define-module (reprise internal tiled geometry)
   #:use-module (ice-9 match)
@@ -8,12 +8,12 @@
   #:use-module (srfi srfi-1)
   #:export (project
             grid-origin
-            map-region
             map-extent))
 
 (define (project map point)
-  "Return how far across and down the screen POINT is.  In an isometric MAP, objects are
-placed along the columns and the rows, both in units of which a tile's height has one."
+  "Return POINT, an object's position in MAP, in the world's coordinates.  In an isometric
+map, such a position is measured along the columns and the rows, and one cell is a tile's
+height long in both."
   (match (cons point (map-tile-size map))
     (((x y) width height)
      (if (map-isometric? map)
@@ -27,8 +27,8 @@ placed along the columns and the rows, both in units of which a tile's height ha
       '(0 0)))
 
 (define (map-region map)
-  "Return MAP's first column and row, and its numbers of them, as a list.  An infinite
-one has those of the squares of 16 by 16 that hold its tiles."
+  "Return a list of MAP's first column and row, and its numbers of columns and rows.  An
+infinite map extends over the chunks of 16 by 16 that hold its tiles."
   (define runs (append-map layer-content (layers-of-kind 'tile-layer (map-layers map))))
   (define (edge extreme round place)
     (* 16 (round (fold (lambda (run edge) (extreme (place run) edge))

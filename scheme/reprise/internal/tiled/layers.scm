@@ -1,4 +1,5 @@
-;;; A map's layers, as a flat list.  Each has the look that its groups give it.
+;;; Reading the layers of a Tiled map, as a flat list.  A layer's offset, parallax, tint and
+;;; visibility include those of the groups that it is in.
 
 (define-module (reprise internal tiled layers)
   #:use-module (ice-9 match)
@@ -9,7 +10,7 @@
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (layer-kind
-            layer-label
+            layer-metadata
             layer-group
             layer-content
             layer-offset
@@ -20,10 +21,10 @@
             read-layers))
 
 (define-record-type <layer>
-  (make-layer kind label group content offset parallax repeat tint hidden?)
+  (make-layer kind metadata group content offset parallax repeat tint hidden?)
   layer?
   (kind layer-kind)
-  (label layer-label)
+  (metadata layer-metadata)
   (group layer-group)                   ;a layer, or #f
   (content layer-content)               ;runs, a picture, objects from the back; or #f
   (offset layer-offset)                 ;these three are lists, for x and y
@@ -47,7 +48,7 @@
     (let ((tint (color value refuse)))
       (if (string-prefix? "#" value)
           tint
-          (begin (remark "the tint ~s has no #, so it is ignored, as in Tiled" value)
+          (begin (warn-here "the tint ~s has no #, so it is ignored, as in Tiled" value)
                  #xffffffff))))
   (let ((tint (get layer "tintcolor" tint-color #xffffffff)))
     (map (lambda (start factor) (* factor (/ (bit-extract tint start (+ start 8)) 255)))
@@ -70,9 +71,9 @@ READ-CELLS gives the runs of a tile layer's node."
     (define (with-group combine field own)
       (if group (map combine own (field group)) own))
     (unless (equal? (get layer "mode" text "normal") "normal")
-      (remark "blend mode `~a' is not supported; it is drawn normally"
-              (get layer "mode" text)))
-    (make-layer kind (read-label layer) group
+      (warn-here "blend mode `~a' is not supported; it is drawn normally"
+                 (get layer "mode" text)))
+    (make-layer kind (read-metadata layer) group
                 (match kind
                   ('tile-layer (read-cells layer))
                   ('image-layer (read-picture layer))

@@ -1,5 +1,6 @@
-;;; Maps as levels and as images, and following their files.  The store of levels knows of
-;;; a map's own file; its tilesets and templates are watched as assets are.
+;;; Using a Tiled map as a level and as an image, and reloading it when its files change.
+;;; The store of levels watches the map's own file; its tilesets and templates are watched
+;;; as assets are.
 
 (define-module (reprise internal tiled level)
   #:use-module (ice-9 match)
@@ -20,8 +21,8 @@
   #:export (current-map
             files-of-map))
 
-;; By a map's file: the files that the last try at it needed; and the last map that it
-;; gave, with the bytes of each of that one's files.
+;; Caches of the process, by a map's file.  NEEDS has the files that the last try at reading
+;; it needed.  MAPS has the last map that was read, with the bytes of each of its files.
 (define needs (make-hash-table))
 (define maps (make-hash-table))
 
@@ -73,7 +74,7 @@
                 (lambda () (map->sheet (last-good-map file) name))
                 free-sheet))))
 
-(add-image-finder! map-sheet)
+(set-image-finder! map-sheet)
 
 ;; What a class or a property means depends on the definitions.
 (define-derived (entries-by-map)
@@ -89,7 +90,7 @@
 
 (variable-set! map-reader read-map-entries)
 
-(define (follow-files! changed)
+(define (reload-affected-levels! changed)
   (define (affected? file)
     (any (lambda (needed) (member needed changed)) (delete file (map-files file))))
   (define (reload! level)
@@ -103,4 +104,4 @@
                          (filter affected? (unopened-files))))
     (code-changed!)))
 
-(add-hook! asset-hook follow-files!)
+(add-hook! asset-hook reload-affected-levels!)

@@ -1,4 +1,4 @@
-;;; Asking a map's entities for their properties, in play.
+;;; Reading the custom properties of a Tiled map's entities and tiles, while the game runs.
 
 (define-module (reprise internal tiled lookup)
   #:use-module (ice-9 match)

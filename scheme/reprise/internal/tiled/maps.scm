@@ -1,4 +1,5 @@
-;;; Whole maps, and how their tiles and pictures are numbered as the frames of one image.
+;;; Reading a whole Tiled map, and numbering its tiles and pictures as the frames of one
+;;; image.
 
 (define-module (reprise internal tiled maps)
   #:use-module (ice-9 match)
@@ -12,7 +13,7 @@
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (map-file
-            map-label
+            map-metadata
             map-isometric?
             map-order
             map-size
@@ -20,20 +21,20 @@
             map-tile-size
             map-parallax-origin
             map-layers
-            map-shelves
+            map-frame-ranges
             layers-of-kind
-            shelf-source
-            shelf-start
-            shelf-tiles
+            range-source
+            range-start
+            range-tiles
             first-frame
             read-map))
 
 (define-record-type <map>
-  (make-map file label isometric? order size infinite? tile-size parallax-origin layers
-            shelves)
+  (make-map file metadata isometric? order size infinite? tile-size parallax-origin layers
+            ranges)
   map?
   (file map-file)
-  (label map-label)
+  (metadata map-metadata)
   (isometric? map-isometric?)
   (order map-order)
   (size map-size)                       ;(columns rows)
@@ -41,33 +42,35 @@
   (tile-size map-tile-size)
   (parallax-origin map-parallax-origin)
   (layers map-layers)
-  (shelves map-shelves))
+  (ranges map-frame-ranges))
 
 (define (layers-of-kind kind layers)
   (filter (lambda (layer) (eq? (layer-kind layer) kind)) layers))
 
-;;; Frames.  The map's own tilesets have those that are one less than their gids.  Then
-;;; come the tilesets that only templates name, and the pictures of the image layers.
+;;; Each tileset or picture has a range of frames.  In the map's own tilesets, a tile's
+;;; frame is one less than its gid.  Then come the tilesets that only templates name, and
+;;; the pictures of the image layers.
 
-(define-record-type <shelf>
-  (make-shelf source start count)
-  shelf?
-  (source shelf-source)                 ;a tileset or a picture
-  (start shelf-start)
-  (count shelf-count))
+(define-record-type <frame-range>
+  (make-range source start count)
+  range?
+  (source range-source)                 ;a tileset or a picture
+  (start range-start)
+  (count range-count))
 
-(define (shelf-tiles shelf)
-  (match (shelf-source shelf)
+(define (range-tiles range)
+  (match (range-source range)
     ((? tileset? tileset)
-     (filter (lambda (tile) (< (tile-id tile) (shelf-count shelf)))
+     (filter (lambda (tile) (< (tile-id tile) (range-count range)))
              (tileset-tiles tileset)))
     (_ '())))
 
 (define (first-frame map source)
-  (shelf-start (find (lambda (shelf) (eq? (shelf-source shelf) source)) (map-shelves map))))
+  (range-start (find (lambda (range) (eq? (range-source range) source))
+                     (map-frame-ranges map))))
 
-(define (shelve tilesets layers)
-  "Return the shelves, in order, of a map with TILESETS and LAYERS."
+(define (frame-ranges tilesets layers)
+  "Return the ranges of frames, in order, of a map with TILESETS and LAYERS."
   (define (contents kind)
     (filter-map layer-content (layers-of-kind kind layers)))
   (define used (filter-map object-tile (concatenate (contents 'object-layer))))
@@ -75,15 +78,15 @@
     (fold (match-lambda*
             (((other . id) count) (if (eq? other tileset) (max count (+ id 1)) count)))
           (tileset-count tileset) used))
-  (define (end-of shelves)
-    (match shelves
+  (define (end-of ranges)
+    (match ranges
       (() 0)
-      ((last . _) (+ (shelf-start last) (shelf-count last)))))
+      ((last . _) (+ (range-start last) (range-count last)))))
   (define (adding count-of)
-    (lambda (source shelves)
-      (if (memq source (map shelf-source shelves))
-          shelves
-          (cons (make-shelf source (end-of shelves) (count-of source)) shelves))))
+    (lambda (source ranges)
+      (if (memq source (map range-source ranges))
+          ranges
+          (cons (make-range source (end-of ranges) (count-of source)) ranges))))
   (define own
     (match tilesets
       (() '())
@@ -91,7 +94,7 @@
        (let ((end (fold (lambda (runs end) (max end (+ (highest-frame runs) 2)))
                         (+ first (count-of last)) (contents 'tile-layer))))
          (map (match-lambda*
-                (((first . tileset) next) (make-shelf tileset (- first 1) (- next first))))
+                (((first . tileset) next) (make-range tileset (- first 1) (- next first))))
               tilesets (cons end (map car (drop-right tilesets 1))))))))
   (reverse (fold (adding (const 1))
                  (fold (adding count-of) own (map car used))
@@ -100,8 +103,8 @@
 (define (read-orientation root)
   (match (need root "orientation" text)
     ((and known (or "orthogonal" "isometric")) (string->symbol known))
-    (other (complain "~a maps are not supported, only orthogonal and isometric ones"
-                     other))))
+    (other (fail-here "~a maps are not supported, only orthogonal and isometric ones"
+                      other))))
 
 (define (read-map file read-file)
   "Return the map in FILE, an absolute name.  READ-FILE is for `call-with-reading'."
@@ -110,7 +113,7 @@
            (infinite? (get root "infinite" flag #f))
            (tilesets (read-tilesets (get root "tilesets" nodes '())))
            (layers (read-layers root tilesets (cell-reader tilesets infinite?))))
-      (make-map file (read-label root) isometric?
+      (make-map file (read-metadata root) isometric?
                 (get root "renderorder" (choice 'right-down 'right-up 'left-down 'left-up)
                      'right-down)
                 (map (lambda (key) (need root key side)) '("width" "height"))
@@ -119,5 +122,5 @@
                      '("tilewidth" "tileheight"))
                 (get-both root "parallaxorigin" (number) 0.0)
                 layers
-                (shelve tilesets layers))))
+                (frame-ranges tilesets layers))))
   (call-with-reading read-file (lambda () (call-with-file file "map" read-root))))

@@ -1,17 +1,20 @@
-;;; Nodes: the shape that all of Tiled's files are brought to, which is that of its
-;;; JSON.  One is an alist from strings to nodes, vectors and atoms.  XML has no atoms
-;;; but strings, so a value gets its type from whoever asks for it.
+;;; Nodes: the parsed form of all of Tiled's files, and reading typed values from them with
+;;; errors that say where.
+;;;
+;;; A node has the shape of Tiled's JSON: it is an alist from strings to nodes, vectors and
+;;; scalars.  In XML every scalar is a string, so a value gets its type from whoever asks
+;;; for it.
 
 (define-module (reprise internal tiled nodes)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal load assets)
   #:use-module (srfi srfi-1)
-  #:export (trail
+  #:export (error-context
             within
-            complain
-            remark
-            blaming
+            fail-here
+            warn-here
+            adding-context
             node?
             get
             need
@@ -26,31 +29,33 @@
             nodes))
 
 ;; What is being read, innermost first: such as an object, its layer and their file.
-(define trail (make-parameter '()))
+(define error-context (make-parameter '()))
 
-(define longest-trail 100)
+(define deepest-context 100)
 
-(define (extend-trail step)
-  (when (= (length (trail)) longest-trail)
-    (fail "~a: groups or properties are nested more than ~a deep" (last (trail))
-          longest-trail))
-  (cons step (trail)))
+(define (extend-context step)
+  (when (= (length (error-context)) deepest-context)
+    (fail "~a: groups or properties are nested more than ~a deep" (last (error-context))
+          deepest-context))
+  (cons step (error-context)))
 
 (define-syntax-rule (within (template argument ...) body ...)
-  (parameterize ((trail (extend-trail (simple-format #f template argument ...))))
+  "Evaluate BODY with one more step, made as by `simple-format', in the error context."
+  (parameterize ((error-context (extend-context (simple-format #f template argument ...))))
     body ...))
 
-(define (on-trail say)
+(define (with-context say)
   (lambda (template . arguments)
-    (apply say (string-append "~a: " template) (string-join (reverse (trail)) ": ")
+    (apply say (string-append "~a: " template) (string-join (reverse (error-context)) ": ")
            arguments)))
 
-(define complain (on-trail fail))
-(define remark (on-trail warn-once))
+;; Like `fail' and `warn-once', with the context before the message.
+(define fail-here (with-context fail))
+(define warn-here (with-context warn-once))
 
-(define (blaming thunk)
-  "Call THUNK, and put the trail before any error of the engine's that it raises."
-  (with-exception-handler (lambda (error) (complain "~a" (reprise-error-text error)))
+(define (adding-context thunk)
+  "Call THUNK, and put the context before any error of the engine's that it raises."
+  (with-exception-handler (lambda (error) (fail-here "~a" (reprise-error-text error)))
     thunk
     #:unwind? #t #:unwind-for-type 'reprise-error))
 
@@ -63,16 +68,17 @@
     ((or #f (_ . (or "" 'null))) default)
     ((_ . value)
      (type value (lambda (expected)
-                   (complain "`~a' should be ~a, not ~s" key expected value))))))
+                   (fail-here "`~a' should be ~a, not ~s" key expected value))))))
 
 (define (need node key type)
-  (or (get node key type) (complain "`~a' is missing" key)))
+  (or (get node key type) (fail-here "`~a' is missing" key)))
 
 (define (get-both node stem type default)
   "Return a list of NODE's values for the keys that are STEM with x, and with y."
   (map (lambda (axis) (get node (string-append stem axis) type default)) '("x" "y")))
 
-;;; Types.  One takes a value, and a procedure to call on what it expected instead.
+;;; Value types.  Each is a procedure that converts a raw value.  If it cannot, it calls
+;;; REFUSE on words for what it expected.
 
 (define (text value refuse)
   (if (string? value) value (refuse "text")))

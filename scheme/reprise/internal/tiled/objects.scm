@@ -1,4 +1,5 @@
-;;; Objects, with what they inherit from their templates and their tiles.
+;;; Reading the objects of a Tiled map, with what they inherit from Tiled's own templates
+;;; and from their tiles.
 
 (define-module (reprise internal tiled objects)
   #:use-module (ice-9 match)
@@ -8,7 +9,7 @@
   #:use-module (reprise internal tiled tilesets)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
-  #:export (object-label
+  #:export (object-metadata
             object-shape
             object-position
             object-size
@@ -22,9 +23,10 @@
             read-object))
 
 (define-record-type <object>
-  (make-object label shape position size rotation opacity hidden? points text tile flips)
+  (make-object metadata shape position size rotation opacity hidden? points text tile
+               flips)
   object?
-  (label object-label)
+  (metadata object-metadata)
   (shape object-shape)
   (position object-position)            ;(x y)
   (size object-size)                    ;(width height)
@@ -57,28 +59,28 @@
     (gid (locate-gid gid tilesets))))
 
 (define (read-template template)
-  "Return a list of the node, the label and the tile of TEMPLATE's object."
+  "Return a list of the node, the metadata and the tile of TEMPLATE's object."
   (let ((object (need template "object" node)))
     (list object
-          (read-label object #:typed? #t)
+          (read-metadata object #:typed? #t)
           (read-tile object (read-tilesets (match (get template "tileset" node)
                                              (#f '())
                                              (entry (list entry))))))))
 
 (define (overrides instance)
-  "Return the node INSTANCE less what Tiled takes for not given."
+  "Return the node INSTANCE without the zeros that Tiled writes for what is not given."
   (remove (match-lambda
             (("gid" . (or 0 "0")) #t)
             (((or "width" "height") . _) (every zero? (read-size instance)))
             (_ #f))
           instance))
 
-(define (complete object label tile)
+(define (complete object metadata tile)
   (let ((shape (if tile 'tile (read-shape object)))
         (size (read-size object)))
     (make-object (match (and tile (tileset-ref (car tile) (cdr tile)))
-                   (#f label)
-                   (tile (label-after label (tile-label tile))))
+                   (#f metadata)
+                   (tile (inherit-metadata metadata (tile-metadata tile))))
                  shape
                  (read-point object)
                  (if tile
@@ -98,12 +100,12 @@
 (define (read-object object tilesets)
   (within ("object ~a" (or (assoc-ref object "id")
                            (get object "name" text "without an id")))
-    (let ((label (read-label object #:typed? #t))
+    (let ((metadata (read-metadata object #:typed? #t))
           (tile (read-tile object tilesets)))
       (match (and=> (get object "template" file-name)
                     (lambda (file) (call-with-file file "template" read-template)))
-        (#f (complete object label tile))
-        ((base base-label base-tile)
+        (#f (complete object metadata tile))
+        ((base base-metadata base-tile)
          (complete (append (overrides object) base)
-                   (label-after label base-label)
+                   (inherit-metadata metadata base-metadata)
                    (or tile base-tile)))))))

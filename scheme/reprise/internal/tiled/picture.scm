@@ -1,4 +1,5 @@
-;;; A whole map as a picture, drawn by the game's renderer in a world of its own.
+;;; `save-map-image': rendering a whole Tiled map to a PNG, with the game's renderer, in a
+;;; temporary world.
 
 (define-module (reprise internal tiled picture)
   #:use-module (ice-9 match)
@@ -23,7 +24,8 @@
   #:use-module (srfi srfi-1)
   #:export (save-map-image))
 
-;; What lies half way between two pixels Tiled draws in the second, and we in the first.
+;; What lies half way between two pixels is drawn in the second by Tiled, and in the first
+;; by our renderer.  This shift makes them agree.
 (define nudge 1/64)
 
 (define (picture-span tiled axis)
@@ -51,7 +53,8 @@ for the map, for image layers that do not repeat, and then for tile layers' offs
       (list x y width height))))
 
 (define (reload-changed-assets!)
-  "Do now what a running game would soon, and a script never."
+  "Reload the assets whose files have changed.  A running game would soon, but a script does
+not watch its files."
   (match (filter-map (match-lambda
                        ((file . known)
                         (and (not (equal? known (file-signature file))) file)))

@@ -1,5 +1,5 @@
-;;; Custom properties, as an alist from symbols to values.  A value of a class is such
-;;; an alist again, and a colour stays the text that it is.
+;;; Reading Tiled's custom properties, as an alist from symbols to values.  The value of a
+;;; property of type `class' is another such alist, and a colour stays as its text.
 
 (define-module (reprise internal tiled properties)
   #:use-module (ice-9 match)
@@ -76,7 +76,7 @@
      (_ (get owner "properties" nodes '())))))
 
 (define (resolve-references value name-of)
-  "Return VALUE with what NAME-OF makes of the id in place of each reference to an object."
+  "Return VALUE with each reference to an object replaced by what NAME-OF gives for its id."
   (let resolve ((value value))
     (match value
       ((? reference?) (name-of (reference-id value)))

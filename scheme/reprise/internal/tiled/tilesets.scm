@@ -1,4 +1,5 @@
-;;; Tilesets, and the global ids by which maps and templates name their tiles.
+;;; Reading Tiled's tilesets; and gids, the global ids by which maps and templates name
+;;; tiles.
 
 (define-module (reprise internal tiled tilesets)
   #:use-module (ice-9 match)
@@ -11,7 +12,7 @@
             picture-key
             read-picture
             tile-id
-            tile-label
+            tile-metadata
             tile-picture
             tile-area
             tile-animation
@@ -47,18 +48,18 @@
 (define (read-picture owner)
   "Return the picture of the node OWNER, or #f."
   (when (get owner "embedded" flag)
-    (complain "embedded images are not supported; save the picture as a file"))
+    (fail-here "embedded images are not supported; save the picture as a file"))
   (and=> (get owner "image" file-name)
          (lambda (file)
            (make-picture file (and=> (get owner "transparentcolor" color)
                                      (lambda (key) (logand key #xffffff)))))))
 
-;; A tile that its tileset has something to say about.
+;; A tile that has its own entry in its tileset, for a picture, an animation or metadata.
 (define-record-type <tile>
-  (make-tile id label picture area size animation)
+  (make-tile id metadata picture area size animation)
   tile?
   (id tile-id)
-  (label tile-label)
+  (metadata tile-metadata)
   (picture tile-picture)                ;in a collection, or else #f
   (area tile-area)                      ;(x y width height), or #f for all of that
   (size tile-size)                      ;(width height), or #f if the file does not say
@@ -74,7 +75,7 @@
   (let ((own (need tile "id" id)))
     (within ("tile ~a" own)
       (let ((part (size-at "width" "height")))
-        (make-tile own (read-label tile #:typed? #t) (read-picture tile)
+        (make-tile own (read-metadata tile #:typed? #t) (read-picture tile)
                    (and part (append (get-both tile "" (pixels 0) 0) part))
                    (or part (size-at "imagewidth" "imageheight"))
                    (map read-frame (get tile "animation" nodes '())))))))
@@ -186,5 +187,5 @@
   "Return a pair of the one of TILESETS that GID is in, and the id of its tile there."
   (let ((index (gid-index gid)))
     (match (find (lambda (entry) (<= (car entry) index most-tiles)) tilesets)
-      (#f (complain "tile ~a is in no tileset" index))
+      (#f (fail-here "tile ~a is in no tileset" index))
       ((first . tileset) (cons tileset (- index first))))))

@@ -1,4 +1,4 @@
-;;; Tiled's XML, rearranged into the nodes that its JSON has for the same things.
+;;; Converting Tiled's XML into the nodes that its JSON has for the same things.
 
 (define-module (reprise internal tiled xml)
   #:use-module (ice-9 match)

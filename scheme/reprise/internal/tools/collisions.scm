@@ -1,4 +1,5 @@
-;;; The collision overlay: boxes and tiles as physics has them, and what bodies touch.
+;;; The collision overlay: a tool that draws hitboxes, solid tiles, and the sides on which
+;;; bodies touch something.
 
 (define-module (reprise internal tools collisions)
   #:use-module (ice-9 match)
@@ -50,7 +51,7 @@
        (draw-contacts entity left top (+ left width) (+ top height))))
     (_ #t)))
 
-;; When there are more than these in sight, a map shows only its bounds.
+;; When there are more cells than this in view, a map shows only its bounds.
 (define most-cells 20000)
 
 (define (draw-tiles-of tiles x y width height)
@@ -88,13 +89,13 @@
 (define most-boxes 2000)
 
 (define (draw-collisions)
-  (receive seen (visible-area)
-    (let* ((seen (map (lambda (figure) (max -1e9 (min figure 2e9))) seen))
-           (all (append (if (physics?) (apply entities-in seen) '())
+  (receive area (visible-area)
+    (let* ((area (map (lambda (number) (max -1e9 (min number 2e9))) area))
+           (all (append (if (physics?) (apply entities-in area) '())
                         (entities-with-own-box))))
       (for-each (lambda (entity)
                   (if (tile-map? entity)
-                      (apply draw-tiles-of entity seen)
+                      (apply draw-tiles-of entity area)
                       (draw-box-of entity)))
                 (take all (min most-boxes (length all)))))))
 

@@ -14,6 +14,7 @@
   #:use-module (reprise internal draw projections)
   #:use-module (reprise internal draw shapes)
   #:use-module (reprise internal edit selection)
+  #:use-module (reprise internal tools state)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (gizmo
@@ -37,15 +38,15 @@
 (define (point x y)
   (and x y (make-rectangular x y)))
 
-(define (place-of entity)
+(define (position-of entity)
   (point (projection-ref entity 'x) (projection-ref entity 'y)))
 
-;;; Handles, in pixels from the entity's place.
+;;; Handles, in pixels from the entity's position.
 
-(define arm 26)
-(define ring 36)
-(define knob 16-16i)
-(define grip 5)
+(define arm 26)                         ;the length of an arrow
+(define ring 36)                        ;the radius of the circle that turns it
+(define knob 16-16i)                    ;where the square that scales it is
+(define grip 5)                         ;how near to a handle the pointer must be
 (define arrowhead '(3 -5+4i -5-4i))     ;from the end of an arm
 
 (define (handles-of entity)
@@ -65,17 +66,18 @@
     ('turn (<= (abs (- (magnitude offset) ring)) (- grip 1)))))
 
 (define (handle-at entity pointer)
-  (let ((place (place-of entity)))
-    (and place pointer
-         (find (lambda (handle) (on-handle? handle (/ (- pointer place) (pixel-size))))
+  (let ((position (position-of entity)))
+    (and position pointer
+         (find (lambda (handle) (on-handle? handle (/ (- pointer position) (pixel-size))))
                (handles-of entity)))))
 
 (define (draw-handle handle color facing)
   (define (coordinates points)
     (map (lambda (point) (list (real-part point) (imag-part point))) points))
-  (define (arrow way)
-    (draw-lines (coordinates (list (* way grip) (* way (- arm 4)))) color #:width 2)
-    (draw-polygon (coordinates (map (lambda (point) (* way (+ arm point))) arrowhead))
+  (define (arrow direction)
+    (draw-lines (coordinates (list (* direction grip) (* direction (- arm 4)))) color
+                #:width 2)
+    (draw-polygon (coordinates (map (lambda (point) (* direction (+ arm point))) arrowhead))
                   color))
   (define (square centre)
     (draw-rectangle (- (real-part centre) 3) (- (imag-part centre) 3) 6 6 color))
@@ -92,33 +94,33 @@
   '((move . #xffd84a) (across . #xff5566) (down . #x66dd66) (scale . #xff9f40)
     (turn . #x55aaff)))
 
-(define (draw-handles entity lit)
+(define (draw-handles entity highlighted)
   (define facing (or (projection-ref entity 'angle) 0))
   (define (own-color handle)
-    (if (eq? handle lit) #xffffff (assq-ref colors handle)))
-  (define (draw-all place color-of)
-    (with-transform (#:x (real-part place) #:y (imag-part place) #:scale (pixel-size))
+    (if (eq? handle highlighted) #xffffff (assq-ref colors handle)))
+  (define (draw-all position color-of)
+    (with-transform (#:x (real-part position) #:y (imag-part position) #:scale (pixel-size))
       (for-each (lambda (handle) (draw-handle handle (color-of handle) facing))
                 (handles-of entity))))
-  (and=> (place-of entity)
-         (lambda (place)
-           (draw-all (+ place (* 1+i (pixel-size))) (const #x101020))
-           (draw-all place own-color))))
+  (and=> (position-of entity)
+         (lambda (position)
+           (draw-all (+ position (* 1+i (pixel-size))) (const #x101020))
+           (draw-all position own-color))))
 
 ;;; Dragging.
 
 (define-record-type <drag>
-  (make-drag entity handle from place angle scale)
+  (make-drag entity handle from position angle scale)
   drag?
   (entity drag-entity)
   (handle drag-handle)
   (from drag-from)                      ;where the pointer was pressed
-  (place drag-place)                    ;these three as they were then
+  (position drag-position)              ;these three as they were then
   (angle drag-angle)
   (scale drag-scale)
   (last drag-last set-drag-last!))      ;the tick and the aspects of its last edit, or #f
 
-(define (grab! pointer)
+(define (begin-drag! pointer)
   "Return a drag of the handle at POINTER; or else select what is there, and drag that."
   (let* ((before (selected-entity))
          (handle (handle-at before pointer))
@@ -126,51 +128,50 @@
     (selected-entity entity)
     (and (or handle
              (and (projection-writable? entity 'x)
-                  (place-of entity)
+                  (position-of entity)
                   (not (tile-map? entity)) ;which is under most clicks
                   ;; POINTER is in the plane of what was selected before.
-                  (or (not (deep-sight?)) (= (depth-of entity) (depth-of before)))))
-         (make-drag entity (or handle 'move) pointer (place-of entity)
+                  (or (not (camera-3d?)) (= (depth-of entity) (depth-of before)))))
+         (make-drag entity (or handle 'move) pointer (position-of entity)
                     (projection-ref entity 'angle) (projection-ref entity 'scale)))))
 
 (define (dragged-aspects drag pointer)
   "Return the arguments for `projection-set!' when DRAG has come to POINTER."
-  (match-let* ((($ <drag> _ handle from place facing scale) drag)
-               (moved (+ place (- pointer from)))
+  (match-let* ((($ <drag> _ handle from position facing scale) drag)
+               (moved (+ position (- pointer from)))
                (x (snapped (real-part moved)))
                (y (snapped (imag-part moved))))
-    (define (swing) (/ (- pointer place) (- from place)))
+    (define (rotation) (/ (- pointer position) (- from position)))
     (match handle
       ('move (list #:x x #:y y))
-      ('across (list #:x x #:y (imag-part place)))
-      ('down (list #:x (real-part place) #:y y))
-      ('turn (list #:angle (snapped (+ (or facing 0) (angle (swing))) (/ turn 24))))
+      ('across (list #:x x #:y (imag-part position)))
+      ('down (list #:x (real-part position) #:y y))
+      ('turn (list #:angle (snapped (+ (or facing 0) (angle (rotation))) (/ turn 24))))
       ;; Nothing could be scaled up again from zero.
-      ('scale (let ((size (* (or scale 1) (max 0.05 (magnitude (swing))))))
+      ('scale (let ((size (* (or scale 1) (max 0.05 (magnitude (rotation))))))
                 (list #:scale (match (snapped size 1/4) ((? zero?) size) (near near))))))))
 
-(define slack 2)                        ;the pixels that a click may slip by
+(define drag-threshold 2)               ;in pixels; a shorter move is only a click
 
-(define (follow! drag pointer)
+(define (continue-drag! drag pointer)
   (let ((last (drag-last drag))
         (aspects (dragged-aspects drag pointer)))
     (when (if last
               (not (equal? last (cons (current-tick) aspects)))
-              (> (magnitude (- pointer (drag-from drag))) (* slack (pixel-size))))
+              (> (magnitude (- pointer (drag-from drag))) (* drag-threshold (pixel-size))))
       (set-drag-last! drag (cons (current-tick) aspects))
       (editing #:continue? last
         (apply projection-set! (drag-entity drag) aspects)))))
 
-(define drag #f)                        ;begun by the last press
-
 (define (use-gizmo!)
   (let ((pointer (call-with-values pointer-position point)))
     (when (pointer-pressed?)
-      (set! drag (grab! pointer))
+      (set-tool-drag! tool-state (begin-drag! pointer))
       (take-pointer!))
-    (let ((dragging? (and drag (pointer-down?) (alive? (drag-entity drag)))))
+    (let* ((drag (tool-drag tool-state))
+           (dragging? (and drag (pointer-down?) (alive? (drag-entity drag)))))
       (when dragging?
-        (follow! drag pointer))
+        (continue-drag! drag pointer))
       (draw-handles (selected-entity)
                     (if dragging?
                         (drag-handle drag)

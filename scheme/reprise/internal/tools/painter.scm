@@ -8,15 +8,17 @@
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal base settings)
   #:use-module (reprise internal draw images)
-  #:use-module (reprise internal draw shapes)
-  #:use-module (reprise internal edit selection)
-  #:use-module (reprise internal gameplay tiles)
-  #:use-module (reprise internal world components)
-  #:use-module (reprise internal tools gizmo) ;for #:before
   #:use-module (reprise internal draw picking)
   #:use-module (reprise internal draw pointer)
   #:use-module (reprise internal draw projections)
+  #:use-module (reprise internal draw shapes)
+  #:use-module (reprise internal edit selection)
+  #:use-module (reprise internal gameplay tiles)
+  #:use-module (reprise internal tools gizmo) ;for #:before
+  #:use-module (reprise internal tools state)
+  #:use-module (reprise internal world components)
   #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
   #:export (tile-painter
             tile-brush
             painted-map))
@@ -62,29 +64,32 @@ else the first that has an image, or else any; or #f."
     ('_ #f)
     (tile tile)))
 
-(define last-cell #f)                   ;of the stroke begun by the last press, if any
-(define painted? #f)                    ;whether that has changed anything
+(define-record-type <stroke>
+  (make-stroke last-cell painted?)
+  stroke?
+  (last-cell stroke-last-cell set-stroke-last-cell!)
+  (painted? stroke-painted? set-stroke-painted!)) ;whether it has changed anything
 
-(define (stroke! tiles cell tile)
+(define (extend-stroke! stroke tiles cell tile)
   (let ((cells (remove (lambda (cell) (equal? (tile-at tiles cell) tile))
-                       (cells-between last-cell cell))))
-    (set! last-cell cell)
+                       (cells-between (stroke-last-cell stroke) cell))))
+    (set-stroke-last-cell! stroke cell)
     (unless (null? cells)
-      (editing #:continue? painted?
+      (editing #:continue? (stroke-painted? stroke)
         (for-each (match-lambda ((column row) (tile-set! tiles column row tile))) cells))
-      (set! painted? #t))))
+      (set-stroke-painted! stroke #t))))
 
 (define (paint! tiles cell pressed?)
   (define picking? (eq? (tile-brush) 'pick))
   (when pressed?
     (take-pointer!)
-    (set! painted? #f)
-    (set! last-cell (and (not picking?) cell))
+    (set-tool-stroke! tool-state (and (not picking?) (make-stroke cell #f)))
     (when picking?
       (tile-brush (tile-at tiles cell))))
-  (cond ((or picking? (not last-cell)) #t)
-        ((pointer-down? 'right) (stroke! tiles cell #f))
-        ((pointer-down? 'left) (stroke! tiles cell (tile-brush)))))
+  (let ((stroke (tool-stroke tool-state)))
+    (cond ((or picking? (not stroke)) #t)
+          ((pointer-down? 'right) (extend-stroke! stroke tiles cell #f))
+          ((pointer-down? 'left) (extend-stroke! stroke tiles cell (tile-brush))))))
 
 (define (draw-brush tiles cell)
   (match (list (image-of tiles) (tile-brush))

@@ -1,4 +1,5 @@
-;;; Placing a template with the pointer: a tool that is on until the next click.
+;;; The template placer: a tool that spawns a template where the user next clicks, and then
+;;; turns itself off.
 
 (define-module (reprise internal tools placing)
   #:use-module (ice-9 match)
@@ -6,20 +7,25 @@
   #:use-module (reprise)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal draw images)
+  #:use-module (reprise internal draw pointer)
+  #:use-module (reprise internal draw projections)
   #:use-module (reprise internal draw shapes)
   #:use-module (reprise internal edit selection)
   #:use-module (reprise internal tools gizmo)
   #:use-module (reprise internal tools painter) ;for #:before
-  #:use-module (reprise internal draw pointer)
-  #:use-module (reprise internal draw projections)
+  #:use-module (reprise internal tools state)
+  #:use-module (srfi srfi-9)
   #:export (place-with-pointer!))
 
 (define-set template-placer
   "Spawn a template where the next click is."
   #:tool? #t #:enabled? #f)
 
-(define waiting #f)                     ;the template
-(define look #f)                        ;its sprite's image and frame, or #f
+(define-record-type <placement>
+  (make-placement template sprite)
+  placement?
+  (template placement-template)
+  (sprite placement-sprite))            ;its image and frame, for a preview; or #f
 
 (define (spawn-at! template x y)
   (let ((entity (spawn! template))
@@ -34,25 +40,26 @@
 (define (place-with-pointer! template)
   "Have the next click spawn TEMPLATE there, and select it.  The right button gives up, as
 does #f for TEMPLATE."
-  (when template
-    (set! look (call-with-fork
-                (lambda () (stock-fields (spawn-at! template 1 1) 'sprite 'image 'frame)))))
-  (set! waiting template)
+  (define (sprite)
+    (stock-fields (spawn-at! template 1 1) 'sprite 'image 'frame))
+  (set-tool-placement! tool-state
+                       (and template (make-placement template (call-with-fork sprite))))
   ((if template enable! disable!) template-placer))
 
-(define (draw-ghost x y)
-  (match look
+(define (draw-preview sprite x y)
+  (match sprite
     (((? symbol? image) frame) (draw-image image x y #:frame frame #:alpha 0.6))
     (_ #t))
   (let ((arm (* 6 (pixel-size))))
     (draw-line (- x arm) y (+ x arm) y #xffd84a #:width (pixel-size))
     (draw-line x (- y arm) x (+ y arm) #xffd84a #:width (pixel-size))))
 
-(define (use-placer! template)
+(define (use-placer! placement)
+  (define template (placement-template placement))
   (receive (x y) (pointer-position)
     (let ((placed? (pointer-pressed? 'left)))
       (when x
-        (draw-ghost (snapped x) (snapped y)))
+        (draw-preview (placement-sprite placement) (snapped x) (snapped y)))
       (when placed?
         (editing (selected-entity (spawn-at! template (snapped x) (snapped y)))))
       (when (or placed? (pointer-pressed? 'right))
@@ -60,4 +67,4 @@ does #f for TEMPLATE."
         (place-with-pointer! #f)))))
 
 (define-system run-template-placer () #:set template-placer #:before run-tile-painter
-  (and=> waiting use-placer!))
+  (and=> (tool-placement tool-state) use-placer!))

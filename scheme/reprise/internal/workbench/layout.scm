@@ -1,5 +1,6 @@
-;;; The layout: windows of tabs, which is remembered for each game.  A window's box is in
-;;; fractions of the space below the bar, so the layout follows the size of the workbench.
+;;; The workbench's layout: its windows and their tabs, which are saved for each game.  A
+;;; window's box is in fractions of the space below the bar, so the layout follows the size
+;;; of the workbench.
 
 (define-module (reprise internal workbench layout)
   #:use-module (ice-9 match)
@@ -33,17 +34,24 @@
   (tabs window-tabs set-window-tabs!)
   (front window-front set-window-front!))
 
-(define made 0)
+(define-record-type <layout>
+  (make-layout windows last-id saved)
+  layout?
+  (windows layout-windows set-layout-windows!)
+  (last-id layout-last-id set-layout-last-id!) ;of a window; none is used twice
+  (saved layout-saved set-layout-saved!)) ;the datum last read or written
+
+(define layout (make-layout '() 0 #f))
+
+(define (windows)
+  (layout-windows layout))
 
 (define (make-window box tabs front)
-  (set! made (+ made 1))
-  (%make-window (number->string made) box tabs front))
+  (set-layout-last-id! layout (+ (layout-last-id layout) 1))
+  (%make-window (number->string (layout-last-id layout)) box tabs front))
 
-(define layout '())
-(define (windows) layout)
-
-;; As it is kept: each window is (BOX FRONT (PANEL (VARIABLE . VALUE) ...) ...).
-(define first-layout
+;; As it is saved: each window is (BOX FRONT (PANEL (VARIABLE . VALUE) ...) ...).
+(define default-layout
   '(((0.0 0.0 0.29 0.58) 0 (entities))
     ((0.0 0.58 0.29 0.42) 0 (templates) (components))
     ((0.29 0.0 0.42 0.5) 0 (game) (view))
@@ -70,17 +78,15 @@
           (cons* box
                  (list-index (lambda (tab) (eq? tab front)) tabs)
                  (map (lambda (tab) (cons (tab-name tab) (tab-settings tab))) tabs))))
-       layout))
+       (windows)))
 
 (define (layout-file)
   (simple-format #f "~a/~a-~a.layout" (user-folder 'state)
                  (basename (or (game-folder) "none"))
                  (number->string (%datum-hash (game-folder)) 36)))
 
-(define kept #f)                        ;the datum last read or written
-
 (define (reset-layout!)
-  (set! layout (datum->windows first-layout)))
+  (set-layout-windows! layout (datum->windows default-layout)))
 
 (define (load-layout!)
   (let ((file (layout-file)))
@@ -89,17 +95,18 @@
       (catch #t
         (lambda ()
           (match (call-with-input-file file read #:encoding "UTF-8")
-            (('reprise-layout 1 . windows) (set! layout (datum->windows windows)))))
+            (('reprise-layout 1 . windows)
+             (set-layout-windows! layout (datum->windows windows)))))
         (lambda _
           (warn-user "~a is not a layout, so the first one is used"
                      (or (false-if-exception (set-aside! file "unread")) file)))))
-    (set! kept (layout->datum))))
+    (set-layout-saved! layout (layout->datum))))
 
 (define (save-layout!)
   "Write the layout, if it has changed."
   (let ((datum (layout->datum)))
-    (unless (equal? datum kept)
-      (set! kept datum)
+    (unless (equal? datum (layout-saved layout))
+      (set-layout-saved! layout datum)
       (catch 'reprise-error
         (lambda ()
           (make-folder! (dirname (layout-file)))
@@ -110,13 +117,13 @@
 
 (define (add-window! tab)
   "Put TAB in a new window, a little way from the last."
-  (let ((shift (* 0.03 (modulo made 8))))
-    (set! layout (append layout
-                         (list (make-window (list (+ 0.25 shift) (+ 0.1 shift) 0.32 0.45)
-                                            (list tab) tab))))))
+  (let* ((shift (* 0.03 (modulo (layout-last-id layout) 8)))
+         (box (list (+ 0.25 shift) (+ 0.1 shift) 0.32 0.45)))
+    (set-layout-windows! layout
+                         (append (windows) (list (make-window box (list tab) tab))))))
 
 (define (remove-tab! window tab)
   (set-window-tabs! window (delq tab (window-tabs window)))
   (match (window-tabs window)
-    (() (set! layout (delq window layout)))
+    (() (set-layout-windows! layout (delq window (windows))))
     ((first . _) (set-window-front! window first))))

@@ -1,4 +1,5 @@
-;;; Drawing over all the panels, between places that they have marked.
+;;; Drawing over all the panels, such as a line from a widget of one to a widget of another.
+;;; A panel marks a widget with `anchor!', so that such drawing can find it.
 
 (define-module (reprise internal workbench overlay)
   #:use-module (ice-9 match)
@@ -7,28 +8,37 @@
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal base watchdog)
+  #:use-module (srfi srfi-9)
   #:export (anchor!
             anchor-box
             with-overlay
             draw-overlay!))
 
-(define anchors (make-hash-table))
-(define drawings '())                   ;each a panel's activity and a thunk
-(define failures '())                   ;of the last frame's, for those panels to raise
+(define-record-type <overlay>
+  (make-overlay anchors drawings faults)
+  overlay?
+  (anchors overlay-anchors)             ;the boxes of this frame's marked widgets, by key
+  ;; Alists from panels' activities: to the thunks that are to draw in this frame, and to
+  ;; the faults of the last frame's, which those panels are to raise.
+  (drawings overlay-drawings set-overlay-drawings!)
+  (faults overlay-faults set-overlay-faults!))
+
+(define overlay (make-overlay (make-hash-table) '() '()))
 
 (define (anchor! key)
   "Mark the last widget with KEY for this frame, if it can be seen."
   (when (%ui-ask %visible)
-    (hashq-set! anchors key (%ui-ask %box))))
+    (hashq-set! (overlay-anchors overlay) key (%ui-ask %box))))
 
 (define (anchor-box key)
   "Return the x, y, width and height of the widget marked with KEY, as a list; or #f."
-  (hashq-ref anchors key))
+  (hashq-ref (overlay-anchors overlay) key))
 
 (define (add-drawing! thunk)
   (%ui-ask %visible)                    ;which needs a panel
-  (and=> (assq-ref failures (current-activity)) raise-fault)
-  (set! drawings (acons (current-activity) thunk drawings)))
+  (and=> (assq-ref (overlay-faults overlay) (current-activity)) raise-fault)
+  (set-overlay-drawings! overlay
+                         (acons (current-activity) thunk (overlay-drawings overlay))))
 
 (define-syntax-rule (with-overlay body body* ...)
   "Once all the panels are done, draw BODY over them with (reprise draw)."
@@ -40,9 +50,12 @@
       ((activity . thunk)
        (call-limited (time-limit)
                      (lambda () (with-activity activity (with-phase 'draw (thunk))))
-                     (lambda (fault) (set! failures (acons activity fault failures)))))))
-  (let ((due (reverse drawings)))
-    (set! drawings '())
-    (set! failures '())
+                     (lambda (fault)
+                       (set-overlay-faults! overlay
+                                            (acons activity fault
+                                                   (overlay-faults overlay))))))))
+  (let ((due (reverse (overlay-drawings overlay))))
+    (set-overlay-drawings! overlay '())
+    (set-overlay-faults! overlay '())
     (for-each draw! due)
-    (hash-clear! anchors)))
+    (hash-clear! (overlay-anchors overlay))))

@@ -1,5 +1,5 @@
-;;; Panels: their definitions, and showing one so that its errors stay in it.  They are not
-;;; among the game's definitions, so their names are their own.
+;;; `define-panel', and showing a panel in a tab so that its errors stay in that tab.
+;;; Panels are not among the game's definitions, so their names cannot clash with those.
 
 (define-module (reprise internal workbench panels)
   #:use-module (ice-9 match)
@@ -14,7 +14,7 @@
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (define-panel
-            panel-hook
+            on-new-panel!
             panel-names
             panel-title
             make-tab
@@ -30,33 +30,41 @@
   (activity panel-activity)
   (show panel-show))                    ;a procedure of a table of variables
 
-(define panels '())                     ;by name, the latest first
+(define-record-type <registry>
+  (make-registry panels on-new)
+  registry?
+  (panels registry-panels set-registry-panels!) ;an alist by name, the latest first
+  (on-new registry-on-new set-registry-on-new!))
 
-;; Run on the name of a panel that is defined for the first time.
-(define panel-hook (make-hook 1))
+(define registry (make-registry '() (const #t)))
+
+(define (on-new-panel! procedure)
+  "Have PROCEDURE called on the name of each panel that is defined for the first time."
+  (set-registry-on-new! registry procedure))
+
+(define (find-panel name)
+  (assq-ref (registry-panels registry) name))
 
 (define (panel-names)
-  (reverse (map car panels)))
+  (reverse (map car (registry-panels registry))))
 
 (define (panel-title name)
-  (match (assq-ref panels name)
+  (match (find-panel name)
     (#f (symbol->string name))
     (panel (%panel-title panel))))
 
 (define* (add-panel! name source show
                      #:key (title (string-capitalize (symbol->string name))))
-  (define new? (not (assq name panels)))
+  (define new? (not (find-panel name)))
   (define place                         ;a stock panel's is of no use to the user
     (and=> (source->place source)
            (lambda (place) (and (user-file? (place-file place)) place))))
   (check-option (string? title) #:title "a string" title)
-  (set! panels (assq-set! panels name
-                          (make-panel title
-                                      (make-activity (simple-format #f "panel `~a'" name)
-                                                     place)
-                                      show)))
+  (let ((panel (make-panel title (make-activity (simple-format #f "panel `~a'" name) place)
+                           show)))
+    (set-registry-panels! registry (assq-set! (registry-panels registry) name panel)))
   (when new?
-    (run-hook panel-hook name)))
+    ((registry-on-new registry) name)))
 
 (define-syntax define-panel
   (lambda (form)
@@ -81,15 +89,15 @@
       (_ (syntax-violation #f "expected (define-panel name ((variable init) ...) body ...)"
                            form)))))
 
-;;; A tab is one showing of a panel, with its own variables.
+;;; A tab is one instance of a panel, with its own variables.
 
 (define-record-type <tab>
-  (%make-tab name state complaint stopped)
+  (%make-tab name state error stopped)
   tab?
   (name tab-name)
   (state tab-state)
-  (complaint tab-complaint set-tab-complaint!) ;#f, or (message . time)
-  (stopped tab-stopped set-tab-stopped!))      ;the panel, if it has run away
+  (error tab-error set-tab-error!)      ;#f, or (message . time)
+  (stopped tab-stopped set-tab-stopped!)) ;the panel, if the watchdog stopped it
 
 (define* (make-tab name #:optional (settings '()))
   (let ((state (make-hash-table)))
@@ -105,19 +113,19 @@
                 (hash-map->list cons (tab-state tab)))
         (lambda (a b) (string<? (symbol->string (car a)) (symbol->string (car b))))))
 
-;; For how long a message stays.
+;; For how long a message is shown.
 (define seconds-to-read (make-parameter 8))
 
 (define (show-tab! tab)
-  (define panel (assq-ref panels (tab-name tab)))
+  (define panel (find-panel (tab-name tab)))
   (define stopped? (and panel (eq? panel (tab-stopped tab))))
-  (define (complain fault)
+  (define (note-fault! fault)
     (when (fault-quit? fault)
       (raise-fault fault))
-    (set-tab-complaint! tab (cons (fault-message fault) (now)))
+    (set-tab-error! tab (cons (fault-message fault) (now)))
     (when (fault-runaway? fault)
       (set-tab-stopped! tab panel)))
-  (match (tab-complaint tab)
+  (match (tab-error tab)
     ((message . time)
      (when (or stopped? (< (- (now) time) (seconds-to-read)))
        (label message #:color #xff8090 #:wrap? #t)))
@@ -129,4 +137,4 @@
                          (lambda ()
                            (with-activity (panel-activity panel)
                              ((panel-show panel) (tab-state tab))))
-                         complain)))))
+                         note-fault!)))))

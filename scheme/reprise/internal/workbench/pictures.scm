@@ -1,4 +1,5 @@
-;;; The widgets that show the game: its own picture, which takes the mouse, and other views.
+;;; The widgets that show the game: its own picture, which passes the mouse on to it, and
+;;; views through other cameras.
 
 (define-module (reprise internal workbench pictures)
   #:use-module (ice-9 match)
@@ -17,6 +18,7 @@
   #:use-module (reprise internal input devices)
   #:use-module (reprise internal workbench widgets)
   #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
   #:export (fault-handler
             forwarding?
             game-picture
@@ -30,8 +32,15 @@
 ;; True while the mouse is being passed on to the game.
 (define forwarding? (make-parameter #f))
 
-(define sent-position #f)
-(define sent-buttons '())
+;; The mouse as it was last passed on to the game.
+(define-record-type <forwarded>
+  (make-forwarded picture position buttons)
+  forwarded?
+  (picture forwarded-picture set-forwarded-picture!) ;the id of the one that it came through
+  (position forwarded-position set-forwarded-position!)
+  (buttons forwarded-buttons set-forwarded-buttons!))
+
+(define forwarded (make-forwarded #f #f '()))
 
 (define (forward! name value)
   (parameterize ((forwarding? #t))
@@ -41,20 +50,18 @@
   (define (set-buttons! buttons)
     (for-each (lambda (button)
                 (forward! (symbol-append 'mouse- button) (->bool (memq button buttons))))
-              (lset-xor eq? buttons sent-buttons))
-    (set! sent-buttons buttons))
+              (lset-xor eq? buttons (forwarded-buttons forwarded)))
+    (set-forwarded-buttons! forwarded buttons))
   (match pointer
     (#f (set-buttons! '()))
     ((x y down _ wheel)
      (let ((position (map (lambda (at) (inexact->exact (floor (/ at scale)))) (list x y))))
-       (unless (equal? position sent-position)
-         (set! sent-position position)
+       (unless (equal? position (forwarded-position forwarded))
+         (set-forwarded-position! forwarded position)
          (forward! 'mouse position)))
      (set-buttons! down)
      (unless (zero? wheel)
        (forward! 'wheel (list 0.0 wheel))))))
-
-(define holder #f)                      ;the picture that last had the mouse
 
 (define (game-picture id)
   "Show the game as its player would see it, as large as there is room for and in the middle
@@ -74,8 +81,8 @@ of that, and give it the mouse."
                          (draw-picture! (fault-handler)))
                        #:across across #:coarse? pixels?)
     (let ((pointer (widget-pointer)))
-      (when (or pointer (eq? holder id))
-        (set! holder id)
+      (when (or pointer (eq? (forwarded-picture forwarded) id))
+        (set-forwarded-picture! forwarded id)
         (forward-mouse! pointer scale)))))
 
 (define (scene-picture id camera sets)
@@ -98,7 +105,7 @@ of that, and give it the mouse."
   "Return the x and the y in the middle of the game's first view, as two values."
   (apply values
          (match (main-sight)
-           ((_ camera) (take (cadr (camera-figures camera)) 2))
+           ((_ camera) (take (cadr (camera-parameters camera)) 2))
            (#f (map (lambda (side) (/ side 2)) (settings-size (current-settings)))))))
 
 (define (drawing-sets)

@@ -1,5 +1,6 @@
-;;; Widgets.  Each draws itself and returns what the user has just done with it.  Scopes are
-;;; forms, so however a panel's code ends, Dear ImGui is left in order.
+;;; Immediate-mode widgets, over Dear ImGui.  Each draws itself and returns what the user
+;;; has just done with it.  ImGui's begin and end calls are paired by forms such as
+;;; `with-region', so however a panel's code ends, ImGui is left in order.
 
 (define-module (reprise internal workbench widgets)
   #:use-module (ice-9 match)
@@ -48,7 +49,8 @@
         ((number? object) (number->string object))
         (else (text-of object))))
 
-;; #f, or a procedure to be told the name and the box of each widget that can be seen.
+;; For tests: #f, or a procedure to be told the name and the box of each widget that can be
+;; seen.
 (define widget-spy (make-parameter #f))
 
 (define-syntax-rule (spied name expression)
@@ -215,7 +217,7 @@ it changes; and otherwise #f.  While it is being edited, the box does not follow
   "Show what BODY draws with (reprise draw), in an area of WIDTH by HEIGHT."
   (call-with-surface id width height (lambda () body body* ...)))
 
-;;; Questions.
+;;; The state of the layout and the mouse.
 
 (define (room)
   "Return the width and the height that are left, as two values."

@@ -1,0 +1,10 @@
+;;; The colours of text that the stock panels share.
+
+(define-module (reprise internal panels colors)
+  #:export (dim
+            accent
+            alert))
+
+(define dim #x9a98b0)                   ;hints, and what matters less
+(define accent #xffd070)                ;headings, and what is unsaved
+(define alert #xff8090)                 ;errors and violations
