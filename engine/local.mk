@@ -11,7 +11,7 @@ world_sources = \
   engine/world/cell.h \
   engine/world/chunk.c engine/world/chunk.h \
   engine/world/column.c engine/world/column.h \
-  engine/world/deferred.c \
+  engine/world/deferred.c engine/world/deferred.h \
   engine/world/entity.c engine/world/entity.h \
   engine/world/entity-index.c engine/world/entity-index.h \
   engine/world/facts.c engine/world/facts.h \
@@ -22,7 +22,7 @@ world_sources = \
   engine/world/ledger.c engine/world/ledger.h \
   engine/world/memory.c engine/world/memory.h \
   engine/world/migrate.c engine/world/migrate.h \
-  engine/world/private.h \
+  engine/world/private.c engine/world/private.h \
   engine/world/query.c engine/world/query.h \
   engine/world/random.c engine/world/random.h \
   engine/world/schema.h \
@@ -32,17 +32,18 @@ world_sources = \
   engine/world/world.c engine/world/world.h \
   engine/time/archive.c engine/time/archive.h \
   engine/time/timeline.c engine/time/timeline.h \
-  engine/sim/bodies.c \
+  engine/sim/bodies.c engine/sim/bodies.h \
   engine/sim/box.c engine/sim/box.h \
   engine/sim/collider.c engine/sim/collider.h \
   engine/sim/motion.c engine/sim/motion.h \
   engine/sim/packed-index.c engine/sim/packed-index.h \
   engine/sim/path.c engine/sim/path.h \
-  engine/sim/scene.h \
+  engine/sim/scene.c engine/sim/scene.h \
   engine/sim/shape.c engine/sim/shape.h \
   engine/sim/spatial-cache.c engine/sim/spatial-cache.h \
   engine/sim/spatial-hash.c engine/sim/spatial-hash.h \
-  engine/sim/triggers.c
+  engine/sim/step-result.h \
+  engine/sim/triggers.c engine/sim/triggers.h
 
 engine_sources = $(world_sources) \
   engine/native/host.c engine/native/host.h \
@@ -66,6 +67,7 @@ engine_sources = $(world_sources) \
   engine/media/icon.c engine/media/icon.h \
   engine/media/image-file.c engine/media/image-file.h \
   engine/media/input.c engine/media/input.h \
+  engine/media/input-event.h \
   engine/media/pads.c engine/media/pads.h \
   engine/media/particles.c engine/media/particles.h \
   engine/media/picture.c engine/media/picture.h \
@@ -84,46 +86,46 @@ engine_sources = $(world_sources) \
   engine/ui/paint.c engine/ui/paint.h \
   engine/ui/ui.cpp engine/ui/ui.h \
   engine/guile/agendas.c \
-  engine/guile/bindings.h \
-  engine/guile/cells.c \
+  engine/guile/cells.c engine/guile/cells.h \
   engine/guile/contents.c \
   engine/guile/counters.c \
   engine/guile/crashes.c \
-  engine/guile/datum.c \
+  engine/guile/datum.c engine/guile/datum.h \
   engine/guile/digests.c \
-  engine/guile/draw-states.c \
-  engine/guile/entities.c \
+  engine/guile/draw-states.c engine/guile/draw-states.h \
+  engine/guile/entities.c engine/guile/entities.h \
   engine/guile/extension.c engine/guile/extension.h \
   engine/guile/facts.c \
-  engine/guile/geometry.c \
-  engine/guile/grids.c \
+  engine/guile/geometry.c engine/guile/geometry.h \
+  engine/guile/grid-data.c engine/guile/grid-data.h \
+  engine/guile/grids.c engine/guile/grids.h \
+  engine/guile/init.h \
   engine/guile/input.c \
-  engine/guile/iterators.c \
+  engine/guile/iterators.c engine/guile/iterators.h \
   engine/guile/kernels.c \
   engine/guile/ledgers.c \
   engine/guile/link.c \
-  engine/guile/parts.c \
+  engine/guile/parts.c engine/guile/parts.h \
   engine/guile/paths.c \
-  engine/guile/physics.c \
+  engine/guile/physics.c engine/guile/physics.h \
   engine/guile/picking.c \
-  engine/guile/preemption.c \
+  engine/guile/preemption.c engine/guile/preemption.h \
+  engine/guile/primitives.c engine/guile/primitives.h \
   engine/guile/processes.c \
-  engine/guile/queries.c \
+  engine/guile/queries.c engine/guile/queries.h \
   engine/guile/rendering.c \
-  engine/guile/schemas.c \
-  engine/guile/screen.h \
+  engine/guile/schemas.c engine/guile/schemas.h \
   engine/guile/shapes.c \
-  engine/guile/sheets.c \
-  engine/guile/signals.h \
+  engine/guile/sheets.c engine/guile/sheets.h \
   engine/guile/sound.c \
-  engine/guile/spawn-layouts.c \
-  engine/guile/symbols.c \
+  engine/guile/spawn-layouts.c engine/guile/spawn-layouts.h \
+  engine/guile/symbols.c engine/guile/symbols.h \
   engine/guile/text.c \
   engine/guile/timeline.c \
   engine/guile/ui.c \
   engine/guile/unpacking.c \
-  engine/guile/window.c \
-  engine/guile/world.c
+  engine/guile/window.c engine/guile/window.h \
+  engine/guile/world.c engine/guile/world.h
 
 # One library, for plain Guile to load.  The command has the same objects linked in.
 noinst_LTLIBRARIES = libengine.la

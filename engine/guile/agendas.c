@@ -1,7 +1,10 @@
 /* The world's agendas, with data for values. Scheme gives them meaning.
  *
  * Only the engine writes in them, and does so while a rule may not change the world. */
-#include "guile/bindings.h"
+#include "guile/datum.h"
+#include "guile/init.h"
+#include "guile/primitives.h"
+#include "guile/world.h"
 
 static rp_agenda **agenda_of(SCM name) {
     return rp_world_agenda(rp_own_world_to_read(), rp_to_index(name, RP_AGENDA_COUNT));

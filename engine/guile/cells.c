@@ -1,5 +1,9 @@
-/* Scheme values as the cells of each type of field, and back. */
-#include "guile/bindings.h"
+#include "guile/cells.h"
+
+#include "guile/datum.h"
+#include "guile/grid-data.h"
+#include "guile/primitives.h"
+#include "guile/symbols.h"
 
 #include <string.h>
 

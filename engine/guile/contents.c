@@ -1,5 +1,10 @@
 /* What the world holds, as plain data, and the ids that it has to come. */
-#include "guile/bindings.h"
+#include "guile/cells.h"
+#include "guile/datum.h"
+#include "guile/entities.h"
+#include "guile/init.h"
+#include "guile/primitives.h"
+#include "guile/world.h"
 #include "world/table.h"
 
 static SCM from_column(const rp_column *column) {

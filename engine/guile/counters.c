@@ -1,5 +1,6 @@
 /* What the profiler reads: totals that only grow, and take no allocation to read. */
-#include "guile/bindings.h"
+#include "guile/init.h"
+#include "guile/primitives.h"
 
 #include <gc/gc.h>
 #include <stdatomic.h>

@@ -1,7 +1,9 @@
 /* Crashes, and calls of exit() from C. The thread that it happens to says so through a
  * pipe, and waits. Another saves the user's work, and ends the process. */
-#include "guile/bindings.h"
-#include "guile/signals.h"
+#include "guile/init.h"
+#include "guile/preemption.h"
+#include "guile/primitives.h"
+#include "guile/world.h"
 
 #include <pthread.h>
 #include <signal.h>
@@ -38,7 +40,8 @@ static _Noreturn void die(int number) {
     _exit(128 + number);
 }
 
-void rp_crash(int signal) {
+/* Called from the handler of SIGNAL. */
+static void on_crash(int signal) {
     report(signal, 0);
     die(signal);
 }
@@ -54,7 +57,7 @@ static SCM report_crashes(SCM descriptor) {
     if (!process) {
         process = getpid();
         on_exit(on_exiting, NULL);
-        rp_catch_faults();
+        rp_install_signal_handlers(on_crash);
     }
     return SCM_UNSPECIFIED;
 }

@@ -4,7 +4,11 @@
  * element, then its tail. Rarer numbers are kept as text.
  * Counts and numbers are little-endian. Recordings are stored in this form, so a tag
  * keeps its number and its meaning for good. */
-#include "guile/bindings.h"
+#include "guile/datum.h"
+
+#include "guile/primitives.h"
+#include "guile/symbols.h"
+#include "guile/world.h"
 #include "world/hash.h"
 #include "world/memory.h"
 

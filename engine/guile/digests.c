@@ -1,5 +1,6 @@
 /* Telling whether two things are the same without keeping either. */
-#include "guile/bindings.h"
+#include "guile/init.h"
+#include "guile/primitives.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,6 +1,9 @@
-/* Drawing with another pen for the length of a call: views, cameras, transforms, clips,
- * blending and shaders. */
-#include "guile/screen.h"
+#include "guile/draw-states.h"
+
+#include "guile/geometry.h"
+#include "guile/init.h"
+#include "guile/primitives.h"
+#include "guile/window.h"
 
 static rp_draw_state the_state(void) { return *rp_batch_state(rp_the_batch()); }
 

@@ -1,5 +1,12 @@
-/* Making, changing and reading entities. A call that raises has changed nothing. */
-#include "guile/bindings.h"
+#include "guile/entities.h"
+
+#include "guile/cells.h"
+#include "guile/datum.h"
+#include "guile/init.h"
+#include "guile/primitives.h"
+#include "guile/schemas.h"
+#include "guile/spawn-layouts.h"
+#include "guile/world.h"
 
 rp_entity rp_to_entity(SCM entity) {
     if (SCM_I_INUMP(entity) && SCM_I_INUM(entity) > 0)
@@ -16,20 +23,19 @@ SCM rp_from_entities(const rp_entity *entities, size_t count) {
     return list;
 }
 
-void rp_check(rp_status status, SCM entity) {
+static void check_status(rp_status status, SCM entity) {
     if (status == RP_DEAD)
         rp_raise(scm_is_true(entity) ? "entity ~a is not alive" : "~a is not an entity",
                  scm_list_1(entity));
     if (status == RP_FULL)
-        rp_raise("an entity can have at most ~a components",
-                 scm_list_1(scm_from_int(RP_MOST_COMPONENTS)));
+        rp_raise_too_many_components();
 }
 
 static void check_field(rp_status status, SCM entity, rp_field_id field) {
     if (status == RP_LACKING)
         rp_raise("entity ~a has no `~a'",
                  scm_list_2(rp_label(entity), rp_from_atom(field.schema->name)));
-    rp_check(status, entity);
+    check_status(status, entity);
 }
 
 static void check_room(rp_world *world, SCM count) {
@@ -80,7 +86,7 @@ static SCM despawn(SCM entity, SCM revivable) {
 }
 
 static rp_entity to_living(const rp_world *world, SCM entity) {
-    rp_check(rp_alive(world, rp_to_entity(entity)) ? RP_OK : RP_DEAD, entity);
+    check_status(rp_alive(world, rp_to_entity(entity)) ? RP_OK : RP_DEAD, entity);
     return rp_to_entity(entity);
 }
 
@@ -119,7 +125,7 @@ static SCM components(SCM entity) {
 static SCM attach(SCM entity, SCM objects, SCM edition) {
     rp_world *world = rp_world_to_write();
     const rp_spawn_layout *layout = rp_to_spawn_layout(objects, edition);
-    rp_check(rp_attach_layout(world, rp_to_entity(entity), layout), entity);
+    check_status(rp_attach_layout(world, rp_to_entity(entity), layout), entity);
     return SCM_UNSPECIFIED;
 }
 
@@ -127,7 +133,7 @@ static SCM attach_recipe(SCM entity, SCM recipe) {
     rp_world *world = rp_world_to_write();
     scm_dynwind_begin(0);
     const rp_spawn_layout *layout = rp_dynwind_spawn_layout(recipe, SCM_BOOL_F);
-    rp_check(rp_attach_layout(world, rp_to_entity(entity), layout), entity);
+    check_status(rp_attach_layout(world, rp_to_entity(entity), layout), entity);
     scm_dynwind_end();
     return SCM_UNSPECIFIED;
 }
@@ -138,7 +144,7 @@ static SCM detach(SCM entity, SCM schemas) {
     uint32_t count = 0;
     for (; scm_is_pair(schemas); schemas = SCM_CDR(schemas))
         rp_add_component(removed, &count, SCM_CAR(schemas));
-    rp_check(rp_detach(world, rp_to_entity(entity), removed, count), entity);
+    check_status(rp_detach(world, rp_to_entity(entity), removed, count), entity);
     return SCM_UNSPECIFIED;
 }
 

@@ -1,34 +1,9 @@
 #include "guile/extension.h"
 
-#include "guile/bindings.h"
+#include "guile/init.h"
 
+#include <libguile.h>
 #include <stdlib.h>
-
-void rp_define_primitives(const rp_primitive *primitives) {
-    for (const rp_primitive *next = primitives; next->name; next++) {
-        scm_c_define_gsubr(next->name, next->arity, 0, 0, next->procedure);
-        scm_c_export(next->name, NULL);
-    }
-}
-
-void rp_define_constant(const char *name, int value) {
-    scm_c_define(name, scm_from_int(value));
-    scm_c_export(name, NULL);
-}
-
-void rp_raise(const char *format, SCM arguments) {
-    scm_apply_1(scm_c_public_ref("reprise internal base errors", "fail"),
-                scm_from_utf8_string(format), arguments);
-    abort(); /* fail does not return */
-}
-
-SCM rp_symbol(const char *name) { return scm_permanent_object(scm_from_utf8_symbol(name)); }
-
-const char *rp_dynwind_text(SCM string) {
-    char *text = scm_to_utf8_string(string);
-    scm_dynwind_free(text);
-    return text;
-}
 
 void rp_init_extension(void) {
     scm_c_define("%examples-folder", scm_from_utf8_string(RP_EXAMPLES_FOLDER));
@@ -37,6 +12,7 @@ void rp_init_extension(void) {
     rp_init_schemas();
     rp_init_parts();
     rp_init_entities();
+    rp_init_grid_data();
     rp_init_grids();
     rp_init_paths();
     rp_init_physics();

@@ -1,6 +1,9 @@
 /* The facts of the world, as lists of fixnums. */
 #include "world/facts.h"
-#include "guile/bindings.h"
+
+#include "guile/init.h"
+#include "guile/primitives.h"
+#include "guile/world.h"
 
 static void add_fact(uint64_t fact, void *context) {
     SCM *facts = context;

@@ -1,5 +1,6 @@
-/* Scheme's numbers and lists as the figures that drawing takes. */
-#include "guile/screen.h"
+#include "guile/geometry.h"
+
+#include "guile/primitives.h"
 
 double rp_to_real(SCM number) {
     if (!scm_is_real(number))

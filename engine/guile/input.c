@@ -1,5 +1,10 @@
 /* The keyboard, the mouse and the pads. */
-#include "guile/screen.h"
+#include "media/input.h"
+
+#include "guile/init.h"
+#include "guile/primitives.h"
+#include "guile/window.h"
+#include "guile/world.h"
 #include "media/pads.h"
 #include "media/window.h"
 
@@ -77,7 +82,7 @@ static SCM want_text(SCM wanted) {
 }
 
 static SCM rumble(SCM player, SCM low, SCM high, SCM milliseconds) {
-    rp_the_store();
+    rp_check_game_thread();
     rp_pads_rumble((int)scm_to_signed_integer(player, 1, RP_MOST_PLAYERS),
                    scm_to_double(low), scm_to_double(high), scm_to_uint32(milliseconds));
     return SCM_UNSPECIFIED;

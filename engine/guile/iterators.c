@@ -1,5 +1,10 @@
-/* Running unboxed bytecode over columns. */
-#include "guile/bindings.h"
+#include "guile/iterators.h"
+
+#include "guile/init.h"
+#include "guile/primitives.h"
+#include "guile/queries.h"
+#include "guile/schemas.h"
+#include "guile/world.h"
 
 uint32_t rp_to_accesses(SCM fields, rp_access *accesses) {
     uint32_t count = 0;

@@ -1,5 +1,12 @@
 /* Loading kernels, and running them with Scheme to take the rows that they leave. */
-#include "guile/bindings.h"
+#include "guile/datum.h"
+#include "guile/init.h"
+#include "guile/iterators.h"
+#include "guile/physics.h"
+#include "guile/primitives.h"
+#include "guile/queries.h"
+#include "guile/schemas.h"
+#include "guile/world.h"
 #include "native/run.h"
 
 #include <dlfcn.h>

@@ -1,5 +1,8 @@
 /* The world's ledgers, with data for keys and values. Scheme gives them meaning. */
-#include "guile/bindings.h"
+#include "guile/datum.h"
+#include "guile/init.h"
+#include "guile/primitives.h"
+#include "guile/world.h"
 
 static const char *const names[RP_LEDGER_COUNT] = {
     [RP_QUEUED_INPUT] = "%queued-input",

@@ -1,7 +1,8 @@
 /* Links to a broker. A link may be used from any one thread, until it is closed. */
 #include "link/link.h"
 
-#include "guile/bindings.h"
+#include "guile/init.h"
+#include "guile/primitives.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,9 @@
-/* Parts: a component with some fields given. Play makes them by the thousand, so each is
- * one small object. They know fields by name, and so outlast a migration. */
-#include "guile/bindings.h"
+#include "guile/parts.h"
+
+#include "guile/datum.h"
+#include "guile/init.h"
+#include "guile/primitives.h"
+#include "guile/schemas.h"
 
 static scm_t_bits part_tag;
 
@@ -71,7 +74,8 @@ static SCM are_equal(SCM a, SCM b) {
 
 static int print_part(SCM part, SCM port, scm_print_state *state) {
     (void)state;
-    scm_call_2(scm_c_public_ref("reprise internal world components", "print-part"), part, port);
+    scm_call_2(scm_c_public_ref("reprise internal world components", "print-part"), part,
+               port);
     return 1;
 }
 

@@ -1,5 +1,7 @@
 /* Finding paths over a tile map. Costs come as data, so no Scheme runs in a search. */
-#include "guile/bindings.h"
+#include "guile/grids.h"
+#include "guile/init.h"
+#include "guile/primitives.h"
 #include "sim/path.h"
 
 /* Returns #f, for no tile, and then the frames that the map has. */

@@ -1,6 +1,13 @@
-/* Moving bodies, and asking what is where. Each primitive takes a stock: what
- * %physics-stock has made of today's components. */
-#include "guile/bindings.h"
+#include "guile/physics.h"
+
+#include "guile/cells.h"
+#include "guile/datum.h"
+#include "guile/entities.h"
+#include "guile/init.h"
+#include "guile/primitives.h"
+#include "guile/queries.h"
+#include "guile/schemas.h"
+#include "guile/world.h"
 #include "native/host.h"
 #include "sim/motion.h"
 

@@ -1,6 +1,13 @@
 /* The rough first pass of picking, which has to look at every entity. Components are
  * known by the names of their fields, as a game may have its own. */
-#include "guile/screen.h"
+#include "guile/datum.h"
+#include "guile/geometry.h"
+#include "guile/init.h"
+#include "guile/primitives.h"
+#include "guile/queries.h"
+#include "guile/schemas.h"
+#include "guile/world.h"
+#include "world/entity.h"
 #include "world/query.h"
 
 enum { X, Y, WIDTH, HEIGHT };

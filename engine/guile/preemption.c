@@ -1,11 +1,7 @@
-/* Getting a thread out of Guile's C procedures, which check neither for interrupts nor, in
- * the printer, for the end of the stack.
- *
- * A signal handler does what such a check would have done. It may do so only if all the
- * frames back to Scheme code are Guile's or GMP's: the C library, the collector and the
- * engine may be holding locks, or be half way through a change. */
-#include "guile/bindings.h"
-#include "guile/signals.h"
+#include "guile/preemption.h"
+
+#include "guile/init.h"
+#include "guile/primitives.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -18,7 +14,7 @@
 #include <unistd.h>
 
 static struct {
-    bool catching;
+    void (*on_crash)(int signal);   /* NULL until the handlers are installed */
     const void *guile, *gmp, *libc; /* where each is loaded */
     const void *calls_scheme;       /* scm_call_n(), below which is Scheme code */
 } process;
@@ -86,12 +82,17 @@ static bool is_stuck(void) {
 
 /* The handlers. */
 
+static _Noreturn void crash(int signal) {
+    process.on_crash(signal);
+    __builtin_unreachable();
+}
+
 static void on_preempt(int signal) {
     (void)signal;
     const int error = errno;
     const void *trampoline = __builtin_return_address(0);
     if (self.fatal)
-        rp_crash(self.fatal);
+        crash(self.fatal);
     if (self.overflow) {
         self.overflow = false;
         if (can_leave(trampoline, false))
@@ -106,7 +107,7 @@ static void on_preempt(int signal) {
 static void on_abort(int signal) {
     if (self.id && can_leave(__builtin_return_address(0), true))
         rp_raise("a number has become too large", SCM_EOL);
-    rp_crash(signal);
+    crash(signal);
 }
 
 static char *step(size_t number) { return self.reserve + number * STEP_BYTES; }
@@ -123,7 +124,7 @@ static void on_fault(int signal, siginfo_t *fault, void *context) {
     (void)context;
     const char *address = fault->si_addr;
     if (self.fatal || !self.reserve)
-        rp_crash(signal);
+        crash(signal);
     self.overflow = address >= step(STEPS_FOR_A_CRASH + 1) && address < step(STEPS);
     self.fatal = self.overflow ? 0 : signal;
     open_reserve_from(self.overflow ? (size_t)(address - self.reserve) / STEP_BYTES - 1
@@ -131,8 +132,8 @@ static void on_fault(int signal, siginfo_t *fault, void *context) {
     raise(RP_PREEMPT);
 }
 
-void rp_catch_faults(void) {
-    process.catching = true;
+void rp_install_signal_handlers(void (*on_crash)(int signal)) {
+    process.on_crash = on_crash;
     process.guile = library_of("scm_call_n");
     process.gmp = library_of("__gmpz_init");
     process.libc = library_of("gnu_get_libc_version");
@@ -187,7 +188,7 @@ static void make_reserve(void) {
 static SCM guard_stack(void) {
     if (!self.id) {
         self.id = gettid();
-        if (process.catching)
+        if (process.on_crash)
             make_reserve();
     } else if (self.opened && (char *)__builtin_frame_address(0) > step(STEPS + 1)) {
         close_reserve();

@@ -1,5 +1,6 @@
 /* Starting child processes that cannot outlive this one. Any thread may call these. */
-#include "guile/bindings.h"
+#include "guile/init.h"
+#include "guile/primitives.h"
 
 #include <errno.h>
 #include <fcntl.h>

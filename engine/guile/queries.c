@@ -1,6 +1,10 @@
-/* Queries that call Scheme for each entity. However the call is left, the query is
- * closed, and no continuation can enter it again. */
-#include "guile/bindings.h"
+#include "guile/queries.h"
+
+#include "guile/entities.h"
+#include "guile/init.h"
+#include "guile/primitives.h"
+#include "guile/schemas.h"
+#include "guile/world.h"
 #include "world/query.h"
 
 static uint32_t to_schemas(SCM list, const rp_schema **schemas) {

@@ -1,5 +1,13 @@
 /* Drawing what is in the world: entities with stock components, and particles. */
-#include "guile/screen.h"
+#include "guile/datum.h"
+#include "guile/geometry.h"
+#include "guile/init.h"
+#include "guile/primitives.h"
+#include "guile/queries.h"
+#include "guile/schemas.h"
+#include "guile/sheets.h"
+#include "guile/window.h"
+#include "guile/world.h"
 #include "media/entity-renderer.h"
 #include "media/particles.h"
 

@@ -1,5 +1,11 @@
-/* Schemas as Scheme objects, and migration. */
-#include "guile/bindings.h"
+#include "guile/schemas.h"
+
+#include "guile/cells.h"
+#include "guile/datum.h"
+#include "guile/init.h"
+#include "guile/primitives.h"
+#include "guile/symbols.h"
+#include "guile/world.h"
 #include "world/migrate.h"
 
 #include <math.h>

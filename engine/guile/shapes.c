@@ -1,6 +1,14 @@
 /* Shapes of one colour. An outline is a width, or #f to fill. */
 #include "media/shapes.h"
-#include "guile/screen.h"
+
+#include "guile/datum.h"
+#include "guile/geometry.h"
+#include "guile/init.h"
+#include "guile/primitives.h"
+#include "guile/queries.h"
+#include "guile/schemas.h"
+#include "guile/window.h"
+#include "guile/world.h"
 #include "world/iterator.h"
 
 static double to_outline(SCM width) {

@@ -1,5 +1,10 @@
-/* Building sheets, and drawing their frames. Scheme has checked what it passes. */
-#include "guile/screen.h"
+#include "guile/sheets.h"
+
+#include "guile/datum.h"
+#include "guile/geometry.h"
+#include "guile/init.h"
+#include "guile/primitives.h"
+#include "guile/window.h"
 #include "media/image-file.h"
 #include "world/memory.h"
 

@@ -1,6 +1,8 @@
 /* The sound device, its clips and its streams. Only (reprise internal audio output) uses
  * these, and all but the first two only while the device is open. */
-#include "guile/screen.h"
+#include "guile/init.h"
+#include "guile/primitives.h"
+#include "guile/window.h"
 #include "media/audio.h"
 #include "media/streams.h"
 #include "media/voices.h"

@@ -1,12 +1,19 @@
-/* Moulds of what is given to `spawn!' and `attach!'.
- *
- * Play gives the same templates, components and fields over and over, and only the values
- * differ. So Scheme works out once what each such shape comes to, and its mould is kept
- * until a definition changes. */
-#include "guile/bindings.h"
+#include "guile/spawn-layouts.h"
+
+#include "guile/cells.h"
+#include "guile/datum.h"
+#include "guile/parts.h"
+#include "guile/primitives.h"
+#include "guile/schemas.h"
+#include "guile/world.h"
 #include "world/memory.h"
 
 enum { MOST_SIGNATURES = 4096 };
+
+void rp_raise_too_many_components(void) {
+    rp_raise("an entity can have at most ~a components",
+             scm_list_1(scm_from_int(RP_MOST_COMPONENTS)));
+}
 
 void rp_add_component(const rp_schema **schemas, uint32_t *count, SCM schema) {
     const rp_schema *added = rp_to_schema(schema);
@@ -17,7 +24,7 @@ void rp_add_component(const rp_schema **schemas, uint32_t *count, SCM schema) {
         rp_raise("the resource `~a' is no component",
                  scm_list_1(rp_from_atom(added->name)));
     if (*count == RP_MOST_COMPONENTS)
-        rp_check(RP_FULL, SCM_BOOL_F);
+        rp_raise_too_many_components();
     schemas[(*count)++] = added;
 }
 
@@ -100,8 +107,8 @@ static uint32_t number_signature(SCM objects) {
 }
 
 static signature *to_signature(SCM objects) {
-    SCM plan = scm_call_1(scm_c_public_ref("reprise internal world templates", "objects->plan"),
-                          objects);
+    SCM plan = scm_call_1(
+        scm_c_public_ref("reprise internal world templates", "objects->plan"), objects);
     scm_dynwind_begin(0);
     rp_spawn_layout *layout = to_layout(scm_car(plan), scm_cadr(plan), 0);
     SCM fields = scm_caddr(plan);

@@ -1,9 +1,5 @@
-/* Symbols and their names in UTF-8. The world keeps names, and play uses the same few
- * symbols over and over, so the latest conversions are remembered in both directions.
- *
- * An entry never changes, and the collector sees both tables, so any thread may use them.
- */
-#include "guile/bindings.h"
+#include "guile/symbols.h"
+
 #include "world/hash.h"
 
 #include <stdatomic.h>
@@ -16,6 +12,8 @@ typedef struct {
     rp_name name;
 } entry;
 
+/* Caches of the process. An entry never changes, and the collector sees both tables, so
+ * they need no lock. */
 static const entry *_Atomic by_symbol[PLACES];
 static const entry *_Atomic by_name[PLACES];
 
@@ -24,6 +22,8 @@ static const entry *new_entry(SCM symbol, const char *text, size_t size) {
     *made = (entry){symbol, {scm_gc_strndup(text, size, "name"), size}};
     return made;
 }
+
+SCM rp_symbol(const char *name) { return scm_permanent_object(scm_from_utf8_symbol(name)); }
 
 rp_name rp_name_of(SCM symbol) {
     const entry *_Atomic *place = &by_symbol[SCM_UNPACK(symbol) / 32 % PLACES];

@@ -1,5 +1,9 @@
 /* Fonts, and measuring and drawing text. */
-#include "guile/screen.h"
+#include "guile/geometry.h"
+#include "guile/init.h"
+#include "guile/primitives.h"
+#include "guile/window.h"
+#include "guile/world.h"
 #include "media/font.h"
 
 /* FILE is #f for the system's font. */
@@ -15,7 +19,7 @@ static rp_font *read_font(SCM file, int coarse_size) {
 
 /* Returns (font . size), with #f for a size unless the font is coarse. */
 static SCM open_font(SCM file, SCM coarse_size) {
-    rp_the_store();
+    rp_check_game_thread();
     rp_font *font = read_font(file, scm_is_true(coarse_size) ? scm_to_int(coarse_size) : 0);
     const int size = rp_font_coarse_size(font);
     return scm_cons(scm_from_pointer(font, NULL), size ? scm_from_int(size) : SCM_BOOL_F);
@@ -34,7 +38,7 @@ static SCM close_font(SCM font) {
 
 /* WIDTH is #f for no limit. */
 static rp_text dynwind_text(SCM font, SCM string, SCM size, SCM width) {
-    rp_the_store();
+    rp_check_game_thread();
     if (!scm_is_string(string))
         rp_raise("expected a string of text, but got ~s", scm_list_1(string));
     rp_text text = {.font = scm_to_pointer(font),

@@ -1,6 +1,10 @@
 /* The game's timeline, and the bytes of recordings. */
 #include "time/timeline.h"
-#include "guile/bindings.h"
+
+#include "guile/datum.h"
+#include "guile/init.h"
+#include "guile/primitives.h"
+#include "guile/world.h"
 #include "time/archive.h"
 
 #include <string.h>
@@ -20,13 +24,13 @@ static SCM hold(void) {
 }
 
 static SCM drop(SCM tick) {
-    rp_the_store();
+    rp_check_game_thread();
     return scm_from_bool(rp_timeline_drop(timeline, scm_to_uint64(tick)));
 }
 
 /* Returns a handle on a copy, or #f. */
 static SCM nearest(SCM tick) {
-    rp_the_store();
+    rp_check_game_thread();
     const rp_world *world = rp_timeline_nearest(timeline, scm_to_uint64(tick));
     return world ? rp_from_world(rp_world_copy(world)) : SCM_BOOL_F;
 }

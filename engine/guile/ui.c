@@ -1,6 +1,13 @@
 /* The UI. What is checked here is what would make Dear ImGui abort. */
 #include "ui/ui.h"
-#include "guile/screen.h"
+
+#include "guile/draw-states.h"
+#include "guile/geometry.h"
+#include "guile/init.h"
+#include "guile/primitives.h"
+#include "guile/symbols.h"
+#include "guile/window.h"
+#include "guile/world.h"
 #include "media/font.h"
 #include "ui/paint.h"
 
@@ -18,7 +25,7 @@ static struct {
 } ui;
 
 static void check_frame(void) {
-    rp_the_store();
+    rp_check_game_thread();
     if (!ui.in_frame)
         rp_raise("only a panel can have widgets; see `define-panel'", SCM_EOL);
 }
@@ -76,7 +83,7 @@ static void open_ui(double density) {
 }
 
 static SCM forget_input(void) {
-    rp_the_store();
+    rp_check_game_thread();
     if (ui.font)
         rp_ui_forget_input();
     return SCM_UNSPECIFIED;

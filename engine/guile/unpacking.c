@@ -1,5 +1,6 @@
 /* The encodings of Tiled's tile layers. Each primitive gives #f for damaged input. */
-#include "guile/bindings.h"
+#include "guile/init.h"
+#include "guile/primitives.h"
 
 #include <nettle/base64.h>
 #include <string.h>

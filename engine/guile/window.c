@@ -1,5 +1,9 @@
-/* The window and its frames. */
-#include "guile/screen.h"
+#include "guile/window.h"
+
+#include "guile/geometry.h"
+#include "guile/init.h"
+#include "guile/primitives.h"
+#include "guile/world.h"
 #include "media/pads.h"
 
 #include <SDL_image.h>
@@ -25,14 +29,14 @@ void rp_raise_from_sdl(const char *doing, SCM file) {
 }
 
 rp_window *rp_the_window(void) {
-    rp_the_store();
+    rp_check_game_thread();
     if (!screen.batch)
         rp_raise("there is no window", SCM_EOL);
     return screen.window;
 }
 
 rp_batch *rp_the_batch(void) {
-    rp_the_store();
+    rp_check_game_thread();
     if (!screen.in_frame)
         rp_raise("only a system in a drawing set can draw; add #:set draw to it", SCM_EOL);
     return screen.batch;
@@ -61,7 +65,7 @@ static rp_window_spec dynwind_spec(SCM spec) {
 }
 
 static SCM close_window(void) {
-    rp_the_store();
+    rp_check_game_thread();
     if (screen.batch) {
         rp_canvas_free(&screen.piece);
         rp_compositor_free(screen.compositor);

@@ -1,5 +1,7 @@
-/* The world that the game is in, and handles on others. */
-#include "guile/bindings.h"
+#include "guile/world.h"
+
+#include "guile/init.h"
+#include "guile/primitives.h"
 #include "world/hash.h"
 #include "world/query.h"
 
@@ -56,6 +58,8 @@ static rp_world *to_write(const context *own) {
     return own->world;
 }
 
+void rp_check_game_thread(void) { game_context(); }
+
 rp_store *rp_the_store(void) { return game_context()->store; }
 rp_world *rp_world_to_read(void) { return game_context()->world; }
 rp_world *rp_world_to_write(void) { return to_write(game_context()); }
@@ -83,7 +87,6 @@ static SCM store_bytes(void) { return scm_from_size_t(atomic_load(&game.bytes));
 
 SCM rp_from_world(rp_world *world) { return scm_new_smob(world_tag, (scm_t_bits)world); }
 
-/* #f stands for the game's world. */
 rp_world *rp_to_world(SCM handle) {
     rp_world *current = rp_own_world_to_read();
     if (scm_is_false(handle))

@@ -6,7 +6,7 @@
 #ifndef RP_PADS_H
 #define RP_PADS_H
 
-#include "media/input.h"
+#include "media/input-event.h"
 
 #include <SDL.h>
 

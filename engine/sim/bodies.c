@@ -1,6 +1,4 @@
-/* Bodies against solids. Only one thing moves at a time, and it is swept against all
- * the others, so nothing can pass through anything. */
-#include "sim/scene.h"
+#include "sim/bodies.h"
 
 #include "world/memory.h"
 

@@ -1,19 +1,11 @@
-#include "sim/scene.h"
+#include "sim/motion.h"
 
+#include "sim/bodies.h"
+#include "sim/triggers.h"
 #include "world/entity.h"
 #include "world/memory.h"
 
 #include <stdlib.h>
-
-void rp_report(rp_scene *scene, rp_physics_event_kind kind, rp_entity who, rp_entity what,
-               rp_hit face, double speed) {
-    rp_step_result *result = &scene->result;
-    result->events = rp_reserve(result->events, &scene->event_capacity,
-                                result->event_count + 1, sizeof(rp_physics_event));
-    rp_physics_event *added = &result->events[result->event_count++];
-    *added = (rp_physics_event){kind, who, what, .speed = speed};
-    added->normal[face.axis] = face.sign;
-}
 
 static bool read_actor(const rp_stock_values *values, rp_actor *actor,
                        rp_physics_error *error) {

@@ -2,8 +2,9 @@
 #ifndef RP_SCENE_H
 #define RP_SCENE_H
 
-#include "sim/motion.h"
+#include "sim/collider.h"
 #include "sim/spatial-hash.h"
+#include "sim/step-result.h"
 
 typedef struct {
     rp_entity ground, ceiling, wall;
@@ -49,14 +50,8 @@ static inline rp_vector rp_position_of(const rp_actor *actor) {
 
 static inline rp_box rp_box_of(const rp_actor *actor) { return actor->collider.shape.box; }
 
-/* motion.c */
+/* Adds an event to the scene's result. FACE is the face of WHAT that WHO has met. */
 void rp_report(rp_scene *scene, rp_physics_event_kind kind, rp_entity who, rp_entity what,
                rp_hit face, double speed);
-
-/* bodies.c: moves the actors, and lays their tracks. */
-void rp_move_actors(rp_scene *scene);
-
-/* triggers.c: reports how the overlaps differ from those BEFORE. */
-rp_physics_error rp_test_triggers(rp_scene *scene, rp_overlaps before);
 
 #endif

@@ -1,5 +1,4 @@
-/* Triggers: who has been in which, going by the tracks of both. */
-#include "sim/scene.h"
+#include "sim/triggers.h"
 
 #include "world/memory.h"
 

@@ -10,6 +10,15 @@
 
 #include <stdbool.h>
 
+/* The agendas that each world has. Scheme decides what is in them, and knows them by the
+ * names in guile/agendas.c. */
+typedef enum {
+    RP_RULE_MEMORY,
+    RP_KEPT_EVENTS, /* events that are kept for systems that have yet to see them */
+    RP_TRAIL,       /* the last few seconds of the journal; not in the world's hash */
+    RP_AGENDA_COUNT
+} rp_agenda_name;
+
 typedef struct rp_agenda rp_agenda;
 
 /* Entries are sorted by these, in turn. */

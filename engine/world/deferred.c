@@ -1,6 +1,6 @@
-/* Changes of structure that wait for the outermost query to end. See private.h. */
+#include "world/deferred.h"
+
 #include "world/memory.h"
-#include "world/private.h"
 
 #include <stdlib.h>
 #include <string.h>

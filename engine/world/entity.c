@@ -1,7 +1,6 @@
 #include "world/entity.h"
 
-#include "world/private.h"
-#include "world/query.h"
+#include "world/deferred.h"
 
 static bool locate_living(const rp_world *world, rp_entity entity, rp_lookup *where) {
     return rp_deferred_locate(world, entity, where) &&
@@ -62,7 +61,7 @@ void rp_despawn(rp_world *world, rp_entity entity, bool revivable) {
     rp_lookup where;
     if (!locate_living(world, entity, &where))
         return;
-    if (rp_query_is_open(world)) {
+    if (world->open_queries) {
         rp_deferred_record *record = rp_deferred_record_for(world, entity);
         record->revivable = revivable;
         mark(world, record, true);
@@ -127,7 +126,7 @@ static rp_status change_all(rp_world *world, rp_entity entity,
         else
             after[place] = after[--total];
     }
-    if (rp_query_is_open(world))
+    if (world->open_queries)
         for (uint32_t i = 0; i < changes; i++)
             rp_deferred_note(world, rp_deferred_record_for(world, entity), changed[i],
                              present);

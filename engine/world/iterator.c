@@ -1,7 +1,7 @@
 #include "world/iterator.h"
 
+#include "world/deferred.h"
 #include "world/memory.h"
-#include "world/private.h"
 #include "world/query.h"
 
 #include <stddef.h>

@@ -8,6 +8,36 @@
 
 #include "world/atom.h"
 
+/* The ledgers that each world has. Scheme decides what is in them, and knows them by the
+ * names in guile/ledgers.c. */
+typedef enum {
+    RP_QUEUED_INPUT, /* for the next tick */
+    RP_KEYS_DOWN,
+    RP_KEYS_PRESSED,
+    RP_SWITCHES, /* what has been turned on or off */
+    RP_EVENTS,
+    RP_PAST_EVENTS, /* those of the last tick */
+    RP_ASKED_REPAIRS,
+    RP_WAITING_REPAIRS,
+    RP_MOUSE,
+    RP_LEVEL,
+    RP_NAMES,    /* from the level's names to entities, and back */
+    RP_OVERLAPS, /* what is in which trigger */
+    RP_KEYS_RELEASED,
+    RP_PASSING_INPUT, /* input that lasts one tick, such as text and the wheel */
+    RP_PADS,
+    RP_INPUT_SETTINGS,
+    RP_CHANNELS, /* the music and the loops that are playing */
+    RP_SOUND_SETTINGS,
+    RP_KEPT_TICKS, /* the tick of each system's RP_KEPT_EVENTS */
+    RP_VIOLATIONS, /* this and the rest are not in the world's hash */
+    RP_NOTES,
+    RP_PARTICLES,
+    RP_ANSWERS,     /* journaled results of the game's reads of what is outside the world */
+    RP_SYSTEMS_RUN, /* in the last tick */
+    RP_LEDGER_COUNT
+} rp_ledger_name;
+
 typedef struct rp_ledger rp_ledger;
 
 typedef struct {

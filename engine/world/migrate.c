@@ -1,7 +1,7 @@
 #include "world/migrate.h"
 
+#include "world/deferred.h"
 #include "world/entity.h"
-#include "world/private.h"
 #include "world/query.h"
 
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "world/query.h"
 
+#include "world/deferred.h"
 #include "world/entity.h"
 #include "world/memory.h"
-#include "world/private.h"
 
 #include <stdlib.h>
 

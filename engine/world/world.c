@@ -1,8 +1,8 @@
 #include "world/world.h"
 
+#include "world/deferred.h"
 #include "world/hash.h"
 #include "world/memory.h"
-#include "world/private.h"
 
 #include <stdlib.h>
 
@@ -115,29 +115,4 @@ rp_ledger **rp_world_ledger(rp_world *world, rp_ledger_name name) {
 
 rp_agenda **rp_world_agenda(rp_world *world, rp_agenda_name name) {
     return &world->agendas[name];
-}
-
-rp_table *rp_world_own_table(rp_world *world, uint32_t archetype) {
-    rp_table *table = world->tables[archetype];
-    if (table->refcount > 1) {
-        world->tables[archetype] = rp_table_copy(table);
-        rp_table_release(table);
-    }
-    return world->tables[archetype];
-}
-
-rp_table *rp_world_table_for(rp_world *world, uint32_t archetype,
-                             const rp_schema *const *schemas, uint32_t count) {
-    if (archetype >= world->table_count) {
-        world->tables = rp_resize(world->tables, archetype + 1, sizeof(rp_table *));
-        while (world->table_count <= archetype)
-            world->tables[world->table_count++] = NULL;
-    }
-    if (!world->tables[archetype]) {
-        const rp_schema *sorted[RP_MOST_COMPONENTS];
-        memcpy(sorted, schemas, count * sizeof(rp_schema *));
-        rp_sort_schemas(sorted, count);
-        world->tables[archetype] = rp_table_new(rp_store_heap(world->store), sorted, count);
-    }
-    return rp_world_own_table(world, archetype);
 }

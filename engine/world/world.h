@@ -15,41 +15,6 @@
 
 typedef struct rp_world rp_world;
 
-typedef enum {
-    RP_QUEUED_INPUT,
-    RP_KEYS_DOWN,
-    RP_KEYS_PRESSED,
-    RP_SWITCHES,
-    RP_EVENTS,
-    RP_PAST_EVENTS,
-    RP_ASKED_REPAIRS,
-    RP_WAITING_REPAIRS,
-    RP_MOUSE,
-    RP_LEVEL,
-    RP_NAMES,
-    RP_OVERLAPS,
-    RP_KEYS_RELEASED,
-    RP_PASSING_INPUT,
-    RP_PADS,
-    RP_INPUT_SETTINGS,
-    RP_CHANNELS,
-    RP_SOUND_SETTINGS,
-    RP_KEPT_TICKS,
-    RP_VIOLATIONS, /* from here on they are not hashed */
-    RP_NOTES,
-    RP_PARTICLES,
-    RP_ANSWERS,
-    RP_SYSTEMS_RUN,
-    RP_LEDGER_COUNT
-} rp_ledger_name;
-
-typedef enum {
-    RP_RULE_MEMORY,
-    RP_KEPT_EVENTS,
-    RP_TRAIL, /* not hashed */
-    RP_AGENDA_COUNT
-} rp_agenda_name;
-
 /* An empty world. */
 rp_world *rp_world_new(rp_store *store, uint64_t seed, uint64_t tick);
 

@@ -1,0 +1,28 @@
+/* Serialization of plain Scheme data, such as numbers, strings, symbols, lists and vectors.
+ * Data that are equal? give the same bytes in any process.
+ *
+ * This is how a world holds Scheme values, as atoms, and how recordings are stored. The
+ * atom of #f is NULL. Atoms are made in rp_own_store(). */
+#ifndef RP_GUILE_DATUM_H
+#define RP_GUILE_DATUM_H
+
+#include "world/atom.h"
+
+#include <libguile.h>
+#include <stdbool.h>
+
+/* These two return false if DATUM is not plain, or is too large. */
+bool rp_try_atom(SCM datum, rp_atom **atom);
+bool rp_try_hash(SCM datum, uint64_t *hash);
+
+rp_atom *rp_to_atom(SCM datum);
+rp_atom *rp_to_uninterned_atom(SCM datum);
+SCM rp_from_atom(const rp_atom *atom);
+
+/* DATUM's bytes until the current dynwind ends, or NULL if it has none within LIMIT. */
+const unsigned char *rp_dynwind_encode(SCM datum, size_t limit, size_t *size);
+
+/* Raises if BYTES, which may be anything, are not a datum's. */
+SCM rp_decode(const unsigned char *bytes, size_t size);
+
+#endif

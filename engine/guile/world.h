@@ -1,0 +1,37 @@
+/* The world that the game is in, which primitives read and write; and handles, by which
+ * Scheme holds other worlds. */
+#ifndef RP_GUILE_WORLD_H
+#define RP_GUILE_WORLD_H
+
+#include "world/world.h"
+
+#include <libguile.h>
+
+bool rp_is_game_thread(void);
+
+/* Raises unless this is the thread that runs the game. */
+void rp_check_game_thread(void);
+
+/* The game's store and its current world. These raise on any thread but the game's.
+ * rp_world_to_write() also raises where the world is read-only, and may free atoms that
+ * nothing holds, so call it before interning any. */
+rp_store *rp_the_store(void);
+rp_world *rp_world_to_read(void);
+rp_world *rp_world_to_write(void);
+
+/* The same, but a thread that runs rules outside the tick gets a store of its own. The
+ * worlds in that have no entities, and are only for their ledgers and agendas. */
+rp_store *rp_own_store(void);
+rp_world *rp_own_world_to_read(void);
+rp_world *rp_own_world_to_write(void);
+
+/* A handle that owns WORLD. It has no finalizer, so Scheme must release it. */
+SCM rp_from_world(rp_world *world);
+
+/* HANDLE's world; or for #f, the current one. */
+rp_world *rp_to_world(SCM handle);
+
+/* Takes over HANDLE's world. The handle cannot be used again. */
+rp_world *rp_take_world(SCM handle);
+
+#endif
