@@ -250,11 +250,8 @@ static SCM decode_counted(reader *in, tag kind, int depth) {
         return vector;
     }
     const char *text = take(in, count);
-    if (kind == BYTES) {
-        SCM bytes = scm_c_make_bytevector(count);
-        memcpy(SCM_BYTEVECTOR_CONTENTS(bytes), text, count);
-        return bytes;
-    }
+    if (kind == BYTES)
+        return rp_from_bytes(text, count);
     if (kind == SYMBOL)
         return rp_symbol_named((rp_name){text, count});
     if (kind == KEYWORD)

@@ -19,7 +19,7 @@ static SCM world_facts(void) {
 
 /* Returns the list FACTS, after those of the ledger NAME. */
 static SCM ledger_facts(SCM name, SCM facts) {
-    const unsigned number = scm_to_unsigned_integer(name, 0, RP_LEDGER_COUNT - 1);
+    const unsigned number = rp_to_index(name, RP_LEDGER_COUNT);
     rp_visit_ledger_facts(*rp_world_ledger(rp_world_to_read(), number), number, add_fact,
                           &facts);
     return facts;

@@ -40,9 +40,7 @@ static SCM from_input(rp_input input, const rp_window *window) {
         return scm_is_true(key) ? scm_cons(key, scm_from_bool(input.down)) : SCM_BOOL_F;
     }
     case RP_INPUT_TEXT:
-        return scm_cons(scm_from_utf8_symbol("text"),
-                        scm_from_stringn(input.text, SDL_strlen(input.text), "UTF-8",
-                                         SCM_FAILED_CONVERSION_QUESTION_MARK));
+        return scm_cons(scm_from_utf8_symbol("text"), rp_from_text(input.text));
     case RP_INPUT_MOTION:
         rp_window_to_pixel(window, &input.x, &input.y);
         return scm_list_3(scm_from_utf8_symbol("mouse"), scm_from_int(input.x),

@@ -4,9 +4,6 @@
 #include "guile/init.h"
 #include "guile/primitives.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 static scm_t_bits link_tag;
 
 static rp_link *to_link(SCM handle) {
@@ -84,8 +81,7 @@ static SCM receive(SCM handle, SCM milliseconds) {
         return SCM_BOOL_F;
     scm_dynwind_begin(0);
     scm_dynwind_free(message);
-    SCM payload = scm_c_make_bytevector(message->size);
-    memcpy(SCM_BYTEVECTOR_CONTENTS(payload), message->payload, message->size);
+    SCM payload = rp_from_bytes(message->payload, message->size);
     SCM result = scm_list_3(scm_from_latin1_symbol(kinds[message->kind]),
                             scm_from_latin1_string(message->topic), payload);
     scm_dynwind_end();

@@ -11,8 +11,6 @@
 #include "native/host.h"
 #include "sim/motion.h"
 
-#include <string.h>
-
 static rp_spatial_cache *cache;
 
 rp_spatial_cache *rp_the_spatial_cache(void) { return cache; }
@@ -90,16 +88,14 @@ static rp_overlaps to_overlaps(SCM bytes) {
 static SCM from_overlaps(rp_overlaps overlaps) {
     if (!overlaps.count)
         return SCM_BOOL_F;
-    SCM bytes = scm_c_make_bytevector(overlaps.count * sizeof(rp_trigger_pair));
-    memcpy(SCM_BYTEVECTOR_CONTENTS(bytes), overlaps.pairs, SCM_BYTEVECTOR_LENGTH(bytes));
-    return bytes;
+    return rp_from_bytes(overlaps.pairs, overlaps.count * sizeof(rp_trigger_pair));
 }
 
 /* Returns (overlaps (kind who what normal-x normal-y speed) ...). No query may be open. */
 static SCM move_bodies(SCM stock, SCM dt, SCM overlaps) {
     rp_step_result result;
-    check(rp_move(rp_the_store(), rp_world_to_write(), scm_to_pointer(stock),
-                  scm_to_double(dt), to_overlaps(overlaps), &result),
+    check(rp_move(rp_world_to_write(), scm_to_pointer(stock), scm_to_double(dt),
+                  to_overlaps(overlaps), &result),
           scm_to_pointer(stock));
     scm_remember_upto_here_1(overlaps);
     scm_dynwind_begin(0);
@@ -144,10 +140,7 @@ static SCM make_search_filter(SCM stock, SCM with, SCM without) {
 
 static SCM from_result(rp_spatial_result result, SCM stock) {
     check(result.error, scm_to_pointer(stock));
-    SCM list = SCM_EOL;
-    while (result.count > 0)
-        list = scm_cons(scm_from_uint64(result.entities[--result.count]), list);
-    return list;
+    return rp_from_entities(result.entities, result.count);
 }
 
 static SCM entities_in(SCM stock, SCM with, SCM without, SCM x, SCM y, SCM width,

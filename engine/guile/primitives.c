@@ -26,3 +26,14 @@ const char *rp_dynwind_text(SCM string) {
     scm_dynwind_free(text);
     return text;
 }
+
+SCM rp_from_text(const char *text) {
+    return scm_from_stringn(text, strlen(text), "UTF-8",
+                            SCM_FAILED_CONVERSION_QUESTION_MARK);
+}
+
+SCM rp_from_bytes(const void *bytes, size_t size) {
+    SCM copy = scm_c_make_bytevector(size);
+    memcpy(SCM_BYTEVECTOR_CONTENTS(copy), bytes, size);
+    return copy;
+}

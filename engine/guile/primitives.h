@@ -38,4 +38,10 @@ static inline size_t rp_to_index(SCM number, size_t count) {
 /* STRING in UTF-8, until the current dynwind ends. */
 const char *rp_dynwind_text(SCM string);
 
+/* TEXT as a string, with a question mark for what is not UTF-8. */
+SCM rp_from_text(const char *text);
+
+/* A new bytevector with a copy of BYTES. */
+SCM rp_from_bytes(const void *bytes, size_t size);
+
 #endif

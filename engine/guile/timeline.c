@@ -7,8 +7,6 @@
 #include "guile/world.h"
 #include "time/archive.h"
 
-#include <string.h>
-
 static rp_timeline *timeline;
 
 /* Uses up the handle BEFORE. */
@@ -51,8 +49,7 @@ static SCM pack(SCM datum) {
     if (!plain)
         rp_raise("it would hold more than 256 MB", SCM_EOL);
     const rp_archive packed = dynwind_archive(rp_archive_pack(plain, size));
-    SCM bytes = scm_c_make_bytevector(packed.size);
-    memcpy(SCM_BYTEVECTOR_CONTENTS(bytes), packed.bytes, packed.size);
+    SCM bytes = rp_from_bytes(packed.bytes, packed.size);
     scm_dynwind_end();
     return bytes;
 }

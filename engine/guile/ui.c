@@ -227,9 +227,7 @@ static SCM text_box(SCM id, SCM text, SCM hint, SCM width, SCM height, SCM live,
     const char *edited =
         rp_ui_text_box(to_text(id), to_text(text), to_text(hint), to_length(width),
                        to_length(height), scm_is_true(live), to_color(color));
-    return edited ? scm_from_stringn(edited, strlen(edited), "UTF-8",
-                                     SCM_FAILED_CONVERSION_QUESTION_MARK)
-                  : SCM_BOOL_F;
+    return edited ? rp_from_text(edited) : SCM_BOOL_F;
 }
 
 /* Shows a canvas of WIDTH by HEIGHT points. Unless it is out of sight, THUNK draws on that,

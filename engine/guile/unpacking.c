@@ -3,7 +3,6 @@
 #include "guile/primitives.h"
 
 #include <nettle/base64.h>
-#include <string.h>
 #include <zlib.h>
 #include <zstd.h>
 
@@ -13,8 +12,7 @@ static void *contents_of(SCM bytes) { return SCM_BYTEVECTOR_CONTENTS(bytes); }
 
 /* The first SIZE of BYTES. */
 static SCM cut(SCM bytes, size_t size) {
-    SCM start = scm_c_make_bytevector(size);
-    memcpy(contents_of(start), contents_of(bytes), size);
+    SCM start = rp_from_bytes(contents_of(bytes), size);
     scm_remember_upto_here_1(bytes);
     return start;
 }

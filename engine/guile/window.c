@@ -21,8 +21,7 @@ static struct {
 static int serial;
 
 void rp_raise_from_sdl(const char *doing, SCM file) {
-    SCM reason = scm_from_stringn(SDL_GetError(), strlen(SDL_GetError()), "UTF-8",
-                                  SCM_FAILED_CONVERSION_QUESTION_MARK);
+    SCM reason = rp_from_text(SDL_GetError());
     if (scm_is_true(file))
         rp_raise("cannot ~a ~a: ~a", scm_list_3(scm_from_utf8_string(doing), file, reason));
     rp_raise("cannot ~a: ~a", scm_list_2(scm_from_utf8_string(doing), reason));
@@ -150,9 +149,7 @@ static SCM dynwind_png(SDL_Surface *picture) {
     scm_dynwind_free(bytes);
     if (failure)
         rp_raise_from_sdl("make a picture", SCM_BOOL_F);
-    SCM png = scm_c_make_bytevector(size);
-    memcpy(SCM_BYTEVECTOR_CONTENTS(png), bytes, size);
-    return png;
+    return rp_from_bytes(bytes, size);
 }
 
 static SCM frame_png(void) {

@@ -31,7 +31,7 @@ bool rp_is_game_thread(void) { return pthread_equal(pthread_self(), game.thread)
 static SCM is_game_thread(void) { return scm_from_bool(rp_is_game_thread()); }
 
 static context *game_context(void) {
-    if (scm_is_false(is_game_thread()))
+    if (!rp_is_game_thread())
         rp_raise(rule_thread.store ? "the world cannot be read outside the tick"
                                    : "only the thread that runs the game may use the world",
                  SCM_EOL);
@@ -39,8 +39,7 @@ static context *game_context(void) {
 }
 
 static context *own_context(void) {
-    return scm_is_false(is_game_thread()) && rule_thread.store ? &rule_thread
-                                                               : game_context();
+    return !rp_is_game_thread() && rule_thread.store ? &rule_thread : game_context();
 }
 
 static void measure(const context *own) {
@@ -149,7 +148,7 @@ static SCM advance(void) {
     rp_world *world = rp_own_world_to_write();
     rp_world_advance(world);
     /* Rules draw from this one too, so it has to follow from the world. */
-    if (scm_is_true(is_game_thread()))
+    if (rp_is_game_thread())
         game.spare_random.state =
             rp_hash_add(rp_world_random(world)->state, rp_world_tick(world));
     return SCM_UNSPECIFIED;

@@ -34,9 +34,9 @@ static bool read_actor(const rp_stock_values *values, rp_actor *actor,
 }
 
 /* The actors are in the order of queries, which follows from the world. */
-static rp_physics_error read_actors(rp_scene *scene, const rp_store *store,
-                                    const rp_world *world, const rp_stock_schemas *stock) {
-    const rp_archetypes all = rp_store_all_archetypes(store);
+static rp_physics_error read_actors(rp_scene *scene, const rp_world *world,
+                                    const rp_stock_schemas *stock) {
+    const rp_archetypes all = rp_store_all_archetypes(rp_world_store(world));
     size_t capacity = 0;
     rp_physics_error error = {0};
     for (uint32_t i = 0; i < all.count; i++) {
@@ -94,10 +94,10 @@ static int compare_events(const void *first, const void *second) {
     return (a->speed > b->speed) - (a->speed < b->speed);
 }
 
-rp_physics_error rp_move(rp_store *store, rp_world *world, const rp_stock_schemas *stock,
-                         double dt, rp_overlaps before, rp_step_result *result) {
+rp_physics_error rp_move(rp_world *world, const rp_stock_schemas *stock, double dt,
+                         rp_overlaps before, rp_step_result *result) {
     rp_scene scene = {.dt = dt};
-    rp_physics_error error = read_actors(&scene, store, world, stock);
+    rp_physics_error error = read_actors(&scene, world, stock);
     if (!error.kind) {
         rp_move_actors(&scene);
         error = rp_test_triggers(&scene, before);

@@ -11,7 +11,7 @@
 
 /* Moves WORLD, which has no open query, on by DT, at most a second. With a flaw, the
  * world is unchanged and the outcome is empty. */
-rp_physics_error rp_move(rp_store *store, rp_world *world, const rp_stock_schemas *stock,
-                         double dt, rp_overlaps before, rp_step_result *result);
+rp_physics_error rp_move(rp_world *world, const rp_stock_schemas *stock, double dt,
+                         rp_overlaps before, rp_step_result *result);
 
 #endif

@@ -51,20 +51,6 @@ static span columns_in(const rp_shape *shape, rp_moving_box mover, double until,
     return span_of(shape, RP_X, rp_swept_bounds(mover, until - from));
 }
 
-static uint32_t first_block_from(const rp_grid *grid, int32_t row, int32_t column) {
-    const rp_tile_coord corner = {column & -RP_BLOCK_SIDE, row & -RP_BLOCK_SIDE};
-    uint32_t low = 0;
-    for (uint32_t high = rp_grid_block_count(grid); low < high;) {
-        const uint32_t middle = (low + high) / 2;
-        const rp_tile_coord at = rp_grid_block(grid, middle).corner;
-        if (at.row != corner.row ? at.row < corner.row : at.column < corner.column)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 /* A search of the tiles along a course, up to the time of its hit. */
 typedef struct search {
     const rp_shape *shape;
@@ -103,7 +89,7 @@ static bool search_tiles(search *work) {
     const rp_box reach = rp_swept_bounds(work->mover, work->hit.time);
     const span rows = span_of(shape, RP_Y, reach);
     const int32_t left = line_at(shape, RP_X, reach.low.x);
-    uint32_t index = first_block_from(grid, rows.first, left);
+    uint32_t index = rp_grid_first_block_from(grid, (rp_tile_coord){left, rows.first});
     while (index < rp_grid_block_count(grid) && !(work->found && work->any)) {
         const rp_block block = rp_grid_block(grid, index);
         const rp_tile_coord corner = block.corner;
@@ -112,12 +98,14 @@ static bool search_tiles(search *work) {
         const span band = in_block(rows, corner.row);
         const span columns = columns_in(shape, work->mover, work->hit.time, band);
         if (corner.column + RP_BLOCK_SIDE <= columns.first) {
-            index = first_block_from(grid, corner.row, columns.first);
+            index =
+                rp_grid_first_block_from(grid, (rp_tile_coord){columns.first, corner.row});
         } else if (corner.column <= columns.last) {
             search_block(work, block, band);
             index++;
         } else if (band.last < rows.last) {
-            index = first_block_from(grid, corner.row + RP_BLOCK_SIDE, left);
+            index = rp_grid_first_block_from(
+                grid, (rp_tile_coord){left, corner.row + RP_BLOCK_SIDE});
         } else {
             break;
         }

@@ -63,9 +63,7 @@ bool rp_chunk_equal(const rp_chunk *a, const rp_chunk *b) {
 
 /* A word that stands for cell I in any process. */
 static uint64_t canonical(const rp_chunk *chunk, uint32_t i) {
-    const size_t size = rp_type_size(chunk->type);
-    rp_cell cell = {0};
-    memcpy(&cell, chunk->cells + i * size, size);
+    const rp_cell cell = rp_chunk_get(chunk, chunk->type, i);
     if (rp_type_is_atom(chunk->type))
         return rp_atom_hash(cell.atom);
     if ((chunk->type == RP_F64 && isnan(cell.f64)) ||

@@ -41,6 +41,12 @@ static bool find(const rp_tile_coord *corners, uint32_t count, rp_tile_coord cor
            corners[low].column == corner.column;
 }
 
+uint32_t rp_grid_first_block_from(const rp_grid *grid, rp_tile_coord coord) {
+    uint32_t index;
+    find(corners_of(grid), rp_grid_block_count(grid), corner_for(coord), &index);
+    return index;
+}
+
 rp_tile rp_grid_get(const rp_grid *grid, rp_tile_coord coord) {
     const rp_tile_coord corner = corner_for(coord);
     uint32_t index;

@@ -68,4 +68,7 @@ typedef struct {
 uint32_t rp_grid_block_count(const rp_grid *grid);
 rp_block rp_grid_block(const rp_grid *grid, uint32_t index);
 
+/* The index of the block that has COORD; or if that is empty, of the first after it. */
+uint32_t rp_grid_first_block_from(const rp_grid *grid, rp_tile_coord coord);
+
 #endif

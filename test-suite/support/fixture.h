@@ -85,6 +85,11 @@ static inline rp_entity spawn_at(double x) {
     return entity;
 }
 
+/* A random number from zero to below BOUND. */
+static inline int below(int bound) {
+    return (int)rp_random_below(rp_world_random(world), bound);
+}
+
 static inline size_t used_bytes(void) { return rp_store_heap(store)->used_bytes; }
 
 #endif

@@ -25,10 +25,6 @@ static inline void define_stock(void) {
     }
 }
 
-static inline int below(int bound) {
-    return (int)rp_random_below(rp_world_random(world), bound);
-}
-
 /* Often a multiple of GRAIN, so that things line up and meet corner to corner. */
 static inline double between(double low, double high, double grain) {
     const double number = low + (high - low) * rp_random_unit(rp_world_random(world));

@@ -6,8 +6,7 @@ static rp_step_result result;
 
 static void step(void) {
     const rp_step_result last = result;
-    assert_int_equal(rp_move(store, world, &stock, 1, last.overlaps, &result).kind,
-                     RP_NO_ERROR);
+    assert_int_equal(rp_move(world, &stock, 1, last.overlaps, &result).kind, RP_NO_ERROR);
     free(last.events);
     free(last.overlaps.pairs);
 }
@@ -232,8 +231,7 @@ static void an_error_leaves_the_world_alone(void **state) {
     set_vector(spawn_body(0, 0, 1, 1), RP_VELOCITY_X, 1, 1);
     const rp_entity broken = spawn_body(0, NAN, 1, 1);
     const uint64_t before = rp_world_hash(world);
-    const rp_physics_error error =
-        rp_move(store, world, &stock, 1, (rp_overlaps){0}, &result);
+    const rp_physics_error error = rp_move(world, &stock, 1, (rp_overlaps){0}, &result);
     assert_int_equal(error.kind, RP_OUT_OF_RANGE);
     assert_int_equal(error.field, RP_POSITION_Y);
     assert_int_equal(error.entity, broken);

@@ -17,8 +17,6 @@ typedef struct {
     int count;
 } sighting;
 
-static int below(int bound) { return (int)rp_random_below(rp_world_random(world), bound); }
-
 /* A topic is a shelf and a key. */
 static rp_sort_key heading_at(int place) {
     static const int64_t topics[TOPICS][2] = {{-1, INT64_MAX}, {2, INT64_MIN}, {2, 0}};

@@ -8,8 +8,6 @@ typedef struct {
     rp_tile tiles[SIDE][SIDE];
 } model;
 
-static int below(int bound) { return (int)rp_random_below(rp_world_random(world), bound); }
-
 static rp_grid *placed(rp_grid *grid, const rp_placement *placements, size_t count) {
     assert_true(rp_grid_place(rp_store_atoms(store), &grid, placements, count));
     return grid;
