@@ -4,8 +4,8 @@
 #
 # Usage, from the top folder: awk -f build-aux/check-includes.awk build-aux/layers FILE...
 
-function complain(place, message) {
-    print place ": " message
+function report(location, message) {
+    print location ": " message
     failed = 1
 }
 
@@ -23,10 +23,10 @@ function rank_of(folder) {
     return folder == "" ? folder_count + 1 : folder in ranks ? ranks[folder] : 0
 }
 
-# Searches depth first from UNIT, which the units in trail[1] to trail[DEPTH - 1] led to.
+# Searches depth first from UNIT, which the units in stack[1] to stack[DEPTH - 1] led to.
 function find_cycles(unit, depth,    i, used, step, circle) {
     depths[unit] = depth
-    trail[depth] = unit
+    stack[depth] = unit
     for (i = 1; i <= use_counts[unit]; i++) {
         used = uses[unit, i]
         if (!(used in depths)) {
@@ -34,8 +34,8 @@ function find_cycles(unit, depth,    i, used, step, circle) {
         } else if (depths[used] > 0) {
             circle = ""
             for (step = depths[used]; step <= depth; step++)
-                circle = circle trail[step] " -> "
-            complain(places[unit, used], "this #include closes a cycle: " circle used \
+                circle = circle stack[step] " -> "
+            report(locations[unit, used], "this #include closes a cycle: " circle used \
                      "; move what they share into a file of its own")
         }
     }
@@ -55,21 +55,21 @@ FNR == 1 {
     unit = units[++unit_count] = unit_of(path)
     folder = folder_of(path)
     if (!rank_of(folder))
-        complain(FILENAME ":1", "the folder `" folder "' has no place in " ARGV[1] "; add it")
+        report(FILENAME ":1", "the folder `" folder "' has no place in " ARGV[1] "; add it")
 }
 
 /^[ \t]*#[ \t]*include[ \t]*"/ {
     split($0, quoted, "\"")
     header = quoted[2]
     used = unit_of(header)
-    place = FILENAME ":" FNR
+    location = FILENAME ":" FNR
     if (folder != "" && folder_of(header) == "")
-        complain(place, "`" header "' is in no folder; write it as \"FOLDER/" header "\"")
+        report(location, "`" header "' is in no folder; write it as \"FOLDER/" header "\"")
     else if (rank_of(folder) && rank_of(folder_of(header)) > rank_of(folder))
-        complain(place, "`" folder "' may not include " header ": `" folder_of(header) \
+        report(location, "`" folder "' may not include " header ": `" folder_of(header) \
                  "' comes after it in " ARGV[1] "; move the code down, or pass it in")
-    else if (used != unit && !((unit, used) in places)) {
-        places[unit, used] = place
+    else if (used != unit && !((unit, used) in locations)) {
+        locations[unit, used] = location
         uses[unit, ++use_counts[unit]] = used
     }
 }

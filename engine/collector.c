@@ -69,7 +69,7 @@ void GC_add_roots(void *low, void *high_plus_1) {
     }
 }
 
-void rp_size_heap(void) {
+void rp_tune_memory(void) {
     GC_expand_hp(FIRST_HEAP);
     GC_set_min_bytes_allocd(BETWEEN_COLLECTIONS);
     GC_set_max_heap_size(LARGEST_HEAP);

@@ -9,5 +9,5 @@ int main(int argc, char **argv) {
     setlocale(LC_CTYPE, "C.UTF-8");
     signal(SIGPIPE, SIG_IGN); /* a client may hang up at any time */
     signal(SIGTTIN, SIG_IGN); /* a game in the background runs on without its terminal */
-    rp_run_command(argc, argv, rp_size_heap);
+    rp_run_command(argc, argv, rp_tune_memory);
 }

@@ -1,13 +1,15 @@
-/* The world's agendas, with data for values. Scheme gives them meaning.
+/* Primitives for the world's agendas, whose values are plain data. Scheme gives them
+ * meaning.
  *
- * Only the engine writes in them, and does so while a rule may not change the world. */
+ * Only the engine writes in them, and it does so while rules run, when the world is
+ * otherwise read-only. So these do not ask for the world to write. */
 #include "guile/datum.h"
 #include "guile/init.h"
 #include "guile/primitives.h"
 #include "guile/world.h"
 
 static rp_agenda **agenda_of(SCM name) {
-    return rp_world_agenda(rp_own_world_to_read(), rp_to_index(name, RP_AGENDA_COUNT));
+    return rp_world_agenda(rp_thread_world_to_read(), rp_to_index(name, RP_AGENDA_COUNT));
 }
 
 static int64_t to_int64(SCM number) {
@@ -57,7 +59,7 @@ static void add_alarm(const rp_agenda_item *item, void *list) {
 /* Forgets what has expired, and returns the owner, key and order of each alarm that is
  * due. Those stay until they are removed. */
 static SCM expire(SCM name) {
-    const uint64_t tick = rp_world_tick(rp_own_world_to_read());
+    const uint64_t tick = rp_world_tick(rp_thread_world_to_read());
     rp_agenda **agenda = agenda_of(name);
     SCM list = SCM_EOL;
     rp_agenda_expire(agenda, tick);
@@ -111,7 +113,7 @@ static SCM datum_hash(SCM datum) {
 void rp_init_agendas(void) {
     rp_define_constant("%rule-memory", RP_RULE_MEMORY);
     rp_define_constant("%kept-events", RP_KEPT_EVENTS);
-    rp_define_constant("%trail", RP_TRAIL);
+    rp_define_constant("%trail", RP_RECENT_ITEMS);
     rp_define_primitives((const rp_primitive[]){{"%agenda-put!", 8, put},
                                                 {"%agenda-remove!", 5, remove_item},
                                                 {"%agenda-range", 6, range},

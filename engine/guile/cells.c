@@ -80,7 +80,7 @@ rp_cell rp_to_cell(SCM value, const rp_atom *component, const rp_field *field) {
     rp_cell cell;
     if (!rp_try_cell(value, field->type, &cell)) {
         if (field->type == RP_GRID)
-            rp_blame_tile(value);
+            rp_raise_if_bad_tile(value);
         rp_raise("field `~a' of `~a' takes ~a, not ~s",
                  scm_list_4(rp_from_atom(field->name), rp_from_atom(component),
                             scm_from_utf8_string(types[field->type].takes), value));

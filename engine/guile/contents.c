@@ -1,4 +1,5 @@
-/* What the world holds, as plain data, and the ids that it has to come. */
+/* Primitives for saving a world as plain data and building it again: its tables, and the
+ * ids that it will give out next. */
 #include "guile/cells.h"
 #include "guile/datum.h"
 #include "guile/entities.h"
@@ -54,9 +55,9 @@ static rp_range to_range(SCM range) {
 }
 
 static SCM entity_at(SCM range, SCM slot, SCM generation) {
-    if (!scm_is_unsigned_integer(slot, 0, RP_MOST_SLOTS - 1))
+    if (!scm_is_unsigned_integer(slot, 0, RP_MAX_SLOTS - 1))
         rp_raise("there is no room for more than ~a entities",
-                 scm_list_1(scm_from_int(RP_MOST_SLOTS)));
+                 scm_list_1(scm_from_int(RP_MAX_SLOTS)));
     return scm_from_uint64(
         rp_entity_at(to_range(range), scm_to_uint32(slot),
                      scm_to_unsigned_integer(generation, 0, RP_LAST_GENERATION)));
@@ -90,7 +91,7 @@ static SCM free_slots(void) {
 static SCM mark_slot(SCM entity, SCM free) {
     rp_entity_index **slots = rp_world_entity_index(rp_world_to_write());
     const rp_entity id = rp_to_entity(entity);
-    if (!rp_entity_index_admits(*slots, id))
+    if (!rp_entity_index_is_available(*slots, id))
         rp_raise("the id ~a is taken", scm_list_1(entity));
     if (scm_is_true(free))
         rp_entity_index_recycle(slots, id, id >> 32);

@@ -1,4 +1,5 @@
-/* What the profiler reads: totals that only grow, and take no allocation to read. */
+/* Primitives for the profiler: the clock, the time spent collecting garbage, and the bytes
+ * allocated. These totals only grow, and take no allocation to read. */
 #include "guile/init.h"
 #include "guile/primitives.h"
 

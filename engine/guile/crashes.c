@@ -1,5 +1,6 @@
-/* Crashes, and calls of exit() from C. The thread that it happens to says so through a
- * pipe, and waits. Another saves the user's work, and ends the process. */
+/* Saving the user's work on a crash, or on a call of exit() from C. The thread that it
+ * happens to reports it through a pipe, and waits. Another thread, in Scheme, saves the
+ * work and ends the process. */
 #include "guile/init.h"
 #include "guile/preemption.h"
 #include "guile/primitives.h"

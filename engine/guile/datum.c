@@ -1,9 +1,9 @@
-/* Readable data as canonical bytes: equal? data give the same bytes in any process.
+/* The format of serialized data.
  *
  * A datum is a tag byte, then its content. A list is a PAIR tag and a datum for each
- * element, then its tail. Rarer numbers are kept as text.
- * Counts and numbers are little-endian. Recordings are stored in this form, so a tag
- * keeps its number and its meaning for good. */
+ * element, then its tail. Rarer numbers are kept as text. Counts and numbers are
+ * little-endian. Recordings are stored in this form, so a tag keeps its number and its
+ * meaning for good. */
 #include "guile/datum.h"
 
 #include "guile/primitives.h"
@@ -19,10 +19,10 @@
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are copied as they are");
 
 /* A circular datum runs into one of these. */
-enum { MOST_BYTES = 16 << 20, MOST_DEPTH = 1020 };
+enum { MAX_BYTES = 16 << 20, MAX_DEPTH = 1020 };
 
 /* Reading a number takes time as the square of its length. */
-enum { MOST_DIGITS = 100000 };
+enum { MAX_DIGITS = 100000 };
 
 /* An atom starts this deep, which leaves room for a recording to hold it. */
 enum { ATOM_DEPTH = 20 };
@@ -86,7 +86,7 @@ static bool is_plain_bytevector(SCM datum) {
 }
 
 static bool encode(buffer *out, SCM datum, int depth) {
-    if (depth > MOST_DEPTH)
+    if (depth > MAX_DEPTH)
         return false;
     for (; scm_is_pair(datum); datum = SCM_CDR(datum))
         if (!put_tag(out, PAIR) || !encode(out, SCM_CAR(datum), depth + 1))
@@ -134,12 +134,12 @@ static bool encode(buffer *out, SCM datum, int depth) {
         return false;
     }
     SCM digits = scm_number_to_string(datum, SCM_UNDEFINED);
-    return scm_c_string_length(digits) <= MOST_DIGITS && put_text(out, NUMBER, digits);
+    return scm_c_string_length(digits) <= MAX_DIGITS && put_text(out, NUMBER, digits);
 }
 
 /* DATUM's bytes until the next call, or NULL if it has none. */
 static const buffer *encoded(SCM datum) {
-    static _Thread_local buffer scratch = {.limit = MOST_BYTES};
+    static _Thread_local buffer scratch = {.limit = MAX_BYTES};
     scratch.size = 0;
     return encode(&scratch, datum, ATOM_DEPTH) ? &scratch : NULL;
 }
@@ -157,12 +157,12 @@ bool rp_try_atom(SCM datum, rp_atom **atom) {
         return true;
     const buffer *made = encoded(datum);
     if (made)
-        *atom = rp_intern(rp_store_atoms(rp_own_store()), made->bytes, made->size);
+        *atom = rp_intern(rp_store_atoms(rp_thread_store()), made->bytes, made->size);
     return made;
 }
 
 static _Noreturn void refuse(SCM datum) {
-    buffer again = {.limit = MOST_BYTES, .culprit = datum};
+    buffer again = {.limit = MAX_BYTES, .culprit = datum};
     encode(&again, datum, ATOM_DEPTH);
     free(again.bytes);
     rp_raise("the world keeps only plain data, of at most 16 MB; ~s is not",
@@ -181,7 +181,8 @@ rp_atom *rp_to_uninterned_atom(SCM datum) {
         return NULL;
     const buffer *made = encoded(datum);
     if (made)
-        return rp_atom_uninterned(rp_store_atoms(rp_own_store()), made->bytes, made->size);
+        return rp_atom_uninterned(rp_store_atoms(rp_thread_store()), made->bytes,
+                                  made->size);
     refuse(datum);
 }
 
@@ -240,7 +241,7 @@ static SCM decode_counted(reader *in, tag kind, int depth) {
     memcpy(&count, take(in, sizeof count), sizeof count);
     if (kind == CHARACTER)
         return scm_integer_to_char(scm_from_uint32(count));
-    expect(count <= in->left && (kind != NUMBER || count <= MOST_DIGITS));
+    expect(count <= in->left && (kind != NUMBER || count <= MAX_DIGITS));
     if (kind == VECTOR) {
         expect(count <= in->room);
         in->room -= count;
@@ -262,7 +263,7 @@ static SCM decode_counted(reader *in, tag kind, int depth) {
 
 static SCM decode(reader *in, int depth) {
     const tag kind = *(const unsigned char *)take(in, 1);
-    expect(kind <= ARRAY && depth <= MOST_DEPTH);
+    expect(kind <= ARRAY && depth <= MAX_DEPTH);
     int64_t integer;
     double real;
     switch (kind) {

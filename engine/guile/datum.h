@@ -2,7 +2,7 @@
  * Data that are equal? give the same bytes in any process.
  *
  * This is how a world holds Scheme values, as atoms, and how recordings are stored. The
- * atom of #f is NULL. Atoms are made in rp_own_store(). */
+ * atom of #f is NULL. Atoms are made in rp_thread_store(). */
 #ifndef RP_GUILE_DATUM_H
 #define RP_GUILE_DATUM_H
 

@@ -1,4 +1,5 @@
-/* Telling whether two things are the same without keeping either. */
+/* A primitive that hashes bytes to 128 bits, for cache keys and for telling whether
+ * something has changed. */
 #include "guile/init.h"
 #include "guile/primitives.h"
 

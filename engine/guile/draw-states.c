@@ -27,7 +27,7 @@ static SCM with_view(SCM area, SCM thunk) {
         rp_draw_state_in_view(the_state(), rp_to_rectangle(area)), thunk);
 }
 
-/* Has THUNK draw the view aside, on a spare canvas. */
+/* Has THUNK draw the view on an off-screen canvas. */
 static SCM with_offscreen(SCM thunk) {
     return rp_call_with_draw_state(rp_compositor_begin(rp_the_compositor(), rp_the_batch()),
                                    thunk);
@@ -38,10 +38,10 @@ static SCM draw_offscreen(void) {
     return SCM_UNSPECIFIED;
 }
 
-/* CAMERA is (lens target eye zoom angle field-of-view), with a number for the lens. */
+/* CAMERA is (kind target eye zoom angle field-of-view), with an rp_camera_kind. */
 static rp_camera to_camera(SCM camera) {
     SCM numbers = scm_cdddr(camera);
-    return (rp_camera){scm_to_unsigned_integer(scm_car(camera), RP_FLAT, RP_PERSPECTIVE),
+    return (rp_camera){scm_to_unsigned_integer(scm_car(camera), RP_2D, RP_PERSPECTIVE),
                        rp_to_triple(scm_cadr(camera)),
                        rp_to_triple(scm_caddr(camera)),
                        rp_to_real(scm_car(numbers)),
@@ -102,7 +102,7 @@ static SCM with_blend(SCM mode, SCM thunk) {
     return rp_call_with_draw_state(state, thunk);
 }
 
-/* Returns a shader, or the driver's complaint. */
+/* Returns a shader, or the driver's error message. */
 static SCM make_shader(SCM source) {
     rp_the_window();
     scm_dynwind_begin(0);
@@ -156,8 +156,8 @@ static SCM with_shader(SCM shader, SCM uniforms, SCM thunk) {
 }
 
 void rp_init_draw_states(void) {
-    rp_define_constant("%flat", RP_FLAT);
-    rp_define_constant("%parallel", RP_PARALLEL);
+    rp_define_constant("%flat", RP_2D);
+    rp_define_constant("%parallel", RP_ORTHOGRAPHIC);
     rp_define_constant("%perspective", RP_PERSPECTIVE);
     rp_define_constant("%blend-alpha", RP_BLEND_ALPHA);
     rp_define_constant("%blend-add", RP_BLEND_ADD);

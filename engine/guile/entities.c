@@ -27,14 +27,14 @@ static void check_status(rp_status status, SCM entity) {
     if (status == RP_DEAD)
         rp_raise(scm_is_true(entity) ? "entity ~a is not alive" : "~a is not an entity",
                  scm_list_1(entity));
-    if (status == RP_FULL)
+    if (status == RP_TOO_MANY_COMPONENTS)
         rp_raise_too_many_components();
 }
 
 static void check_field(rp_status status, SCM entity, rp_field_id field) {
-    if (status == RP_LACKING)
+    if (status == RP_MISSING_COMPONENT)
         rp_raise("entity ~a has no `~a'",
-                 scm_list_2(rp_label(entity), rp_from_atom(field.schema->name)));
+                 scm_list_2(rp_entity_label(entity), rp_from_atom(field.schema->name)));
     check_status(status, entity);
 }
 
@@ -42,11 +42,10 @@ static void check_room(rp_world *world, SCM count) {
     const uint32_t room = rp_entity_index_room(*rp_world_entity_index(world));
     if (!SCM_I_INUMP(count) || (scm_t_bits)SCM_I_INUM(count) > room)
         rp_raise("there is no room for more than ~a entities",
-                 scm_list_1(scm_from_int(RP_MOST_SLOTS)));
+                 scm_list_1(scm_from_int(RP_MAX_SLOTS)));
 }
 
-/* These two take the next ids of play. OBJECTS and EDITION are as for rp_to_spawn_layout().
- */
+/* These two take the next ids of play. For OBJECTS and EDITION see spawn-layouts.h. */
 static SCM spawn(SCM objects, SCM edition) {
     rp_world *world = rp_world_to_write();
     const rp_spawn_layout *layout = rp_to_spawn_layout(objects, edition);
@@ -64,14 +63,14 @@ static SCM spawn_many(SCM count, SCM objects, SCM edition) {
     return rp_from_entities(made, wanted);
 }
 
-/* Gives life to the ids in the list ENTITIES, up to one that is taken. */
+/* Spawns the ids in the list ENTITIES, up to one that is taken. */
 static SCM spawn_as(SCM entities, SCM recipe, SCM origin) {
     rp_world *world = rp_world_to_write();
     scm_dynwind_begin(0);
     const rp_spawn_layout *layout = rp_dynwind_spawn_layout(recipe, origin);
     for (; scm_is_pair(entities); entities = SCM_CDR(entities)) {
         const rp_entity entity = rp_to_entity(SCM_CAR(entities));
-        if (rp_entity_index_admits(*rp_world_entity_index(world), entity))
+        if (rp_entity_index_is_available(*rp_world_entity_index(world), entity))
             rp_spawn(world, entity, layout);
         else if (!rp_cancel_despawn(world, entity))
             rp_raise("the id ~a is taken", scm_list_1(SCM_CAR(entities)));
@@ -96,7 +95,7 @@ static SCM get_origin(SCM entity) {
         rp_entity_index_origin(*rp_world_entity_index(world), to_living(world, entity)));
 }
 
-SCM rp_label(SCM entity) {
+SCM rp_entity_label(SCM entity) {
     SCM origin = rp_alive(rp_world_to_read(), rp_to_entity(entity)) ? get_origin(entity)
                                                                     : SCM_BOOL_F;
     if (!scm_is_pair(origin) || scm_is_false(SCM_CAR(origin)))
@@ -114,7 +113,7 @@ static SCM set_origin(SCM entity, SCM origin) {
 
 /* Returns their names. */
 static SCM components(SCM entity) {
-    const rp_schema *schemas[RP_MOST_COMPONENTS];
+    const rp_schema *schemas[RP_MAX_COMPONENTS];
     SCM names = SCM_EOL;
     for (uint32_t i = rp_components(rp_world_to_read(), rp_to_entity(entity), schemas);
          i-- > 0;)
@@ -140,7 +139,7 @@ static SCM attach_recipe(SCM entity, SCM recipe) {
 
 static SCM detach(SCM entity, SCM schemas) {
     rp_world *world = rp_world_to_write();
-    const rp_schema *removed[RP_MOST_COMPONENTS];
+    const rp_schema *removed[RP_MAX_COMPONENTS];
     uint32_t count = 0;
     for (; scm_is_pair(schemas); schemas = SCM_CDR(schemas))
         rp_add_component(removed, &count, SCM_CAR(schemas));
@@ -158,7 +157,7 @@ static SCM has(SCM entity, SCM schema) {
 }
 
 static rp_visibility to_visibility(SCM bound) {
-    return scm_is_true(bound) ? RP_BOUND : RP_PRESENT;
+    return scm_is_true(bound) ? RP_INCLUDING_REMOVED : RP_PRESENT;
 }
 
 rp_cell rp_read_field(SCM entity, rp_field_id field, rp_visibility visibility) {

@@ -13,7 +13,7 @@ rp_entity rp_to_entity(SCM entity);
 SCM rp_from_entities(const rp_entity *entities, size_t count);
 
 /* ENTITY as a message shows it: with its name in the level, if it has one. */
-SCM rp_label(SCM entity);
+SCM rp_entity_label(SCM entity);
 
 /* Reads from the game's world. Raises if ENTITY is dead, or lacks FIELD. */
 rp_cell rp_read_field(SCM entity, rp_field_id field, rp_visibility visibility);

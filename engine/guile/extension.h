@@ -1,4 +1,5 @@
-/* The library's two ways in. */
+/* The engine's two entry points: as an extension that plain Guile loads, and as the reprise
+ * command. */
 #ifndef RP_EXTENSION_H
 #define RP_EXTENSION_H
 

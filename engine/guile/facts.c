@@ -1,4 +1,4 @@
-/* The facts of the world, as lists of fixnums. */
+/* Primitives that list the facts of the world (see world/facts.h), as fixnums. */
 #include "world/facts.h"
 
 #include "guile/init.h"

@@ -89,7 +89,7 @@ bool rp_try_runs(SCM runs, rp_grid **grid) {
     return end && rp_grid_place(rp_store_atoms(rp_the_store()), grid, placements, count);
 }
 
-void rp_blame_tile(SCM runs) {
+void rp_raise_if_bad_tile(SCM runs) {
     for (long left = scm_ilength(runs); left-- > 0; runs = SCM_CDR(runs)) {
         SCM run = SCM_CAR(runs);
         if (scm_ilength(run) < 2 || !rp_is_tile_coordinate(SCM_CAR(run)))

@@ -16,7 +16,7 @@ bool rp_is_tile_coordinate(SCM number);
 bool rp_try_runs(SCM runs, rp_grid **grid);
 
 /* For when rp_try_runs() has failed: raises if the reason is a malformed tile. */
-void rp_blame_tile(SCM runs);
+void rp_raise_if_bad_tile(SCM runs);
 
 SCM rp_from_tile(rp_tile tile);
 SCM rp_from_grid(const rp_grid *grid);

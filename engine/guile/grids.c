@@ -32,10 +32,10 @@ static SCM place_tiles(SCM entity, SCM schema, SCM runs) {
     rp_world *world = rp_world_to_write();
     rp_grid *grid = rp_to_grid(entity, schema);
     if (!rp_try_runs(runs, &grid)) {
-        rp_blame_tile(runs);
+        rp_raise_if_bad_tile(runs);
         rp_raise("cannot place ~s: a column or a row is within ~a of "
                  "zero, and a grid has tiles in at most ~a squares of ~a by ~a",
-                 scm_list_5(runs, scm_from_int(RP_GRID_LIMIT), scm_from_int(RP_MOST_BLOCKS),
+                 scm_list_5(runs, scm_from_int(RP_GRID_LIMIT), scm_from_int(RP_MAX_BLOCKS),
                             scm_from_int(RP_BLOCK_SIDE), scm_from_int(RP_BLOCK_SIDE)));
     }
     rp_set(world, rp_to_entity(entity), rp_to_field(schema, grid_field), RP_PRESENT,

@@ -1,4 +1,4 @@
-/* The keyboard, the mouse and the pads. */
+/* Primitives for the keyboard, the mouse and the gamepads. */
 #include "media/input.h"
 
 #include "guile/init.h"
@@ -81,13 +81,13 @@ static SCM want_text(SCM wanted) {
 
 static SCM rumble(SCM player, SCM low, SCM high, SCM milliseconds) {
     rp_check_game_thread();
-    rp_pads_rumble((int)scm_to_signed_integer(player, 1, RP_MOST_PLAYERS),
+    rp_pads_rumble((int)scm_to_signed_integer(player, 1, RP_MAX_PLAYERS),
                    scm_to_double(low), scm_to_double(high), scm_to_uint32(milliseconds));
     return SCM_UNSPECIFIED;
 }
 
 void rp_init_input(void) {
-    rp_define_constant("%most-players", RP_MOST_PLAYERS);
+    rp_define_constant("%most-players", RP_MAX_PLAYERS);
     rp_define_primitives((const rp_primitive[]){{"%key-names", 0, key_names},
                                                 {"%button-names", 0, button_names},
                                                 {"%poll-input", 0, poll_input},

@@ -8,7 +8,7 @@
 
 uint32_t rp_to_accesses(SCM fields, rp_access *accesses) {
     uint32_t count = 0;
-    for (; scm_is_pair(fields) && count < RP_MOST_ITERATED_FIELDS;
+    for (; scm_is_pair(fields) && count < RP_MAX_ITERATED_FIELDS;
          fields = SCM_CDR(fields)) {
         SCM field = SCM_CAR(fields);
         accesses[count++] = (rp_access){rp_to_field(scm_car(field), scm_cadr(field)),
@@ -39,14 +39,14 @@ static void close_iterator(void *iterator) { rp_iterator_close(iterator); }
 static SCM for_each_span(SCM with, SCM without, SCM fields, SCM contained, SCM procedure) {
     rp_query query;
     rp_to_query(with, without, &query);
-    rp_access accesses[RP_MOST_ITERATED_FIELDS];
+    rp_access accesses[RP_MAX_ITERATED_FIELDS];
     const uint32_t count = rp_to_accesses(fields, accesses);
 
     scm_dynwind_begin(0);
     rp_iterator *iterator = rp_iterator_open(rp_world_to_read(), &query, accesses, count);
     scm_dynwind_unwind_handler(close_iterator, iterator, SCM_F_WIND_EXPLICITLY);
     for (uint32_t rows; (rows = rp_iterator_next(iterator));) {
-        void *columns[1 + RP_MOST_ITERATED_FIELDS];
+        void *columns[1 + RP_MAX_ITERATED_FIELDS];
         if (scm_is_true(contained))
             rp_iterator_pin_written(iterator, columns);
         else
@@ -59,6 +59,6 @@ static SCM for_each_span(SCM with, SCM without, SCM fields, SCM contained, SCM p
 }
 
 void rp_init_iterators(void) {
-    rp_define_constant("%most-iterated-fields", RP_MOST_ITERATED_FIELDS);
+    rp_define_constant("%most-iterated-fields", RP_MAX_ITERATED_FIELDS);
     rp_define_primitives((const rp_primitive[]){{"%for-each-span", 5, for_each_span}, {0}});
 }

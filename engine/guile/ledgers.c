@@ -1,4 +1,5 @@
-/* The world's ledgers, with data for keys and values. Scheme gives them meaning. */
+/* Primitives for the world's ledgers, whose keys and values are plain data. Scheme gives
+ * them meaning. */
 #include "guile/datum.h"
 #include "guile/init.h"
 #include "guile/primitives.h"
@@ -31,7 +32,8 @@ static const char *const names[RP_LEDGER_COUNT] = {
     [RP_SYSTEMS_RUN] = "%systems-run",
 };
 
-/* What an annex keeps up. Its other ledgers would say, wrongly, that they are empty. */
+/* The ledgers that a rule thread's worlds keep up. The others would seem, wrongly, to be
+ * empty there. */
 static const bool of_rules[RP_LEDGER_COUNT] = {
     [RP_SWITCHES] = true,      [RP_EVENTS] = true,     [RP_PAST_EVENTS] = true,
     [RP_ASKED_REPAIRS] = true, [RP_VIOLATIONS] = true, [RP_NOTES] = true};
@@ -39,19 +41,19 @@ static const bool of_rules[RP_LEDGER_COUNT] = {
 static rp_ledger **ledger_of(rp_world *world, SCM name) {
     const unsigned number = rp_to_index(name, RP_LEDGER_COUNT);
     if (!of_rules[number])
-        rp_world_to_read(); /* which raises in an annex */
+        rp_world_to_read(); /* which raises on a rule thread */
     return rp_world_ledger(world, number);
 }
 
 static SCM get(SCM name, SCM key) {
-    const rp_ledger *ledger = *ledger_of(rp_own_world_to_read(), name);
+    const rp_ledger *ledger = *ledger_of(rp_thread_world_to_read(), name);
     return rp_ledger_count(ledger) ? rp_from_atom(rp_ledger_get(ledger, rp_to_atom(key)))
                                    : SCM_BOOL_F;
 }
 
 /* The entries, as an alist: those of KEY, or all if it is #f. */
 static SCM entries(SCM name, SCM key) {
-    const rp_ledger *ledger = *ledger_of(rp_own_world_to_read(), name);
+    const rp_ledger *ledger = *ledger_of(rp_thread_world_to_read(), name);
     size_t left = rp_ledger_count(ledger);
     const rp_atom *wanted = left ? rp_to_atom(key) : NULL;
     SCM alist = SCM_EOL;
@@ -65,13 +67,13 @@ static SCM entries(SCM name, SCM key) {
 }
 
 static SCM put(SCM name, SCM key, SCM value) {
-    rp_ledger **ledger = ledger_of(rp_own_world_to_write(), name);
+    rp_ledger **ledger = ledger_of(rp_thread_world_to_write(), name);
     rp_ledger_put(ledger, (rp_entry){rp_to_atom(key), rp_to_atom(value)});
     return SCM_UNSPECIFIED;
 }
 
 static SCM append(SCM name, SCM key, SCM value) {
-    rp_ledger **ledger = ledger_of(rp_own_world_to_write(), name);
+    rp_ledger **ledger = ledger_of(rp_thread_world_to_write(), name);
     rp_ledger_append(ledger, (rp_entry){rp_to_atom(key), rp_to_uninterned_atom(value)});
     return SCM_UNSPECIFIED;
 }
@@ -83,7 +85,7 @@ static void clear(rp_ledger **ledger) {
 
 /* Keeps the newest COUNT entries. */
 static SCM trim(SCM name, SCM count) {
-    rp_ledger **ledger = ledger_of(rp_own_world_to_write(), name);
+    rp_ledger **ledger = ledger_of(rp_thread_world_to_write(), name);
     const size_t kept = scm_to_size_t(count);
     if (kept == 0)
         clear(ledger);
@@ -93,8 +95,8 @@ static SCM trim(SCM name, SCM count) {
 }
 
 static SCM move(SCM from_name, SCM to_name) {
-    rp_ledger **from = ledger_of(rp_own_world_to_write(), from_name);
-    rp_ledger **to = ledger_of(rp_own_world_to_write(), to_name);
+    rp_ledger **from = ledger_of(rp_thread_world_to_write(), from_name);
+    rp_ledger **to = ledger_of(rp_thread_world_to_write(), to_name);
     rp_ledger *moved = *from;
     *from = NULL;
     clear(to);
@@ -104,7 +106,8 @@ static SCM move(SCM from_name, SCM to_name) {
 
 /* A small integer that depends on all the entries. */
 static SCM stamp(SCM name) {
-    return scm_from_uint64(rp_ledger_hash(*ledger_of(rp_own_world_to_read(), name)) >> 4);
+    return scm_from_uint64(rp_ledger_hash(*ledger_of(rp_thread_world_to_read(), name)) >>
+                           4);
 }
 
 /* A copy of DATUM as a ledger would give it back. */

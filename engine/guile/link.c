@@ -1,4 +1,5 @@
-/* Links to a broker. A link may be used from any one thread, until it is closed. */
+/* Primitives for links to an MQTT broker. A link may be used from any one thread, until it
+ * is closed. */
 #include "link/link.h"
 
 #include "guile/init.h"
@@ -49,7 +50,7 @@ static SCM send_bytes(SCM handle, SCM topic, SCM payload, SCM retained) {
     rp_link *link = to_link(handle);
     const size_t size = scm_c_bytevector_length(payload);
     scm_dynwind_begin(0);
-    rp_link_send(link, rp_message_new(scm_is_true(retained) ? RP_RETAINED : RP_PASSING,
+    rp_link_send(link, rp_message_new(scm_is_true(retained) ? RP_RETAINED : RP_TRANSIENT,
                                       rp_dynwind_text(topic),
                                       SCM_BYTEVECTOR_CONTENTS(payload), size));
     scm_dynwind_end();
@@ -68,11 +69,11 @@ static void *await_message(void *data) {
 
 /* Returns #f, or a list of a message's kind, its topic and its bytes. */
 static SCM receive(SCM handle, SCM milliseconds) {
-    static const char *const kinds[] = {[RP_PASSING] = "passing",
+    static const char *const kinds[] = {[RP_TRANSIENT] = "passing",
                                         [RP_RETAINED] = "retained",
                                         [RP_OVERSIZED] = "oversized",
                                         [RP_CONNECTED] = "connected",
-                                        [RP_TROUBLE] = "trouble"};
+                                        [RP_DISCONNECTED] = "trouble"};
     reception wait = {to_link(handle), scm_to_int(milliseconds)};
     rp_message *message = rp_link_receive(wait.link, 0);
     if (!message && wait.milliseconds > 0)

@@ -36,8 +36,7 @@ static SCM take(SCM *list) {
     return first;
 }
 
-/* The keywords and values of the first three fields come without a list, and are optional.
- */
+/* The first three keywords and values are optional arguments, so that they need no list. */
 static SCM make_part(SCM owner, SCM schema, SCM key1, SCM value1, SCM key2, SCM value2,
                      SCM key3, SCM value3, SCM rest) {
     const SCM first[][2] = {{key1, value1}, {key2, value2}, {key3, value3}};

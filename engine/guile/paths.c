@@ -1,4 +1,5 @@
-/* Finding paths over a tile map. Costs come as data, so no Scheme runs in a search. */
+/* Primitives that find paths over a tile map. Costs come as data, so no Scheme runs in a
+ * search. */
 #include "guile/grids.h"
 #include "guile/init.h"
 #include "guile/primitives.h"
@@ -44,7 +45,7 @@ static SCM find_path(SCM entity, SCM schema, SCM from, SCM to, SCM alist, SCM di
     if (status == RP_SEARCH_TOO_WIDE)
         rp_raise("the search from ~a to ~a spread over more than ~a squares of ~a by ~a; "
                  "have #:cost give #f where there is no tile, or take a nearer goal",
-                 scm_list_5(from, to, scm_from_int(RP_MOST_SEARCHED_BLOCKS),
+                 scm_list_5(from, to, scm_from_int(RP_MAX_SEARCHED_BLOCKS),
                             scm_from_int(RP_BLOCK_SIDE), scm_from_int(RP_BLOCK_SIDE)));
     scm_dynwind_begin(0);
     scm_dynwind_free(path.steps);

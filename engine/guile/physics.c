@@ -42,7 +42,7 @@ static SCM make_stock(SCM schemas) {
 static void check(rp_physics_error error, const rp_stock_schemas *stock) {
     if (!error.kind)
         return;
-    SCM entity = scm_from_uint64(error.entity), label = rp_label(entity);
+    SCM entity = scm_from_uint64(error.entity), label = rp_entity_label(entity);
     if (error.kind == RP_ISOMETRIC)
         rp_raise("entity ~a is an isometric tile map, which cannot be solid or a trigger",
                  scm_list_1(label));
@@ -53,7 +53,7 @@ static void check(rp_physics_error error, const rp_stock_schemas *stock) {
     if (error.kind == RP_TOO_MANY_OVERLAPS)
         rp_raise("more than ~a pairs of a trigger and a thing overlap, at entity ~a; keep "
                  "them apart with the `groups' and `mask' of their hitboxes",
-                 scm_list_2(scm_from_int(RP_MOST_OVERLAPS), label));
+                 scm_list_2(scm_from_int(RP_MAX_OVERLAPS), label));
     const rp_field_id field = rp_stock_id(stock, error.field);
     rp_raise(
         error.kind == RP_TOO_SMALL
@@ -62,8 +62,9 @@ static void check(rp_physics_error error, const rp_stock_schemas *stock) {
         scm_list_5(
             scm_from_utf8_symbol(rp_field_specs[error.field].name),
             rp_from_atom(field.schema->name), label,
-            rp_from_cell(rp_read_field(entity, field, RP_BOUND), rp_field_type(field)),
-            scm_from_double(error.kind == RP_TOO_SMALL ? RP_SMALLEST : RP_FARTHEST)));
+            rp_from_cell(rp_read_field(entity, field, RP_INCLUDING_REMOVED),
+                         rp_field_type(field)),
+            scm_from_double(error.kind == RP_TOO_SMALL ? RP_MIN_SIDE : RP_MAX_COORDINATE)));
 }
 
 static SCM from_event(const rp_physics_event *event) {
@@ -94,8 +95,8 @@ static SCM from_overlaps(rp_overlaps overlaps) {
 /* Returns (overlaps (kind who what normal-x normal-y speed) ...). No query may be open. */
 static SCM move_bodies(SCM stock, SCM dt, SCM overlaps) {
     rp_step_result result;
-    check(rp_move(rp_world_to_write(), scm_to_pointer(stock), scm_to_double(dt),
-                  to_overlaps(overlaps), &result),
+    check(rp_physics_step(rp_world_to_write(), scm_to_pointer(stock), scm_to_double(dt),
+                          to_overlaps(overlaps), &result),
           scm_to_pointer(stock));
     scm_remember_upto_here_1(overlaps);
     scm_dynwind_begin(0);
@@ -111,18 +112,18 @@ static SCM move_bodies(SCM stock, SCM dt, SCM overlaps) {
 
 static double to_number(SCM number, const char *what, double least) {
     const double value = scm_is_real(number) ? scm_to_double(number) : NAN;
-    if (!(value >= least && value <= RP_FARTHEST))
+    if (!(value >= least && value <= RP_MAX_COORDINATE))
         rp_raise("expected ~a, from ~a to ~a, but got ~s",
                  scm_list_4(scm_from_utf8_string(what), scm_from_double(least),
-                            scm_from_double(RP_FARTHEST), number));
+                            scm_from_double(RP_MAX_COORDINATE), number));
     return value;
 }
 
 static double to_length(SCM number) { return to_number(number, "a length", 0); }
 
 static rp_vector to_point(SCM x, SCM y) {
-    return (rp_vector){{to_number(x, "a coordinate", -RP_FARTHEST),
-                        to_number(y, "a coordinate", -RP_FARTHEST)}};
+    return (rp_vector){{to_number(x, "a coordinate", -RP_MAX_COORDINATE),
+                        to_number(y, "a coordinate", -RP_MAX_COORDINATE)}};
 }
 
 static rp_spatial_query to_spatial_query(SCM stock, SCM with, SCM without,
@@ -170,7 +171,7 @@ static SCM overlapping(SCM stock, SCM with, SCM without, SCM entity) {
         rp_raise(rp_alive(query.world, rp_to_entity(entity))
                      ? "entity ~a has no shape; give it a `position' and a `hitbox'"
                      : "entity ~a is not alive",
-                 scm_list_1(rp_label(entity)));
+                 scm_list_1(rp_entity_label(entity)));
     return from_result(rp_spatial_cache_overlaps(cache, query, rp_to_entity(entity)),
                        stock);
 }

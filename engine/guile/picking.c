@@ -1,5 +1,6 @@
-/* The rough first pass of picking, which has to look at every entity. Components are
- * known by the names of their fields, as a game may have its own. */
+/* A primitive for the broad phase of picking entities with the mouse, which has to look at
+ * every entity. Components are known by the names of their fields, as a game may have its
+ * own. */
 #include "guile/datum.h"
 #include "guile/geometry.h"
 #include "guile/init.h"
@@ -12,11 +13,11 @@
 
 enum { X, Y, WIDTH, HEIGHT };
 enum { SCALE_X, SCALE_Y, FRAME, IMAGE };
-enum { MOST_FIELDS = 4, REMEMBERED_FRAMES = 256 };
+enum { MAX_FIELDS = 4, REMEMBERED_FRAMES = 256 };
 
 typedef struct {
     const rp_schema *schema; /* NULL if the game has no such component */
-    rp_field_id fields[MOST_FIELDS];
+    rp_field_id fields[MAX_FIELDS];
 } component;
 
 typedef struct {
@@ -30,14 +31,14 @@ typedef struct {
     } frames[REMEMBERED_FRAMES];
 } job;
 
-static component to_component(SCM schema, const char *const names[MOST_FIELDS]) {
+static component to_component(SCM schema, const char *const names[MAX_FIELDS]) {
     component found = {.schema = rp_to_schema(schema)};
-    for (int i = 0; i < MOST_FIELDS && names[i]; i++)
+    for (int i = 0; i < MAX_FIELDS && names[i]; i++)
         found.fields[i] = rp_to_field(schema, scm_from_utf8_symbol(names[i]));
     return found;
 }
 
-static component to_optional(SCM schema, const char *const names[MOST_FIELDS]) {
+static component to_optional(SCM schema, const char *const names[MAX_FIELDS]) {
     return scm_is_true(schema) ? to_component(schema, names) : (component){0};
 }
 
@@ -61,8 +62,8 @@ static double number_of(const job *work, rp_entity entity, rp_field_id field) {
     }
 }
 
-static bool has(const job *work, rp_entity entity, const component *part) {
-    return part->schema && rp_has(work->world, entity, part->schema);
+static bool has(const job *work, rp_entity entity, const component *wanted) {
+    return wanted->schema && rp_has(work->world, entity, wanted->schema);
 }
 
 static double sprite_reach(job *work, rp_entity entity) {
@@ -98,7 +99,7 @@ static double hitbox_reach(const job *work, rp_entity entity) {
  * origin that the frame is within. */
 static SCM entities_reaching(SCM position, SCM sprite, SCM hitbox, SCM point, SCM near,
                              SCM frame_reach) {
-    typedef const char *const names[MOST_FIELDS];
+    typedef const char *const names[MAX_FIELDS];
     job work = {.world = rp_world_to_read(),
                 .position = to_component(position, (names){"x", "y"}),
                 .sprite =

@@ -19,12 +19,13 @@ static struct {
     const void *calls_scheme;       /* scm_call_n(), below which is Scheme code */
 } process;
 
-/* The low end of each guarded stack is a reserve, of several steps. The lowest are the
- * signal stack. The others are closed, and a fault opens them one at a time. */
+/* The low end of each protected stack is a reserve of guard pages, in several steps. The
+ * lowest are the signal stack. The others are closed, and a fault opens them one at a
+ * time. */
 enum { STEPS = 32, SIGNAL_STEPS = 2, STEPS_FOR_A_CRASH = 6, STEP_BYTES = 32 << 10 };
 
 static _Thread_local struct {
-    pid_t id;       /* or 0, until the thread is first guarded */
+    pid_t id;       /* or 0, until the thread first calls protect_stack() */
     char *reserve;  /* or NULL */
     bool opened;    /* whether any step is open */
     int fatal;      /* a signal that is waiting to be handled on the usual stack */
@@ -33,7 +34,7 @@ static _Thread_local struct {
     double started; /* the thread's own clock, when the present run of those began */
 } self;
 
-/* Telling where a signal has come. */
+/* Finding out what code a signal has interrupted. */
 
 static const void *library_of(const char *function) {
     Dl_info found;
@@ -185,7 +186,7 @@ static void make_reserve(void) {
 }
 
 /* Sees that an overflow of this thread's C stack is caught, and returns the thread's id. */
-static SCM guard_stack(void) {
+static SCM protect_stack(void) {
     if (!self.id) {
         self.id = gettid();
         if (process.on_crash)
@@ -204,5 +205,5 @@ static SCM preempt(SCM id) {
 
 void rp_init_preemption(void) {
     rp_define_primitives((const rp_primitive[]){
-        {"%guard-stack!", 0, guard_stack}, {"%preempt!", 1, preempt}, {0}});
+        {"%guard-stack!", 0, protect_stack}, {"%preempt!", 1, preempt}, {0}});
 }

@@ -1,4 +1,5 @@
-/* Starting child processes that cannot outlive this one. Any thread may call these. */
+/* Primitives that start child processes that cannot outlive this one. Any thread may call
+ * these. */
 #include "guile/init.h"
 #include "guile/primitives.h"
 

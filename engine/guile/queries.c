@@ -11,9 +11,9 @@ static uint32_t to_schemas(SCM list, const rp_schema **schemas) {
     uint32_t count = 0;
     for (; scm_is_pair(list); list = SCM_CDR(list)) {
         const rp_schema *schema = rp_to_schema(SCM_CAR(list));
-        if (count == RP_MOST_COMPONENTS)
+        if (count == RP_MAX_COMPONENTS)
             rp_raise("a query can name at most ~a components",
-                     scm_list_1(scm_from_int(RP_MOST_COMPONENTS)));
+                     scm_list_1(scm_from_int(RP_MAX_COMPONENTS)));
         if (!schema->resource)
             schemas[count++] = schema;
     }

@@ -1,4 +1,5 @@
-/* Drawing what is in the world: entities with stock components, and particles. */
+/* Primitives that draw what is in the world: entities with stock components, and
+ * particles. */
 #include "guile/datum.h"
 #include "guile/geometry.h"
 #include "guile/init.h"
@@ -15,7 +16,7 @@ typedef struct {
     rp_entity_pass pass;
     SCM sheet_named;
     SCM miss_animation;
-    SCM *findings;
+    SCM *statuses;
 } request;
 
 static rp_sheet *sheet_named(const rp_entity_pass *pass, const rp_atom *image) {
@@ -29,13 +30,14 @@ static void miss_animation(const rp_entity_pass *pass, const rp_atom *image,
                rp_from_atom(animation));
 }
 
-static void audit(const rp_entity_pass *pass, rp_entity entity, rp_draw_status status) {
+static void report_status(const rp_entity_pass *pass, rp_entity entity,
+                          rp_draw_status status) {
     static const char *const names[] = {[RP_DRAWN] = "drawn",
                                         [RP_MISSING_IMAGE] = "missing-image",
                                         [RP_MISSING_FRAME] = "missing-frame"};
-    SCM *findings = ((const request *)pass)->findings;
-    *findings = scm_acons(scm_from_uint64(entity), scm_from_latin1_symbol(names[status]),
-                          *findings);
+    SCM *statuses = ((const request *)pass)->statuses;
+    *statuses = scm_acons(scm_from_uint64(entity), scm_from_latin1_symbol(names[status]),
+                          *statuses);
 }
 
 static rp_layers to_layers(SCM range) {
@@ -43,10 +45,10 @@ static rp_layers to_layers(SCM range) {
 }
 
 /* STOCK is the schemas (position sprite tilemap parallax), and WITH includes the first. If
- * AUDITED, returns an alist from entities to verdicts. */
+ * WANTS_STATUSES, returns an alist from entities to their rp_draw_status, as a symbol. */
 static SCM draw_entities(SCM stock, SCM with, SCM without, SCM drawn, SCM sorted, SCM dt,
-                         SCM sheet_procedure, SCM miss_procedure, SCM audited) {
-    SCM findings = SCM_EOL;
+                         SCM sheet_procedure, SCM miss_procedure, SCM wants_statuses) {
+    SCM statuses = SCM_EOL;
     rp_batch *batch = rp_the_batch();
     rp_query query;
     rp_to_query(with, without, &query);
@@ -62,12 +64,12 @@ static SCM draw_entities(SCM stock, SCM with, SCM without, SCM drawn, SCM sorted
          .tick_length = scm_to_double(dt),
          .sheet_named = sheet_named,
          .miss_animation = miss_animation,
-         .audit = scm_is_true(audited) ? audit : NULL},
+         .report_status = scm_is_true(wants_statuses) ? report_status : NULL},
         sheet_procedure,
         miss_procedure,
-        &findings};
+        &statuses};
     rp_draw_entities(batch, rp_the_sprite_queue(), &wanted.pass);
-    return scm_reverse_x(findings, SCM_EOL);
+    return scm_reverse_x(statuses, SCM_EOL);
 }
 
 static SCM add_burst(SCM style, SCM x, SCM y, SCM direction, SCM count, SCM ticks) {
@@ -99,7 +101,7 @@ static SCM draw_particles(SCM name, SCM intervals, SCM numbers, SCM colors, SCM 
     style.spin = take_interval(&intervals);
     style.size = take_interval(&intervals);
     style.alpha = take_interval(&intervals);
-    for (; scm_is_pair(colors) && style.color_count < RP_MOST_PARTICLE_COLORS;
+    for (; scm_is_pair(colors) && style.color_count < RP_MAX_PARTICLE_COLORS;
          colors = SCM_CDR(colors))
         style.colors[style.color_count++] = scm_to_uint32(SCM_CAR(colors));
     rp_world *world = rp_world_to_read();
@@ -109,7 +111,7 @@ static SCM draw_particles(SCM name, SCM intervals, SCM numbers, SCM colors, SCM 
 }
 
 void rp_init_rendering(void) {
-    rp_define_constant("%most-particle-colors", RP_MOST_PARTICLE_COLORS);
+    rp_define_constant("%most-particle-colors", RP_MAX_PARTICLE_COLORS);
     rp_define_primitives((const rp_primitive[]){{"%draw-entities", 9, draw_entities},
                                                 {"%add-burst!", 6, add_burst},
                                                 {"%draw-particles", 6, draw_particles},

@@ -65,7 +65,7 @@ static rp_field to_field(SCM spec, const rp_atom *component) {
 }
 
 static SCM make_schema(SCM name, SCM resource, SCM specs, SCM previous) {
-    rp_field fields[RP_MOST_FIELDS];
+    rp_field fields[RP_MAX_FIELDS];
     rp_schema_spec spec = {.name = rp_to_atom(name),
                            .resource = scm_is_true(resource),
                            .previous =
@@ -73,9 +73,9 @@ static SCM make_schema(SCM name, SCM resource, SCM specs, SCM previous) {
                            .fields = fields};
     SCM names = SCM_EOL;
     for (; scm_is_pair(specs); specs = SCM_CDR(specs)) {
-        if (spec.field_count == RP_MOST_FIELDS)
+        if (spec.field_count == RP_MAX_FIELDS)
             rp_raise("`~a' has more than ~a fields; split it",
-                     scm_list_2(name, scm_from_int(RP_MOST_FIELDS)));
+                     scm_list_2(name, scm_from_int(RP_MAX_FIELDS)));
         fields[spec.field_count++] = to_field(SCM_CAR(specs), spec.name);
         names = scm_cons(scm_caar(specs), names);
     }
@@ -118,8 +118,9 @@ static bool convert(rp_cell *cell, rp_type from, const rp_field *to) {
 /* Returns #f, or the first value that was changed: (entity field type value). */
 static SCM migrate(SCM world, SCM schema) {
     scm_dynwind_begin(0);
-    scm_dynwind_block_asyncs(); /* no guard may stop a table half migrated */
-    const rp_loss loss = rp_migrate(rp_to_world(world), rp_to_schema(schema), convert);
+    scm_dynwind_block_asyncs(); /* the watchdog must not stop a table half migrated */
+    const rp_conversion_loss loss =
+        rp_migrate(rp_to_world(world), rp_to_schema(schema), convert);
     scm_dynwind_end();
     if (!loss.field)
         return SCM_BOOL_F;
@@ -129,7 +130,7 @@ static SCM migrate(SCM world, SCM schema) {
 }
 
 static SCM forget(SCM world, SCM schema) {
-    rp_forget(rp_to_world(world), rp_to_schema(schema));
+    rp_remove_component(rp_to_world(world), rp_to_schema(schema));
     return SCM_UNSPECIFIED;
 }
 

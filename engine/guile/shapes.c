@@ -1,4 +1,4 @@
-/* Shapes of one colour. An outline is a width, or #f to fill. */
+/* Primitives that draw shapes of one colour. An outline is a width, or #f to fill. */
 #include "media/shapes.h"
 
 #include "guile/datum.h"
@@ -54,9 +54,9 @@ static SCM draw_lines(SCM list, SCM closed, SCM width, SCM color, SCM alpha) {
 static SCM draw_polygon(SCM list, SCM color, SCM alpha) {
     size_t count;
     const rp_point *points = to_points(list, &count);
-    if (count > RP_MOST_CORNERS)
+    if (count > RP_MAX_CORNERS)
         rp_raise("a polygon can have at most ~a corners",
-                 scm_list_1(scm_from_int(RP_MOST_CORNERS)));
+                 scm_list_1(scm_from_int(RP_MAX_CORNERS)));
     rp_draw_polygon(rp_the_batch(), points, count, rp_to_color(color, alpha));
     return SCM_UNSPECIFIED;
 }

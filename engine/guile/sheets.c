@@ -22,21 +22,21 @@ static SCM read_picture(SCM file, SCM key) {
                       scm_from_int(picture->size.height));
 }
 
-/* LOOK is (size origin offset). */
-static rp_frame to_look(SCM look) {
-    return (rp_frame){.size = rp_to_pair(scm_car(look)),
-                      .origin = rp_to_pair(scm_cadr(look)),
-                      .offset = rp_to_pair(scm_caddr(look))};
+/* GEOMETRY is (size origin offset). */
+static rp_frame to_geometry(SCM geometry) {
+    return (rp_frame){.size = rp_to_pair(scm_car(geometry)),
+                      .origin = rp_to_pair(scm_cadr(geometry)),
+                      .offset = rp_to_pair(scm_caddr(geometry))};
 }
 
-/* FRAME is (index picture area . look), with #f for a picture that is missing. */
+/* FRAME is (index picture area . geometry), with #f for a picture that is missing. */
 static void add_frame(rp_sheet *sheet, SCM frame) {
     const rp_rectangle area = rp_to_rectangle(scm_caddr(frame));
-    rp_frame added = to_look(scm_cdddr(frame));
+    rp_frame added = to_geometry(scm_cdddr(frame));
     added.picture =
         scm_is_false(scm_cadr(frame))
             ? rp_placeholder()
-            : rp_picture_part(
+            : rp_picture_region(
                   *(const rp_picture *)scm_to_pointer(scm_cadr(frame)),
                   (rp_area){(int)area.x, (int)area.y, (int)area.width, (int)area.height});
     rp_sheet_set(sheet, scm_to_unsigned_integer(scm_car(frame), 0, sheet->frame_count - 1),
@@ -65,9 +65,9 @@ static SCM make_sheet(SCM count, SCM pictures, SCM frames, SCM animations, SCM p
                       SCM smooth) {
     rp_sheet *sheet =
         rp_sheet_new(scm_to_size_t(count), scm_to_size_t(scm_length(animations)),
-                     to_look(placeholder), scm_is_true(smooth));
+                     to_geometry(placeholder), scm_is_true(smooth));
     for (; scm_is_pair(pictures); pictures = SCM_CDR(pictures))
-        rp_sheet_keep(sheet, *(const rp_picture *)scm_to_pointer(SCM_CAR(pictures)));
+        rp_sheet_add_picture(sheet, *(const rp_picture *)scm_to_pointer(SCM_CAR(pictures)));
     for (; scm_is_pair(frames); frames = SCM_CDR(frames))
         add_frame(sheet, SCM_CAR(frames));
     for (size_t i = 0; scm_is_pair(animations); animations = SCM_CDR(animations))
@@ -113,14 +113,14 @@ static SCM draw_frame(SCM handle, SCM number, SCM seconds, SCM pose, SCM tint, S
         scm_is_true(seconds)
             ? rp_sheet_frame(sheet, to_frame_number(number), scm_to_double(seconds))
             : rp_sheet_still(sheet, to_frame_number(number));
-    const rp_transform place = rp_frame_place(
+    const rp_transform transform = rp_frame_transform(
         frame,
         rp_pose(rp_to_point(scm_c_vector_ref(pose, 0), scm_c_vector_ref(pose, 1)),
                 rp_to_real(scm_c_vector_ref(pose, 2)),
                 rp_to_point(scm_c_vector_ref(pose, 3), scm_c_vector_ref(pose, 4))),
         (scm_is_true(scm_c_vector_ref(pose, 5)) ? RP_TILE_FLIP_X : 0) |
             (scm_is_true(scm_c_vector_ref(pose, 6)) ? RP_TILE_FLIP_Y : 0));
-    rp_draw_patch(batch, rp_frame_patch(sheet, frame, rp_batch_atlas(batch)), place, 0,
+    rp_draw_patch(batch, rp_frame_patch(sheet, frame, rp_batch_atlas(batch)), transform, 0,
                   rp_to_color(tint, alpha));
     return SCM_UNSPECIFIED;
 }

@@ -1,5 +1,5 @@
-/* The sound device, its clips and its streams. Only (reprise internal audio output) uses
- * these, and all but the first two only while the device is open. */
+/* Primitives for the sound device, its clips and its streams. Only (reprise internal audio
+ * output) uses these, and all but the first two only while the device is open. */
 #include "guile/init.h"
 #include "guile/primitives.h"
 #include "guile/window.h"

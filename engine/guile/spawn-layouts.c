@@ -8,11 +8,11 @@
 #include "guile/world.h"
 #include "world/memory.h"
 
-enum { MOST_SIGNATURES = 4096 };
+enum { MAX_SIGNATURES = 4096 };
 
 void rp_raise_too_many_components(void) {
     rp_raise("an entity can have at most ~a components",
-             scm_list_1(scm_from_int(RP_MOST_COMPONENTS)));
+             scm_list_1(scm_from_int(RP_MAX_COMPONENTS)));
 }
 
 void rp_add_component(const rp_schema **schemas, uint32_t *count, SCM schema) {
@@ -23,7 +23,7 @@ void rp_add_component(const rp_schema **schemas, uint32_t *count, SCM schema) {
     if (added->resource)
         rp_raise("the resource `~a' is no component",
                  scm_list_1(rp_from_atom(added->name)));
-    if (*count == RP_MOST_COMPONENTS)
+    if (*count == RP_MAX_COMPONENTS)
         rp_raise_too_many_components();
     schemas[(*count)++] = added;
 }
@@ -36,9 +36,10 @@ static void set_field(rp_layout_field *field, SCM value) {
 
 static void free_layout(void *layout) { rp_spawn_layout_free(layout); }
 
-/* Until the current dynwind is left by an error, or also as FLAGS say. */
+/* The layout of RECIPE. It is freed if the current dynwind is left by an error, or also as
+ * FLAGS say. */
 static rp_spawn_layout *to_layout(SCM recipe, SCM origin, scm_t_wind_flags flags) {
-    const rp_schema *schemas[RP_MOST_COMPONENTS];
+    const rp_schema *schemas[RP_MAX_COMPONENTS];
     uint32_t count = 0;
     for (SCM rest = recipe; scm_is_pair(rest); rest = SCM_CDR(rest))
         rp_add_component(schemas, &count, scm_caar(rest));
@@ -62,29 +63,29 @@ typedef struct {
     rp_layout_field *targets[]; /* for each value that is given; NULL if it is overridden */
 } signature;
 
-/* Shapes are numbered as the store numbers archetypes. Their keys are the addresses of
- * handles and names, which stay alive for as long as the definitions do. */
+/* The cache. Signatures are numbered as the store numbers archetypes. Their keys are the
+ * addresses of handles and names, which stay alive for as long as the definitions do. */
 static struct {
     scm_t_bits edition;
     rp_atoms *keys;
-    signature *signatures[MOST_SIGNATURES];
+    signature *signatures[MAX_SIGNATURES];
     uint32_t count;
     scm_t_bits *key;
     size_t key_capacity;
-} known;
+} cache;
 
 static void forget_signatures(SCM edition) {
-    for (; known.count > 0; known.count--) {
-        signature **last = &known.signatures[known.count - 1];
+    for (; cache.count > 0; cache.count--) {
+        signature **last = &cache.signatures[cache.count - 1];
         if (*last)
             rp_spawn_layout_free((*last)->layout);
         free(*last);
         *last = NULL;
     }
-    if (known.keys)
-        rp_atoms_free(known.keys);
-    known.keys = rp_atoms_new();
-    known.edition = SCM_UNPACK(edition);
+    if (cache.keys)
+        rp_atoms_free(cache.keys);
+    cache.keys = rp_atoms_new();
+    cache.edition = SCM_UNPACK(edition);
 }
 
 static uint32_t number_signature(SCM objects) {
@@ -92,17 +93,17 @@ static uint32_t number_signature(SCM objects) {
     for (; scm_is_pair(objects); objects = SCM_CDR(objects)) {
         const rp_part *part = rp_as_part(SCM_CAR(objects));
         const size_t count = part ? part->count : 0;
-        known.key = rp_reserve(known.key, &known.key_capacity, length + 2 + count,
-                               sizeof *known.key);
-        known.key[length++] = SCM_UNPACK(part ? part->owner : SCM_CAR(objects));
-        known.key[length++] = count;
+        cache.key = rp_reserve(cache.key, &cache.key_capacity, length + 2 + count,
+                               sizeof *cache.key);
+        cache.key[length++] = SCM_UNPACK(part ? part->owner : SCM_CAR(objects));
+        cache.key[length++] = count;
         for (size_t i = 0; i < count; i++)
-            known.key[length++] = SCM_UNPACK(part->fields[i].name);
+            cache.key[length++] = SCM_UNPACK(part->fields[i].name);
     }
     const uint32_t number =
-        rp_intern(known.keys, length ? (void *)known.key : "", length * sizeof *known.key)
+        rp_intern(cache.keys, length ? (void *)cache.key : "", length * sizeof *cache.key)
             ->serial;
-    known.count += number == known.count;
+    cache.count += number == cache.count;
     return number;
 }
 
@@ -125,9 +126,9 @@ static signature *to_signature(SCM objects) {
 }
 
 const rp_spawn_layout *rp_to_spawn_layout(SCM objects, SCM edition) {
-    if (SCM_UNPACK(edition) != known.edition || known.count == MOST_SIGNATURES)
+    if (SCM_UNPACK(edition) != cache.edition || cache.count == MAX_SIGNATURES)
         forget_signatures(edition);
-    signature **found = &known.signatures[number_signature(objects)];
+    signature **found = &cache.signatures[number_signature(objects)];
     if (!*found)
         *found = to_signature(objects);
 

@@ -1,4 +1,4 @@
-/* Fonts, and measuring and drawing text. */
+/* Primitives that open fonts, and measure and draw text. */
 #include "guile/geometry.h"
 #include "guile/init.h"
 #include "guile/primitives.h"
@@ -7,27 +7,28 @@
 #include "media/font.h"
 
 /* FILE is #f for the system's font. */
-static rp_font *read_font(SCM file, int coarse_size) {
+static rp_font *read_font(SCM file, int pixelated_size) {
     scm_dynwind_begin(0);
     rp_font *font =
-        rp_font_open(scm_is_true(file) ? rp_dynwind_text(file) : NULL, coarse_size);
+        rp_font_open(scm_is_true(file) ? rp_dynwind_text(file) : NULL, pixelated_size);
     if (!font)
         rp_raise_from_sdl(scm_is_true(file) ? "read the font" : "open a font", file);
     scm_dynwind_end();
     return font;
 }
 
-/* Returns (font . size), with #f for a size unless the font is coarse. */
-static SCM open_font(SCM file, SCM coarse_size) {
+/* Returns (font . size), with #f for a size unless the font is pixelated. */
+static SCM open_font(SCM file, SCM pixelated_size) {
     rp_check_game_thread();
-    rp_font *font = read_font(file, scm_is_true(coarse_size) ? scm_to_int(coarse_size) : 0);
-    const int size = rp_font_coarse_size(font);
+    rp_font *font =
+        read_font(file, scm_is_true(pixelated_size) ? scm_to_int(pixelated_size) : 0);
+    const int size = rp_font_pixelated_size(font);
     return scm_cons(scm_from_pointer(font, NULL), size ? scm_from_int(size) : SCM_BOOL_F);
 }
 
 /* Returns the name of its file, or #f. */
-static SCM usual_font(void) {
-    char *file = rp_find_font(RP_USUAL_FONT);
+static SCM default_font(void) {
+    char *file = rp_find_font(RP_DEFAULT_FONT);
     return file ? scm_take_locale_string(file) : SCM_BOOL_F;
 }
 
@@ -70,7 +71,7 @@ static SCM draw_text(SCM font, SCM string, SCM size, SCM width, SCM x, SCM y, SC
 
 void rp_init_text(void) {
     rp_define_primitives((const rp_primitive[]){{"%open-font", 2, open_font},
-                                                {"%usual-font", 0, usual_font},
+                                                {"%usual-font", 0, default_font},
                                                 {"%close-font", 1, close_font},
                                                 {"%text-size", 4, text_size},
                                                 {"%draw-text", 9, draw_text},

@@ -1,4 +1,5 @@
-/* The game's timeline, and the bytes of recordings. */
+/* Primitives for the game's timeline, and for turning data into compressed bytes and back,
+ * as recordings are. */
 #include "time/timeline.h"
 
 #include "guile/datum.h"
@@ -10,14 +11,14 @@
 static rp_timeline *timeline;
 
 /* Uses up the handle BEFORE. */
-static SCM pass(SCM before, SCM budget) {
+static SCM record(SCM before, SCM budget) {
     const size_t bytes = scm_to_size_t(budget);
-    rp_timeline_pass(timeline, rp_take_world(before), rp_world_to_read(), bytes);
+    rp_timeline_record(timeline, rp_take_world(before), rp_world_to_read(), bytes);
     return SCM_UNSPECIFIED;
 }
 
-static SCM hold(void) {
-    rp_timeline_hold(timeline, rp_world_to_read());
+static SCM keep_present(void) {
+    rp_timeline_keep_present(timeline, rp_world_to_read());
     return SCM_UNSPECIFIED;
 }
 
@@ -66,8 +67,8 @@ static SCM unpack(SCM bytes) {
 
 void rp_init_timeline(void) {
     timeline = rp_timeline_new();
-    rp_define_primitives((const rp_primitive[]){{"%timeline-pass!", 2, pass},
-                                                {"%timeline-hold!", 0, hold},
+    rp_define_primitives((const rp_primitive[]){{"%timeline-pass!", 2, record},
+                                                {"%timeline-hold!", 0, keep_present},
                                                 {"%timeline-drop!", 1, drop},
                                                 {"%timeline-nearest", 1, nearest},
                                                 {"%timeline-bytes", 0, timeline_bytes},

@@ -1,4 +1,5 @@
-/* The UI. What is checked here is what would make Dear ImGui abort. */
+/* Primitives for the workbench's widgets. They check for whatever would make Dear ImGui
+ * abort. */
 #include "ui/ui.h"
 
 #include "guile/draw-states.h"
@@ -11,16 +12,16 @@
 #include "media/font.h"
 #include "ui/paint.h"
 
-enum { MOST_SURFACES = 64, MOST_COLUMNS = 64, MOST_SCOPES = 256, LARGEST_SIDE = 8192 };
+enum { MAX_SURFACES = 64, MAX_COLUMNS = 64, MAX_SCOPES = 256, LARGEST_SIDE = 8192 };
 
 static struct {
     void *font;
     double density;
     uint64_t font_key;
     bool in_frame;
-    rp_canvas surfaces[MOST_SURFACES];
+    rp_canvas surfaces[MAX_SURFACES];
     int surface_count; /* in this frame */
-    rp_ui_scope scopes[MOST_SCOPES];
+    rp_ui_scope scopes[MAX_SCOPES];
     int depth; /* how many of those are open */
 } ui;
 
@@ -66,7 +67,7 @@ static SCM from_box(rp_ui_box box) {
 static void close_ui(void) {
     if (ui.font)
         rp_ui_close();
-    for (int i = 0; i < MOST_SURFACES; i++)
+    for (int i = 0; i < MAX_SURFACES; i++)
         rp_canvas_free(&ui.surfaces[i]);
     SDL_free(ui.font);
     SDL_zero(ui);
@@ -92,7 +93,7 @@ static SCM forget_input(void) {
 /* Returns how many scopes are open, and checks that there is room for another. */
 static SCM depth(void) {
     check_frame();
-    if (ui.depth == MOST_SCOPES)
+    if (ui.depth == MAX_SCOPES)
         rp_raise("widgets are nested more than ~a deep",
                  scm_list_1(scm_from_int(ui.depth)));
     return scm_from_int(ui.depth);
@@ -159,9 +160,9 @@ static SCM fold(SCM label, SCM open) {
 }
 
 static SCM table(SCM id, SCM columns, SCM height) {
-    if (!scm_is_signed_integer(columns, 1, MOST_COLUMNS))
+    if (!scm_is_signed_integer(columns, 1, MAX_COLUMNS))
         rp_raise("a table has from 1 to ~a columns, not ~a",
-                 scm_list_2(scm_from_int(MOST_COLUMNS), columns));
+                 scm_list_2(scm_from_int(MAX_COLUMNS), columns));
     return enter(RP_UI_TABLE,
                  rp_ui_table(to_text(id), scm_to_int(columns), to_length(height)));
 }
@@ -231,15 +232,15 @@ static SCM text_box(SCM id, SCM text, SCM hint, SCM width, SCM height, SCM live,
 }
 
 /* Shows a canvas of WIDTH by HEIGHT points. Unless it is out of sight, THUNK draws on that,
- * in pixels of which it is ACROSS wide; if COARSE, with a dot for each. */
-static SCM surface(SCM id, SCM width, SCM height, SCM across, SCM coarse, SCM thunk) {
+ * in pixels of which it is ACROSS wide; if PIXELATED, with a dot for each. */
+static SCM surface(SCM id, SCM width, SCM height, SCM across, SCM pixelated, SCM thunk) {
     const char *name = to_text(id);
     const rp_point size = {fmaxf(1, to_length(width)), fmaxf(1, to_length(height))};
     const double pixels = fmaxf(1, to_length(across));
-    const double scale = scm_is_true(coarse) ? pixels / size.x : ui.density;
-    if (ui.surface_count == MOST_SURFACES)
+    const double scale = scm_is_true(pixelated) ? pixels / size.x : ui.density;
+    if (ui.surface_count == MAX_SURFACES)
         rp_raise("the panels can show at most ~a surfaces",
-                 scm_list_1(scm_from_int(MOST_SURFACES)));
+                 scm_list_1(scm_from_int(MAX_SURFACES)));
     rp_canvas *canvas = &ui.surfaces[ui.surface_count++];
     rp_batch_flush(rp_the_batch());
     rp_canvas_reset(
@@ -249,7 +250,7 @@ static SCM surface(SCM id, SCM width, SCM height, SCM across, SCM coarse, SCM th
     rp_canvas_smooth(canvas, scale > ui.density);
     rp_ui_picture(name, canvas->texture, (float)size.x, (float)size.y);
     rp_batch_clear_depth(rp_the_batch());
-    if (rp_ui_ask().visible)
+    if (rp_ui_get_state().visible)
         rp_call_with_draw_state(
             rp_draw_state_on(canvas, canvas->size.width / pixels, (rp_point){0, 0}), thunk);
     else
@@ -281,8 +282,8 @@ static SCM close_popup(void) {
     return SCM_UNSPECIFIED;
 }
 
-static SCM note(SCM text, SCM x, SCM y) {
-    rp_ui_note(to_text(text), to_length(x), to_length(y));
+static SCM tooltip(SCM text, SCM x, SCM y) {
+    rp_ui_tooltip(to_text(text), to_length(x), to_length(y));
     return SCM_UNSPECIFIED;
 }
 
@@ -295,14 +296,14 @@ static SCM from_flags(const bool flags[3], const char *const names[3]) {
     return list;
 }
 
-typedef enum { BOX, ROOM, VISIBLE, HOVERED, ACTIVE, MOUSE, MODIFIERS, TYPING } question;
+typedef enum { BOX, ROOM, VISIBLE, HOVERED, ACTIVE, MOUSE, MODIFIERS, TYPING } property;
 
 /* The mouse is (x y buttons-down buttons-pressed wheel). */
-static SCM ask(SCM which) {
+static SCM get_state(SCM which) {
     static const char *const buttons[] = {"left", "right", "middle"};
     check_frame();
-    const rp_ui_state state = rp_ui_ask();
-    switch ((question)scm_to_unsigned_integer(which, BOX, TYPING)) {
+    const rp_ui_state state = rp_ui_get_state();
+    switch ((property)scm_to_unsigned_integer(which, BOX, TYPING)) {
     case BOX:
         return from_box(state.box);
     case ROOM:
@@ -358,7 +359,7 @@ void rp_init_ui(void) {
                                                 {"%ui-shift", 2, shift},
                                                 {"%ui-separator", 0, separator},
                                                 {"%ui-close-popup", 0, close_popup},
-                                                {"%ui-note", 3, note},
-                                                {"%ui-ask", 1, ask},
+                                                {"%ui-note", 3, tooltip},
+                                                {"%ui-ask", 1, get_state},
                                                 {0}});
 }

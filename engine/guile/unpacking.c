@@ -1,4 +1,5 @@
-/* The encodings of Tiled's tile layers. Each primitive gives #f for damaged input. */
+/* Primitives that decode the tile layers of Tiled's maps. Each gives #f for damaged
+ * input. */
 #include "guile/init.h"
 #include "guile/primitives.h"
 

@@ -13,7 +13,7 @@ static struct {
     rp_batch *batch;
     rp_sprite_queue *sprite_queue;
     rp_compositor *compositor;
-    rp_canvas piece; /* of a picture */
+    rp_canvas piece; /* a large screenshot is drawn on this, a piece at a time */
     bool in_frame;
 } screen;
 
@@ -51,7 +51,8 @@ rp_compositor *rp_the_compositor(void) {
     return screen.compositor;
 }
 
-/* SPEC is (title width height whole? coarse? full-screen? cursor? desk?). */
+/* SPEC is (title width height integer-scale? pixelated? full-screen? cursor?
+ * fills-window?). */
 static rp_window_spec dynwind_spec(SCM spec) {
     SCM flags = scm_cdddr(spec);
     return (rp_window_spec){rp_dynwind_text(scm_car(spec)),
@@ -159,7 +160,7 @@ static SCM frame_png(void) {
     return png;
 }
 
-enum { PIECE_SIDE = 2048, MOST_PIXELS = 1 << 28 };
+enum { PIECE_SIDE = 2048, MAX_PIXELS = 1 << 28 };
 
 /* Returns what THUNK draws in BOX as a PNG with transparency, for FILE. THUNK is called
  * once for each piece of a large picture. */
@@ -167,10 +168,10 @@ static SCM picture_png(SCM file, SCM box, SCM thunk) {
     check_between_frames();
     const rp_rectangle whole = rp_to_rectangle(box);
     if (!(whole.width >= 1 && whole.height >= 1 &&
-          whole.width * whole.height <= MOST_PIXELS))
+          whole.width * whole.height <= MAX_PIXELS))
         rp_raise(
             "cannot write ~a: a picture has from 1 to ~a pixels, not ~a by ~a",
-            scm_list_4(file, scm_from_int(MOST_PIXELS), scm_caddr(box), scm_cadddr(box)));
+            scm_list_4(file, scm_from_int(MAX_PIXELS), scm_caddr(box), scm_cadddr(box)));
     scm_dynwind_begin(0);
     SDL_Surface *picture = dynwind_surface(SDL_CreateRGBSurfaceWithFormat(
         0, (int)whole.width, (int)whole.height, 0, SDL_PIXELFORMAT_RGBA32));

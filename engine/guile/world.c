@@ -16,8 +16,8 @@ typedef struct {
 static struct {
     _Atomic pthread_t thread;
     context context;
-    SCM refusal;            /* a fluid: #f, or why the world may not change */
-    rp_random spare_random; /* what `random' draws from then */
+    SCM read_only_reason;   /* a fluid: #f, or why the world is read-only */
+    rp_random spare_random; /* what `random' draws from while it is read-only */
     atomic_size_t bytes;
 } game;
 
@@ -38,23 +38,24 @@ static context *game_context(void) {
     return &game.context;
 }
 
-static context *own_context(void) {
+static context *thread_context(void) {
     return !rp_is_game_thread() && rule_thread.store ? &rule_thread : game_context();
 }
 
-static void measure(const context *own) {
-    if (own == &game.context)
-        atomic_store_explicit(&game.bytes, rp_store_bytes(own->store),
+static void update_bytes(const context *current) {
+    if (current == &game.context)
+        atomic_store_explicit(&game.bytes, rp_store_bytes(current->store),
                               memory_order_relaxed);
 }
 
-static rp_world *to_write(const context *own) {
-    if (scm_is_true(scm_fluid_ref(game.refusal)))
-        rp_raise("~a", scm_list_1(scm_fluid_ref(game.refusal)));
-    /* Primitives ask for the world before they intern, so no atom is in flight. */
-    rp_atoms_collect(rp_store_atoms(own->store));
-    measure(own);
-    return own->world;
+static rp_world *to_write(const context *current) {
+    if (scm_is_true(scm_fluid_ref(game.read_only_reason)))
+        rp_raise("~a", scm_list_1(scm_fluid_ref(game.read_only_reason)));
+    /* Primitives ask for the world before they intern, so none is using an unreferenced
+     * atom. */
+    rp_atoms_collect(rp_store_atoms(current->store));
+    update_bytes(current);
+    return current->world;
 }
 
 void rp_check_game_thread(void) { game_context(); }
@@ -63,9 +64,9 @@ rp_store *rp_the_store(void) { return game_context()->store; }
 rp_world *rp_world_to_read(void) { return game_context()->world; }
 rp_world *rp_world_to_write(void) { return to_write(game_context()); }
 
-rp_store *rp_own_store(void) { return own_context()->store; }
-rp_world *rp_own_world_to_read(void) { return own_context()->world; }
-rp_world *rp_own_world_to_write(void) { return to_write(own_context()); }
+rp_store *rp_thread_store(void) { return thread_context()->store; }
+rp_world *rp_thread_world_to_read(void) { return thread_context()->world; }
+rp_world *rp_thread_world_to_write(void) { return to_write(thread_context()); }
 
 static SCM open_rule_store(void) {
     rule_thread.store = rp_store_new();
@@ -87,7 +88,7 @@ static SCM store_bytes(void) { return scm_from_size_t(atomic_load(&game.bytes));
 SCM rp_from_world(rp_world *world) { return scm_new_smob(world_tag, (scm_t_bits)world); }
 
 rp_world *rp_to_world(SCM handle) {
-    rp_world *current = rp_own_world_to_read();
+    rp_world *current = rp_thread_world_to_read();
     if (scm_is_false(handle))
         return current;
     scm_assert_smob_type(world_tag, handle);
@@ -104,7 +105,7 @@ rp_world *rp_take_world(SCM handle) {
 }
 
 static SCM new_world(SCM seed, SCM tick) {
-    return rp_from_world(rp_world_new(rp_own_store(), scm_to_uint64(seed),
+    return rp_from_world(rp_world_new(rp_thread_store(), scm_to_uint64(seed),
                                       scm_to_unsigned_integer(tick, 0, INT64_MAX)));
 }
 
@@ -115,16 +116,16 @@ static SCM copy_world(SCM handle) {
 /* Handles have no finalizer, which would run on another thread. */
 static SCM release_world(SCM handle) {
     rp_world_free(rp_take_world(handle));
-    measure(own_context());
+    update_bytes(thread_context());
     return SCM_UNSPECIFIED;
 }
 
 /* The game moves into HANDLE's world, and HANDLE gets the one that it leaves. */
 static SCM swap_world(SCM handle) {
     rp_world *other = rp_to_world(handle);
-    context *own = own_context();
-    SCM_SET_SMOB_DATA(handle, own->world);
-    own->world = other;
+    context *current = thread_context();
+    SCM_SET_SMOB_DATA(handle, current->world);
+    current->world = other;
     return SCM_UNSPECIFIED;
 }
 
@@ -145,7 +146,7 @@ static SCM world_tick(SCM handle) {
 }
 
 static SCM advance(void) {
-    rp_world *world = rp_own_world_to_write();
+    rp_world *world = rp_thread_world_to_write();
     rp_world_advance(world);
     /* Rules draw from this one too, so it has to follow from the world. */
     if (rp_is_game_thread())
@@ -160,8 +161,8 @@ static SCM is_query_open(void) {
 
 static rp_random *generator(void) {
     rp_world *world = rp_world_to_read();
-    return scm_is_true(scm_fluid_ref(game.refusal)) ? &game.spare_random
-                                                    : rp_world_random(world);
+    return scm_is_true(scm_fluid_ref(game.read_only_reason)) ? &game.spare_random
+                                                             : rp_world_random(world);
 }
 
 static SCM random_below(SCM bound) {
@@ -184,8 +185,8 @@ void rp_init_world(void) {
     game.thread = pthread_self();
     game.context.store = rp_store_new();
     game.context.world = rp_world_new(game.context.store, 0, 0);
-    game.refusal = scm_gc_protect_object(scm_make_fluid());
-    scm_c_define("%refusal", game.refusal);
+    game.read_only_reason = scm_gc_protect_object(scm_make_fluid());
+    scm_c_define("%refusal", game.read_only_reason);
     scm_c_export("%refusal", NULL);
     world_tag = scm_make_smob_type("world", 0);
     rp_define_primitives((const rp_primitive[]){{"%game-thread?", 0, is_game_thread},

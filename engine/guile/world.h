@@ -21,9 +21,9 @@ rp_world *rp_world_to_write(void);
 
 /* The same, but a thread that runs rules outside the tick gets a store of its own. The
  * worlds in that have no entities, and are only for their ledgers and agendas. */
-rp_store *rp_own_store(void);
-rp_world *rp_own_world_to_read(void);
-rp_world *rp_own_world_to_write(void);
+rp_store *rp_thread_store(void);
+rp_world *rp_thread_world_to_read(void);
+rp_world *rp_thread_world_to_write(void);
 
 /* A handle that owns WORLD. It has no finalizer, so Scheme must release it. */
 SCM rp_from_world(rp_world *world);

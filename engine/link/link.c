@@ -16,8 +16,8 @@
 #include <unistd.h>
 
 enum {
-    MOST_QUEUED_BYTES = 32 << 20,
-    MOST_FILTERS = 4,
+    MAX_QUEUED_BYTES = 32 << 20,
+    MAX_FILTERS = 4,
     KEEPALIVE_SECONDS = 5,
     RETRY_MILLISECONDS = 250
 };
@@ -27,18 +27,18 @@ struct rp_link {
     struct mosquitto *client;
     char *host;
     int port;
-    char *filter_text, *filters[MOST_FILTERS];
+    char *filter_text, *filters[MAX_FILTERS];
     int filter_count;
     rp_queue *out, *in;
-    int wakeup; /* rung when there is something to send */
+    int wakeup; /* an eventfd, signalled when there is something to send */
     pthread_t thread;
     atomic_bool closing;
     bool listening;
-    const char *refusal; /* the broker's, of this connection */
-    char trouble[128];   /* the last that was told */
+    const char *refusal;  /* the broker's, of this connection */
+    char last_error[128]; /* the last that was reported */
 };
 
-static void tell(rp_link *link, rp_message_kind kind, const char *text) {
+static void post_status(rp_link *link, rp_message_kind kind, const char *text) {
     rp_queue_add(link->in, rp_message_new(kind, "", text, strlen(text)));
 }
 
@@ -62,8 +62,8 @@ static void on_subscribe(struct mosquitto *client, void *data, int id, int count
             return;
         }
     link->listening = true;
-    link->trouble[0] = '\0';
-    tell(link, RP_CONNECTED, "");
+    link->last_error[0] = '\0';
+    post_status(link, RP_CONNECTED, "");
 }
 
 static void on_message(struct mosquitto *client, void *data,
@@ -71,7 +71,7 @@ static void on_message(struct mosquitto *client, void *data,
     (void)client;
     const rp_link *link = data;
     const bool fits = message->payloadlen <= RP_LARGEST_PAYLOAD;
-    const rp_message_kind kind = message->retain ? RP_RETAINED : RP_PASSING;
+    const rp_message_kind kind = message->retain ? RP_RETAINED : RP_TRANSIENT;
     rp_queue_add(link->in,
                  rp_message_new(fits ? kind : RP_OVERSIZED, message->topic,
                                 message->payload, fits ? message->payloadlen : 0));
@@ -96,13 +96,14 @@ static void await_work(const rp_link *link) {
     struct pollfd sources[] = {
         {.fd = link->wakeup, .events = POLLIN},
         {.fd = mosquitto_socket(link->client), .events = (short)(POLLIN | writing)}};
-    eventfd_t rings;
+    eventfd_t count;
     if (poll(sources, 2, RETRY_MILLISECONDS) > 0 && sources[0].revents)
-        eventfd_read(link->wakeup, &rings);
+        eventfd_read(link->wakeup, &count);
 }
 
-/* Connects, and trades until that fails or the link is closing. Returns the status. */
-static int converse(rp_link *link) {
+/* Connects, and exchanges messages until that fails or the link is closing. Returns the
+ * status. */
+static int run_connection(rp_link *link) {
     link->listening = false;
     link->refusal = NULL;
     int status = mosquitto_connect(link->client, link->host, link->port, KEEPALIVE_SECONDS);
@@ -116,7 +117,7 @@ static int converse(rp_link *link) {
 }
 
 static void free_link(rp_link *link) {
-    mosquitto_destroy(link->client); /* with no goodbye, so that the will is carried out */
+    mosquitto_destroy(link->client); /* no DISCONNECT, so the broker sends the will */
     rp_queue_free(link->out);
     rp_queue_free(link->in);
     close(link->wakeup);
@@ -138,13 +139,13 @@ static const char *explain(const rp_link *link, int status) {
 static void *run(void *data) {
     rp_link *link = data;
     while (!atomic_load(&link->closing)) {
-        const int status = converse(link);
+        const int status = run_connection(link);
         if (status == MOSQ_ERR_SUCCESS)
             break;
         const char *why = explain(link, status);
-        if (strcmp(why, link->trouble) != 0) {
-            snprintf(link->trouble, sizeof link->trouble, "%s", why);
-            tell(link, RP_TROUBLE, why);
+        if (strcmp(why, link->last_error) != 0) {
+            snprintf(link->last_error, sizeof link->last_error, "%s", why);
+            post_status(link, RP_DISCONNECTED, why);
         }
         poll(NULL, 0, RETRY_MILLISECONDS);
     }
@@ -191,10 +192,10 @@ rp_link *rp_link_open(const rp_link_options *options, const char **error) {
     link->host = copy_text(options->host);
     link->port = options->port;
     link->filter_text = copy_text(options->listens_to);
-    for (char *rest = link->filter_text; rest && link->filter_count < MOST_FILTERS;)
+    for (char *rest = link->filter_text; rest && link->filter_count < MAX_FILTERS;)
         link->filters[link->filter_count++] = strsep(&rest, " ");
-    link->out = rp_queue_new(options->most_out, MOST_QUEUED_BYTES);
-    link->in = rp_queue_new(options->most_in, MOST_QUEUED_BYTES);
+    link->out = rp_queue_new(options->most_out, MAX_QUEUED_BYTES);
+    link->in = rp_queue_new(options->most_in, MAX_QUEUED_BYTES);
     link->wakeup = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
 
     const int status = link->client && link->wakeup >= 0 ? configure(link->client, options)

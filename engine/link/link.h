@@ -1,4 +1,5 @@
-/* A link to an MQTT broker, which its user never waits for.
+/* A link: a connection to an MQTT broker, which never blocks its user. Games and monitors
+ * talk through these.
  *
  * A thread of its own connects, and connects again for as long as the link is open. It
  * trades messages with the user through two bounded queues. A message arrives at most once
@@ -28,14 +29,14 @@ typedef struct {
 /* Returns NULL, with *ERROR set to a constant text, if the library refuses OPTIONS. */
 rp_link *rp_link_open(const rp_link_options *options, const char **error);
 
-/* Gives what waits to go a moment, and frees LINK. */
+/* Waits up to a second for queued messages to be sent, and frees LINK. */
 void rp_link_close(rp_link *link);
 
-/* Takes over MESSAGE, which is RP_PASSING or RP_RETAINED. */
+/* Takes over MESSAGE, which is RP_TRANSIENT or RP_RETAINED. */
 void rp_link_send(rp_link *link, rp_message *message);
 
 /* As rp_queue_take(). Each connection begins with RP_CONNECTED, once the link is
- * listening. RP_TROUBLE comes when one fails, or for a new reason. */
+ * listening. RP_DISCONNECTED comes when one fails, or for a new reason. */
 rp_message *rp_link_receive(rp_link *link, int milliseconds);
 
 /* How many messages the queues have lost since this was last asked. */

@@ -6,11 +6,11 @@
 #include <stddef.h>
 
 typedef enum {
-    RP_PASSING,   /* a message for those who listen now */
-    RP_RETAINED,  /* one that the broker also keeps for those who come later */
-    RP_OVERSIZED, /* one that has come, with its payload left out */
-    RP_CONNECTED, /* news of the link itself, with no topic */
-    RP_TROUBLE    /* the same; the payload says why there is no connection */
+    RP_TRANSIENT,   /* a message for those who are subscribed now */
+    RP_RETAINED,    /* one that the broker also keeps for those who come later */
+    RP_OVERSIZED,   /* one that has come, with its payload left out */
+    RP_CONNECTED,   /* the status of the link itself, with no topic */
+    RP_DISCONNECTED /* the same; the payload says why there is no connection */
 } rp_message_kind;
 
 /* One block, to be released with free(). */
@@ -27,7 +27,7 @@ rp_message *rp_message_new(rp_message_kind kind, const char *topic, const void *
 
 typedef struct rp_queue rp_queue;
 
-/* A queue of at most MOST_MESSAGES, with at most MOST_BYTES in their payloads. */
+/* A queue of at most MAX_MESSAGES, with at most MAX_BYTES in their payloads. */
 rp_queue *rp_queue_new(size_t most_messages, size_t most_bytes);
 void rp_queue_free(rp_queue *queue);
 

@@ -8,7 +8,8 @@
 
 enum { PAGE_SIDE = 2048, WHITE_SIDE = 2, SPARE_PAGES = 4, FIRST_SLOTS = 256 };
 
-/* Pictures go along a shelf, and shelves go down the page. */
+/* One texture, filled by shelf packing: pictures go along a shelf, and shelves go down the
+ * page. */
 typedef struct {
     GLuint texture;
     rp_size size;
@@ -121,8 +122,7 @@ static const page *find_room(rp_atlas *atlas, rp_size size, bool smooth, int *x,
     return added;
 }
 
-/* Writes PICTURE at X, Y of the bound texture, and its edges and corners again around it.
- */
+/* Writes PICTURE at X, Y of the bound texture, with its edges repeated around it. */
 static void write_bordered(rp_picture picture, int x, int y) {
     const int width = picture.size.width, height = picture.size.height;
     const struct {

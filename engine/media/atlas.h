@@ -1,8 +1,8 @@
-/* The atlas: a cache of pictures, packed into a few large textures so that drawing one
- * after another takes no new call.
+/* The texture atlas: a cache of pictures, packed into a few large textures so that drawing
+ * one after another takes no new draw call.
  *
- * Each picture's edge is repeated around it, so that no sample strays into a neighbour.
- * The corner of every texture is white, for shapes. It needs the window's context. */
+ * Each picture's edge is repeated around it, so that no sample strays into a neighbour. The
+ * corner of every texture is white, for shapes. It needs the window's context. */
 #ifndef RP_ATLAS_H
 #define RP_ATLAS_H
 
@@ -10,7 +10,7 @@
 
 typedef struct rp_atlas rp_atlas;
 
-/* A picture in a texture. */
+/* A patch: the region of a texture that has one picture. */
 typedef struct {
     unsigned texture;
     float u, v, width, height; /* as fractions of the texture */

@@ -40,10 +40,11 @@ static void open_device(bool loopback) {
                                              ALC_FORMAT_TYPE_SOFT, ALC_FLOAT_SOFT,
                                              ALC_FREQUENCY, RP_LOOPBACK_RATE, 0};
     /* clang-format on */
-    static const ALCint flat[] = {ALC_HRTF_SOFT, ALC_FALSE, 0};
+    static const ALCint no_hrtf[] = {ALC_HRTF_SOFT, ALC_FALSE, 0};
     audio.device = loopback ? alcLoopbackOpenDeviceSOFT(NULL) : alcOpenDevice(NULL);
     if (audio.device)
-        audio.context = alcCreateContext(audio.device, loopback ? loopback_format : flat);
+        audio.context =
+            alcCreateContext(audio.device, loopback ? loopback_format : no_hrtf);
 }
 
 /* OpenAL and the libraries under it each print their own account of a missing device,

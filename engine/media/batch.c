@@ -5,7 +5,7 @@
 #include <GL/glew.h>
 #include <cglm/cglm.h>
 
-enum { MOST_QUADS = 1 << 18, CORNERS = 4, INDICES = 6 };
+enum { MAX_QUADS = 1 << 18, CORNERS = 4, INDICES = 6 };
 
 typedef struct {
     float x, y, z;
@@ -18,8 +18,8 @@ typedef vertex quad[CORNERS];
 struct rp_batch {
     rp_atlas *atlas;
     rp_shader plain;
-    rp_shader stencilled; /* for depth, which transparent texels must not take */
-    GLuint layout;
+    rp_shader alpha_tested; /* for 3D, where transparent texels must not write depth */
+    GLuint vertex_array;
     GLuint buffers[2];
     size_t indexed; /* how many quads the second has indices for */
     rp_draw_state state;
@@ -44,8 +44,8 @@ rp_batch *rp_batch_new(void) {
     rp_batch *batch = rp_allocate(1, sizeof *batch);
     batch->atlas = rp_atlas_new();
     batch->plain = plain;
-    glGenVertexArrays(1, &batch->layout);
-    glBindVertexArray(batch->layout);
+    glGenVertexArrays(1, &batch->vertex_array);
+    glBindVertexArray(batch->vertex_array);
     glGenBuffers(2, batch->buffers);
     glBindBuffer(GL_ARRAY_BUFFER, batch->buffers[0]);
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, batch->buffers[1]);
@@ -59,9 +59,9 @@ rp_batch *rp_batch_new(void) {
 
 void rp_batch_free(rp_batch *batch) {
     glDeleteBuffers(2, batch->buffers);
-    glDeleteVertexArrays(1, &batch->layout);
+    glDeleteVertexArrays(1, &batch->vertex_array);
     rp_shader_free(batch->plain);
-    rp_shader_free(batch->stencilled);
+    rp_shader_free(batch->alpha_tested);
     rp_atlas_free(batch->atlas);
     free(batch->quads);
     free(batch);
@@ -82,7 +82,7 @@ rp_atlas *rp_batch_atlas(const rp_batch *batch) { return batch->atlas; }
 
 int rp_batch_calls(const rp_batch *batch) { return batch->calls; }
 
-/* The view matters to OpenGL only through a shader or a deep camera. */
+/* The view matters to OpenGL only through a shader or a 3D camera. */
 static bool can_share_call(const rp_gl_state *a, const rp_gl_state *b) {
     return a->canvas == b->canvas && !memcmp(&a->clip, &b->clip, sizeof a->clip) &&
            a->blend == b->blend && !a->shader && !b->shader && !a->is_3d && !b->is_3d;
@@ -96,7 +96,7 @@ void rp_batch_set_state(rp_batch *batch, rp_draw_state state) {
 
 void rp_batch_clear_depth(rp_batch *batch) { batch->depth_is_stale = true; }
 
-/* From the vertices to OpenGL's cube. */
+/* From the vertices to OpenGL's clip space. */
 static rp_matrix projection_for(const rp_gl_state *gl) {
     rp_matrix matrix;
     const rp_size size = gl->canvas->size;
@@ -104,11 +104,11 @@ static rp_matrix projection_for(const rp_gl_state *gl) {
     if (gl->is_3d) {
         const rp_rectangle view = gl->view;
         const float density = (float)gl->density;
-        rp_matrix lens = rp_camera_matrix(
+        rp_matrix camera_matrix = rp_camera_matrix(
             gl->camera, (rp_point){view.width / density, view.height / density});
         glm_translate(matrix.columns, (vec3){(float)view.x, (float)view.y, 0});
         glm_scale(matrix.columns, (vec3){density, density, 1});
-        glm_mat4_mul(matrix.columns, lens.columns, matrix.columns);
+        glm_mat4_mul(matrix.columns, camera_matrix.columns, matrix.columns);
     }
     return matrix;
 }
@@ -116,10 +116,10 @@ static rp_matrix projection_for(const rp_gl_state *gl) {
 static rp_shader shader_for(rp_batch *batch, const rp_gl_state *gl) {
     if (gl->shader || !gl->is_3d)
         return gl->shader ? gl->shader : batch->plain;
-    if (!batch->stencilled)
-        batch->stencilled =
+    if (!batch->alpha_tested)
+        batch->alpha_tested =
             rp_shader_new("vec4 effect(vec4 c, vec2 uv, vec2 p) { return c; }");
-    return batch->stencilled;
+    return batch->alpha_tested;
 }
 
 static void apply_gl_state(rp_batch *batch, const rp_gl_state *gl) {
@@ -178,7 +178,7 @@ void rp_batch_flush(rp_batch *batch) {
 
 /* A shape has no TEXTURE. */
 static vertex *next_quad(rp_batch *batch, GLuint texture) {
-    if (batch->count == MOST_QUADS ||
+    if (batch->count == MAX_QUADS ||
         (texture && batch->texture && texture != batch->texture))
         rp_batch_flush(batch);
     if (texture)
@@ -204,9 +204,9 @@ static void add_shape(rp_batch *batch, const rp_point3 corners[CORNERS], rp_colo
                                color};
 }
 
-/* Adds what can be seen of a flat quad, as a fan of triangles. */
-static void add_cut_shape(rp_batch *batch, const rp_point3 corners[CORNERS],
-                          rp_color color) {
+/* Adds what can be seen of a 2D quad, as a fan of triangles. */
+static void add_clipped_shape(rp_batch *batch, const rp_point3 corners[CORNERS],
+                              rp_color color) {
     rp_polygon seen = {.count = CORNERS};
     for (int i = 0; i < CORNERS; i++) {
         if (!isfinite(corners[i].x + corners[i].y))
@@ -237,7 +237,7 @@ void rp_draw_quad(rp_batch *batch, const rp_point3 corners[4], rp_color color) {
     if (near || batch->state.gl.is_3d)
         add_shape(batch, placed, color);
     else
-        add_cut_shape(batch, placed, color);
+        add_clipped_shape(batch, placed, color);
 }
 
 static const rp_point unit_square[CORNERS] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}};
@@ -269,9 +269,10 @@ static double first_dot(double at, int first, int last) {
 }
 
 /* OpenGL rounds vertices, and so would sample each of two neighbouring tiles a little
- * differently. With vertices on whole dots, all that is upright agrees on every dot. */
-static void add_upright(rp_batch *batch, rp_patch patch, rp_transform shape,
-                        rp_color tint) {
+ * differently. With vertices on whole dots, all that is axis-aligned agrees on every
+ * dot. */
+static void add_axis_aligned(rp_batch *batch, rp_patch patch, rp_transform shape,
+                             rp_color tint) {
     const rp_rectangle box = rp_bounds_of(shape);
     const rp_area clip = batch->state.gl.clip;
     const double left = first_dot(box.x, clip.x, clip.x + clip.width);
@@ -280,19 +281,19 @@ static void add_upright(rp_batch *batch, rp_patch patch, rp_transform shape,
     const double height = first_dot(box.y + box.height, clip.y, clip.y + clip.height) - top;
     const rp_rectangle sampled = {left + tie_breaker, top + tie_breaker, width, height};
     if (width > 0 && height > 0)
-        add_patch(batch, patch, rp_onto((rp_rectangle){left, top, width, height}),
-                  rp_compose(rp_invert(shape), rp_onto(sampled)), 0, tint);
+        add_patch(batch, patch, rp_box_transform((rp_rectangle){left, top, width, height}),
+                  rp_compose(rp_invert(shape), rp_box_transform(sampled)), 0, tint);
 }
 
-void rp_draw_patch(rp_batch *batch, rp_patch patch, rp_transform place, double z,
+void rp_draw_patch(rp_batch *batch, rp_patch patch, rp_transform transform, double z,
                    rp_color tint) {
-    const rp_transform shape = rp_compose(batch->state.transform, place);
-    const bool upright = (shape.across.y == 0 && shape.down.x == 0) ||
-                         (shape.across.x == 0 && shape.down.y == 0);
-    if (upright && !patch.smooth && !batch->state.gl.is_3d)
-        add_upright(batch, patch, shape, tint);
+    const rp_transform shape = rp_compose(batch->state.transform, transform);
+    const bool axis_aligned = (shape.across.y == 0 && shape.down.x == 0) ||
+                              (shape.across.x == 0 && shape.down.y == 0);
+    if (axis_aligned && !patch.smooth && !batch->state.gl.is_3d)
+        add_axis_aligned(batch, patch, shape, tint);
     else
-        add_patch(batch, patch, shape, rp_onto((rp_rectangle){0, 0, 1, 1}),
+        add_patch(batch, patch, shape, rp_box_transform((rp_rectangle){0, 0, 1, 1}),
                   depth_of(&batch->state, z), tint);
 }
 
@@ -312,7 +313,8 @@ void rp_draw_fan(rp_batch *batch, rp_patch patch, const rp_point corners[4],
 
 void rp_draw_canvas(rp_batch *batch, const rp_canvas *canvas) {
     rp_batch_flush(batch); /* a canvas has no white corner for shapes */
-    add_upright(batch, (rp_patch){.texture = canvas->texture, .width = 1, .height = 1},
-                rp_onto(rp_offscreen_area(&batch->state)), rp_color_of(0xffffff, 1));
+    add_axis_aligned(batch, (rp_patch){.texture = canvas->texture, .width = 1, .height = 1},
+                     rp_box_transform(rp_offscreen_area(&batch->state)),
+                     rp_color_of(0xffffff, 1));
     rp_batch_flush(batch);
 }

@@ -1,7 +1,8 @@
-/* The batch: quads, drawn in order in as few calls as can be.
+/* The sprite batch, which all drawing goes through: quads, drawn in order in as few draw
+ * calls as can be.
  *
- * A draw call ends only where the texture or the pen's setting changes. Pictures are in
- * an atlas, and under a flat camera quads are transformed here, so both seldom do. */
+ * A draw call ends only where the texture or the OpenGL state changes. Pictures are in an
+ * atlas, and under a 2D camera quads are transformed on the CPU, so both seldom do. */
 #ifndef RP_BATCH_H
 #define RP_BATCH_H
 
@@ -21,7 +22,7 @@ const rp_draw_state *rp_batch_state(const rp_batch *batch);
 void rp_batch_set_state(rp_batch *batch, rp_draw_state state);
 rp_atlas *rp_batch_atlas(const rp_batch *batch);
 
-/* Has the next deep drawing start with nothing in front of it. */
+/* Has the next 3D drawing start with nothing in front of it. */
 void rp_batch_clear_depth(rp_batch *batch);
 
 /* Draws what is waiting. */
@@ -33,8 +34,8 @@ int rp_batch_calls(const rp_batch *batch);
 /* Fills a convex quad. */
 void rp_draw_quad(rp_batch *batch, const rp_point3 corners[4], rp_color color);
 
-/* Draws PATCH where PLACE takes the unit square, at the depth Z. */
-void rp_draw_patch(rp_batch *batch, rp_patch patch, rp_transform place, double z,
+/* Draws PATCH where TRANSFORM takes the unit square, at the depth Z. */
+void rp_draw_patch(rp_batch *batch, rp_patch patch, rp_transform transform, double z,
                    rp_color tint);
 
 /* Draws the two triangles that fan out from the first corner. TEXELS are fractions of
@@ -42,7 +43,7 @@ void rp_draw_patch(rp_batch *batch, rp_patch patch, rp_transform place, double z
 void rp_draw_fan(rp_batch *batch, rp_patch patch, const rp_point corners[4],
                  const rp_point texels[4], rp_color tint);
 
-/* Draws CANVAS over the pen's spare area, at once. */
+/* Draws CANVAS over rp_offscreen_area() of the draw state, at once. */
 void rp_draw_canvas(rp_batch *batch, const rp_canvas *canvas);
 
 #endif

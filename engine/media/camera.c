@@ -2,10 +2,10 @@
 
 #include <cglm/cglm.h>
 
-/* How far a parallel camera sees either way; and how many times nearer and further
+/* How far an orthographic camera sees either way; and how many times nearer and further
  * than its target one with perspective does. */
-static const float parallel_reach = 16384;
-static const float perspective_reach = 100;
+static const float orthographic_range = 16384;
+static const float perspective_range = 100;
 
 /* From pixels about the middle of the view, before zooming and turning. */
 static rp_transform onto_view(rp_camera camera, rp_point size) {
@@ -14,8 +14,9 @@ static rp_transform onto_view(rp_camera camera, rp_point size) {
 }
 
 rp_transform rp_camera_transform(rp_camera camera, rp_point size) {
-    return rp_compose(onto_view(camera, size),
-                      rp_onto((rp_rectangle){-camera.target.x, -camera.target.y, 1, 1}));
+    return rp_compose(
+        onto_view(camera, size),
+        rp_box_transform((rp_rectangle){-camera.target.x, -camera.target.y, 1, 1}));
 }
 
 static void to_vector(rp_point3 point, vec3 vector) {
@@ -41,29 +42,29 @@ static double magnification(rp_camera camera, rp_point size, float distance) {
 }
 
 rp_matrix rp_camera_matrix(rp_camera camera, rp_point size) {
-    mat4 view = {0}, lens;
+    mat4 view = {0}, projection;
     const float distance = look(camera, view);
     float scale = 1;
     if (camera.kind == RP_PERSPECTIVE) {
-        glm_perspective((float)camera.field_of_view, 1, distance / perspective_reach,
-                        distance * perspective_reach, lens);
+        glm_perspective((float)camera.field_of_view, 1, distance / perspective_range,
+                        distance * perspective_range, projection);
         scale = (float)size.y / 2;
     } else {
-        glm_ortho(-1, 1, -1, 1, -parallel_reach, parallel_reach, lens);
+        glm_ortho(-1, 1, -1, 1, -orthographic_range, orthographic_range, projection);
     }
-    const rp_transform t =
-        rp_compose(onto_view(camera, size), rp_onto((rp_rectangle){0, 0, scale, -scale}));
+    const rp_transform t = rp_compose(
+        onto_view(camera, size), rp_box_transform((rp_rectangle){0, 0, scale, -scale}));
     mat4 pixels = {{(float)t.across.x, (float)t.across.y, 0, 0},
                    {(float)t.down.x, (float)t.down.y, 0, 0},
                    {0, 0, 1, 0},
                    {(float)t.origin.x, (float)t.origin.y, 0, 1}};
     rp_matrix matrix;
-    glm_mat4_mulN((mat4 *[]){&pixels, &lens, &view}, 3, matrix.columns);
+    glm_mat4_mulN((mat4 *[]){&pixels, &projection, &view}, 3, matrix.columns);
     return matrix;
 }
 
 bool rp_camera_project(rp_camera camera, rp_point size, rp_point3 point, rp_point *pixel) {
-    if (camera.kind == RP_FLAT) {
+    if (camera.kind == RP_2D) {
         *pixel = rp_apply(rp_camera_transform(camera, size), (rp_point){point.x, point.y});
         return true;
     }
@@ -78,7 +79,7 @@ bool rp_camera_project(rp_camera camera, rp_point size, rp_point3 point, rp_poin
 rp_point3 rp_camera_unproject(rp_camera camera, rp_point size, rp_point pixel) {
     const rp_point off = rp_apply(rp_invert(onto_view(camera, size)), pixel);
     const rp_point3 target = camera.target;
-    if (camera.kind == RP_FLAT)
+    if (camera.kind == RP_2D)
         return (rp_point3){target.x + off.x, target.y + off.y, target.z};
     mat4 view = {0};
     const double scale = magnification(camera, size, look(camera, view));

@@ -13,15 +13,15 @@ typedef struct {
 } rp_point3;
 
 typedef enum {
-    RP_FLAT,     /* ignores z */
-    RP_PARALLEL, /* looks from the direction of its eye */
+    RP_2D,           /* ignores z */
+    RP_ORTHOGRAPHIC, /* looks from the direction of its eye */
     RP_PERSPECTIVE
 } rp_camera_kind;
 
 typedef struct {
     rp_camera_kind kind;
     rp_point3 target; /* what is in the middle of the view */
-    rp_point3 eye;    /* which is elsewhere */
+    rp_point3 eye;    /* which is not at the target */
     double zoom;
     double angle;         /* clockwise */
     double field_of_view; /* from top to bottom */
@@ -34,7 +34,7 @@ typedef struct {
 
 /* Each of these is for a view of SIZE pixels. */
 
-/* For a flat CAMERA. */
+/* For a 2D CAMERA. */
 rp_transform rp_camera_transform(rp_camera camera, rp_point size);
 
 /* For any other. It gives the view's pixels for x and y, and OpenGL's depth for z. */

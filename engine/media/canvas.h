@@ -1,5 +1,5 @@
-/* Canvases: textures that can be drawn on, with depth. The top row comes first, and
- * colours are multiplied by their alpha. They need the window's context. */
+/* Canvases: render targets, each a texture with a depth buffer. The top row comes first,
+ * and colours are multiplied by their alpha. They need the window's context. */
 #ifndef RP_CANVAS_H
 #define RP_CANVAS_H
 
@@ -18,7 +18,8 @@ typedef struct {
 /* Makes CANVAS that SIZE, and all black or all transparent. */
 void rp_canvas_reset(rp_canvas *canvas, rp_size size, bool opaque);
 
-/* Says whether CANVAS is blended where it is shown at less than its size, or loses dots. */
+/* Says whether CANVAS is filtered where it is shown at less than its size, or loses
+ * dots. */
 void rp_canvas_smooth(const rp_canvas *canvas, bool smooth);
 void rp_canvas_free(rp_canvas *canvas);
 

@@ -5,7 +5,7 @@
 #include <GL/glew.h>
 
 struct rp_compositor {
-    rp_canvas blended;   /* the view over its ground, with the view's own alpha */
+    rp_canvas blended;   /* the view over its backdrop, with the view's own alpha */
     rp_canvas separated; /* the view alone */
     rp_shader separator; /* zero until it is needed */
 };

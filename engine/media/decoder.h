@@ -1,4 +1,5 @@
-/* Sound files, as interleaved floats from -1 to 1. libsndfile knows the formats. */
+/* Decoding sound files, to interleaved floats from -1 to 1. libsndfile knows the
+ * formats. */
 #ifndef RP_DECODER_H
 #define RP_DECODER_H
 

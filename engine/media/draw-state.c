@@ -1,17 +1,17 @@
 #include "media/draw-state.h"
 
-/* How far from its focus a deep pen is taken to see. */
+/* How far from its focus a 3D camera is taken to see. */
 static const double range_in_3d = 2048;
 
-/* The most dots across a spare canvas, unless the canvas itself has more. */
+/* The most dots across an off-screen canvas, unless the canvas itself has more. */
 static const double offscreen_side = 4096;
 
 static rp_transform view_pixels(rp_gl_state gl) {
-    return rp_onto((rp_rectangle){gl.view.x, gl.view.y, gl.density, gl.density});
+    return rp_box_transform((rp_rectangle){gl.view.x, gl.view.y, gl.density, gl.density});
 }
 
 static rp_rectangle in_dots(rp_draw_state state, rp_rectangle box) {
-    return rp_bounds_of(rp_compose(state.transform, rp_onto(box)));
+    return rp_bounds_of(rp_compose(state.transform, rp_box_transform(box)));
 }
 
 rp_draw_state rp_draw_state_on(const rp_canvas *canvas, double density, rp_point origin) {
@@ -33,11 +33,12 @@ rp_draw_state rp_draw_state_in_view(rp_draw_state state, rp_rectangle area) {
 rp_draw_state rp_draw_state_with_camera(rp_draw_state state, const rp_camera *camera) {
     rp_gl_state *gl = &state.gl;
     const rp_point size = {gl->view.width / gl->density, gl->view.height / gl->density};
-    gl->is_3d = camera && camera->kind != RP_FLAT;
+    gl->is_3d = camera && camera->kind != RP_2D;
     gl->camera = gl->is_3d ? *camera : (rp_camera){0};
     state.z = 0;
     state.focus = camera ? (rp_point){camera->target.x, camera->target.y} : (rp_point){0};
-    state.transform = gl->is_3d ? rp_onto((rp_rectangle){0, 0, 1, 1}) : view_pixels(*gl);
+    state.transform =
+        gl->is_3d ? rp_box_transform((rp_rectangle){0, 0, 1, 1}) : view_pixels(*gl);
     if (camera && !gl->is_3d)
         state.transform = rp_compose(state.transform, rp_camera_transform(*camera, size));
     return state;
@@ -66,7 +67,7 @@ rp_rectangle rp_visible_area(const rp_draw_state *state) {
             ? (rp_rectangle){state->focus.x - range_in_3d, state->focus.y - range_in_3d,
                              2 * range_in_3d, 2 * range_in_3d}
             : (rp_rectangle){clip.x, clip.y, clip.width, clip.height};
-    return rp_bounds_of(rp_compose(rp_invert(state->transform), rp_onto(seen)));
+    return rp_bounds_of(rp_compose(rp_invert(state->transform), rp_box_transform(seen)));
 }
 
 static void offscreen_span(double *start, double *length, int canvas_length) {

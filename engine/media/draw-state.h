@@ -1,5 +1,6 @@
-/* Pens: where and how things are drawn. A pen is a value, so to take back a change of
- * camera, clip or shader is to use the old pen again. */
+/* Draw states: where and how things are drawn. A draw state is a value, so to undo a change
+ * of camera, clipping or shader is to use the old one again. See viewport.h for dots and
+ * pixels. */
 #ifndef RP_DRAW_STATE_H
 #define RP_DRAW_STATE_H
 
@@ -17,13 +18,13 @@ typedef struct {
     rp_area clip;
     rp_blend blend;
     rp_shader shader; /* or zero */
-    bool is_3d;       /* whether CAMERA, which is not flat, comes after the transform */
+    bool is_3d;       /* whether CAMERA, which is not 2D, comes after the transform */
     rp_camera camera;
 } rp_gl_state;
 
 typedef struct {
     rp_gl_state gl;
-    rp_transform transform; /* to dots; or if deep, to the world */
+    rp_transform transform; /* to dots; or in 3D, to the world */
     double z;
     rp_point focus; /* the camera's target */
 } rp_draw_state;
@@ -37,14 +38,14 @@ rp_draw_state rp_draw_state_in_view(rp_draw_state state, rp_rectangle area);
 /* For the world as CAMERA shows it in the view; or if that is NULL, the view's pixels. */
 rp_draw_state rp_draw_state_with_camera(rp_draw_state state, const rp_camera *camera);
 
-/* For drawing only within the upright bounds of BOX. It must not be deep. */
+/* For drawing only within the axis-aligned bounds of BOX. STATE must not be 3D. */
 rp_draw_state rp_draw_state_clipped(rp_draw_state state, rp_rectangle box);
 
-/* What STATE can be seen to draw; or if it is deep, what is near its focus. */
+/* The area in which what STATE draws can be seen; or in 3D, the area near its focus. */
 rp_rectangle rp_visible_area(const rp_draw_state *state);
 
-/* The whole dots that a spare canvas stands for while the view of STATE is drawn on it: all
- * of the view, or of a vast one the part around what can be seen. */
+/* The whole dots that an off-screen canvas stands for while the view of STATE is drawn on
+ * it: all of the view, or of a vast one the part around what can be seen. */
 rp_rectangle rp_offscreen_area(const rp_draw_state *state);
 
 /* For drawing the view of STATE on OFFSCREEN, which is the size of that area. */

@@ -32,7 +32,7 @@ enum {
 };
 enum { PARALLAX_X, PARALLAX_Y, REPEAT_X, REPEAT_Y };
 
-enum { REMEMBERED_SHEETS = 64, MOST_REPEATS = 1024 /* each way */ };
+enum { REMEMBERED_SHEETS = 64, MAX_REPEATS = 1024 /* each way */ };
 
 typedef struct {
     const rp_entity_pass *pass;
@@ -49,7 +49,7 @@ typedef struct {
 
 /* A row of a table. Each pointer is to a component's first column, or is NULL. */
 typedef struct {
-    const rp_column *entities, *position, *parallax, *look;
+    const rp_column *entities, *position, *parallax, *visual;
     uint32_t index;
 } row;
 
@@ -96,16 +96,16 @@ static rp_draw_order order_of(const row *at, int32_t layer, bool is_sprite) {
 }
 
 static const rp_frame *frame_of(job *work, const row *at, rp_sheet *sheet) {
-    name wanted = CELL(name, at, look, ANIMATION);
+    name wanted = CELL(name, at, visual, ANIMATION);
     const rp_animation *animation = wanted ? rp_sheet_animation(sheet, wanted->hash) : NULL;
     if (wanted && !animation && wanted != work->missed_animation) {
         work->missed_animation = wanted;
-        work->pass->miss_animation(work->pass, CELL(name, at, look, IMAGE), wanted);
+        work->pass->miss_animation(work->pass, CELL(name, at, visual, IMAGE), wanted);
     }
     if (!animation)
-        return rp_sheet_frame(sheet, CELL(int32_t, at, look, FRAME),
+        return rp_sheet_frame(sheet, CELL(int32_t, at, visual, FRAME),
                               seconds_since(work, 0));
-    const double seconds = seconds_since(work, CELL(int32_t, at, look, SINCE));
+    const double seconds = seconds_since(work, CELL(int32_t, at, visual, SINCE));
     return rp_sheet_still(sheet, rp_animation_frame(animation, seconds));
 }
 
@@ -113,12 +113,12 @@ static const rp_frame *frame_of(job *work, const row *at, rp_sheet *sheet) {
 static int repeat(double *start, double length, double seen_start, double seen_length) {
     *start += floor((seen_start - *start) / length) * length;
     const double count = ceil((seen_start + seen_length - *start) / length);
-    return count > 0 ? (int)fmin(count, MOST_REPEATS) : 0;
+    return count > 0 ? (int)fmin(count, MAX_REPEATS) : 0;
 }
 
 static void add_copies(const job *work, const row *at, rp_draw_order order,
                        rp_queued_sprite sprite) {
-    const rp_rectangle box = rp_bounds_of(sprite.place);
+    const rp_rectangle box = rp_bounds_of(sprite.transform);
     const rp_rectangle seen = work->visible;
     rp_point first = {box.x, box.y};
     const int columns = CELL(bool, at, parallax, REPEAT_X)
@@ -127,53 +127,54 @@ static void add_copies(const job *work, const row *at, rp_draw_order order,
     const int rows = CELL(bool, at, parallax, REPEAT_Y)
                          ? repeat(&first.y, box.height, seen.y, seen.height)
                          : 1;
-    const rp_point origin = {sprite.place.origin.x + first.x - box.x,
-                             sprite.place.origin.y + first.y - box.y};
+    const rp_point origin = {sprite.transform.origin.x + first.x - box.x,
+                             sprite.transform.origin.y + first.y - box.y};
     for (int y = 0; y < rows; y++)
         for (int x = 0; x < columns; x++) {
-            sprite.place.origin =
+            sprite.transform.origin =
                 (rp_point){origin.x + x * box.width, origin.y + y * box.height};
             rp_sprite_queue_add(work->queue, order, sprite);
         }
 }
 
 /* FRAME is NULL for a tile map. */
-static void audit(const job *work, const row *at, const rp_sheet *sheet,
-                  const rp_frame *frame) {
-    if (work->pass->audit)
-        work->pass->audit(work->pass, CELL(rp_entity, at, entities, 0),
-                          !sheet->picture_count          ? RP_MISSING_IMAGE
-                          : frame == &sheet->placeholder ? RP_MISSING_FRAME
-                                                         : RP_DRAWN);
+static void report_status(const job *work, const row *at, const rp_sheet *sheet,
+                          const rp_frame *frame) {
+    if (work->pass->report_status)
+        work->pass->report_status(work->pass, CELL(rp_entity, at, entities, 0),
+                                  !sheet->picture_count          ? RP_MISSING_IMAGE
+                                  : frame == &sheet->placeholder ? RP_MISSING_FRAME
+                                                                 : RP_DRAWN);
 }
 
 static void add_sprite(job *work, const row *at) {
-    name image = CELL(name, at, look, IMAGE);
-    const int32_t layer = CELL(int32_t, at, look, LAYER);
-    if (!image || CELL(bool, at, look, HIDDEN) || !among(work->pass->drawn, layer))
+    name image = CELL(name, at, visual, IMAGE);
+    const int32_t layer = CELL(int32_t, at, visual, LAYER);
+    if (!image || CELL(bool, at, visual, HIDDEN) || !among(work->pass->drawn, layer))
         return;
     rp_sheet *sheet = sheet_for(work, image);
     const rp_frame *frame = frame_of(work, at, sheet);
     const rp_point point = position_of(work, at);
-    const rp_transform place = rp_frame_place(
-        frame,
-        rp_pose(point, CELL(float, at, look, ANGLE),
-                (rp_point){CELL(float, at, look, SCALE_X), CELL(float, at, look, SCALE_Y)}),
-        (CELL(bool, at, look, FLIP_X) ? RP_TILE_FLIP_X : 0) |
-            (CELL(bool, at, look, FLIP_Y) ? RP_TILE_FLIP_Y : 0));
+    const rp_transform transform =
+        rp_frame_transform(frame,
+                           rp_pose(point, CELL(float, at, visual, ANGLE),
+                                   (rp_point){CELL(float, at, visual, SCALE_X),
+                                              CELL(float, at, visual, SCALE_Y)}),
+                           (CELL(bool, at, visual, FLIP_X) ? RP_TILE_FLIP_X : 0) |
+                               (CELL(bool, at, visual, FLIP_Y) ? RP_TILE_FLIP_Y : 0));
     const bool culled = !at->parallax && !rp_batch_state(work->batch)->gl.is_3d;
-    if (!isfinite(place.origin.x + place.origin.y))
+    if (!isfinite(transform.origin.x + transform.origin.y))
         return;
-    audit(work, at, sheet, frame);
-    if (culled && !rp_rectangles_meet(rp_bounds_of(place), work->visible))
+    report_status(work, at, sheet, frame);
+    if (culled && !rp_rectangles_meet(rp_bounds_of(transform), work->visible))
         return;
 
     rp_draw_order order = order_of(at, layer, true);
-    order.foot = among(work->pass->sorted, layer) ? (float)point.y : 0;
+    order.sort_y = among(work->pass->sorted, layer) ? (float)point.y : 0;
     const rp_queued_sprite sprite = {
-        rp_frame_patch(sheet, frame, rp_batch_atlas(work->batch)), place,
+        rp_frame_patch(sheet, frame, rp_batch_atlas(work->batch)), transform,
         (float)CELL(double, at, position, Z),
-        rp_color_of(CELL(int32_t, at, look, TINT), CELL(float, at, look, ALPHA))};
+        rp_color_of(CELL(int32_t, at, visual, TINT), CELL(float, at, visual, ALPHA))};
     if (at->parallax)
         add_copies(work, at, order, sprite);
     else
@@ -185,25 +186,25 @@ static bool mentions(name symbol, const char *word) {
 }
 
 static void add_tilemap(job *work, const row *at) {
-    name image = CELL(name, at, look, MAP_IMAGE);
-    const int32_t layer = CELL(int32_t, at, look, MAP_LAYER);
+    name image = CELL(name, at, visual, MAP_IMAGE);
+    const int32_t layer = CELL(int32_t, at, visual, MAP_LAYER);
     const rp_point origin = position_of(work, at);
-    if (!image || CELL(bool, at, look, MAP_HIDDEN) || !among(work->pass->drawn, layer))
+    if (!image || CELL(bool, at, visual, MAP_HIDDEN) || !among(work->pass->drawn, layer))
         return;
     const rp_tile_layer tiles = {
-        .grid = CELL(name, at, look, GRID),
+        .grid = CELL(name, at, visual, GRID),
         .sheet = sheet_for(work, image),
         .origin = origin,
-        .cell = {CELL(float, at, look, TILE_WIDTH), CELL(float, at, look, TILE_HEIGHT)},
-        .isometric = CELL(bool, at, look, ISOMETRIC),
-        .leftward = mentions(CELL(name, at, look, ORDER), "left"),
-        .upward = mentions(CELL(name, at, look, ORDER), "up"),
+        .cell = {CELL(float, at, visual, TILE_WIDTH), CELL(float, at, visual, TILE_HEIGHT)},
+        .isometric = CELL(bool, at, visual, ISOMETRIC),
+        .leftward = mentions(CELL(name, at, visual, ORDER), "left"),
+        .upward = mentions(CELL(name, at, visual, ORDER), "up"),
         .sorted = among(work->pass->sorted, layer),
         .order = order_of(at, layer, false),
         .z = (float)CELL(double, at, position, Z),
-        .tint = rp_color_of(CELL(int32_t, at, look, MAP_TINT),
-                            CELL(float, at, look, MAP_ALPHA))};
-    audit(work, at, tiles.sheet, NULL);
+        .tint = rp_color_of(CELL(int32_t, at, visual, MAP_TINT),
+                            CELL(float, at, visual, MAP_ALPHA))};
+    report_status(work, at, tiles.sheet, NULL);
     rp_queue_tiles(work->queue, work->batch, &tiles, seconds_since(work, 0));
 }
 
@@ -212,14 +213,14 @@ static const rp_column *columns_of(const rp_table *table, const rp_schema *schem
     return first ? &table->columns[first] : NULL;
 }
 
-static void add_all(job *work, const rp_schema *look, void (*add)(job *, const row *)) {
+static void add_all(job *work, const rp_schema *visual, void (*add)(job *, const row *)) {
     const rp_entity_pass *pass = work->pass;
     for (uint32_t i = 0; i < pass->archetypes.count; i++) {
         const rp_table *table = rp_world_table(pass->world, pass->archetypes.numbers[i]);
         row at = {.position = columns_of(table, pass->position),
                   .parallax = columns_of(table, pass->parallax),
-                  .look = columns_of(table, look)};
-        if (!at.position || !at.look)
+                  .visual = columns_of(table, visual)};
+        if (!at.position || !at.visual)
             continue;
         at.entities = &table->columns[RP_ENTITY_COLUMN];
         for (; at.index < rp_table_rows(table); at.index++)

@@ -1,4 +1,5 @@
-/* Scenery: entities with sprites or tile maps, drawn straight from their columns. */
+/* Drawing the entities that have sprites or tile maps, straight from their columns. Fill in
+ * an rp_entity_pass, and give it to rp_draw_entities(). */
 #ifndef RP_ENTITY_RENDERER_H
 #define RP_ENTITY_RENDERER_H
 
@@ -28,17 +29,17 @@ typedef struct rp_entity_pass {
     const rp_schema *position;
     const rp_schema *sprite, *tilemap, *parallax; /* any of these may be NULL */
     rp_layers drawn;
-    rp_layers sorted; /* in which what is lower down is in front */
+    rp_layers sorted; /* sorted by y: what is lower down is in front */
     double tick_length;
 
-    /* These may not change the world, but need not return. */
+    /* These may not change the world, but may raise an error. */
     rp_sheet *(*sheet_named)(const struct rp_entity_pass *pass, const rp_atom *image);
     void (*miss_animation)(const struct rp_entity_pass *pass, const rp_atom *image,
                            const rp_atom *animation);
 
     /* Unless this is NULL, it is told of each entity that is drawn, or is out of sight. */
-    void (*audit)(const struct rp_entity_pass *pass, rp_entity entity,
-                  rp_draw_status status);
+    void (*report_status)(const struct rp_entity_pass *pass, rp_entity entity,
+                          rp_draw_status status);
 } rp_entity_pass;
 
 void rp_draw_entities(rp_batch *batch, rp_sprite_queue *queue, const rp_entity_pass *pass);

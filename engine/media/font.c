@@ -13,7 +13,7 @@ struct rp_font {
     TTF_Font *measure; /* always at SIZE */
     TTF_Font *render;
     int size;
-    bool coarse;
+    bool pixelated;
     uint64_t serial;
 };
 
@@ -45,13 +45,13 @@ static TTF_Font *open_face(const void *bytes, size_t size, int points) {
     return bytes ? TTF_OpenFontRW(SDL_RWFromConstMem(bytes, (int)size), 1, points) : NULL;
 }
 
-rp_font *rp_font_open(const char *file, int coarse_size) {
+rp_font *rp_font_open(const char *file, int pixelated_size) {
     if (TTF_Init() != 0)
         return NULL;
     rp_font *font = rp_allocate(1, sizeof *font);
     size_t size = 0;
-    font->bytes = file ? SDL_LoadFile(file, &size) : rp_system_font(RP_USUAL_FONT, &size);
-    font->size = coarse_size ? coarse_size : MEASURED_SIZE;
+    font->bytes = file ? SDL_LoadFile(file, &size) : rp_system_font(RP_DEFAULT_FONT, &size);
+    font->size = pixelated_size ? pixelated_size : MEASURED_SIZE;
     font->measure = open_face(font->bytes, size, font->size);
     font->render = open_face(font->bytes, size, 2 * font->size);
     if (!font->measure || !font->render) {
@@ -61,9 +61,10 @@ rp_font *rp_font_open(const char *file, int coarse_size) {
     const bool bitmap = TTF_FontHeight(font->measure) == TTF_FontHeight(font->render);
     if (bitmap)
         font->size = TTF_FontHeight(font->measure);
-    font->coarse = bitmap || coarse_size;
+    font->pixelated = bitmap || pixelated_size;
     font->serial = rp_atlas_serial();
-    TTF_SetFontHinting(font->measure, font->coarse ? TTF_HINTING_MONO : TTF_HINTING_NONE);
+    TTF_SetFontHinting(font->measure,
+                       font->pixelated ? TTF_HINTING_MONO : TTF_HINTING_NONE);
     TTF_SetFontHinting(font->render, TTF_HINTING_LIGHT);
     return font;
 }
@@ -76,7 +77,7 @@ void rp_font_close(rp_font *font) {
     free(font);
 }
 
-int rp_font_coarse_size(const rp_font *font) { return font->coarse ? font->size : 0; }
+int rp_font_pixelated_size(const rp_font *font) { return font->pixelated ? font->size : 0; }
 
 static double scale_of(rp_text text) { return text.size / text.font->size; }
 
@@ -129,22 +130,23 @@ rp_point rp_text_size(rp_text text) {
     return size;
 }
 
-/* The glyph at SIZE, with its box about the pen on the baseline; or NULL if it has no
- * width. */
+/* The glyph at SIZE, with its box relative to its origin on the baseline; or NULL if it has
+ * no width. */
 static const rp_atlas_entry *glyph(rp_atlas *atlas, const rp_font *font, uint32_t character,
                                    int size) {
     const uint64_t key = rp_hash_add(font->serial, (uint64_t)size << 32 | character);
     const rp_atlas_entry *found = rp_atlas_find(atlas, key);
     if (found)
         return found;
-    TTF_Font *face = font->coarse ? font->measure : font->render;
-    if (!font->coarse)
+    TTF_Font *face = font->pixelated ? font->measure : font->render;
+    if (!font->pixelated)
         TTF_SetFontSize(face, size);
     const SDL_Color white = {255, 255, 255, 255};
     rp_picture picture;
     if (!rp_picture_take(&picture,
-                         font->coarse ? TTF_RenderGlyph32_Solid(face, character, white)
-                                      : TTF_RenderGlyph32_Blended(face, character, white),
+                         font->pixelated
+                             ? TTF_RenderGlyph32_Solid(face, character, white)
+                             : TTF_RenderGlyph32_Blended(face, character, white),
                          RP_NO_COLOR_KEY))
         return NULL;
     int left = 0, top = 0;
@@ -162,11 +164,11 @@ void rp_draw_text(rp_batch *batch, rp_text text, rp_point at, double alignment,
     const rp_font *font = text.font;
     const rp_draw_state *state = rp_batch_state(batch);
     const double dots = state->gl.is_3d ? 4 : sqrt(fabs(rp_determinant(state->transform)));
-    const int size = font->coarse
+    const int size = font->pixelated
                          ? font->size
                          : (int)fmin(fmax(round(text.size * dots), 1), LARGEST_GLYPH);
     /* A glyph that was rendered for these dots gets one each, whatever the rounding. */
-    const bool fitted = !font->coarse && fabs(text.size * dots - size) <= 0.5;
+    const bool fitted = !font->pixelated && fabs(text.size * dots - size) <= 0.5;
     const double texel = fitted ? 1 / dots : text.size / size;
     const rp_rectangle visible = rp_visible_area(state);
 
@@ -182,10 +184,11 @@ void rp_draw_text(rp_batch *batch, rp_text text, rp_point at, double alignment,
                     ? glyph(rp_batch_atlas(batch), font, text.characters[i], size)
                     : NULL;
             if (entry)
-                rp_draw_patch(batch, entry->patch,
-                              rp_compose(rp_onto((rp_rectangle){x, baseline, texel, texel}),
-                                         rp_onto(entry->box)),
-                              0, color);
+                rp_draw_patch(
+                    batch, entry->patch,
+                    rp_compose(rp_box_transform((rp_rectangle){x, baseline, texel, texel}),
+                               rp_box_transform(entry->box)),
+                    0, color);
         }
         start = row.next;
     }

@@ -1,6 +1,6 @@
-/* Text. It is laid out from a font's outlines, the same at any zoom and on any display,
- * and each glyph is rendered for the dots that it will cover. Only drawing needs a
- * window. */
+/* Fonts, and measuring and drawing text. Text is laid out from a font's outlines, the same
+ * at any zoom and on any display, and each glyph is rendered for the dots that it will
+ * cover. Only drawing needs a window. */
 #ifndef RP_FONT_H
 #define RP_FONT_H
 
@@ -8,7 +8,7 @@
 
 typedef struct rp_font rp_font;
 
-#define RP_USUAL_FONT "sans\\-serif:scalable=true" /* a bare hyphen starts a size */
+#define RP_DEFAULT_FONT "sans\\-serif:scalable=true" /* a bare hyphen starts a size */
 
 /* The name of the file of the font that best fits Fontconfig's PATTERN, to be freed; or
  * NULL. */
@@ -17,14 +17,14 @@ char *rp_find_font(const char *pattern);
 /* The contents of that file. Release them with SDL_free(). */
 void *rp_system_font(const char *pattern, size_t *size);
 
-/* Opens FILE, or if that is NULL the system's usual font. Unless COARSE_SIZE is zero,
- * glyphs are rendered at that size without smoothing, and enlarged as pixels; so are
- * those of a bitmap font, at its own size. */
-rp_font *rp_font_open(const char *file, int coarse_size);
+/* Opens FILE, or if that is NULL the system's default font. Unless PIXELATED_SIZE is zero,
+ * glyphs are rendered at that size without smoothing, and enlarged as pixels; so are those
+ * of a bitmap font, at its own size. */
+rp_font *rp_font_open(const char *file, int pixelated_size);
 void rp_font_close(rp_font *font);
 
-/* The size that a coarse FONT is rendered at; or zero. */
-int rp_font_coarse_size(const rp_font *font);
+/* The size that a pixelated FONT is rendered at; or zero. */
+int rp_font_pixelated_size(const rp_font *font);
 
 typedef struct {
     rp_font *font;

@@ -50,7 +50,7 @@ static inline rp_transform rp_invert(rp_transform t) {
 }
 
 /* Takes the unit square to BOX. */
-static inline rp_transform rp_onto(rp_rectangle box) {
+static inline rp_transform rp_box_transform(rp_rectangle box) {
     return (rp_transform){{box.width, 0}, {0, box.height}, {box.x, box.y}};
 }
 

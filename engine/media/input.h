@@ -1,6 +1,8 @@
-/* What the player does. Keys are named for their place on a US keyboard, in lower
- * case with hyphens: "a", "space", "left-shift", "digit-1". Mouse buttons count as keys:
- * "mouse-left". Names need no window. */
+/* Polling for input events, and the names of keys.
+ *
+ * Keys are named for their place on a US keyboard, in lower case with hyphens: "a",
+ * "space", "left-shift", "digit-1". Mouse buttons count as keys: "mouse-left". Names need
+ * no window. */
 #ifndef RP_INPUT_H
 #define RP_INPUT_H
 
@@ -15,8 +17,8 @@ typedef struct {
 /* The empty string for a number that is no key. */
 rp_key_name rp_key_name_of(int key);
 
-/* Text comes, and a held key goes down again and again, only while text is WANTED: an
- * input method may then keep keys for itself. */
+/* Text events come, and held keys repeat, only while text is WANTED: an input method may
+ * then keep keys for itself. */
 void rp_input_want_text(bool wanted);
 
 /* Takes the next thing that happened, if there is one. The first call opens the pads. */

@@ -56,7 +56,7 @@ typedef struct {
 
 static struct {
     bool open;
-    slot slots[RP_MOST_PLAYERS];
+    slot slots[RP_MAX_PLAYERS];
 } pads;
 
 void rp_pads_open(void) {
@@ -71,7 +71,7 @@ void rp_pads_open(void) {
 void rp_pads_close(void) {
     if (!pads.open)
         return;
-    for (int i = 0; i < RP_MOST_PLAYERS; i++)
+    for (int i = 0; i < RP_MAX_PLAYERS; i++)
         if (pads.slots[i].pad)
             SDL_GameControllerClose(pads.slots[i].pad);
     SDL_QuitSubSystem(SDL_INIT_GAMECONTROLLER);
@@ -87,23 +87,24 @@ static identity identify(SDL_GameController *pad) {
     return who;
 }
 
-typedef enum { TAKEN, ANOTHERS, UNUSED, SAME_MODEL, SAME_PATH } claim;
+/* How well a slot suits a pad that has been plugged in, from worst to best. */
+typedef enum { TAKEN, ANOTHERS, UNUSED, SAME_MODEL, SAME_PATH } slot_match;
 
-static claim claim_to(const slot *place, const identity *who) {
-    if (place->pad)
+static slot_match match_slot(const slot *candidate, const identity *who) {
+    if (candidate->pad)
         return TAKEN;
-    if (!place->used)
+    if (!candidate->used)
         return UNUSED;
-    if (memcmp(&place->owner.model, &who->model, sizeof who->model) != 0 ||
-        strcmp(place->owner.serial, who->serial) != 0)
+    if (memcmp(&candidate->owner.model, &who->model, sizeof who->model) != 0 ||
+        strcmp(candidate->owner.serial, who->serial) != 0)
         return ANOTHERS;
-    return strcmp(place->owner.path, who->path) == 0 ? SAME_PATH : SAME_MODEL;
+    return strcmp(candidate->owner.path, who->path) == 0 ? SAME_PATH : SAME_MODEL;
 }
 
 /* These three return a player, or 0. */
 static int player_of(SDL_JoystickID id) {
     const SDL_GameController *pad = SDL_GameControllerFromInstanceID(id);
-    for (int i = 0; pad && i < RP_MOST_PLAYERS; i++)
+    for (int i = 0; pad && i < RP_MAX_PLAYERS; i++)
         if (pads.slots[i].pad == pad)
             return i + 1;
     return 0;
@@ -117,8 +118,8 @@ static int plug_in(int device) {
         return 0;
     const identity who = identify(pad);
     int best = 0;
-    for (int i = 1; i < RP_MOST_PLAYERS; i++)
-        if (claim_to(&pads.slots[i], &who) > claim_to(&pads.slots[best], &who))
+    for (int i = 1; i < RP_MAX_PLAYERS; i++)
+        if (match_slot(&pads.slots[i], &who) > match_slot(&pads.slots[best], &who))
             best = i;
     if (pads.slots[best].pad) {
         SDL_GameControllerClose(pad);
@@ -174,12 +175,12 @@ static double read_axis(SDL_GameController *pad, int axis) {
 }
 
 bool rp_pads_next_motion(rp_input *input) {
-    for (int i = 0; i < RP_MOST_PLAYERS; i++) {
-        slot *place = &pads.slots[i];
-        for (int axis = 0; place->pad && axis < RP_AXIS_COUNT; axis++) {
-            const double value = read_axis(place->pad, axis);
-            if (value != place->axes[axis]) {
-                place->axes[axis] = value;
+    for (int i = 0; i < RP_MAX_PLAYERS; i++) {
+        slot *candidate = &pads.slots[i];
+        for (int axis = 0; candidate->pad && axis < RP_AXIS_COUNT; axis++) {
+            const double value = read_axis(candidate->pad, axis);
+            if (value != candidate->axes[axis]) {
+                candidate->axes[axis] = value;
                 *input = (rp_input){RP_INPUT_AXIS, axis, i + 1, .amount = {value}};
                 return true;
             }

@@ -10,7 +10,7 @@
 
 #include <SDL.h>
 
-enum { RP_MOST_PLAYERS = 8, RP_BUTTON_COUNT = 21, RP_AXIS_COUNT = 6 };
+enum { RP_MAX_PLAYERS = 8, RP_BUTTON_COUNT = 21, RP_AXIS_COUNT = 6 };
 
 extern const char *const rp_button_names[RP_BUTTON_COUNT];
 extern const char *const rp_axis_names[RP_AXIS_COUNT];

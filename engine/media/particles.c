@@ -2,7 +2,7 @@
 
 #include "world/random.h"
 
-enum { MOST_BURSTS = 4096 };
+enum { MAX_BURSTS = 4096 };
 
 static const rp_burst *burst_in(rp_entry entry) {
     return (const rp_burst *)entry.value->bytes;
@@ -15,40 +15,41 @@ void rp_add_burst(rp_ledger **bursts, rp_atoms *atoms, rp_atom *style, rp_burst 
     for (size_t i = count; first_of_tick && i-- > 0;)
         if (burst_in(rp_ledger_entry(*bursts, i))->last_tick < burst.tick)
             rp_ledger_remove(bursts, i);
-    if (rp_ledger_count(*bursts) == MOST_BURSTS)
+    if (rp_ledger_count(*bursts) == MAX_BURSTS)
         rp_ledger_remove(bursts, 0);
     rp_ledger_append(bursts,
                      (rp_entry){style, rp_atom_uninterned(atoms, &burst, sizeof burst)});
 }
 
-static double along(rp_interval interval, double share) {
-    return interval.from + (interval.to - interval.from) * share;
+static double lerp(rp_interval interval, double fraction) {
+    return interval.from + (interval.to - interval.from) * fraction;
 }
 
-static rp_color color_at(const rp_particle_style *style, double share) {
-    const double place = share * (double)(style->color_count - 1);
-    const size_t index = (size_t)place;
+static rp_color color_at(const rp_particle_style *style, double fraction) {
+    const double position = fraction * (double)(style->color_count - 1);
+    const size_t index = (size_t)position;
     const uint32_t from = style->colors[index];
     const uint32_t to = style->colors[SDL_min(index + 1, style->color_count - 1)];
     uint32_t rgb = 0;
     for (int shift = 0; shift < 24; shift += 8)
         rgb |=
-            (uint32_t)lround(along((rp_interval){from >> shift & 0xff, to >> shift & 0xff},
-                                   place - (double)index))
+            (uint32_t)lround(lerp((rp_interval){from >> shift & 0xff, to >> shift & 0xff},
+                                  position - (double)index))
             << shift;
-    return rp_color_of(rgb, along(style->alpha, share));
+    return rp_color_of(rgb, lerp(style->alpha, fraction));
 }
 
 static void draw_shape(rp_batch *batch, const rp_particle_style *style, rp_transform pose,
-                       double share) {
+                       double fraction) {
     rp_sheet *sheet = style->sheet;
     if (sheet) {
         const rp_frame *frame =
-            rp_sheet_still(sheet, (int64_t)(share * (double)sheet->frame_count));
+            rp_sheet_still(sheet, (int64_t)(fraction * (double)sheet->frame_count));
         const rp_point size = frame->size;
         const rp_rectangle box = {-size.x / 2, -size.y / 2, size.x, size.y};
         rp_draw_patch(batch, rp_frame_patch(sheet, frame, rp_batch_atlas(batch)),
-                      rp_compose(pose, rp_onto(box)), 0, color_at(style, share));
+                      rp_compose(pose, rp_box_transform(box)), 0,
+                      color_at(style, fraction));
         return;
     }
     static const rp_point square[] = {{-0.5, -0.5}, {0.5, -0.5}, {0.5, 0.5}, {-0.5, 0.5}};
@@ -57,20 +58,20 @@ static void draw_shape(rp_batch *batch, const rp_particle_style *style, rp_trans
         const rp_point corner = rp_apply(pose, square[i]);
         corners[i] = (rp_point3){corner.x, corner.y, 0};
     }
-    rp_draw_quad(batch, corners, color_at(style, share));
+    rp_draw_quad(batch, corners, color_at(style, fraction));
 }
 
 static void draw_particle(rp_batch *batch, const rp_particle_style *style,
-                          const rp_burst *burst, double age, rp_random chance) {
-    const double life = along(style->life, rp_random_unit(&chance));
+                          const rp_burst *burst, double age, rp_random random) {
+    const double life = lerp(style->life, rp_random_unit(&random));
     if (!(age < life))
         return;
     const double heading =
-        burst->direction + style->spread * (rp_random_unit(&chance) - 0.5);
-    const double speed = along(style->speed, rp_random_unit(&chance));
-    const double spin = along(style->spin, rp_random_unit(&chance));
-    const double bearing = 2 * M_PI * rp_random_unit(&chance);
-    const double distance = style->radius * sqrt(rp_random_unit(&chance));
+        burst->direction + style->spread * (rp_random_unit(&random) - 0.5);
+    const double speed = lerp(style->speed, rp_random_unit(&random));
+    const double spin = lerp(style->spin, rp_random_unit(&random));
+    const double bearing = 2 * M_PI * rp_random_unit(&random);
+    const double distance = style->radius * sqrt(rp_random_unit(&random));
 
     /* How far a unit of speed, and one of acceleration, have taken it against the drag. */
     const double drag = style->drag;
@@ -80,7 +81,7 @@ static void draw_particle(rp_batch *batch, const rp_particle_style *style,
                              speed * cos(heading) * coasted,
                          burst->at.y + distance * sin(bearing) +
                              speed * sin(heading) * coasted + style->gravity * fallen};
-    const double size = along(style->size, age / life);
+    const double size = lerp(style->size, age / life);
     draw_shape(batch, style, rp_pose(at, spin * age, (rp_point){size, size}), age / life);
 }
 

@@ -7,7 +7,7 @@
 #include "media/sheet.h"
 #include "world/ledger.h"
 
-enum { RP_MOST_PARTICLE_COLORS = 8 };
+enum { RP_MAX_PARTICLE_COLORS = 8 };
 
 typedef struct {
     uint64_t tick;
@@ -21,7 +21,7 @@ typedef struct {
     double from, to;
 } rp_interval;
 
-/* A particle takes its life, speed and spin by chance from their spans; it goes through
+/* A particle takes its life, speed and spin at random from their intervals; it goes through
  * the sizes, alphas, colours and frames as it ages. */
 typedef struct {
     rp_interval life, speed, spin, size, alpha;
@@ -29,7 +29,7 @@ typedef struct {
     double radius; /* of the circle that they start in */
     double gravity;
     double drag;
-    uint32_t colors[RP_MOST_PARTICLE_COLORS];
+    uint32_t colors[RP_MAX_PARTICLE_COLORS];
     size_t color_count; /* at least one */
     rp_sheet *sheet;    /* or NULL for squares */
 } rp_particle_style;

@@ -43,7 +43,7 @@ bool rp_picture_take(rp_picture *picture, SDL_Surface *surface, int32_t key) {
 
 void rp_picture_free(rp_picture picture) { free((void *)picture.pixels); }
 
-rp_picture rp_picture_part(rp_picture picture, rp_area part) {
+rp_picture rp_picture_region(rp_picture picture, rp_area part) {
     return (rp_picture){picture.pixels + (ptrdiff_t)part.y * picture.stride + part.x,
                         {part.width, part.height},
                         picture.stride};

@@ -1,4 +1,4 @@
-/* Pictures: pixels in memory, with colours multiplied by their alpha. */
+/* Pictures: pixels in memory, with premultiplied alpha. */
 #ifndef RP_PICTURE_H
 #define RP_PICTURE_H
 
@@ -29,7 +29,7 @@ bool rp_picture_take(rp_picture *picture, SDL_Surface *surface, int32_t key);
 void rp_picture_free(rp_picture picture);
 
 /* PART must be within PICTURE. */
-rp_picture rp_picture_part(rp_picture picture, rp_area part);
+rp_picture rp_picture_region(rp_picture picture, rp_area part);
 
 /* The colour of what is drawn in PICTURE, transparent only if nothing is. */
 rp_color rp_picture_average(rp_picture picture);

@@ -44,8 +44,7 @@ static const char effect_main[] =
 
 enum { LONGEST_LOG = 4096 };
 
-/* Returns whether a stage or a program has STATUS, and if not leaves its log as the error.
- */
+/* Whether a stage or a program has STATUS. If not, its log becomes the error. */
 static bool succeeded(GLuint object, GLenum status, PFNGLGETSHADERIVPROC get,
                       PFNGLGETSHADERINFOLOGPROC get_log) {
     GLint success;

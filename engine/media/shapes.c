@@ -2,7 +2,7 @@
 
 #include <cglm/cglm.h>
 
-enum { MOST_STEPS = 256 /* around a circle */ };
+enum { MAX_STEPS = 256 /* around a circle */ };
 
 static void fill(rp_batch *batch, rp_point a, rp_point b, rp_point c, rp_point d,
                  rp_color color) {
@@ -29,7 +29,7 @@ void rp_draw_arc(rp_batch *batch, rp_point centre, double radius, double from, d
         radius * sqrt(fabs(rp_determinant(rp_batch_state(batch)->transform)));
     const double sweep = fmin(fmax(to - from, -2 * M_PI), 2 * M_PI);
     const int steps =
-        (int)ceil(fmin(fmax(5 * sqrt(dots), 12), MOST_STEPS) * fabs(sweep) / (2 * M_PI));
+        (int)ceil(fmin(fmax(5 * sqrt(dots), 12), MAX_STEPS) * fabs(sweep) / (2 * M_PI));
     const double inner = fmax(radius - outline, 0);
     rp_point last = {cos(from), sin(from)};
     for (int i = 1; radius > 0 && outline > 0 && i <= steps; i++) {
@@ -43,7 +43,7 @@ void rp_draw_arc(rp_batch *batch, rp_point centre, double radius, double from, d
 
 void rp_draw_rectangle(rp_batch *batch, rp_rectangle box, double radius, double outline,
                        rp_color color) {
-    box = rp_bounds_of(rp_onto(box));
+    box = rp_bounds_of(rp_box_transform(box));
     const double left = box.x, right = box.x + box.width;
     const double top = box.y, bottom = box.y + box.height;
     if (!(outline > 0))
@@ -128,7 +128,7 @@ void rp_draw_polygon(rp_batch *batch, const rp_point *points, size_t count,
     double area = 0;
     for (size_t i = 2; i < count; i++)
         area += turn(points[0], points[i - 1], points[i]);
-    rp_point left[RP_MOST_CORNERS];
+    rp_point left[RP_MAX_CORNERS];
     for (size_t i = 0; i < count; i++)
         left[i] = points[area < 0 ? count - 1 - i : i];
 

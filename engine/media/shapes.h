@@ -1,4 +1,4 @@
-/* Shapes of one colour. An OUTLINE is the width of the rim that is drawn. */
+/* Drawing shapes of one colour. An OUTLINE is the width of the border that is drawn. */
 #ifndef RP_SHAPES_H
 #define RP_SHAPES_H
 
@@ -6,7 +6,7 @@
 
 #define RP_FILLED INFINITY /* as an outline */
 
-enum { RP_MOST_CORNERS = 1024 /* of a polygon that is filled */ };
+enum { RP_MAX_CORNERS = 1024 /* of a polygon that is filled */ };
 
 /* The outline is within BOX, and so is that of a circle. */
 void rp_draw_rectangle(rp_batch *batch, rp_rectangle box, double radius, double outline,

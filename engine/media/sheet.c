@@ -34,7 +34,7 @@ void rp_sheet_free(rp_sheet *sheet) {
     free(sheet);
 }
 
-void rp_sheet_keep(rp_sheet *sheet, rp_picture picture) {
+void rp_sheet_add_picture(rp_sheet *sheet, rp_picture picture) {
     sheet->pictures = rp_resize(sheet->pictures, sheet->picture_count + 1, sizeof picture);
     sheet->pictures[sheet->picture_count++] = picture;
 }
@@ -67,36 +67,37 @@ const rp_animation *rp_sheet_animation(const rp_sheet *sheet, uint64_t name) {
 }
 
 int32_t rp_animation_frame(const rp_animation *animation, double seconds) {
-    const rp_keyframe *step = animation->keyframes;
-    const rp_keyframe *last = step + animation->keyframe_count - 1;
-    seconds += 1e-6; /* a step that ends on a tick has ended by that tick */
+    const rp_keyframe *keyframe = animation->keyframes;
+    const rp_keyframe *last = keyframe + animation->keyframe_count - 1;
+    seconds += 1e-6; /* a keyframe that ends on a tick has ended by that tick */
     if (animation->loop)
         seconds -= floor(seconds / last->end) * last->end;
-    while (step < last && step->end <= seconds)
-        step++;
-    return step->frame;
+    while (keyframe < last && keyframe->end <= seconds)
+        keyframe++;
+    return keyframe->frame;
 }
 
 rp_patch rp_frame_patch(const rp_sheet *sheet, const rp_frame *frame, rp_atlas *atlas) {
-    const rp_atlas_entry *cutting = rp_atlas_find(atlas, frame->key);
-    if (!cutting)
-        cutting = rp_atlas_add(atlas, frame->key, frame->picture, sheet->smooth,
-                               (rp_rectangle){0});
-    return cutting->patch;
+    const rp_atlas_entry *entry = rp_atlas_find(atlas, frame->key);
+    if (!entry)
+        entry = rp_atlas_add(atlas, frame->key, frame->picture, sheet->smooth,
+                             (rp_rectangle){0});
+    return entry->patch;
 }
 
 rp_transform rp_flipping(rp_tile tile) {
     const bool x = tile & RP_TILE_FLIP_X;
     const bool y = tile & RP_TILE_FLIP_Y;
-    const rp_transform mirror = rp_onto((rp_rectangle){x, y, x ? -1 : 1, y ? -1 : 1});
+    const rp_transform mirror =
+        rp_box_transform((rp_rectangle){x, y, x ? -1 : 1, y ? -1 : 1});
     return tile & RP_TILE_TRANSPOSE
                ? (rp_transform){mirror.down, mirror.across, mirror.origin}
                : mirror;
 }
 
-rp_transform rp_frame_place(const rp_frame *frame, rp_transform pose, rp_tile flips) {
-    const rp_transform place =
-        rp_compose(pose, rp_onto((rp_rectangle){-frame->origin.x, -frame->origin.y,
-                                                frame->size.x, frame->size.y}));
-    return flips ? rp_compose(place, rp_flipping(flips)) : place;
+rp_transform rp_frame_transform(const rp_frame *frame, rp_transform pose, rp_tile flips) {
+    const rp_transform transform =
+        rp_compose(pose, rp_box_transform((rp_rectangle){-frame->origin.x, -frame->origin.y,
+                                                         frame->size.x, frame->size.y}));
+    return flips ? rp_compose(transform, rp_flipping(flips)) : transform;
 }

@@ -1,5 +1,5 @@
-/* Sheets: numbered frames, cut from pictures, and animations of them. Only drawing one
- * needs a window. */
+/* Sprite sheets: numbered frames, cut from pictures, and animations of them. Only drawing
+ * one needs a window. */
 #ifndef RP_SHEET_H
 #define RP_SHEET_H
 
@@ -19,7 +19,7 @@ typedef struct {
 } rp_animation;
 
 typedef struct {
-    rp_picture picture; /* no pixels for a frame that there is not */
+    rp_picture picture; /* no pixels for a frame that does not exist */
     uint64_t key;       /* in the atlas */
     rp_point size;      /* as it is drawn */
     rp_point origin;    /* the point of it that is at a sprite's position */
@@ -40,7 +40,7 @@ typedef struct {
     bool smooth;
     double reach; /* how far any tile may be drawn from the corner of its cell */
     uint64_t serial;
-    int64_t missed_frame; /* the first asked for that there is not, while MISSED */
+    int64_t missed_frame; /* if MISSED, the first missing frame that was asked for */
     bool missed;
 } rp_sheet;
 
@@ -50,12 +50,12 @@ rp_sheet *rp_sheet_new(size_t frames, size_t animations, rp_frame like, bool smo
 void rp_sheet_free(rp_sheet *sheet);
 
 /* Gives SHEET a PICTURE, to free with itself. */
-void rp_sheet_keep(rp_sheet *sheet, rp_picture picture);
+void rp_sheet_add_picture(rp_sheet *sheet, rp_picture picture);
 
 /* FRAME has a picture, which may be the placeholder, a size, an origin and an offset. */
 void rp_sheet_set(rp_sheet *sheet, size_t index, rp_frame frame);
 
-/* The frame INDEX; or else the placeholder, and that is noted. */
+/* The frame INDEX; or else the placeholder, and the sheet remembers the miss. */
 const rp_frame *rp_sheet_still(rp_sheet *sheet, int64_t index);
 
 /* The same, or what its own animation shows SECONDS into the game. */
@@ -71,7 +71,7 @@ rp_patch rp_frame_patch(const rp_sheet *sheet, const rp_frame *frame, rp_atlas *
 
 /* Takes the unit square to FRAME as a sprite: mirrored within its own bounds by the
  * flags of a tile in FLIPS, and then put about the origin of POSE. */
-rp_transform rp_frame_place(const rp_frame *frame, rp_transform pose, rp_tile flips);
+rp_transform rp_frame_transform(const rp_frame *frame, rp_transform pose, rp_tile flips);
 
 /* What the flags of TILE do to the unit square. */
 rp_transform rp_flipping(rp_tile tile);

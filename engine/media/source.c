@@ -3,20 +3,20 @@
 #include <AL/alext.h>
 #include <math.h>
 
-enum { MOST_GAIN = 4, MOST_PITCH = 8 };
+enum { MAX_GAIN = 4, MAX_PITCH = 8 };
 
 ALuint rp_source_new(void) {
     ALuint source = 0;
     alGenSources(1, &source);
-    alSourcef(source, AL_MAX_GAIN, MOST_GAIN);
+    alSourcef(source, AL_MAX_GAIN, MAX_GAIN);
     return source;
 }
 
 /* The listener stays at the origin, and sources on a half circle in front of it. */
 void rp_source_set_params(ALuint source, rp_sound_params params) {
-    alSourcef(source, AL_GAIN, (float)fmin(params.gain, MOST_GAIN));
+    alSourcef(source, AL_GAIN, (float)fmin(params.gain, MAX_GAIN));
     alSourcef(source, AL_PITCH,
-              (float)fmax(1.0 / MOST_PITCH, fmin(params.pitch, MOST_PITCH)));
+              (float)fmax(1.0 / MAX_PITCH, fmin(params.pitch, MAX_PITCH)));
     alSourcei(source, AL_SOURCE_SPATIALIZE_SOFT, params.panned ? AL_TRUE : AL_AUTO_SOFT);
     alSourcei(source, AL_DIRECT_CHANNELS_SOFT, !params.panned);
     alSource3f(source, AL_POSITION, (float)params.pan, 0,

@@ -35,8 +35,8 @@ static int compare(const void *first, const void *second) {
     const sort_entry *b = second;
     if (a->order.layer != b->order.layer)
         return a->order.layer < b->order.layer ? -1 : 1;
-    if (a->order.foot != b->order.foot)
-        return a->order.foot < b->order.foot ? -1 : 1;
+    if (a->order.sort_y != b->order.sort_y)
+        return a->order.sort_y < b->order.sort_y ? -1 : 1;
     if (a->order.nearness != b->order.nearness)
         return a->order.nearness < b->order.nearness ? -1 : 1;
     if (a->order.tie != b->order.tie)
@@ -63,6 +63,6 @@ void rp_sprite_queue_draw(rp_sprite_queue *queue, rp_batch *batch) {
         qsort(queue->entries, queue->count, sizeof(sort_entry), compare);
     for (size_t i = 0; i < queue->count; i++) {
         const rp_queued_sprite *sprite = &queue->sprites[queue->entries[i].sprite];
-        rp_draw_patch(batch, sprite->patch, sprite->place, sprite->z, sprite->tint);
+        rp_draw_patch(batch, sprite->patch, sprite->transform, sprite->z, sprite->tint);
     }
 }

@@ -1,4 +1,5 @@
-/* The stage: pictures that are gathered in any order, and drawn from back to front. */
+/* The sprite queue: sprites and tiles that are added in any order, and drawn from back to
+ * front. */
 #ifndef RP_SPRITE_QUEUE_H
 #define RP_SPRITE_QUEUE_H
 
@@ -7,17 +8,18 @@
 
 typedef struct rp_sprite_queue rp_sprite_queue;
 
-/* Lower ranks are behind. Pictures of equal rank keep their order. */
+/* The sort key, field by field. What is lower is behind, and equal sprites keep their
+ * order. */
 typedef struct {
     int32_t layer;
-    float foot;
+    float sort_y;
     float nearness;
     uint64_t tie;
 } rp_draw_order;
 
 typedef struct {
     rp_patch patch;
-    rp_transform place;
+    rp_transform transform;
     float z;
     rp_color tint;
 } rp_queued_sprite;

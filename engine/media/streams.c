@@ -15,49 +15,49 @@ typedef struct {
 static stream streams[RP_STREAM_COUNT];
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-static void refill(stream *flow) {
+static void refill(stream *self) {
     static float samples[2 * BUFFER_FRAMES];
-    while (flow->idle > 0) {
+    while (self->idle > 0) {
         const size_t count =
-            rp_decoder_read(&flow->decoder, samples, BUFFER_FRAMES, flow->state.loop);
+            rp_decoder_read(&self->decoder, samples, BUFFER_FRAMES, self->state.loop);
         if (count == 0)
             return;
-        const ALuint *buffer = &flow->buffers[--flow->idle];
-        rp_buffer_fill(*buffer, &flow->decoder, samples, count);
-        alSourceQueueBuffers(flow->source, 1, buffer);
+        const ALuint *buffer = &self->buffers[--self->idle];
+        rp_buffer_fill(*buffer, &self->decoder, samples, count);
+        alSourceQueueBuffers(self->source, 1, buffer);
     }
 }
 
-static void feed(stream *flow) {
+static void feed(stream *self) {
     /* Asked first: a source that stops later still has buffers that it has played. */
-    const bool playing = rp_source_get(flow->source, AL_SOURCE_STATE) == AL_PLAYING;
-    const ALint played = rp_source_get(flow->source, AL_BUFFERS_PROCESSED);
-    alSourceUnqueueBuffers(flow->source, played, flow->buffers + flow->idle);
-    flow->idle += played;
-    refill(flow);
-    if (playing && flow->state.paused)
-        alSourcePause(flow->source);
-    else if (!playing && !flow->state.paused && flow->idle < BUFFER_COUNT)
-        alSourcePlay(flow->source);
+    const bool playing = rp_source_get(self->source, AL_SOURCE_STATE) == AL_PLAYING;
+    const ALint played = rp_source_get(self->source, AL_BUFFERS_PROCESSED);
+    alSourceUnqueueBuffers(self->source, played, self->buffers + self->idle);
+    self->idle += played;
+    refill(self);
+    if (playing && self->state.paused)
+        alSourcePause(self->source);
+    else if (!playing && !self->state.paused && self->idle < BUFFER_COUNT)
+        alSourcePlay(self->source);
 }
 
-static void stop(stream *flow) {
-    if (!flow->decoder.file)
+static void stop(stream *self) {
+    if (!self->decoder.file)
         return;
-    alSourceStop(flow->source);
-    alSourceUnqueueBuffers(flow->source, BUFFER_COUNT - flow->idle,
-                           flow->buffers + flow->idle);
-    alDeleteSources(1, &flow->source);
-    alDeleteBuffers(BUFFER_COUNT, flow->buffers);
-    rp_decoder_close(&flow->decoder);
+    alSourceStop(self->source);
+    alSourceUnqueueBuffers(self->source, BUFFER_COUNT - self->idle,
+                           self->buffers + self->idle);
+    alDeleteSources(1, &self->source);
+    alDeleteBuffers(BUFFER_COUNT, self->buffers);
+    rp_decoder_close(&self->decoder);
 }
 
-static void set(stream *flow, rp_stream_state state) {
-    const bool toggled = state.paused != flow->state.paused;
-    flow->state = state;
-    rp_source_set_params(flow->source, state.params);
+static void set(stream *self, rp_stream_state state) {
+    const bool toggled = state.paused != self->state.paused;
+    self->state = state;
+    rp_source_set_params(self->source, state.params);
     if (toggled)
-        feed(flow);
+        feed(self);
 }
 
 bool rp_stream_start(int number, const char *file, double seconds, rp_stream_state state) {

@@ -2,7 +2,7 @@
 
 #include "world/hash.h"
 
-enum { LEAST_DOTS = 5 /* across a cell */, MOST_CELLS = 1 << 20 };
+enum { MIN_DOTS = 5 /* across a cell */, MAX_CELLS = 1 << 20 };
 
 typedef struct {
     rp_sprite_queue *queue;
@@ -21,12 +21,12 @@ static rp_transform cell_transform(const rp_tile_layer *layer) {
     return (rp_transform){{cell.x, 0}, {0, cell.y}, layer->origin};
 }
 
-static void add(const job *work, rp_patch patch, rp_transform place, double foot) {
+static void add(const job *work, rp_patch patch, rp_transform transform, double sort_y) {
     const rp_tile_layer *layer = work->layer;
     rp_draw_order order = layer->order;
-    order.foot = layer->sorted ? (float)foot : 0;
+    order.sort_y = layer->sorted ? (float)sort_y : 0;
     rp_sprite_queue_add(work->queue, order,
-                        (rp_queued_sprite){patch, place, layer->z, layer->tint});
+                        (rp_queued_sprite){patch, transform, layer->z, layer->tint});
 }
 
 static void add_tile(const job *work, rp_tile_coord coord) {
@@ -46,7 +46,7 @@ static void add_tile(const job *work, rp_tile_coord coord) {
                               size.x, size.y};
     if (rp_rectangles_meet(box, work->visible))
         add(work, rp_frame_patch(layer->sheet, frame, work->atlas),
-            rp_compose(rp_onto(box), rp_flipping(tile)), middle.y);
+            rp_compose(rp_box_transform(box), rp_flipping(tile)), middle.y);
 }
 
 static void add_rows(const job *work, rp_tile_region region) {
@@ -86,11 +86,12 @@ static rp_patch overview(const job *work, rp_block block) {
 static void add_blocks(const job *work) {
     for (uint32_t i = 0; i < rp_grid_block_count(work->layer->grid); i++) {
         const rp_block block = rp_grid_block(work->layer->grid, i);
-        const rp_transform place = rp_compose(
-            work->cells, rp_onto((rp_rectangle){block.corner.column, block.corner.row,
-                                                RP_BLOCK_SIDE, RP_BLOCK_SIDE}));
-        if (rp_rectangles_meet(rp_bounds_of(place), work->visible))
-            add(work, overview(work, block), place, -INFINITY);
+        const rp_transform transform = rp_compose(
+            work->cells,
+            rp_box_transform((rp_rectangle){block.corner.column, block.corner.row,
+                                            RP_BLOCK_SIDE, RP_BLOCK_SIDE}));
+        if (rp_rectangles_meet(rp_bounds_of(transform), work->visible))
+            add(work, overview(work, block), transform, -INFINITY);
     }
 }
 
@@ -105,7 +106,7 @@ static rp_tile_region near_view(const job *work) {
     const rp_rectangle wide = {seen.x - reach, seen.y - reach, seen.width + 2 * reach,
                                seen.height + 2 * reach};
     const rp_rectangle box =
-        rp_bounds_of(rp_compose(rp_invert(work->cells), rp_onto(wide)));
+        rp_bounds_of(rp_compose(rp_invert(work->cells), rp_box_transform(wide)));
     const rp_tile_region all = rp_grid_extent(work->layer->grid);
     return (rp_tile_region){within(floor(box.x) - 1, all.left, all.right),
                             within(floor(box.y) - 1, all.top, all.bottom),
@@ -123,9 +124,9 @@ void rp_queue_tiles(rp_sprite_queue *queue, const rp_batch *batch,
         seconds};
     const rp_tile_region region = near_view(&work);
     const double scale = sqrt(fabs(rp_determinant(state->transform)));
-    const bool tiny = !state->gl.is_3d && scale < 1 && layer->cell.x * scale < LEAST_DOTS;
+    const bool tiny = !state->gl.is_3d && scale < 1 && layer->cell.x * scale < MIN_DOTS;
     if (tiny ||
-        (int64_t)(region.right - region.left) * (region.bottom - region.top) > MOST_CELLS)
+        (int64_t)(region.right - region.left) * (region.bottom - region.top) > MAX_CELLS)
         add_blocks(&work);
     else if (layer->isometric)
         add_diagonals(&work, region);

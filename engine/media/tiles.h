@@ -1,7 +1,7 @@
-/* Putting the tiles of a grid that can be seen on the stage.
+/* Drawing a tile map: adds the tiles of a grid that can be seen to the sprite queue.
  *
- * A frame stands on the bottom left corner of the box around its cell. Where tiles are
- * only a few dots across, each is drawn as its average colour, a block at a time. */
+ * A frame stands on the bottom left corner of the box around its cell. Where tiles are only
+ * a few dots across, each is drawn as its average colour, a block at a time. */
 #ifndef RP_TILES_H
 #define RP_TILES_H
 
@@ -15,7 +15,7 @@ typedef struct {
     rp_point cell;
     bool isometric;
     bool leftward, upward; /* the order of drawing, if not isometric */
-    bool sorted;           /* whether a tile's foot, the middle of its cell, ranks it */
+    bool sorted;           /* whether tiles are sorted by the y of their cell's middle */
     rp_draw_order order;
     float z;
     rp_color tint;

@@ -5,7 +5,7 @@
 #include <SDL.h>
 #include <stdlib.h>
 
-enum { MOST_FRAMES = 1 << 23 }; /* about three minutes */
+enum { MAX_FRAMES = 1 << 23 }; /* about three minutes */
 
 typedef struct {
     ALuint source;
@@ -24,13 +24,13 @@ rp_clip rp_clip_load(const char *file) {
     if (!rp_decoder_open(&decoder, file))
         return 0;
     /* A file that was cut short may claim any length. */
-    const size_t room = SDL_min(decoder.info.frames, MOST_FRAMES + 1);
+    const size_t room = SDL_min(decoder.info.frames, MAX_FRAMES + 1);
     float *samples = rp_allocate(room * decoder.info.channels, sizeof *samples);
     const size_t count = rp_decoder_read(&decoder, samples, room, false);
     rp_clip clip = 0;
     if (count == 0) {
         SDL_SetError("it has no samples");
-    } else if (count > MOST_FRAMES) {
+    } else if (count > MAX_FRAMES) {
         SDL_SetError("it is too long for an effect; play it as music");
     } else {
         alGenBuffers(1, &clip);

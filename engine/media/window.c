@@ -75,7 +75,7 @@ static bool start_presenter(rp_window *window) {
     return window->presenter;
 }
 
-static rp_size comfortable(rp_size size) {
+static rp_size initial_size(rp_size size) {
     SDL_Rect desktop;
     if (rp_window_is_off_screen() || SDL_GetDisplayUsableBounds(0, &desktop) != 0)
         return size;
@@ -91,7 +91,7 @@ rp_window *rp_window_open(rp_window_spec spec, bool off_screen) {
     SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
 
     rp_window *window = rp_allocate(1, sizeof *window);
-    const rp_size size = comfortable(spec.size);
+    const rp_size size = initial_size(spec.size);
     window->spec.size = spec.size;
     window->sdl = SDL_CreateWindow(
         spec.title, SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED, size.width,
@@ -136,11 +136,11 @@ static rp_area shown_area(const rp_window *window) {
     return rp_fit_viewport(window->spec.size, dots, window->spec.integer_scale);
 }
 
-static void follow(rp_window *window, rp_window_spec spec) {
+static void apply_spec(rp_window *window, rp_window_spec spec) {
     if (strcmp(SDL_GetWindowTitle(window->sdl), spec.title) != 0)
         SDL_SetWindowTitle(window->sdl, spec.title);
     if (memcmp(&spec.size, &window->spec.size, sizeof spec.size) != 0) {
-        const rp_size size = spec.fills_window ? spec.size : comfortable(spec.size);
+        const rp_size size = spec.fills_window ? spec.size : initial_size(spec.size);
         SDL_SetWindowSize(window->sdl, size.width, size.height);
         SDL_SetWindowPosition(window->sdl, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED);
     }
@@ -152,7 +152,7 @@ static void follow(rp_window *window, rp_window_spec spec) {
 }
 
 const rp_canvas *rp_window_begin_frame(rp_window *window, rp_window_spec spec) {
-    follow(window, spec);
+    apply_spec(window, spec);
     if (window->presented) {
         const rp_canvas next = window->other;
         window->other = window->canvas;
@@ -161,7 +161,8 @@ const rp_canvas *rp_window_begin_frame(rp_window *window, rp_window_spec spec) {
     }
     const rp_area shown = shown_area(window);
     rp_canvas_reset(&window->canvas,
-                    spec.coarse ? spec.size : (rp_size){shown.width, shown.height}, true);
+                    spec.pixelated ? spec.size : (rp_size){shown.width, shown.height},
+                    true);
     return &window->canvas;
 }
 

@@ -12,12 +12,10 @@ typedef struct {
     const char *title;
     rp_size size;       /* in the game's pixels */
     bool integer_scale; /* whether each is shown as a whole number of dots */
-    bool coarse;        /* whether the canvas has only those pixels, or every dot shown */
+    bool pixelated;     /* whether the canvas has only those pixels, or every dot shown */
     bool full_screen;
     bool cursor;
-    bool fills_window; /* whether the canvas is all of the window, whose points are then the
-                        * pixels
-                        */
+    bool fills_window; /* whether the canvas is all of it, with points for pixels */
 } rp_window_spec;
 
 /* Opens off screen if asked to, or if there is no display. */

@@ -10,19 +10,19 @@
 
 enum {
     KNOWN_TABLES = 8,
-    MOST_PACKED_INDEXES = 4,
-    FEWEST_SEARCHING = 32, /* rows, for a census to be of use */
-    BUDGET_PER_ROW = 8     /* colliders that a row pays for the counting of */
+    MAX_PACKED_INDEXES = 4,
+    MIN_SEARCHING = 32, /* for a packed index to be of use */
+    BUDGET_PER_ROW = 8  /* colliders that may be packed, for each row */
 };
 
-/* Where a table keeps the fields that are sighted. */
+/* Where a table keeps the fields that are looked up. */
 typedef struct {
     uint32_t archetype;
     const rp_table *table; /* NULL if this is not in use */
     rp_component_set has;
     uint32_t count;
-    uint8_t fields[RP_MOST_ITERATED_FIELDS];
-    const rp_column *columns[RP_MOST_ITERATED_FIELDS];
+    uint8_t fields[RP_MAX_ITERATED_FIELDS];
+    const rp_column *columns[RP_MAX_ITERATED_FIELDS];
 } known_table;
 
 struct rp_host {
@@ -31,12 +31,11 @@ struct rp_host {
     known_table tables[KNOWN_TABLES];
     rp_spatial_cache *cache;
     bool cache_is_current; /* since colliders last changed */
-    size_t budget;         /* for censuses */
+    size_t budget;         /* how many more colliders may be packed */
     uint32_t packed_count;
-    const rp_search_filter *filters[MOST_PACKED_INDEXES];
-    rp_packed_index *packed[MOST_PACKED_INDEXES]; /* for each of those, or NULL */
-    const rp_packed_entry *next,
-        *end; /* what a census last found, and is yet to be sighted */
+    const rp_search_filter *filters[MAX_PACKED_INDEXES];
+    rp_packed_index *packed[MAX_PACKED_INDEXES]; /* for each of those, or NULL */
+    const rp_packed_entry *next, *end;           /* the packed results not yet looked up */
 };
 
 rp_host *rp_host_new(rp_world *world, const rp_native_system *system,
@@ -47,7 +46,7 @@ rp_host *rp_host_new(rp_world *world, const rp_native_system *system,
     host->cache = cache;
     const size_t rows =
         system->searches && !system->moves ? rp_query_count(world, &system->query) : 0;
-    host->budget = rows < FEWEST_SEARCHING ? 0 : BUDGET_PER_ROW * rows;
+    host->budget = rows < MIN_SEARCHING ? 0 : BUDGET_PER_ROW * rows;
     return host;
 }
 
@@ -71,9 +70,9 @@ void rp_host_free(rp_host *host) {
     free(host);
 }
 
-/* Sightings. */
+/* Lookups. */
 
-/* For an entity that has lost its life or changed its components in this query. */
+/* For an entity that has been despawned or has changed its components in this query. */
 static rp_component_set lookup_deferred(const rp_host *host, rp_entity entity,
                                         rp_cell *fields) {
     const rp_native_system *system = host->system;
@@ -113,7 +112,7 @@ static inline const known_table *table_at(rp_host *host, rp_location location) {
     return known;
 }
 
-/* What a search has found is mostly sighted next, in that order. */
+/* What a search has found is mostly looked up next, in that order. */
 static bool locate(rp_host *host, rp_entity entity, rp_location *location) {
     while (host->next != host->end && host->next->entity < entity)
         host->next++;
@@ -143,7 +142,7 @@ static rp_packed_index *packed_index_for(rp_host *host, const rp_search_filter *
     for (uint32_t i = 0; i < host->packed_count; i++)
         if (host->filters[i] == filter)
             return host->packed[i];
-    if (!host->budget || host->packed_count == MOST_PACKED_INDEXES)
+    if (!host->budget || host->packed_count == MAX_PACKED_INDEXES)
         return NULL;
     host->filters[host->packed_count] = filter;
     return host->packed[host->packed_count++] =
@@ -151,14 +150,14 @@ static rp_packed_index *packed_index_for(rp_host *host, const rp_search_filter *
 }
 
 static bool within(double number, double least) {
-    return number >= least && number <= RP_FARTHEST;
+    return number >= least && number <= RP_MAX_COORDINATE;
 }
 
 long rp_host_search(void *data, const void *filter, int round, const double *area,
                     rp_entity *found, long room) {
     rp_host *host = data;
     const rp_search_filter *among = filter;
-    if (!within(area[0], -RP_FARTHEST) || !within(area[1], -RP_FARTHEST) ||
+    if (!within(area[0], -RP_MAX_COORDINATE) || !within(area[1], -RP_MAX_COORDINATE) ||
         !within(area[2], 0) || !(round || within(area[3], 0)))
         return -1;
 

@@ -1,11 +1,12 @@
-/* The host: what answers a kernel's questions about the rest of the world. */
+/* The host: the callbacks by which a kernel reads other entities and makes spatial queries,
+ * and the caches that they keep during one run. */
 #ifndef RP_HOST_H
 #define RP_HOST_H
 
 #include "native/system.h"
 #include "sim/spatial-cache.h"
 
-/* What a search is among. */
+/* The colliders that a spatial query is among. */
 typedef struct {
     rp_stock_schemas stock;
     rp_query filter;
@@ -20,7 +21,8 @@ rp_host *rp_host_new(rp_world *world, const rp_native_system *system,
 /* In these three, HOST may be NULL. */
 void rp_host_free(rp_host *host);
 
-/* After a write of the kernel's that has replaced a table; and after any other change. */
+/* Call the first after a write of the kernel's has replaced a table, and the second after
+ * any other change to the world. */
 void rp_host_invalidate_tables(rp_host *host);
 void rp_host_invalidate(rp_host *host);
 

@@ -1,7 +1,9 @@
-/* Kernels: what the engine and a compiled system agree on.
+/* The calling convention of kernels. A kernel is a system's body, compiled through C to a
+ * native loop over rows.
  *
- * The compiler writes its own copy of these declarations into each kernel, which then
- * needs no headers. */
+ * The compiler writes its own copy of these declarations into each kernel, which then needs
+ * no headers. A change here must also be made to that copy: `call-definition', in the
+ * Scheme compiler's native back end. */
 #ifndef RP_KERNEL_H
 #define RP_KERNEL_H
 
@@ -10,10 +12,10 @@
 
 #include <stdint.h>
 
-/* A kernel's components are a list of its own. Of a set of them, bit 1 + i stands for
- * component i, and bit 0 for being alive. */
+/* A set of the components that a kernel tests for. Bit 1 + i stands for components[i] of
+ * its rp_native_system, and bit 0 for being alive. */
 typedef uint64_t rp_component_set;
-enum { RP_MOST_TESTED_COMPONENTS = 60 };
+enum { RP_MAX_TESTED_COMPONENTS = 60 };
 
 typedef struct {
     const void *const *in; /* the entities, and then the cells of each field */
@@ -26,7 +28,8 @@ typedef struct {
     double (*random_unit)(rp_random *random);
 
     void *host;
-    /* Sets FIELDS[i] for each field i that is sighted, if ENTITY has it. */
+    /* Reads another ENTITY: sets FIELDS[i] for each field i that the system looks up, if
+     * ENTITY has it. Returns its components. */
     rp_component_set (*lookup)(void *host, rp_entity entity, rp_cell *fields);
     /* Fills FOUND with what is in AREA: x, y, and a radius if it is ROUND or else a width
      * and a height. Returns their number, or -1 for an error or more than ROOM. */
@@ -34,8 +37,9 @@ typedef struct {
                    rp_entity *found, long room);
 } rp_call;
 
-/* Computes the rows from FIRST up to END. Returns the first that it cannot, or END. Only
- * the rows before that count: in what it has written, and in what it has drawn. */
+/* Computes the rows from FIRST up to END. Returns END, or the first row that it cannot
+ * compute, where it bails out. Only the rows before that count, both in what it has written
+ * and in the random numbers that it has drawn. */
 typedef long rp_kernel(long first, long end, const rp_call *call);
 
 #endif

@@ -10,9 +10,9 @@
 #include <time.h>
 
 enum {
-    MOST_LANES = 1 + RP_MOST_ITERATED_FIELDS,
+    MAX_COLUMNS = 1 + RP_MAX_ITERATED_FIELDS,
     ROWS_AFTER_BAILOUT = 32, /* a kernel may waste all the rows that it is given */
-    MOST_SPANS = 1024,       /* in a batch */
+    MAX_SPANS = 1024,        /* in a batch */
     GROWTH = 8,              /* from one batch to the next, as their times are learned */
     BATCH_NANOSECONDS = 10000000,
     POOL_NANOSECONDS = 200000 /* less work does not pay for waking another thread */
@@ -25,14 +25,14 @@ struct rp_run {
     uint32_t row, rows; /* in the span */
     uint64_t passed;    /* rows of the spans before */
     uint32_t stride;    /* rows to give the kernel */
-    uint32_t spans;     /* to draft at once, at most */
+    uint32_t spans;     /* in the next batch, at most */
     int64_t span_time;  /* in nanoseconds, and never zero */
     bool bailed_out;    /* in this span, or before its start in the last */
     bool one_by_one;    /* a row may read what the one before it wrote */
-    bool drafts;        /* whole spans may be computed apart from the world */
+    bool can_batch;     /* whole spans may be computed into staged output */
     rp_cell *scratch;
     uint32_t scratch_rows;
-    rp_host *host; /* if the kernel asks anything */
+    rp_host *host; /* if the kernel makes lookups or searches */
 };
 
 rp_run *rp_run_open(rp_world *world, const rp_native_system *system,
@@ -48,11 +48,11 @@ rp_run *rp_run_open(rp_world *world, const rp_native_system *system,
     run->spans = 1;
     run->span_time = 1;
     run->one_by_one = system->searches && system->moves;
-    run->drafts = !system->uses_random && !system->looks_up && !system->searches;
+    run->can_batch = !system->uses_random && !system->looks_up && !system->searches;
     for (uint32_t i = 0; i < system->field_count; i++)
         if (system->fields[i].written) {
             run->one_by_one |= system->looked_up[i];
-            run->drafts &= !rp_type_is_atom(rp_field_type(system->fields[i].field));
+            run->can_batch &= !rp_type_is_atom(rp_field_type(system->fields[i].field));
         }
     return run;
 }
@@ -96,24 +96,25 @@ static rp_call call_for(const rp_run *run, const rp_cell *arguments) {
         .search = rp_host_search};
 }
 
-/* Whole spans, from their chunks into new ones: copying on write then costs nothing. */
+/* Computing whole spans, from their chunks into new ones, so that copying on write costs
+ * nothing. */
 
 typedef struct {
     rp_kernel *kernel;
     rp_call call;
     const rp_iterator *iterator;
-    size_t lanes;
-    const void **in; /* LANES for each span */
+    size_t columns;
+    const void **in; /* COLUMNS for each span */
     void **out;
     rp_field_set *changed;
-    atomic_uint valid; /* spans before the first with trouble */
+    atomic_uint valid; /* spans before the first that bailed out */
 } batch;
 
 static void compute_span(void *data, uint32_t span) {
     batch *work = data;
     rp_call call = work->call;
-    call.in = work->in + span * work->lanes;
-    call.out = work->out + span * work->lanes;
+    call.in = work->in + span * work->columns;
+    call.out = work->out + span * work->columns;
     uint32_t valid = atomic_load(&work->valid);
     if (span >= valid)
         return;
@@ -132,7 +133,7 @@ static int64_t nanoseconds(void) {
 
 static uint32_t least(uint64_t a, uint32_t b) { return a < b ? (uint32_t)a : b; }
 
-/* Times decide only who computes what, and never the outcome. */
+/* Timings decide only which thread computes what, and never the outcome. */
 static void compute_batch(rp_run *run, batch *work, uint32_t count) {
     const int64_t start = nanoseconds();
     if (count > 1 && count * run->span_time > POOL_NANOSECONDS) {
@@ -145,44 +146,44 @@ static void compute_batch(rp_run *run, batch *work, uint32_t count) {
         run->span_time = 1 + (nanoseconds() - start) / count;
 }
 
-static uint32_t spans_to_draft(const rp_run *run) {
-    const uint64_t timely = BATCH_NANOSECONDS / run->span_time;
-    return timely < run->spans ? least(timely + rp_worker_pool_size(), run->spans)
-                               : run->spans;
+static uint32_t batch_size(const rp_run *run) {
+    const uint64_t in_time = BATCH_NANOSECONDS / run->span_time;
+    return in_time < run->spans ? least(in_time + rp_worker_pool_size(), run->spans)
+                                : run->spans;
 }
 
-static void draft_spans(rp_run *run, const rp_cell *arguments, uint32_t whole) {
-    const uint32_t count = least(whole, spans_to_draft(run));
-    const size_t lanes = 1 + run->system->field_count;
+static void compute_whole_spans(rp_run *run, const rp_cell *arguments, uint32_t whole) {
+    const uint32_t count = least(whole, batch_size(run));
+    const size_t columns = 1 + run->system->field_count;
     batch work = {.kernel = run->system->kernel,
                   .call = call_for(run, arguments),
                   .iterator = run->iterator,
-                  .lanes = lanes,
-                  .in = rp_resize(NULL, count * lanes, sizeof(void *)),
-                  .out = rp_resize(NULL, count * lanes, sizeof(void *)),
+                  .columns = columns,
+                  .in = rp_resize(NULL, count * columns, sizeof(void *)),
+                  .out = rp_resize(NULL, count * columns, sizeof(void *)),
                   .changed = rp_resize(NULL, count, sizeof(rp_field_set)),
                   .valid = count};
     for (uint32_t span = 0; span < count; span++)
-        rp_iterator_draft(run->iterator, span, work.in + span * lanes,
-                          work.out + span * lanes);
+        rp_iterator_stage(run->iterator, span, work.in + span * columns,
+                          work.out + span * columns);
     compute_batch(run, &work, count);
 
     for (uint32_t span = work.valid; span < count; span++)
-        rp_iterator_commit(run->iterator, work.out + span * lanes, 0);
+        rp_iterator_commit(run->iterator, work.out + span * columns, 0);
     for (uint32_t span = 0; span < work.valid; span++) {
-        rp_iterator_commit(run->iterator, work.out + span * lanes, work.changed[span]);
+        rp_iterator_commit(run->iterator, work.out + span * columns, work.changed[span]);
         run->row = run->rows;
         if (span + 1 < count)
             rp_run_has_rows(run);
     }
     run->bailed_out = work.valid < count;
-    run->spans = run->bailed_out ? 1 : least(GROWTH * (uint64_t)run->spans, MOST_SPANS);
+    run->spans = run->bailed_out ? 1 : least(GROWTH * (uint64_t)run->spans, MAX_SPANS);
     free(work.in);
     free(work.out);
     free(work.changed);
 }
 
-/* Some rows of a span, by way of scratch. */
+/* Computing some rows of a span, by way of a scratch buffer. */
 
 static void lay_out_scratch(rp_run *run, void **out) {
     const rp_native_system *system = run->system;
@@ -196,8 +197,8 @@ static void lay_out_scratch(rp_run *run, void **out) {
 }
 
 static rp_entity compute_rows(rp_run *run, const rp_cell *arguments) {
-    const void *in[MOST_LANES];
-    void *out[MOST_LANES];
+    const void *in[MAX_COLUMNS];
+    void *out[MAX_COLUMNS];
     rp_call call = call_for(run, arguments);
     call.in = in;
     call.out = out;
@@ -228,10 +229,10 @@ static rp_entity compute_rows(rp_run *run, const rp_cell *arguments) {
 rp_entity rp_run_compute(rp_run *run, const rp_cell *arguments) {
     if (run->row == 0) {
         const uint32_t whole =
-            run->drafts && !run->bailed_out ? rp_iterator_whole_spans(run->iterator) : 0;
+            run->can_batch && !run->bailed_out ? rp_iterator_whole_spans(run->iterator) : 0;
         run->bailed_out = false;
         if (whole) {
-            draft_spans(run, arguments, whole);
+            compute_whole_spans(run, arguments, whole);
             return 0;
         }
     }

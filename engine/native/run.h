@@ -1,8 +1,10 @@
-/* Runs: a routine going through the rows of its query, in order.
+/* Runs: a native system going through the rows of its query, in order.
  *
- * A row that the kernel cannot compute is untouched, and is left to the caller, who may do
- * anything to the world before going on. The outcome is that of one row after another,
- * though rows that cannot affect each other are computed together, or on several cores. */
+ * Open a run, call rp_run_compute() while it has rows, and close it. When the kernel bails
+ * out of a row, that row is untouched and is left to the caller, who runs the system in
+ * Scheme for it, and may do anything to the world before going on. The outcome is that of
+ * one row after another, though rows that cannot affect each other are computed together,
+ * or on several cores. */
 #ifndef RP_RUN_H
 #define RP_RUN_H
 
@@ -20,10 +22,10 @@ void rp_run_close(rp_run *run);
 bool rp_run_has_rows(rp_run *run);
 
 /* Computes some rows: no more than take a few milliseconds, or a span for each core.
- * Returns the entity of the row that it then leaves, or zero. */
+ * Returns the entity of the next row if that is left to the caller, or zero. */
 rp_entity rp_run_compute(rp_run *run, const rp_cell *arguments);
 
-/* Leaves one row. Returns its entity, or zero if that is dead. */
+/* Leaves one row to the caller. Returns its entity, or zero if that is dead. */
 rp_entity rp_run_skip(rp_run *run);
 
 /* How many rows it has been through. */

@@ -1,4 +1,5 @@
-/* Routines: a kernel, with all that it takes to run it over a world. */
+/* A native system: a kernel, with the query and the fields that it runs over, and what else
+ * it does, which decides how run.h may schedule it. */
 #ifndef RP_SYSTEM_H
 #define RP_SYSTEM_H
 
@@ -8,14 +9,14 @@
 typedef struct {
     rp_kernel *kernel;
     rp_query query;
-    rp_access fields[RP_MOST_ITERATED_FIELDS];
-    bool looked_up[RP_MOST_ITERATED_FIELDS]; /* which of them it reads of other entities */
+    rp_access fields[RP_MAX_ITERATED_FIELDS];
+    bool looked_up[RP_MAX_ITERATED_FIELDS]; /* which of them it reads of other entities */
     uint32_t field_count;
-    const rp_schema *components[RP_MOST_TESTED_COMPONENTS];
+    const rp_schema *components[RP_MAX_TESTED_COMPONENTS];
     uint32_t component_count;
-    bool uses_random; /* random numbers */
-    bool looks_up;    /* other entities */
-    bool searches;    /* for what is where */
+    bool uses_random; /* it draws random numbers */
+    bool looks_up;    /* it reads other entities */
+    bool searches;    /* it makes spatial queries */
     bool moves;       /* it writes what searches depend on */
 } rp_native_system;
 

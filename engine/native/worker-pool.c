@@ -7,7 +7,7 @@
 #include <stddef.h>
 
 /* More would only wait for memory. */
-enum { MOST_THREADS = 8 };
+enum { MAX_THREADS = 8 };
 
 typedef struct {
     void (*work)(void *data, uint32_t item);
@@ -52,7 +52,7 @@ static void start_workers(void) {
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     pool.size = 1;
-    for (pthread_t thread; pool.size < MOST_THREADS && (int)pool.size < wanted &&
+    for (pthread_t thread; pool.size < MAX_THREADS && (int)pool.size < wanted &&
                            pthread_create(&thread, NULL, work_forever, NULL) == 0;
          pool.size++)
         pthread_detach(thread);

@@ -1,7 +1,7 @@
-/* The crew: threads that lend the caller the machine's other cores.
+/* The worker pool: a parallel for loop, on the machine's other cores.
  *
- * The caller starts at once, and the others join in as they wake. So on a busy machine
- * it waits for no thread but one that is in the middle of an item. */
+ * The caller starts at once, and the workers join in as they wake. So on a busy machine it
+ * waits for no thread but one that is in the middle of an item. */
 #ifndef RP_WORKER_POOL_H
 #define RP_WORKER_POOL_H
 

@@ -26,7 +26,7 @@ static void find_for(rp_scene *scene, const rp_actor *actor, const rp_spatial_ha
                          &scene->found);
 }
 
-static void place(rp_scene *scene, rp_actor *actor, rp_vector position) {
+static void set_position(rp_scene *scene, rp_actor *actor, rp_vector position) {
     rp_shape *shape = &actor->collider.shape;
     shape->origin = position;
     shape->box.low = rp_plus(position, actor->offset);
@@ -38,7 +38,7 @@ static void place(rp_scene *scene, rp_actor *actor, rp_vector position) {
 }
 
 /* The position, on its axis, at which ACTOR lies against FACE. */
-static double against(const rp_actor *actor, rp_hit face) {
+static double position_against(const rp_actor *actor, rp_hit face) {
     const double low = face.plane - (face.sign < 0 ? actor->size.on[face.axis] : 0);
     return low - actor->offset.on[face.axis];
 }
@@ -89,8 +89,8 @@ static const rp_actor *advance(rp_scene *scene, rp_actor *body, rp_vector motion
     const rp_actor *stop = obstacle(scene, body, motion, hit);
     rp_vector position = rp_plus(rp_position_of(body), rp_times(motion, hit->time));
     if (stop)
-        position.on[hit->axis] = against(body, *hit);
-    place(scene, body, position);
+        position.on[hit->axis] = position_against(body, *hit);
+    set_position(scene, body, position);
     return stop;
 }
 
@@ -110,11 +110,11 @@ static void set_contact(rp_contacts *contacts, rp_hit face, rp_entity entity) {
     }
 }
 
-static void touch(rp_scene *scene, rp_actor *body, const rp_actor *other, rp_hit face,
-                  double speed) {
+static void record_contact(rp_scene *scene, rp_actor *body, const rp_actor *other,
+                           rp_hit face, double speed) {
     const rp_entity entity = other->collider.entity;
     if (contact(body->touched, face) != entity && contact(body->touching, face) != entity)
-        rp_report(scene, RP_COLLIDED, body->collider.entity, entity, face, speed);
+        rp_scene_add_event(scene, RP_COLLIDED, body->collider.entity, entity, face, speed);
     set_contact(&body->touching, face, entity);
 }
 
@@ -123,12 +123,13 @@ static double closing_speed(const rp_actor *body, rp_vector velocity, rp_hit fac
     return face.sign * (velocity.on[face.axis] - body->velocity.on[face.axis]);
 }
 
-/* Platforms. */
+/* Kinematic actors, such as moving platforms. */
 
+/* A body that a mover would meet, and the mover's face that it would meet. */
 typedef struct {
     rp_actor *body;
     rp_hit face;
-    double lead; /* how far ahead it is */
+    double lead; /* how far ahead the body is, along the heading */
 } encounter;
 
 /* Release the items with free(). */
@@ -167,41 +168,42 @@ static encounters bodies_met(rp_scene *scene, const rp_actor *mover, rp_vector m
     return met;
 }
 
-/* Several things may push side by side, so a push is news only on a side that was free. */
-static void feel_push(rp_scene *scene, rp_actor *body, const rp_actor *mover, rp_hit face,
-                      double speed) {
+/* Several things may push side by side, so a push is reported only on a side that was
+ * free. */
+static void record_push(rp_scene *scene, rp_actor *body, const rp_actor *mover, rp_hit face,
+                        double speed) {
     if (!contact(body->touched, face) && !contact(body->touching, face))
-        rp_report(scene, RP_COLLIDED, body->collider.entity, mover->collider.entity, face,
-                  speed);
+        rp_scene_add_event(scene, RP_COLLIDED, body->collider.entity,
+                           mover->collider.entity, face, speed);
     set_contact(&body->touching, face, mover->collider.entity);
 }
 
 /* Pushes bodies out of the way that MOVER is about to go, by MOTION, for a platform that
  * goes at VELOCITY. */
-static void clear_way(rp_scene *scene, const rp_actor *mover, rp_vector motion,
-                      rp_vector velocity, int depth) {
+static void push_bodies(rp_scene *scene, const rp_actor *mover, rp_vector motion,
+                        rp_vector velocity, int depth) {
     const encounters met = bodies_met(scene, mover, motion, motion);
     for (size_t i = 0; i < met.count; i++) {
         rp_actor *body = met.items[i].body;
         rp_hit face = met.items[i].face, hit;
         face.plane += motion.on[face.axis];
-        const double goal = against(body, face);
+        const double goal = position_against(body, face);
         const double distance = goal - rp_position_of(body).on[face.axis];
         const double speed = closing_speed(body, velocity, face);
         if (speed > 0)
-            feel_push(scene, body, mover, face, speed);
+            record_push(scene, body, mover, face, speed);
         if (distance * face.sign <= 0)
             continue;
         /* Trying again for one that is stuck would take exponential time in a heap. */
         if (!body->crushed && depth < LONGEST_CHAIN)
-            clear_way(scene, body, rp_along(face.axis, distance), velocity, depth + 1);
+            push_bodies(scene, body, rp_along(face.axis, distance), velocity, depth + 1);
         advance(scene, body, rp_along(face.axis, distance), &hit);
         if (fabs(goal - rp_position_of(body).on[face.axis]) <= RP_SKIN || body->crushed)
             continue;
         body->crushed = true;
         if (!mover->one_way)
-            rp_report(scene, RP_CRUSHED, body->collider.entity, mover->collider.entity,
-                      face, fabs(velocity.on[face.axis]));
+            rp_scene_add_event(scene, RP_CRUSHED, body->collider.entity,
+                               mover->collider.entity, face, fabs(velocity.on[face.axis]));
     }
     free(met.items);
 }
@@ -233,8 +235,8 @@ static void carry(rp_scene *scene, encounters riders, int axis, double distance,
 static void move_kinematic(rp_scene *scene, rp_actor *actor) {
     const rp_vector motion = rp_times(actor->velocity, scene->dt);
     const encounters riders = riders_of(scene, actor, motion);
-    clear_way(scene, actor, motion, actor->velocity, 0);
-    place(scene, actor, rp_plus(rp_position_of(actor), motion));
+    push_bodies(scene, actor, motion, actor->velocity, 0);
+    set_position(scene, actor, rp_plus(rp_position_of(actor), motion));
     carry(scene, riders, RP_X, motion.x, 0);
     carry(scene, riders, RP_Y, rp_max(motion.y, 0), 0);
     free(riders.items);
@@ -269,7 +271,7 @@ static bool find_way_out(rp_scene *scene, const rp_actor *body, double limit, rp
              rp_shifted(rp_box_of(body), rp_along(axis, way->sign * way->time)), &solids);
          tries++) {
         way->plane = way->sign < 0 ? solids.low.on[axis] : solids.high.on[axis];
-        way->time = fabs(against(body, *way) - rp_position_of(body).on[axis]);
+        way->time = fabs(position_against(body, *way) - rp_position_of(body).on[axis]);
         if (way->time >= limit || tries == LONGEST_CHAIN)
             return false;
     }
@@ -293,10 +295,10 @@ static void depenetrate(rp_scene *scene, rp_actor *body) {
         if (find_way_out(scene, body, limit, &way)) {
             shortest = way.time;
             position = rp_position_of(body);
-            position.on[way.axis] = against(body, way);
+            position.on[way.axis] = position_against(body, way);
         }
     }
-    place(scene, body, position);
+    set_position(scene, body, position);
 }
 
 static void add_waypoint(rp_actor *actor, double time, rp_vector position) {
@@ -305,7 +307,7 @@ static void add_waypoint(rp_actor *actor, double time, rp_vector position) {
 }
 
 static void slide(rp_scene *scene, rp_actor *body) {
-    /* On its track, what platforms have done to it is spread over the step. */
+    /* In its trajectory, what platforms have done to it is spread over the step. */
     const rp_vector shift =
         rp_minus(rp_position_of(body), body->trajectory.points[0].position);
     depenetrate(scene, body);
@@ -317,7 +319,8 @@ static void slide(rp_scene *scene, rp_actor *body) {
     double left = 1;
     while (
         (stop = advance(scene, body, rp_times(body->velocity, scene->dt * left), &hit))) {
-        touch(scene, body, stop, hit, rp_max(0, closing_speed(body, stop->velocity, hit)));
+        record_contact(scene, body, stop, hit,
+                       rp_max(0, closing_speed(body, stop->velocity, hit)));
         body->velocity.on[hit.axis] = 0;
         left *= 1 - hit.time;
         add_waypoint(body, 1 - left, rp_minus(rp_position_of(body), rp_times(shift, left)));

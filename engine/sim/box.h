@@ -1,7 +1,9 @@
-/* Boxes, and when one that moves in a straight line meets one that stands still.
+/* Axis-aligned boxes, and swept tests: when one that moves in a straight line meets one
+ * that stands still.
  *
- * Rounding must not decide whether two boxes that touch overlap, so an overlap counts
- * only when it is deeper than RP_SKIN. That is what lets a box slide over a seam. */
+ * Rounding must not decide whether two boxes that touch overlap, so an overlap counts only
+ * when it is deeper than RP_SKIN. That is what lets a box slide over the seam between two
+ * tiles. */
 #ifndef RP_BOX_H
 #define RP_BOX_H
 
@@ -11,7 +13,7 @@
 #define RP_SKIN 0x1p-20
 
 /* No coordinate, size or speed is larger, so that no sum of them overflows. */
-#define RP_FARTHEST 1e15
+#define RP_MAX_COORDINATE 1e15
 
 enum { RP_X, RP_Y, RP_AXES };
 

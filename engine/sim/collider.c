@@ -72,7 +72,7 @@ rp_vector rp_read_vector(const rp_stock_values *values, rp_stock_field x,
     for (int axis = RP_X; axis < RP_AXES; axis++) {
         const rp_cell cell = values->cells[x + axis];
         vector.on[axis] = rp_field_specs[x].type == RP_F32 ? cell.f32 : cell.f64;
-        if (!(fabs(vector.on[axis]) <= RP_FARTHEST))
+        if (!(fabs(vector.on[axis]) <= RP_MAX_COORDINATE))
             *error = (rp_physics_error){RP_OUT_OF_RANGE, x + axis, values->entity};
     }
     return vector;
@@ -82,7 +82,7 @@ static rp_vector read_size(const rp_stock_values *values, rp_stock_field width,
                            rp_physics_error *error) {
     const rp_vector size = rp_read_vector(values, width, error);
     for (int axis = RP_X; axis < RP_AXES; axis++)
-        if (size.on[axis] < RP_SMALLEST)
+        if (size.on[axis] < RP_MIN_SIDE)
             *error = (rp_physics_error){RP_TOO_SMALL, width + axis, values->entity};
     return size;
 }
@@ -97,7 +97,8 @@ static bool read_tiles(const rp_stock_values *values, rp_shape *shape,
         return false;
     *shape = rp_tiled_shape(grid, shape->origin, size);
     for (int axis = RP_X; axis < RP_AXES; axis++)
-        if (rp_max(-shape->box.low.on[axis], shape->box.high.on[axis]) > 2 * RP_FARTHEST)
+        if (rp_max(-shape->box.low.on[axis], shape->box.high.on[axis]) >
+            2 * RP_MAX_COORDINATE)
             *error = (rp_physics_error){RP_OUT_OF_RANGE, RP_TILEMAP_WIDTH + axis,
                                         values->entity};
     return !error->kind;

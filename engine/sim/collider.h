@@ -1,7 +1,7 @@
-/* Colliders: entities as the simulation sees them, read from the stock components.
+/* Colliders: entities as physics sees them, read from the stock (built-in) components.
  *
- * An entity is one if it has a position and a hitbox, or if it is a tile map that is
- * solid or a trigger. Of a tile map's hitbox only the groups and the mask count. */
+ * An entity is one if it has a position and a hitbox, or if it is a tile map that is solid
+ * or a trigger. Of a tile map's hitbox only the groups and the mask count. */
 #ifndef RP_COLLIDER_H
 #define RP_COLLIDER_H
 
@@ -9,7 +9,7 @@
 #include "sim/spatial-hash.h"
 #include "world/world.h"
 
-#define RP_SMALLEST 0.001 /* side of a hitbox or a tile */
+#define RP_MIN_SIDE 0.001 /* side of a hitbox or a tile */
 
 typedef enum {
     RP_POSITION,
@@ -55,7 +55,7 @@ typedef struct {
 
 extern const rp_field_spec rp_field_specs[RP_STOCK_FIELDS];
 
-/* Today's schemas, and where each field is in its own. They must agree with the specs.
+/* The current schemas, and where each field is in its own. They must agree with the specs.
  * The tile map's may be NULL. */
 typedef struct {
     const rp_schema *schemas[RP_STOCK_COMPONENTS];
@@ -67,15 +67,15 @@ static inline rp_field_id rp_stock_id(const rp_stock_schemas *stock, rp_stock_fi
                          stock->fields[field]};
 }
 
-/* Why the simulation cannot go on. Zero is no flaw. */
+/* Why the simulation cannot go on. Zero is no error. */
 typedef struct {
     enum {
         RP_NO_ERROR,
-        RP_OUT_OF_RANGE, /* the field is NaN, or beyond RP_FARTHEST */
+        RP_OUT_OF_RANGE, /* the field is NaN, or beyond RP_MAX_COORDINATE */
         RP_TOO_SMALL,
         RP_ISOMETRIC,
         RP_MOVING_MAP,
-        RP_TOO_MANY_OVERLAPS /* see RP_MOST_OVERLAPS */
+        RP_TOO_MANY_OVERLAPS /* see RP_MAX_OVERLAPS */
     } kind;
     rp_stock_field field;
     rp_entity entity;

@@ -94,8 +94,8 @@ static int compare_events(const void *first, const void *second) {
     return (a->speed > b->speed) - (a->speed < b->speed);
 }
 
-rp_physics_error rp_move(rp_world *world, const rp_stock_schemas *stock, double dt,
-                         rp_overlaps before, rp_step_result *result) {
+rp_physics_error rp_physics_step(rp_world *world, const rp_stock_schemas *stock, double dt,
+                                 rp_overlaps before, rp_step_result *result) {
     rp_scene scene = {.dt = dt};
     rp_physics_error error = read_actors(&scene, world, stock);
     if (!error.kind) {

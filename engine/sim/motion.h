@@ -1,17 +1,17 @@
-/* Motion: one step of everything that has a position, a hitbox and a velocity.
+/* The physics step, which moves everything that has a position, a hitbox and a velocity.
  *
- * What is no body moves first, and if it is solid it pushes and carries bodies. Then the
- * bodies slide, one at a time. Triggers are tested last, against the tracks that all this
- * has left. */
+ * Kinematic entities, which are those without a body, move first, and the solid ones push
+ * and carry bodies. Then the bodies slide, one at a time. Triggers are tested last, against
+ * the trajectories of all this. */
 #ifndef RP_MOTION_H
 #define RP_MOTION_H
 
 #include "sim/collider.h"
 #include "sim/step-result.h"
 
-/* Moves WORLD, which has no open query, on by DT, at most a second. With a flaw, the
- * world is unchanged and the outcome is empty. */
-rp_physics_error rp_move(rp_world *world, const rp_stock_schemas *stock, double dt,
-                         rp_overlaps before, rp_step_result *result);
+/* Moves WORLD, which has no open query, on by DT, at most a second. BEFORE is the overlaps
+ * of the last step. On an error, the world is unchanged and *RESULT is empty. */
+rp_physics_error rp_physics_step(rp_world *world, const rp_stock_schemas *stock, double dt,
+                                 rp_overlaps before, rp_step_result *result);
 
 #endif

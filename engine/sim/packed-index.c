@@ -6,10 +6,11 @@
 
 #include <stdlib.h>
 
-/* How unlike the first a circle may be, and how far out: beyond that, rounding in a
- * survey's first look might decide its answer. */
-#define LEEWAY 4
-#define REACH 1e8
+/* By what factor a circle's radius may differ from the one that the index was built for,
+ * and how far from the origin the circle may be. Beyond that, rounding in the spatial
+ * cache's broad phase might decide its result, and the two could disagree. */
+#define RADIUS_RATIO 4
+#define MAX_DISTANCE 1e8
 
 /* Up to this many are sorted by counting, for each, those that are lower. */
 enum { FEW = 256 };
@@ -21,8 +22,8 @@ typedef struct {
     rp_box box;
 } member;
 
-/* A member is in the cell of its low corner. The grid wraps around, so that a stray does
- * not stretch it. */
+/* A member is in the cell of its low corner. The grid wraps around, so that one distant
+ * member does not stretch it. */
 struct rp_packed_index {
     member *members;
     rp_packed_entry *entries; /* in rising order: the index is the rank */
@@ -51,7 +52,7 @@ void rp_packed_index_free(rp_packed_index *packed) {
     free(packed);
 }
 
-/* Taking it. */
+/* Building the index. */
 
 static bool is_candidate(rp_spatial_query query, const rp_stock_columns *columns,
                          rp_entity entity) {
@@ -106,9 +107,9 @@ static void sort_members(rp_packed_index *packed) {
         }
 }
 
-/* Never falls as PLACE rises, which is all that has to be exact. */
-static int64_t line_at(const rp_packed_index *packed, double place) {
-    return (int64_t)((place + REACH) * packed->cells_per_unit);
+/* Never falls as COORDINATE rises, which is all that has to be exact. */
+static int64_t line_at(const rp_packed_index *packed, double coordinate) {
+    return (int64_t)((coordinate + MAX_DISTANCE) * packed->cells_per_unit);
 }
 
 static size_t cell_of(const rp_packed_index *packed, const member *of) {
@@ -118,8 +119,9 @@ static size_t cell_of(const rp_packed_index *packed, const member *of) {
 }
 
 static void fill_cells(rp_packed_index *packed) {
-    packed->cells_per_unit = 1 / (packed->radius + packed->widest / 2 + RP_SMALLEST);
-    for (packed->side = 4 * LEEWAY; (size_t)packed->side * packed->side < packed->count;)
+    packed->cells_per_unit = 1 / (packed->radius + packed->widest / 2 + RP_MIN_SIDE);
+    for (packed->side = 4 * RADIUS_RATIO;
+         (size_t)packed->side * packed->side < packed->count;)
         packed->side *= 2;
     const size_t cells = (size_t)packed->side * packed->side;
     uint32_t *starts = packed->starts = rp_allocate(cells + 1, sizeof *starts);
@@ -152,7 +154,7 @@ rp_packed_index *rp_packed_index_new(rp_spatial_query query, double radius,
         if (rp_find_stock_columns(query.stock, rp_world_table(query.world, i), &columns))
             valid = add_table(packed, query, &columns, budget);
     }
-    if (!valid || packed->widest > LEEWAY * radius) {
+    if (!valid || packed->widest > RADIUS_RATIO * radius) {
         rp_packed_index_free(packed);
         return NULL;
     }
@@ -161,7 +163,7 @@ rp_packed_index *rp_packed_index_new(rp_spatial_query query, double radius,
     return packed;
 }
 
-/* Asking it. */
+/* Queries. */
 
 /* The greatest number whose square root is within RADIUS. */
 static double square_of(rp_packed_index *packed, double radius) {
@@ -217,8 +219,8 @@ static void list_hits(const rp_packed_index *packed, size_t count) {
 
 long rp_packed_index_circle(rp_packed_index *packed, rp_vector centre, double radius,
                             const rp_packed_entry **found) {
-    if (radius > LEEWAY * packed->radius || LEEWAY * radius < packed->radius ||
-        rp_max(fabs(centre.x), fabs(centre.y)) + LEEWAY * radius > REACH)
+    if (radius > RADIUS_RATIO * packed->radius || RADIUS_RATIO * radius < packed->radius ||
+        rp_max(fabs(centre.x), fabs(centre.y)) + RADIUS_RATIO * radius > MAX_DISTANCE)
         return -1;
     const double square = square_of(packed, radius);
     const double before = radius + packed->widest + RP_SKIN, after = radius + RP_SKIN;

@@ -60,7 +60,7 @@ typedef struct {
     rp_tile_coord coord;
 } open_node;
 
-enum { PAGE_SLOTS = 2 * RP_MOST_SEARCHED_BLOCKS };
+enum { PAGE_SLOTS = 2 * RP_MAX_SEARCHED_BLOCKS };
 
 typedef struct {
     rp_path_request request;
@@ -163,10 +163,10 @@ static open_node open_node_at(const search *work, rp_tile_coord coord, double to
     const double shorter = fabs(x) < fabs(y) ? fabs(x) : fabs(y);
     const double diagonals = work->request.diagonal ? shorter : 0;
     const double count = fabs(x) + fabs(y) - diagonals;
-    const double astray = fabs(x * (to.row - from.row) - y * (to.column - from.column));
+    const double off_line = fabs(x * (to.row - from.row) - y * (to.column - from.column));
     return (open_node){
         rounded(total + work->cheapest * (count + (M_SQRT2 - 1) * diagonals)),
-        count + astray / (astray + 1), coord};
+        count + off_line / (off_line + 1), coord};
 }
 
 static void expand(search *work, rp_tile_coord coord, double total) {
@@ -197,7 +197,7 @@ static rp_path_status explore(search *work) {
         return RP_NO_PATH;
     push(work, open_node_at(work, work->request.from, 0));
     while (work->open_count) {
-        if (work->page_count > RP_MOST_SEARCHED_BLOCKS)
+        if (work->page_count > RP_MAX_SEARCHED_BLOCKS)
             return RP_SEARCH_TOO_WIDE;
         const rp_tile_coord coord = pop(work);
         node *at = node_at(work, coord);

@@ -1,14 +1,14 @@
-/* Paths: A* over the tiles within a grid's bounds.
+/* Pathfinding: A* over the tiles within a grid's bounds.
  *
- * Of the cheapest paths it takes one that keeps near the straight line. It has memory
- * only for the squares of the plane that the search has reached. */
+ * Of the cheapest paths it takes one that keeps near the straight line. It has memory only
+ * for the squares of the plane that the search has reached. */
 #ifndef RP_PATH_H
 #define RP_PATH_H
 
 #include "world/grid.h"
 
 /* Twice what a grid can fill. */
-enum { RP_MOST_SEARCHED_BLOCKS = 2 * RP_MOST_BLOCKS };
+enum { RP_MAX_SEARCHED_BLOCKS = 2 * RP_MAX_BLOCKS };
 
 /* Minus one, for no tile, and then the frames of GRID, rising. Release them with free(). */
 int32_t *rp_grid_frames(const rp_grid *grid, size_t *count);

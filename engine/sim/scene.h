@@ -1,4 +1,5 @@
-/* The scene: a step's working copy of the colliders, for the files of this folder alone. */
+/* The scene: the copy of the colliders that a physics step works on, in which each is an
+ * actor. For the files of this folder alone. */
 #ifndef RP_SCENE_H
 #define RP_SCENE_H
 
@@ -12,7 +13,7 @@ typedef struct {
 } rp_contacts;
 
 /* The start, two bends and the end. */
-enum { RP_MOST_WAYPOINTS = 4 };
+enum { RP_MAX_WAYPOINTS = 4 };
 
 /* Where an actor was during the step. It went straight from each point to the next. */
 typedef struct {
@@ -20,7 +21,7 @@ typedef struct {
     struct {
         double time;
         rp_vector position;
-    } points[RP_MOST_WAYPOINTS];
+    } points[RP_MAX_WAYPOINTS];
 } rp_trajectory;
 
 typedef struct {
@@ -39,7 +40,7 @@ typedef struct {
     uint32_t count;
     double dt;
     rp_spatial_hash *solids, *bodies;
-    rp_id_list found; /* a stack: who adds to it takes that off again */
+    rp_id_list found; /* a scratch stack: whatever pushes on it pops that again */
     rp_step_result result;
     size_t event_capacity;
 } rp_scene;
@@ -51,7 +52,7 @@ static inline rp_vector rp_position_of(const rp_actor *actor) {
 static inline rp_box rp_box_of(const rp_actor *actor) { return actor->collider.shape.box; }
 
 /* Adds an event to the scene's result. FACE is the face of WHAT that WHO has met. */
-void rp_report(rp_scene *scene, rp_physics_event_kind kind, rp_entity who, rp_entity what,
-               rp_hit face, double speed);
+void rp_scene_add_event(rp_scene *scene, rp_physics_event_kind kind, rp_entity who,
+                        rp_entity what, rp_hit face, double speed);
 
 #endif

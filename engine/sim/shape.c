@@ -20,8 +20,8 @@ typedef struct {
     int32_t first, last;
 } span;
 
-static int32_t line_at(const rp_shape *shape, int axis, double place) {
-    const double line = (place - shape->origin.on[axis]) / shape->tile_size.on[axis];
+static int32_t line_at(const rp_shape *shape, int axis, double coordinate) {
+    const double line = (coordinate - shape->origin.on[axis]) / shape->tile_size.on[axis];
     return (int32_t)floor(rp_max(-RP_GRID_LIMIT - 1, rp_min(line, RP_GRID_LIMIT)));
 }
 
@@ -51,7 +51,7 @@ static span columns_in(const rp_shape *shape, rp_moving_box mover, double until,
     return span_of(shape, RP_X, rp_swept_bounds(mover, until - from));
 }
 
-/* A search of the tiles along a course, up to the time of its hit. */
+/* A search of the tiles along a sweep, up to the time of its hit. */
 typedef struct search {
     const rp_shape *shape;
     rp_moving_box mover;
@@ -82,7 +82,7 @@ static void search_block(search *work, rp_block block, span rows) {
     }
 }
 
-/* Goes through the bands of blocks, skipping to those in each that the course crosses. */
+/* Goes through the rows of blocks, skipping to those in each that the sweep crosses. */
 static bool search_tiles(search *work) {
     const rp_shape *shape = work->shape;
     const rp_grid *grid = shape->grid;

@@ -1,6 +1,6 @@
-/* Shapes: a box, or all the tiles of a grid. They answer box.h's questions as one thing.
+/* Collision shapes: a box, or all the tiles of a grid, with the tests of box.h for either.
  *
- * The work is bounded by the tiles that are there, however long a course is. */
+ * The work is bounded by the tiles that are there, however long a sweep is. */
 #ifndef RP_SHAPE_H
 #define RP_SHAPE_H
 

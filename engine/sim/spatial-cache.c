@@ -9,7 +9,7 @@
 #include <string.h>
 
 /* Rows that are compared at once; and how far a ray is followed at first. */
-enum { STRIDE = 64, FIRST_STRETCH = 64 };
+enum { STRIDE = 64, FIRST_RAY_DISTANCE = 64 };
 
 /* The role of an item in the index is its archetype, or this. */
 #define INVALID UINT32_MAX
@@ -21,7 +21,8 @@ typedef struct {
     rp_id_list items; /* by row */
 } mirror;
 
-/* One with a flaw is indexed as being everywhere, so that every question meets it. */
+/* A collider. One with an error is indexed as being everywhere, so that every query reports
+ * it. */
 typedef struct {
     rp_collider collider;
     rp_physics_error error;
@@ -102,7 +103,7 @@ static void compare_chunks(const rp_chunk *a, const rp_chunk *b, uint32_t first,
     }
 }
 
-static void follow_column(rp_column *seen, const rp_column *live, rp_id_list *changed) {
+static void sync_column(rp_column *seen, const rp_column *live, rp_id_list *changed) {
     if (seen->list == live->list)
         return;
     const size_t before = changed->count;
@@ -141,21 +142,22 @@ static void read_item(rp_spatial_cache *cache, const rp_stock_columns *columns,
         rp_spatial_hash_put(cache->index, number, read->collider.shape.box,
                             rp_category_of(&read->collider, archetype));
     else if (read->error.kind)
-        rp_spatial_hash_put(cache->index, number, rp_grown((rp_box){0}, 4 * RP_FARTHEST),
+        rp_spatial_hash_put(cache->index, number,
+                            rp_grown((rp_box){0}, 4 * RP_MAX_COORDINATE),
                             (rp_category){.role = INVALID});
     else
         rp_spatial_hash_remove(cache->index, number);
 }
 
-static void follow_table(rp_spatial_cache *cache, const rp_stock_columns *columns,
-                         uint32_t archetype) {
+static void sync_table(rp_spatial_cache *cache, const rp_stock_columns *columns,
+                       uint32_t archetype) {
     mirror *seen = &cache->mirrors[archetype];
     rp_id_list *changed = &cache->changed;
-    follow_column(&seen->entities, &columns->table->columns[RP_ENTITY_COLUMN], changed);
+    sync_column(&seen->entities, &columns->table->columns[RP_ENTITY_COLUMN], changed);
     for (int i = 0; i < RP_COLLIDER_FIELDS; i++) {
         const rp_column *live = rp_stock_column(columns, i);
         if (live)
-            follow_column(&seen->fields[i], live, changed);
+            sync_column(&seen->fields[i], live, changed);
     }
     const uint32_t rows = rp_table_rows(columns->table);
     truncate_mirror(cache, seen, rows);
@@ -167,7 +169,7 @@ static void follow_table(rp_spatial_cache *cache, const rp_stock_columns *column
         read_item(cache, columns, archetype, changed->items[--changed->count]);
 }
 
-static void follow_world(rp_spatial_cache *cache, rp_spatial_query query) {
+static void sync_world(rp_spatial_cache *cache, rp_spatial_query query) {
     if (query.unchanged)
         return;
     const uint32_t count = rp_store_all_archetypes(cache->store).count;
@@ -186,11 +188,11 @@ static void follow_world(rp_spatial_cache *cache, rp_spatial_query query) {
         if (redefined || !wanted)
             clear_mirror(cache, &cache->mirrors[i]);
         if (wanted)
-            follow_table(cache, &columns, i);
+            sync_table(cache, &columns, i);
     }
 }
 
-/* Questions. */
+/* Queries. */
 
 /* A row outlasts its entity and its components until the outermost query ends. */
 static bool is_collider(rp_spatial_query query, const item *candidate) {
@@ -207,24 +209,24 @@ static bool is_collider(rp_spatial_query query, const item *candidate) {
 
 typedef struct {
     rp_spatial_query query;
-    const rp_collider *asker; /* whose masks count, or NULL */
+    const rp_collider *self; /* whose masks count, or NULL */
 } criteria;
 
 static bool may_match(rp_category category, const void *context) {
     const criteria *wanted = context;
     return category.role == INVALID ||
-           ((!wanted->asker || rp_masks_agree(wanted->asker, category)) &&
+           ((!wanted->self || rp_masks_agree(wanted->self, category)) &&
             rp_query_may_match(wanted->query.world, wanted->query.filter, category.role));
 }
 
-/* Sets the survey's found items to the sound ones that are asked and touch AREA, and whose
- * masks agree with those of ASKER unless that is NULL. */
+/* The broad phase. Sets the cache's found items to those without an error that match QUERY
+ * and touch AREA, and whose masks agree with those of SELF unless that is NULL. */
 static rp_physics_error gather(rp_spatial_cache *cache, rp_spatial_query query, rp_box area,
-                               const rp_collider *asker) {
+                               const rp_collider *self) {
     rp_id_list *found = &cache->found;
     found->count = 0;
     rp_spatial_hash_find(cache->index, area,
-                         (rp_category_filter){may_match, &(criteria){query, asker}}, found);
+                         (rp_category_filter){may_match, &(criteria){query, self}}, found);
     rp_physics_error error = {0};
     size_t kept = 0;
     for (size_t i = 0; i < found->count; i++) {
@@ -263,7 +265,7 @@ rp_spatial_result rp_spatial_cache_area(rp_spatial_cache *cache, rp_spatial_quer
     /* A point on a seam is in what begins there. */
     for (int axis = RP_X; axis < RP_AXES; axis++)
         area.high.on[axis] = rp_max(area.high.on[axis], area.low.on[axis] + 2 * RP_SKIN);
-    follow_world(cache, query);
+    sync_world(cache, query);
     const rp_physics_error error = gather(cache, query, area, NULL);
     size_t count = 0;
     for (size_t i = 0; i < cache->found.count; i++)
@@ -274,7 +276,7 @@ rp_spatial_result rp_spatial_cache_area(rp_spatial_cache *cache, rp_spatial_quer
 
 rp_spatial_result rp_spatial_cache_circle(rp_spatial_cache *cache, rp_spatial_query query,
                                           rp_vector centre, double radius) {
-    follow_world(cache, query);
+    sync_world(cache, query);
     const rp_physics_error error =
         gather(cache, query, rp_grown((rp_box){centre, centre}, radius + RP_SKIN), NULL);
     size_t count = 0;
@@ -286,7 +288,7 @@ rp_spatial_result rp_spatial_cache_circle(rp_spatial_cache *cache, rp_spatial_qu
 
 rp_spatial_result rp_spatial_cache_overlaps(rp_spatial_cache *cache, rp_spatial_query query,
                                             rp_entity entity) {
-    follow_world(cache, query);
+    sync_world(cache, query);
     rp_stock_values values;
     rp_collider self;
     rp_physics_error error = {0};
@@ -310,12 +312,12 @@ rp_spatial_result rp_spatial_cache_overlaps(rp_spatial_cache *cache, rp_spatial_
 /* Most rays end soon, so it is followed a little way, and then ever farther. */
 rp_spatial_result rp_spatial_cache_ray(rp_spatial_cache *cache, rp_spatial_query query,
                                        rp_vector from, rp_vector to, rp_hit *hit) {
-    follow_world(cache, query);
+    sync_world(cache, query);
     const rp_moving_box ray = {{from, from}, rp_minus(to, from)};
     const double length = rp_max(fabs(ray.motion.x), fabs(ray.motion.y));
-    double stretch = FIRST_STRETCH;
+    double distance = FIRST_RAY_DISTANCE;
     for (;;) {
-        *hit = (rp_hit){.time = stretch < length ? stretch / length : 1};
+        *hit = (rp_hit){.time = distance < length ? distance / length : 1};
         const rp_physics_error error =
             gather(cache, query, rp_swept_bounds(ray, hit->time), NULL);
         size_t count = 0;
@@ -329,8 +331,8 @@ rp_spatial_result rp_spatial_cache_ray(rp_spatial_cache *cache, rp_spatial_query
                 count = 1;
             }
         }
-        if (count || stretch >= length)
+        if (count || distance >= length)
             return sorted_result(cache, error, count);
-        stretch *= 4;
+        distance *= 4;
     }
 }

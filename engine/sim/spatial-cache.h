@@ -1,10 +1,11 @@
-/* Surveys: which colliders are in an area, or on a ray.
+/* Spatial queries: which colliders are in an area, or on a ray.
  *
- * A survey is a cache that any world of its store may be put to, in any state. It shares
- * the columns that it last saw, so a write to one of their chunks makes a new chunk, and
- * comparing addresses shows where to look for changes. Only pinned chunks, which are
- * written in place, have to be read each time. Like a sweep, it does not see components
- * that were attached in a query that is still open. */
+ * The spatial cache is a spatial hash of the colliders, which each query first brings up to
+ * date with the world that it is given. That may be any world of the cache's store, in any
+ * state. The cache shares the columns that it last saw, so a write to one of their chunks
+ * makes a new chunk, and comparing addresses shows where to look for changes. Only pinned
+ * chunks, which are written in place, have to be read each time. Like an iterator, it does
+ * not see components that were attached in a query that is still open. */
 #ifndef RP_SPATIAL_CACHE_H
 #define RP_SPATIAL_CACHE_H
 
@@ -16,29 +17,30 @@ typedef struct rp_spatial_cache rp_spatial_cache;
 rp_spatial_cache *rp_spatial_cache_new(const rp_store *store);
 void rp_spatial_cache_free(rp_spatial_cache *cache);
 
-/* A question is put to the colliders of WORLD that match FILTER. */
+/* A query is among the colliders of WORLD that match FILTER. */
 typedef struct {
     const rp_world *world;
     const rp_stock_schemas *stock;
     const rp_query *filter;
-    bool
-        unchanged; /* the world, its colliders and the stock are as for the last question */
+    bool unchanged; /* world, colliders and stock are as in the last query */
 } rp_spatial_query;
 
-/* With a flaw, that of the lowest entity asked, the rest means nothing. */
+/* ERROR is that of the lowest matching entity that has one. If it is set, the rest means
+ * nothing. */
 typedef struct {
     rp_physics_error error;
-    const rp_entity *entities; /* in rising order, until the next question */
+    const rp_entity *entities; /* in rising order, until the next query */
     size_t count;
 } rp_spatial_result;
 
-/* Numbers are within RP_FARTHEST of zero. AREA may be a line or a point. */
+/* Numbers are within RP_MAX_COORDINATE of zero. AREA may be a line or a point. */
 rp_spatial_result rp_spatial_cache_area(rp_spatial_cache *cache, rp_spatial_query query,
                                         rp_box area);
 rp_spatial_result rp_spatial_cache_circle(rp_spatial_cache *cache, rp_spatial_query query,
                                           rp_vector centre, double radius);
 
-/* What overlaps ENTITY and can meet it. Tile maps do not overlap each other. */
+/* What overlaps ENTITY and whose masks agree with its own. Tile maps do not overlap each
+ * other. */
 rp_spatial_result rp_spatial_cache_overlaps(rp_spatial_cache *cache, rp_spatial_query query,
                                             rp_entity entity);
 

@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* The coarsest cells are wider than any box. */
-enum { GRID_COUNT = 32, FEWEST_BUCKETS = 2 };
+enum { GRID_COUNT = 32, MIN_BUCKETS = 2 };
 
 #define NONE UINT32_MAX
 
@@ -61,8 +61,8 @@ void rp_spatial_hash_free(rp_spatial_hash *index) {
 static double cell_width(uint32_t level) { return (double)(UINT64_C(1) << 2 * level); }
 
 static cell cell_at(uint32_t level, rp_vector point) {
-    const rp_vector place = rp_times(point, 1 / cell_width(level));
-    return (cell){(int64_t)floor(place.x), (int64_t)floor(place.y)};
+    const rp_vector scaled = rp_times(point, 1 / cell_width(level));
+    return (cell){(int64_t)floor(scaled.x), (int64_t)floor(scaled.y)};
 }
 
 static uint32_t *bucket_of(const grid *in, cell at) {
@@ -113,7 +113,7 @@ static void unlink_entry(rp_spatial_hash *index, const entry *gone) {
 
 static void enlarge(rp_spatial_hash *index, grid *full) {
     const grid old = *full;
-    full->bucket_count = old.bucket_count ? 4 * old.bucket_count : FEWEST_BUCKETS;
+    full->bucket_count = old.bucket_count ? 4 * old.bucket_count : MIN_BUCKETS;
     full->buckets = rp_resize(NULL, full->bucket_count, sizeof(uint32_t));
     memset(full->buckets, 0xff, full->bucket_count * sizeof(uint32_t));
     for (uint32_t i = 0; i < old.bucket_count; i++)

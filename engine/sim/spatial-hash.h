@@ -1,8 +1,9 @@
-/* A spatial index of numbered boxes, in which moving one takes constant time.
+/* A spatial hash of numbered boxes: the broad phase of collision tests. Moving a box takes
+ * constant time.
  *
- * It is a stack of hashed grids, each with cells four times as wide as the one below. A
- * box is in one cell, of the finest grid that it is small for. Within a cell, boxes
- * are kept together by category, so a search passes over an unwanted crowd in one step. */
+ * It is a stack of hashed grids, each with cells four times as wide as the one below. A box
+ * is in one cell, of the finest grid that it is small for. Within a cell, boxes are kept
+ * together by category, so a search skips all those of an unwanted category in one step. */
 #ifndef RP_SPATIAL_HASH_H
 #define RP_SPATIAL_HASH_H
 
@@ -43,8 +44,8 @@ void rp_spatial_hash_put(rp_spatial_hash *index, uint32_t number, rp_box box,
 /* NUMBER need not be there. */
 void rp_spatial_hash_remove(rp_spatial_hash *index, uint32_t number);
 
-/* Adds to FOUND the boxes that touch AREA and that FILTER wants, in an order that must
- * decide nothing. */
+/* Adds to FOUND the boxes that touch AREA and that FILTER wants, in an order that no result
+ * may depend on. */
 void rp_spatial_hash_find(const rp_spatial_hash *index, rp_box area,
                           rp_category_filter filter, rp_id_list *found);
 

@@ -6,7 +6,7 @@
 #include "sim/box.h"
 #include "world/cell.h"
 
-enum { RP_MOST_OVERLAPS = 100000 };
+enum { RP_MAX_OVERLAPS = 100000 };
 
 typedef struct {
     rp_entity trigger, who;

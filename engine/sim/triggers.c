@@ -66,7 +66,7 @@ static bool is_static(const rp_actor *actor) {
            ((actor->solid || actor->trigger) && !actor->moves && !actor->body);
 }
 
-/* A trigger's role in the index is whether it is a fixture. Two of those never meet. */
+/* A trigger's role in the index is whether it is static. Two of those never meet. */
 static bool may_visit(rp_category trigger, const void *context) {
     const rp_actor *who = context;
     return rp_masks_agree(&who->collider, trigger) && !(trigger.role && is_static(who));
@@ -80,8 +80,8 @@ static bool find_visit(const rp_actor *trigger, const rp_actor *who, visit *foun
     found->pair = (rp_trigger_pair){trigger->collider.entity, who->collider.entity};
     found->inside = rp_shape_overlaps(&zone->collider.shape, rp_box_of(visitor), NULL);
 
-    /* A body and a solid took turns to move, so their tracks may cross where they did not.
-     */
+    /* A body and a solid took turns to move, so their trajectories may cross where they did
+     * not. */
     if (!found->inside && ((trigger->body && who->solid) || (trigger->solid && who->body)))
         return false;
     const bool entered = has_entered(visitor, zone, &found->face);
@@ -116,7 +116,7 @@ static rp_physics_error find_visits(rp_scene *scene, const rp_spatial_hash *trig
                                        sizeof(visit));
             visits->count += find_visit(trigger, who, &visits->items[visits->count]);
         }
-        if (visits->count > RP_MOST_OVERLAPS)
+        if (visits->count > RP_MAX_OVERLAPS)
             return (rp_physics_error){RP_TOO_MANY_OVERLAPS, .entity = who->collider.entity};
     }
     if (visits->count)
@@ -125,7 +125,7 @@ static rp_physics_error find_visits(rp_scene *scene, const rp_spatial_hash *trig
 }
 
 static void report_exit(rp_scene *scene, rp_trigger_pair pair) {
-    rp_report(scene, RP_EXITED, pair.who, pair.trigger, (rp_hit){0}, 0);
+    rp_scene_add_event(scene, RP_EXITED, pair.who, pair.trigger, (rp_hit){0}, 0);
 }
 
 static void compare_visits(rp_scene *scene, rp_overlaps before, visit_list visits) {
@@ -139,7 +139,8 @@ static void compare_visits(rp_scene *scene, rp_overlaps before, visit_list visit
         if (old < before.count && compare_pairs(&before.pairs[old], &at->pair) == 0)
             old++;
         else
-            rp_report(scene, RP_ENTERED, at->pair.who, at->pair.trigger, at->face, 0);
+            rp_scene_add_event(scene, RP_ENTERED, at->pair.who, at->pair.trigger, at->face,
+                               0);
         if (at->inside)
             now->pairs[now->count++] = at->pair;
         else

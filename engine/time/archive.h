@@ -1,4 +1,5 @@
-/* The body of a recording's file: one Zstandard frame, with its size and a checksum. */
+/* Compression for the body of a recording's file: one Zstandard frame, with its size and a
+ * checksum. */
 #ifndef RP_ARCHIVE_H
 #define RP_ARCHIVE_H
 

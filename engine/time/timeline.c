@@ -6,81 +6,81 @@
 #include <string.h>
 
 enum {
-    OLD_SHARE = 16,     /* thinned ticks may take this fraction of the budget */
-    LEAST_TICKS = 1024, /* with room for fewer than this many, not every tick is kept */
+    OLD_SHARE = 16,   /* thinned ticks may take this fraction of the budget */
+    MIN_TICKS = 1024, /* with room for fewer than this many, not every tick is kept */
     FREED_AT_ONCE = 4
 };
 
 typedef struct {
     rp_world *world;
     size_t bytes; /* that it does not share with the next, at most */
-    size_t slack; /* how many of those may be too many */
+    size_t slack; /* by how much that may be an overestimate */
 } snapshot;
 
-/* Moments FIRST to END, in order. */
+/* Snapshots FIRST to END, in order. */
 typedef struct {
     snapshot *snapshots;
     size_t first;
     size_t end;
     size_t capacity;
     size_t bytes;
-} history;
+} snapshot_list;
 
 struct rp_timeline {
-    history old; /* the first tick kept, then those that STRIDE divides */
-    history recent;
-    history dropped; /* freeing minutes of them at once would take several frames */
+    snapshot_list old; /* the first tick kept, then those that STRIDE divides */
+    snapshot_list recent;
+    snapshot_list dropped; /* freeing minutes of them at once would take several frames */
     uint64_t stride;
 };
 
-static size_t length(const history *span) { return span->end - span->first; }
+static size_t length(const snapshot_list *list) { return list->end - list->first; }
 
 static uint64_t tick_of(const snapshot *kept) { return rp_world_tick(kept->world); }
 
-static snapshot *last_of(const history *span) {
-    return length(span) ? &span->snapshots[span->end - 1] : NULL;
+static snapshot *last_of(const snapshot_list *list) {
+    return length(list) ? &list->snapshots[list->end - 1] : NULL;
 }
 
-static void push(history *span, snapshot added) {
-    span->snapshots =
-        rp_reserve(span->snapshots, &span->capacity, span->end + 1, sizeof added);
-    if (span->first > length(span)) {
-        memmove(span->snapshots, span->snapshots + span->first,
-                length(span) * sizeof added);
-        span->end -= span->first;
-        span->first = 0;
+static void push(snapshot_list *list, snapshot added) {
+    list->snapshots =
+        rp_reserve(list->snapshots, &list->capacity, list->end + 1, sizeof added);
+    if (list->first > length(list)) {
+        memmove(list->snapshots, list->snapshots + list->first,
+                length(list) * sizeof added);
+        list->end -= list->first;
+        list->first = 0;
     }
-    span->snapshots[span->end++] = added;
-    span->bytes += added.bytes;
+    list->snapshots[list->end++] = added;
+    list->bytes += added.bytes;
 }
 
-/* Charges SPAN's last moment for what it does not share with NEXT. */
-static void remeasure_last(history *span, const rp_world *next) {
-    snapshot *last = last_of(span);
+/* Charges LIST's last snapshot for what it does not share with NEXT. */
+static void remeasure_last(snapshot_list *list, const rp_world *next) {
+    snapshot *last = last_of(list);
     if (!last)
         return;
-    span->bytes -= last->bytes;
+    list->bytes -= last->bytes;
     last->bytes = rp_world_bytes(last->world, next) + sizeof *last;
     last->slack = 0;
-    span->bytes += last->bytes;
+    list->bytes += last->bytes;
 }
 
-static snapshot pop(history *span) {
-    const snapshot last = span->snapshots[--span->end];
-    span->bytes -= last.bytes;
+static snapshot pop(snapshot_list *list) {
+    const snapshot last = list->snapshots[--list->end];
+    list->bytes -= last.bytes;
     return last;
 }
 
-static bool drop_from(history *span, uint64_t tick, history *dropped) {
-    const size_t end = span->end;
-    while (length(span) && tick_of(last_of(span)) >= tick)
-        push(dropped, pop(span));
-    return span->end != end;
+static bool drop_from(snapshot_list *list, uint64_t tick, snapshot_list *dropped) {
+    const size_t end = list->end;
+    while (length(list) && tick_of(last_of(list)) >= tick)
+        push(dropped, pop(list));
+    return list->end != end;
 }
 
-static void free_some(history *span, size_t count) {
-    for (; count > 0 && length(span); count--)
-        rp_world_free(pop(span).world);
+static void free_some(snapshot_list *list, size_t count) {
+    for (; count > 0 && length(list); count--)
+        rp_world_free(pop(list).world);
 }
 
 rp_timeline *rp_timeline_new(void) {
@@ -111,7 +111,7 @@ size_t rp_timeline_bytes(const rp_timeline *timeline) {
     return timeline->old.bytes + timeline->recent.bytes;
 }
 
-/* Puts AGED among the old moments, or frees it. The last of them may have shared all that
+/* Puts AGED among the old snapshots, or frees it. The last of them may have shared all that
  * AGED was charged for, and takes that over. */
 static void retire(rp_timeline *timeline, snapshot aged) {
     snapshot *last = last_of(&timeline->old);
@@ -126,7 +126,7 @@ static void retire(rp_timeline *timeline, snapshot aged) {
     push(&timeline->old, aged);
 }
 
-/* Measuring a moment takes time in proportion to its bytes, which may be a whole world's.
+/* Measuring a snapshot takes time in proportion to its bytes, which may be a whole world's.
  * So the last old one is measured again only when that could win back a good part of them,
  * or of the BUDGET. */
 static bool worth_remeasuring(const snapshot *last, size_t budget) {
@@ -135,14 +135,14 @@ static bool worth_remeasuring(const snapshot *last, size_t budget) {
 }
 
 static void thin(rp_timeline *timeline, size_t budget) {
-    history *recent = &timeline->recent;
+    snapshot_list *recent = &timeline->recent;
     while (rp_timeline_bytes(timeline) + timeline->dropped.bytes > budget) {
         if (length(&timeline->dropped)) {
             free_some(&timeline->dropped, 1);
         } else if (length(&timeline->old) > 1 &&
                    (timeline->old.bytes > budget / OLD_SHARE || !length(recent))) {
-            const history crowded = timeline->old;
-            timeline->old = (history){0};
+            const snapshot_list crowded = timeline->old;
+            timeline->old = (snapshot_list){0};
             timeline->stride *= 2;
             for (size_t i = crowded.first; i < crowded.end; i++)
                 retire(timeline, crowded.snapshots[i]);
@@ -159,32 +159,32 @@ static void thin(rp_timeline *timeline, size_t budget) {
     }
 }
 
-static history *latest_history(rp_timeline *timeline) {
+static snapshot_list *latest_list(rp_timeline *timeline) {
     return length(&timeline->recent) ? &timeline->recent : &timeline->old;
 }
 
 static void keep(rp_timeline *timeline, rp_world *world, size_t bytes) {
-    remeasure_last(latest_history(timeline), world);
+    remeasure_last(latest_list(timeline), world);
     push(&timeline->recent, (snapshot){.world = world, .bytes = bytes});
 }
 
-void rp_timeline_pass(rp_timeline *timeline, rp_world *before, const rp_world *present,
-                      size_t budget) {
+void rp_timeline_record(rp_timeline *timeline, rp_world *before, const rp_world *present,
+                        size_t budget) {
     const uint64_t tick = rp_world_tick(before);
     rp_timeline_drop(timeline, tick);
     const size_t bytes = rp_world_bytes(before, present) + sizeof(snapshot);
     uint64_t every = 1;
-    while (bytes / every > budget / LEAST_TICKS)
+    while (bytes / every > budget / MIN_TICKS)
         every *= 2;
-    if (tick % every == 0 || !last_of(latest_history(timeline)))
+    if (tick % every == 0 || !last_of(latest_list(timeline)))
         keep(timeline, before, bytes);
     else
         rp_world_free(before);
     thin(timeline, budget);
 }
 
-void rp_timeline_hold(rp_timeline *timeline, const rp_world *present) {
-    const snapshot *last = last_of(latest_history(timeline));
+void rp_timeline_keep_present(rp_timeline *timeline, const rp_world *present) {
+    const snapshot *last = last_of(latest_list(timeline));
     if (!last || tick_of(last) < rp_world_tick(present))
         keep(timeline, rp_world_copy(present), 0);
 }
@@ -199,7 +199,7 @@ const rp_world *rp_timeline_nearest(const rp_timeline *timeline, uint64_t tick) 
     const size_t count = length(&timeline->old) + length(&timeline->recent);
     if (!count)
         return NULL;
-    size_t low = 0; /* ends at the first moment not before TICK, or else the last */
+    size_t low = 0; /* ends at the first snapshot not before TICK, or else the last */
     for (size_t high = count - 1; low < high;) {
         const size_t middle = (low + high) / 2;
         if (tick_of(snapshot_at(timeline, middle)) < tick)

@@ -4,8 +4,8 @@
 
 #include "media/batch.h"
 
-/* Finishes the UI's frame, and draws it with the batch's pen. FONT_KEY is a key in the
- * atlas that is new whenever the UI has been opened again. */
+/* Finishes the UI's frame, and draws it with the batch's draw state. FONT_KEY is a key in
+ * the atlas that is new whenever the UI has been opened again. */
 void rp_ui_paint(rp_batch *batch, uint64_t font_key);
 
 #endif

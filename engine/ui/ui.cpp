@@ -21,8 +21,8 @@ constexpr float font_size = 13;
 constexpr size_t most_events = 1024, most_letters = 8000;
 
 std::deque<SDL_Event> events;
-std::string draft;     // what is in the text box that is being edited
-std::string clipboard; // as last pasted
+std::string edit_buffer; // what is in the text box that is being edited
+std::string clipboard;   // as last pasted
 
 int watch(void *, SDL_Event *event) {
     if (event->type >= SDL_KEYDOWN && event->type <= SDL_MOUSEWHEEL &&
@@ -384,8 +384,8 @@ const char *rp_ui_text_box(const char *id, const char *text, const char *hint, f
     const bool finished =
         ImGui::IsItemDeactivatedAfterEdit() && !ImGui::IsKeyPressed(ImGuiKey_Escape);
     if (changed)
-        draft = edited;
-    return (live ? changed : finished) ? draft.c_str() : nullptr;
+        edit_buffer = edited;
+    return (live ? changed : finished) ? edit_buffer.c_str() : nullptr;
 }
 
 void rp_ui_picture(const char *id, unsigned texture, float width, float height) {
@@ -408,12 +408,12 @@ void rp_ui_shift(float across, float down) {
 
 void rp_ui_separator(void) { ImGui::Separator(); }
 
-void rp_ui_note(const char *text, float x, float y) {
+void rp_ui_tooltip(const char *text, float x, float y) {
     constexpr float widest = 420, margin = 4;
     const ImVec2 size = ImGui::CalcTextSize(text, end_of(text), false, widest);
-    const ImVec2 desk = ImGui::GetIO().DisplaySize;
-    x = std::floor(std::max(0.F, std::min(x, desk.x - size.x - 2 * margin)));
-    y = std::floor(std::max(0.F, std::min(y, desk.y - size.y - 2 * margin)));
+    const ImVec2 display = ImGui::GetIO().DisplaySize;
+    x = std::floor(std::max(0.F, std::min(x, display.x - size.x - 2 * margin)));
+    y = std::floor(std::max(0.F, std::min(y, display.y - size.y - 2 * margin)));
     ImDrawList *list = ImGui::GetForegroundDrawList();
     list->AddRectFilled({x, y}, {x + size.x + 2 * margin, y + size.y + 2 * margin},
                         IM_COL32(255, 226, 140, 255), 3);
@@ -423,7 +423,7 @@ void rp_ui_note(const char *text, float x, float y) {
 
 void rp_ui_close_popup(void) { ImGui::CloseCurrentPopup(); }
 
-rp_ui_state rp_ui_ask(void) {
+rp_ui_state rp_ui_get_state(void) {
     const ImGuiIO &io = ImGui::GetIO();
     const ImVec2 corner = ImGui::GetItemRectMin(), size = ImGui::GetItemRectSize();
     const ImVec2 cursor = ImGui::GetCursorScreenPos(),

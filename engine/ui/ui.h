@@ -1,7 +1,8 @@
-/* A thin face on Dear ImGui, fed by SDL's events and drawn through the batch.
+/* The widgets of the workbench: a thin C interface to Dear ImGui, fed by SDL's events and
+ * drawn through the batch.
  *
- * There is one. Sizes are in the window's points, text is UTF-8 and colours are #xRRGGBB,
- * or negative for the usual. Widgets may be used only between rp_ui_begin() and
+ * There is only one UI. Sizes are in the window's points, text is UTF-8 and colours are
+ * #xRRGGBB, or negative for the default. Widgets may be used only between rp_ui_begin() and
  * rp_ui_finish(), and every scope that opens must be closed, in order. */
 #ifndef RP_UI_H
 #define RP_UI_H
@@ -72,7 +73,7 @@ void rp_ui_rows(int count, int *first, int *end);
 bool rp_ui_cell(int column);
 void rp_ui_skip_rows(int count);
 
-/* Widgets. A label or a note shows only the start of a text of thousands of letters. */
+/* Widgets. A label or a tooltip shows only the start of a text of thousands of letters. */
 
 void rp_ui_label(const char *text, int32_t color, bool wrapped);
 bool rp_ui_button(const char *label, bool lit);
@@ -89,10 +90,10 @@ void rp_ui_picture(const char *id, unsigned texture, float width, float height);
 void rp_ui_same_line(void);
 void rp_ui_shift(float across, float down); /* the next widget */
 void rp_ui_separator(void);
-void rp_ui_note(const char *text, float x, float y); /* over everything */
+void rp_ui_tooltip(const char *text, float x, float y); /* over everything */
 void rp_ui_close_popup(void);
 
-/* Questions. */
+/* The state of the last widget, the mouse and the keyboard. */
 
 typedef struct {
     rp_ui_box box;  /* of the last widget */
@@ -104,7 +105,7 @@ typedef struct {
     bool typing;
 } rp_ui_state;
 
-rp_ui_state rp_ui_ask(void);
+rp_ui_state rp_ui_get_state(void);
 
 #ifdef __cplusplus
 }

@@ -79,7 +79,7 @@ const rp_agenda_item *rp_agenda_from(const rp_agenda *agenda, uint64_t owner) {
     return first;
 }
 
-/* A node like MODEL, which holds what that points to. */
+/* A copy of MODEL, with its own references to the value and the subtrees. */
 static rp_agenda *new_node(rp_agenda model) {
     rp_agenda *node = rp_resize(NULL, 1, sizeof *node);
     *node = model;
@@ -90,9 +90,9 @@ static rp_agenda *new_node(rp_agenda model) {
     return node;
 }
 
-/* The functions below take over the caller's hold on each tree, and return one. */
+/* The functions below take over the caller's reference to each tree, and return one. */
 
-static rp_agenda *own(rp_agenda *node) {
+static rp_agenda *make_writable(rp_agenda *node) {
     if (node->refcount == 1)
         return node;
     node->refcount--;
@@ -112,17 +112,17 @@ static rp_agenda *join(rp_agenda *before, rp_agenda *after) {
     if (!before || !after)
         return before ? before : after;
     if (before->priority >= after->priority) {
-        before = own(before);
+        before = make_writable(before);
         before->sides[AFTER] = join(before->sides[AFTER], after);
         return updated(before);
     }
-    after = own(after);
+    after = make_writable(after);
     after->sides[BEFORE] = join(before, after->sides[BEFORE]);
     return updated(after);
 }
 
 static rp_agenda *without_root(rp_agenda *node) {
-    node = own(node);
+    node = make_writable(node);
     rp_agenda *rest = join(node->sides[BEFORE], node->sides[AFTER]);
     node->sides[BEFORE] = node->sides[AFTER] = NULL;
     rp_agenda_release(node);
@@ -132,7 +132,7 @@ static rp_agenda *without_root(rp_agenda *node) {
 static rp_agenda *with(rp_agenda *tree, rp_agenda *added) {
     if (!tree)
         return added;
-    tree = own(tree);
+    tree = make_writable(tree);
     const int order = compare(added->item.sort_key, tree);
     if (order == 0) {
         const rp_agenda_item replaced = tree->item;
@@ -156,7 +156,7 @@ static rp_agenda *without(rp_agenda *tree, rp_sort_key sort_key) {
     const int order = compare(sort_key, tree);
     if (order == 0)
         return without_root(tree);
-    tree = own(tree);
+    tree = make_writable(tree);
     tree->sides[order > 0] = without(tree->sides[order > 0], sort_key);
     return updated(tree);
 }
@@ -164,7 +164,7 @@ static rp_agenda *without(rp_agenda *tree, rp_sort_key sort_key) {
 static rp_agenda *unexpired(rp_agenda *tree, uint64_t tick) {
     if (!tree || tree->earliest > tick)
         return tree;
-    tree = own(tree);
+    tree = make_writable(tree);
     for (int side = BEFORE; side <= AFTER; side++)
         tree->sides[side] = unexpired(tree->sides[side], tick);
     return tree->item.due <= tick && !tree->item.alarm ? without_root(tree) : updated(tree);
@@ -217,22 +217,25 @@ static const rp_agenda *between(const rp_agenda *tree, const rp_agenda *low,
     return tree;
 }
 
-/* TREE is all that its agenda has between LOW and HIGH. */
+/* The memory of TREE that OTHER does not share. TREE is all that its agenda has between LOW
+ * and HIGH. */
 static size_t unshared(const rp_agenda *tree, const rp_agenda *other, const rp_agenda *low,
                        const rp_agenda *high) {
     if (!tree || tree == other)
         return 0;
     other = between(other, low, high);
-    const rp_agenda *twin = find(other, tree->item.sort_key);
-    if (tree == twin)
+    const rp_agenda *counterpart = find(other, tree->item.sort_key);
+    if (tree == counterpart)
         return 0;
     size_t bytes = sizeof *tree + RP_BLOCK_OVERHEAD;
-    if (!twin || twin->item.value != tree->item.value)
+    if (!counterpart || counterpart->item.value != tree->item.value)
         bytes += rp_atom_bytes(tree->item.value) + RP_BLOCK_OVERHEAD;
-    const bool alike = twin && twin == other;
+    const bool alike = counterpart && counterpart == other;
     return bytes +
-           unshared(tree->sides[BEFORE], alike ? twin->sides[BEFORE] : other, low, tree) +
-           unshared(tree->sides[AFTER], alike ? twin->sides[AFTER] : other, tree, high);
+           unshared(tree->sides[BEFORE], alike ? counterpart->sides[BEFORE] : other, low,
+                    tree) +
+           unshared(tree->sides[AFTER], alike ? counterpart->sides[AFTER] : other, tree,
+                    high);
 }
 
 size_t rp_agenda_bytes(const rp_agenda *agenda, const rp_agenda *other) {

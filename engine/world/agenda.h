@@ -1,8 +1,9 @@
-/* Agendas: large ordered collections whose entries fall due, copied on write an entry
- * at a time. Rules remember events in one, and wait in it for what has not come.
+/* Agendas: large sorted collections, in which each item has a tick when it is due. Rules
+ * use one to remember events, and to set timers for events that have not come.
  *
- * NULL is the empty agenda. It is a treap whose shape follows from its contents, so the
- * order of changes leaves no trace, and each change takes logarithmic time. */
+ * An agenda is a persistent treap: copies share nodes, and a change copies only the path to
+ * its item, in logarithmic time. Its shape follows from its contents, so the order of
+ * changes does not affect its hash. NULL is the empty agenda. */
 #ifndef RP_AGENDA_H
 #define RP_AGENDA_H
 
@@ -14,14 +15,14 @@
  * names in guile/agendas.c. */
 typedef enum {
     RP_RULE_MEMORY,
-    RP_KEPT_EVENTS, /* events that are kept for systems that have yet to see them */
-    RP_TRAIL,       /* the last few seconds of the journal; not in the world's hash */
+    RP_KEPT_EVENTS,  /* events that are kept for systems that have yet to see them */
+    RP_RECENT_ITEMS, /* the last few seconds of the journal; not in the world's hash */
     RP_AGENDA_COUNT
 } rp_agenda_name;
 
 typedef struct rp_agenda rp_agenda;
 
-/* Entries are sorted by these, in turn. */
+/* Items are sorted by these, in turn. */
 typedef struct {
     uint64_t owner;
     int64_t group;
@@ -41,8 +42,8 @@ typedef void rp_agenda_visitor(const rp_agenda_item *item, void *context);
 rp_agenda *rp_agenda_retain(rp_agenda *agenda);
 void rp_agenda_release(rp_agenda *agenda);
 
-/* These visit from the last to the first: the items with FIRST's owner, shelf and key,
- * from its order to LAST; and those that are due by TICK. */
+/* These visit from the last to the first: the items with FIRST's owner, group and key, from
+ * its order to LAST; and those that are due by TICK. */
 void rp_agenda_visit(const rp_agenda *agenda, rp_sort_key first, int64_t last,
                      rp_agenda_visitor *visit, void *context);
 void rp_agenda_visit_due(const rp_agenda *agenda, uint64_t tick, rp_agenda_visitor *visit,
@@ -51,8 +52,8 @@ void rp_agenda_visit_due(const rp_agenda *agenda, uint64_t tick, rp_agenda_visit
 /* The first item whose owner is OWNER or greater, or NULL. */
 const rp_agenda_item *rp_agenda_from(const rp_agenda *agenda, uint64_t owner);
 
-/* These copy what *AGENDA shares before they change it. An item replaces one with its
- * heading. Expiring removes what is due by TICK, but for alarms. */
+/* These copy what *AGENDA shares before they change it. An item replaces one with the same
+ * sort key. Expiring removes what is due by TICK, except for alarms. */
 void rp_agenda_put(rp_agenda **agenda, rp_agenda_item item);
 void rp_agenda_remove(rp_agenda **agenda, rp_sort_key sort_key);
 void rp_agenda_expire(rp_agenda **agenda, uint64_t tick);

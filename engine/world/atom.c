@@ -9,15 +9,15 @@
 
 enum { FIRST_SLOTS = 64, COLLECT_SLACK = 1 << 20 };
 
-/* History keeps far more atoms than a cache does, so a search must not have to visit them.
- */
+/* A slot has its atom's hash, so that probing need not visit the atoms: the timeline keeps
+ * far more of them than fit in the processor's cache. */
 typedef struct {
     uint64_t hash;
     rp_atom *atom;
 } slot;
 
 struct rp_atoms {
-    slot *slots;       /* probed in turn; at most half are taken */
+    slot *slots;       /* probed linearly; at most half are taken */
     size_t slot_count; /* a power of two */
     size_t count;
     rp_atom **uninterned; /* those that are in no slot */
@@ -62,10 +62,10 @@ static void rehash(rp_atoms *atoms, size_t slot_count) {
     for (size_t i = 0; i < atoms->slot_count; i++) {
         if (!atoms->slots[i].atom)
             continue;
-        size_t place = atoms->slots[i].hash;
-        while (slots[place & (slot_count - 1)].atom)
-            place++;
-        slots[place & (slot_count - 1)] = atoms->slots[i];
+        size_t at = atoms->slots[i].hash;
+        while (slots[at & (slot_count - 1)].atom)
+            at++;
+        slots[at & (slot_count - 1)] = atoms->slots[i];
     }
     free(atoms->slots);
     atoms->slots = slots;
@@ -77,13 +77,13 @@ static bool free_if_unreferenced(rp_atoms *atoms, rp_atom *atom) {
     if (!atom || atom->refcount)
         return false;
     atoms->bytes -= rp_atom_bytes(atom);
-    for (uint32_t i = 0; i < atom->part_count; i++)
-        rp_atom_release(rp_atom_parts(atom)[i]);
+    for (uint32_t i = 0; i < atom->child_count; i++)
+        rp_atom_release(rp_atom_children(atom)[i]);
     free(atom);
     return true;
 }
 
-/* Leaves holes in the way of searches. */
+/* Leaves holes that break probing, so rehash() must follow. */
 static void collect_slots(rp_atoms *atoms) {
     for (size_t i = 0; i < atoms->slot_count; i++)
         if (free_if_unreferenced(atoms, atoms->slots[i].atom)) {
@@ -105,7 +105,7 @@ void rp_atoms_collect(rp_atoms *atoms) {
         return;
     collect_uninterned(atoms);
     collect_slots(atoms);
-    collect_slots(atoms); /* the parts of those */
+    collect_slots(atoms); /* the children of those */
     rehash(atoms, atoms->slot_count);
     atoms->bytes_after_collection = atoms->bytes;
 }
@@ -126,17 +126,17 @@ rp_atom *rp_atom_uninterned(rp_atoms *atoms, const void *bytes, size_t size) {
 }
 
 static rp_atom *intern(rp_atoms *atoms, const void *bytes, size_t size, uint64_t hash,
-                       uint32_t part_count) {
-    slot *place = find(atoms, bytes, size, hash);
-    if (place->atom)
-        return place->atom;
+                       uint32_t child_count) {
+    slot *at = find(atoms, bytes, size, hash);
+    if (at->atom)
+        return at->atom;
 
     rp_atom *atom = new_atom(atoms, bytes, size, hash);
-    atom->part_count = part_count;
+    atom->child_count = child_count;
     atom->serial = atoms->made++;
-    for (uint32_t i = 0; i < part_count; i++)
-        rp_atom_retain(rp_atom_parts(atom)[i]);
-    *place = (slot){hash, atom};
+    for (uint32_t i = 0; i < child_count; i++)
+        rp_atom_retain(rp_atom_children(atom)[i]);
+    *at = (slot){hash, atom};
     if (2 * ++atoms->count > atoms->slot_count)
         rehash(atoms, 2 * atoms->slot_count);
     return atom;
@@ -146,15 +146,15 @@ rp_atom *rp_intern(rp_atoms *atoms, const void *bytes, size_t size) {
     return intern(atoms, bytes, size, XXH3_64bits(bytes, size), 0);
 }
 
-rp_atom *rp_intern_with_parts(rp_atoms *atoms, const void *bytes, size_t size,
-                              rp_atom *const *parts, uint32_t count) {
+rp_atom *rp_intern_with_children(rp_atoms *atoms, const void *bytes, size_t size,
+                                 rp_atom *const *children, uint32_t count) {
     uint64_t hash = XXH3_64bits(bytes, size);
     for (uint32_t i = 0; i < count; i++)
-        hash = rp_hash_add(hash, parts[i]->hash);
+        hash = rp_hash_add(hash, children[i]->hash);
     const size_t whole_size = size + count * sizeof(rp_atom *);
     unsigned char *whole = rp_resize(NULL, whole_size, 1);
     memcpy(whole, bytes, size);
-    memcpy(whole + size, parts, whole_size - size);
+    memcpy(whole + size, children, whole_size - size);
     rp_atom *atom = intern(atoms, whole, whole_size, hash, count);
     free(whole);
     return atom;
@@ -164,10 +164,10 @@ size_t rp_atom_unshared_bytes(const rp_atom *atom, const rp_atom *other) {
     if (!atom || atom == other)
         return 0;
     size_t bytes = rp_atom_bytes(atom);
-    for (uint32_t i = 0; i < atom->part_count; i++)
+    for (uint32_t i = 0; i < atom->child_count; i++)
         bytes += rp_atom_unshared_bytes(
-            rp_atom_parts(atom)[i],
-            other && i < other->part_count ? rp_atom_parts(other)[i] : NULL);
+            rp_atom_children(atom)[i],
+            other && i < other->child_count ? rp_atom_children(other)[i] : NULL);
     return bytes;
 }
 

@@ -1,10 +1,11 @@
-/* Atoms: interned, counted strings of bytes.
+/* Atoms: immutable strings of bytes, interned and reference-counted. A world holds its
+ * symbols, its Scheme data and its tile grids as atoms.
  *
- * Equal bytes give the same atom, so atoms compare by address. An atom that nobody
- * holds stays valid until the next rp_atoms_collect(): a caller may intern several and
- * then give up, with nothing to undo. NULL is a valid atom wherever one is stored.
+ * Equal bytes give the same atom, so atoms compare by address. An atom with no references
+ * stays valid until the next rp_atoms_collect(): a caller may intern several and then give
+ * up, with nothing to undo. NULL is a valid atom wherever one is stored.
  *
- * An atom may also have other atoms for parts, which it holds. */
+ * An atom may also have other atoms as children, and holds a reference to each. */
 #ifndef RP_ATOM_H
 #define RP_ATOM_H
 
@@ -16,8 +17,8 @@ typedef struct rp_atoms rp_atoms;
 typedef struct rp_atom {
     uint64_t hash; /* of the contents alone */
     uint64_t refcount;
-    uint32_t part_count; /* their addresses are the last of the bytes */
-    uint32_t serial;     /* how many atoms its pool had made before it */
+    uint32_t child_count; /* their addresses are the last of the bytes */
+    uint32_t serial;      /* how many atoms its pool had made before it */
     uint32_t size;
     _Alignas(void *) unsigned char bytes[];
 } rp_atom;
@@ -28,7 +29,8 @@ void rp_atoms_free(rp_atoms *atoms);
 /* The memory that the pool's atoms take. */
 size_t rp_atoms_bytes(const rp_atoms *atoms);
 
-/* Frees the atoms that nobody holds, when the pool has grown enough to be worth it. */
+/* Frees the atoms that have no references, when the pool has grown enough to be worth
+ * it. */
 void rp_atoms_collect(rp_atoms *atoms);
 
 rp_atom *rp_intern(rp_atoms *atoms, const void *bytes, size_t size);
@@ -36,12 +38,12 @@ rp_atom *rp_intern(rp_atoms *atoms, const void *bytes, size_t size);
 /* A new atom, which is not interned: for a value that is read, and never compared. */
 rp_atom *rp_atom_uninterned(rp_atoms *atoms, const void *bytes, size_t size);
 
-/* The atom of SIZE BYTES, a multiple of eight, and COUNT PARTS that are not NULL. */
-rp_atom *rp_intern_with_parts(rp_atoms *atoms, const void *bytes, size_t size,
-                              rp_atom *const *parts, uint32_t count);
+/* The atom of SIZE BYTES, a multiple of eight, and COUNT CHILDREN that are not NULL. */
+rp_atom *rp_intern_with_children(rp_atoms *atoms, const void *bytes, size_t size,
+                                 rp_atom *const *children, uint32_t count);
 
-static inline rp_atom *const *rp_atom_parts(const rp_atom *atom) {
-    return (rp_atom *const *)(atom->bytes + atom->size) - atom->part_count;
+static inline rp_atom *const *rp_atom_children(const rp_atom *atom) {
+    return (rp_atom *const *)(atom->bytes + atom->size) - atom->child_count;
 }
 
 /* The memory of ATOM and its parts that OTHER, which may be NULL, does not share. */

@@ -1,4 +1,4 @@
-/* Cells: the value of one field of one entity. */
+/* Cells: the value of one field of one entity, and the types that a field can have. */
 #ifndef RP_CELL_H
 #define RP_CELL_H
 

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LEAST_ROWS = 4 };
+enum { MIN_ROWS = 4 };
 
 static size_t footprint(rp_type type, uint32_t capacity) {
     return sizeof(rp_chunk) + capacity * rp_type_size(type);
@@ -18,7 +18,7 @@ static rp_atom *const *atoms_of(const rp_chunk *chunk) {
 }
 
 rp_chunk *rp_chunk_new(rp_heap *heap, rp_type type, uint32_t rows) {
-    uint16_t capacity = LEAST_ROWS;
+    uint16_t capacity = MIN_ROWS;
     while (capacity < rows)
         capacity *= 2;
     const size_t bytes = footprint(type, capacity);

@@ -1,4 +1,6 @@
-/* Chunks: counted runs of cells of one type, the unit that worlds share. */
+/* Chunks: reference-counted arrays of up to RP_CHUNK_ROWS cells of one type. A column is a
+ * list of chunks, and a chunk is the unit that copies of a world share, and copy on
+ * write. */
 #ifndef RP_CHUNK_H
 #define RP_CHUNK_H
 
@@ -18,7 +20,8 @@ typedef struct {
     _Alignas(16) unsigned char cells[];
 } rp_chunk;
 
-/* These two are told the chunk's TYPE, which the caller has at hand, and hold no atom. */
+/* These two take the chunk's TYPE, which the caller has at hand. They leave the reference
+ * counts of atoms alone. */
 static inline rp_cell rp_chunk_get(const rp_chunk *chunk, rp_type type, uint32_t index) {
     rp_cell cell = {0};
     rp_copy_cell(&cell, chunk->cells + index * rp_type_size(type), type);

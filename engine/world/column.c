@@ -6,10 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { AHEAD = 4 };
+enum { PREFETCH_DISTANCE = 4 };
 
-/* Chunks lie far apart, and asking for many at once overlaps the waits. */
-static void fetch_chunks(const rp_chunk_list *list) {
+/* Chunks lie far apart in memory, and prefetching them all overlaps the cache misses. */
+static void prefetch_chunks(const rp_chunk_list *list) {
     for (uint32_t i = 0; i < list->count; i++)
         __builtin_prefetch(list->chunks[i], 1);
 }
@@ -21,7 +21,7 @@ static size_t list_bytes(uint32_t count) {
 static rp_chunk_list *copy_list(const rp_chunk_list *list) {
     rp_chunk_list *copy = rp_resize(NULL, 1, list_bytes(list->count));
     *copy = (rp_chunk_list){.refcount = 1, .count = list->count};
-    fetch_chunks(list);
+    prefetch_chunks(list);
     for (uint32_t i = 0; i < list->count; i++) {
         rp_chunk *chunk = list->chunks[i];
         if (chunk->pinned)
@@ -33,7 +33,7 @@ static rp_chunk_list *copy_list(const rp_chunk_list *list) {
     return copy;
 }
 
-static rp_chunk_list *own_list(rp_column *column) {
+static rp_chunk_list *writable_list(rp_column *column) {
     if (column->list->refcount > 1) {
         column->list->refcount--;
         column->list = copy_list(column->list);
@@ -55,14 +55,14 @@ void rp_column_clear(rp_column *column) {
     *column = rp_column_empty(column->heap, column->type);
     if (!list || --list->refcount)
         return;
-    fetch_chunks(list);
+    prefetch_chunks(list);
     for (uint32_t i = 0; i < list->count; i++)
         rp_chunk_release(list->chunks[i]);
     free(list);
 }
 
 rp_chunk *rp_column_copy_chunk(rp_column *column, uint32_t row) {
-    rp_chunk **slot = &own_list(column)->chunks[row / RP_CHUNK_ROWS];
+    rp_chunk **slot = &writable_list(column)->chunks[row / RP_CHUNK_ROWS];
     rp_chunk *old = *slot;
     const uint32_t needed = row % RP_CHUNK_ROWS + 1;
     *slot = rp_chunk_copy(old, needed > old->count ? needed : old->count);
@@ -72,7 +72,7 @@ rp_chunk *rp_column_copy_chunk(rp_column *column, uint32_t row) {
 
 void rp_column_push_chunk(rp_column *column) {
     const rp_chunk_list head =
-        column->list ? *own_list(column) : (rp_chunk_list){.refcount = 1};
+        column->list ? *writable_list(column) : (rp_chunk_list){.refcount = 1};
     rp_chunk_list *list = column->list =
         rp_resize(column->list, 1, list_bytes(head.count + 1));
     *list = head;
@@ -81,12 +81,12 @@ void rp_column_push_chunk(rp_column *column) {
 }
 
 void rp_column_pop_chunk(rp_column *column) {
-    rp_chunk_list *list = own_list(column);
+    rp_chunk_list *list = writable_list(column);
     rp_chunk_release(list->chunks[--list->count]);
 }
 
 void rp_column_write(rp_column *column, uint32_t row, const void *cells, uint32_t count) {
-    rp_column_own(column, row);
+    rp_column_writable_chunk(column, row);
     for (uint32_t i = 0; rp_type_is_atom(column->type) && i < count; i++) {
         rp_atom_retain(((rp_atom *const *)cells)[i]);
         rp_atom_release(rp_column_get(column, row + i).atom);
@@ -103,7 +103,7 @@ void rp_column_fill(rp_column *column, rp_cell cell, uint32_t count) {
         const uint32_t left = end - column->length, room = RP_CHUNK_ROWS - first;
         const uint32_t added = left < room ? left : room;
         column->length += added;
-        rp_chunk *chunk = rp_column_own(column, column->length - 1);
+        rp_chunk *chunk = rp_column_writable_chunk(column, column->length - 1);
         chunk->count += added;
         for (uint32_t i = first; i < first + added; i++)
             rp_chunk_put(chunk, type, i, cell);
@@ -113,15 +113,15 @@ void rp_column_fill(rp_column *column, rp_cell cell, uint32_t count) {
 }
 
 void rp_column_replace(rp_column *column, uint32_t index, rp_chunk *chunk) {
-    rp_chunk_list *list = own_list(column);
-    if (index + AHEAD < list->count) /* they are replaced in order */
-        __builtin_prefetch(list->chunks[index + AHEAD], 1);
+    rp_chunk_list *list = writable_list(column);
+    if (index + PREFETCH_DISTANCE < list->count) /* they are replaced in order */
+        __builtin_prefetch(list->chunks[index + PREFETCH_DISTANCE], 1);
     rp_chunk_release(list->chunks[index]);
     list->chunks[index] = chunk;
 }
 
 rp_chunk *rp_column_pin(rp_column *column, uint32_t index) {
-    rp_chunk_list *list = own_list(column);
+    rp_chunk_list *list = writable_list(column);
     rp_chunk *original = list->chunks[index];
     list->chunks[index] = rp_chunk_copy(original, RP_CHUNK_ROWS);
     list->chunks[index]->pinned = true;

@@ -1,4 +1,5 @@
-/* Columns: growable vectors of cells, copied on write a chunk at a time.
+/* Columns: growable vectors of cells, copied on write a chunk at a time. A table has one
+ * for each field.
  *
  * Row R is cell R % RP_CHUNK_ROWS of chunk R / RP_CHUNK_ROWS. */
 #ifndef RP_COLUMN_H
@@ -54,7 +55,7 @@ void rp_column_push_chunk(rp_column *column);
 void rp_column_pop_chunk(rp_column *column);
 
 /* The chunk of ROW, made ready for ROW to be written. */
-static inline rp_chunk *rp_column_own(rp_column *column, uint32_t row) {
+static inline rp_chunk *rp_column_writable_chunk(rp_column *column, uint32_t row) {
     rp_chunk *chunk = rp_column_chunk(column, row / RP_CHUNK_ROWS);
     if (column->list->refcount > 1 || chunk->refcount > 1 ||
         chunk->capacity <= row % RP_CHUNK_ROWS)
@@ -70,7 +71,7 @@ static inline void rp_column_set(rp_column *column, uint32_t row, rp_cell cell) 
     rp_copy_cell(&narrowed, &cell, type);
     if (old.entity == narrowed.entity)
         return;
-    rp_chunk_put(rp_column_own(column, row), type, row % RP_CHUNK_ROWS, cell);
+    rp_chunk_put(rp_column_writable_chunk(column, row), type, row % RP_CHUNK_ROWS, cell);
     if (rp_type_is_atom(type)) {
         rp_atom_retain(cell.atom);
         rp_atom_release(old.atom);
@@ -81,7 +82,7 @@ static inline void rp_column_push(rp_column *column, rp_cell cell) {
     const rp_type type = column->type;
     if (column->length % RP_CHUNK_ROWS == 0)
         rp_column_push_chunk(column);
-    rp_chunk *chunk = rp_column_own(column, column->length++);
+    rp_chunk *chunk = rp_column_writable_chunk(column, column->length++);
     rp_chunk_put(chunk, type, chunk->count++, cell);
     if (rp_type_is_atom(type))
         rp_atom_retain(cell.atom);
@@ -94,7 +95,7 @@ static inline void rp_column_pop(rp_column *column) {
         rp_column_pop_chunk(column);
         return;
     }
-    rp_column_own(column, last)->count--;
+    rp_column_writable_chunk(column, last)->count--;
     if (rp_type_is_atom(column->type))
         rp_atom_release(rp_column_get(column, last).atom);
 }
@@ -111,7 +112,7 @@ void rp_column_write(rp_column *column, uint32_t row, const void *cells, uint32_
 /* Pushes CELL COUNT times. */
 void rp_column_fill(rp_column *column, rp_cell cell, uint32_t count);
 
-/* Puts CHUNK in the place of chunk INDEX. Takes over the caller's hold on CHUNK. */
+/* Puts CHUNK in the place of chunk INDEX. Takes over the caller's reference to CHUNK. */
 void rp_column_replace(rp_column *column, uint32_t index, rp_chunk *chunk);
 
 /* Gives chunk INDEX an address that no write, push or share will change, so that a

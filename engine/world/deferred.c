@@ -85,8 +85,8 @@ static void fill_cells(rp_deferred_change *change, const rp_cell *cells) {
     }
 }
 
-void rp_deferred_note(rp_world *world, rp_deferred_record *record, const rp_schema *schema,
-                      bool present) {
+void rp_deferred_set_component(rp_world *world, rp_deferred_record *record,
+                               const rp_schema *schema, bool present) {
     rp_deferred_change *change = rp_deferred_change_to(record, schema);
     if (!change)
         change = add_change(&world->deferred, record, schema);
@@ -94,7 +94,7 @@ void rp_deferred_note(rp_world *world, rp_deferred_record *record, const rp_sche
     if (!present)
         return;
 
-    rp_table *table = rp_world_own_table(world, record->location.archetype);
+    rp_table *table = rp_world_writable_table(world, record->location.archetype);
     const uint32_t first = rp_table_find(table, schema);
     if (!first)
         fill_cells(change, NULL);
@@ -120,7 +120,7 @@ void rp_deferred_copy(rp_world *copy, const rp_deferred *deferred) {
 }
 
 void rp_world_remove_row(rp_world *world, rp_location location) {
-    rp_table *table = rp_world_own_table(world, location.archetype);
+    rp_table *table = rp_world_writable_table(world, location.archetype);
     rp_table_remove(table, location.row);
     if (rp_table_rows(table) == 0) {
         rp_table_release(table);
@@ -190,7 +190,7 @@ void rp_world_move_row(rp_world *world, rp_entity entity, rp_lookup where,
 /* Moves RECORD's entity to the table of the components that it has now. */
 static void move_to_new_table(rp_world *world, rp_deferred_record *record) {
     const rp_lookup where = {record->location, record};
-    const rp_schema *schemas[RP_MOST_COMPONENTS];
+    const rp_schema *schemas[RP_MAX_COMPONENTS];
     rp_world_move_row(world, record->entity, where, schemas,
                       rp_deferred_schemas(world, where, schemas));
 }

@@ -15,7 +15,8 @@
 /* Set in the entity column of a row that was despawned but is not yet removed. */
 #define RP_TOMBSTONE (UINT64_C(1) << 63)
 
-/* Removes the row at LOCATION, and tells the entity that takes its place. */
+/* Removes the row at LOCATION, and updates the location of the entity that takes its
+ * place. */
 void rp_world_remove_row(rp_world *world, rp_location location);
 
 /* Lets the id of ENTITY, whose row is gone, be used as rp_despawn() says. */
@@ -48,9 +49,9 @@ bool rp_deferred_involves(const rp_deferred *deferred, const rp_schema *schema);
 uint32_t rp_deferred_schemas(const rp_world *world, rp_lookup where,
                              const rp_schema **schemas);
 
-/* Notes that RECORD's entity has gained SCHEMA, with initial values, or lost it. */
-void rp_deferred_note(rp_world *world, rp_deferred_record *record, const rp_schema *schema,
-                      bool present);
+/* Records that RECORD's entity has gained SCHEMA, with initial values, or lost it. */
+void rp_deferred_set_component(rp_world *world, rp_deferred_record *record,
+                               const rp_schema *schema, bool present);
 
 /* Gives COPY, a copy of a world, its own version of that world's DEFERRED. */
 void rp_deferred_copy(rp_world *copy, const rp_deferred *deferred);

@@ -13,7 +13,7 @@ enum { FIRST_LEVEL_ROWS = 16 };
 static const rp_type column_types[COLUMN_COUNT] = {RP_I32, RP_ENTITY, RP_VALUE, RP_I32,
                                                    RP_I32};
 
-/* The places of empty slots. */
+/* The locations of empty slots. */
 static const rp_cell reserved = {.entity = UINT64_MAX - 1};
 static const rp_cell vacant = {.entity = UINT64_MAX};
 
@@ -83,15 +83,16 @@ bool rp_entity_index_find(const rp_entity_index *index, rp_entity entity,
 
 uint32_t rp_entity_index_room(const rp_entity_index *index) {
     const rp_column *columns = index->ranges[RP_PLAY];
-    return RP_MOST_SLOTS - columns[GENERATIONS].length + columns[FREE_SLOTS].length;
+    return RP_MAX_SLOTS - columns[GENERATIONS].length + columns[FREE_SLOTS].length;
 }
 
-bool rp_entity_index_admits(const rp_entity_index *index, rp_entity entity) {
-    const rp_column *places = &index->ranges[range_of(entity)][LOCATIONS];
+bool rp_entity_index_is_available(const rp_entity_index *index, rp_entity entity) {
+    const rp_column *locations = &index->ranges[range_of(entity)][LOCATIONS];
     const uint32_t row = row_of(index, entity);
     return rp_entity_slot(entity) < rp_range_slots(range_of(entity)) &&
            generation_of(entity) <= RP_LAST_GENERATION &&
-           (row >= places->length || rp_column_get(places, row).entity == reserved.entity);
+           (row >= locations->length ||
+            rp_column_get(locations, row).entity == reserved.entity);
 }
 
 rp_atom *rp_entity_index_origin(const rp_entity_index *index, rp_entity entity) {
@@ -108,7 +109,7 @@ const rp_column *rp_entity_index_free_slots(const rp_entity_index *index) {
 }
 
 /* The columns of RANGE, ready to be written. */
-static rp_column *own(rp_entity_index **index, rp_range range) {
+static rp_column *writable_range(rp_entity_index **index, rp_range range) {
     rp_entity_index *shared = *index;
     if (shared->refcount > 1) {
         shared->refcount--;
@@ -168,7 +169,7 @@ static uint32_t make_row(rp_entity_index *index, rp_entity entity) {
 
 static void write_slot(rp_entity_index **index, rp_entity entity, uint32_t generation,
                        rp_cell location) {
-    rp_column *columns = own(index, range_of(entity));
+    rp_column *columns = writable_range(index, range_of(entity));
     const uint32_t row = make_row(*index, entity);
     rp_column_set(&columns[GENERATIONS], row, (rp_cell){.i32 = (int32_t)generation});
     rp_column_set(&columns[LOCATIONS], row, location);
@@ -191,7 +192,7 @@ rp_entity rp_entity_index_next(const rp_entity_index *index) {
 
 void rp_entity_index_put_next(rp_entity_index **index, rp_location location,
                               rp_atom *origin) {
-    rp_column *columns = own(index, RP_PLAY);
+    rp_column *columns = writable_range(index, RP_PLAY);
     rp_column *free_slots = &columns[FREE_SLOTS];
     if (free_slots->length) {
         const uint32_t slot = rp_column_get(free_slots, free_slots->length - 1).i32;
@@ -211,7 +212,7 @@ void rp_entity_index_put(rp_entity_index **index, rp_entity entity, rp_location 
 
 void rp_entity_index_move(rp_entity_index **index, rp_entity entity, rp_location location) {
     const uint32_t row = row_of(*index, entity);
-    rp_column_set(&own(index, range_of(entity))[LOCATIONS], row, pack(location));
+    rp_column_set(&writable_range(index, range_of(entity))[LOCATIONS], row, pack(location));
 }
 
 void rp_entity_index_reserve(rp_entity_index **index, rp_entity entity) {
@@ -225,14 +226,15 @@ void rp_entity_index_recycle(rp_entity_index **index, rp_entity entity,
         return;
     }
     write_slot(index, entity, generation, vacant);
-    rp_column_push(&own(index, RP_PLAY)[FREE_SLOTS],
+    rp_column_push(&writable_range(index, RP_PLAY)[FREE_SLOTS],
                    (rp_cell){.i32 = (int32_t)rp_entity_slot(entity)});
 }
 
 void rp_entity_index_set_origin(rp_entity_index **index, rp_entity entity,
                                 rp_atom *origin) {
     const uint32_t row = row_of(*index, entity);
-    rp_column_set(&own(index, range_of(entity))[ORIGINS], row, (rp_cell){.atom = origin});
+    rp_column_set(&writable_range(index, range_of(entity))[ORIGINS], row,
+                  (rp_cell){.atom = origin});
 }
 
 uint64_t rp_entity_index_hash(const rp_entity_index *index) {

@@ -1,17 +1,18 @@
-/* The directory: which entities are alive, where they are, and which come next.
+/* The entity index: which ids are alive, the table and the row of each, and which ids come
+ * next.
  *
- * An entity is a slot in a range, and the slot's generation. Levels, edits and play
- * each have a range, so none of them changes the ids that the others give out. Only
- * play takes slots again, in their next generation. Any other slot that falls empty is
- * reserved: its entity can be put back. The slots of levels are sparse, so that they can
- * be made from names. */
+ * An id is a slot in a range, and the slot's generation. There is a range for the entities
+ * of levels, one for those that edits make, and one for those that the game spawns in play,
+ * so none of the three changes the ids that the others get. Only play reuses slots, in
+ * their next generation. Any other slot that falls empty is reserved: its entity can be put
+ * back. The slots of levels are sparse, so that they can be hashes of names. */
 #ifndef RP_ENTITY_INDEX_H
 #define RP_ENTITY_INDEX_H
 
 #include "world/column.h"
 
 enum {
-    RP_MOST_SLOTS = 1 << 24, /* for edits, and for play */
+    RP_MAX_SLOTS = 1 << 24, /* for edits, and for play */
     RP_LEVEL_SLOTS = 1 << 30,
     RP_LAST_GENERATION = (1 << 28) - 1
 };
@@ -19,7 +20,7 @@ enum {
 typedef enum { RP_LEVELS, RP_EDITS, RP_PLAY, RP_RANGE_COUNT } rp_range;
 
 static inline uint32_t rp_range_slots(rp_range range) {
-    return range == RP_LEVELS ? RP_LEVEL_SLOTS : RP_MOST_SLOTS;
+    return range == RP_LEVELS ? RP_LEVEL_SLOTS : RP_MAX_SLOTS;
 }
 
 static inline rp_entity rp_entity_at(rp_range range, uint32_t slot, uint32_t generation) {
@@ -49,9 +50,9 @@ bool rp_entity_index_find(const rp_entity_index *index, rp_entity entity,
 uint32_t rp_entity_index_room(const rp_entity_index *index);
 
 /* Whether ENTITY, which may be any number, has a slot that is reserved or new. */
-bool rp_entity_index_admits(const rp_entity_index *index, rp_entity entity);
+bool rp_entity_index_is_available(const rp_entity_index *index, rp_entity entity);
 
-/* What a listed ENTITY was made from. The directory gives it no meaning. */
+/* What a listed ENTITY was made from. The index gives it no meaning. */
 rp_atom *rp_entity_index_origin(const rp_entity_index *index, rp_entity entity);
 
 /* Columns of i32: each slot's generation, in a range that is not sparse, and the slots that
@@ -68,23 +69,23 @@ rp_entity rp_entity_index_next(const rp_entity_index *index);
 void rp_entity_index_put_next(rp_entity_index **index, rp_location location,
                               rp_atom *origin);
 
-/* Lists an ENTITY that the directory admits. */
+/* Lists an ENTITY that is available. */
 void rp_entity_index_put(rp_entity_index **index, rp_entity entity, rp_location location);
 
 /* Gives another LOCATION to an ENTITY that is listed. */
 void rp_entity_index_move(rp_entity_index **index, rp_entity entity, rp_location location);
 
-/* Reserves the slot of an ENTITY that is listed or that the directory admits. */
+/* Reserves the slot of an ENTITY that is listed or that is available. */
 void rp_entity_index_reserve(rp_entity_index **index, rp_entity entity);
 
-/* Lets play have the slot of ENTITY, as above, for an entity of GENERATION. */
+/* The same, but frees the slot for play to reuse, for an entity of GENERATION. */
 void rp_entity_index_recycle(rp_entity_index **index, rp_entity entity,
                              uint32_t generation);
 
 void rp_entity_index_set_origin(rp_entity_index **index, rp_entity entity, rp_atom *origin);
 
-/* Covers the ids that play has to come. Origins are left out: they matter only when a
- * definition changes. */
+/* Covers the ids that play will give out next. Origins are left out: they matter only when
+ * a definition changes. */
 uint64_t rp_entity_index_hash(const rp_entity_index *index);
 
 /* The memory that INDEX does not share with OTHER. */

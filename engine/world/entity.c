@@ -50,9 +50,9 @@ void rp_spawn_many(rp_world *world, const rp_spawn_layout *layout, uint32_t coun
                        count);
 }
 
-static void mark(rp_world *world, rp_deferred_record *record, bool dead) {
+static void set_tombstone(rp_world *world, rp_deferred_record *record, bool dead) {
     record->dead = dead;
-    rp_table *table = rp_world_own_table(world, record->location.archetype);
+    rp_table *table = rp_world_writable_table(world, record->location.archetype);
     rp_column_set(&table->columns[RP_ENTITY_COLUMN], record->location.row,
                   (rp_cell){.entity = record->entity | (dead ? RP_TOMBSTONE : 0)});
 }
@@ -64,7 +64,7 @@ void rp_despawn(rp_world *world, rp_entity entity, bool revivable) {
     if (world->open_queries) {
         rp_deferred_record *record = rp_deferred_record_for(world, entity);
         record->revivable = revivable;
-        mark(world, record, true);
+        set_tombstone(world, record, true);
     } else {
         rp_world_remove_row(world, where.location);
         rp_world_release_id(world, entity, revivable);
@@ -75,7 +75,7 @@ bool rp_cancel_despawn(rp_world *world, rp_entity entity) {
     rp_lookup where;
     if (!rp_deferred_locate(world, entity, &where) || !where.record || !where.record->dead)
         return false;
-    mark(world, where.record, false);
+    set_tombstone(world, where.record, false);
     return true;
 }
 
@@ -99,12 +99,12 @@ uint32_t rp_components(const rp_world *world, rp_entity entity, const rp_schema 
                                                 : 0;
 }
 
-static uint32_t place_among(const rp_schema *const *schemas, uint32_t count,
-                            const rp_schema *schema) {
-    uint32_t place = 0;
-    while (place < count && schemas[place] != schema)
-        place++;
-    return place;
+static uint32_t index_of(const rp_schema *const *schemas, uint32_t count,
+                         const rp_schema *schema) {
+    uint32_t index = 0;
+    while (index < count && schemas[index] != schema)
+        index++;
+    return index;
 }
 
 static rp_status change_all(rp_world *world, rp_entity entity,
@@ -112,24 +112,24 @@ static rp_status change_all(rp_world *world, rp_entity entity,
     rp_lookup where;
     if (!locate_living(world, entity, &where))
         return RP_DEAD;
-    const rp_schema *after[RP_MOST_COMPONENTS], *changed[RP_MOST_COMPONENTS];
+    const rp_schema *after[RP_MAX_COMPONENTS], *changed[RP_MAX_COMPONENTS];
     uint32_t total = rp_deferred_schemas(world, where, after), changes = 0;
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t place = place_among(after, total, schemas[i]);
-        if ((place < total) == present)
+        const uint32_t index = index_of(after, total, schemas[i]);
+        if ((index < total) == present)
             continue;
-        if (present && total == RP_MOST_COMPONENTS)
-            return RP_FULL;
+        if (present && total == RP_MAX_COMPONENTS)
+            return RP_TOO_MANY_COMPONENTS;
         changed[changes++] = schemas[i];
         if (present)
             after[total++] = schemas[i];
         else
-            after[place] = after[--total];
+            after[index] = after[--total];
     }
     if (world->open_queries)
         for (uint32_t i = 0; i < changes; i++)
-            rp_deferred_note(world, rp_deferred_record_for(world, entity), changed[i],
-                             present);
+            rp_deferred_set_component(world, rp_deferred_record_for(world, entity),
+                                      changed[i], present);
     else if (changes)
         rp_world_move_row(world, entity, where, after, total);
     return RP_OK;
@@ -155,42 +155,42 @@ rp_status rp_detach(rp_world *world, rp_entity entity, const rp_schema *const *s
     return change_all(world, entity, schemas, count, false);
 }
 
-/* Where a field's value is: in the backlog, or else in a table. */
+/* Where a field's value is: in a deferred change, or else in a table. */
 typedef struct {
-    rp_cell *waiting;
+    rp_cell *deferred_cell;
     rp_location location;
     uint32_t column;
-} site;
+} field_site;
 
 static rp_status find_site(const rp_world *world, rp_entity entity, rp_field_id field,
-                           rp_visibility visibility, site *found) {
-    rp_lookup where = {.location = {field.schema->home, 0}};
+                           rp_visibility visibility, field_site *found) {
+    rp_lookup where = {.location = {field.schema->archetype, 0}};
     if (!field.schema->resource &&
-        !(visibility == RP_BOUND ? rp_deferred_locate(world, entity, &where)
-                                 : locate_living(world, entity, &where)))
+        !(visibility == RP_INCLUDING_REMOVED ? rp_deferred_locate(world, entity, &where)
+                                             : locate_living(world, entity, &where)))
         return RP_DEAD;
 
     const rp_deferred_change *change = rp_deferred_change_to(where.record, field.schema);
-    if (change && !change->present && visibility != RP_BOUND)
-        return RP_LACKING;
+    if (change && !change->present && visibility != RP_INCLUDING_REMOVED)
+        return RP_MISSING_COMPONENT;
     if (change && change->cells) {
-        *found = (site){.waiting = &change->cells[field.index]};
+        *found = (field_site){.deferred_cell = &change->cells[field.index]};
         return RP_OK;
     }
     const rp_table *table = rp_world_table(world, where.location.archetype);
     const uint32_t first = table ? rp_table_find(table, field.schema) : 0;
-    *found = (site){.location = where.location, .column = first + field.index};
-    return first ? RP_OK : RP_LACKING;
+    *found = (field_site){.location = where.location, .column = first + field.index};
+    return first ? RP_OK : RP_MISSING_COMPONENT;
 }
 
 rp_status rp_get(const rp_world *world, rp_entity entity, rp_field_id field,
                  rp_visibility visibility, rp_cell *cell) {
-    site at;
+    field_site at;
     const rp_status status = find_site(world, entity, field, visibility, &at);
     if (status != RP_OK)
         return status;
-    *cell = at.waiting
-                ? *at.waiting
+    *cell = at.deferred_cell
+                ? *at.deferred_cell
                 : rp_column_get(&world->tables[at.location.archetype]->columns[at.column],
                                 at.location.row);
     return RP_OK;
@@ -198,19 +198,19 @@ rp_status rp_get(const rp_world *world, rp_entity entity, rp_field_id field,
 
 rp_status rp_set(rp_world *world, rp_entity entity, rp_field_id field,
                  rp_visibility visibility, rp_cell cell) {
-    site at;
+    field_site at;
     const rp_status status = find_site(world, entity, field, visibility, &at);
     if (status != RP_OK)
         return status;
-    if (!at.waiting) {
-        rp_table *table = rp_world_own_table(world, at.location.archetype);
+    if (!at.deferred_cell) {
+        rp_table *table = rp_world_writable_table(world, at.location.archetype);
         rp_column_set(&table->columns[at.column], at.location.row, cell);
         return RP_OK;
     }
     if (rp_type_is_atom(rp_field_type(field))) {
         rp_atom_retain(cell.atom);
-        rp_atom_release(at.waiting->atom);
+        rp_atom_release(at.deferred_cell->atom);
     }
-    *at.waiting = cell;
+    *at.deferred_cell = cell;
     return RP_OK;
 }

@@ -1,8 +1,9 @@
-/* Entities, their components and their fields.
+/* Entities: spawning and despawning them, attaching and detaching components, and reading
+ * and writing fields.
  *
- * Every change is seen at once by the functions here, inside queries too. Any number
- * may be passed as an entity. Schemas must be those that the world conforms to (see
- * migrate.h). A resource's fields are reached with any entity, or none. */
+ * Every change is seen at once by the functions here, inside queries too. Any number may be
+ * passed as an entity. Schemas must be the versions that the world has been migrated to
+ * (see migrate.h). A resource's fields are reached with any entity, or none. */
 #ifndef RP_ENTITY_H
 #define RP_ENTITY_H
 
@@ -11,20 +12,22 @@
 
 typedef enum {
     RP_OK,
-    RP_DEAD,    /* the entity is not alive */
-    RP_LACKING, /* it does not have the component */
-    RP_FULL     /* it has RP_MOST_COMPONENTS */
+    RP_DEAD,               /* the entity is not alive */
+    RP_MISSING_COMPONENT,  /* it does not have the component */
+    RP_TOO_MANY_COMPONENTS /* it has RP_MAX_COMPONENTS */
 } rp_status;
 
 typedef enum {
-    RP_PRESENT, /* only what the entity has now */
-    RP_BOUND    /* also what it has lost since the outermost query opened */
+    RP_PRESENT,          /* only what the entity has now */
+    RP_INCLUDING_REMOVED /* also what it has lost since the outermost query opened */
 } rp_visibility;
 
-/* Brings ENTITY to life from LAYOUT. The world's directory must admit it. */
+/* Spawns ENTITY from LAYOUT. Its id must be available: see
+ * rp_entity_index_is_available(). */
 void rp_spawn(rp_world *world, rp_entity entity, const rp_spawn_layout *layout);
 
-/* The same for the next id of play, for which there must be room. Returns that. */
+/* The same for the next id of the range RP_PLAY, for which there must be room. Returns
+ * that. */
 rp_entity rp_spawn_next(rp_world *world, const rp_spawn_layout *layout);
 
 /* The same for the next COUNT ids, which go into MADE. */
@@ -34,10 +37,11 @@ void rp_spawn_many(rp_world *world, const rp_spawn_layout *layout, uint32_t coun
 /* Does nothing to a dead entity. If it is REVIVABLE, its id stays reserved. */
 void rp_despawn(rp_world *world, rp_entity entity, bool revivable);
 
-/* Takes back a despawning that the outermost query has not yet carried out. */
+/* Cancels a despawn that is deferred until the outermost query closes. Returns whether
+ * there was one. */
 bool rp_cancel_despawn(rp_world *world, rp_entity entity);
 
-/* Fills SCHEMAS, which has room for RP_MOST_COMPONENTS, with what ENTITY has. */
+/* Fills SCHEMAS, which has room for RP_MAX_COMPONENTS, with what ENTITY has. */
 uint32_t rp_components(const rp_world *world, rp_entity entity, const rp_schema **schemas);
 
 bool rp_alive(const rp_world *world, rp_entity entity);

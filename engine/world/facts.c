@@ -8,7 +8,8 @@
 enum { LARGEST_EXACT = 12, STEPS_PER_DOUBLING = 3, LARGEST_DOUBLING = 32 };
 enum { SYMBOL_BUCKETS = 256, DATUM_BUCKETS = 32, ROWS_SAMPLED = 64 };
 
-/* A grade stands for the values that count as the same. Its lowest bit is a fact's. */
+/* A bucket stands for the values that count as the same. Its lowest bit becomes the
+ * fact's. */
 static uint64_t exactly(uint64_t value) { return value << 1 | 1; }
 
 static uint64_t number_bucket(double number) {

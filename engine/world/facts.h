@@ -1,4 +1,5 @@
-/* Facts: a coarse description of a world, for telling whether it is like any before.
+/* Facts: a coarse summary of a world, by which the automatic explorer tells whether it has
+ * reached a new kind of state. They are to it what coverage is to a fuzzer.
  *
  * A fact, such as "some door is open" or "there are about 40 coins", is a hash, the same in
  * any process. However a field changes, it can give rise to only a few hundred: a large

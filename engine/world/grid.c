@@ -12,10 +12,10 @@ static const rp_tile_coord *corners_of(const rp_grid *grid) {
     return grid ? (const rp_tile_coord *)grid->bytes : NULL;
 }
 
-uint32_t rp_grid_block_count(const rp_grid *grid) { return grid ? grid->part_count : 0; }
+uint32_t rp_grid_block_count(const rp_grid *grid) { return grid ? grid->child_count : 0; }
 
 rp_block rp_grid_block(const rp_grid *grid, uint32_t index) {
-    const rp_atom *block = rp_atom_parts(grid)[index];
+    const rp_atom *block = rp_atom_children(grid)[index];
     return (rp_block){corners_of(grid)[index], block->hash,
                       (const rp_tile(*)[RP_BLOCK_SIDE])block->bytes};
 }
@@ -59,18 +59,18 @@ rp_tile rp_grid_get(const rp_grid *grid, rp_tile_coord coord) {
 /* A grid that is being changed. Each block is still an atom, or a copy to write in. */
 typedef struct {
     uint32_t count;
-    rp_tile_coord corners[RP_MOST_BLOCKS];
+    rp_tile_coord corners[RP_MAX_BLOCKS];
     struct {
         rp_atom *atom;
         block_rows *copy;
-    } blocks[RP_MOST_BLOCKS];
-} draft;
+    } blocks[RP_MAX_BLOCKS];
+} builder;
 
-static bool in_reach(int32_t coordinate) {
+static bool in_range(int32_t coordinate) {
     return coordinate >= -RP_GRID_LIMIT && coordinate < RP_GRID_LIMIT;
 }
 
-static void insert_block(draft *work, uint32_t index, rp_tile_coord corner) {
+static void insert_block(builder *work, uint32_t index, rp_tile_coord corner) {
     const uint32_t later = work->count++ - index;
     memmove(work->corners + index + 1, work->corners + index, later * sizeof corner);
     memmove(work->blocks + index + 1, work->blocks + index, later * sizeof *work->blocks);
@@ -79,14 +79,14 @@ static void insert_block(draft *work, uint32_t index, rp_tile_coord corner) {
     work->blocks[index].copy = NULL;
 }
 
-static bool place(draft *work, rp_placement change) {
+static bool place_tile(builder *work, rp_placement change) {
     const rp_tile_coord corner = corner_for(change.coord);
     uint32_t index;
     if (!find(work->corners, work->count, corner, &index)) {
         if (!change.tile)
             return true;
-        if (!in_reach(corner.column) || !in_reach(corner.row) ||
-            work->count == RP_MOST_BLOCKS)
+        if (!in_range(corner.column) || !in_range(corner.row) ||
+            work->count == RP_MAX_BLOCKS)
             return false;
         insert_block(work, index, corner);
     }
@@ -102,35 +102,35 @@ static bool place(draft *work, rp_placement change) {
     return true;
 }
 
-static rp_grid *finish(rp_atoms *atoms, draft *work) {
+static rp_grid *finish(rp_atoms *atoms, builder *work) {
     static const block_rows empty;
-    rp_atom *parts[RP_MOST_BLOCKS];
+    rp_atom *children[RP_MAX_BLOCKS];
     uint32_t count = 0;
     for (uint32_t i = 0; i < work->count; i++) {
         block_rows *copy = work->blocks[i].copy;
         if (!copy || memcmp(copy, empty, sizeof empty) != 0) {
-            parts[count] =
+            children[count] =
                 copy ? rp_intern(atoms, copy, sizeof *copy) : work->blocks[i].atom;
             work->corners[count++] = work->corners[i];
         }
     }
-    return count ? rp_intern_with_parts(atoms, work->corners, count * sizeof(rp_tile_coord),
-                                        parts, count)
+    return count ? rp_intern_with_children(atoms, work->corners,
+                                           count * sizeof(rp_tile_coord), children, count)
                  : NULL;
 }
 
 bool rp_grid_place(rp_atoms *atoms, rp_grid **grid, const rp_placement *placements,
                    size_t count) {
-    draft work;
+    builder work;
     work.count = rp_grid_block_count(*grid);
     for (uint32_t i = 0; i < work.count; i++) {
         work.corners[i] = corners_of(*grid)[i];
-        work.blocks[i].atom = rp_atom_parts(*grid)[i];
+        work.blocks[i].atom = rp_atom_children(*grid)[i];
         work.blocks[i].copy = NULL;
     }
     bool placed = true;
     for (size_t i = 0; placed && i < count; i++)
-        placed = place(&work, placements[i]);
+        placed = place_tile(&work, placements[i]);
     if (placed)
         *grid = finish(atoms, &work);
     for (uint32_t i = 0; i < work.count; i++)
@@ -140,7 +140,7 @@ bool rp_grid_place(rp_atoms *atoms, rp_grid **grid, const rp_placement *placemen
 
 static const rp_tile_region inside_out = {INT32_MAX, INT32_MAX, INT32_MIN, INT32_MIN};
 
-static void take_in(rp_tile_region *region, rp_tile_coord corner, int32_t side) {
+static void extend(rp_tile_region *region, rp_tile_coord corner, int32_t side) {
     if (corner.column < region->left)
         region->left = corner.column;
     if (corner.row < region->top)
@@ -154,11 +154,11 @@ static void take_in(rp_tile_region *region, rp_tile_coord corner, int32_t side) 
 rp_tile_region rp_grid_extent(const rp_grid *grid) {
     rp_tile_region extent = grid ? inside_out : (rp_tile_region){0};
     for (uint32_t i = 0; i < rp_grid_block_count(grid); i++)
-        take_in(&extent, corners_of(grid)[i], RP_BLOCK_SIDE);
+        extend(&extent, corners_of(grid)[i], RP_BLOCK_SIDE);
     return extent;
 }
 
-static bool on_rim(rp_tile_region extent, rp_tile_coord corner) {
+static bool on_border(rp_tile_region extent, rp_tile_coord corner) {
     return corner.column == extent.left || corner.row == extent.top ||
            corner.column + RP_BLOCK_SIDE == extent.right ||
            corner.row + RP_BLOCK_SIDE == extent.bottom;
@@ -169,12 +169,12 @@ rp_tile_region rp_grid_bounds(const rp_grid *grid) {
     rp_tile_region bounds = grid ? inside_out : extent;
     for (uint32_t i = 0; i < rp_grid_block_count(grid); i++) {
         const rp_block block = rp_grid_block(grid, i);
-        for (int y = 0; y < RP_BLOCK_SIDE && on_rim(extent, block.corner); y++)
+        for (int y = 0; y < RP_BLOCK_SIDE && on_border(extent, block.corner); y++)
             for (int x = 0; x < RP_BLOCK_SIDE; x++)
                 if (block.rows[y][x])
-                    take_in(&bounds,
-                            (rp_tile_coord){block.corner.column + x, block.corner.row + y},
-                            1);
+                    extend(&bounds,
+                           (rp_tile_coord){block.corner.column + x, block.corner.row + y},
+                           1);
     }
     return bounds;
 }

@@ -1,8 +1,8 @@
-/* Grids: endless planes of tiles, most of them empty.
+/* Grids: the tiles of a tile map, stored sparsely.
  *
- * A grid is a value, like a number: changing one makes another. It is an atom whose
- * parts are square blocks, so two grids share all the blocks that they have in common.
- * NULL is the empty grid. */
+ * A grid is immutable: changing one makes another. It is an atom whose children are square
+ * blocks of tiles, so two grids share all the blocks that they have in common. NULL is the
+ * empty grid. */
 #ifndef RP_GRID_H
 #define RP_GRID_H
 
@@ -12,7 +12,7 @@
 
 enum {
     RP_BLOCK_SIDE = 32,
-    RP_MOST_BLOCKS = 1024,  /* whose runs a recording can still hold */
+    RP_MAX_BLOCKS = 1024,   /* as Scheme data, this many still fit in a recording */
     RP_GRID_LIMIT = 1 << 20 /* columns and rows are from minus this to below it */
 };
 
@@ -48,7 +48,7 @@ typedef struct {
 rp_tile rp_grid_get(const rp_grid *grid, rp_tile_coord coord);
 
 /* Replaces *GRID with one that has COUNT PLACEMENTS made, in order. Returns false, and
- * changes nothing, if one is out of reach or they would take too many blocks. */
+ * changes nothing, if one is beyond RP_GRID_LIMIT or they would take too many blocks. */
 bool rp_grid_place(rp_atoms *atoms, rp_grid **grid, const rp_placement *placements,
                    size_t count);
 

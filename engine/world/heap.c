@@ -5,12 +5,17 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-enum { SLAB_BYTES = 2 << 20, LINE_BYTES = 64, MOST_SPARE_BYTES = 64 << 20, AHEAD = 16 };
+enum {
+    SLAB_BYTES = 2 << 20,
+    CACHE_LINE_BYTES = 64,
+    MAX_SPARE_BYTES = 64 << 20,
+    PREFETCH_DISTANCE = 16
+};
 
-/* The first line of a slab. Its blocks follow. */
+/* The header of a slab, in its first cache line. Its blocks follow. */
 typedef struct {
     uint32_t blocks;
-    uint32_t seen; /* by the count under way */
+    uint32_t seen; /* how many of them free_slabs() has found free */
 } slab;
 
 static slab *slab_of(void *block) {
@@ -25,12 +30,13 @@ static void push(rp_free_list *free_list, void *block) {
 }
 
 static void add_slab(rp_free_list *free_list, size_t size) {
-    const size_t stride = (size + LINE_BYTES - 1) / LINE_BYTES * LINE_BYTES;
+    const size_t stride =
+        (size + CACHE_LINE_BYTES - 1) / CACHE_LINE_BYTES * CACHE_LINE_BYTES;
     slab *added = rp_allocate_aligned(SLAB_BYTES);
     madvise(added, SLAB_BYTES, MADV_HUGEPAGE); /* the kernel may well decline */
-    *added = (slab){.blocks = (SLAB_BYTES - LINE_BYTES) / stride};
+    *added = (slab){.blocks = (SLAB_BYTES - CACHE_LINE_BYTES) / stride};
     for (size_t i = added->blocks; i-- > 0;)
-        push(free_list, (unsigned char *)added + LINE_BYTES + i * stride);
+        push(free_list, (unsigned char *)added + CACHE_LINE_BYTES + i * stride);
 }
 
 /* Frees the slabs whose blocks are all spare. */
@@ -42,11 +48,11 @@ static void free_slabs(rp_free_list *free_list) {
         slab_of(free_list->blocks[i])->seen++;
     free_list->count = 0;
     for (size_t i = 0; i < count; i++) {
-        slab *home = slab_of(free_list->blocks[i]);
-        if (home->seen < home->blocks) {
+        slab *owner = slab_of(free_list->blocks[i]);
+        if (owner->seen < owner->blocks) {
             push(free_list, free_list->blocks[i]);
-        } else if (--home->blocks == 0) { /* this was the last that leads to it */
-            free(home);
+        } else if (--owner->blocks == 0) { /* this was its last block in the list */
+            free(owner);
         }
     }
     free_list->stranded = free_list->count;
@@ -55,15 +61,15 @@ static void free_slabs(rp_free_list *free_list) {
 void *rp_free_list_take(rp_free_list *free_list, size_t size) {
     if (free_list->count == 0)
         add_slab(free_list, size);
-    if (free_list->count > AHEAD)
-        __builtin_prefetch(free_list->blocks[free_list->count - AHEAD], 1);
+    if (free_list->count > PREFETCH_DISTANCE)
+        __builtin_prefetch(free_list->blocks[free_list->count - PREFETCH_DISTANCE], 1);
     if (free_list->stranded == free_list->count)
         free_list->stranded--;
     return free_list->blocks[--free_list->count];
 }
 
 void rp_free_list_give(rp_free_list *free_list, void *block, size_t size) {
-    if ((free_list->count - free_list->stranded) * size >= MOST_SPARE_BYTES)
+    if ((free_list->count - free_list->stranded) * size >= MAX_SPARE_BYTES)
         free_slabs(free_list);
     push(free_list, block);
 }

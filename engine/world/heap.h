@@ -1,8 +1,8 @@
-/* Heaps: where chunks come from.
+/* The heap: a slab allocator for full-sized chunks.
  *
- * A tick frees as many full chunks as the next one needs, so the heap keeps their blocks.
- * It cuts them from slabs of one huge page each, as a large world is otherwise spread over
- * more pages than the processor can keep track of. */
+ * A tick frees as many full chunks as the next one needs, so the heap keeps their blocks on
+ * free lists. It cuts them from slabs of one huge page each, as a large world is otherwise
+ * spread over more pages than the processor's TLB holds. */
 #ifndef RP_HEAP_H
 #define RP_HEAP_H
 

@@ -14,15 +14,15 @@ static const rp_cell zeros[RP_CHUNK_ROWS];
 
 typedef struct {
     uint32_t archetype;
-    uint32_t rows; /* when the sweep opened */
+    uint32_t rows; /* when the iterator opened */
 } visit;
 
-/* One of the columns that a sweep hands out. The first is the entities. */
+/* One of the columns that an iterator hands out. The first is the entities. */
 typedef struct {
     rp_access access;
     uint32_t column;    /* in the table being visited, or ABSENT */
     rp_chunk *original; /* while pinned */
-} lane;
+} term;
 
 struct rp_iterator {
     rp_world *world;
@@ -31,20 +31,20 @@ struct rp_iterator {
     uint32_t visit;
     uint32_t chunk;
     uint32_t rows;       /* in the span; zero before the first */
-    size_t records_seen; /* of the backlog */
+    size_t records_seen; /* of the world's deferred records */
     bool deferred_ahead; /* one of them was of a row that was yet to come */
-    uint32_t lane_count;
-    lane lanes[];
+    uint32_t term_count;
+    term terms[];
 };
 
 rp_iterator *rp_iterator_open(rp_world *world, const rp_query *query,
                               const rp_access *accesses, uint32_t count) {
-    rp_iterator *iterator = rp_allocate(1, sizeof *iterator + (1 + count) * sizeof(lane));
+    rp_iterator *iterator = rp_allocate(1, sizeof *iterator + (1 + count) * sizeof(term));
     iterator->world = world;
-    iterator->lane_count = 1 + count;
-    iterator->lanes[0].column = RP_ENTITY_COLUMN;
+    iterator->term_count = 1 + count;
+    iterator->terms[0].column = RP_ENTITY_COLUMN;
     for (uint32_t i = 0; i < count; i++)
-        iterator->lanes[1 + i].access = accesses[i];
+        iterator->terms[1 + i].access = accesses[i];
 
     const rp_archetypes matches = rp_store_matches(world->store, query);
     iterator->visits = rp_allocate(matches.count, sizeof(visit));
@@ -61,17 +61,18 @@ static rp_table *table_of(const rp_iterator *iterator) {
     return iterator->world->tables[iterator->visits[iterator->visit].archetype];
 }
 
-static rp_table *own_table(const rp_iterator *iterator) {
-    return rp_world_own_table(iterator->world, iterator->visits[iterator->visit].archetype);
+static rp_table *writable_table(const rp_iterator *iterator) {
+    return rp_world_writable_table(iterator->world,
+                                   iterator->visits[iterator->visit].archetype);
 }
 
 static rp_chunk *chunk_of(const rp_iterator *iterator, uint32_t index) {
-    return rp_column_chunk(&table_of(iterator)->columns[iterator->lanes[index].column],
+    return rp_column_chunk(&table_of(iterator)->columns[iterator->terms[index].column],
                            iterator->chunk);
 }
 
 static void unpin(rp_iterator *iterator) {
-    for (lane *at = iterator->lanes; at < iterator->lanes + iterator->lane_count; at++) {
+    for (term *at = iterator->terms; at < iterator->terms + iterator->term_count; at++) {
         if (at->original)
             rp_column_unpin(&table_of(iterator)->columns[at->column], iterator->chunk,
                             at->original);
@@ -96,10 +97,10 @@ uint32_t rp_iterator_next(rp_iterator *iterator) {
     if (iterator->visit == iterator->visit_count)
         return iterator->rows = 0;
 
-    for (uint32_t i = 1; iterator->chunk == 0 && i < iterator->lane_count; i++) {
-        const rp_field_id field = iterator->lanes[i].access.field;
+    for (uint32_t i = 1; iterator->chunk == 0 && i < iterator->term_count; i++) {
+        const rp_field_id field = iterator->terms[i].access.field;
         const uint32_t first = rp_table_find(table_of(iterator), field.schema);
-        iterator->lanes[i].column = first ? first + field.index : ABSENT;
+        iterator->terms[i].column = first ? first + field.index : ABSENT;
     }
     const uint32_t left =
         iterator->visits[iterator->visit].rows - iterator->chunk * RP_CHUNK_ROWS;
@@ -116,8 +117,8 @@ uint32_t rp_iterator_start(const rp_iterator *iterator) {
 
 static void view(const rp_iterator *iterator, uint32_t chunk, const void **columns) {
     const rp_table *table = table_of(iterator);
-    for (uint32_t i = 0; i < iterator->lane_count; i++) {
-        const uint32_t column = iterator->lanes[i].column;
+    for (uint32_t i = 0; i < iterator->term_count; i++) {
+        const uint32_t column = iterator->terms[i].column;
         columns[i] = column == ABSENT
                          ? (const void *)zeros
                          : rp_column_chunk(&table->columns[column], chunk)->cells;
@@ -129,9 +130,9 @@ void rp_iterator_view(const rp_iterator *iterator, const void **columns) {
 }
 
 static void pin(rp_iterator *iterator, void **columns, bool all) {
-    rp_table *table = own_table(iterator);
-    for (uint32_t i = 0; i < iterator->lane_count; i++) {
-        lane *at = &iterator->lanes[i];
+    rp_table *table = writable_table(iterator);
+    for (uint32_t i = 0; i < iterator->term_count; i++) {
+        term *at = &iterator->terms[i];
         if (all || at->access.written)
             at->original = rp_column_pin(&table->columns[at->column], iterator->chunk);
         columns[i] = chunk_of(iterator, i)->cells;
@@ -156,7 +157,8 @@ static bool is_ahead(const rp_iterator *iterator, uint32_t row, rp_location loca
     return false;
 }
 
-/* Most changes are to the row in hand, and those cost the rows to come nothing. */
+/* Whether a deferred change affects ROW of the span or a later row. Most are to the current
+ * row, and those cost the later rows nothing. */
 static bool has_deferred_ahead(rp_iterator *iterator, uint32_t row) {
     const rp_deferred *deferred = &iterator->world->deferred;
     while (!iterator->deferred_ahead && iterator->records_seen < deferred->count)
@@ -175,20 +177,20 @@ uint32_t rp_iterator_first_deferred(rp_iterator *iterator, uint32_t first, uint3
     return first;
 }
 
-static bool is_written(const lane *at) {
+static bool is_written(const term *at) {
     return at->access.written && at->column != ABSENT;
 }
 
 void rp_iterator_write(rp_iterator *iterator, uint32_t first, uint32_t count,
                        void *const *columns) {
-    for (uint32_t i = 1; i < iterator->lane_count; i++) {
-        if (!is_written(&iterator->lanes[i]))
+    for (uint32_t i = 1; i < iterator->term_count; i++) {
+        if (!is_written(&iterator->terms[i]))
             continue;
         const rp_chunk *chunk = chunk_of(iterator, i);
         const size_t size = rp_type_size(chunk->type);
         const unsigned char *cells = (const unsigned char *)columns[i] + first * size;
         if (memcmp(chunk->cells + first * size, cells, count * size) != 0)
-            rp_column_write(&own_table(iterator)->columns[iterator->lanes[i].column],
+            rp_column_write(&writable_table(iterator)->columns[iterator->terms[i].column],
                             rp_iterator_start(iterator) + first, cells, count);
     }
 }
@@ -199,11 +201,11 @@ uint32_t rp_iterator_whole_spans(rp_iterator *iterator) {
                : iterator->visits[iterator->visit].rows / RP_CHUNK_ROWS - iterator->chunk;
 }
 
-void rp_iterator_draft(const rp_iterator *iterator, uint32_t ahead, const void **in,
+void rp_iterator_stage(const rp_iterator *iterator, uint32_t ahead, const void **in,
                        void **out) {
     view(iterator, iterator->chunk + ahead, in);
-    for (uint32_t i = 1; i < iterator->lane_count; i++) {
-        const rp_access access = iterator->lanes[i].access;
+    for (uint32_t i = 1; i < iterator->term_count; i++) {
+        const rp_access access = iterator->terms[i].access;
         if (!access.written)
             continue;
         rp_chunk *chunk = rp_chunk_new(rp_store_heap(iterator->world->store),
@@ -220,9 +222,9 @@ static rp_chunk *chunk_around(void *cells) {
 rp_field_set rp_iterator_compare(const rp_iterator *iterator, const void *const *in,
                                  void *const *out) {
     rp_field_set changed = 0;
-    for (uint32_t i = 1; i < iterator->lane_count; i++) {
-        const size_t size = rp_type_size(rp_field_type(iterator->lanes[i].access.field));
-        if (is_written(&iterator->lanes[i]) &&
+    for (uint32_t i = 1; i < iterator->term_count; i++) {
+        const size_t size = rp_type_size(rp_field_type(iterator->terms[i].access.field));
+        if (is_written(&iterator->terms[i]) &&
             memcmp(in[i], out[i], RP_CHUNK_ROWS * size) != 0)
             changed |= UINT64_C(1) << (i - 1);
     }
@@ -230,10 +232,10 @@ rp_field_set rp_iterator_compare(const rp_iterator *iterator, const void *const 
 }
 
 void rp_iterator_commit(rp_iterator *iterator, void *const *out, rp_field_set changed) {
-    for (uint32_t i = 1; i < iterator->lane_count; i++)
+    for (uint32_t i = 1; i < iterator->term_count; i++)
         if (changed >> (i - 1) & 1)
-            rp_column_replace(&own_table(iterator)->columns[iterator->lanes[i].column],
+            rp_column_replace(&writable_table(iterator)->columns[iterator->terms[i].column],
                               iterator->chunk, chunk_around(out[i]));
-        else if (iterator->lanes[i].access.written)
+        else if (iterator->terms[i].access.written)
             rp_chunk_release(chunk_around(out[i]));
 }

@@ -1,13 +1,18 @@
-/* Sweeps: queries that hand out whole columns, a span of up to RP_CHUNK_ROWS rows at
- * a time, in the order of rp_query_list(). A sweep is an open query. Inside another
- * one it does not see changes of components that are still waiting, and sweeps that
- * pin may not nest. */
+/* Iterators: queries that hand out whole columns, for compiled systems and other fast
+ * loops.
+ *
+ * Open one, call rp_iterator_next() until it returns zero, and close it. Each step is a
+ * span: the rows of one chunk of one table, in the order of rp_query_list(). A span's
+ * columns can be viewed, pinned for writing in place, or replaced by staged output.
+ *
+ * An iterator is an open query. Inside another query it does not see changes of components
+ * that are still deferred, and iterators that pin may not nest. */
 #ifndef RP_ITERATOR_H
 #define RP_ITERATOR_H
 
 #include "world/world.h"
 
-enum { RP_MOST_ITERATED_FIELDS = 64 };
+enum { RP_MAX_ITERATED_FIELDS = 64 };
 
 typedef struct rp_iterator rp_iterator;
 
@@ -24,8 +29,8 @@ rp_iterator *rp_iterator_open(rp_world *world, const rp_query *query,
                               const rp_access *accesses, uint32_t count);
 void rp_iterator_close(rp_iterator *iterator);
 
-/* Moves to the next span and returns its number of rows: zero after the last. Rows
- * added since the sweep opened are in no span. */
+/* Moves to the next span and returns its number of rows: zero after the last. Rows added
+ * since the iterator opened are in no span. */
 uint32_t rp_iterator_next(rp_iterator *iterator);
 
 /* The span's table, until the world next changes, and its first row there. */
@@ -54,24 +59,26 @@ uint32_t rp_iterator_first_deferred(rp_iterator *iterator, uint32_t first, uint3
 void rp_iterator_write(rp_iterator *iterator, uint32_t first, uint32_t count,
                        void *const *columns);
 
-/* Drafts: new chunks for the written fields of a whole span, none of which may be of atoms.
- * Any thread may fill and compare them. Each is then adopted, when its span is the sweep's;
- * and until all have been, nothing else may change the world. */
+/* Staged output: new chunks for the written fields of a whole span, none of which may be of
+ * atoms. Any thread may fill and compare them. Each is then committed, when the iterator is
+ * at its span; and until all have been, nothing else may change the world. */
 
-/* How many spans from this one on, in its table, are whole and sure to be settled. */
+/* How many spans from this one on, in its table, are full and sure to have no deferred
+ * changes. */
 uint32_t rp_iterator_whole_spans(rp_iterator *iterator);
 
-/* Sets IN to a view of the span that is AHEAD of this one, and OUT to its draft. */
-void rp_iterator_draft(const rp_iterator *iterator, uint32_t ahead, const void **in,
+/* Sets IN to a view of the span that is AHEAD of this one, and OUT to new chunks for its
+ * output. */
+void rp_iterator_stage(const rp_iterator *iterator, uint32_t ahead, const void **in,
                        void **out);
 
-/* The fields in which a draft differs from its span. This is for the thread that has just
- * filled it, and has both at hand. */
+/* The fields in which the staged output OUT differs from its span IN. This is for the
+ * thread that has just filled it, and has both at hand. */
 rp_field_set rp_iterator_compare(const rp_iterator *iterator, const void *const *in,
                                  void *const *out);
 
-/* Takes in the CHANGED fields. The others stay shared, so with none it discards OUT,
- * of whatever span. */
+/* Puts the CHANGED fields of OUT into the span. The others stay shared, so with none this
+ * discards OUT, of whatever span. */
 void rp_iterator_commit(rp_iterator *iterator, void *const *out, rp_field_set changed);
 
 #endif

@@ -45,7 +45,7 @@ rp_entry rp_ledger_entry(const rp_ledger *ledger, size_t index) {
 }
 
 /* Where a map has KEY, or would. */
-static size_t place_of(const rp_ledger *map, const rp_atom *key) {
+static size_t index_of(const rp_ledger *map, const rp_atom *key) {
     size_t low = 0;
     for (size_t high = rp_ledger_count(map); low < high;) {
         const size_t middle = (low + high) / 2;
@@ -58,13 +58,13 @@ static size_t place_of(const rp_ledger *map, const rp_atom *key) {
 }
 
 rp_atom *rp_ledger_get(const rp_ledger *ledger, const rp_atom *key) {
-    const size_t index = place_of(ledger, key);
+    const size_t index = index_of(ledger, key);
     return index < rp_ledger_count(ledger) && ledger->entries[index].key == key
                ? ledger->entries[index].value
                : NULL;
 }
 
-static rp_ledger *own(rp_ledger **slot) {
+static rp_ledger *make_writable(rp_ledger **slot) {
     rp_ledger *shared = *slot;
     if (shared && shared->refcount == 1) {
         shared->hash = 0;
@@ -81,12 +81,12 @@ static rp_ledger *own(rp_ledger **slot) {
 }
 
 static void insert(rp_ledger **slot, size_t index, rp_entry entry) {
-    rp_ledger *ledger = own(slot);
+    rp_ledger *ledger = make_writable(slot);
     ledger->entries =
         rp_reserve(ledger->entries, &ledger->capacity, ledger->count + 1, sizeof entry);
-    rp_entry *place = &ledger->entries[index];
-    memmove(place + 1, place, (ledger->count++ - index) * sizeof entry);
-    *place = retain(entry);
+    rp_entry *at = &ledger->entries[index];
+    memmove(at + 1, at, (ledger->count++ - index) * sizeof entry);
+    *at = retain(entry);
 }
 
 void rp_ledger_append(rp_ledger **ledger, rp_entry entry) {
@@ -94,7 +94,7 @@ void rp_ledger_append(rp_ledger **ledger, rp_entry entry) {
 }
 
 void rp_ledger_put(rp_ledger **ledger, rp_entry entry) {
-    const size_t index = place_of(*ledger, entry.key);
+    const size_t index = index_of(*ledger, entry.key);
     if (rp_ledger_get(*ledger, entry.key))
         rp_ledger_remove(ledger, index);
     if (entry.value)
@@ -102,10 +102,10 @@ void rp_ledger_put(rp_ledger **ledger, rp_entry entry) {
 }
 
 void rp_ledger_remove(rp_ledger **ledger, size_t index) {
-    rp_ledger *owned = own(ledger);
-    rp_entry *place = &owned->entries[index];
-    release(*place);
-    memmove(place, place + 1, (--owned->count - index) * sizeof *place);
+    rp_ledger *owned = make_writable(ledger);
+    rp_entry *at = &owned->entries[index];
+    release(*at);
+    memmove(at, at + 1, (--owned->count - index) * sizeof *at);
 }
 
 uint64_t rp_ledger_hash(rp_ledger *ledger) {

@@ -1,8 +1,8 @@
 /* Ledgers: short lists of keys and values, copied on write.
  *
- * They hold what belongs to a world but to no entity: input, switches, events. NULL
- * is the empty ledger. A ledger is either a log, which is only appended to, or a map,
- * which is kept sorted by key so that the order of its changes leaves no trace. */
+ * They hold what belongs to a world but to no entity, such as input and events. NULL is the
+ * empty ledger. A ledger is either a log, which is only appended to, or a map, which is
+ * kept sorted by key so that the order of its changes does not affect its hash. */
 #ifndef RP_LEDGER_H
 #define RP_LEDGER_H
 

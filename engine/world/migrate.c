@@ -39,7 +39,7 @@ static const rp_field *source_of(const rp_field *field, const rp_schema *old) {
 
 typedef struct {
     rp_converter *convert;
-    rp_loss loss;
+    rp_conversion_loss loss;
 } migration;
 
 static rp_column migrate_column(migration *work, const rp_table *table,
@@ -56,8 +56,8 @@ static rp_column migrate_column(migration *work, const rp_table *table,
         const rp_cell before = from ? rp_column_get(from, row) : field->initial;
         rp_cell cell = before;
         if (from && !work->convert(&cell, from->type, field) && !work->loss.field)
-            work->loss =
-                (rp_loss){field, rp_column_get(entities, row).entity, from->type, before};
+            work->loss = (rp_conversion_loss){field, rp_column_get(entities, row).entity,
+                                              from->type, before};
         rp_column_push(&column, cell);
     }
     return column;
@@ -65,7 +65,7 @@ static rp_column migrate_column(migration *work, const rp_table *table,
 
 static rp_table *migrate_table(migration *work, const rp_table *table, const rp_schema *old,
                                const rp_schema *next) {
-    const rp_schema *schemas[RP_MOST_COMPONENTS] = {0};
+    const rp_schema *schemas[RP_MAX_COMPONENTS] = {0};
     const uint32_t count = table->schema_count;
     for (uint32_t i = 0; i < count; i++)
         schemas[i] = table->schemas[i] == old ? next : table->schemas[i];
@@ -83,9 +83,10 @@ static rp_table *migrate_table(migration *work, const rp_table *table, const rp_
     return result;
 }
 
-rp_loss rp_migrate(rp_world *world, const rp_schema *schema, rp_converter *convert) {
+rp_conversion_loss rp_migrate(rp_world *world, const rp_schema *schema,
+                              rp_converter *convert) {
     migration work = {.convert = convert};
-    const uint32_t first = schema->resource ? schema->home : 0;
+    const uint32_t first = schema->resource ? schema->archetype : 0;
     const uint32_t end = schema->resource ? first + 1 : world->table_count;
     for (uint32_t i = first; i < end; i++) {
         const rp_schema *old;
@@ -95,16 +96,16 @@ rp_loss rp_migrate(rp_world *world, const rp_schema *schema, rp_converter *conve
             rp_table_release(table);
         }
     }
-    if (schema->resource && !rp_world_table(world, schema->home))
-        rp_table_add(rp_world_table_for(world, schema->home, &schema, 1), 0);
+    if (schema->resource && !rp_world_table(world, schema->archetype))
+        rp_table_add(rp_world_table_for(world, schema->archetype, &schema, 1), 0);
     return work.loss;
 }
 
-void rp_forget(rp_world *world, const rp_schema *schema) {
+void rp_remove_component(rp_world *world, const rp_schema *schema) {
     if (schema->resource) {
-        if (rp_world_table(world, schema->home)) {
-            rp_table_release(world->tables[schema->home]);
-            world->tables[schema->home] = NULL;
+        if (rp_world_table(world, schema->archetype)) {
+            rp_table_release(world->tables[schema->archetype]);
+            world->tables[schema->archetype] = NULL;
         }
         return;
     }

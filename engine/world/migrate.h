@@ -1,4 +1,5 @@
-/* Bringing a world of any age up to today's schemas. No query may be open. */
+/* Migration: converting a world, which may be an old snapshot, to the current schemas after
+ * a component has been redefined. No query may be open. */
 #ifndef RP_MIGRATE_H
 #define RP_MIGRATE_H
 
@@ -14,14 +15,15 @@ typedef struct {
     rp_entity entity;
     rp_type type;
     rp_cell cell;
-} rp_loss;
+} rp_conversion_loss;
 
 /* Makes WORLD use SCHEMA for its component, through every version in between. Fields
  * keep their values by name, and new ones get their initial value. A resource that the
  * world lacks is added. */
-rp_loss rp_migrate(rp_world *world, const rp_schema *schema, rp_converter *convert);
+rp_conversion_loss rp_migrate(rp_world *world, const rp_schema *schema,
+                              rp_converter *convert);
 
 /* Removes SCHEMA's component, in whatever version, from all of WORLD. */
-void rp_forget(rp_world *world, const rp_schema *schema);
+void rp_remove_component(rp_world *world, const rp_schema *schema);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "world/memory.h"
 
-rp_table *rp_world_own_table(rp_world *world, uint32_t archetype) {
+rp_table *rp_world_writable_table(rp_world *world, uint32_t archetype) {
     rp_table *table = world->tables[archetype];
     if (table->refcount > 1) {
         world->tables[archetype] = rp_table_copy(table);
@@ -19,10 +19,10 @@ rp_table *rp_world_table_for(rp_world *world, uint32_t archetype,
             world->tables[world->table_count++] = NULL;
     }
     if (!world->tables[archetype]) {
-        const rp_schema *sorted[RP_MOST_COMPONENTS];
+        const rp_schema *sorted[RP_MAX_COMPONENTS];
         memcpy(sorted, schemas, count * sizeof(rp_schema *));
         rp_sort_schemas(sorted, count);
         world->tables[archetype] = rp_table_new(rp_store_heap(world->store), sorted, count);
     }
-    return rp_world_own_table(world, archetype);
+    return rp_world_writable_table(world, archetype);
 }

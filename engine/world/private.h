@@ -1,4 +1,5 @@
-/* The inside of a world, for the files of this folder alone. */
+/* The fields of a world, and copying its tables on write. For the files of this folder
+ * alone. */
 #ifndef RP_WORLD_PRIVATE_H
 #define RP_WORLD_PRIVATE_H
 
@@ -50,7 +51,7 @@ struct rp_world {
 };
 
 /* The table of ARCHETYPE, which must exist, ready to be written. */
-rp_table *rp_world_own_table(rp_world *world, uint32_t archetype);
+rp_table *rp_world_writable_table(rp_world *world, uint32_t archetype);
 
 /* The same for the ARCHETYPE of COUNT SCHEMAS, in any order. The table is made if need be,
  * and must then be given a row. */

@@ -1,11 +1,16 @@
-/* Queries, an entity at a time. They nest, and anything may change inside one. */
+/* Queries: listing and counting the entities that have some components and lack others. See
+ * iterator.h for a query that hands out whole columns.
+ *
+ * A loop over a query's entities goes between rp_query_open() and rp_query_close(). Such
+ * loops nest, and anything may change inside one. */
 #ifndef RP_QUERY_H
 #define RP_QUERY_H
 
 #include "world/world.h"
 
-/* Between these two no row moves, and what an entity loses stays within RP_BOUND's
- * reach. Closing the outermost query moves and removes the rows that were waiting. */
+/* Between these two no row moves, and the fields that an entity loses can still be reached
+ * with RP_INCLUDING_REMOVED. Closing the outermost query carries out the moves and removals
+ * that were deferred. */
 void rp_query_open(rp_world *world);
 void rp_query_close(rp_world *world);
 bool rp_query_is_open(const rp_world *world);
@@ -18,8 +23,8 @@ bool rp_query_matches(const rp_world *world, const rp_query *query, rp_entity en
 /* Whether any entity in the table of ARCHETYPE, which has rows, might match. */
 bool rp_query_may_match(const rp_world *world, const rp_query *query, uint32_t archetype);
 
-/* The entities that match now, by archetype and then by row; those that match only
- * by a change that is still waiting come last. Release the array with free(). */
+/* The entities that match now, by archetype and then by row; those that match only by a
+ * change that is still deferred come last. Release the array with free(). */
 rp_entity *rp_query_list(const rp_world *world, const rp_query *query, size_t *count);
 
 /* How many entities rp_query_list() would give. */

@@ -1,4 +1,5 @@
-/* The generator: SplitMix64, whose whole state is one word. Any word is a good seed. */
+/* Random numbers, from SplitMix64, whose whole state is one word. Any word is a good
+ * seed. */
 #ifndef RP_RANDOM_H
 #define RP_RANDOM_H
 

@@ -7,7 +7,7 @@
 
 #include "world/cell.h"
 
-enum { RP_MOST_FIELDS = 64, RP_MOST_COMPONENTS = 64 /* on one entity */ };
+enum { RP_MAX_FIELDS = 64, RP_MAX_COMPONENTS = 64 /* on one entity */ };
 
 typedef struct {
     rp_atom *name;
@@ -22,7 +22,7 @@ typedef struct rp_schema {
     uint64_t hash; /* of the name, and the fields' names and types */
     uint32_t id;   /* shared by all versions; has no meaning outside its store */
     bool resource;
-    uint32_t home; /* for a resource, the archetype of its one-row table */
+    uint32_t archetype; /* for a resource, the archetype of its one-row table */
     uint32_t field_count;
     rp_field fields[];
 } rp_schema;

@@ -1,5 +1,5 @@
-/* Moulds: components with a value for each field, worked out once so that entities can be
- * made from them many times. */
+/* Spawn layouts: a set of components with a value for each field, worked out once so that
+ * many entities can be spawned from it. */
 #ifndef RP_SPAWN_LAYOUT_H
 #define RP_SPAWN_LAYOUT_H
 
@@ -12,15 +12,16 @@ typedef struct {
 } rp_layout_field;
 
 typedef struct {
-    const rp_schema *schemas[RP_MOST_COMPONENTS]; /* in a table's order */
+    const rp_schema *schemas[RP_MAX_COMPONENTS]; /* in a table's order */
     uint32_t schema_count;
     uint32_t archetype;
-    rp_atom *origin;
+    rp_atom *origin; /* see rp_entity_index_origin() */
     uint32_t field_count;
     rp_layout_field fields[]; /* in the order of that table's columns */
 } rp_spawn_layout;
 
-/* A mould of COUNT distinct SCHEMAS, with no field given. It holds its atoms. */
+/* A layout of COUNT distinct SCHEMAS, with no field given. It holds references to its
+ * atoms. */
 rp_spawn_layout *rp_spawn_layout_new(rp_store *store, const rp_schema *const *schemas,
                                      uint32_t count, rp_atom *origin);
 

@@ -92,7 +92,7 @@ const rp_schema *rp_store_define(rp_store *store, rp_schema_spec spec) {
         schema->hash = rp_hash_add(rp_hash_add(schema->hash, field.name->hash), field.type);
     }
     if (spec.resource)
-        schema->home = rp_store_archetype(store, &(const rp_schema *){schema}, 1);
+        schema->archetype = rp_store_archetype(store, &(const rp_schema *){schema}, 1);
 
     store->schemas =
         rp_resize(store->schemas, store->schema_count + 1, sizeof(rp_schema *));
@@ -144,11 +144,11 @@ static void merge(const rp_store *store, match_list *list, const archetype *cons
     list->numbers =
         rp_reserve(list->numbers, &list->capacity, list->count, sizeof(uint32_t));
     for (uint32_t left = count; left > 0; left--) {
-        const uint32_t place = rank(store, list->numbers, end, added[left - 1]);
-        memmove(&list->numbers[place + left], &list->numbers[place],
-                (end - place) * sizeof(uint32_t));
-        list->numbers[place + left - 1] = (uint32_t)(added[left - 1] - store->archetypes);
-        end = place;
+        const uint32_t at = rank(store, list->numbers, end, added[left - 1]);
+        memmove(&list->numbers[at + left], &list->numbers[at],
+                (end - at) * sizeof(uint32_t));
+        list->numbers[at + left - 1] = (uint32_t)(added[left - 1] - store->archetypes);
+        end = at;
     }
 }
 
@@ -174,13 +174,13 @@ void rp_sort_schemas(const rp_schema **schemas, uint32_t count) {
 
 uint32_t rp_store_archetype(rp_store *store, const rp_schema *const *schemas,
                             uint32_t count) {
-    uint32_t key[1 + RP_MOST_COMPONENTS]; /* zero, and then the ids in order */
+    uint32_t key[1 + RP_MAX_COMPONENTS]; /* zero, and then the ids in order */
     key[0] = 0;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t place = i + 1;
-        for (; key[place - 1] > schemas[i]->id; place--)
-            key[place] = key[place - 1];
-        key[place] = schemas[i]->id;
+        uint32_t at = i + 1;
+        for (; key[at - 1] > schemas[i]->id; at--)
+            key[at] = key[at - 1];
+        key[at] = schemas[i]->id;
     }
     const rp_atom *atom = rp_intern(store->archetype_keys, key, (1 + count) * sizeof *key);
     if (atom->serial == store->archetype_count)
@@ -209,7 +209,7 @@ static bool satisfies(const archetype *set, const rp_query *query) {
 }
 
 static match_list *cached_matches(rp_store *store, const rp_query *query) {
-    uint32_t key[1 + 2 * RP_MOST_COMPONENTS];
+    uint32_t key[1 + 2 * RP_MAX_COMPONENTS];
     key[0] = query->with_count;
     copy_ids(key + 1, query->with, query->with_count);
     copy_ids(key + 1 + query->with_count, query->without, query->without_count);

@@ -1,9 +1,9 @@
-/* The store: what a family of worlds has in common.
+/* The store: what a world has in common with its copies.
  *
  * It owns their memory, atoms and schemas, and numbers their archetypes, the sets of
- * components that entities have. Those numbers depend on the store's past, so nothing
- * that a game can observe may depend on them. A store and its worlds belong to one
- * thread at a time, and the store outlives them. */
+ * components that entities have. Those numbers depend on the store's past, so nothing that
+ * a game can observe may depend on them. A store and its worlds belong to one thread at a
+ * time, and the store outlives them. */
 #ifndef RP_STORE_H
 #define RP_STORE_H
 
@@ -14,8 +14,8 @@ typedef struct rp_store rp_store;
 
 /* Components that an entity must have, and components that it must lack. */
 typedef struct {
-    const rp_schema *with[RP_MOST_COMPONENTS];
-    const rp_schema *without[RP_MOST_COMPONENTS];
+    const rp_schema *with[RP_MAX_COMPONENTS];
+    const rp_schema *without[RP_MAX_COMPONENTS];
     uint32_t with_count;
     uint32_t without_count;
 } rp_query;

@@ -57,7 +57,7 @@ void rp_world_free(rp_world *world) {
 static uint64_t flushed_hash(const rp_world *world) {
     uint64_t hash = rp_hash_add(world->tick, world->random.state);
     hash = rp_hash_add(hash, rp_entity_index_hash(world->entity_index));
-    for (int i = 0; i < RP_TRAIL; i++)
+    for (int i = 0; i < RP_RECENT_ITEMS; i++)
         hash = rp_hash_add(hash, rp_agenda_hash(world->agendas[i]));
     for (int i = 0; i < RP_VIOLATIONS; i++)
         hash = rp_hash_add(hash, rp_ledger_hash(world->ledgers[i]));

@@ -1,8 +1,9 @@
-/* Worlds: everything that decides the next tick, as a value.
+/* Worlds: all the state that decides a game's next tick, as one value. A world has
+ * entities, ledgers, agendas, a random generator and the number of its tick.
  *
- * Copying a world is cheap, and the copy is as good as the original: snapshots,
- * undoing a tick and restarting are all rp_world_copy(). See entity.h for what lives
- * in a world, query.h and iterator.h for loops over it, and migrate.h for new schemas. */
+ * Copying a world is cheap, and the copy is as good as the original: snapshots, undoing a
+ * tick and restarting are all rp_world_copy(). See entity.h for what lives in a world,
+ * query.h and iterator.h for loops over it, and migrate.h for new schemas. */
 #ifndef RP_WORLD_H
 #define RP_WORLD_H
 
@@ -39,7 +40,7 @@ rp_random *rp_world_random(rp_world *world);
 rp_ledger **rp_world_ledger(rp_world *world, rp_ledger_name name);
 rp_agenda **rp_world_agenda(rp_world *world, rp_agenda_name name);
 
-/* As rp_entity_index_find(). An entity whose row is waiting to change is in no table. */
+/* As rp_entity_index_find(). An entity with a deferred change is in no table. */
 bool rp_world_find(const rp_world *world, rp_entity entity, rp_location *location);
 
 /* For reading a world out, and building one again. The table may be NULL. */

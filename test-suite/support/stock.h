@@ -1,4 +1,4 @@
-/* What the simulation's tests share: the stock components, and seeded chance. */
+/* What the simulation's tests share: the stock components, and seeded random numbers. */
 #ifndef RP_TEST_STOCK_H
 #define RP_TEST_STOCK_H
 

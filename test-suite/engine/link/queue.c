@@ -1,3 +1,4 @@
+/* The bounded queue of messages, on one thread and between two. */
 #include "link/queue.h"
 #include "support/fixture.h"
 
@@ -6,7 +7,7 @@
 #include <string.h>
 
 static void add(rp_queue *queue, const char *text) {
-    rp_queue_add(queue, rp_message_new(RP_PASSING, "topic", text, strlen(text)));
+    rp_queue_add(queue, rp_message_new(RP_TRANSIENT, "topic", text, strlen(text)));
 }
 
 static void assert_next(rp_queue *queue, const char *text) {
@@ -40,7 +41,7 @@ enum { COUNT = 20000 };
 
 static void *count_up(void *queue) {
     for (int i = 1; i <= COUNT; i++)
-        rp_queue_add(queue, rp_message_new(RP_PASSING, "", &i, sizeof i));
+        rp_queue_add(queue, rp_message_new(RP_TRANSIENT, "", &i, sizeof i));
     return NULL;
 }
 

@@ -1,3 +1,4 @@
+/* Fitting a game's picture to a window, and finding the pixel under the mouse. */
 #include "media/viewport.h"
 #include "support/fixture.h"
 

@@ -1,3 +1,4 @@
+/* Runs of a native system, with kernels that are written here in C. */
 #include "native/run.h"
 #include "support/fixture.h"
 
@@ -13,7 +14,7 @@ static long add(long first, long end, const rp_call *call) {
     return stop;
 }
 
-/* The same, slowly enough for the crew to be called. */
+/* The same, slowly enough for the worker pool to be used. */
 static long add_slowly(long first, long end, const rp_call *call) {
     for (int i = 0; i < 20; i++)
         add(first, end, call);
@@ -39,20 +40,20 @@ static rp_entity next_left(rp_run *run, double amount) {
 
 static void rows_are_done_once_and_in_order(void **state) {
     enum { COUNT = 40 * RP_CHUNK_ROWS + 7 };
-    static const int flawed[] = {0, 1, 5000, 8 * RP_CHUNK_ROWS, 30000, COUNT - 1};
+    static const int negative[] = {0, 1, 5000, 8 * RP_CHUNK_ROWS, 30000, COUNT - 1};
     static rp_entity all[COUNT];
     for (int i = 0; i < COUNT; i++)
         all[i] = spawn_at(1);
-    for (size_t i = 0; i < sizeof flawed / sizeof *flawed; i++)
-        set_x(all[flawed[i]], -1);
+    for (size_t i = 0; i < sizeof negative / sizeof *negative; i++)
+        set_x(all[negative[i]], -1);
 
     rp_run *run = open_over_x(add_slowly);
-    for (size_t i = 0; i < sizeof flawed / sizeof *flawed; i++) {
-        assert_int_equal(next_left(run, 2), all[flawed[i]]);
+    for (size_t i = 0; i < sizeof negative / sizeof *negative; i++) {
+        assert_int_equal(next_left(run, 2), all[negative[i]]);
         for (int j = 0; j < COUNT; j++)
             assert_true(x_of(world, all[j]) == -1 ||
-                        x_of(world, all[j]) == (j <= flawed[i] ? 3 : 1));
-        assert_true(x_of(world, all[flawed[i]]) == -1);
+                        x_of(world, all[j]) == (j <= negative[i] ? 3 : 1));
+        assert_true(x_of(world, all[negative[i]]) == -1);
     }
     assert_int_equal(next_left(run, 2), 0);
     assert_int_equal(rp_run_rows(run), COUNT);

@@ -6,7 +6,8 @@ static rp_step_result result;
 
 static void step(void) {
     const rp_step_result last = result;
-    assert_int_equal(rp_move(world, &stock, 1, last.overlaps, &result).kind, RP_NO_ERROR);
+    assert_int_equal(rp_physics_step(world, &stock, 1, last.overlaps, &result).kind,
+                     RP_NO_ERROR);
     free(last.events);
     free(last.overlaps.pairs);
 }
@@ -32,7 +33,7 @@ static void fling(rp_entity entity, double grain) {
                below(2) ? between(-most, most, grain) : x * (below(3) - 1));
 }
 
-enum { ROOM = 20, MOST_WALLS = 4 * ROOM * ROOM };
+enum { ROOM = 20, MAX_WALLS = 4 * ROOM * ROOM };
 
 /* A room with things in it, whose walls are a diamond: they meet only at their corners. */
 static size_t plan_room(rp_placement *tiles) {
@@ -59,8 +60,8 @@ static void bodies_stay_out_of_solids_and_in_the_room(void **state) {
     for (int seed = 0; seed < 24; seed++) {
         start_scene(seed);
         const float side = (float[]){16, 0.1F, 7.3F}[seed % 3];
-        rp_placement tiles[MOST_WALLS];
-        rp_box solids[MOST_WALLS + BODIES];
+        rp_placement tiles[MAX_WALLS];
+        rp_box solids[MAX_WALLS + BODIES];
         const size_t walls = plan_room(tiles);
         for (size_t i = 0; i < walls; i++)
             solids[i] = tile_box(tiles[i].coord, side);
@@ -181,22 +182,22 @@ static void triggers_agree_with_many_small_steps(void **state) {
         movers[i] = with(spawn_box(0, 0, 1 + below(20), 1 + below(20)), RP_VELOCITY);
     with(movers[0], RP_TRIGGER);
     for (int tick = 0; tick < 100; tick++) {
-        rp_moving_box courses[MOVERS];
+        rp_moving_box sweeps[MOVERS];
         for (int i = 0; i < MOVERS; i++) {
             const rp_box box = box_of(movers[i]);
             const rp_vector goal = {{between(0, 99, 10), between(0, 99, 10)}};
-            courses[i] = (rp_moving_box){box, rp_minus(goal, box.low)};
-            set_vector(movers[i], RP_VELOCITY_X, courses[i].motion.x, courses[i].motion.y);
+            sweeps[i] = (rp_moving_box){box, rp_minus(goal, box.low)};
+            set_vector(movers[i], RP_VELOCITY_X, sweeps[i].motion.x, sweeps[i].motion.y);
         }
         step();
         for (int i = 1; i < MOVERS; i++) {
             bool surely = false, maybe = false;
             for (int j = 0; j <= SAMPLES; j++) {
-                const rp_vector apart = rp_minus(courses[i].motion, courses[0].motion);
+                const rp_vector apart = rp_minus(sweeps[i].motion, sweeps[0].motion);
                 const rp_box box =
-                    rp_shifted(courses[i].box, rp_times(apart, 1.0 * j / SAMPLES));
-                surely |= deep_in(box, courses[0].box);
-                maybe |= rp_overlap(rp_grown(box, 200.0 / SAMPLES), courses[0].box);
+                    rp_shifted(sweeps[i].box, rp_times(apart, 1.0 * j / SAMPLES));
+                surely |= deep_in(box, sweeps[0].box);
+                maybe |= rp_overlap(rp_grown(box, 200.0 / SAMPLES), sweeps[0].box);
             }
             const bool entered = reported(RP_ENTERED, movers[i]);
             const bool now = rp_overlap(box_of(movers[i]), box_of(movers[0]));
@@ -231,7 +232,8 @@ static void an_error_leaves_the_world_alone(void **state) {
     set_vector(spawn_body(0, 0, 1, 1), RP_VELOCITY_X, 1, 1);
     const rp_entity broken = spawn_body(0, NAN, 1, 1);
     const uint64_t before = rp_world_hash(world);
-    const rp_physics_error error = rp_move(world, &stock, 1, (rp_overlaps){0}, &result);
+    const rp_physics_error error =
+        rp_physics_step(world, &stock, 1, (rp_overlaps){0}, &result);
     assert_int_equal(error.kind, RP_OUT_OF_RANGE);
     assert_int_equal(error.field, RP_POSITION_Y);
     assert_int_equal(error.entity, broken);
@@ -239,12 +241,12 @@ static void an_error_leaves_the_world_alone(void **state) {
 }
 
 static void the_largest_numbers_are_safe(void **state) {
-    const double most = RP_FARTHEST;
+    const double most = RP_MAX_COORDINATE;
     define_stock();
     spawn_map(1e9F, (rp_placement[]){{{-1000000, -1000000}, 1}, {{1000000, 1000000}, 1}},
               2);
     with(spawn_box(-most, -most, most, most), RP_TRIGGER);
-    const rp_entity fast = with(spawn_body(most, most, most, RP_SMALLEST), RP_SOLID);
+    const rp_entity fast = with(spawn_body(most, most, most, RP_MIN_SIDE), RP_SOLID);
     set_vector(fast, RP_HITBOX_X, most, most);
     set_vector(fast, RP_VELOCITY_X, most, most);
     step();

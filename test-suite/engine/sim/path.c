@@ -55,7 +55,7 @@ static double cost_of(rp_path_request request, rp_path path) {
     return total;
 }
 
-static rp_tile_coord any_spot(void) {
+static rp_tile_coord any_tile(void) {
     return (rp_tile_coord){FIRST + below(SIDE), FIRST + below(SIDE)};
 }
 
@@ -77,7 +77,7 @@ static void costs_equal_dijkstras(void **state) {
         rp_grid *grid = NULL;
         assert_true(
             rp_grid_place(rp_store_atoms(store), &grid, tiles, (size_t)SIDE * SIDE));
-        const rp_tile_coord from = any_spot(), to = any_spot();
+        const rp_tile_coord from = any_tile(), to = any_tile();
         const rp_path_request request = {grid, by_frame + first, FRAMES - first, from,
                                          to,   below(2)};
 

@@ -1,4 +1,5 @@
-/* A survey against brute force, while the world changes in every way that it can. */
+/* The spatial cache against brute force, while the world changes in every way that it
+ * can. */
 #include "sim/spatial-cache.h"
 #include "sim/packed-index.h"
 #include "support/stock.h"
@@ -10,7 +11,7 @@ enum { TILES = 300, SIDE = 10, SPREAD = 700 };
 static rp_spatial_cache *cache;
 static rp_placement tiles[TILES];
 static rp_entity map;
-static size_t answers;
+static size_t results;
 
 static double anywhere(void) { return between(-SPREAD, SPREAD, SIDE); }
 static double length(void) { return between(0.01, below(30) ? 30 : 900, SIDE); }
@@ -27,16 +28,16 @@ static bool includes(rp_spatial_result result, rp_entity entity) {
 
 typedef struct {
     enum { AREA, CIRCLE, OVERLAPS, RAY } kind;
-    rp_moving_box course;
+    rp_moving_box sweep;
     double radius;
     rp_hit hit;
 } probe;
 
 static bool meets(probe *asked, rp_box box) {
     if (asked->kind == RAY)
-        return rp_sweep_hit(asked->course, box, RP_ALL_FACES, &asked->hit);
-    return asked->kind == CIRCLE ? rp_distance(asked->course.box.low, box) <= asked->radius
-                                 : rp_overlap(asked->course.box, box);
+        return rp_sweep_hit(asked->sweep, box, RP_ALL_FACES, &asked->hit);
+    return asked->kind == CIRCLE ? rp_distance(asked->sweep.box.low, box) <= asked->radius
+                                 : rp_overlap(asked->sweep.box, box);
 }
 
 static bool meets_entity(probe *asked, rp_entity entity) {
@@ -65,12 +66,12 @@ static void check(void) {
     } else if (asked.kind == CIRCLE) {
         result = rp_spatial_cache_circle(cache, query, from, asked.radius);
     } else if (asked.kind == AREA) {
-        asked.course.box.high = rp_plus(from, (rp_vector){{length(), length()}});
-        result = rp_spatial_cache_area(cache, query, asked.course.box);
+        asked.sweep.box.high = rp_plus(from, (rp_vector){{length(), length()}});
+        result = rp_spatial_cache_area(cache, query, asked.sweep.box);
     } else {
         while (!rp_has(world, self, stock.schemas[RP_HITBOX]))
             self = all[below((int)count)];
-        asked.course.box = box_of(self);
+        asked.sweep.box = box_of(self);
         result = rp_spatial_cache_overlaps(cache, query, self);
     }
 
@@ -86,7 +87,7 @@ static void check(void) {
         assert_true(hit.time == asked.hit.time);
         assert_true(meets_entity(&asked, result.entities[0]));
     }
-    answers += result.count;
+    results += result.count;
     free(all);
 }
 
@@ -120,7 +121,7 @@ static void change(void) {
 static void populate(int count) {
     define_stock();
     cache = rp_spatial_cache_new(store);
-    answers = 0;
+    results = 0;
     /* No two are side by side, so every face counts. */
     for (int i = 0; i < TILES; i++)
         tiles[i] = (rp_placement){{2 * (below(70) - 35), 2 * (below(70) - 35)}, 1};
@@ -130,7 +131,7 @@ static void populate(int count) {
 }
 
 static void finish(void) {
-    assert_true(answers > 200);
+    assert_true(results > 200);
     rp_spatial_cache_free(cache);
 }
 
@@ -191,7 +192,7 @@ static void heeds_components_that_wait_for_a_query_to_end(void **state) {
     rp_spatial_cache_free(cache);
 }
 
-static void compare_census(rp_spatial_query query, double radius) {
+static void compare_packed_index(rp_spatial_query query, double radius) {
     size_t budget = SIZE_MAX;
     rp_packed_index *packed = rp_packed_index_new(query, radius, &budget);
     assert_non_null(packed);
@@ -205,7 +206,7 @@ static void compare_census(rp_spatial_query query, double radius) {
                          result.count);
         for (size_t j = 0; j < result.count; j++)
             assert_int_equal(found[j].entity, result.entities[j]);
-        answers += result.count;
+        results += result.count;
     }
     rp_packed_index_free(packed);
 }
@@ -225,7 +226,7 @@ static void a_packed_index_agrees(void **state) {
             else if (round % 2 && !below(6))
                 rp_attach(world, entity, &frozen, 1);
         }
-        compare_census(query, 30 + 10 * below(20));
+        compare_packed_index(query, 30 + 10 * below(20));
         rp_query_close(world);
     }
     finish();

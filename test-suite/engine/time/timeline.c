@@ -1,3 +1,4 @@
+/* The timeline within its budget of memory, and the compression of recordings. */
 #include "time/timeline.h"
 #include "support/fixture.h"
 #include "time/archive.h"
@@ -8,7 +9,7 @@ static void tick(rp_timeline *timeline, rp_entity entity, size_t budget) {
     rp_world *before = rp_world_copy(world);
     rp_world_advance(world);
     set_x(entity, (double)rp_world_tick(world));
-    rp_timeline_pass(timeline, before, world, budget);
+    rp_timeline_record(timeline, before, world, budget);
 }
 
 static uint64_t nearest(const rp_timeline *timeline, uint64_t wanted) {
@@ -31,7 +32,7 @@ static void the_past_thins_out_within_its_budget(void **state) {
                         wanted > TICKS - 1000 ? 0 : 128);
     }
 
-    rp_timeline_hold(timeline, world);
+    rp_timeline_keep_present(timeline, world);
     assert_int_equal(nearest(timeline, UINT64_MAX), TICKS);
     assert_true(rp_timeline_drop(timeline, 5000));
     assert_in_range(nearest(timeline, TICKS), 4700, 4999);
@@ -59,7 +60,7 @@ static void a_large_old_world_is_seldom_measured(void **state) {
     const rp_entity entity = spawn_at(0);
     for (int i = 0; i < CROWD; i++)
         crowd[i] = spawn(world, label);
-    rp_timeline_hold(timeline, world);
+    rp_timeline_keep_present(timeline, world);
     rp_world_advance(world);
     for (int i = 0; i < CROWD; i++)
         rp_despawn(world, crowd[i], false);

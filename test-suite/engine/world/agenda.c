@@ -2,31 +2,31 @@
 #include "world/agenda.h"
 #include "support/fixture.h"
 
-enum { OWNERS = 3, TOPICS = 3, ORDERS = 12, PLACES = OWNERS * TOPICS * ORDERS };
+enum { OWNERS = 3, TOPICS = 3, ORDERS = 12, ITEMS = OWNERS * TOPICS * ORDERS };
 enum { LOWEST = -4, LATEST = 40, COPIES = 4 };
 
-/* There is a place for every heading, in order. One with no value is empty. */
+/* There is an item for every sort key, in order. One with no value is empty. */
 typedef struct {
-    rp_agenda_item places[PLACES];
+    rp_agenda_item items[ITEMS];
     rp_agenda *agenda;
 } model;
 
 /* What a visitor was shown. */
 typedef struct {
-    rp_agenda_item items[PLACES];
+    rp_agenda_item items[ITEMS];
     int count;
-} sighting;
+} visit_log;
 
-/* A topic is a shelf and a key. */
-static rp_sort_key heading_at(int place) {
+/* A topic is a group and a key. */
+static rp_sort_key sort_key_at(int index) {
     static const int64_t topics[TOPICS][2] = {{-1, INT64_MAX}, {2, INT64_MIN}, {2, 0}};
-    const int64_t *topic = topics[place / ORDERS % TOPICS];
-    return (rp_sort_key){(uint64_t)(place / ORDERS / TOPICS) << 62, topic[0], topic[1],
-                         LOWEST + place % ORDERS};
+    const int64_t *topic = topics[index / ORDERS % TOPICS];
+    return (rp_sort_key){(uint64_t)(index / ORDERS / TOPICS) << 62, topic[0], topic[1],
+                         LOWEST + index % ORDERS};
 }
 
 static void see(const rp_agenda_item *item, void *context) {
-    sighting *seen = context;
+    visit_log *seen = context;
     seen->items[seen->count++] = *item;
 }
 
@@ -38,63 +38,64 @@ static void assert_same(rp_agenda_item a, rp_agenda_item b) {
 }
 
 /* SEEN should have the items from LAST down to FIRST that are due by TICK. */
-static void assert_seen(sighting *seen, const model *expected, int first, int last,
+static void assert_seen(visit_log *seen, const model *expected, int first, int last,
                         uint64_t tick) {
-    for (int place = first; place <= last; place++)
-        if (expected->places[place].value && expected->places[place].due <= tick) {
+    for (int index = first; index <= last; index++)
+        if (expected->items[index].value && expected->items[index].due <= tick) {
             assert_true(seen->count > 0);
-            assert_same(seen->items[--seen->count], expected->places[place]);
+            assert_same(seen->items[--seen->count], expected->items[index]);
         }
     assert_int_equal(seen->count, 0);
 }
 
 static void check_visits(const model *expected) {
-    sighting seen = {0};
+    visit_log seen = {0};
     const uint64_t ticks[] = {below(LATEST), UINT64_MAX};
     for (int i = 0; i < 2; i++) {
         rp_agenda_visit_due(expected->agenda, ticks[i], see, &seen);
-        assert_seen(&seen, expected, 0, PLACES - 1, ticks[i]);
+        assert_seen(&seen, expected, 0, ITEMS - 1, ticks[i]);
     }
-    const int first = below(PLACES), last = first - first % ORDERS + below(ORDERS);
-    rp_agenda_visit(expected->agenda, heading_at(first), heading_at(last).order, see,
+    const int first = below(ITEMS), last = first - first % ORDERS + below(ORDERS);
+    rp_agenda_visit(expected->agenda, sort_key_at(first), sort_key_at(last).order, see,
                     &seen);
     assert_seen(&seen, expected, first, last, UINT64_MAX);
 }
 
 static void check_first_of_owner(const model *expected) {
-    int place = below(OWNERS) * TOPICS * ORDERS;
-    const rp_agenda_item *found = rp_agenda_from(expected->agenda, heading_at(place).owner);
-    while (place < PLACES && !expected->places[place].value)
-        place++;
-    assert_int_equal(found != NULL, place < PLACES);
+    int index = below(OWNERS) * TOPICS * ORDERS;
+    const rp_agenda_item *found =
+        rp_agenda_from(expected->agenda, sort_key_at(index).owner);
+    while (index < ITEMS && !expected->items[index].value)
+        index++;
+    assert_int_equal(found != NULL, index < ITEMS);
     if (found)
-        assert_same(*found, expected->places[place]);
+        assert_same(*found, expected->items[index]);
 }
 
 static void check_that_history_leaves_no_trace(const model *expected) {
     rp_agenda *fresh = NULL;
-    for (int place = 0; place < PLACES; place++)
-        if (expected->places[place].value)
-            rp_agenda_put(&fresh, expected->places[place]);
+    for (int index = 0; index < ITEMS; index++)
+        if (expected->items[index].value)
+            rp_agenda_put(&fresh, expected->items[index]);
     assert_int_equal(rp_agenda_hash(fresh), rp_agenda_hash(expected->agenda));
     rp_agenda_release(fresh);
 }
 
 static void change(model *changed) {
-    const int place = below(PLACES), choice = below(40);
+    const int index = below(ITEMS), choice = below(40);
     if (choice == 0) {
         const uint64_t tick = below(LATEST);
         rp_agenda_expire(&changed->agenda, tick);
-        for (int i = 0; i < PLACES; i++)
-            if (changed->places[i].due <= tick && !changed->places[i].alarm)
-                changed->places[i].value = NULL;
+        for (int i = 0; i < ITEMS; i++)
+            if (changed->items[i].due <= tick && !changed->items[i].alarm)
+                changed->items[i].value = NULL;
     } else if (choice < 12) {
-        rp_agenda_remove(&changed->agenda, heading_at(place));
-        changed->places[place].value = NULL;
+        rp_agenda_remove(&changed->agenda, sort_key_at(index));
+        changed->items[index].value = NULL;
     } else {
-        changed->places[place] = (rp_agenda_item){
-            heading_at(place), atom(below(2) ? "x" : "y"), below(LATEST), below(4) == 0};
-        rp_agenda_put(&changed->agenda, changed->places[place]);
+        changed->items[index] = (rp_agenda_item){
+            sort_key_at(index), atom(below(2) ? "x" : "y"), below(LATEST), below(4) == 0};
+        rp_agenda_put(&changed->agenda, changed->items[index]);
     }
 }
 

@@ -1,3 +1,4 @@
+/* Columns: what their copies share, and that a change to one leaves the others alone. */
 #include "world/column.h"
 
 #include <setjmp.h>

@@ -2,7 +2,7 @@
 #include "world/grid.h"
 #include "support/fixture.h"
 
-enum { SIDE = 100, FIRST = -40, MOST_CHANGES = 20 };
+enum { SIDE = 100, FIRST = -40, MAX_CHANGES = 20 };
 
 typedef struct {
     rp_tile tiles[SIDE][SIDE];
@@ -58,10 +58,10 @@ static void a_grid_is_a_value_that_agrees_with_an_array(void **state) {
     static model now, then;
     rp_grid *grid = NULL;
     for (int round = 0; round < 150; round++) {
-        rp_placement changes[MOST_CHANGES];
-        const int count = below(MOST_CHANGES);
+        rp_placement changes[MAX_CHANGES];
+        const int count = below(MAX_CHANGES);
         then = now;
-        /* There are few spots, so that blocks fill and empty again. */
+        /* There are few coordinates, so that blocks fill and empty again. */
         for (int i = 0; i < count; i++) {
             const int x = below(5) * 24 + round / 75, y = below(5) * 24 + round / 75;
             const rp_tile tile = below(6) ? 0 : (1 + below(9)) | below(2) * RP_TILE_FLIP_X;
@@ -78,10 +78,10 @@ static void a_grid_is_a_value_that_agrees_with_an_array(void **state) {
 }
 
 static void what_does_not_fit_changes_nothing(void **state) {
-    static rp_placement spread[RP_MOST_BLOCKS];
-    for (int i = 0; i < RP_MOST_BLOCKS; i++)
+    static rp_placement spread[RP_MAX_BLOCKS];
+    for (int i = 0; i < RP_MAX_BLOCKS; i++)
         spread[i] = (rp_placement){{i * RP_BLOCK_SIDE, -RP_GRID_LIMIT}, 1};
-    rp_grid *const full = placed(NULL, spread, RP_MOST_BLOCKS), *grid = full, *empty = NULL;
+    rp_grid *const full = placed(NULL, spread, RP_MAX_BLOCKS), *grid = full, *empty = NULL;
     rp_atoms *atoms = rp_store_atoms(store);
     assert_false(rp_grid_place(atoms, &grid,
                                (rp_placement[]){{{1, -RP_GRID_LIMIT}, 2}, {{0, 0}, 1}}, 2));

@@ -1,3 +1,4 @@
+/* The slab allocator: which memory it keeps, and which it gives back. */
 #include "world/heap.h"
 
 #include <setjmp.h>

@@ -1,3 +1,4 @@
+/* Iterators that pin columns, while the world is changed and copied. */
 #include "world/iterator.h"
 #include "support/fixture.h"
 

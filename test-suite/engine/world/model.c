@@ -40,10 +40,10 @@ static void check(const rp_world *real, const model *expected) {
     assert_int_equal(count, matches);
 }
 
-static void change(thing *it, rp_random *dice) {
-    const int which = (int)rp_random_below(dice, 3);
+static void change(thing *it, rp_random *random) {
+    const int which = (int)rp_random_below(random, 3);
     const rp_schema *chosen = schema(which);
-    const uint64_t roll = rp_random_below(dice, 10);
+    const uint64_t roll = rp_random_below(random, 10);
     if (!it->alive) {
         *it = (thing){.id = spawn_at(1), .alive = true, .has = {true}, .x = 1};
     } else if (roll == 0) {
@@ -60,7 +60,7 @@ static void change(thing *it, rp_random *dice) {
         rp_set(world, it->id, (rp_field_id){label, 0}, RP_PRESENT,
                (rp_cell){.atom = atom(it->text)});
     } else if (it->has[0]) {
-        it->x = rp_random_unit(dice);
+        it->x = rp_random_unit(random);
         set_x(it->id, it->x);
     }
     it->x = it->has[0] ? it->x : 0;
@@ -74,14 +74,14 @@ static void worlds_and_their_copies_follow_the_model(void **state) {
     for (int i = 0; i < KEPT; i++)
         copies[i] = rp_world_copy(world);
 
-    rp_random dice = {42};
+    rp_random random = {42};
     for (int step = 0; step < STEPS; step++) {
         /* Half of the changes fall on a few entities, so that they pile up. */
-        change(&present.things[rp_random_below(&dice, step % 2 ? SLOTS : 20)], &dice);
-        if (rp_random_below(&dice, 300) == 0)
+        change(&present.things[rp_random_below(&random, step % 2 ? SLOTS : 20)], &random);
+        if (rp_random_below(&random, 300) == 0)
             (rp_query_is_open(world) ? rp_query_close : rp_query_open)(world);
         if (step % 997 == 0) {
-            const uint64_t i = rp_random_below(&dice, KEPT);
+            const uint64_t i = rp_random_below(&random, KEPT);
             check(world, &present);
             check(copies[i], &pasts[i]);
             rp_world_free(copies[i]);

@@ -1,3 +1,4 @@
+/* Worlds: copying, ids, archetypes, hashing, ledgers, atoms and migration. */
 #include "support/fixture.h"
 #include "world/migrate.h"
 
@@ -42,7 +43,7 @@ static void the_slots_of_levels_are_sparse(void **state) {
     enum { COUNT = 5000, STEP = 4096 * 52 }; /* so that they collide in the table */
     for (uint32_t i = 0; i < COUNT; i++) {
         const rp_entity entity = rp_entity_at(RP_LEVELS, i * STEP + i % 64, 3);
-        assert_true(rp_entity_index_admits(*rp_world_entity_index(world), entity));
+        assert_true(rp_entity_index_is_available(*rp_world_entity_index(world), entity));
         spawn_as(world, entity, &position, 1);
         set_x(entity, i);
     }
@@ -170,7 +171,7 @@ static void an_old_world_migrates_through_every_version(void **state) {
                                                   {.name = atom("left"), .type = RP_I32}},
                                      2);
 
-    const rp_loss loss = rp_migrate(world, latest, to_i32);
+    const rp_conversion_loss loss = rp_migrate(world, latest, to_i32);
     assert_int_equal(loss.entity, entity);
     assert_true(loss.cell.f64 == 4.5);
     rp_cell y = {0};
