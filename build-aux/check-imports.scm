@@ -11,7 +11,8 @@
 (define (read-folders file)
   "Return the words after `scheme:' in FILE, up to the next that ends in a colon."
   (let ((lines (remove (lambda (line) (string-prefix? "#" line))
-                       (string-split (call-with-input-file file get-string-all) #\newline))))
+                       (string-split (call-with-input-file file get-string-all)
+                                     #\newline))))
     (map string->symbol
          (take-while (lambda (word) (not (string-suffix? ":" word)))
                      (cdr (member "scheme:" (append-map string-tokenize lines)))))))
@@ -29,7 +30,8 @@
 (define (read-module file)
   "Return a list of the name of FILE's module, FILE, and the modules that it uses."
   (match (call-with-input-file file
-           (lambda (port) (unfold eof-object? identity (lambda (_) (read port)) (read port)))
+           (lambda (port)
+             (unfold eof-object? identity (lambda (_) (read port)) (read port)))
            #:encoding "UTF-8")
     ((and forms (('define-module name . _) . _))
      (cons* name file (delete name (delete-duplicates (modules-named-in forms)))))))
@@ -73,7 +75,8 @@
 (define (check-circles module path)
   (cond ((member module path)
          (complain module "it uses itself, by way of ~s"
-                   (reverse (take-while (lambda (other) (not (equal? other module))) path))))
+                   (reverse (take-while (lambda (other) (not (equal? other module)))
+                                        path))))
         ((not (hash-ref checked module))
          (for-each (lambda (used) (check-circles used (cons module path))) (uses module))
          (hash-set! checked module #t))))

@@ -94,6 +94,7 @@ modules = \
   scheme/reprise/internal/draw/window.scm \
   scheme/reprise/internal/edit/changes.scm \
   scheme/reprise/internal/edit/edits.scm \
+  scheme/reprise/internal/edit/history.scm \
   scheme/reprise/internal/edit/log.scm \
   scheme/reprise/internal/edit/rewriting.scm \
   scheme/reprise/internal/edit/selection.scm \
@@ -139,6 +140,7 @@ modules = \
   scheme/reprise/internal/load/helper-source.scm \
   scheme/reprise/internal/load/loader.scm \
   scheme/reprise/internal/load/operand-order.scm \
+  scheme/reprise/internal/load/project.scm \
   scheme/reprise/internal/load/source-text.scm \
   scheme/reprise/internal/load/watch-sites.scm \
   scheme/reprise/internal/monitor/brokers.scm \
@@ -246,6 +248,7 @@ modules = \
   scheme/reprise/internal/timeline/jumps.scm \
   scheme/reprise/internal/timeline/marks.scm \
   scheme/reprise/internal/timeline/snapshots.scm \
+  scheme/reprise/internal/timeline/state.scm \
   scheme/reprise/internal/tools/collisions.scm \
   scheme/reprise/internal/tools/gizmo.scm \
   scheme/reprise/internal/tools/painter.scm \

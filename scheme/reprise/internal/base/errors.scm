@@ -1,4 +1,5 @@
-;;; Errors that give the place, the thing and the way out.
+;;; Raising errors and warnings.  A message gives the place in the user's code, what is
+;;; wrong, and how to mend it.
 
 (define-module (reprise internal base errors)
   #:use-module (ice-9 binary-ports)
@@ -12,7 +13,6 @@
   #:use-module (srfi srfi-9)
   #:use-module (srfi srfi-9 gnu)
   #:export (reprise-error?
-            reprise-error-place
             reprise-error-text
             make-activity
             activity-title
@@ -85,7 +85,6 @@
 
 (define-exception-type &reprise-error &error
   make-reprise-error reprise-error?
-  (place reprise-error-place)           ;or #f
   (text reprise-error-text))            ;the message without its place
 
 (define make-exception-with-kind-and-args
@@ -94,7 +93,7 @@
 (define (reprise-error-at place activity text)
   "Return an error that `catch' sees with the key `reprise-error'."
   (let ((message (locate-message text place activity)))
-    (make-exception (make-reprise-error place text)
+    (make-exception (make-reprise-error text)
                     (make-exception-with-message message)
                     (make-exception-with-kind-and-args 'reprise-error
                                                        (list message)))))
@@ -272,7 +271,8 @@ recurses in C, and what is deep enough would crash it."
 (define (warn-at place activity template . arguments)
   "Warn of something in code at PLACE, in ACTIVITY; either may be #f."
   (simple-format (current-warning-port) "~a~%"
-                 (locate-message (string-append "warning: " (format-text template arguments))
+                 (locate-message (string-append "warning: "
+                                                (format-text template arguments))
                                  place activity)))
 
 (define (call-protected thunk clean-up)

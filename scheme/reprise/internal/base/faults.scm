@@ -34,7 +34,7 @@
 (define (innermost-place frames)
   (and (pair? frames) (caar frames)))
 
-(define (blame frames activity)
+(define (place-to-blame frames activity)
   "Return the innermost place of FRAMES, unless ACTIVITY is a form being compiled: then
 they are those of the code that asked for it."
   (and (not (and activity (activity-compiling? activity)))
@@ -52,7 +52,7 @@ does not have them, and only compiled code can tell."
            => (lambda (arity) (map car (arity-keyword-args arity))))
           (else '()))))
 
-(define (keyword-complaint problem argument keywords)
+(define (keyword-message problem argument keywords)
   "Return words for the PROBLEM that Guile has found with ARGUMENT, in a call of a procedure
 that takes KEYWORDS."
   (string-append (format-text (cond ((not (keyword? argument))
@@ -84,7 +84,7 @@ arguments, or #f.  Some have our names less the `!', as `spawn' does."
      (locate-message (simple-format #f "In procedure ~a: division by zero, or overflow" who)
                      place activity))
     (('keyword-argument-error _ (? string? problem) _ (argument))
-     (locate-message (keyword-complaint problem argument (keywords-of-raiser stack))
+     (locate-message (keyword-message problem argument (keywords-of-raiser stack))
                      place activity))
     (('unbound-variable _ _ ((? symbol? name)) _)
      (locate-message (string-append (exception-text exception) (unbound-hint name))
@@ -134,7 +134,7 @@ zero.  Printing that would crash."
         passing
         (let ((frames (delete-duplicates (user-frames stack longest-backtrace))))
           (make-fault exception
-                      (describe exception stack (blame frames activity) activity)
+                      (describe exception stack (place-to-blame frames activity) activity)
                       frames activity runaway?)))))
 
 (define (runaway->fault text stack activity)

@@ -1,4 +1,4 @@
-;;; The way out of an unbound variable or a mistaken name, where the engine can tell.
+;;; Hints for the error of an unbound variable: the module to import, or the name meant.
 ;;;
 ;;; The public modules are read here, and not loaded: loading some defines components.
 
@@ -34,20 +34,20 @@
     (#f '())                            ;a packed game has them only compiled
     (file (cons file (append-map modules-beside '("reprise/draw" "reprise/rules/value"))))))
 
-(define homes
+(define public-names
   (delay (append-map exports-in (public-sources))))
 
 (define (bang-hint name)
   "Return words that offer the public name which is NAME and a `!', or #f."
   (let ((meant (symbol-append name '!)))
-    (and (assq meant (force homes))
+    (and (assq meant (force public-names))
          (simple-format #f "; did you mean `~a'?" meant))))
 
 (define (near-miss name)
-  "Return words that offer a public name that NAME is the start of, or else nearly; or none."
+  "Return words that offer a public name that starts with NAME or is close to it, or none."
   (define text (symbol->string name))
   (define (such-that test)
-    (filter (compose test symbol->string) (map car (force homes))))
+    (filter (compose test symbol->string) (map car (force public-names))))
   (define (near? other)
     (and (<= (abs (- (string-length text) (string-length other))) 2)
          (<= (edit-distance text other) 2)))
@@ -60,7 +60,7 @@
 (define (unbound-hint name)
   "Return words to end a message about the unbound variable NAME with, or none."
   (match (filter-map (match-lambda ((export . module) (and (eq? export name) module)))
-                     (force homes))
+                     (force public-names))
     (() (match (string-match "^([^.]+)\\.[^.]+$" (symbol->string name))
           (#f (or (bang-hint name) (near-miss name)))
           (found (simple-format #f "; no term or pattern around it binds `~a'"

@@ -31,7 +31,7 @@
 
 (define (call-on-game-thread thunk)
   "Return the value of THUNK, or raise its error, once the game's thread has run it
-under a guard, with the caller's ports.  On that thread, just call it."
+under the watchdog, with the caller's ports.  On that thread, just call it."
   (define answer #f)                    ;a thunk
   (define fluids
     (map parameter-fluid (list current-input-port current-output-port

@@ -1,4 +1,5 @@
-;;; What the parsers of text lack, which are Guile's and its libraries': bounds, and CR LF.
+;;; What Guile's reader and the XML and JSON parsers lack: limits on nesting and on the
+;;; length of numbers, and reading CR LF as LF.
 
 (define-module (reprise internal base parsing)
   #:use-module (ice-9 iconv)
@@ -11,7 +12,7 @@
             check-digits
             plain-line-ends))
 
-;; Under half of what a guard allows, so that this is met first: the stack grows by doubling.
+;; Under half of what the watchdog allows, so this is met first: stacks grow by doubling.
 (define stack-words-allowed (* 4000 1000))
 
 (define (call-with-bounded-stack thunk too-deep)

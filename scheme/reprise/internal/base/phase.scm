@@ -42,7 +42,7 @@
 (define-syntax-rule (with-phase phase body ...)
   (call-with-phase phase (lambda () body ...)))
 
-;; A form in which time stands still, by name, or #f.
+;; The name of the form under way in which no tick or jump is allowed, or #f.
 (define %inside (make-fluid #f))
 
 (define (call-inside name thunk)
@@ -66,19 +66,19 @@
 
 ;; A handle on the game's own world as it was between ticks, while the one in use is a fork
 ;; or is half way through a tick; or else #f.  It is what a crash leaves to be saved.
-(define kept #f)
-(define (own-world) kept)
+(define between-ticks #f)
+(define (own-world) between-ticks)
 
 (define (call-keeping-world world thunk)
   "Call THUNK, during which the handle WORLD has the world that the caller was in."
-  (if (or kept (not (%game-thread?)))
+  (if (or between-ticks (not (%game-thread?)))
       (thunk)
-      (unwind-protect (begin (set! kept world) (thunk))
-        (set! kept #f))))
+      (unwind-protect (begin (set! between-ticks world) (thunk))
+        (set! between-ticks #f))))
 
 (define (call-in-world world thunk)
   "Call THUNK between the ticks of WORLD, a handle, which has its changes afterwards.
-What is done there is not recorded, kept on the timeline, or undone."
+What is done there is not recorded, between-ticks on the timeline, or undone."
   (when (= (fluid-ref %forks) most-forks)
     (fail "forks are nested ~a deep; a system that looks ahead runs on the fork too, so \
 have it ask `forked?' first" most-forks))

@@ -1,5 +1,5 @@
-;;; Lists of named steps, for work that starts in a low folder and that higher ones take part
-;;; in.  Unlike a hook, such a list shows in one place what is done, and in what order.
+;;; Lists of named steps, for work that starts in a low folder and that higher ones take
+;;; part in.  Unlike a hook, such a list shows in one place what is done, and in what order.
 
 (define-module (reprise internal base steps)
   #:use-module (ice-9 match)

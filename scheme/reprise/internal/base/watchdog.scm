@@ -1,9 +1,9 @@
-;;; Running the user's code so that nothing it does ends the process: not an
-;;; error, an endless loop, endless recursion, or endless allocation.
+;;; The watchdog: running the user's code so that nothing it does ends the process, neither
+;;; an error, an endless loop, endless recursion nor endless allocation.
 ;;;
-;;; A watchdog thread looks in on the guards that are open.  It stops code by
-;;; aborting to the guard's prompt, which no handler in that code can catch.  Code that
-;;; is in one of Guile's C procedures is preempted: see engine/guile/preemption.c.
+;;; Each call of `call-limited' opens a limit, and a thread polls those that are open.  It
+;;; stops code by aborting to the limit's prompt, which no handler in that code can catch.
+;;; Code that is in one of Guile's C procedures is preempted: see engine/guile/preemption.c.
 
 (define-module (reprise internal base watchdog)
   #:use-module (ice-9 atomic)
@@ -35,125 +35,126 @@
             seconds))
     seconds))
 
-(define-record-type <guard>
-  (make-guard thread thread-id game? tag seconds elapsed overdue overflows baseline excused?)
-  guard?
-  (thread guard-thread)
-  (thread-id guard-thread-id)           ;for `%preempt!'
-  (game? guard-game?)                   ;true on the game's thread
-  (tag guard-tag)
-  (seconds guard-seconds)
-  (elapsed guard-elapsed set-guard-elapsed!) ;seconds since the first look, or #f
-  (overdue guard-overdue set-guard-overdue!) ;seconds since it was told to stop, or #f
-  (overflows guard-overflows set-guard-overflows!)
-  (baseline guard-baseline set-guard-baseline!) ;memory in use at the first look
-  (excused? guard-excused? set-guard-excused!))
+(define-record-type <limit>
+  (make-limit thread thread-id game? tag seconds elapsed overdue overflows baseline paused?)
+  limit?
+  (thread limit-thread)
+  (thread-id limit-thread-id)           ;for `%preempt!'
+  (game? limit-game?)                   ;true on the game's thread
+  (tag limit-tag)
+  (seconds limit-seconds)
+  (elapsed limit-elapsed set-limit-elapsed!) ;seconds since the first poll, or #f
+  (overdue limit-overdue set-limit-overdue!) ;seconds since it was told to stop, or #f
+  (overflows limit-overflows set-limit-overflows!)
+  (baseline limit-baseline set-limit-baseline!) ;memory in use at the first poll
+  (paused? limit-paused? set-limit-paused!))
 
-(define open-guards (make-atomic-box '()))
+(define open-limits (make-atomic-box '()))
 
-(define (update-open-guards! change)
-  (let retry ((old (atomic-box-ref open-guards)))
-    (let ((seen (atomic-box-compare-and-swap! open-guards old (change old))))
+(define (update-open-limits! change)
+  (let retry ((old (atomic-box-ref open-limits)))
+    (let ((seen (atomic-box-compare-and-swap! open-limits old (change old))))
       (unless (eq? seen old)
         (retry seen)))))
 
-;; The guards whose prompts are on this thread's stack.
+;; The limits whose prompts are on this thread's stack.
 (define %enclosing (make-thread-local-fluid '()))
 
-(define (stop guard text)
+(define (stop limit text)
   ;; The unwinding may be slow, and has to be left to finish.
-  (set-guard-elapsed! guard 0)
-  (set-guard-baseline! guard #f)
-  (abort-to-prompt (guard-tag guard) runaway->fault text (make-stack #t)
+  (set-limit-elapsed! limit 0)
+  (set-limit-baseline! limit #f)
+  (abort-to-prompt (limit-tag limit) runaway->fault text (make-stack #t)
                    (current-activity)))
 
 ;;; The watchdog.
 
-(define seconds-between-looks 0.05)
+(define seconds-between-polls 0.05)
 
-;; Code that has been told to stop is preempted after the first of these, at every look
+;; Code that has been told to stop is preempted after the first of these, at every poll
 ;; from then on, and is given up on after the last.
 (define seconds-to-answer 0.1)
 (define seconds-between-preemptions 0.002)
 (define seconds-until-stuck 10)
 
 ;; Run on the watchdog's thread, when the game's is in C code that cannot be stopped.
+;; Each command has one listener, which ends the process.
 (define stuck-hook (make-hook))
 
-(define (memory-in-use guard)
+(define (memory-in-use limit)
   (let ((stats (gc-stats)))
     (+ (- (assq-ref stats 'heap-size) (assq-ref stats 'heap-free-size))
-       (if (guard-game? guard) (%store-bytes) 0))))
+       (if (limit-game? limit) (%store-bytes) 0))))
 
-(define (interrupt guard text)
-  (set-guard-overdue! guard 0)
+(define (interrupt limit text)
+  (set-limit-overdue! limit 0)
   (system-async-mark (lambda ()
-                       (set-guard-overdue! guard #f)
-                       (when (memq guard (fluid-ref %enclosing))
-                         (stop guard text)))
-                     (guard-thread guard)))
+                       (set-limit-overdue! limit #f)
+                       (when (memq limit (fluid-ref %enclosing))
+                         (stop limit text)))
+                     (limit-thread limit)))
 
-(define (insist guard seconds)
-  "Note that GUARD has not stopped in SECONDS more."
-  (let* ((before (or (guard-overdue guard) 0))
+(define (preempt-if-overdue limit seconds)
+  "Note that LIMIT has not stopped in SECONDS more, and preempt it if that is too long."
+  (let* ((before (or (limit-overdue limit) 0))
          (overdue (+ before seconds)))
-    (set-guard-overdue! guard overdue)
+    (set-limit-overdue! limit overdue)
     (when (> overdue seconds-to-answer)
-      (%preempt! (guard-thread-id guard)))
-    (when (and (guard-game? guard) (< before seconds-until-stuck overdue))
+      (%preempt! (limit-thread-id limit)))
+    (when (and (limit-game? limit) (< before seconds-until-stuck overdue))
       (run-hook stuck-hook))))
 
-(define (check-clock guard seconds)
-  (cond ((guard-excused? guard) #t)
-        ((guard-overdue guard) (insist guard seconds))
-        ((not (guard-elapsed guard)) (set-guard-elapsed! guard 0))
-        ((> (+ (guard-elapsed guard) seconds) (guard-seconds guard))
-         (interrupt guard (simple-format #f "stopped after running for ~a s; if this is no \
-endless loop, raise `time-limit'" (guard-seconds guard))))
-        (else (set-guard-elapsed! guard (+ (guard-elapsed guard) seconds)))))
+(define (check-clock limit seconds)
+  (cond ((limit-paused? limit) #t)
+        ((limit-overdue limit) (preempt-if-overdue limit seconds))
+        ((not (limit-elapsed limit)) (set-limit-elapsed! limit 0))
+        ((> (+ (limit-elapsed limit) seconds) (limit-seconds limit))
+         (interrupt limit (simple-format #f "stopped after running for ~a s; if this is no \
+endless loop, raise `time-limit'" (limit-seconds limit))))
+        (else (set-limit-elapsed! limit (+ (limit-elapsed limit) seconds)))))
 
-(define (check-memory guards)
-  "If memory has grown too much under any of GUARDS, stop the innermost of its thread.  All
+(define (check-memory limits)
+  "If memory has grown too much under any of LIMITS, stop the innermost of its thread.  All
 threads share the heap, so the game's, which takes it fastest, is the first suspect."
-  (define (hoarding? guard)
-    (and=> (guard-baseline guard)
-           (lambda (baseline) (> (- (memory-in-use guard) baseline) bytes-allowed))))
+  (define (over-memory? limit)
+    (and=> (limit-baseline limit)
+           (lambda (baseline) (> (- (memory-in-use limit) baseline) bytes-allowed))))
   (define (culprit)
-    (let ((hoarders (remove guard-overdue (filter hoarding? guards))))
-      (or (find guard-game? hoarders) (and (pair? hoarders) (car hoarders)))))
-  (for-each (lambda (guard)
-              (when (or (guard-excused? guard) (not (guard-baseline guard)))
-                (set-guard-baseline! guard (memory-in-use guard))))
-            guards)
-  (and=> (and (culprit) (begin (gc) (culprit))) ;garbage is no offence
-         (lambda (hoarder)
-           (define (beside? guard) (eq? (guard-thread guard) (guard-thread hoarder)))
-           (for-each (lambda (guard) (set-guard-baseline! guard #f)) guards)
-           (interrupt (find beside? guards)
+    (let ((offenders (remove limit-overdue (filter over-memory? limits))))
+      (or (find limit-game? offenders) (and (pair? offenders) (car offenders)))))
+  (for-each (lambda (limit)
+              (when (or (limit-paused? limit) (not (limit-baseline limit)))
+                (set-limit-baseline! limit (memory-in-use limit))))
+            limits)
+  (and=> (and (culprit) (begin (gc) (culprit))) ;garbage does not count
+         (lambda (offender)
+           (define (beside? limit) (eq? (limit-thread limit) (limit-thread offender)))
+           (for-each (lambda (limit) (set-limit-baseline! limit #f)) limits)
+           (interrupt (find beside? limits)
                       (simple-format #f "stopped after taking ~a MB of memory"
                                      (ash bytes-allowed -20))))))
 
 (define (watch)
   (define (pause seconds) (usleep (inexact->exact (round (* 1e6 seconds)))))
   (define (seconds ticks) (/ ticks 1.0 internal-time-units-per-second))
-  (let look ((real (get-internal-real-time)) (run (get-internal-run-time)))
-    (pause (if (any guard-overdue (atomic-box-ref open-guards))
+  (let poll ((real (get-internal-real-time)) (run (get-internal-run-time)))
+    (pause (if (any limit-overdue (atomic-box-ref open-limits))
                seconds-between-preemptions
-               seconds-between-looks))
-    (let* ((guards (atomic-box-ref open-guards))
+               seconds-between-polls))
+    (let* ((limits (atomic-box-ref open-limits))
            (real-now (get-internal-real-time))
            (run-now (get-internal-run-time))
            ;; A collection holds this thread up too, and counts.  Being suspended does not.
            (passed (max 0 (min (seconds (- real-now real))
-                               (+ (seconds (- run-now run)) (* 2 seconds-between-looks))))))
-      (for-each (lambda (guard) (check-clock guard passed)) guards)
-      (check-memory guards)
-      (look real-now run-now))))
+                               (+ (seconds (- run-now run)) (* 2 seconds-between-polls))))))
+      (for-each (lambda (limit) (check-clock limit passed)) limits)
+      (check-memory limits)
+      (poll real-now run-now))))
 
 (define watchdog
   (delay (start-thread watch)))
 
-;;; Guards.
+;;; Limits.
 
 (define %describing? (make-thread-local-fluid #f))
 
@@ -166,9 +167,9 @@ threads share the heap, so the game's, which takes it fastest, is the first susp
         (call-limited seconds-to-describe describe
                       (lambda (fault)
                         (exception->fault
-                         (reprise-error-at #f activity
-                                           (string-append "an error that cannot be printed: "
-                                                          (fault-message fault)))
+                         (reprise-error-at
+                          #f activity (string-append "an error that cannot be printed: "
+                                                     (fault-message fault)))
                          stack activity))))))
 
 (define (catch-with-tag tag thunk on-fault)
@@ -195,38 +196,39 @@ threads share the heap, so the game's, which takes it fastest, is the first susp
   (catch-with-tag (make-prompt-tag) thunk on-fault))
 
 (define (overflow)
-  "Stop the innermost guard.  Guards share the outermost one's allowance of stack."
-  (let ((guard (car (fluid-ref %enclosing))))
+  "Stop the innermost limit.  Limits share the outermost one's allowance of stack."
+  (let ((limit (car (fluid-ref %enclosing))))
     ;; Each step of the unwinding runs on top of the full stack, and needs a little more.
-    (set-guard-overflows! guard (+ (guard-overflows guard) 1))
-    (if (= (modulo (guard-overflows guard) 1000) 1)
-        (stop guard "stopped for recursing too deeply")
+    (set-limit-overflows! limit (+ (limit-overflows limit) 1))
+    (if (= (modulo (limit-overflows limit) 1000) 1)
+        (stop limit "stopped for recursing too deeply")
         stack-words-to-unwind)))
 
 (define (call-limited seconds thunk on-fault)
   "Like `call-catching', but also stop THUNK if it runs for more than SECONDS or
 takes too much stack or memory."
   (define tag (make-prompt-tag))
-  (define guard
-    (make-guard (current-thread) (%guard-stack!) (%game-thread?) tag seconds #f #f 0 #f #f))
+  (define limit
+    (make-limit (current-thread) (%guard-stack!) (%game-thread?) tag seconds #f #f 0 #f #f))
   (define (watched)
-    (update-open-guards! (lambda (open) (cons guard open)))
+    (update-open-limits! (lambda (open) (cons limit open)))
     (unwind-protect (if (null? (cdr (fluid-ref %enclosing)))
-                        (call-with-stack-overflow-handler stack-words-allowed thunk overflow)
+                        (call-with-stack-overflow-handler stack-words-allowed thunk
+                                                          overflow)
                         (thunk))
-      (update-open-guards! (lambda (open) (delq guard open)))))
+      (update-open-limits! (lambda (open) (delq limit open)))))
   (force watchdog)
   (catch-with-tag tag
                   (lambda ()
-                    (with-fluids ((%enclosing (cons guard (fluid-ref %enclosing))))
+                    (with-fluids ((%enclosing (cons limit (fluid-ref %enclosing))))
                       (watched)))
                   on-fault))
 
 (define (call-untimed thunk)
-  "Call THUNK with the clocks of the enclosing guards stopped.  It must be sure to
-end, or have guards of its own."
-  (let ((running (filter (negate guard-excused?) (fluid-ref %enclosing))))
-    (define (excuse! excused?)
-      (for-each (lambda (guard) (set-guard-excused! guard excused?)) running))
-    (unwind-protect (begin (excuse! #t) (thunk))
-      (excuse! #f))))
+  "Call THUNK with the clocks of the enclosing limits stopped.  It must be sure to
+end, or have limits of its own."
+  (let ((running (filter (negate limit-paused?) (fluid-ref %enclosing))))
+    (define (pause-all! paused?)
+      (for-each (lambda (limit) (set-limit-paused! limit paused?)) running))
+    (unwind-protect (begin (pause-all! #t) (thunk))
+      (pause-all! #f))))

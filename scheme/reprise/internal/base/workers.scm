@@ -4,6 +4,7 @@
 
 (define-module (reprise internal base workers)
   #:use-module (ice-9 match)
+  #:use-module (ice-9 q)
   #:use-module (ice-9 rdelim)
   #:use-module (ice-9 threads)
   #:use-module (reprise internal base errors)
@@ -76,26 +77,26 @@
 
 ;;; The worker's side.
 
-(define channel #f)
+;; The worker's port to the command.
+(define command-port (make-parameter #f))
 
 (define (tell-command! message)
-  (catch 'system-error (lambda () (send channel message)) (lambda _ (primitive-_exit 0))))
+  (catch 'system-error (lambda () (send (command-port) message))
+    (lambda _ (primitive-_exit 0))))
 
 (define mutex (make-mutex))
-(define orders '())                     ;the latest first
+(define inbox (make-q))
 
 (define (take-orders!)
   "Return the messages that have come from the command, and forget them."
   (with-mutex mutex
-    (let ((taken (reverse orders)))
-      (set! orders '())
-      taken)))
+    (map-in-order (lambda (_) (deq! inbox)) (iota (q-length inbox)))))
 
-(define (listen-for-orders port)
+(define (listen-to-command port)
   (match (receive port)
     (#f (primitive-_exit 0))
-    (order (with-mutex mutex (set! orders (cons order orders)))
-           (listen-for-orders port))))
+    (message (with-mutex mutex (enq! inbox message))
+             (listen-to-command port))))
 
 (define (take-over! descriptor mode)
   "Return a port for what DESCRIPTOR has, and give that nothing in its place."
@@ -112,12 +113,12 @@
 (define (serve-as-worker work)
   "Apply WORK to the command's job, and end.  If it raises, send (broken TEXT)."
   (let ((port (take-over! 0 "r")))
-    (set! channel (take-over! 1 "w"))
+    (command-port (take-over! 1 "w"))
     (sigaction SIGINT SIG_IGN)          ;the command decides what that means
     (add-hook! stuck-hook give-up-stuck)
     (match (receive port)
       (#f #f)
-      (job (start-thread (lambda () (listen-for-orders port)))
+      (job (start-thread (lambda () (listen-to-command port)))
            (call-catching (lambda () (apply work job))
                           (lambda (fault)
                             (tell-command!

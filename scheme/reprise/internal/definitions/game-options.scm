@@ -74,20 +74,20 @@
 (define-derived (current-settings)
   (or (lookup-value 'define-game 'game) (settings)))
 
-;; To the compiler `dt' is one more top-level number.
-(define step #f)
-(define dt-variable (module-variable (current-module) 'step))
-(define-syntax dt (identifier-syntax step))
+;; `dt' is a variable of its own, so that to the compiler it is one more top-level number.
+(define tick-length #f)
+(define dt-variable (module-variable (current-module) 'tick-length))
+(define-syntax dt (identifier-syntax tick-length))
 
-(define (update-step!)
-  (set! step (/ 1.0 (settings-tick-rate (current-settings)))))
+(define (update-tick-length!)
+  (set! tick-length (/ 1.0 (settings-tick-rate (current-settings)))))
 
-(update-step!)
+(update-tick-length!)
 
 (define-step (commit-steps set-tick-length)
-  (let ((old step))
-    (on-rollback (lambda () (set! step old)))
-    (update-step!)))
+  (let ((old tick-length))
+    (on-rollback (lambda () (set! tick-length old)))
+    (update-tick-length!)))
 
 (define (seconds duration)
   "Return the whole number of ticks nearest to DURATION, in seconds."

@@ -64,16 +64,16 @@
                          (simple-format port "#<~a ~a>"
                                         (handle-kind handle) (handle-name handle)))))
 
-(define appliers '())
+(define appliers (make-hash-table))     ;by kind
 
 (define (make-applicable! kind make-procedure field-names)
   "Make applying a handle of KIND apply a procedure of its own, which MAKE-PROCEDURE
 returns for it whenever it is defined.  FIELD-NAMES gives a handle's keywords."
-  (set! appliers (acons kind (cons make-procedure field-names) appliers)))
+  (hashq-set! appliers kind (cons make-procedure field-names)))
 
 (define (set-handle-definition! handle definition)
   (define kind (handle-kind handle))
-  (define applier (assq-ref appliers kind))
+  (define applier (hashq-ref appliers kind))
   (define (refuse . _)
     (if applier
         (refuse-handle kind handle)

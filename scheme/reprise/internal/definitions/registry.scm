@@ -17,6 +17,7 @@
             lookup-value
             require-definition
             definitions
+            removed-definitions
             edition
             define-derived
             commit-steps
@@ -32,14 +33,15 @@
             undefine!))
 
 (define-record-type <registry>
-  (make-registry table order edition transaction)
+  (make-registry table order removed edition transaction)
   registry?
   (table registry-table)                ;name → definition
   (order registry-order set-registry-order!) ;names, the last first
+  (removed registry-removed set-registry-removed!) ;definitions, by `undefine!'
   (edition registry-edition set-registry-edition!)
   (transaction registry-transaction set-registry-transaction!)) ;under way, or #f
 
-(define registry (make-registry (make-hash-table) '() 0 #f))
+(define registry (make-registry (make-hash-table) '() '() 0 #f))
 
 (define (edition)
   "Return a number that is different after any definition has changed."
@@ -50,6 +52,10 @@
     (and definition
          (or (not kind) (eq? kind (definition-kind definition)))
          definition)))
+
+(define (removed-definitions)
+  "Return the definitions that `undefine!' has removed, some of whose names may be in use."
+  (registry-removed registry))
 
 (define (lookup-value name kind)
   (and=> (lookup name kind) definition-value))
@@ -121,10 +127,12 @@
   update-world                          ;world/origins.scm: migration, and templates
   release-images)                       ;draw/images.scm, once nothing else can refuse
 
-;; Run when the user has evaluated a definition of any kind, or saved a file.
+;; Run when the user has evaluated a definition of any kind, or saved a file.  Each listener
+;; only drops something of its own that the change may have outdated.
 (define code-hook (make-hook))
 
-;; Run on a definition that the user removes with `undefine!'.
+;; Run on a definition that the user removes with `undefine!'.  Each listener clears its own
+;; part of the world, and if one raises, the transaction takes them all back.
 (define removal-hook (make-hook 1))
 
 (define (on-commit check)
@@ -139,14 +147,15 @@
 
 (define lock (make-recursive-mutex))
 
-;; Run again and again while another thread keeps the game's from changing a definition.
+;; Run again and again while the game's thread waits for the lock, to change a definition.
+;; monitor/thread.scm is the one listener.
 (define impatience-hook (make-hook))
-(define microseconds-of-patience 20000)
+(define seconds-between-tries 0.02)
 
 (define (take-lock!)
   (match (gettimeofday)
     ((seconds . microseconds)
-     (unless (lock-mutex lock (+ seconds (/ (+ microseconds microseconds-of-patience) 1e6)))
+     (unless (lock-mutex lock (+ seconds (/ microseconds 1e6) seconds-between-tries))
        (when (%game-thread?)
          (run-hook impatience-hook))
        (take-lock!)))))
@@ -289,7 +298,8 @@ return its handle.  SOURCE is where the form stands."
          (and=> (lookup name) (lambda (old) (check-replaceable old kind module)))
          (let ((definition (make-definition kind name module place documentation
                                             (make-value))))
-           (set-order! (append (if (lookup name) '() (list name)) (registry-order registry)))
+           (set-order! (append (if (lookup name) '() (list name))
+                               (registry-order registry)))
            (store! name definition)
            (hashq-remove! (transaction-stale (current)) name)
            (hashq-set! (transaction-installed-set (current)) name #t)
@@ -304,6 +314,9 @@ return its handle.  SOURCE is where the form stands."
                               name (suggestion name (registry-order registry))))))
     (call-with-transaction
      (lambda ()
+       (let ((old (removed-definitions)))
+         (on-rollback (lambda () (set-registry-removed! registry old)))
+         (set-registry-removed! registry (cons definition old)))
        (run-hook removal-hook definition)
        (remove-all! (list name))))
     *unspecified*))

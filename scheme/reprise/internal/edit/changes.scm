@@ -1,6 +1,6 @@
-;;; Changes: edits as values.  To make one gives another, which takes it back.  A plain
-;;; change is to the present alone; a lasting one is to the level and the replay point too;
-;;; and a custom one, such as that of a definition's text, is a procedure.
+;;; Changes: edits as values, for undo and redo.  Applying one returns its inverse.  A plain
+;;; change is to the present alone; a persisted one is to the level and the replay point
+;;; too; and a custom one, such as that of a definition's text, is a procedure.
 
 (define-module (reprise internal edit changes)
   #:use-module (ice-9 match)
@@ -8,20 +8,19 @@
   #:use-module (reprise internal base notes)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
-  #:use-module (reprise internal base steps)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal level entries)
   #:use-module (reprise internal level play)
   #:use-module (reprise internal level store)
   #:use-module (reprise internal replay session)
-  #:use-module (reprise internal timeline jumps)
   #:use-module (reprise internal timeline snapshots)
+  #:use-module (reprise internal timeline state)
   #:use-module (reprise internal world operations)
   #:use-module (reprise internal world origins)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (plain-change
-            lasting-change
+            persisted-change
             level-change
             custom-change
             outlasts-jumps?
@@ -35,9 +34,9 @@
             call-all-or-none))
 
 (define-record-type <change>
-  (make-change era templates operations level differences point point-operations)
+  (make-change stamp templates operations level differences point point-operations)
   change?
-  (era change-era)                      ;in which its operations were worked out
+  (stamp change-stamp)                  ;the `state-stamp' of its operations
   (templates change-templates)          ;their values then
   (operations change-operations)        ;on the present
   (level change-level)                  ;the rest is #f or empty unless it persists
@@ -53,19 +52,16 @@
 (define (outlasts-jumps? change)
   (or (custom-change? change) (->bool (change-level change))))
 
-(define jumps 0)
-
-(define-step (after-jump age-changes)
-  (set! jumps (+ jumps 1)))
-
-(define (era)
-  (list jumps (%ledger-ref %level 'visit) (edition)))
+(define (state-stamp)
+  "Return something that is `equal?' until a jump, a new level or a new definition."
+  (list (timeline-jumps timeline) (%ledger-ref %level 'visit) (edition)))
 
 (define (plain-change operations)
   (make-change #f (template-values) operations #f '() #f '()))
 
-(define (lasting-change operations level differences point-operations)
-  (make-change (era) #f operations level differences (replay-point) point-operations))
+(define (persisted-change operations level differences point-operations)
+  (make-change (state-stamp) #f operations level differences
+               (replay-point) point-operations))
 
 (define (level-change level differences)
   "Return the change that makes DIFFERENCES in LEVEL, the present and the replay point."
@@ -141,20 +137,20 @@ done to the present, for the journal."
      (plain-change (perform-all! (following templates operations) warn on-operation)))
     (($ <change> then _ operations level differences point point-operations)
      (let* ((differences (map (lambda (difference) (rebase level difference)) differences))
-            (same-era? (equal? then (era)))
+            (up-to-date? (equal? then (state-stamp)))
             ;; After a jump, the values that the edit overwrote mean nothing.
-            (afresh (patch-for-operations! level differences)))
+            (recomputed (patch-for-operations! level differences)))
        (drop-future!)
-       (lasting-change (if (in-level? level)
-                           (perform-all! (if same-era? operations (force afresh))
-                                         (const #t) on-operation)
-                           '())
-                       level
-                       (reverse-differences differences)
-                       (perform-at-point! level
-                                          (if (and same-era? (eq? point (replay-point)))
-                                              point-operations
-                                              (force afresh))))))))
+       (persisted-change (if (in-level? level)
+                             (perform-all! (if up-to-date? operations (force recomputed))
+                                           (const #t) on-operation)
+                             '())
+                         level
+                         (reverse-differences differences)
+                         (perform-at-point! level
+                                            (if (and up-to-date? (eq? point (replay-point)))
+                                                point-operations
+                                                (force recomputed))))))))
 
 (define (reverse-differences differences)
   (map (match-lambda ((key old new) (list key new old))) differences))
@@ -179,12 +175,12 @@ done to the present, for the journal."
   (match (list first second)
     ((($ <change> _ templates these #f) ($ <change> _ templates those #f))
      (make-change #f templates (and-then these those) #f '() #f '()))
-    ((($ <change> era _ these level ((key now _)) point these-at-point)
+    ((($ <change> stamp _ these level ((key now _)) point these-at-point)
       ($ <change> _ _ those _ ((key _ before)) _ those-at-point))
-     (and (equal? era (change-era second))
+     (and (equal? stamp (change-stamp second))
           (eq? level (change-level second))
           (eq? point (change-point second))
-          (make-change era #f (and-then these those) level `((,key ,now ,before))
+          (make-change stamp #f (and-then these those) level `((,key ,now ,before))
                        point (and-then these-at-point those-at-point))))
     (_ #f)))
 

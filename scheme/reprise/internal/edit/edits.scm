@@ -11,6 +11,7 @@
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal definitions syntax)
   #:use-module (reprise internal edit changes)
+  #:use-module (reprise internal edit history)
   #:use-module (reprise internal edit undo)
   #:use-module (reprise internal level entries)
   #:use-module (reprise internal level play)
@@ -33,68 +34,69 @@
 
 ;;; Persisting.
 
-(define-record-type <draft>
-  (make-draft level changed operations inverse)
-  draft?
-  (level draft-level)
-  (changed draft-changed)               ;key → a list of its specs, or of #f
-  (operations draft-operations set-draft-operations!) ;by name, the latest first
-  (inverse draft-inverse set-draft-inverse!))
+;; The edits of a `persisting' form, which reach the level when that has ended.
+(define-record-type <staged>
+  (make-staged level changed operations inverse)
+  staged?
+  (level staged-level)
+  (changed staged-changed)              ;key → a list of its specs, or of #f
+  (operations staged-operations set-staged-operations!) ;by name, the latest first
+  (inverse staged-inverse set-staged-inverse!))
 
-(define (draft-ref draft key)
-  (match (hash-ref (draft-changed draft) key)
+(define (staged-ref staged key)
+  (match (hash-ref (staged-changed staged) key)
     ((specs) specs)
-    (#f (level-ref (draft-level draft) key))))
+    (#f (level-ref (staged-level staged) key))))
 
-(define (draft-differences draft)
-  "Return how DRAFT differs from its level, in the order that it came to."
+(define (staged-differences staged)
+  "Return how STAGED differs from its level, in the order that it came to."
   (define seen (make-hash-table))
   (filter-map (lambda (operation)
                 (let ((key (entry-key operation)))
                   (and (not (hash-ref seen key))
                        (hash-set! seen key #t)
                        (list key
-                             (level-ref (draft-level draft) key)
-                             (draft-ref draft key)))))
-              (reverse (draft-operations draft))))
+                             (level-ref (staged-level staged) key)
+                             (staged-ref staged key)))))
+              (reverse (staged-operations staged))))
 
-(define %draft (make-fluid #f))         ;of the `persisting' form under way
+(define %staged (make-fluid #f))        ;of the `persisting' form under way
 
-(define (current-draft)
-  (and (not (forked?)) (fluid-ref %draft)))
+(define (current-staged)
+  (and (not (forked?)) (fluid-ref %staged)))
 
 (define (persistable? entity)
   "Return true if ENTITY is alive, and is one of the current level's."
   (and (%alive? entity)
        (observing persistable?
-         (->bool (match (current-draft)
+         (->bool (match (current-staged)
                    (#f (level-ref (current-level) (entity-name entity)))
-                   (draft (draft-ref draft (entity-name entity))))))))
+                   (staged (staged-ref staged (entity-name entity))))))))
 
 (define (call-persisting thunk)
   (cond ((eq? (current-phase) 'tick) (call-as-edit (lambda () (call-persisting thunk))))
         ((not (editing?)) (fail "~a" (fluid-ref %refusal)))
-        ((or (forked?) (current-draft)) (thunk))
-        (else (call-with-draft thunk))))
+        ((or (forked?) (current-staged)) (thunk))
+        (else (call-with-staging thunk))))
 
-(define (call-with-draft thunk)
+(define (call-with-staging thunk)
   (define level (current-level))
-  (define draft (make-draft level (make-hash-table) '() '()))
+  (define staged (make-staged level (make-hash-table) '() '()))
   (define (keep!)
-    (unless (null? (draft-operations draft))
+    (unless (null? (staged-operations staged))
       (let ((differences (filter (match-lambda ((_ old new) (or old new)))
-                                 (draft-differences draft)))
-            (operations (reverse (draft-operations draft))))
+                                 (staged-differences staged)))
+            (operations (reverse (staged-operations staged))))
         (patch-level! level differences)
-        (remember! (lasting-change (draft-inverse draft) level
-                                   (reverse-differences differences)
-                                   (perform-at-point! level operations))
+        (remember! (persisted-change (staged-inverse staged) level
+                                     (reverse-differences differences)
+                                     (perform-at-point! level operations))
                    operations))))
   (define (take-back! restored?)
     (unless restored?
-      (perform-all! (draft-inverse draft) (const #t))))
+      (perform-all! (staged-inverse staged) (const #t))))
   (call-all-or-none (lambda ()
-                      (with-fluids ((%draft draft)) (call-inside "`persisting'" thunk)))
+                      (with-fluids ((%staged staged)) (call-inside "`persisting'" thunk)))
                     keep! take-back!))
 
 (define-syntax-rule (persisting body body* ...)
@@ -108,16 +110,16 @@ In a tick, BODY waits until that has succeeded."
 persist" entity))
   (list 'named (entity-name entity)))
 
-(define (persist! draft operation)
+(define (persist! staged operation)
   (when (eq? (car operation) 'switch)
     (fail "a level has no switches; give the set #:enabled? instead"))
   (let* ((named (map-references by-name operation))
          (key (entry-key named)))
-    (set-draft-inverse! draft
-                        (append (perform-with-inverse! operation) (draft-inverse draft)))
-    (hash-set! (draft-changed draft) key
-               (list (apply-to-specs named (draft-ref draft key))))
-    (set-draft-operations! draft (cons named (draft-operations draft)))))
+    (set-staged-inverse! staged
+                         (append (perform-with-inverse! operation) (staged-inverse staged)))
+    (hash-set! (staged-changed staged) key
+               (list (apply-to-specs named (staged-ref staged key))))
+    (set-staged-operations! staged (cons named (staged-operations staged)))))
 
 (define-setting persist-mode #f ->bool)
 
@@ -131,9 +133,10 @@ persist" entity))
 (define (edit! operation)
   "Perform OPERATION as an edit."
   (cond ((forked?) (perform! operation))
-        ((current-draft) => (lambda (draft) (persist! draft operation)))
+        ((current-staged) => (lambda (staged) (persist! staged operation)))
         ((would-persist? operation) (persisting (edit! operation)))
-        (else (remember! (plain-change (perform-with-inverse! operation)) (list operation))))
+        (else (remember! (plain-change (perform-with-inverse! operation))
+                         (list operation))))
   *unspecified*)
 
 (define (edit-spawn! count specs)
@@ -142,7 +145,7 @@ persist" entity))
     (let ((name (new-entity-name! (current-level) specs)))
       (edit! (list 'enlist name specs))
       (named name)))
-  (if (and (not (forked?)) (or (current-draft) (would-persist? (list 'spawn '() specs))))
+  (if (and (not (forked?)) (or (current-staged) (would-persist? (list 'spawn '() specs))))
       (persisting (map-in-order enlist! (iota count)))
       (let* ((first (max (%slot-count %edit-range) (recorded-edit-slots)))
              (id (lambda (index) (%entity-at %edit-range (+ first index) 0)))
@@ -152,24 +155,20 @@ persist" entity))
 
 ;;; Several edits as one, from any phase.
 
-;; Thunks for the edits that drawing has asked for, the latest first.
-(define frame-edits '())
-
 (define (after-frame! thunk)
   (let ((activity (current-activity))
         (persist? (persist-mode)))
     (unless (forked?)
-      (set! frame-edits
-            (cons (lambda ()
-                    (with-activity activity
-                      (parameterize ((persist-mode persist?))
-                        (thunk))))
-                  frame-edits)))))
+      (set-history-deferred! history (cons (lambda ()
+                                             (with-activity activity
+                                               (parameterize ((persist-mode persist?))
+                                                 (thunk))))
+                                           (history-deferred history))))))
 
 (define (make-frame-edits! on-fault)
   "Make the edits that drawing has asked for.  Call ON-FAULT on the fault of any that fail."
-  (let ((edits (reverse frame-edits)))
-    (set! frame-edits '())
+  (let ((edits (reverse (history-deferred history))))
+    (set-history-deferred! history '())
     (for-each (lambda (edit) (call-limited (time-limit) edit on-fault)) edits)))
 
 (define (call-editing continue? thunk)
@@ -178,7 +177,7 @@ persist" entity))
     ('tick (call-as-edit again))
     ('draw (after-frame! again))
     ('rule (fail "~a" (fluid-ref %refusal)))
-    ('edit (if (or (forked?) (grouping?) (current-draft))
+    ('edit (if (or (forked?) (grouping?) (current-staged))
                (thunk)
                (call-with-group continue? thunk)))))
 

@@ -2,6 +2,7 @@
 
 (define-module (reprise internal edit log)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal edit history)
   #:use-module (reprise internal timeline marks)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
@@ -19,21 +20,14 @@
   (operations edit-operations)
   (undone? edit-undone? set-edit-undone!))
 
-(define edits '())                      ;the latest first
-(define edit-count 0)                   ;at least their number
-(define edits-kept 10000)
-
 (define (visit)
   (%ledger-ref %level 'visit))
 
 (define (log-edit! operations)
   "Note that OPERATIONS have just been performed, and return the edit."
-  (set! edits (cons (make-edit (%world-tick #f) (visit) operations #f) edits))
-  (set! edit-count (+ edit-count 1))
-  (when (> edit-count (* 2 edits-kept))
-    (set! edits (take edits (min edits-kept (length edits))))
-    (set! edit-count edits-kept))
-  (car edits))
+  (let ((edit (make-edit (%world-tick #f) (visit) operations #f)))
+    (set-history-log! history (cons edit (history-log history)))
+    edit))
 
 (define (toggle-edit! edit)
   "Note that EDIT has been undone, or made again."
@@ -45,11 +39,13 @@
                      (and (not (edit-undone? edit))
                           (<= (edit-tick edit) (%world-tick #f))
                           (eqv? (edit-visit edit) (visit))))
-                   edits)))
+                   (history-log history))))
 
 (define (clear-edit-log!)
-  (set! edits '()))
+  (set-history-log! history '()))
 
 (add-hook! drop-hook
            (lambda (tick)
-             (set! edits (drop-while (lambda (edit) (>= (edit-tick edit) tick)) edits))))
+             (set-history-log! history
+                               (drop-while (lambda (edit) (>= (edit-tick edit) tick))
+                                           (history-log history)))))

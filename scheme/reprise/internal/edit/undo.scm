@@ -1,4 +1,4 @@
-;;; The history of edits, as steps that can be undone and redone.
+;;; Undo and redo.  A step is what one `undo!' takes back: an edit, or a group of them.
 
 (define-module (reprise internal edit undo)
   #:use-module (ice-9 match)
@@ -7,11 +7,13 @@
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base steps)
   #:use-module (reprise internal edit changes)
+  #:use-module (reprise internal edit history)
   #:use-module (reprise internal edit log)
   #:use-module (reprise internal replay journal)
   #:use-module (reprise internal replay session)
   #:use-module (reprise internal timeline jumps)
   #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-26)
   #:use-module (srfi srfi-9)
   #:export (call-as-edit
             undo!
@@ -42,25 +44,6 @@ already has what came of it, and does not call it again."
     (#f (cons change changes))
     (both (cons both (cdr changes)))))
 
-(define-record-type <history>
-  (make-history undos redos count open?)
-  history?
-  (undos history-undos set-history-undos!) ;steps, the latest first
-  (redos history-redos set-history-redos!)
-  (count history-count set-history-count!) ;at least the number of undos
-  (open? history-open? set-history-open!)) ;whether the last step can be continued
-
-(define history (make-history '() '() 0 #f))
-(define undos-kept 1000)
-
-(define (push-undo! step)
-  (set-history-undos! history (cons step (history-undos history)))
-  (set-history-count! history (+ (history-count history) 1))
-  (when (> (history-count history) (* 2 undos-kept))
-    (let ((undos (history-undos history)))
-      (set-history-undos! history (take undos (min undos-kept (length undos)))))
-    (set-history-count! history undos-kept)))
-
 (define (remember-step! changes operations continue?)
   (for-each journal! operations)
   (let ((edit (log-edit! operations)))
@@ -69,7 +52,9 @@ already has what came of it, and does not call it again."
        (set-history-undos! history (cons (make-step (fold-right add-change earlier changes)
                                                     (cons edit edits))
                                          rest)))
-      (_ (push-undo! (make-step changes (list edit))))))
+      (_ (set-history-undos! history (cons (make-step changes (list edit))
+                                           (history-undos history))))))
+  (count-edit!)
   (set-history-redos! history '())
   (set-history-open! history #t))
 
@@ -77,7 +62,7 @@ already has what came of it, and does not call it again."
   "Make the changes of STEP, and return the step that takes them back."
   (for-each toggle-edit! (step-edits step))
   (make-step (reverse (filter identity
-                              (map-in-order (lambda (change) (apply-change! change journal!))
+                              (map-in-order (cut apply-change! <> journal!)
                                             (step-changes step))))
              (step-edits step)))
 

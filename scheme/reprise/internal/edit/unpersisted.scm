@@ -1,4 +1,5 @@
-;;; Edits that changed only the present: telling of them, and having them persist after all.
+;;; Edits that were made with Persist off, and so are not in the level: listing them, and
+;;; putting them there after all.
 
 (define-module (reprise internal edit unpersisted)
   #:use-module (ice-9 control)
@@ -17,14 +18,14 @@
   #:export (unpersisted-edits
             persist-edits!))
 
-(define (work-out level edits name-for)
+(define (edits->differences level edits name-for)
   "Return the differences that EDITS would have made to LEVEL, the entities that they
 spawned, and those of play that they changed, which no level can have.  NAME-FOR gives a
 name to what is spawned from a list of specs."
   (define changed (make-hash-table))    ;key → a list of its specs, or of #f
   (define keys '())
   (define spawned (make-hash-table))    ;entity → name
-  (define strays '())
+  (define outsiders '())
   (define (specs-of key)
     (car (or (hash-ref changed key) (list (level-ref level key)))))
   (define (apply! operation)
@@ -34,7 +35,7 @@ name to what is spawned from a list of specs."
                    (second entity)
                    (or (hashv-ref spawned entity) (%ledger-ref %names entity)))
           (#f (when (%alive? entity)
-                (set! strays (lset-adjoin eqv? strays entity)))
+                (set! outsiders (lset-adjoin eqv? outsiders entity)))
               (give-up #f))
           (name (list 'named name))))
       (let* ((operation (map-references by-name operation))
@@ -57,32 +58,33 @@ name to what is spawned from a list of specs."
             (append-map edit-operations edits))
   (values (filter-map difference (reverse keys))
           (sort (hash-map->list (lambda (id _) id) spawned) <)
-          (reverse strays)))
+          (reverse outsiders)))
 
 (define (unpersisted-edits)
   "Return the names of what has been edited in the present, and not in the level; and as a
 second value, the entities that have been edited and are of no level."
   (define (stand-in specs)
     (make-symbol (simple-format #f "a new ~a" (entry-stem specs))))
-  (receive (differences _ strays) (work-out (current-level) (logged-edits) stand-in)
+  (receive (differences _ outsiders)
+      (edits->differences (current-level) (logged-edits) stand-in)
     (values (map (match-lambda
                    ((or (('resource name) . _) (name . _)) (symbol->string name)))
                  differences)
-            strays)))
+            outsiders)))
 
 (define (persist-edits!)
   "Give the level those edits of the present that it lacks, as one step for `undo!'."
   (define level (current-level))
   (define edits (logged-edits))
-  (define (settle!)
+  (define (toggle-all!)
     (for-each toggle-edit! edits)
-    (custom-change settle!))
+    (custom-change toggle-all!))
   (receive (differences spawned _)
-      (work-out level edits (lambda (specs) (new-entity-name! level specs)))
+      (edits->differences level edits (lambda (specs) (new-entity-name! level specs)))
     (editing
      (for-each (lambda (entity) (edit! (list 'despawn entity))) (filter %alive? spawned))
      (let* ((done '())
-            (inverse (apply-change! (level-change level differences)
-                                    (lambda (operation) (set! done (cons operation done))))))
+            (note! (lambda (operation) (set! done (cons operation done))))
+            (inverse (apply-change! (level-change level differences) note!)))
        (remember! inverse (reverse done))
-       (remember! (settle!) '())))))
+       (remember! (toggle-all!) '())))))

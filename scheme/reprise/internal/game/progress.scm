@@ -23,6 +23,7 @@
   #:use-module (reprise internal game game)
   #:use-module (reprise internal game progress-folder)
   #:use-module (reprise internal gameplay entities)
+  #:use-module (reprise internal load project)
   #:use-module (reprise internal replay session)
   #:use-module (reprise internal timeline answers)
   #:use-module (reprise internal world components)
@@ -76,14 +77,16 @@
 
 ;;; Slots.
 
-;; The name and the main file of the game.  Without them slots are in memory, so that tests
-;; neither read nor spoil a player's.
-(define game #f)
+;; Slots are in memory until `keep-progress-of!', so that tests neither read nor spoil a
+;; player's.
 (define memory (make-hash-table))
 
 (define (keep-progress-of! file)
   "Keep progress on disk from now on, for the game whose main file is FILE."
-  (set! game (list (game-name file) file)))
+  (set-project-progress-owner! project file))
+
+(define (owner)
+  (project-progress-owner project))
 
 (define (slot-file folder slot)
   (in-vicinity folder (simple-format #f "~a.scm" slot)))
@@ -108,16 +111,15 @@ on a message."
        (or (scandir folder (lambda (name) (string-suffix? ".scm" name))) '())))
 
 (define (own-folder find)
-  (match game
-    ((name file) (find name file (settings-title (current-settings)) familiar?))))
+  (find (game-name (owner)) (owner) (settings-title (current-settings)) familiar?))
 
 (define (read-slot slot on-damage)
   (define (file-in folder)
     (and folder (file-exists? (slot-file folder slot)) (slot-file folder slot)))
-  (cond ((not game) (hashq-ref memory slot))
+  (cond ((not (owner)) (hashq-ref memory slot))
         ((file-in (own-folder find-progress-folder))
          => (lambda (file) (read-parts file on-damage)))
-        ((file-in (unclaimed-progress-folder (car game)))
+        ((file-in (unclaimed-progress-folder (game-name (owner))))
          => (lambda (file)
               (match (read-parts file on-damage)
                 ((and (? pair?) (= known-parts ())) #f) ;another game's
@@ -142,7 +144,7 @@ on a message."
   (replace-file! file bytes))
 
 (define (write-slot! slot parts)
-  (if game
+  (if (owner)
       (let ((bytes (parts->bytes parts)))
         (when (> (bytevector-length bytes) (ash most-megabytes 20))
           (fail "cannot write the slot `~a': it would be larger than ~a MB"
@@ -160,7 +162,7 @@ on a message."
     (set-note! (list 'progress slot) (digest parts))))
 
 (define (save-after-replay! slot parts expected)
-  (let ((found (and game (read-slot slot (const #f))))
+  (let ((found (and (owner) (read-slot slot (const #f))))
         (spare (symbol-append slot '.after-replay)))
     (cond ((or (not found) (eqv? (digest found) expected)) (write-slot! slot parts))
           (else (unless (hashq-ref last-seen spare)

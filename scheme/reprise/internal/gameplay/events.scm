@@ -248,4 +248,5 @@ type is in the variable TYPE, and evaluates the expression BODY."
        #`(let ((type event))
            (for-each-past-event
             type #,(event-visitor #'variable #'type #'(let () body body* ... #t)))))
-      (_ (syntax-violation #f "expected (for-each-event (variable event) body ...)" form)))))
+      (_ (syntax-violation #f "expected (for-each-event (variable event) body ...)"
+                           form)))))

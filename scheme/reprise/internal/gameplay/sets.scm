@@ -74,32 +74,37 @@
 
 ;; The value of a system's or a rule's definition.
 (define-record-type <member>
-  (%make-member set content verdict)
+  (%make-member set content cache)
   member?
   (set member-set)
   (content member-content)
-  (verdict member-verdict set-member-verdict!)) ;the last (STAMP . ACTIVE?)
+  (cache member-cache set-member-cache!)) ;the last (STAMP . ACTIVE?)
 
 (define (make-member set content)
   (%make-member set content '(#f . #f)))
 
-;;; Switches.  Only those that differ from their definitions are kept, as `on'
-;;; or `off': in the world, or for drawing here, where no rewinding reaches.  Ticks and
-;;; forks work on a copy of those in a note, which the journal keeps up to date.
+;;; Switches.  Only those that differ from their definitions are kept, as `on' or `off'.
+;;; Those of ticks are in the world.  Those of drawing are here, so that rewinding leaves
+;;; them alone; ticks and forks see a copy in a note, which the journal keeps up to date.
 
-(define drawing '())                    ;an alist
-(define drawing-changes 0)
+(define-record-type <switches>
+  (make-switches alist changes)
+  switches?
+  (alist switches-alist set-switches-alist!)
+  (changes switches-changes set-switches-changes!)) ;a count
+
+(define drawing (make-switches '() 0))
 
 (define (drawing-switches)
-  drawing)
+  (switches-alist drawing))
 
 (define (with-switch switches name switch)
   (let ((others (alist-delete name switches eq?)))
     (if switch (acons name switch others) others)))
 
 (define (set-drawing-switch! name switch)
-  (set! drawing (with-switch drawing name switch))
-  (set! drawing-changes (+ drawing-changes 1)))
+  (set-switches-alist! drawing (with-switch (drawing-switches) name switch))
+  (set-switches-changes! drawing (+ (switches-changes drawing) 1)))
 
 (define (on-copy?)
   "Return true where the switches of drawing are those of the world's note."
@@ -107,15 +112,15 @@
        (case (current-phase) ((tick rule) #t) ((edit) (forked?)) (else #f))))
 
 (define (copied-switches)
-  (or (note 'drawing) drawing))
+  (or (note 'drawing) (drawing-switches)))
 
 (define (switches-stamp)
   "Return a number that is different when any switch may be."
-  (+ (%ledger-stamp %switches) (edition) drawing-changes))
+  (+ (%ledger-stamp %switches) (edition) (switches-changes drawing)))
 
 (define (switch-ref name set)
   (if (drawing-set? set)
-      (assq-ref drawing name)
+      (assq-ref (drawing-switches) name)
       (%ledger-ref %switches name)))
 
 (define (on-at-first? name set)
@@ -131,11 +136,11 @@
   "Return true if DEFINITION, a system or a rule, is enabled, as is its set."
   (let ((member (definition-value definition))
         (stamp (switches-stamp)))
-    (match (member-verdict member)
+    (match (member-cache member)
       (((? (lambda (known) (eqv? known stamp))) . active?) active?)
       (_ (let* ((set (member-set member))
                 (active? (and (on? set set) (on? (definition-name definition) set))))
-           (set-member-verdict! member (cons stamp active?))
+           (set-member-cache! member (cons stamp active?))
            active?)))))
 
 (add-hook! removal-hook

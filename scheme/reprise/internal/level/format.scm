@@ -37,7 +37,7 @@
       (('reprise-level . _) #t)
       (_ #f))))
 
-(define (complain node template . arguments)
+(define (fail-at-node node template . arguments)
   (apply fail-at (node-place node) template arguments))
 
 (define (forms-of bytes file)
@@ -49,9 +49,9 @@
      (match (node-datum heading)
        (('reprise-level (? (lambda (number) (eqv? number version)))) forms)
        (('reprise-level (? exact-integer? (? (lambda (n) (> n version)) number)))
-        (complain heading "this level is of format ~a, and this Reprise reads up to ~a; \
-use a newer Reprise" number version))
-       (_ (complain heading "a level starts with (reprise-level ~a)" version))))))
+        (fail-at-node heading "this level is of format ~a, and this Reprise reads up \
+to ~a; use a newer Reprise" number version))
+       (_ (fail-at-node heading "a level starts with (reprise-level ~a)" version))))))
 
 (define (field-nodes node)
   "Return the fields of the part NODE, each as a list of its name and two nodes."
@@ -61,13 +61,13 @@ use a newer Reprise" number version))
       (((and key (= node-datum (? keyword? keyword))) value . rest)
        (cons (list (keyword->symbol keyword) key value) (loop rest)))
       ((other . _)
-       (complain other "expected a keyword and a value, such as #:x 3, at ~s"
-                 (node-datum other))))))
+       (fail-at-node other "expected a keyword and a value, such as #:x 3, at ~s"
+                     (node-datum other))))))
 
 (define (node-head node)
   (match (node-datum node)
     ((or (? symbol? name) ((? symbol? name) . _)) name)
-    (other (complain node "expected a template or a part, not ~s" other))))
+    (other (fail-at-node node "expected a template or a part, not ~s" other))))
 
 (define (unquoted datum)
   (match datum (('quote datum) datum) (_ datum)))
@@ -76,7 +76,8 @@ use a newer Reprise" number version))
 
 (define (at-node node thunk)
   "Call THUNK, and put any error of the engine's that it raises at NODE."
-  (with-exception-handler (lambda (error) (complain node "~a" (reprise-error-text error)))
+  (with-exception-handler
+      (lambda (error) (fail-at-node node "~a" (reprise-error-text error)))
     thunk
     #:unwind? #t #:unwind-for-type 'reprise-error))
 
@@ -91,10 +92,10 @@ use a newer Reprise" number version))
         (('entity . #f) #f)
         (('entity 'named name)
          (unless (hashq-ref names name)
-           (complain node "this level has no entity named `~a'~a" name
-                     (suggestion name (hash-map->list (lambda (name _) name) names))))
+           (fail-at-node node "this level has no entity named `~a'~a" name
+                         (suggestion name (hash-map->list (lambda (name _) name) names))))
          value)
-        (('entity . _) (complain node "an entity is (named NAME) or #f, not ~s" value))
+        (('entity . _) (fail-at-node node "an entity is (named NAME) or #f, not ~s" value))
         (_ (at-node node (lambda () (%coerce (schema-of owner) field value)))))))
   (cons (handle-name owner)
         (merge-fields
@@ -102,9 +103,9 @@ use a newer Reprise" number version))
          (map (match-lambda
                 ((name key value)
                  (let ((field (or (current-field-name owner name)
-                                  (complain key "`~a' has no field `~a'~a"
-                                            (handle-name owner) name
-                                            (suggestion name (field-names owner))))))
+                                  (fail-at-node key "`~a' has no field `~a'~a"
+                                                (handle-name owner) name
+                                                (suggestion name (field-names owner))))))
                    (cons field (parse-value field value)))))
               (field-nodes node)))))
 
@@ -123,8 +124,8 @@ use a newer Reprise" number version))
     ((('entity (? symbol? name) . _) _ _ . specs) (list (list name form specs)))
     ((('resource . _) _ . parts)
      (map (lambda (part) (list (list 'resource (node-head part)) form (list part))) parts))
-    (_ (complain form "expected (entity NAME ...) or (resource PART), not ~s"
-                 (node-datum form)))))
+    (_ (fail-at-node form "expected (entity NAME ...) or (resource PART), not ~s"
+                     (node-datum form)))))
 
 (define (parse-level bytes file)
   "Return the entries of the level in BYTES, which are those of FILE."
@@ -135,9 +136,9 @@ use a newer Reprise" number version))
               ((key form _)
                (and=> (hash-ref seen key)
                       (lambda (earlier)
-                        (complain form "`~a' is already on line ~a"
-                                  (if (pair? key) (cadr key) key)
-                                  (place-line (node-place earlier)))))
+                        (fail-at-node form "`~a' is already on line ~a"
+                                      (if (pair? key) (cadr key) key)
+                                      (place-line (node-place earlier)))))
                (hash-set! seen key form)
                (when (symbol? key)
                  (hashq-set! names key #t))))

@@ -11,14 +11,14 @@
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal level entries)
   #:use-module (reprise internal level store)
+  #:use-module (reprise internal load project)
   #:use-module (reprise internal world components)
   #:use-module (reprise internal world kept-events)
   #:use-module (reprise internal world operations)
   #:use-module (reprise internal world origins)
   #:use-module (reprise internal world specs)
   #:use-module (srfi srfi-1)
-  #:export (game-folder
-            find-level-file
+  #:export (find-level-file
             portable-file
             current-level
             read-level!
@@ -26,10 +26,8 @@
             initial-world
             enter-level!
             first-tick?
-            named))
-
-;; The folder of the game's main file, or #f.
-(define game-folder (make-parameter #f))
+            named)
+  #:re-export (game-folder))
 
 (define (find-level-file name)
   "Return the absolute name of the level that the user's code calls NAME: beside that
@@ -116,15 +114,15 @@ code, in the game's folder, or else in the current one."
          (level (latest (level-in file))))
     (world-of level (entries-of level) seed)))
 
-;; A conversion may no more change a level than the present.
+;; Changing a field's type is refused if it would change a value in a level, too.
 (add-hook! conversion-hook
            (lambda (convert!)
-             (for-each (lambda (level)
-                         (and=> (false-if-exception (world-of level (level-written level) 0))
-                                (lambda (world)
-                                  (unwind-protect (convert! world)
-                                    (%release-world! world)))))
-                       (open-levels))))
+             (define (check level)
+               (and=> (false-if-exception (world-of level (level-written level) 0))
+                      (lambda (world)
+                        (unwind-protect (convert! world)
+                          (%release-world! world)))))
+             (for-each check (open-levels))))
 
 ;;; Going on.
 

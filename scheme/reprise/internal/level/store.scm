@@ -9,6 +9,7 @@
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal level entries)
   #:use-module (reprise internal level format)
+  #:use-module (reprise internal load project)
   #:use-module (reprise internal world components)
   #:use-module (rnrs bytevectors)
   #:use-module (srfi srfi-1)
@@ -80,7 +81,8 @@
   (for-each (match-lambda ((key _ specs) (level-set! level key specs))) differences))
 
 (define (new-entity-name! level specs)
-  "Return a name for an entity of SPECS, such as coin-1, that is new to LEVEL and the world."
+  "Return a name for an entity of SPECS, such as coin-1, that is new to LEVEL and the
+world."
   (let* ((stem (entry-stem specs))
          (number (+ (hashq-ref (level-numbers level) stem 0) 1))
          (name (symbol-append stem '- (string->symbol (number->string number)))))
@@ -89,14 +91,12 @@
         (new-entity-name! level specs)
         name)))
 
-(define levels '())
-
 (define (open-levels)
-  levels)
+  (project-levels project))
 
-;; Files that could not be opened as levels.  The game may be waiting for one.
-(define unopened '())
-(define (unopened-files) unopened)
+(define (unopened-files)
+  "Return the files that could not be opened as levels.  The game may be waiting for one."
+  (project-unopened-levels project))
 
 (define (map-file? file)
   (and file
@@ -119,18 +119,22 @@
 (define (parse-text text file)
   (if (map-file? file) text (parse-level text file)))
 
+(define (read-level file)
+  (let* ((text (if file (read-text file) empty-level-text))
+         (entries (parse-text text file))
+         (level (make-level file text entries (make-hash-table) 0 #f (make-hash-table) #f)))
+    (set-level-written! level entries)
+    level))
+
 (define (open-level file)
   "Return the level in FILE, an absolute name or #f, reading it if it is not open."
-  (or (find (lambda (level) (equal? (level-file level) file)) levels)
-      (let* ((text (begin (set! unopened (lset-adjoin equal? unopened file))
-                          (if file (read-text file) empty-level-text)))
-             (entries (parse-text text file))
-             (level (make-level file text entries (make-hash-table) 0 #f (make-hash-table)
-                                #f)))
-        (set-level-written! level entries)
-        (set! unopened (delete file unopened))
-        (set! levels (cons level levels))
-        level)))
+  (or (find (lambda (level) (equal? (level-file level) file)) (open-levels))
+      (begin
+        (set-project-unopened-levels! project (lset-adjoin equal? (unopened-files) file))
+        (let ((level (read-level file)))
+          (set-project-unopened-levels! project (delete file (unopened-files)))
+          (set-project-levels! project (cons level (open-levels)))
+          level))))
 
 (define (whole entries)
   "Return ENTRIES as a file should have them, with all that is no longer defined."
@@ -153,7 +157,8 @@
   (let ((own (or (level-file level) (in-vicinity folder "level.scm"))))
     (create-recovery-file! own (whole-text level))))
 
-;; Run on a level and the differences that its file has just made to it.
+;; Run on a level and the differences that its file has just made to it.  edit/edits.scm is
+;; the one listener.
 (define sync-hook (make-hook 2))
 
 (define (sync-level! level)
@@ -229,7 +234,7 @@ is in ~a" file (recover! level #f)))
                            (on-rollback (lambda () (set-level-written! level old)))
                            (set-level-written!
                             level (copy-renamed-fields old component renamings))))
-                       levels)))
+                       (open-levels))))
 
 (define (recover-levels! folder)
   "Put each level that has unsaved edits in a recovery file, and say so.  FOLDER is
@@ -245,4 +250,4 @@ for a level that has no file, or #f to let that go."
                   (lambda (_ message)
                     (warn-user "~a; here is the level with its unsaved edits:" message)
                     (tell-user (utf8->string (whole-text level)))))))
-            levels))
+            (open-levels)))

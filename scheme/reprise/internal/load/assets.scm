@@ -11,6 +11,7 @@
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal definitions syntax)
+  #:use-module (reprise internal load project)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (asset
@@ -43,10 +44,8 @@ calling `note-file!' before it reads a file, and FREE releases that value."
   (or (hash-ref assets key)
       (hash-set! assets key (make-asset load free #f #f))))
 
-;; An alist from the files that have been read to their signatures then.  Another
-;; thread looks at it, so it is replaced and never changed.
-(define signatures '())
-(define (asset-signatures) signatures)
+(define (asset-signatures)
+  (project-asset-signatures project))
 
 (define %loading (make-fluid #f))
 
@@ -55,8 +54,9 @@ calling `note-file!' before it reads a file, and FREE releases that value."
   (and=> (fluid-ref %loading)
          (lambda (asset)
            (set-asset-files! asset (cons file (asset-files asset)))
-           (unless (assoc file signatures)
-             (set! signatures (acons file (file-signature file) signatures))))))
+           (unless (assoc file (asset-signatures))
+             (set-project-asset-signatures!
+              project (acons file (file-signature file) (asset-signatures)))))))
 
 (define largest-file (ash 2 30))
 
@@ -72,13 +72,13 @@ calling `note-file!' before it reads a file, and FREE releases that value."
                     (if (zero? (stat:size status)) "empty" "2 GB or more")))
             file)))
 
-(define said (make-hash-table))
+(define warned (make-hash-table))
 
 (define (warn-once template . arguments)
   "Warn the user, unless just that has been said since an asset last changed."
   (let ((key (cons template arguments)))
-    (unless (hash-ref said key)
-      (hash-set! said key #t)
+    (unless (hash-ref warned key)
+      (hash-set! warned key #t)
       (apply warn-user template arguments))))
 
 (define (reporting-once thunk otherwise)
@@ -103,7 +103,8 @@ value lasts until it is released.  An asset that is loading depends on it."
     (for-each note-file! (asset-files asset)))
   (%asset-value asset))
 
-;; Run on the files that have changed, when their assets have been let go.
+;; Run on the files that have changed, when their assets have been released.  Each listener
+;; looks after its own kind of asset.
 (define asset-hook (make-hook 1))
 
 (define (release-asset! asset)
@@ -119,22 +120,21 @@ value lasts until it is released.  An asset that is loading depends on it."
                    (when (any changed? (or (asset-files asset) '()))
                      (release-asset! asset)))
                  assets)
-  (set! signatures (remove (compose changed? car) signatures))
-  (hash-clear! said)
+  (set-project-asset-signatures! project (remove (compose changed? car) (asset-signatures)))
+  (hash-clear! warned)
   (run-hook asset-hook files))
 
 ;;; Definitions.
 
-;; An alist from the names that definitions have given to files, to their absolute names.
-(define named '())
-(define (named-files) named)
+(define (named-files)
+  (project-asset-names project))
 
 (define (asset-file name)
   "Return the absolute name of the file that the definition under way calls NAME."
   (unless (string? name)
     (fail "expected the name of a file, but got ~s" name))
   (let ((file (file-beside (activity-place (current-activity)) name)))
-    (set! named (lset-adjoin equal? named (cons name file)))
+    (set-project-asset-names! project (lset-adjoin equal? (named-files) (cons name file)))
     file))
 
 (define (asset-form form kind keywords make)

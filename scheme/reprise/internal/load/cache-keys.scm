@@ -1,9 +1,10 @@
-;;; What the compiled code of a file follows from, so that the cache is never stale.
+;;; Keys to the cache of compiled files: digests of all that a file's code depends on, so
+;;; that the cache is never stale.
 ;;;
-;;; That is its name and text, Guile, the engine, and every module that its imports lead
-;;; to.  `syntax-rules' can look at nothing else.  A file is wild if it has other code that
-;;; runs as it is compiled, which might read anything, or uses a macro of a wild file.  Such
-;;; a file is compiled every time.
+;;; That is the file's name and text, Guile, the engine, and every module that its imports
+;;; lead to.  `syntax-rules' can look at nothing else.  A file is impure if it has other
+;;; code that runs as it is compiled, which might read anything, or uses a macro of an
+;;; impure file.  Such a file has no key, and is compiled every time.
 
 (define-module (reprise internal load cache-keys)
   #:use-module (ice-9 match)
@@ -19,9 +20,9 @@
             module-path
             compiled-file
             guile-compiled-folder
-            trace-pedigree
-            pedigree-key
-            note-pedigree!))
+            file-digests
+            digests-key
+            note-loaded!))
 
 (define (digest-texts texts)
   (%digest (string->utf8 (string-join texts "\n"))))
@@ -68,7 +69,7 @@
 (define started
   (- (now) (/ (get-internal-real-time) internal-time-units-per-second)))
 
-(define (library-stamp name)
+(define (library-digest name)
   "Return a digest of the compiled module NAME, or #f if that may not be what Guile has
 loaded."
   (define (time-of file)
@@ -80,25 +81,25 @@ loaded."
          (<= (if source (time-of source) 0) (time-of compiled) started)
          (digest-file compiled))))
 
-(define foreign-stamps (make-hash-table)) ;by name
+(define foreign-digests (make-hash-table)) ;by name
 
-(define (foreign-stamp name)
+(define (foreign-digest name)
   "Return `build' if the module NAME is part of that, or else a digest of it, or #f."
-  (or (hash-ref foreign-stamps name)
-      (hash-set! foreign-stamps name
-                 (if (part-of-build? name) 'build (library-stamp name)))))
+  (or (hash-ref foreign-digests name)
+      (hash-set! foreign-digests name
+                 (if (part-of-build? name) 'build (library-digest name)))))
 
 ;;; Modules that we load.
 
-(define-record-type <pedigree>
-  (make-pedigree text key)
-  pedigree?
-  (text pedigree-text)                  ;a digest of the file
-  (key pedigree-key))                   ;a digest of everything, or #f if it is wild
+(define-record-type <digests>
+  (make-digests text key)
+  digests?
+  (text digests-text)                   ;a digest of the file
+  (key digests-key))                    ;a digest of everything, or #f if it is impure
 
-;; Each has the digest of its text, and its outline when it had just been loaded.
+;; Each module has the digest of its text, and its `compiler-view' when it was just loaded.
 (define loaded (make-weak-key-hash-table))
-(define wild-macros (make-hash-table))
+(define impure-macros (make-hash-table))
 
 (define (values-of module)
   (filter-map (match-lambda ((name . variable)
@@ -109,28 +110,30 @@ loaded."
 (define (macros-of module)
   (filter macro? (map cdr (values-of module))))
 
-(define (outline module)
+(define (compiler-view module)
   "Return what compiling can see of MODULE, as a list to compare with `eqv?'."
   (define (size module) (hash-count (const #t) (module-obarray module)))
   `(,(size module) ,(size (or (module-public-interface module) module))
     ,@(macros-of module) ,@(module-uses module)))
 
-(define (note-pedigree! module pedigree)
-  "Note that a file with PEDIGREE has been loaded into MODULE.  With #f, note that what is
+(define (note-loaded! module digests)
+  "Note that a file with DIGESTS has been loaded into MODULE.  With #f, note that what is
 in MODULE no longer follows from one text."
-  (hashq-set! loaded module (and pedigree (cons (pedigree-text pedigree) (outline module))))
-  (when (and pedigree (not (pedigree-key pedigree)))
-    (for-each (lambda (macro) (hashq-set! wild-macros macro #t)) (macros-of module))))
+  (hashq-set! loaded module
+              (and digests (cons (digests-text digests) (compiler-view module))))
+  (when (and digests (not (digests-key digests)))
+    (for-each (lambda (macro) (hashq-set! impure-macros macro #t)) (macros-of module))))
 
-(define (stamp module name)
+(define (module-digest module name)
   (match (hashq-ref loaded module 'foreign)
-    ('foreign (foreign-stamp name))
-    ((text . then) (and (list= eqv? then (outline module)) text)) ;or a REPL has been at it
+    ('foreign (foreign-digest name))
+    ((text . then)                      ;a REPL may have changed it since
+     (and (list= eqv? then (compiler-view module)) text))
     (#f #f)))
 
-(define (ancestry module)
-  "Return a list of strings that tell of all that MODULE's imports lead to, or #f if
-something there is not known."
+(define (import-digests module)
+  "Return a list of strings that identify every module that MODULE's imports lead to, or #f
+if one of them has no digest."
   (define seen (make-hash-table))
   (define (selection interface)
     (if (eq? (module-kind interface) 'custom-interface)
@@ -140,24 +143,24 @@ something there is not known."
     (let* ((name (module-name interface))
            (used (resolve-module name #f #:ensure #f)))
       (and texts
-           (match (or (hash-ref seen name) (stamp used name))
+           (match (or (hash-ref seen name) (module-digest used name))
              (#f #f)
              ((or 'build 'seen)
               (append (selection interface) (cons (module-path name) texts)))
-             (stamp (hash-set! seen name 'seen)
-                    (fold visit (append (selection interface) (cons stamp texts))
-                          (if used (module-uses used) '())))))))
+             (digest (hash-set! seen name 'seen)
+                     (fold visit (append (selection interface) (cons digest texts))
+                           (if used (module-uses used) '())))))))
   (fold visit '() (module-uses module)))
 
-;;; Wild files.
+;;; Impure files.
 
-(define wild-words
+(define impure-words
   '(define-syntax let-syntax letrec-syntax define-syntax-parameter syntax-parameterize
     define-macro defmacro defmacro-public eval-when include include-ci include-from-path
     current-filename add-to-load-path @ @@ define-module use-modules import library
     define-library))
 
-(define wild-options '(#:autoload #:renamer))
+(define impure-options '(#:autoload #:renamer))
 
 (define (mentions? datum words)
   (let search ((datum datum))
@@ -167,27 +170,27 @@ something there is not known."
       (#(items ...) (search items))
       (_ (memq datum words)))))
 
-(define (wild-imports module)
-  "Return the names that MODULE has for the macros of wild files."
-  (define wild-name
-    (match-lambda ((name . value) (and (hashq-ref wild-macros value) name))))
-  (if (zero? (hash-count (const #t) wild-macros))
+(define (impure-imports module)
+  "Return the names that MODULE has for the macros of impure files."
+  (define impure-name
+    (match-lambda ((name . value) (and (hashq-ref impure-macros value) name))))
+  (if (zero? (hash-count (const #t) impure-macros))
       '()
-      (sort (filter-map wild-name (append-map values-of (module-uses module)))
+      (sort (filter-map impure-name (append-map values-of (module-uses module)))
             (lambda (a b) (string<? (symbol->string a) (symbol->string b))))))
 
-(define (trace-pedigree name bytes heading body module)
-  "Return the pedigree of the file NAME, which holds BYTES: the forms HEADING, which have
+(define (file-digests name bytes heading body module)
+  "Return the digests of the file NAME, which holds BYTES: the forms HEADING, which have
 made MODULE and its imports, and the forms BODY.  Return #f unless MODULE is still empty."
   (define text (digest-texts (list name (%digest bytes))))
-  (define words (wild-imports module))
-  (define (key-from ancestors)
+  (define words (impure-imports module))
+  (define (key-from imports)
     (digest-texts `(,build ,text ,(module-path (module-name module))
-                    ,@ancestors "" ,@(map symbol->string words))))
-  (define (wild? key)
-    (and (not (cached? key))            ;which a wild file never is
-         (or (mentions? (syntax->datum heading) wild-options)
-             (mentions? (syntax->datum body) (append words wild-words)))))
+                    ,@imports "" ,@(map symbol->string words))))
+  (define (impure? key)
+    (and (not (cached? key))            ;which an impure file never is
+         (or (mentions? (syntax->datum heading) impure-options)
+             (mentions? (syntax->datum body) (append words impure-words)))))
   (and (null? (values-of module))
-       (let ((key (and=> (ancestry module) key-from)))
-         (make-pedigree text (and key (not (wild? key)) key)))))
+       (let ((key (and=> (import-digests module) key-from)))
+         (make-digests text (and key (not (impure? key)) key)))))

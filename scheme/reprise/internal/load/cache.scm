@@ -48,7 +48,7 @@
         (sort files (lambda (a b) (> (stat:mtime (cdr a)) (stat:mtime (cdr b)))))))
 
 (define bytes-between-trims (ash 1 20))
-(define written '())                    ;each folder's growth since it was trimmed
+(define written '())                    ;each folder's growth since this process trimmed it
 
 (define (make-room! folder size)
   "Trim FOLDER before the first SIZE bytes that it gets, and now and then after that."

@@ -132,12 +132,12 @@ may be broken."
     (_ #f)))
 
 (define-record-type <unit>
-  (make-unit bytecode module defines? claims references file has-run? restorer)
+  (make-unit bytecode module defines? site-owners references file has-run? restorer)
   unit?
   (bytecode unit-bytecode)              ;a list of pieces, to run in turn
   (module unit-module)                  ;the one that it starts in
   (defines? unit-defines?)              ;or assigns a top-level variable
-  (claims unit-claims)                  ;to watches
+  (site-owners unit-site-owners)        ;of watches
   (references unit-references)          ;of its helpers
   (file unit-file)                      ;that it is the whole of, or #f
   (has-run? unit-has-run? set-unit-has-run!)
@@ -170,11 +170,11 @@ notes its other values too, and returns a thunk that puts everything back."
 (define (unit-restorer unit)
   "Return a thunk that takes back what compiling UNIT did, and running it after now."
   (let ((restore-bindings! ((%unit-restorer unit)))
-        (restore-claims! (claims-restorer)))
+        (restore-watches! (watches-restorer)))
     (lambda ()
       (restore-bindings!)
       (when (unit-has-run? unit)
-        (restore-claims!)))))
+        (restore-watches!)))))
 
 (define (defines? tree)
   (match tree
@@ -268,7 +268,7 @@ to the cache or #f."
     (let* ((tree (list->seq #f `(,(make-void #f) ,@opening ,@(map-in-order expand body))))
            (warned? (and warn? (warn-of-unbound tree)))
            (bytecode (map-in-order compile-piece (pieces tree)))
-           (product (list bytecode (defines? tree) (claims-in tree)
+           (product (list bytecode (defines? tree) (site-owners tree)
                           (references-by-name tree)
                           (module-next-unique-id (current-module)))))
       (when (and key (not warned?))
@@ -280,11 +280,11 @@ to the cache or #f."
       (let* ((opening (map-in-order expand heading))
              (key (key-for heading body)))
         (match (or (and=> key cache-ref) (compile-body opening body key))
-          ((bytecode defines? claims references next-id)
+          ((bytecode defines? site-owners references next-id)
            ;; The code holds syntax, whose marks the expander must not give out again.
            (when (< (module-next-unique-id (current-module)) next-id)
              (set-module-next-unique-id! (current-module) next-id))
-           (make-unit bytecode module defines? claims references
+           (make-unit bytecode module defines? site-owners references
                       (and undoable? (file-of forms)) #f restorer))))))
   (call-catching (lambda () (save-module-excursion compile-all))
                  (lambda (fault) ((restorer)) (raise-fault fault))))
@@ -301,6 +301,6 @@ to the cache or #f."
      (call-with-values (lambda () (run (unit-bytecode unit)))
        (lambda results
          (set-unit-has-run! unit #t)
-         (stake-claims! (unit-claims unit) (unit-file unit))
+         (register-sites! (unit-site-owners unit) (unit-file unit))
          (note-references! (unit-references unit))
          (cons (current-module) results))))))

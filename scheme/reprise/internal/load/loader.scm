@@ -11,8 +11,10 @@
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal load cache-keys)
   #:use-module (reprise internal load compile)
+  #:use-module (reprise internal load project)
   #:use-module (reprise internal load source-text)
   #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
   #:export (module-source
             import-module
             load-file
@@ -22,28 +24,50 @@
             loaded-files
             unload-files!))
 
-;; The files that are loaded, each with the names that it defined.  A file comes
-;; after those that it uses.
-(define files '())
-
 (define (loaded-files)
-  (map car files))
+  (map car (project-loaded project)))
 
 (define (names-in file)
-  (or (assoc-ref files file) '()))
+  (or (assoc-ref (project-loaded project) file) '()))
 
-(define (set-files! new)
-  (let ((old files))
-    (on-rollback (lambda () (set! files old)))
-    (set! files new)))
+(define (change-loaded! change)
+  (let ((old (project-loaded project)))
+    (on-rollback (lambda () (set-project-loaded! project old)))
+    (set-project-loaded! project (change old))))
 
-;; Every file that has been tried, with its signature then, and the module that it
-;; starts in; and those whose last try failed.
-(define tried '())
-(define failed '())
+;; The last try at loading a file.
+(define-record-type <source>
+  (make-source file signature module state)
+  source?
+  (file source-file)
+  (signature source-signature)
+  (module source-module)                ;that it starts in
+  (state source-state set-source-state!)) ;`failed', `loaded' or `unloaded'
+
+(define (find-source file)
+  (find (lambda (source) (equal? (source-file source) file)) (project-sources project)))
+
+(define (sources-in . states)
+  (filter (lambda (source) (memq (source-state source) states)) (project-sources project)))
+
+(define (set-states! files state)
+  (for-each (lambda (file) (set-source-state! (find-source file) state)) files))
+
+(define (note-tries! files modules)
+  "Note that FILES are about to be loaded, in MODULES.  They count as failed until they
+are."
+  (set-project-sources!
+   project
+   (append (map (lambda (file module)
+                  (make-source file (file-signature file) module 'failed))
+                files modules)
+           (remove (lambda (source) (member (source-file source) files))
+                   (project-sources project)))))
 
 (define (source-signatures)
-  (map (match-lambda ((file signature _) (cons file signature))) tried))
+  "Return an alist from the files to reload if they change, to their signatures."
+  (map (lambda (source) (cons (source-file source) (source-signature source)))
+       (sources-in 'failed 'loaded)))
 
 (define (module-source name)
   "Return the absolute name of the file of the module NAME, or #f."
@@ -54,8 +78,8 @@
 (define under-way (make-parameter '()))
 
 (define (up-to-date? file)
-  (and (assoc file files)
-       (equal? (file-signature file) (assoc-ref (source-signatures) file))))
+  (and (assoc file (project-loaded project))
+       (equal? (file-signature file) (source-signature (find-source file)))))
 
 (define (import-module name)
   "See that the module NAME is loaded, if it exists.  Guile would load it on this
@@ -70,12 +94,10 @@ cache that knows nothing of the engine's macros."
            (unless exists?
              (call-on-game-thread (lambda () (resolve-interface name)))))
           ;; Compiling a file makes its module exist, whether or not it then loads.
-          ((or (not exists?) (member file ever-tried))
+          ((or (not exists?) (find-source file))
            (load-file file (resolve-module '(guile-user)))))))
 
-(define ever-tried '())
-
-(define (run-guarded unit)
+(define (run-limited unit)
   (call-untimed
    (lambda ()
      (call-limited (* 4 (time-limit)) (lambda () (car (run-unit unit))) raise-fault))))
@@ -87,33 +109,34 @@ cache that knows nothing of the engine's macros."
   (define (install! source-text unit)
     (let* ((file (text-file source-text))
            (names (call-replacing (names-in file)
-                                  (lambda () (set! module (run-guarded unit))))))
+                                  (lambda () (set! module (run-limited unit))))))
       (adopt-definitions! source-text names)
-      (set-files! (if (assoc file files)
-                      (map (lambda (entry)
-                             (if (equal? (car entry) file) (cons file names) entry))
-                           files)
-                      (append files (list (cons file names)))))))
+      (change-loaded! (lambda (loaded)
+                        (if (assoc file loaded)
+                            (map (lambda (entry)
+                                   (if (equal? (car entry) file) (cons file names) entry))
+                                 loaded)
+                            (append loaded (list (cons file names))))))))
   (call-with-batch (append-map names-in paths)
     (lambda ()
       (for-each (lambda (unit) (on-rollback (unit-restorer unit))) units)
       (for-each install! source-texts units)))
-  (set! failed (lset-difference equal? failed paths))
+  (set-states! paths 'loaded)
   module)
 
 (define (load-files paths modules)
   (define units '())
   ;; Only a file that is new to this process can follow from its text alone.
-  (define new? (not (any (lambda (file) (member file ever-tried)) paths)))
-  (define pedigree #f)
+  (define new? (not (any find-source paths)))
+  (define digests #f)
   (define (key-for source-text)
     (lambda (heading body)
-      (note-pedigree! (current-module) #f)
-      (set! pedigree (and new?
-                          (trace-pedigree (name-in-pack (text-file source-text))
-                                          (text-bytes source-text)
-                                          heading body (current-module))))
-      (and=> pedigree pedigree-key)))
+      (note-loaded! (current-module) #f)
+      (set! digests (and new?
+                         (file-digests (name-in-pack (text-file source-text))
+                                       (text-bytes source-text)
+                                       heading body (current-module))))
+      (and=> digests digests-key)))
   (define (compile-file! file module)
     (let* ((source-text (read-source-text file))
            (unit (compile-forms (text-forms source-text) module
@@ -121,16 +144,13 @@ cache that knows nothing of the engine's macros."
                                 #:key-for (key-for source-text))))
       (set! units (cons unit units))
       source-text))
+  (define (compile-all!)
+    (parameterize ((under-way (append paths (under-way))))
+      (map-in-order compile-file! paths modules)))
   (define (abandon!)
     (for-each (lambda (unit) ((unit-restorer unit))) units))
-  (set! tried (append (map (lambda (file module) (list file (file-signature file) module))
-                           paths modules)
-                      (remove (lambda (entry) (member (car entry) paths)) tried)))
-  (set! ever-tried (lset-union equal? ever-tried paths))
-  (set! failed (append (lset-difference equal? paths failed) failed))
-  (let ((source-texts (call-catching (lambda ()
-                                       (parameterize ((under-way (append paths (under-way))))
-                                         (map-in-order compile-file! paths modules)))
+  (note-tries! paths modules)
+  (let ((source-texts (call-catching compile-all!
                                      (lambda (fault) (abandon!) (raise-fault fault)))))
     (match (call-on-game-thread
             (lambda ()
@@ -138,7 +158,7 @@ cache that knows nothing of the engine's macros."
                   'outdated
                   (install-units! source-texts (reverse units)))))
       ('outdated (abandon!) (load-files paths modules))
-      (module (note-pedigree! module pedigree)
+      (module (note-loaded! module digests)
               module))))
 
 (define (load-file name module)
@@ -147,18 +167,18 @@ cache that knows nothing of the engine's macros."
   (load-files (list (canonicalize-path name)) (list module)))
 
 (define (failed-files)
-  (filter file-exists? failed))
+  (filter file-exists? (map source-file (sources-in 'failed))))
 
 (define (reload-files wanted)
   "Load the files WANTED, which have been tried before, together."
   (let* ((loaded (lset-intersection equal? (loaded-files) wanted))
          (paths (append loaded (lset-difference equal? wanted loaded))))
-    (load-files paths (map (lambda (file) (third (assoc file tried))) paths))))
+    (load-files paths (map (compose source-module find-source) paths))))
 
 (define (unload-files! unwanted)
   "Remove the definitions that the files UNWANTED made."
   (define (wanted entries)
     (remove (match-lambda ((file . _) (member file unwanted))) entries))
   (call-with-batch (append-map names-in unwanted)
-    (lambda () (set-files! (wanted files))))
-  (set! tried (wanted tried)))
+    (lambda () (change-loaded! wanted)))
+  (set-states! unwanted 'unloaded))

@@ -1,5 +1,5 @@
-;;; Manuscripts: the text that each definition was loaded from, and the draft that a
-;;; tool has put in its place but not yet saved.
+;;; The text that each definition was loaded from, and its draft: the text that a tool such
+;;; as the inspector has put in its place, but not yet saved.
 ;;;
 ;;; When a file is loaded again, a draft goes on standing in for its form as long as
 ;;; that has not changed in the file.  So saving one thing never loses another.
@@ -14,6 +14,7 @@
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal load compile)
+  #:use-module (reprise internal load project)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (read-source-text
@@ -32,17 +33,15 @@
             recover-drafts!))
 
 (define-record-type <source-text>
-  (make-source-text file bytes nodes drafts revision)
+  (make-source-text file bytes nodes drafts draft-count)
   source-text?
   (file text-file)
   (bytes text-bytes set-text-bytes!)
   (nodes text-nodes set-text-nodes!)    ;a promise
   (drafts text-drafts set-text-drafts!) ;name → text
-  (revision text-revision))                   ;`revisions' when it was read
+  (draft-count text-draft-count))       ;the project's, when it was read
 
 (define source-texts (make-weak-key-hash-table)) ;by definition
-(define drafted '())                    ;the definitions that drafts have made
-(define revisions 0)
 
 (define (source-text-of definition)
   "Return the source-text that DEFINITION came from, or #f if it came from elsewhere."
@@ -80,8 +79,9 @@
     (set-text-drafts! source-text (if (equal? text (saved-text source-text definition))
                                       others
                                       (acons name text others)))
-    (set! drafted (lset-adjoin eq? (filter current? drafted) definition))
-    (set! revisions (+ revisions 1))))
+    (set-project-drafted!
+     project (lset-adjoin eq? (filter current? (project-drafted project)) definition))
+    (set-project-draft-count! project (+ (project-draft-count project) 1))))
 
 (define (read-draft source-text definition text)
   "Return TEXT as syntax that stands where DEFINITION's form does in SOURCE-TEXT."
@@ -102,14 +102,15 @@
 
 (define (read-source-text file)
   (let ((bytes (file-bytes file)))
-    (make-source-text file bytes (promise-nodes bytes file) '() revisions)))
+    (make-source-text file bytes (promise-nodes bytes file) '()
+                      (project-draft-count project))))
 
 (define (drafted-in file)
   (filter (lambda (definition)
             (and (current? definition)
                  (draft-of definition)
                  (equal? file (text-file (source-text-of definition)))))
-          drafted))
+          (project-drafted project)))
 
 (define (text-forms source-text)
   "Return the forms of SOURCE-TEXT's file, as syntax, with the drafts that still apply."
@@ -136,14 +137,14 @@
 
 (define (text-outdated? source-text)
   "Return true if a draft has been made or saved since SOURCE-TEXT was read."
-  (not (= revisions (text-revision source-text))))
+  (not (= (project-draft-count project) (text-draft-count source-text))))
 
 (define (adopt-definitions! source-text names)
   "Note that loading SOURCE-TEXT has defined NAMES."
   (for-each (lambda (definition)
               (hashq-set! source-texts definition source-text)
               (when (draft-of definition)
-                (set! drafted (cons definition drafted))))
+                (set-project-drafted! project (cons definition (project-drafted project)))))
             (filter-map lookup names)))
 
 ;;; Saving.
@@ -190,4 +191,5 @@
                         file (with-drafts (source-text-of (car definitions)) definitions))))
           (lambda (_ message) (warn-user "~a" message))))))
   (for-each recover!
-            (delete-duplicates (map (compose text-file source-text-of) drafted))))
+            (delete-duplicates (map (compose text-file source-text-of)
+                                    (project-drafted project)))))

@@ -1,8 +1,8 @@
-;;; Which watches there are.
+;;; The `watch' forms in the game's code, and the record of each.
 ;;;
 ;;; A system's body is expanded and compiled more than once, so a `watch' form holds
 ;;; nothing but a constant that follows from its source: its site.  Compiling finds the
-;;; sites in each top-level definition, which claims them until it is replaced.
+;;; sites in each top-level definition, which owns them until it is replaced.
 
 (define-module (reprise internal load watch-sites)
   #:use-module (ice-9 match)
@@ -26,9 +26,9 @@
             set-watch-trace!
             watch-followed
             set-watch-followed!
-            claims-in
-            stake-claims!
-            claims-restorer))
+            site-owners
+            register-sites!
+            watches-restorer))
 
 (define (make-site source expression)
   "Return the site of a watch of the datum EXPRESSION at SOURCE."
@@ -55,13 +55,13 @@
     (simple-format port "#<watch ~a at ~a>"
                    (watch-code watch) (place->string (watch-place watch)))))
 
-;;; Claims.
+;;; The sites of each definition.
 
-;; A claim is plain data, as the cache keeps it.
-(define (make-claim module name sites) (list module name sites))
-(define claim-module first)             ;a module's name
-(define claim-name second)
-(define claim-sites third)
+;; An owner is plain data, as the cache keeps it.
+(define (make-owner module name sites) (list module name sites))
+(define owner-module first)             ;a module's name
+(define owner-name second)
+(define owner-sites third)
 
 (define (sites-in tree)
   (tree-il-fold (lambda (tree sites)
@@ -73,16 +73,23 @@
                 (lambda (tree sites) sites)
                 '() tree))
 
-(define (claims-in tree)
-  "Return a claim for each top-level definition in TREE, with or without watches."
-  (map-definitions (lambda (module name value) (make-claim module name (sites-in value)))
+(define (site-owners tree)
+  "Return an owner for each top-level definition in TREE, with or without watches."
+  (map-definitions (lambda (module name value) (make-owner module name (sites-in value)))
                    tree))
 
-(define claims '())
-(define strays '())                     ;sites that ran unclaimed, the latest first
-(define most-strays 64)
-(define table (make-hash-table))        ;key → watch
-(define sorted '())
+;;; The index of watches.  It is replaced whole, so that a failed load can put it back.
+
+(define-record-type <index>
+  (make-index owners unowned table sorted)
+  index?
+  (owners index-owners)
+  (unowned index-unowned)               ;sites that ran in no definition, the latest first
+  (table index-table)                   ;key → watch
+  (sorted index-sorted))
+
+(define index (make-index '() '() (make-hash-table) '()))
+(define most-unowned 64)
 
 (define (watch<? a b)
   (match (map watch-place (list a b))
@@ -91,60 +98,59 @@
                  ((not (= (place-line a) (place-line b))) (< (place-line a) (place-line b)))
                  (else (< (place-column a) (place-column b)))))))
 
-(define (settle! new-claims new-strays)
-  "Make the watches those of NEW-CLAIMS and NEW-STRAYS.  Those that stay keep their past."
-  (define new-table (make-hash-table))
+(define (reindex! owners unowned)
+  "Make the watches those of OWNERS and UNOWNED.  Those that stay keep their past values."
+  (define table (make-hash-table))
   (define (add! site module name)
     (match site
       ((key file line column code)
-       (hashq-set! new-table key
-                   (match (hashq-ref table key)
+       (hashq-set! table key
+                   (match (hashq-ref (index-table index) key)
                      ((? watch? (? (lambda (old) (eq? (watch-owner old) name))) watch)
                       watch)
                      (_ (make-watch key (make-place file line column) code module name
                                     #f #f)))))))
-  (for-each (lambda (site) (add! site #f #f)) new-strays)
+  (for-each (lambda (site) (add! site #f #f)) unowned)
   (for-each (match-lambda
               ((module name sites)
                (for-each (lambda (site) (add! site module name)) sites)))
-            new-claims)
-  (set! claims new-claims)
-  (set! strays new-strays)
-  (set! table new-table)
-  (set! sorted (sort (hash-map->list (lambda (_ watch) watch) table) watch<?)))
+            owners)
+  (set! index (make-index owners unowned table
+                          (sort (hash-map->list (lambda (_ watch) watch) table) watch<?))))
 
-(define (stake-claims! new file)
-  "Let the claims NEW replace those of the same definitions.  If they are those of the whole
-of a FILE, and that is not #f, let them replace all that it had."
+(define (register-sites! owners file)
+  "Let OWNERS replace those of the same definitions.  If they are those of the whole of a
+FILE, and that is not #f, let them replace all that it had."
   (define (in-file? site)
     (equal? (second site) file))
   (define (replaced? old)
-    (or (any in-file? (claim-sites old))
-        (any (lambda (claim)
-               (and (eq? (claim-name claim) (claim-name old))
-                    (equal? (claim-module claim) (claim-module old))))
-             new)))
-  (when (or file (pair? new))
-    (settle! (append (filter (compose pair? claim-sites) new) (remove replaced? claims))
-             (remove in-file? strays))))
+    (or (any in-file? (owner-sites old))
+        (any (lambda (owner)
+               (and (eq? (owner-name owner) (owner-name old))
+                    (equal? (owner-module owner) (owner-module old))))
+             owners)))
+  (when (or file (pair? owners))
+    (reindex! (append (filter (compose pair? owner-sites) owners)
+                      (remove replaced? (index-owners index)))
+              (remove in-file? (index-unowned index)))))
 
-(define (claims-restorer)
+(define (watches-restorer)
   "Return a thunk that makes the watches those that there are now."
-  (let ((old-claims claims) (old-strays strays) (old-table table))
-    (lambda ()
-      (set! table old-table)
-      (settle! old-claims old-strays))))
+  (let ((old index))
+    (lambda () (set! index old))))
 
 (define (site->watch site)
-  (or (hashq-ref table (car site))
-      (begin
-        (settle! claims (cons site (take strays (min (length strays) (- most-strays 1)))))
-        (hashq-ref table (car site)))))
+  (define (find-it) (hashq-ref (index-table index) (car site)))
+  (or (find-it)
+      (let ((unowned (index-unowned index)))
+        (reindex! (index-owners index)
+                  (cons site (take unowned (min (length unowned) (- most-unowned 1)))))
+        (find-it))))
 
 (define (all-watches)
   "Return the watches in the order of their source, as the same list until they change."
-  (define (standing? claim)
-    (module-local-variable (resolve-module (claim-module claim) #f) (claim-name claim)))
-  (unless (every standing? claims)
-    (settle! (filter standing? claims) strays))
-  sorted)
+  (define (defined? owner)
+    (module-local-variable (resolve-module (owner-module owner) #f) (owner-name owner)))
+  (unless (every defined? (index-owners index))
+    (reindex! (filter defined? (index-owners index)) (index-unowned index)))
+  (index-sorted index))

@@ -1,6 +1,6 @@
 ;;; Replaying.  Between ticks, the recording's items are performed again, and go through the
-;;; journal as they did the first time.  After each tick, the world's hash is compared with the
-;;; one that was recorded.
+;;; journal as they did the first time.  After each tick, the world's hash is compared with
+;;; the one that was recorded.
 
 (define-module (reprise internal replay player)
   #:use-module (ice-9 match)
@@ -19,6 +19,7 @@
   #:use-module (reprise internal replay session)
   #:use-module (reprise internal timeline snapshots)
   #:use-module (reprise internal world operations)
+  #:use-module (srfi srfi-1)
   #:export (replay!
             replay-again!
             replay-divergence
@@ -120,7 +121,8 @@ under today's code, again and again if LOOP?."
       (replay! (replay-recording replay) #:loop? #t)))
   (play-items! #f))
 
-;; Run when the game's own replay has come to its end.
+;; Run when the game's own replay has come to its end.  input/devices.scm is the one
+;; listener.
 (define replay-end-hook (make-hook))
 
 (define (finish-replay!)
@@ -135,15 +137,14 @@ under today's code, again and again if LOOP?."
   "Return the first tick of the replay that did not come out as it was recorded, or #f."
   (and (current-replay) (note 'divergence)))
 
-(define last-told '(#f . #f))           ;a recording, and the tick: a loop tells only once
-
 (define (diverge! recording)
   (let ((tick (%world-tick #f))
         (then (assq-ref (or (note 'settings) '()) 'tick-rate))
         (now (settings-tick-rate (current-settings))))
     (set-note! 'divergence tick)
-    (unless (or (forked?) (and (eq? (car last-told) recording) (eqv? (cdr last-told) tick)))
-      (set! last-told (cons recording tick))
+    (unless (or (forked?)
+                (list= eqv? (or (session-divergence session) '()) (list recording tick)))
+      (set-session-divergence! session (list recording tick))
       (call-on-terminal
        (lambda ()
          (warn-user "the replay differs from what was recorded, first in tick ~a~a" tick

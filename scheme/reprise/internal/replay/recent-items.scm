@@ -1,10 +1,11 @@
-;;; The trail: what has come from outside in the last few seconds, whether or not anything
-;;; is being recorded.  With a world from the timeline, it makes a recording after the fact.
+;;; The journal's items of the last few seconds, which are kept whether or not anything is
+;;; being recorded.  With a world from the timeline, they make a recording after the fact.
 
 (define-module (reprise internal replay recent-items)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal definitions game-options)
+  #:use-module (reprise internal replay session)
   #:use-module (srfi srfi-1)
   #:export (recent-ticks
             add-recent!
@@ -14,14 +15,12 @@
 (define (recent-ticks)
   (seconds 5))
 
-(define added 0)
-
 (define (add-recent! tick item)
   "Note that the journal's ITEM came after TICK, unless it is too large for a world."
-  (set! added (+ added 1))
   (catch 'reprise-error
     (lambda ()
-      (%agenda-put! %trail 0 0 0 added (cons tick item) (+ tick (recent-ticks) 1) #f))
+      (%agenda-put! %trail 0 0 0 (new-serial!) (cons tick item)
+                    (+ tick (recent-ticks) 1) #f))
     (const #f)))
 
 (define (trim-recent!)
@@ -30,10 +29,10 @@
 (define (recent-items from to)
   "Return the items of a recording from the timeline's world at the tick FROM to TO.
 That world has all that came after FROM, but for the answers that the next tick was given."
-  (define trail (map cdr (%agenda-range %trail 0 0 0 0 most-positive-fixnum)))
+  (define kept (map cdr (%agenda-range %trail 0 0 0 0 most-positive-fixnum)))
   (define (items-after tick)
     (filter-map (match-lambda
                   ((after . item)
                    (and (= after tick) (or (> tick from) (eq? (car item) 'answer)) item)))
-                trail))
+                kept))
   (append-map (lambda (tick) (append (items-after tick) '(tick))) (iota (- to from) from)))

@@ -76,4 +76,5 @@ positions to the recording's items about levels."
   (match (find entered? (reverse its))
     (#f (level-written level))
     ((_ _ _ (= update-entries then))
-     (patch-entries then (filter later? (entries-differences then (level-entries level)))))))
+     (patch-entries then
+                    (filter later? (entries-differences then (level-entries level)))))))

@@ -1,4 +1,4 @@
-;;; Making a recording.  Its items go on a tape, which is wound back when time is.
+;;; Making a recording.  When time goes back, the items that came later are dropped.
 
 (define-module (reprise internal replay recorder)
   #:use-module (ice-9 match)
@@ -18,16 +18,16 @@
             recording-so-far
             stop-recording!))
 
-(define-record-type <tape>
-  (make-tape serial start items count)
-  tape?
-  (serial tape-serial)
-  (start tape-start)                    ;a snapshot
-  (items tape-items set-tape-items!)    ;the latest first
-  (count tape-count set-tape-count!))
+(define-record-type <recorder>
+  (make-recorder serial start items count)
+  recorder?
+  (serial recorder-serial)
+  (start recorder-start)                ;a snapshot
+  (items recorder-items set-recorder-items!) ;the latest first
+  (count recorder-count set-recorder-count!))
 
-(define (note-cursor! tape)
-  (set-note! 'recording (cons (tape-serial tape) (tape-count tape))))
+(define (note-cursor! recorder)
+  (set-note! 'recording (cons (recorder-serial recorder) (recorder-count recorder))))
 
 (define (start-recording!)
   "Record all input and edits from now on, and make this the replay point."
@@ -36,42 +36,46 @@
          (lambda (replay)
            (set-session-replay! session (make-replay (replay-serial replay)
                                                      (replay-recording replay) #f))))
-  (let ((tape (make-tape (new-serial!) (snapshot) '() 0)))
-    (set-session-point! session (tape-start tape))
-    (set-session-tape! session tape)
-    (note-cursor! tape))
+  (let ((recorder (make-recorder (new-serial!) (snapshot) '() 0)))
+    (set-session-point! session (recorder-start recorder))
+    (set-session-recorder! session recorder)
+    (note-cursor! recorder))
   (for-each record! (level-seen-items)))
 
-(define (wind! tape)
-  "Wind TAPE back to the present, and return #f if that is not on it."
-  (match (cursor 'recording (tape-serial tape))
-    ((? (lambda (count) (and count (<= count (tape-count tape)))) count)
-     (set-tape-items! tape (drop (tape-items tape) (- (tape-count tape) count)))
-     (set-tape-count! tape count)
+(define (truncate! recorder)
+  "Drop what RECORDER has after the present, and return #f if that is not one of its
+moments."
+  (match (cursor 'recording (recorder-serial recorder))
+    ((? (lambda (count) (and count (<= count (recorder-count recorder)))) count)
+     (set-recorder-items! recorder (drop (recorder-items recorder)
+                                         (- (recorder-count recorder) count)))
+     (set-recorder-count! recorder count)
      #t)
     (_ #f)))
 
 (define (record! item)
   "Add ITEM to the recording under way, if there is one."
-  (let ((tape (session-tape session)))
-    (when (and tape (wind! tape))
-      (set-tape-items! tape (cons item (tape-items tape)))
-      (set-tape-count! tape (+ (tape-count tape) 1))
-      (note-cursor! tape))))
+  (let ((recorder (session-recorder session)))
+    (when (and recorder (truncate! recorder))
+      (set-recorder-items! recorder (cons item (recorder-items recorder)))
+      (set-recorder-count! recorder (+ (recorder-count recorder) 1))
+      (note-cursor! recorder))))
 
 ;; A recording can follow a jump only to a moment of its own.
 (define-step (after-jump restart-recording)
-  (when (and (recording?) (not (cursor 'recording (tape-serial (session-tape session)))))
+  (when (and (recording?)
+             (not (cursor 'recording (recorder-serial (session-recorder session)))))
     (warn-user "the game has left the recording, which starts again here")
     (start-recording!)))
 
 (define (recording-so-far)
   "Return the recording under way, up to the present."
-  (let ((tape (session-tape session)))
-    (wind! tape)
-    (make-recording (tape-start tape)
+  (let ((recorder (session-recorder session)))
+    (truncate! recorder)
+    (make-recording (recorder-start recorder)
                     (list->vector (prune-level-items
-                                   (append-reverse (tape-items tape) (level-seen-items)))))))
+                                   (append-reverse (recorder-items recorder)
+                                                   (level-seen-items)))))))
 
 (define (stop-recording!)
   "Stop recording, and return the recording."
@@ -79,5 +83,5 @@
   (unless (recording?)
     (fail "nothing is being recorded; call `start-recording!' first"))
   (set-session-latest! session (recording-so-far))
-  (set-session-tape! session #f)
+  (set-session-recorder! session #f)
   (last-recording))

@@ -49,7 +49,7 @@
 Reprise" number version))
               (slice bytes (match:end line) size))))))
 
-(define (warn-of-strangers contents file)
+(define (warn-of-unknown-components contents file)
   (match (delete-duplicates
           (remove owner-named
                   (append-map (match-lambda ((_ _ (names . _) ...) names))
@@ -62,7 +62,7 @@ Reprise" number version))
     ((contents (? vector? items))
      (let ((start (world->snapshot (%new-world 0 (assq-ref contents 'tick)))))
        (fill-world! (snapshot-world start) contents)
-       (warn-of-strangers contents file)
+       (warn-of-unknown-components contents file)
        (make-recording start items)))))
 
 (define (load-recording file)

@@ -11,13 +11,15 @@
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (session
-            session-tape
-            set-session-tape!
+            session-recorder
+            set-session-recorder!
             session-replay
             set-session-replay!
             set-session-fork-replay!
             set-session-latest!
             set-session-point!
+            session-divergence
+            set-session-divergence!
             reset-session!
             new-serial!
             no-cursors
@@ -36,21 +38,23 @@
             recorded-edit-slots))
 
 (define-record-type <session>
-  (make-session serials tape replay fork-replay latest point)
+  (make-session serials recorder replay fork-replay latest point divergence)
   session?
   (serials session-serials set-session-serials!) ;given out so far
   ;; Each of the rest may be #f.
-  (tape session-tape set-session-tape!) ;of the recording under way
+  (recorder session-recorder set-session-recorder!) ;of the recording under way
   (replay session-replay set-session-replay!)
   (fork-replay session-fork-replay set-session-fork-replay!) ;that a fork has started
   (latest session-latest set-session-latest!) ;the recording last stopped or replayed
-  (point session-point set-session-point!)) ;the start of the one last started or replayed
+  (point session-point set-session-point!) ;the start of the one last started or replayed
+  ;; The recording and the tick that the user was last told of: a loop tells only once.
+  (divergence session-divergence set-session-divergence!))
 
-(define session (make-session 0 #f #f #f #f #f))
+(define session (make-session 0 #f #f #f #f #f #f))
 
 (define (reset-session!)
   (for-each (lambda (clear!) (clear! session #f))
-            (list set-session-tape! set-session-replay! set-session-latest!
+            (list set-session-recorder! set-session-replay! set-session-latest!
                   set-session-point!)))
 
 (define-record-type <replay>
@@ -60,8 +64,9 @@
   (recording replay-recording)
   (loop? replay-loop?))
 
-;;; Cursors.  One is a pair of the serial number of a tape or a replay, and a count of its
-;;; items.  A jump that a replay will make again takes them along, and any other drops them.
+;;; Cursors.  One is a pair of the serial number of a recorder or a replay, and a count
+;;; of its items.  A jump that a replay will make again keeps them, and any other drops
+;;; them.
 
 (define (new-serial!)
   (set-session-serials! session (+ (session-serials session) 1))
@@ -86,7 +91,7 @@
         (list (session-replay session) (session-fork-replay session))))
 
 (define (recording?)
-  (->bool (session-tape session)))
+  (->bool (session-recorder session)))
 
 (define (replaying?)
   "Return true if recorded events are still to come."

@@ -1,5 +1,5 @@
-;;; The meter: where the time of a frame goes.  At each moment one account is being charged,
-;;; so no time is counted twice.  It runs only for as long as someone keeps reading it.
+;;; The profiler: where the time and the allocation of a frame go.  At each moment one owner
+;;; is being charged, so nothing is counted twice.  It runs only while someone reads it.
 
 (define-module (reprise internal systems profiler)
   #:use-module (ice-9 match)
@@ -18,45 +18,57 @@
   (nanoseconds account-nanoseconds set-account-nanoseconds!)
   (bytes account-bytes set-account-bytes!))
 
-;; While the meter runs, a table of this frame's accounts by their owners; or else #f.
-(define accounts #f)
+(define-record-type <profiler>
+  (make-profiler accounts owner readings frames frames-left)
+  profiler?
+  (accounts profiler-accounts set-profiler-accounts!) ;this frame's, by owner; #f while off
+  (owner profiler-owner set-profiler-owner!) ;that is being charged, or #f
+  (readings profiler-readings)          ;from when it took over
+  (frames profiler-frames set-profiler-frames!) ;the latest first
+  (frames-left profiler-frames-left set-profiler-frames-left!)) ;to measure, if no one reads
 
-(define (account-of owner)
-  (or (hashq-ref accounts owner)
-      (hashq-set! accounts owner (make-account 0 0))))
+(define-record-type <readings>
+  (make-readings clock collecting allocated)
+  readings?
+  (clock readings-clock set-readings-clock!)
+  (collecting readings-collecting set-readings-collecting!)
+  (allocated readings-allocated set-readings-allocated!))
 
-(define (charge! account nanoseconds bytes)
-  (set-account-nanoseconds! account (+ (account-nanoseconds account) nanoseconds))
-  (set-account-bytes! account (+ (account-bytes account) bytes)))
+(define profiler (make-profiler #f #f (make-readings 0 0 0) '() 0))
 
-;; The owner that is being charged, or #f, and the readings from when it took over.
-(define current #f)
-(define clock 0)
-(define collecting 0)
-(define allocated 0)
+(define (charge! owner nanoseconds bytes)
+  (let ((account (or (hashq-ref (profiler-accounts profiler) owner)
+                     (hashq-set! (profiler-accounts profiler) owner (make-account 0 0)))))
+    (set-account-nanoseconds! account (+ (account-nanoseconds account) nanoseconds))
+    (set-account-bytes! account (+ (account-bytes account) bytes))))
 
 (define (take-readings!)
-  (set! collecting (%collection-nanoseconds))
-  (set! clock (%nanoseconds))
-  (set! allocated (%bytes-allocated)))
+  (let ((readings (profiler-readings profiler)))
+    (set-readings-collecting! readings (%collection-nanoseconds))
+    (set-readings-clock! readings (%nanoseconds))
+    (set-readings-allocated! readings (%bytes-allocated))))
 
 (define (switch-to! owner)
-  "Settle with the current owner, and charge OWNER from now on.  A collection is nobody's
-fault in particular, and has an account of its own."
-  (let ((old-clock clock) (old-collecting collecting) (old-allocated allocated))
+  "Charge the current owner up to now, and OWNER from now on.  Garbage collection has an
+account of its own, since whoever sets it off need not have made the garbage."
+  (let* ((readings (profiler-readings profiler))
+         (clock (readings-clock readings))
+         (collecting (readings-collecting readings))
+         (allocated (readings-allocated readings)))
     (take-readings!)
-    (let ((pause (- collecting old-collecting)))
+    (let ((pause (- (readings-collecting readings) collecting)))
       (when (> pause 0)
-        (charge! (account-of 'collection) pause 0))
-      (when current
-        (charge! (account-of current) (max 0 (- clock old-clock pause))
-                 (- allocated old-allocated)))))
-  (set! current owner))
+        (charge! 'collection pause 0))
+      (when (profiler-owner profiler)
+        (charge! (profiler-owner profiler)
+                 (max 0 (- (readings-clock readings) clock pause))
+                 (- (readings-allocated readings) allocated)))))
+  (set-profiler-owner! profiler owner))
 
-(define (call-metered owner thunk)
+(define (call-profiled owner thunk)
   (if (forked?)
       (thunk)
-      (let ((outer current))
+      (let ((outer (profiler-owner profiler)))
         (switch-to! owner)
         (dynamic-wind (const #t) thunk (lambda () (switch-to! outer))))))
 
@@ -64,15 +76,11 @@ fault in particular, and has an account of its own."
   "Charge BODY, less what is profiled inside it, to OWNER: a definition or a symbol.  What
 runs on a fork is charged to whoever made the fork."
   (let ((thunk (lambda () body ...)))
-    (if accounts (call-metered owner thunk) (thunk))))
+    (if (profiler-accounts profiler) (call-profiled owner thunk) (thunk))))
 
 ;;; Frames.
 
 (define frames-kept 120)
-(define frames '())
-
-;; How many more frames will be measured if no one looks.
-(define lease 0)
 
 (define (entry owner account)
   (let ((costs (list (* (account-nanoseconds account) 1e-9) (account-bytes account))))
@@ -88,19 +96,22 @@ runs on a fork is charged to whoever made the fork."
 
 (define (end-profiled-frame!)
   "End a frame, outside anything that is profiled."
-  (when accounts
+  (when (profiler-accounts profiler)
     (switch-to! #f)
-    (set! frames (cons (hash-map->list entry accounts)
-                       (list-head frames (min (length frames) (- frames-kept 1))))))
-  (cond ((> lease 0)
-         (set! lease (- lease 1))
-         (set! accounts (make-hash-table))
+    (let ((frames (profiler-frames profiler)))
+      (set-profiler-frames! profiler
+                            (cons (hash-map->list entry (profiler-accounts profiler))
+                                  (list-head frames (min (length frames)
+                                                         (- frames-kept 1)))))))
+  (cond ((> (profiler-frames-left profiler) 0)
+         (set-profiler-frames-left! profiler (- (profiler-frames-left profiler) 1))
+         (set-profiler-accounts! profiler (make-hash-table))
          (take-readings!))
-        (else (set! accounts #f)
-              (set! frames '()))))
+        (else (set-profiler-accounts! profiler #f)
+              (set-profiler-frames! profiler '()))))
 
 (define (recent-frames)
   "Return the frames that have been measured, the latest first, and measure the next 120.
 Each is a list of (KIND NAME SECONDS BYTES)."
-  (set! lease frames-kept)
-  frames)
+  (set-profiler-frames-left! profiler frames-kept)
+  (profiler-frames profiler))

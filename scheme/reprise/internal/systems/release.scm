@@ -15,7 +15,7 @@
   #:use-module (srfi srfi-1)
   #:export (release-mode
             call-unforgiving
-            culprit
+            skippable-definition
             runaways->answers
             recorded-runaways
             report-once
@@ -24,22 +24,22 @@
 
 (define-setting release-mode #f ->bool)
 
-(define %unforgiving (make-fluid #f))
+(define %strict (make-fluid #f))
 
 (define (call-unforgiving thunk)
   "Call THUNK, in which every fault fails its tick, whatever a recording says."
-  (with-fluid* %unforgiving #t thunk))
+  (with-fluid* %strict #t thunk))
 
-(define (culprit fault)
+(define (skippable-definition fault)
   "Return the definition that has just failed with FAULT, if play can go on without it."
-  (and (not (fluid-ref %unforgiving))
+  (and (not (fluid-ref %strict))
        (not (fault-quit? fault))
        (find (lambda (definition)
                (eq? (definition-activity definition) (fault-activity fault)))
              (definitions 'system 'rule 'repair))))
 
-;;; The clock decides what is a runaway, so a replay is told.  Failures are an alist from
-;;; definitions to faults.
+;;; A runaway is code that the watchdog has stopped.  That depends on the clock, so it is
+;;; recorded.  Failures are an alist from definitions to faults.
 
 (define (runaways->answers failures)
   "Return the operations that tell a replay of the runaways among FAILURES."
@@ -53,7 +53,7 @@
 
 (define (recorded-runaways)
   "Return the failures that the recording has for the next tick."
-  (match (and (not (fluid-ref %unforgiving)) (%ledger-ref %answers 'runaways))
+  (match (and (not (fluid-ref %strict)) (%ledger-ref %answers 'runaways))
     (#f '())
     ((((names . texts) ...))
      (filter-map (lambda (definition text)

@@ -1,6 +1,6 @@
-;;; Running the steps of a tick whole or not at all: under the watchdog, and in a replay under
-;;; the recorded settings.  With `check-determinism' they run twice.  In a released game they
-;;; run again without whatever failed.
+;;; Running the steps of a tick whole or not at all: under the watchdog, and in a replay
+;;; under the recorded settings.  With `check-determinism' they run twice.  In a released
+;;; game they run again without whatever failed.
 
 (define-module (reprise internal tick attempt)
   #:use-module (ice-9 match)
@@ -25,14 +25,14 @@
 (define-setting check-determinism #f ->bool)
 
 (define (run-twice! run!)
-  "Call RUN! on a fork and then in earnest, and raise an error where the two part.  It takes
-a procedure to call after each stage."
-  (define rehearsal '())
+  "Call RUN! on a fork and then on the world, and raise an error where the two differ.  It
+takes a procedure to call after each stage."
+  (define first-run '())
   (define (stage-now) (cons (%world-hash #f) (snapshot)))
   (define (compare activity)
-    (match rehearsal
+    (match first-run
       (((hash . then) . rest)
-       (set! rehearsal rest)
+       (set! first-run rest)
        (unless (= hash (%world-hash #f))
          (with-activity activity
            (fail "tick ~a came out differently when it was run twice: ~a; keep what \
@@ -41,8 +41,8 @@ changes in a component or a resource, not in a variable"
                  (car (append (diff-worlds then (snapshot)) '("the hash differs"))))))
        (release-snapshot! then))))
   (call-on-copy #f (lambda ()
-                     (run! (lambda (_) (set! rehearsal (cons (stage-now) rehearsal))))))
-  (set! rehearsal (reverse rehearsal))
+                     (run! (lambda (_) (set! first-run (cons (stage-now) first-run))))))
+  (set! first-run (reverse first-run))
   (run! compare))
 
 (define (in-order failures)
@@ -74,7 +74,7 @@ changes in a component or a resource, not in a variable"
       (match (call-holding-effects run-as-recorded!)
         ((tick . effects) (set-tick-effects! tick effects) tick)))
     (define (try-again fault)
-      (match (and released? (culprit fault))
+      (match (and released? (skippable-definition fault))
         ((or #f (? (lambda (definition) (assq definition failures)))) (raise-fault fault))
         (definition
           (let ((spoiled (%copy-world before)))

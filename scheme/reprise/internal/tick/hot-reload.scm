@@ -16,20 +16,20 @@
   #:use-module (reprise internal level store)
   #:use-module (reprise internal load assets)
   #:use-module (reprise internal load loader)
+  #:use-module (reprise internal load project)
   #:use-module (reprise internal tick controls)
   #:use-module (srfi srfi-1)
   #:export (start-watching!
             reload-fault))
 
-;; The fault of the last save, if that could not be loaded.
-(define complaint #f)
-(define (reload-fault) complaint)
+(define (reload-fault)
+  (project-reload-fault project))
 
 (define (try thunk)
-  "Call THUNK, and return true, or complain of its fault and return #f."
+  "Call THUNK, and return true, or report its fault and return #f."
   (call-catching (lambda () (thunk) #t)
                  (lambda (fault)
-                   (set! complaint fault)
+                   (set-project-reload-fault! project fault)
                    (tell-user (fault-report fault))
                    #f)))
 
@@ -77,7 +77,7 @@ broken must not hold the others back."
       (when (any level-saved? (filter identity (unopened-files)))
         (try (lambda () (call-on-game-thread code-changed!))))
       (when (or (pair? sources) (pair? levels))
-        (set! complaint #f)
+        (set-project-reload-fault! project #f)
         ;; Code first: a level may be waiting for a component.
         (reload-code sources)
         (set! broken (remove reload-level (lset-union eq? levels broken)))

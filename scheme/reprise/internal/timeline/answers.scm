@@ -1,5 +1,6 @@
-;;; Letting play look at the timeline, and at whatever else is outside the world.  That is
-;;; not the same in a replay, so each answer goes through the journal as input does.
+;;; Reading what is outside the world from inside a tick: the timeline, a saved game, the
+;;; selection.  That is not the same in a replay, so each read is a question whose answer
+;;; goes through the journal, as input does.
 
 (define-module (reprise internal timeline answers)
   #:use-module (ice-9 hash-table)
@@ -17,42 +18,42 @@
             look-back))
 
 ;; The questions of one tick, and of the forks that it makes, numbered as they are asked.
-(define-record-type <inquiry>
-  (make-inquiry before recorded counts fresh)
-  inquiry?
-  (before inquiry-before)               ;the world that it began from, which is not kept yet
-  (recorded inquiry-recorded)           ;a table from questions to lists of answers, or #f
-  (counts inquiry-counts set-inquiry-counts!) ;an alist from series to their last numbers
-  (fresh inquiry-fresh set-inquiry-fresh!)) ;operations, the latest first
+(define-record-type <reads>
+  (make-reads before recorded counts fresh)
+  reads?
+  (before reads-before)                 ;the world that it began from, which is not kept yet
+  (recorded reads-recorded)             ;a table from questions to lists of answers, or #f
+  (counts reads-counts set-reads-counts!) ;an alist from series to their last numbers
+  (fresh reads-fresh set-reads-fresh!)) ;operations, the latest first
 
-(define %inquiry (make-fluid #f))
+(define %reads (make-fluid #f))
 
 (define (collect-answers before thunk)
   "Call THUNK, which runs a tick from the world BEFORE, and return operations that give the
 answers that it got."
-  (let ((inquiry (make-inquiry before
-                               (match (%ledger-entries %answers #f)
-                                 (() #f)
-                                 (answers (alist->hash-table answers)))
-                               '() '())))
+  (let ((reads (make-reads before
+                           (match (%ledger-entries %answers #f)
+                             (() #f)
+                             (answers (alist->hash-table answers)))
+                           '() '())))
     (%ledger-trim! %answers 0)
-    (with-fluid* %inquiry (or (fluid-ref %inquiry) inquiry) thunk)
-    (reverse (inquiry-fresh inquiry))))
+    (with-fluid* %reads (or (fluid-ref %reads) reads) thunk)
+    (reverse (reads-fresh reads))))
 
 (define (ask series topic find)
   "Answer the next question of SERIES, which is about TOPIC, as `ask-outside' does."
-  (match (fluid-ref %inquiry)
+  (match (fluid-ref %reads)
     (#f (find #f))
-    (inquiry
-     (let* ((number (+ (or (assq-ref (inquiry-counts inquiry) series) 0) 1))
+    (reads
+     (let* ((number (+ (or (assq-ref (reads-counts reads) series) 0) 1))
             (question (cons number topic)))
-       (set-inquiry-counts! inquiry (assq-set! (inquiry-counts inquiry) series number))
-       (match (and=> (inquiry-recorded inquiry) (lambda (table) (hash-ref table question)))
+       (set-reads-counts! reads (assq-set! (reads-counts reads) series number))
+       (match (and=> (reads-recorded reads) (lambda (table) (hash-ref table question)))
          ((answer) answer)
-         (#f (let ((answer (with-fluid* %inquiry #f
-                                        (lambda () (find (inquiry-before inquiry))))))
-               (set-inquiry-fresh! inquiry (cons (list 'answer question answer)
-                                                 (inquiry-fresh inquiry)))
+         (#f (let ((answer (with-fluid* %reads #f
+                                        (lambda () (find (reads-before reads))))))
+               (set-reads-fresh! reads (cons (list 'answer question answer)
+                                             (reads-fresh reads)))
                answer)))))))
 
 (define (ask-outside topic find)

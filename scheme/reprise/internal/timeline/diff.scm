@@ -15,7 +15,7 @@
     ((#f templates _) (simple-format #f "entity ~a ~a" entity templates))
     (#f (simple-format #f "entity ~a" entity))))
 
-(define (things contents)
+(define (rows contents)
   "Return a list of the key, the label and the parts of each entity and resource."
   (map (match-lambda
          ((#f _ part) (list (car part) (delay "resource") (list part)))
@@ -44,7 +44,7 @@ with one key, and what ONE returns for an entry and the side that alone has it."
       '()
       (list (simple-format #f "~a is ~s, then ~s" (force title) a b))))
 
-(define (thing-differences a b)
+(define (row-differences a b)
   (match (list a b)
     (((_ label these) (_ _ those))
      (if (equal? these those)
@@ -66,12 +66,12 @@ with one key, and what ONE returns for an entry and the side that alone has it."
 (define (diff-worlds a b)
   "Return a list of strings, one for each way that the snapshots A and B differ."
   (define (contents snapshot) (call-on-copy (snapshot-world snapshot) world-contents))
-  (let* ((a (contents a)) (these (things a))
-         (b (contents b)) (those (things b))
-         (entities (compare these those thing-differences
-                            (lambda (thing side)
+  (let* ((a (contents a)) (these (rows a))
+         (b (contents b)) (those (rows b))
+         (entities (compare these those row-differences
+                            (lambda (row side)
                               (simple-format #f "~a is only in the ~a"
-                                             (force (second thing)) side)))))
+                                             (force (second row)) side)))))
     (define (differs? name) (not (equal? (assq-ref a name) (assq-ref b name))))
     (define (saying text differs?) (if differs? (list text) '()))
     (append

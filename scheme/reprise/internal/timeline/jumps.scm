@@ -7,6 +7,7 @@
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal base steps)
+  #:use-module (reprise internal timeline state)
   #:use-module (reprise internal world origins)
   #:export (jump-to!
             after-jump))
@@ -15,7 +16,6 @@
 (define-steps after-jump
   restart-recording                     ;replay/recorder.scm, if the jump has left it
   drop-reports                          ;replay/input-queue.scm: they were of another time
-  age-changes                           ;edit/changes.scm: the values they hold are stale
   trim-undo-history                     ;edit/undo.scm, to the steps that outlast a jump
   resync-input                          ;input/devices.scm, with what the player is holding
   flush-violation-log                   ;rules/log.scm
@@ -30,4 +30,5 @@
   (for-each (match-lambda ((name . value) (set-note! name value))) notes)
   (catch-up!)
   (unless (forked?)
+    (set-timeline-jumps! timeline (+ (timeline-jumps timeline) 1))
     (run-steps after-jump)))

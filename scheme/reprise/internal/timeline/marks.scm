@@ -3,19 +3,17 @@
 
 (define-module (reprise internal timeline marks)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal timeline state)
   #:use-module (srfi srfi-1)
   #:export (add-mark!
             drop-marks!
             drop-hook
             timeline-marks))
 
-;; An alist from kinds to ticks, the latest first.
-(define marks (map list '(violation definition edit)))
-
 (define most-marks 200)
 
 (define (entry-of kind)
-  (or (assq kind marks)
+  (or (assq kind (timeline-mark-lists timeline))
       (fail "a mark is a `violation', a `definition' or an `edit', not ~s" kind)))
 
 (define (timeline-marks kind)
@@ -39,7 +37,8 @@
                       (cons (car ticks) (insert (cdr ticks)))
                       (cons tick ticks)))))))
 
-;; Run on a tick, when it and those after it are no longer of the timeline.
+;; Run on a tick, when it and those after it are no longer on the timeline.  edit/log.scm is
+;; the one listener.
 (define drop-hook (make-hook 1))
 
 (define (drop-marks! tick)
@@ -47,4 +46,4 @@
   (run-hook drop-hook tick)
   (for-each (lambda (entry)
               (set-cdr! entry (drop-while (lambda (mark) (>= mark tick)) (cdr entry))))
-            marks))
+            (timeline-mark-lists timeline)))

@@ -7,6 +7,7 @@
   #:use-module (reprise internal base settings)
   #:use-module (reprise internal timeline jumps)
   #:use-module (reprise internal timeline marks)
+  #:use-module (reprise internal timeline state)
   #:use-module (reprise internal world origins)
   #:use-module (srfi srfi-9)
   #:use-module (srfi srfi-9 gnu)
@@ -43,13 +44,9 @@
       (fail "the budget is a number of megabytes, not ~s" megabytes))
     megabytes))
 
-;; The ticks at which the timeline has branched, latest first.  Two timelines
-;; have the same past up to the earliest branch that they do not share.
-(define branches (list 0))
-
 (define (timeline-branch)
   "Return an object that stays the same for as long as the timeline only grows or thins."
-  branches)
+  (timeline-branches timeline))
 
 (define (kept-near tick)
   (and=> (%timeline-nearest tick)
@@ -74,7 +71,7 @@
 (define (drop-from! tick)
   (drop-marks! (+ tick 1))
   (when (%timeline-drop! tick)
-    (set! branches (cons tick branches))))
+    (set-timeline-branches! timeline (cons tick (timeline-branch)))))
 
 (define* (drop-future! #:key (edit? #t))
   "Note that the present has been changed from outside: if EDIT?, not by play."
@@ -124,17 +121,16 @@
 ;; them, so it has to be told when they are worth a collection.
 (define unreachable (make-guardian))
 (define headroom (* 128 1024 1024))
-(define next-collection headroom)
 
 (define (release-unreachable!)
   (define (held) (- (%store-bytes) (%timeline-bytes)))
-  (let ((collect? (> (held) next-collection)))
+  (let ((collect? (> (held) (+ (timeline-snapshot-bytes timeline) headroom))))
     (when collect?
       (gc))
     (let loop ()
       (and=> (unreachable) (lambda (snapshot) (release-snapshot! snapshot) (loop))))
     (when collect?
-      (set! next-collection (+ (held) headroom)))))
+      (set-timeline-snapshot-bytes! timeline (held)))))
 
 (define* (world->snapshot world #:optional (branches (list 0)))
   "Return a snapshot that takes over the handle WORLD."
@@ -145,18 +141,18 @@
 
 (define (snapshot)
   "Return the whole world as it is now, for `restore!'."
-  (world->snapshot (%copy-world #f) (if (forked?) (list 0) branches)))
+  (world->snapshot (%copy-world #f) (if (forked?) (list 0) (timeline-branch))))
 
 ;;; Jumping.
 
-(define* (enter-world! world notes #:optional (lineage (list 0)))
+(define* (enter-world! world notes #:optional (branches (list 0)))
   "Make WORLD the game's, with the alist NOTES, and use up its handle.  The timeline
-keeps the past that it shares with the branches LINEAGE."
+keeps the past that it shares with BRANCHES, those of WORLD."
   (unless (forked?)
-    (let ((parting (shared-past branches lineage (%world-tick world))))
+    (let ((parting (shared-past (timeline-branch) branches (%world-tick world))))
       (%timeline-drop! parting)
       (drop-marks! parting))
-    (set! branches (cons (%world-tick world) lineage)))
+    (set-timeline-branches! timeline (cons (%world-tick world) branches)))
   (jump-to! world notes))
 
 (define (enter-snapshot! snapshot notes)

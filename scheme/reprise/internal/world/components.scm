@@ -103,37 +103,25 @@ OWNER, as an alist.  Each value is what CHECK returns for its name and itself."
 
 ;;; Definition and migration.
 
-;; Schemas that `undefine!' has taken from the world, by handle.  A component
-;; that a saved file merely lost keeps its data, as it may be on its way to
-;; another file.
-(define forgotten '())
+;; `undefine!' takes a component from the world.  One that a saved file merely lost keeps
+;; its data, as it may be on its way to another file.
+(define (forget-component! definition)
+  (when (layout? (definition-value definition))
+    (%forget! #f (layout-schema (definition-value definition)))))
 
-(define (set-forgotten! schemas)
-  (let ((old forgotten))
-    (on-rollback (lambda () (set! forgotten old)))
-    (set! forgotten schemas)))
-
-(add-hook! removal-hook
-           (lambda (definition)
-             (when (layout? (definition-value definition))
-               (let ((schema (layout-schema (definition-value definition))))
-                 (set-forgotten! (acons (definition-handle definition) schema forgotten))
-                 (%forget! #f schema)))))
+(add-hook! removal-hook forget-component!)
 
 (define-derived (schemas)
   (map (compose layout-schema definition-value) (definitions 'component 'resource)))
 
 (define (conform-components!)
   "Migrate the world to the components of today."
-  (for-each (match-lambda
-              ((handle . schema)
-               (unless (handle-definition handle)
-                 (%forget! #f schema))))
-            forgotten)
+  (for-each forget-component!
+            (remove (compose handle-definition definition-handle) (removed-definitions)))
   (for-each (lambda (schema) (%migrate! #f schema)) (schemas)))
 
 ;; Run before a field changes its type, on a procedure to be given each other world
-;; that must come through unchanged.
+;; that must come through unchanged.  level/play.scm is the one listener.
 (define conversion-hook (make-hook 1))
 
 (define (migrate! world schema where)
@@ -141,10 +129,12 @@ OWNER, as an alist.  Each value is what CHECK returns for its name and itself."
     (#f #t)
     ((entity field type value)
      (fail "field `~a' cannot become ~a: that would change the value ~s~a~a"
-           field type value (if entity (simple-format #f " of entity ~a" entity) "") where))))
+           field type value
+           (if entity (simple-format #f " of entity ~a" entity) "") where))))
 
 (define (renamings old fields)
-  (let* ((new (filter-map (match-lambda ((name _ was . _) (and was (cons was name)))) fields))
+  (let* ((new (filter-map (match-lambda ((name _ was . _) (and was (cons was name))))
+                          fields))
          (follow (lambda (name) (if (assq name fields) name (assq-ref new name)))))
     (append new
             (filter-map (match-lambda
@@ -154,6 +144,7 @@ OWNER, as an alist.  Each value is what CHECK returns for its name and itself."
                         (if old (layout-renamings old) '())))))
 
 ;; Run on a component's name and its `reused-names', when there are any.
+;; level/store.scm is the one listener.
 (define renaming-hook (make-hook 2))
 
 (define (reused-names old fields)

@@ -43,16 +43,15 @@
 
 ;;; Keeping.
 
-;; The list seldom changes, and each tick asks for it.
-(define known-stamp #f)
-(define known-systems '())
-
-(define (systems-run)
-  (let ((stamp (%ledger-stamp %systems-run)))
-    (unless (eqv? stamp known-stamp)
-      (set! known-systems (or (%ledger-ref %systems-run 'names) '()))
-      (set! known-stamp stamp))
-    known-systems))
+;; Each tick asks for this list, which seldom changes.
+(define systems-run
+  (let ((known-stamp #f) (names '()))
+    (lambda ()
+      (let ((stamp (%ledger-stamp %systems-run)))
+        (unless (eqv? stamp known-stamp)
+          (set! names (or (%ledger-ref %systems-run 'names) '()))
+          (set! known-stamp stamp))
+        names))))
 
 (define (keep-past-events! names)
   "Keep the events of the tick before this one for the systems NAMES."

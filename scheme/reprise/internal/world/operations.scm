@@ -88,7 +88,8 @@ and in other processes, however the level has been edited."
 
 ;;; Performing.
 
-;; Run when something has been switched on or off.
+;; Run when something has been switched on or off.  rules/definition.scm is the one
+;; listener.
 (define switch-hook (make-hook))
 
 (define (perform! operation)

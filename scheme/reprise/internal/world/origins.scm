@@ -44,7 +44,8 @@
                   ((and spec ('not (? symbol? name))) (and (not (assq name parts)) spec))
                   ((name . fields)
                    (let ((given (or (assq-ref parts name) '())))
-                     (cons name (remove (lambda (field) (assq (car field) given)) fields)))))
+                     (cons name
+                           (remove (lambda (field) (assq (car field) given)) fields)))))
                 overrides)))
 
 (define (specs->origin name specs)
@@ -69,7 +70,7 @@
      (%set-origin! entity (list name templates (fold add-override overrides specs))))
     (_ #t)))
 
-;;; Following.
+;;; Updating entities when their templates change.
 
 (define (value-in parts name field)
   "Return what an entity made of PARTS has in a FIELD of the component NAME."
@@ -131,7 +132,8 @@
                   (#f #t)))
               (entities))))
 
-;; Run on a world that has been brought up to date.
+;; Run in a world that has been brought up to date.  rules/definition.scm is the one
+;; listener.
 (define catch-up-hook (make-hook))
 
 (define (catch-up!)

@@ -33,8 +33,9 @@
         (else (fail "expected a part or a template, but got ~s" object))))
 
 (define (objects->plan objects)
-  "Return a list of what a mould of OBJECTS is made from: their recipe, their origin, and
-for each field that their parts give, its schema and name, or #f if it is overridden."
+  "Return a list of what the spawn layout of OBJECTS is made from: their recipe, their
+origin, and for each field that their parts give, its schema and name, or #f if it is
+overridden."
   (let* ((specs (map object->spec objects))
          (parts (flatten-specs specs)))
     (define givens

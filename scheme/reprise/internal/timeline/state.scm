@@ -1,0 +1,24 @@
+;;; What the timeline has besides its worlds, which engine/time/timeline.c keeps.
+
+(define-module (reprise internal timeline state)
+  #:use-module (srfi srfi-9)
+  #:export (timeline
+            timeline-branches set-timeline-branches!
+            timeline-mark-lists
+            timeline-jumps set-timeline-jumps!
+            timeline-snapshot-bytes set-timeline-snapshot-bytes!))
+
+(define-record-type <timeline>
+  (make-timeline branches mark-lists jumps snapshot-bytes)
+  timeline?
+  ;; The ticks at which it has branched, the latest first.  Two timelines have the same past
+  ;; up to the earliest branch that they do not share.
+  (branches timeline-branches set-timeline-branches!)
+  ;; An alist from the kinds of mark to their ticks, the latest first.
+  (mark-lists timeline-mark-lists)
+  ;; How many jumps in time there have been.
+  (jumps timeline-jumps set-timeline-jumps!)
+  ;; The bytes that snapshots held after the collector last looked for unreachable ones.
+  (snapshot-bytes timeline-snapshot-bytes set-timeline-snapshot-bytes!))
+
+(define timeline (make-timeline (list 0) (map list '(violation definition edit)) 0 0))
