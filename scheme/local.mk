@@ -57,10 +57,10 @@ modules = \
   scheme/reprise/internal/compiler/native/values.scm \
   scheme/reprise/internal/compiler/native/world.scm \
   scheme/reprise/internal/compiler/obstacles.scm \
-  scheme/reprise/internal/compiler/plans.scm \
   scheme/reprise/internal/compiler/tiers.scm \
   scheme/reprise/internal/compiler/typing.scm \
   scheme/reprise/internal/compiler/unboxed.scm \
+  scheme/reprise/internal/compiler/variants.scm \
   scheme/reprise/internal/debug/clips.scm \
   scheme/reprise/internal/debug/explanations.scm \
   scheme/reprise/internal/debug/inspect.scm \
@@ -147,13 +147,13 @@ modules = \
   scheme/reprise/internal/monitor/counts.scm \
   scheme/reprise/internal/monitor/evaluator.scm \
   scheme/reprise/internal/monitor/evidence.scm \
+  scheme/reprise/internal/monitor/membership.scm \
   scheme/reprise/internal/monitor/messages.scm \
   scheme/reprise/internal/monitor/placement.scm \
   scheme/reprise/internal/monitor/portability.scm \
   scheme/reprise/internal/monitor/private-broker.scm \
   scheme/reprise/internal/monitor/protocol.scm \
   scheme/reprise/internal/monitor/remote.scm \
-  scheme/reprise/internal/monitor/roster.scm \
   scheme/reprise/internal/monitor/service.scm \
   scheme/reprise/internal/monitor/summary.scm \
   scheme/reprise/internal/monitor/thread.scm \
@@ -310,11 +310,11 @@ $(manifest): $(manifest_sources) $(objects) $(rule_objects)
 # Level 2 takes ten times as long to compile, and is for what runs in every tick.
 GUILE_OPTIMIZATION = -O1
 busy = base/effects base/errors base/notes base/phase base/settings base/watchdog \
-  compiler/assumptions compiler/native compiler/plans compiler/tiers debug/watch \
+  compiler/assumptions compiler/native compiler/variants compiler/tiers debug/watch \
   debug/watch-history debug/watch-values definitions/handles definitions/registry \
   gameplay/entities gameplay/events gameplay/queries gameplay/sets gameplay/tiles \
   input/actions input/gamepads input/state monitor/counts monitor/evaluator \
-  monitor/placement monitor/protocol monitor/roster monitor/service monitor/values \
+  monitor/placement monitor/protocol monitor/membership monitor/service monitor/values \
   panels/entities physics/bodies replay/input-queue replay/journal replay/player \
   replay/recent-items replay/recorder replay/session rules/conditions \
   rules/forbidden-intervals rules/joins rules/matching rules/memory rules/patterns \

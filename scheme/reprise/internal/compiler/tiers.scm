@@ -10,7 +10,7 @@
   #:use-module (reprise internal compiler assumptions)
   #:use-module (reprise internal compiler code)
   #:use-module (reprise internal compiler native)
-  #:use-module (reprise internal compiler plans)
+  #:use-module (reprise internal compiler variants)
   #:use-module (reprise internal compiler unboxed)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal gameplay queries)

@@ -18,7 +18,7 @@
   #:use-module (reprise internal monitor messages)
   #:use-module (reprise internal monitor portability)
   #:use-module (reprise internal monitor protocol)
-  #:use-module (reprise internal monitor roster)
+  #:use-module (reprise internal monitor membership)
   #:use-module (reprise internal monitor summary)
   #:use-module (reprise internal systems release)
   #:use-module (srfi srfi-9)

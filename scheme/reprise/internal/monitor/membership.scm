@@ -3,7 +3,7 @@
 ;;; All monitors get all greetings, farewells and reports from the broker in the same order,
 ;;; their own too.  So at each report they have the same roster, and need not confer.
 
-(define-module (reprise internal monitor roster)
+(define-module (reprise internal monitor membership)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base primitives)
   #:use-module (srfi srfi-1)

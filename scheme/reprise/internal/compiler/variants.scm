@@ -3,7 +3,7 @@
 ;;; A system keeps its last few plans for a tier, so that a variable which goes back and
 ;;; forth between two types, or two procedures, costs no further compiling.
 
-(define-module (reprise internal compiler plans)
+(define-module (reprise internal compiler variants)
   #:use-module (ice-9 match)
   #:use-module (reprise internal compiler assumptions)
   #:use-module (reprise internal compiler background)
