@@ -148,7 +148,7 @@ for \\(tire"
                                 (list (violation-tick violation)))))
   (run "reprise" "script"
        (apply write-file "replay.scm"
-              `((use-modules (reprise internal replay journal)) ,@definitions
+              `((use-modules (reprise internal replay session)) ,@definitions
                 (replay! (load-recording ,clip))
                 (define start (current-tick))
                 (while (replaying?) (step!))
