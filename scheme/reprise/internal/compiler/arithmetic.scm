@@ -1,4 +1,4 @@
-;;; The types of the typed pass, and Scheme's arithmetic in terms of them.
+;;; Type rules for Scheme's arithmetic, shared by the unboxed and the native tier.
 ;;;
 ;;; The reference is what Guile's own procedures do with boxed numbers.  Each
 ;;; rule here gives operations on doubles and machine integers that are equal
@@ -99,7 +99,7 @@
 ;;; Rules.
 
 (define (on-floats name)
-  "The rule for operands that one float makes inexact."
+  "Return the rule for the operation NAME where at least one operand is a float."
   (lambda operands
     (let ((floats (map as-float operands)))
       (and (any float? operands)
@@ -107,6 +107,8 @@
            (apply operation name 'float floats)))))
 
 (define (on-integers name bound)
+  "Return the rule for the operation NAME on integers.  BOUND gives the greatest magnitude
+of the result from those of the operands."
   (lambda operands
     (and (every int? operands)
          (let ((bound (apply bound (map typed-type operands))))
@@ -197,7 +199,8 @@
         (rule b a)
         (bind (list a b) (lambda (operands) (apply rule (reverse operands)))))))
 
-(define everywhere
+;; By procedure, the rules that both tiers use.  Each takes a list of typed operands.
+(define common-rules
   `((,+ . ,(binary add))
     (,* . ,(binary multiply))
     (,- . ,(binary subtract))
@@ -237,9 +240,9 @@
 (define (bitwise name)
   (folding (on-integers name (lambda (a b) (* 2 (max a b 1))))))
 
-(define natively
+(define native-rules
   `((,logand . ,(bitwise 'iand))
-    (,magnitude . ,(assq-ref everywhere abs))
+    (,magnitude . ,(assq-ref common-rules abs))
     (,logior . ,(bitwise 'ior))
     (,logxor . ,(bitwise 'ixor))
     (,sqrt . ,(unary (on-floats 'fsqrt)))
@@ -249,14 +252,14 @@
     (,atan . ,(either (unary (on-floats 'fatan)) (binary (only-floats 'fatan2))))
     (,expt . ,(binary (either square power)))))
 
-(define rules (append everywhere natively))
+(define rules (append common-rules native-rules))
 
 (define (arithmetic? procedure)
   "Return true if PROCEDURE has a rule.  All such procedures are pure."
   (and (assq procedure rules) #t))
 
 (define (native-only? procedure)
-  (and (assq procedure natively) #t))
+  (and (assq procedure native-rules) #t))
 
 (define (partial? tree)
   "Return true if TREE is an operation that has no answer for some operands."

@@ -1,52 +1,57 @@
-;;; What compiled code takes for granted, and whether that is still so.
+;;; The assumptions that compiled code depends on, and checking that they still hold.
 ;;;
-;;; Compiling happens on another thread, and sees variables and components as they are
-;;; at some moment.  It notes all that it relies on, and the game's thread checks it.
+;;; Systems are compiled on another thread, which sees variables and components as they are
+;;; at some moment.  It records everything that it relies on, and the game's thread checks
+;;; that before it runs the code.
 
 (define-module (reprise internal compiler assumptions)
   #:use-module (reprise internal world components)
   #:use-module (srfi srfi-9)
-  #:export (make-premises
+  #:export (make-assumptions
             assume-value!
             assume!
-            assume-firmly!
+            assume-stable!
             assumed-field-type
             values-hold?
-            premises-hold?
-            premises-all-hold?))
+            assumptions-hold?
+            assumptions-all-hold?))
 
-(define-record-type <premises>
-  (%make-premises values tests firm-tests)
-  premises?
-  (values premises-values set-premises-values!) ;an alist, by variable
-  (tests premises-tests set-premises-tests!)
-  (firm-tests premises-firm-tests set-premises-firm-tests!))
+(define-record-type <assumptions>
+  (%make-assumptions values tests stable-tests)
+  assumptions?
+  (values assumptions-values set-assumptions-values!) ;(variable . value)
+  (tests assumptions-tests set-assumptions-tests!) ;thunks
+  (stable-tests assumptions-stable-tests set-assumptions-stable-tests!))
 
-(define (make-premises)
-  (%make-premises '() '() '()))
+(define (make-assumptions)
+  (%make-assumptions '() '() '()))
 
-(define (assume-value! premises variable value)
-  (unless (assq variable (premises-values premises))
-    (set-premises-values! premises (acons variable value (premises-values premises)))))
+(define (assume-value! assumptions variable value)
+  "Assume that VARIABLE keeps VALUE."
+  (unless (assq variable (assumptions-values assumptions))
+    (set-assumptions-values! assumptions
+                             (acons variable value (assumptions-values assumptions)))))
 
-(define (assume! premises test)
-  "Add TEST, a thunk that is to be asked before each run."
-  (set-premises-tests! premises (cons test (premises-tests premises))))
+(define (assume! assumptions test)
+  "Add TEST, a thunk that is called before each run."
+  (set-assumptions-tests! assumptions (cons test (assumptions-tests assumptions))))
 
-(define (assume-firmly! premises test)
-  "Add TEST, a thunk that is to be asked only after a definition, or when in doubt."
-  (set-premises-firm-tests! premises (cons test (premises-firm-tests premises))))
+(define (assume-stable! assumptions test)
+  "Add TEST, a thunk whose answer seldom changes.  It is called only after a definition, or
+when there is another reason to check everything again."
+  (set-assumptions-stable-tests! assumptions
+                                 (cons test (assumptions-stable-tests assumptions))))
 
-(define (assumed-field-type premises owner name)
+(define (assumed-field-type assumptions owner name)
   "Return the type of OWNER's field NAME, or #f if either is not defined."
   (define (type-now)
     (false-if-exception (field-type owner name)))
   (let ((type (type-now)))
-    (assume-firmly! premises (lambda () (eq? (type-now) type)))
+    (assume-stable! assumptions (lambda () (eq? (type-now) type)))
     type))
 
-(define (values-hold? premises)
-  (let check ((known (premises-values premises)))
+(define (values-hold? assumptions)
+  (let check ((known (assumptions-values assumptions)))
     (or (null? known)
         (and (eq? (variable-ref (caar known)) (cdar known))
              (check (cdr known))))))
@@ -55,9 +60,9 @@
   (or (null? tests)
       (and ((car tests)) (all-pass? (cdr tests)))))
 
-(define (premises-hold? premises)
-  "Return true if all but the firm PREMISES hold."
-  (and (values-hold? premises) (all-pass? (premises-tests premises))))
+(define (assumptions-hold? assumptions)
+  "Return true if ASSUMPTIONS hold, without trying the stable tests."
+  (and (values-hold? assumptions) (all-pass? (assumptions-tests assumptions))))
 
-(define (premises-all-hold? premises)
-  (and (premises-hold? premises) (all-pass? (premises-firm-tests premises))))
+(define (assumptions-all-hold? assumptions)
+  (and (assumptions-hold? assumptions) (all-pass? (assumptions-stable-tests assumptions))))

@@ -22,33 +22,34 @@
 (define queue (make-q))
 
 (define (await ready)
+  "Wait until the thunk READY, called with the mutex held, returns true."
   (with-mutex mutex
     (let again ()
       (or (ready)
           (begin (wait-condition-variable changed mutex) (again))))))
 
-(define (announce! change)
+(define (change-and-signal! change)
   (with-mutex mutex
     (change)
     (broadcast-condition-variable changed)))
 
-(define seconds-allowed 20)
+(define most-seconds 20)
 
 (define worker
   (delay (start-thread
           (lambda ()
             (while #t
               (let* ((job (await (lambda () (and (not (q-empty? queue)) (deq! queue)))))
-                     (result (call-limited seconds-allowed (job-thunk job) fault-message)))
-                (announce! (lambda () (set-job-result! job result)))))))))
+                     (result (call-limited most-seconds (job-thunk job) fault-message)))
+                (change-and-signal! (lambda () (set-job-result! job result)))))))))
 
 (define (start-job thunk)
-  "Return a job whose result will be the true value of THUNK, or if that raises, a
-string that says what."
+  "Queue THUNK, and return a job.  Its result will be what THUNK returns, which must not be
+#f; or if THUNK raises an error, the message as a string."
   (let ((job (make-job thunk #f)))
     (call-catching (lambda ()
                      (force worker)
-                     (announce! (lambda () (enq! queue job))))
+                     (change-and-signal! (lambda () (enq! queue job))))
                    (lambda (fault) (set-job-result! job (fault-message fault))))
     job))
 

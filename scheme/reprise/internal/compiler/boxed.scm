@@ -1,9 +1,9 @@
-;;; Arithmetic exactly as generic code does it.
+;;; Arithmetic on boxed numbers that gives exactly the results of the generic tier.
 ;;;
-;;; Guile's optimizer does not agree with its baseline compiler.  It gets signed
-;;; zeros and division by an exact zero wrong, and names other procedures in its
-;;; errors.  So what the typed pass cannot prove is done by these procedures,
-;;; which the optimizer cannot see into.  This file is compiled at level 1.
+;;; Guile's optimizer does not agree with its baseline compiler.  It gets signed zeros and
+;;; division by an exact zero wrong, and names other procedures in its errors.  So
+;;; arithmetic whose types the typed pass (typing.scm) cannot prove goes through the
+;;; wrappers here, which the optimizer cannot see into.  This file is compiled at level 1.
 
 (define-module (reprise internal compiler boxed)
   #:use-module (ice-9 match)
@@ -15,9 +15,9 @@
   #:export (assume-arithmetic!
             normalize
             boxed-operator
-            disarm))
+            box-arithmetic))
 
-(define-syntax-rule (define-stand-ins table wrap (operator alias) ...)
+(define-syntax-rule (define-wrappers table wrap (operator alias) ...)
   (begin
     (define alias (wrap operator))
     ...
@@ -28,28 +28,28 @@
   (case-lambda ((a b) (operator a b))
                (operands (apply operator operands))))
 
-(define-stand-ins operators instruction
+(define-wrappers operators instruction
   (+ plus) (- minus) (* times) (/ divided)
   (< less) (> greater) (<= at-most) (>= at-least) (= equal))
 
-(define-stand-ins divisions instruction
+(define-wrappers divisions instruction
   (quotient whole-part) (remainder rest) (modulo residue))
 
-(define-stand-ins functions identity
+(define-wrappers functions identity
   (abs absolute) (floor round-down) (ceiling round-up) (sqrt root) (expt power)
   (sin sine) (cos cosine) (tan tangent) (asin arcsine) (acos arccosine) (atan arctangent)
   (exact->inexact inexact))
 
-(define stand-ins (append operators divisions functions))
+(define wrappers (append operators divisions functions))
 
 (define (boxed-operator procedure source)
-  "Return a reference to the stand-in for PROCEDURE, or #f if it needs none."
-  (match (assq procedure stand-ins)
+  "Return a reference to the wrapper for PROCEDURE, or #f if it needs none."
+  (match (assq procedure wrappers)
     ((_ _ alias) (make-module-ref source '(reprise internal compiler boxed) alias #f))
     (#f #f)))
 
-(define (disarm tree code)
-  "Return TREE, a part of CODE, with stand-ins for its arithmetic."
+(define (box-arithmetic tree code)
+  "Return TREE, a part of CODE, with wrappers for its arithmetic."
   (post-order (lambda (tree)
                 (or (boxed-operator (tree-value tree code) (tree-il-src tree)) tree))
               tree))
@@ -59,13 +59,13 @@
           `((,1+ 1+) (,1- 1-) (,zero? zero?)
             (,positive? positive?) (,negative? negative?))))
 
-(define (assume-arithmetic! premises tree code)
-  "Add to PREMISES that the names for arithmetic in TREE go on meaning what they do."
+(define (assume-arithmetic! assumptions tree code)
+  "Add to ASSUMPTIONS that the arithmetic procedures named in TREE are not redefined."
   (post-order (lambda (tree)
                 (let* ((variable (tree-variable tree code))
                        (value (and=> variable variable-ref)))
                   (when (or (arithmetic? value) (assq value expandable))
-                    (assume-value! premises variable value)))
+                    (assume-value! assumptions variable value)))
                 tree)
               tree))
 

@@ -1,5 +1,5 @@
-;;; The bytecode back end: a typed loop as Tree-IL over bytevectors, in the
-;;; shapes that Guile's optimizer unboxes.
+;;; The back end of the unboxed tier.  It turns a typed loop (see typing.scm) into Tree-IL
+;;; over bytevectors, in the shapes that Guile's optimizer unboxes, and compiles that.
 
 (define-module (reprise internal compiler bytecode)
   #:use-module (ice-9 match)
@@ -118,10 +118,10 @@ would otherwise check in every row."
     ,(variable column) 0))
 
 (define (compile-loop loop code)
-  "Return a procedure that takes the owners of CODE, and returns one that runs LOOP
-over a span.  That takes the number of rows; a vector of the columns; the arguments,
-as a vector and as doubles; a thunk that says whether they still hold; and the
-generic code, for when they do not."
+  "Return a procedure that takes the owners of CODE, and returns one that runs LOOP over a
+span of rows.  That takes the number of rows; a vector of the columns; the arguments, as a
+vector and as doubles; a thunk that says whether the arguments are still right; and the
+generic code, for when they are not."
   (define fields (loop-fields loop))
   (define columns (map (lambda (_) (gensym)) (cons 'entities fields)))
   (define arguments (map (lambda (_) (gensym)) (loop-arguments loop)))
@@ -150,7 +150,8 @@ generic code, for when they do not."
       ((bool) `(bytevector-u8-set! ,@(cell field) (if ,value 1 0)))
       ((i32) `(if (if (exact-integer? ,value) (<= -2147483648 ,value 2147483647) #f)
                   (bytevector-s32-native-set! ,@(cell field) ,value)
-                  ,(make-call source (global '(reprise internal gameplay entities) 'bound-set!)
+                  ,(make-call source (global '(reprise internal gameplay entities)
+                                             'bound-set!)
                               (list (variable entity) (variable (field-symbol field))
                                     (make-const #f (field-name field)) value))))))
   (define (argument argument index)

@@ -1,5 +1,6 @@
-;;; The user's code in a definition, kept both to run and to be read: the engine
-;;; checks its field names, and compiles a system's body again for speed.
+;;; The user's code in a definition, kept both as a value to run and as Tree-IL (Guile's
+;;; expanded form of Scheme) to analyse.  The engine checks the field names in it, and
+;;; compiles a system's body again for speed.
 ;;;
 ;;; A macro cannot expand its own input, which would lose the variables around
 ;;; it.  So the syntax is kept, and expanded when the definition is evaluated.
@@ -40,8 +41,8 @@
   (make-code value baseline? owners syntax module tree owner-symbols closed?)
   code?
   (value code-value)
-  (baseline? code-baseline?)            ;true if our own compiling made VALUE
-  (owners code-owners)                  ;the components or events that it is about
+  (baseline? code-baseline?)            ;true if VALUE was compiled at level 1
+  (owners code-owners)                  ;the components, resources or events that it binds
   (syntax code-syntax)
   (module code-module)
   (tree code-tree)                      ;Tree-IL, or #f if it uses a local macro
@@ -74,6 +75,7 @@
     (#f (make-code value baseline? owners syntax (current-module) #f '() #f))))
 
 (define (mentions? tree symbols)
+  "Return true if TREE reads or assigns a lexical variable among SYMBOLS."
   (tree-il-fold (lambda (tree found?)
                   (or found?
                       (match tree

@@ -1,6 +1,7 @@
-;;; Keeping a row's f64 fields in local variables: one load at its start and one
-;;; store at its end.  Guile boxes a variable that is assigned, so each store
-;;; binds a new one, and the branches of a conditional pass theirs to a join.
+;;; A pass of the unboxed tier that keeps a row's f64 fields in local variables, with one
+;;; load at the row's start and one store at its end.  Guile boxes a variable that is
+;;; assigned, so each store binds a new one, and the branches of a conditional pass theirs
+;;; to a join point.
 
 (define-module (reprise internal compiler locals)
   #:use-module (ice-9 match)

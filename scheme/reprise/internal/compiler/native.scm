@@ -1,4 +1,9 @@
-;;; The native tier: compiling a system to a kernel, and running that.
+;;; The native tier: compiling a system to a kernel, a C loop over its entities, and running
+;;; it.
+;;;
+;;; native/translate.scm turns the system's body into statements, native/c.scm prints those
+;;; as C, and native/library.scm compiles and loads that.  Where the kernel cannot do a row
+;;; (one entity), it bails out, and generic code does that row.
 
 (define-module (reprise internal compiler native)
   #:use-module (ice-9 match)
@@ -19,30 +24,30 @@
   #:export (compile-natively
             kernel?
             kernel-source
-            kernel-exits
+            kernel-bailouts
             kernel-changes-world?
             kernel-runner))
 
 (define-record-type <kernel>
-  (make-kernel library source exits premises arguments lanes components traits)
+  (make-kernel library source bailouts assumptions arguments columns components traits)
   kernel?
   (library kernel-library)
   (source kernel-source)
-  (exits kernel-exits)                  ;a thunk for a line on each place that leaves a row
-  (premises kernel-premises)
+  (bailouts kernel-bailouts)            ;a thunk that describes each bailout, a line each
+  (assumptions kernel-assumptions)
   (arguments kernel-arguments)
-  (lanes kernel-lanes)                  ;each (owner name written? sighted?)
+  (columns kernel-columns)              ;each (owner name written? looked-up?)
   (components kernel-components)        ;that it tests for
   (traits kernel-traits))               ;`random', `lookup', `search' and `moves'
 
 (define (kernel-changes-world? kernel)
-  (or (any third (kernel-lanes kernel)) (memq 'random (kernel-traits kernel))))
+  (or (any third (kernel-columns kernel)) (memq 'random (kernel-traits kernel))))
 
 ;;; Compiling.
 
 (define (build pass statements)
-  (define (used? lane use)
-    (and (memq lane (recall use pass)) #t))
+  (define (used? column use)
+    (and (memq column (uses-of use pass)) #t))
   (define obstacles (reverse (pass-obstacles pass)))
   (define code (pass-code pass))
   (receive (source arguments) (row->c pass statements)
@@ -56,23 +61,23 @@
                       (delete-duplicates
                        (map (lambda (obstacle) (describe-obstacle obstacle code))
                             obstacles)))
-                    (pass-premises pass) arguments
-                    (map (lambda (lane)
-                           (list (lane-owner lane) (lane-name lane)
-                                 (used? lane 'written) (used? lane 'sighted)))
-                         (recall 'lane pass))
-                    (recall 'component pass)
-                    (append (if (any lane-shapes? (recall 'written pass)) '(moves) '())
-                            (delete-duplicates (recall 'impure pass))))))))
+                    (pass-assumptions pass) arguments
+                    (map (lambda (column)
+                           (list (column-owner column) (column-name column)
+                                 (used? column 'written) (used? column 'looked-up)))
+                         (uses-of 'column pass))
+                    (uses-of 'component pass)
+                    (append (if (any column-spatial? (uses-of 'written pass)) '(moves) '())
+                            (delete-duplicates (uses-of 'impure pass))))))))
 
 (define (compile-natively code roles)
-  "Return the kernel of the system with CODE, whose terms have ROLES, or a string that
-says why it has none; and the premises of that.  Any thread may call this."
+  "Compile the system with CODE, whose terms have ROLES.  Return its kernel, or a string
+that says why it has none; and the assumptions behind that.  Any thread may call this."
   (receive (pass statements) (translate-system code roles)
     (values (cond (statements (build pass statements))
                   ((null? (pass-obstacles pass)) "it never ends")
                   (else (describe-obstacle (car (pass-obstacles pass)) code)))
-            (pass-premises pass))))
+            (pass-assumptions pass))))
 
 ;;; Running.
 
@@ -80,7 +85,7 @@ says why it has none; and the premises of that.  Any thread may call this."
   "Return a thunk for a vector of KERNEL's arguments as they are now, or #f if it must
 not run."
   (define arguments (kernel-arguments kernel))
-  (define premises (kernel-premises kernel))
+  (define assumptions (kernel-assumptions kernel))
   (define vector (make-vector (length arguments) #f))
   (define getters
     (map (lambda (argument)
@@ -89,7 +94,7 @@ not run."
   (define (fill)
     (let next ((getters getters) (index 0))
       (match getters
-        (() (and (values-hold? premises) vector))
+        (() (and (values-hold? assumptions) vector))
         (((get . fits?) . rest)
          (let ((datum (get)))
            (vector-set! vector index datum)
@@ -100,15 +105,16 @@ not run."
       (lambda () (with-exception-handler give-up fill #:unwind? #t))))
 
 (define (kernel-runner kernel query generic)
-  "Return a thunk that runs KERNEL over QUERY, for as long as no component is redefined.
-It leaves rows to GENERIC, a procedure of an entity, and returns the number of rows and
-the number of those that it left. The first is #f if KERNEL's arguments were not fit."
+  "Return a thunk that runs KERNEL over QUERY, and is valid until a component is redefined.
+Rows that bail out go to GENERIC, a procedure of an entity.  The thunk returns the number of
+rows and the number that bailed out.  The first is #f if KERNEL's arguments no longer fit
+their types."
   (let ((routine (%make-native-system (kernel-library kernel)
                                       (query-with query) (query-without query)
                                       (map (match-lambda
                                              ((owner . facts)
                                               (cons (schema-of owner) facts)))
-                                           (kernel-lanes kernel))
+                                           (kernel-columns kernel))
                                       (map schema-of (kernel-components kernel))
                                       (kernel-traits kernel)))
         (get-arguments (arguments-getter kernel)))

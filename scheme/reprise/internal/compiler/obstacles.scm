@@ -1,4 +1,5 @@
-;;; Saying, in the user's own words, what native code cannot do.
+;;; Obstacles: the expressions of a system that cannot be native code.  This describes each
+;;; with its reason, quoting the user's own source.
 
 (define-module (reprise internal compiler obstacles)
   #:use-module (ice-9 match)

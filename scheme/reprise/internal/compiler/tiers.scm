@@ -1,7 +1,9 @@
 ;;; Running a system in the fastest of its three tiers that is ready.
 ;;;
-;;; Generic code is ready at once.  A kernel is compiled in the background, and unboxed
-;;; bytecode after that if there can be no kernel, or if it leaves many rows to Scheme.
+;;; Generic code, the body as Guile compiled it, is ready at once.  A native kernel
+;;; (native.scm) is compiled in the background.  Unboxed bytecode (unboxed.scm) is compiled
+;;; after that if there can be no kernel, or if many of the kernel's rows bail out to
+;;; Scheme.
 
 (define-module (reprise internal compiler tiers)
   #:use-module (ice-9 match)
@@ -10,8 +12,8 @@
   #:use-module (reprise internal compiler assumptions)
   #:use-module (reprise internal compiler code)
   #:use-module (reprise internal compiler native)
-  #:use-module (reprise internal compiler variants)
   #:use-module (reprise internal compiler unboxed)
+  #:use-module (reprise internal compiler variants)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal gameplay queries)
   #:use-module (srfi srfi-9)
@@ -31,45 +33,47 @@
 (define fewest-unboxed-rows (make-parameter 8))
 
 (define-record-type <runner>
-  (%make-runner roles code native unboxed era query product action rows left shunned)
+  (%make-runner roles code native unboxed generation query product action
+                rows bailouts backoff)
   runner?
   (roles runner-roles)
   (code runner-code)
-  (native runner-native)                ;planners
+  (native runner-native)                ;these two are variant caches
   (unboxed runner-unboxed)
-  (era runner-era set-runner-era!)      ;that the next three are for
+  (generation runner-generation set-runner-generation!) ;that the next three are for
   (query runner-query set-runner-query!)
-  (product runner-product set-runner-product!) ;the last to run
+  (product runner-product set-runner-product!) ;the compiled code that ran last
   (action runner-action set-runner-action!) ;a thunk that runs it
   (rows runner-rows set-runner-rows!)   ;that a kernel has been given, in all
-  (left runner-left set-runner-left!)   ;and of those, how many it left
-  (shunned runner-shunned set-runner-shunned!)) ;runs for which bytecode is preferred
+  (bailouts runner-bailouts set-runner-bailouts!) ;how many of those bailed out
+  (backoff runner-backoff set-runner-backoff!)) ;runs for which bytecode is preferred
 
 (define (make-runner roles code wanted?)
   "WANTED? is a thunk that is false once the system has been redefined."
   (let ((code (baseline-code code)))
-    (define (planner compile)
-      (make-planner (lambda ()
-                      (if (wanted?)
-                          (compile code roles)
-                          (let ((premises (make-premises)))
-                            (assume! premises (negate wanted?))
-                            (values "it has been redefined" premises))))))
-    (%make-runner roles code (planner compile-natively) (planner compile-unboxed)
+    (define (cache compile)
+      (make-variant-cache (lambda ()
+                            (if (wanted?)
+                                (compile code roles)
+                                (let ((assumptions (make-assumptions)))
+                                  (assume! assumptions (negate wanted?))
+                                  (values "it has been redefined" assumptions))))))
+    (%make-runner roles code (cache compile-natively) (cache compile-unboxed)
                   #f #f #f #f 0 0 0)))
 
 ;;; Choosing.
 
-(define-derived (era) (list 'era))
+;; An object that is new whenever the definitions have changed.
+(define-derived (generation) (list 'generation))
 
 (define (current-query runner)
-  (unless (eq? (runner-era runner) (era))
+  (unless (eq? (runner-generation runner) (generation))
     (set-runner-query! runner (make-query (runner-roles runner)
                                           (code-owners (runner-code runner))))
     (set-runner-product! runner #f)
-    (doubt! (runner-native runner))
-    (doubt! (runner-unboxed runner))
-    (set-runner-era! runner (era)))
+    (recheck-assumptions! (runner-native runner))
+    (recheck-assumptions! (runner-unboxed runner))
+    (set-runner-generation! runner (generation)))
   (runner-query runner))
 
 (define (why-generic runner)
@@ -82,7 +86,7 @@
 
 (define (native-product runner wait?)
   (if (eq? (highest-tier) 'native)
-      (planned (runner-native runner) wait?)
+      (current-product (runner-native runner) wait?)
       "REPRISE_NATIVE is 0"))
 
 (define (best-product runner wait?)
@@ -90,9 +94,9 @@
 WAIT?, #f."
   (or (why-generic runner)
       (let ((native (native-product runner wait?)))
-        (cond ((string? native) (planned (runner-unboxed runner) wait?))
-              ((or (not native) wait? (eq? (runner-shunned runner) 0)) native)
-              (else (match (planned (runner-unboxed runner) #f)
+        (cond ((string? native) (current-product (runner-unboxed runner) wait?))
+              ((or (not native) wait? (eq? (runner-backoff runner) 0)) native)
+              (else (match (current-product (runner-unboxed runner) #f)
                       ((? unboxed? unboxed) unboxed)
                       (_ native)))))))
 
@@ -105,20 +109,20 @@ WAIT?, #f."
     (set-runner-product! runner product))
   (runner-action runner))
 
-(define (too-many? left rows)
-  "Return true if unboxed bytecode would beat a kernel that has LEFT so many of its ROWS."
-  (and (> left 64) (> (* 16 left) rows)))
+(define (too-many? bailouts rows)
+  "Return true if unboxed bytecode would beat a kernel with so many BAILOUTS in its ROWS."
+  (and (> bailouts 64) (> (* 16 bailouts) rows)))
 
-(define runs-shunned 120)
+(define backoff-runs 120)
 
 (define (run-kernel! runner kernel)
   (call-with-values (action runner kernel kernel-runner)
-    (lambda (rows left)
-      (cond ((not rows) (doubt! (runner-native runner)))
+    (lambda (rows bailouts)
+      (cond ((not rows) (recheck-assumptions! (runner-native runner)))
             (else (set-runner-rows! runner (+ (runner-rows runner) rows))
-                  (set-runner-left! runner (+ (runner-left runner) left))
-                  (set-runner-shunned! runner
-                                       (if (too-many? left rows) runs-shunned 0)))))))
+                  (set-runner-bailouts! runner (+ (runner-bailouts runner) bailouts))
+                  (set-runner-backoff! runner
+                                       (if (too-many? bailouts rows) backoff-runs 0)))))))
 
 (define (worth-unboxing? query)
   (>= (%count-matches (query-with query) (query-without query)) (fewest-unboxed-rows)))
@@ -131,11 +135,11 @@ WAIT?, #f."
           ((and (unboxed? product)
                 (not (and (read-only?) (unboxed-writes? product)))
                 (worth-unboxing? (runner-query runner)))
-           (set-runner-shunned! runner (max 0 (- (runner-shunned runner) 1)))
+           (set-runner-backoff! runner (max 0 (- (runner-backoff runner) 1)))
            ((action runner product unboxed-runner)))
           (else (run-query (runner-query runner) (code-value (runner-code runner)))))))
 
-;;; Telling.
+;;; Reporting.
 
 (define (runner-state runner)
   "Return the tier that RUNNER would use now: `native', `unboxed' or `generic'."
@@ -145,16 +149,17 @@ WAIT?, #f."
     (_ 'generic)))
 
 (define (runner-tier runner)
+  "Wait for the compiler, and return the tier of RUNNER: `native' or `bytecode'."
   (if (kernel? (best-product runner #t)) 'native 'bytecode))
 
-(define (describe-exits runner kernel)
+(define (describe-bailouts runner kernel)
   (define tally
     (simple-format #f "So far that has been ~a of ~a rows~a.~%"
-                   (runner-left runner) (runner-rows runner)
-                   (if (zero? (runner-shunned runner))
+                   (runner-bailouts runner) (runner-rows runner)
+                   (if (zero? (runner-backoff runner))
                        ""
                        ", and lately so many that it runs as unboxed bytecode instead")))
-  (match ((kernel-exits kernel))
+  (match ((kernel-bailouts kernel))
     (() "")
     (lines (string-append "\nA row that gets to one of these is run in Scheme instead:\n  "
                           (string-join lines "\n  ") "\n" tally))))
@@ -162,7 +167,7 @@ WAIT?, #f."
 (define (runner-explanation runner)
   (match (best-product runner #t)
     ((? kernel? kernel) (string-append "native, as the C below.\n"
-                                       (describe-exits runner kernel)
+                                       (describe-bailouts runner kernel)
                                        "\n" (kernel-source kernel)))
     ((? unboxed?) (string-append "unboxed bytecode: " (native-product runner #t)))
     (reason (string-append "generic bytecode: " reason))))

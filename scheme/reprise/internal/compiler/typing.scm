@@ -1,4 +1,5 @@
-;;; The typed pass: a system's body, rewritten for a loop of bytecode over columns.
+;;; The typed pass, the front end of the unboxed tier.  It infers types in a system's body,
+;;; and rewrites the body for a loop over columns, which bytecode.scm compiles.
 ;;;
 ;;; What can be proved becomes the operations of arithmetic.scm, and these:
 ;;;
@@ -28,7 +29,7 @@
             loop-fields
             loop-arguments
             loop-watched
-            loop-premises
+            loop-assumptions
             loop-self-contained?
             field-owner
             field-symbol
@@ -63,26 +64,26 @@
   (try (argument-thunk argument)))
 
 (define-record-type <loop>
-  (make-loop body entity fields arguments watched premises self-contained?)
+  (make-loop body entity fields arguments watched assumptions self-contained?)
   loop?
   (body loop-body)
   (entity loop-entity)                  ;the body's variable for the entity
   (fields loop-fields)
   (arguments loop-arguments)
   (watched loop-watched)                ;variables that a row might assign
-  (premises loop-premises)
+  (assumptions loop-assumptions)
   (self-contained? loop-self-contained?)) ;fields are only loaded, and stored by statements
 
 ;;; The state of the pass.
 
 (define-record-type <pass>
-  (make-pass code roles entity premises fields arguments variables
+  (make-pass code roles entity assumptions fields arguments variables
              types stores clean? pure? direct?)
   pass?
   (code pass-code)
   (roles pass-roles)
   (entity pass-entity)
-  (premises pass-premises)
+  (assumptions pass-assumptions)
   (fields pass-fields set-pass-fields!)
   (arguments pass-arguments set-pass-arguments!)
   (variables pass-variables set-pass-variables!) ;that the arguments read
@@ -90,7 +91,7 @@
   (stores pass-stores set-pass-stores!) ;how many have been seen
   (clean? pass-clean? set-pass-clean!)  ;no unknown code runs before this point
   (pure? pass-pure? set-pass-pure!)     ;or anywhere
-  (direct? pass-direct? set-pass-direct!))
+  (direct? pass-direct? set-pass-direct!)) ;fields are only loaded, and stored by statements
 
 (define (indirect-access! pass)
   (set-pass-direct! pass #f))
@@ -120,7 +121,7 @@
   (match (term-of pass owner-tree)
     (('with . (? component? owner))
      (let ((fields (pass-fields pass))
-           (storage (assumed-field-type (pass-premises pass) owner name)))
+           (storage (assumed-field-type (pass-assumptions pass) owner name)))
        (or (find (lambda (field)
                    (and (eq? (field-owner field) owner) (eq? (field-name field) name)))
                  fields)
@@ -195,7 +196,7 @@ by the variables that it reads.  Otherwise return #f."
            (index (length (pass-arguments pass))))
        (and (not (eq? type 'any))
             (let ((argument (make-argument type thunk)))
-              (assume! (pass-premises pass)
+              (assume! (pass-assumptions pass)
                        (lambda () (eqv? (value-type (argument-value argument)) type)))
               (set-pass-arguments! pass (append (pass-arguments pass) (list argument)))
               (set-pass-variables! pass (append variables (pass-variables pass)))
@@ -207,15 +208,15 @@ by the variables that it reads.  Otherwise return #f."
 
 (define (type-unknown pass tree)
   (runs-unknown-code! pass)
-  (make-typed (disarm tree (pass-code pass)) 'any))
+  (make-typed (box-arithmetic tree (pass-code pass)) 'any))
 
 (define (type-variable pass tree)
   (define (untyped?)
     (let ((variable (tree-variable tree (pass-code pass))))
       (or (not variable) (eq? (value-type (variable-ref variable)) 'any))))
   (when (untyped?)
-    (assume! (pass-premises pass) untyped?))
-  (make-typed (disarm tree (pass-code pass)) 'any))
+    (assume! (pass-assumptions pass) untyped?))
+  (make-typed (box-arithmetic tree (pass-code pass)) 'any))
 
 ;;; Expressions.
 
@@ -229,7 +230,7 @@ by the variables that it reads.  Otherwise return #f."
 (define (type-operands pass trees)
   (map-in-order (lambda (tree) (type-operand pass tree)) trees))
 
-(define (placed typed source)
+(define (with-source-location typed source)
   (match (typed-tree typed)
     (($ <primcall> _ name operands)
      (make-typed (make-primcall source name operands) (typed-type typed)))
@@ -243,7 +244,7 @@ by the variables that it reads.  Otherwise return #f."
     (or (and known?
              (not (native-only? procedure))
              (and=> (apply-arithmetic procedure operands)
-                    (lambda (typed) (placed typed (tree-il-src tree)))))
+                    (lambda (typed) (with-source-location typed (tree-il-src tree)))))
         (begin
           (unless known?
             (runs-unknown-code! pass))
@@ -252,7 +253,7 @@ by the variables that it reads.  Otherwise return #f."
 
 (define (type-operator pass tree)
   (if (or (toplevel-ref? tree) (module-ref? tree))
-      (disarm tree (pass-code pass))
+      (box-arithmetic tree (pass-code pass))
       (typed-tree (type-expression pass tree))))
 
 (define (type-conditional pass test then else)
@@ -333,13 +334,13 @@ by the variables that it reads.  Otherwise return #f."
   "Return the <loop> of the system with CODE, whose terms have ROLES."
   (match (code-tree code)
     (($ <lambda> _ _ ($ <lambda-case> _ _ _ _ _ _ (entity) body))
-     (let ((pass (make-pass code roles entity (make-premises)
+     (let ((pass (make-pass code roles entity (make-assumptions)
                             '() '() '() (assigned-types body) 0 #t #t #t)))
-       (assume-arithmetic! (pass-premises pass) body code)
+       (assume-arithmetic! (pass-assumptions pass) body code)
        (let ((body (typed-tree (type-expression pass (normalize body code)))))
          (make-loop body entity (pass-fields pass) (pass-arguments pass)
                     (if (pass-pure? pass)
                         '()
                         (delq dt-variable (delete-duplicates (pass-variables pass) eq?)))
-                    (pass-premises pass)
+                    (pass-assumptions pass)
                     (and (pass-pure? pass) (pass-direct? pass))))))))

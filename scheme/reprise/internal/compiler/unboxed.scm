@@ -1,8 +1,10 @@
-;;; The tier of unboxed bytecode: compiling a system to a loop, and running that.
+;;; The unboxed tier: compiling a system to a bytecode loop that reads its fields straight
+;;; from their columns and keeps floats unboxed, and running that loop.
 
 (define-module (reprise internal compiler unboxed)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal compiler assumptions)
   #:use-module (reprise internal compiler bytecode)
   #:use-module (reprise internal compiler code)
   #:use-module (reprise internal compiler typing)
@@ -23,11 +25,11 @@
   (procedure unboxed-procedure))
 
 (define (compile-unboxed code roles)
-  "Return the unboxed bytecode of the system with CODE, whose terms have ROLES; and the
-premises of that.  Any thread may call this."
+  "Compile the system with CODE, whose terms have ROLES.  Return its unboxed bytecode, and
+the assumptions behind that.  Any thread may call this."
   (let ((loop (type-loop code roles)))
     (values (make-unboxed loop (apply (compile-loop loop code) (code-owners code)))
-            (loop-premises loop))))
+            (loop-assumptions loop))))
 
 (define (unboxed-writes? unboxed)
   (any field-written? (loop-fields (unboxed-loop unboxed))))
@@ -41,13 +43,13 @@ premises of that.  Any thread may call this."
           0 numbers)
     doubles))
 
-(define (watcher variables)
-  (let ((seen (map (lambda (variable) (cons variable (variable-ref variable))) variables)))
-    (lambda ()
-      (let check ((seen seen))
-        (or (null? seen)
-            (and (eq? (variable-ref (caar seen)) (cdar seen))
-                 (check (cdr seen))))))))
+(define (unchanged-test variables)
+  "Return a thunk that is true while VARIABLES have the values that they have now."
+  (let ((assumptions (make-assumptions)))
+    (for-each (lambda (variable)
+                (assume-value! assumptions variable (variable-ref variable)))
+              variables)
+    (lambda () (values-hold? assumptions))))
 
 (define (unboxed-runner unboxed query generic)
   "Return a thunk that runs UNBOXED over QUERY, for as long as no component is redefined.
@@ -62,7 +64,7 @@ GENERIC is the system's procedure of an entity."
     (let* ((numbers (map argument-value (loop-arguments loop)))
            (doubles (pack numbers))
            (boxed (list->vector numbers))
-           (unchanged? (watcher (loop-watched loop))))
+           (unchanged? (unchanged-test (loop-watched loop))))
       (%for-each-span (query-with query) (query-without query) fields
                       (loop-self-contained? loop)
                       (lambda (rows columns)

@@ -1,7 +1,8 @@
-;;; Plans: what the background has made of a system, each for premises of its own.
+;;; A cache of the compiled variants of one system in one tier.
 ;;;
-;;; A system keeps its last few plans for a tier, so that a variable which goes back and
-;;; forth between two types, or two procedures, costs no further compiling.
+;;; Each variant is compiled in the background, and is valid under assumptions of its own.
+;;; The last few are kept, so that a variable which goes back and forth between two types,
+;;; or two procedures, costs no further compiling.
 
 (define-module (reprise internal compiler variants)
   #:use-module (ice-9 match)
@@ -9,63 +10,66 @@
   #:use-module (reprise internal compiler background)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
-  #:export (make-planner
-            planned
-            doubt!))
+  #:export (make-variant-cache
+            current-product
+            recheck-assumptions!))
 
-(define-record-type <planner>
-  (%make-planner compile job plans sure? rest)
-  planner?
-  (compile planner-compile)
-  (job planner-job set-planner-job!)    ;the one under way, or #f
-  (plans planner-plans set-planner-plans!) ;each (product . premises), the last used first
-  (sure? planner-sure? set-planner-sure!) ;that the first one's firm premises hold
-  (rest planner-rest set-planner-rest!)) ;runs before it may compile again
+;; A variant is (PRODUCT . ASSUMPTIONS).  The product is the compiled code, or a string that
+;; says why there is none.
+(define-record-type <variant-cache>
+  (%make-variant-cache compile job variants checked? cooldown)
+  variant-cache?
+  (compile cache-compile)
+  (job cache-job set-cache-job!)        ;the one under way, or #f
+  (variants cache-variants set-cache-variants!) ;the last used first
+  (checked? cache-checked? set-cache-checked!) ;whether the first passed its stable tests
+  (cooldown cache-cooldown set-cache-cooldown!)) ;runs before it may compile again
 
-(define (make-planner compile)
-  "COMPILE is a thunk that returns a product and its premises."
-  (%make-planner compile #f '() #f 0))
+(define (make-variant-cache compile)
+  "COMPILE is a thunk that returns a product and its assumptions."
+  (%make-variant-cache compile #f '() #f 0))
 
-(define (doubt! planner)
-  "Have PLANNER check all its premises the next time."
-  (set-planner-sure! planner #f))
+(define (recheck-assumptions! cache)
+  "Have CACHE check all its assumptions the next time, the stable ones too."
+  (set-cache-checked! cache #f))
 
-(define most-plans 8)
+(define most-variants 8)
 
-;; Premises that never last must not keep the compiler busy.
-(define runs-of-rest 60)
+;; Assumptions that never last must not keep the compiler busy.
+(define cooldown-runs 60)
 
-(define (collect! planner result)
-  (let ((plans (planner-plans planner)))
-    (set-planner-job! planner #f)
-    (when (= (length plans) most-plans)
-      (set-planner-rest! planner runs-of-rest))
-    (set-planner-plans! planner
-                        (cons (if (string? result) (cons result (make-premises)) result)
-                              (take plans (min (length plans) (- most-plans 1)))))))
+(define (add-variant! cache result)
+  (let ((variants (cache-variants cache)))
+    (set-cache-job! cache #f)
+    (when (= (length variants) most-variants)
+      (set-cache-cooldown! cache cooldown-runs))
+    (set-cache-variants! cache
+                         (cons (if (string? result) (cons result (make-assumptions)) result)
+                               (take variants
+                                     (min (length variants) (- most-variants 1)))))))
 
-(define (search planner wait?)
-  (doubt! planner)
-  (and=> (and=> (planner-job planner) job-result)
-         (lambda (result) (collect! planner result)))
-  (match (find (compose premises-all-hold? cdr) (planner-plans planner))
-    ((and plan (product . _))
-     (set-planner-plans! planner (cons plan (delq plan (planner-plans planner))))
-     (set-planner-sure! planner #t)
+(define (find-or-compile cache wait?)
+  (recheck-assumptions! cache)
+  (and=> (and=> (cache-job cache) job-result)
+         (lambda (result) (add-variant! cache result)))
+  (match (find (compose assumptions-all-hold? cdr) (cache-variants cache))
+    ((and variant (product . _))
+     (set-cache-variants! cache (cons variant (delq variant (cache-variants cache))))
+     (set-cache-checked! cache #t)
      product)
-    (#f (set-planner-rest! planner (if wait? 0 (max 0 (- (planner-rest planner) 1))))
-        (when (and (not (planner-job planner)) (zero? (planner-rest planner)))
-          (set-planner-job! planner (start-job (compose cons (planner-compile planner)))))
+    (#f (set-cache-cooldown! cache (if wait? 0 (max 0 (- (cache-cooldown cache) 1))))
+        (when (and (not (cache-job cache)) (zero? (cache-cooldown cache)))
+          (set-cache-job! cache (start-job (compose cons (cache-compile cache)))))
         (and wait?
-             (begin (wait-for-job (planner-job planner))
-                    (search planner #t))))))
+             (begin (wait-for-job (cache-job cache))
+                    (find-or-compile cache #t))))))
 
-(define (planned planner wait?)
-  "Return the product for things as they are, which is a string if compiling failed.  If
-there is none yet, see that one is on its way, and return #f unless WAIT?."
-  (match (planner-plans planner)
-    (((product . premises) . _)
-     (if (and (planner-sure? planner) (not wait?) (premises-hold? premises))
+(define (current-product cache wait?)
+  "Return the product in CACHE whose assumptions hold now, which is a string if compiling
+failed.  If there is none yet, start compiling one, and return #f unless WAIT?."
+  (match (cache-variants cache)
+    (((product . assumptions) . _)
+     (if (and (cache-checked? cache) (not wait?) (assumptions-hold? assumptions))
          product
-         (search planner wait?)))
-    (() (search planner wait?))))
+         (find-or-compile cache wait?)))
+    (() (find-or-compile cache wait?))))

@@ -1,7 +1,9 @@
-;;; The native back end: a row's statements as the C source of a kernel.
+;;; The native back end: it prints the statements of a row (see pass.scm) as the C of a
+;;; kernel.
 ;;;
-;;; A row's fields are read into locals and written out at its end.  Unless the row has
-;;; a loop or a call, nothing else leaves it early, so that the C compiler can vectorize.
+;;; A row's fields are read into locals and written out at its end.  Unless the row has a
+;;; loop or a call, a bailout only sets a flag and does not return early, so that the C
+;;; compiler can vectorize.
 
 (define-module (reprise internal compiler native c)
   #:use-module (ice-9 match)
@@ -15,10 +17,11 @@
   #:use-module (srfi srfi-9)
   #:export (row->c))
 
-;; A row that goes round more often than this is left to Scheme, where the watchdog is.
-(define most-turns 250000)
+;; A row that loops more often than this bails out to Scheme, where the watchdog can stop
+;; it.
+(define most-iterations 250000)
 
-;; For all the lists of a row.
+;; How many entities all the spatial queries of one row may find.
 (define most-found 16384)
 
 (define (text . pieces)
@@ -39,14 +42,14 @@
                      (text name))
          "_" suffix))
 
-(define (lane-variable lane)
-  (identifier (text (handle-name (lane-owner lane)) "." (lane-name lane))
-              "f" (lane-index lane)))
+(define (column-variable column)
+  (identifier (text (handle-name (column-owner column)) "." (column-name column))
+              "f" (column-index column)))
 
-(define (column side lane)
-  (text side (+ (lane-index lane) 1)))
+(define (column-array side column)
+  (text side (+ (column-index column) 1)))
 
-;; What the statements have turned out to use, each in order.
+;; The C file being printed: what its statements have used so far, each in order.
 (define-record-type <unit>
   (make-unit pass definitions arguments variables operations)
   unit?
@@ -78,12 +81,12 @@
   (identifier (lexical-ref-name tree) "v"
               (list-index (lambda (other) (eq? other tree)) (unit-variables unit))))
 
-(define (lanes unit use)
-  (filter (lambda (lane) (memq lane (recall use (unit-pass unit))))
-          (recall 'lane (unit-pass unit))))
+(define (columns unit use)
+  (filter (lambda (column) (memq column (uses-of use (unit-pass unit))))
+          (uses-of 'column (unit-pass unit))))
 
 (define (stops-early? unit)
-  (pair? (recall 'impure (unit-pass unit))))
+  (pair? (uses-of 'impure (unit-pass unit))))
 
 ;;; Expressions.
 
@@ -97,21 +100,24 @@
         ((string-prefix? "-" (text value)) (text "(" value ")"))
         (else (text value))))
 
-(define (seen-field unit seen lane)
-  (let ((cell (text seen ".fields[" (lane-index lane) "]."
-                    (case (lane-storage lane)
+(define (other-field unit other column)
+  "Return the C for the field COLUMN of the lookup result OTHER.  That may be the row's own
+entity, whose latest value is in a local."
+  (let ((cell (text other ".fields[" (column-index column) "]."
+                    (case (column-storage column)
                       ((f64) "real") ((f32) "f32") ((i32) "i32") ((bool) "flag")
                       (else "whole")))))
-    (text "(" (local-type lane) ")"
-          (if (memq lane (lanes unit 'written))
-              (text "(" seen ".entity == self ? " (lane-variable lane) " : " cell ")")
+    (text "(" (local-type column) ")"
+          (if (memq column (columns unit 'written))
+              (text "(" other ".entity == self ? " (column-variable column) " : " cell ")")
               cell))))
 
-(define (unmoved unit)
-  (string-join (cons "1" (map (lambda (lane)
-                                (text (lane-variable lane) " == "
-                                      (column "in" lane) "[row]"))
-                              (filter lane-shapes? (lanes unit 'written))))
+(define (unmoved-test unit)
+  "Return a C test that the row has changed no field that spatial queries depend on."
+  (string-join (cons "1" (map (lambda (column)
+                                (text (column-variable column) " == "
+                                      (column-array "in" column) "[row]"))
+                              (filter column-spatial? (columns unit 'written))))
                " && "))
 
 (define* (expression unit tree #:optional (aliases '()))
@@ -123,10 +129,10 @@
     (($ <let> _ _ (symbol) (init) body)
      (expression unit body (acons symbol (recur init) aliases)))
     (($ <primcall> _ 'argument (($ <const> _ argument))) (argument-variable unit argument))
-    (($ <primcall> _ 'field (($ <const> _ lane))) (lane-variable lane))
-    (($ <primcall> _ 'seen-field (seen ($ <const> _ lane)))
-     (seen-field unit (recur seen) lane))
-    (($ <primcall> _ 'unmoved?) (text "(" (unmoved unit) ")"))
+    (($ <primcall> _ 'field (($ <const> _ column))) (column-variable column))
+    (($ <primcall> _ 'other-field (other ($ <const> _ column)))
+     (other-field unit (recur other) column))
+    (($ <primcall> _ 'unmoved?) (text "(" (unmoved-test unit) ")"))
     (($ <primcall> _ name operands)
      (match (assq name operations)
        ((_ template . definitions)
@@ -139,11 +145,11 @@
 (define (statement unit form)
   (define (value tree) (expression unit tree))
   (match form
-    (('assign place ($ <primcall> _ 'sight (entity)))
-     (let ((seen (value place)))
-       (list (text seen ".entity = " (value entity) ";")
-             (text seen ".has = call->sight(call->host, "
-                   seen ".entity, " seen ".fields);"))))
+    (('assign place ($ <primcall> _ 'look-up (entity)))
+     (let ((other (value place)))
+       (list (text other ".entity = " (value entity) ";")
+             (text other ".has = call->lookup(call->host, "
+                   other ".entity, " other ".fields);"))))
     (('assign (= value place) (= value tree)) (list (text place " = " tree ";")))
     (('if (= value test) then else)
      (let* ((then (statements unit then))
@@ -156,11 +162,13 @@
      (list (if (stops-early? unit)
                (text "if (!" test ") return row;")
                (text "trouble |= !" test ";"))))
-    (('leave) (list (if (stops-early? unit) "return row;" "trouble = 1;")))
+    (('bail) (list (if (stops-early? unit) "return row;" "trouble = 1;")))
     (('label label)
-     (if (memv label (recall 'jump (unit-pass unit))) (list (text "again" label ":;")) '()))
+     (if (memv label (uses-of 'jump (unit-pass unit)))
+         (list (text "again" label ":;"))
+         '()))
     (('jump label)
-     (list (text "if (trouble || ++turns > " most-turns ") return row;")
+     (list (text "if (trouble || ++turns > " most-iterations ") return row;")
            (text "goto again" label ";")))))
 
 (define (statements unit forms)
@@ -168,20 +176,20 @@
 
 ;;; The kernel.
 
-(define (cell-type lane)
-  (case (lane-storage lane)
+(define (cell-type column)
+  (case (column-storage column)
     ((f64) "double") ((f32) "float") ((i32) "int") ((bool) "unsigned char")
     (else "long long")))
 
-(define (local-type lane)
-  (if (memq (lane-storage lane) '(f64 f32)) "double" "long long"))
+(define (local-type column)
+  (if (memq (column-storage column) '(f64 f32)) "double" "long long"))
 
 (define (declaration unit tree)
   (define name (local-variable unit tree))
   (match (assq tree (pass-variables (unit-pass unit)))
-    ((_ ('sighting) _)
+    ((_ ('lookup-result) _)
      (text "struct { long long entity, has; cell fields["
-           (length (recall 'lane (unit-pass unit))) " + 1]; } " name ";"))
+           (length (uses-of 'column (unit-pass unit))) " + 1]; } " name ";"))
     ((_ (kind) _) (text (if (real-kind? kind) "double " "long long ") name " = 0;"))
     (_ (need! unit box-definition)
        (text "box " name " = {0};"))))
@@ -194,14 +202,15 @@
       "long trouble = 0, turns = 0;"
       ,@(if-using '(entities-near entities-in) "long used = 1;")
       ,@(if-using '(random-unit random-below) "long long random = *call->random;")
-      ,@(map (lambda (lane)
-               (text (local-type lane) " " (lane-variable lane) " = "
-                     (column "in" lane) "[row];"))
-             (lanes unit 'swept))
+      ,@(map (lambda (column)
+               (text (local-type column) " " (column-variable column) " = "
+                     (column-array "in" column) "[row];"))
+             (columns unit 'iterated))
       ,@(map (lambda (tree) (declaration unit tree)) (unit-variables unit))
       ,@body
-      ,@(map (lambda (lane) (text (column "out" lane) "[row] = " (lane-variable lane) ";"))
-             (lanes unit 'written))
+      ,@(map (lambda (column)
+               (text (column-array "out" column) "[row] = " (column-variable column) ";"))
+             (columns unit 'written))
       ,@(if (stops-early? unit)
             '("if (trouble) return row;")
             '("const long here = trouble ? row : end;" "stop = here < stop ? here : stop;"))
@@ -213,12 +222,13 @@ the arguments that it takes."
   (define unit (make-unit pass (list call-definition) '() '() '()))
   (define row (row-lines unit forms))
   (define (parameters side qualifier use)
-    (map (lambda (lane)
-           (text ",\n    " qualifier (cell-type lane) " *restrict " (column side lane)))
-         (lanes unit use)))
+    (map (lambda (column)
+           (text ",\n    " qualifier (cell-type column) " *restrict "
+                 (column-array side column)))
+         (columns unit use)))
   (define (pointers side use)
-    (map (lambda (lane) (text ",\n    call->" side "[" (+ (lane-index lane) 1) "]"))
-         (lanes unit use)))
+    (map (lambda (column) (text ",\n    call->" side "[" (+ (column-index column) 1) "]"))
+         (columns unit use)))
   (define (argument-line argument index)
     (let ((real? (real-kind? (argument-kind argument))))
       (text "const " (if real? "double " "long long ") (argument-variable unit argument)
@@ -230,7 +240,7 @@ the arguments that it takes."
       ""
       ,(apply text `("static long run(long first, long end, const struct call *call,\n"
                      "    const long long *restrict in0"
-                     ,@(parameters "in" "const " 'swept)
+                     ,@(parameters "in" "const " 'iterated)
                      ,@(parameters "out" "" 'written) ") {"))
       ,@(indent `(,@(map argument-line arguments (iota (length arguments)))
                   ,@(if (uses? unit 'has?) '("const long long has = call->has;") '())
@@ -244,7 +254,8 @@ the arguments that it takes."
       "}"
       ""
       "long kernel(long first, long end, const struct call *call) {"
-      ,(apply text `("  return run(first, end, call, call->in[0]" ,@(pointers "in" 'swept)
+      ,(apply text `("  return run(first, end, call, call->in[0]"
+                     ,@(pointers "in" 'iterated)
                      ,@(pointers "out" 'written) ");"))
       "}")
     "\n" 'suffix)

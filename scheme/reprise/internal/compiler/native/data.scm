@@ -1,4 +1,5 @@
-;;; Guile's own procedures in native code: on numbers, booleans, symbols and lists.
+;;; Translating calls of Guile's own procedures to native code: those on numbers, booleans,
+;;; symbols and lists.
 
 (define-module (reprise internal compiler native data)
   #:use-module (ice-9 match)
@@ -13,13 +14,13 @@
             calculate
             data-primitive))
 
-(define (unfit!)
-  (leave! "C might not give the same as Scheme for these operands"))
+(define (unsupported!)
+  (bail! "C might not give the same as Scheme for these operands"))
 
 (define (boolean tree)
   (bare 'bool tree))
 
-;;; Conversions.  Each takes a bare value, and leaves the row if it does not fit.
+;;; Conversions.  Each takes a bare value, and bails out if it does not fit.
 
 (define (narrow! value bound)
   (if (and (eq? (value-kind value) 'integer) (> (value-bound value) bound))
@@ -30,12 +31,12 @@
   (case (value-kind value)
     ((float ratio) (value-tree value))
     ((integer) (op '->float (value-tree value)))
-    (else (leave! "it is not a number"))))
+    (else (bail! "it is not a number"))))
 
 (define (as-i32! value)
   (case (value-kind value)
     ((integer float) (value-tree (compute! (bare 'integer (op 'i32 (value-tree value))))))
-    (else (leave! "it is not a whole number"))))
+    (else (bail! "it is not a whole number"))))
 
 (define (as-entity! value)
   "Return the tree of the entity VALUE, which is zero for #f."
@@ -45,7 +46,7 @@
       ((bool) (check! (op 'not tree)))
       ((integer) (check! (op 'i< 0 tree))
                  (check! (op 'i<= tree most-positive-fixnum)))
-      (else (leave! "it is not an entity")))
+      (else (bail! "it is not an entity")))
     tree))
 
 (define (as-number! value)
@@ -53,7 +54,7 @@
     ((integer float ratio) value)
     ((entity) (check! (op 'true? (value-tree value)))
               (bare 'integer (value-tree value) most-positive-fixnum))
-    (else (leave! "an operand is not a number"))))
+    (else (bail! "an operand is not a number"))))
 
 ;;; Arithmetic.
 
@@ -64,6 +65,7 @@
                   (value-kind value))))
 
 (define (by-rule procedure operands)
+  "Return the call of PROCEDURE on OPERANDS by a rule of arithmetic.scm, or #f."
   (and=> (apply-arithmetic procedure (map value->typed operands))
          (lambda (typed)
            (let* ((tree (typed-tree typed))
@@ -73,14 +75,15 @@
              (if (partial? tree) (compute! value) value)))))
 
 (define (divide-integers a b)
-  (let ((a (settle! (narrow! a exact-in-a-double)))
-        (b (settle! (narrow! b exact-in-a-double))))
+  (let ((a (freeze! (narrow! a exact-in-a-double)))
+        (b (freeze! (narrow! b exact-in-a-double))))
     (branch (value-tree (by-rule = (list (by-rule remainder (list a b)) (constant 0))))
             (lambda () (by-rule quotient (list a b)))
             (lambda () (bare 'ratio (op 'f/ (as-float! a) (as-float! b)))))))
 
-(define (by-luck procedure operands)
-  "Return the call of PROCEDURE for those values of OPERANDS that a rule does cover."
+(define (with-range-checks procedure operands)
+  "Return the call of PROCEDURE on OPERANDS whose types no rule covers.  It checks at run
+time that their values are ones that a rule does cover, and bails out if not."
   (define (narrowed bound)
     (by-rule procedure (map-in-order (lambda (value) (narrow! value bound)) operands)))
   (match (cons procedure (map value-kind operands))
@@ -88,7 +91,7 @@
     (((? (lambda (p) (memq p (list sin cos tan exp atan)))) 'integer)
      (check! (op 'true? (value-tree (car operands)))) ;of zero they are exact
      (by-rule procedure (list (bare 'float (as-float! (car operands))))))
-    (_ (or (narrowed exact-in-a-double) (narrowed i32) (unfit!)))))
+    (_ (or (narrowed exact-in-a-double) (narrowed i32) (unsupported!)))))
 
 (define (with-bare operands proceed)
   (match operands
@@ -100,32 +103,32 @@
 (define (calculate procedure operands)
   "Return the value of PROCEDURE, which is `arithmetic?', on OPERANDS."
   (define source
-    (and (every uniform? operands) (source-of-call procedure operands #:steady? #t)))
+    (and (every uniform? operands) (source-of-call procedure operands #:world-free? #t)))
   (define (at-run-time operands)
     (let ((numbers (map-in-order as-number! operands)))
       (or (by-rule procedure numbers)
-          (and source (source-steady? source) (steady-argument 'uniform source))
-          (by-luck procedure numbers))))
+          (and source (source-world-free? source) (world-free-argument 'uniform source))
+          (with-range-checks procedure numbers))))
   (cond ((every (compose number? value-datum) operands)
-         (constant (catch #t (source-thunk source) (lambda _ (leave! "it is an error")))))
-        ((> (count (negate value-kind) operands) 3) (unfit!))
+         (constant (catch #t (source-thunk source) (lambda _ (bail! "it is an error")))))
+        ((> (count (negate value-kind) operands) 3) (unsupported!))
         (else (with-source (with-bare operands at-run-time) source))))
 
 (define (make-exact value)
   (case (value-kind value)
     ((integer ratio) value)
     ((float) (bare 'integer (as-i32! value) i32))
-    (else (unfit!))))
+    (else (unsupported!))))
 
 (define (shift value count)
   (match (value-datum count)
     ((and (? exact-integer? count) (= abs (? (lambda (size) (< size 62)))))
      (unless (eq? (value-kind value) 'integer)
-       (unfit!))
+       (unsupported!))
      (if (negative? count)
          (bare 'integer (op 'ishift (value-tree value) (- count)) (value-bound value))
          (calculate * (list value (constant (ash 1 count))))))
-    (_ (unfit!))))
+    (_ (unsupported!))))
 
 ;;; Equality.
 
@@ -137,9 +140,9 @@
       (else (value-kind value))))
   (define (either? . kinds)
     (or (memq (value-kind a) kinds) (memq (value-kind b) kinds)))
-  (cond ((or (either? 'other) (and (either? 'entity) (either? 'integer))) (unfit!))
+  (cond ((or (either? 'other) (and (either? 'entity) (either? 'integer))) (unsupported!))
         ((not (eq? (family a) (family b))) (constant #f))
-        ((either? 'float 'ratio 'list) (unfit!))
+        ((either? 'float 'ratio 'list) (unsupported!))
         ((and (known? a) (known? b)) (constant (eqv? (value-datum a) (value-datum b))))
         ((eq? (value-kind a) (value-kind b))
          (boolean (op 'i= (value-tree a) (value-tree b))))
@@ -152,10 +155,10 @@
                             (narrow! b most-positive-fixnum))))))
 
 (define (membership value items)
-  "Return what `memv' gives, which if it is true is of no further use."
+  "Return the translation of `memv'.  A true result can only be tested, not used as a list."
   (match (value-datum items)
     ((? (lambda (datum) (and (known? items) (list? datum) (<= (length datum) 64))) data)
-     (let ((value (settle! value)))
+     (let ((value (freeze! value)))
        (branch (fold (lambda (datum found)
                        (match (cons found (truth (equality value (constant datum))))
                          ((or (($ <const> _ #f) . tree) (tree . ($ <const> _ #f))) tree)
@@ -163,7 +166,7 @@
                      (make-const #f #f) data)
                (const unspecified)
                (const (constant #f)))))
-    (_ (leave! "the list is not a short constant"))))
+    (_ (bail! "the list is not a short constant"))))
 
 (define (negation value)
   (match (truth value)
@@ -176,8 +179,8 @@
   (lambda (value)
     (dispatch value (lambda (value)
                       (unless (eq? (value-kind value) 'list)
-                        (leave! "native code has no lists but those of spatial queries"))
-                      (proceed (value-tree (settle! value)))))))
+                        (bail! "native code has no lists but those of spatial queries"))
+                      (proceed (value-tree (freeze! value)))))))
 
 (define (on-pair proceed)
   (on-list (lambda (list)
@@ -186,7 +189,7 @@
 
 (define (constant-list . operands)
   (unless (every known? operands)
-    (leave! "it makes a list"))
+    (bail! "it makes a list"))
   (constant (map value-datum operands)))
 
 (define primitives

@@ -1,7 +1,7 @@
-;;; From the C of a kernel to a loaded library, by way of the system's `cc' and the cache.
+;;; Compiling the C of a kernel with the system's `cc', caching the library, and loading it.
 ;;;
-;;; The dynamic loader trusts what it maps, so a cached library ends in a seal: a digest of
-;;; its key and its contents.  One with a broken seal is built again.
+;;; The dynamic loader trusts what it maps, so a cached library ends in a checksum of its
+;;; key and its contents.  One whose checksum is wrong is built again.
 
 (define-module (reprise internal compiler native library)
   #:use-module (ice-9 match)
@@ -37,7 +37,7 @@
               line
               (read-features port)))))
 
-;; Home folders are shared between machines, and code for this very processor is not.
+;; Part of the cache key: a home folder may be shared by machines with different processors.
 (define processor-features
   (delay (and (not pack-folder)
               (false-if-exception (call-with-input-file "/proc/cpuinfo" read-features)))))
@@ -57,7 +57,7 @@
 (define most-megabytes 16)              ;of a library
 
 (define (run-compiler compiler source object)
-  (receive (status said)
+  (receive (status output)
       (call-untimed
        (lambda ()
          ;; If it is killed, its temporary files are trimmed with the cache.
@@ -67,9 +67,10 @@
                       #:seconds (c-compiler-seconds) #:megabytes c-compiler-megabytes)))
     (unless (eqv? status 0)
       (fail "the C compiler ~a~a" (describe-ending status)
-            (if (string-null? said)
+            (if (string-null? output)
                 ""
-                (string-append ": " (string-take said (min 900 (string-length said)))))))))
+                (string-append ": "
+                               (string-take output (min 900 (string-length output)))))))))
 
 (define (compile-c source folder)
   "Return the bytes of a library made of SOURCE, working in FOLDER."
@@ -87,18 +88,18 @@
 (define (digest . data)
   (%digest (string->utf8 (object->string data))))
 
-(define (seal key contents)
+(define (checksum key contents)
   (string->utf8 (digest key (%digest contents))))
 
-(define seal-size 32)
+(define checksum-size 32)
 
-(define (sealed? key bytes)
+(define (intact? key bytes)
   (define (part start size)
     (let ((part (make-bytevector size)))
       (bytevector-copy! bytes start part 0 size)
       part))
-  (let ((size (- (bytevector-length bytes) seal-size)))
-    (and (positive? size) (equal? (part size seal-size) (seal key (part 0 size))))))
+  (let ((size (- (bytevector-length bytes) checksum-size)))
+    (and (positive? size) (equal? (part size checksum-size) (checksum key (part 0 size))))))
 
 (define (open-library source)
   "Return the library of SOURCE, which is C that defines `kernel'; or a string that says
@@ -106,10 +107,10 @@ why there is none.  Any thread may call this."
   (define (load-or-build)
     (let* ((key (digest (%digest (string->utf8 source)) (flags) (force processor-features)))
            (file (in-vicinity (cache-folder "kernels") (string-append key ".so"))))
-      (or (and (and=> (read-cache-file file) (lambda (bytes) (sealed? key bytes)))
+      (or (and (and=> (read-cache-file file) (lambda (bytes) (intact? key bytes)))
                (false-if-exception (%open-library file)))
           (let ((contents (compile-c source (dirname file))))
-            (write-cache-file! file contents (seal key contents))
+            (write-cache-file! file contents (checksum key contents))
             (%open-library file)))))
   (catch 'reprise-error
     (lambda () (explaining "build the system's C" load-or-build))

@@ -1,5 +1,6 @@
-;;; The C of each operation that the native pass makes, and the definitions that it needs.
-;;; Where Guile would raise an error or leave the reals, the C sets `trouble'.
+;;; The table of native operations: for each, its C template and the definitions that it
+;;; needs.  Where Guile would raise an error or return a complex number, the C sets
+;;; `trouble', which makes the row bail out.
 
 (define-module (reprise internal compiler native operations)
   #:export (call-definition
@@ -19,8 +20,8 @@ struct call {
   long long (*random_below)(long long *state, long long limit);
   double (*random_unit)(long long *state);
   void *host;
-  long long (*sight)(void *host, long long entity, cell *fields);
-  long (*search)(void *host, long long inquiry, int round, const double *area,
+  long long (*lookup)(void *host, long long entity, cell *fields);
+  long (*search)(void *host, long long filter, int round, const double *area,
                  long long *found, long room);
 };")
 
@@ -40,12 +41,13 @@ typedef struct { long long kind, whole; double real; } box;")
 
 ;; A list is the index of its first entity in `found'.  Those of a row follow one another.
 (define search "\
-#define search(inquiry, round, ...) ({ const long start_ = used; \\
-  const long count_ = call->search(call->host, inquiry, round, (double[]){__VA_ARGS__}, \\
+#define search(filter, round, ...) ({ const long start_ = used; \\
+  const long count_ = call->search(call->host, filter, round, (double[]){__VA_ARGS__}, \\
                                    found + used, ROOM - used - 1); \\
   if (count_ < 0) return row; \\
   used += count_; found[used++] = 0; start_; })")
 
+;; Each is (NAME TEMPLATE DEFINITION ...), with a ~a in TEMPLATE for each operand.
 (define operations
   `((f+ "(~a + ~a)") (f- "(~a - ~a)") (f* "(~a * ~a)") (f/ "(~a / ~a)")
     (i+ "(~a + ~a)") (i- "(~a - ~a)") (i* "(~a * ~a)")
@@ -113,7 +115,7 @@ typedef struct { long long kind, whole; double real; } box;")
 
     (self "self")
     (has? "((has & ~a) != 0)")
-    (seen-has? "((~a.has & ~a) != 0)")
+    (other-has? "((~a.has & ~a) != 0)")
     (random-unit "call->random_unit(&random)")
     (random-below "random_below(~a)" "#define random_below(n) ({ long long n_ = n; \\
   if (n_ < 1 || n_ > 1LL << 60) return row; \\

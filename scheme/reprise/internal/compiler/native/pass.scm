@@ -1,14 +1,16 @@
-;;; The state of the native pass, and the ways to add to the row that it is making.
+;;; The state of the native pass (translate.scm), and the procedures that emit its
+;;; statements.
 ;;;
-;;; A row is a list of statements:
+;;; The pass makes the code for one row, that is, for one entity.  It is a list of
+;;; statements:
 ;;;
-;;;   (assign PLACE TREE)    (if TREE STATEMENTS STATEMENTS)    (label N)    (jump N)
-;;;   (check TREE)           leave unless TREE is true
-;;;   (leave)
+;;;   (assign VARIABLE TREE)    (if TREE STATEMENTS STATEMENTS)    (label N)    (jump N)
+;;;   (check TREE)              bail out unless TREE is true
+;;;   (bail)                    bail out
 ;;;
-;;; A row that is left has had no effect, and is run again from its start by generic
-;;; code.  So whatever is rare, or an error, or beyond this pass, is simply left; and all
-;;; that has to be proved is that a row which runs to its end has done as Scheme would.
+;;; A row that bails out has had no effect, and generic code runs it again from its start.
+;;; So whatever is rare, or an error, or beyond this pass, simply bails out.  All that has
+;;; to be proved is that a row which runs to its end has done what Scheme would.
 
 (define-module (reprise internal compiler native pass)
   #:use-module (ice-9 match)
@@ -24,20 +26,20 @@
             current-site
             pass-code
             pass-roles
-            pass-premises
+            pass-assumptions
             pass-variables
             pass-obstacles
-            remember!
-            recall
+            add-use!
+            uses-of
             emit!
             capture
             splice!
             dead-end!
-            leave!
+            bail!
             check!
             new-variable!
             compute!
-            settle!
+            freeze!
             branch
             dispatch
             argument-name
@@ -46,38 +48,39 @@
             argument-test
             same-argument?
             argument
-            steady-argument
+            world-free-argument
             constant
             uniform?
             source-of-call))
 
 (define-record-type <pass>
-  (%make-pass code roles premises statements variables obstacles memory)
+  (%make-pass code roles assumptions statements variables obstacles uses)
   pass?
   (code pass-code)
-  (roles pass-roles)
-  (premises pass-premises)
+  (roles pass-roles)                    ;of the system's terms: `with', `not' and so on
+  (assumptions pass-assumptions)
   (statements pass-statements set-pass-statements!) ;of the open block, the last first
   (variables pass-variables set-pass-variables!) ;each (tree kinds mutable?), likewise
   (obstacles pass-obstacles set-pass-obstacles!) ;likewise
-  (memory pass-memory set-pass-memory!)) ;an alist of what else the pass has met
+  (uses pass-uses set-pass-uses!))      ;an alist; see `add-use!'
 
 (define (make-pass code roles)
-  (%make-pass code roles (make-premises) '() '() '() '()))
+  (%make-pass code roles (make-assumptions) '() '() '() '()))
 
 (define current-pass (make-parameter #f))
 
 ;; The innermost expression being translated that is in the system's own text.
 (define current-site (make-parameter #f))
 
-(define (remember! key item)
-  (set-pass-memory! (current-pass) (acons key item (pass-memory (current-pass)))))
+(define (add-use! key item)
+  "Record that the row uses ITEM in the way KEY, a symbol."
+  (set-pass-uses! (current-pass) (acons key item (pass-uses (current-pass)))))
 
-(define* (recall key #:optional (pass (current-pass)))
-  "Return the items that were remembered under KEY, in order."
+(define* (uses-of key #:optional (pass (current-pass)))
+  "Return the items that `add-use!' has recorded under KEY, in order."
   (fold (match-lambda*
           (((other . item) items) (if (eq? other key) (cons item items) items)))
-        '() (pass-memory pass)))
+        '() (pass-uses pass)))
 
 ;;; Blocks.
 
@@ -105,19 +108,19 @@
   (for-each (lambda (statement) (apply emit! statement)) statements)
   (or result (dead-end!)))
 
-(define (leave! template . arguments)
-  "Leave the rows that get here to Scheme, for the reason that TEMPLATE gives."
+(define (bail! template . arguments)
+  "Emit a bailout and end the block.  TEMPLATE gives the reason, for `explain'."
   (let ((pass (current-pass))
         (reason (apply simple-format #f template arguments)))
     (set-pass-obstacles! pass (cons (make-obstacle (current-site) reason)
                                     (pass-obstacles pass)))
-    (emit! 'leave)
+    (emit! 'bail)
     (dead-end!)))
 
 (define (check! tree)
   (match tree
     (($ <const> _ #t) #t)
-    (($ <const> _ #f) (leave! "it is an error"))
+    (($ <const> _ #f) (bail! "it is an error"))
     (_ (emit! 'check tree))))
 
 ;;; Variables.
@@ -129,12 +132,12 @@
     tree))
 
 (define* (compute! value #:optional (name 't))
-  "Return VALUE, with its tree worked out here and now."
+  "Emit an assignment of VALUE to a new variable, and return VALUE as that variable."
   (let ((variable (new-variable! name (value-kinds value))))
     (emit! 'assign variable (value-tree value))
     (with-tree value variable)))
 
-(define* (settle! value #:optional (name 't))
+(define* (freeze! value #:optional (name 't))
   "Return VALUE in a form that no later statement changes, and that is cheap to repeat."
   (match (value-tree value)
     ((or ($ <const>) ($ <primcall> _ (or 'argument 'self))) value)
@@ -145,11 +148,11 @@
 ;;; Choices.
 
 (define (merge! test then-statements then else-statements else)
-  (define (plainly value)
+  (define (without-result value)
     (emit! 'if test then-statements else-statements)
     value)
-  (cond ((not (and then else)) (or (plainly (or then else)) (dead-end!)))
-        ((eq? then else) (plainly then))
+  (cond ((not (and then else)) (or (without-result (or then else)) (dead-end!)))
+        ((eq? then else) (without-result then))
         (#t (let* ((kinds (join (value-kinds then) (value-kinds else)))
                    (result (new-variable! 't kinds)))
               (define (giving statements value)
@@ -168,11 +171,12 @@
            (merge! test then-statements then else-statements else))))))
 
 (define (dispatch value proceed)
-  "Return what PROCEED makes of VALUE, which it is given bare: once for each kind."
+  "Return what PROCEED makes of VALUE.  If VALUE is boxed, emit a branch for each kind that
+it may have, and call PROCEED once for each, on the bare value."
   (define pass (current-pass))
   (if (value-kind value)
       (proceed value)
-      (let* ((box (settle! value))
+      (let* ((box (freeze! value))
              (obstacles (pass-obstacles pass))
              (result (let try ((kinds (value-kinds box)))
                        (match kinds
@@ -180,11 +184,12 @@
                          ((kind . rest) (branch (op 'box-of? kind (value-tree box))
                                                 (lambda () (try (list kind)))
                                                 (lambda () (try rest))))))))
-        ;; Where some kind will do, the others are mostly errors, and not worth telling of.
+        ;; If one kind works, the others' bailouts are mostly type errors, not worth
+        ;; reporting.
         (set-pass-obstacles! pass obstacles)
         result)))
 
-;;; Values that are the same in every row.
+;;; Uniform values, which are the same in every row.  Scheme passes them as arguments.
 
 (define-record-type <argument>
   (make-argument name kind bound source)
@@ -221,19 +226,19 @@
        (eqv? (argument-bound a) (argument-bound b))
        (alike? (source-key (argument-source a)) (source-key (argument-source b)))))
 
-(define (steady-argument name source)
-  "Return the value of SOURCE, which is steady, as an argument of the kind that it is
+(define (world-free-argument name source)
+  "Return the value of SOURCE, which needs no world, as an argument of the kind that it has
 now; or #f if C has no such kind."
   (define (value-now)
     (catch #t (source-thunk source) (const *unspecified*)))
-  (define premises (pass-premises (current-pass)))
+  (define assumptions (pass-assumptions (current-pass)))
   (let* ((datum (value-now))
          (kind (datum-kind datum))
          (bound (datum-bound datum)))
-    (assume-firmly! premises (lambda ()
-                               (let ((datum (value-now)))
-                                 (and (eq? (datum-kind datum) kind)
-                                      (eqv? (datum-bound datum) bound)))))
+    (assume-stable! assumptions (lambda ()
+                                  (let ((datum (value-now)))
+                                    (and (eq? (datum-kind datum) kind)
+                                         (eqv? (datum-bound datum) bound)))))
     (and (not (eq? kind 'other))
          (argument name kind source bound))))
 
@@ -253,9 +258,9 @@ now; or #f if C has no such kind."
 (define (uniform? value)
   (and (value-source value) #t))
 
-(define* (source-of-call procedure operands #:key steady?)
-  "Return the source of a call of PROCEDURE on OPERANDS, which are uniform.  STEADY? says
-that PROCEDURE needs no world."
+(define* (source-of-call procedure operands #:key world-free?)
+  "Return the source of a call of PROCEDURE on OPERANDS, which are uniform.  WORLD-FREE?
+says that PROCEDURE needs no world."
   (let ((sources (map value-source operands)))
     (make-source (cons procedure (map source-key sources))
                  (match (map source-thunk sources)
@@ -263,4 +268,6 @@ that PROCEDURE needs no world."
                    ((a) (lambda () (procedure (a))))
                    ((a b) (lambda () (procedure (a) (b))))
                    (thunks (lambda () (apply procedure (map (lambda (get) (get)) thunks)))))
-                 (if (and steady? (every source-steady? sources)) 'steady 'worldly))))
+                 (if (and world-free? (every source-world-free? sources))
+                     'world-free
+                     'needs-world))))

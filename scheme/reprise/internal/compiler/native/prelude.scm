@@ -1,5 +1,6 @@
-;;; Procedures of Guile's that native code takes in as if they were the game's helpers.
-;;; Each definition need be right only for the values that native code has.
+;;; Scheme definitions of some of Guile's procedures, for the native pass to inline as it
+;;; does the game's own helpers.  Each need be right only for the values that native code
+;;; has.
 
 (define-module (reprise internal compiler native prelude)
   #:use-module (ice-9 match)

@@ -1,8 +1,10 @@
-;;; The native pass: a system's body as the statements of one row.
+;;; The native pass: it translates a system's body into the statements of one row
+;;; (pass.scm).
 ;;;
-;;; Every call of a procedure whose source is known is replaced by its body, and a tail
-;;; call back into one that is open becomes a jump.  Which variables are assigned, and
-;;; with what kinds, is found by translating again until nothing more is learnt.
+;;; Every call of a procedure whose source is known is inlined, and a tail call back into
+;;; one that is being inlined becomes a jump.  To find which variables are assigned, and
+;;; with what kinds of value, the body is translated again and again until that stops
+;;; changing.
 
 (define-module (reprise internal compiler native translate)
   #:use-module (ice-9 match)
@@ -25,13 +27,13 @@
   #:export (translate-system))
 
 ;; What lasts from one translation to the next.
-(define-record-type <lessons>
-  (make-lessons assigned helpers)
-  lessons?
-  (assigned lessons-assigned set-lessons-assigned!) ;kinds, by the keys of bindings
-  (helpers lessons-helpers set-lessons-helpers!)) ;closures, by procedure
+(define-record-type <analysis>
+  (make-analysis assigned helpers)
+  analysis?
+  (assigned analysis-assigned set-analysis-assigned!) ;kinds, by the keys of bindings
+  (helpers analysis-helpers set-analysis-helpers!)) ;closures, by procedure
 
-(define current-lessons (make-parameter #f))
+(define current-analysis (make-parameter #f))
 
 (define-record-type <closure>
   (make-closure clause bindings)
@@ -63,36 +65,37 @@
   (assigned? binding-assigned? set-binding-assigned!))
 
 (define (assigned-kinds binding)
-  (and=> (assoc (binding-key binding) (lessons-assigned (current-lessons))
+  (and=> (assoc (binding-key binding) (analysis-assigned (current-analysis))
                 (lambda (a b) (list= eq? a b)))
          cdr))
 
 (define* (new-binding symbol #:optional (calls (map frame-call (current-frames))))
   (make-binding (cons symbol calls) #f #f))
 
-(define (learn! binding value)
-  "Note that BINDING is assigned, and may have VALUE.  Return the kinds that it has."
+(define (add-kinds! binding value)
+  "Record that BINDING is assigned, and may have VALUE.  Return all the kinds that it may
+have."
   (let* ((known (assigned-kinds binding))
          (kinds (join (or known '()) (value-kinds value)))
-         (lessons (current-lessons)))
+         (analysis (current-analysis)))
     (unless (equal? kinds known)
-      (set-lessons-assigned! lessons (acons (binding-key binding) kinds
-                                            (lessons-assigned lessons))))
+      (set-analysis-assigned! analysis (acons (binding-key binding) kinds
+                                              (analysis-assigned analysis))))
     kinds))
 
 (define (assign! binding value)
-  (let ((kinds (learn! binding value)))
+  (let ((kinds (add-kinds! binding value)))
     (when (binding-assigned? binding)   ;if not, this translation will be thrown away
       (emit! 'assign (value-tree (binding-value binding)) (coerce value kinds)))))
 
 (define (initialize! binding name value)
   (if (assigned-kinds binding)
-      (let ((kinds (learn! binding value)))
+      (let ((kinds (add-kinds! binding value)))
         (set-binding-value! binding
                             (make-value kinds (new-variable! name kinds #:mutable? #t)))
         (set-binding-assigned! binding #t)
         (assign! binding value))
-      (set-binding-value! binding (settle! value name)))
+      (set-binding-value! binding (freeze! value name)))
   binding)
 
 (define (lookup symbol bindings)
@@ -100,98 +103,102 @@
                        bindings)))
     (if (binding-value binding)
         binding
-        (leave! "a variable is used before its definition"))))
+        (bail! "a variable is used before its definition"))))
 
 ;;; Top-level variables.
 
-(define (premises)
-  (pass-premises (current-pass)))
+(define (assumptions)
+  (pass-assumptions (current-pass)))
 
 (define (global tree name)
+  "Return the value of TREE, a reference to the top-level variable NAME."
   (define (variable-now)
     (tree-variable tree (pass-code (current-pass))))
   (define (fixed? datum)
     (or (procedure? datum) (handle? datum)))
-  (define (useless!)
+  (define (unsupported!)
     (let ((code (pass-code (current-pass))))
-      (assume! (premises)
+      (assume! (assumptions)
                (match (variable-now)
                  (#f (lambda () (not (tree-variable tree code))))
                  (variable (lambda ()
                              (let ((datum (variable-ref variable)))
                                (and (eq? (datum-kind datum) 'other)
                                     (not (fixed? datum)))))))))
-    (leave! "`~a' is not a number, a boolean or a symbol" name))
+    (bail! "`~a' is not a number, a boolean or a symbol" name))
   (match (variable-now)
-    (#f (useless!))
+    (#f (unsupported!))
     ((and variable (= variable-ref (? fixed? datum)))
-     (assume-value! (premises) variable datum)
+     (assume-value! (assumptions) variable datum)
      (constant datum))
-    (variable (or (steady-argument (if (eq? variable dt-variable) 'dt name)
-                                   (make-source variable (lambda () (variable-ref variable))
-                                                'safe))
-                  (useless!)))))
+    (variable (or (world-free-argument (if (eq? variable dt-variable) 'dt name)
+                                       (make-source variable
+                                                    (lambda () (variable-ref variable))
+                                                    'safe))
+                  (unsupported!)))))
 
 (define (helper procedure)
   "Return the closure of PROCEDURE and its tree, or #f if its source is not known."
-  (let ((lessons (current-lessons)))
-    (unless (assq procedure (lessons-helpers lessons))
-      (set-lessons-helpers!
-       lessons
+  (let ((analysis (current-analysis)))
+    (unless (assq procedure (analysis-helpers analysis))
+      (set-analysis-helpers!
+       analysis
        (acons procedure
               (and=> (or (prelude-tree procedure) (helper-tree procedure))
                      (lambda (tree)
                        (let ((normal (normalize tree (pass-code (current-pass)))))
                          (cons (make-closure (lambda-body normal) '()) tree))))
-              (lessons-helpers lessons))))
-    (match (assq-ref (lessons-helpers lessons) procedure)
+              (analysis-helpers analysis))))
+    (match (assq-ref (analysis-helpers analysis) procedure)
       (#f #f)
       ((closure . tree)
-       (assume-arithmetic! (premises) tree (pass-code (current-pass)))
+       (assume-arithmetic! (assumptions) tree (pass-code (current-pass)))
        closure))))
 
-;;; Calls.  A context is a list of the frames that an expression is the tail of, and of
-;;; `effect' if its value is not wanted.
+;;; Calls.  An expression's context is a list of the frames in which it is in tail position,
+;;; with the symbol `effect' too if its value is not used.
 
 (define (jump! frame operands)
   (let* ((parameters (frame-parameters frame))
          (changes (filter-map (lambda (binding value)
                                 (and (not (eq? value (binding-value binding)))
-                                     (cons binding (settle! value))))
+                                     (cons binding (freeze! value))))
                               parameters operands)))
     (for-each (match-lambda ((binding . value) (assign! binding value))) changes)
-    (remember! 'jump (frame-label frame))
-    (remember! 'impure 'jump)
+    (add-use! 'jump (frame-label frame))
+    (add-use! 'impure 'jump)
     (emit! 'jump (frame-label frame))
     (dead-end!)))
 
 (define (enter call closure operands context)
+  "Inline CALL, of CLOSURE on OPERANDS; or if it is a tail call back into CLOSURE, jump
+there."
   (define frames (current-frames))
   (define (ours? frame)
     (and (frame? frame) (eq? (frame-closure frame) closure)))
   (match (closure-clause closure)
     (($ <lambda-case> _ names #f #f #f () symbols body #f)
      (cond ((not (= (length symbols) (length operands)))
-            (leave! "it has the wrong number of operands"))
+            (bail! "it has the wrong number of operands"))
            ((find ours? context) => (lambda (frame) (jump! frame operands)))
            ((or (any (lambda (frame) (and (ours? frame) (eq? (frame-call frame) call)))
                      frames)
                 (= (length frames) deepest-call))
-            (leave! "it recurses, and not by a tail call"))
-           ((= (length (recall 'call)) most-calls) (leave! "it makes too many calls"))
+            (bail! "it recurses, and not by a tail call"))
+           ((= (length (uses-of 'call)) most-calls) (bail! "it makes too many calls"))
            (else
             (let* ((calls (cons call (map frame-call frames)))
                    (parameters (map-in-order (lambda (symbol name value)
                                                (initialize! (new-binding symbol calls)
                                                             name value))
                                              symbols names operands))
-                   (frame (make-frame call closure (length (recall 'call)) parameters)))
-              (remember! 'call call)
+                   (frame (make-frame call closure (length (uses-of 'call)) parameters)))
+              (add-use! 'call call)
               (emit! 'label (frame-label frame))
               (parameterize ((current-frames (cons frame frames)))
                 (translate body (append parameters (closure-bindings closure))
                            (cons frame context)))))))
-    (_ (leave! "it calls a procedure with optional parameters"))))
+    (_ (bail! "it calls a procedure with optional parameters"))))
 
 (define (callee call operator count context)
   "Return what translates CALL, given the COUNT operands of the value OPERATOR."
@@ -206,11 +213,11 @@
      (or (data-primitive procedure count)
          (world-primitive procedure count)
          (and=> (and (not (handle? procedure)) (helper procedure)) entering)
-         (leave! "it calls `~a'"
-                 (if (handle? procedure)
-                     (handle-name procedure)
-                     (or (procedure-name procedure) 'lambda)))))
-    (_ (leave! "the procedure is not known until it runs"))))
+         (bail! "it calls `~a'"
+                (if (handle? procedure)
+                    (handle-name procedure)
+                    (or (procedure-name procedure) 'lambda)))))
+    (_ (bail! "the procedure is not known until it runs"))))
 
 ;;; Expressions.
 
@@ -220,7 +227,7 @@
     ((tree . rest)
      (let ((value (translate tree bindings '())))
        (receive (statements others) (capture (lambda () (translate-operands rest bindings)))
-         (let ((value (if (null? statements) value (settle! value))))
+         (let ((value (if (null? statements) value (freeze! value))))
            (cons value (splice! statements others))))))))
 
 (define (translate-letrec names symbols inits body outer context)
@@ -238,7 +245,7 @@
         (if (memq 'effect context) unspecified value))))
   (branch (truth (translate test bindings '())) (arm then) (arm else)))
 
-(define (translate-plainly tree bindings context)
+(define (translate-form tree bindings context)
   (match tree
     (($ <void>) unspecified)
     (($ <const> _ datum) (constant datum))
@@ -270,34 +277,35 @@
      (apply (callee tree (translate operator bindings '()) (length operands) context)
             (translate-operands operands bindings)))
     ((or ($ <toplevel-set> _ _ name) ($ <module-set> _ _ name))
-     (leave! "it assigns the top-level variable `~a'" name))
-    (_ (leave! "native code has no such form"))))
+     (bail! "it assigns the top-level variable `~a'" name))
+    (_ (bail! "native code has no such form"))))
 
 (define (translate tree bindings context)
   "Emit the statements of TREE, and return its value."
   (if (and (or (call? tree) (toplevel-set? tree))
            (or (tree-place tree) (lambda? (current-site))))
       (parameterize ((current-site tree))
-        (translate-plainly tree bindings context))
-      (translate-plainly tree bindings context)))
+        (translate-form tree bindings context))
+      (translate-form tree bindings context)))
 
 (define (translate-system code roles)
   "Return the pass over the system with CODE, whose terms have ROLES; and the statements
-of its row, or #f if every row would be left to Scheme."
+of its row, or #f if every row would bail out."
   (define tree (normalize (code-tree code) code))
-  (define lessons (make-lessons '() '()))
+  (define analysis (make-analysis '() '()))
   (define (translate-row)
-    (assume-arithmetic! (premises) (code-tree code) code)
+    (assume-arithmetic! (assumptions) (code-tree code) code)
     (let ((owners (map (lambda (symbol owner)
                          (initialize! (new-binding symbol) 'owner (constant owner)))
                        (code-owner-symbols code) (code-owners code))))
       (enter tree (make-closure (lambda-body tree) owners) (list self) '(effect))))
   (let again ()
     (let ((pass (make-pass code roles))
-          (known (lessons-assigned lessons)))
+          (known (analysis-assigned analysis)))
       (receive (statements value)
-          (parameterize ((current-pass pass) (current-lessons lessons) (current-site tree))
+          (parameterize ((current-pass pass) (current-analysis analysis)
+                         (current-site tree))
             (capture translate-row))
-        (if (eq? known (lessons-assigned lessons))
+        (if (eq? known (analysis-assigned analysis))
             (values pass (and value statements))
             (again))))))

@@ -1,7 +1,8 @@
-;;; What the native pass knows of a Scheme value, and how C holds it.
+;;; What the native pass knows of a Scheme value at compile time, and how C holds that
+;;; value.
 ;;;
-;;; A value is of one of several kinds.  If there is only one that it can be, C has it
-;;; bare; otherwise C has a box, which says the kind.
+;;; A value has a list of the kinds that it may be.  If there is only one, the value is
+;;; bare: a plain C number.  Otherwise it is boxed: a struct with a tag for the kind.
 ;;;
 ;;;   false     #f                        integer   exact, and at most its bound from zero
 ;;;   bool      #t or #f                  float     a flonum
@@ -35,7 +36,7 @@
             source-key
             source-thunk
             source-safe?
-            source-steady?
+            source-world-free?
             datum-kind
             datum-bound
             real-kind?
@@ -62,25 +63,25 @@
   value?
   (kinds value-kinds)
   (tree value-tree with-tree)           ;which has no effects, and cannot fail
-  (bound value-bound)
+  (bound value-bound)                   ;its greatest magnitude, if it is an integer
   (datum value-datum with-datum)        ;what it is known to be while compiling
   (source value-source with-source))    ;#f unless it is the same in every row
 
-;; How Scheme can work a value out before the loop.
+;; How Scheme can compute, before the loop, a value that is the same in every row.
 (define-record-type <source>
-  (make-source key thunk nature)
+  (make-source key thunk purity)
   source?
   (key source-key)                      ;nested lists, alike for sources of one value
   (thunk source-thunk)
-  (nature source-nature))               ;`safe', `steady' or `worldly'
+  (purity source-purity))               ;`safe', `world-free' or `needs-world'
 
 (define (source-safe? source)
   "Return true if SOURCE cannot fail."
-  (eq? (source-nature source) 'safe))
+  (eq? (source-purity source) 'safe))
 
-(define (source-steady? source)
-  "Return true if SOURCE needs no world, and so may be asked on any thread."
-  (not (eq? (source-nature source) 'worldly)))
+(define (source-world-free? source)
+  "Return true if SOURCE needs no world, and so may be computed on any thread."
+  (not (eq? (source-purity source) 'needs-world)))
 
 (define* (make-value kinds tree #:optional (bound largest-integer))
   (%make-value kinds tree bound unknown #f))
@@ -115,7 +116,7 @@
   (if (eqv? (value-type datum) i32) i32 most-positive-fixnum))
 
 (define (join a b)
-  "Return the kinds of a place that holds values of the kinds A and of the kinds B."
+  "Return the kinds of a variable that holds values of the kinds A and of the kinds B."
   (match (filter (lambda (kind) (or (memq kind a) (memq kind b))) all-kinds)
     ((or ('false (and kind (or 'entity 'symbol))) (kind)) (list kind))
     (('false . rest) (cons 'bool (delq 'bool rest)))
@@ -125,7 +126,7 @@
   (memq kind '(float ratio)))
 
 (define (coerce value kinds)
-  "Return the tree of VALUE for a place of KINDS, which its own have been joined to."
+  "Return the tree of VALUE for a variable of KINDS, which include its own."
   (match (cons (value-kinds value) kinds)
     (((kind) _ _ . _)
      (op (if (real-kind? kind) 'box-real 'box-whole)

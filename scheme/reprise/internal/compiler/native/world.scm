@@ -1,7 +1,9 @@
-;;; The engine's procedures in native code: fields, other entities, input and `random'.
+;;; Translating calls of the engine's procedures to native code: fields, other entities,
+;;; spatial queries, input and `random'.
 ;;;
-;;; A row reads what it likes, and writes only the fields of its own entity.  Those are in
-;;; columns.  Any other entity is sighted: one call fetches all that is wanted of it.
+;;; A row may read anything, but writes only the fields of its own entity, which it reaches
+;;; through columns.  Any other entity is looked up: one call into the engine fetches all
+;;; the fields that the kernel reads of other entities.
 
 (define-module (reprise internal compiler native world)
   #:use-module (ice-9 match)
@@ -23,63 +25,65 @@
   #:use-module (reprise internal world components)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
-  #:export (lane-owner
-            lane-name
-            lane-storage
-            lane-index
-            lane-shapes?
+  #:export (column-owner
+            column-name
+            column-storage
+            column-index
+            column-spatial?
             self
             visit-if-match
             world-primitive))
 
-;; A field that the kernel reads or writes.  The pass remembers each under `lane', and
-;; again under `swept', `written' and `sighted' for each such use.
-(define-record-type <lane>
-  (make-lane owner name storage index)
-  lane?
-  (owner lane-owner)
-  (name lane-name)
-  (storage lane-storage)
-  (index lane-index))
+;; A field that the kernel reads or writes.  The pass records each under the use `column',
+;; and again under `iterated' (used of the row's own entity), `written' and `looked-up'
+;; (read of another entity), as they apply.
+(define-record-type <column>
+  (make-column owner name storage index)
+  column?
+  (owner column-owner)
+  (name column-name)
+  (storage column-storage)
+  (index column-index))
 
-(define (lane-shapes? lane)
-  "Return true if spatial queries depend on LANE."
-  (memq (handle-name (lane-owner lane)) '(position hitbox tilemap)))
+(define (column-spatial? column)
+  "Return true if spatial queries depend on COLUMN."
+  (memq (handle-name (column-owner column)) '(position hitbox tilemap)))
 
 (define (storage-of owner name)
-  (match (assumed-field-type (pass-premises (current-pass)) owner name)
-    (#f (leave! "there is no such field"))
-    ((or 'value 'grid) (leave! "the field `~a' holds data that C has no type for" name))
+  (match (assumed-field-type (pass-assumptions (current-pass)) owner name)
+    (#f (bail! "there is no such field"))
+    ((or 'value 'grid) (bail! "the field `~a' holds data that C has no type for" name))
     (storage storage)))
 
 (define (storage-kind storage)
   (case storage ((f64 f32) 'float) ((i32) 'integer) (else storage)))
 
-(define (lane! owner name . uses)
-  (let* ((lanes (recall 'lane))
-         (lane (or (find (lambda (lane)
-                           (and (eq? (lane-owner lane) owner) (eq? (lane-name lane) name)))
-                         lanes)
-                   (let ((lane (make-lane owner name (storage-of owner name)
-                                          (length lanes))))
-                     (when (= (length lanes) %most-iterated-fields)
-                       (leave! "it uses too many fields"))
-                     (remember! 'lane lane)
-                     lane))))
-    (for-each (lambda (use) (remember! use lane)) uses)
-    lane))
+(define (column! owner name . uses)
+  (let* ((columns (uses-of 'column))
+         (column (or (find (lambda (column)
+                             (and (eq? (column-owner column) owner)
+                                  (eq? (column-name column) name)))
+                           columns)
+                     (let ((column (make-column owner name (storage-of owner name)
+                                                (length columns))))
+                       (when (= (length columns) %most-iterated-fields)
+                         (bail! "it uses too many fields"))
+                       (add-use! 'column column)
+                       column))))
+    (for-each (lambda (use) (add-use! use column)) uses)
+    column))
 
 (define (known value valid? what)
   (unless (and (known? value) (valid? (value-datum value)))
-    (leave! "the ~a is not known until it runs" what))
+    (bail! "the ~a is not known until it runs" what))
   (value-datum value))
 
 (define (defined! owner)
   "Return OWNER, a handle, unless its definition has been removed."
   (define (defined?) (and (handle-definition owner) #t))
   (let ((was? (defined?)))
-    (assume-firmly! (pass-premises (current-pass)) (lambda () (eq? (defined?) was?)))
-    (if was? owner (leave! "`~a' is no longer defined" (handle-name owner)))))
+    (assume-stable! (pass-assumptions (current-pass)) (lambda () (eq? (defined?) was?)))
+    (if was? owner (bail! "`~a' is no longer defined" (handle-name owner)))))
 
 (define (known-component value) (defined! (known value component? "component")))
 (define (known-resource value) (defined! (known value resource? "resource")))
@@ -93,38 +97,39 @@
 (define (self? value)
   (eq? (value-tree value) (value-tree self)))
 
-(define (sighting value)
-  "Return the variable of a sighting of the entity VALUE, or #f if it is the row's own."
+(define (look-up! value)
+  "Return the variable that holds the result of looking up the entity VALUE, emitting the
+lookup if need be; or #f if VALUE is the row's own entity."
   (cond ((self? value) #f)
-        ((assq (value-tree value) (recall 'in-sight)) => cdr)
+        ((assq (value-tree value) (uses-of 'known-lookup)) => cdr)
         (else (let ((entity (dispatch value (lambda (value)
                                               (bare 'entity (as-entity! value)))))
-                    (variable (new-variable! 'seen '(sighting))))
-                (emit! 'assign variable (op 'sight (value-tree entity)))
-                (remember! 'impure 'lookup)
+                    (variable (new-variable! 'other '(lookup-result))))
+                (emit! 'assign variable (op 'look-up (value-tree entity)))
+                (add-use! 'impure 'lookup)
                 variable))))
 
 (define (component-bit! component)
   "Return the bit that stands for COMPONENT.  The lowest stands for being alive."
-  (unless (memq component (recall 'component))
-    (when (= (length (recall 'component)) %most-tested-components)
-      (leave! "it asks about too many components"))
-    (remember! 'component component))
-  (ash 2 (list-index (lambda (other) (eq? other component)) (recall 'component))))
+  (unless (memq component (uses-of 'component))
+    (when (= (length (uses-of 'component)) %most-tested-components)
+      (bail! "it asks about too many components"))
+    (add-use! 'component component))
+  (ash 2 (list-index (lambda (known) (eq? known component)) (uses-of 'component))))
 
 (define (term? role component)
   (any (lambda (other owner) (and (eq? other role) (eq? owner component)))
        (pass-roles (current-pass)) (code-owners (pass-code (current-pass)))))
 
-(define (possession sighting component)
-  "Return a tree that is true if the entity of SIGHTING has COMPONENT."
-  (cond (sighting (op 'seen-has? sighting (component-bit! component)))
+(define (has-test other component)
+  "Return a tree that is true if an entity has COMPONENT.  OTHER is from `look-up!'."
+  (cond (other (op 'other-has? other (component-bit! component)))
         ((term? 'with component) (make-const #f #t))
         ((term? 'not component) (make-const #f #f))
         (else (op 'has? (component-bit! component)))))
 
-(define (life sighting)
-  (if sighting (op 'seen-has? sighting 1) (make-const #f #t)))
+(define (alive-test other)
+  (if other (op 'other-has? other 1) (make-const #f #t)))
 
 (define (tree->boolean tree)
   (if (const? tree) (constant (const-exp tree)) (bare 'bool tree)))
@@ -135,24 +140,24 @@
 (define (visit-if-match entity query visit)
   "Return what VISIT makes of ENTITY where that matches QUERY, and otherwise #f."
   (let* ((entity (if (self? entity) entity (compute! entity 'other)))
-         (seen (sighting entity)))
+         (other (look-up! entity)))
     (define (require term test)
-      (define (has) (possession seen (known-component (static (cdr term)))))
+      (define (has) (has-test other (known-component (static (cdr term)))))
       (match (cons test
                    (match term
-                     (('with . (? resource? resource)) (defined! resource) (life #f))
+                     (('with . (? resource? resource)) (defined! resource) (alive-test #f))
                      (('with . _) (has))
                      (('not . _) (match (has)
                                    (($ <const> _ has?) (make-const #f (not has?)))
                                    (tree (op 'not tree))))
-                     (('optional . _) (has) (life #f))
-                     (('entity . _) (life #f))))
+                     (('optional . _) (has) (alive-test #f))
+                     (('entity . _) (alive-test #f))))
         ((or (($ <const> _ #t) . tree) (tree . ($ <const> _ #t))) tree)
         ((or (($ <const> _ #f) . _) (_ . ($ <const> _ #f))) (make-const #f #f))
         ((a . b) (op 'iand a b))))
-    (when seen
-      (remember! 'in-sight (cons (value-tree entity) seen)))
-    (branch (fold require (life seen) (value-datum query))
+    (when other
+      (add-use! 'known-lookup (cons (value-tree entity) other)))
+    (branch (fold require (alive-test other) (value-datum query))
             (lambda () (visit entity))
             (const (constant #f)))))
 
@@ -165,11 +170,11 @@
             i32))
 
 (define (read-field entity component name)
-  (let* ((seen (sighting entity))
-         (lane (lane! component name (if seen 'sighted 'swept))))
-    (check! (possession seen component))
-    (bare (storage-kind (lane-storage lane))
-          (if seen (op 'seen-field seen lane) (op 'field lane))
+  (let* ((other (look-up! entity))
+         (column (column! component name (if other 'looked-up 'iterated))))
+    (check! (has-test other component))
+    (bare (storage-kind (column-storage column))
+          (if other (op 'other-field other column) (op 'field column))
           i32)))
 
 (define (as-cell! value storage)
@@ -180,7 +185,7 @@
           (('i32 . _) (as-i32! value))
           (('entity . _) (as-entity! value))
           ((or (_ . 'false) ('bool . 'bool) ('symbol . 'symbol)) (value-tree value))
-          (_ (leave! "the value may not be of the field's type")))))
+          (_ (bail! "the value may not be of the field's type")))))
 
 (define (as-field! value owner name)
   (dispatch value (lambda (value) (as-cell! value (storage-of owner name)))))
@@ -188,12 +193,12 @@
 (define (write-field entity owner field value)
   (let ((owner (known owner handle? "component")))
     (unless (and (component? owner) (self? entity))
-      (leave! "it changes ~a" (if (resource? owner) "a resource" "another entity")))
-    (let* ((lane (lane! (defined! owner) (known-field field) 'swept))
-           (cell (as-field! value owner (lane-name lane))))
-      (check! (possession #f owner))
-      (remember! 'written lane)
-      (emit! 'assign (op 'field lane) (value-tree cell))
+      (bail! "it changes ~a" (if (resource? owner) "a resource" "another entity")))
+    (let* ((column (column! (defined! owner) (known-field field) 'iterated))
+           (cell (as-field! value owner (column-name column))))
+      (check! (has-test #f owner))
+      (add-use! 'written column)
+      (emit! 'assign (op 'field column) (value-tree cell))
       unspecified)))
 
 ;; What (position #:x 3) makes.
@@ -209,12 +214,12 @@
       (() '())
       ((keyword value . rest)
        (let* ((name (keyword->symbol (known keyword keyword? "field")))
-              (value (settle! (as-field! value component name) name)))
+              (value (freeze! (as-field! value component name) name)))
          (acons name value (fields rest))))
-      (_ (leave! "a keyword has no value"))))
+      (_ (bail! "a keyword has no value"))))
   (let ((fields (fields operands)))
     (unless (equal? (map car fields) (delete-duplicates (map car fields)))
-      (leave! "a field is given twice"))
+      (bail! "a field is given twice"))
     (static (make-part (defined! component) fields))))
 
 (define (attach entity part)
@@ -229,7 +234,7 @@
                   (write-field entity (constant component) (constant name) value)))
                fields)
      unspecified)
-    (_ (leave! "it may add a component"))))
+    (_ (bail! "it may add a component"))))
 
 ;;; Spatial queries.
 
@@ -238,52 +243,53 @@
     (match (memq keyword (map value-datum options))
       (#f '())
       ((_ (? list? components) . _) (map (compose known-component static) components))
-      (_ (leave! "the components are not known until it runs"))))
+      (_ (bail! "the components are not known until it runs"))))
   (match (map (lambda (option) (known option identity "option")) options)
     ((or () ((or #:with #:without) _) (#:with _ #:without _) (#:without _ #:with _)) #t)
-    (_ (leave! "it has other options than #:with and #:without")))
-  (when (any lane-shapes? (recall 'written))
-    (leave! "it asks what is where after it has moved"))
-  (check! (op 'unmoved?))               ;as it might have, in an earlier turn of a loop
+    (_ (bail! "it has other options than #:with and #:without")))
+  (when (any column-spatial? (uses-of 'written))
+    (bail! "it asks what is where after it has moved"))
+  (check! (op 'unmoved?))               ;it may have moved in an earlier pass of a loop
   (let ((with (components #:with))
         (without (components #:without))
         (numbers (map-in-order (lambda (number)
                                  (dispatch number (lambda (number)
                                                     (bare 'float (as-float! number)))))
                                numbers)))
-    (define-derived (inquiry) (make-inquiry with without))
-    (remember! 'impure 'search)
+    (define-derived (spatial-filter) (make-inquiry with without))
+    (add-use! 'impure 'search)
     (compute! (bare 'list (apply op shape
                                  (value-tree
-                                  (argument 'inquiry 'other (source-of-call inquiry '())))
+                                  (argument 'filter 'other
+                                            (source-of-call spatial-filter '())))
                                  (map value-tree numbers)))
               'found)))
 
 (define (spatial shape count)
   (lambda operands
     (when (< (length operands) count)
-      (leave! "it has too few operands"))
+      (bail! "it has too few operands"))
     (search! shape (take operands count) (drop operands count))))
 
-;;; Chance, time and input.
+;;; Random numbers, time and input.
 
-(define (draw limit)
-  (remember! 'impure 'random)
+(define (draw-random limit)
+  (add-use! 'impure 'random)
   (dispatch limit
             (lambda (limit)
-              (let ((tree (value-tree (settle! limit))))
+              (let ((tree (value-tree (freeze! limit))))
                 (case (value-kind limit)
                   ((float) (compute! (bare 'float (op 'f* tree (op 'random-unit)))))
                   ((integer) (compute! (bare 'integer (op 'random-below tree)
                                              (value-bound limit))))
-                  (else (leave! "the limit is not an integer or a float")))))))
+                  (else (bail! "the limit is not an integer or a float")))))))
 
 (define (ticks duration)
   (define (rate)
     (exact->inexact (settings-tick-rate (current-settings))))
   (define (from-float duration)
     (unless (eq? (value-kind duration) 'float)
-      (leave! "the number of seconds is exact, and differs between rows"))
+      (bail! "the number of seconds is exact, and differs between rows"))
     (let ((rate (argument 'tick-rate 'float (source-of-call rate '()))))
       (bare 'integer (as-i32! (calculate round (list (calculate * (list duration rate)))))
             i32)))
@@ -291,8 +297,9 @@
       (argument 'seconds 'integer (source-of-call seconds (list duration)))
       (dispatch duration from-float)))
 
-;; What only reads the world, by its public name: the modules that define these are above
-;; this one.  They are called before the loop, and again after each row that is left.
+;; Procedures that only read the world, with the kinds of their results.  They are given by
+;; their public names, because the modules that define them import this one.  They are
+;; called before the loop, and again after each row that bails out.
 (define readers
   '(((reprise) (integer current-tick) (entity named)
      (bool key-down? key-pressed? key-released? enabled? forked?))
@@ -304,7 +311,7 @@
   (define (translator kind name)
     (lambda operands
       (unless (every uniform? operands)
-        (leave! "the operands of `~a' differ between rows" name))
+        (bail! "the operands of `~a' differ between rows" name))
       (argument name kind (source-of-call procedure operands))))
   (any (match-lambda
          (((= (lambda (name) (resolve-module name #f #:ensure #f)) module) . groups)
@@ -333,12 +340,12 @@
     (,attach! 2 ,attach)
     (,has? 2 ,(lambda (entity component)
                 (let ((component (known-component component)))
-                  (tree->boolean (possession (sighting entity) component)))))
-    (,alive? 1 ,(compose tree->boolean life sighting))
+                  (tree->boolean (has-test (look-up! entity) component)))))
+    (,alive? 1 ,(compose tree->boolean alive-test look-up!))
     (,make-query 2 ,query)
     (,entities-near #f ,(spatial 'entities-near 3))
     (,entities-in #f ,(spatial 'entities-in 4))
-    (,random 1 ,draw)
+    (,random 1 ,draw-random)
     (,seconds 1 ,ticks)))
 
 (define (world-primitive procedure count)
