@@ -1,6 +1,7 @@
 rule_modules = rules/reprise/internal/stock/common.scm \
   $(addprefix rules/reprise/rules/, action.scm frequency.scm information.scm \
-    interruption.scm last-good.scm motion.scm position.scm state.scm stupidity.scm value.scm)
+    interruption.scm last-good.scm motion.scm position.scm state.scm stupidity.scm \
+    value.scm)
 
 # These use the events of (reprise reports), and like it have no compiled files.
 reporting_rule_modules = $(addprefix rules/reprise/rules/, graphics.scm response.scm)

@@ -14,4 +14,4 @@
        #:category #'bad-action
        #:patterns (list #'(event event) (subject #'(term ...) options #'(eqv? who doer)))
        #:needs #:undo
-       #:mend (lambda (fields) (restoration fields #'(seconds 1) '() #'#t))))))
+       #:fix (lambda (fields) (restoration fields #'(seconds 1) '() #'#t))))))

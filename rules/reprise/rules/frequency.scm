@@ -31,4 +31,4 @@
              #:parameters #'(who thing)
              #:arguments (list #'who (option options #:remove #'#f))
              #:needs (and (not (option options #:repair)) #:remove)
-             #:mend (lambda _ #'(begin (despawn! thing) (emit! (undone #:who who)))))))))
+             #:fix (lambda _ #'(begin (despawn! thing) (emit! (undone #:who who)))))))))

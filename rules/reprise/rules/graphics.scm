@@ -21,4 +21,4 @@
        #:category #'invalid-graphical-representation
        #:patterns (list #'(flaw event) (subject #'(term ...) options #'(eqv? who flaw.who)))
        #:needs #:restore
-       #:mend (lambda (part) #`(attach! who #,part))))))
+       #:fix (lambda (part) #`(attach! who #,part))))))

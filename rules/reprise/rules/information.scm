@@ -22,4 +22,4 @@
      #:parameters #'(who value)
      #:arguments #'(who truth)
      #:valid? #`(has? who #,(owner-of #'field))
-     #:mend (lambda () (writer #'field #'value)))))
+     #:fix (lambda () (writer #'field #'value)))))

@@ -12,4 +12,4 @@
    (stock-rule form #'name options
      #:category #'interrupted-event
      #:patterns (unanswered #'(term ...) options #'beginning #'end #'ticks)
-     #:mend (lambda () (announcement #'end)))))
+     #:fix (lambda () (announcement #'end)))))

@@ -19,11 +19,11 @@
        #:patterns (list (subject #'(term ... component) options
                                  #'(> speed (* most 1.000001))))
        #:valid? #'(and (has? who component) (> speed most))
-       #:mend (lambda ()
-                #'(let ((scale (/ most speed)))
-                    (with-entity who ((v component))
-                      (set! v.x (as-stored (* v.x scale) component 'x truncate))
-                      (set! v.y (as-stored (* v.y scale) component 'y truncate)))))))))
+       #:fix (lambda ()
+               #'(let ((scale (/ most speed)))
+                   (with-entity who ((v component))
+                     (set! v.x (as-stored (* v.x scale) component 'x truncate))
+                     (set! v.y (as-stored (* v.y scale) component 'y truncate)))))))))
 
 (define-stock-syntax (define-hover-rule form options)
   "(define-hover-rule name (term ...) component.field ticks #:drop speed option ...)"
@@ -36,4 +36,4 @@
                                #`(< (abs #,(reader #'field)) 1)))
      #:valid? #`(has? who #,(owner-of #'field))
      #:needs #:drop
-     #:mend (lambda (speed) (writer #'field speed)))))
+     #:fix (lambda (speed) (writer #'field speed)))))

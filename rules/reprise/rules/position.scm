@@ -31,7 +31,7 @@
                                                       range)
                                              ...))))
        #:valid? #'(has? who component)
-       #:mend (lambda ()
-                #'(begin (field-set! who component 'field
-                                     (confine (field-ref who component 'field) range))
-                         ...))))))
+       #:fix (lambda ()
+               #'(begin (field-set! who component 'field
+                                    (clamp-to (field-ref who component 'field) range))
+                        ...))))))

@@ -14,7 +14,7 @@
    (stock-rule form #'name options
      #:category #'implementation-response
      #:patterns (unanswered #'(term ...) options #'order #'effect #'ticks)
-     #:mend (lambda () (announcement #'order)))))
+     #:fix (lambda () (announcement #'order)))))
 
 (define-stock-syntax (define-frame-rule form options)
   "(define-frame-rule name most ticks #:shed set option ...)"
@@ -27,4 +27,4 @@
      #:parameters '()
      #:valid? #'#t
      #:needs #:shed
-     #:mend (lambda (set) #`(disable! #,set)))))
+     #:fix (lambda (set) #`(disable! #,set)))))

@@ -13,4 +13,4 @@
      #:category #'invalid-context-state-over-time
      #:lasting #'ticks
      #:patterns (list (subject #'(term ... component) options))
-     #:mend (lambda () #'(detach! who component)))))
+     #:fix (lambda () #'(detach! who component)))))

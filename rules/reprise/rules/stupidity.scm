@@ -34,4 +34,4 @@
              #:patterns (list (subject #'(term ... (stay anchor)) options
                                        #'(= stay.seen (current-tick))
                                        #'(>= (- stay.seen stay.since) ticks)))
-             #:mend (lambda () #'(despawn! who)))))))
+             #:fix (lambda () #'(despawn! who)))))))

@@ -21,7 +21,7 @@
        #:patterns #`((event event #,(option options #:when #'#t)
                             (not (within? (- to from) range))))
        #:parameters #'(who amount)
-       #:arguments (list (or holder #'#f) #'(- (confine (- to from) range) (- to from)))
+       #:arguments (list (or holder #'#f) #'(- (clamp-to (- to from) range) (- to from)))
        #:valid? #'(or (not who) (alive? who))
        #:needs #:correct
-       #:mend correct))))
+       #:fix correct))))

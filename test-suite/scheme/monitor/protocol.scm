@@ -27,9 +27,10 @@
   (utf8->string (report->bytes (report-of 'hero))))
 
 (for-each (lambda (request)
-            (test-equal "an order makes the trip"
-              (make-order 1 2 3 'rule request '((a b 1)))
-              (bytes->order (order->bytes (make-order 1 2 3 'rule request '((a b 1)))))))
+            (test-equal "a late repair makes the trip"
+              (make-late-repair 1 2 3 'rule request '((a b 1)))
+              (bytes->late-repair
+               (late-repair->bytes (make-late-repair 1 2 3 'rule request '((a b 1)))))))
           '((mend) (mend x "y") (#:try 30 (mend 1) (spoil))))
 
 (define (nested depth) (fold (lambda (_ inner) (list inner)) 1 (iota depth)))

@@ -1,5 +1,6 @@
-;;; What the stock rules share.  Each is a macro that expands to a `define-rule' and a
-;;; `define-repair', as a game could have written them.
+;;; What the stock rules, the ready-made ones in (reprise rules ...), share.  Each is a
+;;; macro that expands to a `define-rule' and a `define-repair', as a game could have
+;;; written them.
 ;;;
 ;;; In all that code, `who' is the entity that the rule is about.
 
@@ -30,7 +31,7 @@
             as-stored
             range-of
             within?
-            confine))
+            clamp-to))
 
 ;;; Reading a form.
 
@@ -166,21 +167,21 @@ TICKS, while it matched TERMS and GOOD? was true."
     (repair (identifier? #'repair) #`(repair! repair #,@arguments))
     ((repair more ...)
      (every identifier? #'(repair more ...))
-     #`(try-repairs! #,@(map (lambda (offer) #`(#,offer #,@arguments))
+     #`(try-repairs! #,@(map (lambda (candidate) #`(#,candidate #,@arguments))
                              #'(repair more ...))))
     (other (syntax-violation #f "expected the name of a repair, a list of names, or #f"
                              form #'other))))
 
 (define* (stock-rule form name options
-                     #:key category patterns mend needs lasting
+                     #:key category patterns fix needs lasting
                      (parameters (list #'who)) (arguments parameters)
                      (valid? #'(alive? who)))
   "Return the definitions that FORM stands for: the rule NAME, and unless OPTIONS have a
-#:repair, the stock one.  MEND returns its body, from the value of the option NEEDS if that
+#:repair, the stock one.  FIX returns its body, from the value of the option NEEDS if that
 is given.  A rule about a condition has LASTING, the ticks that it must last."
   (define own (option options #:repair))
   (define (timing ticks)
-    ;; A fault that outlives its repair gets another.  A mere report is made once.
+    ;; If the condition outlasts its repair, fire again.  With no repair, fire once.
     (if (and own (not (syntax->datum own)))
         #`(#:for #,ticks)
         #`(#:for #,ticks #:every (max 1 #,ticks))))
@@ -191,7 +192,7 @@ is given.  A rule about a condition has LASTING, the ticks that it must last."
       #,@(if own
              '()
              #`((define-repair #,(name-after name "-repair") #,parameters #:valid? #,valid?
-                  #,(if needs (mend (option options needs)) (mend)))))
+                  #,(if needs (fix (option options needs)) (fix)))))
       (define-rule #,name #,@(documentation options) #:category #,category
         #,@(passed-on options #:set #:priority)
         #,@(if lasting (timing lasting) '())
@@ -223,7 +224,7 @@ is given.  A rule about a condition has LASTING, the ticks that it must last."
   (match (check-range range)
     ((low high) (<= low value high))))
 
-(define (confine value range)
+(define (clamp-to value range)
   "Return the number in RANGE that is nearest to VALUE, or for a NaN, the lowest."
   (cond ((within? value range) value)
         ((> value (second range)) (second range))

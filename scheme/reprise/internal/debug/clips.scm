@@ -1,5 +1,5 @@
-;;; Violations and recordings: a short one that shows a violation, and where in one a rule
-;;; would fire.
+;;; Making a clip (a short recording) that shows a violation, and finding the violations in
+;;; a recording.
 
 (define-module (reprise internal debug clips)
   #:use-module (ice-9 receive)
@@ -27,31 +27,32 @@
             violation-clip))
 
 (define (replay-violations recording)
-  "Return the violations in RECORDING.  The rules that it leaves out hear its events."
-  (define (left-out hearing)
-    (let ((report (and (not (fluid-ref %trying-out)) (last-report))))
-      (if report (rehear! hearing report (last-rules-outside)) '())))
-  (define (play-out hearing)
+  "Return the violations in RECORDING.  Rules that ran outside its ticks are run on its
+events."
+  (define (left-out evaluator)
+    (let ((report (and (not (fluid-ref %dry-run-rule)) (last-report))))
+      (if report (reevaluate-report! evaluator report (last-rules-outside)) '())))
+  (define (play-out evaluator)
     (let loop ((found '()))
       (if (replaying?)
-          (receive (violations _) (witness-tick tick!)
-            (loop (append-reverse (append violations (left-out hearing)) found)))
+          (receive (violations _) (collect-violations tick!)
+            (loop (append-reverse (append violations (left-out evaluator)) found)))
           (reverse! found))))
   (call-on-copy #f
                 (lambda ()
-                  (call-with-hearing (lambda (hearing)
-                                       (replay! recording)
-                                       (play-out hearing))))))
+                  (call-with-evaluator (lambda (evaluator)
+                                         (replay! recording)
+                                         (play-out evaluator))))))
 
 (define* (violations-in recording #:optional rule)
-  "Return the violations that RECORDING has under today's code, without touching the game.
-Return only those of RULE if it is given, which then runs even if it is switched off, and
-has no effect on play."
+  "Return the violations that RECORDING has under the current code, without touching the
+game.  Return only those of RULE if it is given, which then runs even if it is switched off,
+and has no effect on play."
   (define definition (and=> rule require-rule))
   (recording-start recording)
   (filter (lambda (violation)
             (or (not rule) (eq? (violation-rule violation) (definition-name definition))))
-          (with-fluid* %trying-out definition (lambda () (replay-violations recording)))))
+          (with-fluid* %dry-run-rule definition (lambda () (replay-violations recording)))))
 
 (define (call-after tick thunk)
   "Call THUNK in the earliest world that is at hand from TICK on."
@@ -75,10 +76,11 @@ has no effect on play."
   (when (monitoring?)
     (fail "a monitor has no world to make a clip of; make it in the game"))
   (unless (or (any same? (call-after end violations))
-              (any same? (call-at-timeline-end violations)) ;a thread tells of it later
+              (any same? (call-at-timeline-end violations)) ;a thread reports it late
               (any same? (call-after end monitor-violations)))
     (fail "~s is not of this timeline" violation))
-  ;; A definition is in no trail: a clip has to start after it.
+  ;; Definitions are not among the recent journal items, so a clip has to start after the
+  ;; last one that matters.  Try later and later starts.
   (let ((clips (call-after end
                            (lambda ()
                              (map (lambda (start) (clip-between start end))

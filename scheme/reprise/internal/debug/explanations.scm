@@ -1,4 +1,4 @@
-;;; Why a rule fired, and why one did not, printed for a person to read.
+;;; The text of ,violations, ,why and ,why-not: why a rule fired, and why one did not.
 
 (define-module (reprise internal debug explanations)
   #:use-module (ice-9 match)
@@ -57,7 +57,7 @@
 (define (known-violations)
   "Return the latest violations up to the present, wherever their rules ran, oldest first."
   (define now (%world-tick #f))
-  (define (late? violation)             ;a thread tells of it after its tick
+  (define (late? violation)             ;a thread reports it after its tick
     (and (<= (violation-tick violation) now)
          (not (member violation kept same-violation?))))
   (define kept (begin (take-findings!) (violations)))
@@ -68,14 +68,14 @@
                                    (monitor-violations))
                            (lambda (a b) (< (violation-tick a) (violation-tick b)))))))
 
-(define worked-out
+(define monitor-caveat
   "is worked out here, from the game's own rules and events; the monitor's summary has \
 what it found")
 
 (define (print-latest-violations)
   (print-violations (known-violations))
   (when (pair? (rules-in-monitor))
-    (say "What fires in a monitor ~a." worked-out)))
+    (say "What fires in a monitor ~a." monitor-caveat)))
 
 (define (find-violation which)
   "Return the latest violation of the rule named WHICH, or the WHICHth from the last."
@@ -123,10 +123,10 @@ try ,would ~a" (list name name)))
   (for-each (lambda (request) (say "  and asked for ~s" request))
             (by-name (violation-repairs violation)))
   (when in-monitor?
-    (say "This ~a." worked-out)))
+    (say "This ~a." monitor-caveat)))
 
-;;; Why not.  The last ticks are run again on forks, or for a rule outside the tick heard
-;;; again, with the matcher traced.
+;;; Why not.  The last ticks are run again on forks, with the matcher traced.  For a rule
+;;; outside the tick, their reports are evaluated again instead.
 
 (define (outcome->string pattern outcome)
   (define source (pattern-source pattern))
@@ -137,12 +137,12 @@ try ,would ~a" (list name name)))
            (('no-event) (list "no earlier event went with it for ~s" (list source)))
            (('no-entity) (list "no entity matched ~s" (list source)))
            (('empty) (list "there was nothing in ~s" (list source)))
-           (('unheard) (list "~s is about ticks before those" (list source)))
+           (('events-missing) (list "~s is about ticks before those" (list source)))
            (('present) (list "an event came that ~s rules out" (list source)))
            (('waiting deadline) (list "it began to wait, until tick ~a" (list deadline)))
-           (('spell since 'cut-off)
+           (('streak since 'cut-off)
             (list "it has held since tick ~a, and was cut off" (list since)))
-           (('spell since tick)
+           (('streak since tick)
             (list (if (> tick (%world-tick #f))
                       "it has held since tick ~a, and will fire in tick ~a if it goes on"
                       "it has held since tick ~a, and fired in tick ~a")
@@ -156,7 +156,7 @@ try ,would ~a" (list name name)))
     (('guard guard)
      (+ (pattern-slot pattern) (- 1 (/ (+ 2 (list-index (lambda (other) (eq? other guard))
                                                         (pattern-guards pattern)))))))
-    (((or 'spell 'waiting 'present) . _) (+ (pattern-slot pattern) 1))
+    (((or 'streak 'waiting 'present) . _) (+ (pattern-slot pattern) 1))
     (_ (pattern-slot pattern))))
 
 (define (nearest-miss wanted depth thunk)
@@ -233,7 +233,7 @@ there; or #f."
   (say "~a runs ~a; this goes by the game's own rule, and the events of ticks ~a to ~a" name
        (if (eq? place 'thread) "on a thread" "in a monitor")
        (report-tick (caar entries)) (%world-tick #f))
-  (match (nearest-miss plan (+ (fork-depth) 1) (lambda () (rehear entries)))
+  (match (nearest-miss plan (+ (fork-depth) 1) (lambda () (reevaluate entries)))
     (#f (if (null? (plan-positives plan))
             (say "~a has had no tick to be tried in" name)
             (say "~a has had none of ~a while it was switched on" name

@@ -1,4 +1,4 @@
-;;; Entities and systems, printed for a person to read.
+;;; Printing entities, resources and systems for the REPL's commands.
 
 (define-module (reprise internal debug inspect)
   #:use-module (ice-9 match)

@@ -1,5 +1,5 @@
-;;; Futures: where an entity is going, found by running ahead on a fork.  And where it has
-;;; been, from the timeline.
+;;; The path of an entity, for drawing over the game: where it is going, found by running
+;;; ahead on a fork, and where it has been, from the timeline.
 
 (define-module (reprise internal debug predicted-paths)
   #:use-module (ice-9 match)
@@ -20,6 +20,7 @@
   #:use-module (reprise internal world components)
   #:use-module (reprise internal world specs)
   #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
   #:export (future-path
             show-future!
             hide-future!
@@ -66,10 +67,21 @@ follow RECORDING from its start, or the replay under way, or the input now held.
 
 ;;; The overlay.
 
-(define request #f)                     ;the arguments of `future-path'
-(define path '())
-(define seen #f)                        ;the request and the world that PATH is from
-(define next-look 0)
+(define-record-type <paths>
+  (make-paths request traced future future-key next-refresh past past-key)
+  paths?
+  (request paths-request set-paths-request!) ;the arguments of `show-future!', or #f
+  (traced paths-traced set-paths-traced!) ;those of `trace-entity!' in this frame, or #f
+  (future paths-future set-paths-future!) ;the points last predicted
+  (future-key paths-future-key set-paths-future-key!) ;their (REQUEST HASH INPUT), or #f
+  (next-refresh paths-next-refresh set-paths-next-refresh!) ;the earliest time for that
+  (past paths-past set-paths-past!)     ;each (TICK . POINT), the latest first
+  (past-key paths-past-key set-paths-past-key!)) ;their (ENTITY COMPONENT BRANCH)
+
+(define paths (make-paths #f #f '() #f 0 '() '()))
+
+(define (invalidate-future!)
+  (set-paths-future-key! paths #f))
 
 (define (coordinate? component field)
   (and (memq field (field-names component))
@@ -83,37 +95,31 @@ follow RECORDING from its start, or the replay under way, or the input now held.
     (unless (and (= (length fields) 2)
                  (every (lambda (field) (coordinate? component field)) fields))
       (fail "a path is drawn from two fields of numbers, not ~s" fields))
-    (set! request arguments)
-    (set! seen #f)))
+    (set-paths-request! paths arguments)
+    (invalidate-future!)))
 
 (define (hide-future!)
   "Stop drawing the path of `show-future!'."
-  (set! request #f))
+  (set-paths-request! paths #f))
 
-(add-hook! code-hook (lambda () (set! seen #f)))
-
-(define (refresh! request)
-  "Run ahead if anything has changed; in a running game, for a fifth of the time at most."
-  (let ((start (now)))
-    (when (or (paused?) (not seen) (not (equal? (car seen) request)) (>= start next-look))
-      (let ((outlook (list request (world-hash) (waiting-input))))
-        (unless (equal? outlook seen)
-          ;; A future that fails is drawn up to there.  The game may never get to it.
-          (set! path (path-so-far request (const #f)))
-          (set! seen outlook)))
-      (set! next-look (+ start (* 5 (- (now) start)))))))
+(add-hook! code-hook invalidate-future!)
 
 (define (future-of request)
-  (refresh! request)
-  path)
+  "Return the path for REQUEST, running ahead again if anything has changed.  In a running
+game, that takes at most a fifth of the time."
+  (let ((start (now))
+        (known (paths-future-key paths)))
+    (when (or (paused?) (not known) (not (equal? (car known) request))
+              (>= start (paths-next-refresh paths)))
+      (let ((key (list request (world-hash) (waiting-input))))
+        (unless (equal? key known)
+          ;; A future that fails is drawn up to there.  The game may never get to it.
+          (set-paths-future! paths (path-so-far request (const #f)))
+          (set-paths-future-key! paths key)))
+      (set-paths-next-refresh! paths (+ start (* 5 (- (now) start))))))
+  (paths-future paths))
 
 ;;; The past.
-
-;; The points last found, as an alist from ticks, the latest first; and the list of an
-;; entity, a component and a branch that they are of.  While a game runs, only the first is
-;; new.
-(define points '())
-(define points-subject '())
 
 (define (past-of entity component ticks)
   "Return the x and y of ENTITY's COMPONENT now, and in each of the last TICKS still kept."
@@ -122,22 +128,22 @@ follow RECORDING from its start, or the replay under way, or the input now held.
          (let ((point (list (field-ref entity component 'x)
                             (field-ref entity component 'y))))
            (and (every finite? point) point))))
-  (define subject (list entity component (timeline-branch)))
+  (define key (list entity component (timeline-branch)))
   (define earliest (max 0 (- (current-tick) ticks)))
-  (set! points
-        (let loop ((tick (- (current-tick) 1))
-                   (known (if (list= eqv? subject points-subject) points '())))
-          (cond ((< tick earliest) '())
-                ((or (null? known) (< (caar known) tick))
-                 (acons tick (any-kept-tick point tick tick) (loop (- tick 1) known)))
-                ((> (caar known) tick) (loop tick (cdr known)))
-                (else (cons (car known) (loop (- tick 1) (cdr known)))))))
-  (set! points-subject subject)
+  ;; The last frame's points are reused, so while a game runs only the first is new.
+  (define points
+    (let loop ((tick (- (current-tick) 1))
+               (known (if (list= eqv? key (paths-past-key paths)) (paths-past paths) '())))
+      (cond ((< tick earliest) '())
+            ((or (null? known) (< (caar known) tick))
+             (acons tick (any-kept-tick point tick tick) (loop (- tick 1) known)))
+            ((> (caar known) tick) (loop tick (cdr known)))
+            (else (cons (car known) (loop (- tick 1) (cdr known)))))))
+  (set-paths-past! paths points)
+  (set-paths-past-key! paths key)
   (filter identity (cons (point) (map cdr points))))
 
 ;;; Both, for one frame.
-
-(define traced #f)                      ;the arguments of `trace-entity!'
 
 (define longest-trace 3600)
 
@@ -150,22 +156,23 @@ FUTURE."
               (when (> ticks longest-trace)
                 (fail "a trace has at most ~a ticks, not ~a" longest-trace ticks)))
             (list past future))
-  (set! traced (list entity past future)))
+  (set-paths-traced! paths (list entity past future)))
 
-(define (place-component entity)
+(define (position-component entity)
   "Return ENTITY's `position', or else another of its components with an x and a y; or #f."
-  (define (place? component)
+  (define (position? component)
     (every (lambda (field) (coordinate? component field)) '(x y)))
-  (let ((places (filter place? (filter-map owner-named (%components entity)))))
-    (or (find (lambda (component) (eq? (handle-name component) 'position)) places)
-        (and (pair? places) (car places)))))
+  (let ((positions (filter position? (filter-map owner-named (%components entity)))))
+    (or (find (lambda (component) (eq? (handle-name component) 'position)) positions)
+        (and (pair? positions) (car positions)))))
 
 (define (take-shown-paths!)
   "Return a list of the past and the future that are to be drawn in this frame."
-  (define trace traced)
-  (set! traced #f)
+  (define trace (paths-traced paths))
+  (define request (paths-request paths))
+  (set-paths-traced! paths #f)
   (match trace
-    (((? alive? entity (= place-component (? identity component))) past future)
+    (((? alive? entity (= position-component (? identity component))) past future)
      (list (past-of entity component past)
            (cond (request (future-of request))
                  ((> future 0) (future-of (list entity component future)))

@@ -1,13 +1,13 @@
-;;; Sketches: small copies of values, for a watch to keep.  The value itself might be
-;;; huge or circular, or be changed afterwards.
+;;; Previews: small copies of values, for a watch to keep.  The value itself might be huge
+;;; or circular, or be changed afterwards.
 
 (define-module (reprise internal debug watch-values)
   #:use-module (ice-9 match)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:use-module (srfi srfi-9 gnu)
-  #:export (sketch
-            sketch-values
+  #:export (preview
+            preview-values
             sketch->string))
 
 ;; Stands for what is not copied, and is written as its parts between two strings.
@@ -41,7 +41,7 @@
         (else (or (boolean? value) (symbol? value) (null? value) (char? value)
                   (keyword? value) (unspecified? value)))))
 
-(define (sketch-compound value)
+(define (preview-compound value)
   (define left most-parts)
   (define (copy-list items)
     (cond ((null? items) '())
@@ -78,13 +78,13 @@
           (else (words "#<object>"))))
   (copy value))
 
-(define (sketch value)
+(define (preview value)
   "Return VALUE, or if it could change or be large, a copy of its first few parts."
-  (if (small? value) value (sketch-compound value)))
+  (if (small? value) value (preview-compound value)))
 
-(define (sketch-values values)
-  "Return one sketch for the list VALUES, of none or of several."
-  (stand-in "(values " (sketch values) ")"))
+(define (preview-values values)
+  "Return one preview for the list VALUES, of none or of several."
+  (stand-in "(values " (preview values) ")"))
 
 (define (float->string float)
   "Return FLOAT to three places, or three digits if it is tiny."
@@ -93,19 +93,19 @@
          (scale (expt 10 places)))
     (number->string (if (< 1e-12 size 1e12) (/ (round (* float scale)) scale) float))))
 
-(define (sketch->string sketch)
-  "Return SKETCH as a short line of text."
+(define (sketch->string preview)
+  "Return PREVIEW as a short line of text."
   (define (row parts)
     (match parts
       (() "")
       ((last) (text last))
       ((first . (? pair? rest)) (string-append (text first) " " (row rest)))
       ((first . rest) (string-append (text first) " . " (text rest)))))
-  (define (text sketch)
-    (match sketch
-      ((and (? real?) (? inexact?)) (float->string sketch))
-      ((? pair?) (string-append "(" (row sketch) ")"))
-      ((? vector?) (string-append "#(" (row (vector->list sketch)) ")"))
+  (define (text preview)
+    (match preview
+      ((and (? real?) (? inexact?)) (float->string preview))
+      ((? pair?) (string-append "(" (row preview) ")"))
+      ((? vector?) (string-append "#(" (row (vector->list preview)) ")"))
       (($ <stand-in> opening parts closing) (string-append opening (row parts) closing))
-      (_ (object->string sketch))))
-  (shorten (text sketch)))
+      (_ (object->string preview))))
+  (shorten (text preview)))

@@ -1,5 +1,5 @@
-;;; `watch', and keeping what passes through it.  To the compiler's tiers it is a call
-;;; like any other.
+;;; The `watch' form, which records the values of an expression for tools to show.  To the
+;;; compiler it is a call like any other.
 
 (define-module (reprise internal debug watch)
   #:use-module (ice-9 match)
@@ -13,32 +13,32 @@
   #:export (watch
             samples-of))
 
-(define (trace-of! watch)
+(define (history-of! watch)
   (unless (watch-trace watch)
-    (set-watch-trace! watch (make-trace)))
+    (set-watch-trace! watch (make-history)))
   (watch-trace watch))
 
-(define (followed-trace watch entity)
+(define (followed-history watch entity)
   (match (watch-followed watch)
-    ((followed . trace) (and (eqv? followed entity) trace))
+    ((followed . history) (and (eqv? followed entity) history))
     (#f #f)))
 
 (define (follow! watch entity)
-  (unless (followed-trace watch entity)
-    (set-watch-followed! watch (cons entity (make-trace))))
-  (followed-trace watch entity))
+  (unless (followed-history watch entity)
+    (set-watch-followed! watch (cons entity (make-history))))
+  (followed-history watch entity))
 
 (define (record! site entity value copy)
   (when (and (not (forked?)) (%game-thread?))
     (let ((watch (site->watch site))
           (tick (%world-tick #f))
           (kept (copy value)))
-      (trace-add! (trace-of! watch) tick entity kept)
+      (history-add! (history-of! watch) tick entity kept)
       (when (and entity (eqv? entity (selected-entity)))
-        (trace-add! (follow! watch entity) tick entity kept)))))
+        (history-add! (follow! watch entity) tick entity kept)))))
 
 (define (watch-value site entity value)
-  (record! site entity value sketch)
+  (record! site entity value preview)
   value)
 
 (define (call-watched site entity thunk)
@@ -46,7 +46,7 @@
     (lambda results
       (match results
         ((value) (watch-value site entity value))
-        (_ (record! site entity results sketch-values)
+        (_ (record! site entity results preview-values)
            (apply values results))))))
 
 (define-syntax watch
@@ -66,9 +66,9 @@
 (define (samples-of watch entity most)
   "Return the MOST latest samples of WATCH.  Take only those of ENTITY, unless that is #f or
 the watch is about no entities."
-  (match (or (followed-trace watch (and (eqv? entity (selected-entity)) entity))
+  (match (or (followed-history watch (and (eqv? entity (selected-entity)) entity))
              (watch-trace watch))
     (#f '())
-    (trace (match (trace-samples trace #f 1)
-             (((_ #f _)) (trace-samples trace #f most))
-             (_ (trace-samples trace entity most))))))
+    (history (match (history-samples history #f 1)
+               (((_ #f _)) (history-samples history #f most))
+               (_ (history-samples history entity most))))))

@@ -1,7 +1,7 @@
-;;; Clips: making one from moves, and finding the failures in one.
+;;; The explorer's clips: making a recording from moves, and finding the failures in one.
 ;;;
 ;;; A clip begins with a restart, and then has its switches and its input.  It holds nothing
-;;; that the game worked out, so it stops failing once the code or the level is mended.
+;;; that the game computed, so it stops failing once the code or the level is fixed.
 
 (define-module (reprise internal explore clips)
   #:use-module (ice-9 match)
@@ -38,7 +38,7 @@
     (call-on-copy #f
                   (lambda ()
                     (replay! clip)
-                    (for-each (lambda (_) (judge-tick!)) (iota early))
+                    (for-each (lambda (_) (check-tick!)) (iota early))
                     (make-recording (snapshot) (list->vector (after early items)))))))
 
 ;; What the engine found wrong with a frame when the clip was made.  It may be right by now.
@@ -54,12 +54,12 @@ frame, and in the place of each report about a frame, draw that one again."
   (define (note! failures)
     (set! found (lset-union same-failure? found failures)))
   (define (look!)
-    (receive (failures reports) (if frames? (judge-frame) (values '() '()))
+    (receive (failures reports) (if frames? (check-frame) (values '() '()))
       (note! failures)
       reports))
   (define (play-out!)
     (or (not (replaying?))
-        (receive (failures alive?) (judge-tick!)
+        (receive (failures alive?) (check-tick!)
           (note! failures)
           (and alive? (play-out!)))))
   (let loop ((start (recording-start clip))

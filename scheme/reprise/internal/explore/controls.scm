@@ -1,7 +1,7 @@
-;;; Choosing what to press.  Only what the game has just read is worth pressing.  Each
-;;; outing has a whim: a few controls that it favours, and others that it never touches, as
-;;; a player who presses everything at once gets nowhere.  Controls that have led to
-;;; something new are favoured more often.
+;;; How the explorer chooses what to press.  Only inputs that the game has just read are
+;;; worth pressing.  Each rollout has a random policy: a few controls that it favours, and
+;;; others that it never touches, since a player who presses everything at once gets
+;;; nowhere.  Controls that have led to something new are favoured more often.
 
 (define-module (reprise internal explore controls)
   #:use-module (ice-9 match)
@@ -25,12 +25,12 @@
             check-input-name
             controls-of
             control-inputs
-            new-whim
+            new-policy
             choose-move!
-            judge-whim!))
+            score-policy!))
 
-;;; Controls.  One is a read, except that an action has one for each way that it can be
-;;; pushed: (action NAME PLAYER KEY-OR-BUTTON ...).
+;;; Controls.  A read is an input that the game has asked about.  Each is one control, but
+;;; an action is one for each direction: (action NAME PLAYER KEY-OR-BUTTON ...).
 
 ;; The names of inputs and actions that are to be left alone.
 (define avoided (make-parameter '()))
@@ -108,63 +108,64 @@
 
 ;;; What each control has been worth, among the others that are read with it.
 
-(define-record-type <merit>
-  (make-merit with without)
-  merit?
-  (with merit-with set-merit-with!)   ;what an outing that uses it has lately found
-  (without merit-without set-merit-without!))
+(define-record-type <score>
+  (make-score with without)
+  score?
+  (with score-with set-score-with!)   ;the mean novelty of rollouts that use it
+  (without score-without set-score-without!))
 
-(define merits (make-hash-table))
+(define scores (make-hash-table))
 
-(define (merit-of control reads)
+(define (score-of control reads)
   (let ((key (%datum-hash (cons control reads))))
-    (or (hashv-ref merits key) (hashv-set! merits key (make-merit 0.2 0.2)))))
+    (or (hashv-ref scores key) (hashv-set! scores key (make-score 0.2 0.2)))))
 
-(define (promise merit)
-  "Return the share of outings that should use the control of MERIT."
-  (let ((odds (expt (/ (+ (merit-with merit) 0.01) (+ (merit-without merit) 0.01)) 3)))
+(define (use-probability score)
+  "Return the share of rollouts that should use the control of SCORE."
+  (let ((odds (expt (/ (+ (score-with score) 0.01) (+ (score-without score) 0.01)) 3)))
     (max 0.05 (min 0.85 (/ odds (+ odds 1))))))
 
-(define (credit! merit used? found)
+(define (credit! score used? found)
   (define (toward mean) (+ mean (* 0.04 (- found mean))))
   (if used?
-      (set-merit-with! merit (toward (merit-with merit)))
-      (set-merit-without! merit (toward (merit-without merit)))))
+      (set-score-with! score (toward (score-with score)))
+      (set-score-without! score (toward (score-without score)))))
 
-;;; Whims.
+;;; Policies.
 
-(define-record-type <whim>
-  (make-whim tempo habits)
-  whim?
-  (tempo whim-tempo)                    ;the mean ticks of a move
-  (habits whim-habits set-whim-habits!)) ;each (CONTROL HOW-OFTEN-HELD MERIT)
+(define-record-type <policy>
+  (make-policy move-length choices)
+  policy?
+  (move-length policy-move-length)      ;the mean ticks of a move
+  (choices policy-choices set-policy-choices!)) ;each (CONTROL PROBABILITY SCORE)
 
-(define (new-whim shunned)
-  "Return a whim that never touches the controls SHUNNED."
-  (make-whim (seconds (any-of '(1/20 1/8 1/8 1/5 1/5 1/5 1/3 1/3 1/2)))
-             (map (lambda (control) (list control 0 #f)) shunned)))
+(define (new-policy excluded)
+  "Return a policy that never touches the controls EXCLUDED."
+  (make-policy (seconds (any-of '(1/20 1/8 1/8 1/5 1/5 1/5 1/3 1/3 1/2)))
+               (map (lambda (control) (list control 0 #f)) excluded)))
 
-(define (habit! whim control reads)
-  "Return how often WHIM holds CONTROL, which is one of those of READS."
-  (match (assoc control (whim-habits whim))
+(define (hold-probability! policy control reads)
+  "Return how often POLICY holds CONTROL, which is one of those of READS."
+  (match (assoc control (policy-choices policy))
     ((_ often _) often)
-    (#f (let* ((merit (merit-of control reads))
-               (often (if (chance? (promise merit)) (any-of '(0.3 0.6 0.8 1 1)) 0)))
-          (set-whim-habits! whim (cons (list control often merit) (whim-habits whim)))
+    (#f (let* ((score (score-of control reads))
+               (often (if (chance? (use-probability score)) (any-of '(0.3 0.6 0.8 1 1)) 0)))
+          (set-policy-choices! policy
+                               (cons (list control often score) (policy-choices policy)))
           often))))
 
-(define (choose-move! whim reads)
-  "Return a move that WHIM might make in a game that has just made READS."
-  (let ((held (filter (lambda (control) (chance? (habit! whim control reads)))
+(define (choose-move! policy reads)
+  "Return a move that POLICY might make in a game that has just made READS."
+  (let ((held (filter (lambda (control) (chance? (hold-probability! policy control reads)))
                       (controls-of reads))))
-    (make-move (+ 1 (roll (max 2 (* 2 (whim-tempo whim)))))
+    (make-move (+ 1 (roll (max 2 (* 2 (policy-move-length policy)))))
                (delete-duplicates (append (if (chance? 0.5) '((afresh . #t)) '())
                                           (append-map control-inputs held))
                                   (lambda (a b) (equal? (car a) (car b)))))))
 
-(define (judge-whim! whim found)
-  "Note what came of WHIM: FOUND is from 0, for nothing new, to 1."
+(define (score-policy! policy found)
+  "Update the scores of POLICY's controls.  FOUND is from 0, if it found nothing new, to 1."
   (for-each (match-lambda
               ((_ _ #f) #t)
-              ((_ often merit) (credit! merit (> often 0) found)))
-            (whim-habits whim)))
+              ((_ often score) (credit! score (> often 0) found)))
+            (policy-choices policy)))

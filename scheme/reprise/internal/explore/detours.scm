@@ -1,8 +1,9 @@
-;;; Cutting the detours out of a long way to a failure.
+;;; Shortening a long list of moves that leads to a failure, by cutting out its detours.
 ;;;
 ;;; To cut blindly costs a replay for each guess, and most guesses are wrong.  But where the
-;;; player comes back to a place with nothing to show for it, the moves between are likely
-;;; to be idle; and if they were not, the player soon strays from the old way.
+;;; player comes back to a position with nothing gained, the moves between are likely to be
+;;; useless; and if they were not, the player soon strays from the old route, so the replay
+;;; can stop early.
 
 (define-module (reprise internal explore detours)
   #:use-module (ice-9 match)
@@ -17,11 +18,11 @@
 
 ;; How things stand before a move.
 (define-record-type <waypoint>
-  (make-waypoint move tick place facts snapshot)
+  (make-waypoint move tick position facts snapshot)
   waypoint?
   (move waypoint-move)
   (tick waypoint-tick)
-  (place waypoint-place)                ;(LEVEL X Y), or #f
+  (position waypoint-position)          ;(LEVEL X Y), or #f
   (facts waypoint-facts)
   (snapshot waypoint-snapshot))
 
@@ -31,25 +32,27 @@
      (and (equal? level level*) (<= (abs (- x x*)) distance) (<= (abs (- y y*)) distance)))
     (_ #f)))
 
-(define (follow failure moves places locate leeway)
+(define (follow failure moves positions locate leeway)
   "Play MOVES, and return their waypoints up to FAILURE; or #f if that does not come, or the
-thunk LOCATE is further than LEEWAY from the one of PLACES for any move that has one."
+thunk LOCATE is further than LEEWAY from the one of POSITIONS for any move that has one."
   (define (it? other) (same-failure? failure other))
-  (let loop ((moves moves) (places places) (way '()))
+  (let loop ((moves moves) (positions positions) (route '()))
     (let ((here (locate)))
       (and (pair? moves)
-           (or (not (car places)) (within? leeway here (car places)))
-           (let* ((way (cons (make-waypoint (car moves) (%world-tick #f) here (exact-facts)
-                                            (snapshot))
-                             way))
+           (or (not (car positions)) (within? leeway here (car positions)))
+           (let* ((route (cons (make-waypoint (car moves) (%world-tick #f) here
+                                              (exact-facts)
+                                              (snapshot))
+                               route))
                   (outcome (play-move! (car moves) it?)))
-             (cond ((outcome-failure outcome) (reverse way))
+             (cond ((outcome-failure outcome) (reverse route))
                    ((outcome-last? outcome) #f)
-                   (else (loop (cdr moves) (cdr places) way))))))))
+                   (else (loop (cdr moves) (cdr positions) route))))))))
 
-(define (stages way)
-  "Return WAY in pieces, parted wherever something begins that holds to the end."
-  (let loop ((earlier (reverse way)) (lasting (waypoint-facts (last way))) (stages '(())))
+(define (stages route)
+  "Return ROUTE in pieces, parted wherever something begins that holds to the end."
+  (let loop ((earlier (reverse route)) (lasting (waypoint-facts (last route)))
+             (stages '(())))
     (match earlier
       (() stages)
       ((point . earlier)
@@ -59,31 +62,31 @@ thunk LOCATE is further than LEEWAY from the one of PLACES for any move that has
                    (cons (cons point (car stages)) (cdr stages))
                    (cons (list point) stages))))))))
 
-(define (detours way distance)
-  "Return the pairs of points in a stage of WAY that are within DISTANCE, longest first."
+(define (detours route distance)
+  "Return the pairs of points in a stage of ROUTE that are within DISTANCE, longest first."
   (define (length-of detour)
     (- (waypoint-tick (cdr detour)) (waypoint-tick (car detour))))
   (define (add points detours)
     (match points
       ((from . later)
        (append (filter-map (lambda (to)
-                             (and (within? distance (waypoint-place from)
-                                           (waypoint-place to))
+                             (and (within? distance (waypoint-position from)
+                                           (waypoint-position to))
                                   (cons from to)))
                            later)
                detours))))
-  (stable-sort (append-map (lambda (stage) (pair-fold add '() stage)) (stages way))
+  (stable-sort (append-map (lambda (stage) (pair-fold add '() stage)) (stages route))
                (lambda (one other) (> (length-of one) (length-of other)))))
 
 (define (cut-detours failure moves locate stride give-up?)
   "Return MOVES, which lead from the present world to FAILURE, less the detours that can be
-cut before the thunk GIVE-UP? returns true.  The thunk LOCATE gives the player's place, and
-STRIDE is a distance that is worth telling apart."
+cut before the thunk GIVE-UP? returns true.  The thunk LOCATE gives the player's position,
+and STRIDE is a distance that is worth telling apart."
   (define tried (make-hash-table))      ;from a move to those that cannot take its place
-  (define (cut way detour)
+  (define (cut route detour)
     (match detour
       ((from . to)
-       (let ((rest (memq to way))
+       (let ((rest (memq to route))
              (failed (hashq-ref tried (waypoint-move from) '())))
          (and (not (memq (waypoint-move to) failed))
               (not (give-up?))
@@ -91,16 +94,16 @@ STRIDE is a distance that is worth telling apart."
               (and=> (call-on-copy (snapshot-world (waypoint-snapshot from))
                                    (lambda ()
                                      (follow failure (map waypoint-move rest)
-                                             (map waypoint-place rest) locate
+                                             (map waypoint-position rest) locate
                                              (* 2 stride))))
                      (lambda (rest)
-                       (append (take-while (lambda (point) (not (eq? point from))) way)
+                       (append (take-while (lambda (point) (not (eq? point from))) route)
                                rest))))))))
-  (define (shorten way)
-    (match (any (lambda (detour) (cut way detour)) (detours way (/ stride 2)))
-      (#f (map waypoint-move way))
+  (define (shorten route)
+    (match (any (lambda (detour) (cut route detour)) (detours route (/ stride 2)))
+      (#f (map waypoint-move route))
       (shorter (shorten shorter))))
   (match (call-on-copy #f (lambda ()
                             (follow failure moves (map (const #f) moves) locate 0)))
     (#f moves)
-    (way (shorten way))))
+    (route (shorten route))))

@@ -1,5 +1,6 @@
-;;; What counts as a failure: a rule that fires, an error, or a runaway, in a tick or in a
-;;; frame.  Failures are plain data, so that they can go from one process to another.
+;;; What the explorer counts as a failure: a rule that fires, an error, or a runaway (code
+;;; that the watchdog stopped), in a tick or in a frame.  Failures are plain data, so that
+;;; they can go from one process to another.
 
 (define-module (reprise internal explore failures)
   #:use-module (ice-9 receive)
@@ -21,8 +22,8 @@
             failure-name
             failure-text
             same-failure?
-            judge-tick!
-            judge-frame))
+            check-tick!
+            check-frame))
 
 ;; A failure is (KIND NAME PLACE TEXT).  KIND is `rule', `error' or `runaway'.  NAME is a
 ;; string that will do for a file.  PLACE tells two errors of one system apart.
@@ -55,20 +56,20 @@
   (map (lambda (fault) (fault->failure fault (simple-format #f "~a ~a" what tick)))
        (remove fault-quit? faults)))
 
-(define (judge-tick!)
+(define (check-tick!)
   "Run a tick.  Return its failures, and whether play can go on: not after an error, or the
 game's `exit', which is no failure."
   (call-catching (lambda ()
                    (receive (violations _)
-                       (call-unforgiving (lambda () (witness-tick tick!)))
+                       (call-unforgiving (lambda () (collect-violations tick!)))
                      (values (map violation->failure violations) #t)))
                  (lambda (fault)
                    (values (faults->failures (list fault) "tick" (+ (%world-tick #f) 1))
                            #f))))
 
-(define (judge-frame)
+(define (check-frame)
   "Draw a frame off screen, on a fork.  Return its failures, and the operations by which the
-engine tells the next tick of what was drawn amiss."
+engine tells the next tick of what was drawn wrongly."
   (define faults '())
   (define (note! fault) (set! faults (cons fault faults)))
   (ensure-window!)

@@ -1,11 +1,11 @@
-;;; A worker of `reprise explore': it searches, and makes a clip of each failure.
+;;; The worker process of `reprise explore': it searches, and makes a clip of each failure.
 ;;;
-;;; It says                                   It is told
-;;;   (progress TICKS CELLS)                    (known FAILURE)   another has it in hand
+;;; It sends                                  It receives
+;;;   (progress TICKS CELLS)                    (known FAILURE)   another has found it
 ;;;   (found FAILURE)                           (first? BOOLEAN)  the answer to `found'
-;;;   (clip FAILURE WHEREABOUTS CLIP ...)       (stop)            when any clip is made
-;;;   (done READS FOOTPRINTS)                   (hurry)           and shrink no more
-;;;   (drawn)                                   (draw FOOTPRINTS MARKS FILE)
+;;;   (clip FAILURE POSITION CLIP ...)          (stop)            after any clip under way
+;;;   (done READS VISITED-POINTS)               (hurry)           and shrink no more
+;;;   (drawn)                                   (draw VISITED-POINTS MARKS FILE)
 ;;;
 ;;; Each CLIP is (FILE TICKS).  With none, the failure did not come again in a replay.
 
@@ -36,9 +36,10 @@
   #:use-module (reprise internal tick controls)
   #:use-module (reprise internal timeline snapshots)
   #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
   #:export (hunt))
 
-(define (set-out! game level enable disable repairs?)
+(define (prepare-game! game level enable disable repairs?)
   "Load GAME, and make the world in which the search starts.  Return the items that do so."
   ;; A kernel reads all its inputs ahead of its loop, whether or not any row comes to them.
   (highest-tier 'bytecode)
@@ -53,39 +54,52 @@
          (map (match-lambda ((name . state) (list 'switch name state)))
               (%ledger-entries %switches #f))))
 
-;;; Orders.
+;;; Messages from the command.
 
-(define known '())                      ;failures
-(define state 'searching)               ;then `stopping', and `hurrying'
-(define answer #f)                      ;the arguments of an order that is awaited
+(define-record-type <job>
+  (make-job known state answer)
+  job?
+  (known job-known set-job-known!)      ;the failures that any worker has found
+  (state job-state set-job-state!)      ;`searching', then `stopping', then `hurrying'
+  (answer job-answer set-job-answer!))  ;the arguments of the answer to `ask', or #f
 
-(define (obey!)
+(define job (make-job '() 'searching #f))
+
+(define (searching?)
+  (eq? (job-state job) 'searching))
+
+(define (add-known! failure)
+  (set-job-known! job (cons failure (job-known job))))
+
+(define (new? failure)
+  (not (member failure (job-known job) same-failure?)))
+
+(define (handle-messages!)
   (for-each (match-lambda
-              (('known failure) (set! known (cons failure known)))
-              (('stop) (when (eq? state 'searching) (set! state 'stopping)))
-              (('hurry) (set! state 'hurrying))
-              (((or 'first? 'draw) . arguments) (set! answer arguments)))
+              (('known failure) (add-known! failure))
+              (('stop) (when (searching?) (set-job-state! job 'stopping)))
+              (('hurry) (set-job-state! job 'hurrying))
+              (((or 'first? 'draw) . arguments) (set-job-answer! job arguments)))
             (take-orders!)))
 
 (define (ask message)
   "Send MESSAGE, and return the arguments of the command's answer."
-  (set! answer #f)
+  (set-job-answer! job #f)
   (tell-command! message)
-  (while (not answer)
+  (while (not (job-answer job))
     (usleep 5000)
-    (obey!))
-  answer)
-
-(define (new? failure)
-  (not (member failure known same-failure?)))
+    (handle-messages!))
+  (job-answer job))
 
 ;;; Clips.
 
-(define ticks-for-shrinking 40000)         ;for each of its two steps
+(define ticks-for-shrinking 40000)      ;for each of its two steps
 
-(define (impatiently thunk)
+(define (call-with-runaway-limit thunk)
   "Call THUNK.  Once a runaway is known, don't wait as long each time that it comes again."
-  (parameterize ((time-limit (if (assq 'runaway known) (/ (time-limit) 10) (time-limit))))
+  (parameterize ((time-limit (if (assq 'runaway (job-known job))
+                                 (/ (time-limit) 10)
+                                 (time-limit))))
     (thunk)))
 
 (define (merely-slow? failure moves)
@@ -96,22 +110,22 @@ time, as on a machine that is busy; and if so, give that much from now on."
        (not (parameterize ((time-limit ample)) (play-until failure moves)))
        (begin (time-limit ample) #t)))
 
-(define (allowance ticks)
+(define (tick-budget ticks)
   "Return a thunk that is true once TICKS more have been played, or there is no more time."
   (let ((limit (+ (ticks-played) ticks)))
     (lambda ()
-      (obey!)
-      (or (eq? state 'hurrying) (> (ticks-played) limit)))))
+      (handle-messages!)
+      (or (eq? (job-state job) 'hurrying) (> (ticks-played) limit)))))
 
 (define (shrunk search failure moves)
-  (define (direct)
+  (define (without-detours)
     (match (search-stride search)
       (#f moves)
-      (stride (cut-detours failure moves (lambda () (whereabouts search)) stride
-                           (allowance ticks-for-shrinking)))))
-  (impatiently (lambda ()
-                 (let ((moves (direct)))
-                   (shrink failure moves (allowance ticks-for-shrinking))))))
+      (stride (cut-detours failure moves (lambda () (player-position search)) stride
+                           (tick-budget ticks-for-shrinking)))))
+  (call-with-runaway-limit (lambda ()
+                             (let ((moves (without-detours)))
+                               (shrink failure moves (tick-budget ticks-for-shrinking))))))
 
 (define (save-clips! failure clip folder frames?)
   "Write CLIP to FOLDER if it shows FAILURE, and if it is long its ending too.  Return a
@@ -140,16 +154,16 @@ list of the file and the ticks of each that was written."
       (outcomes
        (match (save-clips! failure (outcomes->clip opening outcomes) folder frames?)
          (() #f)
-         (clips `(clip ,(outcome-failure (last outcomes)) ,(where-after search moves)
+         (clips `(clip ,(outcome-failure (last outcomes)) ,(position-after search moves)
                        ,@clips))))))
   (or (clips-of (shrunk search failure moves))
       (clips-of moves)
       (list 'clip failure #f)))
 
-(define (where-after search moves)
+(define (position-after search moves)
   (call-on-copy #f (lambda ()
                      (for-each (lambda (move) (play-move! move (const #f))) moves)
-                     (whereabouts search))))
+                     (player-position search))))
 
 ;;; The job.
 
@@ -158,16 +172,16 @@ list of the file and the ticks of each that was written."
 (define* (hunt game #:key seed ticks out level (enable '()) (disable '()) (avoid '())
                repairs no-frames #:allow-other-keys)
   "Explore GAME, with the options of `reprise explore' as they are for this worker."
-  (define opening (set-out! game level enable disable repairs))
+  (define opening (prepare-game! game level enable disable repairs))
   (define search (new-search #:frames? (not no-frames)))
   (define (report!) (tell-command! (list 'progress (ticks-played) (search-size search))))
-  (define (go-on!)
-    (match (impatiently (lambda () (go-out! search new?)))
+  (define (search-once!)
+    (match (call-with-runaway-limit (lambda () (run-rollout! search new?)))
       (#f #t)
       ((failure moves)
-       (obey!)
+       (handle-messages!)
        (when (and (new? failure) (not (merely-slow? failure moves)))
-         (set! known (cons failure known))
+         (add-known! failure)
          (report!)
          (when (first (ask (list 'found failure)))
            (tell-command!
@@ -177,11 +191,13 @@ list of the file and the ticks of each that was written."
   (seed-dice! seed)
   (parameterize ((current-error-port (%make-void-port "w")))
     (let loop ((reported -inf.0))
-      (obey!)
-      (cond ((or (not (eq? state 'searching)) (and ticks (>= (ticks-played) ticks)))
+      (handle-messages!)
+      (cond ((or (not (searching?)) (and ticks (>= (ticks-played) ticks)))
              (report!))
-            ((< (- (ticks-played) reported) ticks-between-reports) (go-on!) (loop reported))
+            ((< (- (ticks-played) reported) ticks-between-reports)
+             (search-once!)
+             (loop reported))
             (else (report!) (loop (ticks-played)))))
     (apply draw-map (lambda (level) (search-scene search level)) (not no-frames)
-           (ask (list 'done (search-reads search) (search-footprints search))))
+           (ask (list 'done (search-reads search) (search-visited-points search))))
     (tell-command! '(drawn))))

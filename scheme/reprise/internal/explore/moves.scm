@@ -25,8 +25,8 @@
             ticks-played
             play-move!))
 
-;; The inputs are an alist, with the names and values of (reprise internal input state).  With
-;; (frame . #t) among them the move begins with a look at the screen, and with (afresh . #t)
+;; The inputs are an alist, with the names and values of (reprise internal input state).
+;; With (frame . #t) among them the move begins by drawing a frame, and with (afresh . #t)
 ;; it presses again what is already held.
 (define-record-type <move>
   (make-move ticks inputs)
@@ -42,13 +42,14 @@
   outcome?
   (move outcome-move)                   ;as far as it was played
   (items outcome-items)                 ;the same, as in a recording
-  (reads outcome-reads)
+  (reads outcome-reads)                 ;the inputs that the game asked about
   (last-reads outcome-last-reads)       ;those of its last tick
   (events outcome-events)               ;a fact for each that there was
   (failure outcome-failure)             ;or #f
   (last? outcome-last?))                ;whether play has ended, or left this timeline
 
-;; The explorer's clock.  Unlike the one on the wall, it is the same in every run.
+;; How many ticks this worker process has played.  Budgets are measured in these, which
+;; unlike real time are the same in every run.
 (define played 0)
 (define (ticks-played) played)
 
@@ -75,7 +76,8 @@
                               (list 'input name value))))
                       inputs)))
 
-(define (judge failures wanted?)
+(define (wanted-failure! failures wanted?)
+  "Return the first of FAILURES that is WANTED?, or #f.  Count the time of any runaway."
   (when (any (lambda (failure) (eq? (failure-kind failure) 'runaway)) failures)
     (set! played (+ played ticks-of-a-runaway)))
   (find wanted? failures))
@@ -85,10 +87,10 @@
   (define start (%world-tick #f))
   (for-each perform! operations)
   (let loop ((ticks 1) (all-reads '()) (events '()))
-    (receive (reads failures alive?) (call-noting-reads judge-tick!)
+    (receive (reads failures alive?) (call-noting-reads check-tick!)
       (let ((all-reads (lset-union equal? all-reads reads))
             (events (%ledger-facts %past-events events))
-            (failure (judge failures wanted?))
+            (failure (wanted-failure! failures wanted?))
             (last? (not (and alive? (= (%world-tick #f) (+ start ticks))))))
         (set! played (+ played 1))
         (if (or failure last? (>= ticks (move-ticks move)))
@@ -100,7 +102,7 @@
 (define (play-move! move wanted?)
   "Play MOVE, on a fork, up to any failure that is WANTED?, and return the outcome."
   (receive (failures reports)
-      (if (assq 'frame (move-inputs move)) (judge-frame) (values '() '()))
-    (match (judge failures wanted?)
+      (if (assq 'frame (move-inputs move)) (check-frame) (values '() '()))
+    (match (wanted-failure! failures wanted?)
       (#f (hold! move (append reports (changes (move-inputs move))) wanted?))
       (failure (make-outcome (make-move 0 '((frame . #t))) '() '() '() '() failure #t)))))

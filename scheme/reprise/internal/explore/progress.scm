@@ -1,4 +1,4 @@
-;;; Telling how a long command is getting on: on a terminal in one line that keeps changing,
+;;; Showing the progress of a long command: on a terminal in one line that keeps changing,
 ;;; and in a log in a line now and then.
 
 (define-module (reprise internal explore progress)
@@ -21,12 +21,13 @@
     (force-output)))
 
 (define (announce template . arguments)
-  "Say something that stays."
+  "Print a line that the progress line does not overwrite."
   (clear-progress!)
   (apply format #t template arguments)
   (newline)
   (force-output))
 
+;; When this process last showed its progress.
 (define shown 0)
 
 (define (show-progress template . arguments)

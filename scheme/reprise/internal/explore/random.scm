@@ -1,4 +1,4 @@
-;;; The explorer's own chances, which no game can draw from.
+;;; The explorer's random numbers, which are separate from the game's.
 
 (define-module (reprise internal explore random)
   #:use-module (ice-9 match)
@@ -9,6 +9,7 @@
             any-of
             weighted-choice))
 
+;; The generator of this process.
 (define state (seed->random-state 0))
 
 (define (seed-dice! seed)

@@ -1,6 +1,6 @@
-;;; The search: go back to a spot that has seldom been seen, play on from it for as long as
-;;; that shows anything new, and again.  All play is on forks, so none of it is heard, is
-;;; saved, or persists.
+;;; The explorer's search.  It picks a node that has seldom been seen from the archive,
+;;; plays on from it for as long as that shows anything new (a rollout), and repeats.  All
+;;; play is on forks, so it makes no sound, and saves nothing.
 
 (define-module (reprise internal explore search)
   #:use-module (ice-9 match)
@@ -18,21 +18,21 @@
   #:use-module (srfi srfi-9)
   #:export (new-search
             search-size
-            search-footprints
+            search-visited-points
             search-scene
             search-reads
             search-stride
-            whereabouts
-            go-out!))
+            player-position
+            run-rollout!))
 
 (define-record-type <search>
-  (make-search archive root steering probes footprints scenes reads next-frame)
+  (make-search archive root steering probes visited-points scenes reads next-frame)
   search?
   (archive search-archive)
   (root search-root)
   (steering search-steering set-search-steering!) ;or #f
   (probes search-probes)                ;from reads to how often they have been met
-  (footprints footprints)               ;rounded whereabouts, by their hashes
+  (visited-points visited-points)       ;rounded positions, by their hashes
   (scenes scenes)                       ;from each level to a snapshot of it, for the map
   (reads search-reads set-search-reads!) ;all that the game has read
   (next-frame next-frame set-next-frame!)) ;the ticks to have played before drawing again
@@ -47,7 +47,7 @@
 (define (search-size search)
   (archive-size (search-archive search)))
 
-;;; Places.
+;;; The player's position.
 
 (define (probe! search reads)
   "Find out what READS steer: the first time that they are met, and ever less often after."
@@ -59,9 +59,9 @@
       (let ((best (better-steering known (find-steering reads))))
         (set-search-steering! search best)
         (unless (eq? (and=> known steering-kind) (and=> best steering-kind))
-          (hash-clear! (footprints search)))))))
+          (hash-clear! (visited-points search)))))))
 
-(define (whereabouts search)
+(define (player-position search)
   "Return a list of the level, and the x and the y of what the player steers; or if nothing
 is, of the mouse while a button is down; or #f."
   (and=> (match (search-steering search)
@@ -78,30 +78,31 @@ is, of the mouse while a button is down; or #f."
 (define (search-scene search level)
   (hash-ref (scenes search) level))
 
-(define (take-place! search reads)
-  "Leave a footprint, and return a pair of integers for the region and the place; or #f."
+(define (record-position! search reads)
+  "Record the player's position, and return a pair of integers for its region and square; or
+#f."
   (define steering (search-steering search))
-  (match (and (or (not steering) (in-control? steering reads)) (whereabouts search))
+  (match (and (or (not steering) (in-control? steering reads)) (player-position search))
     (#f #f)
     ((level . point)
      (let* ((stride (or (search-stride search) 8))
             (snap (lambda (step) (map (lambda (at) (+ 0.0 (* step (round (/ at step)))))
                                       point)))
-            (footprint (cons level (snap (/ stride 4)))))
-       (hashv-set! (footprints search) (%datum-hash footprint) footprint)
-       ;; Some games take their first moments to lay out the land.
+            (visited (cons level (snap (/ stride 4)))))
+       (hashv-set! (visited-points search) (%datum-hash visited) visited)
+       ;; Some games take their first moments to build the level.
        (unless (or (search-scene search level) (< (%world-tick #f) (seconds 3)))
          (hash-set! (scenes search) level (snapshot)))
        (and steering
             (cons (%datum-hash (cons level (snap (* 6 stride))))
                   (%datum-hash (cons level (snap stride)))))))))
 
-(define (search-footprints search)
-  "Return a list of whether anything is steered, and (LEVEL X Y) for each place."
+(define (search-visited-points search)
+  "Return a list of whether anything is steered, and (LEVEL X Y) for each point."
   (cons (->bool (search-steering search))
-        (hash-map->list (lambda (_ footprint) footprint) (footprints search))))
+        (hash-map->list (lambda (_ visited) visited) (visited-points search))))
 
-;;; Outings.
+;;; Rollouts.
 
 (define ticks-between-frames 400)
 (define patience 4)                     ;in moves that show nothing new
@@ -121,34 +122,34 @@ is, of the mouse while a button is down; or #f."
         (make-move (move-ticks move) (alist-delete 'frame (move-inputs move))))))
 
 (define (play-on! search start wanted?)
-  (define whim
+  (define policy
     (let ((steering (search-steering search)))
-      (new-whim (if (and steering (in-control? steering (spot-reads start)) (chance? 0.9))
-                    (steering-exits steering)
-                    '()))))
-  (let loop ((from start) (count 1) (dull 0) (found 0.03)) ;to live is worth a little
-    (let* ((move (with-any-frame! search (choose-move! whim (spot-reads from))))
+      (new-policy (if (and steering (in-control? steering (node-reads start)) (chance? 0.9))
+                      (steering-exits steering)
+                      '()))))
+  (let loop ((from start) (count 1) (stale 0) (found 0.03)) ;surviving is worth a little
+    (let* ((move (with-any-frame! search (choose-move! policy (node-reads from))))
            (outcome (play-move! move wanted?))
-           (moves (cons (less-idle-frame outcome) (spot-moves from)))
+           (moves (cons (less-idle-frame outcome) (node-moves from)))
            (reads (outcome-reads outcome)))
       (set-search-reads! search (lset-union equal? (search-reads search) reads))
       (cond ((outcome-failure outcome) (list (outcome-failure outcome) (reverse moves)))
-            ((outcome-last? outcome) (judge-whim! whim 0) #f)
+            ((outcome-last? outcome) (score-policy! policy 0) #f)
             (else
-             (receive (spot novelty)
+             (receive (node novelty)
                  (visit! (search-archive search) from moves reads (outcome-events outcome)
-                         (take-place! search (outcome-last-reads outcome)))
-               (let ((dull (if (>= novelty 0.5) 0 (+ dull (- 1 (* 2 novelty)))))
+                         (record-position! search (outcome-last-reads outcome)))
+               (let ((stale (if (>= novelty 0.5) 0 (+ stale (- 1 (* 2 novelty)))))
                      (found (+ found (* novelty novelty))))
-                 (if (and (< dull patience) (< count most-moves))
-                     (loop spot (+ count 1) dull found)
-                     (begin (judge-whim! whim (min found 1)) #f)))))))))
+                 (if (and (< stale patience) (< count most-moves))
+                     (loop node (+ count 1) stale found)
+                     (begin (score-policy! policy (min found 1)) #f)))))))))
 
-(define (go-out! search wanted?)
-  "Make one outing.  If that meets a failure that is WANTED?, return a list of it and the
+(define (run-rollout! search wanted?)
+  "Make one rollout.  If that meets a failure that is WANTED?, return a list of it and the
 moves that lead to it from the start; otherwise #f."
-  (let ((start (or (choose-spot! (search-archive search)) (search-root search))))
-    (call-on-copy (spot-world start)
+  (let ((start (or (choose-node! (search-archive search)) (search-root search))))
+    (call-on-copy (node-world start)
                   (lambda ()
-                    (probe! search (spot-reads start))
+                    (probe! search (node-reads start))
                     (play-on! search start wanted?)))))

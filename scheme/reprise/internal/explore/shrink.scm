@@ -41,15 +41,15 @@
 
 ;;; Simplifications.  Each takes the moves that are to come, and returns others to try.
 
-(define (cutting count)
+(define (dropping-moves count)
   (lambda (moves)
     (if (> (length moves) count) (list (drop moves count)) '())))
 
-(define (letting-go moves)
+(define (releasing-input moves)
   (map (lambda (name) (cons (without name (car moves)) (cdr moves)))
        (input-names (list (car moves)))))
 
-(define (hurrying moves)
+(define (shortening-move moves)
   (match moves
     ((move . rest)
      (filter-map (lambda (ticks)
@@ -57,7 +57,7 @@
                         (cons (make-move ticks (move-inputs move)) rest)))
                  (delete-duplicates (list 1 (quotient (move-ticks move) 2)))))))
 
-;; So many ticks of trying with nothing to show for them are enough.
+;; Shrinking stops after this many ticks with no gain.
 (define patience 12000)
 
 (define (shrink failure moves out-of-time?)
@@ -85,13 +85,14 @@ MOVES do, before the thunk OUT-OF-TIME? returns true."
     (let halve ((count (quotient (length moves) 2)) (moves moves))
       (if (= count 0)
           moves
-          (halve (quotient count 2) (pass (cutting count) count moves)))))
-  (define (forgo moves)
+          (halve (quotient count 2) (pass (dropping-moves count) count moves)))))
+  (define (drop-inputs moves)
     (fold (lambda (name moves)
             (or (try (map (lambda (move) (without name move)) moves)) moves))
           moves (input-names moves)))
   (define (join moves)
     (or (try (joined moves)) moves))
   (let again ((moves moves))
-    (let ((simpler (pass hurrying 1 (join (pass letting-go 1 (cut (join (forgo moves))))))))
+    (let* ((fewer (cut (join (drop-inputs moves))))
+           (simpler (pass shortening-move 1 (join (pass releasing-input 1 fewer)))))
       (if (equal? simpler moves) moves (again simpler)))))

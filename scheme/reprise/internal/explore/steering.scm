@@ -1,6 +1,7 @@
-;;; Finding out what the player steers, by experiment: each control is held for a moment,
-;;; on a fork, and whatever ends up in the most different places is it.  A control after
-;;; which the game stops reading the others is a way out of play, as to a menu.
+;;; Finding out which entity the player steers, by experiment.  Each control is held for a
+;;; moment, on a fork, and the entity that ends up in the most different positions is the
+;;; one.  A control after which the game stops reading the others is an exit from play, as
+;;; to a menu.
 
 (define-module (reprise internal explore steering)
   #:use-module (ice-9 match)
@@ -27,7 +28,7 @@
 (define-record-type <steering>
   (make-steering ways reads exits locator kind distances)
   steering?
-  (ways steering-ways)                  ;how many places the experiment left it in
+  (ways steering-ways)                  ;how many positions the experiment left it in
   (reads steering-reads)                ;one for each control that moved it
   (exits steering-exits)                ;the controls that lead out of play
   (locator steering-locator)            ;the component or resource with its x and y
@@ -76,60 +77,61 @@
 (define (distance from to)
   (apply max (map (compose abs -) from to)))
 
-(define-record-type <trial>
-  (make-trial read control reads points)
-  trial?
-  (read trial-read)
-  (control trial-control)
-  (reads trial-reads)                   ;what the game then read
-  (points trial-points))                ;where each suspect then was
+(define-record-type <probe>
+  (make-probe read control reads points)
+  probe?
+  (read probe-read)
+  (control probe-control)
+  (reads probe-reads)                   ;what the game then read
+  (points probe-points))                ;where each candidate then was
 
-(define (run-trial suspects read control)
+(define (run-probe candidates read control)
   "Hold CONTROL, which is of READ, on a fork; or if they are #f, hold nothing."
   (define move (make-move (max 2 (seconds 1/5)) (if control (control-inputs control) '())))
   (call-on-copy #f (lambda ()
                      (let ((outcome (play-move! move (const #f))))
-                       (make-trial read control (outcome-last-reads outcome)
-                                   (map (lambda (suspect) (apply point-of suspect))
-                                        suspects))))))
+                       (make-probe read control (outcome-last-reads outcome)
+                                   (map (lambda (candidate) (apply point-of candidate))
+                                        candidates))))))
 
-(define (verdict trials exits suspect at-rest points)
-  "Return how SUSPECT is steered, which TRIALS leave at POINTS; or #f if it is not."
+(define (steering-of probes exits candidate at-rest points)
+  "Return how CANDIDATE is steered, which PROBES leave at POINTS; or #f if it is not."
   (define (moved? point) (and at-rest point (not (every = point at-rest))))
-  (match (cons (delete-duplicates (filter moved? points)) suspect)
+  (match (cons (delete-duplicates (filter moved? points)) candidate)
     ((() . _) #f)
-    ((places locator entity)
-     (make-steering (length places)
-                    (filter-map (lambda (trial point)
-                                  (and (moved? point) (trial-read trial)))
-                                trials points)
-                    (map trial-control exits)
+    ((positions locator entity)
+     (make-steering (length positions)
+                    (filter-map (lambda (probe point)
+                                  (and (moved? point) (probe-read probe)))
+                                probes points)
+                    (map probe-control exits)
                     locator
                     (if entity (rarest-component entity) locator)
-                    (sort (map (lambda (place) (distance at-rest place)) places) <)))))
+                    (sort (map (lambda (position) (distance at-rest position))
+                               positions) <)))))
 
 (define (find-steering reads)
   "Return what the controls of READS steer in this world, or #f if they move nothing."
-  (define suspects
+  (define candidates
     (append-map (lambda (locator)
                   (map (lambda (entity) (list locator entity)) (holders locator)))
                 (locators)))
-  (define rest (delay (run-trial suspects #f #f)))
+  (define rest (delay (run-probe candidates #f #f)))
   (define (try read)
-    (map-in-order (lambda (control) (run-trial suspects read control))
+    (map-in-order (lambda (control) (run-probe candidates read control))
                   (controls-of (list read))))
-  (define (exit? trial)
-    (>= (length (lset-difference equal? (trial-reads (force rest)) (trial-reads trial))) 2))
-  (receive (exits trials)
-      (partition exit? (concatenate (map-in-order try (if (null? suspects) '() reads))))
-    (and (pair? trials)
+  (define (exit? probe)
+    (>= (length (lset-difference equal? (probe-reads (force rest)) (probe-reads probe))) 2))
+  (receive (exits probes)
+      (partition exit? (concatenate (map-in-order try (if (null? candidates) '() reads))))
+    (and (pair? probes)
          (reduce (lambda (next best)
                    (if (> (steering-ways next) (steering-ways best)) next best))
                  #f
                  (apply filter-map
-                        (lambda (suspect at-rest . points)
-                          (verdict trials exits suspect at-rest points))
-                        suspects (map trial-points (cons (force rest) trials)))))))
+                        (lambda (candidate at-rest . points)
+                          (steering-of probes exits candidate at-rest points))
+                        candidates (map probe-points (cons (force rest) probes)))))))
 
 (define (better-steering known found)
   "Return what to believe, of KNOWN and of what has just been FOUND.  Either may be #f."

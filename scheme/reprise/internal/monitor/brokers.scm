@@ -1,4 +1,5 @@
-;;; Brokers: how the user names one, and links to them.
+;;; MQTT brokers, through which games and monitors talk: parsing a broker's address, and
+;;; opening and reading a link (a connection) to it.
 
 (define-module (reprise internal monitor brokers)
   #:use-module (ice-9 match)
@@ -83,9 +84,9 @@ OWN-TOPIC whenever it loses its connection."
               (string-join filters) own-topic most-out most-in))
 
 (define (receive-message link broker milliseconds)
-  "Return #f if nothing comes through LINK, to BROKER, in MILLISECONDS.  Else return a list
-of `passing' or `retained', a topic and its bytes; or `connected', `trouble' or `oversized',
-which have been told or counted."
+  "Return #f if nothing comes through LINK, to BROKER, in MILLISECONDS.  For a message,
+return a list of `passing' or `retained', its topic and its bytes.  Otherwise return
+`connected', `trouble' or `oversized', after printing or counting that."
   (count! 'overflowed (%link-losses link))
   (match (%link-receive link milliseconds)
     (('connected . _)

@@ -1,4 +1,5 @@
-;;; How many messages this process has dealt with, and dropped, by what became of them.
+;;; Counters of the messages between games and rules outside the tick: how many this process
+;;; has dealt with, and how many it has dropped for each reason.
 
 (define-module (reprise internal monitor counts)
   #:use-module (ice-9 atomic)

@@ -1,8 +1,9 @@
-;;; Running rules on a game's reports, on a thread that is not the game's.
+;;; Running rules on a game's reports, away from the game's own tick.
 ;;;
-;;; Each game is heard in a world of its own, which has a clock, switches, events and the
-;;; rules' memory, but no entities.  The matcher is the tick's.  Where reports are missing,
-;;; the world is thrown away, and the next knows since when it has heard everything.
+;;; Each game has an evaluator, with a world of its own.  That world has a clock, switches,
+;;; events and the rules' memory, but no entities.  The matcher is the same as in the tick.
+;;; When reports are missing (a gap), the world is replaced by a new one, and the matcher is
+;;; told from which tick on it knows all the events.
 
 (define-module (reprise internal monitor evaluator)
   #:use-module (ice-9 control)
@@ -25,62 +26,66 @@
   #:use-module (reprise internal world operations)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
-  #:export (call-with-annex
-            new-hearing
-            close-hearing!
-            judge!
-            rehear!
-            give-up-report!
-            violations->orders))
+  #:export (call-with-rule-store
+            new-evaluator
+            close-evaluator!
+            evaluate-report!
+            reevaluate-report!
+            abort-report!
+            violations->late-repairs))
 
-(define (call-with-annex thunk)
-  "Call THUNK, in which this thread may have hearings.  It must close them."
+(define (call-with-rule-store thunk)
+  "Call THUNK with a store for this thread's own worlds, so that it can have evaluators.
+THUNK must close them."
   (%open-rule-store!)
   (unwind-protect (thunk)
     (%close-rule-store!)))
 
-(define-record-type <hearing>
-  (make-hearing world last since rules edition failed)
-  hearing?
-  (world hearing-world set-hearing-world!)       ;or #f
-  (last hearing-last set-hearing-last!)          ;the report that it goes on from, or #f
-  (since hearing-since set-hearing-since!)       ;for `%heard-since'
-  (rules hearing-rules set-hearing-rules!)       ;the names that it was last given
-  (edition hearing-edition set-hearing-edition!) ;of the definitions then
-  (failed hearing-failed set-hearing-failed!))   ;the names that it goes on without
+(define-record-type <evaluator>
+  (make-evaluator world last since rules edition failed)
+  evaluator?
+  (world evaluator-world set-evaluator-world!)   ;or #f
+  (last evaluator-last set-evaluator-last!)      ;the last report, or #f
+  (since evaluator-since set-evaluator-since!)   ;for `%events-known-since'
+  (rules evaluator-rules set-evaluator-rules!)   ;the names that it was last given
+  (edition evaluator-edition set-evaluator-edition!) ;of the definitions then
+  (failed evaluator-failed set-evaluator-failed!)) ;the names of those that have failed
 
-(define (new-hearing)
-  (make-hearing #f #f #f #f #f '()))
+(define (new-evaluator)
+  (make-evaluator #f #f #f #f #f '()))
 
-(define (close-hearing! hearing)
-  (and=> (hearing-world hearing) %release-world!)
-  (set-hearing-world! hearing #f))
+(define (close-evaluator! evaluator)
+  (and=> (evaluator-world evaluator) %release-world!)
+  (set-evaluator-world! evaluator #f))
 
 ;;; Continuity.
 
-;; A silence of more ticks than this is a gap: each of them has to be run.
-(define longest-silence 1000)
+;; A report more than this many ticks after the last counts as a gap, since each tick
+;; between them would have to be run.
+(define longest-step 1000)
 
-(define (standing report last)
-  "Return how REPORT stands to the LAST that was heard, which may be #f."
-  (define (step accessor) (- (accessor report) (accessor last)))
-  (cond ((or (not last) (> (step report-epoch) 0))
+(define (report-status report last)
+  "Return how REPORT follows the LAST one, which may be #f: as the `first', the `next' or
+after a `gap'; or why it is to be dropped."
+  (define (difference accessor) (- (accessor report) (accessor last)))
+  (cond ((or (not last) (> (difference report-epoch) 0))
          (if (> (report-sequence report) 1) 'gap 'first))
-        ((< (step report-epoch) 0) 'stale)
-        ((< (step report-sequence) 1) 'repeated)
-        ((< (step report-tick) 1) 'malformed)
-        ((or (> (step report-sequence) 1) (> (step report-tick) longest-silence)) 'gap)
+        ((< (difference report-epoch) 0) 'stale)
+        ((< (difference report-sequence) 1) 'repeated)
+        ((< (difference report-tick) 1) 'malformed)
+        ((or (> (difference report-sequence) 1)
+             (> (difference report-tick) longest-step)) 'gap)
         (else 'next)))
 
-(define (start-again! hearing tick)
-  (close-hearing! hearing)
-  (set-hearing-world! hearing (%new-world 0 (- tick 1)))
-  (set-hearing-since! hearing (and (> tick 1) tick))
-  (set-hearing-rules! hearing #f))
+(define (start-again! evaluator tick)
+  (close-evaluator! evaluator)
+  (set-evaluator-world! evaluator (%new-world 0 (- tick 1)))
+  (set-evaluator-since! evaluator (and (> tick 1) tick))
+  (set-evaluator-rules! evaluator #f))
 
-(define (lose-report! hearing)
+(define (lose-report! evaluator)
   "Have the next report begin with a gap, and return no violations."
-  (set-hearing-last! hearing #f)
+  (set-evaluator-last! evaluator #f)
   '())
 
 (define (known-events report)
@@ -101,18 +106,18 @@ one lasts longer than it may."
 
 ;;; Running.
 
-(define (choose-rules! hearing)
-  (perform! (leaving-rules
-             (append (hearing-failed hearing)
+(define (choose-rules! evaluator)
+  (perform! (elsewhere-operation
+             (append (evaluator-failed evaluator)
                      (lset-difference eq? (map definition-name (definitions 'rule))
-                                      (hearing-rules hearing))))))
+                                      (evaluator-rules evaluator))))))
 
 (define (run-tick!)
   (%advance!)
   (with-phase 'tick (run-rules! #f)))
 
 (define (run-until! tick switches events)
-  "Run the silent ticks before TICK, and then that one with EVENTS, and with SWITCHES unless
+  "Run the empty ticks before TICK, and then that one with EVENTS, and with SWITCHES unless
 they are #f.  Return the violations."
   (define (run!)
     (while (< (%world-tick #f) (- tick 1))
@@ -122,11 +127,11 @@ they are #f.  Return the violations."
         (%ledger-trim! %switches 0)
         (for-each (match-lambda ((name . state) (%ledger-put! %switches name state)))
                   switches)
-        (perform! (leaving-rules elsewhere))))
+        (perform! (elsewhere-operation elsewhere))))
     (for-each (match-lambda ((name . content) (%ledger-append! %events name content)))
               events)
     (run-tick!))
-  (receive (violations _) (witness-tick run!)
+  (receive (violations _) (collect-violations run!)
     (%ledger-trim! %asked-repairs 0)
     (%ledger-trim! %violations 0)
     violations))
@@ -135,98 +140,100 @@ they are #f.  Return the violations."
   (find (lambda (rule) (eq? (definition-activity rule) (fault-activity fault)))
         (definitions 'rule)))
 
-(define (without-failures hearing run! on-failure)
-  "Return what RUN! does in the world of HEARING.  If a rule fails, begin again without it."
+(define (without-failures evaluator run! on-failure)
+  "Return what RUN! does in the world of EVALUATOR.  If a rule fails, begin again without
+it."
   (define before (%copy-world #f))
   (define (try-again fault)
     (%swap-world! before)
     (count! 'failed)
     (match (culprit fault)
-      (#f (lose-report! hearing))       ;it was stopped between two rules
+      (#f (lose-report! evaluator))     ;it was stopped between two rules
       (rule (on-failure rule fault)
-            (set-hearing-failed! hearing
-                                 (cons (definition-name rule) (hearing-failed hearing)))
-            (choose-rules! hearing)
-            (without-failures hearing run! on-failure))))
+            (set-evaluator-failed! evaluator
+                                   (cons (definition-name rule)
+                                         (evaluator-failed evaluator)))
+            (choose-rules! evaluator)
+            (without-failures evaluator run! on-failure))))
   (unwind-protect (call-limited (time-limit) run! try-again)
     (%release-world! before)))
 
 (define %escape (make-thread-local-fluid #f))
 
-(define (give-up-report!)
-  "If this thread is running rules, stop them.  The report is then as good as lost."
+(define (abort-report!)
+  "If this thread is running rules, stop them.  The report then counts as lost."
   (and=> (fluid-ref %escape) (lambda (escape) (escape #f))))
 
-(define (hear! hearing report events switches rules on-failure)
+(define (run-report! evaluator report events switches rules on-failure)
   (define (run!)
     (or (let/ec escape
-          (with-fluids ((%heard-since (hearing-since hearing)) (%escape escape))
+          (with-fluids ((%events-known-since (evaluator-since evaluator)) (%escape escape))
             (run-until! (report-tick report) switches events)))
-        (lose-report! hearing)))
-  (call-in-world (hearing-world hearing)
+        (lose-report! evaluator)))
+  (call-in-world (evaluator-world evaluator)
                  (lambda ()
-                   (unless (and (eq? rules (hearing-rules hearing))
-                                (eqv? (edition) (hearing-edition hearing)))
-                     (set-hearing-edition! hearing (edition))
-                     (set-hearing-rules! hearing rules)
-                     (set-hearing-failed! hearing '())
-                     (choose-rules! hearing))
-                   (without-failures hearing run! on-failure))))
+                   (unless (and (eq? rules (evaluator-rules evaluator))
+                                (eqv? (edition) (evaluator-edition evaluator)))
+                     (set-evaluator-edition! evaluator (edition))
+                     (set-evaluator-rules! evaluator rules)
+                     (set-evaluator-failed! evaluator '())
+                     (choose-rules! evaluator))
+                   (without-failures evaluator run! on-failure))))
 
-(define (judge! hearing report rules on-failure)
-  "Return the violations that REPORT brings about in HEARING.  The thunk RULES gives the
-names of the rules to run.  ON-FAILURE is given one that fails and its fault, and HEARING
-goes on without it for as long as RULES gives the same list."
-  (define last (hearing-last hearing))
-  (define (go-on standing events)
+(define (evaluate-report! evaluator report rules on-failure)
+  "Run REPORT in EVALUATOR, and return the violations.  The thunk RULES gives the names of
+the rules to run.  ON-FAILURE is given one that fails and its fault, and EVALUATOR goes on
+without it for as long as RULES gives the same list."
+  (define last (evaluator-last evaluator))
+  (define (evaluate status events)
     (define switches (report-switches report))
-    (define next? (eq? standing 'next))
-    (when (eq? standing 'gap)
+    (define next? (eq? status 'next))
+    (when (eq? status 'gap)
       (count! 'gaps))
     (unless next?
-      (start-again! hearing (report-tick report)))
-    (set-hearing-last! hearing report)
+      (start-again! evaluator (report-tick report)))
+    (set-evaluator-last! evaluator report)
     (count! 'events (length events))
-    (hear! hearing report events
-           (and (not (and next? (equal? switches (report-switches last)))) switches)
-           (rules) on-failure))
+    (run-report! evaluator report events
+                 (and (not (and next? (equal? switches (report-switches last)))) switches)
+                 (rules) on-failure))
   (call-holding-definitions
    (lambda ()
-     (match (standing report last)
+     (match (report-status report last)
        ((and reason (or 'stale 'repeated 'malformed)) (count! reason) '())
-       (standing (match (known-events report)
+       (status (match (known-events report)
                    (#f (count! 'malformed) '())
-                   (events (go-on standing events))))))))
+                   (events (evaluate status events))))))))
 
-(define (rehear! hearing report rules)
+(define (reevaluate-report! evaluator report rules)
   "Return the violations that the RULES, a list of names, have in REPORT, for a tool on the
 game's thread.  Nothing is counted, and a rule that fails raises its error."
-  (define last (hearing-last hearing))
+  (define last (evaluator-last evaluator))
   (define next? (and last (= (report-tick report) (+ (report-tick last) 1))))
   (define (run!)
-    (unless (equal? rules (hearing-rules hearing))
-      (set-hearing-rules! hearing rules)
-      (choose-rules! hearing))
-    (with-fluids ((%heard-since (hearing-since hearing)))
+    (unless (equal? rules (evaluator-rules evaluator))
+      (set-evaluator-rules! evaluator rules)
+      (choose-rules! evaluator))
+    (with-fluids ((%events-known-since (evaluator-since evaluator)))
       (run-until! (report-tick report) (report-switches report) (report-events report))))
   (unless next?
-    (start-again! hearing (report-tick report)))
-  (set-hearing-last! hearing report)
-  (call-in-world (hearing-world hearing)
+    (start-again! evaluator (report-tick report)))
+  (set-evaluator-last! evaluator report)
+  (call-in-world (evaluator-world evaluator)
                  (lambda () (call-limited (time-limit) run! raise-fault))))
 
-(define (violations->orders violations epoch)
-  "Return the orders for the repairs that VIOLATIONS ask for."
-  (define (add violation request orders)
+(define (violations->late-repairs violations epoch)
+  "Return the late repairs that VIOLATIONS, of EPOCH, ask for."
+  (define (add violation request repairs)
     (let* ((tick (violation-tick violation))
-           (index (match orders
-                    (((? (lambda (last) (= (order-tick last) tick)) last) . _)
-                     (+ (order-index last) 1))
+           (index (match repairs
+                    (((? (lambda (last) (= (late-repair-tick last) tick)) last) . _)
+                     (+ (late-repair-index last) 1))
                     (_ 0))))
-      (cons (make-order epoch tick index (violation-rule violation) request
-                        (reverse (violation-chain violation)))
-            orders)))
-  (reverse! (fold (lambda (violation orders)
-                    (fold (lambda (request orders) (add violation request orders))
-                          orders (violation-repairs violation)))
+      (cons (make-late-repair epoch tick index (violation-rule violation) request
+                              (reverse (violation-chain violation)))
+            repairs)))
+  (reverse! (fold (lambda (violation repairs)
+                    (fold (lambda (request repairs) (add violation request repairs))
+                          repairs (violation-repairs violation)))
                   '() violations)))

@@ -1,6 +1,8 @@
-;;; Evidence about rules outside the tick.  What they remember is in no world of the game's,
-;;; and a monitor sends only repairs.  But each world has its last tick's events, so the
-;;; rules can hear those again here.
+;;; Finding the violations of rules that ran outside the tick, for ,why and clips.
+;;;
+;;; Those rules' memory is in none of the game's worlds, and a monitor sends back only
+;;; repairs.  But each world on the timeline has its last tick's events, so the rules can be
+;;; run on those again here.
 
 (define-module (reprise internal monitor evidence)
   #:use-module (reprise internal base errors)
@@ -12,25 +14,26 @@
   #:use-module (reprise internal monitor placement)
   #:use-module (reprise internal timeline answers)
   #:use-module (srfi srfi-1)
-  #:export (call-with-hearing
+  #:export (call-with-evaluator
             recent-reports
-            rehear
+            reevaluate
             rules-in-monitor
             monitor-violations))
 
-(define (call-with-hearing proceed)
-  "Call PROCEED on a hearing for `rehear!', with what rules print thrown away."
-  (let ((hearing (new-hearing)))
+(define (call-with-evaluator proceed)
+  "Call PROCEED on an evaluator for `reevaluate-report!', with what rules print thrown
+away."
+  (let ((evaluator (new-evaluator)))
     (unwind-protect (parameterize ((current-output-port (%make-void-port "w")))
-                      (call-untimed (lambda () (proceed hearing))))
-      (close-hearing! hearing))))
+                      (call-untimed (lambda () (proceed evaluator))))
+      (close-evaluator! evaluator))))
 
-(define seconds-reheard 60)
+(define seconds-reevaluated 60)
 
 (define (recent-reports names)
-  "Return a list of each of the last ticks' reports and of those of the rules NAMES that it
-went to, oldest first.  They go back as far as the epoch does, and the timeline has every
-tick."
+  "Return a list of (REPORT RULES) for the last ticks, oldest first, where RULES are those
+of NAMES that ran outside that tick.  It stops at the start of the epoch, or where the
+timeline lacks a tick."
   (define now (%world-tick #f))
   (define epoch (and=> (last-report) report-epoch))
   (define (entry)
@@ -38,15 +41,16 @@ tick."
           (rules (lset-intersection eq? names (last-rules-outside))))
       (and (pair? rules) (eqv? (report-epoch report) epoch) (list report rules))))
   (let loop ((tick now) (found (entry)) (entries '()))
-    (if (and found (< (- now tick) (seconds seconds-reheard)))
+    (if (and found (< (- now tick) (seconds seconds-reevaluated)))
         (loop (- tick 1) (any-kept-tick entry (- tick 1) (- tick 1)) (cons found entries))
         entries)))
 
-(define (rehear entries)
-  "Return the violations that today's rules have in ENTRIES, from `recent-reports'."
-  (call-with-hearing
-   (lambda (hearing)
-     (concatenate (map-in-order (lambda (entry) (apply rehear! hearing entry)) entries)))))
+(define (reevaluate entries)
+  "Return the violations that the current rules have in ENTRIES, from `recent-reports'."
+  (call-with-evaluator
+   (lambda (evaluator)
+     (concatenate (map-in-order (lambda (entry) (apply reevaluate-report! evaluator entry))
+                                entries)))))
 
 (define (rules-in-monitor)
   (let ((names (last-rules-outside)))
@@ -54,4 +58,4 @@ tick."
 
 (define (monitor-violations)
   "Return the recent violations that a monitor with the game's own rules has found."
-  (rehear (recent-reports (rules-in-monitor))))
+  (reevaluate (recent-reports (rules-in-monitor))))

@@ -1,4 +1,5 @@
-;;; What passes between a game and rules that run outside its tick.
+;;; The messages between a game and rules that run outside its tick.  The game sends
+;;; reports.  Late repairs come back, and from a thread of its own, late violations too.
 
 (define-module (reprise internal monitor messages)
   #:use-module (srfi srfi-9)
@@ -10,18 +11,18 @@
             report-rate
             report-switches
             report-events
-            make-order
-            order?
-            order-epoch
-            order-tick
-            order-index
-            order-rule
-            order-request
-            order-cause
-            order-before?
-            make-finding
-            finding-epoch
-            finding-violation))
+            make-late-repair
+            late-repair?
+            late-repair-epoch
+            late-repair-tick
+            late-repair-index
+            late-repair-rule
+            late-repair-request
+            late-repair-cause
+            late-repair-before?
+            make-late-violation
+            late-violation-epoch
+            late-violation-value))
 
 ;; Beyond this many, a game drops the oldest.
 (define most-waiting-reports 600)
@@ -37,25 +38,27 @@
   (switches report-switches)            ;both as the world's ledgers have them
   (events report-events))
 
-;; A request for a repair.  It is known by when it was made, not by whom, so two monitors
-;; that both hear a tick send the same orders.
-(define-record-type <order>
-  (make-order epoch tick index rule request cause)
-  order?
-  (epoch order-epoch)
-  (tick order-tick)
-  (index order-index)                   ;among those of its tick
-  (rule order-rule)
-  (request order-request)
-  (cause order-cause))
+;; A request for a repair, which comes after the tick that it is about.  It is identified by
+;; its epoch, tick and index, not by its sender, so two monitors that both run a tick send
+;; the same ones.
+(define-record-type <late-repair>
+  (make-late-repair epoch tick index rule request cause)
+  late-repair?
+  (epoch late-repair-epoch)
+  (tick late-repair-tick)
+  (index late-repair-index)             ;among those of its tick
+  (rule late-repair-rule)
+  (request late-repair-request)
+  (cause late-repair-cause))
 
-(define (order-before? a b)
-  (or (< (order-tick a) (order-tick b))
-      (and (= (order-tick a) (order-tick b)) (< (order-index a) (order-index b)))))
+(define (late-repair-before? a b)
+  (or (< (late-repair-tick a) (late-repair-tick b))
+      (and (= (late-repair-tick a) (late-repair-tick b))
+           (< (late-repair-index a) (late-repair-index b)))))
 
 ;; A violation for the game to keep, from a thread of its own.
-(define-record-type <finding>
-  (make-finding epoch violation)
-  finding?
-  (epoch finding-epoch)
-  (violation finding-violation))
+(define-record-type <late-violation>
+  (make-late-violation epoch violation)
+  late-violation?
+  (epoch late-violation-epoch)
+  (violation late-violation-value))

@@ -1,8 +1,10 @@
-;;; Where a game's rules run, and its side of having them run outside the tick.
+;;; The game's side of running rules outside the tick, on a rule host: a thread (thread.scm)
+;;; or a monitor process (remote.scm).
 ;;;
-;;; The game reports each tick that it plays live, once that has succeeded.  What comes back
-;;; goes through the journal, as does which rules the tick leaves out, so a replay needs
-;;; nothing outside.  Any jump in time starts a new epoch, in which nothing earlier counts.
+;;; The game sends the host a report of each tick that it plays live, once that has
+;;; succeeded.  The repairs that come back go through the journal, as does the list of rules
+;;; that the tick leaves out, so a replay needs no host.  Any jump in time starts a new
+;;; epoch, and messages from earlier epochs are dropped.
 
 (define-module (reprise internal monitor placement)
   #:use-module (ice-9 match)
@@ -24,7 +26,7 @@
   #:use-module (reprise internal timeline jumps)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
-  #:export (make-outside
+  #:export (make-rule-host
             set-outside!
             take-findings!
             take-outside-results!
@@ -33,69 +35,84 @@
             last-rules-outside
             last-place))
 
-;; A place for rules, as procedures that never wait.
-(define-record-type <outside>
-  (%make-outside place rules send! receive! close!)
-  outside?
-  (place outside-place)                 ;`thread' or `monitor'
-  (rules outside-rules)                 ;returns the names of those that it runs
-  (send! outside-send!)                 ;takes a report
-  (receive! outside-receive!)           ;returns the orders and findings that have come
-  (close! outside-close!))
+;; Somewhere to run rules, as procedures that never block.
+(define-record-type <rule-host>
+  (%make-rule-host kind rules send! receive! close!)
+  rule-host?
+  (kind host-kind)                      ;`thread' or `monitor'
+  (rules host-rules)                    ;returns the names of those that it runs
+  (send! host-send!)                    ;takes a report
+  (receive! host-receive!)              ;returns the late repairs and violations so far
+  (close! host-close!))
 
-(define* (make-outside rules send! receive! close! #:key (place 'thread))
-  (%make-outside place rules send! receive! close!))
-
-(define outside #f)
+(define* (make-rule-host rules send! receive! close! #:key (kind 'thread))
+  (%make-rule-host kind rules send! receive! close!))
 
 (define-record-type <epoch>
-  (make-epoch number start last-order)
+  (make-epoch number start last-repair)
   epoch?
   (number epoch-number)
   (start epoch-start)                   ;the tick before its first
-  (last-order epoch-last-order set-epoch-last-order!))
+  (last-repair epoch-last-repair set-epoch-last-repair!)) ;the last accepted, or #f
 
-(define epochs 0)
-(define epoch #f)                       ;until a tick is played live
+(define-record-type <placement>
+  (make-placement host epochs epoch repairs)
+  placement?
+  (host placement-host set-placement-host!) ;#f if all rules run in the tick
+  (epochs placement-epochs set-placement-epochs!) ;how many there have been
+  (epoch placement-epoch set-placement-epoch!) ;#f until a tick is played live with a host
+  (repairs placement-repairs set-placement-repairs!)) ;since the last tick, the latest first
 
-(define (end-epoch!) (set! epoch #f))
+(define placement (make-placement #f 0 #f '()))
+
+(define (host) (placement-host placement))
+(define (epoch) (placement-epoch placement))
+
+(define (start-epoch!)
+  (let ((number (+ (placement-epochs placement) 1)))
+    (set-placement-epochs! placement number)
+    (set-placement-epoch! placement (make-epoch number (%world-tick #f) #f))))
+
+(define (end-epoch!)
+  (set-placement-epoch! placement #f))
 
 (define-step (after-jump end-epoch)
   (end-epoch!))
 
 (define (set-outside! new)
-  "Have NEW run the rules that it can from the next tick on, or if it is #f, the tick."
-  (when outside
-    ((outside-close! outside)))
-  (set! outside new)
+  "Have the host NEW run the rules that it can, from the next tick on.  If it is #f, all
+rules run in the tick."
+  (when (host)
+    ((host-close! (host))))
+  (set-placement-host! placement new)
   (end-epoch!))
 
 (define (live?)
   (not (or (forked?) (replaying?))))
 
-(define (obey! order)
-  (let ((last (epoch-last-order epoch)))
-    (cond ((not (and (= (order-epoch order) (epoch-number epoch))
-                     (<= (order-tick order) (%world-tick #f))))
+(define (accept-repair! repair)
+  "Submit the late REPAIR, or count why it is dropped."
+  (let ((last (epoch-last-repair (epoch))))
+    (cond ((not (and (= (late-repair-epoch repair) (epoch-number (epoch)))
+                     (<= (late-repair-tick repair) (%world-tick #f))))
            (count! 'stale))
-          ((and last (not (order-before? last order))) (count! 'repeated))
-          ((not (declared? (order-request order))) (count! 'unknown))
-          (else (set-epoch-last-order! epoch order)
+          ((and last (not (late-repair-before? last repair))) (count! 'repeated))
+          ((not (declared? (late-repair-request repair))) (count! 'unknown))
+          (else (set-epoch-last-repair! (epoch) repair)
                 (count! 'repairs)
-                (submit! (list 'repair (order-request order)
-                               (list (order-rule order) (order-cause order) #f)))))))
-
-;; The orders that have come since the last tick, the latest first.
-(define orders '())
+                (submit! (list 'repair (late-repair-request repair)
+                               (list (late-repair-rule repair) (late-repair-cause repair)
+                                     #f)))))))
 
 (define (take-findings!)
-  "Keep the violations that have come from outside.  Their repairs wait for the next tick."
-  (when (and outside epoch (live?))
-    (for-each (lambda (news)
-                (cond ((order? news) (set! orders (cons news orders)))
-                      ((= (finding-epoch news) (epoch-number epoch))
-                       (keep-violation! (finding-violation news)))))
-              ((outside-receive! outside)))))
+  "Keep the violations that have come from the host.  Its repairs wait for the next tick."
+  (define (take! message)
+    (cond ((late-repair? message)
+           (set-placement-repairs! placement (cons message (placement-repairs placement))))
+          ((= (late-violation-epoch message) (epoch-number (epoch)))
+           (keep-violation! (late-violation-value message)))))
+  (when (and (host) (epoch) (live?))
+    (for-each take! ((host-receive! (host))))))
 
 (add-hook! late-failure-hook
            (lambda (fault)
@@ -104,18 +121,17 @@
 
 (define (take-outside-results!)
   "Before a tick, leave out the rules that run outside, and ask for their repairs."
-  (when (and (or outside (pair? (rules-elsewhere))) (live?))
-    (when (and outside (not epoch))
-      (set! epochs (+ epochs 1))
-      (set! epoch (make-epoch epochs (%world-tick #f) #f)))
-    (when outside
+  (when (and (or (host) (pair? (rules-elsewhere))) (live?))
+    (when (host)
+      (unless (epoch)
+        (start-epoch!))
       (take-findings!)
-      (let ((due (reverse orders)))
-        (set! orders '())
-        (for-each obey! due)))
-    (let ((names (if outside ((outside-rules outside)) '())))
+      (let ((due (reverse (placement-repairs placement))))
+        (set-placement-repairs! placement '())
+        (for-each accept-repair! due)))
+    (let ((names (if (host) ((host-rules (host))) '())))
       (unless (equal? names (rules-elsewhere))
-        (submit! (leaving-rules names))))))
+        (submit! (elsewhere-operation names))))))
 
 (define (tick-report number sequence switches events)
   (make-report number sequence (%world-tick #f) (settings-tick-rate (current-settings))
@@ -124,19 +140,20 @@
 
 (define (send-outside-report!)
   "Send what this tick's rules would see, if it succeeds."
-  (define sending? (and outside epoch (live?)))
+  (define sending? (and (host) (epoch) (live?)))
   (set-note! 'outside
              (and (pair? (rules-elsewhere))
-                  (list (if sending? (outside-place outside) 'replay)
-                        (and sending? (epoch-number epoch))
+                  (list (if sending? (host-kind (host)) 'replay)
+                        (and sending? (epoch-number (epoch)))
                         (%ledger-entries %switches #f))))
   (when sending?
-    (let ((send! (outside-send! outside))
-          (report (tick-report (epoch-number epoch) (- (%world-tick #f) (epoch-start epoch))
+    (let ((send! (host-send! (host)))
+          (report (tick-report (epoch-number (epoch))
+                               (- (%world-tick #f) (epoch-start (epoch)))
                                (%ledger-entries %switches #f) %events)))
       (effect! (lambda () (send! report))))))
 
-;;; What a world knows of its last tick.
+;;; What a world knows of its last tick, from the note `outside': (KIND EPOCH SWITCHES).
 
 (define (last-report)
   "Return a report of the last tick, with no sequence, or #f if it left no rule out."

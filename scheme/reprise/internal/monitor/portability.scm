@@ -1,6 +1,6 @@
-;;; Which rules can run outside the tick: those that reach for nothing but events, in their
-;;; own text or in that of any helper.  What no text shows, such as a procedure in a table,
-;;; raises an error when it runs there.
+;;; Deciding which rules are portable, that is, can run outside the tick: those that read
+;;; nothing but events, in their own code or in that of any helper.  A read that the code
+;;; does not show, such as by a procedure in a table, raises an error when it runs there.
 
 (define-module (reprise internal monitor portability)
   #:use-module (ice-9 match)
@@ -16,11 +16,12 @@
   #:use-module (reprise internal rules plans)
   #:use-module (reprise internal timeline snapshots)
   #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
   #:export (portable-rules
             set-aside!))
 
 ;; The engine's modules, under (reprise internal), that need no more than a rule's memory.
-(define self-sufficient
+(define world-free-modules
   '((base errors) (debug watch) (definitions game-options) (gameplay events)
     (stock common) (rules patterns) (rules relations) (rules repairs)))
 
@@ -33,7 +34,7 @@
         (hashq-set! table value #t))))
   (let visit ((module (resolve-module '(reprise))))
     (match (module-name module)
-      ((_ 'internal . (? (lambda (name) (member name self-sufficient)))) #t)
+      ((_ 'internal . (? (lambda (name) (member name world-free-modules)))) #t)
       (_ (module-for-each add! module)))
     (hash-for-each (lambda (_ inner) (visit inner)) (module-submodules module)))
   ;; The engine may have its own name for one of Guile's procedures, such as `car'.
@@ -78,39 +79,45 @@
          "it is in the set `start', and only the world knows when a level starts")
         (else (and=> (path-to-world (rule-code rule) readers) describe-path))))
 
-;; A helper can change when no definition does.
-(define revisions 0)
-(define set-aside '())
+(define-record-type <portability>
+  (make-portability revision set-aside)
+  portability?
+  ;; This goes up whenever the rules need reviewing.  The edition of the definitions is not
+  ;; enough, since a helper can change when no definition does.
+  (revision portability-revision set-portability-revision!)
+  (set-aside portability-set-aside set-portability-set-aside!)) ;rules that failed outside
 
-(add-hook! code-hook
-           (lambda ()
-             (set! set-aside '())
-             (set! revisions (+ revisions 1))))
+(define portability (make-portability 0 '()))
+
+(define (revise! set-aside)
+  (set-portability-set-aside! portability set-aside)
+  (set-portability-revision! portability (+ (portability-revision portability) 1)))
+
+(add-hook! code-hook (lambda () (revise! '())))
 
 (define (set-aside! definition)
-  "Take the rule DEFINITION not to be portable, until the code next changes."
-  (set! set-aside (cons definition set-aside))
-  (set! revisions (+ revisions 1)))
+  "Treat the rule DEFINITION as not portable, until the code next changes."
+  (revise! (cons definition (portability-set-aside portability))))
 
 (define (portable-rules consequence)
   "Return a thunk that gives the names of the rules that can run outside the tick: the same
-list until the code changes.  It tells once of each other rule, ending with CONSEQUENCE."
+list until the code changes.  It warns once of each other rule, ending with CONSEQUENCE."
   (define known #f)
   (define names '())
-  (define told '())
+  (define warned '())
   (define (review!)
     (define readers (world-procedures))
     (define (portable? definition)
       (let ((entry (cons (definition-name definition) (refusal definition readers))))
-        (when (and (cdr entry) (not (member entry told)))
+        (when (and (cdr entry) (not (member entry warned)))
           (warn-user "~a; ~a"
                      (locate-message (cdr entry) #f (definition-activity definition))
                      consequence))
-        (set! told (cons entry (alist-delete (car entry) told eq?)))
-        (not (or (cdr entry) (memq definition set-aside)))))
+        (set! warned (cons entry (alist-delete (car entry) warned eq?)))
+        (not (or (cdr entry) (memq definition (portability-set-aside portability))))))
     (set! names (map definition-name (filter portable? (definitions 'rule)))))
   (lambda ()
-    (let ((now (cons (edition) revisions)))
+    (let ((now (cons (edition) (portability-revision portability))))
       (unless (equal? now known)
         (review!)
         (set! known now))

@@ -1,4 +1,5 @@
-;;; The broker that a monitor starts for itself, on the loopback address.
+;;; Starting a Mosquitto broker for a monitor that was given none.  It listens only on the
+;;; loopback address.
 
 (define-module (reprise internal monitor private-broker)
   #:use-module (ice-9 match)

@@ -1,5 +1,6 @@
-;;; Messages as they go through a broker: their topics, and their JSON.  The manual has the
-;;; protocol, under Monitoring.  Whatever is not as it says there comes out of here as #f.
+;;; The wire format of the messages that go through a broker: their topics, and their JSON.
+;;; The manual has the protocol, under Monitoring.  A message that does not follow it is
+;;; counted, and is read as #f.
 
 (define-module (reprise internal monitor protocol)
   #:use-module (ice-9 match)
@@ -16,10 +17,10 @@
             topic-parts
             report->bytes
             bytes->report
-            order->bytes
-            bytes->order
-            greeting
-            greeting?))
+            late-repair->bytes
+            bytes->late-repair
+            heartbeat
+            heartbeat?))
 
 (define version 1)
 
@@ -106,21 +107,22 @@ too large or too deep."
 
 (define (request->json request)
   (match request
-    ((#:try ticks . offers) `(("try" . ,(array request->json offers)) ("ticks" . ,ticks)))
+    ((#:try ticks . candidates)
+     `(("try" . ,(array request->json candidates)) ("ticks" . ,ticks)))
     ((name . arguments)
      `(("repair" . ,(symbol->string name))
        ("arguments" . ,(array value->json arguments))))))
 
-(define (order->bytes order)
+(define (late-repair->bytes repair)
   (encode (lambda ()
-            `(("epoch" . ,(order-epoch order))
-              ("tick" . ,(order-tick order))
-              ("index" . ,(order-index order))
-              ("rule" . ,(symbol->string (order-rule order)))
-              ,@(request->json (order-request order))
-              ,@(unless-empty "cause" (order-cause order) cause->json)))))
+            `(("epoch" . ,(late-repair-epoch repair))
+              ("tick" . ,(late-repair-tick repair))
+              ("index" . ,(late-repair-index repair))
+              ("rule" . ,(symbol->string (late-repair-rule repair)))
+              ,@(request->json (late-repair-request repair))
+              ,@(unless-empty "cause" (late-repair-cause repair) cause->json)))))
 
-(define greeting (encode (const '())))
+(define heartbeat (encode (const '())))
 
 ;;; Reading.  A reader takes a piece of JSON, and raises an error if that will not do.
 
@@ -194,22 +196,22 @@ too large or too deep."
                                none)
                          (part json "events" (array-of json->event) none)))))
 
-(define (json->offer json)
+(define (json->candidate json)
   (cons (part json "repair" string->symbol)
         (part json "arguments" (array-of json->value) none)))
 
-(define (bytes->order bytes)
+(define (bytes->late-repair bytes)
   (decode bytes
           (lambda (json)
-            (make-order (part json "epoch" whole)
-                        (part json "tick" tick)
-                        (part json "index" whole)
-                        (part json "rule" string->symbol)
-                        (if (assoc "try" json)
-                            (cons* #:try (part json "ticks" whole)
-                                   (part json "try" (array-of json->offer)))
-                            (json->offer json))
-                        (part json "cause" json->cause none)))))
+            (make-late-repair (part json "epoch" whole)
+                              (part json "tick" tick)
+                              (part json "index" whole)
+                              (part json "rule" string->symbol)
+                              (if (assoc "try" json)
+                                  (cons* #:try (part json "ticks" whole)
+                                         (part json "try" (array-of json->candidate)))
+                                  (json->candidate json))
+                              (part json "cause" json->cause none)))))
 
-(define (greeting? bytes)
+(define (heartbeat? bytes)
   (decode bytes (const #t)))

@@ -1,4 +1,5 @@
-;;; Rules in a monitor, as a game sees them: reports go to a broker, and orders come back.
+;;; The rule host for rules that run in a monitor process: it sends reports to a broker, and
+;;; receives late repairs from it.
 
 (define-module (reprise internal monitor remote)
   #:use-module (ice-9 match)
@@ -13,20 +14,20 @@
   #:use-module (rnrs bytevectors)
   #:export (open-remote))
 
-(define most-waiting-orders 4096)
+(define most-waiting-repairs 4096)
 
-;; What a tick reads of them is bounded too: each costs its size, and at least this much.
+;; A tick reads only so many bytes of them, and each counts as at least `bytes-a-repair'.
 (define bytes-a-tick 32768)
-(define bytes-an-order 128)
+(define bytes-a-repair 128)
 
 (define (open-remote broker stem)
-  "Return a place for rules, which is whatever monitor is at BROKER.  The game goes by a
-name that begins with STEM."
+  "Return a rule host for whichever monitor is at BROKER.  The game goes by a name that
+begins with STEM."
   (define name (unique-name stem))
   (define reports (topic (broker-channel broker) 'reports name))
   (define link
     (open-link broker (list (topic (broker-channel broker) 'repairs name)) reports
-               most-waiting-reports most-waiting-orders))
+               most-waiting-reports most-waiting-repairs))
   (define (send! report)
     (count! 'ticks)
     (count! 'events (length (report-events report)))
@@ -42,15 +43,15 @@ name that begins with STEM."
                  (length (report-events report)) (report-tick report)
                  (ash %largest-payload -10))))
   (define (receive!)
-    (let loop ((left bytes-a-tick) (orders '()))
+    (let loop ((left bytes-a-tick) (repairs '()))
       (match (and (> left 0) (receive-message link broker 0))
-        (#f (reverse! orders))
-        (('passing _ (and bytes (= bytes->order order)))
-         (loop (- left (max bytes-an-order (bytevector-length bytes)))
-               (if order (cons order orders) orders)))
-        (('retained . _) (count! 'stale) (loop (- left bytes-an-order) orders))
-        (_ (loop (- left bytes-an-order) orders)))))
+        (#f (reverse! repairs))
+        (('passing _ (and bytes (= bytes->late-repair repair)))
+         (loop (- left (max bytes-a-repair (bytevector-length bytes)))
+               (if repair (cons repair repairs) repairs)))
+        (('retained . _) (count! 'stale) (loop (- left bytes-a-repair) repairs))
+        (_ (loop (- left bytes-a-repair) repairs)))))
   (warn-user "monitors know this game as ~a" name)
-  (make-outside (portable-rules "it stays in the tick") send! receive!
-                (lambda () (%close-link! link))
-                #:place 'monitor))
+  (make-rule-host (portable-rules "it stays in the tick") send! receive!
+                  (lambda () (%close-link! link))
+                  #:kind 'monitor))

@@ -1,5 +1,6 @@
-;;; A monitor's work: hearing its share of a channel's games, and sending their repairs.
-;;; All of it is on one thread, while the main one takes definitions.
+;;; The main loop of a monitor process: it runs the rules on its share of a channel's games,
+;;; and sends back their repairs.  All of that is on one thread, while the main thread takes
+;;; new definitions.
 
 (define-module (reprise internal monitor service)
   #:use-module (ice-9 atomic)
@@ -15,10 +16,10 @@
   #:use-module (reprise internal monitor brokers)
   #:use-module (reprise internal monitor counts)
   #:use-module (reprise internal monitor evaluator)
+  #:use-module (reprise internal monitor membership)
   #:use-module (reprise internal monitor messages)
   #:use-module (reprise internal monitor portability)
   #:use-module (reprise internal monitor protocol)
-  #:use-module (reprise internal monitor membership)
   #:use-module (reprise internal monitor summary)
   #:use-module (reprise internal systems release)
   #:use-module (srfi srfi-9)
@@ -34,16 +35,17 @@
 (define rounds-to-miss-a-game 60)
 
 (define-record-type <service>
-  (make-service broker link name rules games size roster round)
+  (make-service broker link name rules games size members round warned-of-rate?)
   service?
   (broker service-broker)
   (link service-link)
   (name service-name)
-  (rules service-rules)
-  (games service-games)                 ;a table from names to (HEARING . LAST-ROUND)
+  (rules service-rules)                 ;a thunk for the names of those that can run here
+  (games service-games)                 ;a table from names to (EVALUATOR . LAST-ROUND)
   (size service-size set-service-size!) ;of that
-  (roster service-roster set-service-roster!) ;#f while there is no connection
-  (round service-round set-service-round!))
+  (members service-members set-service-members!) ;#f while there is no connection
+  (round service-round set-service-round!)
+  (warned-of-rate? service-warned-of-rate? set-service-warned-of-rate!))
 
 (define* (send! service kind name bytes #:optional retained?)
   (%link-send! (service-link service)
@@ -57,13 +59,13 @@
       (and (< (service-size service) most-games)
            (begin (set-service-size! service (+ (service-size service) 1))
                   (warn-user "~a has come" game)
-                  (hash-set! (service-games service) game (cons (new-hearing) #f))))))
+                  (hash-set! (service-games service) game (cons (new-evaluator) #f))))))
 
 (define (forget! service game how)
   (match (hash-remove! (service-games service) game)
     (#f #t)
-    ((_ hearing . _)
-     (close-hearing! hearing)
+    ((_ evaluator . _)
+     (close-evaluator! evaluator)
      (set-service-size! service (- (service-size service) 1))
      (match (take-tallies! game)
        ("" (warn-user "~a ~a" game how))
@@ -74,7 +76,7 @@
              '() (service-games service)))
 
 (define (ours? service game)
-  (equal? (monitor-of (or (service-roster service) '()) game) (service-name service)))
+  (equal? (monitor-of (or (service-members service) '()) game) (service-name service)))
 
 (define (on-failure rule fault)
   (cond ((fault-runaway? fault)
@@ -83,43 +85,42 @@
         (else (report-once fault "it is set aside for each game where it fails, until the \
 code changes"))))
 
-(define warned-of-rate? #f)
-
-(define (in-step? game report)
-  "Return true if the seconds of the rules are those of GAME."
+(define (same-rate? service game report)
+  "Return true if the rules have the tick rate of GAME, which sent REPORT."
   (let ((rate (call-holding-definitions
                (lambda () (settings-tick-rate (current-settings))))))
     (or (= rate (report-rate report))
-        (begin (unless warned-of-rate?
-                 (set! warned-of-rate? #t)
+        (begin (unless (service-warned-of-rate? service)
+                 (set-service-warned-of-rate! service #t)
                  (warn-user "~a has ~a ticks a second, and these rules ~a; give them the \
 game's #:tick-rate, with `define-game'" game (report-rate report) rate))
                #f))))
 
-(define (hear-report! service game report)
-  (match (and (in-step? game report) (admit! service game))
+(define (handle-report! service game report)
+  (match (and (same-rate? service game report) (admit! service game))
     (#f (count! 'unwelcome))
-    ((and entry (hearing . _))
+    ((and entry (evaluator . _))
      (set-cdr! entry (service-round service))
-     (let ((violations (judge! hearing report (service-rules service) on-failure)))
-       (for-each (lambda (order)
-                   (and=> (order->bytes order)
+     (let ((violations (evaluate-report! evaluator report (service-rules service)
+                                         on-failure)))
+       (for-each (lambda (repair)
+                   (and=> (late-repair->bytes repair)
                           (lambda (bytes)
                             (count! 'repairs)
                             (send! service 'repairs game bytes))))
-                 (violations->orders violations (report-epoch report)))
+                 (violations->late-repairs violations (report-epoch report)))
        (for-each (lambda (violation) (tally-violation! game violation)) violations)
        (count! 'ticks)))))
 
 ;;; Monitors.
 
-(define (greet! service)
-  (send! service 'monitors (service-name service) greeting #t))
+(define (send-heartbeat! service)
+  (send! service 'monitors (service-name service) heartbeat #t))
 
-(define (change-roster! service change)
-  (let* ((old (or (service-roster service) '()))
+(define (change-members! service change)
+  (let* ((old (or (service-members service) '()))
          (new (change old)))
-    (set-service-roster! service new)
+    (set-service-members! service new)
     (unless (= (length old) (length new))
       (when (assoc (service-name service) new)
         (warn-user "watching, as one of ~a on this channel" (length new)))
@@ -132,37 +133,38 @@ game's #:tick-rate, with `define-game'" game (report-rate report) rate))
 
 (define (take-message! service message)
   (match message
-    ('connected (set-service-roster! service '()) (greet! service))
-    ('trouble (set-service-roster! service #f))
+    ('connected (set-service-members! service '()) (send-heartbeat! service))
+    ('trouble (set-service-members! service #f))
     ((or #f 'oversized) #t)
     ((kind (= topic-parts parts) bytes)
      (match (cons parts bytes)
        ((#f . _) (count! 'malformed))
        ((("monitors" . name) . #vu8())
-        (change-roster! service (lambda (roster) (strike roster name))))
+        (change-members! service (lambda (members) (remove-member members name))))
        ((("monitors" . name) . _)
-        (when (greeting? bytes)
-          (change-roster! service
-                          (lambda (roster) (enrol roster name (service-round service))))))
+        (when (heartbeat? bytes)
+          (change-members! service
+                           (lambda (members)
+                             (add-member members name (service-round service))))))
        (((_ . game) . #vu8()) (forget! service game "has gone"))
        (((_ . game) . _)
         (cond ((eq? kind 'retained) (count! 'stale))
               ((ours? service game)
                (and=> (bytes->report bytes)
-                      (lambda (report) (hear-report! service game report))))))))))
+                      (lambda (report) (handle-report! service game report))))))))))
 
 (define (do-round! service)
   (define round (+ (service-round service) 1))
   (set-service-round! service round)
-  (when (service-roster service)
-    (greet! service)
-    ;; A broker that restarts may keep the greeting of a monitor that died meanwhile.
+  (when (service-members service)
+    (send-heartbeat! service)
+    ;; A broker that restarts may keep the heartbeat of a monitor that died meanwhile.
     (for-each (lambda (name) (send! service 'monitors name #vu8() #t))
-              (silent-since (service-roster service) (- round rounds-to-miss-a-monitor))))
+              (silent-since (service-members service) (- round rounds-to-miss-a-monitor))))
   (for-each (lambda (game) (forget! service game "has fallen silent"))
             (games-where (lambda (_ entry) (< (cdr entry) (- round rounds-to-miss-a-game)))
                          service))
-  (call-holding-definitions (service-rules service)) ;which tells of refusals
+  (call-holding-definitions (service-rules service)) ;warns of rules that cannot run here
   (show-summary (service-size service) #f))
 
 (define (serve service stop?)
@@ -192,11 +194,11 @@ while all is well."
   (define service
     (make-service broker link name
                   (portable-rules "it does not run here (see `define-publication')")
-                  (make-hash-table) 0 #f 0))
+                  (make-hash-table) 0 #f 0 #f))
   (define stopping? (make-atomic-box #f))
   (define (work)
     (unwind-protect (serve service (lambda () (atomic-box-ref stopping?)))
-      (hash-for-each (lambda (_ entry) (close-hearing! (car entry)))
+      (hash-for-each (lambda (_ entry) (close-evaluator! (car entry)))
                      (service-games service))))
   (define thread
     (start-thread
@@ -204,7 +206,7 @@ while all is well."
        ;; A port belongs to one thread.
        (parameterize ((current-output-port (own-port 1))
                       (current-error-port (own-port 2)))
-         (call-catching (lambda () (call-with-annex work))
+         (call-catching (lambda () (call-with-rule-store work))
                         (lambda (fault) (warn-user "~a" (fault-report fault))))))))
   (unwind-protect (parameterize ((monitoring? #t))
                     (wait (lambda () (thread-exited? thread))))

@@ -21,41 +21,54 @@
   (by-game tally-by-game)               ;of the games that are still here
   (latest tally-latest set-tally-latest!)) ;a game and its violation
 
-(define tallies '())                    ;by rule, in the order that they first fired
+(define-record-type <summary>
+  (make-summary tallies latest count shown)
+  summary?
+  (tallies summary-tallies set-summary-tallies!) ;by rule, in the order of first firing
+  (latest summary-latest set-summary-latest!) ;each (violation . game), the latest first
+  (count summary-count set-summary-count!) ;of all violations
+  (shown summary-shown set-summary-shown!)) ;the figures last printed, or #f
+
+(define summary (make-summary '() '() 0 #f))
+
+(define (tallies) (summary-tallies summary))
 
 ;; True in the process of a monitor.
 (define monitoring? (make-parameter #f))
 
-(define latest '())                     ;pairs of a violation and its game, the latest first
-(define tallied 0)
-
 (define (latest-violations)
   "Return an alist from the latest violations to their games, oldest first.  It has the last
 of each rule, however long ago."
-  (let ((recent (reverse latest)))
+  (let ((recent (reverse (summary-latest summary))))
     (append (filter-map (match-lambda
                           ((_ . (= tally-latest (game . violation)))
                            (and (not (assq violation recent)) (cons violation game)))
                           (_ #f))
-                        tallies)
+                        (tallies))
             recent)))
 
 (define (times-tallied rule)
-  (or (and=> (assq-ref tallies rule) tally-total) 0))
+  (or (and=> (assq-ref (tallies) rule) tally-total) 0))
+
+(define (tally-of! rule)
+  (or (assq-ref (tallies) rule)
+      (let ((tally (make-tally 0 (make-hash-table) #f)))
+        (set-summary-tallies! summary (append (tallies) `((,rule . ,tally))))
+        tally)))
 
 (define (tally-violation! game violation)
-  (set! tallied (+ tallied 1))
-  (set! latest (acons violation game (if (zero? (modulo tallied violations-kept))
-                                         (take latest (- violations-kept 1))
-                                         latest)))
-  (let ((rule (violation-rule violation)))
-    (unless (assq rule tallies)
-      (set! tallies (append tallies `((,rule . ,(make-tally 0 (make-hash-table) #f))))))
-    (let* ((tally (assq-ref tallies rule))
-           (games (tally-by-game tally)))
-      (set-tally-total! tally (+ (tally-total tally) 1))
-      (set-tally-latest! tally (cons game violation))
-      (hash-set! games game (+ (hash-ref games game 0) 1)))))
+  (let ((count (+ (summary-count summary) 1))
+        (latest (summary-latest summary)))
+    (set-summary-count! summary count)
+    (set-summary-latest! summary (acons violation game
+                                        (if (zero? (modulo count violations-kept))
+                                            (take latest (- violations-kept 1))
+                                            latest))))
+  (let* ((tally (tally-of! (violation-rule violation)))
+         (games (tally-by-game tally)))
+    (set-tally-total! tally (+ (tally-total tally) 1))
+    (set-tally-latest! tally (cons game violation))
+    (hash-set! games game (+ (hash-ref games game 0) 1))))
 
 (define (counts->text counts)
   (string-join (map (match-lambda ((name . count) (simple-format #f "~a ~a" name count)))
@@ -63,12 +76,12 @@ of each rule, however long ago."
                ", "))
 
 (define (take-tallies! game)
-  "Forget GAME but in the totals, and return the text of its counts by rule."
+  "Return the text of GAME's counts by rule, and forget them.  They stay in the totals."
   (counts->text (filter-map (match-lambda
                               ((rule . tally)
                                (and=> (hash-remove! (tally-by-game tally) game)
                                       (lambda (entry) (cons rule (cdr entry))))))
-                            tallies)))
+                            (tallies))))
 
 (define games-shown 5)
 
@@ -82,14 +95,13 @@ of each rule, however long ago."
           (else (simple-format #f ": ~a, and ~a more"
                                (counts->text (take counts games-shown)) more)))))
 
-(define shown #f)
-
 (define (show-summary games always?)
-  "Print the summary for so many GAMES, if ALWAYS?, or if there is news beyond the clock's."
+  "Print the summary for so many GAMES, if ALWAYS?, or if more has changed than that ticks
+have gone by."
   (define news (list games (dropped->string) (assq 'gaps (message-counts))
-                     (map (compose tally-total cdr) tallies)))
-  (when (or always? (not (equal? news shown)))
-    (set! shown news)
+                     (map (compose tally-total cdr) (tallies))))
+  (when (or always? (not (equal? news (summary-shown summary))))
+    (set-summary-shown! summary news)
     (simple-format #t "~a game~a; ~a; dropped ~a~%" games (if (= games 1) "" "s")
                    (counts->string) (or (dropped->string) "nothing"))
     (for-each (match-lambda
@@ -98,5 +110,5 @@ of each rule, however long ago."
                                 rule (tally-total tally) (worst-games tally)
                                 (car (tally-latest tally))
                                 (violation->string (cdr (tally-latest tally))))))
-              tallies)
+              (tallies))
     (force-output)))

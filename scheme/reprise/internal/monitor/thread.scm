@@ -1,4 +1,4 @@
-;;; Rules on another thread of the game's own process.
+;;; The rule host that runs rules on another thread of the game's own process.
 
 (define-module (reprise internal monitor thread)
   #:use-module (ice-9 match)
@@ -18,14 +18,14 @@
   #:export (open-thread))
 
 (define (open-thread)
-  "Return a place for rules, which is a new thread."
+  "Start a thread, and return a rule host for it."
   (define rules (portable-rules "it stays in the tick"))
   ;; The mutex is held only to add to these, or to take from them.
   (define mutex (make-mutex))
   (define posted (make-condition-variable))
   (define jobs (make-q))                ;each is (REPORT . RULES), or #f for the end
   (define waiting 0)
-  (define news '())                     ;the latest first; a failure is (RULE . FAULT)
+  (define results '())                  ;the latest first; a failure is (RULE . FAULT)
   (define (post! job)
     (with-mutex mutex
       (if (= waiting most-waiting-reports)
@@ -39,24 +39,27 @@
         (wait-condition-variable posted mutex))
       (set! waiting (- waiting 1))
       (deq! jobs)))
-  (define (tell! items)
+  (define (add-results! items)
     (with-mutex mutex
-      (set! news (append-reverse items news))))
-  (define (work hearing)
+      (set! results (append-reverse items results))))
+  (define (work evaluator)
     (match (take-job)
-      (#f (close-hearing! hearing))
+      (#f (close-evaluator! evaluator))
       ((report . names)
        (let ((epoch (report-epoch report))
-             (violations (judge! hearing report (const names)
-                                 (lambda (rule fault) (tell! (list (cons rule fault)))))))
-         (tell! (append (map (lambda (violation) (make-finding epoch violation)) violations)
-                        (violations->orders violations epoch)))
+             (violations (evaluate-report! evaluator report (const names)
+                                           (lambda (rule fault)
+                                             (add-results! (list (cons rule fault)))))))
+         (add-results! (append (map (lambda (violation)
+                                      (make-late-violation epoch violation))
+                                    violations)
+                               (violations->late-repairs violations epoch)))
          (count! 'ticks)
-         (work hearing)))))
+         (work evaluator)))))
   (define (receive!)
     (receive (failures others)
         (partition pair? (reverse (with-mutex mutex
-                                    (let ((all news)) (set! news '()) all))))
+                                    (let ((all results)) (set! results '()) all))))
       (for-each (match-lambda
                   ((rule . fault)
                    (warn-user "~a; it goes back into the tick" (fault-message fault))
@@ -64,9 +67,9 @@
                 failures)
       others))
   (define thread
-    (start-thread (lambda () (call-with-annex (lambda () (work (new-hearing)))))))
+    (start-thread (lambda () (call-with-rule-store (lambda () (work (new-evaluator)))))))
   (define (interrupt!)
-    (system-async-mark give-up-report! thread))
+    (system-async-mark abort-report! thread))
   (define (close!)
     (with-mutex mutex
       (set! jobs (make-q))
@@ -76,4 +79,4 @@
     (join-thread thread)
     (remove-hook! impatience-hook interrupt!))
   (add-hook! impatience-hook interrupt!)
-  (make-outside rules (lambda (report) (post! (cons report (rules)))) receive! close!))
+  (make-rule-host rules (lambda (report) (post! (cons report (rules)))) receive! close!))

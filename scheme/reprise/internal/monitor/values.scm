@@ -1,7 +1,7 @@
-;;; Plain data as JSON, and back again without loss.
+;;; Converting plain Scheme data to JSON and back, without loss.
 ;;;
-;;; A JSON string is always a string, whatever it says.  What JSON has no form for is an
-;;; object with one key, which is its type.
+;;; A JSON string is always a string, whatever it says.  A value that JSON has no form for
+;;; becomes an object with one key, which is its type.
 
 (define-module (reprise internal monitor values)
   #:use-module (ice-9 match)
@@ -20,7 +20,7 @@
   (if (< depth deepest) (+ depth 1) (malformed)))
 
 (define* (value->json value #:optional (depth 0))
-  "Return VALUE as guile-json has JSON, or throw to `malformed' if it cannot travel."
+  "Return VALUE as guile-json has JSON, or throw to `malformed' if it has no such form."
   (define (array items)
     (let ((depth (deeper depth)))
       (list->vector (map (lambda (item) (value->json item depth)) items))))
@@ -42,19 +42,20 @@
         . ,(array (array->list value)))))
     (_ (malformed))))
 
-;; Guile collects symbols, but keeps each keyword for good.
+;; Guile never collects a keyword, so messages may bring only so many.  Like the keywords
+;; themselves, the table of those seen so far belongs to the process.
 (define most-keywords 1024)
 (define longest-keyword 64)
-(define keywords '())
+(define keywords (make-hash-table))
 (define keywords-mutex (make-mutex))
 
 (define (text->keyword text)
   (with-mutex keywords-mutex
-    (unless (member text keywords)
-      (when (or (= (length keywords) most-keywords)
+    (unless (hash-ref keywords text)
+      (when (or (= (hash-count (const #t) keywords) most-keywords)
                 (> (string-length text) longest-keyword))
         (malformed))
-      (set! keywords (cons text keywords))))
+      (hash-set! keywords text #t)))
   (symbol->keyword (string->symbol text)))
 
 (define array-types '("b" "vu8" "u8" "s8" "u16" "s16" "u32" "s32" "u64" "s64"

@@ -1,4 +1,9 @@
-;;; `define-rule', and dropping what rules remember when they change or are switched off.
+;;; `define-rule', the record that it makes, and dropping a rule's memory when the rule
+;;; changes or is switched off.
+;;;
+;;; Elsewhere in this folder, syntax.scm expands a rule to the records of patterns.scm,
+;;; plans.scm plans how to match them, stage.scm runs the rules in each tick, and
+;;; repair-queue.scm makes the repairs that they ask for.
 
 (define-module (reprise internal rules definition)
   #:use-module (ice-9 match)
@@ -29,9 +34,9 @@
             rule-code
             rule-with-owner
             require-rule
-            %trying-out
+            %dry-run-rule
             rules-elsewhere
-            leaving-rules))
+            elsewhere-operation))
 
 (define-record-type <rule>
   (make-rule priority category delay period plan body code)
@@ -107,18 +112,19 @@ the event in ~s; use a time relation" (pattern-source (car (of-kind patterns 'ev
     table))
 
 (define (rule-with-owner owner)
+  "Return the definition of the rule whose memory is under the number OWNER, or #f."
   (hashv-ref (owners) owner))
 
-;; The definition of a rule that runs whatever its switches say, and has no effect on play;
-;; or #f.
-(define %trying-out (make-fluid #f))
+;; #f, or the definition of a rule that is being tried on a recording, as by ,would.  It
+;; runs even if it is switched off, and its repairs are not made.
+(define %dry-run-rule (make-fluid #f))
 
 (define (rules-elsewhere)
   "Return the names of the rules that this world's ticks leave to another thread or process.
 That is in the world, so that a replay leaves them out too."
   (or (%ledger-ref %switches #:elsewhere) '()))
 
-(define (leaving-rules names)
+(define (elsewhere-operation names)
   "Return the operation that makes NAMES the `rules-elsewhere'."
   (list 'switch #:elsewhere (and (pair? names) names)))
 
@@ -127,7 +133,7 @@ That is in the world, so that a replay leaves them out too."
     (and (active? rule) (not (memq (definition-name rule) (rules-elsewhere)))))
   (for-each (lambda (owner)
               (let ((rule (rule-with-owner owner)))
-                (unless (and rule (or (here? rule) (eq? rule (fluid-ref %trying-out))))
+                (unless (and rule (or (here? rule) (eq? rule (fluid-ref %dry-run-rule))))
                   (%agenda-forget! %rule-memory owner))))
             (%agenda-owners %rule-memory)))
 

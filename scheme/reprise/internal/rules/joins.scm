@@ -1,7 +1,9 @@
-;;; Rules about events.  Each new event is joined with earlier ones, through the indexes,
-;;; so a combination is found once: by its newest.  If an event that it rules out could
-;;; still come, it waits for its deadline.  Guards that may read the world are left until
-;;; the rule would fire.
+;;; Matching rules that have event patterns.
+;;;
+;;; Each new event is joined with earlier ones from the rule's memory, so a combination of
+;;; events is found once: when its newest comes.  If an event that a `not' pattern rules out
+;;; could still come, the match waits until its deadline (waiting.scm).  Guards that may
+;;; read the world are not tried until the rule would fire.
 
 (define-module (reprise internal rules joins)
   #:use-module (ice-9 match)
@@ -21,11 +23,11 @@
   (if (equality? meaning)
       (match (equality-terms meaning)
         ((a b) (eqv? (index-key (evaluate a slots)) (index-key (evaluate b slots)))))
-      (let ((ranges (map (lambda (term) (foreseen-range term slots))
+      (let ((ranges (map (lambda (term) (try-range term slots))
                          (timing-ranges meaning))))
         (or (memq #f ranges) (timing-holds? meaning ranges slots)))))
 
-(define (promising? plan slots)
+(define (may-match? plan slots)
   "Return false if the events in SLOTS are sure never to make a match of PLAN."
   (or (null? (plan-checks plan))
       (every (lambda (check) (possible? check slots)) (plan-checks plan))))
@@ -37,9 +39,9 @@ EVENT, which fills the pattern SEED."
   (let join ((steps (plan-joins plan seed)))
     (match steps
       (() (proceed slots))
-      (((pattern . link) . rest)
+      (((pattern . join-key) . rest)
        (trace plan slots pattern '(no-event))
-       (let try ((others (recall plan pattern link slots 0 (- (event-serial event) 1))))
+       (let try ((others (recall plan pattern join-key slots 0 (- (event-serial event) 1))))
          (unless (null? others)
            (unless (own-event? plan slots (car others))
              (fill! slots pattern (car others))
@@ -49,8 +51,8 @@ EVENT, which fills the pattern SEED."
   (fill! slots seed unfilled))
 
 (define (for-each-seed visit plan events-of)
-  "Call VISIT on each pattern of PLAN that one of this tick's events fits, and that event, in
-the order of the events."
+  "Call VISIT on each pattern of PLAN that one of this tick's events fits, and that event,
+in the order of the events."
   (define (events pattern) (events-of (pattern-subject pattern)))
   (define (earlier? a b) (< (event-serial (cdr a)) (event-serial (cdr b))))
   (define (add pattern seeds)
@@ -66,23 +68,23 @@ gives this tick's events of a type, which have been remembered, and DUE has the 
 serial of each match whose wait is over."
   (define now (%world-tick #f))
   (define serial (first-serial now))
-  (define curfews-in (curfew-finder plan))
+  (define intervals-in (interval-finder plan))
   (define blank (blank-match plan))
-  (define (finish slots suspects)
-    (for-each-completion plan (plan-patterns plan) slots suspects fire))
+  (define (finish slots deferred)
+    (for-each-completion plan (plan-patterns plan) slots deferred fire))
   (define (finish-or-wait slots)
-    (match (curfews-in slots)
+    (match (intervals-in slots)
       (#f #t)
-      (curfews (let ((deadline (deadline-of plan curfews slots)))
-                 (cond ((<= deadline now) (finish slots #f))
-                       (else (set! serial (+ serial 1))
-                             (wait! plan slots curfews deadline serial)))))))
+      (intervals (let ((deadline (deadline-of plan intervals slots)))
+                   (cond ((<= deadline now) (finish slots #f))
+                         (else (set! serial (+ serial 1))
+                               (wait! plan slots intervals deadline serial)))))))
   (define (start slots)
-    (if (and (pair? (plan-awaited plan)) (promising? plan slots))
-        (for-each-completion plan (plan-preface plan) slots #f finish-or-wait)
+    (if (and (pair? (plan-awaited plan)) (may-match? plan slots))
+        (for-each-completion plan (plan-prefix plan) slots #f finish-or-wait)
         (finish slots #f)))
   (for-each (lambda (pattern)
-              (for-each (lambda (event) (tell-waiting! plan pattern event))
+              (for-each (lambda (event) (check-waiting! plan pattern event))
                         (events-of (pattern-subject pattern))))
             (plan-awaited plan))
   (for-each (match-lambda ((key serial) (wake! plan key serial finish)))

@@ -1,5 +1,5 @@
-;;; The log of violations, for people or as JSON Lines.  It is limited by rule and by the
-;;; game's clock, so a rule that fires in every tick cannot bury the rest.
+;;; The log of violations, as text or as JSON Lines.  Each rule gets only a few lines in a
+;;; second of play, so a rule that fires in every tick cannot bury the rest.
 
 (define-module (reprise internal rules log)
   #:use-module (ice-9 match)
@@ -10,7 +10,6 @@
   #:use-module (reprise internal base settings)
   #:use-module (reprise internal base steps)
   #:use-module (reprise internal definitions game-options)
-  #:use-module (reprise internal rules repair-queue)
   #:use-module (reprise internal rules violations)
   #:use-module (reprise internal timeline jumps)
   #:use-module (reprise internal world origins)
@@ -19,6 +18,8 @@
             by-name
             violation->string
             chain->string
+            log-loop!
+            log-trial!
             close-log!))
 
 (define (append-line file line)
@@ -77,7 +78,8 @@
                                 (violation-rule violation))
                  (part ": " (bindings->string (violation-bindings violation)))
                  (part "; asked for "
-                       (string-join (map (lambda (request) (format-text "~s" (list request)))
+                       (string-join (map (lambda (request)
+                                           (format-text "~s" (list request)))
                                          (by-name (violation-repairs violation)))))))
 
 ;;; For programs.
@@ -105,12 +107,13 @@
   ;; Without #:unicode, control characters would be left bare.
   (string-append (scm->json-string json #:unicode #t) "\n"))
 
-;;; Limiting.
+;;; Rate limiting.
 
 (define lines-a-second 3)
 
-;; By a rule and a kind of line, `violation' or `trial': the second of play of the last,
-;; how many there have been in that, and how many are yet to be mentioned.
+;; From (RULE KIND), where KIND is `violation' or `trial', to (SECOND COUNT SKIPPED): the
+;; second of play of the latest such line, how many came in that second, and how many were
+;; not logged.
 (define tallies (make-hash-table))
 
 (define (write-entry! text json)
@@ -124,9 +127,10 @@
               (warn-user "~a; violations are logged here instead" message)
               (write-entry! text json))))))
 
-(define (mention! topic count)
+(define (log-skipped! topic count)
   (define (write! template rule key)
-    (write-entry! (delay (string-append (simple-format #f template (or rule "the game") count)
+    (write-entry! (delay (string-append (simple-format #f template (or rule "the game")
+                                                       count)
                                         (if (= count 1) "" "s")))
                   (delay `((rule . ,(or (->json rule) 'null)) (,key . ,count)))))
   (unless (zero? count)
@@ -144,13 +148,13 @@
          (hash-set! tallies topic (list second (+ count 1) (+ unlogged (if room? 0 1))))
          room?))
       ((_ _ unlogged)
-       (mention! topic unlogged)
+       (log-skipped! topic unlogged)
        (hash-set! tallies topic (list second 1 0))
        #t))))
 
 (define (close-log!)
-  "Mention the lines that there was no room for."
-  (hash-for-each (lambda (topic tally) (mention! topic (third tally))) tallies)
+  "Log how many lines of each rule have been skipped, and reset the limits."
+  (hash-for-each (lambda (topic tally) (log-skipped! topic (third tally))) tallies)
   (hash-clear! tallies))
 
 ;; After a jump, the same second of play is a new one.
@@ -160,35 +164,33 @@
 ;; A loop is a bug in the rules themselves, and is reported whether or not there is a log.
 (define loops (make-hash-table))
 
-(define (report-loop tick links outcome)
+(define (log-loop! tick links outcome)
+  "Warn, once for each loop, that the chain of repairs LINKS was cut off before OUTCOME."
   (let ((shape (map (lambda (link) (take link 2)) links)))
     (unless (hash-ref loops shape)
       (hash-set! loops shape #t)
       (warn-user "tick ~a: repairs keep leading to more, and are cut off: ~a"
                  tick (links->string links outcome)))))
 
-(add-hook! cut-off-hook
-           (lambda (tick repair cause) (report-loop tick (reverse cause) repair)))
+(define (log-violation! violation)
+  (when (violation-cut-off? violation)
+    (log-loop! (violation-tick violation) (violation-chain violation)
+               (violation-rule violation)))
+  (when (and (violation-log)
+             (admit! (violation-rule violation) 'violation (violation-tick violation)))
+    (write-entry! (delay (violation->string violation))
+                  (delay (violation->json violation)))))
 
-(add-hook! violation-hook
-           (lambda (violation)
-             (when (violation-cut-off? violation)
-               (report-loop (violation-tick violation) (violation-chain violation)
-                            (violation-rule violation)))
-             (when (and (violation-log)
-                        (admit! (violation-rule violation) 'violation
-                                (violation-tick violation)))
-               (write-entry! (delay (violation->string violation))
-                             (delay (violation->json violation))))))
+(add-hook! violation-hook log-violation!)
 
-(add-hook! trial-hook
-           (lambda (tick rule offers made)
-             (when (and (violation-log) (admit! rule 'trial tick))
-               (write-entry! (delay (format-text "tick ~a: ~a: tried ~s, and made ~a"
-                                                 (list tick (or rule "the game")
-                                                       (map car offers)
-                                                       (if made (car made) "none"))))
-                             (delay `((tick . ,tick)
-                                      (rule . ,(or (->json rule) 'null))
-                                      (tried . ,(->json offers))
-                                      (made . ,(or (->json made) 'null))))))))
+(define (log-trial! tick rule tried made)
+  "Log that the repairs TRIED were tried for RULE in TICK, and that MADE, or #f, was
+chosen."
+  (when (and (violation-log) (admit! rule 'trial tick))
+    (write-entry! (delay (format-text "tick ~a: ~a: tried ~s, and made ~a"
+                                      (list tick (or rule "the game") (map car tried)
+                                            (if made (car made) "none"))))
+                  (delay `((tick . ,tick)
+                           (rule . ,(or (->json rule) 'null))
+                           (tried . ,(->json tried))
+                           (made . ,(or (->json made) 'null)))))))

@@ -1,4 +1,5 @@
-;;; Going through a rule's patterns as the world is now, once its events are chosen.
+;;; Matching a rule's patterns against the world as it is now, once its events are chosen:
+;;; states, tests, absences and aggregates, each with its guards.
 
 (define-module (reprise internal rules matching)
   #:use-module (ice-9 match)
@@ -11,14 +12,14 @@
   #:use-module (reprise internal rules plans)
   #:use-module (reprise internal rules retention)
   #:use-module (srfi srfi-1)
-  #:export (%heard-since
+  #:export (%events-known-since
             call-tracing
             trace
             failed-guard
             own-event?
             for-each-completion))
 
-;; #f, or a procedure to be told how far each match gets.
+;; #f, or a procedure that is told how far each match gets, for ,why-not.
 (define %tracer (make-fluid #f))
 
 (define (call-tracing tracer thunk)
@@ -40,7 +41,8 @@
   (let loop ((patterns (plan-positives plan)))
     (and (pair? patterns)
          (let ((other (filling slots (car patterns))))
-           (or (and (not (eq? other unfilled)) (= (event-serial other) (event-serial event)))
+           (or (and (not (eq? other unfilled))
+                    (= (event-serial other) (event-serial event)))
                (loop (cdr patterns)))))))
 
 (define (passes? pattern guards slots event)
@@ -52,8 +54,10 @@
   "Return the entities that may fill the state PATTERN, or a list of #f if it needs none."
   (let* ((query ((plan-query plan pattern)))
          (chosen (filling slots pattern))
-         (link (plan-link plan pattern))
-         (wanted (if (and link (eq? chosen unfilled)) (link-key link slots) chosen)))
+         (join-key (plan-join-key plan pattern))
+         (wanted (if (and join-key (eq? chosen unfilled))
+                     (join-key-value join-key slots)
+                     chosen)))
     (cond ((query-once? query) '(#f))
           ((eq? wanted unfilled) (%matches (query-with query) (query-without query)))
           ((and (exact-integer? wanted) (visit-entity wanted query (const #t)))
@@ -68,11 +72,11 @@
   (let* ((within (option #:within summary-within))
          (newest (option #:last summary-last))
          (since (if within (max 0 (+ (- (%world-tick #f) within) 1)) 0))
-         (events (recall plan pattern (plan-link plan pattern) slots
+         (events (recall plan pattern (plan-join-key plan pattern) slots
                          (first-serial since) most-positive-fixnum)))
     (if newest (take-right events (min newest (length events))) events)))
 
-(define (reckon name items)
+(define (aggregate-items name items)
   "Return what the aggregate NAME makes of ITEMS, or `unfilled' if nothing."
   (case name
     ((count) (length items))
@@ -90,30 +94,32 @@
   "Return the value of the aggregate PATTERN, or `unfilled' if it has none."
   (let* ((summary (pattern-summary pattern))
          (term (summary-value summary)))
-    (reckon (summary-name summary)
-            (reverse! (fold (lambda (event items)
-                              (if (passes? pattern (pattern-guards pattern) slots event)
-                                  (cons (and term (evaluate term slots)) items)
-                                  items))
-                            '() (window plan pattern slots))))))
+    (aggregate-items (summary-name summary)
+                     (reverse! (fold (lambda (event items)
+                                       (if (passes? pattern (pattern-guards pattern)
+                                                    slots event)
+                                           (cons (and term (evaluate term slots)) items)
+                                           items))
+                                     '() (window plan pattern slots))))))
 
-(define (present? plan pattern slots suspects)
+(define (present? plan pattern slots deferred)
   "Return true if there is an event that the absence PATTERN rules out."
   (define (among? events guards)
     (any (lambda (event)
            (and (not (own-event? plan slots event)) (passes? pattern guards slots event)))
          events))
-  (match (and suspects (assq pattern suspects))
-    (#f (among? (recall plan pattern (plan-link plan pattern) slots 0 most-positive-fixnum)
+  (match (and deferred (assq pattern deferred))
+    (#f (among? (recall plan pattern (plan-join-key plan pattern) slots
+                        0 most-positive-fixnum)
                 (pattern-guards pattern)))
     ((_ . events) (among? events (plan-open-guards plan pattern)))))
 
 ;; #f, or the tick before which the events are not known, as after a lost report.
-(define %heard-since (make-fluid #f))
+(define %events-known-since (make-fluid #f))
 
-(define (unheard? plan pattern slots)
+(define (events-missing? plan pattern slots)
   "Return true if the absence or aggregate PATTERN may be about events that are not known."
-  (define since (fluid-ref %heard-since))
+  (define since (fluid-ref %events-known-since))
   (define now (and since (%world-tick #f)))
   (define (kept-from)
     (let ((ends (map (lambda (positive) (filling slots positive)) (plan-positives plan))))
@@ -121,7 +127,7 @@
   (and since
        (match (pattern-summary pattern)
          (#f (and (timed? pattern)
-                  (< (max (absence-outset pattern slots) (kept-from)) since)))
+                  (< (max (absence-first-tick pattern slots) (kept-from)) since)))
          (summary
           (let ((within (summary-within summary))
                 (newest (summary-last summary)))
@@ -132,10 +138,10 @@
                  (or (fixed? within) (fixed? newest)
                      (< (- now (plan-keep plan)) since))))))))
 
-(define (for-each-completion plan patterns slots suspects proceed)
+(define (for-each-completion plan patterns slots deferred proceed)
   "Call PROCEED on SLOTS each time that they have been filled in so as to satisfy PATTERNS.
-SUSPECTS is #f, or if the match has waited, an alist from the absences that it waited for to
-the events that met their time relations."
+DEFERRED is #f; or if the match has waited, an alist from the absences that it waited for to
+the events that met their time relations, and whose other guards are yet to be tried."
   (define (try-guards pattern rest)
     (match (failed-guard (pattern-guards pattern) slots)
       (#f (visit rest))
@@ -150,12 +156,14 @@ the events that met their time relations."
                    (try-guards pattern rest))
                  (state-candidates plan pattern slots)))
       ((absence)
-       (cond ((unheard? plan pattern slots) (trace plan slots pattern '(unheard)))
-             ((present? plan pattern slots suspects) (trace plan slots pattern '(present)))
+       (cond ((events-missing? plan pattern slots)
+              (trace plan slots pattern '(events-missing)))
+             ((present? plan pattern slots deferred) (trace plan slots pattern '(present)))
              (else (fill! slots pattern unfilled)
                    (visit rest))))
       ((aggregate)
-       (cond ((unheard? plan pattern slots) (trace plan slots pattern '(unheard)))
+       (cond ((events-missing? plan pattern slots)
+              (trace plan slots pattern '(events-missing)))
              (else (fill! slots pattern (summarize plan pattern slots))
                    (if (eq? (filling slots pattern) unfilled)
                        (trace plan slots pattern '(empty))

@@ -1,6 +1,10 @@
-;;; The events that a rule remembers.  They are in the world's agenda until they cannot
-;;; matter: on a shelf for each pattern and each field that it is found by, under that
-;;; field's key.  Those that matter only in their own tick never get that far.
+;;; A rule's memory: the past events that it may still need, and its other state.
+;;;
+;;; The memory is in the world's agenda, so it forks and rewinds with the world.  An entry
+;;; is found by its rule, a group, a key and an order.  Events have a group for each pattern
+;;; and each field that they are looked up by, and are keyed by that field's value.  They
+;;; expire when they can no longer matter.  Those that matter only in their own tick are
+;;; transient, and never go into the agenda.
 
 (define-module (reprise internal rules memory)
   #:use-module (ice-9 match)
@@ -11,22 +15,22 @@
   #:use-module (reprise internal rules retention)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
-  #:export (note!
-            erase!
-            notes
-            all-notes
-            own-shelf
+  #:export (memory-put!
+            memory-remove!
+            memory-range
+            memory-entries
+            own-group
             event-key
             wanted-key
             call-remembering
             recall))
 
-;;; Notes of any kind.
+;;; Entries of any kind.
 
-(define (note! plan shelf key order value last-tick alarm?)
-  "Keep VALUE on SHELF, under KEY and ORDER, through LAST-TICK, which may be infinite.  With
+(define (memory-put! plan group key order value last-tick alarm?)
+  "Keep VALUE in GROUP, under KEY and ORDER, through LAST-TICK, which may be infinite.  With
 ALARM?, wake the rule of PLAN in that tick, and keep VALUE until it is erased."
-  (%agenda-put! %rule-memory (plan-owner plan) shelf key order value
+  (%agenda-put! %rule-memory (plan-owner plan) group key order value
                 (and (< last-tick most-positive-fixnum)
                      (+ (if (exact-integer? last-tick)
                             last-tick
@@ -34,110 +38,112 @@ ALARM?, wake the rule of PLAN in that tick, and keep VALUE until it is erased."
                         (if alarm? 0 1)))
                 alarm?))
 
-(define-inlinable (erase! plan shelf key order)
-  (%agenda-remove! %rule-memory (plan-owner plan) shelf key order))
+(define-inlinable (memory-remove! plan group key order)
+  (%agenda-remove! %rule-memory (plan-owner plan) group key order))
 
-(define-inlinable (notes plan shelf key from to)
+(define-inlinable (memory-range plan group key from to)
   "Return an alist from the orders FROM to TO, in order, to their values under KEY."
-  (%agenda-range %rule-memory (plan-owner plan) shelf key from to))
+  (%agenda-range %rule-memory (plan-owner plan) group key from to))
 
-(define-inlinable (all-notes plan shelf key)
-  (notes plan shelf key 0 most-positive-fixnum))
+(define-inlinable (memory-entries plan group key)
+  (memory-range plan group key 0 most-positive-fixnum))
 
-(define-inlinable (own-shelf pattern)
-  "Return a shelf for whatever else than its events there is to note about PATTERN."
+(define-inlinable (own-group pattern)
+  "Return the group for the entries about PATTERN that are not events."
   (- -1 (pattern-slot pattern)))
 
 ;;; Events.
 
-(define (shelf-of plan pattern field)
-  "Return the shelf of the events of PATTERN that are kept by FIELD, or by #f for none."
-  (let loop ((fields (plan-indexes plan pattern)) (shelf (pattern-slot pattern)))
+(define (group-of plan pattern field)
+  "Return the group of the events of PATTERN that are indexed by FIELD, or by #f for none."
+  (let loop ((fields (plan-indexes plan pattern)) (group (pattern-slot pattern)))
     (if (eq? (car fields) field)
-        shelf
-        (loop (cdr fields) (+ shelf (length (plan-patterns plan)))))))
+        group
+        (loop (cdr fields) (+ group (length (plan-patterns plan)))))))
 
 (define (event-key event field)
   (if field (index-key (event-ref event field)) 0))
 
-(define (wanted-key link slots)
-  "Return the key of the events that LINK, or #f, allows in SLOTS."
-  (if link (link-key link slots) 0))
+(define (wanted-key join-key slots)
+  "Return the key of the events that JOIN-KEY, or #f, allows in SLOTS."
+  (if join-key (join-key-value join-key slots) 0))
 
 (define (trim! plan pattern)
   "Forget all but as many events of PATTERN as its #:last takes, if that is fixed."
   (let ((limit (and=> (pattern-summary pattern) summary-last)))
     (when (fixed? limit)
-      (let* ((shelf (shelf-of plan pattern #f))
-             (kept (all-notes plan shelf 0))
+      (let* ((group (group-of plan pattern #f))
+             (kept (memory-entries plan group 0))
              (excess (- (length kept) (ticks-of #:last limit #f))))
-        (for-each (match-lambda ((serial . _) (erase! plan shelf 0 serial)))
+        (for-each (match-lambda ((serial . _) (memory-remove! plan group 0 serial)))
                   (take kept (max 0 excess)))))))
 
-(define (keep! plan pattern events horizon)
+(define (keep! plan pattern events retention)
   (define (keep-for! ticks event)
     (when (>= ticks 0)
       (for-each (lambda (field)
-                  (note! plan (shelf-of plan pattern field) (event-key event field)
-                         (event-serial event) (event-content event)
-                         (+ (event-end event) ticks) #f))
+                  (memory-put! plan (group-of plan pattern field) (event-key event field)
+                               (event-serial event) (event-content event)
+                               (+ (event-end event) ticks) #f))
                 (plan-indexes plan pattern))))
-  (for-each (lambda (event) (keep-for! (if (number? horizon) horizon (horizon event)) event))
+  (for-each (lambda (event)
+              (keep-for! (if (number? retention) retention (retention event)) event))
             events)
   (trim! plan pattern))
 
 ;; A pattern's events of this tick, where they are not in the agenda.
-(define-record-type <passing>
-  (make-passing events tables)
-  passing?
-  (events passing-events)
-  (tables passing-tables set-passing-tables!)) ;by field, from keys to events, once wanted
+(define-record-type <transient>
+  (make-transient events tables)
+  transient?
+  (events transient-events)
+  (tables transient-tables set-transient-tables!)) ;lazy indexes, by field
 
-(define %passing (make-fluid '()))      ;an alist by pattern
+(define %transient (make-fluid '()))    ;an alist by pattern
 
-(define (passing-under passing field key)
+(define (transient-under transient field key)
   (define (make-table!)
-    (let ((table (make-hash-table (length (passing-events passing)))))
+    (let ((table (make-hash-table (length (transient-events transient)))))
       (for-each (lambda (event)
                   (let ((entry (hashq-create-handle! table (event-key event field) '())))
                     (set-cdr! entry (cons event (cdr entry)))))
-                (reverse (passing-events passing)))
-      (set-passing-tables! passing (acons field table (passing-tables passing)))
+                (reverse (transient-events transient)))
+      (set-transient-tables! transient (acons field table (transient-tables transient)))
       table))
-  (hashq-ref (or (assq-ref (passing-tables passing) field) (make-table!)) key '()))
+  (hashq-ref (or (assq-ref (transient-tables transient) field) (make-table!)) key '()))
 
 (define (call-remembering plan events-of thunk)
-  "Keep this tick's events, which EVENTS-OF gives for a type, for as long as PLAN may want
-them.  THUNK does its matching."
-  ;; A rule about how things are is tried again after the repairs.
-  (define may-pass? (pair? (plan-positives plan)))
-  (define (remember pattern passing)
+  "Store this tick's events, which EVENTS-OF gives for a type, for as long as PLAN may need
+them.  Then call THUNK, which does the matching."
+  ;; A rule with no event pattern is tried again after the repairs, and needs the events
+  ;; then.
+  (define allow-transient? (pair? (plan-positives plan)))
+  (define (remember pattern transient)
     (match (events-of (pattern-subject pattern))
-      (() passing)
-      (events (match ((plan-horizon plan pattern))
-                ((? (lambda (ticks) (and may-pass? (number? ticks) (zero? ticks))))
-                 (acons pattern (make-passing events '()) passing))
-                (horizon (keep! plan pattern events horizon)
-                         passing)))))
+      (() transient)
+      (events (match ((plan-retention plan pattern))
+                ((? (lambda (ticks) (and allow-transient? (number? ticks) (zero? ticks))))
+                 (acons pattern (make-transient events '()) transient))
+                (retention (keep! plan pattern events retention)
+                           transient)))))
   (if (null? (plan-remembered plan))
       (thunk)
-      (with-fluids ((%passing (fold remember '() (plan-remembered plan))))
+      (with-fluids ((%transient (fold remember '() (plan-remembered plan))))
         (thunk))))
 
-(define (recall plan pattern link slots from to)
-  "Return the events of PATTERN that LINK allows in SLOTS, with serials FROM to TO."
-  (define field (and link (link-field link)))
-  (define key (wanted-key link slots))
+(define (recall plan pattern join-key slots from to)
+  "Return the events of PATTERN that JOIN-KEY allows in SLOTS, with serials FROM to TO."
+  (define field (and join-key (join-key-field join-key)))
+  (define key (wanted-key join-key slots))
   (define (within events)
     (match events
       (() '())
       ((event . rest) (if (<= from (event-serial event) to)
                           (cons event (within rest))
                           (within rest)))))
-  (let loop ((kept (notes plan (shelf-of plan pattern field) key from to)))
+  (let loop ((kept (memory-range plan (group-of plan pattern field) key from to)))
     (match kept
       (((serial . content) . rest)
        (cons (content->event (pattern-subject pattern) serial content) (loop rest)))
-      (() (match (assq pattern (fluid-ref %passing))
+      (() (match (assq pattern (fluid-ref %transient))
             (#f '())
-            ((_ . passing) (within (passing-under passing field key))))))))
+            ((_ . transient) (within (transient-under transient field key))))))))

@@ -1,4 +1,4 @@
-;;; A rule's patterns, as `define-rule' leaves them for the matcher.
+;;; The records that `define-rule' makes of a rule's patterns and guards, for the matcher.
 ;;;
 ;;; A match is a vector of slots, one for each pattern: its event, its entity or its
 ;;; aggregate.  All the user's code in a rule is procedures of those slots.
@@ -31,7 +31,6 @@
             guard-timings
             make-term
             term-value
-            term-slots
             term-field
             evaluate
             fixed?
@@ -54,6 +53,7 @@
             fill!
             fail-in-rule))
 
+;; An absence is a `not' pattern.  An aggregate is a `count', a `sum' or the like.
 (define-record-type <pattern>
   (%make-pattern kind slot source variable subject guards summary timings)
   pattern?
@@ -73,6 +73,7 @@
 (define (of-kind patterns . kinds)
   (filter (lambda (pattern) (memq (pattern-kind pattern) kinds)) patterns))
 
+;; What an aggregate computes, and over which events.
 (define-record-type <summary>
   (make-summary name value within last)
   summary?
@@ -89,10 +90,11 @@
   (meaning guard-meaning)               ;an equality, a timing, or #f for any other
   (inner-timings guard-inner-timings))  ;under `or', `not' or `if'
 
+;; An expression in a guard or an option, with what the planner needs to know of it.
 (define-record-type <term>
   (make-term value slots field)
   term?
-  (value term-value)
+  (value term-value)                    ;a procedure of the slots
   (slots term-slots)                    ;those that it reads
   (field term-field))                   ;the field that it is, #t for an entity, or #f
 
@@ -109,12 +111,14 @@
 (define (reads-only? term patterns)
   (lset<= = (term-slots term) (map pattern-slot patterns)))
 
+;; The meaning of a guard such as (eqv? a.who b.who).
 (define-record-type <equality>
   (make-equality terms total?)
   equality?
   (terms equality-terms)                ;two, neither of which can fail
   (total? equality-total?))             ;whether it takes any values, as `=' does not
 
+;; The meaning of a guard that is a time relation, such as (after a b 0 60).
 (define-record-type <timing>
   (make-timing relation slots ranges)
   timing?

@@ -1,4 +1,5 @@
-;;; Plans: which events a rule keeps, by which fields, and in what order it joins them.
+;;; Planning how to match a rule, much as a database plans a query: which events to keep,
+;;; which fields to index them by, and in what order to join them.
 
 (define-module (reprise internal rules plans)
   #:use-module (ice-9 match)
@@ -18,98 +19,99 @@
             plan-states
             plan-remembered
             plan-awaited
-            plan-steady?
-            plan-preface
+            plan-fixed-ranges?
+            plan-prefix
             plan-checks
             plan-types
-            plan-link
+            plan-join-key
             plan-joins
             plan-indexes
-            plan-horizon
-            link-field
-            link-term
-            link-key
+            plan-retention
+            join-key-field
+            join-key-value
             plan-open-guards
             self-contained?
             infallible?
             plan-query
             blank-match))
 
-;; A link says that a pattern's FIELD, or its entity, must be equal to TERM.
-(define-record-type <link>
-  (make-link field term)
-  link?
-  (field link-field)
-  (term link-term))
+;; A join key says that a pattern's FIELD, or its entity, must be equal to TERM.  So what
+;; fills the pattern can be looked up, and need not be searched for.
+(define-record-type <join-key>
+  (make-join-key field term)
+  join-key?
+  (field join-key-field)
+  (term join-key-term))
 
-(define (link-key link slots)
-  (index-key (evaluate (link-term link) slots)))
+(define (join-key-value join-key slots)
+  (index-key (evaluate (join-key-term join-key) slots)))
 
-;; What is planned for one pattern.
-(define-record-type <step>
-  (make-step link joins indexes horizon open-guards self-contained? infallible? query)
-  step?
-  (link step-link)
-  (joins step-joins)
-  (indexes step-indexes)
-  (horizon step-horizon)
-  (open-guards step-open-guards)
-  (self-contained? step-self-contained?)
-  (infallible? step-infallible?)
-  (query step-query))
+;; The plan for one pattern.  Its fields are described at their readers, below.
+(define-record-type <subplan>
+  (make-subplan join-key joins indexes retention open-guards self-contained? infallible?
+                query)
+  subplan?
+  (join-key subplan-join-key)
+  (joins subplan-joins)
+  (indexes subplan-indexes)
+  (retention subplan-retention)
+  (open-guards subplan-open-guards)
+  (self-contained? subplan-self-contained?)
+  (infallible? subplan-infallible?)
+  (query subplan-query))
 
 (define-record-type <plan>
-  (%make-plan owner patterns keep positives states remembered awaited steady? preface checks
-              steps)
+  (%make-plan owner patterns keep positives states remembered awaited fixed-ranges? prefix
+              checks subplans)
   plan?
-  (owner plan-owner)                    ;of its memory; a number that follows from its text
+  (owner plan-owner)                    ;its key in the agenda: a hash of the rule's text
   (patterns plan-patterns)
-  (keep plan-keep)
+  (keep plan-keep)                      ;the rule's #:keep, or #f
   (positives plan-positives)            ;the patterns that an event fills
   (states plan-states)
   (remembered plan-remembered)          ;the patterns whose events are kept
   (awaited plan-awaited)                ;the absences with time relations
-  (steady? plan-steady?)                ;whether their ranges are the same in all matches
-  (preface plan-preface)                ;the patterns that must match before those can wait
-  (checks plan-checks)                  ;the meanings that need only the positives
-  (steps plan-steps))                   ;a vector, by slot
+  (fixed-ranges? plan-fixed-ranges?)    ;whether their ranges are the same in all matches
+  (prefix plan-prefix)                  ;the patterns that must match before those can wait
+  (checks plan-checks)                  ;the guards' meanings that need only the positives
+  (subplans plan-subplans))             ;a vector, by slot
 
 (define-syntax-rule (define-planned name documentation accessor)
   (define-inlinable (name plan pattern)
     documentation
-    (accessor (vector-ref (plan-steps plan) (pattern-slot pattern)))))
+    (accessor (vector-ref (plan-subplans plan) (pattern-slot pattern)))))
 
-(define-planned plan-link
-  "Return the link by which PATTERN, which is not a positive, finds its candidates; or #f."
-  step-link)
+(define-planned plan-join-key
+  "Return the join key of PATTERN, which is not a positive; or #f."
+  subplan-join-key)
 
 (define-planned plan-joins
-  "Return the positives to join to PATTERN, in order, each paired with a link or #f."
-  step-joins)
+  "Return the positives to join to PATTERN, in order, each paired with a join key or #f."
+  subplan-joins)
 
 (define-planned plan-indexes
   "Return the fields by which the events of PATTERN are kept, with #f for all together."
-  step-indexes)
+  subplan-indexes)
 
-(define-planned plan-horizon
-  "Return what `make-horizon' gave for PATTERN, or #f if its events are not kept."
-  step-horizon)
+(define-planned plan-retention
+  "Return what `make-retention' gave for PATTERN, or #f if its events are not kept."
+  subplan-retention)
 
 (define-planned plan-open-guards
   "Return the guards of PATTERN that are left to try on an event that fits its ranges."
-  step-open-guards)
+  subplan-open-guards)
 
 (define-planned self-contained?
-  "Return true if the open guards of PATTERN can be settled as soon as an event comes."
-  step-self-contained?)
+  "Return true if the open guards of PATTERN can be decided as soon as an event comes."
+  subplan-self-contained?)
 
 (define-planned infallible?
   "Return true if the open guards of PATTERN cannot raise an error."
-  step-infallible?)
+  subplan-infallible?)
 
 (define-planned plan-query
-  "Return a thunk for today's query of the state PATTERN."
-  step-query)
+  "Return a thunk for the current query of the state PATTERN."
+  subplan-query)
 
 (define (plan-types plan)
   "Return the handles of the events that PLAN mentions."
@@ -118,21 +120,21 @@
 
 (define (blank-match plan)
   "Return slots for a match of PLAN, all unfilled."
-  (make-vector (vector-length (plan-steps plan)) unfilled))
+  (make-vector (vector-length (plan-subplans plan)) unfilled))
 
 (define (state-query pattern)
   (match (pattern-subject pattern)
     ((roles . owners) (make-query roles owners))))
 
-;;; Links.
+;;; Join keys.
 
-(define (find-link pattern equalities known?)
-  "Return a link, made of one of EQUALITIES, from PATTERN to a term that is KNOWN?; or #f."
-  (define (link own other)
+(define (find-join-key pattern equalities known?)
+  "Return a join key, made of one of EQUALITIES, from PATTERN to a KNOWN? term; or #f."
+  (define (join-key own other)
     (and (term-field own) (reads? own pattern) (not (reads? other pattern)) (known? other)
-         (make-link (term-field own) other)))
+         (make-join-key (term-field own) other)))
   (any (lambda (equality)
-         (match (equality-terms equality) ((a b) (or (link a b) (link b a)))))
+         (match (equality-terms equality) ((a b) (or (join-key a b) (join-key b a)))))
        equalities))
 
 (define (field-of patterns)
@@ -143,43 +145,43 @@
   "Return those of PATTERNS whose guards hold in every match."
   (of-kind patterns 'event 'state 'test))
 
-(define (link-of pattern patterns)
+(define (join-key-of pattern patterns)
   (define own (meanings equality? (list pattern)))
   (define event-field? (field-of (of-kind patterns 'event)))
   (define (earlier? term) (reads-only? term (take patterns (pattern-slot pattern))))
   (case (pattern-kind pattern)
-    ((state) (find-link pattern (meanings equality? (required patterns))
-                        (lambda (term) (or (earlier? term) (event-field? term)))))
-    ((absence) (find-link pattern own (if (timed? pattern) event-field? earlier?)))
+    ((state) (find-join-key pattern (meanings equality? (required patterns))
+                            (lambda (term) (or (earlier? term) (event-field? term)))))
+    ((absence) (find-join-key pattern own (if (timed? pattern) event-field? earlier?)))
     ;; The newest events of all are not the newest under one key.
     ((aggregate) (and (not (summary-last (pattern-summary pattern)))
-                      (find-link pattern own earlier?)))
+                      (find-join-key pattern own earlier?)))
     (else #f)))
 
 (define (join-order seed patterns)
-  "Return the other positives of PATTERNS, each paired with a link to SEED or to one before
-it in the list, or with #f if there is none."
+  "Return the other positives of PATTERNS, each paired with a join key to SEED or to one
+before it in the list, or with #f if there is none."
   (define equalities (meanings equality? (required patterns)))
   (let loop ((joined (list seed)) (left (delq seed (of-kind patterns 'event))))
-    (define (linked pattern)
-      (and=> (find-link pattern equalities (field-of joined))
-             (lambda (link) (cons pattern link))))
+    (define (keyed pattern)
+      (and=> (find-join-key pattern equalities (field-of joined))
+             (lambda (join-key) (cons pattern join-key))))
     (if (null? left)
         '()
-        (match (or (any linked left) (cons (car left) #f))
+        (match (or (any keyed left) (cons (car left) #f))
           ((and next (pattern . _))
            (cons next (loop (cons pattern joined) (delq pattern left))))))))
 
 (define (indexes-of pattern patterns)
-  (define (link-from seed) (assq-ref (join-order seed patterns) pattern))
+  (define (key-from seed) (assq-ref (join-order seed patterns) pattern))
   (delete-duplicates
-   (map (lambda (link) (and=> link link-field))
+   (map (lambda (join-key) (and=> join-key join-key-field))
         (case (pattern-kind pattern)
-          ((event) (map link-from (delq pattern (of-kind patterns 'event))))
-          ((absence aggregate) (list (link-of pattern patterns)))
+          ((event) (map key-from (delq pattern (of-kind patterns 'event))))
+          ((absence aggregate) (list (join-key-of pattern patterns)))
           (else '())))))
 
-;;; What can be settled before the rule would fire.
+;;; What can be decided before the rule would fire.
 
 (define (about-only patterns)
   "Return a predicate for the meanings that depend on nothing but the events of PATTERNS."
@@ -199,7 +201,7 @@ it in the list, or with #f if there is none."
 (define (all-ranges patterns)
   (append-map timing-ranges (append-map pattern-timings patterns)))
 
-(define (preface patterns awaited)
+(define (prefix patterns awaited)
   "Return PATTERNS, but for absences, up to the last state or aggregate that a range of
 AWAITED reads."
   (define (read? pattern) (any (lambda (term) (reads? term pattern)) (all-ranges awaited)))
@@ -210,20 +212,21 @@ AWAITED reads."
 
 ;;; The whole.
 
-(define (plan-step pattern patterns keep)
+(define (plan-pattern pattern patterns keep)
   (define-derived (query) (state-query pattern))
   (let ((positives (of-kind patterns 'event))
         (indexes (indexes-of pattern patterns))
         (guards (open-guards pattern)))
-    (make-step (link-of pattern patterns)
-               (if (memq pattern positives) (join-order pattern patterns) '())
-               indexes
-               (and (pair? indexes) (make-horizon pattern patterns keep))
-               guards
-               (every (about-only (cons pattern positives)) (map guard-meaning guards))
-               (every (lambda (meaning) (and (equality? meaning) (equality-total? meaning)))
-                      (map guard-meaning guards))
-               (and (eq? (pattern-kind pattern) 'state) query))))
+    (make-subplan (join-key-of pattern patterns)
+                  (if (memq pattern positives) (join-order pattern patterns) '())
+                  indexes
+                  (and (pair? indexes) (make-retention pattern patterns keep))
+                  guards
+                  (every (about-only (cons pattern positives)) (map guard-meaning guards))
+                  (every (lambda (meaning)
+                           (and (equality? meaning) (equality-total? meaning)))
+                         (map guard-meaning guards))
+                  (and (eq? (pattern-kind pattern) 'state) query))))
 
 (define (unwatched source)
   "Return SOURCE without its watches, which must not change the world."
@@ -248,7 +251,7 @@ AWAITED reads."
               patterns keep positives (of-kind patterns 'state)
               (filter (lambda (pattern) (pair? (indexes-of pattern patterns))) patterns)
               awaited
-              (every fixed? (all-ranges awaited)) (preface patterns awaited)
+              (every fixed? (all-ranges awaited)) (prefix patterns awaited)
               (meanings (about-only positives) (required patterns))
-              (list->vector (map (lambda (pattern) (plan-step pattern patterns keep))
+              (list->vector (map (lambda (pattern) (plan-pattern pattern patterns keep))
                                  patterns))))

@@ -1,5 +1,8 @@
-;;; Time relations.  Each comes to a few limits on the distances between the starts and
-;;; ends of two events, and those serve both to test it and to reason about it.
+;;; Time relations between events, such as `after' and `during'.  Each is defined as a few
+;;; limits on the distances between the starts and ends of two events.  The limits serve
+;;; both to test the relation, and to work out how long to keep events and to wait for them.
+;;;
+;;; A new relation needs an entry in `arities' and a clause in `relation-limits'.
 
 (define-module (reprise internal rules relations)
   #:use-module (ice-9 match)
@@ -8,7 +11,7 @@
   #:use-module (srfi srfi-1)
   #:export (relation-named
             relation-arity
-            foreseen-range
+            try-range
             ranges-of
             start-of
             end-of
@@ -78,7 +81,7 @@ MOST.  X and Y are among the last four arguments, which may be any objects."
           (or (> (ceiling least) (floor most)) (= least +inf.0) (= most -inf.0))))
        (timing-limits timing ranges)))
 
-(define (foreseen-range term slots)
+(define (try-range term slots)
   "Return the number that TERM comes to in SLOTS, or #f.  The guards that protect it have
 not been tried yet, so it may fail."
   (let ((value (false-if-exception (evaluate term slots))))

@@ -1,5 +1,6 @@
-;;; The last stage of a tick: making the repairs that have been asked for, holding those
-;;; that are not ready, and trying out those that a rule has left a choice of.
+;;; The last stage of a tick: making the repairs that have been asked for.  A request whose
+;;; repair is not ready is held for a later tick.  For `try-repairs!', a trial runs each
+;;; candidate on a fork, and the first that works is made.
 
 (define-module (reprise internal rules repair-queue)
   #:use-module (ice-9 match)
@@ -16,6 +17,7 @@
   #:use-module (reprise internal rules causes)
   #:use-module (reprise internal rules conditions)
   #:use-module (reprise internal rules definition)
+  #:use-module (reprise internal rules log)
   #:use-module (reprise internal rules plans)
   #:use-module (reprise internal rules repairs)
   #:use-module (reprise internal rules violations)
@@ -24,14 +26,13 @@
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (run-repairs!
-            cut-off-hook
             late-failure-hook
-            trial-budget
-            trial-hook))
+            trial-budget))
 
-;; Each ledger has a request for a key, and for a value its origin: (RULE CAUSE SUBJECT).
-;; After that, a choice that waits has the offers that have failed their trials.  A late
-;; request, from a rule that ran outside the tick, has #f for its subject.
+;; Requests are in two ledgers, %asked-repairs and %waiting-repairs.  The key is the
+;; request, and the value is its origin: (RULE CAUSE SUBJECT).  In a trial that waits, the
+;; candidates that have already failed follow those three.  A late request, from a rule that
+;; ran outside the tick, has #f for its subject.
 
 ;; A request that is to wait, as its entry in the ledger.
 (define-record-type <held>
@@ -40,25 +41,24 @@
   (request held-request)
   (origin held-origin))
 
-;; Run on a tick, the name of a repair that no rule asked for, and its exhausted cause.
-(define cut-off-hook (make-hook 3))
-
 (define (attempt! request origin)
-  "Make REQUEST and return the deed, or return it as held, or drop it and return #f."
+  "Make the repair REQUEST and return it as applied; or return it as held; or drop it and
+return #f."
   (match (cons (repair-status request) origin)
     (('invalid . _) #f)
     ((_ _ (? exhausted? cause) _)
      (let ((tick (%world-tick #f)))
-       (effect! (lambda () (run-hook cut-off-hook tick (car request) cause)))
+       (effect! (lambda () (log-loop! tick (reverse cause) (car request))))
        #f))
     (('ready rule cause subject)
      (let ((cause (cons (list rule (car request) (%world-tick #f)) cause)))
        (make-repair! request cause)
-       (make-deed cause (or subject '()) (cdr request))))
+       (make-applied-repair cause (or subject '()) (cdr request))))
     (('unready . _) (held request origin))))
 
-(define (file-outcome! outcome)
-  "Return OUTCOME, of an attempt, if it is a deed.  If it is held, have it wait."
+(define (hold-or-return! outcome)
+  "If OUTCOME, from `attempt!', is held, put it in the ledger and return #f.  Otherwise
+return it."
   (cond ((held? outcome)
          (%ledger-append! %waiting-repairs (held-request outcome) (held-origin outcome))
          #f)
@@ -72,125 +72,130 @@
       (fail "the budget is a positive number of ticks, not ~s" ticks))
     ticks))
 
-;; Run on a tick, a rule, the offers that were tried, and the one made or #f.
-(define trial-hook (make-hook 4))
+(define %in-trial (make-fluid #f))
 
-(define %on-trial (make-fluid #f))
-
-(define (offences-of-tick tick!)
+(define (problems-of-tick tick!)
   "Call TICK!, and return (TICK NAME SUBJECT) for each violation in it, and for each
 definition that a released game goes on without."
-  (define bystander (and=> (fluid-ref %trying-out) definition-name))
+  (define dry-run (and=> (fluid-ref %dry-run-rule) definition-name))
   (define tick (+ (%world-tick #f) 1))
-  (receive (violations failures) (witness-tick tick!)
+  (receive (violations failures) (collect-violations tick!)
     (append (filter-map (lambda (violation)
                           (let ((rule (violation-rule violation)))
-                            (and (not (eq? rule bystander))
+                            (and (not (eq? rule dry-run))
                                  (list tick rule (violation-subject violation)))))
                         violations)
             (map (lambda (name) (list tick name '())) failures))))
 
-(define (unmended? offer origin tick)
-  "Return true if OFFER, which was asked for by TICK, has been made, and the state that its
-rule is about has stayed wrong.  No repair can take back events, so rules of those are spared."
+(define (still-broken? candidate origin tick)
+  "Return true if CANDIDATE, which was asked for by TICK, has been made, and the condition
+of its rule has stayed true.  This does not apply to rules about events, which no repair can
+take back."
   (match origin
     ((name _ subject)
-     (let ((plan (and=> (and name subject (lookup name 'rule)) (compose rule-plan rule-of))))
+     (let ((plan (and=> (and name subject (lookup name 'rule))
+                        (compose rule-plan rule-of))))
        (and plan
             (null? (plan-types plan))
-            (null? (%ledger-entries %waiting-repairs offer))
+            (null? (%ledger-entries %waiting-repairs candidate))
             (still-true? plan subject tick))))))
 
 (define (look-ahead tick! ticks prepare! failed?)
-  "Return the offences of the next TICKS on a fork, after PREPARE!; or #f if that fails, or
+  "Return the problems of the next TICKS on a fork, after PREPARE!; or #f if that fails, or
 if the thunk FAILED? is true at the end."
   (define (run)
-    (set-note! 'replay #f)              ;play could not see the input to come
-    (perform! (leaving-rules '()))      ;every rule has its say
+    (set-note! 'replay #f)              ;live play could not see the input to come
+    (perform! (elsewhere-operation '())) ;all rules run in the tick
     (and (call-limited (time-limit) (lambda () (with-phase 'tick (prepare!)) #t) (const #f))
-         (let ((offences (map-in-order (lambda (_) (offences-of-tick tick!)) (iota ticks))))
-           (and (not (failed?)) (concatenate offences)))))
-  (with-fluids ((%on-trial #t))
+         (let ((problems (map-in-order (lambda (_) (problems-of-tick tick!)) (iota ticks))))
+           (and (not (failed?)) (concatenate problems)))))
+  (with-fluids ((%in-trial #t))
     (call-catching (lambda ()
                      (parameterize ((current-output-port (%make-void-port "w")))
                        (call-untimed (lambda () (call-on-copy #f run)))))
                    (const #f))))
 
-(define (no-worse? offences others)
-  "Return true if in no tick does a name have more OFFENCES than it has OTHERS."
-  (define spare (make-hash-table))
-  (define (add! offence count)
-    (let* ((key (take offence 2))
-           (sum (+ (hash-ref spare key 0) count)))
-      (hash-set! spare key sum)
+(define (no-worse? problems others)
+  "Return true if in no tick does a name have more PROBLEMS than it has OTHERS."
+  (define surplus (make-hash-table))
+  (define (add! problem count)
+    (let* ((key (take problem 2))
+           (sum (+ (hash-ref surplus key 0) count)))
+      (hash-set! surplus key sum)
       sum))
   (for-each (lambda (other) (add! other 1)) others)
-  (every (lambda (offence) (>= (add! offence -1) 0)) offences))
+  (every (lambda (problem) (>= (add! problem -1) 0)) problems))
 
 (define (run-trials! trials tick!)
-  "Settle as many of TRIALS as the budget allows, hold the rest, and return the deeds."
+  "Run as many of TRIALS as the budget allows, hold the rest, and return the applied
+repairs."
   (define now (%world-tick #f))
   (define left (trial-budget))
   (define (spend! ticks)
     ;; The first always gets its turn, so that none waits for ever.
     (and (or (<= ticks left) (= left (trial-budget)))
          (begin (set! left (- left ticks)) #t)))
-  (define (settle! offers ticks origin failed)
-    (define anyway
+  (define (run-trial! candidates ticks origin failed)
+    (define baseline
       (delay (begin (set! left (- left ticks))
                     (or (look-ahead tick! ticks (const #t) (const #f)) '()))))
-    (define (relapse? offence)
-      (match (cons offence origin)
+    (define (recurrence? problem)
+      (match (cons problem origin)
         (((_ name entities) rule _ subject)
          (and (eq? name rule) subject (lset= eqv? entities subject)))))
-    (define (works? offer)
-      (match (look-ahead tick! ticks (lambda () (file-outcome! (attempt! offer origin)))
-                         (lambda () (unmended? offer origin now)))
+    (define (works? candidate)
+      (match (look-ahead tick! ticks
+                         (lambda () (hold-or-return! (attempt! candidate origin)))
+                         (lambda () (still-broken? candidate origin now)))
         (#f #f)
         (() #t)
-        (offences (and (not (any relapse? offences)) (no-worse? offences (force anyway))))))
+        (problems (and (not (any recurrence? problems))
+                       (no-worse? problems (force baseline))))))
     (define (report! tried made)
-      (effect! (lambda () (run-hook trial-hook now (car origin) (reverse tried) made))))
-    (let try ((rest (drop offers (length failed))) (failed failed))
+      (effect! (lambda () (log-trial! now (car origin) (reverse tried) made))))
+    (let try ((rest (drop candidates (length failed))) (failed failed))
       (match rest
         (() (report! failed #f) #f)
-        ((offer . rest)
-         (cond ((eq? (repair-status offer) 'invalid) (try rest (cons offer failed)))
+        ((candidate . rest)
+         (cond ((eq? (repair-status candidate) 'invalid) (try rest (cons candidate failed)))
                ((not (spend! ticks))
-                (held (cons* #:try ticks offers) (append origin failed)))
-               ((works? offer)
-                (report! (cons offer failed) offer)
-                (attempt! offer origin))
-               (else (try rest (cons offer failed))))))))
-  (deeds-of (match-lambda*
-              (((_ ticks . offers) (rule cause subject . failed))
-               (settle! offers ticks (list rule cause subject) failed)))
-            trials))
+                (held (cons* #:try ticks candidates) (append origin failed)))
+               ((works? candidate)
+                (report! (cons candidate failed) candidate)
+                (attempt! candidate origin))
+               (else (try rest (cons candidate failed))))))))
+  (process-requests (match-lambda*
+                      (((_ ticks . candidates) (rule cause subject . failed))
+                       (run-trial! candidates ticks (list rule cause subject) failed)))
+                    trials))
 
 ;;; The stage.
 
-;; Run on the fault of a late repair that has failed.
+;; Run on the fault of a late repair that has failed.  Listeners only count and report it,
+;; so their order does not matter.
 (define late-failure-hook (make-hook 1))
 
-(define (forgiving mend!)
-  "Return what MEND! does, or if it fails, undo it.  A late repair's arguments may be
-anything, and must not stop the game."
+(define (call-undoing-failure thunk)
+  "Return what THUNK does, or if it fails, undo it and return #f.  A late repair's arguments
+may be anything, and must not stop the game."
   (let ((before (%copy-world #f)))
     (define (undo! fault)
       (%swap-world! before)
       (effect! (lambda () (run-hook late-failure-hook fault)))
       #f)
-    (unwind-protect (call-catching mend! undo!)
+    (unwind-protect (call-catching thunk undo!)
       (%release-world! before))))
 
-(define (deeds-of proceed entries)
-  "Call PROCEED on the request and the origin of each of ENTRIES, and return all the deeds."
+(define (process-requests proceed entries)
+  "Call PROCEED on the request and the origin of each of ENTRIES, and return the repairs
+that were applied."
   (define outcome
     (match-lambda
       ((request . (and origin (_ _ #f . _)))
-       (forgiving (lambda () (proceed request origin))))
+       (call-undoing-failure (lambda () (proceed request origin))))
       ((request . origin) (proceed request origin))))
-  (filter identity (map-in-order (lambda (entry) (file-outcome! (outcome entry))) entries)))
+  (filter identity
+          (map-in-order (lambda (entry) (hold-or-return! (outcome entry))) entries)))
 
 (define (take-requests!)
   "Empty both ledgers, and return the entries that waited, and then those that are new.  One
@@ -214,11 +219,11 @@ that is equal to a request that waited merges into it."
                                     asked)))))))
 
 (define (run-repairs! tick!)
-  "Deal with the requests that wait and those just made, and return the deeds.  Trials call
-TICK! on their forks."
+  "Deal with the requests that wait and those just made, and return the applied repairs.
+Trials call TICK! on their forks."
   (receive (trials others)
       (partition (match-lambda (((name . _) . _) (eq? name #:try))) (take-requests!))
-    (let ((deeds (deeds-of attempt! others)))
-      (if (or (null? trials) (fluid-ref %on-trial))
-          deeds
-          (append deeds (run-trials! trials tick!))))))
+    (let ((repairs (process-requests attempt! others)))
+      (if (or (null? trials) (fluid-ref %in-trial))
+          repairs
+          (append repairs (run-trials! trials tick!))))))

@@ -1,4 +1,5 @@
-;;; Repairs: the changes that rules may ask for, and making one.
+;;; `define-repair', asking for a repair with `repair!' or `try-repairs!', and running one.
+;;; repair-queue.scm decides when that is.
 
 (define-module (reprise internal rules repairs)
   #:use-module (ice-9 match)
@@ -109,7 +110,7 @@
        #`(ask! (request '#,(name-option form #'name) argument ...)))
       (_ (syntax-violation #f "expected (repair! name argument ...)" form)))))
 
-;; No clock runs during a trial, so this is what ends one.
+;; The watchdog does not time a trial as a whole, so this limit is what ends one.
 (define longest-trial 10000)
 
 (define (trial ticks . requests)
@@ -123,8 +124,8 @@
     "(try-repairs! [#:ticks 60] (name argument ...) ...)"
     (syntax-case form ()
       ((_ item ...)
-       (receive (_ options offers) (split-options form #'(item ...) '(#:ticks))
-         (syntax-case offers ()
+       (receive (_ options candidates) (split-options form #'(item ...) '(#:ticks))
+         (syntax-case candidates ()
            (((name argument ...) (names arguments ...) ...)
             #`(ask! (trial #,(option-ref options #:ticks 60)
                            (request 'name argument ...)
@@ -135,9 +136,11 @@
 ;;; Making.
 
 (define (declared? request)
-  "Return true if REQUEST is only for repairs that there are, with their arguments."
+  "Return true if REQUEST names only repairs that exist, with the right number of
+arguments."
   (match request
-    ((#:try ticks offers ..1) (and (<= 1 ticks longest-trial) (every declared? offers)))
+    ((#:try ticks candidates ..1)
+     (and (<= 1 ticks longest-trial) (every declared? candidates)))
     ((name . arguments)
      (and=> (lookup-value name 'repair)
             (lambda (repair) (= (length arguments) (length (repair-parameters repair))))))))

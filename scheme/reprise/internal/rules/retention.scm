@@ -1,5 +1,6 @@
-;;; How long an event can matter to a rule, worked out from its windows, its time relations
-;;; and the events' longest durations.
+;;; How long a rule must keep each event, worked out from its windows, its time relations
+;;; and the events' longest durations.  A rule that would keep events for ever is refused
+;;; here.
 
 (define-module (reprise internal rules retention)
   #:use-module (ice-9 match)
@@ -11,7 +12,7 @@
   #:use-module (reprise internal rules relations)
   #:use-module (srfi srfi-1)
   #:export (ticks-of
-            make-horizon
+            make-retention
             check-windows
             check-bounded))
 
@@ -68,16 +69,16 @@ that of PATTERN.  It may be negative, or infinite."
                                      (end-of (pattern-slot pattern)))))
           -1 (delq pattern (of-kind patterns 'event)))))
 
-(define (joining-horizon pattern patterns keep)
+(define (join-retention pattern patterns keep)
   (define terms
     (filter (lambda (term) (reads-only? term (list pattern)))
             (append-map timing-ranges (binding-timings pattern patterns))))
   (define types (map pattern-subject (cons pattern (of-kind patterns 'event))))
   (define latest '(#f . #f))            ;the last numbers that went in, and what came out
-  (define (horizon event)
+  (define (retention event)
     (let* ((slots (blank-slots patterns))
            ;; An event whose range is no number can match nothing.
-           (value-of (lambda (term) (or (foreseen-range term slots) 0))))
+           (value-of (lambda (term) (or (try-range term slots) 0))))
       (fill! slots pattern event)
       (let ((numbers (append! (map value-of terms) (map event-longest types)))
             (known latest))             ;another thread may be running the rule too
@@ -87,29 +88,29 @@ that of PATTERN.  It may be negative, or infinite."
                                           (limits-around pattern patterns value-of)))))
               (set! latest (cons numbers ticks))
               ticks)))))
-  (if (every fixed? terms) (lambda () (horizon #f)) (const horizon)))
+  (if (every fixed? terms) (lambda () (retention #f)) (const retention)))
 
-(define (window-horizon summary keep)
+(define (window-retention summary keep)
   (let ((within (summary-within summary)))
     (cond ((fixed? within) (lambda () (- (ticks-of #:within within #f) 1)))
           ((fixed? (summary-last summary)) (const +inf.0))
           (else (const keep)))))
 
-(define (make-horizon pattern patterns keep)
+(define (make-retention pattern patterns keep)
   "Return a thunk to call in each tick.  It says for how many ticks after its end an event
 of PATTERN can matter, which may be negative or infinite; or if that depends on the event,
 returns a procedure that says.  KEEP is the rule's #:keep, or #f."
   (let ((keep (or keep +inf.0)))
-    (cond ((pattern-summary pattern) => (lambda (summary) (window-horizon summary keep)))
+    (cond ((pattern-summary pattern) => (lambda (summary) (window-retention summary keep)))
           ((or (eq? (pattern-kind pattern) 'event) (timed? pattern))
-           (joining-horizon pattern patterns keep))
+           (join-retention pattern patterns keep))
           (else (const 0)))))
 
-;;; Refusing.
+;;; Checks, when a rule is defined.
 
 (define (check-satisfiable guard)
   "Raise an error if the fixed numbers of a time relation in GUARD make an empty range."
-  (define (value-of term) (foreseen-range term #f))
+  (define (value-of term) (try-range term #f))
   (define (known? term) (and (fixed? term) (value-of term)))
   (for-each (lambda (timing)
               (let ((ranges (ranges-of timing known? value-of)))
@@ -139,7 +140,7 @@ returns a procedure that says.  KEEP is the rule's #:keep, or #f."
     (fail "it would have to ~a `~a' for ever, because of ~s; ~a, or give the rule #:keep"
           what (handle-name (pattern-subject pattern)) (pattern-source pattern) advice))
   (define (check-wait pattern)
-    (unless (ending? (tethers pattern (absence-ranges pattern value-of)))
+    (unless (has-deadline? (time-bounds pattern (absence-ranges pattern value-of)))
       (refuse pattern "wait for a" "give its time relation an upper limit")))
   (define (check-reach pattern)
     (when (= +inf.0 (reach pattern patterns (limits-around pattern patterns value-of)))

@@ -1,5 +1,5 @@
-;;; The stage of a tick in which rules run.  A rule about events is woken only by those that
-;;; it mentions, or by a deadline of its own.
+;;; The stage of a tick in which rules run.  A rule with event patterns runs only when an
+;;; event that it mentions has come, or one of its deadlines.  Any other runs in every tick.
 
 (define-module (reprise internal rules stage)
   #:use-module (ice-9 hash-table)
@@ -54,7 +54,7 @@
     table))
 
 (define (running? definition first-tick? elsewhere)
-  (or (eq? definition (fluid-ref %trying-out))
+  (or (eq? definition (fluid-ref %dry-run-rule))
       (and (active? definition)
            (not (memq (definition-name definition) elsewhere))
            (or first-tick?
@@ -69,7 +69,7 @@
                        (collect-requests (lambda () ((rule-body rule) slots))))))
     (trace (rule-plan rule) slots (last patterns) '(fired))
     (with-phase 'tick
-      (unless (eq? definition (fluid-ref %trying-out))
+      (unless (eq? definition (fluid-ref %dry-run-rule))
         (for-each (lambda (request)
                     (%ledger-append! %asked-repairs request
                                      (list name cause (match-subject patterns slots))))
@@ -142,13 +142,13 @@
                           ,@(map (lambda (entry) (list (car entry))) alarms)))))
   (%ledger-move! %events %past-events))
 
-(define (note-repairs-made! deeds)
-  "Look again at how things are, now that the repairs DEEDS have been made."
-  (unless (null? deeds)
-    (let ((index (index-deeds deeds)))
+(define (note-repairs-made! repairs)
+  "Match the rules about conditions again, to find what the applied REPAIRS have caused."
+  (unless (null? repairs)
+    (let ((index (index-repairs repairs)))
       (define (look-again! rule)
         (when (running? rule #f (rules-elsewhere))
           (with-activity (definition-activity rule)
-            (note-consequences! (plan-of rule) (definition-name rule) index))))
+            (update-causes! (plan-of rule) (definition-name rule) index))))
       (with-phase 'rule
         (call-tracing #f (lambda () (for-each look-again! (condition-rules))))))))

@@ -1,5 +1,6 @@
-;;; Expanding a rule's patterns.  Each guard becomes a procedure of a match's slots, and
-;;; where it is an equality or a time relation, also a description of that.
+;;; Expanding the patterns of `define-rule' to code that makes the records of patterns.scm.
+;;; Each guard becomes a procedure of a match's slots.  One that is an equality or a time
+;;; relation also gets a description, its meaning, for the planner.
 
 (define-module (reprise internal rules syntax)
   #:use-module (ice-9 match)
@@ -13,14 +14,14 @@
   #:use-module (srfi srfi-9)
   #:export (expand-rule))
 
-;; A scope is a list of these, the latest first.
+;; A variable that a pattern binds.  A scope is a list of these, the latest first.
 (define-record-type <binder>
   (make-binder slot kind name wrap)
   binder?
   (slot binder-slot)
   (kind binder-kind)                    ;`event', `entity', `optional' or `value'
   (name binder-name)
-  (wrap binder-wrap))                   ;code for the slot's value, and a body → code
+  (wrap binder-wrap))                   ;takes code for its value and a body, and binds it
 
 (define (quoted datum)
   #`'#,(datum->syntax #'here datum))

@@ -1,4 +1,5 @@
-;;; Violations: each firing of a rule, with its evidence.
+;;; Violations: the record of each firing of a rule, with what it matched, and the world's
+;;; list of the latest ones.
 
 (define-module (reprise internal rules violations)
   #:use-module (ice-9 match)
@@ -21,11 +22,10 @@
             add-violation!
             keep-violation!
             violation-hook
-            witness-tick
+            collect-violations
             violations
             times-fired
             violations-kept
-            check-violation
             same-violation?
             violation-rule
             violation-tick
@@ -80,7 +80,7 @@ the match SLOTS."
                                          variable (cdr (pattern-subject pattern))))))))
               (filled patterns slots)))
 
-(define (match-events patterns slots)
+(define (matched-events patterns slots)
   (map (lambda (pattern)
          (let ((event (vector-ref slots (pattern-slot pattern))))
            (cons* (handle-name (event-handle event)) (event-start event) (event-end event)
@@ -155,11 +155,12 @@ the match SLOTS."
 
 (define violations-kept 256)
 
-;; Run on each violation in the game's own world, once its tick has succeeded.
+;; Run on each violation in the game's own world, once its tick has succeeded.  Each
+;; listener only records it somewhere of its own, so their order does not matter.
 (define violation-hook (make-hook 1))
 
 ;; #f, or a procedure to be given each violation at once.
-(define %witness (make-fluid #f))
+(define %collector (make-fluid #f))
 
 (define (times-fired rule)
   (or (note (list 'fired rule)) 0))
@@ -167,7 +168,7 @@ the match SLOTS."
 (define (add-violation! rule category patterns slots repairs cause)
   (keep-violation! (make-violation rule (%world-tick #f) category
                                    (match-bindings patterns slots)
-                                   (match-events patterns slots) repairs cause
+                                   (matched-events patterns slots) repairs cause
                                    (match-subject patterns slots))))
 
 (define (keep-violation! violation)
@@ -177,24 +178,24 @@ the match SLOTS."
                       (list tick category bindings events repairs cause subject))
      (%ledger-trim! %violations violations-kept)
      (set-note! (list 'fired rule) (+ (times-fired rule) 1))))
-  (and=> (fluid-ref %witness) (lambda (witness) (witness violation)))
+  (and=> (fluid-ref %collector) (lambda (collect) (collect violation)))
   (unless (hook-empty? violation-hook)
     (effect! (lambda () (run-hook violation-hook violation)))))
 
-(define (witness-tick tick!)
-  "Call TICK! on a fork.  Return all the violations of that tick, and the names of what a
-released game had to run it without."
+(define (collect-violations tick!)
+  "Call TICK!, which runs a tick of a fork.  Return all the violations of that tick, and the
+names of the definitions that failed in it and that release mode left out."
   (define depth (fork-depth))
   (define found '())
   (define failures '())
-  (define (witness violation)
+  (define (collect violation)
     (when (= (fork-depth) depth)
       (set! found (cons violation found))))
   (define (begin-again name)
     (when (= (fork-depth) depth)
       (set! found '())
       (set! failures (lset-adjoin eq? failures name))))
-  (with-fluids ((%witness witness) (%on-retry begin-again))
+  (with-fluids ((%collector collect) (%on-retry begin-again))
     (tick!))
   (values (reverse! found) failures))
 

@@ -1,9 +1,13 @@
-;;; Matches that wait to see whether an event comes.  Each is in the agenda with an alarm at
-;;; its deadline, under a serial number and the key of the events that could break its first
-;;; absence.  Under the key for any other absence is a note of where to find it.
+;;; Matches that wait until a deadline, to see whether an event that a `not' pattern (an
+;;; absence) rules out will come.
 ;;;
-;;; An event that breaks an absence's curfew cancels the match at once if the other guards
-;;; read only events.  Otherwise it is kept as a suspect, until the rule would fire.
+;;; Each is in the rule's memory with an alarm at its deadline, under a serial number and
+;;; the key of the events that could break its first absence.  Under the key for any other
+;;; absence is an entry that points to it.
+;;;
+;;; An event in an absence's forbidden interval cancels the match at once if the absence's
+;;; other guards read only events.  Otherwise it is deferred: kept until the rule would
+;;; fire, when those guards are tried.
 
 (define-module (reprise internal rules waiting)
   #:use-module (ice-9 match)
@@ -16,15 +20,15 @@
   #:use-module (reprise internal rules plans)
   #:use-module (reprise internal rules relations)
   #:use-module (srfi srfi-1)
-  #:export (curfew-finder
+  #:export (interval-finder
             deadline-of
             wait!
-            tell-waiting!
+            check-waiting!
             wake!
             waiting-deadlines))
 
-;;; A match that waits is kept as #(DEADLINE SLOTS VIGILS).  There is a vigil for each
-;;; awaited absence: (CURFEW SUSPECT ...).
+;;; A match that waits is kept as #(DEADLINE SLOTS WAITS).  There is a wait for each awaited
+;;; absence: (INTERVAL DEFERRED-EVENT ...).
 
 (define (pack event) (cons (event-serial event) (event-content event)))
 
@@ -56,14 +60,14 @@
                      (else (car packed))))
              plan packed-slots))
 
-(define-inlinable (waiting-shelf plan)
-  (own-shelf (car (plan-awaited plan))))
+(define-inlinable (waiting-group plan)
+  (own-group (car (plan-awaited plan))))
 
 (define (waiting plan key serial)
-  (assv-ref (notes plan (waiting-shelf plan) key serial serial) serial))
+  (assv-ref (memory-range plan (waiting-group plan) key serial serial) serial))
 
 (define (keep-waiting! plan key serial entry)
-  (note! plan (waiting-shelf plan) key serial entry (vector-ref entry 0) #t))
+  (memory-put! plan (waiting-group plan) key serial entry (vector-ref entry 0) #t))
 
 (define (waiting-deadlines plan)
   "Return the deadline of each match of PLAN that is waiting."
@@ -74,12 +78,12 @@
 
 ;;; How long to wait.
 
-(define (tethers-to-wait-by plan slots)
-  "Return a list of the tethers in SLOTS of each absence that PLAN awaits.  If a range is no
-number, raise an error; or return #f if the patterns before it do not match anyway."
+(define (awaited-bounds plan slots)
+  "Return a list of the time bounds in SLOTS of each absence that PLAN awaits.  If a range
+is no number, raise an error; or return #f if the patterns before it do not match anyway."
   (define (ranges pattern)
-    (absence-ranges pattern (lambda (term) (foreseen-range term slots))))
-  (define (complain pattern)
+    (absence-ranges pattern (lambda (term) (try-range term slots))))
+  (define (raise-if-reached pattern)
     (define (check term) (check-range (evaluate term slots)))
     (for-each-completion plan (take (plan-patterns plan) (pattern-slot pattern)) slots #f
                          (lambda (_) (absence-ranges pattern check)))
@@ -87,122 +91,126 @@ number, raise an error; or return #f if the patterns before it do not match anyw
   (let ((all (map ranges (plan-awaited plan))))
     (and (every (lambda (pattern ranges)
                   (or (not (any (lambda (numbers) (memq #f numbers)) ranges))
-                      (complain pattern)))
+                      (raise-if-reached pattern)))
                 (plan-awaited plan) all)
-         (map tethers (plan-awaited plan) all))))
+         (map time-bounds (plan-awaited plan) all))))
 
-(define (curfew-finder plan)
-  "Return a procedure, good for one tick, that gives a list of the curfews in a match of
-the absences that PLAN awaits; or #f, as `tethers-to-wait-by' does."
-  (define common #f)                    ;tethers that are the same in all matches
-  (define (tethers-in slots)
-    (let ((found (tethers-to-wait-by plan slots)))
-      (when (plan-steady? plan)
+(define (interval-finder plan)
+  "Return a procedure, good for one tick, that takes a match and gives the forbidden
+interval of each absence that PLAN awaits; or #f, as `awaited-bounds' does."
+  (define common #f)                    ;time bounds that are the same in all matches
+  (define (bounds-in slots)
+    (let ((found (awaited-bounds plan slots)))
+      (when (plan-fixed-ranges? plan)
         (set! common found))
       found))
   (lambda (slots)
-    (let loop ((all (or common (tethers-in slots))))
-      (if (pair? all) (cons (curfew (car all) slots) (loop (cdr all))) all))))
+    (let loop ((all (or common (bounds-in slots))))
+      (if (pair? all) (cons (forbidden-interval (car all) slots) (loop (cdr all))) all))))
 
-(define (deadline-of plan curfews slots)
-  "Return the tick in which the absences of the match SLOTS, with CURFEWS, are settled."
+(define (deadline-of plan intervals slots)
+  "Return the tick in which the absences of the match SLOTS, with INTERVALS, are decided."
   (define (sooner pattern deadline)
     (let ((last (+ (event-end (filling slots pattern)) (plan-keep plan))))
       (if (< last deadline) last deadline)))
-  (let loop ((patterns (plan-awaited plan)) (curfews curfews) (latest 0))
+  (let loop ((patterns (plan-awaited plan)) (intervals intervals) (latest 0))
     (cond ((pair? patterns)
-           (let ((deadline (curfew-deadline (car curfews) (car patterns))))
-             (loop (cdr patterns) (cdr curfews) (if (> deadline latest) deadline latest))))
+           (let ((deadline (interval-deadline (car intervals) (car patterns))))
+             (loop (cdr patterns) (cdr intervals)
+                   (if (> deadline latest) deadline latest))))
           ((plan-keep plan) (fold sooner latest (plan-positives plan)))
           (else latest))))
 
 ;;; Waiting.
 
-(define (verdict plan pattern curfew slots event)
-  "Return `cancels' if EVENT breaks the absence PATTERN, with CURFEW, of the match SLOTS;
-`suspect' if it may; and otherwise #f."
+(define (event-effect plan pattern interval slots event)
+  "Return `cancels' if EVENT breaks the absence PATTERN, with INTERVAL, of the match SLOTS;
+`deferred' if it may; and otherwise #f."
   (define (guards-hold?)
     (not (failed-guard (plan-open-guards plan pattern) slots)))
-  ;; An error is for the guards to raise in their turn, if that comes.
+  ;; A guard's error is ignored here.  It is raised later, if the rule gets as far as that
+  ;; guard.
   (define (sure?)
     (if (infallible? plan pattern) (guards-hold?) (false-if-exception (guards-hold?))))
   (fill! slots pattern event)
   (let ((result
-         (cond ((or (own-event? plan slots event) (not (breaks? event curfew))) #f)
+         (cond ((or (own-event? plan slots event) (not (in-interval? event interval))) #f)
                ((not (in-sequence? (pattern-timings pattern) slots)) #f)
                ((and (self-contained? plan pattern) (sure?))
                 (trace plan slots pattern '(present))
                 'cancels)
-               (else 'suspect))))
+               (else 'deferred))))
     (fill! slots pattern unfilled)
     result))
 
-(define (start-vigil plan pattern curfew slots)
-  "Return the vigil of the absence PATTERN, or #f if an event has broken it already."
-  (let loop ((events (recall plan pattern (plan-link plan pattern) slots
+(define (start-wait plan pattern interval slots)
+  "Return the wait of the absence PATTERN, or #f if an event has broken it already."
+  (let loop ((events (recall plan pattern (plan-join-key plan pattern) slots
                              0 most-positive-fixnum))
-             (suspects '()))
+             (deferred '()))
     (match events
-      (() (cons curfew suspects))
-      ((event . rest) (case (verdict plan pattern curfew slots event)
+      (() (cons interval deferred))
+      ((event . rest) (case (event-effect plan pattern interval slots event)
                         ((cancels) #f)
-                        ((suspect) (loop rest (cons (pack event) suspects)))
-                        (else (loop rest suspects)))))))
+                        ((deferred) (loop rest (cons (pack event) deferred)))
+                        (else (loop rest deferred)))))))
 
-(define (wait! plan slots curfews deadline serial)
+(define (wait! plan slots intervals deadline serial)
   "Have the match SLOTS wait under SERIAL until DEADLINE, unless it is ruled out already."
-  (define (key-for pattern) (wanted-key (plan-link plan pattern) slots))
-  (define (start-vigils patterns curfews)
+  (define (key-for pattern) (wanted-key (plan-join-key plan pattern) slots))
+  (define (start-waits patterns intervals)
     (if (null? patterns)
         '()
-        (let* ((vigil (start-vigil plan (car patterns) (car curfews) slots))
-               (rest (and vigil (start-vigils (cdr patterns) (cdr curfews)))))
-          (and rest (cons vigil rest)))))
-  (match (cons (start-vigils (plan-awaited plan) curfews) (plan-awaited plan))
+        (let* ((wait (start-wait plan (car patterns) (car intervals) slots))
+               (rest (and wait (start-waits (cdr patterns) (cdr intervals)))))
+          (and rest (cons wait rest)))))
+  (match (cons (start-waits (plan-awaited plan) intervals) (plan-awaited plan))
     ((#f . _) #t)
-    ((vigils first . others)
+    ((waits first . others)
      (trace plan slots (last (plan-awaited plan)) (list 'waiting deadline))
      (let ((key (key-for first)))
-       (keep-waiting! plan key serial (vector deadline (pack-slots plan slots) vigils))
+       (keep-waiting! plan key serial (vector deadline (pack-slots plan slots) waits))
        (unless (null? others)
          (for-each (lambda (other)
-                     (note! plan (own-shelf other) (key-for other) serial key deadline #f))
+                     (memory-put! plan (own-group other) (key-for other)
+                                  serial key deadline #f))
                    others))))))
 
-(define (tell! plan pattern event key serial entry)
-  "Show EVENT, of the absence PATTERN, to the waiting match ENTRY."
+(define (check-match! plan pattern event key serial entry)
+  "Cancel the waiting match ENTRY if EVENT, of the absence PATTERN, rules it out.  Defer
+EVENT if it may."
   (match entry
-    (#(_ slots vigils)
-     (let ((vigil (let loop ((patterns (plan-awaited plan)) (vigils vigils))
-                    (if (eq? (car patterns) pattern)
-                        (car vigils)
-                        (loop (cdr patterns) (cdr vigils))))))
-       (case (verdict plan pattern (car vigil) (unpack-slots plan slots) event)
-         ((cancels) (erase! plan (waiting-shelf plan) key serial))
-         ((suspect) (set-cdr! vigil (cons (pack event) (cdr vigil)))
-                    (keep-waiting! plan key serial entry)))))))
+    (#(_ slots waits)
+     (let ((wait (let loop ((patterns (plan-awaited plan)) (waits waits))
+                   (if (eq? (car patterns) pattern)
+                       (car waits)
+                       (loop (cdr patterns) (cdr waits))))))
+       (case (event-effect plan pattern (car wait) (unpack-slots plan slots) event)
+         ((cancels) (memory-remove! plan (waiting-group plan) key serial))
+         ((deferred) (set-cdr! wait (cons (pack event) (cdr wait)))
+                     (keep-waiting! plan key serial entry)))))))
 
-(define (tell-waiting! plan pattern event)
-  "Show EVENT, of the absence PATTERN, to the waiting matches that it may concern."
-  (define link (plan-link plan pattern))
-  (define key (event-key event (and link (link-field link))))
-  (let loop ((found (all-notes plan (own-shelf pattern) key)))
+(define (check-waiting! plan pattern event)
+  "Check EVENT, of the absence PATTERN, against the waiting matches that it may concern."
+  (define join-key (plan-join-key plan pattern))
+  (define key (event-key event (and join-key (join-key-field join-key))))
+  (let loop ((found (memory-entries plan (own-group pattern) key)))
     (match found
       (() #t)
-      (((serial . note) . rest)
-       (cond ((vector? note) (tell! plan pattern event key serial note))
-             ((waiting plan note serial)
-              => (lambda (entry) (tell! plan pattern event note serial entry)))
-             (else (erase! plan (own-shelf pattern) key serial)))
+      (((serial . stored) . rest)
+       (cond ((vector? stored) (check-match! plan pattern event key serial stored))
+             ((waiting plan stored serial)
+              => (lambda (entry) (check-match! plan pattern event stored serial entry)))
+             (else (memory-remove! plan (own-group pattern) key serial)))
        (loop rest)))))
 
 (define (wake! plan key serial proceed)
-  "End the wait of the match SERIAL, under KEY.  Unless it was cancelled, call PROCEED on its
-slots and an alist from its awaited absences to their suspects."
-  (define (suspects pattern vigil)
-    (cons pattern (map (lambda (packed) (unpack pattern packed)) (reverse (cdr vigil)))))
+  "End the wait of the match SERIAL, under KEY.  Unless it was cancelled, call PROCEED on
+its slots and an alist from its awaited absences to their deferred events."
+  (define (deferred pattern wait)
+    (cons pattern (map (lambda (packed) (unpack pattern packed)) (reverse (cdr wait)))))
   (match (waiting plan key serial)
     (#f #t)
-    (#(_ slots vigils)
-     (erase! plan (waiting-shelf plan) key serial)
-     (proceed (unpack-slots plan slots) (map suspects (plan-awaited plan) vigils)))))
+    (#(_ slots waits)
+     (memory-remove! plan (waiting-group plan) key serial)
+     (proceed (unpack-slots plan slots) (map deferred (plan-awaited plan) waits)))))

@@ -1,6 +1,6 @@
-;;; A worker of `reprise test': it loads the game, and then replays clips or runs a file of
-;;; SRFI 64 tests.  For each test it says (pass FILE [TEXT]), (skip FILE) or (fail FILE
-;;; TEXT), and at the end (done).
+;;; The worker process of `reprise test': it loads the game, and then replays clips or runs
+;;; a file of SRFI 64 tests.  For each test it sends the command (pass FILE [TEXT]), (skip
+;;; FILE) or (fail FILE TEXT), and at the end (done).
 
 (define-module (reprise internal testing suite)
   #:use-module (ice-9 match)

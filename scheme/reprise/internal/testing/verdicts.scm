@@ -1,5 +1,6 @@
-;;; The verdict on an SRFI 64 test.  Guile's own takes an error for the value #f, which
-;;; passes any test that expects #f, and lets `test-error' pass on an error of any kind.
+;;; Deciding whether an SRFI 64 test has passed.  Guile's own runner takes an error for the
+;;; value #f, which passes any test that expects #f, and lets `test-error' pass on an error
+;;; of any kind.
 
 (define-module (reprise internal testing verdicts)
   #:use-module (ice-9 match)
