@@ -13,8 +13,7 @@
             write-picture
             screenshot
             drawn
-            colors-in
-            warnings-of))
+            colors-in))
 
 (define load-surface
   (foreign-library-function "libSDL2_image" "IMG_Load"
@@ -53,7 +52,3 @@ none."
   (delete-duplicates (append-map (lambda (y)
                                    (map (lambda (x) (picture x y)) (iota width x)))
                                  (iota height y))))
-
-(define-syntax-rule (warnings-of body ...)
-  (call-with-output-string (lambda (port)
-                             (parameterize ((current-error-port port)) body ...))))
