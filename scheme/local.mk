@@ -65,9 +65,9 @@ modules = \
   scheme/reprise/internal/debug/explanations.scm \
   scheme/reprise/internal/debug/inspect.scm \
   scheme/reprise/internal/debug/predicted-paths.scm \
+  scheme/reprise/internal/debug/watch.scm \
   scheme/reprise/internal/debug/watch-history.scm \
   scheme/reprise/internal/debug/watch-values.scm \
-  scheme/reprise/internal/debug/watch.scm \
   scheme/reprise/internal/definitions/game-options.scm \
   scheme/reprise/internal/definitions/handles.scm \
   scheme/reprise/internal/definitions/references.scm \
@@ -78,11 +78,11 @@ modules = \
   scheme/reprise/internal/draw/cameras.scm \
   scheme/reprise/internal/draw/images.scm \
   scheme/reprise/internal/draw/particles.scm \
-  scheme/reprise/internal/draw/pens.scm \
   scheme/reprise/internal/draw/picking.scm \
   scheme/reprise/internal/draw/picture.scm \
   scheme/reprise/internal/draw/pointer.scm \
   scheme/reprise/internal/draw/projections.scm \
+  scheme/reprise/internal/draw/render-state.scm \
   scheme/reprise/internal/draw/renderer.scm \
   scheme/reprise/internal/draw/scene.scm \
   scheme/reprise/internal/draw/shaders.scm \
@@ -115,8 +115,8 @@ modules = \
   scheme/reprise/internal/explore/steering.scm \
   scheme/reprise/internal/game/frame.scm \
   scheme/reprise/internal/game/game.scm \
-  scheme/reprise/internal/game/progress-folder.scm \
   scheme/reprise/internal/game/progress.scm \
+  scheme/reprise/internal/game/progress-folder.scm \
   scheme/reprise/internal/game/scripts.scm \
   scheme/reprise/internal/gameplay/entities.scm \
   scheme/reprise/internal/gameplay/events.scm \
@@ -134,8 +134,8 @@ modules = \
   scheme/reprise/internal/level/play.scm \
   scheme/reprise/internal/level/store.scm \
   scheme/reprise/internal/load/assets.scm \
-  scheme/reprise/internal/load/cache-keys.scm \
   scheme/reprise/internal/load/cache.scm \
+  scheme/reprise/internal/load/cache-keys.scm \
   scheme/reprise/internal/load/compile.scm \
   scheme/reprise/internal/load/helper-source.scm \
   scheme/reprise/internal/load/loader.scm \
@@ -193,8 +193,8 @@ modules = \
   scheme/reprise/internal/replay/recent-items.scm \
   scheme/reprise/internal/replay/recorded-levels.scm \
   scheme/reprise/internal/replay/recorder.scm \
-  scheme/reprise/internal/replay/recording-file.scm \
   scheme/reprise/internal/replay/recording.scm \
+  scheme/reprise/internal/replay/recording-file.scm \
   scheme/reprise/internal/replay/session.scm \
   scheme/reprise/internal/rules/causes.scm \
   scheme/reprise/internal/rules/conditions.scm \

@@ -10,7 +10,7 @@
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal definitions syntax)
   #:use-module (reprise internal draw images)
-  #:use-module (reprise internal draw pens)
+  #:use-module (reprise internal draw render-state)
   #:use-module (reprise internal draw shapes)
   #:use-module (reprise internal draw sheets)
   #:use-module (srfi srfi-1)

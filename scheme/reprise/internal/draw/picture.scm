@@ -13,7 +13,7 @@
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal draw audit)
   #:use-module (reprise internal draw banner)
-  #:use-module (reprise internal draw pens)
+  #:use-module (reprise internal draw render-state)
   #:use-module (reprise internal draw renderer)
   #:use-module (reprise internal draw shapes)
   #:use-module (reprise internal draw tool-overlay)

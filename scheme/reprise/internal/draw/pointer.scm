@@ -10,7 +10,7 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal draw cameras)
-  #:use-module (reprise internal draw pens)
+  #:use-module (reprise internal draw render-state)
   #:use-module (reprise internal input devices)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)

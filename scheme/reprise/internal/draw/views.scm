@@ -10,7 +10,7 @@
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal definitions syntax)
   #:use-module (reprise internal draw cameras)
-  #:use-module (reprise internal draw pens)
+  #:use-module (reprise internal draw render-state)
   #:use-module (reprise internal draw renderer)
   #:use-module (reprise internal draw shaders)
   #:use-module (reprise internal draw shapes)

@@ -1,7 +1,7 @@
 ;;; Render state: the forms that set the camera, transform, clipping, blending or shader for
 ;;; the drawing in their bodies.
 
-(define-module (reprise internal draw pens)
+(define-module (reprise internal draw render-state)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base primitives)
