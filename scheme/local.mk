@@ -10,6 +10,7 @@ modules = \
   scheme/reprise/internal/base/datum-reader.scm \
   scheme/reprise/internal/base/effects.scm \
   scheme/reprise/internal/base/errors.scm \
+  scheme/reprise/internal/base/excerpts.scm \
   scheme/reprise/internal/base/faults.scm \
   scheme/reprise/internal/base/files.scm \
   scheme/reprise/internal/base/folders.scm \
@@ -22,6 +23,7 @@ modules = \
   scheme/reprise/internal/base/primitives.scm \
   scheme/reprise/internal/base/processes.scm \
   scheme/reprise/internal/base/settings.scm \
+  scheme/reprise/internal/base/spelling.scm \
   scheme/reprise/internal/base/steps.scm \
   scheme/reprise/internal/base/threads.scm \
   scheme/reprise/internal/base/watchdog.scm \

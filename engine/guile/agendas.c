@@ -113,7 +113,7 @@ static SCM datum_hash(SCM datum) {
 void rp_init_agendas(void) {
     rp_define_constant("%rule-memory", RP_RULE_MEMORY);
     rp_define_constant("%kept-events", RP_KEPT_EVENTS);
-    rp_define_constant("%trail", RP_RECENT_ITEMS);
+    rp_define_constant("%recent-items", RP_RECENT_ITEMS);
     rp_define_primitives((const rp_primitive[]){{"%agenda-put!", 8, put},
                                                 {"%agenda-remove!", 5, remove_item},
                                                 {"%agenda-range", 6, range},

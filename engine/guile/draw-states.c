@@ -156,8 +156,8 @@ static SCM with_shader(SCM shader, SCM uniforms, SCM thunk) {
 }
 
 void rp_init_draw_states(void) {
-    rp_define_constant("%flat", RP_2D);
-    rp_define_constant("%parallel", RP_ORTHOGRAPHIC);
+    rp_define_constant("%camera-2d", RP_2D);
+    rp_define_constant("%orthographic", RP_ORTHOGRAPHIC);
     rp_define_constant("%perspective", RP_PERSPECTIVE);
     rp_define_constant("%blend-alpha", RP_BLEND_ALPHA);
     rp_define_constant("%blend-add", RP_BLEND_ADD);

@@ -205,5 +205,5 @@ static SCM preempt(SCM id) {
 
 void rp_init_preemption(void) {
     rp_define_primitives((const rp_primitive[]){
-        {"%guard-stack!", 0, protect_stack}, {"%preempt!", 1, preempt}, {0}});
+        {"%protect-stack!", 0, protect_stack}, {"%preempt!", 1, preempt}, {0}});
 }

@@ -71,7 +71,7 @@ static SCM draw_text(SCM font, SCM string, SCM size, SCM width, SCM x, SCM y, SC
 
 void rp_init_text(void) {
     rp_define_primitives((const rp_primitive[]){{"%open-font", 2, open_font},
-                                                {"%usual-font", 0, default_font},
+                                                {"%default-font", 0, default_font},
                                                 {"%close-font", 1, close_font},
                                                 {"%text-size", 4, text_size},
                                                 {"%draw-text", 9, draw_text},

@@ -67,12 +67,13 @@ static SCM unpack(SCM bytes) {
 
 void rp_init_timeline(void) {
     timeline = rp_timeline_new();
-    rp_define_primitives((const rp_primitive[]){{"%timeline-pass!", 2, record},
-                                                {"%timeline-hold!", 0, keep_present},
-                                                {"%timeline-drop!", 1, drop},
-                                                {"%timeline-nearest", 1, nearest},
-                                                {"%timeline-bytes", 0, timeline_bytes},
-                                                {"%pack", 1, pack},
-                                                {"%unpack", 1, unpack},
-                                                {0}});
+    rp_define_primitives(
+        (const rp_primitive[]){{"%timeline-record!", 2, record},
+                               {"%timeline-keep-present!", 0, keep_present},
+                               {"%timeline-drop!", 1, drop},
+                               {"%timeline-nearest", 1, nearest},
+                               {"%timeline-bytes", 0, timeline_bytes},
+                               {"%pack", 1, pack},
+                               {"%unpack", 1, unpack},
+                               {0}});
 }

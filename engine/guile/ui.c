@@ -359,7 +359,7 @@ void rp_init_ui(void) {
                                                 {"%ui-shift", 2, shift},
                                                 {"%ui-separator", 0, separator},
                                                 {"%ui-close-popup", 0, close_popup},
-                                                {"%ui-note", 3, tooltip},
-                                                {"%ui-ask", 1, get_state},
+                                                {"%ui-tooltip", 3, tooltip},
+                                                {"%ui-state", 1, get_state},
                                                 {0}});
 }

@@ -186,8 +186,8 @@ void rp_init_world(void) {
     game.context.store = rp_store_new();
     game.context.world = rp_world_new(game.context.store, 0, 0);
     game.read_only_reason = scm_gc_protect_object(scm_make_fluid());
-    scm_c_define("%refusal", game.read_only_reason);
-    scm_c_export("%refusal", NULL);
+    scm_c_define("%read-only-reason", game.read_only_reason);
+    scm_c_export("%read-only-reason", NULL);
     world_tag = scm_make_smob_type("world", 0);
     rp_define_primitives((const rp_primitive[]){{"%game-thread?", 0, is_game_thread},
                                                 {"%open-rule-store!", 0, open_rule_store},

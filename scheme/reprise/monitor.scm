@@ -33,7 +33,7 @@ address of the broker, and the files of its password and certificates."
             (list broker password-file ca-file))
   (when (and (or broker password-file ca-file) (not (eq? place 'monitor)))
     (fail "only rules in a monitor need a broker, and these are to run in the ~a" place))
-  (set-outside!
+  (set-rule-host!
    (case place
      ((tick) #f)
      ((thread) (open-thread))
@@ -45,7 +45,7 @@ address of the broker, and the files of its password and certificates."
 (define (rule-place rule)
   "Return where RULE was in the last tick: in the `tick', a `thread' or a `monitor'; or
 `replay' if that was replayed from a recording which leaves it out."
-  (last-place (definition-name (require-rule rule))))
+  (where-rule-ran (definition-name (require-rule rule))))
 
 (define (due? period)
   (check-option (and (exact-integer? period) (> period 0)) #:every

@@ -11,7 +11,7 @@
   #:use-module (reprise internal rules definition)
   #:use-module (reprise internal rules violations)
   #:use-module (reprise internal rules waiting)
-  #:use-module ((reprise internal systems profiler) #:prefix meter:)
+  #:use-module ((reprise internal systems profiler) #:prefix profiler:)
   #:use-module (reprise internal systems systems)
   #:use-module (reprise internal timeline answers)
   #:use-module ((reprise internal timeline marks) #:prefix marks:)
@@ -31,7 +31,7 @@
 (define (recent-frames)
   "Return the frames that have been measured, the latest first, and measure the next 120.
 Each is a list of (KIND NAME SECONDS BYTES)."
-  (observing recent-frames (meter:recent-frames)))
+  (observing recent-frames (profiler:recent-frames)))
 
 (define (timeline-extent)
   "Return the first and the last tick that `seek!' can reach."

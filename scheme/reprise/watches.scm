@@ -52,4 +52,4 @@ ENTITY alone if it is given, and no more than MOST."
   "Return the values of `watch-samples' as a line of text, or #f if there are none."
   (let ((samples (watch-samples watch #:entity entity #:most most)))
     (and (pair? samples)
-         (string-join (map (compose sketch->string third) samples) "  "))))
+         (string-join (map (compose preview->string third) samples) "  "))))

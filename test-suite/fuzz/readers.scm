@@ -100,7 +100,7 @@
 (define values-sent '(1.5 2.0 "two" three #:four #\5 (6 . 7) #(8) #u8(9)))
 
 (define report-reader
-  (let ((hearing (new-hearing))
+  (let ((evaluator (new-evaluator))
         (tick 0))
     (list (lambda ()
             (set! tick (+ tick 1))
@@ -112,31 +112,31 @@
             (and=> (bytes->report bytes)
                    (lambda (report)
                      (when (> (report-epoch report) tick)
-                       (close-hearing! hearing)
-                       (set! hearing (new-hearing)))
-                     (for-each order->bytes
-                               (violations->orders
-                                (judge! hearing report (const '(hurt unanswered)) list)
+                       (close-evaluator! evaluator)
+                       (set! evaluator (new-evaluator)))
+                     (for-each late-repair->bytes
+                               (violations->late-repairs
+                                (evaluate-report! evaluator report (const '(hurt unanswered)) list)
                                 1))))))))
 
 (define order-reader
   (let ((epoch 1))
     (list (lambda ()
             (restart! (in-scratch "level.scm"))
-            (set-outside! (make-outside list
-                                        (lambda (report) (set! epoch (report-epoch report)))
-                                        list list))
+            (set-rule-host! (make-rule-host list
+                                            (lambda (report) (set! epoch (report-epoch report)))
+                                            list list))
             (step!)
             (mutate-text
-             (order->bytes (make-order (+ epoch 1) 1 0 'hurt
-                                       (any-of `((heal ,(named 'hero)) (heal ,values-sent)
-                                                 (#:try 3 (heal ,(named 'hero)))))
-                                       '((hurt heal 1))))))
+             (late-repair->bytes (make-late-repair (+ epoch 1) 1 0 'hurt
+                                                   (any-of `((heal ,(named 'hero)) (heal ,values-sent)
+                                                             (#:try 3 (heal ,(named 'hero)))))
+                                                   '((hurt heal 1))))))
           (lambda (bytes)
-            (let ((orders (filter identity (list (bytes->order bytes)))))
-              (set-outside! (make-outside list list (const orders) list)))
+            (let ((orders (filter identity (list (bytes->late-repair bytes)))))
+              (set-rule-host! (make-rule-host list list (const orders) list)))
             (step! 2)
-            (set-outside! #f)))))
+            (set-rule-host! #f)))))
 
 (define path (in-scratch "game.sock"))
 (define server
@@ -209,7 +209,7 @@
             (simple-format #t "~a: ~a~%" kept result)
             (force-output)))
         result)))
-  (seed-dice! seed)
+  (seed-explorer! seed)
   (match (or (assq-ref readers name) (error "the readers are" (map car readers)))
     ((make-case try)
      (let ((results (map-in-order (lambda (number) (try-one make-case try number))

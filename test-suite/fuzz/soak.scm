@@ -13,7 +13,7 @@
     (() (values 30 1))
     ((minutes) (values minutes 1))
     ((minutes seed) (values minutes seed))))
-(seed-dice! seed)
+(seed-explorer! seed)
 
 (define timeline-megabytes 64)          ;which the motes fill in a quarter of a minute
 (define base-megabytes 400)

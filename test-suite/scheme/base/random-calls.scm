@@ -6,6 +6,7 @@
 
 (use-modules (ice-9 ftw) (ice-9 match) (ice-9 regex) (reprise) (reprise inspect)
              (reprise internal audio output) (reprise internal base errors)
+             (reprise internal base excerpts)
              (reprise internal base faults) (reprise internal base phase)
              (reprise internal base primitives) (reprise internal base watchdog)
              (reprise internal explore random) (reprise internal load loader)
@@ -188,7 +189,7 @@
            (call!)
            (loop end contents)))))
 
-(seed-dice! seed)
+(seed-explorer! seed)
 (time-limit seconds-a-call)
 (define changed
   (parameterize ((current-output-port (%make-void-port "w"))

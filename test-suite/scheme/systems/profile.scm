@@ -1,7 +1,8 @@
-;;; The timeline's marks, rules' counts, paths and the meter.
+;;; The timeline's marks, rules' counts, paths and the profiler.
 
 (use-modules (ice-9 match) (reprise) (reprise internal debug predicted-paths)
-             (reprise internal systems profiler) (reprise internal tick controls)
+             ((reprise internal systems profiler) #:hide (recent-frames))
+             (reprise internal tick controls)
              (reprise internal timeline snapshots) (reprise profile) (rnrs bytevectors)
              (srfi srfi-1) (srfi srfi-64) (support harness))
 
@@ -82,7 +83,7 @@
 (test-refused "too long a one" "at most 3600" (trace-entity! ball 0 1000000))
 (test-end)
 
-(test-begin "the meter")
+(test-begin "the profiler")
 (define (frame! thunk) (thunk) (end-profiled-frame!))
 (define (entry kind name)
   (find (lambda (entry) (equal? (list-head entry 2) (list kind name)))

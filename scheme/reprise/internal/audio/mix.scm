@@ -26,7 +26,7 @@
 
 (define (current-listener)
   "Return a list of the listener's x, y and range."
-  (match (settings-size (current-settings))
+  (match (game-size (current-options))
     ((width height)
      (match (%ledger-ref %sound-settings 'listener)
        (#f (list (/ width 2.0) (/ height 2.0) (* 1.0 width)))

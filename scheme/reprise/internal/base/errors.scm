@@ -2,16 +2,12 @@
 ;;; wrong, and how to mend it.
 
 (define-module (reprise internal base errors)
-  #:use-module (ice-9 binary-ports)
-  #:use-module (ice-9 control)
   #:use-module (ice-9 exceptions)
-  #:use-module (ice-9 iconv)
   #:use-module (ice-9 match)
-  #:autoload (ice-9 pretty-print) (truncated-print)
+  #:use-module (reprise internal base excerpts)
   #:use-module (reprise internal base places)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
-  #:use-module (srfi srfi-9 gnu)
   #:export (reprise-error?
             reprise-error-text
             make-activity
@@ -23,9 +19,6 @@
             with-activity
             locate-message
             reprise-error-at
-            abridge
-            call-with-short-output
-            format-text
             fail
             fail-at
             fail-on-field
@@ -35,8 +28,6 @@
             positive-number?
             explaining
             warn-at
-            edit-distance
-            suggestion
             exception-text
             tell-user
             warn-user
@@ -102,78 +93,6 @@
   (lambda (port key arguments default)
     (display (car arguments) port)))
 
-(define (call-with-short-output most print)
-  "Return what PRINT writes to the port that it is given.  Stop it after about MOST bytes:
-the printed form of linked records can be longer than any memory."
-  (define (text-of bytes) (bytevector->string bytes "UTF-8" 'substitute))
-  (call-with-values open-bytevector-output-port
-    (lambda (kept get-bytes)
-      (let/ec return
-        (define (write! bytes start count)
-          (put-bytevector kept bytes start (min count (- most (ftell kept))))
-          (when (>= (ftell kept) most)
-            (return (string-append (text-of (get-bytes)) "…")))
-          count)
-        (let ((port (make-custom-binary-output-port "text" write! #f #f #f)))
-          (set-port-encoding! port "UTF-8")
-          (print port)
-          (force-output port)
-          (text-of (get-bytes)))))))
-
-(define-record-type <verbatim>
-  (verbatim text)
-  verbatim?
-  (text verbatim-text))
-
-(set-record-type-printer! <verbatim>
-  (lambda (object port) (display (verbatim-text object) port)))
-
-(define (abridge object)
-  "Return the first few hundred pieces of OBJECT, with dots for the rest.  Guile's printer
-recurses in C, and what is deep enough would crash it."
-  (define left 300)
-  (define (copy object)
-    (cond ((pair? object) (copy-items object))
-          ((vector? object) (list->vector (copy-items (vector->list object))))
-          ((and (array? object) (eq? (array-type object) #t)) 'array…)
-          ((struct? object)
-           (verbatim (call-with-short-output 200 (lambda (port) (write object port)))))
-          (else object)))
-  (define (copy-items items)
-    (set! left (- left 1))
-    (cond ((not (pair? items)) (copy items))
-          ((negative? left) '(…))
-          (else (let ((head (copy (car items))))
-                  (cons head (copy-items (cdr items)))))))
-  (copy object))
-
-;; A value in a message, which might be huge.
-(define-record-type <excerpt>
-  (excerpt value)
-  excerpt?
-  (value excerpt-value))
-
-(set-record-type-printer! <excerpt>
-  (lambda (excerpt port)
-    (display (call-with-output-string
-               (lambda (port)
-                 (truncated-print (excerpt-value excerpt) #:port port #:width 70)))
-             port)))
-
-(define (shorten text)
-  (if (> (string-length text) 1000)
-      (string-append (string-take text 1000) "…")
-      text))
-
-(define (format-text template arguments)
-  (apply simple-format #f template
-         (map (lambda (value)
-                (cond ((string? value) (shorten value))
-                      ((or (pair? value) (array? value)) (excerpt (abridge value)))
-                      ((struct? value) (abridge value))
-                      (else value)))
-              arguments)))
-
 (define (fail-at place template . arguments)
   "Raise an error at PLACE, or if that is #f where the user's code is now."
   (raise-exception (reprise-error-at (or place (current-place))
@@ -211,31 +130,6 @@ recurses in C, and what is deep enough would crash it."
            (if (null? fields)
                "none"
                (string-join (map symbol->string fields) ", "))))
-
-(define (edit-distance a b)
-  (define (next-row letter above)
-    (let loop ((others (string->list b))
-               (above above)
-               (row (list (+ (car above) 1))))
-      (match others
-        (() (reverse row))
-        ((other . others)
-         (loop others (cdr above)
-               (cons (min (+ (car above) (if (char=? letter other) 0 1))
-                          (+ (cadr above) 1)
-                          (+ (car row) 1))
-                     row))))))
-  (last (string-fold next-row (iota (+ (string-length b) 1)) a)))
-
-(define (suggestion name names)
-  "Return words to end a message with, which offer the nearest of NAMES to NAME."
-  (define text (let ((text (object->string (abridge name) display)))
-                 (string-take text (min 60 (string-length text)))))
-  (define (distance name)
-    (cons (edit-distance text (symbol->string name)) name))
-  (match (stable-sort (map distance names) (lambda (a b) (< (car a) (car b))))
-    (((_ . nearest) . _) (simple-format #f "; the nearest is `~a'" nearest))
-    (() "")))
 
 (define (exception-text exception)
   "Return what EXCEPTION, which may be any object, has to say."

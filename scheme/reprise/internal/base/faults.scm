@@ -5,6 +5,7 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
   #:autoload (reprise internal base hints) (bang-hint unbound-hint)
+  #:use-module (reprise internal base excerpts)
   #:use-module (reprise internal base places)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)

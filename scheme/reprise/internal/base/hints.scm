@@ -6,7 +6,7 @@
   #:use-module (ice-9 ftw)
   #:use-module (ice-9 match)
   #:use-module (ice-9 regex)
-  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base spelling)
   #:use-module (srfi srfi-1)
   #:export (bang-hint
             unbound-hint))

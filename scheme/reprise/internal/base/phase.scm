@@ -33,10 +33,10 @@
     (else #f)))
 
 (define (read-only?)
-  (and (fluid-ref %refusal) #t))
+  (and (fluid-ref %read-only-reason) #t))
 
 (define (call-with-phase phase thunk)
-  (with-fluids ((%phase phase) (%refusal (refusal phase)))
+  (with-fluids ((%phase phase) (%read-only-reason (refusal phase)))
     (thunk)))
 
 (define-syntax-rule (with-phase phase body ...)

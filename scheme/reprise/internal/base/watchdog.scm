@@ -209,7 +209,8 @@ threads share the heap, so the game's, which takes it fastest, is the first susp
 takes too much stack or memory."
   (define tag (make-prompt-tag))
   (define limit
-    (make-limit (current-thread) (%guard-stack!) (%game-thread?) tag seconds #f #f 0 #f #f))
+    (make-limit (current-thread) (%protect-stack!) (%game-thread?) tag seconds
+                #f #f 0 #f #f))
   (define (watched)
     (update-open-limits! (lambda (open) (cons limit open)))
     (unwind-protect (if (null? (cdr (fluid-ref %enclosing)))

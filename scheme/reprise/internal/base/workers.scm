@@ -20,7 +20,7 @@
             dismiss-worker!
             serve-as-worker
             tell-command!
-            take-orders!))
+            take-messages!))
 
 (define (send port message)
   (write message port)
@@ -87,7 +87,7 @@
 (define mutex (make-mutex))
 (define inbox (make-q))
 
-(define (take-orders!)
+(define (take-messages!)
   "Return the messages that have come from the command, and forget them."
   (with-mutex mutex
     (map-in-order (lambda (_) (deq! inbox)) (iota (q-length inbox)))))

@@ -198,7 +198,7 @@ in the level it was."
 
 (define (main arguments)
   (match arguments
-    (("--worker") (serve-as-worker hunt))
+    (("--worker") (serve-as-worker explore-game))
     (_ (match (parse-arguments arguments usage options)
          (((game) . keywords) (exit (apply explore game keywords)))
          (_ (usage-error "`explore' takes one game"))))))

@@ -181,7 +181,7 @@ packed game has no REPL, and does not watch its files."
     (lambda ()
       (%close-window)
       (close-audio!)
-      (set-outside! #f)
+      (set-rule-host! #f)
       (and=> (dropped->string) (lambda (text) (warn-user "messages dropped: ~a" text)))
       (and=> server close-server))))
 

@@ -157,7 +157,7 @@ another thread, and returns false if it fails."
       (end-by-signal! signal))
     (set-shutdown-signals! shutdown (+ (shutdown-signals shutdown) 1)))
   (match-let* (((crashes . reports) (pipe))
-               (id (begin (%report-crashes! (port->fdes reports)) (%guard-stack!)))
+               (id (begin (%report-crashes! (port->fdes reports)) (%protect-stack!)))
                (supervisor (start-thread (lambda () (supervise crashes id save!)))))
     (for-each (lambda (port) (fcntl port F_SETFD FD_CLOEXEC)) (list crashes reports))
     (for-each (lambda (signal) (sigaction signal note-signal! 0 supervisor))

@@ -69,7 +69,7 @@ and has no effect on play."
   "Return a recording that starts at most five seconds before VIOLATION, and ends with it."
   (define end (violation-tick violation))
   (define (same? other) (same-violation? other violation))
-  (define (place) (last-place (violation-rule violation)))
+  (define (place) (where-rule-ran (violation-rule violation)))
   (define (shows-it? clip)
     (call-catching (lambda () (any same? (replay-violations clip))) (const #f)))
   (check-not-forked "making a clip")

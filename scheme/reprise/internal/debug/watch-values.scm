@@ -8,7 +8,7 @@
   #:use-module (srfi srfi-9 gnu)
   #:export (preview
             preview-values
-            sketch->string))
+            preview->string))
 
 ;; Stands for what is not copied, and is written as its parts between two strings.
 (define-record-type <stand-in>
@@ -19,7 +19,7 @@
   (closing stand-in-closing))
 
 (set-record-type-printer! <stand-in>
-  (lambda (object port) (display (sketch->string object) port)))
+  (lambda (object port) (display (preview->string object) port)))
 
 (define (words text)
   (stand-in text '() ""))
@@ -93,7 +93,7 @@
          (scale (expt 10 places)))
     (number->string (if (< 1e-12 size 1e12) (/ (round (* float scale)) scale) float))))
 
-(define (sketch->string preview)
+(define (preview->string preview)
   "Return PREVIEW as a short line of text."
   (define (row parts)
     (match parts

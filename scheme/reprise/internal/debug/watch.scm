@@ -14,9 +14,9 @@
             samples-of))
 
 (define (history-of! watch)
-  (unless (watch-trace watch)
-    (set-watch-trace! watch (make-history)))
-  (watch-trace watch))
+  (unless (watch-history watch)
+    (set-watch-history! watch (make-history)))
+  (watch-history watch))
 
 (define (followed-history watch entity)
   (match (watch-followed watch)
@@ -67,7 +67,7 @@
   "Return the MOST latest samples of WATCH.  Take only those of ENTITY, unless that is #f or
 the watch is about no entities."
   (match (or (followed-history watch (and (eqv? entity (selected-entity)) entity))
-             (watch-trace watch))
+             (watch-history watch))
     (#f '())
     (history (match (history-samples history #f 1)
                (((_ #f _)) (history-samples history #f most))

@@ -1,4 +1,5 @@
-;;; `define-game', and the length of a tick.
+;;; `define-game', whose options are the game's title, size and tick rate among others; and
+;;; the length of a tick.
 
 (define-module (reprise internal definitions game-options)
   #:use-module (ice-9 match)
@@ -11,33 +12,33 @@
   #:use-module (reprise internal definitions syntax)
   #:use-module (srfi srfi-9)
   #:export (define-game
-            current-settings
-            settings-title
-            settings-size
-            settings-scaling
-            settings-cursor?
-            settings-tick-rate
-            settings-seed
-            settings-level
-            settings-unexplored
+            current-options
+            game-title
+            game-size
+            game-scaling
+            game-cursor?
+            game-tick-rate
+            game-seed
+            game-first-level
+            game-unexplored
             dt
             dt-variable
             seconds))
 
-(define-record-type <settings>
-  (make-settings title size scaling cursor? tick-rate seed level unexplored)
-  settings?
-  (title settings-title)
-  (size settings-size)
-  (scaling settings-scaling)
-  (cursor? settings-cursor?)
-  (tick-rate settings-tick-rate)
-  (seed settings-seed)
-  (level settings-level)                ;an absolute name, or #f
-  (unexplored settings-unexplored))     ;names of what `reprise explore' switches off
+(define-record-type <options>
+  (make-options title size scaling cursor? tick-rate seed level unexplored)
+  options?
+  (title game-title)
+  (size game-size)
+  (scaling game-scaling)
+  (cursor? game-cursor?)
+  (tick-rate game-tick-rate)
+  (seed game-seed)
+  (level game-first-level)              ;an absolute name, or #f
+  (unexplored game-unexplored))         ;names of what `reprise explore' switches off
 
-(define* (settings #:key (title "Reprise") (size '(640 360)) (scaling 'fit) (cursor? #t)
-                   (tick-rate 60) (seed 0) level (unexplored '()))
+(define* (checked-options #:key (title "Reprise") (size '(640 360)) (scaling 'fit)
+                          (cursor? #t) (tick-rate 60) (seed 0) level (unexplored '()))
   (define (side? side)
     (and (exact-integer? side) (<= 1 side 8192)))
   (check-option (string? title) #:title "a string" title)
@@ -50,11 +51,11 @@
   (check-option (or (not level) (string? level)) #:level "the name of a file" level)
   (check-option (and (list? unexplored) (and-map symbol? unexplored))
                 #:unexplored "a list of the names of sets, systems or rules" unexplored)
-  (make-settings title size scaling cursor? tick-rate (modulo seed (expt 2 64))
-                 (and level
-                      (absolute-name (file-beside (activity-place (current-activity))
-                                                  level)))
-                 unexplored))
+  (make-options title size scaling cursor? tick-rate (modulo seed (expt 2 64))
+                (and level
+                     (absolute-name (file-beside (activity-place (current-activity))
+                                                 level)))
+                unexplored))
 
 (define-syntax define-game
   (lambda (form)
@@ -69,10 +70,10 @@
              (install! 'game 'define-game
                        '#,(datum->syntax form (syntax-source form))
                        #,documentation
-                       (lambda () (settings #,@(option-arguments options))))))))))
+                       (lambda () (checked-options #,@(option-arguments options))))))))))
 
-(define-derived (current-settings)
-  (or (lookup-value 'define-game 'game) (settings)))
+(define-derived (current-options)
+  (or (lookup-value 'define-game 'game) (checked-options)))
 
 ;; `dt' is a variable of its own, so that to the compiler it is one more top-level number.
 (define tick-length #f)
@@ -80,7 +81,7 @@
 (define-syntax dt (identifier-syntax tick-length))
 
 (define (update-tick-length!)
-  (set! tick-length (/ 1.0 (settings-tick-rate (current-settings)))))
+  (set! tick-length (/ 1.0 (game-tick-rate (current-options)))))
 
 (update-tick-length!)
 
@@ -93,4 +94,4 @@
   "Return the whole number of ticks nearest to DURATION, in seconds."
   (unless (and (real? duration) (< -1e300 duration 1e300))
     (fail "expected a number of seconds, but got ~s" duration))
-  (inexact->exact (round (* duration (settings-tick-rate (current-settings))))))
+  (inexact->exact (round (* duration (game-tick-rate (current-options))))))

@@ -8,6 +8,7 @@
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base places)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base spelling)
   #:use-module (reprise internal base steps)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal definitions handles)
@@ -27,7 +28,7 @@
             on-rollback
             call-with-batch
             call-holding-definitions
-            impatience-hook
+            lock-wait-hook
             call-replacing
             install!
             undefine!))
@@ -149,7 +150,7 @@
 
 ;; Run again and again while the game's thread waits for the lock, to change a definition.
 ;; monitor/thread.scm is the one listener.
-(define impatience-hook (make-hook))
+(define lock-wait-hook (make-hook))
 (define seconds-between-tries 0.02)
 
 (define (take-lock!)
@@ -157,7 +158,7 @@
     ((seconds . microseconds)
      (unless (lock-mutex lock (+ seconds (/ microseconds 1e6) seconds-between-tries))
        (when (%game-thread?)
-         (run-hook impatience-hook))
+         (run-hook lock-wait-hook))
        (take-lock!)))))
 
 (define (call-holding-definitions thunk)

@@ -3,6 +3,7 @@
 (define-module (reprise internal definitions syntax)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base excerpts)
   #:use-module (reprise internal definitions registry)
   #:use-module (srfi srfi-1)
   #:export (spelled?

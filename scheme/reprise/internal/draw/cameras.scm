@@ -28,7 +28,7 @@
   (%camera-parameters object))
 
 (define (camera-flat? camera)
-  (= (car (camera-parameters camera)) %flat))
+  (= (car (camera-parameters camera)) %camera-2d))
 
 (define* (camera #:key (x 0) (y 0) (z 0) (zoom 1) (angle 0) axis from (field-of-view 1))
   "Return a camera with X, Y in the middle of its view.  With FROM, the list of the x, y
@@ -42,10 +42,10 @@ and z of its eye, it has perspective; with AXIS, it looks along `x', `y' or `z'.
   (check-option (and (positive-number? field-of-view) (< field-of-view 3))
                 #:field-of-view "an angle between 0 and 3 radians" field-of-view)
   (match (match (list axis from)
-           ((#f #f) (cons %flat target))
-           (('x #f) (cons %parallel (back -1 0 0)))
-           (('y #f) (cons %parallel (back 0 1 0)))
-           (('z #f) (cons %parallel (back 0 0 1)))
+           ((#f #f) (cons %camera-2d target))
+           (('x #f) (cons %orthographic (back -1 0 0)))
+           (('y #f) (cons %orthographic (back 0 1 0)))
+           (('z #f) (cons %orthographic (back 0 0 1)))
            ((_ #f) (check-option #f #:axis "x, y or z" axis))
            ((#f ((? finite-number?) (? finite-number?) (? finite-number?)))
             (when (and-map zero? (map - from target))

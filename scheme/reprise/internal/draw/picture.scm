@@ -27,12 +27,12 @@
   #:use-module (srfi srfi-1)
   #:export (draw-picture!
             draw-sets!
-            main-sight
+            main-viewport
             frame-presenter
             draw-frame!
             save-screenshot))
 
-(define (main-sight)
+(define (main-viewport)
   "Return a list of the area and the camera that this frame first drew through, or #f."
   (renderer-viewport renderer))
 
@@ -40,7 +40,7 @@
   "Draw where the traced entity has been, and where it is predicted to go."
   (define (draw-dots path radius color)
     (for-each (match-lambda ((x y) (draw-circle x y radius color))) path))
-  (match (append (take-shown-paths!) (or (main-sight) (list (whole-area) #f)))
+  (match (append (take-shown-paths!) (or (main-viewport) (list (whole-area) #f)))
     ((() () . _) #t)
     ((past path area camera)
      (%with-view area
@@ -81,7 +81,7 @@
                      (() (draw-systems (game-systems) on-fault))
                      (views (for-each draw-view views)))))
   (draw-entity-paths)
-  (draw-tools-over-game! (main-sight) on-fault)
+  (draw-tools-over-game! (main-viewport) on-fault)
   (draw-any-banner))
 
 ;; #f, or a procedure of ON-FAULT that draws and shows the frame instead, as the workbench

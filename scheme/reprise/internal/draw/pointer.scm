@@ -57,9 +57,9 @@
     (#f pixel)
     ((and parameters (projection target eye . _))
      (let ((point (%unproject parameters size pixel)))
-       (if (= projection %flat)
+       (if (= projection %camera-2d)
            (take point 2)
-           (meet point (map - (if (= projection %parallel) target point) eye)))))))
+           (meet point (map - (if (= projection %orthographic) target point) eye)))))))
 
 (define (distance from to)
   (sqrt (apply + (map (lambda (a b) (expt (- a b) 2)) from to))))

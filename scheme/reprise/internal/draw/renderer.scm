@@ -45,7 +45,7 @@ there, and call ON-FAULT on the fault."
 ;;; Areas of the picture: lists of an x, a y, a width and a height, in pixels.
 
 (define (whole-area)
-  (cons* 0 0 (settings-size (current-settings))))
+  (cons* 0 0 (game-size (current-options))))
 
 ;; The area of the view that is being drawn, or #f.
 (define current-area (make-parameter #f))

@@ -28,11 +28,11 @@
 
 (define (window-spec fine?)
   "Return the list that tells the primitives what the window should be like."
-  (let* ((settings (current-settings))
-         (whole? (eq? (settings-scaling settings) 'pixels)))
-    `(,(settings-title settings) ,@(settings-size settings)
+  (let* ((settings (current-options))
+         (whole? (eq? (game-scaling settings) 'pixels)))
+    `(,(game-title settings) ,@(game-size settings)
       ,whole? ,(and whole? (not fine?))
-      ,(renderer-full-screen? renderer) ,(settings-cursor? settings) #f)))
+      ,(renderer-full-screen? renderer) ,(game-cursor? settings) #f)))
 
 (define (open-window! off-screen?)
   "Open the window, and return true if it is on a screen."
@@ -50,7 +50,7 @@ at the display's resolution even in a game of big pixels."
 (define (show-workbench-frame! thunk)
   "Like `show-frame!', but THUNK has the whole window, at the display's resolution, and may
 change the world."
-  (let ((title (settings-title (current-settings))))
+  (let ((title (game-title (current-options))))
     (%draw-frame (list title 1280 720 #f #f (renderer-full-screen? renderer) #t #t) thunk)))
 
 (define (check-picture-file file)

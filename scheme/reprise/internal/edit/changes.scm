@@ -88,7 +88,7 @@ ON-FAILURE on the reason for each that cannot, and ON-SUCCESS on each of the oth
   (if (replay-point)
       (call-in-world (snapshot-world (replay-point))
                      (lambda ()
-                       (catch-up!)
+                       (update-world!)
                        (if (in-level? level) (perform-all! operations (const #t)) '())))
       '()))
 

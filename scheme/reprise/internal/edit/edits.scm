@@ -75,7 +75,7 @@
 
 (define (call-persisting thunk)
   (cond ((eq? (current-phase) 'tick) (call-as-edit (lambda () (call-persisting thunk))))
-        ((not (editing?)) (fail "~a" (fluid-ref %refusal)))
+        ((not (editing?)) (fail "~a" (fluid-ref %read-only-reason)))
         ((or (forked?) (current-staged)) (thunk))
         (else (call-with-staging thunk))))
 
@@ -176,7 +176,7 @@ persist" entity))
   (match (current-phase)
     ('tick (call-as-edit again))
     ('draw (after-frame! again))
-    ('rule (fail "~a" (fluid-ref %refusal)))
+    ('rule (fail "~a" (fluid-ref %read-only-reason)))
     ('edit (if (or (forked?) (grouping?) (current-staged))
                (thunk)
                (call-with-group continue? thunk)))))

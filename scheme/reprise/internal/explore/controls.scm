@@ -8,6 +8,7 @@
   #:use-module (ice-9 receive)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base spelling)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal definitions handles)
@@ -60,7 +61,7 @@
               reads))
 
 (define (any-pixel)
-  (map roll (settings-size (current-settings))))
+  (map roll (game-size (current-options))))
 
 (define (pixel-of-something)
   "Return a pixel near which some entity is shown, or #f."
@@ -77,7 +78,7 @@
   (match (call-limited (time-limit) (lambda () (pixel (any-entity))) (const #f))
     (#f #f)
     (pixel (and (every (lambda (at side) (< -1 at side))
-                       pixel (settings-size (current-settings)))
+                       pixel (game-size (current-options)))
                 pixel))))
 
 (define (any-text)
@@ -100,7 +101,7 @@
             (value (* (any-of '(1.0 1.0 0.6 0.2))
                       (if (and (first (axis-ends name)) (chance? 0.5)) -1 1))))
        (acons (list 'axis name player) value
-              (filter cdr (end-inputs name player value (const #f))))))
+              (filter cdr (axis-button-inputs name player value (const #f))))))
     (('action _ player . names)
      (let ((name (or (and (chance? 0.95) (find key? names)) (any-of names))))
        (control-inputs (if (key? name) name (list 'button name player)))))

@@ -61,7 +61,7 @@
 game's `exit', which is no failure."
   (call-catching (lambda ()
                    (receive (violations _)
-                       (call-unforgiving (lambda () (collect-violations tick!)))
+                       (call-strictly (lambda () (collect-violations tick!)))
                      (values (map violation->failure violations) #t)))
                  (lambda (fault)
                    (values (faults->failures (list fault) "tick" (+ (%world-tick #f) 1))

@@ -37,7 +37,7 @@
   #:use-module (reprise internal timeline snapshots)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
-  #:export (hunt))
+  #:export (explore-game))
 
 (define (prepare-game! game level enable disable repairs?)
   "Load GAME, and make the world in which the search starts.  Return the items that do so."
@@ -47,9 +47,9 @@
   (and=> level restart!)
   (unless repairs?
     (for-each (compose disable! definition-name) (definitions 'repair)))
-  (for-each disable! (append (settings-unexplored (current-settings)) disable))
+  (for-each disable! (append (game-unexplored (current-options)) disable))
   (for-each enable! enable)
-  (cons* (list 'restart (note 'start) (settings-seed (current-settings)))
+  (cons* (list 'restart (note 'start) (game-seed (current-options)))
          (list 'note 'drawing (drawing-switches))
          (map (match-lambda ((name . state) (list 'switch name state)))
               (%ledger-entries %switches #f))))
@@ -80,7 +80,7 @@
               (('stop) (when (searching?) (set-job-state! job 'stopping)))
               (('hurry) (set-job-state! job 'hurrying))
               (((or 'first? 'draw) . arguments) (set-job-answer! job arguments)))
-            (take-orders!)))
+            (take-messages!)))
 
 (define (ask message)
   "Send MESSAGE, and return the arguments of the command's answer."
@@ -169,8 +169,8 @@ list of the file and the ticks of each that was written."
 
 (define ticks-between-reports 500)
 
-(define* (hunt game #:key seed ticks out level (enable '()) (disable '()) (avoid '())
-               repairs no-frames #:allow-other-keys)
+(define* (explore-game game #:key seed ticks out level (enable '()) (disable '())
+                       (avoid '()) repairs no-frames #:allow-other-keys)
   "Explore GAME, with the options of `reprise explore' as they are for this worker."
   (define opening (prepare-game! game level enable disable repairs))
   (define search (new-search #:frames? (not no-frames)))
@@ -188,7 +188,7 @@ list of the file and the ticks of each that was written."
             (make-clips! search failure moves opening out (not no-frames))))))))
   (for-each check-input-name avoid)
   (avoided avoid)
-  (seed-dice! seed)
+  (seed-explorer! seed)
   (parameterize ((current-error-port (%make-void-port "w")))
     (let loop ((reported -inf.0))
       (handle-messages!)

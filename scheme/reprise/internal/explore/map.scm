@@ -77,7 +77,7 @@ world, so if FRAMES?, let that draw itself."
     (and frames?
          (null? (definitions 'view))
          (begin (with-camera map-camera (draw-picture! (const #f)))
-                (not (main-sight)))))
+                (not (main-viewport)))))
   (define backdrops
     (match (lookup 'parallax 'component)
       (#f '())

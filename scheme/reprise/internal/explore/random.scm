@@ -3,7 +3,7 @@
 (define-module (reprise internal explore random)
   #:use-module (ice-9 match)
   #:use-module (srfi srfi-1)
-  #:export (seed-dice!
+  #:export (seed-explorer!
             roll
             chance?
             any-of
@@ -12,7 +12,7 @@
 ;; The generator of this process.
 (define state (seed->random-state 0))
 
-(define (seed-dice! seed)
+(define (seed-explorer! seed)
   "Start again from SEED, a number or a string."
   (set! state (seed->random-state seed)))
 

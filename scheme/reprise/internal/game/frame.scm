@@ -77,7 +77,7 @@
 
 (define (hear-rules-while-paused! frame)
   (when (paused?)
-    (take-findings!)))
+    (take-late-violations!)))
 
 (define (update-sound! frame)
   (when (frame-window? frame)

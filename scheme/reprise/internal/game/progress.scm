@@ -111,7 +111,7 @@ on a message."
        (or (scandir folder (lambda (name) (string-suffix? ".scm" name))) '())))
 
 (define (own-folder find)
-  (find (game-name (owner)) (owner) (settings-title (current-settings)) familiar?))
+  (find (game-name (owner)) (owner) (game-title (current-options)) familiar?))
 
 (define (read-slot slot on-damage)
   (define (file-in folder)

@@ -53,7 +53,7 @@
                  ((name . down?)
                   (unless (eq? down? (real-value name))
                     (accept-input! name down?))))
-               (end-inputs axis player value real-value)))
+               (axis-button-inputs axis player value real-value)))
     ((('pad player) . #f)
      (for-each (lambda (name)
                  (when (and (pair? name) (= (last name) player))

@@ -6,6 +6,7 @@
   #:use-module (reprise internal base effects)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base spelling)
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal input reads)
   #:use-module (reprise internal input state)
@@ -15,7 +16,7 @@
             axis-ends
             check-player
             button-value
-            end-inputs
+            axis-button-inputs
             button-down?
             button-pressed?
             button-released?
@@ -106,7 +107,7 @@
 
 ;;; Simulating.
 
-(define (end-inputs axis player value held?)
+(define (axis-button-inputs axis player value held?)
   "Return an alist of the inputs for PLAYER's buttons at the ends of AXIS, when that is at
 VALUE.  A button whose name satisfies HELD? has a lower threshold, so that it cannot
 flutter."
@@ -131,7 +132,7 @@ flutter."
       (fail "`~a' goes from ~a to 1, and cannot be at ~s" axis least value)))
   (send-input! (list 'axis axis (check-player player)) (exact->inexact value))
   (for-each (match-lambda ((name . down?) (send-input! name down?)))
-            (end-inputs axis player value input-value)))
+            (axis-button-inputs axis player value input-value)))
 
 (define* (connect-pad! #:optional (player 1))
   "Plug in PLAYER's pad for the next tick."

@@ -18,6 +18,7 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base spelling)
   #:use-module (reprise internal input reads)
   #:use-module (reprise internal replay input-queue)
   #:use-module (reprise internal replay journal)

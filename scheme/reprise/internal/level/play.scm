@@ -89,17 +89,17 @@ code, in the game's folder, or else in the current one."
     (portable-file file)))
 
 (define (declared-file)
-  (portable-file (settings-level (current-settings))))
+  (portable-file (game-first-level (current-options))))
 
 (define (choose-start file)
   "Return a choice to start in FILE, which holds until `define-game' names another."
   (cons (read-level! file) (declared-file)))
 
 (define (world-of level entries seed)
+  (define (fill!) (update-world!) (populate! level entries))
   (let ((world (%new-world seed 0))
         (built? #f))
-    (unwind-protect (begin (call-in-world world
-                                          (lambda () (catch-up!) (populate! level entries)))
+    (unwind-protect (begin (call-in-world world fill!)
                            (set! built? #t)
                            world)
       (unless built?

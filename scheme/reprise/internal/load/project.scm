@@ -7,7 +7,7 @@
   #:use-module (srfi srfi-9)
   #:export (project
             project-main-file set-project-main-file!
-            project-folder set-project-folder!
+            set-project-folder!
             project-own-files set-project-own-files!
             project-progress-owner set-project-progress-owner!
             project-sources set-project-sources!

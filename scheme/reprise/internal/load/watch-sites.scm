@@ -22,8 +22,8 @@
             watch-code
             watch-module
             watch-owner
-            watch-trace
-            set-watch-trace!
+            watch-history
+            set-watch-history!
             watch-followed
             set-watch-followed!
             site-owners
@@ -47,7 +47,7 @@
   (code watch-code)                     ;its expression, as text
   (module watch-module)                 ;and name of the definition that it is in, or #f
   (owner watch-owner)
-  (trace watch-trace set-watch-trace!)  ;#f until it has run
+  (trace watch-history set-watch-history!) ;#f until it has run
   (followed watch-followed set-watch-followed!)) ;the selected entity and its trace, or #f
 
 (set-record-type-printer! <watch>

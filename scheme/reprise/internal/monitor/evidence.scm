@@ -54,7 +54,7 @@ timeline lacks a tick."
 
 (define (rules-in-monitor)
   (let ((names (last-rules-outside)))
-    (if (and (pair? names) (eq? (last-place (car names)) 'monitor)) names '())))
+    (if (and (pair? names) (eq? (where-rule-ran (car names)) 'monitor)) names '())))
 
 (define (monitor-violations)
   "Return the recent violations that a monitor with the game's own rules has found."

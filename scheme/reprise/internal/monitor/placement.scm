@@ -27,13 +27,13 @@
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (make-rule-host
-            set-outside!
-            take-findings!
+            set-rule-host!
+            take-late-violations!
             take-outside-results!
             send-outside-report!
             last-report
             last-rules-outside
-            last-place))
+            where-rule-ran))
 
 ;; Somewhere to run rules, as procedures that never block.
 (define-record-type <rule-host>
@@ -79,7 +79,7 @@
 (define-step (after-jump end-epoch)
   (end-epoch!))
 
-(define (set-outside! new)
+(define (set-rule-host! new)
   "Have the host NEW run the rules that it can, from the next tick on.  If it is #f, all
 rules run in the tick."
   (when (host)
@@ -104,7 +104,7 @@ rules run in the tick."
                                (list (late-repair-rule repair) (late-repair-cause repair)
                                      #f)))))))
 
-(define (take-findings!)
+(define (take-late-violations!)
   "Keep the violations that have come from the host.  Its repairs wait for the next tick."
   (define (take! message)
     (cond ((late-repair? message)
@@ -125,7 +125,7 @@ rules run in the tick."
     (when (host)
       (unless (epoch)
         (start-epoch!))
-      (take-findings!)
+      (take-late-violations!)
       (let ((due (reverse (placement-repairs placement))))
         (set-placement-repairs! placement '())
         (for-each accept-repair! due)))
@@ -134,7 +134,7 @@ rules run in the tick."
         (submit! (elsewhere-operation names))))))
 
 (define (tick-report number sequence switches events)
-  (make-report number sequence (%world-tick #f) (settings-tick-rate (current-settings))
+  (make-report number sequence (%world-tick #f) (game-tick-rate (current-options))
                (filter (match-lambda ((name . _) (symbol? name))) switches)
                (%ledger-entries events #f)))
 
@@ -167,7 +167,7 @@ rules run in the tick."
     ((_ _ switches) (assq-ref switches #:elsewhere))
     (#f '())))
 
-(define (last-place name)
+(define (where-rule-ran name)
   "Return where the rule NAME was in the last tick: in the `tick', a `thread' or a
 `monitor', or left out by a `replay'."
   (if (memq name (last-rules-outside)) (first (note 'outside)) 'tick))

@@ -88,7 +88,7 @@ code changes"))))
 (define (same-rate? service game report)
   "Return true if the rules have the tick rate of GAME, which sent REPORT."
   (let ((rate (call-holding-definitions
-               (lambda () (settings-tick-rate (current-settings))))))
+               (lambda () (game-tick-rate (current-options))))))
     (or (= rate (report-rate report))
         (begin (unless (service-warned-of-rate? service)
                  (set-service-warned-of-rate! service #t)

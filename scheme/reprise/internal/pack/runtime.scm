@@ -110,7 +110,7 @@ those that another opens for itself, as sdl2-compat does SDL 3."
   "Make the folders `engine' and `licenses' in PACK."
   (let ((engine (in-vicinity pack "engine"))
         (program (readlink "/proc/self/exe"))
-        (font (%usual-font)))
+        (font (%default-font)))
     (put-copy! program (in-vicinity engine "reprise") #o755)
     (when font
       (put-copy! font (in-vicinity engine "font")))

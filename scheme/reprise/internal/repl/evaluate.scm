@@ -3,6 +3,7 @@
 
 (define-module (reprise internal repl evaluate)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base excerpts)
   #:use-module (reprise internal base faults)
   #:use-module (reprise internal base mailbox)
   #:use-module (reprise internal base places)

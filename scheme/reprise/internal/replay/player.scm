@@ -60,7 +60,7 @@
   (catch 'reprise-error
     (lambda ()
       (match item
-        (('restart choice) (start-over! choice (settings-seed (current-settings)) #t))
+        (('restart choice) (start-over! choice (game-seed (current-options)) #t))
         (('restart choice seed) (start-over! choice seed #t))
         (('load-level file) (enter-level! file entries-as-played))
         (operation (perform-if-possible! operation skip))))
@@ -140,7 +140,7 @@ under today's code, again and again if LOOP?."
 (define (diverge! recording)
   (let ((tick (%world-tick #f))
         (then (assq-ref (or (note 'settings) '()) 'tick-rate))
-        (now (settings-tick-rate (current-settings))))
+        (now (game-tick-rate (current-options))))
     (set-note! 'divergence tick)
     (unless (or (forked?)
                 (list= eqv? (or (session-divergence session) '()) (list recording tick)))

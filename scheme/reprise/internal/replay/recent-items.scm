@@ -19,17 +19,17 @@
   "Note that the journal's ITEM came after TICK, unless it is too large for a world."
   (catch 'reprise-error
     (lambda ()
-      (%agenda-put! %trail 0 0 0 (new-serial!) (cons tick item)
+      (%agenda-put! %recent-items 0 0 0 (new-serial!) (cons tick item)
                     (+ tick (recent-ticks) 1) #f))
     (const #f)))
 
 (define (trim-recent!)
-  (%agenda-expire! %trail))
+  (%agenda-expire! %recent-items))
 
 (define (recent-items from to)
   "Return the items of a recording from the timeline's world at the tick FROM to TO.
 That world has all that came after FROM, but for the answers that the next tick was given."
-  (define kept (map cdr (%agenda-range %trail 0 0 0 0 most-positive-fixnum)))
+  (define kept (map cdr (%agenda-range %recent-items 0 0 0 0 most-positive-fixnum)))
   (define (items-after tick)
     (filter-map (match-lambda
                   ((after . item)

@@ -137,5 +137,5 @@ That is in the world, so that a replay leaves them out too."
                   (%agenda-forget! %rule-memory owner))))
             (%agenda-owners %rule-memory)))
 
-(add-hook! catch-up-hook prune-memory!)
+(add-hook! world-updated-hook prune-memory!)
 (add-hook! switch-hook prune-memory!)

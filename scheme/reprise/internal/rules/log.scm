@@ -5,6 +5,7 @@
   #:use-module (ice-9 match)
   #:autoload (json builder) (scm->json-string)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base excerpts)
   #:use-module (reprise internal base files)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal base settings)

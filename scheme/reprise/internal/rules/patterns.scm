@@ -30,7 +30,6 @@
             guard-meaning
             guard-timings
             make-term
-            term-value
             term-field
             evaluate
             fixed?

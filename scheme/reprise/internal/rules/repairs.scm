@@ -8,6 +8,7 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base spelling)
   #:use-module (reprise internal compiler code)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)

@@ -14,7 +14,7 @@
   #:use-module (reprise internal gameplay sets)
   #:use-module (srfi srfi-1)
   #:export (release-mode
-            call-unforgiving
+            call-strictly
             skippable-definition
             runaways->answers
             recorded-runaways
@@ -26,7 +26,7 @@
 
 (define %strict (make-fluid #f))
 
-(define (call-unforgiving thunk)
+(define (call-strictly thunk)
   "Call THUNK, in which every fault fails its tick, whatever a recording says."
   (with-fluid* %strict #t thunk))
 

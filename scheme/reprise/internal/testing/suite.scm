@@ -5,6 +5,7 @@
 (define-module (reprise internal testing suite)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base excerpts)
   #:use-module (reprise internal base faults)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal base workers)

@@ -93,7 +93,7 @@
   "Return to the initial state, at tick 0.  With the file LEVEL, start there from now on."
   (let ((later? (in-tick? "`restart!'"))
         (choice (if level (choose-start (find-level-file level)) (note 'start)))
-        (seed (observing seed (settings-seed (current-settings)))))
+        (seed (observing seed (game-seed (current-options)))))
     (cond (later? (let ((in-replay? (replaying?)))
                     (ask-for-jump! (lambda () (start-over! choice seed in-replay?)))))
           (else (start-over! choice seed #f)

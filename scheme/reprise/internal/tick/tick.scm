@@ -55,7 +55,7 @@
   "Return the operations that bring the world's notes up to date with the settings."
   (define (change name value)
     (if (equal? value (note name)) '() `((note ,name ,value))))
-  (append (change 'settings (acons 'tick-rate (settings-tick-rate (current-settings))
+  (append (change 'settings (acons 'tick-rate (game-tick-rate (current-options))
                                    (setting-values)))
           (change 'drawing (drawing-switches))))
 

@@ -3,8 +3,8 @@
 
 (define-module (reprise internal tiled classes)
   #:use-module (ice-9 match)
-  #:use-module (reprise internal base errors)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base spelling)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal tiled metadata)
   #:use-module (reprise internal tiled nodes)

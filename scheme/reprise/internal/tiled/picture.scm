@@ -69,7 +69,7 @@ not watch its files."
                     (layer-parts tiled layer number #:still? #t))))
   (unwind-protect (call-in-world world
                                  (lambda ()
-                                   (catch-up!)
+                                   (update-world!)
                                    (for-each enlist! (map-layers tiled)
                                              (iota (length (map-layers tiled))))
                                    (save-picture png (picture-area tiled) draw-entities)))

@@ -28,7 +28,7 @@
   (%swap-world! world)
   (%release-world! world)
   (for-each (match-lambda ((name . value) (set-note! name value))) notes)
-  (catch-up!)
+  (update-world!)
   (unless (forked?)
     (set-timeline-jumps! timeline (+ (timeline-jumps timeline) 1))
     (run-steps after-jump)))

@@ -85,7 +85,8 @@
       (%release-world! before)
       (begin
         (drop-from! (%world-tick before))
-        (%timeline-pass! before (inexact->exact (round (* (timeline-budget) 1024 1024)))))))
+        (%timeline-record! before
+                           (inexact->exact (round (* (timeline-budget) 1024 1024)))))))
 
 (define (shared-past ours theirs limit)
   "Return the first tick, up to LIMIT, at which two lists of branches may differ."
@@ -161,12 +162,12 @@ keeps the past that it shares with BRANCHES, those of WORLD."
 (define (enter-tick! tick)
   "Move to the tick on the timeline that is nearest to TICK."
   (unless (forked?)
-    (%timeline-hold!))
+    (%timeline-keep-present!))
   (and=> (%timeline-nearest (max 0 (min tick most-positive-fixnum))) jump-to!))
 
 (define (call-on-copy world thunk)
   "Call THUNK on a copy of WORLD, or of the present if that is #f, which has caught up
 with today's definitions and is then thrown away."
   (let ((copy (%copy-world world)))
-    (unwind-protect (call-in-world copy (lambda () (catch-up!) (thunk)))
+    (unwind-protect (call-in-world copy (lambda () (update-world!) (thunk)))
       (%release-world! copy))))

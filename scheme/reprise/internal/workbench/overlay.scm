@@ -27,15 +27,15 @@
 
 (define (anchor! key)
   "Mark the last widget with KEY for this frame, if it can be seen."
-  (when (%ui-ask %visible)
-    (hashq-set! (overlay-anchors overlay) key (%ui-ask %box))))
+  (when (%ui-state %visible)
+    (hashq-set! (overlay-anchors overlay) key (%ui-state %box))))
 
 (define (anchor-box key)
   "Return the x, y, width and height of the widget marked with KEY, as a list; or #f."
   (hashq-ref (overlay-anchors overlay) key))
 
 (define (add-drawing! thunk)
-  (%ui-ask %visible)                    ;which needs a panel
+  (%ui-state %visible)                  ;which needs a panel
   (and=> (assq-ref (overlay-faults overlay) (current-activity)) raise-fault)
   (set-overlay-drawings! overlay
                          (acons (current-activity) thunk (overlay-drawings overlay))))

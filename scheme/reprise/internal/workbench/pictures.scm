@@ -66,9 +66,9 @@
 (define (game-picture id)
   "Show the game as its player would see it, as large as there is room for and in the middle
 of that, and give it the mouse."
-  (define pixels? (eq? (settings-scaling (current-settings)) 'pixels))
+  (define pixels? (eq? (game-scaling (current-options)) 'pixels))
   (define (margin space length) (max 0 (floor (/ (- space length) 2))))
-  (match-let* (((across down) (settings-size (current-settings)))
+  (match-let* (((across down) (game-size (current-options)))
                ((room-across room-down) (call-with-values room list))
                (fit (max 0.01 (min (/ room-across across) (/ room-down down))))
                (scale (if (and pixels? (>= fit 1)) (floor fit) fit))
@@ -104,9 +104,9 @@ of that, and give it the mouse."
 (define (camera-target)
   "Return the x and the y in the middle of the game's first view, as two values."
   (apply values
-         (match (main-sight)
+         (match (main-viewport)
            ((_ camera) (take (cadr (camera-parameters camera)) 2))
-           (#f (map (lambda (side) (/ side 2)) (settings-size (current-settings)))))))
+           (#f (map (lambda (side) (/ side 2)) (game-size (current-options)))))))
 
 (define (drawing-sets)
   "Return the names of the sets that draw the game."

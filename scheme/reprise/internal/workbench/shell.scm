@@ -7,6 +7,7 @@
   #:use-module (reprise internal base mailbox)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base spelling)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal draw picture)
@@ -85,7 +86,7 @@
 also moves and enlarges windows by itself, for as long as the workbench is too small."
   (let ((last (hashq-ref (last-boxes workbench) window box)))
     (hashq-set! (last-boxes workbench) window box)
-    (match (%ui-ask %pointer)
+    (match (%ui-state %pointer)
       ((_ _ down . _) (and (memq 'left down) (not (equal? box last)))))))
 
 (define (show-window! window width height resized?)
@@ -108,7 +109,7 @@ also moves and enlarges windows by itself, for as long as the workbench is too s
 (define (show-all! width height)
   (let ((resized? (not (equal? (last-size workbench) (list width height)))))
     (set-last-size! workbench (list width height))
-    (set-typing! workbench (%ui-ask %typing))
+    (set-typing! workbench (%ui-state %typing))
     (invert-persisting! (modifier-down? 'alt))
     (for-each (lambda (window) (show-window! window (max 1 width) height resized?))
               (windows))

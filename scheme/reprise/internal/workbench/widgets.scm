@@ -5,6 +5,7 @@
 (define-module (reprise internal workbench widgets)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base excerpts)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
   #:use-module (srfi srfi-1)
@@ -55,8 +56,8 @@
 
 (define-syntax-rule (spied name expression)
   (let ((result expression))
-    (when (and (widget-spy) (%ui-ask %visible))
-      ((widget-spy) name (%ui-ask %box)))
+    (when (and (widget-spy) (%ui-state %visible))
+      ((widget-spy) name (%ui-state %box)))
     result))
 
 ;;; Scopes.
@@ -192,8 +193,8 @@ it changes; and otherwise #f.  While it is being edited, the box does not follow
         (and edited (list (read-datum edited))))))
 
 (define (show-beside text)
-  (match (%ui-ask %box)
-    ((x y width _) (spied text (%ui-note text (+ x width 4) (- y 2))))))
+  (match (%ui-state %box)
+    ((x y width _) (spied text (%ui-tooltip text (+ x width 4) (- y 2))))))
 
 (define (same-line)
   "Put the next widget to the right of the last."
@@ -206,8 +207,8 @@ it changes; and otherwise #f.  While it is being edited, the box does not follow
 (define (tooltip text)
   "Show TEXT while the mouse is over the last widget."
   (when (widget-hovered?)
-    (match (%ui-ask %pointer)
-      ((x y . _) (%ui-note (text-of text) (+ x 14) (+ y 10))))))
+    (match (%ui-state %pointer)
+      ((x y . _) (%ui-tooltip (text-of text) (+ x 14) (+ y 10))))))
 
 (define* (call-with-surface id width height thunk #:key (across width) coarse?)
   (%ui-surface (text-of id) width height across coarse?
@@ -221,23 +222,23 @@ it changes; and otherwise #f.  While it is being edited, the box does not follow
 
 (define (room)
   "Return the width and the height that are left, as two values."
-  (apply values (cddr (%ui-ask %room))))
+  (apply values (cddr (%ui-state %room))))
 
 (define (widget-hovered?)
   "Return true if the mouse is over the last widget."
-  (%ui-ask %hovered))
+  (%ui-state %hovered))
 
 (define (widget-active?)
   "Return true while the last widget is being held or edited."
-  (%ui-ask %active))
+  (%ui-state %active))
 
 (define (widget-pointer)
   "Return (x y buttons-down buttons-pressed wheel), from the corner of the last widget, if
 the mouse is over it or holding it; and otherwise #f."
   (and (or (widget-hovered?) (widget-active?))
-       (match (cons (%ui-ask %box) (%ui-ask %pointer))
+       (match (cons (%ui-state %box) (%ui-state %pointer))
          (((left top . _) x y . rest) (cons* (- x left) (- y top) rest)))))
 
 (define (modifier-down? key)
   "Return true while KEY is held: `control', `shift' or `alt'."
-  (->bool (memq key (%ui-ask %modifiers))))
+  (->bool (memq key (%ui-state %modifiers))))

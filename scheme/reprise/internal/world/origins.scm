@@ -22,8 +22,8 @@
             override!
             template-values
             follow-templates!
-            catch-up-hook
-            catch-up!))
+            world-updated-hook
+            update-world!))
 
 (define (add-override spec overrides)
   (define (about? name)
@@ -134,9 +134,9 @@
 
 ;; Run in a world that has been brought up to date.  rules/definition.scm is the one
 ;; listener.
-(define catch-up-hook (make-hook))
+(define world-updated-hook (make-hook))
 
-(define (catch-up!)
+(define (update-world!)
   "Bring the world up to today's components and templates."
   (unless (eqv? (note 'edition) (edition))
     (conform-components!)
@@ -146,8 +146,8 @@
       (set-note! 'templates (append (remove (lambda (entry) (lookup (car entry) 'template))
                                             then)
                                     (template-values))))
-    (run-hook catch-up-hook)
+    (run-hook world-updated-hook)
     (set-note! 'edition (edition))))
 
 (define-step (commit-steps update-world)
-  (catch-up!))
+  (update-world!))

@@ -286,7 +286,7 @@ lookup if need be; or #f if VALUE is the row's own entity."
 
 (define (ticks duration)
   (define (rate)
-    (exact->inexact (settings-tick-rate (current-settings))))
+    (exact->inexact (game-tick-rate (current-options))))
   (define (from-float duration)
     (unless (eq? (value-kind duration) 'float)
       (bail! "the number of seconds is exact, and differs between rows"))
