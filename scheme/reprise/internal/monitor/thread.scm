@@ -6,6 +6,7 @@
   #:use-module (ice-9 receive)
   #:use-module (ice-9 threads)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base faults)
   #:use-module (reprise internal base threads)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal monitor counts)
