@@ -1,5 +1,4 @@
-/* Scheme values as the cells of each type of field, and back. A new type of field is added
- * to rp_type in world/cell.h, and to the table and the switches in cells.c. */
+/* Scheme values as the cells of each type of field, and back. */
 #ifndef RP_GUILE_CELLS_H
 #define RP_GUILE_CELLS_H
 

@@ -10,6 +10,10 @@
 /* Zero is no entity. Others fit in 61 bits, so that they are fixnums to Guile. */
 typedef uint64_t rp_entity;
 
+/* A new type needs a size below, and a name and conversions in guile/cells.c. If it is a
+ * number, add it to facts.c, guile/picking.c and `number-type?' (world/components.scm).
+ * Systems that use it run as generic bytecode until compiler/typing.scm and
+ * compiler/native/world.scm know it. panels/components.scm lists the types for users. */
 typedef enum {
     RP_F64,
     RP_F32,

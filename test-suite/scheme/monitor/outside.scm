@@ -145,7 +145,7 @@
 
 (test-begin "evidence")
 (define (say . command)
-  (match (assq (car command) time-commands)
+  (match (assq (car command) comma-commands)
     ((_ _ _ run) (with-output-to-string (lambda () (run game (cdr command)))))))
 (define (ping-at-3!)
   (restart!)

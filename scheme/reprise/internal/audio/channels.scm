@@ -10,6 +10,7 @@
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal replay journal)
+  #:use-module (reprise internal timeline snapshots)
   #:use-module (srfi srfi-1)
   #:export (voice-sound
             voice-began
@@ -36,25 +37,23 @@
 (define voice-playhead sixth)
 (define voice-ramp seventh)
 
-(define (now) (%world-tick #f))
-
 (define (voice-pitch voice)
   (third (voice-playhead voice)))
 
 (define (voice-seconds voice)
   "Return how many seconds of its sound VOICE has played, ignoring the sound's length."
   (match (voice-playhead voice)
-    ((tick seconds pitch) (+ seconds (* (- (now) tick) dt pitch)))))
+    ((tick seconds pitch) (+ seconds (* (- (current-tick) tick) dt pitch)))))
 
 (define (voice-volume voice)
   (match (voice-ramp voice)
     ((tick from to ticks)
-     (if (>= (- (now) tick) ticks)
+     (if (>= (- (current-tick) tick) ticks)
          to
-         (+ from (* (- to from) (/ (- (now) tick) ticks)))))))
+         (+ from (* (- to from) (/ (- (current-tick) tick) ticks)))))))
 
 (define (ramp from to ticks)
-  (list (now) (if (zero? ticks) to from) to ticks))
+  (list (current-tick) (if (zero? ticks) to from) to ticks))
 
 (define (over? voice)
   (and (voice-ending? voice) (zero? (voice-volume voice))))
@@ -89,8 +88,8 @@
 
 ;; Looking at every channel whenever one is added would take quadratic time.
 (define (sweep-once-a-tick!)
-  (unless (eqv? (%ledger-ref %sound-settings 'swept) (now))
-    (submit! (list 'sound-setting 'swept (now)))
+  (unless (eqv? (%ledger-ref %sound-settings 'swept) (current-tick))
+    (submit! (list 'sound-setting 'swept (current-tick)))
     (for-each (match-lambda
                 ((key) (set-voices! key '()))
                 (_ #t))
@@ -108,7 +107,7 @@
   (make-voice (voice-sound voice) (voice-began voice) #f loop? position
               (if (= pitch (voice-pitch voice))
                   (voice-playhead voice)
-                  (list (now) (voice-seconds voice) pitch))
+                  (list (current-tick) (voice-seconds voice) pitch))
               (if (= volume (third (voice-ramp voice)))
                   (voice-ramp voice)
                   (ramp (voice-volume voice) volume fade))))
@@ -123,7 +122,8 @@ FADE ticks to change.  If it is playing SOUND already, that goes on."
                  (if (eq? sound (channel-sound key))
                      (cons (adjust (car voices) volume pitch loop? position fade)
                            (cdr voices))
-                     (cons (make-voice sound (now) #f loop? position (list (now) 0.0 pitch)
+                     (cons (make-voice sound (current-tick) #f loop? position
+                                       (list (current-tick) 0.0 pitch)
                                        (ramp 0.0 volume fade))
                            (map (lambda (voice) (fade-out voice fade)) voices))))))
 

@@ -25,7 +25,7 @@
             runner-tier
             runner-explanation))
 
-;; One of `native', `bytecode' and `generic'.
+;; One of `native', `bytecode' and `generic'.  Users know both lower tiers as `bytecode'.
 (define highest-tier
   (make-parameter (if (equal? (getenv "REPRISE_NATIVE") "0") 'bytecode 'native)))
 

@@ -85,7 +85,7 @@ follow RECORDING from its start, or the replay under way, or the input now held.
 
 (define (coordinate? component field)
   (and (memq field (field-names component))
-       (memq (field-type component field) '(f64 f32 i32))))
+       (number-type? (field-type component field))))
 
 (define* (show-future! entity component #:optional (ticks 90)
                        #:key recording (fields '(x y)))

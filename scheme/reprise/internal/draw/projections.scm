@@ -118,7 +118,7 @@ return the keywords and values of a part."
             (let ((arguments (apply write (append new (values-of entity)))))
               (attach! entity (apply component (fitted arguments)))))))
   (and component
-       (every (lambda (field) (memq (field-type component field) '(f64 f32 i32))) fields)
+       (every (lambda (field) (number-type? (field-type component field))) fields)
        (make-projection (lambda (entity) (has? entity component))
                         #f
                         (map reader (map first readers) (map second readers))

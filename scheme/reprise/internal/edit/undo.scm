@@ -33,11 +33,11 @@ already has what came of it, and does not call it again."
 
 ;;; Steps.
 
-(define-record-type <step>
-  (make-step changes edits)
-  step?
-  (changes step-changes)                ;in the order that they are to be made
-  (edits step-edits))                   ;in the log
+(define-record-type <undo>
+  (make-undo changes edits)
+  undo?
+  (changes undo-changes)                ;in the order that they are to be made
+  (edits undo-edits))                   ;in the log
 
 (define (add-change change changes)
   (match (and (pair? changes) (join-changes change (car changes)))
@@ -48,11 +48,11 @@ already has what came of it, and does not call it again."
   (for-each journal! operations)
   (let ((edit (log-edit! operations)))
     (match (and continue? (history-open? history) (history-undos history))
-      ((($ <step> earlier edits) . rest)
-       (set-history-undos! history (cons (make-step (fold-right add-change earlier changes)
+      ((($ <undo> earlier edits) . rest)
+       (set-history-undos! history (cons (make-undo (fold-right add-change earlier changes)
                                                     (cons edit edits))
                                          rest)))
-      (_ (set-history-undos! history (cons (make-step changes (list edit))
+      (_ (set-history-undos! history (cons (make-undo changes (list edit))
                                            (history-undos history))))))
   (count-edit!)
   (set-history-redos! history '())
@@ -60,11 +60,11 @@ already has what came of it, and does not call it again."
 
 (define (take-step! step)
   "Make the changes of STEP, and return the step that takes them back."
-  (for-each toggle-edit! (step-edits step))
-  (make-step (reverse (filter identity
+  (for-each toggle-edit! (undo-edits step))
+  (make-undo (reverse (filter identity
                               (map-in-order (cut apply-change! <> journal!)
-                                            (step-changes step))))
-             (step-edits step)))
+                                            (undo-changes step))))
+             (undo-edits step)))
 
 (define (move-step! what from set-from! to set-to!)
   "Take the first step of the history's list FROM, and put its inverse on the list TO."
@@ -100,10 +100,10 @@ already has what came of it, and does not call it again."
 ;; After a jump in time, only what persisted, and changes of definitions, are there to undo.
 (define-step (after-jump trim-undo-history)
   (keep-steps! (match-lambda
-                 (($ <step> changes edits)
+                 (($ <undo> changes edits)
                   (match (filter outlasts-jumps? changes)
                     (() #f)
-                    (changes (make-step changes edits)))))))
+                    (changes (make-undo changes edits)))))))
 
 ;;; Making several edits one step.
 

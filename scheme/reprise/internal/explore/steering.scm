@@ -49,7 +49,7 @@
              (eq? (definition-name definition) 'position)
              (not (lookup 'position 'component)))
          (every (lambda (field)
-                  (memq (field-type (definition-handle definition) field) '(f64 f32 i32)))
+                  (number-type? (field-type (definition-handle definition) field)))
                 '(x y))))
   (map definition-name (filter locates? (definitions 'component 'resource))))
 

@@ -1,5 +1,5 @@
 ;;; The REPL's commands that control and inspect the game, such as ,pause and ,why.  A new
-;;; one is a row of `time-commands', at the end.  The commands for modules and files are in
+;;; one is a row of `comma-commands', at the end.  The commands for modules and files are in
 ;;; session.scm.
 
 (define-module (reprise internal repl controls)
@@ -19,7 +19,7 @@
   #:use-module (reprise internal tick controls)
   #:use-module (reprise internal timeline snapshots)
   #:use-module (srfi srfi-1)
-  #:export (time-commands))
+  #:export (comma-commands))
 
 (define (print-tick)
   (simple-format #t "Tick ~a~a~a~a~a.~%" (current-tick)
@@ -129,7 +129,7 @@ fit USAGE."
 
 ;; Each has a name, its usage, a summary, and a procedure of the session's module
 ;; and the data on the rest of the line.
-(define time-commands
+(define comma-commands
   `((pause ",pause" "Stop time." ,(without-arguments pause!))
     (resume ",resume" "Let time go on." ,(without-arguments resume!))
     (step ",step [N]" "Pause, and run one tick or N."

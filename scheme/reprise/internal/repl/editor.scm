@@ -118,7 +118,7 @@
   (match request
     (() '())
     (('toggle) (run-request module (if (call-on-game-thread paused?) '(resume) '(pause))))
-    (((= (lambda (name) (assq name time-commands)) (_ _ _ command)) . arguments)
+    (((= (lambda (name) (assq name comma-commands)) (_ _ _ command)) . arguments)
      (command module arguments))
     (_ (fail "there is no command ~s" request))))
 

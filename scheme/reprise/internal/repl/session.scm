@@ -169,7 +169,7 @@ the line, and returns a list of values."
               (list (list name) usage summary
                     (with-line (lambda (session arguments)
                                  (procedure (session-module session) arguments))))))
-           time-commands)
+           comma-commands)
     ((quit q) ",q" "Leave; on the game's terminal, end the game." ,(lambda _ (exit)))
     ((editor-status) #f #f ,editor-command)
     ((geiser-eval) #f #f ,geiser-eval-command)

@@ -14,10 +14,14 @@
             journal-tick!
             short-hash))
 
+(define (of-play? item)
+  "Return true if ITEM comes of playing the game, and so is not marked as an edit."
+  (memq (car item) '(input emit repair answer note restart)))
+
 (define (journal! item)
   "Note that ITEM has just come from outside."
   (unless (forked?)
-    (drop-future! #:edit? (not (memq (car item) '(input emit repair answer note restart))))
+    (drop-future! #:edit? (not (of-play? item)))
     (add-recent! (%world-tick #f) item)
     (record! item)))
 

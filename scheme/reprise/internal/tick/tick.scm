@@ -69,9 +69,10 @@
         submit-settings!
         take-outside-results!))         ;of rules on a thread or in a monitor
 
-;;; Within: all of these happen, or none.
+;;; Within: all of these happen, or none.  A step that runs the user's code ends by calling
+;;; `tick-after-stage', where `check-determinism' compares its two runs.
 
-(define (advance-clock! tick)
+(define (count-tick! tick)
   (%advance!)
   (set-tick-first! tick (first-tick?)))
 
@@ -117,7 +118,7 @@
   (and=> (tick-level tick) (lambda (file) (enter-level! file entries-as-played))))
 
 (define steps-within
-  (list advance-clock!
+  (list count-tick!
         read-input!
         skip-failures!                  ;in a released game
         run-start-systems!

@@ -1,5 +1,5 @@
 ;;; Reading the objects of a Tiled map, with what they inherit from Tiled's own templates
-;;; and from their tiles.
+;;; and from their tiles.  entries.scm and appearance.scm turn them into entities.
 
 (define-module (reprise internal tiled objects)
   #:use-module (ice-9 match)

@@ -31,6 +31,7 @@
             close-workbench!
             open-panel!))
 
+;; The modules of panels/ that define one.  Each also has a place in `default-layout'.
 (define stock-panels
   '(game view entities components templates systems time profiler rules watches tools))
 

@@ -21,6 +21,7 @@
             field-names
             current-field-name
             field-type
+            number-type?
             print-part
             keywords->fields
             conversion-hook
@@ -62,6 +63,9 @@
 
 (define (field-names owner)
   (map car (layout-fields (layout-of owner))))
+
+(define (number-type? type)
+  (memq type '(f64 f32 i32)))
 
 (define (field-type owner name)
   "Return the type of OWNER's field NAME, or #f if it has none."

@@ -1,9 +1,8 @@
-;;; Operations: changes to the world from outside, as plain data.  Edits are
-;;; made, undone, recorded and persisted as these.
+;;; Operations: changes to the world from outside, as plain data, which recordings hold.
 ;;;
 ;;;   (spawn (ID ...) SPECS)      (attach ENTITY PARTS)     (input NAME VALUE)
 ;;;   (enlist NAME SPECS)         (detach ENTITY NAMES)     (emit NAME EVENT)
-;;;   (revive ID ORIGIN PARTS)    (resource PART)           (repair REQUEST ORIGIN)
+;;;   (revive ID ORIGIN PARTS)    (resource PART)           (repair REQUEST ASKER)
 ;;;   (despawn ENTITY ...)        (switch NAME STATE)       (generator STATE)
 ;;;   (origin ENTITY ORIGIN)      (follow IDS TEMPLATES)    (tiles ENTITY RUNS)
 ;;;   (answer QUESTION VALUE)     (note NAME VALUE)         (claim NAME)
@@ -11,7 +10,13 @@
 ;;;
 ;;; `enlist' spawns an entity of the level, and `claim' only gives its name an id.  An
 ;;; ENTITY, also in a field, is an id or (named NAME), which means the same in every world
-;;; of that level.
+;;; of that level.  An ASKER is a list of the rule, the cause and the subject.
+;;;
+;;; A new kind needs a clause in `perform!'.  If it is like input, pass it to `submit!'
+;;; (replay/journal.scm), and list it in `of-play?' there.  If it is an edit, pass it to
+;;; `edit!' (edit/edits.scm), and give it an `inverse', or `undo!' will do nothing for it.
+;;; For an edit to persist, `entry-key' and `apply-to-specs' (level/entries.scm) must know
+;;; it.
 
 (define-module (reprise internal world operations)
   #:use-module (ice-9 match)
@@ -124,7 +129,7 @@ and in other processes, however the level has been edited."
     (('sound-setting key value) (%ledger-put! %sound-settings key value))
     (('channel key plays) (%ledger-put! %channels key plays))
     (('emit name event) (%ledger-append! %events name event))
-    (('repair request origin) (%ledger-append! %asked-repairs request origin))
+    (('repair request asker) (%ledger-append! %asked-repairs request asker))
     (('answer question value) (%ledger-put! %answers question (list value)))
     (('note (and name (or 'settings 'drawing)) (and value (((? symbol?) . _) ...)))
      (set-note! name value))
