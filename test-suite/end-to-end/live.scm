@@ -155,4 +155,18 @@ entity\n$"
                             (set! t.n n))))))
 (test-end)
 
+(test-begin "another game")
+(define (write-game name version)
+  (write-file (format #f "~a.scm" name) '(use-modules (reprise))
+              `(define ,name ,version)))
+(set! game (start-game (write-game 'former 1) "--headless" "--socket" path))
+(set! client (connect-to path))
+(ask client `(load-game ,(write-game 'latter 1)))
+(write-game 'former 2)
+(write-game 'latter 2)
+(test-equal "the files of the game that it replaced are no longer loaded when saved" 1
+  (and (soon '(= latter 2)) (value-of client 'former)))
+(stop game)
+(test-end)
+
 (test-end)

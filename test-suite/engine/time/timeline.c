@@ -32,6 +32,16 @@ static void the_past_thins_out_within_its_budget(void **state) {
                         wanted > TICKS - 1000 ? 0 : 128);
     }
 
+    /* Between two ticks that are kept, the nearer is found; halfway, the earlier. */
+    for (uint64_t earlier = 0, later = 1; later < TICKS; later++) {
+        if (nearest(timeline, later) != later)
+            continue;
+        for (uint64_t wanted = earlier; wanted < later; wanted++)
+            assert_int_equal(nearest(timeline, wanted),
+                             2 * wanted <= earlier + later ? earlier : later);
+        earlier = later;
+    }
+
     rp_timeline_keep_present(timeline, world);
     assert_int_equal(nearest(timeline, UINT64_MAX), TICKS);
     assert_true(rp_timeline_drop(timeline, 5000));

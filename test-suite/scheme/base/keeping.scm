@@ -29,6 +29,19 @@
               ("a PNG" ,save-screenshot)
               ("a log of violations" ,violation-log))))
 
+(test-equal "only an empty file is of every kind" '((#t "\n") "no error")
+  (let* ((file (write-file "short" ""))
+         (message (error-of (save-recording recording file))))
+    (list (list (string-suffix? "was left alone" message) (read-file file))
+          (error-of (save-recording recording (write-file "empty"))))))
+
+(test-equal "saving through a link writes the file that it leads to" '(symlink "no error")
+  (let ((target (write-file "kept/run.recording"))
+        (link (in-scratch "link.recording")))
+    (symlink target link)
+    (save-recording recording link)
+    (list (stat:type (lstat link)) (error-of (load-recording target)))))
+
 (test-group "a file of its own kind that cannot be read"
   (for-each (match-lambda
               ((name heading write!)

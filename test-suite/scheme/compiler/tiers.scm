@@ -113,4 +113,20 @@
 (step!)
 (test-equal "which takes over" '(unboxed 200002) (list (current-tier move) calls))
 
+(define-component division (a i32) (b i32) (down i32) (up i32) (left i32))
+(define-system divide ((d division))
+  (set! d.down (floor-quotient d.a d.b))
+  (set! d.up (ceiling-quotient d.a d.b))
+  (set! d.left (floor-remainder d.a d.b)))
+(undefine! 'move)
+(test-equal "native division rounds the right way, whatever the signs"
+  '(native (1 2 1) (-2 -1 3) (-2 -1 -3) (1 2 -1) (2 2 0))
+  (let* ((all (map (lambda (a b) (spawn! (division #:a a #:b b)))
+                   '(5 -5 5 -5 8) '(4 4 -4 -4 4)))
+         (tier (system-tier divide)))
+    (step!)
+    (cons tier (map (lambda (e)
+                      (map (lambda (field) (field-ref e division field)) '(down up left)))
+                    all))))
+
 (test-end)

@@ -164,6 +164,20 @@ for \\(tire"
 (undo!)
 (test-refused "one of another timeline" "is not of this timeline"
   (violation-clip violation))
+
+(define-resource purse (coins i32))
+(define-system resume () #:set start (load-progress! 'slot))
+(define-rule rich (when (test (> (resource-ref purse 'coins) 5))) (then))
+(define (save-coins! coins)
+  (resource-set! purse 'coins coins)
+  (save-progress! 'slot purse))
+(save-coins! 9)
+(restart!)
+(step! 2)
+(save-coins! 0)
+(test-equal "one has what its first tick read from outside" '(1)
+  (map violation-tick (violations-in (violation-clip (car (violations))))))
+(for-each undefine! '(rich resume purse))
 (test-end)
 
 (test-begin "a new rule against the past")
@@ -208,6 +222,8 @@ for \\(tire"
 (step! 2)
 (test-equal "a replay has them once, whatever is drawn" (list before 4)
   (list (world-hash) (length (violations))))
+(test-equal "and what was drawn in it is not reported afterwards" 4
+  (begin (step!) (length (violations))))
 (test-end)
 
 (test-end)

@@ -153,4 +153,15 @@
   (evaluate (define-system one () #t)))
 (test-end)
 
+(test-begin "games")
+(start-afresh!)
+(define (write-game name . lines)
+  (apply write-file name '(use-modules (reprise)) lines))
+(load-game (write-game "old.scm" '(define-system old () (note! 'old))))
+(test-refused "a broken game is refused" "broken.scm:3: .*unfinished"
+  (load-game (write-game "broken.scm" '(define-system new () (note! 'new))
+                         '(error "unfinished"))))
+(test-equal "and the one before it plays on" '(old) (order))
+(test-end)
+
 (test-end)

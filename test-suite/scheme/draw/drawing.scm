@@ -228,6 +228,16 @@
 (test-refused "drawing cannot change the world"
   "system `show': drawing cannot change the world"
   (drawn (spawn! dot)))
+(define-component tally (n f64))
+(spawn! tally)
+(define-system recount ((t tally)) #:set draw (set! t.n (+ t.n 1)))
+(undefine! 'show)
+(for-each (lambda (tier)
+            (test-refused (format #f "nor set a field, in ~a code" tier)
+                "system `recount': drawing cannot change the world"
+              (with-tier tier (screenshot))))
+          tiers)
+(undefine! 'recount)
 (test-refused "a colour that is none" "red is not a colour"
   (drawn (draw-circle 0 0 1 'red)))
 (test-equal "numbers that are no use draw nothing, and do no harm" '(0)

@@ -160,6 +160,9 @@
   (let ((picture (drawn (draw-particles puff))))
     (map (lambda (corner) (sort (apply colors-in picture (append corner '(8 8))) <))
          '((24 16) (32 16) (24 24) (32 24)))))
+(test-equal "loading a level clears them away" '(0)
+  (begin (load-level! (write-file "empty.scm" '(reprise-level 1)))
+         (colors-in (screenshot) 0 0 64 48)))
 (test-refused "a wrong option" "particles `bad': #:seconds takes"
   (evaluate (define-particles bad #:seconds -1)))
 (test-end)

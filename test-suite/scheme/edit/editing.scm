@@ -65,6 +65,15 @@
           tiers)
 (undefine! 'double)
 
+(define-system twice () (editing (move! 'a 3)) (editing (move! 'a 4)))
+(test-equal "a tick's edits are made in the order that it asked for them" '(4.0 3.0 1.0)
+  (map-in-order (lambda (act!) (act!) (x-of 'a)) (list step! undo! undo!)))
+(test-equal "undoing a switch puts it as it was" '(#f #t)
+  (begin (disable! twice)
+         (enable! twice)
+         (map-in-order (lambda (act!) (act!) (enabled? twice)) (list undo! undo!))))
+(undefine! 'twice)
+
 (define seen #f)
 (start-recording!)
 (drawn (editing (move! 'a 9)) (set! seen (x-of 'a)))
@@ -77,5 +86,11 @@
 (test-equal "and that is recorded, but not what failed" '(9.0 2.0) (both))
 (test-match "an edit that fails names the system that asked" "system `show': .*no field `z'"
   (error-of (drawn (editing (field-set! (named 'a) spot 'z 1)))))
+
+(test-equal "a thousand edits can be undone" 1.0
+  (begin (restart!)
+         (for-each (lambda (x) (move! 'a x)) (iota 1000 2))
+         (for-each (lambda (_) (undo!)) (iota 1000))
+         (x-of 'a)))
 
 (test-end)

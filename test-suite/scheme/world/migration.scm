@@ -80,6 +80,9 @@
   (map (lambda (name) (has? (named name) angry)) '(plain calm)))
 (test-equal "the initial state follows" 40
   (begin (restart!) (field-ref (named 'wounded) health 'points)))
+(define-template enemy angry)
+(test-equal "a component that the template loses stays where it was overridden" '(#f #t)
+  (map (lambda (name) (has? (named name) health)) '(plain tough)))
 (test-end)
 
 (test-end)
