@@ -66,10 +66,12 @@ modules = \
   scheme/reprise/internal/debug/clips.scm \
   scheme/reprise/internal/debug/explanations.scm \
   scheme/reprise/internal/debug/inspect.scm \
+  scheme/reprise/internal/debug/joins.scm \
   scheme/reprise/internal/debug/predicted-paths.scm \
   scheme/reprise/internal/debug/watch.scm \
   scheme/reprise/internal/debug/watch-history.scm \
   scheme/reprise/internal/debug/watch-values.scm \
+  scheme/reprise/internal/debug/why-not.scm \
   scheme/reprise/internal/definitions/game-options.scm \
   scheme/reprise/internal/definitions/handles.scm \
   scheme/reprise/internal/definitions/references.scm \

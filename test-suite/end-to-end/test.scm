@@ -80,7 +80,68 @@ has 7 tests, and not the 9"
                     '(test-assert #f)
                     '(test-end))))
 
-(test-match "and so does one of the engine's own" "^not ok - harness: wants #f\n"
+(define (test-each game . files)
+  (apply test game (map (match-lambda ((name . forms) (apply write-file name forms))) files)))
+
+(test-group "`exit'"
+  (define report
+    (test-each game
+               '("early.scm" (test-assert #t) (exit 0) (test-assert #f))
+               '("inner.scm" (test-assert #t) (begin (exit 0) (test-assert #f)))
+               '("system.scm" (define-system leave () (exit)) (test-assert #t) (step!))
+               '("asked.scm" (test-error #t (exit 0)))
+               '("bad.scm" (test-assert #t) (exit 3))
+               '("usual.scm" (test-begin "a") (test-assert #t)
+                 (let ((failed (test-runner-fail-count (test-runner-current))))
+                   (test-end)
+                   (exit (zero? failed)))
+                 ";; The end.")))
+  (for-each (match-lambda ((name pattern) (test-match name pattern report)))
+            '(("fails a file that it cuts short" "early.scm:2: [^\n]*\\(exit 0\\)")
+              ("or its last form" "inner.scm:2: [^\n]*\\(exit 0\\)")
+              ("also from a system" "system.scm:1: system `leave': [^\n]*\\(exit\\)")
+              ("is not any error" "FAIL [^\n]*asked.scm")
+              ("fails with a bad status" "bad.scm:2: [^\n]*\\(exit 3\\)")
+              ("may be the last thing that a file does" "ok [^\n]*usual.scm"))))
+
+(test-group "`exit' in a recording"
+  (define (quitting tick status)
+    (test (write-file "quitter.scm" '(use-modules (reprise) (counter main))
+                      `(define-system leave () (when (= (current-tick) ,tick) (exit ,status))))
+          (in-scratch "counter/tests/few.recording") "--no-frames"))
+  (test-match "fails with a bad status" "^1 .*tick 5: .*`leave': .*\\(exit 1\\)"
+    (quitting 5 1))
+  (test-match "or before the last tick" "^1 .*tick 4: .*\\(exit 0\\)" (quitting 4 0))
+  (test-match "and passes in that" "^0 ok" (quitting 5 0)))
+
+(test-group "a broken test"
+  (define report
+    (test-each game
+               '("loop.scm" (time-limit 0.02) (test-equal 1 (let loop () (loop))))
+               '("wanted.scm" (time-limit 0.02) (test-error #t (let loop () (loop))))
+               '("steps.scm" (time-limit 0.01)
+                 (parameterize ((time-limit 120)) (while #t (step!))))
+               '("long.scm" (define-system slow () (usleep 100000)) (time-limit 0.05)
+                 (parameterize ((time-limit 4)) (step! 25))
+                 (time-limit 120) (test-assert #t))
+               '("runner.scm" (test-assert #t)
+                 (test-with-runner (test-runner-null) (test-assert "bad" #f)))
+               '("silent.scm" (define runner (test-runner-null))
+                 (test-runner-on-test-end! runner noop)
+                 (test-with-runner runner (test-assert #t) (test-assert #f)))
+               '("swapped.scm" (test-assert (= 1 2) "is one") (test-equal 'symbol 1 2))))
+  (for-each (match-lambda ((name pattern) (test-match name pattern report)))
+            '(("is stopped in an endless loop" "loop.scm:2: stopped after")
+              ("which is no error to ask for" "wanted.scm:2: stopped after")
+              ("and around `step!'" "steps.scm:2: [^\n]*stopped after")
+              ("but not in a long run of ticks" "ok [^\n]*long.scm")
+              ("fails under its own runner"
+               "FAIL [^\n]*runner.scm[^\n]*\n +a test failed under the file's own")
+              ("whatever that reports" "FAIL [^\n]*silent.scm[^\n]*\n +a test failed")
+              ("fails with its name last" "swapped.scm \\(0 passed, 2 failed\\)
+[^\n]*\n +its name must come first\n +line 2: symbol\n"))))
+
+(test-match "one of the engine's own fails if it raises" "^not ok - harness: wants #f\n"
   (cadr (run "reprise" "script"
              (write-file "harness.scm"
                          '(use-modules (srfi srfi-64) (support harness))

@@ -55,6 +55,37 @@
                ,(lambda (file) (save-recording recording file)))
               ("new.scm" "(reprise-level 99)" ,save-level!))))
 
+(test-group "the wrong file of its own kind"
+  (define (kept name)
+    (filter file-exists? (map (lambda (suffix) (in-scratch (string-append name suffix)))
+                              '(".replaced" ".replaced-2"))))
+  (define other (write-file "other.scm" '(reprise-level 1) '(entity precious thing)))
+  (define game
+    (write-file "art/main.scm" '(use-modules (reprise) (reprise draw) (reprise sprites))
+                '(define-image hero "hero.png")))
+  (define (play . options) (cadr (apply run "reprise" "run" game "--headless" options)))
+  (define hero (in-scratch "art/hero.png"))
+  (define played (in-scratch "played.recording"))
+  (test-match "a level is set aside" "other.scm.replaced" (warnings-of (save-level! other)))
+  (for-each (lambda (value)
+              (persisting (field-set! (named 'e) thing 'v value))
+              (for-each save-level! (list (in-scratch "second.scm") other)))
+            '(1 2))
+  (test-equal "but not one's own copy" '("(reprise-level 1)\n(entity precious thing)\n")
+    (map read-file (append (kept "other.scm") (kept "second.scm"))))
+  (save-screenshot hero)
+  (let ((before (stat:ino (stat hero))))
+    (test-match "an image of the game's is refused" "hero.png is one of the game's own"
+      (play "--ticks=1" "--screenshot" hero))
+    (test-equal "and stays" before (stat:ino (stat hero))))
+  (play "--ticks=2" "--record" played)
+  (play "--ticks=3" "--record" played)
+  (test-equal "a recording is replaced" '() (kept "played.recording"))
+  (test-match "unless it is being replayed" "played.recording.replaced"
+    (play "--ticks=1" "--replay" played "--record" played))
+  (test-match "a missing folder is named" "there is no folder [^ ]*/nowhere\n"
+    (play "--ticks=1" "--record" (in-scratch "nowhere/a.recording"))))
+
 (test-group "what is written"
   (define dice (seed->random-state 1))
   (define letters "ab1.#{}|\\\"' ;():\n\r\t\x00\x7f\xa0é\u0301\u0903\u20dd\u2028\ufeff")

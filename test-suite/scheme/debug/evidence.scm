@@ -1,7 +1,8 @@
 ;;; What a violation holds, the log, clips, and explanations.
 
 (use-modules (ice-9 match) (json) (reprise) (reprise draw)
-             (reprise internal debug explanations) (reprise internal replay player)
+             (reprise internal debug explanations) (reprise internal debug why-not)
+             (reprise internal replay player)
              (reprise internal replay recorder) (reprise internal replay session)
              (reprise internal rules log) (reprise reports) (reprise sprites) (srfi srfi-1)
              (srfi srfi-64) (support harness) (support pictures) (support process))
@@ -84,6 +85,32 @@ for \\(tire"
 (test-match "waiting for long" "waiting, until tick 401"
   (printed (print-why-not 'hovering)))
 (for-each undefine! '(hovering strong new))
+
+(test-group "a join"
+  (define (why-not-after . moves)
+    (begin! 0)
+    (for-each (lambda (move) (if (symbol? move) (tap! move) (step! move))) moves)
+    (printed (print-why-not 'twice)))
+  (evaluate (define-rule twice (when (a landing) (b landing (after b a 3 5))) (then)))
+  (test-match "too far apart"
+    "tick 11: \\(after b a 3 5\\) was false: the gap was 10 ticks, and may be at most 5
+  with a in tick 1\n  with b in tick 11\n"
+    (why-not-after 'down 9 'down))
+  (test-match "too close" "the gap was 1 tick, and must be at least 3"
+    (why-not-after 'down 'down))
+  (test-match "with only one event" "no earlier event went with it for \\(a landing\\)"
+    (why-not-after 'down))
+  (evaluate (define-rule twice
+              (when (j jump) (l landing (eqv? l.who j.who) (after l j 0 5)))
+              (then)))
+  (test-match "with only the first" "it waits for an event to go with it for \\(l landing"
+    (why-not-after 'space))
+  (test-match "with another key" "\\(eqv\\? l.who j.who\\) was false"
+    (begin (why-not-after 'space)
+           (emit! (landing #:who 'another))
+           (step!)
+           (printed (print-why-not 'twice))))
+  (undefine! 'twice))
 (test-end)
 
 (test-begin "the log")

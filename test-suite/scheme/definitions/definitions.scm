@@ -153,6 +153,10 @@
   (evaluate (define-system one () #t)))
 (test-end)
 
+(test-refused "a variable that has lost its component is named"
+    "expected a component, but got 5; the variable `penny' has been given that value"
+  (evaluate (define-component penny) (define penny 5) (entities penny)))
+
 (test-begin "games")
 (start-afresh!)
 (define (write-game name . lines)
@@ -162,6 +166,9 @@
   (load-game (write-game "broken.scm" '(define-system new () (note! 'new))
                          '(error "unfinished"))))
 (test-equal "and the one before it plays on" '(old) (order))
+(test-assert "with its files watched"
+  (assoc (canonicalize-path (in-scratch "old.scm"))
+         ((@ (reprise internal load loader) source-signatures))))
 (test-end)
 
 (test-end)

@@ -2,7 +2,8 @@
 ;;; workbench tells of the edits that the level does not have.
 
 (use-modules (reprise) (reprise inspect) (reprise internal game game) (reprise source)
-             (srfi srfi-1) (srfi srfi-64) (support harness) (support workbench))
+             (srfi srfi-1) (srfi srfi-64) (support harness) (support process)
+             (support workbench))
 
 (test-begin "undoing")
 
@@ -56,7 +57,7 @@
   (press-key! 'a)
   (step! 3)
   (test-equal "names what was edited with Persist off, and not what play has moved"
-    "Saved, but without your edits of one: Persist was off." (said))
+    "Nothing was saved: Persist was off for your edits of one." (said))
   (seek! 1)
   (seek! 3)
   (put! 'one 'twin (spawn! 'gold))
@@ -74,11 +75,36 @@
   (undo!)
   (test-match "which can be undone" "one, a new gold and 2 more" (said))
   (restart!)
-  (test-equal "a restart leaves nothing to keep" "The level is saved." (said))
+  (frames!)
+  (test-assert "a restart says what it drops"
+    (shown? "Your edits of one, a new gold and 2 more are gone: Persist was off."))
+  (test-equal "and leaves nothing to keep or save"
+    "Nothing was saved: the file has all that has persisted."
+    (said))
+  (put! 'two 'x 7)
+  (load-level! level)
+  (frames!)
+  (test-assert "as does a change of level"
+    (shown? "Your edits of two are gone: Persist was off."))
   (press-key! 'm)
   (step!)
   (field-set! (find (negate persistable?) (entities)) (the 'coin) 'x 1)
-  (test-match "what play has made cannot be kept" "what play has made: entity [0-9]+" (said))
+  (test-match "what play has made cannot be kept" "what play has made: entity [0-9]+"
+    (said))
   (test-assert "and is not offered" (not (shown? "Keep them"))))
+
+(test-group "ending with edits that did not persist"
+  (define (recovered . forms)
+    (run "reprise" "run"
+         (apply write-file "ending/main.scm" '(use-modules (reprise) (reprise ui))
+                '(define-game #:level "level.scm") '(define-component coin (x f64))
+                '(define-system nudge () (editing (field-set! (named 'one) coin 'x 77)))
+                forms)
+         "--headless" "--ticks=1" "--workbench" "--screenshot" (in-scratch "ending.png"))
+    (false-if-exception (read-file (in-scratch "ending/level.recovered.scm"))))
+  (write-file "ending/level.scm" '(reprise-level 1) '(entity one coin))
+  (test-assert "leaves no file if the workbench is closed"
+    (not (recovered '(define-system close () (editing (close-workbench!))))))
+  (test-match "and recovers them if it is open" "\\(coin #:x 77" (or (recovered) "")))
 
 (test-end)

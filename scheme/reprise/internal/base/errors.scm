@@ -142,6 +142,8 @@
                          (map abridge-argument (exception-args exception))))))
   (cond ((not (exception? exception))
          (format-text "raised ~s" (list exception)))
+        ((eq? (exception-kind exception) 'quit)
+         (format-text "called ~s" (list (cons 'exit (exception-args exception)))))
         ((and (eq? (exception-kind exception) '%exception)
               (exception-with-message? exception))
          (string-join (cons (object->string (exception-message exception) display)

@@ -17,6 +17,7 @@
             fault-runaway?
             fault-report
             fault-quit?
+            fault-success?
             exception->fault
             runaway->fault
             raise-fault))
@@ -146,6 +147,11 @@ zero.  Printing that would crash."
 (define (fault-quit? fault)
   "Return true if FAULT is only a call to `exit'."
   (quit-exception? (fault-exception fault)))
+
+(define (fault-success? fault)
+  "Return true if FAULT is a call to `exit' with a status of success."
+  (and (fault-quit? fault)
+       (->bool (member (exception-args (fault-exception fault)) '(() (0) (#t))))))
 
 (define (fault-backtrace fault)
   "Return the user's frames, innermost first, laid out as Geiser links them."

@@ -14,6 +14,7 @@
             create-file!
             create-recovery-file!
             set-aside!
+            copy-aside!
             call-with-folder-lock))
 
 (define (on-file verb file thunk)
@@ -39,9 +40,11 @@
   "Return FILE, which need not exist, with its links resolved."
   (on-file "find" file
            (lambda ()
-             (if (file-exists? file)
-                 (canonicalize-path file)
-                 (in-vicinity (canonicalize-path (dirname file)) (basename file))))))
+             (cond ((file-exists? file) (canonicalize-path file))
+                   ((file-exists? (dirname file))
+                    (in-vicinity (canonicalize-path (dirname file)) (basename file)))
+                   (else (fail "cannot find ~a: there is no folder ~a"
+                               file (dirname file)))))))
 
 (define (file-starts-with? file prefix)
   "Return true if FILE starts with PREFIX, a string with a character for each byte."
@@ -138,6 +141,12 @@ Call FILL! on its name, and return that."
   (call-with-new-file (string-append file "." reason) ""
                       (lambda (other)
                         (on-file "rename" file (lambda () (rename-durably! file other))))))
+
+(define (copy-aside! file reason)
+  "Like `set-aside!', but leave FILE in its place too."
+  (call-with-new-file (string-append file "." reason) ""
+                      (lambda (other)
+                        (on-file "copy" file (lambda () (copy-file file other))))))
 
 (define (call-with-folder-lock folder thunk)
   "Call THUNK while no other process holds the lock of FOLDER."

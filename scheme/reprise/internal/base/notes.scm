@@ -16,6 +16,7 @@
 ;;   outside     where rules outside the last tick ran, in which epoch, under what switches
 ;;   divergence  the first tick of that replay which differed from the recording
 ;;   replayed?   whether a replay has led here
+;;   rewound?    whether the last jump was a seek or a restore between ticks
 ;;   settings    the tick rate and the settings, as the last tick had them
 ;;   drawing     the switches of drawing sets, as ticks see them
 ;;   (progress SLOT) the digest of what was last loaded from SLOT, or saved there

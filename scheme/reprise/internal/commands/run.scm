@@ -139,7 +139,11 @@ packed game has no REPL, and does not watch its files."
   (define (start!)
     (and=> level-file restart!)
     (when replay
-      (replay! (load-recording (here-or-in-game replay))))
+      (let ((file (here-or-in-game replay)))
+        (replay! (load-recording file))
+        (when (equal? (absolute-name file) record-file)
+          (warn-user "--record will replace ~a; a copy is in ~a"
+                     file (copy-aside! file "replaced")))))
     (when record
       (start-recording!))
     (auto-restart restart?)
@@ -149,6 +153,7 @@ packed game has no REPL, and does not watch its files."
     (when (or screenshot (and ticks window?))
       (draw-frame! report-fault!))
     (and=> screenshot-file save-frame)
+    (keep-workbench-edits!)
     (when (frame-presenter)
       (close-workbench!)))
   (dynamic-wind

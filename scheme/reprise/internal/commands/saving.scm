@@ -8,12 +8,15 @@
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal debug clips)
+  #:use-module (reprise internal draw picture)
+  #:use-module (reprise internal edit unpersisted)
   #:use-module (reprise internal game game)
   #:use-module (reprise internal replay recorder)
   #:use-module (reprise internal replay recording-file)
   #:use-module (reprise internal replay session)
   #:use-module (reprise internal rules log)
   #:export (record-to!
+            keep-workbench-edits!
             save-work!))
 
 ;; The file of --record, or #f.  It belongs to the process, and cannot be a parameter: after
@@ -53,11 +56,16 @@
 reprise run ~a --replay ~a"
                crash (%world-tick #f) (or (loaded-game) "GAME") file)))
 
+(define (keep-workbench-edits!)
+  "If the workbench is open, count what was edited with Persist off as unsaved."
+  (when (frame-presenter)
+    (attempt leave-edits-in-level!)))
+
 (define (save-work! crash)
   "Save all that would be lost, and return true if that went well.  CRASH is #f, or a phrase
 for the crash or hang of the game's thread."
   (let* ((recorded? (or (not record-file) (save-last-recording!)))
-         (kept? (attempt keep-unsaved-edits!)))
+         (kept? (begin (keep-workbench-edits!) (attempt keep-unsaved-edits!))))
     (when crash
       (attempt (lambda ()
                  (tell-how-to-resume crash (and record-file recorded? (recording?))))))

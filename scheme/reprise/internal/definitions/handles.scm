@@ -102,10 +102,21 @@ returns for it whenever it is defined.  FIELD-NAMES gives a handle's keywords."
 (define-inlinable (handle-of? kind object)
   (and (handle? object) (eq? (handle-kind object) kind)))
 
+(define (overwritten-hint kind object)
+  "Return words for the variable of a definition of KIND that holds OBJECT instead."
+  (define (hint name known found)
+    (let* ((definition (and=> (assq-ref known kind) handle-definition))
+           (module (and definition (definition-module definition))))
+      (if (and (module? module) (eq? (module-ref module name module) object))
+          (simple-format #f "; the variable `~a' has been given that value" name)
+          found)))
+  (hash-fold hint "" handles))
+
 (define (refuse-handle kind object)
   (if (handle-of? kind object)
       (fail "the ~a `~a' is no longer defined" kind (handle-name object))
-      (fail "expected ~a ~a, but got ~s" (if (eq? kind 'event) "an" "a") kind object)))
+      (fail "expected ~a ~a, but got ~s~a" (if (eq? kind 'event) "an" "a") kind object
+            (overwritten-hint kind object))))
 
 (define-inlinable (handle-value kind object)
   "Return the value of the definition that OBJECT, a handle of KIND, leads to."

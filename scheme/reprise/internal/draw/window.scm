@@ -2,11 +2,13 @@
 
 (define-module (reprise internal draw window)
   #:use-module (reprise internal base effects)
+  #:use-module (reprise internal base errors)
   #:use-module (reprise internal base files)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal draw renderer)
+  #:use-module (reprise internal load assets)
   #:use-module (reprise internal timeline answers)
   #:export (open-window!
             ensure-window!
@@ -59,6 +61,8 @@ change the world."
 (define (save-frame file)
   "Write the frame that was last shown to the PNG FILE."
   (check-picture-file file)
+  (when (asset-file? file)
+    (fail "~a is one of the game's own images, and was left alone" file))
   (replace-file! file (%frame-png)))
 
 (define (save-picture file area thunk)

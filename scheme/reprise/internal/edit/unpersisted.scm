@@ -16,6 +16,7 @@
   #:use-module (reprise internal world operations)
   #:use-module (srfi srfi-1)
   #:export (unpersisted-edits
+            leave-edits-in-level!
             persist-edits!))
 
 (define (edits->differences level edits name-for)
@@ -72,6 +73,14 @@ second value, the entities that have been edited and are of no level."
                  differences)
             outsiders)))
 
+(define (edits->new-differences level edits)
+  (edits->differences level edits (lambda (specs) (new-entity-name! level specs))))
+
+(define (leave-edits-in-level!)
+  "Give the level, and nothing else, the edits that it lacks, as the process ends."
+  (receive (differences . _) (edits->new-differences (current-level) (logged-edits))
+    (patch-level! (current-level) differences)))
+
 (define (persist-edits!)
   "Give the level those edits of the present that it lacks, as one step for `undo!'."
   (define level (current-level))
@@ -79,8 +88,7 @@ second value, the entities that have been edited and are of no level."
   (define (toggle-all!)
     (for-each toggle-edit! edits)
     (custom-change toggle-all!))
-  (receive (differences spawned _)
-      (edits->differences level edits (lambda (specs) (new-entity-name! level specs)))
+  (receive (differences spawned _) (edits->new-differences level edits)
     (editing
      (for-each (lambda (entity) (edit! (list 'despawn entity))) (filter %alive? spawned))
      (let* ((done '())

@@ -47,10 +47,12 @@
     (('emit (or 'missing-image 'missing-frame 'undrawn) _) #t)
     (_ #f)))
 
-(define* (clip-failures clip #:key frames?)
+(define* (clip-failures clip #:key frames? to-the-end?)
   "Replay CLIP, and return the first of each failure that it has.  If FRAMES?, draw the last
-frame, and in the place of each report about a frame, draw that one again."
+frame, and in the place of each report about a frame, draw that one again.  If
+TO-THE-END?, it is a failure for the game to exit before the last tick."
   (define found '())
+  (define ticks-left (clip-ticks clip))
   (define (note! failures)
     (set! found (lset-union same-failure? found failures)))
   (define (look!)
@@ -59,7 +61,8 @@ frame, and in the place of each report about a frame, draw that one again."
       reports))
   (define (play-out!)
     (or (not (replaying?))
-        (receive (failures alive?) (check-tick!)
+        (receive (failures alive?) (check-tick! (or (not to-the-end?) (= ticks-left 1)))
+          (set! ticks-left (- ticks-left 1))
           (note! failures)
           (and alive? (play-out!)))))
   (let loop ((start (recording-start clip))

@@ -52,19 +52,20 @@
                (string-take message (or (string-contains message title) 0)))
           (string-append moment ": " (string-trim-right (fault-report fault))))))
 
-(define (faults->failures faults what tick)
+(define* (faults->failures faults what tick #:optional (may-exit? #t))
   (map (lambda (fault) (fault->failure fault (simple-format #f "~a ~a" what tick)))
-       (remove fault-quit? faults)))
+       (if may-exit? (remove fault-success? faults) faults)))
 
-(define (check-tick!)
+(define* (check-tick! #:optional (may-exit? #t))
   "Run a tick.  Return its failures, and whether play can go on: not after an error, or the
-game's `exit', which is no failure."
+game's `exit'.  If MAY-EXIT?, that is no failure with a status of success."
   (call-catching (lambda ()
                    (receive (violations _)
                        (call-strictly (lambda () (collect-violations tick!)))
                      (values (map violation->failure violations) #t)))
                  (lambda (fault)
-                   (values (faults->failures (list fault) "tick" (+ (%world-tick #f) 1))
+                   (values (faults->failures (list fault) "tick" (+ (%world-tick #f) 1)
+                                             may-exit?)
                            #f))))
 
 (define (check-frame)

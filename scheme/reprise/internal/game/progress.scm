@@ -170,6 +170,18 @@ on a message."
 in `~a' alone, and saves in ~a.scm beside it" slot spare))
                 (write-slot! spare parts)))))
 
+;;; Once the maker has taken time back, the world may have less progress than the slot.
+
+(define (save-after-rewind! slot parts expected)
+  (when (and (owner) (hashq-ref last-seen slot))
+    (let ((file (slot-file (own-folder claim-progress-folder!) slot))
+          (found (read-slot slot (const #f))))
+      (when (and found (file-exists? file)
+                 (not (memv (digest found) (list expected (digest parts)))))
+        (warn-user "time went back; the progress that was saved later is now in ~a"
+                   (copy-aside! file "rewound")))))
+  (write-slot! slot parts))
+
 (define slot-letters (char-set-union char-set:letter+digit (char-set #\- #\_)))
 
 (define (check-slot slot)
@@ -196,9 +208,11 @@ in `~a' alone, and saves in ~a.scm beside it" slot spare))
   (check-slot slot)
   (let* ((parts (map part-of resources))
          (expected (note (list 'progress slot)))
-         (save! (if (note 'replayed?)
-                    (lambda () (save-after-replay! slot parts expected))
-                    (lambda () (write-slot! slot parts)))))
+         (save! (cond ((note 'replayed?)
+                       (lambda () (save-after-replay! slot parts expected)))
+                      ((note 'rewound?)
+                       (lambda () (save-after-rewind! slot parts expected)))
+                      (else (lambda () (write-slot! slot parts))))))
     (note-slot! slot parts)
     (unless (replaying?)
       (effect! (lambda () (call-untimed save!))))

@@ -1,6 +1,7 @@
 ;;; Scripts: files that are evaluated form by form, as the REPL would.
 
 (define-module (reprise internal game scripts)
+  #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base faults)
   #:use-module (reprise internal base places)
@@ -10,16 +11,20 @@
   #:use-module (reprise internal load loader)
   #:export (run-script))
 
-(define (evaluate form module)
-  "Evaluate FORM in MODULE, and return the module that it ends in."
+(define (evaluate form module seconds)
+  "Evaluate FORM in MODULE for at most SECONDS, and return the module that it ends in."
   (with-activity (make-activity #f (source->place (syntax-source form)))
     (let ((unit (compile-forms (list form) module #:import import-module)))
-      (call-limited +inf.0
+      (call-limited seconds
                     (lambda ()
                       (car (call-noting-definitions unit (lambda () (run-unit unit)))))
                     raise-fault))))
 
-(define (run-script file arguments)
+(define* (run-script file arguments
+                     #:key (seconds (const +inf.0))
+                     (on-fault (lambda (fault form rest) (raise-fault fault))))
+  "Evaluate the forms of FILE, each for as long as the thunk SECONDS allows.  If one raises,
+end by calling ON-FAULT on the fault, the form, and the port that has the rest."
   (let ((user (resolve-module '(guile-user))))
     (module-use! user (resolve-interface '(reprise)))
     (set-program-arguments (cons file arguments))
@@ -29,4 +34,6 @@
         (let loop ((module user))
           (let ((form (read-form port)))
             (unless (eof-object? form)
-              (loop (evaluate form module)))))))))
+              (match (call-catching (lambda () (evaluate form module (seconds))) identity)
+                ((? fault? fault) (on-fault fault form port))
+                (module (loop module))))))))))

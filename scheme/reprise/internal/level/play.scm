@@ -24,6 +24,8 @@
             read-level!
             choose-start
             initial-world
+            leaving-hook
+            note-leaving!
             enter-level!
             first-tick?
             named)
@@ -126,9 +128,17 @@ code, in the game's folder, or else in the current one."
 
 ;;; Going on.
 
+;; Run before a restart or a change of level replaces the game's entities.
+(define leaving-hook (make-hook))
+
+(define (note-leaving!)
+  (unless (forked?)
+    (run-hook leaving-hook)))
+
 (define* (enter-level! file #:optional (entries-of level-written))
   "Replace the entities with those that ENTRIES-OF gives for the level in FILE."
   (let ((level (latest (level-in file))))
+    (note-leaving!)
     (for-each (lambda (entity) (%despawn! entity #f)) (%matches '() '()))
     (%ledger-trim! %particles 0)
     (drop-kept-events!)

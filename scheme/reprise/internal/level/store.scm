@@ -24,6 +24,7 @@
             level-entries
             level-written
             level-saved
+            level-unsaved?
             level-ref
             patch-level!
             new-entity-name!
@@ -33,7 +34,7 @@
             recover-levels!))
 
 (define-record-type <level>
-  (make-level file text saved table count written numbers copied)
+  (make-level file text saved table count written numbers copies)
   level?
   (file level-file)                     ;#f for a game without one
   (text level-text set-level-text!)     ;the file's bytes, when last read or written
@@ -42,7 +43,7 @@
   (count level-count set-level-count!)  ;of the ranks given out
   (written %level-written %set-level-written!) ;the table as a list, or #f
   (numbers level-numbers)               ;stem of a name → the last number given to it
-  (copied level-copied set-level-copied!)) ;the bytes last written to another file
+  (copies level-copies set-level-copies!)) ;an alist from other files to their bytes
 
 (define (level-written level)
   "Return the entries of LEVEL as they were written, by its file or by edits."
@@ -122,7 +123,8 @@ world."
 (define (read-level file)
   (let* ((text (if file (read-text file) empty-level-text))
          (entries (parse-text text file))
-         (level (make-level file text entries (make-hash-table) 0 #f (make-hash-table) #f)))
+         (level (make-level file text entries (make-hash-table) 0 #f (make-hash-table)
+                            '())))
     (set-level-written! level entries)
     level))
 
@@ -151,6 +153,9 @@ world."
   (if (eq? (level-saved level) (level-written level))
       '()
       (entries-differences (whole (level-saved level)) (whole (level-written level)))))
+
+(define (level-unsaved? level)
+  (pair? (unsaved level)))
 
 (define (recover! level folder)
   "Write all of LEVEL to a new file, beside its own or else in FOLDER, and return the name."
@@ -193,13 +198,18 @@ Return the name of that, or #f."
 with those edits is in ~a" file (map car conflicts) recovery))
            recovery))))
 
-(define (clear-for-copy! file)
-  "See that writing a level to FILE, which is not its own, destroys only a sound level."
+(define (clear-for-copy! level file text)
+  "See that writing LEVEL as TEXT to FILE, which is not its own, destroys nothing but an
+earlier copy of it."
   (check-replaceable file "a level" (compose level-text? read-text))
-  (when (and (file-exists? file)
-             (positive? (stat:size (stat file)))
-             (not (false-if-exception (parse-text (read-text file) file))))
-    (warn-user "the level that could not be read is now in ~a" (set-aside! file "unread"))))
+  (when (and (file-exists? file) (positive? (stat:size (stat file))))
+    (let ((old (read-text file)))
+      (cond ((member old (list text (assoc-ref (level-copies level) file))) #t)
+            ((false-if-exception (parse-text old file))
+             (warn-user "the level that was there is now in ~a"
+                        (set-aside! file "replaced")))
+            (else (warn-user "the level that could not be read is now in ~a"
+                             (set-aside! file "unread")))))))
 
 (define (write-level! level file)
   "Write LEVEL to FILE, an absolute name.  Its own must have been synced."
@@ -222,9 +232,10 @@ is in ~a" file (recover! level #f)))
            (set-level-text! level text)
            (set-level-saved! level entries)
            (set-level-written! level entries))
-          (else (clear-for-copy! file)
+          (else (clear-for-copy! level file text)
                 (replace-file! file text)
-                (set-level-copied! level text)))))
+                (set-level-copies!
+                 level (acons file text (alist-delete file (level-copies level))))))))
 
 ;; A former name that is still in use would be taken for today's field.
 (add-hook! renaming-hook
@@ -240,9 +251,9 @@ is in ~a" file (recover! level #f)))
   "Put each level that has unsaved edits in a recovery file, and say so.  FOLDER is
 for a level that has no file, or #f to let that go."
   (for-each (lambda (level)
-              (unless (or (null? (unsaved level))
+              (unless (or (not (level-unsaved? level))
                           (not (or folder (level-file level)))
-                          (equal? (whole-text level) (level-copied level)))
+                          (member (whole-text level) (map cdr (level-copies level))))
                 (catch 'reprise-error
                   (lambda ()
                     (warn-user "the level has unsaved edits; they are in ~a"

@@ -21,6 +21,7 @@
             warn-once
             reporting-once
             asset-signatures
+            asset-file?
             asset-hook
             release-asset!
             reload-assets!
@@ -46,6 +47,14 @@ calling `note-file!' before it reads a file, and FREE releases that value."
 
 (define (asset-signatures)
   (project-asset-signatures project))
+
+(define (asset-file? file)
+  "Return true if a definition names FILE, or an asset has been read from it."
+  (and (file-exists? file)
+       (member (canonicalize-path file)
+               (map canonicalize-path
+                    (filter file-exists? (append (map cdr (project-asset-names project))
+                                                 (map car (asset-signatures))))))))
 
 (define %loading (make-fluid #f))
 

@@ -51,7 +51,11 @@
   (filter (lambda (source) (memq (source-state source) states)) (project-sources project)))
 
 (define (set-states! files state)
-  (for-each (lambda (file) (set-source-state! (find-source file) state)) files))
+  (for-each (lambda (source)
+              (let ((old (source-state source)))
+                (on-rollback (lambda () (set-source-state! source old)))
+                (set-source-state! source state)))
+            (map find-source files)))
 
 (define (note-tries! files modules)
   "Note that FILES are about to be loaded, in MODULES.  They count as failed until they
@@ -120,8 +124,8 @@ cache that knows nothing of the engine's macros."
   (call-with-batch (append-map names-in paths)
     (lambda ()
       (for-each (lambda (unit) (on-rollback (unit-restorer unit))) units)
-      (for-each install! source-texts units)))
-  (set-states! paths 'loaded)
+      (for-each install! source-texts units)
+      (set-states! paths 'loaded)))
   module)
 
 (define (load-files paths modules)
@@ -180,5 +184,6 @@ cache that knows nothing of the engine's macros."
   (define (wanted entries)
     (remove (match-lambda ((file . _) (member file unwanted))) entries))
   (call-with-batch (append-map names-in unwanted)
-    (lambda () (change-loaded! wanted)))
-  (set-states! unwanted 'unloaded))
+    (lambda ()
+      (change-loaded! wanted)
+      (set-states! unwanted 'unloaded))))

@@ -9,6 +9,7 @@
   #:use-module (reprise internal debug clips)
   #:use-module (reprise internal debug explanations)
   #:use-module (reprise internal debug inspect)
+  #:use-module (reprise internal debug why-not)
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal repl evaluate)

@@ -48,6 +48,7 @@
   (let* ((world (initial-world choice seed
                                (lambda (level) (entries-as-played level in-replay?))))
          (cursors (if in-replay? (current-cursors) `((recording . ,(note 'recording))))))
+    (note-leaving!)
     (enter-world! world `((start . ,choice) (replayed? . ,in-replay?) ,@cursors))))
 
 ;;; Playing the items.

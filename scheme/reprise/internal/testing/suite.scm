@@ -13,6 +13,7 @@
   #:use-module (reprise internal explore failures)
   #:use-module (reprise internal game game)
   #:use-module (reprise internal game scripts)
+  #:use-module (reprise internal load compile)
   #:use-module (reprise internal replay recording-file)
   #:use-module (reprise internal testing verdicts)
   #:use-module (srfi srfi-1)
@@ -29,7 +30,9 @@
 (define (replay-clip file frames?)
   (let* ((warnings (open-output-string)) ;as of the first tick that differs
          (failures (with-error-to-port warnings
-                     (lambda () (clip-failures (load-recording file) #:frames? frames?))))
+                     (lambda ()
+                       (clip-failures (load-recording file)
+                                      #:frames? frames? #:to-the-end? #t))))
          (lines (append (map failure-text failures)
                         (delete "" (string-split (get-output-string warnings) #\newline)))))
     (tell-command! (list (if (null? failures) 'pass 'fail) file (string-join lines "\n")))))
@@ -43,16 +46,45 @@
   (string-append
    (part "line ~a: " 'source-line)
    (match (test-runner-test-name runner)
-     ("" (part "~s" 'source-form))
-     (name (string-join (append (test-runner-group-path runner) (list name)) ": ")))
-   (cond ((eq? (test-verdict runner) 'xpass) "\n  it passed, and was expected to fail")
+     ((or "" (? boolean?)) (part "~s" 'source-form))
+     (name (string-join (map (lambda (name) (object->string name display))
+                             (append (test-runner-group-path runner) (list name)))
+                        ": ")))
+   (cond ((name-last? runner) "\n  its name must come first")
+         ((eq? (test-verdict runner) 'xpass) "\n  it passed, and was expected to fail")
          ((unexpected-error runner)
           => (lambda (error) (string-append "\n  raised " (exception-text error))))
          ((result 'expected-error) "\n  it raised no error")
          (else (string-append (part "\n  expected ~s" 'expected-value)
                               (part "\n  but got  ~s" 'actual-value))))))
 
+;; A form of a test has so many times the `time-limit', apart from long calls of `step!'.
+(define time-limits-a-form 30)
+
+(define (ends-in-exit? datum)
+  (and (pair? datum) (list? datum)
+       (or (eq? (car datum) 'exit) (ends-in-exit? (last datum)))))
+
+(define (allow-final-exit fault form port)
+  "Raise FAULT, unless it is the successful `exit' that FORM, the last of PORT, ends in."
+  (unless (and (fault-success? fault)
+               (not (and=> (fault-activity fault) activity-title))
+               (ends-in-exit? (syntax->datum form))
+               (eof-object? (read-form port)))
+    (raise-fault fault)))
+
+(define (on-own-runner! note!)
+  "Have NOTE! called on each runner that the tests make for themselves."
+  (define srfi-64 (resolve-module '(srfi srfi-64)))
+  (define (noting make-runner)
+    (lambda () (let ((runner (make-runner))) (note! runner) runner)))
+  (for-each (lambda (name)
+              (module-set! srfi-64 name (noting (module-ref srfi-64 name))))
+            '(test-runner-null test-runner-simple)))
+
 (define (run-file file)
+  (define blank-runner test-runner-null)
+  (define own-runners '())
   (define tests 0)
   (define (report runner)
     (set! tests (+ tests 1))
@@ -64,15 +96,18 @@
     (fail! file (simple-format #f "a group has ~a tests, and not the ~a that it announced"
                                count expected)))
   (test-runner-factory (lambda ()
-                         (let ((runner (test-runner-null)))
+                         (let ((runner (blank-runner)))
                            (test-runner-on-test-end! runner report)
                            (test-runner-on-bad-count! runner report-count)
                            runner)))
   (test-runner-current (test-runner-create))
   (module-use! (resolve-module '(guile-user)) (resolve-interface '(srfi srfi-64)))
-  (match (catch 'quit (lambda () (run-script file '()) '()) (lambda (_ . status) status))
-    ((or () (0) (#t)) (when (= tests 0) (fail! file "it has no tests")))
-    ((status) (fail! file (simple-format #f "it called (exit ~s)" status)))))
+  (on-own-runner! (lambda (runner) (set! own-runners (cons runner own-runners))))
+  (run-script file '() #:seconds (lambda () (* time-limits-a-form (time-limit)))
+              #:on-fault allow-final-exit)
+  (cond ((any (compose positive? test-runner-fail-count) own-runners)
+         (fail! file "a test failed under the file's own runner"))
+        ((= tests 0) (fail! file "it has no tests"))))
 
 (define* (run-tests game files #:key no-frames)
   "Load GAME, and run the tests in FILES."

@@ -6,6 +6,7 @@
   #:use-module (ice-9 match)
   #:use-module (srfi srfi-64)
   #:export (unexpected-error
+            name-last?
             test-verdict))
 
 (define (raised runner)
@@ -18,7 +19,7 @@
 
 (define (unexpected-error runner)
   "Return the exception that RUNNER's last test raised and did not ask for, or #f.  To ask
-for any error at all is not to ask for a misspelt name."
+for any error at all is not to ask for a misspelt name, or for `exit'."
   (let ((exception (raised runner)))
     (and exception
          (match (assq 'expected-error (test-result-alist runner))
@@ -26,12 +27,17 @@ for any error at all is not to ask for a misspelt name."
            ((_ . (? symbol? key))
             (not (or (eq? key (exception-kind exception))
                      (equal? (exception-args exception) (list key)))))
-           (_ (eq? (exception-kind exception) 'unbound-variable)))
+           (_ (memq (exception-kind exception) '(unbound-variable quit))))
          exception)))
+
+(define (name-last? runner)
+  "Return true if RUNNER's last test has a boolean for a name, as in (test-assert (= 1 2)
+\"is one\"), which Guile would pass."
+  (boolean? (test-runner-test-name runner)))
 
 (define (test-verdict runner)
   "Return `pass', `fail', `xpass', `xfail' or `skip', for RUNNER's last test."
-  (match (cons (test-result-kind runner) (unexpected-error runner))
+  (match (cons (test-result-kind runner) (or (unexpected-error runner) (name-last? runner)))
     (('pass . (not #f)) 'fail)
     (('xpass . (not #f)) 'xfail)
     ((kind . _) kind)))

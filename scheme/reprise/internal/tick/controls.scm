@@ -5,7 +5,6 @@
   #:use-module (reprise internal base mailbox)
   #:use-module (reprise internal base notes)
   #:use-module (reprise internal base phase)
-  #:use-module (reprise internal base primitives)
   #:use-module (reprise internal base settings)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal definitions game-options)
@@ -113,8 +112,9 @@
   "Make the world what it was when SNAPSHOT was taken."
   (snapshot-world snapshot)
   (if (in-tick? "`restore!'")
-      (ask-for-jump! (lambda () (enter-snapshot! snapshot (current-cursors))))
-      (enter-snapshot! snapshot (acons 'start (note 'start) no-cursors)))
+      (ask-for-jump! (lambda ()
+                       (enter-snapshot! snapshot (acons 'rewound? #f (current-cursors)))))
+      (enter-snapshot! snapshot `((start . ,(note 'start)) (rewound? . #t) ,@no-cursors)))
   *unspecified*)
 
 (define (seek! tick)

@@ -163,7 +163,8 @@ keeps the past that it shares with BRANCHES, those of WORLD."
   "Move to the tick on the timeline that is nearest to TICK."
   (unless (forked?)
     (%timeline-keep-present!))
-  (and=> (%timeline-nearest (max 0 (min tick most-positive-fixnum))) jump-to!))
+  (and=> (%timeline-nearest (max 0 (min tick most-positive-fixnum)))
+         (lambda (world) (jump-to! world '((rewound? . #t))))))
 
 (define (call-on-copy world thunk)
   "Call THUNK on a copy of WORLD, or of the present if that is #f, which has caught up

@@ -4,13 +4,18 @@
 (define-module (reprise internal workbench bar)
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
+  #:use-module (reprise internal base effects)
   #:use-module (reprise internal base faults)
   #:use-module (reprise internal base mailbox)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal base watchdog)
+  #:use-module (reprise internal draw picture)
+  #:use-module (reprise internal edit log)
   #:use-module (reprise internal edit undo)
   #:use-module (reprise internal edit unpersisted)
   #:use-module (reprise internal game game)
+  #:use-module (reprise internal level play)
+  #:use-module (reprise internal level store)
   #:use-module (reprise internal workbench layout)
   #:use-module (reprise internal workbench panels)
   #:use-module (reprise internal workbench widgets)
@@ -37,24 +42,43 @@
 (define (save-and-tell!)
   "Save the level, and return a status that names any edits that it does not have."
   (define (number-of entity) (simple-format #f "entity ~a" entity))
+  (define lead
+    (and (level-unsaved? (current-level)) "Saved, but without your edits of"))
   (save-level!)
   (receive (names spawned) (unpersisted-edits)
     (set-bar-asking! bar (pair? names))
-    (cond ((pair? names)
-           (simple-format #f "Saved, but without your edits of ~a: Persist was off."
+    (cond ((and (pair? names) lead)
+           (simple-format #f "~a ~a: Persist was off." lead (listing names)))
+          ((pair? names)
+           (simple-format #f "Nothing was saved: Persist was off for your edits of ~a."
                           (listing names)))
           ((pair? spawned)
-           (simple-format #f "Saved, but without your edits of what play has made: ~a."
+           (simple-format #f "~a what play has made: ~a."
+                          (or lead "Nothing was saved: a level cannot have")
                           (listing (map number-of spawned))))
-          (else "The level is saved."))))
+          (lead "The level is saved.")
+          (else "Nothing was saved: the file has all that has persisted."))))
+
+(define (say! status)
+  (set-bar-status! bar status)
+  (set-bar-status-time! bar (now)))
+
+(add-hook! leaving-hook
+           (lambda ()
+             (when (and (frame-presenter) (pair? (logged-edits)))
+               (receive (names _) (unpersisted-edits)
+                 (when (pair? names)
+                   (effect! (lambda ()
+                              (set-bar-asking! bar #f)
+                              (say! (simple-format #f "Your edits of ~a are gone: Persist \
+was off." (listing names))))))))))
 
 (define (command text thunk)
   "Show a button with TEXT.  A click calls THUNK, which returns the new status."
   (same-line)
   (when (button text)
     (set-bar-asking! bar #f)
-    (set-bar-status! bar (call-catching thunk fault-message))
-    (set-bar-status-time! bar (now))))
+    (say! (call-catching thunk fault-message))))
 
 (define (show-bar! width open-panel!)
   "Show the bar.  Call OPEN-PANEL! on the name of a panel that the user chooses."
