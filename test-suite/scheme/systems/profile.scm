@@ -3,7 +3,8 @@
 (use-modules (ice-9 match) (reprise) (reprise internal debug predicted-paths)
              ((reprise internal systems profiler) #:hide (recent-frames))
              (reprise internal tick controls)
-             (reprise internal timeline snapshots) (reprise profile) (rnrs bytevectors)
+             ((reprise internal timeline snapshots) #:hide (timeline-extent))
+             (reprise profile) (rnrs bytevectors)
              (srfi srfi-1) (srfi srfi-64) (support harness))
 
 (test-begin "profile")
