@@ -230,6 +230,8 @@
             (despawn! e)))))))
 ")))
     (with-temp-buffer
+      ;; In a checkout, Geiser would run Git.
+      (setq default-directory temporary-file-directory)
       (insert (replace-regexp-in-string "^ +" "" text))
       (scheme-mode)
       (setq indent-tabs-mode nil)

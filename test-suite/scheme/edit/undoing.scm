@@ -78,9 +78,7 @@
   (frames!)
   (test-assert "a restart says what it drops"
     (shown? "Your edits of one, a new gold and 2 more are gone: Persist was off."))
-  (test-equal "and leaves nothing to keep or save"
-    "Nothing was saved: the file has all that has persisted."
-    (said))
+  (test-equal "and leaves nothing to keep" "The level is saved." (said))
   (put! 'two 'x 7)
   (load-level! level)
   (frames!)

@@ -143,7 +143,7 @@
   (cond ((not (exception? exception))
          (format-text "raised ~s" (list exception)))
         ((eq? (exception-kind exception) 'quit)
-         (format-text "called ~s" (list (cons 'exit (exception-args exception)))))
+         (simple-format #f "called ~s" (abridge (cons 'exit (exception-args exception)))))
         ((and (eq? (exception-kind exception) '%exception)
               (exception-with-message? exception))
          (string-join (cons (object->string (exception-message exception) display)

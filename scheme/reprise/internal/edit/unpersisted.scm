@@ -64,12 +64,16 @@ name to what is spawned from a list of specs."
 (define (unpersisted-edits)
   "Return the names of what has been edited in the present, and not in the level; and as a
 second value, the entities that have been edited and are of no level."
+  (define labels (make-hash-table))
   (define (stand-in specs)
-    (make-symbol (simple-format #f "a new ~a" (entry-stem specs))))
+    (let ((name (gensym)))
+      (hashq-set! labels name (simple-format #f "a new ~a" (entry-stem specs)))
+      name))
   (receive (differences _ outsiders)
       (edits->differences (current-level) (logged-edits) stand-in)
     (values (map (match-lambda
-                   ((or (('resource name) . _) (name . _)) (symbol->string name)))
+                   ((or (('resource name) . _) (name . _))
+                    (or (hashq-ref labels name) (symbol->string name))))
                  differences)
             outsiders)))
 

@@ -6,6 +6,7 @@
 (define-module (reprise internal explore clips)
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
+  #:use-module (reprise internal base faults)
   #:use-module (reprise internal explore failures)
   #:use-module (reprise internal explore moves)
   #:use-module (reprise internal replay player)
@@ -50,9 +51,11 @@
 (define* (clip-failures clip #:key frames? to-the-end?)
   "Replay CLIP, and return the first of each failure that it has.  If FRAMES?, draw the last
 frame, and in the place of each report about a frame, draw that one again.  If
-TO-THE-END?, it is a failure for the game to exit before the last tick."
+TO-THE-END?, it is a failure for the game to exit, except with success in the last tick."
   (define found '())
   (define ticks-left (clip-ticks clip))
+  (define (allowed? fault)
+    (if to-the-end? (and (= ticks-left 1) (fault-success? fault)) (fault-quit? fault)))
   (define (note! failures)
     (set! found (lset-union same-failure? found failures)))
   (define (look!)
@@ -61,7 +64,7 @@ TO-THE-END?, it is a failure for the game to exit before the last tick."
       reports))
   (define (play-out!)
     (or (not (replaying?))
-        (receive (failures alive?) (check-tick! (or (not to-the-end?) (= ticks-left 1)))
+        (receive (failures alive?) (check-tick! allowed?)
           (set! ticks-left (- ticks-left 1))
           (note! failures)
           (and alive? (play-out!)))))

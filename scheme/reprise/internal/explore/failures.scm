@@ -52,20 +52,20 @@
                (string-take message (or (string-contains message title) 0)))
           (string-append moment ": " (string-trim-right (fault-report fault))))))
 
-(define* (faults->failures faults what tick #:optional (may-exit? #t))
+(define* (faults->failures faults what tick #:optional (allowed? fault-quit?))
   (map (lambda (fault) (fault->failure fault (simple-format #f "~a ~a" what tick)))
-       (if may-exit? (remove fault-success? faults) faults)))
+       (remove allowed? faults)))
 
-(define* (check-tick! #:optional (may-exit? #t))
-  "Run a tick.  Return its failures, and whether play can go on: not after an error, or the
-game's `exit'.  If MAY-EXIT?, that is no failure with a status of success."
+(define* (check-tick! #:optional (allowed? fault-quit?))
+  "Run a tick.  Return its failures, and whether play can go on: not after a fault.  One
+that is ALLOWED?, as the game's `exit' is by default, is no failure."
   (call-catching (lambda ()
                    (receive (violations _)
                        (call-strictly (lambda () (collect-violations tick!)))
                      (values (map violation->failure violations) #t)))
                  (lambda (fault)
                    (values (faults->failures (list fault) "tick" (+ (%world-tick #f) 1)
-                                             may-exit?)
+                                             allowed?)
                            #f))))
 
 (define (check-frame)

@@ -56,8 +56,7 @@
            (simple-format #f "~a what play has made: ~a."
                           (or lead "Nothing was saved: a level cannot have")
                           (listing (map number-of spawned))))
-          (lead "The level is saved.")
-          (else "Nothing was saved: the file has all that has persisted."))))
+          (else "The level is saved."))))
 
 (define (say! status)
   (set-bar-status! bar status)
