@@ -9,6 +9,8 @@
 (require 'ert)
 (require 'reprise)
 
+(defvar geiser-mode-auto-p)
+
 (setq geiser-active-implementations (and (locate-library "geiser-guile") '(guile))
       geiser-repl-history-filename (expand-file-name "history" (getenv "REPRISE_SCRATCH"))
       geiser-repl-startup-time 120000
@@ -230,10 +232,10 @@
             (despawn! e)))))))
 ")))
     (with-temp-buffer
-      ;; In a checkout, Geiser would run Git.
-      (setq default-directory temporary-file-directory)
       (insert (replace-regexp-in-string "^ +" "" text))
-      (scheme-mode)
+      ;; A Geiser that lacks geiser-guile would ask which Scheme this is.
+      (let ((geiser-mode-auto-p nil))
+        (scheme-mode))
       (setq indent-tabs-mode nil)
       (indent-region (point-min) (point-max))
       (should (equal (buffer-string) text))
