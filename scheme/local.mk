@@ -183,6 +183,11 @@ modules = \
   scheme/reprise/internal/panels/watches.scm \
   scheme/reprise/internal/physics/bodies.scm \
   scheme/reprise/internal/physics/paths.scm \
+  scheme/reprise/internal/records/instances.scm \
+  scheme/reprise/internal/records/overrides.scm \
+  scheme/reprise/internal/records/positions.scm \
+  scheme/reprise/internal/records/syntax.scm \
+  scheme/reprise/internal/records/types.scm \
   scheme/reprise/internal/repl/controls.scm \
   scheme/reprise/internal/repl/editor.scm \
   scheme/reprise/internal/repl/evaluate.scm \
@@ -324,6 +329,7 @@ busy = base/effects base/errors base/notes base/phase base/settings base/watchdo
   rules/forbidden-intervals rules/joins rules/matching rules/memory rules/patterns \
   rules/plans rules/relations rules/retention rules/stage rules/waiting systems/profiler \
   systems/systems tick/attempt tick/controls tick/tick timeline/answers timeline/snapshots \
+  records/instances records/types \
   workbench/widgets world/components world/origins world/specs world/templates
 $(busy:%=scheme/reprise/internal/%.go): private GUILE_OPTIMIZATION = -O2
 
