@@ -66,6 +66,7 @@ scheme_tests = \
   test-suite/scheme/panels/watches-panel.scm \
   test-suite/scheme/physics/paths.scm \
   test-suite/scheme/physics/physics.scm \
+  test-suite/scheme/records/redefining.scm \
   test-suite/scheme/replay/recordings.scm \
   test-suite/scheme/replay/replays.scm \
   test-suite/scheme/replay/stored.scm \

@@ -3,6 +3,7 @@
 
 (define-module (reprise internal debug watch-values)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal records instances)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:use-module (srfi srfi-9 gnu)
@@ -71,7 +72,7 @@
                                                (char-set #\< #\>))
                         " ")
                        (copy-parts (length (record-type-fields type))
-                                   (lambda (index) (struct-ref value index)))
+                                   (lambda (index) (position-ref value index)))
                        ">")))
           ((or (procedure? value) (hash-table? value))
            (words (shorten (object->string value))))

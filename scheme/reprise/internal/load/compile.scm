@@ -18,6 +18,8 @@
   #:use-module (reprise internal load helper-source)
   #:use-module (reprise internal load operand-order)
   #:use-module (reprise internal load watch-sites)
+  #:use-module (reprise internal records overrides)
+  #:use-module (reprise internal records positions)
   #:use-module (rnrs bytevectors)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
@@ -220,7 +222,7 @@ any.  Guile's own warning has no place."
 (define compiling-at-baseline? (make-parameter #f))
 
 (define (compile-at-baseline tree module)
-  (compile (order-comparisons (keep-helpers tree))
+  (compile (follow-record-fields (order-comparisons (keep-helpers tree)))
            #:from 'tree-il #:to 'bytecode #:env module
            #:optimization-level 1 #:warning-level 0))
 
@@ -260,6 +262,7 @@ to the cache or #f."
   (define (expand form)
     (with-activity (make-activity #f (source->place (syntax-source form)) #:compiling? #t)
       (for-each import (imports form))
+      (use-redefinable-records! (current-module) (file-of (list form)))
       (parameterize ((compiling-at-baseline? #t))
         (compiling (lambda () (macroexpand form 'c '(compile load eval)))))))
   (define (compile-piece tree)

@@ -23,6 +23,7 @@
 ;; The engine's modules, under (reprise internal), that need no more than a rule's memory.
 (define world-free-modules
   '((base errors) (debug watch) (definitions game-options) (gameplay events)
+    (records instances) (records syntax) (records types)
     (stock common) (rules patterns) (rules relations) (rules repairs)))
 
 (define (world-procedures)
