@@ -45,7 +45,7 @@
 ;;; Fields.
 
 (define (store! struct slot value)
-  "Set SLOT of STRUCT.  Every change that this module makes to an object is made here."
+  "Set SLOT of STRUCT.  Once an object is made, this module changes it only here."
   (struct-set! struct slot value))
 
 (define (extras-slot type)
@@ -63,12 +63,15 @@
                     (extra-index field)))
     (slot (struct-ref record slot))))
 
-(define (instance-set! record field value)
+(define-inlinable (put! set-slot! record field value)
   (match (field-slot field)
     (#f (let ((slot (extras-slot (field-type field))))
-          (store! record slot
-                  (extras-with (struct-ref record slot) (extra-index field) value))))
-    (slot (store! record slot value)))
+          (set-slot! record slot
+                     (extras-with (struct-ref record slot) (extra-index field) value))))
+    (slot (set-slot! record slot value))))
+
+(define (instance-set! record field value)
+  (put! store! record field value)
   value)
 
 (define (fields-of type)
@@ -76,43 +79,37 @@
 
 ;;; Making instances.
 
-(define (make-instance type fields values)
-  "Return an instance of TYPE whose FIELDS have VALUES, and whose others are #f."
-  (let* ((last (extras-slot type))
-         (slots (make-vector (+ last 1) #f)))
-    (for-each (lambda (field value)
-                (match (field-slot field)
-                  (#f (vector-set! slots last (extras-with (vector-ref slots last)
-                                                           (extra-index field) value)))
-                  (slot (vector-set! slots slot value))))
-              fields values)
-    (apply make-struct/no-tail type (vector->list slots))))
+(define (make-blank-record type)
+  "Return an instance of TYPE whose fields are all #f."
+  (make-struct/no-tail type))
+
+(define (initialize! record field value)
+  (put! struct-set! record field value))
 
 (define (construct type constructor . arguments)
   "Return the instance of TYPE that a call with ARGUMENTS makes, if it was compiled for
 CONSTRUCTOR, a specification.  A call that fits the present one means what it would if it
 were compiled again.  Any other fills the fields that it always did, as far as they exist."
-  (let* ((present (layout-constructor (type-layout type)))
-         (names (cdr (if (and (eq? (car present) (car constructor))
-                              (= (length present) (length constructor)))
-                         present
-                         constructor))))
-    (let loop ((names names) (arguments arguments) (fields '()) (values '()))
-      (match names
-        (() (make-instance type fields values))
-        ((name . names)
-         (match (find-field type name)
-           (#f (loop names (cdr arguments) fields values))
-           (field (loop names (cdr arguments)
-                        (cons field fields) (cons (car arguments) values)))))))))
+  (let ((present (layout-constructor (type-layout type)))
+        (record (make-blank-record type)))
+    (for-each (lambda (name value)
+                (match (find-field type name)
+                  (#f #f)
+                  (field (initialize! record field value))))
+              (cdr (if (and (eq? (car present) (car constructor))
+                            (= (length present) (length constructor)))
+                       present
+                       constructor))
+              arguments)
+    record))
 
 (define (copy-with record fields values)
   "Return a copy of RECORD whose FIELDS have VALUES."
-  (let* ((type (struct-vtable record))
-         (all (fields-of type)))
-    (make-instance type
-                   (append all fields)
-                   (append (map (lambda (field) (instance-ref record field)) all) values))))
+  (let ((copy (make-blank-record (struct-vtable record))))
+    (for-each (lambda (field) (initialize! copy field (instance-ref record field)))
+              (fields-of (struct-vtable record)))
+    (for-each (lambda (field value) (initialize! copy field value)) fields values)
+    copy))
 
 ;;; Fields by position, for code that takes a record's slots to be its fields.
 
@@ -120,7 +117,7 @@ were compiled again.  Any other fills the fields that it always did, as far as t
   (or (list-index (lambda (other) (eq? other field)) (fields-of (field-type field)))
       (fail-on-missing (field-type field) (field-name field))))
 
-(define (field-at struct position)
+(define-inlinable (field-at struct position)
   "Return STRUCT's field at POSITION, or #f if it is some other kind of struct."
   (match (and (struct? struct) (type-layout (struct-vtable struct)))
     (#f #f)
@@ -159,10 +156,6 @@ were compiled again.  Any other fills the fields that it always did, as far as t
   "Return the names and values of RECORD's fields, in the order of their definition."
   (map (lambda (field) (cons (field-name field) (instance-ref record field)))
        (fields-of (struct-vtable record))))
-
-(define (make-blank-record type)
-  "Return an instance of TYPE whose fields are all #f."
-  (make-instance type '() '()))
 
 (define (set-record-field! record name value)
   "Set RECORD's field NAME to VALUE and return #t, or return #f if it has no such field."

@@ -6,7 +6,7 @@
 ;;;
 ;;;   %GETTER-field   the <field> of types.scm that GETTER reads
 ;;;   %TYPE-shape     a hash of the definition, if its fields are simply the slots, or #f.
-;;;                   Code that finds its own hash there makes instances by itself.
+;;;                   Code that finds its own hash there uses the slots directly.
 
 (define-module (reprise internal records syntax)
   #:use-module (ice-9 match)
@@ -17,13 +17,13 @@
   #:use-module (system syntax)
   #:export (expand-record-definition))
 
-(define-syntax-rule (instance? object type)
-  (and (struct? object) (eq? (struct-vtable object) type)))
+(define-syntax-rule (refuse who object)
+  (throw 'wrong-type-arg 'who "Wrong type argument: ~S" (list object) (list object)))
 
 (define-syntax-rule (checking who record type body)
-  (if (instance? record type)
-      body
-      (throw 'wrong-type-arg 'who "Wrong type argument: ~S" (list record) (list record))))
+  (if (struct? record)                  ;with `and', Guile would make a closure to refuse
+      (if (eq? (struct-vtable record) type) body (refuse who record))
+      (refuse who record)))
 
 ;; A call in the tail would take the user's line off the stack, and so out of an error.
 (define-syntax-rule (in-frame call)
@@ -55,17 +55,18 @@ returns for the name and a variable for each of the ARITY arguments."
                                 #,@variables))))))
 
 (define (predicate-transformer procedure type)
-  (inliner procedure 1 (lambda (_ object) #`(instance? #,object #,type))))
+  (inliner procedure 1
+           (lambda (_ object)
+             #`(and (struct? #,object) (eq? (struct-vtable #,object) #,type)))))
 
-(define (getter-transformer procedure type field copier)
+(define (getter-transformer procedure type shape hash slot field copier)
   (define inline
     (inliner procedure 1
              (lambda (name record)
                #`(checking #,name #,record #,type
-                           (let ((slot (struct-ref #,field 0)))
-                             (if slot
-                                 (struct-ref #,record slot)
-                                 (in-frame (instance-ref #,record #,field))))))))
+                           (if (eq? #,shape #,hash)
+                               (struct-ref #,record #,slot)
+                               (in-frame (instance-ref #,record #,field)))))))
   (lambda (form)
     (syntax-case form ()
       ((_ (on-error _) question stack)  ;what Guile's `set-fields' asks of a getter
@@ -76,14 +77,13 @@ returns for the name and a variable for each of the ARITY arguments."
                         ('%%copier copier))))
       (_ (inline form)))))
 
-(define (setter-transformer procedure type field)
+(define (setter-transformer procedure type shape hash slot field)
   (inliner procedure 2
            (lambda (name record value)
              #`(checking #,name #,record #,type
-                         (let ((slot (struct-ref #,field 0)))
-                           (if slot
-                               (struct-set! #,record slot #,value)
-                               (in-frame (instance-set! #,record #,field #,value))))))))
+                         (if (eq? #,shape #,hash)
+                             (struct-set! #,record #,slot #,value)
+                             (in-frame (instance-set! #,record #,field #,value)))))))
 
 (define (functional-setter-transformer procedure getter copier)
   (inliner procedure 2
@@ -151,19 +151,21 @@ and of the procedure that it stands for where it is not called."
     (string-hash (object->string (syntax->datum (cons constructor specifications)))
                  most-positive-fixnum))
   (define (field-of getter) (hidden getter 'field))
-  (define (define-getter getter name)
+  (define slots (iota (length names)))
+  (define (define-getter getter name slot)
     #`((define #,(field-of getter) (type-field #,type '#,name))
        #,@(inlined getter #'(record) #'getter-transformer
-                   (quoted type) (quoted (field-of getter)) (quoted copier))))
-  (define define-setter
-    (match-lambda
+                   (quoted type) (quoted shape) hash slot (quoted (field-of getter))
+                   (quoted copier))))
+  (define (define-setter specification slot)
+    (match specification
       ((_ getter) '())
       ((_ getter setter)
        (if immutable?
            (inlined setter #'(record value) #'functional-setter-transformer
                     (quoted getter) (quoted copier))
            (inlined setter #'(record value) #'setter-transformer
-                    (quoted type) (quoted (field-of getter)))))))
+                    (quoted type) (quoted shape) hash slot (quoted (field-of getter)))))))
   #`(begin
       #,@(inlined (car constructor) (generate-temporaries (cdr constructor))
                   #'constructor-transformer
@@ -172,12 +174,12 @@ and of the procedure that it stands for where it is not called."
         (type-named #,type '#,names '#,constructor #,(hidden (car constructor) 'procedure)))
       (define #,shape (and (fields-in-first-slots? #,type) #,hash))
       #,@(inlined predicate #'(object) #'predicate-transformer (quoted type))
-      #,@(append-map define-getter getters names)
+      #,@(append-map define-getter getters names slots)
       (define-syntax #,copier
         (copier-transformer #,(quoted type) #,(quoted shape) #,hash
                             (list #,@(map quoted getters))
                             (list #,@(map (compose quoted field-of) getters))))
-      #,@(append-map define-setter specifications)))
+      #,@(append-map define-setter specifications slots)))
 
 (define (expand-record-definition form immutable?)
   "Return the expansion of FORM, a definition of a record type, or #f if it is malformed."

@@ -28,6 +28,7 @@
             type-field
             type-for-key
             fields-in-first-slots?
+            any-fields-moved?
             make-type
             define-type!))
 
@@ -35,7 +36,7 @@
 (define-record-type <field>
   (make-field slot extra name type)
   field?
-  (slot field-slot set-field-slot!)     ;or #f; syntax.scm knows that this comes first
+  (slot field-slot set-field-slot!)     ;or #f
   (extra field-extra set-field-extra!)  ;its index among the extras, or #f
   (name field-name)
   (type field-type))
@@ -55,7 +56,7 @@
 (define constructor-index (+ vtable-offset-user 2))
 (define properties-index (+ vtable-offset-user 3))
 
-(define (type-layout type)
+(define-inlinable (type-layout type)
   "Return the layout of TYPE, or #f if it is any object but one of these types."
   (and (struct? type)
        (eq? (struct-vtable type) record-type-vtable)
@@ -79,6 +80,9 @@
   (let ((layout (type-layout type)))
     (equal? (map field-slot (vector->list (layout-fields layout)))
             (iota (layout-size layout)))))
+
+;; Until this is true, the fields of every type are its first slots, and none has extras.
+(define any-fields-moved? #f)
 
 ;;; Definitions.
 
@@ -129,6 +133,8 @@ constructor, and PROCEDURE its value."
     (undo-if-load-fails (lambda ()
                           (arrange! type locations constructor procedure)
                           (struct-set! type vtable-index-printer printer))))
+  (unless (equal? fields (record-type-fields type))
+    (set! any-fields-moved? #t))
   (arrange! type
             (map-in-order (lambda (name)
                             (or (and=> (find-field type name) location)
