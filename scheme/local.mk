@@ -6,6 +6,7 @@ modules = \
   scheme/reprise/internal/audio/channels.scm \
   scheme/reprise/internal/audio/mix.scm \
   scheme/reprise/internal/audio/output.scm \
+  scheme/reprise/internal/base/clocks.scm \
   scheme/reprise/internal/base/datum-printer.scm \
   scheme/reprise/internal/base/datum-reader.scm \
   scheme/reprise/internal/base/effects.scm \
@@ -17,6 +18,7 @@ modules = \
   scheme/reprise/internal/base/hints.scm \
   scheme/reprise/internal/base/mailbox.scm \
   scheme/reprise/internal/base/notes.scm \
+  scheme/reprise/internal/base/overrides.scm \
   scheme/reprise/internal/base/parsing.scm \
   scheme/reprise/internal/base/phase.scm \
   scheme/reprise/internal/base/places.scm \
@@ -145,6 +147,7 @@ modules = \
   scheme/reprise/internal/load/loader.scm \
   scheme/reprise/internal/load/operand-order.scm \
   scheme/reprise/internal/load/project.scm \
+  scheme/reprise/internal/load/random-seeding.scm \
   scheme/reprise/internal/load/source-text.scm \
   scheme/reprise/internal/load/watch-sites.scm \
   scheme/reprise/internal/monitor/brokers.scm \
@@ -256,8 +259,10 @@ modules = \
   scheme/reprise/internal/timeline/diff.scm \
   scheme/reprise/internal/timeline/jumps.scm \
   scheme/reprise/internal/timeline/marks.scm \
+  scheme/reprise/internal/timeline/recorded.scm \
   scheme/reprise/internal/timeline/snapshots.scm \
   scheme/reprise/internal/timeline/state.scm \
+  scheme/reprise/internal/timeline/tapes.scm \
   scheme/reprise/internal/tools/collisions.scm \
   scheme/reprise/internal/tools/gizmo.scm \
   scheme/reprise/internal/tools/painter.scm \
@@ -329,7 +334,7 @@ busy = base/effects base/errors base/notes base/phase base/settings base/watchdo
   rules/forbidden-intervals rules/joins rules/matching rules/memory rules/patterns \
   rules/plans rules/relations rules/retention rules/stage rules/waiting systems/profiler \
   systems/systems tick/attempt tick/controls tick/tick timeline/answers timeline/snapshots \
-  records/instances records/types \
+  timeline/tapes records/instances records/types \
   workbench/widgets world/components world/origins world/specs world/templates
 $(busy:%=scheme/reprise/internal/%.go): private GUILE_OPTIMIZATION = -O2
 

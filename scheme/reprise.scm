@@ -33,6 +33,7 @@
   #:use-module (reprise internal tick controls)
   #:use-module (reprise internal timeline answers)
   #:use-module (reprise internal timeline diff)
+  #:use-module (reprise internal timeline recorded)
   #:use-module (reprise internal timeline snapshots)
   #:use-module (reprise internal world components)
   #:use-module (reprise internal world templates)
@@ -68,6 +69,7 @@
                named
                for-each-entity
                with-entity
+               reseed!
 
                ;; Keys and the mouse.
                key-down?
@@ -118,6 +120,7 @@
                replay!
                save-recording
                load-recording
+               recorded
                auto-restart
 
                ;; Progress.

@@ -55,6 +55,7 @@ scheme_tests = \
   test-suite/scheme/game/progress.scm \
   test-suite/scheme/gameplay/pausing.scm \
   test-suite/scheme/gameplay/queries.scm \
+  test-suite/scheme/gameplay/random.scm \
   test-suite/scheme/gameplay/tiles.scm \
   test-suite/scheme/input/input.scm \
   test-suite/scheme/input/pads.scm \
@@ -67,6 +68,7 @@ scheme_tests = \
   test-suite/scheme/physics/paths.scm \
   test-suite/scheme/physics/physics.scm \
   test-suite/scheme/records/redefining.scm \
+  test-suite/scheme/replay/recorded.scm \
   test-suite/scheme/replay/recordings.scm \
   test-suite/scheme/replay/replays.scm \
   test-suite/scheme/replay/stored.scm \

@@ -9,6 +9,7 @@ void rp_init_extension(void) {
     scm_c_define("%examples-folder", scm_from_utf8_string(RP_EXAMPLES_FOLDER));
     scm_c_export("%examples-folder", NULL);
     rp_init_world();
+    rp_init_random();
     rp_init_schemas();
     rp_init_parts();
     rp_init_entities();

@@ -4,6 +4,7 @@
 #define RP_GUILE_INIT_H
 
 void rp_init_world(void);
+void rp_init_random(void);
 void rp_init_schemas(void);
 void rp_init_parts(void);
 void rp_init_entities(void);

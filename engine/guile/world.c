@@ -159,26 +159,22 @@ static SCM is_query_open(void) {
     return scm_from_bool(rp_query_is_open(rp_world_to_read()));
 }
 
-static rp_random *generator(void) {
+static rp_random *thread_generator(void) {
+    static _Thread_local rp_random random;
+    static _Thread_local bool seeded;
+    if (!seeded)
+        random.state =
+            scm_c_random64(SCM_RSTATE(scm_random_state_from_platform()), UINT64_MAX);
+    seeded = true;
+    return &random;
+}
+
+rp_random *rp_current_generator(void) {
+    if (!rp_is_game_thread() && !rule_thread.store)
+        return thread_generator();
     rp_world *world = rp_world_to_read();
     return scm_is_true(scm_fluid_ref(game.read_only_reason)) ? &game.spare_random
                                                              : rp_world_random(world);
-}
-
-static SCM random_below(SCM bound) {
-    const uint64_t limit = scm_to_unsigned_integer(bound, 1, UINT64_MAX);
-    return scm_from_uint64(rp_random_below(generator(), limit));
-}
-
-static SCM random_unit(void) { return scm_from_double(rp_random_unit(generator())); }
-
-static SCM generator_state(void) {
-    return scm_from_uint64(rp_world_random(rp_world_to_read())->state);
-}
-
-static SCM set_generator_state(SCM state) {
-    rp_world_random(rp_world_to_write())->state = scm_to_uint64(state);
-    return SCM_UNSPECIFIED;
 }
 
 void rp_init_world(void) {
@@ -202,9 +198,5 @@ void rp_init_world(void) {
                                                 {"%world-tick", 1, world_tick},
                                                 {"%advance!", 0, advance},
                                                 {"%query-open?", 0, is_query_open},
-                                                {"%random-below", 1, random_below},
-                                                {"%random-unit", 0, random_unit},
-                                                {"%generator", 0, generator_state},
-                                                {"%set-generator!", 1, set_generator_state},
                                                 {0}});
 }

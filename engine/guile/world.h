@@ -25,6 +25,10 @@ rp_store *rp_thread_store(void);
 rp_world *rp_thread_world_to_read(void);
 rp_world *rp_thread_world_to_write(void);
 
+/* What `random' draws from: the world's generator, or a spare one where the world is
+ * read-only. Any other thread has its own, but on a rule thread this raises. */
+rp_random *rp_current_generator(void);
+
 /* A handle that owns WORLD. It has no finalizer, so Scheme must release it. */
 SCM rp_from_world(rp_world *world);
 

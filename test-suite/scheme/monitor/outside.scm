@@ -278,6 +278,13 @@
     (by-state 2) (by-guard 2) (by-helper 2) (by-body 2) (by-table 2) (by-input 2)
     (published 2))
   (fired))
+(test-match "so is one that draws by a procedure of Guile's"
+  "rule `by-chance': it reads the world, through `random:normal'"
+  (warnings-of
+   (load-game (write-file "chance.scm" '(use-modules (reprise)) '(define-event ping)
+                          '(define-rule by-chance (when (p ping (> (random:normal) 0)))
+                             (then))))
+   (step-and-wait! 1)))
 (test-match "a publication's mistakes have its place" "typo.scm:3: .*has no field `z'"
   (error-of (load-game (write-file "typo.scm" '(use-modules (reprise) (reprise monitor))
                                    '(define-component ball (y f64))

@@ -4,6 +4,7 @@
   #:use-module (ice-9 match)
   #:use-module (ice-9 q)
   #:use-module (ice-9 threads)
+  #:use-module (reprise internal base clocks)
   #:use-module (reprise internal base faults)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal base watchdog)

@@ -4,6 +4,7 @@
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
   #:use-module (ice-9 textual-ports)
+  #:use-module (reprise internal base clocks)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base primitives)
   #:use-module (srfi srfi-9)

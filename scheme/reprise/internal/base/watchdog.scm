@@ -8,6 +8,7 @@
 (define-module (reprise internal base watchdog)
   #:use-module (ice-9 atomic)
   #:use-module (ice-9 threads)
+  #:use-module (reprise internal base clocks)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base faults)
   #:use-module (reprise internal base primitives)

@@ -8,6 +8,7 @@
   #:use-module (reprise internal compiler code)
   #:use-module (reprise internal compiler locals)
   #:use-module (reprise internal compiler typing)
+  #:use-module (reprise internal load random-seeding)
   #:use-module (reprise internal records positions)
   #:use-module (srfi srfi-1)
   #:autoload (system base compile) (compile)
@@ -182,7 +183,8 @@ generic code, for when they are not."
              #f
              ,(bind (list entity) `((logand ,cell ,most-positive-fixnum)) body)))))
   (define (visit-row)
-    (let ((body (follow-record-fields (post-order lower (fields->locals loop)))))
+    (let ((body (follow-record-fields
+                 (seed-on-assignment (post-order lower (fields->locals loop))))))
       (cond ((and (loop-self-contained? loop) (not (mentions? body (list entity)))) body)
             ((null? (loop-watched loop)) (if-alive body))
             (else (if-alive `(if (call ,(variable unchanged?))

@@ -3,6 +3,7 @@
 
 (define-module (reprise internal explore progress)
   #:use-module (ice-9 format)
+  #:use-module (reprise internal base clocks)
   #:export (elapsed
             announce
             show-progress

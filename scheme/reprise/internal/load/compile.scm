@@ -17,6 +17,7 @@
   #:use-module (reprise internal load cache)
   #:use-module (reprise internal load helper-source)
   #:use-module (reprise internal load operand-order)
+  #:use-module (reprise internal load random-seeding)
   #:use-module (reprise internal load watch-sites)
   #:use-module (reprise internal records overrides)
   #:use-module (reprise internal records positions)
@@ -222,7 +223,8 @@ any.  Guile's own warning has no place."
 (define compiling-at-baseline? (make-parameter #f))
 
 (define (compile-at-baseline tree module)
-  (compile (follow-record-fields (order-comparisons (keep-helpers tree)))
+  (compile (follow-record-fields
+            (order-comparisons (seed-on-assignment (keep-helpers tree))))
            #:from 'tree-il #:to 'bytecode #:env module
            #:optimization-level 1 #:warning-level 0))
 

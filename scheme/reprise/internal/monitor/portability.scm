@@ -10,6 +10,7 @@
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions references)
   #:use-module (reprise internal definitions registry)
+  #:use-module (reprise internal gameplay random)
   #:use-module (reprise internal gameplay sets)
   #:use-module (reprise internal rules definition)
   #:use-module (reprise internal rules patterns)
@@ -45,6 +46,7 @@
                                    (hashq-remove! table (variable-ref variable))))
                                (resolve-interface name)))
             '((guile) (srfi srfi-1)))
+  (for-each (lambda (procedure) (hashq-set! table procedure #t)) random-procedures)
   table)
 
 (define (path-to-world code readers)

@@ -2,6 +2,7 @@
 ;;; one.
 
 (define-module (reprise internal panels throttle)
+  #:use-module (reprise internal base clocks)
   #:export (make-throttle))
 
 (define frame-time (quotient internal-time-units-per-second 60))

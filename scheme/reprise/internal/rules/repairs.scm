@@ -16,6 +16,7 @@
   #:use-module (reprise internal gameplay events)
   #:use-module (reprise internal gameplay sets)
   #:use-module (reprise internal replay journal)
+  #:use-module (reprise internal timeline recorded)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (define-repair
@@ -95,6 +96,7 @@
     (reverse (fluid-ref %requests))))
 
 (define (ask! request)
+  (check-not-recorded)
   (cond ((not (eq? (current-phase) 'rule))
          (submit! (list 'repair request (list #f (current-cause) '()))))
         ((fluid-ref %requests)

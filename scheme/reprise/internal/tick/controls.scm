@@ -9,6 +9,7 @@
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal definitions registry)
+  #:use-module (reprise internal gameplay random)
   #:use-module (reprise internal level play)
   #:use-module (reprise internal replay input-queue)
   #:use-module (reprise internal replay journal)
@@ -92,7 +93,7 @@
   "Return to the initial state, at tick 0.  With the file LEVEL, start there from now on."
   (let ((later? (in-tick? "`restart!'"))
         (choice (if level (choose-start (find-level-file level)) (note 'start)))
-        (seed (observing seed (game-seed (current-options)))))
+        (seed (observing seed (starting-seed))))
     (cond (later? (let ((in-replay? (replaying?)))
                     (ask-for-jump! (lambda () (start-over! choice seed in-replay?)))))
           (else (start-over! choice seed #f)
