@@ -4,8 +4,8 @@
 (use-modules (ice-9 match) (reprise) (reprise profile) (srfi srfi-64) (srfi srfi-9)
              (srfi srfi-9 gnu) (support harness) (reprise internal load loader)
              (reprise internal monitor portability) (reprise internal records instances)
-             ((reprise internal repl evaluate) #:prefix repl:))
-
+             ((reprise internal repl evaluate) #:prefix repl:)
+             (reprise internal debug watch-values))
 (test-begin "records")
 
 (define-record-type <card> (make-card rank suit) card?
@@ -229,6 +229,32 @@
   (test-equal "and the next one migrates" '((weight . #f) (price . 5))
     (record->alist sword)))
 
+(test-group "another module"
+  (define (define-stock! . fields)
+    (load! "stock.scm"
+           '(define-module (stock) #:use-module (srfi srfi-9) #:export (item item-name))
+           (apply item-type fields)))
+  (define-stock! 'name)
+  (let* ((customer (load! "customer.scm"
+                          '(define-module (customer) #:use-module (stock)
+                             #:use-module (srfi srfi-9 gnu))
+                          '(define (buy) (set-field (item 'axe) (item-name) 'saw))))
+         (buy (module-ref customer 'buy)))
+    (define-stock! 'price 'name)
+    (test-equal "follows a type that it imports" '((price . #f) (name . saw))
+      (record->alist (buy)))))
+
+(test-equal "`eval' redefines a type too" '((x . 0) (w . #f))
+  (let ((old (line-from diagonal)))
+    (evaluate (define-record-type <point> (point x) point? (x point-x) (w point-w)))
+    (record->alist old)))
+
+(test-equal "a module that Guile loads by itself gets Guile's own types" '(#t #f)
+  (let ((module (make-fresh-user-module)))
+    (eval '(use-modules (srfi srfi-9)) module)
+    (eval (item-type) module)
+    (map (lambda (test) (test (eval '(item) module))) (list record? user-record?))))
+
 ;;; Systems and rules.
 
 (define-record-type <wind> (wind x y) wind? (x wind-x) (y wind-y))
@@ -249,6 +275,14 @@
 (define-record-type <wind> (wind y x) wind? (y wind-y) (x wind-x))
 (test-equal "and follows its type in each tier" '(("unboxed" 1.0 2.0) ("generic" 1.0 2.0))
   (map-in-order blown '(bytecode generic)))
+
+(define-system blow ((p position))
+  (define-record-type <pair> (pair a b) pair? (a pair-a) (b pair-b))
+  (set! p.x (pair-b (pair 3.0 4.0))))
+(test-equal "a system may have a local type" '("unboxed" 4.0 0.0) (blown 'bytecode))
+
+(test-equal "a watch shows today's fields" "#<wind 2.0 1.0>"
+  (preview->string (preview breeze)))
 
 (define-event gust force)
 (define-rule gale
