@@ -114,6 +114,7 @@ engine_sources = $(world_sources) \
   engine/guile/processes.c \
   engine/guile/queries.c engine/guile/queries.h \
   engine/guile/random.c \
+  engine/guile/refilling.c \
   engine/guile/rendering.c \
   engine/guile/schemas.c engine/guile/schemas.h \
   engine/guile/shapes.c \

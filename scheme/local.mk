@@ -17,6 +17,7 @@ modules = \
   scheme/reprise/internal/base/folders.scm \
   scheme/reprise/internal/base/hints.scm \
   scheme/reprise/internal/base/mailbox.scm \
+  scheme/reprise/internal/base/moves.scm \
   scheme/reprise/internal/base/notes.scm \
   scheme/reprise/internal/base/overrides.scm \
   scheme/reprise/internal/base/parsing.scm \
@@ -142,13 +143,22 @@ modules = \
   scheme/reprise/internal/load/assets.scm \
   scheme/reprise/internal/load/cache.scm \
   scheme/reprise/internal/load/cache-keys.scm \
+  scheme/reprise/internal/load/comparison.scm \
   scheme/reprise/internal/load/compile.scm \
+  scheme/reprise/internal/load/flow.scm \
+  scheme/reprise/internal/load/foreign.scm \
+  scheme/reprise/internal/load/forms.scm \
   scheme/reprise/internal/load/helper-source.scm \
+  scheme/reprise/internal/load/install.scm \
   scheme/reprise/internal/load/loader.scm \
   scheme/reprise/internal/load/operand-order.scm \
+  scheme/reprise/internal/load/outlines.scm \
+  scheme/reprise/internal/load/plan.scm \
   scheme/reprise/internal/load/project.scm \
   scheme/reprise/internal/load/random-seeding.scm \
+  scheme/reprise/internal/load/refilling.scm \
   scheme/reprise/internal/load/source-text.scm \
+  scheme/reprise/internal/load/variables.scm \
   scheme/reprise/internal/load/watch-sites.scm \
   scheme/reprise/internal/monitor/brokers.scm \
   scheme/reprise/internal/monitor/counts.scm \

@@ -60,6 +60,8 @@ scheme_tests = \
   test-suite/scheme/input/input.scm \
   test-suite/scheme/input/pads.scm \
   test-suite/scheme/level/levels.scm \
+  test-suite/scheme/load/saves.scm \
+  test-suite/scheme/load/saves-agree.scm \
   test-suite/scheme/monitor/outside.scm \
   test-suite/scheme/monitor/protocol.scm \
   test-suite/scheme/panels/definition-panels.scm \

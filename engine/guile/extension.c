@@ -32,6 +32,7 @@ void rp_init_extension(void) {
     rp_init_sound();
     rp_init_unpacking();
     rp_init_digests();
+    rp_init_refilling();
     rp_init_preemption();
     rp_init_crashes();
     rp_init_ui();

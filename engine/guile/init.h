@@ -27,6 +27,7 @@ void rp_init_input(void);
 void rp_init_sound(void);
 void rp_init_unpacking(void);
 void rp_init_digests(void);
+void rp_init_refilling(void);
 void rp_init_preemption(void);
 void rp_init_crashes(void);
 void rp_init_ui(void);

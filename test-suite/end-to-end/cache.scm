@@ -189,4 +189,20 @@
 (test-equal "and one from the cache is just the same" (list 1 (list 0 (cadr fresh)))
   (list (car fresh) (examine)))
 
+(define (sums a)
+  (write-file "sums.scm" '(define-module (sums))
+              `(define a ,a) '(define b (* 2 a)) '(display "once ")))
+(define saver
+  (write-file "saver.scm"
+              '(use-modules (reprise internal load loader))
+              '(define file (cadr (command-line)))
+              '(define game (load-game file))
+              '(system* "sed" "-i" "s/define a 1/define a 2/" file)
+              '(reload-files (list file))
+              '(display (module-ref game 'b))))
+(test-equal "a save evaluates the same forms of either" '((1 "once 4") (0 "once 4"))
+  (map-in-order (lambda (_)
+                  (written-by (lambda () (cadr (run "reprise" "script" saver (sums 1))))))
+                '(fresh cached)))
+
 (test-end)

@@ -5,6 +5,7 @@
   #:use-module (reprise internal base primitives)
   #:export (current-phase
             editing?
+            saving?
             read-only?
             with-phase
             forked?
@@ -25,6 +26,10 @@
 
 (define-inlinable (editing?)
   (eq? (current-phase) 'edit))
+
+;; True while a saved file is being compiled or evaluated.  It is false for a first load, and
+;; for what the user asks to have evaluated.
+(define saving? (make-parameter #f))
 
 (define (refusal phase)
   (case phase

@@ -2,6 +2,7 @@
 
 (define-module (reprise internal base places)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal base moves)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (make-place
@@ -15,18 +16,30 @@
             user-frames
             current-place))
 
+;; A place follows the code that stood there, as saves move it.
 (define-record-type <place>
-  (make-place file line column)
+  (%make-place file position age)
   place?
   (file place-file)
-  (line place-line)                     ;from 1
-  (column place-column))                ;from 0
+  (position place-first-position)       ;(LINE . COLUMN)
+  (age place-age))                      ;of the text that it had that position in
+
+(define* (make-place file line column #:optional (age (current-age)))
+  (%make-place file (cons line column) age))
+
+(define (place-position place)
+  (follow-moves (place-file place) (place-first-position place) (place-age place)))
+
+(define (place-line place) (car (place-position place))) ;from 1
+(define (place-column place) (cdr (place-position place))) ;from 0
 
 (define (source->place source)
   "Return the place of SOURCE, as the expander or the compiler gives it, or #f
 if it is in no file."
   (match source
-    (#((? string? file) line column) (make-place file (+ line 1) column))
+    (#((? string? file) line column)
+     ;; In compiled code, the name of the file is one of its constants.
+     (make-place file (+ line 1) column (age-at (object-address file))))
     ((_ . _) (source->place (vector (assq-ref source 'filename)
                                     (assq-ref source 'line)
                                     (assq-ref source 'column))))
@@ -64,7 +77,7 @@ in no file, as at a REPL, the current module's file stands in for it."
         (hashv-set! known-frames address
                     (match (frame-source frame)
                       ((_ (? user-file? file) line . column)
-                       (cons (make-place file (+ line 1) column)
+                       (cons (make-place file (+ line 1) column (age-at address))
                              (frame-procedure-name frame)))
                       (_ '()))))))
 

@@ -8,6 +8,7 @@
 (define-module (reprise internal compiler native)
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
+  #:use-module (reprise internal base moves)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal compiler assumptions)
   #:use-module (reprise internal compiler native c)
@@ -73,7 +74,10 @@
 (define (compile-natively code roles)
   "Compile the system with CODE, whose terms have ROLES.  Return its kernel, or a string
 that says why it has none; and the assumptions behind that.  Any thread may call this."
+  (define age (current-age))
   (receive (pass statements) (translate-system code roles)
+    (unless statements                  ;the reason has a line, which a save may move
+      (assume-stable! (pass-assumptions pass) (lambda () (= age (current-age)))))
     (values (cond (statements (build pass statements))
                   ((null? (pass-obstacles pass)) "it never ends")
                   (else (describe-obstacle (car (pass-obstacles pass)) code)))

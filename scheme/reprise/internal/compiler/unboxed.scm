@@ -3,6 +3,7 @@
 
 (define-module (reprise internal compiler unboxed)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal base moves)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal compiler assumptions)
   #:use-module (reprise internal compiler bytecode)
@@ -27,8 +28,10 @@
 (define (compile-unboxed code roles)
   "Compile the system with CODE, whose terms have ROLES.  Return its unboxed bytecode, and
 the assumptions behind that.  Any thread may call this."
-  (let ((loop (type-loop code roles)))
-    (values (make-unboxed loop (apply (compile-loop loop code) (code-owners code)))
+  (let* ((loop (type-loop code roles))
+         (age (code-age (code-value code)))
+         (make-procedure (note-code! (compile-loop loop code) age)))
+    (values (make-unboxed loop (apply make-procedure (code-owners code)))
             (loop-assumptions loop))))
 
 (define (unboxed-writes? unboxed)

@@ -30,7 +30,9 @@
             call-holding-definitions
             lock-wait-hook
             call-replacing
+            watch-definitions
             install!
+            keep!
             undefine!))
 
 (define-record-type <registry>
@@ -221,10 +223,22 @@ order of this call, from the first place that the FORMER names had."
          (anchor? (lambda (name) (hashq-ref anchors name))))
     (call-with-values (lambda () (break anchor? (reverse (registry-order registry))))
       (lambda (before after)
-        (set-order! (append (reverse (remove installed? after))
-                            latest-first
-                            (reverse (remove installed? before))))))
+        (let ((order (append (reverse (remove installed? after))
+                             latest-first
+                             (reverse (remove installed? before)))))
+          (unless (equal? order (registry-order registry))
+            (set-order! order)))))
     (reverse latest-first)))
+
+(define (newer items older)
+  "Return the part of the list ITEMS that comes before its tail OLDER."
+  (if (eq? items older) '() (cons (car items) (newer (cdr items) older))))
+
+(define (watch-definitions)
+  "Return a thunk for the definitions that the file under way has made since now, in order."
+  (let ((before (transaction-installed (current))))
+    (lambda ()
+      (filter-map lookup (reverse (newer (transaction-installed (current)) before))))))
 
 (define (store! name definition)
   (define (put! old new)
@@ -259,16 +273,18 @@ order of this call, from the first place that the FORMER names had."
 (define (kind-phrase kind)
   (simple-format #f "~a ~a" (if (memq kind '(action event image)) "an" "a") kind))
 
+(define (refuse-twice old)
+  (fail "`~a' is already defined in this file, as ~a~a" (definition-name old)
+        (kind-phrase (definition-kind old))
+        (match (definition-place old)
+          (#f "")
+          (place (simple-format #f " on line ~a" (place-line place))))))
+
 (define (check-replaceable old kind module)
   "Raise an error unless a KIND that is defined in MODULE may take the name of OLD."
   (let ((name (definition-name old))
         (same-module? (eq? module (definition-module old))))
-    (cond ((installed? name)
-           (fail "`~a' is already defined in this file, as ~a~a" name
-                 (kind-phrase (definition-kind old))
-                 (match (definition-place old)
-                   (#f "")
-                   (place (simple-format #f " on line ~a" (place-line place))))))
+    (cond ((installed? name) (refuse-twice old))
           ((stale? name) (unless same-module? (unbind! old)))
           ((and same-module? (eq? kind (definition-kind old))))
           (same-module?
@@ -288,6 +304,19 @@ evaluate (undefine! '~a)"
                  name (module-name (definition-module old)) (module-name module)
                  name)))))
 
+;; What each definition asked of `on-commit'.
+(define checks (make-hash-table))       ;by name
+
+(define (note-checks! name latest-first)
+  (let ((old (hashq-ref checks name)))
+    (on-rollback (lambda () (hashq-set! checks name old)))
+    (hashq-set! checks name latest-first)))
+
+(define (note-installed! name)
+  (hashq-remove! (transaction-stale (current)) name)
+  (hashq-set! (transaction-installed-set (current)) name #t)
+  (set-transaction-installed! (current) (cons name (transaction-installed (current)))))
+
 (define (install! kind name source documentation make-value)
   "Define NAME in the current module as a KIND whose value MAKE-VALUE returns, and
 return its handle.  SOURCE is where the form stands."
@@ -297,16 +326,26 @@ return its handle.  SOURCE is where the form stands."
       (call-with-transaction
        (lambda ()
          (and=> (lookup name) (lambda (old) (check-replaceable old kind module)))
-         (let ((definition (make-definition kind name module place documentation
-                                            (make-value))))
+         (let* ((earlier (transaction-checks (current)))
+                (definition (make-definition kind name module place documentation
+                                             (make-value))))
+           (note-checks! name (newer (transaction-checks (current)) earlier))
            (set-order! (append (if (lookup name) '() (list name))
                                (registry-order registry)))
            (store! name definition)
-           (hashq-remove! (transaction-stale (current)) name)
-           (hashq-set! (transaction-installed-set (current)) name #t)
-           (set-transaction-installed! (current)
-                                       (cons name (transaction-installed (current))))
+           (note-installed! name)
            (definition-handle definition)))))))
+
+(define (keep! name)
+  "Count the definition of NAME, if there is one, as the next of the file under way.  It is
+checked again, as what it names may have changed."
+  (and=> (lookup name)
+         (lambda (definition)
+           (when (installed? name)
+             (with-activity (definition-activity definition) (refuse-twice definition)))
+           (set-transaction-checks! (current) (append (hashq-ref checks name)
+                                                      (transaction-checks (current))))
+           (note-installed! name))))
 
 (define (undefine! name)
   "Remove the definition of NAME, a symbol.  A component leaves every entity."

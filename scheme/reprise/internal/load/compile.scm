@@ -10,13 +10,16 @@
   #:use-module (language tree-il)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base faults)
+  #:use-module (reprise internal base moves)
   #:use-module (reprise internal base parsing)
   #:use-module (reprise internal base places)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal definitions references)
   #:use-module (reprise internal load cache)
+  #:use-module (reprise internal load forms)
   #:use-module (reprise internal load helper-source)
   #:use-module (reprise internal load operand-order)
+  #:use-module (reprise internal load outlines)
   #:use-module (reprise internal load random-seeding)
   #:use-module (reprise internal load watch-sites)
   #:use-module (reprise internal records overrides)
@@ -32,10 +35,18 @@
             read-source
             read-source-file
             declared-module
+            own-module
             file-module-name
+            imports
+            heading?
+            bindings-restorer
+            import-for
+            expand-form
             compiling-at-baseline?
             compile-at-baseline
             compile-forms
+            compile-expanded
+            unit-forms
             unit-defines?
             run-unit
             unit-restorer))
@@ -106,6 +117,12 @@
            (_ #f)))
        forms))
 
+(define (own-module forms module)
+  "Return the module that FORMS define, or else MODULE, in which they start."
+  (match (declared-module forms)
+    (#f module)
+    (name (resolve-module name #f))))
+
 (define (file-module-name file)
   "Return the name of the module that FILE starts by defining, or #f.  The rest of it
 may be broken."
@@ -129,16 +146,19 @@ may be broken."
          (() '()))))
     (_ '())))
 
+(define (imports? form)
+  (memq (syntax-keyword form) '(define-module use-modules)))
+
 (define (heading? form)
-  (syntax-case form ()
-    ((word . _) (memq (syntax->datum #'word) '(define-module use-modules)))
-    (_ #f)))
+  "Return true if FORM only says what a module imports or exports."
+  (or (imports? form) (memq (syntax-keyword form) '(export re-export))))
 
 (define-record-type <unit>
-  (make-unit bytecode module defines? site-owners references file has-run? restorer)
+  (make-unit forms bytecode module defines? site-owners references file has-run? restorer)
   unit?
+  (forms unit-forms)
   (bytecode unit-bytecode)              ;a list of pieces, to run in turn
-  (module unit-module)                  ;the one that it starts in
+  (module unit-module)                  ;that it starts in, or #f if each form has its own
   (defines? unit-defines?)              ;or assigns a top-level variable
   (site-owners unit-site-owners)        ;of watches
   (references unit-references)          ;of its helpers
@@ -173,20 +193,22 @@ notes its other values too, and returns a thunk that puts everything back."
 (define (unit-restorer unit)
   "Return a thunk that takes back what compiling UNIT did, and running it after now."
   (let ((restore-bindings! ((%unit-restorer unit)))
-        (restore-watches! (watches-restorer)))
+        (restore-watches! (watches-restorer))
+        (restore-listings! (listings-restorer)))
     (lambda ()
       (restore-bindings!)
       (when (unit-has-run? unit)
-        (restore-watches!)))))
+        (restore-watches!)
+        (restore-listings!)))))
 
 (define (defines? tree)
   (match tree
     (($ <seq> _ head tail) (or (defines? head) (defines? tail)))
     (_ (or (toplevel-define? tree) (toplevel-set? tree)))))
 
-(define (warn-of-unbound tree)
-  "Warn of each variable that TREE uses and nothing defines, and return true if there is
-any.  Guile's own warning has no place."
+(define* (warn-of-unbound tree #:optional (gone '()))
+  "Warn of each variable that TREE uses and nothing defines, or that is among those GONE,
+and return true if there is any.  Guile's own warning has no place."
   (define known (make-hash-table))      ;the names that are defined, or warned of
   (define used '())
   (post-order (lambda (tree)
@@ -194,7 +216,8 @@ any.  Guile's own warning has no place."
                   (($ <toplevel-define> _ _ name) (hashq-set! known name #t))
                   ((or ($ <toplevel-ref> _ module name) ($ <toplevel-set> _ module name))
                    (unless (or (not module)
-                               (module-variable (resolve-module module #f) name))
+                               (and=> (module-variable (resolve-module module #f) name)
+                                      (lambda (variable) (not (memq variable gone)))))
                      (set! used (acons name (source->place (tree-il-src tree)) used))))
                   (_ #t))
                 tree)
@@ -228,6 +251,14 @@ any.  Guile's own warning has no place."
            #:from 'tree-il #:to 'bytecode #:env module
            #:optimization-level 1 #:warning-level 0))
 
+;; The code of a unit calls this between its forms.
+(define %on-boundary (make-fluid #f))
+(define (cross-boundary!) ((fluid-ref %on-boundary)))
+
+(define boundary
+  (make-call #f (make-module-ref #f '(reprise internal load compile) 'cross-boundary! #f)
+             '()))
+
 ;; Guile's assembler takes time as the square of the number of constants that are alike, and
 ;; the forms of a file are full of those.
 (define forms-in-a-piece 16)
@@ -242,10 +273,52 @@ any.  Guile's own warning has no place."
     (define (finished) (list->seq #f (reverse piece)))
     (cond ((null? forms) (list (finished)))
           ((= count forms-in-a-piece) (cons (finished) (loop forms 0 '())))
-          (else (loop (cdr forms) (+ count 1) (cons (car forms) piece))))))
+          (else (loop (cdr forms)
+                      (if (eq? (car forms) boundary) count (+ count 1))
+                      (cons (car forms) piece))))))
 
 (define (file-of forms)
   (and (pair? forms) (and=> (source->place (syntax-source (car forms))) place-file)))
+
+(define (compile-activity form)
+  (make-activity #f (source->place (syntax-source form)) #:compiling? #t))
+
+(define (import-for form import)
+  "Call IMPORT on the name of each module that FORM uses."
+  (with-activity (compile-activity form)
+    (for-each import (imports form))))
+
+(define (expand form import)
+  "Expand FORM in the current module.  Return its tree, and its summary for `make-form'."
+  (let ((module (module-name (current-module))))
+    (import-for form import)
+    (let ((tree (with-activity (compile-activity form)
+                  (use-redefinable-records! (current-module) (file-of (list form)))
+                  (parameterize ((compiling-at-baseline? #t))
+                    (compiling (lambda () (macroexpand form 'c '(compile load eval))))))))
+      (cons tree (list module (module-name (current-module))
+                       (tree->outline tree) (sites-in tree))))))
+
+(define (expand-form syntax module import)
+  "Expand SYNTAX in MODULE, and return its <form> and its tree.  IMPORT is as for
+`compile-forms'."
+  (match (save-module-excursion (lambda ()
+                                  (set-current-module module)
+                                  (expand syntax import)))
+    ((tree . summary) (values (make-form syntax summary) tree))))
+
+(define (join-trees trees)
+  (match trees
+    (() (make-void #f))
+    ((first . rest)
+     (list->seq #f (cons first (append-map (lambda (tree) (list boundary tree)) rest))))))
+
+(define (compile-tree tree module)
+  "Return, as plain data, what a unit needs of TREE."
+  (list (map-in-order (lambda (piece)
+                        (compiling (lambda () (compile-at-baseline piece module))))
+                      (pieces tree))
+        (defines? tree) (site-owners tree) (references-by-name tree)))
 
 (define* (compile-forms forms module #:key (import (const #t)) warn? undoable?
                         (key-for (const #f)))
@@ -256,56 +329,79 @@ back on failure: macros take effect as they are compiled.  Once the forms that n
 module and its imports have taken effect, call KEY-FOR on those and on the rest, for a key
 to the cache or #f."
   (define restorer
-    (if undoable?
-        (bindings-restorer (match (declared-module forms)
-                             (#f module)
-                             (name (resolve-module name #f))))
-        (const (const #t))))
-  (define (expand form)
-    (with-activity (make-activity #f (source->place (syntax-source form)) #:compiling? #t)
-      (for-each import (imports form))
-      (use-redefinable-records! (current-module) (file-of (list form)))
-      (parameterize ((compiling-at-baseline? #t))
-        (compiling (lambda () (macroexpand form 'c '(compile load eval)))))))
-  (define (compile-piece tree)
-    (compiling (lambda () (compile-at-baseline tree (current-module)))))
+    (if undoable? (bindings-restorer (own-module forms module)) (const (const #t))))
+  (define (expand-all forms)
+    (map-in-order (lambda (form) (expand form import)) forms))
   (define (compile-body opening body key)
-    (let* ((tree (list->seq #f `(,(make-void #f) ,@opening ,@(map-in-order expand body))))
+    (let* ((expansions (expand-all body))
+           (tree (join-trees (map car (append opening expansions))))
            (warned? (and warn? (warn-of-unbound tree)))
-           (bytecode (map-in-order compile-piece (pieces tree)))
-           (product (list bytecode (defines? tree) (site-owners tree)
-                          (references-by-name tree)
-                          (module-next-unique-id (current-module)))))
+           (compiled (compile-tree tree (current-module)))
+           (product
+            (list compiled (map cdr expansions) (module-next-unique-id (current-module)))))
       (when (and key (not warned?))
         (cache-set! key product))
       product))
   (define (compile-all)
     (set-current-module module)
-    (receive (heading body) (span heading? forms)
-      (let* ((opening (map-in-order expand heading))
+    (receive (heading body) (span imports? forms)
+      (let* ((opening (expand-all heading))
              (key (key-for heading body)))
         (match (or (and=> key cache-ref) (compile-body opening body key))
-          ((bytecode defines? site-owners references next-id)
+          (((bytecode defines? site-owners references) summaries next-id)
            ;; The code holds syntax, whose marks the expander must not give out again.
            (when (< (module-next-unique-id (current-module)) next-id)
              (set-module-next-unique-id! (current-module) next-id))
-           (make-unit bytecode module defines? site-owners references
+           (make-unit (map make-form forms (append (map cdr opening) summaries))
+                      bytecode module defines? site-owners references
                       (and undoable? (file-of forms)) #f restorer))))))
   (call-catching (lambda () (save-module-excursion compile-all))
                  (lambda (fault) ((restorer)) (raise-fault fault))))
 
-(define (run-unit unit)
-  "Run UNIT.  Return a list of the module that it ends in, and then its values."
+(define (compile-expanded forms trees module gone)
+  "Compile some FORMS of a file, which have the TREES, to a unit.  MODULE is the file's own.
+Warn of unbound variables, among which count those that are GONE."
+  (let ((tree (join-trees trees)))
+    (warn-of-unbound tree gone)
+    (match (compile-tree tree module)
+      ((bytecode defines? site-owners references)
+       (make-unit forms bytecode #f defines? site-owners references #f #f
+                  (const (const #t)))))))
+
+(define* (run-unit unit #:key on-form)
+  "Run UNIT.  Return a list of the module that it ends in, and then its values.  If it is a
+file's, ON-FORM is called on each form before that runs, and returns a thunk to call after."
+  (define rest (unit-forms unit))
+  (define finish! (const #t))
+  (define (next-form!)
+    (finish!)
+    (match rest
+      (() #t)
+      ((form . more)
+       (set! rest more)
+       (unless (unit-module unit)
+         (set-current-module (resolve-module (form-module form) #f)))
+       (when on-form
+         (set! finish! (on-form form))))))
+  (define (run-piece piece)
+    ((note-code! (load-thunk-from-memory piece))))
   (define (run pieces)
     (match pieces
-      ((last) ((load-thunk-from-memory last)))
-      ((next . rest) ((load-thunk-from-memory next)) (run rest))))
+      ((last) (run-piece last))
+      ((next . rest) (run-piece next) (run rest))))
   (save-module-excursion
    (lambda ()
-     (set-current-module (unit-module unit))
-     (call-with-values (lambda () (run (unit-bytecode unit)))
+     (and=> (unit-module unit) set-current-module)
+     (next-form!)
+     (call-with-values (lambda ()
+                         (with-fluids ((%on-boundary next-form!))
+                           (run (unit-bytecode unit))))
        (lambda results
+         (finish!)
          (set-unit-has-run! unit #t)
          (register-sites! (unit-site-owners unit) (unit-file unit))
          (note-references! (unit-references unit))
+         (for-each note-values! (unit-forms unit))
+         (unless on-form
+           (note-repl-forms! (unit-forms unit)))
          (cons (current-module) results))))))

@@ -1,5 +1,6 @@
 ;;; Loading the user's files: they are compiled by the thread that asks, and
-;;; installed by the game's, whole or not at all.
+;;; installed by the game's, whole or not at all.  A file that has been tried before goes
+;;; by a plan (plan.scm), which may evaluate only a part of it, and parts of other files.
 
 (define-module (reprise internal load loader)
   #:use-module (ice-9 match)
@@ -7,13 +8,22 @@
   #:use-module (reprise internal base files)
   #:use-module (reprise internal base folders)
   #:use-module (reprise internal base mailbox)
+  #:use-module (reprise internal base moves)
+  #:use-module (reprise internal base phase)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal load cache-keys)
+  #:use-module (reprise internal load comparison)
   #:use-module (reprise internal load compile)
+  #:use-module (reprise internal load forms)
+  #:use-module (reprise internal load install)
+  #:use-module (reprise internal load plan)
   #:use-module (reprise internal load project)
   #:use-module (reprise internal load source-text)
+  #:use-module (reprise internal load variables)
+  #:use-module (reprise internal load watch-sites)
   #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-26)
   #:use-module (srfi srfi-9)
   #:export (module-source
             import-module
@@ -21,19 +31,8 @@
             failed-files
             reload-files
             source-signatures
-            loaded-files
-            unload-files!))
-
-(define (loaded-files)
-  (map car (project-loaded project)))
-
-(define (names-in file)
-  (or (assoc-ref (project-loaded project) file) '()))
-
-(define (change-loaded! change)
-  (let ((old (project-loaded project)))
-    (on-rollback (lambda () (set-project-loaded! project old)))
-    (set-project-loaded! project (change old))))
+            unload-files!)
+  #:re-export (loaded-files))
 
 ;; The last try at loading a file.
 (define-record-type <source>
@@ -51,11 +50,7 @@
   (filter (lambda (source) (memq (source-state source) states)) (project-sources project)))
 
 (define (set-states! files state)
-  (for-each (lambda (source)
-              (let ((old (source-state source)))
-                (on-rollback (lambda () (set-source-state! source old)))
-                (set-source-state! source state)))
-            (map find-source files)))
+  (for-each (lambda (file) (set-source-state! (find-source file) state)) files))
 
 (define (note-tries! files modules)
   "Note that FILES are about to be loaded, in MODULES.  They count as failed until they
@@ -82,7 +77,7 @@ are."
 (define under-way (make-parameter '()))
 
 (define (up-to-date? file)
-  (and (assoc file (project-loaded project))
+  (and (member file (loaded-files))
        (equal? (file-signature file) (source-signature (find-source file)))))
 
 (define (import-module name)
@@ -98,92 +93,203 @@ cache that knows nothing of the engine's macros."
            (unless exists?
              (call-on-game-thread (lambda () (resolve-interface name)))))
           ;; Compiling a file makes its module exist, whether or not it then loads.
+          ((member file (loaded-files)) (reload-files (list file)))
           ((or (not exists?) (find-source file))
            (load-file file (resolve-module '(guile-user)))))))
 
-(define (run-limited unit)
-  (call-untimed
-   (lambda ()
-     (call-limited (* 4 (time-limit)) (lambda () (car (run-unit unit))) raise-fault))))
+;;; A file that is new to this process.  Only its code can follow from its text alone.
 
-(define (install-units! source-texts units)
-  "Install the UNITS of SOURCE-TEXTS together, and return the last one's module."
-  (define paths (map text-file source-texts))
-  (define module #f)
-  (define (install! source-text unit)
-    (let* ((file (text-file source-text))
-           (names (call-replacing (names-in file)
-                                  (lambda () (set! module (run-limited unit))))))
-      (adopt-definitions! source-text names)
-      (change-loaded! (lambda (loaded)
-                        (if (assoc file loaded)
-                            (map (lambda (entry)
-                                   (if (equal? (car entry) file) (cons file names) entry))
-                                 loaded)
-                            (append loaded (list (cons file names))))))))
-  (call-with-batch (append-map names-in paths)
-    (lambda ()
-      (for-each (lambda (unit) (on-rollback (unit-restorer unit))) units)
-      (for-each install! source-texts units)
-      (set-states! paths 'loaded)))
-  module)
-
-(define (load-files paths modules)
-  (define units '())
-  ;; Only a file that is new to this process can follow from its text alone.
-  (define new? (not (any find-source paths)))
+(define (load-new-file file module)
+  (define source-text #f)
   (define digests #f)
-  (define (key-for source-text)
-    (lambda (heading body)
-      (note-loaded! (current-module) #f)
-      (set! digests (and new?
-                         (file-digests (name-in-pack (text-file source-text))
-                                       (text-bytes source-text)
-                                       heading body (current-module))))
-      (and=> digests digests-key)))
-  (define (compile-file! file module)
-    (let* ((source-text (read-source-text file))
-           (unit (compile-forms (text-forms source-text) module
-                                #:import import-module #:warn? #t #:undoable? #t
-                                #:key-for (key-for source-text))))
-      (set! units (cons unit units))
-      source-text))
-  (define (compile-all!)
-    (parameterize ((under-way (append paths (under-way))))
-      (map-in-order compile-file! paths modules)))
-  (define (abandon!)
-    (for-each (lambda (unit) ((unit-restorer unit))) units))
-  (note-tries! paths modules)
-  (let ((source-texts (call-catching compile-all!
-                                     (lambda (fault) (abandon!) (raise-fault fault)))))
-    (match (call-on-game-thread
-            (lambda ()
-              (if (any text-outdated? source-texts)
-                  'outdated
-                  (install-units! source-texts (reverse units)))))
-      ('outdated (abandon!) (load-files paths modules))
-      (module (note-loaded! module digests)
-              module))))
+  (define (key-for heading body)
+    (note-loaded! (current-module) #f)
+    (set! digests (file-digests (name-in-pack file) (text-bytes source-text)
+                                heading body (current-module)))
+    (and=> digests digests-key))
+  (define (install! listing unit)
+    (call-with-batch '()
+      (lambda ()
+        (on-rollback (unit-restorer unit))
+        (let ((module (parameterize ((saving? #f)) (install-file! listing unit))))
+          (adopt-definitions! source-text (names-in file))
+          module))))
+  (note-tries! (list file) (list module))
+  (set! source-text (read-source-text file))
+  (let* ((syntax (text-forms source-text))
+         (unit (parameterize ((under-way (cons file (under-way)))
+                              (saving? #f))
+                 (compile-forms syntax module #:import import-module #:warn? #t
+                                #:undoable? #t #:key-for key-for)))
+         (listing (make-listing file (own-module syntax module) syntax (unit-forms unit)))
+         (module (call-on-game-thread (lambda () (install! listing unit)))))
+    (set-states! (list file) 'loaded)
+    (note-loaded! module digests)
+    module))
+
+;;; Files that have been tried before.
+
+(define (read-texts files)
+  "Return an alist from the source texts of FILES to their forms.  It also has the loaded
+files that they import, if those have changed."
+  (define (changed-imports syntax)
+    (filter (lambda (file)
+              (and (member file (loaded-files))
+                   (not (up-to-date? file))
+                   (not (member file (under-way)))))
+            (delete-duplicates (filter-map module-source (append-map imports syntax)))))
+  (note-tries! files (map (compose source-module find-source) files))
+  (match (map-in-order (lambda (file)
+                         (let ((source-text (read-source-text file)))
+                           (cons source-text (text-forms source-text))))
+                       files)
+    (() '())
+    (texts (append texts (read-texts (changed-imports (append-map cdr texts)))))))
+
+(define (saved? part)
+  "Return true unless the user has asked for all of PART to be evaluated."
+  (not (and=> (part-change part) change-whole?)))
+
+(define (compile-part part plan)
+  (define (lost-variable key)
+    (and (not (imported-variable (ref-module key) (ref-name key))) (ref-variable key)))
+  (let ((steps (filter step-tree (part-steps part))))
+    (parameterize ((saving? (saved? part)))
+      (compile-expanded (map step-form steps) (map step-tree steps) (part-module part)
+                        (filter-map lost-variable (plan-gone plan))))))
+
+(define (kept-forms part)
+  (map step-form (remove step-tree (part-steps part))))
+
+(define (part-listing part)
+  (make-listing (part-file part) (part-module part)
+                (if (part-change part)
+                    (map step-syntax (part-steps part))
+                    (listing-syntax (find-listing (part-file part))))
+                (map step-form (part-steps part))))
+
+(define (follow-text! part)
+  "Note where the forms of PART's file have moved to, and drop the watches of the others."
+  (and=> (find-listing (part-file part))
+         (lambda (old)
+           (when (part-change part)
+             (on-rollback (note-moves! (name-in-pack (part-file part))
+                                       (text-moves (listing-syntax old)
+                                                   (map step-syntax (part-steps part))))))
+           (for-each (lambda (step)
+                       (on-rollback (move-form! (step-form step) (step-syntax step))))
+                     (part-steps part))
+           (forget-sites! (append-map form-sites (without (kept-forms part)
+                                                          (listing-forms old)))))))
+
+(define (without unwanted items)
+  (remove (in? unwanted) items))
+
+(define (install-plan! plan units source-text-for undo)
+  "Install PLAN, whose parts have UNITS.  SOURCE-TEXT-FOR gives that of a file, if it has
+been read again.  UNDO takes back what compiling did."
+  (define parts (plan-parts plan))
+  (define (install! part unit)
+    (let* ((file (part-file part))
+           (keep-texts! (source-texts-keeper (names-in file))))
+      (on-rollback (unit-restorer unit))
+      (parameterize ((saving? (saved? part)))
+        (install-file! (part-listing part) unit
+                       (in? (if (saved? part) (plan-refills plan) '()))))
+      (match (source-text-for file)
+        (#f keep-texts!)
+        (source-text (lambda () (adopt-definitions! source-text (names-in file)))))))
+  (for-each
+   (lambda (adopt!) (adopt!))
+   (call-with-batch (without (append-map form-names (append-map kept-forms parts))
+                             (append-map (compose names-in part-file) parts))
+     (lambda ()
+       (on-rollback undo)
+       (on-rollback (watches-restorer))
+       (for-each follow-text! parts)
+       (for-each (compose on-rollback remove-variable!) (plan-gone plan))
+       (for-each (compose on-rollback revive-variable!)
+                 (append-map defined-keys (append-map unit-forms units)))
+       (map-in-order install! parts units)))))
+
+(define* (load-again files #:key whole? (outdated '()))
+  "Load FILES together: all of them if WHOLE?, or else what has changed.  The OUTDATED forms
+count as changed too.  Return the plan that was followed."
+  (define texts (read-texts files))
+  (define paths (map (compose text-file car) texts))
+  (define changes
+    (map (lambda (file text)
+           (make-change file (cdr text) (source-module (find-source file))
+                        (and whole? (member file files) #t)))
+         paths texts))
+  (define restorers '())                ;by module
+  (define undos '())
+  (define (restorer)
+    (let ((thunks (append (map (lambda (entry) ((cdr entry))) restorers) undos)))
+      (lambda () (for-each (lambda (undo) (undo)) thunks))))
+  (define (expand part syntax module)
+    (let ((own (part-module part)))
+      (unless (assq own restorers)
+        (note-loaded! own #f)
+        (set! restorers (acons own (bindings-restorer own) restorers)))
+      (parameterize ((saving? (saved? part)))
+        (expand-form syntax module (if (part-change part) import-module (const #t))))))
+  (define (prepare)
+    ;; The plan must know of every file, even one that is imported for the first time.
+    (for-each (cut import-for <> import-module) (filter heading? (append-map cdr texts)))
+    (let* ((listings (all-listings))
+           (plan (make-plan changes outdated expand
+                            (lambda (undo) (set! undos (cons undo undos))))))
+      (list listings plan (map-in-order (cut compile-part <> plan) (plan-parts plan)))))
+  (define (source-text-for file)
+    (find (lambda (text) (equal? (text-file text) file)) (map car texts)))
+  (match (call-catching (lambda ()
+                          (parameterize ((under-way (append paths (under-way))))
+                            (prepare)))
+                        (lambda (fault) ((restorer)) (raise-fault fault)))
+    ((listings plan units)
+     (cond ((call-on-game-thread
+             (lambda ()
+               (and (eq? listings (all-listings))
+                    (not (any (compose text-outdated? car) texts))
+                    (install-plan! plan units source-text-for (restorer)))))
+            (set-states! paths 'loaded)
+            ;; A macro cannot use the new version of a helper until that is installed.
+            (when (and (null? outdated) (pair? (plan-late-macros plan)))
+              (load-again '() #:outdated (plan-late-macros plan)))
+            plan)
+           (else ((restorer))
+                 (load-again paths #:whole? whole? #:outdated outdated))))))
 
 (define (load-file name module)
-  "Load the file NAME, starting in MODULE, and return the module that it ends in."
+  "Load all of the file NAME, starting in MODULE, and return the module that it ends in."
   (call-with-source-file name (const #t)) ;which says why, if it cannot be read
-  (load-files (list (canonicalize-path name)) (list module)))
+  (let ((file (canonicalize-path name)))
+    (cond ((find-source file)
+           (note-tries! (list file) (list module))
+           (load-again (list file) #:whole? #t)
+           (match (listing-forms (find-listing file))
+             (() module)
+             (forms (resolve-module (form-next-module (last forms)) #f))))
+          (else (load-new-file file module)))))
 
 (define (failed-files)
   (filter file-exists? (map source-file (sources-in 'failed))))
 
-(define (reload-files wanted)
-  "Load the files WANTED, which have been tried before, together."
-  (let* ((loaded (lset-intersection equal? (loaded-files) wanted))
-         (paths (append loaded (lset-difference equal? wanted loaded))))
-    (load-files paths (map (compose source-module find-source) paths))))
+(define (reload-files files)
+  "Load what has changed in FILES, which have been tried before, and what was computed from
+that.  Return false if nothing has, but for comments and layout."
+  (let ((before (edition)))
+    (or (plan-changes? (load-again files))
+        (not (eqv? before (edition))))))
 
 (define (unload-files! unwanted)
   "Remove the definitions that the files UNWANTED made."
-  (define (wanted entries)
-    (remove (match-lambda ((file . _) (member file unwanted))) entries))
   (call-with-batch (append-map names-in unwanted)
     (lambda ()
-      (change-loaded! wanted)
+      (for-each (lambda (source)
+                  (let ((state (source-state source)))
+                    (on-rollback (lambda () (set-source-state! source state)))))
+                (map find-source unwanted))
+      (for-each forget-file! unwanted)
       (set-states! unwanted 'unloaded))))

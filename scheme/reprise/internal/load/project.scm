@@ -12,6 +12,7 @@
             project-progress-owner set-project-progress-owner!
             project-sources set-project-sources!
             project-loaded set-project-loaded!
+            project-listings set-project-listings!
             project-reload-fault set-project-reload-fault!
             project-drafted set-project-drafted!
             project-draft-count set-project-draft-count!
@@ -23,7 +24,8 @@
 
 (define-record-type <project>
   (make-project main-file folder own-files progress-owner sources loaded reload-fault
-                drafted draft-count levels unopened-levels asset-signatures asset-names)
+                drafted draft-count levels unopened-levels asset-signatures asset-names
+                listings)
   project?
   ;; The first two are #f until a game is loaded.  Its own files are the sources that came
   ;; with the main one.
@@ -51,9 +53,12 @@
   ;; Alists from the files that assets were read from to their signatures then, and from the
   ;; names that definitions have given to files to their absolute names.
   (asset-signatures project-asset-signatures set-project-asset-signatures!)
-  (asset-names project-asset-names set-project-asset-names!))
+  (asset-names project-asset-names set-project-asset-names!)
 
-(define project (make-project #f #f '() #f '() '() #f '() 0 '() '() '() '()))
+  ;; The top-level forms of each loaded file: see load/forms.scm.
+  (listings project-listings set-project-listings!))
+
+(define project (make-project #f #f '() #f '() '() #f '() 0 '() '() '() '() '()))
 
 (define (game-folder)
   "Return the folder of the game's main file, or #f."

@@ -23,6 +23,7 @@
             text-forms
             text-outdated?
             adopt-definitions!
+            source-texts-keeper
             source-text-of
             form-of?
             saved-text
@@ -144,8 +145,19 @@
   (for-each (lambda (definition)
               (hashq-set! source-texts definition source-text)
               (when (draft-of definition)
-                (set-project-drafted! project (cons definition (project-drafted project)))))
+                (set-project-drafted!
+                 project (lset-adjoin eq? (project-drafted project) definition))))
             (filter-map lookup names)))
+
+(define (source-texts-keeper names)
+  "Return a thunk that gives the definitions of NAMES the source texts that they have now,
+once they have been evaluated again."
+  (let ((texts (map (lambda (name) (and=> (lookup name) source-text-of)) names)))
+    (lambda ()
+      (for-each (lambda (name source-text)
+                  (when source-text
+                    (adopt-definitions! source-text (list name))))
+                names texts))))
 
 ;;; Saving.
 

@@ -2,7 +2,8 @@
 ;;;
 ;;; A system's body is expanded and compiled more than once, so a `watch' form holds
 ;;; nothing but a constant that follows from its source: its site.  Compiling finds the
-;;; sites in each top-level definition, which owns them until it is replaced.
+;;; sites in each top-level definition, which owns them until it is replaced.  A save
+;;; may move a watch without compiling it again, and another may then get the same site.
 
 (define-module (reprise internal load watch-sites)
   #:use-module (ice-9 match)
@@ -26,8 +27,10 @@
             set-watch-history!
             watch-followed
             set-watch-followed!
+            sites-in
             site-owners
             register-sites!
+            forget-sites!
             watches-restorer))
 
 (define (make-site source expression)
@@ -38,6 +41,14 @@
                         (lambda (port)
                           (truncated-print expression #:port port #:width 200))))))
     (cons (string->symbol (object->string facts)) facts)))
+
+(define (site-place site)
+  "Return the place of SITE, which is new or is a constant of compiled code."
+  (match site
+    ((_ file line column _) (source->place (vector file (- line 1) column)))))
+
+(define (locate site)
+  (cons (site-place site) site))
 
 (define-record-type <watch>
   (make-watch key place code module owner trace followed)
@@ -83,9 +94,9 @@
 (define-record-type <index>
   (make-index owners unowned table sorted)
   index?
-  (owners index-owners)
+  (owners index-owners)                 ;in these two, each site comes after its place
   (unowned index-unowned)               ;sites that ran in no definition, the latest first
-  (table index-table)                   ;key → watch
+  (table index-table)                   ;a site's key → its watches
   (sorted index-sorted))
 
 (define index (make-index '() '() (make-hash-table) '()))
@@ -98,31 +109,45 @@
                  ((not (= (place-line a) (place-line b))) (< (place-line a) (place-line b)))
                  (else (< (place-column a) (place-column b)))))))
 
+(define (spot place code)
+  "Return a string that tells the watch of CODE at PLACE from all others."
+  (simple-format #f "~a:~a ~a" (place->string place) (place-column place) code))
+
+(define (watch-spot watch)
+  (spot (watch-place watch) (watch-code watch)))
+
 (define (reindex! owners unowned)
   "Make the watches those of OWNERS and UNOWNED.  Those that stay keep their past values."
+  (define old (make-hash-table))        ;these two are by spot
+  (define new (make-hash-table))
   (define table (make-hash-table))
-  (define (add! site module name)
-    (match site
-      ((key file line column code)
-       (hashq-set! table key
-                   (match (hashq-ref (index-table index) key)
-                     ((? watch? (? (lambda (old) (eq? (watch-owner old) name))) watch)
-                      watch)
-                     (_ (make-watch key (make-place file line column) code module name
-                                    #f #f)))))))
-  (for-each (lambda (site) (add! site #f #f)) unowned)
+  (define (watch-for place code module name)
+    (let ((watch (hash-ref old (spot place code))))
+      (if (and watch (eq? (watch-owner watch) name))
+          watch
+          (make-watch (gensym "watch") place code module name #f #f))))
+  (define (add! located module name)
+    (match located
+      ((place key _ _ _ code)
+       (let* ((id (spot place code))
+              (watch (or (hash-ref new id)
+                         (hash-set! new id (watch-for place code module name)))))
+         (hashq-set! table key (lset-adjoin eq? (hashq-ref table key '()) watch))))))
+  (for-each (lambda (watch) (hash-set! old (watch-spot watch) watch))
+            (index-sorted index))
   (for-each (match-lambda
               ((module name sites)
                (for-each (lambda (site) (add! site module name)) sites)))
             owners)
+  (for-each (lambda (site) (add! site #f #f)) unowned)
   (set! index (make-index owners unowned table
-                          (sort (hash-map->list (lambda (_ watch) watch) table) watch<?))))
+                          (sort (hash-map->list (lambda (_ watch) watch) new) watch<?))))
 
 (define (register-sites! owners file)
   "Let OWNERS replace those of the same definitions.  If they are those of the whole of a
 FILE, and that is not #f, let them replace all that it had."
-  (define (in-file? site)
-    (equal? (second site) file))
+  (define (in-file? located)
+    (equal? (place-file (car located)) file))
   (define (replaced? old)
     (or (any in-file? (owner-sites old))
         (any (lambda (owner)
@@ -130,9 +155,19 @@ FILE, and that is not #f, let them replace all that it had."
                     (equal? (owner-module owner) (owner-module old))))
              owners)))
   (when (or file (pair? owners))
-    (reindex! (append (filter (compose pair? owner-sites) owners)
+    (reindex! (append (filter-map (match-lambda
+                                    ((_ _ ()) #f)
+                                    ((module name sites)
+                                     (make-owner module name (map locate sites))))
+                                  owners)
                       (remove replaced? (index-owners index)))
               (remove in-file? (index-unowned index)))))
+
+(define (forget-sites! sites)
+  "Drop the watches of those of SITES that are in no definition, and sort the rest again."
+  (reindex! (index-owners index)
+            (remove (lambda (located) (assq (second located) sites))
+                    (index-unowned index))))
 
 (define (watches-restorer)
   "Return a thunk that makes the watches those that there are now."
@@ -140,11 +175,16 @@ FILE, and that is not #f, let them replace all that it had."
     (lambda () (set! index old))))
 
 (define (site->watch site)
-  (define (find-it) (hashq-ref (index-table index) (car site)))
+  (define (find-it)
+    (match (hashq-ref (index-table index) (car site) '())
+      ((watch) watch)
+      (watches (let ((wanted (spot (site-place site) (last site))))
+                 (find (lambda (watch) (string=? (watch-spot watch) wanted)) watches)))))
   (or (find-it)
       (let ((unowned (index-unowned index)))
         (reindex! (index-owners index)
-                  (cons site (take unowned (min (length unowned) (- most-unowned 1)))))
+                  (cons (locate site)
+                        (take unowned (min (length unowned) (- most-unowned 1)))))
         (find-it))))
 
 (define (all-watches)

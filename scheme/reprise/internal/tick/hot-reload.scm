@@ -38,7 +38,9 @@
 waiting for them: a definition can move from one file to another.  One that is still
 broken must not hold the others back."
   (define (reload files)
-    (try (lambda () (reload-files files) (call-on-game-thread code-changed!))))
+    (try (lambda ()
+           (when (reload-files files)
+             (call-on-game-thread code-changed!)))))
   (let ((waiting (lset-difference equal? (failed-files) saved)))
     (or (and (pair? waiting) (reload (append waiting saved)))
         (null? saved)
