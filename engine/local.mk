@@ -25,10 +25,12 @@ world_sources = \
   engine/world/private.c engine/world/private.h \
   engine/world/query.c engine/world/query.h \
   engine/world/random.c engine/world/random.h \
+  engine/world/regions.c engine/world/regions.h \
   engine/world/schema.h \
   engine/world/spawn-layout.c engine/world/spawn-layout.h \
   engine/world/store.c engine/world/store.h \
   engine/world/table.c engine/world/table.h \
+  engine/world/undo-log.c engine/world/undo-log.h \
   engine/world/world.c engine/world/world.h \
   engine/time/archive.c engine/time/archive.h \
   engine/time/timeline.c engine/time/timeline.h \
@@ -86,6 +88,7 @@ engine_sources = $(world_sources) \
   engine/ui/paint.c engine/ui/paint.h \
   engine/ui/ui.cpp engine/ui/ui.h \
   engine/guile/agendas.c \
+  engine/guile/barrier.c \
   engine/guile/cells.c engine/guile/cells.h \
   engine/guile/contents.c \
   engine/guile/counters.c \
@@ -114,6 +117,7 @@ engine_sources = $(world_sources) \
   engine/guile/processes.c \
   engine/guile/queries.c engine/guile/queries.h \
   engine/guile/random.c \
+  engine/guile/reachability.c \
   engine/guile/refilling.c \
   engine/guile/rendering.c \
   engine/guile/schemas.c engine/guile/schemas.h \

@@ -10,6 +10,8 @@ void rp_init_extension(void) {
     scm_c_export("%examples-folder", NULL);
     rp_init_world();
     rp_init_random();
+    rp_init_barrier();
+    rp_init_reachability();
     rp_init_schemas();
     rp_init_parts();
     rp_init_entities();

@@ -5,6 +5,8 @@
 
 void rp_init_world(void);
 void rp_init_random(void);
+void rp_init_barrier(void);
+void rp_init_reachability(void);
 void rp_init_schemas(void);
 void rp_init_parts(void);
 void rp_init_entities(void);

@@ -5,8 +5,10 @@
 #include "world/hash.h"
 #include "world/query.h"
 
+#include <gc/gc.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 
 typedef struct {
     rp_store *store;
@@ -16,6 +18,7 @@ typedef struct {
 static struct {
     _Atomic pthread_t thread;
     context context;
+    rp_undo_log undo_log;
     SCM read_only_reason;   /* a fluid: #f, or why the world is read-only */
     rp_random spare_random; /* what `random' draws from while it is read-only */
     atomic_size_t bytes;
@@ -63,6 +66,8 @@ void rp_check_game_thread(void) { game_context(); }
 rp_store *rp_the_store(void) { return game_context()->store; }
 rp_world *rp_world_to_read(void) { return game_context()->world; }
 rp_world *rp_world_to_write(void) { return to_write(game_context()); }
+
+rp_undo_log *rp_the_undo_log(void) { return &game.undo_log; }
 
 rp_store *rp_thread_store(void) { return thread_context()->store; }
 rp_world *rp_thread_world_to_read(void) { return thread_context()->world; }
@@ -126,6 +131,17 @@ static SCM swap_world(SCM handle) {
     context *current = thread_context();
     SCM_SET_SMOB_DATA(handle, current->world);
     current->world = other;
+    if (current == &game.context)
+        rp_undo_log_enter(&game.undo_log, rp_world_version(other));
+    return SCM_UNSPECIFIED;
+}
+
+/* Gives HANDLE's world the Scheme objects of the present, so that it is quick to look into
+ * however far away it is. */
+static SCM share_objects(SCM handle) {
+    rp_version **version = rp_world_version(rp_to_world(handle)), *old = *version;
+    *version = rp_version_retain(*rp_world_version(rp_world_to_read()));
+    rp_version_release(old);
     return SCM_UNSPECIFIED;
 }
 
@@ -134,6 +150,7 @@ static SCM swap_world(SCM handle) {
 static SCM take_over(SCM handle) {
     game.thread = pthread_self();
     game.context.world = rp_world_copy(rp_to_world(handle));
+    rp_undo_log_enter(&game.undo_log, rp_world_version(game.context.world));
     return SCM_UNSPECIFIED;
 }
 
@@ -177,7 +194,15 @@ rp_random *rp_current_generator(void) {
                                                              : rp_world_random(world);
 }
 
+static void *allocate_root(size_t size) {
+    void *block = GC_MALLOC_UNCOLLECTABLE(size);
+    if (!block)
+        abort();
+    return block;
+}
+
 void rp_init_world(void) {
+    game.undo_log.regions.allocator = (rp_allocator){allocate_root, GC_free};
     game.thread = pthread_self();
     game.context.store = rp_store_new();
     game.context.world = rp_world_new(game.context.store, 0, 0);
@@ -193,6 +218,7 @@ void rp_init_world(void) {
                                                 {"%copy-world", 1, copy_world},
                                                 {"%release-world!", 1, release_world},
                                                 {"%swap-world!", 1, swap_world},
+                                                {"%share-objects!", 1, share_objects},
                                                 {"%take-over!", 1, take_over},
                                                 {"%world-hash", 1, world_hash},
                                                 {"%world-tick", 1, world_tick},

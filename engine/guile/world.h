@@ -29,6 +29,9 @@ rp_world *rp_thread_world_to_write(void);
  * read-only. Any other thread has its own, but on a rule thread this raises. */
 rp_random *rp_current_generator(void);
 
+/* Only the game's thread may use this. */
+rp_undo_log *rp_the_undo_log(void);
+
 /* A handle that owns WORLD. It has no finalizer, so Scheme must release it. */
 SCM rp_from_world(rp_world *world);
 

@@ -9,6 +9,7 @@
 #include "world/random.h"
 #include "world/store.h"
 #include "world/table.h"
+#include "world/undo-log.h"
 
 typedef struct rp_world rp_world;
 
@@ -46,6 +47,7 @@ struct rp_world {
     rp_deferred deferred;
     rp_ledger *ledgers[RP_LEDGER_COUNT];
     rp_agenda *agendas[RP_AGENDA_COUNT];
+    rp_version *version;
     rp_random random;
     uint64_t tick;
 };

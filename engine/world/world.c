@@ -20,6 +20,7 @@ rp_world *rp_world_copy(const rp_world *world) {
     copy->store = world->store;
     copy->random = world->random;
     copy->tick = world->tick;
+    copy->version = rp_version_retain(world->version);
     copy->entity_index = rp_entity_index_retain(world->entity_index);
     for (int i = 0; i < RP_LEDGER_COUNT; i++)
         copy->ledgers[i] = rp_ledger_retain(world->ledgers[i]);
@@ -49,6 +50,7 @@ void rp_world_free(rp_world *world) {
     for (int i = 0; i < RP_AGENDA_COUNT; i++)
         rp_agenda_release(world->agendas[i]);
     rp_entity_index_release(world->entity_index);
+    rp_version_release(world->version);
     free(world->deferred.records);
     free(world->tables);
     free(world);
@@ -81,6 +83,7 @@ uint64_t rp_world_hash(const rp_world *world) {
 size_t rp_world_bytes(const rp_world *world, const rp_world *other) {
     size_t bytes = sizeof *world + world->table_count * sizeof(rp_table *) +
                    (size_t)2 * RP_BLOCK_OVERHEAD +
+                   rp_version_bytes(world->version, other->version) +
                    rp_entity_index_bytes(world->entity_index, other->entity_index);
     for (uint32_t i = 0; i < world->table_count; i++)
         bytes += rp_table_bytes(world->tables[i], rp_world_table(other, i));
@@ -108,6 +111,8 @@ uint64_t rp_world_tick(const rp_world *world) { return world->tick; }
 void rp_world_advance(rp_world *world) { world->tick++; }
 
 rp_random *rp_world_random(rp_world *world) { return &world->random; }
+
+rp_version **rp_world_version(rp_world *world) { return &world->version; }
 
 rp_ledger **rp_world_ledger(rp_world *world, rp_ledger_name name) {
     return &world->ledgers[name];

@@ -1,5 +1,6 @@
 /* Worlds: all the state that decides a game's next tick, as one value. A world has
- * entities, ledgers, agendas, a random generator and the number of its tick.
+ * entities, ledgers, agendas, a random generator, the number of its tick, and a version of
+ * the game's Scheme objects.
  *
  * Copying a world is cheap, and the copy is as good as the original: snapshots, undoing a
  * tick and restarting are all rp_world_copy(). See entity.h for what lives in a world,
@@ -13,6 +14,7 @@
 #include "world/random.h"
 #include "world/store.h"
 #include "world/table.h"
+#include "world/undo-log.h"
 
 typedef struct rp_world rp_world;
 
@@ -25,7 +27,8 @@ rp_world *rp_world_copy(const rp_world *world);
 /* WORLD must have no open query. */
 void rp_world_free(rp_world *world);
 
-/* Equal for equal worlds, whatever their stores have been through. */
+/* Equal for equal worlds, whatever their stores have been through. It leaves out Scheme's
+ * objects. */
 uint64_t rp_world_hash(const rp_world *world);
 
 /* The memory that WORLD does not share with OTHER. */
@@ -37,6 +40,7 @@ uint64_t rp_world_tick(const rp_world *world);
 void rp_world_advance(rp_world *world);
 
 rp_random *rp_world_random(rp_world *world);
+rp_version **rp_world_version(rp_world *world);
 rp_ledger **rp_world_ledger(rp_world *world, rp_ledger_name name);
 rp_agenda **rp_world_agenda(rp_world *world, rp_agenda_name name);
 
