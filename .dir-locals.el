@@ -8,6 +8,7 @@
                              (with-region . 1) (with-fold . 1) (with-popup . 1)
                              (with-surface . 1) (with-overlay . 0) (persisting . 0)
                              (unwind-protect . 1) (with-activity . 1) (with-phase . 1)
+                             (with-writer . 1) (outside-world . 0)
                              (call-with-batch . 1) (call-with-source-file . 1)
                              (definition-form . 4) (with-tier . 1) (test-match . 2)
                              (test-refused . 2) (define-publication . 2)))

@@ -16,8 +16,8 @@
   '((for-each-entity . 1) (for-each-event . 1) (with-entity . 2) (persisting . 0)
     (with-camera . 1) (with-transform . 1) (with-clip . 1) (with-blend . 1)
     (with-shader . 1) (with-surface . 1) (with-id . 1) (with-region . 1)
-    (with-fold . 1) (with-popup . 1) (with-overlay . 0) (editing . 0)
-    (watch) (repair!) (try-repairs!) (then))
+    (with-fold . 1) (with-popup . 1) (with-overlay . 0) (editing . 0) (outside-world . 0)
+    (watch) (recorded) (repair!) (try-repairs!) (then))
   "The forms that define nothing, each with how many arguments precede its body.")
 
 (defconst reprise--definer

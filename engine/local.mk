@@ -103,11 +103,13 @@ engine_sources = $(world_sources) \
   engine/guile/grid-data.c engine/guile/grid-data.h \
   engine/guile/grids.c engine/guile/grids.h \
   engine/guile/init.h \
+  engine/guile/in-place.c \
   engine/guile/input.c \
   engine/guile/iterators.c engine/guile/iterators.h \
   engine/guile/kernels.c \
   engine/guile/ledgers.c \
   engine/guile/link.c \
+  engine/guile/logged.c engine/guile/logged.h \
   engine/guile/parts.c engine/guile/parts.h \
   engine/guile/paths.c \
   engine/guile/physics.c engine/guile/physics.h \
@@ -118,7 +120,7 @@ engine_sources = $(world_sources) \
   engine/guile/queries.c engine/guile/queries.h \
   engine/guile/random.c \
   engine/guile/reachability.c \
-  engine/guile/refilling.c \
+  engine/guile/references.c engine/guile/references.h \
   engine/guile/rendering.c \
   engine/guile/schemas.c engine/guile/schemas.h \
   engine/guile/shapes.c \
@@ -130,6 +132,7 @@ engine_sources = $(world_sources) \
   engine/guile/timeline.c \
   engine/guile/ui.c \
   engine/guile/unpacking.c \
+  engine/guile/values.c engine/guile/values.h \
   engine/guile/window.c engine/guile/window.h \
   engine/guile/world.c engine/guile/world.h
 

@@ -1,5 +1,6 @@
 game_modules = \
   games/boxes/main.scm \
+  games/cards/main.scm \
   $(addprefix games/island/, assets.scm building.scm camera.scm chart.scm economy.scm \
     main.scm noise.scm plans.scm pointer.scm scenery.scm status.scm story.scm \
     terrain.scm widgets.scm world.scm) \

@@ -71,6 +71,8 @@ modules = \
   scheme/reprise/internal/debug/inspect.scm \
   scheme/reprise/internal/debug/joins.scm \
   scheme/reprise/internal/debug/predicted-paths.scm \
+  scheme/reprise/internal/debug/slots.scm \
+  scheme/reprise/internal/debug/summaries.scm \
   scheme/reprise/internal/debug/watch.scm \
   scheme/reprise/internal/debug/watch-history.scm \
   scheme/reprise/internal/debug/watch-values.scm \
@@ -115,6 +117,7 @@ modules = \
   scheme/reprise/internal/explore/job.scm \
   scheme/reprise/internal/explore/map.scm \
   scheme/reprise/internal/explore/moves.scm \
+  scheme/reprise/internal/explore/object-facts.scm \
   scheme/reprise/internal/explore/progress.scm \
   scheme/reprise/internal/explore/random.scm \
   scheme/reprise/internal/explore/search.scm \
@@ -153,6 +156,7 @@ modules = \
   scheme/reprise/internal/load/loader.scm \
   scheme/reprise/internal/load/operand-order.scm \
   scheme/reprise/internal/load/outlines.scm \
+  scheme/reprise/internal/load/passes.scm \
   scheme/reprise/internal/load/plan.scm \
   scheme/reprise/internal/load/project.scm \
   scheme/reprise/internal/load/random-seeding.scm \
@@ -175,6 +179,18 @@ modules = \
   scheme/reprise/internal/monitor/summary.scm \
   scheme/reprise/internal/monitor/thread.scm \
   scheme/reprise/internal/monitor/values.scm \
+  scheme/reprise/internal/objects/copy.scm \
+  scheme/reprise/internal/objects/differences.scm \
+  scheme/reprise/internal/objects/globals.scm \
+  scheme/reprise/internal/objects/graph.scm \
+  scheme/reprise/internal/objects/hash.scm \
+  scheme/reprise/internal/objects/kinds.scm \
+  scheme/reprise/internal/objects/names.scm \
+  scheme/reprise/internal/objects/patches.scm \
+  scheme/reprise/internal/objects/paths.scm \
+  scheme/reprise/internal/objects/tables.scm \
+  scheme/reprise/internal/objects/types.scm \
+  scheme/reprise/internal/objects/written.scm \
   scheme/reprise/internal/pack/game.scm \
   scheme/reprise/internal/pack/launcher.scm \
   scheme/reprise/internal/pack/licences.scm \
@@ -192,6 +208,8 @@ modules = \
   scheme/reprise/internal/panels/throttle.scm \
   scheme/reprise/internal/panels/time.scm \
   scheme/reprise/internal/panels/tools.scm \
+  scheme/reprise/internal/panels/unfolding.scm \
+  scheme/reprise/internal/panels/variables.scm \
   scheme/reprise/internal/panels/view.scm \
   scheme/reprise/internal/panels/watches.scm \
   scheme/reprise/internal/physics/bodies.scm \
@@ -278,6 +296,19 @@ modules = \
   scheme/reprise/internal/tools/painter.scm \
   scheme/reprise/internal/tools/placing.scm \
   scheme/reprise/internal/tools/state.scm \
+  scheme/reprise/internal/tracking/barriers.scm \
+  scheme/reprise/internal/tracking/closures.scm \
+  scheme/reprise/internal/tracking/escapes.scm \
+  scheme/reprise/internal/tracking/goops.scm \
+  scheme/reprise/internal/tracking/lifting.scm \
+  scheme/reprise/internal/tracking/mutators.scm \
+  scheme/reprise/internal/tracking/pass.scm \
+  scheme/reprise/internal/tracking/procedures.scm \
+  scheme/reprise/internal/tracking/pruning.scm \
+  scheme/reprise/internal/tracking/substitutes.scm \
+  scheme/reprise/internal/tracking/table-order.scm \
+  scheme/reprise/internal/tracking/trees.scm \
+  scheme/reprise/internal/tracking/variables.scm \
   scheme/reprise/internal/workbench/bar.scm \
   scheme/reprise/internal/workbench/layout.scm \
   scheme/reprise/internal/workbench/overlay.scm \
@@ -287,9 +318,12 @@ modules = \
   scheme/reprise/internal/workbench/widgets.scm \
   scheme/reprise/internal/world/components.scm \
   scheme/reprise/internal/world/contents.scm \
+  scheme/reprise/internal/world/held.scm \
   scheme/reprise/internal/world/kept-events.scm \
+  scheme/reprise/internal/world/object-edits.scm \
   scheme/reprise/internal/world/operations.scm \
   scheme/reprise/internal/world/origins.scm \
+  scheme/reprise/internal/world/recorded-objects.scm \
   scheme/reprise/internal/world/specs.scm \
   scheme/reprise/internal/world/templates.scm \
   scheme/reprise/monitor.scm \
@@ -333,7 +367,8 @@ $(manifest): $(manifest_sources) $(objects) $(rule_objects)
 
 # Level 2 takes ten times as long to compile, and is for what runs in every tick.
 GUILE_OPTIMIZATION = -O1
-busy = base/effects base/errors base/notes base/phase base/settings base/watchdog \
+busy = objects/hash objects/kinds objects/paths tracking/closures tracking/table-order \
+  base/effects base/errors base/notes base/phase base/settings base/watchdog \
   compiler/assumptions compiler/native compiler/variants compiler/tiers debug/watch \
   debug/watch-history debug/watch-values definitions/handles definitions/registry \
   gameplay/entities gameplay/events gameplay/queries gameplay/sets gameplay/tiles \
@@ -345,6 +380,7 @@ busy = base/effects base/errors base/notes base/phase base/settings base/watchdo
   rules/plans rules/relations rules/retention rules/stage rules/waiting systems/profiler \
   systems/systems tick/attempt tick/controls tick/tick timeline/answers timeline/snapshots \
   timeline/tapes records/instances records/types \
+  tracking/barriers tracking/pruning tracking/table-order \
   workbench/widgets world/components world/origins world/specs world/templates
 $(busy:%=scheme/reprise/internal/%.go): private GUILE_OPTIMIZATION = -O2
 
@@ -359,9 +395,10 @@ guild_verbose_0 = @echo "  GUILEC   $@";
 	  $(GUILD) compile $(GUILE_OPTIMIZATION) $(GUILE_WARNINGS) -o $@ $< >/dev/null 2>$@.log; \
 	  status=$$?; cat $@.log >&2; exit $$status
 
+# Make may do this before it has read of a new module, so the files are found anew.
 scheme/dependencies.mk: $(modules) Makefile build-aux/scheme-dependencies.awk
 	$(AM_V_GEN)$(AWK) -f $(srcdir)/build-aux/scheme-dependencies.awk \
-	  $(addprefix $(srcdir)/, $(modules)) >$@
+	  $$(find $(srcdir)/scheme -name '*.scm') >$@
 
 -include scheme/dependencies.mk
 

@@ -121,6 +121,7 @@
                save-recording
                load-recording
                recorded
+               outside-world
                auto-restart
 
                ;; Progress.

@@ -28,6 +28,7 @@ scheme_tests = \
   test-suite/end-to-end/window.scm \
   test-suite/end-to-end/workbench.scm \
   test-suite/games/boxes.scm \
+  test-suite/games/cards.scm \
   test-suite/games/island.scm \
   test-suite/games/native.scm \
   test-suite/games/platformer-rules.scm \
@@ -43,6 +44,7 @@ scheme_tests = \
   test-suite/scheme/compiler/tiers.scm \
   test-suite/scheme/debug/evidence.scm \
   test-suite/scheme/debug/inspect.scm \
+  test-suite/scheme/debug/slots.scm \
   test-suite/scheme/debug/watches.scm \
   test-suite/scheme/definitions/definitions.scm \
   test-suite/scheme/draw/drawing.scm \
@@ -62,10 +64,18 @@ scheme_tests = \
   test-suite/scheme/level/levels.scm \
   test-suite/scheme/load/saves.scm \
   test-suite/scheme/load/saves-agree.scm \
+  test-suite/scheme/monitor/objects.scm \
   test-suite/scheme/monitor/outside.scm \
   test-suite/scheme/monitor/protocol.scm \
+  test-suite/scheme/objects/edits.scm \
+  test-suite/scheme/objects/fields.scm \
+  test-suite/scheme/objects/procedures.scm \
+  test-suite/scheme/objects/saves.scm \
+  test-suite/scheme/objects/stored.scm \
+  test-suite/scheme/objects/worlds-agree.scm \
   test-suite/scheme/panels/definition-panels.scm \
   test-suite/scheme/panels/time-panels.scm \
+  test-suite/scheme/panels/unfolding.scm \
   test-suite/scheme/panels/watches-panel.scm \
   test-suite/scheme/physics/paths.scm \
   test-suite/scheme/physics/physics.scm \
@@ -86,7 +96,10 @@ scheme_tests = \
   test-suite/scheme/timeline/model.scm \
   test-suite/scheme/timeline/timeline.scm \
   test-suite/scheme/tools/tools.scm \
+  test-suite/scheme/tracking/libraries.scm \
+  test-suite/scheme/tracking/mutators.scm \
   test-suite/scheme/workbench/workbench.scm \
+  test-suite/scheme/tracking/changes.scm \
   test-suite/scheme/world/entities.scm \
   test-suite/scheme/world/migration.scm \
   test-suite/scheme/world/parts.scm
@@ -106,19 +119,21 @@ c_tests = \
   test-suite/engine/world/heap.test \
   test-suite/engine/world/iterator.test \
   test-suite/engine/world/model.test \
+  test-suite/engine/world/undo-log.test \
   test-suite/engine/world/world.test
 
 test_support = \
   $(addprefix test-suite/support/, arguments.scm bare-root.sh bounce.scm contexts.scm \
     emacs.scm examples.scm find-geiser.el fixture.h fonts.conf geiser-session.el \
-    harness.scm maps.scm matcher.scm mutations.scm outside.scm pictures.scm plain-game.c \
-    playground.scm process.scm random-rules.scm sounds.scm stalled-display.c stock.h \
+    harness.scm maps.scm matcher.scm mutations.scm mutations-of-guile.scm \
+    outside.scm pictures.scm plain-game.c \
+    playground.scm process.scm random-programs.scm random-rules.scm sounds.scm stalled-display.c stock.h \
     timing.scm workbench.scm)
 
 benchmarks = \
   $(addprefix test-suite/bench/, cores.scm events.scm explore.scm flock.scm games.scm \
-    history.scm latency.scm monitor.scm physics.scm repl.scm rules.scm spawning.scm \
-    sprites.scm start.scm tick.scm workbench.scm)
+    history.scm latency.scm monitor.scm objects.scm physics.scm repl.scm rules.scm \
+    spawning.scm sprites.scm start.scm tick.scm workbench.scm)
 
 # Each plays a game to its end, and saves the recording.
 players = \
@@ -127,6 +142,7 @@ players = \
 EXTRA_DIST += $(scheme_tests) $(c_tests:.test=.c) $(test_support) $(benchmarks) \
   $(addprefix test-suite/stored/1/, best.scm game.scm level.scm play.recording) \
   $(addprefix test-suite/stored/2/, game.scm level.scm play.recording) \
+  $(addprefix test-suite/stored/3/, best.scm game.scm level.scm play.recording) \
   $(players) $(addprefix test-suite/bench/, baseline.c baseline.lua events.clp love/conf.lua \
     love/main.lua start/conf.lua start/main.lua start/main.scm start/platformer.scm)
 CLEANFILES += $(c_tests) test-suite/bench/baseline.so

@@ -4,6 +4,7 @@
 #include "guile/grid-data.h"
 #include "guile/primitives.h"
 #include "guile/symbols.h"
+#include "guile/values.h"
 
 #include <string.h>
 
@@ -17,7 +18,7 @@ static const struct {
     [RP_BOOL] = {"bool", "#t or #f"},
     [RP_ENTITY] = {"entity", "an entity or #f"},
     [RP_SYMBOL] = {"symbol", "a symbol or #f"},
-    [RP_VALUE] = {"value", "plain data of at most 16 MB"},
+    [RP_VALUE] = {"value", NULL},
     [RP_GRID] = {"grid",
                  "a list of runs, such as ((0 5 1 1 _ 2)): a column, a row and tiles"},
 };
@@ -72,7 +73,10 @@ bool rp_try_cell(SCM value, rp_type type, rp_cell *cell) {
     case RP_GRID:
         return rp_try_runs(value, &cell->atom);
     default:
-        return rp_try_atom(value, &cell->atom);
+        if (scm_is_true(rp_unsavable_part(value)))
+            return false;
+        cell->atom = rp_to_value_atom(value);
+        return true;
     }
 }
 
@@ -81,11 +85,23 @@ rp_cell rp_to_cell(SCM value, const rp_atom *component, const rp_field *field) {
     if (!rp_try_cell(value, field->type, &cell)) {
         if (field->type == RP_GRID)
             rp_raise_if_bad_tile(value);
+        if (field->type == RP_VALUE)
+            rp_raise_unsavable(rp_from_atom(component), rp_from_atom(field->name), value);
         rp_raise("field `~a' of `~a' takes ~a, not ~s",
                  scm_list_4(rp_from_atom(field->name), rp_from_atom(component),
                             scm_from_utf8_string(types[field->type].takes), value));
     }
     return cell;
+}
+
+rp_cell rp_spec_to_cell(SCM spec, const rp_atom *component, const rp_field *field) {
+    if (field->type != RP_VALUE)
+        return rp_to_cell(spec, component, field);
+    return (rp_cell){.atom = rp_to_atom(spec)};
+}
+
+SCM rp_cell_to_spec(rp_cell cell, rp_type type) {
+    return type == RP_VALUE ? rp_from_atom(cell.atom) : rp_from_cell(cell, type);
 }
 
 SCM rp_from_cell(rp_cell cell, rp_type type) {
@@ -102,6 +118,8 @@ SCM rp_from_cell(rp_cell cell, rp_type type) {
         return cell.entity ? scm_from_uint64(cell.entity) : SCM_BOOL_F;
     case RP_GRID:
         return rp_from_grid(cell.atom);
+    case RP_VALUE:
+        return rp_from_value_atom(cell.atom);
     default:
         return rp_from_atom(cell.atom);
     }

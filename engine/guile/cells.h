@@ -12,6 +12,10 @@ bool rp_try_cell(SCM value, rp_type type, rp_cell *cell);
 rp_cell rp_to_cell(SCM value, const rp_atom *component, const rp_field *field);
 SCM rp_from_cell(rp_cell cell, rp_type type);
 
+/* Likewise, but with the spec of a value (values.h) for a field of that type. */
+rp_cell rp_spec_to_cell(SCM spec, const rp_atom *component, const rp_field *field);
+SCM rp_cell_to_spec(rp_cell cell, rp_type type);
+
 /* In Scheme a type is a symbol, such as f64. */
 rp_type rp_to_type(SCM name);
 SCM rp_from_type(rp_type type);

@@ -11,7 +11,8 @@
 static SCM from_column(const rp_column *column) {
     SCM cells = SCM_EOL;
     for (uint32_t row = column->length; row > 0; row--)
-        cells = scm_cons(rp_from_cell(rp_column_get(column, row - 1), column->type), cells);
+        cells =
+            scm_cons(rp_cell_to_spec(rp_column_get(column, row - 1), column->type), cells);
     return cells;
 }
 

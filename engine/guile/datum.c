@@ -3,10 +3,15 @@
  * A datum is a tag byte, then its content. A list is a PAIR tag and a datum for each
  * element, then its tail. Rarer numbers are kept as text. Counts and numbers are
  * little-endian. Recordings are stored in this form, so a tag keeps its number and its
- * meaning for good. */
+ * meaning for good.
+ *
+ * A reference to an object is only a tag. An atom has the objects after its datum, in
+ * order.
+ */
 #include "guile/datum.h"
 
 #include "guile/primitives.h"
+#include "guile/references.h"
 #include "guile/symbols.h"
 #include "guile/world.h"
 #include "world/hash.h"
@@ -41,7 +46,10 @@ typedef enum {
     BYTES,
     NUMBER,
     CHARACTER,
-    ARRAY
+    ARRAY,
+    SHARED, /* these three are in the order of rp_reference_kind */
+    PROTOTYPE,
+    WRITTEN
 } tag;
 
 typedef struct {
@@ -49,7 +57,10 @@ typedef struct {
     size_t size;
     size_t capacity;
     size_t limit;
-    SCM culprit; /* the last piece that was of no plain kind */
+    SCM culprit;  /* the last piece that was of no plain kind */
+    SCM *objects; /* of the references, which the datum keeps alive */
+    size_t object_count;
+    size_t object_capacity;
 } buffer;
 
 static inline bool put(buffer *out, const void *bytes, size_t size) {
@@ -85,6 +96,20 @@ static bool is_plain_bytevector(SCM datum) {
            scm_is_eq(scm_array_type(datum), scm_from_latin1_symbol("vu8"));
 }
 
+static bool encode(buffer *out, SCM datum, int depth);
+
+static bool put_reference(buffer *out, SCM reference, int depth) {
+    const tag kind = SHARED + rp_reference_kind_of(reference);
+    if (!put_tag(out, kind))
+        return false;
+    if (kind == WRITTEN)
+        return encode(out, rp_referent(reference), depth + 1);
+    out->objects =
+        rp_reserve(out->objects, &out->object_capacity, out->object_count + 1, sizeof(SCM));
+    out->objects[out->object_count++] = rp_referent(reference);
+    return true;
+}
+
 static bool encode(buffer *out, SCM datum, int depth) {
     if (depth > MAX_DEPTH)
         return false;
@@ -110,6 +135,8 @@ static bool encode(buffer *out, SCM datum, int depth) {
         return put_text(out, STRING, datum);
     if (scm_is_keyword(datum))
         return put_name(out, KEYWORD, rp_name_of(scm_keyword_to_symbol(datum)));
+    if (rp_is_reference(datum))
+        return put_reference(out, datum, depth);
     if (scm_is_vector(datum)) {
         bool fits = put_counted(out, VECTOR, scm_c_vector_length(datum));
         for (size_t i = 0; fits && i < scm_c_vector_length(datum); i++)
@@ -140,9 +167,25 @@ static bool encode(buffer *out, SCM datum, int depth) {
 /* DATUM's bytes until the next call, or NULL if it has none. */
 static const buffer *encoded(SCM datum) {
     static _Thread_local buffer scratch = {.limit = MAX_BYTES};
-    scratch.size = 0;
-    return encode(&scratch, datum, ATOM_DEPTH) ? &scratch : NULL;
+    static const unsigned char padding[sizeof(SCM)];
+    scratch.size = scratch.object_count = 0;
+    const bool fits =
+        encode(&scratch, datum, ATOM_DEPTH) &&
+        (!scratch.object_count ||
+         (put(&scratch, padding, -scratch.size % sizeof(SCM)) &&
+          put(&scratch, scratch.objects, scratch.object_count * sizeof(SCM))));
+    return fits ? &scratch : NULL;
 }
+
+static rp_atom *intern(const buffer *made) {
+    rp_atoms *atoms = rp_store_atoms(rp_thread_store());
+    return made->object_count
+               ? rp_intern_with_objects(atoms, made->bytes, made->size,
+                                        (uint32_t)made->object_count, rp_root_allocator())
+               : rp_intern(atoms, made->bytes, made->size);
+}
+
+bool rp_is_plain(SCM datum) { return encoded(datum); }
 
 bool rp_try_hash(SCM datum, uint64_t *hash) {
     const buffer *made = encoded(datum);
@@ -157,7 +200,8 @@ bool rp_try_atom(SCM datum, rp_atom **atom) {
         return true;
     const buffer *made = encoded(datum);
     if (made)
-        *atom = rp_intern(rp_store_atoms(rp_thread_store()), made->bytes, made->size);
+        *atom = intern(made);
+    scm_remember_upto_here_1(datum);
     return made;
 }
 
@@ -165,6 +209,7 @@ static _Noreturn void refuse(SCM datum) {
     buffer again = {.limit = MAX_BYTES, .culprit = datum};
     encode(&again, datum, ATOM_DEPTH);
     free(again.bytes);
+    free(again.objects);
     rp_raise("the world keeps only plain data, of at most 16 MB; ~s is not",
              scm_list_1(again.culprit));
 }
@@ -180,16 +225,18 @@ rp_atom *rp_to_uninterned_atom(SCM datum) {
     if (scm_is_false(datum))
         return NULL;
     const buffer *made = encoded(datum);
-    if (made)
-        return rp_atom_uninterned(rp_store_atoms(rp_thread_store()), made->bytes,
-                                  made->size);
-    refuse(datum);
+    if (!made)
+        refuse(datum);
+    return made->object_count ? rp_to_atom(datum)
+                              : rp_atom_uninterned(rp_store_atoms(rp_thread_store()),
+                                                   made->bytes, made->size);
 }
 
 const unsigned char *rp_dynwind_encode(SCM datum, size_t limit, size_t *size) {
     buffer out = {.limit = limit};
     const bool fits = encode(&out, datum, 0);
     scm_dynwind_free(out.bytes);
+    free(out.objects);
     *size = out.size;
     return fits ? out.bytes : NULL;
 }
@@ -197,7 +244,8 @@ const unsigned char *rp_dynwind_encode(SCM datum, size_t limit, size_t *size) {
 typedef struct {
     const unsigned char *next;
     size_t left;
-    size_t room; /* for the elements of vectors: each will take a byte */
+    size_t room;          /* for the elements of vectors: each will take a byte */
+    void *const *objects; /* or NULL, for references to #f */
 } reader;
 
 static void expect(bool valid) {
@@ -263,7 +311,7 @@ static SCM decode_counted(reader *in, tag kind, int depth) {
 
 static SCM decode(reader *in, int depth) {
     const tag kind = *(const unsigned char *)take(in, 1);
-    expect(kind <= ARRAY && depth <= MAX_DEPTH);
+    expect(kind <= WRITTEN && depth <= MAX_DEPTH);
     int64_t integer;
     double real;
     switch (kind) {
@@ -282,15 +330,41 @@ static SCM decode(reader *in, int depth) {
         return decode_list(in, depth);
     case ARRAY:
         return decode_array(in, depth);
+    case SHARED:
+    case PROTOTYPE:
+        return rp_reference(kind - SHARED,
+                            in->objects ? SCM_PACK_POINTER(*in->objects++) : SCM_BOOL_F);
+    case WRITTEN:
+        return rp_reference(RP_WRITTEN, decode(in, depth + 1));
     default:
         return decode_counted(in, kind, depth);
     }
 }
 
 SCM rp_decode(const unsigned char *bytes, size_t size) {
-    return decode(&(reader){bytes, size, size}, 0);
+    return decode(&(reader){bytes, size, size, NULL}, 0);
 }
 
 SCM rp_from_atom(const rp_atom *atom) {
-    return atom ? rp_decode(atom->bytes, atom->size) : SCM_BOOL_F;
+    return atom ? decode(
+                      &(reader){atom->bytes, atom->size, atom->size, rp_atom_objects(atom)},
+                      0)
+                : SCM_BOOL_F;
+}
+
+rp_atom_kind rp_kind_of_atom(const rp_atom *atom) {
+    switch (atom ? atom->bytes[0] : NO) {
+    case SHARED:
+        return RP_ATOM_SHARED;
+    case STRING:
+    case PAIR:
+    case VECTOR:
+    case BYTES:
+    case ARRAY:
+    case PROTOTYPE:
+    case WRITTEN:
+        return RP_ATOM_TO_COPY;
+    default:
+        return RP_ATOM_SCALAR;
+    }
 }

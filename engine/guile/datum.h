@@ -1,5 +1,6 @@
 /* Serialization of plain Scheme data, such as numbers, strings, symbols, lists and vectors.
- * Data that are equal? give the same bytes in any process.
+ * Data that are equal? give the same bytes in any process. They may have references in them
+ * (references.h), whose objects an atom keeps, and bytes do not.
  *
  * This is how a world holds Scheme values, as atoms, and how recordings are stored. The
  * atom of #f is NULL. Atoms are made in rp_thread_store(). */
@@ -11,6 +12,8 @@
 #include <libguile.h>
 #include <stdbool.h>
 
+bool rp_is_plain(SCM datum);
+
 /* These two return false if DATUM is not plain, or is too large. */
 bool rp_try_atom(SCM datum, rp_atom **atom);
 bool rp_try_hash(SCM datum, uint64_t *hash);
@@ -18,6 +21,14 @@ bool rp_try_hash(SCM datum, uint64_t *hash);
 rp_atom *rp_to_atom(SCM datum);
 rp_atom *rp_to_uninterned_atom(SCM datum);
 SCM rp_from_atom(const rp_atom *atom);
+
+typedef enum {
+    RP_ATOM_SCALAR, /* a number, a symbol or the like, which cannot change */
+    RP_ATOM_SHARED, /* just a reference of that kind */
+    RP_ATOM_TO_COPY
+} rp_atom_kind;
+
+rp_atom_kind rp_kind_of_atom(const rp_atom *atom);
 
 /* DATUM's bytes until the current dynwind ends, or NULL if it has none within LIMIT. */
 const unsigned char *rp_dynwind_encode(SCM datum, size_t limit, size_t *size);

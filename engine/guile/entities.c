@@ -6,6 +6,7 @@
 #include "guile/primitives.h"
 #include "guile/schemas.h"
 #include "guile/spawn-layouts.h"
+#include "guile/values.h"
 #include "guile/world.h"
 
 rp_entity rp_to_entity(SCM entity) {
@@ -45,12 +46,19 @@ static void check_room(rp_world *world, SCM count) {
                  scm_list_1(scm_from_int(RP_MAX_SLOTS)));
 }
 
+static void own_values(rp_world *world, rp_entity entity, const rp_spawn_layout *layout) {
+    for (uint32_t i = 0; layout->has_values && i < layout->field_count; i++)
+        rp_own_value(world, entity, layout->fields[i].id);
+}
+
 /* These two take the next ids of play. For OBJECTS and EDITION see spawn-layouts.h. */
 static SCM spawn(SCM objects, SCM edition) {
     rp_world *world = rp_world_to_write();
     const rp_spawn_layout *layout = rp_to_spawn_layout(objects, edition);
     check_room(world, SCM_INUM1);
-    return SCM_I_MAKINUM(rp_spawn_next(world, layout));
+    const rp_entity entity = rp_spawn_next(world, layout);
+    own_values(world, entity, layout);
+    return SCM_I_MAKINUM(entity);
 }
 
 static SCM spawn_many(SCM count, SCM objects, SCM edition) {
@@ -60,6 +68,8 @@ static SCM spawn_many(SCM count, SCM objects, SCM edition) {
     const uint32_t wanted = (uint32_t)SCM_I_INUM(count);
     rp_entity *made = scm_gc_malloc_pointerless(wanted * sizeof *made, "entities");
     rp_spawn_many(world, layout, wanted, made);
+    for (uint32_t i = 0; layout->has_values && i < wanted; i++)
+        own_values(world, made[i], layout);
     return rp_from_entities(made, wanted);
 }
 
@@ -74,6 +84,7 @@ static SCM spawn_as(SCM entities, SCM recipe, SCM origin) {
             rp_spawn(world, entity, layout);
         else if (!rp_cancel_despawn(world, entity))
             rp_raise("the id ~a is taken", scm_list_1(SCM_CAR(entities)));
+        own_values(world, entity, layout);
     }
     scm_dynwind_end();
     return SCM_UNSPECIFIED;
@@ -125,6 +136,7 @@ static SCM attach(SCM entity, SCM objects, SCM edition) {
     rp_world *world = rp_world_to_write();
     const rp_spawn_layout *layout = rp_to_spawn_layout(objects, edition);
     check_status(rp_attach_layout(world, rp_to_entity(entity), layout), entity);
+    own_values(world, rp_to_entity(entity), layout);
     return SCM_UNSPECIFIED;
 }
 
@@ -133,6 +145,7 @@ static SCM attach_recipe(SCM entity, SCM recipe) {
     scm_dynwind_begin(0);
     const rp_spawn_layout *layout = rp_dynwind_spawn_layout(recipe, SCM_BOOL_F);
     check_status(rp_attach_layout(world, rp_to_entity(entity), layout), entity);
+    own_values(world, rp_to_entity(entity), layout);
     scm_dynwind_end();
     return SCM_UNSPECIFIED;
 }

@@ -8,9 +8,12 @@
 void rp_init_extension(void) {
     scm_c_define("%examples-folder", scm_from_utf8_string(RP_EXAMPLES_FOLDER));
     scm_c_export("%examples-folder", NULL);
+    rp_init_references();
     rp_init_world();
+    rp_init_values();
     rp_init_random();
     rp_init_barrier();
+    rp_init_logged();
     rp_init_reachability();
     rp_init_schemas();
     rp_init_parts();
@@ -34,7 +37,7 @@ void rp_init_extension(void) {
     rp_init_sound();
     rp_init_unpacking();
     rp_init_digests();
-    rp_init_refilling();
+    rp_init_in_place();
     rp_init_preemption();
     rp_init_crashes();
     rp_init_ui();

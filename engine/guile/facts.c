@@ -1,6 +1,7 @@
 /* Primitives that list the facts of the world (see world/facts.h), as fixnums. */
 #include "world/facts.h"
 
+#include "guile/datum.h"
 #include "guile/init.h"
 #include "guile/primitives.h"
 #include "guile/world.h"
@@ -25,7 +26,20 @@ static SCM ledger_facts(SCM name, SCM facts) {
     return facts;
 }
 
+/* Returns the list FACTS, after the one that SUBJECT, a hash, is the plain VALUE. */
+static SCM value_fact(SCM subject, SCM value, SCM facts) {
+    uint64_t hash = 0;
+    rp_try_hash(value, &hash);
+    add_fact(scm_is_real(value)
+                 ? rp_number_fact(scm_to_uint64(subject), scm_to_double(value))
+                 : rp_exact_fact(scm_to_uint64(subject), hash),
+             &facts);
+    return facts;
+}
+
 void rp_init_facts(void) {
-    rp_define_primitives((const rp_primitive[]){
-        {"%facts", 0, world_facts}, {"%ledger-facts", 2, ledger_facts}, {0}});
+    rp_define_primitives((const rp_primitive[]){{"%facts", 0, world_facts},
+                                                {"%ledger-facts", 2, ledger_facts},
+                                                {"%value-fact", 3, value_fact},
+                                                {0}});
 }

@@ -6,6 +6,7 @@
 void rp_init_world(void);
 void rp_init_random(void);
 void rp_init_barrier(void);
+void rp_init_logged(void);
 void rp_init_reachability(void);
 void rp_init_schemas(void);
 void rp_init_parts(void);
@@ -29,7 +30,9 @@ void rp_init_input(void);
 void rp_init_sound(void);
 void rp_init_unpacking(void);
 void rp_init_digests(void);
-void rp_init_refilling(void);
+void rp_init_in_place(void);
+void rp_init_references(void);
+void rp_init_values(void);
 void rp_init_preemption(void);
 void rp_init_crashes(void);
 void rp_init_ui(void);

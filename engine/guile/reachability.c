@@ -26,15 +26,26 @@ typedef struct {
     size_t next; /* the index of another of that object's, or 0 */
 } copy;
 
+/* What is known of one address: as an object's, its copies; or as that of an area of the
+ * heap, which of its objects are marked. */
 typedef struct {
-    const void *object;
-    uint32_t first_copy;
-    bool marked;
+    uintptr_t key;
+    union {
+        size_t first_copy;
+        uint64_t *marks;
+    };
 } node;
 
+/* Probed linearly; at most half are taken. */
 typedef struct {
-    node *nodes; /* a table by address, probed linearly; at most half are taken */
+    node *nodes;
     size_t slot_count, node_count;
+} table;
+
+enum { GRANULE = 16, AREA = 1 << 20 };
+
+typedef struct {
+    table areas, owners;
     copy *copies; /* the first is not used */
     size_t copy_count, copy_capacity;
     span *stack; /* still to be scanned */
@@ -42,31 +53,58 @@ typedef struct {
     size_t bytes; /* that have been marked */
 } marker;
 
-static node *slot_of(const marker *work, const void *object) {
-    for (size_t i = (uintptr_t)object * 0x9e3779b97f4a7c15U >> 32;; i++) {
-        node *at = &work->nodes[i & (work->slot_count - 1)];
-        if (at->object == object || !at->object)
+static node *slot_of(const table *in, uintptr_t key) {
+    for (size_t i = key * 0x9e3779b97f4a7c15U >> 32;; i++) {
+        node *at = &in->nodes[i & (in->slot_count - 1)];
+        if (at->key == key || !at->key)
             return at;
     }
 }
 
-static void grow(marker *work) {
-    const marker old = *work;
-    work->slot_count = old.slot_count ? 2 * old.slot_count : 1 << 16;
-    work->nodes = rp_allocate(work->slot_count, sizeof(node));
+static void grow(table *in) {
+    const table old = *in;
+    in->slot_count = old.slot_count ? 2 * old.slot_count : 1 << 10;
+    in->nodes = rp_allocate(in->slot_count, sizeof(node));
     for (size_t i = 0; i < old.slot_count; i++)
-        if (old.nodes[i].object)
-            *slot_of(work, old.nodes[i].object) = old.nodes[i];
+        if (old.nodes[i].key)
+            *slot_of(in, old.nodes[i].key) = old.nodes[i];
     free(old.nodes);
 }
 
-static node *node_of(marker *work, const void *object) {
-    if (2 * work->node_count >= work->slot_count)
-        grow(work);
-    node *found = slot_of(work, object);
-    work->node_count += !found->object;
-    found->object = object;
+static node *node_of(table *in, uintptr_t key) {
+    if (2 * in->node_count >= in->slot_count)
+        grow(in);
+    node *found = slot_of(in, key);
+    in->node_count += !found->key;
+    found->key = key;
     return found;
+}
+
+typedef struct {
+    uint64_t *word;
+    uint64_t mask;
+} mark_bit;
+
+static mark_bit bit_of(marker *work, const void *object) {
+    node *area = node_of(&work->areas, (uintptr_t)object / AREA + 1);
+    if (!area->marks)
+        area->marks = rp_allocate(AREA / GRANULE / 64, sizeof(uint64_t));
+    const size_t index = (uintptr_t)object % AREA / GRANULE;
+    return (mark_bit){&area->marks[index / 64], UINT64_C(1) << index % 64};
+}
+
+static bool is_marked(marker *work, const void *object) {
+    const mark_bit bit = bit_of(work, object);
+    return *bit.word & bit.mask;
+}
+
+static void free_marker(marker *work) {
+    for (size_t i = 0; i < work->areas.slot_count; i++)
+        free(work->areas.nodes[i].marks);
+    free(work->areas.nodes);
+    free(work->owners.nodes);
+    free(work->copies);
+    free(work->stack);
 }
 
 static void push(marker *work, span words) {
@@ -76,22 +114,24 @@ static void push(marker *work, span words) {
 }
 
 static void mark(marker *work, void *word) {
-    void *object = GC_base(word);
+    void *object = SCM_NIMP(SCM_PACK_POINTER(word)) ? GC_base(word) : NULL;
     if (!object)
         return;
+    const mark_bit bit = bit_of(work, object);
+    if (*bit.word & bit.mask)
+        return;
+    *bit.word |= bit.mask;
     size_t size;
     const int kind = GC_get_kind_and_size(object, &size);
     if (kind == UNCOLLECTABLE) /* a stray word must not lead into the log */
         return;
-    node *found = node_of(work, object);
-    if (found->marked)
-        return;
-    found->marked = true;
     work->bytes += size;
     if (kind != GC_I_PTRFREE)
         push(work, (span){object, size / sizeof(void *)});
-    for (size_t i = found->first_copy; i; i = work->copies[i].next)
-        push(work, work->copies[i].span);
+    if (work->owners.node_count)
+        for (size_t i = slot_of(&work->owners, (uintptr_t)object)->first_copy; i;
+             i = work->copies[i].next)
+            push(work, work->copies[i].span);
 }
 
 static void drain(marker *work) {
@@ -109,24 +149,28 @@ static void add_copy(const rp_region *region, const void *contents, void *contex
     if (region->extent.plain)
         return;
     const void *object = GC_base(region->extent.object);
-    node *owner = object ? node_of(work, object) : NULL;
-    if (!owner || owner->marked) {
+    if (!object || is_marked(work, object)) {
         push(work, words);
         drain(work);
         return;
     }
+    node *owner = node_of(&work->owners, (uintptr_t)object);
     work->copies =
         rp_reserve(work->copies, &work->copy_capacity, work->copy_count + 1, sizeof(copy));
     work->copies[work->copy_count] = (copy){words, owner->first_copy};
-    owner->first_copy = (uint32_t)work->copy_count++;
+    owner->first_copy = work->copy_count++;
 }
 
-/* Forgets the objects that ROOTS lead to in no world. Returns the bytes of those that they
- * lead to only in other worlds than the present. */
+static void mark_held(void *object, void *work) { mark(work, object); }
+
+/* Forgets the objects that ROOTS and the atoms lead to in no world. Returns the bytes of
+ * those that they lead to only in other worlds than the present. */
 static SCM prune(SCM roots) {
     rp_check_game_thread();
     rp_undo_log *log = rp_the_undo_log();
     const rp_regions *regions = &log->regions;
+    rp_atoms *atoms = rp_store_atoms(rp_the_store());
+    rp_atoms_collect_now(atoms);
     marker work = {.copy_count = 1};
     GC_disable();
     mark(&work, SCM_UNPACK_POINTER(roots));
@@ -136,8 +180,11 @@ static SCM prune(SCM roots) {
             push(&work,
                  (span){region->extent.address, region->extent.size / sizeof(void *)});
     }
+    rp_world_visit_objects(rp_world_to_read(), mark_held, &work);
     drain(&work);
     const size_t present_bytes = work.bytes;
+    rp_atoms_visit_objects(atoms, mark_held, &work);
+    drain(&work);
 
     for (size_t i = 0; i < regions->slot_count; i++)
         if (regions->slots[i].region)
@@ -147,26 +194,29 @@ static SCM prune(SCM roots) {
         rp_region *region = regions->slots[i].region;
         const void *object = region ? GC_base(region->extent.object) : NULL;
         if (object)
-            region->forgotten = !node_of(&work, object)->marked;
+            region->forgotten = !is_marked(&work, object);
     }
     GC_enable();
 
     rp_undo_log_sweep(log);
-    free(work.nodes);
-    free(work.copies);
-    free(work.stack);
+    free_marker(&work);
     return scm_from_size_t(work.bytes - present_bytes);
 }
 
 static SCM region_count(void) { return scm_from_size_t(rp_the_undo_log()->regions.count); }
 
-static SCM log_bytes(void) { return scm_from_size_t(rp_the_undo_log()->bytes); }
+static SCM holding_count(void) {
+    return scm_from_size_t(rp_atoms_holding(rp_store_atoms(rp_the_store())));
+}
+
+static SCM log_bytes(void) { return scm_from_size_t(rp_the_undo_log()->scanned_bytes); }
 
 static SCM collection_count(void) { return scm_from_size_t(GC_get_gc_no()); }
 
 void rp_init_reachability(void) {
     rp_define_primitives((const rp_primitive[]){{"%prune-undo-log!", 1, prune},
                                                 {"%region-count", 0, region_count},
+                                                {"%holding-count", 0, holding_count},
                                                 {"%undo-log-bytes", 0, log_bytes},
                                                 {"%collection-count", 0, collection_count},
                                                 {0}});

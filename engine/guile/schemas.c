@@ -5,6 +5,7 @@
 #include "guile/init.h"
 #include "guile/primitives.h"
 #include "guile/symbols.h"
+#include "guile/values.h"
 #include "guile/world.h"
 #include "world/migrate.h"
 
@@ -60,7 +61,7 @@ static rp_field to_field(SCM spec, const rp_atom *component) {
                       .type = rp_to_type(scm_cadr(spec)),
                       .was = rp_to_atom(scm_caddr(spec))};
     if (scm_is_pair(scm_cdddr(spec)))
-        field.initial = rp_to_cell(scm_cadddr(spec), component, &field);
+        field.initial = rp_spec_to_cell(scm_cadddr(spec), component, &field);
     return field;
 }
 
@@ -88,6 +89,7 @@ SCM rp_coerce(SCM schema, SCM name, SCM value) {
     const rp_field_id id = rp_to_field(schema, name);
     const rp_field *field = &id.schema->fields[id.index];
     if ((field->type == RP_F64 && SCM_REALP(value)) ||
+        (field->type == RP_VALUE && scm_is_false(rp_unsavable_part(value))) ||
         (field->type == RP_SYMBOL && scm_is_symbol(value) &&
          scm_is_true(scm_symbol_interned_p(value))))
         return value;
@@ -96,7 +98,7 @@ SCM rp_coerce(SCM schema, SCM name, SCM value) {
 
 static SCM initial_value(SCM schema, SCM name) {
     const rp_field_id id = rp_to_field(schema, name);
-    return rp_from_cell(id.schema->fields[id.index].initial, rp_field_type(id));
+    return rp_cell_to_spec(id.schema->fields[id.index].initial, rp_field_type(id));
 }
 
 static bool same_value(SCM a, SCM b) {
@@ -115,12 +117,32 @@ static bool convert(rp_cell *cell, rp_type from, const rp_field *to) {
     return false;
 }
 
+/* Gives each entity its own copy of FIELD's default, where it has just come by that. */
+static void own_defaults(rp_world *world, rp_field_id field) {
+    const rp_archetypes all = rp_store_all_archetypes(rp_the_store());
+    for (uint32_t i = 0; i < all.count; i++) {
+        const rp_table *table = rp_world_table(world, all.numbers[i]);
+        const uint32_t rows =
+            table && rp_table_find(table, field.schema) ? rp_table_rows(table) : 0;
+        for (uint32_t row = 0; row < rows; row++) {
+            table = rp_world_table(world, all.numbers[i]); /* a write may replace it */
+            rp_own_value(
+                world, rp_column_get(&table->columns[RP_ENTITY_COLUMN], row).entity, field);
+        }
+    }
+}
+
 /* Returns #f, or the first value that was changed: (entity field type value). */
 static SCM migrate(SCM world, SCM schema) {
     scm_dynwind_begin(0);
     scm_dynwind_block_asyncs(); /* the watchdog must not stop a table half migrated */
     const rp_conversion_loss loss =
         rp_migrate(rp_to_world(world), rp_to_schema(schema), convert);
+    for (rp_field_id id = {rp_to_schema(schema), 0}; id.index < id.schema->field_count;
+         id.index++)
+        if (rp_field_type(id) == RP_VALUE &&
+            rp_kind_of_atom(id.schema->fields[id.index].initial.atom) == RP_ATOM_TO_COPY)
+            own_defaults(rp_to_world(world), id);
     scm_dynwind_end();
     if (!loss.field)
         return SCM_BOOL_F;

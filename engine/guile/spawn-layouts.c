@@ -5,6 +5,7 @@
 #include "guile/parts.h"
 #include "guile/primitives.h"
 #include "guile/schemas.h"
+#include "guile/values.h"
 #include "guile/world.h"
 #include "world/memory.h"
 
@@ -28,10 +29,10 @@ void rp_add_component(const rp_schema **schemas, uint32_t *count, SCM schema) {
     schemas[(*count)++] = added;
 }
 
-static void set_field(rp_layout_field *field, SCM value) {
+static void set_field(rp_layout_field *field, SCM spec) {
     const rp_schema *schema = field->id.schema;
-    rp_layout_field_set(field,
-                        rp_to_cell(value, schema->name, &schema->fields[field->id.index]));
+    rp_layout_field_set(
+        field, rp_spec_to_cell(spec, schema->name, &schema->fields[field->id.index]));
 }
 
 static void free_layout(void *layout) { rp_spawn_layout_free(layout); }
@@ -137,7 +138,9 @@ const rp_spawn_layout *rp_to_spawn_layout(SCM objects, SCM edition) {
         const rp_part *part = rp_as_part(SCM_CAR(objects));
         for (size_t i = 0; part && i < part->count; i++, field++)
             if (*field)
-                set_field(*field, part->fields[i].value);
+                set_field(*field, rp_field_type((*field)->id) == RP_VALUE
+                                      ? rp_value_to_spec(part->fields[i].value)
+                                      : part->fields[i].value);
     }
     return (*found)->layout;
 }

@@ -17,6 +17,12 @@ static SCM record(SCM before, SCM budget) {
     return SCM_UNSPECIFIED;
 }
 
+static SCM thin(SCM budget) {
+    rp_check_game_thread();
+    rp_timeline_thin(timeline, scm_to_size_t(budget));
+    return SCM_UNSPECIFIED;
+}
+
 static SCM keep_present(void) {
     rp_timeline_keep_present(timeline, rp_world_to_read());
     return SCM_UNSPECIFIED;
@@ -70,6 +76,7 @@ void rp_init_timeline(void) {
     rp_define_primitives(
         (const rp_primitive[]){{"%timeline-record!", 2, record},
                                {"%timeline-keep-present!", 0, keep_present},
+                               {"%timeline-thin!", 1, thin},
                                {"%timeline-drop!", 1, drop},
                                {"%timeline-nearest", 1, nearest},
                                {"%timeline-bytes", 0, timeline_bytes},

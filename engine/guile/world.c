@@ -19,6 +19,7 @@ static struct {
     _Atomic pthread_t thread;
     context context;
     rp_undo_log undo_log;
+    size_t copies_and_swaps;
     SCM read_only_reason;   /* a fluid: #f, or why the world is read-only */
     rp_random spare_random; /* what `random' draws from while it is read-only */
     atomic_size_t bytes;
@@ -115,6 +116,8 @@ static SCM new_world(SCM seed, SCM tick) {
 }
 
 static SCM copy_world(SCM handle) {
+    game.copies_and_swaps += rp_is_game_thread();
+
     return rp_from_world(rp_world_copy(rp_to_world(handle)));
 }
 
@@ -131,10 +134,15 @@ static SCM swap_world(SCM handle) {
     context *current = thread_context();
     SCM_SET_SMOB_DATA(handle, current->world);
     current->world = other;
-    if (current == &game.context)
+    if (current == &game.context) {
         rp_undo_log_enter(&game.undo_log, rp_world_version(other));
+        game.copies_and_swaps++;
+    }
     return SCM_UNSPECIFIED;
 }
+
+/* A number that changes with every tick, jump, fork and snapshot. */
+static SCM moment(void) { return scm_from_size_t(game.copies_and_swaps); }
 
 /* Gives HANDLE's world the Scheme objects of the present, so that it is quick to look into
  * however far away it is. */
@@ -201,8 +209,10 @@ static void *allocate_root(size_t size) {
     return block;
 }
 
+rp_allocator rp_root_allocator(void) { return (rp_allocator){allocate_root, GC_free}; }
+
 void rp_init_world(void) {
-    game.undo_log.regions.allocator = (rp_allocator){allocate_root, GC_free};
+    game.undo_log.regions.allocator = rp_root_allocator();
     game.thread = pthread_self();
     game.context.store = rp_store_new();
     game.context.world = rp_world_new(game.context.store, 0, 0);
@@ -218,6 +228,7 @@ void rp_init_world(void) {
                                                 {"%copy-world", 1, copy_world},
                                                 {"%release-world!", 1, release_world},
                                                 {"%swap-world!", 1, swap_world},
+                                                {"%moment", 0, moment},
                                                 {"%share-objects!", 1, share_objects},
                                                 {"%take-over!", 1, take_over},
                                                 {"%world-hash", 1, world_hash},

@@ -41,4 +41,7 @@ rp_world *rp_to_world(SCM handle);
 /* Takes over HANDLE's world. The handle cannot be used again. */
 rp_world *rp_take_world(SCM handle);
 
+/* For blocks that keep Scheme objects alive. */
+rp_allocator rp_root_allocator(void);
+
 #endif

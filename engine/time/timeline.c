@@ -134,7 +134,7 @@ static bool worth_remeasuring(const snapshot *last, size_t budget) {
            (last->slack > last->bytes / 2 || last->slack > budget / OLD_SHARE);
 }
 
-static void thin(rp_timeline *timeline, size_t budget) {
+void rp_timeline_thin(rp_timeline *timeline, size_t budget) {
     snapshot_list *recent = &timeline->recent;
     while (rp_timeline_bytes(timeline) + timeline->dropped.bytes > budget) {
         if (length(&timeline->dropped)) {
@@ -180,7 +180,7 @@ void rp_timeline_record(rp_timeline *timeline, rp_world *before, const rp_world 
         keep(timeline, before, bytes);
     else
         rp_world_free(before);
-    thin(timeline, budget);
+    rp_timeline_thin(timeline, budget);
 }
 
 void rp_timeline_keep_present(rp_timeline *timeline, const rp_world *present) {

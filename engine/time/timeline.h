@@ -21,6 +21,9 @@ void rp_timeline_free(rp_timeline *timeline);
 void rp_timeline_record(rp_timeline *timeline, rp_world *before, const rp_world *present,
                         size_t budget);
 
+/* Thins it further, to BUDGET bytes. */
+void rp_timeline_thin(rp_timeline *timeline, size_t budget);
+
 /* Keeps a copy of PRESENT if it is later than every tick kept, to come back to. */
 void rp_timeline_keep_present(rp_timeline *timeline, const rp_world *present);
 

@@ -26,6 +26,8 @@ struct rp_atoms {
     size_t bytes;
     size_t bytes_after_collection;
     uint32_t made;
+    rp_allocator allocator; /* of those that hold objects */
+    size_t holding;
 };
 
 rp_atoms *rp_atoms_new(void) {
@@ -35,9 +37,18 @@ rp_atoms *rp_atoms_new(void) {
     return atoms;
 }
 
+static void free_atom(rp_atoms *atoms, rp_atom *atom) {
+    if (atom && atom->object_count) {
+        atoms->holding--;
+        atoms->allocator.release(atom);
+    } else {
+        free(atom);
+    }
+}
+
 void rp_atoms_free(rp_atoms *atoms) {
     for (size_t i = 0; i < atoms->slot_count; i++)
-        free(atoms->slots[i].atom);
+        free_atom(atoms, atoms->slots[i].atom);
     for (size_t i = 0; i < atoms->uninterned_count; i++)
         free(atoms->uninterned[i]);
     free(atoms->slots);
@@ -79,7 +90,7 @@ static bool free_if_unreferenced(rp_atoms *atoms, rp_atom *atom) {
     atoms->bytes -= rp_atom_bytes(atom);
     for (uint32_t i = 0; i < atom->child_count; i++)
         rp_atom_release(rp_atom_children(atom)[i]);
-    free(atom);
+    free_atom(atoms, atom);
     return true;
 }
 
@@ -101,8 +112,11 @@ static void collect_uninterned(rp_atoms *atoms) {
 }
 
 void rp_atoms_collect(rp_atoms *atoms) {
-    if (atoms->bytes < 2 * atoms->bytes_after_collection + COLLECT_SLACK)
-        return;
+    if (atoms->bytes >= 2 * atoms->bytes_after_collection + COLLECT_SLACK)
+        rp_atoms_collect_now(atoms);
+}
+
+void rp_atoms_collect_now(rp_atoms *atoms) {
     collect_uninterned(atoms);
     collect_slots(atoms);
     collect_slots(atoms); /* the children of those */
@@ -110,40 +124,44 @@ void rp_atoms_collect(rp_atoms *atoms) {
     atoms->bytes_after_collection = atoms->bytes;
 }
 
-static rp_atom *new_atom(rp_atoms *atoms, const void *bytes, size_t size, uint64_t hash) {
-    rp_atom *atom = rp_resize(NULL, 1, sizeof *atom + size);
-    *atom = (rp_atom){.hash = hash, .size = (uint32_t)size};
-    memcpy(atom->bytes, bytes, size);
-    atoms->bytes += sizeof *atom + size;
+static rp_atom *new_atom(rp_atoms *atoms, const void *bytes, const rp_atom *header) {
+    const size_t size = rp_atom_bytes(header);
+    rp_atom *atom =
+        header->object_count ? atoms->allocator.allocate(size) : rp_resize(NULL, 1, size);
+    *atom = *header;
+    memcpy(atom->bytes, bytes, header->size);
+    atoms->bytes += size;
+    atoms->holding += header->object_count > 0;
     return atom;
 }
 
 rp_atom *rp_atom_uninterned(rp_atoms *atoms, const void *bytes, size_t size) {
     atoms->uninterned = rp_reserve(atoms->uninterned, &atoms->uninterned_capacity,
                                    atoms->uninterned_count + 1, sizeof(rp_atom *));
-    rp_atom *atom = new_atom(atoms, bytes, size, XXH3_64bits(bytes, size));
+    rp_atom *atom = new_atom(
+        atoms, bytes, &(rp_atom){.hash = XXH3_64bits(bytes, size), .size = (uint32_t)size});
     return atoms->uninterned[atoms->uninterned_count++] = atom;
 }
 
-static rp_atom *intern(rp_atoms *atoms, const void *bytes, size_t size, uint64_t hash,
-                       uint32_t child_count) {
-    slot *at = find(atoms, bytes, size, hash);
+/* KEY is a hash of all the bytes, by which the atom is found. */
+static rp_atom *intern(rp_atoms *atoms, const void *bytes, uint64_t key,
+                       const rp_atom *header) {
+    slot *at = find(atoms, bytes, header->size, key);
     if (at->atom)
         return at->atom;
-
-    rp_atom *atom = new_atom(atoms, bytes, size, hash);
-    atom->child_count = child_count;
+    rp_atom *atom = new_atom(atoms, bytes, header);
     atom->serial = atoms->made++;
-    for (uint32_t i = 0; i < child_count; i++)
+    for (uint32_t i = 0; i < atom->child_count; i++)
         rp_atom_retain(rp_atom_children(atom)[i]);
-    *at = (slot){hash, atom};
+    *at = (slot){key, atom};
     if (2 * ++atoms->count > atoms->slot_count)
         rehash(atoms, 2 * atoms->slot_count);
     return atom;
 }
 
 rp_atom *rp_intern(rp_atoms *atoms, const void *bytes, size_t size) {
-    return intern(atoms, bytes, size, XXH3_64bits(bytes, size), 0);
+    const uint64_t hash = XXH3_64bits(bytes, size);
+    return intern(atoms, bytes, hash, &(rp_atom){.hash = hash, .size = (uint32_t)size});
 }
 
 rp_atom *rp_intern_with_children(rp_atoms *atoms, const void *bytes, size_t size,
@@ -155,9 +173,33 @@ rp_atom *rp_intern_with_children(rp_atoms *atoms, const void *bytes, size_t size
     unsigned char *whole = rp_resize(NULL, whole_size, 1);
     memcpy(whole, bytes, size);
     memcpy(whole + size, children, whole_size - size);
-    rp_atom *atom = intern(atoms, whole, whole_size, hash, count);
+    rp_atom *atom = intern(
+        atoms, whole, hash,
+        &(rp_atom){.hash = hash, .size = (uint32_t)whole_size, .child_count = count});
     free(whole);
     return atom;
+}
+
+rp_atom *rp_intern_with_objects(rp_atoms *atoms, const void *bytes, size_t size,
+                                uint32_t count, rp_allocator allocator) {
+    atoms->allocator = allocator;
+    return intern(atoms, bytes, XXH3_64bits(bytes, size),
+                  &(rp_atom){.hash = XXH3_64bits(bytes, size - count * sizeof(void *)),
+                             .size = (uint32_t)size,
+                             .object_count = count});
+}
+
+size_t rp_atoms_holding(const rp_atoms *atoms) { return atoms->holding; }
+
+void rp_atom_visit_objects(const rp_atom *atom, rp_object_visitor *visit, void *context) {
+    for (uint32_t i = 0; atom && i < atom->object_count; i++)
+        visit(rp_atom_objects(atom)[i], context);
+}
+
+void rp_atoms_visit_objects(const rp_atoms *atoms, rp_object_visitor *visit,
+                            void *context) {
+    for (size_t i = 0; i < atoms->slot_count; i++)
+        rp_atom_visit_objects(atoms->slots[i].atom, visit, context);
 }
 
 size_t rp_atom_unshared_bytes(const rp_atom *atom, const rp_atom *other) {

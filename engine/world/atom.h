@@ -5,9 +5,12 @@
  * stays valid until the next rp_atoms_collect(): a caller may intern several and then give
  * up, with nothing to undo. NULL is a valid atom wherever one is stored.
  *
- * An atom may also have other atoms as children, and holds a reference to each. */
+ * An atom may also have other atoms as children, and holds a reference to each. Or it may
+ * hold objects of a garbage collector's, which it keeps alive. */
 #ifndef RP_ATOM_H
 #define RP_ATOM_H
+
+#include "world/memory.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -17,8 +20,9 @@ typedef struct rp_atoms rp_atoms;
 typedef struct rp_atom {
     uint64_t hash; /* of the contents alone */
     uint64_t refcount;
-    uint32_t child_count; /* their addresses are the last of the bytes */
-    uint32_t serial;      /* how many atoms its pool had made before it */
+    uint32_t child_count;  /* their addresses are the last of the bytes */
+    uint32_t object_count; /* likewise; they are not in its hash */
+    uint32_t serial;       /* how many atoms its pool had made before it */
     uint32_t size;
     _Alignas(void *) unsigned char bytes[];
 } rp_atom;
@@ -33,6 +37,9 @@ size_t rp_atoms_bytes(const rp_atoms *atoms);
  * it. */
 void rp_atoms_collect(rp_atoms *atoms);
 
+/* Frees them now. */
+void rp_atoms_collect_now(rp_atoms *atoms);
+
 rp_atom *rp_intern(rp_atoms *atoms, const void *bytes, size_t size);
 
 /* A new atom, which is not interned: for a value that is read, and never compared. */
@@ -45,6 +52,24 @@ rp_atom *rp_intern_with_children(rp_atoms *atoms, const void *bytes, size_t size
 static inline rp_atom *const *rp_atom_children(const rp_atom *atom) {
     return (rp_atom *const *)(atom->bytes + atom->size) - atom->child_count;
 }
+
+/* The atom of SIZE BYTES, a multiple of eight, whose last are the addresses of COUNT
+ * objects. It is made by ALLOCATOR, which must be the same for all of the pool's. */
+rp_atom *rp_intern_with_objects(rp_atoms *atoms, const void *bytes, size_t size,
+                                uint32_t count, rp_allocator allocator);
+
+static inline void *const *rp_atom_objects(const rp_atom *atom) {
+    return (void *const *)(atom->bytes + atom->size) - atom->object_count;
+}
+
+/* How many of the pool's atoms hold objects. */
+size_t rp_atoms_holding(const rp_atoms *atoms);
+
+typedef void rp_object_visitor(void *object, void *context);
+
+/* Visit the objects of one atom, which may be NULL, or of all in the pool. */
+void rp_atom_visit_objects(const rp_atom *atom, rp_object_visitor *visit, void *context);
+void rp_atoms_visit_objects(const rp_atoms *atoms, rp_object_visitor *visit, void *context);
 
 /* The memory of ATOM and its parts that OTHER, which may be NULL, does not share. */
 size_t rp_atom_unshared_bytes(const rp_atom *atom, const rp_atom *other);

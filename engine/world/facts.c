@@ -68,6 +68,14 @@ static void visit_table(const rp_table *table, rp_fact_visitor *visit, void *con
     visit(fact(archetype, number_bucket(rp_table_rows(table))), context);
 }
 
+uint64_t rp_number_fact(uint64_t subject, double number) {
+    return fact(subject, number_bucket(number));
+}
+
+uint64_t rp_exact_fact(uint64_t subject, uint64_t hash) {
+    return fact(subject, exactly(hash % SYMBOL_BUCKETS));
+}
+
 void rp_visit_facts(const rp_world *world, rp_archetypes archetypes, rp_fact_visitor *visit,
                     void *context) {
     for (uint32_t i = 0; i < archetypes.count; i++) {

@@ -21,4 +21,8 @@ void rp_visit_facts(const rp_world *world, rp_archetypes archetypes, rp_fact_vis
 void rp_visit_ledger_facts(const rp_ledger *ledger, uint64_t salt, rp_fact_visitor *visit,
                            void *context);
 
+/* The facts that something else, whose hash is SUBJECT, is NUMBER; or a value with HASH. */
+uint64_t rp_number_fact(uint64_t subject, double number);
+uint64_t rp_exact_fact(uint64_t subject, uint64_t hash);
+
 #endif

@@ -22,4 +22,10 @@ void *rp_reserve(void *items, size_t *capacity, size_t needed, size_t size);
 /* About what the allocator adds to each block. */
 enum { RP_BLOCK_OVERHEAD = 24 };
 
+/* For blocks that a garbage collector must scan. */
+typedef struct {
+    void *(*allocate)(size_t size); /* cannot fail */
+    void (*release)(void *block);
+} rp_allocator;
+
 #endif

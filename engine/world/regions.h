@@ -6,14 +6,11 @@
 #ifndef RP_REGIONS_H
 #define RP_REGIONS_H
 
+#include "world/memory.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-
-typedef struct {
-    void *(*allocate)(size_t size); /* cannot fail */
-    void (*release)(void *block);
-} rp_allocator;
 
 typedef struct {
     void *object; /* that the memory is part of */

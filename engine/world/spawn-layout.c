@@ -22,6 +22,7 @@ rp_spawn_layout *rp_spawn_layout_new(rp_store *store, const rp_schema *const *sc
             const rp_field *field = &layout->schemas[i]->fields[j];
             layout->fields[layout->field_count++] =
                 (rp_layout_field){.id = {layout->schemas[i], j}, .cell = field->initial};
+            layout->has_values |= field->type == RP_VALUE;
             if (rp_type_is_atom(field->type))
                 rp_atom_retain(field->initial.atom);
         }

@@ -65,6 +65,7 @@ static void append(rp_undo_log *log, chain *to, rp_region *region, const void *c
         to->last = added;
         to->bytes += bytes;
         log->bytes += bytes;
+        log->scanned_bytes += region->extent.plain ? 0 : bytes;
     }
     entry *added = (entry *)(to->last->entries + to->last->used);
     added->region = region;
@@ -78,6 +79,7 @@ static void free_chain(rp_undo_log *log, chain unwanted, int kind) {
         (kind == PLAIN ? free : log->regions.allocator.release)(unwanted.first);
     }
     log->bytes -= unwanted.bytes;
+    log->scanned_bytes -= kind == PLAIN ? 0 : unwanted.bytes;
 }
 
 /* Leaves only the entries that count. */
@@ -181,10 +183,17 @@ static void simplify(rp_version *version) {
     }
 }
 
+static void new_stamp(rp_undo_log *log) {
+    log->stamp++;
+    if (log->on_stamp)
+        log->on_stamp();
+}
+
 rp_version *rp_version_retain(rp_version *version) {
     if (version) {
         version->refcount++;
-        version->log->stamp += !version->parent;
+        if (!version->parent)
+            new_stamp(version->log);
     }
     return version;
 }
@@ -208,7 +217,7 @@ static rp_version *branch(rp_undo_log *log) {
     *version = (rp_version){.log = log, .refcount = 1};
     if (log->live)
         link_to(log->live, version);
-    log->stamp++;
+    new_stamp(log);
     return log->live = version;
 }
 
@@ -276,15 +285,7 @@ void rp_undo_log_enter(rp_undo_log *log, rp_version **version) {
         step_to(path[--length]);
     free(path);
     log->live = *version;
-    log->stamp++;
-}
-
-void rp_undo_log_swap_initial(rp_undo_log *log) {
-    for (size_t i = 0; i < log->regions.slot_count; i++) {
-        rp_region *region = log->regions.slots[i].region;
-        if (region && region->of_world)
-            swap_contents(region, region->initial);
-    }
+    new_stamp(log);
 }
 
 /* The version after VERSION in a walk of the whole tree, or NULL. */

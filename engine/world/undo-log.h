@@ -20,9 +20,11 @@ typedef struct rp_version rp_version;
 typedef struct {
     rp_regions regions;
     rp_version *live;
-    uint64_t stamp; /* changes whenever regions have to be logged again */
+    uint64_t stamp;         /* changes whenever regions have to be logged again */
+    void (*on_stamp)(void); /* is called then, unless it is NULL */
     uint64_t compactions;
-    size_t bytes; /* in all versions */
+    size_t bytes;         /* in all versions */
+    size_t scanned_bytes; /* those of them that the collector has to look at */
 } rp_undo_log;
 
 rp_version *rp_version_retain(rp_version *version);
@@ -40,10 +42,6 @@ void rp_undo_log_add(rp_undo_log *log, rp_version **version, rp_region *region);
 static inline bool rp_undo_log_has(const rp_undo_log *log, const rp_region *region) {
     return region->logged == log->stamp + 1;
 }
-
-/* Exchanges the contents of the world's regions with their initial ones. Nothing may be
- * logged or entered until this has been called again. */
-void rp_undo_log_swap_initial(rp_undo_log *log);
 
 /* Visits the contents that versions have kept. */
 void rp_undo_log_for_each(const rp_undo_log *log,

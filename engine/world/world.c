@@ -80,6 +80,42 @@ uint64_t rp_world_hash(const rp_world *world) {
     return hash;
 }
 
+typedef struct {
+    rp_object_visitor *visit;
+    void *context;
+} visitor;
+
+static void visit_item(const rp_agenda_item *item, void *context) {
+    const visitor *to = context;
+    rp_atom_visit_objects(item->value, to->visit, to->context);
+}
+
+static void visit_table(const rp_table *table, visitor to) {
+    for (uint32_t i = 0; table && i < table->column_count; i++) {
+        const rp_column *column = &table->columns[i];
+        for (uint32_t row = 0; column->type == RP_VALUE && row < column->length; row++)
+            rp_atom_visit_objects(rp_column_get(column, row).atom, to.visit, to.context);
+    }
+}
+
+void rp_world_visit_objects(const rp_world *world, rp_object_visitor *visit,
+                            void *context) {
+    rp_world *flushed = rp_world_copy(world);
+    visitor to = {visit, context};
+    for (int i = 0; i < RP_RECENT_ITEMS; i++)
+        rp_agenda_visit_due(flushed->agendas[i], UINT64_MAX, visit_item, &to);
+    for (int i = 0; i < RP_VIOLATIONS; i++)
+        for (size_t j = 0; j < rp_ledger_count(flushed->ledgers[i]); j++) {
+            const rp_entry entry = rp_ledger_entry(flushed->ledgers[i], j);
+            rp_atom_visit_objects(entry.key, visit, context);
+            rp_atom_visit_objects(entry.value, visit, context);
+        }
+    const rp_archetypes all = rp_store_all_archetypes(world->store);
+    for (uint32_t i = 0; i < all.count; i++)
+        visit_table(rp_world_table(flushed, all.numbers[i]), to);
+    rp_world_free(flushed);
+}
+
 size_t rp_world_bytes(const rp_world *world, const rp_world *other) {
     size_t bytes = sizeof *world + world->table_count * sizeof(rp_table *) +
                    (size_t)2 * RP_BLOCK_OVERHEAD +

@@ -31,6 +31,9 @@ void rp_world_free(rp_world *world);
  * objects. */
 uint64_t rp_world_hash(const rp_world *world);
 
+/* Visits the objects that its hash leaves out, in an order that follows from the rest. */
+void rp_world_visit_objects(const rp_world *world, rp_object_visitor *visit, void *context);
+
 /* The memory that WORLD does not share with OTHER. */
 size_t rp_world_bytes(const rp_world *world, const rp_world *other);
 

@@ -1,4 +1,4 @@
-;;; What tools can find out about the game: its definitions, and its entities.
+;;; What tools can find out about the game: its definitions, entities and values.
 
 (define-module (reprise inspect)
   #:use-module (ice-9 match)
@@ -8,6 +8,8 @@
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal compiler access)
   #:use-module (reprise internal compiler code)
+  #:use-module (reprise internal debug slots)
+  #:use-module (reprise internal debug summaries)
   #:use-module ((reprise internal definitions handles) #:prefix h:)
   #:use-module ((reprise internal definitions registry) #:prefix r:)
   #:use-module (reprise internal gameplay sets)
@@ -17,7 +19,18 @@
   #:use-module (reprise internal world specs)
   #:use-module (reprise internal world templates)
   #:use-module (srfi srfi-1)
-  #:re-export (entity-name)
+  #:re-export (entity-name
+               field-slot
+               resource-slot
+               world-variables
+               slot-key
+               slot-value
+               slot-editable?
+               set-slot-value!
+               has-slots?
+               count-slots
+               list-slots
+               value-summary)
   #:export (definitions
             definitions-edition
             definition-named
@@ -79,7 +92,8 @@
 
 (define (component-fields owner)
   "Return a list (NAME TYPE DEFAULT) for each field of OWNER, a component or a resource."
-  (map (lambda (name) (list name (field-type owner name) (%default (schema-of owner) name)))
+  (map (lambda (name) (list name (field-type owner name)
+                            (%spec->value (%default (schema-of owner) name))))
        (field-names owner)))
 
 ;;; Systems.

@@ -119,7 +119,7 @@
                 (list (lambda (bytes port)
                         (let ((middle (quotient (bytevector-length bytes) 2)))
                           (bytevector-u8-set! bytes middle
-                                              (logxor 1 (bytevector-u8-ref bytes middle)))
+                                              (logxor 255 (bytevector-u8-ref bytes middle)))
                           (put-bytevector port bytes)))
                       (lambda (bytes port) (put-bytevector port bytes 0 20)))))
 

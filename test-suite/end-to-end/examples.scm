@@ -50,6 +50,15 @@
       (define-system wave () #:set draw (with-shader (ripple #:depth 3) (draw-particles))))
      (begin (emit-particles! sparks 9 9) (field-ref (spawn! knight) sprite 'animation))
      run)
+    ("data.texi"
+     ()
+     (let ((hero (spawn! bag)))
+       (press-key! 'space)
+       (step!)
+       (let ((used (list score (item-uses (car (field-ref hero bag 'items))))))
+         (seek! 0)
+         (list used score)))
+     ((1 2) 0))
     ("input.texi"
      (,@hero (define-resource form (name value "")))
      (begin (start-text-input!) (type-text! "Adam") (press-key! 'backspace) (press-key! 'd)

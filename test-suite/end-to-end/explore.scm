@@ -169,10 +169,11 @@
 (test-end)
 
 (test-begin "things that go wrong")
-(test-match "a failure that depends on a variable has no clip" "^1 .*did not come again"
+(test-match "a failure that depends on what is outside the world has no clip"
+    "^1 .*did not come again"
   (explore (game "drift" '(define ticks 0)
                  '(define-system count ()
-                    (set! ticks (+ ticks 1))
+                    (outside-world (set! ticks (+ ticks 1)))
                     (when (= ticks 500) (error "once"))))
            "--ticks" "2000" "--no-frames"))
 (test-match "a game that does not load" "^1 .*main.scm:2: .*oops"

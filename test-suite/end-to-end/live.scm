@@ -151,7 +151,8 @@ entity\n$"
   (cadr (run "reprise" "run" "--headless" "--ticks" "5" "--check-determinism"
              (write-file "drift.scm" '(use-modules (reprise)) '(define n 0)
                          '(define-resource tally (n i32))
-                         '(define-system count ((t tally)) (set! n (+ n 1))
+                         '(define-system count ((t tally))
+                            (outside-world (set! n (+ n 1)))
                             (set! t.n n))))))
 (test-end)
 

@@ -283,4 +283,39 @@
             ("cannot read" #:broker ,secure #:password-file ,(in-scratch "none"))))
 (test-end)
 
+(test-begin "Scheme's own data")
+(define port (unused-port))
+(define broker (start-broker port "allow_anonymous true"))
+(define data-file
+  (write-file "data/main.scm"
+    '(define-module (data) #:use-module (reprise))
+    '(define-event gift what)
+    '(define gifts '())
+    '(define-repair thank (words) (set! gifts (cons words gifts)))
+    '(define-rule first-gift (when (g gift) (test (null? gifts)))
+       (then (repair! thank 'first)))
+    '(define-rule any-gift (when (g gift)) (then (repair! thank 'any)))
+    '(define-rule what-gift (when (g gift)) (then (repair! thank (list g.what))))))
+(define data (load-game data-file))
+(define data-monitor (start-monitor data-file "--broker" (address port)))
+(define (give! what thanks)
+  "Give WHAT, and return the latest THANKS once there are so many more."
+  (let ((before (length (module-ref data 'gifts))))
+    (emit! ((module-ref data 'gift) #:what what))
+    (play-until "thanks"
+                (lambda () (>= (length (module-ref data 'gifts)) (+ before thanks))))
+    (reverse (drop-right (module-ref data 'gifts) before))))
+(place-rules! 'monitor #:broker (address port))
+(test-equal "plain data goes there and back" '(first any ((1 #(2))))
+  (give! (list 1 (vector 2)) 3))
+(test-equal "a rule whose variable has become the world's runs only in the game" '(any (2))
+  (give! 2 2))
+(test-equal "a procedure is missing, for the rule that reads it" '(any)
+  (give! (list car) 1))
+(test-assert "which is told so"
+  (await-output data-monitor "rule `what-gift': [^\n]*car[^\n]* is not plain data"))
+(place-rules! 'tick)
+(for-each stop (list data-monitor broker))
+(test-end)
+
 (test-end)

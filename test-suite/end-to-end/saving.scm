@@ -9,7 +9,6 @@
 
 (define (source points)
   (string-append "(use-modules (reprise))
-(define loads (+ 1 (module-ref (current-module) 'loads 0)))
 (define-component health (points i32) (armour i32))
 (define-template goblin          ; « petit »
   (health #:points " points "   ; feeble
@@ -54,7 +53,12 @@
           '(= 42 (field-ref (car (entities health)) health 'points)))
     (test-equal "while the file waits" (source "5") (read-file file))
     (click! "Save")
-    (once "Save has the game load its file again" '(= loads 2))
+    (once "Save has the game load its file again"
+          `(let ((file (canonicalize-path ,file)))
+             (and (not ((@ (reprise source) definition-unsaved?) goblin))
+                  (equal? (assoc-ref ((@ (reprise internal load loader) source-signatures))
+                                     file)
+                          ((@ (reprise internal base files) file-signature) file)))))
     (test-equal "in which only that value has changed" (source "42") (read-file file))
     (test-equal "the game ends cleanly" (- SIGTERM) (car (stop game))))
   (lambda () (stop server)))

@@ -46,7 +46,7 @@
 
 (define (remember! result)
   (unless (or (boolean? result) (unspecified? result) (string? result))
-    (vector-set! results (roll (vector-length results)) result)))
+    (outside-world (vector-set! results (roll (vector-length results)) result))))
 
 (define (wrong)
   (match (roll 8)
@@ -94,7 +94,7 @@
 (define owner #f)
 
 (define (choose-owner! . kinds)
-  (set! owner (apply defined kinds))
+  (outside-world (set! owner (apply defined kinds)))
   owner)
 
 (define (field)

@@ -35,7 +35,7 @@
 (define-public (in-query component thunk)
   (let ((left 2))
     (for-each-entity (component)
-      (set! left (- left 1))
+      (outside-world (set! left (- left 1)))
       (when (>= left 0) (thunk)))))
 
 (define-public (in-entity entity component thunk) (with-entity entity (component) (thunk)))

@@ -25,7 +25,7 @@
 (test-group "values"
   (test-equal "an array of no dimensions comes back" '#0(1)
     (field-ref (spawn! (health #:note '#0(1))) health 'note))
-  (test-refused "a number has a longest" "plain data" (health #:note (expt 10 100001))))
+  (test-refused "a number has a longest" "what can be saved" (health #:note (expt 10 100001))))
 
 (test-group "levels"
   (for-each (match-lambda

@@ -72,11 +72,11 @@
             (test-match (string-append "damage: " pattern) pattern
               (said (lambda () (when (load-progress! 'one) (error "it was loaded"))))))
           '("" "(reprise-progress 1)\n(record #:coins" "(reprise-progress 1)\n(record 3)"
-            "(reprise-progress 1) (record #:coins #.(exit 3))" "(reprise-progress 2)")
+            "(reprise-progress 1) (record #:coins #.(exit 3))" "(reprise-progress 3)")
           '("one.scm:1: progress starts with" "one.scm:3: .*end of input"
             "one.scm:2: expected .RESOURCE" "one.scm:1: .*#\\."
             "one.scm:1: .*newer version"))
-(test-equal "what could not be read is not written over" "(reprise-progress 2)\n"
+(test-equal "what could not be read is not written over" "(reprise-progress 3)\n"
   (begin (said (lambda () (save-progress! 'one record)))
          (read-file (string-append file ".unread"))))
 

@@ -7,7 +7,9 @@
 (test-begin "random")
 
 (define-resource seen (all value '()))
-(define (all-seen) (resource-ref seen 'all))
+(define (all-seen)
+  (map (lambda (value) (if (vector? value) (vector-copy value) value))
+       (resource-ref seen 'all)))
 
 (define draw (const #f))
 (define-system look ((s seen)) (set! s.all (cons (draw) s.all)))

@@ -106,7 +106,7 @@ player")
 (test-bad "a template as a part" "2: the template `key' is no component" head
   "(entity a (key))")
 (test-bad "code" "2: expected \\(entity" head "(system \"ls\")")
-(test-bad "a newer format" "1: .*format 2" "(reprise-level 2)")
+(test-bad "a newer format" "1: .*format 3" "(reprise-level 3)")
 (test-bad "an empty file" "1: the file is empty")
 (test-bad "no heading" "1: a level starts with" "(entity a)")
 (test-refused "a file that is too large" "huge.scm: it is larger than 16 MB"

@@ -9,7 +9,7 @@
 
 (define evaluated '())
 (define (note! name value)
-  (set! evaluated (cons name evaluated))
+  (outside-world (set! evaluated (cons name evaluated)))
   value)
 
 (define (noted name expression)

@@ -1,6 +1,7 @@
 ;;; Messages as JSON: values make the trip, and nothing else gets in.
 
-(use-modules (reprise) (reprise internal monitor messages)
+(use-modules (reprise) (reprise internal base primitives)
+             (reprise internal monitor messages)
              (reprise internal monitor protocol) (rnrs bytevectors) (srfi srfi-1)
              (srfi srfi-64) (support harness) (support outside))
 
@@ -32,6 +33,10 @@
               (bytes->late-repair
                (late-repair->bytes (make-late-repair 1 2 3 'rule request '((a b 1)))))))
           '((mend) (mend x "y") (#:try 30 (mend 1) (spoil))))
+
+(test-match "what is not plain data is missing, and says why"
+  "\"who\":\\{\"missing\":\"#<procedure car.* is not plain data"
+  (utf8->string (report->bytes (report-of (sendable (%value->spec car))))))
 
 (define (nested depth) (fold (lambda (_ inner) (list inner)) 1 (iota depth)))
 

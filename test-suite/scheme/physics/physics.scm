@@ -21,7 +21,7 @@
 (define (contacts entity) (fields entity body 'ground 'ceiling 'wall 'side))
 
 (define heard '())
-(define (hear! . event) (set! heard (cons event heard)))
+(define (hear! . event) (outside-world (set! heard (cons event heard))))
 (define-system listen () #:before move
   (for-each-event (c collision)
     (hear! (if c.crushed? 'crushed 'hit) c.who c.what c.normal-x c.normal-y c.speed))

@@ -57,8 +57,8 @@
     (let ((card (make-card 1 'hearts 3)))
       (list (old-rank card) (old-suit card) (old-getter card))))
   (test-equal "an old call of the constructor fills the same fields"
-    (list (make-card #f 'clubs 7) (make-card #f 'clubs 8))
-    (list (old-make) (old-constructor 8 'clubs)))
+    (make-card #f 'clubs 7) (old-make))
+  (test-eq "and a stored constructor is today's" make-card old-constructor)
   (test-equal "old and new instances are `equal?', and hash alike" 'found
     (hash-ref table (make-card #f 'spades 14)))
   (set-card-note! ace "high")
@@ -233,7 +233,8 @@
   (define (define-stock! . fields)
     (load! "stock.scm"
            '(define-module (stock) #:use-module (srfi srfi-9) #:export (item item-name))
-           (apply item-type fields)))
+           `(define-record-type <item> (item name) item?
+              ,@(map (lambda (field) (list field (symbol-append 'item- field))) fields))))
   (define-stock! 'name)
   (let* ((customer (load! "customer.scm"
                           '(define-module (customer) #:use-module (stock)

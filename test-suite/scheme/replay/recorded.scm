@@ -1,6 +1,7 @@
 ;;; `recorded' and the clocks give the same in a replay, and in a tick that is run again.
 
-(use-modules (ice-9 exceptions) (ice-9 match) (ice-9 threads) (reprise)
+(use-modules (ice-9 copy-tree)
+             (ice-9 exceptions) (ice-9 match) (ice-9 threads) (reprise)
              (reprise internal replay recording) (reprise profile) (scheme time)
              (srfi srfi-1) ((srfi srfi-19) #:prefix srfi:) (srfi srfi-64) (support harness))
 
@@ -13,7 +14,7 @@
   (reads))
 
 (define-resource seen (all value '()))
-(define (all-seen) (reverse (resource-ref seen 'all)))
+(define (all-seen) (copy-tree (reverse (resource-ref seen 'all))))
 (define (see! value) (resource-set! seen 'all (cons value (resource-ref seen 'all))))
 
 (define reader (const #f))

@@ -83,8 +83,8 @@
                    (message (error-of (replay! (load-bytes damaged)))))
               (or (string-contains message "/bad: it ") (equal? played (trace 18)))))
           (iota (length bytes))))
-(test-refused "a newer format" "bad: it is of format 3"
-  (load-bytes (text->bytes "reprise-recording 3\n")))
+(test-refused "a newer format" "bad: it is of format 4"
+  (load-bytes (text->bytes "reprise-recording 4\n")))
 (test-refused "another kind of file" "bad: it is not a recording"
   (load-bytes (text->bytes "(reprise-level 1)")))
 (test-refused "one that would unpack to a terabyte" "bad: it holds more than 256 MB"
@@ -184,9 +184,9 @@
   (parameterize ((check-determinism #f)) (replay! recording) (trace 18)))
 (define hidden 0)
 (define-system cheat ((p position)) #:before wander
-  (set! hidden (+ hidden 1))
+  (outside-world (set! hidden (+ hidden 1)))
   (set! p.y hidden))
-(test-refused "state in a variable is traced to its system, entity and field"
+(test-refused "state outside the world is traced to its system, entity and field"
     "system `cheat': tick [0-9]+ came out differently.*entity [0-9]+ \\(hero\\): \
 position.y is"
   (step!))

@@ -61,4 +61,27 @@
   '((3 2 (63 2 (#t 9 #t))) #f)
   (begin (warnings-of (step! 6)) (list (state) (replay-divergence))))
 
+;;; Recordings of format 3, and levels and progress of format 2, which hold objects.
+
+(load-game (in-source "test-suite/stored/3/game.scm"))
+(define (loot items)
+  (eval `(let ((items ,items))
+           (list (eq? (car items) sword) ((item-use (cadr items)))
+                 (hash-ref (caddr items) "gold")))
+        game))
+
+(test-equal "a level with objects" '(#t healed 3) (loot '(carried)))
+(copy-file (in-source "test-suite/stored/3/best.scm")
+           (in-scratch "data/reprise/progress/stored/best.scm"))
+(load-progress! 'best)
+(test-equal "progress with objects" '(#t healed 3) (loot '(resource-ref best 'items)))
+
+(replay! (load-recording (in-source "test-suite/stored/3/play.recording")))
+(step! 3)
+(test-equal "variables, a closure, an edit of a table, and their hashes"
+  '((6 4 #t) (#t healed 4) #f)
+  (list (in-game (list turns (hashq-ref uses wand) (eq? wand (car (carried)))))
+        (loot '(cdr (carried)))
+        (replay-divergence)))
+
 (test-end)

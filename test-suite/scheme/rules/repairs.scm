@@ -189,7 +189,7 @@
 (undefine! 'low)
 
 (define ticks-run 0)
-(define-system clock () (set! ticks-run (+ ticks-run 1)))
+(define-system clock () (outside-world (set! ticks-run (+ ticks-run 1))))
 (define (crowd!)
   (restart!)
   (spawn-many! 3 (level #:x 20))

@@ -107,8 +107,8 @@
 (test-equal "a relation may be under `if'" '(high)
   (begin (log-after 1 1 2) (map violation-rule (violations))))
 (test-refused "too long an event" "from 0 to 3 ticks" (emit! (jump) #:duration 4))
-(test-refused "an event of something that is no data" "plain data.*; #<procedure car"
-  (emit! (jump #:who car)))
+(test-refused "an event of something that cannot be saved" "`who' of `jump' takes only"
+  (emit! (jump #:who (current-output-port))))
 
 (test-begin "a bouncing ball")
 (start-afresh!)

@@ -6,7 +6,7 @@
 (define-component position (x f64) (y f64))
 (define-component velocity (x f64) (y f64))
 (define runs 0)
-(define-system count-runs () (set! runs (+ runs 1)))
+(define-system count-runs () (outside-world (set! runs (+ runs 1))))
 (define-system move ((p position) (v velocity))
   (set! v.x (+ v.x 0.01))
   (set! v.y (+ v.y 0.02))

@@ -103,7 +103,7 @@
   (test-equal "and selects it for the REPL" newest (selected-entity)))
 (selected-entity (spawn! (notes #:text (iota 20000))))
 (frames!)
-(click! (centre-of 'text 1))
+(click! 'text)
 (test-assert "a huge value can be clicked" (saying "now (0 1 2 "))
 (key! "Escape")
 (selected-entity #f)

@@ -33,10 +33,10 @@
           '(() #t (1 2.5 -0.0 1/3 1e30 100000000000000000000 1+2i) (a . b) "naïve ☃" #\λ
             #:key #(1 (2 #(3)) #f) #vu8(1 2 3) #f64(1.5) #*101 "" #\x301 #2((1 2) (3 4))))
 
-(test-equal "a value is copied in and out" '(1 2)
+(test-equal "a value is not copied" '(out in)
   (let ((mine (list 1 2)))
     (set-car! (stored 'data mine) 'out)
-    (set-car! mine 'in)
+    (set-car! (cdr mine) 'in)
     (field-ref e everything 'data)))
 
 (for-each (lambda (field value)
@@ -44,7 +44,8 @@
                 (format #f "entities.scm:[0-9]+: field `~a' of `everything' takes" field)
               (stored field value)))
           '(wide narrow whole whole whole flag other word data data)
-          (list "1" 1+2i 1.5 2147483648 +nan.0 0 'e "s" (list car) (circular-list 1)))
+          (list "1" 1+2i 1.5 2147483648 +nan.0 0 'e "s" (current-input-port)
+                (list (current-output-port))))
 
 (test-refused "a missing field lists those there are"
     "`position' has no field `z' \\(it has x, y\\)"

@@ -12,7 +12,9 @@
 (define-system work () (job))
 (define-syntax-rule (in-play body ...)
   (let ((result #f))
-    (set! job (lambda () (set! result (begin body ...))))
+    (set! job (lambda ()
+                (let ((value (begin body ...)))
+                  (outside-world (set! result value)))))
     (step!)
     result))
 

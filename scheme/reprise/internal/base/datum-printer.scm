@@ -26,8 +26,15 @@
            (display "}#" port))
           (else (display text port)))))
 
+(define (splices? datum)
+  "Return true if a comma before DATUM would read as `,@'."
+  (and (symbol? datum) (string-prefix? "@" (symbol->string datum))))
+
 (define (print datum port)
   (match datum
+    (('unquote (and escaped (not (? splices?))))
+     (display "," port)
+     (print escaped port))
     ((first . rest)
      (display "(" port)
      (print first port)

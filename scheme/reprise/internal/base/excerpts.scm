@@ -6,6 +6,7 @@
   #:use-module (ice-9 control)
   #:use-module (ice-9 iconv)
   #:autoload (ice-9 pretty-print) (truncated-print)
+  #:use-module (reprise internal base primitives)
   #:use-module (srfi srfi-9)
   #:use-module (srfi srfi-9 gnu)
   #:export (call-with-short-output
@@ -46,6 +47,7 @@ recurses in C, and what is deep enough would crash it."
     (cond ((pair? object) (copy-items object))
           ((vector? object) (list->vector (copy-items (vector->list object))))
           ((and (array? object) (eq? (array-type object) #t)) 'array…)
+          ((%reference? object) (copy (%referent object)))
           ((struct? object)
            (verbatim (call-with-short-output 200 (lambda (port) (write object port)))))
           (else object)))

@@ -11,6 +11,7 @@
 ;;   start       the level that `restart!' was last given
 ;;   templates   the values that the templates had when its instances last followed
 ;;   edition     which of this process's definitions it is up to date with
+;;   patches     and likewise which of its patches to objects
 ;;   recording   how far the recording under way had come
 ;;   replay      how far the replay under way had come
 ;;   outside     where rules outside the last tick ran, in which epoch, under what switches

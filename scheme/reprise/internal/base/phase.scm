@@ -3,11 +3,20 @@
 (define-module (reprise internal base phase)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base primitives)
+  #:use-module (srfi srfi-9)
   #:export (current-phase
             editing?
             saving?
             read-only?
             with-phase
+            writer?
+            tick-writer
+            writing-for-tick?
+            outside-writer
+            save-writer
+            engine-writer
+            untracked-writer
+            with-writer
             forked?
             fork-depth
             under-play?
@@ -27,8 +36,8 @@
 (define-inlinable (editing?)
   (eq? (current-phase) 'edit))
 
-;; True while a saved file is being compiled or evaluated.  It is false for a first load, and
-;; for what the user asks to have evaluated.
+;; True while a saved file is being compiled or evaluated.  It is false for a first load,
+;; and for what the user asks to have evaluated.
 (define saving? (make-parameter #f))
 
 (define (refusal phase)
@@ -40,9 +49,43 @@
 (define (read-only?)
   (and (fluid-ref %read-only-reason) #t))
 
+;; The write barrier finds in the fluid `%writer' on whose behalf the user's objects are
+;; being changed: one of these, or #f for an edit.  Each tick and each drawing system has
+;; its own.
+(define-record-type <writer>
+  (make-writer kind)
+  writer?
+  (kind writer-kind))                   ;as engine/guile/barrier.c numbers them
+
+(define (tick-writer) (make-writer 0))
+(define outside-writer (make-writer 3))
+(define fork-writer (make-writer 4))
+(define save-writer (make-writer 5))    ;for the forms of a file that has been saved
+(define engine-writer (make-writer 6))  ;makes whatever it changes the world's
+(define untracked-writer (make-writer 7))
+
+(define-syntax-rule (with-writer writer body ...)
+  (with-fluids ((%writer writer))
+    (%forget-logged!)
+    body ...))
+
+(define (writing-for-tick?)
+  (eqv? (and=> (fluid-ref %writer) writer-kind) 0))
+
+(define (writer-for phase)
+  (case phase
+    ((tick) (tick-writer))
+    ((draw) (make-writer 1))
+    ((rule) (make-writer 2))
+    (else (if (writing-for-tick?) (fluid-ref %writer) fork-writer))))
+
 (define (call-with-phase phase thunk)
-  (with-fluids ((%phase phase) (%read-only-reason (refusal phase)))
-    (thunk)))
+  (with-fluids ((%phase phase)
+                (%read-only-reason (refusal phase)))
+    (with-writer (writer-for phase)
+      (if (eq? phase 'tick)
+          (dynamic-wind noop thunk %forget-logged!)
+          (thunk)))))
 
 (define-syntax-rule (with-phase phase body ...)
   (call-with-phase phase (lambda () body ...)))
@@ -83,7 +126,7 @@
 
 (define (call-in-world world thunk)
   "Call THUNK between the ticks of WORLD, a handle, which has its changes afterwards.
-What is done there is not recorded, between-ticks on the timeline, or undone."
+What is done there is not recorded, kept on the timeline, or undone."
   (when (= (fluid-ref %forks) most-forks)
     (fail "forks are nested ~a deep; a system that looks ahead runs on the fork too, so \
 have it ask `forked?' first" most-forks))

@@ -8,8 +8,7 @@
   #:use-module (reprise internal compiler code)
   #:use-module (reprise internal compiler locals)
   #:use-module (reprise internal compiler typing)
-  #:use-module (reprise internal load random-seeding)
-  #:use-module (reprise internal records positions)
+  #:use-module ((reprise internal load passes) #:select (run-passes))
   #:use-module (srfi srfi-1)
   #:autoload (system base compile) (compile)
   #:export (compile-loop))
@@ -183,8 +182,7 @@ generic code, for when they are not."
              #f
              ,(bind (list entity) `((logand ,cell ,most-positive-fixnum)) body)))))
   (define (visit-row)
-    (let ((body (follow-record-fields
-                 (seed-on-assignment (post-order lower (fields->locals loop))))))
+    (let ((body (run-passes (post-order lower (fields->locals loop)) (code-module code))))
       (cond ((and (loop-self-contained? loop) (not (mentions? body (list entity)))) body)
             ((null? (loop-watched loop)) (if-alive body))
             (else (if-alive `(if (call ,(variable unchanged?))

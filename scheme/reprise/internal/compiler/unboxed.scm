@@ -3,6 +3,7 @@
 
 (define-module (reprise internal compiler unboxed)
   #:use-module (ice-9 match)
+  #:use-module (language tree-il)
   #:use-module (reprise internal base moves)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal compiler assumptions)
@@ -10,6 +11,7 @@
   #:use-module (reprise internal compiler code)
   #:use-module (reprise internal compiler typing)
   #:use-module (reprise internal gameplay queries)
+  #:use-module (reprise internal tracking pass)
   #:use-module (reprise internal world components)
   #:use-module (rnrs bytevectors)
   #:use-module (srfi srfi-1)
@@ -28,11 +30,13 @@
 (define (compile-unboxed code roles)
   "Compile the system with CODE, whose terms have ROLES.  Return its unboxed bytecode, and
 the assumptions behind that.  Any thread may call this."
-  (let* ((loop (type-loop code roles))
-         (age (code-age (code-value code)))
-         (make-procedure (note-code! (compile-loop loop code) age)))
-    (values (make-unboxed loop (apply make-procedure (code-owners code)))
-            (loop-assumptions loop))))
+  (if (has-sites? (make-call #f (code-tree code) '()) (code-module code))
+      (values "it makes a closure that may be stored" (make-assumptions))
+      (let* ((loop (type-loop code roles))
+             (age (code-age (code-value code)))
+             (make-procedure (note-code! (compile-loop loop code) age)))
+        (values (make-unboxed loop (apply make-procedure (code-owners code)))
+                (loop-assumptions loop)))))
 
 (define (unboxed-writes? unboxed)
   (any field-written? (loop-fields (unboxed-loop unboxed))))

@@ -1,33 +1,46 @@
-;;; Printing entities, resources and systems for the REPL's commands.
+;;; Printing entities, resources, variables and systems for the REPL's commands.
 
 (define-module (reprise internal debug inspect)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal debug slots)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal gameplay sets)
+  #:use-module (reprise internal objects differences)
   #:use-module (reprise internal systems systems)
   #:use-module (reprise internal timeline diff)
   #:use-module (reprise internal world operations)
   #:use-module (srfi srfi-1)
   #:export (print-entities
             print-resource
+            print-variables
             print-systems))
 
 (define most-printed 20)
 
 (define (print-part part)
-  (simple-format #t "  ~s~%"
-                 (match part
-                   ((name) name)
-                   ((name . fields)
-                    (cons name (append-map (match-lambda
-                                             ((field . value)
-                                              (list (symbol->keyword field) value)))
-                                           fields))))))
+  (define field->text
+    (match-lambda
+      ((field . spec)
+       (simple-format #f " ~s ~a" (symbol->keyword field) (show-value (%resolve spec))))))
+  (match part
+    ((name) (simple-format #t "  ~s~%" name))
+    ((name . fields)
+     (simple-format #t "  (~s~a)~%" name (string-concatenate (map field->text fields))))))
 
 (define (print-resource name)
   (display "resource\n")
   (print-part (part-of #f name)))
+
+(define (print-variables)
+  "List the world's variables, if it has any."
+  (let ((slots (world-variables)))
+    (unless (null? slots)
+      (display "variables\n"))
+    (for-each (lambda (slot)
+                (simple-format #t "  ~a ~a~%" (slot-key slot)
+                               (show-value (slot-value slot))))
+              slots)))
 
 (define (print-entities entities)
   (define count (length entities))

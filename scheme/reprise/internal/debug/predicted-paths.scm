@@ -111,7 +111,7 @@ game, that takes at most a fifth of the time."
         (known (paths-future-key paths)))
     (when (or (paused?) (not known) (not (equal? (car known) request))
               (>= start (paths-next-refresh paths)))
-      (let ((key (list request (world-hash) (waiting-input))))
+      (let ((key (list request (%world-hash #f) (%edit-count) (waiting-input))))
         (unless (equal? key known)
           ;; A future that fails is drawn up to there.  The game may never get to it.
           (set-paths-future! paths (path-so-far request (const #f)))

@@ -26,6 +26,7 @@
             removal-hook
             on-commit
             on-rollback
+            undo-if-load-fails
             call-with-batch
             call-holding-definitions
             lock-wait-hook
@@ -137,6 +138,11 @@
 ;; Run on a definition that the user removes with `undefine!'.  Each listener clears its own
 ;; part of the world, and if one raises, the transaction takes them all back.
 (define removal-hook (make-hook 1))
+
+(define (undo-if-load-fails undo)
+  "Do as `on-rollback', if there is a transaction."
+  (when (and (%game-thread?) (current))
+    (on-rollback undo)))
 
 (define (on-commit check)
   "Call CHECK once all of this transaction's definitions are in place."

@@ -74,10 +74,9 @@ ON-FAILURE on the reason for each that cannot, and ON-SUCCESS on each of the oth
     (filter-map (match-lambda (('enlist name _) (list 'claim name)) (_ #f)) operations))
   (fold (lambda (operation inverse)
           (let* ((done? #t)
-                 (undoing (perform-if-possible! operation
-                                                (lambda (reason)
-                                                  (set! done? #f)
-                                                  (on-failure reason)))))
+                 (fail! (lambda (reason) (set! done? #f) (on-failure reason)))
+                 (undoing (call-describing
+                           operation (lambda () (perform-if-possible! operation fail!)))))
             (when done?
               (on-success operation))
             (append undoing inverse)))

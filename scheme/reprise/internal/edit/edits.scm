@@ -19,6 +19,7 @@
   #:use-module (reprise internal replay journal)
   #:use-module (reprise internal replay session)
   #:use-module (reprise internal timeline answers)
+  #:use-module (reprise internal world object-edits)
   #:use-module (reprise internal world operations)
   #:use-module (reprise internal world origins)
   #:use-module (srfi srfi-1)
@@ -90,7 +91,7 @@
         (patch-level! level differences)
         (remember! (persisted-change (staged-inverse staged) level
                                      (reverse-differences differences)
-                                     (perform-at-point! level operations))
+                                     (perform-at-point! level (map as-stored operations)))
                    operations))))
   (define (take-back! restored?)
     (unless restored?
@@ -110,15 +111,17 @@ In a tick, BODY waits until that has succeeded."
 persist" entity))
   (list 'named (entity-name entity)))
 
+(define (perform-edit! operation)
+  (call-describing operation (lambda () (perform-with-inverse! operation))))
+
 (define (persist! staged operation)
   (when (eq? (car operation) 'switch)
     (fail "a level has no switches; give the set #:enabled? instead"))
   (let* ((named (map-references by-name operation))
-         (key (entry-key named)))
-    (set-staged-inverse! staged
-                         (append (perform-with-inverse! operation) (staged-inverse staged)))
-    (hash-set! (staged-changed staged) key
-               (list (apply-to-specs named (staged-ref staged key))))
+         (key (entry-key named))
+         (specs (apply-to-specs (as-stored named) (staged-ref staged key))))
+    (set-staged-inverse! staged (append (perform-edit! operation) (staged-inverse staged)))
+    (hash-set! (staged-changed staged) key (list specs))
     (set-staged-operations! staged (cons named (staged-operations staged)))))
 
 (define-setting persist-mode #f ->bool)
@@ -135,9 +138,12 @@ persist" entity))
   (cond ((forked?) (perform! operation))
         ((current-staged) => (lambda (staged) (persist! staged operation)))
         ((would-persist? operation) (persisting (edit! operation)))
-        (else (remember! (plain-change (perform-with-inverse! operation))
-                         (list operation))))
+        (else (remember! (plain-change (perform-edit! operation)) (list operation))))
   *unspecified*)
+
+(add-hook! object-edit-hook
+           (lambda (operation inverse)
+             (remember! (plain-change (list inverse)) (list operation))))
 
 (define (edit-spawn! count specs)
   "Spawn COUNT entities of SPECS as one edit, and return them."

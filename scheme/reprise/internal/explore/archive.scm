@@ -13,6 +13,7 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal base notes)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal explore object-facts)
   #:use-module (reprise internal explore random)
   #:use-module (reprise internal timeline snapshots)
   #:use-module (srfi srfi-1)
@@ -97,7 +98,7 @@
 
 (define (present-facts events)
   (cons (logior 1 (or (%datum-hash (list (note 'level))) 0))
-        (%ledger-facts %switches (append! (%facts) events))))
+        (%ledger-facts %switches (add-object-facts (append! (%facts) events)))))
 
 (define (exact-facts)
   "Return the names of the facts of the present world that tell a value exactly."

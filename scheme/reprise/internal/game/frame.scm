@@ -15,6 +15,7 @@
   #:use-module (reprise internal systems profiler)
   #:use-module (reprise internal systems release)
   #:use-module (reprise internal tick controls)
+  #:use-module (reprise internal tracking pruning)
   #:use-module (srfi srfi-9)
   #:export (report-fault!
             run-in-real-time
@@ -96,6 +97,7 @@ nothing if the next frame is due first, as it is while the window is covered."
 
 (define (end-frame! frame)
   (end-profiled-frame!)
+  (prune-if-due!)
   (force-output (current-output-port)))
 
 (define (serve-until-next! frame)

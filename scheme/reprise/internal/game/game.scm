@@ -20,6 +20,8 @@
   #:use-module (reprise internal load source-text)
   #:use-module (reprise internal replay session)
   #:use-module (reprise internal tick controls)
+  #:use-module (reprise internal world held)
+  #:use-module (reprise internal world object-edits)
   #:use-module (srfi srfi-1)
   #:export (find-game
             game-name
@@ -101,7 +103,9 @@ file, a folder with a main.scm, or the name of a module or of an example."
 (define (call-noting-definitions unit thunk)
   "Call THUNK, which runs UNIT, and react if that defined, loaded or removed anything."
   (let* ((before (edition))
-         (result (thunk)))
+         (result (unwind-protect (thunk)
+                   (seal-edits!)
+                   (forget-held!))))
     (when (or (unit-defines? unit) (not (eq? before (edition))))
       (code-changed!))
     result))

@@ -24,6 +24,7 @@
   #:use-module (reprise internal game progress-folder)
   #:use-module (reprise internal gameplay entities)
   #:use-module (reprise internal load project)
+  #:use-module (reprise internal objects written)
   #:use-module (reprise internal replay session)
   #:use-module (reprise internal timeline answers)
   #:use-module (reprise internal world components)
@@ -36,22 +37,26 @@
 
 ;;; The format.  Its contents are a list of parts: (RESOURCE (FIELD . VALUE) ...).
 
-(define version 1)
+;; Progress is of format 2 if it has a value with a comma: see objects/written.scm.
+(define latest-version 2)
 (define most-megabytes 16)
 
 (define (parts->bytes parts)
+  (define commas? (any (lambda (part) (any (compose %written? cdr) (cdr part))) parts))
   (define (field->text field)
-    (check-readable (cdr field) (simple-format #f "the field `~a'" (car field)))
-    (simple-format #f "\n ~a ~a"
-                   (datum->text (symbol->keyword (car field))) (datum->text (cdr field))))
+    (let ((datum (if commas? (stored->datum (cdr field)) (cdr field))))
+      (check-readable datum (simple-format #f "the field `~a'" (car field)))
+      (simple-format #f "\n ~a ~a"
+                     (datum->text (symbol->keyword (car field))) (datum->text datum))))
   (define (part->text part)
     (simple-format #f "(~a~a)\n" (datum->text (car part))
                    (string-concatenate (map field->text (cdr part)))))
   (%plain parts)                        ;as loading will
-  (string->utf8 (apply string-append (simple-format #f "(reprise-progress ~a)\n" version)
+  (string->utf8 (apply string-append
+                       (simple-format #f "(reprise-progress ~a)\n" (if commas? 2 1))
                        (map part->text parts))))
 
-(define (node->part node)
+(define (node->part node version)
   (define (refuse)
     (fail-at (node-place node) "expected (RESOURCE #:field value ...), not ~s"
              (node-datum node)))
@@ -61,7 +66,9 @@
                   (match fields
                     (() '())
                     (((? keyword? keyword) value . rest)
-                     (acons (keyword->symbol keyword) value (loop rest)))
+                     (acons (keyword->symbol keyword)
+                            (if (= version 1) value (datum->stored value))
+                            (loop rest)))
                     (_ (refuse))))))
     (_ (refuse))))
 
@@ -70,10 +77,10 @@
   (let ((nodes (read-nodes bytes file 0)))
     (match (map node-datum nodes)
       ((('reprise-progress (? exact-integer? (? positive? number))) . _)
-       (when (> number version)
+       (when (> number latest-version)
          (refuse "this progress is of format ~a, from a newer version of the game" number))
-       (%plain (map node->part (cdr nodes))))
-      (_ (refuse "progress starts with (reprise-progress ~a)" version)))))
+       (%plain (map (lambda (node) (node->part node number)) (cdr nodes))))
+      (_ (refuse "progress starts with (reprise-progress 1)")))))
 
 ;;; Slots.
 
@@ -203,8 +210,13 @@ in `~a' alone, and saves in ~a.scm beside it" slot spare))
   (define (part-of resource)
     (resource-schema resource)          ;which checks that it is one
     (cons (handle-name resource)
-          (map (lambda (field) (cons field (resource-ref resource field)))
+          (map (lambda (field) (cons field (stored resource field)))
                (lasting-fields resource))))
+  (define (stored resource field)
+    (let ((value (resource-ref resource field)))
+      (if (eq? (field-type resource field) 'value)
+          (value->stored value (simple-format #f "~a.~a" (handle-name resource) field))
+          value)))
   (check-slot slot)
   (let* ((parts (map part-of resources))
          (expected (note (list 'progress slot)))
@@ -225,15 +237,15 @@ in `~a' alone, and saves in ~a.scm beside it" slot spare))
          (saved (cdr (update-part part))))
     (define (value-of field)
       (match (assq field saved)
-        (#f (%default schema field))
+        (#f (%spec->value (%default schema field)))
         ((_ . value)
          (with-exception-handler
              (lambda (error)
                (unless (forked?)
                  (warn-user "in the progress, ~a; it has its default"
                             (reprise-error-text error)))
-               (%default schema field))
-           (lambda () (%coerce schema field value))
+               (%spec->value (%default schema field)))
+           (lambda () (%coerce schema field (%spec->value value)))
            #:unwind? #t #:unwind-for-type 'reprise-error))))
     (for-each (lambda (field) (resource-set! resource field (value-of field)))
               (lasting-fields resource))))

@@ -69,7 +69,7 @@
 
 (define (set-field! entity owner schema field bound? value)
   (define (part)
-    (list (handle-name owner) (cons field (%coerce schema field value))))
+    (list (handle-name owner) (field-spec owner field (%coerce schema field value))))
   (cond ((not (editing?)) (%field-set! entity schema field bound? value))
         ((resource? owner) (edit! (list 'resource (part))))
         ((%has? entity schema) (edit! (list 'attach entity (list (part)))))

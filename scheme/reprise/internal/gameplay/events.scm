@@ -149,7 +149,7 @@
 
 (define (bound-event-ref event type name)
   (match (entry-of name (event-fields event))
-    ((_ . value) value)
+    ((_ . spec) (if (or (number? spec) (symbol? spec)) spec (%resolve spec)))
     (#f (check-field type name) #f)))
 
 (define (event-ref event name)
@@ -163,13 +163,20 @@
 (define (call-with-cause cause thunk)
   (with-fluid* %cause cause thunk))
 
-(define (in-order fields names)
-  "Return those of FIELDS that NAMES has, once each and in its order."
+(define (field->spec type field)
+  (match field
+    ((or (_ . (? number?)) (_ . (? boolean?))) field)
+    ((name . value)
+     (cons name (%value->spec (%check-value (handle-name type) name value))))))
+
+(define (in-order type fields names)
+  "Return the specs of those of FIELDS that NAMES has, once each and in its order."
   (match names
     (() '())
     ((name . names) (match (entry-of name fields)
-                      (#f (in-order fields names))
-                      (field (cons field (in-order fields names)))))))
+                      (#f (in-order type fields names))
+                      (field (cons (field->spec type field)
+                                   (in-order type fields names)))))))
 
 (define* (emit! event #:key (duration 0))
   "Announce EVENT, such as (jump #:who e), which ends now and began DURATION ticks
@@ -181,7 +188,7 @@ ago.  Outside a tick, or in a repair, it belongs to the next tick."
         (unless (and (ticks? duration) (<= duration longest))
           (fail "the duration of `~a' is from 0 to ~a ticks (its #:longest), not ~s"
                 (handle-name type) longest duration))
-        (let ((content (cons* duration (current-cause) (in-order fields names))))
+        (let ((content (cons* duration (current-cause) (in-order type fields names))))
           (if (editing?)
               (submit! (list 'emit (handle-name type) (%plain content)))
               (%ledger-append! %events (handle-name type) content))))))

@@ -4,6 +4,7 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal definitions registry)
+  #:use-module (reprise internal objects written)
   #:use-module (reprise internal world components)
   #:use-module (reprise internal world operations)
   #:use-module (reprise internal world origins)
@@ -18,6 +19,7 @@
             patch-entries
             entry-key
             entry-stem
+            as-stored
             apply-to-specs
             difference->operations))
 
@@ -164,6 +166,23 @@ would override it."
   (match specs
     (((or (? symbol? name) (name . _)) . _) name)
     (() 'entity)))
+
+(define (as-stored operation)
+  "Return OPERATION with its values as a level holds them."
+  (define (in-spec spec)
+    (if (part-spec? spec)
+        (cons (car spec)
+              (map (match-lambda
+                     ((field . (? %reference? value))
+                      (cons field (value->stored value (simple-format #f "~a.~a" (car spec)
+                                                                      field))))
+                     (field field))
+                   (cdr spec)))
+        spec))
+  (match operation
+    (((and kind (or 'enlist 'attach)) who specs) (list kind who (map in-spec specs)))
+    (('resource part) (list 'resource (in-spec part)))
+    (_ operation)))
 
 (define (apply-to-specs operation specs)
   "Return an entry's SPECS, or #f for no entry, as OPERATION changes them."

@@ -15,6 +15,7 @@
   #:use-module (reprise internal base spelling)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
+  #:use-module (reprise internal objects written)
   #:use-module (reprise internal world components)
   #:use-module (reprise internal world specs)
   #:use-module (rnrs bytevectors)
@@ -26,6 +27,9 @@
             rewrite-level))
 
 (define version 1)
+
+;; A level is of this format once it has a value with a comma: see objects/written.scm.
+(define version-with-commas 2)
 
 (define empty-level-text
   (string->utf8 (simple-format #f "(reprise-level ~a)\n" version)))
@@ -42,16 +46,16 @@
   (apply fail-at (node-place node) template arguments))
 
 (define (forms-of bytes file)
-  "Return the nodes of the level in BYTES, after its heading."
+  "Return the nodes of the level in BYTES, starting with its heading."
   (match (read-nodes bytes file 2)
     (() (fail-at (make-place file 1 0) "the file is empty; a level starts with \
 (reprise-level ~a)" version))
     ((heading . forms)
      (match (node-datum heading)
-       (('reprise-level (? (lambda (number) (eqv? number version)))) forms)
-       (('reprise-level (? exact-integer? (? (lambda (n) (> n version)) number)))
+       (('reprise-level (or 1 2)) (cons heading forms))
+       (('reprise-level (? exact-integer? (? positive? number)))
         (fail-at-node heading "this level is of format ~a, and this Reprise reads up \
-to ~a; use a newer Reprise" number version))
+to ~a; use a newer Reprise" number version-with-commas))
        (_ (fail-at-node heading "a level starts with (reprise-level ~a)" version))))))
 
 (define (field-nodes node)
@@ -70,8 +74,15 @@ to ~a; use a newer Reprise" number version))
     ((or (? symbol? name) ((? symbol? name) . _)) name)
     (other (fail-at-node node "expected a template or a part, not ~s" other))))
 
-(define (unquoted datum)
-  (match datum (('quote datum) datum) (_ datum)))
+;; Whether a comma means anything in the level that is being read or written.
+(define commas? (make-parameter #f))
+
+(define (heading-has-commas? heading)
+  (eqv? (second (node-datum heading)) version-with-commas))
+
+(define (node-value node)
+  (let ((datum (match (node-datum node) (('quote datum) datum) (datum datum))))
+    (if (commas?) (datum->stored datum) datum)))
 
 ;;; Reading.
 
@@ -88,7 +99,7 @@ to ~a; use a newer Reprise" number version))
 (define (parse-part node kind names)
   (define owner (definition-handle (require-named node (node-head node) kind)))
   (define (parse-value field node)
-    (let ((value (unquoted (node-datum node))))
+    (let ((value (node-value node)))
       (match (cons (field-type owner field) value)
         (('entity . #f) #f)
         (('entity 'named name)
@@ -97,7 +108,12 @@ to ~a; use a newer Reprise" number version))
                          (suggestion name (hash-map->list (lambda (name _) name) names))))
          value)
         (('entity . _) (fail-at-node node "an entity is (named NAME) or #f, not ~s" value))
-        (_ (at-node node (lambda () (%coerce (schema-of owner) field value)))))))
+        (_ (at-node node
+                    (lambda ()
+                      (unless (%plain? value)
+                        (fail "the value of `~a' is too deep or too large" field))
+                      (%resolve value)  ;which may lack a definition
+                      (%coerce (schema-of owner) field value)))))))
   (cons (handle-name owner)
         (merge-fields
          '()
@@ -130,7 +146,12 @@ to ~a; use a newer Reprise" number version))
 
 (define (parse-level bytes file)
   "Return the entries of the level in BYTES, which are those of FILE."
-  (define entries (append-map form-entries (forms-of bytes file)))
+  (match (forms-of bytes file)
+    ((heading . forms)
+     (parameterize ((commas? (heading-has-commas? heading)))
+       (parse-entries (append-map form-entries forms))))))
+
+(define (parse-entries entries)
   (define seen (make-hash-table))
   (define names (make-hash-table))
   (for-each (match-lambda
@@ -158,8 +179,9 @@ to ~a; use a newer Reprise" number version))
     (when (part-spec? spec)
       (for-each (match-lambda
                   ((field . value)
-                   (check-readable value (simple-format #f "~a.~a of `~a'" (car spec) field
-                                                        (if (pair? key) (cadr key) key)))))
+                   (check-readable (stored->datum value)
+                                   (simple-format #f "~a.~a of `~a'" (car spec) field
+                                                  (if (pair? key) (cadr key) key)))))
                 (cdr spec))))
   (for-each (match-lambda
               ((key . specs) (for-each (lambda (spec) (check-spec key spec)) specs)))
@@ -169,7 +191,7 @@ to ~a; use a newer Reprise" number version))
   (match (and=> (owner-named name) (lambda (owner) (field-type owner field)))
     ((and 'grid (? (const (list? value))))
      (string-append "(" (string-join (map datum->text value) "\n  " 'prefix) ")"))
-    (type (scalar->text name field type value))))
+    (type (scalar->text name field type (if (commas?) (stored->datum value) value)))))
 
 (define (scalar->text name field type value)
   (datum->text
@@ -212,7 +234,7 @@ to ~a; use a newer Reprise" number version))
 (define (part-changes bytes node name fields)
   (define owner (owner-named name))
   (define (says? node field value)
-    (let ((written (unquoted (node-datum node))))
+    (let ((written (node-value node)))
       (or (equal? written value)
           (equal? (false-if-exception (list (%coerce (schema-of owner) field written)))
                   (list value)))))
@@ -257,6 +279,20 @@ to ~a; use a newer Reprise" number version))
 (define (rewrite-level bytes file entries)
   "Return BYTES, a level that was read from FILE, changed as little as it takes to
 hold ENTRIES.  New ones go at the end."
+  (define (needs-commas? spec)
+    (and (part-spec? spec) (any (compose %written? cdr) (cdr spec))))
+  (match (forms-of bytes file)
+    (((and heading (? heading-has-commas?)) . forms)
+     (parameterize ((commas? #t)) (rewrite-forms bytes forms entries)))
+    ((heading . forms)
+     (if (any (lambda (entry) (any needs-commas? (cdr entry))) entries)
+         (rewrite-level (splice bytes (list (replacing (second (node-children heading))
+                                                       (number->string
+                                                        version-with-commas))))
+                        file entries)
+         (rewrite-forms bytes forms entries)))))
+
+(define (rewrite-forms bytes forms entries)
   (define wanted (make-hash-table))
   (define size (bytevector-length bytes))
   (define (changes key form nodes)
@@ -271,7 +307,7 @@ hold ENTRIES.  New ones go at the end."
             (else (list (deleting bytes (car nodes)))))))
   (for-each (match-lambda ((key . specs) (hash-set! wanted key specs))) entries)
   (let* ((changes (append-map (lambda (entry) (apply changes entry))
-                              (append-map form-entries (forms-of bytes file))))
+                              (append-map form-entries forms)))
          (lines (filter-map (lambda (entry)
                               (and (hash-ref wanted (car entry))
                                    (string-append (entry->text entry) "\n")))

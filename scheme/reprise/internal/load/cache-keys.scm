@@ -22,7 +22,8 @@
             guile-compiled-folder
             file-digests
             digests-key
-            note-loaded!))
+            note-loaded!
+            part-of-build?))
 
 (define (digest-texts texts)
   (%digest (string->utf8 (string-join texts "\n"))))

@@ -20,10 +20,9 @@
   #:use-module (reprise internal load helper-source)
   #:use-module (reprise internal load operand-order)
   #:use-module (reprise internal load outlines)
-  #:use-module (reprise internal load random-seeding)
+  #:use-module ((reprise internal load passes) #:select (run-passes))
   #:use-module (reprise internal load watch-sites)
   #:use-module (reprise internal records overrides)
-  #:use-module (reprise internal records positions)
   #:use-module (rnrs bytevectors)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
@@ -213,7 +212,10 @@ and return true if there is any.  Guile's own warning has no place."
   (define used '())
   (post-order (lambda (tree)
                 (match tree
-                  (($ <toplevel-define> _ _ name) (hashq-set! known name #t))
+                  ((or ($ <toplevel-define> _ _ name)
+                       ($ <call> _ ($ <module-ref> _ ('oop 'goops) 'toplevel-define!)
+                          (($ <const> _ name) _)))
+                   (hashq-set! known name #t))
                   ((or ($ <toplevel-ref> _ module name) ($ <toplevel-set> _ module name))
                    (unless (or (not module)
                                (and=> (module-variable (resolve-module module #f) name)
@@ -246,8 +248,7 @@ and return true if there is any.  Guile's own warning has no place."
 (define compiling-at-baseline? (make-parameter #f))
 
 (define (compile-at-baseline tree module)
-  (compile (follow-record-fields
-            (order-comparisons (seed-on-assignment (keep-helpers tree))))
+  (compile (run-passes (order-comparisons (keep-helpers tree)) module)
            #:from 'tree-il #:to 'bytecode #:env module
            #:optimization-level 1 #:warning-level 0))
 

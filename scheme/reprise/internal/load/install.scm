@@ -12,6 +12,7 @@
   #:use-module (reprise internal load project)
   #:use-module (reprise internal load refilling)
   #:use-module (reprise internal load variables)
+  #:use-module (reprise internal objects paths)
   #:use-module (srfi srfi-1)
   #:export (loaded-files
             names-in
@@ -90,4 +91,5 @@ module that UNIT ends in."
                  (lambda ()
                    (set! module (run-among (listing-forms listing) unit refill?))))))
     (note-file! file names listing)
+    (forget-code-index!)
     module))

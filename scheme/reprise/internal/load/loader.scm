@@ -19,9 +19,12 @@
   #:use-module (reprise internal load install)
   #:use-module (reprise internal load plan)
   #:use-module (reprise internal load project)
+  #:use-module (reprise internal load refilling)
   #:use-module (reprise internal load source-text)
   #:use-module (reprise internal load variables)
   #:use-module (reprise internal load watch-sites)
+  #:use-module (reprise internal objects patches)
+  #:use-module (rnrs bytevectors)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-26)
   #:use-module (srfi srfi-9)
@@ -80,6 +83,16 @@ are."
   (and (member file (loaded-files))
        (equal? (file-signature file) (source-signature (find-source file)))))
 
+(define (plain-library? name file)
+  "Return true if the module NAME, in FILE, is a library that is all Scheme.  Its source is
+then loaded as the game's is, so that the changes that it makes are tracked."
+  (not (or (part-of-build? name)
+           (memq (car name) '(reprise json)) ;the engine uses that too; it keeps no state
+           (let ((text (utf8->string (read-bytes file 16))))
+             (any (cut string-contains text <>)
+                  '("(system foreign" "load-extension" "dynamic-link" "(library "
+                    "(define-library "))))))
+
 (define (import-module name)
   "See that the module NAME is loaded, if it exists.  Guile would load it on this
 thread, under a lock that the game's thread needs, and would keep its code in a
@@ -89,7 +102,8 @@ cache that knows nothing of the engine's macros."
          (exists? (and module (module-public-interface module))))
     (cond ((or (not file) (member file (under-way)) (up-to-date? file)) #t)
           ((eq? (car name) 'geiser) #t) ;which has no use for the world
-          ((compiled-file name)
+          ((and (compiled-file name) (not (find-source file))
+                (or exists? (not (plain-library? name file))))
            (unless exists?
              (call-on-game-thread (lambda () (resolve-interface name)))))
           ;; Compiling a file makes its module exist, whether or not it then loads.
@@ -210,7 +224,9 @@ been read again.  UNDO takes back what compiling did."
        (for-each (compose on-rollback remove-variable!) (plan-gone plan))
        (for-each (compose on-rollback revive-variable!)
                  (append-map defined-keys (append-map unit-forms units)))
-       (map-in-order install! parts units)))))
+       (let ((install-all! (lambda () (map-in-order install! parts units))))
+         (on-commit follow-patches!)
+         (if (every saved? parts) (call-as-save install-all!) (install-all!)))))))
 
 (define* (load-again files #:key whole? (outdated '()))
   "Load FILES together: all of them if WHOLE?, or else what has changed.  The OUTDATED forms

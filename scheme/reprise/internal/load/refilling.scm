@@ -4,12 +4,19 @@
 
 (define-module (reprise internal load refilling)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal load forms)
+  #:use-module (reprise internal objects kinds)
+  #:use-module (reprise internal objects patches)
+  #:use-module (reprise internal objects paths)
+  #:use-module (reprise internal tracking variables)
   #:use-module (srfi srfi-1)
   #:export (container-ref
-            refill!))
+            refill!
+            call-as-save))
 
 (define constructors
   '(make-hash-table alist->hash-table alist->hashq-table alist->hashv-table
@@ -55,9 +62,62 @@
 
 (define (refill! variable old)
   "Give VARIABLE its OLD container back, if that can take the contents of its new one."
-  (let ((new (variable-ref variable)))
-    (and=> (swapper old new)
-           (lambda (swap!)
-             (swap! old new)
-             (on-rollback (lambda () (swap! old new)))
-             (variable-set! variable old)))))
+  (let* ((new (variable-ref variable))
+         (swap! (swapper old new)))
+    (when swap!
+      (cond ((object-changed? old)
+             (fluid-set! %borrowed
+                         (cons (list old new
+                                     (call-in-initial-world (lambda () (object-slots old))))
+                               (fluid-ref %borrowed)))
+             (variable-set! %refilled (cons old (variable-ref %refilled))))
+            (else (on-rollback (lambda () (swap! old new)))))
+      (swap! old new)
+      (variable-set! variable old))))
+
+;; A container that is the world's has the new contents only while the save runs, and gets a
+;; patch after.  Each of these is a list of one, of what has its contents meanwhile, and of
+;; its initial slots.
+(define %borrowed (make-fluid '()))
+
+(define (played-values)
+  "Return a thunk to call after a save.  Where that has given a new object to a variable
+whose old one play had changed, it leaves the new one for a restart."
+  (define played (make-hash-table))
+  (define (played? object)
+    (let ((index (make-index)))
+      (index-add! index object #f #f)
+      (any (lambda (entry) (hashq-ref played (entry-object entry)))
+           (changed-entries index))))
+  (define keep!
+    (match-lambda
+      ((variable . old)
+       (let ((new (variable-ref variable)))
+         (when (and (not (eq? new old)) (not (%changed? variable)) (played? old))
+           (variable-set! variable old)
+           (with-writer engine-writer (%touch! #f variable))
+           (set-initial-value! variable new))))))
+  (when (> (%region-count) 0)
+    (for-each (lambda (entry) (hashq-set! played (entry-object entry) #t))
+              (filter differs-from-code? (changed-entries (code-index)))))
+  (let ((before (map (lambda (variable) (cons variable (variable-ref variable)))
+                     (filter variable-bound? (map global-variable (user-variables))))))
+    (lambda ()
+      (unless (zero? (hash-count (const #t) played))
+        (for-each keep! before)))))
+
+(define (call-as-save thunk)
+  "Call THUNK, which evaluates the forms of a save, so that it changes what a restart gives,
+and in the present only what play has left alone."
+  (define give-back!
+    (match-lambda
+      ((old new before)
+       (add-patch! old (object-shape old) before (object-slots old))
+       ((swapper old new) old new))))
+  (let* ((keep-played! (played-values))
+         (result (with-fluids ((%borrowed '()))
+                   (unwind-protect (call-with-initial-values thunk)
+                     (variable-set! %refilled '())
+                     (for-each give-back! (fluid-ref %borrowed))))))
+    (keep-played!)
+    result))

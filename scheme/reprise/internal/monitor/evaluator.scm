@@ -235,5 +235,5 @@ game's thread.  Nothing is counted, and a rule that fails raises its error."
             repairs)))
   (reverse! (fold (lambda (violation repairs)
                     (fold (lambda (request repairs) (add violation request repairs))
-                          repairs (violation-repairs violation)))
+                          repairs (violation-requests violation)))
                   '() violations)))

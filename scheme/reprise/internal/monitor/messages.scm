@@ -2,8 +2,12 @@
 ;;; reports.  Late repairs come back, and from a thread of its own, late violations too.
 
 (define-module (reprise internal monitor messages)
+  #:use-module (reprise internal base excerpts)
+  #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal objects written)
   #:use-module (srfi srfi-9)
-  #:export (most-waiting-reports
+  #:export (sendable
+            most-waiting-reports
             make-report
             report-epoch
             report-sequence
@@ -23,6 +27,16 @@
             make-late-violation
             late-violation-epoch
             late-violation-value))
+
+;; A message has copies of plain data.  Reading what stands for any other object is an
+;; error.
+(define (sendable datum)
+  (as-sent datum
+           (lambda (object)
+             (%written `(,'unquote
+                         (missing
+                          ,(format-text "~s is not plain data, and so cannot be sent \
+to rules outside the tick" (list object))))))))
 
 ;; Beyond this many, a game drops the oldest.
 (define most-waiting-reports 600)

@@ -136,7 +136,9 @@ rules run in the tick."
 (define (tick-report number sequence switches events)
   (make-report number sequence (%world-tick #f) (game-tick-rate (current-options))
                (filter (match-lambda ((name . _) (symbol? name))) switches)
-               (%ledger-entries events #f)))
+               (if (> (%holding-count) 0)
+                   (sendable (%ledger-entries events #f))
+                   (%ledger-entries events #f))))
 
 (define (send-outside-report!)
   "Send what this tick's rules would see, if it succeeds."

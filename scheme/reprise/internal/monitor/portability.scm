@@ -12,13 +12,16 @@
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal gameplay random)
   #:use-module (reprise internal gameplay sets)
+  #:use-module (reprise internal objects globals)
   #:use-module (reprise internal rules definition)
   #:use-module (reprise internal rules patterns)
   #:use-module (reprise internal rules plans)
   #:use-module (reprise internal timeline snapshots)
+  #:use-module (reprise internal tracking variables)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (portable-rules
+            variable-readers
             set-aside!))
 
 ;; The engine's modules, under (reprise internal), that need no more than a rule's memory.
@@ -27,9 +30,17 @@
     (records instances) (records syntax) (records types)
     (stock common) (rules patterns) (rules relations) (rules repairs)))
 
-(define (world-procedures)
-  "Return a table of the engine's procedures that may read the world."
-  (define table (make-hash-table))
+(define (world-variables)
+  "Return a table of the world's variables."
+  (let ((table (make-hash-table)))
+    (for-each (lambda (global) (hashq-set! table (global-variable global) #t))
+              (world-globals))
+    table))
+
+(define (world-readers)
+  "Return a table of the engine's procedures that may read the world, and of the world's
+variables."
+  (define table (world-variables))
   (define (add! name variable)
     (let ((value (and (variable-bound? variable) (variable-ref variable))))
       (when (and (procedure? value) (not (handle? value)) (not (eq? value current-tick)))
@@ -50,11 +61,14 @@
   table)
 
 (define (path-to-world code readers)
-  "Return the references by which CODE comes to one of READERS, or #f."
+  "Return the references by which CODE comes to one of READERS, or #f.  Those are procedures
+and variables."
   (define seen (make-hash-table))
   (define (follow reference)
     (let ((value (tree-value reference code)))
-      (cond ((hashq-ref readers value) (list reference))
+      (cond ((or (hashq-ref readers value)
+                 (hashq-ref readers (tree-variable reference code)))
+             (list reference))
             ((or (not (procedure? value)) (handle? value) (hashq-ref seen value)) #f)
             (else (hashq-set! seen value #t)
                   (and=> (any follow (procedure-references value))
@@ -102,14 +116,34 @@
   "Treat the rule DEFINITION as not portable, until the code next changes."
   (revise! (cons definition (portability-set-aside portability))))
 
+(define (until-changed compute)
+  "Return a thunk that caches COMPUTE, until the code or the world's variables change."
+  (define known #f)
+  (define answer #f)
+  (lambda ()
+    (let ((now (list (edition) (portability-revision portability)
+                     (length (world-globals)))))
+      (unless (equal? now known)
+        (set! answer (compute))
+        (set! known now))
+      answer)))
+
+;; A thunk for the names of the rules that read one of the world's variables.
+(define variable-readers
+  (until-changed
+   (lambda ()
+     (let ((variables (world-variables)))
+       (filter-map (lambda (definition)
+                     (and (path-to-world (rule-code (rule-of definition)) variables)
+                          (definition-name definition)))
+                   (definitions 'rule))))))
+
 (define (portable-rules consequence)
   "Return a thunk that gives the names of the rules that can run outside the tick: the same
 list until the code changes.  It warns once of each other rule, ending with CONSEQUENCE."
-  (define known #f)
-  (define names '())
   (define warned '())
   (define (review!)
-    (define readers (world-procedures))
+    (define readers (world-readers))
     (define (portable? definition)
       (let ((entry (cons (definition-name definition) (refusal definition readers))))
         (when (and (cdr entry) (not (member entry warned)))
@@ -118,10 +152,5 @@ list until the code changes.  It warns once of each other rule, ending with CONS
                      consequence))
         (set! warned (cons entry (alist-delete (car entry) warned eq?)))
         (not (or (cdr entry) (memq definition (portability-set-aside portability))))))
-    (set! names (map definition-name (filter portable? (definitions 'rule)))))
-  (lambda ()
-    (let ((now (cons (edition) (portability-revision portability))))
-      (unless (equal? now known)
-        (review!)
-        (set! known now))
-      names)))
+    (map definition-name (filter portable? (definitions 'rule))))
+  (until-changed review!))

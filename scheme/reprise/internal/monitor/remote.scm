@@ -12,6 +12,7 @@
   #:use-module (reprise internal monitor portability)
   #:use-module (reprise internal monitor protocol)
   #:use-module (rnrs bytevectors)
+  #:use-module (srfi srfi-1)
   #:export (open-remote))
 
 (define most-waiting-repairs 4096)
@@ -19,6 +20,16 @@
 ;; A tick reads only so many bytes of them, and each counts as at least `bytes-a-repair'.
 (define bytes-a-tick 32768)
 (define bytes-a-repair 128)
+
+;; A monitor has its own variables, which no tick changes.  So only the game can tell that a
+;; rule has come to need the world by reading one.
+(define (with-rules-off report names)
+  (make-report (report-epoch report) (report-sequence report) (report-tick report)
+               (report-rate report)
+               (fold (lambda (name switches)
+                       (acons name 'off (alist-delete name switches eq?)))
+                     (report-switches report) names)
+               (report-events report)))
 
 (define (open-remote broker stem)
   "Return a rule host for whichever monitor is at BROKER.  The game goes by a name that
@@ -31,7 +42,7 @@ begins with STEM."
   (define (send! report)
     (count! 'ticks)
     (count! 'events (length (report-events report)))
-    (match (report->bytes report)
+    (match (report->bytes (with-rules-off report (variable-readers)))
       (#f (warn-of-size! report))
       (bytes (%link-send! link reports bytes #f))))
   (define warned? #f)

@@ -20,6 +20,7 @@
 (define (open-thread)
   "Start a thread, and return a rule host for it."
   (define rules (portable-rules "it stays in the tick"))
+  (define left-out '())                 ;of the present tick
   ;; The mutex is held only to add to these, or to take from them.
   (define mutex (make-mutex))
   (define posted (make-condition-variable))
@@ -79,4 +80,8 @@
     (join-thread thread)
     (remove-hook! lock-wait-hook interrupt!))
   (add-hook! lock-wait-hook interrupt!)
-  (make-rule-host rules (lambda (report) (post! (cons report (rules)))) receive! close!))
+  ;; A tick may have just made a rule unfit, by changing a variable.  It has left that rule
+  ;; out all the same, so its report goes with the names from before it.
+  (make-rule-host (lambda () (set! left-out (rules)) left-out)
+                  (lambda (report) (post! (cons report left-out)))
+                  receive! close!))

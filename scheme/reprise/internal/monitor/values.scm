@@ -6,6 +6,7 @@
 (define-module (reprise internal monitor values)
   #:use-module (ice-9 match)
   #:use-module (ice-9 threads)
+  #:use-module (reprise internal base primitives)
   #:use-module (srfi srfi-1)
   #:export (malformed
             value->json
@@ -31,6 +32,8 @@
      (if (and (real? value) (inexact? value) (finite? value) (not (integer? value)))
          value
          `(("number" . ,(number->string value)))))
+    ((? %written? (= %referent (_ (_ text)))) `(("missing" . ,text)))
+    ((? %reference?) (value->json (%referent value) depth))
     ((? symbol?) `(("symbol" . ,(symbol->string value))))
     ((? keyword?) `(("keyword" . ,(symbol->string (keyword->symbol value)))))
     ((? char?) `(("character" . ,(string value))))
@@ -71,6 +74,7 @@
     ('null #f)
     ((? vector?) (items json))
     ((("number" . (? string? text))) (or (string->number text) (malformed)))
+    ((("missing" . (? string? text))) (%written (list 'unquote (list 'missing text))))
     ((("symbol" . (? string? text))) (string->symbol text))
     ((("keyword" . (? string? text))) (text->keyword text))
     ((("character" . (? string? (= string->list (character))))) character)

@@ -7,26 +7,47 @@
   #:use-module (reprise inspect)
   #:use-module (reprise internal panels colors)
   #:use-module (reprise internal panels source-editing)
+  #:use-module (reprise internal panels unfolding)
   #:use-module (reprise source)
-  #:use-module (reprise ui))
+  #:use-module (reprise ui)
+  #:use-module (srfi srfi-1))
 
 (define types '(f64 f32 i32 bool entity symbol value grid))
 
 (define-cached (owners) (definitions 'component 'resource))
-(define-cached (fields-of owner) (list->vector (component-fields owner)))
+(define-cached (fields-of owner) (component-fields owner))
 
 (define (resource? owner)
   (eq? (definition-kind owner) 'resource))
 
 (define (columns owner)
   (if (resource? owner)
-      '(("Field" 88) ("Type" 64) ("Default" 64) ("" 20) ("Now" 76))
+      '(("Field" 76) ("Type" 64) ("Default" 56) ("" 20) ("Now" 96))
       '(("Field" 120) ("Type" 70) ("Default" 104) ("" 20))))
 
 (define (show-current-value resource name type)
   (match (field-box 'now type (resource-ref resource name))
     ((value) (resource-set! resource name value))
     (#f #t)))
+
+(define (rows-of owner roots)
+  "Return a vector of a row (FIELD . NODE) for each field of OWNER, where NODE is #f but for
+a resource's value; and of a row (#f . NODE) for each slot that is unfolded."
+  (define (rows field)
+    (match field
+      ((name (? (lambda (type) (and (eq? type 'value) (resource? owner)))) _)
+       (let ((node (root-node roots (cons (definition-name owner) name)
+                              (resource-slot owner name))))
+         (acons field node (map (lambda (inner) (cons #f inner)) (inner-nodes node)))))
+      (_ (acons field #f '()))))
+  (list->vector (append-map rows (fields-of owner))))
+
+(define (show-row-cell owner row column last-error)
+  (match (cons column row)
+    ((4 _ . (? node? node)) (show-node-value node))
+    ((0 #f . node) (show-node-name node))
+    ((_ #f . _) #t)
+    ((_ field . _) (show-cell owner field column last-error))))
 
 (define (show-cell owner field column last-error)
   (match-let (((name type default) field))
@@ -52,7 +73,7 @@
     (words (proceed (string->symbol (string-join words "-"))))))
 
 (define-panel components ((chosen #f) (new-name "") (new-type 'f64)
-                          (last-error (make-error-box)))
+                          (last-error (make-error-box)) (roots (make-roots)))
   (define owner (choose-definition chosen (owners) last-error))
   (define (show-new-field column)
     (match column
@@ -70,12 +91,19 @@
          (source-buttons owner last-error)
          (source-status owner (owners) last-error)
          (let* ((fields (fields-of owner))
-                (count (vector-length fields)))
+                (rows (rows-of owner roots))
+                (count (vector-length rows)))
+           (define (row-id row)
+             (match (and (< row count) (vector-ref rows row))
+               (((name . _) . _) name)
+               ((#f . node) (node-id node))
+               (#f 0)))
            (table (definition-kind owner) (columns owner)
                   (if (source-text owner) (+ count 1) count)
                   (lambda (row column)
                     (cond ((= row count) (show-new-field column))
                           ;; A change just above may have taken fields away.
                           ((eq? fields (fields-of owner))
-                           (show-cell owner (vector-ref fields row) column last-error)))))))
+                           (show-row-cell owner (vector-ref rows row) column last-error))))
+                  #:row-id row-id)))
         (else (label "The game has no components." #:color dim))))

@@ -8,6 +8,7 @@
   #:use-module (reprise draw)
   #:use-module (reprise inspect)
   #:use-module (reprise internal panels colors)
+  #:use-module (reprise internal panels unfolding)
   #:use-module (reprise tools)
   #:use-module (reprise ui)
   #:use-module (srfi srfi-1)
@@ -140,31 +141,49 @@
   (when (button "Despawn")
     (despawn! entity)))
 
-(define (show-fields entity color)
-  (define (rows-of component)
-    (match (columns-of component)
-      (() (list (list component #f #f)))
-      (rows rows)))
-  (define rows (list->vector (append-map rows-of (entity-components entity))))
-  (table 'fields '((component 96) (field 96) (value 130)) (vector-length rows)
+(define (rows-of entity component roots)
+  "Return a row (COMPONENT FIELD TYPE) for each field.  For a value, and for each of its
+slots that is unfolded, TYPE is a node."
+  (define unfold-field
+    (match-lambda
+      ((_ field 'value)
+       (let ((node (root-node roots (cons (definition-name component) field)
+                              (field-slot entity component field))))
+         (map (lambda (node) (list component field node)) (cons node (inner-nodes node)))))
+      (row (list row))))
+  (match (columns-of component)
+    (() (list (list component #f #f)))
+    (rows (append-map unfold-field rows))))
+
+(define (show-fields entity color roots)
+  (define rows
+    (list->vector (append-map (lambda (component) (rows-of entity component roots))
+                              (entity-components entity))))
+  (define (row-id row)
+    (match (vector-ref rows row)
+      ((_ _ (? node? node)) (node-id node))
+      ((component . _) (definition-name component))))
+  (table 'fields '((component 84) (field 96) (value 150)) (vector-length rows)
          (lambda (row column)
            (match (cons column (vector-ref rows row))
              ((0 component . _)
               (unless (and (> row 0) (eq? component (car (vector-ref rows (- row 1)))))
                 (label (definition-name component))))
              ((_ _ #f _) #t)
+             ((1 _ _ (? node? node)) (show-node-name node))
+             ((2 _ _ (? node? node)) (show-node-value node #:color color))
              ((1 _ field _) (label field #:color dim))
              ((2 component field type)
               (with-id entity
-                (with-id (definition-name component)
-                  (show-field entity component field type color))))))))
+                (show-field entity component field type color)))))
+         #:row-id row-id))
 
-(define (show-entity entity)
+(define (show-entity entity roots)
   (let ((color (entity-color entity)))
     (label (entity-label entity) #:color color)
     (show-id-tooltip entity)
     (show-commands entity)
-    (show-fields entity color)))
+    (show-fields entity color roots)))
 
 ;;; Connections, to the systems that query the filter's components.
 
@@ -214,7 +233,7 @@
     (_ (selected-entity (apply spawn! (filter-with filter))))))
 
 (define-panel entities ((query (first-query)) (connected? #f) (parsed #f) (parsed-for #f)
-                        (systems '()))
+                        (systems '()) (roots #f) (roots-for #f))
   (set! query (or (text-box 'query query #:hint "position velocity (not frozen)" #:live? #t)
                   query))
   (unless (equal? parsed-for (cons query (definitions-edition)))
@@ -239,4 +258,7 @@
           (label (filter-error parsed) #:color transient #:wrap? #t)
           (show-table parsed count)))
     (when selected
-      (show-entity selected))))
+      (unless (eqv? roots-for selected)
+        (set! roots-for selected)
+        (set! roots (make-roots)))
+      (show-entity selected roots))))

@@ -25,11 +25,12 @@
   (define (given? component) (template-has? template component))
   (list->vector (append-map rows (filter given? (reverse (definitions 'component))))))
 
-(define (force! template component field value)
+(define (force! template component field)
   (editing
    (for-each (lambda (entity)
                (when (has? entity component)
-                 (field-set! entity component field value)))
+                 (field-set! entity component field
+                             (template-ref template component field))))
              (template-instances template))))
 
 (define (show-cell template row column last-error)
@@ -40,9 +41,9 @@
      (match (field-box field type value)
        ((new) (attempt last-error (revise-template! template component field new)))
        (#f #t)))
-    ((2 component field (not (or 'entity 'grid)) value)
+    ((2 component field (not (or 'entity 'grid)) _)
      (when (button "Force")
-       (attempt last-error (force! template component field value)))
+       (attempt last-error (force! template component field)))
      (tooltip "Give this value to every instance, even those that have their own"))
     (_ #t)))
 

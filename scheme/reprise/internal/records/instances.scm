@@ -5,6 +5,7 @@
 (define-module (reprise internal records instances)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base primitives)
   #:use-module (reprise internal records types)
   #:use-module (srfi srfi-1)
   #:re-export (type-for-key)
@@ -46,6 +47,7 @@
 
 (define (store! struct slot value)
   "Set SLOT of STRUCT.  Once an object is made, this module changes it only here."
+  (%touch! #f struct)
   (struct-set! struct slot value))
 
 (define (extras-slot type)

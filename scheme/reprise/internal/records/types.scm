@@ -117,9 +117,6 @@ constructor, and PROCEDURE its value."
               constructor procedure)
     type))
 
-(define (undo-if-load-fails undo)
-  (false-if-exception (on-rollback undo))) ;there may be no transaction
-
 (define (redefine! type fields constructor procedure)
   (define layout (type-layout type))
   (define (new-location name)

@@ -89,6 +89,8 @@ values.  The command calls it on the game's thread, and then prints the tick."
       (call-on-game-thread (lambda () (for-each print-resource resources)))
       (when (or (null? resources) (pair? others))
         (query-entities module others))
+      (when (null? terms)
+        (call-on-game-thread print-variables))
       '())))
 
 (define (on-game-thread usage procedure)
@@ -143,5 +145,6 @@ fit USAGE."
             ,(time-command replay))
     (systems ",systems" "List the systems, in running order."
              ,(lambda _ (call-on-game-thread print-systems) '()))
-    (query ",query TERM ..." "Print the entities that match." ,query)
+    (query ",query [TERM ...]"
+           "Print the entities that match; with no TERM, variables too." ,query)
     ,@rule-commands))

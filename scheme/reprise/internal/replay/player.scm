@@ -19,6 +19,7 @@
   #:use-module (reprise internal replay session)
   #:use-module (reprise internal timeline snapshots)
   #:use-module (reprise internal world operations)
+  #:use-module (reprise internal world recorded-objects)
   #:use-module (srfi srfi-1)
   #:export (replay!
             replay-again!
@@ -64,7 +65,7 @@
         (('restart choice) (start-over! choice (game-seed (current-options)) #t))
         (('restart choice seed) (start-over! choice seed #t))
         (('load-level file) (enter-level! file entries-as-played))
-        (operation (perform-if-possible! operation skip))))
+        (operation (perform-if-possible! (as-replayed operation) skip))))
     (lambda (_ message) (skip message)))
   (journal! item))
 
@@ -83,7 +84,7 @@
         (do ((index start (+ index 1))) ((= index end))
           (set-note! 'replay (cons serial (+ index 1)))
           (match (vector-ref items index)
-            ((or ('hash _) (? level-item?)) #t)
+            ((or ('hash . _) (? level-item?)) #t)
             (item (play-item! item)))))))
   (and=> (current-replay) play!))
 
@@ -160,8 +161,8 @@ under today's code, again and again if LOOP?."
          (next (min (+ (cursor 'replay serial) 1) (recording-length recording))))
     (match (and (< next (recording-length recording))
                 (vector-ref (recording-items recording) next))
-      (('hash hash)
-       (unless (or (note 'divergence) (eqv? hash (short-hash)))
+      ((and item ('hash _ . _))
+       (unless (or (note 'divergence) (hash-holds? item))
          (diverge! recording))
        (set-note! 'replay (cons serial (+ next 1))))
       (_ (set-note! 'replay (cons serial next))))))

@@ -11,6 +11,7 @@
   #:use-module (reprise internal replay session)
   #:use-module (reprise internal timeline jumps)
   #:use-module (reprise internal timeline snapshots)
+  #:use-module (reprise internal world object-edits)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (start-recording!
@@ -39,6 +40,7 @@
   (let ((recorder (make-recorder (new-serial!) (snapshot) '() 0)))
     (set-session-point! session (recorder-start recorder))
     (set-session-recorder! session recorder)
+    (set-session-hash-wait! session 0)
     (note-cursor! recorder))
   (for-each record! (level-seen-items)))
 
@@ -70,6 +72,7 @@ moments."
 
 (define (recording-so-far)
   "Return the recording under way, up to the present."
+  (seal-edits!)
   (let ((recorder (session-recorder session)))
     (truncate! recorder)
     (make-recording (recorder-start recorder)

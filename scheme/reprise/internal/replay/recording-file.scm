@@ -1,5 +1,5 @@
 ;;; Recordings on disk: a line with the format's version, then a packed datum of
-;;; the replay point's contents and the items.
+;;; the replay point's contents, the items, and if it has Scheme objects, a graph of those.
 
 (define-module (reprise internal replay recording-file)
   #:use-module (ice-9 iconv)
@@ -21,7 +21,7 @@
             save-new-recording
             load-recording))
 
-(define version 2)
+(define version 3)
 (define heading "reprise-recording ")
 (define most-megabytes 256)
 
@@ -33,6 +33,7 @@
     part))
 
 (define (body-of bytes)
+  "Return the packed part of BYTES, and as a second value their format."
   (let* ((size (bytevector-length bytes))
          (start (string-map (lambda (letter) (if (char=? letter #\nul) #\? letter))
                             (bytevector->string (slice bytes 0 (min size 32))
@@ -47,7 +48,7 @@
               (unless (<= 1 number version)
                 (fail "it is of format ~a, and this Reprise reads up to ~a; use a newer \
 Reprise" number version))
-              (slice bytes (match:end line) size))))))
+              (values (slice bytes (match:end line) size) number))))))
 
 (define (warn-of-unknown-components contents file)
   (match (delete-duplicates
@@ -57,13 +58,21 @@ Reprise" number version))
     (() #t)
     (names (warn-user "~a has components that this game does not define: ~a" file names))))
 
+(define (update-items items format)
+  "Format 2 had lists and the like in the hash of the tables."
+  (if (= format 2)
+      (list->vector (map (match-lambda (('hash hash) (list 'hash hash #f)) (item item))
+                         (vector->list items)))
+      items))
+
 (define (bytes->recording bytes file)
-  (match (%unpack (body-of bytes))
-    ((contents (? vector? items))
+  (define-values (body format) (body-of bytes))
+  (match (%unpack body)
+    ((contents (? vector? items) . graph)
      (let ((start (world->snapshot (%new-world 0 (assq-ref contents 'tick)))))
-       (fill-world! (snapshot-world start) contents)
+       (apply fill-world! (snapshot-world start) contents graph)
        (warn-of-unknown-components contents file)
-       (make-recording start items)))))
+       (make-recording start (update-items items format))))))
 
 (define (load-recording file)
   "Return the recording in FILE."
@@ -82,9 +91,15 @@ Reprise" number version))
   (check-replaceable file "a recording" (lambda (file) (file-starts-with? file heading))))
 
 (define (recording->pieces recording)
+  (define (warn-of-loss object)
+    (warn-user "a recording cannot hold ~s, and has #f in its place" object))
+  (define (body)
+    (let* ((contents (world-contents))
+           (graph (contents-graph contents warn-of-loss)))
+      (cons* contents (recording-items recording) (if graph (list graph) '()))))
   (let ((start (snapshot-world (recording-start recording))))
     (list (string->utf8 (simple-format #f "~a~a\n" heading version))
-          (%pack (list (call-on-copy start world-contents) (recording-items recording))))))
+          (%pack (call-on-copy start body)))))
 
 (define (unreadable? file)
   (and (file-exists? file)

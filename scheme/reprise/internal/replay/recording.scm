@@ -2,7 +2,8 @@
 ;;;
 ;;;   OPERATION               as in operations.scm
 ;;;   tick                    a tick ran
-;;;   (hash NUMBER)           and left a world with this hash, less its high bits
+;;;   (hash NUMBER [NUMBER])  and left a world, and objects, with these 32 bits of a hash;
+;;;                           with #f for the second, the first holds if it held none
 ;;;   (restart CHOICE SEED)   in format 1, with no seed
 ;;;   (load-level FILE)
 ;;;   (level ...)             as in recorded-levels.scm, with (level-seen ...)

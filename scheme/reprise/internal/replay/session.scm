@@ -20,6 +20,8 @@
             set-session-point!
             session-divergence
             set-session-divergence!
+            session-hash-wait
+            set-session-hash-wait!
             reset-session!
             new-serial!
             no-cursors
@@ -38,7 +40,7 @@
             recorded-edit-slots))
 
 (define-record-type <session>
-  (make-session serials recorder replay fork-replay latest point divergence)
+  (make-session serials recorder replay fork-replay latest point divergence hash-wait)
   session?
   (serials session-serials set-session-serials!) ;given out so far
   ;; Each of the rest may be #f.
@@ -48,9 +50,11 @@
   (latest session-latest set-session-latest!) ;the recording last stopped or replayed
   (point session-point set-session-point!) ;the start of the one last started or replayed
   ;; The recording and the tick that the user was last told of: a loop tells only once.
-  (divergence session-divergence set-session-divergence!))
+  (divergence session-divergence set-session-divergence!)
+  ;; How many more recorded ticks go without a hash of their objects.
+  (hash-wait session-hash-wait set-session-hash-wait!))
 
-(define session (make-session 0 #f #f #f #f #f #f))
+(define session (make-session 0 #f #f #f #f #f #f 0))
 
 (define (reset-session!)
   (for-each (lambda (clear!) (clear! session #f))

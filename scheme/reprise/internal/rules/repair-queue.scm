@@ -14,6 +14,7 @@
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
+  #:use-module (reprise internal objects written)
   #:use-module (reprise internal rules causes)
   #:use-module (reprise internal rules conditions)
   #:use-module (reprise internal rules definition)
@@ -206,7 +207,7 @@ that is equal to a request that waited merges into it."
         '()
         (let ((waited (make-hash-table)))
           ;; Guile's own hash stops short of the arguments of a choice.
-          (define (key entry) (%datum-hash (car entry)))
+          (define (key entry) (%datum-hash (as-sent (car entry) object-address)))
           (define (add-if-first entry firsts)
             (match (hashv-create-handle! waited (key entry) #f)
               ((and handle (_ . #f)) (set-cdr! handle #t) (cons entry firsts))

@@ -65,7 +65,9 @@
     (unless (= (length arguments) (length parameters))
       (fail "the repair `~a' takes the arguments ~a, but got ~s"
             name parameters arguments))
-    (cons name (%plain arguments))))
+    (cons name (map (lambda (parameter value)
+                      (%value->spec (%check-value name parameter value)))
+                    parameters arguments))))
 
 (define (warn-of-requests code)
   "Warn of each request in CODE that no repair would take.  A rule may not fire for months."
@@ -158,7 +160,8 @@ arguments."
                 (enabled? name)
                 (= (length arguments) (length (repair-parameters repair))))
            (with-activity (definition-activity definition)
-             (apply (select (code-value (repair-code repair))) arguments))
+             (apply (select (code-value (repair-code repair)))
+                    (map %spec->value arguments)))
            otherwise)))))
 
 (define (repair-status request)

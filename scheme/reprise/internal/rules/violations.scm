@@ -5,12 +5,13 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal base effects)
   #:use-module (reprise internal base errors)
-  #:use-module (reprise internal base excerpts)
   #:use-module (reprise internal base notes)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal gameplay events)
+  #:use-module (reprise internal objects differences)
+  #:use-module (reprise internal objects written)
   #:use-module (reprise internal rules causes)
   #:use-module (reprise internal rules patterns)
   #:use-module (reprise internal systems release)
@@ -34,6 +35,7 @@
             violation-bindings
             violation-events
             violation-repairs
+            violation-requests
             violation-chain
             violation-cut-off?
             violation-subject))
@@ -41,13 +43,20 @@
 ;;; What a match holds, as plain data.
 
 (define (plain value)
-  (if (or (not value) (%datum-hash value)) value (object->string (abridge value))))
+  (cond ((%scalar? value) value)
+        ((%plain? value) (%plain value))
+        (else (show-value value))))
+
+(define (plain-spec spec)
+  (if (%written? spec) "an object" (plain (%resolve spec))))
 
 (define (dotted variable field)
   (symbol-append variable '#{.}# field))
 
 (define (event-bindings variable event)
-  (map (lambda (field) (cons (dotted variable field) (event-ref event field)))
+  (map (lambda (field)
+         (cons (dotted variable field)
+               (plain-spec (assq-ref (event-fields event) field))))
        (event-field-names (event-handle event))))
 
 (define (term-bindings entity variable owner)
@@ -55,7 +64,7 @@
     (filter-map (lambda (field)
                   (and (not (eq? (field-type owner field) 'grid))
                        (cons (dotted variable field)
-                             (%field-ref entity (schema-of owner) field #f))))
+                             (plain (%field-ref entity (schema-of owner) field #f)))))
                 (field-names owner)))
   (cond ((not variable) '())
         ((not owner) (list (cons variable entity)))
@@ -85,7 +94,8 @@ the match SLOTS."
   (map (lambda (pattern)
          (let ((event (vector-ref slots (pattern-slot pattern))))
            (cons* (handle-name (event-handle event)) (event-start event) (event-end event)
-                  (event-fields event))))
+                  (map (match-lambda ((name . spec) (cons name (plain-spec spec))))
+                       (event-fields event)))))
        (of-kind patterns 'event)))
 
 (define (match-subject patterns slots)
@@ -110,7 +120,7 @@ the match SLOTS."
   (category %violation-category)
   (bindings %violation-bindings)
   (events %violation-events)
-  (repairs %violation-repairs)
+  (repairs violation-requests)
   (cause %violation-cause)
   (subject violation-subject))
 
@@ -140,7 +150,7 @@ the match SLOTS."
   %violation-events)
 (define-reader violation-repairs
   "Return a list of (NAME ARGUMENT ...) for the repairs that the rule asked for."
-  %violation-repairs)
+  (lambda (violation) (as-sent (violation-requests violation) identity)))
 (define-reader violation-chain
   "Return a list of (RULE REPAIR TICK) for the repairs that led to it, the earliest first."
   (compose reverse %violation-cause))

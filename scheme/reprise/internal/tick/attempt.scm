@@ -28,15 +28,15 @@
   "Call RUN! on a fork and then on the world, and raise an error where the two differ.  It
 takes a procedure to call after each stage."
   (define first-run '())
-  (define (stage-now) (cons (%world-hash #f) (snapshot)))
+  (define (stage-now) (cons (world-hash) (snapshot)))
   (define (compare activity)
     (match first-run
       (((hash . then) . rest)
        (set! first-run rest)
-       (unless (= hash (%world-hash #f))
+       (unless (= hash (world-hash))
          (with-activity activity
-           (fail "tick ~a came out differently when it was run twice: ~a; keep what \
-changes in a component or a resource, not in a variable"
+           (fail "tick ~a came out differently when it was run twice: ~a; read what \
+is outside the world with `recorded'"
                  (%world-tick #f)
                  (car (append (diff-worlds then (snapshot)) '("the hash differs"))))))
        (release-snapshot! then))))

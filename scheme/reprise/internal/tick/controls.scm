@@ -21,6 +21,7 @@
   #:use-module (reprise internal timeline answers)
   #:use-module (reprise internal timeline marks)
   #:use-module (reprise internal timeline snapshots)
+  #:use-module (reprise internal world object-edits)
   #:use-module (reprise internal world operations)
   #:use-module (srfi srfi-9)
   #:export (check-ticks
@@ -138,16 +139,18 @@
 
 (define (call-with-fork thunk)
   "Call THUNK on a copy of the world that is then thrown away, and return its values."
+  (seal-edits!)
   (let* ((in-play? (memq (current-phase) '(tick rule)))
          (input (if (or in-play? (forked?) (replaying?))
                     '()
                     (append (changed-settings) (waiting-input)))))
-    (call-on-copy #f (lambda ()
-                       ;; Play could not see the input to come when it was recorded.
-                       (when in-play?
-                         (set-note! 'replay #f))
-                       (for-each perform! input)
-                       (thunk)))))
+    (call-keeping-results (lambda (thunk) (call-on-copy #f thunk))
+                          (lambda ()
+                            ;; Play could not see the input to come when it was recorded.
+                            (when in-play?
+                              (set-note! 'replay #f))
+                            (for-each perform! input)
+                            (thunk)))))
 
 ;;; Pausing.
 

@@ -28,6 +28,7 @@
   #:use-module (reprise internal tick state)
   #:use-module (reprise internal timeline snapshots)
   #:use-module (reprise internal world kept-events)
+  #:use-module (reprise internal world object-edits)
   #:export (tick!
             changed-settings))
 
@@ -64,7 +65,8 @@
     (for-each submit! (changed-settings))))
 
 (define steps-before
-  (list feed-replay!
+  (list seal-edits!                     ;of Scheme's objects
+        feed-replay!
         submit-input!
         submit-settings!
         take-outside-results!))         ;of rules on a thread or in a monitor

@@ -19,6 +19,7 @@
             ask-outside
             ask-on-tape
             call-unreplayed
+            outside-world
             observing
             any-kept-tick
             look-back))
@@ -141,6 +142,13 @@ but draws random numbers of its own, from SEED."
       (unwind-protect (thunk)
         (%swap-generator! rules-seed)))))
 
+(define (call-outside-world thunk)
+  (with-writer outside-writer (with-fluid* %reads #f thunk)))
+
+(define-syntax-rule (outside-world body body* ...)
+  "Evaluate BODY, whose changes to variables and objects are no part of the world."
+  (call-outside-world (lambda () body body* ...)))
+
 (define (any-kept-tick proceed latest earliest)
   "Return the first true value of the thunk PROCEED on a copy of each world that the
 timeline keeps, from the tick LATEST back to EARLIEST."
@@ -156,12 +164,11 @@ timeline keeps, from the tick LATEST back to EARLIEST."
 (define (look-back ticks thunk)
   "Call THUNK in each of the last TICKS worlds that the timeline keeps, the latest first,
 and return its first true value, which is plain data; or #f."
-  (define (look) (call-unreplayed (%world-tick #f) thunk))
+  (define (look) (%plain (call-unreplayed (%world-tick #f) thunk)))
   (define (search before)
     (let ((latest (if before (%world-tick before) (- (%world-tick #f) 1))))
-      (%plain (or (and before (> ticks 0) (call-on-copy before look))
-                  (any-kept-tick look (if before (- latest 1) latest)
-                                 (- latest ticks -1))))))
+      (or (and before (> ticks 0) (call-on-copy before look))
+          (any-kept-tick look (if before (- latest 1) latest) (- latest ticks -1)))))
   (unless (and (exact-integer? ticks) (>= ticks 0))
     (fail "expected a number of ticks, but got ~s" ticks))
   (ask-outside #f search))

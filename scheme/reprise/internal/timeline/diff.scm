@@ -2,7 +2,12 @@
 
 (define-module (reprise internal timeline diff)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal objects copy)
+  #:use-module (reprise internal objects differences)
+  #:use-module (reprise internal objects globals)
   #:use-module (reprise internal timeline snapshots)
+  #:use-module (reprise internal tracking variables)
   #:use-module (reprise internal world contents)
   #:use-module (srfi srfi-1)
   #:export (entity-label
@@ -39,15 +44,50 @@ with one key, and what ONE returns for an entry and the side that alone has it."
                           (and (not (hashv-ref in-a (car entry))) (one entry "second")))
                         b))))
 
+;; For one comparison: the objects that the copies are of, the differ, and its latest lines.
+(define %originals (make-fluid #f))
+(define %differ (make-fluid #f))
+(define %lines (make-fluid '()))
+
+(define (call-comparing thunk)
+  (let ((originals (make-hash-table)))
+    (with-fluids ((%originals originals)
+                  (%lines '())
+                  (%differ (make-differ
+                            (lambda (line)
+                              (fluid-set! %lines (cons line (fluid-ref %lines))))
+                            (lambda (copy) (hashq-ref originals copy copy)))))
+      (thunk))))
+
 (define (value-differences title a b)
-  (if (equal? a b)
-      '()
-      (list (simple-format #f "~a is ~s, then ~s" (force title) a b))))
+  (fluid-set! %lines '())
+  (unless (and (%plain? a) (%plain? b) (equal? a b))
+    ((fluid-ref %differ) title a b))
+  (reverse (fluid-ref %lines)))
+
+(define (frozen-contents)
+  "Return the world's contents and its `variables', with copies in the place of its objects.
+The objects themselves change when another world is entered."
+  (define copies (make-hash-table))
+  (define copy (make-copier (lambda (object shape) (eq? (car shape) 'symbol)) copies))
+  (define (thaw datum)
+    (cond ((pair? datum) (unfold (negate pair?) (compose thaw car) cdr datum thaw))
+          ((%reference? datum) (copy (%referent datum)))
+          (else datum)))
+  (let ((variables (map (lambda (global)
+                          (cons (global-name global)
+                                (copy (variable-ref (global-variable global)))))
+                        (world-globals)))
+        (contents ((if (> (%holding-count) 0) thaw identity)
+                   (alist-delete 'notes (world-contents)))))
+    (hash-for-each (lambda (object copy) (hashq-set! (fluid-ref %originals) copy object))
+                   copies)
+    (acons 'variables variables contents)))
 
 (define (row-differences a b)
   (match (list a b)
     (((_ label these) (_ _ those))
-     (if (equal? these those)
+     (if (and (%plain? these) (%plain? those) (equal? these those))
          '()
          (compare these those
                   (match-lambda*
@@ -65,17 +105,23 @@ with one key, and what ONE returns for an entry and the side that alone has it."
 
 (define (diff-worlds a b)
   "Return a list of strings, one for each way that the snapshots A and B differ."
-  (define (contents snapshot) (call-on-copy (snapshot-world snapshot) world-contents))
+  (call-comparing (lambda () (differences a b))))
+
+(define (differences a b)
+  (define (contents snapshot) (call-on-copy (snapshot-world snapshot) frozen-contents))
   (let* ((a (contents a)) (these (rows a))
          (b (contents b)) (those (rows b))
          (entities (compare these those row-differences
                             (lambda (row side)
                               (simple-format #f "~a is only in the ~a"
                                              (force (second row)) side)))))
-    (define (differs? name) (not (equal? (assq-ref a name) (assq-ref b name))))
+    (define (differs? name) (not (alike? (assq-ref a name) (assq-ref b name))))
     (define (saying text differs?) (if differs? (list text) '()))
     (append
      entities
+     (append-map (match-lambda*
+                   (((name . this) (_ . that)) (value-differences (delay name) this that)))
+                 (assq-ref a 'variables) (assq-ref b 'variables))
      (value-differences (delay "the tick") (assq-ref a 'tick) (assq-ref b 'tick))
      (append-map (match-lambda*
                    (((name . these) (_ . those))

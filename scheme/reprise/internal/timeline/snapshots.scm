@@ -5,9 +5,13 @@
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal base settings)
+  #:use-module (reprise internal base watchdog)
+  #:use-module (reprise internal objects hash)
   #:use-module (reprise internal timeline jumps)
   #:use-module (reprise internal timeline marks)
   #:use-module (reprise internal timeline state)
+  #:use-module (reprise internal tracking pruning)
+  #:use-module (reprise internal world object-edits)
   #:use-module (reprise internal world origins)
   #:use-module (srfi srfi-9)
   #:use-module (srfi srfi-9 gnu)
@@ -34,7 +38,8 @@
 
 (define (world-hash)
   "Return an integer that is the same for equal worlds, in any process."
-  (%world-hash #f))
+  (let ((objects (call-untimed objects-hash)))
+    (if objects (%mix (%world-hash #f) objects) (%world-hash #f))))
 
 ;;; The timeline.
 
@@ -64,6 +69,7 @@
   "Call THUNK, which only reads ledgers, in the latest world of the timeline."
   (if (> (or (kept-near most-positive-fixnum) 0) (%world-tick #f))
       (let ((world (%timeline-nearest most-positive-fixnum)))
+        (%share-objects! world)
         (unwind-protect (call-in-world world thunk)
           (%release-world! world)))
       (thunk)))
@@ -83,10 +89,10 @@
   "Note that a tick has run from the world BEFORE, whose handle is used up."
   (if (forked?)
       (%release-world! before)
-      (begin
+      (let ((budget (inexact->exact (round (* (timeline-budget) 1024 1024)))))
         (drop-from! (%world-tick before))
-        (%timeline-record! before
-                           (inexact->exact (round (* (timeline-budget) 1024 1024)))))))
+        (%timeline-record! before budget)
+        (bound-history! budget))))
 
 (define (shared-past ours theirs limit)
   "Return the first tick, up to LIMIT, at which two lists of branches may differ."
@@ -142,6 +148,7 @@
 
 (define (snapshot)
   "Return the whole world as it is now, for `restore!'."
+  (seal-edits!)
   (world->snapshot (%copy-world #f) (if (forked?) (list 0) (timeline-branch))))
 
 ;;; Jumping.
@@ -149,6 +156,7 @@
 (define* (enter-world! world notes #:optional (branches (list 0)))
   "Make WORLD the game's, with the alist NOTES, and use up its handle.  The timeline
 keeps the past that it shares with BRANCHES, those of WORLD."
+  (seal-edits!)
   (unless (forked?)
     (let ((parting (shared-past (timeline-branch) branches (%world-tick world))))
       (%timeline-drop! parting)
@@ -161,6 +169,7 @@ keeps the past that it shares with BRANCHES, those of WORLD."
 
 (define (enter-tick! tick)
   "Move to the tick on the timeline that is nearest to TICK."
+  (seal-edits!)
   (unless (forked?)
     (%timeline-keep-present!))
   (and=> (%timeline-nearest (max 0 (min tick most-positive-fixnum)))

@@ -52,7 +52,7 @@
 
 ;; As it is saved: each window is (BOX FRONT (PANEL (VARIABLE . VALUE) ...) ...).
 (define default-layout
-  '(((0.0 0.0 0.29 0.58) 0 (entities))
+  '(((0.0 0.0 0.29 0.58) 0 (entities) (variables))
     ((0.0 0.58 0.29 0.42) 0 (templates) (components))
     ((0.29 0.0 0.42 0.5) 0 (game) (view))
     ((0.29 0.5 0.42 0.21) 0 (time))

@@ -33,7 +33,8 @@
 
 ;; The modules of panels/ that define one.  Each also has a place in `default-layout'.
 (define stock-panels
-  '(game view entities components templates systems time profiler rules watches tools))
+  '(game view entities variables components templates systems time profiler rules watches
+         tools))
 
 (define-record-type <workbench>
   (make-workbench boxes last-frame last-save)

@@ -8,6 +8,7 @@
   #:use-module (reprise internal base excerpts)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal debug summaries)
   #:use-module (srfi srfi-1)
   #:export (widget-spy
             call-in-scope
@@ -35,6 +36,20 @@
             widget-active?
             widget-pointer
             modifier-down?))
+
+(define (typable? value)
+  "Return true if VALUE is short, and its text reads back as an equal value."
+  (define left 300)
+  (let check ((value value))
+    (set! left (- left 1))
+    (cond ((%scalar? value) #t)
+          ((negative? left) #f)
+          ((pair? value) (and (check (car value)) (check (cdr value))))
+          ((string? value) (< (string-length value) 2000))
+          ((array? value)
+           (and (= (array-rank value) 1) (< (array-length value) left)
+                (every check (array->list value))))
+          (else #f))))
 
 (define (text-of object)
   "Return OBJECT as a string, a symbol or a small integer."
@@ -187,10 +202,18 @@ it changes; and otherwise #f.  While it is being edited, the box does not follow
 #f.  What is typed is read, and not evaluated.  Meanwhile the live value is beside it."
   (if checkbox?
       (and (with-id id (checkbox "" value)) (list (not value)))
-      (let ((edited (text-box id (brief value) #:width width #:color color)))
+      ;; What would not read back is only a hint, in an empty box.
+      (let* ((whole? (or (number? value) (typable? value)))
+             (text (if whole? (brief value) (value-summary value)))
+             (edited (text-box id (if whole? text "") #:hint (if whole? "" text)
+                               #:width width #:color color)))
         (when (widget-active?)
-          (show-beside (string-append "now " (brief value))))
-        (and edited (list (read-datum edited))))))
+          (show-beside (string-append "now " text)))
+        (and edited
+             (if whole?
+                 (or (%scalar? value) (not (string=? edited text)))
+                 (string-skip edited char-set:whitespace))
+             (list (read-datum edited))))))
 
 (define (show-beside text)
   (match (%ui-state %box)

@@ -22,6 +22,9 @@
             current-field-name
             field-type
             number-type?
+            field-spec
+            prototype
+            set-from-spec!
             print-part
             keywords->fields
             conversion-hook
@@ -70,6 +73,20 @@
 (define (field-type owner name)
   "Return the type of OWNER's field NAME, or #f if it has none."
   (and=> (assq name (layout-fields (layout-of owner))) cadr))
+
+;;; The specs of values, which engine/guile/values.h explains.
+
+(define (field-spec owner name value)
+  "Return a pair of NAME and the spec for VALUE in that field of OWNER."
+  (cons name (if (eq? (field-type owner name) 'value) (%value->spec value) value)))
+
+(define (prototype value)
+  "Return a spec by which each entity gets its own copy of VALUE, which may be a spec."
+  (let ((object (%resolve value)))
+    (if (%plain? object) (%plain object) (%prototype object))))
+
+(define (set-from-spec! entity schema field spec)
+  (%field-set! entity schema field #f (%spec->value spec)))
 
 ;;; Parts.
 
@@ -171,8 +188,14 @@ to its new one."
                (layout-fields old))))
        fields))
 
-(define (layout kind name fields)
-  (let ((old (lookup-value name kind)))
+(define (layout kind name given)
+  (define (with-prototype field)
+    (match field
+      ((field 'value was default)
+       (list field 'value was (prototype (%check-value name field default))))
+      (_ field)))
+  (let ((old (lookup-value name kind))
+        (fields (map with-prototype given)))
     (if (and old (equal? fields (layout-fields old)))
         old
         (let ((schema (%make-schema name (eq? kind 'resource) fields

@@ -1,12 +1,17 @@
-;;; A whole world as plain data, and back.
+;;; A whole world as plain data, and back.  The user's objects are in references.
 
 (define-module (reprise internal world contents)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base notes)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal objects graph)
+  #:use-module (reprise internal objects patches)
+  #:use-module (reprise internal objects paths)
+  #:use-module (reprise internal world components)
   #:use-module (srfi srfi-1)
   #:export (world-contents
+            contents-graph
             table-rows
             fill-world!))
 
@@ -90,7 +95,7 @@ resource has #f for an entity."
       ((? (const entity) recipe) (%spawn-as! (list entity) recipe origin))
       (((schema . fields))
        (%migrate! #f schema)
-       (for-each (match-lambda ((field . value) (%field-set! #f schema field #f value)))
+       (for-each (match-lambda ((field . spec) (set-from-spec! #f schema field spec)))
                  fields))))
   (for-each (lambda (table)
               (let ((schemas (map schema-for (cddr table))))
@@ -129,7 +134,25 @@ resource has #f for an entity."
             (content 'notes))
   (fill-tables! (content 'tables)))
 
-(define (fill-world! world contents)
-  "Fill WORLD, a new one at their tick, with CONTENTS.  Its schemas are the ones that
-they were made with."
-  (call-in-world world (lambda () (fill! contents))))
+(define (contents-graph contents on-loss)
+  "Return the graph of the objects in CONTENTS, which are the world's, and of its changes to
+the code's; or #f if there are none.  Call ON-LOSS on each that cannot be saved."
+  (let ((objects (map %referent (references-in contents))))
+    (and (or (pair? objects) (> (%region-count) 0))
+         (let ((code (code-index)))
+           (objects->graph objects (lambda (object) (index-ref code object))
+                           #:changed (map entry-object
+                                          (filter differs-from-code?
+                                                  (changed-entries code)))
+                           #:whole? #t #:on-loss on-loss)))))
+
+(define* (fill-world! world contents #:optional graph)
+  "Fill WORLD, a new one at their tick, with CONTENTS, whose objects are in GRAPH.  Its
+schemas are the ones that they were made with."
+  (call-in-world world
+                 (lambda ()
+                   (follow-patches!)
+                   (when graph
+                     (for-each %set-referent! (references-in contents)
+                               (graph->objects graph)))
+                   (fill! contents))))

@@ -7,10 +7,12 @@
 ;;;   (origin ENTITY ORIGIN)      (follow IDS TEMPLATES)    (tiles ENTITY RUNS)
 ;;;   (answer QUESTION VALUE)     (note NAME VALUE)         (claim NAME)
 ;;;   (input-setting KEY VALUE)   (sound-setting KEY VALUE) (channel KEY PLAYS)
+;;;   (contents STATES)           as in object-edits.scm
 ;;;
 ;;; `enlist' spawns an entity of the level, and `claim' only gives its name an id.  An
 ;;; ENTITY, also in a field, is an id or (named NAME), which means the same in every world
-;;; of that level.  An ASKER is a list of the rule, the cause and the subject.
+;;; of that level.  An ASKER is a list of the rule, the cause and the subject.  The user's
+;;; objects are in references (engine/guile/values.h).
 ;;;
 ;;; A new kind needs a clause in `perform!'.  If it is like input, pass it to `submit!'
 ;;; (replay/journal.scm), and list it in `of-play?' there.  If it is an edit, pass it to
@@ -23,10 +25,15 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base faults)
   #:use-module (reprise internal base notes)
+  #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal base watchdog)
+  #:use-module (reprise internal objects kinds)
   #:use-module (reprise internal world components)
+  #:use-module (reprise internal world held)
+  #:use-module (reprise internal world object-edits)
   #:use-module (reprise internal world origins)
+  #:use-module (reprise internal world recorded-objects)
   #:use-module (reprise internal world specs)
   #:use-module (srfi srfi-1)
   #:export (map-references
@@ -38,6 +45,7 @@
             switch-hook
             perform!
             inverse
+            call-describing
             perform-with-inverse!
             perform-if-possible!))
 
@@ -119,7 +127,7 @@ and in other processes, however the level has been edited."
     (('follow ids templates) (follow-templates! templates (const (filter %alive? ids))))
     (('resource (name . fields))
      (for-each (match-lambda
-                 ((field . value) (%field-set! #f (schema-named name) field #f value)))
+                 ((field . spec) (set-from-spec! #f (schema-named name) field spec)))
                fields))
     (('switch name state)
      (%ledger-put! %switches name state)
@@ -133,12 +141,17 @@ and in other processes, however the level has been edited."
     (('answer question value) (%ledger-put! %answers question (list value)))
     (('note (and name (or 'settings 'drawing)) (and value (((? symbol?) . _) ...)))
      (set-note! name value))
+    (('contents states)
+     (with-writer engine-writer
+       (for-each (lambda (state) (apply fill-object! state)) (%referent states)))
+     (forget-held!))
     (('claim name) (claim-name! name))
     (('generator state) (%set-generator! state))))
 
 (define* (part-of entity name #:optional (fields (field-names (owner-named name))))
   (cons name (map (lambda (field)
-                    (cons field (%field-ref entity (schema-named name) field #f)))
+                    (field-spec (owner-named name) field
+                                (%field-ref entity (schema-named name) field #f)))
                   fields)))
 
 (define (entity-parts entity)
@@ -187,7 +200,22 @@ and in other processes, however the level has been edited."
     (('origin entity _) (with-origin entity))
     (('resource (name . fields)) `((resource ,(part-of #f name (map car fields)))))
     (('switch name _) `((switch ,name ,(%ledger-ref %switches name))))
+    (('contents states)
+     `((contents ,(%shared (map present-state (%referent states))))))
     (_ '())))
+
+(define (call-describing operation thunk)
+  "Call THUNK, which performs OPERATION between ticks, so that the journal can be given it."
+  (seal-edits!)
+  (let* ((objects? (describe-objects! operation))
+         (result (thunk)))
+    (when objects?
+      (note-stored! (match operation
+                      (('spawn ids _) ids)
+                      (('enlist name _) (list (%ledger-ref %names name)))
+                      (((or 'attach 'revive) entity . _) (list (resolve entity)))
+                      (_ '()))))
+    result))
 
 (define (perform-with-inverse! operation)
   "Carry out OPERATION, and return the operations that take it back."

@@ -14,6 +14,8 @@
   #:use-module (reprise internal base steps)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
+  #:use-module (reprise internal objects differences)
+  #:use-module (reprise internal objects patches)
   #:use-module (reprise internal world components)
   #:use-module (reprise internal world specs)
   #:use-module (srfi srfi-1)
@@ -79,6 +81,12 @@
       (#f (%default schema field))
       ((_ . value) (false-if-exception (%coerce schema field value))))))
 
+(define (as-given? value spec)
+  "Return true if VALUE is still like what an entity gets for SPEC."
+  (if (%reference? spec)
+      (alike? value (%referent spec))
+      (equal? value spec)))
+
 (define (follow! entity old new overrides)
   "Change ENTITY, whose templates came to the parts OLD, as they now come to NEW."
   (define (follow-component! name)
@@ -89,9 +97,11 @@
       (when (%has? entity schema)
         (for-each (lambda (field)
                     (when (and (not (assq field overridden))
-                               (equal? (%field-ref entity schema field #f)
-                                       (value-in old name field)))
-                      (%field-set! entity schema field #f (value-in new name field))))
+                               (not (equal? (value-in old name field)
+                                            (value-in new name field)))
+                               (as-given? (%field-ref entity schema field #f)
+                                          (value-in old name field)))
+                      (set-from-spec! entity schema field (value-in new name field))))
                   (field-names (owner-named name))))))
   (for-each (match-lambda
               ((name . _)
@@ -137,7 +147,8 @@
 (define world-updated-hook (make-hook))
 
 (define (update-world!)
-  "Bring the world up to today's components and templates."
+  "Bring the world up to today's components, templates and objects."
+  (follow-patches!)
   (unless (eqv? (note 'edition) (edition))
     (conform-components!)
     (let ((then (or (note 'templates) '())))

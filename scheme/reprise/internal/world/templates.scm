@@ -25,7 +25,8 @@
     (when (resource? component)
       (fail "a resource belongs to the world, not to an entity: ~s" object))
     (component-schema component)        ;which must still be defined
-    (cons (handle-name component) fields))
+    (cons (handle-name component)
+          (map (match-lambda ((name . value) (field-spec component name value))) fields)))
   (cond ((%part? object) (part (%part-owner object) (%part-fields object)))
         ((or (component? object) (resource? object)) (part object '()))
         ((handle-of? 'template object) (handle-value 'template object) (handle-name object))
@@ -56,7 +57,13 @@ overridden."
        specs))
 
 (define (template name objects)
-  (let ((specs (map object->spec objects)))
+  (define with-prototypes
+    (match-lambda
+      ((name . fields)
+       (cons name
+             (map (match-lambda ((field . spec) (cons field (prototype spec)))) fields)))
+      (name name)))
+  (let ((specs (map (compose with-prototypes object->spec) objects)))
     (when (includes-template? specs name)
       (fail "a template cannot include itself, even through others"))
     specs))
@@ -86,6 +93,6 @@ overridden."
   (let ((part (or (template-part template component)
                   (fail "~s has no `~a'" template (handle-name component))))
         (schema (component-schema component)))
-    (match (assq field (cdr part))
-      (#f (%default schema field))
-      ((_ . value) (%coerce schema field value)))))
+    (%spec->value (match (assq field (cdr part))
+                    (#f (%default schema field))
+                    ((_ . value) (%coerce schema field value))))))

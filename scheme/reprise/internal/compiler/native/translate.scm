@@ -22,6 +22,7 @@
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal gameplay queries)
   #:use-module (reprise internal load helper-source)
+  #:use-module (reprise internal tracking procedures)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (translate-system))
@@ -141,6 +142,9 @@ have."
   "Return the closure of PROCEDURE and its tree, or #f if its source is not known."
   (let ((analysis (current-analysis)))
     (unless (assq procedure (analysis-helpers analysis))
+      (and=> (procedure-version procedure)
+             (lambda (version)
+               (assume-value! (assumptions) version (variable-ref version))))
       (set-analysis-helpers!
        analysis
        (acons procedure

@@ -1,0 +1,212 @@
+;;; Objects as plain data, with their sharing and their cycles, and back.  Making them again
+;;; evaluates nothing: procedures and types are found among the game's own.
+;;;
+;;; A graph is (VALUES CHANGED NODES PATHS), of which the last two are vectors.
+;;;
+;;;   value   a scalar, or #(N) for the object of node N
+;;;   node    (SHAPE PATH CONTENTS), as in kinds.scm, with values in its slots.  If it has
+;;;           the number of a path, and that leads to an object of its kind, it is that one.
+;;;   path    (PARENT CODE? STEP), as in paths.scm
+;;;
+;;; CHANGED has the values for objects of the code's that are to take on their contents.
+
+(define-module (reprise internal objects graph)
+  #:use-module (ice-9 match)
+  #:use-module (ice-9 q)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base phase)
+  #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal definitions handles)
+  #:use-module (reprise internal definitions registry)
+  #:use-module (reprise internal objects kinds)
+  #:use-module (reprise internal objects paths)
+  #:use-module (reprise internal tracking procedures)
+  #:use-module (reprise internal tracking variables)
+  #:use-module (srfi srfi-1)
+  #:export (references-in
+            objects->graph
+            graph->objects))
+
+(define (references-in datum)
+  "Return the references to objects in the plain DATUM, in order."
+  (define (add datum found)
+    (cond ((pair? datum) (add (cdr datum) (add (car datum) found)))
+          ((vector? datum) (fold add found (vector->list datum)))
+          ((or (number? datum) (symbol? datum)) found)
+          ((and (%reference? datum) (not (%written? datum))) (cons datum found))
+          (else found)))
+  (reverse! (add datum '())))
+
+(define (map-slots procedure shape contents)
+  (if (pair? contents)
+      (reverse! (fold (match-lambda*
+                        (((step . value) slots)
+                         (let ((step (if (eq? (car shape) 'table) (procedure step) step)))
+                           (acons step (procedure value) slots))))
+                      '() contents))
+      contents))
+
+;;; Writing.
+
+(define (named-shape object)
+  "Return a shape for the opaque OBJECT, if it can be found by its name."
+  (cond ((handle? object) (list 'definition (handle-kind object) (handle-name object)))
+        ((procedure-key object) => (lambda (key) (list 'procedure key)))
+        ((unspecified? object) '(unspecified))
+        ((eof-object? object) '(eof))
+        (else #f)))
+
+(define (can-be-made? shape)
+  (match shape
+    ((or #f ((or 'struct 'instance) #f) ('table _ #f) ((or 'class 'parameter 'hook))) #f)
+    (_ #t)))
+
+(define* (objects->graph objects locate #:key (changed '()) whole? (on-loss noop))
+  "Return a graph of OBJECTS, and of the CHANGED ones of the code's.  LOCATE gives an entry
+for an object that whoever reads the graph may have too, or #f.  Unless WHOLE?, such an
+object's contents are left out.  Call ON-LOSS on each that will come back as #f."
+  (define (numberer)
+    "Return a procedure that numbers things and queues the new ones, and the queue."
+    (let ((numbers (make-hash-table)) (count 0) (queue (make-q)))
+      (values (lambda (thing)
+                (or (hashq-ref numbers thing)
+                    (begin (enq! queue thing)
+                           (set! count (+ count 1))
+                           (hashq-set! numbers thing (- count 1)))))
+              queue)))
+  (define-values (node-number objects-left) (numberer))
+  (define-values (path-number entries-left) (numberer))
+  (define (value object)
+    (if (scalar? object) object (vector (node-number object))))
+  (define (node object)
+    (let* ((shape (object-shape object))
+           (named (and (not shape) (named-shape object)))
+           (path (and (not named) (and=> (locate object) path-number))))
+      (cond (named (list named #f '()))
+            ((and path (not (and whole? shape))) (list #f path '()))
+            ((or path (can-be-made? shape))
+             (list shape path (map-slots value shape (object-contents object shape))))
+            (else (on-loss object) (list '(lost) #f '())))))
+  (define (path entry)
+    (list (and=> (entry-parent entry) path-number) (entry-code? entry) (entry-step entry)))
+  (define (drain describe queue)
+    (let loop ((done '()))
+      (if (q-empty? queue)
+          (list->vector (reverse! done))
+          (loop (cons (describe (deq! queue)) done)))))
+  (let* ((roots (map-in-order value objects))
+         (changed (map-in-order value changed))
+         (nodes (drain node objects-left)))
+    (list roots changed nodes (drain path entries-left))))
+
+;;; Reading.
+
+(define (path-follower paths find-root)
+  "Return a procedure that gives the object at the end of the path with a number, or #f."
+  (define found (make-vector (vector-length paths) 'unknown))
+  (define links (make-hash-table))      ;number → a table by step
+  (define (links-from number code?)
+    (define (of shape contents)
+      (let ((table (make-hash-table)))
+        (for-each-link (lambda (step child) (hash-set! table step child)) shape contents)
+        table))
+    (let* ((object (follow number))
+           (entry (and object code? (index-ref (code-index) object))))
+      (if entry
+          (of (entry-shape entry) (entry-contents entry))
+          (of (and object (object-shape object)) (object-slots object)))))
+  (define (follow number)
+    (when (eq? (vector-ref found number) 'unknown)
+      (vector-set! found number #f)     ;a damaged path may lead to itself
+      (vector-set! found number
+                   (match (vector-ref paths number)
+                     ((#f #t key) (user-variable key))
+                     ((#f #f root) (find-root root))
+                     ((parent code? step)
+                      (let ((key (cons parent code?)))
+                        (hash-ref (or (hash-ref links key)
+                                      (hash-set! links key (links-from parent code?)))
+                                  step))))))
+    (vector-ref found number))
+  follow)
+
+(define (refuse shape)
+  (match shape
+    (('closure (module (? symbol? name)) . _)
+     (fail "it has a closure from `~a' in ~a, whose lambda is gone or now needs other \
+variables" name module))
+    (('closure (module _) . _)
+     (fail "it has a closure from a top-level expression in ~a, which this game lacks"
+           module))
+    ((or ('procedure (_ name)) ((or 'record 'struct 'instance) (_ name))
+         ('definition _ name))
+     (fail "it needs `~a', which this game does not define" name))
+    (_ (fail "it refers to an object that this game does not have"))))
+
+(define* (graph->objects graph #:optional (find-root (const #f)))
+  "Return the objects of GRAPH, and make its changes to the code's.  FIND-ROOT gives the
+object at a root of the world's that a path starts from."
+  (define-values (roots changed nodes paths) (apply values graph))
+  (define follow (path-follower paths find-root))
+  (define made (make-vector (vector-length nodes) 'unmade))
+  (define blanks (make-q))
+  (define (make! node)
+    (match node
+      ((shape path contents)
+       (let ((own (and=> path follow)))
+         (cond ((and own (or (not shape) (eq? (car shape) (and=> (object-shape own) car))))
+                own)
+               ((make-blank shape)
+                => (lambda (blank) (enq! blanks (cons blank node)) blank))
+               ((assemble shape (lambda () (map-slots object shape contents))))
+               (else (match shape
+                       (('lost) #f)
+                       (('unspecified) *unspecified*)
+                       (('eof) the-eof-object)
+                       (('procedure key) (or (procedure-for-key key) (refuse shape)))
+                       (('definition kind name)
+                        (definition-handle (or (lookup name kind) (refuse shape))))
+                       (_ (refuse shape)))))))))
+  (define (object value)
+    (match value
+      (#(number)
+       (when (eq? (vector-ref made number) 'unmade)
+         (vector-set! made number #f)
+         (vector-set! made number (make! (vector-ref nodes number))))
+       (vector-ref made number))
+      (scalar scalar)))
+  (define (filling target node)
+    (match node
+      ((shape _ contents) (list target shape (map-slots object shape contents)))))
+  (define (warn-if-missing value)
+    (match (vector-ref nodes (vector-ref value 0))
+      ((('variable) path _)
+       (match (vector-ref paths path)
+         ((#f _ (and (_ name) (not (? user-variable))))
+          (warn-user "the recording has the variable `~a', which this game does not define"
+                     name))
+         (_ #t)))
+      (_ #t)))
+  (define (tables? filling) (eq? (car (second filling)) 'table))
+  (define (fill-all! writer fillings)
+    (with-writer writer (for-each (lambda (all) (apply fill-object! all)) fillings)))
+  (let* ((objects (map-in-order object roots))
+         (changes (filter-map (lambda (value)
+                                (and=> (object value)
+                                       (lambda (target)
+                                         (filling target
+                                                  (vector-ref nodes
+                                                              (vector-ref value 0))))))
+                              changed))
+         (new (let loop ((done '()))
+                (if (q-empty? blanks)
+                    done
+                    (match (deq! blanks)
+                      ((blank . node) (loop (cons (filling blank node) done))))))))
+    ;; A table hashes its keys by what is in them.
+    (for-each warn-if-missing changed)
+    (fill-all! untracked-writer (remove tables? new))
+    (fill-all! engine-writer (remove tables? changes))
+    (fill-all! untracked-writer (filter tables? new))
+    (fill-all! engine-writer (filter tables? changes))
+    objects))

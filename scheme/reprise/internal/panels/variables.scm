@@ -1,0 +1,28 @@
+;;; The Variables panel: the top-level variables that are the world's, and what they hold.
+
+(define-module (reprise internal panels variables)
+  #:use-module (reprise inspect)
+  #:use-module (reprise internal panels colors)
+  #:use-module (reprise internal panels throttle)
+  #:use-module (reprise internal panels unfolding)
+  #:use-module (reprise ui)
+  #:use-module (srfi srfi-1))
+
+(define (show-rows rows)
+  (table 'variables '(("Variable" 130) ("Value" 200)) (vector-length rows)
+         (lambda (row column)
+           (if (= column 0)
+               (show-node-name (vector-ref rows row) #:color #f)
+               (show-node-value (vector-ref rows row))))
+         #:row-id (lambda (row) (node-id (vector-ref rows row)))))
+
+(define-panel variables ((slots (world-variables)) (roots (make-roots))
+                         (due? (make-throttle 15)))
+  (define (rows-of slot)
+    (let ((node (root-node roots (slot-key slot) slot)))
+      (cons node (inner-nodes node))))
+  (when (due?)
+    (set! slots (world-variables)))
+  (if (null? slots)
+      (label "No tick has changed a variable yet." #:color dim #:wrap? #t)
+      (show-rows (list->vector (append-map rows-of slots)))))

@@ -1,0 +1,68 @@
+;;; Saving a file whose variables and tables are the world's.
+
+(use-modules (reprise) (reprise internal load loader) (srfi srfi-64) (support harness))
+
+(test-begin "saves")
+
+(define (save! . forms)
+  (let ((file (apply write-file "shop.scm" '(use-modules (reprise))
+                     '(define stock (make-hash-table))
+                     '(define (register! name count) (hashq-set! stock name count))
+                     '(define-system sell ()
+                        (set! gold (+ gold 1))
+                        (set! sales (cons 'sale sales))
+                        (register! 'sword (- (hashq-ref stock 'sword) 1)))
+                     forms)))
+    (if (member (canonicalize-path file) (loaded-files))
+        (reload-files (list (canonicalize-path file)))
+        (load-game file))))
+
+(define (look) (evaluate (list gold half sales (hash-map->list cons stock))))
+
+(save! '(define gold 10) '(define half (/ gold 2)) '(define sales '())
+       '(register! 'sword 5) '(register! 'axe 1) '(register! 'bow 1))
+(define table (evaluate stock))
+(step! 2)
+(save! '(define gold 100) '(define half (/ gold 2)) '(define sales '())
+       '(set! sales (cons 'first sales))
+       '(register! 'sword 50) '(register! 'axe 2) '(register! 'club 3))
+(test-equal "keeps what play has changed, and takes the rest"
+  '(12 50 (sale sale) ((axe . 2) (club . 3) (sword . 3)))
+  (look))
+(test-assert "in the same table" (eq? table (evaluate stock)))
+(seek! 1)
+(test-equal "also in the past" '(11 50 (sale) ((axe . 2) (club . 3) (sword . 4))) (look))
+(restart!)
+(define restarted '(100 50 (first) ((axe . 2) (club . 3) (sword . 50))))
+(test-equal "a restart has it all" restarted (look))
+
+(step!)
+(error-of (save! '(define gold 7) '(define half 0) '(define sales '()) '(register! 'sword 1)
+                 '(error "unfinished")))
+(test-equal "one that fails changes nothing"
+  (list '(101 50 (sale first) ((axe . 2) (club . 3) (sword . 49))) restarted)
+  (let ((now (look))) (restart!) (list now (look))))
+
+(test-group "an object that play has changed"
+  (define (save-hero! health . fields)
+    (save! '(use-modules (srfi srfi-9)) '(define gold 0) '(define half 0)
+           '(define sales '())
+           '(register! 'sword 1)
+           `(define-record-type <hero> (make-hero health) hero? (health health set-health!)
+                                ,@fields)
+           `(define hero (make-hero ,health)) '(define party (list hero))
+           `(define bystander (make-hero ,health))
+           '(define-system hurt () (set-health! hero (- (health hero) 1)))))
+  (define (look)
+    (evaluate (list (health hero) (eq? hero (car party)) (health bystander))))
+  (save-hero! 40)
+  (restart!)
+  (step! 3)
+  (save-hero! 50 '(mana mana))
+  (test-equal "stays, when its definition is evaluated again" '(37 #t 50) (look))
+  (seek! 1)
+  (test-equal "also in the past" '(39 #t 50) (look))
+  (restart!)
+  (test-equal "until a restart" '(50 #t 50) (look)))
+
+(test-end)

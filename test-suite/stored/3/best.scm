@@ -1,0 +1,3 @@
+(reprise-progress 2)
+(best
+ #:items (,sword ,(record <item> #:name potion #:use ,heal) ,(table equal ("gold" 3))))
