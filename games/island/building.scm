@@ -15,14 +15,10 @@
   #:use-module (reprise sound)
   #:use-module (reprise sprites)
   #:use-module (srfi srfi-1)
-  #:export (hand menu))
+  #:export (menu))
 
-(define-resource hand "The name of the PLAN that a click will build."
-  (plan symbol 'town-hall))
-
-(define (plan-in-hand)
-  (find (lambda (plan) (eq? (plan-name plan) (resource-ref hand 'plan)))
-        (plans-on-offer)))
+;; The plan that a click will build, or #f.
+(define in-hand hall-plan)
 
 ;;; The menu.
 
@@ -44,17 +40,17 @@
   (any (lambda (plan key) (and (key-pressed? key) plan))
        (plans-on-offer) card-keys))
 
-(define-system choose-plan ((h hand)) #:set playing
+(define-system choose-plan () #:set playing
   (let ((plan (if (clicked-in? menu) (plan-pointed-at) (plan-keyed))))
     (cond (plan
-           (set! h.plan (plan-name plan))
+           (set! in-hand plan)
            (play-sound! click-sound))
           ((or (key-pressed? 'escape) (clicked-in? main-view 'mouse-right))
-           (set! h.plan #f)))))
+           (set! in-hand #f)))))
 
 (define (draw-card plan place)
   (with-transform (#:x (* place card-width))
-    (if (eq? (plan-name plan) (resource-ref hand 'plan))
+    (if (eq? plan in-hand)
         (draw-panel 0 0 (- card-width 2) card-height #:rim gold)
         (draw-panel 0 0 (- card-width 2) card-height))
     (draw-image buildings-sheet 19 39 #:animation (plan-name plan)
@@ -97,18 +93,18 @@
   (emit-particles! dust x y)
   (play-sound! build-sound))
 
-(define-system place-plan ((h hand)) #:set playing
-  (when (and h.plan (clicked-in? main-view))
+(define-system place-plan () #:set playing
+  (when (and in-hand (clicked-in? main-view))
     (receive (column row) (tile-pointed-at)
-      (cond ((refusal (plan-in-hand) column row)
+      (cond ((refusal in-hand column row)
              (play-sound! refuse-sound))
             (else
-             (build! (plan-in-hand) column row)
-             (set! h.plan #f))))))
+             (build! in-hand column row)
+             (set! in-hand #f))))))
 
-(define-system show-border ((h hand) (t town)) #:set draw
+(define-system show-border ((t town)) #:set draw
   "A circle of tiles is an ellipse on the screen."
-  (when (and h.plan (enabled? playing))
+  (when (and in-hand (enabled? playing))
     (with-entity t.hall ((p position))
       (with-transform (#:x p.x #:y p.y #:scale-y 1/2)
         (draw-circle 0 0 (* (town-reach) 16 (sqrt 2)) gold #:outline (/ 2 (zoom))
@@ -126,13 +122,13 @@
         (draw-label why-not (max 80 (min x 560)) (round (+ y 4 (* 8 (zoom))))
                     #:color coral)))))
 
-(define-system show-ghost ((h hand)) #:set draw
-  (when (and h.plan (enabled? playing) (pointing-at? main-view))
+(define-system show-ghost () #:set draw
+  (when (and in-hand (enabled? playing) (pointing-at? main-view))
     (receive (column row) (tile-pointed-at)
-      (draw-ghost (plan-in-hand) column row))))
+      (draw-ghost in-hand column row))))
 
 (define-system show-purpose () #:set draw
-  (let ((plan (and (enabled? playing) (or (plan-pointed-at) (plan-in-hand)))))
+  (let ((plan (and (enabled? playing) (or (plan-pointed-at) in-hand))))
     (when plan
       (with-camera #f
         (draw-label (plan-purpose plan) 243 290)))))

@@ -10,7 +10,7 @@
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (plan-name plan-title plan-purpose plan-cost
-            plans-on-offer
+            hall-plan plans-on-offer
             town-reach
             lacking? shortage refusal))
 
@@ -38,21 +38,25 @@
   (needs plan-needs)                    ;(complaint ground ...) to be next to, or #f
   (purpose plan-purpose))
 
+(define hall-plan
+  (plan 'town-hall "Town hall" '() #f
+        "Found your town close to forest, rocks and the coast."))
+
+(define town-plans
+  (list (plan 'house "House" '((wood 8)) #f
+              "Has beds for 4 settlers, who each eat 1 food a day.")
+        (plan 'farm "Farm" '((wood 10)) '("Must be by grass" grass meadow)
+              "2 workers grow 8 food a day.")
+        (plan 'lumber-hut "Lumber hut" '((wood 6)) '("Must be by a forest" forest)
+              "2 workers cut 6 wood a day, by a forest.")
+        (plan 'quarry "Quarry" '((wood 20)) '("Must be by rocks" rock mountain snow)
+              "4 workers hew 4 stone a day, by rocks.")
+        (plan 'lighthouse "Lighthouse" '((wood 120) (stone 180))
+              '("Must be on the coast" surf)
+              "Build it on the coast to bring the fleet home.")))
+
 (define (plans-on-offer)
-  (if (founded?)
-      (list (plan 'house "House" '((wood 8)) #f
-                  "Has beds for 4 settlers, who each eat 1 food a day.")
-            (plan 'farm "Farm" '((wood 10)) '("Must be by grass" grass meadow)
-                  "2 workers grow 8 food a day.")
-            (plan 'lumber-hut "Lumber hut" '((wood 6)) '("Must be by a forest" forest)
-                  "2 workers cut 6 wood a day, by a forest.")
-            (plan 'quarry "Quarry" '((wood 20)) '("Must be by rocks" rock mountain snow)
-                  "4 workers hew 4 stone a day, by rocks.")
-            (plan 'lighthouse "Lighthouse" '((wood 120) (stone 180))
-                  '("Must be on the coast" surf)
-                  "Build it on the coast to bring the fleet home."))
-      (list (plan 'town-hall "Town hall" '() #f
-                  "Found your town close to forest, rocks and the coast."))))
+  (if (founded?) town-plans (list hall-plan)))
 
 (define (town-reach)
   "Return how many tiles from its hall the town may build.  It grows with the settlers."
