@@ -373,10 +373,6 @@ static SCM touch_spine(SCM site, SCM list) {
 /* For a change to COUNT elements of VECTOR from INDEX, each of which is WIDTH bytes if it
  * is a bytevector. */
 static SCM touch_elements(SCM site, SCM vector, SCM index, SCM count, SCM width) {
-    if (SCM_I_IS_VECTOR(vector) && SCM_I_INUMP(index) && scm_is_eq(count, SCM_INUM1) &&
-        rp_tick_has_logged(SCM_CELL_OBJECT_LOC(vector, 1) +
-                           (SCM_I_INUM(index) & -(PAGE_BYTES / sizeof(SCM)))))
-        return SCM_UNSPECIFIED;
     const bool plain = scm_is_bytevector(vector);
     if (!SCM_I_INUMP(index) || !SCM_I_INUMP(count) || !(plain || scm_is_vector(vector)))
         return touch_whole(site, vector);
@@ -385,6 +381,31 @@ static SCM touch_elements(SCM site, SCM vector, SCM index, SCM count, SCM width)
     touch_pages(&now, plain ? of_bytevector(vector) : of_vector(vector),
                 SCM_I_INUM(index) * each, SCM_I_INUM(count) * each);
     return end(&now, vector);
+}
+
+/* Whether the tick has logged all of VECTOR. So as to cost little, this looks at one of
+ * many pages only now and then. */
+static bool seems_all_logged(SCM vector) {
+    static size_t asked;
+    const elements all = of_vector(vector);
+    if (++asked < all.size / PAGE_BYTES)
+        return false;
+    asked = 0;
+    for (size_t page = 0; page < all.size; page += PAGE_BYTES)
+        if (!rp_tick_has_logged(all.bytes + page))
+            return false;
+    return true;
+}
+
+/* For `vector-set!'. NUMBER is as for touch_once(). */
+static SCM touch_element(SCM site, SCM vector, SCM number, SCM index) {
+    if (!SCM_I_IS_VECTOR(vector) || !SCM_I_INUMP(index) ||
+        !rp_tick_has_logged(SCM_CELL_OBJECT_LOC(vector, 1) +
+                            (SCM_I_INUM(index) & -(PAGE_BYTES / sizeof(SCM)))))
+        return touch_elements(site, vector, index, SCM_INUM1, SCM_I_MAKINUM(sizeof(SCM)));
+    if (seems_all_logged(vector))
+        rp_note_logged(number, vector);
+    return SCM_UNSPECIFIED;
 }
 
 /* An EQUALITY is 0 for `eq?', 1 for `eqv?' or 2 for `equal?'; or else a pair of the
@@ -505,6 +526,7 @@ void rp_init_barrier(void) {
                                {"%touch-box!", 3, touch_box},
                                {"%touch-spine!", 2, touch_spine},
                                {"%touch-elements!", 5, touch_elements},
+                               {"%touch-element!", 4, touch_element},
                                {"%touch-entry!", 5, touch_entry},
                                {"%note-equality!", 2, note_equality},
                                {"%table-equality", 1, table_equality},

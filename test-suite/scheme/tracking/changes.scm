@@ -86,6 +86,9 @@ way of taking back CHANGE!, and differs where it should."
                  (outside-world (set! message text)))))
     message))
 
+(test-tracked (it (make-vector 200 0)) it
+              (do ((i 0 (+ i 1))) ((= i 2000)) (vector-set! it (quotient i 10) i)))
+
 (test-begin "variables")
 (define score 0)
 (test-each (_ #f) score

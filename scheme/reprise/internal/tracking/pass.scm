@@ -25,7 +25,7 @@
 (define (barrier source name . operands)
   (apply call source (ours 'barriers name) (site source) operands))
 
-(define (barrier-once source name object)
+(define (barrier-once source name object . operands)
   "Return a call of the barrier NAME, unless the tick has just made it: see
 engine/guile/logged.h.  OBJECT is a thunk that makes the tree of its operand."
   (let ((number (modulo (%mix 0 (object->string source)) %logged-count)))
@@ -34,7 +34,7 @@ engine/guile/logged.h.  OBJECT is a thunk that makes the tree of its operand."
                             (ours 'barriers
                                   (string->symbol (simple-format #f "%logged-~a" number))))
                       (make-void #f)
-                      (barrier source name (object) (constant number)))))
+                      (apply barrier source name (object) (constant number) operands))))
 
 (define (with-values trees proceed)
   "Return a tree that evaluates TREES in order, and then what PROCEED returns for a list of
@@ -125,6 +125,9 @@ true element for each argument that needs none."
                            (('%touch! position)
                             (barrier-once source '%touch-once!
                                           (list-ref arguments position)))
+                           (('%touch-elements! 0 1 ''1 ''8)
+                            (barrier-once source '%touch-element! (first arguments)
+                                          (operand 1)))
                            ((name . operands)
                             (apply barrier source name (map operand operands))))
                          (instead each))))
@@ -151,8 +154,8 @@ The user may yet define its name, so a substitute is only for Guile's own value.
 (define (box-ref source name symbol)
   (call source (guile 'vector-ref) (make-lexical-ref source name symbol) (constant 0)))
 
-(define (box-set source symbol value)
-  (call source (guile 'vector-set!) (local symbol) (constant 0) value))
+(define (box-set source box value)
+  (call source (guile 'vector-set!) box (constant 0) value))
 
 (define (box-letrec tree boxed?)
   "Make the boxes of the `letrec' TREE first, and fill them where it would bind them."
@@ -164,7 +167,7 @@ The user may yet define its name, so a substitute is only for Guile's own value.
                         (map (lambda (symbol) (if (boxed? symbol) (gensym) symbol)) symbols)
                         (map (lambda (symbol init)
                                (if (boxed? symbol)
-                                   (make-seq #f (box-set #f symbol init) (make-void #f))
+                                   (make-seq #f (box-set #f (local symbol) init) (make-void #f))
                                    init))
                              symbols inits)
                         body)
@@ -312,10 +315,11 @@ be saved, and what the engine's own macros hand to it."
     (match tree
       (($ <lexical-ref> source name (? boxed? symbol)) (box-ref source name symbol))
       (($ <lexical-set> source _ (? boxed? symbol) value)
-       (with-value value (lambda (value)
-                           (make-seq #f (barrier-once source '%touch-box!
-                                                      (lambda () (local symbol)))
-                                     (box-set source symbol value)))))
+       (with-values (list value (local symbol))
+                    (match-lambda
+                      ((value box)
+                       (make-seq #f (barrier-once source '%touch-box! box)
+                                 (box-set source (box) (value)))))))
       (($ <let> source names symbols inits body)
        (make-let source names symbols
                  (map (lambda (symbol init) (if (boxed? symbol) (make-box init) init))
