@@ -1,7 +1,8 @@
 ;;; Each procedure of Guile's whose name ends in `!' is tracked or refused in a tick, or
 ;;; else is listed here as being about something outside the world.
 
-(use-modules (ice-9 ftw) (ice-9 match) (ice-9 regex) (reprise) (srfi srfi-1) (srfi srfi-64)
+(use-modules (ice-9 ftw) (ice-9 match) (ice-9 regex) (reprise)
+             (reprise internal tracking mutators) (srfi srfi-1) (srfi srfi-64)
              (support harness) (support mutations-of-guile))
 
 (test-begin "mutators")
@@ -88,6 +89,20 @@ NAME."
 
 (test-equal "each is tracked, refused or outside" '()
             (filter (compose string? cdr) verdicts))
+;; Guile's `map!' is its `map', which must not count as a change.
+(test-equal "no other name has a barrier, unless it is listed" '()
+  (let ((known (known-procedures)))
+    (define (stranger name variable)
+      (match (and (variable-bound? variable) (hashq-ref known (variable-ref variable)))
+        ((((_ . _) ...) _ listed)
+         (and (not (eq? name listed)) (not (string-index (symbol->string name) #\!))
+              (string-index (symbol->string listed) #\!)
+              name))
+        (_ #f)))
+    (append-map (lambda (name)
+                  (filter identity (module-map stranger (resolve-interface name))))
+                modules)))
+
 (test-assert "and most are tracked" (> (how-many 'tracked) 150))
 
 (test-end)

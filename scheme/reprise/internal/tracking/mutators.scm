@@ -3,6 +3,7 @@
 
 (define-module (reprise internal tracking mutators)
   #:use-module (ice-9 match)
+  #:use-module (srfi srfi-26)
   #:export (known-procedures
             deep-barriers))
 
@@ -149,16 +150,21 @@
     ((srfi srfi-111)
      (((%touch! 0)) set-box!))))
 
+(define (alias? module name procedure)
+  "Return true if PROCEDURE, which is NAME in MODULE, is also that name without `!'."
+  (let ((plain (string->symbol (string-delete #\! (symbol->string name)))))
+    (and (not (eq? plain name)) (eq? procedure (module-ref module plain #f)))))
+
 (define (known-procedures)
   "Return a table from the procedures above, of the modules that are loaded, to lists of
 their treatments, their modules and their names."
   (define known (make-hash-table))
   (define (add-row! module row)
     (for-each (lambda (name)
-                (and=> (module-variable module name) ;some are not in every Guile
-                       (lambda (variable)
-                         (hashq-set! known (variable-ref variable)
-                                     (list (car row) (module-name module) name)))))
+                (match (module-ref module name #f) ;some are not in every Guile
+                  ((or #f (? (cut alias? module name <>))) #t)
+                  (procedure
+                   (hashq-set! known procedure (list (car row) (module-name module) name)))))
               (cdr row)))
   (for-each (match-lambda
               ((name . rows)
