@@ -90,6 +90,7 @@ engine_sources = $(world_sources) \
   engine/guile/agendas.c \
   engine/guile/barrier.c \
   engine/guile/cells.c engine/guile/cells.h \
+  engine/guile/changes.c engine/guile/changes.h \
   engine/guile/contents.c \
   engine/guile/counters.c \
   engine/guile/crashes.c \
@@ -110,6 +111,7 @@ engine_sources = $(world_sources) \
   engine/guile/ledgers.c \
   engine/guile/link.c \
   engine/guile/logged.c engine/guile/logged.h \
+  engine/guile/object-memory.c engine/guile/object-memory.h \
   engine/guile/parts.c engine/guile/parts.h \
   engine/guile/paths.c \
   engine/guile/physics.c engine/guile/physics.h \

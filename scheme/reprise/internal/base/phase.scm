@@ -55,7 +55,7 @@
 (define-record-type <writer>
   (make-writer kind)
   writer?
-  (kind writer-kind))                   ;as engine/guile/barrier.c numbers them
+  (kind writer-kind))                   ;as engine/guile/changes.h numbers them
 
 (define (tick-writer) (make-writer 0))
 (define outside-writer (make-writer 3))

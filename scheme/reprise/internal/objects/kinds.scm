@@ -6,7 +6,7 @@
 ;;; What has no shape, such as a named procedure or a port, is opaque.
 ;;;
 ;;; A new kind needs a clause in `object-shape', `object-contents', `make-blank' and
-;;; `fill-object!', and one in engine/guile/barrier.c.
+;;; `fill-object!', and one in engine/guile/object-memory.c.
 
 (define-module (reprise internal objects kinds)
   #:use-module (ice-9 atomic)
