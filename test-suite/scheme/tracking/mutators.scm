@@ -63,7 +63,10 @@ NAME."
             (message (begin (set! action change!) (error-of (step!))))
             (after (look)))
        (set! action #f)
-       (cond ((string-contains message "cannot be undone") 'refused)
+       (cond ((string-match (format #f "[0-9]: .*`~a': .*cannot be undone"
+                                    (regexp-quote (symbol->string name)))
+                            message)
+              'refused)
              ((not (equal? message "no error")) message)
              ((not (equal? before (begin (seek! 0) (look)))) "it is not undone")
              ((not (equal? after (begin (seek! 1) (look)))) "it is not made again")

@@ -29,10 +29,10 @@ PROCEDURE."
 
 (define this-module (current-module))
 
-(define (refuse-in-tick! site what)
+(define* (refuse-in-tick! site what #:optional (procedure 'set!))
   (when (writing-for-tick?)
-    (fail "a change to ~a cannot be undone; keep this in a variable or a table, or make \
-the change inside `outside-world'" what)))
+    (fail "`~a': a change to ~a cannot be undone; keep this in a variable or a table, or \
+make the change inside `outside-world'" procedure what)))
 
 (define (touch-deep! site arguments)
   "Touch all the data that ARGUMENTS hold, which are those of a procedure that is not

@@ -155,6 +155,11 @@
   (let ((plain (string->symbol (string-delete #\! (symbol->string name)))))
     (and (not (eq? plain name)) (eq? procedure (module-ref module plain #f)))))
 
+(define (treatment-for name treatment)
+  (match treatment
+    ((('refuse-in-tick! what)) `((refuse-in-tick! ,what ',name)))
+    (_ treatment)))
+
 (define (known-procedures)
   "Return a table from the procedures above, of the modules that are loaded, to lists of
 their treatments, their modules and their names."
@@ -164,7 +169,9 @@ their treatments, their modules and their names."
                 (match (module-ref module name #f) ;some are not in every Guile
                   ((or #f (? (cut alias? module name <>))) #t)
                   (procedure
-                   (hashq-set! known procedure (list (car row) (module-name module) name)))))
+                   (hashq-set! known procedure
+                               (list (treatment-for name (car row)) (module-name module)
+                                     name)))))
               (cdr row)))
   (for-each (match-lambda
               ((name . rows)
