@@ -225,11 +225,10 @@ rp_atom *rp_to_uninterned_atom(SCM datum) {
     if (scm_is_false(datum))
         return NULL;
     const buffer *made = encoded(datum);
-    if (!made)
-        refuse(datum);
-    return made->object_count ? rp_to_atom(datum)
-                              : rp_atom_uninterned(rp_store_atoms(rp_thread_store()),
-                                                   made->bytes, made->size);
+    return made && !made->object_count
+               ? rp_atom_uninterned(rp_store_atoms(rp_thread_store()), made->bytes,
+                                    made->size)
+               : rp_to_atom(datum);
 }
 
 const unsigned char *rp_dynwind_encode(SCM datum, size_t limit, size_t *size) {

@@ -51,7 +51,7 @@
   (let
       ((file (write-file "loaded.scm" '(define loaded 0)
                          '(define (load!) (set! loaded 1)))))
-    (load file)
+    (eval `(load ,file) (current-module))
     (eval-string "(define read-in 0) (define (read-in!) (set! read-in 1))")
     (evaluate (define-system work () (load!) (read-in!))
               (restart!)
