@@ -203,8 +203,8 @@ object at a root of the world's that a path starts from."
                     done
                     (match (deq! blanks)
                       ((blank . node) (loop (cons (filling blank node) done))))))))
-    ;; A table hashes its keys by what is in them.
     (for-each warn-if-missing changed)
+    ;; A table hashes its keys by what is in them.
     (fill-all! untracked-writer (remove tables? new))
     (fill-all! engine-writer (remove tables? changes))
     (fill-all! untracked-writer (filter tables? new))

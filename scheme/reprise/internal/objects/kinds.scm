@@ -15,6 +15,7 @@
   #:use-module (reprise internal objects tables)
   #:use-module (reprise internal objects types)
   #:use-module (reprise internal records instances)
+  #:use-module ((reprise internal tracking barriers) #:select (root-position))
   #:use-module (reprise internal tracking closures)
   #:autoload (reprise internal tracking goops)
   (blank-instance class-variables goops-instance? instance-slots set-instance-slots!)
@@ -155,10 +156,7 @@ SLOTS is a thunk."
   (match shape
     (('array bounds offset steps)
      (apply make-shared-array (cdar (slots))
-            (lambda indices
-              (list (fold (lambda (index bounds step sum)
-                            (+ sum (* (- index (car bounds)) step)))
-                          offset indices bounds steps)))
+            (lambda indices (list (root-position indices bounds offset steps)))
             bounds))
     (('part) (match (slots)
                (((#f . owner) . fields)

@@ -6,7 +6,7 @@
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal tracking barriers)
   #:use-module ((reprise internal tracking table-order)
-                #:select (real-table sorted-entries))
+                #:select (real-table sorted-entries weak-table?))
   #:use-module (srfi srfi-1)
   #:export (table-shape
             table-entries
@@ -36,10 +36,6 @@
   (let ((predicate (record-field table 'equivalence-function)))
     (any (match-lambda ((name . other) (and (eq? other predicate) name))) predicates)))
 
-(define (strong? table)
-  (not (or (weak-key-hash-table? table) (weak-value-hash-table? table)
-           (doubly-weak-hash-table? table))))
-
 (define (family object)
   (cond ((hash-table? object) 'guile)
         ((not (record? object)) #f)
@@ -61,7 +57,7 @@ themselves."
   "Return the shape of OBJECT, or #f unless it is a table that is not weak."
   (let ((family (family object)))
     (and family
-         (strong? (real-table object))
+         (not (weak-table? (real-table object)))
          (list 'table family
                (if (eq? family 'guile)
                    (guile-equality object)

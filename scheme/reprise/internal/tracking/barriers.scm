@@ -11,7 +11,8 @@
   #:use-module (srfi srfi-1)
   #:export (with-barriers
             touch-random-state!
-            record-field))
+            record-field
+            root-position))
 
 (define (with-barriers procedure barriers site)
   "Return a procedure that calls BARRIERS, which are as in mutators.scm, and then
@@ -62,14 +63,17 @@ known."
   (unless (eq? state %world-random-state)
     (%touch! site state)))
 
+(define (root-position indices bounds offset steps)
+  "Return where the element at INDICES of an array is in the vector that it shares."
+  (fold (lambda (index bounds step position) (+ position (* (- index (car bounds)) step)))
+        offset indices bounds steps))
+
 (define (touch-array-element! site arguments)
   (match arguments
     (((? array? array) _ (? exact-integer? indices) ...)
-     (let* ((root (shared-array-root array))
-            (position (fold (lambda (index bounds step position)
-                              (+ position (* (- index (car bounds)) step)))
-                            (shared-array-offset array)
-                            indices (array-shape array) (shared-array-increments array))))
+     (let ((root (shared-array-root array))
+           (position (root-position indices (array-shape array) (shared-array-offset array)
+                                    (shared-array-increments array))))
        (%touch-elements! site root position 1 (element-bytes root))))
     (_ #t)))
 

@@ -18,7 +18,8 @@
             hash-table->alist
             hashtable-keys
             hashtable-entries
-            real-table))
+            real-table
+            weak-table?))
 
 ;; Keys may be circular, so only so many of their parts are compared.
 (define most-parts 10000)
@@ -69,12 +70,15 @@
           (else (compare (stand-in a) (stand-in b)))))
   (negative? (compare a b)))
 
+(define (weak-table? table)
+  (or (weak-key-hash-table? table) (weak-value-hash-table? table)
+      (doubly-weak-hash-table? table)))
+
 (define (sorted-entries table)
   "Return the pairs of TABLE's keys and values, by their keys, and then by their values."
   (define entries '())
   (if (hash-table? table)
-      (if (or (weak-key-hash-table? table) (weak-value-hash-table? table)
-              (doubly-weak-hash-table? table))
+      (if (weak-table? table)
           (set! entries ((@ (guile) hash-map->list) cons table))
           ((@ (guile) hash-for-each-handle)
            (lambda (entry) (set! entries (cons entry entries)))
