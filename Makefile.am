@@ -17,9 +17,11 @@ include build-aux/lint.mk
 info_TEXINFOS = doc/reprise.texi
 doc_reprise_TEXINFOS = $(addprefix doc/, installing.texi tutorial.texi concepts.texi \
   commands.texi repl.texi emacs.texi language.texi data.texi time.texi recordings.texi \
+  pausing.texi modes.texi \
   levels.texi rules.texi repairs.texi stock-rules.texi evidence.texi monitor.texi testing.texi \
-  input.texi drawing.texi views.texi tiles.texi tiled.texi physics.texi sound.texi \
-  workbench.texi inspect.texi profile.texi watches.texi tools.texi panels.texi \
+  input.texi drawing.texi views.texi parents.texi tiles.texi tiled.texi physics.texi \
+  questions.texi scripts.texi vectors.texi \
+  sound.texi workbench.texi inspect.texi profile.texi watches.texi tools.texi panels.texi \
   games.texi shipping.texi formats.texi speed.texi limits.texi boxes.png cards.png \
   explored.png faults.png future.png island.png meteors.png platformer.png \
   tower-defense.png workbench-tools.png workbench.png)

@@ -17,7 +17,8 @@ GUILE_PROGS([3.0.8])
 PKG_CHECK_MODULES([WORLD], [libxxhash >= 0.8 libzstd])
 PKG_CHECK_MODULES([ENGINE],
   [guile-3.0 >= 3.0.8 bdw-gc sdl2 >= 2.24 SDL2_image SDL2_ttf >= 2.0.18 fontconfig glew
-   cglm gdk-pixbuf-2.0 libtiff-4 openal sndfile zlib nettle imgui libmosquitto >= 2.0])
+   cglm gdk-pixbuf-2.0 libtiff-4 >= 4.5 openal sndfile zlib nettle imgui
+   libmosquitto >= 2.0])
 GUILE_MODULE_REQUIRED([json])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
   [AC_MSG_WARN([`make check' needs cmocka])])

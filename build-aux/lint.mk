@@ -4,7 +4,7 @@
 c_source = $(engine_sources) $(reprise_SOURCES)
 c_other = $(c_tests:.test=.c) test-suite/bench/baseline.c \
   $(filter %.c %.h, $(test_support))
-scheme_unbuilt = $(stock_modules) $(reporting_rule_modules) $(scheme_tests) $(benchmarks) \
+scheme_unbuilt = $(stock_modules) $(uncompiled_rule_modules) $(scheme_tests) $(benchmarks) \
   $(fuzzers) $(players) $(filter %.scm, $(test_support)) $(asset_sources) \
   $(filter-out games/starter/tests/%, $(game_modules))
 shell_all = dev .ci/run build-aux/pre-inst-env.in build-aux/check-installation \

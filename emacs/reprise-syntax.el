@@ -17,14 +17,16 @@
     (with-camera . 1) (with-transform . 1) (with-clip . 1) (with-blend . 1)
     (with-shader . 1) (with-surface . 1) (with-id . 1) (with-region . 1)
     (with-fold . 1) (with-popup . 1) (with-overlay . 0) (editing . 0) (outside-world . 0)
+    (wait-for . 1) (wait-until) (start-script!) (race) (together)
+    (entity-count) (only-entity) (nearest-entity)
     (watch) (recorded) (repair!) (try-repairs!) (then))
   "The forms that define nothing, each with how many arguments precede its body.")
 
 (defconst reprise--definer
   (rx "define-"
-      (or "action" "component" "event" "font" "game" "image" "panel" "particles"
-          "projection" "publication" "resource" "set" "shader" "sound" "system" "template"
-          "view"
+      (or "action" "component" "event" "font" "game" "image" "mode" "panel" "particles"
+          "projection" "publication" "resource" "script" "set" "shader" "sound" "system"
+          "template" "view"
           (seq (* (+ alpha) "-") (or "rule" "repair"))))
   "A regexp for the forms that define something.")
 

@@ -1,6 +1,6 @@
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir)/engine $(WORLD_CFLAGS) $(ENGINE_CFLAGS) \
   -DRP_SOURCE_FOLDER='"$(guilemoduledir)"' -DRP_COMPILED_FOLDER='"$(guileobjectdir)"' \
-  -DRP_EXAMPLES_FOLDER='"$(pkgdatadir)/games"'
+  -DRP_EXAMPLES_FOLDER='"$(pkgdatadir)/games"' -DRP_ENGINE_SOURCE='"$(top_srcdir)/engine"'
 AM_CFLAGS = -std=c11 -pthread -fno-semantic-interposition \
   -Wall -Wextra -Wmissing-prototypes -Wstrict-prototypes -Wshadow
 AM_CXXFLAGS = -std=c++17 -fno-exceptions -Wall -Wextra -Wshadow
@@ -10,10 +10,13 @@ world_sources = \
   engine/world/atom.c engine/world/atom.h \
   engine/world/cell.h \
   engine/world/chunk.c engine/world/chunk.h \
+  engine/world/clock.c engine/world/clock.h \
   engine/world/column.c engine/world/column.h \
   engine/world/deferred.c engine/world/deferred.h \
+  engine/world/dependents.c engine/world/dependents.h \
   engine/world/entity.c engine/world/entity.h \
   engine/world/entity-index.c engine/world/entity-index.h \
+  engine/world/entity-list.c engine/world/entity-list.h \
   engine/world/facts.c engine/world/facts.h \
   engine/world/grid.c engine/world/grid.h \
   engine/world/hash.h \
@@ -24,31 +27,37 @@ world_sources = \
   engine/world/migrate.c engine/world/migrate.h \
   engine/world/private.c engine/world/private.h \
   engine/world/query.c engine/world/query.h \
-  engine/world/random.c engine/world/random.h \
+  engine/world/random.h \
   engine/world/regions.c engine/world/regions.h \
+  engine/world/rows.c engine/world/rows.h \
   engine/world/schema.h \
   engine/world/spawn-layout.c engine/world/spawn-layout.h \
   engine/world/store.c engine/world/store.h \
   engine/world/table.c engine/world/table.h \
   engine/world/undo-log.c engine/world/undo-log.h \
+  engine/world/view.c engine/world/view.h \
   engine/world/world.c engine/world/world.h \
   engine/time/archive.c engine/time/archive.h \
   engine/time/timeline.c engine/time/timeline.h \
   engine/sim/bodies.c engine/sim/bodies.h \
   engine/sim/box.c engine/sim/box.h \
   engine/sim/collider.c engine/sim/collider.h \
+  engine/sim/easing.c engine/sim/easing.h \
   engine/sim/motion.c engine/sim/motion.h \
+  engine/sim/nearest.c engine/sim/nearest.h \
+  engine/sim/neighbours.c engine/sim/neighbours.h \
   engine/sim/packed-index.c engine/sim/packed-index.h \
+  engine/sim/parents.c engine/sim/parents.h \
   engine/sim/path.c engine/sim/path.h \
+  engine/sim/physics-result.h \
   engine/sim/scene.c engine/sim/scene.h \
   engine/sim/shape.c engine/sim/shape.h \
   engine/sim/spatial-cache.c engine/sim/spatial-cache.h \
   engine/sim/spatial-hash.c engine/sim/spatial-hash.h \
-  engine/sim/step-result.h \
-  engine/sim/triggers.c engine/sim/triggers.h
+  engine/sim/triggers.c engine/sim/triggers.h \
+  engine/sim/tweens.c engine/sim/tweens.h
 
 engine_sources = $(world_sources) \
-  engine/native/host.c engine/native/host.h \
   engine/native/kernel.h \
   engine/native/run.c engine/native/run.h \
   engine/native/system.h \
@@ -68,10 +77,15 @@ engine_sources = $(world_sources) \
   engine/media/geometry.h \
   engine/media/icon.c engine/media/icon.h \
   engine/media/image-file.c engine/media/image-file.h \
+  engine/media/image-format.c engine/media/image-format.h \
+  engine/media/inheritance.c engine/media/inheritance.h \
   engine/media/input.c engine/media/input.h \
   engine/media/input-event.h \
+  engine/media/netpbm.c engine/media/netpbm.h \
+  engine/media/orientation.c engine/media/orientation.h \
   engine/media/pads.c engine/media/pads.h \
   engine/media/particles.c engine/media/particles.h \
+  engine/media/pcx.c engine/media/pcx.h \
   engine/media/picture.c engine/media/picture.h \
   engine/media/presenter.c engine/media/presenter.h \
   engine/media/shader.c engine/media/shader.h \
@@ -80,11 +94,14 @@ engine_sources = $(world_sources) \
   engine/media/source.c engine/media/source.h \
   engine/media/sprite-queue.c engine/media/sprite-queue.h \
   engine/media/streams.c engine/media/streams.h \
+  engine/media/tga.c engine/media/tga.h \
   engine/media/tiff.c engine/media/tiff.h \
   engine/media/tiles.c engine/media/tiles.h \
+  engine/media/truncation.c engine/media/truncation.h \
   engine/media/viewport.c engine/media/viewport.h \
   engine/media/voices.c engine/media/voices.h \
   engine/media/window.c engine/media/window.h \
+  engine/media/xcf.c engine/media/xcf.h \
   engine/ui/paint.c engine/ui/paint.h \
   engine/ui/ui.cpp engine/ui/ui.h \
   engine/guile/agendas.c \
@@ -100,18 +117,19 @@ engine_sources = $(world_sources) \
   engine/guile/entities.c engine/guile/entities.h \
   engine/guile/extension.c engine/guile/extension.h \
   engine/guile/facts.c \
+  engine/guile/flows.c \
   engine/guile/geometry.c engine/guile/geometry.h \
   engine/guile/grid-data.c engine/guile/grid-data.h \
   engine/guile/grids.c engine/guile/grids.h \
   engine/guile/init.h \
   engine/guile/in-place.c \
   engine/guile/input.c \
-  engine/guile/iterators.c engine/guile/iterators.h \
-  engine/guile/kernels.c \
   engine/guile/ledgers.c \
   engine/guile/link.c \
   engine/guile/logged.c engine/guile/logged.h \
+  engine/guile/native.c \
   engine/guile/object-memory.c engine/guile/object-memory.h \
+  engine/guile/parents.c \
   engine/guile/parts.c engine/guile/parts.h \
   engine/guile/paths.c \
   engine/guile/physics.c engine/guile/physics.h \
@@ -124,6 +142,9 @@ engine_sources = $(world_sources) \
   engine/guile/reachability.c \
   engine/guile/references.c engine/guile/references.h \
   engine/guile/rendering.c \
+  engine/guile/routine.h \
+  engine/guile/runtime.c engine/guile/runtime.h \
+  engine/guile/runtime-world.c engine/guile/runtime-world.h \
   engine/guile/schemas.c engine/guile/schemas.h \
   engine/guile/shapes.c \
   engine/guile/sheets.c engine/guile/sheets.h \
@@ -132,10 +153,12 @@ engine_sources = $(world_sources) \
   engine/guile/symbols.c engine/guile/symbols.h \
   engine/guile/text.c \
   engine/guile/timeline.c \
+  engine/guile/tweens.c \
   engine/guile/ui.c \
   engine/guile/unpacking.c \
   engine/guile/values.c engine/guile/values.h \
   engine/guile/window.c engine/guile/window.h \
+  engine/guile/words.h \
   engine/guile/world.c engine/guile/world.h
 
 # One library, for plain Guile to load.  The command has the same objects linked in.

@@ -5,16 +5,15 @@ game_modules = \
     main.scm noise.scm plans.scm pointer.scm scenery.scm status.scm story.scm \
     terrain.scm widgets.scm world.scm) \
   $(addprefix games/platformer/, assets.scm builder.scm controls.scm dangers.scm \
-    effects.scm faults.scm main.scm panel.scm prizes.scm repairs.scm rules.scm story.scm \
-    terrain.scm view.scm world.scm) \
+    faults.scm main.scm panel.scm prizes.scm rules.scm story.scm terrain.scm view.scm \
+    world.scm) \
   games/platformer/tests/jumping.scm \
   games/starter/main.scm \
   games/starter/tests/play.scm \
   games/swarm/main.scm \
-  $(addprefix games/tower-defense/, assets.scm building.scm card.scm controls.scm \
-    effects.scm enemies.scm main.scm motion.scm overlay.scm panel.scm routes.scm \
-    rules.scm scene.scm screens.scm terrain.scm towers.scm waves.scm widgets.scm \
-    world.scm)
+  $(addprefix games/tower-defense/, assets.scm building.scm controls.scm effects.scm \
+    enemies.scm main.scm motion.scm panel.scm rules.scm scene.scm terrain.scm \
+    towers.scm waves.scm widgets.scm world.scm)
 
 game_data = \
   $(addprefix games/island/assets/, arrive.ogg bell.ogg build.wav buildings.png \

@@ -4,12 +4,12 @@ rule_modules = rules/reprise/internal/stock/common.scm \
     value.scm)
 
 # These use the events of (reprise reports), and like it have no compiled files.
-reporting_rule_modules = $(addprefix rules/reprise/rules/, graphics.scm response.scm)
+uncompiled_rule_modules = $(addprefix rules/reprise/rules/, graphics.scm response.scm)
 
 rule_objects = $(rule_modules:.scm=.go)
 
 rulesdir = $(guilemoduledir)/reprise/rules
-dist_rules_DATA = $(reporting_rule_modules)
+dist_rules_DATA = $(uncompiled_rule_modules)
 
 EXTRA_DIST += $(rule_modules)
 CLEANFILES += $(rule_objects) $(rule_objects:=.log)

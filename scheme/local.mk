@@ -15,16 +15,23 @@ modules = \
   scheme/reprise/internal/base/faults.scm \
   scheme/reprise/internal/base/files.scm \
   scheme/reprise/internal/base/folders.scm \
+  scheme/reprise/internal/base/game-clock.scm \
+  scheme/reprise/internal/base/generated-names.scm \
   scheme/reprise/internal/base/hints.scm \
+  scheme/reprise/internal/base/kept-trees.scm \
+  scheme/reprise/internal/base/lists.scm \
   scheme/reprise/internal/base/mailbox.scm \
+  scheme/reprise/internal/base/memos.scm \
   scheme/reprise/internal/base/moves.scm \
   scheme/reprise/internal/base/notes.scm \
   scheme/reprise/internal/base/overrides.scm \
   scheme/reprise/internal/base/parsing.scm \
   scheme/reprise/internal/base/phase.scm \
   scheme/reprise/internal/base/places.scm \
+  scheme/reprise/internal/base/point-arguments.scm \
   scheme/reprise/internal/base/primitives.scm \
   scheme/reprise/internal/base/processes.scm \
+  scheme/reprise/internal/base/re-exports.scm \
   scheme/reprise/internal/base/settings.scm \
   scheme/reprise/internal/base/spelling.scm \
   scheme/reprise/internal/base/steps.scm \
@@ -44,33 +51,57 @@ modules = \
   scheme/reprise/internal/commands/shutdown.scm \
   scheme/reprise/internal/commands/test.scm \
   scheme/reprise/internal/compiler/access.scm \
-  scheme/reprise/internal/compiler/arithmetic.scm \
+  scheme/reprise/internal/compiler/arguments.scm \
   scheme/reprise/internal/compiler/assumptions.scm \
   scheme/reprise/internal/compiler/background.scm \
-  scheme/reprise/internal/compiler/boxed.scm \
-  scheme/reprise/internal/compiler/bytecode.scm \
+  scheme/reprise/internal/compiler/bindings.scm \
+  scheme/reprise/internal/compiler/build.scm \
+  scheme/reprise/internal/compiler/c.scm \
+  scheme/reprise/internal/compiler/calls.scm \
+  scheme/reprise/internal/compiler/closures.scm \
   scheme/reprise/internal/compiler/code.scm \
-  scheme/reprise/internal/compiler/locals.scm \
+  scheme/reprise/internal/compiler/fields.scm \
+  scheme/reprise/internal/compiler/globals.scm \
+  scheme/reprise/internal/compiler/inputs.scm \
+  scheme/reprise/internal/compiler/instructions.scm \
+  scheme/reprise/internal/compiler/intrinsics.scm \
+  scheme/reprise/internal/compiler/ir.scm \
+  scheme/reprise/internal/compiler/library.scm \
+  scheme/reprise/internal/compiler/lower.scm \
   scheme/reprise/internal/compiler/native.scm \
-  scheme/reprise/internal/compiler/native/c.scm \
-  scheme/reprise/internal/compiler/native/data.scm \
-  scheme/reprise/internal/compiler/native/library.scm \
-  scheme/reprise/internal/compiler/native/operations.scm \
-  scheme/reprise/internal/compiler/native/pass.scm \
-  scheme/reprise/internal/compiler/native/prelude.scm \
-  scheme/reprise/internal/compiler/native/translate.scm \
-  scheme/reprise/internal/compiler/native/values.scm \
-  scheme/reprise/internal/compiler/native/world.scm \
-  scheme/reprise/internal/compiler/obstacles.scm \
+  scheme/reprise/internal/compiler/prelude.scm \
+  scheme/reprise/internal/compiler/primitives.scm \
+  scheme/reprise/internal/compiler/queries.scm \
+  scheme/reprise/internal/compiler/scopes.scm \
+  scheme/reprise/internal/compiler/select.scm \
+  scheme/reprise/internal/compiler/spatial.scm \
+  scheme/reprise/internal/compiler/spawning.scm \
   scheme/reprise/internal/compiler/tiers.scm \
-  scheme/reprise/internal/compiler/typing.scm \
-  scheme/reprise/internal/compiler/unboxed.scm \
+  scheme/reprise/internal/compiler/types.scm \
+  scheme/reprise/internal/compiler/values.scm \
   scheme/reprise/internal/compiler/variants.scm \
+  scheme/reprise/internal/coroutines/builder.scm \
+  scheme/reprise/internal/coroutines/calls.scm \
+  scheme/reprise/internal/coroutines/contexts.scm \
+  scheme/reprise/internal/coroutines/direct-calls.scm \
+  scheme/reprise/internal/coroutines/emit.scm \
+  scheme/reprise/internal/coroutines/formulas.scm \
+  scheme/reprise/internal/coroutines/locals.scm \
+  scheme/reprise/internal/coroutines/normal-form.scm \
+  scheme/reprise/internal/coroutines/pass.scm \
+  scheme/reprise/internal/coroutines/programs.scm \
+  scheme/reprise/internal/coroutines/roles.scm \
+  scheme/reprise/internal/coroutines/signatures.scm \
+  scheme/reprise/internal/coroutines/slips.scm \
+  scheme/reprise/internal/coroutines/stack-maps.scm \
+  scheme/reprise/internal/coroutines/stacks.scm \
+  scheme/reprise/internal/coroutines/suspensions.scm \
   scheme/reprise/internal/debug/clips.scm \
   scheme/reprise/internal/debug/explanations.scm \
   scheme/reprise/internal/debug/inspect.scm \
   scheme/reprise/internal/debug/joins.scm \
   scheme/reprise/internal/debug/predicted-paths.scm \
+  scheme/reprise/internal/debug/roles.scm \
   scheme/reprise/internal/debug/slots.scm \
   scheme/reprise/internal/debug/summaries.scm \
   scheme/reprise/internal/debug/watch.scm \
@@ -85,6 +116,7 @@ modules = \
   scheme/reprise/internal/draw/audit.scm \
   scheme/reprise/internal/draw/banner.scm \
   scheme/reprise/internal/draw/cameras.scm \
+  scheme/reprise/internal/draw/framing.scm \
   scheme/reprise/internal/draw/images.scm \
   scheme/reprise/internal/draw/particles.scm \
   scheme/reprise/internal/draw/picking.scm \
@@ -123,23 +155,33 @@ modules = \
   scheme/reprise/internal/explore/search.scm \
   scheme/reprise/internal/explore/shrink.scm \
   scheme/reprise/internal/explore/steering.scm \
+  scheme/reprise/internal/game/batch.scm \
   scheme/reprise/internal/game/frame.scm \
   scheme/reprise/internal/game/game.scm \
   scheme/reprise/internal/game/progress.scm \
   scheme/reprise/internal/game/progress-folder.scm \
-  scheme/reprise/internal/game/scripts.scm \
+  scheme/reprise/internal/gameplay/choices.scm \
   scheme/reprise/internal/gameplay/entities.scm \
   scheme/reprise/internal/gameplay/events.scm \
+  scheme/reprise/internal/gameplay/game-time.scm \
+  scheme/reprise/internal/gameplay/kept-input.scm \
+  scheme/reprise/internal/gameplay/modes.scm \
+  scheme/reprise/internal/gameplay/points.scm \
   scheme/reprise/internal/gameplay/queries.scm \
+  scheme/reprise/internal/gameplay/questions.scm \
   scheme/reprise/internal/gameplay/random.scm \
+  scheme/reprise/internal/gameplay/rigs.scm \
   scheme/reprise/internal/gameplay/sets.scm \
+  scheme/reprise/internal/gameplay/shakes.scm \
   scheme/reprise/internal/gameplay/tiles.scm \
+  scheme/reprise/internal/gameplay/viewports.scm \
   scheme/reprise/internal/input/actions.scm \
   scheme/reprise/internal/input/devices.scm \
   scheme/reprise/internal/input/gamepads.scm \
   scheme/reprise/internal/input/reads.scm \
   scheme/reprise/internal/input/state.scm \
   scheme/reprise/internal/level/entries.scm \
+  scheme/reprise/internal/level/families.scm \
   scheme/reprise/internal/level/format.scm \
   scheme/reprise/internal/level/play.scm \
   scheme/reprise/internal/level/store.scm \
@@ -151,9 +193,9 @@ modules = \
   scheme/reprise/internal/load/flow.scm \
   scheme/reprise/internal/load/foreign.scm \
   scheme/reprise/internal/load/forms.scm \
-  scheme/reprise/internal/load/helper-source.scm \
   scheme/reprise/internal/load/install.scm \
   scheme/reprise/internal/load/loader.scm \
+  scheme/reprise/internal/load/module-refs.scm \
   scheme/reprise/internal/load/operand-order.scm \
   scheme/reprise/internal/load/outlines.scm \
   scheme/reprise/internal/load/passes.scm \
@@ -179,15 +221,19 @@ modules = \
   scheme/reprise/internal/monitor/summary.scm \
   scheme/reprise/internal/monitor/thread.scm \
   scheme/reprise/internal/monitor/values.scm \
+  scheme/reprise/internal/objects/char-sets.scm \
   scheme/reprise/internal/objects/copy.scm \
   scheme/reprise/internal/objects/differences.scm \
   scheme/reprise/internal/objects/globals.scm \
   scheme/reprise/internal/objects/graph.scm \
   scheme/reprise/internal/objects/hash.scm \
   scheme/reprise/internal/objects/kinds.scm \
+  scheme/reprise/internal/objects/local-types.scm \
   scheme/reprise/internal/objects/names.scm \
   scheme/reprise/internal/objects/patches.scm \
   scheme/reprise/internal/objects/paths.scm \
+  scheme/reprise/internal/objects/promises.scm \
+  scheme/reprise/internal/objects/stand-ins.scm \
   scheme/reprise/internal/objects/tables.scm \
   scheme/reprise/internal/objects/types.scm \
   scheme/reprise/internal/objects/written.scm \
@@ -202,6 +248,7 @@ modules = \
   scheme/reprise/internal/panels/game.scm \
   scheme/reprise/internal/panels/profiler.scm \
   scheme/reprise/internal/panels/rules.scm \
+  scheme/reprise/internal/panels/scripts.scm \
   scheme/reprise/internal/panels/source-editing.scm \
   scheme/reprise/internal/panels/systems.scm \
   scheme/reprise/internal/panels/templates.scm \
@@ -213,6 +260,7 @@ modules = \
   scheme/reprise/internal/panels/view.scm \
   scheme/reprise/internal/panels/watches.scm \
   scheme/reprise/internal/physics/bodies.scm \
+  scheme/reprise/internal/physics/flow-fields.scm \
   scheme/reprise/internal/physics/paths.scm \
   scheme/reprise/internal/records/instances.scm \
   scheme/reprise/internal/records/overrides.scm \
@@ -252,8 +300,21 @@ modules = \
   scheme/reprise/internal/rules/retention.scm \
   scheme/reprise/internal/rules/stage.scm \
   scheme/reprise/internal/rules/syntax.scm \
+  scheme/reprise/internal/rules/times.scm \
   scheme/reprise/internal/rules/violations.scm \
   scheme/reprise/internal/rules/waiting.scm \
+  scheme/reprise/internal/scripts/arguments.scm \
+  scheme/reprise/internal/scripts/changes.scm \
+  scheme/reprise/internal/scripts/describe.scm \
+  scheme/reprise/internal/scripts/migration.scm \
+  scheme/reprise/internal/scripts/restarting.scm \
+  scheme/reprise/internal/scripts/sleepers.scm \
+  scheme/reprise/internal/scripts/stage.scm \
+  scheme/reprise/internal/scripts/starting.scm \
+  scheme/reprise/internal/scripts/syntax.scm \
+  scheme/reprise/internal/scripts/tweens.scm \
+  scheme/reprise/internal/scripts/updates.scm \
+  scheme/reprise/internal/scripts/waits.scm \
   scheme/reprise/internal/systems/profiler.scm \
   scheme/reprise/internal/systems/release.scm \
   scheme/reprise/internal/systems/systems.scm \
@@ -288,6 +349,7 @@ modules = \
   scheme/reprise/internal/timeline/jumps.scm \
   scheme/reprise/internal/timeline/marks.scm \
   scheme/reprise/internal/timeline/recorded.scm \
+  scheme/reprise/internal/timeline/script-diff.scm \
   scheme/reprise/internal/timeline/snapshots.scm \
   scheme/reprise/internal/timeline/state.scm \
   scheme/reprise/internal/timeline/tapes.scm \
@@ -296,15 +358,19 @@ modules = \
   scheme/reprise/internal/tools/painter.scm \
   scheme/reprise/internal/tools/placing.scm \
   scheme/reprise/internal/tools/state.scm \
+  scheme/reprise/internal/tracking/barrier-calls.scm \
   scheme/reprise/internal/tracking/barriers.scm \
+  scheme/reprise/internal/tracking/boxes.scm \
   scheme/reprise/internal/tracking/closures.scm \
   scheme/reprise/internal/tracking/escapes.scm \
   scheme/reprise/internal/tracking/goops.scm \
+  scheme/reprise/internal/tracking/imports.scm \
   scheme/reprise/internal/tracking/lifting.scm \
   scheme/reprise/internal/tracking/mutators.scm \
   scheme/reprise/internal/tracking/pass.scm \
   scheme/reprise/internal/tracking/procedures.scm \
   scheme/reprise/internal/tracking/pruning.scm \
+  scheme/reprise/internal/tracking/streams.scm \
   scheme/reprise/internal/tracking/substitutes.scm \
   scheme/reprise/internal/tracking/table-order.scm \
   scheme/reprise/internal/tracking/trees.scm \
@@ -320,29 +386,43 @@ modules = \
   scheme/reprise/internal/world/contents.scm \
   scheme/reprise/internal/world/held.scm \
   scheme/reprise/internal/world/kept-events.scm \
+  scheme/reprise/internal/world/names.scm \
   scheme/reprise/internal/world/object-edits.scm \
+  scheme/reprise/internal/world/offsets.scm \
   scheme/reprise/internal/world/operations.scm \
   scheme/reprise/internal/world/origins.scm \
+  scheme/reprise/internal/world/overrides.scm \
   scheme/reprise/internal/world/recorded-objects.scm \
+  scheme/reprise/internal/world/spawning.scm \
   scheme/reprise/internal/world/specs.scm \
   scheme/reprise/internal/world/templates.scm \
+  scheme/reprise/internal/world/xy.scm \
   scheme/reprise/monitor.scm \
   scheme/reprise/profile.scm \
+  scheme/reprise/questions.scm \
+  scheme/reprise/scripts.scm \
   scheme/reprise/sound.scm \
   scheme/reprise/source.scm \
   scheme/reprise/tools.scm \
   scheme/reprise/ui.scm \
+  scheme/reprise/vectors.scm \
   scheme/reprise/watches.scm
 
-# These define components and events.  They have no compiled files, so that they come
-# and go with a game as its own modules do.
+# These define components and events, or import those that do.  They have no compiled files,
+# so that they come and go with a game as its own modules do.
 stock_modules = \
+  scheme/reprise/cameras.scm \
+  scheme/reprise/game.scm \
+  scheme/reprise/modes.scm \
+  scheme/reprise/parents.scm \
   scheme/reprise/physics.scm \
   scheme/reprise/reports.scm \
+  scheme/reprise/rules.scm \
   scheme/reprise/space.scm \
   scheme/reprise/sprites.scm \
   scheme/reprise/tiled.scm \
-  scheme/reprise/tiles.scm
+  scheme/reprise/tiles.scm \
+  scheme/reprise/time.scm
 
 objects = $(modules:.scm=.go) scheme/reprise/internal/base/config.go
 
@@ -361,15 +441,19 @@ internaldir = $(guilemoduledir)/reprise/internal
 nodist_internal_DATA = $(manifest)
 CLEANFILES += $(manifest)
 
-manifest_sources = $(modules) $(stock_modules) $(rule_modules) $(reporting_rule_modules)
+manifest_sources = $(modules) $(stock_modules) $(rule_modules) $(uncompiled_rule_modules)
 $(manifest): $(manifest_sources) $(objects) $(rule_objects)
 	$(AM_V_GEN)(cd $(srcdir) && sha256sum $(manifest_sources)) >$@.new && mv $@.new $@
 
 # Level 2 takes ten times as long to compile, and is for what runs in every tick.
 GUILE_OPTIMIZATION = -O1
-busy = objects/hash objects/kinds objects/paths tracking/closures tracking/table-order \
+busy = base/lists objects/promises \
+  objects/hash objects/kinds objects/paths tracking/closures tracking/table-order \
   base/effects base/errors base/notes base/phase base/settings base/watchdog \
-  compiler/assumptions compiler/native compiler/variants compiler/tiers debug/watch \
+  base/game-clock definitions/game-options gameplay/game-time rules/times \
+  compiler/globals gameplay/modes systems/release tick/state world/kept-events \
+  compiler/assumptions compiler/native compiler/types compiler/variants compiler/tiers \
+  debug/watch \
   debug/watch-history debug/watch-values definitions/handles definitions/registry \
   gameplay/entities gameplay/events gameplay/queries gameplay/sets gameplay/tiles \
   input/actions input/gamepads input/state monitor/counts monitor/evaluator \
@@ -380,8 +464,10 @@ busy = objects/hash objects/kinds objects/paths tracking/closures tracking/table
   rules/plans rules/relations rules/retention rules/stage rules/waiting systems/profiler \
   systems/systems tick/attempt tick/controls tick/tick timeline/answers timeline/snapshots \
   timeline/tapes records/instances records/types \
+  coroutines/stacks scripts/sleepers scripts/stage coroutines/suspensions scripts/waits \
+  gameplay/points gameplay/questions physics/flow-fields \
   tracking/barriers tracking/pruning tracking/table-order \
-  workbench/widgets world/components world/origins world/specs world/templates
+  workbench/widgets world/components world/origins world/specs world/templates world/xy
 $(busy:%=scheme/reprise/internal/%.go): private GUILE_OPTIMIZATION = -O2
 
 GUILE_WARNINGS = -W1 -Wshadowed-toplevel

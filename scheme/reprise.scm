@@ -14,6 +14,7 @@
   #:use-module (reprise internal game progress)
   #:use-module (reprise internal gameplay entities)
   #:use-module (reprise internal gameplay events)
+  #:use-module (reprise internal gameplay game-time)
   #:use-module (reprise internal gameplay queries)
   #:use-module (reprise internal gameplay random)
   #:use-module (reprise internal gameplay sets)
@@ -78,6 +79,7 @@
                press-key!
                release-key!
                mouse-position
+               mouse-point
                move-mouse!
                mouse-wheel
                move-wheel!
@@ -93,6 +95,9 @@
                dt
                seconds
                current-tick
+               game-time
+               time-scale
+               set-time-scale!
                pause!
                resume!
                paused?

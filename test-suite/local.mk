@@ -37,30 +37,42 @@ scheme_tests = \
   test-suite/games/tower-defense.scm \
   test-suite/scheme/audio/sound.scm \
   test-suite/scheme/base/extremes.scm \
+  test-suite/scheme/base/generated-names.scm \
   test-suite/scheme/base/keeping.scm \
   test-suite/scheme/base/random-calls.scm \
   test-suite/scheme/compiler/tiers-agree.scm \
+  test-suite/scheme/compiler/tiers-control.scm \
   test-suite/scheme/compiler/tiers-gameplay.scm \
+  test-suite/scheme/compiler/tiers-programs.scm \
   test-suite/scheme/compiler/tiers.scm \
   test-suite/scheme/debug/evidence.scm \
   test-suite/scheme/debug/inspect.scm \
   test-suite/scheme/debug/slots.scm \
   test-suite/scheme/debug/watches.scm \
   test-suite/scheme/definitions/definitions.scm \
+  test-suite/scheme/draw/children.scm \
   test-suite/scheme/draw/drawing.scm \
+  test-suite/scheme/draw/following.scm \
   test-suite/scheme/draw/formats.scm \
+  test-suite/scheme/draw/points.scm \
   test-suite/scheme/draw/scene.scm \
   test-suite/scheme/draw/views.scm \
   test-suite/scheme/edit/editing.scm \
   test-suite/scheme/edit/source.scm \
   test-suite/scheme/edit/undoing.scm \
   test-suite/scheme/game/progress.scm \
+  test-suite/scheme/gameplay/choices.scm \
+  test-suite/scheme/gameplay/game-time.scm \
+  test-suite/scheme/gameplay/hit-stops.scm \
+  test-suite/scheme/gameplay/modes.scm \
   test-suite/scheme/gameplay/pausing.scm \
   test-suite/scheme/gameplay/queries.scm \
+  test-suite/scheme/gameplay/questions.scm \
   test-suite/scheme/gameplay/random.scm \
   test-suite/scheme/gameplay/tiles.scm \
   test-suite/scheme/input/input.scm \
   test-suite/scheme/input/pads.scm \
+  test-suite/scheme/level/families.scm \
   test-suite/scheme/level/levels.scm \
   test-suite/scheme/load/saves.scm \
   test-suite/scheme/load/saves-agree.scm \
@@ -72,11 +84,13 @@ scheme_tests = \
   test-suite/scheme/objects/procedures.scm \
   test-suite/scheme/objects/saves.scm \
   test-suite/scheme/objects/stored.scm \
+  test-suite/scheme/objects/unusual.scm \
   test-suite/scheme/objects/worlds-agree.scm \
   test-suite/scheme/panels/definition-panels.scm \
   test-suite/scheme/panels/time-panels.scm \
   test-suite/scheme/panels/unfolding.scm \
   test-suite/scheme/panels/watches-panel.scm \
+  test-suite/scheme/physics/flow-fields.scm \
   test-suite/scheme/physics/paths.scm \
   test-suite/scheme/physics/physics.scm \
   test-suite/scheme/records/redefining.scm \
@@ -84,10 +98,20 @@ scheme_tests = \
   test-suite/scheme/replay/recordings.scm \
   test-suite/scheme/replay/replays.scm \
   test-suite/scheme/replay/stored.scm \
+  test-suite/scheme/replay/stored-4.scm \
   test-suite/scheme/rules/patterns.scm \
   test-suite/scheme/rules/repairs.scm \
   test-suite/scheme/rules/rules-agree.scm \
   test-suite/scheme/rules/rules.scm \
+  test-suite/scheme/scripts/arguments.scm \
+  test-suite/scheme/scripts/errors.scm \
+  test-suite/scheme/scripts/recordings.scm \
+  test-suite/scheme/scripts/redefinition.scm \
+  test-suite/scheme/scripts/scripts-agree.scm \
+  test-suite/scheme/scripts/tools.scm \
+  test-suite/scheme/scripts/tweens.scm \
+  test-suite/scheme/scripts/waits.scm \
+  test-suite/scheme/rules/scaled-time.scm \
   test-suite/scheme/stock/stock-rules.scm \
   test-suite/scheme/systems/profile.scm \
   test-suite/scheme/systems/release.scm \
@@ -102,28 +126,32 @@ scheme_tests = \
   test-suite/scheme/tracking/changes.scm \
   test-suite/scheme/world/entities.scm \
   test-suite/scheme/world/migration.scm \
-  test-suite/scheme/world/parts.scm
+  test-suite/scheme/world/parents.scm \
+  test-suite/scheme/world/parts.scm \
+  test-suite/scheme/world/vectors.scm
 
 c_tests = \
   test-suite/engine/link/queue.test \
   test-suite/engine/media/viewport.test \
   test-suite/engine/native/run.test \
   test-suite/engine/sim/motion.test \
+  test-suite/engine/sim/nearest.test \
   test-suite/engine/sim/path.test \
   test-suite/engine/sim/spatial-cache.test \
   test-suite/engine/sim/spatial-hash.test \
   test-suite/engine/time/timeline.test \
   test-suite/engine/world/agenda.test \
   test-suite/engine/world/column.test \
+  test-suite/engine/world/dependents.test \
   test-suite/engine/world/grid.test \
   test-suite/engine/world/heap.test \
-  test-suite/engine/world/iterator.test \
   test-suite/engine/world/model.test \
   test-suite/engine/world/undo-log.test \
   test-suite/engine/world/world.test
 
 test_support = \
   $(addprefix test-suite/support/, arguments.scm bare-root.sh bounce.scm contexts.scm \
+    coroutines.scm scripts.scm \
     emacs.scm examples.scm find-geiser.el fixture.h fonts.conf geiser-session.el \
     harness.scm maps.scm matcher.scm mutations.scm mutations-of-guile.scm \
     outside.scm pictures.scm plain-game.c \
@@ -133,7 +161,8 @@ test_support = \
 benchmarks = \
   $(addprefix test-suite/bench/, cores.scm events.scm explore.scm flock.scm games.scm \
     history.scm latency.scm monitor.scm objects.scm physics.scm repl.scm rules.scm \
-    spawning.scm sprites.scm start.scm tick.scm workbench.scm)
+    scripts.scm spawning.scm sprites.scm start.scm tick.scm vectors.scm whole.scm \
+    workbench.scm)
 
 # Each plays a game to its end, and saves the recording.
 players = \
@@ -143,8 +172,10 @@ EXTRA_DIST += $(scheme_tests) $(c_tests:.test=.c) $(test_support) $(benchmarks) 
   $(addprefix test-suite/stored/1/, best.scm game.scm level.scm play.recording) \
   $(addprefix test-suite/stored/2/, game.scm level.scm play.recording) \
   $(addprefix test-suite/stored/3/, best.scm game.scm level.scm play.recording) \
+  $(addprefix test-suite/stored/4/, game.scm level.scm play.recording) \
   $(players) $(addprefix test-suite/bench/, baseline.c baseline.lua events.clp love/conf.lua \
-    love/main.lua start/conf.lua start/main.lua start/main.scm start/platformer.scm)
+    love/main.lua start/conf.lua start/main.lua start/main.scm start/platformer.scm \
+    $(addprefix whole/, arena.lua arena.scm colony.lua colony.scm play.lua sand.lua sand.scm))
 CLEANFILES += $(c_tests) test-suite/bench/baseline.so
 
 # Every test reports in TAP.  Kernels, sockets and files all go to a scratch folder.

@@ -44,10 +44,28 @@ static void add_value(const rp_agenda_item *item, void *alist) {
 /* Returns an alist from orders, FIRST to LAST, to values. */
 static SCM range(SCM name, SCM owner, SCM group, SCM key, SCM first, SCM last) {
     SCM alist = SCM_EOL;
-    rp_agenda_visit(*agenda_of(name), to_sort_key(owner, group, key, first), to_int64(last),
-                    add_value, &alist);
+    rp_agenda_visit(*agenda_of(name), to_sort_key(owner, group, key, first),
+                    to_sort_key(owner, group, key, last), add_value, &alist);
     return alist;
 }
+
+static void add_key(const rp_agenda_item *item, void *alist) {
+    *(SCM *)alist = scm_acons(scm_from_int64(item->sort_key.key),
+                              scm_from_int64(item->sort_key.order), *(SCM *)alist);
+}
+
+/* Returns an alist from the keys to the orders of OWNER's items in the groups FIRST to
+ * LAST. */
+static SCM keys(SCM name, SCM owner, SCM first, SCM last) {
+    SCM alist = SCM_EOL;
+    rp_agenda_visit(*agenda_of(name),
+                    (rp_sort_key){to_int64(owner), to_int64(first), INT64_MIN, INT64_MIN},
+                    (rp_sort_key){to_int64(owner), to_int64(last), INT64_MAX, INT64_MAX},
+                    add_key, &alist);
+    return alist;
+}
+
+static SCM is_empty(SCM name) { return scm_from_bool(!*agenda_of(name)); }
 
 static void add_alarm(const rp_agenda_item *item, void *list) {
     *(SCM *)list = scm_cons(scm_list_3(scm_from_uint64(item->sort_key.owner),
@@ -56,10 +74,10 @@ static void add_alarm(const rp_agenda_item *item, void *list) {
                             *(SCM *)list);
 }
 
-/* Forgets what has expired, and returns the owner, key and order of each alarm that is
- * due. Those stay until they are removed. */
-static SCM expire(SCM name) {
-    const uint64_t tick = rp_world_tick(rp_thread_world_to_read());
+/* Forgets what has expired by TIME, a whole number, and returns the owner, key and order of
+ * each alarm that is due. Those stay until they are removed. */
+static SCM expire(SCM name, SCM time) {
+    const uint64_t tick = scm_to_uint64(time);
     rp_agenda **agenda = agenda_of(name);
     SCM list = SCM_EOL;
     rp_agenda_expire(agenda, tick);
@@ -113,11 +131,18 @@ static SCM datum_hash(SCM datum) {
 void rp_init_agendas(void) {
     rp_define_constant("%rule-memory", RP_RULE_MEMORY);
     rp_define_constant("%kept-events", RP_KEPT_EVENTS);
+    rp_define_constant("%scripts", RP_SCRIPTS);
+    rp_define_constant("%tweens", RP_TWEENS);
+    rp_define_constant("%frozen-events", RP_FROZEN_EVENTS);
+    rp_define_constant("%real-time-rule-memory", RP_REAL_TIME_RULE_MEMORY);
+    rp_define_constant("%clock-history", RP_CLOCK_HISTORY);
     rp_define_constant("%recent-items", RP_RECENT_ITEMS);
     rp_define_primitives((const rp_primitive[]){{"%agenda-put!", 8, put},
                                                 {"%agenda-remove!", 5, remove_item},
                                                 {"%agenda-range", 6, range},
-                                                {"%agenda-expire!", 1, expire},
+                                                {"%agenda-keys", 4, keys},
+                                                {"%agenda-empty?", 1, is_empty},
+                                                {"%agenda-expire!", 2, expire},
                                                 {"%agenda-owners", 1, owners},
                                                 {"%agenda-forget!", 2, forget},
                                                 {"%agenda-items", 1, items},

@@ -115,6 +115,16 @@ static SCM touch_element(SCM site, SCM vector, SCM number, SCM index) {
     return SCM_UNSPECIFIED;
 }
 
+_Static_assert(RP_PAGE_WORDS * sizeof(SCM) == RP_PAGE_BYTES, "native code has other pages");
+
+/* The same for native code, which asks only once for each page. */
+static SCM touch_page(SCM site, SCM vector, SCM index) {
+    touch_elements(site, vector, index, SCM_INUM1, SCM_I_MAKINUM(sizeof(SCM)));
+    if (SCM_I_IS_VECTOR(vector) && (size_t)SCM_I_INUM(index) < SCM_I_VECTOR_LENGTH(vector))
+        rp_note_logged_page(vector, SCM_I_INUM(index));
+    return SCM_UNSPECIFIED;
+}
+
 /* An EQUALITY is 0 for `eq?', 1 for `eqv?' or 2 for `equal?'; or else a pair of the
  * procedures that `hashx-set!' takes. */
 
@@ -192,6 +202,7 @@ void rp_init_barrier(void) {
                                                 {"%touch-spine!", 2, touch_spine},
                                                 {"%touch-elements!", 5, touch_elements},
                                                 {"%touch-element!", 4, touch_element},
+                                                {"%touch-page!", 3, touch_page},
                                                 {"%touch-entry!", 5, touch_entry},
                                                 {"%note-equality!", 2, note_equality},
                                                 {"%table-equality", 1, table_equality},

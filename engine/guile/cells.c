@@ -80,6 +80,18 @@ bool rp_try_cell(SCM value, rp_type type, rp_cell *cell) {
     }
 }
 
+/* Words to end the error with, if VALUE is a vector that was meant for a number. */
+static const char *vector_hint(SCM value, const rp_field *field) {
+    if (!SCM_COMPLEXP(value) ||
+        (field->type != RP_F64 && field->type != RP_F32 && field->type != RP_I32))
+        return "";
+    SCM name = rp_from_atom(field->name);
+    return scm_is_eq(name, rp_symbol_named((rp_name){"x", 1})) ||
+                   scm_is_eq(name, rp_symbol_named((rp_name){"y", 1}))
+               ? "; a vector goes in x and y together, as p.xy or #:xy"
+               : "; a vector needs a field of the type `value'";
+}
+
 rp_cell rp_to_cell(SCM value, const rp_atom *component, const rp_field *field) {
     rp_cell cell;
     if (!rp_try_cell(value, field->type, &cell)) {
@@ -87,9 +99,10 @@ rp_cell rp_to_cell(SCM value, const rp_atom *component, const rp_field *field) {
             rp_raise_if_bad_tile(value);
         if (field->type == RP_VALUE)
             rp_raise_unsavable(rp_from_atom(component), rp_from_atom(field->name), value);
-        rp_raise("field `~a' of `~a' takes ~a, not ~s",
-                 scm_list_4(rp_from_atom(field->name), rp_from_atom(component),
-                            scm_from_utf8_string(types[field->type].takes), value));
+        rp_raise("field `~a' of `~a' takes ~a, not ~s~a",
+                 scm_list_5(rp_from_atom(field->name), rp_from_atom(component),
+                            scm_from_utf8_string(types[field->type].takes), value,
+                            scm_from_utf8_string(vector_hint(value, field))));
     }
     return cell;
 }

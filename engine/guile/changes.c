@@ -21,15 +21,20 @@ static rp_writer_kind kind_of(SCM writer) {
     return scm_is_false(writer) ? RP_BY_EDIT : SCM_I_INUM(SCM_STRUCT_SLOT_REF(writer, 0));
 }
 
+void rp_refuse_change(SCM site, const char *reason) {
+    if (scm_is_pair(site))
+        rp_raise("`~a': ~a", scm_list_2(SCM_CAR(site), scm_from_utf8_string(reason)));
+    rp_raise(reason, SCM_EOL);
+}
+
 rp_change rp_begin_change(SCM site) {
     const rp_writer_kind kind = kind_of(scm_fluid_ref(shared.writer));
     if (rp_is_game_thread())
         return (rp_change){.kind = kind, .site = site};
     if (kind == RP_BY_TICK)
-        rp_raise(
-            "a change on another thread cannot be undone with the tick; have the thread "
-            "return a value, or run it inside `outside-world'",
-            SCM_EOL);
+        rp_refuse_change(site, "a change on another thread cannot be undone with the tick; "
+                               "have the thread return a value, or run it inside "
+                               "`outside-world'");
     return (rp_change){.kind = RP_BY_UNTRACKED};
 }
 
@@ -101,9 +106,10 @@ static _Noreturn void refuse(const rp_change *now, const rp_region *region) {
             "changed it~a"};
     SCM site = SCM_PACK_POINTER(region->site);
     rp_raise(messages[now->kind],
-             scm_list_1(scm_is_string(site) ? scm_string_append(scm_list_2(
-                                                  scm_from_utf8_string(" at "), site))
-                                            : scm_from_utf8_string("")));
+             scm_list_1(scm_is_pair(site) && scm_is_string(SCM_CDR(site))
+                            ? scm_string_append(
+                                  scm_list_2(scm_from_utf8_string(" at "), SCM_CDR(site)))
+                            : scm_from_utf8_string("")));
 }
 
 /* Sees to it that has_changed() is true of OBJECT, by a region for its tag. */
@@ -144,6 +150,19 @@ static SCM is_world_object(SCM object) {
     return scm_from_bool(rp_is_game_thread() && has_changed(object));
 }
 
+/* An object is in the list once for each of its regions. */
+static SCM changed_objects(void) {
+    rp_check_game_thread();
+    const rp_regions *regions = &rp_the_undo_log()->regions;
+    SCM objects = SCM_EOL;
+    for (size_t i = 0; i < regions->slot_count; i++) {
+        const rp_region *region = regions->slots[i].region;
+        if (region && region->of_world)
+            objects = scm_cons(SCM_PACK_POINTER(region->extent.object), objects);
+    }
+    return objects;
+}
+
 static rp_region *world_region_of(SCM variable) {
     SCM_ASSERT(SCM_VARIABLEP(variable) && has_changed(variable), variable, 1,
                "world_region_of");
@@ -182,6 +201,7 @@ void rp_init_changes(void) {
     shared.stale = define_shared("%stale", scm_c_make_hash_table(0));
     rp_define_primitives(
         (const rp_primitive[]){{"%changed?", 1, is_world_object},
+                               {"%changed-objects", 0, changed_objects},
                                {"%initial-value", 1, initial_value},
                                {"%set-initial-value!", 2, set_initial_value},
                                {"%edit-count", 0, edit_count},

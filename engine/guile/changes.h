@@ -1,6 +1,6 @@
 /* A change to a Scheme object: on whose behalf it is made, whether that is allowed, and
- * whether the undo log has to hear of it. A SITE is a string such as "main.scm:12", or #f.
- */
+ * whether the undo log has to hear of it. A SITE is #f, or a pair of the name of the
+ * procedure that makes the change and of #f or a string such as "main.scm:12". */
 #ifndef RP_GUILE_CHANGES_H
 #define RP_GUILE_CHANGES_H
 
@@ -28,6 +28,9 @@ typedef struct {
 } rp_change;
 
 SCM rp_current_writer(void);
+
+/* Raises an error that names the procedure of SITE. */
+_Noreturn void rp_refuse_change(SCM site, const char *reason);
 
 /* A thread inherits the writer of the code that starts it. */
 rp_change rp_begin_change(SCM site);

@@ -101,6 +101,12 @@ static SCM mark_slot(SCM entity, SCM free) {
     return SCM_UNSPECIFIED;
 }
 
+/* Whether an undo could bring back the dead ENTITY. */
+static SCM is_revivable(SCM entity) {
+    return scm_from_bool(rp_entity_index_is_available(
+        *rp_world_entity_index(rp_world_to_read()), scm_to_uint64(entity)));
+}
+
 void rp_init_contents(void) {
     rp_define_constant("%edit-range", RP_EDITS);
     rp_define_constant("%play-range", RP_PLAY);
@@ -112,5 +118,6 @@ void rp_init_contents(void) {
                                                 {"%generations", 1, generations},
                                                 {"%free-slots", 0, free_slots},
                                                 {"%mark-slot!", 2, mark_slot},
+                                                {"%revivable?", 1, is_revivable},
                                                 {0}});
 }

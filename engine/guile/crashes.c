@@ -1,5 +1,5 @@
 /* Saving the user's work on a crash, or on a call of exit() from C. The thread that it
- * happens to reports it through a pipe, and waits. Another thread, in Scheme, saves the
+ * happens to announces it through a pipe, and waits. Another thread, in Scheme, saves the
  * work and ends the process. */
 #include "guile/init.h"
 #include "guile/preemption.h"
@@ -19,7 +19,7 @@ static atomic_int listener = -1;
 static pid_t process; /* a child has the handlers too, until it runs its program */
 
 /* Sends the signal or 0, the status for exit(), and whether this is the game's thread. */
-static void report(int signal, int status) {
+static void announce(int signal, int status) {
     const unsigned char message[] = {signal, status, rp_is_game_thread()};
     if (getpid() != process || write(listener, message, sizeof message) < 0)
         return;
@@ -43,17 +43,17 @@ static _Noreturn void die(int number) {
 
 /* Called from the handler of SIGNAL. */
 static void on_crash(int signal) {
-    report(signal, 0);
+    announce(signal, 0);
     die(signal);
 }
 
 static void on_exiting(int status, void *unused) {
     (void)unused;
-    report(0, status);
+    announce(0, status);
 }
 
-/* From now on, reports to DESCRIPTOR; or if that is -1, to nobody. */
-static SCM report_crashes(SCM descriptor) {
+/* From now on, announces crashes to DESCRIPTOR; or if that is -1, to nobody. */
+static SCM watch_crashes(SCM descriptor) {
     listener = scm_to_int(descriptor);
     if (!process) {
         process = getpid();
@@ -67,5 +67,5 @@ static SCM die_by(SCM signal) { die(scm_to_int(signal)); }
 
 void rp_init_crashes(void) {
     rp_define_primitives((const rp_primitive[]){
-        {"%report-crashes!", 1, report_crashes}, {"%die!", 1, die_by}, {0}});
+        {"%watch-crashes!", 1, watch_crashes}, {"%die!", 1, die_by}, {0}});
 }

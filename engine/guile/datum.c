@@ -351,6 +351,12 @@ SCM rp_from_atom(const rp_atom *atom) {
                 : SCM_BOOL_F;
 }
 
+const void *rp_atom_bytevector(const rp_atom *atom, size_t *size) {
+    const size_t header = 1 + sizeof(uint32_t);
+    *size = atom && atom->bytes[0] == BYTES ? atom->size - header : 0;
+    return *size ? (const void *)(atom->bytes + header) : "";
+}
+
 rp_atom_kind rp_kind_of_atom(const rp_atom *atom) {
     switch (atom ? atom->bytes[0] : NO) {
     case SHARED:

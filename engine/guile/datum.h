@@ -22,6 +22,9 @@ rp_atom *rp_to_atom(SCM datum);
 rp_atom *rp_to_uninterned_atom(SCM datum);
 SCM rp_from_atom(const rp_atom *atom);
 
+/* The contents of the bytevector that ATOM is. For any other, *SIZE is zero. */
+const void *rp_atom_bytevector(const rp_atom *atom, size_t *size);
+
 typedef enum {
     RP_ATOM_SCALAR, /* a number, a symbol or the like, which cannot change */
     RP_ATOM_SHARED, /* just a reference of that kind */

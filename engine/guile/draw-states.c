@@ -5,19 +5,28 @@
 #include "guile/primitives.h"
 #include "guile/window.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 static rp_draw_state the_state(void) { return *rp_batch_state(rp_the_batch()); }
 
 static void restore_state(void *state) {
-    rp_batch_set_state(rp_the_batch(), *(const rp_draw_state *)state);
+    const rp_draw_state old = *(const rp_draw_state *)state;
+    free(state);
+    rp_batch_set_state(rp_the_batch(), old);
 }
 
 SCM rp_call_with_draw_state(rp_draw_state state, SCM thunk) {
-    rp_draw_state old = the_state();
+    const rp_draw_state old = the_state();
     scm_dynwind_begin(0);
-    scm_dynwind_unwind_handler(restore_state, &old, SCM_F_WIND_EXPLICITLY);
+    scm_dynwind_unwind_handler(restore_state,
+                               memcpy(scm_malloc(sizeof old), &old, sizeof old),
+                               SCM_F_WIND_EXPLICITLY);
     rp_batch_set_state(rp_the_batch(), state);
-    scm_call_0(thunk);
-    scm_dynwind_end();
+    if (scm_is_true(thunk)) {
+        scm_call_0(thunk);
+        scm_dynwind_end();
+    }
     return SCM_UNSPECIFIED;
 }
 

@@ -7,7 +7,9 @@
 
 #include <libguile.h>
 
-/* Calls THUNK with the batch in STATE, and restores the old state however THUNK is left. */
+/* Calls THUNK with the batch in STATE, and restores the old state however THUNK is left.
+ * Native code gives #f for THUNK, draws, and then ends the dynwind that this leaves open.
+ */
 SCM rp_call_with_draw_state(rp_draw_state state, SCM thunk);
 
 #endif

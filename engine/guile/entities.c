@@ -9,12 +9,9 @@
 #include "guile/values.h"
 #include "guile/world.h"
 
-rp_entity rp_to_entity(SCM entity) {
-    if (SCM_I_INUMP(entity) && SCM_I_INUM(entity) > 0)
-        return SCM_I_INUM(entity);
+void rp_check_entity(SCM entity) {
     if (scm_is_true(entity) && !scm_is_exact_integer(entity))
         rp_raise("~s is not an entity", scm_list_1(entity));
-    return 0;
 }
 
 SCM rp_from_entities(const rp_entity *entities, size_t count) {
@@ -46,25 +43,70 @@ static void check_room(rp_world *world, SCM count) {
                  scm_list_1(scm_from_int(RP_MAX_SLOTS)));
 }
 
+enum { MOST_NAMED = 8 /* of the entities in a cycle */ };
+
+/* Raises if ENTITY would come to own itself by naming OWNER in FIELD. */
+static void check_cycle(rp_world *world, rp_entity entity, rp_field_id field,
+                        rp_cell owner) {
+    if (!rp_field_is_owning(field) || !entity ||
+        !rp_would_own_itself(world, entity, field, owner.entity))
+        return;
+    SCM cycle = scm_list_1(rp_entity_label(SCM_I_MAKINUM(entity)));
+    for (int i = 1; owner.entity != entity && i <= MOST_NAMED; i++) {
+        cycle = scm_cons(i < MOST_NAMED ? rp_entity_label(SCM_I_MAKINUM(owner.entity))
+                                        : scm_from_latin1_string("..."),
+                         cycle);
+        rp_get(world, owner.entity, field, RP_PRESENT, &owner);
+    }
+    SCM text = rp_entity_label(SCM_I_MAKINUM(entity));
+    for (; scm_is_pair(cycle); cycle = SCM_CDR(cycle))
+        text = scm_simple_format(SCM_BOOL_F, scm_from_latin1_string("~a -> ~a"),
+                                 scm_list_2(SCM_CAR(cycle), text));
+    rp_raise("~a.~a would make a cycle of entities: ~a; break another of its links first",
+             scm_list_3(rp_from_atom(field.schema->name),
+                        rp_from_atom(field.schema->fields[field.index].name), text));
+}
+
+static void check_cycles(rp_world *world, rp_entity entity, const rp_spawn_layout *layout) {
+    for (uint32_t i = 0; layout->has_owners && i < layout->field_count; i++)
+        check_cycle(world, entity, layout->fields[i].id, layout->fields[i].cell);
+}
+
 static void own_values(rp_world *world, rp_entity entity, const rp_spawn_layout *layout) {
     for (uint32_t i = 0; layout->has_values && i < layout->field_count; i++)
         rp_own_value(world, entity, layout->fields[i].id);
 }
 
-/* These two take the next ids of play. For OBJECTS and EDITION see spawn-layouts.h. */
-static SCM spawn(SCM objects, SCM edition) {
-    rp_world *world = rp_world_to_write();
-    const rp_spawn_layout *layout = rp_to_spawn_layout(objects, edition);
+SCM rp_spawn_in_play(rp_world *world, const rp_spawn_layout *layout) {
     check_room(world, SCM_INUM1);
     const rp_entity entity = rp_spawn_next(world, layout);
     own_values(world, entity, layout);
     return SCM_I_MAKINUM(entity);
 }
 
+/* These three take the next ids of play. */
+static SCM spawn_recipe(SCM recipe, SCM origin) {
+    rp_world *world = rp_world_to_write();
+    scm_dynwind_begin(0);
+    SCM entity = rp_spawn_in_play(world, rp_dynwind_spawn_layout(recipe, origin));
+    scm_dynwind_end();
+    return entity;
+}
+
+/* For OBJECTS and EDITION see spawn-layouts.h. What takes them returns #f, having done
+ * nothing, if they have no layout. */
+static SCM spawn(SCM objects, SCM edition) {
+    rp_world *world = rp_world_to_write();
+    const rp_spawn_layout *layout = rp_to_spawn_layout(objects, edition);
+    return layout ? rp_spawn_in_play(world, layout) : SCM_BOOL_F;
+}
+
 static SCM spawn_many(SCM count, SCM objects, SCM edition) {
     rp_world *world = rp_world_to_write();
     const rp_spawn_layout *layout = rp_to_spawn_layout(objects, edition);
     check_room(world, count);
+    if (!layout)
+        return SCM_BOOL_F;
     const uint32_t wanted = (uint32_t)SCM_I_INUM(count);
     rp_entity *made = scm_gc_malloc_pointerless(wanted * sizeof *made, "entities");
     rp_spawn_many(world, layout, wanted, made);
@@ -80,6 +122,7 @@ static SCM spawn_as(SCM entities, SCM recipe, SCM origin) {
     const rp_spawn_layout *layout = rp_dynwind_spawn_layout(recipe, origin);
     for (; scm_is_pair(entities); entities = SCM_CDR(entities)) {
         const rp_entity entity = rp_to_entity(SCM_CAR(entities));
+        check_cycles(world, entity, layout);
         if (rp_entity_index_is_available(*rp_world_entity_index(world), entity))
             rp_spawn(world, entity, layout);
         else if (!rp_cancel_despawn(world, entity))
@@ -93,6 +136,18 @@ static SCM spawn_as(SCM entities, SCM recipe, SCM origin) {
 static SCM despawn(SCM entity, SCM revivable) {
     rp_despawn(rp_world_to_write(), rp_to_entity(entity), scm_is_true(revivable));
     return SCM_UNSPECIFIED;
+}
+
+/* SCHEMA may be #f. */
+static SCM dependents(SCM entity, SCM schema) {
+    rp_entity_list found = {0};
+    rp_list_dependents(rp_world_to_read(), rp_to_entity(entity),
+                       scm_is_true(schema) ? rp_to_schema(schema) : NULL, &found);
+    scm_dynwind_begin(0);
+    scm_dynwind_free(found.items);
+    SCM list = rp_from_entities(found.items, found.count);
+    scm_dynwind_end();
+    return list;
 }
 
 static rp_entity to_living(const rp_world *world, SCM entity) {
@@ -132,20 +187,25 @@ static SCM components(SCM entity) {
     return names;
 }
 
+void rp_attach_in_play(rp_world *world, SCM entity, const rp_spawn_layout *layout) {
+    check_cycles(world, rp_to_entity(entity), layout);
+    check_status(rp_attach_layout(world, rp_to_entity(entity), layout), entity);
+    own_values(world, rp_to_entity(entity), layout);
+}
+
 static SCM attach(SCM entity, SCM objects, SCM edition) {
     rp_world *world = rp_world_to_write();
     const rp_spawn_layout *layout = rp_to_spawn_layout(objects, edition);
-    check_status(rp_attach_layout(world, rp_to_entity(entity), layout), entity);
-    own_values(world, rp_to_entity(entity), layout);
+    if (!layout)
+        return SCM_BOOL_F;
+    rp_attach_in_play(world, entity, layout);
     return SCM_UNSPECIFIED;
 }
 
 static SCM attach_recipe(SCM entity, SCM recipe) {
     rp_world *world = rp_world_to_write();
     scm_dynwind_begin(0);
-    const rp_spawn_layout *layout = rp_dynwind_spawn_layout(recipe, SCM_BOOL_F);
-    check_status(rp_attach_layout(world, rp_to_entity(entity), layout), entity);
-    own_values(world, rp_to_entity(entity), layout);
+    rp_attach_in_play(world, entity, rp_dynwind_spawn_layout(recipe, SCM_BOOL_F));
     scm_dynwind_end();
     return SCM_UNSPECIFIED;
 }
@@ -180,6 +240,11 @@ rp_cell rp_read_field(SCM entity, rp_field_id field, rp_visibility visibility) {
     return cell;
 }
 
+void rp_write_field(SCM entity, rp_field_id field, rp_visibility visibility, rp_cell cell) {
+    check_field(rp_set(rp_world_to_read(), rp_to_entity(entity), field, visibility, cell),
+                entity, field);
+}
+
 static SCM get_field(SCM entity, SCM schema, SCM name, SCM bound) {
     const rp_field_id field = rp_to_field(schema, name);
     return rp_from_cell(rp_read_field(entity, field, to_visibility(bound)),
@@ -191,19 +256,23 @@ static SCM set_field(SCM entity, SCM schema, SCM name, SCM bound, SCM value) {
     const rp_field_id field = rp_to_field(schema, name);
     const rp_cell cell =
         rp_to_cell(value, field.schema->name, &field.schema->fields[field.index]);
-    check_field(rp_set(world, rp_to_entity(entity), field, to_visibility(bound), cell),
-                entity, field);
+    if (rp_field_is_owning(field) && cell.entity)
+        check_cycle(world, rp_to_entity(entity), field,
+                    (rp_cell){.entity = to_living(world, value)});
+    rp_write_field(entity, field, to_visibility(bound), cell);
     return SCM_UNSPECIFIED;
 }
 
 void rp_init_entities(void) {
     rp_define_primitives((const rp_primitive[]){{"%spawn!", 2, spawn},
                                                 {"%spawn-many!", 3, spawn_many},
+                                                {"%spawn-recipe!", 2, spawn_recipe},
                                                 {"%spawn-as!", 3, spawn_as},
                                                 {"%origin", 1, get_origin},
                                                 {"%set-origin!", 2, set_origin},
                                                 {"%components", 1, components},
                                                 {"%despawn!", 2, despawn},
+                                                {"%dependents", 2, dependents},
                                                 {"%attach-objects!", 3, attach},
                                                 {"%attach!", 2, attach_recipe},
                                                 {"%detach!", 2, detach},

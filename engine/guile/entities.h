@@ -7,7 +7,15 @@
 
 #include <libguile.h>
 
-rp_entity rp_to_entity(SCM entity);
+/* Raises unless ENTITY is an integer or #f. */
+void rp_check_entity(SCM entity);
+
+static inline rp_entity rp_to_entity(SCM entity) {
+    if (SCM_I_INUMP(entity) && SCM_I_INUM(entity) > 0)
+        return SCM_I_INUM(entity);
+    rp_check_entity(entity);
+    return 0;
+}
 
 /* A list of COUNT ENTITIES. */
 SCM rp_from_entities(const rp_entity *entities, size_t count);
@@ -15,7 +23,12 @@ SCM rp_from_entities(const rp_entity *entities, size_t count);
 /* ENTITY as a message shows it: with its name in the level, if it has one. */
 SCM rp_entity_label(SCM entity);
 
-/* Reads from the game's world. Raises if ENTITY is dead, or lacks FIELD. */
+/* In the game's world. These raise if ENTITY is dead, or lacks FIELD. */
 rp_cell rp_read_field(SCM entity, rp_field_id field, rp_visibility visibility);
+void rp_write_field(SCM entity, rp_field_id field, rp_visibility visibility, rp_cell cell);
+
+/* What `spawn!' and `attach!' do in a tick. */
+SCM rp_spawn_in_play(rp_world *world, const rp_spawn_layout *layout);
+void rp_attach_in_play(rp_world *world, SCM entity, const rp_spawn_layout *layout);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "guile/init.h"
 
+#include <gc/gc.h>
 #include <libguile.h>
 #include <stdlib.h>
 
@@ -21,17 +22,20 @@ void rp_init_extension(void) {
     rp_init_entities();
     rp_init_grid_data();
     rp_init_grids();
+    rp_init_parents();
     rp_init_paths();
+    rp_init_flows();
     rp_init_physics();
     rp_init_queries();
     rp_init_ledgers();
     rp_init_agendas();
+    rp_init_tweens();
     rp_init_contents();
     rp_init_facts();
     rp_init_timeline();
-    rp_init_iterators();
     rp_init_link();
-    rp_init_kernels();
+    rp_init_native();
+    rp_init_runtime_world();
     rp_init_processes();
     rp_init_window();
     rp_init_input();
@@ -75,8 +79,12 @@ static void run_command(void *prepare, int argc, char **argv) {
         append_to_path("%load-compiled-path", RP_COMPILED_FOLDER);
     }
     scm_variable_set_x(scm_c_lookup("%load-should-auto-compile"), SCM_BOOL_F);
-    scm_call_1(scm_c_public_ref("reprise internal commands main", "main"),
-               scm_program_arguments());
+    /* Loading the engine leaves little garbage, but libgc would look for some each time
+     * that the number of symbols doubled. */
+    GC_disable();
+    SCM command = scm_c_public_ref("reprise internal commands main", "main");
+    GC_enable();
+    scm_call_1(command, scm_program_arguments());
 }
 
 void rp_run_command(int argc, char **argv, void (*prepare)(void)) {

@@ -51,6 +51,20 @@ static SCM fill_cell(SCM cell, SCM value) {
     return SCM_UNSPECIFIED;
 }
 
+/* Returns a pair of whether PROMISE has been forced, and its value or else its thunk. */
+static SCM promise_state(SCM promise) {
+    scm_assert_smob_type(scm_tc16_promise, promise);
+    return scm_cons(scm_from_bool(SCM_PROMISE_COMPUTED_P(promise)),
+                    SCM_PROMISE_DATA(promise));
+}
+
+static SCM set_promise_state(SCM promise, SCM forced, SCM value_or_thunk) {
+    scm_assert_smob_type(scm_tc16_promise, promise);
+    SCM_SET_SMOB_FLAGS(promise, scm_is_true(forced) ? SCM_F_PROMISE_COMPUTED : 0);
+    SCM_SET_PROMISE_DATA(promise, value_or_thunk);
+    return SCM_UNSPECIFIED;
+}
+
 static SCM is_random_state(SCM object) { return scm_from_bool(SCM_RSTATEP(object)); }
 
 void rp_init_in_place(void) {
@@ -58,6 +72,8 @@ void rp_init_in_place(void) {
         (const rp_primitive[]){{"%swap-hash-tables!", 2, swap_hash_tables},
                                {"%random-state?", 1, is_random_state},
                                {"%fill-cell!", 2, fill_cell},
+                               {"%promise-state", 1, promise_state},
+                               {"%set-promise-state!", 3, set_promise_state},
                                {"%swap-code!", 2, swap_code},
                                {"%copy-random-state!", 2, copy_random_state},
                                {0}});

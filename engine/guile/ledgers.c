@@ -25,11 +25,14 @@ static const char *const names[RP_LEDGER_COUNT] = {
     [RP_CHANNELS] = "%channels",
     [RP_SOUND_SETTINGS] = "%sound-settings",
     [RP_KEPT_TICKS] = "%kept-ticks",
+    [RP_TIME] = "%time",
+    [RP_MODES] = "%modes",
     [RP_VIOLATIONS] = "%violations",
     [RP_NOTES] = "%notes",
     [RP_ANSWERS] = "%answers",
     [RP_PARTICLES] = "%particles",
     [RP_SYSTEMS_RUN] = "%systems-run",
+    [RP_STACK_MAPS] = "%stack-maps",
 };
 
 /* The ledgers that a rule thread's worlds keep up. The others would seem, wrongly, to be
@@ -49,6 +52,11 @@ static SCM get(SCM name, SCM key) {
     const rp_ledger *ledger = *ledger_of(rp_thread_world_to_read(), name);
     return rp_ledger_count(ledger) ? rp_from_atom(rp_ledger_get(ledger, rp_to_atom(key)))
                                    : SCM_BOOL_F;
+}
+
+static SCM has(SCM name, SCM key) {
+    return scm_from_bool(
+        rp_ledger_get(*ledger_of(rp_thread_world_to_read(), name), rp_to_atom(key)));
 }
 
 /* The entries, as an alist: those of KEY, or all if it is #f. */
@@ -117,6 +125,7 @@ void rp_init_ledgers(void) {
     for (int i = 0; i < RP_LEDGER_COUNT; i++)
         rp_define_constant(names[i], i);
     rp_define_primitives((const rp_primitive[]){{"%ledger-ref", 2, get},
+                                                {"%ledger-has?", 2, has},
                                                 {"%ledger-entries", 2, entries},
                                                 {"%ledger-put!", 3, put},
                                                 {"%ledger-append!", 3, append},

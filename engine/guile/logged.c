@@ -5,10 +5,13 @@
 #include "guile/world.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum { VARIABLES = 64 };
 
 static SCM variables[VARIABLES];
+static rp_word pages[RP_LOGGED_PAGES];
+static bool has_pages;
 static uint64_t in_use; /* a bit for each */
 static _Thread_local const rp_undo_log *ticking __attribute__((tls_model("initial-exec")));
 
@@ -25,7 +28,20 @@ bool rp_tick_has_logged(const void *address) {
     return region && rp_undo_log_has(ticking, region);
 }
 
+const rp_word *rp_logged_pages(void) { return pages; }
+
+void rp_note_logged_page(SCM vector, size_t index) {
+    const SCM *before = SCM_CELL_OBJECT_LOC(vector, index & -RP_PAGE_WORDS);
+    if (rp_tick_has_logged(before + 1)) {
+        pages[rp_page_slot((rp_word)before)] = (rp_word)before;
+        has_pages = true;
+    }
+}
+
 static void forget(void) {
+    if (has_pages)
+        memset(pages, 0, sizeof pages);
+    has_pages = false;
     ticking = NULL;
     for (; in_use; in_use &= in_use - 1)
         SCM_VARIABLE_SET(variables[__builtin_ctzll(in_use)], SCM_BOOL_F);

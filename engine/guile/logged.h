@@ -4,6 +4,8 @@
 #ifndef RP_GUILE_LOGGED_H
 #define RP_GUILE_LOGGED_H
 
+#include "guile/routine.h"
+
 #include <libguile.h>
 #include <stdbool.h>
 
@@ -15,5 +17,11 @@ void rp_note_ticking(void);
 
 /* Whether a tick is known to be writing, and has logged the region at ADDRESS. */
 bool rp_tick_has_logged(const void *address);
+
+/* Native code skips the barrier for these pages: see routine.h. */
+const rp_word *rp_logged_pages(void);
+
+/* Adds to them the page of element INDEX of VECTOR, if the tick has logged it. */
+void rp_note_logged_page(SCM vector, size_t index);
 
 #endif

@@ -106,7 +106,7 @@ static void touch_bitvector(rp_change *now, SCM bits) {
 }
 
 void rp_touch_object(rp_change *now, SCM object) {
-    if (scm_is_pair(object))
+    if (scm_is_pair(object) || SCM_SMOB_PREDICATE(scm_tc16_promise, object))
         rp_touch_words(now, object, 0, 2);
     else if (SCM_STRUCTP(object))
         touch_struct(now, object);
@@ -129,7 +129,6 @@ void rp_touch_object(rp_change *now, SCM object) {
         rp_touch(now, (rp_extent){SCM_UNPACK_POINTER(object), SCM_RSTATE(object),
                                   (uint32_t)SCM_RSTATE(object)->rng->rstate_size, true});
     else if (now->kind == RP_BY_TICK && SCM_HAS_TYP7(object, scm_tc7_weak_table))
-        rp_raise("a change to a weak hash table cannot be undone; use a plain one, or make "
-                 "the change inside `outside-world'",
-                 SCM_EOL);
+        rp_refuse_change(now->site, "a change to a weak hash table cannot be undone; use a "
+                                    "plain one, or make the change inside `outside-world'");
 }

@@ -8,12 +8,11 @@
 #include "guile/queries.h"
 #include "guile/schemas.h"
 #include "guile/world.h"
-#include "native/host.h"
 #include "sim/motion.h"
+#include "sim/neighbours.h"
 
 static rp_spatial_cache *cache;
-
-rp_spatial_cache *rp_the_spatial_cache(void) { return cache; }
+static rp_neighbours *neighbours;
 
 /* SCHEMAS is a vector, in the order of rp_stock_component. */
 static SCM make_stock(SCM schemas) {
@@ -94,9 +93,9 @@ static SCM from_overlaps(rp_overlaps overlaps) {
 
 /* Returns (overlaps (kind who what normal-x normal-y speed) ...). No query may be open. */
 static SCM move_bodies(SCM stock, SCM dt, SCM overlaps) {
-    rp_step_result result;
-    check(rp_physics_step(rp_world_to_write(), scm_to_pointer(stock), scm_to_double(dt),
-                          to_overlaps(overlaps), &result),
+    rp_physics_result result;
+    check(rp_move_bodies(rp_world_to_write(), scm_to_pointer(stock), scm_to_double(dt),
+                         to_overlaps(overlaps), &result),
           scm_to_pointer(stock));
     scm_remember_upto_here_1(overlaps);
     scm_dynwind_begin(0);
@@ -129,14 +128,31 @@ static rp_vector to_point(SCM x, SCM y) {
 static rp_spatial_query to_spatial_query(SCM stock, SCM with, SCM without,
                                          rp_query *filter) {
     rp_to_query(with, without, filter);
-    return (rp_spatial_query){rp_world_to_read(), scm_to_pointer(stock), filter, false};
+    return (rp_spatial_query){rp_world_to_read(), scm_to_pointer(stock), filter};
 }
 
+typedef struct {
+    rp_stock_schemas stock;
+    rp_query filter;
+} search_filter;
+
 static SCM make_search_filter(SCM stock, SCM with, SCM without) {
-    rp_search_filter *filter = scm_gc_malloc_pointerless(sizeof *filter, "search filter");
+    search_filter *filter = scm_gc_malloc_pointerless(sizeof *filter, "search filter");
     filter->stock = *(const rp_stock_schemas *)scm_to_pointer(stock);
     rp_to_query(with, without, &filter->filter);
     return scm_from_pointer(filter, NULL);
+}
+
+rp_spatial_result rp_search_area(const rp_world *world, SCM filter, bool round,
+                                 const double *area) {
+    const search_filter *among = SCM_POINTER_VALUE(filter);
+    const rp_spatial_query query = {world, &among->stock, &among->filter};
+    const rp_vector point = {{area[0], area[1]}}, size = {{area[2], area[3]}};
+    const rp_spatial_result result =
+        round ? rp_find_neighbours(neighbours, query, point, size.x)
+              : rp_spatial_cache_area(cache, query, (rp_box){point, rp_plus(point, size)});
+    check(result.error, &among->stock);
+    return result;
 }
 
 static SCM from_result(rp_spatial_result result, SCM stock) {
@@ -157,10 +173,10 @@ static SCM entities_in(SCM stock, SCM with, SCM without, SCM x, SCM y, SCM width
 
 static SCM entities_near(SCM stock, SCM with, SCM without, SCM x, SCM y, SCM radius) {
     rp_query filter;
-    return from_result(
-        rp_spatial_cache_circle(cache, to_spatial_query(stock, with, without, &filter),
-                                to_point(x, y), to_length(radius)),
-        stock);
+    return from_result(rp_find_neighbours(neighbours,
+                                          to_spatial_query(stock, with, without, &filter),
+                                          to_point(x, y), to_length(radius)),
+                       stock);
 }
 
 static SCM overlapping(SCM stock, SCM with, SCM without, SCM entity) {
@@ -196,6 +212,9 @@ static SCM cast_ray(SCM stock, SCM with, SCM without, SCM x, SCM y, SCM to_x, SC
 
 void rp_init_physics(void) {
     cache = rp_spatial_cache_new(rp_the_store());
+    neighbours = rp_neighbours_new(cache);
+    scm_c_define("%reach", scm_from_double(RP_MAX_COORDINATE));
+    scm_c_export("%reach", NULL);
     rp_define_primitives(
         (const rp_primitive[]){{"%physics-stock", 1, make_stock},
                                {"%move-bodies!", 3, move_bodies},

@@ -19,15 +19,15 @@ static struct {
     const void *calls_scheme;       /* scm_call_n(), below which is Scheme code */
 } process;
 
-/* The low end of each protected stack is a reserve of guard pages, in several steps. The
+/* The low end of each protected stack is a reserve of guard pages, in several bands. The
  * lowest are the signal stack. The others are closed, and a fault opens them one at a
  * time. */
-enum { STEPS = 32, SIGNAL_STEPS = 2, STEPS_FOR_A_CRASH = 6, STEP_BYTES = 32 << 10 };
+enum { BANDS = 32, SIGNAL_BANDS = 2, BANDS_FOR_A_CRASH = 6, BAND_BYTES = 32 << 10 };
 
 static _Thread_local struct {
     pid_t id;       /* or 0, until the thread first calls protect_stack() */
     char *reserve;  /* or NULL */
-    bool opened;    /* whether any step is open */
+    bool opened;    /* whether any band is open */
     int fatal;      /* a signal that is waiting to be handled on the usual stack */
     bool overflow;  /* or an overflow that is */
     double asked;   /* when RP_PREEMPT last came */
@@ -111,11 +111,11 @@ static void on_abort(int signal) {
     crash(signal);
 }
 
-static char *step(size_t number) { return self.reserve + number * STEP_BYTES; }
+static char *band(size_t number) { return self.reserve + number * BAND_BYTES; }
 
 static void open_reserve_from(size_t number) {
-    (void)*(volatile char *)step(STEPS); /* the first thread's stack grows when touched */
-    mprotect(step(number), (STEPS - number) * STEP_BYTES, PROT_READ | PROT_WRITE);
+    (void)*(volatile char *)band(BANDS); /* the first thread's stack grows when touched */
+    mprotect(band(number), (BANDS - number) * BAND_BYTES, PROT_READ | PROT_WRITE);
     self.opened = true;
 }
 
@@ -126,10 +126,10 @@ static void on_fault(int signal, siginfo_t *fault, void *context) {
     const char *address = fault->si_addr;
     if (self.fatal || !self.reserve)
         crash(signal);
-    self.overflow = address >= step(STEPS_FOR_A_CRASH + 1) && address < step(STEPS);
+    self.overflow = address >= band(BANDS_FOR_A_CRASH + 1) && address < band(BANDS);
     self.fatal = self.overflow ? 0 : signal;
-    open_reserve_from(self.overflow ? (size_t)(address - self.reserve) / STEP_BYTES - 1
-                                    : SIGNAL_STEPS);
+    open_reserve_from(self.overflow ? (size_t)(address - self.reserve) / BAND_BYTES - 1
+                                    : SIGNAL_BANDS);
     raise(RP_PREEMPT);
 }
 
@@ -159,12 +159,12 @@ void rp_install_signal_handlers(void (*on_crash)(int signal)) {
 /* The primitives. */
 
 static void close_reserve(void) {
-    mprotect(step(SIGNAL_STEPS), (size_t)(STEPS - SIGNAL_STEPS) * STEP_BYTES, PROT_NONE);
+    mprotect(band(SIGNAL_BANDS), (size_t)(BANDS - SIGNAL_BANDS) * BAND_BYTES, PROT_NONE);
     self.opened = false;
 }
 
 static void make_reserve(void) {
-    const size_t bytes = (size_t)STEPS * STEP_BYTES, most = (size_t)64 << 20;
+    const size_t bytes = (size_t)BANDS * BAND_BYTES, most = (size_t)64 << 20;
     pthread_attr_t attributes;
     void *low;
     size_t size;
@@ -181,7 +181,7 @@ static void make_reserve(void) {
         return;
     self.reserve = start;
     close_reserve();
-    sigaltstack(&(stack_t){.ss_sp = start, .ss_size = (size_t)SIGNAL_STEPS * STEP_BYTES},
+    sigaltstack(&(stack_t){.ss_sp = start, .ss_size = (size_t)SIGNAL_BANDS * BAND_BYTES},
                 NULL);
 }
 
@@ -191,7 +191,7 @@ static SCM protect_stack(void) {
         self.id = gettid();
         if (process.on_crash)
             make_reserve();
-    } else if (self.opened && (char *)__builtin_frame_address(0) > step(STEPS + 1)) {
+    } else if (self.opened && (char *)__builtin_frame_address(0) > band(BANDS + 1)) {
         close_reserve();
     }
     return scm_from_int(self.id);

@@ -1,11 +1,17 @@
 #include "guile/queries.h"
 
+#include "guile/datum.h"
 #include "guile/entities.h"
 #include "guile/init.h"
 #include "guile/primitives.h"
 #include "guile/schemas.h"
+#include "guile/symbols.h"
 #include "guile/world.h"
+#include "sim/nearest.h"
 #include "world/query.h"
+
+static rp_nearest_cache *nearest_cache;
+static SCM x_field, y_field;
 
 static uint32_t to_schemas(SCM list, const rp_schema **schemas) {
     uint32_t count = 0;
@@ -100,10 +106,45 @@ static SCM call_if_match(SCM entity, SCM with, SCM without, SCM procedure) {
     return result;
 }
 
+static rp_field_id to_coordinate_field(SCM schema, SCM name) {
+    const rp_field_id field = rp_to_field(schema, name);
+    const rp_type type = rp_field_type(field);
+    if (type != RP_F64 && type != RP_F32 && type != RP_I32)
+        rp_raise("the `~a' of `~a' must be of type f64, f32 or i32",
+                 scm_list_2(name, rp_from_atom(field.schema->name)));
+    return field;
+}
+
+/* Returns up to MOST entities, or for #f all, the nearest to the complex number FROM first.
+ * The first of WITH is the schema of their positions. */
+static SCM nearest_matches(SCM with, SCM without, SCM from, SCM radius, SCM except,
+                           SCM most) {
+    rp_query filter;
+    rp_to_query(with, without, &filter);
+    const rp_nearest_query query = {
+        rp_world_to_read(),
+        &filter,
+        {to_coordinate_field(scm_car(with), x_field),
+         to_coordinate_field(scm_car(with), y_field)},
+        {{scm_c_real_part(from), scm_c_imag_part(from)}},
+        scm_to_double(radius),
+        rp_to_entity(except),
+        scm_is_true(most) ? scm_to_unsigned_integer(most, 1, SIZE_MAX) : SIZE_MAX};
+    rp_nearest_result result = rp_find_nearest(nearest_cache, query);
+    SCM list = SCM_EOL;
+    while (result.count > 0)
+        list = scm_cons(scm_from_uint64(result.neighbours[--result.count].entity), list);
+    return list;
+}
+
 void rp_init_queries(void) {
+    nearest_cache = rp_nearest_cache_new(rp_the_store());
+    x_field = rp_symbol("x");
+    y_field = rp_symbol("y");
     rp_define_primitives((const rp_primitive[]){{"%matches", 2, list_matches},
                                                 {"%count-matches", 2, count_matches},
                                                 {"%slice-matches", 4, slice_matches},
+                                                {"%nearest-matches", 6, nearest_matches},
                                                 {"%for-each-match", 3, for_each_match},
                                                 {"%call-if-match", 4, call_if_match},
                                                 {0}});

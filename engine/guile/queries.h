@@ -1,6 +1,6 @@
 /* Queries from Scheme. queries.c has the primitives that list and count the entities that
- * match, or call a procedure on each. However that call is left, the query is closed, and
- * no continuation can enter it again. */
+ * match, find the nearest, or call a procedure on each. However that call is left, the
+ * query is closed, and no continuation can enter it again. */
 #ifndef RP_GUILE_QUERIES_H
 #define RP_GUILE_QUERIES_H
 

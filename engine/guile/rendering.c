@@ -11,6 +11,7 @@
 #include "guile/world.h"
 #include "media/entity-renderer.h"
 #include "media/particles.h"
+#include "sim/parents.h"
 
 typedef struct {
     rp_entity_pass pass;
@@ -30,8 +31,8 @@ static void miss_animation(const rp_entity_pass *pass, const rp_atom *image,
                rp_from_atom(animation));
 }
 
-static void report_status(const rp_entity_pass *pass, rp_entity entity,
-                          rp_draw_status status) {
+static void note_status(const rp_entity_pass *pass, rp_entity entity,
+                        rp_draw_status status) {
     static const char *const names[] = {[RP_DRAWN] = "drawn",
                                         [RP_MISSING_IMAGE] = "missing-image",
                                         [RP_MISSING_FRAME] = "missing-frame"};
@@ -44,41 +45,53 @@ static rp_layers to_layers(SCM range) {
     return (rp_layers){scm_to_int32(scm_car(range)), scm_to_int32(scm_cadr(range))};
 }
 
-/* STOCK is the schemas (position sprite tilemap parallax), and WITH includes the first. If
+/* STOCK is the schemas (position sprite tilemap parallax offset), and WITH includes the
+ * first. TIMING is the length of a tick, paired with whether to ignore game time. If
  * WANTS_STATUSES, returns an alist from entities to their rp_draw_status, as a symbol. */
-static SCM draw_entities(SCM stock, SCM with, SCM without, SCM drawn, SCM sorted, SCM dt,
-                         SCM sheet_procedure, SCM miss_procedure, SCM wants_statuses) {
+static SCM draw_entities(SCM stock, SCM with, SCM without, SCM drawn, SCM sorted,
+                         SCM timing, SCM sheet_procedure, SCM miss_procedure,
+                         SCM wants_statuses) {
     SCM statuses = SCM_EOL;
     rp_batch *batch = rp_the_batch();
     rp_query query;
     rp_to_query(with, without, &query);
-    const request wanted = {
+    request wanted = {
         {.world = rp_world_to_read(),
          .archetypes = rp_store_matches(rp_the_store(), &query),
          .position = rp_to_stock_schema(scm_car(stock), RP_POSITION_FIELDS),
          .sprite = rp_to_stock_schema(scm_cadr(stock), RP_SPRITE_FIELDS),
          .tilemap = rp_to_stock_schema(scm_caddr(stock), RP_TILEMAP_FIELDS),
          .parallax = rp_to_stock_schema(scm_cadddr(stock), RP_PARALLAX_FIELDS),
+         .offset = rp_to_stock_schema(scm_car(scm_cddddr(stock)), RP_OFFSET_FIELDS),
          .drawn = to_layers(drawn),
          .sorted = to_layers(sorted),
-         .tick_length = scm_to_double(dt),
+         .tick_length = scm_to_double(scm_car(timing)),
+         .real_time = scm_is_true(scm_cdr(timing)),
          .sheet_named = sheet_named,
          .miss_animation = miss_animation,
-         .report_status = scm_is_true(wants_statuses) ? report_status : NULL},
+         .note_status = scm_is_true(wants_statuses) ? note_status : NULL},
         sheet_procedure,
         miss_procedure,
         &statuses};
+    scm_dynwind_begin(0);
+    rp_find_inheritance(&wanted.pass, rp_world_to_read());
+    scm_dynwind_free(wanted.pass.inheritance.members);
     rp_draw_entities(batch, rp_the_sprite_queue(), &wanted.pass);
+    scm_dynwind_end();
     return scm_reverse_x(statuses, SCM_EOL);
 }
 
-static SCM add_burst(SCM style, SCM x, SCM y, SCM direction, SCM count, SCM ticks) {
+static SCM add_burst(SCM style, SCM x, SCM y, SCM direction, SCM count, SCM ticks,
+                     SCM real_time) {
     rp_world *world = rp_world_to_write();
     const uint64_t tick = rp_world_tick(world);
-    const rp_burst burst = {tick, tick + scm_to_uint32(ticks), rp_to_point(x, y),
-                            rp_to_real(direction), scm_to_uint32(count)};
-    rp_add_burst(rp_world_ledger(world, RP_PARTICLES), rp_store_atoms(rp_the_store()),
-                 rp_to_atom(style), burst);
+    const rp_burst burst = {.tick = tick,
+                            .last_tick = tick + scm_to_uint32(ticks),
+                            .at = rp_to_point(x, y),
+                            .direction = rp_to_real(direction),
+                            .count = scm_to_uint32(count),
+                            .real_time = scm_is_true(real_time)};
+    rp_add_burst(world, rp_store_atoms(rp_the_store()), rp_to_atom(style), burst);
     return SCM_UNSPECIFIED;
 }
 
@@ -90,7 +103,7 @@ static rp_interval take_interval(SCM *list) {
 
 /* INTERVALS is (life speed spin size alpha), and NUMBERS (spread radius gravity drag). */
 static SCM draw_particles(SCM name, SCM intervals, SCM numbers, SCM colors, SCM sheet,
-                          SCM dt) {
+                          SCM tick_length, SCM real_time) {
     rp_particle_style style = {.spread = rp_to_real(scm_car(numbers)),
                                .radius = rp_to_real(scm_cadr(numbers)),
                                .gravity = rp_to_real(scm_caddr(numbers)),
@@ -104,16 +117,16 @@ static SCM draw_particles(SCM name, SCM intervals, SCM numbers, SCM colors, SCM 
     for (; scm_is_pair(colors) && style.color_count < RP_MAX_PARTICLE_COLORS;
          colors = SCM_CDR(colors))
         style.colors[style.color_count++] = scm_to_uint32(SCM_CAR(colors));
-    rp_world *world = rp_world_to_read();
-    rp_draw_particles(rp_the_batch(), *rp_world_ledger(world, RP_PARTICLES),
-                      rp_to_atom(name), &style, rp_world_tick(world), scm_to_double(dt));
+    rp_draw_particles(rp_the_batch(), rp_world_to_read(), rp_to_atom(name), &style,
+                      scm_to_double(tick_length), scm_is_true(real_time));
     return SCM_UNSPECIFIED;
 }
 
 void rp_init_rendering(void) {
+    rp_define_constant("%real-time-mark", RP_REAL_TIME_MARK);
     rp_define_constant("%most-particle-colors", RP_MAX_PARTICLE_COLORS);
     rp_define_primitives((const rp_primitive[]){{"%draw-entities", 9, draw_entities},
-                                                {"%add-burst!", 6, add_burst},
-                                                {"%draw-particles", 6, draw_particles},
+                                                {"%add-burst!", 7, add_burst},
+                                                {"%draw-particles", 7, draw_particles},
                                                 {0}});
 }

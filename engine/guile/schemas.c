@@ -55,13 +55,15 @@ const rp_schema *rp_to_stock_schema(SCM schema, const char *fields) {
     return result;
 }
 
-/* SPEC is (name type was), or (name type was initial). */
+/* SPEC is (name type was [initial [owning?]]). */
 static rp_field to_field(SCM spec, const rp_atom *component) {
     rp_field field = {.name = rp_to_atom(scm_car(spec)),
                       .type = rp_to_type(scm_cadr(spec)),
                       .was = rp_to_atom(scm_caddr(spec))};
-    if (scm_is_pair(scm_cdddr(spec)))
+    if (scm_is_pair(scm_cdddr(spec))) {
         field.initial = rp_spec_to_cell(scm_cadddr(spec), component, &field);
+        field.owning = scm_is_pair(scm_cddddr(spec));
+    }
     return field;
 }
 

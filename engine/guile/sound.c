@@ -48,8 +48,13 @@ static SCM free_clip(SCM clip) {
     return SCM_UNSPECIFIED;
 }
 
-static SCM play_clip(SCM clip, SCM params) {
-    rp_voices_play(scm_to_uint(clip), to_params(params));
+static SCM play_clip(SCM clip, SCM params, SCM scaled) {
+    rp_voices_play(scm_to_uint(clip), to_params(params), scm_is_true(scaled));
+    return SCM_UNSPECIFIED;
+}
+
+static SCM set_clip_scale(SCM scale) {
+    rp_voices_set_scale(scm_to_double(scale));
     return SCM_UNSPECIFIED;
 }
 
@@ -101,7 +106,8 @@ void rp_init_sound(void) {
                                                 {"%render-audio", 1, render_audio},
                                                 {"%load-clip", 1, load_clip},
                                                 {"%free-clip!", 1, free_clip},
-                                                {"%play-clip!", 2, play_clip},
+                                                {"%play-clip!", 3, play_clip},
+                                                {"%set-clip-scale!", 1, set_clip_scale},
                                                 {"%set-clip-gain!", 1, set_clip_gain},
                                                 {"%check-stream", 1, check_stream},
                                                 {"%start-stream!", 5, start_stream},

@@ -59,17 +59,13 @@ const rp_spawn_layout *rp_dynwind_spawn_layout(SCM recipe, SCM origin) {
     return to_layout(recipe, origin, SCM_F_WIND_EXPLICITLY);
 }
 
-typedef struct {
-    rp_spawn_layout *layout;
-    rp_layout_field *targets[]; /* for each value that is given; NULL if it is overridden */
-} signature;
-
 /* The cache. Signatures are numbered as the store numbers archetypes. Their keys are the
  * addresses of handles and names, which stay alive for as long as the definitions do. */
 static struct {
     scm_t_bits edition;
+    uint64_t generation; /* how often it has been emptied */
     rp_atoms *keys;
-    signature *signatures[MAX_SIGNATURES];
+    rp_signature *signatures[MAX_SIGNATURES];
     uint32_t count;
     scm_t_bits *key;
     size_t key_capacity;
@@ -77,7 +73,7 @@ static struct {
 
 static void forget_signatures(SCM edition) {
     for (; cache.count > 0; cache.count--) {
-        signature **last = &cache.signatures[cache.count - 1];
+        rp_signature **last = &cache.signatures[cache.count - 1];
         if (*last)
             rp_spawn_layout_free((*last)->layout);
         free(*last);
@@ -87,7 +83,11 @@ static void forget_signatures(SCM edition) {
         rp_atoms_free(cache.keys);
     cache.keys = rp_atoms_new();
     cache.edition = SCM_UNPACK(edition);
+    cache.generation++;
 }
+
+/* A child is a new list each time, and any will do for another. */
+static SCM identity(SCM object) { return scm_is_pair(object) ? SCM_UNDEFINED : object; }
 
 static uint32_t number_signature(SCM objects) {
     size_t length = 0;
@@ -96,7 +96,7 @@ static uint32_t number_signature(SCM objects) {
         const size_t count = part ? part->count : 0;
         cache.key = rp_reserve(cache.key, &cache.key_capacity, length + 2 + count,
                                sizeof *cache.key);
-        cache.key[length++] = SCM_UNPACK(part ? part->owner : SCM_CAR(objects));
+        cache.key[length++] = SCM_UNPACK(part ? part->owner : identity(SCM_CAR(objects)));
         cache.key[length++] = count;
         for (size_t i = 0; i < count; i++)
             cache.key[length++] = SCM_UNPACK(part->fields[i].name);
@@ -108,13 +108,15 @@ static uint32_t number_signature(SCM objects) {
     return number;
 }
 
-static signature *to_signature(SCM objects) {
+static rp_signature *to_signature(SCM objects) {
     SCM plan = scm_call_1(
         scm_c_public_ref("reprise internal world templates", "objects->plan"), objects);
+    if (scm_is_false(plan))
+        return rp_allocate(1, sizeof(rp_signature));
     scm_dynwind_begin(0);
     rp_spawn_layout *layout = to_layout(scm_car(plan), scm_cadr(plan), 0);
     SCM fields = scm_caddr(plan);
-    signature *made =
+    rp_signature *made =
         rp_allocate(1, sizeof *made + scm_ilength(fields) * sizeof(rp_layout_field *));
     made->layout = layout;
     for (rp_layout_field **field = made->targets; scm_is_pair(fields);
@@ -126,21 +128,37 @@ static signature *to_signature(SCM objects) {
     return made;
 }
 
-const rp_spawn_layout *rp_to_spawn_layout(SCM objects, SCM edition) {
+static const rp_signature *signature_of(SCM objects, SCM edition) {
     if (SCM_UNPACK(edition) != cache.edition || cache.count == MAX_SIGNATURES)
         forget_signatures(edition);
-    signature **found = &cache.signatures[number_signature(objects)];
+    rp_signature **found = &cache.signatures[number_signature(objects)];
     if (!*found)
         *found = to_signature(objects);
+    return *found;
+}
 
-    rp_layout_field *const *field = (*found)->targets;
-    for (; scm_is_pair(objects); objects = SCM_CDR(objects)) {
+const rp_signature *rp_cached_signature(rp_signature_cache *known, SCM objects,
+                                        SCM edition) {
+    if (!known->signature || known->generation != cache.generation) {
+        known->signature = signature_of(objects, edition);
+        known->generation = cache.generation;
+    }
+    return known->signature;
+}
+
+void rp_give_field(rp_layout_field *target, SCM value) {
+    set_field(target,
+              rp_field_type(target->id) == RP_VALUE ? rp_value_to_spec(value) : value);
+}
+
+const rp_spawn_layout *rp_to_spawn_layout(SCM objects, SCM edition) {
+    const rp_signature *found = signature_of(objects, edition);
+    rp_layout_field *const *field = found->targets;
+    for (; found->layout && scm_is_pair(objects); objects = SCM_CDR(objects)) {
         const rp_part *part = rp_as_part(SCM_CAR(objects));
         for (size_t i = 0; part && i < part->count; i++, field++)
             if (*field)
-                set_field(*field, rp_field_type((*field)->id) == RP_VALUE
-                                      ? rp_value_to_spec(part->fields[i].value)
-                                      : part->fields[i].value);
+                rp_give_field(*field, part->fields[i].value);
     }
-    return (*found)->layout;
+    return found->layout;
 }

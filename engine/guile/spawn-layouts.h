@@ -19,7 +19,27 @@ void rp_add_component(const rp_schema **schemas, uint32_t *count, SCM schema);
 const rp_spawn_layout *rp_dynwind_spawn_layout(SCM recipe, SCM origin);
 
 /* The layout of OBJECTS, a list of parts, components and templates, until the next call.
- * EDITION is a number that changes whenever a definition does. */
+ * EDITION is a number that changes whenever a definition does. It is NULL if they give a
+ * parent or children, which are left to Scheme. */
 const rp_spawn_layout *rp_to_spawn_layout(SCM objects, SCM edition);
+
+/* The same in steps, for a caller that has the values apart. */
+
+typedef struct {
+    rp_spawn_layout *layout;    /* may be NULL */
+    rp_layout_field *targets[]; /* for each value that is given; NULL if it is overridden */
+} rp_signature;
+
+/* Zero is an empty one. */
+typedef struct {
+    const rp_signature *signature;
+    uint64_t generation;
+} rp_signature_cache;
+
+/* That of OBJECTS, which like EDITION must be the same in each call with one KNOWN. */
+const rp_signature *rp_cached_signature(rp_signature_cache *known, SCM objects,
+                                        SCM edition);
+
+void rp_give_field(rp_layout_field *target, SCM value);
 
 #endif

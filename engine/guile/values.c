@@ -20,17 +20,50 @@ static bool is_unsavable(SCM object) {
                                       SCM_PROGRAM_IS_PARTIAL_CONTINUATION(object)));
 }
 
+static SCM snapshot_type; /* a variable */
+
+/* As tracking/closures.scm lays one out. */
+static bool seems_to_have_site(SCM closure) {
+    SCM first = SCM_PROGRAM_FREE_VARIABLE_REF(closure, 0);
+    return SCM_I_IS_VECTOR(first) && SCM_I_VECTOR_LENGTH(first) &&
+           SCM_STRUCTP(SCM_SIMPLE_VECTOR_REF(first, 0));
+}
+
+/* Whether OBJECT is of a kind that a file may be unable to make again. */
+static bool is_doubtful(SCM object) {
+    if (SCM_STRUCTP(object))
+        return scm_is_eq(SCM_STRUCT_VTABLE(object), SCM_VARIABLE_REF(snapshot_type));
+    if (SCM_PROGRAM_P(object))
+        return SCM_PROGRAM_NUM_FREE_VARIABLES(object) && !seems_to_have_site(object);
+    return SCM_HAS_TYP7(object, scm_tc7_weak_table) || SCM_I_WVECTP(object) ||
+           SCM_FLUID_P(object);
+}
+
+static bool can_be_found(SCM part, SCM record) {
+    return scm_is_true(scm_call_2(
+        scm_c_public_ref("reprise internal objects names", "found-again?"), part, record));
+}
+
 static bool is_record(SCM object) {
     return SCM_STRUCTP(object) && !SCM_MODULEP(object) &&
-           !SCM_STRUCT_APPLICABLE_P(object) && scm_is_false(scm_struct_vtable_p(object));
+           !SCM_STRUCT_APPLICABLE_P(object) &&
+           !SCM_STRUCT_VTABLE_FLAG_IS_SET(object, SCM_VTABLE_FLAG_VTABLE);
 }
 
 SCM rp_unsavable_part(SCM value) {
-    SCM parts[PARTS_CHECKED] = {value};
+    struct {
+        SCM object, record; /* the innermost that it is in, or #f */
+    } parts[PARTS_CHECKED];
+    parts[0].object = value;
+    parts[0].record = SCM_BOOL_F;
     size_t count = 1;
     for (size_t i = 0; i < count; i++) {
-        SCM part = parts[i];
-        if (is_unsavable(part))
+        SCM part = parts[i].object;
+        if (SCM_IMP(part))
+            continue;
+        if (!scm_is_pair(part) &&
+            (is_unsavable(part) ||
+             (is_doubtful(part) && !can_be_found(part, parts[i].record))))
             return part;
         const bool pair = scm_is_pair(part), record = is_record(part);
         const size_t length = pair                    ? 2
@@ -38,8 +71,10 @@ SCM rp_unsavable_part(SCM value) {
                               : SCM_I_IS_VECTOR(part) ? SCM_I_VECTOR_LENGTH(part)
                                                       : 0;
         for (size_t j = 0; j < length && j < PARTS_CHECKED && count < PARTS_CHECKED; j++)
-            if (!record || !SCM_STRUCT_FIELD_IS_UNBOXED(part, j))
-                parts[count++] = SCM_CELL_OBJECT(part, j + !pair);
+            if (!record || !SCM_STRUCT_FIELD_IS_UNBOXED(part, j)) {
+                parts[count].object = SCM_CELL_OBJECT(part, j + !pair);
+                parts[count++].record = record ? part : parts[i].record;
+            }
     }
     return SCM_BOOL_F;
 }
@@ -140,9 +175,12 @@ static SCM mix(SCM hash, SCM piece) {
 }
 
 void rp_init_values(void) {
+    snapshot_type = scm_c_define("%snapshot-type", SCM_BOOL_F);
+    scm_c_export("%snapshot-type", NULL);
     rp_define_primitives((const rp_primitive[]){{"%value->spec", 1, rp_value_to_spec},
                                                 {"%spec->value", 1, spec_to_value},
                                                 {"%check-value", 3, check_value},
+                                                {"%unsavable-part", 1, rp_unsavable_part},
                                                 {"%resolve", 1, resolve},
                                                 {"%scalar?", 1, is_scalar_p},
                                                 {"%plain?", 1, is_plain_p},

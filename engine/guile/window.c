@@ -37,7 +37,9 @@ rp_window *rp_the_window(void) {
 rp_batch *rp_the_batch(void) {
     rp_check_game_thread();
     if (!screen.in_frame)
-        rp_raise("only a system in a drawing set can draw; add #:set draw to it", SCM_EOL);
+        rp_raise("only a system in a drawing set can draw; add #:set draw to it, or if its "
+                 "#:set is a mode, #:draw? #t",
+                 SCM_EOL);
     return screen.batch;
 }
 

@@ -6,6 +6,7 @@
 #include "world/query.h"
 
 #include <gc/gc.h>
+#include <math.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -20,6 +21,7 @@ static struct {
     context context;
     rp_undo_log undo_log;
     size_t copies_and_swaps;
+    SCM changes;            /* see rp_count_change() */
     SCM read_only_reason;   /* a fluid: #f, or why the world is read-only */
     rp_random spare_random; /* what `random' draws from while it is read-only */
     atomic_size_t bytes;
@@ -59,6 +61,8 @@ static rp_world *to_write(const context *current) {
      * atom. */
     rp_atoms_collect(rp_store_atoms(current->store));
     update_bytes(current);
+    if (current == &game.context)
+        rp_count_change();
     return current->world;
 }
 
@@ -66,6 +70,12 @@ void rp_check_game_thread(void) { game_context(); }
 
 rp_store *rp_the_store(void) { return game_context()->store; }
 rp_world *rp_world_to_read(void) { return game_context()->world; }
+
+const SCM *rp_count_change(void) {
+    game.changes = SCM_PACK(SCM_UNPACK(game.changes) + 4);
+    return &game.changes;
+}
+
 rp_world *rp_world_to_write(void) { return to_write(game_context()); }
 
 rp_undo_log *rp_the_undo_log(void) { return &game.undo_log; }
@@ -137,6 +147,7 @@ static SCM swap_world(SCM handle) {
     if (current == &game.context) {
         rp_undo_log_enter(&game.undo_log, rp_world_version(other));
         game.copies_and_swaps++;
+        rp_count_change();
     }
     return SCM_UNSPECIFIED;
 }
@@ -180,6 +191,55 @@ static SCM advance(void) {
     return SCM_UNSPECIFIED;
 }
 
+static SCM exact_if_whole(double number) {
+    return number == floor(number) && fabs(number) < 0x1p53
+               ? scm_from_int64((int64_t)number)
+               : scm_from_double(number);
+}
+
+static SCM game_time(void) {
+    rp_world *world = rp_thread_world_to_read();
+    return exact_if_whole(rp_clock_time(*rp_world_clock(world), rp_world_tick(world)));
+}
+
+/* Any thread may ask. For one that has no world it is 1. */
+static SCM tick_scale(void) {
+    rp_world *world = rp_is_game_thread() ? game.context.world : rule_thread.world;
+    return exact_if_whole(world ? rp_world_clock(world)->scale : 1);
+}
+
+/* Returns the arguments that would set the clock; or #f if it has never been scaled. */
+static SCM get_clock(void) {
+    const rp_clock clock = *rp_world_clock(rp_thread_world_to_read());
+    return rp_clock_is_unscaled(clock)
+               ? SCM_BOOL_F
+               : scm_list_3(scm_from_uint64(clock.tick), exact_if_whole(clock.time),
+                            exact_if_whole(clock.scale));
+}
+
+static SCM set_clock(SCM tick, SCM time, SCM scale) {
+    const rp_clock clock = {scm_to_uint64(tick), scm_to_double(time), scm_to_double(scale)};
+    rp_world *world = rp_thread_world_to_write();
+    if (!(clock.tick <= rp_world_tick(world) && clock.time >= 0 && clock.time < 0x1p53 &&
+          clock.scale >= 0 && clock.scale < 0x1p16))
+        rp_raise("game time cannot be ~s at tick ~s, with a scale of ~s",
+                 scm_list_3(time, tick, scale));
+    *rp_world_clock(world) = clock;
+    return SCM_UNSPECIFIED;
+}
+
+static SCM rescale(SCM scale) {
+    rp_world *world = rp_world_to_write();
+    rp_clock_rescale(rp_world_clock(world), rp_world_agenda(world, RP_CLOCK_HISTORY),
+                     rp_world_tick(world), scm_to_double(scale));
+    return SCM_UNSPECIFIED;
+}
+
+static SCM elapsed(SCM tick, SCM real_time) {
+    return exact_if_whole(
+        rp_world_elapsed(rp_world_to_read(), scm_to_double(tick), scm_is_true(real_time)));
+}
+
 static SCM is_query_open(void) {
     return scm_from_bool(rp_query_is_open(rp_world_to_read()));
 }
@@ -214,6 +274,7 @@ rp_allocator rp_root_allocator(void) { return (rp_allocator){allocate_root, GC_f
 void rp_init_world(void) {
     game.undo_log.regions.allocator = rp_root_allocator();
     game.thread = pthread_self();
+    game.changes = SCM_INUM0;
     game.context.store = rp_store_new();
     game.context.world = rp_world_new(game.context.store, 0, 0);
     game.read_only_reason = scm_gc_protect_object(scm_make_fluid());
@@ -234,6 +295,12 @@ void rp_init_world(void) {
                                                 {"%world-hash", 1, world_hash},
                                                 {"%world-tick", 1, world_tick},
                                                 {"%advance!", 0, advance},
+                                                {"%game-time", 0, game_time},
+                                                {"%tick-scale", 0, tick_scale},
+                                                {"%clock", 0, get_clock},
+                                                {"%set-clock!", 3, set_clock},
+                                                {"%rescale!", 1, rescale},
+                                                {"%elapsed", 2, elapsed},
                                                 {"%query-open?", 0, is_query_open},
                                                 {0}});
 }

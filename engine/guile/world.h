@@ -25,6 +25,10 @@ rp_store *rp_thread_store(void);
 rp_world *rp_thread_world_to_read(void);
 rp_world *rp_thread_world_to_write(void);
 
+/* Adds to a fixnum, and returns where that is. So does each call above that is to write to
+ * the game's world, and each change of world. */
+const SCM *rp_count_change(void);
+
 /* What `random' draws from: the world's generator, or a spare one where the world is
  * read-only. Any other thread has its own, but on a rule thread this raises. */
 rp_random *rp_current_generator(void);

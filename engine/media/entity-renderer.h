@@ -3,6 +3,7 @@
 #ifndef RP_ENTITY_RENDERER_H
 #define RP_ENTITY_RENDERER_H
 
+#include "media/inheritance.h"
 #include "media/sheet.h"
 #include "media/sprite-queue.h"
 #include "world/world.h"
@@ -17,6 +18,9 @@
     "layer i32 tint i32 alpha f32 hidden? bool"
 #define RP_PARALLAX_FIELDS "x f32 y f32 repeat-x? bool repeat-y? bool"
 
+/* A sprite's `since' has this added if its animation was started in real time. */
+#define RP_REAL_TIME_MARK INT32_MIN
+
 typedef struct {
     int32_t first, last;
 } rp_layers;
@@ -27,10 +31,12 @@ typedef struct rp_entity_pass {
     const rp_world *world;
     rp_archetypes archetypes; /* each of which has POSITION */
     const rp_schema *position;
-    const rp_schema *sprite, *tilemap, *parallax; /* any of these may be NULL */
+    const rp_schema *sprite, *tilemap, *parallax, *offset; /* any of these may be NULL */
+    rp_inheritance inheritance;
     rp_layers drawn;
     rp_layers sorted; /* sorted by y: what is lower down is in front */
     double tick_length;
+    bool real_time; /* whether every animation is to ignore game time */
 
     /* These may not change the world, but may raise an error. */
     rp_sheet *(*sheet_named)(const struct rp_entity_pass *pass, const rp_atom *image);
@@ -38,9 +44,12 @@ typedef struct rp_entity_pass {
                            const rp_atom *animation);
 
     /* Unless this is NULL, it is told of each entity that is drawn, or is out of sight. */
-    void (*report_status)(const struct rp_entity_pass *pass, rp_entity entity,
-                          rp_draw_status status);
+    void (*note_status)(const struct rp_entity_pass *pass, rp_entity entity,
+                        rp_draw_status status);
 } rp_entity_pass;
+
+/* Sets the inheritance of PASS, whose world is WORLD, for the caller to free. */
+void rp_find_inheritance(rp_entity_pass *pass, rp_world *world);
 
 void rp_draw_entities(rp_batch *batch, rp_sprite_queue *queue, const rp_entity_pass *pass);
 

@@ -38,7 +38,7 @@ const char *const rp_axis_names[RP_AXIS_COUNT] = {
 
 #define STICK_DEAD_ZONE 0.2
 #define TRIGGER_DEAD_ZONE 0.1
-#define STEPS 128 /* coarse enough to hide the tremor of a stick that is held still */
+#define LEVELS 128 /* coarse enough to hide the tremor of a stick that is held still */
 
 /* The strings are empty where they are not known. */
 typedef struct {
@@ -171,7 +171,7 @@ static double read_axis(SDL_GameController *pad, int axis) {
     if (length <= dead)
         return 0;
     const double reach = fmin(1, (length - dead) / (1 - dead));
-    return (double)lround(along / length * reach * STEPS) / STEPS;
+    return (double)lround(along / length * reach * LEVELS) / LEVELS;
 }
 
 bool rp_pads_next_motion(rp_input *input) {

@@ -8,12 +8,21 @@ static const rp_burst *burst_in(rp_entry entry) {
     return (const rp_burst *)entry.value->bytes;
 }
 
-void rp_add_burst(rp_ledger **bursts, rp_atoms *atoms, rp_atom *style, rp_burst burst) {
+static double age_of(const rp_burst *burst, const rp_world *world, bool real_time) {
+    return rp_world_elapsed(world, (double)burst->tick, real_time || burst->real_time);
+}
+
+static bool is_over(const rp_burst *burst, const rp_world *world) {
+    return age_of(burst, world, false) > (double)(burst->last_tick - burst->tick);
+}
+
+void rp_add_burst(rp_world *world, rp_atoms *atoms, rp_atom *style, rp_burst burst) {
+    rp_ledger **bursts = rp_world_ledger(world, RP_PARTICLES);
     const size_t count = rp_ledger_count(*bursts);
     const bool first_of_tick =
         count && burst_in(rp_ledger_entry(*bursts, count - 1))->tick != burst.tick;
     for (size_t i = count; first_of_tick && i-- > 0;)
-        if (burst_in(rp_ledger_entry(*bursts, i))->last_tick < burst.tick)
+        if (is_over(burst_in(rp_ledger_entry(*bursts, i)), world))
             rp_ledger_remove(bursts, i);
     if (rp_ledger_count(*bursts) == MAX_BURSTS)
         rp_ledger_remove(bursts, 0);
@@ -85,16 +94,17 @@ static void draw_particle(rp_batch *batch, const rp_particle_style *style,
     draw_shape(batch, style, rp_pose(at, spin * age, (rp_point){size, size}), age / life);
 }
 
-void rp_draw_particles(rp_batch *batch, const rp_ledger *bursts, const rp_atom *name,
-                       const rp_particle_style *style, uint64_t tick, double tick_length) {
+void rp_draw_particles(rp_batch *batch, rp_world *world, const rp_atom *name,
+                       const rp_particle_style *style, double tick_length, bool real_time) {
+    const rp_ledger *bursts = *rp_world_ledger(world, RP_PARTICLES);
     for (size_t i = 0; i < rp_ledger_count(bursts); i++) {
         const rp_entry entry = rp_ledger_entry(bursts, i);
         const rp_burst *burst = burst_in(entry);
-        if (entry.key != name || tick > burst->last_tick)
+        if (entry.key != name || is_over(burst, world))
             continue;
+        const double age = age_of(burst, world, real_time) * tick_length;
         rp_random seeds = {entry.value->hash ^ name->hash};
-        for (uint64_t j = 0; j < burst->count; j++)
-            draw_particle(batch, style, burst, (double)(tick - burst->tick) * tick_length,
-                          (rp_random){rp_random_bits(&seeds)});
+        for (uint32_t j = 0; j < burst->count; j++)
+            draw_particle(batch, style, burst, age, (rp_random){rp_random_bits(&seeds)});
     }
 }

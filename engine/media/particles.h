@@ -5,16 +5,17 @@
 
 #include "media/batch.h"
 #include "media/sheet.h"
-#include "world/ledger.h"
+#include "world/world.h"
 
 enum { RP_MAX_PARTICLE_COLORS = 8 };
 
 typedef struct {
     uint64_t tick;
-    uint64_t last_tick; /* in which any of it may be seen */
+    uint64_t last_tick; /* in which any of it would be seen, were time not scaled */
     rp_point at;
     double direction;
-    uint64_t count;
+    uint32_t count;
+    uint32_t real_time; /* whether it ignores game time */
 } rp_burst;
 
 typedef struct {
@@ -34,11 +35,11 @@ typedef struct {
     rp_sheet *sheet;    /* or NULL for squares */
 } rp_particle_style;
 
-/* Adds BURST of the STYLE so named to the log BURSTS, and drops those that are over. */
-void rp_add_burst(rp_ledger **bursts, rp_atoms *atoms, rp_atom *style, rp_burst burst);
+/* Adds BURST of the STYLE so named to WORLD, and drops those that are over. */
+void rp_add_burst(rp_world *world, rp_atoms *atoms, rp_atom *style, rp_burst burst);
 
-/* Draws the BURSTS that have the NAME of STYLE, as they are at TICK. */
-void rp_draw_particles(rp_batch *batch, const rp_ledger *bursts, const rp_atom *name,
-                       const rp_particle_style *style, uint64_t tick, double tick_length);
+/* Draws WORLD's bursts that have the NAME of STYLE; with REAL_TIME, ignoring game time. */
+void rp_draw_particles(rp_batch *batch, rp_world *world, const rp_atom *name,
+                       const rp_particle_style *style, double tick_length, bool real_time);
 
 #endif

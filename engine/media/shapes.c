@@ -2,7 +2,7 @@
 
 #include <cglm/cglm.h>
 
-enum { MAX_STEPS = 256 /* around a circle */ };
+enum { MAX_SIDES = 256 /* around a circle */ };
 
 static void fill(rp_batch *batch, rp_point a, rp_point b, rp_point c, rp_point d,
                  rp_color color) {
@@ -24,16 +24,16 @@ static rp_point toward(rp_point from, rp_point direction, double distance) {
 
 void rp_draw_arc(rp_batch *batch, rp_point centre, double radius, double from, double to,
                  double outline, rp_color color) {
-    /* This many steps keep the rim within a quarter of a dot. */
+    /* This many sides keep the rim within a quarter of a dot. */
     const double dots =
         radius * sqrt(fabs(rp_determinant(rp_batch_state(batch)->transform)));
     const double sweep = fmin(fmax(to - from, -2 * M_PI), 2 * M_PI);
-    const int steps =
-        (int)ceil(fmin(fmax(5 * sqrt(dots), 12), MAX_STEPS) * fabs(sweep) / (2 * M_PI));
+    const int sides =
+        (int)ceil(fmin(fmax(5 * sqrt(dots), 12), MAX_SIDES) * fabs(sweep) / (2 * M_PI));
     const double inner = fmax(radius - outline, 0);
     rp_point last = {cos(from), sin(from)};
-    for (int i = 1; radius > 0 && outline > 0 && i <= steps; i++) {
-        const double angle = from + sweep * i / steps;
+    for (int i = 1; radius > 0 && outline > 0 && i <= sides; i++) {
+        const double angle = from + sweep * i / sides;
         const rp_point next = {cos(angle), sin(angle)};
         fill(batch, toward(centre, last, radius), toward(centre, next, radius),
              toward(centre, next, inner), toward(centre, last, inner), color);

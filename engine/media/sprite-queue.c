@@ -41,6 +41,8 @@ static int compare(const void *first, const void *second) {
         return a->order.nearness < b->order.nearness ? -1 : 1;
     if (a->order.tie != b->order.tie)
         return a->order.tie < b->order.tie ? -1 : 1;
+    if (a->order.rank != b->order.rank)
+        return a->order.rank < b->order.rank ? -1 : 1;
     return a->sprite < b->sprite ? -1 : 1;
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     float sort_y;
     float nearness;
     uint64_t tie;
+    int32_t rank; /* in a family, whose members agree on the rest */
 } rp_draw_order;
 
 typedef struct {

@@ -10,6 +10,7 @@ enum { MAX_FRAMES = 1 << 23 }; /* about three minutes */
 typedef struct {
     ALuint source;
     rp_sound_params params;
+    bool scaled;
     uint64_t serial; /* of the sound that it plays */
 } voice;
 
@@ -17,6 +18,7 @@ static struct {
     voice all[RP_VOICE_COUNT];
     uint64_t serials;
     double gain;
+    double scale;
 } voices;
 
 rp_clip rp_clip_load(const char *file) {
@@ -54,7 +56,7 @@ void rp_clip_free(rp_clip clip) {
 }
 
 void rp_voices_open(void) {
-    voices.gain = 1;
+    voices.gain = voices.scale = 1;
     for (int i = 0; i < RP_VOICE_COUNT; i++)
         voices.all[i] = (voice){.source = rp_source_new()};
 }
@@ -67,13 +69,22 @@ void rp_voices_close(void) {
 static void tune(const voice *player) {
     rp_sound_params params = player->params;
     params.gain *= voices.gain;
+    params.pitch *= player->scaled ? voices.scale : 1;
     rp_source_set_params(player->source, params);
+}
+
+static void pause_or_resume(const voice *player) {
+    if (player->scaled && voices.scale == 0)
+        alSourcePause(player->source);
+    else if (rp_source_get(player->source, AL_SOURCE_STATE) == AL_PAUSED)
+        alSourcePlay(player->source);
 }
 
 static voice *idle_or_oldest(void) {
     voice *oldest = voices.all;
     for (voice *next = voices.all; next < voices.all + RP_VOICE_COUNT; next++) {
-        if (rp_source_get(next->source, AL_SOURCE_STATE) != AL_PLAYING)
+        const ALint state = rp_source_get(next->source, AL_SOURCE_STATE);
+        if (state != AL_PLAYING && state != AL_PAUSED)
             return next;
         if (next->serial < oldest->serial)
             oldest = next;
@@ -81,13 +92,25 @@ static voice *idle_or_oldest(void) {
     return oldest;
 }
 
-void rp_voices_play(rp_clip clip, rp_sound_params params) {
+void rp_voices_play(rp_clip clip, rp_sound_params params, bool scaled) {
     voice *player = idle_or_oldest();
     player->params = params;
+    player->scaled = scaled;
     player->serial = ++voices.serials;
     load(player, clip);
     tune(player);
     alSourcePlay(player->source);
+    pause_or_resume(player);
+}
+
+void rp_voices_set_scale(double scale) {
+    if (scale == voices.scale)
+        return;
+    voices.scale = scale;
+    for (int i = 0; i < RP_VOICE_COUNT; i++) {
+        tune(&voices.all[i]);
+        pause_or_resume(&voices.all[i]);
+    }
 }
 
 void rp_voices_set_gain(double gain) {

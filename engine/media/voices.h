@@ -19,7 +19,10 @@ void rp_voices_open(void);
 void rp_voices_close(void);
 
 /* When every voice is busy, the one that began first gives way. */
-void rp_voices_play(rp_clip clip, rp_sound_params params);
+void rp_voices_play(rp_clip clip, rp_sound_params params, bool scaled);
+
+/* Scales the speed of the voices that were played as SCALED. At 0 they wait. */
+void rp_voices_set_scale(double scale);
 
 /* Scales the gain of every voice, also of those that are playing. */
 void rp_voices_set_gain(double gain);

@@ -1,6 +1,5 @@
 #include "native/run.h"
 
-#include "native/host.h"
 #include "native/worker-pool.h"
 #include "world/entity.h"
 #include "world/memory.h"
@@ -28,39 +27,25 @@ struct rp_run {
     uint32_t spans;     /* in the next batch, at most */
     int64_t span_time;  /* in nanoseconds, and never zero */
     bool bailed_out;    /* in this span, or before its start in the last */
-    bool one_by_one;    /* a row may read what the one before it wrote */
-    bool can_batch;     /* whole spans may be computed into staged output */
     rp_cell *scratch;
     uint32_t scratch_rows;
-    rp_host *host; /* if the kernel makes lookups or searches */
 };
 
-rp_run *rp_run_open(rp_world *world, const rp_native_system *system,
-                    rp_spatial_cache *cache) {
+rp_run *rp_run_open(rp_world *world, const rp_native_system *system) {
     rp_run *run = rp_allocate(1, sizeof *run);
     run->system = system;
     run->world = world;
-    if (system->looks_up || system->searches)
-        run->host = rp_host_new(world, system, cache);
     run->iterator =
         rp_iterator_open(world, &system->query, system->fields, system->field_count);
     run->stride = RP_CHUNK_ROWS;
     run->spans = 1;
     run->span_time = 1;
-    run->one_by_one = system->searches && system->moves;
-    run->can_batch = !system->uses_random && !system->looks_up && !system->searches;
-    for (uint32_t i = 0; i < system->field_count; i++)
-        if (system->fields[i].written) {
-            run->one_by_one |= system->looked_up[i];
-            run->can_batch &= !rp_type_is_atom(rp_field_type(system->fields[i].field));
-        }
     return run;
 }
 
 void rp_run_close(rp_run *run) {
     rp_iterator_close(run->iterator);
     free(run->scratch);
-    rp_host_free(run->host);
     free(run);
 }
 
@@ -80,20 +65,13 @@ rp_entity rp_run_skip(rp_run *run) {
         &rp_iterator_table(run->iterator)->columns[RP_ENTITY_COLUMN];
     const rp_entity entity =
         rp_column_get(entities, rp_iterator_start(run->iterator) + run->row++).entity;
-    rp_host_invalidate(run->host);
     return rp_alive(run->world, entity) ? entity : 0;
 }
 
-static rp_call call_for(const rp_run *run, const rp_cell *arguments) {
-    return (rp_call){
+static rp_span call_for(const rp_run *run, const void *arguments) {
+    return (rp_span){
         .arguments = arguments,
-        .has = rp_tested_components(run->system, rp_iterator_table(run->iterator)),
-        .random = rp_world_random(run->world),
-        .random_below = rp_random_below,
-        .random_unit = rp_random_unit,
-        .host = run->host,
-        .lookup = rp_host_lookup,
-        .search = rp_host_search};
+        .has = rp_tested_components(run->system, rp_iterator_table(run->iterator))};
 }
 
 /* Computing whole spans, from their chunks into new ones, so that copying on write costs
@@ -101,7 +79,7 @@ static rp_call call_for(const rp_run *run, const rp_cell *arguments) {
 
 typedef struct {
     rp_kernel *kernel;
-    rp_call call;
+    rp_span call;
     const rp_iterator *iterator;
     size_t columns;
     const void **in; /* COLUMNS for each span */
@@ -112,7 +90,7 @@ typedef struct {
 
 static void compute_span(void *data, uint32_t span) {
     batch *work = data;
-    rp_call call = work->call;
+    rp_span call = work->call;
     call.in = work->in + span * work->columns;
     call.out = work->out + span * work->columns;
     uint32_t valid = atomic_load(&work->valid);
@@ -152,7 +130,7 @@ static uint32_t batch_size(const rp_run *run) {
                                 : run->spans;
 }
 
-static void compute_whole_spans(rp_run *run, const rp_cell *arguments, uint32_t whole) {
+static void compute_whole_spans(rp_run *run, const void *arguments, uint32_t whole) {
     const uint32_t count = least(whole, batch_size(run));
     const size_t columns = 1 + run->system->field_count;
     batch work = {.kernel = run->system->kernel,
@@ -196,27 +174,20 @@ static void lay_out_scratch(rp_run *run, void **out) {
         out[1 + i] = run->scratch + i * run->scratch_rows;
 }
 
-static rp_entity compute_rows(rp_run *run, const rp_cell *arguments) {
+static rp_entity compute_rows(rp_run *run, const void *arguments) {
     const void *in[MAX_COLUMNS];
     void *out[MAX_COLUMNS];
-    rp_call call = call_for(run, arguments);
+    rp_span call = call_for(run, arguments);
     call.in = in;
     call.out = out;
     lay_out_scratch(run, out);
 
     const uint32_t wanted = least(run->row + run->stride, run->rows);
     const uint32_t end = rp_iterator_first_deferred(run->iterator, run->row, wanted);
-    for (bool valid = true; valid && run->row < end;) {
-        const uint32_t goal = run->one_by_one ? run->row + 1 : end;
-        rp_iterator_view(run->iterator, in);
-        const uint32_t reached = (uint32_t)run->system->kernel(run->row, goal, &call);
-        const rp_table *table = rp_iterator_table(run->iterator);
-        rp_iterator_write(run->iterator, run->row, reached - run->row, out);
-        if (rp_iterator_table(run->iterator) != table)
-            rp_host_invalidate_tables(run->host);
-        run->row = reached;
-        valid = reached == goal;
-    }
+    rp_iterator_view(run->iterator, in);
+    const uint32_t reached = (uint32_t)run->system->kernel(run->row, end, &call);
+    rp_iterator_write(run->iterator, run->row, reached - run->row, out);
+    run->row = reached;
     if (run->row == wanted) {
         run->stride = least(2 * (uint64_t)run->stride, RP_CHUNK_ROWS);
         return 0;
@@ -226,10 +197,9 @@ static rp_entity compute_rows(rp_run *run, const rp_cell *arguments) {
     return rp_run_skip(run);
 }
 
-rp_entity rp_run_compute(rp_run *run, const rp_cell *arguments) {
+rp_entity rp_run_compute(rp_run *run, const void *arguments) {
     if (run->row == 0) {
-        const uint32_t whole =
-            run->can_batch && !run->bailed_out ? rp_iterator_whole_spans(run->iterator) : 0;
+        const uint32_t whole = run->bailed_out ? 0 : rp_iterator_whole_spans(run->iterator);
         run->bailed_out = false;
         if (whole) {
             compute_whole_spans(run, arguments, whole);

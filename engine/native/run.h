@@ -9,13 +9,11 @@
 #define RP_RUN_H
 
 #include "native/system.h"
-#include "sim/spatial-cache.h"
 
 typedef struct rp_run rp_run;
 
-/* A run is an open query. SYSTEM and CACHE must outlive it. */
-rp_run *rp_run_open(rp_world *world, const rp_native_system *system,
-                    rp_spatial_cache *cache);
+/* A run is an open query. SYSTEM must outlive it, and write no field of atoms. */
+rp_run *rp_run_open(rp_world *world, const rp_native_system *system);
 void rp_run_close(rp_run *run);
 
 /* Whether there are rows to come. The next two need there to be. */
@@ -23,7 +21,7 @@ bool rp_run_has_rows(rp_run *run);
 
 /* Computes some rows: no more than take a few milliseconds, or a span for each core.
  * Returns the entity of the next row if that is left to the caller, or zero. */
-rp_entity rp_run_compute(rp_run *run, const rp_cell *arguments);
+rp_entity rp_run_compute(rp_run *run, const void *arguments);
 
 /* Leaves one row to the caller. Returns its entity, or zero if that is dead. */
 rp_entity rp_run_skip(rp_run *run);

@@ -1,32 +1,28 @@
-/* A native system: a kernel, with the query and the fields that it runs over, and what else
- * it does, which decides how run.h may schedule it. */
+/* A native system: a kernel, with the query and the fields that it runs over. */
 #ifndef RP_SYSTEM_H
 #define RP_SYSTEM_H
 
 #include "native/kernel.h"
 #include "world/iterator.h"
 
+enum { RP_MAX_TESTED_COMPONENTS = 64 };
+
 typedef struct {
     rp_kernel *kernel;
     rp_query query;
     rp_access fields[RP_MAX_ITERATED_FIELDS];
-    bool looked_up[RP_MAX_ITERATED_FIELDS]; /* which of them it reads of other entities */
     uint32_t field_count;
     const rp_schema *components[RP_MAX_TESTED_COMPONENTS];
     uint32_t component_count;
-    bool uses_random; /* it draws random numbers */
-    bool looks_up;    /* it reads other entities */
-    bool searches;    /* it makes spatial queries */
-    bool moves;       /* it writes what searches depend on */
 } rp_native_system;
 
 /* Which of SYSTEM's components the entities of TABLE have. */
 static inline rp_component_set rp_tested_components(const rp_native_system *system,
                                                     const rp_table *table) {
-    rp_component_set has = 1;
+    rp_component_set has = 0;
     for (uint32_t i = 0; i < system->component_count; i++)
         if (rp_table_find(table, system->components[i]))
-            has |= UINT64_C(2) << i;
+            has |= UINT64_C(1) << i;
     return has;
 }
 

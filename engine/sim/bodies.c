@@ -307,7 +307,7 @@ static void add_waypoint(rp_actor *actor, double time, rp_vector position) {
 }
 
 static void slide(rp_scene *scene, rp_actor *body) {
-    /* In its trajectory, what platforms have done to it is spread over the step. */
+    /* In its trajectory, what platforms have done to it is spread over the update. */
     const rp_vector shift =
         rp_minus(rp_position_of(body), body->trajectory.points[0].position);
     depenetrate(scene, body);

@@ -1,4 +1,4 @@
-/* Collision response: the part of a physics step that moves things, and stops bodies at
+/* Collision response: the part of a physics update that moves things, and stops bodies at
  * solids.
  *
  * Only one thing moves at a time, and it is swept against all the others, so nothing can

@@ -44,6 +44,11 @@ bool rp_find_stock_columns(const rp_stock_schemas *stock, const rp_table *table,
     return makes_collider(has);
 }
 
+void rp_find_box_columns(const rp_stock_columns *columns, const rp_column **numbers) {
+    for (int i = 0; i < RP_BOX_NUMBERS; i++)
+        numbers[i] = rp_stock_column(columns, i);
+}
+
 void rp_read_row(const rp_stock_columns *columns, uint32_t row, int field_count,
                  rp_stock_values *values) {
     values->entity = rp_column_get(&columns->table->columns[RP_ENTITY_COLUMN], row).entity;

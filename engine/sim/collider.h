@@ -99,6 +99,26 @@ static inline const rp_column *rp_stock_column(const rp_stock_columns *columns,
     return start ? &columns->table->columns[start + columns->stock->fields[field]] : NULL;
 }
 
+/* A quicker way to the box that rp_read_collider() gives for a row with no tiles. */
+enum { RP_BOX_NUMBERS = RP_HITBOX_HEIGHT + 1 };
+void rp_find_box_columns(const rp_stock_columns *columns, const rp_column **numbers);
+
+/* Returns false for an error. */
+static inline bool rp_read_box(const rp_column *const *numbers, uint32_t row, rp_box *box) {
+    double n[RP_BOX_NUMBERS];
+    bool valid = true;
+    for (int i = 0; i < RP_BOX_NUMBERS; i++) {
+        n[i] = rp_chunk_get(rp_column_chunk(numbers[i], row / RP_CHUNK_ROWS), RP_F64,
+                            row % RP_CHUNK_ROWS)
+                   .f64;
+        valid &= fabs(n[i]) <= RP_MAX_COORDINATE;
+    }
+    box->low =
+        (rp_vector){{n[RP_POSITION_X] + n[RP_HITBOX_X], n[RP_POSITION_Y] + n[RP_HITBOX_Y]}};
+    box->high = rp_plus(box->low, (rp_vector){{n[RP_HITBOX_WIDTH], n[RP_HITBOX_HEIGHT]}});
+    return valid && n[RP_HITBOX_WIDTH] >= RP_MIN_SIDE && n[RP_HITBOX_HEIGHT] >= RP_MIN_SIDE;
+}
+
 /* One entity's stock components. The cells of those that it lacks are zero. */
 typedef struct {
     rp_entity entity;

@@ -94,8 +94,8 @@ static int compare_events(const void *first, const void *second) {
     return (a->speed > b->speed) - (a->speed < b->speed);
 }
 
-rp_physics_error rp_physics_step(rp_world *world, const rp_stock_schemas *stock, double dt,
-                                 rp_overlaps before, rp_step_result *result) {
+rp_physics_error rp_move_bodies(rp_world *world, const rp_stock_schemas *stock, double dt,
+                                rp_overlaps before, rp_physics_result *result) {
     rp_scene scene = {.dt = dt};
     rp_physics_error error = read_actors(&scene, world, stock);
     if (!error.kind) {
@@ -104,7 +104,7 @@ rp_physics_error rp_physics_step(rp_world *world, const rp_stock_schemas *stock,
     }
     if (error.kind) {
         free(scene.result.events);
-        scene.result = (rp_step_result){0};
+        scene.result = (rp_physics_result){0};
     }
     for (uint32_t i = 0; i < scene.count && !error.kind; i++)
         write_actor(world, stock, &scene.actors[i]);

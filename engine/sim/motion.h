@@ -1,4 +1,4 @@
-/* The physics step, which moves everything that has a position, a hitbox and a velocity.
+/* The physics update, which moves everything that has a position, a hitbox and a velocity.
  *
  * Kinematic entities, which are those without a body, move first, and the solid ones push
  * and carry bodies. Then the bodies slide, one at a time. Triggers are tested last, against
@@ -7,11 +7,11 @@
 #define RP_MOTION_H
 
 #include "sim/collider.h"
-#include "sim/step-result.h"
+#include "sim/physics-result.h"
 
 /* Moves WORLD, which has no open query, on by DT, at most a second. BEFORE is the overlaps
- * of the last step. On an error, the world is unchanged and *RESULT is empty. */
-rp_physics_error rp_physics_step(rp_world *world, const rp_stock_schemas *stock, double dt,
-                                 rp_overlaps before, rp_step_result *result);
+ * of the last update. On an error, the world is unchanged and *RESULT is empty. */
+rp_physics_error rp_move_bodies(rp_world *world, const rp_stock_schemas *stock, double dt,
+                                rp_overlaps before, rp_physics_result *result);
 
 #endif

@@ -6,10 +6,8 @@
 
 #include <stdlib.h>
 
-/* By what factor a circle's radius may differ from the one that the index was built for,
- * and how far from the origin the circle may be. Beyond that, rounding in the spatial
- * cache's broad phase might decide its result, and the two could disagree. */
-#define RADIUS_RATIO 4
+/* How far from the origin a circle may be. Beyond that, rounding in the spatial cache's
+ * broad phase might decide its result, and the two could disagree. */
 #define MAX_DISTANCE 1e8
 
 /* Up to this many are sorted by counting, for each, those that are lower. */
@@ -18,7 +16,7 @@ enum { FEW = 256 };
 typedef int32_t quad __attribute__((vector_size(16), aligned(4), may_alias));
 
 typedef struct {
-    rp_packed_entry entry;
+    rp_entity entity;
     rp_box box;
 } member;
 
@@ -26,10 +24,10 @@ typedef struct {
  * member does not stretch it. */
 struct rp_packed_index {
     member *members;
-    rp_packed_entry *entries; /* in rising order: the index is the rank */
-    rp_packed_entry *found;
+    rp_entity *entries; /* in rising order: the index is the rank */
+    rp_entity *found;
     size_t count, capacity;
-    double radius, widest;
+    double radius, widest, total_width;
     double cells_per_unit;
     uint32_t side;    /* in cells; a power of two */
     uint32_t *starts; /* in the next two, of each cell, row by row */
@@ -64,47 +62,62 @@ static bool is_candidate(rp_spatial_query query, const rp_stock_columns *columns
 }
 
 static bool add_table(rp_packed_index *packed, rp_spatial_query query,
-                      const rp_stock_columns *columns, size_t *budget) {
+                      const rp_stock_columns *columns) {
     const rp_column *entities = &columns->table->columns[RP_ENTITY_COLUMN];
     const bool alike = rp_query_is_flushed(query.world);
     if (alike && !is_candidate(query, columns, rp_column_get(entities, 0).entity))
         return true;
-    if (entities->length > *budget)
-        return false;
-    *budget -= entities->length;
     packed->members = rp_reserve(packed->members, &packed->capacity,
                                  packed->count + entities->length, sizeof(member));
+    if (columns->starts[RP_TILEMAP]) {
+        for (uint32_t row = 0; row < entities->length; row++)
+            if (is_candidate(query, columns, rp_column_get(entities, row).entity))
+                return false;
+        return true;
+    }
+    const rp_column *numbers[RP_BOX_NUMBERS];
+    rp_find_box_columns(columns, numbers);
     for (uint32_t row = 0; row < entities->length; row++) {
         const rp_entity entity = rp_column_get(entities, row).entity;
+        rp_box box;
         if (!alike && !is_candidate(query, columns, entity))
             continue;
-        rp_stock_values values;
-        rp_collider collider;
-        rp_read_row(columns, row, RP_HITBOX_MASK + 1, &values);
-        if (values.has[RP_TILEMAP] ||
-            !rp_read_collider(&values, &collider, &(rp_physics_error){0}))
+        if (!rp_read_box(numbers, row, &box))
             return false;
-        const rp_box box = collider.shape.box;
-        rp_location location;
-        rp_world_find(query.world, entity, &location);
-        packed->widest =
-            rp_max(packed->widest, rp_max(box.high.x - box.low.x, box.high.y - box.low.y));
-        packed->members[packed->count++] = (member){{entity, location}, box};
+        const double width = rp_max(box.high.x - box.low.x, box.high.y - box.low.y);
+        packed->widest = rp_max(packed->widest, width);
+        packed->total_width += width;
+        packed->members[packed->count++] = (member){entity, box};
     }
     return true;
 }
 
-static int compare_members(const void *first, const void *second) {
-    const rp_packed_entry *a = first, *b = second;
-    return (a->entity > b->entity) - (a->entity < b->entity);
-}
-
+/* A radix sort by entity, which passes over the bytes in which none differ. */
 static void sort_members(rp_packed_index *packed) {
-    for (size_t i = 1; i < packed->count; i++)
-        if (packed->members[i - 1].entry.entity > packed->members[i].entry.entity) {
-            qsort(packed->members, packed->count, sizeof(member), compare_members);
-            return;
-        }
+    rp_entity differing = 0;
+    bool sorted = true;
+    for (size_t i = 1; i < packed->count; i++) {
+        differing |= packed->members[i].entity ^ packed->members[0].entity;
+        sorted &= packed->members[i - 1].entity < packed->members[i].entity;
+    }
+    if (sorted)
+        return;
+    member *spare = rp_resize(NULL, packed->count, sizeof *spare);
+    for (int shift = 0; shift < 64; shift += 8) {
+        if (!(differing >> shift & 255))
+            continue;
+        member *from = packed->members;
+        uint32_t starts[257] = {0};
+        for (size_t i = 0; i < packed->count; i++)
+            starts[1 + (from[i].entity >> shift & 255)]++;
+        for (int i = 1; i < 256; i++)
+            starts[i] += starts[i - 1];
+        for (size_t i = 0; i < packed->count; i++)
+            spare[starts[from[i].entity >> shift & 255]++] = from[i];
+        packed->members = spare;
+        spare = from;
+    }
+    free(spare);
 }
 
 /* Never falls as COORDINATE rises, which is all that has to be exact. */
@@ -120,13 +133,13 @@ static size_t cell_of(const rp_packed_index *packed, const member *of) {
 
 static void fill_cells(rp_packed_index *packed) {
     packed->cells_per_unit = 1 / (packed->radius + packed->widest / 2 + RP_MIN_SIDE);
-    for (packed->side = 4 * RADIUS_RATIO;
-         (size_t)packed->side * packed->side < packed->count;)
+    for (packed->side = 4 * RP_RADIUS_RATIO;
+         (size_t)packed->side * packed->side < 4 * packed->count;)
         packed->side *= 2;
     const size_t cells = (size_t)packed->side * packed->side;
     uint32_t *starts = packed->starts = rp_allocate(cells + 1, sizeof *starts);
-    packed->entries = rp_resize(NULL, packed->count, sizeof(rp_packed_entry));
-    packed->found = rp_resize(NULL, packed->count, sizeof(rp_packed_entry));
+    packed->entries = rp_resize(NULL, packed->count, sizeof(rp_entity));
+    packed->found = rp_resize(NULL, packed->count, sizeof(rp_entity));
     packed->boxes = rp_resize(NULL, packed->count, sizeof(rp_box));
     packed->ranks = rp_resize(NULL, packed->count, sizeof(int32_t));
     packed->hits = rp_resize(NULL, packed->count + 4, sizeof(int32_t));
@@ -139,22 +152,22 @@ static void fill_cells(rp_packed_index *packed) {
         const uint32_t at = --starts[cell_of(packed, &packed->members[i])];
         packed->boxes[at] = packed->members[i].box;
         packed->ranks[at] = (int32_t)i;
-        packed->entries[i] = packed->members[i].entry;
+        packed->entries[i] = packed->members[i].entity;
     }
 }
 
-rp_packed_index *rp_packed_index_new(rp_spatial_query query, double radius,
-                                     size_t *budget) {
+rp_packed_index *rp_packed_index_new(rp_spatial_query query, double radius) {
     rp_packed_index *packed = rp_allocate(1, sizeof *packed);
     packed->radius = radius;
-    const uint32_t tables = rp_store_all_archetypes(rp_world_store(query.world)).count;
+    const uint32_t tables = rp_store_archetype_count(rp_world_store(query.world));
     bool valid = true;
     for (uint32_t i = 0; valid && i < tables; i++) {
         rp_stock_columns columns;
         if (rp_find_stock_columns(query.stock, rp_world_table(query.world, i), &columns))
-            valid = add_table(packed, query, &columns, budget);
+            valid = add_table(packed, query, &columns);
     }
-    if (!valid || packed->widest > RADIUS_RATIO * radius) {
+    const double usual = packed->total_width / rp_max((double)packed->count, 1);
+    if (!valid || packed->widest > RP_RADIUS_RATIO * rp_max(radius, usual)) {
         rp_packed_index_free(packed);
         return NULL;
     }
@@ -199,7 +212,12 @@ static int compare_ranks(const void *first, const void *second) {
 
 static void list_hits(const rp_packed_index *packed, size_t count) {
     int32_t *hits = packed->hits;
-    rp_packed_entry *found = packed->found;
+    rp_entity *found = packed->found;
+    if (count < 2) {
+        if (count)
+            found[0] = packed->entries[hits[0]];
+        return;
+    }
     if (count > FEW) {
         qsort(hits, count, sizeof *hits, compare_ranks);
         for (size_t i = 0; i < count; i++)
@@ -217,11 +235,10 @@ static void list_hits(const rp_packed_index *packed, size_t count) {
     }
 }
 
-long rp_packed_index_circle(rp_packed_index *packed, rp_vector centre, double radius,
-                            const rp_packed_entry **found) {
-    if (radius > RADIUS_RATIO * packed->radius || RADIUS_RATIO * radius < packed->radius ||
-        rp_max(fabs(centre.x), fabs(centre.y)) + RADIUS_RATIO * radius > MAX_DISTANCE)
-        return -1;
+bool rp_packed_index_circle(rp_packed_index *packed, rp_vector centre, double radius,
+                            rp_spatial_result *result) {
+    if (rp_max(fabs(centre.x), fabs(centre.y)) + RP_RADIUS_RATIO * radius > MAX_DISTANCE)
+        return false;
     const double square = square_of(packed, radius);
     const double before = radius + packed->widest + RP_SKIN, after = radius + RP_SKIN;
     const size_t side = packed->side;
@@ -239,6 +256,6 @@ long rp_packed_index_circle(rp_packed_index *packed, rp_vector centre, double ra
             count = scan(packed, row, row + end - side, centre, square, count);
     }
     list_hits(packed, count);
-    *found = packed->found;
-    return (long)count;
+    *result = (rp_spatial_result){.entities = packed->found, .count = count};
+    return true;
 }

@@ -9,25 +9,25 @@
 
 #include "sim/spatial-cache.h"
 
+enum { RP_RADIUS_RATIO = 4 };
+
 typedef struct rp_packed_index rp_packed_index;
 
-typedef struct {
-    rp_entity entity;
-    rp_location location; /* as the entity index has it */
-} rp_packed_entry;
+/* For circles of about RADIUS. Returns NULL if any collider has an error, has tiles, or is
+ * much larger than both such a circle and the others. */
+rp_packed_index *rp_packed_index_new(rp_spatial_query query, double radius);
 
-/* For circles of about RADIUS. The colliders that it looks at come off *BUDGET. Returns
- * NULL if there are more, or any that has an error, has tiles, or is much larger than such
- * a circle. */
-rp_packed_index *rp_packed_index_new(rp_spatial_query query, double radius, size_t *budget);
+/* Whether an index for BUILT_FOR is good for RADIUS. */
+static inline bool rp_packed_index_suits(double built_for, double radius) {
+    return radius <= RP_RADIUS_RATIO * built_for && built_for <= RP_RADIUS_RATIO * radius;
+}
 
 /* PACKED may be NULL. */
 void rp_packed_index_free(rp_packed_index *packed);
 
-/* Sets *FOUND, until the next query, to those that rp_spatial_cache_circle() would give,
- * and returns their number; or returns -1 if the circle is not one that the index is good
- * for. */
-long rp_packed_index_circle(rp_packed_index *packed, rp_vector centre, double radius,
-                            const rp_packed_entry **found);
+/* Sets *RESULT as rp_spatial_cache_circle() would, unless it returns false, for a circle
+ * that is too far out. It must suit RADIUS. */
+bool rp_packed_index_circle(rp_packed_index *packed, rp_vector centre, double radius,
+                            rp_spatial_result *result);
 
 #endif

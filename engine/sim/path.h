@@ -1,7 +1,8 @@
-/* Pathfinding: A* over the tiles within a grid's bounds.
+/* Pathfinding over the tiles within a grid's bounds: A* for one path, and Dijkstra's search
+ * for a flow field, which has the way from every tile.
  *
- * Of the cheapest paths it takes one that keeps near the straight line. It has memory only
- * for the squares of the plane that the search has reached. */
+ * Of the cheapest paths A* takes one that keeps near the straight line. It has memory only
+ * for the squares of the plane that it has reached. */
 #ifndef RP_PATH_H
 #define RP_PATH_H
 
@@ -23,8 +24,12 @@ typedef struct {
     const rp_grid *grid;
     const rp_tile_cost *costs; /* by rising frame; one that is left out cannot be entered */
     size_t cost_count;
-    rp_tile_coord from, to; /* anywhere */
     bool diagonal; /* such a step costs sqrt(2) times as much, and cuts no corner */
+} rp_terrain;
+
+typedef struct {
+    rp_terrain terrain;
+    rp_tile_coord from, to; /* anywhere */
 } rp_path_request;
 
 typedef enum { RP_PATH_FOUND, RP_NO_PATH, RP_SEARCH_TOO_WIDE } rp_path_status;
@@ -37,5 +42,17 @@ typedef struct {
 
 /* *PATH is empty unless one is found. */
 rp_path_status rp_find_path(rp_path_request request, rp_path *path);
+
+/* The cheapest way from one tile to a goal. It has no padding, as its bytes are hashed. */
+typedef struct {
+    double cost;         /* zero at a goal, and infinite if there is no way */
+    uint32_t goal;       /* the index of the one that it leads to */
+    int16_t right, down; /* its first step */
+} rp_flow;
+
+/* Fills FLOWS with one for each tile in the bounds of the grid, row by row. The COUNT GOALS
+ * may be anywhere. Of the cheapest steps it takes the one that ends nearest to its goal. */
+void rp_find_flows(rp_terrain terrain, const rp_tile_coord *goals, uint32_t count,
+                   rp_flow *flows);
 
 #endif

@@ -1,11 +1,11 @@
-/* The scene: the copy of the colliders that a physics step works on, in which each is an
+/* The scene: the copy of the colliders that a physics update works on, in which each is an
  * actor. For the files of this folder alone. */
 #ifndef RP_SCENE_H
 #define RP_SCENE_H
 
 #include "sim/collider.h"
+#include "sim/physics-result.h"
 #include "sim/spatial-hash.h"
-#include "sim/step-result.h"
 
 typedef struct {
     rp_entity ground, ceiling, wall;
@@ -15,7 +15,7 @@ typedef struct {
 /* The start, two bends and the end. */
 enum { RP_MAX_WAYPOINTS = 4 };
 
-/* Where an actor was during the step. It went straight from each point to the next. */
+/* Where an actor was during the update. It went straight from each point to the next. */
 typedef struct {
     int count;
     struct {
@@ -29,9 +29,9 @@ typedef struct {
     rp_vector offset, size; /* of the hitbox */
     rp_vector velocity;
     bool moves, body, solid, trigger, one_way, dropping;
-    bool carried; /* sideways, in this step */
+    bool carried; /* sideways, in this update */
     bool crushed;
-    rp_contacts touched, touching; /* in the last step, and in this one */
+    rp_contacts touched, touching; /* in the last update, and in this one */
     rp_trajectory trajectory;
 } rp_actor;
 
@@ -41,7 +41,7 @@ typedef struct {
     double dt;
     rp_spatial_hash *solids, *bodies;
     rp_id_list found; /* a scratch stack: whatever pushes on it pops that again */
-    rp_step_result result;
+    rp_physics_result result;
     size_t event_capacity;
 } rp_scene;
 

@@ -31,6 +31,7 @@ typedef struct {
 
 struct rp_spatial_cache {
     const rp_store *store;
+    rp_world_stamp stamp;
     rp_stock_schemas stock;
     mirror *mirrors; /* by archetype */
     uint32_t mirror_count;
@@ -106,17 +107,16 @@ static void compare_chunks(const rp_chunk *a, const rp_chunk *b, uint32_t first,
 static void sync_column(rp_column *seen, const rp_column *live, rp_id_list *changed) {
     if (seen->list == live->list)
         return;
-    const size_t before = changed->count;
     const uint32_t rows = seen->length < live->length ? seen->length : live->length;
     bool stale = seen->length != live->length;
     for (uint32_t i = 0; i < rp_chunks_for(rows); i++) {
         const rp_chunk *then = rp_column_chunk(seen, i), *now = rp_column_chunk(live, i);
         if (then != now) {
             compare_chunks(then, now, i * RP_CHUNK_ROWS, changed);
-            stale |= !now->pinned;
+            stale = true;
         }
     }
-    if (stale || changed->count > before) {
+    if (stale) {
         rp_column_clear(seen);
         *seen = rp_column_share(live);
     }
@@ -170,16 +170,16 @@ static void sync_table(rp_spatial_cache *cache, const rp_stock_columns *columns,
 }
 
 static void sync_world(rp_spatial_cache *cache, rp_spatial_query query) {
-    if (query.unchanged)
+    const bool redefined = memcmp(cache->stock.schemas, query.stock->schemas,
+                                  sizeof cache->stock.schemas) != 0;
+    if (!redefined && rp_world_is_as_stamped(query.world, cache->stamp))
         return;
-    const uint32_t count = rp_store_all_archetypes(cache->store).count;
+    const uint32_t count = rp_store_archetype_count(cache->store);
     if (cache->mirror_count < count)
         cache->mirrors = rp_resize(cache->mirrors, count, sizeof(mirror));
     while (cache->mirror_count < count)
         cache->mirrors[cache->mirror_count++] = (mirror){0};
 
-    const bool redefined = memcmp(cache->stock.schemas, query.stock->schemas,
-                                  sizeof cache->stock.schemas) != 0;
     cache->stock = *query.stock;
     for (uint32_t i = 0; i < count; i++) {
         rp_stock_columns columns;
@@ -190,6 +190,7 @@ static void sync_world(rp_spatial_cache *cache, rp_spatial_query query) {
         if (wanted)
             sync_table(cache, &columns, i);
     }
+    cache->stamp = rp_stamp_world(query.world);
 }
 
 /* Queries. */

@@ -3,9 +3,8 @@
  * The spatial cache is a spatial hash of the colliders, which each query first brings up to
  * date with the world that it is given. That may be any world of the cache's store, in any
  * state. The cache shares the columns that it last saw, so a write to one of their chunks
- * makes a new chunk, and comparing addresses shows where to look for changes. Only pinned
- * chunks, which are written in place, have to be read each time. Like an iterator, it does
- * not see components that were attached in a query that is still open. */
+ * makes a new chunk, and comparing addresses shows where to look for changes. Like an
+ * iterator, it does not see components that were attached in a query that is still open. */
 #ifndef RP_SPATIAL_CACHE_H
 #define RP_SPATIAL_CACHE_H
 
@@ -22,7 +21,6 @@ typedef struct {
     const rp_world *world;
     const rp_stock_schemas *stock;
     const rp_query *filter;
-    bool unchanged; /* world, colliders and stock are as in the last query */
 } rp_spatial_query;
 
 /* ERROR is that of the lowest matching entity that has one. If it is set, the rest means

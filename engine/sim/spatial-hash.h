@@ -2,8 +2,8 @@
  * constant time.
  *
  * It is a stack of hashed grids, each with cells four times as wide as the one below. A box
- * is in one cell, of the finest grid that it is small for. Within a cell, boxes are kept
- * together by category, so a search skips all those of an unwanted category in one step. */
+ * is in one cell, of the finest grid that it is small for. Within a cell, boxes are in a
+ * tree by category, and a search enters only the branches that hold one that it wants. */
 #ifndef RP_SPATIAL_HASH_H
 #define RP_SPATIAL_HASH_H
 
@@ -27,6 +27,8 @@ typedef struct {
     uint32_t role;
 } rp_category;
 
+/* WANTS may ask anything of the role. Of the groups and the mask it asks either nothing, or
+ * that each shares a bit with some number. It is also called for unions of categories. */
 typedef struct {
     bool (*wants)(rp_category category, const void *context);
     const void *context;

@@ -37,7 +37,7 @@ static rp_box swept_bounds(const rp_actor *actor) {
     return reach;
 }
 
-/* Whether the box of VISITOR overlapped ZONE during the step. Between two turns of
+/* Whether the box of VISITOR overlapped ZONE during the update. Between two turns of
  * either, the one goes straight as the other sees it. */
 static bool has_entered(const rp_actor *visitor, const rp_actor *zone, rp_hit *face) {
     rp_vector from = rp_minus(offset_at(visitor, 0), offset_at(zone, 0));
@@ -58,7 +58,7 @@ static bool has_entered(const rp_actor *visitor, const rp_actor *zone, rp_hit *f
 typedef struct {
     rp_trigger_pair pair;
     rp_hit face;
-    bool inside; /* at the end of the step */
+    bool inside; /* at the end of the update */
 } visit;
 
 static bool is_static(const rp_actor *actor) {
@@ -124,7 +124,7 @@ static rp_physics_error find_visits(rp_scene *scene, const rp_spatial_hash *trig
     return (rp_physics_error){0};
 }
 
-static void report_exit(rp_scene *scene, rp_trigger_pair pair) {
+static void add_exit(rp_scene *scene, rp_trigger_pair pair) {
     rp_scene_add_event(scene, RP_EXITED, pair.who, pair.trigger, (rp_hit){0}, 0);
 }
 
@@ -135,7 +135,7 @@ static void compare_visits(rp_scene *scene, rp_overlaps before, visit_list visit
     for (size_t i = 0; i < visits.count; i++) {
         const visit *at = &visits.items[i];
         while (old < before.count && compare_pairs(&before.pairs[old], &at->pair) < 0)
-            report_exit(scene, before.pairs[old++]);
+            add_exit(scene, before.pairs[old++]);
         if (old < before.count && compare_pairs(&before.pairs[old], &at->pair) == 0)
             old++;
         else
@@ -144,10 +144,10 @@ static void compare_visits(rp_scene *scene, rp_overlaps before, visit_list visit
         if (at->inside)
             now->pairs[now->count++] = at->pair;
         else
-            report_exit(scene, at->pair);
+            add_exit(scene, at->pair);
     }
     while (old < before.count)
-        report_exit(scene, before.pairs[old++]);
+        add_exit(scene, before.pairs[old++]);
 }
 
 rp_physics_error rp_test_triggers(rp_scene *scene, rp_overlaps before) {

@@ -1,6 +1,6 @@
-/* Triggers: the part of a physics step that finds what has entered and left each trigger.
+/* Triggers: the part of a physics update that finds what has entered and left each trigger.
  * It tests whole trajectories, so it also sees what passes through a trigger within one
- * step. */
+ * update. */
 #ifndef RP_TRIGGERS_H
 #define RP_TRIGGERS_H
 

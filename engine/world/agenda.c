@@ -43,14 +43,13 @@ void rp_agenda_release(rp_agenda *agenda) {
     free(agenda);
 }
 
-void rp_agenda_visit(const rp_agenda *agenda, rp_sort_key first, int64_t last,
+void rp_agenda_visit(const rp_agenda *agenda, rp_sort_key first, rp_sort_key last,
                      rp_agenda_visitor *visit, void *context) {
-    const rp_sort_key end = {first.owner, first.group, first.key, last};
     while (agenda)
         if (compare(first, agenda) > 0) {
             agenda = agenda->sides[AFTER];
         } else {
-            if (compare(end, agenda) >= 0) {
+            if (compare(last, agenda) >= 0) {
                 rp_agenda_visit(agenda->sides[AFTER], first, last, visit, context);
                 visit(&agenda->item, context);
             }

@@ -15,8 +15,13 @@
  * names in guile/agendas.c. */
 typedef enum {
     RP_RULE_MEMORY,
-    RP_KEPT_EVENTS,  /* events that are kept for systems that have yet to see them */
-    RP_RECENT_ITEMS, /* the last few seconds of the journal; not in the world's hash */
+    RP_KEPT_EVENTS, /* events that are kept for systems that have yet to see them */
+    RP_SCRIPTS,     /* from here on, one that is empty leaves the world's hash as it is */
+    RP_TWEENS,
+    RP_FROZEN_EVENTS, /* events that are kept for when game time goes on */
+    RP_REAL_TIME_RULE_MEMORY,
+    RP_CLOCK_HISTORY, /* which belongs to clock.h */
+    RP_RECENT_ITEMS,  /* the last few seconds of the journal; not in the world's hash */
     RP_AGENDA_COUNT
 } rp_agenda_name;
 
@@ -42,9 +47,9 @@ typedef void rp_agenda_visitor(const rp_agenda_item *item, void *context);
 rp_agenda *rp_agenda_retain(rp_agenda *agenda);
 void rp_agenda_release(rp_agenda *agenda);
 
-/* These visit from the last to the first: the items with FIRST's owner, group and key, from
- * its order to LAST; and those that are due by TICK. */
-void rp_agenda_visit(const rp_agenda *agenda, rp_sort_key first, int64_t last,
+/* These visit from the last to the first: the items from FIRST to LAST; and those that are
+ * due by TICK. */
+void rp_agenda_visit(const rp_agenda *agenda, rp_sort_key first, rp_sort_key last,
                      rp_agenda_visitor *visit, void *context);
 void rp_agenda_visit_due(const rp_agenda *agenda, uint64_t tick, rp_agenda_visitor *visit,
                          void *context);

@@ -10,10 +10,18 @@
 /* Zero is no entity. Others fit in 61 bits, so that they are fixnums to Guile. */
 typedef uint64_t rp_entity;
 
-/* A new type needs a size below, and a name and conversions in guile/cells.c. If it is a
- * number, add it to facts.c, guile/picking.c and `number-type?' (world/components.scm).
- * Systems that use it run as generic bytecode until compiler/typing.scm and
- * compiler/native/world.scm know it. panels/components.scm lists the types for users. */
+/* A new type needs these. Scheme files are named from scheme/reprise/internal/.
+ *
+ *   Always       Its member of rp_cell and its size, below, and for a size other than 1, 4
+ *                or 8 a branch in rp_copy_cell; its name and conversions in guile/cells.c,
+ *                whose error for an unknown type lists them; its case in world/facts.c;
+ *                `types' in panels/components.scm; and the table in doc/language.texi.
+ *   A number     `number-type?' in world/components.scm; guile/picking.c and queries.c;
+ *                sim/nearest.c and tweens.c; and stock/common.scm, which is under rules/.
+ *   A float      Also chunk.c, for NaN; guile/shapes.c; and level/format.scm, for its text.
+ *   An integer   Also guile/schemas.c, to migrate; draw/projections.scm; tiled/classes.scm.
+ *   Not an atom  `plain?', `storage-type' and `coerced!' in compiler/fields.scm; its C type
+ *                in compiler/c.scm; and RP_FIELDS in guile/routine.h. */
 typedef enum {
     RP_F64,
     RP_F32,

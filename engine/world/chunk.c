@@ -26,6 +26,7 @@ rp_chunk *rp_chunk_new(rp_heap *heap, rp_type type, uint32_t rows) {
                           ? rp_resize(NULL, 1, bytes)
                           : rp_free_list_take(&heap->free_lists[rp_type_size(type)], bytes);
     heap->used_bytes += bytes;
+    heap->revision++;
     *chunk = (rp_chunk){.heap = heap, .refcount = 1, .capacity = capacity, .type = type};
     return chunk;
 }
@@ -41,6 +42,7 @@ rp_chunk *rp_chunk_copy(const rp_chunk *chunk, uint32_t rows) {
 }
 
 void rp_chunk_release(rp_chunk *chunk) {
+    chunk->heap->revision++;
     if (--chunk->refcount)
         return;
     if (rp_type_is_atom(chunk->type))

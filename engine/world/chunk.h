@@ -16,7 +16,6 @@ typedef struct {
     uint16_t capacity;
     uint8_t type;
     bool hashed;
-    bool pinned; /* a running loop has its address, so it is never shared */
     _Alignas(16) unsigned char cells[];
 } rp_chunk;
 

@@ -23,12 +23,8 @@ static rp_chunk_list *copy_list(const rp_chunk_list *list) {
     *copy = (rp_chunk_list){.refcount = 1, .count = list->count};
     prefetch_chunks(list);
     for (uint32_t i = 0; i < list->count; i++) {
-        rp_chunk *chunk = list->chunks[i];
-        if (chunk->pinned)
-            chunk = rp_chunk_copy(chunk, chunk->count);
-        else
-            chunk->refcount++;
-        copy->chunks[i] = chunk;
+        copy->chunks[i] = list->chunks[i];
+        copy->chunks[i]->refcount++;
     }
     return copy;
 }
@@ -43,9 +39,7 @@ static rp_chunk_list *writable_list(rp_column *column) {
 
 rp_column rp_column_share(const rp_column *column) {
     rp_column copy = *column;
-    if (copy.list && copy.list->pinned)
-        copy.list = copy_list(copy.list);
-    else if (copy.list)
+    if (copy.list)
         copy.list->refcount++;
     return copy;
 }
@@ -53,7 +47,10 @@ rp_column rp_column_share(const rp_column *column) {
 void rp_column_clear(rp_column *column) {
     rp_chunk_list *list = column->list;
     *column = rp_column_empty(column->heap, column->type);
-    if (!list || --list->refcount)
+    if (!list)
+        return;
+    column->heap->revision++;
+    if (--list->refcount)
         return;
     prefetch_chunks(list);
     for (uint32_t i = 0; i < list->count; i++)
@@ -118,28 +115,6 @@ void rp_column_replace(rp_column *column, uint32_t index, rp_chunk *chunk) {
         __builtin_prefetch(list->chunks[index + PREFETCH_DISTANCE], 1);
     rp_chunk_release(list->chunks[index]);
     list->chunks[index] = chunk;
-}
-
-rp_chunk *rp_column_pin(rp_column *column, uint32_t index) {
-    rp_chunk_list *list = writable_list(column);
-    rp_chunk *original = list->chunks[index];
-    list->chunks[index] = rp_chunk_copy(original, RP_CHUNK_ROWS);
-    list->chunks[index]->pinned = true;
-    list->pinned++;
-    return original;
-}
-
-void rp_column_unpin(rp_column *column, uint32_t index, rp_chunk *original) {
-    rp_chunk *chunk = rp_column_chunk(column, index);
-    chunk->pinned = false;
-    column->list->pinned--;
-    if (rp_chunk_equal(original, chunk)) {
-        rp_column_replace(column, index, original);
-        return;
-    }
-    rp_chunk_release(original);
-    if (chunk->count <= RP_CHUNK_ROWS / 2) /* snapshots should not keep the slack */
-        rp_column_replace(column, index, rp_chunk_copy(chunk, chunk->count));
 }
 
 uint64_t rp_column_hash(const rp_column *column) {

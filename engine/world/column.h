@@ -11,7 +11,6 @@
 typedef struct {
     uint32_t refcount;
     uint32_t count;
-    uint32_t pinned; /* how many of the chunks are; if any, it is not shared */
     rp_chunk *chunks[];
 } rp_chunk_list;
 
@@ -30,7 +29,7 @@ static inline uint32_t rp_chunks_for(uint32_t rows) {
     return (rows + RP_CHUNK_ROWS - 1) / RP_CHUNK_ROWS;
 }
 
-/* A column with the same cells, which shares all of COLUMN's chunks but pinned ones. */
+/* A column with the same cells, which shares COLUMN's chunks. */
 rp_column rp_column_share(const rp_column *column);
 void rp_column_clear(rp_column *column);
 
@@ -115,13 +114,6 @@ void rp_column_fill(rp_column *column, rp_cell cell, uint32_t count);
 /* Puts CHUNK in the place of chunk INDEX. Takes over the caller's reference to CHUNK. */
 void rp_column_replace(rp_column *column, uint32_t index, rp_chunk *chunk);
 
-/* Gives chunk INDEX an address that no write, push or share will change, so that a
- * loop may read and write its cells directly. Returns what rp_column_unpin() needs.
- * No row may be removed in between. If no cell has changed, the chunk stays shared. */
-rp_chunk *rp_column_pin(rp_column *column, uint32_t index);
-void rp_column_unpin(rp_column *column, uint32_t index, rp_chunk *original);
-
-/* No chunk may be pinned. */
 uint64_t rp_column_hash(const rp_column *column);
 
 /* The memory that COLUMN does not share with OTHER, which may be NULL. */

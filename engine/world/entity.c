@@ -1,6 +1,9 @@
 #include "world/entity.h"
 
 #include "world/deferred.h"
+#include "world/dependents.h"
+
+#include <stdlib.h>
 
 static bool locate_living(const rp_world *world, rp_entity entity, rp_lookup *where) {
     return rp_deferred_locate(world, entity, where) &&
@@ -21,15 +24,23 @@ static rp_location add_row(rp_world *world, rp_entity entity,
     return (rp_location){layout->archetype, rp_table_rows(table) - 1};
 }
 
+static void index_owners(rp_world *world, rp_entity entity, const rp_spawn_layout *layout) {
+    for (uint32_t i = 0; layout->has_owners && i < layout->field_count; i++)
+        if (rp_field_is_owning(layout->fields[i].id))
+            rp_dependents_add(world, layout->fields[i].cell.entity, entity);
+}
+
 void rp_spawn(rp_world *world, rp_entity entity, const rp_spawn_layout *layout) {
     rp_entity_index_put(&world->entity_index, entity, add_row(world, entity, layout));
     rp_entity_index_set_origin(&world->entity_index, entity, layout->origin);
+    index_owners(world, entity, layout);
 }
 
 rp_entity rp_spawn_next(rp_world *world, const rp_spawn_layout *layout) {
     const rp_entity entity = rp_entity_index_next(world->entity_index);
     rp_entity_index_put_next(&world->entity_index, add_row(world, entity, layout),
                              layout->origin);
+    index_owners(world, entity, layout);
     return entity;
 }
 
@@ -48,6 +59,8 @@ void rp_spawn_many(rp_world *world, const rp_spawn_layout *layout, uint32_t coun
     for (uint32_t i = 0; i < layout->field_count; i++)
         rp_column_fill(&table->columns[RP_FIRST_FIELD_COLUMN + i], layout->fields[i].cell,
                        count);
+    for (uint32_t i = 0; layout->has_owners && i < count; i++)
+        index_owners(world, made[i], layout);
 }
 
 static void set_tombstone(rp_world *world, rp_deferred_record *record, bool dead) {
@@ -57,10 +70,11 @@ static void set_tombstone(rp_world *world, rp_deferred_record *record, bool dead
                   (rp_cell){.entity = record->entity | (dead ? RP_TOMBSTONE : 0)});
 }
 
-void rp_despawn(rp_world *world, rp_entity entity, bool revivable) {
+/* Returns whether ENTITY was alive. */
+static inline bool despawn_one(rp_world *world, rp_entity entity, bool revivable) {
     rp_lookup where;
     if (!locate_living(world, entity, &where))
-        return;
+        return false;
     if (world->open_queries) {
         rp_deferred_record *record = rp_deferred_record_for(world, entity);
         record->revivable = revivable;
@@ -69,6 +83,27 @@ void rp_despawn(rp_world *world, rp_entity entity, bool revivable) {
         rp_world_remove_row(world, where.location);
         rp_world_release_id(world, entity, revivable);
     }
+    return true;
+}
+
+static void despawn_dependents(rp_world *world, rp_entity owner, bool revivable) {
+    rp_entity_list doomed = {0};
+    rp_dependents_find(world, owner, NULL, &doomed);
+    for (size_t i = 0; i < doomed.count; i++)
+        if (despawn_one(world, doomed.items[i], revivable))
+            rp_dependents_find(world, doomed.items[i], NULL, &doomed);
+    free(doomed.items);
+}
+
+void rp_despawn(rp_world *world, rp_entity entity, bool revivable) {
+    if (despawn_one(world, entity, revivable) &&
+        rp_dependents_may_have(world->dependents, entity))
+        despawn_dependents(world, entity, revivable);
+}
+
+void rp_list_dependents(rp_world *world, rp_entity owner, const rp_schema *schema,
+                        rp_entity_list *list) {
+    rp_dependents_find(world, owner, schema, list);
 }
 
 bool rp_cancel_despawn(rp_world *world, rp_entity entity) {
@@ -77,6 +112,12 @@ bool rp_cancel_despawn(rp_world *world, rp_entity entity) {
         return false;
     set_tombstone(world, where.record, false);
     return true;
+}
+
+rp_location rp_row_of(const rp_world *world, rp_entity entity) {
+    rp_lookup where;
+    rp_deferred_locate(world, entity, &where);
+    return where.location;
 }
 
 bool rp_alive(const rp_world *world, rp_entity entity) {
@@ -183,16 +224,18 @@ static rp_status find_site(const rp_world *world, rp_entity entity, rp_field_id 
     return first ? RP_OK : RP_MISSING_COMPONENT;
 }
 
+static const rp_column *column_at(const rp_world *world, field_site at) {
+    return &world->tables[at.location.archetype]->columns[at.column];
+}
+
 rp_status rp_get(const rp_world *world, rp_entity entity, rp_field_id field,
                  rp_visibility visibility, rp_cell *cell) {
     field_site at;
     const rp_status status = find_site(world, entity, field, visibility, &at);
     if (status != RP_OK)
         return status;
-    *cell = at.deferred_cell
-                ? *at.deferred_cell
-                : rp_column_get(&world->tables[at.location.archetype]->columns[at.column],
-                                at.location.row);
+    *cell = at.deferred_cell ? *at.deferred_cell
+                             : rp_column_get(column_at(world, at), at.location.row);
     return RP_OK;
 }
 
@@ -202,15 +245,65 @@ rp_status rp_set(rp_world *world, rp_entity entity, rp_field_id field,
     const rp_status status = find_site(world, entity, field, visibility, &at);
     if (status != RP_OK)
         return status;
-    if (!at.deferred_cell) {
+    if (at.deferred_cell) {
+        if (rp_type_is_atom(rp_field_type(field))) {
+            rp_atom_retain(cell.atom);
+            rp_atom_release(at.deferred_cell->atom);
+        }
+        *at.deferred_cell = cell;
+    } else {
         rp_table *table = rp_world_writable_table(world, at.location.archetype);
         rp_column_set(&table->columns[at.column], at.location.row, cell);
+    }
+    if (rp_field_is_owning(field))
+        rp_dependents_add(world, cell.entity, entity);
+    return RP_OK;
+}
+
+rp_status rp_get_fields(const rp_world *world, rp_entity entity, rp_field_id first,
+                        uint32_t count, rp_cell *cells) {
+    field_site at;
+    const rp_status status = find_site(world, entity, first, RP_PRESENT, &at);
+    for (uint32_t i = 0; status == RP_OK && i < count; i++)
+        cells[i] = at.deferred_cell
+                       ? at.deferred_cell[i]
+                       : rp_column_get(column_at(world, at) + i, at.location.row);
+    return status;
+}
+
+rp_status rp_set_fields(rp_world *world, rp_entity entity, rp_field_id first,
+                        uint32_t count, const rp_cell *cells) {
+    field_site at;
+    const rp_status status = find_site(world, entity, first, RP_PRESENT, &at);
+    if (status != RP_OK)
+        return status;
+    if (at.deferred_cell) {
+        memcpy(at.deferred_cell, cells, count * sizeof *cells);
         return RP_OK;
     }
-    if (rp_type_is_atom(rp_field_type(field))) {
-        rp_atom_retain(cell.atom);
-        rp_atom_release(at.deferred_cell->atom);
-    }
-    *at.deferred_cell = cell;
+    rp_table *table = rp_world_writable_table(world, at.location.archetype);
+    for (uint32_t i = 0; i < count; i++)
+        rp_column_set(&table->columns[at.column + i], at.location.row, cells[i]);
     return RP_OK;
+}
+
+static rp_entity owner_of(const rp_world *world, rp_entity entity, rp_field_id field) {
+    rp_cell owner = {0};
+    rp_get(world, entity, field, RP_PRESENT, &owner);
+    return owner.entity;
+}
+
+/* This climbs from OWNER, and a cycle must be as long as the climb. So it also counts what
+ * ENTITY owns, and stops when that runs out: it costs the smaller of the two. */
+bool rp_would_own_itself(rp_world *world, rp_entity entity, rp_field_id field,
+                         rp_entity owner) {
+    rp_entity_list owned = {0};
+    rp_entity_list_add(&owned, entity);
+    for (size_t i = 0; owner && owner != entity && i < owned.count; i++) {
+        owner = owner_of(world, owner, field);
+        if (i == 0 || owned.items[i] != entity) /* as in a damaged recording's cycle */
+            rp_dependents_find(world, owned.items[i], field.schema, &owned);
+    }
+    free(owned.items);
+    return owner == entity;
 }

@@ -7,6 +7,7 @@
 #ifndef RP_ENTITY_H
 #define RP_ENTITY_H
 
+#include "world/entity-list.h"
 #include "world/spawn-layout.h"
 #include "world/world.h"
 
@@ -34,8 +35,14 @@ rp_entity rp_spawn_next(rp_world *world, const rp_spawn_layout *layout);
 void rp_spawn_many(rp_world *world, const rp_spawn_layout *layout, uint32_t count,
                    rp_entity *made);
 
-/* Does nothing to a dead entity. If it is REVIVABLE, its id stays reserved. */
+/* Despawns ENTITY, then its dependents, then theirs, and so on. Does nothing to a dead
+ * entity. If they are REVIVABLE, their ids stay reserved. */
 void rp_despawn(rp_world *world, rp_entity entity, bool revivable);
+
+/* Adds to LIST, in rising order, OWNER's dependents: the entities that name it in an owning
+ * field of SCHEMA, or of any component if that is NULL. */
+void rp_list_dependents(rp_world *world, rp_entity owner, const rp_schema *schema,
+                        rp_entity_list *list);
 
 /* Cancels a despawn that is deferred until the outermost query closes. Returns whether
  * there was one. */
@@ -43,6 +50,9 @@ bool rp_cancel_despawn(rp_world *world, rp_entity entity);
 
 /* Fills SCHEMAS, which has room for RP_MAX_COMPONENTS, with what ENTITY has. */
 uint32_t rp_components(const rp_world *world, rp_entity entity, const rp_schema **schemas);
+
+/* The row that a living ENTITY has, though a deferred change may be about to move it. */
+rp_location rp_row_of(const rp_world *world, rp_entity entity);
 
 bool rp_alive(const rp_world *world, rp_entity entity);
 bool rp_has(const rp_world *world, rp_entity entity, const rp_schema *schema);
@@ -63,5 +73,17 @@ rp_status rp_get(const rp_world *world, rp_entity entity, rp_field_id field,
                  rp_visibility visibility, rp_cell *cell);
 rp_status rp_set(rp_world *world, rp_entity entity, rp_field_id field,
                  rp_visibility visibility, rp_cell cell);
+
+/* The same for COUNT fields of one component, from FIRST on, that are present. Those that
+ * are set hold neither atoms nor owners. */
+rp_status rp_get_fields(const rp_world *world, rp_entity entity, rp_field_id first,
+                        uint32_t count, rp_cell *cells);
+rp_status rp_set_fields(rp_world *world, rp_entity entity, rp_field_id first,
+                        uint32_t count, const rp_cell *cells);
+
+/* Whether ENTITY, which need not be alive yet, would come to own itself by naming OWNER in
+ * FIELD, which is owning. */
+bool rp_would_own_itself(rp_world *world, rp_entity entity, rp_field_id field,
+                         rp_entity owner);
 
 #endif

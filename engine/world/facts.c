@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { LARGEST_EXACT = 12, STEPS_PER_DOUBLING = 3, LARGEST_DOUBLING = 32 };
+enum { LARGEST_EXACT = 12, BUCKETS_PER_DOUBLING = 3, LARGEST_DOUBLING = 32 };
 enum { SYMBOL_BUCKETS = 256, DATUM_BUCKETS = 32, ROWS_SAMPLED = 64 };
 
 /* A bucket stands for the values that count as the same. Its lowest bit becomes the
@@ -18,7 +18,7 @@ static uint64_t number_bucket(double number) {
         return exactly((uint64_t)(number + LARGEST_EXACT));
     const double doublings =
         isfinite(size) ? fmin(log2(size + 1), LARGEST_DOUBLING) : LARGEST_DOUBLING + 1;
-    return (uint64_t)(doublings * STEPS_PER_DOUBLING) << 2 | (number < 0 ? 2 : 0);
+    return (uint64_t)(doublings * BUCKETS_PER_DOUBLING) << 2 | (number < 0 ? 2 : 0);
 }
 
 static uint64_t cell_bucket(rp_cell cell, rp_type type) {

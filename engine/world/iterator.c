@@ -20,8 +20,7 @@ typedef struct {
 /* One of the columns that an iterator hands out. The first is the entities. */
 typedef struct {
     rp_access access;
-    uint32_t column;    /* in the table being visited, or ABSENT */
-    rp_chunk *original; /* while pinned */
+    uint32_t column; /* in the table being visited, or ABSENT */
 } term;
 
 struct rp_iterator {
@@ -71,24 +70,13 @@ static rp_chunk *chunk_of(const rp_iterator *iterator, uint32_t index) {
                            iterator->chunk);
 }
 
-static void unpin(rp_iterator *iterator) {
-    for (term *at = iterator->terms; at < iterator->terms + iterator->term_count; at++) {
-        if (at->original)
-            rp_column_unpin(&table_of(iterator)->columns[at->column], iterator->chunk,
-                            at->original);
-        at->original = NULL;
-    }
-}
-
 void rp_iterator_close(rp_iterator *iterator) {
-    unpin(iterator);
     rp_query_close(iterator->world);
     free(iterator->visits);
     free(iterator);
 }
 
 uint32_t rp_iterator_next(rp_iterator *iterator) {
-    unpin(iterator);
     if (iterator->rows &&
         ++iterator->chunk == rp_chunks_for(iterator->visits[iterator->visit].rows)) {
         iterator->visit++;
@@ -127,24 +115,6 @@ static void view(const rp_iterator *iterator, uint32_t chunk, const void **colum
 
 void rp_iterator_view(const rp_iterator *iterator, const void **columns) {
     view(iterator, iterator->chunk, columns);
-}
-
-static void pin(rp_iterator *iterator, void **columns, bool all) {
-    rp_table *table = writable_table(iterator);
-    for (uint32_t i = 0; i < iterator->term_count; i++) {
-        term *at = &iterator->terms[i];
-        if (all || at->access.written)
-            at->original = rp_column_pin(&table->columns[at->column], iterator->chunk);
-        columns[i] = chunk_of(iterator, i)->cells;
-    }
-}
-
-void rp_iterator_pin(rp_iterator *iterator, void **columns) {
-    pin(iterator, columns, true);
-}
-
-void rp_iterator_pin_written(rp_iterator *iterator, void **columns) {
-    pin(iterator, columns, false);
 }
 
 /* Whether LOCATION comes at or after ROW of the span. */

@@ -3,10 +3,10 @@
  *
  * Open one, call rp_iterator_next() until it returns zero, and close it. Each step is a
  * span: the rows of one chunk of one table, in the order of rp_query_list(). A span's
- * columns can be viewed, pinned for writing in place, or replaced by staged output.
+ * columns can be viewed, written, or replaced by staged output.
  *
  * An iterator is an open query. Inside another query it does not see changes of components
- * that are still deferred, and iterators that pin may not nest. */
+ * that are still deferred. */
 #ifndef RP_ITERATOR_H
 #define RP_ITERATOR_H
 
@@ -24,7 +24,7 @@ typedef struct {
     bool written;
 } rp_access;
 
-/* ACCESSES are distinct. */
+/* ACCESSES are distinct, and none writes an owning field. */
 rp_iterator *rp_iterator_open(rp_world *world, const rp_query *query,
                               const rp_access *accesses, uint32_t count);
 void rp_iterator_close(rp_iterator *iterator);
@@ -40,15 +40,6 @@ uint32_t rp_iterator_start(const rp_iterator *iterator);
 /* The span's columns, until the world next changes: the entities, and then the cells of
  * each field. Those of a component that the table lacks are zero. */
 void rp_iterator_view(const rp_iterator *iterator, const void **columns);
-
-/* The same, but writable, and valid until the next span whatever is done to the world or
- * its copies. An entity that has been despawned has its top bit set. The query must require
- * every field's component, and no field may be of atoms. */
-void rp_iterator_pin(rp_iterator *iterator, void **columns);
-
-/* The same for a loop that does nothing else to the world. Only the columns of written
- * fields are writable, which saves copying the others. */
-void rp_iterator_pin_written(rp_iterator *iterator, void **columns);
 
 /* The first of the span's rows from FIRST up to END whose entity has been despawned or has
  * had its components changed, or else END. */

@@ -30,11 +30,14 @@ typedef enum {
     RP_CHANNELS, /* the music and the loops that are playing */
     RP_SOUND_SETTINGS,
     RP_KEPT_TICKS, /* the tick of each system's RP_KEPT_EVENTS */
+    RP_TIME,       /* from here on, one that is empty leaves the world's hash as it is */
+    RP_MODES,
     RP_VIOLATIONS, /* this and the rest are not in the world's hash */
     RP_NOTES,
     RP_PARTICLES,
     RP_ANSWERS,     /* journaled results of the game's reads of what is outside the world */
     RP_SYSTEMS_RUN, /* in the last tick */
+    RP_STACK_MAPS,
     RP_LEDGER_COUNT
 } rp_ledger_name;
 

@@ -1,6 +1,7 @@
 #include "world/migrate.h"
 
 #include "world/deferred.h"
+#include "world/dependents.h"
 #include "world/entity.h"
 #include "world/query.h"
 
@@ -83,19 +84,30 @@ static rp_table *migrate_table(migration *work, const rp_table *table, const rp_
     return result;
 }
 
+static bool has_owning_field(const rp_schema *schema) {
+    for (uint32_t i = 0; i < schema->field_count; i++)
+        if (schema->fields[i].owning)
+            return true;
+    return false;
+}
+
 rp_conversion_loss rp_migrate(rp_world *world, const rp_schema *schema,
                               rp_converter *convert) {
     migration work = {.convert = convert};
     const uint32_t first = schema->resource ? schema->archetype : 0;
     const uint32_t end = schema->resource ? first + 1 : world->table_count;
+    bool changed = false;
     for (uint32_t i = first; i < end; i++) {
         const rp_schema *old;
         while ((old = version_in(rp_world_table(world, i), schema)) && old != schema) {
             rp_table *table = world->tables[i];
             world->tables[i] = migrate_table(&work, table, old, next_version(old, schema));
             rp_table_release(table);
+            changed = true;
         }
     }
+    if (changed && has_owning_field(schema))
+        rp_dependents_rebuild(world);
     if (schema->resource && !rp_world_table(world, schema->archetype))
         rp_table_add(rp_world_table_for(world, schema->archetype, &schema, 1), 0);
     return work.loss;

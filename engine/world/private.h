@@ -4,7 +4,9 @@
 #define RP_WORLD_PRIVATE_H
 
 #include "world/agenda.h"
+#include "world/clock.h"
 #include "world/entity-index.h"
+#include "world/entity-list.h"
 #include "world/ledger.h"
 #include "world/random.h"
 #include "world/store.h"
@@ -12,6 +14,7 @@
 #include "world/undo-log.h"
 
 typedef struct rp_world rp_world;
+typedef struct rp_dependents rp_dependents;
 
 /* These three hold the changes that deferred.h describes. */
 typedef struct {
@@ -44,12 +47,14 @@ struct rp_world {
     uint32_t table_count;
     uint32_t open_queries;
     rp_entity_index *entity_index;
+    rp_dependents *dependents;
     rp_deferred deferred;
     rp_ledger *ledgers[RP_LEDGER_COUNT];
     rp_agenda *agendas[RP_AGENDA_COUNT];
     rp_version *version;
     rp_random random;
     uint64_t tick;
+    rp_clock clock;
 };
 
 /* The table of ARCHETYPE, which must exist, ready to be written. */

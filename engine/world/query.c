@@ -17,6 +17,16 @@ bool rp_query_is_open(const rp_world *world) { return world->open_queries > 0; }
 
 bool rp_query_is_flushed(const rp_world *world) { return world->deferred.count == 0; }
 
+bool rp_query_is_affected(const rp_world *world, const rp_query *query) {
+    for (uint32_t i = 0; world->deferred.changed && i < query->with_count; i++)
+        if (rp_deferred_involves(&world->deferred, query->with[i]))
+            return true;
+    for (uint32_t i = 0; world->deferred.changed && i < query->without_count; i++)
+        if (rp_deferred_involves(&world->deferred, query->without[i]))
+            return true;
+    return false;
+}
+
 bool rp_query_matches(const rp_world *world, const rp_query *query, rp_entity entity) {
     for (uint32_t i = 0; i < query->with_count; i++)
         if (!rp_has(world, entity, query->with[i]))
@@ -40,13 +50,6 @@ bool rp_query_may_match(const rp_world *world, const rp_query *query, uint32_t a
     return true;
 }
 
-static bool includes(rp_archetypes archetypes, uint32_t number) {
-    for (uint32_t i = 0; i < archetypes.count; i++)
-        if (archetypes.numbers[i] == number)
-            return true;
-    return false;
-}
-
 rp_entity *rp_query_list(const rp_world *world, const rp_query *query, size_t *count) {
     const rp_archetypes matches = rp_store_matches(world->store, query);
     const rp_deferred *deferred = &world->deferred;
@@ -68,7 +71,8 @@ rp_entity *rp_query_list(const rp_world *world, const rp_query *query, size_t *c
     }
     for (size_t i = 0; deferred->changed && i < deferred->count; i++) {
         const rp_deferred_record *record = &deferred->records[i];
-        if (record->change_count && !includes(matches, record->location.archetype) &&
+        if (record->change_count &&
+            !rp_store_satisfies(world->store, record->location.archetype, query) &&
             rp_query_matches(world, query, record->entity))
             list[(*count)++] = record->entity;
     }
@@ -77,13 +81,14 @@ rp_entity *rp_query_list(const rp_world *world, const rp_query *query, size_t *c
 
 size_t rp_query_count(const rp_world *world, const rp_query *query) {
     size_t count = 0;
-    if (rp_query_is_open(world)) {
-        free(rp_query_list(world, query, &count));
-        return count;
-    }
     const rp_archetypes matches = rp_store_matches(world->store, query);
     for (uint32_t i = 0; i < matches.count; i++)
         count += rp_table_rows(rp_world_table(world, matches.numbers[i]));
+    for (size_t i = 0; i < world->deferred.count; i++) {
+        const rp_deferred_record *record = &world->deferred.records[i];
+        count += !record->dead && rp_query_matches(world, query, record->entity);
+        count -= rp_store_satisfies(world->store, record->location.archetype, query);
+    }
     return count;
 }
 

@@ -18,6 +18,9 @@ bool rp_query_is_open(const rp_world *world);
 /* Whether no row is waiting to be moved or removed. */
 bool rp_query_is_flushed(const rp_world *world);
 
+/* Whether a change that is still deferred is to one of QUERY's components. */
+bool rp_query_is_affected(const rp_world *world, const rp_query *query);
+
 bool rp_query_matches(const rp_world *world, const rp_query *query, rp_entity entity);
 
 /* Whether any entity in the table of ARCHETYPE, which has rows, might match. */
@@ -27,11 +30,12 @@ bool rp_query_may_match(const rp_world *world, const rp_query *query, uint32_t a
  * change that is still deferred come last. Release the array with free(). */
 rp_entity *rp_query_list(const rp_world *world, const rp_query *query, size_t *count);
 
-/* How many entities rp_query_list() would give. */
+/* How many entities rp_query_list() would give. It visits only those with a deferred
+ * change. */
 size_t rp_query_count(const rp_world *world, const rp_query *query);
 
 /* Fills SLICE with COUNT of them, from the one at START; there must be that many.
- * Outside queries, neither of these visits any other entity. */
+ * Outside queries, it visits no other entity. */
 void rp_query_slice(const rp_world *world, const rp_query *query, size_t start,
                     size_t count, rp_entity *slice);
 

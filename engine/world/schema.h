@@ -13,6 +13,7 @@ typedef struct {
     rp_atom *name;
     rp_atom *was; /* its name in earlier versions, or NULL */
     rp_type type;
+    bool owning; /* it names an entity, at first none, with which its own is despawned */
     rp_cell initial;
 } rp_field;
 
@@ -35,6 +36,10 @@ typedef struct {
 
 static inline rp_type rp_field_type(rp_field_id field) {
     return field.schema->fields[field.index].type;
+}
+
+static inline bool rp_field_is_owning(rp_field_id field) {
+    return field.schema->fields[field.index].owning;
 }
 
 #endif

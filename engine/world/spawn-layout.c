@@ -23,6 +23,7 @@ rp_spawn_layout *rp_spawn_layout_new(rp_store *store, const rp_schema *const *sc
             layout->fields[layout->field_count++] =
                 (rp_layout_field){.id = {layout->schemas[i], j}, .cell = field->initial};
             layout->has_values |= field->type == RP_VALUE;
+            layout->has_owners |= field->owning;
             if (rp_type_is_atom(field->type))
                 rp_atom_retain(field->initial.atom);
         }

@@ -17,6 +17,7 @@ typedef struct {
     uint32_t archetype;
     rp_atom *origin; /* see rp_entity_index_origin() */
     bool has_values; /* whether any field is of the type RP_VALUE */
+    bool has_owners; /* whether any is owning */
     uint32_t field_count;
     rp_layout_field fields[]; /* in the order of that table's columns */
 } rp_spawn_layout;

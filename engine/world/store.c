@@ -11,12 +11,13 @@ typedef struct {
     uint32_t count;
 } archetype;
 
-/* Archetypes, in the order of their components' names. */
+/* Archetypes, in the order of their components' names. New ones are merged in together,
+ * when the list is next asked for. */
 typedef struct {
     uint32_t *numbers;
     size_t capacity;
     uint32_t count;
-    uint32_t archetypes_seen; /* if they are a query's matches */
+    uint32_t archetypes_seen;
 } match_list;
 
 /* Components, archetypes and queries are each numbered by interning a key in a pool
@@ -30,7 +31,7 @@ struct rp_store {
     rp_schema **schemas;
     archetype *archetypes;
     size_t archetype_capacity;
-    match_list all;
+    match_list *all;
     match_list *matches;
     uint32_t schema_count;
     uint32_t archetype_count;
@@ -43,6 +44,7 @@ rp_store *rp_store_new(void) {
     store->component_keys = rp_atoms_new();
     store->archetype_keys = rp_atoms_new();
     store->query_keys = rp_atoms_new();
+    store->all = rp_allocate(1, sizeof(match_list));
     return store;
 }
 
@@ -55,7 +57,8 @@ void rp_store_free(rp_store *store) {
         free(store->matches[i].numbers);
     free(store->schemas);
     free(store->archetypes);
-    free(store->all.numbers);
+    free(store->all->numbers);
+    free(store->all);
     free(store->matches);
     rp_atoms_free(store->atoms);
     rp_atoms_free(store->component_keys);
@@ -160,7 +163,6 @@ static void add_archetype(rp_store *store, const rp_schema *const *schemas,
     *added = (archetype){rp_allocate(count, sizeof(rp_schema *)), count};
     memcpy(added->schemas, schemas, count * sizeof(rp_schema *));
     rp_sort_schemas(added->schemas, count);
-    merge(store, &store->all, &(const archetype *){added}, 1);
 }
 
 static void copy_ids(uint32_t *ids, const rp_schema *const *schemas, uint32_t count) {
@@ -188,10 +190,6 @@ uint32_t rp_store_archetype(rp_store *store, const rp_schema *const *schemas,
     return atom->serial;
 }
 
-rp_archetypes rp_store_all_archetypes(const rp_store *store) {
-    return (rp_archetypes){store->all.numbers, store->all.count};
-}
-
 /* How many of the COUNT SCHEMAS belong to SET. */
 static uint32_t overlap(const archetype *set, const rp_schema *const *schemas,
                         uint32_t count) {
@@ -202,7 +200,8 @@ static uint32_t overlap(const archetype *set, const rp_schema *const *schemas,
     return found;
 }
 
-static bool satisfies(const archetype *set, const rp_query *query) {
+bool rp_store_satisfies(const rp_store *store, uint32_t number, const rp_query *query) {
+    const archetype *set = &store->archetypes[number];
     return !(set->count == 1 && set->schemas[0]->resource) &&
            overlap(set, query->with, query->with_count) == query->with_count &&
            overlap(set, query->without, query->without_count) == 0;
@@ -223,22 +222,46 @@ static match_list *cached_matches(rp_store *store, const rp_query *query) {
     return &store->matches[number];
 }
 
-/* Adds to LIST the archetypes that it has not seen, and that satisfy QUERY. */
+/* Adds to LIST the archetypes that it has not seen, and that satisfy QUERY, if any. */
 static void match_new(const rp_store *store, match_list *list, const rp_query *query) {
     const archetype **found =
         rp_allocate(store->archetype_count - list->archetypes_seen, sizeof(archetype *));
     uint32_t count = 0;
     for (; list->archetypes_seen < store->archetype_count; list->archetypes_seen++)
-        if (satisfies(&store->archetypes[list->archetypes_seen], query))
+        if (!query || rp_store_satisfies(store, list->archetypes_seen, query))
             found[count++] = &store->archetypes[list->archetypes_seen];
     qsort(found, count, sizeof(archetype *), compare_archetype_slots);
     merge(store, list, found, count);
     free(found);
 }
 
+rp_archetypes rp_store_all_archetypes(const rp_store *store) {
+    if (store->all->archetypes_seen != store->archetype_count)
+        match_new(store, store->all, NULL);
+    return (rp_archetypes){store->all->numbers, store->all->count};
+}
+
+/* Fills LIST afresh from that of all archetypes, which spares each query a sort of its own.
+ */
+static void match_all(const rp_store *store, match_list *list, const rp_query *query) {
+    const rp_archetypes all = rp_store_all_archetypes(store);
+    list->count = 0;
+    for (uint32_t i = 0; i < all.count; i++)
+        if (rp_store_satisfies(store, all.numbers[i], query)) {
+            list->numbers = rp_reserve(list->numbers, &list->capacity, list->count + 1,
+                                       sizeof(uint32_t));
+            list->numbers[list->count++] = all.numbers[i];
+        }
+    list->archetypes_seen = all.count;
+}
+
+uint32_t rp_store_archetype_count(const rp_store *store) { return store->archetype_count; }
+
 rp_archetypes rp_store_matches(rp_store *store, const rp_query *query) {
     match_list *list = cached_matches(store, query);
-    if (list->archetypes_seen != store->archetype_count)
+    if (list->archetypes_seen < store->archetype_count / 2)
+        match_all(store, list, query);
+    else if (list->archetypes_seen != store->archetype_count)
         match_new(store, list, query);
     return (rp_archetypes){list->numbers, list->count};
 }

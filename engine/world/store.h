@@ -52,9 +52,14 @@ uint32_t rp_store_archetype(rp_store *store, const rp_schema *const *schemas,
 /* Puts SCHEMAS in the order of their names, which is that of a table. */
 void rp_sort_schemas(const rp_schema **schemas, uint32_t count);
 
+uint32_t rp_store_archetype_count(const rp_store *store);
+
 /* These lists are cached, and valid until the store's next new archetype. Queries
  * never match resources. */
 rp_archetypes rp_store_all_archetypes(const rp_store *store);
 rp_archetypes rp_store_matches(rp_store *store, const rp_query *query);
+
+/* Whether the archetype of NUMBER is among the matches of QUERY. */
+bool rp_store_satisfies(const rp_store *store, uint32_t number, const rp_query *query);
 
 #endif

@@ -240,7 +240,7 @@ void rp_undo_log_add(rp_undo_log *log, rp_version **version, rp_region *region) 
 }
 
 /* Makes CHILD the live version, in place of its parent. */
-static void step_to(rp_version *child) {
+static void move_to(rp_version *child) {
     rp_version *parent = child->parent;
     unlink_from_parent(child);
     link_to(parent, child);
@@ -282,7 +282,7 @@ void rp_undo_log_enter(rp_undo_log *log, rp_version **version) {
         path[length++] = on;
     }
     while (length)
-        step_to(path[--length]);
+        move_to(path[--length]);
     free(path);
     log->live = *version;
     new_stamp(log);

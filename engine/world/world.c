@@ -1,6 +1,7 @@
 #include "world/world.h"
 
 #include "world/deferred.h"
+#include "world/dependents.h"
 #include "world/hash.h"
 #include "world/memory.h"
 
@@ -10,8 +11,10 @@ rp_world *rp_world_new(rp_store *store, uint64_t seed, uint64_t tick) {
     rp_world *world = rp_allocate(1, sizeof *world);
     world->store = store;
     world->entity_index = rp_entity_index_new(rp_store_heap(store));
+    world->dependents = rp_dependents_new();
     world->random.state = seed;
     world->tick = tick;
+    world->clock = RP_UNSCALED_CLOCK;
     return world;
 }
 
@@ -20,8 +23,10 @@ rp_world *rp_world_copy(const rp_world *world) {
     copy->store = world->store;
     copy->random = world->random;
     copy->tick = world->tick;
+    copy->clock = world->clock;
     copy->version = rp_version_retain(world->version);
     copy->entity_index = rp_entity_index_retain(world->entity_index);
+    copy->dependents = rp_dependents_retain(world->dependents);
     for (int i = 0; i < RP_LEDGER_COUNT; i++)
         copy->ledgers[i] = rp_ledger_retain(world->ledgers[i]);
     for (int i = 0; i < RP_AGENDA_COUNT; i++)
@@ -30,12 +35,9 @@ rp_world *rp_world_copy(const rp_world *world) {
     copy->table_count = world->table_count;
     copy->tables = rp_allocate(world->table_count, sizeof(rp_table *));
     for (uint32_t i = 0; i < world->table_count; i++) {
-        rp_table *table = world->tables[i];
-        if (table && world->open_queries) /* it may have pinned chunks */
-            table = rp_table_copy(table);
-        else if (table)
-            table->refcount++;
-        copy->tables[i] = table;
+        copy->tables[i] = world->tables[i];
+        if (copy->tables[i])
+            copy->tables[i]->refcount++;
     }
     rp_deferred_copy(copy, &world->deferred);
     rp_deferred_flush(copy);
@@ -43,6 +45,7 @@ rp_world *rp_world_copy(const rp_world *world) {
 }
 
 void rp_world_free(rp_world *world) {
+    rp_store_heap(world->store)->revision++; /* another may get its address */
     for (uint32_t i = 0; i < world->table_count; i++)
         rp_table_release(world->tables[i]);
     for (int i = 0; i < RP_LEDGER_COUNT; i++)
@@ -50,19 +53,34 @@ void rp_world_free(rp_world *world) {
     for (int i = 0; i < RP_AGENDA_COUNT; i++)
         rp_agenda_release(world->agendas[i]);
     rp_entity_index_release(world->entity_index);
+    rp_dependents_release(world->dependents);
     rp_version_release(world->version);
     free(world->deferred.records);
     free(world->tables);
     free(world);
 }
 
+/* Adds to HASH what only some games use, if WORLD does. */
+static uint64_t add_optional(uint64_t hash, const rp_world *world) {
+    if (!rp_clock_is_unscaled(world->clock))
+        hash = rp_hash_add(hash, XXH3_64bits(&world->clock, sizeof world->clock));
+    for (int i = RP_SCRIPTS; i < RP_RECENT_ITEMS; i++)
+        if (world->agendas[i])
+            hash = rp_hash_add(hash + i, rp_agenda_hash(world->agendas[i]));
+    for (int i = RP_TIME; i < RP_VIOLATIONS; i++)
+        if (rp_ledger_count(world->ledgers[i]))
+            hash = rp_hash_add(hash + i, rp_ledger_hash(world->ledgers[i]));
+    return hash;
+}
+
 static uint64_t flushed_hash(const rp_world *world) {
     uint64_t hash = rp_hash_add(world->tick, world->random.state);
     hash = rp_hash_add(hash, rp_entity_index_hash(world->entity_index));
-    for (int i = 0; i < RP_RECENT_ITEMS; i++)
+    for (int i = 0; i < RP_SCRIPTS; i++)
         hash = rp_hash_add(hash, rp_agenda_hash(world->agendas[i]));
-    for (int i = 0; i < RP_VIOLATIONS; i++)
+    for (int i = 0; i < RP_TIME; i++)
         hash = rp_hash_add(hash, rp_ledger_hash(world->ledgers[i]));
+    hash = add_optional(hash, world);
 
     const rp_archetypes all = rp_store_all_archetypes(world->store);
     for (uint32_t i = 0; i < all.count; i++) {
@@ -120,6 +138,7 @@ size_t rp_world_bytes(const rp_world *world, const rp_world *other) {
     size_t bytes = sizeof *world + world->table_count * sizeof(rp_table *) +
                    (size_t)2 * RP_BLOCK_OVERHEAD +
                    rp_version_bytes(world->version, other->version) +
+                   rp_dependents_bytes(world->dependents, other->dependents) +
                    rp_entity_index_bytes(world->entity_index, other->entity_index);
     for (uint32_t i = 0; i < world->table_count; i++)
         bytes += rp_table_bytes(world->tables[i], rp_world_table(other, i));
@@ -140,11 +159,28 @@ bool rp_world_find(const rp_world *world, rp_entity entity, rp_location *locatio
 
 rp_entity_index **rp_world_entity_index(rp_world *world) { return &world->entity_index; }
 
+rp_world_stamp rp_stamp_world(const rp_world *world) {
+    return (rp_world_stamp){world, rp_store_heap(world->store)->revision};
+}
+
+bool rp_world_is_as_stamped(const rp_world *world, rp_world_stamp stamp) {
+    return stamp.world == world && stamp.revision == rp_store_heap(world->store)->revision;
+}
+
 const rp_store *rp_world_store(const rp_world *world) { return world->store; }
 
 uint64_t rp_world_tick(const rp_world *world) { return world->tick; }
 
 void rp_world_advance(rp_world *world) { world->tick++; }
+
+double rp_world_elapsed(const rp_world *world, double tick, bool real_time) {
+    if (real_time || rp_clock_is_unscaled(world->clock))
+        return (double)world->tick - tick;
+    return rp_clock_time(world->clock, world->tick) -
+           rp_clock_time_at(world->clock, world->agendas[RP_CLOCK_HISTORY], tick);
+}
+
+rp_clock *rp_world_clock(rp_world *world) { return &world->clock; }
 
 rp_random *rp_world_random(rp_world *world) { return &world->random; }
 

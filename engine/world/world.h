@@ -1,6 +1,6 @@
 /* Worlds: all the state that decides a game's next tick, as one value. A world has
- * entities, ledgers, agendas, a random generator, the number of its tick, and a version of
- * the game's Scheme objects.
+ * entities, ledgers, agendas, a random generator, the number of its tick, a clock, and a
+ * version of the game's Scheme objects.
  *
  * Copying a world is cheap, and the copy is as good as the original: snapshots, undoing a
  * tick and restarting are all rp_world_copy(). See entity.h for what lives in a world,
@@ -9,6 +9,7 @@
 #define RP_WORLD_H
 
 #include "world/agenda.h"
+#include "world/clock.h"
 #include "world/entity-index.h"
 #include "world/ledger.h"
 #include "world/random.h"
@@ -37,11 +38,25 @@ void rp_world_visit_objects(const rp_world *world, rp_object_visitor *visit, voi
 /* The memory that WORLD does not share with OTHER. */
 size_t rp_world_bytes(const rp_world *world, const rp_world *other);
 
+/* For a cache that shares some of a world's columns. While the world is as it was stamped,
+ * none of those has changed, and it has no new table. */
+typedef struct {
+    const rp_world *world;
+    uint64_t revision;
+} rp_world_stamp;
+
+rp_world_stamp rp_stamp_world(const rp_world *world);
+bool rp_world_is_as_stamped(const rp_world *world, rp_world_stamp stamp);
+
 const rp_store *rp_world_store(const rp_world *world);
 
 uint64_t rp_world_tick(const rp_world *world);
 void rp_world_advance(rp_world *world);
 
+/* The game time that has passed since the end of TICK; or with REAL_TIME, the ticks. */
+double rp_world_elapsed(const rp_world *world, double tick, bool real_time);
+
+rp_clock *rp_world_clock(rp_world *world);
 rp_random *rp_world_random(rp_world *world);
 rp_version **rp_world_version(rp_world *world);
 rp_ledger **rp_world_ledger(rp_world *world, rp_ledger_name name);

@@ -1,14 +1,13 @@
 ;;; Cellar Deck: fight through four rooms, and add a card to your deck after each.
 ;;;
-;;; There are no entities here.  The game is in variables, records, tables and closures,
+;;; There are no components here.  The game is in variables, records, tables and closures,
 ;;; which rewind and replay as fields do.  Change a card's effect while you hold it, or
 ;;; evaluate (enable! double-dealing) and play Grudge, to see a rule mend a fault.
 
 (define-module (games cards main)
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
-  #:use-module (reprise)
-  #:use-module (reprise draw)
+  #:use-module (reprise game)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:use-module (srfi srfi-26))
@@ -61,7 +60,6 @@
 ;;; The state of play.
 
 (define hero (fighter "You" blue 26 40))
-(define phase 'fighting)                ;or choosing, won or lost
 (define room 0)
 (define foes '())
 (define target #f)
@@ -139,10 +137,6 @@
 (define (affordable? card) (<= (card-cost card) energy))
 (define (make-each makers) (map (lambda (make) (make)) makers))
 
-(define (shuffle items)
-  (let ((tagged (map-in-order (lambda (item) (cons (random 1.0) item)) items)))
-    (map cdr (sort tagged (lambda (a b) (< (car a) (car b)))))))
-
 (define (deal! count)
   "Draw COUNT cards, or as many as there are and the hand has room for."
   (when (and (positive? count) (< (length hand) (length hand-keys)))
@@ -161,7 +155,6 @@
 
 (define (enter-room! number)
   (set! room number)
-  (set! phase 'fighting)
   (set! foes (make-each (list-ref rooms room)))
   (set! target (first foes))
   (set! stock (shuffle deck))
@@ -210,48 +203,47 @@
   (any (lambda (card box key) (and (or (clicked? box) (key-pressed? key)) card))
        cards boxes hand-keys))
 
-;;; Systems.
+;;; From mode to mode.
 
 (define-system open-cellar () #:set start
   (set! deck (make-each starting-cards))
   (enter-room! 0))
 
-(define-system aim ()
+(define-mode fighting)
+
+(define-mode choosing #:enter (set! prizes (make-each (take (shuffle prize-cards) 3)))
+  (set! deck (cons (wait-until (chosen prizes (prize-boxes))) deck))
+  (set-health! hero (min (full-health hero) (+ (health hero) 6)))
+  (enter-room! (+ room 1))
+  (switch-mode! fighting))
+
+(define-mode ending
+  (wait-until (key-pressed? 'return))
+  (restart!))
+
+(define-system aim () #:set fighting
   (for-each (lambda (foe box) (when (clicked? box) (set! target foe)))
             foes (foe-boxes))
-  (when (and (eq? phase 'fighting) (key-pressed? 'tab))
+  (when (key-pressed? 'tab)
     (set! target (second (memq target (append foes foes))))))
 
-(define-system take-turn ()
-  (match phase
-    ('fighting
-     (let ((card (chosen hand (hand-boxes))))
-       (cond ((and card (affordable? card)) (play! card))
-             ((or (key-pressed? 'space) (clicked? end-turn-box)) (end-round!)))))
-    ('choosing
-     (and=> (chosen prizes (prize-boxes))
-            (lambda (prize)
-              (set! deck (cons prize deck))
-              (set-health! hero (min (full-health hero) (+ (health hero) 6)))
-              (enter-room! (+ room 1)))))
-    ((or 'won 'lost)
-     (when (key-pressed? 'return)
-       (restart!)))))
+(define-system take-turn () #:set fighting
+  (let ((card (chosen hand (hand-boxes))))
+    (cond ((and card (affordable? card)) (play! card))
+          ((or (key-pressed? 'space) (clicked? end-turn-box)) (end-round!)))))
 
 (define-particles dust #:count 40 #:speed '(20 110) #:seconds '(0.3 0.8) #:radius 16
   #:drag 3 #:size '(5 1) #:color (list paper grey))
 
-(define-system judge ()
-  (when (eq? phase 'fighting)
-    (for-each (lambda (foe box)
-                (when (dead? foe) (emit-particles! dust (+ (first box) 50) 140)))
-              foes (foe-boxes))
-    (set! foes (remove dead? foes))
-    (cond ((dead? hero) (set! phase 'lost))
-          ((pair? foes) (when (dead? target) (set! target (first foes))))
-          ((= (+ room 1) (length rooms)) (set! phase 'won))
-          (else (set! prizes (make-each (take (shuffle prize-cards) 3)))
-                (set! phase 'choosing)))))
+(define-system judge () #:set fighting
+  (for-each (lambda (foe box)
+              (when (dead? foe) (emit-particles! dust (+ (first box) 50) 140)))
+            foes (foe-boxes))
+  (set! foes (remove dead? foes))
+  (cond ((dead? hero) (switch-mode! ending))
+        ((pair? foes) (when (dead? target) (set! target (first foes))))
+        ((= (+ room 1) (length rooms)) (switch-mode! ending))
+        (else (switch-mode! choosing))))
 
 ;;; Rules, and a bug put in on purpose for one of them to catch.
 
@@ -385,14 +377,16 @@
      (say "Space: end" (+ x (/ width 2)) (+ y 6) ink)))
   (draw-cards hand (hand-boxes) affordable?))
 
-(define-system show-banner () #:set draw
-  (define (banner headline color advice y)
-    (draw-rectangle 0 0 640 360 ink #:alpha 0.85)
-    (say headline 320 y color 26)
-    (say advice 320 (+ y 36) paper 12))
-  (match phase
-    ('fighting #f)
-    ('choosing (banner "The room is clear" gold "Rest, and take a card." 44)
-               (draw-cards prizes (prize-boxes) (const #t)))
-    ('won (banner "The cellar is yours" gold "Return plays again." 140))
-    ('lost (banner "The cellar keeps you" red "Return plays again." 140))))
+(define (draw-banner headline color advice y)
+  (draw-rectangle 0 0 640 360 ink #:alpha 0.85)
+  (say headline 320 y color 26)
+  (say advice 320 (+ y 36) paper 12))
+
+(define-system show-prizes () #:set choosing #:draw? #t
+  (draw-banner "The room is clear" gold "Rest, and take a card." 44)
+  (draw-cards prizes (prize-boxes) (const #t)))
+
+(define-system show-ending () #:set ending #:draw? #t
+  (if (dead? hero)
+      (draw-banner "The cellar keeps you" red "Return plays again." 140)
+      (draw-banner "The cellar is yours" gold "Return plays again." 140)))

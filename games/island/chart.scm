@@ -5,59 +5,51 @@
   #:use-module (games island terrain)
   #:use-module (games island world)
   #:use-module (ice-9 match)
-  #:use-module (ice-9 receive)
-  #:use-module (reprise)
-  #:use-module (reprise tiles)
+  #:use-module (reprise game)
   #:use-module (srfi srfi-1)
-  #:export (chart landing
-            map-width map-height
-            tile-centre tile-under
-            ground-at count-near
-            lay-road!))
+  #:export (the-map map-width map-height
+            tile-centre tile-under ground-at count-near
+            chart-islands landing scout lay-road!))
 
 (define map-width (* 32 map-side))
 (define map-height (* 16 map-side))
 
-(define-resource chart (map entity) (seed i32) (rows i32))
-(define-resource landing (x f64) (y f64))
+(define-resource chart (map entity))
+(define-component landing)
 
 (define (the-map)
   (resource-ref chart 'map))
 
 (define (tile-centre column row)
-  (tile->world (the-map) column row))
+  (tile-point (the-map) column row))
 
-(define (tile-under x y)
-  (world->tile (the-map) x y))
+(define (tile-under point)
+  (world->tile (the-map) point))
 
 (define (ground-at column row)
   (tile->ground (tile-ref (the-map) column row)))
 
-(define (count-near grounds column row distance)
-  "Return how many tiles within DISTANCE of COLUMN and ROW are one of GROUNDS."
+(define (count-near grounds column row reach)
+  "Return how many tiles within REACH of COLUMN and ROW are one of GROUNDS."
   (define (around place)
-    (iota (+ distance 1 distance) (- place distance)))
+    (iota (+ reach 1 reach) (- place reach)))
   (define (count-in row)
     (count (lambda (column) (memq (ground-at column row) grounds)) (around column)))
   (apply + (map count-in (around row))))
 
 ;;; Charting.
 
-(define-system unroll-chart ((c chart)) #:set start
-  "Make an empty map, whose middle is at the origin."
-  (set! c.seed (random 1000000))
-  (set! c.map (spawn! (position #:y (/ map-height -2))
-                      (tilemap #:image tiles-sheet #:isometric? #t
-                               #:tile-width 32 #:tile-height 16))))
-
 (define band-rows 4)
 
-(define-system chart-band ((c chart)) #:set charting
-  "Fill in a few rows, so that no tick is long."
-  (fill-tiles! c.map 0 c.rows map-side band-rows (terrain-band c.seed c.rows band-rows))
-  (set! c.rows (+ c.rows band-rows))
-  (when (= c.rows map-side)
-    (switch-mode! charting scouting)))
+(define-script chart-islands ()
+  "Make a map whose middle is at the origin, a few rows at a time so that no tick is long."
+  (define seed (random 1000000))
+  (resource-set! chart 'map (spawn! (position #:y (/ map-height -2))
+                                    (tilemap #:image tiles-sheet #:isometric? #t
+                                             #:tile-width 32 #:tile-height 16)))
+  (do ((top 0 (+ top band-rows))) ((>= top map-side))
+    (fill-tiles! (the-map) 0 top map-side band-rows (terrain-band seed top band-rows))
+    (wait 1)))
 
 (define (good-landing? column row)
   "Return true if COLUMN and ROW is a shore with all that a town needs close by."
@@ -66,15 +58,12 @@
                 ((least . grounds) (>= (count-near grounds column row 9) least)))
               '((8 rock) (25 forest) (70 grass meadow) (110 sea shallows)))))
 
-(define-system scout ((l landing)) #:set scouting
-  "Try a row of the map, and in the next tick another if that has no landing."
-  (let* ((row (random map-side))
-         (column (find (lambda (column) (good-landing? column row)) (iota map-side))))
-    (when column
-      (receive (x y) (tile-centre column row)
-        (set! l.x x)
-        (set! l.y y))
-      (switch-mode! scouting title))))
+(define-script scout ()
+  "Try a row of the map in each tick, and mark the first good landing."
+  (wait-until
+   (let* ((row (random map-side))
+          (column (find (lambda (column) (good-landing? column row)) (iota map-side))))
+     (and column (spawn! landing (position #:xy (tile-centre column row)))))))
 
 ;;; Roads.
 

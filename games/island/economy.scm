@@ -3,24 +3,23 @@
 (define-module (games island economy)
   #:use-module (games island assets)
   #:use-module (games island world)
-  #:use-module (reprise)
-  #:use-module (reprise sound)
-  #:export (news shift-length))
+  #:use-module (reprise game)
+  #:export (news shift-length
+            pass-the-days welcome-settlers))
 
 (define (shift-length)
-  (seconds (/ day-length 2)))
+  (days 1/2))
 
-(define-resource news "A line for the player, shown UNTIL that tick."
-  (text value "")
-  (until i32))
+(define-resource news (text value #f))
 
 (define (announce! text)
   (resource-set! news 'text text)
-  (resource-set! news 'until (+ (current-tick) (seconds 5))))
+  (start-script! (begin (wait (seconds 5))
+                        (resource-set! news 'text #f))))
 
 ;;; Work.
 
-(define-system muster ((t town)) #:set playing
+(define-system muster ((t town)) #:set town-life
   "Share out the settlers, to the farms first."
   (set! t.idle t.settlers)
   (for-each (lambda (goods)
@@ -31,7 +30,7 @@
                     (set! t.idle (- t.idle w.workers))))))
             '(food wood stone)))
 
-(define-system work ((w workplace)) #:set playing
+(define-system work ((w workplace)) #:set town-life
   (when w.staffed?
     (set! w.ticks (+ w.ticks 1))
     (when (zero? (remainder w.ticks (shift-length)))
@@ -39,23 +38,22 @@
 
 ;;; The days.
 
-(define-system count-beds ((t town)) #:set playing
+(define-system count-beds ((t town)) #:set town-life
   (set! t.beds (apply + (map (lambda (house) (field-ref house home 'beds))
                              (entities home)))))
 
-(define-system keep-time ((c calendar)) #:set playing
-  (when (founded?)
-    (set! c.ticks (+ c.ticks 1))
-    (set! c.day (+ 1 (quotient c.ticks (seconds day-length))))))
+(define-script welcome-settlers ()
+  "A settler comes four times a day, if there is a bed, and food for all."
+  (while #t
+    (wait (days 1/4))
+    (for-each-entity ((t town) (s stock))
+      (when (and (< t.settlers t.beds) (> s.food t.settlers))
+        (set! t.settlers (+ t.settlers 1))
+        (play-sound! arrive-sound #:volume 0.5)))))
 
-(define (every? days)
-  "Return true for one tick in every DAYS."
-  (and (founded?)
-       (zero? (remainder (resource-ref calendar 'ticks) (seconds (* days day-length))))))
-
-(define-system eat ((t town) (s stock)) #:set playing
-  "Everyone eats once a day, and half of those who get nothing leave."
-  (when (every? 1)
+(define (eat!)
+  "Everyone has a meal, and half of those who get nothing leave."
+  (for-each-entity ((t town) (s stock))
     (let* ((meals (min s.food t.settlers))
            (leavers (ceiling-quotient (- t.settlers meals) 2)))
       (set! s.food (- s.food meals))
@@ -64,14 +62,12 @@
         (announce! (format #f "Hunger has driven ~a away. Build a farm!" leavers))
         (play-sound! refuse-sound #:pitch 0.6)))))
 
-(define-system welcome ((t town) (s stock)) #:set playing
-  "A settler comes four times a day, if there is a bed, and food for all."
-  (when (and (every? 1/4) (< t.settlers t.beds) (> s.food t.settlers))
-    (set! t.settlers (+ t.settlers 1))
-    (play-sound! arrive-sound #:volume 0.5)))
-
-(define-system count-down ((c calendar)) #:set playing
-  (let ((days-left (- fleet-day c.day)))
-    (when (and (every? 1) (memv days-left '(20 10 5 3 2)))
-      (announce! (format #f "The fleet is ~a days away." days-left))
+(define-script pass-the-days ()
+  "Go on until the fleet comes."
+  (do ((day 2 (+ day 1))) ((> day fleet-day))
+    (tween! #f (calendar #:voyage (/ (- day 1) (- fleet-day 1))) (days 1))
+    (resource-set! calendar 'day day)
+    (eat!)
+    (when (memv (- fleet-day day) '(20 10 5 3 2))
+      (announce! (format #f "The fleet is ~a days away." (- fleet-day day)))
       (play-sound! bell-sound))))

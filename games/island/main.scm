@@ -14,8 +14,7 @@
   #:use-module (games island building)
   #:use-module (games island story)
   #:use-module (games island widgets)
-  #:use-module (reprise)
-  #:use-module (reprise draw))
+  #:use-module (reprise game))
 
 (define-game #:title "Beacon Isle" #:seed 7
   #:size (list screen-width screen-height) #:scaling 'pixels)

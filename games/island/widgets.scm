@@ -27,9 +27,10 @@
   (draw-rectangle x y width height rim #:radius 3 #:outline 1))
 
 (define* (draw-label text x y #:key (color cream))
-  "Draw TEXT on a panel of its own size, with the middle of its top at X, Y."
+  "Draw TEXT on a panel of its own size, with the middle of its top at the pixel X, Y."
   (define-values (width height) (text-size text #:font pixel-font))
-  (let ((left (round (- x (/ width 2)))))
+  (define left (round (- x (/ width 2))))
+  (with-camera #f
     (draw-panel (- left 5) y (+ width 10) (+ height 5))
     (draw-words text left (+ y 3) #:color color)))
 

@@ -1,25 +1,20 @@
-;;; The state that the island's modules share, and the modes of the game.
+;;; The state that the island's modules share.
 
 (define-module (games island world)
   #:use-module (reprise)
-  #:export (charting scouting title playing over
-            switch-mode!
+  #:export (town-life controls hud
             stock town calendar
             building home workplace beacon
-            founded? day-length fleet-day))
+            founded? days fleet-day))
 
-;; The map is charted, and a landing scouted, behind the title.
-(define-set charting)
-(define-set scouting #:enabled? #f)
-(define-set title #:enabled? #f)
-(define-set playing #:enabled? #f)
-(define-set over #:enabled? #f)
+;; These are on in the mode `playing', of story.scm.
+(define-set town-life)
+(define-set controls)
+(define-set hud #:draw? #t)
 
-(define (switch-mode! from to)
-  (disable! from)
-  (enable! to))
+(define (days count)
+  (seconds (* 12 count)))
 
-(define day-length 12)                  ;seconds
 (define fleet-day 26)
 
 (define-resource stock (wood i32 30) (stone i32) (food i32 24))
@@ -31,9 +26,9 @@
   (beds i32))
 
 (define-resource calendar
-  "The days are counted from the founding of the town."
+  "The days are counted from the founding of the town, as is the fleet's VOYAGE, up to 1."
   (day i32 1)
-  (ticks i32))
+  (voyage f64))
 
 (define-component building (column i32) (row i32))
 (define-component home (beds i32))

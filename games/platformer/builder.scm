@@ -3,16 +3,14 @@
 
 (define-module (games platformer builder)
   #:use-module (games platformer assets)
+  #:use-module (games platformer controls)
+  #:use-module (games platformer story)
   #:use-module (games platformer terrain)
   #:use-module (games platformer view)
   #:use-module (games platformer world)
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
-  #:use-module (reprise)
-  #:use-module (reprise draw)
-  #:use-module (reprise physics)
-  #:use-module (reprise sound)
-  #:use-module (reprise tiles)
+  #:use-module (reprise game)
   #:use-module (srfi srfi-1))
 
 ;; Each has a key, and a kind of terrain with its frame, or else a template with its
@@ -26,25 +24,22 @@
 
 (define (pointed-tile)
   "Return the column and the row under the mouse."
-  (receive (x y) (call-with-values mouse-position (lambda (x y) (pixel->world scene x y)))
-    (world->tile (named 'ground) x y)))
+  (world->tile (named 'ground) (pixel->world #f (mouse-point))))
 
 (define (touched? button)
   (or (key-down? button) (key-pressed? button)))
 
-(define (things-at column row)
-  (filter persistable?
-          (entities-in (+ (* column tile) 6) (+ (* row tile) 6) 4 4
-                       #:without (list tilemap))))
+;; It has a camera of its own, which can go past the end of the level.
+(define-mode building #:time-scale 0
+  #:enter (spawn! lens in-mode (camera-rig #:x (+ (left-edge) (/ width 2)) #:priority 1))
+  (wait-until (key-pressed? 'b))
+  (switch-mode! playing))
 
-(define-system open-builder ()
-  (when (key-pressed? 'b)
-    (cond ((enabled? playing) (set-mode! 'building))
-          ((enabled? building) (set-mode! 'playing)))))
+(define-system open-builder () #:set playing
+  (when (key-pressed? 'b) (switch-mode! building)))
 
-(define-system pan ((e eye)) #:set building
-  (let ((step (+ (if (key-down? 'right) 5 0) (if (key-down? 'left) -5 0))))
-    (set! e.x (max (/ width 2) (+ e.x step)))))
+(define-system pan ((r camera-rig) in-mode) #:set building
+  (set! r.x (+ r.x (* 5 (action-value run)))))
 
 (define-system choose-brush ((p palette)) #:set building
   (receive (_ notches) (mouse-wheel)
@@ -64,13 +59,12 @@
          (persisting (spawn! template (position #:x (* (+ column 1/2) tile)
                                                 #:y (+ (* row tile) drop)))))))))
 
-(define (needed? thing)
-  (any (lambda (component) (has? thing component)) (list hero key lock)))
-
 (define-system erase () #:set building
+  "Erase things, but for those that a level needs; or where there are none, terrain."
   (when (touched? 'mouse-right)
     (receive (column row) (pointed-tile)
-      (match (remove needed? (things-at column row))
+      (match (filter persistable? (entities-in (+ (* column tile) 6) (+ (* row tile) 6) 4 4
+                                               #:without (list tilemap hero key lock)))
         (() (when (terrain-at column row)
               (persisting (set-terrain! column row #f))))
         (things (persisting (for-each despawn! things)))))))
@@ -84,37 +78,33 @@
 
 ;;; Drawing.
 
-(define* (draw-brush brush x y #:key (alpha 1))
-  "Draw BRUSH in the tile whose top left corner is X, Y."
+(define help "Left click paints, right click erases
+← → scroll   Z undo   Y redo
+S save   B play")
+
+(define* (draw-brush brush corner #:key (alpha 1))
+  "Draw BRUSH in the tile that has CORNER at its top left."
   (match brush
     ((_ _ frame)
-     (draw-image (field-ref (named 'ground) tilemap 'image) x y
+     (draw-image (field-ref (named 'ground) tilemap 'image) corner
                  #:frame frame #:alpha alpha))
-    ((_ _ image drop) (draw-image image (+ x (/ tile 2)) (+ y drop) #:alpha alpha))))
+    ((_ _ image drop) (draw-image image (+ corner (vec (/ tile 2) drop)) #:alpha alpha))))
 
-(define-system show-grid ((p palette) (e eye)) #:set draw
-  (when (enabled? building)
-    (let ((left (* tile (floor (/ (- e.x (/ width 2)) tile)))))
-      (do ((step 0 (+ step tile))) ((> step width))
-        (draw-rectangle (+ left step) 0 1 height ink #:alpha 0.15)
-        (draw-rectangle left step (+ width tile) 1 ink #:alpha 0.15)))
-    (receive (column row) (pointed-tile)
-      (draw-brush (list-ref brushes p.brush) (* column tile) (* row tile) #:alpha 0.7)
-      (draw-rectangle (* column tile) (* row tile) tile tile paper #:outline 1))))
+(define-system show-grid ((p palette)) #:set building #:draw? #t
+  (let ((left (* tile (floor (/ (left-edge) tile)))))
+    (do ((step 0 (+ step tile))) ((> step width))
+      (draw-rectangle (+ left step) 0 1 height ink #:alpha 0.15)
+      (draw-rectangle left step (+ width tile) 1 ink #:alpha 0.15)))
+  (let ((corner (* tile (call-with-values pointed-tile vec))))
+    (draw-brush (list-ref brushes p.brush) corner #:alpha 0.7)
+    (draw-rectangle corner tile tile paper #:outline 1)))
 
-(define-system show-palette ((p palette)) #:set overlay
-  (when (enabled? building)
+(define-system show-palette ((p palette)) #:set building #:draw? #t
+  (with-camera #f
     (draw-rectangle 0 0 width 40 ink #:alpha 0.85)
+    (draw-rectangle (+ 4 (* p.brush 30)) 2 28 36 yellow #:outline 1 #:radius 3)
     (for-each (lambda (brush index)
-                (let ((x (+ 4 (* index 30))))
-                  (when (= index p.brush)
-                    (draw-rectangle x 2 28 36 #xffd23f #:outline 1 #:radius 3))
-                  (draw-brush brush (+ x 6) 19)
-                  (say (number->string (+ index 1)) (+ x 3) 4 #:align 'left)))
+                (draw-brush brush (vec (+ 10 (* index 30)) 19))
+                (say (number->string (+ index 1)) (+ 7 (* index 30)) 4 #:align 'left))
               brushes (iota (length brushes)))
-    (say (if (< (- (current-tick) p.saved) (seconds 1))
-             "\nSaved."
-             (string-append "Left click paints, right click erases\n"
-                            "← → scroll   Z undo   Y redo\n"
-                            "S save   B play"))
-         474 5 #:align 'right)))
+    (say (if (< (age p.saved) (seconds 1)) "\nSaved." help) 474 5 #:align 'right)))

@@ -3,16 +3,10 @@
 (define-module (games platformer dangers)
   #:use-module (games platformer assets)
   #:use-module (games platformer controls)
-  #:use-module (games platformer effects)
+  #:use-module (games platformer story)
   #:use-module (games platformer world)
-  #:use-module (reprise)
-  #:use-module (reprise draw)
-  #:use-module (reprise input)
-  #:use-module (reprise physics)
-  #:use-module (reprise sound)
-  #:use-module (reprise sprites)
-  #:export (kill!
-            wake!))
+  #:use-module (reprise game)
+  #:export (kill!))
 
 (define stun-time (seconds 3))
 (define ball-speed 95.0)
@@ -29,26 +23,22 @@
             (and b.ground (not (floor-at? (+ p.x (* 8 w.direction)) p.y))))
     (set! w.direction (- w.direction)))
   (set! v.x (* w.speed w.direction))
-  (set! s.flip-x? (< w.direction 0)))
+  (set! s.flip-x? (< w.direction 0))
+  (set! s.animation 'walk))
 
 (define (stomp! who enemy)
-  "Bounce WHO off ENEMY.  Once stuns it, and twice is the end of it."
+  "Bounce WHO off ENEMY, with a shake and a hit-stop.  Once stuns it, and twice ends it."
   (field-set! who velocity 'y (if (action-down? leap) -330 -220))
-  (with-entity enemy ((p position) (v velocity))
-    (play-sound! stomp-sound)
-    (emit-particles! stars p.x (- p.y 8))
-    (set! v.x 0))
-  (cond ((has? enemy stunned) (despawn! enemy))
-        (else (attach! enemy (stunned #:since (current-tick)))
-              (animate! enemy 'stunned))))
-
-(define (wake! enemy)
-  (animate! enemy 'walk)
-  (detach! enemy stunned))
+  (puff! stars enemy stomp-sound #:above 8)
+  (shake! 3 #:ticks (seconds 0.2))
+  (scale-time! 0 4)
+  (if (has? enemy stunned)
+      (despawn! enemy)
+      (attach! enemy stunned (velocity #:x 0) (sprite #:animation 'stunned))))
 
 (define-system come-round ((s stunned)) #:set playing
-  (when (>= (age s.since) stun-time)
-    (wake! s)))
+  (set! s.ticks (+ s.ticks 1))
+  (when (>= s.ticks stun-time) (detach! s stunned)))
 
 ;;; Cannons.
 
@@ -56,30 +46,39 @@
   (set! s.flip-x? (< g.direction 0))
   (set! g.loaded (+ g.loaded 1))
   (when (>= g.loaded g.period)
-    (let ((x (+ p.x (* 13 g.direction)))
-          (y (- p.y 8)))
+    (let ((new (spawn! ball (position #:xy (+ p.xy (vec (* 13 g.direction) -8)))
+                       (velocity #:x (* ball-speed g.direction)))))
       (set! g.loaded 0)
-      (emit! (shot #:cannon g #:ball (spawn! ball (position #:x x #:y y)
-                                             (velocity #:x (* ball-speed g.direction)))))
+      (emit! (shot #:cannon g #:ball new))
       (animate! s 'fire #:restart? #t)
-      (play-sound! cannon-sound #:x x #:y y)
-      (emit-particles! smoke x y))))
+      (play-sound! cannon-sound #:xy p.xy)
+      (puff! smoke new))))
 
-(define-system burn-out ((f fuse) (p position) (b body)) #:set playing
+(define-system burn-out ((f fuse) (b body)) #:set playing
   (set! f.ticks (- f.ticks 1))
   (when (or b.wall (<= f.ticks 0))
-    (emit-particles! smoke p.x p.y)
+    (puff! smoke f)
     (despawn! f)))
 
 ;;; Dying.
 
 (define (kill! who)
   "Take a life, and have WHO hop and fall through everything."
-  (attach! who (dying #:since (current-tick)) (hitbox #:mask 0) (velocity #:x 0 #:y -260))
+  (attach! who dying (hitbox #:mask 0) (velocity #:x 0 #:y -260))
   (resource-set! score 'lives (- (resource-ref score 'lives) 1))
   (animate! who 'hurt)
   (play-sound! hurt-sound)
-  (emit! (death #:who who)))
+  (emit! (death #:who who))
+  (start-script! (come-back who) #:owner who))
+
+(define-script come-back (who)
+  (wait (seconds 1.3))
+  (cond ((lives-left?)
+         (detach! who dying)
+         (attach! who (position #:xy (field-ref who home 'xy)) (velocity #:xy 0)
+                  (hitbox #:mask -1))
+         (puff! glitter who #:above 10))
+        (else (switch-mode! ending))))
 
 (define-system clash () #:set playing
   (for-each-touch (who thing hurtful from-above?)
@@ -90,17 +89,5 @@
   (when (> p.y abyss)
     (if (has? p hero) (kill! p) (despawn! p))))
 
-(define-system note-home ((h hero) (p position)) #:set start
-  (set! h.home-x p.x)
-  (set! h.home-y p.y))
-
-(define-system respawn ((h hero) (d dying) (s score)) #:set playing
-  (when (>= (age d.since) (seconds 1.3))
-    (cond ((> s.lives 0)
-           (detach! h dying)
-           (attach! h (position #:x h.home-x #:y h.home-y) (velocity #:x 0 #:y 0)
-                    (hitbox #:mask -1))
-           (emit-particles! glitter h.home-x (- h.home-y 10)))
-          (else (stop-music!)
-                (play-sound! lose-sound)
-                (set-mode! 'ending)))))
+(define-system note-home ((h home) (p position)) #:set start
+  (set! h.xy p.xy))

@@ -1,51 +1,45 @@
 ;;; Bugs, put in on purpose for rules.scm to catch.  Each is a set, to be switched.
 
 (define-module (games platformer faults)
+  #:use-module (games platformer assets)
   #:use-module (games platformer controls)
   #:use-module (games platformer dangers)
-  #:use-module (games platformer effects)
   #:use-module (games platformer prizes)
   #:use-module (games platformer terrain)
   #:use-module (games platformer world)
-  #:use-module (reprise)
-  #:use-module (reprise draw)
-  #:use-module (reprise input)
-  #:use-module (reprise physics)
-  #:use-module (reprise sprites)
+  #:use-module (reprise game)
   #:use-module (srfi srfi-1))
+
+(define-syntax-rule (define-fault set system terms body ...)
+  (begin (define-set set #:enabled? #f)
+         (define-system system terms #:set set body ...)))
 
 ;;; The hero.
 
-(define-set high-jumps #:enabled? #f)
-(define-system boost () #:set high-jumps
+(define-fault high-jumps boost ()
   (for-each-event (j jump)
     (with-entity j.who ((v velocity))
       (set! v.y (* v.y 1.7)))))
 
-(define-set double-jumps #:enabled? #f)
-(define-system tread-air ((h hero) (not dying)) #:set double-jumps
+(define-fault double-jumps tread-air ((h hero) (not dying))
   (set! h.grounded (current-tick)))
 
-(define-set lost-jumps #:enabled? #f)
-(define-system mishear ((h hero)) #:set lost-jumps #:after heed
+(define-fault lost-jumps mishear ((h hero)) #:after heed
   (when (action-pressed? leap)
     (set! h.asked -99)))
 
-(define-set restless-dead #:enabled? #f)
-(define-system haunt (hero dying (v velocity)) #:set restless-dead
+(define-fault restless-dead haunt (hero dying (v velocity))
   (set! v.x (* 115 (action-value run))))
 
 (define-component adrift "Has had its weight taken by a fault.")
 
-(define-set hovering #:enabled? #f)
-(define-system hang (hero (h heavy) (v velocity) (b body) (not dying)) #:set hovering
+(define-fault hovering hang (hero (h heavy) (v velocity) (b body) (not dying))
   (when (and (not b.ground) (< -40 v.y 0))
     (set! v.y 0)
     (set! h.weight 0)
     (attach! h adrift)))
 
-(define-set endless-falls #:enabled? #f)
-(define-system slip-past (hero heavy (p position) (not dying)) #:set endless-falls
+(define-fault endless-falls slip-past (hero heavy (p position) (not dying))
   #:before fall-out
   "Only what is heavy falls out of the level."
   (when (> p.y abyss)
@@ -60,39 +54,32 @@
 
 ;;; Beetles and cannons.
 
-(define-set blind-beetles #:enabled? #f)
-(define-system overlook-walls (patrol (b body)) #:set blind-beetles #:before walk
+(define-fault blind-beetles overlook-walls (patrol (b body)) #:before walk
   (set! b.side 0))
 
-(define-set long-stuns #:enabled? #f)
-(define-system oversleep ((s stunned)) #:set long-stuns
-  (set! s.since (current-tick)))
+(define-fault long-stuns oversleep ((s stunned))
+  (set! s.ticks 0))
 
-(define-set rapid-cannons #:enabled? #f)
-(define-system overload ((g gun)) #:set rapid-cannons
+(define-fault rapid-cannons overload ((g gun))
   (set! g.loaded (+ g.loaded 4)))
 
 ;;; Coins and doors.
 
-(define-set double-coins #:enabled? #f)
-(define-system inflate () #:set double-coins #:before collect
-  (for-each-touch (who thing coin from-above?)
+(define-fault double-coins inflate () #:before collect
+  (for-each-touch (who thing coin)
     (field-set! thing coin 'worth 2)))
 
-(define-set garbled-coins #:enabled? #f)
-(define-system garble (hero (p position)) #:set garbled-coins
+(define-fault garbled-coins garble (hero (p position))
   (when (zero? (modulo (current-tick) (seconds 2)))
     (for-each (lambda (thing) (attach! thing (sprite #:animation #f #:frame 9)))
               (entities-near p.x p.y 200 #:with (list coin)))))
 
-(define-set stale-hints #:enabled? #f)
-(define-system insist () #:set stale-hints
+(define-fault stale-hints insist ()
   (for-each-event (k key-taken)
     (for-each-entity (lock (h hint))
       (set! h.text "Locked."))))
 
-(define-set jammed-doors #:enabled? #f)
-(define-system jam (lock (s sprite)) #:set jammed-doors
+(define-fault jammed-doors jam (lock (s sprite))
   (when (eq? s.animation 'opening)
     (set! s.since (max s.since (- (current-tick) (seconds 0.2))))))
 
@@ -101,8 +88,7 @@
 (define (spiked? column)
   (eq? (terrain-at column (- (surface column) 1)) 'spikes))
 
-(define-set wide-pits #:enabled? #f)
-(define-system crumble (hero (p position)) #:set wide-pits
+(define-fault wide-pits crumble (hero (p position))
   "Past the first screen, spikes fall in as the hero nears them, with the ground beyond."
   (let ((edge (find spiked? (iota 8 (inexact->exact (ceiling (/ p.x tile)))))))
     (when (and edge (> p.x width) (not (spiked? (- edge 1))))

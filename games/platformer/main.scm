@@ -1,15 +1,14 @@
 ;;; Lantern Hill: run with the arrows, jump with space, and get your friend back.
 ;;;
 ;;; Change anything while it runs, starting with `gravity'.  This file has the running
-;;; and the jumping.  B opens the level builder, and F a panel of faults for the rules
-;;; to repair.
+;;; and the jumping.  Escape pauses, B opens the level builder, and F a panel of faults for
+;;; the rules to repair.
 
 (define-module (games platformer main)
   #:use-module (games platformer assets)
   #:use-module (games platformer builder)
   #:use-module (games platformer controls)
   #:use-module (games platformer dangers)
-  #:use-module (games platformer effects)
   #:use-module (games platformer faults)
   #:use-module (games platformer panel)
   #:use-module (games platformer prizes)
@@ -17,15 +16,10 @@
   #:use-module (games platformer story)
   #:use-module (games platformer view)
   #:use-module (games platformer world)
-  #:use-module (reprise)
-  #:use-module (reprise draw)
-  #:use-module (reprise input)
-  #:use-module (reprise physics)
-  #:use-module (reprise sound)
-  #:use-module (reprise sprites))
+  #:use-module (reprise game))
 
 (define-game #:title "Lantern Hill" #:size (list width height) #:scaling 'pixels
-  #:level "levels/meadow.scm" #:unexplored '(work-panel))
+  #:level "levels/meadow.scm" #:unexplored '(work-panel take-a-break))
 
 (define gravity 1000.0)
 (define fastest-fall 420.0)
@@ -37,22 +31,17 @@
 (define grace 5)
 
 (define-system steer (hero (v velocity) (b body) (not dying)) #:set playing
-  (let ((wanted (- (* run-speed (action-value run)) v.x))
-        (most (* grip dt)))
-    (set! v.x (+ v.x (max (- most) (min wanted most)))))
-  (set! b.dropping? (action-down? drop)))
+  (let ((most (* grip dt)))
+    (set! v.x (clamp (- v.x most) (* run-speed (action-value run)) (+ v.x most))))
+  (set! b.dropping? (action-down? descend)))
 
 (define-system land () #:set playing
   (for-each-event (c collision)
-    (with-entity c.who (hero (p position))
-      (when (= c.normal-y -1)
-        (emit! (landing #:who c.who))
-        (when (> c.speed 150)
-          (play-sound! land-sound)
-          (emit-particles! dust p.x p.y))))))
+    (when (and (has? c.who hero) (= c.normal-y -1))
+      (emit! (landing #:who c.who))
+      (when (> c.speed 150) (puff! dust c.who land-sound)))))
 
-(define-system take-off ((h hero) (p position) (v velocity) (b body) (not dying))
-  #:set playing
+(define-system take-off ((h hero) (v velocity) (b body) (not dying)) #:set playing
   (define (lately? tick) (<= (age tick) grace))
   (when b.ground (set! h.grounded (current-tick)))
   (when (and (lately? h.grounded) (lately? h.asked))
@@ -60,8 +49,7 @@
     (set! h.asked -99)
     (set! v.y (- jump-speed))
     (emit! (jump #:who h #:speed jump-speed))
-    (play-sound! jump-sound)
-    (emit-particles! dust p.x p.y)))
+    (puff! dust h jump-sound)))
 
 (define-system cut-jump (hero (v velocity) (not dying)) #:set playing
   "Letting go early makes a lower jump."
@@ -74,21 +62,18 @@
 (define-system shuttle ((l lift) (v velocity)) #:set playing
   (when (>= l.gone l.period)
     (set! l.gone 0)
-    (set! v.x (- v.x))
-    (set! v.y (- v.y)))
+    (set! v.xy (- v.xy)))
   (set! l.gone (+ l.gone 1)))
 
 (define-system move () #:set playing
   (move-bodies!))
 
-(define-system follow (hero (p position)) #:set playing
-  (set! p.x (max 5 (min p.x (- (level-width) 5))))
-  (look-at! p.x)
-  (set-listener! p.x p.y #:range 360))
+(define-system confine (hero (p position)) #:set playing
+  (set! p.x (clamp 5 p.x (- (level-width) 5)))
+  (set-listener! p.xy #:range 360))
 
 (define-system pose (hero (s sprite) (v velocity) (b body) (not dying)) #:set playing
-  (unless (zero? v.x)
-    (set! s.flip-x? (< v.x 0)))
-  (animate! s (cond ((not b.ground) (if (< v.y 0) 'jump 'fall))
-                    ((zero? v.x) 'idle)
-                    (else 'run))))
+  (unless (zero? v.x) (set! s.flip-x? (< v.x 0)))
+  (set! s.animation (cond ((not b.ground) (if (< v.y 0) 'jump 'fall))
+                          ((zero? v.x) 'idle)
+                          (else 'run))))

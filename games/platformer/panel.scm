@@ -3,13 +3,12 @@
 (define-module (games platformer panel)
   #:use-module (games platformer assets)
   #:use-module (games platformer rules)
+  #:use-module (games platformer story)
   #:use-module (games platformer view)
   #:use-module (games platformer world)
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
-  #:use-module (reprise)
-  #:use-module (reprise draw)
-  #:use-module (reprise sound)
+  #:use-module (reprise game)
   #:use-module (srfi srfi-1))
 
 ;; Each is a set in faults.scm, its label, the rule that catches it, and what that does.
@@ -36,7 +35,7 @@
 (define bottom (+ first-row (* pitch (length faults))))
 
 (define (showing?)
-  (and (resource-ref panel 'open?) (or (enabled? playing) (enabled? leaving))))
+  (and (resource-ref panel 'open?) (or (mode-on? playing) (mode-on? leaving))))
 
 (define (toggle! set)
   (play-sound! click-sound)
@@ -48,7 +47,7 @@
     (and (key-pressed? 'mouse-left) (< left x (+ left across)) (< top y bottom)
          (max -1 (inexact->exact (floor (/ (- y first-row) pitch)))))))
 
-(define-system work-panel ((p panel))
+(define-system work-panel ((p panel)) #:set menus
   (when (key-pressed? 'f) (set! p.open? (not p.open?)))
   (when (showing?)
     (let ((row (clicked-row)))
@@ -62,7 +61,7 @@
 
 ;;; Drawing.
 
-(define-values (red green yellow grey) (values #xff6a5c #x7ddc6a #xffd23f #x9a92b4))
+(define-values (red green grey) (values #xff6a5c #x7ddc6a #x9a92b4))
 
 (define (draw-switch x y on? color)
   (draw-rectangle x y 17 9 (if on? color #x4a4066) #:radius 4)
@@ -104,8 +103,8 @@
                    ((_ _ _ remedy) remedy)
                    (#f "A rule was broken")))
          (room (+ 16 (max (text-width title) (text-width remedy))))
-         (leaving (max 0 (- (age (violation-tick violation)) (- toast-time 10))))
-         (x (- 6 (round (* room leaving 1/10)))))
+         (going (max 0 (- (age (violation-tick violation)) (- toast-time 10))))
+         (x (- 6 (round (* room going 1/10)))))
     (draw-rectangle x y room 27 ink #:alpha 0.92 #:radius 4)
     (draw-rectangle (+ x 3) (+ y 4) 2 19 green)
     (say title (+ x 9) (+ y 3) #:align 'left #:color green)

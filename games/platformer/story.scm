@@ -1,83 +1,87 @@
-;;; From the title, through the theft of the lantern, to the end.
+;;; The game's modes: from the title, through the theft of the lantern, to the end.
 
 (define-module (games platformer story)
   #:use-module (games platformer assets)
-  #:use-module (games platformer controls)
-  #:use-module (games platformer effects)
   #:use-module (games platformer world)
-  #:use-module (reprise)
-  #:use-module (reprise draw)
-  #:use-module (reprise input)
-  #:use-module (reprise sound)
-  #:use-module (reprise sprites))
+  #:use-module (reprise game)
+  #:export (status playing leaving ending))
 
-(define (at? time)
-  "Return true in the tick when the mode has been on for TIME seconds."
-  (= (seconds (mode-age)) (seconds time)))
+(define-action confirm return space pad-start pad-a)
 
-(define-system set-the-stage ((s stage) (p position) hero) #:set start
-  (play-music! s.music #:fade (seconds 1))
-  (look-at! p.x))
+(define-mode title
+  (wait-until (action-pressed? confirm))
+  (play-sound! click-sound)
+  (switch-mode! (if (named 'thief) cut-scene playing)))
 
-(define-system full-screen ()
-  (when (key-pressed? 'f11)
-    (set-full-screen! (not (full-screen?)))))
+;;; The cut-scene.  The level says that the thief and the lantern end with it.
 
-(define-system begin-game () #:set title
-  (when (action-pressed? confirm)
-    (play-sound! click-sound)
-    (set-mode! (if (named 'thief) 'cut-scene 'playing))))
+(define-mode cut-scene #:leave (resource-set! film 'bars 0)
+  (race (theft (named 'hero) (named 'lantern) (named 'thief))
+        (wait-until (action-pressed? confirm)))
+  (switch-mode! playing))
 
-;;; The cut-scene.
+(define (caption! text) (resource-set! film 'caption text))
 
-(define snatch-time 1.8)
-(define scene-length 4.5)
+(define-script theft (walker wick thief)
+  (caption! "A fine day for a walk with Wick, the lantern…")
+  (animate! wick 'cheer)
+  (together (tween! #f (film #:bars 30) (seconds 1/3))
+            (swoop thief (- (place-of wick) (vec 0 14)) (seconds 1.8) 'out-quad))
 
-(define-system swoop () #:set cut-scene
-  "The crow comes down in an arc, whose bottom is where the lantern stood."
-  (with-entity (named 'thief) ((c position))
-    (with-entity (named 'lantern) ((l position) (s sprite))
-      (let ((time (- (mode-age) snatch-time)))
-        (cond ((at? 0.1) (animate! l 'cheer))
-              ((at? snatch-time) (play-sound! caw-sound)
-                                 (emit-particles! stars l.x (- l.y 10))
-                                 (animate! (named 'hero) 'hurt)))
-        (when (<= time 0)
-          (set! c.x (+ l.x (* 150 time)))
-          (set! c.y (- l.y 14 (* 70 time time))))
-        (when (> time 0)
-          (set! c.x (+ c.x (* 160 dt)))
-          (set! c.y (- c.y (* 55 time dt)))
-          (set! l.x c.x)
-          (set! l.y (+ c.y 14)))))))
+  (set-parent! wick thief)
+  (puff! stars wick caw-sound #:above 10)
+  (animate! walker 'hurt)
 
-(define-system end-scene () #:set cut-scene
-  (when (or (at? scene-length) (and (> (mode-age) 0) (action-pressed? confirm)))
-    (despawn! (named 'thief))
-    (despawn! (named 'lantern))
-    (set-mode! 'playing)))
+  (caption! "The crow has taken Wick! After it!")
+  (swoop thief (vec 568 10) (seconds 2.7) 'in-quad))
 
-;;; Leaving a level.
+(define-script swoop (bird goal ticks ease)
+  "Fly BIRD to GOAL in an arc: steadily across, and with EASE up or down."
+  (together (tween! bird (position #:x (vec-x goal)) ticks)
+            (tween! bird (position #:y (vec-y goal)) ticks #:ease ease)))
 
-(define-system go-through ((l lock) (p position) (s sprite)) #:set leaving
-  (when (and (eq? s.animation 'open) (= (age s.since) (seconds 0.7)))
-    (cond (l.leads-to (load-level! l.leads-to)
-                      (set-mode! 'playing))
-          (else (spawn! friend (position #:x (+ p.x 8) #:y p.y) (sprite #:animation 'cheer))
-                (stop-music!)
-                (play-sound! win-sound)
-                (set-mode! 'ending)))))
+;;; Play, which a pause or the builder can interrupt, and the way out of a level.
 
-(define-system keep-record ((s score) (r record)) #:set ending
-  (when (and (> s.lives 0) (at? dt))
-    (load-progress! 'best)
-    (set! r.coins (max r.coins s.coins))
-    (save-progress! 'best record)))
+(define-set status "The lives and the coins, which three modes show." #:draw? #t)
 
-(define-system celebrate ((s score) (e eye)) #:set ending
-  (when (and (> s.lives 0) (zero? (modulo (current-tick) 24)))
-    (emit-particles! fireworks (+ e.x -200 (random 400)) (+ 30 (random 90)))))
+(define-mode playing #:sets (status))
 
-(define-system play-again () #:set ending
-  (when (and (> (mode-age) 1) (action-pressed? confirm))
-    (restart!)))
+(define-system strike-up ((s stage)) #:set start
+  (play-music! s.music #:fade (seconds 1)))
+
+(define-mode leaving #:sets (status) #:leave (resource-set! film 'veil 0)
+  (with-entity (nearest-entity (named 'hero) (lock)) ((l lock) (p position))
+    (animate! l 'opening)
+    (race (begin (wait-until (animation-done? l)) (emit! (opened #:door l)))
+          (wait-for (o opened)))        ;by a repair, if it jams
+    (animate! l 'open)
+    (wait (seconds 0.2))
+    (tween! #f (film #:veil 1) (seconds 0.5))
+    (if l.leads-to
+        (load-level! l.leads-to)
+        (spawn! friend (position #:xy (+ p.xy (vec 8 0))) (sprite #:animation 'cheer)))
+    (switch-mode! (if l.leads-to playing ending))))
+
+;;; The end.
+
+(define-mode ending #:sets (status)
+  (stop-music!)
+  (start-script! (if (lives-left?) (celebrate) (mourn)) #:owner (mode-entity))
+  (wait (seconds 1))
+  (wait-until (action-pressed? confirm))
+  (restart!))
+
+(define-script celebrate ()
+  (load-progress! 'best)
+  (for-each-entity ((r record) (s score))
+    (set! r.coins (max r.coins s.coins)))
+  (save-progress! 'best record)
+  (play-sound! win-sound)
+  (tween! #f (film #:veil 0.15) (seconds 0.15))
+  (while #t
+    (emit-particles! fireworks (+ (left-edge) 40 (random 400)) (+ 30 (random 90)))
+    (wait (seconds 0.4))))
+
+(define-script mourn ()
+  (play-sound! lose-sound)
+  (tween! #f (film #:veil 0.7) (seconds 0.7)))

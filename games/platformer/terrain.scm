@@ -2,14 +2,9 @@
 
 (define-module (games platformer terrain)
   #:use-module (games platformer world)
-  #:use-module (reprise)
-  #:use-module (reprise tiles)
+  #:use-module (reprise game)
   #:use-module (srfi srfi-1)
-  #:export (terrain-at
-            set-terrain!
-            pit-width
-            surface
-            set-column!))
+  #:export (terrain-at set-terrain! pit-width surface set-column!))
 
 (define-values (first-variant first-plank spike-frame block-frame) (values 16 20 23 24))
 

@@ -2,22 +2,13 @@
 
 (define-module (games platformer world)
   #:use-module (games platformer assets)
-  #:use-module (reprise)
-  #:use-module (reprise physics)
-  #:use-module (reprise sprites)
-  #:use-module (reprise tiles)
-  #:export (tile width height abyss
-            heavy hero dying hurtful patrol stunned gun fuse lift coin key lock
-            checkpoint hint landslip
-            stage score record eye
-            title cut-scene playing building leaving ending mode set-mode! mode-age
-            backdrop terrain knight beetle cannon ball ferry gold door-key door flag sign
-            friend crow
-            wish jump landing shot scored death key-taken unlocking opened
-            for-each-touch
-            age
-            level-width
-            look-at!))
+  #:use-module (ice-9 receive)
+  #:use-module (reprise game)
+  #:export (tile width height abyss heavy hero home dying hurtful patrol stunned gun fuse
+            lift coin key lock checkpoint hint landslip stage score record film
+            backdrop terrain lens knight beetle cannon ball ferry gold door-key door flag
+            sign friend crow wish jump landing shot scored death key-taken unlocking opened
+            for-each-touch puff! place-of age lives-left? clamp level-width left-edge))
 
 (define tile 16)
 (define width 480)
@@ -27,11 +18,12 @@
 (define-component heavy "Falls." (weight f64 1))
 (define-component hero
   "GROUNDED and ASKED are the ticks when it last stood, and was last told to jump."
-  (grounded i32 -99) (asked i32 -99) (home-x f64) (home-y f64) (key? bool))
-(define-component dying (since i32))
+  (grounded i32 -99) (asked i32 -99) (key? bool))
+(define-component home "Where the hero comes back to life." (x f64) (y f64))
+(define-component dying)
 (define-component hurtful)
 (define-component patrol (speed f64 28) (direction i32 -1))
-(define-component stunned (since i32))
+(define-component stunned "Has been so for TICKS." (ticks i32))
 (define-component gun "Fires every PERIOD ticks."
   (period i32 150) (loaded i32) (direction i32 -1))
 (define-component fuse "Is gone after so many ticks." (ticks i32))
@@ -47,32 +39,8 @@
 (define-resource stage (name value "") (music symbol))
 (define-resource score (coins i32) (lives i32 3))
 (define-resource record "The most that this player has won with." (coins i32))
-(define-resource eye "The middle of the picture." (x f64 (/ width 2)))
-
-;;; Modes.  Each is a set, and one is on at a time.
-
-(define-set title)
-(define-set cut-scene #:enabled? #f)
-(define-set playing #:enabled? #f)
-(define-set building #:enabled? #f)
-(define-set leaving #:enabled? #f)
-(define-set ending #:enabled? #f)
-
-(define-resource mode (name symbol 'title) (since i32))
-
-(define (set-mode! name)
-  (disable! (resource-ref mode 'name))
-  (enable! name)
-  (resource-set! mode 'name name)
-  (resource-set! mode 'since (current-tick)))
-
-(define (age tick)
-  "Return the ticks that have gone by since TICK."
-  (- (current-tick) tick))
-
-(define (mode-age)
-  "Return the seconds for which this mode has been on."
-  (* dt (age (resource-ref mode 'since))))
+(define-resource film "The height of the letterbox's BARS, and how dark the picture is."
+  (bars f64) (caption value "") (veil f64))
 
 ;;; Templates.
 
@@ -86,9 +54,10 @@
 (define-template backdrop
   (position #:x (/ width -2) #:y (/ height -2)) sprite (parallax #:y 0 #:repeat-x? #t))
 (define-template terrain position (tilemap #:layer -1))
+(define-template lens (camera-rig #:left 0 #:top 0 #:bottom height))
 
 (define-template knight
-  hero position velocity body heavy (standing 10 20)
+  hero home position velocity body heavy (standing 10 20)
   (sprite #:image hero-sheet #:animation 'idle #:layer 2))
 (define-template beetle
   patrol hurtful trigger position velocity body heavy (standing 14 11)
@@ -127,17 +96,28 @@
 (define-event unlocking door)
 (define-event opened door)
 
-(define-syntax-rule (for-each-touch (who thing component from-above?) body ...)
-  "Evaluate BODY for each THING with COMPONENT that the hero WHO has just run into."
+(define-syntax-rule (for-each-touch (who thing component from-above? ...) body ...)
+  "Evaluate BODY for each THING with COMPONENT that the hero WHO has just run into.
+A fourth name, if there is one, is bound to whether he came down on it."
   (for-each-event (t trigger-entered)
     (when (and (has? t.who hero) (not (has? t.who dying)) (has? t.trigger component))
-      (let ((who t.who) (thing t.trigger) (from-above? (= t.normal-y -1)))
+      (let ((who t.who) (thing t.trigger) (from-above? (= t.normal-y -1)) ...)
         body ...))))
 
-(define (level-width)
-  (call-with-values (lambda () (tile-bounds (named 'ground)))
-    (lambda (column row columns rows) (* tile (+ column columns)))))
+(define* (puff! particles thing #:optional sound #:key (above 0))
+  "Emit PARTICLES at THING, or so far ABOVE it, and play SOUND."
+  (when sound (play-sound! sound))
+  (emit-particles! particles (- (place-of thing) (vec 0 above))))
 
-(define (look-at! x)
-  "Put X as near the middle of the picture as the level's ends allow."
-  (resource-set! eye 'x (round (max (/ width 2) (min x (- (level-width) (/ width 2)))))))
+(define (place-of thing) (field-ref thing position 'xy))
+(define (age tick) (- (current-tick) tick))
+(define (lives-left?) (> (resource-ref score 'lives) 0))
+(define (clamp least x most) (max least (min x most)))
+
+(define (level-width)
+  (receive (column row columns rows) (tile-bounds (named 'ground))
+    (* tile (+ column columns))))
+
+(define (left-edge)
+  "Return how far along the level the picture starts."
+  (vec-x (pixel->world #f 0)))

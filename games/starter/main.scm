@@ -2,15 +2,11 @@
 ;;; with `speed': save the file, or evaluate the form from Emacs (M-x reprise).
 
 (define-module (games starter main)
-  #:use-module (reprise)
-  #:use-module (reprise draw)
-  #:use-module (reprise input)
-  #:use-module (reprise space))
+  #:use-module (reprise game))
 
 (define-game #:title "Starter" #:size '(640 360) #:level "level.scm")
 
 (define speed 180.0)
-(define reach 20.0)
 
 (define-component player)
 (define-component coin)
@@ -23,17 +19,15 @@
 ;;; Play.
 
 (define-system walk (player (p position))
-  (set! p.x (+ p.x (* speed dt (action-value across))))
-  (set! p.y (+ p.y (* speed dt (action-value along)))))
+  (set! p.xy (+ p.xy (* speed dt (vec (action-value across) (action-value along))))))
 
-(define-system gather (player (p position) (s score))
-  (for-each-entity (coin (c position))
-    (when (< (magnitude (make-rectangular (- c.x p.x) (- c.y p.y))) reach)
-      (despawn! c)
-      (set! s.coins (+ s.coins 1)))))
+(define-system gather (coin (c position) (s score))
+  (when (nearest-entity c (player) #:within 20)
+    (despawn! c)
+    (set! s.coins (+ s.coins 1))))
 
 (define (won?)
-  (null? (entities coin)))
+  (zero? (entity-count (coin))))
 
 (define-system play-again ()
   (when (and (won?) (action-pressed? confirm))
@@ -52,10 +46,10 @@
 ;;; Drawing.
 
 (define-system show-coin (coin (p position)) #:set draw
-  (draw-circle p.x p.y 8 #xffd23f))
+  (draw-circle p.xy 8 #xffd23f))
 
 (define-system show-player (player (p position)) #:set draw
-  (draw-circle p.x p.y 12 #x4fabe8))
+  (draw-circle p.xy 12 #x4fabe8))
 
 (define-system show-score ((s score)) #:set draw
   (draw-text (format #f "Coins: ~a" s.coins) 12 8 #xffffff)

@@ -5,7 +5,8 @@
 (define-module (games swarm main)
   #:use-module (reprise)
   #:use-module (reprise draw)
-  #:use-module (reprise tools))
+  #:use-module (reprise tools)
+  #:use-module (reprise vectors))
 
 (define width 960)
 (define height 540)
@@ -19,11 +20,8 @@
 
 (define-projection heading ((v velocity))
   "The gizmo's ring steers a mote, at the speed that it has."
-  #:angle (atan v.y v.x)
-  #:turn (lambda (angle)
-           (let ((speed (sqrt (+ (* v.x v.x) (* v.y v.y)))))
-             (set! v.x (* speed (cos angle)))
-             (set! v.y (* speed (sin angle))))))
+  #:angle (angle v.xy)
+  #:turn (lambda (heading) (set! v.xy (make-polar (magnitude v.xy) heading))))
 
 (define-resource suns
   "Two points on opposite sides of the window's centre."
@@ -34,8 +32,7 @@
 (define softness 60.0)
 (define drag 0.02)
 
-(define centre-x (/ width 2.0))
-(define centre-y (/ height 2.0))
+(define centre (/ (vec width height) 2))
 (define turn (* 2 (acos -1)))
 
 (define-system scatter () #:set start
@@ -45,32 +42,23 @@
            (radius (+ 130 (random 60.0) (random 60.0)))
            (speed (* 14 (sqrt radius))))
       (spawn! (if (< radius 190) warm cold)
-              (position #:x (+ centre-x (* radius (cos angle)))
-                        #:y (+ centre-y (* radius (sin angle))))
-              (velocity #:x (* speed (- (sin angle)))
-                        #:y (* speed (cos angle)))))))
+              (position #:xy (+ centre (make-polar radius angle)))
+              (velocity #:xy (make-polar speed (+ angle (/ turn 4))))))))
 
 (define-system wander ((s suns))
   (set! s.angle (+ s.angle (* 0.7 dt)))
-  (set! s.x (* 110 (cos s.angle)))
-  (set! s.y (* 110 (sin s.angle))))
+  (set! s.xy (make-polar 110 s.angle)))
 
-(define-syntax-rule (fall-toward! x y (px py) (vx vy))
-  (let* ((dx (- x px))
-         (dy (- y py))
-         (strength (/ (* pull dt) (+ (* dx dx) (* dy dy) (* softness softness)))))
-    (set! vx (+ vx (* dx strength)))
-    (set! vy (+ vy (* dy strength)))))
+(define (gravity way)
+  "Return the speed that a mote gains in a tick from a sun that is WAY from it."
+  (* way (/ (* pull dt) (+ (dot way way) (* softness softness)))))
 
 (define-system attract ((p position) (v velocity) (s suns))
-  (fall-toward! (+ centre-x s.x) (+ centre-y s.y) (p.x p.y) (v.x v.y))
-  (fall-toward! (- centre-x s.x) (- centre-y s.y) (p.x p.y) (v.x v.y)))
+  (set! v.xy (+ v.xy (gravity (- (+ centre s.xy) p.xy)) (gravity (- centre s.xy p.xy)))))
 
 (define-system drift ((p position) (v velocity))
-  (set! v.x (* v.x (- 1 (* drag dt))))
-  (set! v.y (* v.y (- 1 (* drag dt))))
-  (set! p.x (+ p.x (* v.x dt)))
-  (set! p.y (+ p.y (* v.y dt))))
+  (set! v.xy (* v.xy (- 1 (* drag dt))))
+  (set! p.xy (+ p.xy (* v.xy dt))))
 
 (define-system show () #:set draw
   (draw-rectangle 0 0 width height #x070814)

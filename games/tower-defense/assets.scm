@@ -50,8 +50,7 @@
 (define-image arrow-image "assets/arrow.png" #:origin '(5 2))
 (define-image shard-image "assets/shard.png" #:origin '(5 2))
 (define-image ball-image "assets/ball.png" #:origin '(4 4))
-(define-image blast-sheet "assets/blast.png" #:frame-size '(32 32) #:origin '(16 16)
-  #:animations '((burst (0 1 2 3 4) #:rate 16 #:loop? #f)))
+(define-image blast-sheet "assets/blast.png" #:frame-size '(32 32) #:origin '(16 16))
 
 ;; Coin, heart and wave.
 (define-image icons-sheet "assets/icons.png" #:frame-size '(12 12))
@@ -59,7 +58,7 @@
 
 (define-sound arrow-sound "assets/arrow.wav")
 (define-sound frost-sound "assets/frost.wav")
-(define-sound boom-sound "assets/boom.wav")
+(define-sound boom-sound "assets/boom.wav" #:volume 0.6)
 (define-sound pop-sound "assets/pop.wav")
 (define-sound build-sound "assets/build.wav")
 (define-sound upgrade-sound "assets/upgrade.wav")

@@ -3,13 +3,11 @@
 (define-module (games tower-defense building)
   #:use-module (games tower-defense assets)
   #:use-module (games tower-defense effects)
-  #:use-module (games tower-defense routes)
+  #:use-module (games tower-defense enemies)
   #:use-module (games tower-defense terrain)
   #:use-module (games tower-defense towers)
   #:use-module (games tower-defense world)
-  #:use-module (reprise)
-  #:use-module (reprise sound)
-  #:use-module (srfi srfi-1)
+  #:use-module (reprise game)
   #:export (building-at tower-at price-of affordable? refund imagining
             objection build! upgrade! sell!))
 
@@ -19,11 +17,10 @@
 (define resale-share 3/4)
 
 (define (building-at spot)
-  (find (lambda (entity) (equal? (spot-of entity) spot)) (entities building)))
+  (nearest-entity spot (building) #:within (/ tile-size 2)))
 
 (define (tower-at spot)
-  (let ((found (building-at spot)))
-    (and (has? found tower) found)))
+  (nearest-entity spot (building tower) #:within (/ tile-size 2)))
 
 (define (price-of template)
   (template-ref template ware 'price))
@@ -42,7 +39,7 @@
      (thunk))))
 
 (define (beside? spot landmark)
-  (every (lambda (a b) (<= (abs (- a b)) 1)) spot (spot-of (named landmark))))
+  (< (distance spot (spot-of (named landmark))) (* 2 tile-size)))
 
 (define (room-for? template spot)
   "Anything can go on grass, and a tower can take the place of a wall."
@@ -62,7 +59,7 @@
         (else #f)))
 
 (define (refuse! spot reason)
-  (announce! (position-at spot) reason red)
+  (announce! spot reason red)
   (play-sound! refuse-sound))
 
 (define (buy! template spot)
@@ -72,14 +69,13 @@
          (price (price-of template)))
     (despawn! old)
     (earn! (- price))
-    (spawn! template (position-at spot) (building #:paid (+ paid price)))))
+    (spawn! template (position #:xy spot) (building #:paid (+ paid price)))))
 
 (define (build! template spot)
   (cond ((objection template spot) => (lambda (reason) (refuse! spot reason)))
         (else
          (burst! (buy! template spot) dust build-sound)
-         (lay-terrain! spot (template-ref template ware 'terrain))
-         (reroute-all!))))
+         (lay-terrain! spot (template-ref template ware 'terrain)))))
 
 (define (upgrade! entity)
   (let ((better (field-ref entity ware 'upgrade))
@@ -91,8 +87,7 @@
 (define (sell! entity)
   (let ((spot (spot-of entity)))
     (earn! (refund entity))
-    (announce! (position-at spot) (format #f "+~a" (refund entity)) yellow)
+    (announce! spot (format #f "+~a" (refund entity)) yellow)
     (burst! entity dust sell-sound)
     (despawn! entity)
-    (lay-terrain! spot 'grass)
-    (reroute-all!)))
+    (lay-terrain! spot 'grass)))

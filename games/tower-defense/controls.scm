@@ -3,18 +3,12 @@
 (define-module (games tower-defense controls)
   #:use-module (games tower-defense building)
   #:use-module (games tower-defense terrain)
-  #:use-module (games tower-defense waves)
   #:use-module (games tower-defense world)
   #:use-module (ice-9 receive)
-  #:use-module (reprise)
-  #:use-module (reprise input)
-  #:use-module (reprise sprites)
+  #:use-module (reprise game)
   #:export (hand button offer pointed-at? pressed? pointed-spot))
 
-(define-resource hand
-  "WARE is the template that a click builds.  DRAGGED is the spot that a drag has come to."
-  (ware symbol)
-  (dragged value))
+(define-resource hand "WARE is the template that a click builds." (ware symbol))
 
 (define-component button "KEY presses it too." (key symbol) (width i32 88) (height i32 23))
 (define-component offer "Puts the template WARE in hand." (ware symbol))
@@ -33,35 +27,28 @@
 
 (define (pointed-spot)
   "Return the spot under the mouse, or #f if that is off the field."
-  (let ((spot (call-with-values mouse-position spot-at)))
+  (let ((spot (spot-at (mouse-point))))
     (and (terrain-at spot) spot)))
 
-(define-system choose-ware ((o offer) (h hand)) #:set battle
+(define-system choose-ware ((o offer) (h hand)) #:set combat
   (when (pressed? o)
     (set! h.ware o.ware)))
 
-(define-system blow-horn () #:set battle
-  (when (pressed? (named 'horn))
-    (call-early!)))
+(define-system work-field ((h hand)) #:set combat
+  (let ((spot (pointed-spot))
+        (click? (key-pressed? 'mouse-left)))
+    (cond ((not spot) #f)
+          ((action-pressed? sell) (and=> (building-at spot) sell!))
+          ((and (or click? (action-pressed? upgrade)) (tower-at spot)) => upgrade!)
+          (click? (build! h.ware spot)))
+    (when (and spot click? (memq h.ware '(wall mud)))
+      (start-script! (drag h.ware spot) #:owner (mode-entity)))))
 
-(define-system click-field ((h hand)) #:set battle
-  (when (key-pressed? 'mouse-left)
-    (let ((spot (pointed-spot)))
-      (cond ((not spot) #f)
-            ((tower-at spot) => upgrade!)
-            (else (build! h.ware spot)))
-      (set! h.dragged spot))))
-
-(define-system drag ((h hand)) #:set battle
-  "Lay a row of walls or mud, passing over all but grass."
-  (let ((spot (and h.dragged (key-down? 'mouse-left) (pointed-spot))))
-    (when (and spot
-               (not (equal? spot h.dragged))
-               (memq h.ware '(wall mud))
-               (eq? (terrain-at spot) 'grass))
-      (build! h.ware spot))
-    (set! h.dragged spot)))
-
-(define-system upgrade-or-sell () #:set battle
-  (cond ((action-pressed? upgrade) (and=> (and=> (pointed-spot) tower-at) upgrade!))
-        ((action-pressed? sell) (and=> (and=> (pointed-spot) building-at) sell!))))
+(define-script drag (template spot)
+  "Go on from SPOT with a row of TEMPLATE, passing over all but grass."
+  (race (wait-until (not (and (key-down? 'mouse-left) (pointed-spot))))
+        (while #t
+          (wait-until (not (= spot (pointed-spot))))
+          (set! spot (pointed-spot))
+          (when (eq? (terrain-at spot) 'grass)
+            (build! template spot)))))

@@ -1,14 +1,10 @@
-;;; What is only for show: colours, particles, blasts, rising words and a shaking picture.
+;;; What is only for show: colours, particles and rising words.
 
 (define-module (games tower-defense effects)
   #:use-module (games tower-defense assets)
-  #:use-module (reprise)
-  #:use-module (reprise draw)
-  #:use-module (reprise sound)
-  #:use-module (reprise sprites)
+  #:use-module (reprise game)
   #:export (night slate steel silver white yellow red green blue ice
-            sparks snow smoke dust glitter confetti
-            burst! explode! notice announce! tremor shake!))
+            sparks snow smoke dust glitter confetti blast burst! notice announce!))
 
 (define night #x221a33)
 (define slate #x2b2842)
@@ -38,40 +34,21 @@
 (define-particles confetti
   #:count 50 #:seconds '(0.8 1.5) #:speed '(30 90) #:drag 2 #:gravity 50 #:size '(3 1)
   #:color (list white yellow red))
+(define-particles blast #:image blast-sheet #:count 1 #:seconds 0.3 #:speed 0 #:size 1)
 
 (define* (burst! entity particles #:optional sound)
   "Let off PARTICLES at ENTITY, with SOUND."
   (with-entity entity ((p position))
-    (emit-particles! particles p.x (- p.y 4))
+    (emit-particles! particles (- p.xy (vec 0 4)))
     (when sound
       (play-sound! sound #:pitch (+ 0.9 (random 0.2))))))
 
-(define-component fleeting "Gone in LIFE seconds." (life f64))
-
-(define-system expire ((f fleeting))
-  (set! f.life (- f.life dt))
-  (when (<= f.life 0)
-    (despawn! f)))
-
-(define (explode! x y)
-  (spawn! (position #:x x #:y y) (fleeting #:life 0.3)
-          (sprite #:image blast-sheet #:animation 'burst #:since (current-tick) #:layer 2))
-  (play-sound! boom-sound #:volume 0.6 #:pitch (+ 0.9 (random 0.2))))
-
 (define-component notice (text value "") (color i32))
 
-(define (announce! place text color)
-  "Have TEXT rise from PLACE, which is a `position' part."
-  (spawn! place (notice #:text text #:color color)
-          (fleeting #:life (+ 0.6 (* 0.04 (string-length text))))))
-
-(define-system rise ((p position) notice)
-  (set! p.y (- p.y (* 12 dt))))
-
-(define-resource tremor "How many pixels the picture shakes by." (size f64))
-
-(define (shake! size)
-  (resource-set! tremor 'size size))
-
-(define-system settle ((t tremor))
-  (set! t.size (max 0 (- t.size (* 10 dt)))))
+(define (announce! point text color)
+  "Have TEXT rise from POINT, for as long as it takes to read."
+  (let ((words (spawn! (position #:xy point) (notice #:text text #:color color)))
+        (time (+ 0.6 (* 0.04 (string-length text)))))
+    (start-script! (begin (tween! words (position #:xy (- point (* time +12i)))
+                                  (seconds time))
+                          (despawn! words)))))

@@ -1,4 +1,4 @@
-;;; The enemies: walkers, who follow a route, and flyers, who go straight for the keep.
+;;; The enemies: walkers, who go by the ground, and flyers, who go straight for the keep.
 ;;;
 ;;; Change a template while the game runs, and those on the field change with it.
 
@@ -6,14 +6,11 @@
   #:use-module (games tower-defense assets)
   #:use-module (games tower-defense effects)
   #:use-module (games tower-defense motion)
-  #:use-module (games tower-defense routes)
   #:use-module (games tower-defense terrain)
   #:use-module (games tower-defense world)
-  #:use-module (reprise)
-  #:use-module (reprise physics)
-  #:use-module (reprise sprites)
-  #:export (enemy flyer chill goblin rat brute bat dragon
-            send-out! health-left distance-to-keep hurt! chill!))
+  #:use-module (reprise game)
+  #:export (enemy walker flyer chill goblin rat brute bat dragon girth
+            send-out! way-open? trodden? distance-to-keep health-left hurt! chill!))
 
 (define-component enemy
   "It dies once its WOUNDS come to HEALTH times the VIGOR of its wave.  ARMOR comes off
@@ -25,15 +22,21 @@ each hit.  It is worth BOUNTY in gold, and takes HARM lives if it gets to the ke
   (vigor f64 1)
   (wounds f64))
 
+(define-component walker
+  "Its `course' is to the next spot, from which the rest of the way costs AHEAD."
+  (ahead f64))
+
 (define-component flyer)
 (define-component chill "Loses SHARE of its speed for TIME seconds." (share f64) (time f64))
 
 (define chill-time 2.0)
+(define girth 3)                        ;from the middle of an enemy to its edge
 
 (define-template monster
   position course enemy
-  (hitbox #:x -3 #:y -3 #:width 6 #:height 6)
-  (sprite #:animation 'move #:layer 1))
+  (hitbox #:x (- girth) #:y (- girth) #:width (* 2 girth) #:height (* 2 girth))
+  (sprite #:animation 'move #:layer 1)
+  (child #:name 'shadow (sprite #:image shadow-image) (offset #:order -1)))
 
 (define-template goblin
   monster walker (sprite #:image goblin-sheet)
@@ -57,18 +60,54 @@ each hit.  It is worth BOUNTY in gold, and takes HARM lives if it gets to the ke
 
 (define (send-out! template vigor)
   "Have an enemy of TEMPLATE come out of the gate."
-  (let ((who (spawn! template (position-at (spot-of (named 'gate)))
+  (let ((who (spawn! template (position #:xy (spot-of (named 'gate)))
                      (enemy #:vigor vigor) (sprite #:since (current-tick)))))
-    (cond ((has? who walker)
-           (head-for! who (named 'gate))
-           (reroute! who))
-          (else (head-for! who (named 'keep))))
+    (head-for! who (named (if (has? who walker) 'gate 'keep)))
     who))
 
+;;; Getting to the keep.
+
+(define (way-open?)
+  "Return true if the keep can be reached from the gate, and by every walker."
+  (let ((way (way-to-keep)))
+    (and (flow-distance way (named 'gate))
+         (zero? (entity-count (walker (c course)) (not (flow-distance way c.xy)))))))
+
+(define (trodden? spot)
+  "Return true if a walker is on SPOT, or is stepping onto it."
+  (positive? (entity-count (walker (c course)) (or (= spot c.xy) (= spot (spot-of c))))))
+
 (define (distance-to-keep who)
-  "Return roughly how many pixels WHO has yet to go."
-  (+ (distance-left who)
-     (or (with-entity who ((w walker)) (* 16 (length w.route))) 0)))
+  "Return roughly how many pixels WHO has yet to go, with slow ground counting for more."
+  (+ (distance-left who) (or (with-entity who ((w walker)) (* tile-size w.ahead)) 0)))
+
+(define-system follow-way ((w walker) (c course)) #:set combat
+  (when (arrived? w)
+    (let ((way (way-to-keep)))
+      (when (flow-distance way w)
+        (set! c.xy (flow-waypoint way w))
+        (set! w.ahead (flow-distance way c.xy))))))
+
+(define-system set-pace (enemy (c course) (optional (w walker)) (optional (f chill)))
+  #:set combat
+  (set! c.pace (/ (if f (- 1 f.share) 1)
+                  (or (and w (cost-at (spot-of w))) 1))))
+
+(define-system pose (enemy (p position) (c course) (s sprite) (optional (f chill)))
+  #:set combat
+  (set! s.tint (if f #x88ccff #xffffff))
+  (unless (= c.x p.x)
+    (set! s.flip-x? (< c.x p.x))))
+
+(define-system storm-keep ((e enemy) (p position) (r realm)) #:set combat
+  (when (and (arrived? e) (= (spot-of e) (spot-of (named 'keep))))
+    (set! r.lives (max 0 (- r.lives e.harm)))
+    (announce! p.xy (format #f "-~a ♥" e.harm) red)
+    (burst! e smoke leak-sound)
+    (shake! 4)
+    (despawn! e)))
+
+;;; Being shot.
 
 (define (health-left who)
   "Return the share of its health that WHO still has."
@@ -80,7 +119,7 @@ each hit.  It is worth BOUNTY in gold, and takes HARM lives if it gets to the ke
     (set! e.wounds (+ e.wounds (max 1 (- damage e.armor))))
     (when (<= (health-left who) 0)
       (earn! e.bounty)
-      (announce! (position #:x p.x #:y p.y) (format #f "+~a" e.bounty) yellow)
+      (announce! p.xy (format #f "+~a" e.bounty) yellow)
       (burst! who smoke pop-sound)
       (despawn! who))))
 
@@ -89,26 +128,7 @@ each hit.  It is worth BOUNTY in gold, and takes HARM lives if it gets to the ke
   (unless (with-entity who ((f chill)) (> f.share share))
     (attach! who (chill #:share share #:time chill-time))))
 
-(define-system set-pace (enemy (c course) (optional (w walker)) (optional (f chill)))
-  #:set battle
-  (set! c.pace (/ (if f (- 1 f.share) 1)
-                  (or (and w (cost-at (spot-of w))) 1))))
-
-(define-system thaw ((f chill)) #:set battle
+(define-system thaw ((f chill)) #:set combat
   (set! f.time (- f.time dt))
   (when (<= f.time 0)
     (detach! f chill)))
-
-(define-system pose (enemy (p position) (c course) (s sprite) (optional (f chill)))
-  #:set battle
-  (set! s.tint (if f #x88ccff #xffffff))
-  (unless (= c.x p.x)
-    (set! s.flip-x? (< c.x p.x))))
-
-(define-system storm-keep ((e enemy) (r realm)) #:set battle
-  (when (and (arrived? e) (equal? (spot-of e) (spot-of (named 'keep))))
-    (set! r.lives (max 0 (- r.lives e.harm)))
-    (announce! (position-at (spot-of e)) (format #f "-~a ♥" e.harm) red)
-    (burst! e smoke leak-sound)
-    (shake! 4)
-    (despawn! e)))

@@ -27,7 +27,6 @@
         (sprite #:image gate-sheet #:animation idle #:layer 1))
 (entity keep (position #:x 360 #:y 150)
         (sprite #:image keep-sheet #:animation idle #:layer 1))
-(entity first-wave wave-1)
 
 (entity horn (position #:x 388 #:y 4) (button #:key space))
 (entity arrow-button (position #:x 388 #:y 32) (button #:key digit-1)

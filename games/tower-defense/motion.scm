@@ -2,8 +2,7 @@
 
 (define-module (games tower-defense motion)
   #:use-module (games tower-defense world)
-  #:use-module (reprise)
-  #:use-module (reprise sprites)
+  #:use-module (reprise game)
   #:export (course head-for! distance-left arrived?))
 
 (define-component course
@@ -13,27 +12,19 @@
   (speed f64)
   (pace f64 1))
 
-(define (hypot x y)
-  (sqrt (+ (* x x) (* y y))))
-
 (define (head-for! mover goal)
   "Send MOVER to where the entity GOAL is now."
   (with-entity goal ((p position))
-    (attach! mover (course #:x p.x #:y p.y))))
+    (attach! mover (course #:xy p.xy))))
 
 (define (distance-left mover)
   (with-entity mover ((p position) (c course))
-    (hypot (- c.x p.x) (- c.y p.y))))
+    (distance p.xy c.xy)))
 
 (define (arrived? mover)
   (zero? (distance-left mover)))
 
-(define-system advance ((p position) (c course)) #:set battle
+(define-system advance ((p position) (c course)) #:set combat
   (let ((stride (* c.speed c.pace dt))
-        (distance (hypot (- c.x p.x) (- c.y p.y))))
-    (cond ((<= distance stride)
-           (set! p.x c.x)
-           (set! p.y c.y))
-          (else
-           (set! p.x (+ p.x (* (- c.x p.x) (/ stride distance))))
-           (set! p.y (+ p.y (* (- c.y p.y) (/ stride distance))))))))
+        (left (distance p.xy c.xy)))
+    (set! p.xy (if (<= left stride) c.xy (lerp p.xy c.xy (/ stride left))))))

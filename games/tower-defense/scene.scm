@@ -6,63 +6,56 @@
   #:use-module (games tower-defense controls)
   #:use-module (games tower-defense effects)
   #:use-module (games tower-defense enemies)
-  #:use-module (games tower-defense routes)
+  #:use-module (games tower-defense motion)
   #:use-module (games tower-defense terrain)
   #:use-module (games tower-defense towers)
   #:use-module (games tower-defense widgets)
   #:use-module (games tower-defense world)
-  #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
-  #:use-module (reprise)
-  #:use-module (reprise draw)
-  #:use-module (reprise sprites))
+  #:use-module (reprise game)
+  #:export (guides overlay))
 
-(define (draw-trail route)
-  "Draw the ROUTE from the gate, with dots that run toward the keep."
-  (draw-lines (map spot->point (cons (spot-of (named 'gate)) route)) #xf0d08c
-              #:width 6 #:alpha 0.35)
-  (for-each (lambda (spot step)
-              (when (zero? (modulo (- step (quotient (current-tick) 10)) 3))
-                (draw-marker spot 2 white)))
-            route (iota (length route))))
+(define-set guides "What helps the player to build." #:draw? #t)
+(define-set overlay "What the walkers know.  O shows it." #:draw? #t #:enabled? #f)
 
-(define (draw-range x y range color)
-  (draw-circle x y range color #:alpha 0.12)
-  (draw-circle x y range color #:outline 1 #:alpha 0.8))
+(define-system toggle-overlay ()
+  (when (pressed? (named 'overlay-button))
+    (if (enabled? overlay) (disable! overlay) (enable! overlay))))
 
-(define (draw-ranges entity)
-  "Ring how far the tower ENTITY shoots, and how far its upgrade would."
-  (with-entity entity ((p position) (t tower) (w ware))
-    (draw-range p.x p.y t.range white)
-    (when w.upgrade
-      (draw-circle p.x p.y (template-ref w.upgrade tower 'range) yellow
-                   #:outline 1 #:alpha 0.5))))
-
-(define (draw-preview template spot)
-  (match (spot->point spot)
-    ((x y)
-     (let ((color (if (objection template spot) red white)))
-       (when (template-has? template tower)
-         (draw-range x y (template-ref template tower 'range) color))
-       (draw-ware template x y #:alpha 0.7)
-       (draw-marker spot 16 color #:alpha 0.3)
-       (draw-marker spot 18 color #:outline 1)))))
+;;; The ground, and what is marked on it.
 
 (define-system draw-ground () #:set draw
   (draw-entities #:layers 0))
 
-(define-system draw-way ((h hand)) #:set draw
-  "Show the way that walkers will take, once what is in hand is built under the mouse."
-  (when (enabled? battle)
-    (let ((spot (pointed-spot)))
-      (and=> (or (and spot
-                      (eq? (terrain-at spot) 'grass)
-                      (imagining h.ware spot main-route))
-                 (main-route))
-             draw-trail))))
+(define (draw-trail route)
+  "Draw the ROUTE from the gate, with dots that run toward the keep."
+  (draw-lines route #xf0d08c #:width 6 #:alpha 0.35)
+  (for-each (lambda (spot step)
+              (when (zero? (modulo (- step (floor-quotient (game-time) 10)) 3))
+                (draw-marker spot 2 white)))
+            route (iota (length route))))
 
-(define-system draw-shadows (enemy (p position)) #:set draw
-  (draw-image shadow-image p.x p.y))
+(define-system draw-way ((h hand)) #:set guides
+  "Show the way that walkers will take, once what is in hand is built under the mouse."
+  (let* ((spot (pointed-spot))
+         (changed (and spot (eq? (terrain-at spot) 'grass)
+                       (imagining h.ware spot main-route))))
+    (draw-trail (if (pair? changed) changed (main-route)))))
+
+(define-system draw-steps (walker (c course)) #:set overlay
+  (let ((route (route-from c.xy)))
+    (for-each (lambda (spot)
+                (draw-marker spot 6 white #:radius 3)
+                (draw-marker spot 4 blue #:radius 1))
+              (list-head route (min 8 (length route))))))
+
+(define-system draw-costs () #:set overlay
+  (for-each (lambda (spot)
+              (when (> (or (cost-at spot) 0) 1)
+                (draw-outlined (cost-at spot) (vec-x spot) (- (vec-y spot) 5) white)))
+            (all-spots)))
+
+;;; What stands on it.
 
 (define-system draw-figures () #:set draw
   (draw-entities #:layers '(1 2) #:y-sort #t)
@@ -80,8 +73,30 @@
         (draw-rectangle x y (ceiling (* left (- size 6))) 2
                         (cond ((> left 0.6) green) ((> left 0.3) yellow) (else red)))))))
 
-(define-system draw-pointer ((h hand)) #:set draw
-  (let ((spot (and (enabled? battle) (pointed-spot))))
+;;; What is under the mouse, and the words over all.
+
+(define (draw-range spot range color)
+  (draw-circle spot range color #:alpha 0.12)
+  (draw-circle spot range color #:outline 1 #:alpha 0.8))
+
+(define (draw-ranges entity)
+  "Ring how far the tower ENTITY shoots, and how far its upgrade would."
+  (with-entity entity ((p position) (t tower) (w ware))
+    (draw-range p.xy t.range white)
+    (when w.upgrade
+      (draw-circle p.xy (template-ref w.upgrade tower 'range) yellow
+                   #:outline 1 #:alpha 0.5))))
+
+(define (draw-preview template spot)
+  (let ((color (if (objection template spot) red white)))
+    (when (template-has? template tower)
+      (draw-range spot (template-ref template tower 'range) color))
+    (draw-ware template spot #:alpha 0.7)
+    (draw-marker spot 16 color #:alpha 0.3)
+    (draw-marker spot 18 color #:outline 1)))
+
+(define-system draw-pointer ((h hand)) #:set guides
+  (let ((spot (pointed-spot)))
     (cond ((not spot) #f)
           ((tower-at spot) => draw-ranges)
           (else (draw-preview h.ware spot)))))

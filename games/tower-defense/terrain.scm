@@ -1,16 +1,15 @@
-;;; The ground: what each tile is, and what it costs to cross.
+;;; The ground: what each tile is, what it costs to cross, and the way to the keep.
 ;;;
-;;; A "spot" is the list of a tile's column and row, as `find-path' gives them.
+;;; A "spot" is the point in the middle of a tile.
 
 (define-module (games tower-defense terrain)
   #:use-module (games tower-defense world)
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
-  #:use-module (reprise)
-  #:use-module (reprise tiles)
-  #:export (wall mud
-            spot-at spot-of spot->point position-at all-spots
-            frame-terrain frame-cost cost-at terrain-at lone-frame lay-terrain!))
+  #:use-module (reprise game)
+  #:export (wall mud tile-size cell->spot spot-at spot-of all-spots
+            frame-terrain frame-cost cost-at terrain-at
+            way-to-keep route-from main-route lone-frame lay-terrain!))
 
 (define-template wall
   (ware #:name "Wall" #:price 3 #:terrain 'wall
@@ -25,26 +24,17 @@
 
 ;;; Spots.
 
+(define tile-size 16)
+
 (define (ground) (named 'ground))
-
-(define (spot-at x y)
-  (receive spot (world->tile (ground) x y) spot))
-
-(define (spot-of entity)
-  (with-entity entity ((p position))
-    (spot-at p.x p.y)))
-
-(define (spot->point spot)
-  "Return the list of the x and the y of SPOT's centre."
-  (receive point (apply tile->world (ground) spot) point))
-
-(define (position-at spot)
-  (match (spot->point spot)
-    ((x y) (position #:x x #:y y))))
+(define (cell->spot column row) (tile-point (ground) column row))
+(define (spot-at point) (tile-point (ground) point))
+(define (spot-of entity) (spot-at (field-ref entity position 'xy)))
 
 (define (all-spots)
   (receive (left top columns rows) (tile-bounds (ground))
-    (map (lambda (n) (list (+ left (remainder n columns)) (+ top (quotient n columns))))
+    (map (lambda (n)
+           (cell->spot (+ left (remainder n columns)) (+ top (quotient n columns))))
          (iota (* columns rows)))))
 
 ;;; Kinds of terrain, by their frames in `tiles-sheet'.
@@ -63,27 +53,40 @@
 
 (define (terrain-at spot)
   "Return the terrain at SPOT, or #f if that is off the field."
-  (frame-terrain (apply tile-ref (ground) spot)))
+  (frame-terrain (tile-ref (ground) spot)))
 
 (define (cost-at spot)
   (assq-ref costs (terrain-at spot)))
 
-;;; Changing it.  Mud and walls have a frame for each way of joining their neighbours.
+;;; The way to the keep.  One flow field serves all walkers, and follows the tiles.
+
+(define* (way-to-keep #:key (cost frame-cost) (diagonal? #t))
+  (flow-field (ground) (named 'keep) #:cost cost #:diagonal? diagonal?))
+
+(define* (route-from spot #:optional (way (way-to-keep)))
+  "Return the spots from SPOT to the keep, or none if WAY does not lead there."
+  (match (flow-distance way spot)
+    (#f '())
+    ((? zero?) (list spot))
+    (_ (cons spot (route-from (flow-waypoint way spot) way)))))
+
+(define (main-route)
+  (route-from (spot-of (named 'gate))))
+
+;;; Changing the ground.  Mud and walls have a frame for each way of joining neighbours.
 
 (define first-frames '((mud . 48) (wall . 64) (footing . 80) (grass . 81)))
 (define edge-bits '(1 2 4 8))
 
 (define (neighbours spot)
-  (map (lambda (step) (map + spot step)) '((0 -1) (1 0) (0 1) (-1 0))))
+  (map (lambda (step) (+ spot (* tile-size step))) '(-i 1 +i -1)))
 
 (define (lone-frame terrain)
   "Return the frame of a piece of mud or wall that joins no other."
   (apply + (assq-ref first-frames terrain) edge-bits))
 
 (define (set-frame! spot terrain offset)
-  (match spot
-    ((column row)
-     (tile-set! (ground) column row (+ (assq-ref first-frames terrain) offset)))))
+  (tile-set! (ground) spot (+ (assq-ref first-frames terrain) offset)))
 
 (define (join-up! spot)
   (let ((terrain (terrain-at spot)))

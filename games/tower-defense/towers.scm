@@ -8,11 +8,7 @@
   #:use-module (games tower-defense enemies)
   #:use-module (games tower-defense motion)
   #:use-module (games tower-defense world)
-  #:use-module (reprise)
-  #:use-module (reprise physics)
-  #:use-module (reprise sound)
-  #:use-module (reprise sprites)
-  #:use-module (srfi srfi-1)
+  #:use-module (reprise game)
   #:export (tower payload shot))
 
 (define-component tower
@@ -102,28 +98,24 @@ share CHILL of their speed.  Those that are LOW? never reach flyers."
   (sprite #:image ball-image #:layer 3) (course #:speed 130)
   (shot #:sound build-sound #:particles 'dust))
 
-(define (enemies-near source radius)
-  "Return the enemies within RADIUS of SOURCE that its payload can reach."
-  (with-entity source ((p position) (load payload))
-    (entities-near p.x p.y radius
-                   #:with (list enemy) #:without (if load.low? (list flyer) '()))))
-
-(define (foremost enemies)
-  (reduce (lambda (a b) (if (< (distance-to-keep a) (distance-to-keep b)) a b)) #f enemies))
-
 (define (fire! source target)
   (with-entity source ((p position) (t tower) (load payload))
-    (let ((fired (spawn! t.shot (position #:x p.x #:y (- p.y 4)) (shot #:target target)
+    (let ((fired (spawn! t.shot in-mode (position #:xy (- p.xy +4i)) (shot #:target target)
                          (payload #:damage load.damage #:splash load.splash
                                   #:chill load.chill #:low? load.low?))))
       (head-for! fired target)
       (play-sound! (field-ref fired shot 'sound) #:volume 0.4 #:pitch (+ 0.9 (random 0.2)))
       (set! t.wait t.reload))))
 
-(define-system defend ((t tower)) #:set battle
+(define (reaches? source victim)
+  (not (and (field-ref source payload 'low?) (has? victim flyer))))
+
+(define-system defend ((t tower)) #:set combat
+  "Fire at the foremost enemy in range."
   (set! t.wait (- t.wait dt))
   (when (<= t.wait 0)
-    (and=> (foremost (enemies-near t t.range))
+    (and=> (nearest-entity t ((e enemy)) #:within (+ t.range girth)
+                           #:by (distance-to-keep e) (reaches? t e))
            (lambda (target) (fire! t target)))))
 
 (define (strike! victim source)
@@ -132,17 +124,17 @@ share CHILL of their speed.  Those that are LOW? never reach flyers."
       (chill! victim load.chill))
     (hurt! victim load.damage)))
 
-(define-system land ((s shot) (p position) (load payload)) #:set battle
+(define-system land ((s shot) (p position) (load payload)) #:set combat
   (when (arrived? s)
-    (for-each (lambda (victim) (strike! victim s))
+    (for-each (lambda (victim) (when (reaches? s victim) (strike! victim s)))
               (if (positive? load.splash)
-                  (enemies-near s load.splash)
+                  (entities-near p.x p.y load.splash #:with (list enemy))
                   (filter alive? (list s.target))))
     (burst! s s.particles)
     (when load.low?
-      (explode! p.x p.y))
+      (burst! s blast boom-sound))
     (despawn! s)))
 
-(define-system home-in ((s shot) (p position) (c course) (look sprite)) #:set battle
+(define-system home-in ((s shot) (p position) (c course) (look sprite)) #:set combat
   (head-for! s s.target)
-  (set! look.angle (atan (- c.y p.y) (- c.x p.x))))
+  (set! look.angle (angle (- c.xy p.xy))))

@@ -1,97 +1,57 @@
-;;; The eight waves.  One is in the world at a time, and names the next.
+;;; The eight waves, as one script.  Change one that is yet to come, and it comes changed.
 
 (define-module (games tower-defense waves)
   #:use-module (games tower-defense assets)
+  #:use-module (games tower-defense controls)
   #:use-module (games tower-defense effects)
   #:use-module (games tower-defense enemies)
   #:use-module (games tower-defense terrain)
   #:use-module (games tower-defense world)
   #:use-module (ice-9 match)
-  #:use-module (reprise)
-  #:use-module (reprise sound)
-  #:export (wave last-wave-number early-bonus call-early!))
+  #:use-module (reprise game)
+  #:export (siege wave last-wave-number seconds-left))
 
-(define-component wave
-  "TROOPS is a list of (template count seconds-apart), of which SENT enemies are out.  The
-next comes in WAIT seconds.  Clearing the field earns REWARD, and brings on NEXT."
-  (number i32)
-  (troops value '())
-  (vigor f64 1)
-  (reward i32 40)
-  (next symbol)
-  (wait f64 15)
-  (sent i32))
-
-(define-template wave-1
-  (wave #:number 1 #:next 'wave-2 #:wait 25
-        #:troops '((goblin 8 1.3))))
-
-(define-template wave-2
-  (wave #:number 2 #:next 'wave-3 #:vigor 1.4
-        #:troops '((goblin 5 1.0) (rat 14 0.45))))
-
-(define-template wave-3
-  (wave #:number 3 #:next 'wave-4 #:vigor 2.2
-        #:troops '((goblin 6 0.9) (bat 9 0.9))))
-
-(define-template wave-4
-  (wave #:number 4 #:next 'wave-5 #:vigor 3
-        #:troops '((brute 4 2.2) (goblin 10 0.7))))
-
-(define-template wave-5
-  (wave #:number 5 #:next 'wave-6 #:vigor 3.7
-        #:troops '((rat 28 0.25) (bat 10 0.7))))
-
-(define-template wave-6
-  (wave #:number 6 #:next 'wave-7 #:vigor 5.2
-        #:troops '((goblin 14 0.5) (dragon 1 3.0) (bat 6 0.8))))
-
-(define-template wave-7
-  (wave #:number 7 #:next 'wave-8 #:vigor 6.8
-        #:troops '((brute 6 1.3) (goblin 12 0.5) (rat 18 0.25))))
-
-(define-template wave-8
-  (wave #:number 8 #:vigor 8.6
-        #:troops '((brute 7 1.0) (goblin 16 0.4) (bat 10 0.5) (dragon 2 5.0))))
+(define-script siege ()
+  (attack 1 '((goblin 8 1.3)) #:warning 25)
+  (attack 2 '((goblin 5 1.0) (rat 14 0.45)) #:vigor 1.4)
+  (attack 3 '((goblin 6 0.9) (bat 9 0.9)) #:vigor 2.2)
+  (attack 4 '((brute 4 2.2) (goblin 10 0.7)) #:vigor 3)
+  (attack 5 '((rat 28 0.25) (bat 10 0.7)) #:vigor 3.7)
+  (attack 6 '((goblin 14 0.5) (dragon 1 3.0) (bat 6 0.8)) #:vigor 5.2)
+  (attack 7 '((brute 6 1.3) (goblin 12 0.5) (rat 18 0.25)) #:vigor 6.8)
+  (attack 8 '((brute 7 1.0) (goblin 16 0.4) (bat 10 0.5) (dragon 2 5.0)) #:vigor 8.6))
 
 (define last-wave-number 8)
+(define reward 40)
 
-(define (troop-of troops n)
-  "Return the one of TROOPS that the Nth enemy is in, or #f if there are not so many."
-  (match troops
-    (() #f)
-    (((and troop (_ count _)) . rest)
-     (if (< n count) troop (troop-of rest (- n count))))))
+(define-component wave
+  "TROOPS is a list of (template count seconds-apart).  They come in COUNTDOWN seconds."
+  (number i32)
+  (troops value '())
+  (countdown f64))
 
-(define (early-bonus who)
-  "Return the gold for calling the wave WHO now, or #f if it has begun."
-  (with-entity who ((w wave))
-    (and (zero? w.sent) (inexact->exact (ceiling w.wait)))))
+(define (seconds-left coming)
+  (inexact->exact (ceiling (field-ref coming wave 'countdown))))
 
-(define (call-early!)
-  (for-each-entity ((w wave))
-    (when (early-bonus w)
-      (earn! (early-bonus w))
-      (set! w.wait 0))))
+(define-script attack (number troops #:key (vigor 1) (warning 15))
+  "Count down, send TROOPS, and wait until they are gone.  It pays to call them early."
+  (let ((this (spawn! (wave #:number number #:troops troops #:countdown warning))))
+    (race (tween! this (wave #:countdown 0) (seconds warning))
+          (wait-until (pressed? (named 'horn))))
+    (earn! (seconds-left this))
+    (attach! this (wave #:countdown 0))
+    (play-sound! horn-sound)
+    (for-each (lambda (troop) (march troop vigor)) troops)
+    (wait-until (zero? (entity-count (enemy))))
+    (despawn! this))
+  (when (< number last-wave-number)
+    (earn! reward)
+    (announce! (spot-of (named 'keep)) (format #f "+~a" reward) yellow)
+    (burst! (named 'keep) glitter sell-sound)))
 
-(define (finish! who)
-  (with-entity who ((w wave))
-    (despawn! w)
-    (when w.next
-      (earn! w.reward)
-      (announce! (position-at (spot-of (named 'keep))) (format #f "+~a" w.reward) yellow)
-      (burst! (named 'keep) glitter sell-sound)
-      (spawn! w.next))))
-
-(define-system march ((w wave)) #:set battle
-  (set! w.wait (- w.wait dt))
-  (when (<= w.wait 0)
-    (when (zero? w.sent)
-      (play-sound! horn-sound))
-    (match (troop-of w.troops w.sent)
-      ((template _ gap)
-       (send-out! template w.vigor)
-       (set! w.sent (+ w.sent 1))
-       (set! w.wait gap))
-      (#f (when (null? (entities enemy))
-            (finish! w))))))
+(define-script march (troop vigor)
+  (match troop
+    ((template count gap)
+     (do ((sent 0 (+ sent 1))) ((= sent count))
+       (send-out! template vigor)
+       (wait (seconds gap))))))

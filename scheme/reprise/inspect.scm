@@ -12,14 +12,21 @@
   #:use-module (reprise internal debug summaries)
   #:use-module ((reprise internal definitions handles) #:prefix h:)
   #:use-module ((reprise internal definitions registry) #:prefix r:)
+  #:use-module (reprise internal debug roles)
   #:use-module (reprise internal gameplay sets)
+  #:use-module (reprise internal scripts describe)
   #:use-module (reprise internal systems systems)
   #:use-module (reprise internal world components)
+  #:use-module (reprise internal world names)
+  #:use-module (reprise internal world offsets)
   #:use-module (reprise internal world origins)
   #:use-module (reprise internal world specs)
   #:use-module (reprise internal world templates)
   #:use-module (srfi srfi-1)
-  #:re-export (entity-name
+  #:re-export (describe-script
+               entity-name
+               parent-of
+               children-of
                field-slot
                resource-slot
                world-variables
@@ -68,27 +75,31 @@
   "Return the definition of the symbol NAME, or #f."
   (and=> (r:lookup name) h:definition-handle))
 
+(define (as-handle object)
+  "The variable of a mode or of an asset holds its name."
+  (or (and (symbol? object) (definition-named object)) object))
+
 (define (definition-name definition)
   "Return the name of DEFINITION, a symbol."
-  (h:handle-name (h:check-handle definition)))
+  (h:handle-name (h:check-handle (as-handle definition))))
 
 (define (definition-kind definition)
   "Return what DEFINITION is: `component', `system' and so on."
-  (h:handle-kind (h:check-handle definition)))
+  (h:handle-kind (h:check-handle (as-handle definition))))
 
 (define (definition-place definition)
   "Return a list of the file and the line of DEFINITION, or #f if it is in no file."
-  (and=> (h:definition-place (h:current-definition definition))
+  (and=> (h:definition-place (h:current-definition (as-handle definition)))
          (lambda (place) (list (place-file place) (place-line place)))))
 
 (define (definition-documentation definition)
   "Return the docstring of DEFINITION, or #f."
-  (h:definition-documentation (h:current-definition definition)))
+  (h:definition-documentation (h:current-definition (as-handle definition))))
 
 (define (definition-set definition)
   "Return the name of the set of DEFINITION, or #f if it is no system or rule."
   (and (memq (definition-kind definition) '(system rule))
-       (member-set (h:definition-value (h:current-definition definition)))))
+       (member-set (h:definition-value (h:current-definition (as-handle definition))))))
 
 (define (component-fields owner)
   "Return a list (NAME TYPE DEFAULT) for each field of OWNER, a component or a resource."
@@ -126,17 +137,24 @@
   (filter-map owner-named (%components entity)))
 
 (define (entity-label entity)
-  "Return the name of ENTITY in the level; or else a short string, of its first template,
-its slot and, if that has been used before, its generation."
+  "Return the name of ENTITY in the level; or else a short string, of its path there,
+or of its first template or script, its slot and, if that has been used before, its
+generation."
   (define (short-number)
     (receive (generation slot) (floor/ entity (ash 1 32))
       (if (zero? generation)
           (number->string slot)
           (string-append (number->string slot) ":" (number->string generation)))))
-  (match (%origin entity)
-    (((? symbol? name) . _) name)
-    ((#f (template . _) _) (string-append (symbol->string template) " " (short-number)))
-    (_ (short-number))))
+  (define (numbered name)
+    (string-append (symbol->string name) " " (short-number)))
+  (match (list (%origin entity) (level-name entity) (child-name entity))
+    ((((? symbol? name) . _) . _) name)
+    ((_ (? pair? path) _) (string-join (map symbol->string path) "/"))
+    ((or (_ _ (? symbol? name)) ((#f (name . _) _) . _)) (numbered name))
+    (_ (match (entity-role entity)
+         (#f (short-number))
+         (('script name) (numbered name))
+         (('mode name) (string-append "mode " (numbered name)))))))
 
 (define (template-instances template)
   "Return the entities spawned from TEMPLATE, or from a template that includes it."

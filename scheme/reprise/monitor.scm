@@ -7,6 +7,7 @@
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions syntax)
   #:use-module (reprise internal gameplay events)
+  #:use-module (reprise internal gameplay game-time)
   #:use-module (reprise internal monitor brokers)
   #:use-module (reprise internal monitor counts)
   #:use-module (reprise internal monitor placement)
@@ -50,7 +51,7 @@ address of the broker, and the files of its password and certificates."
 (define (due? period)
   (check-option (and (exact-integer? period) (> period 0)) #:every
                 "a positive number of ticks" period)
-  (zero? (modulo (current-tick) period)))
+  (< (modulo (floor (present-time)) period) (whole-ticks-passed)))
 
 (define-syntax define-publication
   (lambda (form)

@@ -52,7 +52,7 @@ Each is a list of (KIND NAME SECONDS BYTES)."
   (observing replay-divergence (player:replay-divergence)))
 
 (define (current-tier system)
-  "Return how SYSTEM runs just now: `native', `unboxed' or `generic'."
+  "Return how SYSTEM runs just now: `native', or `generic' for bytecode."
   (observing current-tier (running-tier (require-definition system 'system))))
 
 (define (timeline-violations)
@@ -64,5 +64,6 @@ Each is a list of (KIND NAME SECONDS BYTES)."
   (observing violation-count (times-fired (definition-name (require-rule rule)))))
 
 (define (waiting-matches rule)
-  "Return the last tick of each match of RULE that is waiting for an event not to come."
-  (waiting-deadlines (rule-plan (rule-of (require-rule rule)))))
+  "Return the deadline of each match of RULE that is waiting for an event not to come."
+  (let ((rule (require-rule rule)))
+    (call-in-rule-time rule (lambda () (waiting-deadlines (rule-plan (rule-of rule)))))))

@@ -7,7 +7,9 @@
   #:use-module (reprise internal audio output)
   #:use-module (reprise internal base effects)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base game-clock)
   #:use-module (reprise internal base phase)
+  #:use-module (reprise internal base point-arguments)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal load assets)
   #:use-module (reprise internal replay journal)
@@ -42,10 +44,12 @@
   (map (lambda (what value) (checked-real what "a finite number" real? value))
        '("x" "y") (list x y)))
 
-(define (checked-place x y)
-  (cond ((and x y) (checked-point x y))
-        ((or x y) (fail "a sound's place takes both #:x and #:y"))
-        (else #f)))
+(define (checked-place xy x y)
+  (let ((x (or x (vector-option real-part xy #f)))
+        (y (or y (vector-option imag-part xy #f))))
+    (cond ((and x y) (checked-point x y))
+          ((or x y) (fail "a sound's place takes both #:x and #:y"))
+          (else #f))))
 
 (define (checked-fade ticks)
   (if (and (exact-integer? ticks) (>= ticks 0))
@@ -79,19 +83,19 @@
     "(define-sound name [doc] file [#:volume 1] [#:pitch 1])"
     (asset-form form 'sound '(#:volume #:pitch) #'sound)))
 
-(define* (play-sound! sound #:key (volume 1) (pitch 1) x y)
+(define* (play-sound! sound #:key (volume 1) (pitch 1) x y xy game-time?)
   "Play SOUND once, at X, Y if they are given, when this tick has succeeded."
   (when (eq? (current-phase) 'draw)
     (fail "drawing cannot play a sound, which every frame would start again; play it in \
 another set"))
   (let ((effect (list (checked-sound sound) (checked-volume volume) (checked-pitch pitch)
-                      (checked-place x y))))
+                      (checked-place xy x y) (->bool game-time?))))
     (effect! (lambda () (apply queue-effect! effect)))))
 
-(define* (play-music! sound #:key (volume 1) (pitch 1) (loop? #t) (fade 0))
+(define* (play-music! sound #:key (volume 1) (pitch 1) (loop? #t) (fade 0) game-time?)
   "Make SOUND the music, over FADE ticks.  If it is that already, it goes on."
   (start-channel! 'music (checked-sound sound) (checked-volume volume) (checked-pitch pitch)
-                  (->bool loop?) #f (checked-fade fade))
+                  (->bool loop?) #f (checked-fade fade) (->bool game-time?))
   *unspecified*)
 
 (define* (stop-music! #:key (fade 0))
@@ -103,11 +107,13 @@ another set"))
   "Return the sound that is the music, or #f."
   (channel-sound 'music))
 
-(define* (play-loop! sound #:key (channel sound) (volume 1) (pitch 1) x y (fade 0))
+(define* (play-loop! sound #:key (channel sound) (volume 1) (pitch 1) x y xy (fade 0)
+                     (game-time? (not (real-time?))))
   "Play SOUND over and over on CHANNEL, a symbol or an entity.  If it is playing there
 already, it goes on, with this VOLUME, PITCH and place."
   (start-channel! (loop-key channel) (checked-sound sound) (checked-volume volume)
-                  (checked-pitch pitch) #t (checked-place x y) (checked-fade fade))
+                  (checked-pitch pitch) #t (checked-place xy x y) (checked-fade fade)
+                  (->bool game-time?))
   *unspecified*)
 
 (define* (stop-loop! channel #:key (fade 0))
@@ -121,7 +127,7 @@ already, it goes on, with this VOLUME, PITCH and place."
   (submit! (list 'sound-setting key value))
   *unspecified*)
 
-(define* (set-listener! x y #:key range)
+(define-with-points (set-listener! (x y) #:key range)
   "Hear from X, Y those sounds that have a place within RANGE, or the game's width."
   (set-setting! 'listener
                 `(,@(checked-point x y)

@@ -13,7 +13,8 @@
                tile-bounds
                find-path
                world->tile
-               tile->world))
+               tile->world
+               tile-point))
 
 (define-component tilemap
   "A GRID of frames of IMAGE.  The entity's position is the top left corner of the tile

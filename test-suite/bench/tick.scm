@@ -1,8 +1,8 @@
-;;; A whole tick of one system, beside the same loop in C and in LuaJIT.
+;;; A whole tick of one system, beside the same loop in C and in LuaJIT: in the first
+;;; seconds, and after three minutes, when the timeline is full.
 
-(use-modules (ice-9 format) (reprise) (reprise internal compiler tiers)
-             ((rnrs bytevectors) #:select (bytevector-copy)) (srfi srfi-4) (support timing)
-             (system foreign) (system foreign-library))
+(use-modules (ice-9 format) (ice-9 match) (reprise) (reprise internal compiler tiers)
+             (srfi srfi-4) (support timing) (system foreign) (system foreign-library))
 
 (define-component position (x f64) (y f64))
 (define-component velocity (x f64) (y f64))
@@ -31,36 +31,32 @@
   (list->f64vector (map (lambda (e) (field-ref e component field)) (entities position))))
 
 (define (compare count ticks)
+  ;; The balls bounce more and more often.  So C starts from where ours now are.
+  (define (measure title)
+    (define columns (map column (list position position velocity velocity) '(x y x y)))
+    (define pointers (map bytevector->pointer columns))
+    (define (report label time name other)
+      (row (string-append title label) "~7,2f ns~a" (/ time count)
+           (beside name time other count "ns")))
+    (match (take-turns 5
+                       (lambda () (car (medians 1 ticks step!)))
+                       (lambda ()
+                         (car (medians 1 ticks
+                                       (lambda () (apply fall-in-c count pointers)))))
+                       (lambda () (in-luajit "arrays" count ticks)))
+      ((native c arrays)
+       (report "; target 2 ×" native "C in place" c)
+       (report "; under 1 ×" native "LuaJIT, FFI arrays" arrays))))
   (set! wanted count)
   (restart!)
   (require-native fall)
   (parameterize ((time-limit 60)) (step!))
-  ;; The balls bounce more and more often, so every turn times the same first ticks.
-  (let ((start (snapshot))
-        (columns (map column (list position position velocity velocity) '(x y x y))))
-    (define (ours tier ticks)
-      (lambda ()
-        (parameterize ((highest-tier tier) (time-limit 60))
-          (restore! start)
-          (system-tier fall)
-          (car (medians 1 ticks step!)))))
-    (define (in-c)
-      (let ((copies (map (compose bytevector->pointer bytevector-copy) columns)))
-        (car (medians 1 ticks (lambda () (apply fall-in-c count copies))))))
-    (define (report label time name other)
-      (row label "~7,2f ns~a" (/ time count) (beside name time other count "ns")))
-    (heading (format #f "An undoable tick of ~:d falling entities, for each entity" count))
-    (apply (lambda (native c arrays unboxed tables)
-             (report "native; target 2 ×" native "C in place" c)
-             (report "native; target under 1 ×" native "LuaJIT, FFI arrays" arrays)
-             (report "unboxed bytecode; under 1 ×" unboxed "LuaJIT, tables" tables))
-           (take-turns 5
-                       (ours 'native ticks)
-                       in-c
-                       (lambda () (in-luajit "arrays" count ticks))
-                       (ours 'bytecode ticks)
-                       (lambda () (in-luajit "tables" count ticks))))
-    (report "generic bytecode" ((ours 'generic 3)) "C in place" (in-c))))
+  (heading (format #f "An undoable tick of ~:d falling entities, for each entity" count))
+  (measure "at first")
+  (step! (- (seconds 180) (current-tick)))
+  (measure "later")
+  (parameterize ((highest-tier 'bytecode) (time-limit 60))
+    (row "bytecode" "~7,2f ns" (/ (car (medians 1 3 step!)) count))))
 
-(compare 100000 200)
-(compare 1000000 60)
+(compare 100000 60)
+(compare 1000000 30)

@@ -95,6 +95,14 @@
                                "reprise" "run" game "--headless" "--ticks" "0")))
                   '(1 2))))
 
+(test-equal "a game that uses the engine's own procedural macros is cached too" 1
+  (let* ((heading '(define-module (modal) #:use-module (reprise game)))
+         (game (write-file "modal.scm" heading)))
+    (define (start) (run "reprise" "run" game "--headless" "--ticks" "0"))
+    (start)
+    (write-file "modal.scm" heading '(define-mode title))
+    (car (written-by start))))
+
 ;;; Trouble.
 
 (main '(display (list (word) (other))))

@@ -71,9 +71,14 @@
                                       "script" tier-script)))))
 (test-match "plain Guile goes native too" "^\\(native 1.5"
   (cadr (run "guile" "--no-auto-compile" tier-script)))
+(test-match "and can define a script, but says why it cannot run one"
+  "^defined.*compiled by plain Guile"
+  (cadr (run "guile" "--no-auto-compile" "-c"
+             "(use-modules (reprise) (reprise scripts)) (define-script nap () (wait 1))
+              (display 'defined) (force-output) (nap)")))
 (test-match "REPRISE_NATIVE=0" "^\\(bytecode 1.5 .*REPRISE_NATIVE"
   (tier-with "REPRISE_NATIVE=0"))
-(test-match "no C compiler" "^\\(bytecode 1.5 unboxed .*cannot run the C compiler"
+(test-match "no C compiler" "^\\(bytecode 1.5 bytecode: .*cannot run the C compiler"
   (tier-with "PATH=/nonexistent" (string-append "XDG_CACHE_HOME=" (in-scratch "empty"))))
 (test-match "a cached kernel needs none" "^\\(native 1.5" (tier-with "PATH=/nonexistent"))
 

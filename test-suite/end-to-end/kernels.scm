@@ -1,7 +1,7 @@
 ;;; Building kernels: the cache of them, and a C compiler that misbehaves.
 
 (use-modules (ice-9 binary-ports) (ice-9 ftw) (ice-9 match) (ice-9 regex)
-             (reprise internal compiler native library) (reprise internal load cache)
+             (reprise internal compiler library) (reprise internal load cache)
              (rnrs bytevectors) (srfi srfi-1) (srfi srfi-64) (support harness)
              (support process))
 
@@ -75,21 +75,21 @@
 
 (test-begin "the C compiler")
 (test-match "that fails is quoted" "ended with status 1: .*absent"
-  (open-library "int kernel(void) { return absent; }"))
-(test-match "a library must have a kernel" "cannot load the compiled system: .*kernel"
-  (open-library "int husk;"))
+  (open-library "int entry(void) { return absent; }" #f))
+(test-match "a library must have an entry" "cannot load the compiled system: .*symbol: entry"
+  (open-library "int husk;" #f))
 
 (define (compiler! . lines)
   (chmod (apply write-file "bin/cc" "#!/bin/sh" lines) #o755))
 (setenv "PATH" (string-append (in-scratch "bin") ":" (getenv "PATH")))
 
 (compiler! "dd if=/dev/zero of=/dev/null bs=2000M count=1")
-(test-match "cannot take all the memory" "memory exhausted" (open-library ""))
+(test-match "cannot take all the memory" "memory exhausted" (open-library "" #f))
 
 (compiler! "sleep 600")
 (test-match "is given only so long" "did not end in time"
   (parameterize ((c-compiler-seconds 1/10))
-    (open-library "")))
+    (open-library "" #f)))
 (test-equal "and leaves no draft" '() (remove (lambda (file) (string-suffix? ".so" file))
                                               (entries)))
 

@@ -38,7 +38,7 @@
                                                   (knight-field position 'y)))
                                    (else (loop #f)))))))
 (for-each (lambda (request) (ask client request))
-          '(",pause" ",restart" (set-mode! 'playing) ",step 10" ",record"
+          '(",pause" ",restart" (switch-mode! 'playing) ",step 10" ",record"
             (press-key! 'right) (press-key! 'space) ",step 90"))
 (test-match "record a jump" "recording of 90 ticks" (ask client ",record"))
 (test-match "loop it" "replaying" (ask client ",replay loop"))
@@ -120,7 +120,7 @@ entity\n$"
 (test-end)
 
 (for-each (lambda (request) (ask client request))
-          '((set-mode! 'playing) ",step 2" (press-key! 'space) ",step 2"
+          '((switch-mode! 'playing) ",step 2" (press-key! 'space) ",step 2"
             (show-future! (named 'hero) position)
             (define gravity 750.0)))
 (define top

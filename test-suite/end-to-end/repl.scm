@@ -46,6 +46,24 @@
 (test-match "an unknown command" "no command ,nope" (ask client ",nope 1"))
 (test-match "an unknown module" "no module \\(no such\\)" (ask client ",use (no such)"))
 
+;; None of these modules is loaded yet, and each defines things, which takes the world.
+(test-equal "`@' loads its module on the game's thread" '(snap #f)
+  (value-of client '(list 'snap ((@ (reprise tools) snap-step)))))
+(test-match "and so does `@@'" "^\\$[0-9]+ = .*hitbox"
+  (ask client '(@@ (reprise physics) hitbox)))
+(ask client '(define-syntax-rule (from module name) (@ module name)))
+(test-match "and one that a macro makes" "^\\$[0-9]+ = .*tiled"
+  (ask client '(from (reprise tiled) tiled)))
+(write-file "purse.scm" '(define-module (purse) #:use-module (reprise))
+            '(define-resource purse (coins i32 3)))
+(write-file "pocket.scm" '(define-module (pocket) #:use-module (reprise))
+            '(define-resource pocket (coins i32 4)))
+(test-equal "and one of the user's own module" 3
+  (value-of client '(resource-ref (@@ (purse) purse) 'coins)))
+(ask client (format #f ",load ~s"
+                    (write-file "spender.scm" '(define (pocket-of) (@@ (pocket) pocket)))))
+(test-equal "and one in a file" 4 (value-of client '(resource-ref (pocket-of) 'coins)))
+
 (test-match "a backtrace has files and lines"
   "game.scm:5: .*\nIn /.*game.scm:\n  5:.*inner\n  6:.*outer"
   (ask client '(outer 1)))

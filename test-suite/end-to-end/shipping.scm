@@ -160,7 +160,7 @@ __attribute__((constructor)) void open_it(void) { dlopen(\"libSDL-later.so\", RT
     (test-match "with its rules on" "off-screen" output)
     (test-match "reads a PNG" "stone \\(48 12\\)" output)
     (test-match "and reads a map from Tiled" "cost 5" output)
-    (test-equal "compiles none of its files" (list 6 before)
+    (test-equal "compiles none of its files" (list 14 before)
       (list (length before) (compiled))))
   (test-match "remembers the player" "play 2" (player "--headless" "--ticks" "1"))
   (test-match "offers no REPL" "^2 .*no option --listen" (player "--listen"))

@@ -22,11 +22,10 @@
                    (field-ref (named 'hero) component field)))
     (test-equal "the window has the game's title" '(0 "Lantern Hill\n")
       (xdotool "search" "--sync" "--class" "reprise" "windowfocus" "getwindowname"))
-    (ask client '(define (mode? name) (eq? name (resource-ref mode 'name))))
     (xdotool "key" "Return")
-    (once "Return starts the cut-scene" '(not (mode? 'title)))
+    (once "Return starts the cut-scene" '(not (mode-on? 'title)))
     (xdotool "key" "Return")
-    (once "and skips it" '(mode? 'playing))
+    (once "and skips it" '(mode-on? 'playing))
 
     (xdotool "keydown" "Right")
     (once "the right arrow runs to a wall" '(= (hero-field body 'side) 1))

@@ -62,7 +62,7 @@
                  (spawn-many! 1000 speck)
                  (for-each despawn! (list-head all 20)))
              (emit! (ping #:who (spawn! (mote #:note (list 'born (current-tick)))))))))
-      '(set-mode! 'playing))
+      '(switch-mode! 'playing))
 
 ;;; What is done to it.
 
@@ -90,7 +90,7 @@
                   (begin (seek! ,(roll 10000)) (seek! 1000000) (rewind! ,(roll 60)))))))
 
 (define (go-back!)
-  (tell (any-of `((begin (restart!) (set-mode! 'playing))
+  (tell (any-of `((begin (restart!) (switch-mode! 'playing))
                   (restore! kept)
                   (let ((file ,(in-scratch "soak.recording")))
                     (save-recording (stop-recording!) file)

@@ -1,6 +1,6 @@
 ;;; The card game, whose state is all in variables, records, tables and closures.
 
-(use-modules (ice-9 match) (reprise) (srfi srfi-1) (srfi srfi-64)
+(use-modules (ice-9 match) (reprise) (reprise modes) (srfi srfi-1) (srfi srfi-64)
              (support harness) (support pictures) (support process))
 
 (test-begin "cards")
@@ -17,6 +17,9 @@
   (match box ((x y . _) (move-mouse! (+ x 20) (+ y 20))))
   (tap! 'mouse-left))
 
+(define (phase)
+  (or (find mode-on? '(fighting choosing)) (if (dead? hero) 'lost 'won)))
+
 ;;; The player.
 
 (define favourites '("Scheme" "Fury" "Grudge" "Sweep" "Venom" "Bash" "Strike" "Shield"))
@@ -30,7 +33,7 @@
 
 (define (move!)
   "Play the best card by its key, or end the turn, or click the best prize."
-  (match phase
+  (match (phase)
     ('fighting (match (favourite hand affordable?)
                  (#f (tap! 'space))
                  (place (tap! (list-ref hand-keys place)))))
@@ -39,7 +42,7 @@
 
 (define* (play-on! moves #:optional (move! move!))
   "Make so many MOVES, or fewer if the game ends."
-  (when (and (positive? moves) (memq phase '(fighting choosing)))
+  (when (and (positive? moves) (memq (phase) '(fighting choosing)))
     (move!)
     (play-on! (- moves 1) move!)))
 
@@ -48,7 +51,7 @@
   (define (of-card card) ((card-describe card)))
   (define (of-fighter who)
     (list (health who) (hash-map->list cons (statuses who))))
-  (list (world-hash) phase room energy
+  (list (world-hash) (phase) room energy
         (map (lambda (pile) (map of-card pile)) (list stock hand discards))
         (map of-fighter (cons hero foes))))
 
@@ -64,7 +67,7 @@
 (define at-last (state))
 
 (test-equal "the player wins, with three prizes and no rule broken" '(won 12 ())
-  (list phase (length deck) (violations)))
+  (list (phase) (length deck) (violations)))
 
 (seek! middle)
 (test-equal "a rewind gives back the piles, the statuses and Grudge's damage" in-the-middle
@@ -77,13 +80,14 @@
 (test-equal "and play from there ends the same" at-last (state))
 
 (test-equal "a recording from the middle replays to that hash in another process"
-  (list 0 (format #f "won ~a" (first at-last)))
+  (list 0 (format #f "#t ~a" (first at-last)))
   (run "reprise" "script"
        (write-file "replay.scm"
-                   `(define game (load-game ,folder))
+                   '(use-modules (reprise modes))
+                   `(load-game ,folder)
                    `(replay! (load-recording ,(in-scratch "rest.recording")))
                    `(step! ,(- (current-tick) middle))
-                   '(format #t "~a ~a" (module-ref game 'phase) (world-hash)))))
+                   '(format #t "~a ~a" (mode-on? 'ending) (world-hash)))))
 
 (tap! 'return)
 (step!)
@@ -97,7 +101,7 @@
 
 (play-on! 50 (lambda () (click! end-turn-box)))
 (test-equal "one who only ends turns loses, and is told so in red" '(lost #t)
-  (list phase (pair? (memv red (colors-in (screenshot) 200 140 240 30)))))
+  (list (phase) (pair? (memv red (colors-in (screenshot) 200 140 240 30)))))
 
 ;;; The rules.
 

@@ -1,38 +1,39 @@
-;;; How many of the games' systems are native.  The bounds are what the compiler reaches.
+;;; Every system of the games is native, and plays them as bytecode does.
 
 (use-modules (ice-9 ftw) (reprise) (reprise internal definitions handles)
-             (reprise internal systems systems) (srfi srfi-1) (srfi srfi-64)
-             (support harness))
+             (reprise internal definitions registry) (reprise internal replay session)
+             (srfi srfi-1) (srfi srfi-64) (support harness))
 
-(define (tier-of definition)
-  "Return `native' or `bytecode'; or `mixed' for native code that leaves some rows to
-Scheme, or `once' for bytecode that has no entities to visit."
-  (let ((name (definition-name definition)))
-    (cond ((string-contains (explain name) "is run in Scheme instead") 'mixed)
-          ((string-contains (explain name) "runs once a tick") 'once)
-          (else (system-tier name)))))
-
-(define (tiers-of game)
-  "Return the tier of each system that GAME runs in every tick."
-  (load-game game)
-  (map tier-of (systems-of-stage 'update)))
+(define (in-game game file) (in-source (string-append "games/" game "/" file)))
 
 (define games
-  (filter file-exists?
-          (map (lambda (name) (in-source (string-append "games/" name "/main.scm")))
-               (scandir (in-source "games")))))
+  (filter (lambda (game) (file-exists? (in-game game "main.scm")))
+          (scandir (in-source "games"))))
+
+(define (hashes-of recording tier)
+  (with-tier tier
+    (replay! recording)
+    (let next ((hashes '()))
+      (if (replaying?)
+          (begin (step! 100) (next (cons (world-hash) hashes)))
+          hashes))))
 
 (test-begin "the games' systems")
 
-(define all (append-map tiers-of games))
-(define (how-many . tiers) (count (lambda (tier) (memq tier tiers)) all))
-(format #t "# of ~a, ~a are wholly native, and ~a in part~%"
-        (length all) (how-many 'native) (how-many 'mixed))
+(define (check game)
+  (load-game (in-game game "main.scm"))
+  (let ((names (map definition-name (definitions 'system))))
+    (test-equal (string-append "are native in " game) '()
+      (filter-map (lambda (name)
+                    (and (not (eq? (system-tier name) 'native)) (list name (explain name))))
+                  names))
+    (when (file-exists? (in-game game "win.recording"))
+      (let* ((recording (load-recording (in-game game "win.recording")))
+             (expected (hashes-of recording 'bytecode)))
+        (test-assert (string-append "which has a long recording") (> (length expected) 3))
+        (test-equal "that both tiers play alike" expected (hashes-of recording 'native))))
+    (length names)))
 
-(test-assert "are many" (> (length all) 100))
-(test-assert "and at least 21 are wholly native" (>= (how-many 'native) 21))
-(test-assert "and 45 are at least in part" (>= (how-many 'native 'mixed) 45))
-(test-assert "which is three quarters of those that visit entities"
-  (>= (how-many 'native 'mixed) (* 3/4 (- (length all) (how-many 'once)))))
+(test-assert "and are many" (> (apply + (map-in-order check games)) 100))
 
 (test-end)

@@ -1,8 +1,8 @@
 ;;; Each fault of the platformer: it happens, it is repaired, and without it nothing fires.
 
-(use-modules (ice-9 match) (reprise) (reprise monitor) (reprise physics) (reprise sprites)
-             (srfi srfi-1) (srfi srfi-64) (support harness) (support outside)
-             (support pictures))
+(use-modules (ice-9 match) (reprise) (reprise cameras) (reprise modes) (reprise monitor)
+             (reprise physics) (reprise sprites) (srfi srfi-1) (srfi srfi-64)
+             (support harness) (support outside) (support pictures))
 
 (test-begin "platformer rules")
 
@@ -11,13 +11,15 @@
 
 (define (hero-field component field) (field-ref (named 'hero) component field))
 (define (tap! key) (press-key! key) (release-key! key) (step!))
-(define (put-hero! x y) (attach! (named 'hero) (position #:x x #:y y)))
+(define (put-hero! x y)
+  (attach! (named 'hero) (position #:x x #:y y))
+  (attach! (current-rig) (camera-rig #:snap? #t)))
 (define (lives) (resource-ref score 'lives))
 
 (define start 10)
 (define (begin! . faults)
   (restart!)
-  (set-mode! 'playing)
+  (switch-mode! 'playing)
   (step! start)
   (for-each enable! faults))
 
@@ -105,7 +107,8 @@
   (step! 120)
   (< (field-ref (named 'beetle-1) position 'x) 510))
 
-(test-fault long-stuns stunned-too-long '(302)
+;; The four ticks of the hit-stop do not count.
+(test-fault long-stuns stunned-too-long '(306)
   (attach! (named 'hero) (position #:x 584 #:y 210) (velocity #:y 200))
   (step! 3)
   (put-hero! 72 224)
@@ -184,7 +187,7 @@
   (warnings-of (restart!) (step-and-wait! 1)))
 (define (begin-in-step! . faults)
   (restart!)
-  (set-mode! 'playing)
+  (switch-mode! 'playing)
   (step-and-wait! start)
   (for-each enable! faults))
 (begin-in-step! 'double-jumps 'high-jumps)
@@ -235,6 +238,20 @@
 (step! 60)
 (test-equal "a pit that is wide on purpose" '(9 ()) (list (pit-width 24) (fired)))
 
+(define (fired-in mode)
+  "Stop play for MODE, with the hero in mid-air, a beetle stunned and one at a wall."
+  (begin!)
+  (attach! (named 'beetle-1) stunned)
+  (put-hero! 72 100)
+  (switch-mode! mode)
+  (step!)
+  (attach! (named 'hero) (velocity #:y 0))
+  (attach! (named 'beetle-2) (body #:wall (named 'ground)))
+  (step! 400)
+  (fired))
+(test-equal "what stands still at the end, or in a pause" '(() ())
+  (map-in-order fired-in '(ending paused)))
+
 (define (play-at-random! level seed ticks)
   "Press keys at random, and now and then drop in at a flag, a coin, a beetle or a lift.
 Return the rules that fired, and the names of the events that there were."
@@ -244,12 +261,12 @@ Return the rules that fired, and the names of the events that there were."
   (define-syntax-rule (note! event ...)
     (begin (for-each-event (e event) (set! seen (lset-adjoin eq? seen 'event))) ...))
   (restart! level)
-  (set-mode! 'playing)
+  (switch-mode! 'playing)
   (do ((tick 0 (+ tick 1))) ((= tick ticks))
     (when (zero? (random 4 state))
       ((any-of (list press-key! release-key!)) (any-of '(left right right space space
                                                               down))))
-    (when (zero? (random (if (enabled? building) 60 600) state))
+    (when (zero? (random (if (mode-on? 'building) 60 600) state))
       (press-key! 'b)
       (release-key! 'b))
     (when (zero? (modulo tick 240))

@@ -13,7 +13,7 @@
 
 (test-equal "has 100,000 motes" 100000 (length (entities position)))
 (test-equal "moved by native code" '(native native) (map system-tier '(attract drift)))
-(test-equal "as generic code would move them" (hash-in 'generic) (hash-in 'native))
+(test-equal "as bytecode would move them" (hash-in 'bytecode) (hash-in 'native))
 (test-assert "and they do move" (not (= x (field-ref mote position 'x))))
 
 (test-end)

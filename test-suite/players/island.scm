@@ -2,6 +2,7 @@
 ;;; only through the keys and the mouse.
 
 (use-modules (ice-9 match) (ice-9 receive) (reprise) (reprise draw) (reprise input)
+             (reprise modes) (reprise questions) (reprise sprites) (reprise vectors)
              (srfi srfi-1))
 
 (load-game (in-vicinity (getenv "REPRISE_SOURCE") "games/island"))
@@ -24,13 +25,16 @@
                 (step!))
               (iota 20 1))))
 
-(define (click-on! view x y)
-  (call-with-values (lambda () (world->pixel view x y)) slide-to!)
+(define (with-pixel view point proceed)
+  (call-with-values (lambda () (world->pixel view (vec-x point) (vec-y point))) proceed))
+
+(define (click-on! view point)
+  (with-pixel view point slide-to!)
   (step! 15)
   (hold! 'mouse-left))
 
-(define (drag-to-middle! x y)
-  (call-with-values (lambda () (world->pixel main-view x y)) slide-to!)
+(define (drag-to-middle! point)
+  (with-pixel main-view point slide-to!)
   (press-key! 'mouse-left)
   (step!)
   (slide-to! 320 170)
@@ -44,16 +48,16 @@
 
 (define (wait-until ready?)
   (while (not (ready?))
-    (when (enabled? over)
-      (error "the game has ended:" (resource-ref ending 'outcome)))
+    (when (any mode-on? (list won lost))
+      (error "the game has ended:" (current-mode)))
     (step! 10)))
 
 ;;; Eyes.
 
-(define (spots-around column row distance)
-  "Return the columns and rows within DISTANCE of COLUMN and ROW, the nearest first."
-  (define (away spot) (magnitude (apply make-rectangular (map - spot (list column row)))))
-  (define (around place) (iota (+ distance 1 distance) (- place distance)))
+(define (spots-around column row reach)
+  "Return the columns and rows within REACH of COLUMN and ROW, the nearest first."
+  (define (away spot) (distance (apply vec spot) (vec column row)))
+  (define (around place) (iota (+ reach 1 reach) (- place reach)))
   (stable-sort (append-map (lambda (row)
                              (map (lambda (column) (list column row)) (around column)))
                            (around row))
@@ -81,46 +85,45 @@
 ;;; The game.
 
 (define (build! name)
-  (let* ((place (list-index (lambda (plan) (eq? name (plan-name plan))) (plans-on-offer)))
+  (define (named? plan) (eq? name (template-ref plan sprite 'animation)))
+  (let* ((place (list-index named? (plans-on-offer)))
          (plan (list-ref (plans-on-offer) place)))
     (wait-until (lambda () (and (not (shortage plan)) (spot-for plan))))
-    (click-on! menu (+ 48 (* 96 place)) 24)
-    (receive (x y) (apply tile-centre (spot-for plan))
-      (unless (eq? main-view
-                   (call-with-values (lambda () (world->pixel main-view x y)) view-at))
-        (click-on! minimap x y))
-      (click-on! main-view x y))))
+    (click-on! menu (vec (+ 48 (* 96 place)) 24))
+    (let ((site (apply tile-centre (spot-for plan))))
+      (unless (eq? main-view (with-pixel main-view site view-at))
+        (click-on! minimap site))
+      (click-on! main-view site))))
 
 (start-recording!)
-(wait-until (lambda () (enabled? title)))
+(wait-until (lambda () (only-entity (landing))))
 (step! (seconds 3))
 (hold! 'return)
 
-(define landing-x (resource-ref landing 'x))
-(define landing-y (resource-ref landing 'y))
+(define shore (field-ref (only-entity (landing)) position 'xy))
 
 ;; Look around: along the coast, at the whole map, at a far island, and back.
 (hold! 'right 30)
 (slide-to! 400 120)
 (turn-wheel! -5)
 (turn-wheel! 3)
-(click-on! minimap 1820 910)
+(click-on! minimap (vec 1820 910))
 (slide-to! 320 180)
 (turn-wheel! 2)
-(click-on! minimap landing-x landing-y)
+(click-on! minimap shore)
 
-(receive (column row) (tile-under landing-x landing-y)
-  (receive (x y) (apply tile-centre (find (lambda (spot) (apply good-for-hall? spot))
-                                          (spots-around column row 10)))
-    (drag-to-middle! x y)
-    (click-on! main-view x y)))
+(receive (column row) (tile-under shore)
+  (let ((site (apply tile-centre (find (lambda (spot) (apply good-for-hall? spot))
+                                       (spots-around column row 10)))))
+    (drag-to-middle! site)
+    (click-on! main-view site)))
 
 (for-each build! '(lumber-hut farm house lumber-hut lumber-hut house farm house lumber-hut
                    house quarry farm house quarry house quarry farm house quarry house farm
                    house quarry lighthouse))
 (step! (seconds 3))
 
-(unless (eq? (resource-ref ending 'outcome) 'won)
+(unless (mode-on? won)
   (error "the game was not won"))
 (match (command-line)
   ((_ file) (save-recording (stop-recording!) file)))

@@ -1,7 +1,7 @@
 ;;; Plays the platformer from its title to its end, and saves the recording.  Each leg of
 ;;; the way is found by trying moves on snapshots, nearest to the goal first.
 
-(use-modules (ice-9 match) (reprise) (reprise physics) (srfi srfi-1))
+(use-modules (ice-9 match) (reprise) (reprise modes) (reprise physics) (srfi srfi-1))
 
 (load-game (in-vicinity (getenv "REPRISE_SOURCE") "games/platformer"))
 (use-modules (games platformer world))
@@ -16,7 +16,6 @@
   (step! (car move)))
 
 (define (hero-field component field) (field-ref (named 'hero) component field))
-(define (in-mode? name) (eq? (resource-ref mode 'name) name))
 
 (define (search x y done?)
   "Return the moves that bring DONE? about, somewhere near X, Y, at no cost in lives."
@@ -42,7 +41,7 @@
             (restore! world)
             (make! move)
             (cond ((done?) (reverse (cons move way)))
-                  ((and (= lives (resource-ref score 'lives)) (in-mode? 'playing) (new?))
+                  ((and (= lives (resource-ref score 'lives)) (mode-on? 'playing) (new?))
                    (try others
                         (merge open (list (list (promise) (snapshot) (cons move way)))
                                (lambda (a b) (< (car a) (car b))))))
@@ -75,22 +74,22 @@
 (step! 60)
 (press-key! 'return)
 (release-key! 'return)
-(until! (lambda () (in-mode? 'playing)))
+(until! (lambda () (mode-on? 'playing)))
 
 (go! '(12 13) '(16 9) '(21 6) '(22 12))
 (until! (lambda () (has? (named 'hero) dying)) 'right) ;into the first pit
 (until! (lambda () (not (has? (named 'hero) dying))))
 (go! '(22 12) '(28 13) '(30 12))
 (stomp! 'beetle-1)
-(go! '(35 10) '(44 11) '(52 12) '(56 12) '(69 13) '(81 12) '(90 12) '(100 11))
+(go! '(35 10) '(44 11) '(56 12) '(69 13) '(81 12) '(90 12) '(100 11))
 (make! '(60))                           ;at the locked door
 (go! '(90 12) '(80 11) '(77 10) '(81 7) '(86 5) '(91 4) '(97 11))
-(until! (lambda () (in-mode? 'leaving)) 'right)
-(until! (lambda () (in-mode? 'playing)))
+(until! (lambda () (mode-on? 'leaving)) 'right)
+(until! (lambda () (mode-on? 'playing)))
 
 (go! '(12 13) '(16 12) '(26 11) '(30 9) '(35 9) '(39 10) '(43 12) '(54 11) '(59 5) '(70 5)
      '(79 13) '(83 10) '(87 7) '(90 12) '(101 12) '(107 12))
-(until! (lambda () (in-mode? 'leaving)) 'right)
+(until! (lambda () (mode-on? 'leaving)) 'right)
 (make! '(300))
 
 (save-recording (stop-recording!) (cadr (command-line)))

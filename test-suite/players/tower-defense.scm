@@ -1,6 +1,6 @@
 ;;; Plays Mossy Keep from the title to the win, with the mouse and the keys alone.
 
-(use-modules (reprise))
+(use-modules (reprise) (reprise modes) (reprise vectors))
 
 (load-game (in-vicinity (getenv "REPRISE_SOURCE") "games/tower-defense"))
 (use-modules (games tower-defense building)
@@ -13,7 +13,7 @@
 
 (define (wait-until ready?)
   "Let time pass until READY?, or until the battle is over."
-  (unless (or (ready?) (enabled? ending))
+  (unless (or (ready?) (mode-on? 'ending))
     (step! 6)
     (wait-until ready?)))
 
@@ -24,24 +24,27 @@
   (step! 3))
 
 (define (point-at! spot)
-  (apply move-mouse! (spot->point spot))
+  (move-mouse! (vec-x spot) (vec-y spot))
   (step! 8))
 
-(define (build template . spots)
+(define (spots-of cells)
+  (map (lambda (cell) (apply cell->spot cell)) cells))
+
+(define (build template . cells)
   (tap! (assq-ref keys template))
   (for-each (lambda (spot)
               (point-at! spot)
               (wait-until (lambda () (not (objection template spot))))
               (tap! 'mouse-left))
-            spots))
+            (spots-of cells)))
 
-(define (upgrade . spots)
+(define (upgrade . cells)
   (for-each (lambda (spot)
               (point-at! spot)
               (wait-until (lambda ()
                             (affordable? (field-ref (tower-at spot) ware 'upgrade))))
               (tap! 'mouse-left))
-            spots))
+            (spots-of cells)))
 
 (define (column number top bottom)
   (map (lambda (row) (list number row)) (iota (+ 1 (- bottom top)) top)))
@@ -71,7 +74,7 @@
 (upgrade '(7 6) '(9 7) '(10 5))
 (build 'arrow-tower '(16 6) '(17 8))
 (upgrade '(13 6) '(16 6) '(10 9) '(7 8) '(16 6) '(17 8) '(17 8) '(7 9) '(13 6) '(7 9))
-(wait-until (lambda () (enabled? ending)))
+(wait-until (lambda () (mode-on? 'ending)))
 (step! 60)
 
 (unless (positive? (resource-ref realm 'lives))

@@ -16,7 +16,8 @@
   #:use-module (reprise internal testing verdicts)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-64)
-  #:export (in-source
+  #:export (env-number
+            in-source
             in-scratch
             write-file
             read-file
@@ -62,7 +63,6 @@
 (time-limit 120)
 
 ;; However small a test's world is, it is to run in the tier that the test names.
-(fewest-unboxed-rows 0)
 
 (define (in-source name)
   (in-vicinity (getenv "REPRISE_SOURCE") name))
@@ -98,7 +98,7 @@ full name."
                                                       'system 'set 'event 'rule 'repair
                                                       'action
                                                       'sound 'image 'font 'shader 'view
-                                                      'particles))
+                                                      'particles 'script))
                                     keep)
                    (const #t))
   (set-note! 'start #f)
@@ -135,7 +135,7 @@ full name."
   "Evaluate FORMS at the top level, from inside a test."
   (begin (eval 'form (current-module)) ...))
 
-(define tiers '(generic bytecode native))
+(define tiers '(bytecode native))
 
 (define (compile-systems!)
   (for-each (compose system-tier definition-name) (definitions 'system)))
@@ -144,3 +144,7 @@ full name."
   (parameterize ((highest-tier tier))
     (compile-systems!)
     body ...))
+
+(define (env-number name default)
+  "Return the number in the environment variable NAME, or else DEFAULT."
+  (or (and=> (getenv name) string->number) default))

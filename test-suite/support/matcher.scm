@@ -11,9 +11,13 @@
             event-duration
             event-fields
             make-moment
+            moment-time
+            moment-scale
             moment-events
+            in-real-time
             moment-moods
             moment-wind
+            fractions?
             longest
             relations
             direct-relations
@@ -25,10 +29,11 @@
 
 ;; FIELDS is an alist.  Its `id' grows with each event emitted.
 (define-record-type <event>
-  (make-event type start end fields)
+  (make-event type tick start end fields)
   event?
   (type event-type)
-  (start event-start)
+  (tick event-tick)
+  (start event-start)                   ;these two are exact game times
   (end event-end)
   (fields event-fields))
 
@@ -41,12 +46,25 @@
 ;; The world at the end of a tick.  MOODS is an alist from the entities that have the
 ;; component `mood' to its `level', and WIND is what (wind) returns.
 (define-record-type <moment>
-  (make-moment tick events moods wind)
+  (make-moment tick time scale events moods wind)
   moment?
   (tick moment-tick)
+  (time moment-time)
+  (scale moment-scale)
   (events moment-events)
   (moods moment-moods)
   (wind moment-wind))
+
+(define (in-real-time moment)
+  "Return MOMENT as a rule sees it that ignores game time."
+  (match moment
+    (($ <moment> tick _ _ events moods wind)
+     (make-moment tick tick 1
+                  (map (lambda (event)
+                         (make-event (event-type event) tick (- tick (event-duration event))
+                                     tick (event-fields event)))
+                       events)
+                  moods wind))))
 
 (define (option options keyword)
   (and=> (memq keyword options) cadr))
@@ -60,24 +78,39 @@
 (define relations
   `(coincides follows ,@(map car reverses) ,@(map cdr reverses)))
 
+(define (gap a of-a b of-b)
+  "Return how many ticks the time OF-A of the event A is after the time OF-B of B."
+  (let ((time (- (of-a a) (of-b b))))
+    (cond ((positive? time) (ceiling time))
+          ((negative? time) (floor time))
+          ((= (event-end a) (event-end b))
+           (max -1 (min 1 (- (event-tick a) (event-tick b)))))
+          (else 0))))
+
+(define (age event now)
+  (gap (make-event #f (moment-tick now) #f (moment-time now) '()) event-end
+       event event-end))
+
 (define (related? relation a b limits)
   (define (in-range? n)
     (match limits
       (() (<= 1 n))
       ((lo) (<= lo n))
       ((lo hi) (<= lo n hi))))
-  (define (near? m n)
-    (<= (abs (- m n)) (match limits (() 0) ((slack) slack))))
-  (let ((a.s (event-start a)) (a.e (event-end a))
-        (b.s (event-start b)) (b.e (event-end b)))
+  (define (near? n)
+    (<= (abs n) (match limits (() 0) ((slack) slack))))
+  (let ((a.s-b.s (gap a event-start b event-start))
+        (a.s-b.e (gap a event-start b event-end))
+        (a.e-b.s (gap a event-end b event-start))
+        (a.e-b.e (gap a event-end b event-end)))
     (case relation
-      ((after) (in-range? (- a.s b.e)))
-      ((during) (and (in-range? (- a.s b.s)) (in-range? (- b.e a.e))))
-      ((overlaps) (and (< a.s b.s) (< a.e b.e) (in-range? (- a.e b.s))))
-      ((meets) (near? b.s a.e))
-      ((starts) (and (near? a.s b.s) (< a.e b.e)))
-      ((finishes) (and (< b.s a.s) (near? a.e b.e)))
-      ((coincides) (and (near? a.s b.s) (near? a.e b.e)))
+      ((after) (in-range? a.s-b.e))
+      ((during) (and (in-range? a.s-b.s) (in-range? (- a.e-b.e))))
+      ((overlaps) (and (negative? a.s-b.s) (negative? a.e-b.e) (in-range? a.e-b.s)))
+      ((meets) (near? a.e-b.s))
+      ((starts) (and (near? a.s-b.s) (negative? a.e-b.e)))
+      ((finishes) (and (positive? a.s-b.s) (near? a.e-b.e)))
+      ((coincides) (and (near? a.s-b.s) (near? a.e-b.e)))
       ((follows) (> (event-id a) (event-id b)))
       (else (related? (assq-ref reverses relation) b a limits)))))
 
@@ -125,8 +158,8 @@
 (define (of-type type events)
   (filter (lambda (event) (eq? (event-type event) type)) events))
 
-(define (ended-since tick events)
-  (filter (lambda (event) (>= (event-end event) tick)) events))
+(define (no-older-than ticks events now)
+  (filter (lambda (event) (<= (age event now) ticks)) events))
 
 (define (aggregate form scope events now)
   "Return a list of the value of FORM, or the empty list if it has none."
@@ -138,7 +171,7 @@
       (filter-map (lambda (event)
                     (let ((scope (bind name event scope)))
                       (and (hold? guards scope now) (value expression scope now))))
-                  (reverse (ended-since (- (moment-tick now) ticks -1) newest)))))
+                  (reverse (no-older-than (- ticks 1) newest now)))))
   (match form
     (('count pattern . window) (list (length (values-of 1 pattern window))))
     ((kind expression pattern . window)
@@ -150,9 +183,9 @@
        (('least . all) (list (apply min all)))
        (('most . all) (list (apply max all)))))))
 
-(define (solutions patterns scope events now blockers)
+(define* (solutions patterns scope events now blockers #:optional (in-time? identity))
   "Return the scopes in which PATTERNS match at the moment NOW.  SCOPE binds their events.
-Those that an absence with a time relation minds are BLOCKERS."
+Those that an absence minds are BLOCKERS; if it has a time relation, those IN-TIME?."
   (define (extend pattern scope)
     (define (provided condition) (if condition (list scope) '()))
     (match pattern
@@ -160,8 +193,8 @@ Those that an absence with a time relation minds are BLOCKERS."
       (('not (name type . guards))
        (provided (not (any (lambda (event) (hold? guards (bind name event scope) now))
                            (of-type type (if (null? (direct-relations guards))
-                                             (ended-since (moment-tick now) blockers)
-                                             blockers))))))
+                                             (no-older-than 0 blockers now)
+                                             (filter in-time? blockers)))))))
       (('state (('entity entity) (name 'mood)) . guards)
        (filter (cut hold? guards <> now)
                (map (match-lambda
@@ -200,20 +233,24 @@ Those that an absence with a time relation minds are BLOCKERS."
 ;; Further ahead than any range in the tests reaches.
 (define far 24)
 
+(define fractions? (make-parameter #f))  ;whether time is being scaled
+
 (define (last-chance pattern scope now)
-  "Return the last tick in which an event could come that the absence PATTERN minds."
+  "Return the last time at which an event could come that the absence PATTERN minds.  Times
+are in quarters, so it is enough to try eighths."
   (match pattern
     (('not (name type . (= direct-relations (? pair? guards))))
-     (let ((tick (moment-tick now)))
+     (let ((time (moment-time now))
+           (steps (if (fractions?) 8 1)))
        (or (find (lambda (end)
                    (any (lambda (duration)
-                          (let ((event (make-event type (- end duration) end
+                          (let ((event (make-event type +inf.0 (- end duration) end
                                                    '((id . +inf.0)))))
                             (hold? guards (acons name event scope) now)))
                         (iota (+ (longest type) 1))))
-                 (iota far (+ tick far) -1))
-           tick)))
-    (_ (moment-tick now))))
+                 (iota (* far steps) (+ time far) (/ -1 steps)))
+           time)))
+    (_ (moment-time now))))
 
 (define (mentions? form name)
   (if (pair? form) (any (cut mentions? <> name) form) (eq? form name)))
@@ -255,24 +292,28 @@ it match, which is tied to the same entities."
           (limit (+ (apply min (map event-end chosen)) keep)))
       (map (lambda (patterns)
              (let ((deadline (apply max (map (cut last-chance <> scope now) patterns))))
-               (make-candidate patterns chosen scope tick (min deadline limit))))
+               (make-candidate patterns chosen scope now (min deadline limit))))
            (if (hold? timing scope now)
                (with-ranges-fixed patterns scope events now)
                '()))))
   (append-map candidates
-              (filter (cut any (lambda (event) (= (event-end event) tick)) <>)
-                      (combinations positive (ended-since (- tick keep) events)))))
+              (filter (cut any (lambda (event) (= (event-tick event) tick)) <>)
+                      (combinations positive (no-older-than keep events now)))))
 
 (define (settle candidate keep events now)
+  (define complete (candidate-complete candidate))
+  (define (in-time? event)
+    (or (<= (event-tick event) (moment-tick complete))
+        (<= (event-end event) (candidate-due candidate))))
   (solutions (candidate-patterns candidate) (candidate-scope candidate) events now
-             (lset-difference eq?
-                              (ended-since (- (candidate-complete candidate) keep) events)
-                              (candidate-events candidate))))
+             (lset-difference eq? (no-older-than keep events complete)
+                              (candidate-events candidate))
+             in-time?))
 
 ;;; Watching a rule, a tick at a time.
 
-;; EVENTS are all that the rule has seen, newest first.  STREAKS says for how many ticks
-;; a rule without events has been true of each list of entities.
+;; EVENTS are all that the rule has seen, newest first.  STREAKS has, for each list of
+;; entities of which a rule without events is true, the time at which it is next to fire.
 (define-record-type <watch>
   (make-watch events candidates streaks firings)
   watch?
@@ -288,24 +329,27 @@ it match, which is tied to the same entities."
 PATTERNS.  Its firings are lists of the values of the expressions RESULTS."
   (define events (append-reverse (moment-events now) (watch-events before)))
   (define keep (or (option options #:keep) 1000))
+  (define time (moment-time now))
   (define (firing scope) (map (cut value <> scope now) results))
   (define (streak scope)
     (let ((entities (filter-map (match-lambda
                                   (('state (('entity name) _) . _) (assq-ref scope name))
                                   (_ #f))
                                 patterns)))
-      (cons entities (+ 1 (or (assoc-ref (watch-streaks before) entities) 0)))))
-  (define (ripe? scope)
-    (let ((age (- (cdr (streak scope)) 1 (or (option options #:for) 0)))
-          (period (option options #:every)))
-      (or (zero? age) (and period (positive? age) (zero? (modulo age period))))))
+      (or (assoc entities (watch-streaks before))
+          (cons entities (+ time (or (option options #:for) 0))))))
+  (define (ripe? scope) (<= (cdr (streak scope)) time))
+  (define (next-streak scope)
+    (if (ripe? scope)
+        (cons (car (streak scope)) (+ time (or (option options #:every) +inf.0)))
+        (streak scope)))
+  (define (due? candidate) (<= (candidate-due candidate) time))
   (if (any event-pattern? patterns)
       (let* ((candidates (append (new-candidates patterns keep events now)
                                  (watch-candidates before)))
-             (due (filter (lambda (candidate)
-                            (= (candidate-due candidate) (moment-tick now)))
-                          candidates)))
-        (make-watch events candidates '()
+             (due (filter due? candidates)))
+        (make-watch events (remove due? candidates) '()
                     (map firing (append-map (cut settle <> keep events now) due))))
       (let ((scopes (solutions patterns '() events now events)))
-        (make-watch events '() (map streak scopes) (map firing (filter ripe? scopes))))))
+        (make-watch events '() (map next-streak scopes)
+                    (map firing (filter ripe? scopes))))))

@@ -17,7 +17,7 @@
   '((define-module (playground)
       #:use-module (reprise) #:use-module (reprise draw) #:use-module (reprise input)
       #:use-module (reprise physics) #:use-module (reprise sound)
-      #:use-module (reprise sprites)
+      #:use-module (reprise cameras) #:use-module (reprise sprites)
       #:use-module (reprise tiled) #:use-module (reprise tiles) #:use-module (reprise tools)
       #:use-module (reprise ui))
     (define (admit place)

@@ -34,10 +34,10 @@
 
 (define last-id 0)
 
-(define (random-event tick cast)
+(define (random-event tick time cast)
   (let ((type (random-type)))
     (set! last-id (+ last-id 1))
-    (make-event type (- tick (below (+ (longest type) 1))) tick
+    (make-event type tick (- time (below (+ (longest type) 1))) time
                 `((id . ,last-id) (who . ,(pick cast))
                   ;; Some sizes are `=' without being `eqv?'.
                   (size . ,(pick '(0 1 1 2 2 3 4 1.0 2.0)))))))
@@ -48,8 +48,14 @@
     (if (and previous (chance 80))
         (assv entity (moment-moods previous))
         (and (chance 80) (cons entity (below 4)))))
-  (make-moment tick
-               (map-in-order (lambda (_) (random-event tick cast))
+  (define scale
+    (cond ((not (fractions?)) 1)
+          ((not previous) 1/2)
+          ((chance 60) (moment-scale previous))
+          (else (pick '(0 0 1/4 1/2 3/4 1 1 3/2 3)))))
+  (define time (+ (if previous (moment-time previous) 0) scale))
+  (make-moment tick time scale
+               (map-in-order (lambda (_) (random-event tick time cast))
                              (iota (pick '(0 0 1 1 2 2 3 4))))
                (filter-map mood cast)
                (if (and previous (chance 60)) (moment-wind previous) (below 4))))
@@ -69,6 +75,7 @@
 
 (define features
   `(,@relations ,@aggregates #:within #:last #:for #:every #:keep #:priority
+                #:real-time?
                 one-event two-events three-events no-event same-type equality wind
                 field-range state-range indirect absence two-absences timed-absence state
                 tied-state test))
@@ -218,6 +225,7 @@
          (patterns (random-patterns event-count))
          (types (map cadr (filter event-pattern? patterns)))
          (options (append (maybe 25 (use! #:priority) (- (below 3) 1))
+                          (if (fractions?) (maybe 20 (use! #:real-time?) #t) '())
                           (if (zero? event-count)
                               (append (maybe 50 (use! #:for) (below 4))
                                       (maybe 50 (use! #:every) (+ 1 (below 3))))

@@ -9,6 +9,7 @@
 (entity near backdrop (sprite #:image castle-near-image #:layer -3) (parallax #:x 0.4))
 
 (entity hero knight (position #:x 56 #:y 224))
+(entity eye lens (camera-rig #:target (named hero) #:bounds (named ground)))
 (entity sign-1 sign (position #:x 120 #:y 224)
   (hint #:text "Keep out. Caw."))
 (entity beetle-1 beetle (position #:x 344 #:y 224))

@@ -9,8 +9,9 @@
 (entity near backdrop (sprite #:image meadow-near-image #:layer -3) (parallax #:x 0.4))
 
 (entity hero knight (position #:x 72 #:y 224))
-(entity lantern friend (position #:x 136 #:y 224))
-(entity thief crow (position #:x -312 #:y -32))
+(entity eye lens (camera-rig #:target (named hero) #:bounds (named ground)))
+(entity lantern friend (position #:x 136 #:y 224) (in-mode #:name cut-scene))
+(entity thief crow (position #:x -134 #:y -17) (in-mode #:name cut-scene))
 (entity sign-1 sign (position #:x 200 #:y 224)
   (hint #:text "Hold Space to jump higher."))
 (entity sign-2 sign (position #:x 456 #:y 224)

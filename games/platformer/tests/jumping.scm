@@ -1,6 +1,7 @@
 ;;; How a jump should feel.  `reprise test games/platformer' runs this, and the clips.
 
-(use-modules (games platformer world) (reprise) (reprise physics) (srfi srfi-64))
+(use-modules (games platformer world) (reprise) (reprise modes) (reprise physics)
+             (srfi srfi-64))
 
 (define (height)
   (- 224 (field-ref (named 'hero) position 'y)))
@@ -8,7 +9,7 @@
 (define (highest-point held)
   "Start afresh, hold Space for HELD ticks, and return how high the hero gets."
   (restart!)
-  (set-mode! 'playing)
+  (switch-mode! 'playing)
   (step! 10)
   (press-key! 'space)
   (apply max (map-in-order (lambda (tick)

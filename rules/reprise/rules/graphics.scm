@@ -9,14 +9,14 @@
 (define-stock-syntax (define-sprite-rule form options)
   "(define-sprite-rule name (term ...) report #:restore part option ...)"
   (rule-options #:restore)
-  ((name (term ...) report)
-   (with-syntax ((event (case (syntax->datum #'report)
+  ((name (term ...) kind)
+   (with-syntax ((event (case (syntax->datum #'kind)
                           ((missing-image) #'missing-image)
                           ((missing-frame) #'missing-frame)
                           ((undrawn) #'undrawn)
                           (else (syntax-violation
                                  #f "expected missing-image, missing-frame or undrawn"
-                                 form #'report)))))
+                                 form #'kind)))))
      (stock-rule form #'name options
        #:category #'invalid-graphical-representation
        #:patterns (list #'(flaw event) (subject #'(term ...) options #'(eqv? who flaw.who)))

@@ -24,6 +24,7 @@
      #:category #'implementation-response
      #:patterns #`((late (count (frame late-frame) #:within ticks))
                    (test (and #,(option options #:when #'#t) (> late most))))
+     #:real-time? #t
      #:parameters '()
      #:valid? #'#t
      #:needs #:shed

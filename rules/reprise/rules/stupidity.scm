@@ -5,6 +5,7 @@
 
 (define-module (reprise rules stupidity)
   #:use-module (reprise)
+  #:use-module (reprise internal gameplay game-time)
   #:use-module (reprise internal stock common)
   #:export (define-stuck-rule))
 
@@ -16,19 +17,22 @@
                  (watch (name-after #'name "-watch")))
      #`(begin
          (define-component anchor
-           "Where it has stayed from the tick SINCE to the tick SEEN."
+           "Where it has stayed up to the tick SEEN, for SEEN less SINCE of game time."
            (x f64) (y f64) (since i32) (seen i32))
          (define-system watch (term ... (here component) (optional (stay anchor)))
            #:set #,(option options #:set #'update)
            (when #,(option options #:when #'#t)
              (if (and stay
-                      (= stay.seen (- (current-tick) 1))
+                      (= stay.seen (previous-turn))
                       (< (- stay.seen stay.since) ticks)
                       (< (magnitude (make-rectangular (- here.x stay.x) (- here.y stay.y)))
                          #,(option options #:distance #'1)))
-                 (set! stay.seen (current-tick))
+                 (let ((stayed (+ (- stay.seen stay.since) (whole-ticks-passed))))
+                   (set! stay.seen (current-tick))
+                   (set! stay.since (- stay.seen stayed)))
                  (attach! here (anchor #:x here.x #:y here.y
-                                       #:since (current-tick) #:seen (current-tick))))))
+                                       #:since (+ (current-tick) (if (mid-tick?) 1 0))
+                                       #:seen (current-tick))))))
          #,(stock-rule form #'name options
              #:category #'artificial-stupidity
              #:patterns (list (subject #'(term ... (stay anchor)) options

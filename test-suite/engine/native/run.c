@@ -4,18 +4,18 @@
 
 /* Adds its argument to x, and cannot do that to a negative one. Like a kernel that has been
  * vectorized, it writes the rows after such a one too. */
-static long add(long first, long end, const rp_call *call) {
+static long add(long first, long end, const rp_span *call) {
     long stop = end;
     for (long row = end; row-- > first;) {
         const double x = ((const double *)call->in[1])[row];
-        ((double *)call->out[1])[row] = x + call->arguments[0].f64;
+        ((double *)call->out[1])[row] = x + *(const double *)call->arguments;
         stop = x < 0 ? row : stop;
     }
     return stop;
 }
 
 /* The same, slowly enough for the worker pool to be used. */
-static long add_slowly(long first, long end, const rp_call *call) {
+static long add_slowly(long first, long end, const rp_span *call) {
     for (int i = 0; i < 20; i++)
         add(first, end, call);
     return add(first, end, call);
@@ -27,14 +27,14 @@ static rp_run *open_over_x(rp_kernel *kernel) {
                                 .query = {.with = {position}, .with_count = 1},
                                 .fields = {{{position, 0}, true}},
                                 .field_count = 1};
-    return rp_run_open(world, &system, NULL);
+    return rp_run_open(world, &system);
 }
 
 /* The entity of the next row that is left, or zero at the end. */
 static rp_entity next_left(rp_run *run, double amount) {
     rp_entity left = 0;
     while (!left && rp_run_has_rows(run))
-        left = rp_run_compute(run, &(rp_cell){.f64 = amount});
+        left = rp_run_compute(run, &amount);
     return left;
 }
 

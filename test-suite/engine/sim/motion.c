@@ -2,11 +2,11 @@
 #include "sim/motion.h"
 #include "support/stock.h"
 
-static rp_step_result result;
+static rp_physics_result result;
 
 static void step(void) {
-    const rp_step_result last = result;
-    assert_int_equal(rp_physics_step(world, &stock, 1, last.overlaps, &result).kind,
+    const rp_physics_result last = result;
+    assert_int_equal(rp_move_bodies(world, &stock, 1, last.overlaps, &result).kind,
                      RP_NO_ERROR);
     free(last.events);
     free(last.overlaps.pairs);
@@ -15,7 +15,7 @@ static void step(void) {
 static void start_scene(uint64_t seed) {
     free(result.events);
     free(result.overlaps.pairs);
-    result = (rp_step_result){0};
+    result = (rp_physics_result){0};
     rp_world_free(world);
     world = rp_world_new(store, seed, 0);
 }
@@ -233,7 +233,7 @@ static void an_error_leaves_the_world_alone(void **state) {
     const rp_entity broken = spawn_body(0, NAN, 1, 1);
     const uint64_t before = rp_world_hash(world);
     const rp_physics_error error =
-        rp_physics_step(world, &stock, 1, (rp_overlaps){0}, &result);
+        rp_move_bodies(world, &stock, 1, (rp_overlaps){0}, &result);
     assert_int_equal(error.kind, RP_OUT_OF_RANGE);
     assert_int_equal(error.field, RP_POSITION_Y);
     assert_int_equal(error.entity, broken);

@@ -1,9 +1,9 @@
 /* The spatial cache against brute force, while the world changes in every way that it
  * can. */
 #include "sim/spatial-cache.h"
+#include "sim/neighbours.h"
 #include "sim/packed-index.h"
 #include "support/stock.h"
-#include "world/iterator.h"
 #include "world/query.h"
 
 enum { TILES = 300, SIDE = 10, SPREAD = 700 };
@@ -52,7 +52,7 @@ static bool meets_entity(probe *asked, rp_entity entity) {
 
 static void check(void) {
     const rp_query filter = {.without = {frozen}, .without_count = below(2)};
-    const rp_spatial_query query = {world, &stock, &filter, false};
+    const rp_spatial_query query = {world, &stock, &filter};
     size_t count;
     rp_entity *all = rp_query_list(world, &filter, &count);
     const rp_vector from = {{anywhere(), anywhere()}};
@@ -151,23 +151,15 @@ static void follows_changes_and_other_worlds(void **state) {
     finish();
 }
 
-static void follows_writes_to_pinned_chunks(void **state) {
+static void follows_changes_in_an_open_query(void **state) {
     populate(RP_CHUNK_ROWS + 100);
     for (int round = 0; round < 3; round++) {
-        rp_iterator *iterator =
-            rp_iterator_open(world, &(rp_query){{position}, .with_count = 1},
-                             &(rp_access){{position, 0}, true}, 1);
-        for (uint32_t rows; (rows = rp_iterator_next(iterator));) {
-            void *columns[2];
-            rp_iterator_pin(iterator, columns);
-            for (int i = 0; i < 60; i++) {
-                for (int j = 0; j < 40; j++)
-                    ((double *)columns[1])[below((int)rows)] = anywhere();
-                check();
-                change();
-            }
+        rp_query_open(world);
+        for (int i = 0; i < 120; i++) {
+            check();
+            change();
         }
-        rp_iterator_close(iterator);
+        rp_query_close(world);
         check();
     }
     finish();
@@ -183,8 +175,7 @@ static void heeds_components_that_wait_for_a_query_to_end(void **state) {
     for (int cold = 0; cold < 2; cold++) {
         const rp_query filter = {{frozen}, {frozen}, cold, !cold};
         const rp_spatial_result result = rp_spatial_cache_circle(
-            cache, (rp_spatial_query){world, &stock, &filter, false}, (rp_vector){{2, 2}},
-            1);
+            cache, (rp_spatial_query){world, &stock, &filter}, (rp_vector){{2, 2}}, 1);
         assert_int_equal(includes(result, chilled), cold);
         assert_int_equal(includes(result, thawed), !cold);
     }
@@ -192,29 +183,71 @@ static void heeds_components_that_wait_for_a_query_to_end(void **state) {
     rp_spatial_cache_free(cache);
 }
 
+static void expect_as_cached(rp_spatial_result found, rp_spatial_query query,
+                             rp_vector centre, double radius) {
+    rp_entity *kept = calloc(found.count + 1, sizeof *kept);
+    for (size_t i = 0; i < found.count; i++)
+        kept[i] = found.entities[i];
+    const rp_spatial_result result = rp_spatial_cache_circle(cache, query, centre, radius);
+    assert_int_equal(found.count, result.count);
+    for (size_t i = 0; i < result.count; i++)
+        assert_int_equal(kept[i], result.entities[i]);
+    results += result.count;
+    free(kept);
+}
+
 static void compare_packed_index(rp_spatial_query query, double radius) {
-    size_t budget = SIZE_MAX;
-    rp_packed_index *packed = rp_packed_index_new(query, radius, &budget);
+    rp_packed_index *packed = rp_packed_index_new(query, radius);
     assert_non_null(packed);
     for (int i = 0; i < 40; i++) {
-        const rp_packed_entry *found;
+        rp_spatial_result found;
         const rp_vector centre = {{anywhere(), anywhere()}};
         const double size = i % 2 ? radius : between(radius / 3, 3 * radius, SIDE);
-        const rp_spatial_result result =
-            rp_spatial_cache_circle(cache, query, centre, size);
-        assert_int_equal(rp_packed_index_circle(packed, centre, size, &found),
-                         result.count);
-        for (size_t j = 0; j < result.count; j++)
-            assert_int_equal(found[j].entity, result.entities[j]);
-        results += result.count;
+        assert_true(rp_packed_index_circle(packed, centre, size, &found));
+        expect_as_cached(found, query, centre, size);
     }
     rp_packed_index_free(packed);
+}
+
+static void neighbours_follow_changes_and_other_worlds(void **state) {
+    populate(0);
+    rp_despawn(world, map, false);
+    for (int i = 0; i < 60; i++)
+        spawn_box(anywhere(), anywhere(), 20, 20);
+    rp_spatial_cache *own = rp_spatial_cache_new(store);
+    rp_neighbours *neighbours = rp_neighbours_new(own);
+    rp_world *other = rp_world_copy(world);
+    for (int round = 0; round < 300; round++) {
+        const rp_query filter = {.without = {frozen}, .without_count = below(2)};
+        const rp_spatial_query query = {world, &stock, &filter};
+        const bool open = below(2);
+        if (open)
+            rp_query_open(world);
+        for (int i = 0; i < 90; i++) {
+            const rp_vector centre = {{anywhere(), anywhere()}};
+            expect_as_cached(rp_find_neighbours(neighbours, query, centre, 400), query,
+                             centre, 400);
+            if (i % 30 == 29)
+                change();
+        }
+        if (open)
+            rp_query_close(world);
+        if (round % 5 == 0) {
+            rp_world *left = world;
+            world = other;
+            other = left;
+        }
+    }
+    rp_world_free(other);
+    rp_neighbours_free(neighbours);
+    rp_spatial_cache_free(own);
+    finish();
 }
 
 static void a_packed_index_agrees(void **state) {
     populate(0);
     const rp_query filter = {{stock.schemas[RP_HITBOX]}, {frozen}, 1, 1};
-    const rp_spatial_query query = {world, &stock, &filter, false};
+    const rp_spatial_query query = {world, &stock, &filter};
     for (int round = 0; round < 40; round++) {
         rp_query_open(world);
         for (int i = 0; i < 40; i++) {
@@ -235,9 +268,10 @@ static void a_packed_index_agrees(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(follows_changes_and_other_worlds),
-        TEST(follows_writes_to_pinned_chunks),
+        TEST(follows_changes_in_an_open_query),
         TEST(heeds_components_that_wait_for_a_query_to_end),
         TEST(a_packed_index_agrees),
+        TEST(neighbours_follow_changes_and_other_worlds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -56,8 +56,7 @@ static void check_visits(const model *expected) {
         assert_seen(&seen, expected, 0, ITEMS - 1, ticks[i]);
     }
     const int first = below(ITEMS), last = first - first % ORDERS + below(ORDERS);
-    rp_agenda_visit(expected->agenda, sort_key_at(first), sort_key_at(last).order, see,
-                    &seen);
+    rp_agenda_visit(expected->agenda, sort_key_at(first), sort_key_at(last), see, &seen);
     assert_seen(&seen, expected, first, last, UINT64_MAX);
 }
 

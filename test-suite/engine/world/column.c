@@ -57,19 +57,6 @@ static void a_shared_column_loses_a_chunk(void **state) {
     rp_column_clear(&longer);
 }
 
-static void a_copy_does_not_see_later_writes_to_a_pinned_chunk(void **state) {
-    (void)state;
-    rp_chunk *original = rp_column_pin(&column, 1);
-    int32_t *cell = rp_column_address(&column, RP_CHUNK_ROWS);
-    *cell = -1;
-    rp_column midway = rp_column_share(&column);
-    *cell = -2;
-    rp_column_unpin(&column, 1, original);
-    assert_int_equal(rp_column_get(&midway, RP_CHUNK_ROWS).i32, -1);
-    assert_int_equal(rp_column_get(&column, RP_CHUNK_ROWS).i32, -2);
-    rp_column_clear(&midway);
-}
-
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void) {
@@ -77,7 +64,6 @@ int main(void) {
         TEST(a_copy_costs_nothing_until_a_cell_changes),
         TEST(a_shared_column_grows_by_a_chunk),
         TEST(a_shared_column_loses_a_chunk),
-        TEST(a_copy_does_not_see_later_writes_to_a_pinned_chunk),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -75,6 +75,8 @@ static void archetypes_are_in_order_whenever_they_came(void **state) {
         assert_int_equal(rp_store_archetype(store, set, count), i);
         if (i % 11 == 0)
             rp_store_matches(store, &query);
+        if (i % 29 == 0)
+            assert_int_equal(rp_store_all_archetypes(store).count, i + 1);
     }
     const rp_archetypes lists[] = {rp_store_all_archetypes(store),
                                    rp_store_matches(store, &query)};
@@ -84,6 +86,8 @@ static void archetypes_are_in_order_whenever_they_came(void **state) {
             assert_true(strcmp(names[list->numbers[i - 1]], names[list->numbers[i]]) < 0);
     for (uint32_t i = 0; i < lists[1].count; i++)
         assert_non_null(strchr(names[lists[1].numbers[i]], 'd'));
+    for (uint32_t i = 0; i < SETS; i++)
+        assert_int_equal(rp_store_satisfies(store, i, &query), !!strchr(names[i], 'd'));
 }
 
 static uint64_t hash_of_sample(double x) {

@@ -276,6 +276,35 @@
       (list said (> (apply max (first (listen 0.1))) 0.05)))))
 (test-end)
 
+(test-begin "game time")
+(define (heard-at scale start!)
+  "Return how far `clock' has got, in ticks, after 20 at SCALE and then 10 at 1."
+  (silence!)
+  (skip! 1)                             ;`clock' is longer than that waits
+  (start!)
+  (set-time-scale! scale)
+  (play! 20)
+  (set-time-scale! 1)
+  (play! 10)
+  (* 5 (round (/ (clock-ticks) 5))))
+(for-each (match-lambda
+            ((name expected start!)
+             (test-equal name expected
+               (map (lambda (scale) (heard-at scale start!)) '(0 0.5)))))
+          `(("an effect ignores it" (30 30) ,(lambda () (play-sound! clock)))
+            ("or follows it" (10 20) ,(lambda () (play-sound! clock #:game-time? #t)))
+            ("music ignores it" (30 30) ,(lambda () (play-music! clock)))
+            ("or follows it too" (10 20) ,(lambda () (play-music! clock #:game-time? #t)))
+            ("a loop follows it" (10 20) ,(lambda () (play-loop! clock)))
+            ("or ignores it" (30 30) ,(lambda () (play-loop! clock #:game-time? #f)))))
+(test-equal "a rewind finds a loop where game time has it" 15
+  (begin (heard-at 0.5 (lambda () (play-loop! clock)))
+         (seek! 25)
+         (* 5 (round (/ (clock-ticks) 5)))))
+(test-equal "what follows it is silent in a freeze" '(0 0)
+  (begin (silence!) (play-loop! level) (play! 2) (set-time-scale! 0) (play! 2) (heard)))
+(test-end)
+
 (define-game #:tick-rate 600)
 (test-equal "at a high tick rate, an effect in every tick is one in 1/60 of a second" '(3 0)
   (begin (silence!)

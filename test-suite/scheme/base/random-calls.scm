@@ -16,11 +16,8 @@
 
 (test-begin "random calls")
 
-(define (setting name default)
-  (or (and=> (getenv name) string->number) default))
-
-(define seed (setting "REPRISE_TEST_SEED" 1))
-(define calls-wanted (setting "REPRISE_TEST_COUNT" 5000))
+(define seed (env-number "REPRISE_TEST_SEED" 1))
+(define calls-wanted (env-number "REPRISE_TEST_COUNT" 5000))
 (define calls-a-round 500)
 (define seconds-a-call 20)
 
@@ -48,8 +45,9 @@
               (cons '(reprise)
                     (map (lambda (file)
                            (list 'reprise (string->symbol (basename file ".scm"))))
-                         (scandir (in-source "scheme/reprise")
-                                  (lambda (name) (string-suffix? ".scm" name)))))))
+                         (delete "game.scm" ;which has only what the others have
+                                 (scandir (in-source "scheme/reprise")
+                                          (lambda (name) (string-suffix? ".scm" name))))))))
 
 (define contexts (procedures-of '(support contexts)))
 

@@ -1,14 +1,11 @@
 ;;; Random gameplay code, in a world that it changes as it goes, does the same natively as
-;;; in generic code: the same hashes or error, and the same effects in the same order.
+;;; in bytecode: the same hashes or error, and the same effects in the same order.
 ;;; REPRISE_TEST_SEED and REPRISE_TEST_COUNT choose other runs.
 
 (use-modules (ice-9 match) (reprise) (reprise internal compiler tiers) (reprise physics)
              (srfi srfi-1) (srfi srfi-64) (support harness))
 
-(define (setting name default)
-  (or (and=> (getenv name) string->number) default))
-
-(define state (seed->random-state (setting "REPRISE_TEST_SEED" 1)))
+(define state (seed->random-state (env-number "REPRISE_TEST_SEED" 1)))
 (define (pick items) (list-ref items (random (length items) state)))
 (define (chance percent) (< (random 100 state) percent))
 (define-syntax-rule (one-of choice ...) ((pick (list (lambda () choice) ...))))
@@ -205,7 +202,7 @@
                       (not frozen) (w r))
                      ,@body))
   (let* ((run (lambda (tier) (map (lambda (world) (outcome tier world 2)) worlds)))
-         (generic (run 'generic))
+         (generic (run 'bytecode))
          (native (run 'native)))
     (set! explanations (cons (explain 'subject) explanations))
     (set! outcomes (cons (caar generic) outcomes))
@@ -232,7 +229,7 @@
                 (disagreement (list-tabulate (+ 1 (random 3 state))
                                              (lambda (_) (statement 2 '())))
                               (list village)))
-              (iota (setting "REPRISE_TEST_COUNT" 60))))
+              (iota (env-number "REPRISE_TEST_COUNT" 60))))
 
 (define (share-of wanted? items)
   (/ (count wanted? items) (length items)))
@@ -240,12 +237,8 @@
 (define (saying text)
   (lambda (explanation) (string-contains explanation text)))
 
-(test-equal "none of which failed to compile" '()
-  (append (filter (saying "generic bytecode") explanations)
-          (filter (saying "C compiler") explanations)))
-(test-assert "most of which were native"
-  (> (share-of (saying "native, as") explanations) 3/4))
-(test-assert "some with rows left to Scheme" (any (saying "run in Scheme") explanations))
+(test-equal "all of which were native" '() (remove (saying "native, as") explanations))
+(test-assert "some with calls in place" (any (saying "in place") explanations))
 (test-assert "and most of which ran to their end"
   (> (share-of (lambda (ticks) (equal? (caar ticks) "no error")) outcomes) 3/4))
 

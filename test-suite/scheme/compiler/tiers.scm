@@ -1,4 +1,4 @@
-(use-modules (reprise) (reprise profile) (srfi srfi-64) (support harness))
+(use-modules (reprise) (reprise profile) (reprise vectors) (srfi srfi-64) (support harness))
 
 (test-begin "tiers")
 
@@ -12,7 +12,7 @@
   (define push (* speed w.force))
   (set! p.x (+ p.x push)))
 (test-equal "arithmetic goes native" '(native 6.0) (list (system-tier move) (x-after-step)))
-(test-match "explain shows the C" "position_x_f0 = \\(position_x_f0 \\+" (explain move))
+(test-match "explain shows the C" "It is a kernel.*position_x_c0 = " (explain move))
 
 (define source (explain move))
 (define speed 4.0)
@@ -33,13 +33,18 @@
 (define helper (compose - -))
 (define-system move ((p position))
   (set! p.x (* 2 (helper p.y))))
-(test-match "explain names the expression, and its line"
-  "tiers.scm:35: \\(helper p.y\\) cannot be native" (explain move))
+(test-match "explain names a call in place, with its line"
+  "tiers.scm:35: `helper', not yet called" (explain move))
+(step! 3)
+(test-match "and its share of the time" "`helper', 3 calls, [0-9]+% of the time"
+  (explain move))
 
 (define-system move ((p position)) (set! p.x later))
-(test-equal "an unbound name keeps it bytecode" 'bytecode (system-tier move))
+(test-equal "a name may be unbound" 'native (system-tier move))
+(test-refused "which is an error" "tiers.scm:42: system `move': Unbound variable: later"
+  (step!))
 (define later 1.5)
-(test-equal "until it is defined" 'native (system-tier move))
+(test-match "until it is defined" "It is a kernel" (explain move))
 
 (define #{*/ "; exit(1); /*}# 2.0)
 (define-system move ((p position))
@@ -57,7 +62,7 @@
 (define (helper y) (+ y 2))
 (test-equal "and is live at once when redefined" '(4.0 native 4.0) (at-once-and-later))
 (define (helper y) (string-length (number->string y)))
-(test-equal "also if it can no longer be native" '(6.0 bytecode 6.0) (at-once-and-later))
+(test-equal "also if it now calls Guile" '(6.0 native 6.0) (at-once-and-later))
 (define helper cos)
 (test-equal "or is now Guile's" '(2.0 native 2.0) (at-once-and-later))
 (define helper sin)
@@ -71,12 +76,9 @@
     (despawn! p))
   (set! p.x 1))
 (define doomed (spawn! (position #:y 1)))
-(test-equal "a rare branch may call Scheme" '(native 1.0 #f)
+(test-equal "a system may despawn its rows" '(native 1.0 #f)
   (let* ((tier (system-tier move)) (x (x-after-step)))
     (list tier x (alive? doomed))))
-(test-match "and explain says where, and how often"
-  "run in Scheme instead:\n.*tiers.scm:[0-9]+: \\(despawn! p\\).*\n.* 1 of 2 rows"
-  (explain move))
 
 (define-system move ((p position))
   (let spin ((x p.x)) (when (< x 1) (spin x))))
@@ -84,9 +86,22 @@
 (test-match "and is stopped like any other" "system `move': stopped after running"
   (error-of (parameterize ((time-limit 0.2)) (x-after-step))))
 
+(define turns 0)
+(define-system move ((p position)) (let spin () (set! turns (+ turns 1)) (spin)))
+(test-match "and so is one with effects" "^native.*system `move': stopped after running"
+  (string-append (explain move) (error-of (parameterize ((time-limit 0.2)) (step!)))))
+(define (climb n) (if (zero? n) 0 (+ (climb (- n 1)) (climb (- n 1)))))
+(define-system move ((p position)) (set! p.x (climb 100)))
+(test-match "and so is a recursion" "^native.*system `move': stopped after running"
+  (string-append (explain move) (error-of (parameterize ((time-limit 0.2)) (step!)))))
+(define (climb n) (if (zero? n) 0 (+ 1 (climb (- n 1)))))
+(define-system move ((p position)) (set! p.x (climb 100000)))
+(test-equal "a deep one has Guile's stack" '(100000.0 native 100000.0) (at-once-and-later))
+
 (define-system move ((p position))
-  (when (key-down? (if (> p.y 0) 'space 'no-such-key)) (set! p.x 1)))
-(test-equal "operands of input must be the same in all rows" 'bytecode (system-tier move))
+  (when (key-down? (if (> p.y 0) 'no-such-key 'space)) (set! p.x 1)))
+(test-equal "operands of input may differ between rows" '(0.0 native 0.0)
+  (at-once-and-later))
 (define-system move ((p position))
   (set! p.x (if (and (> p.y 0) (key-down? 'no-such-key)) 1 2)))
 (test-equal "an error that no row gets to is no error" '(2.0 native 2.0)
@@ -102,16 +117,22 @@
       (step! 20)
       (< (- (allocated) before) (* 20 100000)))))
 
-(define calls 0)
+(define-system move ((p position)) (set! p.x (magnitude (sqrt (- p.y 4)))))
+(test-match "a kernel leaves a row that it cannot do" "It is a kernel" (explain move))
+(step!)
+(test-equal "and one that leaves many gives way to a routine" '(#f native 2.0)
+  (list (string-contains (explain move) "It is a kernel") (system-tier move)
+        (x-after-step)))
+
 (define-system move ((p position))
-  (when (< p.y 1) (set! calls (+ calls 1))))
-(system-tier move)
-(step!)
-(test-match "a kernel that leaves most rows gives way to bytecode"
-  "unboxed bytecode instead" (explain move))
-(with-tier 'bytecode #t)
-(step!)
-(test-equal "which takes over" '(unboxed 200002) (list (current-tier move) calls))
+  (do ((turn 0 (+ turn 1))) ((= turn 80))
+    (set! p.x (+ p.x (* turn (cos p.y))))))
+(test-match "a kernel may have a counted loop" "It is a kernel" (explain move))
+(define-system move ((p position))
+  (when (< p.x 0)
+    (despawn! p)))
+(test-match "explain says what keeps a system from being one"
+  "It is no kernel: [^\n]*tiers.scm:[0-9]+: `despawn!'" (explain move))
 
 (define-component division (a i32) (b i32) (down i32) (up i32) (left i32))
 (define-system divide ((d division))
@@ -128,5 +149,58 @@
     (cons tier (map (lambda (e)
                       (map (lambda (field) (field-ref e division field)) '(down up left)))
                     all))))
+
+(test-begin "vectors")
+(start-afresh!)
+(define-component position (x f64) (y f64))
+(define-component velocity (x f64) (y f64))
+(define-resource quarry (who entity))
+(define pull (vec 0 2))
+(define (toward from to) (normalize (- to from)))
+
+(define (wholly-native? body)
+  "Return true if all of a system with BODY is native."
+  (eval `(define-system move ((p position) (v velocity) (q quarry)) ,body) (current-module))
+  (and (eq? (system-tier 'move) 'native)
+       (not (string-contains (explain 'move) "in place"))))
+
+(test-equal "are native" '()
+  (filter (negate wholly-native?)
+          '((with-entity q.who ((h position)) (set! v.xy (* 40 (normalize (- h.xy p.xy)))))
+            (set! p.xy (+ p.xy (* dt v.xy) pull))
+            (set! v.xy (toward p.xy (field-ref q.who position 'xy)))
+            (set! v.xy (if (zero? v.xy) 0 (make-polar (magnitude v.xy) (angle p.xy))))
+            (set! v.xy (lerp (rotate v.xy 1) 1+2i (/ (current-tick) 60)))
+            (set! v.xy (vec (dot p.xy v.xy) (+ (cross p.xy 1) (distance p.xy 0))))
+            (attach! p (position #:xy (/ (vec (vec-y v.xy) (vec-x v.xy)) 2)))
+            (do ((i 0 (+ i 1)) (sum 0 (+ sum p.xy))) ((= i 3) (set! v.xy sum))))))
+
+(define-system move ((p position)) (set! p.xy (- pull)))
+(define (xy-after-step)
+  (let ((e (spawn! position)))
+    (step!)
+    (field-ref e position 'xy)))
+(define source (explain move))
+(define pull (vec 5 6))
+(test-equal "a new top-level vector needs no new C" (list -5.0-6.0i 'native source)
+  (list (xy-after-step) (current-tier move) (explain move)))
+(define pull 7.0)
+(test-equal "it may become a real" '(-7.0+0.0i native -7.0+0.0i)
+  (let* ((at-once (xy-after-step)) (tier (system-tier move)))
+    (list at-once tier (xy-after-step))))
+(test-end)
+
+(define-system move ((p position)) (set! p.x (* 120 dt)))
+(for-each (lambda (tier state)
+            (test-equal (format #f "~a code reads dt each time it runs" state)
+              `((0.5 ,state) (8.0 ,state) (2.0 ,state))
+              (with-tier tier
+                (let ((e (car (spawn-many! 20 position))))
+                  (map-in-order (lambda (scale)
+                                  (set-time-scale! scale)
+                                  (step!)
+                                  (list (field-ref e position 'x) (current-tier move)))
+                                '(0.25 4 1))))))
+          tiers '(generic native))
 
 (test-end)

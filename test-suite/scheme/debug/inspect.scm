@@ -68,7 +68,7 @@
           (equal? (slice 1 3) (take (cdr (thawed)) 3)))))
 (test-refused "a negative start is refused" "number of entities" (slice -1 2))
 (test-refused "and what is no list" "list of components" (count-entities #:with position))
-(test-refused "and what is no definition" "expected a definition" (definition-name 'blow))
+(test-refused "and what is no definition" "expected a definition" (definition-name "blow"))
 
 (define edition (definitions-edition))
 (define gone breed)

@@ -206,6 +206,13 @@
          (draw-rectangle 10 0 10 10 red)))
 (test-equal "one sees the colour, the pixel and its uniforms" (list #x336699 blue red)
   (at (shaded) '(4 5) '(5 5) '(15 5)))
+(define-shader clock
+  (write-file "clock.glsl" "uniform float time;"
+              "vec4 effect(vec4 c, vec2 u, vec2 p) { return vec4(0, 0, time, 1); }"))
+(test-equal "its time is game time" #x33
+  (begin (restart!) (set-time-scale! 0.5) (step! 24)
+         ((drawn (with-shader clock (draw-rectangle 0 0 10 10 red))) 5 5)))
+(restart!)
 (reload-assets! (list (write-file "swap.glsl" ""
                                   "vec4 effect(vec4 c, vec2 u, vec2 p) { oops; }")))
 (test-match "a broken one is located, once, and draws plainly"

@@ -5,10 +5,7 @@
 (use-modules (ice-9 match) (reprise) (reprise internal load loader) (srfi srfi-1)
              (srfi srfi-9) (srfi srfi-26) (srfi srfi-64) (support harness))
 
-(define (setting name default)
-  (or (and=> (getenv name) string->number) default))
-
-(define state (seed->random-state (setting "REPRISE_TEST_SEED" 1)))
+(define state (seed->random-state (env-number "REPRISE_TEST_SEED" 1)))
 (define (roll count) (random count state))
 (define (pick items) (list-ref items (roll (length items))))
 (define-syntax-rule (one-of choice ...) ((pick (list (lambda () choice) ...))))
@@ -226,6 +223,6 @@
 (for-each (lambda (count)
             (test-equal (simple-format #f "program ~a" count) #f
               (try-program (numbered 'program count))))
-          (iota (setting "REPRISE_TEST_COUNT" 10)))
+          (iota (env-number "REPRISE_TEST_COUNT" 10)))
 (test-assert "many objects were to be kept" (> objects-kept 100))
 (test-end)

@@ -386,7 +386,7 @@
                 (error-of (step!)))))
           tiers)
 (in 'mover '(set! trap '(1)))
-(test-match "as has the reason for a tier" "mover.scm:11: .*cannot be native"
+(test-match "as has a call that native code makes" "mover.scm:11: `.*', "
   (begin (explain 'push)
          (save (push-down 'mover))
          (explain 'push)))

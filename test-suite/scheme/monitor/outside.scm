@@ -297,8 +297,10 @@
 (load-game (in-scratch "game.scm"))
 
 (test-begin "gaps")
+(define scale (make-parameter 1))
 (define (fires rule . reports)
-  "Return the ticks in which RULE fires on REPORTS, each (SEQUENCE TICK EVENT ...)."
+  "Return the ticks in which RULE fires on REPORTS, each (SEQUENCE TICK EVENT ...).
+Time passes at the `scale'."
   (define (evaluate-all evaluator)
     (append-map (match-lambda
                   ((sequence tick . events)
@@ -306,7 +308,8 @@
                                      (make-report 1 sequence tick 60 '()
                                                   (map (lambda (name)
                                                          `(,name 0 () (who . 1)))
-                                                       events))
+                                                       events)
+                                                  #:time (* tick (scale)) #:scale (scale))
                                      (const rules) error)))
                 reports))
   (define rules (list rule))
@@ -319,6 +322,10 @@
                                 (close-evaluator! evaluator)
                                 (map violation-tick violations))))))))
 (test-equal "the clock goes on with no events" '(6) (fires 'unanswered '(1 1 ping) '(2 50)))
+(test-equal "in game time" '((21) (70))
+  (parameterize ((scale 1/4))
+    (list (fires 'unanswered '(1 1 ping) '(2 50))
+          (fires 'unasked '(1 1) '(3 50 pong) '(4 69 pong) '(5 70 pong)))))
 (test-equal "but not over a lost report" '() (fires 'unanswered '(1 1 ping) '(3 50)))
 (test-equal "or a silence too long to run" '()
   (fires 'unanswered '(1 1 ping) '(2 4000000000)))

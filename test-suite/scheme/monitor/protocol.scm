@@ -27,6 +27,11 @@
 \"fields\":{\"who\":{\"symbol\":\"hero\"}},\"duration\":4,\"cause\":[[null,\"mend\",1]]}]}"
   (utf8->string (report->bytes (report-of 'hero))))
 
+(let ((report (make-report 1 2 3 60 '() '() #:time 2.1 #:scale 0.1)))
+  (test-match "game time is sent when it is not the tick" "\"time\":2.1,\"scale\":0.1"
+    (utf8->string (report->bytes report)))
+  (test-equal "and makes the trip" report (bytes->report (report->bytes report))))
+
 (for-each (lambda (request)
             (test-equal "a late repair makes the trip"
               (make-late-repair 1 2 3 'rule request '((a b 1)))
@@ -71,6 +76,7 @@
             ,@(map with-members
                    '("\"x\":1" "\"tick\":0" "\"tick\":1.5" "\"tick\":1e99" "\"tick\":\"1\""
                      "\"tick\":1,\"rate\":\"fast\"" "\"tick\":1,\"events\":{}"
+                     "\"tick\":1,\"time\":-1" "\"tick\":1,\"scale\":\"slow\""
                      "\"tick\":1,\"events\":[7]" "\"tick\":1,\"switches\":{\"a\":1}"))
             ,@(map with-value
                    `("{}" "{\"eval\":\"1\"}" "{\"symbol\":1}" "{\"number\":\"x\"}" "nan"

@@ -1,7 +1,7 @@
 ;;; Changing the world's objects between ticks is an edit: undone, recorded and replayed.
 
-(use-modules (reprise) (reprise profile) (srfi srfi-1) (srfi srfi-9) (srfi srfi-64)
-             (support harness))
+(use-modules (reprise) (reprise internal objects paths) (reprise profile) (srfi srfi-1)
+             (srfi srfi-9) (srfi srfi-64) (support harness))
 
 (test-begin "edits")
 
@@ -109,5 +109,23 @@
     (field-set! (car (entities bag)) bag 'items (reverse (items)))
     (test-equal "and tells a shuffle" '("entity 3: bag.items is in another order")
       (diff-worlds before (snapshot)))))
+
+(define notes '())
+
+(test-group "the index of the code's objects"
+  (restart!)
+  (step!)
+  (do ((i 0 (+ i 1))) ((= i 50))
+    (set! notes (iota 1000))
+    (world-hash))
+  (test-assert "lets go of what a variable held before"
+    (< (length (index-entries (code-index))) 5000))
+  (test-equal "finds what ticks have changed among much that they have not"
+    (filter (lambda (entry)
+              (and (entry-shape entry)
+                   ((@ (reprise internal objects kinds) object-changed?)
+                    (entry-object entry))))
+            (reverse (index-entries (code-index))))
+    (changed-entries (code-index))))
 
 (test-end)

@@ -104,13 +104,6 @@
   (test-match "is refused without a procedure" "it needs `double'"
     (replay (apply game "nameless.scm" '(define double 0) (without 'double kinds)))))
 
-(test-match "what cannot be saved is told of, and the rest is kept"
-    "cannot hold #<output: .*\\(#f 1\\)"
-  (script (game "port.scm" '(define out #f)
-                '(define-system open () (set! out (list (current-output-port) 1))))
-          '(step!) '(start-recording!) `(save-recording (stop-recording!) ,recording)
-          `(replay! (load-recording ,recording)) '(write out)))
-
 (define level
   (write-file "armoury/level.scm" "(reprise-level 1)" "(entity chest (bag #:items (a ,b)))"
               "(entity hero bag)"))

@@ -8,9 +8,6 @@
 
 (test-begin "worlds agree")
 
-(define (setting name default)
-  (or (and=> (getenv name) string->number) default))
-
 (define moves-a-walk 40)
 
 (define (fresh-run history)
@@ -116,6 +113,6 @@
           (else (loop (cons (move!) moves))))))
 
 (for-each (lambda (seed) (test-equal (format #f "seed ~a" seed) #f (walk seed)))
-          (iota (setting "REPRISE_TEST_COUNT" 8) (setting "REPRISE_TEST_SEED" 1)))
+          (iota (env-number "REPRISE_TEST_COUNT" 8) (env-number "REPRISE_TEST_SEED" 1)))
 
 (test-end)

@@ -67,6 +67,15 @@
 (enter! 0 "gone")
 (test-equal "but it can be replaced" '((gone) #f) (list (items) (shown? 'uses)))
 
+(field-set! hero bag 'items 0.1-2.0i)
+(frames!)
+(click! 'items)
+(key! "End")
+(key! "Backspace")
+(type! "5i")
+(key! "Return")
+(test-equal "a complex number is shown and typed whole" 0.1-2.05i (items))
+
 (field-set! hero bag 'items (make-vector 1000000 0))
 (frames!)
 (click! "▸")

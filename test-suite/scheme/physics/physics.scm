@@ -183,7 +183,7 @@
               (with-tier tier (step! 2))
               (test-equal "sees what it has just written" '(1 2 3 4)
                 (map (lambda (e) (field-ref e hopper 'saw)) hoppers))))
-          '(generic bytecode))
+          tiers)
 (undefine! 'hop)
 
 (scene "mistakes" ((hero (box 0 0 10 10 body velocity))

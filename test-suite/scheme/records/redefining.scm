@@ -269,18 +269,18 @@
   (with-tier tier
     (field-set! entity position 'y 0)
     (step!)
-    (list (car (string-split (explain blow) #\space))
-          (field-ref entity position 'x) (field-ref entity position 'y))))
+    (list (system-tier blow) (field-ref entity position 'x)
+          (field-ref entity position 'y))))
 
-(test-equal "a system reads a record" '("unboxed" 1.0 1.0) (blown 'bytecode))
+(test-equal "a system reads a record" '(native 1.0 1.0) (blown 'native))
 (define-record-type <wind> (wind y x) wind? (y wind-y) (x wind-x))
-(test-equal "and follows its type in each tier" '(("unboxed" 1.0 2.0) ("generic" 1.0 2.0))
-  (map-in-order blown '(bytecode generic)))
+(test-equal "and follows its type in each tier" '((bytecode 1.0 2.0) (native 1.0 2.0))
+  (map-in-order blown tiers))
 
 (define-system blow ((p position))
   (define-record-type <pair> (pair a b) pair? (a pair-a) (b pair-b))
   (set! p.x (pair-b (pair 3.0 4.0))))
-(test-equal "a system may have a local type" '("unboxed" 4.0 0.0) (blown 'bytecode))
+(test-equal "a system may have a local type" '(native 4.0 0.0) (blown 'native))
 
 (test-equal "a watch shows today's fields" "#<wind 2.0 1.0>"
   (preview->string (preview breeze)))

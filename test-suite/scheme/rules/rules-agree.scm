@@ -1,13 +1,11 @@
 ;;; Random rules over random events fire just as a brute-force matcher says, whatever is
-;;; done to time and to the rules meanwhile.  REPRISE_TEST_SEED and REPRISE_TEST_COUNT
-;;; choose other runs.
+;;; done to time and to the rules meanwhile.  In every other trial the time scale keeps
+;;; changing too.  REPRISE_TEST_SEED and REPRISE_TEST_COUNT choose other runs.
 
 (use-modules (ice-9 format) (ice-9 match) (reprise) (reprise internal base primitives)
+             (reprise internal replay session)
              (srfi srfi-1) (srfi srfi-26) (srfi srfi-64) (srfi srfi-9) (support harness)
              (support matcher) (support random-rules))
-
-(define (setting name default)
-  (or (and=> (getenv name) string->number) default))
 
 ;;; The game.  Its one system acts out the moment that the script holds for the tick.
 
@@ -28,7 +26,8 @@
      (emit! ((module-ref (current-module) (event-type event)) #:id id #:who who #:size size)
             #:duration (event-duration event)))))
 
-(define-system act ()
+(define-set stage #:real-time? #t)
+(define-system act () #:set stage
   (let ((moment (hashv-ref script (current-tick))))
     (for-each emit-event! (moment-events moment))
     (resource-set! weather 'wind (moment-wind moment))
@@ -112,11 +111,15 @@
            (after (next-watch (or (assq-ref (model-watches model) draft) blank-watch)
                               (draft-options draft) (draft-patterns draft)
                               (draft-results draft)
-                         moment)))
+                              (if (option (draft-options draft) #:real-time?)
+                                  (in-real-time moment)
+                                  moment))))
       (compare! name draft (watch-firings after))
       (cons draft after)))
   (hashv-set! script (+ (current-tick) 1) moment)
   (set! fired '())
+  (unless (or (replaying?) (= (time-scale) (moment-scale moment)))
+    (set-time-scale! (moment-scale moment)))
   (step!)
   (let ((on (lset-difference eq? (by-priority) (model-off model)))
         (order (delete-duplicates (map car (reverse fired)))))
@@ -181,10 +184,12 @@
 
 (define (check-memory!)
   "Let the game fall silent.  The rules should then remember next to nothing."
-  (let ((silence (make-moment #f '() '() 0)))
+  (let ((silence (make-moment #f #f 1 '() '() 0)))
     (for-each (cut hashv-set! script <> silence) (iota 60 (+ (current-tick) 1)))
+    (set-time-scale! 1)
     (step! 60))
-  (let ((left (length (%agenda-items %rule-memory))))
+  (let ((left (length (append-map %agenda-items
+                                  (list %rule-memory %real-time-rule-memory)))))
     (when (> left (apply + (map (compose lasting-items cdr) rules)))
       (problem! 'memory left (map (compose draft-patterns cdr) rules)))))
 
@@ -202,9 +207,10 @@
 
 (test-begin "rules agree")
 
-(seed! (setting "REPRISE_TEST_SEED" 1))
-(do ((left (setting "REPRISE_TEST_COUNT" 90) (- left 1))) ((zero? left))
-  (trial!))
+(seed! (env-number "REPRISE_TEST_SEED" 1))
+(do ((left (env-number "REPRISE_TEST_COUNT" 140) (- left 1))) ((zero? left))
+  (parameterize ((fractions? (odd? left)))
+    (trial!)))
 
 (test-equal "with the model on every firing" '() (problems-of 'firings))
 (test-equal "in order of priority" '() (problems-of 'order))

@@ -130,6 +130,14 @@
     (field-set! e player 'grounded? #f)
     (step! 25)
     (fired)))
+
+(test-rule "stuck: it goes by game time, through a freeze" artificial-stupidity
+  (define-stuck-rule stuck () position 10 #:repair #f)
+  '(72)
+  (spawn! position)
+  (for-each (lambda (scale ticks) (set-time-scale! scale) (step! ticks))
+            '(1 0.25 0 0.25 0) '(1 20 31 20 5))
+  (fired))
 (undefine! 'stuck-watch)
 
 (test-rule "truth: a label may lag, and is then put right" bad-information
@@ -223,6 +231,14 @@
   '(#f (17))
   (for-each (lambda (ticks) (emit! (late-frame #:seconds 0.1)) (step! ticks)) '(12 2 2 2))
   (list (enabled? weather) (fired)))
+
+(test-rule "frames: those of a freeze are counted in real time" implementation-response
+  (define-frame-rule slow 2 10 #:shed weather)
+  '(39)
+  (set-time-scale! 0)
+  (for-each (lambda (ticks) (emit! (late-frame #:seconds 0.1)) (step! ticks))
+            '(12 12 12 1 1 1))
+  (fired))
 
 (test-begin "repairs of the game's own")
 (define-last-good-repair put-back ((p player)) (position.x velocity.x)

@@ -106,7 +106,11 @@
 (test-assert "counts no fork" (not (entry 'system 'drift)))
 (do ((count 0 (+ count 1))) ((= count 121)) (end-profiled-frame!))
 (test-equal "stops when no one looks" '() (recent-frames))
-(test-equal "a tier needs no waiting" 'generic (current-tier greedy))
+(define-system unused () #t)
+(test-equal "a tier needs no waiting" '(generic native)
+  (let ((at-first (current-tier unused)))
+    (system-tier unused)
+    (list at-first (current-tier unused))))
 (test-end)
 
 (test-refused "a speed out of range" "from 1/8 to 8, not 0" (game-speed 0))

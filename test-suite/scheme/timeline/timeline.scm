@@ -59,7 +59,7 @@
                                        (field-set! p position 'y 5) (step!) 1.0))))))
 (test-equal "a system can fork in the middle of its loop" '(2.0 2.0)
   (map (lambda (tier) (with-tier tier (step!) (field-ref e position 'y)))
-       '(generic bytecode)))
+       tiers))
 (define-system look-ahead () (call-with-fork step!))
 (test-refused "one that does so on the fork too is stopped" "ask `forked\\?' first" (step!))
 (undefine! 'look-ahead)

@@ -77,7 +77,8 @@ way of taking back CHANGE!, and differs where it should."
                  (outside-world (set! seen (list (vector-copy result)))))))
     seen))
 
-(test-match "a change on a tick's thread is refused" "on another thread cannot be undone"
+(test-match "a change on a tick's thread is refused"
+    "changes.scm:[0-9]+: .*`set!': a change on another thread cannot be undone"
   (let ((message #f))
     (in-tick (lambda ()
                (let ((text (join-thread
@@ -196,7 +197,7 @@ way of taking back CHANGE!, and differs where it should."
     (hash-map->list (lambda (key _) key) table)))
 (test-end)
 
-(test-begin "what cannot be undone is refused, with its line")
+(test-begin "what cannot be undone is refused, with its procedure and its line")
 (define fluid (make-fluid 0))
 (define property (make-object-property))
 (define weak (make-weak-key-hash-table))
@@ -207,11 +208,13 @@ way of taking back CHANGE!, and differs where it should."
       (set! action #f)
       (in-tick (lambda () (outside-world change)))
       message)))
-(test-cannot "a fluid cannot be undone.*outside-world" (fluid-set! fluid 1))
-(test-cannot "a property" (set! (property fluid) 1))
-(test-cannot "a weak hash table" (hashq-set! weak fluid 1))
-(test-cannot "a weak vector" (weak-vector-set! (weak-vector 1) 0 2))
-(test-cannot "a character set" (char-set-adjoin! (char-set #\a) #\b))
+(test-cannot "`fluid-set!': .*a fluid cannot be undone.*outside-world" (fluid-set! fluid 1))
+(test-cannot "`set!': .*a property" (set! (property fluid) 1))
+(test-cannot "`hashq-set!': .*a weak hash table" (hashq-set! weak fluid 1))
+(test-cannot "`hash-remove!': .*a weak hash table" (hash-remove! weak fluid))
+(test-cannot "`hash-clear!': .*a weak hash table" (for-each hash-clear! (list weak)))
+(test-cannot "`weak-vector-set!': .*a weak vector" (weak-vector-set! (weak-vector 1) 0 2))
+(test-cannot "`char-set-adjoin!': .*a character set" (char-set-adjoin! (char-set #\a) #\b))
 (test-end)
 
 (test-begin "code and the world")

@@ -173,7 +173,7 @@ TICKS, while it matched TERMS and GOOD? was true."
                              form #'other))))
 
 (define* (stock-rule form name options
-                     #:key category patterns fix needs lasting
+                     #:key category patterns fix needs lasting real-time?
                      (parameters (list #'who)) (arguments parameters)
                      (valid? #'(alive? who)))
   "Return the definitions that FORM stands for: the rule NAME, and unless OPTIONS have a
@@ -195,6 +195,7 @@ is given.  A rule about a condition has LASTING, the ticks that it must last."
                   #,(if needs (fix (option options needs)) (fix)))))
       (define-rule #,name #,@(documentation options) #:category #,category
         #,@(passed-on options #:set #:priority)
+        #,@(if real-time? #'(#:real-time? #t) '())
         #,@(if lasting (timing lasting) '())
         (when #,@patterns)
         (then #,(request form name options arguments)))))

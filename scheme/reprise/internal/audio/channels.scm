@@ -17,6 +17,7 @@
             voice-loop?
             voice-position
             voice-pitch
+            voice-scale
             voice-seconds
             voice-volume
             live-channels
@@ -26,8 +27,8 @@
 
 ;; A voice is a list, since the world stores it.  PLAYHEAD is (TICK SECONDS PITCH): at TICK
 ;; it was SECONDS into its sound.  RAMP is (TICK FROM TO TICKS), for its volume.
-(define (make-voice sound began ending? loop? position playhead ramp)
-  (list sound began ending? loop? position playhead ramp))
+(define (make-voice sound began ending? loop? position playhead ramp scaled?)
+  (list sound began ending? loop? position playhead ramp scaled?))
 
 (define voice-sound first)
 (define voice-began second)
@@ -36,6 +37,19 @@
 (define voice-position fifth)           ;(X Y) or #f
 (define voice-playhead sixth)
 (define voice-ramp seventh)
+(define voice-scaled? eighth)           ;whether it follows game time
+
+;; The world has that only where it is unusual: most loops follow game time, and music not.
+(define (usually-scaled? key) (not (eq? key 'music)))
+
+(define (stored->voice key stored)
+  (if (= (length stored) 8) stored (append stored (list (usually-scaled? key)))))
+
+(define (voice->stored key voice)
+  (if (eq? (voice-scaled? voice) (usually-scaled? key)) (drop-right voice 1) voice))
+
+(define (voice-scale voice)
+  (if (voice-scaled? voice) (%tick-scale) 1))
 
 (define (voice-pitch voice)
   (third (voice-playhead voice)))
@@ -43,7 +57,8 @@
 (define (voice-seconds voice)
   "Return how many seconds of its sound VOICE has played, ignoring the sound's length."
   (match (voice-playhead voice)
-    ((tick seconds pitch) (+ seconds (* (- (current-tick) tick) dt pitch)))))
+    ((tick seconds pitch)
+     (+ seconds (* (%elapsed tick (not (voice-scaled? voice))) (tick-length) pitch)))))
 
 (define (voice-volume voice)
   (match (voice-ramp voice)
@@ -62,7 +77,7 @@
   "Return the VOICES of the channel KEY that are not over.  A loop ends with its entity."
   (match key
     (('loop (? integer? (not (? %alive?)))) '())
-    (_ (remove over? voices))))
+    (_ (remove over? (map (lambda (voice) (stored->voice key voice)) voices)))))
 
 (define (live-channels)
   "Return an alist from the keys of channels to their voices."
@@ -82,7 +97,9 @@
 
 (define (set-voices! key voices)
   (let* ((voices (live-voices key voices))
-         (value (and (pair? voices) (take voices (min most-voices (length voices))))))
+         (value (and (pair? voices)
+                     (map (lambda (voice) (voice->stored key voice))
+                          (take voices (min most-voices (length voices)))))))
     (unless (equal? value (%ledger-ref %channels key))
       (submit! (list 'channel key value)))))
 
@@ -97,22 +114,23 @@
 
 (define (fade-out voice ticks)
   (match voice
-    ((sound began ending? loop? position playhead _)
+    ((sound began ending? loop? position playhead _ scaled?)
      (if (and ending? (> ticks 0))
          voice
          (make-voice sound began #t loop? position playhead
-                     (ramp (voice-volume voice) 0.0 ticks))))))
+                     (ramp (voice-volume voice) 0.0 ticks) scaled?)))))
 
-(define (adjust voice volume pitch loop? position fade)
+(define (adjust voice volume pitch loop? position fade scaled?)
   (make-voice (voice-sound voice) (voice-began voice) #f loop? position
-              (if (= pitch (voice-pitch voice))
+              (if (and (= pitch (voice-pitch voice)) (eq? scaled? (voice-scaled? voice)))
                   (voice-playhead voice)
                   (list (current-tick) (voice-seconds voice) pitch))
               (if (= volume (third (voice-ramp voice)))
                   (voice-ramp voice)
-                  (ramp (voice-volume voice) volume fade))))
+                  (ramp (voice-volume voice) volume fade))
+              scaled?))
 
-(define (start-channel! key sound volume pitch loop? position fade)
+(define (start-channel! key sound volume pitch loop? position fade scaled?)
   "Have the channel KEY play SOUND.  Its volume, and that of what it played before, take
 FADE ticks to change.  If it is playing SOUND already, that goes on."
   (let ((voices (voices-of key)))
@@ -120,11 +138,11 @@ FADE ticks to change.  If it is playing SOUND already, that goes on."
       (sweep-once-a-tick!))
     (set-voices! key
                  (if (eq? sound (channel-sound key))
-                     (cons (adjust (car voices) volume pitch loop? position fade)
+                     (cons (adjust (car voices) volume pitch loop? position fade scaled?)
                            (cdr voices))
                      (cons (make-voice sound (current-tick) #f loop? position
                                        (list (current-tick) 0.0 pitch)
-                                       (ramp 0.0 volume fade))
+                                       (ramp 0.0 volume fade) scaled?)
                            (map (lambda (voice) (fade-out voice fade)) voices))))))
 
 (define (stop-channel! key fade)

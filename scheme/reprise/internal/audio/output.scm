@@ -107,13 +107,13 @@ streams then start from where the world says that they are."
   (unless (and=> (output-effects-tick output) recent?)
     (forget-effects!)))
 
-(define (queue-effect! name volume pitch position)
+(define (queue-effect! name volume pitch position scaled?)
   "Have the next frame start the sound NAME."
   (when (output-device output)
     (forget-stale-effects!)
     (unless (output-effects-tick output)
       (set-output-effects-tick! output (current-tick)))
-    (hash-set! (output-effects output) (list name volume pitch position) #t)))
+    (hash-set! (output-effects output) (list name volume pitch position scaled?) #t)))
 
 (define (too-soon-for-effects?)
   "At a high tick rate, sounds gather for 1/60 of a second, so that equal ones merge."
@@ -125,21 +125,23 @@ streams then start from where the world says that they are."
 (define (start-effects! listener)
   (define heard
     (match-lambda
-      (((name volume pitch position) . _)
+      (((name volume pitch position scaled?) . _)
        (and=> (lookup-value name 'sound)
               (lambda (sound)
-                (cons sound (mix-at-speed sound volume pitch position listener)))))))
+                (cons* sound scaled?
+                       (mix-at-speed sound volume pitch position listener)))))))
   (forget-stale-effects!)
   (when (output-effects-tick output)
     (set-output-started-tick! output (current-tick)))
   (for-each (match-lambda
-              ((sound . levels)
+              ((sound scaled? . levels)
                (and=> (sound-asset 'clip sound %load-clip %free-clip!)
-                      (lambda (clip) (%play-clip! clip levels)))))
-            (loudest most-effects-a-frame second
+                      (lambda (clip) (%play-clip! clip levels scaled?)))))
+            (loudest most-effects-a-frame third
                      (filter-map heard (hash-map->list cons (output-effects output)))))
   (forget-effects!)
   (when (output-open? output)
+    (%set-clip-scale! (%tick-scale))
     (%set-clip-gain! (* (group-volume 'all) (group-volume 'effects)))))
 
 ;;; Streams.
@@ -165,8 +167,8 @@ streams then start from where the world says that they are."
                    (make-source (list (sound-file sound) key (voice-began voice))
                                 sound voice
                                 (mix-at-speed sound (* master (voice-volume voice))
-                                              (voice-pitch voice) (voice-position voice)
-                                              listener)))))
+                                              (* (voice-pitch voice) (voice-scale voice))
+                                              (voice-position voice) listener)))))
         voices)))))
 
 (define (sources-to-stream listener)
@@ -219,10 +221,12 @@ putting them back would be heard as a stutter."
          (jumped? (not (and tick (if (paused?) (= tick (current-tick)) (recent? tick))))))
     (stop-streams! (lambda (id) (or jumped? (not (member id ids)))))
     (for-each (lambda (source)
-                (match (assoc-ref (output-streams output) (source-id source))
-                  (#f (unless (paused?) (start-stream! source jumped?)))
-                  (number (%set-stream! number (source-mix source)
-                                        (voice-loop? (source-voice source)) (paused?)))))
+                (let* ((voice (source-voice source))
+                       (still? (or (paused?) (zero? (voice-scale voice)))))
+                  (match (assoc-ref (output-streams output) (source-id source))
+                    (#f (unless still? (start-stream! source jumped?)))
+                    (number (%set-stream! number (source-mix source) (voice-loop? voice)
+                                          still?)))))
               sources)
     (set-output-streams-tick! output (current-tick))))
 

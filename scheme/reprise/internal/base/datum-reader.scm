@@ -48,9 +48,9 @@
                                  (#f text)
                                  (found (match:suffix found))))))))
 
-(define (read-nodes bytes file depth)
+(define* (read-nodes bytes file depth #:optional (nesting '()))
   "Return the data in BYTES, which are those of FILE, as nodes.  Lists have nodes for
-their elements, to DEPTH levels."
+their elements, to DEPTH levels.  One that starts with a symbol of NESTING is no level."
   (define-values (plain dropped-before) (plain-line-ends bytes))
   (define port (open-bytevector-input-port plain))
   (define (offset)
@@ -78,11 +78,15 @@ their elements, to DEPTH levels."
              (_ (unread-char #\# port) #\#)))
       (next next)))
   (define (read-until closer opened depth)
-    (let loop ((nodes '()))
+    (let loop ((nodes '()) (depth depth))
       (let ((next (skip-blanks)))
         (cond ((eqv? next closer) (read-char port) (reverse! nodes))
               ((eof-object? next) (fail-at opened "this list is never closed"))
-              (else (loop (cons (read-node next depth) nodes)))))))
+              (else (let ((node (read-node next depth)))
+                      (loop (cons node nodes)
+                            (if (and (null? nodes) (memq (node-datum node) nesting))
+                                (+ depth 1)
+                                depth))))))))
   (define (read-node next depth)
     (let ((place (here))
           (start (offset))

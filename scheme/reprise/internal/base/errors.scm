@@ -14,6 +14,7 @@
             activity-title
             activity-place
             activity-compiling?
+            activity-script
             current-activity
             unfinished-activity
             with-activity
@@ -36,14 +37,20 @@
 ;; What the engine is doing for the user, such as running a system.  Its place
 ;; stands in where the stack shows none of the user's code.
 (define-record-type <activity>
-  (%make-activity title place compiling?)
+  (%make-activity title place compiling? script)
   activity?
-  (title activity-title)
+  (title %activity-title)                ;a string, a thunk that returns one, or #f
   (place activity-place)
-  (compiling? activity-compiling?))
+  (compiling? activity-compiling?)
+  (script activity-script))             ;the entity of the one whose turn it is, or #f
 
-(define* (make-activity title place #:key compiling?)
-  (%make-activity title place compiling?))
+(define* (make-activity title place #:key compiling? script)
+  (%make-activity title place compiling? script))
+
+(define (activity-title activity)
+  (match (%activity-title activity)
+    ((? procedure? title) (title))
+    (title title)))
 
 (define %activity (make-thread-local-fluid #f))
 

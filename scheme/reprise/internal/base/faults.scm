@@ -15,7 +15,7 @@
             fault-message
             fault-activity
             fault-runaway?
-            fault-report
+            fault->string
             fault-quit?
             fault-success?
             exception->fault
@@ -168,5 +168,5 @@ zero.  Printing that would crash."
                       (place-line place) (place-column place) (or name "_")))))
   (string-concatenate (map entry frames (cons #f frames))))
 
-(define (fault-report fault)
+(define (fault->string fault)
   (string-append (fault-message fault) "\n" (fault-backtrace fault)))

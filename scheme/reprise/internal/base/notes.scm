@@ -18,6 +18,8 @@
 ;;   divergence  the first tick of that replay which differed from the recording
 ;;   replayed?   whether a replay has led here
 ;;   rewound?    whether the last jump was a seek or a restore between ticks
+;;   revived?    whether an undo has brought an entity back since scripts last looked
+;;   programs    which of this process's scripts' code its scripts are up to date with
 ;;   settings    the tick rate and the settings, as the last tick had them
 ;;   drawing     the switches of drawing sets, as ticks see them
 ;;   (progress SLOT) the digest of what was last loaded from SLOT, or saved there

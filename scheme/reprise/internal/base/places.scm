@@ -3,6 +3,7 @@
 (define-module (reprise internal base places)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base moves)
+  #:use-module (rnrs bytevectors)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (make-place
@@ -71,15 +72,34 @@ in no file, as at a REPL, the current module's file stands in for it."
 (define known-frames (make-weak-key-hash-table))
 
 (define (describe-frame frame)
-  "Return (PLACE . PROCEDURE-NAME) for FRAME, or the empty list if it is not the user's."
+  "Return a list of (PLACE . PROCEDURE-NAME) for the user's procedures that FRAME is in."
   (let ((address (frame-instruction-pointer frame)))
-    (or (hashv-ref known-frames address)
-        (hashv-set! known-frames address
-                    (match (frame-source frame)
-                      ((_ (? user-file? file) line . column)
-                       (cons (make-place file (+ line 1) column (age-at address))
-                             (frame-procedure-name frame)))
-                      (_ '()))))))
+    (match (or (hashv-ref known-frames address)
+               (hashv-set! known-frames address
+                           (match (frame-source frame)
+                             ((_ (? user-file? file) line . column)
+                              (acons (make-place file (+ line 1) column (age-at address))
+                                     (frame-procedure-name frame) '()))
+                             (_ (if (eq? (frame-procedure-name frame) '%run-routine)
+                                    'native
+                                    '())))))
+      ('native (apply native-frames (frame-arguments frame)))
+      (found found))))
+
+(define (native-frames sites trace routine inputs)
+  "Return the frames that bytecode would have where native code is.  SITES is a vector of
+those for each of its sites, and TRACE is an rp_trace of engine/guile/routine.h."
+  (define (number index) (bytevector-s32-native-ref trace (* 4 index)))
+  (define traced (- (/ (bytevector-length trace) 4) 1))
+  (filter-map (match-lambda
+                (((and source #(file _ _)) . name)
+                 (and (user-file? file) (cons (source->place source) name))))
+              (append-map (lambda (depth)
+                            (let ((site (number (+ 1 (modulo depth traced)))))
+                              (if (< site (vector-length sites))
+                                  (vector-ref sites site)
+                                  '())))
+                          (iota (min (+ (number 0) 1) traced) (number 0) -1))))
 
 ;; A runaway recursion has millions of frames.
 (define deepest-search 200)
@@ -91,9 +111,9 @@ STACK that are in the user's code."
              (left (if stack (min (stack-length stack) deepest-search) 0))
              (most most))
     (if (and frame (> left 0) (> most 0))
-        (match (describe-frame frame)
-          (() (loop (frame-previous frame) (- left 1) most))
-          (found (cons found (loop (frame-previous frame) (- left 1) (- most 1)))))
+        (let* ((all (describe-frame frame))
+               (found (take all (min most (length all)))))
+          (append found (loop (frame-previous frame) (- left 1) (- most (length found)))))
         '())))
 
 (define (current-place)

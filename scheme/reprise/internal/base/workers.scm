@@ -124,6 +124,6 @@
                             (tell-command!
                              (list 'broken (if (fault-quit? fault)
                                                "the game called `exit' as it was loaded\n"
-                                               (fault-report fault))))))))
+                                               (fault->string fault))))))))
     ;; A tidy exit would write recovery files beside the game's levels.
     (primitive-_exit 0)))

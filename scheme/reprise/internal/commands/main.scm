@@ -55,10 +55,10 @@
                    (when (fault-quit? fault)
                      (raise-fault fault))
                    (false-if-exception (force-output))
-                   (tell-user (fault-report fault))
+                   (tell-user (fault->string fault))
                    (exit 1))))
 
-(define (report-crash crash)
+(define (warn-of-crash crash)
   "Stand in for `save-work!' in a worker process, which has no work of the user's to save."
   (when crash
     (warn-user "the game ~a" crash))
@@ -70,5 +70,5 @@
             (list (current-output-port) (current-error-port)))
   (apply exit (call-with-shutdown (lambda () (run-command arguments))
                                   (match arguments
-                                    ((_ "--worker") report-crash)
+                                    ((_ "--worker") warn-of-crash)
                                     (_ save-work!)))))

@@ -92,10 +92,10 @@ wait in the module that it would have had, and start once it is fixed."
                            (else (restart!)
                                  (start!)
                                  (remove-hook! code-hook start-if-fixed))))
-                   report-fault!))
+                   handle-fault!))
   (match (call-catching (lambda () (load-game file)) identity)
     ((? fault? fault)
-     (report-fault! fault)
+     (handle-fault! fault)
      (set! cause fault)
      (add-hook! code-hook start-if-fixed)
      (let ((module (resolve-module (or (file-module-name file) '(guile-user)) #f)))
@@ -109,7 +109,7 @@ wait in the module that it would have had, and start once it is fixed."
   (cond ((or (not (eq? name 'f1)) (release-mode)) #t)
         (else (when value
                 (call-catching (if (workbench-open?) close-workbench! open-workbench!)
-                               report-fault!))
+                               handle-fault!))
               #f)))
 
 (define (run-live server module window?)
@@ -151,7 +151,7 @@ packed game has no REPL, and does not watch its files."
     (check-determinism twice?))
   (define (finish!)
     (when (or screenshot (and ticks window?))
-      (draw-frame! report-fault!))
+      (draw-frame! handle-fault!))
     (and=> screenshot-file save-frame)
     (keep-workbench-edits!)
     (when (frame-presenter)
@@ -173,7 +173,7 @@ packed game has no REPL, and does not watch its files."
           (warn-user "there is no display, so the game runs off screen"))
         (add-input-filter! toggle-workbench)
         (when workbench
-          (call-catching open-workbench! report-fault!))
+          (call-catching open-workbench! handle-fault!))
         (let ((status (call-until-exit
                        (lambda ()
                          (when server

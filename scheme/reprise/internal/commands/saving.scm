@@ -45,7 +45,7 @@
     (warn-user "the recording is in ~a" (recover-recording! recording)))
   (let ((recording (if (recording?) (recording-so-far) (last-recording))))
     (or (not recording)
-        (attempt (lambda () (save-recording recording record-file)))
+        (attempt (lambda () (save-recording recording record-file #:stand-ins? #t)))
         (begin (attempt (lambda () (save-elsewhere! recording))) #f))))
 
 (define (tell-how-to-resume crash recorded?)

@@ -3,7 +3,7 @@
 (define-module (reprise internal commands script)
   #:use-module (ice-9 match)
   #:use-module (reprise internal commands options)
-  #:use-module (reprise internal game scripts)
+  #:use-module (reprise internal game batch)
   #:export (main))
 
 (define usage "\

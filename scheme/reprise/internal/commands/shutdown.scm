@@ -97,7 +97,7 @@ signal to stop ends it too, whatever handlers the user's code has."
     (or (ready) (and (> waits 0) (begin (usleep 2000) (loop (- waits 1)))))))
 
 (define (read-crash! port)
-  "Read the report of a crash from PORT, and return true if it was in the game's thread."
+  "Read the notice of a crash from PORT, and return true if it was in the game's thread."
   (match (array->list (get-bytevector-n port 3))
     ((signal status own)
      (cond ((= signal 0) (end-with-status! status))
@@ -108,7 +108,7 @@ signal to stop ends it too, whatever handlers the user's code has."
      (= own 1))))
 
 (define (supervise crashes game-thread-id save!)
-  "Wait for a signal, a hang or a report on the port CRASHES, and see that SAVE! is called.
+  "Wait for a signal, a hang or a notice on the port CRASHES, and see that SAVE! is called.
 The first signal asks the game's thread to leave, and a second does not wait for it."
   (define (answered?)
     (or (shutdown-leaving? shutdown) (saving?) (begin (%preempt! game-thread-id) #f)))
@@ -156,10 +156,10 @@ another thread, and returns false if it fails."
     (when (= (shutdown-signals shutdown) 0)
       (end-by-signal! signal))
     (set-shutdown-signals! shutdown (+ (shutdown-signals shutdown) 1)))
-  (match-let* (((crashes . reports) (pipe))
-               (id (begin (%report-crashes! (port->fdes reports)) (%protect-stack!)))
+  (match-let* (((crashes . notices) (pipe))
+               (id (begin (%watch-crashes! (port->fdes notices)) (%protect-stack!)))
                (supervisor (start-thread (lambda () (supervise crashes id save!)))))
-    (for-each (lambda (port) (fcntl port F_SETFD FD_CLOEXEC)) (list crashes reports))
+    (for-each (lambda (port) (fcntl port F_SETFD FD_CLOEXEC)) (list crashes notices))
     (for-each (lambda (signal) (sigaction signal note-signal! 0 supervisor))
               (cons SIGTERM
                     (filter (negate ignored?)
@@ -175,7 +175,7 @@ it, or type C-c to save your work and end")
       (unless (first-to-save?)
         (wait-for-ever))
       (let ((saved? (save! (shutdown-crash shutdown))))
-        (%report-crashes! -1)
+        (%watch-crashes! -1)
         (when (shutdown-terminator shutdown)
           (end!))
         (if saved? status '(1))))))

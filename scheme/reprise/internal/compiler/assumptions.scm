@@ -5,26 +5,31 @@
 ;;; that before it runs the code.
 
 (define-module (reprise internal compiler assumptions)
-  #:use-module (reprise internal world components)
+  #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal definitions registry)
+  #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (make-assumptions
+            until-redefinition
             assume-value!
             assume!
+            assume-once!
             assume-stable!
-            assumed-field-type
-            values-hold?
+            assumed?
             assumptions-hold?
             assumptions-all-hold?))
 
 (define-record-type <assumptions>
-  (%make-assumptions values tests stable-tests)
+  (%make-assumptions values flat keys tests stable-tests)
   assumptions?
   (values assumptions-values set-assumptions-values!) ;(variable . value)
+  (flat assumptions-flat set-assumptions-flat!) ;those in one vector, to check fast; or #f
+  (keys assumptions-keys set-assumptions-keys!) ;see `assume-once!'
   (tests assumptions-tests set-assumptions-tests!) ;thunks
   (stable-tests assumptions-stable-tests set-assumptions-stable-tests!))
 
 (define (make-assumptions)
-  (%make-assumptions '() '() '()))
+  (%make-assumptions '() #f '() '() '()))
 
 (define (assume-value! assumptions variable value)
   "Assume that VARIABLE keeps VALUE."
@@ -36,25 +41,37 @@
   "Add TEST, a thunk that is called before each run."
   (set-assumptions-tests! assumptions (cons test (assumptions-tests assumptions))))
 
+(define (assume-once! assumptions key test)
+  "Do as `assume!', unless that has been done for KEY."
+  (unless (memq key (assumptions-keys assumptions))
+    (set-assumptions-keys! assumptions (cons key (assumptions-keys assumptions)))
+    (assume! assumptions test)))
+
 (define (assume-stable! assumptions test)
   "Add TEST, a thunk whose answer seldom changes.  It is called only after a definition, or
 when there is another reason to check everything again."
   (set-assumptions-stable-tests! assumptions
                                  (cons test (assumptions-stable-tests assumptions))))
 
-(define (assumed-field-type assumptions owner name)
-  "Return the type of OWNER's field NAME, or #f if either is not defined."
-  (define (type-now)
-    (false-if-exception (field-type owner name)))
-  (let ((type (type-now)))
-    (assume-stable! assumptions (lambda () (eq? (type-now) type)))
-    type))
+(define (until-redefinition)
+  "Return assumptions that hold until any definition changes."
+  (let ((assumptions (make-assumptions)) (then (edition)))
+    (assume-stable! assumptions (lambda () (eqv? (edition) then)))
+    assumptions))
+
+(define (assumed? assumptions variable)
+  (or (assq variable (assumptions-values assumptions))
+      (memq variable (assumptions-keys assumptions))))
+
+(define (flat-values assumptions)
+  (unless (assumptions-flat assumptions)
+    (set-assumptions-flat! assumptions
+                           (list->vector (append-map (lambda (it) (list (car it) (cdr it)))
+                                                     (assumptions-values assumptions)))))
+  (assumptions-flat assumptions))
 
 (define (values-hold? assumptions)
-  (let check ((known (assumptions-values assumptions)))
-    (or (null? known)
-        (and (eq? (variable-ref (caar known)) (cdar known))
-             (check (cdr known))))))
+  (%variables-hold? (flat-values assumptions)))
 
 (define (all-pass? tests)
   (or (null? tests)

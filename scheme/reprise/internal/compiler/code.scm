@@ -1,6 +1,5 @@
 ;;; The user's code in a definition, kept both as a value to run and as Tree-IL (Guile's
-;;; expanded form of Scheme) to analyse.  The engine checks the field names in it, and
-;;; compiles a system's body again for speed.
+;;; expanded form of Scheme) to analyse, as when the engine checks the field names in it.
 ;;;
 ;;; A macro cannot expand its own input, which would lose the variables around
 ;;; it.  So the syntax is kept, and expanded when the definition is evaluated.
@@ -17,6 +16,7 @@
   #:use-module (reprise internal gameplay events)
   #:use-module (reprise internal load compile)
   #:use-module (reprise internal world components)
+  #:use-module (reprise internal world xy)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:use-module (srfi srfi-9 gnu)
@@ -28,7 +28,7 @@
             code-syntax
             code-module
             code-tree
-            code-owner-symbols
+            code-owner-names
             code-closed?
             baseline-code
             mentions?
@@ -38,11 +38,12 @@
             for-each-tree))
 
 (define-record-type <code>
-  (make-code value baseline? owners syntax module tree owner-symbols closed?)
+  (make-code value baseline? owners owner-names syntax module tree owner-symbols closed?)
   code?
   (value code-value)
   (baseline? code-baseline?)            ;true if VALUE was compiled at level 1
   (owners code-owners)                  ;the components, resources or events that it binds
+  (owner-names code-owner-names)        ;of its variables for those
   (syntax code-syntax)
   (module code-module)
   (tree code-tree)                      ;Tree-IL, or #f if it uses a local macro
@@ -60,19 +61,20 @@
         (code #,expression
               #,(compiling-at-baseline?)
               (list variable ...)
+              '(variable ...)
               (quote-syntax (lambda (local ...)
                               (lambda (variable ...) #,expression)))))))
 
-(define (code value baseline? owners syntax)
+(define (code value baseline? owners names syntax)
   (match (catch 'syntax-error (lambda () (macroexpand syntax)) (const #f))
     (($ <lambda> _ _
         ($ <lambda-case> _ _ _ _ _ _ locals
            ($ <lambda> _ _ ($ <lambda-case> _ _ _ _ _ _ symbols tree))))
-     (let ((code (make-code value baseline? owners syntax (current-module)
+     (let ((code (make-code value baseline? owners names syntax (current-module)
                             tree symbols (not (mentions? tree locals)))))
        (on-commit (lambda () (check-fields code)))
        code))
-    (#f (make-code value baseline? owners syntax (current-module) #f '() #f))))
+    (#f (make-code value baseline? owners names syntax (current-module) #f '() #f))))
 
 (define (mentions? tree symbols)
   "Return true if TREE reads or assigns a lexical variable among SYMBOLS."
@@ -85,19 +87,33 @@
                 (lambda (tree found?) found?)
                 #f tree))
 
+(define (starts-scripts? tree)
+  "Return true if TREE has scripts, which are known by the form that they were compiled in."
+  (tree-il-fold (lambda (tree found?)
+                  (or found? (match tree (($ <module-ref> _ _ 'resumable) #t) (_ #f))))
+                (lambda (tree found?) found?)
+                #f tree))
+
 (define (baseline-code code)
-  "Return CODE as level 1 of Guile's compiler makes it.  That is what the other tiers
-agree with; the interpreter and the optimizer each differ from it in corners."
-  (if (or (code-baseline? code) (not (code-closed? code)))
+  "Return CODE as level 1 of Guile's compiler makes it.  That is what native code
+agrees with; the interpreter and the optimizer each differ from it in corners."
+  (if (or (code-baseline? code) (not (code-closed? code))
+          (starts-scripts? (code-tree code)))
       code
-      (let* ((symbols (code-owner-symbols code))
-             (tree (make-lambda #f '()
-                                (make-lambda-case #f (map (const 'owner) symbols) #f #f #f
-                                                  '() symbols (code-tree code) #f))))
+      (let ((maker (make-lambda #f '()
+                                (make-lambda-case #f (code-owner-names code) #f #f #f '()
+                                                  (code-owner-symbols code) (code-tree code)
+                                                  #f)))
+            (hand-over (make-module-ref #f '(reprise internal compiler code) 'unstored #f)))
         (set-field code (code-value)
                    (apply ((load-thunk-from-memory
-                            (compile-at-baseline tree (code-module code))))
+                            (compile-at-baseline (make-call #f hand-over (list maker))
+                                                 (code-module code))))
                           (code-owners code))))))
+
+;; A lambda that is given to the engine is no site (tracking/pass.scm), and is never taken
+;; for an earlier one.
+(define (unstored procedure) procedure)
 
 (define (tree-place tree)
   (source->place (tree-il-src tree)))
@@ -147,7 +163,7 @@ or event can be told without running it."
                          ((component resource) (field-names owner))
                          ((event) (event-field-names owner))
                          (else #f)))))
-      (when (and fields (not (memq field fields)))
+      (unless (or (not fields) (memq field fields) (and (eq? field 'xy) (has-xy? fields)))
         (fail-on-field (handle-name owner) field fields (tree-place tree)))))
   (define (visit tree value-of)
     (define (one-of . procedures)

@@ -1,126 +1,131 @@
-;;; The native tier: compiling a system to a kernel, a C loop over its entities, and running
-;;; it.
-;;;
-;;; native/translate.scm turns the system's body into statements, native/c.scm prints those
-;;; as C, and native/library.scm compiles and loads that.  Where the kernel cannot do a row
-;;; (one entity), it bails out, and generic code does that row.
+;;; Native code that has been loaded: linking it to the definitions of the moment, running
+;;; it, and saying what it calls.
 
 (define-module (reprise internal compiler native)
   #:use-module (ice-9 match)
-  #:use-module (ice-9 receive)
-  #:use-module (reprise internal base moves)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base places)
   #:use-module (reprise internal base primitives)
-  #:use-module (reprise internal compiler assumptions)
-  #:use-module (reprise internal compiler native c)
-  #:use-module (reprise internal compiler native library)
-  #:use-module (reprise internal compiler native pass)
-  #:use-module (reprise internal compiler native translate)
-  #:use-module (reprise internal compiler native values)
-  #:use-module (reprise internal compiler native world)
-  #:use-module (reprise internal compiler obstacles)
+  #:use-module (reprise internal compiler c)
+  #:use-module (reprise internal compiler ir)
+  #:use-module (reprise internal compiler types)
   #:use-module (reprise internal gameplay queries)
   #:use-module (reprise internal world components)
+  #:use-module (rnrs bytevectors)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
-  #:export (compile-natively
-            kernel?
-            kernel-source
-            kernel-bailouts
-            kernel-changes-world?
-            kernel-runner))
+  #:export (make-native
+            native?
+            native-kernel?
+            native-obstacle
+            native-text
+            link-kernel
+            link-routine
+            describe-calls))
 
-(define-record-type <kernel>
-  (make-kernel library source bailouts assumptions arguments columns components traits)
-  kernel?
-  (library kernel-library)
-  (source kernel-source)
-  (bailouts kernel-bailouts)            ;a thunk that describes each bailout, a line each
-  (assumptions kernel-assumptions)
-  (arguments kernel-arguments)
-  (columns kernel-columns)              ;each (owner name written? looked-up?)
-  (components kernel-components)        ;that it tests for
-  (traits kernel-traits))               ;`random', `lookup', `search' and `moves'
+(define-record-type <native>
+  (%make-native obstacle library text constants inputs sites components columns tallies)
+  native?
+  (obstacle native-obstacle)            ;text that says why it is no kernel, or #f
+  (library native-library)
+  (text native-text)                    ;its C
+  (constants native-constants)          ;these five are as `unit-items' gives them
+  (inputs native-inputs)
+  (sites native-sites)
+  (components native-components)
+  (columns native-columns)
+  (tallies native-tallies))             ;a bytevector: see engine/guile/runtime.h
 
-(define (kernel-changes-world? kernel)
-  (or (any third (kernel-columns kernel)) (memq 'random (kernel-traits kernel))))
+(define tally-size 24)
 
-;;; Compiling.
+(define (native-kernel? native)
+  (not (native-obstacle native)))
 
-(define (build pass statements)
-  (define (used? column use)
-    (and (memq column (uses-of use pass)) #t))
-  (define obstacles (reverse (pass-obstacles pass)))
-  (define code (pass-code pass))
-  (receive (source arguments) (row->c pass statements)
-    (match (if (> (length arguments) %most-arguments)
-               "it uses too many top-level variables and symbols"
-               (open-library source))
-      ((? string? reason) reason)
-      (library
-       (make-kernel library source
-                    (lambda ()
-                      (delete-duplicates
-                       (map (lambda (obstacle) (describe-obstacle obstacle code))
-                            obstacles)))
-                    (pass-assumptions pass) arguments
-                    (map (lambda (column)
-                           (list (column-owner column) (column-name column)
-                                 (used? column 'written) (used? column 'looked-up)))
-                         (uses-of 'column pass))
-                    (uses-of 'component pass)
-                    (append (if (any column-spatial? (uses-of 'written pass)) '(moves) '())
-                            (delete-duplicates (uses-of 'impure pass))))))))
+(define (make-native obstacle library unit)
+  (let ((sites (unit-items unit 'site)))
+    (%make-native obstacle library (unit-text unit) (map force (unit-items unit 'constant))
+                  (unit-items unit 'input) sites (unit-items unit 'component)
+                  (unit-items unit 'column)
+                  (make-bytevector (* tally-size (+ (length sites) 1)) 0))))
 
-(define (compile-natively code roles)
-  "Compile the system with CODE, whose terms have ROLES.  Return its kernel, or a string
-that says why it has none; and the assumptions behind that.  Any thread may call this."
-  (define age (current-age))
-  (receive (pass statements) (translate-system code roles)
-    (unless statements                  ;the reason has a line, which a save may move
-      (assume-stable! (pass-assumptions pass) (lambda () (= age (current-age)))))
-    (values (cond (statements (build pass statements))
-                  ((null? (pass-obstacles pass)) "it never ends")
-                  (else (describe-obstacle (car (pass-obstacles pass)) code)))
-            (pass-assumptions pass))))
+;;; Linking.  What that returns is good until a definition changes.
 
-;;; Running.
+(define (inputs-getter native)
+  "Return a thunk for a new vector of NATIVE's inputs, or for #f if they do not fit it."
+  (define inputs (native-inputs native))
+  (define count (length inputs))
+  (lambda ()
+    (let ((vector (make-vector count #f)))
+      (let next ((inputs inputs) (index 0))
+        (match inputs
+          (() vector)
+          ((input . rest)
+           (let ((datum ((input-thunk input))))
+             (vector-set! vector index datum)
+             (and (within? (datum-type datum) (input-type input))
+                  (next rest (+ index 1))))))))))
 
-(define (arguments-getter kernel)
-  "Return a thunk for a vector of KERNEL's arguments as they are now, or #f if it must
-not run."
-  (define arguments (kernel-arguments kernel))
-  (define assumptions (kernel-assumptions kernel))
-  (define vector (make-vector (length arguments) #f))
-  (define getters
-    (map (lambda (argument)
-           (cons (source-thunk (argument-source argument)) (argument-test argument)))
-         arguments))
-  (define (fill)
-    (let next ((getters getters) (index 0))
-      (match getters
-        (() (and (values-hold? assumptions) vector))
-        (((get . fits?) . rest)
-         (let ((datum (get)))
-           (vector-set! vector index datum)
-           (and (fits? datum) (next rest (+ index 1))))))))
-  (define (give-up exception) #f)       ;generic code raises it, if it gets that far
-  (if (every (compose source-safe? argument-source) arguments)
-      fill
-      (lambda () (with-exception-handler give-up fill #:unwind? #t))))
+(define (link-kernel native query holds? visit)
+  "Return a thunk that runs the kernel NATIVE over QUERY.  VISIT gets the entities of the
+rows that bail out, and of all that are left once the thunk HOLDS? is false.  The thunk
+returns the number of rows, and of those that VISIT got."
+  (define kernel
+    (%link-kernel (native-library native) (query-with query) (query-without query)
+                  (map (match-lambda
+                         ((owner name _ written?) (list (schema-of owner) name written?)))
+                       (native-columns native))
+                  (map schema-of (native-components native))))
+  (define constants (list->vector (native-constants native)))
+  (define get-inputs (inputs-getter native))
+  (define (give-up exception) #f)       ;bytecode raises it, if it gets that far
+  (define (inputs-if-any)
+    (and (holds?) (with-exception-handler give-up get-inputs #:unwind? #t)))
+  (lambda () (%run-kernel kernel constants inputs-if-any visit)))
 
-(define (kernel-runner kernel query generic)
-  "Return a thunk that runs KERNEL over QUERY, and is valid until a component is redefined.
-Rows that bail out go to GENERIC, a procedure of an entity.  The thunk returns the number of
-rows and the number that bailed out.  The first is #f if KERNEL's arguments no longer fit
-their types."
-  (let ((routine (%make-native-system (kernel-library kernel)
-                                      (query-with query) (query-without query)
-                                      (map (match-lambda
-                                             ((owner . facts)
-                                              (cons (schema-of owner) facts)))
-                                           (kernel-columns kernel))
-                                      (map schema-of (kernel-components kernel))
-                                      (kernel-traits kernel)))
-        (get-arguments (arguments-getter kernel)))
-    (lambda ()
-      (%run-native-system routine get-arguments generic))))
+(define (link-routine native otherwise)
+  "Return a thunk that runs the routine NATIVE, or if it cannot, the thunk OTHERWISE."
+  (define routine
+    (%link-routine (native-library native) (list->vector (native-constants native))
+                   (map schema-of (native-components native)) (native-tallies native)))
+  (define sites (list->vector (map site-frames (native-sites native))))
+  (define get-inputs (inputs-getter native))
+  (lambda ()
+    (match (get-inputs)
+      (#f (otherwise))
+      (inputs (%run-routine sites (make-bytevector %trace-size 0) routine inputs)))))
+
+;;; Calls in place.
+
+(define (tally native index)
+  "Return how many calls the tally at INDEX has counted, and about how long they took."
+  (define (field number)
+    (bytevector-u64-native-ref (native-tallies native)
+                               (+ (* index tally-size) (* 8 number))))
+  (cons (field 0) (if (zero? (field 1)) 0 (* (field 2) (/ (field 0) (field 1))))))
+
+(define (calls-made native)
+  "Return an alist from the callees of NATIVE's sites to their tallies.  Those of the rare
+cases of primitives are left out until they happen."
+  (fold (lambda (site index calls)
+          (match (cons (site-callee site) (tally native index))
+            ((or (#f . _) (('rare . _) 0 . _)) calls)
+            (((or ('rare . callee) callee) count . time)
+             (match (or (assoc-ref calls callee) '(0 . 0))
+               ((others . their-time)
+                (assoc-set! calls callee (cons (+ count others) (+ time their-time))))))))
+        '() (native-sites native) (iota (length (native-sites native)))))
+
+(define (describe-calls native)
+  "Return a line for each call that NATIVE makes in place, the dearest first."
+  (define calls (reverse (calls-made native)))
+  (define total
+    (max 1 (cdr (tally native (length (native-sites native)))) (apply + (map cddr calls))))
+  (map (match-lambda
+         (((name source) count . time)
+          (locate-message (if (zero? count)
+                              (simple-format #f "`~a', not yet called" name)
+                              (simple-format #f "`~a', ~a call~a, ~a% of the time"
+                                             name count (if (= count 1) "" "s")
+                                             (round (* 100 (/ time total)))))
+                          (source->place source) #f)))
+       (stable-sort calls (lambda (a b) (> (cddr a) (cddr b))))))

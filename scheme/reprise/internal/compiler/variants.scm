@@ -1,4 +1,4 @@
-;;; A cache of the compiled variants of one system in one tier.
+;;; A cache of the compiled variants of one system.
 ;;;
 ;;; Each variant is compiled in the background, and is valid under assumptions of its own.
 ;;; The last few are kept, so that a variable which goes back and forth between two types,
@@ -44,7 +44,9 @@
     (when (= (length variants) most-variants)
       (set-cache-cooldown! cache cooldown-runs))
     (set-cache-variants! cache
-                         (cons (if (string? result) (cons result (make-assumptions)) result)
+                         (cons (if (string? result)
+                                   (cons result (until-redefinition))
+                                   result)
                                (take variants
                                      (min (length variants) (- most-variants 1)))))))
 

@@ -1,12 +1,14 @@
-;;; Printing entities, resources, variables and systems for the REPL's commands.
+;;; Printing entities, resources, variables, scripts and systems for the REPL's commands.
 
 (define-module (reprise internal debug inspect)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal debug roles)
   #:use-module (reprise internal debug slots)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal gameplay sets)
   #:use-module (reprise internal objects differences)
+  #:use-module (reprise internal scripts describe)
   #:use-module (reprise internal systems systems)
   #:use-module (reprise internal timeline diff)
   #:use-module (reprise internal world operations)
@@ -14,6 +16,7 @@
   #:export (print-entities
             print-resource
             print-variables
+            print-scripts
             print-systems))
 
 (define most-printed 20)
@@ -42,20 +45,66 @@
                                (show-value (slot-value slot))))
               slots)))
 
-(define (print-entities entities)
-  (define count (length entities))
-  (for-each (lambda (entity)
-              (simple-format #t "~a~%" (entity-label entity (%origin entity)))
-              (for-each print-part
-                        (sort (entity-parts entity)
-                              (lambda (a b)
-                                (string<? (symbol->string (car a))
-                                          (symbol->string (car b)))))))
-            (take entities (min count most-printed)))
-  (simple-format #t "~a ~a~a~%" count (if (= count 1) "entity" "entities")
-                 (if (> count most-printed)
-                     (simple-format #f ", of which the first ~a are shown" most-printed)
+(define (label entity)
+  (string-append (entity-label entity (%origin entity))
+                 (match (entity-role entity)
+                   (#f "")
+                   ((kind name) (simple-format #f " (~a ~a)" kind name)))))
+
+(define (print-count count shown singular plural)
+  (simple-format #t "~a ~a~a~%" count (if (= count 1) singular plural)
+                 (if (> count shown)
+                     (simple-format #f ", of which the first ~a are shown" shown)
                      "")))
+
+(define (first-few items)
+  (take items (min (length items) most-printed)))
+
+(define (print-entities entities)
+  (define (print entity)
+    (simple-format #t "~a~%" (label entity))
+    (for-each print-part
+              (sort (entity-parts entity)
+                    (lambda (a b)
+                      (string<? (symbol->string (car a)) (symbol->string (car b)))))))
+  (for-each print (first-few entities))
+  (print-count (length entities) most-printed "entity" "entities"))
+
+(define most-alike 3)
+
+(define* (print-scripts #:optional name)
+  "List the scripts, with one for many that are alike; or each that is in a call of NAME."
+  (define print-frame
+    (match-lambda
+      ((depth text locals)
+       (let ((indent (make-string (* 2 (+ depth 1)) #\space)))
+         (simple-format #t "~a~a~%" indent text)
+         (for-each (match-lambda
+                     ((name . value)
+                      (simple-format #t "~a  ~a = ~a~%" indent name (show-value value))))
+                   locals)))))
+  (define (print script)
+    (simple-format #t "script ~a~a~%" script
+                   (match (part-of script 'running-script)
+                     ((_ ('owner . (? %alive? owner)) . _)
+                      (string-append ", of " (label owner)))
+                     (_ "")))
+    (for-each print-frame (describe-script script)))
+  (define print-group
+    (match-lambda
+      ((script) (print script))
+      ((script . others)
+       (print script)
+       (simple-format #t "  and ~a more that wait there; see ,scripts ~a~%" (length others)
+                      (script-name script)))))
+  (define (split-if-few group)
+    (if (or name (<= (length group) most-alike)) (map list group) (list group)))
+  (define (wanted? script)
+    (or (not name) (eq? (script-name script) name) (assq name (script-frames script))))
+  (let* ((scripts (filter wanted? (all-scripts)))
+         (groups (first-few (append-map split-if-few (alike-scripts scripts)))))
+    (for-each print-group groups)
+    (print-count (length scripts) (apply + (map length groups)) "script" "scripts")))
 
 (define (print-systems)
   "List the systems in running order, with their sets and the tiers that they are in."

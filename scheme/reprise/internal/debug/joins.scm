@@ -11,6 +11,7 @@
   #:use-module (reprise internal rules patterns)
   #:use-module (reprise internal rules plans)
   #:use-module (reprise internal rules relations)
+  #:use-module (reprise internal rules times)
   #:use-module (reprise internal timeline answers)
   #:use-module (srfi srfi-1)
   #:export (yet-to-come?
@@ -38,15 +39,14 @@
 
 (define (gap-hint guard slots)
   "If GUARD is a time relation that is false of SLOTS, return words for by how much."
-  (define (tick-of point)
-    ((if (even? point) event-start event-end) (vector-ref slots (point-slot point))))
+  (define (event-at point) (vector-ref slots (point-slot point)))
   (define (words gap bound limit)
-    (simple-format #f ": the gap was ~a tick~a, and ~a ~a" gap (if (= gap 1) "" "s")
-                   bound limit))
+    (simple-format #f ": the gap was ~a tick~a~a, and ~a ~a" gap (if (= gap 1) "" "s")
+                   (if (scaled?) " of game time" "") bound limit))
   (define hint
     (match-lambda
       ((x y least most)
-       (let ((gap (- (tick-of x) (tick-of y))))
+       (let ((gap (distance (event-at x) (odd? x) (event-at y) (odd? y))))
          (cond ((< gap least) (words gap "must be at least" least))
                ((> gap most) (words gap "may be at most" most))
                (else #f))))))
@@ -55,10 +55,11 @@
 
 (define (last-events type)
   "Return the events of TYPE of the tick that has just ended, in order."
-  (let ((entries (%ledger-entries %past-events #f)))
+  (let ((entries (%ledger-entries %past-events #f))
+        (timed (with-game-time)))
     (filter-map (lambda (entry serial)
                   (and (eq? (car entry) (handle-name type))
-                       (content->event type serial (cdr entry))))
+                       (content->event type serial (timed (cdr entry)))))
                 entries (iota (length entries) (first-serial (%world-tick #f))))))
 
 (define (join-on-timeline plan pattern slots latest earliest)

@@ -78,14 +78,14 @@
     (persist!))
   (make-slot key read (and write! (not (literal? object)) change!) persist!))
 
-(define* (named-slot object step persist! #:optional (key step))
-  "Return a slot for STEP among the `object-slots' of OBJECT."
+(define* (named-slot object edge persist! #:optional (key edge))
+  "Return a slot for EDGE among the `object-slots' of OBJECT."
   (define shape (object-shape object))
   (object-slot object key
-               (lambda () (assoc-ref (object-slots object) step))
+               (lambda () (assoc-ref (object-slots object) edge))
                (and (memq (car shape) '(pair record struct instance captured variable
                                              atomic-box))
-                    (lambda (value) (fill-object! object shape `((,step . ,value)))))
+                    (lambda (value) (fill-object! object shape `((,edge . ,value)))))
                persist!))
 
 (define (element-slot items index persist!)
@@ -167,7 +167,7 @@
                 (some (entries-of object)))))
         (else (map (match-lambda
                      (((name) . box) (named-slot box 'value persist! name)) ;of a closure
-                     ((step . _) (named-slot object step persist!)))
+                     ((edge . _) (named-slot object edge persist!)))
                    (some (object-slots object))))))
 
 ;;; Fields and variables.

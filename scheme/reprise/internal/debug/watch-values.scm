@@ -105,6 +105,8 @@
   (define (text preview)
     (match preview
       ((and (? real?) (? inexact?)) (float->string preview))
+      ((and (? number?) (? inexact?) (= real-part x) (= (compose text imag-part) y))
+       (string-append (text x) (if (string-index "+-" (string-ref y 0)) "" "+") y "i"))
       ((? pair?) (string-append "(" (row preview) ")"))
       ((? vector?) (string-append "#(" (row (vector->list preview)) ")"))
       (($ <stand-in> opening parts closing) (string-append opening (row parts) closing))

@@ -23,6 +23,7 @@
   #:use-module (reprise internal rules matching)
   #:use-module (reprise internal rules patterns)
   #:use-module (reprise internal rules plans)
+  #:use-module (reprise internal rules times)
   #:use-module (reprise internal rules violations)
   #:use-module (reprise internal rules waiting)
   #:use-module (reprise internal tick tick)
@@ -44,14 +45,15 @@
            (('empty) (list "there was nothing in ~s" (list source)))
            (('events-missing) (list "~s is about ticks before those" (list source)))
            (('present) (list "an event came that ~s rules out" (list source)))
-           (('waiting deadline) (list "it began to wait, until tick ~a" (list deadline)))
+           (('waiting deadline)
+            (list "it began to wait, until ~a" (list (time->string deadline))))
            (('streak since 'cut-off)
             (list "it has held since tick ~a, and was cut off" (list since)))
            (('streak since tick)
-            (list (if (> tick (%world-tick #f))
-                      "it has held since tick ~a, and will fire in tick ~a if it goes on"
-                      "it has held since tick ~a, and fired in tick ~a")
-                  (list since tick))))))
+            (list "it has held since tick ~a, and fired in tick ~a" (list since tick)))
+           (('ripening since time)
+            (list "it has held since tick ~a, and will fire ~a ~a if it goes on"
+                  (list since (if (scaled?) "at" "in") (time->string time)))))))
 
 (define (progress pattern outcome)
   "Return a number that is greater the nearer that a match came to firing."
@@ -62,7 +64,7 @@
     (('guard guard)
      (+ (pattern-slot pattern) (- 1 (/ (+ 2 (list-index (lambda (other) (eq? other guard))
                                                         (pattern-guards pattern)))))))
-    (((or 'streak 'waiting 'present) . _) (+ (pattern-slot pattern) 1))
+    (((or 'streak 'ripening 'waiting 'present) . _) (+ (pattern-slot pattern) 1))
     (_ (pattern-slot pattern))))
 
 (define (event-ticks plan slots)
@@ -152,7 +154,7 @@ that, the ticks of its events, its bindings, its last pattern and its slots."
      (say "~a was ~a in tick ~a, and has not been tried since" name state tick))
     (#f (match (waiting-deadlines plan)
           ((? pair? deadlines)
-           (say "~a is waiting, until tick ~a" name (reduce min #f deadlines)))
+           (say "~a is waiting, until ~a" name (time->string (reduce min #f deadlines))))
           (() (if (null? (plan-positives plan))
                   (say "~a has had no tick to be tried in" name)
                   (say "~a has had none of ~a in the ~a recent ticks on the timeline" name
@@ -183,10 +185,12 @@ ask ,why-not in a game"
          (name (definition-name definition)))
     (cond ((monitoring?) (print-tally name))
           ((active? definition)
-           (match (where-rule-ran name)
-             ('tick (print-last-try definition))
-             ('replay (say "~a" (left-out name)))
-             (place (print-last-try-outside definition place))))
+           (call-in-rule-time definition
+                              (lambda ()
+                                (match (where-rule-ran name)
+                                  ('tick (print-last-try definition))
+                                  ('replay (say "~a" (left-out name)))
+                                  (place (print-last-try-outside definition place))))))
           ((enabled? name)
            (say "~a is in the set `~a', which is switched off" name
                 (member-set (definition-value definition))))

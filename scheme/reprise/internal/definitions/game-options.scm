@@ -6,6 +6,8 @@
   #:use-module (ice-9 receive)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base files)
+  #:use-module (reprise internal base game-clock)
+  #:use-module (reprise internal base kept-trees)
   #:use-module (reprise internal base places)
   #:use-module (reprise internal base steps)
   #:use-module (reprise internal definitions registry)
@@ -21,8 +23,10 @@
             game-seed
             game-first-level
             game-unexplored
+            tick-length
             dt
-            dt-variable
+            current-dt
+            current-tick-rate
             seconds))
 
 (define-record-type <options>
@@ -75,23 +79,33 @@
 (define-derived (current-options)
   (or (lookup-value 'define-game 'game) (checked-options)))
 
-;; `dt' is a variable of its own, so that to the compiler it is one more top-level number.
-(define tick-length #f)
-(define dt-variable (module-variable (current-module) 'tick-length))
-(define-syntax dt (identifier-syntax tick-length))
+;; Kept apart from the options, since any thread may ask for it, and often.
+(define seconds-a-tick #f)
+
+(define (tick-length)
+  "Return the real length of a tick, in seconds."
+  seconds-a-tick)
+
+(define (current-dt)
+  (* seconds-a-tick (present-scale)))
+
+(define-syntax dt (identifier-syntax (current-dt)))
 
 (define (update-tick-length!)
-  (set! tick-length (/ 1.0 (game-tick-rate (current-options)))))
+  (set! seconds-a-tick (/ 1.0 (game-tick-rate (current-options)))))
 
 (update-tick-length!)
 
 (define-step (commit-steps set-tick-length)
-  (let ((old tick-length))
-    (on-rollback (lambda () (set! tick-length old)))
+  (let ((old seconds-a-tick))
+    (on-rollback (lambda () (set! seconds-a-tick old)))
     (update-tick-length!)))
 
-(define (seconds duration)
+(define (current-tick-rate)
+  (game-tick-rate (current-options)))
+
+(define-helper (seconds duration)
   "Return the whole number of ticks nearest to DURATION, in seconds."
   (unless (and (real? duration) (< -1e300 duration 1e300))
     (fail "expected a number of seconds, but got ~s" duration))
-  (inexact->exact (round (* duration (game-tick-rate (current-options))))))
+  (inexact->exact (round (* duration (current-tick-rate)))))

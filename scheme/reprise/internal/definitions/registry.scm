@@ -5,6 +5,7 @@
   #:use-module (ice-9 match)
   #:use-module (ice-9 threads)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base game-clock)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base places)
   #:use-module (reprise internal base primitives)
@@ -25,6 +26,7 @@
             code-hook
             removal-hook
             on-commit
+            check-once-loaded
             on-rollback
             undo-if-load-fails
             call-with-batch
@@ -151,6 +153,10 @@
                              (cons (lambda () (with-activity activity (check)))
                                    (transaction-checks (current))))))
 
+(define (check-once-loaded check)
+  "Do as `on-commit' if there is a transaction, and else call CHECK now."
+  (if (and (%game-thread?) (current)) (on-commit check) (check)))
+
 (define (on-rollback undo)
   (set-transaction-undos! (current) (cons undo (transaction-undos (current)))))
 
@@ -223,7 +229,7 @@ the STALE names that it does not define again, in any module, are removed."
 order of this call, from the first place that the FORMER names had."
   (set-transaction-installed! (current) '())
   (hash-clear! (transaction-installed-set (current)))
-  (thunk)
+  (call-in-time #t thunk)               ;so that a save in a pause does not find `dt' 0
   (let* ((latest-first (transaction-installed (current)))
          (anchors (list->set (if (any lookup former) former latest-first)))
          (anchor? (lambda (name) (hashq-ref anchors name))))
@@ -334,7 +340,7 @@ return its handle.  SOURCE is where the form stands."
          (and=> (lookup name) (lambda (old) (check-replaceable old kind module)))
          (let* ((earlier (transaction-checks (current)))
                 (definition (make-definition kind name module place documentation
-                                             (make-value))))
+                                             (call-in-time #t make-value))))
            (note-checks! name (newer (transaction-checks (current)) earlier))
            (set-order! (append (if (lookup name) '() (list name))
                                (registry-order registry)))

@@ -1,5 +1,5 @@
 ;;; The drawing audit.  A few times a second, it checks that every sprite and tile map was
-;;; drawn, and reports those that were not as events, which rules can match.
+;;; drawn, and emits an event for each that was not, which rules can match.
 
 (define-module (reprise internal draw audit)
   #:use-module (ice-9 match)
@@ -17,7 +17,7 @@
             auditing?
             note-drawn!))
 
-(define most-reports 64)
+(define most-flaws 64)
 
 (define (audit-next-frame!)
   (set-renderer-last-audit! renderer #f))
@@ -41,8 +41,8 @@
        (%has? entity (schema-named component))
        (%field-ref entity (schema-named component) field #f)))
 
-(define (reports results)
-  "Return a list of the name and the fields of each event to report."
+(define (flaws results)
+  "Return a list of the name and the fields of each event to emit."
   (define seen (make-hash-table))
   (define flawed
     (filter-map (match-lambda
@@ -64,7 +64,7 @@
                           '()))))
 
 (define (call-auditing thunk)
-  "Call THUNK, which draws a frame, and if it is time, report what was wrong with that."
+  "Call THUNK, which draws a frame, and if it is time, emit events for its flaws."
   (define now (%world-tick #f))
   (define last-audit (renderer-last-audit renderer))
   (if (and (lookup 'undrawn 'event)
@@ -73,7 +73,7 @@
         (thunk)
         (set-renderer-last-audit! renderer now)
         (unless (null? (fluid-ref %results)) ;as on a screen with no entities
-          (let ((all (reports (concatenate (fluid-ref %results)))))
-            (for-each (lambda (report) (apply report! report))
-                      (take all (min most-reports (length all)))))))
+          (let ((all (flaws (concatenate (fluid-ref %results)))))
+            (for-each (lambda (flaw) (apply emit-engine-event! flaw))
+                      (take all (min most-flaws (length all)))))))
       (thunk)))

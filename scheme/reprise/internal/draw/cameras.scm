@@ -5,13 +5,15 @@
 (define-module (reprise internal draw cameras)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base point-arguments)
   #:use-module (reprise internal base primitives)
   #:use-module (srfi srfi-9)
   #:use-module (srfi srfi-9 gnu)
   #:export (camera
             camera?
             camera-parameters
-            camera-flat?))
+            camera-flat?
+            camera-panned))
 
 (define-record-type <camera>
   (make-camera parameters)
@@ -30,7 +32,9 @@
 (define (camera-flat? camera)
   (= (car (camera-parameters camera)) %camera-2d))
 
-(define* (camera #:key (x 0) (y 0) (z 0) (zoom 1) (angle 0) axis from (field-of-view 1))
+(define* (camera #:key xy (x (vector-option real-part xy 0))
+                 (y (vector-option imag-part xy 0))
+                 (z 0) (zoom 1) (angle 0) axis from (field-of-view 1))
   "Return a camera with X, Y in the middle of its view.  With FROM, the list of the x, y
 and z of its eye, it has perspective; with AXIS, it looks along `x', `y' or `z'."
   (define target (list x y z))
@@ -55,3 +59,11 @@ and z of its eye, it has perspective; with AXIS, it looks along `x', `y' or `z'.
            (_ (fail "a camera has #:axis or #:from, but not both")))
     ((projection . eye)
      (make-camera (list projection target eye zoom angle field-of-view)))))
+
+(define (camera-panned camera size offset)
+  "Return CAMERA, moved by OFFSET in a view of SIZE.  Both are vectors of pixels."
+  (define (parts vector) (list (real-part vector) (imag-part vector)))
+  (match (camera-parameters camera)
+    ((and parameters (projection target eye . lens))
+     (let ((aim (%unproject parameters (parts size) (parts (+ (/ size 2) offset)))))
+       (make-camera (cons* projection aim (map + eye (map - aim target)) lens))))))

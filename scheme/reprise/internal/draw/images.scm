@@ -4,6 +4,8 @@
 (define-module (reprise internal draw images)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base game-clock)
+  #:use-module (reprise internal base point-arguments)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal base spelling)
   #:use-module (reprise internal base steps)
@@ -18,7 +20,7 @@
             define-image
             set-image-finder!
             sheet-named
-            report-missed-animation
+            warn-of-missed-animation
             animation-length
             image-size
             image-box
@@ -132,7 +134,7 @@ It returns an asset whose value is a sheet, or #f."
   (simple-format #f "the image `~a' has no animation `~a'~a" name animation
                  (suggestion animation (filter symbol? (map car (animations-of name))))))
 
-(define (report-missed-animation name animation)
+(define (warn-of-missed-animation name animation)
   (when (lookup name 'image)
     (warn-once "~a" (no-animation name animation))))
 
@@ -157,19 +159,21 @@ It returns an asset whose value is a sheet, or #f."
   "Return a list of the frames that IMAGE has."
   (sheet-frames (sheet-named image)))
 
-(define* (draw-image image x y #:key (frame 0) animation (since 0) (angle 0) (scale 1)
-                     (scale-x scale) (scale-y scale) flip-x? flip-y?
-                     (tint #xffffff) (alpha 1))
+(define-with-points (draw-image image (x y) #:key (frame 0) animation (since 0) (angle 0)
+                                (scale 1) (scale-x scale) (scale-y scale) flip-x? flip-y?
+                                (tint #xffffff) (alpha 1))
   "Draw FRAME of IMAGE with its origin at X, Y; or the frame that its ANIMATION has come to
 SINCE that tick."
   (check-option (real? since) #:since "a tick" since)
   (let* ((sheet (sheet-named image))
          (handle (sheet-handle sheet))
-         (now (%world-tick #f))
-         (playing (and animation (%animation-frame handle animation (* dt (- now since))))))
+         (playing (and animation
+                       (%animation-frame handle animation
+                                         (* (tick-length) (time-since since))))))
     (when (and animation (not playing))
-      (report-missed-animation image animation))
-    (%draw-image handle (or playing frame) (and (not playing) (* dt now))
+      (warn-of-missed-animation image animation))
+    (%draw-image handle (or playing frame)
+                 (and (not playing) (* (tick-length) (present-time)))
                  (vector x y angle scale-x scale-y flip-x? flip-y?)
                  tint alpha)
-    (report-missed-frame sheet)))
+    (warn-of-missed-frame sheet)))

@@ -4,6 +4,8 @@
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base game-clock)
+  #:use-module (reprise internal base point-arguments)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal definitions handles)
@@ -82,14 +84,15 @@
          (definition-form form 'particles #'name documentation
            #`(style #,@(option-arguments options))))))))
 
-(define* (emit-particles! particles x y #:key count direction)
+(define-with-points (emit-particles! particles (x y) #:key count direction)
   "Let off a burst of PARTICLES at X, Y."
   (let* ((definition (require-definition particles 'particles))
          (style (definition-value definition)))
     (and=> count check-count)
     (%add-burst! (definition-name definition) x y (or direction (style-direction style))
                  (or count (style-count style))
-                 (+ 1 (seconds (apply max (car (style-ranges style))))))))
+                 (+ 1 (seconds (apply max (car (style-ranges style)))))
+                 (real-time?))))
 
 (define (draw-kind definition)
   (match (definition-value definition)
@@ -97,7 +100,8 @@
      (%with-blend blend
                   (lambda ()
                     (%draw-particles (definition-name definition) ranges numbers colors
-                                     (and image (sheet-handle (sheet-named image))) dt))))))
+                                     (and image (sheet-handle (sheet-named image)))
+                                     (tick-length) (real-time?)))))))
 
 (define (draw-particles . chosen)
   "Draw the particles of the CHOSEN kinds, or of all."

@@ -11,6 +11,7 @@
   #:use-module (reprise internal gameplay entities)
   #:use-module (reprise internal gameplay tiles)
   #:use-module (reprise internal world components)
+  #:use-module (reprise internal world offsets)
   #:use-module (srfi srfi-1)
   #:export (outline-of
             depth-of
@@ -86,6 +87,13 @@
 
 ;;; Under a flat camera, each entity at the point gets a score, and the highest wins.
 
+(define (lineage entity)
+  "Return ENTITY and its ancestors, as far as they are likely to matter."
+  (unfold (match-lambda ((entity . depth) (or (not entity) (= depth 32))))
+          car
+          (match-lambda ((entity . depth) (cons (parent-of entity) (+ depth 1))))
+          (cons entity 0)))
+
 (define (score entity x y)
   "Return ENTITY's score for the point X, Y, as a list of numbers of which the earlier count
 for more; or #f if it is not there."
@@ -94,7 +102,12 @@ for more; or #f if it is not there."
   (define (under? outline-at)
     (and=> (outline-at entity left top) (lambda (outline) (encloses? outline x y))))
   (define (layer name)
-    (match (stock-fields entity name 'layer) ((layer) layer) (#f 0)))
+    (or (any (lambda (entity)
+               (match (stock-fields entity name 'layer) ((or (0) #f) #f) ((layer) layer)))
+             (lineage entity))
+        0))
+  (define (hidden? entity)
+    (equal? (stock-fields entity 'sprite 'hidden?) '(#t)))
   (define (distance)
     (magnitude (make-rectangular (- x left) (- y top))))
   (cond ((or (not left) (not top) (stock-fields entity 'parallax)) #f)
@@ -102,7 +115,8 @@ for more; or #f if it is not there."
          (and (encloses? (outline-of entity) x y)
               (receive (column row) (world->tile entity x y) (tile-ref entity column row))
               (list 0 (layer 'tilemap) (%entity-slot entity))))
-        ((under? sprite-outline) (list 3 (layer 'sprite) (- (distance))))
+        ((and (under? sprite-outline) (not (any hidden? (lineage entity))))
+         (list 3 (layer 'sprite) (- (distance)) (length (lineage entity))))
         ((under? box-outline)
          (match (projection-ref entity 'box)
            ((_ _ width height) (list 2 (- (* width height)) (- (distance))))))

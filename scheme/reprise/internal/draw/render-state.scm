@@ -4,8 +4,11 @@
 (define-module (reprise internal draw render-state)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base kept-trees)
+  #:use-module (reprise internal base point-arguments)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal draw cameras)
+  #:use-module (reprise internal draw framing)
   #:use-module (reprise internal draw renderer)
   #:use-module (reprise internal draw shaders)
   #:export (call-with-camera
@@ -17,29 +20,38 @@
             with-shader
             visible-area))
 
-(define (call-with-camera camera thunk)
-  (let ((parameters (and=> camera camera-parameters)))
+(define-helper (call-with-camera object thunk)
+  (let ((camera (->camera object)))
     (when camera
       (note-camera! camera))
-    (%with-camera parameters thunk)))
+    (%with-camera (and=> camera camera-parameters) thunk)))
 
 (define-syntax-rule (with-camera camera body body* ...)
-  "Draw BODY through CAMERA; or if that is #f, in the view's own pixels."
+  "Draw BODY through CAMERA or a rig; or if that is #f, in the view's own pixels."
   (call-with-camera camera (lambda () body body* ... #t)))
 
-(define* (call-with-transform thunk #:key (x 0) (y 0) (z 0) (angle 0) (scale 1)
-                              (scale-x scale) (scale-y scale))
+(define-helper (call-with-transform thunk #:key xy (x (vector-option real-part xy 0))
+                                    (y (vector-option imag-part xy 0)) (z 0) (angle 0)
+                                    (scale 1) (scale-x scale) (scale-y scale))
   (%with-transform (list x y z) angle (list scale-x scale-y) thunk))
 
 (define-syntax-rule (with-transform (option ...) body body* ...)
-  "Draw BODY scaled by #:scale, turned by #:angle, and moved by #:x, #:y and #:z."
+  "Draw BODY scaled by #:scale, turned by #:angle, and moved by #:x and #:y or #:xy, and
+#:z."
   (call-with-transform (lambda () body body* ... #t) option ...))
 
-(define-syntax-rule (with-clip (x y width height) body body* ...)
-  "Show only what BODY draws within the rectangle."
-  (%with-clip (list x y width height) (lambda () body body* ... #t)))
+(define (clip-area corner width height)
+  (list (real-part (check-vector 'with-clip corner)) (imag-part corner) width height))
 
-(define (blend-number mode)
+(define-syntax with-clip
+  (syntax-rules ()
+    "Show only what BODY draws within the rectangle."
+    ((_ (x y width height) body body* ...)
+     (%with-clip (list x y width height) (lambda () body body* ... #t)))
+    ((_ (corner width height) body body* ...)
+     (%with-clip (clip-area corner width height) (lambda () body body* ... #t)))))
+
+(define-helper (blend-number mode)
   (match mode
     ('alpha %blend-alpha)
     ('add %blend-add)

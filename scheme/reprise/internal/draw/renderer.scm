@@ -2,7 +2,7 @@
 
 (define-module (reprise internal draw renderer)
   #:use-module (reprise internal base watchdog)
-  #:use-module (reprise internal definitions game-options)
+  #:use-module (reprise internal gameplay viewports)
   #:use-module (srfi srfi-9)
   #:export (renderer
             renderer-full-screen?
@@ -14,7 +14,6 @@
             renderer-failed
             renderer-failed-tools
             call-unless-failed
-            whole-area
             current-area
             note-camera!))
 
@@ -41,11 +40,6 @@ there, and call ON-FAULT on the fault."
                   (lambda (fault)
                     (hashq-set! failed key #t)
                     (on-fault fault)))))
-
-;;; Areas of the picture: lists of an x, a y, a width and a height, in pixels.
-
-(define (whole-area)
-  (cons* 0 0 (game-size (current-options))))
 
 ;; The area of the view that is being drawn, or #f.
 (define current-area (make-parameter #f))

@@ -3,6 +3,7 @@
 (define-module (reprise internal draw scene)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base game-clock)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal definitions handles)
@@ -12,6 +13,7 @@
   #:use-module (reprise internal draw sheets)
   #:use-module (reprise internal gameplay entities)
   #:use-module (reprise internal world components)
+  #:use-module (reprise internal world offsets)
   #:export (draw-entities
             animate!
             animation-done?))
@@ -47,13 +49,14 @@ and not those WITHOUT.  In the layers Y-SORT, what is lower down is in front."
      (fail "there is nothing for `draw-entities' to draw; use (reprise sprites) or \
 (reprise tiles)"))
     (stock
-     (note-drawn! (%draw-entities stock
+     (note-drawn! (%draw-entities (append stock (list (offset-schema)))
                                   (cons (car stock) (schemas #:with with))
                                   (schemas #:without without)
                                   (layer-range #:layers layers)
                                   (layer-range #:y-sort y-sort)
-                                  dt sheet-for report-missed-animation (auditing?)))))
-  (for-each report-missed-frame used))
+                                  (cons (tick-length) (real-time?))
+                                  sheet-for warn-of-missed-animation (auditing?)))))
+  (for-each warn-of-missed-frame used))
 
 (define (sprite) (definition-handle (require-definition 'sprite 'component)))
 
@@ -61,11 +64,17 @@ and not those WITHOUT.  In the layers Y-SORT, what is lower down is in front."
   "Have ENTITY's sprite play ANIMATION from its start, unless it is playing it already and
 RESTART? is false.  With #f, it shows its `frame' again."
   (when (or restart? (not (eq? animation (field-ref entity (sprite) 'animation))))
-    (attach! entity ((sprite) #:animation animation #:since (%world-tick #f)))))
+    (attach! entity ((sprite) #:animation animation
+                     #:since (+ (%world-tick #f) (if (real-time?) %real-time-mark 0))))))
+
+(define (time-playing since)
+  (if (< since (/ %real-time-mark 2))
+      (%elapsed (- since %real-time-mark) #t)
+      (%elapsed since #f)))
 
 (define (animation-done? entity)
   "Return true if ENTITY's sprite has played its animation through, or has none."
   (define (field name) (field-ref entity (sprite) name))
   (or (not (field 'animation))
-      (>= (+ (* dt (- (%world-tick #f) (field 'since))) 1e-6)
+      (>= (+ (* (tick-length) (time-playing (field 'since))) 1e-6)
           (animation-length (field 'image) (field 'animation)))))

@@ -6,6 +6,7 @@
   #:use-module (ice-9 textual-ports)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base excerpts)
+  #:use-module (reprise internal base game-clock)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal definitions handles)
@@ -88,5 +89,6 @@
      (match (program-in (handle-value 'shader shader))
        (#f (thunk))
        (program
-        (%with-shader program (acons "time" (* dt (%world-tick #f)) uniforms) thunk))))
+        (%with-shader program (acons "time" (* (tick-length) (present-time)) uniforms)
+                      thunk))))
     (_ (fail "expected a shader, but got ~s" shader))))

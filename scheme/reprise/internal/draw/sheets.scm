@@ -14,7 +14,7 @@
             free-sheet
             sheet-handle
             sheet-frames
-            report-missed-frame))
+            warn-of-missed-frame))
 
 (define-record-type <strip>
   (make-strip file color-key first cut layout)
@@ -87,19 +87,19 @@ that.  A tile is moved by OFFSET."
 
 (define* (make-sheet name strips #:key (animations '()) smooth?)
   "Return the sheet of STRIPS, a later one of which covers an earlier.  Each of ANIMATIONS
-is (NAME LOOP? (FRAME . SECONDS) ...), with at least one step, and is played in place of a
+is (NAME LOOP? (FRAME . SECONDS) ...), with at least one frame, and is played in place of a
 frame if its name is that frame's number.  The files are noted for the asset being loaded."
   (define pictures (make-hash-table))
   (define whole? (pair? strips))
-  (define (or-report thunk)
-    (reporting-once thunk (lambda () (set! whole? #f) #f)))
+  (define (or-warn thunk)
+    (warn-if-fails thunk (lambda () (set! whole? #f) #f)))
   (define (picture-of strip)
     (let ((key (list (strip-file strip) (strip-color-key strip))))
       (cdr (or (hash-get-handle pictures key)
                (hash-create-handle! pictures key
-                                    (or-report (lambda () (apply read-picture key))))))))
+                                    (or-warn (lambda () (apply read-picture key))))))))
   (define (frames-of strip)
-    (or (or-report (lambda () (strip-frames strip (picture-of strip))))
+    (or (or-warn (lambda () (strip-frames strip (picture-of strip))))
         (strip-frames strip #f)))
   (let* ((frames (filter (lambda (frame) (< (car frame) most-frames))
                          (append-map frames-of strips)))
@@ -118,7 +118,7 @@ frame if its name is that frame's number.  The files are noted for the asset bei
 (define (free-sheet sheet)
   (%free-sheet (sheet-handle sheet)))
 
-(define (report-missed-frame sheet)
+(define (warn-of-missed-frame sheet)
   "Say so, once, if a frame has been asked for that SHEET does not have."
   (let ((frame (%missed-frame (sheet-handle sheet))))
     (when (and frame (sheet-whole? sheet))

@@ -4,6 +4,7 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base folders)
+  #:use-module (reprise internal base point-arguments)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
@@ -54,7 +55,8 @@
                                     (lambda (font size) (%text-size font text size width)))
                     '(0.0 0.0))))
 
-(define* (draw-text text x y color #:key font size (align 'left) width (alpha 1))
+(define-with-points (draw-text text (x y) color
+                               #:key font size (align 'left) width (alpha 1))
   "Draw the string TEXT below Y, in lines of at most WIDTH.  X is at the `left', `center'
 or `right' of each, as ALIGN says."
   (let ((alignment (match align

@@ -11,6 +11,7 @@
   #:use-module (reprise internal draw views)
   #:use-module (reprise internal edit selection)
   #:use-module (reprise internal gameplay sets)
+  #:use-module (reprise internal gameplay viewports)
   #:use-module (reprise internal systems systems)
   #:use-module (reprise internal tick controls)
   #:export (draw-tools!

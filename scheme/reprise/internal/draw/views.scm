@@ -5,20 +5,22 @@
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base point-arguments)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal definitions syntax)
   #:use-module (reprise internal draw cameras)
+  #:use-module (reprise internal draw framing)
   #:use-module (reprise internal draw render-state)
   #:use-module (reprise internal draw renderer)
   #:use-module (reprise internal draw shaders)
   #:use-module (reprise internal draw shapes)
+  #:use-module (reprise internal gameplay rigs)
   #:use-module (reprise internal gameplay sets)
+  #:use-module (reprise internal gameplay viewports)
   #:use-module (reprise internal systems systems)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
-  #:re-export (whole-area)
   #:export (define-view
             game-systems
             tool-systems
@@ -28,22 +30,11 @@
             pixel->world
             world->pixel))
 
-;; All but the sets are thunks, which read the world.
-(define-record-type <view>
-  (make-view sets shown? area camera background shader)
-  view?
-  (sets view-sets)                      ;or #f
-  (shown? view-shown?)
-  (area view-area)
-  (camera view-camera)
-  (background view-background)
-  (shader view-shader))
-
 (define (view sets . thunks)
   (on-commit (lambda ()
                (for-each (lambda (set)
                            (check-set set)
-                           (unless (drawing-set? set)
+                           (unless (or (drawing-set? set) (mode-set? set))
                              (fail "the set `~a' does not draw; give it #:draw? #t" set))
                            (when (tool-set? set)
                              (fail "the set `~a' is a tool, which no view can choose" set)))
@@ -94,14 +85,6 @@ has `draw', and those that no other has chosen."
                   (or (eq? set 'draw) (not (memq set (chosen-sets)))))))
           (game-systems)))
 
-(define (area-of view)
-  (match ((view-area view))
-    (#f (whole-area))
-    ((and area ((? finite-number?) (? finite-number?)
-                (? positive-number?) (? positive-number?)))
-     area)
-    (other (check-option #f #:area "a list of an x, a y, a width and a height" other))))
-
 (define (call-in-view definition thunk)
   "Have THUNK draw in the view DEFINITION, if that is shown."
   (define view (definition-value definition))
@@ -109,10 +92,10 @@ has `draw', and those that no other has chosen."
     (and=> ((view-background view))
            (lambda (color) (draw-rectangle 0 0 (third area) (fourth area) color)))
     (parameterize ((current-area area))
-      (call-with-camera ((view-camera view)) thunk)))
+      (call-with-camera (shaken-camera definition) thunk)))
   (with-activity (definition-activity definition)
     (when ((view-shown? view))
-      (let ((area (area-of view))
+      (let ((area (area-of definition))
             (shader ((view-shader view))))
         (%with-view area
                     (lambda ()
@@ -126,43 +109,62 @@ has `draw', and those that no other has chosen."
   (unless (and (real? x) (real? y))
     (fail "a pixel is two real numbers, not ~s and ~s" x y)))
 
-(define (view-at x y)
+(define-with-points (view-at (x y))
   "Return the view that is on top at the pixel X, Y, or #f."
   (define (covers? view)
-    (and ((view-shown? view))
+    (and ((view-shown? (definition-value view)))
          (match (area-of view)
            ((left top width height)
             (and (<= left x) (< x (+ left width)) (<= top y) (< y (+ top height)))))))
   (check-pixel x y)
-  (and=> (find (compose covers? definition-value) (reverse (definitions 'view)))
+  (and=> (find covers? (reverse (definitions 'view)))
          definition-handle))
 
-(define (call-with-viewport object proceed)
-  "Call PROCEED on the corner, the size and the camera of OBJECT, a view or a camera."
-  (receive (area chosen)
-      (if (camera? object)
-          (values (whole-area) object)
-          (let ((view (handle-value 'view object)))
-            (values (area-of view) ((view-camera view)))))
-    (match area
-      ((left top width height)
-       (proceed (list left top) (list width height)
-                (or chosen (camera #:x (/ width 2) #:y (/ height 2))))))))
+(define (view-and-camera object)
+  "Return the definition of a view, or #f, and a camera, for OBJECT: a view, a camera, a
+rig, or #f for the main view."
+  (cond ((camera? object) (values #f object))
+        ((exact-integer? object)
+         (let ((camera (->camera object)))
+           (values (rig-view object) camera)))
+        (else (when object
+                (handle-value 'view object))
+              (let ((view (if object (handle-definition object) (main-view))))
+                (values view (or (steady-camera view) (pixel-camera view)))))))
 
-(define (pixel->world view x y)
-  "Return the x and the y of what VIEW, or a camera, shows at the pixel X, Y; and if it has
-depth, the z."
+(define (call-with-viewport object proceed)
+  "Call PROCEED on the corner, the size and the camera of OBJECT."
+  (receive (view camera) (view-and-camera object)
+    (match (area-of view)
+      ((left top width height) (proceed (list left top) (list width height) camera)))))
+
+(define (unproject view x y)
   (check-pixel x y)
   (call-with-viewport view
     (lambda (corner size camera)
       (let ((point (%unproject (camera-parameters camera) size (map - (list x y) corner))))
-        (apply values (if (camera-flat? camera) (take point 2) point))))))
+        (if (camera-flat? camera) (take point 2) point)))))
 
-(define* (world->pixel view x y #:optional (z 0))
-  "Return the x and the y of the pixel at which VIEW, or a camera, shows a point.  Both are
-#f if it is behind the camera."
+(define* (pixel->world view x #:optional (y #:none))
+  "Return the x and the y of what VIEW, or a camera, shows at the pixel X, Y; and if it has
+depth, the z.  Given a vector for X and Y, return one for them."
+  (if (eq? y #:none)
+      (match (unproject view (real-part (check-vector 'pixel->world x)) (imag-part x))
+        ((x y . z) (apply values (make-rectangular x y) z)))
+      (apply values (unproject view x y))))
+
+(define (project view x y z)
   (call-with-viewport view
     (lambda (corner size camera)
-      (match (%project (camera-parameters camera) size (list x y z))
-        (#f (values #f #f))
-        (pixel (apply values (map + pixel corner)))))))
+      (and=> (%project (camera-parameters camera) size (list x y z))
+             (lambda (pixel) (map + pixel corner))))))
+
+(define* (world->pixel view x #:optional (y #:none) (z #:none))
+  "Return the x and the y of the pixel at which VIEW, or a camera, shows a point.  Both are
+#f if it is behind the camera.  Given a vector for X and Y, return one, or #f."
+  (define (depth z) (if (eq? z #:none) 0 z))
+  (if (or (eq? y #:none) (and (eq? z #:none) (number? x) (not (real? x))))
+      (and=> (project view (real-part (check-vector 'world->pixel x)) (imag-part x)
+                      (depth y))
+             (lambda (pixel) (apply make-rectangular pixel)))
+      (apply values (or (project view x y (depth z)) '(#f #f)))))

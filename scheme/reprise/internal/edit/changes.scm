@@ -10,6 +10,7 @@
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal level entries)
+  #:use-module (reprise internal level families)
   #:use-module (reprise internal level play)
   #:use-module (reprise internal level store)
   #:use-module (reprise internal replay session)
@@ -71,7 +72,12 @@
   "Perform those of OPERATIONS that can be, and return the operations that undo them.  Call
 ON-FAILURE on the reason for each that cannot, and ON-SUCCESS on each of the others."
   (define claims                        ;for references to entities that come later
-    (filter-map (match-lambda (('enlist name _) (list 'claim name)) (_ #f)) operations))
+    (append-map (match-lambda
+                  (('enlist name specs)
+                   (map (lambda (member) (list 'claim (car member)))
+                        (entry-members name specs)))
+                  (_ '()))
+                operations))
   (fold (lambda (operation inverse)
           (let* ((done? #t)
                  (fail! (lambda (reason) (set! done? #f) (on-failure reason)))

@@ -14,14 +14,16 @@
   #:use-module (reprise internal edit history)
   #:use-module (reprise internal edit undo)
   #:use-module (reprise internal level entries)
+  #:use-module (reprise internal level families)
   #:use-module (reprise internal level play)
   #:use-module (reprise internal level store)
   #:use-module (reprise internal replay journal)
   #:use-module (reprise internal replay session)
   #:use-module (reprise internal timeline answers)
+  #:use-module (reprise internal world names)
   #:use-module (reprise internal world object-edits)
+  #:use-module (reprise internal world offsets)
   #:use-module (reprise internal world operations)
-  #:use-module (reprise internal world origins)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (edit!
@@ -68,11 +70,13 @@
 
 (define (persistable? entity)
   "Return true if ENTITY is alive, and is one of the current level's."
+  (define (specs-of key)
+    (match (current-staged)
+      (#f (level-ref (current-level) key))
+      (staged (staged-ref staged key))))
   (and (%alive? entity)
        (observing persistable?
-         (->bool (match (current-staged)
-                   (#f (level-ref (current-level) (entity-name entity)))
-                   (staged (staged-ref staged (entity-name entity))))))))
+         (->bool (member-specs (level-name entity) specs-of)))))
 
 (define (call-persisting thunk)
   (cond ((eq? (current-phase) 'tick) (call-as-edit (lambda () (call-persisting thunk))))
@@ -109,17 +113,23 @@ In a tick, BODY waits until that has succeeded."
   (unless (persistable? entity)
     (fail "entity ~a is not in the level, so an edit of it or that refers to it cannot \
 persist" entity))
-  (list 'named (entity-name entity)))
+  (list 'named (level-name entity)))
 
 (define (perform-edit! operation)
   (call-describing operation (lambda () (perform-with-inverse! operation))))
 
 (define (persist! staged operation)
-  (when (eq? (car operation) 'switch)
-    (fail "a level has no switches; give the set #:enabled? instead"))
+  (case (car operation)
+    ((switch) (fail "a level has no switches; give the set #:enabled? instead"))
+    ((time-scale) (fail "a level has no time scale; set it in a `start' system instead")))
   (let* ((named (map-references by-name operation))
          (key (entry-key named))
          (specs (apply-to-specs (as-stored named) (staged-ref staged key))))
+    (match named                        ;play may have parted what the level joins
+      (('attach (_ name) (? given-parent))
+       (check-ancestry name (lambda (other)
+                              (if (eq? other key) specs (staged-ref staged other)))))
+      (_ #t))
     (set-staged-inverse! staged (append (perform-edit! operation) (staged-inverse staged)))
     (hash-set! (staged-changed staged) key (list specs))
     (set-staged-operations! staged (cons named (staged-operations staged)))))
@@ -128,7 +138,7 @@ persist" entity))
 
 (define (would-persist? operation)
   (and (persist-mode)
-       (not (eq? (car operation) 'switch))
+       (not (memq (car operation) '(switch time-scale)))
        (every persistable? (operation-references operation))))
 
 ;;; Editing.
@@ -189,8 +199,8 @@ persist" entity))
 
 (define-syntax editing
   (lambda (form)
-    "Make the edits in BODY, all or none, as one step for `undo!'; or with #:continue?, as
-more of the step before.  In a tick or a frame, BODY waits until that has ended."
+    "Make the edits in BODY, all or none, as one edit for `undo!'; or with #:continue?, as
+more of the edit before.  In a tick or a frame, BODY waits until that has ended."
     (syntax-case form ()
       ((_ item ...)
        (receive (_ options body) (split-options form #'(item ...) '(#:continue?))

@@ -15,9 +15,9 @@
 (define-record-type <history>
   (make-history undos redos open? log deferred count)
   history?
-  (undos history-undos set-history-undos!) ;steps: see undo.scm
+  (undos history-undos set-history-undos!) ;see undo.scm
   (redos history-redos set-history-redos!)
-  (open? history-open? set-history-open!) ;whether the last step can be continued
+  (open? history-open? set-history-open!) ;whether the latest undo can be continued
   (log history-log set-history-log!)    ;edits: see log.scm
   (deferred history-deferred set-history-deferred!) ;thunks, from drawing: see edits.scm
   (count history-count set-history-count!)) ;of the edits ever made

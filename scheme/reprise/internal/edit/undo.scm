@@ -1,4 +1,4 @@
-;;; Undo and redo.  A step is what one `undo!' takes back: an edit, or a group of them.
+;;; Undo and redo.  An undo is what one `undo!' takes back: an edit, or a group of them.
 
 (define-module (reprise internal edit undo)
   #:use-module (ice-9 match)
@@ -32,7 +32,7 @@ already has what came of it, and does not call it again."
         (else (let ((activity (current-activity)))
                 (effect! (lambda () (with-activity activity (thunk))))))))
 
-;;; Steps.
+;;; Undos.
 
 (define-record-type <undo>
   (make-undo changes edits)
@@ -45,7 +45,7 @@ already has what came of it, and does not call it again."
     (#f (cons change changes))
     (both (cons both (cdr changes)))))
 
-(define (remember-step! changes operations continue?)
+(define (remember-undo! changes operations continue?)
   (for-each journal! operations)
   (let ((edit (log-edit! operations)))
     (match (and continue? (history-open? history) (history-undos history))
@@ -59,55 +59,55 @@ already has what came of it, and does not call it again."
   (set-history-redos! history '())
   (set-history-open! history #t))
 
-(define (take-step! step)
-  "Make the changes of STEP, and return the step that takes them back."
-  (for-each toggle-edit! (undo-edits step))
+(define (apply-undo! undo)
+  "Make the changes of UNDO, and return the undo that takes them back."
+  (for-each toggle-edit! (undo-edits undo))
   (make-undo (reverse (filter identity
                               (map-in-order (cut apply-change! <> journal!)
-                                            (undo-changes step))))
-             (undo-edits step)))
+                                            (undo-changes undo))))
+             (undo-edits undo)))
 
-(define (move-step! what from set-from! to set-to!)
-  "Take the first step of the history's list FROM, and put its inverse on the list TO."
+(define (move-undo! what from set-from! to set-to!)
+  "Take the first undo of the history's list FROM, and put its inverse on the list TO."
   (call-as-edit
    (lambda ()
      (check-not-forked what)
      (seal-edits!)
      (match (from history)
        (() #f)
-       ((step . rest)
+       ((undo . rest)
         (set-history-open! history #f)
         (set-from! history rest)
-        (let ((inverse (take-step! step)))
+        (let ((inverse (apply-undo! undo)))
           (set-to! history (cons inverse (to history))))
         #t)))))
 
 (define (undo!)
   "Take back the last edit, or `editing' or `persisting' form.  Return #f if there is none."
-  (move-step! "`undo!'" history-undos set-history-undos! history-redos set-history-redos!))
+  (move-undo! "`undo!'" history-undos set-history-undos! history-redos set-history-redos!))
 
 (define (redo!)
   "Make again the edit that `undo!' last took back.  Return #f if there is none."
-  (move-step! "`redo!'" history-redos set-history-redos! history-undos set-history-undos!))
+  (move-undo! "`redo!'" history-redos set-history-redos! history-undos set-history-undos!))
 
-(define (keep-steps! select)
+(define (keep-undos! select)
   (set-history-open! history #f)
   (set-history-undos! history (filter-map select (history-undos history)))
   (set-history-redos! history (filter-map select (history-redos history))))
 
 (define (forget-edits!)
   (clear-edit-log!)
-  (keep-steps! (const #f)))
+  (keep-undos! (const #f)))
 
 ;; After a jump in time, only what persisted, and changes of definitions, are there to undo.
 (define-step (after-jump trim-undo-history)
-  (keep-steps! (match-lambda
+  (keep-undos! (match-lambda
                  (($ <undo> changes edits)
                   (match (filter outlasts-jumps? changes)
                     (() #f)
                     (changes (make-undo changes edits)))))))
 
-;;; Making several edits one step.
+;;; Making several edits one undo.
 
 (define-record-type <group>
   (make-group changes operations)
@@ -120,7 +120,7 @@ already has what came of it, and does not call it again."
 (define (remember! change operations)
   "Note that CHANGE takes back an edit, and that the journal is to have OPERATIONS."
   (match (fluid-ref %group)
-    (#f (remember-step! (list change) operations #f))
+    (#f (remember-undo! (list change) operations #f))
     (group (set-group-changes! group (add-change change (group-changes group)))
            (set-group-operations! group
                                   (append-reverse operations (group-operations group))))))
@@ -129,12 +129,12 @@ already has what came of it, and does not call it again."
   (->bool (fluid-ref %group)))
 
 (define (call-with-group continue? thunk)
-  "Call THUNK, whose edits are one step; or if CONTINUE?, more of the step before."
+  "Call THUNK, whose edits are one undo; or if CONTINUE?, more of the one before."
   (define group (make-group '() '()))
   (define (keep!)
     (match (group-changes group)
       (() (unless continue? (set-history-open! history #f)))
-      (changes (remember-step! changes (reverse (group-operations group)) continue?))))
+      (changes (remember-undo! changes (reverse (group-operations group)) continue?))))
   (define (take-back! restored?)
     (for-each (lambda (change)
                 (cond ((outlasts-jumps? change) (apply-change! change (const #t)))

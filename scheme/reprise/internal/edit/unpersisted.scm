@@ -11,9 +11,13 @@
   #:use-module (reprise internal edit log)
   #:use-module (reprise internal edit undo)
   #:use-module (reprise internal level entries)
+  #:use-module (reprise internal level families)
   #:use-module (reprise internal level play)
   #:use-module (reprise internal level store)
+  #:use-module (reprise internal world names)
+  #:use-module (reprise internal world offsets)
   #:use-module (reprise internal world operations)
+  #:use-module (reprise internal world specs)
   #:use-module (srfi srfi-1)
   #:export (unpersisted-edits
             leave-edits-in-level!
@@ -29,12 +33,18 @@ name to what is spawned from a list of specs."
   (define outsiders '())
   (define (specs-of key)
     (car (or (hash-ref changed key) (list (level-ref level key)))))
+  (define (name-of entity)
+    (or (hashv-ref spawned entity)
+        (level-name entity)
+        (and (child-name entity)        ;one that came with what was spawned
+             (let* ((parent (parent-of entity))
+                    (name (and parent (name-of parent)))
+                    (path (and name (subname name (child-name entity)))))
+               (and path (member-specs path specs-of) path)))))
   (define (apply! operation)
     (let/ec give-up
       (define (by-name entity)
-        (match (if (pair? entity)
-                   (second entity)
-                   (or (hashv-ref spawned entity) (%ledger-ref %names entity)))
+        (match (if (pair? entity) (second entity) (name-of entity))
           (#f (when (%alive? entity)
                 (set! outsiders (lset-adjoin eqv? outsiders entity)))
               (give-up #f))
@@ -55,7 +65,7 @@ name to what is spawned from a list of specs."
                            (hashv-set! spawned id (name-for specs))
                            (apply! (list 'enlist (hashv-ref spawned id) specs)))
                          ids))
-              (((or 'switch 'claim 'contents) . _) #t)
+              (((or 'switch 'time-scale 'claim 'contents) . _) #t)
               (operation (apply! operation)))
             (append-map edit-operations edits))
   (values (filter-map difference (reverse keys))
@@ -68,7 +78,7 @@ second value, the entities that have been edited and are of no level."
   (define labels (make-hash-table))
   (define (stand-in specs)
     (let ((name (gensym)))
-      (hashq-set! labels name (simple-format #f "a new ~a" (entry-stem specs)))
+      (hashq-set! labels name (simple-format #f "a new ~a" (specs-stem specs)))
       name))
   (receive (differences _ outsiders)
       (edits->differences (current-level) (logged-edits) stand-in)
@@ -87,7 +97,7 @@ second value, the entities that have been edited and are of no level."
     (patch-level! (current-level) differences)))
 
 (define (persist-edits!)
-  "Give the level those edits of the present that it lacks, as one step for `undo!'."
+  "Give the level those edits of the present that it lacks, as one edit for `undo!'."
   (define level (current-level))
   (define edits (logged-edits))
   (define (toggle-all!)

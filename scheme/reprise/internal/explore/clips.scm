@@ -43,14 +43,14 @@
                     (make-recording (snapshot) (list->vector (after early items)))))))
 
 ;; What the engine found wrong with a frame when the clip was made.  It may be right by now.
-(define frame-report?
+(define frame-event?
   (match-lambda
     (('emit (or 'missing-image 'missing-frame 'undrawn) _) #t)
     (_ #f)))
 
 (define* (clip-failures clip #:key frames? to-the-end?)
   "Replay CLIP, and return the first of each failure that it has.  If FRAMES?, draw the last
-frame, and in the place of each report about a frame, draw that one again.  If
+frame, and in the place of each event about a frame, draw that one again.  If
 TO-THE-END?, it is a failure for the game to exit, except with success in the last tick."
   (define found '())
   (define ticks-left (clip-ticks clip))
@@ -59,9 +59,9 @@ TO-THE-END?, it is a failure for the game to exit, except with success in the la
   (define (note! failures)
     (set! found (lset-union same-failure? found failures)))
   (define (look!)
-    (receive (failures reports) (if frames? (check-frame) (values '() '()))
+    (receive (failures flaws) (if frames? (check-frame) (values '() '()))
       (note! failures)
-      reports))
+      flaws))
   (define (play-out!)
     (or (not (replaying?))
         (receive (failures alive?) (check-tick! allowed?)
@@ -69,12 +69,12 @@ TO-THE-END?, it is a failure for the game to exit, except with success in the la
           (note! failures)
           (and alive? (play-out!)))))
   (let loop ((start (recording-start clip))
-             (reports '())
+             (flaws '())
              (items (vector->list (recording-items clip))))
-    (receive (stretch rest) (break frame-report? items)
-      (replay! (make-recording start (list->vector (append reports stretch))))
+    (receive (stretch rest) (break frame-event? items)
+      (replay! (make-recording start (list->vector (append flaws stretch))))
       (when (play-out!)
-        (let ((reports (look!)))
+        (let ((flaws (look!)))
           (unless (null? rest)
-            (loop (snapshot) reports (drop-while frame-report? rest)))))))
+            (loop (snapshot) flaws (drop-while frame-event? rest)))))))
   (reverse found))

@@ -70,7 +70,7 @@
   (define (near number) (+ (inexact->exact (round number)) (roll 12) -3))
   (define (pixel entity)
     (receive (x y) (match (definitions 'view)
-                     (() (values (field entity 'x) (field entity 'y)))
+                     (() (world->pixel #f (field entity 'x) (field entity 'y)))
                      (views (world->pixel (definition-handle (any-of views))
                                           (field entity 'x) (field entity 'y))))
       (list (near x) (near y))))

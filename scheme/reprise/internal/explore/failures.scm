@@ -50,7 +50,7 @@
           ;; A runaway is stopped wherever it happens to be.
           (and (eq? kind 'error)
                (string-take message (or (string-contains message title) 0)))
-          (string-append moment ": " (string-trim-right (fault-report fault))))))
+          (string-append moment ": " (string-trim-right (fault->string fault))))))
 
 (define* (faults->failures faults what tick #:optional (allowed? fault-quit?))
   (map (lambda (fault) (fault->failure fault (simple-format #f "~a ~a" what tick)))
@@ -77,4 +77,4 @@ engine tells the next tick of what was drawn wrongly."
   (audit-next-frame!)
   (call-on-copy #f (lambda () (draw-frame! note!)))
   (values (faults->failures (reverse faults) "drawing tick" (%world-tick #f))
-          (take-reports!)))
+          (take-queued-events!)))

@@ -94,7 +94,7 @@
 
 ;;; Clips.
 
-(define ticks-for-shrinking 40000)      ;for each of its two steps
+(define ticks-for-shrinking 40000)      ;for each of its two passes
 
 (define (call-with-runaway-limit thunk)
   "Call THUNK.  Once a runaway is known, don't wait as long each time that it comes again."
@@ -138,7 +138,7 @@ list of the file and the ticks of each that was written."
     (call-on-copy #f (lambda () (clip-failures (load-recording file) #:frames? frames?))))
   (define (save! clip suffix)
     (let ((file (string-append stem suffix ".recording")))
-      (save-recording clip file)
+      (save-recording clip file #:stand-ins? #t)
       (if (member failure (failures-in file) same-failure?)
           (list (list file (clip-ticks clip)))
           (begin (delete-file file) '()))))
@@ -168,14 +168,15 @@ list of the file and the ticks of each that was written."
 
 ;;; The job.
 
-(define ticks-between-reports 500)
+(define ticks-between-updates 500)
 
 (define* (explore-game game #:key seed ticks out level (enable '()) (disable '())
                        (avoid '()) repairs no-frames #:allow-other-keys)
   "Explore GAME, with the options of `reprise explore' as they are for this worker."
   (define opening (prepare-game! game level enable disable repairs))
   (define search (new-search #:frames? (not no-frames)))
-  (define (report!) (tell-command! (list 'progress (ticks-played) (search-size search))))
+  (define (tell-progress!)
+    (tell-command! (list 'progress (ticks-played) (search-size search))))
   (define (search-once!)
     (match (call-with-runaway-limit (lambda () (run-rollout! search new?)))
       (#f #t)
@@ -183,7 +184,7 @@ list of the file and the ticks of each that was written."
        (handle-messages!)
        (when (and (new? failure) (not (merely-slow? failure moves)))
          (add-known! failure)
-         (report!)
+         (tell-progress!)
          (when (first (ask (list 'found failure)))
            (tell-command!
             (make-clips! search failure moves opening out (not no-frames))))))))
@@ -191,14 +192,14 @@ list of the file and the ticks of each that was written."
   (avoided avoid)
   (seed-explorer! seed)
   (parameterize ((current-error-port (%make-void-port "w")))
-    (let loop ((reported -inf.0))
+    (let loop ((told -inf.0))
       (handle-messages!)
       (cond ((or (not (searching?)) (and ticks (>= (ticks-played) ticks)))
-             (report!))
-            ((< (- (ticks-played) reported) ticks-between-reports)
+             (tell-progress!))
+            ((< (- (ticks-played) told) ticks-between-updates)
              (search-once!)
-             (loop reported))
-            (else (report!) (loop (ticks-played)))))
+             (loop told))
+            (else (tell-progress!) (loop (ticks-played)))))
     (apply draw-map (lambda (level) (search-scene search level)) (not no-frames)
            (ask (list 'done (search-reads search) (search-visited-points search))))
     (tell-command! '(drawn))))

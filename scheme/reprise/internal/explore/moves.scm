@@ -101,8 +101,8 @@
 
 (define (play-move! move wanted?)
   "Play MOVE, on a fork, up to any failure that is WANTED?, and return the outcome."
-  (receive (failures reports)
+  (receive (failures flaws)
       (if (assq 'frame (move-inputs move)) (check-frame) (values '() '()))
     (match (wanted-failure! failures wanted?)
-      (#f (hold! move (append reports (changes (move-inputs move))) wanted?))
+      (#f (hold! move (append flaws (changes (move-inputs move))) wanted?))
       (failure (make-outcome (make-move 0 '((frame . #t))) '() '() '() '() failure #t)))))

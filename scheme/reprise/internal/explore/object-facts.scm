@@ -1,11 +1,14 @@
-;;; The facts (engine/world/facts.h) about the world's variables and the objects that it
-;;; holds.  They are taken after every move, so only the first few parts of each count.
+;;; The facts (engine/world/facts.h) about the world's variables, the objects that it holds,
+;;; and where its scripts wait.  They are taken after every move, so only the first few
+;;; count.
 
 (define-module (reprise internal explore object-facts)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal coroutines suspensions)
   #:use-module (reprise internal objects globals)
   #:use-module (reprise internal objects kinds)
+  #:use-module (reprise internal scripts sleepers)
   #:use-module (reprise internal tracking variables)
   #:use-module (srfi srfi-1)
   #:export (add-object-facts))
@@ -27,7 +30,7 @@
                  (list-head value (min left (length value)))))
           ((and (vector? value) (> (vector-length value) longest-vector)) facts)
           (else (fold (match-lambda*
-                        (((step . value) facts) (add (%mix subject step) value facts)))
+                        (((edge . value) facts) (add (%mix subject edge) value facts)))
                       (if (procedure? value)
                           (%value-fact subject (identify value) facts)
                           facts)
@@ -39,11 +42,19 @@
     (('closure owner index _) (list owner index))
     (_ (procedure-name procedure))))
 
+(define (add-script-facts facts)
+  (let ((scripts (filter (compose %alive? car) (all-sleepers))))
+    (fold (match-lambda* (((key label . _) facts)
+                          (%value-fact (%mix 1 key) (list label) facts)))
+          facts
+          (append-map (compose all-frames sleeper-suspension cdr)
+                      (list-head scripts (min most-held (length scripts)))))))
+
 (define (add-object-facts facts)
   (let ((held (%held-objects)))
     (fold (lambda (global facts)
             (add-facts (%mix 0 (global-key global)) (variable-ref (global-variable global))
                        facts))
           (fold (lambda (object facts) (add-facts 0 object facts))
-                facts (list-head held (min most-held (length held))))
+                (add-script-facts facts) (list-head held (min most-held (length held))))
           (world-globals))))

@@ -49,13 +49,25 @@
   (map (lambda (name) (cons (without name (car moves)) (cdr moves)))
        (input-names (list (car moves)))))
 
+(define (nearly ticks)
+  "Return TICKS less a quarter, less an eighth, and so on to less one."
+  (unfold zero? (lambda (cut) (- ticks cut)) (lambda (cut) (quotient cut 2))
+          (quotient ticks 4)))
+
+(define (frame-next? moves)
+  (and (pair? moves) (assq 'frame (move-inputs (car moves)))))
+
+;; What a frame shows may have been there well before it was drawn, so the move that leads
+;; up to one is cut more finely.
 (define (shortening-move moves)
   (match moves
     ((move . rest)
      (filter-map (lambda (ticks)
                    (and (< 0 ticks (move-ticks move))
                         (cons (make-move ticks (move-inputs move)) rest)))
-                 (delete-duplicates (list 1 (quotient (move-ticks move) 2)))))))
+                 (delete-duplicates
+                  (cons* 1 (quotient (move-ticks move) 2)
+                         (if (frame-next? rest) (nearly (move-ticks move)) '())))))))
 
 ;; Shrinking stops after this many ticks with no gain.
 (define patience 12000)

@@ -17,24 +17,24 @@
   #:use-module (reprise internal tick controls)
   #:use-module (reprise internal tracking pruning)
   #:use-module (srfi srfi-9)
-  #:export (report-fault!
+  #:export (handle-fault!
             run-in-real-time
             run-ticks))
 
-(define (report-fault! fault)
+(define (handle-fault! fault)
   "Show FAULT and, unless the game is released, pause for it.  Let a call to `exit' go on."
   (when (fault-quit? fault)
     (raise-fault fault))
-  (cond ((release-mode) (report-once fault "play goes on"))
-        (else (tell-user (fault-report fault))
+  (cond ((release-mode) (show-fault-once fault "play goes on"))
+        (else (tell-user (fault->string fault))
               (unless (current-fault)
                 (halt! fault)))))
 
 (define (try-tick!)
-  (profiled 'ticks (call-catching step! report-fault!)))
+  (profiled 'ticks (call-catching step! handle-fault!)))
 
 (define (draw!)
-  (profiled 'drawing (draw-frame! report-fault!)))
+  (profiled 'drawing (draw-frame! handle-fault!)))
 
 ;;; Pacing.
 
@@ -50,13 +50,13 @@
 (define (plan-frame window? due last-start part-tick)
   "Return the frame that starts now, and was DUE at that time."
   (let* ((start (now))
-         (owed (max 1 (+ 1 (inexact->exact (floor (/ (- start due) dt))))))
+         (owed (max 1 (+ 1 (inexact->exact (floor (/ (- start due) (tick-length)))))))
          (most (most-ticks-a-frame)))
     (make-frame window? start (and last-start (- start last-start))
                 (+ part-tick (* (min owed most) (game-speed)))
-                (if (and (<= owed most) (< due (+ start dt)))
-                    (+ due (* owed dt))
-                    (+ start dt)))))
+                (if (and (<= owed most) (< due (+ start (tick-length))))
+                    (+ due (* owed (tick-length)))
+                    (+ start (tick-length))))))
 
 ;;; The steps.
 
@@ -64,13 +64,14 @@
   (when (frame-window? frame)
     (take-player-input!)))
 
-(define (report-if-late! frame)
+(define (emit-if-late! frame)
   (let ((gap (frame-gap frame)))
-    (when (and gap (not (paused?)) (<= (game-speed) 1) (> gap (max (* 3 dt) 3/60)))
-      (report! 'late-frame #:seconds gap))))
+    (when (and gap (not (paused?)) (<= (game-speed) 1)
+               (> gap (max (* 3 (tick-length)) 3/60)))
+      (emit-engine-event! 'late-frame #:seconds gap))))
 
 (define (run-due-ticks! frame)
-  (let ((deadline (+ (frame-start frame) (* (most-ticks-a-frame) dt))))
+  (let ((deadline (+ (frame-start frame) (* (most-ticks-a-frame) (tick-length)))))
     (do ((left (floor (frame-ticks frame)) (- left 1)))
         ((or (= left 0) (paused?) (> (now) deadline)))
       (resync-input-after-jump!)
@@ -105,7 +106,7 @@ nothing if the next frame is due first, as it is while the window is covered."
 
 (define frame-steps
   (list poll-input!
-        report-if-late!
+        emit-if-late!
         run-due-ticks!
         hear-rules-while-paused!        ;those on a thread or in a monitor
         update-sound!

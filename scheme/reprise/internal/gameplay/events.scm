@@ -5,6 +5,8 @@
   #:use-module (ice-9 receive)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base excerpts)
+  #:use-module (reprise internal base game-clock)
+  #:use-module (reprise internal base kept-trees)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal definitions handles)
@@ -14,6 +16,7 @@
   #:use-module (reprise internal replay journal)
   #:use-module (reprise internal world components)
   #:use-module (reprise internal world kept-events)
+  #:use-module (reprise internal world xy)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:use-module (srfi srfi-9 gnu)
@@ -26,16 +29,21 @@
             event-cause
             event-start
             event-end
+            event-duration
+            event-game-time
             event-ref
             bound-event-ref
             first-serial
             event-content
             content->event
+            with-game-time
             current-cause
             call-with-cause
             emit!
-            report!
+            emit-engine-event!
             events-by-name
+            past-event-names
+            past-events
             event-visitor
             for-each-event))
 
@@ -82,11 +90,12 @@
       (fail-on-field (handle-name type) name fields))))
 
 (define-record-type <event>
-  (make-event type fields serial duration cause)
+  (make-event type fields serial time duration cause)
   event?
   (type event-handle)
   (fields event-fields)                 ;an alist; a field that is left out is #f
   (serial event-serial)                 ;its place among all events; #f until it is emitted
+  (time event-game-time)                ;of its end, for rules; #f if that is the tick
   (duration event-duration)
   (cause event-cause))                  ;the repairs that led to it
 
@@ -108,13 +117,25 @@
   "Return the tick in which EVENT began."
   (- (ash (event-serial (emitted event)) (- serial-bits)) (event-duration event)))
 
-;; The world keeps an event as (DURATION CAUSE . FIELDS).
+;; The world keeps an event as (DURATION CAUSE . FIELDS).  In a rule's memory, #(TIME) comes
+;; before those if its game time is not its tick.
 (define (event-content event)
-  (cons* (event-duration event) (event-cause event) (event-fields event)))
+  (let ((content (cons* (event-duration event) (event-cause event) (event-fields event))))
+    (match (event-game-time event)
+      (#f content)
+      (time (cons (vector time) content)))))
+
+(define (with-game-time)
+  "Return a procedure that adds the game time to the content of an event of this tick."
+  (let ((time (game-time)))
+    (if (eqv? time (%world-tick #f))
+        identity
+        (lambda (content) (cons (vector time) content)))))
 
 (define (content->event type serial content)
   (match content
-    ((duration cause . fields) (make-event type fields serial duration cause))))
+    ((#(time) duration cause . fields) (make-event type fields serial time duration cause))
+    ((duration cause . fields) (make-event type fields serial #f duration cause))))
 
 (set-record-type-printer! <event>
   (lambda (event port)
@@ -138,19 +159,30 @@
       (#f (fields (list keyword value)))))
   (define (fields arguments)
     (keywords->fields type arguments (lambda (name value) (check-field type name) value)))
-  (define (event fields) (make-event type fields #f 0 '()))
+  (define (event fields) (make-event type fields #f #f 0 '()))
   (case-lambda
     ((a x) (event (field a x '())))
     ((a x b y) (event (field a x (field b y '()))))
     ((a x b y c z) (event (field a x (field b y (field c z '())))))
     (arguments (event (fields arguments)))))
 
-(make-applicable! 'event event-maker event-field-names)
+(make-applicable! 'event
+                  (lambda (type)
+                    (taking-xy (handle-name type) (event-field-names type)
+                               (event-maker type)))
+                  event-field-names)
 
-(define (bound-event-ref event type name)
+(define (event-xy event type)
+  (let ((x (bound-event-ref event type 'x))
+        (y (bound-event-ref event type 'y)))
+    (and (real? x) (real? y) (fields->xy (handle-name type) x y))))
+
+(define-helper (bound-event-ref event type name)
   (match (entry-of name (event-fields event))
     ((_ . spec) (if (or (number? spec) (symbol? spec)) spec (%resolve spec)))
-    (#f (check-field type name) #f)))
+    (#f (if (and (eq? name 'xy) (has-xy? (event-field-names type)))
+            (event-xy event type)
+            (begin (check-field type name) #f)))))
 
 (define (event-ref event name)
   "Return the field of EVENT that the symbol NAME names."
@@ -196,17 +228,18 @@ ago.  Outside a tick, or in a repair, it belongs to the next tick."
      (emit! (type) #:duration duration))
     (_ (fail "expected an event, such as (jump #:who e), but got ~s" event))))
 
-(define (report! name . fields)
+(define (emit-engine-event! name . fields)
   "Have the engine's event NAME, if the game defines it, come from outside in the next
 tick."
   (and=> (event-named name)
          (lambda (type)
-           (queue-report! (list 'emit name (event-content (apply type fields)))))))
+           (queue-event! (list 'emit name (event-content (apply type fields)))))))
 
 (define (events-by-name wanted?)
   "Return an alist from those names that are WANTED? to this tick's events, in order."
   (define groups '())                   ;each is (NAME TYPE EVENT ...), the latest first
   (define by-name (make-hash-table))
+  (define timed (with-game-time))
   (define (group-of name)
     (or (hashq-ref by-name name)
         (and=> (and (wanted? name) (event-named name))
@@ -219,7 +252,7 @@ tick."
        (match (group-of name)
          (#f #t)
          ((_ . (and tail (type . events)))
-          (set-cdr! tail (cons (content->event type serial content) events))))))
+          (set-cdr! tail (cons (content->event type serial (timed content)) events))))))
     (+ serial 1))
   (fold add! (first-serial (%world-tick #f)) (%ledger-entries %events #f))
   (map (match-lambda ((name _ . events) (cons name (reverse! events)))) groups))
@@ -227,17 +260,30 @@ tick."
 (define (event-named name)
   (and=> (lookup name 'event) definition-handle))
 
-(define (for-each-past-event type visit)
+(define (past-event-names)
+  "Return the names of the events that `for-each-event' would visit now, once each."
+  (let ((seen (make-hash-table)))
+    (filter (lambda (name) (and (not (hashq-ref seen name)) (hashq-set! seen name #t)))
+            (append (thawed-event-names) (map car (%ledger-entries %past-events #f))))))
+
+(define (past-events type)
+  "Return the events of TYPE that `for-each-event' would visit now, the oldest first."
   (define last-tick (- (%world-tick #f) (if (memq (current-phase) '(tick rule)) 1 0)))
-  (define (visit-content tick content)
-    (let ((event (content->event type (first-serial tick) content)))
-      (if (null? (event-cause event))
-          (visit event)
-          (call-with-cause (event-cause event) (lambda () (visit event))))))
+  (define events '())
+  (define (add! tick content)
+    (set! events (cons (content->event type (first-serial tick) content) events)))
   (handle-value 'event type)
-  (for-each-kept-event visit-content (handle-name type))
-  (for-each (match-lambda ((_ . content) (visit-content last-tick content)))
-            (%ledger-entries %past-events (handle-name type))))
+  (for-each-kept-event add! (handle-name type))
+  (for-each (match-lambda ((_ . content) (add! last-tick content)))
+            (%ledger-entries %past-events (handle-name type)))
+  (reverse! events))
+
+(define-helper (for-each-past-event type visit)
+  (define outer (current-cause))
+  (for-each (lambda (event)
+              (with-fluids ((%cause (match (event-cause event) (() outer) (cause cause))))
+                (visit event)))
+            (past-events type)))
 
 (define (event-visitor variable type body)
   "Return code for a procedure that binds VARIABLE and its fields to an event whose

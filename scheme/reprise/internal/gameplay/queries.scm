@@ -3,6 +3,7 @@
 (define-module (reprise internal gameplay queries)
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
+  #:use-module (reprise internal base kept-trees)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal definitions syntax)
   #:use-module (reprise internal gameplay entities)
@@ -12,11 +13,14 @@
   #:export (query-pieces
             expand-query
             make-query
+            query?
             query-with
             query-without
             query-once?
             run-query
             visit-entity
+            query-rows
+            visit-row
             query-entity
             for-each-entity
             with-entity))
@@ -47,14 +51,22 @@ names #f."
             ((optional) (component-schema owner) (next with without #f))
             ((entity) (next with without #f)))))))
 
-(define (run-query query visit)
+(define-helper (run-query query visit)
   (if (query-once? query)
       (visit #f)
       (%for-each-match (query-with query) (query-without query) visit))
   *unspecified*)
 
-(define (visit-entity entity query visit)
+(define-helper (visit-entity entity query visit)
   (%call-if-match entity (query-with query) (query-without query) visit))
+
+;; A script that waits inside a query goes through it by these two.
+
+(define (query-rows query)
+  (if (query-once? query) '(#f) (%matches (query-with query) (query-without query))))
+
+(define (visit-row row query visit)
+  (if row (visit-entity row query visit) (visit #f)))
 
 ;;; Expanding.
 

@@ -3,44 +3,60 @@
 (define-module (reprise internal gameplay tiles)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base kept-trees)
   #:use-module (reprise internal base phase)
+  #:use-module (reprise internal base point-arguments)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal edit edits)
   #:use-module (reprise internal world components)
   #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-26)
   #:export (check-spot
             tile-ref
             tile-set!
             fill-tiles!
             tile-bounds
+            call-with-geometry
             world->tile
-            tile->world))
+            tile->world
+            tile-point))
 
-(define (tilemap) (schema-named 'tilemap))
+(define-helper (tilemap) (schema-named 'tilemap))
 
-(define (check-spot column row)
+(define-helper (check-spot column row)
   (unless (and (exact-integer? column) (exact-integer? row))
     (fail "a tile is at two exact integers, not ~s and ~s; `world->tile' gives them"
           column row)))
 
-(define (tile-ref map column row)
-  "Return the frame at COLUMN and ROW of the entity MAP, or #f if there is no tile."
-  (check-spot column row)
-  (match (%tile-ref map (tilemap) column row)
-    ('_ #f)
-    ((frame . _) frame)
-    (frame frame)))
+(define-helper (call-with-cell who map point proceed)
+  "Call PROCEED on the column and the row of MAP that the vector POINT is in."
+  (call-with-values (lambda () (world->tile map (check-vector who point))) proceed))
+
+(define-helper (tile-ref map column #:optional (row #:none))
+  "Return the frame at COLUMN and ROW of the entity MAP, or #f if there is no tile.  A
+vector in their place is a point in the world."
+  (define (frame-at column row)
+    (check-spot column row)
+    (match (%tile-ref map (tilemap) column row)
+      ('_ #f)
+      ((frame . _) frame)
+      (frame frame)))
+  (if (eq? row #:none)
+      (call-with-cell 'tile-ref map column frame-at)
+      (frame-at column row)))
 
 (define (place! map runs)
   (if (and (editing?) (%has? map (tilemap)))
       (edit! (list 'tiles map runs))
       (%place-tiles! map (tilemap) runs)))
 
-(define (tile-set! map column row tile)
-  "Put TILE at COLUMN and ROW of the entity MAP.  It is a frame; #f for none; or a list
-of a frame and any of `flip-x', `flip-y' and `transpose'."
-  (check-spot column row)
-  (place! map `((,column ,row ,tile))))
+(define* (tile-set! map column row #:optional (tile #:none))
+  "Put TILE at COLUMN and ROW of the entity MAP, or at a point in the world.  It is a frame;
+#f for none; or a list of a frame and any of `flip-x', `flip-y' and `transpose'."
+  (cond ((eq? tile #:none)
+         (call-with-cell 'tile-set! map column (cut tile-set! map <> <> row)))
+        (else (check-spot column row)
+              (place! map `((,column ,row ,tile))))))
 
 (define most-tiles (* 1024 1024))
 
@@ -65,17 +81,18 @@ with what it returns for each column and row."
 columns and rows it takes from there to hold them all."
   (apply values (%tile-bounds map (tilemap))))
 
-(define (call-with-geometry map proceed)
+(define-helper (call-with-geometry map proceed)
+  "Call PROCEED on the x and y of MAP, the size of its tiles, and whether it is isometric."
   (define (field name) (%field-ref map (tilemap) name #f))
   (define (coordinate name) (%field-ref map (schema-named 'position) name #f))
   (proceed (coordinate 'x) (coordinate 'y) (field 'tile-width) (field 'tile-height)
            (field 'isometric?)))
 
-(define (check-reals a b)
+(define-helper (check-reals a b)
   (unless (and (real? a) (real? b))
     (fail "expected two real numbers, but got ~s and ~s" a b)))
 
-(define (world->tile map x y)
+(define-with-points (world->tile map (x y))
   "Return the column and the row of MAP that the point X, Y is in, as two values."
   (define (whole number)
     (unless (finite? number)
@@ -90,7 +107,7 @@ columns and rows it takes from there to hold them all."
             (values (whole (+ down across)) (whole (- down across)))
             (values (whole across) (whole down)))))))
 
-(define (tile->world map column row)
+(define-helper (tile->world map column row)
   "Return the x and the y of the centre of MAP's tile at COLUMN and ROW, as two values."
   (check-reals column row)
   (call-with-geometry map
@@ -100,3 +117,10 @@ columns and rows it takes from there to hold them all."
                   (+ top (* height 0.5 (+ column row 1))))
           (values (+ left (* width (+ column 0.5)))
                   (+ top (* height (+ row 0.5))))))))
+
+(define-helper (tile-point map column #:optional (row #:none))
+  "Return the centre of MAP's tile at COLUMN and ROW, or at a point in the world, as a
+vector."
+  (if (eq? row #:none)
+      (call-with-cell 'tile-point map column (cut tile-point map <> <>))
+      (call-with-values (lambda () (tile->world map column row)) make-rectangular)))

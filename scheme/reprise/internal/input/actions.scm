@@ -133,24 +133,24 @@ ACTION.  If PLAYER is #f and players have bindings of their own, COMBINE their r
           ((every (compose zero? car) changes) (read-for #f))
           (else (reduce combine #f (map read-for (iota %most-players 1)))))))
 
-(define (any-control-in? ledger action player)
+(define (any-control-in? flag ledger action player)
   (read-action action player
                (lambda (player negative positive)
-                 (define (on? control) (input-flag ledger control player))
+                 (define (on? control) (flag ledger control player))
                  (or (any on? positive) (any on? negative)))
                (lambda (a b) (or a b))))
 
 (define* (action-down? action #:optional player)
   "Return true if any control of ACTION is held in this tick, by PLAYER or by anyone."
-  (any-control-in? %keys-down action player))
+  (any-control-in? input-flag %keys-down action player))
 
 (define* (action-pressed? action #:optional player)
   "Return true if any control of ACTION went down for this tick."
-  (any-control-in? %keys-pressed action player))
+  (any-control-in? input-change %keys-pressed action player))
 
 (define* (action-released? action #:optional player)
   "Return true if a control of ACTION came up for this tick, and none is held."
-  (and (any-control-in? %keys-released action player)
+  (and (any-control-in? input-change %keys-released action player)
        (not (action-down? action player))))
 
 (define* (action-value action #:optional player)

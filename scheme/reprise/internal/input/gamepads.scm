@@ -1,5 +1,19 @@
 ;;; Reading gamepads in a tick, simulating them from code, and rumble.  Each end of an axis
 ;;; is also a button, so that a stick can work a menu and a trigger can fire.
+;;;
+;;; One more button that SDL knows needs only its name in engine/media/pads.c and in
+;;; doc/input.texi.  A new kind of input needs:
+;;;
+;;;   engine/media/input-event.h   its kind of event, which pads.c makes and pads.h declares
+;;;   engine/guile/input.c         that event as a name and a value
+;;;   devices.scm                  its value at rest, and any inputs that follow from it
+;;;   replay/input-queue.scm       a case, if only its latest value counts
+;;;   state.scm                    its place in the world, and its reset on unplugging
+;;;   this file                    its reader, which notes a read (reads.scm), and a way to
+;;;                                simulate it
+;;;   (reprise input)              exports of those two, with entries in doc/input.texi
+;;;   compiler/inputs.scm          the reader's name, so that a kernel can call it
+;;;   explore/controls.scm         the values to try; and moves.scm, the one to let go to
 
 (define-module (reprise internal input gamepads)
   #:use-module (ice-9 match)
@@ -71,12 +85,12 @@
 (define* (button-pressed? button #:optional player)
   "Return true if BUTTON went down for this tick."
   (note-read! (list 'button button player))
-  (input-flag %keys-pressed (checked button) (and=> player check-player)))
+  (input-change %keys-pressed (checked button) (and=> player check-player)))
 
 (define* (button-released? button #:optional player)
   "Return true if BUTTON came up for this tick."
   (note-read! (list 'button button player))
-  (input-flag %keys-released (checked button) (and=> player check-player)))
+  (input-change %keys-released (checked button) (and=> player check-player)))
 
 (define* (pad-connected? #:optional player)
   "Return true if PLAYER's pad is plugged in."
@@ -157,7 +171,8 @@ two such, for the low motor and the high."
   (define players (if player (list (check-player player)) (iota %most-players 1)))
   (unless (and (exact-integer? ticks) (> ticks 0))
     (fail "a rumble lasts a number of ticks, such as (seconds 0.2), not ~s" ticks))
-  (let ((milliseconds (inexact->exact (ceiling (min longest-rumble (* 1000 ticks dt))))))
+  (let ((milliseconds
+         (inexact->exact (ceiling (min longest-rumble (* 1000 ticks (tick-length)))))))
     (effect! (lambda ()
                (for-each (lambda (player)
                            (%rumble! player (min 1 (first levels)) (min 1 (second levels))

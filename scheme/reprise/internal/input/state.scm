@@ -17,8 +17,10 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base phase)
+  #:use-module (reprise internal base point-arguments)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal base spelling)
+  #:use-module (reprise internal gameplay kept-input)
   #:use-module (reprise internal input reads)
   #:use-module (reprise internal replay input-queue)
   #:use-module (reprise internal replay journal)
@@ -33,6 +35,7 @@
             press-key!
             release-key!
             mouse-position
+            mouse-point
             move-mouse!
             mouse-wheel
             move-wheel!
@@ -43,6 +46,7 @@
             type-text!
             pressed-controls
             input-flag
+            input-change
             axis-values
             input-value
             held-inputs
@@ -100,12 +104,12 @@
 (define (key-pressed? key)
   "Return true if KEY went down for this tick, even if it has come up again."
   (note-read! key)
-  (%ledger-ref %keys-pressed (checked key)))
+  (input-change %keys-pressed (checked key) #f))
 
 (define (key-released? key)
   "Return true if KEY came up for this tick, even if it has gone down again."
   (note-read! key)
-  (%ledger-ref %keys-released (checked key)))
+  (input-change %keys-released (checked key) #f))
 
 (define (key-typed? key)
   "Return true if KEY went down for this tick, or repeated while text input is on."
@@ -122,7 +126,9 @@
 (define (pressed-controls)
   "Return the names of the keys and the buttons that went down for this tick."
   (note-read! 'any-key)
-  (map car (%ledger-entries %keys-pressed #f)))
+  (delete-duplicates (map car (append (kept-input %keys-pressed)
+                                      (%ledger-entries %keys-pressed #f)))
+                     eq?))
 
 ;;; The mouse.
 
@@ -131,10 +137,15 @@
   (note-read! 'mouse)
   (apply values (input-value 'mouse)))
 
+(define (mouse-point)
+  "Return where the mouse is in this tick, as a vector."
+  (note-read! 'mouse)
+  (apply make-rectangular (map exact->inexact (input-value 'mouse))))
+
 (define (finite-real? object)
   (and (real? object) (finite? (exact->inexact object))))
 
-(define (move-mouse! x y)
+(define-with-points (move-mouse! (x y))
   "Put the mouse at X, Y for the next tick."
   (unless (and (finite-real? x) (finite-real? y))
     (fail "the mouse is at two real numbers, not ~s and ~s" x y))
@@ -186,6 +197,18 @@ right, and away from the player."
   (match (%ledger-ref ledger name)
     ((? pair? players) (or (not player) (->bool (memv player players))))
     (state state)))
+
+(define (input-change ledger name player)
+  "Like `input-flag' for the ledger of presses or releases, with what a freeze has kept."
+  (or (input-flag ledger name player)
+      (match (kept-input ledger)
+        (() #f)
+        (kept (any (match-lambda
+                     ((other . players)
+                      (and (eq? other name)
+                           (or (not player) (eq? players #t) (memv player players))
+                           #t)))
+                   kept)))))
 
 (define (set-input-flag! ledger name player on?)
   "Make `input-flag' give ON?.  PLAYER is #f for a key."
@@ -275,4 +298,5 @@ right, and away from the player."
   (%ledger-trim! %passing-input 0)
   (for-each (match-lambda ((name . value) (apply-input! name value)))
             (%ledger-entries %queued-input #f))
-  (%ledger-trim! %queued-input 0))
+  (%ledger-trim! %queued-input 0)
+  (keep-frozen-input!))

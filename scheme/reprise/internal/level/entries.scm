@@ -4,10 +4,13 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal definitions registry)
+  #:use-module (reprise internal level families)
   #:use-module (reprise internal objects written)
   #:use-module (reprise internal world components)
+  #:use-module (reprise internal world names)
+  #:use-module (reprise internal world offsets)
   #:use-module (reprise internal world operations)
-  #:use-module (reprise internal world origins)
+  #:use-module (reprise internal world overrides)
   #:use-module (reprise internal world specs)
   #:use-module (srfi srfi-1)
   #:export (fit-entries
@@ -18,7 +21,6 @@
             entries-differences
             patch-entries
             entry-key
-            entry-stem
             as-stored
             apply-to-specs
             difference->operations))
@@ -58,21 +60,21 @@ is not defined or does not fit."
           (else #f)))
   (filter-map (match-lambda
                 ((key . specs)
-                 (let ((specs (filter-map (compose fit reread) specs)))
+                 (let ((specs (map-specs (compose fit reread) specs)))
                    (and (or (symbol? key) (pair? specs)) (cons key specs)))))
               entries))
 
 (define (drop-dead-references entries)
-  "Return ENTRIES with #f for each reference to an entity that is not among them."
-  (define present (entries->table entries))
+  "Return ENTRIES with #f for each reference to an entity that is not among them, and
+without the descendants of such."
+  (define kept (without-orphans entries))
+  (define present (entries->table kept))
   (define (living reference)
     (match reference
-      (('named name) (and (hash-ref present name) reference))
+      (('named name)
+       (and (member-specs name (lambda (key) (hash-ref present key))) reference))
       (_ reference)))
-  (map (match-lambda
-         ((key . specs)
-          (cons key (map (lambda (spec) (map-part-references living spec)) specs))))
-       entries))
+  (map (match-lambda ((key . specs) (cons key (map-spec-references living specs)))) kept))
 
 (define (update-entries entries)
   "Return ENTRIES as a world is made from them today."
@@ -87,7 +89,7 @@ RENAMINGS is an alist from old names to new."
     (if ((part-of? component) spec)
         (cons component (merge-fields (cdr spec) (filter-map copy (cdr spec))))
         spec))
-  (map (match-lambda ((key . specs) (cons key (map rename specs)))) entries))
+  (map (match-lambda ((key . specs) (cons key (map-specs rename specs)))) entries))
 
 ;;; Differences.  One is a list of a key, and its specs before and after, either of
 ;;; which is #f where there is no such entry.
@@ -144,28 +146,25 @@ would override it."
           specs))
     (_ (append specs (list part)))))
 
-(define (remove-component name specs)
+(define (remove-component name specs inherited)
   (let ((specs (remove (part-of? name) specs)))
-    (if (assq name (flatten-specs specs))
+    (if (assq name (spawned-parts (append inherited specs)))
         (append specs (list (list 'not name)))
         specs)))
 
-(define (add-runs runs specs)
-  (let* ((fields (or (assq-ref (flatten-specs specs) 'tilemap) '()))
+(define (add-runs runs specs inherited)
+  (let* ((fields (or (assq-ref (flatten-specs (append inherited specs)) 'tilemap) '()))
          (grid (append (or (assq-ref fields 'grid) '()) runs)))
     (add-part `(tilemap (grid . ,(%coerce (schema-named 'tilemap) 'grid grid))) specs)))
 
+(define (operation-path operation)
+  (match operation
+    ((or ('enlist name _) (_ ('named name) . _)) (name->path name))
+    (('resource (name . _)) `((resource ,name)))))
+
 (define (entry-key operation)
   "Return the key of the entry that OPERATION, which refers to entities by name, is on."
-  (match operation
-    ((or ('enlist name _) (_ ('named name) . _)) name)
-    (('resource (name . _)) (list 'resource name))))
-
-(define (entry-stem specs)
-  "Return the word that an entity of SPECS is named from."
-  (match specs
-    (((or (? symbol? name) (name . _)) . _) name)
-    (() 'entity)))
+  (car (operation-path operation)))
 
 (define (as-stored operation)
   "Return OPERATION with its values as a level holds them."
@@ -180,20 +179,57 @@ would override it."
                    (cdr spec)))
         spec))
   (match operation
-    (((and kind (or 'enlist 'attach)) who specs) (list kind who (map in-spec specs)))
+    (((and kind (or 'enlist 'attach)) who specs) (list kind who (map-specs in-spec specs)))
     (('resource part) (list 'resource (in-spec part)))
     (_ operation)))
 
-(define (apply-to-specs operation specs)
-  "Return an entry's SPECS, or #f for no entry, as OPERATION changes them."
+(define (apply-to-own operation specs inherited)
+  "Return SPECS, which follow those that are INHERITED, as OPERATION changes them."
   (match operation
     (('enlist _ specs) specs)
     (('despawn _) #f)
     (('origin . _) specs)
     (('attach _ parts) (and specs (fold add-part specs parts)))
-    (('detach _ components) (and specs (fold remove-component specs components)))
-    (('tiles _ runs) (and specs (add-runs runs specs)))
+    (('detach _ components)
+     (and specs
+          (fold (lambda (name specs) (remove-component name specs inherited))
+                specs components)))
+    (('tiles _ runs) (and specs (add-runs runs specs inherited)))
     (('resource part) (add-part part (or specs '())))))
+
+(define (change-child name specs inherited change)
+  "Return SPECS, which follow those that are INHERITED, with what they say of the child NAME
+changed.  CHANGE takes that and what the child inherits, and returns #f to remove it."
+  (define (child-in specs)
+    (assq-ref (flatten-children (append inherited specs)) name))
+  (define named (drop (name-children (append inherited specs)) (length inherited)))
+  (define (about? spec)
+    (if (symbol? spec)
+        (assq name (map cdr (template-children spec)))
+        (and (child-spec? spec) (eq? (second spec) name))))
+  (define (removed)                     ;the others keep their names
+    (let ((rest (remove (lambda (spec) (and (child-spec? spec) (about? spec))) named)))
+      (if (child-in rest) (append rest `((#:child ,name . #f))) rest)))
+  (match (list-index about? (reverse named))
+    ((and (? identity back) (= (lambda (back) (take-right specs (+ back 1)))
+                               ((#:child written . (? list? own)) . later)))
+     (match (change own (drop-right (child-in specs) (length own)))
+       (#f (removed))
+       (new `(,@(drop-right specs (+ back 1)) (#:child ,written ,@new) ,@later))))
+    (_ (match (change (and (child-in specs) '()) (or (child-in specs) '()))
+         (#f (removed))
+         (() specs)
+         (new (append specs `((#:child ,name ,@new))))))))
+
+(define (apply-to-specs operation specs)
+  "Return an entry's SPECS, or #f for no entry, as OPERATION changes them."
+  (let descend ((path (cdr (operation-path operation))) (specs specs) (inherited '()))
+    (match path
+      (() (apply-to-own operation specs inherited))
+      ((child . rest)
+       (and specs
+            (change-child child specs inherited
+                          (lambda (own inherited) (descend rest own inherited))))))))
 
 (define (difference->operations difference)
   "Return the operations that make DIFFERENCE in a world where play has gone on.  They
@@ -208,22 +244,35 @@ touch only the fields that differ."
                                (and (not (equal? (value old field) (value new field)))
                                     (cons field (value new field))))
                              (field-names (owner-named name))))))
+  (define (changed-parts old new)
+    (filter-map (lambda (part)
+                  (match (and=> (assq (car part) old)
+                                (lambda (old) (changed-fields old part)))
+                    (#f part)
+                    ((_) #f)
+                    (changed changed)))
+                new))
+  (define (children-of name specs)
+    (if (offset-schema)
+        (map (match-lambda ((child . specs) (cons (subname name child) specs)))
+             (flatten-children specs))
+        '()))
+  (define for-entity
+    (match-lambda
+      ((name #f new) `((enlist ,name ,new)))
+      ((name _ #f) `((despawn (named ,name))))
+      ((name before after)
+       (let ((old (member-parts name before))
+             (new (member-parts name after)))
+         `((detach (named ,name) ,(lset-difference eq? (map car old) (map car new)))
+           (attach (named ,name) ,(changed-parts old new))
+           (origin (named ,name) ,(specs->origin (and (symbol? name) name) after))
+           ,@(append-map for-entity (entries-differences (children-of name before)
+                                                         (children-of name after))))))))
   (match (cons (car difference)
                (map (lambda (specs) (and=> specs update-specs)) (cdr difference)))
     ((('resource (not (? owner-named))) . _) '())
     ((('resource name) old new)
      `((resource ,(changed-fields (if (pair? old) (car old) (list name))
                                   (if (pair? new) (car new) (list name))))))
-    ((name #f new) `((enlist ,name ,new)))
-    ((name _ #f) `((despawn (named ,name))))
-    ((name (= flatten-specs old) (and specs (= flatten-specs new)))
-     `((detach (named ,name) ,(lset-difference eq? (map car old) (map car new)))
-       (attach (named ,name)
-               ,(filter-map (lambda (part)
-                              (match (and=> (assq (car part) old)
-                                            (lambda (old) (changed-fields old part)))
-                                (#f part)
-                                ((_) #f)
-                                (changed changed)))
-                            new))
-       (origin (named ,name) ,(specs->origin name specs))))))
+    (difference (for-entity difference))))

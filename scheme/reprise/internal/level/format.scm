@@ -5,7 +5,9 @@
 
 (define-module (reprise internal level format)
   #:use-module (ice-9 binary-ports)
+  #:use-module (ice-9 hash-table)
   #:use-module (ice-9 match)
+  #:use-module (ice-9 receive)
   #:use-module (reprise internal base datum-printer)
   #:use-module (reprise internal base datum-reader)
   #:use-module (reprise internal base errors)
@@ -15,8 +17,10 @@
   #:use-module (reprise internal base spelling)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
+  #:use-module (reprise internal level families)
   #:use-module (reprise internal objects written)
   #:use-module (reprise internal world components)
+  #:use-module (reprise internal world offsets)
   #:use-module (reprise internal world specs)
   #:use-module (rnrs bytevectors)
   #:use-module (srfi srfi-1)
@@ -45,9 +49,18 @@
 (define (fail-at-node node template . arguments)
   (apply fail-at (node-place node) template arguments))
 
+(define (has-children?)
+  "Return true if `child' means one, and not a component of the game's own."
+  (and (offset-schema) (not (lookup 'child 'component))))
+
+(define (child-form? datum)
+  (match datum
+    (('child _ ...) (has-children?))
+    (_ #f)))
+
 (define (forms-of bytes file)
   "Return the nodes of the level in BYTES, starting with its heading."
-  (match (read-nodes bytes file 2)
+  (match (read-nodes bytes file 2 (if (has-children?) '(child) '()))
     (() (fail-at (make-place file 1 0) "the file is empty; a level starts with \
 (reprise-level ~a)" version))
     ((heading . forms)
@@ -98,14 +111,20 @@ to ~a; use a newer Reprise" number version-with-commas))
 
 (define (parse-part node kind names)
   (define owner (definition-handle (require-named node (node-head node) kind)))
+  (define (means-x-and-y? name)
+    (and (xy? owner name) (not (current-field-name owner name))))
   (define (parse-value field node)
     (let ((value (node-value node)))
       (match (cons (field-type owner field) value)
         (('entity . #f) #f)
-        (('entity 'named name)
+        (('entity 'named (or (? symbol? name) ((? symbol? name) (? symbol?) ..1)))
          (unless (hashq-ref names name)
            (fail-at-node node "this level has no entity named `~a'~a" name
                          (suggestion name (hash-map->list (lambda (name _) name) names))))
+         (match value
+           ((_ (? pair? path))
+            (hashq-set! names name (acons path node (hashq-ref names name))))
+           (_ #t))
          value)
         (('entity . _) (fail-at-node node "an entity is (named NAME) or #f, not ~s" value))
         (_ (at-node node
@@ -117,17 +136,33 @@ to ~a; use a newer Reprise" number version-with-commas))
   (cons (handle-name owner)
         (merge-fields
          '()
-         (map (match-lambda
-                ((name key value)
-                 (let ((field (or (current-field-name owner name)
-                                  (fail-at-node key "`~a' has no field `~a'~a"
-                                                (handle-name owner) name
-                                                (suggestion name (field-names owner))))))
-                   (cons field (parse-value field value)))))
-              (field-nodes node)))))
+         (append-map
+          (match-lambda
+            (((? means-x-and-y?) _ value)
+             (at-node value (lambda () (%part-fields (owner #:xy (node-value value))))))
+            ((name key value)
+             (let ((field (or (current-field-name owner name)
+                              (fail-at-node key "`~a' has no field `~a'~a"
+                                            (handle-name owner) name
+                                            (suggestion name (field-names owner))))))
+               (list (cons field (parse-value field value))))))
+          (field-nodes node)))))
+
+(define (child-items node)
+  "Return the name of the child NODE or #f, the node that its items follow, and those."
+  (match (node-children node)
+    ((_ (= node-datum #:name) name . items)
+     (match (node-value name)
+       ((? symbol? symbol) (values symbol name items))
+       (other (fail-at-node name "the name of a child is a symbol, not ~s" other))))
+    ((head . items) (values #f head items))))
 
 (define (parse-spec node names)
   (match (node-datum node)
+    ((? child-form?)
+     (receive (name _ items) (child-items node)
+       (cons* #:child name (map (lambda (item) (parse-spec item names)) items))))
+    (('not (and (? child-form?) (_ (? symbol? name)))) (cons* #:child name #f))
     (('not (? symbol? name)) (require-named node name 'component) (list 'not name))
     ((? symbol? name)
      (match (definition-kind (require-named node name 'template 'component))
@@ -151,9 +186,31 @@ to ~a; use a newer Reprise" number version-with-commas))
      (parameterize ((commas? (heading-has-commas? heading)))
        (parse-entries (append-map form-entries forms))))))
 
+(define (check-families entries forms names)
+  "Refuse ENTRIES if a child that they refer to is not there, or if parents make a cycle.
+FORMS is a table of their nodes."
+  (define table (alist->hashq-table entries))
+  (define (specs-of key) (hashq-ref table key))
+  (define cleared (make-hash-table))
+  (for-each (match-lambda
+              (((? symbol? name) . specs)
+               (for-each (match-lambda
+                           ((path . node)
+                            (unless (member-specs path specs-of)
+                              (fail-at-node node "`~a' has no child ~a" name (cdr path)))))
+                         (hashq-ref names name))
+               (when (offset-schema)
+                 (at-node (hash-ref forms name)
+                          (lambda ()
+                            (for-each (match-lambda
+                                        ((name . _) (check-ancestry name specs-of cleared)))
+                                      (entry-members name specs))))))
+              (_ #t))
+            entries))
+
 (define (parse-entries entries)
   (define seen (make-hash-table))
-  (define names (make-hash-table))
+  (define names (make-hash-table))      ;name → paths from it that are used, with nodes
   (for-each (match-lambda
               ((key form _)
                (and=> (hash-ref seen key)
@@ -163,28 +220,30 @@ to ~a; use a newer Reprise" number version-with-commas))
                                       (place-line (node-place earlier)))))
                (hash-set! seen key form)
                (when (symbol? key)
-                 (hashq-set! names key #t))))
+                 (hashq-set! names key '()))))
             entries)
-  (map (match-lambda
-         (((? symbol? name) _ specs)
-          (cons name (map (lambda (spec) (parse-spec spec names)) specs)))
-         ((key _ (part)) (list key (parse-part part 'resource names))))
-       entries))
+  (let ((parsed (map (match-lambda
+                       (((? symbol? name) _ specs)
+                        (cons name (map (lambda (spec) (parse-spec spec names)) specs)))
+                       ((key _ (part)) (list key (parse-part part 'resource names))))
+                     entries)))
+    (check-families parsed seen names)
+    parsed))
 
 ;;; Writing.  The entries may have components and fields that are no longer defined.
 
 (define (check-writable entries)
   "Raise an error unless each value in ENTRIES would be read again as it is."
-  (define (check-spec key spec)
-    (when (part-spec? spec)
-      (for-each (match-lambda
-                  ((field . value)
-                   (check-readable (stored->datum value)
-                                   (simple-format #f "~a.~a of `~a'" (car spec) field
-                                                  (if (pair? key) (cadr key) key)))))
-                (cdr spec))))
+  (define (check-part key part)
+    (for-each (match-lambda
+                ((field . value)
+                 (check-readable (stored->datum value)
+                                 (simple-format #f "~a.~a of `~a'" (car part) field
+                                                (if (pair? key) (cadr key) key)))))
+              (cdr part)))
   (for-each (match-lambda
-              ((key . specs) (for-each (lambda (spec) (check-spec key spec)) specs)))
+              ((key . specs)
+               (for-each (lambda (part) (check-part key part)) (all-parts specs))))
             entries))
 
 (define (value->text name field value)
@@ -217,6 +276,10 @@ to ~a; use a newer Reprise" number version-with-commas))
 
 (define (spec->text spec)
   (match spec
+    ((#:child name . #f) (datum->text `(not (child ,name))))
+    ((#:child name . specs)
+     (string-append "(child" (if name (string-append " #:name " (datum->text name)) "")
+                    (specs->text specs) ")"))
     ((not (? part-spec?)) (datum->text spec))
     ((name) (datum->text name))
     ((name . fields)
@@ -261,6 +324,10 @@ to ~a; use a newer Reprise" number version-with-commas))
   "Return the changes that turn NODES, which follow the offset END, into SPECS."
   (define (same-kind? node)
     (match-lambda
+      ((#:child name . #f) (equal? `(not (child ,name)) (node-datum node)))
+      ((#:child name . _)
+       (and (child-form? (node-datum node))
+            (receive (written . _) (child-items node) (eq? name written))))
       ((and spec (not (? part-spec?))) (equal? spec (node-datum node)))
       ((name . _) (eq? name (node-head node)))))
   (match nodes
@@ -272,6 +339,9 @@ to ~a; use a newer Reprise" number version-with-commas))
          ((new (spec . later))
           `(,(inserting end (specs->text new))
             ,@(match spec
+                ((#:child _ . (? list? own))
+                 (receive (_ before items) (child-items node)
+                   (specs-changes bytes (node-end before) items own)))
                 ((not (? part-spec?)) '())
                 ((name . fields) (part-changes bytes node name fields)))
             ,@(specs-changes bytes (node-end node) rest later))))))))
@@ -279,13 +349,13 @@ to ~a; use a newer Reprise" number version-with-commas))
 (define (rewrite-level bytes file entries)
   "Return BYTES, a level that was read from FILE, changed as little as it takes to
 hold ENTRIES.  New ones go at the end."
-  (define (needs-commas? spec)
-    (and (part-spec? spec) (any (compose %written? cdr) (cdr spec))))
+  (define (needs-commas? part)
+    (any (compose %written? cdr) (cdr part)))
   (match (forms-of bytes file)
     (((and heading (? heading-has-commas?)) . forms)
      (parameterize ((commas? #t)) (rewrite-forms bytes forms entries)))
     ((heading . forms)
-     (if (any (lambda (entry) (any needs-commas? (cdr entry))) entries)
+     (if (any (lambda (entry) (any needs-commas? (all-parts (cdr entry)))) entries)
          (rewrite-level (splice bytes (list (replacing (second (node-children heading))
                                                        (number->string
                                                         version-with-commas))))

@@ -11,6 +11,7 @@
   #:use-module (reprise internal level format)
   #:use-module (reprise internal load project)
   #:use-module (reprise internal world components)
+  #:use-module (reprise internal world specs)
   #:use-module (rnrs bytevectors)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
@@ -84,7 +85,7 @@
 (define (new-entity-name! level specs)
   "Return a name for an entity of SPECS, such as coin-1, that is new to LEVEL and the
 world."
-  (let* ((stem (entry-stem specs))
+  (let* ((stem (specs-stem specs))
          (number (+ (hashq-ref (level-numbers level) stem 0) 1))
          (name (symbol-append stem '- (string->symbol (number->string number)))))
     (hashq-set! (level-numbers level) stem number)

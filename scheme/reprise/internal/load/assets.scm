@@ -19,7 +19,7 @@
             note-file!
             require-file
             warn-once
-            reporting-once
+            warn-if-fails
             asset-signatures
             asset-file?
             asset-hook
@@ -90,7 +90,7 @@ calling `note-file!' before it reads a file, and FREE releases that value."
       (hash-set! warned key #t)
       (apply warn-user template arguments))))
 
-(define (reporting-once thunk otherwise)
+(define (warn-if-fails thunk otherwise)
   "Return the value of THUNK.  If it fails, say why, once, and return that of OTHERWISE."
   (with-exception-handler (lambda (error)
                             (warn-once "~a" (reprise-error-text error))
@@ -101,7 +101,7 @@ calling `note-file!' before it reads a file, and FREE releases that value."
 (define (load! asset)
   (set-asset-files! asset '())
   (set-asset-value! asset (with-fluids ((%loading asset))
-                            (reporting-once (asset-load asset) (const #f)))))
+                            (warn-if-fails (asset-load asset) (const #f)))))
 
 (define (asset-value asset)
   "Return the value of ASSET, or #f if it cannot be loaded, which is reported once.  The

@@ -4,7 +4,8 @@
 ;;; That is the file's name and text, Guile, the engine, and every module that its imports
 ;;; lead to.  `syntax-rules' can look at nothing else.  A file is impure if it has other
 ;;; code that runs as it is compiled, which might read anything, or uses a macro of an
-;;; impure file.  Such a file has no key, and is compiled every time.
+;;; impure file.  Such a file has no key, and is compiled every time.  The engine's own
+;;; macros read nothing, so its files are never impure.
 
 (define-module (reprise internal load cache-keys)
   #:use-module (ice-9 match)
@@ -54,17 +55,26 @@
 
 (define build (digest-texts (list (version) %host-type manifest)))
 
+(define manifest-paths                  ;as `module-path' gives them
+  (filter-map (lambda (line)
+                (and=> (string-index line #\/)
+                       (lambda (slash) (substring (string-drop-right line 4) (+ slash 1)))))
+              (string-split manifest #\newline)))
+
 (define (engine-modules)
   "Return the names of all the engine's modules."
-  (map (lambda (line)
-         (map string->symbol (cdr (string-split (string-drop-right line 4) #\/))))
-       (drop-right (string-split manifest #\newline) 1)))
+  (map (lambda (path) (map string->symbol (string-split path #\/))) manifest-paths))
+
+(define in-manifest
+  (let ((table (make-hash-table)))
+    (for-each (lambda (path) (hash-set! table path #t)) manifest-paths)
+    table))
 
 (define (part-of-build? name)
   (match (cons name (compiled-file name))
     ((('guile) . _) #t)
     ((_ . #f) #f)
-    ((('reprise . _) . _) (string-contains manifest (string-append (module-path name) ".")))
+    ((('reprise . _) . _) (hash-ref in-manifest (module-path name)))
     ((_ . file) (string-prefix? (in-vicinity guile-compiled-folder "") file))))
 
 (define started
@@ -190,6 +200,7 @@ made MODULE and its imports, and the forms BODY.  Return #f unless MODULE is sti
                     ,@imports "" ,@(map symbol->string words))))
   (define (impure? key)
     (and (not (cached? key))            ;which an impure file never is
+         (not (hash-ref in-manifest (module-path (module-name module))))
          (or (mentions? (syntax->datum heading) impure-options)
              (mentions? (syntax->datum body) (append words impure-words)))))
   (and (null? (values-of module))

@@ -10,6 +10,7 @@
   #:use-module (language tree-il)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base faults)
+  #:use-module (reprise internal base kept-trees)
   #:use-module (reprise internal base moves)
   #:use-module (reprise internal base parsing)
   #:use-module (reprise internal base places)
@@ -17,7 +18,7 @@
   #:use-module (reprise internal definitions references)
   #:use-module (reprise internal load cache)
   #:use-module (reprise internal load forms)
-  #:use-module (reprise internal load helper-source)
+  #:use-module (reprise internal load module-refs)
   #:use-module (reprise internal load operand-order)
   #:use-module (reprise internal load outlines)
   #:use-module ((reprise internal load passes) #:select (run-passes))
@@ -43,6 +44,7 @@
             expand-form
             compiling-at-baseline?
             compile-at-baseline
+            compile-simplified
             compile-forms
             compile-expanded
             unit-forms
@@ -247,10 +249,15 @@ and return true if there is any.  Guile's own warning has no place."
 ;; True while `compile-forms' expands a form.
 (define compiling-at-baseline? (make-parameter #f))
 
+(define (compile-simplified tree module)
+  "Return bytecode for TREE, which has been through all passes."
+  (compile tree #:from 'tree-il #:to 'bytecode #:env module
+           #:optimization-level 0 #:warning-level 0))
+
 (define (compile-at-baseline tree module)
-  (compile (run-passes (order-comparisons (keep-helpers tree)) module)
-           #:from 'tree-il #:to 'bytecode #:env module
-           #:optimization-level 1 #:warning-level 0))
+  (compile-simplified
+   (keep-trees (simplify (run-passes (order-comparisons tree) module) module))
+   module))
 
 ;; The code of a unit calls this between its forms.
 (define %on-boundary (make-fluid #f))
@@ -291,12 +298,14 @@ and return true if there is any.  Guile's own warning has no place."
 
 (define (expand form import)
   "Expand FORM in the current module.  Return its tree, and its summary for `make-form'."
+  (define (expand-once)
+    (parameterize ((compiling-at-baseline? #t))
+      (compiling (lambda () (macroexpand form 'c '(compile load eval))))))
   (let ((module (module-name (current-module))))
     (import-for form import)
     (let ((tree (with-activity (compile-activity form)
                   (use-redefinable-records! (current-module) (file-of (list form)))
-                  (parameterize ((compiling-at-baseline? #t))
-                    (compiling (lambda () (macroexpand form 'c '(compile load eval))))))))
+                  (call-importing (current-module) import expand-once))))
       (cons tree (list module (module-name (current-module))
                        (tree->outline tree) (sites-in tree))))))
 
@@ -338,8 +347,8 @@ to the cache or #f."
            (tree (join-trees (map car (append opening expansions))))
            (warned? (and warn? (warn-of-unbound tree)))
            (compiled (compile-tree tree (current-module)))
-           (product
-            (list compiled (map cdr expansions) (module-next-unique-id (current-module)))))
+           (product (list compiled (map cdr expansions) (referenced-modules tree)
+                          (module-next-unique-id (current-module)))))
       (when (and key (not warned?))
         (cache-set! key product))
       product))
@@ -349,7 +358,8 @@ to the cache or #f."
       (let* ((opening (expand-all heading))
              (key (key-for heading body)))
         (match (or (and=> key cache-ref) (compile-body opening body key))
-          (((bytecode defines? site-owners references) summaries next-id)
+          (((bytecode defines? site-owners references) summaries modules next-id)
+           (import-missing modules import) ;as expanding does, if this is from the cache
            ;; The code holds syntax, whose marks the expander must not give out again.
            (when (< (module-next-unique-id (current-module)) next-id)
              (set-module-next-unique-id! (current-module) next-id))

@@ -14,6 +14,7 @@
 
 (define-module (reprise internal load flow)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal base generated-names)
   #:use-module (reprise internal load foreign)
   #:use-module (reprise internal load forms)
   #:use-module (srfi srfi-1)
@@ -130,13 +131,6 @@
   (and scope (or (hashq-ref (scope-table scope) symbol)
                  (find-cell (scope-parent scope) symbol))))
 
-(define (generated? name)
-  "Return true if NAME ends in a hash, as those that macros make up do.  Forms that are much
-alike can get the same one."
-  (let* ((text (symbol->string name))
-         (end (or (string-skip-right text char-set:hex-digit) -1)))
-    (> (- (string-length text) end) 12)))
-
 ;;; Following one form.
 
 ;; `seconds' reads this location, and `define-game' sets it.
@@ -204,7 +198,8 @@ alike can get the same one."
            (definer (and cell (object-form (cell-owner cell)))))
       (cond ((not cell) (hashq-set! cells key (make-cell key own '())))
             ((eq? definer form) cell)
-            ((and (same-file? definer) (not (generated? (ref-name ref)))) cell)
+            ;; A macro can make up the same name for forms that are much alike.
+            ((and (same-file? definer) (not (generated-name? (ref-name ref)))) cell)
             (else (hashq-set! cells key (make-cell form own '()))))))
 
   (define (atomic? ref)                 ;which is known only once FORM has been evaluated

@@ -1,4 +1,4 @@
-;;; Making generic code evaluate operands from left to right, as the other tiers do.
+;;; Making the user's code evaluate operands from left to right.
 ;;; Guile's baseline compiler does so everywhere, but turns (> a b) into (< b a) first.
 
 (define-module (reprise internal load operand-order)

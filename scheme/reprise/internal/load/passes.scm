@@ -2,6 +2,7 @@
 ;;; and `load', as that code gets them.
 
 (define-module (reprise internal load passes)
+  #:autoload (reprise internal coroutines pass) (make-resumable)
   #:use-module (reprise internal load random-seeding)
   #:use-module (reprise internal records positions)
   #:use-module (reprise internal tracking pass)
@@ -15,7 +16,11 @@
 
 (define (run-passes tree module)
   "Return TREE, the Tree-IL of the user's code in MODULE, as it is to be compiled."
-  (add-barriers (follow-record-fields (seed-on-assignment tree)) module))
+  (let ((tree (follow-record-fields (seed-on-assignment tree))))
+    (add-barriers (if (resolve-module '(reprise scripts) #f #:ensure #f)
+                      (make-resumable tree module)
+                      tree)
+                  module)))
 
 (define (primitive-eval form)
   ((@ (guile) primitive-eval) (run-passes (macroexpand form) (current-module))))

@@ -29,11 +29,11 @@
             part-file
             part-module
             part-change
-            part-steps
+            part-items
             change-whole?
-            step-syntax
-            step-form
-            step-tree
+            item-syntax
+            item-form
+            item-tree
             in?))
 
 ;; A file that has been read again.
@@ -55,20 +55,20 @@
   (changes? plan-changes?))             ;false if it only moves forms
 
 (define-record-type <part>
-  (make-part file module change steps)
+  (make-part file module change items)
   part?
   (file part-file)
   (module part-module)                  ;the file's own
   (change part-change)                  ;or #f
-  (steps part-steps))
+  (items part-items))
 
 ;; One form.  It is kept unless it has a tree.
-(define-record-type <step>
-  (make-step syntax form tree)
-  step?
-  (syntax step-syntax)
-  (form step-form set-step-form!)       ;#f if it is new, until it is expanded
-  (tree step-tree set-step-tree!))
+(define-record-type <item>
+  (make-item syntax form tree)
+  item?
+  (syntax item-syntax)
+  (form item-form set-item-form!)       ;#f if it is new, until it is expanded
+  (tree item-tree set-item-tree!))
 
 (define (list->set items)
   (let ((set (make-hash-table)))
@@ -103,13 +103,13 @@ ASSIGNED? is true of the names that the game itself sets."
       (#f '())
       (listing (remove (cut overridden? <> assigned?) (listing-forms listing)))))
   (make-part (change-file change) (own-module syntax (change-module change)) change
-             (map (cut make-step <> <> #f)
+             (map (cut make-item <> <> #f)
                   syntax (counterparts syntax candidates form-text))))
 
 (define (listing->part listing)
   (let ((forms (listing-forms listing)))
     (make-part (listing-file listing) (listing-module listing) #f
-               (map (lambda (form) (make-step (form-syntax form) form #f)) forms))))
+               (map (lambda (form) (make-item (form-syntax form) form #f)) forms))))
 
 (define (in-load-order files syntax-of)
   "Return FILES in the order of a first load, each after those that it imports.  SYNTAX-OF
@@ -136,10 +136,10 @@ gives the forms of one."
   (in-load-order (append (map part-for listings)
                          (map (cut change->part <> assigned?)
                               (remove (compose find-listing change-file) changes)))
-                 (lambda (part) (map step-syntax (part-steps part)))))
+                 (lambda (part) (map item-syntax (part-items part)))))
 
 (define (part-forms part)
-  (filter-map step-form (part-steps part)))
+  (filter-map item-form (part-items part)))
 
 ;;; Macros.
 
@@ -194,7 +194,7 @@ while other forms are expanded."
             forms)))
 
 (define (expand-changed! parts dropped outdated? helpers-of expand! undoable!)
-  "Expand the steps of PARTS whose text is new or whose form is OUTDATED?, and those that
+  "Expand the items of PARTS whose text is new or whose form is OUTDATED?, and those that
 use a macro of these or of the DROPPED forms.  HELPERS-OF is from `expansion-helpers'.  Give
 UNDOABLE! a thunk for each change that is made to a module."
   (define changed (list->set (append-map defined-keys dropped))) ;keys
@@ -215,36 +215,36 @@ UNDOABLE! a thunk for each change that is made to a module."
                  (and=> (ref-variable key) (compose unspecified? variable-ref)))
         (macro-changed! imported)
         (undoable! (remove-variable! key)))))
-  (define (outdated-step? step module)
-    (let ((form (step-form step)))
+  (define (outdated-item? item module)
+    (let ((form (item-form item)))
       (or (not form)
           (outdated? form)
           (not (equal? (form-module form) (module-name module)))
           (any (cut hashq-ref changed <>) (helpers-of form))
-          (and (not (heading? (step-syntax step)))
+          (and (not (heading? (item-syntax item)))
                (positive? (hash-count (const #t) macros))
-               (mentions? (step-syntax step) module (cut hashq-ref macros <>))))))
-  (define (visit! part step module)
-    "Return the module that STEP leaves."
-    (when (and (not (step-tree step))
-               (or (and (part-change part) (heading? (step-syntax step)))
-                   (outdated-step? step module)))
-      (expand! part step module)
-      (for-each (cut hashq-set! changed <> #t) (defined-keys (step-form step)))
-      (for-each (compose macro-changed! ref-variable) (macro-keys (step-form step)))
-      (when (heading? (step-syntax step))
+               (mentions? (item-syntax item) module (cut hashq-ref macros <>))))))
+  (define (visit! part item module)
+    "Return the module that ITEM leaves."
+    (when (and (not (item-tree item))
+               (or (and (part-change part) (heading? (item-syntax item)))
+                   (outdated-item? item module)))
+      (expand! part item module)
+      (for-each (cut hashq-set! changed <> #t) (defined-keys (item-form item)))
+      (for-each (compose macro-changed! ref-variable) (macro-keys (item-form item)))
+      (when (heading? (item-syntax item))
         (for-each uncover! hidden)))
-    (resolve-module (form-next-module (step-form step)) #f))
+    (resolve-module (form-next-module (item-form item)) #f))
   (define (pass!)
     (for-each (lambda (part)
-                (fold (lambda (step module)
-                        (visit! part step (if (part-change part)
+                (fold (lambda (item module)
+                        (visit! part item (if (part-change part)
                                               module
-                                              (module-of step))))
+                                              (module-of item))))
                       (and=> (part-change part) change-module)
-                      (part-steps part)))
+                      (part-items part)))
               parts))
-  (define (expanded) (count step-tree (append-map part-steps parts)))
+  (define (expanded) (count item-tree (append-map part-items parts)))
   (set! hidden (filter (lambda (key) (and=> (ref-variable key) variable-bound?)) hidden))
   (for-each hide! hidden)
   (for-each uncover! hidden)
@@ -254,8 +254,8 @@ UNDOABLE! a thunk for each change that is made to a module."
     (unless (= (expanded) before)
       (again (expanded)))))
 
-(define (module-of step)
-  (resolve-module (form-module (step-form step)) #f))
+(define (module-of item)
+  (resolve-module (form-module (item-form item)) #f))
 
 ;;; Values.
 
@@ -326,23 +326,23 @@ UNDOABLE! is given a thunk for each other change to a module, which takes it bac
   (define (forms) (append-map part-forms parts))
   (define dropped (remove (in? (forms)) old-forms))
   (define edited?
-    (or (pair? dropped) (not (every step-form (append-map part-steps parts)))))
-  (define (expand! part step module)
-    (let ((old (step-form step)))
-      (call-with-values (lambda () (expand part (step-syntax step) module))
+    (or (pair? dropped) (not (every item-form (append-map part-items parts)))))
+  (define (expand! part item module)
+    (let ((old (item-form item)))
+      (call-with-values (lambda () (expand part (item-syntax item) module))
         (lambda (form tree)
           (set-form-from-repl! form (and old (form-from-repl? old)))
-          (set-step-form! step form)
-          (set-step-tree! step tree)))))
+          (set-item-form! item form)
+          (set-item-tree! item tree)))))
   (define (expand-kept! wanted? parts)
     (for-each (lambda (part)
-                (for-each (lambda (step)
-                            (when (and (not (step-tree step)) (wanted? (step-form step)))
-                              (expand! part step (module-of step))))
-                          (part-steps part)))
+                (for-each (lambda (item)
+                            (when (and (not (item-tree item)) (wanted? (item-form item)))
+                              (expand! part item (module-of item))))
+                          (part-items part)))
               parts))
   (define (evaluated)
-    (map step-form (filter step-tree (append-map part-steps parts))))
+    (map item-form (filter item-tree (append-map part-items parts))))
 
   ;; Expanding changes what names stand for, so the old program is resolved first.
   (define old-meaning (make-resolver old-forms '()))
@@ -361,7 +361,7 @@ UNDOABLE! is given a thunk for each other change to a module, which takes it bac
            (refills (refills old-forms old-flow (forms) flow)))
       (expand-kept! (forms-to-evaluate (forms) old-flow flow) parts)
       (let ((busy (filter (lambda (part)
-                            (or (part-change part) (any step-tree (part-steps part))))
+                            (or (part-change part) (any item-tree (part-items part))))
                           parts))
             (changes? (or edited? (any (negate heading?) (map form-syntax (evaluated))))))
         ;; A heading exports again the variables that have been removed or revived.

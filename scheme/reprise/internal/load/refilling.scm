@@ -100,11 +100,11 @@ whose old one play had changed, it leaves the new one for a restart."
   (when (> (%region-count) 0)
     (for-each (lambda (entry) (hashq-set! played (entry-object entry) #t))
               (filter differs-from-code? (changed-entries (code-index)))))
-  (let ((before (map (lambda (variable) (cons variable (variable-ref variable)))
-                     (filter variable-bound? (map global-variable (user-variables))))))
-    (lambda ()
-      (unless (zero? (hash-count (const #t) played))
-        (for-each keep! before)))))
+  (let ((before (if (zero? (hash-count (const #t) played))
+                    '()
+                    (map (lambda (variable) (cons variable (variable-ref variable)))
+                         (filter variable-bound? (map global-variable (user-variables)))))))
+    (lambda () (for-each keep! before))))
 
 (define (call-as-save thunk)
   "Call THUNK, which evaluates the forms of a save, so that it changes what a restart gives,

@@ -22,6 +22,7 @@
   #:use-module (reprise internal rules definition)
   #:use-module (reprise internal rules matching)
   #:use-module (reprise internal rules stage)
+  #:use-module (reprise internal rules times)
   #:use-module (reprise internal rules violations)
   #:use-module (reprise internal world operations)
   #:use-module (srfi srfi-1)
@@ -42,11 +43,11 @@ THUNK must close them."
     (%close-rule-store!)))
 
 (define-record-type <evaluator>
-  (make-evaluator world last since rules edition failed)
+  (make-evaluator world last unknown rules edition failed)
   evaluator?
   (world evaluator-world set-evaluator-world!)   ;or #f
   (last evaluator-last set-evaluator-last!)      ;the last report, or #f
-  (since evaluator-since set-evaluator-since!)   ;for `%events-known-since'
+  (unknown evaluator-unknown set-evaluator-unknown!) ;for `%events-unknown-until'
   (rules evaluator-rules set-evaluator-rules!)   ;the names that it was last given
   (edition evaluator-edition set-evaluator-edition!) ;of the definitions then
   (failed evaluator-failed set-evaluator-failed!)) ;the names of those that have failed
@@ -62,7 +63,7 @@ THUNK must close them."
 
 ;; A report more than this many ticks after the last counts as a gap, since each tick
 ;; between them would have to be run.
-(define longest-step 1000)
+(define longest-advance 1000)
 
 (define (report-status report last)
   "Return how REPORT follows the LAST one, which may be #f: as the `first', the `next' or
@@ -73,15 +74,18 @@ after a `gap'; or why it is to be dropped."
         ((< (difference report-epoch) 0) 'stale)
         ((< (difference report-sequence) 1) 'repeated)
         ((< (difference report-tick) 1) 'malformed)
+        ((< (difference report-time) 0) 'malformed)
         ((or (> (difference report-sequence) 1)
-             (> (difference report-tick) longest-step)) 'gap)
+             (> (difference report-tick) longest-advance)) 'gap)
         (else 'next)))
 
-(define (start-again! evaluator tick)
-  (close-evaluator! evaluator)
-  (set-evaluator-world! evaluator (%new-world 0 (- tick 1)))
-  (set-evaluator-since! evaluator (and (> tick 1) tick))
-  (set-evaluator-rules! evaluator #f))
+(define (start-again! evaluator report)
+  (let ((tick (- (report-tick report) 1))
+        (time (- (report-time report) (report-scale report))))
+    (close-evaluator! evaluator)
+    (set-evaluator-world! evaluator (%new-world 0 tick))
+    (set-evaluator-unknown! evaluator (and (> tick 0) (make-instant tick time)))
+    (set-evaluator-rules! evaluator #f)))
 
 (define (lose-report! evaluator)
   "Have the next report begin with a gap, and return no violations."
@@ -112,16 +116,27 @@ one lasts longer than it may."
                      (lset-difference eq? (map definition-name (definitions 'rule))
                                       (evaluator-rules evaluator))))))
 
-(define (run-tick!)
+(define (run-tick! time scale)
+  "Run a tick that takes SCALE, and ends at the game time TIME."
   (%advance!)
+  (unless (and (= time (%game-time)) (= scale (%tick-scale)))
+    (call-changing-clock (lambda () (%set-clock! (%world-tick #f) time scale))))
   (with-phase 'tick (run-rules! #f)))
 
-(define (run-until! tick switches events)
-  "Run the empty ticks before TICK, and then that one with EVENTS, and with SWITCHES unless
-they are #f.  Return the violations."
+(define (run-empty-ticks! report)
+  "Run the ticks before that of REPORT, which share the game time before it evenly."
+  (let ((ticks (- (report-tick report) (%world-tick #f) 1))
+        (time (- (report-time report) (report-scale report) (%game-time))))
+    (when (> ticks 0)
+      (let ((scale (max 0 (min 1000 (/ time ticks)))))
+        (run-tick! (+ (%game-time) scale) scale)
+        (run-empty-ticks! report)))))
+
+(define (run-until! report switches events)
+  "Run the empty ticks before that of REPORT, and then that one with EVENTS, and with
+SWITCHES unless they are #f.  Return the violations."
   (define (run!)
-    (while (< (%world-tick #f) (- tick 1))
-      (run-tick!))
+    (run-empty-ticks! report)
     (when switches
       (let ((elsewhere (rules-elsewhere)))
         (%ledger-trim! %switches 0)
@@ -130,7 +145,7 @@ they are #f.  Return the violations."
         (perform! (elsewhere-operation elsewhere))))
     (for-each (match-lambda ((name . content) (%ledger-append! %events name content)))
               events)
-    (run-tick!))
+    (run-tick! (report-time report) (report-scale report)))
   (receive (violations _) (collect-violations run!)
     (%ledger-trim! %asked-repairs 0)
     (%ledger-trim! %violations 0)
@@ -167,8 +182,9 @@ it."
 (define (run-report! evaluator report events switches rules on-failure)
   (define (run!)
     (or (let/ec escape
-          (with-fluids ((%events-known-since (evaluator-since evaluator)) (%escape escape))
-            (run-until! (report-tick report) switches events)))
+          (with-fluids ((%events-unknown-until (evaluator-unknown evaluator))
+                        (%escape escape))
+            (run-until! report switches events)))
         (lose-report! evaluator)))
   (call-in-world (evaluator-world evaluator)
                  (lambda ()
@@ -191,7 +207,7 @@ without it for as long as RULES gives the same list."
     (when (eq? status 'gap)
       (count! 'gaps))
     (unless next?
-      (start-again! evaluator (report-tick report)))
+      (start-again! evaluator report))
     (set-evaluator-last! evaluator report)
     (count! 'events (length events))
     (run-report! evaluator report events
@@ -214,10 +230,10 @@ game's thread.  Nothing is counted, and a rule that fails raises its error."
     (unless (equal? rules (evaluator-rules evaluator))
       (set-evaluator-rules! evaluator rules)
       (choose-rules! evaluator))
-    (with-fluids ((%events-known-since (evaluator-since evaluator)))
-      (run-until! (report-tick report) (report-switches report) (report-events report))))
+    (with-fluids ((%events-unknown-until (evaluator-unknown evaluator)))
+      (run-until! report (report-switches report) (report-events report))))
   (unless next?
-    (start-again! evaluator (report-tick report)))
+    (start-again! evaluator report))
   (set-evaluator-last! evaluator report)
   (call-in-world (evaluator-world evaluator)
                  (lambda () (call-limited (time-limit) run! raise-fault))))

@@ -13,6 +13,8 @@
             report-sequence
             report-tick
             report-rate
+            report-time
+            report-scale
             report-switches
             report-events
             make-late-repair
@@ -43,14 +45,19 @@ to rules outside the tick" (list object))))))))
 
 ;; A tick's events.  The ticks since the report before it had none.
 (define-record-type <report>
-  (make-report epoch sequence tick rate switches events)
+  (%make-report epoch sequence tick rate switches events time scale)
   report?
   (epoch report-epoch)
   (sequence report-sequence)            ;one more than that of the report before
   (tick report-tick)
   (rate report-rate)                    ;ticks a second
   (switches report-switches)            ;both as the world's ledgers have them
-  (events report-events))
+  (events report-events)
+  (time report-time)                    ;the game time at the end of the tick
+  (scale report-scale))                 ;how much of it the tick took
+
+(define* (make-report epoch sequence tick rate switches events #:key (time tick) (scale 1))
+  (%make-report epoch sequence tick rate switches events time scale))
 
 ;; A request for a repair, which comes after the tick that it is about.  It is identified by
 ;; its epoch, tick and index, not by its sender, so two monitors that both run a tick send

@@ -14,6 +14,7 @@
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal base steps)
   #:use-module (reprise internal definitions game-options)
+  #:use-module (reprise internal gameplay sets)
   #:use-module (reprise internal monitor counts)
   #:use-module (reprise internal monitor messages)
   #:use-module (reprise internal replay journal)
@@ -117,7 +118,7 @@ rules run in the tick."
 (add-hook! late-failure-hook
            (lambda (fault)
              (count! 'failed)
-             (report-once fault "a late repair that fails is undone")))
+             (show-fault-once fault "a late repair that fails is undone")))
 
 (define (take-outside-results!)
   "Before a tick, leave out the rules that run outside, and ask for their repairs."
@@ -135,10 +136,11 @@ rules run in the tick."
 
 (define (tick-report number sequence switches events)
   (make-report number sequence (%world-tick #f) (game-tick-rate (current-options))
-               (filter (match-lambda ((name . _) (symbol? name))) switches)
+               (plain-switches switches)
                (if (> (%holding-count) 0)
                    (sendable (%ledger-entries events #f))
-                   (%ledger-entries events #f))))
+                   (%ledger-entries events #f))
+               #:time (%game-time) #:scale (%tick-scale)))
 
 (define (send-outside-report!)
   "Send what this tick's rules would see, if it succeeds."

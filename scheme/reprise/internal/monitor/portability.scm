@@ -26,8 +26,8 @@
 
 ;; The engine's modules, under (reprise internal), that need no more than a rule's memory.
 (define world-free-modules
-  '((base errors) (debug watch) (definitions game-options) (gameplay events)
-    (records instances) (records syntax) (records types)
+  '((base errors) (base game-clock) (debug watch) (definitions game-options)
+    (gameplay events) (records instances) (records syntax) (records types)
     (stock common) (rules patterns) (rules relations) (rules repairs)))
 
 (define (world-variables)
@@ -48,6 +48,7 @@ variables."
   (let visit ((module (resolve-module '(reprise))))
     (match (module-name module)
       ((_ 'internal . (? (lambda (name) (member name world-free-modules)))) #t)
+      ((_ 'vectors) #t)
       (_ (module-for-each add! module)))
     (hash-for-each (lambda (_ inner) (visit inner)) (module-submodules module)))
   ;; The engine may have its own name for one of Guile's procedures, such as `car'.

@@ -78,6 +78,9 @@ too large or too deep."
 (define (unless-empty key items procedure)
   (if (null? items) '() (list (cons key (procedure items)))))
 
+(define (unless-default key number default)
+  (if (= number default) '() (list (cons key number))))
+
 (define (cause->json cause)
   (array (match-lambda
            ((rule repair tick)
@@ -99,6 +102,8 @@ too large or too deep."
        ("sequence" . ,(report-sequence report))
        ("tick" . ,(report-tick report))
        ("rate" . ,(value->json (report-rate report)))
+       ,@(unless-default "time" (report-time report) (report-tick report))
+       ,@(unless-default "scale" (report-scale report) 1)
        ,@(unless-empty "switches" (report-switches report)
                        (lambda (switches)
                          (object (lambda (state) (eq? state 'on)) switches)))
@@ -156,6 +161,10 @@ too large or too deep."
   (lambda (json)
     (if (and (exact-integer? json) (<= least json most)) json (malformed))))
 
+(define (real-number most)
+  (lambda (json)
+    (if (and (real? json) (<= 0 json most)) json (malformed))))
+
 (define whole (whole-number 0 (expt 2 53)))
 (define tick (whole-number 1 (expt 2 32)))
 
@@ -194,7 +203,10 @@ too large or too deep."
                          (part json "rate" rate (const 60))
                          (part json "switches" (object-of (match-lambda (#t 'on) (#f 'off)))
                                none)
-                         (part json "events" (array-of json->event) none)))))
+                         (part json "events" (array-of json->event) none)
+                         #:time (part json "time" (real-number (expt 2 42))
+                                      (lambda () (part json "tick" tick)))
+                         #:scale (part json "scale" (real-number 1000) (const 1))))))
 
 (define (json->candidate json)
   (cons (part json "repair" string->symbol)

@@ -29,7 +29,8 @@
                (fold (lambda (name switches)
                        (acons name 'off (alist-delete name switches eq?)))
                      (report-switches report) names)
-               (report-events report)))
+               (report-events report)
+               #:time (report-time report) #:scale (report-scale report)))
 
 (define (open-remote broker stem)
   "Return a rule host for whichever monitor is at BROKER.  The game goes by a name that

@@ -82,8 +82,8 @@
   (cond ((fault-runaway? fault)
          (set-aside! rule)
          (warn-user "~a; it is set aside until the code changes" (fault-message fault)))
-        (else (report-once fault "it is set aside for each game where it fails, until the \
-code changes"))))
+        (else (show-fault-once fault "it is set aside for each game where it fails, until \
+the code changes"))))
 
 (define (same-rate? service game report)
   "Return true if the rules have the tick rate of GAME, which sent REPORT."
@@ -207,7 +207,7 @@ while all is well."
        (parameterize ((current-output-port (own-port 1))
                       (current-error-port (own-port 2)))
          (call-catching (lambda () (call-with-rule-store work))
-                        (lambda (fault) (warn-user "~a" (fault-report fault))))))))
+                        (lambda (fault) (warn-user "~a" (fault->string fault))))))))
   (unwind-protect (parameterize ((monitoring? #t))
                     (wait (lambda () (thread-exited? thread))))
     (atomic-box-set! stopping? #t)

@@ -15,8 +15,8 @@ shape.  It copies each object once, however often it is called, and notes that i
     (match (object-contents object shape)
       ((? pair? slots)
        (map (match-lambda
-              ((step . value)
-               (cons (if (eq? (car shape) 'table) (copy step) step) (copy value))))
+              ((edge . value)
+               (cons (if (eq? (car shape) 'table) (copy edge) edge) (copy value))))
             slots))
       (contents contents)))
   (define (copy-list pair)              ;which may be too long to recur on
@@ -34,8 +34,10 @@ shape.  It copies each object once, however often it is called, and notes that i
           ((hashq-ref copies object))
           ((pair? object) (copy-list object))
           (else (let ((shape (object-shape object)))
-                  (cond ((or (not shape) (keep? object shape)) object)
-                        ((make-blank shape)
+                  (cond ((or (not shape) (char-set? object) (keep? object shape)) object)
+                        ((if (equal? shape '(struct #f)) ;whose type has no name
+                             (make-struct/no-tail (struct-vtable object))
+                             (make-blank shape))
                          => (lambda (blank)
                               (hashq-set! copies object blank)
                               (fill-object! blank shape (copy-contents object shape))

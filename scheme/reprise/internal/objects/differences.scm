@@ -4,11 +4,12 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal base datum-printer)
   #:use-module (reprise internal base excerpts)
+  #:use-module (reprise internal base lists)
   #:use-module (reprise internal objects kinds)
   #:use-module (reprise internal objects written)
   #:use-module (srfi srfi-1)
   #:export (show-value
-            step->string
+            edge->string
             make-differ
             alike?))
 
@@ -16,30 +17,30 @@
   "Return the start of VALUE as text, in which records and tables show what they hold."
   (datum->text (abridge (value->written value identity #:most 300))))
 
-(define (step->string shape step)
-  "Return what follows the name of an object of SHAPE, in the name of its slot STEP."
-  (match (cons (car shape) step)
+(define (edge->string shape edge)
+  "Return what follows the name of an object of SHAPE, in the name of its slot EDGE."
+  (match (cons (car shape) edge)
     (((or 'captured 'variable 'parameter 'reference 'array 'atomic-box) . _) "")
-    (((or 'vector 'table 'hook 'pair) . _) (string-append "[" (show-value step) "]"))
+    (((or 'vector 'table 'hook 'pair) . _) (string-append "[" (show-value edge) "]"))
     (('closure . (name)) (simple-format #f ".~a" name))
-    (_ (simple-format #f ".~a" step))))
+    (_ (simple-format #f ".~a" edge))))
 
-(define* (make-differ report #:optional (original identity))
+(define* (make-differ tell #:optional (original identity))
   "Return a procedure that compares two values under a title, which is a promise of a
-string.  It calls REPORT on a line for each difference, and compares any two objects only
+string.  It calls TELL on a line for each difference, and compares any two objects only
 once.  ORIGINAL gives the object that one is a copy of."
   (define compared (make-hash-table))
   (define (first-time? a b)
     (let ((others (hashq-ref compared a '())))
       (and (not (memq b others)) (hashq-set! compared a (cons b others)))))
   (define (differ! title a b)
-    (report (simple-format #f "~a is ~a, then ~a" (force title) (show-value a)
-                           (show-value b))))
+    (tell (simple-format #f "~a is ~a, then ~a" (force title) (show-value a)
+                         (show-value b))))
   (define (compare-slots title shape these those)
-    (define (within step)
-      (delay (simple-format #f "~a~a" (force title) (step->string shape step))))
-    (define (only! step side)
-      (report (simple-format #f "~a is only in the ~a" (force (within step)) side)))
+    (define (within edge)
+      (delay (simple-format #f "~a~a" (force title) (edge->string shape edge))))
+    (define (only! edge side)
+      (tell (simple-format #f "~a is only in the ~a" (force (within edge)) side)))
     (define (key-of slot)               ;a record that is a key has been copied
       (if (scalar? (car slot)) (car slot) (value->written (car slot) (const #f))))
     (define left (make-hash-table))
@@ -66,13 +67,12 @@ once.  ORIGINAL gives the object that one is a copy of."
           (map (lambda (item) (hashq-ref others (original item))) a)
           b)))
   (define (compare-lists title a b)
-    (define (numbered items) (map cons (iota (length items)) items))
     (cond ((or (not (= (length a) (length b))) (every scalar? a))
            (unless (list= eqv? a b)
              (differ! title a b)))
           (else (let ((ordered (in-order-of a b)))
                   (unless (list= eq? ordered b)
-                    (report (simple-format #f "~a is in another order" (force title))))
+                    (tell (simple-format #f "~a is in another order" (force title))))
                   (compare-slots title '(pair) (numbered a) (numbered ordered))))))
   (define (compare title a b)
     (cond ((eqv? a b) #t)

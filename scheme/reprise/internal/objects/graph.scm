@@ -6,7 +6,11 @@
 ;;;   value   a scalar, or #(N) for the object of node N
 ;;;   node    (SHAPE PATH CONTENTS), as in kinds.scm, with values in its slots.  If it has
 ;;;           the number of a path, and that leads to an object of its kind, it is that one.
-;;;   path    (PARENT CODE? STEP), as in paths.scm
+;;;   path    (PARENT CODE? EDGE), as in paths.scm
+;;;
+;;; Besides those of kinds.scm, there are shapes for what has a name, for promises, for
+;;; local record types and their fields, and for what is lost (stand-ins.scm).  A record
+;;; whose type has no name has that type in the slot #f.
 ;;;
 ;;; CHANGED has the values for objects of the code's that are to take on their contents.
 
@@ -19,12 +23,18 @@
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal objects kinds)
+  #:use-module (reprise internal objects local-types)
   #:use-module (reprise internal objects paths)
+  #:use-module (reprise internal objects promises)
+  #:use-module (reprise internal objects stand-ins)
+  #:use-module (reprise internal objects types)
+  #:use-module (reprise internal records types)
   #:use-module (reprise internal tracking procedures)
   #:use-module (reprise internal tracking variables)
   #:use-module (srfi srfi-1)
   #:export (references-in
             objects->graph
+            graph-losses
             graph->objects))
 
 (define (references-in datum)
@@ -40,11 +50,20 @@
 (define (map-slots procedure shape contents)
   (if (pair? contents)
       (reverse! (fold (match-lambda*
-                        (((step . value) slots)
-                         (let ((step (if (eq? (car shape) 'table) (procedure step) step)))
-                           (acons step (procedure value) slots))))
+                        (((edge . value) slots)
+                         (let ((edge (if (eq? (car shape) 'table) (procedure edge) edge)))
+                           (acons edge (procedure value) slots))))
                       '() contents))
       contents))
+
+(define (saved-shape object)
+  "Return the shape of OBJECT, which may be one that only a graph looks into; or #f."
+  (cond ((object-shape object))
+        ((promise-family object) => (lambda (family) (list 'promise family)))
+        ((local-type? object) (local-type-shape object))
+        ((and (field? object) (local-type? (field-type object)))
+         (list 'field (field-name object)))
+        (else #f)))
 
 ;;; Writing.
 
@@ -61,10 +80,12 @@
     ((or #f ((or 'struct 'instance) #f) ('table _ #f) ((or 'class 'parameter 'hook))) #f)
     (_ #t)))
 
-(define* (objects->graph objects locate #:key (changed '()) whole? (on-loss noop))
+(define* (objects->graph objects locate #:key (changed '()) whole? (thunk-of (const #f))
+                         (holder (const "a value")))
   "Return a graph of OBJECTS, and of the CHANGED ones of the code's.  LOCATE gives an entry
 for an object that whoever reads the graph may have too, or #f.  Unless WHOLE?, such an
-object's contents are left out.  Call ON-LOSS on each that will come back as #f."
+object's contents are left out.  THUNK-OF gives the thunk for a promise that is to count as
+unforced.  HOLDER gives a phrase for where one of OBJECTS or of CHANGED is."
   (define (numberer)
     "Return a procedure that numbers things and queues the new ones, and the queue."
     (let ((numbers (make-hash-table)) (count 0) (queue (make-q)))
@@ -76,39 +97,83 @@ object's contents are left out.  Call ON-LOSS on each that will come back as #f.
               queue)))
   (define-values (node-number objects-left) (numberer))
   (define-values (path-number entries-left) (numberer))
-  (define (value object)
-    (if (scalar? object) object (vector (node-number object))))
+  (define changed?
+    (let ((table (make-hash-table)))
+      (for-each (lambda (object) (hashq-set! table object #t)) changed)
+      (lambda (object) (hashq-ref table object))))
+  (define origins (make-hash-table))    ;object → that of OBJECTS or CHANGED which led to it
+  (define (value object origin)
+    (cond ((scalar? object) object)
+          (else (hashq-create-handle! origins object origin)
+                (vector (node-number object)))))
+  (define (contents object shape)
+    "Return the contents of OBJECT if one like it can be made from them, or else #f."
+    (match shape
+      (('promise _) (match (thunk-of object)
+                      (#f (promise-slots object))
+                      (thunk `((thunk . ,thunk)))))
+      (('local-type . _) (local-type-slots object))
+      (('field _) `((type . ,(field-type object))))
+      (('struct #f) (let ((type (struct-vtable object)))
+                      (and (or (local-type? type) (locate type))
+                           (acons #f type (object-contents object shape)))))
+      (_ (and (can-be-made? shape) (object-contents object shape)))))
   (define (node object)
-    (let* ((shape (object-shape object))
+    (let* ((shape (saved-shape object))
            (named (and (not shape) (named-shape object)))
-           (path (and (not named) (and=> (locate object) path-number))))
+           (path (and (not named) (and=> (locate object) path-number)))
+           (origin (hashq-ref origins object)))
+      (define (with slots)
+        (list shape path (map-slots (lambda (part) (value part origin)) shape slots)))
       (cond (named (list named #f '()))
-            ((and path (not (and whole? shape))) (list #f path '()))
-            ((or path (can-be-made? shape))
-             (list shape path (map-slots value shape (object-contents object shape))))
-            (else (on-loss object) (list '(lost) #f '())))))
+            ((and path (not (and whole? (or (object-shape object) (changed? object)))))
+             (list #f path '()))
+            ((contents object shape) => with)
+            (path (with (object-contents object shape)))
+            (else (list (lost-shape object (holder origin)) #f '())))))
   (define (path entry)
-    (list (and=> (entry-parent entry) path-number) (entry-code? entry) (entry-step entry)))
+    (list (and=> (entry-parent entry) path-number) (entry-code? entry) (entry-edge entry)))
   (define (drain describe queue)
     (let loop ((done '()))
       (if (q-empty? queue)
           (list->vector (reverse! done))
           (loop (cons (describe (deq! queue)) done)))))
-  (let* ((roots (map-in-order value objects))
-         (changed (map-in-order value changed))
+  (let* ((roots (map-in-order value objects objects))
+         (changed (map-in-order value changed changed))
          (nodes (drain node objects-left)))
     (list roots changed nodes (drain path entries-left))))
 
+(define (graph-losses graph)
+  "Return a phrase for each object that GRAPH could not hold."
+  (filter-map (compose lost-text car) (vector->list (third graph))))
+
 ;;; Reading.
+
+(define (blank-for shape type)
+  "Return a new object of SHAPE for `fill!', or #f.  TYPE is a thunk for its slot #f."
+  (match shape
+    (('promise family) (blank-promise family))
+    (('local-type . _) (blank-local-type shape))
+    (('struct #f) (match (type)
+                    ((? record-type? (not (? engine-type?)) type)
+                     (make-struct/no-tail type))
+                    (_ #f)))
+    (_ (make-blank shape))))
+
+(define (fill! object shape slots)
+  (case (car shape)
+    ((promise) (fill-promise! object slots))
+    ((local-type) (fill-local-type! object slots))
+    (else (fill-object! object shape slots))))
 
 (define (path-follower paths find-root)
   "Return a procedure that gives the object at the end of the path with a number, or #f."
   (define found (make-vector (vector-length paths) 'unknown))
-  (define links (make-hash-table))      ;number → a table by step
+  (define links (make-hash-table))      ;number → a table by edge
   (define (links-from number code?)
     (define (of shape contents)
       (let ((table (make-hash-table)))
-        (for-each-link (lambda (step child) (hash-set! table step child)) shape contents)
+        (for-each-link (lambda (edge child) (hash-set! table edge child)) shape contents)
         table))
     (let* ((object (follow number))
            (entry (and object code? (index-ref (code-index) object))))
@@ -122,11 +187,11 @@ object's contents are left out.  Call ON-LOSS on each that will come back as #f.
                    (match (vector-ref paths number)
                      ((#f #t key) (user-variable key))
                      ((#f #f root) (find-root root))
-                     ((parent code? step)
+                     ((parent code? edge)
                       (let ((key (cons parent code?)))
                         (hash-ref (or (hash-ref links key)
                                       (hash-set! links key (links-from parent code?)))
-                                  step))))))
+                                  edge))))))
     (vector-ref found number))
   follow)
 
@@ -154,13 +219,14 @@ object at a root of the world's that a path starts from."
     (match node
       ((shape path contents)
        (let ((own (and=> path follow)))
-         (cond ((and own (or (not shape) (eq? (car shape) (and=> (object-shape own) car))))
+         (cond ((and own (or (not shape) (eq? (car shape) (and=> (saved-shape own) car))))
                 own)
-               ((make-blank shape)
+               ((blank-for shape (lambda () (object (assq-ref contents #f))))
                 => (lambda (blank) (enq! blanks (cons blank node)) blank))
                ((assemble shape (lambda () (map-slots object shape contents))))
                (else (match shape
-                       (('lost) #f)
+                       (('lost . _) (make-stand-in shape))
+                       (('field name) (type-field (object (assq-ref contents 'type)) name))
                        (('unspecified) *unspecified*)
                        (('eof) the-eof-object)
                        (('procedure key) (or (procedure-for-key key) (refuse shape)))
@@ -189,7 +255,7 @@ object at a root of the world's that a path starts from."
       (_ #t)))
   (define (tables? filling) (eq? (car (second filling)) 'table))
   (define (fill-all! writer fillings)
-    (with-writer writer (for-each (lambda (all) (apply fill-object! all)) fillings)))
+    (with-writer writer (for-each (lambda (all) (apply fill! all)) fillings)))
   (let* ((objects (map-in-order object roots))
          (changes (filter-map (lambda (value)
                                 (and=> (object value)

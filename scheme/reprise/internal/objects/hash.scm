@@ -41,7 +41,7 @@
 
 (define (path-hash entry)
   (let loop ((entry entry) (hash 0))
-    (if entry (loop (entry-parent entry) (%mix hash (entry-step entry))) hash)))
+    (if entry (loop (entry-parent entry) (%mix hash (entry-edge entry))) hash)))
 
 (define* (objects-hash #:optional (limit +inf.0))
   "Return the hash, or #f if the world has no objects; and the number of parts that it is
@@ -64,8 +64,8 @@ of.  Throw `too-many-objects' if they, or the code's, are more than LIMIT."
       ((? list? slots)
        (count! (if (eq? (car shape) 'vector) 1 (+ 1 (length slots))))
        (fold (lambda (slot hash)
-               (let ((step (if (eq? (car shape) 'table) (hash-of (car slot)) (car slot))))
-                 (%mix (%mix hash step) (hash-of (cdr slot)))))
+               (let ((edge (if (eq? (car shape) 'table) (hash-of (car slot)) (car slot))))
+                 (%mix (%mix hash edge) (hash-of (cdr slot)))))
              (%mix 0 (shape-name shape))
              (if (eq? (car shape) 'record) (filter cdr slots) slots))) ;as a new field is #f
       ((? string? text) (count! 1) (%mix 1 (string->utf8 text)))
@@ -86,7 +86,8 @@ of.  Throw `too-many-objects' if they, or the code's, are more than LIMIT."
           ((pair? object) (list-hash object))
           (else (match (object-shape object)
                   (#f (%mix 3 (opaque-name object)))
-                  ((and shape ((or 'vector 'string 'bytes 'bits 'array 'closure 'part) . _))
+                  ((and shape ((or 'vector 'string 'bytes 'bits 'char-set 'array 'closure
+                                   'part) . _))
                    (hashq-set! known object 0) ;for a cycle
                    (hashq-set! known object (contents-hash object shape)))
                   (shape (enq! waiting (cons object shape))

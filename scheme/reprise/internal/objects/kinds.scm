@@ -3,15 +3,26 @@
 ;;; An object has a shape, which is plain data: a list of its kind and what it takes to make
 ;;; a blank one.  And it has contents.  Those of a string, a bytevector or the like are a
 ;;; plain copy.  Any other's are its slots: an alist from indices, names or keys to values.
-;;; What has no shape, such as a named procedure or a port, is opaque.
+;;; What has no shape, such as a named procedure, a promise or a port, is opaque.
 ;;;
-;;; A new kind needs a clause in `object-shape', `object-contents', `make-blank' and
-;;; `fill-object!', and one in engine/guile/object-memory.c.
+;;; A new kind needs:
+;;;
+;;;   this file                      clauses in `object-shape', `object-contents',
+;;;                                  `make-blank' and `fill-object!'; or if it cannot be
+;;;                                  made blank, in `assemble'
+;;;   engine/guile/object-memory.c   where its bytes are
+;;;   tracking/mutators.scm          the procedures that change it
+;;;   differences.scm                how two of them are compared, unless by their slots
+;;;   debug/slots.scm                how the inspector shows it; and summaries.scm, in short
+;;;   doc/data.texi                  a line in the list of what the world can hold
 
 (define-module (reprise internal objects kinds)
   #:use-module (ice-9 atomic)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal base lists)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal objects char-sets)
+  #:use-module (reprise internal objects promises)
   #:use-module (reprise internal objects tables)
   #:use-module (reprise internal objects types)
   #:use-module (reprise internal records instances)
@@ -49,6 +60,7 @@
     (cond ((user-record? struct) (list 'record (record-key struct)))
           ((parameter? struct) (and (parameter-box struct) '(parameter)))
           ((table-shape struct))
+          ((promise-family struct) #f)
           ((record? struct) (and (not (engine-type? type)) (list 'struct (type-key type))))
           (else (match (goops-kind struct)
                   ('instance (list 'instance (type-key type)))
@@ -72,16 +84,11 @@
         ((symbol? object) (list 'symbol (symbol->string object)))
         ((atomic-box? object) '(atomic-box))
         ((hook? object) '(hook))
+        ((char-set? object) '(char-set))
         ((%part? object) '(part))
         ((%reference? object) '(reference))
         ((%random-state? object) '(random-state))
         (else #f)))
-
-(define (numbered items)
-  (let loop ((items items) (index 0) (slots '())) ;`map' would need a stack as long
-    (if (null? items)
-        (reverse! slots)
-        (loop (cdr items) (+ index 1) (acons index (car items) slots)))))
 
 (define (field-names struct)
   (record-type-fields (struct-vtable struct)))
@@ -106,6 +113,7 @@
     ((array) `((elements . ,(shared-array-root object))))
     ((atomic-box) `((value . ,(atomic-box-ref object))))
     ((hook) (numbered (hook->list object)))
+    ((char-set) (char-set-ranges object))
     ((part) (acons #f (%part-owner object) (%part-fields object)))
     ((reference) `((value . ,(%referent object))))
     ((random-state) (vector (random-state->datum object)))
@@ -114,7 +122,7 @@
 (define (object-slots object)
   "Return the slots of any OBJECT, which may be none."
   (let* ((shape (and (not (scalar? object)) (object-shape object)))
-         (contents (if (and shape (not (memq (car shape) '(string bytes bits))))
+         (contents (if (and shape (not (memq (car shape) '(string bytes bits char-set))))
                        (object-contents object shape)
                        '())))
     (if (pair? contents) contents '())))
@@ -146,6 +154,7 @@
     (('bits size) (make-bitvector size #f))
     (('symbol name) (make-symbol name))
     (('atomic-box) (make-atomic-box #f))
+    (('char-set) (char-set))
     (('reference) (%shared #f))
     (('random-state) (seed->random-state 0))
     (_ #f)))
@@ -169,13 +178,13 @@ SLOTS is a thunk."
 (define (fill-object! object shape contents)
   "Give OBJECT, which is of the kind of SHAPE, as much of CONTENTS as it has room for."
   (define (for-each-slot set-slot!)
-    (for-each (match-lambda ((step . value) (set-slot! step value))) contents))
+    (for-each (match-lambda ((edge . value) (set-slot! edge value))) contents))
   (define (only-slot set-slot!)
     (for-each-slot (lambda (_ value) (set-slot! object value))))
   (%touch! #f object)
   (case (car shape)
-    ((pair) (for-each-slot (lambda (step value)
-                             ((if (eq? step 'car) set-car! set-cdr!) object value))))
+    ((pair) (for-each-slot (lambda (edge value)
+                             ((if (eq? edge 'car) set-car! set-cdr!) object value))))
     ((record) (for-each-slot (lambda (name value) (set-record-field! object name value))))
     ((vector) (for-each-slot (lambda (index value)
                                (when (< -1 index (vector-length object))
@@ -198,6 +207,7 @@ SLOTS is a thunk."
     ((atomic-box) (only-slot atomic-box-set!))
     ((hook) (reset-hook! object)
             (for-each-slot (lambda (_ procedure) (add-hook! object procedure #t))))
+    ((char-set) (add-char-ranges! object contents))
     ((reference) (only-slot %set-referent!))
     ((random-state) (%copy-random-state! (datum->random-state (vector-ref contents 0))
                                          object))

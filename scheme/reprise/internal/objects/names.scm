@@ -3,12 +3,15 @@
 
 (define-module (reprise internal objects names)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal records types)
+  #:use-module (reprise internal tracking closures)
   #:use-module (reprise internal tracking procedures)
   #:use-module (reprise internal tracking variables)
   #:use-module (srfi srfi-9)
   #:export (object-key
             key->object
-            key-named))
+            key-named
+            found-again?))
 
 (define-record-type <names>
   (make-names stamp by-object by-name)
@@ -42,3 +45,10 @@
 (define (key-named name)
   "Return the key of the first variable that has NAME, in any of the user's modules; or #f."
   (hashq-ref (names-by-name (names)) name))
+
+(define (found-again? part record)
+  "Return true if a recording can hold PART of a value, which is a closure, a snapshot, a
+fluid or something weak.  RECORD is the innermost that PART is in, or #f."
+  (or (and record (not (type-layout (struct-vtable record)))) ;its library's affair
+      (closure? part)
+      (object-key part)))

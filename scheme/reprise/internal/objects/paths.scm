@@ -15,7 +15,7 @@
   #:use-module (srfi srfi-9)
   #:export (entry-object
             entry-parent
-            entry-step
+            entry-edge
             entry-shape
             entry-contents
             entry-code?
@@ -31,11 +31,12 @@
             differs-from-code?))
 
 (define-record-type <entry>
-  (make-entry object parent step shape contents code?)
+  (make-entry number object parent edge shape contents code?)
   entry?
+  (number entry-number)                 ;greater in those that were added later
   (object entry-object)
   (parent entry-parent)                 ;an entry, or #f for a root
-  (step entry-step)                     ;plain data: see `for-each-link'; or the root's name
+  (edge entry-edge)                     ;plain data: see `for-each-link'; or the root's name
   (shape entry-shape)
   (contents entry-contents set-entry-contents!) ;as they were when it was indexed
   (code? entry-code?))
@@ -58,7 +59,7 @@
   (hashq-ref (index-table index) object))
 
 (define (for-each-link visit shape contents)
-  "Call VISIT on a step and an object, for each object in CONTENTS.  The step is a list of
+  "Call VISIT on an edge and an object, for each object in CONTENTS.  The edge is a list of
 the slot's key, or where that will not do, (key POSITION) or (value POSITION)."
   (when (pair? contents)
     (let ((table? (eq? (car shape) 'table)))
@@ -75,46 +76,49 @@ the slot's key, or where that will not do, (key POSITION) or (value POSITION)."
               (+ position 1))
             0 contents))))
 
-(define* (index-add! index object parent step #:key (limit +inf.0) (skip? (const #f)))
-  "Add to INDEX what OBJECT leads to, which is at STEP from PARENT, but for what is SKIP?.
+(define* (index-add! index object parent edge #:key (limit +inf.0) (skip? (const #f)))
+  "Add to INDEX what OBJECT leads to, which is at EDGE from PARENT, but for what is SKIP?.
 Throw `too-many-objects' if that comes to more than LIMIT parts."
   (define waiting '())
-  (define (add! object parent step)
+  (define (add! object parent edge)
     (unless (or (index-ref index object) (skip? object))
       (let* ((shape (object-shape object))
              (contents (if shape (object-contents object shape) '()))
-             (entry (make-entry object parent step shape contents (index-code? index))))
-        (hashq-set! (index-table index) object entry)
-        (when (and shape (eq? (car shape) 'table))
-          (for-each (lambda (inner) (hashq-set! (index-table index) inner entry))
-                    (inner-tables object)))
+             (entry (make-entry (index-size index) object parent edge shape contents
+                                (index-code? index))))
+        (for-each (lambda (part) (hashq-set! (index-table index) part entry))
+                  (match shape
+                    (('table . _) (cons object (inner-tables object)))
+                    (_ (list object))))
         (set-index-entries! index (cons entry (index-entries index)))
         (set-index-size! index
-                         (+ (index-size index) (if (list? contents) (length contents) 1)))
+                         (+ (index-size index) (if (pair? contents) (length contents) 1)))
         (when (> (index-size index) limit)
           (throw 'too-many-objects))
         (set! waiting (cons entry waiting)))))
   (unless (scalar? object)
-    (add! object parent step))
+    (add! object parent edge))
   (while (pair? waiting)
     (let ((entries (reverse! waiting)))
       (set! waiting '())
       (for-each (lambda (entry)
-                  (for-each-link (lambda (step child) (add! child entry step))
+                  (for-each-link (lambda (edge child) (add! child entry edge))
                                  (entry-shape entry) (entry-contents entry)))
                 entries))))
 
 ;;; The code's index.  It is made again after a file is loaded, and otherwise kept up: the
-;;; write barrier notes in `%stale' which of its objects have been changed as code.
+;;; write barrier notes in `%stale' which of its objects have been changed as code.  That
+;;; leaves entries for what they held before, so one that has doubled is made again too.
 
 (define-record-type <cache>
-  (make-cache index definitions passed)
+  (make-cache index first-size definitions passed)
   cache?
   (index cached-index set-cached-index!) ;or #f
+  (first-size cached-first-size set-cached-first-size!)
   (definitions cached-definitions set-cached-definitions!) ;their count, when it was updated
   (passed cached-passed set-cached-passed!)) ;the greatest limit that it is known to pass
 
-(define cache (make-cache #f #f -1))
+(define cache (make-cache #f 0 #f -1))
 
 (define (set-index! index)
   (set-cached-index! cache index)
@@ -129,7 +133,7 @@ Throw `too-many-objects' if that comes to more than LIMIT parts."
   (define (refresh! entry)
     (let ((contents (object-contents (entry-object entry) (entry-shape entry))))
       (set-entry-contents! entry contents)
-      (for-each-link (lambda (step child) (index-add! index child entry step #:limit limit))
+      (for-each-link (lambda (edge child) (index-add! index child entry edge #:limit limit))
                      (entry-shape entry) contents)))
   (for-each (lambda (global)
               (match (index-ref index (global-variable global))
@@ -141,29 +145,43 @@ Throw `too-many-objects' if that comes to more than LIMIT parts."
             (user-variables))
   (for-each refresh! (filter entry-shape (map (lambda (it) (index-ref index it)) stale))))
 
+(define (doubled? index)
+  (> (index-size index) (* 2 (cached-first-size cache))))
+
 (define* (code-index #:optional (limit +inf.0))
   "Return the code's index, or throw `too-many-objects' if it has more than LIMIT parts."
-  (let ((index (or (cached-index cache) (make-index #:code? #t)))
-        (stale (hash-map->list (lambda (object _) object) %stale)))
+  (when (and=> (cached-index cache) doubled?)
+    (set-index! #f))
+  (let* ((new? (not (cached-index cache)))
+         (index (if new? (make-index #:code? #t) (cached-index cache)))
+         (stale (hash-map->list (lambda (object _) object) %stale)))
     (when (or (>= (cached-passed cache) limit) (> (index-size index) limit))
       (throw 'too-many-objects))
-    (unless (and (cached-index cache) (null? stale)
-                 (eqv? (cached-definitions cache) (definition-count)))
+    (when (or new? (pair? stale) (not (eqv? (cached-definitions cache) (definition-count))))
       (set-index! #f)
       (set-cached-passed! cache (if (finite? limit) limit -1))
       (call-in-initial-world (lambda () (update! index stale limit)))
       (set-cached-passed! cache -1)
       (set-cached-definitions! cache (definition-count))
+      (when new?
+        (set-cached-first-size! cache (index-size index)))
       (set-index! index))
     index))
 
 (define (changed-entries index)
   "Return the entries of INDEX whose objects are the world's by a change, in order."
+  (define (changed? entry)
+    (and (entry-shape entry) (object-changed? (entry-object entry))))
   (fold (lambda (entry found)
-          (if (and (entry-shape entry) (object-changed? (entry-object entry)))
+          (if (and (changed? entry) (not (and (pair? found) (eq? entry (car found)))))
               (cons entry found)
               found))
-        '() (index-entries index)))
+        '()
+        (if (< (index-size index) (* 4 (%region-count)))
+            (index-entries index)
+            (sort! (filter-map (lambda (object) (index-ref index object))
+                               (%changed-objects))
+                   (lambda (a b) (> (entry-number a) (entry-number b)))))))
 
 (define (differs-from-code? entry)
   "Return true if the object of ENTRY, of the code's index, is not as a restart leaves it."

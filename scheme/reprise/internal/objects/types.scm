@@ -22,7 +22,8 @@
 
 (define (type-key type)
   "Return a list of the names of a module and of a variable that holds TYPE, or #f."
-  (or (and=> (type-layout type) layout-key)
+  (if (type-layout type)
+      (layout-key (type-layout type))
       (match (hashq-ref keys type 'unknown)
         ('unknown (hashq-set! keys type #f)
                   (find-types!)
@@ -41,6 +42,6 @@
   "Return true if the instances of TYPE are none of a game's data."
   (or (eq? type module-type)
       (match (type-key type)
-        ((('reprise 'internal . _) name) (not (eq? name '<event>)))
+        ((('reprise 'internal . _) name) (not (memq name '(<event> <flow-field>))))
         ((('srfi 'srfi-64) _) #t)
         (_ #f))))

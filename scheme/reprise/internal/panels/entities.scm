@@ -8,6 +8,7 @@
   #:use-module (reprise draw)
   #:use-module (reprise inspect)
   #:use-module (reprise internal panels colors)
+  #:use-module (reprise internal panels scripts)
   #:use-module (reprise internal panels unfolding)
   #:use-module (reprise tools)
   #:use-module (reprise ui)
@@ -178,11 +179,30 @@ slots that is unfolded, TYPE is a node."
                 (show-field entity component field type color)))))
          #:row-id row-id))
 
+(define most-listed 200)
+
+(define (show-relatives entity)
+  "Show a row from which ENTITY's parent or one of its children can be selected."
+  (define parent (parent-of entity))
+  (define children (children-of entity))
+  (define (options)
+    (map (lambda (child _) (cons (entity-label child) child)) children (iota most-listed)))
+  (when (and parent (button (simple-format #f "Parent: ~a" (entity-label parent))))
+    (selected-entity parent))
+  (unless (null? children)
+    (when parent
+      (same-line))
+    (and=> (choice (simple-format #f "Children: ~a" (length children))
+                   (lambda () (map car (options))))
+           (lambda (label) (selected-entity (assoc-ref (options) label))))))
+
 (define (show-entity entity roots)
   (let ((color (entity-color entity)))
     (label (entity-label entity) #:color color)
     (show-id-tooltip entity)
     (show-commands entity)
+    (show-relatives entity)
+    (show-scripts entity)
     (show-fields entity color roots)))
 
 ;;; Connections, to the systems that query the filter's components.

@@ -32,20 +32,20 @@
         ((< bytes 1e6) (string-append (decimal (/ bytes 1e3) 1) " k"))
         (else (string-append (decimal (/ bytes 1e6) 1) " M"))))
 
-;;; A report has all that the panel shows, worked out ahead, a few times a second.
+;;; A digest has all that the panel shows, worked out ahead, a few times a second.
 
-(define-record-type <report>
-  (make-report frames picked total legend peak curves rows)
-  report?
-  (frames report-frames)
-  (picked report-picked)                ;the index of the one frame that it is about, or #f
-  (total report-total)
-  (legend report-legend)                ;a text and a colour for each kind
-  (peak report-peak)                    ;the seconds at the top of the chart
-  (curves report-curves)                ;a list of seconds for each kind
-  (rows report-rows))                   ;a vector of promises of a colour and texts
+(define-record-type <digest>
+  (make-digest frames picked total legend peak curves rows)
+  digest?
+  (frames digest-frames)
+  (picked digest-picked)                ;the index of the one frame that it is about, or #f
+  (total digest-total)
+  (legend digest-legend)                ;a text and a colour for each kind
+  (peak digest-peak)                    ;the seconds at the top of the chart
+  (curves digest-curves)                ;a list of seconds for each kind
+  (rows digest-rows))                   ;a vector of promises of a colour and texts
 
-(define frames-between-reports 15)
+(define frames-between-digests 15)
 (define frames-averaged 30)
 (define frames-charted 120)
 
@@ -93,7 +93,7 @@
           (_ (symbol->string (or name kind))))
        ,(milliseconds seconds) ,(size bytes) ,@(tier-and-matches kind name)))))
 
-(define (report-on frames picked)
+(define (digest-on frames picked)
   (define frame
     (if picked
         (list-ref frames picked)
@@ -106,7 +106,7 @@
        (list (string-append title " " (decimal (* 1000 (seconds-of kind frame)) 1))
              color))))
   (let ((curves (map curve-of (map first kinds))))
-    (make-report frames picked
+    (make-digest frames picked
                  (string-append (milliseconds (apply + (map third frame))) " ms")
                  (map legend-of kinds)
                  (fold max 0.002 (concatenate curves))
@@ -116,73 +116,73 @@
 
 ;;; Showing one.
 
-(define charts (make-weak-key-hash-table)) ;from reports to a size and its lines
+(define charts (make-weak-key-hash-table)) ;from digests to a size and its lines
 
-(define (chart-lines report width height)
+(define (chart-lines digest width height)
   (define step (/ width (- frames-charted 1.0)))
-  (define scale (/ (- height 2) (report-peak report)))
+  (define scale (/ (- height 2) (digest-peak digest)))
   (define (line curve)
     (map (lambda (seconds age) (list (- width (* age step)) (- height 1 (* scale seconds))))
          curve (iota (length curve))))
-  (match (hashq-ref charts report)
+  (match (hashq-ref charts digest)
     (((? (lambda (size) (equal? size (list width height)))) . lines) lines)
-    (_ (cdr (hashq-set! charts report
-                        (cons (list width height) (map line (report-curves report))))))))
+    (_ (cdr (hashq-set! charts digest
+                        (cons (list width height) (map line (digest-curves digest))))))))
 
-(define (show-chart report width height)
-  "Show the history in REPORT, and return the index of a frame that the mouse holds, or #f."
+(define (show-chart digest width height)
+  "Show the history in DIGEST, and return the index of a frame that the mouse holds, or #f."
   (define step (/ width (- frames-charted 1.0)))
   (with-surface ('history width height)
     (draw-rectangle 0 0 width height #x15141f)
     (for-each (lambda (kind line) (draw-lines line (third kind)))
-              kinds (chart-lines report width height))
-    (and=> (report-picked report)
+              kinds (chart-lines digest width height))
+    (and=> (digest-picked digest)
            (lambda (index)
              (draw-rectangle (- width 1 (* index step)) 0 1 height #xffffff))))
   (match (widget-pointer)
     (#f #f)
     ((x . _)
-     (tooltip (string-append "The top is " (milliseconds (report-peak report))
+     (tooltip (string-append "The top is " (milliseconds (digest-peak digest))
                              " ms.  Click for one frame."))
      (and (widget-active?)
-          (pair? (report-frames report))
-          (max 0 (min (- (length (report-frames report)) 1)
+          (pair? (digest-frames digest))
+          (max 0 (min (- (length (digest-frames digest)) 1)
                       (inexact->exact (round (/ (- width x) step)))))))))
 
-(define (show-legend report)
+(define (show-legend digest)
   (for-each (match-lambda*
               (((text color) beside?)
                (when beside? (same-line))
                (label text #:color color)))
-            (report-legend report) '(#f #t #f #t #f)))
+            (digest-legend digest) '(#f #t #f #t #f)))
 
-(define (show-rows report)
+(define (show-rows digest)
   (table 'costs '(("part" 102) ("ms" 42) ("bytes" 46) ("tier" 52) ("matches" 52))
-         (vector-length (report-rows report))
+         (vector-length (digest-rows digest))
          (lambda (row column)
-           (match (force (vector-ref (report-rows report) row))
+           (match (force (vector-ref (digest-rows digest) row))
              ((color . texts)
               (label (list-ref texts column) #:color (and (= column 0) color)))))))
 
-(define-panel profiler ((report (report-on '() #f)) (held #f)
-                        (due? (make-throttle frames-between-reports)))
+(define-panel profiler ((digest (digest-on '() #f)) (held #f)
+                        (due? (make-throttle frames-between-digests)))
   (define frames (recent-frames))
   (define (hold! picked)
-    (set! report (report-on (report-frames report) picked))
-    (set! held report))
+    (set! digest (digest-on (digest-frames digest) picked))
+    (set! held digest))
   (define (show-summary)
     (when (checkbox "Hold" (->bool held))
-      (set! held (and (not held) report)))
+      (set! held (and (not held) digest)))
     (same-line)
-    (label (report-total report))
-    (show-legend report)
+    (label (digest-total digest))
+    (show-legend digest)
     (receive (width height) (room)
-      (and=> (show-chart report (max 1 width) (max 20 (min 70 height))) hold!)))
+      (and=> (show-chart digest (max 1 width) (max 20 (min 70 height))) hold!)))
   (when (and (due?) (not held))
-    (set! report (report-on frames #f)))
+    (set! digest (digest-on frames #f)))
   (receive (width height) (room)
     (cond ((> width (max 450 height))
            (with-region ('summary #:width 184) (show-summary))
            (same-line))
           (else (show-summary))))
-  (show-rows report))
+  (show-rows digest))

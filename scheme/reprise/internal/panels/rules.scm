@@ -7,6 +7,7 @@
   #:use-module (reprise inspect)
   #:use-module (reprise internal panels colors)
   #:use-module (reprise internal panels throttle)
+  #:use-module ((reprise internal rules violations) #:select (same-violation?))
   #:use-module (reprise monitor)
   #:use-module (reprise profile)
   #:use-module (reprise ui)
@@ -40,7 +41,7 @@ deadlines of its waiting matches, and where it runs."
 (define (show-waiting deadlines)
   (label (length deadlines) #:color (and (null? deadlines) dim))
   (when (and (pair? deadlines) (widget-hovered?))
-    (tooltip (simple-format #f "The first is due in tick ~a" (reduce min #f deadlines)))))
+    (tooltip (simple-format #f "The first is due at time ~a" (reduce min #f deadlines)))))
 
 (define (show-rules rows height)
   (table 'rules '(("rule" 200) ("fired" 58) ("waiting" 58)) (vector-length rows)
@@ -55,10 +56,6 @@ deadlines of its waiting matches, and where it runs."
                 ((2) (if (eq? place 'tick) (show-waiting deadlines) (show-place place)))))))
          #:height height))
 
-(define (same? a b)
-  (every (lambda (reader) (equal? (reader a) (reader b)))
-         (list violation-tick violation-rule violation-bindings)))
-
 (define (show-violations violations chosen)
   "List the vector VIOLATIONS, and return one that has been clicked, or #f."
   (define clicked #f)
@@ -67,7 +64,7 @@ deadlines of its waiting matches, and where it runs."
            (let* ((violation (vector-ref violations row))
                   (color (and (> (violation-tick violation) (current-tick)) dim)))
              (when (selectable ((if (= column 0) violation-tick violation-rule) violation)
-                               #:selected? (and chosen (same? violation chosen))
+                               #:selected? (and chosen (same-violation? violation chosen))
                                #:color color)
                (set! clicked violation)))))
   clicked)
@@ -100,7 +97,7 @@ deadlines of its waiting matches, and where it runs."
         (set! marks new-marks)
         (set! counts new-counts)
         (set! listed (list->vector (reverse (timeline-violations))))
-        (when (and chosen (not (member chosen (vector->list listed) same?)))
+        (when (and chosen (not (member chosen (vector->list listed) same-violation?)))
           (set! chosen #f)))))
   (define (choose! violation)
     (pause!)

@@ -5,6 +5,7 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base phase)
+  #:use-module (reprise internal base point-arguments)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal definitions handles)
@@ -12,7 +13,8 @@
   #:use-module (reprise internal gameplay events)
   #:use-module (reprise internal world components)
   #:export (move-bodies!
-            make-inquiry
+            physics-schemas
+            make-search-filter
             entities-in
             entities-near
             overlapping
@@ -57,17 +59,17 @@ from a system whose query is ()"))
     (fail "#:with and #:without take a list of components, not ~s" components))
   (map component-schema components))
 
-(define (make-inquiry with without)
-  "Return the filter that a kernel needs for a spatial query.  It is good until a definition
-changes."
-  (%make-search-filter (physics-schemas) (schemas with) (schemas without)))
+(define (make-search-filter with without)
+  "Return what native code needs for a spatial query, of lists of schemas.  It is good until
+a definition changes."
+  (%make-search-filter (physics-schemas) with without))
 
-(define* (entities-in x y width height #:key (with '()) (without '()))
+(define-with-points (entities-in (x y) width height #:key (with '()) (without '()))
   "Return the entities whose hitbox or tiles overlap the rectangle, and that have all the
 components in the list WITH and none in WITHOUT."
   (%entities-in (physics-schemas) (schemas with) (schemas without) x y width height))
 
-(define* (entities-near x y radius #:key (with '()) (without '()))
+(define-with-points (entities-near (x y) radius #:key (with '()) (without '()))
   "Return the entities whose hitbox or tiles come within RADIUS of X, Y.  WITH and
 WITHOUT are as for `entities-in'."
   (%entities-near (physics-schemas) (schemas with) (schemas without) x y radius))
@@ -77,7 +79,7 @@ WITHOUT are as for `entities-in'."
 it.  WITH and WITHOUT are as for `entities-in'."
   (%overlapping (physics-schemas) (schemas with) (schemas without) entity))
 
-(define* (cast-ray x y to-x to-y #:key (with '()) (without '()))
+(define-with-points (cast-ray (x y) (to-x to-y) #:key (with '()) (without '()))
   "Return (entity x y normal-x normal-y) for the first face on the way from X, Y to TO-X,
 TO-Y, or #f.  The ray passes out of what it starts in.  WITH and WITHOUT are as for
 `entities-in'."

@@ -18,6 +18,7 @@
             instance-ref
             instance-set!
             construct
+            make-local-type
             copy-with
             print-record
             field-position
@@ -104,6 +105,15 @@ were compiled again.  Any other fills the fields that it always did, as far as t
                        constructor))
               arguments)
     record))
+
+(define (make-local-type name fields constructor)
+  "Return a new type, for a definition inside a procedure.  It holds none of the closures of
+that definition, which therefore need sites only if the user's code lets them escape."
+  (define type
+    (make-type #f name fields constructor
+               (lambda arguments (apply construct type constructor arguments))
+               print-record))
+  type)
 
 (define (copy-with record fields values)
   "Return a copy of RECORD whose FIELDS have VALUES."

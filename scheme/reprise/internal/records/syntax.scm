@@ -121,13 +121,13 @@ returns for the name and a variable for each of the ARITY arguments."
   (lambda (form)
     "Expand to the type for the variable NAME, which is known by now to be local or not."
     (syntax-case form ()
-      ((_ name argument ...)
+      ((_ name fields constructor procedure)
        (call-with-values (lambda () (syntax-local-binding #'name))
          (match-lambda*
            (('global (symbol . module))
             #`(define-type! '#,(datum->syntax #'name (list module symbol))
-                            'name argument ... print-record))
-           (_ #'(make-type #f 'name argument ... print-record))))))))
+                            'name fields constructor procedure print-record))
+           (_ #'(make-local-type 'name fields constructor))))))))
 
 (define (hidden name suffix)
   (datum->syntax name (symbol-append '% (syntax->datum name) '- suffix)))

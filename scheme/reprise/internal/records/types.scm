@@ -15,11 +15,13 @@
   #:use-module (reprise internal definitions registry)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
-  #:export (field-slot
+  #:export (field?
+            field-slot
             field-extra
             field-name
             field-type
             type-layout
+            local-type?
             layout-key
             layout-size
             layout-fields
@@ -63,6 +65,10 @@
        (match (struct-ref type properties-index)
          ((('layout . layout)) layout)
          (_ #f))))
+
+(define (local-type? object)
+  "Return true if OBJECT is a type that was defined inside a procedure."
+  (and=> (type-layout object) (negate layout-key)))
 
 (define (find-field type name)
   "Return the field that TYPE now has by NAME, or #f."

@@ -101,6 +101,9 @@ fit USAGE."
     '()))
 
 (define (save-clip which file)
+  (when (and (eqv? which 1) (null? (known-violations)))
+    (fail "no rule has been violated, so there is no clip to save; to keep any stretch of \
+play, use ,record before and after it, and give what that returns to `save-recording'"))
   (save-recording (violation-clip (find-violation which)) file))
 
 (define (rule-command name usage summary procedure)
@@ -145,6 +148,12 @@ fit USAGE."
             ,(time-command replay))
     (systems ",systems" "List the systems, in running order."
              ,(lambda _ (call-on-game-thread print-systems) '()))
+    (scripts ",scripts [NAME]" "List the scripts, with where they wait and their locals."
+             ,(on-game-thread ",scripts [NAME]"
+                              (match-lambda
+                                (() (print-scripts) #t)
+                                (((? symbol? name)) (print-scripts name) #t)
+                                (_ #f))))
     (query ",query [TERM ...]"
            "Print the entities that match; with no TERM, variables too." ,query)
     ,@rule-commands))

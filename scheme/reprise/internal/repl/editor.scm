@@ -70,14 +70,14 @@
     (for-each add-problem! (lset-difference eq? faults (log-faults problem-log)))
     (set-log-faults! problem-log faults)))
 
-(define (violation-report violation)
+(define (located-violation violation)
   (locate-message (string-append "violation in " (violation->string violation) "\n")
                   (and=> (lookup (violation-rule violation) 'rule) definition-place)
                   #f))
 
 (define (problem->json problem)
   `((error . ,(fault? problem))
-    (text . ,(printable ((if (fault? problem) fault-report violation-report) problem)))))
+    (text . ,(printable ((if (fault? problem) fault->string located-violation) problem)))))
 
 (define (problems-since seen)
   "Return the problems after the number SEEN, the earliest first."
@@ -139,4 +139,4 @@
                     (fail "expected ,editor-status SEEN [COMMAND ARGUMENT ...]"))))))
   (simple-format #t "~%~a~%"
                  (scm->json-string
-                  (acons 'refusal (and=> fault (compose printable fault-report)) answer))))
+                  (acons 'refusal (and=> fault (compose printable fault->string)) answer))))

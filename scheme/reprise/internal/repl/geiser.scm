@@ -9,6 +9,8 @@
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
+  #:use-module (reprise internal load loader)
+  #:use-module (reprise internal load module-refs)
   #:use-module (reprise internal repl evaluate)
   #:use-module (reprise internal repl relocate)
   #:export (geiser-eval
@@ -21,8 +23,8 @@
              (#f `((result ,@(map value->string (outcome-values outcome)))
                    (output . ,output)))
              ;; With a key, Geiser 0.10 would not show the message.
-             (fault (let ((report (string-append output (fault-report fault))))
-                      `((error (msg . ,report)) (output . ,report))))))
+             (fault (let ((text (string-append output (fault->string fault))))
+                      `((error (msg . ,text)) (output . ,text))))))
     (newline)
     outcome))
 
@@ -53,9 +55,10 @@ call the procedure of Geiser's that FORM names.  Return the outcome."
       (if (module-public-interface module) module default-module)))
   (define (ask-geiser)
     (let ((name (syntax->datum form)))
+      (define (call)
+        (eval (cons (eval name (resolve-module '(geiser emacs))) arguments) module))
       (list (or (definition-location name arguments)
-                (eval (cons (eval name (resolve-module '(geiser emacs))) arguments)
-                      module)))))
+                (call-importing module import-module call)))))
   (if (null? arguments)
       (write-reply (call-for-outcome
                     (lambda () (cdr (evaluate (relocate form module) module)))))

@@ -6,6 +6,7 @@
   #:use-module (ice-9 match)
   #:use-module (ice-9 threads)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base files)
   #:use-module (reprise internal base threads)
   #:use-module (reprise internal repl peers)
   #:use-module (reprise internal repl session)
@@ -91,11 +92,15 @@
 (define (open-server name path port)
   "Return a server for the game NAME at PATH, or at a path of its own if that is #f,
 and also at the TCP PORT unless that is #f.  Clients wait until it is started."
-  (let* ((tcp (and port (listen-at-port port)))
-         (path (cond ((not path) (default-path name))
-                     ((absolute-file-name? path) path)
-                     (else (in-vicinity (getcwd) path)))))
-    (make-server path (listen-at-path path) tcp (make-mutex) '())))
+  (define tcp (and port (listen-at-port port)))
+  (define (server-at path)
+    (make-server path (listen-at-path path) tcp (make-mutex) '()))
+  (cond ((not path)
+         ;; Games that start together take turns, or they would choose the same path.
+         (call-with-folder-lock (private-folder)
+                                (lambda () (server-at (default-path name)))))
+        ((absolute-file-name? path) (server-at path))
+        (else (server-at (in-vicinity (getcwd) path)))))
 
 (define (close-server server)
   (false-if-exception (delete-file (server-path server))))

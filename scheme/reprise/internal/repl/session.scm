@@ -64,7 +64,7 @@
     (unless (or (string-null? output) (string-suffix? "\n" output))
       (newline))
     (note-fault! session outcome)
-    (and=> (outcome-fault outcome) (compose display fault-report))
+    (and=> (outcome-fault outcome) (compose display fault->string))
     (for-each (lambda (value)
                 (unless (unspecified? value)
                   (simple-format #t "~a = ~a~%" (remember! value) (value->string value))))
@@ -130,7 +130,7 @@ the line, and returns a list of values."
 (define (backtrace session arguments)
   (display (match (or (session-fault session) (current-fault))
              (#f "There has been no error.\n")
-             (fault (fault-report fault))))
+             (fault (fault->string fault))))
   '())
 
 (define (help session arguments)

@@ -1,5 +1,5 @@
-;;; What waits for the next tick: the player's input, and the engine's reports, such as that
-;;; of a late frame.  Input waits through a replay and through jumps.  A report is about one
+;;; What waits for the next tick: the player's input, and the engine's events, such as that
+;;; of a late frame.  Input waits through a replay and through jumps.  An event is about one
 ;;; moment, so a jump drops it, and a replay has its own.
 
 (define-module (reprise internal replay input-queue)
@@ -12,16 +12,16 @@
   #:use-module (srfi srfi-9)
   #:export (queue-input!
             waiting-input
-            queue-report!
-            take-reports!
+            queue-event!
+            take-queued-events!
             submit-queued!))
 
 ;; Both are lists of operations, the latest first.
 (define-record-type <queue>
-  (make-queue input reports)
+  (make-queue input events)
   queue?
   (input queued-input set-queued-input!)
-  (reports queued-reports set-queued-reports!))
+  (events queued-events set-queued-events!))
 
 (define queue (make-queue '() '()))
 
@@ -39,21 +39,21 @@ and of an axis, only the latest value is kept."
                               (remove superseded? (queued-input queue)))
                              (_ (queued-input queue))))))
 
-(define (queue-report! operation)
+(define (queue-event! operation)
   (unless (replaying?)
-    (set-queued-reports! queue (cons operation (queued-reports queue)))))
+    (set-queued-events! queue (cons operation (queued-events queue)))))
 
-(define (take-reports!)
-  "Return the operations that have been reported since the last tick, and forget them."
-  (let ((taken (reverse (queued-reports queue))))
-    (set-queued-reports! queue '())
+(define (take-queued-events!)
+  "Return the operations of the events queued since the last tick, and forget them."
+  (let ((taken (reverse (queued-events queue))))
+    (set-queued-events! queue '())
     taken))
 
-(define-step (after-jump drop-reports)
-  (take-reports!))
+(define-step (after-jump drop-queued-events)
+  (take-queued-events!))
 
 (define (submit-queued!)
   "Give the world all that waits."
-  (let ((operations (append (waiting-input) (take-reports!))))
+  (let ((operations (append (waiting-input) (take-queued-events!))))
     (set-queued-input! queue '())
     (for-each submit! operations)))

@@ -24,7 +24,7 @@
     (const #f)))
 
 (define (trim-recent!)
-  (%agenda-expire! %recent-items))
+  (%agenda-expire! %recent-items (%world-tick #f)))
 
 (define (recent-items from to)
   "Return the items of a recording from the timeline's world at the tick FROM to TO.

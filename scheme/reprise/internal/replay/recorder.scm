@@ -12,6 +12,7 @@
   #:use-module (reprise internal timeline jumps)
   #:use-module (reprise internal timeline snapshots)
   #:use-module (reprise internal world object-edits)
+  #:use-module (reprise internal world recorded-objects)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (start-recording!
@@ -20,10 +21,11 @@
             stop-recording!))
 
 (define-record-type <recorder>
-  (make-recorder serial start items count)
+  (make-recorder serial start thunks items count)
   recorder?
   (serial recorder-serial)
   (start recorder-start)                ;a snapshot
+  (thunks recorder-thunks)
   (items recorder-items set-recorder-items!) ;the latest first
   (count recorder-count set-recorder-count!))
 
@@ -37,7 +39,7 @@
          (lambda (replay)
            (set-session-replay! session (make-replay (replay-serial replay)
                                                      (replay-recording replay) #f))))
-  (let ((recorder (make-recorder (new-serial!) (snapshot) '() 0)))
+  (let ((recorder (make-recorder (new-serial!) (snapshot) (unforced-promises) '() 0)))
     (set-session-point! session (recorder-start recorder))
     (set-session-recorder! session recorder)
     (set-session-hash-wait! session 0)
@@ -78,7 +80,8 @@ moments."
     (make-recording (recorder-start recorder)
                     (list->vector (prune-level-items
                                    (append-reverse (recorder-items recorder)
-                                                   (level-seen-items)))))))
+                                                   (level-seen-items))))
+                    (recorder-thunks recorder))))
 
 (define (stop-recording!)
   "Stop recording, and return the recording."

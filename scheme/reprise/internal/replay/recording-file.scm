@@ -10,9 +10,11 @@
   #:use-module (reprise internal base files)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal base watchdog)
+  #:use-module (reprise internal objects graph)
   #:use-module (reprise internal replay recording)
   #:use-module (reprise internal timeline snapshots)
   #:use-module (reprise internal world contents)
+  #:use-module (reprise internal world recorded-objects)
   #:use-module (reprise internal world specs)
   #:use-module (rnrs bytevectors)
   #:use-module (srfi srfi-1)
@@ -21,9 +23,20 @@
             save-new-recording
             load-recording))
 
-(define version 3)
+(define version 4)
 (define heading "reprise-recording ")
 (define most-megabytes 256)
+
+(define (losses items graphs)
+  "Return a phrase for the objects that ITEMS and GRAPHS could not hold, or #f for none."
+  (match (append-map graph-losses
+                     (append graphs (append-map item-graphs (vector->list items))))
+    (() #f)
+    ((only) only)
+    ((first . rest) (simple-format #f "~a, and ~a more" first (length rest)))))
+
+(define (warn-of-losses lost)
+  (warn-user "the recording has a stand-in for ~a; to use one is an error" lost))
 
 ;;; Reading.
 
@@ -72,6 +85,7 @@ Reprise" number version))
      (let ((start (world->snapshot (%new-world 0 (assq-ref contents 'tick)))))
        (apply fill-world! (snapshot-world start) contents graph)
        (warn-of-unknown-components contents file)
+       (and=> (losses items graph) warn-of-losses)
        (make-recording start (update-items items format))))))
 
 (define (load-recording file)
@@ -90,13 +104,16 @@ Reprise" number version))
 (define (check-recording-file file)
   (check-replaceable file "a recording" (lambda (file) (file-starts-with? file heading))))
 
-(define (recording->pieces recording)
-  (define (warn-of-loss object)
-    (warn-user "a recording cannot hold ~s, and has #f in its place" object))
+(define (recording->pieces recording stand-ins?)
+  (define (refuse lost)
+    (fail "a recording cannot hold ~a; keep that out of the world with `outside-world', or \
+save with `#:stand-ins? #t'" lost))
   (define (body)
     (let* ((contents (world-contents))
-           (graph (contents-graph contents warn-of-loss)))
-      (cons* contents (recording-items recording) (if graph (list graph) '()))))
+           (items (recording-items recording))
+           (graphs (delq #f (list (contents-graph contents (recording-thunks recording))))))
+      (and=> (losses items graphs) (if stand-ins? warn-of-losses refuse))
+      (cons* contents items graphs)))
   (let ((start (snapshot-world (recording-start recording))))
     (list (string->utf8 (simple-format #f "~a~a\n" heading version))
           (%pack (call-on-copy start body)))))
@@ -106,11 +123,11 @@ Reprise" number version))
        (positive? (stat:size (stat file)))
        (not (false-if-exception (%unpack (body-of (read-bytes file most-megabytes)))))))
 
-(define (save-recording recording file)
-  "Write RECORDING to FILE."
+(define* (save-recording recording file #:key stand-ins?)
+  "Write RECORDING to FILE.  An object that cannot be saved is an error, unless STAND-INS?."
   (call-untimed
    (lambda ()
-     (let ((pieces (recording->pieces recording)))
+     (let ((pieces (recording->pieces recording stand-ins?)))
        (check-recording-file file)
        (when (unreadable? file)
          (warn-user "the recording that could not be read is now in ~a"
@@ -118,5 +135,6 @@ Reprise" number version))
        (apply replace-file! file pieces)))))
 
 (define (save-new-recording recording stem)
-  "Write RECORDING to a new file that is named from STEM, and return its name."
-  (apply create-file! stem ".recording" (recording->pieces recording)))
+  "Write RECORDING to a new file that is named from STEM, and return its name.  It has
+stand-ins for the objects that cannot be saved."
+  (apply create-file! stem ".recording" (recording->pieces recording #t)))

@@ -18,24 +18,26 @@
   #:export (make-recording
             recording-start
             recording-items
+            recording-thunks
             recording-length
             level-item?
             recording-level-items
             recording-edit-slots))
 
 (define-record-type <recording>
-  (%make-recording start items edit-slots level-items)
+  (%make-recording start items thunks edit-slots level-items)
   recording-object?
   (start %recording-start)
   (items recording-items)
+  (thunks recording-thunks)             ;of the promises that were unforced at first, or #f
   (edit-slots %recording-edit-slots)    ;promises
   (level-items %recording-level-items))
 
 (define level-item?
   (match-lambda (((or 'level 'level-seen) _ _) #t) (_ #f)))
 
-(define (make-recording start items)
-  (%make-recording start items
+(define* (make-recording start items #:optional thunks)
+  (%make-recording start items thunks
                    (delay (fold (match-lambda*
                                   ((('spawn (? pair? ids) _) slots)
                                    (max slots (+ (%entity-slot (last ids)) 1)))

@@ -12,13 +12,14 @@
   #:use-module (reprise internal rules memory)
   #:use-module (reprise internal rules patterns)
   #:use-module (reprise internal rules plans)
+  #:use-module (reprise internal rules times)
   #:use-module (srfi srfi-1)
   #:export (match-conditions
             still-true?
             update-causes!))
 
-;; A streak is (SINCE FIRED CAUSE).  SINCE is its first tick, or #f if a repair has made it
-;; true and no tick has seen it yet.  FIRED is the last tick in which it fired, #f, or
+;; A streak is (SINCE FIRED CAUSE).  SINCE is its first instant, or #f if a repair has made
+;; it true and no tick has seen it yet.  FIRED is the last instant at which it fired, #f, or
 ;; `cut-off'.
 (define no-streak '(#f #f ()))
 
@@ -56,18 +57,23 @@ given each streak that no longer has a match."
 (define (match-conditions plan delay period fire)
   "Call FIRE on the slots and the cause of each streak of PLAN that has lasted DELAY ticks,
 and again after each PERIOD, unless that is #f."
-  (define now (%world-tick #f))
+  (define now (present-instant))
+  (define (passed? ticks instant)
+    (reached? (+ (instant-time instant) ticks) (instant-time now)))
   (define (extend streak _ slots)
     (match (or streak no-streak)
       (((= (lambda (since) (or since now)) since) fired cause)
        (cond ((match fired
-                (#f (>= (- now since) delay))
+                (#f (passed? delay since))
                 ('cut-off #f)
-                (_ (and period (>= (- now fired) period))))
+                (_ (and period (passed? period fired))))
               (fire slots cause)
               (list since (if (exhausted? cause) 'cut-off now) cause))
              (else (trace plan slots (last (plan-patterns plan))
-                          (list 'streak since (or fired (+ since delay))))
+                          (if fired
+                              (list 'streak (instant-tick since) (instant-tick fired))
+                              (list 'ripening (instant-tick since)
+                                    (+ (instant-time since) delay))))
                    (list since fired cause))))))
   (update-streaks! plan extend (const #f)))
 
@@ -75,7 +81,7 @@ and again after each PERIOD, unless that is #f."
   "Return true if the condition of PLAN has been true of ENTITIES ever since TICK."
   (let ((key (%datum-hash entities)))
     (match (memory-range plan (own-group (car (plan-patterns plan))) 0 key key)
-      (((_ since _ _)) (and since (<= since tick)))
+      (((_ since _ _)) (and since (<= (instant-tick since) tick)))
       (() #f))))
 
 (define (update-causes! plan rule repairs)

@@ -9,12 +9,14 @@
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base game-clock)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal compiler code)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal definitions syntax)
   #:use-module (reprise internal gameplay sets)
+  #:use-module (reprise internal rules memory)
   #:use-module (reprise internal rules patterns)
   #:use-module (reprise internal rules plans)
   #:use-module (reprise internal rules repairs)
@@ -32,24 +34,27 @@
             rule-plan
             rule-body
             rule-code
+            call-in-rule-time
             rule-with-owner
             require-rule
             %dry-run-rule
+            call-changing-clock
             rules-elsewhere
             elsewhere-operation))
 
 (define-record-type <rule>
-  (make-rule priority category delay period plan body code)
+  (make-rule priority category delay period real-time? plan body code)
   rule?
   (priority rule-priority)
   (category rule-category)
   (delay rule-delay)                    ;#:for
   (period rule-period)                  ;#:every, or #f
+  (real-time? rule-real-time?)          ;whatever its set
   (plan rule-plan)
   (body rule-body)                      ;a procedure of a match
   (code rule-code))
 
-(define* (rule name set category code #:key (priority 0) for every keep)
+(define* (rule name set category code #:key (priority 0) for every keep real-time?)
   (define (ticks? count least)
     (or (not count) (and (exact-integer? count) (>= count least))))
   (check-option (and (real? priority) (not (nan? priority))) #:priority "a number" priority)
@@ -67,7 +72,7 @@ the event in ~s; use a time relation" (pattern-source (car (of-kind patterns 'ev
                   (when (drawing-set? set)
                     (fail "a rule cannot be in the drawing set `~a'" set))
                   (warn-of-requests code)))
-     (make-member set (make-rule priority category (or for 0) every
+     (make-member set (make-rule priority category (or for 0) every (->bool real-time?)
                                  (make-plan name patterns keep) body code)))))
 
 (define-syntax define-rule
@@ -78,7 +83,7 @@ the event in ~s; use a time relation" (pattern-source (car (of-kind patterns 'ev
       ((_ name item ...)
        (receive (documentation options clauses)
            (split-options form #'(item ...)
-                          '(#:priority #:category #:set #:for #:every #:keep))
+                          '(#:priority #:category #:set #:for #:every #:keep #:real-time?))
          (syntax-case clauses ()
            (((when pattern ...) (then body ...))
             (and (spelled? #'when 'when) (spelled? #'then 'then))
@@ -99,6 +104,14 @@ the event in ~s; use a time relation" (pattern-source (car (of-kind patterns 'ev
 
 (define (rule-of definition)
   (member-content (definition-value definition)))
+
+(define (call-in-rule-time definition thunk)
+  "Call THUNK in the time that the rule DEFINITION goes by."
+  (call-in-time (or (rule-real-time? (rule-of definition)) (in-real-time? definition))
+                thunk))
+
+(define (memory-of definition)
+  (call-in-rule-time definition (lambda () (present-memory))))
 
 (define (require-rule rule)
   "Return the definition of RULE, which may be its name."
@@ -131,11 +144,26 @@ That is in the world, so that a replay leaves them out too."
 (define (prune-memory!)
   (define (here? rule)
     (and (active? rule) (not (memq (definition-name rule) (rules-elsewhere)))))
-  (for-each (lambda (owner)
-              (let ((rule (rule-with-owner owner)))
-                (unless (and rule (or (here? rule) (eq? rule (fluid-ref %dry-run-rule))))
-                  (%agenda-forget! %rule-memory owner))))
-            (%agenda-owners %rule-memory)))
+  (define (prune! memory owner)
+    (let ((rule (rule-with-owner owner)))
+      (unless (and rule (or (here? rule) (eq? rule (fluid-ref %dry-run-rule)))
+                   (= memory (memory-of rule)))
+        (%agenda-forget! memory owner))))
+  (for-each (lambda (memory)
+              (for-each (lambda (owner) (prune! memory owner)) (%agenda-owners memory)))
+            memories))
+
+(define (call-changing-clock thunk)
+  "Call THUNK.  If that is the first to scale time, move the memory of real-time rules."
+  (define (move! owner group key order . rest)
+    (let ((memory (and=> (rule-with-owner owner) memory-of)))
+      (when (eqv? memory %real-time-rule-memory)
+        (%agenda-remove! %rule-memory owner group key order)
+        (apply %agenda-put! memory owner group key order rest))))
+  (let ((before (%clock)))
+    (thunk)
+    (when (and (not before) (%clock))
+      (for-each (lambda (item) (apply move! item)) (%agenda-items %rule-memory)))))
 
 (add-hook! world-updated-hook prune-memory!)
 (add-hook! switch-hook prune-memory!)

@@ -7,6 +7,7 @@
 
 (define-module (reprise internal rules joins)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal base game-clock)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal gameplay events)
   #:use-module (reprise internal rules matching)
@@ -14,6 +15,7 @@
   #:use-module (reprise internal rules patterns)
   #:use-module (reprise internal rules plans)
   #:use-module (reprise internal rules relations)
+  #:use-module (reprise internal rules times)
   #:use-module (reprise internal rules waiting)
   #:use-module (srfi srfi-1)
   #:export (match-events))
@@ -36,8 +38,8 @@
   "Call PROCEED on SLOTS, which are blank, filled in with each way to join earlier events to
 EVENT, which fills the pattern SEED."
   (fill! slots seed event)
-  (let join ((steps (plan-joins plan seed)))
-    (match steps
+  (let join ((joins (plan-joins plan seed)))
+    (match joins
       (() (proceed slots))
       (((pattern . join-key) . rest)
        (trace plan slots pattern '(no-event))
@@ -66,8 +68,8 @@ in the order of the events."
   "Call FIRE on the slots of each match of PLAN that is complete in this tick.  EVENTS-OF
 gives this tick's events of a type, which have been remembered, and DUE has the key and the
 serial of each match whose wait is over."
-  (define now (%world-tick #f))
-  (define serial (first-serial now))
+  (define now (present-time))
+  (define serial (first-serial (%world-tick #f)))
   (define intervals-in (interval-finder plan))
   (define blank (blank-match plan))
   (define (finish slots deferred)
@@ -76,7 +78,7 @@ serial of each match whose wait is over."
     (match (intervals-in slots)
       (#f #t)
       (intervals (let ((deadline (deadline-of plan intervals slots)))
-                   (cond ((<= deadline now) (finish slots #f))
+                   (cond ((reached? deadline now) (finish slots #f))
                          (else (set! serial (+ serial 1))
                                (wait! plan slots intervals deadline serial)))))))
   (define (start slots)

@@ -3,6 +3,7 @@
 
 (define-module (reprise internal rules matching)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal base game-clock)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal gameplay events)
   #:use-module (reprise internal gameplay queries)
@@ -11,8 +12,9 @@
   #:use-module (reprise internal rules patterns)
   #:use-module (reprise internal rules plans)
   #:use-module (reprise internal rules retention)
+  #:use-module (reprise internal rules times)
   #:use-module (srfi srfi-1)
-  #:export (%events-known-since
+  #:export (%events-unknown-until
             call-tracing
             trace
             failed-guard
@@ -71,9 +73,13 @@
            (lambda (term) (ticks-of keyword term slots))))
   (let* ((within (option #:within summary-within))
          (newest (option #:last summary-last))
-         (since (if within (max 0 (+ (- (%world-tick #f) within) 1)) 0))
-         (events (recall plan pattern (plan-join-key plan pattern) slots
-                         (first-serial since) most-positive-fixnum)))
+         (since (lambda (tick)
+                  (recall plan pattern (plan-join-key plan pattern) slots
+                          (first-serial tick) most-positive-fixnum)))
+         (events (cond ((not within) (since 0))
+                       ((scaled?)
+                        (drop-while (lambda (event) (>= (age event) within)) (since 0)))
+                       (else (since (max 0 (+ (- (%world-tick #f) within) 1)))))))
     (if newest (take-right events (min newest (length events))) events)))
 
 (define (aggregate-items name items)
@@ -114,29 +120,30 @@
                 (pattern-guards pattern)))
     ((_ . events) (among? events (plan-open-guards plan pattern)))))
 
-;; #f, or the tick before which the events are not known, as after a lost report.
-(define %events-known-since (make-fluid #f))
+;; #f, or the last instant whose events are not known, as after a lost report.
+(define %events-unknown-until (make-fluid #f))
 
 (define (events-missing? plan pattern slots)
   "Return true if the absence or aggregate PATTERN may be about events that are not known."
-  (define since (fluid-ref %events-known-since))
-  (define now (and since (%world-tick #f)))
+  (define until (fluid-ref %events-unknown-until))
+  (define now (and until (present-time)))
+  (define (unknown? time) (reached? time (instant-time until)))
   (define (kept-from)
     (let ((ends (map (lambda (positive) (filling slots positive)) (plan-positives plan))))
-      (- (reduce max now (map event-end ends)) (or (plan-keep plan) +inf.0))))
-  (and since
+      (- (reduce max now (map end-time ends)) (or (plan-keep plan) +inf.0))))
+  (and until
        (match (pattern-summary pattern)
          (#f (and (timed? pattern)
-                  (< (max (absence-first-tick pattern slots) (kept-from)) since)))
+                  (unknown? (max (absence-first-time pattern slots) (kept-from)))))
          (summary
           (let ((within (summary-within summary))
                 (newest (summary-last summary)))
-            (and (or (not within) (< (- now (ticks-of #:within within slots) -1) since))
+            (and (or (not within) (unknown? (- now (ticks-of #:within within slots) -1)))
                  (or (not newest)
                      (< (length (window plan pattern slots))
                         (ticks-of #:last newest slots)))
                  (or (fixed? within) (fixed? newest)
-                     (< (- now (plan-keep plan)) since))))))))
+                     (unknown? (- now (plan-keep plan))))))))))
 
 (define (for-each-completion plan patterns slots deferred proceed)
   "Call PROCEED on SLOTS each time that they have been filled in so as to satisfy PATTERNS.

@@ -5,17 +5,24 @@
 ;;; and each field that they are looked up by, and are keyed by that field's value.  They
 ;;; expire when they can no longer matter.  Those that matter only in their own tick are
 ;;; transient, and never go into the agenda.
+;;;
+;;; An agenda goes by one time.  So once game time has been scaled, the rules that are in
+;;; real time have another.
 
 (define-module (reprise internal rules memory)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal base game-clock)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal gameplay events)
   #:use-module (reprise internal rules patterns)
   #:use-module (reprise internal rules plans)
   #:use-module (reprise internal rules retention)
+  #:use-module (reprise internal rules times)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
-  #:export (memory-put!
+  #:export (memories
+            present-memory
+            memory-put!
             memory-remove!
             memory-range
             memory-entries
@@ -27,23 +34,28 @@
 
 ;;; Entries of any kind.
 
-(define (memory-put! plan group key order value last-tick alarm?)
-  "Keep VALUE in GROUP, under KEY and ORDER, through LAST-TICK, which may be infinite.  With
-ALARM?, wake the rule of PLAN in that tick, and keep VALUE until it is erased."
-  (%agenda-put! %rule-memory (plan-owner plan) group key order value
-                (and (< last-tick most-positive-fixnum)
-                     (+ (if (exact-integer? last-tick)
-                            last-tick
-                            (inexact->exact (floor last-tick)))
+(define memories (list %rule-memory %real-time-rule-memory))
+
+(define-inlinable (present-memory)
+  (if (and (real-time?) (%clock)) %real-time-rule-memory %rule-memory))
+
+(define (memory-put! plan group key order value time alarm?)
+  "Keep VALUE in GROUP, under KEY and ORDER, at least through TIME, which may be infinite.
+With ALARM?, wake the rule of PLAN from that time's whole tick on, until VALUE is erased."
+  (%agenda-put! (present-memory) (plan-owner plan) group key order value
+                (and (< time most-positive-fixnum)
+                     (+ (if (exact-integer? time)
+                            time
+                            (inexact->exact (floor (+ time tolerance))))
                         (if alarm? 0 1)))
                 alarm?))
 
 (define-inlinable (memory-remove! plan group key order)
-  (%agenda-remove! %rule-memory (plan-owner plan) group key order))
+  (%agenda-remove! (present-memory) (plan-owner plan) group key order))
 
 (define-inlinable (memory-range plan group key from to)
   "Return an alist from the orders FROM to TO, in order, to their values under KEY."
-  (%agenda-range %rule-memory (plan-owner plan) group key from to))
+  (%agenda-range (present-memory) (plan-owner plan) group key from to))
 
 (define-inlinable (memory-entries plan group key)
   (memory-range plan group key 0 most-positive-fixnum))
@@ -84,7 +96,7 @@ ALARM?, wake the rule of PLAN in that tick, and keep VALUE until it is erased."
       (for-each (lambda (field)
                   (memory-put! plan (group-of plan pattern field) (event-key event field)
                                (event-serial event) (event-content event)
-                               (+ (event-end event) ticks) #f))
+                               (+ (end-time event) ticks) #f))
                 (plan-indexes plan pattern))))
   (for-each (lambda (event)
               (keep-for! (if (number? retention) retention (retention event)) event))
@@ -140,10 +152,19 @@ them.  Then call THUNK, which does the matching."
       ((event . rest) (if (<= from (event-serial event) to)
                           (cons event (within rest))
                           (within rest)))))
-  (let loop ((kept (memory-range plan (group-of plan pattern field) key from to)))
+  ;; The agenda expires by whole ticks of game time, and so may be late.
+  (define oldest (and (scaled?) (greatest-age pattern (plan-keep plan))))
+  (let loop ((kept (memory-range plan (group-of plan pattern field) key
+                                 (if (eqv? oldest 0)
+                                     (max from (first-serial (%world-tick #f)))
+                                     from)
+                                 to)))
     (match kept
       (((serial . content) . rest)
-       (cons (content->event (pattern-subject pattern) serial content) (loop rest)))
+       (let ((event (content->event (pattern-subject pattern) serial content)))
+         (if (and oldest (> (age event) oldest))
+             (loop rest)
+             (cons event (loop rest)))))
       (() (match (assq pattern (fluid-ref %transient))
             (#f '())
             ((_ . transient) (within (transient-under transient field key))))))))

@@ -146,6 +146,10 @@
          value)
         ((and (real? value) (inexact? value) (finite? value))
          (index-key (inexact->exact value)))
+        ((and (number? value) (not (real? value)))
+         (if (zero? (imag-part value))
+             (index-key (real-part value))
+             (%datum-hash (+ value 0.0))))   ;which is without a -0.0
         (else (or (%datum-hash value) 0))))
 
 ;; What is in a slot that has nothing yet.

@@ -2,12 +2,15 @@
 ;;; limits on the distances between the starts and ends of two events.  The limits serve
 ;;; both to test the relation, and to work out how long to keep events and to wait for them.
 ;;;
-;;; A new relation needs an entry in `arities' and a clause in `relation-limits'.
+;;; A new relation needs an entry in `arities', and a clause in `relation-limits' or, if it
+;;; is another with its events exchanged, an entry in `reverses'.  Then add it to the table
+;;; in doc/rules.texi, and to matcher.scm and random-rules.scm in test-suite/support/.
 
 (define-module (reprise internal rules relations)
   #:use-module (ice-9 match)
   #:use-module (reprise internal gameplay events)
   #:use-module (reprise internal rules patterns)
+  #:use-module (reprise internal rules times)
   #:use-module (srfi srfi-1)
   #:export (relation-named
             relation-arity
@@ -16,6 +19,7 @@
             start-of
             end-of
             timing-limits
+            unrounded
             check-range
             empty-range?
             related?
@@ -104,13 +108,22 @@ any other the number that allows most."
     ((a b) (relation-limits (timing-relation timing) ranges
                             (start-of a) (end-of a) (start-of b) (end-of b)))))
 
+(define (unrounded limit)
+  "Return LIMIT on the game time between its points, which rounding has yet to make whole."
+  (match limit
+    ((x y least most)
+     (list x y
+           (if (> least 0) (- (ceiling least) 1) least)
+           (if (< most 0) (+ (floor most) 1) most)))))
+
 (define (holds? relation a b ranges)
   (if (eq? relation 'follows)
       (> (event-serial a) (event-serial b))
-      (every (match-lambda ((x y least most) (<= least (- x y) most)))
-             (relation-limits relation ranges
-                              (event-start a) (event-end a)
-                              (event-start b) (event-end b)))))
+      (let ((event-at (lambda (point) (if (< point 2) a b))))
+        (every (match-lambda
+                 ((x y least most)
+                  (<= least (distance (event-at x) (odd? x) (event-at y) (odd? y)) most)))
+               (relation-limits relation ranges 0 1 2 3)))))
 
 (define (related? relation a b . ranges)
   "Return true if RELATION holds between the events A and B."

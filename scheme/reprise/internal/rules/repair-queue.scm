@@ -94,12 +94,12 @@ of its rule has stayed true.  This does not apply to rules about events, which n
 take back."
   (match origin
     ((name _ subject)
-     (let ((plan (and=> (and name subject (lookup name 'rule))
-                        (compose rule-plan rule-of))))
+     (let* ((rule (and name subject (lookup name 'rule)))
+            (plan (and rule (rule-plan (rule-of rule)))))
        (and plan
             (null? (plan-types plan))
             (null? (%ledger-entries %waiting-repairs candidate))
-            (still-true? plan subject tick))))))
+            (call-in-rule-time rule (lambda () (still-true? plan subject tick))))))))
 
 (define (look-ahead tick! ticks prepare! failed?)
   "Return the problems of the next TICKS on a fork, after PREPARE!; or #f if that fails, or
@@ -152,17 +152,17 @@ repairs."
         (() #t)
         (problems (and (not (any recurrence? problems))
                        (no-worse? problems (force baseline))))))
-    (define (report! tried made)
+    (define (log-outcome! tried made)
       (effect! (lambda () (log-trial! now (car origin) (reverse tried) made))))
     (let try ((rest (drop candidates (length failed))) (failed failed))
       (match rest
-        (() (report! failed #f) #f)
+        (() (log-outcome! failed #f) #f)
         ((candidate . rest)
          (cond ((eq? (repair-status candidate) 'invalid) (try rest (cons candidate failed)))
                ((not (spend! ticks))
                 (held (cons* #:try ticks candidates) (append origin failed)))
                ((works? candidate)
-                (report! (cons candidate failed) candidate)
+                (log-outcome! (cons candidate failed) candidate)
                 (attempt! candidate origin))
                (else (try rest (cons candidate failed))))))))
   (process-requests (match-lambda*

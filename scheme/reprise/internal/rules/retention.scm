@@ -10,9 +10,11 @@
   #:use-module (reprise internal rules forbidden-intervals)
   #:use-module (reprise internal rules patterns)
   #:use-module (reprise internal rules relations)
+  #:use-module (reprise internal rules times)
   #:use-module (srfi srfi-1)
   #:export (ticks-of
             make-retention
+            greatest-age
             check-windows
             check-bounded))
 
@@ -57,7 +59,8 @@ the ranges that read no other slot."
   (define (known? term) (reads-only? term (list pattern)))
   (append (map duration-limit (lset-adjoin eq? (of-kind patterns 'event) pattern))
           (append-map (lambda (timing)
-                        (timing-limits timing (ranges-of timing known? value-of)))
+                        (map (if (scaled?) unrounded identity)
+                             (timing-limits timing (ranges-of timing known? value-of))))
                       (binding-timings pattern patterns))))
 
 (define (reach pattern patterns limits)
@@ -80,7 +83,8 @@ that of PATTERN.  It may be negative, or infinite."
            ;; An event whose range is no number can match nothing.
            (value-of (lambda (term) (or (try-range term slots) 0))))
       (fill! slots pattern event)
-      (let ((numbers (append! (map value-of terms) (map event-longest types)))
+      (let ((numbers (cons (scaled?)
+                           (append! (map value-of terms) (map event-longest types))))
             (known latest))             ;another thread may be running the rule too
         (if (equal? numbers (car known))
             (cdr known)
@@ -105,6 +109,15 @@ returns a procedure that says.  KEEP is the rule's #:keep, or #f."
           ((or (eq? (pattern-kind pattern) 'event) (timed? pattern))
            (join-retention pattern patterns keep))
           (else (const 0)))))
+
+(define (greatest-age pattern keep)
+  "Return the age beyond which a rule whose #:keep is KEEP must ignore the events of PATTERN
+that it still has; or #f if its guards and its window see to that."
+  (match (pattern-summary pattern)
+    (#f (if (or (eq? (pattern-kind pattern) 'event) (timed? pattern)) keep 0))
+    (summary (and (not (or (fixed? (summary-within summary))
+                           (fixed? (summary-last summary))))
+                  keep))))
 
 ;;; Checks, when a rule is defined.
 

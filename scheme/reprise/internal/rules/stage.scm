@@ -1,10 +1,11 @@
-;;; The stage of a tick in which rules run.  A rule with event patterns runs only when an
+;;; The step of a tick in which rules run.  A rule with event patterns runs only when an
 ;;; event that it mentions has come, or one of its deadlines.  Any other runs in every tick.
 
 (define-module (reprise internal rules stage)
   #:use-module (ice-9 hash-table)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base game-clock)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal definitions handles)
@@ -89,7 +90,7 @@
         (match-events plan events-of due
                       (lambda (slots) (fire! definition slots (cause-of slots))))))
   (with-activity (definition-activity definition)
-    (call-remembering plan events-of match!)))
+    (call-in-rule-time definition (lambda () (call-remembering plan events-of match!)))))
 
 (define (in-order lists)
   "Return the rules in LISTS, each of which is in order, in order and once each."
@@ -115,6 +116,11 @@
       (let ((table (alist->hashq-table alist)))
         (lambda (key) (hashq-ref table key '())))))
 
+(define (expire!)
+  "Have the rules forget what has expired, and return the alarms that are due."
+  (append! (%agenda-expire! %rule-memory (inexact->exact (floor (game-time))))
+           (%agenda-expire! %real-time-rule-memory (%world-tick #f))))
+
 (define (run-rules! first-tick?)
   "Show this tick's events to the rules, and then put them in the past."
   (define table (listeners))
@@ -129,12 +135,14 @@
                       ((((? (lambda (other) (eq? other rule))) . due) . rest)
                        (acons rule (cons (cdr alarm) due) rest))
                       (_ (acons rule (list (cdr alarm)) alarms)))))
-                '() (%agenda-expire! %rule-memory)))
+                '() (expire!)))
   (define due (lookup-in alarms))
   (define (wake! rule)
     (cond ((running? rule first-tick? elsewhere)
            (profiled rule (run-rule! rule events-of (due rule))))
-          ((pair? (due rule)) (%agenda-forget! %rule-memory (plan-owner (plan-of rule))))))
+          ((pair? (due rule))
+           (for-each (lambda (memory) (%agenda-forget! memory (plan-owner (plan-of rule))))
+                     memories))))
   (with-phase 'rule
     (for-each wake!
               (in-order `(,(condition-rules)
@@ -149,6 +157,8 @@
       (define (look-again! rule)
         (when (running? rule #f (rules-elsewhere))
           (with-activity (definition-activity rule)
-            (update-causes! (plan-of rule) (definition-name rule) index))))
+            (call-in-rule-time
+             rule
+             (lambda () (update-causes! (plan-of rule) (definition-name rule) index))))))
       (with-phase 'rule
         (call-tracing #f (lambda () (for-each look-again! (condition-rules))))))))

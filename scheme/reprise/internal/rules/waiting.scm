@@ -11,6 +11,7 @@
 
 (define-module (reprise internal rules waiting)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal base game-clock)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal gameplay events)
   #:use-module (reprise internal rules forbidden-intervals)
@@ -19,6 +20,7 @@
   #:use-module (reprise internal rules patterns)
   #:use-module (reprise internal rules plans)
   #:use-module (reprise internal rules relations)
+  #:use-module (reprise internal rules times)
   #:use-module (srfi srfi-1)
   #:export (interval-finder
             deadline-of
@@ -74,7 +76,7 @@
   (filter-map (match-lambda
                 ((owner _ _ _ entry _ alarm?)
                  (and alarm? (= owner (plan-owner plan)) (vector-ref entry 0))))
-              (%agenda-items %rule-memory)))
+              (%agenda-items (present-memory))))
 
 ;;; How long to wait.
 
@@ -109,13 +111,13 @@ interval of each absence that PLAN awaits; or #f, as `awaited-bounds' does."
       (if (pair? all) (cons (forbidden-interval (car all) slots) (loop (cdr all))) all))))
 
 (define (deadline-of plan intervals slots)
-  "Return the tick in which the absences of the match SLOTS, with INTERVALS, are decided."
+  "Return the time at which the absences of the match SLOTS, with INTERVALS, are decided."
   (define (sooner pattern deadline)
-    (let ((last (+ (event-end (filling slots pattern)) (plan-keep plan))))
+    (let ((last (+ (end-time (filling slots pattern)) (plan-keep plan))))
       (if (< last deadline) last deadline)))
   (let loop ((patterns (plan-awaited plan)) (intervals intervals) (latest 0))
     (cond ((pair? patterns)
-           (let ((deadline (interval-deadline (car intervals) (car patterns))))
+           (let ((deadline (interval-deadline (car intervals) (car patterns) slots)))
              (loop (cdr patterns) (cdr intervals)
                    (if (> deadline latest) deadline latest))))
           ((plan-keep plan) (fold sooner latest (plan-positives plan)))
@@ -134,7 +136,8 @@ interval of each absence that PLAN awaits; or #f, as `awaited-bounds' does."
     (if (infallible? plan pattern) (guards-hold?) (false-if-exception (guards-hold?))))
   (fill! slots pattern event)
   (let ((result
-         (cond ((or (own-event? plan slots event) (not (in-interval? event interval))) #f)
+         (cond ((own-event? plan slots event) #f)
+               ((not (in-interval? event interval (plan-positives plan) slots)) #f)
                ((not (in-sequence? (pattern-timings pattern) slots)) #f)
                ((and (self-contained? plan pattern) (sure?))
                 (trace plan slots pattern '(present))
@@ -180,6 +183,7 @@ interval of each absence that PLAN awaits; or #f, as `awaited-bounds' does."
   "Cancel the waiting match ENTRY if EVENT, of the absence PATTERN, rules it out.  Defer
 EVENT if it may."
   (match entry
+    (#((? (lambda (deadline) (not (reached? (end-time event) deadline)))) _ _) #t)
     (#(_ slots waits)
      (let ((wait (let loop ((patterns (plan-awaited plan)) (waits waits))
                    (if (eq? (car patterns) pattern)
@@ -205,12 +209,14 @@ EVENT if it may."
        (loop rest)))))
 
 (define (wake! plan key serial proceed)
-  "End the wait of the match SERIAL, under KEY.  Unless it was cancelled, call PROCEED on
-its slots and an alist from its awaited absences to their deferred events."
+  "End the wait of the match SERIAL, under KEY, if its deadline has come.  Unless it was
+cancelled, call PROCEED on its slots and an alist from its awaited absences to their
+deferred events."
   (define (deferred pattern wait)
     (cons pattern (map (lambda (packed) (unpack pattern packed)) (reverse (cdr wait)))))
   (match (waiting plan key serial)
     (#f #t)
-    (#(_ slots waits)
-     (memory-remove! plan (waiting-group plan) key serial)
-     (proceed (unpack-slots plan slots) (map deferred (plan-awaited plan) waits)))))
+    (#(deadline slots waits)
+     (when (reached? deadline (present-time))
+       (memory-remove! plan (waiting-group plan) key serial)
+       (proceed (unpack-slots plan slots) (map deferred (plan-awaited plan) waits))))))

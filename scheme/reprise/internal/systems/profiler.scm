@@ -90,7 +90,7 @@ runs on a fork is charged to whoever made the fork."
       (_ (cons* (kind-of owner) (definition-name owner) costs)))))
 
 (define (kind-of definition)
-  (if (drawing-set? (member-set (definition-value definition)))
+  (if (draws? definition)
       'drawing
       (definition-kind definition)))
 

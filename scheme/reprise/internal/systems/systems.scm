@@ -4,6 +4,8 @@
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base game-clock)
+  #:use-module (reprise internal base kept-trees)
   #:use-module (reprise internal base steps)
   #:use-module (reprise internal compiler code)
   #:use-module (reprise internal compiler tiers)
@@ -38,23 +40,28 @@
 (define (system-of definition)
   (member-content (definition-value definition)))
 
-(define (system name set before after roles code)
+(define (system name set draw? before after roles code)
   (make-query roles (code-owners code))  ;which checks its terms
   (on-commit (lambda ()
                (check-set set)
+               (when (and draw? (not (mode-set? set)))
+                 (fail "#:draw? is for a system whose #:set is a mode, and `~a' is none; \
+use #:set draw, or a set that has #:draw? #t" set))
                (for-each (lambda (other) (require-definition other 'system))
                          (append before after))))
-  (letrec ((value (make-member
-                   set
-                   (make-system before after roles code
-                                (make-runner roles code
-                                             (lambda ()
-                                               (eq? value (lookup-value name 'system))))))))
+  (letrec* ((runner (make-runner roles code
+                                 #:wanted? (lambda ()
+                                             (eq? value (lookup-value name 'system)))
+                                 #:read-only? (lambda () (drawing-set? (member-kin value)))
+                                 #:eager? (lookup name 'system)))
+            (value (make-member set (make-system before after roles code runner)
+                                (->bool draw?))))
     value))
 
 (define-syntax define-system
   (lambda (form)
-    "(define-system name (term ...) [doc] [#:set set] [#:before s] [#:after s] body ...)"
+    "(define-system name (term ...) [doc] [#:set set] [#:draw? #t] [#:before s] [#:after s]
+  body ...)"
     #((patterns (name terms . body)))
     (define (names options keyword)
       (filter-map (match-lambda
@@ -63,16 +70,17 @@
     (syntax-case form ()
       ((_ name (term ...) item ...)
        (receive (documentation options body)
-           (split-options form #'(item ...) '(#:set #:before #:after))
+           (split-options form #'(item ...) '(#:set #:before #:after #:draw?))
          ;; The last form keeps the one before it on the stack, for its errors.
          (receive (roles bindings visit) (expand-query form #'(term ...) #`(#,@body #t))
            (definition-form form 'system #'name documentation
              #`(system 'name
                        '#,(name-option form (option-ref options #:set #'update))
+                       #,(option-ref options #:draw? #'#f)
                        '#,(names options #:before)
                        '#,(names options #:after)
                        #,roles
-                       #,(code-form bindings visit))))))
+                       #,(code-form bindings #`(kept #,visit)))))))
       (_ (syntax-violation #f "expected (define-system name (term ...) body ...)"
                            form)))))
 
@@ -116,7 +124,7 @@ run before it."
 (define (stage definition)
   (let ((set (member-set (definition-value definition))))
     (cond ((eq? set 'start) 'start)
-          ((drawing-set? set) 'draw)
+          ((draws? definition) 'draw)
           (else 'update))))
 
 (define-derived (stages)
@@ -158,7 +166,10 @@ run before it."
 
 (define (run-system! definition)
   (with-activity (definition-activity definition)
-    (profiled definition (run! (system-runner (system-of definition))))))
+    (let ((runner (system-runner (system-of definition))))
+      (profiled definition (if (in-real-time? definition)
+                               (call-in-time #t (lambda () (run! runner)))
+                               (run! runner))))))
 
 (define (running-tier definition)
   (runner-state (system-runner (system-of definition))))
@@ -174,6 +185,6 @@ run before it."
   (observing system-tier (runner-tier (runner-of system))))
 
 (define (explain system)
-  "Return a string that says why SYSTEM has its tier: the expression that kept it
-from going native, or else its C."
+  "Return a string that says how SYSTEM is compiled: the calls that it makes in Scheme,
+with their share of its time, and its C; or else why it is bytecode."
   (runner-explanation (runner-of system)))

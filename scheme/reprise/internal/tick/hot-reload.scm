@@ -30,7 +30,7 @@
   (call-catching (lambda () (thunk) #t)
                  (lambda (fault)
                    (set-project-reload-fault! project fault)
-                   (tell-user (fault-report fault))
+                   (tell-user (fault->string fault))
                    #f)))
 
 (define (reload-code saved)

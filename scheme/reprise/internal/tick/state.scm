@@ -25,7 +25,7 @@
   tick?
   (before tick-before)                  ;a handle on the world that it began from
   (replayed? tick-replayed?)
-  (failures tick-failures)              ;what it is run without: definition → fault
+  (failures tick-failures)              ;what it is run without: culprit → fault
   (after-stage tick-after-stage)        ;called on the activity of each system or stage
   (first? tick-first? set-tick-first!)  ;of its level
   (level tick-level set-tick-level!)    ;the file that it has asked to enter, or #f

@@ -11,6 +11,10 @@
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal definitions handles)
+  #:use-module (reprise internal definitions registry)
+  #:use-module (reprise internal gameplay game-time)
+  #:use-module (reprise internal gameplay modes)
+  #:use-module (reprise internal gameplay rigs)
   #:use-module (reprise internal gameplay sets)
   #:use-module (reprise internal input state)
   #:use-module (reprise internal level play)
@@ -19,8 +23,10 @@
   #:use-module (reprise internal replay journal)
   #:use-module (reprise internal replay player)
   #:use-module (reprise internal replay session)
+  #:use-module (reprise internal rules definition)
   #:use-module (reprise internal rules repair-queue)
   #:use-module (reprise internal rules stage)
+  #:autoload (reprise internal scripts stage) (run-new-scripts! run-scripts!)
   #:use-module (reprise internal systems profiler)
   #:use-module (reprise internal systems release)
   #:use-module (reprise internal systems systems)
@@ -29,16 +35,20 @@
   #:use-module (reprise internal timeline snapshots)
   #:use-module (reprise internal world kept-events)
   #:use-module (reprise internal world object-edits)
+  #:use-module (reprise internal world offsets)
   #:export (tick!
             changed-settings))
 
 (define (tick!)
   "Run one tick.  However it fails to reach its end, the world is as it was."
   (for-each (lambda (step) (step)) steps-before)
-  (let ((tick (attempt-tick! (lambda (tick) (run-each steps-within tick)))))
+  (let ((tick (attempt-tick! run-within!)))
     ;; A watchdog around the caller must not stop these half way.
     (call-with-blocked-asyncs (lambda () (run-each steps-after tick)))
     (run-effects! tick)))
+
+(define (run-within! tick)
+  (call-in-time #f (lambda () (run-each steps-within tick))))
 
 (define (run-each steps tick)
   (for-each (lambda (step) (step tick)) steps))
@@ -75,14 +85,14 @@
 ;;; `tick-after-stage', where `check-determinism' compares its two runs.
 
 (define (count-tick! tick)
-  (%advance!)
+  (call-changing-clock advance-clock!)
   (set-tick-first! tick (first-tick?)))
 
 (define (read-input! tick)
   (take-input!))
 
 (define (skip-failures! tick)
-  (for-each (match-lambda ((definition . fault) (skip-failed! definition fault)))
+  (for-each (match-lambda ((culprit . fault) (skip-failed! culprit fault)))
             (tick-failures tick)))
 
 (define (run-unless-failed! system tick)
@@ -94,14 +104,43 @@
   (when (tick-first? tick)
     (for-each-active-system (lambda (system) (run-unless-failed! system tick)) 'start)))
 
+(define (failure-test tick)
+  (lambda (definition) (assq definition (tick-failures tick))))
+
+(define (enter-mode-if-none! tick)
+  (enter-first-mode! (failure-test tick)))
+
 (define (run-update-systems! tick)
   (define names '())
+  (define running? (not (frozen?)))
   (define (take-turn! system)
-    (set! names (cons (definition-name system) names))
-    (call-with-kept-events (definition-name system)
-                           (lambda () (run-unless-failed! system tick))))
+    (when (or running? (in-real-time? system))
+      (set! names (cons (definition-name system) names))
+      (call-with-kept-events (definition-name system)
+                             (lambda () (run-unless-failed! system tick)))))
+  (define (held? name)
+    (and=> (lookup name 'system) (negate in-real-time?)))
   (for-each-active-system take-turn! 'update)
-  (note-systems-run! names))
+  ;; To a system that a freeze holds, all of that is a part of its last tick.
+  (note-systems-run! (if running?
+                         names
+                         (append names (filter held? (systems-run))))))
+
+(define scripts-activity (make-activity "the scripts" #f))
+
+(define-syntax-rule (with-scripts tick body)
+  (unless (%agenda-empty? %scripts)
+    (profiled 'scripts body)
+    ((tick-after-stage tick) scripts-activity)))
+
+(define (give-scripts-turns! tick)
+  (with-scripts tick (run-scripts! (tick-failures tick))))
+
+(define (give-new-scripts-turns! tick)
+  (with-scripts tick (run-new-scripts! (tick-failures tick))))
+
+(define (follow-parents! tick)
+  (place-children!))
 
 (define rules-activity (make-activity "the rules" #f))
 
@@ -113,21 +152,39 @@
 (define repairs-activity (make-activity "the repairs" #f))
 
 (define (make-repairs! tick)
-  (profiled 'repairs (note-repairs-made! (run-repairs! tick!)))
+  (profiled 'repairs
+    (let ((made (run-repairs! tick!)))
+      (note-repairs-made! made)
+      (unless (null? made)
+        (place-children!))))
   ((tick-after-stage tick) repairs-activity))
+
+(define (move-cameras! tick)
+  (when (move-rigs! call-skippably)
+    ((tick-after-stage tick) rigs-activity)))
 
 (define (change-level! tick)
   (and=> (tick-level tick) (lambda (file) (enter-level! file entries-as-played))))
+
+(define (change-mode! tick)
+  (when (change-modes! (tick-level tick) (failure-test tick))
+    (place-children!)))
 
 (define steps-within
   (list count-tick!
         read-input!
         skip-failures!                  ;in a released game
         run-start-systems!
+        enter-mode-if-none!
         run-update-systems!
+        give-scripts-turns!
+        follow-parents!
         match-rules!
         make-repairs!
-        change-level!))
+        give-new-scripts-turns!         ;that repairs have started
+        move-cameras!                   ;after all that may move their targets
+        change-level!
+        change-mode!))
 
 ;;; After: the tick has succeeded.
 

@@ -33,14 +33,14 @@
 
 (define deepest-context 100)
 
-(define (extend-context step)
+(define (extend-context part)
   (when (= (length (error-context)) deepest-context)
     (fail "~a: groups or properties are nested more than ~a deep" (last (error-context))
           deepest-context))
-  (cons step (error-context)))
+  (cons part (error-context)))
 
 (define-syntax-rule (within (template argument ...) body ...)
-  "Evaluate BODY with one more step, made as by `simple-format', in the error context."
+  "Evaluate BODY with one more part, made as by `simple-format', in the error context."
   (parameterize ((error-context (extend-context (simple-format #f template argument ...))))
     body ...))
 

@@ -6,6 +6,7 @@
   #:use-module (reprise internal objects copy)
   #:use-module (reprise internal objects differences)
   #:use-module (reprise internal objects globals)
+  #:autoload (reprise internal timeline script-diff) (script-differences)
   #:use-module (reprise internal timeline snapshots)
   #:use-module (reprise internal tracking variables)
   #:use-module (reprise internal world contents)
@@ -119,18 +120,22 @@ The objects themselves change when another world is entered."
     (define (saying text differs?) (if differs? (list text) '()))
     (append
      entities
+     (if (pair? (assq-ref a 'scripts)) (script-differences a b value-differences) '())
      (append-map (match-lambda*
                    (((name . this) (_ . that)) (value-differences (delay name) this that)))
                  (assq-ref a 'variables) (assq-ref b 'variables))
      (value-differences (delay "the tick") (assq-ref a 'tick) (assq-ref b 'tick))
      (append-map (match-lambda*
                    (((name . these) (_ . those))
-                    (if (memq name '(violations systems-run))
+                    (if (memq name '(violations systems-run stack-maps))
                         '()
                         (value-differences (delay name) these those))))
                  (assq-ref a 'ledgers) (assq-ref b 'ledgers))
-     (saying "what the rules remember differs" (differs? 'rule-memory))
-     (saying "the events that systems keep differ" (differs? 'kept-events))
+     (saying "game time differs" (any differs? '(clock clock-history)))
+     (saying "what the rules remember differs"
+             (any differs? '(rule-memory real-time-rule-memory)))
+     (saying "the events that systems keep differ"
+             (any differs? '(kept-events frozen-events)))
      (saying "the random generator differs" (differs? 'generator))
      (saying "the entities are in another order"
              (and (null? entities) (not (equal? (map car these) (map car those)))))

@@ -15,8 +15,8 @@
 ;; What is outside the world, and has to follow it.  A fork does none of these.
 (define-steps after-jump
   restart-recording                     ;replay/recorder.scm, if the jump has left it
-  drop-reports                          ;replay/input-queue.scm: they were of another time
-  trim-undo-history                     ;edit/undo.scm, to the steps that outlast a jump
+  drop-queued-events                    ;replay/input-queue.scm: they were of another time
+  trim-undo-history                     ;edit/undo.scm, to the undos that outlast a jump
   resync-input                          ;input/devices.scm, with what the player is holding
   flush-violation-log                   ;rules/log.scm
   end-epoch                             ;monitor/placement.scm: rules outside start afresh

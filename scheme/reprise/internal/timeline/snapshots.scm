@@ -111,6 +111,8 @@
   (tick snapshot-tick)
   (branches snapshot-branches))
 
+(set! %snapshot-type <snapshot>)        ;so that a field refuses one
+
 (set-record-type-printer! <snapshot>
   (lambda (snapshot port)
     (simple-format port "#<snapshot of tick ~a>" (snapshot-tick snapshot))))

@@ -15,6 +15,7 @@
   #:use-module (reprise internal draw shapes)
   #:use-module (reprise internal edit selection)
   #:use-module (reprise internal tools state)
+  #:use-module (reprise internal world offsets)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (gizmo
@@ -94,6 +95,12 @@
   '((move . #xffd84a) (across . #xff5566) (down . #x66dd66) (scale . #xff9f40)
     (turn . #x55aaff)))
 
+(define most-links 64)
+
+(define (relatives entity)
+  (let ((all (cons (parent-of entity) (children-of entity))))
+    (take all (min most-links (length all)))))
+
 (define (draw-handles entity highlighted)
   (define facing (or (projection-ref entity 'angle) 0))
   (define (own-color handle)
@@ -102,8 +109,13 @@
     (with-transform (#:x (real-part position) #:y (imag-part position) #:scale (pixel-size))
       (for-each (lambda (handle) (draw-handle handle (color-of handle) facing))
                 (handles-of entity))))
+  (define (draw-link from to)
+    (draw-line (real-part from) (imag-part from) (real-part to) (imag-part to) #xffffff
+               #:width (pixel-size) #:alpha 0.6))
   (and=> (position-of entity)
          (lambda (position)
+           (for-each (lambda (other) (draw-link position other))
+                     (filter-map position-of (relatives entity)))
            (draw-all (+ position (* 1+i (pixel-size))) (const #x101020))
            (draw-all position own-color))))
 

@@ -30,10 +30,10 @@ PROCEDURE."
 
 (define this-module (current-module))
 
-(define* (refuse-in-tick! site what #:optional (procedure 'set!))
+(define (refuse-in-tick! site what)
   (when (writing-for-tick?)
     (fail "`~a': a change to ~a cannot be undone; keep this in a variable or a table, or \
-make the change inside `outside-world'" procedure what)))
+make the change inside `outside-world'" (car site) what)))
 
 (define (touch-deep! site arguments)
   "Touch all the data that ARGUMENTS hold, which are those of a procedure that is not

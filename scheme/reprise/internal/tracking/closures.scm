@@ -11,6 +11,7 @@
 
 (define-module (reprise internal tracking closures)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal base lists)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal definitions registry)
   #:use-module (srfi srfi-1)
@@ -65,7 +66,6 @@
 
 (define (match-outlines old new)
   "Return, for each of the outlines OLD, the index of its counterpart in NEW, or #f."
-  (define (numbered outlines) (map cons (iota (length outlines)) outlines))
   (define (pair-by key-of pairs)
     "Add to PAIRS those that are left with the same key, where both sides have as many."
     (define (left all taken key)

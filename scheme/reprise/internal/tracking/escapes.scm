@@ -16,7 +16,8 @@
     with-fluid* with-fluids* call-with-escape-continuation call/ec call-with-prompt
     call-with-output-string vector-for-each vector-map string-for-each hash-for-each
     hash-fold hash-map->list array-for-each
-    run-query visit-entity for-each-past-event call-with-fork call-outside-world))
+    run-query visit-entity for-each-past-event call-with-fork call-outside-world
+    visit-row run-branches call-subroutine count-matches only-match nearest-match))
 
 (define allocators
   '(list make-list vector make-vector vector-copy list->vector list-copy make-string
@@ -145,5 +146,6 @@ of an expression that refers to a procedure of Guile's or of the engine's, and o
   (case name
     ((apply fold fold-right reduce hash-fold)
      (if (null? operands) '() (list (car operands))))
-    ((and=> with-fluid* with-fluids* run-query visit-entity) (last-pair operands))
+    ((and=> with-fluid* with-fluids* run-query visit-entity visit-row) (last-pair operands))
+    ((call-subroutine) (list (fourth operands)))
     (else operands)))

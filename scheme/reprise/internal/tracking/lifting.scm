@@ -4,21 +4,15 @@
 (define-module (reprise internal tracking lifting)
   #:use-module (ice-9 match)
   #:use-module (language tree-il)
+  #:use-module (reprise internal base generated-names)
   #:use-module (reprise internal base primitives)
   #:use-module ((reprise internal tracking closures) #:select ()) ;which the code calls
   #:use-module (reprise internal tracking trees)
   #:use-module (srfi srfi-1)
   #:export (fingerprint
+            form-owner
             mark-site
             lift-sites))
-
-(define (stable name)
-  "Return NAME less the numbers that the expander gives to one that it makes up."
-  (let* ((text (symbol->string name))
-         (end (string-skip-right text (char-set-adjoin char-set:hex-digit #\-))))
-    (if (and end (> (- (string-length text) end) 12))
-        (string->symbol (string-take text (+ end 1)))
-        name)))
 
 (define (fingerprint tree)
   "Return a hash of what TREE does, wherever it stands in its file, and in any process."
@@ -28,39 +22,29 @@
       ((or ($ <lexical-ref> _ name) ($ <lexical-set> _ name) ($ <toplevel-ref> _ _ name)
            ($ <toplevel-set> _ _ name) ($ <module-ref> _ _ name) ($ <module-set> _ _ name)
            ($ <primcall> _ name) ($ <primitive-ref> _ name))
-       (stable name))
-      ((or ($ <let> _ names) ($ <letrec> _ _ names)) (map stable names))
+       (stable-name name))
+      ((or ($ <let> _ names) ($ <letrec> _ _ names)) (map stable-name names))
       (($ <lambda-case> _ required optional rest)
-       (list (map stable required) (map stable (or optional '())) (->bool rest)))
+       (list (map stable-name required) (map stable-name (or optional '())) (->bool rest)))
       (tree (cond ((call? tree) 1) ((conditional? tree) 2) (else 3)))))
   (tree-il-fold (lambda (tree hash) (%mix hash (token tree)))
                 (lambda (tree hash) (%mix hash 0))
                 0 tree))
+
+(define (form-owner form module)
+  "Return what the top-level FORM in MODULE is known by, from one version to the next."
+  (match form
+    (($ <toplevel-define> _ home name) (list (or home (module-name module)) name))
+    ;; What coroutines/pass.scm has taken out of a form.
+    (($ <call> _ ($ <module-ref> _ _ 'define-program!) (($ <const> _ (home name)) . _))
+     (list home (if (symbol? name) (symbol-append name '/scripts) (+ name 1))))
+    (_ (list (module-name module) (fingerprint form)))))
 
 (define (mark-site tree)
   "Return the lambda TREE, marked to be lifted."
   (match tree
     (($ <lambda> source properties body)
      (make-lambda source (acons 'site (fingerprint tree) properties) body))))
-
-(define (free-symbols tree)
-  "Return the symbols of the variables that TREE uses and does not bind, in order."
-  (define seen (make-hash-table))
-  (define (see! symbols) (for-each (lambda (symbol) (hashq-set! seen symbol #t)) symbols))
-  (reverse
-   (tree-il-fold (lambda (tree found)
-                   (match tree
-                     ((or ($ <let> _ _ symbols) ($ <letrec> _ _ _ symbols)
-                          ($ <fix> _ _ symbols) ($ <lambda-case> _ _ _ _ _ _ symbols))
-                      (see! symbols)
-                      found)
-                     (($ <lexical-ref> _ _
-                         (? (lambda (it) (not (hashq-ref seen it))) symbol))
-                      (see! (list symbol))
-                      (cons symbol found))
-                     (_ found)))
-                 (lambda (tree found) found)
-                 '() tree)))
 
 (define (distinct names)
   "Return NAMES, with a number on each that has come before."
@@ -139,8 +123,9 @@ gives the name for a variable's symbol.  Any that the lambdas assign must be BOX
       ((and tree ($ <lambda> source (('site . fingerprint) . properties) clause))
        (let* ((symbols (free-symbols tree))
               (variables (map (lambda (symbol name) (if (boxed? symbol) (list name) name))
-                              symbols (distinct (map (compose stable name-of) symbols))))
-              (label (and=> (assq-ref properties 'name) stable))
+                              symbols
+                              (distinct (map (compose stable-name name-of) symbols))))
+              (label (and=> (assq-ref properties 'name) stable-name))
               ;; Guile merges literals that are equal.
               (cell (list 'unfilled owner (length sites) fingerprint)))
          (set! sites (cons (list (list label (arity clause) variables fingerprint)

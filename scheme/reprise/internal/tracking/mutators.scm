@@ -100,6 +100,8 @@
      (((refuse-in-tick! '"a run queue"))
       runq-control make-fair-runq make-exclusive-runq make-subordinate-runq-to
       strip-sequence fair-strip-subtask))
+    ((ice-9 streams)
+     ,@(substitutes '(tracking streams) 'make-stream 'vector->stream))
     ((ice-9 weak-vector)
      (((refuse-in-tick! '"a weak vector")) weak-vector-set!))
     ((oop goops)
@@ -137,6 +139,12 @@
     ((srfi srfi-27)
      ,@(substitutes '(tracking substitutes)
                     'random-source-make-integers 'random-source-make-reals))
+    ((srfi srfi-41)
+     ,@(substitutes '(tracking streams)
+                    'list->stream 'stream-append 'stream-concat 'stream-constant
+                    'stream-drop-while 'stream-filter 'stream-from 'stream-iterate
+                    'stream-map 'stream-range 'stream-reverse 'stream-scan 'stream-take
+                    'stream-take-while 'stream-unfold 'stream-zip))
     ((srfi srfi-43)
      (((%touch-elements! 0 1 '1 '8) (%touch-elements! 0 2 '1 '8)) vector-swap!)
      (((%touch! 0)) vector-reverse! vector-reverse-copy! vector-copy!)
@@ -155,11 +163,6 @@
   (let ((plain (string->symbol (string-delete #\! (symbol->string name)))))
     (and (not (eq? plain name)) (eq? procedure (module-ref module plain #f)))))
 
-(define (treatment-for name treatment)
-  (match treatment
-    ((('refuse-in-tick! what)) `((refuse-in-tick! ,what ',name)))
-    (_ treatment)))
-
 (define (known-procedures)
   "Return a table from the procedures above, of the modules that are loaded, to lists of
 their treatments, their modules and their names."
@@ -170,8 +173,7 @@ their treatments, their modules and their names."
                   ((or #f (? (cut alias? module name <>))) #t)
                   (procedure
                    (hashq-set! known procedure
-                               (list (treatment-for name (car row)) (module-name module)
-                                     name)))))
+                               (list (car row) (module-name module) name)))))
               (cdr row)))
   (for-each (match-lambda
               ((name . rows)

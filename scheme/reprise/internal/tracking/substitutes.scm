@@ -19,6 +19,7 @@
             random-source-make-integers
             random-source-make-reals
             append-map!
+            closure-maker
             parameter-box))
 
 ;;; Parameters.  The value that no `parameterize' has replaced is in a variable, and the
@@ -52,11 +53,14 @@
 
 ;;; Setters.
 
+(define by-set! '(set! . #f))           ;a site
+
 (define (make-object-property)
   (let ((property ((@ (guile) make-object-property))))
     (make-procedure-with-setter
      property
-     (with-barriers ((@ (guile) setter) property) '((refuse-in-tick! '"a property")) #f))))
+     (with-barriers ((@ (guile) setter) property) '((refuse-in-tick! '"a property"))
+                    by-set!))))
 
 (define (record-modifier type field)
   (with-barriers ((@ (guile) record-modifier) type field) '((%touch! 0)) #f))
@@ -84,9 +88,9 @@
     (or (hashq-ref setters original)
         (match (hashq-ref (force known) original)
           ((barriers . _) (hashq-set! setters original
-                                      (with-barriers original barriers #f)))
+                                      (with-barriers original barriers by-set!)))
           (#f (if (nested-accessor? procedure)
-                  (with-barriers original deep-barriers #f)
+                  (with-barriers original deep-barriers by-set!)
                   original))))))
 
 ;;; SRFI 27.

@@ -14,6 +14,10 @@
             global-variable
             global-key
             global-name
+            note-assigned!
+            assigned-keys
+            reentrant
+            note-reentrant!
             initial-value
             definition-count
             defined-value
@@ -31,14 +35,15 @@
   (second (global-key global)))
 
 (define-record-type <globals>
-  (make-globals modules by-key all count)
+  (make-globals modules by-key all count assigned)
   globals?
   (modules globals-modules)             ;a weak table, which has a lock: any thread compiles
   (by-key globals-by-key)
   (all globals-all set-globals-all!)    ;the latest first
-  (count globals-count set-globals-count!))
+  (count globals-count set-globals-count!)
+  (assigned assigned-globals set-assigned-globals!)) ;keys
 
-(define globals (make-globals (make-weak-key-hash-table) (make-hash-table) '() 0))
+(define globals (make-globals (make-weak-key-hash-table) (make-hash-table) '() 0 '()))
 
 (define (user-module? module)
   "Return true if the user's code has defined a variable in MODULE."
@@ -57,6 +62,19 @@
 (define (definition-count)
   "Return how many times the user's code has defined a variable."
   (globals-count globals))
+
+(define (note-assigned! keys)
+  "Note that a procedure of the user's has a `set!' of the variables that KEYS refer to."
+  (set-assigned-globals! globals (apply lset-adjoin equal? (assigned-keys) keys)))
+
+(define (assigned-keys)
+  (assigned-globals globals))
+
+;; True once any of the user's code has `call/cc', by which a call may return twice.
+(define reentrant (make-variable #f))
+
+(define (note-reentrant!)
+  (variable-set! reentrant #t))
 
 (define (initial-value variable)
   "Return what a restart leaves in VARIABLE, or #f if that is nothing."

@@ -1,5 +1,12 @@
 ;;; The workbench, the editor that F1 opens in place of the game's own picture: opening and
 ;;; closing it, drawing its windows of panels, and deciding which input reaches the game.
+;;;
+;;; A new panel needs:
+;;;
+;;;   panels/NAME.scm    a `define-panel' of that name, and a line in scheme/local.mk
+;;;   this file          its name in `stock-panels'
+;;;   layout.scm         a place in `default-layout'
+;;;   doc/               a description, beside those of the other panels
 
 (define-module (reprise internal workbench shell)
   #:use-module (ice-9 match)
@@ -31,7 +38,7 @@
             close-workbench!
             open-panel!))
 
-;; The modules of panels/ that define one.  Each also has a place in `default-layout'.
+;; The modules of panels/ that define one.
 (define stock-panels
   '(game view entities variables components templates systems time profiler rules watches
          tools))

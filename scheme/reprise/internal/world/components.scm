@@ -8,6 +8,7 @@
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal definitions syntax)
+  #:use-module (reprise internal world xy)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (define-component
@@ -18,9 +19,12 @@
             resource-schema
             schema-of
             schema-named
+            all-schemas
             field-names
             current-field-name
             field-type
+            owning-field?
+            xy?
             number-type?
             field-spec
             prototype
@@ -32,10 +36,11 @@
             conform-components!))
 
 (define-record-type <layout>
-  (make-layout schema fields renamings)
+  (make-layout schema fields xy? renamings)
   layout?
   (schema layout-schema)
-  (fields layout-fields)                ;each (name type was [default])
+  (fields layout-fields)                ;each (name type was [default [owning?]])
+  (xy? layout-xy?)                      ;true if `xy' stands for x and y
   (renamings layout-renamings))         ;every former name, with today's
 
 (define (component? object) (handle-of? 'component object))
@@ -73,6 +78,17 @@
 (define (field-type owner name)
   "Return the type of OWNER's field NAME, or #f if it has none."
   (and=> (assq name (layout-fields (layout-of owner))) cadr))
+
+(define (owning-field? owner name)
+  "Return true if OWNER's field NAME was defined as (NAME entity #:despawn-with? #t): its
+entity is despawned with the one that it names."
+  (match (assq name (layout-fields (layout-of owner)))
+    ((_ _ _ _ owning?) owning?)
+    (_ #f)))
+
+(define-inlinable (xy? owner name)
+  "Return true if NAME stands for OWNER's fields x and y together."
+  (and (eq? name 'xy) (layout-xy? (layout-of owner))))
 
 ;;; The specs of values, which engine/guile/values.h explains.
 
@@ -113,11 +129,12 @@ OWNER, as an alist.  Each value is what CHECK returns for its name and itself."
 
 (define (part-maker owner)
   (define schema (schema-of owner))
-  (case-lambda                          ;most calls need no list of their arguments
-    ((k1 v1) (%part owner schema k1 v1))
-    ((k1 v1 k2 v2) (%part owner schema k1 v1 k2 v2))
-    ((k1 v1 k2 v2 k3 v3) (%part owner schema k1 v1 k2 v2 k3 v3))
-    (arguments (apply %part owner schema arguments))))
+  (taking-xy (handle-name owner) (field-names owner)
+             (case-lambda               ;most calls need no list of their arguments
+               ((k1 v1) (%part owner schema k1 v1))
+               ((k1 v1 k2 v2) (%part owner schema k1 v1 k2 v2))
+               ((k1 v1 k2 v2 k3 v3) (%part owner schema k1 v1 k2 v2 k3 v3))
+               (arguments (apply %part owner schema arguments)))))
 
 (make-applicable! 'component part-maker field-names)
 (make-applicable! 'resource part-maker field-names)
@@ -132,14 +149,14 @@ OWNER, as an alist.  Each value is what CHECK returns for its name and itself."
 
 (add-hook! removal-hook forget-component!)
 
-(define-derived (schemas)
+(define-derived (all-schemas)
   (map (compose layout-schema definition-value) (definitions 'component 'resource)))
 
 (define (conform-components!)
   "Migrate the world to the components of today."
   (for-each forget-component!
             (remove (compose handle-definition definition-handle) (removed-definitions)))
-  (for-each (lambda (schema) (%migrate! #f schema)) (schemas)))
+  (for-each (lambda (schema) (%migrate! #f schema)) (all-schemas)))
 
 ;; Run before a field changes its type, on a procedure to be given each other world
 ;; that must come through unchanged.  level/play.scm is the one listener.
@@ -207,7 +224,7 @@ to its new one."
           (match (if old (reused-names old fields) '())
             (() #t)
             (renamings (run-hook renaming-hook name renamings)))
-          (make-layout schema fields (renamings old fields))))))
+          (make-layout schema fields (has-xy? (map car fields)) (renamings old fields))))))
 
 (define (layout-form form kind)
   (define (field-form field)
@@ -221,6 +238,9 @@ to its new one."
     (syntax-case field ()
       ((name type) (spec #'name #'type #f '()))
       ((name type #:was old) (spec #'name #'type #'old '()))
+      ((name type #:despawn-with? #t)
+       (and (eq? kind 'component) (eq? (syntax->datum #'type) 'entity))
+       (spec #'name #'type #f #'(#f #t)))
       ((name type default) (spec #'name #'type #f #'(default)))
       ((name type default #:was old) (spec #'name #'type #'old #'(default)))
       (_ (malformed))))

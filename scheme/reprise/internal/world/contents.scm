@@ -7,11 +7,9 @@
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal objects graph)
   #:use-module (reprise internal objects patches)
-  #:use-module (reprise internal objects paths)
   #:use-module (reprise internal world components)
   #:use-module (srfi srfi-1)
   #:export (world-contents
-            contents-graph
             table-rows
             fill-world!))
 
@@ -25,9 +23,13 @@
     (overlaps . ,%overlaps) (violations . ,%violations) (keys-released . ,%keys-released)
     (passing-input . ,%passing-input) (pads . ,%pads) (input-settings . ,%input-settings)
     (channels . ,%channels) (sound-settings . ,%sound-settings)
-    (systems-run . ,%systems-run) (kept-ticks . ,%kept-ticks)))
+    (systems-run . ,%systems-run) (kept-ticks . ,%kept-ticks) (time . ,%time)
+    (modes . ,%modes) (stack-maps . ,%stack-maps)))
 
-(define agendas `((rule-memory . ,%rule-memory) (kept-events . ,%kept-events)))
+(define agendas
+  `((rule-memory . ,%rule-memory) (kept-events . ,%kept-events) (scripts . ,%scripts)
+    (tweens . ,%tweens) (frozen-events . ,%frozen-events)
+    (real-time-rule-memory . ,%real-time-rule-memory) (clock-history . ,%clock-history)))
 
 (define ranges (list %edit-range %play-range))
 
@@ -36,6 +38,7 @@
 of its entities, their origins, and for each component its name, whether it is a
 resource, and for each field its name, type, former name and cells."
   `((tick . ,(%world-tick #f))
+    (clock . ,(%clock))
     (generator . ,(%generator))
     (generations . ,(map %generations ranges))
     (free-slots . ,(%free-slots))
@@ -69,12 +72,17 @@ resource has #f for an entity."
 (define part?
   (match-lambda (((? symbol?) ((? symbol?) . _) ...) #t) (_ #f)))
 
+(define spec?
+  (match-lambda
+    ((#:child (or #f (? symbol?)) . (or #f ((? spec?) ...))) #t)
+    (other (or (symbol? other) (part? other)))))
+
 (define (check-note name value)
   (match (cons name value)
     ((or ('level . (or #f (? string?)))
          ((or 'settings 'drawing) . (or #f (((? symbol?) . _) ...)))
          ('start . (or #f ((? string?) . _)))
-         ('templates . (or #f (((? symbol?) (? part?) ...) ...))))
+         ('templates . (or #f (((? symbol?) (? spec?) ...) ...))))
      value)))
 
 (define (check-origin origin)
@@ -107,6 +115,7 @@ resource has #f for an entity."
 
 (define (fill! contents)
   (define (content name) (assq-ref contents name))
+  (and=> (content 'clock) (lambda (clock) (apply %set-clock! clock)))
   (%set-generator! (content 'generator))
   (for-each (lambda (range generations)
               (fold (lambda (generation slot)
@@ -133,18 +142,6 @@ resource has #f for an entity."
   (for-each (match-lambda ((name . value) (set-note! name (check-note name value))))
             (content 'notes))
   (fill-tables! (content 'tables)))
-
-(define (contents-graph contents on-loss)
-  "Return the graph of the objects in CONTENTS, which are the world's, and of its changes to
-the code's; or #f if there are none.  Call ON-LOSS on each that cannot be saved."
-  (let ((objects (map %referent (references-in contents))))
-    (and (or (pair? objects) (> (%region-count) 0))
-         (let ((code (code-index)))
-           (objects->graph objects (lambda (object) (index-ref code object))
-                           #:changed (map entry-object
-                                          (filter differs-from-code?
-                                                  (changed-entries code)))
-                           #:whole? #t #:on-loss on-loss)))))
 
 (define* (fill-world! world contents #:optional graph)
   "Fill WORLD, a new one at their tick, with CONTENTS, whose objects are in GRAPH.  Its

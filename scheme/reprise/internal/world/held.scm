@@ -18,7 +18,8 @@
             forget-held!
             note-stored!
             find-root
-            locate))
+            locate
+            holder-of))
 
 (define-record-type <held>
   (make-held moment index)
@@ -56,8 +57,8 @@
       (for-each (lambda (entry)
                   (let* ((object (entry-object entry))
                          (shape (entry-shape entry)))
-                    (for-each-link (lambda (step child)
-                                     (index-add! index child entry step
+                    (for-each-link (lambda (edge child)
+                                     (index-add! index child entry edge
                                                  #:skip? (lambda (it) (index-ref code it))))
                                    shape (object-contents object shape))))
                 (changed-entries code))))
@@ -92,7 +93,7 @@
 
 (define (still-there? entry)
   (let ((root (entry-root entry)))
-    (or (entry-code? root) (eq? (find-root (entry-step root)) (entry-object root)))))
+    (or (entry-code? root) (eq? (find-root (entry-edge root)) (entry-object root)))))
 
 (define (locate object)
   "Return the entry by which a replay will find OBJECT, or #f."
@@ -100,5 +101,12 @@
     (#f (index-ref (code-index) object))
     ((? still-there? entry) entry)
     (_ (forget-held!) (index-ref (held-index) object))))
+
+(define (holder-of object)
+  "Return a phrase for the field or the variable that leads to OBJECT."
+  (match (and=> (locate object) (compose entry-edge entry-root))
+    ((_ owner field) (simple-format #f "the field `~a' of `~a'" field owner))
+    ((_ name) (simple-format #f "the variable `~a'" name))
+    (_ "an event, a repair or a template")))
 
 (variable-set! %held? (lambda (object) (index-ref (held-index) object)))

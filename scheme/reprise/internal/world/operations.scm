@@ -7,18 +7,25 @@
 ;;;   (origin ENTITY ORIGIN)      (follow IDS TEMPLATES)    (tiles ENTITY RUNS)
 ;;;   (answer QUESTION VALUE)     (note NAME VALUE)         (claim NAME)
 ;;;   (input-setting KEY VALUE)   (sound-setting KEY VALUE) (channel KEY PLAYS)
-;;;   (contents STATES)           as in object-edits.scm
+;;;   (time-scale SCALE)          (contents STATES), as in object-edits.scm
+;;;   (script ENTITY REQUEST)     as in scripts/sleepers.scm
 ;;;
-;;; `enlist' spawns an entity of the level, and `claim' only gives its name an id.  An
-;;; ENTITY, also in a field, is an id or (named NAME), which means the same in every world
-;;; of that level.  An ASKER is a list of the rule, the cause and the subject.  The user's
-;;; objects are in references (engine/guile/values.h).
+;;; `enlist' spawns an entity under a name that the level file has for it.  `claim' reserves
+;;; an id for such a name, so that others can refer to it before it is spawned.  An ENTITY,
+;;; also in a field, is an id or (named NAME), which means the same in every world of that
+;;; level; see names.scm.  An ASKER is a list of the rule, the cause and the subject.  The
+;;; user's objects are in references (engine/guile/values.h).
 ;;;
-;;; A new kind needs a clause in `perform!'.  If it is like input, pass it to `submit!'
-;;; (replay/journal.scm), and list it in `of-play?' there.  If it is an edit, pass it to
-;;; `edit!' (edit/edits.scm), and give it an `inverse', or `undo!' will do nothing for it.
-;;; For an edit to persist, `entry-key' and `apply-to-specs' (level/entries.scm) must know
-;;; it.
+;;; A new kind needs a clause in `perform!', and these:
+;;;
+;;;   If it names an entity   `map-references'.
+;;;   If it has specs         `update' and `as-stored'; or if objects, `call-describing'.
+;;;   If it is like input     A call of `submit!', and `of-play?' (replay/journal.scm).
+;;;   If it is an edit        A call of `edit!' (edit/edits.scm), and `inverse', for undo.
+;;;     that can persist      `apply-to-own' (level/entries.scm); and `operation-path',
+;;;                           unless its entity comes first.
+;;;     that cannot           A case beside `time-scale', twice in edit/edits.scm and once
+;;;                           in edit/unpersisted.scm.
 
 (define-module (reprise internal world operations)
   #:use-module (ice-9 match)
@@ -31,18 +38,21 @@
   #:use-module (reprise internal objects kinds)
   #:use-module (reprise internal world components)
   #:use-module (reprise internal world held)
+  #:use-module (reprise internal world names)
   #:use-module (reprise internal world object-edits)
+  #:use-module (reprise internal world offsets)
   #:use-module (reprise internal world origins)
   #:use-module (reprise internal world recorded-objects)
+  #:use-module (reprise internal world spawning)
   #:use-module (reprise internal world specs)
   #:use-module (srfi srfi-1)
   #:export (map-references
-            map-part-references
+            map-spec-references
             operation-references
             part-of
             entity-parts
-            claim-name!
             switch-hook
+            checked-time-scale
             perform!
             inverse
             call-describing
@@ -52,7 +62,6 @@
 ;;; References to entities.
 
 (define (map-part-references procedure part)
-  "Return PART, or any other spec, with PROCEDURE applied to its references to entities."
   (match part
     ((not (? part-spec?)) part)
     ((name . fields)
@@ -64,10 +73,14 @@
                               field)))
                        fields))))))
 
+(define (map-spec-references procedure specs)
+  "Return SPECS with PROCEDURE applied to their references to entities."
+  (map-specs (lambda (spec) (map-part-references procedure spec)) specs))
+
 (define (map-references procedure operation)
   "Return OPERATION with PROCEDURE applied to each reference to an existing entity."
-  (define (in parts)
-    (map (lambda (part) (map-part-references procedure part)) parts))
+  (define (in specs)
+    (map-spec-references procedure specs))
   (match operation
     (((and kind (or 'spawn 'enlist)) who specs) (list kind who (in specs)))
     (('despawn . entities) (cons 'despawn (map procedure entities)))
@@ -87,39 +100,39 @@
     (('named name) (%ledger-ref %names name))
     (entity entity)))
 
-(define (claim-name! name)
-  "Return the id that the level's entity NAME has or will have in this world.  It follows
-from the name, so it is the same in the present, the replay point and the initial state,
-and in other processes, however the level has been edited."
-  (or (%ledger-ref %names name)
-      (let try ((salt 0))
-        (let ((entity (%level-entity (cons name salt) (or (%ledger-ref %level 'visit) 0))))
-          (cond ((%ledger-ref %names entity) (try (+ salt 1))) ;one pair in a billion
-                (else (%ledger-put! %names name entity)
-                      (%ledger-put! %names entity name)
-                      entity))))))
-
 ;;; Performing.
 
 ;; Run when something has been switched on or off.  rules/definition.scm is the one
 ;; listener.
 (define switch-hook (make-hook))
 
+(define (checked-time-scale scale)
+  "Return SCALE, exact if it is whole."
+  (unless (and (real? scale) (<= 0 scale 1000))
+    (fail "the time scale is a number from 0 to 1000, not ~s" scale))
+  (if (integer? scale) (inexact->exact scale) scale))
+
 (define (perform! operation)
   "Carry out OPERATION, or raise an error and change nothing."
-  (define (spawn! ids name specs)
-    (%spawn-as! ids (recipe (flatten-specs specs)) (specs->origin name specs)))
   (match (map-references resolve operation)
-    (('spawn ids specs) (spawn! ids #f specs))
-    (('enlist name specs) (spawn! (list (claim-name! name)) name specs))
-    (('revive id origin parts) (%spawn-as! (list id) (recipe parts) origin))
+    (('spawn ids specs) (spawn-as! ids #f specs))
+    (('enlist (and path (or (parent name) (parent ... name))) specs)
+     (spawn-child! (%ledger-ref %names parent) name specs)
+     (place-family! (%ledger-ref %names path)))
+    (('enlist name specs) (spawn-as! (list (claim-name! name)) name specs))
+    (('revive id origin parts)
+     (%spawn-as! (list id) (recipe parts) origin)
+     (place-family! id)
+     (set-note! 'revived? #t))
     (('despawn . entities) (for-each (lambda (entity) (%despawn! entity #t)) entities))
     (('attach entity parts)
      (%attach! entity (recipe parts))
-     (override! entity parts))
+     (override! entity parts)
+     (place-family! entity))
     (('detach entity names)
      (%detach! entity (map schema-named names))
-     (override! entity (map (lambda (name) (list 'not name)) names)))
+     (override! entity (map (lambda (name) (list 'not name)) names))
+     (place-family! entity))
     (('tiles entity runs)
      (%place-tiles! entity (schema-named 'tilemap) runs)
      (override! entity '((tilemap (grid)))))
@@ -132,12 +145,15 @@ and in other processes, however the level has been edited."
     (('switch name state)
      (%ledger-put! %switches name state)
      (run-hook switch-hook))
+    (('time-scale (= checked-time-scale scale))
+     (%ledger-put! %time 'scale (and (not (= scale 1)) scale)))
     (('input name value) (%ledger-append! %queued-input name value))
     (('input-setting key value) (%ledger-put! %input-settings key value))
     (('sound-setting key value) (%ledger-put! %sound-settings key value))
     (('channel key plays) (%ledger-put! %channels key plays))
     (('emit name event) (%ledger-append! %events name event))
     (('repair request asker) (%ledger-append! %asked-repairs request asker))
+    (('script entity request) (%agenda-put! %scripts 0 0 0 entity request #f #f))
     (('answer question value) (%ledger-put! %answers question (list value)))
     (('note (and name (or 'settings 'drawing)) (and value (((? symbol?) . _) ...)))
      (set-note! name value))
@@ -158,6 +174,17 @@ and in other processes, however the level has been edited."
   "Return a part, with every field, for each of ENTITY's components."
   (map (lambda (name) (part-of entity name)) (filter owner-named (%components entity))))
 
+(define (with-dependents entities)
+  "Return all that despawning ENTITIES would despawn, each after one that it goes with."
+  (define seen (make-hash-table))
+  (define (new? entity)
+    (and (%alive? entity) (not (hashv-ref seen entity)) (hashv-set! seen entity #t)))
+  (concatenate
+   (unfold null? identity
+           (lambda (owners)
+             (filter new? (append-map (lambda (owner) (%dependents owner #f)) owners)))
+           (filter new? entities))))
+
 (define (run-under entity run)
   "Return the tiles of ENTITY that RUN would cover, as a run."
   (match run
@@ -174,13 +201,17 @@ and in other processes, however the level has been edited."
     (if (%alive? entity)
         `(,@operations (origin ,entity ,(%origin entity)))
         '()))
+  (define (putting-back entity parts)
+    (if (and (given-parent parts) (not (parent-of entity)))
+        `((attach ,entity ,(pose-parts entity)))
+        '()))
   (match (map-references resolve operation)
     (('spawn ids _) `((despawn ,@ids)))
     (('enlist name _) `((despawn (named ,name))))
     (('revive id _ _) `((despawn ,id)))
     (('despawn . entities)
      (map (lambda (entity) `(revive ,entity ,(%origin entity) ,(entity-parts entity)))
-          (filter %alive? entities)))
+          (with-dependents entities)))
     (('attach entity parts)
      (call-with-values (lambda () (partition (compose (has? entity) car) parts))
        (lambda (had new)
@@ -189,7 +220,8 @@ and in other processes, however the level has been edited."
                                          ((name . fields)
                                           (part-of entity name (map car fields))))
                                        had))
-                (if (null? new) '() `((detach ,entity ,(map car new))))))))
+                `(,@(if (null? new) '() `((detach ,entity ,(map car new))))
+                  ,@(putting-back entity parts))))))
     (('detach entity names)
      (with-origin entity
                   `(attach ,entity ,(map (lambda (name) (part-of entity name))
@@ -200,6 +232,7 @@ and in other processes, however the level has been edited."
     (('origin entity _) (with-origin entity))
     (('resource (name . fields)) `((resource ,(part-of #f name (map car fields)))))
     (('switch name _) `((switch ,name ,(%ledger-ref %switches name))))
+    (('time-scale _) `((time-scale ,(or (%ledger-ref %time 'scale) 1))))
     (('contents states)
      `((contents ,(%shared (map present-state (%referent states))))))
     (_ '())))

@@ -2,9 +2,7 @@
 ;;; when they change.
 ;;;
 ;;; An origin is #f, or a list of the entity's name in the level (or #f), its
-;;; templates, and its overrides.  Those are specs whose values do not matter: a
-;;; part for the fields that were given at spawning or by an edit, and a `not'
-;;; for a component that was taken away.
+;;; templates, and its overrides (see overrides.scm).
 
 (define-module (reprise internal world origins)
   #:use-module (ice-9 hash-table)
@@ -17,49 +15,17 @@
   #:use-module (reprise internal objects differences)
   #:use-module (reprise internal objects patches)
   #:use-module (reprise internal world components)
+  #:use-module (reprise internal world offsets)
+  #:use-module (reprise internal world overrides)
+  #:use-module (reprise internal world spawning)
   #:use-module (reprise internal world specs)
   #:use-module (srfi srfi-1)
-  #:export (specs->origin
-            entity-name
+  #:export (entity-name
             override!
             template-values
             follow-templates!
             world-updated-hook
             update-world!))
-
-(define (add-override spec overrides)
-  (define (about? name)
-    (lambda (other) (eq? name (if (part-spec? other) (car other) (cadr other)))))
-  (match spec
-    (('not (? symbol? name)) (cons spec (remove (about? name) overrides)))
-    ((name . fields)
-     (let ((old (find (about? name) overrides)))
-       (acons name
-              (merge-fields (if (and old (part-spec? old)) (cdr old) '())
-                            (map (lambda (field) (cons (car field) #t)) fields))
-              (delq old overrides))))))
-
-(define (yield-to template overrides)
-  "Return OVERRIDES less what TEMPLATE, coming after them, overrides in turn."
-  (let ((parts (template-parts template)))
-    (filter-map (match-lambda
-                  ((and spec ('not (? symbol? name))) (and (not (assq name parts)) spec))
-                  ((name . fields)
-                   (let ((given (or (assq-ref parts name) '())))
-                     (cons name
-                           (remove (lambda (field) (assq (car field) given)) fields)))))
-                overrides)))
-
-(define (specs->origin name specs)
-  (match (filter symbol? specs)
-    (() (and name (list name '() '())))
-    (templates
-     (list name templates
-           (fold (lambda (spec overrides)
-                   (if (symbol? spec)
-                       (yield-to spec overrides)
-                       (add-override spec overrides)))
-                 '() specs)))))
 
 (define (entity-name entity)
   "Return the name that ENTITY has in its level, or #f."
@@ -113,11 +79,64 @@
                 (follow-component! (car part))))
             new))
 
+(define (template-value name)
+  (append (template-parts name) (template-children name)))
+
 (define-derived (template-values)
   (map (lambda (definition)
          (let ((name (definition-name definition)))
-           (cons name (template-parts name))))
+           (cons name (template-value name))))
        (definitions 'template)))
+
+(define (follower changed)
+  "Return a procedure that updates an entity, and the children that it has from templates.
+CHANGED is a table of the former values of those that have changed."
+  (define followed (make-hash-table))
+  (define (as-they-were specs)
+    (append-map (lambda (spec)
+                  (or (and (symbol? spec) (hashq-ref changed spec)) (list spec)))
+                specs))
+  (define (follow-family! entity before after overrides)
+    (let ((old (as-they-were before)))
+      (hashv-set! followed entity #t)
+      (follow! entity (spawned-parts old) (spawned-parts after) overrides)
+      (when (offset-schema)
+        (follow-children! entity (flatten-children old) (flatten-children after)))))
+  (define (follow-children! parent old new)
+    (for-each (match-lambda
+                ((name . _)
+                 (unless (assq name new)
+                   (%despawn! (child-named parent name) #t))))
+              old)
+    (for-each (match-lambda
+                ((name . after)
+                 (match (cons (assq-ref old name) (child-named parent name))
+                   ((#f . #f) (spawn-child! parent name after))
+                   ((or (#f . _) (_ . #f)) #t) ;it has one of its own, or has lost this one
+                   ((before . child) (follow-child! child before after)))))
+              new))
+  (define (follow-child! child before after)
+    (match (or (%origin child) '(#f () ()))
+      ((name _ overrides)
+       (let ((own (overrides-less before (update-specs overrides))))
+         (follow-family! child before after own)
+         (%set-origin! child (specs->origin name (append after own)))))))
+  (define (follow-entity! entity)
+    (match (and (%alive? entity) (not (hashv-ref followed entity)) (%origin entity))
+      ((_ templates overrides)
+       (when (any (lambda (name) (hashq-ref changed name)) templates)
+         (follow-family! entity templates templates (update-specs overrides))))
+      (#f #t)))
+  ;; What a parent's template says of a child counts for more, so parents go first.
+  (define met (make-hash-table))
+  (define (lineage entity below)
+    (cond ((or (not entity) (hashv-ref met entity)) below)
+          (else (hashv-set! met entity #t)
+                (lineage (and (child-name entity) (parent-of entity))
+                         (cons entity below)))))
+  (if (offset-schema)
+      (lambda (entity) (for-each follow-entity! (lineage entity '())))
+      follow-entity!))
 
 (define (follow-templates! then entities)
   "Update what the thunk ENTITIES returns, from when the `template-values' were THEN."
@@ -125,25 +144,14 @@
     (filter-map (match-lambda
                   ((name . parts)
                    (let ((old (and (lookup name 'template) (update-specs parts))))
-                     (and old (not (equal? old (template-parts name))) (cons name old)))))
+                     (and old (not (equal? old (template-value name))) (cons name old)))))
                 then))
-  (define changed (alist->hashq-table changes))
-  (define (former-parts name)
-    (or (hashq-ref changed name) (template-parts name)))
   (unless (null? changes)
-    (for-each (lambda (entity)
-                (match (%origin entity)
-                  ((_ templates overrides)
-                   (when (any (lambda (name) (hashq-ref changed name)) templates)
-                     (follow! entity
-                              (flatten-specs (append-map former-parts templates))
-                              (flatten-specs templates)
-                              (update-specs overrides))))
-                  (#f #t)))
-              (entities))))
+    (for-each (follower (alist->hashq-table changes)) (entities))
+    (place-children!)))
 
-;; Run in a world that has been brought up to date.  rules/definition.scm is the one
-;; listener.
+;; Run in a world that has been brought up to date.  The listeners, for rules' memory and
+;; for modes, come to the same in either order.
 (define world-updated-hook (make-hook))
 
 (define (update-world!)

@@ -9,8 +9,10 @@
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal definitions syntax)
   #:use-module (reprise internal world components)
-  #:use-module (reprise internal world origins)
+  #:use-module (reprise internal world offsets)
+  #:use-module (reprise internal world overrides)
   #:use-module (reprise internal world specs)
+  #:use-module (reprise internal world xy)
   #:use-module (srfi srfi-1)
   #:export (define-template
             object->spec
@@ -20,7 +22,7 @@
             template-ref))
 
 (define (object->spec object)
-  "Return the spec for OBJECT: a part, a component, a template or its name."
+  "Return the spec for OBJECT: a part, a component, a template, its name, or a child."
   (define (part component fields)
     (when (resource? component)
       (fail "a resource belongs to the world, not to an entity: ~s" object))
@@ -30,13 +32,14 @@
   (cond ((%part? object) (part (%part-owner object) (%part-fields object)))
         ((or (component? object) (resource? object)) (part object '()))
         ((handle-of? 'template object) (handle-value 'template object) (handle-name object))
+        ((child-spec? object) (car (update-specs (list object))))
         ((symbol? object) (definition-name (require-definition object 'template)))
         (else (fail "expected a part or a template, but got ~s" object))))
 
 (define (objects->plan objects)
   "Return a list of what the spawn layout of OBJECTS is made from: their recipe, their
 origin, and for each field that their parts give, its schema and name, or #f if it is
-overridden."
+overridden.  Return #f if they give a parent or children."
   (let* ((specs (map object->spec objects))
          (parts (flatten-specs specs)))
     (define givens
@@ -47,7 +50,9 @@ overridden."
                 (and (memq field (assq-ref parts name))
                      (cons (schema-named name) (car field))))
               fields))))
-    (list (recipe parts) (specs->origin #f specs) (append-map givens specs))))
+    (and (not (offset-part parts))
+         (null? (gather-children specs))
+         (list (recipe parts) (specs->origin #f specs) (append-map givens specs)))))
 
 (define (includes-template? specs name)
   (any (lambda (spec)
@@ -56,6 +61,22 @@ overridden."
                   (includes-template? (or (lookup-value spec 'template) '()) name))))
        specs))
 
+(define (route-to name specs)
+  "Return the templates by which SPECS come to the template NAME, through children too; or
+#f if they do not."
+  (define seen (make-hash-table))
+  (let search ((specs specs))
+    (any (match-lambda
+           ((#:child _ . specs) (search (or specs '())))
+           ((? (lambda (spec) (eq? spec name))) (list name))
+           ((? symbol? other)
+            (and (not (hashq-ref seen other))
+                 (hashq-set! seen other #t)
+                 (and=> (search (or (lookup-value other 'template) '()))
+                        (lambda (route) (cons other route)))))
+           (_ #f))
+         specs)))
+
 (define (template name objects)
   (define with-prototypes
     (match-lambda
@@ -63,9 +84,11 @@ overridden."
        (cons name
              (map (match-lambda ((field . spec) (cons field (prototype spec)))) fields)))
       (name name)))
-  (let ((specs (map (compose with-prototypes object->spec) objects)))
-    (when (includes-template? specs name)
-      (fail "a template cannot include itself, even through others"))
+  (let ((specs (map-specs with-prototypes (map object->spec objects))))
+    (and=> (route-to name specs)
+           (lambda (route)
+             (fail "a template cannot include itself, even through others or as a child: ~a"
+                   (string-join (map symbol->string (cons name route)) " -> "))))
     specs))
 
 (define-syntax define-template
@@ -93,6 +116,10 @@ overridden."
   (let ((part (or (template-part template component)
                   (fail "~s has no `~a'" template (handle-name component))))
         (schema (component-schema component)))
-    (%spec->value (match (assq field (cdr part))
-                    (#f (%default schema field))
-                    ((_ . value) (%coerce schema field value))))))
+    (define (value-of field)
+      (%spec->value (match (assq field (cdr part))
+                      (#f (%default schema field))
+                      ((_ . value) (%coerce schema field value)))))
+    (if (xy? component field)
+        (fields->xy (handle-name component) (value-of 'x) (value-of 'y))
+        (value-of field))))

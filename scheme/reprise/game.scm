@@ -1,0 +1,20 @@
+;;; All that most games use, in one import.
+
+(define-module (reprise game)
+  #:use-module (reprise)
+  #:use-module (reprise cameras)
+  #:use-module (reprise draw)
+  #:use-module (reprise input)
+  #:use-module (reprise internal base re-exports)
+  #:use-module (reprise modes)
+  #:use-module (reprise parents)
+  #:use-module (reprise physics)
+  #:use-module (reprise questions)
+  #:use-module (reprise scripts)
+  #:use-module (reprise sound)
+  #:use-module (reprise sprites)
+  #:use-module (reprise tiles)
+  #:use-module (reprise time)
+  #:use-module (reprise vectors))
+
+(re-export-public-imports! (current-module))

@@ -1,0 +1,21 @@
+;;; The names that the expander makes up, for a macro's temporaries and for the top-level
+;;; variables that it introduces.  Each ends in a hash, and perhaps a count after that.
+
+(define-module (reprise internal base generated-names)
+  #:export (stable-name
+            generated-name?))
+
+(define suffix-characters (char-set-adjoin char-set:hex-digit #\-))
+(define shortest-suffix 12)
+
+(define (stable-name name)
+  "Return NAME less the numbers that the expander has given it, if any."
+  (let* ((text (symbol->string name))
+         (start (+ (or (string-skip-right text suffix-characters) -1) 1)))
+    (if (and (>= (- (string-length text) start) shortest-suffix)
+             (string-index text char-set:digit start))
+        (string->symbol (string-take text start))
+        name)))
+
+(define (generated-name? name)
+  (not (eq? (stable-name name) name)))

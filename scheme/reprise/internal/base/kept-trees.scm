@@ -1,0 +1,131 @@
+;;; The Tree-IL of procedures, kept for the native compiler.
+;;;
+;;; It is the very tree that the bytecode is made from, after all passes.  It is kept as
+;;; text among the procedure's own properties, so it is in any cache that the procedure is
+;;; in, costs nothing until it is read, and cannot be out of date.  Its literals are kept
+;;; beside the text, where Guile makes them the same objects as those of the code.
+
+(define-module (reprise internal base kept-trees)
+  #:use-module (ice-9 match)
+  #:use-module (language tree-il)
+  #:autoload (language tree-il optimize) (make-lowerer)
+  #:export (simplify
+            literal?
+            tree-source
+            tree->kept
+            kept
+            keep-trees
+            define-helper
+            kept-tree))
+
+(define (simplify tree module)
+  "Return TREE, which is in MODULE, as level 1 of Guile's compiler would have it."
+  ((make-lowerer 1 '()) tree module))
+
+(define (literal? datum)
+  "Return true if DATUM has an identity, which writing and reading it would lose."
+  (not (or (number? datum) (boolean? datum) (null? datum) (char? datum) (keyword? datum)
+           (and (symbol? datum) (symbol-interned? datum)))))
+
+(define (tree-source tree)
+  "Return where TREE stands, as #(FILE LINE COLUMN), or #f."
+  (match (tree-il-src tree)
+    ((? pair? source)
+     (and (assq-ref source 'filename)
+          (list->vector (map (lambda (key) (assq-ref source key))
+                             '(filename line column)))))
+    ((and source #((? string?) _ _)) source)
+    (_ #f)))
+
+(define (tree->kept tree)
+  "Return a pair of the text of TREE and a vector of its literals."
+  (define literals '())
+  (define (number-of datum)
+    (unless (memq datum literals)
+      (set! literals (cons datum literals)))
+    (make-const #f (- (length (memq datum literals)) 1)))
+  (define* (with-source tree #:optional (replacement tree))
+    (match (tree-source tree)
+      (#(file line column)
+       (make-primcall #f '%source
+                      (list (number-of file) (make-const #f (cons line column))
+                            replacement)))
+      (#f replacement)))
+  (define (encode tree)
+    (match tree
+      (($ <const> _ (? literal? datum))
+       (make-primcall #f '%literal (list (number-of datum))))
+      (($ <toplevel-ref> _ (? pair? module) name) ;whose module the text would lack
+       (with-source tree (make-module-ref #f module name #f)))
+      (($ <toplevel-set> _ (? pair? module) name value)
+       (with-source tree (make-module-set #f module name #f value)))
+      ((or ($ <call>) ($ <primcall>) ($ <let-values>) ($ <lambda>)
+           ($ <module-ref> _ (not ((or 'reprise 'guile) . _))))
+       (with-source tree))
+      (_ tree)))
+  (let ((text (object->string (unparse-tree-il (post-order encode tree)))))
+    (cons text (list->vector (reverse literals)))))
+
+(define (kept->tree text literals)
+  (define (unlocated datum)             ;the reader notes where in TEXT each pair is
+    (if (pair? datum) (cons (unlocated (car datum)) (unlocated (cdr datum))) datum))
+  (define (at source tree)
+    (match tree
+      (($ <call> _ operator operands) (make-call source operator operands))
+      (($ <primcall> _ name operands) (make-primcall source name operands))
+      (($ <module-ref> _ module name public?) (make-module-ref source module name public?))
+      (($ <module-set> _ module name public? value)
+       (make-module-set source module name public? value))
+      (($ <let-values> _ values clause) (make-let-values source values clause))
+      (($ <lambda> _ properties clause) (make-lambda source properties clause))))
+  (post-order (match-lambda
+                (($ <primcall> _ '%literal (($ <const> _ index)))
+                 (make-const #f (vector-ref literals index)))
+                (($ <primcall> _ '%source (($ <const> _ file) ($ <const> _ (line . column))
+                                           tree))
+                 (at (vector (vector-ref literals file) line column) tree))
+                (tree tree))
+              (parse-tree-il (unlocated (call-with-input-string text read)))))
+
+(define (kept procedure)
+  "Return PROCEDURE.  If that is a lambda in the user's code, this has its tree kept."
+  procedure)
+
+(define most-nodes 10000)
+
+(define (keep-trees tree)
+  "Return TREE, in which each lambda that a top-level definition names, or that is given to
+`kept', carries its own tree."
+  (define (small? tree)
+    (<= (tree-il-fold (lambda (tree count) (+ count 1)) (lambda (tree count) count) 0 tree)
+        most-nodes))
+  (define keep
+    (match-lambda
+      ((and tree ($ <lambda> source properties clause) (? small?))
+       (make-lambda source (acons 'tree (tree->kept tree) properties) clause))
+      (tree tree)))
+  (post-order (match-lambda
+                (($ <call> source
+                    (and operator
+                         ($ <module-ref> _ ('reprise . _) (or 'kept 'defined-procedure)))
+                    operands)
+                 (make-call source operator (map keep operands)))
+                (tree tree))
+              tree))
+
+(define-syntax define-helper
+  (lambda (form)
+    "Define one of the engine's own procedures, as `define*' would, and keep its tree."
+    (syntax-case form ()
+      ((_ (name . parameters) body ...)
+       (let ((tree (simplify (macroexpand #'(lambda* parameters body ...))
+                             (current-module))))
+         #`(define* (name . parameters)
+             #((tree . #,(datum->syntax #'name (tree->kept tree))))
+             body ...))))))
+
+(define (kept-tree procedure)
+  "Return the Tree-IL of PROCEDURE, or #f if it was not kept."
+  (match (procedure-property procedure 'tree)
+    (((? string? text) . literals) (kept->tree text literals))
+    (_ #f)))

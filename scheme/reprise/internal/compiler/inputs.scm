@@ -1,0 +1,86 @@
+;;; Intrinsics for what a tick reads of its surroundings: random numbers, time and input.
+
+(define-module (reprise internal compiler inputs)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal compiler assumptions)
+  #:use-module (reprise internal compiler calls)
+  #:use-module (reprise internal compiler globals)
+  #:use-module (reprise internal compiler ir)
+  #:use-module (reprise internal compiler select)
+  #:use-module (reprise internal compiler types)
+  #:use-module (reprise internal compiler values)
+  #:use-module (reprise internal definitions game-options)
+  #:use-module (reprise internal gameplay random)
+  #:use-module (srfi srfi-1)
+  #:export (reading-handler))
+
+(define (draw-random! limit)
+  (define (overload pattern result operation guard)
+    (list (list pattern)
+          (match-lambda*
+            (((value) (code))
+             (values (guard code)
+                     (lambda ()
+                       (compute! result `(,operation cx ,code)
+                                 (if (= result (type fixnum))
+                                     (value-bound value)
+                                     fixnum-bound))))))))
+  (needs-routine!)
+  (select! (list (overload 'int (type fixnum) 'rp_random_integer
+                           (lambda (code)
+                             (if (number? code)
+                                 (< 0 code (expt 2 60))
+                                 `(&& (> ,code 0) (< ,code ,(expt 2 60))))))
+                 (overload 'float (type flonum) 'rp_random_flonum (const #t)))
+           (list limit)
+           (lambda _
+             (slowly! (lambda () (call-for-value! random limit)) (type fixnum exact)))))
+
+;; Procedures whose results, which are of these types, change only when the world's
+;; structure does.  They are given by name, since their modules import this one.
+(define readers
+  `(((reprise) (,(type entity) named)
+     (,(type boolean) key-down? key-pressed? key-released? enabled? forked?))
+    ((reprise internal gameplay game-time) (,(type fixnum) previous-turn whole-ticks-passed)
+     (,(type boolean) mid-tick?) (,(type any) game-time time-scale))
+    ((reprise input) (,(type flonum) action-value axis-value)
+     (,(type boolean) key-typed? button-down? button-pressed? button-released?
+      pad-connected? action-down? action-pressed? action-released?))))
+
+(define (read-once! procedure name result operands)
+  "A kernel has the result as an input.  A routine keeps it until the world changes."
+  (let ((thunks (map value-thunk operands)))
+    (define (read) (apply procedure (map (lambda (thunk) (thunk)) thunks)))
+    (and (every identity thunks)
+         (if (kernel?)
+             (input name result fixnum-bound read)
+             (compute! (type any) `(rp_memo cx ,(current-site) (memo ,read #f)))))))
+
+(define (reader-handler procedure)
+  (any (match-lambda
+         (((= (lambda (name) (resolve-module name #f #:ensure #f)) module) . groups)
+          (any (match-lambda
+                 ((result . names)
+                  (any (lambda (name)
+                         (and module (eq? (module-ref module name #f) procedure)
+                              (lambda (_ . operands)
+                                (read-once! procedure name result operands))))
+                       names)))
+               groups)))
+       readers))
+
+(define (for-the-run name result bound thunk)
+  (match-lambda* ((_) (input name result bound thunk)) (_ #f)))
+
+(define (known-tick-rate invoke)
+  (let ((rate (current-tick-rate)))
+    (assume-stable! (assumptions) (lambda () (eqv? (current-tick-rate) rate)))
+    (known-value rate)))
+
+(define (reading-handler procedure)
+  (cond ((eq? procedure random) (match-lambda* ((_ limit) (draw-random! limit)) (_ #f)))
+        ((eq? procedure current-dt) (for-the-run 'dt (type flonum) fixnum-bound procedure))
+        ((eq? procedure current-tick-rate) known-tick-rate)
+        ((eq? procedure (module-ref (resolve-module '(reprise) #f) 'current-tick #f))
+         (for-the-run 'tick (type fixnum) (expt 2 40) procedure))
+        (else (reader-handler procedure))))

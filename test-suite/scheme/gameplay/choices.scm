@@ -1,0 +1,58 @@
+;;; Random choices and shuffles.  The world's seed makes the tallies the same in every run.
+
+(use-modules (reprise) (reprise questions) (srfi srfi-1) (srfi srfi-64) (support harness))
+
+(test-begin "choices")
+
+(define (shares outcomes draw)
+  "Return how many twelfths of many DRAWs gave each of OUTCOMES."
+  (let ((drawn (call-with-fork (lambda () (list-tabulate 6000 (lambda (_) (draw)))))))
+    (map (lambda (outcome)
+           (round (/ (count (lambda (one) (equal? one outcome)) drawn) 500)))
+         outcomes)))
+
+(test-equal "a plain choice is even" '((4 4 4) (4 4 4))
+  (map (lambda (items) (shares '(a b c) (lambda () (random-choice items))))
+       '((a b c) #(a b c))))
+(test-equal "weights as pairs, a list, a vector or a procedure" (make-list 4 '(0 3 0 9 0))
+  (map (lambda (arguments) (shares (iota 5) (lambda () (apply weighted-choice arguments))))
+       `((((0 . 0) (1 . 1/2) (2 . 0.0) (3 . 1.5) (4 . 0)))
+         (,(iota 5) (0 1 0 3 0))
+         (#(0 1 2 3 4) #(0 1e-300 0 3e-300 0))
+         (,(iota 5) ,(lambda (n) (if (odd? n) n 0))))))
+(test-equal "every order is as likely" '(2 2 2 2 2 2)
+  (shares '((1 2 3) (1 3 2) (2 1 3) (2 3 1) (3 1 2) (3 2 1))
+          (lambda () (shuffle '(1 2 3)))))
+(test-equal "a vector is shuffled into a new one" (list (iota 50) (iota 50) #f)
+  (let* ((deck (list->vector (iota 50)))
+         (dealt (shuffle deck)))
+    (list (vector->list deck) (vector->list (sort dealt <)) (equal? deck dealt))))
+(test-equal "of nothing" '(#f #f #f () #())
+  (list (random-choice '()) (random-choice #()) (weighted-choice '())
+        (shuffle '()) (shuffle #())))
+
+(for-each (lambda (weight)
+            (test-refused "a weight that is none" "the weight of b is .*; it must be"
+              (weighted-choice '(a b) (list 1 weight))))
+          '(-1 +nan.0 +inf.0 #f 1+i (2)))
+(test-refused "no weight at all" "every weight is 0" (weighted-choice '((a . 0))))
+(test-refused "too few weights" "2 items but 1 weights" (weighted-choice '(a b) '(1)))
+(test-refused "no pairs" "expected \\(item . weight\\)" (weighted-choice '(a b)))
+(for-each (lambda (choose)
+            (test-refused "no list" "expected a list or a vector" (choose '(a . b))))
+          (list random-choice weighted-choice shuffle))
+
+(define drawn #f)
+(define-system deal ()
+  (set! drawn (list (shuffle (iota 20)) (random-choice (iota 1000))
+                    (weighted-choice (iota 1000) identity))))
+(restart!)
+(step!)
+(let ((first drawn))
+  (step!)
+  (test-assert "each tick draws anew" (not (any equal? first drawn)))
+  (seek! 0)
+  (step!)
+  (test-equal "and they rewind" first drawn))
+
+(test-end)
