@@ -20,6 +20,7 @@ PKG_CHECK_MODULES([ENGINE],
    cglm gdk-pixbuf-2.0 libtiff-4 >= 4.5 openal sndfile zlib nettle imgui
    libmosquitto >= 2.0])
 GUILE_MODULE_REQUIRED([json])
+PKG_CHECK_MODULES([SLEEF], [sleef >= 3.5])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
   [AC_MSG_WARN([`make check' needs cmocka])])
 

@@ -1,7 +1,8 @@
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir)/engine $(WORLD_CFLAGS) $(ENGINE_CFLAGS) \
+  $(SLEEF_CFLAGS) \
   -DRP_SOURCE_FOLDER='"$(guilemoduledir)"' -DRP_COMPILED_FOLDER='"$(guileobjectdir)"' \
   -DRP_EXAMPLES_FOLDER='"$(pkgdatadir)/games"' -DRP_ENGINE_SOURCE='"$(top_srcdir)/engine"'
-AM_CFLAGS = -std=c11 -pthread -fno-semantic-interposition \
+AM_CFLAGS = -std=c11 -ffp-contract=off -pthread -fno-semantic-interposition \
   -Wall -Wextra -Wmissing-prototypes -Wstrict-prototypes -Wshadow
 AM_CXXFLAGS = -std=c++17 -fno-exceptions -Wall -Wextra -Wshadow
 
@@ -18,11 +19,13 @@ world_sources = \
   engine/world/entity-index.c engine/world/entity-index.h \
   engine/world/entity-list.c engine/world/entity-list.h \
   engine/world/facts.c engine/world/facts.h \
+  engine/world/flush.c engine/world/flush.h \
   engine/world/grid.c engine/world/grid.h \
   engine/world/hash.h \
   engine/world/heap.c engine/world/heap.h \
   engine/world/iterator.c engine/world/iterator.h \
   engine/world/ledger.c engine/world/ledger.h \
+  engine/world/math-choice.c engine/world/math-choice.h \
   engine/world/memory.c engine/world/memory.h \
   engine/world/migrate.c engine/world/migrate.h \
   engine/world/private.c engine/world/private.h \
@@ -31,6 +34,8 @@ world_sources = \
   engine/world/regions.c engine/world/regions.h \
   engine/world/rows.c engine/world/rows.h \
   engine/world/schema.h \
+  engine/world/script-cell.h \
+  engine/world/sleepers.c engine/world/sleepers.h \
   engine/world/spawn-layout.c engine/world/spawn-layout.h \
   engine/world/store.c engine/world/store.h \
   engine/world/table.c engine/world/table.h \
@@ -126,6 +131,7 @@ engine_sources = $(world_sources) \
   engine/guile/input.c \
   engine/guile/ledgers.c \
   engine/guile/link.c \
+  engine/guile/linked.c engine/guile/linked.h \
   engine/guile/logged.c engine/guile/logged.h \
   engine/guile/native.c \
   engine/guile/object-memory.c engine/guile/object-memory.h \
@@ -145,15 +151,21 @@ engine_sources = $(world_sources) \
   engine/guile/routine.h \
   engine/guile/runtime.c engine/guile/runtime.h \
   engine/guile/runtime-world.c engine/guile/runtime-world.h \
+  engine/guile/schedule.c \
   engine/guile/schemas.c engine/guile/schemas.h \
+  engine/guile/script-points.c engine/guile/script-points.h \
+  engine/guile/script-routine.h \
+  engine/guile/script-runtime.c engine/guile/script-runtime.h \
   engine/guile/shapes.c \
   engine/guile/sheets.c engine/guile/sheets.h \
   engine/guile/sound.c \
   engine/guile/spawn-layouts.c engine/guile/spawn-layouts.h \
+  engine/guile/suspensions.c engine/guile/suspensions.h \
   engine/guile/symbols.c engine/guile/symbols.h \
   engine/guile/text.c \
   engine/guile/timeline.c \
-  engine/guile/tweens.c \
+  engine/guile/turns.c \
+  engine/guile/tweens.c engine/guile/tweens.h \
   engine/guile/ui.c \
   engine/guile/unpacking.c \
   engine/guile/values.c engine/guile/values.h \
@@ -175,8 +187,9 @@ libreprise_la_LDFLAGS = -module -avoid-version -export-symbols-regex '^rp_init_e
 engine/guile/extension.lo: config.status
 
 bin_PROGRAMS = reprise
-reprise_SOURCES = engine/main.c engine/collector.c engine/collector.h
-reprise_LDADD = libengine.la
+reprise_SOURCES = engine/main.c engine/collector.c engine/collector.h engine/portable-math.c
+reprise_LDADD = libengine.la $(SLEEF_LIBS)
+reprise_LDFLAGS = -export-dynamic
 
 # Files that do not exist, which have both linked as C++.
 nodist_EXTRA_libreprise_la_SOURCES = library.cpp

@@ -60,6 +60,7 @@ modules = \
   scheme/reprise/internal/compiler/calls.scm \
   scheme/reprise/internal/compiler/closures.scm \
   scheme/reprise/internal/compiler/code.scm \
+  scheme/reprise/internal/compiler/events.scm \
   scheme/reprise/internal/compiler/fields.scm \
   scheme/reprise/internal/compiler/globals.scm \
   scheme/reprise/internal/compiler/inputs.scm \
@@ -73,6 +74,7 @@ modules = \
   scheme/reprise/internal/compiler/primitives.scm \
   scheme/reprise/internal/compiler/queries.scm \
   scheme/reprise/internal/compiler/scopes.scm \
+  scheme/reprise/internal/compiler/scripts.scm \
   scheme/reprise/internal/compiler/select.scm \
   scheme/reprise/internal/compiler/spatial.scm \
   scheme/reprise/internal/compiler/spawning.scm \
@@ -103,6 +105,7 @@ modules = \
   scheme/reprise/internal/debug/predicted-paths.scm \
   scheme/reprise/internal/debug/roles.scm \
   scheme/reprise/internal/debug/slots.scm \
+  scheme/reprise/internal/debug/tiers.scm \
   scheme/reprise/internal/debug/summaries.scm \
   scheme/reprise/internal/debug/watch.scm \
   scheme/reprise/internal/debug/watch-history.scm \
@@ -307,6 +310,7 @@ modules = \
   scheme/reprise/internal/scripts/changes.scm \
   scheme/reprise/internal/scripts/describe.scm \
   scheme/reprise/internal/scripts/migration.scm \
+  scheme/reprise/internal/scripts/native.scm \
   scheme/reprise/internal/scripts/restarting.scm \
   scheme/reprise/internal/scripts/sleepers.scm \
   scheme/reprise/internal/scripts/stage.scm \
@@ -317,6 +321,7 @@ modules = \
   scheme/reprise/internal/scripts/waits.scm \
   scheme/reprise/internal/systems/profiler.scm \
   scheme/reprise/internal/systems/release.scm \
+  scheme/reprise/internal/systems/schedule.scm \
   scheme/reprise/internal/systems/systems.scm \
   scheme/reprise/internal/testing/suite.scm \
   scheme/reprise/internal/testing/verdicts.scm \
@@ -462,6 +467,8 @@ busy = base/lists objects/promises \
   replay/recent-items replay/recorder replay/session rules/conditions \
   rules/forbidden-intervals rules/joins rules/matching rules/memory rules/patterns \
   rules/plans rules/relations rules/retention rules/stage rules/waiting systems/profiler \
+  gameplay/kept-input gameplay/rigs input/reads rules/definition rules/repair-queue \
+  systems/schedule timeline/marks world/object-edits world/offsets world/operations \
   systems/systems tick/attempt tick/controls tick/tick timeline/answers timeline/snapshots \
   timeline/tapes records/instances records/types \
   coroutines/stacks scripts/sleepers scripts/stage coroutines/suspensions scripts/waits \

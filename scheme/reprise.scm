@@ -6,6 +6,7 @@
   #:use-module (reprise internal debug clips)
   #:use-module (reprise internal debug predicted-paths)
   #:use-module (reprise internal debug watch)
+  #:use-module (reprise internal debug tiers)
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal edit edits)

@@ -351,6 +351,19 @@ SCM rp_from_atom(const rp_atom *atom) {
                 : SCM_BOOL_F;
 }
 
+SCM rp_from_scalar_atom(const rp_atom *atom) {
+    static struct {
+        uint64_t hash;
+        SCM datum;
+    } known[256];
+    const size_t slot = atom->hash % (sizeof known / sizeof *known);
+    if (known[slot].hash != atom->hash) {
+        known[slot].datum = rp_from_atom(atom);
+        known[slot].hash = atom->hash;
+    }
+    return known[slot].datum;
+}
+
 const void *rp_atom_bytevector(const rp_atom *atom, size_t *size) {
     const size_t header = 1 + sizeof(uint32_t);
     *size = atom && atom->bytes[0] == BYTES ? atom->size - header : 0;

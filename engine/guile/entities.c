@@ -210,13 +210,18 @@ static SCM attach_recipe(SCM entity, SCM recipe) {
     return SCM_UNSPECIFIED;
 }
 
+void rp_detach_in_play(rp_world *world, SCM entity, const rp_schema *const *schemas,
+                       uint32_t count) {
+    check_status(rp_detach(world, rp_to_entity(entity), schemas, count), entity);
+}
+
 static SCM detach(SCM entity, SCM schemas) {
     rp_world *world = rp_world_to_write();
     const rp_schema *removed[RP_MAX_COMPONENTS];
     uint32_t count = 0;
     for (; scm_is_pair(schemas); schemas = SCM_CDR(schemas))
         rp_add_component(removed, &count, SCM_CAR(schemas));
-    check_status(rp_detach(world, rp_to_entity(entity), removed, count), entity);
+    rp_detach_in_play(world, entity, removed, count);
     return SCM_UNSPECIFIED;
 }
 

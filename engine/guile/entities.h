@@ -30,5 +30,7 @@ void rp_write_field(SCM entity, rp_field_id field, rp_visibility visibility, rp_
 /* What `spawn!' and `attach!' do in a tick. */
 SCM rp_spawn_in_play(rp_world *world, const rp_spawn_layout *layout);
 void rp_attach_in_play(rp_world *world, SCM entity, const rp_spawn_layout *layout);
+void rp_detach_in_play(rp_world *world, SCM entity, const rp_schema *const *schemas,
+                       uint32_t count);
 
 #endif

@@ -35,6 +35,11 @@ void rp_init_extension(void) {
     rp_init_timeline();
     rp_init_link();
     rp_init_native();
+    rp_init_linked();
+    rp_init_schedule();
+    rp_init_sleepers();
+    rp_init_script_points();
+    rp_init_turns();
     rp_init_runtime_world();
     rp_init_processes();
     rp_init_window();

@@ -73,17 +73,16 @@ typedef struct {
     void (*close_queries)(const rp_context *, long left);
     rp_word (*spawn)(rp_word spawn_site, long count, const rp_any *values);
     rp_word (*attach)(rp_word spawn_site, rp_word entity, long count, const rp_any *values);
+    void (*detach)(const rp_context *, rp_word entity, int component);
+    void (*despawn)(const rp_context *, rp_word entity);
     rp_word (*search)(rp_context *, rp_word filter, bool round, const double *area,
                       bool in_scratch);
 } rp_world_runtime;
 
-/* The sites that the innermost functions are at, for errors. */
-enum { RP_TRACED = 15, RP_DEEPEST = 1000 };
-
-typedef struct {
-    int32_t depth;
-    int32_t sites[RP_TRACED]; /* by depth, round and round */
-} rp_trace;
+/* A trace is a Scheme vector, for errors. It has the depth of the innermost native function,
+ * or -1, and then two words for each depth, round and round: the sites of that function's
+ * routine, and the number of the one that it is at. */
+enum { RP_TRACED = 16, RP_DEEPEST = 1000 };
 
 /* Turns of a loop, or calls, until the watchdog is next heard. */
 enum { RP_FUEL = 4096 };
@@ -96,30 +95,48 @@ RP_INLINE size_t rp_page_slot(rp_word page) {
     return (uintptr_t)page / (RP_PAGE_WORDS * sizeof page) % RP_LOGGED_PAGES;
 }
 
+/* What a routine has been linked to. */
+typedef struct {
+    rp_word *constants;
+    const rp_word *inputs;
+    const rp_cursor *resources; /* by component */
+    rp_word sites;
+} rp_linkage;
+
 struct rp_context {
     const rp_runtime *runtime;
     const rp_world_runtime *engine;
-    rp_word *constants;
-    const rp_word *inputs;
+    const rp_linkage *linkage; /* of the routine that is running */
     rp_world_view *world;
     rp_random *random;
-    const rp_cursor *resources; /* by component */
-    const rp_word *changes;     /* a fixnum that counts those of the world's structure */
-    rp_word *scratch;           /* the top of an area for lists that nothing keeps */
-    rp_trace *trace;
-    int32_t *site; /* in that */
-    int fuel;      /* for calls of functions */
+    double dt;
+    long tick;
+    const rp_word *changes; /* a fixnum that counts those of the world's structure */
+    rp_word *scratch;       /* the top of an area for lists that nothing keeps */
+    rp_word *trace, *site;  /* the second is in the first */
+    long depth;
+    int fuel; /* for calls of functions */
     const rp_word *logged_pages;
 };
 
-typedef void rp_routine(rp_context *cx);
+typedef rp_any rp_routine(rp_context *cx, const rp_word *arguments);
 
 #define RP_RARELY(test) __builtin_expect(!!(test), 0)
 
 RP_INLINE rp_context *rp_at(rp_context *cx, int site) {
-    *cx->site = site;
+    *cx->site = rp_fixnum(site);
     return cx;
 }
+
+RP_INLINE void rp_set_depth(rp_context *cx, long depth) {
+    cx->depth = depth;
+    cx->trace[0] = rp_fixnum(depth);
+    cx->site = &cx->trace[2 + 2 * (depth & (RP_TRACED - 1))];
+}
+
+RP_INLINE double rp_dt(const rp_context *cx) { return cx->dt; }
+RP_INLINE long rp_tick(const rp_context *cx) { return cx->tick; }
+RP_INLINE rp_word rp_argument(const rp_word *arguments, int i) { return arguments[i]; }
 
 /* Calls and objects. */
 
@@ -136,16 +153,15 @@ RP_INLINE void rp_poll(rp_context *cx, int site, int *fuel) {
 }
 
 RP_INLINE bool rp_enter(rp_context *cx, int site) {
-    if (rp_at(cx, site)->trace->depth == RP_DEEPEST)
+    if (rp_at(cx, site)->depth >= RP_DEEPEST)
         return false;
-    cx->site = &cx->trace->sites[++cx->trace->depth % RP_TRACED];
+    rp_set_depth(cx, cx->depth + 1);
+    cx->site[-1] = cx->linkage->sites;
     rp_poll(cx, site, &cx->fuel);
     return true;
 }
 
-RP_INLINE void rp_leave(rp_context *cx) {
-    cx->site = &cx->trace->sites[--cx->trace->depth % RP_TRACED];
-}
+RP_INLINE void rp_leave(rp_context *cx) { rp_set_depth(cx, cx->depth - 1); }
 
 RP_INLINE bool rp_is_logged(const rp_context *cx, rp_word vector, long index) {
     const rp_word page = vector + (index & -RP_PAGE_WORDS) * (long)sizeof vector;
@@ -217,7 +233,7 @@ RP_INLINE void rp_unwind(rp_context *cx, int site) { rp_at(cx, site)->runtime->u
 
 /* A memo is three constants: a value, the count of changes that it is of, and a thunk. */
 RP_INLINE rp_word rp_memo(rp_context *cx, int site, int first, bool lasting) {
-    rp_word *memo = &cx->constants[first];
+    rp_word *memo = &cx->linkage->constants[first];
     const rp_word stamp = lasting ? RP_TRUE : *cx->changes;
     if (RP_RARELY(memo[1] != stamp))
         cx->runtime->refresh(rp_at(cx, site), memo, stamp);
@@ -243,7 +259,7 @@ RP_INLINE rp_cursor rp_relocate(rp_context *cx, rp_cursor at) {
 }
 
 RP_INLINE rp_cursor rp_resource(const rp_context *cx, int component) {
-    return cx->resources[component];
+    return cx->linkage->resources[component];
 }
 
 RP_INLINE long rp_cursor_entity(rp_cursor at) { return rp_fixnum_value(at.entity); }
@@ -363,6 +379,14 @@ RP_INLINE long rp_spawn_entity(rp_context *cx, int site, rp_word spawn_site, lon
 RP_INLINE rp_word rp_attach_parts(rp_context *cx, int site, rp_word spawn_site,
                                   rp_word entity, long count, const rp_any *values) {
     return rp_at(cx, site)->engine->attach(spawn_site, entity, count, values);
+}
+
+RP_INLINE void rp_detach_component(rp_context *cx, int site, rp_word entity, int component) {
+    cx->engine->detach(rp_at(cx, site), entity, component);
+}
+
+RP_INLINE void rp_despawn_entity(rp_context *cx, int site, rp_word entity) {
+    cx->engine->despawn(rp_at(cx, site), entity);
 }
 
 RP_INLINE rp_word rp_search(rp_context *cx, int site, rp_word filter, bool round, double x,

@@ -1,6 +1,7 @@
 #include "guile/runtime-world.h"
 
 #include "guile/cells.h"
+#include "guile/datum.h"
 #include "guile/entities.h"
 #include "guile/init.h"
 #include "guile/physics.h"
@@ -16,7 +17,7 @@ static rp_world *world_of(const rp_context *cx) { return (rp_world *)cx->world; 
 
 /* Cursors. */
 
-static const uint16_t *learn_columns(rp_linked_routine *routine, uint32_t archetype,
+static const uint16_t *learn_columns(rp_linked *routine, uint32_t archetype,
                                      const rp_table *table) {
     if (archetype >= routine->archetype_count) {
         const size_t count = 2 * (size_t)archetype + 1;
@@ -34,14 +35,14 @@ static const uint16_t *learn_columns(rp_linked_routine *routine, uint32_t archet
 }
 
 /* WORLD has rows of ARCHETYPE. */
-static inline const uint16_t *columns_of(rp_linked_routine *routine, const rp_world *world,
+static inline const uint16_t *columns_of(rp_linked *routine, const rp_world *world,
                                          uint32_t archetype) {
     return archetype < routine->archetype_count && routine->columns[archetype]
                ? routine->columns[archetype]
                : learn_columns(routine, archetype, rp_world_table(world, archetype));
 }
 
-void rp_find_resources(rp_linked_routine *routine, const rp_world *world) {
+void rp_find_resources(rp_linked *routine, const rp_world *world) {
     for (size_t i = 0; i < routine->component_count; i++) {
         const uint32_t archetype = routine->components[i]->archetype;
         if (routine->components[i]->resource)
@@ -54,9 +55,9 @@ void rp_find_resources(rp_linked_routine *routine, const rp_world *world) {
 
 static rp_cursor locate(rp_context *cx, rp_word word) {
     const rp_entity entity = rp_to_entity(rp_from_word(word));
-    rp_linked_routine *routine = rp_routine_of(cx);
+    rp_linked *routine = rp_routine_of(cx);
     rp_location at;
-    if (!rp_world_find(world_of(cx), entity, &at))
+    if (!rp_entity_index_find(cx->world->entity_index, entity, &at))
         return (rp_cursor){word, RP_NOT_ALIVE, 0, routine->no_columns};
     if (at.archetype >= cx->world->table_count)
         return (rp_cursor){word,
@@ -93,20 +94,10 @@ static void write_cell(const rp_context *cx, rp_word entity, rp_field_number fie
 }
 
 static rp_word cell_object(const rp_context *cx, rp_field_number field, uint64_t bits) {
-    static struct {
-        uint64_t hash;
-        SCM symbol;
-    } symbols[256];
     const rp_cell cell = {bits};
     const rp_type type = rp_field_type(field_of(cx, field));
-    if (type != RP_SYMBOL || !cell.atom)
-        return rp_to_word(rp_from_cell(cell, type));
-    const size_t slot = cell.atom->hash % (sizeof symbols / sizeof *symbols);
-    if (symbols[slot].hash != cell.atom->hash) {
-        symbols[slot].symbol = rp_from_cell(cell, type);
-        symbols[slot].hash = cell.atom->hash;
-    }
-    return rp_to_word(symbols[slot].symbol);
+    return rp_to_word(type == RP_SYMBOL && cell.atom ? rp_from_scalar_atom(cell.atom)
+                                                     : rp_from_cell(cell, type));
 }
 
 /* Loops. */
@@ -239,6 +230,19 @@ static rp_word attach(rp_word pointer, rp_word entity, long count, const rp_any 
     return RP_UNSPECIFIED;
 }
 
+/* These two intern nothing, and are never compiled where the world is read-only. */
+
+static void detach(const rp_context *cx, rp_word entity, int component) {
+    rp_count_change();
+    rp_detach_in_play(world_of(cx), rp_from_word(entity),
+                      &rp_routine_of(cx)->components[component], 1);
+}
+
+static void despawn(const rp_context *cx, rp_word entity) {
+    rp_count_change();
+    rp_despawn(world_of(cx), rp_to_entity(rp_from_word(entity)), false);
+}
+
 /* Spatial queries. */
 
 static rp_word search(rp_context *cx, rp_word filter, bool round, const double *area,
@@ -265,7 +269,9 @@ const rp_world_runtime rp_engine_runtime = {.locate = locate,
                                             .close_queries = close_queries,
                                             .spawn = spawn,
                                             .attach = attach,
-                                            .search = search};
+                                            .detach = detach,
+.despawn = despawn,
+.search = search};
 
 void rp_init_runtime_world(void) {
     rp_define_primitives(

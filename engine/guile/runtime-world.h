@@ -7,6 +7,6 @@
 extern const rp_world_runtime rp_engine_runtime;
 
 /* Sets the cursors of ROUTINE's resources, for a run in WORLD. */
-void rp_find_resources(rp_linked_routine *routine, const rp_world *world);
+void rp_find_resources(rp_linked *routine, const rp_world *world);
 
 #endif

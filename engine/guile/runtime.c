@@ -5,7 +5,7 @@
 #include <gc/gc.h>
 #include <time.h>
 
-enum { SCRATCH_WORDS = 1 << 16, TIMED_EVERY = 16 };
+enum { SCRATCH_WORDS = 1 << 16 };
 
 _Static_assert(sizeof(rp_word) == 8 && sizeof(long) == 8, "native code has 64-bit words");
 _Static_assert(RP_FALSE == SCM_BOOL_F_BITS && RP_NIL == SCM_ELISP_NIL_BITS &&
@@ -59,35 +59,24 @@ static uint64_t nanoseconds(void) {
     return now.tv_sec * UINT64_C(1000000000) + now.tv_nsec;
 }
 
-SCM rp_tallied(rp_tally *tally, SCM (*work)(void *data), void *data) {
-    /* The very first is left out where there are more, as it does much for the first time.
-     */
-    if (tally->calls == 1)
+uint64_t rp_start_timing(rp_tally *tally) {
+    if (tally->calls == 2) /* the first does much that the others do not */
         tally->timed_calls = tally->nanoseconds = 0;
-    if (tally->calls++ >= TIMED_EVERY && tally->calls % TIMED_EVERY)
-        return work(data);
-    const uint64_t start = nanoseconds();
-    SCM result = work(data);
-    tally->nanoseconds += nanoseconds() - start;
-    tally->timed_calls++;
-    return result;
+    return nanoseconds();
 }
 
-typedef struct {
-    rp_word procedure;
-    long count;
-    const rp_word *arguments;
-} application;
-
-static SCM apply(void *data) {
-    const application *it = data;
-    return scm_call_n(rp_from_word(it->procedure), (SCM *)it->arguments, it->count);
+void rp_stop_timing(rp_tally *tally, uint64_t start) {
+    tally->nanoseconds += nanoseconds() - start;
+    tally->timed_calls++;
 }
 
 static rp_word call(rp_context *cx, rp_word procedure, long count,
                     const rp_word *arguments) {
-    return rp_to_word(rp_tallied(&rp_routine_of(cx)->tallies[*cx->site], apply,
-                                 &(application){procedure, count, arguments}));
+    rp_tally *tally = &rp_routine_of(cx)->tallies[rp_fixnum_value(*cx->site)];
+    const uint64_t start = rp_begin_tally(tally);
+    SCM result = scm_call_n(rp_from_word(procedure), (SCM *)arguments, count);
+    rp_end_tally(tally, start);
+    return rp_to_word(result);
 }
 
 static rp_word box(rp_any any) { return rp_to_word(rp_from_any(any)); }

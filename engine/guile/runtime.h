@@ -1,9 +1,10 @@
-/* The runtime of routines (routine.h): what is kept for each, and for each run of one. */
+/* The runtime of native code: what is kept for each piece of it, and what routines
+ * (routine.h) call for Scheme's values. */
 #ifndef RP_GUILE_RUNTIME_H
 #define RP_GUILE_RUNTIME_H
 
 #include "guile/routine.h"
-#include "world/world.h"
+#include "native/system.h"
 
 #include <libguile.h>
 
@@ -12,27 +13,31 @@ typedef struct {
     uint64_t calls, timed_calls, nanoseconds;
 } rp_tally;
 
-/* The collector has it, and it lasts until a definition changes. */
+/* A kernel or a routine, as linked.h makes it. The collector has it, and it lasts until a
+ * definition changes. */
 typedef struct {
-    rp_routine *code;
-    SCM library, constants;
-    rp_tally *tallies; /* by site, and then that of its runs */
-    size_t site_count;
+    rp_linkage linkage;
+    SCM kept, guard, sources;
     const rp_schema **components;
     size_t component_count;
+
+    const rp_native_system *kernel; /* or NULL */
+    SCM visit;
+    uint64_t rows, bailouts;
+
+    rp_routine *routine; /* or NULL */
+    rp_word *inputs;
+    rp_tally *tallies; /* by site, and then that of its runs */
+    size_t site_count;
+    SCM points; /* of a script: a list of those at which it can be resumed */
     rp_cursor *resources;
     const uint16_t *no_columns;
     const uint16_t **columns; /* by archetype, as in a cursor; or NULL until it is met */
     size_t archetype_count;
-} rp_linked_routine;
+} rp_linked;
 
-typedef struct {
-    rp_context context;
-    rp_linked_routine *routine;
-} rp_activation;
-
-static inline rp_linked_routine *rp_routine_of(const rp_context *cx) {
-    return ((const rp_activation *)cx)->routine;
+static inline rp_linked *rp_routine_of(const rp_context *cx) {
+    return (rp_linked *)cx->linkage;
 }
 
 static inline SCM rp_from_word(rp_word word) { return SCM_PACK(word); }
@@ -45,8 +50,23 @@ SCM rp_from_any(rp_any any);
 rp_word *rp_scratch_area(void);
 rp_word *rp_take_scratch(rp_context *cx, size_t count);
 
-/* Calls WORK on DATA, and counts that in TALLY. One call in several is timed. */
-SCM rp_tallied(rp_tally *tally, SCM (*work)(void *data), void *data);
+/* Counting a call in TALLY. One in several is timed: the first of these returns when that
+ * began, or else zero. */
+enum { RP_TIMED_EVERY = 64 };
+
+uint64_t rp_start_timing(rp_tally *tally);
+void rp_stop_timing(rp_tally *tally, uint64_t start);
+
+static inline uint64_t rp_begin_tally(rp_tally *tally) {
+    return tally->calls++ >= RP_TIMED_EVERY && tally->calls % RP_TIMED_EVERY
+               ? 0
+               : rp_start_timing(tally);
+}
+
+static inline void rp_end_tally(rp_tally *tally, uint64_t start) {
+    if (start)
+        rp_stop_timing(tally, start);
+}
 
 extern const rp_runtime rp_scheme_runtime;
 

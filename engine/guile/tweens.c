@@ -1,6 +1,7 @@
 /* Primitives for tweens. The world's agenda of them has each as a bytevector, with its
  * script's serial for a group and its script's entity for an order. */
-#include "sim/tweens.h"
+#include "guile/tweens.h"
+
 #include "guile/datum.h"
 #include "guile/init.h"
 #include "guile/primitives.h"
@@ -74,9 +75,7 @@ static void add_all(rp_tween_batch *batch, const rp_agenda *agenda) {
     free((void *)list.items);
 }
 
-/* Has `%step-tweens!' go by the world's tweens as they are now. SCHEMAS lists those of all
- * components and resources, and is the same object while they stay the same. */
-static SCM load_tweens(SCM schemas) {
+bool rp_load_tweens(SCM schemas) {
     rp_agenda *agenda = *rp_world_agenda(rp_world_to_read(), RP_TWEENS);
     if (rp_agenda_hash(agenda) != batches.agenda_hash ||
         !scm_is_eq(schemas, scm_variable_ref(batches.schemas))) {
@@ -88,16 +87,11 @@ static SCM load_tweens(SCM schemas) {
         scm_variable_set_x(batches.schemas, schemas);
         scm_dynwind_end();
     }
-    return SCM_UNSPECIFIED;
+    return agenda;
 }
 
-/* Returns the serial and the entity of a script whose tween is over, as a pair; or #f. */
-static SCM step_tweens(SCM first, SCM end) {
-    const rp_script script = rp_step_tweens(batches.all, rp_world_to_write(),
-                                            scm_to_int64(first), scm_to_int64(end));
-    return script.entity
-               ? scm_cons(scm_from_int64(script.serial), scm_from_uint64(script.entity))
-               : SCM_BOOL_F;
+rp_script rp_step_loaded_tweens(int64_t first, int64_t end) {
+    return rp_step_tweens(batches.all, rp_world_to_write(), first, end);
 }
 
 /* Steps the one tween BYTES, of a component among SCHEMAS, and returns #f if it is over. */
@@ -126,8 +120,6 @@ void rp_init_tweens(void) {
     batches.one = rp_tween_batch_new();
     batches.schemas = scm_gc_protect_object(scm_make_variable(SCM_BOOL_F));
     rp_define_primitives((const rp_primitive[]){{"%make-tween", 7, make_tween},
-                                                {"%load-tweens!", 1, load_tweens},
-                                                {"%step-tweens!", 2, step_tweens},
                                                 {"%step-tween!", 2, step_tween},
                                                 {"%curves", 0, curves},
                                                 {0}});

@@ -79,7 +79,7 @@ SCM rp_unsavable_part(SCM value) {
     return SCM_BOOL_F;
 }
 
-static bool is_scalar(SCM value) {
+bool rp_is_scalar(SCM value) {
     return scm_is_number(value) || scm_is_bool(value) || scm_is_null(value) ||
            SCM_CHARP(value) || scm_is_keyword(value) ||
            (scm_is_symbol(value) && scm_is_true(scm_symbol_interned_p(value)));
@@ -90,7 +90,7 @@ static bool is_literal(SCM value) {
 }
 
 SCM rp_value_to_spec(SCM value) {
-    return is_scalar(value) || rp_is_reference(value) || is_literal(value)
+    return rp_is_scalar(value) || rp_is_reference(value) || is_literal(value)
                ? value
                : rp_reference(RP_SHARED, value);
 }
@@ -116,7 +116,7 @@ static SCM spec_to_value(SCM spec) { return rp_from_value_atom(rp_to_atom(spec))
 
 rp_atom *rp_to_value_atom(SCM value) {
     value = is_literal(value) ? spec_to_value(value) : resolve(value);
-    return rp_to_atom(is_scalar(value) ? value : rp_reference(RP_SHARED, value));
+    return rp_to_atom(rp_is_scalar(value) ? value : rp_reference(RP_SHARED, value));
 }
 
 SCM rp_from_value_atom(const rp_atom *atom) {
@@ -146,7 +146,7 @@ static SCM check_value(SCM component, SCM field, SCM value) {
     return value;
 }
 
-static SCM is_scalar_p(SCM value) { return scm_from_bool(is_scalar(value)); }
+static SCM is_scalar_p(SCM value) { return scm_from_bool(rp_is_scalar(value)); }
 
 static SCM is_plain_p(SCM value) { return scm_from_bool(rp_is_plain(value)); }
 

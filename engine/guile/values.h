@@ -10,6 +10,9 @@
 
 #include <libguile.h>
 
+/* Whether VALUE is a number, a symbol or the like, which has no identity to keep. */
+bool rp_is_scalar(SCM value);
+
 /* A port, a thread or a continuation among the first parts of VALUE, or else #f. */
 SCM rp_unsavable_part(SCM value);
 

@@ -179,6 +179,18 @@ void sincos(double, double *, double *);
 #include <math.h>
 #endif
 
+/* Scaling by a power of two is exact, and keeps the squares in range. */
+RP_INLINE double rp_portable_hypot(double x, double y) {
+    const double size = __builtin_fabs(x) + __builtin_fabs(y);
+    const double scale = size > 0x1p500 ? 0x1p-600 : size < 0x1p-500 ? 0x1p600 : 1;
+    const double back = size > 0x1p500 ? 0x1p600 : size < 0x1p-500 ? 0x1p-600 : 1;
+    return __builtin_sqrt(x * scale * (x * scale) + y * scale * (y * scale)) * back;
+}
+
+RP_INLINE double rp_hypot(bool system_math, double x, double y) {
+    return system_math ? hypot(x, y) : rp_portable_hypot(x, y);
+}
+
 RP_INLINE bool rp_is_whole(double x, double bound) {
     return __builtin_fabs(x) <= bound && x == __builtin_trunc(x);
 }

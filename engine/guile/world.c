@@ -152,8 +152,9 @@ static SCM swap_world(SCM handle) {
     return SCM_UNSPECIFIED;
 }
 
-/* A number that changes with every tick, jump, fork and snapshot. */
-static SCM moment(void) { return scm_from_size_t(game.copies_and_swaps); }
+size_t rp_moment(void) { return game.copies_and_swaps; }
+
+static SCM moment(void) { return scm_from_size_t(rp_moment()); }
 
 /* Gives HANDLE's world the Scheme objects of the present, so that it is quick to look into
  * however far away it is. */
@@ -191,7 +192,7 @@ static SCM advance(void) {
     return SCM_UNSPECIFIED;
 }
 
-static SCM exact_if_whole(double number) {
+SCM rp_from_time(double number) {
     return number == floor(number) && fabs(number) < 0x1p53
                ? scm_from_int64((int64_t)number)
                : scm_from_double(number);
@@ -199,13 +200,13 @@ static SCM exact_if_whole(double number) {
 
 static SCM game_time(void) {
     rp_world *world = rp_thread_world_to_read();
-    return exact_if_whole(rp_clock_time(*rp_world_clock(world), rp_world_tick(world)));
+    return rp_from_time(rp_clock_time(*rp_world_clock(world), rp_world_tick(world)));
 }
 
 /* Any thread may ask. For one that has no world it is 1. */
 static SCM tick_scale(void) {
     rp_world *world = rp_is_game_thread() ? game.context.world : rule_thread.world;
-    return exact_if_whole(world ? rp_world_clock(world)->scale : 1);
+    return rp_from_time(world ? rp_world_clock(world)->scale : 1);
 }
 
 /* Returns the arguments that would set the clock; or #f if it has never been scaled. */
@@ -213,8 +214,8 @@ static SCM get_clock(void) {
     const rp_clock clock = *rp_world_clock(rp_thread_world_to_read());
     return rp_clock_is_unscaled(clock)
                ? SCM_BOOL_F
-               : scm_list_3(scm_from_uint64(clock.tick), exact_if_whole(clock.time),
-                            exact_if_whole(clock.scale));
+               : scm_list_3(scm_from_uint64(clock.tick), rp_from_time(clock.time),
+                            rp_from_time(clock.scale));
 }
 
 static SCM set_clock(SCM tick, SCM time, SCM scale) {
@@ -236,7 +237,7 @@ static SCM rescale(SCM scale) {
 }
 
 static SCM elapsed(SCM tick, SCM real_time) {
-    return exact_if_whole(
+    return rp_from_time(
         rp_world_elapsed(rp_world_to_read(), scm_to_double(tick), scm_is_true(real_time)));
 }
 

@@ -33,6 +33,12 @@ const SCM *rp_count_change(void);
  * read-only. Any other thread has its own, but on a rule thread this raises. */
 rp_random *rp_current_generator(void);
 
+/* A number that changes with every tick, jump, fork and snapshot. */
+size_t rp_moment(void);
+
+/* A number of ticks, which is exact if it is whole. */
+SCM rp_from_time(double number);
+
 /* Only the game's thread may use this. */
 rp_undo_log *rp_the_undo_log(void);
 

@@ -2,6 +2,7 @@
 
 #include "native/worker-pool.h"
 #include "world/entity.h"
+#include "world/math-choice.h"
 #include "world/memory.h"
 
 #include <stdatomic.h>
@@ -14,7 +15,7 @@ enum {
     MAX_SPANS = 1024,        /* in a batch */
     GROWTH = 8,              /* from one batch to the next, as their times are learned */
     BATCH_NANOSECONDS = 10000000,
-    POOL_NANOSECONDS = 200000 /* less work does not pay for waking another thread */
+    POOL_NANOSECONDS = 80000 /* less work does not pay for waking another thread */
 };
 
 struct rp_run {
@@ -85,6 +86,7 @@ typedef struct {
     const void **in; /* COLUMNS for each span */
     void **out;
     rp_field_set *changed;
+    bool system_math;
     atomic_uint valid; /* spans before the first that bailed out */
 } batch;
 
@@ -96,6 +98,7 @@ static void compute_span(void *data, uint32_t span) {
     uint32_t valid = atomic_load(&work->valid);
     if (span >= valid)
         return;
+    rp_system_math = work->system_math;
     if (work->kernel(0, RP_CHUNK_ROWS, &call) == RP_CHUNK_ROWS)
         work->changed[span] = rp_iterator_compare(work->iterator, call.in, call.out);
     else
@@ -140,6 +143,7 @@ static void compute_whole_spans(rp_run *run, const void *arguments, uint32_t who
                   .in = rp_resize(NULL, count * columns, sizeof(void *)),
                   .out = rp_resize(NULL, count * columns, sizeof(void *)),
                   .changed = rp_resize(NULL, count, sizeof(rp_field_set)),
+                  .system_math = rp_system_math,
                   .valid = count};
     for (uint32_t span = 0; span < count; span++)
         rp_iterator_stage(run->iterator, span, work.in + span * columns,

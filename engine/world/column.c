@@ -82,6 +82,18 @@ void rp_column_pop_chunk(rp_column *column) {
     rp_chunk_release(list->chunks[--list->count]);
 }
 
+void rp_column_truncate(rp_column *column, uint32_t length) {
+    for (; rp_chunks_for(column->length) > rp_chunks_for(length);
+         column->length = (rp_chunks_for(column->length) - 1) * RP_CHUNK_ROWS)
+        rp_column_pop_chunk(column);
+    if (column->length <= length)
+        return;
+    rp_column_writable_chunk(column, length)->count -= column->length - length;
+    for (uint32_t row = length; rp_type_is_atom(column->type) && row < column->length; row++)
+        rp_atom_release(rp_column_get(column, row).atom);
+    column->length = length;
+}
+
 void rp_column_write(rp_column *column, uint32_t row, const void *cells, uint32_t count) {
     rp_column_writable_chunk(column, row);
     for (uint32_t i = 0; rp_type_is_atom(column->type) && i < count; i++) {

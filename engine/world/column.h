@@ -63,6 +63,13 @@ static inline rp_chunk *rp_column_writable_chunk(rp_column *column, uint32_t row
     return chunk;
 }
 
+/* The address of a cell, for a caller that knows its C type. The second is ready to be written,
+ * and is not for atoms. */
+#define RP_CELL(type, column, row)                                                         \
+    ((const type *)rp_column_chunk(column, (row) / RP_CHUNK_ROWS)->cells + (row) % RP_CHUNK_ROWS)
+#define RP_WRITABLE_CELL(type, column, row)                                                \
+    ((type *)rp_column_writable_chunk(column, row)->cells + (row) % RP_CHUNK_ROWS)
+
 static inline void rp_column_set(rp_column *column, uint32_t row, rp_cell cell) {
     const rp_type type = column->type;
     const rp_cell old = rp_column_get(column, row);
@@ -99,11 +106,8 @@ static inline void rp_column_pop(rp_column *column) {
         rp_atom_release(rp_column_get(column, last).atom);
 }
 
-/* Removes ROW by moving the last row into its place. */
-static inline void rp_column_remove(rp_column *column, uint32_t row) {
-    rp_column_set(column, row, rp_column_get(column, column->length - 1));
-    rp_column_pop(column);
-}
+/* Removes the rows from LENGTH on. */
+void rp_column_truncate(rp_column *column, uint32_t length);
 
 /* Sets COUNT cells of one chunk, from ROW on, to CELLS. */
 void rp_column_write(rp_column *column, uint32_t row, const void *cells, uint32_t count);

@@ -1,13 +1,13 @@
-/* Moving entities between tables, and deferring that while a query is open. For the files
- * of this folder alone.
+/* Deferring changes of structure while a query is open. For the files of this folder alone.
  *
  * While a query is open no row moves. An entity that is despawned, or whose components
  * change, keeps its row and gets a deferred record. The entity index then gives RP_DEFERRED
  * for its archetype, and the record's number for its row. Closing the outermost query
- * flushes the records. */
+ * flushes the records (flush.h). A change outside a query is flushed at once. */
 #ifndef RP_DEFERRED_H
 #define RP_DEFERRED_H
 
+#include "world/memory.h"
 #include "world/private.h"
 
 #define RP_DEFERRED (UINT32_MAX - 1)
@@ -15,32 +15,60 @@
 /* Set in the entity column of a row that was despawned but is not yet removed. */
 #define RP_TOMBSTONE (UINT64_C(1) << 63)
 
-/* Removes the row at LOCATION, and updates the location of the entity that takes its
- * place. */
-void rp_world_remove_row(rp_world *world, rp_location location);
-
-/* Lets the id of ENTITY, whose row is gone, be used as rp_despawn() says. */
-void rp_world_release_id(rp_world *world, rp_entity entity, bool revivable);
-
 /* An entity's row, and its record if it has one. */
 typedef struct {
     rp_location location;
     rp_deferred_record *record;
 } rp_lookup;
 
-/* Moves ENTITY from WHERE to the table of COUNT distinct SCHEMAS. */
-void rp_world_move_row(rp_world *world, rp_entity entity, rp_lookup where,
-                       const rp_schema *const *schemas, uint32_t count);
-
 /* Finds ENTITY if it is alive, or was despawned since the outermost query opened. */
-bool rp_deferred_locate(const rp_world *world, rp_entity entity, rp_lookup *where);
+static inline bool rp_deferred_locate(const rp_world *world, rp_entity entity,
+                                      rp_lookup *where) {
+    *where = (rp_lookup){0};
+    if (!rp_entity_index_find(world->entity_index, entity, &where->location))
+        return false;
+    if (where->location.archetype == RP_DEFERRED) {
+        where->record = &world->deferred.records[where->location.row];
+        where->location = where->record->location;
+    }
+    return true;
+}
 
-/* The record of an ENTITY that can be located, made if need be. */
-rp_deferred_record *rp_deferred_record_for(rp_world *world, rp_entity entity);
+/* The record of ENTITY, which is at WHERE, made if need be. */
+static inline rp_deferred_record *rp_deferred_record_for(rp_world *world, rp_entity entity,
+                                                         rp_lookup where) {
+    if (where.record)
+        return where.record;
+    rp_deferred *deferred = &world->deferred;
+    rp_entity_index_move(&world->entity_index, entity,
+                         (rp_location){RP_DEFERRED, (uint32_t)deferred->count});
+    deferred->records = rp_reserve(deferred->records, &deferred->capacity, deferred->count + 1,
+                                   sizeof(rp_deferred_record));
+    rp_deferred_record *record = &deferred->records[deferred->count++];
+    *record = (rp_deferred_record){.entity = entity, .location = where.location};
+    return record;
+}
+
+/* The change with NUMBER, such as a record's first or a change's next; or NULL. */
+static inline rp_deferred_change *rp_deferred_change_at(const rp_deferred *deferred,
+                                                        uint32_t number) {
+    return number ? &deferred->changes[number - 1] : NULL;
+}
 
 /* RECORD's change to SCHEMA, or NULL. RECORD may be NULL. */
-rp_deferred_change *rp_deferred_change_to(const rp_deferred_record *record,
-                                          const rp_schema *schema);
+static inline rp_deferred_change *rp_deferred_change_to(const rp_deferred *deferred,
+                                                        const rp_deferred_record *record,
+                                                        const rp_schema *schema) {
+    rp_deferred_change *change = rp_deferred_change_at(deferred, record ? record->changes : 0);
+    while (change && change->schema != schema)
+        change = rp_deferred_change_at(deferred, change->next);
+    return change;
+}
+
+static inline rp_cell *rp_deferred_cells(const rp_deferred *deferred,
+                                         const rp_deferred_change *change) {
+    return deferred->cells + change->cells - 1;
+}
 
 /* Whether any record has a change to SCHEMA. */
 bool rp_deferred_involves(const rp_deferred *deferred, const rp_schema *schema);
@@ -53,10 +81,11 @@ uint32_t rp_deferred_schemas(const rp_world *world, rp_lookup where,
 void rp_deferred_set_component(rp_world *world, rp_deferred_record *record,
                                const rp_schema *schema, bool present);
 
-/* Gives COPY, a copy of a world, its own version of that world's DEFERRED. */
-void rp_deferred_copy(rp_world *copy, const rp_deferred *deferred);
+/* A deep copy of DEFERRED. */
+rp_deferred rp_deferred_copy(const rp_deferred *deferred);
 
-/* Carries out every record, in the order in which they were made. */
-void rp_deferred_flush(rp_world *world);
+/* Forgets the records. The first keeps their memory for the next. */
+void rp_deferred_clear(rp_deferred *deferred);
+void rp_deferred_free(rp_deferred *deferred);
 
 #endif

@@ -95,12 +95,13 @@ static void insert_table(rp_dependents *index, const rp_table *table) {
                            ~RP_TOMBSTONE);
 }
 
-static void insert_record(rp_dependents *index, const rp_deferred_record *record) {
-    for (uint32_t i = 0; i < record->change_count; i++) {
-        const rp_deferred_change *change = &record->changes[i];
+static void insert_record(rp_dependents *index, const rp_deferred *deferred,
+ const rp_deferred_record *record) {
+    for (const rp_deferred_change *change = rp_deferred_change_at(deferred, record->changes);
+         change; change = rp_deferred_change_at(deferred, change->next)) {
         for (uint32_t j = 0; change->cells && j < change->schema->field_count; j++)
             if (change->schema->fields[j].owning)
-                insert(index, change->cells[j].entity, record->entity);
+                insert(index, rp_deferred_cells(deferred, change)[j].entity, record->entity);
     }
 }
 
@@ -111,7 +112,7 @@ void rp_dependents_rebuild(rp_world *world) {
         if (world->tables[i])
             insert_table(index, world->tables[i]);
     for (size_t i = 0; i < world->deferred.count; i++)
-        insert_record(index, &world->deferred.records[i]);
+        insert_record(index, &world->deferred, &world->deferred.records[i]);
     index->built = index->count;
 }
 
@@ -129,14 +130,14 @@ void rp_dependents_add(rp_world *world, rp_entity owner, rp_entity dependent) {
 
 static bool names_in(const rp_world *world, rp_lookup where, const rp_schema *schema,
                      rp_entity owner) {
-    const rp_deferred_change *change = rp_deferred_change_to(where.record, schema);
+    const rp_deferred_change *change = rp_deferred_change_to(&world->deferred, where.record, schema);
     const rp_table *table = world->tables[where.location.archetype];
     for (uint32_t i = 0; i < schema->field_count; i++) {
         if (!schema->fields[i].owning)
             continue;
         const rp_cell cell =
             change && change->cells
-                ? change->cells[i]
+                ? rp_deferred_cells(&world->deferred, change)[i]
                 : rp_column_get(&table->columns[rp_table_find(table, schema) + i],
                                 where.location.row);
         if (cell.entity == owner)

@@ -36,15 +36,48 @@ typedef struct {
     uint32_t row;
 } rp_location;
 
-typedef struct rp_entity_index rp_entity_index;
+/* A range has a row for each slot. For levels the rows are a hash table instead, whose keys
+ * are one more than their slots. This is here only for the inline functions. */
+enum { RP_GENERATIONS, RP_LOCATIONS, RP_ORIGINS, RP_FREE_SLOTS, RP_KEYS, RP_INDEX_COLUMNS };
+
+typedef struct {
+    uint32_t refcount;
+    uint32_t level_keys;
+    rp_column ranges[RP_RANGE_COUNT][RP_INDEX_COLUMNS];
+} rp_entity_index;
+
+/* The packed locations of empty slots. */
+#define RP_RESERVED (UINT64_MAX - 1)
+#define RP_VACANT UINT64_MAX
+
+static inline rp_range rp_range_of(rp_entity entity) {
+    return ((uint32_t)entity - 1) % RP_RANGE_COUNT;
+}
+
+uint32_t rp_entity_index_level_row(const rp_entity_index *index, rp_entity entity);
+
+/* The row for ENTITY's slot, which may be past the last. */
+static inline uint32_t rp_entity_index_row(const rp_entity_index *index, rp_entity entity) {
+    return rp_range_of(entity) == RP_LEVELS ? rp_entity_index_level_row(index, entity)
+                                            : rp_entity_slot(entity);
+}
 
 rp_entity_index *rp_entity_index_new(rp_heap *heap);
 rp_entity_index *rp_entity_index_retain(rp_entity_index *index);
 void rp_entity_index_release(rp_entity_index *index);
 
 /* Whether ENTITY, which may be any number, is listed. If so, sets LOCATION. */
-bool rp_entity_index_find(const rp_entity_index *index, rp_entity entity,
-                          rp_location *location);
+static inline bool rp_entity_index_find(const rp_entity_index *index, rp_entity entity,
+                                        rp_location *location) {
+    const rp_column *columns = index->ranges[rp_range_of(entity)];
+    const uint32_t row = rp_entity_index_row(index, entity);
+    if (row >= columns[RP_GENERATIONS].length ||
+        *RP_CELL(uint32_t, &columns[RP_GENERATIONS], row) != entity >> 32)
+        return false;
+    const uint64_t packed = *RP_CELL(uint64_t, &columns[RP_LOCATIONS], row);
+    *location = (rp_location){.archetype = packed >> 32, .row = (uint32_t)packed};
+    return packed < RP_RESERVED;
+}
 
 /* How many more entities play can have. */
 uint32_t rp_entity_index_room(const rp_entity_index *index);
@@ -63,7 +96,8 @@ const rp_column *rp_entity_index_free_slots(const rp_entity_index *index);
 /* The next id of play, for which there must be room. */
 rp_entity rp_entity_index_next(const rp_entity_index *index);
 
-/* These first replace a shared *INDEX with a copy. */
+/* Replaces *INDEX, which is shared, with a copy. Those below first do so if need be. */
+void rp_entity_index_unshare(rp_entity_index **index);
 
 /* Lists the next id of play. */
 void rp_entity_index_put_next(rp_entity_index **index, rp_location location,
@@ -73,7 +107,14 @@ void rp_entity_index_put_next(rp_entity_index **index, rp_location location,
 void rp_entity_index_put(rp_entity_index **index, rp_entity entity, rp_location location);
 
 /* Gives another LOCATION to an ENTITY that is listed. */
-void rp_entity_index_move(rp_entity_index **index, rp_entity entity, rp_location location);
+static inline void rp_entity_index_move(rp_entity_index **index, rp_entity entity,
+                                        rp_location location) {
+    const uint32_t row = rp_entity_index_row(*index, entity);
+    if ((*index)->refcount > 1)
+        rp_entity_index_unshare(index);
+    *RP_WRITABLE_CELL(uint64_t, &(*index)->ranges[rp_range_of(entity)][RP_LOCATIONS], row) =
+        (uint64_t)location.archetype << 32 | location.row;
+}
 
 /* Reserves the slot of an ENTITY that is listed or that is available. */
 void rp_entity_index_reserve(rp_entity_index **index, rp_entity entity);

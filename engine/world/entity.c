@@ -1,11 +1,11 @@
 #include "world/entity.h"
 
-#include "world/deferred.h"
 #include "world/dependents.h"
+#include "world/flush.h"
 
 #include <stdlib.h>
 
-static bool locate_living(const rp_world *world, rp_entity entity, rp_lookup *where) {
+static inline bool locate_living(const rp_world *world, rp_entity entity, rp_lookup *where) {
     return rp_deferred_locate(world, entity, where) &&
            !(where->record && where->record->dead);
 }
@@ -63,11 +63,11 @@ void rp_spawn_many(rp_world *world, const rp_spawn_layout *layout, uint32_t coun
         index_owners(world, made[i], layout);
 }
 
-static void set_tombstone(rp_world *world, rp_deferred_record *record, bool dead) {
+static inline void set_tombstone(rp_world *world, rp_deferred_record *record, bool dead) {
     record->dead = dead;
     rp_table *table = rp_world_writable_table(world, record->location.archetype);
-    rp_column_set(&table->columns[RP_ENTITY_COLUMN], record->location.row,
-                  (rp_cell){.entity = record->entity | (dead ? RP_TOMBSTONE : 0)});
+    *RP_WRITABLE_CELL(rp_entity, &table->columns[RP_ENTITY_COLUMN], record->location.row) =
+        record->entity | (dead ? RP_TOMBSTONE : 0);
 }
 
 /* Returns whether ENTITY was alive. */
@@ -75,14 +75,11 @@ static inline bool despawn_one(rp_world *world, rp_entity entity, bool revivable
     rp_lookup where;
     if (!locate_living(world, entity, &where))
         return false;
-    if (world->open_queries) {
-        rp_deferred_record *record = rp_deferred_record_for(world, entity);
-        record->revivable = revivable;
-        set_tombstone(world, record, true);
-    } else {
-        rp_world_remove_row(world, where.location);
-        rp_world_release_id(world, entity, revivable);
-    }
+    rp_deferred_record *record = rp_deferred_record_for(world, entity, where);
+    record->revivable = revivable;
+    set_tombstone(world, record, true);
+    if (!world->open_queries)
+        rp_flush(world);
     return true;
 }
 
@@ -125,13 +122,16 @@ bool rp_alive(const rp_world *world, rp_entity entity) {
     return locate_living(world, entity, &where);
 }
 
-bool rp_has(const rp_world *world, rp_entity entity, const rp_schema *schema) {
-    rp_lookup where;
-    if (!locate_living(world, entity, &where))
-        return false;
-    const rp_deferred_change *change = rp_deferred_change_to(where.record, schema);
+static inline bool has_at(const rp_world *world, rp_lookup where, const rp_schema *schema) {
+    const rp_deferred_change *change =
+        rp_deferred_change_to(&world->deferred, where.record, schema);
     return change ? change->present
                   : rp_table_find(world->tables[where.location.archetype], schema) != 0;
+}
+
+bool rp_has(const rp_world *world, rp_entity entity, const rp_schema *schema) {
+    rp_lookup where;
+    return locate_living(world, entity, &where) && has_at(world, where, schema);
 }
 
 uint32_t rp_components(const rp_world *world, rp_entity entity, const rp_schema **schemas) {
@@ -140,12 +140,17 @@ uint32_t rp_components(const rp_world *world, rp_entity entity, const rp_schema 
                                                 : 0;
 }
 
-static uint32_t index_of(const rp_schema *const *schemas, uint32_t count,
-                         const rp_schema *schema) {
-    uint32_t index = 0;
-    while (index < count && schemas[index] != schema)
-        index++;
-    return index;
+/* Whether the entity at WHERE would have too many components with the COUNT SCHEMAS. */
+static bool would_overflow(const rp_world *world, rp_lookup where,
+                           const rp_schema *const *schemas, uint32_t count) {
+    if (!where.record &&
+        world->tables[where.location.archetype]->schema_count + count <= RP_MAX_COMPONENTS)
+        return false;
+    const rp_schema *present[RP_MAX_COMPONENTS];
+    uint32_t total = rp_deferred_schemas(world, where, present);
+    for (uint32_t i = 0; i < count; i++)
+        total += !has_at(world, where, schemas[i]);
+    return total > RP_MAX_COMPONENTS;
 }
 
 static rp_status change_all(rp_world *world, rp_entity entity,
@@ -153,26 +158,15 @@ static rp_status change_all(rp_world *world, rp_entity entity,
     rp_lookup where;
     if (!locate_living(world, entity, &where))
         return RP_DEAD;
-    const rp_schema *after[RP_MAX_COMPONENTS], *changed[RP_MAX_COMPONENTS];
-    uint32_t total = rp_deferred_schemas(world, where, after), changes = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t index = index_of(after, total, schemas[i]);
-        if ((index < total) == present)
-            continue;
-        if (present && total == RP_MAX_COMPONENTS)
-            return RP_TOO_MANY_COMPONENTS;
-        changed[changes++] = schemas[i];
-        if (present)
-            after[total++] = schemas[i];
-        else
-            after[index] = after[--total];
-    }
-    if (world->open_queries)
-        for (uint32_t i = 0; i < changes; i++)
-            rp_deferred_set_component(world, rp_deferred_record_for(world, entity),
-                                      changed[i], present);
-    else if (changes)
-        rp_world_move_row(world, entity, where, after, total);
+    if (present && would_overflow(world, where, schemas, count))
+        return RP_TOO_MANY_COMPONENTS;
+    for (uint32_t i = 0; i < count; i++)
+        if (has_at(world, where, schemas[i]) != present) {
+            where.record = rp_deferred_record_for(world, entity, where);
+            rp_deferred_set_component(world, where.record, schemas[i], present);
+        }
+    if (!world->open_queries)
+        rp_flush(world);
     return RP_OK;
 }
 
@@ -211,11 +205,12 @@ static rp_status find_site(const rp_world *world, rp_entity entity, rp_field_id 
                                              : locate_living(world, entity, &where)))
         return RP_DEAD;
 
-    const rp_deferred_change *change = rp_deferred_change_to(where.record, field.schema);
+    const rp_deferred_change *change = 
+        rp_deferred_change_to(&world->deferred, where.record, field.schema);
     if (change && !change->present && visibility != RP_INCLUDING_REMOVED)
         return RP_MISSING_COMPONENT;
     if (change && change->cells) {
-        *found = (field_site){.deferred_cell = &change->cells[field.index]};
+        *found = (field_site){.deferred_cell = rp_deferred_cells(&world->deferred, change) + field.index};
         return RP_OK;
     }
     const rp_table *table = rp_world_table(world, where.location.archetype);

@@ -58,6 +58,13 @@ static size_t index_of(const rp_ledger *map, const rp_atom *key) {
 }
 
 rp_atom *rp_ledger_get(const rp_ledger *ledger, const rp_atom *key) {
+    enum { FEW = 32 }; /* for which comparing addresses beats comparing bytes */
+    if (rp_ledger_count(ledger) <= FEW) {
+        for (size_t i = 0; i < rp_ledger_count(ledger); i++)
+            if (ledger->entries[i].key == key)
+                return ledger->entries[i].value;
+        return NULL;
+    }
     const size_t index = index_of(ledger, key);
     return index < rp_ledger_count(ledger) && ledger->entries[index].key == key
                ? ledger->entries[index].value
@@ -94,8 +101,11 @@ void rp_ledger_append(rp_ledger **ledger, rp_entry entry) {
 }
 
 void rp_ledger_put(rp_ledger **ledger, rp_entry entry) {
+    const rp_atom *old = rp_ledger_get(*ledger, entry.key);
+    if (old == entry.value)
+        return;
     const size_t index = index_of(*ledger, entry.key);
-    if (rp_ledger_get(*ledger, entry.key))
+    if (old)
         rp_ledger_remove(ledger, index);
     if (entry.value)
         insert(ledger, index, entry);

@@ -23,9 +23,7 @@ void *rp_resize(void *items, size_t count, size_t size) {
     return checked(reallocarray(items, count ? count : 1, size));
 }
 
-void *rp_reserve(void *items, size_t *capacity, size_t needed, size_t size) {
-    if (needed <= *capacity)
-        return items;
+void *rp_enlarge(void *items, size_t *capacity, size_t needed, size_t size) {
     *capacity = needed > 2 * *capacity ? needed : 2 * *capacity;
     return rp_resize(items, *capacity, size);
 }

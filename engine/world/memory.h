@@ -17,7 +17,11 @@ void *rp_allocate_aligned(size_t size);
 void *rp_resize(void *items, size_t count, size_t size);
 
 /* ITEMS, with room for at least NEEDED of them. CAPACITY is doubled as required. */
-void *rp_reserve(void *items, size_t *capacity, size_t needed, size_t size);
+void *rp_enlarge(void *items, size_t *capacity, size_t needed, size_t size);
+
+static inline void *rp_reserve(void *items, size_t *capacity, size_t needed, size_t size) {
+    return needed <= *capacity ? items : rp_enlarge(items, capacity, needed, size);
+}
 
 /* About what the allocator adds to each block. */
 enum { RP_BLOCK_OVERHEAD = 24 };

@@ -2,15 +2,6 @@
 
 #include "world/memory.h"
 
-rp_table *rp_world_writable_table(rp_world *world, uint32_t archetype) {
-    rp_table *table = world->tables[archetype];
-    if (table->refcount > 1) {
-        world->tables[archetype] = rp_table_copy(table);
-        rp_table_release(table);
-    }
-    return world->tables[archetype];
-}
-
 rp_table *rp_world_table_for(rp_world *world, uint32_t archetype,
                              const rp_schema *const *schemas, uint32_t count) {
     if (archetype >= world->table_count) {

@@ -9,6 +9,7 @@
 #include "world/entity-list.h"
 #include "world/ledger.h"
 #include "world/random.h"
+#include "world/sleepers.h"
 #include "world/store.h"
 #include "world/table.h"
 #include "world/undo-log.h"
@@ -16,29 +17,33 @@
 typedef struct rp_world rp_world;
 typedef struct rp_dependents rp_dependents;
 
-/* These three hold the changes that deferred.h describes. */
+/* These three hold the changes that deferred.h describes. They refer to changes and to cells
+ * by one more than their indexes, so that zero is none. */
 typedef struct {
     const rp_schema *schema;
+    uint32_t next;  /* of the same record */
+    uint32_t cells; /* the first of its fields, if the entity's table has no columns for them */
     bool present;
-    rp_cell *cells; /* its fields, if the entity's table has no columns for them */
 } rp_deferred_change;
 
 typedef struct {
     rp_entity entity;
     rp_location location;
+    uint32_t changes; /* the first */
     bool dead;
     bool revivable; /* if dead */
-    uint32_t change_count;
-    rp_deferred_change *changes;
 } rp_deferred_record;
 
 typedef struct {
     rp_deferred_record *records;
-    size_t count;
-    size_t capacity;
-    size_t changed;            /* how many records have changes */
+    size_t count, capacity;
+    rp_deferred_change *changes;
+    size_t change_count, change_capacity;
+    rp_cell *cells;
+    size_t cell_count, cell_capacity;
     const rp_schema **schemas; /* those that the changes are to, once each */
-    size_t schema_count;
+    size_t schema_count, schema_capacity;
+    size_t changed; /* how many records have changes */
 } rp_deferred;
 
 struct rp_world {
@@ -51,6 +56,7 @@ struct rp_world {
     rp_deferred deferred;
     rp_ledger *ledgers[RP_LEDGER_COUNT];
     rp_agenda *agendas[RP_AGENDA_COUNT];
+    rp_sleepers *sleepers;
     rp_version *version;
     rp_random random;
     uint64_t tick;
@@ -58,7 +64,14 @@ struct rp_world {
 };
 
 /* The table of ARCHETYPE, which must exist, ready to be written. */
-rp_table *rp_world_writable_table(rp_world *world, uint32_t archetype);
+static inline rp_table *rp_world_writable_table(rp_world *world, uint32_t archetype) {
+    rp_table *table = world->tables[archetype];
+    if (table->refcount > 1) {
+        table->refcount--;
+        table = world->tables[archetype] = rp_table_copy(table);
+    }
+    return table;
+}
 
 /* The same for the ARCHETYPE of COUNT SCHEMAS, in any order. The table is made if need be,
  * and must then be given a row. */

@@ -1,7 +1,7 @@
 #include "world/query.h"
 
-#include "world/deferred.h"
 #include "world/entity.h"
+#include "world/flush.h"
 #include "world/memory.h"
 
 #include <stdlib.h>
@@ -9,8 +9,8 @@
 void rp_query_open(rp_world *world) { world->open_queries++; }
 
 void rp_query_close(rp_world *world) {
-    if (--world->open_queries == 0)
-        rp_deferred_flush(world);
+    if (--world->open_queries == 0 && world->deferred.count)
+        rp_flush(world);
 }
 
 bool rp_query_is_open(const rp_world *world) { return world->open_queries > 0; }
@@ -71,7 +71,7 @@ rp_entity *rp_query_list(const rp_world *world, const rp_query *query, size_t *c
     }
     for (size_t i = 0; deferred->changed && i < deferred->count; i++) {
         const rp_deferred_record *record = &deferred->records[i];
-        if (record->change_count &&
+        if (record->changes &&
             !rp_store_satisfies(world->store, record->location.archetype, query) &&
             rp_query_matches(world, query, record->entity))
             list[(*count)++] = record->entity;

@@ -48,16 +48,6 @@ void rp_table_release(rp_table *table) {
     free(table);
 }
 
-uint32_t rp_table_find(const rp_table *table, const rp_schema *schema) {
-    uint32_t column = RP_FIRST_FIELD_COLUMN;
-    for (uint32_t i = 0; i < table->schema_count; i++) {
-        if (table->schemas[i] == schema)
-            return column;
-        column += table->schemas[i]->field_count;
-    }
-    return 0;
-}
-
 uint32_t rp_table_add(rp_table *table, rp_entity entity) {
     rp_column_push(&table->columns[RP_ENTITY_COLUMN], (rp_cell){.entity = entity});
     rp_column *column = &table->columns[RP_FIRST_FIELD_COLUMN];
@@ -65,11 +55,6 @@ uint32_t rp_table_add(rp_table *table, rp_entity entity) {
         for (uint32_t j = 0; j < table->schemas[i]->field_count; j++)
             rp_column_push(column++, table->schemas[i]->fields[j].initial);
     return rp_table_rows(table) - 1;
-}
-
-void rp_table_remove(rp_table *table, uint32_t row) {
-    for (uint32_t i = 0; i < table->column_count; i++)
-        rp_column_remove(&table->columns[i], row);
 }
 
 uint64_t rp_table_hash(const rp_table *table) {

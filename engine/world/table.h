@@ -31,13 +31,19 @@ static inline uint32_t rp_table_rows(const rp_table *table) {
 }
 
 /* The column of SCHEMA's first field, or zero if the table lacks SCHEMA. */
-uint32_t rp_table_find(const rp_table *table, const rp_schema *schema);
+static inline uint32_t rp_table_find(const rp_table *table, const rp_schema *schema) {
+    uint32_t column = RP_FIRST_FIELD_COLUMN;
+    for (uint32_t i = 0; i < table->schema_count; i++) {
+        if (table->schemas[i] == schema)
+            return column;
+        column += table->schemas[i]->field_count;
+    }
+    return 0;
+}
 
 /* Adds a row of initial values, and returns its number. */
 uint32_t rp_table_add(rp_table *table, rp_entity entity);
 
-/* Removes ROW by moving the last row into its place. */
-void rp_table_remove(rp_table *table, uint32_t row);
 
 uint64_t rp_table_hash(const rp_table *table);
 

@@ -1,10 +1,11 @@
 #include "world/world.h"
 
-#include "world/deferred.h"
 #include "world/dependents.h"
+#include "world/flush.h"
 #include "world/hash.h"
 #include "world/memory.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 rp_world *rp_world_new(rp_store *store, uint64_t seed, uint64_t tick) {
@@ -24,6 +25,7 @@ rp_world *rp_world_copy(const rp_world *world) {
     copy->random = world->random;
     copy->tick = world->tick;
     copy->clock = world->clock;
+    copy->sleepers = rp_sleepers_retain(world->sleepers);
     copy->version = rp_version_retain(world->version);
     copy->entity_index = rp_entity_index_retain(world->entity_index);
     copy->dependents = rp_dependents_retain(world->dependents);
@@ -39,8 +41,11 @@ rp_world *rp_world_copy(const rp_world *world) {
         if (copy->tables[i])
             copy->tables[i]->refcount++;
     }
-    rp_deferred_copy(copy, &world->deferred);
-    rp_deferred_flush(copy);
+    if (world->deferred.count) {
+        copy->deferred = rp_deferred_copy(&world->deferred);
+        rp_flush(copy);
+        rp_deferred_free(&copy->deferred);
+    }
     return copy;
 }
 
@@ -54,8 +59,9 @@ void rp_world_free(rp_world *world) {
         rp_agenda_release(world->agendas[i]);
     rp_entity_index_release(world->entity_index);
     rp_dependents_release(world->dependents);
+    rp_sleepers_release(world->sleepers);
     rp_version_release(world->version);
-    free(world->deferred.records);
+    rp_deferred_free(&world->deferred);
     free(world->tables);
     free(world);
 }
@@ -67,6 +73,8 @@ static uint64_t add_optional(uint64_t hash, const rp_world *world) {
     for (int i = RP_SCRIPTS; i < RP_RECENT_ITEMS; i++)
         if (world->agendas[i])
             hash = rp_hash_add(hash + i, rp_agenda_hash(world->agendas[i]));
+    if (world->sleepers)
+        hash = rp_hash_add(hash, rp_sleepers_hash(world->sleepers));
     for (int i = RP_TIME; i < RP_VIOLATIONS; i++)
         if (rp_ledger_count(world->ledgers[i]))
             hash = rp_hash_add(hash + i, rp_ledger_hash(world->ledgers[i]));
@@ -108,6 +116,12 @@ static void visit_item(const rp_agenda_item *item, void *context) {
     rp_atom_visit_objects(item->value, to->visit, to->context);
 }
 
+static void visit_sleeper(const rp_sleeper *sleeper, void *context) {
+    const visitor *to = context;
+    for (uint32_t i = 0; i < sleeper->suspension->count; i++)
+        rp_atom_visit_objects(sleeper->suspension->cells[i].atom, to->visit, to->context);
+}
+
 static void visit_table(const rp_table *table, visitor to) {
     for (uint32_t i = 0; table && i < table->column_count; i++) {
         const rp_column *column = &table->columns[i];
@@ -122,6 +136,7 @@ void rp_world_visit_objects(const rp_world *world, rp_object_visitor *visit,
     visitor to = {visit, context};
     for (int i = 0; i < RP_RECENT_ITEMS; i++)
         rp_agenda_visit_due(flushed->agendas[i], UINT64_MAX, visit_item, &to);
+    rp_sleepers_visit(flushed->sleepers, (double[]){INFINITY, INFINITY}, visit_sleeper, &to);
     for (int i = 0; i < RP_VIOLATIONS; i++)
         for (size_t j = 0; j < rp_ledger_count(flushed->ledgers[i]); j++) {
             const rp_entry entry = rp_ledger_entry(flushed->ledgers[i], j);
@@ -138,6 +153,7 @@ size_t rp_world_bytes(const rp_world *world, const rp_world *other) {
     size_t bytes = sizeof *world + world->table_count * sizeof(rp_table *) +
                    (size_t)2 * RP_BLOCK_OVERHEAD +
                    rp_version_bytes(world->version, other->version) +
+                   rp_sleepers_bytes(world->sleepers, other->sleepers) +
                    rp_dependents_bytes(world->dependents, other->dependents) +
                    rp_entity_index_bytes(world->entity_index, other->entity_index);
     for (uint32_t i = 0; i < world->table_count; i++)
@@ -183,6 +199,8 @@ double rp_world_elapsed(const rp_world *world, double tick, bool real_time) {
 rp_clock *rp_world_clock(rp_world *world) { return &world->clock; }
 
 rp_random *rp_world_random(rp_world *world) { return &world->random; }
+
+rp_sleepers **rp_world_sleepers(rp_world *world) { return &world->sleepers; }
 
 rp_version **rp_world_version(rp_world *world) { return &world->version; }
 

@@ -1,6 +1,6 @@
 /* Worlds: all the state that decides a game's next tick, as one value. A world has
- * entities, ledgers, agendas, a random generator, the number of its tick, a clock, and a
- * version of the game's Scheme objects.
+ * entities, ledgers, agendas, waiting scripts, a random generator, the number of its tick, a
+ * clock, and a version of the game's Scheme objects.
  *
  * Copying a world is cheap, and the copy is as good as the original: snapshots, undoing a
  * tick and restarting are all rp_world_copy(). See entity.h for what lives in a world,
@@ -13,6 +13,7 @@
 #include "world/entity-index.h"
 #include "world/ledger.h"
 #include "world/random.h"
+#include "world/sleepers.h"
 #include "world/store.h"
 #include "world/table.h"
 #include "world/undo-log.h"
@@ -58,6 +59,7 @@ double rp_world_elapsed(const rp_world *world, double tick, bool real_time);
 
 rp_clock *rp_world_clock(rp_world *world);
 rp_random *rp_world_random(rp_world *world);
+rp_sleepers **rp_world_sleepers(rp_world *world);
 rp_version **rp_world_version(rp_world *world);
 rp_ledger **rp_world_ledger(rp_world *world, rp_ledger_name name);
 rp_agenda **rp_world_agenda(rp_world *world, rp_agenda_name name);

@@ -1,5 +1,5 @@
-;;; Making, changing and removing entities in a tick, as multiples of what C takes to
-;;; move one.
+;;; Making, changing and removing entities from systems, as multiples of what C takes to move
+;;; one.  Each round goes on from the last, as play would.
 
 (use-modules (ice-9 format) (reprise) (srfi srfi-4) (support timing) (system foreign)
              (system foreign-library))
@@ -8,6 +8,7 @@
 (define-component velocity (x f64) (y f64))
 (define-component frozen)
 (define-template ball position (velocity #:x 3.0 #:y 4.0))
+(define-resource job (name symbol) (count i32))
 
 (define unit
   (let* ((count 100000)
@@ -17,34 +18,31 @@
                        (iota 4))))
     (/ (car (medians 1 300 (lambda () (apply fall count columns)))) count)))
 
-;; Each is given the number of entities, and those of the tick before.
-(define (spawn count _)
-  (do ((i 0 (+ i 1))) ((= i count))
-    (spawn! (position #:x 1.0 #:y 2.0) (velocity #:x 3.0 #:y 4.0))))
-(define (spawn-ball count _)
-  (do ((i 0 (+ i 1))) ((= i count))
-    (spawn! ball (position #:x 1.0 #:y 2.0))))
-(define (spawn-many count _)
-  (spawn-many! count (position #:x 1.0 #:y 2.0) (velocity #:x 3.0 #:y 4.0)))
-(define (toggle _ all)
-  (for-each (lambda (entity) (attach! entity frozen)) all)
-  (for-each (lambda (entity) (detach! entity frozen)) all))
-(define (despawn _ all)
-  (for-each despawn! all))
+(define-system work ((j job))
+  (case j.name
+    ((spawn) (do ((i 0 (+ i 1))) ((= i j.count))
+               (spawn! (position #:x i #:y 2.0) (velocity #:x 3.0 #:y 4.0))))
+    ((spawn-ball) (do ((i 0 (+ i 1))) ((= i j.count))
+                    (spawn! ball (position #:x i #:y 2.0))))
+    ((spawn-many) (spawn-many! j.count (position #:x 1.0 #:y 2.0) (velocity #:x 3.0 #:y 4.0)))
+    ((toggle) (for-each-entity ((p position)) (attach! p frozen))
+              (for-each-entity ((p position)) (detach! p frozen)))
+    ((despawn) (for-each-entity ((p position)) (despawn! p)))))
 
-(define job #f)
-(define-system work () (job))
-
-(define (cost count procedure)
-  (let ((all (entities position)))
-    (set! job (lambda () (procedure count all)))
-    (/ (nanoseconds step!) count)))
+(require-native work)
 
 (define (measure count)
+  (define (cost name)
+    (resource-set! job 'name name)
+    (/ (nanoseconds step!) count))
   (define (round _)
-    (restart!)
-    (map-in-order (lambda (procedure) (cost count procedure))
-                  (list spawn toggle despawn spawn-many spawn-ball)))
+    (map-in-order (lambda (name)
+                    (let ((time (cost name)))
+                      (when (memq name '(spawn-many spawn-ball))
+                        (cost 'despawn))
+                      time))
+                  '(spawn toggle despawn spawn-many spawn-ball)))
+  (resource-set! job 'count count)
   (heading
    (format #f "Changes to ~:d entities in one tick, for each; C moves one in ~,2f ns"
            count unit))
@@ -55,8 +53,8 @@
                 target))
          '("spawn! of two parts" "attach! and detach!" "despawn!" "spawn-many!"
            "spawn! of a template and a part")
-         '(500 300 100 100 500)
-         (map-in-order round (iota 7))))
+         '(230 210 52 100 230)
+         (map-in-order round (iota 21))))
 
 (measure 10000)
 (measure 100000)

@@ -2,7 +2,8 @@
 ;;; engine's world is rewound, forked, saved and opened, and its scripts edited to no
 ;;; effect.
 
-(use-modules (ice-9 match) (reprise) (reprise scripts) (srfi srfi-1) (srfi srfi-64)
+(use-modules (reprise internal compiler tiers) (reprise internal debug tiers)
+             (ice-9 match) (reprise) (reprise scripts) (srfi srfi-1) (srfi srfi-64)
              (support harness) ((support scripts) #:select (load-source)))
 
 (define state #f)
@@ -121,11 +122,22 @@
 (define-resource gauge (level f64))
 (define (ping-n event) (event-ref event 'n))
 (define (level-now) (resource-ref gauge 'level))
-(eval `(define-system open () #:set start ,@opening) here)
+
+(define native? (make-parameter #f))
+(define tiers-seen '())
 
 (define (define-all! program)
-  (define (edit) (if (zero? (below 2)) #t `(identity ,(below 1000000))))
-  (load-source (apply write-file "scripts.scm" (with-edits program edit))))
+  (define (edit) (if (or (native?) (zero? (below 2))) #t `(identity ,(below 1000000))))
+  (load-source (apply write-file "scripts.scm"
+                      `(,@(with-edits program edit)
+                        (define-system open () #:set start ,@opening))))
+  (when (native?)
+    (set! tiers-seen (append (compile-all!) tiers-seen))))
+
+(define (hashes-in tier)
+  (parameterize ((highest-tier tier))
+    (restart!)
+    (map-in-order (lambda (_) (step!) (world-hash)) (iota ticks))))
 
 (define (actual program)
   (define clip (in-scratch "clip.recording"))
@@ -168,6 +180,16 @@
 (define notes-seen 0)
 
 (test-begin "scripts agree")
+(parameterize ((native? #t))
+  (for-each (lambda (seed)
+              (test-equal (format #f "seed ~a, as native code" seed) #f (check seed))
+              (test-equal "whose worlds are those of bytecode"
+                (hashes-in 'bytecode) (hashes-in 'native)))
+            (iota (quotient (env-number "REPRISE_TEST_COUNT" 25) 12)
+                  (env-number "REPRISE_TEST_SEED" 101)))
+  (test-assert "most of that was native"
+    (> (count (lambda (tier) (eq? tier 'native)) tiers-seen) (* 3/4 (length tiers-seen)))))
+
 (let ((count (env-number "REPRISE_TEST_COUNT" 25)))
   (for-each (lambda (seed) (test-equal (format #f "seed ~a" seed) #f (check seed)))
             (iota count (env-number "REPRISE_TEST_SEED" 1)))

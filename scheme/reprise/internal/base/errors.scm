@@ -17,6 +17,7 @@
             activity-script
             current-activity
             unfinished-activity
+            activity-fluids
             with-activity
             locate-message
             reprise-error-at
@@ -42,15 +43,16 @@
   (title %activity-title)                ;a string, a thunk that returns one, or #f
   (place activity-place)
   (compiling? activity-compiling?)
-  (script activity-script))             ;the entity of the one whose turn it is, or #f
+  (script %activity-script))            ;the entity of the one whose turn it is, likewise
 
 (define* (make-activity title place #:key compiling? script)
   (%make-activity title place compiling? script))
 
-(define (activity-title activity)
-  (match (%activity-title activity)
-    ((? procedure? title) (title))
-    (title title)))
+(define (as-of-now field)
+  (if (procedure? field) (field) field))
+
+(define (activity-title activity) (as-of-now (%activity-title activity)))
+(define (activity-script activity) (as-of-now (%activity-script activity)))
 
 (define %activity (make-thread-local-fluid #f))
 
@@ -62,6 +64,9 @@
 (define (unfinished-activity)
   "Return the current activity, or the one that an exception has just unwound."
   (fluid-ref %unfinished))
+
+;; For C, which puts one activity after another in these.
+(define activity-fluids (list %activity %unfinished))
 
 (define (call-with-activity activity thunk)
   (fluid-set! %unfinished activity)

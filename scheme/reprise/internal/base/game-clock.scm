@@ -19,8 +19,6 @@
   "Return true if no game time passes in the present tick, or between ticks in the last."
   (eq? (%tick-scale) 0))
 
-(define %real-time (make-fluid #f))
-
 (define-inlinable (real-time?)
   (fluid-ref %real-time))
 

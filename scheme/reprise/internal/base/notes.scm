@@ -21,6 +21,7 @@
 ;;   revived?    whether an undo has brought an entity back since scripts last looked
 ;;   programs    which of this process's scripts' code its scripts are up to date with
 ;;   settings    the tick rate and the settings, as the last tick had them
+;;   system-math? whether its ticks use the C library's `sin' and the like
 ;;   drawing     the switches of drawing sets, as ticks see them
 ;;   (progress SLOT) the digest of what was last loaded from SLOT, or saved there
 ;;   (fired R)   how many violations the rule R has had

@@ -117,12 +117,15 @@
 (define between-ticks #f)
 (define (own-world) between-ticks)
 
-(define (call-keeping-world world thunk)
-  "Call THUNK, during which the handle WORLD has the world that the caller was in."
-  (if (or between-ticks (not (%game-thread?)))
-      (thunk)
-      (unwind-protect (begin (set! between-ticks world) (thunk))
-        (set! between-ticks #f))))
+(define (call-keeping-world world thunk clean-up)
+  "Call THUNK, during which the handle WORLD has the world that the caller was in; and however
+that is left, CLEAN-UP."
+  (let ((outermost? (and (not between-ticks) (%game-thread?))))
+    (unwind-protect (begin (when outermost? (set! between-ticks world))
+                           (thunk))
+      (when outermost?
+        (set! between-ticks #f))
+      (clean-up))))
 
 (define (call-in-world world thunk)
   "Call THUNK between the ticks of WORLD, a handle, which has its changes afterwards.
@@ -131,11 +134,13 @@ What is done there is not recorded, kept on the timeline, or undone."
     (fail "forks are nested ~a deep; a system that looks ahead runs on the fork too, so \
 have it ask `forked?' first" most-forks))
   (%swap-world! world)
-  (unwind-protect (with-fluids ((%forks (+ (fluid-ref %forks) 1))
-                                (%under-play (under-play?))
-                                (%inside #f))
-                    (with-phase 'edit (call-keeping-world world thunk)))
-    (%swap-world! world)))
+  (call-keeping-world world
+                      (lambda ()
+                        (with-fluids ((%forks (+ (fluid-ref %forks) 1))
+                                      (%under-play (under-play?))
+                                      (%inside #f))
+                          (with-phase 'edit (thunk))))
+                      (lambda () (%swap-world! world))))
 
 (define (check-between-ticks what)
   "Raise an error about WHAT, a phrase, if a tick, a frame or a query is under way."

@@ -3,7 +3,6 @@
 (define-module (reprise internal base places)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base moves)
-  #:use-module (rnrs bytevectors)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (make-place
@@ -80,26 +79,27 @@ in no file, as at a REPL, the current module's file stands in for it."
                              ((_ (? user-file? file) line . column)
                               (acons (make-place file (+ line 1) column (age-at address))
                                      (frame-procedure-name frame) '()))
-                             (_ (if (eq? (frame-procedure-name frame) '%run-routine)
+                             (_ (if (memq (frame-procedure-name frame) native-callers)
                                     'native
                                     '())))))
-      ('native (apply native-frames (frame-arguments frame)))
+      ('native (native-frames (car (frame-arguments frame))))
       (found found))))
 
-(define (native-frames sites trace routine inputs)
-  "Return the frames that bytecode would have where native code is.  SITES is a vector of
-those for each of its sites, and TRACE is an rp_trace of engine/guile/routine.h."
-  (define (number index) (bytevector-s32-native-ref trace (* 4 index)))
-  (define traced (- (/ (bytevector-length trace) 4) 1))
+(define native-callers '(%run-native %run-systems! %take-turns!))
+
+(define (native-frames trace)
+  "Return the frames that bytecode would have where native code is.  TRACE is as in
+engine/guile/routine.h, and each of its sites is a list of those."
+  (define depth (or (vector-ref trace 0) -1))
+  (define traced (quotient (vector-length trace) 2))
+  (define (frames-at depth)
+    (let* ((index (+ 1 (* 2 (modulo depth traced))))
+           (site (vector-ref trace (+ index 1))))
+      (if site (vector-ref (vector-ref trace index) site) '())))
   (filter-map (match-lambda
                 (((and source #(file _ _)) . name)
                  (and (user-file? file) (cons (source->place source) name))))
-              (append-map (lambda (depth)
-                            (let ((site (number (+ 1 (modulo depth traced)))))
-                              (if (< site (vector-length sites))
-                                  (vector-ref sites site)
-                                  '())))
-                          (iota (min (+ (number 0) 1) traced) (number 0) -1))))
+              (append-map frames-at (iota (min (+ depth 1) traced) depth -1))))
 
 ;; A runaway recursion has millions of frames.
 (define deepest-search 200)

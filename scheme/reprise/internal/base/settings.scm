@@ -5,10 +5,30 @@
   #:use-module (ice-9 match)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
-  #:export (define-setting
+  #:export (make-rare-parameter
+            define-setting
             setting-values
             setting-ref
             call-with-settings))
+
+(define* (make-rare-parameter default #:optional (convert identity) (on-first-use noop))
+  "Return a parameter that reads its fluid only once it has been given a value.  Guile is
+quick with only the sixteen fluids that a thread has used last, and a tick must not need more."
+  (define initial (convert default))
+  (define fluid (make-fluid initial))
+  (define used? #f)
+  (define (converter value)
+    (unless used?
+      (set! used? #t)
+      (on-first-use))
+    (convert value))
+  (make-struct/no-tail <parameter>
+                       (case-lambda
+                         (() (if used? (fluid-ref fluid) initial))
+                         ((value) (let ((old (fluid-ref fluid)))
+                                    (fluid-set! fluid (converter value))
+                                    old)))
+                       fluid converter))
 
 (define-record-type <setting>
   (make-setting name parameter default)
@@ -18,14 +38,19 @@
   (default setting-default))
 
 (define settings '())
+(define used '())                       ;those that may not have their defaults, in order
 
-(define (add-setting! name parameter)
-  (set! settings (cons (make-setting name parameter (parameter)) settings))
+(define (add-setting! name default convert)
+  (define (note-use!)
+    (set! used (filter (lambda (other) (or (eq? other setting) (memq other used))) settings)))
+  (define parameter (make-rare-parameter default convert note-use!))
+  (define setting (make-setting name parameter (parameter)))
+  (set! settings (cons setting settings))
   parameter)
 
 (define-syntax-rule (define-setting name default convert)
   "Define NAME as a parameter whose value recordings hold."
-  (define name (add-setting! 'name (make-parameter default convert))))
+  (define name (add-setting! 'name default convert)))
 
 (define (setting-values)
   "Return an alist of the settings that do not have their defaults.  The name of a file is
@@ -34,7 +59,7 @@ given as #t: it is no business of whoever replays a recording."
                 (let ((value ((setting-parameter setting))))
                   (and (not (eqv? value (setting-default setting)))
                        (cons (setting-name setting) (or (string? value) value)))))
-              settings))
+              used))
 
 (define (recorded-value setting recorded)
   (match (assq (setting-name setting) recorded)
@@ -46,20 +71,26 @@ given as #t: it is no business of whoever replays a recording."
 
 (define (setting-ref parameter recorded)
   "Return the value that PARAMETER has in RECORDED, which `setting-values' gave."
-  (recorded-value (find (lambda (setting) (eq? (setting-parameter setting) parameter))
-                        settings)
-                  recorded))
+  (let search ((settings settings))
+    (if (eq? (setting-parameter (car settings)) parameter)
+        (recorded-value (car settings) recorded)
+        (search (cdr settings)))))
 
 (define (call-with-settings recorded thunk on-change)
   "Return the value of THUNK under RECORDED, which `setting-values' gave.  For each setting
 that THUNK changes, call ON-CHANGE on a thunk that changes it for good."
-  (let ((fluids (map (compose parameter-fluid setting-parameter) settings))
-        (before (map (lambda (setting) (recorded-value setting recorded)) settings)))
-    (with-fluids* fluids before
-                  (lambda ()
-                    (let ((result (thunk)))
-                      (for-each (lambda (fluid old new)
-                                  (unless (eqv? old new)
-                                    (on-change (lambda () (fluid-set! fluid new)))))
-                                fluids before (map fluid-ref fluids))
-                      result)))))
+  (define (differs? setting)
+    (not (eqv? ((setting-parameter setting)) (recorded-value setting recorded))))
+  (match (filter differs? (match recorded ((('tick-rate . _)) used) (_ settings)))
+    (() (thunk))
+    (others
+     (let ((fluids (map (compose parameter-fluid setting-parameter) others))
+           (before (map (lambda (setting) (recorded-value setting recorded)) others)))
+       (with-fluids* fluids before
+                     (lambda ()
+                       (let ((result (thunk)))
+                         (for-each (lambda (fluid old new)
+                                     (unless (eqv? old new)
+                                       (on-change (lambda () (fluid-set! fluid new)))))
+                                   fluids before (map fluid-ref fluids))
+                         result)))))))

@@ -6,10 +6,10 @@
   #:use-module (reprise internal base folders)
   #:use-module (reprise internal commands options)
   #:use-module (reprise internal commands run)
+  #:use-module (reprise internal debug tiers)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal game game)
-  #:use-module (reprise internal systems systems)
   #:use-module (srfi srfi-1)
   #:export (start-pack))
 
@@ -28,6 +28,7 @@
 
 (define (compile-game file)
   (load-game file)
+  (compile-all!)
   (let ((tiers (map (compose system-tier definition-name) (definitions 'system))))
     (simple-format #t "Native systems: ~a of ~a.~%"
                    (count (lambda (tier) (eq? tier 'native)) tiers) (length tiers))))

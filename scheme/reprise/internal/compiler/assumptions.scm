@@ -5,6 +5,7 @@
 ;;; that before it runs the code.
 
 (define-module (reprise internal compiler assumptions)
+  #:use-module (ice-9 match)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal definitions registry)
   #:use-module (srfi srfi-1)
@@ -12,40 +13,51 @@
   #:export (make-assumptions
             until-redefinition
             assume-value!
+            assume-class!
+            assume-while!
             assume!
-            assume-once!
             assume-stable!
             assumed?
+            polled-variable
+            poll-assumptions!
+            assumptions-guard
             assumptions-hold?
             assumptions-all-hold?))
 
 (define-record-type <assumptions>
-  (%make-assumptions values flat keys tests stable-tests)
+  (%make-assumptions values classes watched tests stable-tests guard)
   assumptions?
-  (values assumptions-values set-assumptions-values!) ;(variable . value)
-  (flat assumptions-flat set-assumptions-flat!) ;those in one vector, to check fast; or #f
-  (keys assumptions-keys set-assumptions-keys!) ;see `assume-once!'
+  (values assumptions-values set-assumptions-values!) ;these three are alists by variable
+  (classes assumptions-classes set-assumptions-classes!)
+  (watched assumptions-watched set-assumptions-watched!)
   (tests assumptions-tests set-assumptions-tests!) ;thunks
-  (stable-tests assumptions-stable-tests set-assumptions-stable-tests!))
+  (stable-tests assumptions-stable-tests set-assumptions-stable-tests!)
+  (guard %assumptions-guard set-assumptions-guard!))
 
 (define (make-assumptions)
-  (%make-assumptions '() #f '() '() '()))
+  (%make-assumptions '() '() '() '() '() #f))
+
+(define (adjoin alist variable value)
+  (if (assq variable alist) alist (acons variable value alist)))
 
 (define (assume-value! assumptions variable value)
   "Assume that VARIABLE keeps VALUE."
-  (unless (assq variable (assumptions-values assumptions))
-    (set-assumptions-values! assumptions
-                             (acons variable value (assumptions-values assumptions)))))
+  (set-assumptions-values! assumptions
+                           (adjoin (assumptions-values assumptions) variable value)))
+
+(define (assume-class! assumptions variable value)
+  "Assume that VARIABLE goes on holding what is of the same type as VALUE."
+  (set-assumptions-classes! assumptions (adjoin (assumptions-classes assumptions) variable
+                                                (%class-of value))))
+
+(define (assume-while! assumptions variable test)
+  "Add TEST, a thunk whose answer changes only when VARIABLE does, unless that has one."
+  (set-assumptions-watched! assumptions
+                            (adjoin (assumptions-watched assumptions) variable test)))
 
 (define (assume! assumptions test)
   "Add TEST, a thunk that is called before each run."
   (set-assumptions-tests! assumptions (cons test (assumptions-tests assumptions))))
-
-(define (assume-once! assumptions key test)
-  "Do as `assume!', unless that has been done for KEY."
-  (unless (memq key (assumptions-keys assumptions))
-    (set-assumptions-keys! assumptions (cons key (assumptions-keys assumptions)))
-    (assume! assumptions test)))
 
 (define (assume-stable! assumptions test)
   "Add TEST, a thunk whose answer seldom changes.  It is called only after a definition, or
@@ -61,25 +73,47 @@ when there is another reason to check everything again."
 
 (define (assumed? assumptions variable)
   (or (assq variable (assumptions-values assumptions))
-      (memq variable (assumptions-keys assumptions))))
+      (assq variable (assumptions-classes assumptions))))
 
-(define (flat-values assumptions)
-  (unless (assumptions-flat assumptions)
-    (set-assumptions-flat! assumptions
-                           (list->vector (append-map (lambda (it) (list (car it) (cdr it)))
-                                                     (assumptions-values assumptions)))))
-  (assumptions-flat assumptions))
+;;; What Guile gives no notice of is looked at before native code is run, and once for all
+;;; the systems of a tick.
 
-(define (values-hold? assumptions)
-  (%variables-hold? (flat-values assumptions)))
+(define polled '())
 
-(define (all-pass? tests)
-  (or (null? tests)
-      (and ((car tests)) (all-pass? (cdr tests)))))
+(define (polled-variable thunk)
+  "Return a variable that follows what THUNK gives."
+  (let ((variable (make-variable (thunk))))
+    (set! polled (acons variable thunk polled))
+    variable))
+
+(define (poll-assumptions!)
+  (for-each (match-lambda ((variable . thunk) (variable-set! variable (thunk)))) polled))
+
+;;; Checking.  A guard is what engine/guile/linked.c checks before each run: a vector of
+;;; variables, each followed by its value; one of variables and their classes; and the tests.
+
+(define (assumptions-guard assumptions)
+  (define (flat alist)
+    (list->vector (append-map (match-lambda ((key . value) (list key value))) alist)))
+  (unless (%assumptions-guard assumptions)
+    (set-assumptions-guard! assumptions
+                            (vector (flat (append (assumptions-watched assumptions)
+                                                  (assumptions-values assumptions)))
+                                    (flat (assumptions-classes assumptions))
+                                    (assumptions-tests assumptions))))
+  (%assumptions-guard assumptions))
 
 (define (assumptions-hold? assumptions)
-  "Return true if ASSUMPTIONS hold, without trying the stable tests."
-  (and (values-hold? assumptions) (all-pass? (assumptions-tests assumptions))))
+  "Return true if ASSUMPTIONS hold, as far as their guard can tell."
+  (%guard-holds? (assumptions-guard assumptions)))
 
 (define (assumptions-all-hold? assumptions)
-  (and (assumptions-hold? assumptions) (all-pass? (assumptions-stable-tests assumptions))))
+  (define values (vector-ref (assumptions-guard assumptions) 0))
+  (define (renew! watched index)
+    (match watched
+      ((variable . test)
+       (and (test) (begin (vector-set! values index (variable-ref variable)) #t)))))
+  (let ((watched (assumptions-watched assumptions)))
+    (and (every renew! watched (iota (length watched) 1 2))
+         (assumptions-hold? assumptions)
+         (every (lambda (test) (test)) (assumptions-stable-tests assumptions)))))

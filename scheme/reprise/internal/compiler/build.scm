@@ -1,16 +1,15 @@
-;;; The passes of the compiler, in order.  It takes a system's tree (base/kept-trees.scm),
+;;; The passes of the compiler, in order.  It takes a procedure's tree (base/kept-trees.scm),
 ;;;
 ;;;   lowers that to typed statements, inlining as it goes     lower.scm, ir.scm
 ;;;   prints those as C                                        c.scm
 ;;;   and has `cc' make a library of that.                     library.scm
 ;;;
 ;;; A system that calls nothing, and changes only its own rows' fields, becomes a kernel.
-;;; Any other becomes a routine, which has the loop over its rows in it.
+;;; Any other becomes a routine, which has the loop over its rows in it.  So does a script
+;;; or a repair.
 
 (define-module (reprise internal compiler build)
   #:use-module (ice-9 match)
-  #:use-module (ice-9 receive)
-  #:use-module (language tree-il)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base kept-trees)
   #:use-module (reprise internal base places)
@@ -25,12 +24,41 @@
   #:use-module (reprise internal compiler lower)
   #:use-module (reprise internal compiler native)
   #:use-module (reprise internal compiler queries)
+  #:use-module (reprise internal compiler scripts)
+  #:use-module (reprise internal compiler types)
   #:use-module (reprise internal compiler values)
   #:use-module (reprise internal gameplay queries)
   #:use-module ((reprise internal tracking trees) #:select (free-symbols variable-names))
   #:use-module (srfi srfi-1)
-  #:export (lower-system
-            build-system))
+  #:export (build-system
+            build-procedure
+            build-script))
+
+(define not-closed "it uses a local variable or macro from around its definition")
+
+(define (tree-of procedure)
+  (or (kept-tree procedure) (give-up! "its code was not kept")))
+
+(define (finish program obstacle)
+  "Return the native code of the lowered PROGRAM, or why there is none; and its assumptions.
+OBSTACLE is as for `make-native'."
+  (define kernel? (not obstacle))
+  (define assumptions (program-assumptions program))
+  (let ((unit (program->c (program-functions program) kernel?)))
+    (when (and kernel?
+               (or (> (length (unit-items unit 'column)) %most-iterated-fields)
+                   (> (length (unit-items unit 'component)) %most-tested-components)))
+      (give-up! "it has too many fields"))
+    (values (match (open-library (unit-source unit) kernel?)
+              ((? string? reason) reason)
+              (library (make-native obstacle library unit (assumptions-guard assumptions)
+                                    (resumable-points (program-root-path program)))))
+            assumptions)))
+
+(define (or-reason thunk)
+  (catch 'cannot-compile thunk (lambda (_ reason) (values reason (until-redefinition)))))
+
+;;; Systems.
 
 (define (owners-by-symbol tree code)
   (define name-of (variable-names tree))
@@ -38,21 +66,21 @@
          (cons symbol
                (match (list-index (lambda (name) (eq? name (name-of symbol)))
                                   (code-owner-names code))
-                 (#f (give-up! "it uses a local variable from around its definition"))
+                 (#f (give-up! not-closed))
                  (index (list-ref (code-owners code) index)))))
        (free-symbols tree)))
 
 (define (lower-system code roles kernel? read-only?)
-  "Return the functions of the system with CODE, whose terms have ROLES, and their
-assumptions.  Throw `cannot-compile', with a reason, if there can be none."
-  (define tree (or (kept-tree (code-value code)) (give-up! "its code was not kept")))
+  (define tree (if (code-closed? code) (tree-of (code-value code)) (give-up! not-closed)))
+  (define draws? (read-only?))
   (define (start apply! visit)
     (let ((query (or (query-value roles (map known-value (code-owners code)))
                      (give-up! "its terms are not all defined"))))
-      (cond ((not kernel?) (apply! (known-value run-query) query visit))
+      (assume-stable! (assumptions) (lambda () (eq? (read-only?) draws?)))
+      (cond ((not kernel?) (apply! 'none (known-value run-query) query visit))
             ((query-once? (value-datum query)) (give-up! "it has no rows"))
-            (else (apply! visit (row-entity (query-with (value-datum query))))))))
-  (lower-program tree (owners-by-symbol tree code) start kernel? read-only?))
+            (else (apply! 'none visit (row-entity (query-with (value-datum query))))))))
+  (lower-program tree (owners-by-symbol tree code) start kernel? draws?))
 
 (define (describe-obstacle reason callee)
   (match callee
@@ -62,25 +90,13 @@ assumptions.  Throw `cannot-compile', with a reason, if there can be none."
     (#f reason)))
 
 (define (build-system code roles kernel? read-only?)
-  "Return the native code of a system, or a string that says why it has none; and the
-assumptions behind that.  It is a kernel if that can be, and KERNEL? allows.  Any thread may
-call this."
-  (define (build obstacle)              ;why it is no kernel, or #f
-    (define kernel? (not obstacle))
-    (receive (functions assumptions) (lower-system code roles kernel? read-only?)
-      (let ((unit (program->c functions kernel?)))
-        (when (and kernel?
-                   (or (> (length (unit-items unit 'column)) %most-iterated-fields)
-                       (> (length (unit-items unit 'component)) %most-tested-components)))
-          (give-up! "it has too many fields"))
-        (values (match (open-library (unit-source unit) kernel?)
-                  ((? string? reason) reason)
-                  (library (make-native obstacle library unit)))
-                assumptions))))
+  "Return the native code of the system with CODE, whose terms have ROLES, or a string that
+says why it has none; and the assumptions behind that.  It is a kernel if that can be, and
+KERNEL? allows.  READ-ONLY? is a thunk.  Any thread may call this, and the next two."
+  (define (build obstacle)
+    (finish (lower-system code roles (not obstacle) read-only?) obstacle))
   (define (build-routine obstacle)
-    (catch 'cannot-compile
-      (lambda () (build obstacle))
-      (lambda (_ reason) (values reason (until-redefinition)))))
+    (or-reason (lambda () (build obstacle))))
   (define callee #f)
   (if kernel?
       (catch 'cannot-compile
@@ -88,3 +104,23 @@ call this."
         (lambda (_ reason) (build-routine (describe-obstacle reason callee)))
         (lambda _ (set! callee (current-callee))))
       (build-routine "as one, it left too many rows to bytecode")))
+
+;;; Procedures and scripts.
+
+(define (build-closed procedure start)
+  (or-reason (lambda ()
+               (let ((tree (tree-of procedure)))
+                 (unless (null? (free-symbols tree))
+                   (give-up! not-closed))
+                 (finish (lower-program tree '() start #f #f) #t)))))
+
+(define (build-procedure procedure)
+  (define (argument index) (compute! (type any) `(rp_argument arguments ,index)))
+  (define count (car (procedure-minimum-arity procedure)))
+  (build-closed procedure
+                (lambda (apply! closure)
+                  (apply apply! 'any closure (map-in-order argument (iota count))))))
+
+(define (build-script procedure stack-map)
+  (build-closed procedure
+                (lambda (apply! closure) (enter-script! apply! closure stack-map))))

@@ -84,8 +84,8 @@
   (identifier (variable-name variable) "v" (number-of 'variable variable)))
 
 (define (input->c input)
-  (number-of 'used-input (input-key input) (list input))
-  (let ((number (number-of 'input (input-key input) (list input))))
+  (number-of 'used-input (input-source input) (list input))
+  (let ((number (number-of 'input (input-source input) (list input))))
     (identifier (input-name (list-ref (unit-items (current-unit) 'input) number)) "i"
                 number)))
 
@@ -226,7 +226,7 @@
 
 (define (input-lines vector)
   (map (lambda (input)
-         (let ((word (text vector "[" (number-of 'input (input-key input)) "]")))
+         (let ((word (text vector "[" (number-of 'input (input-source input)) "]")))
            (text "const " (c-type (input-type input)) " " (input->c input) " = "
                  (case (representation (input-type input))
                    ((bool) "!rp_is_false")
@@ -246,16 +246,16 @@
                                        (variable->c variable)))
                                (function-parameters function))))
             ")")
-      "void entry(rp_context *cx)"))
+      "rp_any entry(rp_context *cx, const rp_word *arguments)"))
 
 (define (function-lines function)
   (for-each forget! '(variable used-input))
   (let* ((head (signature function))
          (body (body-lines (function-statements function))))
     `("" ,(text head " {")
-      ,@(indent `("const rp_word *const K = cx->constants;"
+      ,@(indent `("const rp_word *const K = cx->linkage->constants;"
                   "int fuel = RP_FUEL;"
-                  ,@(input-lines "cx->inputs")
+                  ,@(input-lines "cx->linkage->inputs")
                   ,@(declarations (function-parameters function))
                   ,@body))
       "}")))

@@ -103,7 +103,15 @@ the symbols that are SHARED it takes boxes."
                       ((note-code! (load-thunk-from-memory (or (cache-ref key) (bytecode)))
                                    age))))))))
 
+(define resumes?
+  (match-lambda
+    (($ <module-ref> _ ('reprise 'internal 'coroutines 'stacks) (or 'make-frame 'frame-ref))
+     '(#t))
+    (_ '())))
+
 (define (realize! closure)
+  (when (pair? (collect resumes? (or (closure-whole closure) (closure-tree closure))))
+    (give-up! "it may wait in a local procedure that recurses, or has too much code"))
   (let* ((tree (or (closure-whole closure) (closure-tree closure)))
          (symbols (free-symbols tree))
          (set-there (collect (match-lambda (($ <lexical-set> _ _ symbol) (list symbol))

@@ -32,9 +32,10 @@
       (begin (assume! (assumptions) (lambda () (not (bound-variable module name public?))))
              #f)))
 
-(define* (input name type bound thunk #:optional (key thunk))
-  "Return what THUNK gives before each run.  If that is not of TYPE, bytecode runs instead."
-  (make-value type (list 'input (make-input key name type bound thunk)) bound))
+(define* (input name type bound thunk #:optional (source thunk))
+  "Return what THUNK gives before each run.  SOURCE is for engine/guile/linked.c, which gets
+it sooner from a variable and some others.  If it is not of TYPE, bytecode runs instead."
+  (make-value type (list 'input (make-input source name type bound thunk)) bound))
 
 (define (value-thunk value)
   "Return a thunk for VALUE if it is the same throughout a run, or else #f."
@@ -44,40 +45,29 @@
 
 (define (assigned? variable)
   "Return true if a procedure assigns VARIABLE.  If none does, assume that none will."
-  (define keys (assigned-keys))
+  (define keys (variable-ref assigned-keys))
   (define (assigned-variables keys)
     (filter-map (match-lambda ((module name) (bound-variable module name #f))) keys))
   (define (nothing-new?)
-    (or (eq? keys (assigned-keys))
-        (and (not (any (lambda (variable) (assumed? known variable))
-                       (assigned-variables (lset-difference eq? (assigned-keys) keys))))
-             (begin (set! keys (assigned-keys)) #t))))
+    (not (any (lambda (variable) (assumed? known variable))
+              (assigned-variables (lset-difference eq? (variable-ref assigned-keys) keys)))))
   (define known (assumptions))
-  (assume-once! known 'assignments nothing-new?)
+  (assume-while! known assigned-keys nothing-new?)
   (memq variable (assigned-variables keys)))
 
-(define (input-class datum)
-  "Return a number that is the same for the data that one input can stand for."
-  (cond ((boolean? datum) (type boolean))
-        ((and (exact-integer? datum) (< (abs datum) i32-bound)) 0)
-        ((procedure? datum) -1)
-        (else (datum-type datum))))
-
 (define (stable-value variable name)
-  (let* ((datum (variable-ref variable))
-         (class (input-class datum)))
-    (cond ((or (procedure? datum) (eqv? class (type exact))
-               (string-prefix? "%" (symbol->string name))) ;as a record type's own are named
-           (assume-value! (assumptions) variable datum)
-           (known-value datum))
-          (else
-           (assume-once! (assumptions) variable
-                         (lambda () (eq? (input-class (variable-ref variable)) class)))
-           (input name
-                  (if (zero? class) (type fixnum) class)
-                  (if (zero? class) i32-bound fixnum-bound)
-                  (lambda () (variable-ref variable))
-                  variable)))))
+  (define datum (variable-ref variable))
+  (define (as-input type bound)
+    (assume-class! (assumptions) variable datum)
+    (input name type bound (lambda () (variable-ref variable)) variable))
+  (cond ((or (procedure? datum) (eqv? (datum-type datum) (type exact))
+             (string-prefix? "%" (symbol->string name))) ;as a record type's own are named
+         (assume-value! (assumptions) variable datum)
+         (known-value datum))
+        ((memq datum '(#f #t)) (as-input (type boolean) fixnum-bound))
+        ((and (exact-integer? datum) (< (abs datum) i32-bound))
+         (as-input (type fixnum) i32-bound))
+        (else (as-input (datum-type datum) fixnum-bound))))
 
 (define (global-value variable module name public?)
   "Return the value of VARIABLE, which `find-variable' has found."

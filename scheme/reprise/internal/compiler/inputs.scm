@@ -11,6 +11,7 @@
   #:use-module (reprise internal compiler values)
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal gameplay random)
+  #:use-module (reprise internal input state)
   #:use-module (srfi srfi-1)
   #:export (reading-handler))
 
@@ -36,21 +37,26 @@
            (lambda _
              (slowly! (lambda () (call-for-value! random limit)) (type fixnum exact)))))
 
-;; Procedures whose results, which are of these types, change only when the world's
-;; structure does.  They are given by name, since their modules import this one.
+;; Procedures whose results, which are of these types, change only when the world's structure
+;; does; or for those of `input', when that does.  They are given by name, since their modules
+;; import this one.
 (define readers
-  `(((reprise) (,(type entity) named)
-     (,(type boolean) key-down? key-pressed? key-released? enabled? forked?))
-    ((reprise internal gameplay game-time) (,(type fixnum) previous-turn whole-ticks-passed)
-     (,(type boolean) mid-tick?) (,(type any) game-time time-scale))
-    ((reprise input) (,(type flonum) action-value axis-value)
-     (,(type boolean) key-typed? button-down? button-pressed? button-released?
-      pad-connected? action-down? action-pressed? action-released?))))
+  `(((reprise) (world ,(type entity) named) (world ,(type boolean) enabled? forked?)
+     (input ,(type boolean) key-down? key-pressed? key-released?))
+    ((reprise internal gameplay game-time)
+     (world ,(type fixnum) previous-turn whole-ticks-passed)
+     (world ,(type boolean) mid-tick?) (world ,(type any) game-time time-scale))
+    ((reprise input) (input ,(type flonum) action-value axis-value)
+     (input ,(type boolean) key-typed? button-down? button-pressed? button-released?
+            pad-connected? action-down? action-pressed? action-released?))))
 
-(define (read-once! procedure name result operands)
+(define (read-once! procedure name subject result operands)
   "A kernel has the result as an input.  A routine keeps it until the world changes."
-  (let ((thunks (map value-thunk operands)))
-    (define (read) (apply procedure (map (lambda (thunk) (thunk)) thunks)))
+  (define thunks (map value-thunk operands))
+  (define (read) (apply procedure (map (lambda (thunk) (thunk)) thunks)))
+  (let ((read (if (and (eq? subject 'input) (every known? operands))
+                  (until-input-changes read)
+                  read)))
     (and (every identity thunks)
          (if (kernel?)
              (input name result fixnum-bound read)
@@ -60,17 +66,21 @@
   (any (match-lambda
          (((= (lambda (name) (resolve-module name #f #:ensure #f)) module) . groups)
           (any (match-lambda
-                 ((result . names)
+                 ((subject result . names)
                   (any (lambda (name)
                          (and module (eq? (module-ref module name #f) procedure)
                               (lambda (_ . operands)
-                                (read-once! procedure name result operands))))
+                                (read-once! procedure name subject result operands))))
                        names)))
                groups)))
        readers))
 
-(define (for-the-run name result bound thunk)
-  (match-lambda* ((_) (input name result bound thunk)) (_ #f)))
+(define (from-clock name operation result bound thunk)
+  (match-lambda*
+    ((_) (if (kernel?)
+             (input name result bound thunk name)
+             (compute! result (list operation 'cx) bound name)))
+    (_ #f)))
 
 (define (known-tick-rate invoke)
   (let ((rate (current-tick-rate)))
@@ -79,8 +89,9 @@
 
 (define (reading-handler procedure)
   (cond ((eq? procedure random) (match-lambda* ((_ limit) (draw-random! limit)) (_ #f)))
-        ((eq? procedure current-dt) (for-the-run 'dt (type flonum) fixnum-bound procedure))
+        ((eq? procedure current-dt)
+         (from-clock 'dt 'rp_dt (type flonum) fixnum-bound procedure))
         ((eq? procedure current-tick-rate) known-tick-rate)
         ((eq? procedure (module-ref (resolve-module '(reprise) #f) 'current-tick #f))
-         (for-the-run 'tick (type fixnum) (expt 2 40) procedure))
+         (from-clock 'tick 'rp_tick (type fixnum) (expt 2 40) procedure))
         (else (reader-handler procedure))))

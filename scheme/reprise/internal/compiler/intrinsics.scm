@@ -3,24 +3,27 @@
 ;;; values, and the list of the files that have the rest.
 ;;;
 ;;; A handler takes the operands, and before them INVOKE, by which it can call one of those.
-;;; That takes a value, a list of values, and `tail', `effect' or `result' for what becomes
-;;; of its own; or `wound' for an effect in a dynamic extent.  The handler returns a value;
-;;; or #f, having done nothing, to have the procedure called.
+;;; That takes a value, a list of values, and for what becomes of its own `tail', `effect',
+;;; `result', `value' for the first alone, or `wound' for an effect in a dynamic extent.  The
+;;; handler returns a value; or #f, having done nothing, to have the procedure called.
 
 (define-module (reprise internal compiler intrinsics)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal compiler calls)
+  #:use-module (reprise internal compiler events)
   #:use-module (reprise internal compiler fields)
   #:use-module (reprise internal compiler inputs)
   #:use-module (reprise internal compiler instructions)
   #:use-module (reprise internal compiler ir)
   #:use-module (reprise internal compiler prelude)
   #:use-module (reprise internal compiler queries)
+  #:use-module (reprise internal compiler scripts)
   #:use-module (reprise internal compiler spatial)
   #:use-module (reprise internal compiler spawning)
   #:use-module (reprise internal compiler types)
   #:use-module (reprise internal compiler values)
+  #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal world components)
   #:export (apply-intrinsic!))
 
@@ -87,11 +90,14 @@ leaves its dynamic extent open."
                   (slowly! (lambda () (call! (known-value refuse) operands)) (type))))))
 
 (define tables
-  (list intrinsics field-handlers query-handlers spawning-handlers spatial-handlers))
+  (list intrinsics field-handlers query-handlers spawning-handlers spatial-handlers
+        event-handlers script-handlers))
 
 (define (apply-intrinsic! procedure invoke operands)
   "Return the values of PROCEDURE on OPERANDS, or #f."
   (match (or (or-map (lambda (table) (assq-ref table procedure)) tables)
              (reading-handler procedure))
-    (#f (and (component? procedure) (make-part! procedure operands)))
+    (#f (cond ((component? procedure) (make-part! procedure operands))
+              ((handle-of? 'event procedure) (make-event! procedure operands))
+              (else #f)))
     (handler (apply handler invoke operands))))

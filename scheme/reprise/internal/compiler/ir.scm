@@ -33,7 +33,7 @@
             variable-name
             variable-type
             make-input
-            input-key
+            input-source
             input-name
             input-type
             input-bound
@@ -87,9 +87,9 @@
                      (type (type->list type))))))
 
 (define-record-type <input>
-  (make-input key name type bound thunk)
+  (make-input source name type bound thunk)
   input?
-  (key input-key)                       ;`eq?' for those that are the same
+  (source input-source)                 ;`eq?' for those that are the same
   (name input-name)
   (type input-type)
   (bound input-bound)

@@ -29,7 +29,10 @@
   #:use-module ((reprise internal tracking variables) #:select (reentrant))
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
-  #:export (lower-program))
+  #:export (lower-program
+            program-functions
+            program-assumptions
+            program-root-path))
 
 ;; What lasts through all the passes over one program, and what is made anew by each.
 (define-record-type <work>
@@ -134,16 +137,10 @@ them."
                      (parameterize ((current-path path) (current-frames '()))
                        (let ((value (inline! closure parameters
                                              (outermost-scope path 'any))))
-                         (emit! 'return (as-type (kept! value) (type unboxed any)))))))
+                         (emit! 'return (kept-any! value))))))
         (set-function-statements! function statements))
       function))
   (or (assq-ref (work-functions work) closure) (make-one)))
-
-(define (kept! value)
-  (let ((value (real! value)))
-    (when (overlaps? (value-type value) (type scratch))
-      (word! value))
-    value))
 
 (define (call-function! closure operands)
   "Call the top-level CLOSURE as a function.  Deep recursion is left to Guile's own stack."
@@ -202,6 +199,7 @@ them."
             (case position
               ((tail) scope)
               ((result) (inner (within-call scope) (scope-arity scope)))
+              ((value) (inner (within-call scope) 'one))
               ((effect) (inner (within-call scope) 'none))
               ((wound) (with-wind (inner (within-call scope) 'none))))))
   (define (fitted value) (and value (fit! value scope)))
@@ -438,6 +436,13 @@ them."
 
 ;;; Programs.
 
+(define-record-type <program>
+  (make-program functions assumptions root-path)
+  program?
+  (functions program-functions)         ;the first of which is its entry
+  (assumptions program-assumptions)
+  (root-path program-root-path))
+
 (define most-passes 60)
 
 (define (allow-for-reentry!)
@@ -447,9 +452,9 @@ them."
       (assume-value! (assumptions) reentrant #f)))
 
 (define (lower-program tree outer start kernel? read-only?)
-  "Return the functions of a program, the first of which is its entry, and its assumptions.
-It calls START with a procedure like `apply', and the closure of the lambda TREE.  OUTER is
-an alist of the data that TREE's free variables have, by symbol."
+  "Return a program that gives the value of START.  That gets the closure of the lambda TREE;
+and before it a procedure like `apply', which first takes the arity of the call.  OUTER is an
+alist of the data that TREE's free variables have, by symbol."
   (define root (make-root-path))
   (define helpers (make-hash-table))
   (define (lower-entry)
@@ -458,9 +463,12 @@ an alist of the data that TREE's free variables have, by symbol."
     (assume-generics!)
     (unless kernel?
       (allow-for-reentry!))
-    (start (lambda (operator . operands)
-             (apply! operator operands (outermost-scope root 'none)))
-           (closure-value (make-closure tree (map bound outer) #f #f))))
+    (let ((value (start (lambda (arity operator . operands)
+                          (apply! operator operands (outermost-scope root arity)))
+                        (closure-value (make-closure tree (map bound outer) #f #f)))))
+      (unless kernel?
+        (emit! 'return (kept-any! value)))
+      value))
   (let again ((passes 1))
     (let ((pass (make-pass root kernel? read-only?))
           (work (make-work helpers '() 0)))
@@ -470,6 +478,6 @@ an alist of the data that TREE's free variables have, by symbol."
         (cond ((= passes most-passes) (give-up! "its types do not settle"))
               ((pass-learned? pass) (again (+ passes 1)))
               ((and kernel? (not end)) (give-up! "no row gets to its end"))
-              (else (values (cons (make-function #f '() statements)
-                                  (reverse (map cdr (work-functions work))))
-                            (pass-assumptions pass))))))))
+              (else (make-program (cons (make-function #f '() statements)
+                                        (reverse (map cdr (work-functions work))))
+                                  (pass-assumptions pass) root)))))))

@@ -1,5 +1,5 @@
-;;; Native code that has been loaded: linking it to the definitions of the moment, running
-;;; it, and saying what it calls.
+;;; Native code that has been loaded: linking it to the definitions of the moment, and saying
+;;; what it calls.  engine/guile/linked.c runs it.
 
 (define-module (reprise internal compiler native)
   #:use-module (ice-9 match)
@@ -24,11 +24,14 @@
             describe-calls))
 
 (define-record-type <native>
-  (%make-native obstacle library text constants inputs sites components columns tallies)
+  (%make-native obstacle library text guard points constants inputs sites components columns
+                tallies)
   native?
-  (obstacle native-obstacle)            ;text that says why it is no kernel, or #f
+  (obstacle native-obstacle)            ;#f for a kernel; for a system, why it is none
   (library native-library)
   (text native-text)                    ;its C
+  (guard native-guard)                  ;of its assumptions
+  (points native-points)                ;of a script: those at which it can be resumed
   (constants native-constants)          ;these five are as `unit-items' gives them
   (inputs native-inputs)
   (sites native-sites)
@@ -41,58 +44,47 @@
 (define (native-kernel? native)
   (not (native-obstacle native)))
 
-(define (make-native obstacle library unit)
+(define (make-native obstacle library unit guard points)
   (let ((sites (unit-items unit 'site)))
-    (%make-native obstacle library (unit-text unit) (map force (unit-items unit 'constant))
+    (%make-native obstacle library (unit-text unit) guard points
+                  (map force (unit-items unit 'constant))
                   (unit-items unit 'input) sites (unit-items unit 'component)
                   (unit-items unit 'column)
                   (make-bytevector (* tally-size (+ (length sites) 1)) 0))))
 
 ;;; Linking.  What that returns is good until a definition changes.
 
-(define (inputs-getter native)
-  "Return a thunk for a new vector of NATIVE's inputs, or for #f if they do not fit it."
-  (define inputs (native-inputs native))
-  (define count (length inputs))
-  (lambda ()
-    (let ((vector (make-vector count #f)))
-      (let next ((inputs inputs) (index 0))
-        (match inputs
-          (() vector)
-          ((input . rest)
-           (let ((datum ((input-thunk input))))
-             (vector-set! vector index datum)
-             (and (within? (datum-type datum) (input-type input))
-                  (next rest (+ index 1))))))))))
+(define (checked-source input)
+  "Return the source of INPUT.  A thunk gives nothing in particular in the place of an error,
+which bytecode raises if it gets that far, or of a value of another type."
+  (define (checked thunk)
+    (let ((datum (thunk)))
+      (when (within? (datum-type datum) (input-type input))
+        datum)))
+  (match (input-source input)
+    ((? procedure? thunk)
+     (lambda ()
+       (with-exception-handler (const *unspecified*) (lambda () (checked thunk))
+                               #:unwind? #t)))
+    (source source)))
 
-(define (link-kernel native query holds? visit)
-  "Return a thunk that runs the kernel NATIVE over QUERY.  VISIT gets the entities of the
-rows that bail out, and of all that are left once the thunk HOLDS? is false.  The thunk
-returns the number of rows, and of those that VISIT got."
-  (define kernel
-    (%link-kernel (native-library native) (query-with query) (query-without query)
-                  (map (match-lambda
-                         ((owner name _ written?) (list (schema-of owner) name written?)))
-                       (native-columns native))
-                  (map schema-of (native-components native))))
-  (define constants (list->vector (native-constants native)))
-  (define get-inputs (inputs-getter native))
-  (define (give-up exception) #f)       ;bytecode raises it, if it gets that far
-  (define (inputs-if-any)
-    (and (holds?) (with-exception-handler give-up get-inputs #:unwind? #t)))
-  (lambda () (%run-kernel kernel constants inputs-if-any visit)))
+(define (link primitive native . arguments)
+  (apply primitive (native-library native) (list->vector (native-constants native))
+         (list->vector (map checked-source (native-inputs native)))
+         (map schema-of (native-components native)) (native-guard native) arguments))
 
-(define (link-routine native otherwise)
-  "Return a thunk that runs the routine NATIVE, or if it cannot, the thunk OTHERWISE."
-  (define routine
-    (%link-routine (native-library native) (list->vector (native-constants native))
-                   (map schema-of (native-components native)) (native-tallies native)))
-  (define sites (list->vector (map site-frames (native-sites native))))
-  (define get-inputs (inputs-getter native))
-  (lambda ()
-    (match (get-inputs)
-      (#f (otherwise))
-      (inputs (%run-routine sites (make-bytevector %trace-size 0) routine inputs)))))
+(define (link-kernel native query visit)
+  "Return the kernel NATIVE, linked to run over QUERY.  VISIT gets the entities of the rows
+that bail out."
+  (link %link-kernel native (cons (query-with query) (query-without query))
+        (map (match-lambda
+               ((owner name _ written?) (list (schema-of owner) name written?)))
+             (native-columns native))
+        visit))
+
+(define (link-routine native)
+  (link %link-routine native (list->vector (map site-frames (native-sites native)))
+        (native-tallies native) (native-points native)))
 
 ;;; Calls in place.
 

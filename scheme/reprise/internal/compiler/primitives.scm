@@ -200,7 +200,7 @@
     (,magnitude ,real-result
                 ((int) ,(bounded identity) (__builtin_labs a) (rp_fits (- a)))
                 ((float) positive (__builtin_fabs a))
-                ((vec) positive (hypot (rp_x a) (rp_y a))))
+                ((vec) positive (rp_hypot system-math? (rp_x a) (rp_y a))))
     (,angle ,(const (type fixnum flonum))
             ((vec) ,flonum (atan2 (rp_y a) (rp_x a)))
             ((real) ,flonum (atan2 0.0 a) (== a a))) ;Guile goes by the sign of a NaN

@@ -82,6 +82,9 @@
     ('a (first operands))
     ('b (second operands))
     ('c (third operands))
+    ('system-math? (let ((system? (variable-ref %system-math)))
+                     (assume-value! (assumptions) %system-math system?)
+                     system?))
     ((operation . rest)
      (cons operation (map (lambda (part) (substitute part operands)) rest)))
     (_ expression)))
@@ -163,18 +166,21 @@ value."
 
 ;;; Calls.
 
-(define (extended?)
-  (and (module-ref-submodule all-modules 'oop) ;which is quicker to ask
-       (%has-methods? generics)))
-
 (define all-modules (resolve-module '() #f))
 
 (define generics (delq equal? (map car primitives)))
 
+;; Whether GOOPS has given methods to any of those.
+(define extended
+  (polled-variable (lambda ()
+                     (and (module-ref-submodule all-modules 'oop) ;which is quicker to ask
+                          (%has-methods? generics)))))
+
+(define (extended?) (variable-ref extended))
+
 (define (assume-generics!)
   "Assume that GOOPS goes on extending Guile's primitives, or not extending them."
-  (let ((was? (extended?)))
-    (assume! (assumptions) (lambda () (eq? (extended?) was?)))))
+  (assume-value! (assumptions) extended (extended?)))
 
 (define (test-type! value kinds maybe name)
   (match (type-test value kinds)

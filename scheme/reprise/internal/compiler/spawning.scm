@@ -81,6 +81,11 @@
                                        ,@(map word! entities) ,(length given)
                                        (anys ,@given))))))
 
+(define (change! operation entity . operands)
+  (needs-routine!)
+  (emit! 'do `(,operation cx ,(current-site) ,(word! entity) ,@operands))
+  unspecified)
+
 (define-syntax-rule (changing pattern body)
   (match-lambda*
     ((_ . pattern) (and (not (read-only-pass?)) body))
@@ -93,8 +98,9 @@
                            (by-layout! attach! 'rp_attach_parts (type object)
                                        (list entity) objects)))
     (,detach! . ,(changing (entity . components)
-                           (and=> (known-components components)
-                                  (lambda (all)
-                                    (call-for-value! %detach! entity
-                                                     (known-value (map schema-of all)))))))
-    (,despawn! . ,(changing (entity) (call-for-value! %despawn! entity (known-value #f))))))
+                           (match (known-components components)
+                             (#f #f)
+                             ((one) (change! 'rp_detach_component entity `(component ,one)))
+                             (all (call-for-value! %detach! entity
+                                                   (known-value (map schema-of all)))))))
+    (,despawn! . ,(changing (entity) (change! 'rp_despawn_entity entity)))))

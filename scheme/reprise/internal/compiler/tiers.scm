@@ -1,13 +1,15 @@
-;;; Running a system in the better of its two tiers that is ready.
+;;; Running a system, a script or a repair in the better of its two tiers that is ready.
 ;;;
 ;;; Bytecode, the body as Guile compiled it, is ready at once.  Native code (build.scm) is
-;;; compiled in the background, once the system has taken some time or has been redefined.
+;;; compiled in the background, once the bytecode has taken some time, or for a system at
+;;; once if it has been redefined.
 
 (define-module (reprise internal compiler tiers)
   #:use-module (ice-9 match)
-  #:use-module (ice-9 receive)
+  #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base settings)
   #:use-module (reprise internal compiler assumptions)
-  #:autoload (reprise internal compiler build) (build-system)
+  #:autoload (reprise internal compiler build) (build-procedure build-script build-system)
   #:use-module (reprise internal compiler code)
   #:autoload (reprise internal compiler native)
   (native-kernel? native-obstacle native-text link-kernel link-routine describe-calls)
@@ -16,118 +18,131 @@
   #:use-module (reprise internal gameplay queries)
   #:use-module (srfi srfi-9)
   #:export (highest-tier
-            make-runner
+            make-system-runner
+            make-procedure-runner
+            make-script-runner
+            runner-box
+            linked-code
+            spend!
             run!
             runner-state
             runner-tier
             runner-explanation))
 
 (define highest-tier
-  (make-parameter (if (equal? (getenv "REPRISE_NATIVE") "0") 'bytecode 'native)))
+  (make-rare-parameter (if (equal? (getenv "REPRISE_NATIVE") "0") 'bytecode 'native)))
 
 (define-record-type <runner>
-  (%make-runner roles code wanted? read-only? patience variants generation query product
-                action rows bailouts)
+  (%make-runner bytecode build link wanted? patience box variants edition product linked)
   runner?
-  (roles runner-roles)
-  (code runner-code)
-  (wanted? runner-wanted?)
-  (read-only? runner-read-only?)        ;a thunk
+  (bytecode runner-bytecode)            ;a procedure
+  (build runner-build)                  ;given whether it may be a kernel, as in build.scm
+  (link runner-link)
+  (wanted? runner-wanted?)              ;a thunk that is false once it has been redefined
   (patience runner-patience set-runner-patience!) ;time in bytecode, until it is compiled
+  (box %runner-box)                     ;a variable, for C: the linked code to run, or #f
   (variants runner-variants set-runner-variants!)
-  (generation runner-generation set-runner-generation!) ;that the next three are for
-  (query runner-query set-runner-query!)
-  (product runner-product set-runner-product!) ;the native code that ran last
-  (action runner-action set-runner-action!) ;a thunk that runs it
-  (rows runner-rows set-runner-rows!)   ;that a kernel has been given, in all
-  (bailouts runner-bailouts set-runner-bailouts!)) ;how many of those bailed out
+  (edition runner-edition set-runner-edition!) ;that the next two are for
+  (product runner-product set-runner-product!) ;the native code that was linked last
+  (linked runner-linked set-runner-linked!))
 
 (define patience (quotient internal-time-units-per-second 1000))
 
-(define* (make-runner roles code #:key wanted? read-only? eager?)
-  "WANTED? is a thunk that is false once the system has been redefined, and READ-ONLY? one
-that is true if it may not change the world.  An EAGER? system is compiled at once."
-  (let ((runner (%make-runner roles (baseline-code code) wanted? read-only?
-                              (if eager? 0 patience) #f #f #f #f #f 0 0)))
+(define* (make-runner bytecode build link wanted? #:optional eager?)
+  (let ((runner (%make-runner bytecode build link wanted? (if eager? 0 patience)
+                              (make-variable #f) #f #f #f #f)))
     (start-afresh! runner #t)
     runner))
 
 (define (start-afresh! runner kernel?)
-  (define (compile)
-    (let ((read-only? ((runner-read-only? runner))))
-      (receive (product assumptions)
-          (if ((runner-wanted? runner))
-              (build-system (runner-code runner) (runner-roles runner) kernel? read-only?)
-              (values "it has been redefined" (until-redefinition)))
-        (assume-stable! assumptions
-                        (lambda () (eq? ((runner-read-only? runner)) read-only?)))
-        (values product assumptions))))
-  (set-runner-variants! runner (make-variant-cache compile)))
+  (set-runner-variants! runner
+                        (make-variant-cache
+                         (lambda ()
+                           (if ((runner-wanted? runner))
+                               ((runner-build runner) kernel?)
+                               (values "it has been redefined" (until-redefinition)))))))
+
+(define* (make-system-runner roles source #:key wanted? read-only? eager?)
+  "READ-ONLY? is a thunk that is true if the system may not change the world.  An EAGER? one
+is compiled at once."
+  (define code (baseline-code source))
+  (define-derived (query) (make-query roles (code-owners code)))
+  (make-runner (lambda () (run-query (query) (code-value code)))
+               (lambda (kernel?) (build-system code roles kernel? read-only?))
+               (lambda (native)
+                 (if (native-kernel? native)
+                     (link-kernel native (query) (code-value code))
+                     (link-routine native)))
+               wanted? eager?))
+
+(define (make-procedure-runner procedure wanted?)
+  "PROCEDURE has only required parameters."
+  (make-runner procedure (lambda (_) (build-procedure procedure))
+               (lambda (native) (link-routine native)) wanted?))
+
+(define (make-script-runner procedure stack-map wanted?)
+  "PROCEDURE is a code of the program with STACK-MAP.  Only engine/guile/turns.c can run it."
+  (make-runner procedure (lambda (_) (build-script procedure stack-map))
+               (lambda (native) (link-routine native)) wanted?))
 
 ;;; Choosing.
 
-;; An object that is new whenever the definitions have changed.
-(define-derived (generation) (list 'generation))
-
-(define (current-query runner)
-  (unless (eq? (runner-generation runner) (generation))
-    (set-runner-query! runner (make-query (runner-roles runner)
-                                          (code-owners (runner-code runner))))
+(define (catch-up! runner)
+  (unless (eqv? (runner-edition runner) (edition))
+    (variable-set! (%runner-box runner) #f)
     (set-runner-product! runner #f)
     (recheck-assumptions! (runner-variants runner))
-    (set-runner-generation! runner (generation)))
-  (runner-query runner))
+    (set-runner-edition! runner (edition))))
+
+(define (runner-box runner)
+  "Return a variable in which `linked-code' leaves its result.  Until a definition changes,
+what it holds may be run whenever its guard holds."
+  (catch-up! runner)
+  (%runner-box runner))
 
 (define (best-product runner wait?)
   "Return native code, a string that says why there is none, or, unless WAIT?, #f."
-  (current-query runner)
+  (catch-up! runner)
   (when wait?
     (set-runner-patience! runner 0))
+  (when (and (runner-product runner) (%wasteful? (runner-linked runner)))
+    (set-runner-product! runner #f)
+    (start-afresh! runner #f))
   (cond ((not (eq? (highest-tier) 'native)) "REPRISE_NATIVE is 0")
-        ((not (code-closed? (runner-code runner)))
-         "it uses a local variable or macro from around its definition")
         ((> (runner-patience runner) 0) #f)
-        (else (current-product (runner-variants runner) wait?))))
+        (else (poll-assumptions!)
+              (current-product (runner-variants runner) wait?))))
 
 (define-inlinable (native? product)
   (and product (not (string? product))))
 
+(define (linked-code runner)
+  "Return the native code that RUNNER may run now, or #f."
+  (let* ((product (best-product runner #f))
+         (linked (and (native? product)
+                      (begin (unless (eq? product (runner-product runner))
+                               (set-runner-linked! runner ((runner-link runner) product))
+                               (set-runner-product! runner product))
+                             (runner-linked runner)))))
+    (variable-set! (%runner-box runner) linked)
+    linked))
+
 ;;; Running.
 
-(define (run-bytecode! runner)
-  (run-query (runner-query runner) (code-value (runner-code runner))))
+(define (spend! runner time)
+  "Note that RUNNER's bytecode has run for TIME, in internal units."
+  (set-runner-patience! runner (max 0 (- (runner-patience runner) time))))
 
-(define (kernel-action runner kernel)
-  (define run
-    (link-kernel kernel (runner-query runner)
-                 (lambda () (eq? (current-product (runner-variants runner) #f) kernel))
-                 (code-value (runner-code runner))))
-  (lambda ()
-    (receive (rows bailouts) (run)
-      (set-runner-rows! runner (+ (runner-rows runner) rows))
-      (set-runner-bailouts! runner (+ (runner-bailouts runner) bailouts))
-      (when (and (> (runner-bailouts runner) 256)
-                 (> (* 100 (runner-bailouts runner)) (runner-rows runner)))
-        (start-afresh! runner #f)))))
-
-(define (action runner product)
-  (unless (eq? product (runner-product runner))
-    (set-runner-action! runner
-                        (if (native-kernel? product)
-                            (kernel-action runner product)
-                            (link-routine product (lambda () (run-bytecode! runner)))))
-    (set-runner-product! runner product))
-  (runner-action runner))
-
-(define (run! runner)
-  (let ((product (best-product runner #f)))
-    (cond ((native? product) ((action runner product)))
-          ((> (runner-patience runner) 0)
-           (let ((start (get-internal-real-time)))
-             (run-bytecode! runner)
-             (set-runner-patience! runner (- (runner-patience runner)
-                                             (- (get-internal-real-time) start)))))
-          (else (run-bytecode! runner)))))
+(define (run! runner . arguments)
+  "Run RUNNER on ARGUMENTS, and return its value."
+  (cond ((linked-code runner)
+         => (lambda (linked) (%run-native (%make-trace) linked (list->vector arguments))))
+        ((> (runner-patience runner) 0)
+         (let* ((start (get-internal-real-time))
+                (result (apply (runner-bytecode runner) arguments)))
+           (spend! runner (- (get-internal-real-time) start))
+           result))
+        (else (apply (runner-bytecode runner) arguments))))
 
 ;;; Reporting.
 
@@ -142,11 +157,14 @@ that is true if it may not change the world.  An EAGER? system is compiled at on
 (define (describe runner native)
   (if (native-kernel? native)
       (string-append "It is a kernel, whose rows may be shared among cores.\n"
-                     (if (zero? (runner-bailouts runner))
-                         ""
-                         (simple-format #f "So far it has left ~a of ~a rows to bytecode.~%"
-                                        (runner-bailouts runner) (runner-rows runner))))
-      (string-append "It is no kernel: " (native-obstacle native) ".\n"
+                     (match (%bailouts (linked-code runner))
+                       ((0 . _) "")
+                       ((bailouts . rows)
+                        (simple-format #f "So far it has left ~a of ~a rows to bytecode.~%"
+                                       bailouts rows))))
+      (string-append (match (native-obstacle native)
+                       (#t "")
+                       (reason (string-append "It is no kernel: " reason ".\n")))
                      (match (describe-calls native)
                        (() "")
                        (lines (string-append "It calls these in place:\n  "

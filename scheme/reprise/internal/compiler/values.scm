@@ -28,6 +28,8 @@
             tag-of
             word!
             as-type
+            kept!
+            kept-any!
             type-test
             all-of
             narrow!
@@ -146,6 +148,16 @@
        ,(tag-of value)))
     ((_ . 'word) (tag-of value))
     (_ code)))
+
+(define (kept! value)
+  "Return VALUE, made real, for where it may outlast the scratch area."
+  (let ((value (real! value)))
+    (when (overlaps? (value-type value) (type scratch))
+      (word! value))
+    value))
+
+(define (kept-any! value)
+  (as-type (kept! value) (type unboxed any)))
 
 (define (joining operator unit tests)
   (let ((tests (delete unit tests)))

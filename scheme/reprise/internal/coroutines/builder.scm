@@ -129,4 +129,8 @@
                      (list->vector (reverse (builder-sources builder)))
                      (reverse (builder-plain-calls builder))
                      (map car (builder-codes builder))))
-          (map cdr (builder-codes builder))))
+          (map (match-lambda
+                 ((_ . code)
+                  (call #f (make-module-ref #f '(reprise internal base kept-trees) 'kept #f)
+                        code)))
+               (builder-codes builder))))

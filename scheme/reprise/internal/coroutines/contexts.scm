@@ -2,11 +2,13 @@
 ;;; procedure of a script makes its frames, and finds its way back into one.
 
 (define-module (reprise internal coroutines contexts)
+  #:use-module (ice-9 match)
   #:use-module (language tree-il)
   #:use-module (reprise internal base generated-names)
   #:use-module (reprise internal coroutines builder)
   #:use-module (reprise internal coroutines calls)
   #:use-module (reprise internal coroutines formulas)
+  #:use-module (reprise internal coroutines locals)
   #:use-module (reprise internal coroutines programs)
   #:use-module (reprise internal coroutines stack-maps)
   #:use-module (reprise internal tracking lifting)
@@ -159,16 +161,15 @@
   (add! 'entry name hash '() '() context))
 
 (define (add-call! name tree context targets operands)
-  "Add a point for the call TREE.  Return code for its frame, and a test for whether that
-call is the one to resume."
+  "Add a point for the call TREE.  Return code for its frame, and for the rest of the
+suspension if that call is the one to resume, or else #f."
   (let ((point (add! (if (context-tail? context) 'tail-call 'call) name (fingerprint tree)
                      targets operands context)))
-    (values (apply call #f (guile 'vector)
+    (values (apply call #f (runtime 'stacks 'make-frame)
                    (constant (list (builder-key (context-builder context)) point
                                    (context-procedure context) (context-tail? context)))
                    (map (compose local car) (reverse (context-scope context))))
-            (both (call #f (guile 'eq?) (point-to-resume context) (constant point))
-                  (call #f (guile 'pair?) (local (context-inner context)))))))
+            (both (resuming-in context point (+ point 1)) (local (context-inner context))))))
 
 ;;; Code.
 
@@ -178,7 +179,8 @@ call is the one to resume."
   "Return a test for whether the point to resume at is from FROM to before TO; or #f if no
 call is."
   (and (has-call? (context-builder context) from to)
-       (call #f (guile '<) (constant (- from 1)) (point-to-resume context) (constant to))))
+       (call #f (runtime 'stacks 'resumes-in?) (point-to-resume context) (constant from)
+             (constant to))))
 
 (define (plain-if source test then else)
   "Return a conditional that Guile leaves as it is.  Where a test is an `and', Guile would
@@ -201,23 +203,29 @@ put ELSE in a closure, whose call has no line of its own in a backtrace."
                                              #f))))
       code))
 
+(define (about-slot name context)
+  (call #f (runtime 'stacks name) (local (context-frame context))
+        (constant (length (context-scope context)))))
+
 (define (saved-value context)
   "Return code for what the frame has for the innermost local of CONTEXT."
-  (call #f (guile 'vector-ref) (local (context-frame context))
-        (constant (length (context-scope context)))))
+  (about-slot 'frame-ref context))
 
 (define (restoring resuming context init)
   "Return code for the value of the innermost local of CONTEXT: the saved one while
 RESUMING, if there is one, or else INIT."
-  (define (saved?)
-    (call #f (guile 'not)
-          (call #f (guile 'eq?) (saved-value context) (runtime 'stacks 'unset))))
-  (if-resuming (and resuming (both resuming (saved?))) (saved-value context) init))
+  (define (may-differ?)                 ;so that native code knows which component it is
+    (match init
+      (($ <toplevel-ref> _ _ name)
+       (make-primcall #f 'not (list (call #f (runtime 'stacks 'own-definition?)
+                                          (constant name) (fresh-copy init)))))
+      (_ (constant #t))))
+  (if-resuming (and resuming
+                    (both resuming (both (may-differ?) (about-slot 'frame-has? context))))
+               (saved-value context) init))
 
 (define (call-with-frame name frame resumed operands context)
   "Return a call of the procedure NAME of stacks.scm.  FRAME and RESUMED are code, as from
 `add-call!'."
   (make-call (context-source context) (runtime 'stacks name)
-             (cons* frame (local (context-stack context))
-                    (both resumed (local (context-inner context)))
-                    operands)))
+             (cons* frame (local (context-stack context)) resumed operands)))

@@ -91,6 +91,7 @@ WORDS."
     (($ <let> source (name) (symbol) (init) body)
      (let ((value (emit init (not-tail context)))
            (inner (match (and (not (written? name context)) init)
+                    ((? (lambda (_) (eq? (role-of symbol context) 'tag))) #f)
                     ;; A macro's other name for a value need not be saved.  Its name for a
                     ;; component, say, is not the same local once that is another component.
                     ((or ($ <const>) ($ <lexical-ref>)) #f)
@@ -297,7 +298,7 @@ resumed, and what `name-operands' returns."
      (define (finish frame resumed operands)
        (call-with-frame 'call-subroutine frame (local resumed)
                         (list operator (constant entry)
-                              (apply call #f (guile 'vector) (constant #f)
+                              (apply call #f (runtime 'stacks 'make-frame) (constant #f)
                                      (operand-values operands)))
                         context))
      (emit-waiting-call (stable-name name) tree operands (list entry) context finish))))

@@ -7,6 +7,7 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base places)
   #:use-module (reprise internal coroutines stack-maps)
+  #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
   #:use-module (srfi srfi-9)
   #:export (note-script-name!
@@ -18,6 +19,7 @@
             program-root
             program-point
             program-code
+            program-entries
             program-place
             program-plain-calls
             refuse-wait
@@ -35,6 +37,7 @@
             start-arguments
             start-call
             find-program
+            all-programs
             programs-edition))
 
 ;; All the forms of a file are expanded before any is run, and a script may be about to take
@@ -72,6 +75,9 @@
 
 (define (program-root program)
   (caar (program-codes program)))
+
+(define (program-entries program)
+  (map car (program-codes program)))
 
 (define (program-code program entry)
   (assv-ref (program-codes program) entry))
@@ -133,6 +139,11 @@ in another script"))))
   (match key
     ((? symbol?) (and=> (lookup-value key 'script) script-program))
     (_ (hash-ref unnamed key))))
+
+(define (all-programs)
+  (filter identity
+          (append (map (compose script-program definition-value) (definitions 'script))
+                  (hash-map->list (lambda (key program) program) unnamed))))
 
 (define (programs-edition)
   "Return a number that is different after any program has changed."

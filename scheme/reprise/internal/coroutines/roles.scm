@@ -5,6 +5,9 @@
 ;;;   subroutine   It is called otherwise, and so has its own frames.
 ;;;   plain        It cannot wait: it calls nothing that may, it has optional parameters, or
 ;;;                something that cannot wait calls it.
+;;;
+;;; A variable has the role `tag' if it is a prompt's that nothing keeps, as in most uses of
+;;; `while' and `let/ec'.  It is not saved, since a new one will do.
 
 (define-module (reprise internal coroutines roles)
   #:use-module (ice-9 match)
@@ -33,9 +36,34 @@
                    procedures)
     roles))
 
+(define (private-tags body procedures)
+  "Return the symbols of the tags in BODY that are used only by its own code, for prompts."
+  (define (lambda-of symbol) (hashq-ref procedures symbol))
+  (define harmless (make-hash-table))   ;references and lambdas
+  (define (harmless! . trees) (for-each (lambda (it) (hashq-set! harmless it #t)) trees))
+  (define new '())
+  (define kept '())
+  (for-each-tree
+   (match-lambda
+     (($ <let> _ _ (symbol) ((and (? (call-of 'make-prompt-tag 'list))
+                                  ($ <call> _ _ ((? const?) ...)))))
+      (set! new (cons symbol new)))
+     (($ <letrec> _ _ _ symbols) (apply harmless! (filter-map lambda-of symbols)))
+     ((or (and (? (call-of 'call-with-prompt 'abort-to-prompt)) ($ <call> _ _ (tag . _)))
+          (and (? (call-of 'apply))
+               ($ <call> _ _ ((= library-name 'abort-to-prompt) tag . _))))
+      (harmless! tag))
+     ((and (? (call-of 'branches)) ($ <call> _ _ branches)) (apply harmless! branches))
+     ((or (? inline-position) (? (lambda (tree) (hashq-ref harmless tree)))) #t)
+     (($ <lexical-ref> _ _ symbol) (set! kept (cons symbol kept)))
+     ((? lambda? tree) (set! kept (append (closure-of (free-symbols tree) lambda-of) kept)))
+     (_ #t))
+   body)
+  (lset-difference eq? new kept))
+
 (define (assign-roles body)
   "Return a procedure that gives the role for a symbol in BODY, which is in normal form, or
-#f if it is no local procedure's."
+#f if it has none."
   (define procedures (local-procedures body))
   (define roles (waiting-procedures procedures))
   (define changed? #f)
@@ -90,4 +118,8 @@
     (inner! body)
     (if changed?
         (again)
-        (lambda (symbol) (or (role symbol) (and (hashq-ref procedures symbol) 'plain))))))
+        (let ((tags (private-tags body procedures)))
+          (lambda (symbol)
+            (cond ((role symbol))
+                  ((hashq-ref procedures symbol) 'plain)
+                  (else (and (memq symbol tags) 'tag))))))))

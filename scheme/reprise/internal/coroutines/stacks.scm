@@ -9,10 +9,13 @@
 ;;; list that says what is awaited, which starts with the name of an intrinsic.  To resume
 ;;; is to call the outermost code again with its frame.  It goes straight to the call that
 ;;; it was in, taking its locals from the frame, and resumes the next.
+;;;
+;;; Native code does the same with a stack of its own: see compiler/scripts.scm.
 
 (define-module (reprise internal coroutines stacks)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base kept-trees)
   #:use-module (reprise internal coroutines programs)
   #:use-module (reprise internal coroutines signatures)
   #:use-module (reprise internal coroutines stack-maps)
@@ -23,6 +26,11 @@
             frame-point
             frame-procedure
             unset
+            make-frame
+            frame-ref
+            frame-has?
+            resumes-in?
+            own-definition?
             make-intrinsic
             intrinsic?
             intrinsic-name
@@ -34,9 +42,12 @@
             apply-script
             suspend
             run-branches
+            branch-value
+            first-frame
             make-turn
             turn-scripts
-            run-turn))
+            run-turn
+            go-on))
 
 (define-inlinable (frame-key frame) (car (vector-ref frame 0)))
 (define-inlinable (frame-point frame) (cadr (vector-ref frame 0)))
@@ -45,6 +56,17 @@
 
 ;; In a frame, the value of a local that its code has gained since.
 (define unset (make-symbol "unset"))
+
+(define (make-frame . items) (list->vector items))
+(define (frame-ref frame slot) (vector-ref frame slot))
+(define (frame-has? frame slot) (not (eq? (vector-ref frame slot) unset)))
+
+(define (resumes-in? at from to)
+  (and (<= from at) (< at to)))
+
+(define (own-definition? name value)
+  "Return true if VALUE is the definition NAME, which is the same object for good."
+  (and (handle? value) (eq? (handle-name value) name)))
 
 ;;; Intrinsics, such as `wait'.  They can be called as scripts are.
 
@@ -78,7 +100,7 @@ RESUME later takes a stack and what is awaited."
               (list called intrinsic))
     (hashq-set! intrinsics name intrinsic)))
 
-(define (waits? object)
+(define-helper (waits? object)
   (or (intrinsic? object) (handle-of? 'script object)))
 
 ;;; Turns.  One keeps track of the script that is running, for the sake of its errors.
@@ -128,7 +150,8 @@ was last entered.  Other tail calls keep their frames, which errors and edits ne
 
 (define no-point -1)
 
-(define (first-frame stack callee script arguments)
+(define (first-frame stack callee arguments)
+  (define script (handle-value 'script callee))
   (unless (takes-count? (script-signature script) arguments)
     (fail-at (match stack
                (((? vector? frame) . _)
@@ -141,13 +164,12 @@ was last entered.  Other tail calls keep their frames, which errors and edits ne
 (define (start stack callee arguments)
   (if (intrinsic? callee)
       (apply (intrinsic-start callee) stack arguments)
-      (let* ((script (handle-value 'script callee))
-             (frame (first-frame stack callee script arguments))
-             (program (script-program script))
+      (let* ((frame (first-frame stack callee arguments))
+             (program (script-program (handle-value 'script callee)))
              (root (program-root program))
              (stack (without-loop stack (program-key program) root)))
         (note-running! (program-key program) stack)
-        ((program-code program root) stack no-point frame '()))))
+        ((program-code program root) stack no-point frame #f))))
 
 (define (resume stack suspension)
   (match suspension
@@ -156,7 +178,7 @@ was last entered.  Other tail calls keep their frames, which errors and edits ne
             (point (map-point (program-map program) (frame-point frame))))
        (note-running! (frame-key frame) stack)
        ((program-code program (point-procedure point))
-        stack (frame-point frame) frame inner)))
+        stack (frame-point frame) frame (and (pair? inner) inner))))
     (((and awaited (name . _))) ((intrinsic-resume (intrinsic-named name)) stack awaited))))
 
 ;; These three resume INNER, the rest of a suspension, unless that is #f.
@@ -167,14 +189,14 @@ was last entered.  Other tail calls keep their frames, which errors and edits ne
 
 (define (resume-local code stack suspension)
   (match suspension
-    ((frame . inner) (code stack (frame-point frame) frame inner))))
+    ((frame . inner) (code stack (frame-point frame) frame (and (pair? inner) inner)))))
 
 (define (call-subroutine frame stack inner code entry arguments)
   "Call CODE, a local procedure with ENTRY.  ARGUMENTS is its first frame."
   (with-frame (stack frame)
     (if inner
         (resume-local code stack inner)
-        (code (without-loop stack (frame-key frame) entry) no-point arguments '()))))
+        (code (without-loop stack (frame-key frame) entry) no-point arguments #f))))
 
 (define (run-branches frame stack inner kind . codes)
   "Give a turn to each of CODES, the branches of a `race' or of a `together'.  What is
@@ -184,7 +206,7 @@ is yet to start."
     (let ((stack (cons* 'branch frame stack)))
       (match state
         (#(_) state)
-        (#f (keeping-turn (until-wait (lambda () (code stack no-point #f '())))))
+        (#f (keeping-turn (until-wait (lambda () (code stack no-point #f #f)))))
         (_ (keeping-turn (until-wait (lambda () (resume-local code stack state))))))))
   (let loop ((codes codes)
              (states (match inner (#f (map (const #f) codes)) (((_ . states)) states)))
@@ -195,6 +217,10 @@ is yet to start."
              (state (loop (cdr codes) (cdr states) (cons state done)))))
           ((every vector? done) (reverse! (map (match-lambda (#(value) value)) done)))
           (else (suspend (cons frame stack) (cons kind (reverse! done)))))))
+
+(define-helper (branch-value code stack at frame inner)
+  (call-with-values (lambda () (code stack at frame inner))
+    (lambda all (if (null? all) *unspecified* (car all)))))
 
 (define (call-outside-script script arguments)
   (keeping-turn (start '(outside) script arguments)))
@@ -236,3 +262,15 @@ with `start-script!'" (or key (car awaited))))
     (match (until-wait (lambda () (resume '() suspension)))
       (#(_) #f)
       (next next))))
+
+(define (go-on turn stack suspension call)
+  "Go on from SUSPENSION, or if that is #f make CALL, a list, with the callers of STACK.
+Return a vector of its values, or else its suspension."
+  (with-fluids ((%turn turn))
+    (call-with-prompt waiting
+      (lambda ()
+        (call-with-values
+            (lambda ()
+              (if suspension (resume stack suspension) (start stack (car call) (cdr call))))
+          vector))
+      (lambda (_ suspension) suspension))))

@@ -1,4 +1,5 @@
-;;; A script's suspension (stacks.scm) as the plain data that a world holds.
+;;; A script's suspension (stacks.scm) as plain data, which engine/guile/suspensions.c puts in
+;;; the world.
 ;;;
 ;;;   suspension   (FRAMES AWAITED)
 ;;;   frame        (KEY LABEL VALUE ...), with the outermost first
@@ -20,6 +21,7 @@
   #:export (store-value
             load-value
             store-call
+            refuse-value
             store-suspension
             load-suspension
             all-awaited
@@ -42,43 +44,52 @@
     (_ (%referent stored))))
 
 (define (store-argument value)
-  (store-value value
-               (lambda (part)
-                 (fail "a script can keep only what can be saved, not ~s" part))))
+  (store-value value (lambda (part) (refuse-value #f 0 part))))
 
 (define (store-call call)
   "Return a suspension that will make CALL, a list of a script and its arguments."
   `(() (apply ,@(map store-argument call))))
 
-(define (refuse-local frame slot part)
-  (let* ((program (find-program (frame-key frame)))
-         (map (program-map program))
-         (local (list-ref (point-locals map (map-point map (frame-point frame)))
-                          (- slot 1))))
-    (fail-at (program-place program (frame-point frame))
-             "a script that waits can keep only what can be saved, but ~a holds ~s"
-             (if (local-written? local)
-                 (simple-format #f "`~a'" (local-name local))
-                 "an unfinished expression")
-             part)))
+(define (refuse-value header slot part)
+  "Refuse PART of the value in SLOT of the frame with HEADER, or for #f of any other."
+  (match header
+    (#f (fail "a script can keep only what can be saved, not ~s" part))
+    ((key point . _)
+     (let* ((program (find-program key))
+            (map (program-map program))
+            (local (list-ref (point-locals map (map-point map point)) (- slot 1))))
+       (fail-at (program-place program point)
+                "a script that waits can keep only what can be saved, but ~a holds ~s"
+                (if (local-written? local)
+                    (simple-format #f "`~a'" (local-name local))
+                    "an unfinished expression")
+                part)))))
 
-(define (store-frame frame)
-  (let loop ((slot (- (vector-length frame) 1)) (stored '()))
-    (if (zero? slot)
-        (cons* (frame-key frame)
-               (point-label (map-point (program-map (find-program (frame-key frame)))
-                                       (frame-point frame)))
-               stored)
-        (loop (- slot 1)
-              (cons (store-value (vector-ref frame slot)
-                                 (lambda (part) (refuse-local frame slot part)))
-                    stored)))))
+(define (holds? stored value)
+  "Return true if the plain data STORED has a reference to VALUE."
+  (match stored
+    ((first . rest) (or (holds? first value) (holds? rest value)))
+    (_ (and (%reference? stored) (eq? (%referent stored) value)))))
 
-(define (store-suspension suspension)
+(define (store-suspension suspension old)
+  "Return SUSPENSION as plain data.  What the stored one OLD has kept is not refused."
+  (define (store value header slot)
+    (store-value value
+                 (lambda (part)
+                   (if (holds? old value) (%shared value) (refuse-value header slot part)))))
+  (define (store-frame frame)
+    (let loop ((slot (- (vector-length frame) 1)) (stored '()))
+      (if (zero? slot)
+          (cons* (frame-key frame)
+                 (point-label (map-point (program-map (find-program (frame-key frame)))
+                                         (frame-point frame)))
+                 stored)
+          (loop (- slot 1)
+                (cons (store (vector-ref frame slot) (vector-ref frame 0) slot) stored)))))
   (define store-branch
     (match-lambda
-      (#(value) (list 'done (store-argument value)))
-      (suspension (store-suspension suspension))))
+      (#(value) (list 'done (store value #f 0)))
+      (suspension (store-suspension suspension old))))
   (let loop ((rest suspension) (frames '()))
     (match rest
       ((((and kind (or 'race 'together)) . branches))

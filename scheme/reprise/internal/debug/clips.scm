@@ -30,7 +30,7 @@
   "Return the violations in RECORDING.  Rules that ran outside its ticks are run on its
 events."
   (define (left-out evaluator)
-    (let ((report (and (not (fluid-ref %dry-run-rule)) (last-report))))
+    (let ((report (and (not (dry-run-rule)) (last-report))))
       (if report (reevaluate-report! evaluator report (last-rules-outside)) '())))
   (define (play-out evaluator)
     (let loop ((found '()))
@@ -52,7 +52,7 @@ and has no effect on play."
   (recording-start recording)
   (filter (lambda (violation)
             (or (not rule) (eq? (violation-rule violation) (definition-name definition))))
-          (with-fluid* %dry-run-rule definition (lambda () (replay-violations recording)))))
+          (parameterize ((dry-run-rule definition)) (replay-violations recording))))
 
 (define (call-after tick thunk)
   "Call THUNK in the earliest world that is at hand from TICK on."

@@ -9,6 +9,7 @@
   #:use-module (reprise internal base game-clock)
   #:use-module (reprise internal base kept-trees)
   #:use-module (reprise internal base places)
+  #:use-module (reprise internal base primitives)
   #:use-module (reprise internal base steps)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal definitions syntax)
@@ -80,25 +81,23 @@
   (or (lookup-value 'define-game 'game) (checked-options)))
 
 ;; Kept apart from the options, since any thread may ask for it, and often.
-(define seconds-a-tick #f)
-
 (define (tick-length)
   "Return the real length of a tick, in seconds."
-  seconds-a-tick)
+  %tick-length)
 
 (define (current-dt)
-  (* seconds-a-tick (present-scale)))
+  (* %tick-length (present-scale)))
 
 (define-syntax dt (identifier-syntax (current-dt)))
 
 (define (update-tick-length!)
-  (set! seconds-a-tick (/ 1.0 (game-tick-rate (current-options)))))
+  (set! %tick-length (/ 1.0 (game-tick-rate (current-options)))))
 
 (update-tick-length!)
 
 (define-step (commit-steps set-tick-length)
-  (let ((old seconds-a-tick))
-    (on-rollback (lambda () (set! seconds-a-tick old)))
+  (let ((old %tick-length))
+    (on-rollback (lambda () (set! %tick-length old)))
     (update-tick-length!)))
 
 (define (current-tick-rate)

@@ -40,8 +40,10 @@
             current-cause
             call-with-cause
             emit!
+            emit-in-tick!
             emit-engine-event!
             events-by-name
+            any-past-events?
             past-event-names
             past-events
             event-visitor
@@ -195,20 +197,8 @@
 (define (call-with-cause cause thunk)
   (with-fluid* %cause cause thunk))
 
-(define (field->spec type field)
-  (match field
-    ((or (_ . (? number?)) (_ . (? boolean?))) field)
-    ((name . value)
-     (cons name (%value->spec (%check-value (handle-name type) name value))))))
-
-(define (in-order type fields names)
-  "Return the specs of those of FIELDS that NAMES has, once each and in its order."
-  (match names
-    (() '())
-    ((name . names) (match (entry-of name fields)
-                      (#f (in-order type fields names))
-                      (field (cons (field->spec type field)
-                                   (in-order type fields names)))))))
+(define-helper (emit-in-tick! name duration fields order)
+  (%emit! name duration (fluid-ref %cause) fields order))
 
 (define* (emit! event #:key (duration 0))
   "Announce EVENT, such as (jump #:who e), which ends now and began DURATION ticks
@@ -220,10 +210,11 @@ ago.  Outside a tick, or in a repair, it belongs to the next tick."
         (unless (and (ticks? duration) (<= duration longest))
           (fail "the duration of `~a' is from 0 to ~a ticks (its #:longest), not ~s"
                 (handle-name type) longest duration))
-        (let ((content (cons* duration (current-cause) (in-order type fields names))))
-          (if (editing?)
-              (submit! (list 'emit (handle-name type) (%plain content)))
-              (%ledger-append! %events (handle-name type) content))))))
+        (if (editing?)
+            (submit! (list 'emit (handle-name type)
+                           (%plain (%event-content (handle-name type) duration (current-cause)
+                                                   fields names))))
+            (emit-in-tick! (handle-name type) duration fields names)))))
     ((? (lambda (object) (handle-of? 'event object)) type)
      (emit! (type) #:duration duration))
     (_ (fail "expected an event, such as (jump #:who e), but got ~s" event))))
@@ -260,6 +251,9 @@ tick."
 (define (event-named name)
   (and=> (lookup name 'event) definition-handle))
 
+(define (any-past-events?)
+  (not (and (%ledger-empty? %past-events) (%agenda-empty? %frozen-events))))
+
 (define (past-event-names)
   "Return the names of the events that `for-each-event' would visit now, once each."
   (let ((seen (make-hash-table)))
@@ -279,11 +273,13 @@ tick."
   (reverse! events))
 
 (define-helper (for-each-past-event type visit)
-  (define outer (current-cause))
-  (for-each (lambda (event)
-              (with-fluids ((%cause (match (event-cause event) (() outer) (cause cause))))
-                (visit event)))
-            (past-events type)))
+  (handle-value 'event type)
+  (when (%may-have-events? (handle-name type))
+    (let ((outer (fluid-ref %cause)))
+      (for-each (lambda (event)
+                  (with-fluids ((%cause (match (event-cause event) (() outer) (cause cause))))
+                    (visit event)))
+                (past-events type)))))
 
 (define (event-visitor variable type body)
   "Return code for a procedure that binds VARIABLE and its fields to an event whose

@@ -46,12 +46,13 @@
 ;;; A script that freezes the time that it waits in.  It is judged as the freeze begins,
 ;;; since until then it may undo that, or start another to.
 
-(define freezer #f)                     ;or a list of its tick, its place and its activity
+(define freezer #f)                     ;or a list of its tick, its place and its entity
 (define warned (make-hash-table))       ;by place, as a string
 
 (define (note-freezer!)
   (when (and (not (real-time?)) (not (forked?)) (and=> (current-activity) activity-script))
-    (set! freezer (list (%world-tick #f) (current-place) (current-activity)))))
+    (set! freezer (list (%world-tick #f) (current-place)
+                        (activity-script (current-activity))))))
 
 (define (anything-in-real-time?)
   (define script (definition-handle (lookup 'running-script)))
@@ -62,11 +63,11 @@
 
 (define (warn-of-freezer!)
   (match freezer
-    ((tick place activity)
+    ((tick place script)
      (let ((key (and=> place place->string)))
        (set! freezer #f)
        (when (and (= tick (%world-tick #f)) (zero? (time-scale))
-                  (alive? (activity-script activity))
+                  (alive? script)
                   (not (hash-ref warned key)) (not (anything-in-real-time?)))
          (hash-set! warned key #t)
          (warn-at place #f "this script has frozen the time that it waits in, and no \
@@ -103,9 +104,10 @@ it, or its OWNER, ends that sooner."
              (field-set! entity (time-factor) 'ticks (- ticks 1))
              (if (and (> factor 0) (> scale 0)) (* scale factor) 0))
             (else (despawn! entity) scale))))
-  (fold (lambda (entity scale) (if (alive? entity) (spend! entity scale) scale))
-        scale
-        (if (time-factor) (entities (time-factor)) '())))
+  (if (time-factor)
+      (fold (lambda (entity scale) (if (alive? entity) (spend! entity scale) scale))
+            scale (entities (time-factor)))
+      scale))
 
 ;;; The clock.
 
@@ -117,17 +119,18 @@ it, or its OWNER, ends that sooner."
   "Begin a tick, at the time scale times that of the mode, and the factors."
   (when freezer
     (warn-of-freezer!))
-  (let ((was-frozen? (frozen?))
+  (let ((was (%tick-scale))
         (scale (next-scale!)))
-    (unless (= (exact->inexact scale) (%tick-scale))
+    (unless (or (eq? scale was) (= (exact->inexact scale) was))
       (%rescale! scale))
     (%advance!)
-    (unless was-frozen?
-      (%ledger-put! %time 'before-freeze (and (frozen?) (- (%world-tick #f) 1)))
-      (forget-frozen-events!)
-      (forget-kept-input!))
-    (when (frozen?)
-      (keep-frozen-events!))))
+    (let ((frozen? (frozen?)))
+      (unless (or (eq? was 0) (and (not frozen?) (%ledger-empty? %time)))
+        (%ledger-put! %time 'before-freeze (and frozen? (- (%world-tick #f) 1)))
+        (forget-frozen-events!)
+        (forget-kept-input!))
+      (when frozen?
+        (keep-frozen-events!)))))
 
 ;;; For a system that counts game time in whole ticks.
 

@@ -37,6 +37,9 @@ missed in a freeze."
 
 (define (keep-frozen-input!)
   "Keep this tick's input, if it is frozen.  `advance-clock!' forgets it once it is seen."
+  (and=> (%ledger-ref %time 'before-freeze) keep-since!))
+
+(define (keep-since! before)
   (define now (%world-tick #f))
   (define held? (eqv? (%ledger-ref %time 'scale) 0))
   ;; What was pressed as `set-time-scale!' ended a freeze may have been the cause of that.
@@ -46,11 +49,8 @@ missed in a freeze."
     (match (list (%ledger-entries %keys-pressed #f) (%ledger-entries %keys-released #f))
       ((() ()) '())
       (changes (list (cons* now held? changes)))))
-  (match (%ledger-ref %time 'before-freeze)
-    (#f #t)
-    (before
-     (store! (cond ((not (frozen?)) (remove ended-freeze? (stored)))
-                   ((or (eqv? (%ledger-ref %modes 'scale) 0)
-                        (> (- now before) (seconds longest-freeze)))
-                    '())
-                   (else (append (remove ended-freeze? (stored)) (this-tick))))))))
+  (store! (cond ((not (frozen?)) (remove ended-freeze? (stored)))
+                ((or (eqv? (%ledger-ref %modes 'scale) 0)
+                     (> (- now before) (seconds longest-freeze)))
+                 '())
+                (else (append (remove ended-freeze? (stored)) (this-tick))))))

@@ -62,10 +62,10 @@ names #f."
 
 ;; A script that waits inside a query goes through it by these two.
 
-(define (query-rows query)
+(define-helper (query-rows query)
   (if (query-once? query) '(#f) (%matches (query-with query) (query-without query))))
 
-(define (visit-row row query visit)
+(define-helper (visit-row row query visit)
   (if row (visit-entity row query visit) (visit #f)))
 
 ;;; Expanding.

@@ -7,21 +7,25 @@
 ;;; where PLAYER is #f for anyone.
 
 (define-module (reprise internal input reads)
-  #:export (note-read!
+  #:use-module (reprise internal base settings)
+  #:export (noting-reads?
+            note-read!
             call-noting-reads))
 
 ;; The reads so far, the latest first; or #f if they are not being traced.
-(define %reads (make-fluid #f))
+(define reads (make-rare-parameter #f))
+
+(define (noting-reads?)
+  (->bool (reads)))
 
 (define-syntax-rule (note-read! expression)
-  (let ((reads (fluid-ref %reads)))
-    (when reads
-      (let ((read expression))
-        (unless (member read reads)
-          (fluid-set! %reads (cons read reads)))))))
+  (when (reads)
+    (let ((read expression))
+      (unless (member read (reads))
+        (reads (cons read (reads)))))))
 
 (define (call-noting-reads thunk)
   "Return a list of the reads of THUNK, and then its values."
-  (with-fluids ((%reads '()))
+  (parameterize ((reads '()))
     (call-with-values thunk
-      (lambda results (apply values (reverse (fluid-ref %reads)) results)))))
+      (lambda results (apply values (reverse (reads)) results)))))

@@ -20,6 +20,7 @@
   #:use-module (reprise internal base point-arguments)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal base spelling)
+  #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal gameplay kept-input)
   #:use-module (reprise internal input reads)
   #:use-module (reprise internal replay input-queue)
@@ -51,6 +52,7 @@
             input-value
             held-inputs
             send-input!
+            until-input-changes
             take-input!))
 
 (define (send-input! name value)
@@ -247,6 +249,23 @@ right, and away from the player."
                          (map (lambda (player) (list 'axis axis player)) players)))
                       (%ledger-entries %pads #f))))
 
+(define input-ledgers
+  (list %keys-down %keys-pressed %keys-released %passing-input %pads %input-settings))
+
+(define (until-input-changes read)
+  "Return a thunk that gives what the thunk READ does, which depends only on the input and the
+definitions.  It calls that only if one of those has changed."
+  (define stamp #f)
+  (define value #f)
+  (lambda ()
+    (if (or (noting-reads?) (%ledger-has? %time 'kept-input))
+        (read)
+        (let ((now (+ (%ledgers-stamp input-ledgers) (edition))))
+          (unless (eqv? now stamp)
+            (set! value (read))
+            (set! stamp now))
+          value))))
+
 ;;; Applying the queued input, as a tick begins.
 
 (define (apply-press! name player state)
@@ -291,12 +310,13 @@ right, and away from the player."
      (apply-axis! axis player value))
     (key (apply-press! key #f value))))
 
+(define passing-ledgers (list %keys-pressed %keys-released %passing-input))
+
 (define (take-input!)
   "Make the input that is queued that of the tick now beginning."
-  (%ledger-trim! %keys-pressed 0)
-  (%ledger-trim! %keys-released 0)
-  (%ledger-trim! %passing-input 0)
-  (for-each (match-lambda ((name . value) (apply-input! name value)))
-            (%ledger-entries %queued-input #f))
-  (%ledger-trim! %queued-input 0)
+  (%clear-ledgers! passing-ledgers)
+  (unless (%ledger-empty? %queued-input)
+    (for-each (match-lambda ((name . value) (apply-input! name value)))
+              (%ledger-entries %queued-input #f))
+    (%ledger-trim! %queued-input 0))
   (keep-frozen-input!))

@@ -54,6 +54,7 @@ and of an axis, only the latest value is kept."
 
 (define (submit-queued!)
   "Give the world all that waits."
-  (let ((operations (append (waiting-input) (take-queued-events!))))
-    (set-queued-input! queue '())
-    (for-each submit! operations)))
+  (unless (and (null? (queued-input queue)) (null? (queued-events queue)))
+    (let ((operations (append (waiting-input) (take-queued-events!))))
+      (set-queued-input! queue '())
+      (for-each submit! operations))))

@@ -48,7 +48,9 @@
   "Go to the initial state of CHOICE, with SEED.  Unless IN-REPLAY?, that ends any replay."
   (let* ((world (initial-world choice seed
                                (lambda (level) (entries-as-played level in-replay?))))
-         (cursors (if in-replay? (current-cursors) `((recording . ,(note 'recording))))))
+         (cursors (if in-replay?
+                      (acons 'system-math? (note 'system-math?) (current-cursors))
+                      `((recording . ,(note 'recording))))))
     (note-leaving!)
     (enter-world! world `((start . ,choice) (replayed? . ,in-replay?) ,@cursors))))
 

@@ -78,12 +78,19 @@ Reprise" number version))
                          (vector->list items)))
       items))
 
+(define (update-contents contents format)
+  "Before format 4, games were played with the C library's `sin' and its like."
+  (map (match-lambda
+         (('notes . notes) (cons 'notes (if (< format 4) (acons 'system-math? #t notes) notes)))
+         (other other))
+       contents))
+
 (define (bytes->recording bytes file)
   (define-values (body format) (body-of bytes))
   (match (%unpack body)
     ((contents (? vector? items) . graph)
      (let ((start (world->snapshot (%new-world 0 (assq-ref contents 'tick)))))
-       (apply fill-world! (snapshot-world start) contents graph)
+       (apply fill-world! (snapshot-world start) (update-contents contents format) graph)
        (warn-of-unknown-components contents file)
        (and=> (losses items graph) warn-of-losses)
        (make-recording start (update-items items format))))))

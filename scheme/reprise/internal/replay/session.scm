@@ -91,8 +91,9 @@
 
 (define (current-replay)
   "Return the replay that has led to this world, or #f."
-  (find (lambda (replay) (and replay (cursor 'replay (replay-serial replay))))
-        (list (session-replay session) (session-fork-replay session))))
+  (define (if-followed replay)
+    (and replay (cursor 'replay (replay-serial replay)) replay))
+  (or (if-followed (session-replay session)) (if-followed (session-fork-replay session))))
 
 (define (recording?)
   (->bool (session-recorder session)))

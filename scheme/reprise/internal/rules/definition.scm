@@ -11,6 +11,7 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base game-clock)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base settings)
   #:use-module (reprise internal compiler code)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
@@ -37,7 +38,7 @@
             call-in-rule-time
             rule-with-owner
             require-rule
-            %dry-run-rule
+            dry-run-rule
             call-changing-clock
             rules-elsewhere
             elsewhere-operation))
@@ -130,7 +131,7 @@ the event in ~s; use a time relation" (pattern-source (car (of-kind patterns 'ev
 
 ;; #f, or the definition of a rule that is being tried on a recording, as by ,would.  It
 ;; runs even if it is switched off, and its repairs are not made.
-(define %dry-run-rule (make-fluid #f))
+(define dry-run-rule (make-rare-parameter #f))
 
 (define (rules-elsewhere)
   "Return the names of the rules that this world's ticks leave to another thread or process.
@@ -146,7 +147,7 @@ That is in the world, so that a replay leaves them out too."
     (and (active? rule) (not (memq (definition-name rule) (rules-elsewhere)))))
   (define (prune! memory owner)
     (let ((rule (rule-with-owner owner)))
-      (unless (and rule (or (here? rule) (eq? rule (fluid-ref %dry-run-rule)))
+      (unless (and rule (or (here? rule) (eq? rule (dry-run-rule)))
                    (= memory (memory-of rule)))
         (%agenda-forget! memory owner))))
   (for-each (lambda (memory)

@@ -78,7 +78,7 @@ return it."
 (define (problems-of-tick tick!)
   "Call TICK!, and return (TICK NAME SUBJECT) for each violation in it, and for each
 definition that a released game goes on without."
-  (define dry-run (and=> (fluid-ref %dry-run-rule) definition-name))
+  (define dry-run (and=> (dry-run-rule) definition-name))
   (define tick (+ (%world-tick #f) 1))
   (receive (violations failures) (collect-violations tick!)
     (append (filter-map (lambda (violation)
@@ -201,30 +201,27 @@ that were applied."
 (define (take-requests!)
   "Empty both ledgers, and return the entries that waited, and then those that are new.  One
 that is equal to a request that waited merges into it."
-  (let ((waiting (%ledger-entries %waiting-repairs #f))
-        (asked (%ledger-entries %asked-repairs #f)))
-    (if (and (null? waiting) (null? asked))
-        '()
-        (let ((waited (make-hash-table)))
-          ;; Guile's own hash stops short of the arguments of a choice.
-          (define (key entry) (%datum-hash (as-sent (car entry) object-address)))
-          (define (add-if-first entry firsts)
-            (match (hashv-create-handle! waited (key entry) #f)
-              ((and handle (_ . #f)) (set-cdr! handle #t) (cons entry firsts))
-              (_ firsts)))
-          (%ledger-trim! %waiting-repairs 0)
-          (%ledger-trim! %asked-repairs 0)
-          (let ((firsts (fold add-if-first '() waiting)))
-            (append-reverse firsts
-                            (remove (lambda (entry) (hashv-ref waited (key entry)))
-                                    asked)))))))
+  (define waiting (%ledger-entries %waiting-repairs #f))
+  (define asked (%ledger-entries %asked-repairs #f))
+  (define waited (make-hash-table))
+  ;; Guile's own hash stops short of the arguments of a choice.
+  (define (key entry) (%datum-hash (as-sent (car entry) object-address)))
+  (define (add-if-first entry firsts)
+    (match (hashv-create-handle! waited (key entry) #f)
+      ((and handle (_ . #f)) (set-cdr! handle #t) (cons entry firsts))
+      (_ firsts)))
+  (%clear-ledgers! (list %waiting-repairs %asked-repairs))
+  (let ((firsts (fold add-if-first '() waiting)))
+    (append-reverse firsts (remove (lambda (entry) (hashv-ref waited (key entry))) asked))))
 
 (define (run-repairs! tick!)
   "Deal with the requests that wait and those just made, and return the applied repairs.
 Trials call TICK! on their forks."
-  (receive (trials others)
-      (partition (match-lambda (((name . _) . _) (eq? name #:try))) (take-requests!))
-    (let ((repairs (process-requests attempt! others)))
-      (if (or (null? trials) (fluid-ref %in-trial))
-          repairs
-          (append repairs (run-trials! trials tick!))))))
+  (if (and (%ledger-empty? %waiting-repairs) (%ledger-empty? %asked-repairs))
+      '()
+      (receive (trials others)
+          (partition (match-lambda (((name . _) . _) (eq? name #:try))) (take-requests!))
+        (let ((repairs (process-requests attempt! others)))
+          (if (or (null? trials) (fluid-ref %in-trial))
+              repairs
+              (append repairs (run-trials! trials tick!)))))))

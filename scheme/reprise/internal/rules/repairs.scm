@@ -6,10 +6,12 @@
   #:use-module (ice-9 receive)
   #:use-module (language tree-il)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base kept-trees)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal base spelling)
   #:use-module (reprise internal compiler code)
+  #:use-module (reprise internal compiler tiers)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal definitions syntax)
@@ -20,6 +22,7 @@
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (define-repair
+            repair-runners
             repair!
             try-repairs!
             warn-of-requests
@@ -29,10 +32,17 @@
             make-repair!))
 
 (define-record-type <repair>
-  (make-repair parameters code)
+  (%make-repair parameters runners)
   repair?
   (parameters repair-parameters)
-  (code repair-code))                   ;a list of its status and its body, both procedures
+  (runners repair-runners))             ;a list of those of its status and of its body
+
+(define (make-repair name parameters code)
+  (define (wanted?) (eq? (lookup-value name 'repair) repair))
+  (define repair
+    (%make-repair parameters (map (lambda (procedure) (make-procedure-runner procedure wanted?))
+                                  (code-value (baseline-code code)))))
+  repair)
 
 (define-syntax define-repair
   (lambda (form)
@@ -46,14 +56,14 @@
          (check-distinct form #'(parameter ...))
          (definition-form form 'repair #'name documentation
            #`(make-repair
-              '(parameter ...)
+              'name '(parameter ...)
               #,(code-form
                  '()
-                 #`(list (lambda (parameter ...)
-                           (cond ((not #,(option-ref options #:valid? #'#t)) 'invalid)
-                                 ((not #,(option-ref options #:ready? #'#t)) 'unready)
-                                 (else 'ready)))
-                         (lambda (parameter ...) #,@body #t)))))))
+                 #`(list (kept (lambda (parameter ...)
+                                 (cond ((not #,(option-ref options #:valid? #'#t)) 'invalid)
+                                       ((not #,(option-ref options #:ready? #'#t)) 'unready)
+                                       (else 'ready))))
+                         (kept (lambda (parameter ...) #,@body #t))))))))
       (_ (syntax-violation #f "expected (define-repair name (argument ...) body ...)"
                            form)))))
 
@@ -160,8 +170,7 @@ arguments."
                 (enabled? name)
                 (= (length arguments) (length (repair-parameters repair))))
            (with-activity (definition-activity definition)
-             (apply (select (code-value (repair-code repair)))
-                    (map %spec->value arguments)))
+             (apply run! (select (repair-runners repair)) (map %spec->value arguments)))
            otherwise)))))
 
 (define (repair-status request)

@@ -55,7 +55,7 @@
     table))
 
 (define (running? definition first-tick? elsewhere)
-  (or (eq? definition (fluid-ref %dry-run-rule))
+  (or (eq? definition (dry-run-rule))
       (and (active? definition)
            (not (memq (definition-name definition) elsewhere))
            (or first-tick?
@@ -70,7 +70,7 @@
                        (collect-requests (lambda () ((rule-body rule) slots))))))
     (trace (rule-plan rule) slots (last patterns) '(fired))
     (with-phase 'tick
-      (unless (eq? definition (fluid-ref %dry-run-rule))
+      (unless (eq? definition (dry-run-rule))
         (for-each (lambda (request)
                     (%ledger-append! %asked-repairs request
                                      (list name cause (match-subject patterns slots))))
@@ -121,8 +121,21 @@
   (append! (%agenda-expire! %rule-memory (inexact->exact (floor (game-time))))
            (%agenda-expire! %real-time-rule-memory (%world-tick #f))))
 
+(define any-active?
+  (let ((stamp #f) (answer #f))
+    (lambda ()
+      (unless (eqv? stamp (switches-stamp))
+        (set! answer (any active? (rules-in-order)))
+        (set! stamp (switches-stamp)))
+      answer)))
+
 (define (run-rules! first-tick?)
   "Show this tick's events to the rules, and then put them in the past."
+  (when (or (any-active?) (dry-run-rule) (not (every %agenda-empty? memories)))
+    (wake-rules! first-tick?))
+  (%ledger-move! %events %past-events))
+
+(define (wake-rules! first-tick?)
   (define table (listeners))
   (define elsewhere (rules-elsewhere))
   (define events (events-by-name (lambda (name) (hashq-ref table name))))
@@ -147,8 +160,7 @@
     (for-each wake!
               (in-order `(,(condition-rules)
                           ,@(map (lambda (entry) (hashq-ref table (car entry))) events)
-                          ,@(map (lambda (entry) (list (car entry))) alarms)))))
-  (%ledger-move! %events %past-events))
+                          ,@(map (lambda (entry) (list (car entry))) alarms))))))
 
 (define (note-repairs-made! repairs)
   "Match the rules about conditions again, to find what the applied REPAIRS have caused."

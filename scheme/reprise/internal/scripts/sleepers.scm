@@ -1,8 +1,8 @@
-;;; The scripts that are waiting, in the world's agenda of them, and finding those whose
-;;; turn it is.  That costs nothing for those that sleep on.
+;;; The scripts that are waiting, and finding those that an event wakes.
 ;;;
-;;; A script has a serial, which counts those that were started before it.  Its state is
-;;; kept under its entity, and it is listed under its deadline and under each event that it
+;;; A script has a serial, which counts those that were started before it.  Its state is kept
+;;; under that, among the world's sleepers (engine/world/sleepers.h), which know when each is
+;;; due.  An agenda has its serial under its entity, and lists it under each event that it
 ;;; awaits.  Despawning leaves all that behind, to be dropped when it is next met.
 
 (define-module (reprise internal scripts sleepers)
@@ -25,20 +25,20 @@
             sweep-sleepers!
             requests
             take-requests!
-            new-sleepers
-            due-sleepers
+            relist!
+            listened-to?
             listening-sleepers))
 
-;; The agenda's owners.  Those with two numbers have one for game time and one for real
-;; time.
+;; The agenda's owners.
 (define requested 0)                    ;by the operation `script'
-(define states 1)
+(define serials 1)
 (define retired 2)                      ;the states of those that an undo could bring back
 (define counts 3)
-(define (timers real-time?) (if real-time? 5 4))
 
 (define (listeners real-time? event keyed?)
   (+ 8 (logand (%datum-hash event) -4) (if keyed? 2 0) (if real-time? 1 0)))
+
+(define (listeners? owner) (>= owner 8))
 
 (define (put! owner number value) (%agenda-put! %scripts owner 0 0 number value #f #f))
 (define (forget! owner number) (%agenda-remove! %scripts owner 0 0 number))
@@ -54,11 +54,11 @@
 (define sleeper-real-time? second)
 (define sleeper-suspension third)
 
-(define (find-sleeper entity) (item states entity))
+(define (find-sleeper entity) (and=> (item serials entity) %sleeper-ref))
 
 (define (all-sleepers)
   "Return an alist from entities, some of which may be dead, to their states."
-  (append (items states) (items retired)))
+  (append (%sleepers) (items retired)))
 
 (define (requests)
   "Return an alist from the entities of scripts to their requests: to be started, as
@@ -71,15 +71,7 @@ starting.scm asks between ticks, or to be restarted, as restarting.scm does."
     (for-each (lambda (request) (forget! requested (car request))) taken)
     taken))
 
-;;; Listing.  A timer's group is one of these two, or else follows from its deadline.
-
-(define at-once 0)
-(define next-tick 1)
-
-(define (time->group time)
-  (+ next-tick 1 (if (exact-integer? time)
-                     (* (min time (ash 1 48)) 1024)
-                     (inexact->exact (floor (* (min time (ash 1 48)) 1024))))))
+;;; Listing.
 
 (define (listings state)
   "Return a list of the agenda, the owner, the group, the key and the value of each item
@@ -87,18 +79,14 @@ that lists a script with STATE.  Its entity is their order."
   (match state
     (#f '())
     ((serial real-time? suspension)
-     (let loop ((all (all-awaited suspension)) (timer #f) (found '()))
-       (define (sooner group) (loop (cdr all) (if timer (min timer group) group) found))
-       (define (also listing) (loop (cdr all) timer (cons listing found)))
-       (match all
-         (()
-          (if timer (cons (list %scripts (timers real-time?) timer serial #f) found) found))
-         ((('wait time) . _) (sooner (time->group time)))
-         ((('wait-until) . _) (sooner next-tick))
-         ((('wait-for name key) . _)
-          (also (list %scripts (listeners real-time? name key) (or key 0) serial #f)))
-         ((('tween! bytes) . _) (also (list %tweens 0 serial (length found) bytes)))
-         (_ (sooner at-once)))))))
+     (fold (lambda (awaited found)
+             (match awaited
+               (('wait-for name key)
+                (cons (list %scripts (listeners real-time? name key) (or key 0) serial #f)
+                      found))
+               (('tween! bytes) (cons (list %tweens 0 serial (length found) bytes) found))
+               (_ found)))
+           '() (all-awaited suspension)))))
 
 (define (relist! entity old new)
   (let ((old (listings old))
@@ -125,7 +113,8 @@ Return the first as it was."
      all-started)))
 
 (define (keep! entity state)
-  (put! states entity state)
+  (put! serials entity (sleeper-serial state))
+  (apply %put-sleeper! entity state)
   (relist! entity #f state))
 
 (define (add-sleeper! entity real-time? suspension)
@@ -135,12 +124,13 @@ Return the first as it was."
   "Give ENTITY, whose state is OLD, the stored SUSPENSION."
   (let ((new (list (sleeper-serial old) (sleeper-real-time? old) suspension)))
     (cond ((item retired entity) (put! retired entity new))
-          (else (put! states entity new)
+          (else (apply %put-sleeper! entity new)
                 (relist! entity old new)))))
 
 (define (remove-sleeper! entity state)
   (cond ((item retired entity) (forget! retired entity))
-        (else (forget! states entity)
+        (else (forget! serials entity)
+              (%remove-sleeper! (sleeper-serial state))
               (relist! entity state #f)
               (count! 0 -1))))
 
@@ -167,22 +157,19 @@ Return the first as it was."
        (for-each (match-lambda
                    ((entity . state)
                     (unless (%alive? entity) (retire-sleeper! entity state))))
-                 (items states))))
+                 (%sleepers))))
     (#f #t)))
 
-;;; Finding.  These return alists from serials to entities.
+;;; Finding.
 
-(define (new-sleepers real-time?)
-  (%agenda-keys %scripts (timers real-time?) at-once at-once))
-
-(define (due-sleepers real-time? time)
-  "Return those that are new, that look in each tick, or whose deadline TIME may reach."
-  (%agenda-keys %scripts (timers real-time?) at-once
-                (time->group (+ time %time-tolerance))))
+(define (listened-to?)
+  "Return true if there may be an event that a script awaits."
+  (and (any-past-events?) (any listeners? (%agenda-owners %scripts))))
 
 (define (listening-sleepers real-time?)
-  "Return those that await any of the events that they would see now."
-  (define owners (filter (lambda (owner) (>= owner 8)) (%agenda-owners %scripts)))
+  "Return an alist from serials to entities, of those that await any of the events that they
+would see now."
+  (define owners (filter listeners? (%agenda-owners %scripts)))
   (define (listed name keys-of keyed?)
     (let ((owner (listeners real-time? name keyed?)))
       (if (memv owner owners)

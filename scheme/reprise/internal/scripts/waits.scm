@@ -4,10 +4,10 @@
 ;;;
 ;;; A new wait that can test something in every tick is only a macro over `wait-until', in
 ;;; syntax.scm, with a line in `reprise--forms' (emacs/reprise-syntax.el).  One that sleeps
-;;; until it is woken goes here.  It needs a clause for what it awaits in `listings'
-;;; (sleepers.scm), which decides when the script is resumed, and in `awaited->text'
-;;; (describe.scm); and a line at the head of coroutines/suspensions.scm.  Either needs an
-;;; export from (reprise scripts), and an entry in doc/scripts.texi.
+;;; until it is woken goes here.  It needs a kind of mark in engine/guile/suspensions.h; a clause
+;;; in `listings' (sleepers.scm), which decides when the script is resumed, and in
+;;; `awaited->text' (describe.scm); and a line at the head of coroutines/suspensions.scm.
+;;; Either needs an export from (reprise scripts), and an entry in doc/scripts.texi.
 
 (define-module (reprise internal scripts waits)
   #:use-module (ice-9 match)
@@ -35,14 +35,15 @@
                     "(wait ticks): go on so many ticks later, or at once for 0."
                     (check-ticks 'wait ticks)
                     (unless (zero? ticks)
-                      (suspend stack (list 'wait (+ (present-time) ticks)))))
+                      (suspend stack (list 'wait (+ (present-time) (exact->inexact ticks))))))
                   (match-lambda*
                     ((stack (and awaited (_ deadline)))
                      (when (< (+ (present-time) %time-tolerance) deadline)
                        (suspend stack awaited))))))
 
 (define next-tick
-  (make-intrinsic 'wait-until (lambda (stack) (suspend stack '(wait-until))) noop))
+  (make-intrinsic 'wait-until (lambda (stack) (suspend stack '(wait-until)))
+                  (const *unspecified*)))
 
 ;; Returns the events of a type, in the tick after the next that has any.  With a FIELD and
 ;; a list of a VALUE, it may sleep through those in which the one is not the other.

@@ -8,7 +8,8 @@
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal gameplay sets)
   #:use-module (srfi srfi-9)
-  #:export (profiled
+  #:export (profiling?
+            profiled
             end-profiled-frame!
             recent-frames))
 
@@ -35,6 +36,9 @@
   (allocated readings-allocated set-readings-allocated!))
 
 (define profiler (make-profiler #f #f (make-readings 0 0 0) '() 0))
+
+(define (profiling?)
+  (->bool (profiler-accounts profiler)))
 
 (define (charge! owner nanoseconds bytes)
   (let ((account (or (hashq-ref (profiler-accounts profiler) owner)

@@ -62,8 +62,8 @@ the entity of a script."
 
 (define (recorded-runaways)
   "Return the failures that the recording has for the next tick."
-  (match (and (not (fluid-ref %strict)) (%ledger-ref %answers 'runaways))
-    (#f '())
+  (match (%ledger-ref %answers 'runaways)
+    ((or #f (? (lambda (_) (fluid-ref %strict)))) '())
     ((((names . texts) ...))
      (filter-map (lambda (name text)
                    (define (failure culprit activity)

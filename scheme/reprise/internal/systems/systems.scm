@@ -15,7 +15,6 @@
   #:use-module (reprise internal gameplay queries)
   #:use-module (reprise internal gameplay sets)
   #:use-module (reprise internal systems profiler)
-  #:use-module (reprise internal timeline answers)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (define-system
@@ -24,9 +23,8 @@
             systems-of-stage
             for-each-active-system
             run-system!
-            running-tier
-            system-tier
-            explain))
+            definition-runner
+            running-tier))
 
 (define-record-type <system>
   (make-system before after roles code runner)
@@ -49,11 +47,11 @@
 use #:set draw, or a set that has #:draw? #t" set))
                (for-each (lambda (other) (require-definition other 'system))
                          (append before after))))
-  (letrec* ((runner (make-runner roles code
-                                 #:wanted? (lambda ()
-                                             (eq? value (lookup-value name 'system)))
-                                 #:read-only? (lambda () (drawing-set? (member-kin value)))
-                                 #:eager? (lookup name 'system)))
+  (letrec* ((runner (make-system-runner
+                     roles code
+                     #:wanted? (lambda () (eq? value (lookup-value name 'system)))
+                     #:read-only? (lambda () (drawing-set? (member-kin value)))
+                     #:eager? (lookup name 'system)))
             (value (make-member set (make-system before after roles code runner)
                                 (->bool draw?))))
     value))
@@ -164,27 +162,15 @@ run before it."
                        rest
                        (filter active? (cdr (memq system (systems-of-stage stage)))))))))))
 
+(define (definition-runner definition)
+  (system-runner (system-of definition)))
+
 (define (run-system! definition)
   (with-activity (definition-activity definition)
-    (let ((runner (system-runner (system-of definition))))
+    (let ((runner (definition-runner definition)))
       (profiled definition (if (in-real-time? definition)
                                (call-in-time #t (lambda () (run! runner)))
                                (run! runner))))))
 
 (define (running-tier definition)
-  (runner-state (system-runner (system-of definition))))
-
-(define (runner-of system)
-  (system-runner (member-content
-                  (if (symbol? system)
-                      (definition-value (require-definition system 'system))
-                      (handle-value 'system system)))))
-
-(define (system-tier system)
-  "Wait until SYSTEM is compiled, and return `native' or `bytecode'."
-  (observing system-tier (runner-tier (runner-of system))))
-
-(define (explain system)
-  "Return a string that says how SYSTEM is compiled: the calls that it makes in Scheme,
-with their share of its time, and its C; or else why it is bytecode."
-  (runner-explanation (runner-of system)))
+  (runner-state (definition-runner definition)))

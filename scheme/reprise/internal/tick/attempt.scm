@@ -47,8 +47,11 @@ is outside the world with `recorded'"
 
 (define (in-order failures)
   "Return FAILURES, of which the latest is first, as a replay will have them too."
-  (call-with-values (lambda () (partition (compose fault-runaway? cdr) (reverse failures)))
-    append))
+  (if (null? failures)
+      '()
+      (call-with-values
+          (lambda () (partition (compose fault-runaway? cdr) (reverse failures)))
+        append)))
 
 (define (run-from! before run-steps!)
   "Call RUN-STEPS! on a new tick, in a world like BEFORE, and return that tick."
@@ -88,10 +91,13 @@ is outside the world with `recorded'"
   "Call RUN-STEPS! on a new tick, and return that.  However it fails to reach its end, the
 world is as it was."
   (let ((before (%copy-world #f))
+        (system-math? (%use-system-math! (note 'system-math?) #t))
         (tick #f))
-    (define (run!) (run-from! before run-steps!))
-    (unwind-protect (set! tick (call-keeping-world before run!))
-      (unless tick
-        (%swap-world! before)
-        (%release-world! before)))
+    (call-keeping-world before
+                        (lambda () (set! tick (run-from! before run-steps!)))
+                        (lambda ()
+                          (%use-system-math! system-math? #f)
+                          (unless tick
+                            (%swap-world! before)
+                            (%release-world! before))))
     tick))

@@ -11,7 +11,6 @@
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal definitions handles)
-  #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal gameplay game-time)
   #:use-module (reprise internal gameplay modes)
   #:use-module (reprise internal gameplay rigs)
@@ -29,38 +28,38 @@
   #:autoload (reprise internal scripts stage) (run-new-scripts! run-scripts!)
   #:use-module (reprise internal systems profiler)
   #:use-module (reprise internal systems release)
+  #:use-module (reprise internal systems schedule)
   #:use-module (reprise internal systems systems)
   #:use-module (reprise internal tick attempt)
   #:use-module (reprise internal tick state)
   #:use-module (reprise internal timeline snapshots)
-  #:use-module (reprise internal world kept-events)
   #:use-module (reprise internal world object-edits)
   #:use-module (reprise internal world offsets)
   #:export (tick!
             changed-settings))
 
+(define-syntax-rule (run-each steps argument ...)
+  (let next ((rest steps))
+    (unless (null? rest)
+      ((car rest) argument ...)
+      (next (cdr rest)))))
+
 (define (tick!)
   "Run one tick.  However it fails to reach its end, the world is as it was."
-  (for-each (lambda (step) (step)) steps-before)
+  (run-each steps-before)
   (let ((tick (attempt-tick! run-within!)))
     ;; A watchdog around the caller must not stop these half way.
     (call-with-blocked-asyncs (lambda () (run-each steps-after tick)))
     (run-effects! tick)))
 
 (define (run-within! tick)
-  (call-in-time #f (lambda () (run-each steps-within tick))))
-
-(define (run-each steps tick)
-  (for-each (lambda (step) (step tick)) steps))
+  (with-fluids ((%real-time #f))
+    (run-each steps-within tick)))
 
 ;;; Before: what has come from outside goes into the world, through the journal.
 
 (define (live?)
   (not (or (forked?) (replaying?))))
-
-(define (submit-input!)
-  (when (live?)
-    (submit-queued!)))
 
 (define (changed-settings)
   "Return the operations that bring the world's notes up to date with the settings."
@@ -68,17 +67,18 @@
     (if (equal? value (note name)) '() `((note ,name ,value))))
   (append (change 'settings (acons 'tick-rate (game-tick-rate (current-options))
                                    (setting-values)))
-          (change 'drawing (drawing-switches))))
+          (change 'drawing (drawing-switches))
+          (change 'system-math? (not %portable-math?))))
 
-(define (submit-settings!)
+(define (submit-input-and-settings!)
   (when (live?)
+    (submit-queued!)
     (for-each submit! (changed-settings))))
 
 (define steps-before
   (list seal-edits!                     ;of Scheme's objects
         feed-replay!
-        submit-input!
-        submit-settings!
+        submit-input-and-settings!
         take-outside-results!))         ;of rules on a thread or in a monitor
 
 ;;; Within: all of these happen, or none.  A step that runs the user's code ends by calling
@@ -92,8 +92,9 @@
   (take-input!))
 
 (define (skip-failures! tick)
-  (for-each (match-lambda ((culprit . fault) (skip-failed! culprit fault)))
-            (tick-failures tick)))
+  (unless (null? (tick-failures tick))
+    (for-each (match-lambda ((culprit . fault) (skip-failed! culprit fault)))
+              (tick-failures tick))))
 
 (define (run-unless-failed! system tick)
   (unless (assq system (tick-failures tick))
@@ -111,20 +112,9 @@
   (enter-first-mode! (failure-test tick)))
 
 (define (run-update-systems! tick)
-  (define names '())
-  (define running? (not (frozen?)))
-  (define (take-turn! system)
-    (when (or running? (in-real-time? system))
-      (set! names (cons (definition-name system) names))
-      (call-with-kept-events (definition-name system)
-                             (lambda () (run-unless-failed! system tick)))))
-  (define (held? name)
-    (and=> (lookup name 'system) (negate in-real-time?)))
-  (for-each-active-system take-turn! 'update)
-  ;; To a system that a freeze holds, all of that is a part of its last tick.
-  (note-systems-run! (if running?
-                         names
-                         (append names (filter held? (systems-run))))))
+  (run-schedule! (lambda (system) (run-unless-failed! system tick))
+                 (and (null? (tick-failures tick)) (eq? (tick-after-stage tick) identity)
+                      (not (profiling?)))))
 
 (define scripts-activity (make-activity "the scripts" #f))
 

@@ -45,7 +45,8 @@
 
 (define (tapes-left-at moment)
   "Return the tapes that a tick left, if it failed at MOMENT."
-  (if (and latest (not (forked?)) (equal? (car latest) moment))
+  (if (and latest (not (forked?)) (= (cdar latest) (cdr moment))
+           (= (caar latest) (car moment)))
       (filter-map (match-lambda
                     ((question . tape)
                      (and (tape-grown? tape) (cons question (tape-before-errors tape)))))
@@ -79,10 +80,13 @@ copy."
   "Call THUNK, which runs the tick of READS once.  Return operations that give the answers
 of this run, and of those before it, which a replay may have to make too."
   (set-reads-counts! reads '())
-  (for-each (compose rewind-tape! cdr) (reads-tapes reads))
+  (for-each (match-lambda ((_ . tape) (rewind-tape! tape))) (reads-tapes reads))
   (%ledger-trim! %answers 0)
-  (with-fluid* %reads (or (fluid-ref %reads) reads) thunk)
-  (append-reverse (reads-fresh reads) (filter-map tape->answer (reads-tapes reads))))
+  (with-fluids ((%reads (or (fluid-ref %reads) reads)))
+    (thunk))
+  (if (and (null? (reads-fresh reads)) (null? (reads-tapes reads)))
+      '()
+      (append-reverse (reads-fresh reads) (filter-map tape->answer (reads-tapes reads)))))
 
 (define (recorded-answer reads question)
   "Return a list of the answer that the replay has for QUESTION, or #f."

@@ -2,6 +2,7 @@
 ;;; the world, so that those of the future can still be seen after seeking back.
 
 (define-module (reprise internal timeline marks)
+  #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal timeline state)
   #:use-module (srfi srfi-1)
@@ -43,7 +44,9 @@
 
 (define (drop-marks! tick)
   "Drop the marks of TICK and those after it."
+  (define (later? mark) (>= mark tick))
   (run-hook drop-hook tick)
-  (for-each (lambda (entry)
-              (set-cdr! entry (drop-while (lambda (mark) (>= mark tick)) (cdr entry))))
+  (for-each (match-lambda
+              ((and entry (_ (? later?) . rest)) (set-cdr! entry (drop-while later? rest)))
+              (_ #t))
             (timeline-mark-lists timeline)))

@@ -10,11 +10,8 @@
 (define (suspensions contents)
   "Return a table from the entities of scripts to their suspensions."
   (let ((table (make-hash-table)))
-    (for-each (match-lambda
-                ((_ _ _ entity ((? integer?) _ suspension) _ _)
-                 (hashv-set! table entity suspension))
-                (_ #t))
-              (or (assq-ref contents 'scripts) '()))
+    (for-each (match-lambda ((entity _ _ suspension) (hashv-set! table entity suspension)))
+              (or (assq-ref contents 'sleepers) '()))
     table))
 
 (define (script-differences a b value-differences)

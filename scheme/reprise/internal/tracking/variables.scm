@@ -35,15 +35,14 @@
   (second (global-key global)))
 
 (define-record-type <globals>
-  (make-globals modules by-key all count assigned)
+  (make-globals modules by-key all count)
   globals?
   (modules globals-modules)             ;a weak table, which has a lock: any thread compiles
   (by-key globals-by-key)
   (all globals-all set-globals-all!)    ;the latest first
-  (count globals-count set-globals-count!)
-  (assigned assigned-globals set-assigned-globals!)) ;keys
+  (count globals-count set-globals-count!))
 
-(define globals (make-globals (make-weak-key-hash-table) (make-hash-table) '() 0 '()))
+(define globals (make-globals (make-weak-key-hash-table) (make-hash-table) '() 0))
 
 (define (user-module? module)
   "Return true if the user's code has defined a variable in MODULE."
@@ -63,12 +62,11 @@
   "Return how many times the user's code has defined a variable."
   (globals-count globals))
 
+(define assigned-keys (make-variable '()))
+
 (define (note-assigned! keys)
   "Note that a procedure of the user's has a `set!' of the variables that KEYS refer to."
-  (set-assigned-globals! globals (apply lset-adjoin equal? (assigned-keys) keys)))
-
-(define (assigned-keys)
-  (assigned-globals globals))
+  (variable-set! assigned-keys (apply lset-adjoin equal? (variable-ref assigned-keys) keys)))
 
 ;; True once any of the user's code has `call/cc', by which a call may return twice.
 (define reentrant (make-variable #f))

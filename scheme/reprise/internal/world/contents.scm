@@ -46,8 +46,9 @@ resource, and for each field its name, type, former name and cells."
                        ((name . ledger) (cons name (%ledger-entries ledger #f))))
                      ledgers))
     ,@(map (match-lambda ((name . agenda) (cons name (%agenda-items agenda)))) agendas)
+    (sleepers . ,(%sleepers))
     (notes . ,(map (lambda (name) (cons name (note name)))
-                   '(level start templates settings drawing)))
+                   '(level start templates settings drawing system-math?)))
     (tables . ,(map (match-lambda
                       ((entities . components)
                        (cons* entities
@@ -81,6 +82,7 @@ resource has #f for an entity."
   (match (cons name value)
     ((or ('level . (or #f (? string?)))
          ((or 'settings 'drawing) . (or #f (((? symbol?) . _) ...)))
+         ('system-math? . (? boolean?))
          ('start . (or #f ((? string?) . _)))
          ('templates . (or #f (((? symbol?) (? spec?) ...) ...))))
      value)))
@@ -139,6 +141,7 @@ resource has #f for an entity."
                (for-each (lambda (item) (apply %agenda-put! agenda item))
                          (or (content name) '()))))
             agendas)
+  (for-each (lambda (sleeper) (apply %put-sleeper! sleeper)) (or (content 'sleepers) '()))
   (for-each (match-lambda ((name . value) (set-note! name (check-note name value))))
             (content 'notes))
   (fill-tables! (content 'tables)))

@@ -18,7 +18,8 @@
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
   #:use-module (srfi srfi-1)
-  #:export (call-with-kept-events
+  #:export (keeps-events?
+            call-with-kept-events
             for-each-kept-event
             keep-frozen-events!
             forget-frozen-events!
@@ -31,6 +32,9 @@
 
 ;; While a system that has kept events runs: their tick, paired with the `fork-depth'.
 (define %reading (make-fluid #f))
+
+(define (keeps-events? name)
+  (%ledger-has? %kept-ticks name))
 
 (define (call-with-kept-events name thunk)
   "Call THUNK, the turn of the system NAME, which uses up the events that it has kept."
@@ -72,14 +76,18 @@ that the running code has yet to see."
 ;;; Keeping.
 
 ;; Each tick asks for this list, which seldom changes.
-(define systems-run
-  (let ((known-stamp #f) (names '()))
-    (lambda ()
-      (let ((stamp (%ledger-stamp %systems-run)))
-        (unless (eqv? stamp known-stamp)
-          (set! names (or (%ledger-ref %systems-run 'names) '()))
-          (set! known-stamp stamp))
-        names))))
+(define known-run (cons #f '()))        ;a stamp of the ledger, and the list
+
+(define (systems-run)
+  (let ((stamp (%ledger-stamp %systems-run)))
+    (unless (eqv? stamp (car known-run))
+      (set! known-run (cons stamp (or (%ledger-ref %systems-run 'names) '()))))
+    (cdr known-run)))
+
+(define (adopt-systems-run! names)
+  "If NAMES is equal to the `systems-run', have that give NAMES itself, and return true."
+  (and (equal? names (systems-run))
+       (begin (set-cdr! known-run names) #t)))
 
 (define (keep-past-events! names)
   "Keep the events of the tick before this one for the systems NAMES."
@@ -119,7 +127,7 @@ that the running code has yet to see."
   "Note that the systems NAMES have had their turns in this tick.  Any other that had one in
 the last keeps its events."
   (let ((before (systems-run)))
-    (unless (equal? names before)
+    (unless (or (eq? names before) (adopt-systems-run! names))
       (let ((run (make-hash-table)))
         (for-each (lambda (name) (hashq-set! run name #t)) names)
         (keep-past-events! (filter (lambda (name)

@@ -157,6 +157,7 @@
     (('answer question value) (%ledger-put! %answers question (list value)))
     (('note (and name (or 'settings 'drawing)) (and value (((? symbol?) . _) ...)))
      (set-note! name value))
+    (('note 'system-math? (? boolean? value)) (set-note! 'system-math? value))
     (('contents states)
      (with-writer engine-writer
        (for-each (lambda (state) (apply fill-object! state)) (%referent states)))
