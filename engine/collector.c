@@ -3,6 +3,8 @@
 #include <gc/gc_mark.h>
 #include <malloc.h>
 #include <stdbool.h>
+#include <stdint.h>
+#include <sys/mman.h>
 #include <sys/param.h>
 #include <threads.h>
 
@@ -14,7 +16,7 @@
 
 /* Each frame frees about what the next one takes. Memory that went back to the kernel in
  * between would have to be cleared again. */
-enum { KEPT_BY_MALLOC = 32 << 20 };
+enum { KEPT_BY_MALLOC = 32 << 20, HUGE_PAGE = 2 << 20 };
 
 /* A piece of a root is an object in the heap, from which the collector marks that piece.
  * Pushed all at once, the roots would overflow the mark stack, and each overflow costs
@@ -69,8 +71,17 @@ void GC_add_roots(void *low, void *high_plus_1) {
     }
 }
 
+/* Loading the engine fills a good part of this, and a fault for each small page would be a
+ * tenth of the time that it takes. The kernel may well decline. */
+static void make_first_heap(void) {
+    char *heap = GC_MALLOC_ATOMIC(FIRST_HEAP);
+    const size_t skipped = -(uintptr_t)heap % HUGE_PAGE;
+    madvise(heap + skipped, FIRST_HEAP - skipped, MADV_HUGEPAGE);
+    GC_FREE(heap);
+}
+
 void rp_tune_memory(void) {
-    GC_expand_hp(FIRST_HEAP);
+    make_first_heap();
     GC_set_min_bytes_allocd(BETWEEN_COLLECTIONS);
     GC_set_max_heap_size(LARGEST_HEAP);
     mallopt(M_TRIM_THRESHOLD, KEPT_BY_MALLOC);

@@ -189,7 +189,6 @@ engine/guile/extension.lo: config.status
 bin_PROGRAMS = reprise
 reprise_SOURCES = engine/main.c engine/collector.c engine/collector.h engine/portable-math.c
 reprise_LDADD = libengine.la $(SLEEF_LIBS)
-reprise_LDFLAGS = -export-dynamic
 
 # Files that do not exist, which have both linked as C++.
 nodist_EXTRA_libreprise_la_SOURCES = library.cpp

@@ -1,7 +1,7 @@
-/* The functions of <math.h> whose last bits the C library lets depend on the processor, or on
- * its own version. The command defines them, so these are what Guile, native code and the
- * engine all get. SLEEF's "cinz" functions are within a unit in the last place, and use only
- * the arithmetic that IEEE 754 fixes. */
+/* The functions of <math.h> whose last bits the C library lets depend on the processor, or
+ * on its own version. The command defines them, so these are what Guile, native code and
+ * the engine all get. SLEEF's "cinz" functions are within a unit in the last place, and use
+ * only the arithmetic that IEEE 754 fixes. */
 #include "guile/words.h"
 #include "world/math-choice.h"
 
@@ -74,8 +74,9 @@ double complex cexp(double complex z) {
 }
 
 double complex clog(double complex z) {
-    return rp_system_math ? SYSTEM(clog)(z)
-                          : CMPLX(log(hypot(creal(z), cimag(z))), atan2(cimag(z), creal(z)));
+    return rp_system_math
+               ? SYSTEM(clog)(z)
+               : CMPLX(log(hypot(creal(z), cimag(z))), atan2(cimag(z), creal(z)));
 }
 
 double complex clog10(double complex z) {
@@ -90,7 +91,8 @@ double complex csqrt(double complex z) {
     const double x = creal(z), y = cimag(z);
     const double larger = sqrt(fabs(x) / 2 + hypot(x / 2, y / 2));
     const double smaller = larger == 0 ? 0 : fabs(y) / larger / 2;
-    return x < 0 ? CMPLX(smaller, copysign(larger, y)) : CMPLX(larger, copysign(smaller, y));
+    return x < 0 ? CMPLX(smaller, copysign(larger, y))
+                 : CMPLX(larger, copysign(smaller, y));
 }
 /* NOLINTEND(bugprone-macro-parentheses,readability-inconsistent-declaration-parameter-name)
  */

@@ -14,6 +14,7 @@ scheme_tests = \
   test-suite/end-to-end/kernels.scm \
   test-suite/end-to-end/live.scm \
   test-suite/end-to-end/manual.scm \
+  test-suite/end-to-end/math.scm \
   test-suite/end-to-end/monitor.scm \
   test-suite/end-to-end/repl.scm \
   test-suite/end-to-end/saving.scm \
@@ -44,6 +45,7 @@ scheme_tests = \
   test-suite/scheme/compiler/tiers-control.scm \
   test-suite/scheme/compiler/tiers-gameplay.scm \
   test-suite/scheme/compiler/tiers-programs.scm \
+  test-suite/scheme/compiler/tiers-tick.scm \
   test-suite/scheme/compiler/tiers.scm \
   test-suite/scheme/debug/evidence.scm \
   test-suite/scheme/debug/inspect.scm \
@@ -146,6 +148,7 @@ c_tests = \
   test-suite/engine/world/grid.test \
   test-suite/engine/world/heap.test \
   test-suite/engine/world/model.test \
+  test-suite/engine/world/sleepers.test \
   test-suite/engine/world/undo-log.test \
   test-suite/engine/world/world.test
 
@@ -161,8 +164,8 @@ test_support = \
 benchmarks = \
   $(addprefix test-suite/bench/, cores.scm events.scm explore.scm flock.scm games.scm \
     history.scm latency.scm monitor.scm objects.scm physics.scm repl.scm rules.scm \
-    scripts.scm spawning.scm sprites.scm start.scm tick.scm vectors.scm whole.scm \
-    workbench.scm)
+    scripts.scm shapes.scm spawning.scm sprites.scm start.scm tick.scm vectors.scm \
+    whole.scm workbench.scm)
 
 # Each plays a game to its end, and saves the recording.
 players = \
@@ -174,7 +177,8 @@ EXTRA_DIST += $(scheme_tests) $(c_tests:.test=.c) $(test_support) $(benchmarks) 
   $(addprefix test-suite/stored/3/, best.scm game.scm level.scm play.recording) \
   $(addprefix test-suite/stored/4/, game.scm level.scm play.recording) \
   $(players) $(addprefix test-suite/bench/, baseline.c baseline.lua events.clp love/conf.lua \
-    love/main.lua start/conf.lua start/main.lua start/main.scm start/platformer.scm \
+    love/main.lua love/shapes.lua love/sprites.lua \
+    start/conf.lua start/main.lua start/main.scm start/platformer.scm \
     $(addprefix whole/, arena.lua arena.scm colony.lua colony.scm play.lua sand.lua sand.scm))
 CLEANFILES += $(c_tests) test-suite/bench/baseline.so
 

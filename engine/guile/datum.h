@@ -22,8 +22,8 @@ rp_atom *rp_to_atom(SCM datum);
 rp_atom *rp_to_uninterned_atom(SCM datum);
 SCM rp_from_atom(const rp_atom *atom);
 
-/* The same for an ATOM that is not NULL, and whose datum cannot change. It has a cache, and is
- * for the game's thread. */
+/* The same for an ATOM that is not NULL, and whose datum cannot change. It has a cache, and
+ * is for the game's thread. */
 SCM rp_from_scalar_atom(const rp_atom *atom);
 
 /* The contents of the bytevector that ATOM is. For any other, *SIZE is zero. */

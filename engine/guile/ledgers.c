@@ -178,7 +178,8 @@ static SCM emit(SCM name, SCM duration, SCM cause, SCM fields, SCM order) {
                   event_content(name, duration, cause, fields, order));
 }
 
-/* Whether the running code might see an event NAME: the last tick had one, or some are kept. */
+/* Whether the running code might see an event NAME: the last tick had one, or some are
+ * kept. */
 static SCM may_have_events(SCM name) {
     rp_world *world = rp_thread_world_to_read();
     const rp_ledger *past = *rp_world_ledger(world, RP_PAST_EVENTS);
@@ -198,7 +199,7 @@ void rp_init_ledgers(void) {
         rp_define_constant(names[i], i);
     rp_define_primitives((const rp_primitive[]){{"%ledger-ref", 2, get},
                                                 {"%ledger-empty?", 1, is_empty},
-{"%ledger-has?", 2, has},
+                                                {"%ledger-has?", 2, has},
                                                 {"%ledger-entries", 2, entries},
                                                 {"%ledger-put!", 3, put},
                                                 {"%ledger-append!", 3, append},
@@ -206,10 +207,10 @@ void rp_init_ledgers(void) {
                                                 {"%ledger-move!", 2, move},
                                                 {"%ledger-stamp", 1, stamp},
                                                 {"%ledgers-stamp", 1, joint_stamp},
-{"%clear-ledgers!", 1, clear_all},
-{"%event-content", 5, event_content},
-{"%emit!", 5, emit},
-{"%may-have-events?", 1, may_have_events},
-{"%plain", 1, plain},
+                                                {"%clear-ledgers!", 1, clear_all},
+                                                {"%event-content", 5, event_content},
+                                                {"%emit!", 5, emit},
+                                                {"%may-have-events?", 1, may_have_events},
+                                                {"%plain", 1, plain},
                                                 {0}});
 }

@@ -123,7 +123,9 @@ static bool is_wasteful(const rp_linked *code) {
     return code->bailouts > 256 && 100 * code->bailouts > code->rows;
 }
 
-static SCM is_wasteful_p(SCM code) { return scm_from_bool(is_wasteful(rp_to_linked(code))); }
+static SCM is_wasteful_p(SCM code) {
+    return scm_from_bool(is_wasteful(rp_to_linked(code)));
+}
 
 /* Returns how many rows a kernel has left to bytecode, paired with how many it has had. */
 static SCM bailouts(SCM code) {
@@ -203,8 +205,8 @@ void rp_set_time(rp_context *cx, bool real_time) {
 
 /* Kernels. */
 
-/* SOURCE is a variable, `dt', `tick', a pair of a resource's schema and a field's name, or a
- * thunk. That gives nothing in particular if the kernel could not take its value. */
+/* SOURCE is a variable, `dt', `tick', a pair of a resource's schema and a field's name, or
+ * a thunk. That gives nothing in particular if the kernel could not take its value. */
 static SCM input_from(SCM source, const rp_context *cx) {
     if (SCM_VARIABLEP(source))
         return SCM_VARIABLE_REF(source);

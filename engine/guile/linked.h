@@ -1,5 +1,6 @@
-/* Native code that has been linked to the definitions of the moment, and running it: a kernel
- * (native/kernel.h), whose rows that bail out go back to Scheme, or a routine (routine.h).
+/* Native code that has been linked to the definitions of the moment, and running it: a
+ * kernel (native/kernel.h), whose rows that bail out go back to Scheme, or a routine
+ * (routine.h).
  */
 #ifndef RP_GUILE_LINKED_H
 #define RP_GUILE_LINKED_H
@@ -8,8 +9,8 @@
 
 static inline rp_linked *rp_to_linked(SCM pointer) { return SCM_POINTER_VALUE(pointer); }
 
-/* The code in BOX, a variable, if there is any and its assumptions hold; or else NULL. It is
- * then ready to run in WORLD. */
+/* The code in BOX, a variable, if there is any and its assumptions hold; or else NULL. It
+ * is then ready to run in WORLD. */
 rp_linked *rp_ready_code(SCM box, const rp_world *world);
 
 /* Makes CX for running native code until the current dynwind ends. TRACE must be the first

@@ -26,7 +26,8 @@ static SCM native_headers(SCM kernel) {
                ? scm_list_2(rp_from_text(words_text), rp_from_text(kernel_text))
                : scm_list_n(rp_from_text(words_text), rp_from_text(random_text),
                             rp_from_text(view_text), rp_from_text(routine_text),
-                            rp_from_text(cell_text), rp_from_text(script_text), SCM_UNDEFINED);
+                            rp_from_text(cell_text), rp_from_text(script_text),
+                            SCM_UNDEFINED);
 }
 
 /* The address of PROCEDURE's C function, or #f if it is no primitive. */
@@ -64,13 +65,14 @@ static SCM open_library(SCM file) {
 /* A variable for the compiler, with what the last tick has used. */
 static SCM system_math;
 
-/* Has this thread use the C library's functions if WANTED, and returns whether it did before.
- * FOR-TICK says that this is the choice of a tick. */
+/* Has this thread use the C library's functions if WANTED, and returns whether it did
+ * before. FOR-TICK says that this is the choice of a tick. */
 static SCM use_system_math(SCM wanted, SCM for_tick) {
     SCM before = scm_from_bool(rp_system_math);
     rp_system_math = scm_is_true(wanted);
     if (scm_is_true(for_tick))
-        SCM_VARIABLE_SET(system_math, scm_from_bool(rp_system_math || !rp_has_portable_math));
+        SCM_VARIABLE_SET(system_math,
+                         scm_from_bool(rp_system_math || !rp_has_portable_math));
     return before;
 }
 
@@ -83,6 +85,6 @@ void rp_init_native(void) {
                                                 {"%subr-function", 1, subr_function},
                                                 {"%has-methods?", 1, has_methods},
                                                 {"%use-system-math!", 2, use_system_math},
-{"%open-library", 1, open_library},
+                                                {"%open-library", 1, open_library},
                                                 {0}});
 }

@@ -79,9 +79,9 @@ typedef struct {
                       bool in_scratch);
 } rp_world_runtime;
 
-/* A trace is a Scheme vector, for errors. It has the depth of the innermost native function,
- * or -1, and then two words for each depth, round and round: the sites of that function's
- * routine, and the number of the one that it is at. */
+/* A trace is a Scheme vector, for errors. It has the depth of the innermost native
+ * function, or -1, and then two words for each depth, round and round: the sites of that
+ * function's routine, and the number of the one that it is at. */
 enum { RP_TRACED = 16, RP_DEEPEST = 1000 };
 
 /* Turns of a loop, or calls, until the watchdog is next heard. */
@@ -381,7 +381,8 @@ RP_INLINE rp_word rp_attach_parts(rp_context *cx, int site, rp_word spawn_site,
     return rp_at(cx, site)->engine->attach(spawn_site, entity, count, values);
 }
 
-RP_INLINE void rp_detach_component(rp_context *cx, int site, rp_word entity, int component) {
+RP_INLINE void rp_detach_component(rp_context *cx, int site, rp_word entity,
+                                   int component) {
     cx->engine->detach(rp_at(cx, site), entity, component);
 }
 

@@ -270,8 +270,8 @@ const rp_world_runtime rp_engine_runtime = {.locate = locate,
                                             .spawn = spawn,
                                             .attach = attach,
                                             .detach = detach,
-.despawn = despawn,
-.search = search};
+                                            .despawn = despawn,
+                                            .search = search};
 
 void rp_init_runtime_world(void) {
     rp_define_primitives(

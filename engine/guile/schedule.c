@@ -9,9 +9,9 @@ static uint64_t switches_hash(void) {
 }
 
 /* ENTRIES is a vector with a vector for each system: of the box for its code, its activity,
- * and whether it is in real time. Each activity goes in the fluids of the list FLUIDS, which
- * the caller has bound. Returns the index of the first from FIRST on that has not been run:
- * it needs Scheme, or follows one that has changed a switch. */
+ * and whether it is in real time. Each activity goes in the fluids of the list FLUIDS,
+ * which the caller has bound. Returns the index of the first from FIRST on that has not
+ * been run: it needs Scheme, or follows one that has changed a switch. */
 static SCM run_systems(SCM trace, SCM entries, SCM first, SCM fluids) {
     const uint64_t switches = switches_hash();
     const size_t count = scm_c_vector_length(entries);
@@ -21,7 +21,8 @@ static SCM run_systems(SCM trace, SCM entries, SCM first, SCM fluids) {
     rp_dynwind_context(&cx, trace);
     for (; next < count && switches_hash() == switches; next++) {
         SCM entry = SCM_SIMPLE_VECTOR_REF(entries, next);
-        rp_linked *code = rp_ready_code(SCM_SIMPLE_VECTOR_REF(entry, 0), rp_world_to_read());
+        rp_linked *code =
+            rp_ready_code(SCM_SIMPLE_VECTOR_REF(entry, 0), rp_world_to_read());
         if (!code)
             break;
         for (SCM rest = fluids; scm_is_pair(rest); rest = SCM_CDR(rest))

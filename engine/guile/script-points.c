@@ -14,7 +14,8 @@ static SCM pointer_to_point(SCM subject) {
     SCM entry = scm_hashq_create_handle_x(points, subject, SCM_BOOL_F);
     if (scm_is_false(SCM_CDR(entry))) {
         rp_point *point = scm_gc_malloc(sizeof *point, "point");
-        *point = (rp_point){.subject = subject, .header = SCM_BOOL_F, .edition = SCM_BOOL_F};
+        *point =
+            (rp_point){.subject = subject, .header = SCM_BOOL_F, .edition = SCM_BOOL_F};
         if (SCM_I_INUMP(subject))
             point->atom = rp_atom_retain((rp_atom *)rp_slots(SCM_I_INUM(subject)));
         SCM_SETCDR(entry, scm_from_pointer(point, NULL));
@@ -22,12 +23,14 @@ static SCM pointer_to_point(SCM subject) {
     return SCM_CDR(entry);
 }
 
-rp_point *rp_look_up_point(SCM subject) { return SCM_POINTER_VALUE(pointer_to_point(subject)); }
+rp_point *rp_look_up_point(SCM subject) {
+    return SCM_POINTER_VALUE(pointer_to_point(subject));
+}
 
 static void describe(rp_point *point, const rp_round *round) {
     enum { HEADER, COUNT, TARGETS, FORK, LOCAL, ARITY, BOX, LINK };
-    SCM facts =
-        scm_call_1(round->describe, point->atom ? rp_from_atom(point->atom) : point->subject);
+    SCM facts = scm_call_1(round->describe,
+                           point->atom ? rp_from_atom(point->atom) : point->subject);
     point->edition = round->edition;
     point->box = SCM_BOOL_F;
     if (scm_is_false(facts))
@@ -61,8 +64,8 @@ void rp_update_point(rp_point *point, const rp_round *round) {
     if (!scm_is_eq(point->edition, round->edition))
         describe(point, round);
     point->code = code_of(point);
-    point->resumable =
-        point->code && scm_is_true(scm_memq(SCM_I_MAKINUM(point->number), point->code->points));
+    point->resumable = point->code && scm_is_true(scm_memq(SCM_I_MAKINUM(point->number),
+                                                           point->code->points));
     point->round = round->number;
 }
 

@@ -1,6 +1,6 @@
-/* What C knows of the points of scripts (coroutines/stack-maps.scm), and of their native code.
- * It asks Scheme once for each edition of the programs, and checks the code once for each
- * round of turns. */
+/* What C knows of the points of scripts (coroutines/stack-maps.scm), and of their native
+ * code. It asks Scheme once for each edition of the programs, and checks the code once for
+ * each round of turns. */
 #ifndef RP_GUILE_SCRIPT_POINTS_H
 #define RP_GUILE_SCRIPT_POINTS_H
 
@@ -13,7 +13,7 @@ typedef struct {
     rp_linked *code;         /* that it is in, or NULL */
     bool resumable;          /* by that */
     bool tail, fork;
-    bool local; /* whether it is in a local procedure or a branch */
+    bool local;                    /* whether it is in a local procedure or a branch */
     long number, procedure, count; /* the last is of its locals */
     long arity;                    /* of a script that has only required arguments; or -1 */
     SCM header, targets;
@@ -48,7 +48,8 @@ static inline rp_point *rp_point_of(SCM subject, const rp_round *round) {
     return rp_point_in_round(*recent, round);
 }
 
-static inline rp_point *rp_point_of_frame(const rp_script_cell *mark, const rp_round *round) {
+static inline rp_point *rp_point_of_frame(const rp_script_cell *mark,
+                                          const rp_round *round) {
     return rp_point_of(SCM_I_MAKINUM((intptr_t)mark->atom), round);
 }
 

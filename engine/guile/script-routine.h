@@ -1,16 +1,18 @@
-/* What the routine of a script calls, beyond routine.h. The compiler puts this text in each.
+/* What the routine of a script calls, beyond routine.h. The compiler puts this text in
+ * each.
  *
- * Such a routine takes the four arguments of coroutines/stacks.scm, but its STACK is a depth
- * in the turn's own, and its FRAME and INNER are the addresses of marks (suspensions.h). A
- * POINT is what `%script-point' gives. To wait is to return rp_waiting(), and each caller
- * then does the same, once the runtime has the suspension. */
+ * Such a routine takes the four arguments of coroutines/stacks.scm, but its STACK is a
+ * depth in the turn's own, and its FRAME and INNER are the addresses of marks
+ * (suspensions.h). A POINT is what `%script-point' gives. To wait is to return
+ * rp_waiting(), and each caller then does the same, once the runtime has the suspension. */
 #ifndef RP_GUILE_SCRIPT_ROUTINE_H
 #define RP_GUILE_SCRIPT_ROUTINE_H
 
 #include "guile/routine.h"
 #include "world/script-cell.h"
 
-/* A caller's frame. If INNER is not #f, that call is being resumed, and LOCALS are not read. */
+/* A caller's frame. If INNER is not #f, that call is being resumed, and LOCALS are not
+ * read. */
 typedef struct {
     long stack;
     rp_word point, inner;
@@ -89,6 +91,8 @@ RP_INLINE void rp_end_branch(rp_context *cx, long fork, rp_any value) {
 }
 
 /* A list of the values of the branches, or #f if any waits. */
-RP_INLINE rp_word rp_join(rp_context *cx, long fork) { return rp_scripts(cx)->join(cx, fork); }
+RP_INLINE rp_word rp_join(rp_context *cx, long fork) {
+    return rp_scripts(cx)->join(cx, fork);
+}
 
 #endif

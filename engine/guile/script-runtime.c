@@ -48,7 +48,8 @@ static void grow_calls(rp_turn *turn) {
     turn->call_capacity *= 2;
 }
 
-static inline long open_call(rp_turn *turn, long stack, const rp_point *point, size_t length) {
+static inline long open_call(rp_turn *turn, long stack, const rp_point *point,
+                             size_t length) {
     if ((size_t)stack + 1 == turn->call_capacity)
         grow_calls(turn);
     rp_open_call *call = &turn->calls[stack + 1];
@@ -79,7 +80,8 @@ static inline long push(rp_turn *turn, const rp_caller *caller) {
 }
 
 /* As `without-loop' of coroutines/stacks.scm. */
-static long without_loop(const rp_turn *turn, long stack, const rp_atom *program, long entry) {
+static long without_loop(const rp_turn *turn, long stack, const rp_atom *program,
+                         long entry) {
     for (long i = stack; turn->calls[i].point && turn->calls[i].point->tail; i--)
         if (turn->calls[i].point->program == program &&
             turn->calls[i].point->procedure == entry)
@@ -108,8 +110,8 @@ static rp_any await_time(rp_turn *turn, long stack, double deadline) {
 
 /* Entering procedures. */
 
-static void set_arguments(rp_word *arguments, long stack, long at, const rp_script_cell *frame,
-                          const rp_script_cell *inner) {
+static void set_arguments(rp_word *arguments, long stack, long at,
+                          const rp_script_cell *frame, const rp_script_cell *inner) {
     arguments[0] = rp_fixnum(stack);
     arguments[1] = rp_fixnum(at);
     arguments[2] = rp_fixnum((long)frame);
@@ -123,14 +125,16 @@ static void set_resuming(rp_word *arguments, long stack, const rp_point *point,
 }
 
 /* It lasts until the procedure has read it, which is the first thing that it does. */
-static const rp_script_cell *first_frame(rp_turn *turn, long count, const rp_any *arguments) {
+static const rp_script_cell *first_frame(rp_turn *turn, long count,
+                                         const rp_any *arguments) {
     rp_script_cell *frame = rp_cells_at(&turn->arguments, 0, 1 + count);
     for (long i = 0; i < count; i++)
         frame[1 + i] = cell_of(arguments[i]);
     return frame;
 }
 
-static inline rp_any run_script(rp_turn *turn, const rp_point *point, const rp_word *arguments) {
+static inline rp_any run_script(rp_turn *turn, const rp_point *point,
+                                const rp_word *arguments) {
     const rp_point *outer = turn->running;
     const long outer_stack = turn->running_stack;
     turn->running = point;
@@ -147,19 +151,21 @@ static bool has_code(const rp_turn *turn, const rp_point *point) {
     return point->code && turn->script.context.depth < DEEPEST_SCRIPT;
 }
 
-static bool can_resume_locals(rp_turn *turn, const rp_point *point, const rp_script_cell *inner);
+static bool can_resume_locals(rp_turn *turn, const rp_point *point,
+                              const rp_script_cell *inner);
 
 /* Whether POINT's code can go on from FRAME, and from those of its local procedures. */
-static inline bool can_resume(rp_turn *turn, const rp_point *point, const rp_script_cell *frame) {
+static inline bool can_resume(rp_turn *turn, const rp_point *point,
+                              const rp_script_cell *frame) {
     if (!point->code || frame->word != rp_mark(RP_FRAME, point->count, NULL).word)
         return false;
     const rp_script_cell *inner = frame + 1 + point->count;
     if (rp_kind_of_mark(inner) == RP_START)
         return point->resumable || point->number == point->procedure;
-    return point->resumable && (scm_is_null(point->targets)
-                                    ? !rp_is_fork(inner)
-                                    : turn->script.context.depth < DEEPEST_SCRIPT &&
-                                          can_resume_locals(turn, point, inner));
+    return point->resumable &&
+           (scm_is_null(point->targets) ? !rp_is_fork(inner)
+                                        : turn->script.context.depth < DEEPEST_SCRIPT &&
+                                              can_resume_locals(turn, point, inner));
 }
 
 static bool can_resume_local(rp_turn *turn, const rp_point *caller, SCM entry,
@@ -174,7 +180,8 @@ static bool can_resume_local(rp_turn *turn, const rp_point *caller, SCM entry,
     return can;
 }
 
-static bool can_resume_locals(rp_turn *turn, const rp_point *point, const rp_script_cell *inner) {
+static bool can_resume_locals(rp_turn *turn, const rp_point *point,
+                              const rp_script_cell *inner) {
     if (!point->fork)
         return can_resume_local(turn, point, SCM_CAR(point->targets), inner);
     if (!rp_is_fork(inner) || rp_count_in_mark(inner) != scm_ilength(point->targets))
@@ -248,7 +255,8 @@ static rp_any start_script(rp_turn *turn, long stack, SCM callee, long count,
 static inline rp_any start(rp_turn *turn, long stack, SCM callee, long count,
                            const rp_any *values) {
     if (scm_is_eq(callee, rp_service_of(turn, RP_WAIT_INTRINSIC)) && count == 1 &&
-        (rp_is_fixnum(values->tag) || rp_holds_flonum(*values)) && rp_real_value(*values) > 0)
+        (rp_is_fixnum(values->tag) || rp_holds_flonum(*values)) &&
+        rp_real_value(*values) > 0)
         return await_time(turn, stack, turn->now + rp_real_value(*values));
     return start_script(turn, stack, callee, count, values);
 }
@@ -285,7 +293,8 @@ static rp_any call(rp_context *cx, const rp_caller *caller, rp_word callee, long
 }
 
 static void resume_local(rp_turn *turn, long stack, const rp_script_cell *frame) {
-    set_resuming(turn->script.entered, stack, rp_point_of_frame(frame, &turn->round), frame);
+    set_resuming(turn->script.entered, stack, rp_point_of_frame(frame, &turn->round),
+                 frame);
 }
 
 static void enter_local(rp_context *cx, const rp_caller *caller, long entry, long count,

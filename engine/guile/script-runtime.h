@@ -1,9 +1,9 @@
 /* One turn of a script in native code: the runtime of script-routine.h.
  *
- * A turn reads the sleeper's old suspension, and writes a new one as it goes, a frame for each
- * call. The frames that it only passes through on its way back to the wait are not copied.
- * What native code cannot do, such as a tween or a script that has not been compiled, Scheme
- * does in place. */
+ * A turn reads the sleeper's old suspension, and writes a new one as it goes, a frame for
+ * each call. The frames that it only passes through on its way back to the wait are not
+ * copied. What native code cannot do, such as a tween or a script that has not been
+ * compiled, Scheme does in place. */
 #ifndef RP_GUILE_SCRIPT_RUNTIME_H
 #define RP_GUILE_SCRIPT_RUNTIME_H
 
@@ -42,8 +42,9 @@ typedef struct {
     rp_sleeper sleeper;
     bool heard; /* whether an event that it awaits may have come */
     rp_cell_buffer out, arguments;
-    size_t same; /* cells at the start of OUT that are the old ones, and not written there */
-    bool begun;  /* whether it holds the old suspension, and these */
+    size_t
+        same;   /* cells at the start of OUT that are the old ones, and not written there */
+    bool begun; /* whether it holds the old suspension, and these */
     rp_atom **held;
     size_t held_count, held_capacity;
     rp_open_call *calls;
@@ -69,7 +70,8 @@ rp_turn_result rp_run_turn(rp_turn *turn);
 void rp_hold_atom(rp_turn *turn, rp_atom *atom);
 void rp_end_turn(rp_turn *turn);
 
-/* A list of the headers of the calls up to STACK, the innermost first, with #f for a fork. */
+/* A list of the headers of the calls up to STACK, the innermost first, with #f for a fork.
+ */
 SCM rp_open_calls(const rp_turn *turn, long stack);
 
 #endif

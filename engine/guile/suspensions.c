@@ -13,10 +13,15 @@
 /* A recording has room for a suspension within these. */
 enum { MOST_CELLS = 1 << 19, DEEPEST_FORK = 300 };
 
-static const char *const spellings[] = {
-    [RP_DONE] = "done",   [RP_RACE] = "race",           [RP_TOGETHER] = "together",
-    [RP_START] = "start", [RP_NEXT_TICK] = "wait-until", [RP_DEADLINE] = "wait",
-    [RP_APPLY] = "apply", [RP_EVENT] = "wait-for",       [RP_TWEEN] = "tween!"};
+static const char *const spellings[] = {[RP_DONE] = "done",
+                                        [RP_RACE] = "race",
+                                        [RP_TOGETHER] = "together",
+                                        [RP_START] = "start",
+                                        [RP_NEXT_TICK] = "wait-until",
+                                        [RP_DEADLINE] = "wait",
+                                        [RP_APPLY] = "apply",
+                                        [RP_EVENT] = "wait-for",
+                                        [RP_TWEEN] = "tween!"};
 
 static SCM names[RP_TWEEN + 1];
 
@@ -66,7 +71,8 @@ static void append(rp_cell_buffer *buffer, rp_script_cell cell) {
 rp_script_cell rp_to_script_cell(SCM stored) {
     const rp_any any = rp_unbox((rp_word)SCM_UNPACK(stored));
     if (!rp_needs_atom(any.tag) || scm_is_false(stored))
-        return (rp_script_cell){scm_is_false(stored) ? RP_FALSE : any.tag, any.x, any.y, NULL};
+        return (rp_script_cell){scm_is_false(stored) ? RP_FALSE : any.tag, any.x, any.y,
+                                NULL};
     return (rp_script_cell){.word = rp_is_reference(stored)
                                         ? (rp_word)SCM_UNPACK(rp_referent(stored))
                                         : RP_UNDEFINED,
@@ -100,8 +106,9 @@ static void append_suspension(rp_cell_buffer *buffer, SCM stored, int depth) {
     SCM awaited = scm_cadr(stored);
     const rp_mark_kind kind = kind_named(scm_car(awaited));
     const bool fork = kind == RP_RACE || kind == RP_TOGETHER;
-    rp_script_cell mark = rp_mark(kind, fork ? scm_to_long(scm_length(scm_cdr(awaited))) : 0,
-                                  kind >= RP_APPLY ? rp_to_atom(awaited) : NULL);
+    rp_script_cell mark =
+        rp_mark(kind, fork ? scm_to_long(scm_length(scm_cdr(awaited))) : 0,
+                kind >= RP_APPLY ? rp_to_atom(awaited) : NULL);
     if (kind == RP_DEADLINE)
         mark.x = scm_to_double(scm_cadr(awaited));
     append(buffer, mark);
@@ -209,8 +216,8 @@ static SCM remove_sleeper(SCM serial) {
 }
 
 static void add_sleeper(const rp_sleeper *sleeper, void *alist) {
-    *(SCM *)alist =
-        scm_acons(scm_from_uint64(sleeper->entity), rp_from_sleeper(sleeper), *(SCM *)alist);
+    *(SCM *)alist = scm_acons(scm_from_uint64(sleeper->entity), rp_from_sleeper(sleeper),
+                              *(SCM *)alist);
 }
 
 /* Returns an alist from their entities. */
@@ -228,7 +235,8 @@ static void note_found(const rp_sleeper *sleeper, void *found) {
 /* Whether any is yet to have a turn. */
 static SCM has_new_sleepers(void) {
     bool found = false;
-    rp_sleepers_visit(*sleepers(), (double[]){RP_DUE_AT_ONCE, RP_DUE_AT_ONCE}, note_found, &found);
+    rp_sleepers_visit(*sleepers(), (double[]){RP_DUE_AT_ONCE, RP_DUE_AT_ONCE}, note_found,
+                      &found);
     return scm_from_bool(found);
 }
 
@@ -239,6 +247,6 @@ void rp_init_sleepers(void) {
                                                 {"%put-sleeper!", 4, put_sleeper},
                                                 {"%remove-sleeper!", 1, remove_sleeper},
                                                 {"%sleepers", 0, all_sleepers},
-{"%new-sleepers?", 0, has_new_sleepers},
+                                                {"%new-sleepers?", 0, has_new_sleepers},
                                                 {0}});
 }

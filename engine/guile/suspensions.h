@@ -7,8 +7,9 @@
  *   awaited      a FORK and its branches, or one mark of another kind
  *   branch       a suspension; DONE with a value; or UNSTARTED
  *
- * A value is as an rp_any has it. Unless it is a fixnum, a float, a complex number, a boolean
- * or the empty list, it also has an atom. Its word is RP_UNDEFINED if only that can tell. */
+ * A value is as an rp_any has it. Unless it is a fixnum, a float, a complex number, a
+ * boolean or the empty list, it also has an atom. Its word is RP_UNDEFINED if only that can
+ * tell. */
 #ifndef RP_GUILE_SUSPENSIONS_H
 #define RP_GUILE_SUSPENSIONS_H
 
@@ -81,7 +82,8 @@ typedef struct {
 void rp_grow_cell_buffer(rp_cell_buffer *buffer, size_t needed);
 
 /* Has BUFFER end in COUNT cells from START, and returns those. */
-static inline rp_script_cell *rp_cells_at(rp_cell_buffer *buffer, size_t start, size_t count) {
+static inline rp_script_cell *rp_cells_at(rp_cell_buffer *buffer, size_t start,
+                                          size_t count) {
     if (start + count > buffer->capacity)
         rp_grow_cell_buffer(buffer, start + count);
     buffer->count = start + count;

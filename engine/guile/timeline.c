@@ -71,6 +71,22 @@ static SCM unpack(SCM bytes) {
     return datum;
 }
 
+/* The same without compression. The first gives #f for what has no bytes. */
+
+static SCM encode(SCM datum) {
+    scm_dynwind_begin(0);
+    size_t size;
+    const unsigned char *plain = rp_dynwind_encode(datum, RP_LARGEST_ARCHIVE, &size);
+    SCM bytes = plain ? rp_from_bytes(plain, size) : SCM_BOOL_F;
+    scm_dynwind_end();
+    return bytes;
+}
+
+static SCM decode(SCM bytes) {
+    const size_t size = scm_c_bytevector_length(bytes);
+    return rp_decode((const unsigned char *)SCM_BYTEVECTOR_CONTENTS(bytes), size);
+}
+
 void rp_init_timeline(void) {
     timeline = rp_timeline_new();
     rp_define_primitives(
@@ -82,5 +98,7 @@ void rp_init_timeline(void) {
                                {"%timeline-bytes", 0, timeline_bytes},
                                {"%pack", 1, pack},
                                {"%unpack", 1, unpack},
+                               {"%encode", 1, encode},
+                               {"%decode", 1, decode},
                                {0}});
 }

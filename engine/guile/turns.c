@@ -1,5 +1,5 @@
-/* Giving scripts their turns, the oldest first, and keeping the suspensions that native code
- * leaves. The tweens of those that have no turn are stepped in the same order. */
+/* Giving scripts their turns, the oldest first, and keeping the suspensions that native
+ * code leaves. The tweens of those that have no turn are stepped in the same order. */
 #include "guile/datum.h"
 #include "guile/init.h"
 #include "guile/primitives.h"
@@ -41,8 +41,8 @@ static bool is_intrinsic(const rp_turn *turn, SCM value) {
                      SCM_STRUCT_VTABLE(rp_service_of(turn, RP_WAIT_INTRINSIC)));
 }
 
-/* Gives an atom to the value in SLOT of MARK, as `store-value' of coroutines/suspensions.scm
- * would. */
+/* Gives an atom to the value in SLOT of MARK, as `store-value' of
+ * coroutines/suspensions.scm would. */
 static void store_value(rp_turn *turn, rp_script_cell *mark, long slot) {
     const rp_suspension *old = turn->sleeper.suspension;
     rp_script_cell *cell = mark + slot;
@@ -81,7 +81,8 @@ static void store_values(rp_turn *turn) {
 }
 
 /* The first mark from MARK on that an agenda lists, or END. */
-static const rp_script_cell *next_listed(const rp_script_cell *mark, const rp_script_cell *end) {
+static const rp_script_cell *next_listed(const rp_script_cell *mark,
+                                         const rp_script_cell *end) {
     while (mark < end && rp_kind_of_mark(mark) < RP_EVENT)
         mark += rp_mark_length(mark);
     return mark;
@@ -180,20 +181,22 @@ static void take_turn(round_of_turns *round, uint64_t serial, bool heard) {
     turn->heard = heard;
     if (!turn->sleeper.suspension)
         return;
-    const rp_turn_result result = round->native && rp_alive(world_of(turn), turn->sleeper.entity)
-                                      ? try_natively(round)
-                                      : RP_NOT_NATIVE;
+    const rp_turn_result result =
+        round->native && rp_alive(world_of(turn), turn->sleeper.entity)
+            ? try_natively(round)
+            : RP_NOT_NATIVE;
     if (result != RP_SUSPENDED)
-        scm_call_1(rp_service_of(turn, result == RP_ENDED ? RP_END_SCRIPT : RP_TURN_IN_BYTECODE),
-                   scm_from_uint64(turn->sleeper.entity));
+        scm_call_1(
+            rp_service_of(turn, result == RP_ENDED ? RP_END_SCRIPT : RP_TURN_IN_BYTECODE),
+            scm_from_uint64(turn->sleeper.entity));
 }
 
 /* Rounds. */
 
 static void add_due(const rp_sleeper *sleeper, void *context) {
     round_of_turns *round = context;
-    round->due =
-        rp_reserve(round->due, &round->due_capacity, round->due_count + 1, sizeof *round->due);
+    round->due = rp_reserve(round->due, &round->due_capacity, round->due_count + 1,
+                            sizeof *round->due);
     round->due[round->due_count++] = (due_script){sleeper->serial, sleeper->suspension};
 }
 
@@ -214,11 +217,14 @@ static void end_round(void *data) {
     rp_end_turn(round->turn);
 }
 
-/* Scripts that take turns together are mostly alike, so the last says how long the next is. */
+/* Scripts that take turns together are mostly alike, so the last says how long the next is.
+ */
 static void prefetch(const round_of_turns *round, size_t index) {
     enum { LINE_BYTES = 64, MOST_CELLS = 32 };
-    const size_t cells = round->turn->out.count < MOST_CELLS ? round->turn->out.count : MOST_CELLS;
-    for (size_t at = 0; index < round->due_count && at <= (cells + 1) * sizeof(rp_script_cell);
+    const size_t cells =
+        round->turn->out.count < MOST_CELLS ? round->turn->out.count : MOST_CELLS;
+    for (size_t at = 0;
+         index < round->due_count && at <= (cells + 1) * sizeof(rp_script_cell);
          at += LINE_BYTES)
         __builtin_prefetch((const char *)round->due[index].suspension + at);
 }
@@ -237,8 +243,10 @@ static void give_turns(round_of_turns *round, SCM listeners, SCM schemas) {
             next_due++;
         while (scm_is_pair(listeners) && scm_to_uint64(SCM_CAR(listeners)) < from)
             listeners = SCM_CDR(listeners);
-        const uint64_t due = next_due < round->due_count ? round->due[next_due].serial : none;
-        const uint64_t listener = scm_is_pair(listeners) ? scm_to_uint64(SCM_CAR(listeners)) : none;
+        const uint64_t due =
+            next_due < round->due_count ? round->due[next_due].serial : none;
+        const uint64_t listener =
+            scm_is_pair(listeners) ? scm_to_uint64(SCM_CAR(listeners)) : none;
         uint64_t serial = due < listener ? due : listener;
         const rp_script over =
             tweens ? rp_step_loaded_tweens((int64_t)from, (int64_t)serial) : (rp_script){0};
@@ -251,10 +259,10 @@ static void give_turns(round_of_turns *round, SCM listeners, SCM schemas) {
     }
 }
 
-/* Gives a turn to each script that is due, is in the sorted list of serials LISTENERS, or has
- * a tween that is over, and steps the other tweens, of components among SCHEMAS. If that is
- * #f, only new scripts are due. EDITION is that of the programs, or #f to run no native code.
- * Returns whether any script was due. */
+/* Gives a turn to each script that is due, is in the sorted list of serials LISTENERS, or
+ * has a tween that is over, and steps the other tweens, of components among SCHEMAS. If
+ * that is #f, only new scripts are due. EDITION is that of the programs, or #f to run no
+ * native code. Returns whether any script was due. */
 static SCM take_turns(SCM trace, SCM turn, SCM services, SCM edition, SCM listeners,
                       SCM schemas) {
     static uint64_t rounds;
@@ -262,7 +270,8 @@ static SCM take_turns(SCM trace, SCM turn, SCM services, SCM edition, SCM listen
     if (scm_c_vector_length(services) != RP_SERVICE_COUNT)
         rp_raise("those are not the services of scripts", SCM_EOL);
     round.turn->services = services;
-    round.turn->round = (rp_round){++rounds, edition, rp_service_of(round.turn, RP_DESCRIBE_POINT)};
+    round.turn->round =
+        (rp_round){++rounds, edition, rp_service_of(round.turn, RP_DESCRIBE_POINT)};
     scm_dynwind_begin(0);
     scm_dynwind_unwind_handler(end_round, &round, SCM_F_WIND_EXPLICITLY);
     find_due(&round, rp_world_to_read(), scm_is_false(schemas));
@@ -284,8 +293,9 @@ static SCM turn_entity(SCM turn) {
 /* Returns a list of the header of the script that TURN is in, and those of its callers. */
 static SCM turn_calls(SCM pointer) {
     const rp_turn *turn = scm_to_pointer(pointer);
-    return turn->running ? scm_cons(turn->running->header, rp_open_calls(turn, turn->running_stack))
-                         : SCM_EOL;
+    return turn->running
+               ? scm_cons(turn->running->header, rp_open_calls(turn, turn->running_stack))
+               : SCM_EOL;
 }
 
 void rp_init_turns(void) {

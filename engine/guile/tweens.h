@@ -7,8 +7,8 @@
 #include <libguile.h>
 
 /* Has the next function go by the world's tweens as they are now, and returns whether there
- * are any. SCHEMAS lists those of all components and resources, and is the same object while
- * they stay the same. */
+ * are any. SCHEMAS lists those of all components and resources, and is the same object
+ * while they stay the same. */
 bool rp_load_tweens(SCM schemas);
 
 /* As rp_step_tweens(). */

@@ -7,6 +7,9 @@
 #include <GL/glew.h>
 #include <SDL.h>
 #include <dlfcn.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
 
 struct rp_window {
     SDL_Window *sdl;
@@ -31,6 +34,36 @@ static bool start_video(bool off_screen) {
     const bool started = SDL_Init(SDL_INIT_VIDEO) == 0;
     SDL_ResetHint(SDL_HINT_VIDEODRIVER);
     return started;
+}
+
+static struct {
+    pthread_t thread;
+    bool under_way;
+} preparation;
+
+static void *load_driver(void *unused) {
+    if (start_video(false))
+        SDL_GL_LoadLibrary(NULL);
+    return unused;
+}
+
+/* Returns whether there was any. */
+static bool finish_preparation(void) {
+    const bool under_way = preparation.under_way;
+    preparation.under_way = false;
+    return under_way && pthread_join(preparation.thread, NULL) == 0;
+}
+
+static void finish_at_exit(void) { finish_preparation(); }
+
+void rp_window_prepare(void) {
+    sigset_t all, before; /* signals are for the threads that have handlers to run */
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    preparation.under_way =
+        atexit(finish_at_exit) == 0 &&
+        pthread_create(&preparation.thread, NULL, load_driver, NULL) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 bool rp_window_is_off_screen(void) {
@@ -83,7 +116,10 @@ static rp_size initial_size(rp_size size) {
 }
 
 rp_window *rp_window_open(rp_window_spec spec, bool off_screen) {
-    if (!start_video(off_screen))
+    const bool prepared = finish_preparation() && SDL_WasInit(SDL_INIT_VIDEO);
+    if (prepared && off_screen)
+        SDL_QuitSubSystem(SDL_INIT_VIDEO);
+    if ((!prepared || off_screen) && !start_video(off_screen))
         return NULL;
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);

@@ -18,6 +18,11 @@ typedef struct {
     bool fills_window; /* whether the canvas is all of it, with points for pixels */
 } rp_window_spec;
 
+/* Starts to load the OpenGL driver for a window on the screen, on another thread. That
+ * takes half as long as loading the engine. Nothing may use SDL's video or events until the
+ * window is opened. */
+void rp_window_prepare(void);
+
 /* Opens off screen if asked to, or if there is no display. */
 rp_window *rp_window_open(rp_window_spec spec, bool off_screen);
 void rp_window_close(rp_window *window);

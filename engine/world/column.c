@@ -89,7 +89,8 @@ void rp_column_truncate(rp_column *column, uint32_t length) {
     if (column->length <= length)
         return;
     rp_column_writable_chunk(column, length)->count -= column->length - length;
-    for (uint32_t row = length; rp_type_is_atom(column->type) && row < column->length; row++)
+    for (uint32_t row = length; rp_type_is_atom(column->type) && row < column->length;
+         row++)
         rp_atom_release(rp_column_get(column, row).atom);
     column->length = length;
 }

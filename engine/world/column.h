@@ -63,10 +63,11 @@ static inline rp_chunk *rp_column_writable_chunk(rp_column *column, uint32_t row
     return chunk;
 }
 
-/* The address of a cell, for a caller that knows its C type. The second is ready to be written,
- * and is not for atoms. */
+/* The address of a cell, for a caller that knows its C type. The second is ready to be
+ * written, and is not for atoms. */
 #define RP_CELL(type, column, row)                                                         \
-    ((const type *)rp_column_chunk(column, (row) / RP_CHUNK_ROWS)->cells + (row) % RP_CHUNK_ROWS)
+    ((const type *)rp_column_chunk(column, (row) / RP_CHUNK_ROWS)->cells +                 \
+     (row) % RP_CHUNK_ROWS)
 #define RP_WRITABLE_CELL(type, column, row)                                                \
     ((type *)rp_column_writable_chunk(column, row)->cells + (row) % RP_CHUNK_ROWS)
 

@@ -107,14 +107,16 @@ rp_deferred rp_deferred_copy(const rp_deferred *deferred) {
         return (rp_deferred){0};
     count_atoms(deferred, 1);
     return (rp_deferred){
-        .records = duplicate(deferred->records, deferred->count, sizeof(rp_deferred_record)),
+        .records =
+            duplicate(deferred->records, deferred->count, sizeof(rp_deferred_record)),
         .count = deferred->count,
-        .changes =
-            duplicate(deferred->changes, deferred->change_count, sizeof(rp_deferred_change)),
+        .changes = duplicate(deferred->changes, deferred->change_count,
+                             sizeof(rp_deferred_change)),
         .change_count = deferred->change_count,
         .cells = duplicate(deferred->cells, deferred->cell_count, sizeof(rp_cell)),
         .cell_count = deferred->cell_count,
-        .schemas = duplicate(deferred->schemas, deferred->schema_count, sizeof(rp_schema *)),
+        .schemas =
+            duplicate(deferred->schemas, deferred->schema_count, sizeof(rp_schema *)),
         .schema_count = deferred->schema_count,
         .changed = deferred->changed};
 }

@@ -42,8 +42,8 @@ static inline rp_deferred_record *rp_deferred_record_for(rp_world *world, rp_ent
     rp_deferred *deferred = &world->deferred;
     rp_entity_index_move(&world->entity_index, entity,
                          (rp_location){RP_DEFERRED, (uint32_t)deferred->count});
-    deferred->records = rp_reserve(deferred->records, &deferred->capacity, deferred->count + 1,
-                                   sizeof(rp_deferred_record));
+    deferred->records = rp_reserve(deferred->records, &deferred->capacity,
+                                   deferred->count + 1, sizeof(rp_deferred_record));
     rp_deferred_record *record = &deferred->records[deferred->count++];
     *record = (rp_deferred_record){.entity = entity, .location = where.location};
     return record;
@@ -59,7 +59,8 @@ static inline rp_deferred_change *rp_deferred_change_at(const rp_deferred *defer
 static inline rp_deferred_change *rp_deferred_change_to(const rp_deferred *deferred,
                                                         const rp_deferred_record *record,
                                                         const rp_schema *schema) {
-    rp_deferred_change *change = rp_deferred_change_at(deferred, record ? record->changes : 0);
+    rp_deferred_change *change =
+        rp_deferred_change_at(deferred, record ? record->changes : 0);
     while (change && change->schema != schema)
         change = rp_deferred_change_at(deferred, change->next);
     return change;

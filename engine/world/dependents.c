@@ -96,12 +96,14 @@ static void insert_table(rp_dependents *index, const rp_table *table) {
 }
 
 static void insert_record(rp_dependents *index, const rp_deferred *deferred,
- const rp_deferred_record *record) {
-    for (const rp_deferred_change *change = rp_deferred_change_at(deferred, record->changes);
+                          const rp_deferred_record *record) {
+    for (const rp_deferred_change *change =
+             rp_deferred_change_at(deferred, record->changes);
          change; change = rp_deferred_change_at(deferred, change->next)) {
         for (uint32_t j = 0; change->cells && j < change->schema->field_count; j++)
             if (change->schema->fields[j].owning)
-                insert(index, rp_deferred_cells(deferred, change)[j].entity, record->entity);
+                insert(index, rp_deferred_cells(deferred, change)[j].entity,
+                       record->entity);
     }
 }
 
@@ -130,7 +132,8 @@ void rp_dependents_add(rp_world *world, rp_entity owner, rp_entity dependent) {
 
 static bool names_in(const rp_world *world, rp_lookup where, const rp_schema *schema,
                      rp_entity owner) {
-    const rp_deferred_change *change = rp_deferred_change_to(&world->deferred, where.record, schema);
+    const rp_deferred_change *change =
+        rp_deferred_change_to(&world->deferred, where.record, schema);
     const rp_table *table = world->tables[where.location.archetype];
     for (uint32_t i = 0; i < schema->field_count; i++) {
         if (!schema->fields[i].owning)

@@ -8,7 +8,7 @@
 enum { FIRST_LEVEL_ROWS = 16 };
 
 static const rp_type column_types[RP_INDEX_COLUMNS] = {RP_I32, RP_ENTITY, RP_VALUE, RP_I32,
-                                                   RP_I32};
+                                                       RP_I32};
 
 static const rp_cell reserved = {.entity = RP_RESERVED};
 
@@ -67,7 +67,8 @@ bool rp_entity_index_is_available(const rp_entity_index *index, rp_entity entity
 }
 
 rp_atom *rp_entity_index_origin(const rp_entity_index *index, rp_entity entity) {
-    return rp_column_get(&index->ranges[rp_range_of(entity)][RP_ORIGINS], rp_entity_index_row(index, entity))
+    return rp_column_get(&index->ranges[rp_range_of(entity)][RP_ORIGINS],
+                         rp_entity_index_row(index, entity))
         .atom;
 }
 

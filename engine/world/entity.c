@@ -5,7 +5,8 @@
 
 #include <stdlib.h>
 
-static inline bool locate_living(const rp_world *world, rp_entity entity, rp_lookup *where) {
+static inline bool locate_living(const rp_world *world, rp_entity entity,
+                                 rp_lookup *where) {
     return rp_deferred_locate(world, entity, where) &&
            !(where->record && where->record->dead);
 }
@@ -205,12 +206,13 @@ static rp_status find_site(const rp_world *world, rp_entity entity, rp_field_id 
                                              : locate_living(world, entity, &where)))
         return RP_DEAD;
 
-    const rp_deferred_change *change = 
+    const rp_deferred_change *change =
         rp_deferred_change_to(&world->deferred, where.record, field.schema);
     if (change && !change->present && visibility != RP_INCLUDING_REMOVED)
         return RP_MISSING_COMPONENT;
     if (change && change->cells) {
-        *found = (field_site){.deferred_cell = rp_deferred_cells(&world->deferred, change) + field.index};
+        *found = (field_site){.deferred_cell = rp_deferred_cells(&world->deferred, change) +
+                                               field.index};
         return RP_OK;
     }
     const rp_table *table = rp_world_table(world, where.location.archetype);

@@ -81,7 +81,8 @@ static void remove_rows(rp_world *world, run going) {
         return;
     }
     uint32_t few[2 * FEW_ROWS];
-    uint32_t *places = going.count > FEW_ROWS ? rp_resize(NULL, going.count, 2 * sizeof *few) : few;
+    uint32_t *places =
+        going.count > FEW_ROWS ? rp_resize(NULL, going.count, 2 * sizeof *few) : few;
     plan_removal(going, left, places, places + going.count);
     fill_holes(world, going, left, places);
     if (places != few)
@@ -95,7 +96,8 @@ static void release_ids(rp_world *world, run dead) {
         if (it->revivable)
             rp_entity_index_reserve(&world->entity_index, it->entity);
         else
-            rp_entity_index_recycle(&world->entity_index, it->entity, (it->entity >> 32) + 1);
+            rp_entity_index_recycle(&world->entity_index, it->entity,
+                                    (it->entity >> 32) + 1);
 }
 
 static void copy_component(const rp_world *world, run moving, const rp_schema *schema,
@@ -106,10 +108,11 @@ static void copy_component(const rp_world *world, run moving, const rp_schema *s
     const rp_deferred_record *end = moving.records + moving.count;
     for (uint32_t i = 0; i < schema->field_count; i++)
         for (const rp_deferred_record *it = moving.records; it < end; it++)
-            rp_column_push(&columns[i],
-                           first ? rp_column_get(&from->columns[first + i], it->location.row)
-                                 : rp_deferred_cells(
-                                       deferred, rp_deferred_change_to(deferred, it, schema))[i]);
+            rp_column_push(
+                &columns[i],
+                first ? rp_column_get(&from->columns[first + i], it->location.row)
+                      : rp_deferred_cells(deferred,
+                                          rp_deferred_change_to(deferred, it, schema))[i]);
 }
 
 /* Returns whether they have left their table. */
@@ -140,7 +143,8 @@ void rp_flush(rp_world *world) {
     rp_deferred *deferred = &world->deferred;
     const rp_deferred_record *records = deferred->records;
     for (size_t first = 0, end = 0; first < deferred->count; first = end) {
-        while (++end < deferred->count && have_same_fate(deferred, &records[first], &records[end]))
+        while (++end < deferred->count &&
+               have_same_fate(deferred, &records[first], &records[end]))
             continue;
         const run alike = {&records[first], (uint32_t)(end - first)};
         if (alike.records->dead)

@@ -17,12 +17,13 @@
 typedef struct rp_world rp_world;
 typedef struct rp_dependents rp_dependents;
 
-/* These three hold the changes that deferred.h describes. They refer to changes and to cells
- * by one more than their indexes, so that zero is none. */
+/* These three hold the changes that deferred.h describes. They refer to changes and to
+ * cells by one more than their indexes, so that zero is none. */
 typedef struct {
     const rp_schema *schema;
-    uint32_t next;  /* of the same record */
-    uint32_t cells; /* the first of its fields, if the entity's table has no columns for them */
+    uint32_t next; /* of the same record */
+    uint32_t
+        cells; /* the first of its fields, if the entity's table has no columns for them */
     bool present;
 } rp_deferred_change;
 

@@ -216,7 +216,8 @@ static void note_time(double *earliest, double time) {
 
 /* FIRST is the least serial that NODE could have. */
 static void visit_due(rp_sleepers *node, uint64_t first, const search *how) {
-    if (node->timed && node->earliest[0] > how->times[0] && node->earliest[1] > how->times[1])
+    if (node->timed && node->earliest[0] > how->times[0] &&
+        node->earliest[1] > how->times[1])
         return;
     double earliest[2] = {INFINITY, INFINITY};
     for (uint64_t i = 0; i < WIDTH; i++)
@@ -274,7 +275,8 @@ static size_t page_bytes(const page *ours, const page *other) {
             continue;
         bytes += suspension_bytes(own->count) + RP_BLOCK_OVERHEAD;
         for (uint32_t j = 0; j < own->count; j++)
-            if (!theirs || j >= theirs->count || own->cells[j].atom != theirs->cells[j].atom)
+            if (!theirs || j >= theirs->count ||
+                own->cells[j].atom != theirs->cells[j].atom)
                 bytes += rp_atom_bytes(own->cells[j].atom);
     }
     return bytes;

@@ -1,8 +1,8 @@
 /* Sleepers: the scripts that are waiting, in the order of their serials.
  *
- * They are in a radix tree that is copied on write. Each node knows the earliest time that is
- * due below it, so finding those whose turn it is costs nothing for those that sleep on. A
- * leaf keeps the times apart from the rest, which most turns leave as it was. NULL is the
+ * They are in a radix tree that is copied on write. Each node knows the earliest time that
+ * is due below it, so finding those whose turn it is costs nothing for those that sleep on.
+ * A leaf keeps the times apart from the rest, which most turns leave as it was. NULL is the
  * empty tree. */
 #ifndef RP_SLEEPERS_H
 #define RP_SLEEPERS_H
@@ -40,7 +40,8 @@ void rp_sleepers_release(rp_sleepers *sleepers);
 rp_sleeper rp_sleepers_find(const rp_sleepers *sleepers, uint64_t serial);
 
 /* Adds, replaces or removes the one with SLEEPER's serial, and first copies what *SLEEPERS
- * shares. It takes a reference of its own to the suspension. */
+ * shares. It takes a reference of its own to the suspension. If that is the one that is
+ * there, only the time changes. */
 void rp_sleepers_put(rp_sleepers **sleepers, rp_sleeper sleeper);
 
 typedef void rp_sleeper_visitor(const rp_sleeper *sleeper, void *context);

@@ -44,7 +44,6 @@ static inline uint32_t rp_table_find(const rp_table *table, const rp_schema *sch
 /* Adds a row of initial values, and returns its number. */
 uint32_t rp_table_add(rp_table *table, rp_entity entity);
 
-
 uint64_t rp_table_hash(const rp_table *table);
 
 /* The memory that TABLE does not share with OTHER. Either may be NULL. */

@@ -136,7 +136,8 @@ void rp_world_visit_objects(const rp_world *world, rp_object_visitor *visit,
     visitor to = {visit, context};
     for (int i = 0; i < RP_RECENT_ITEMS; i++)
         rp_agenda_visit_due(flushed->agendas[i], UINT64_MAX, visit_item, &to);
-    rp_sleepers_visit(flushed->sleepers, (double[]){INFINITY, INFINITY}, visit_sleeper, &to);
+    rp_sleepers_visit(flushed->sleepers, (double[]){INFINITY, INFINITY}, visit_sleeper,
+                      &to);
     for (int i = 0; i < RP_VIOLATIONS; i++)
         for (size_t j = 0; j < rp_ledger_count(flushed->ledgers[i]); j++) {
             const rp_entry entry = rp_ledger_entry(flushed->ledgers[i], j);

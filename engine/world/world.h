@@ -1,6 +1,6 @@
 /* Worlds: all the state that decides a game's next tick, as one value. A world has
- * entities, ledgers, agendas, waiting scripts, a random generator, the number of its tick, a
- * clock, and a version of the game's Scheme objects.
+ * entities, ledgers, agendas, waiting scripts, a random generator, the number of its tick,
+ * a clock, and a version of the game's Scheme objects.
  *
  * Copying a world is cheap, and the copy is as good as the original: snapshots, undoing a
  * tick and restarting are all rp_world_copy(). See entity.h for what lives in a world,

@@ -120,6 +120,23 @@ function works.flock(count)
   end
 end
 
+-- As in scripts.scm.
+function works.coroutines(count)
+  local threads = {}
+  for i = 1, count do
+    local spot = {x = 0}
+    threads[i] = coroutine.wrap(function()
+      for steps = 0, math.huge do
+        spot.x = steps
+        coroutine.yield(1)
+      end
+    end)
+  end
+  return function()
+    for i = 1, count do threads[i]() end
+  end
+end
+
 local time = ffi.new("struct timespec")
 local function now()
   ffi.C.clock_gettime(1, time)

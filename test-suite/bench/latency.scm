@@ -79,7 +79,7 @@
            (row label "~8,1f ~8,1f ~8@a"
                 (/ (median times) frame) (/ (percentile 95 times) frame) target))
          '("to its first tick" "to its first native tick" "the longest between two ticks")
-         (if (= chores 1) '("3" "30" "under 2") '("" "" ""))
+         (if (= chores 1) '("2" "12" "under 2") '("" "" ""))
          (map-in-order (lambda (i) (trial (* 100 (+ i 1)) chores)) (iota trials))))
 
 (report 1 40)

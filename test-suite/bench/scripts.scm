@@ -49,10 +49,15 @@
     (wait 1)
     (loop (+ steps 1))))
 
-(row "a turn" "~,1f µs"
-     (/ (car (times (world-with (i 100)
-                      (let ((e (spawn! spot))) (start-script! (pace e))))))
-        100 1e3))
+(let ((world (world-with (i 1000)
+               (let ((e (spawn! spot))) (start-script! (pace e))))))
+  (require-native pace)
+  (apply (lambda (ours theirs)
+           (row "a turn, among 1,000" "~,0f ns~a" (/ ours 1000)
+                (beside "a LuaJIT coroutine's" ours theirs 1000 "ns")))
+         (take-turns 3
+                     (lambda () (car (times world)))
+                     (lambda () (in-luajit "coroutines" 1000 1000)))))
 
 (define-system glide-on ((s spot) (g glide))
   (let ((part (min 1.0 (/ (- (current-tick) g.since) g.ticks))))

@@ -1,5 +1,5 @@
-;;; Making, changing and removing entities from systems, as multiples of what C takes to move
-;;; one.  Each round goes on from the last, as play would.
+;;; Making, changing and removing entities from systems, as multiples of what C takes to
+;;; move one.  Each round goes on from the last, as play would.
 
 (use-modules (ice-9 format) (reprise) (srfi srfi-4) (support timing) (system foreign)
              (system foreign-library))
@@ -24,7 +24,8 @@
                (spawn! (position #:x i #:y 2.0) (velocity #:x 3.0 #:y 4.0))))
     ((spawn-ball) (do ((i 0 (+ i 1))) ((= i j.count))
                     (spawn! ball (position #:x i #:y 2.0))))
-    ((spawn-many) (spawn-many! j.count (position #:x 1.0 #:y 2.0) (velocity #:x 3.0 #:y 4.0)))
+    ((spawn-many)
+     (spawn-many! j.count (position #:x 1.0 #:y 2.0) (velocity #:x 3.0 #:y 4.0)))
     ((toggle) (for-each-entity ((p position)) (attach! p frozen))
               (for-each-entity ((p position)) (detach! p frozen)))
     ((despawn) (for-each-entity ((p position)) (despawn! p)))))

@@ -1,6 +1,6 @@
 ;;; 20,000 moving sprites, beside the same in LÖVE, on the same OpenGL.
 
-(use-modules (ice-9 popen) (reprise) (reprise draw) (reprise internal draw picture)
+(use-modules (reprise) (reprise draw) (reprise internal draw picture)
              (reprise internal draw window) (reprise sprites) (support timing))
 
 (define count 20000)
@@ -30,15 +30,7 @@
 
 (define (our-frame)
   (populate! count)
-  (/ (car (medians 1 100 (lambda () (step!) (draw-frame! error)))) 1e6))
-
-(define (their-frame)
-  (setenv "SDL_VIDEODRIVER" "offscreen")
-  (let* ((pipe (open-pipe* OPEN_READ "love" (in-vicinity here "love") coins
-                           (number->string count)))
-         (milliseconds (read pipe)))
-    (close-pipe pipe)
-    milliseconds))
+  (car (medians 1 100 (lambda () (step!) (draw-frame! error)))))
 
 (define (draw-calls count)
   (populate! count)
@@ -47,11 +39,8 @@
 (open-window! #t)
 (system-tier move)
 (heading "A tick and a frame of 20,000 moving sprites, off screen")
-(if (search-path (parse-path (getenv "PATH")) "love")
-    (let* ((rounds (map-in-order (lambda (_) (cons (our-frame) (their-frame))) (iota 5)))
-           (ours (median (map car rounds)))
-           (theirs (median (map cdr rounds))))
-      (row "LÖVE's SpriteBatch" "~5,1f ms" theirs)
-      (row "Reprise" "~5,1f ms  ~,2f × LÖVE" ours (/ ours theirs)))
-    (row "Reprise" "~5,1f ms  (install love to compare)" (our-frame)))
+(apply (lambda (ours theirs)
+         (row "with `draw-entities'" "~5,1f ms~a" (/ ours 1e6)
+              (beside "LÖVE's SpriteBatch" ours theirs 1e6 "ms")))
+       (take-turns 5 our-frame (lambda () (in-love "sprites" count coins))))
 (row "draw calls for 200; 20,000" "~a; ~a" (draw-calls 200) (draw-calls count))

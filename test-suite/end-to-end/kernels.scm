@@ -73,6 +73,24 @@
 (for-each delete-file (entries))
 (test-end)
 
+(test-begin "a draft")
+(let* ((socket (in-scratch "game.sock"))
+       (game (start-game (write-file "game.scm" '(use-modules (reprise) (reprise profile))
+                                     '(define-resource count (ticks i32)))
+                         "--headless" "--socket" socket))
+       (client (connect-to socket)))
+  (ask client '(define-system s ((c count)) (set! c.ticks (+ c.ticks 1))))
+  (ask client '(restart!))
+  (test-assert "is followed by the optimized code, which is what the cache keeps"
+    (eventually "it"
+                (lambda () (find (lambda (file) (string-suffix? ".so" file)) (entries)))))
+  (test-equal "and no tick is lost between them" '(native 0)
+    (value-of client '(list (system-tier s)
+                            (- (current-tick) (resource-ref count 'ticks)))))
+  (stop game))
+(for-each delete-file (entries))
+(test-end)
+
 (test-begin "the C compiler")
 (test-match "that fails is quoted" "ended with status 1: .*absent"
   (open-library "int entry(void) { return absent; }" #f))

@@ -11,6 +11,7 @@
             medians
             take-turns
             in-luajit
+            in-love
             require-native
             allocated
             megabytes-resident
@@ -45,14 +46,23 @@ RUNS times each, so that a change in the machine's load falls on them all."
          (list-tabulate rounds (lambda (_)
                                  (map-in-order (lambda (thunk) (thunk)) thunks)))))
 
-(define (in-luajit work count ticks)
-  "Return the median time of a tick of WORK in baseline.lua, or #f if there is no LuaJIT."
-  (and (search-path (parse-path (getenv "PATH")) "luajit")
-       (let* ((pipe (open-pipe* OPEN_READ "luajit" (%search-load-path "bench/baseline.lua")
-                                work (number->string count) (number->string ticks)))
+(define (time-printed-by program . arguments)
+  (and (search-path (parse-path (getenv "PATH")) program)
+       (let* ((pipe (apply open-pipe* OPEN_READ program arguments))
               (time (read pipe)))
          (close-pipe pipe)
          time)))
+
+(define (in-luajit work count ticks)
+  "Return the median time of a tick of WORK in baseline.lua, or #f if there is no LuaJIT."
+  (time-printed-by "luajit" (%search-load-path "bench/baseline.lua") work
+                   (number->string count) (number->string ticks)))
+
+(define (in-love work count argument)
+  "Return the median time of a frame of WORK in love/, or #f if there is no LÖVE."
+  (setenv "SDL_VIDEODRIVER" "offscreen")
+  (time-printed-by "love" (dirname (%search-load-path "bench/love/main.lua")) work
+                   (number->string count) argument))
 
 (define (require-native system)
   (unless (eq? (system-tier system) 'native)

@@ -1,19 +1,24 @@
-;;; The Tree-IL of procedures, kept for the native compiler.
+;;; The Tree-IL of the user's code, kept in its bytecode.
 ;;;
-;;; It is the very tree that the bytecode is made from, after all passes.  It is kept as
-;;; text among the procedure's own properties, so it is in any cache that the procedure is
-;;; in, costs nothing until it is read, and cannot be out of date.  Its literals are kept
-;;; beside the text, where Guile makes them the same objects as those of the code.
+;;; A procedure's, for the native compiler, is the very tree that the bytecode is made from,
+;;; after all passes.  It is kept as bytes among the procedure's own properties, so it is in
+;;; any cache that the procedure is in, costs nothing until it is read, and cannot be out of
+;;; date.  Its literals are kept beside the bytes, where Guile makes them the same objects
+;;; as those of the code.  A definition's body also has its tree from before the passes.
 
 (define-module (reprise internal base kept-trees)
   #:use-module (ice-9 match)
   #:use-module (language tree-il)
   #:autoload (language tree-il optimize) (make-lowerer)
+  #:use-module (reprise internal base primitives)
   #:export (simplify
             literal?
             tree-source
             tree->kept
+            kept->tree
             kept
+            with-tree
+            keep-written-trees
             keep-trees
             define-helper
             kept-tree))
@@ -24,7 +29,7 @@
 
 (define (literal? datum)
   "Return true if DATUM has an identity, which writing and reading it would lose."
-  (not (or (number? datum) (boolean? datum) (null? datum) (char? datum) (keyword? datum)
+  (not (or (number? datum) (memq datum '(#f #t ())) (char? datum) (keyword? datum)
            (and (symbol? datum) (symbol-interned? datum)))))
 
 (define (tree-source tree)
@@ -38,7 +43,7 @@
     (_ #f)))
 
 (define (tree->kept tree)
-  "Return a pair of the text of TREE and a vector of its literals."
+  "Return a pair of the bytes of TREE, or #f if it is too deep, and its literals."
   (define literals '())
   (define (number-of datum)
     (unless (memq datum literals)
@@ -63,12 +68,16 @@
            ($ <module-ref> _ (not ((or 'reprise 'guile) . _))))
        (with-source tree))
       (_ tree)))
-  (let ((text (object->string (unparse-tree-il (post-order encode tree)))))
-    (cons text (list->vector (reverse literals)))))
+  (let ((bytes (%encode (unparse-tree-il (post-order encode tree)))))
+    (cons bytes (list->vector (reverse literals)))))
 
-(define (kept->tree text literals)
-  (define (unlocated datum)             ;the reader notes where in TEXT each pair is
-    (if (pair? datum) (cons (unlocated (car datum)) (unlocated (cdr datum))) datum))
+(define (kept->tree kept)
+  "Return the tree that `tree->kept' has made KEPT of, or #f."
+  (match kept
+    (((? identity bytes) . literals) (decode-tree bytes literals))
+    (_ #f)))
+
+(define (decode-tree bytes literals)
   (define (at source tree)
     (match tree
       (($ <call> _ operator operands) (make-call source operator operands))
@@ -85,11 +94,27 @@
                                            tree))
                  (at (vector (vector-ref literals file) line column) tree))
                 (tree tree))
-              (parse-tree-il (unlocated (call-with-input-string text read)))))
+              (parse-tree-il (%decode bytes))))
 
 (define (kept procedure)
   "Return PROCEDURE.  If that is a lambda in the user's code, this has its tree kept."
   procedure)
+
+(define (with-tree value . variables)
+  "Return a pair of VALUE and of what was kept of its expression, as a lambda of VARIABLES.
+The next procedure puts that in their place."
+  (cons value (car variables)))
+
+(define (keep-written-trees tree)
+  (post-order
+   (match-lambda
+     (($ <call> source (and operator ($ <module-ref> _ ('reprise . _) 'with-tree))
+         (value ($ <lexical-ref> _ names symbols) ...))
+      (let ((clause (make-lambda-case #f names #f #f #f '() symbols value #f)))
+        (make-call source operator
+                   (list value (make-const #f (tree->kept (make-lambda #f '() clause)))))))
+     (tree tree))
+   tree))
 
 (define most-nodes 10000)
 
@@ -126,6 +151,4 @@
 
 (define (kept-tree procedure)
   "Return the Tree-IL of PROCEDURE, or #f if it was not kept."
-  (match (procedure-property procedure 'tree)
-    (((? string? text) . literals) (kept->tree text literals))
-    (_ #f)))
+  (kept->tree (procedure-property procedure 'tree)))

@@ -118,8 +118,8 @@
 (define (own-world) between-ticks)
 
 (define (call-keeping-world world thunk clean-up)
-  "Call THUNK, during which the handle WORLD has the world that the caller was in; and however
-that is left, CLEAN-UP."
+  "Call THUNK, during which the handle WORLD has the world that the caller was in; and
+however that is left, CLEAN-UP."
   (let ((outermost? (and (not between-ticks) (%game-thread?))))
     (unwind-protect (begin (when outermost? (set! between-ticks world))
                            (thunk))

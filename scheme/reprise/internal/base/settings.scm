@@ -13,7 +13,8 @@
 
 (define* (make-rare-parameter default #:optional (convert identity) (on-first-use noop))
   "Return a parameter that reads its fluid only once it has been given a value.  Guile is
-quick with only the sixteen fluids that a thread has used last, and a tick must not need more."
+quick with only the sixteen fluids that a thread has used last, and a tick must not need
+more."
   (define initial (convert default))
   (define fluid (make-fluid initial))
   (define used? #f)
@@ -42,7 +43,8 @@ quick with only the sixteen fluids that a thread has used last, and a tick must 
 
 (define (add-setting! name default convert)
   (define (note-use!)
-    (set! used (filter (lambda (other) (or (eq? other setting) (memq other used))) settings)))
+    (set! used (filter (lambda (other) (or (eq? other setting) (memq other used)))
+                       settings)))
   (define parameter (make-rare-parameter default convert note-use!))
   (define setting (make-setting name parameter (parameter)))
   (set! settings (cons setting settings))

@@ -90,7 +90,8 @@ when there is another reason to check everything again."
   (for-each (match-lambda ((variable . thunk) (variable-set! variable (thunk)))) polled))
 
 ;;; Checking.  A guard is what engine/guile/linked.c checks before each run: a vector of
-;;; variables, each followed by its value; one of variables and their classes; and the tests.
+;;; variables, each followed by its value; one of variables and their classes; and the
+;;; tests.
 
 (define (assumptions-guard assumptions)
   (define (flat alist)

@@ -1,4 +1,5 @@
-;;; The thread that compiles systems, one at a time, while the game runs.
+;;; The threads that compile while the game runs, one job at a time each.  One is for code
+;;; that is still bytecode, and the other for making native code better.
 
 (define-module (reprise internal compiler background)
   #:use-module (ice-9 q)
@@ -19,7 +20,6 @@
 
 (define mutex (make-mutex))
 (define changed (make-condition-variable))
-(define queue (make-q))
 
 (define (await ready)
   "Wait until the thunk READY, called with the mutex held, returns true."
@@ -35,21 +35,26 @@
 
 (define most-seconds 20)
 
-(define worker
-  (delay (start-thread
-          (lambda ()
-            (while #t
-              (let* ((job (await (lambda () (and (not (q-empty? queue)) (deq! queue)))))
-                     (result (call-limited most-seconds (job-thunk job) fault-message)))
-                (change-and-signal! (lambda () (set-job-result! job result)))))))))
+(define (make-worker)
+  "Return a promise of the queue of a new thread."
+  (define queue (make-q))
+  (define (work)
+    (while #t
+      (let* ((job (await (lambda () (and (not (q-empty? queue)) (deq! queue)))))
+             (result (call-limited most-seconds (job-thunk job) fault-message)))
+        (change-and-signal! (lambda () (set-job-result! job result))))))
+  (delay (begin (start-thread work) queue)))
 
-(define (start-job thunk)
+(define urgent (make-worker))
+(define leisurely (make-worker))
+
+(define* (start-job thunk #:key (urgent? #t))
   "Queue THUNK, and return a job.  Its result will be what THUNK returns, which must not be
 #f; or if THUNK raises an error, the message as a string."
   (let ((job (make-job thunk #f)))
     (call-catching (lambda ()
-                     (force worker)
-                     (change-and-signal! (lambda () (enq! queue job))))
+                     (let ((queue (force (if urgent? urgent leisurely))))
+                       (change-and-signal! (lambda () (enq! queue job)))))
                    (lambda (fault) (set-job-result! job (fault-message fault))))
     job))
 

@@ -1,8 +1,11 @@
-;;; The passes of the compiler, in order.  It takes a procedure's tree (base/kept-trees.scm),
+;;; The passes of the compiler, in order.  It takes a procedure's tree
+;;; (base/kept-trees.scm),
 ;;;
 ;;;   lowers that to typed statements, inlining as it goes     lower.scm, ir.scm
 ;;;   prints those as C                                        c.scm
 ;;;   and has `cc' make a library of that.                     library.scm
+;;;
+;;; Where the game is waiting in bytecode, `cc' first makes a draft, which is soon replaced.
 ;;;
 ;;; A system that calls nothing, and changes only its own rows' fields, becomes a kernel.
 ;;; Any other becomes a routine, which has the loop over its rows in it.  So does a script
@@ -15,6 +18,7 @@
   #:use-module (reprise internal base places)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal compiler assumptions)
+  #:use-module (reprise internal compiler background)
   #:use-module (reprise internal compiler c)
   #:use-module (reprise internal compiler calls)
   #:use-module (reprise internal compiler code)
@@ -30,14 +34,38 @@
   #:use-module (reprise internal gameplay queries)
   #:use-module ((reprise internal tracking trees) #:select (free-symbols variable-names))
   #:use-module (srfi srfi-1)
-  #:export (build-system
+  #:export (draft-wanted
+            build-system
             build-procedure
             build-script))
+
+;; #f; or if a draft is to be made first, a thunk that says whether the code is still in
+;; use.
+(define draft-wanted (make-parameter #f))
 
 (define not-closed "it uses a local variable or macro from around its definition")
 
 (define (tree-of procedure)
   (or (kept-tree procedure) (give-up! "its code was not kept")))
+
+(define (load-unit unit obstacle assumptions points)
+  (define source (unit-source unit))
+  (define kernel? (not obstacle))
+  (define wanted? (draft-wanted))
+  (define cached (cached-library source kernel?))
+  (define draft? (and wanted? (not cached)))
+  (define library
+    (make-variable (or cached
+                       (if draft? (open-draft source) (open-library source kernel?)))))
+  (define (improve!)
+    (match (and (wanted?) (open-library source kernel?))
+      ((? pair? better) (variable-set! library better) #t)
+      (_ #t)))
+  (match (variable-ref library)
+    ((? string? reason) reason)
+    (_ (assume-while! assumptions library (const #t)) ;so that it is linked again
+       (make-native obstacle library unit (assumptions-guard assumptions) points
+                    (and draft? (start-job improve! #:urgent? #f))))))
 
 (define (finish program obstacle)
   "Return the native code of the lowered PROGRAM, or why there is none; and its assumptions.
@@ -49,10 +77,8 @@ OBSTACLE is as for `make-native'."
                (or (> (length (unit-items unit 'column)) %most-iterated-fields)
                    (> (length (unit-items unit 'component)) %most-tested-components)))
       (give-up! "it has too many fields"))
-    (values (match (open-library (unit-source unit) kernel?)
-              ((? string? reason) reason)
-              (library (make-native obstacle library unit (assumptions-guard assumptions)
-                                    (resumable-points (program-root-path program)))))
+    (values (load-unit unit obstacle assumptions
+                       (resumable-points (program-root-path program)))
             assumptions)))
 
 (define (or-reason thunk)

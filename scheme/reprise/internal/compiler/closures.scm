@@ -85,14 +85,16 @@ the symbols that are SHARED it takes boxes."
 
 (define (compile-maker tree symbols shared literals)
   (match (tree->kept tree)
-    ((text . objects)
+    ((#f . _) (give-up! "its code is nested too deep"))
+    ((bytes . _)
      (let* ((files (collect (match-lambda
                               ((= tree-source #(file _ _)) (list file))
                               (_ '()))
                             tree))
             (age (if (pair? files) (age-at (object-address (car files))) 0))
-            (key (%digest (string->utf8 (object->string (list (version) %host-type
-                                                              text files shared))))))
+            (key (%digest (string->utf8
+                           (object->string
+                            (list (version) %host-type (%digest bytes) files shared))))))
        (define (bytecode)
          (let ((code (compile-simplified (maker-tree tree symbols shared literals)
                                          the-root-module)))

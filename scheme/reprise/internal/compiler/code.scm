@@ -1,13 +1,14 @@
 ;;; The user's code in a definition, kept both as a value to run and as Tree-IL (Guile's
 ;;; expanded form of Scheme) to analyse, as when the engine checks the field names in it.
 ;;;
-;;; A macro cannot expand its own input, which would lose the variables around
-;;; it.  So the syntax is kept, and expanded when the definition is evaluated.
+;;; The engine's own compiler keeps that tree (base/kept-trees.scm).  For `eval' and plain
+;;; Guile the syntax is kept instead, and expanded when the definition is evaluated.
 
 (define-module (reprise internal compiler code)
   #:use-module (ice-9 match)
   #:use-module (language tree-il)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base kept-trees)
   #:use-module (reprise internal base places)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
@@ -15,6 +16,7 @@
   #:use-module (reprise internal gameplay entities)
   #:use-module (reprise internal gameplay events)
   #:use-module (reprise internal load compile)
+  #:use-module ((reprise internal tracking trees) #:select (free-symbols))
   #:use-module (reprise internal world components)
   #:use-module (reprise internal world xy)
   #:use-module (srfi srfi-1)
@@ -25,28 +27,25 @@
   #:export (code-form
             code-value
             code-owners
-            code-syntax
             code-module
             code-tree
             code-owner-names
             code-closed?
             baseline-code
-            mentions?
             tree-place
             tree-variable
             tree-value
             for-each-tree))
 
 (define-record-type <code>
-  (make-code value baseline? owners owner-names syntax module tree owner-symbols closed?)
+  (make-code value baseline? owners owner-names module tree owner-symbols closed?)
   code?
   (value code-value)
   (baseline? code-baseline?)            ;true if VALUE was compiled at level 1
   (owners code-owners)                  ;the components, resources or events that it binds
   (owner-names code-owner-names)        ;of its variables for those
-  (syntax code-syntax)
   (module code-module)
-  (tree code-tree)                      ;Tree-IL, or #f if it uses a local macro
+  (tree code-tree)                      ;Tree-IL, or #f
   (owner-symbols code-owner-symbols)    ;the tree's variables for OWNERS
   (closed? code-closed?))               ;true if it uses nothing from around its definition
 
@@ -56,36 +55,34 @@
     (call-with-values (lambda () (syntax-local-binding identifier))
       (lambda (type value) (eq? type 'lexical))))
   (with-syntax ((((variable owner) ...) bindings)
-                ((local ...) (identifiers-in expression local?)))
+                ((local ...) (if (compiling-at-baseline?)
+                                 '()
+                                 (identifiers-in expression local?))))
     #`(let ((variable owner) ...)
-        (code #,expression
-              #,(compiling-at-baseline?)
-              (list variable ...)
-              '(variable ...)
-              (quote-syntax (lambda (local ...)
-                              (lambda (variable ...) #,expression)))))))
+        #,(if (compiling-at-baseline?)
+              #`(compiled-code (with-tree #,expression variable ...)
+                               (list variable ...) '(variable ...))
+              #`(quoted-code #,expression (list variable ...) '(variable ...)
+                             (quote-syntax (lambda (local ...)
+                                             (lambda (variable ...) #,expression))))))))
 
-(define (code value baseline? owners names syntax)
-  (match (catch 'syntax-error (lambda () (macroexpand syntax)) (const #f))
-    (($ <lambda> _ _
-        ($ <lambda-case> _ _ _ _ _ _ locals
-           ($ <lambda> _ _ ($ <lambda-case> _ _ _ _ _ _ symbols tree))))
-     (let ((code (make-code value baseline? owners names syntax (current-module)
-                            tree symbols (not (mentions? tree locals)))))
+(define (code value baseline? owners names procedure)
+  "PROCEDURE is a lambda of the variables for OWNERS, or #f."
+  (match procedure
+    (($ <lambda> _ _ ($ <lambda-case> _ _ _ _ _ _ symbols tree))
+     (let ((code (make-code value baseline? owners names (current-module) tree symbols
+                            (null? (free-symbols procedure)))))
        (on-commit (lambda () (check-fields code)))
        code))
-    (#f (make-code value baseline? owners names syntax (current-module) #f '() #f))))
+    (#f (make-code value baseline? owners names (current-module) #f '() #f))))
 
-(define (mentions? tree symbols)
-  "Return true if TREE reads or assigns a lexical variable among SYMBOLS."
-  (tree-il-fold (lambda (tree found?)
-                  (or found?
-                      (match tree
-                        ((or ($ <lexical-ref> _ _ symbol) ($ <lexical-set> _ _ symbol))
-                         (memq symbol symbols))
-                        (_ #f))))
-                (lambda (tree found?) found?)
-                #f tree))
+(define (compiled-code value-and-tree owners names)
+  (code (car value-and-tree) #t owners names (kept->tree (cdr value-and-tree))))
+
+(define (quoted-code value owners names syntax)
+  (code value #f owners names
+        (and=> (catch 'syntax-error (lambda () (macroexpand syntax)) (const #f))
+               (compose lambda-case-body lambda-body))))
 
 (define (starts-scripts? tree)
   "Return true if TREE has scripts, which are known by the form that they were compiled in."

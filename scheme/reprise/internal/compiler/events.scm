@@ -16,8 +16,8 @@
             event-handlers))
 
 (define (make-event! event operands)
-  "Return a virtual event of the type EVENT, whose content is that and an alist of its fields;
-or #f if OPERANDS are not known to name those."
+  "Return a virtual event of the type EVENT, whose content is that and an alist of its
+fields; or #f if OPERANDS are not known to name those."
   (define path (current-path))
   (define (real-event)
     (as-promised! (call! (known-value event) operands) (type object)))
@@ -55,6 +55,7 @@ or #f if OPERANDS are not known to name those."
 
 (define event-handlers
   `((,emit! . ,(match-lambda*
-                 ((invoke (= (lambda (value) (virtual-content value 'event)) (event . fields)))
+                 ((invoke (= (lambda (value) (virtual-content value 'event))
+                             (event . fields)))
                   (emit-event! invoke event fields))
                  (_ #f)))))

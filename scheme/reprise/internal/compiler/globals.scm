@@ -50,7 +50,8 @@ it sooner from a variable and some others.  If it is not of TYPE, bytecode runs 
     (filter-map (match-lambda ((module name) (bound-variable module name #f))) keys))
   (define (nothing-new?)
     (not (any (lambda (variable) (assumed? known variable))
-              (assigned-variables (lset-difference eq? (variable-ref assigned-keys) keys)))))
+              (assigned-variables
+               (lset-difference eq? (variable-ref assigned-keys) keys)))))
   (define known (assumptions))
   (assume-while! known assigned-keys nothing-new?)
   (memq variable (assigned-variables keys)))

@@ -37,9 +37,9 @@
            (lambda _
              (slowly! (lambda () (call-for-value! random limit)) (type fixnum exact)))))
 
-;; Procedures whose results, which are of these types, change only when the world's structure
-;; does; or for those of `input', when that does.  They are given by name, since their modules
-;; import this one.
+;; Procedures whose results, which are of these types, change only when the world's
+;; structure does; or for those of `input', when that does.  They are given by name, since
+;; their modules import this one.
 (define readers
   `(((reprise) (world ,(type entity) named) (world ,(type boolean) enabled? forked?)
      (input ,(type boolean) key-down? key-pressed? key-released?))

@@ -4,8 +4,8 @@
 ;;;
 ;;; A handler takes the operands, and before them INVOKE, by which it can call one of those.
 ;;; That takes a value, a list of values, and for what becomes of its own `tail', `effect',
-;;; `result', `value' for the first alone, or `wound' for an effect in a dynamic extent.  The
-;;; handler returns a value; or #f, having done nothing, to have the procedure called.
+;;; `result', `value' for the first alone, or `wound' for an effect in a dynamic extent.
+;;; The handler returns a value; or #f, having done nothing, to have the procedure called.
 
 (define-module (reprise internal compiler intrinsics)
   #:use-module (ice-9 match)

@@ -16,7 +16,9 @@
   #:use-module (reprise internal load cache)
   #:use-module (rnrs bytevectors)
   #:export (c-compiler-seconds
-            open-library))
+            cached-library
+            open-library
+            open-draft))
 
 ;;; The processor.
 
@@ -47,8 +49,8 @@
 ;; Native code must compute what Guile would, bit for bit: no fused multiply-add, no folding
 ;; of sin() and its like by anything but the C library, and, which -frounding-math sees
 ;; to, no rewriting of 0.0 - i as -i.
-(define (flags vectorize?)
-  `(,(if vectorize? "-O3" "-O2") "-ffp-contract=off" "-fno-trapping-math" "-fno-math-errno"
+(define (flags level)
+  `(,level "-ffp-contract=off" "-fno-trapping-math" "-fno-math-errno"
     "-ffreestanding" "-frounding-math" "-fPIC" "-shared" "-pipe" "-w"
     ,(string-append "-march=" (target-processor))))
 
@@ -72,16 +74,25 @@
                 (string-append ": "
                                (string-take output (min 900 (string-length output)))))))))
 
-(define (compile-c flags source folder)
-  "Return the bytes of a library made of SOURCE, working in FOLDER."
+(define (call-with-compiled flags source proceed)
+  "Call PROCEED on the name of a file that has a library made of SOURCE, until it returns."
   (let* ((compiler (or (find-program "cc")
                        (fail "cannot run the C compiler: there is no `cc'")))
-         (draft (call-with-port (mkstemp (in-vicinity (make-folder! folder #o700)
-                                                      ".reprise-XXXXXX"))
-                  port-filename)))
-    (unwind-protect (begin (run-compiler compiler flags source draft)
-                           (read-bytes draft most-megabytes))
-      (false-if-exception (delete-file draft)))))
+         (folder (make-folder! (cache-folder "kernels") #o700))
+         (file (call-with-port (mkstemp (in-vicinity folder ".reprise-XXXXXX"))
+                 port-filename)))
+    (unwind-protect (begin (run-compiler compiler flags source file)
+                           (proceed file))
+      (false-if-exception (delete-file file)))))
+
+(define (or-reason thunk)
+  (catch 'reprise-error
+    (lambda () (explaining "build the system's C" thunk))
+    (lambda (_ message) message)))
+
+(define (open-draft source)
+  "Do as `open-library' in half the time, for code that may take a few times as long."
+  (or-reason (lambda () (call-with-compiled (flags "-Og") source %open-library))))
 
 ;;; The cache.
 
@@ -101,18 +112,30 @@
   (let ((size (- (bytevector-length bytes) checksum-size)))
     (and (positive? size) (equal? (part size checksum-size) (checksum key (part 0 size))))))
 
+(define (best-flags vectorize?)
+  (flags (if vectorize? "-O3" "-O2")))
+
+(define (key-of source vectorize?)
+  (digest (%digest (string->utf8 source)) (best-flags vectorize?)
+          (force processor-features)))
+
+(define (file-of key)
+  (in-vicinity (cache-folder "kernels") (string-append key ".so")))
+
+(define (cached-library source vectorize?)
+  "Return what `open-library' would if that is in the cache, or else #f."
+  (false-if-exception
+   (let ((key (key-of source vectorize?)))
+     (and (and=> (read-cache-file (file-of key)) (lambda (bytes) (intact? key bytes)))
+          (%open-library (file-of key))))))
+
 (define (open-library source vectorize?)
   "Return the library of SOURCE, which is C that defines `entry'; or a string that says
 why there is none.  Any thread may call this."
-  (define (load-or-build)
-    (let* ((flags (flags vectorize?))
-           (key (digest (%digest (string->utf8 source)) flags (force processor-features)))
-           (file (in-vicinity (cache-folder "kernels") (string-append key ".so"))))
-      (or (and (and=> (read-cache-file file) (lambda (bytes) (intact? key bytes)))
-               (false-if-exception (%open-library file)))
-          (let ((contents (compile-c flags source (dirname file))))
-            (write-cache-file! file contents (checksum key contents))
-            (%open-library file)))))
-  (catch 'reprise-error
-    (lambda () (explaining "build the system's C" load-or-build))
-    (lambda (_ message) message)))
+  (define (build)
+    (let ((key (key-of source vectorize?))
+          (contents (call-with-compiled (best-flags vectorize?) source
+                                        (lambda (file) (read-bytes file most-megabytes)))))
+      (write-cache-file! (file-of key) contents (checksum key contents))
+      (%open-library (file-of key))))
+  (or (cached-library source vectorize?) (or-reason build)))

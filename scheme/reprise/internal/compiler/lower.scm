@@ -452,9 +452,9 @@ them."
       (assume-value! (assumptions) reentrant #f)))
 
 (define (lower-program tree outer start kernel? read-only?)
-  "Return a program that gives the value of START.  That gets the closure of the lambda TREE;
-and before it a procedure like `apply', which first takes the arity of the call.  OUTER is an
-alist of the data that TREE's free variables have, by symbol."
+  "Return a program that gives the value of START.  That gets the closure of the lambda
+TREE; and before it a procedure like `apply', which first takes the arity of the call.
+OUTER is an alist of the data that TREE's free variables have, by symbol."
   (define root (make-root-path))
   (define helpers (make-hash-table))
   (define (lower-entry)

@@ -1,5 +1,5 @@
-;;; Native code that has been loaded: linking it to the definitions of the moment, and saying
-;;; what it calls.  engine/guile/linked.c runs it.
+;;; Native code that has been loaded: linking it to the definitions of the moment, and
+;;; saying what it calls.  engine/guile/linked.c runs it.
 
 (define-module (reprise internal compiler native)
   #:use-module (ice-9 match)
@@ -19,16 +19,19 @@
             native-kernel?
             native-obstacle
             native-text
+            native-library
+            native-improvement
             link-kernel
             link-routine
             describe-calls))
 
 (define-record-type <native>
-  (%make-native obstacle library text guard points constants inputs sites components columns
-                tallies)
+  (%make-native obstacle variable improvement text guard points constants inputs sites
+                components columns tallies)
   native?
   (obstacle native-obstacle)            ;#f for a kernel; for a system, why it is none
-  (library native-library)
+  (variable native-variable)            ;that has its library
+  (improvement native-improvement)      ;a job that puts a better one there, or #f
   (text native-text)                    ;its C
   (guard native-guard)                  ;of its assumptions
   (points native-points)                ;of a script: those at which it can be resumed
@@ -44,9 +47,12 @@
 (define (native-kernel? native)
   (not (native-obstacle native)))
 
-(define (make-native obstacle library unit guard points)
+(define (native-library native)
+  (variable-ref (native-variable native)))
+
+(define (make-native obstacle variable unit guard points improvement)
   (let ((sites (unit-items unit 'site)))
-    (%make-native obstacle library (unit-text unit) guard points
+    (%make-native obstacle variable improvement (unit-text unit) guard points
                   (map force (unit-items unit 'constant))
                   (unit-items unit 'input) sites (unit-items unit 'component)
                   (unit-items unit 'column)
@@ -55,8 +61,8 @@
 ;;; Linking.  What that returns is good until a definition changes.
 
 (define (checked-source input)
-  "Return the source of INPUT.  A thunk gives nothing in particular in the place of an error,
-which bytecode raises if it gets that far, or of a value of another type."
+  "Return the source of INPUT.  A thunk gives nothing in particular in the place of an
+error, which bytecode raises if it gets that far, or of a value of another type."
   (define (checked thunk)
     (let ((datum (thunk)))
       (when (within? (datum-type datum) (input-type input))

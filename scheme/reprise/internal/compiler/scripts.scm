@@ -122,7 +122,8 @@
 
 (define (folded procedure)
   (lambda (_ . operands)
-    (and (every known? operands) (known-value (apply procedure (map value-datum operands))))))
+    (and (every known? operands)
+         (known-value (apply procedure (map value-datum operands))))))
 
 (define script-handlers
   `((,make-frame . ,(lambda (_ . items)

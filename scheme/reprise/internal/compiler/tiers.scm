@@ -9,10 +9,13 @@
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal base settings)
   #:use-module (reprise internal compiler assumptions)
-  #:autoload (reprise internal compiler build) (build-procedure build-script build-system)
+  #:use-module (reprise internal compiler background)
+  #:autoload (reprise internal compiler build)
+  (draft-wanted build-procedure build-script build-system)
   #:use-module (reprise internal compiler code)
   #:autoload (reprise internal compiler native)
-  (native-kernel? native-obstacle native-text link-kernel link-routine describe-calls)
+  (native-kernel? native-obstacle native-text native-library native-improvement link-kernel
+                  link-routine describe-calls)
   #:use-module (reprise internal compiler variants)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal gameplay queries)
@@ -33,7 +36,7 @@
   (make-rare-parameter (if (equal? (getenv "REPRISE_NATIVE") "0") 'bytecode 'native)))
 
 (define-record-type <runner>
-  (%make-runner bytecode build link wanted? patience box variants edition product linked)
+  (%make-runner bytecode build link wanted? patience box variants edition library linked)
   runner?
   (bytecode runner-bytecode)            ;a procedure
   (build runner-build)                  ;given whether it may be a kernel, as in build.scm
@@ -43,7 +46,7 @@
   (box %runner-box)                     ;a variable, for C: the linked code to run, or #f
   (variants runner-variants set-runner-variants!)
   (edition runner-edition set-runner-edition!) ;that the next two are for
-  (product runner-product set-runner-product!) ;the native code that was linked last
+  (library runner-library set-runner-library!) ;that was linked last
   (linked runner-linked set-runner-linked!))
 
 (define patience (quotient internal-time-units-per-second 1000))
@@ -55,12 +58,12 @@
     runner))
 
 (define (start-afresh! runner kernel?)
-  (set-runner-variants! runner
-                        (make-variant-cache
-                         (lambda ()
-                           (if ((runner-wanted? runner))
-                               ((runner-build runner) kernel?)
-                               (values "it has been redefined" (until-redefinition)))))))
+  (define (compile awaited?)
+    (if ((runner-wanted? runner))
+        (parameterize ((draft-wanted (and (not awaited?) (runner-wanted? runner))))
+          ((runner-build runner) kernel?))
+        (values "it has been redefined" (until-redefinition))))
+  (set-runner-variants! runner (make-variant-cache compile)))
 
 (define* (make-system-runner roles source #:key wanted? read-only? eager?)
   "READ-ONLY? is a thunk that is true if the system may not change the world.  An EAGER? one
@@ -81,7 +84,7 @@ is compiled at once."
                (lambda (native) (link-routine native)) wanted?))
 
 (define (make-script-runner procedure stack-map wanted?)
-  "PROCEDURE is a code of the program with STACK-MAP.  Only engine/guile/turns.c can run it."
+  "PROCEDURE is a code of the program with STACK-MAP.  Only engine/guile/turns.c runs it."
   (make-runner procedure (lambda (_) (build-script procedure stack-map))
                (lambda (native) (link-routine native)) wanted?))
 
@@ -90,7 +93,7 @@ is compiled at once."
 (define (catch-up! runner)
   (unless (eqv? (runner-edition runner) (edition))
     (variable-set! (%runner-box runner) #f)
-    (set-runner-product! runner #f)
+    (set-runner-library! runner #f)
     (recheck-assumptions! (runner-variants runner))
     (set-runner-edition! runner (edition))))
 
@@ -105,8 +108,8 @@ what it holds may be run whenever its guard holds."
   (catch-up! runner)
   (when wait?
     (set-runner-patience! runner 0))
-  (when (and (runner-product runner) (%wasteful? (runner-linked runner)))
-    (set-runner-product! runner #f)
+  (when (and (runner-library runner) (%wasteful? (runner-linked runner)))
+    (set-runner-library! runner #f)
     (start-afresh! runner #f))
   (cond ((not (eq? (highest-tier) 'native)) "REPRISE_NATIVE is 0")
         ((> (runner-patience runner) 0) #f)
@@ -116,14 +119,17 @@ what it holds may be run whenever its guard holds."
 (define-inlinable (native? product)
   (and product (not (string? product))))
 
+(define (link! runner native)
+  (let ((library (native-library native)))
+    (unless (eq? library (runner-library runner))
+      (set-runner-linked! runner ((runner-link runner) native))
+      (set-runner-library! runner library))
+    (runner-linked runner)))
+
 (define (linked-code runner)
   "Return the native code that RUNNER may run now, or #f."
   (let* ((product (best-product runner #f))
-         (linked (and (native? product)
-                      (begin (unless (eq? product (runner-product runner))
-                               (set-runner-linked! runner ((runner-link runner) product))
-                               (set-runner-product! runner product))
-                             (runner-linked runner)))))
+         (linked (and (native? product) (link! runner product))))
     (variable-set! (%runner-box runner) linked)
     linked))
 
@@ -152,7 +158,9 @@ what it holds may be run whenever its guard holds."
 
 (define (runner-tier runner)
   "Wait for the compiler, and return the tier of RUNNER: `native' or `bytecode'."
-  (if (native? (best-product runner #t)) 'native 'bytecode))
+  (match (best-product runner #t)
+    ((? native? native) (and=> (native-improvement native) wait-for-job) 'native)
+    (_ 'bytecode)))
 
 (define (describe runner native)
   (if (native-kernel? native)

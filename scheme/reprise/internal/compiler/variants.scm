@@ -26,7 +26,8 @@
   (cooldown cache-cooldown set-cache-cooldown!)) ;runs before it may compile again
 
 (define (make-variant-cache compile)
-  "COMPILE is a thunk that returns a product and its assumptions."
+  "COMPILE returns a product and its assumptions.  It is told whether anyone waits for
+that."
   (%make-variant-cache compile #f '() #f 0))
 
 (define (recheck-assumptions! cache)
@@ -61,7 +62,8 @@
      product)
     (#f (set-cache-cooldown! cache (if wait? 0 (max 0 (- (cache-cooldown cache) 1))))
         (when (and (not (cache-job cache)) (zero? (cache-cooldown cache)))
-          (set-cache-job! cache (start-job (compose cons (cache-compile cache)))))
+          (set-cache-job!
+           cache (start-job (lambda () ((compose cons (cache-compile cache)) wait?)))))
         (and wait?
              (begin (wait-for-job (cache-job cache))
                     (find-or-compile cache #t))))))

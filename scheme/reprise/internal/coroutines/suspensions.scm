@@ -1,5 +1,5 @@
-;;; A script's suspension (stacks.scm) as plain data, which engine/guile/suspensions.c puts in
-;;; the world.
+;;; A script's suspension (stacks.scm) as plain data, which engine/guile/suspensions.c puts
+;;; in the world.
 ;;;
 ;;;   suspension   (FRAMES AWAITED)
 ;;;   frame        (KEY LABEL VALUE ...), with the outermost first

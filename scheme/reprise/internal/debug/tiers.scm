@@ -30,16 +30,17 @@
          (definition-runner definition)))))
 
 (define (system-tier system)
-  "Wait until SYSTEM, or a script or a repair, is compiled, and return `native' or `bytecode'."
+  "Wait until SYSTEM, or a script or a repair, is compiled, and return its tier."
   (observing system-tier (runner-tier (runner-of system))))
 
 (define (explain system)
-  "Return a string that says how SYSTEM, or a script or a repair, is compiled: the calls that it
-makes in Scheme, with their share of its time, and its C; or else why it is bytecode."
+  "Return a string that says how SYSTEM, or a script or a repair, is compiled: the calls
+that it makes in Scheme, with their share of its time, and its C; or else why it is
+bytecode."
   (runner-explanation (runner-of system)))
 
 (define (compile-all!)
-  "Wait until all systems, repairs and scripts are compiled, and return a list of their tiers."
+  "Wait until all systems, repairs and scripts are compiled, and return their tiers."
   (map-in-order
    runner-tier
    (append (map definition-runner (definitions 'system))

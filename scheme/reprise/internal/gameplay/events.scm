@@ -212,8 +212,8 @@ ago.  Outside a tick, or in a repair, it belongs to the next tick."
                 (handle-name type) longest duration))
         (if (editing?)
             (submit! (list 'emit (handle-name type)
-                           (%plain (%event-content (handle-name type) duration (current-cause)
-                                                   fields names))))
+                           (%plain (%event-content (handle-name type) duration
+                                                   (current-cause) fields names))))
             (emit-in-tick! (handle-name type) duration fields names)))))
     ((? (lambda (object) (handle-of? 'event object)) type)
      (emit! (type) #:duration duration))
@@ -277,7 +277,9 @@ tick."
   (when (%may-have-events? (handle-name type))
     (let ((outer (fluid-ref %cause)))
       (for-each (lambda (event)
-                  (with-fluids ((%cause (match (event-cause event) (() outer) (cause cause))))
+                  (with-fluids ((%cause (match (event-cause event)
+                                          (() outer)
+                                          (cause cause))))
                     (visit event)))
                 (past-events type)))))
 

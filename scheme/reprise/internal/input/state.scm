@@ -253,8 +253,8 @@ right, and away from the player."
   (list %keys-down %keys-pressed %keys-released %passing-input %pads %input-settings))
 
 (define (until-input-changes read)
-  "Return a thunk that gives what the thunk READ does, which depends only on the input and the
-definitions.  It calls that only if one of those has changed."
+  "Return a thunk that gives what the thunk READ does, which depends only on the input and
+the definitions.  It calls that only if one of those has changed."
   (define stamp #f)
   (define value #f)
   (lambda ()

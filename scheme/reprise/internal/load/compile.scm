@@ -256,7 +256,8 @@ and return true if there is any.  Guile's own warning has no place."
 
 (define (compile-at-baseline tree module)
   (compile-simplified
-   (keep-trees (simplify (run-passes (order-comparisons tree) module) module))
+   (keep-trees (simplify (run-passes (order-comparisons (keep-written-trees tree)) module)
+                         module))
    module))
 
 ;; The code of a unit calls this between its forms.

@@ -79,10 +79,11 @@ and variables."
 (define (describe-path path)
   (define (name reference)
     (match reference
+      ;; What a macro of the engine's expands to has a name that the user never wrote.
+      (($ <module-ref> _ ((or 'reprise 'guile) . _)) #f)
       ((or ($ <toplevel-ref> _ _ name) ($ <module-ref> _ _ name))
        (simple-format #f "`~a'" name))))
-  ;; What a macro of the engine's expands to has a name that the user never wrote.
-  (match (map name (filter toplevel-ref? path))
+  (match (filter-map name path)
     (() "it reads the world")
     (names (string-append "it reads the world, through "
                           (string-join names " and then ")))))

@@ -12,8 +12,8 @@
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal load compile)
   #:use-module (reprise internal load loader)
-  #:use-module (reprise internal repl controls)
-  #:use-module (reprise internal repl editor)
+  #:autoload (reprise internal repl controls) (comma-commands)
+  #:autoload (reprise internal repl editor) (editor-status)
   #:use-module (reprise internal repl evaluate)
   #:use-module (reprise internal repl geiser)
   #:use-module (reprise internal tick controls)
@@ -138,7 +138,7 @@ the line, and returns a list of values."
               ((names usage #f _) #t)
               ((names usage summary _)
                (simple-format #t " ~a ~a~%" (string-pad-right usage 22) summary)))
-            commands)
+            (commands))
   '())
 
 (define (geiser-eval-command session)
@@ -157,7 +157,7 @@ the line, and returns a list of values."
 
 ;; Each has its names, its usage, a summary or #f to leave it out of ,help, and a procedure
 ;; of the session.
-(define commands
+(define (commands)
   `(((help h) ",help" "List these commands." ,(with-line help))
     ((module m) ",m [MODULE]" "Go to MODULE, or say which this is."
      ,(with-line enter-module))
@@ -179,7 +179,7 @@ the line, and returns a list of values."
 
 (define (run-command session)
   (let ((name (read)))
-    (match (find (match-lambda ((names . _) (memq name names))) commands)
+    (match (find (match-lambda ((names . _) (memq name names))) (commands))
       ((_ _ _ command) (command session))
       (#f (read-line)
           (simple-format #t "There is no command ,~a; try ,help.~%" name)))))

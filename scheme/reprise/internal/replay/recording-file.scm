@@ -81,7 +81,8 @@ Reprise" number version))
 (define (update-contents contents format)
   "Before format 4, games were played with the C library's `sin' and its like."
   (map (match-lambda
-         (('notes . notes) (cons 'notes (if (< format 4) (acons 'system-math? #t notes) notes)))
+         (('notes . notes)
+          (cons 'notes (if (< format 4) (acons 'system-math? #t notes) notes)))
          (other other))
        contents))
 

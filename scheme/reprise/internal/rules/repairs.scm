@@ -40,8 +40,9 @@
 (define (make-repair name parameters code)
   (define (wanted?) (eq? (lookup-value name 'repair) repair))
   (define repair
-    (%make-repair parameters (map (lambda (procedure) (make-procedure-runner procedure wanted?))
-                                  (code-value (baseline-code code)))))
+    (%make-repair parameters
+                  (map (lambda (procedure) (make-procedure-runner procedure wanted?))
+                       (code-value (baseline-code code)))))
   repair)
 
 (define-syntax define-repair

@@ -1,9 +1,9 @@
 ;;; The scripts that are waiting, and finding those that an event wakes.
 ;;;
-;;; A script has a serial, which counts those that were started before it.  Its state is kept
-;;; under that, among the world's sleepers (engine/world/sleepers.h), which know when each is
-;;; due.  An agenda has its serial under its entity, and lists it under each event that it
-;;; awaits.  Despawning leaves all that behind, to be dropped when it is next met.
+;;; A script has a serial, which counts those that were started before it.  Its state is
+;;; kept under that, among the world's sleepers (engine/world/sleepers.h), which know when
+;;; each is due.  An agenda has its serial under its entity, and lists it under each event
+;;; that it awaits.  Despawning leaves all that behind, to be dropped when it is next met.
 
 (define-module (reprise internal scripts sleepers)
   #:use-module (ice-9 match)

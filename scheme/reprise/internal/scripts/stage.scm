@@ -1,5 +1,5 @@
-;;; The step of a tick in which scripts take their turns.  engine/guile/turns.c gives them, and
-;;; calls on the procedures here for all that native code does not do.
+;;; The step of a tick in which scripts take their turns.  engine/guile/turns.c gives them,
+;;; and calls on the procedures here for all that native code does not do.
 
 (define-module (reprise internal scripts stage)
   #:use-module (ice-9 match)

@@ -4,8 +4,8 @@
 ;;;
 ;;; A new wait that can test something in every tick is only a macro over `wait-until', in
 ;;; syntax.scm, with a line in `reprise--forms' (emacs/reprise-syntax.el).  One that sleeps
-;;; until it is woken goes here.  It needs a kind of mark in engine/guile/suspensions.h; a clause
-;;; in `listings' (sleepers.scm), which decides when the script is resumed, and in
+;;; until it is woken goes here.  It needs a kind of mark in engine/guile/suspensions.h; a
+;;; clause in `listings' (sleepers.scm), which decides when the script is resumed, and in
 ;;; `awaited->text' (describe.scm); and a line at the head of coroutines/suspensions.scm.
 ;;; Either needs an export from (reprise scripts), and an entry in doc/scripts.texi.
 
@@ -35,7 +35,8 @@
                     "(wait ticks): go on so many ticks later, or at once for 0."
                     (check-ticks 'wait ticks)
                     (unless (zero? ticks)
-                      (suspend stack (list 'wait (+ (present-time) (exact->inexact ticks))))))
+                      (suspend stack
+                               (list 'wait (+ (present-time) (exact->inexact ticks))))))
                   (match-lambda*
                     ((stack (and awaited (_ deadline)))
                      (when (< (+ (present-time) %time-tolerance) deadline)

@@ -1,5 +1,5 @@
-;;; Running the update systems of a tick.  Which they are is worked out only when that may have
-;;; changed, and engine/guile/schedule.c goes through those that are native by itself.
+;;; Running the update systems of a tick.  Which they are is worked out only when that may
+;;; have changed, and engine/guile/schedule.c goes through those that are native by itself.
 
 (define-module (reprise internal systems schedule)
   #:use-module (reprise internal base errors)
@@ -38,9 +38,11 @@
 
 (define (make-schedule candidates)
   (let ((systems (filter (lambda (system)
-                           (and (active? system) (or (not (frozen?)) (in-real-time? system))))
+                           (and (active? system)
+                                (or (not (frozen?)) (in-real-time? system))))
                          candidates)))
-    (%make-schedule (present-stamp) (list->vector systems) (list->vector (map entry systems))
+    (%make-schedule (present-stamp) (list->vector systems)
+                    (list->vector (map entry systems))
                     (reverse (map definition-name systems)))))
 
 (define known (vector #f #f))           ;for a tick that is not frozen, and for one that is
@@ -77,8 +79,8 @@ changes a switch, the rest are worked out again."
                   (next (+ index 1) native?))))))
 
 (define (run-schedule! run-system! plain?)
-  "Call RUN-SYSTEM! on each update system that is to run.  If it is PLAIN?, it does no more than
-run one, and may be left out."
+  "Call RUN-SYSTEM! on each update system that is to run.  If it is PLAIN?, it does no more
+than run one, and may be left out."
   (define (held? name)
     (and=> (lookup name 'system) (negate in-real-time?)))
   (poll-assumptions!)

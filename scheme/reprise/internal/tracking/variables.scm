@@ -66,7 +66,8 @@
 
 (define (note-assigned! keys)
   "Note that a procedure of the user's has a `set!' of the variables that KEYS refer to."
-  (variable-set! assigned-keys (apply lset-adjoin equal? (variable-ref assigned-keys) keys)))
+  (variable-set! assigned-keys
+                 (apply lset-adjoin equal? (variable-ref assigned-keys) keys)))
 
 ;; True once any of the user's code has `call/cc', by which a call may return twice.
 (define reentrant (make-variable #f))
