@@ -57,6 +57,7 @@ modules = \
   scheme/reprise/internal/compiler/bindings.scm \
   scheme/reprise/internal/compiler/build.scm \
   scheme/reprise/internal/compiler/c.scm \
+  scheme/reprise/internal/compiler/callees.scm \
   scheme/reprise/internal/compiler/calls.scm \
   scheme/reprise/internal/compiler/closures.scm \
   scheme/reprise/internal/compiler/code.scm \

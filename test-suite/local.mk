@@ -42,6 +42,7 @@ scheme_tests = \
   test-suite/scheme/base/keeping.scm \
   test-suite/scheme/base/random-calls.scm \
   test-suite/scheme/compiler/tiers-agree.scm \
+  test-suite/scheme/compiler/tiers-callees.scm \
   test-suite/scheme/compiler/tiers-control.scm \
   test-suite/scheme/compiler/tiers-gameplay.scm \
   test-suite/scheme/compiler/tiers-programs.scm \

@@ -127,6 +127,13 @@ static SCM is_wasteful_p(SCM code) {
     return scm_from_bool(is_wasteful(rp_to_linked(code)));
 }
 
+static SCM is_busy_p(SCM code) { return scm_from_bool(rp_to_linked(code)->busy); }
+
+static SCM dismiss_busy(SCM code) {
+    rp_to_linked(code)->busy = false;
+    return SCM_UNSPECIFIED;
+}
+
 /* Returns how many rows a kernel has left to bytecode, paired with how many it has had. */
 static SCM bailouts(SCM code) {
     return scm_cons(scm_from_uint64(rp_to_linked(code)->bailouts),
@@ -146,10 +153,15 @@ rp_linked *rp_ready_code(SCM box, const rp_world *world) {
     if (scm_is_false(SCM_VARIABLE_REF(box)))
         return NULL;
     rp_linked *code = rp_to_linked(SCM_VARIABLE_REF(box));
-    if (is_wasteful(code) || !guard_holds(code->guard))
+    if (!guard_holds(code->guard))
         return NULL;
     make_ready(code, world);
     return code;
+}
+
+rp_linked *rp_settled_code(SCM box, const rp_world *world) {
+    rp_linked *code = rp_ready_code(box, world);
+    return code && !code->busy && !is_wasteful(code) ? code : NULL;
 }
 
 /* Contexts. */
@@ -293,6 +305,8 @@ void rp_init_linked(void) {
     scm_c_define("%real-time", real_time_fluid);
     tick_length = scm_c_define("%tick-length", scm_from_double(0));
     scm_c_export("%real-time", "%tick-length", NULL);
+    rp_define_constant("%tally-size", sizeof(rp_tally));
+    rp_define_constant("%many-calls", RP_MANY_CALLS);
     rp_define_constant("%most-tested-components", RP_MAX_TESTED_COMPONENTS);
     rp_define_constant("%most-iterated-fields", RP_MAX_ITERATED_FIELDS);
     rp_define_primitives((const rp_primitive[]){{"%class-of", 1, class_of},
@@ -300,7 +314,9 @@ void rp_init_linked(void) {
                                                 {"%link-kernel", 8, link_kernel},
                                                 {"%link-routine", 8, link_routine},
                                                 {"%wasteful?", 1, is_wasteful_p},
-                                                {"%bailouts", 1, bailouts},
+                                                {"%busy?", 1, is_busy_p},
+{"%dismiss-busy!", 1, dismiss_busy},
+{"%bailouts", 1, bailouts},
                                                 {"%make-trace", 0, make_trace},
                                                 {"%run-native", 3, run_native},
                                                 {0}});

@@ -13,6 +13,9 @@ static inline rp_linked *rp_to_linked(SCM pointer) { return SCM_POINTER_VALUE(po
  * is then ready to run in WORLD. */
 rp_linked *rp_ready_code(SCM box, const rp_world *world);
 
+/* The same, but also NULL if Scheme should see whether to compile it otherwise. */
+rp_linked *rp_settled_code(SCM box, const rp_world *world);
+
 /* Makes CX for running native code until the current dynwind ends. TRACE must be the first
  * argument of the primitive, where base/places.scm looks for it. */
 void rp_dynwind_context(rp_context *cx, SCM trace);

@@ -16,7 +16,7 @@ _Static_assert(RP_FALSE == SCM_BOOL_F_BITS && RP_NIL == SCM_ELISP_NIL_BITS &&
                "words.h has other immediates than Guile");
 _Static_assert(RP_SYMBOL_TAG == scm_tc7_symbol && RP_VECTOR_TAG == scm_tc7_vector &&
                    RP_STRING_TAG == scm_tc7_string && RP_VALUES_TAG == scm_tc7_values &&
-                   RP_BYTEVECTOR_TAG == scm_tc7_bytevector &&
+                   RP_VARIABLE_TAG == scm_tc7_variable && RP_PROGRAM_TAG == scm_tc7_program && RP_BYTEVECTOR_TAG == scm_tc7_bytevector &&
                    RP_BIGNUM_TAG == scm_tc16_big && RP_FLONUM_TAG == scm_tc16_real &&
                    RP_COMPLEX_TAG == scm_tc16_complex &&
                    RP_FRACTION_TAG == scm_tc16_fraction &&
@@ -70,10 +70,28 @@ void rp_stop_timing(rp_tally *tally, uint64_t start) {
     tally->timed_calls++;
 }
 
+static void note_callee(rp_tally *tally, SCM procedure) {
+    if (!SCM_PROGRAM_P(procedure))
+        return;
+    const uintptr_t address = (uintptr_t)SCM_PROGRAM_CODE(procedure);
+    uintptr_t *place = tally->callees;
+    while (*place && *place != address && place < &tally->callees[RP_NOTED_CALLEES - 1])
+        place++;
+    *place = address;
+}
+
+static bool is_milestone(uint64_t calls) {
+    return calls >= RP_MANY_CALLS && !(calls & (calls - 1));
+}
+
 static rp_word call(rp_context *cx, rp_word procedure, long count,
                     const rp_word *arguments) {
     rp_tally *tally = &rp_routine_of(cx)->tallies[rp_fixnum_value(*cx->site)];
     const uint64_t start = rp_begin_tally(tally);
+    if (start)
+        note_callee(tally, rp_from_word(procedure));
+    if (is_milestone(tally->calls))
+        rp_routine_of(cx)->busy = true;
     SCM result = scm_call_n(rp_from_word(procedure), (SCM *)arguments, count);
     rp_end_tally(tally, start);
     return rp_to_word(result);

@@ -8,9 +8,13 @@
 
 #include <libguile.h>
 
-/* How often a site has called Scheme, and how long some of those calls took. */
+enum { RP_NOTED_CALLEES = 13, RP_MANY_CALLS = 512 };
+
+/* How often a site has called Scheme; and for some of those calls, how long they took, and
+ * the addresses of the bytecode that they reached. */
 typedef struct {
     uint64_t calls, timed_calls, nanoseconds;
+    uintptr_t callees[RP_NOTED_CALLEES]; /* and then zeros */
 } rp_tally;
 
 /* A kernel or a routine, as linked.h makes it. The collector has it, and it lasts until a
@@ -29,6 +33,7 @@ typedef struct {
     rp_word *inputs;
     rp_tally *tallies; /* by site, and then that of its runs */
     size_t site_count;
+    bool busy;  /* whether a site has made many calls, which Scheme has yet to look at */
     SCM points; /* of a script: a list of those at which it can be resumed */
     rp_cursor *resources;
     const uint16_t *no_columns;
@@ -51,8 +56,8 @@ rp_word *rp_scratch_area(void);
 rp_word *rp_take_scratch(rp_context *cx, size_t count);
 
 /* Counting a call in TALLY. One in several is timed: the first of these returns when that
- * began, or else zero. */
-enum { RP_TIMED_EVERY = 64 };
+ * began, or else zero. It is a prime, so as not to keep step with a game's own cycles. */
+enum { RP_TIMED_EVERY = 61 };
 
 uint64_t rp_start_timing(rp_tally *tally);
 void rp_stop_timing(rp_tally *tally, uint64_t start);

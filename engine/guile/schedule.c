@@ -22,7 +22,7 @@ static SCM run_systems(SCM trace, SCM entries, SCM first, SCM fluids) {
     for (; next < count && switches_hash() == switches; next++) {
         SCM entry = SCM_SIMPLE_VECTOR_REF(entries, next);
         rp_linked *code =
-            rp_ready_code(SCM_SIMPLE_VECTOR_REF(entry, 0), rp_world_to_read());
+            rp_settled_code(SCM_SIMPLE_VECTOR_REF(entry, 0), rp_world_to_read());
         if (!code)
             break;
         for (SCM rest = fluids; scm_is_pair(rest); rest = SCM_CDR(rest))

@@ -53,7 +53,7 @@ static void describe(rp_point *point, const rp_round *round) {
 static rp_linked *code_of(const rp_point *point) {
     if (scm_is_false(point->box))
         return NULL;
-    rp_linked *code = rp_ready_code(point->box, rp_world_to_read());
+    rp_linked *code = rp_settled_code(point->box, rp_world_to_read());
     if (code)
         return code;
     scm_call_0(point->link);

@@ -40,9 +40,11 @@ enum {
 /* The first word of an object. */
 enum {
     RP_SYMBOL_TAG = 0x05,
+    RP_VARIABLE_TAG = 0x07,
     RP_VECTOR_TAG = 0x0d,
     RP_STRING_TAG = 0x15,
     RP_VALUES_TAG = 0x3f,
+    RP_PROGRAM_TAG = 0x45,
     RP_BYTEVECTOR_TAG = 0x4d,
     RP_BIGNUM_TAG = 0x117,
     RP_FLONUM_TAG = 0x217,
@@ -89,6 +91,13 @@ RP_INLINE bool rp_is_struct(rp_word word) { return rp_has_tag(word, 7, 1); }
 RP_INLINE bool rp_is_symbol(rp_word word) { return rp_has_tag(word, 0x7f, RP_SYMBOL_TAG); }
 RP_INLINE bool rp_is_vector(rp_word word) { return rp_has_tag(word, 0x7f, RP_VECTOR_TAG); }
 RP_INLINE bool rp_is_string(rp_word word) { return rp_has_tag(word, 0x7f, RP_STRING_TAG); }
+RP_INLINE bool rp_is_bound_variable(rp_word word) {
+    return rp_has_tag(word, 0x7f, RP_VARIABLE_TAG) && rp_slot(word, 1) != RP_UNDEFINED;
+}
+RP_INLINE bool rp_has_code(rp_word word, rp_word address) {
+    return rp_has_tag(word, 0x7f, RP_PROGRAM_TAG) &&
+           rp_slot(word, 1) == rp_fixnum_value(address);
+}
 RP_INLINE bool rp_is_bignum(rp_word w) { return rp_has_tag(w, 0xffff, RP_BIGNUM_TAG); }
 RP_INLINE bool rp_is_flonum(rp_word w) { return rp_has_tag(w, 0xffff, RP_FLONUM_TAG); }
 RP_INLINE bool rp_is_complex(rp_word w) { return rp_has_tag(w, 0xffff, RP_COMPLEX_TAG); }

@@ -2,8 +2,8 @@
 ;;; bytecode: the same hashes, the same effects in the same order, and the same errors at
 ;;; the same lines.  REPRISE_TEST_SEED and REPRISE_TEST_COUNT choose other runs.
 
-(use-modules (ice-9 match) (ice-9 pretty-print) (reprise) (reprise internal load loader)
-             (srfi srfi-1) (srfi srfi-64) (support harness))
+(use-modules (ice-9 match) (ice-9 pretty-print) (reprise)
+             (reprise internal compiler tiers) (reprise internal load loader) (srfi srfi-1) (srfi srfi-64) (support harness))
 
 (define state (seed->random-state (env-number "REPRISE_TEST_SEED" 1)))
 (define (pick items) (list-ref items (random (length items) state)))
@@ -192,6 +192,9 @@
                   (for-each (lambda (form) (pretty-print form port #:width 30)) forms)))))
 
 (define game (load-game (program-file 0 library)))
+
+;; So the later ticks have inlined the closures that the first has called.
+(many-calls 1)
 
 (define (outcome tier)
   (restart!)

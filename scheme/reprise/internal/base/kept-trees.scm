@@ -119,8 +119,8 @@ The next procedure puts that in their place."
 (define most-nodes 10000)
 
 (define (keep-trees tree)
-  "Return TREE, in which each lambda that a top-level definition names, or that is given to
-`kept', carries its own tree."
+  "Return TREE, in which each lambda that a top-level definition names, that is given to
+`kept', or that tracking/lifting.scm has lifted, carries its own tree."
   (define (small? tree)
     (<= (tree-il-fold (lambda (tree count) (+ count 1)) (lambda (tree count) count) 0 tree)
         most-nodes))
@@ -129,7 +129,18 @@ The next procedure puts that in their place."
       ((and tree ($ <lambda> source properties clause) (? small?))
        (make-lambda source (acons 'tree (tree->kept tree) properties) clause))
       (tree tree)))
+  (define keep-lifted
+    (match-lambda
+      (($ <lambda> _ _ ($ <lambda-case> _ names #f #f #f () symbols
+                          ($ <lambda> source properties clause) #f))
+       (let ((inner (keep (make-lambda source (acons 'lifted #t properties) clause))))
+         (make-lambda #f '() (make-lambda-case #f names #f #f #f '() symbols inner #f))))
+      (tree tree)))
   (post-order (match-lambda
+                (($ <call> source
+                    (and operator ($ <module-ref> _ ('reprise . _) 'define-sites!))
+                    operands)
+                 (make-call source operator (map keep-lifted operands)))
                 (($ <call> source
                     (and operator
                          ($ <module-ref> _ ('reprise . _) (or 'kept 'defined-procedure)))
@@ -140,14 +151,22 @@ The next procedure puts that in their place."
 
 (define-syntax define-helper
   (lambda (form)
-    "Define one of the engine's own procedures, as `define*' would, and keep its tree."
+    "Define one of the engine's own procedures, and keep its tree.  It is written as for
+`define*', or as a name and the clauses of a `case-lambda'."
+    (define (properties name procedure)
+      (let ((tree (simplify (macroexpand procedure) (current-module))))
+        #`#((tree . #,(datum->syntax name (tree->kept tree))))))
     (syntax-case form ()
       ((_ (name . parameters) body ...)
-       (let ((tree (simplify (macroexpand #'(lambda* parameters body ...))
-                             (current-module))))
-         #`(define* (name . parameters)
-             #((tree . #,(datum->syntax #'name (tree->kept tree))))
-             body ...))))))
+       #`(define* (name . parameters)
+           #,(properties #'name #'(lambda* parameters body ...))
+           body ...))
+      ((_ name (parameters body) clause ...)
+       #`(define name
+           (case-lambda
+             (parameters #,(properties #'name #'(case-lambda (parameters body) clause ...))
+                         body)
+             clause ...))))))
 
 (define (kept-tree procedure)
   "Return the Tree-IL of PROCEDURE, or #f if it was not kept."

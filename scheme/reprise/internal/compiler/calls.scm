@@ -10,6 +10,7 @@
   #:use-module (reprise internal compiler values)
   #:use-module (srfi srfi-1)
   #:export (current-callee
+            as-rare
             call!
             call-for-value!
             single!
@@ -22,6 +23,11 @@
 
 ;; What `explain' says of the call that is being lowered: see `site-callee'.
 (define current-callee (make-parameter #f))
+
+(define as-rare
+  (match-lambda
+    ((name source) (list 'rare name source))
+    (other other)))
 
 ;; These count as primitives, but are the virtual machine's own, and have no C function.
 (define builtins
@@ -52,11 +58,13 @@
 
 (define (call! operator operands)
   "Return the values of a call of OPERATOR on OPERANDS."
+  (define (closure? value) (virtual-content value 'closure))
   (define (emit-call!)
     (let* ((procedure (word! operator))
            (words (map-in-order word! operands)))
       (compute! (type any values)
                 (or (and (known? operator) (subr? (value-datum operator))
+                         (not (any closure? operands)) ;which `explain' is to tell of
                          (call-subr! (value-datum operator) words))
                     `(rp_call cx ,(current-site (current-callee)) ,procedure
                               ,(length words) (words ,@words))))))
@@ -95,8 +103,7 @@ gives the type PROMISED, which is empty for an error.  A kernel bails out instea
     (dead-end!))
   (emit! 'rare)
   (as-promised! (parameterize ((current-callee (and (not (zero? promised))
-                                                    (and=> (current-callee)
-                                                           (lambda (it) (cons 'rare it))))))
+                                                    (as-rare (current-callee)))))
                   (call-on-last-use call))
                 promised))
 

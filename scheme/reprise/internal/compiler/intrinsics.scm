@@ -17,6 +17,7 @@
   #:use-module (reprise internal compiler instructions)
   #:use-module (reprise internal compiler ir)
   #:use-module (reprise internal compiler prelude)
+  #:use-module (reprise internal compiler primitives)
   #:use-module (reprise internal compiler queries)
   #:use-module (reprise internal compiler scripts)
   #:use-module (reprise internal compiler spatial)
@@ -76,7 +77,14 @@ leaves its dynamic extent open."
      . ,(match-lambda*
           ((invoke operator items ... (= list-items (? list? more)))
            (invoke operator (append items more) 'tail))
+          ((invoke (and operator (= value-datum (? folding?))) items)
+           (invoke (known-value apply-folding) (list operator items) 'tail))
           (_ #f)))
+    (,procedure? . ,(match-lambda*
+                      ((_ value) (and (or (virtual-content value 'closure)
+                                          (procedure? (value-datum value)))
+                                      (known-value #t)))
+                      (_ #f)))
     (,vector . ,(lambda (_ . items) (allocate! (type object) 'rp_new_vector items)))
     (,make-struct/simple . ,(match-lambda*
                               ((_ vtable . items)

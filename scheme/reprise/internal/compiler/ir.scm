@@ -99,7 +99,7 @@
   (make-site frames callee)
   site?
   (frames site-frames)                  ;that bytecode would have: (SOURCE . PROCEDURE-NAME)
-  (callee site-callee))                 ;for `explain': (NAME . SOURCE), or #f
+  (callee site-callee))                 ;for `explain': ([rare] NAME SOURCE), or #f
 
 (define-record-type <function>
   (make-function name parameters statements)

@@ -13,6 +13,7 @@
   #:use-module (reprise internal compiler arguments)
   #:use-module (reprise internal compiler assumptions)
   #:use-module (reprise internal compiler bindings)
+  #:use-module (reprise internal compiler callees)
   #:use-module (reprise internal compiler calls)
   #:use-module (reprise internal compiler closures)
   #:use-module (reprise internal compiler globals)
@@ -38,7 +39,7 @@
 (define-record-type <work>
   (make-work helpers functions size)
   work?
-  (helpers work-helpers)                ;a table from procedures to closures, or #f
+  (helpers work-helpers)                ;a table of closures by procedure, and of trees by address
   (functions work-functions set-work-functions!) ;an alist by closure
   (size work-size set-work-size!))      ;the number of expressions so far
 
@@ -217,9 +218,45 @@ them."
              (lambda (closure) (call-closure! closure operands scope)))
       (and (known? operator) (procedure? (value-datum operator))
            (apply-known! (value-datum operator) operands scope slow))
-      (fit! (call! (if (known? operator) (known-value (slow (length operands))) operator)
-                   operands)
-            scope)))
+      (call-unknown! (if (known? operator) (known-value (slow (length operands))) operator)
+                     operands scope)))
+
+;; The addresses of the callees that are being inlined on a guess.
+(define guesses (make-parameter '()))
+
+(define (guessed-closure address word path)
+  "Return the closure for the procedure WORD, where it is known to have that ADDRESS."
+  (define helpers (work-helpers (current-work)))
+  (let ((tree (or (hashq-ref helpers address)
+                  (hashq-set! helpers address (callee-tree address)))))
+    (make-closure tree
+                  (map (lambda (symbol)
+                         (cons symbol (bind! path symbol 'environment
+                                             (compute! (type object) `(rp_slot ,word 2)))))
+                       (free-symbols tree))
+                  #f #f)))
+
+(define (call-unknown! operator operands scope)
+  "Call OPERATOR in place, unless it turns out to be one of the callees seen here before."
+  (define (in-place operator) (fit! (call! operator operands) scope))
+  (define (try addresses operator)
+    (match addresses
+      ((address . rest)
+       (if (or (memv address (guesses)) (> (work-size (current-work)) large))
+           (try rest operator)
+           (let ((word (word! operator)))
+             (branch `(rp_has_code ,word (constant ,address))
+                     (lambda ()
+                       (or (parameterize ((guesses (cons address (guesses))))
+                             (inline! (guessed-closure address word (current-path)) operands
+                                      scope))
+                           (in-place operator)))
+                     (lambda () (try rest operator))))))
+      (() (in-place operator))))
+  (match (and (current-callee) (not (kernel?)) (< (length (guesses)) 3)
+              (assoc-ref (current-callees) (last (current-callee))))
+    (#f (in-place operator))
+    (addresses (try addresses (real! operator)))))
 
 (define (at-call tree scope name own-frame? thunk)
   (call-in-scope scope name own-frame?
@@ -227,16 +264,20 @@ them."
                    (parameterize ((current-path (path-child (scope-path scope) tree)))
                      (thunk)))))
 
+(define operator-name
+  (match-lambda
+    ((or ($ <module-ref> _ _ name) ($ <lexical-ref> _ name)) name)
+    (($ <call> _ ($ <module-ref> _ _ 'bound-ref) (_ _ ($ <const> _ field))) field)
+    ((or ($ <call> _ (= operator-name name)) ($ <primcall> _ name))
+     (simple-format #f "(~a ...)" name))
+    (_ 'lambda)))
+
 (define (lower-call tree scope)
   (match tree
     (($ <call> _ operator operands)
      (match (lower-values (cons operator operands) scope)
        ((procedure . operands)
-        (at-call tree scope
-                 (match operator
-                   ((or ($ <module-ref> _ _ name) ($ <lexical-ref> _ name)) name)
-                   (_ 'lambda))
-                 #f
+        (at-call tree scope (operator-name operator) #f
                  (lambda () (apply! procedure operands scope))))))))
 
 (define (lower-primcall tree scope)

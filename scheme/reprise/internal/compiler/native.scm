@@ -23,6 +23,7 @@
             native-improvement
             link-kernel
             link-routine
+            callees-seen
             describe-calls))
 
 (define-record-type <native>
@@ -42,8 +43,6 @@
   (columns native-columns)
   (tallies native-tallies))             ;a bytevector: see engine/guile/runtime.h
 
-(define tally-size 24)
-
 (define (native-kernel? native)
   (not (native-obstacle native)))
 
@@ -56,7 +55,7 @@
                   (map force (unit-items unit 'constant))
                   (unit-items unit 'input) sites (unit-items unit 'component)
                   (unit-items unit 'column)
-                  (make-bytevector (* tally-size (+ (length sites) 1)) 0))))
+                  (make-bytevector (* %tally-size (+ (length sites) 1)) 0))))
 
 ;;; Linking.  What that returns is good until a definition changes.
 
@@ -94,16 +93,31 @@ that bail out."
 
 ;;; Calls in place.
 
+(define (tally-field native index number)
+  (bytevector-u64-native-ref (native-tallies native) (+ (* index %tally-size) (* 8 number))))
+
+(define (callees-seen native least)
+  "Return the callees, as in callees.scm, of the sites that have made LEAST calls."
+  (filter-map (lambda (site index)
+                (match (site-callee site)
+                  ((or ('rare _ source) (_ source))
+                   (and source (>= (tally-field native index 0) least)
+                        (cons source
+                              (take-while positive?
+                                          (map (lambda (number)
+                                                 (tally-field native index number))
+                                               (iota (- (/ %tally-size 8) 3) 3))))))
+                  (#f #f)))
+              (native-sites native) (iota (length (native-sites native)))))
+
 (define (tally native index)
   "Return how many calls the tally at INDEX has counted, and about how long they took."
-  (define (field number)
-    (bytevector-u64-native-ref (native-tallies native)
-                               (+ (* index tally-size) (* 8 number))))
+  (define (field number) (tally-field native index number))
   (cons (field 0) (if (zero? (field 1)) 0 (* (field 2) (/ (field 0) (field 1))))))
 
 (define (calls-made native)
   "Return an alist from the callees of NATIVE's sites to their tallies.  Those of the rare
-cases of primitives are left out until they happen."
+cases of primitives, and those inside the engine, are left out until they happen."
   (fold (lambda (site index calls)
           (match (cons (site-callee site) (tally native index))
             ((or (#f . _) (('rare . _) 0 . _)) calls)

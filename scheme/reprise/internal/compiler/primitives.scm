@@ -259,6 +259,7 @@
     (,vector-set! ,anything
                   ((object int word) ,nothing (rp_set_slot a (+ b 1) c)
                    (rp_has_mutable_element a b)))
+    (,variable-ref ,an-error ((object) ,object (rp_slot a 1) (rp_is_bound_variable a)))
     (,struct-vtable ,an-error ((object) ,(type object) (rp_vtable a) (rp_is_struct a)))
     (,struct-ref ,anything ((object int) ,object (rp_slot a (+ b 1)) (rp_has_field a b)))
     (,struct-set! ,anything

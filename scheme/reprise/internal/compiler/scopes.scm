@@ -100,10 +100,25 @@
     ((one) (single! value))
     (else value)))
 
+;; What the engine's macros and passes call, and what the user wrote for that.
+(define expansions
+  '((make-closure . lambda) (for-each-past-event . for-each-event)
+    (bound-event-ref . event-ref) (bound-ref . field-ref) (bound-set! . field-set!)
+    (nearest-match . nearest-entity) (only-match . only-entity)
+    (count-matches . entity-count) (make-start . start-script!) (start . start-script!)
+    (position-ref . match)))
+
+(define (callee-of scope name)
+  "What is called inside the engine is put down to the user's call that has led there."
+  (cond ((not (eq? (scope-source scope) (scope-origin scope))) (as-rare (current-callee)))
+        ((assq-ref expansions name)
+         => (lambda (form) (list 'rare form (scope-origin scope))))
+        (else (and name (list name (scope-origin scope))))))
+
 (define (call-in-scope scope name own-frame? thunk)
   "Call THUNK, which lowers a call of NAME.  Even in tail position it has its OWN-FRAME? if
 bytecode makes no call for it."
   (parameterize ((current-frames (frames scope own-frame?))
                  (current-path (scope-path scope))
-                 (current-callee (and name (list name (scope-origin scope)))))
+                 (current-callee (callee-of scope name)))
     (thunk)))

@@ -6,16 +6,18 @@
 
 (define-module (reprise internal compiler tiers)
   #:use-module (ice-9 match)
+  #:use-module (ice-9 receive)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal base settings)
   #:use-module (reprise internal compiler assumptions)
   #:use-module (reprise internal compiler background)
   #:autoload (reprise internal compiler build)
   (draft-wanted build-procedure build-script build-system)
+  #:autoload (reprise internal compiler callees) (current-callees with-callees)
   #:use-module (reprise internal compiler code)
   #:autoload (reprise internal compiler native)
   (native-kernel? native-obstacle native-text native-library native-improvement link-kernel
-                  link-routine describe-calls)
+                  link-routine callees-seen describe-calls)
   #:use-module (reprise internal compiler variants)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal gameplay queries)
@@ -28,6 +30,7 @@
             linked-code
             spend!
             run!
+            many-calls
             runner-state
             runner-tier
             runner-explanation))
@@ -36,7 +39,8 @@
   (make-rare-parameter (if (equal? (getenv "REPRISE_NATIVE") "0") 'bytecode 'native)))
 
 (define-record-type <runner>
-  (%make-runner bytecode build link wanted? patience box variants edition library linked)
+  (%make-runner bytecode build link wanted? patience box variants callees edition library
+                linked)
   runner?
   (bytecode runner-bytecode)            ;a procedure
   (build runner-build)                  ;given whether it may be a kernel, as in build.scm
@@ -45,6 +49,7 @@
   (patience runner-patience set-runner-patience!) ;time in bytecode, until it is compiled
   (box %runner-box)                     ;a variable, for C: the linked code to run, or #f
   (variants runner-variants set-runner-variants!)
+  (callees runner-callees set-runner-callees!) ;to inline, after the edition that met them
   (edition runner-edition set-runner-edition!) ;that the next two are for
   (library runner-library set-runner-library!) ;that was linked last
   (linked runner-linked set-runner-linked!))
@@ -53,15 +58,22 @@
 
 (define* (make-runner bytecode build link wanted? #:optional eager?)
   (let ((runner (%make-runner bytecode build link wanted? (if eager? 0 patience)
-                              (make-variable #f) #f #f #f #f)))
+                              (make-variable #f) #f '(#f) #f #f #f)))
     (start-afresh! runner #t)
     runner))
 
 (define (start-afresh! runner kernel?)
-  (define (compile awaited?)
-    (if ((runner-wanted? runner))
-        (parameterize ((draft-wanted (and (not awaited?) (runner-wanted? runner))))
+  (define (build callees)
+    (receive (product assumptions)
+        (parameterize ((current-callees callees))
           ((runner-build runner) kernel?))
+      (if (and (string? product) (pair? callees))
+          (build '())
+          (values product assumptions))))
+  (define (compile draft?)
+    (if ((runner-wanted? runner))
+        (parameterize ((draft-wanted (and draft? (runner-wanted? runner))))
+          (build (cdr (runner-callees runner))))
         (values "it has been redefined" (until-redefinition))))
   (set-runner-variants! runner (make-variant-cache compile)))
 
@@ -103,6 +115,38 @@ what it holds may be run whenever its guard holds."
   (catch-up! runner)
   (%runner-box runner))
 
+(define-inlinable (native? product)
+  (and product (not (string? product))))
+
+;; After so many calls from one place, what they reach is inlined.
+(define many-calls (make-parameter %many-calls))
+
+(define (learn-callees! runner native)
+  "Return true if NATIVE has often called a procedure that RUNNER did not know of.  It then
+forgets those from before a change of definitions, which may be gone."
+  (match (cons (callees-seen native (many-calls)) (runner-callees runner))
+    ((seen then . known)
+     (and (not (eq? (with-callees known seen) known))
+          (set-runner-callees! runner
+                               (cons (edition)
+                                     (with-callees (if (eqv? then (edition)) known '())
+                                                   seen)))
+          #t))))
+
+(define (reviewed-product runner wait?)
+  "Return RUNNER's product, and compile it again if its calls have shown how to do better."
+  (define cache (runner-variants runner))
+  (define linked (and (runner-library runner) (runner-linked runner)))
+  (let ((product (current-product cache wait?)))
+    (cond ((or (not (native? product)) (compiling? cache)
+               (not (or wait? (and linked (%busy? linked)))))
+           product)
+          ((learn-callees! runner product)
+           (recompile! cache)
+           (current-product cache wait?))
+          (else (and=> linked %dismiss-busy!)
+                product))))
+
 (define (best-product runner wait?)
   "Return native code, a string that says why there is none, or, unless WAIT?, #f."
   (catch-up! runner)
@@ -114,10 +158,7 @@ what it holds may be run whenever its guard holds."
   (cond ((not (eq? (highest-tier) 'native)) "REPRISE_NATIVE is 0")
         ((> (runner-patience runner) 0) #f)
         (else (poll-assumptions!)
-              (current-product (runner-variants runner) wait?))))
-
-(define-inlinable (native? product)
-  (and product (not (string? product))))
+              (reviewed-product runner wait?))))
 
 (define (link! runner native)
   (let ((library (native-library native)))
@@ -178,8 +219,11 @@ what it holds may be run whenever its guard holds."
                        (lines (string-append "It calls these in place:\n  "
                                              (string-join lines "\n  ") "\n"))))))
 
-(define (runner-explanation runner)
+(define (runner-explanation runner c?)
+  "A kernel's C is short, and is always shown."
   (match (best-product runner #t)
     ((? string? reason) (string-append "bytecode: " reason))
-    (native (string-append "native, as the C below.\n" (describe runner native) "\n"
-                           (native-text native)))))
+    (native (if (or c? (native-kernel? native))
+                (string-append "native, as the C below.\n" (describe runner native) "\n"
+                               (native-text native))
+                (string-append "native.\n" (describe runner native))))))

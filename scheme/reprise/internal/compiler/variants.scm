@@ -12,6 +12,8 @@
   #:use-module (srfi srfi-9)
   #:export (make-variant-cache
             current-product
+            compiling?
+            recompile!
             recheck-assumptions!))
 
 ;; A variant is (PRODUCT . ASSUMPTIONS).  The product is the compiled code, or a string that
@@ -26,8 +28,8 @@
   (cooldown cache-cooldown set-cache-cooldown!)) ;runs before it may compile again
 
 (define (make-variant-cache compile)
-  "COMPILE returns a product and its assumptions.  It is told whether anyone waits for
-that."
+  "COMPILE returns a product and its assumptions.  It is told whether a draft would
+help, since the game is in bytecode meanwhile."
   (%make-variant-cache compile #f '() #f 0))
 
 (define (recheck-assumptions! cache)
@@ -51,8 +53,21 @@ that."
                                (take variants
                                      (min (length variants) (- most-variants 1)))))))
 
+(define (compiling? cache)
+  (cache-job cache))
+
+(define (start-compiling! cache draft? urgent?)
+  (set-cache-job! cache (start-job (lambda () ((compose cons (cache-compile cache)) draft?))
+                                   #:urgent? urgent?)))
+
+(define (recompile! cache)
+  "Start on a variant to take the place of the present one, which serves until then."
+  (start-compiling! cache #f #f))
+
 (define (find-or-compile cache wait?)
   (recheck-assumptions! cache)
+  (when wait?
+    (and=> (cache-job cache) wait-for-job))
   (and=> (and=> (cache-job cache) job-result)
          (lambda (result) (add-variant! cache result)))
   (match (find (compose assumptions-all-hold? cdr) (cache-variants cache))
@@ -62,18 +77,16 @@ that."
      product)
     (#f (set-cache-cooldown! cache (if wait? 0 (max 0 (- (cache-cooldown cache) 1))))
         (when (and (not (cache-job cache)) (zero? (cache-cooldown cache)))
-          (set-cache-job!
-           cache (start-job (lambda () ((compose cons (cache-compile cache)) wait?)))))
-        (and wait?
-             (begin (wait-for-job (cache-job cache))
-                    (find-or-compile cache #t))))))
+          (start-compiling! cache (not wait?) #t))
+        (and wait? (find-or-compile cache #t)))))
 
 (define (current-product cache wait?)
   "Return the product in CACHE whose assumptions hold now, which is a string if compiling
 failed.  If there is none yet, start compiling one, and return #f unless WAIT?."
   (match (cache-variants cache)
     (((product . assumptions) . _)
-     (if (and (cache-checked? cache) (not wait?) (assumptions-hold? assumptions))
+     (if (and (cache-checked? cache) (not wait?) (not (cache-job cache))
+              (assumptions-hold? assumptions))
          product
          (find-or-compile cache wait?)))
     (() (find-or-compile cache wait?))))

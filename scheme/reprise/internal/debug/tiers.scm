@@ -33,11 +33,11 @@
   "Wait until SYSTEM, or a script or a repair, is compiled, and return its tier."
   (observing system-tier (runner-tier (runner-of system))))
 
-(define (explain system)
+(define* (explain system #:key c?)
   "Return a string that says how SYSTEM, or a script or a repair, is compiled: the calls
-that it makes in Scheme, with their share of its time, and its C; or else why it is
+that it makes in Scheme, with their share of its time, and if C? its C; or else why it is
 bytecode."
-  (runner-explanation (runner-of system)))
+  (runner-explanation (runner-of system) c?))
 
 (define (compile-all!)
   "Wait until all systems, repairs and scripts are compiled, and return their tiers."

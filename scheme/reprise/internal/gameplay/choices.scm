@@ -3,6 +3,7 @@
 (define-module (reprise internal gameplay choices)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base kept-trees)
   #:use-module (reprise internal gameplay random)
   #:use-module (srfi srfi-1)
   #:export (random-choice
@@ -14,12 +15,12 @@
         ((vector? items) (vector->list items))
         (else (fail "expected a list or a vector, but got ~s" items))))
 
-(define (random-choice items)
+(define-helper (random-choice items)
   "Return one of ITEMS, a list or a vector, at random; or #f if there are none."
   (if (vector? items)
       (and (positive? (vector-length items))
            (vector-ref items (random (vector-length items))))
-      (and (pair? (sequence->list items))
+      (and (pair? (if (list? items) items (sequence->list items)))
            (list-ref items (random (length items))))))
 
 (define (weighted-pairs items weights)

@@ -9,7 +9,7 @@
             finite-point?
             ->point))
 
-(define (position-of entity)
+(define-helper (position-of entity)
   "Return where ENTITY is.  Like `p.x', it works until the query that despawned it ends."
   (let ((position (schema-named 'position)))
     (make-rectangular (%field-ref entity position 'x #t)

@@ -77,8 +77,8 @@ the entity out" value entity))
     (or (not test) (visit-entity entity query test)))
   (unless (finite-point? point)
     (fail "nothing is nearest to ~s" point))
-  (check-option (and (real? radius) (>= radius 0)) #:within "a distance of 0 or more"
-                radius)
+  (unless (and (real? radius) (>= radius 0))
+    (check-option #f #:within "a distance of 0 or more" radius))
   (if measure
       (least (nearest #f)
              (lambda (entity) (and (passes? entity) (visit-entity entity query measure))))

@@ -11,7 +11,8 @@
 ;; These call the procedures that they are given before they return, or never.
 (define downward
   '(for-each map map-in-order append-map filter-map filter remove partition fold fold-right
-    reduce find any every count list-index list-tabulate sort sort! stable-sort and-map
+    reduce find any every count list-index list-tabulate find-tail take-while drop-while span
+    break delete-duplicates weighted-choice sort sort! stable-sort and-map
     or-map and=> apply call-with-values dynamic-wind catch with-exception-handler
     with-fluid* with-fluids* call-with-escape-continuation call/ec call-with-prompt
     call-with-output-string vector-for-each vector-map string-for-each hash-for-each
@@ -84,7 +85,9 @@ of an expression that refers to a procedure of Guile's or of the engine's, and o
        (when (letrec? operator)         ;as named `let' has it
          (contain! (letrec-body operator)))
        (when (call-of? downward tree)
-         (for-each contain! (procedure-operands (library-name operator) operands))))
+         (for-each contain!
+                   (append-map results-of
+                               (procedure-operands (library-name operator) operands)))))
       (_ #t))
     (if (lambda? tree)
         (begin (hashq-set! escaping tree #t) (cons tree lambdas))

@@ -3,6 +3,7 @@
 
 (define-module (reprise internal tracking table-order)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal base kept-trees)
   #:use-module (reprise internal records instances)
   #:use-module (reprise internal tracking barriers)
   #:use-module ((srfi srfi-1) #:select (fold))
@@ -97,14 +98,14 @@
 (define (hash-for-each-handle procedure table)
   (for-each procedure (sorted-entries table)))
 
-(define (hash-for-each procedure table)
+(define-helper (hash-for-each procedure table)
   (for-each (match-lambda ((key . value) (procedure key value))) (sorted-entries table)))
 
-(define (hash-map->list procedure table)
-  (map-in-order (match-lambda ((key . value) (procedure key value)))
-                (sorted-entries table)))
+(define-helper (hash-map->list procedure table)
+  (reverse! (hash-fold (lambda (key value done) (cons (procedure key value) done))
+                       '() table)))
 
-(define (hash-fold procedure seed table)
+(define-helper (hash-fold procedure seed table)
   (fold (lambda (entry seed) (procedure (car entry) (cdr entry) seed))
         seed (sorted-entries table)))
 
