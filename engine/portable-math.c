@@ -65,23 +65,25 @@ void sincos(double x, double *sine, double *cosine) {
     }
 }
 
+static double complex point(double x, double y) { return __builtin_complex(x, y); }
+
 double complex cexp(double complex z) {
     if (rp_system_math)
         return SYSTEM(cexp)(z);
     const double length = exp(creal(z));
-    return cimag(z) == 0 ? CMPLX(length, cimag(z))
-                         : CMPLX(length * cos(cimag(z)), length * sin(cimag(z)));
+    return cimag(z) == 0 ? point(length, cimag(z))
+                         : point(length * cos(cimag(z)), length * sin(cimag(z)));
 }
 
 double complex clog(double complex z) {
     return rp_system_math
                ? SYSTEM(clog)(z)
-               : CMPLX(log(hypot(creal(z), cimag(z))), atan2(cimag(z), creal(z)));
+               : point(log(hypot(creal(z), cimag(z))), atan2(cimag(z), creal(z)));
 }
 
 double complex clog10(double complex z) {
     return rp_system_math ? SYSTEM(clog10)(z)
-                          : CMPLX(log10(hypot(creal(z), cimag(z))),
+                          : point(log10(hypot(creal(z), cimag(z))),
                                   atan2(cimag(z), creal(z)) * M_LOG10E);
 }
 
@@ -91,8 +93,8 @@ double complex csqrt(double complex z) {
     const double x = creal(z), y = cimag(z);
     const double larger = sqrt(fabs(x) / 2 + hypot(x / 2, y / 2));
     const double smaller = larger == 0 ? 0 : fabs(y) / larger / 2;
-    return x < 0 ? CMPLX(smaller, copysign(larger, y))
-                 : CMPLX(larger, copysign(smaller, y));
+    return x < 0 ? point(smaller, copysign(larger, y))
+                 : point(larger, copysign(smaller, y));
 }
 /* NOLINTEND(bugprone-macro-parentheses,readability-inconsistent-declaration-parameter-name)
  */

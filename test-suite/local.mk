@@ -180,7 +180,8 @@ EXTRA_DIST += $(scheme_tests) $(c_tests:.test=.c) $(test_support) $(benchmarks) 
   $(players) $(addprefix test-suite/bench/, baseline.c baseline.lua events.clp love/conf.lua \
     love/main.lua love/shapes.lua love/sprites.lua \
     start/conf.lua start/main.lua start/main.scm start/platformer.scm \
-    $(addprefix whole/, arena.lua arena.scm colony.lua colony.scm play.lua sand.lua sand.scm))
+    $(addprefix whole/, arena.lua arena.scm cabs.lua cabs.scm colony.lua colony.scm play.lua \
+      sand.lua sand.scm))
 CLEANFILES += $(c_tests) test-suite/bench/baseline.so
 
 # Every test reports in TAP.  Kernels, sockets and files all go to a scratch folder.

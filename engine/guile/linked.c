@@ -315,8 +315,8 @@ void rp_init_linked(void) {
                                                 {"%link-routine", 8, link_routine},
                                                 {"%wasteful?", 1, is_wasteful_p},
                                                 {"%busy?", 1, is_busy_p},
-{"%dismiss-busy!", 1, dismiss_busy},
-{"%bailouts", 1, bailouts},
+                                                {"%dismiss-busy!", 1, dismiss_busy},
+                                                {"%bailouts", 1, bailouts},
                                                 {"%make-trace", 0, make_trace},
                                                 {"%run-native", 3, run_native},
                                                 {0}});

@@ -16,7 +16,9 @@ _Static_assert(RP_FALSE == SCM_BOOL_F_BITS && RP_NIL == SCM_ELISP_NIL_BITS &&
                "words.h has other immediates than Guile");
 _Static_assert(RP_SYMBOL_TAG == scm_tc7_symbol && RP_VECTOR_TAG == scm_tc7_vector &&
                    RP_STRING_TAG == scm_tc7_string && RP_VALUES_TAG == scm_tc7_values &&
-                   RP_VARIABLE_TAG == scm_tc7_variable && RP_PROGRAM_TAG == scm_tc7_program && RP_BYTEVECTOR_TAG == scm_tc7_bytevector &&
+                   RP_VARIABLE_TAG == scm_tc7_variable &&
+                   RP_PROGRAM_TAG == scm_tc7_program &&
+                   RP_BYTEVECTOR_TAG == scm_tc7_bytevector &&
                    RP_BIGNUM_TAG == scm_tc16_big && RP_FLONUM_TAG == scm_tc16_real &&
                    RP_COMPLEX_TAG == scm_tc16_complex &&
                    RP_FRACTION_TAG == scm_tc16_fraction &&

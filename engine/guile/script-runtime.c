@@ -21,6 +21,15 @@ static rp_script_cell cell_of(rp_any value) {
     return (rp_script_cell){value.tag, value.x, value.y, NULL};
 }
 
+/* A field at a time, since reading a whole cell that was just put together would stall. */
+static inline void set_cell(rp_script_cell *cell, rp_word word, double x, double y,
+                            rp_atom *atom) {
+    cell->word = word;
+    cell->x = x;
+    cell->y = y;
+    cell->atom = atom;
+}
+
 static SCM value_of(const rp_script_cell *cell) {
     return cell->word == RP_UNDEFINED ? rp_from_scalar_atom(cell->atom)
                                       : rp_from_any((rp_any){cell->word, cell->x, cell->y});
@@ -66,9 +75,10 @@ static inline long push(rp_turn *turn, const rp_caller *caller) {
     const size_t start = turn->calls[caller->stack].end, length = 1 + caller->count;
     if (caller->inner == RP_FALSE) {
         rp_script_cell *cells = write_at(turn, start, length);
-        cells[0] = rp_mark(RP_FRAME, caller->count, point->atom);
-        for (long i = 0; i < caller->count; i++)
-            cells[1 + i] = cell_of(caller->locals[i]);
+        set_cell(cells, rp_mark(RP_FRAME, caller->count, NULL).word, 0, 0, point->atom);
+        for (const rp_any *local = caller->locals; local < caller->locals + caller->count;
+             local++)
+            set_cell(++cells, local->tag, local->x, local->y, NULL);
     } else {
         const rp_script_cell *frame = mark_at(caller->inner) - length;
         if (frame == turn->sleeper.suspension->cells + start && turn->same >= start)
@@ -103,9 +113,9 @@ static rp_any await(rp_turn *turn, long stack, rp_script_cell mark) {
 }
 
 static rp_any await_time(rp_turn *turn, long stack, double deadline) {
-    rp_script_cell mark = rp_mark(RP_DEADLINE, 0, NULL);
-    mark.x = deadline;
-    return await(turn, stack, mark);
+    set_cell(write_at(turn, turn->calls[stack].end, 1), rp_mark(RP_DEADLINE, 0, NULL).word,
+             deadline, 0, NULL);
+    return rp_waiting();
 }
 
 /* Entering procedures. */

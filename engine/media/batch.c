@@ -24,6 +24,7 @@ struct rp_batch {
     size_t indexed; /* how many quads the second has indices for */
     rp_draw_state state;
     GLuint texture; /* zero while only shapes are waiting */
+    rp_blend blend; /* of those that are waiting */
     bool depth_is_stale;
     int calls;
     quad *quads;
@@ -82,10 +83,11 @@ rp_atlas *rp_batch_atlas(const rp_batch *batch) { return batch->atlas; }
 
 int rp_batch_calls(const rp_batch *batch) { return batch->calls; }
 
-/* The view matters to OpenGL only through a shader or a 3D camera. */
+/* The view matters to OpenGL only through a shader or a 3D camera. A change of blend waits
+ * for the next quad, since it is often changed back by then. */
 static bool can_share_call(const rp_gl_state *a, const rp_gl_state *b) {
     return a->canvas == b->canvas && !memcmp(&a->clip, &b->clip, sizeof a->clip) &&
-           a->blend == b->blend && !a->shader && !b->shader && !a->is_3d && !b->is_3d;
+           !a->shader && !b->shader && !a->is_3d && !b->is_3d;
 }
 
 void rp_batch_set_state(rp_batch *batch, rp_draw_state state) {
@@ -127,7 +129,7 @@ static void apply_gl_state(rp_batch *batch, const rp_gl_state *gl) {
         [RP_BLEND_ALPHA] = {GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
         [RP_BLEND_ADD] = {GL_ONE, GL_ONE},
         [RP_BLEND_MULTIPLY] = {GL_DST_COLOR, GL_ONE_MINUS_SRC_ALPHA}};
-    glBlendFunc(factors[gl->blend][0], factors[gl->blend][1]);
+    glBlendFunc(factors[batch->blend][0], factors[batch->blend][1]);
     glBindFramebuffer(GL_FRAMEBUFFER, gl->canvas->framebuffer);
     glViewport(0, 0, gl->canvas->size.width, gl->canvas->size.height);
     (gl->is_3d ? glEnable : glDisable)(GL_DEPTH_TEST);
@@ -178,9 +180,10 @@ void rp_batch_flush(rp_batch *batch) {
 
 /* A shape has no TEXTURE. */
 static vertex *next_quad(rp_batch *batch, GLuint texture) {
-    if (batch->count == MAX_QUADS ||
+    if (batch->count == MAX_QUADS || batch->blend != batch->state.gl.blend ||
         (texture && batch->texture && texture != batch->texture))
         rp_batch_flush(batch);
+    batch->blend = batch->state.gl.blend;
     if (texture)
         batch->texture = texture;
     if (batch->count == batch->capacity)

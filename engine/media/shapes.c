@@ -22,6 +22,12 @@ static rp_point toward(rp_point from, rp_point direction, double distance) {
     return (rp_point){from.x + direction.x * distance, from.y + direction.y * distance};
 }
 
+static rp_point heading(double angle) { return (rp_point){cos(angle), sin(angle)}; }
+
+static rp_point turned_by(rp_point way, rp_point turn) {
+    return (rp_point){way.x * turn.x - way.y * turn.y, way.x * turn.y + way.y * turn.x};
+}
+
 void rp_draw_arc(rp_batch *batch, rp_point centre, double radius, double from, double to,
                  double outline, rp_color color) {
     /* This many sides keep the rim within a quarter of a dot. */
@@ -31,13 +37,21 @@ void rp_draw_arc(rp_batch *batch, rp_point centre, double radius, double from, d
     const int sides =
         (int)ceil(fmin(fmax(5 * sqrt(dots), 12), MAX_SIDES) * fabs(sweep) / (2 * M_PI));
     const double inner = fmax(radius - outline, 0);
-    rp_point last = {cos(from), sin(from)};
-    for (int i = 1; radius > 0 && outline > 0 && i <= sides; i++) {
-        const double angle = from + sweep * i / sides;
-        const rp_point next = {cos(angle), sin(angle)};
-        fill(batch, toward(centre, last, radius), toward(centre, next, radius),
-             toward(centre, next, inner), toward(centre, last, inner), color);
-        last = next;
+    if (!(radius > 0 && outline > 0 && sides > 0))
+        return;
+    const rp_point step = heading(sweep / sides);
+    rp_point way = heading(from);
+    for (int side = 0; side < sides; side++) {
+        const rp_point last = way, next = way = turned_by(way, step);
+        if (inner > 0) {
+            fill(batch, toward(centre, last, radius), toward(centre, next, radius),
+                 toward(centre, next, inner), toward(centre, last, inner), color);
+            continue;
+        }
+        if (++side < sides) /* a quad has room for two slices */
+            way = turned_by(way, step);
+        fill(batch, centre, toward(centre, last, radius), toward(centre, next, radius),
+             toward(centre, way, radius), color);
     }
 }
 

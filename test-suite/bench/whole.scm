@@ -34,5 +34,5 @@
 
 (heading "A tick of a whole game")
 (if (search-path (parse-path (getenv "PATH")) "luajit")
-    (for-each measure '("arena" "colony" "sand"))
+    (for-each measure '("arena" "cabs" "colony" "sand"))
     (row "LuaJIT" "not installed"))

@@ -1,4 +1,6 @@
-;;; Cab City: 800 cabs, traffic lights, roadworks and impatient fares.
+;;; Cab City: 800 cabs, traffic lights, roadworks and impatient fares.  cabs.lua is the
+;;; same game.  It was written from the manual alone, with no knowledge of the compiler.
+
 (define-module (cabs)
   #:use-module (reprise game)
   #:use-module (srfi srfi-1) #:use-module (srfi srfi-9) #:use-module (srfi srfi-26)
@@ -6,7 +8,11 @@
   #:export (work-done))
 
 (define-game #:title "Cab City" #:size '(960 600) #:seed 7)
-(define cols 20) (define rows 12) (define block 46) (define gap 6) (define fleet 800)
+(define cols 20)
+(define rows 12)
+(define block 46)
+(define gap 6)
+(define fleet 800)
 
 ;;; The map.  A junction is a list (column row).
 (define-record-type <road> (make-road from to axis cars dug?) road?
@@ -109,8 +115,10 @@
 (define-system hail ()
   (let ((kind (weighted-choice '((commuter . 6) (tourist . 3) (doctor . 1)))))
     (set! waiting
-          (cons (make-fare kind (random-choice junctions) (random-choice junctions) (current-tick))
-                (filter (lambda (f) (< (- (current-tick) (fare-since f)) (seconds 3))) waiting)))))
+          (cons (make-fare kind (random-choice junctions) (random-choice junctions)
+                           (current-tick))
+                (filter (lambda (f) (< (- (current-tick) (fare-since f)) (seconds 3)))
+                        waiting)))))
 
 (define (urgency f) (- (if (eq? (fare-kind f) 'doctor) 1000 0) (fare-since f)))
 (define-system dispatch ()
@@ -172,8 +180,10 @@
             (append (remove road-dug? roads) (filter road-dug? roads)))
   (for-each (lambda (f) (draw-circle (point (fare-from f)) 6 #xffffff #:outline 1)) waiting)
   (for-each-entity ((c cab) (p position))
-    (draw-circle p.xy 2.5 (case c.job ((idle) #x8899aa) ((fetching) #x4fabe8) (else #xffd23f))))
+    (draw-circle p.xy 2.5
+                 (case c.job ((idle) #x8899aa) ((fetching) #x4fabe8) (else #xffd23f))))
   (draw-text (format #f "~a trips   ~{~a~^   ~}" trips
                      (map (match-lambda ((kind . sum) (format #f "~a $~:d" kind sum)))
-                          (sort (hash-map->list cons takings) (lambda (a b) (> (cdr a) (cdr b))))))
+                          (sort (hash-map->list cons takings)
+                                (lambda (a b) (> (cdr a) (cdr b))))))
              36 20 #xffffff))

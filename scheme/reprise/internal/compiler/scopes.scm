@@ -106,7 +106,8 @@
     (bound-event-ref . event-ref) (bound-ref . field-ref) (bound-set! . field-set!)
     (nearest-match . nearest-entity) (only-match . only-entity)
     (count-matches . entity-count) (make-start . start-script!) (start . start-script!)
-    (position-ref . match)))
+    (position-ref . match) (%with-blend . with-blend)
+    (call-with-transform . with-transform) (call-with-font . with-font)))
 
 (define (callee-of scope name)
   "What is called inside the engine is put down to the user's call that has led there."
