@@ -1,6 +1,7 @@
 #include "sim/collider.h"
 
 #include "world/entity.h"
+#include "world/query.h"
 
 const rp_field_spec rp_field_specs[RP_STOCK_FIELDS] = {
     [RP_POSITION_X] = {"x", RP_POSITION, RP_F64},
@@ -63,6 +64,14 @@ void rp_read_row(const rp_stock_columns *columns, uint32_t row, int field_count,
 bool rp_read_entity(const rp_world *world, const rp_stock_schemas *stock, rp_entity entity,
                     rp_stock_values *values) {
     *values = (rp_stock_values){.entity = entity};
+    if (rp_query_is_flushed(world) && rp_alive(world, entity)) {
+        const rp_location at = rp_row_of(world, entity);
+        rp_stock_columns columns;
+        if (!rp_find_stock_columns(stock, rp_world_table(world, at.archetype), &columns))
+            return false;
+        rp_read_row(&columns, at.row, RP_COLLIDER_FIELDS, values);
+        return true;
+    }
     for (int i = 0; i < RP_STOCK_COMPONENTS; i++)
         values->has[i] = stock->schemas[i] && rp_has(world, entity, stock->schemas[i]);
     for (int i = 0; i < RP_COLLIDER_FIELDS; i++)
