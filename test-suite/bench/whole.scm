@@ -1,6 +1,7 @@
 ;;; Whole games, written without a thought for speed, beside their twins in LuaJIT.  Each is
-;;; timed in its first seconds and after three minutes, with default settings.  The twins
-;;; draw other random numbers, so a count of their work shows that they are alike.
+;;; timed in its first second, in the next five and after three minutes, with default
+;;; settings.  The twins draw other random numbers, so a count of their work shows that they
+;;; are alike.
 
 (use-modules (ice-9 match) (ice-9 popen) (reprise) (support harness) (support timing))
 
@@ -19,17 +20,23 @@
     (let ((time (read lua)))
       (set! their-work (read lua))
       time))
-  (define (compare title)
-    (match (take-turns 5 (lambda () (ours 60)) (lambda () (theirs 60)))
+  (define (our-second)
+    "The compiler gets the rest of the second, as it would in play."
+    (let ((time (ours 60)))
+      (usleep (max 0 (inexact->exact (round (- 1e6 (* time 60 1e-3))))))
+      time))
+  (define (compare title count)
+    (match (take-turns count our-second (lambda () (theirs 60)))
       ((ours theirs)
        (row (string-append name ", " title) "~6,2f ms~a; work ~a and ~a" (/ ours 1e6)
             (beside "LuaJIT" ours theirs 1e6 "ms") ((module-ref game 'work-done))
             their-work))))
-  (compare "at first")
+  (compare "first second" 1)
+  (compare "next five" 5)
   (let ((ticks (- (seconds 180) (current-tick))))
     (theirs ticks)
     (ours ticks))
-  (compare "after three minutes")
+  (compare "after three minutes" 5)
   (close-pipe lua))
 
 (heading "A tick of a whole game")
