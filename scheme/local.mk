@@ -302,6 +302,7 @@ modules = \
   scheme/reprise/internal/rules/repair-queue.scm \
   scheme/reprise/internal/rules/repairs.scm \
   scheme/reprise/internal/rules/retention.scm \
+  scheme/reprise/internal/rules/sieves.scm \
   scheme/reprise/internal/rules/stage.scm \
   scheme/reprise/internal/rules/syntax.scm \
   scheme/reprise/internal/rules/times.scm \
@@ -467,7 +468,8 @@ busy = base/lists objects/promises \
   panels/entities physics/bodies replay/input-queue replay/journal replay/player \
   replay/recent-items replay/recorder replay/session rules/conditions \
   rules/forbidden-intervals rules/joins rules/matching rules/memory rules/patterns \
-  rules/plans rules/relations rules/retention rules/stage rules/waiting systems/profiler \
+  rules/plans rules/relations rules/retention rules/sieves rules/stage rules/waiting \
+  systems/profiler \
   gameplay/kept-input gameplay/rigs input/reads rules/definition rules/repair-queue \
   systems/schedule timeline/marks world/object-edits world/offsets world/operations \
   systems/systems tick/attempt tick/controls tick/tick timeline/answers timeline/snapshots \

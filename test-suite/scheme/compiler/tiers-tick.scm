@@ -1,4 +1,4 @@
-;;; Native scripts and repairs, and native systems that follow one another.
+;;; Native scripts, repairs and rules, and native systems that follow one another.
 
 (use-modules (reprise) (reprise scripts) (srfi srfi-1) (srfi srfi-64) (support harness))
 
@@ -50,6 +50,26 @@
                            (emit! (hurt #:who e #:amount 0))
                            (error-of (step!)))))))
 (undefine! 'on-hurt)
+(restart!)
+(set! e (spawn! spot))
+(test-end)
+
+(test-begin "a rule about a crowd")
+(define crowd (map (lambda (i) (spawn! (spot #:x i))) (iota 100 1)))
+(define limit 97)
+(define (fired) (map (compose cdar violation-bindings) (violations)))
+(define-rule too-far (when (state ((s spot)) (> s.x 90) (> (opaque s.x) limit))) (then))
+(test-equal "is compiled" 'native (system-tier too-far))
+(test-in-tiers "and fires once for each that passes, in order" (take-right crowd 3)
+  (step! 3)
+  (fired))
+(test-match "explain counts its calls in place" "`opaque', 30 calls" (explain too-far))
+(define-rule too-far
+  (when (state ((s spot)) (begin (field-set! s spot 'x 0) #f)))
+  (then))
+(system-tier too-far)
+(test-refused "it cannot change the world" "rule `too-far': .*repair" (step!))
+(undefine! 'too-far)
 (restart!)
 (set! e (spawn! spot))
 (test-end)

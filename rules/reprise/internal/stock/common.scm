@@ -9,6 +9,7 @@
   #:use-module (ice-9 receive)
   #:use-module (reprise)
   #:use-module (reprise internal base errors)
+  #:use-module ((reprise internal base kept-trees) #:select (define-helper))
   #:use-module ((reprise internal definitions syntax) #:select (check-keyword))
   #:use-module ((reprise internal world components) #:select (field-type))
   #:use-module (srfi srfi-1)
@@ -202,30 +203,32 @@ is given.  A rule about a condition has LASTING, the ticks that it must last."
 
 ;;; What the expansions call.
 
-(define* (as-stored value component field #:optional (whole identity))
+(define-helper (as-stored value component field #:optional (whole identity))
   "Return VALUE rounded as FIELD of COMPONENT needs it: by WHOLE, if that holds integers."
-  (case (and (real? value) (field-type component field))
-    ((f64) (exact->inexact value))
-    ((f32) (f32vector-ref (f32vector value) 0))
-    ((i32) (whole value))
-    (else value)))
+  (if (real? value)
+      (case (field-type component field)
+        ((f64) (exact->inexact value))
+        ((f32) (f32vector-ref (f32vector value) 0))
+        ((i32) (whole value))
+        (else value))
+      value))
 
-(define (check-range range)
+(define-helper (check-range range)
   (match range
     (((? real? low) (? real? high)) (=> refuse) (if (<= low high) range (refuse)))
     (_ (fail "a range is a list of the lowest and the highest number, not ~s" range))))
 
-(define (range-of component field range)
+(define-helper (range-of component field range)
   "Return RANGE with ends that FIELD of COMPONENT can hold."
   (match (check-range range)
     ((low high) (list (as-stored low component field ceiling)
                       (as-stored high component field floor)))))
 
-(define (within? value range)
+(define-helper (within? value range)
   (match (check-range range)
     ((low high) (<= low value high))))
 
-(define (clamp-to value range)
+(define-helper (clamp-to value range)
   "Return the number in RANGE that is nearest to VALUE, or for a NaN, the lowest."
   (cond ((within? value range) value)
         ((> value (second range)) (second range))

@@ -259,6 +259,12 @@ that has Guile raise the error for an `xy' that is no vector."
                   ((_ entity) (let ((cursor (present-cursor! entity)))
                                 (boolean (or (list? cursor) `(rp_is_alive ,cursor)))))
                   (_ #f)))
+    (,field-type . ,(match-lambda*
+                      ((_ owner (? known? name))
+                       (and=> (known-owner owner owner?)
+                              (lambda (owner)
+                                (known-value (field-type owner (value-datum name))))))
+                      (_ #f)))
     (,schema-named
      . ,(match-lambda*
           ((_ (= value-datum (? symbol? name)))

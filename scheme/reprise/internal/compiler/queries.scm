@@ -81,10 +81,6 @@
                       ((_ (? known? roles) (= list-items (? list? owners)))
                        (query-value (value-datum roles) owners))
                       (_ #f)))
-    (,schema-named . ,(match-lambda*
-                        ((_ (= value-datum (? symbol? name)))
-                         (compute! (type object) (linked (lambda () (schema-named name)))))
-                        (_ #f)))
     (,struct? . ,(of-query struct?))
     (,struct-vtable . ,(of-query struct-vtable))
     (,struct-ref . ,(of-query struct-ref))

@@ -1,4 +1,4 @@
-;;; Asking how a system, a script or a repair is compiled.
+;;; Asking how a system, a script, a repair or a rule is compiled.
 
 (define-module (reprise internal debug tiers)
   #:use-module (ice-9 match)
@@ -8,6 +8,7 @@
   (all-programs program-root script-program)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
+  #:use-module (reprise internal rules definition)
   #:use-module (reprise internal rules repairs)
   #:autoload (reprise internal scripts native) (program-runners)
   #:use-module (reprise internal systems systems)
@@ -19,12 +20,15 @@
 
 (define (runner-of object)
   (let* ((definition (if (symbol? object)
-                         (require-definition object 'system 'script 'repair)
+                         (require-definition object 'system 'script 'repair 'rule)
                          (current-definition object)))
          (value (definition-value definition)))
     (match (definition-kind definition)
       ('script (let ((program (or (script-program value) (fail "~s has no code" object))))
                  (assv-ref (program-runners program) (program-root program))))
+      ('rule (or (rule-sieve (rule-of definition))
+                 (fail "the rule `~a' is bytecode: only one that is a single `state' pattern \
+with a guard is compiled" (definition-name definition))))
       ('repair (cadr (repair-runners value)))
       (_ (handle-value 'system (definition-handle definition))
          (definition-runner definition)))))
@@ -44,5 +48,6 @@ bytecode."
   (map-in-order
    runner-tier
    (append (map definition-runner (definitions 'system))
+           (filter-map (compose rule-sieve rule-of) (definitions 'rule))
            (append-map (compose repair-runners definition-value) (definitions 'repair))
            (map cdr (append-map (lambda (it) (program-runners it)) (all-programs))))))

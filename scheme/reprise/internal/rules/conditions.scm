@@ -7,11 +7,13 @@
 (define-module (reprise internal rules conditions)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal gameplay queries)
   #:use-module (reprise internal rules causes)
   #:use-module (reprise internal rules matching)
   #:use-module (reprise internal rules memory)
   #:use-module (reprise internal rules patterns)
   #:use-module (reprise internal rules plans)
+  #:use-module (reprise internal rules sieves)
   #:use-module (reprise internal rules times)
   #:use-module (srfi srfi-1)
   #:export (match-conditions
@@ -23,16 +25,25 @@
 ;; `cut-off'.
 (define no-streak '(#f #f ()))
 
-(define (current-matches plan)
+(define crowd 32)                       ;so many entities are worth a sieve
+
+(define (worth-sifting? plan pattern)
+  (let ((query ((plan-query plan pattern))))
+    (and (not (query-once? query)) (not (plan-join-key plan pattern)) (not (tracing?))
+         (>= (%count-matches (query-with query) (query-without query)) crowd))))
+
+(define (current-matches plan sieve)
   "Return a list of the key, the entities and the slots of each match that PLAN has now."
   (define found '())
   (define (add! slots)
     (let ((entities (filter-map (lambda (state) (filling slots state)) (plan-states plan))))
       (set! found (cons (list (%datum-hash entities) entities (vector-copy slots)) found))))
-  (for-each-completion plan (plan-patterns plan) (blank-match plan) #f add!)
+  (if (and sieve (worth-sifting? plan (car (plan-patterns plan))))
+      (for-each (lambda (entity) (add! (vector entity))) (sift sieve))
+      (for-each-completion plan (plan-patterns plan) (blank-match plan) #f add!))
   (reverse! found))
 
-(define (update-streaks! plan while-true once-false)
+(define (update-streaks! plan sieve while-true once-false)
   "Replace each streak of PLAN with what a procedure returns, which is #f to end it.  For
 each match, WHILE-TRUE is given its streak or #f, its entities and its slots.  ONCE-FALSE is
 given each streak that no longer has a match."
@@ -41,7 +52,7 @@ given each streak that no longer has a match."
     (cond ((equal? old new) #t)
           (new (memory-put! plan group 0 key new +inf.0 #f))
           (else (memory-remove! plan group 0 key))))
-  (let ((matches (current-matches plan))
+  (let ((matches (current-matches plan sieve))
         (streaks (memory-entries plan group 0)))
     (unless (and (null? matches) (null? streaks))
       (let ((table (make-hash-table)))
@@ -54,7 +65,7 @@ given each streak that no longer has a match."
                   matches)
         (hash-for-each (lambda (key old) (store! key old (once-false old))) table)))))
 
-(define (match-conditions plan delay period fire)
+(define (match-conditions plan sieve delay period fire)
   "Call FIRE on the slots and the cause of each streak of PLAN that has lasted DELAY ticks,
 and again after each PERIOD, unless that is #f."
   (define now (present-instant))
@@ -75,7 +86,7 @@ and again after each PERIOD, unless that is #f."
                               (list 'ripening (instant-tick since)
                                     (+ (instant-time since) delay))))
                    (list since fired cause))))))
-  (update-streaks! plan extend (const #f)))
+  (update-streaks! plan sieve extend (const #f)))
 
 (define (still-true? plan entities tick)
   "Return true if the condition of PLAN has been true of ENTITIES ever since TICK."
@@ -84,11 +95,11 @@ and again after each PERIOD, unless that is #f."
       (((_ since _ _)) (and since (<= (instant-tick since) tick)))
       (() #f))))
 
-(define (update-causes! plan rule repairs)
+(define (update-causes! plan sieve rule repairs)
   "Update the causes in the streaks of RULE, just after the repairs in the index REPAIRS.
 They become the cause of a streak that they have started, and of one that asked for them and
 is still true."
-  (update-streaks! plan
+  (update-streaks! plan sieve
                    (lambda (streak entities _)
                      (match streak
                        (#f (list #f #f (likeliest-cause repairs entities)))

@@ -21,6 +21,7 @@
   #:use-module (reprise internal rules patterns)
   #:use-module (reprise internal rules plans)
   #:use-module (reprise internal rules repairs)
+  #:use-module (reprise internal rules sieves)
   #:use-module (reprise internal rules syntax)
   #:use-module (reprise internal world operations)
   #:use-module (reprise internal world origins)
@@ -33,6 +34,7 @@
             rule-delay
             rule-period
             rule-plan
+            rule-sieve
             rule-body
             rule-code
             call-in-rule-time
@@ -44,7 +46,7 @@
             elsewhere-operation))
 
 (define-record-type <rule>
-  (make-rule priority category delay period real-time? plan body code)
+  (make-rule priority category delay period real-time? plan sieve body code)
   rule?
   (priority rule-priority)
   (category rule-category)
@@ -52,10 +54,14 @@
   (period rule-period)                  ;#:every, or #f
   (real-time? rule-real-time?)          ;whatever its set
   (plan rule-plan)
+  (sieve rule-sieve)                    ;or #f
   (body rule-body)                      ;a procedure of a match
   (code rule-code))
 
-(define* (rule name set category code #:key (priority 0) for every keep real-time?)
+(define* (rule name set category code sieve
+               #:key (priority 0) for every keep real-time?)
+  (define (wanted?)
+    (and=> (lookup name 'rule) (lambda (now) (eq? (rule-code (rule-of now)) code))))
   (define (ticks? count least)
     (or (not count) (and (exact-integer? count) (>= count least))))
   (check-option (and (real? priority) (not (nan? priority))) #:priority "a number" priority)
@@ -74,7 +80,8 @@ the event in ~s; use a time relation" (pattern-source (car (of-kind patterns 'ev
                     (fail "a rule cannot be in the drawing set `~a'" set))
                   (warn-of-requests code)))
      (make-member set (make-rule priority category (or for 0) every (->bool real-time?)
-                                 (make-plan name patterns keep) body code)))))
+                                 (make-plan name patterns keep)
+                                 (and sieve (make-sieve sieve wanted?)) body code)))))
 
 (define-syntax define-rule
   (lambda (form)
@@ -95,6 +102,7 @@ the event in ~s; use a time relation" (pattern-source (car (of-kind patterns 'ev
                         '#,(and=> (assq-ref options #:category)
                                   (lambda (category) (name-option form category)))
                         #,(code-form bindings code)
+                        #,(sieve-form form #'(pattern ...))
                         #,@(option-arguments
                             (remove (lambda (option)
                                       (memq (car option) '(#:set #:category)))

@@ -16,6 +16,7 @@
   #:use-module (srfi srfi-1)
   #:export (%events-unknown-until
             call-tracing
+            tracing?
             trace
             failed-guard
             own-event?
@@ -26,6 +27,9 @@
 
 (define (call-tracing tracer thunk)
   (with-fluid* %tracer tracer thunk))
+
+(define (tracing?)
+  (fluid-ref %tracer))
 
 (define-syntax-rule (trace plan slots pattern outcome)
   (let ((tracer (fluid-ref %tracer)))

@@ -85,7 +85,7 @@
                         (plan-positives plan))))
   (define (match!)
     (if (null? (plan-positives plan))
-        (match-conditions plan (rule-delay rule) (rule-period rule)
+        (match-conditions plan (rule-sieve rule) (rule-delay rule) (rule-period rule)
                           (lambda (slots cause) (fire! definition slots cause)))
         (match-events plan events-of due
                       (lambda (slots) (fire! definition slots (cause-of slots))))))
@@ -171,6 +171,8 @@
           (with-activity (definition-activity rule)
             (call-in-rule-time
              rule
-             (lambda () (update-causes! (plan-of rule) (definition-name rule) index))))))
+             (lambda ()
+               (update-causes! (plan-of rule) (rule-sieve (rule-of rule))
+                               (definition-name rule) index))))))
       (with-phase 'rule
         (call-tracing #f (lambda () (for-each look-again! (condition-rules))))))))
