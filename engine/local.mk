@@ -187,7 +187,8 @@ libreprise_la_LDFLAGS = -module -avoid-version -export-symbols-regex '^rp_init_e
 engine/guile/extension.lo: config.status
 
 bin_PROGRAMS = reprise
-reprise_SOURCES = engine/main.c engine/collector.c engine/collector.h engine/portable-math.c
+reprise_SOURCES = engine/main.c engine/collector.c engine/collector.h \
+  engine/portable-math.c engine/sines.h
 reprise_LDADD = libengine.la $(SLEEF_LIBS)
 
 # Files that do not exist, which have both linked as C++.

@@ -3,6 +3,7 @@
  * the engine all get. SLEEF's "cinz" functions are within a unit in the last place, and use
  * only the arithmetic that IEEE 754 fixes. */
 #include "guile/words.h"
+#include "sines.h"
 #include "world/math-choice.h"
 
 #include <complex.h>
@@ -30,8 +31,6 @@
         return rp_system_math ? SYSTEM(name)(x, y) : Sleef_cinz_##name##d1_u10purec(x, y); \
     }
 
-UNARY(sin)
-UNARY(cos)
 UNARY(tan)
 UNARY(asin)
 UNARY(acos)
@@ -51,14 +50,32 @@ UNARY(log1p)
 BINARY(atan2)
 BINARY(pow)
 
+double sin(double x) {
+    rp_reduced_angle angle;
+    return rp_system_math               ? SYSTEM(sin)(x)
+           : rp_reduce_angle(x, &angle) ? rp_sine(angle, 0)
+                                        : Sleef_cinz_sind1_u10purec(x);
+}
+
+double cos(double x) {
+    rp_reduced_angle angle;
+    return rp_system_math               ? SYSTEM(cos)(x)
+           : rp_reduce_angle(x, &angle) ? rp_sine(angle, 1)
+                                        : Sleef_cinz_cosd1_u10purec(x);
+}
+
 double hypot(double x, double y) {
     return rp_system_math ? SYSTEM(hypot)(x, y) : rp_portable_hypot(x, y);
 }
 
 /* The C compiler turns a sine and a cosine into this, so it has to agree with them. */
 void sincos(double x, double *sine, double *cosine) {
+    rp_reduced_angle angle;
     if (rp_system_math) {
         SYSTEM(sincos)(x, sine, cosine);
+    } else if (rp_reduce_angle(x, &angle)) {
+        *sine = rp_sine(angle, 0);
+        *cosine = rp_sine(angle, 1);
     } else {
         *sine = Sleef_cinz_sind1_u10purec(x);
         *cosine = Sleef_cinz_cosd1_u10purec(x);

@@ -142,6 +142,7 @@ c_tests = \
   test-suite/engine/sim/path.test \
   test-suite/engine/sim/spatial-cache.test \
   test-suite/engine/sim/spatial-hash.test \
+  test-suite/engine/sines.test \
   test-suite/engine/time/timeline.test \
   test-suite/engine/world/agenda.test \
   test-suite/engine/world/column.test \

@@ -25,7 +25,7 @@
                                    '(step! 3000)
                                    '(display (resource-ref (module-ref game 'dot) 'x)))))))
 
-(define (outcome tier) (list 0 (string-append tier " -0.3042142893554298")))
+(define (outcome tier) (list 0 (string-append tier " 2.998930701624274")))
 
 (test-equal "a result is the one that every machine gets" (outcome "native") (played))
 (test-equal "also in bytecode" (outcome "bytecode") (played "REPRISE_NATIVE=0"))
