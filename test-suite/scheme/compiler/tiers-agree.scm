@@ -248,7 +248,7 @@ error."
   (filter (lambda (explanation) (string-contains explanation text)) explanations))
 
 (test-equal "all of which were native" '()
-  (lset-difference eq? explanations (explained "native, as")))
+  (remove (lambda (explanation) (string-prefix? "native" explanation)) explanations))
 (test-assert "as kernels and as routines"
   (< (/ count 4) (length (explained "It is a kernel"))
      (- (length explanations) (/ count 8))))

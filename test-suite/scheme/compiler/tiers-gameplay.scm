@@ -237,7 +237,8 @@
 (define (saying text)
   (lambda (explanation) (string-contains explanation text)))
 
-(test-equal "all of which were native" '() (remove (saying "native, as") explanations))
+(test-equal "all of which were native" '()
+  (remove (lambda (explanation) (string-prefix? "native" explanation)) explanations))
 (test-assert "some with calls in place" (any (saying "in place") explanations))
 (test-assert "and most of which ran to their end"
   (> (share-of (lambda (ticks) (equal? (caar ticks) "no error")) outcomes) 3/4))

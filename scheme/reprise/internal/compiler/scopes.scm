@@ -106,7 +106,9 @@
     (bound-event-ref . event-ref) (bound-ref . field-ref) (bound-set! . field-set!)
     (nearest-match . nearest-entity) (only-match . only-entity)
     (count-matches . entity-count) (make-start . start-script!) (start . start-script!)
-    (position-ref . match) (pass! . then) (%with-blend . with-blend)
+    (position-ref . match) (pass! . then)
+    (visit-entity . with-entity) (run-query . for-each-entity) (call-with-fork . with-fork)
+    (%with-blend . with-blend)
     (call-with-transform . with-transform) (call-with-font . with-font)))
 
 (define (callee-of scope name)
