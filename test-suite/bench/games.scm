@@ -1,7 +1,8 @@
 ;;; Ten minutes of each game, headless: its winning game over and over, with rules and
 ;;; history.
 
-(use-modules (ice-9 format) (reprise) (srfi srfi-1) (support harness) (support timing))
+(use-modules (ice-9 format) (reprise) (reprise internal debug tiers) (srfi srfi-1)
+             (support harness) (support timing))
 
 (define ticks (* 10 60 60))
 
@@ -9,7 +10,7 @@
   (define folder (in-source (string-append "games/" game)))
   (define (half) (list-tabulate (/ ticks 2) (lambda (_) (nanoseconds step!))))
   (load-game folder)
-  (compile-systems!)
+  (compile-all!)
   (replay! (load-recording (in-vicinity folder "win.recording")) #:loop? #t)
   (let* ((early (half))
          (memory (megabytes-resident))

@@ -266,9 +266,10 @@ them."
 
 (define operator-name
   (match-lambda
+    (($ <module-ref> _ ('reprise . _) name) (list 'engine name))
     ((or ($ <module-ref> _ _ name) ($ <lexical-ref> _ name)) name)
     (($ <call> _ ($ <module-ref> _ _ 'bound-ref) (_ _ ($ <const> _ field))) field)
-    ((or ($ <call> _ (= operator-name name)) ($ <primcall> _ name))
+    ((or ($ <call> _ (= operator-name (or ('engine name) name))) ($ <primcall> _ name))
      (simple-format #f "(~a ...)" name))
     (_ 'lambda)))
 

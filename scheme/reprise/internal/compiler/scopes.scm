@@ -102,25 +102,24 @@
 
 ;; What the engine's macros and passes call, and what the user wrote for that.
 (define expansions
-  '((make-closure . lambda) (for-each-past-event . for-each-event)
-    (bound-event-ref . event-ref) (bound-ref . field-ref) (bound-set! . field-set!)
-    (nearest-match . nearest-entity) (only-match . only-entity)
-    (count-matches . entity-count) (make-start . start-script!) (start . start-script!)
-    (position-ref . match) (pass! . then)
-    (visit-entity . with-entity) (run-query . for-each-entity) (call-with-fork . with-fork)
-    (%with-blend . with-blend)
-    (call-with-transform . with-transform) (call-with-font . with-font)))
+  '((%with-blend . with-blend) (bound-event-ref . event-ref) (bound-ref . field-ref)
+    (bound-set! . field-set!) (call-with-font . with-font) (call-with-fork . with-fork)
+    (call-with-transform . with-transform) (count-matches . entity-count)
+    (for-each-past-event . for-each-event) (make-closure . lambda)
+    (make-start . start-script!) (nearest-match . nearest-entity) (only-match . only-entity)
+    (pass! . then) (position-ref . match) (run-query . for-each-entity)
+    (start . start-script!) (visit-entity . with-entity)))
 
 (define (callee-of scope name)
   "What is called inside the engine is put down to the user's call that has led there."
-  (cond ((not (eq? (scope-source scope) (scope-origin scope))) (as-rare (current-callee)))
-        ((assq-ref expansions name)
-         => (lambda (form) (list 'rare form (scope-origin scope))))
-        (else (and name (list name (scope-origin scope))))))
+  (match (and (eq? (scope-source scope) (scope-origin scope)) (list name))
+    (#f (as-rare (current-callee)))
+    ((('engine name)) (list 'rare (or (assq-ref expansions name) name) (scope-origin scope)))
+    ((name) (and name (list name (scope-origin scope))))))
 
 (define (call-in-scope scope name own-frame? thunk)
-  "Call THUNK, which lowers a call of NAME.  Even in tail position it has its OWN-FRAME? if
-bytecode makes no call for it."
+  "Call THUNK, which lowers a call of NAME, which is (engine NAME) if the user did not write
+it.  Even in tail position it has its OWN-FRAME? if bytecode makes no call for it."
   (parameterize ((current-frames (frames scope own-frame?))
                  (current-path (scope-path scope))
                  (current-callee (callee-of scope name)))
