@@ -64,6 +64,21 @@
   (step! 3)
   (fired))
 (test-match "explain counts its calls in place" "`opaque', 30 calls" (explain too-far))
+(define before-chance (snapshot))
+(define (by-chance . more)
+  (restore! before-chance)
+  (eval `(define-rule too-far
+           (when (state ((s spot) (optional (other spot)))
+                        (< (random s.x) (* 60 dt other.x 1/9)))
+                 ,@more)
+           (then))
+        (current-module))
+  (when (null? more)
+    (system-tier 'too-far))
+  (in-each-tier (lambda () (step! 5) (list (take-right (fired) 20) (random 1000)))))
+(test-equal "it draws the same random numbers as a rule that is not compiled"
+  (by-chance '(test #t))
+  (by-chance))
 (define-rule too-far
   (when (state ((s spot)) (begin (field-set! s spot 'x 0) #f)))
   (then))

@@ -107,7 +107,7 @@
     (call-with-transform . with-transform) (count-matches . entity-count)
     (for-each-past-event . for-each-event) (make-closure . lambda)
     (make-start . start-script!) (nearest-match . nearest-entity) (only-match . only-entity)
-    (pass! . then) (position-ref . match) (run-query . for-each-entity)
+    (pass! . define-rule) (position-ref . match) (run-query . for-each-entity)
     (start . start-script!) (visit-entity . with-entity)))
 
 (define (callee-of scope name)
