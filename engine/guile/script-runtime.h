@@ -42,9 +42,8 @@ typedef struct {
     rp_sleeper sleeper;
     bool heard; /* whether an event that it awaits may have come */
     rp_cell_buffer out, arguments;
-    size_t
-        same;   /* cells at the start of OUT that are the old ones, and not written there */
-    bool begun; /* whether it holds the old suspension, and these */
+    size_t same; /* cells at the start of OUT that are the old ones, and not written */
+    bool begun;  /* whether it holds the old suspension, and these */
     rp_atom **held;
     size_t held_count, held_capacity;
     rp_open_call *calls;

@@ -1,5 +1,4 @@
-;;; The passes of the compiler, in order.  It takes a procedure's tree
-;;; (base/kept-trees.scm),
+;;; The passes of the compiler, in order.  It takes a kept tree (base/kept-trees.scm),
 ;;;
 ;;;   lowers that to typed statements, inlining as it goes     lower.scm, ir.scm
 ;;;   prints those as C                                        c.scm
@@ -39,8 +38,7 @@
             build-procedure
             build-script))
 
-;; #f; or if a draft is to be made first, a thunk that says whether the code is still in
-;; use.
+;; #f; or to have a draft made first, a thunk that says whether the code is still in use.
 (define draft-wanted (make-parameter #f))
 
 (define not-closed "it uses a local variable or macro from around its definition")
@@ -52,7 +50,7 @@
   (define source (unit-source unit))
   (define kernel? (not obstacle))
   (define wanted? (draft-wanted))
-  (define cached (cached-library source kernel?))
+  (define cached (and wanted? (cached-library source kernel?))) ;or `open-library' looks
   (define draft? (and wanted? (not cached)))
   (define library
     (make-variable (or cached

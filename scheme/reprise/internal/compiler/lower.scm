@@ -39,7 +39,7 @@
 (define-record-type <work>
   (make-work helpers functions size)
   work?
-  (helpers work-helpers)                ;a table of closures by procedure, and of trees by address
+  (helpers work-helpers)                ;closures by procedure, and trees by address
   (functions work-functions set-work-functions!) ;an alist by closure
   (size work-size set-work-size!))      ;the number of expressions so far
 

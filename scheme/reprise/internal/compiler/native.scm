@@ -93,27 +93,26 @@ that bail out."
 
 ;;; Calls in place.
 
-(define (tally-field native index number)
-  (bytevector-u64-native-ref (native-tallies native) (+ (* index %tally-size) (* 8 number))))
+(define (tally-fields native index)
+  (map (lambda (offset) (bytevector-u64-native-ref (native-tallies native) offset))
+       (iota (/ %tally-size 8) (* index %tally-size) 8)))
 
 (define (callees-seen native least)
   "Return the callees, as in callees.scm, of the sites that have made LEAST calls."
   (filter-map (lambda (site index)
                 (match (site-callee site)
                   ((or ('rare _ source) (_ source))
-                   (and source (>= (tally-field native index 0) least)
-                        (cons source
-                              (take-while positive?
-                                          (map (lambda (number)
-                                                 (tally-field native index number))
-                                               (iota (- (/ %tally-size 8) 3) 3))))))
+                   (match (tally-fields native index)
+                     ((calls _ _ . addresses)
+                      (and source (>= calls least)
+                           (cons source (take-while positive? addresses))))))
                   (#f #f)))
               (native-sites native) (iota (length (native-sites native)))))
 
 (define (tally native index)
   "Return how many calls the tally at INDEX has counted, and about how long they took."
-  (define (field number) (tally-field native index number))
-  (cons (field 0) (if (zero? (field 1)) 0 (* (field 2) (/ (field 0) (field 1))))))
+  (match (tally-fields native index)
+    ((calls timed time . _) (cons calls (if (zero? timed) 0 (* time (/ calls timed)))))))
 
 (define (calls-made native)
   "Return an alist from the callees of NATIVE's sites to their tallies.  Those of the rare
