@@ -14,6 +14,7 @@ world_sources = \
   engine/world/clock.c engine/world/clock.h \
   engine/world/column.c engine/world/column.h \
   engine/world/deferred.c engine/world/deferred.h \
+  engine/world/encoding.c engine/world/encoding.h \
   engine/world/dependents.c engine/world/dependents.h \
   engine/world/entity.c engine/world/entity.h \
   engine/world/entity-index.c engine/world/entity-index.h \
@@ -24,6 +25,7 @@ world_sources = \
   engine/world/hash.h \
   engine/world/heap.c engine/world/heap.h \
   engine/world/iterator.c engine/world/iterator.h \
+  engine/world/keyed-log.c engine/world/keyed-log.h \
   engine/world/ledger.c engine/world/ledger.h \
   engine/world/math-choice.c engine/world/math-choice.h \
   engine/world/memory.c engine/world/memory.h \
@@ -33,6 +35,7 @@ world_sources = \
   engine/world/random.h \
   engine/world/regions.c engine/world/regions.h \
   engine/world/rows.c engine/world/rows.h \
+  engine/world/rule-memory.c engine/world/rule-memory.h \
   engine/world/schema.h \
   engine/world/script-cell.h \
   engine/world/sleepers.c engine/world/sleepers.h \
@@ -44,6 +47,14 @@ world_sources = \
   engine/world/world.c engine/world/world.h \
   engine/time/archive.c engine/time/archive.h \
   engine/time/timeline.c engine/time/timeline.h \
+  engine/rules/event.c engine/rules/event.h \
+  engine/rules/intervals.c engine/rules/intervals.h \
+  engine/rules/joins.c engine/rules/joins.h \
+  engine/rules/matcher.c engine/rules/matcher.h \
+  engine/rules/network.h \
+  engine/rules/recall.c engine/rules/recall.h \
+  engine/rules/streaks.c engine/rules/streaks.h \
+  engine/rules/waiting.c engine/rules/waiting.h \
   engine/sim/bodies.c engine/sim/bodies.h \
   engine/sim/box.c engine/sim/box.h \
   engine/sim/collider.c engine/sim/collider.h \
@@ -109,7 +120,7 @@ engine_sources = $(world_sources) \
   engine/media/xcf.c engine/media/xcf.h \
   engine/ui/paint.c engine/ui/paint.h \
   engine/ui/ui.cpp engine/ui/ui.h \
-  engine/guile/agendas.c \
+  engine/guile/agendas.c engine/guile/agendas.h \
   engine/guile/barrier.c \
   engine/guile/cells.c engine/guile/cells.h \
   engine/guile/changes.c engine/guile/changes.h \
@@ -120,6 +131,7 @@ engine_sources = $(world_sources) \
   engine/guile/digests.c \
   engine/guile/draw-states.c engine/guile/draw-states.h \
   engine/guile/entities.c engine/guile/entities.h \
+  engine/guile/events.c engine/guile/events.h \
   engine/guile/extension.c engine/guile/extension.h \
   engine/guile/facts.c \
   engine/guile/flows.c \
@@ -133,7 +145,9 @@ engine_sources = $(world_sources) \
   engine/guile/link.c \
   engine/guile/linked.c engine/guile/linked.h \
   engine/guile/logged.c engine/guile/logged.h \
+  engine/guile/matching.c \
   engine/guile/native.c \
+  engine/guile/networks.c engine/guile/networks.h \
   engine/guile/object-memory.c engine/guile/object-memory.h \
   engine/guile/parents.c \
   engine/guile/parts.c engine/guile/parts.h \
@@ -141,6 +155,7 @@ engine_sources = $(world_sources) \
   engine/guile/physics.c engine/guile/physics.h \
   engine/guile/picking.c \
   engine/guile/preemption.c engine/guile/preemption.h \
+  engine/guile/previous.c engine/guile/previous.h \
   engine/guile/primitives.c engine/guile/primitives.h \
   engine/guile/processes.c \
   engine/guile/queries.c engine/guile/queries.h \
@@ -149,6 +164,7 @@ engine_sources = $(world_sources) \
   engine/guile/references.c engine/guile/references.h \
   engine/guile/rendering.c \
   engine/guile/routine.h \
+  engine/guile/rule-memory.c \
   engine/guile/runtime.c engine/guile/runtime.h \
   engine/guile/runtime-world.c engine/guile/runtime-world.h \
   engine/guile/schedule.c \

@@ -64,6 +64,7 @@ modules = \
   scheme/reprise/internal/compiler/events.scm \
   scheme/reprise/internal/compiler/fields.scm \
   scheme/reprise/internal/compiler/globals.scm \
+  scheme/reprise/internal/compiler/hints.scm \
   scheme/reprise/internal/compiler/inputs.scm \
   scheme/reprise/internal/compiler/instructions.scm \
   scheme/reprise/internal/compiler/intrinsics.scm \
@@ -171,6 +172,7 @@ modules = \
   scheme/reprise/internal/gameplay/kept-input.scm \
   scheme/reprise/internal/gameplay/modes.scm \
   scheme/reprise/internal/gameplay/points.scm \
+  scheme/reprise/internal/gameplay/previous.scm \
   scheme/reprise/internal/gameplay/queries.scm \
   scheme/reprise/internal/gameplay/questions.scm \
   scheme/reprise/internal/gameplay/random.scm \
@@ -288,26 +290,32 @@ modules = \
   scheme/reprise/internal/replay/recording.scm \
   scheme/reprise/internal/replay/recording-file.scm \
   scheme/reprise/internal/replay/session.scm \
+  scheme/reprise/internal/rules/bounds.scm \
   scheme/reprise/internal/rules/causes.scm \
   scheme/reprise/internal/rules/conditions.scm \
   scheme/reprise/internal/rules/definition.scm \
-  scheme/reprise/internal/rules/forbidden-intervals.scm \
-  scheme/reprise/internal/rules/joins.scm \
+  scheme/reprise/internal/rules/expansion.scm \
+  scheme/reprise/internal/rules/firing.scm \
+  scheme/reprise/internal/rules/guards.scm \
+  scheme/reprise/internal/rules/join-keys.scm \
   scheme/reprise/internal/rules/log.scm \
+  scheme/reprise/internal/rules/loops.scm \
   scheme/reprise/internal/rules/matching.scm \
   scheme/reprise/internal/rules/memory.scm \
+  scheme/reprise/internal/rules/networks.scm \
   scheme/reprise/internal/rules/patterns.scm \
   scheme/reprise/internal/rules/plans.scm \
+  scheme/reprise/internal/rules/probes.scm \
   scheme/reprise/internal/rules/relations.scm \
   scheme/reprise/internal/rules/repair-queue.scm \
   scheme/reprise/internal/rules/repairs.scm \
   scheme/reprise/internal/rules/retention.scm \
-  scheme/reprise/internal/rules/sieves.scm \
+  scheme/reprise/internal/rules/scopes.scm \
   scheme/reprise/internal/rules/stage.scm \
+  scheme/reprise/internal/rules/steps.scm \
   scheme/reprise/internal/rules/syntax.scm \
   scheme/reprise/internal/rules/times.scm \
   scheme/reprise/internal/rules/violations.scm \
-  scheme/reprise/internal/rules/waiting.scm \
   scheme/reprise/internal/scripts/arguments.scm \
   scheme/reprise/internal/scripts/changes.scm \
   scheme/reprise/internal/scripts/describe.scm \
@@ -467,8 +475,8 @@ busy = base/lists objects/promises \
   monitor/placement monitor/protocol monitor/membership monitor/service monitor/values \
   panels/entities physics/bodies replay/input-queue replay/journal replay/player \
   replay/recent-items replay/recorder replay/session rules/conditions \
-  rules/forbidden-intervals rules/joins rules/matching rules/memory rules/patterns \
-  rules/plans rules/relations rules/retention rules/sieves rules/stage rules/waiting \
+  rules/firing rules/matching rules/memory rules/networks rules/patterns \
+  rules/plans rules/probes rules/relations rules/stage rules/steps rules/violations \
   systems/profiler \
   gameplay/kept-input gameplay/rigs input/reads rules/definition rules/repair-queue \
   systems/schedule timeline/marks world/object-edits world/offsets world/operations \

@@ -16,6 +16,7 @@
   #:use-module (reprise internal gameplay entities)
   #:use-module (reprise internal gameplay events)
   #:use-module (reprise internal gameplay game-time)
+  #:use-module (reprise internal gameplay previous)
   #:use-module (reprise internal gameplay queries)
   #:use-module (reprise internal gameplay random)
   #:use-module (reprise internal gameplay sets)
@@ -145,6 +146,7 @@
                redo!
 
                ;; Events, rules and repairs.
+               previous
                define-event
                emit!
                for-each-event

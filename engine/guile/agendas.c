@@ -1,8 +1,7 @@
 /* Primitives for the world's agendas, whose values are plain data. Scheme gives them
- * meaning.
- *
- * Only the engine writes in them, and it does so while rules run, when the world is
- * otherwise read-only. So these do not ask for the world to write. */
+ * meaning. Only the engine writes in them, so these do not ask for the world to write. */
+#include "guile/agendas.h"
+
 #include "guile/datum.h"
 #include "guile/init.h"
 #include "guile/primitives.h"
@@ -20,14 +19,17 @@ static rp_sort_key to_sort_key(SCM owner, SCM group, SCM key, SCM order) {
     return (rp_sort_key){to_int64(owner), to_int64(group), to_int64(key), to_int64(order)};
 }
 
-/* DUE is #f for never. */
+rp_agenda_item rp_to_agenda_item(SCM owner, SCM group, SCM key, SCM order, SCM value,
+                                 SCM due, SCM alarm) {
+    return (rp_agenda_item){
+        to_sort_key(owner, group, key, order), rp_to_uninterned_atom(value),
+        scm_is_true(due) ? (uint64_t)to_int64(due) : UINT64_MAX, scm_is_true(alarm)};
+}
+
 static SCM put(SCM name, SCM owner, SCM group, SCM key, SCM order, SCM value, SCM due,
                SCM alarm) {
     rp_agenda_put(agenda_of(name),
-                  (rp_agenda_item){to_sort_key(owner, group, key, order),
-                                   rp_to_uninterned_atom(value),
-                                   scm_is_true(due) ? (uint64_t)to_int64(due) : UINT64_MAX,
-                                   scm_is_true(alarm)});
+                  rp_to_agenda_item(owner, group, key, order, value, due, alarm));
     return SCM_UNSPECIFIED;
 }
 
@@ -67,22 +69,9 @@ static SCM keys(SCM name, SCM owner, SCM first, SCM last) {
 
 static SCM is_empty(SCM name) { return scm_from_bool(!*agenda_of(name)); }
 
-static void add_alarm(const rp_agenda_item *item, void *list) {
-    *(SCM *)list = scm_cons(scm_list_3(scm_from_uint64(item->sort_key.owner),
-                                       scm_from_int64(item->sort_key.key),
-                                       scm_from_int64(item->sort_key.order)),
-                            *(SCM *)list);
-}
-
-/* Forgets what has expired by TIME, a whole number, and returns the owner, key and order of
- * each alarm that is due. Those stay until they are removed. */
-static SCM expire(SCM name, SCM time) {
-    const uint64_t tick = scm_to_uint64(time);
-    rp_agenda **agenda = agenda_of(name);
-    SCM list = SCM_EOL;
-    rp_agenda_expire(agenda, tick);
-    rp_agenda_visit_due(*agenda, tick, add_alarm, &list);
-    return list;
+static SCM expire(SCM name, SCM tick) {
+    rp_agenda_expire(agenda_of(name), scm_to_uint64(tick));
+    return SCM_UNSPECIFIED;
 }
 
 static SCM owners(SCM name) {
@@ -114,12 +103,13 @@ static void add_item(const rp_agenda_item *item, void *list) {
         *(SCM *)list);
 }
 
-/* Returns every item, as the arguments that would put it. */
-static SCM items(SCM name) {
+SCM rp_from_agenda(const rp_agenda *agenda) {
     SCM list = SCM_EOL;
-    rp_agenda_visit_due(*agenda_of(name), UINT64_MAX, add_item, &list);
+    rp_agenda_visit_due(agenda, UINT64_MAX, add_item, &list);
     return list;
 }
+
+static SCM items(SCM name) { return rp_from_agenda(*agenda_of(name)); }
 
 /* Returns a fixnum that is the same for equal data in any process; or #f if DATUM is not
  * plain. */
@@ -129,12 +119,10 @@ static SCM datum_hash(SCM datum) {
 }
 
 void rp_init_agendas(void) {
-    rp_define_constant("%rule-memory", RP_RULE_MEMORY);
     rp_define_constant("%kept-events", RP_KEPT_EVENTS);
     rp_define_constant("%scripts", RP_SCRIPTS);
     rp_define_constant("%tweens", RP_TWEENS);
     rp_define_constant("%frozen-events", RP_FROZEN_EVENTS);
-    rp_define_constant("%real-time-rule-memory", RP_REAL_TIME_RULE_MEMORY);
     rp_define_constant("%clock-history", RP_CLOCK_HISTORY);
     rp_define_constant("%recent-items", RP_RECENT_ITEMS);
     rp_define_primitives((const rp_primitive[]){{"%agenda-put!", 8, put},

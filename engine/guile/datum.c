@@ -1,13 +1,3 @@
-/* The format of serialized data.
- *
- * A datum is a tag byte, then its content. A list is a PAIR tag and a datum for each
- * element, then its tail. Rarer numbers are kept as text. Counts and numbers are
- * little-endian. Recordings are stored in this form, so a tag keeps its number and its
- * meaning for good.
- *
- * A reference to an object is only a tag. An atom has the objects after its datum, in
- * order.
- */
 #include "guile/datum.h"
 
 #include "guile/primitives.h"
@@ -21,8 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are copied as they are");
-
 /* A circular datum runs into one of these. */
 enum { MAX_BYTES = 16 << 20, MAX_DEPTH = 1020 };
 
@@ -32,58 +20,32 @@ enum { MAX_DIGITS = 100000 };
 /* An atom starts this deep, which leaves room for a recording to hold it. */
 enum { ATOM_DEPTH = 20 };
 
-typedef enum {
-    NO,
-    YES,
-    EMPTY,
-    FIXNUM,
-    FLONUM,
-    STRING,
-    SYMBOL,
-    KEYWORD,
-    PAIR,
-    VECTOR,
-    BYTES,
-    NUMBER,
-    CHARACTER,
-    ARRAY,
-    SHARED, /* these three are in the order of rp_reference_kind */
-    PROTOTYPE,
-    WRITTEN
-} tag;
-
 typedef struct {
-    unsigned char *bytes;
-    size_t size;
-    size_t capacity;
+    rp_datum_buffer made; /* whose objects the datum keeps alive */
     size_t limit;
-    SCM culprit;  /* the last piece that was of no plain kind */
-    SCM *objects; /* of the references, which the datum keeps alive */
-    size_t object_count;
-    size_t object_capacity;
+    SCM culprit; /* the last piece that was of no plain kind */
 } buffer;
 
 static inline bool put(buffer *out, const void *bytes, size_t size) {
-    if (size > out->limit - out->size)
+    if (size > out->limit - out->made.size)
         return false;
-    if (out->size + size >= out->capacity)
-        out->bytes = rp_reserve(out->bytes, &out->capacity, out->size + size + 1, 1);
-    memcpy(out->bytes + out->size, bytes, size);
-    out->size += size;
+    memcpy(rp_put_room(&out->made, size), bytes, size);
     return true;
 }
 
-static bool put_tag(buffer *out, tag kind) { return put(out, &(unsigned char){kind}, 1); }
+static bool put_tag(buffer *out, rp_datum_tag kind) {
+    return put(out, &(unsigned char){kind}, 1);
+}
 
-static bool put_counted(buffer *out, tag kind, size_t count) {
+static bool put_counted(buffer *out, rp_datum_tag kind, size_t count) {
     return put_tag(out, kind) && put(out, &(uint32_t){count}, sizeof(uint32_t));
 }
 
-static bool put_name(buffer *out, tag kind, rp_name name) {
+static bool put_name(buffer *out, rp_datum_tag kind, rp_name name) {
     return put_counted(out, kind, name.size) && put(out, name.text, name.size);
 }
 
-static bool put_text(buffer *out, tag kind, SCM string) {
+static bool put_text(buffer *out, rp_datum_tag kind, SCM string) {
     size_t size;
     char *text = scm_to_utf8_stringn(string, &size);
     const bool fits = put_name(out, kind, (rp_name){text, size});
@@ -99,14 +61,12 @@ static bool is_plain_bytevector(SCM datum) {
 static bool encode(buffer *out, SCM datum, int depth);
 
 static bool put_reference(buffer *out, SCM reference, int depth) {
-    const tag kind = SHARED + rp_reference_kind_of(reference);
+    const rp_datum_tag kind = RP_TAG_SHARED + rp_reference_kind_of(reference);
     if (!put_tag(out, kind))
         return false;
-    if (kind == WRITTEN)
+    if (kind == RP_TAG_WRITTEN)
         return encode(out, rp_referent(reference), depth + 1);
-    out->objects =
-        rp_reserve(out->objects, &out->object_capacity, out->object_count + 1, sizeof(SCM));
-    out->objects[out->object_count++] = rp_referent(reference);
+    rp_put_object(&out->made, SCM_UNPACK_POINTER(rp_referent(reference)));
     return true;
 }
 
@@ -114,42 +74,42 @@ static bool encode(buffer *out, SCM datum, int depth) {
     if (depth > MAX_DEPTH)
         return false;
     for (; scm_is_pair(datum); datum = SCM_CDR(datum))
-        if (!put_tag(out, PAIR) || !encode(out, SCM_CAR(datum), depth + 1))
+        if (!put_tag(out, RP_TAG_PAIR) || !encode(out, SCM_CAR(datum), depth + 1))
             return false;
 
     if (scm_is_eq(datum, SCM_EOL))
-        return put_tag(out, EMPTY);
+        return put_tag(out, RP_TAG_EMPTY);
     if (scm_is_bool(datum))
-        return put_tag(out, scm_is_true(datum) ? YES : NO);
+        return put_tag(out, scm_is_true(datum) ? RP_TAG_TRUE : RP_TAG_FALSE);
     if (SCM_I_INUMP(datum))
-        return put_tag(out, FIXNUM) &&
+        return put_tag(out, RP_TAG_FIXNUM) &&
                put(out, &(int64_t){SCM_I_INUM(datum)}, sizeof(int64_t));
     if (SCM_REALP(datum)) {
         const double real = isnan(SCM_REAL_VALUE(datum)) ? NAN : SCM_REAL_VALUE(datum);
-        return put_tag(out, FLONUM) && put(out, &real, sizeof real);
+        return put_tag(out, RP_TAG_FLONUM) && put(out, &real, sizeof real);
     }
     if (scm_is_symbol(datum))
         return scm_is_true(scm_symbol_interned_p(datum)) &&
-               put_name(out, SYMBOL, rp_name_of(datum));
+               put_name(out, RP_TAG_SYMBOL, rp_name_of(datum));
     if (scm_is_string(datum))
-        return put_text(out, STRING, datum);
+        return put_text(out, RP_TAG_STRING, datum);
     if (scm_is_keyword(datum))
-        return put_name(out, KEYWORD, rp_name_of(scm_keyword_to_symbol(datum)));
+        return put_name(out, RP_TAG_KEYWORD, rp_name_of(scm_keyword_to_symbol(datum)));
     if (rp_is_reference(datum))
         return put_reference(out, datum, depth);
     if (scm_is_vector(datum)) {
-        bool fits = put_counted(out, VECTOR, scm_c_vector_length(datum));
+        bool fits = put_counted(out, RP_TAG_VECTOR, scm_c_vector_length(datum));
         for (size_t i = 0; fits && i < scm_c_vector_length(datum); i++)
             fits = encode(out, scm_c_vector_ref(datum, i), depth + 1);
         return fits;
     }
     if (is_plain_bytevector(datum))
-        return put_counted(out, BYTES, SCM_BYTEVECTOR_LENGTH(datum)) &&
+        return put_counted(out, RP_TAG_BYTES, SCM_BYTEVECTOR_LENGTH(datum)) &&
                put(out, SCM_BYTEVECTOR_CONTENTS(datum), SCM_BYTEVECTOR_LENGTH(datum));
     if (SCM_CHARP(datum))
-        return put_counted(out, CHARACTER, SCM_CHAR(datum));
+        return put_counted(out, RP_TAG_CHARACTER, SCM_CHAR(datum));
     if (scm_is_array(datum))
-        return put_tag(out, ARRAY) &&
+        return put_tag(out, RP_TAG_ARRAY) &&
                encode(
                    out,
                    scm_list_3(scm_array_type(datum),
@@ -161,55 +121,47 @@ static bool encode(buffer *out, SCM datum, int depth) {
         return false;
     }
     SCM digits = scm_number_to_string(datum, SCM_UNDEFINED);
-    return scm_c_string_length(digits) <= MAX_DIGITS && put_text(out, NUMBER, digits);
+    return scm_c_string_length(digits) <= MAX_DIGITS &&
+           put_text(out, RP_TAG_NUMBER, digits);
 }
 
 /* DATUM's bytes until the next call, or NULL if it has none. */
-static const buffer *encoded(SCM datum) {
+static rp_datum_buffer *encoded(SCM datum) {
     static _Thread_local buffer scratch = {.limit = MAX_BYTES};
-    static const unsigned char padding[sizeof(SCM)];
-    scratch.size = scratch.object_count = 0;
-    const bool fits =
-        encode(&scratch, datum, ATOM_DEPTH) &&
-        (!scratch.object_count ||
-         (put(&scratch, padding, -scratch.size % sizeof(SCM)) &&
-          put(&scratch, scratch.objects, scratch.object_count * sizeof(SCM))));
-    return fits ? &scratch : NULL;
+    scratch.made.size = scratch.made.object_count = 0;
+    return encode(&scratch, datum, ATOM_DEPTH) ? &scratch.made : NULL;
 }
 
-static rp_atom *intern(const buffer *made) {
-    rp_atoms *atoms = rp_store_atoms(rp_thread_store());
-    return made->object_count
-               ? rp_intern_with_objects(atoms, made->bytes, made->size,
-                                        (uint32_t)made->object_count, rp_root_allocator())
-               : rp_intern(atoms, made->bytes, made->size);
+static bool try_atom(SCM datum, bool interned, rp_atom **atom) {
+    *atom = NULL;
+    if (scm_is_false(datum))
+        return true;
+    rp_datum_buffer *made = encoded(datum);
+    if (made)
+        *atom = rp_take_atom(made, rp_store_atoms(rp_thread_store()), rp_root_allocator(),
+                             interned);
+    scm_remember_upto_here_1(datum);
+    return made;
 }
 
 bool rp_is_plain(SCM datum) { return encoded(datum); }
 
 bool rp_try_hash(SCM datum, uint64_t *hash) {
-    const buffer *made = encoded(datum);
+    const rp_datum_buffer *made = encoded(datum);
     if (made)
         *hash = XXH3_64bits(made->bytes, made->size);
+    if (made && made->object_count)
+        *hash =
+            XXH3_64bits_withSeed(made->objects, made->object_count * sizeof(SCM), *hash);
     return made;
 }
 
-bool rp_try_atom(SCM datum, rp_atom **atom) {
-    *atom = NULL;
-    if (scm_is_false(datum))
-        return true;
-    const buffer *made = encoded(datum);
-    if (made)
-        *atom = intern(made);
-    scm_remember_upto_here_1(datum);
-    return made;
-}
+bool rp_try_atom(SCM datum, rp_atom **atom) { return try_atom(datum, true, atom); }
 
 static _Noreturn void refuse(SCM datum) {
     buffer again = {.limit = MAX_BYTES, .culprit = datum};
     encode(&again, datum, ATOM_DEPTH);
-    free(again.bytes);
-    free(again.objects);
+    rp_datum_buffer_free(&again.made);
     rp_raise("the world keeps only plain data, of at most 16 MB; ~s is not",
              scm_list_1(again.culprit));
 }
@@ -221,23 +173,37 @@ rp_atom *rp_to_atom(SCM datum) {
     return atom;
 }
 
+rp_atom *rp_to_key_atom(SCM key) {
+    static struct {
+        SCM key;
+        rp_atom *atom;
+    } known[256];
+    if (!(scm_is_symbol(key) || SCM_HAS_TYP7(key, scm_tc7_keyword)) || !rp_is_game_thread())
+        return rp_to_atom(key);
+    const size_t slot = SCM_UNPACK(key) / 32 % (sizeof known / sizeof *known);
+    if (!scm_is_eq(known[slot].key, key)) {
+        rp_atom *atom = rp_atom_retain(rp_to_atom(key));
+        rp_atom_release(known[slot].atom);
+        known[slot].atom = atom;
+        known[slot].key = key;
+    }
+    return known[slot].atom;
+}
+
 rp_atom *rp_to_uninterned_atom(SCM datum) {
-    if (scm_is_false(datum))
-        return NULL;
-    const buffer *made = encoded(datum);
-    return made && !made->object_count
-               ? rp_atom_uninterned(rp_store_atoms(rp_thread_store()), made->bytes,
-                                    made->size)
-               : rp_to_atom(datum);
+    rp_atom *atom;
+    if (!try_atom(datum, false, &atom))
+        refuse(datum);
+    return atom;
 }
 
 const unsigned char *rp_dynwind_encode(SCM datum, size_t limit, size_t *size) {
     buffer out = {.limit = limit};
     const bool fits = encode(&out, datum, 0);
-    scm_dynwind_free(out.bytes);
-    free(out.objects);
-    *size = out.size;
-    return fits ? out.bytes : NULL;
+    scm_dynwind_free(out.made.bytes);
+    free(out.made.objects);
+    *size = out.made.size;
+    return fits ? out.made.bytes : NULL;
 }
 
 typedef struct {
@@ -263,7 +229,7 @@ static SCM decode(reader *in, int depth);
 
 static SCM decode_list(reader *in, int depth) {
     SCM list = scm_cons(decode(in, depth + 1), SCM_EOL), last = list;
-    for (; in->left && *in->next == PAIR; last = SCM_CDR(last)) {
+    for (; in->left && *in->next == RP_TAG_PAIR; last = SCM_CDR(last)) {
         take(in, 1);
         SCM_SETCDR(last, scm_cons(decode(in, depth + 1), SCM_EOL));
     }
@@ -283,13 +249,13 @@ static SCM decode_array(reader *in, int depth) {
                                    scm_caddr(parts));
 }
 
-static SCM decode_counted(reader *in, tag kind, int depth) {
+static SCM decode_counted(reader *in, rp_datum_tag kind, int depth) {
     uint32_t count;
     memcpy(&count, take(in, sizeof count), sizeof count);
-    if (kind == CHARACTER)
+    if (kind == RP_TAG_CHARACTER)
         return scm_integer_to_char(scm_from_uint32(count));
-    expect(count <= in->left && (kind != NUMBER || count <= MAX_DIGITS));
-    if (kind == VECTOR) {
+    expect(count <= in->left && (kind != RP_TAG_NUMBER || count <= MAX_DIGITS));
+    if (kind == RP_TAG_VECTOR) {
         expect(count <= in->room);
         in->room -= count;
         SCM vector = scm_c_make_vector(count, SCM_BOOL_F);
@@ -298,42 +264,42 @@ static SCM decode_counted(reader *in, tag kind, int depth) {
         return vector;
     }
     const char *text = take(in, count);
-    if (kind == BYTES)
+    if (kind == RP_TAG_BYTES)
         return rp_from_bytes(text, count);
-    if (kind == SYMBOL)
+    if (kind == RP_TAG_SYMBOL)
         return rp_symbol_named((rp_name){text, count});
-    if (kind == KEYWORD)
+    if (kind == RP_TAG_KEYWORD)
         return scm_symbol_to_keyword(rp_symbol_named((rp_name){text, count}));
     SCM string = scm_from_utf8_stringn(text, count);
-    return kind == STRING ? string : scm_string_to_number(string, SCM_UNDEFINED);
+    return kind == RP_TAG_STRING ? string : scm_string_to_number(string, SCM_UNDEFINED);
 }
 
 static SCM decode(reader *in, int depth) {
-    const tag kind = *(const unsigned char *)take(in, 1);
-    expect(kind <= WRITTEN && depth <= MAX_DEPTH);
+    const rp_datum_tag kind = *(const unsigned char *)take(in, 1);
+    expect(kind <= RP_TAG_WRITTEN && depth <= MAX_DEPTH);
     int64_t integer;
     double real;
     switch (kind) {
-    case NO:
-    case YES:
-        return scm_from_bool(kind == YES);
-    case EMPTY:
+    case RP_TAG_FALSE:
+    case RP_TAG_TRUE:
+        return scm_from_bool(kind == RP_TAG_TRUE);
+    case RP_TAG_EMPTY:
         return SCM_EOL;
-    case FIXNUM:
+    case RP_TAG_FIXNUM:
         memcpy(&integer, take(in, sizeof integer), sizeof integer);
         return scm_from_int64(integer);
-    case FLONUM:
+    case RP_TAG_FLONUM:
         memcpy(&real, take(in, sizeof real), sizeof real);
         return scm_from_double(real);
-    case PAIR:
+    case RP_TAG_PAIR:
         return decode_list(in, depth);
-    case ARRAY:
+    case RP_TAG_ARRAY:
         return decode_array(in, depth);
-    case SHARED:
-    case PROTOTYPE:
-        return rp_reference(kind - SHARED,
+    case RP_TAG_SHARED:
+    case RP_TAG_PROTOTYPE:
+        return rp_reference(kind - RP_TAG_SHARED,
                             in->objects ? SCM_PACK_POINTER(*in->objects++) : SCM_BOOL_F);
-    case WRITTEN:
+    case RP_TAG_WRITTEN:
         return rp_reference(RP_WRITTEN, decode(in, depth + 1));
     default:
         return decode_counted(in, kind, depth);
@@ -351,6 +317,12 @@ SCM rp_from_atom(const rp_atom *atom) {
                 : SCM_BOOL_F;
 }
 
+SCM rp_from_datum(rp_datum datum) {
+    if (rp_datum_is(datum, RP_TAG_FIXNUM))
+        return SCM_I_MAKINUM(rp_datum_fixnum(datum));
+    return decode(&(reader){datum.bytes, MAX_BYTES, MAX_BYTES, datum.objects}, 0);
+}
+
 SCM rp_from_scalar_atom(const rp_atom *atom) {
     static struct {
         uint64_t hash;
@@ -366,21 +338,21 @@ SCM rp_from_scalar_atom(const rp_atom *atom) {
 
 const void *rp_atom_bytevector(const rp_atom *atom, size_t *size) {
     const size_t header = 1 + sizeof(uint32_t);
-    *size = atom && atom->bytes[0] == BYTES ? atom->size - header : 0;
+    *size = atom && atom->bytes[0] == RP_TAG_BYTES ? atom->size - header : 0;
     return *size ? (const void *)(atom->bytes + header) : "";
 }
 
 rp_atom_kind rp_kind_of_atom(const rp_atom *atom) {
-    switch (atom ? atom->bytes[0] : NO) {
-    case SHARED:
+    switch (atom ? atom->bytes[0] : RP_TAG_FALSE) {
+    case RP_TAG_SHARED:
         return RP_ATOM_SHARED;
-    case STRING:
-    case PAIR:
-    case VECTOR:
-    case BYTES:
-    case ARRAY:
-    case PROTOTYPE:
-    case WRITTEN:
+    case RP_TAG_STRING:
+    case RP_TAG_PAIR:
+    case RP_TAG_VECTOR:
+    case RP_TAG_BYTES:
+    case RP_TAG_ARRAY:
+    case RP_TAG_PROTOTYPE:
+    case RP_TAG_WRITTEN:
         return RP_ATOM_TO_COPY;
     default:
         return RP_ATOM_SCALAR;

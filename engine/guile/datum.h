@@ -1,13 +1,13 @@
 /* Serialization of plain Scheme data, such as numbers, strings, symbols, lists and vectors.
- * Data that are equal? give the same bytes in any process. They may have references in them
- * (references.h), whose objects an atom keeps, and bytes do not.
+ * Data that are equal? give the same bytes (world/encoding.h) in any process. They may have
+ * references in them (references.h), whose objects an atom keeps, and bytes do not.
  *
  * This is how a world holds Scheme values, as atoms, and how recordings are stored. The
  * atom of #f is NULL. Atoms are made in rp_thread_store(). */
 #ifndef RP_GUILE_DATUM_H
 #define RP_GUILE_DATUM_H
 
-#include "world/atom.h"
+#include "world/encoding.h"
 
 #include <libguile.h>
 #include <stdbool.h>
@@ -20,7 +20,13 @@ bool rp_try_hash(SCM datum, uint64_t *hash);
 
 rp_atom *rp_to_atom(SCM datum);
 rp_atom *rp_to_uninterned_atom(SCM datum);
+
+/* For the key of a ledger. Most are a few symbols, whose atoms the game's thread keeps at
+ * hand. */
+rp_atom *rp_to_key_atom(SCM key);
+
 SCM rp_from_atom(const rp_atom *atom);
+SCM rp_from_datum(rp_datum datum);
 
 /* The same for an ATOM that is not NULL, and whose datum cannot change. It has a cache, and
  * is for the game's thread. */

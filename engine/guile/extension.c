@@ -29,6 +29,11 @@ void rp_init_extension(void) {
     rp_init_queries();
     rp_init_ledgers();
     rp_init_agendas();
+    rp_init_events();
+    rp_init_rule_memory();
+    rp_init_networks();
+    rp_init_matching();
+    rp_init_previous();
     rp_init_tweens();
     rp_init_contents();
     rp_init_facts();

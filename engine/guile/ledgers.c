@@ -3,7 +3,6 @@
 #include "guile/datum.h"
 #include "guile/init.h"
 #include "guile/primitives.h"
-#include "guile/values.h"
 #include "guile/world.h"
 
 static const char *const names[RP_LEDGER_COUNT] = {
@@ -49,28 +48,11 @@ static rp_ledger **ledger_of(rp_world *world, SCM name) {
     return rp_world_ledger(world, number);
 }
 
-/* Most keys are a few symbols, whose atoms the game's thread keeps at hand. */
-static rp_atom *to_key(SCM key) {
-    static struct {
-        SCM key;
-        rp_atom *atom;
-    } known[256];
-    if (!(scm_is_symbol(key) || SCM_HAS_TYP7(key, scm_tc7_keyword)) || !rp_is_game_thread())
-        return rp_to_atom(key);
-    const size_t slot = SCM_UNPACK(key) / 32 % (sizeof known / sizeof *known);
-    if (!scm_is_eq(known[slot].key, key)) {
-        rp_atom *atom = rp_atom_retain(rp_to_atom(key));
-        rp_atom_release(known[slot].atom);
-        known[slot].atom = atom;
-        known[slot].key = key;
-    }
-    return known[slot].atom;
-}
-
 static SCM get(SCM name, SCM key) {
     const rp_ledger *ledger = *ledger_of(rp_thread_world_to_read(), name);
-    return rp_ledger_count(ledger) ? rp_from_atom(rp_ledger_get(ledger, to_key(key)))
-                                   : SCM_BOOL_F;
+    return rp_ledger_count(ledger)
+               ? rp_from_atom(rp_ledger_get(ledger, rp_to_key_atom(key)))
+               : SCM_BOOL_F;
 }
 
 static SCM is_empty(SCM name) {
@@ -79,14 +61,14 @@ static SCM is_empty(SCM name) {
 
 static SCM has(SCM name, SCM key) {
     return scm_from_bool(
-        rp_ledger_get(*ledger_of(rp_thread_world_to_read(), name), to_key(key)));
+        rp_ledger_get(*ledger_of(rp_thread_world_to_read(), name), rp_to_key_atom(key)));
 }
 
 /* The entries, as an alist: those of KEY, or all if it is #f. */
 static SCM entries(SCM name, SCM key) {
     const rp_ledger *ledger = *ledger_of(rp_thread_world_to_read(), name);
     size_t left = rp_ledger_count(ledger);
-    const rp_atom *wanted = left ? to_key(key) : NULL;
+    const rp_atom *wanted = left ? rp_to_key_atom(key) : NULL;
     SCM alist = SCM_EOL;
     while (left > 0) {
         const rp_entry entry = rp_ledger_entry(ledger, --left);
@@ -99,13 +81,13 @@ static SCM entries(SCM name, SCM key) {
 
 static SCM put(SCM name, SCM key, SCM value) {
     rp_ledger **ledger = ledger_of(rp_thread_world_to_write(), name);
-    rp_ledger_put(ledger, (rp_entry){to_key(key), rp_to_atom(value)});
+    rp_ledger_put(ledger, (rp_entry){rp_to_key_atom(key), rp_to_atom(value)});
     return SCM_UNSPECIFIED;
 }
 
 static SCM append(SCM name, SCM key, SCM value) {
     rp_ledger **ledger = ledger_of(rp_thread_world_to_write(), name);
-    rp_ledger_append(ledger, (rp_entry){to_key(key), rp_to_uninterned_atom(value)});
+    rp_ledger_append(ledger, (rp_entry){rp_to_key_atom(key), rp_to_uninterned_atom(value)});
     return SCM_UNSPECIFIED;
 }
 
@@ -156,41 +138,6 @@ static SCM clear_all(SCM list) {
     return SCM_UNSPECIFIED;
 }
 
-/* Events. The world has each under its name, as (DURATION CAUSE . FIELDS). */
-
-/* FIELDS is an alist of values, of which those that ORDER names are kept, in that order. */
-static SCM event_content(SCM name, SCM duration, SCM cause, SCM fields, SCM order) {
-    SCM specs = SCM_EOL;
-    for (; scm_is_pair(order); order = SCM_CDR(order)) {
-        SCM field = scm_sloppy_assq(SCM_CAR(order), fields);
-        if (!scm_is_pair(field))
-            continue;
-        SCM value = SCM_CDR(field);
-        if (!scm_is_number(value) && scm_is_true(rp_unsavable_part(value)))
-            rp_raise_unsavable(name, SCM_CAR(field), value);
-        specs = scm_acons(SCM_CAR(field), rp_value_to_spec(value), specs);
-    }
-    return scm_cons2(duration, cause, scm_reverse_x(specs, SCM_EOL));
-}
-
-static SCM emit(SCM name, SCM duration, SCM cause, SCM fields, SCM order) {
-    return append(SCM_I_MAKINUM(RP_EVENTS), name,
-                  event_content(name, duration, cause, fields, order));
-}
-
-/* Whether the running code might see an event NAME: the last tick had one, or some are
- * kept. */
-static SCM may_have_events(SCM name) {
-    rp_world *world = rp_thread_world_to_read();
-    const rp_ledger *past = *rp_world_ledger(world, RP_PAST_EVENTS);
-    const rp_atom *wanted = past ? to_key(name) : NULL;
-    for (size_t i = 0; i < rp_ledger_count(past); i++)
-        if (rp_ledger_entry(past, i).key == wanted)
-            return SCM_BOOL_T;
-    return scm_from_bool(*rp_world_agenda(world, RP_KEPT_EVENTS) ||
-                         *rp_world_agenda(world, RP_FROZEN_EVENTS));
-}
-
 /* A copy of DATUM as a ledger would give it back. */
 static SCM plain(SCM datum) { return rp_from_atom(rp_to_atom(datum)); }
 
@@ -208,9 +155,6 @@ void rp_init_ledgers(void) {
                                                 {"%ledger-stamp", 1, stamp},
                                                 {"%ledgers-stamp", 1, joint_stamp},
                                                 {"%clear-ledgers!", 1, clear_all},
-                                                {"%event-content", 5, event_content},
-                                                {"%emit!", 5, emit},
-                                                {"%may-have-events?", 1, may_have_events},
                                                 {"%plain", 1, plain},
                                                 {0}});
 }

@@ -68,6 +68,7 @@ typedef struct {
     bool (*has)(const rp_context *, rp_word entity, int component);
     uint64_t (*read)(const rp_context *, rp_word entity, rp_field_number);
     void (*write)(const rp_context *, rp_word entity, rp_field_number, uint64_t cell);
+    uint64_t (*previous)(const rp_context *, rp_word entity, rp_field_number);
     rp_word (*object)(const rp_context *, rp_field_number, uint64_t cell);
     const rp_segment *(*segments)(rp_context *, rp_word query);
     void (*close_queries)(const rp_context *, long left);
@@ -75,6 +76,7 @@ typedef struct {
     rp_word (*attach)(rp_word spawn_site, rp_word entity, long count, const rp_any *values);
     void (*detach)(const rp_context *, rp_word entity, int component);
     void (*despawn)(const rp_context *, rp_word entity);
+    void (*emit)(rp_word emit_site, long count, const rp_any *values);
     rp_word (*search)(rp_context *, rp_word filter, bool round, const double *area,
                       bool in_scratch);
 } rp_world_runtime;
@@ -288,6 +290,13 @@ RP_INLINE bool rp_has_component(const rp_context *cx, rp_cursor at, int componen
         return *(type *)rp_view_cell(cx->world->tables[at.archetype],                      \
                                      at.columns[component] + index, at.row, sizeof(type)); \
     }                                                                                      \
+    RP_INLINE wide rp_previous_##name(rp_context *cx, int site, rp_cursor at,              \
+                                      int component, int index, bool bound) {              \
+        return (rp_cell_##name){                                                           \
+            cx->engine->previous(rp_at(cx, site), at.entity,                               \
+                                 (rp_field_number){component, index, bound})}              \
+            .value;                                                                        \
+    }                                                                                      \
     RP_INLINE void rp_write_##name(rp_context *cx, int site, rp_cursor at, int component,  \
                                    int index, bool bound, wide value) {                    \
         rp_cell_##name new = {0}, old = {0};                                               \
@@ -388,6 +397,11 @@ RP_INLINE void rp_detach_component(rp_context *cx, int site, rp_word entity,
 
 RP_INLINE void rp_despawn_entity(rp_context *cx, int site, rp_word entity) {
     cx->engine->despawn(rp_at(cx, site), entity);
+}
+
+RP_INLINE void rp_emit_event(rp_context *cx, int site, rp_word emit_site, long count,
+                             const rp_any *values) {
+    rp_at(cx, site)->engine->emit(emit_site, count, values);
 }
 
 RP_INLINE rp_word rp_search(rp_context *cx, int site, rp_word filter, bool round, double x,

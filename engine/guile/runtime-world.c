@@ -3,8 +3,10 @@
 #include "guile/cells.h"
 #include "guile/datum.h"
 #include "guile/entities.h"
+#include "guile/events.h"
 #include "guile/init.h"
 #include "guile/physics.h"
+#include "guile/previous.h"
 #include "guile/primitives.h"
 #include "guile/queries.h"
 #include "guile/spawn-layouts.h"
@@ -91,6 +93,10 @@ static void write_cell(const rp_context *cx, rp_word entity, rp_field_number fie
                        uint64_t cell) {
     rp_write_field(rp_from_word(entity), field_of(cx, field), visibility_of(field),
                    (rp_cell){cell});
+}
+
+static uint64_t previous_cell(const rp_context *cx, rp_word entity, rp_field_number field) {
+    return rp_previous_field(rp_from_word(entity), field_of(cx, field)).entity;
 }
 
 static rp_word cell_object(const rp_context *cx, rp_field_number field, uint64_t bits) {
@@ -243,6 +249,10 @@ static void despawn(const rp_context *cx, rp_word entity) {
     rp_despawn(world_of(cx), rp_to_entity(rp_from_word(entity)), false);
 }
 
+static void emit(rp_word site, long count, const rp_any *values) {
+    rp_emit_at(rp_from_word(site), count, values);
+}
+
 /* Spatial queries. */
 
 static rp_word search(rp_context *cx, rp_word filter, bool round, const double *area,
@@ -264,6 +274,7 @@ const rp_world_runtime rp_engine_runtime = {.locate = locate,
                                             .has = has,
                                             .read = read_cell,
                                             .write = write_cell,
+                                            .previous = previous_cell,
                                             .object = cell_object,
                                             .segments = segments_of,
                                             .close_queries = close_queries,
@@ -271,6 +282,7 @@ const rp_world_runtime rp_engine_runtime = {.locate = locate,
                                             .attach = attach,
                                             .detach = detach,
                                             .despawn = despawn,
+                                            .emit = emit,
                                             .search = search};
 
 void rp_init_runtime_world(void) {

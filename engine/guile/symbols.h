@@ -5,12 +5,9 @@
 #ifndef RP_GUILE_SYMBOLS_H
 #define RP_GUILE_SYMBOLS_H
 
-#include <libguile.h>
+#include "world/encoding.h"
 
-typedef struct {
-    const char *text;
-    size_t size;
-} rp_name;
+#include <libguile.h>
 
 /* A symbol that is never collected. */
 SCM rp_symbol(const char *name);

@@ -95,8 +95,7 @@ SCM rp_value_to_spec(SCM value) {
                : rp_reference(RP_SHARED, value);
 }
 
-/* The object that SPEC stands for, if it is a reference; or else SPEC. */
-static SCM resolve(SCM spec) {
+SCM rp_resolve(SCM spec) {
     if (!rp_is_reference(spec))
         return spec;
     switch (rp_reference_kind_of(spec)) {
@@ -115,14 +114,14 @@ static SCM resolve(SCM spec) {
 static SCM spec_to_value(SCM spec) { return rp_from_value_atom(rp_to_atom(spec)); }
 
 rp_atom *rp_to_value_atom(SCM value) {
-    value = is_literal(value) ? spec_to_value(value) : resolve(value);
+    value = is_literal(value) ? spec_to_value(value) : rp_resolve(value);
     return rp_to_atom(rp_is_scalar(value) ? value : rp_reference(RP_SHARED, value));
 }
 
 SCM rp_from_value_atom(const rp_atom *atom) {
     return rp_kind_of_atom(atom) == RP_ATOM_SHARED
                ? SCM_PACK_POINTER(*rp_atom_objects(atom))
-               : resolve(rp_from_atom(atom));
+               : rp_resolve(rp_from_atom(atom));
 }
 
 void rp_own_value(rp_world *world, rp_entity entity, rp_field_id field) {
@@ -181,7 +180,7 @@ void rp_init_values(void) {
                                                 {"%spec->value", 1, spec_to_value},
                                                 {"%check-value", 3, check_value},
                                                 {"%unsavable-part", 1, rp_unsavable_part},
-                                                {"%resolve", 1, resolve},
+                                                {"%resolve", 1, rp_resolve},
                                                 {"%scalar?", 1, is_scalar_p},
                                                 {"%plain?", 1, is_plain_p},
                                                 {"%held-objects", 0, held_objects},

@@ -21,6 +21,9 @@ _Noreturn void rp_raise_unsavable(SCM component, SCM field, SCM value);
 /* The spec that stands for VALUE itself, or for a copy if it is a literal. */
 SCM rp_value_to_spec(SCM value);
 
+/* The object that SPEC stands for, if it is a reference; or else SPEC. */
+SCM rp_resolve(SCM spec);
+
 /* VALUE may be a reference. */
 rp_atom *rp_to_value_atom(SCM value);
 SCM rp_from_value_atom(const rp_atom *atom);

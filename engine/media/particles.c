@@ -103,7 +103,7 @@ void rp_draw_particles(rp_batch *batch, rp_world *world, const rp_atom *name,
         if (entry.key != name || is_over(burst, world))
             continue;
         const double age = age_of(burst, world, real_time) * tick_length;
-        rp_random seeds = {entry.value->hash ^ name->hash};
+        rp_random seeds = {rp_atom_any_hash(entry.value) ^ name->hash};
         for (uint32_t j = 0; j < burst->count; j++)
             draw_particle(batch, style, burst, age, (rp_random){rp_random_bits(&seeds)});
     }

@@ -187,7 +187,7 @@ uint64_t rp_agenda_hash(rp_agenda *agenda) {
     if (agenda && !agenda->hash) {
         const uint64_t pieces[] = {rp_agenda_hash(agenda->sides[BEFORE]),
                                    agenda->priority,
-                                   rp_atom_hash(agenda->item.value),
+                                   rp_atom_any_hash(agenda->item.value),
                                    agenda->item.due,
                                    agenda->item.alarm,
                                    rp_agenda_hash(agenda->sides[AFTER])};

@@ -1,5 +1,4 @@
-/* Agendas: large sorted collections, in which each item has a tick when it is due. Rules
- * use one to remember events, and to set timers for events that have not come.
+/* Agendas: large sorted collections, in which each item has a tick when it is due.
  *
  * An agenda is a persistent treap: copies share nodes, and a change copies only the path to
  * its item, in logarithmic time. Its shape follows from its contents, so the order of
@@ -14,12 +13,10 @@
 /* The agendas that each world has. Scheme decides what is in them, and knows them by the
  * names in guile/agendas.c. */
 typedef enum {
-    RP_RULE_MEMORY,
     RP_KEPT_EVENTS, /* events that are kept for systems that have yet to see them */
-    RP_SCRIPTS,     /* from here on, one that is empty leaves the world's hash as it is */
+    RP_SCRIPTS,
     RP_TWEENS,
     RP_FROZEN_EVENTS, /* events that are kept for when game time goes on */
-    RP_REAL_TIME_RULE_MEMORY,
     RP_CLOCK_HISTORY, /* which belongs to clock.h */
     RP_RECENT_ITEMS,  /* the last few seconds of the journal; not in the world's hash */
     RP_AGENDA_COUNT

@@ -18,7 +18,7 @@
 typedef struct rp_atoms rp_atoms;
 
 typedef struct rp_atom {
-    uint64_t hash; /* of the contents alone */
+    uint64_t hash; /* of the contents alone; or zero, if it is not interned */
     uint64_t refcount;
     uint32_t child_count;  /* their addresses are the last of the bytes */
     uint32_t object_count; /* likewise; they are not in its hash */
@@ -78,6 +78,9 @@ size_t rp_atom_unshared_bytes(const rp_atom *atom, const rp_atom *other);
 int rp_atom_compare(const rp_atom *a, const rp_atom *b);
 
 static inline uint64_t rp_atom_hash(const rp_atom *atom) { return atom ? atom->hash : 0; }
+
+/* The same for one that may not be interned. */
+uint64_t rp_atom_any_hash(const rp_atom *atom);
 
 static inline size_t rp_atom_bytes(const rp_atom *atom) {
     return atom ? sizeof *atom + atom->size : 0;

@@ -6,12 +6,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The entries of a log, by key. All of it is one block. */
+typedef struct {
+    uint32_t key_count;
+    uint32_t *firsts; /* one for each key */
+    uint32_t next[];  /* by entry */
+} key_index;
+
 struct rp_ledger {
     size_t refcount;
     size_t count;
     size_t capacity;
     rp_entry *entries;
-    uint64_t hash; /* or zero, until it is asked for */
+    uint64_t hash;     /* or zero, until it is asked for */
+    key_index *by_key; /* or NULL, likewise */
 };
 
 static rp_entry retain(rp_entry entry) {
@@ -35,6 +43,7 @@ void rp_ledger_release(rp_ledger *ledger) {
     for (size_t i = 0; i < ledger->count; i++)
         release(ledger->entries[i]);
     free(ledger->entries);
+    free(ledger->by_key);
     free(ledger);
 }
 
@@ -71,10 +80,68 @@ rp_atom *rp_ledger_get(const rp_ledger *ledger, const rp_atom *key) {
                : NULL;
 }
 
+static uint64_t key_hash(const rp_ledger *log, uint32_t number) {
+    return rp_atom_hash(log->entries[number - 1].key);
+}
+
+/* Where KEY is among the firsts, which are sorted by it, or would be. */
+static uint32_t rank_of(const rp_ledger *log, uint64_t key) {
+    uint32_t low = 0;
+    for (uint32_t high = log->by_key->key_count; low < high;) {
+        const uint32_t middle = (low + high) / 2;
+        if (key_hash(log, log->by_key->firsts[middle]) < key)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void index_by_key(rp_ledger *log) {
+    key_index *index = log->by_key =
+        rp_resize(NULL, 1, sizeof *index + 2 * log->count * sizeof(uint32_t));
+    *index = (key_index){.firsts = index->next + log->count};
+    for (uint32_t number = (uint32_t)log->count; number > 0; number--) {
+        const uint64_t key = key_hash(log, number);
+        uint32_t *first = &index->firsts[rank_of(log, key)];
+        uint32_t *end = &index->firsts[index->key_count];
+        if (first == end || key_hash(log, *first) != key) {
+            memmove(first + 1, first, (size_t)(end - first) * sizeof *first);
+            index->key_count++;
+            *first = 0;
+        }
+        index->next[number - 1] = *first;
+        *first = number;
+    }
+}
+
+size_t rp_ledger_firsts(rp_ledger *log, const uint32_t **numbers) {
+    if (!rp_ledger_count(log))
+        return 0;
+    if (!log->by_key)
+        index_by_key(log);
+    *numbers = log->by_key->firsts;
+    return log->by_key->key_count;
+}
+
+size_t rp_ledger_first_with(rp_ledger *log, uint64_t key) {
+    const uint32_t *firsts = NULL;
+    const size_t count = rp_ledger_firsts(log, &firsts);
+    const uint32_t rank = count ? rank_of(log, key) : 0;
+    return rank < count && key_hash(log, firsts[rank]) == key ? firsts[rank] : 0;
+}
+
+size_t rp_ledger_next_alike(const rp_ledger *log, size_t number) {
+    return log->by_key->next[number - 1];
+}
+
 static rp_ledger *make_writable(rp_ledger **slot) {
     rp_ledger *shared = *slot;
     if (shared && shared->refcount == 1) {
         shared->hash = 0;
+        if (shared->by_key)
+            free(shared->by_key);
+        shared->by_key = NULL;
         return shared;
     }
     rp_ledger *copy = *slot = rp_allocate(1, sizeof *copy);
@@ -96,8 +163,12 @@ static void insert(rp_ledger **slot, size_t index, rp_entry entry) {
     *at = retain(entry);
 }
 
-void rp_ledger_append(rp_ledger **ledger, rp_entry entry) {
-    insert(ledger, rp_ledger_count(*ledger), entry);
+void rp_ledger_append(rp_ledger **slot, rp_entry entry) {
+    enum { LEAST = 8 };
+    rp_ledger *log = make_writable(slot);
+    log->entries = rp_reserve(log->entries, &log->capacity,
+                              log->count < LEAST ? LEAST : log->count + 1, sizeof entry);
+    log->entries[log->count++] = retain(entry);
 }
 
 void rp_ledger_put(rp_ledger **ledger, rp_entry entry) {
@@ -124,7 +195,7 @@ uint64_t rp_ledger_hash(rp_ledger *ledger) {
     uint64_t hash = 0;
     for (size_t i = 0; i < rp_ledger_count(ledger); i++) {
         hash = rp_hash_add(hash, rp_atom_hash(ledger->entries[i].key));
-        hash = rp_hash_add(hash, rp_atom_hash(ledger->entries[i].value));
+        hash = rp_hash_add(hash, rp_atom_any_hash(ledger->entries[i].value));
     }
     return ledger->hash = hash;
 }
@@ -132,7 +203,9 @@ uint64_t rp_ledger_hash(rp_ledger *ledger) {
 size_t rp_ledger_bytes(const rp_ledger *ledger, const rp_ledger *other) {
     if (!ledger || ledger == other)
         return 0;
-    size_t bytes = sizeof *ledger + ledger->capacity * sizeof(rp_entry) + RP_BLOCK_OVERHEAD;
+    size_t bytes = sizeof *ledger + ledger->capacity * sizeof(rp_entry) +
+                   RP_BLOCK_OVERHEAD +
+                   (ledger->by_key ? 2 * ledger->count * sizeof(uint32_t) : 0);
     for (size_t i = 0; i < ledger->count; i++)
         if (i >= rp_ledger_count(other) ||
             ledger->entries[i].value != other->entries[i].value)

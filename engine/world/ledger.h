@@ -57,8 +57,14 @@ rp_entry rp_ledger_entry(const rp_ledger *ledger, size_t index);
 /* The value of KEY in a map, or NULL. */
 rp_atom *rp_ledger_get(const rp_ledger *ledger, const rp_atom *key);
 
+/* Going through a log's entries by key, which is known by its hash. Entries are counted
+ * from 1, and zero is none. The last gives those that are the first with their keys. */
+size_t rp_ledger_first_with(rp_ledger *log, uint64_t key);
+size_t rp_ledger_next_alike(const rp_ledger *log, size_t number);
+size_t rp_ledger_firsts(rp_ledger *log, const uint32_t **numbers);
+
 /* These three first replace a shared *LEDGER with a copy. Putting NULL removes a key. */
-void rp_ledger_append(rp_ledger **ledger, rp_entry entry);
+void rp_ledger_append(rp_ledger **slot, rp_entry entry);
 void rp_ledger_put(rp_ledger **ledger, rp_entry entry);
 void rp_ledger_remove(rp_ledger **ledger, size_t index);
 

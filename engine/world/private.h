@@ -9,6 +9,7 @@
 #include "world/entity-list.h"
 #include "world/ledger.h"
 #include "world/random.h"
+#include "world/rule-memory.h"
 #include "world/sleepers.h"
 #include "world/store.h"
 #include "world/table.h"
@@ -57,6 +58,7 @@ struct rp_world {
     rp_deferred deferred;
     rp_ledger *ledgers[RP_LEDGER_COUNT];
     rp_agenda *agendas[RP_AGENDA_COUNT];
+    rp_rule_memory *rule_memories[2]; /* by game time, and by real time */
     rp_sleepers *sleepers;
     rp_version *version;
     rp_random random;

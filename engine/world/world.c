@@ -33,6 +33,8 @@ rp_world *rp_world_copy(const rp_world *world) {
         copy->ledgers[i] = rp_ledger_retain(world->ledgers[i]);
     for (int i = 0; i < RP_AGENDA_COUNT; i++)
         copy->agendas[i] = rp_agenda_retain(world->agendas[i]);
+    for (int i = 0; i < 2; i++)
+        copy->rule_memories[i] = rp_rule_memory_retain(world->rule_memories[i]);
 
     copy->table_count = world->table_count;
     copy->tables = rp_allocate(world->table_count, sizeof(rp_table *));
@@ -57,6 +59,8 @@ void rp_world_free(rp_world *world) {
         rp_ledger_release(world->ledgers[i]);
     for (int i = 0; i < RP_AGENDA_COUNT; i++)
         rp_agenda_release(world->agendas[i]);
+    for (int i = 0; i < 2; i++)
+        rp_rule_memory_release(world->rule_memories[i]);
     rp_entity_index_release(world->entity_index);
     rp_dependents_release(world->dependents);
     rp_sleepers_release(world->sleepers);
@@ -70,9 +74,14 @@ void rp_world_free(rp_world *world) {
 static uint64_t add_optional(uint64_t hash, const rp_world *world) {
     if (!rp_clock_is_unscaled(world->clock))
         hash = rp_hash_add(hash, XXH3_64bits(&world->clock, sizeof world->clock));
-    for (int i = RP_SCRIPTS; i < RP_RECENT_ITEMS; i++)
-        if (world->agendas[i])
-            hash = rp_hash_add(hash + i, rp_agenda_hash(world->agendas[i]));
+    const uint64_t parts[] = {rp_agenda_hash(world->agendas[RP_SCRIPTS]),
+                              rp_agenda_hash(world->agendas[RP_TWEENS]),
+                              rp_agenda_hash(world->agendas[RP_FROZEN_EVENTS]),
+                              rp_rule_memory_hash(world->rule_memories[true]),
+                              rp_agenda_hash(world->agendas[RP_CLOCK_HISTORY])};
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
+        if (parts[i])
+            hash = rp_hash_add(hash + 2 + i, parts[i]);
     if (world->sleepers)
         hash = rp_hash_add(hash, rp_sleepers_hash(world->sleepers));
     for (int i = RP_TIME; i < RP_VIOLATIONS; i++)
@@ -84,8 +93,8 @@ static uint64_t add_optional(uint64_t hash, const rp_world *world) {
 static uint64_t flushed_hash(const rp_world *world) {
     uint64_t hash = rp_hash_add(world->tick, world->random.state);
     hash = rp_hash_add(hash, rp_entity_index_hash(world->entity_index));
-    for (int i = 0; i < RP_SCRIPTS; i++)
-        hash = rp_hash_add(hash, rp_agenda_hash(world->agendas[i]));
+    hash = rp_hash_add(hash, rp_rule_memory_hash(world->rule_memories[false]));
+    hash = rp_hash_add(hash, rp_agenda_hash(world->agendas[RP_KEPT_EVENTS]));
     for (int i = 0; i < RP_TIME; i++)
         hash = rp_hash_add(hash, rp_ledger_hash(world->ledgers[i]));
     hash = add_optional(hash, world);
@@ -116,6 +125,12 @@ static void visit_item(const rp_agenda_item *item, void *context) {
     rp_atom_visit_objects(item->value, to->visit, to->context);
 }
 
+static void visit_memory(const rp_rule_memory *memory, visitor to) {
+    rp_agenda *agenda = rp_rule_memory_to_agenda(memory);
+    rp_agenda_visit_due(agenda, UINT64_MAX, visit_item, &to);
+    rp_agenda_release(agenda);
+}
+
 static void visit_sleeper(const rp_sleeper *sleeper, void *context) {
     const visitor *to = context;
     for (uint32_t i = 0; i < sleeper->suspension->count; i++)
@@ -134,8 +149,10 @@ void rp_world_visit_objects(const rp_world *world, rp_object_visitor *visit,
                             void *context) {
     rp_world *flushed = rp_world_copy(world);
     visitor to = {visit, context};
-    for (int i = 0; i < RP_RECENT_ITEMS; i++)
+    visit_memory(flushed->rule_memories[false], to);
+    for (int i = 0; i < RP_CLOCK_HISTORY; i++)
         rp_agenda_visit_due(flushed->agendas[i], UINT64_MAX, visit_item, &to);
+    visit_memory(flushed->rule_memories[true], to);
     rp_sleepers_visit(flushed->sleepers, (double[]){INFINITY, INFINITY}, visit_sleeper,
                       &to);
     for (int i = 0; i < RP_VIOLATIONS; i++)
@@ -163,6 +180,8 @@ size_t rp_world_bytes(const rp_world *world, const rp_world *other) {
         bytes += rp_ledger_bytes(world->ledgers[i], other->ledgers[i]);
     for (int i = 0; i < RP_AGENDA_COUNT; i++)
         bytes += rp_agenda_bytes(world->agendas[i], other->agendas[i]);
+    for (int i = 0; i < 2; i++)
+        bytes += rp_rule_memory_bytes(world->rule_memories[i], other->rule_memories[i]);
     return bytes;
 }
 
@@ -185,6 +204,8 @@ bool rp_world_is_as_stamped(const rp_world *world, rp_world_stamp stamp) {
 }
 
 const rp_store *rp_world_store(const rp_world *world) { return world->store; }
+
+rp_atoms *rp_world_atoms(rp_world *world) { return rp_store_atoms(world->store); }
 
 uint64_t rp_world_tick(const rp_world *world) { return world->tick; }
 
@@ -211,4 +232,8 @@ rp_ledger **rp_world_ledger(rp_world *world, rp_ledger_name name) {
 
 rp_agenda **rp_world_agenda(rp_world *world, rp_agenda_name name) {
     return &world->agendas[name];
+}
+
+rp_rule_memory **rp_world_rule_memory(rp_world *world, bool real_time) {
+    return &world->rule_memories[real_time];
 }

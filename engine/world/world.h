@@ -1,6 +1,6 @@
 /* Worlds: all the state that decides a game's next tick, as one value. A world has
- * entities, ledgers, agendas, waiting scripts, a random generator, the number of its tick,
- * a clock, and a version of the game's Scheme objects.
+ * entities, ledgers, agendas, waiting scripts, the rules' memory, a random generator, the
+ * number of its tick, a clock, and a version of the game's Scheme objects.
  *
  * Copying a world is cheap, and the copy is as good as the original: snapshots, undoing a
  * tick and restarting are all rp_world_copy(). See entity.h for what lives in a world,
@@ -13,6 +13,7 @@
 #include "world/entity-index.h"
 #include "world/ledger.h"
 #include "world/random.h"
+#include "world/rule-memory.h"
 #include "world/sleepers.h"
 #include "world/store.h"
 #include "world/table.h"
@@ -50,6 +51,7 @@ rp_world_stamp rp_stamp_world(const rp_world *world);
 bool rp_world_is_as_stamped(const rp_world *world, rp_world_stamp stamp);
 
 const rp_store *rp_world_store(const rp_world *world);
+rp_atoms *rp_world_atoms(rp_world *world);
 
 uint64_t rp_world_tick(const rp_world *world);
 void rp_world_advance(rp_world *world);
@@ -63,6 +65,10 @@ rp_sleepers **rp_world_sleepers(rp_world *world);
 rp_version **rp_world_version(rp_world *world);
 rp_ledger **rp_world_ledger(rp_world *world, rp_ledger_name name);
 rp_agenda **rp_world_agenda(rp_world *world, rp_agenda_name name);
+
+/* A memory goes by one time. So once game time has been scaled, the rules that are in real
+ * time have another. */
+rp_rule_memory **rp_world_rule_memory(rp_world *world, bool real_time);
 
 /* As rp_entity_index_find(). An entity with a deferred change is in no table. */
 bool rp_world_find(const rp_world *world, rp_entity entity, rp_location *location);

@@ -9,8 +9,8 @@
   #:use-module ((reprise internal replay session) #:select (last-recording))
   #:use-module ((reprise internal replay session) #:prefix session:)
   #:use-module (reprise internal rules definition)
+  #:use-module (reprise internal rules memory)
   #:use-module (reprise internal rules violations)
-  #:use-module (reprise internal rules waiting)
   #:use-module ((reprise internal systems profiler) #:prefix profiler:)
   #:use-module (reprise internal systems systems)
   #:use-module (reprise internal timeline answers)
@@ -66,4 +66,4 @@ Each is a list of (KIND NAME SECONDS BYTES)."
 (define (waiting-matches rule)
   "Return the deadline of each match of RULE that is waiting for an event not to come."
   (let ((rule (require-rule rule)))
-    (call-in-rule-time rule (lambda () (waiting-deadlines (rule-plan (rule-of rule)))))))
+    (call-in-rule-time rule (lambda () (waiting-deadlines (rule-plans (rule-of rule)))))))

@@ -30,7 +30,7 @@ happens: a tick, and then a thunk to call before it, or an event and perhaps its
 (define-syntax-rule (story ticks (item ...) ...)
   (firings ticks (list item ...) ...))
 
-(define (remembered) (length (%agenda-items %rule-memory)))
+(define (remembered) (length (%memory-items #f)))
 
 (test-begin "patterns")
 

@@ -188,8 +188,7 @@
     (for-each (cut hashv-set! script <> silence) (iota 60 (+ (current-tick) 1)))
     (set-time-scale! 1)
     (step! 60))
-  (let ((left (length (append-map %agenda-items
-                                  (list %rule-memory %real-time-rule-memory)))))
+  (let ((left (length (append-map %memory-items '(#f #t)))))
     (when (> left (apply + (map (compose lasting-items cdr) rules)))
       (problem! 'memory left (map (compose draft-patterns cdr) rules)))))
 

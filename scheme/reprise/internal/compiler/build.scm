@@ -98,7 +98,8 @@ OBSTACLE is as for `make-native'."
   (define tree (if (code-closed? code) (tree-of (code-value code)) (give-up! not-closed)))
   (define draws? (read-only?))
   (define (start apply! visit)
-    (let ((query (or (query-value roles (map known-value (code-owners code)))
+    (let ((query (or (query-value roles
+                                  (map known-value (take (code-owners code) (length roles))))
                      (give-up! "its terms are not all defined"))))
       (assume-stable! (assumptions) (lambda () (eq? (read-only?) draws?)))
       (cond ((not kernel?) (apply! 'none (known-value run-query) query visit))

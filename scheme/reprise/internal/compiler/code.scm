@@ -15,6 +15,7 @@
   #:use-module (reprise internal definitions syntax)
   #:use-module (reprise internal gameplay entities)
   #:use-module (reprise internal gameplay events)
+  #:use-module (reprise internal gameplay previous)
   #:use-module (reprise internal load compile)
   #:use-module ((reprise internal tracking trees) #:select (free-symbols))
   #:use-module (reprise internal world components)
@@ -102,11 +103,13 @@ agrees with; the interpreter and the optimizer each differ from it in corners."
                                                   (code-owner-symbols code) (code-tree code)
                                                   #f)))
             (hand-over (make-module-ref #f '(reprise internal compiler code) 'unstored #f)))
-        (set-field code (code-value)
-                   (apply ((load-thunk-from-memory
-                            (compile-at-baseline (make-call #f hand-over (list maker))
-                                                 (code-module code))))
-                          (code-owners code))))))
+        (set-fields code
+          ((code-baseline?) #t)
+          ((code-value)
+           (apply ((load-thunk-from-memory
+                    (compile-at-baseline (make-call #f hand-over (list maker))
+                                         (code-module code))))
+                  (code-owners code)))))))
 
 ;; A lambda that is given to the engine is no site (tracking/pass.scm), and is never taken
 ;; for an earlier one.
@@ -167,7 +170,8 @@ or event can be told without running it."
       (lambda (tree) (memq (value-of tree) procedures)))
     (match tree
       ((or ($ <call> _
-              (? (one-of bound-ref bound-set! field-ref field-set! bound-event-ref))
+              (? (one-of bound-ref bound-set! field-ref field-set! previous-ref
+                         bound-event-ref matched-event-ref))
               (_ owner ($ <const> _ field) . _))
            ($ <call> _ (? (one-of resource-ref resource-set!))
               (owner ($ <const> _ field) . _)))

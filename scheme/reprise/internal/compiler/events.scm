@@ -2,14 +2,16 @@
 
 (define-module (reprise internal compiler events)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal base primitives)
   #:use-module (reprise internal compiler arguments)
   #:use-module (reprise internal compiler calls)
   #:use-module (reprise internal compiler fields)
-  #:use-module ((reprise internal compiler ir) #:hide (emit!))
+  #:use-module (reprise internal compiler ir)
   #:use-module (reprise internal compiler types)
   #:use-module (reprise internal compiler values)
   #:use-module (reprise internal definitions handles)
-  #:use-module (reprise internal gameplay events)
+  #:use-module ((reprise internal gameplay events)
+                #:select (event-field-names (emit! . emit-in-game!)))
   #:use-module (reprise internal world xy)
   #:use-module (srfi srfi-1)
   #:export (make-event!
@@ -43,19 +45,16 @@ fields; or #f if OPERANDS are not known to name those."
          (= (length fields) (length (delete-duplicates (map car fields) eq?)))
          (virtual (type object) 'event (cons event fields) realize))))
 
-(define (emit-event! invoke event fields)
-  (define (pair! field)
-    (compute! (type pair) `(rp_cons cx (constant ,(car field)) ,(word! (cdr field)))))
-  (needs-routine!)
-  (invoke (known-value emit-in-tick!)
-          (list (known-value (handle-name event)) (known-value 0)
-                (make-list! (map-in-order pair! fields))
-                (known-value (event-field-names event)))
-          'tail))
+(define (emit-event! event fields)
+  (let* ((names (filter (lambda (name) (assq name fields)) (event-field-names event)))
+         (site (linked (lambda () (%make-emit-site (handle-name event) names))))
+         (anys (map-in-order (lambda (name) (kept-any! (assq-ref fields name))) names)))
+    (emit! 'do `(rp_emit_event cx ,(current-site) ,site ,(length anys) (anys ,@anys)))
+    unspecified))
 
 (define event-handlers
-  `((,emit! . ,(match-lambda*
-                 ((invoke (= (lambda (value) (virtual-content value 'event))
-                             (event . fields)))
-                  (emit-event! invoke event fields))
-                 (_ #f)))))
+  `((,emit-in-game!
+     . ,(match-lambda*
+          ((_ (= (lambda (value) (virtual-content value 'event)) (event . fields)))
+           (emit-event! event fields))
+          (_ #f)))))

@@ -17,6 +17,7 @@
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal gameplay entities)
+  #:use-module (reprise internal gameplay previous)
   #:use-module (reprise internal world components)
   #:use-module (srfi srfi-1)
   #:export (known-owner
@@ -159,7 +160,7 @@ that has Guile raise the error for an `xy' that is no vector."
 (define (place cursor owner name bound?)
   `(,(current-site) ,cursor (component ,owner) ,(field-index owner name) ,(if bound? 1 0)))
 
-(define (read-cell! cursor owner name bound?)
+(define* (read-cell! cursor owner name bound? #:optional (prefix 'rp_read_))
   (define storage (field-type owner name))
   (define t (storage-type storage))
   (define bound (if (eq? storage 'i32) i32-bound fixnum-bound))
@@ -174,7 +175,7 @@ that has Guile raise the error for an `xy' that is no vector."
         ((kernel?)
          (require-in-row! cursor owner)
          (from-cell `(column ,owner ,name ,storage)))
-        (else (from-cell `(,(accessor 'rp_read_ storage) cx
+        (else (from-cell `(,(accessor prefix storage) cx
                            ,@(place cursor owner name bound?))))))
 
 (define (write-cell! cursor owner name bound? value)
@@ -194,15 +195,22 @@ that has Guile raise the error for an `xy' that is no vector."
          (and (every (lambda (name) (number-type? (field-type owner name))) '(x y)) '(x y)))
         (else (and (field-type owner name) (list name)))))
 
-(define (read-field! entity owner field bound?)
+(define* (read-field! entity owner field bound? #:optional (prefix 'rp_read_))
   (let ((names (and owner (names-of owner (value-datum field)))))
     (and names
          (let ((cursor (and (not (and (kernel?) (resource? owner)))
                             (cursor-for! entity owner bound?))))
-           (match (map-in-order (lambda (name) (read-cell! cursor owner name bound?)) names)
+           (match (map-in-order (lambda (name) (read-cell! cursor owner name bound? prefix))
+                                names)
              ((value) value)
              ((x y) (compute! (type complex)
                               `(rp_make_vec ,(value-code x) ,(value-code y)))))))))
+
+(define (read-previous! entity owner field)
+  (and owner
+       (every (lambda (name) (plain? (field-type owner name)))
+              (or (names-of owner (value-datum field)) '()))
+       (begin (needs-routine!) (read-field! entity owner field #t 'rp_previous_))))
 
 (define (write-field! entity owner field value bound? refuse)
   (define name (value-datum field))
@@ -247,6 +255,8 @@ that has Guile raise the error for an `xy' that is no vector."
   `((,bound-ref . ,(reader owner? #t))
     (,field-ref . ,(reader component? #f))
     (,resource-ref . ,(without-entity (reader resource? #f)))
+    (,previous-ref . ,(lambda (_ entity owner field)
+                        (read-previous! entity (known-owner owner owner?) field)))
     (,bound-set! . ,(writer bound-set! owner? #t))
     (,field-set! . ,(writer field-set! component? #f))
     (,resource-set! . ,(without-entity (writer bound-set! resource? #f)))

@@ -13,6 +13,7 @@
   #:use-module (reprise internal compiler calls)
   #:use-module (reprise internal compiler events)
   #:use-module (reprise internal compiler fields)
+  #:use-module (reprise internal compiler hints)
   #:use-module (reprise internal compiler inputs)
   #:use-module (reprise internal compiler instructions)
   #:use-module (reprise internal compiler ir)
@@ -94,6 +95,8 @@ leaves its dynamic extent open."
                            (touch-element! site vector index)))
     ,@(map (lambda (primitive) (cons primitive (with-draw-state primitive)))
            (list %with-camera %with-transform %with-clip %with-blend))
+    (,in-native-code? . ,(lambda (_) (known-value #t)))
+    (,leave-kernel! . ,(lambda (_) (if (kernel?) (slowly! #f (type)) unspecified)))
     (,refuse . ,(lambda (_ . operands)
                   (slowly! (lambda () (call! (known-value refuse) operands)) (type))))))
 

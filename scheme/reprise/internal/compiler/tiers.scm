@@ -30,6 +30,7 @@
             linked-code
             spend!
             run!
+            run-bytecode!
             many-calls
             runner-state
             runner-tier
@@ -190,6 +191,9 @@ forgets those from before a change of definitions, which may be gone."
            (spend! runner (- (get-internal-real-time) start))
            result))
         (else (apply (runner-bytecode runner) arguments))))
+
+(define (run-bytecode! runner)
+  ((runner-bytecode runner)))
 
 ;;; Reporting.
 

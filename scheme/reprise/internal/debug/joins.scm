@@ -7,7 +7,6 @@
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal gameplay events)
-  #:use-module (reprise internal rules matching)
   #:use-module (reprise internal rules patterns)
   #:use-module (reprise internal rules plans)
   #:use-module (reprise internal rules relations)
@@ -62,6 +61,12 @@
                        (content->event type serial (timed (cdr entry)))))
                 entries (iota (length entries) (first-serial (%world-tick #f))))))
 
+(define (holds? meaning slots)
+  (define (values-of terms) (map (lambda (term) (evaluate term slots)) terms))
+  (if (timing? meaning)
+      (timing-holds? meaning (values-of (timing-ranges meaning)) slots)
+      (apply (equality-test meaning) (values-of (equality-terms meaning)))))
+
 (define (join-on-timeline plan pattern slots latest earliest)
   "Look from the tick LATEST back to EARLIEST for an event that would fill PATTERN in SLOTS,
 but for a time relation or an equality.  Return a pair of that guard and the slots, or #f."
@@ -69,9 +74,12 @@ but for a time relation or an equality.  Return a pair of that guard and the slo
   (define (try event)
     (let ((joined (vector-copy slots)))
       (define (false? guard)            ;one that reads a slot with nothing in it raises
-        (false-if-exception (not ((guard-test guard) joined))))
+        (false-if-exception (not (holds? (guard-meaning guard) joined))))
       (fill! joined pattern event)
-      (and (not (own-event? plan slots event))
+      (and (not (any (lambda (other)
+                       (and (filled? slots (pattern-slot other))
+                            (= (event-serial (filling slots other)) (event-serial event))))
+                     (plan-positives plan)))
            (and=> (find false? guards) (lambda (guard) (cons guard joined))))))
   (define (try-tick)
     (any try (reverse (last-events (pattern-subject pattern)))))

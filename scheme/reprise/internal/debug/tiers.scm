@@ -26,9 +26,7 @@
     (match (definition-kind definition)
       ('script (let ((program (or (script-program value) (fail "~s has no code" object))))
                  (assv-ref (program-runners program) (program-root program))))
-      ('rule (or (rule-sieve (rule-of definition))
-                 (fail "the rule `~a' is bytecode: only one that is a single `state' pattern \
-with a guard is compiled" (definition-name definition))))
+      ('rule (car (rule-runners (rule-of definition))))
       ('repair (cadr (repair-runners value)))
       (_ (handle-value 'system (definition-handle definition))
          (definition-runner definition)))))
@@ -44,10 +42,10 @@ bytecode."
   (runner-explanation (runner-of system) c?))
 
 (define (compile-all!)
-  "Wait until all systems, repairs and scripts are compiled, and return their tiers."
+  "Wait until all systems, rules, repairs and scripts are compiled, and return their tiers."
   (map-in-order
    runner-tier
    (append (map definition-runner (definitions 'system))
-           (filter-map (compose rule-sieve rule-of) (definitions 'rule))
+           (append-map (compose rule-runners rule-of) (definitions 'rule))
            (append-map (compose repair-runners definition-value) (definitions 'repair))
            (map cdr (append-map (lambda (it) (program-runners it)) (all-programs))))))

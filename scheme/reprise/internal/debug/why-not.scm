@@ -20,12 +20,12 @@
   #:use-module (reprise internal monitor summary)
   #:use-module (reprise internal replay recent-items)
   #:use-module (reprise internal rules definition)
-  #:use-module (reprise internal rules matching)
+  #:use-module (reprise internal rules memory)
   #:use-module (reprise internal rules patterns)
   #:use-module (reprise internal rules plans)
+  #:use-module (reprise internal rules probes)
   #:use-module (reprise internal rules times)
   #:use-module (reprise internal rules violations)
-  #:use-module (reprise internal rules waiting)
   #:use-module (reprise internal tick tick)
   #:use-module (reprise internal timeline answers)
   #:use-module (srfi srfi-1)
@@ -78,16 +78,16 @@
     (ticks ticks)))
 
 (define (nearest-miss wanted depth thunk)
-  "Call THUNK, which runs ticks on forks DEPTH deep.  Return the last try of the plan WANTED
+  "Call THUNK, which runs ticks on forks DEPTH deep.  Return the last try of the plans WANTED
 that came nearest to firing, or #f.  A try is a list of its tick, its outcome, words for
-that, the ticks of its events, its bindings, its last pattern and its slots."
+that, the ticks of its events, its bindings, its plan, its last pattern and its slots."
   (define best #f)
   (define (better? nearness)
     (match best
       (#f #t)
       ((nearest tick . _) (or (> (%world-tick #f) tick) (> nearness nearest)))))
   (define (tracer plan slots pattern outcome)
-    (when (and (eq? plan wanted) (= (fork-depth) depth))
+    (when (and (memq plan wanted) (= (fork-depth) depth))
       (let ((outcome (if (and (equal? outcome '(no-event))
                               (yet-to-come? plan pattern slots))
                          '(event-to-come)
@@ -95,18 +95,18 @@ that, the ticks of its events, its bindings, its last pattern and its slots."
         (when (better? (progress pattern outcome))
           (set! best (cons (progress pattern outcome)
                            (make-try plan (%world-tick #f) pattern outcome slots)))))))
-  (parameterize ((current-output-port (%make-void-port "w")))
-    (call-tracing tracer thunk))
+  (parameterize ((current-output-port (%make-void-port "w")) (current-tracer tracer))
+    (thunk))
   (and=> best cdr))
 
 (define (make-try plan tick pattern outcome slots)
   (list tick outcome (outcome->string pattern outcome slots) (event-ticks plan slots)
-        (match-bindings (plan-patterns plan) slots) pattern (vector-copy slots)))
+        (match-bindings (plan-patterns plan) slots) plan pattern (vector-copy slots)))
 
-(define (with-missing-event plan try)
+(define (with-missing-event try)
   "If TRY lacked an earlier event, return it with the one that came nearest, if any did."
   (match try
-    ((tick ('no-event) _ _ _ pattern slots)
+    ((tick ('no-event) _ _ _ plan pattern slots)
      (match (join-on-timeline plan pattern slots tick (- tick (recent-ticks)))
        (#f try)
        ((guard . slots) (make-try plan tick pattern (list 'guard guard) slots))))
@@ -135,11 +135,12 @@ that, the ticks of its events, its bindings, its last pattern and its slots."
      (for-each (match-lambda ((name . tick) (say "  with ~a in tick ~a" name tick))) ticks)
      (say-bindings bindings))))
 
-(define (awaited-events plan)
-  (delete-duplicates (map (compose handle-name pattern-subject) (plan-positives plan))))
+(define (awaited-events plans)
+  (delete-duplicates (map (compose handle-name pattern-subject)
+                          (append-map plan-positives plans))))
 
 (define (print-last-try definition)
-  (define plan (rule-plan (rule-of definition)))
+  (define plans (rule-plans (rule-of definition)))
   (define name (definition-name definition))
   (define now (%world-tick #f))
   (define searched 0)
@@ -148,32 +149,32 @@ that, the ticks of its events, its bindings, its last pattern and its slots."
     (set-note! 'replay #f)
     (cond ((not (active? definition)) (list "switched off" (+ (%world-tick #f) 1)))
           ((memq name (rules-elsewhere)) (list "outside the tick" (+ (%world-tick #f) 1)))
-          (else (nearest-miss plan (fork-depth) tick!))))
+          (else (nearest-miss plans (fork-depth) tick!))))
   (match (call-untimed (lambda () (any-kept-tick try (- now 1) (- now (recent-ticks)))))
     (((? string? state) tick)
      (say "~a was ~a in tick ~a, and has not been tried since" name state tick))
-    (#f (match (waiting-deadlines plan)
+    (#f (match (waiting-deadlines plans)
           ((? pair? deadlines)
            (say "~a is waiting, until ~a" name (time->string (reduce min #f deadlines))))
-          (() (if (null? (plan-positives plan))
+          (() (if (null? (awaited-events plans))
                   (say "~a has had no tick to be tried in" name)
                   (say "~a has had none of ~a in the ~a recent ticks on the timeline" name
-                       (awaited-events plan) searched)))))
-    (try (print-try name (call-untimed (lambda () (with-missing-event plan try)))))))
+                       (awaited-events plans) searched)))))
+    (try (print-try name (call-untimed (lambda () (with-missing-event try)))))))
 
 (define (print-last-try-outside definition place)
-  (define plan (rule-plan (rule-of definition)))
+  (define plans (rule-plans (rule-of definition)))
   (define name (definition-name definition))
   (define entries (recent-reports (list name)))
   (say "~a runs ~a; this goes by the game's own rule, and the events of ticks ~a to ~a" name
        (if (eq? place 'thread) "on a thread" "in a monitor")
        (report-tick (caar entries)) (%world-tick #f))
-  (match (nearest-miss plan (+ (fork-depth) 1) (lambda () (reevaluate entries)))
-    (#f (if (null? (plan-positives plan))
+  (match (nearest-miss plans (+ (fork-depth) 1) (lambda () (reevaluate entries)))
+    (#f (if (null? (awaited-events plans))
             (say "~a has had no tick to be tried in" name)
             (say "~a has had none of ~a while it was switched on" name
-                 (awaited-events plan))))
-    (try (print-try name (call-untimed (lambda () (with-missing-event plan try)))))))
+                 (awaited-events plans))))
+    (try (print-try name (call-untimed (lambda () (with-missing-event try)))))))
 
 (define (print-tally name)
   (say "~a has fired ~a time~a in this monitor, which keeps no past; for how near it came, \

@@ -33,6 +33,8 @@
             event-game-time
             event-ref
             bound-event-ref
+            matched-event
+            matched-event-ref
             first-serial
             event-content
             content->event
@@ -40,9 +42,7 @@
             current-cause
             call-with-cause
             emit!
-            emit-in-tick!
             emit-engine-event!
-            events-by-name
             any-past-events?
             past-event-names
             past-events
@@ -190,15 +190,25 @@
   "Return the field of EVENT that the symbol NAME names."
   (bound-event-ref event (event-handle (emitted event)) name))
 
-;; What is emitted now was led to by these repairs.
-(define %cause (make-fluid '()))
+;; While a rule is being matched, its events are in the matcher's slots.
+
+(define (matched-event slot type)
+  (and=> (%slot-content slot)
+         (lambda (content) (content->event type (%slot-serial slot) content))))
+
+(define (false-field slot type name)
+  (if (eq? name 'xy)
+      (bound-event-ref (matched-event slot type) type name)
+      (begin (check-field type name) #f)))
+
+(define-helper (matched-event-ref slot type name)
+  (or (%slot-field slot name) (false-field slot type name)))
+
+;; What is emitted now was led to by the repairs in `%cause'.
 (define (current-cause) (fluid-ref %cause))
 
 (define (call-with-cause cause thunk)
   (with-fluid* %cause cause thunk))
-
-(define-helper (emit-in-tick! name duration fields order)
-  (%emit! name duration (fluid-ref %cause) fields order))
 
 (define* (emit! event #:key (duration 0))
   "Announce EVENT, such as (jump #:who e), which ends now and began DURATION ticks
@@ -212,9 +222,9 @@ ago.  Outside a tick, or in a repair, it belongs to the next tick."
                 (handle-name type) longest duration))
         (if (editing?)
             (submit! (list 'emit (handle-name type)
-                           (%plain (%event-content (handle-name type) duration
-                                                   (current-cause) fields names))))
-            (emit-in-tick! (handle-name type) duration fields names)))))
+                           (%plain (%event-content (handle-name type) duration fields
+                                                   names))))
+            (%emit! (handle-name type) duration fields names)))))
     ((? (lambda (object) (handle-of? 'event object)) type)
      (emit! (type) #:duration duration))
     (_ (fail "expected an event, such as (jump #:who e), but got ~s" event))))
@@ -225,28 +235,6 @@ tick."
   (and=> (event-named name)
          (lambda (type)
            (queue-event! (list 'emit name (event-content (apply type fields)))))))
-
-(define (events-by-name wanted?)
-  "Return an alist from those names that are WANTED? to this tick's events, in order."
-  (define groups '())                   ;each is (NAME TYPE EVENT ...), the latest first
-  (define by-name (make-hash-table))
-  (define timed (with-game-time))
-  (define (group-of name)
-    (or (hashq-ref by-name name)
-        (and=> (and (wanted? name) (event-named name))
-               (lambda (type)
-                 (set! groups (cons (list name type) groups))
-                 (hashq-set! by-name name (car groups))))))
-  (define (add! entry serial)
-    (match entry
-      ((name . content)
-       (match (group-of name)
-         (#f #t)
-         ((_ . (and tail (type . events)))
-          (set-cdr! tail (cons (content->event type serial (timed content)) events))))))
-    (+ serial 1))
-  (fold add! (first-serial (%world-tick #f)) (%ledger-entries %events #f))
-  (map (match-lambda ((name _ . events) (cons name (reverse! events)))) groups))
 
 (define (event-named name)
   (and=> (lookup name 'event) definition-handle))

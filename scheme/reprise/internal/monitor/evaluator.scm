@@ -20,7 +20,7 @@
   #:use-module (reprise internal monitor counts)
   #:use-module (reprise internal monitor messages)
   #:use-module (reprise internal rules definition)
-  #:use-module (reprise internal rules matching)
+  #:use-module (reprise internal rules probes)
   #:use-module (reprise internal rules stage)
   #:use-module (reprise internal rules times)
   #:use-module (reprise internal rules violations)
@@ -47,7 +47,7 @@ THUNK must close them."
   evaluator?
   (world evaluator-world set-evaluator-world!)   ;or #f
   (last evaluator-last set-evaluator-last!)      ;the last report, or #f
-  (unknown evaluator-unknown set-evaluator-unknown!) ;for `%events-unknown-until'
+  (unknown evaluator-unknown set-evaluator-unknown!) ;for `events-unknown-until'
   (rules evaluator-rules set-evaluator-rules!)   ;the names that it was last given
   (edition evaluator-edition set-evaluator-edition!) ;of the definitions then
   (failed evaluator-failed set-evaluator-failed!)) ;the names of those that have failed
@@ -121,7 +121,7 @@ one lasts longer than it may."
   (%advance!)
   (unless (and (= time (%game-time)) (= scale (%tick-scale)))
     (call-changing-clock (lambda () (%set-clock! (%world-tick #f) time scale))))
-  (with-phase 'tick (run-rules! #f)))
+  (with-phase 'tick (run-rules! #f #f)))
 
 (define (run-empty-ticks! report)
   "Run the ticks before that of REPORT, which share the game time before it evenly."
@@ -182,9 +182,9 @@ it."
 (define (run-report! evaluator report events switches rules on-failure)
   (define (run!)
     (or (let/ec escape
-          (with-fluids ((%events-unknown-until (evaluator-unknown evaluator))
-                        (%escape escape))
-            (run-until! report switches events)))
+          (parameterize ((events-unknown-until (evaluator-unknown evaluator)))
+            (with-fluids ((%escape escape))
+              (run-until! report switches events))))
         (lose-report! evaluator)))
   (call-in-world (evaluator-world evaluator)
                  (lambda ()
@@ -230,7 +230,7 @@ game's thread.  Nothing is counted, and a rule that fails raises its error."
     (unless (equal? rules (evaluator-rules evaluator))
       (set-evaluator-rules! evaluator rules)
       (choose-rules! evaluator))
-    (with-fluids ((%events-unknown-until (evaluator-unknown evaluator)))
+    (parameterize ((events-unknown-until (evaluator-unknown evaluator)))
       (run-until! report (report-switches report) (report-events report))))
   (unless next?
     (start-again! evaluator report))

@@ -26,9 +26,9 @@
 
 ;; The engine's modules, under (reprise internal), that need no more than a rule's memory.
 (define world-free-modules
-  '((base errors) (base game-clock) (debug watch) (definitions game-options)
+  '((base errors) (base game-clock) (base kept-trees) (debug watch) (definitions game-options)
     (gameplay events) (records instances) (records syntax) (records types)
-    (stock common) (rules patterns) (rules relations) (rules repairs)))
+    (stock common) (rules patterns) (rules relations) (rules repairs) (rules steps)))
 
 (define (world-variables)
   "Return a table of the world's variables."
@@ -76,6 +76,9 @@ and variables."
                          (lambda (path) (cons reference path)))))))
   (and (code-tree code) (any follow (references-in (code-tree code)))))
 
+(define (rule-path rule readers)
+  (any (lambda (code) (path-to-world code readers)) (rule-codes rule)))
+
 (define (describe-path path)
   (define (name reference)
     (match reference
@@ -91,12 +94,12 @@ and variables."
 (define (refusal definition readers)
   "Return why the rule DEFINITION cannot run outside the tick, or #f if it can."
   (define rule (rule-of definition))
-  (cond ((find (lambda (pattern) (eq? (pattern-kind pattern) 'state))
-               (plan-patterns (rule-plan rule)))
+  (cond ((find (lambda (pattern) (memq (pattern-kind pattern) '(state census)))
+               (append-map plan-patterns (rule-plans rule)))
          "it reads the world, with a `state' pattern")
         ((eq? (member-set (definition-value definition)) 'start)
          "it is in the set `start', and only the world knows when a level starts")
-        (else (and=> (path-to-world (rule-code rule) readers) describe-path))))
+        (else (and=> (rule-path rule readers) describe-path))))
 
 (define-record-type <portability>
   (make-portability revision set-aside)
@@ -136,7 +139,7 @@ and variables."
    (lambda ()
      (let ((variables (world-variables)))
        (filter-map (lambda (definition)
-                     (and (path-to-world (rule-code (rule-of definition)) variables)
+                     (and (rule-path (rule-of definition) variables)
                           (definition-name definition)))
                    (definitions 'rule))))))
 

@@ -7,13 +7,13 @@
 (define-module (reprise internal rules conditions)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base primitives)
-  #:use-module (reprise internal gameplay queries)
   #:use-module (reprise internal rules causes)
+  #:use-module (reprise internal rules definition)
   #:use-module (reprise internal rules matching)
   #:use-module (reprise internal rules memory)
   #:use-module (reprise internal rules patterns)
   #:use-module (reprise internal rules plans)
-  #:use-module (reprise internal rules sieves)
+  #:use-module (reprise internal rules probes)
   #:use-module (reprise internal rules times)
   #:use-module (srfi srfi-1)
   #:export (match-conditions
@@ -25,85 +25,84 @@
 ;; `cut-off'.
 (define no-streak '(#f #f ()))
 
-(define crowd 32)                       ;so many entities are worth a sieve
+(define (streak-ref rule key)
+  (%memory-ref (present-memory) (rule-owner rule) %streaks key))
 
-(define (worth-sifting? plan pattern)
-  (let ((query ((plan-query plan pattern))))
-    (and (not (query-once? query)) (not (plan-join-key plan pattern)) (not (tracing?))
-         (>= (%count-matches (query-with query) (query-without query)) crowd))))
+(define (update-streak! rule key change)
+  "Replace a streak of RULE, or #f, with what CHANGE makes of it, which is #f to end it."
+  (let* ((old (streak-ref rule key))
+         (new (change old)))
+    (unless (equal? old new)
+      (%memory-set! (present-memory) (rule-owner rule) %streaks key new #f))))
 
-(define (current-matches plan sieve)
-  "Return a list of the key, the entities and the slots of each match that PLAN has now."
+(define (common keys others)
+  (let ((table (make-hash-table)))
+    (for-each (lambda (key) (hashv-set! table key #t)) others)
+    (filter (lambda (key) (hashv-ref table key)) keys)))
+
+(define (update-streaks! rule in-turn? while-true once-false)
+  "Update the streaks of RULE, which is IN-TURN? or is being looked at again.  WHILE-TRUE is
+given the streak, the matcher, the slots, the entities and the cause of a match.  ONCE-FALSE
+is given each streak that has none."
   (define found '())
-  (define (add! slots)
-    (let ((entities (filter-map (lambda (state) (filling slots state)) (plan-states plan))))
-      (set! found (cons (list (%datum-hash entities) entities (vector-copy slots)) found))))
-  (if (and sieve (worth-sifting? plan (car (plan-patterns plan))))
-      (for-each (lambda (entity) (add! (vector entity))) (sift sieve))
-      (for-each-completion plan (plan-patterns plan) (blank-match plan) #f add!))
-  (reverse! found))
+  (define (unmatched matcher)
+    (match-condition matcher in-turn? (and in-turn? (rule-delay rule)) (rule-period rule)
+                     (lambda (slots)
+                       (set! found (cons (list matcher slots
+                                               (if in-turn? (match-cause matcher slots) '()))
+                                         found)))))
+  (let ((ended (match (rule-matchers rule)
+                 ((only) (unmatched only))
+                 (all (reduce common #f (map-in-order unmatched all))))))
+    (for-each (match-lambda
+                ((matcher slots cause)
+                 (let ((entities (filter-map (lambda (state) (filling slots state))
+                                             (plan-states (matcher-plan matcher)))))
+                   (update-streak! rule (%datum-hash entities)
+                                   (lambda (streak)
+                                     (while-true streak matcher slots entities cause))))))
+              (reverse! found))
+    (for-each (lambda (key) (update-streak! rule key once-false)) ended)))
 
-(define (update-streaks! plan sieve while-true once-false)
-  "Replace each streak of PLAN with what a procedure returns, which is #f to end it.  For
-each match, WHILE-TRUE is given its streak or #f, its entities and its slots.  ONCE-FALSE is
-given each streak that no longer has a match."
-  (define group (own-group (car (plan-patterns plan))))
-  (define (store! key old new)
-    (cond ((equal? old new) #t)
-          (new (memory-put! plan group 0 key new +inf.0 #f))
-          (else (memory-remove! plan group 0 key))))
-  (let ((matches (current-matches plan sieve))
-        (streaks (memory-entries plan group 0)))
-    (unless (and (null? matches) (null? streaks))
-      (let ((table (make-hash-table)))
-        (for-each (match-lambda ((key . streak) (hashv-set! table key streak))) streaks)
-        (for-each (match-lambda
-                    ((key entities slots)
-                     (let ((old (hashv-ref table key)))
-                       (hashv-remove! table key)
-                       (store! key old (while-true old entities slots)))))
-                  matches)
-        (hash-for-each (lambda (key old) (store! key old (once-false old))) table)))))
-
-(define (match-conditions plan sieve delay period fire)
-  "Call FIRE on the slots and the cause of each streak of PLAN that has lasted DELAY ticks,
-and again after each PERIOD, unless that is #f."
-  (define now (present-instant))
-  (define (passed? ticks instant)
-    (reached? (+ (instant-time instant) ticks) (instant-time now)))
-  (define (extend streak _ slots)
+(define (match-conditions rule fire)
+  "Call FIRE on the matcher, the slots and the cause of each streak of RULE that has lasted
+its delay, and again after each period.  It returns the cause that it has gone by."
+  (define (extend streak matcher slots _ own-cause)
+    (define plan (matcher-plan matcher))
+    (define now (present-instant))
+    (define (passed? ticks instant)
+      (and ticks (reached? (+ (instant-time instant) ticks) (instant-time now))))
     (match (or streak no-streak)
       (((= (lambda (since) (or since now)) since) fired cause)
        (cond ((match fired
-                (#f (passed? delay since))
+                (#f (passed? (rule-delay rule) since))
                 ('cut-off #f)
-                (_ (and period (passed? period fired))))
-              (fire slots cause)
-              (list since (if (exhausted? cause) 'cut-off now) cause))
+                (_ (passed? (rule-period rule) fired)))
+              (let ((cause (fire matcher slots (longest-cause (list cause own-cause)))))
+                (list since (if (exhausted? cause) 'cut-off now) cause)))
              (else (trace plan slots (last (plan-patterns plan))
                           (if fired
                               (list 'streak (instant-tick since) (instant-tick fired))
                               (list 'ripening (instant-tick since)
-                                    (+ (instant-time since) delay))))
+                                    (+ (instant-time since) (rule-delay rule)))))
                    (list since fired cause))))))
-  (update-streaks! plan sieve extend (const #f)))
+  (update-streaks! rule #t extend not))
 
-(define (still-true? plan entities tick)
-  "Return true if the condition of PLAN has been true of ENTITIES ever since TICK."
-  (let ((key (%datum-hash entities)))
-    (match (memory-range plan (own-group (car (plan-patterns plan))) 0 key key)
-      (((_ since _ _)) (and since (<= (instant-tick since) tick)))
-      (() #f))))
+(define (still-true? rule entities tick)
+  "Return true if the condition of RULE has been true of ENTITIES ever since TICK."
+  (match (streak-ref rule (%datum-hash entities))
+    ((since _ _) (and since (<= (instant-tick since) tick)))
+    (#f #f)))
 
-(define (update-causes! plan sieve rule repairs)
+(define (update-causes! rule name repairs)
   "Update the causes in the streaks of RULE, just after the repairs in the index REPAIRS.
 They become the cause of a streak that they have started, and of one that asked for them and
 is still true."
-  (update-streaks! plan sieve
-                   (lambda (streak entities _)
+  (update-streaks! rule #f
+                   (lambda (streak matcher slots entities _)
                      (match streak
                        (#f (list #f #f (likeliest-cause repairs entities)))
                        ((since fired cause)
                         (list since fired
-                              (or (failed-attempt repairs rule entities) cause)))))
+                              (or (failed-attempt repairs name entities) cause)))))
                    (match-lambda ((since fired _) (list since fired '())))))

@@ -1,188 +1,206 @@
-;;; Matching a rule's patterns against the world as it is now, once its events are chosen:
-;;; states, tests, absences and aggregates, each with its guards.
+;;; Matching one alternative of a rule in a tick.  The matcher (engine/rules) finds the
+;;; combinations of events, and the alternative's steps (steps.scm) try the rest.
 
 (define-module (reprise internal rules matching)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base game-clock)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal compiler code)
+  #:use-module (reprise internal compiler tiers)
   #:use-module (reprise internal gameplay events)
-  #:use-module (reprise internal gameplay queries)
-  #:use-module (reprise internal rules forbidden-intervals)
-  #:use-module (reprise internal rules memory)
+  #:use-module (reprise internal rules bounds)
+  #:use-module (reprise internal rules causes)
   #:use-module (reprise internal rules patterns)
   #:use-module (reprise internal rules plans)
-  #:use-module (reprise internal rules retention)
-  #:use-module (reprise internal rules times)
+  #:use-module (reprise internal rules probes)
+  #:use-module (reprise internal rules relations)
   #:use-module (srfi srfi-1)
-  #:export (%events-unknown-until
-            call-tracing
-            tracing?
-            trace
-            failed-guard
-            own-event?
-            for-each-completion))
+  #:use-module (srfi srfi-9)
+  #:export (make-matcher
+            matcher-plan
+            matcher-body
+            matcher-runner
+            match-events
+            match-condition
+            match-cause))
 
-;; #f, or a procedure that is told how far each match gets, for ,why-not.
-(define %tracer (make-fluid #f))
+(define-record-type <matcher>
+  (%make-matcher plan body network steps runner)
+  matcher?
+  (plan matcher-plan)
+  (body matcher-body)                   ;a procedure of a match
+  (network matcher-network)             ;a thunk
+  (steps matcher-steps)                 ;a procedure of an entity
+  (runner matcher-runner))              ;of those, for all of its rows
 
-(define (call-tracing tracer thunk)
-  (with-fluid* %tracer tracer thunk))
+(define (make-matcher plan body network roles steps wanted?)
+  (let ((steps (baseline-code steps)))
+    (%make-matcher plan body network (code-value steps)
+                   (make-system-runner roles steps #:wanted? wanted?
+                                       #:read-only? (const #t)))))
 
-(define (tracing?)
-  (fluid-ref %tracer))
+(define (call-probing probe thunk)
+  (let* ((turn (%turn))
+         (outer (turn-probe turn)))
+    (set-turn-probe! turn probe)
+    (let ((result (thunk)))
+      (set-turn-probe! turn outer)
+      result)))
 
-(define-syntax-rule (trace plan slots pattern outcome)
-  (let ((tracer (fluid-ref %tracer)))
-    (when tracer
-      (tracer plan slots pattern outcome))))
+(define (probe! matcher . options)
+  "Run the steps of MATCHER once, with the probe that OPTIONS make."
+  (call-probing (apply make-probe (matcher-plan matcher) options)
+                (lambda () ((matcher-steps matcher) #f))))
 
-(define (failed-guard guards slots)
-  "Return the first of GUARDS that is false of SLOTS, or #f."
-  (match guards
-    (() #f)
-    ((guard . rest) (if ((guard-test guard) slots) (failed-guard rest slots) guard))))
+(define (probing?)
+  (or (current-tracer) (events-unknown-until)))
 
-(define (own-event? plan slots event)
-  "Return true if EVENT fills one of the event patterns of PLAN in SLOTS."
-  (let loop ((patterns (plan-positives plan)))
-    (and (pair? patterns)
-         (let ((other (filling slots (car patterns))))
-           (or (and (not (eq? other unfilled))
-                    (= (event-serial other) (event-serial event)))
-               (loop (cdr patterns)))))))
+(define (run-steps! matcher)
+  (if (%game-thread?)
+      (run! (matcher-runner matcher))
+      (run-bytecode! (matcher-runner matcher))))
 
-(define (passes? pattern guards slots event)
-  "Put EVENT in the slot of PATTERN, and return true if GUARDS then hold."
-  (fill! slots pattern event)
-  (not (failed-guard guards slots)))
+(define (call-in-turn matcher proceed thunk)
+  (define plan (matcher-plan matcher))
+  (define (answer question slot number)
+    (let ((pattern (list-ref (plan-patterns plan) slot)))
+      (match question
+        ('guards (guards-hold? matcher pattern))
+        ('retention (((plan-retention plan pattern))
+                     (matched-event slot (pattern-subject pattern))))
+        ('joining (trace plan #f pattern '(no-event)))
+        ('cancelled (trace plan #f pattern '(present)))
+        ('waiting (trace plan #f pattern (list 'waiting number))))))
+  (%call-matching ((matcher-network matcher)) (real-time?) (current-tracer) answer
+                  (make-turn plan proceed #f) thunk))
 
-(define (state-candidates plan pattern slots)
-  "Return the entities that may fill the state PATTERN, or a list of #f if it needs none."
-  (let* ((query ((plan-query plan pattern)))
-         (chosen (filling slots pattern))
-         (join-key (plan-join-key plan pattern))
-         (wanted (if (and join-key (eq? chosen unfilled))
-                     (join-key-value join-key slots)
-                     chosen)))
-    (cond ((query-once? query) '(#f))
-          ((eq? wanted unfilled) (%matches (query-with query) (query-without query)))
-          ((and (exact-integer? wanted) (visit-entity wanted query (const #t)))
-           (list wanted))
-          (else '()))))
+(define (guards-hold? matcher pattern)
+  "Return true if the guards of PATTERN hold of the event that the matcher has for it."
+  (if (eq? (pattern-kind pattern) 'latest)
+      (probe! matcher #:asked pattern
+              #:patterns (of-kind (plan-patterns (matcher-plan matcher)) 'event))
+      ;; An error is raised later, if the rule gets as far as that guard.
+      (call-probing #f (lambda ()
+                         (false-if-exception
+                          (probe! matcher #:asked pattern #:patterns '()))))))
 
-(define (window plan pattern slots)
-  "Return the events that the aggregate PATTERN is over, before its guards."
-  (define (option keyword accessor)
-    (and=> (accessor (pattern-summary pattern))
-           (lambda (term) (ticks-of keyword term slots))))
-  (let* ((within (option #:within summary-within))
-         (newest (option #:last summary-last))
-         (since (lambda (tick)
-                  (recall plan pattern (plan-join-key plan pattern) slots
-                          (first-serial tick) most-positive-fixnum)))
-         (events (cond ((not within) (since 0))
-                       ((scaled?)
-                        (drop-while (lambda (event) (>= (age event) within)) (since 0)))
-                       (else (since (max 0 (+ (- (%world-tick #f) within) 1)))))))
-    (if newest (take-right events (min newest (length events))) events)))
+;;; Events.
 
-(define (aggregate-items name items)
-  "Return what the aggregate NAME makes of ITEMS, or `unfilled' if nothing."
-  (case name
-    ((count) (length items))
-    ((collect) items)
-    (else (match (remove real? items)
-            (() #t)
-            ((item . _) (fail-in-rule "`~a' is of real numbers, not ~s" name item)))
-          (case name
-            ((sum) (fold + 0 items))
-            ((mean) (if (null? items) unfilled (/ (fold + 0 items) (length items))))
-            ((least) (reduce min unfilled items))
-            ((most) (reduce max unfilled items))))))
+(define (possible? meaning slots)
+  "Return false if the events in SLOTS are sure to fail the guard with MEANING."
+  (if (equality? meaning)
+      (apply eqv? (map (lambda (term) (%index-key (evaluate term slots)))
+                       (equality-terms meaning)))
+      (let ((ranges (map (lambda (term) (try-range term slots)) (timing-ranges meaning))))
+        (or (memq #f ranges) (timing-holds? meaning ranges slots)))))
 
-(define (summarize plan pattern slots)
-  "Return the value of the aggregate PATTERN, or `unfilled' if it has none."
-  (let* ((summary (pattern-summary pattern))
-         (term (summary-value summary)))
-    (aggregate-items (summary-name summary)
-                     (reverse! (fold (lambda (event items)
-                                       (if (passes? pattern (pattern-guards pattern)
-                                                    slots event)
-                                           (cons (and term (evaluate term slots)) items)
-                                           items))
-                                     '() (window plan pattern slots))))))
+(define (with-entities plan slots)
+  "Return slots that have just the entities of SLOTS."
+  (let ((entities (blank-slots (plan-patterns plan))))
+    (for-each (lambda (state) (fill! entities state (filling slots state)))
+              (plan-states plan))
+    entities))
 
-(define (present? plan pattern slots deferred)
-  "Return true if there is an event that the absence PATTERN rules out."
-  (define (among? events guards)
-    (any (lambda (event)
-           (and (not (own-event? plan slots event)) (passes? pattern guards slots event)))
-         events))
-  (match (and deferred (assq pattern deferred))
-    (#f (among? (recall plan pattern (plan-join-key plan pattern) slots
-                        0 most-positive-fixnum)
-                (pattern-guards pattern)))
-    ((_ . events) (among? events (plan-open-guards plan pattern)))))
+(define (choose-entities! plan slots)
+  (for-each (lambda (state)
+              (unless (eq? (filling slots state) unfilled)
+                (%choose! (pattern-slot state) (filling slots state))))
+            (plan-states plan)))
 
-;; #f, or the last instant whose events are not known, as after a lost report.
-(define %events-unknown-until (make-fluid #f))
+(define (chosen-entities plan)
+  (list->vector (map (lambda (pattern)
+                       (match (%slot-entity (pattern-slot pattern))
+                         ((entity) entity)
+                         (#f unfilled)))
+                     (plan-patterns plan))))
 
-(define (events-missing? plan pattern slots)
-  "Return true if the absence or aggregate PATTERN may be about events that are not known."
-  (define until (fluid-ref %events-unknown-until))
-  (define now (and until (present-time)))
-  (define (unknown? time) (reached? time (instant-time until)))
-  (define (kept-from)
-    (let ((ends (map (lambda (positive) (filling slots positive)) (plan-positives plan))))
-      (- (reduce max now (map end-time ends)) (or (plan-keep plan) +inf.0))))
-  (and until
-       (match (pattern-summary pattern)
-         (#f (and (timed? pattern)
-                  (unknown? (max (absence-first-time pattern slots) (kept-from)))))
-         (summary
-          (let ((within (summary-within summary))
-                (newest (summary-last summary)))
-            (and (or (not within) (unknown? (- now (ticks-of #:within within slots) -1)))
-                 (or (not newest)
-                     (< (length (window plan pattern slots))
-                        (ticks-of #:last newest slots)))
-                 (or (fixed? within) (fixed? newest)
-                     (unknown? (- now (plan-keep plan))))))))))
+(define (ranges-valid? matcher pattern slots)
+  "Return true if the ranges of the absence PATTERN are numbers in SLOTS.  If one is not,
+raise an error, unless the patterns before it do not match anyway."
+  (define plan (matcher-plan matcher))
+  (define (check slots)
+    (absence-ranges pattern (lambda (term) (check-range (evaluate term slots)))))
+  (or (every (lambda (numbers) (every identity numbers))
+             (absence-ranges pattern (lambda (term) (try-range term slots))))
+      (begin (probe! matcher #:patterns (take (plan-patterns plan) (pattern-slot pattern))
+                     #:given (with-entities plan slots) #:proceed check)
+             #f)))
 
-(define (for-each-completion plan patterns slots deferred proceed)
-  "Call PROCEED on SLOTS each time that they have been filled in so as to satisfy PATTERNS.
-DEFERRED is #f; or if the match has waited, an alist from the absences that it waited for to
-the events that met their time relations, and whose other guards are yet to be tried."
-  (define (try-guards pattern rest)
-    (match (failed-guard (pattern-guards pattern) slots)
-      (#f (visit rest))
-      (guard (trace plan slots pattern (list 'guard guard)))))
-  (define (try pattern rest)
-    (case (pattern-kind pattern)
-      ((event test) (try-guards pattern rest))
-      ((state)
-       (trace plan slots pattern '(no-entity))
-       (for-each (lambda (entity)
-                   (fill! slots pattern entity)
-                   (try-guards pattern rest))
-                 (state-candidates plan pattern slots)))
-      ((absence)
-       (cond ((events-missing? plan pattern slots)
-              (trace plan slots pattern '(events-missing)))
-             ((present? plan pattern slots deferred) (trace plan slots pattern '(present)))
-             (else (fill! slots pattern unfilled)
-                   (visit rest))))
-      ((aggregate)
-       (cond ((events-missing? plan pattern slots)
-              (trace plan slots pattern '(events-missing)))
-             (else (fill! slots pattern (summarize plan pattern slots))
-                   (if (eq? (filling slots pattern) unfilled)
-                       (trace plan slots pattern '(empty))
-                       (visit rest)))))))
-  (define visit
-    (match-lambda
-      (() (proceed slots))
-      ((pattern . rest) (let ((before (filling slots pattern)))
-                          (try pattern rest)
-                          (fill! slots pattern before)))))
-  (visit patterns))
+(define (finish-or-wait! matcher proceed slots)
+  "Have the match SLOTS wait, or if its deadline has come, try the rest of it."
+  (define plan (matcher-plan matcher))
+  (define (bounds pattern) (if (awaited? pattern) (bounds-in pattern slots #f) '()))
+  (when (every (lambda (pattern) (ranges-valid? matcher pattern slots)) (plan-awaited plan))
+    (choose-entities! plan slots)
+    (unless (%start-waiting! (list->vector (map bounds (plan-patterns plan))))
+      (probe! matcher #:given (with-entities plan slots) #:proceed proceed))))
+
+(define (probe-match! matcher proceed)
+  "Go on with the combination of events that the matcher has."
+  (define plan (matcher-plan matcher))
+  (define (wait! slots) (finish-or-wait! matcher proceed slots))
+  (define slots (delay (current-slots plan #f)))
+  (cond ((%waited?) (probe! matcher #:given (chosen-entities plan) #:proceed proceed))
+        ((or (null? (plan-awaited plan)) (plan-fixed-waits? plan)
+             (not (every (lambda (check) (possible? check (force slots)))
+                         (plan-checks plan))))
+         (probe! matcher #:proceed proceed))
+        ((null? (plan-prefix plan)) (wait! (force slots)))
+        (else (probe! matcher #:patterns (plan-prefix plan) #:proceed wait!))))
+
+(define (match-events matcher proceed)
+  "Call PROCEED on the slots of each match that is complete in this tick."
+  (define plan (matcher-plan matcher))
+  (call-in-turn matcher proceed
+                (lambda ()
+                  (cond ((not (%first-match!)) #t)
+                        ((and (not (probing?))
+                              (or (null? (plan-awaited plan)) (plan-fixed-waits? plan)))
+                         (run-steps! matcher))
+                        (else (let loop ()
+                                (probe-match! matcher proceed)
+                                (when (%next-match!)
+                                  (loop))))))))
+
+;;; Conditions.
+
+(define (match-condition matcher remember? delay period proceed)
+  "Call PROCEED on the slots of the matches whose streaks need looking at, as
+engine/rules/streaks.h has it, or if DELAY is #f on all.  Return the keys of the streaks that
+have no match.  Unless REMEMBER?, the tick's events have been seen already."
+  (define plan (matcher-plan matcher))
+  (define (note! slots)
+    (choose-entities! plan slots)
+    (when (%note-streak!)
+      (proceed slots)))
+  (define (probe-all!)
+    (when (eq? (pattern-kind (car (plan-patterns plan))) 'state)
+      (trace plan #f (car (plan-patterns plan)) '(no-entity)))
+    (call-probing (make-probe plan #:proceed note!)
+                  (lambda () (run-bytecode! (matcher-runner matcher)))))
+  (call-in-turn matcher proceed
+                (lambda ()
+                  (when remember?
+                    (%remember!))
+                  (%follow-streaks! (and (not (current-tracer)) delay) period)
+                  (if (probing?) (probe-all!) (run-steps! matcher))
+                  (%unnoted-streaks))))
+
+;;; Causes.
+
+(define (aggregates-cause matcher slots)
+  "Return the longest cause of the events in the aggregates of the match SLOTS, if that would
+be no match without those that repairs have led to."
+  (define plan (matcher-plan matcher))
+  (define needed? #t)
+  (define probe
+    (make-probe plan #:given (with-entities plan slots) #:uncaused? #t
+                #:proceed (lambda (_) (set! needed? #f))))
+  (call-probing probe (lambda () ((matcher-steps matcher) #f)))
+  (if needed? (probe-cause probe) '()))
+
+(define (match-cause matcher slots)
+  "Return the repairs that have led to the match SLOTS, which the matcher is at."
+  (longest-cause (cons (if (%met-cause?) (aggregates-cause matcher slots) '())
+                       (map (lambda (pattern) (event-cause (filling slots pattern)))
+                            (plan-positives (matcher-plan matcher))))))

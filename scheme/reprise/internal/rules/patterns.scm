@@ -1,11 +1,11 @@
 ;;; The records that `define-rule' makes of a rule's patterns and guards, for the matcher.
 ;;;
 ;;; A match is a vector of slots, one for each pattern: its event, its entity or its
-;;; aggregate.  All the user's code in a rule is procedures of those slots.
+;;; value.  While a rule expands, these records have syntax and phrases (scopes.scm) where they
+;;; will have values and procedures of those slots.
 
 (define-module (reprise internal rules patterns)
   #:use-module (reprise internal base errors)
-  #:use-module (reprise internal base primitives)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (make-pattern
@@ -18,7 +18,10 @@
             pattern-summary
             pattern-timings
             timed?
+            awaited?
             of-kind
+            positives
+            about-events
             make-summary
             summary-name
             summary-value
@@ -26,10 +29,15 @@
             summary-last
             make-guard
             guard-source
-            guard-test
+            guard-phrase
             guard-meaning
+            guard-inner-timings
             guard-timings
+            settled?
+            open-guards
             make-term
+            term-value
+            term-slots
             term-field
             evaluate
             fixed?
@@ -38,31 +46,31 @@
             make-equality
             equality?
             equality-terms
-            equality-total?
+            equality-test
             make-timing
             timing?
             timing-relation
             timing-slots
             timing-ranges
             meanings
-            index-key
             unfilled
             blank-slots
             filling
             fill!
             fail-in-rule))
 
-;; An absence is a `not' pattern.  An aggregate is a `count', a `sum' or the like.
+;; The kinds are `event', `latest', `state', `test' and `value'; `absence', for a `not'; and for
+;; a `count' or the like, `aggregate' if it is of events, and `census' if of entities.
 (define-record-type <pattern>
   (%make-pattern kind slot source variable subject guards summary timings)
   pattern?
-  (kind pattern-kind)                   ;`event', `absence', `aggregate', `state' or `test'
+  (kind pattern-kind)
   (slot pattern-slot)
   (source pattern-source)
   (variable pattern-variable)           ;a name; for a state, one or #f for each term
   (subject pattern-subject)             ;an event's handle, or (roles . owners) for a state
   (guards pattern-guards)
-  (summary pattern-summary)             ;of an aggregate
+  (summary pattern-summary)             ;of an aggregate, a census or a value
   (timings pattern-timings))            ;those of its guards that tie its event to another
 
 (define (timed? pattern)
@@ -71,6 +79,16 @@
 
 (define (of-kind patterns . kinds)
   (filter (lambda (pattern) (memq (pattern-kind pattern) kinds)) patterns))
+
+(define (awaited? pattern)
+  (and (eq? (pattern-kind pattern) 'absence) (timed? pattern)))
+
+(define (positives patterns)
+  "Return those of PATTERNS that an event fills."
+  (of-kind patterns 'event 'latest))
+
+(define (about-events patterns)
+  (of-kind patterns 'event 'latest 'absence 'aggregate))
 
 ;; What an aggregate computes, and over which events.
 (define-record-type <summary>
@@ -82,10 +100,10 @@
   (last summary-last))
 
 (define-record-type <guard>
-  (make-guard source test meaning inner-timings)
+  (make-guard source phrase meaning inner-timings)
   guard?
   (source guard-source)
-  (test guard-test)
+  (phrase guard-phrase)                 ;only while it expands
   (meaning guard-meaning)               ;an equality, a timing, or #f for any other
   (inner-timings guard-inner-timings))  ;under `or', `not' or `if'
 
@@ -112,10 +130,10 @@
 
 ;; The meaning of a guard such as (eqv? a.who b.who).
 (define-record-type <equality>
-  (make-equality terms total?)
+  (make-equality test terms)
   equality?
-  (terms equality-terms)                ;two, neither of which can fail
-  (total? equality-total?))             ;whether it takes any values, as `=' does not
+  (test equality-test)                  ;such as `eqv?'
+  (terms equality-terms))               ;two, neither of which can fail
 
 ;; The meaning of a guard that is a time relation, such as (after a b 0 60).
 (define-record-type <timing>
@@ -136,21 +154,18 @@
   (%make-pattern kind slot source variable subject guards summary
                  (filter own? (map guard-meaning guards))))
 
+(define (settled? guard pattern)
+  "Return true if GUARD holds of any event that is within the bounds of the absence PATTERN."
+  (let ((timing (guard-meaning guard)))
+    (and (memq timing (pattern-timings pattern))
+         (not (any (lambda (term) (reads? term pattern)) (timing-ranges timing))))))
+
+(define (open-guards pattern)
+  (remove (lambda (guard) (settled? guard pattern)) (pattern-guards pattern)))
+
 (define (meanings kind? patterns)
   "Return those meanings of the guards of PATTERNS that satisfy KIND?."
   (filter kind? (map guard-meaning (append-map pattern-guards patterns))))
-
-(define (index-key value)
-  "Return a fixnum that is the same for values that any equality takes to be equal."
-  (cond ((and (exact-integer? value) (<= #x-1000000000000000 value #x1000000000000000))
-         value)
-        ((and (real? value) (inexact? value) (finite? value))
-         (index-key (inexact->exact value)))
-        ((and (number? value) (not (real? value)))
-         (if (zero? (imag-part value))
-             (index-key (real-part value))
-             (%datum-hash (+ value 0.0))))   ;which is without a -0.0
-        (else (or (%datum-hash value) 0))))
 
 ;; What is in a slot that has nothing yet.
 (define unfilled (make-symbol "unfilled"))

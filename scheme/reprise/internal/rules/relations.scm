@@ -8,12 +8,14 @@
 
 (define-module (reprise internal rules relations)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal base kept-trees)
   #:use-module (reprise internal gameplay events)
   #:use-module (reprise internal rules patterns)
   #:use-module (reprise internal rules times)
   #:use-module (srfi srfi-1)
   #:export (relation-named
             relation-arity
+            relation-limits
             try-range
             ranges-of
             start-of
@@ -21,10 +23,9 @@
             timing-limits
             unrounded
             check-range
+            check-ticks
             empty-range?
-            related?
-            timing-holds?
-            in-sequence?))
+            timing-holds?))
 
 (define reverses
   '((before . after) (includes . during) (overlapped-by . overlaps) (met-by . meets)
@@ -46,9 +47,17 @@
   "Return the numbers with which RELATION holds most often."
   (take-right '(-inf.0 +inf.0) (relation-arity relation)))
 
-(define (relation-limits relation ranges a.s a.e b.s b.e)
-  "Return a list of (X Y LEAST MOST), each of which says that X less Y is from LEAST to
-MOST.  X and Y are among the last four arguments, which may be any objects."
+;; The start of the event in slot n is point 2n, and its end 2n + 1.
+(define (start-of slot) (* 2 slot))
+(define (end-of slot) (+ (* 2 slot) 1))
+
+(define* (relation-limits relation ranges a b #:optional (negative -))
+  "Return a list of (X Y LEAST MOST) for the slots A and B, each of which says that the point
+X less Y is from LEAST to MOST.  RANGES may be code, given a procedure that makes it NEGATIVE."
+  (define a.s (start-of a))
+  (define a.e (end-of a))
+  (define b.s (start-of b))
+  (define b.e (end-of b))
   (define (range x y)
     (match ranges
       (() (later x y))
@@ -57,7 +66,7 @@ MOST.  X and Y are among the last four arguments, which may be any objects."
   (define (near x y)
     (match ranges
       (() (list x y 0 0))
-      ((slack) (list x y (- slack) slack))))
+      ((slack) (list x y (negative slack) slack))))
   (define (later x y) (list x y 1 +inf.0))
   (match relation
     ('after (list (range a.s b.e)))
@@ -69,14 +78,19 @@ MOST.  X and Y are among the last four arguments, which may be any objects."
     ('coincides (list (near a.s b.s) (near a.e b.e)))
     ('follows (list (list a.e b.e 0 +inf.0)))))
 
-(define (range? object)
-  (and (real? object) (not (nan? object))))
+(define-helper (range? object)
+  (and (real? object) (= object object)))
 
-(define (check-range object)
+(define-helper (check-range object)
   "Return OBJECT, or raise an error if it will not do as a number of a time relation."
-  (unless (range? object)
-    (fail-in-rule "a time relation takes numbers of ticks, not ~s" object))
-  object)
+  (if (range? object)
+      object
+      (fail-in-rule "a time relation takes numbers of ticks, not ~s" object)))
+
+(define-helper (check-ticks keyword ticks)
+  (if (and (exact-integer? ticks) (>= ticks 0))
+      ticks
+      (fail-in-rule "~s takes a whole number, not ~s" keyword ticks)))
 
 (define (empty-range? timing ranges)
   "Return true if the numbers RANGES leave no whole number of ticks for TIMING to allow."
@@ -98,15 +112,10 @@ any other the number that allows most."
        (timing-ranges timing)
        (widest-ranges (timing-relation timing))))
 
-;; The start of the event in slot n is point 2n, and its end 2n + 1.
-(define (start-of slot) (* 2 slot))
-(define (end-of slot) (+ (* 2 slot) 1))
-
 (define (timing-limits timing ranges)
   "Return the limits that TIMING, with the numbers RANGES, sets on points."
   (match (timing-slots timing)
-    ((a b) (relation-limits (timing-relation timing) ranges
-                            (start-of a) (end-of a) (start-of b) (end-of b)))))
+    ((a b) (relation-limits (timing-relation timing) ranges a b))))
 
 (define (unrounded limit)
   "Return LIMIT on the game time between its points, which rounding has yet to make whole."
@@ -116,30 +125,13 @@ any other the number that allows most."
            (if (> least 0) (- (ceiling least) 1) least)
            (if (< most 0) (+ (floor most) 1) most)))))
 
-(define (holds? relation a b ranges)
-  (if (eq? relation 'follows)
-      (> (event-serial a) (event-serial b))
-      (let ((event-at (lambda (point) (if (< point 2) a b))))
-        (every (match-lambda
-                 ((x y least most)
-                  (<= least (distance (event-at x) (odd? x) (event-at y) (odd? y)) most)))
-               (relation-limits relation ranges 0 1 2 3)))))
-
-(define (related? relation a b . ranges)
-  "Return true if RELATION holds between the events A and B."
-  (for-each check-range ranges)
-  (holds? relation a b ranges))
-
 (define (timing-holds? timing ranges slots)
   "Return true if TIMING holds between its events in SLOTS, with the numbers RANGES."
-  (match (timing-slots timing)
-    ((a b)
-     (holds? (timing-relation timing) (vector-ref slots a) (vector-ref slots b) ranges))))
-
-(define (in-sequence? timings slots)
-  "Return true if each `follows' among TIMINGS holds in SLOTS, which ticks cannot tell."
-  (match timings
-    (() #t)
-    ((timing . rest) (and (or (not (eq? (timing-relation timing) 'follows))
-                              (timing-holds? timing '() slots))
-                          (in-sequence? rest slots)))))
+  (define (event-at point) (vector-ref slots (quotient point 2)))
+  (if (eq? (timing-relation timing) 'follows)
+      (apply > (map (lambda (slot) (event-serial (vector-ref slots slot)))
+                    (timing-slots timing)))
+      (every (match-lambda
+               ((x y least most)
+                (<= least (distance (event-at x) (odd? x) (event-at y) (odd? y)) most)))
+             (timing-limits timing ranges))))

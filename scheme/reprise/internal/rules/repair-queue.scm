@@ -19,6 +19,7 @@
   #:use-module (reprise internal rules conditions)
   #:use-module (reprise internal rules definition)
   #:use-module (reprise internal rules log)
+  #:use-module (reprise internal rules loops)
   #:use-module (reprise internal rules plans)
   #:use-module (reprise internal rules repairs)
   #:use-module (reprise internal rules violations)
@@ -95,11 +96,12 @@ take back."
   (match origin
     ((name _ subject)
      (let* ((rule (and name subject (lookup name 'rule)))
-            (plan (and rule (rule-plan (rule-of rule)))))
-       (and plan
-            (null? (plan-types plan))
+            (plans (and rule (rule-plans (rule-of rule)))))
+       (and plans
+            (null? (append-map plan-types plans))
             (null? (%ledger-entries %waiting-repairs candidate))
-            (call-in-rule-time rule (lambda () (still-true? plan subject tick))))))))
+            (call-in-rule-time rule (lambda ()
+                                 (still-true? (rule-of rule) subject tick))))))))
 
 (define (look-ahead tick! ticks prepare! failed?)
   "Return the problems of the next TICKS on a fork, after PREPARE!; or #f if that fails, or
@@ -214,6 +216,25 @@ that is equal to a request that waited merges into it."
   (let ((firsts (fold add-if-first '() waiting)))
     (append-reverse firsts (remove (lambda (entry) (hashv-ref waited (key entry))) asked))))
 
+(define (check-for-loops! entries tick!)
+  (define rule-of-entry (match-lambda ((_ rule _ subject . _) (and subject rule))))
+  (define (firings-without rules ticks)
+    (define (repair!)
+      (process-requests attempt!
+                        (remove (lambda (entry) (memq (rule-of-entry entry) rules)) entries)))
+    (if (fluid-ref %in-trial)
+        '()
+        (map cdr (or (look-ahead tick! ticks repair! (const #f)) '()))))
+  (match (fold (lambda (entry asked)
+                 (let ((rule (rule-of-entry entry)))
+                   (if (or (not rule) (assq rule asked)) asked (acons rule (caar entry) asked))))
+               '() entries)
+    (() #t)
+    (asked (look-for-loops! asked
+                            (lambda (name)
+                              (and=> (lookup name 'rule) (compose about-events? rule-of)))
+                            firings-without))))
+
 (define (run-repairs! tick!)
   "Deal with the requests that wait and those just made, and return the applied repairs.
 Trials call TICK! on their forks."
@@ -221,6 +242,7 @@ Trials call TICK! on their forks."
       '()
       (receive (trials others)
           (partition (match-lambda (((name . _) . _) (eq? name #:try))) (take-requests!))
+        (check-for-loops! others tick!)
         (let ((repairs (process-requests attempt! others)))
           (if (or (null? trials) (fluid-ref %in-trial))
               repairs

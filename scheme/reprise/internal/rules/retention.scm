@@ -7,23 +7,18 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal gameplay events)
-  #:use-module (reprise internal rules forbidden-intervals)
+  #:use-module (reprise internal rules bounds)
+  #:use-module (reprise internal rules join-keys)
   #:use-module (reprise internal rules patterns)
   #:use-module (reprise internal rules relations)
   #:use-module (reprise internal rules times)
   #:use-module (srfi srfi-1)
-  #:export (ticks-of
-            make-retention
+  #:export (make-retention
             greatest-age
+            fixed-terms
+            check-numbers
             check-windows
             check-bounded))
-
-(define (ticks-of keyword term slots)
-  "Return the value in SLOTS of TERM, which was given for KEYWORD."
-  (let ((ticks (evaluate term slots)))
-    (unless (and (exact-integer? ticks) (>= ticks 0))
-      (fail-in-rule "~s takes a whole number, not ~s" keyword ticks))
-    ticks))
 
 (define (duration-limit pattern)
   (let ((slot (pattern-slot pattern)))
@@ -51,13 +46,18 @@ the Floyd-Warshall algorithm."
 
 (define (binding-timings pattern patterns)
   "Return the time relations that hold wherever an event of PATTERN matters."
-  (meanings timing? (lset-adjoin eq? (of-kind patterns 'event 'state 'test) pattern)))
+  ;; An event that is the latest hides earlier ones, whatever other patterns make of it.
+  (define (beside-the-point? timing)
+    (and (eq? (pattern-kind pattern) 'latest)
+         (memv (pattern-slot pattern) (timing-slots timing))
+         (not (memq timing (pattern-timings pattern)))))
+  (remove beside-the-point? (meanings timing? (lset-adjoin eq? (required patterns) pattern))))
 
 (define (limits-around pattern patterns value-of)
   "Return the limits on an event of PATTERN and those that it joins.  VALUE-OF is asked for
 the ranges that read no other slot."
   (define (known? term) (reads-only? term (list pattern)))
-  (append (map duration-limit (lset-adjoin eq? (of-kind patterns 'event) pattern))
+  (append (map duration-limit (lset-adjoin eq? (positives patterns) pattern))
           (append-map (lambda (timing)
                         (map (if (scaled?) unrounded identity)
                              (timing-limits timing (ranges-of timing known? value-of))))
@@ -76,7 +76,7 @@ that of PATTERN.  It may be negative, or infinite."
   (define terms
     (filter (lambda (term) (reads-only? term (list pattern)))
             (append-map timing-ranges (binding-timings pattern patterns))))
-  (define types (map pattern-subject (cons pattern (of-kind patterns 'event))))
+  (define types (map pattern-subject (cons pattern (positives patterns))))
   (define latest '(#f . #f))            ;the last numbers that went in, and what came out
   (define (retention event)
     (let* ((slots (blank-slots patterns))
@@ -96,17 +96,20 @@ that of PATTERN.  It may be negative, or infinite."
 
 (define (window-retention summary keep)
   (let ((within (summary-within summary)))
-    (cond ((fixed? within) (lambda () (- (ticks-of #:within within #f) 1)))
+    (cond ((fixed? within) (lambda () (- (evaluate within #f) 1)))
           ((fixed? (summary-last summary)) (const +inf.0))
           (else (const keep)))))
 
+(define (joined? pattern)
+  (or (timed? pattern) (not (eq? (pattern-kind pattern) 'absence))))
+
 (define (make-retention pattern patterns keep)
-  "Return a thunk to call in each tick.  It says for how many ticks after its end an event
-of PATTERN can matter, which may be negative or infinite; or if that depends on the event,
-returns a procedure that says.  KEEP is the rule's #:keep, or #f."
+  "Return a thunk that says for how many ticks after its end an event of PATTERN can matter
+now, which may be negative or infinite; or if that depends on the event, returns a procedure
+that says.  KEEP is the rule's #:keep, or #f."
   (let ((keep (or keep +inf.0)))
     (cond ((pattern-summary pattern) => (lambda (summary) (window-retention summary keep)))
-          ((or (eq? (pattern-kind pattern) 'event) (timed? pattern))
+          ((joined? pattern)
            (join-retention pattern patterns keep))
           (else (const 0)))))
 
@@ -114,7 +117,7 @@ returns a procedure that says.  KEEP is the rule's #:keep, or #f."
   "Return the age beyond which a rule whose #:keep is KEEP must ignore the events of PATTERN
 that it still has; or #f if its guards and its window see to that."
   (match (pattern-summary pattern)
-    (#f (if (or (eq? (pattern-kind pattern) 'event) (timed? pattern)) keep 0))
+    (#f (if (joined? pattern) keep 0))
     (summary (and (not (or (fixed? (summary-within summary))
                            (fixed? (summary-last summary))))
                   keep))))
@@ -132,18 +135,28 @@ that it still has; or #f if its guards and its window see to that."
                         (guard-source guard) ranges))))
             (guard-timings guard)))
 
+(define (fixed-ranges patterns)
+  (filter fixed? (append-map timing-ranges (meanings timing? patterns))))
+
+(define (fixed-windows accessor patterns)
+  (filter fixed? (map accessor (filter-map pattern-summary patterns))))
+
+(define (fixed-terms patterns)
+  "Return the ranges and windows of PATTERNS that are the same in all matches."
+  (append (fixed-ranges patterns) (fixed-windows summary-within patterns)
+          (fixed-windows summary-last patterns)))
+
+(define (check-numbers patterns)
+  "Raise an error if one of the `fixed-terms' of PATTERNS is not the number that it must be."
+  (for-each (lambda (term) (check-range (evaluate term #f))) (fixed-ranges patterns))
+  (for-each (lambda (keyword accessor)
+              (for-each (lambda (term) (check-ticks keyword (evaluate term #f)))
+                        (fixed-windows accessor patterns)))
+            '(#:within #:last) (list summary-within summary-last)))
+
 (define (check-windows patterns)
-  "Raise an error if a fixed range, #:within or #:last of PATTERNS will not do."
-  (define (check keyword term)
-    (when (fixed? term)
-      (ticks-of keyword term #f)))
-  (for-each (lambda (term) (check-range (evaluate term #f)))
-            (filter fixed? (append-map timing-ranges (meanings timing? patterns))))
-  (for-each check-satisfiable (append-map pattern-guards patterns))
-  (for-each (lambda (summary)
-              (check #:within (summary-within summary))
-              (check #:last (summary-last summary)))
-            (filter-map pattern-summary patterns)))
+  (check-numbers patterns)
+  (for-each check-satisfiable (append-map pattern-guards patterns)))
 
 (define (check-bounded patterns)
   "Raise an error if a rule of PATTERNS would have to keep events for ever."
@@ -153,7 +166,7 @@ that it still has; or #f if its guards and its window see to that."
     (fail "it would have to ~a `~a' for ever, because of ~s; ~a, or give the rule #:keep"
           what (handle-name (pattern-subject pattern)) (pattern-source pattern) advice))
   (define (check-wait pattern)
-    (unless (has-deadline? (time-bounds pattern (absence-ranges pattern value-of)))
+    (unless (has-deadline? (time-bounds pattern value-of))
       (refuse pattern "wait for a" "give its time relation an upper limit")))
   (define (check-reach pattern)
     (when (= +inf.0 (reach pattern patterns (limits-around pattern patterns value-of)))
@@ -163,7 +176,7 @@ that it still has; or #f if its guards and its window see to that."
     (let ((summary (pattern-summary pattern)))
       (unless (or (fixed? (summary-within summary)) (fixed? (summary-last summary)))
         (refuse pattern "keep each" "give it a fixed #:within or #:last"))))
-  (let ((awaited (filter timed? (of-kind patterns 'absence))))
+  (let ((awaited (filter awaited? patterns)))
     (for-each check-wait awaited)
-    (for-each check-reach (append (of-kind patterns 'event) awaited))
+    (for-each check-reach (append (positives patterns) awaited))
     (for-each check-window (of-kind patterns 'aggregate))))

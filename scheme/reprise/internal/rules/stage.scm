@@ -2,177 +2,152 @@
 ;;; event that it mentions has come, or one of its deadlines.  Any other runs in every tick.
 
 (define-module (reprise internal rules stage)
-  #:use-module (ice-9 hash-table)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
-  #:use-module (reprise internal base game-clock)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
-  #:use-module (reprise internal gameplay events)
   #:use-module (reprise internal gameplay sets)
   #:use-module (reprise internal rules causes)
   #:use-module (reprise internal rules conditions)
   #:use-module (reprise internal rules definition)
-  #:use-module (reprise internal rules joins)
-  #:use-module (reprise internal rules matching)
+  #:use-module (reprise internal rules firing)
   #:use-module (reprise internal rules memory)
-  #:use-module (reprise internal rules patterns)
   #:use-module (reprise internal rules plans)
-  #:use-module (reprise internal rules repairs)
-  #:use-module (reprise internal rules violations)
+  #:use-module (reprise internal rules probes)
   #:use-module (reprise internal systems profiler)
   #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-9)
   #:export (run-rules!
             note-repairs-made!))
 
-(define (plan-of definition)
-  (rule-plan (rule-of definition)))
+;;; Which rules run.  That is worked out only when a definition or a switch has changed.
 
-(define-derived (rules-in-order)
-  (stable-sort (definitions 'rule)
+(define-record-type <entry>
+  (make-entry definition rank real-time?)
+  entry?
+  (definition entry-definition)
+  (rank entry-rank)
+  (real-time? entry-real-time?))
+
+;; Each of its lists of entries is in the order of their ranks.
+(define-record-type <roster>
+  (%make-roster key conditions listeners owners)
+  roster?
+  (key roster-key)
+  (conditions roster-conditions)
+  (listeners roster-listeners)          ;a table from the names of events to lists, or #f
+  (owners roster-owners))               ;a table from the owners of memory to entries
+
+(define (running-rules first-tick?)
+  (define elsewhere (rules-elsewhere))
+  (define (running? definition)
+    (or (eq? definition (dry-run-rule))
+        (and (active? definition)
+             (not (memq (definition-name definition) elsewhere))
+             (or first-tick?
+                 (not (eq? (member-set (definition-value definition)) 'start))))))
+  (stable-sort (filter running? (definitions 'rule))
                (lambda (a b) (> (rule-priority (rule-of a)) (rule-priority (rule-of b))))))
 
-(define-derived (ranks)
-  (let ((table (make-hash-table)))
-    (fold (lambda (rule rank) (hashq-set! table rule rank) (+ rank 1)) 0 (rules-in-order))
-    table))
+(define (make-roster key first-tick?)
+  (define rules (running-rules first-tick?))
+  (define entries
+    (map (lambda (rule rank) (make-entry rule rank (rule-in-real-time? rule)))
+         rules (iota (length rules))))
+  (define listeners (make-hash-table))
+  (define owners (make-hash-table))
+  (define (enter! entry)
+    (let ((plans (rule-plans (rule-of (entry-definition entry)))))
+      (for-each (lambda (plan) (hashv-set! owners (plan-owner plan) entry)) plans)
+      (for-each (lambda (name)
+                  (hashq-set! listeners name (cons entry (hashq-ref listeners name '()))))
+                (map handle-name (delete-duplicates (append-map plan-types plans) eq?)))))
+  (for-each enter! (reverse entries))
+  (%make-roster key (remove (compose about-events? rule-of entry-definition) entries)
+                (and (pair? entries) listeners) owners))
 
-(define-derived (condition-rules)
-  (filter (lambda (rule) (null? (plan-positives (plan-of rule)))) (rules-in-order)))
+;; The last for the game's thread, and the last for another.
+(define rosters (vector #f #f))
 
-;; From the name of an event to the rules that mention it, in order.
-(define-derived (listeners)
-  (let ((table (make-hash-table)))
-    (for-each (lambda (rule)
-                (for-each (lambda (type)
-                            (let ((name (handle-name type)))
-                              (hashq-set! table name
-                                          (cons rule (hashq-ref table name '())))))
-                          (plan-types (plan-of rule))))
-              (reverse (rules-in-order)))
-    table))
+(define (present-roster first-tick?)
+  (let* ((stamp (switches-stamp))
+         (index (if (%game-thread?) 0 1))
+         (known (vector-ref rosters index)))
+    (match (and known (roster-key known))
+      (((? (lambda (then) (eqv? then stamp))) (? (lambda (then) (eq? then first-tick?)))
+        (? (lambda (then) (eq? then (dry-run-rule)))))
+       known)
+      (_ (let ((roster (make-roster (list stamp first-tick? (dry-run-rule)) first-tick?)))
+           (vector-set! rosters index roster)
+           roster)))))
 
-(define (running? definition first-tick? elsewhere)
-  (or (eq? definition (dry-run-rule))
-      (and (active? definition)
-           (not (memq (definition-name definition) elsewhere))
-           (or first-tick?
-               (not (eq? (member-set (definition-value definition)) 'start))))))
+(define (merge-entries a b)
+  (cond ((or (null? b) (eq? a b)) a)
+        ((null? a) b)
+        ((eq? (car a) (car b)) (cons (car a) (merge-entries (cdr a) (cdr b))))
+        ((< (entry-rank (car a)) (entry-rank (car b))) (cons (car a) (merge-entries (cdr a) b)))
+        (else (cons (car b) (merge-entries a (cdr b))))))
 
-(define (fire! definition slots cause)
-  (let* ((rule (rule-of definition))
-         (name (definition-name definition))
-         (patterns (plan-patterns (rule-plan rule)))
-         (requests (if (exhausted? cause)
-                       '()
-                       (collect-requests (lambda () ((rule-body rule) slots))))))
-    (trace (rule-plan rule) slots (last patterns) '(fired))
-    (with-phase 'tick
-      (unless (eq? definition (dry-run-rule))
-        (for-each (lambda (request)
-                    (%ledger-append! %asked-repairs request
-                                     (list name cause (match-subject patterns slots))))
-                  requests))
-      (add-violation! name (rule-category rule) patterns slots requests cause))))
-
-(define (run-rule! definition events-of due)
-  (define rule (rule-of definition))
-  (define plan (rule-plan rule))
-  (define (cause-of slots)
-    (longest-cause (map (lambda (pattern) (event-cause (filling slots pattern)))
-                        (plan-positives plan))))
-  (define (match!)
-    (if (null? (plan-positives plan))
-        (match-conditions plan (rule-sieve rule) (rule-delay rule) (rule-period rule)
-                          (lambda (slots cause) (fire! definition slots cause)))
-        (match-events plan events-of due
-                      (lambda (slots) (fire! definition slots (cause-of slots))))))
-  (with-activity (definition-activity definition)
-    (call-in-rule-time definition (lambda () (call-remembering plan events-of match!)))))
-
-(define (in-order lists)
-  "Return the rules in LISTS, each of which is in order, in order and once each."
-  (define table (ranks))
-  (define (earlier? a b) (< (hashq-ref table a) (hashq-ref table b)))
+(define (merge-all lists)
   (define (merge-pairs lists)
     (match lists
-      ((a b . rest) (cons (merge a b earlier?) (merge-pairs rest)))
+      ((a b . rest) (cons (merge-entries a b) (merge-pairs rest)))
       (_ lists)))
-  (let loop ((lists lists))
-    (match lists
-      ((rules) (fold-right (lambda (rule rest)
-                             (if (and (pair? rest) (eq? rule (car rest)))
-                                 rest
-                                 (cons rule rest)))
-                           '() rules))
-      (_ (loop (merge-pairs lists))))))
+  (match lists
+    ((entries) entries)
+    (_ (merge-all (merge-pairs lists)))))
 
-(define (lookup-in alist)
-  "Return a procedure that gives the value of a key in ALIST, or else the empty list."
-  (if (null? alist)
-      (const '())
-      (let ((table (alist->hashq-table alist)))
-        (lambda (key) (hashq-ref table key '())))))
+(define (woken roster)
+  "Have the rules forget what has expired, and return those that are to run now."
+  (define (add-listeners name lists)
+    (cons (hashq-ref (roster-listeners roster) name '()) lists))
+  (define (add-owner owner lists)
+    (match (hashv-ref (roster-owners roster) owner)
+      (#f (for-each (lambda (memory) (%memory-forget! memory owner)) memories)
+          lists)
+      (entry (cons (list entry) lists))))
+  (merge-all (fold add-owner
+                   (fold add-listeners (list (roster-conditions roster))
+                         (if (roster-listeners roster) (%event-names) '()))
+                   (%memory-expire!))))
 
-(define (expire!)
-  "Have the rules forget what has expired, and return the alarms that are due."
-  (append! (%agenda-expire! %rule-memory (inexact->exact (floor (game-time))))
-           (%agenda-expire! %real-time-rule-memory (%world-tick #f))))
+;;; Running them.
 
-(define any-active?
-  (let ((stamp #f) (answer #f))
-    (lambda ()
-      (unless (eqv? stamp (switches-stamp))
-        (set! answer (any active? (rules-in-order)))
-        (set! stamp (switches-stamp)))
-      answer)))
+(define (for-each-rule proceed entries before)
+  "Call PROCEED on the definition of each of ENTRIES, as its activity and in its time.  BEFORE
+is the world that the tick began from, or #f on another thread."
+  (define outer %previous-world)
+  (define (visit entry)
+    (let ((definition (entry-definition entry)))
+      (fluid-set! %real-time (entry-real-time? entry))
+      (when before
+        (set! %previous-world before))
+      (with-activity (definition-activity definition)
+        (proceed definition))))
+  (unless (null? entries)
+    (with-fluids ((%real-time #f))
+      (with-phase 'rule
+        (dynamic-wind noop
+                      (lambda () (for-each visit entries))
+                      (lambda ()
+                        (when before
+                          (set! %previous-world outer))))))))
 
-(define (run-rules! first-tick?)
+(define (run-rules! first-tick? before)
   "Show this tick's events to the rules, and then put them in the past."
-  (when (or (any-active?) (dry-run-rule) (not (every %agenda-empty? memories)))
-    (wake-rules! first-tick?))
+  (for-each-rule (lambda (definition) (profiled definition (run-rule! definition)))
+                 (woken (present-roster first-tick?)) before)
   (%ledger-move! %events %past-events))
 
-(define (wake-rules! first-tick?)
-  (define table (listeners))
-  (define elsewhere (rules-elsewhere))
-  (define events (events-by-name (lambda (name) (hashq-ref table name))))
-  (define events-named (lookup-in events))
-  (define (events-of type) (events-named (handle-name type)))
-  (define alarms                        ;an alist from rules to their matches that are due
-    (fold-right (lambda (alarm alarms)
-                  (let ((rule (rule-with-owner (car alarm))))
-                    (match alarms
-                      ((((? (lambda (other) (eq? other rule))) . due) . rest)
-                       (acons rule (cons (cdr alarm) due) rest))
-                      (_ (acons rule (list (cdr alarm)) alarms)))))
-                '() (expire!)))
-  (define due (lookup-in alarms))
-  (define (wake! rule)
-    (cond ((running? rule first-tick? elsewhere)
-           (profiled rule (run-rule! rule events-of (due rule))))
-          ((pair? (due rule))
-           (for-each (lambda (memory) (%agenda-forget! memory (plan-owner (plan-of rule))))
-                     memories))))
-  (with-phase 'rule
-    (for-each wake!
-              (in-order `(,(condition-rules)
-                          ,@(map (lambda (entry) (hashq-ref table (car entry))) events)
-                          ,@(map (lambda (entry) (list (car entry))) alarms))))))
-
-(define (note-repairs-made! repairs)
+(define (note-repairs-made! repairs before)
   "Match the rules about conditions again, to find what the applied REPAIRS have caused."
-  (unless (null? repairs)
+  (define (look-again!)
     (let ((index (index-repairs repairs)))
-      (define (look-again! rule)
-        (when (running? rule #f (rules-elsewhere))
-          (with-activity (definition-activity rule)
-            (call-in-rule-time
-             rule
-             (lambda ()
-               (update-causes! (plan-of rule) (rule-sieve (rule-of rule))
-                               (definition-name rule) index))))))
-      (with-phase 'rule
-        (call-tracing #f (lambda () (for-each look-again! (condition-rules))))))))
+      (for-each-rule (lambda (definition)
+                       (update-causes! (rule-of definition) (definition-name definition) index))
+                     (roster-conditions (present-roster #f)) before)))
+  (cond ((null? repairs) #t)
+        ((current-tracer) (parameterize ((current-tracer #f)) (look-again!)))
+        (else (look-again!))))

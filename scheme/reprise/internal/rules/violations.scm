@@ -83,8 +83,8 @@ the match SLOTS."
                 ((pattern . value)
                  (let ((variable (pattern-variable pattern)))
                    (match (pattern-kind pattern)
-                     ((or 'event 'absence) (event-bindings variable value))
-                     ('aggregate (list (cons variable (plain value))))
+                     ((or 'event 'latest 'absence) (event-bindings variable value))
+                     ((or 'aggregate 'census 'value) (list (cons variable (plain value))))
                      ('state (append-map (lambda (variable owner)
                                            (term-bindings value variable owner))
                                          variable (cdr (pattern-subject pattern))))))))
@@ -96,7 +96,7 @@ the match SLOTS."
            (cons* (handle-name (event-handle event)) (event-start event) (event-end event)
                   (map (match-lambda ((name . spec) (cons name (plain-spec spec))))
                        (event-fields event)))))
-       (of-kind patterns 'event)))
+       (positives patterns)))
 
 (define (match-subject patterns slots)
   "Return the entities that the match SLOTS is about."
@@ -105,7 +105,7 @@ the match SLOTS."
                  (filter (lambda (value)
                            (and (exact-integer? value) (%game-thread?) (%alive? value)))
                          (match (pattern-kind pattern)
-                           ('event (map cdr (event-fields value)))
+                           ((or 'event 'latest) (map cdr (event-fields value)))
                            ('state (list value))
                            (_ '())))))
               (filled patterns slots)))
@@ -176,11 +176,10 @@ the match SLOTS."
 (define (times-fired rule)
   (or (note (list 'fired rule)) 0))
 
-(define (add-violation! rule category patterns slots repairs cause)
+(define (add-violation! rule category patterns slots repairs cause subject)
   (keep-violation! (make-violation rule (%world-tick #f) category
                                    (match-bindings patterns slots)
-                                   (matched-events patterns slots) repairs cause
-                                   (match-subject patterns slots))))
+                                   (matched-events patterns slots) repairs cause subject)))
 
 (define (keep-violation! violation)
   (match violation

@@ -136,7 +136,7 @@
 
 (define (match-rules! tick)
   (send-outside-report!)
-  (run-rules! (tick-first? tick))
+  (run-rules! (tick-first? tick) (tick-before tick))
   ((tick-after-stage tick) rules-activity))
 
 (define repairs-activity (make-activity "the repairs" #f))
@@ -144,7 +144,7 @@
 (define (make-repairs! tick)
   (profiled 'repairs
     (let ((made (run-repairs! tick!)))
-      (note-repairs-made! made)
+      (note-repairs-made! made (tick-before tick))
       (unless (null? made)
         (place-children!))))
   ((tick-after-stage tick) repairs-activity))

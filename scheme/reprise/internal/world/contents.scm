@@ -27,9 +27,10 @@
     (modes . ,%modes) (stack-maps . ,%stack-maps)))
 
 (define agendas
-  `((rule-memory . ,%rule-memory) (kept-events . ,%kept-events) (scripts . ,%scripts)
-    (tweens . ,%tweens) (frozen-events . ,%frozen-events)
-    (real-time-rule-memory . ,%real-time-rule-memory) (clock-history . ,%clock-history)))
+  `((kept-events . ,%kept-events) (scripts . ,%scripts) (tweens . ,%tweens)
+    (frozen-events . ,%frozen-events) (clock-history . ,%clock-history)))
+
+(define memories '((rule-memory . #f) (real-time-rule-memory . #t)))
 
 (define ranges (list %edit-range %play-range))
 
@@ -45,10 +46,11 @@ resource, and for each field its name, type, former name and cells."
     (ledgers . ,(map (match-lambda
                        ((name . ledger) (cons name (%ledger-entries ledger #f))))
                      ledgers))
+    ,@(map (match-lambda ((name . memory) (cons name (%memory-items memory)))) memories)
     ,@(map (match-lambda ((name . agenda) (cons name (%agenda-items agenda)))) agendas)
     (sleepers . ,(%sleepers))
     (notes . ,(map (lambda (name) (cons name (note name)))
-                   '(level start templates settings drawing system-math?)))
+                   '(level start templates settings drawing system-math? series)))
     (tables . ,(map (match-lambda
                       ((entities . components)
                        (cons* entities
@@ -83,6 +85,9 @@ resource has #f for an entity."
     ((or ('level . (or #f (? string?)))
          ((or 'settings 'drawing) . (or #f (((? symbol?) . _) ...)))
          ('system-math? . (? boolean?))
+         ('series . (or #f (((? symbol?) (? exact-integer?)
+                             (((? symbol?) (? symbol?) (? exact-integer?)) ..1) _ ...)
+                            ...)))
          ('start . (or #f ((? string?) . _)))
          ('templates . (or #f (((? symbol?) (? spec?) ...) ...))))
      value)))
@@ -117,6 +122,11 @@ resource has #f for an entity."
 
 (define (fill! contents)
   (define (content name) (assq-ref contents name))
+  (define (add-items! add! places)
+    (for-each (match-lambda
+                ((name . place)
+                 (for-each (lambda (item) (apply add! place item)) (or (content name) '()))))
+              places))
   (and=> (content 'clock) (lambda (clock) (apply %set-clock! clock)))
   (%set-generator! (content 'generator))
   (for-each (lambda (range generations)
@@ -136,11 +146,8 @@ resource has #f for an entity."
                  (for-each (lambda (key value) (%ledger-append! ledger key value))
                            keys values))))
             (content 'ledgers))
-  (for-each (match-lambda
-              ((name . agenda)
-               (for-each (lambda (item) (apply %agenda-put! agenda item))
-                         (or (content name) '()))))
-            agendas)
+  (add-items! %memory-add! memories)
+  (add-items! %agenda-put! agendas)
   (for-each (lambda (sleeper) (apply %put-sleeper! sleeper)) (or (content 'sleepers) '()))
   (for-each (match-lambda ((name . value) (set-note! name (check-note name value))))
             (content 'notes))

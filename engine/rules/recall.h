@@ -1,0 +1,24 @@
+/* Keeping a tick's events for as long as a rule may need them, and finding them again.
+ *
+ * A pattern's events are kept once for each field that they are looked up by. Those that
+ * matter only in their own tick are passing, and never go into the world. */
+#ifndef RP_RECALL_H
+#define RP_RECALL_H
+
+#include "rules/matcher.h"
+
+/* Keeps the events of this tick. */
+void rp_remember(rp_matcher *matcher);
+
+/* Begins a search for the events of SLOT that have KEY in the field of an INDEX. The
+ * caller may then narrow the search that this returns. */
+rp_search *rp_search_events(rp_matcher *matcher, int slot, int index, int64_t key);
+
+/* Narrows the search of an aggregate to the last WITHIN ticks, and then to the LAST so many
+ * events. Either may be infinite. Returns whether there are as many as that. */
+bool rp_limit_window(rp_matcher *matcher, int slot, double within, double last);
+
+/* Puts the next event of the search in SLOT, or empties that and returns false. */
+bool rp_next_event(rp_matcher *matcher, int slot);
+
+#endif

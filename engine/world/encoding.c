@@ -1,0 +1,112 @@
+#include "world/encoding.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+rp_datum rp_datum_after_any(rp_datum datum) {
+    for (size_t left = 1; left > 0; left--)
+        switch (*datum.bytes) {
+        case RP_TAG_FIXNUM:
+        case RP_TAG_FLONUM:
+            datum.bytes += RP_NUMBER_SIZE;
+            break;
+        case RP_TAG_STRING:
+        case RP_TAG_SYMBOL:
+        case RP_TAG_KEYWORD:
+        case RP_TAG_BYTES:
+        case RP_TAG_NUMBER:
+            datum.bytes += RP_COUNT_SIZE + rp_datum_count(datum);
+            break;
+        case RP_TAG_VECTOR:
+            left += rp_datum_count(datum);
+            /* fall through */
+        case RP_TAG_CHARACTER:
+            datum.bytes += RP_COUNT_SIZE;
+            break;
+        case RP_TAG_PAIR:
+            left++;
+            /* fall through */
+        case RP_TAG_ARRAY:
+        case RP_TAG_WRITTEN:
+            left++;
+            datum.bytes++;
+            break;
+        case RP_TAG_SHARED:
+        case RP_TAG_PROTOTYPE:
+            datum.objects++;
+            /* fall through */
+        default:
+            datum.bytes++;
+        }
+    return datum;
+}
+
+rp_datum rp_datum_element(rp_datum vector, uint32_t index) {
+    if (!rp_datum_is(vector, RP_TAG_VECTOR) || index >= rp_datum_count(vector))
+        return RP_FALSE_DATUM;
+    rp_datum element = rp_datum_plus(vector, RP_COUNT_SIZE);
+    while (index-- > 0)
+        element = rp_datum_after(element);
+    return element;
+}
+
+/* Names are short, and a call of memcmp() would take longer. */
+static bool same_text(const unsigned char *text, rp_name name) {
+    size_t i = 0;
+    while (i < name.size && text[i] == (unsigned char)name.text[i])
+        i++;
+    return i == name.size;
+}
+
+rp_datum rp_datum_lookup(rp_datum alist, rp_name name) {
+    while (alist.bytes[0] == RP_TAG_PAIR && alist.bytes[1] == RP_TAG_PAIR &&
+           alist.bytes[2] == RP_TAG_SYMBOL) {
+        const rp_datum key = rp_datum_plus(alist, 2);
+        const rp_datum value = rp_datum_plus(key, RP_COUNT_SIZE + rp_datum_count(key));
+        if (rp_datum_count(key) == name.size && same_text(key.bytes + RP_COUNT_SIZE, name))
+            return value;
+        alist = rp_datum_after(value);
+    }
+    return RP_FALSE_DATUM;
+}
+
+void rp_datum_buffer_free(rp_datum_buffer *buffer) {
+    free(buffer->bytes);
+    free(buffer->objects);
+}
+
+void rp_put_flonum(rp_datum_buffer *out, double number) {
+    rp_put_tagged(out, RP_TAG_FLONUM, &(double){isnan(number) ? NAN : number},
+                  sizeof number);
+}
+
+void rp_put_object(rp_datum_buffer *out, void *object) {
+    out->objects = rp_reserve(out->objects, &out->object_capacity, out->object_count + 1,
+                              sizeof object);
+    out->objects[out->object_count++] = object;
+}
+
+void rp_put_span(rp_datum_buffer *out, rp_datum first, rp_datum end) {
+    const size_t size = (size_t)(end.bytes - first.bytes);
+    memcpy(rp_put_room(out, size), first.bytes, size);
+    for (; first.objects != end.objects; first.objects++)
+        rp_put_object(out, *first.objects);
+}
+
+rp_atom *rp_take_atom(rp_datum_buffer *buffer, rp_atoms *atoms, rp_allocator allocator,
+                      bool interned) {
+    rp_atom *atom;
+    if (buffer->object_count) {
+        const size_t padding = -buffer->size % sizeof(void *);
+        const size_t size = buffer->object_count * sizeof(void *);
+        memset(rp_put_room(buffer, padding), 0, padding);
+        memcpy(rp_put_room(buffer, size), buffer->objects, size);
+        atom = rp_intern_with_objects(atoms, buffer->bytes, buffer->size,
+                                      (uint32_t)buffer->object_count, allocator);
+    } else {
+        atom =
+            (interned ? rp_intern : rp_atom_uninterned)(atoms, buffer->bytes, buffer->size);
+    }
+    buffer->size = buffer->object_count = 0;
+    return atom;
+}

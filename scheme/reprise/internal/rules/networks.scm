@@ -1,0 +1,93 @@
+;;; A plan's network, which is what the matcher goes by (engine/rules/network.h).  That has
+;;; the numbers of the plan's time relations in it, so it is made again when they change.
+
+(define-module (reprise internal rules networks)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal definitions handles)
+  #:use-module (reprise internal definitions registry)
+  #:use-module (reprise internal gameplay events)
+  #:use-module (reprise internal rules bounds)
+  #:use-module (reprise internal rules join-keys)
+  #:use-module (reprise internal rules patterns)
+  #:use-module (reprise internal rules plans)
+  #:use-module (reprise internal rules retention)
+  #:use-module (reprise internal rules times)
+  #:use-module (srfi srfi-1)
+  #:export (network-source))
+
+(define (operand term)
+  (cons (car (term-slots term)) (term-field term)))
+
+(define (lookups pattern patterns)
+  (define (lookup target join-key)
+    (list (pattern-slot target)
+          (list-index (lambda (field) (eq? field (and=> join-key join-key-field)))
+                      (indexes-of target patterns))
+          (and=> join-key (compose operand join-key-term))))
+  (cond ((eq? (pattern-kind pattern) 'event)
+         (map (match-lambda ((other . join-key) (lookup other join-key)))
+              (join-order pattern patterns)))
+        ((awaited? pattern) (list (lookup pattern (join-key-of pattern patterns))))
+        (else '())))
+
+(define (equalities pattern)
+  "Return the open guards of PATTERN, which is self-contained, as equalities; or else #f."
+  (define (described meaning)
+    (and (equality? meaning) (memq (equality-test meaning) (list eq? eqv? equal? =))
+         `(,@(map operand (equality-terms meaning)) ,(eq? (equality-test meaning) =))))
+  (let ((all (map (compose described guard-meaning) (open-guards pattern))))
+    (and (every identity all) all)))
+
+(define (wait plan pattern)
+  (list (if (plan-fixed-waits? plan) (bounds-in pattern #f 0) '())
+        (filter-map (lambda (timing)
+                      (and (eq? (timing-relation timing) 'follows) (timing-slots timing)))
+                    (pattern-timings pattern))
+        (self-contained? plan pattern)
+        (and (self-contained? plan pattern) (equalities pattern))))
+
+(define kinds
+  `((event . ,%event-pattern) (latest . ,%latest-pattern) (absence . ,%absence)
+    (aggregate . ,%aggregate)))
+
+(define (describe plan pattern)
+  (define type (pattern-subject pattern))
+  (define newest (and=> (pattern-summary pattern) summary-last))
+  (and=> (assq-ref kinds (pattern-kind pattern))
+         (lambda (kind)
+           (list kind (handle-name type) (event-longest type)
+                 (indexes-of pattern (plan-patterns plan))
+                 (match (plan-retention plan pattern)
+                   (#f -1)
+                   (retention (if (number? (retention)) (retention) +nan.0)))
+                 (or (greatest-age pattern (plan-keep plan)) +inf.0)
+                 (if (fixed? newest) (evaluate newest #f) +inf.0)
+                 (lookups pattern (plan-patterns plan))
+                 (and (awaited? pattern) (wait plan pattern))))))
+
+(define (network-source plan rule consumes?)
+  "Return a thunk that gives the network of PLAN, as it is now.  RULE is the owner of what
+the alternatives of its rule share."
+  (define patterns (plan-patterns plan))
+  (define terms (fixed-terms patterns))
+  (define known '(#f #f () #f))         ;another thread may be running the rule too
+  (define (unchanged? numbers)
+    (let loop ((terms terms) (numbers numbers))
+      (or (null? terms)
+          (and (eqv? (evaluate (car terms) #f) (car numbers))
+               (loop (cdr terms) (cdr numbers))))))
+  (define (renew!)
+    (check-numbers patterns)
+    (let ((network (%make-network (plan-owner plan) rule (or (plan-keep plan) +inf.0)
+                                  consumes? (plan-fixed-waits? plan)
+                                  (map (lambda (pattern) (describe plan pattern)) patterns))))
+      (set! known (list (edition) (scaled?) (map (lambda (term) (evaluate term #f)) terms)
+                        network))
+      network))
+  (lambda ()
+    (match known
+      ((then scaled numbers network)
+       (if (and (eqv? then (edition)) (eq? scaled (scaled?)) (unchanged? numbers))
+           network
+           (renew!))))))
