@@ -484,7 +484,7 @@ busy = base/lists objects/promises \
   timeline/tapes records/instances records/types \
   coroutines/stacks scripts/sleepers scripts/stage coroutines/suspensions scripts/waits \
   gameplay/points gameplay/questions physics/flow-fields \
-  tracking/barriers tracking/pruning tracking/table-order \
+  tracking/barriers tracking/pruning rules/loops rules/causes rules/repairs level/play \
   workbench/widgets world/components world/origins world/specs world/templates world/xy
 $(busy:%=scheme/reprise/internal/%.go): private GUILE_OPTIMIZATION = -O2
 

@@ -16,8 +16,9 @@
         (else (thunk)))
   *unspecified*)
 
-(define (call-holding-effects thunk)
+(define-inlinable (call-holding-effects thunk)
   "Call THUNK, and return a pair of its value and a list of the effects that it asked for."
   (with-fluids ((%held '()))
-    (let ((value (thunk)))
-      (cons value (reverse (fluid-ref %held))))))
+    (let* ((value (thunk))
+           (held (fluid-ref %held)))
+      (cons value (if (null? held) '() (reverse held))))))

@@ -33,6 +33,7 @@
             exception-text
             tell-user
             warn-user
+            call-once
             unwind-protect))
 
 ;; What the engine is doing for the user, such as running a system.  Its place
@@ -56,7 +57,7 @@
 
 (define %activity (make-thread-local-fluid #f))
 
-(define (current-activity)
+(define-inlinable (current-activity)
   (fluid-ref %activity))
 
 (define %unfinished (make-thread-local-fluid #f))
@@ -68,7 +69,7 @@
 ;; For C, which puts one activity after another in these.
 (define activity-fluids (list %activity %unfinished))
 
-(define (call-with-activity activity thunk)
+(define-inlinable (call-with-activity activity thunk)
   (fluid-set! %unfinished activity)
   (let ((result (with-fluids ((%activity activity)) (thunk))))
     (fluid-set! %unfinished (current-activity))
@@ -183,18 +184,23 @@
                                                 (format-text template arguments))
                                  place activity)))
 
-(define (call-protected thunk clean-up)
+(define (call-once thunk clean-up)
+  "Do as `unwind-protect', for a THUNK that itself catches an overflow of the stack."
   (define entered? #f)
   (dynamic-wind
     (lambda ()
       (when entered?
         (fail "a continuation cannot go back into a tick, a fork or a definition"))
       (set! entered? #t))
-    (lambda ()
-      ;; When the C stack is full, CLEAN-UP has no room until it has been unwound.
-      (with-exception-handler raise-exception thunk
-                              #:unwind? #t #:unwind-for-type 'stack-overflow))
+    (lambda () (thunk))
     (lambda () (call-with-blocked-asyncs clean-up))))
+
+(define (call-protected thunk clean-up)
+  (call-once (lambda ()
+               ;; When the C stack is full, CLEAN-UP has no room until it has been unwound.
+               (with-exception-handler raise-exception thunk
+                                       #:unwind? #t #:unwind-for-type 'stack-overflow))
+             clean-up))
 
 (define-syntax-rule (unwind-protect body clean-up ...)
   "Evaluate BODY, which can be entered only once, and however it is left, CLEAN-UP."

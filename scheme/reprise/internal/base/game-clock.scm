@@ -15,7 +15,7 @@
   "Return the sum of the time scales of all ticks so far, with the present one."
   (%game-time))
 
-(define (frozen?)
+(define-inlinable (frozen?)
   "Return true if no game time passes in the present tick, or between ticks in the last."
   (eq? (%tick-scale) 0))
 

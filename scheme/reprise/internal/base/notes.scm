@@ -23,10 +23,11 @@
 ;;   settings    the tick rate and the settings, as the last tick had them
 ;;   system-math? whether its ticks use the C library's `sin' and the like
 ;;   drawing     the switches of drawing sets, as ticks see them
+;;   series      the rules that have lately asked for repairs: see rules/loops.scm
 ;;   (progress SLOT) the digest of what was last loaded from SLOT, or saved there
 ;;   (fired R)   how many violations the rule R has had
 
-(define (note name)
+(define-inlinable (note name)
   (%ledger-ref %notes name))
 
 (define (set-note! name value)

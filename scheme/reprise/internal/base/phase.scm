@@ -84,7 +84,7 @@
                 (%read-only-reason (refusal phase)))
     (with-writer (writer-for phase)
       (if (eq? phase 'tick)
-          (dynamic-wind noop thunk %forget-logged!)
+          (dynamic-wind (lambda () #t) (lambda () (thunk)) (lambda () (%forget-logged!)))
           (thunk)))))
 
 (define-syntax-rule (with-phase phase body ...)
@@ -102,7 +102,7 @@
 (define (fork-depth)
   (fluid-ref %forks))
 
-(define (forked?)
+(define-inlinable (forked?)
   "Return true on a fork: in a world that is not the game's own."
   (> (fluid-ref %forks) 0))
 

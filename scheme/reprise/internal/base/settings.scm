@@ -57,11 +57,14 @@ more."
 (define (setting-values)
   "Return an alist of the settings that do not have their defaults.  The name of a file is
 given as #t: it is no business of whoever replays a recording."
-  (filter-map (lambda (setting)
-                (let ((value ((setting-parameter setting))))
-                  (and (not (eqv? value (setting-default setting)))
-                       (cons (setting-name setting) (or (string? value) value)))))
-              used))
+  (let loop ((settings used))
+    (match settings
+      (() '())
+      ((setting . rest)
+       (let ((value ((setting-parameter setting))))
+         (if (eqv? value (setting-default setting))
+             (loop rest)
+             (acons (setting-name setting) (or (string? value) value) (loop rest))))))))
 
 (define (recorded-value setting recorded)
   (match (assq (setting-name setting) recorded)

@@ -52,7 +52,7 @@
 
 (define open-limits (make-atomic-box '()))
 
-(define (update-open-limits! change)
+(define-inlinable (update-open-limits! change)
   (let retry ((old (atomic-box-ref open-limits)))
     (let ((seen (atomic-box-compare-and-swap! open-limits old (change old))))
       (unless (eq? seen old)
@@ -173,7 +173,8 @@ threads share the heap, so the game's, which takes it fastest, is the first susp
                                                      (fault-message fault)))
                          stack activity))))))
 
-(define (catch-with-tag tag thunk on-fault)
+(define (catch-with-tag tag thunk caught)
+  "CAUGHT is given a procedure that makes the fault, and its arguments."
   (define (pass-on exception stack activity)
     (abort-to-prompt tag describe-safely exception stack activity))
   (call-with-prompt tag
@@ -190,11 +191,12 @@ threads share the heap, so the game's, which takes it fastest, is the first susp
             thunk))
         #:unwind? #t))
     (lambda (_ ->fault cause stack activity)
-      (on-fault (->fault cause stack activity)))))
+      (caught ->fault cause stack activity))))
 
 (define (call-catching thunk on-fault)
   "Return the values of THUNK, or if it raises, those of ON-FAULT on the fault."
-  (catch-with-tag (make-prompt-tag) thunk on-fault))
+  (catch-with-tag (make-prompt-tag) thunk
+                  (lambda (->fault . arguments) (on-fault (apply ->fault arguments)))))
 
 (define (overflow)
   "Stop the innermost limit.  Limits share the outermost one's allowance of stack."
@@ -208,23 +210,33 @@ threads share the heap, so the game's, which takes it fastest, is the first susp
 (define (call-limited seconds thunk on-fault)
   "Like `call-catching', but also stop THUNK if it runs for more than SECONDS or
 takes too much stack or memory."
-  (define tag (make-prompt-tag))
+  (define tag (list 'limit))
   (define limit
     (make-limit (current-thread) (%protect-stack!) (%game-thread?) tag seconds
                 #f #f 0 #f #f))
+  (define outer (fluid-ref %enclosing))
   (define (watched)
-    (update-open-limits! (lambda (open) (cons limit open)))
-    (unwind-protect (if (null? (cdr (fluid-ref %enclosing)))
-                        (call-with-stack-overflow-handler stack-words-allowed thunk
-                                                          overflow)
-                        (thunk))
-      (update-open-limits! (lambda (open) (delq limit open)))))
+    (with-fluids ((%enclosing (cons limit outer)))
+      (if (null? outer)
+          (call-with-stack-overflow-handler stack-words-allowed thunk overflow)
+          (thunk))))
+  (define (close!)
+    (update-open-limits! (lambda (open)
+                           (if (and (pair? open) (eq? (car open) limit))
+                               (cdr open)
+                               (delq limit open)))))
   (force watchdog)
-  (catch-with-tag tag
-                  (lambda ()
-                    (with-fluids ((%enclosing (cons limit (fluid-ref %enclosing))))
-                      (watched)))
-                  on-fault))
+  (call-with-values
+      (lambda ()
+        (call-once (lambda ()
+                     (update-open-limits! (lambda (open) (cons limit open)))
+                     (catch-with-tag tag watched (lambda caught (apply values tag caught))))
+                   close!))
+    (case-lambda
+      ((value) value)
+      (all (if (and (pair? all) (eq? (car all) tag))
+               (on-fault (apply (cadr all) (cddr all)))
+               (apply values all))))))
 
 (define (call-untimed thunk)
   "Call THUNK with the clocks of the enclosing limits stopped.  It must be sure to

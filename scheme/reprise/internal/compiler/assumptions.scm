@@ -87,7 +87,8 @@ when there is another reason to check everything again."
     variable))
 
 (define (poll-assumptions!)
-  (for-each (match-lambda ((variable . thunk) (variable-set! variable (thunk)))) polled))
+  (do ((rest polled (cdr rest))) ((null? rest))
+    (variable-set! (caar rest) ((cdar rest)))))
 
 ;;; Checking.  A guard is what engine/guile/linked.c checks before each run: a vector of
 ;;; variables, each followed by its value; one of variables and their classes; and the

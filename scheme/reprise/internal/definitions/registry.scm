@@ -49,7 +49,7 @@
 
 (define registry (make-registry (make-hash-table) '() '() 0 #f))
 
-(define (edition)
+(define-inlinable (edition)
   "Return a number that is different after any definition has changed."
   (registry-edition registry))
 

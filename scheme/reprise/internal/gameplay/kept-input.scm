@@ -37,7 +37,9 @@ missed in a freeze."
 
 (define (keep-frozen-input!)
   "Keep this tick's input, if it is frozen.  `advance-clock!' forgets it once it is seen."
-  (and=> (%ledger-ref %time 'before-freeze) keep-since!))
+  (let ((before (%ledger-ref %time 'before-freeze)))
+    (when before
+      (keep-since! before))))
 
 (define (keep-since! before)
   (define now (%world-tick #f))

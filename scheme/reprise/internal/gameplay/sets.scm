@@ -146,7 +146,7 @@
 
 (define drawing (make-switches '() 0))
 
-(define (drawing-switches)
+(define-inlinable (drawing-switches)
   (switches-alist drawing))
 
 (define (with-switch switches name switch)
@@ -165,7 +165,7 @@
 (define (copied-switches)
   (or (note 'drawing) (drawing-switches)))
 
-(define (switches-stamp)
+(define-inlinable (switches-stamp)
   "Return a number that is different when any switch may be."
   (+ (%ledger-stamp %switches) (edition) (switches-changes drawing)))
 

@@ -91,6 +91,9 @@ rules run in the tick."
 (define (live?)
   (not (or (forked?) (replaying?))))
 
+(define (rules-elsewhere?)
+  (%ledger-has? %switches #:elsewhere))
+
 (define (accept-repair! repair)
   "Submit the late REPAIR, or count why it is dropped."
   (let ((last (epoch-last-repair (epoch))))
@@ -122,7 +125,7 @@ rules run in the tick."
 
 (define (take-outside-results!)
   "Before a tick, leave out the rules that run outside, and ask for their repairs."
-  (when (and (or (host) (pair? (rules-elsewhere))) (live?))
+  (when (and (or (host) (rules-elsewhere?)) (live?))
     (when (host)
       (unless (epoch)
         (start-epoch!))
@@ -144,9 +147,13 @@ rules run in the tick."
 
 (define (send-outside-report!)
   "Send what this tick's rules would see, if it succeeds."
+  (when (or (host) (rules-elsewhere?) (note 'outside))
+    (note-and-send-report!)))
+
+(define (note-and-send-report!)
   (define sending? (and (host) (epoch) (live?)))
   (set-note! 'outside
-             (and (pair? (rules-elsewhere))
+             (and (rules-elsewhere?)
                   (list (if sending? (host-kind (host)) 'replay)
                         (and sending? (epoch-number (epoch)))
                         (%ledger-entries %switches #f))))

@@ -68,7 +68,8 @@
   "Note that a tick has run, and was given ANSWERS."
   (unless (forked?)
     (trim-recent!)
-    (for-each (lambda (answer) (add-recent! (- (%world-tick #f) 1) answer)) answers)
+    (unless (null? answers)
+      (for-each (lambda (answer) (add-recent! (- (%world-tick #f) 1) answer)) answers))
     (when (recording?)
       (for-each record! answers)
       (record! 'tick)

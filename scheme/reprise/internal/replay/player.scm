@@ -119,11 +119,12 @@ under today's code, again and again if LOOP?."
 (define (feed-replay!)
   "Before a tick, play the items that lead up to it.  A loop at its end starts again."
   (let ((replay (current-replay)))
-    (when (and replay (replay-loop? replay) (not (forked?))
-               (= (cursor 'replay (replay-serial replay))
-                  (recording-length (replay-recording replay))))
-      (replay! (replay-recording replay) #:loop? #t)))
-  (play-items! #f))
+    (when replay
+      (when (and (replay-loop? replay) (not (forked?))
+                 (= (cursor 'replay (replay-serial replay))
+                    (recording-length (replay-recording replay))))
+        (replay! (replay-recording replay) #:loop? #t))
+      (play-items! #f))))
 
 ;; Run when the game's own replay has come to its end.  input/devices.scm is the one
 ;; listener.

@@ -89,14 +89,17 @@
 
 ;;; Questions.
 
-(define (current-replay)
+(define-inlinable (current-replay)
   "Return the replay that has led to this world, or #f."
+  (and (or (session-replay session) (session-fork-replay session)) (followed-replay)))
+
+(define (followed-replay)
   (define (if-followed replay)
     (and replay (cursor 'replay (replay-serial replay)) replay))
   (or (if-followed (session-replay session)) (if-followed (session-fork-replay session))))
 
-(define (recording?)
-  (->bool (session-recorder session)))
+(define-inlinable (recording?)
+  (and (session-recorder session) #t))
 
 (define (replaying?)
   "Return true if recorded events are still to come."

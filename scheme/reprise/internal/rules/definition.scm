@@ -63,10 +63,13 @@
   (matchers rule-matchers)              ;one for each of those
   (codes rule-codes))
 
+(define-inlinable (rule-of definition)
+  (member-content (definition-value definition)))
+
 (define (rule-plans rule) (map matcher-plan (rule-matchers rule)))
 (define (rule-runners rule) (map matcher-runner (rule-matchers rule)))
 
-(define (about-events? rule)
+(define-inlinable (about-events? rule)
   "Return true if RULE has an event pattern, and false if it is about a condition."
   (pair? (plan-positives (matcher-plan (car (rule-matchers rule))))))
 
@@ -143,9 +146,6 @@ event in ~s; use a time relation" (pattern-source (car events)))))
            (_ (syntax-violation #f "expected any options, and then (when pattern ...) \
 (then body ...)"
                                 form))))))))
-
-(define (rule-of definition)
-  (member-content (definition-value definition)))
 
 (define (rule-in-real-time? definition)
   (->bool (or (rule-real-time? (rule-of definition)) (in-real-time? definition))))

@@ -57,8 +57,7 @@ given the same events and entities before."
               (%memory-set! (present-memory) (rule-owner rule) %consumed serial #t due))
             serials))
 
-(define (fire-on-events! definition)
-  (define rule (rule-of definition))
+(define (fire-on-events! definition rule)
   (define first-time? (and (pair? (cdr (rule-matchers rule))) (first-time-test)))
   (define consumed '())
   (define (consume! plan slots)
@@ -75,8 +74,10 @@ given the same events and entities before."
                                (or (not first-time?)
                                    (first-time? (matcher-plan matcher) slots)))
                       (fire! definition matcher slots (match-cause matcher slots))
-                      (consume! (matcher-plan matcher) slots)))))
-  (for-each match! (rule-matchers rule))
+                      (when (pair? (rule-consumed rule))
+                        (consume! (matcher-plan matcher) slots))))))
+  (do ((matchers (rule-matchers rule) (cdr matchers))) ((null? matchers))
+    (match! (car matchers)))
   (unless (null? consumed)              ;until nothing that the rule has now is left
     (mark-consumed! rule consumed
                     (+ 1 (apply max (map (lambda (plan)
@@ -86,6 +87,6 @@ given the same events and entities before."
 (define (run-rule! definition)
   (let ((rule (rule-of definition)))
     (if (about-events? rule)
-        (fire-on-events! definition)
+        (fire-on-events! definition rule)
         (match-conditions rule (lambda (matcher slots cause)
                                  (fire! definition matcher slots cause))))))

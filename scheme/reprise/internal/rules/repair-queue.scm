@@ -27,7 +27,8 @@
   #:use-module (reprise internal world operations)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
-  #:export (run-repairs!
+  #:export (any-requests?
+            run-repairs!
             late-failure-hook
             trial-budget))
 
@@ -235,15 +236,16 @@ that is equal to a request that waited merges into it."
                               (and=> (lookup name 'rule) (compose about-events? rule-of)))
                             firings-without))))
 
+(define (any-requests?)
+  (not (and (%ledger-empty? %waiting-repairs) (%ledger-empty? %asked-repairs))))
+
 (define (run-repairs! tick!)
   "Deal with the requests that wait and those just made, and return the applied repairs.
 Trials call TICK! on their forks."
-  (if (and (%ledger-empty? %waiting-repairs) (%ledger-empty? %asked-repairs))
-      '()
-      (receive (trials others)
-          (partition (match-lambda (((name . _) . _) (eq? name #:try))) (take-requests!))
-        (check-for-loops! others tick!)
-        (let ((repairs (process-requests attempt! others)))
-          (if (or (null? trials) (fluid-ref %in-trial))
-              repairs
-              (append repairs (run-trials! trials tick!)))))))
+  (receive (trials others)
+      (partition (match-lambda (((name . _) . _) (eq? name #:try))) (take-requests!))
+    (check-for-loops! others tick!)
+    (let ((repairs (process-requests attempt! others)))
+      (if (or (null? trials) (fluid-ref %in-trial))
+          repairs
+          (append repairs (run-trials! trials tick!))))))

@@ -38,7 +38,7 @@
   (key roster-key)
   (conditions roster-conditions)
   (listeners roster-listeners)          ;a table from the names of events to lists, or #f
-  (owners roster-owners))               ;a table from the owners of memory to entries
+  (owners roster-owners))               ;likewise, from the owners of memory
 
 (define (running-rules first-tick?)
   (define elsewhere (rules-elsewhere))
@@ -60,7 +60,7 @@
   (define owners (make-hash-table))
   (define (enter! entry)
     (let ((plans (rule-plans (rule-of (entry-definition entry)))))
-      (for-each (lambda (plan) (hashv-set! owners (plan-owner plan) entry)) plans)
+      (for-each (lambda (plan) (hashv-set! owners (plan-owner plan) (list entry))) plans)
       (for-each (lambda (name)
                   (hashq-set! listeners name (cons entry (hashq-ref listeners name '()))))
                 (map handle-name (delete-duplicates (append-map plan-types plans) eq?)))))
@@ -101,17 +101,18 @@
 
 (define (woken roster)
   "Have the rules forget what has expired, and return those that are to run now."
-  (define (add-listeners name lists)
-    (cons (hashq-ref (roster-listeners roster) name '()) lists))
-  (define (add-owner owner lists)
-    (match (hashv-ref (roster-owners roster) owner)
-      (#f (for-each (lambda (memory) (%memory-forget! memory owner)) memories)
-          lists)
-      (entry (cons (list entry) lists))))
-  (merge-all (fold add-owner
-                   (fold add-listeners (list (roster-conditions roster))
-                         (if (roster-listeners roster) (%event-names) '()))
-                   (%memory-expire!))))
+  (define (due owner)
+    (or (hashv-ref (roster-owners roster) owner)
+        (begin (for-each (lambda (memory) (%memory-forget! memory owner)) memories)
+               '())))
+  (let loop ((names (if (roster-listeners roster) (%event-names) '()))
+             (owners (%memory-expire!))
+             (lists (list (roster-conditions roster))))
+    (cond ((pair? names)
+           (loop (cdr names) owners
+                 (cons (hashq-ref (roster-listeners roster) (car names) '()) lists)))
+          ((pair? owners) (loop names (cdr owners) (cons (due (car owners)) lists)))
+          (else (merge-all lists)))))
 
 ;;; Running them.
 
@@ -129,25 +130,27 @@ is the world that the tick began from, or #f on another thread."
   (unless (null? entries)
     (with-fluids ((%real-time #f))
       (with-phase 'rule
-        (dynamic-wind noop
-                      (lambda () (for-each visit entries))
+        (dynamic-wind (lambda () #t)
+                      (lambda ()
+                        (do ((entries entries (cdr entries))) ((null? entries))
+                          (visit (car entries))))
                       (lambda ()
                         (when before
                           (set! %previous-world outer))))))))
 
 (define (run-rules! first-tick? before)
   "Show this tick's events to the rules, and then put them in the past."
-  (for-each-rule (lambda (definition) (profiled definition (run-rule! definition)))
-                 (woken (present-roster first-tick?)) before)
+  (match (woken (present-roster first-tick?))
+    (() #t)
+    (entries (for-each-rule (lambda (definition) (profiled definition (run-rule! definition)))
+                            entries before)))
   (%ledger-move! %events %past-events))
 
 (define (note-repairs-made! repairs before)
   "Match the rules about conditions again, to find what the applied REPAIRS have caused."
+  (define index (index-repairs repairs))
   (define (look-again!)
-    (let ((index (index-repairs repairs)))
-      (for-each-rule (lambda (definition)
-                       (update-causes! (rule-of definition) (definition-name definition) index))
-                     (roster-conditions (present-roster #f)) before)))
-  (cond ((null? repairs) #t)
-        ((current-tracer) (parameterize ((current-tracer #f)) (look-again!)))
-        (else (look-again!))))
+    (for-each-rule (lambda (definition)
+                     (update-causes! (rule-of definition) (definition-name definition) index))
+                   (roster-conditions (present-roster #f)) before))
+  (if (current-tracer) (parameterize ((current-tracer #f)) (look-again!)) (look-again!)))

@@ -19,7 +19,7 @@
 ;; Times that differ by less than this differ only by rounding.
 (define tolerance 1e-7)
 
-(define (scaled?)
+(define-inlinable (scaled?)
   "Return true if the present time may be other than the tick."
   (and (%clock) (not (real-time?))))
 

@@ -37,8 +37,8 @@
 
 (define profiler (make-profiler #f #f (make-readings 0 0 0) '() 0))
 
-(define (profiling?)
-  (->bool (profiler-accounts profiler)))
+(define-inlinable (profiling?)
+  (and (profiler-accounts profiler) #t))
 
 (define (charge! owner nanoseconds bytes)
   (let ((account (or (hashq-ref (profiler-accounts profiler) owner)
@@ -79,8 +79,7 @@ account of its own, since whoever sets it off need not have made the garbage."
 (define-syntax-rule (profiled owner body ...)
   "Charge BODY, less what is profiled inside it, to OWNER: a definition or a symbol.  What
 runs on a fork is charged to whoever made the fork."
-  (let ((thunk (lambda () body ...)))
-    (if (profiler-accounts profiler) (call-profiled owner thunk) (thunk))))
+  (if (profiling?) (call-profiled owner (lambda () body ...)) (let () body ...)))
 
 ;;; Frames.
 

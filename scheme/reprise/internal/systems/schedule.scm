@@ -33,7 +33,7 @@
           (definition-activity system)
           (in-real-time? system)))
 
-(define (present-stamp)
+(define-inlinable (present-stamp)
   (+ (switches-stamp) (%ledger-stamp %kept-ticks)))
 
 (define (make-schedule candidates)

@@ -55,12 +55,12 @@ is outside the world with `recorded'"
 
 (define (run-from! before run-steps!)
   "Call RUN-STEPS! on a new tick, in a world like BEFORE, and return that tick."
-  (define replayed? (replaying?))
+  (define replayed? (and (current-replay) (replaying?)))
   (define recorded (and replayed? (note 'settings)))
   (define (as-recorded setting) (if recorded (setting-ref setting recorded) (setting)))
-  (define released? (or (release-mode) (as-recorded release-mode)))
+  (define released? (or (release-mode) (and recorded (as-recorded release-mode))))
   (define twice? (and (check-determinism) (not (forked?))))
-  (define known-runaways (recorded-runaways))
+  (define known-runaways (if (%ledger-empty? %answers) '() (recorded-runaways)))
   (define reads (begin-reads! before))
   (let attempt ((failures known-runaways))
     (define stopped
@@ -71,7 +71,7 @@ is outside the world with `recorded'"
         (set-tick-answers! tick (append stopped (call-in-tick tick collect)))
         tick))
     (define (run-checked!)
-      (if twice? (run-twice! run!) (run! identity)))
+      (if twice? (run-twice! run!) (run! #f)))
     (define (run-as-recorded!)
       (if recorded (call-with-settings recorded run-checked! effect!) (run-checked!)))
     (define (run-holding-effects!)
@@ -84,7 +84,7 @@ is outside the world with `recorded'"
                    (%swap-world! spoiled)
                    (%release-world! spoiled))
                  (attempt (acons culprit fault failures)))))
-    (call-limited (max (time-limit) (as-recorded time-limit))
+    (call-limited (if recorded (max (time-limit) (as-recorded time-limit)) (time-limit))
                   run-holding-effects! try-again)))
 
 (define (attempt-tick! run-steps!)

@@ -56,11 +56,14 @@
   (unless (and (exact-integer? count) (>= count 0))
     (fail "expected a number of ticks, but got ~s" count)))
 
+(define (in-seconds seconds)
+  (+ (get-internal-real-time) (* seconds internal-time-units-per-second)))
+
 (define (run-until count deadline)
   "Run COUNT ticks, or as many as it takes to pass DEADLINE.  Return how many are left."
   (cond ((= count 0) 0)
         (else (tick!)
-              (if (< (now) deadline) (run-until (- count 1) deadline) (- count 1)))))
+              (if (< (get-internal-real-time) deadline) (run-until (- count 1) deadline) (- count 1)))))
 
 (define (called-off?)
   (let ((before (clock-pauses clock)))
@@ -74,13 +77,13 @@
   (check-between-ticks "`step!'")
   ;; The first moments are on the caller's clock, so that a loop around `step!' is
   ;; still stopped.  After them, other clients get a turn, and may call it off.
-  (let ((left (run-until count (if (under-play?) +inf.0 (+ (now) (/ (time-limit) 8))))))
+  (let ((left (run-until count (if (under-play?) +inf.0 (in-seconds (/ (time-limit) 8))))))
     (unless (= left 0)
       (call-untimed
        (lambda ()
          (let loop ((left left))
            (unless (or (= left 0) (called-off?))
-             (loop (run-until left (+ (now) 0.05)))))))))
+             (loop (run-until left (in-seconds 0.05)))))))))
   *unspecified*)
 
 ;;; Jumps.  One that a tick asks for is made when the tick has ended.  It is part

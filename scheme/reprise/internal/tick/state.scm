@@ -26,19 +26,19 @@
   (before tick-before)                  ;a handle on the world that it began from
   (replayed? tick-replayed?)
   (failures tick-failures)              ;what it is run without: culprit → fault
-  (after-stage tick-after-stage)        ;called on the activity of each system or stage
+  (after-stage tick-after-stage)        ;called on the activity of each stage; or #f
   (first? tick-first? set-tick-first!)  ;of its level
   (level tick-level set-tick-level!)    ;the file that it has asked to enter, or #f
   (jump tick-jump set-tick-jump!)       ;the thunk that it has asked to jump by, or #f
   (answers tick-answers set-tick-answers!) ;operations, for the journal
   (effects tick-effects set-tick-effects!)) ;thunks
 
-(define (make-tick before replayed? failures after-stage)
+(define-inlinable (make-tick before replayed? failures after-stage)
   (%make-tick before replayed? failures after-stage #f #f #f '() '()))
 
 (define %tick (make-fluid #f))
 
-(define (call-in-tick tick thunk)
+(define-inlinable (call-in-tick tick thunk)
   (with-fluids ((%tick tick))
     (with-phase 'tick (thunk))))
 

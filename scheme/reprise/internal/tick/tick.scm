@@ -11,6 +11,7 @@
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal definitions handles)
+  #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal gameplay game-time)
   #:use-module (reprise internal gameplay modes)
   #:use-module (reprise internal gameplay rigs)
@@ -38,28 +39,27 @@
   #:export (tick!
             changed-settings))
 
-(define-syntax-rule (run-each steps argument ...)
-  (let next ((rest steps))
-    (unless (null? rest)
-      ((car rest) argument ...)
-      (next (cdr rest)))))
+(define-syntax define-sequence
+  (syntax-rules ()
+    "Define a procedure that calls each STEP in turn."
+    ((_ (name . arguments) step ...) (define (name . arguments) (step . arguments) ...))))
 
 (define (tick!)
   "Run one tick.  However it fails to reach its end, the world is as it was."
-  (run-each steps-before)
+  (steps-before)
   (let ((tick (attempt-tick! run-within!)))
     ;; A watchdog around the caller must not stop these half way.
-    (call-with-blocked-asyncs (lambda () (run-each steps-after tick)))
+    (call-with-blocked-asyncs (lambda () (steps-after tick)))
     (run-effects! tick)))
 
 (define (run-within! tick)
   (with-fluids ((%real-time #f))
-    (run-each steps-within tick)))
+    (steps-within tick)))
 
 ;;; Before: what has come from outside goes into the world, through the journal.
 
 (define (live?)
-  (not (or (forked?) (replaying?))))
+  (not (or (forked?) (and (current-replay) (replaying?)))))
 
 (define (changed-settings)
   "Return the operations that bring the world's notes up to date with the settings."
@@ -70,19 +70,36 @@
           (change 'drawing (drawing-switches))
           (change 'system-math? (not %portable-math?))))
 
+;; What the settings and the notes were when they last agreed.
+(define agreed (vector #f #f #f #f))
+
+(define (submit-settings!)
+  (let ((settings (setting-values)))
+    (unless (and (eqv? (vector-ref agreed 0) (%ledger-stamp %notes))
+                 (eqv? (vector-ref agreed 1) (edition))
+                 (eq? (vector-ref agreed 2) (drawing-switches))
+                 (equal? (vector-ref agreed 3) settings))
+      (for-each submit! (changed-settings))
+      (set! agreed (vector (%ledger-stamp %notes) (edition) (drawing-switches) settings)))))
+
 (define (submit-input-and-settings!)
   (when (live?)
     (submit-queued!)
-    (for-each submit! (changed-settings))))
+    (submit-settings!)))
 
-(define steps-before
-  (list seal-edits!                     ;of Scheme's objects
-        feed-replay!
-        submit-input-and-settings!
-        take-outside-results!))         ;of rules on a thread or in a monitor
+(define-sequence (steps-before)
+  seal-edits!                           ;of Scheme's objects
+  feed-replay!
+  submit-input-and-settings!
+  take-outside-results!)                ;of rules on a thread or in a monitor
 
 ;;; Within: all of these happen, or none.  A step that runs the user's code ends by calling
-;;; `tick-after-stage', where `check-determinism' compares its two runs.
+;;; `end-stage', where `check-determinism' compares its two runs.
+
+(define (end-stage tick activity)
+  (let ((after-stage (tick-after-stage tick)))
+    (when after-stage
+      (after-stage activity))))
 
 (define (count-tick! tick)
   (call-changing-clock advance-clock!)
@@ -99,7 +116,7 @@
 (define (run-unless-failed! system tick)
   (unless (assq system (tick-failures tick))
     (run-system! system)
-    ((tick-after-stage tick) (definition-activity system))))
+    (end-stage tick (definition-activity system))))
 
 (define (run-start-systems! tick)
   (when (tick-first? tick)
@@ -113,7 +130,7 @@
 
 (define (run-update-systems! tick)
   (run-schedule! (lambda (system) (run-unless-failed! system tick))
-                 (and (null? (tick-failures tick)) (eq? (tick-after-stage tick) identity)
+                 (and (null? (tick-failures tick)) (not (tick-after-stage tick))
                       (not (profiling?)))))
 
 (define scripts-activity (make-activity "the scripts" #f))
@@ -121,7 +138,7 @@
 (define-syntax-rule (with-scripts tick body)
   (unless (%agenda-empty? %scripts)
     (profiled 'scripts body)
-    ((tick-after-stage tick) scripts-activity)))
+    (end-stage tick scripts-activity)))
 
 (define (give-scripts-turns! tick)
   (with-scripts tick (run-scripts! (tick-failures tick))))
@@ -137,44 +154,46 @@
 (define (match-rules! tick)
   (send-outside-report!)
   (run-rules! (tick-first? tick) (tick-before tick))
-  ((tick-after-stage tick) rules-activity))
+  (end-stage tick rules-activity))
 
 (define repairs-activity (make-activity "the repairs" #f))
 
 (define (make-repairs! tick)
-  (profiled 'repairs
-    (let ((made (run-repairs! tick!)))
-      (note-repairs-made! made (tick-before tick))
-      (unless (null? made)
-        (place-children!))))
-  ((tick-after-stage tick) repairs-activity))
+  (when (any-requests?)
+    (profiled 'repairs
+      (let ((made (run-repairs! tick!)))
+        (unless (null? made)
+          (note-repairs-made! made (tick-before tick))
+          (place-children!))))
+    (end-stage tick repairs-activity)))
 
 (define (move-cameras! tick)
   (when (move-rigs! call-skippably)
-    ((tick-after-stage tick) rigs-activity)))
+    (end-stage tick rigs-activity)))
 
 (define (change-level! tick)
-  (and=> (tick-level tick) (lambda (file) (enter-level! file entries-as-played))))
+  (when (tick-level tick)
+    (enter-level! (tick-level tick) entries-as-played)))
 
 (define (change-mode! tick)
   (when (change-modes! (tick-level tick) (failure-test tick))
     (place-children!)))
 
-(define steps-within
-  (list count-tick!
-        read-input!
-        skip-failures!                  ;in a released game
-        run-start-systems!
-        enter-mode-if-none!
-        run-update-systems!
-        give-scripts-turns!
-        follow-parents!
-        match-rules!
-        make-repairs!
-        give-new-scripts-turns!         ;that repairs have started
-        move-cameras!                   ;after all that may move their targets
-        change-level!
-        change-mode!))
+(define-sequence (steps-within tick)
+  count-tick!
+  read-input!
+  skip-failures!                        ;in a released game
+  run-start-systems!
+  enter-mode-if-none!
+  run-update-systems!
+  give-scripts-turns!
+  follow-parents!
+  match-rules!
+  make-repairs!
+  give-new-scripts-turns!               ;that repairs have started
+  move-cameras!                         ;after all that may move their targets
+  change-level!
+  change-mode!)
 
 ;;; After: the tick has succeeded.
 
@@ -189,18 +208,19 @@
   (journal-tick! (tick-answers tick)))
 
 (define (jump-if-asked! tick)
-  (and=> (tick-jump tick) (lambda (jump!) (jump!))))
+  (when (tick-jump tick)
+    ((tick-jump tick))))
 
 (define (end-replay-if-over! tick)
   (when (tick-replayed? tick)
     (finish-replay!)))
 
-(define steps-after
-  (list keep-on-timeline!
-        check-against-recording!
-        record-tick!
-        jump-if-asked!                  ;by `restart!' or `restore!'
-        end-replay-if-over!))
+(define-sequence (steps-after tick)
+  keep-on-timeline!
+  check-against-recording!
+  record-tick!
+  jump-if-asked!                        ;by `restart!' or `restore!'
+  end-replay-if-over!)
 
 (define (run-effects! tick)
   "Do what TICK has asked for outside the world: sounds, saves and persisted edits."

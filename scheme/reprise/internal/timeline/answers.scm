@@ -80,8 +80,10 @@ copy."
   "Call THUNK, which runs the tick of READS once.  Return operations that give the answers
 of this run, and of those before it, which a replay may have to make too."
   (set-reads-counts! reads '())
-  (for-each (match-lambda ((_ . tape) (rewind-tape! tape))) (reads-tapes reads))
-  (%ledger-trim! %answers 0)
+  (unless (null? (reads-tapes reads))
+    (for-each (match-lambda ((_ . tape) (rewind-tape! tape))) (reads-tapes reads)))
+  (when (reads-recorded reads)
+    (%ledger-trim! %answers 0))
   (with-fluids ((%reads (or (fluid-ref %reads) reads)))
     (thunk))
   (if (and (null? (reads-fresh reads)) (null? (reads-tapes reads)))

@@ -45,8 +45,11 @@
 (define (drop-marks! tick)
   "Drop the marks of TICK and those after it."
   (define (later? mark) (>= mark tick))
-  (run-hook drop-hook tick)
-  (for-each (match-lambda
-              ((and entry (_ (? later?) . rest)) (set-cdr! entry (drop-while later? rest)))
-              (_ #t))
-            (timeline-mark-lists timeline)))
+  (let loop ((entries (timeline-mark-lists timeline)))
+    (match entries
+      (() #t)
+      ((entry . others)
+       (when (and (pair? (cdr entry)) (later? (cadr entry)))
+         (set-cdr! entry (drop-while later? (cdr entry))))
+       (loop others))))
+  (run-hook drop-hook tick))

@@ -89,7 +89,8 @@
   "Note that a tick has run from the world BEFORE, whose handle is used up."
   (if (forked?)
       (%release-world! before)
-      (let ((budget (inexact->exact (round (* (timeline-budget) 1024 1024)))))
+      (let* ((bytes (* (timeline-budget) 1048576))
+             (budget (if (exact-integer? bytes) bytes (inexact->exact (round bytes)))))
         (drop-from! (%world-tick before))
         (%timeline-record! before budget)
         (bound-history! budget))))

@@ -60,8 +60,8 @@
 
 (define (bound-history! budget)
   "After a tick, see that the history of objects fits its part of BUDGET, in bytes."
-  (prune-if-due!)
   (when (any-objects?)
+    (prune-if-due!)
     (let* ((all (%timeline-bytes))
            (scanned (+ (%undo-log-bytes) (* (pruning-weight latest) all)))
            (allowed (* share-of-budget budget)))
