@@ -57,6 +57,8 @@ world_sources = \
   engine/rules/recall.c engine/rules/recall.h \
   engine/rules/streaks.c engine/rules/streaks.h \
   engine/rules/waiting.c engine/rules/waiting.h \
+  engine/learn/observer.c engine/learn/observer.h \
+  engine/learn/tally.c engine/learn/tally.h \
   engine/sim/bodies.c engine/sim/bodies.h \
   engine/sim/box.c engine/sim/box.h \
   engine/sim/collider.c engine/sim/collider.h \
@@ -151,6 +153,7 @@ engine_sources = $(world_sources) \
   engine/guile/native.c \
   engine/guile/networks.c engine/guile/networks.h \
   engine/guile/object-memory.c engine/guile/object-memory.h \
+  engine/guile/observers.c \
   engine/guile/parents.c \
   engine/guile/parts.c engine/guile/parts.h \
   engine/guile/paths.c \

@@ -39,6 +39,8 @@ modules = \
   scheme/reprise/internal/base/watchdog.scm \
   scheme/reprise/internal/base/workers.scm \
   scheme/reprise/internal/commands/explore.scm \
+  scheme/reprise/internal/commands/learn.scm \
+  scheme/reprise/internal/commands/learning-job.scm \
   scheme/reprise/internal/commands/main.scm \
   scheme/reprise/internal/commands/monitor.scm \
   scheme/reprise/internal/commands/new.scm \
@@ -186,6 +188,22 @@ modules = \
   scheme/reprise/internal/input/gamepads.scm \
   scheme/reprise/internal/input/reads.scm \
   scheme/reprise/internal/input/state.scm \
+  scheme/reprise/internal/learn/event-invariants.scm \
+  scheme/reprise/internal/learn/event-observer.scm \
+  scheme/reprise/internal/learn/evidence.scm \
+  scheme/reprise/internal/learn/field-invariants.scm \
+  scheme/reprise/internal/learn/invariants.scm \
+  scheme/reprise/internal/learn/learning.scm \
+  scheme/reprise/internal/learn/limits.scm \
+  scheme/reprise/internal/learn/merge.scm \
+  scheme/reprise/internal/learn/observer.scm \
+  scheme/reprise/internal/learn/owners.scm \
+  scheme/reprise/internal/learn/ranges.scm \
+  scheme/reprise/internal/learn/ranking.scm \
+  scheme/reprise/internal/learn/rule-file.scm \
+  scheme/reprise/internal/learn/rule-text.scm \
+  scheme/reprise/internal/learn/subjects.scm \
+  scheme/reprise/internal/learn/timeline.scm \
   scheme/reprise/internal/level/entries.scm \
   scheme/reprise/internal/level/families.scm \
   scheme/reprise/internal/level/format.scm \

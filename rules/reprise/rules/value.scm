@@ -1,9 +1,11 @@
-;;; Invalid value change: a counter has moved by more or less than it may.
+;;; Invalid value change: a counter or a field has moved by more or less than it may.
 
 (define-module (reprise rules value)
   #:use-module (reprise)
+  #:use-module ((reprise internal gameplay previous) #:select (previous-ref))
   #:use-module (reprise internal stock common)
-  #:export (define-change-rule))
+  #:export (define-change-rule
+            define-step-rule))
 
 (define-stock-syntax (define-change-rule form options)
   "(define-change-rule name event.from event.to range #:correct owner.field option ...)"
@@ -25,3 +27,29 @@
        #:valid? #'(or (not who) (alive? who))
        #:needs #:correct
        #:fix correct))))
+
+(define-stock-syntax (define-step-rule form options)
+  "(define-step-rule name (term ...) component #:field range ... option ...)"
+  #f
+  ((name (term ...) component)
+   (with-syntax ((((field range) ...) (field-ranges form options)))
+     (with-syntax (((before ...) #'((previous-ref who component 'field) ...))
+                   ((value ...) (generate-temporaries #'(field ...))))
+       (define own? (option options #:repair))
+       (stock-rule form #'name options
+         #:category #'invalid-value-change
+         #:lasting #'0
+         #:patterns (list (subject #'(term ... component) options
+                                   #'(not (and (within? (- (field-ref who component 'field)
+                                                           before)
+                                                        range)
+                                               ...))))
+         #:parameters #'(who value ...)
+         #:arguments (if own?
+                         #'(who)
+                         #'(who (+ before
+                                   (clamp-to (- (field-ref who component 'field) before)
+                                             (range-of component 'field range)))
+                                ...))
+         #:valid? #'(has? who component)
+         #:fix (lambda () #'(begin (field-set! who component 'field value) ...)))))))

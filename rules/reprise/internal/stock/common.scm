@@ -18,6 +18,7 @@
             rule-options
             option
             documentation
+            field-ranges
             name-after
             owner-of
             field-of
@@ -87,6 +88,16 @@ Their keywords must be among KEYWORDS, unless that is #f."
 (define (documentation options)
   "Return a list of the docstring among OPTIONS, or an empty one."
   (match (option options #f) (#f '()) (text (list text))))
+
+(define (field-ranges form options)
+  "Return a list of the field and the range of each of OPTIONS that not every rule has."
+  (match (filter-map (match-lambda
+                       ((keyword . range)
+                        (and keyword (not (memq keyword (rule-options)))
+                             #`(#,(datum->syntax #'here (keyword->symbol keyword)) #,range))))
+                     options)
+    (() (syntax-violation #f "give a field its range, as in #:x '(0 640)" form))
+    (ranges ranges)))
 
 (define (passed-on options . keywords)
   (append-map (match-lambda

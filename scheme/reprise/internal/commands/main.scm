@@ -20,6 +20,7 @@
     ("script" . "evaluate a file, with no window and no REPL")
     ("test" . "replay a game's clips, and run its tests")
     ("explore" . "play a game unattended, and save a clip of each failure")
+    ("learn" . "write rules that held in recordings of good play")
     ("monitor" . "run rules for games in other processes")
     ("pack" . "make a game into a folder and an archive, for its players")))
 

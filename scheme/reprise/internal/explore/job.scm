@@ -38,13 +38,13 @@
   #:use-module (reprise internal timeline snapshots)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
-  #:export (explore-game))
+  #:export (prepare-world!
+            explore-game))
 
-(define (prepare-game! game level enable disable repairs?)
-  "Load GAME, and make the world in which the search starts.  Return the items that do so."
+(define (prepare-world! level enable disable repairs?)
+  "Make the world in which a search starts.  Return the items that do so."
   ;; A kernel reads all its inputs ahead of its loop, whether or not any row comes to them.
   (highest-tier 'bytecode)
-  (load-game game)
   (and=> level restart!)
   (unless repairs?
     (for-each (compose disable! definition-name) (definitions 'repair)))
@@ -173,7 +173,8 @@ list of the file and the ticks of each that was written."
 (define* (explore-game game #:key seed ticks out level (enable '()) (disable '())
                        (avoid '()) repairs no-frames #:allow-other-keys)
   "Explore GAME, with the options of `reprise explore' as they are for this worker."
-  (define opening (prepare-game! game level enable disable repairs))
+  (define opening
+    (begin (load-game game) (prepare-world! level enable disable repairs)))
   (define search (new-search #:frames? (not no-frames)))
   (define (tell-progress!)
     (tell-command! (list 'progress (ticks-played) (search-size search))))

@@ -82,7 +82,7 @@
     (set! played (+ played ticks-of-a-runaway)))
   (find wanted? failures))
 
-(define (hold! move operations wanted?)
+(define (hold! move operations wanted? on-tick)
   "Perform OPERATIONS, run the ticks of MOVE, and return the outcome."
   (define start (%world-tick #f))
   (for-each perform! operations)
@@ -93,16 +93,19 @@
             (failure (wanted-failure! failures wanted?))
             (last? (not (and alive? (= (%world-tick #f) (+ start ticks))))))
         (set! played (+ played 1))
+        (when (and alive? (not failure))
+          (on-tick))
         (if (or failure last? (>= ticks (move-ticks move)))
             (make-outcome (make-move ticks (move-inputs move))
                           (append operations (make-list ticks 'tick))
                           all-reads reads events failure last?)
             (loop (+ ticks 1) all-reads events))))))
 
-(define (play-move! move wanted?)
-  "Play MOVE, on a fork, up to any failure that is WANTED?, and return the outcome."
+(define* (play-move! move wanted? #:optional (on-tick (const #t)))
+  "Play MOVE, on a fork, up to any failure that is WANTED?, and return the outcome.  Call
+ON-TICK after each tick before that."
   (receive (failures flaws)
       (if (assq 'frame (move-inputs move)) (check-frame) (values '() '()))
     (match (wanted-failure! failures wanted?)
-      (#f (hold! move (append flaws (changes (move-inputs move))) wanted?))
+      (#f (hold! move (append flaws (changes (move-inputs move))) wanted? on-tick))
       (failure (make-outcome (make-move 0 '((frame . #t))) '() '() '() '() failure #t)))))

@@ -121,7 +121,7 @@ is, of the mouse while a button is down; or #f."
         move
         (make-move (move-ticks move) (alist-delete 'frame (move-inputs move))))))
 
-(define (play-on! search start wanted?)
+(define (play-on! search start wanted? on-tick)
   (define policy
     (let ((steering (search-steering search)))
       (new-policy (if (and steering (in-control? steering (node-reads start)) (chance? 0.9))
@@ -129,7 +129,7 @@ is, of the mouse while a button is down; or #f."
                       '()))))
   (let loop ((from start) (count 1) (stale 0) (found 0.03)) ;surviving is worth a little
     (let* ((move (with-any-frame! search (choose-move! policy (node-reads from))))
-           (outcome (play-move! move wanted?))
+           (outcome (play-move! move wanted? on-tick))
            (moves (cons (less-idle-frame outcome) (node-moves from)))
            (reads (outcome-reads outcome)))
       (set-search-reads! search (lset-union equal? (search-reads search) reads))
@@ -145,11 +145,13 @@ is, of the mouse while a button is down; or #f."
                      (loop node (+ count 1) stale found)
                      (begin (score-policy! policy (min found 1)) #f)))))))))
 
-(define (run-rollout! search wanted?)
+(define* (run-rollout! search wanted? #:key (on-start (const #t)) (on-tick (const #t)))
   "Make one rollout.  If that meets a failure that is WANTED?, return a list of it and the
-moves that lead to it from the start; otherwise #f."
+moves that lead to it from the start; otherwise #f.  Call ON-START in the world that it
+starts from, and ON-TICK after each tick that is sound."
   (let ((start (or (choose-node! (search-archive search)) (search-root search))))
     (call-on-copy (node-world start)
                   (lambda ()
                     (probe! search (node-reads start))
-                    (play-on! search start wanted?)))))
+                    (on-start)
+                    (play-on! search start wanted? on-tick)))))

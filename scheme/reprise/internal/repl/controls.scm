@@ -12,6 +12,7 @@
   #:use-module (reprise internal debug why-not)
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal definitions registry)
+  #:autoload (reprise internal learn timeline) (learn-from-timeline!)
   #:use-module (reprise internal repl evaluate)
   #:use-module (reprise internal replay player)
   #:use-module (reprise internal replay recorder)
@@ -106,6 +107,16 @@ fit USAGE."
 play, use ,record before and after it, and give what that returns to `save-recording'"))
   (save-recording (violation-clip (find-violation which)) file))
 
+(define (learn module arguments)
+  (match arguments
+    (((? string? file))
+     (call-on-game-thread
+      (lambda ()
+        (for-each (lambda (text) (simple-format #t "~a~%" text))
+                  (learn-from-timeline! file module))))
+     '())
+    (_ (fail "expected ,learn \"FILE\""))))
+
 (define (rule-command name usage summary procedure)
   (list name usage summary (on-game-thread usage procedure)))
 
@@ -156,4 +167,5 @@ play, use ,record before and after it, and give what that returns to `save-recor
                                 (_ #f))))
     (query ",query [TERM ...]"
            "Print the entities that match; with no TERM, variables too." ,query)
-    ,@rule-commands))
+    ,@rule-commands
+    (learn ",learn \"FILE\"" "Write rules that have held all along the timeline." ,learn)))

@@ -1,0 +1,181 @@
+;;; Finding the invariants of events.
+
+(define-module (reprise internal learn event-invariants)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal gameplay sets)
+  #:use-module (reprise internal learn evidence)
+  #:use-module (reprise internal learn invariants)
+  #:use-module (reprise internal learn limits)
+  #:use-module (reprise internal learn owners)
+  #:use-module (reprise internal learn ranges)
+  #:use-module (srfi srfi-1)
+  #:export (event-invariants))
+
+;; How likely it may be that chance alone would have made an invariant hold.
+(define significance 1e-3)
+
+(define (invariant kind clause)
+  (and clause (make-invariant kind '() (list clause))))
+
+(define (occurrences evidence role)
+  (count-of evidence (list 'burst role)))
+
+(define (role? evidence role)
+  "Return true if ROLE has no field, or one that all but always names an entity."
+  (match role
+    ((_ . #f) #t)
+    ((event . _) (> (count-of evidence (list 'entity role))
+                    (* 9/10 (occurrences evidence (cons event #f)))))))
+
+;;; Fields.
+
+(define (number-field? evidence event field)
+  (and (eq? (kind-of event) 'event) (not (role? evidence (cons event field)))))
+
+(define (number-clause evidence measure)
+  (let ((spreads (spreads-of evidence measure)))
+    (and (>= (count-of evidence measure) fewest-changes) (>= (length spreads) 3)
+         (finite? (width spreads))
+         (if (and (constant? spreads) (exact? (spread-low (first spreads))))
+             (clause measure spreads #:low (spread-low (first spreads))
+                     #:high (spread-low (first spreads)))
+             (and (not (grows? evidence spreads)) (range-clause measure spreads))))))
+
+(define (differences evidence)
+  (filter-map (match-lambda
+                ((and measure (_ event from to))
+                 (define (spreads field) (spreads-of evidence (list 'value event field)))
+                 (and (number-field? evidence event from) (number-field? evidence event to)
+                      (< (* 3 (width (spreads-of evidence measure)))
+                         (min (width (spreads from)) (width (spreads to))))
+                      (invariant 'difference (number-clause evidence measure)))))
+              (measures evidence 'difference)))
+
+(define (fields evidence differences)
+  (define (in-difference? event field)
+    (any (lambda (difference)
+           (match (clause-measure (first (invariant-clauses difference)))
+             ((_ its . fields) (and (eq? its event) (memq field fields)))))
+         differences))
+  (define (states event field)
+    (filter (lambda (state) (equal? (take state 3) (list 'state event field)))
+            (measures evidence 'state)))
+  (filter-map (match-lambda
+                ((and measure (_ event field))
+                 (and (number-field? evidence event field)
+                      (not (in-difference? event field))
+                      (>= (occurrences evidence (cons event #f)) fewest-changes)
+                      (match (state-clauses evidence (states event field) (const #t))
+                        (#f (invariant 'bounds (number-clause evidence measure)))
+                        (clauses (make-invariant 'states '() clauses))))))
+              (measures evidence 'value)))
+
+;;; Rates.
+
+(define (rate evidence role)
+  (define (spreads kind) (spreads-of evidence (list kind role)))
+  (define (by-gap)
+    (let* ((gaps (negated-lows (spreads 'gap)))
+           (least (- (first gaps))))
+      (and (>= least 4) (firm? gaps (max (- (last gaps)) 50))
+           (invariant 'gap (clause (list 'gap role) (spreads 'gap)
+                                   #:low (- (past (- least) (/ least 6) 1)))))))
+  (define (by-burst)
+    (let ((most (highs (spreads 'burst))))
+      (and (not (grows? evidence (spreads 'burst)))
+           (and=> (upper-limit most (first most) 1 #:share 1 #:least 3)
+                  (lambda (limit)
+                    (invariant 'burst (clause (list 'burst role) (spreads 'burst)
+                                              #:high limit #:firm? #f)))))))
+  (and (>= (count-of evidence (list 'gap role)) (* 2 fewest-changes))
+       (>= (length (spreads 'gap)) 3)
+       (or (by-gap) (by-burst))))
+
+(define (rates evidence)
+  "Return one for each event that has any: for an entity if that can be."
+  (define roles
+    (filter (lambda (role) (role? evidence role)) (map second (measures evidence 'gap))))
+  (filter-map (lambda (event)
+                (let ((its (filter (lambda (role) (eq? (car role) event)) roles)))
+                  (any (lambda (role) (rate evidence role))
+                       (append (filter cdr its) (remove cdr its)))))
+              (delete-duplicates (map car roles))))
+
+;;; Pairs.
+
+(define (mean-gap evidence role)
+  "Return the mean time between two of ROLE, or between any if none came twice."
+  (let ((gaps (count-of evidence (list 'gap role))))
+    (if (zero? gaps)
+        (evidence-ticks evidence)
+        (max 1 (/ (count-of evidence (list 'busy role)) gaps)))))
+
+(define (pair-of-roles? evidence a b)
+  (and (role? evidence a) (role? evidence b) (positive? (occurrences evidence b))
+       (or (equal? a b) (not (eq? (car a) (car b))))))
+
+(define (follow-clause evidence measure)
+  (match-let* (((_ mode a b) measure)
+               (spreads (spreads-of evidence measure))
+               (answers (spreads-of evidence (list 'answer a b)))
+               (answered (count-of evidence measure))
+               ;; Where all are in one fold, the later ones check the first.
+               (limit (and (>= answered 2) (or (pair? (cdr answers)) (<= (width answers) 1))
+                           (pair-of-roles? evidence a b)
+                           (not (and mode (real-time-set? mode)))
+                           (time-limit-of (filter (compose positive? spread-count) spreads)))))
+    (and limit (< (spread-high (total-spread spreads)) limit)
+         (if (equal? a b)
+             (and (>= answered (* 2 fewest-changes)) (< limit (* 2 (mean-gap evidence a))))
+             (< (expt (min 1.0 (/ limit (mean-gap evidence b))) answered) significance))
+         (clause measure spreads #:high limit))))
+
+(define (between-clause evidence measure)
+  (match-let* (((_ a b) measure)
+               (spreads (spreads-of evidence measure))
+               (as (occurrences evidence a))
+               (bs (occurrences evidence b)))
+    (and (not (equal? a b)) (pair-of-roles? evidence a b)
+         (zero? (spread-high (total-spread spreads))) (>= (length spreads) 3)
+         (>= (count-of evidence measure) (* 2 fewest-changes))
+         (<= bs (* (if (cdr a) 3 3/2) as))
+         (< (expt (/ bs 1.0 (+ as bs)) (count-of evidence measure)) significance)
+         (clause measure spreads #:high 0))))
+
+(define (roles-of clause) (take-right (clause-measure clause) 2))
+(define (events-of clause) (map car (roles-of clause)))
+
+(define (best-for-each-pair clauses)
+  "Return one of CLAUSES for each two events: about an entity, and in one mode, if it can."
+  (define (merit clause)
+    (* (clause-count clause)
+       (if (cdar (roles-of clause)) 4 1)
+       (match (clause-measure clause) (('delay (not #f) . _) 2) (_ 1))))
+  (delete-duplicates (stable-sort clauses (lambda (a b) (> (merit a) (merit b))))
+                     (lambda (a b) (equal? (events-of a) (events-of b)))))
+
+(define (without-chains clauses)
+  "Return CLAUSES, less those from A to C for which there are two, from A to B and B to C."
+  (fold (lambda (clause kept)
+          (match-let* (((a c) (events-of clause))
+                       (others (delete (list a c) (map events-of kept))))
+            (if (any (match-lambda
+                       ((from b) (and (eq? from a) (not (eq? a c)) (member (list b c) others))))
+                     others)
+                (delq clause kept)
+                kept)))
+        clauses (reverse clauses)))
+
+(define (pairs evidence kind find)
+  (without-chains (best-for-each-pair (filter-map (lambda (measure) (find evidence measure))
+                                                  (measures evidence kind)))))
+
+(define (event-invariants evidence)
+  (let ((differences (differences evidence)))
+    (append differences
+            (fields evidence differences)
+            (rates evidence)
+            (map (lambda (clause) (invariant 'delay clause))
+                 (pairs evidence 'delay follow-clause))
+            (map (lambda (clause) (invariant 'repeat clause))
+                 (pairs evidence 'repeat between-clause)))))
