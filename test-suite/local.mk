@@ -9,6 +9,7 @@ scheme_tests = \
   test-suite/end-to-end/endings.scm \
   test-suite/end-to-end/examples.scm \
   test-suite/end-to-end/explore.scm \
+  test-suite/end-to-end/learn.scm \
   test-suite/end-to-end/geiser.scm \
   test-suite/end-to-end/interruptions.scm \
   test-suite/end-to-end/kernels.scm \
@@ -31,6 +32,7 @@ scheme_tests = \
   test-suite/games/boxes.scm \
   test-suite/games/cards.scm \
   test-suite/games/island.scm \
+  test-suite/games/learnt-rules.scm \
   test-suite/games/native.scm \
   test-suite/games/platformer-rules.scm \
   test-suite/games/platformer.scm \
@@ -122,6 +124,8 @@ scheme_tests = \
   test-suite/scheme/tiled/tiled.scm \
   test-suite/scheme/timeline/model.scm \
   test-suite/scheme/timeline/timeline.scm \
+  test-suite/scheme/learn/evidence.scm \
+  test-suite/scheme/learn/limits.scm \
   test-suite/scheme/tools/tools.scm \
   test-suite/scheme/tracking/libraries.scm \
   test-suite/scheme/tracking/mutators.scm \
@@ -158,15 +162,15 @@ test_support = \
   $(addprefix test-suite/support/, arguments.scm bare-root.sh bounce.scm contexts.scm \
     coroutines.scm scripts.scm \
     emacs.scm examples.scm find-geiser.el fixture.h fonts.conf geiser-session.el \
-    harness.scm maps.scm matcher.scm mutations.scm mutations-of-guile.scm \
+    harness.scm learning.scm maps.scm matcher.scm mutations.scm mutations-of-guile.scm \
     outside.scm pictures.scm plain-game.c \
     playground.scm process.scm random-programs.scm random-rules.scm sounds.scm stalled-display.c stock.h \
     timing.scm workbench.scm)
 
 benchmarks = \
   $(addprefix test-suite/bench/, cores.scm events.scm explore.scm flock.scm games.scm \
-    history.scm latency.scm monitor.scm objects.scm physics.scm repl.scm rules.scm \
-    scripts.scm shapes.scm spawning.scm sprites.scm start.scm tick.scm vectors.scm \
+    history.scm latency.scm learning.scm monitor.scm objects.scm physics.scm repl.scm \
+    rules.scm scripts.scm shapes.scm spawning.scm sprites.scm start.scm tick.scm vectors.scm \
     whole.scm workbench.scm)
 
 # Each plays a game to its end, and saves the recording.

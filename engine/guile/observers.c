@@ -69,6 +69,7 @@ static void add_field(SCM *samples, SCM archetype, const rp_field_tally *tally) 
     SCM owner = rp_from_atom(schema->name);
     SCM field = rp_from_atom(schema->fields[tally->field.index].name);
     add_sample(samples, archetype, "value", scm_list_2(owner, field), tally->values);
+    add_sample(samples, archetype, "fresh", scm_list_2(owner, field), tally->fresh);
     add_sample(samples, archetype, "step", scm_list_2(owner, field), tally->steps);
     for (uint32_t state = 0; state < tally->state_count; state++)
         add_sample(samples, archetype, "stays",

@@ -219,7 +219,11 @@ static inline void note_cell(const rp_observer *observer, rp_field_tally *tally,
                              double *start) {
     const double number = number_of(now, type);
     rp_widen(&tally->values, number, observer->tick);
-    if (!before || number == number_of(*before, type))
+    if (before && number == number_of(*before, type))
+        return;
+    rp_widen(&tally->fresh, number, observer->tick);
+    tally->fresh.count++;
+    if (!before)
         return;
     tally->values.count++;
     tally->steps.count++;

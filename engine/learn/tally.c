@@ -20,8 +20,10 @@ rp_tally *rp_tally_new(const rp_table *table) {
         const rp_schema *schema = table->schemas[i];
         tally->components[i] = (rp_component_tally){schema, {.lengths = RP_NO_SPREAD}};
         for (uint32_t index = 0; index < schema->field_count; index++)
-            tally->fields[tally->field_count++] = (rp_field_tally){
-                .field = {schema, index}, .values = RP_NO_SPREAD, .steps = RP_NO_SPREAD};
+            tally->fields[tally->field_count++] = (rp_field_tally){.field = {schema, index},
+                                                                   .values = RP_NO_SPREAD,
+                                                                   .fresh = RP_NO_SPREAD,
+                                                                   .steps = RP_NO_SPREAD};
     }
     return tally;
 }

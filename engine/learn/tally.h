@@ -50,7 +50,8 @@ typedef struct {
 typedef struct {
     rp_field_id field;
     rp_spread values; /* counts changes */
-    rp_spread steps;  /* the changes in one tick, which it counts */
+    rp_spread fresh;  /* those that it has just been given, which it counts */
+    rp_spread steps;  /* its changes in one tick, which it counts */
     uint32_t state_count;
     rp_state_tally states[RP_MOST_STATES + 1]; /* the last is for all that do not fit */
 } rp_field_tally;

@@ -6,6 +6,7 @@
 ;;;
 ;;;   measure                           its numbers                   what it counts
 ;;;   (value OWNER FIELD)               its values                    changes, or events
+;;;   (fresh OWNER FIELD)               those that it was just given  those
 ;;;   (step OWNER FIELD)                its changes in a tick         those
 ;;;   (state OWNER FIELD STATE)         any, if it was ever that      times it was left
 ;;;   (stays MODE OWNER FIELD STATE)    for how long it stayed so     times it was left

@@ -55,10 +55,17 @@ the level and the player."
        (or renewed? (and steps (>= (spread-count steps) fewest-changes)))
        (or (null? (subject-terms subject))
            (not (or (subject-passing? subject) (place? evidence owner field))))
-       (not (grows? evidence spreads))
-       (range-clause measure spreads
-                     #:low? (limited? (compose positive? spread-high))
-                     #:high? (limited? (compose negative? spread-low)))))
+       ;; A value that just stays is in many folds, but is evidence only once.
+       (let ((fresh (spreads-of evidence (list 'fresh owner field) (in subject))))
+         (and=> (and (pair? fresh) (not (constant? fresh))
+                     (range-clause measure fresh
+                                   #:low? (and (limited? (compose positive? spread-high))
+                                               (not (sinks? evidence spreads)))
+                                   #:high? (and (limited? (compose negative? spread-low))
+                                                (not (rises? evidence spreads)))))
+                (lambda (found)
+                  (let ((whole (widened-clause found spreads (lambda (_ count) count))))
+                    (and (says-something? whole) whole)))))))
 
 (define (constant-clause evidence owner field subject)
   "Return a clause if FIELD, which changes in others, always has one value in SUBJECT."
@@ -124,14 +131,29 @@ the level and the player."
 
 (define (time-clause evidence measure subject)
   (define spreads (spreads-of evidence measure (in subject)))
+  (define ended (filter (compose positive? spread-count) spreads))
   (and (not (and=> (second measure) real-time-set?))
        (every symbol? (subject-terms subject))
-       (>= (count (compose positive? spread-count) spreads) 3)
-       (and=> (time-limit-of spreads) (lambda (limit) (clause measure spreads #:high limit)))))
+       (>= (apply + (map spread-count ended)) 3)
+       ;; Two long times would hardly agree by chance.
+       (>= (length ended) (if (> (first (highs ended)) 50) 2 3))
+       (let ((limit (time-limit-of ended)))
+         (and limit (<= (first (highs spreads)) (+ (first (highs ended)) 1))
+              (clause measure spreads #:high limit)))))
 
 (define (restless? evidence measure subject)
   "Return true if the number of MEASURE has changed in all but every tick."
   (every (lambda (spread) (<= (spread-high spread) 3)) (spreads-of evidence measure (in subject))))
+
+(define (in-main-modes evidence measures)
+  "Return MEASURES, each in just the mode that has seen the most of it."
+  (filter (lambda (measure)
+            (eq? measure
+                 (reduce (lambda (a b) (if (> (count-of evidence a) (count-of evidence b)) a b))
+                         #f
+                         (filter (lambda (other) (equal? (cddr other) (cddr measure)))
+                                 measures))))
+          measures))
 
 (define (as-soon? wide narrow)
   (<= (clause-high wide) (* 2 (clause-high narrow))))
@@ -186,7 +208,7 @@ the level and the player."
                                           (and (wanted? measure subject)
                                                (time-clause evidence measure subject)))
                                         as-soon?)))
-                (own kind 2)))
+                (in-main-modes evidence (own kind 2))))
   (define (short-lived? mode component)
     (time-clause evidence (list 'lasts mode component) widest-subject))
   (append (grouped 'bounds (for-fields '(f64 f32 i32) bounds-clause as-tight?

@@ -30,6 +30,8 @@
             matching
             unit-of
             time-limit-of
+            widened-clause
+            says-something?
             widened
             invariant->datum
             datum->invariant))

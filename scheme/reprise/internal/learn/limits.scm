@@ -14,6 +14,8 @@
             upper-limit
             highs
             negated-lows
+            rises?
+            sinks?
             grows?))
 
 (define (roundest low high unit)
@@ -59,7 +61,7 @@ SHARE of SCALE, and at least LEAST.  A firm limit of zero has none."
   (match extremes
     (((? finite? greatest) . (and others (_ . _)))
      (let ((all (reach extremes scale))
-           (held-out (reach others scale)))
+           (held-out (if (firm? extremes scale) (first others) (reach others scale))))
        (and all held-out (finite? scale)
             (<= greatest (+ held-out (* 5/4 margin)))
             (<= (- all greatest) (* 2 scale))
@@ -68,13 +70,20 @@ SHARE of SCALE, and at least LEAST.  A firm limit of zero has none."
                 (past all margin unit)))))
     (_ #f)))
 
-(define (grows? evidence spreads)
-  "Return true if one end of SPREADS is only come near in worlds that have run for long."
+(define (late? evidence spreads end tick)
   (let* ((all (total-spread spreads))
          (near (/ (- (spread-high all) (spread-low all)) 5)))
-    (define (late? end tick)
-      (every (lambda (spread)
-               (or (> (abs (- (end spread) (end all))) near)
-                   (> (tick spread) (/ (evidence-age evidence) 2))))
-             spreads))
-    (or (late? spread-low spread-low-tick) (late? spread-high spread-high-tick))))
+    (every (lambda (spread)
+             (or (> (abs (- (end spread) (end all))) near)
+                 (> (tick spread) (/ (evidence-age evidence) 2))))
+           spreads)))
+
+(define (rises? evidence spreads)
+  "Return true if only worlds that have run for long come near the high end of SPREADS."
+  (late? evidence spreads spread-high spread-high-tick))
+
+(define (sinks? evidence spreads)
+  (late? evidence spreads spread-low spread-low-tick))
+
+(define (grows? evidence spreads)
+  (or (rises? evidence spreads) (sinks? evidence spreads)))

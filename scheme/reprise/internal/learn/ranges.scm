@@ -40,7 +40,8 @@
   (match measure
     ((or ('step _ (and field (or 'x 'y))) (_ 'velocity field))
      (let ((all (total-spread spreads)))
-       (or (eq? field 'x) (>= (* (spread-low all) (spread-high all)) 0))))
+       (or (eq? field 'x) (eq? (car measure) 'step)
+           (>= (* (spread-low all) (spread-high all)) 0))))
     (_ #f)))
 
 (define* (range-clause measure seen #:key (low? #t) (high? #t) (share 15/100))
@@ -66,7 +67,10 @@ Unless LOW? or HIGH?, that end is not tried."
   (and (>= (length spreads) 3) (finite? span)
        (let ((low (and low? (limit (negated-lows spreads))))
              (high (and high? (limit (highs spreads)))))
-         (and (or low high)
+         ;; Where one end is open, a loose limit at the other is luck.
+         (and (or (and low high)
+                  (and (or low high)
+                       (steady? low (negated-lows spreads)) (steady? high (highs spreads))))
               (clause measure seen #:low (and low (above-zero (- low))) #:high high
                       #:firm? (and (steady? low (negated-lows spreads))
                                    (steady? high (highs spreads))))))))
