@@ -19,6 +19,7 @@ doc_reprise_TEXINFOS = $(addprefix doc/, installing.texi tutorial.texi concepts.
   commands.texi repl.texi emacs.texi language.texi data.texi time.texi recordings.texi \
   pausing.texi modes.texi \
   levels.texi rules.texi repairs.texi stock-rules.texi evidence.texi monitor.texi testing.texi \
+  learning.texi \
   input.texi drawing.texi views.texi parents.texi tiles.texi tiled.texi physics.texi \
   questions.texi scripts.texi vectors.texi \
   sound.texi workbench.texi inspect.texi profile.texi watches.texi tools.texi panels.texi \

@@ -109,6 +109,14 @@
     (step!)
     (field-ref e player 'health)))
 
+(test-rule "step: a leap is cut short, and a new entity has made none" invalid-value-change
+  (define-step-rule steady () position #:x '(-2 3) #:y '(0 0))
+  '(((7.0 50.0) (-6.0 0.0)) (1 2 3))
+  (let ((all (list (spawn! (position #:x 1 #:y 50) (velocity #:x 2))
+                   (spawn! position (velocity #:x -9 #:y 1)))))
+    (step! 3)
+    (list (map place all) (fired))))
+
 (define-system jitter ((v velocity) label) (set! v.x (- v.x)))
 (test-rule "stuck: one that jitters goes; one that creeps or is excused stays"
   artificial-stupidity

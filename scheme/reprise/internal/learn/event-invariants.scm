@@ -114,6 +114,11 @@
   (and (role? evidence a) (role? evidence b) (positive? (occurrences evidence b))
        (or (equal? a b) (not (eq? (car a) (car b))))))
 
+(define (about-entities? evidence event)
+  "Return true if EVENT has entities, which a level may be without."
+  (any (match-lambda ((_ role) (and (eq? (car role) event) (role? evidence role))))
+       (measures evidence 'entity)))
+
 (define (follow-clause evidence measure)
   (match-let* (((_ mode a b) measure)
                (spreads (spreads-of evidence measure))
@@ -126,7 +131,8 @@
                            (time-limit-of (filter (compose positive? spread-count) spreads)))))
     (and limit (< (spread-high (total-spread spreads)) limit)
          (if (equal? a b)
-             (and (>= answered (* 2 fewest-changes)) (< limit (* 2 (mean-gap evidence a))))
+             (and (>= answered (* 2 fewest-changes)) (< limit (* 2 (mean-gap evidence a)))
+                  (or (cdr a) (not (about-entities? evidence (car a)))))
              (< (expt (min 1.0 (/ limit (mean-gap evidence b))) answered) significance))
          (clause measure spreads #:high limit))))
 
