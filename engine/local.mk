@@ -79,6 +79,7 @@ world_sources = \
 
 engine_sources = $(world_sources) \
   engine/native/kernel.h \
+  engine/native/read-only.c engine/native/read-only.h \
   engine/native/run.c engine/native/run.h \
   engine/native/system.h \
   engine/native/worker-pool.c engine/native/worker-pool.h \

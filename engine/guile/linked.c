@@ -4,6 +4,7 @@
 #include "guile/entities.h"
 #include "guile/init.h"
 #include "guile/logged.h"
+#include "guile/previous.h"
 #include "guile/primitives.h"
 #include "guile/queries.h"
 #include "guile/runtime-world.h"
@@ -11,6 +12,8 @@
 #include "guile/symbols.h"
 #include "guile/world.h"
 #include "native/run.h"
+#include "world/hash.h"
+#include "world/math-choice.h"
 
 #include <stdlib.h>
 
@@ -79,18 +82,25 @@ static rp_linked *link_code(SCM library, SCM constants, SCM sources, SCM compone
 }
 
 /* QUERY is a pair of the schemas that rows have and of those that they lack, and FIELDS a
- * list of (schema name written?). VISIT takes the entity of a row that bails out. */
+ * list of (schema name use), where that is #t if it is written, or `previous'. VISIT takes
+ * the entity of a row that bails out. */
 static SCM link_kernel(SCM library, SCM constants, SCM sources, SCM components, SCM guard,
                        SCM query, SCM fields, SCM visit) {
     rp_linked *code = link_code(library, constants, sources, components, guard);
-    rp_native_system *kernel = scm_gc_malloc_pointerless(sizeof *kernel, "kernel");
+    bool writes = false;
+    for (SCM rest = fields; scm_is_pair(rest); rest = SCM_CDR(rest))
+        writes |= scm_is_eq(scm_caddar(rest), SCM_BOOL_T);
+    const size_t passed = writes ? 0 : RP_PASSED_SPANS * sizeof(uint64_t);
+    rp_native_system *kernel = scm_gc_malloc_pointerless(sizeof *kernel + passed, "kernel");
     *kernel = (rp_native_system){.kernel = (rp_kernel *)scm_to_pointer(scm_cdr(library))};
+    if (!writes)
+        kernel->passed = memset(kernel + 1, 0, passed);
     rp_to_query(scm_car(query), scm_cdr(query), &kernel->query);
     for (; scm_is_pair(fields) && kernel->field_count < RP_MAX_ITERATED_FIELDS;
          fields = SCM_CDR(fields))
-        kernel->fields[kernel->field_count++] =
-            (rp_access){rp_to_field(scm_caar(fields), scm_cadar(fields)),
-                        scm_is_true(scm_caddar(fields))};
+        kernel->fields[kernel->field_count++] = (rp_access){
+            rp_to_field(scm_caar(fields), scm_cadar(fields)),
+            scm_is_eq(scm_caddar(fields), SCM_BOOL_T), scm_is_symbol(scm_caddar(fields))};
     for (size_t i = 0; i < code->component_count && i < RP_MAX_TESTED_COMPONENTS; i++)
         kernel->components[kernel->component_count++] = code->components[i];
     code->kernel = kernel;
@@ -243,6 +253,38 @@ static bool get_inputs(const rp_linked *code, const rp_context *cx, SCM *inputs)
     return true;
 }
 
+/* HASH with the COUNT VALUES, or zero if one is an object whose insides may change. */
+static uint64_t fingerprint_of(uint64_t hash, const SCM *values, size_t count) {
+    for (size_t i = 0; hash && i < count; i++) {
+        const rp_cell bits = {.f64 = SCM_REALP(values[i]) ? SCM_REAL_VALUE(values[i]) : 0};
+        hash = SCM_REALP(values[i]) ? rp_hash_add(~hash, bits.entity)
+               : SCM_IMP(values[i]) ? rp_hash_add(hash, SCM_UNPACK(values[i]))
+               : scm_is_symbol(values[i])
+                   ? rp_hash_add(hash ^ scm_i_symbol_hash(values[i]), SCM_UNPACK(values[i]))
+                   : 0;
+    }
+    return hash;
+}
+
+/* Returns whether the kernel can take them. */
+static bool get_arguments(const rp_linked *code, const rp_context *cx, SCM *inputs,
+                          rp_arguments *arguments) {
+    if (!get_inputs(code, cx, inputs))
+        return false;
+    if (!code->kernel->passed)
+        return true;
+    SCM constants = SCM_CADR(code->kept);
+    arguments->fingerprint = fingerprint_of(
+        fingerprint_of(1 + rp_system_math, (const SCM *)code->linkage.constants,
+                       SCM_SIMPLE_VECTOR_LENGTH(constants)),
+        inputs, SCM_SIMPLE_VECTOR_LENGTH(code->sources));
+    arguments->before = rp_previous_world();
+    for (uint32_t i = 0; i < code->kernel->field_count; i++)
+        if (code->kernel->fields[i].previous && !arguments->before)
+            return false;
+    return true;
+}
+
 static void close_run(void *run) { rp_run_close(run); }
 
 /* Bytecode may change anything in a row that is left to it. Once the kernel's assumptions
@@ -250,16 +292,17 @@ static void close_run(void *run) { rp_run_close(run); }
 static void run_kernel(const rp_context *cx, rp_linked *code) {
     SCM inputs[SCM_SIMPLE_VECTOR_LENGTH(code->sources) + 1];
     const rp_word *const vectors[] = {code->linkage.constants, (const rp_word *)inputs};
+    rp_arguments arguments = {.values = vectors};
     bool valid = true, up_to_date = false;
     scm_dynwind_begin(0);
     rp_run *run = rp_run_open((rp_world *)cx->world, code->kernel);
     scm_dynwind_unwind_handler(close_run, run, SCM_F_WIND_EXPLICITLY);
     while (rp_run_has_rows(run)) {
         if (!up_to_date)
-            valid = valid && get_inputs(code, cx, inputs);
+            valid = valid && get_arguments(code, cx, inputs, &arguments);
         else if (rp_run_rows(run) >= RP_CHUNK_ROWS)
             scm_async_tick(); /* for the watchdog */
-        const rp_entity entity = valid ? rp_run_compute(run, vectors) : rp_run_skip(run);
+        const rp_entity entity = valid ? rp_run_compute(run, &arguments) : rp_run_skip(run);
         up_to_date = !entity;
         if (entity) {
             scm_call_1(code->visit, scm_from_uint64(entity));

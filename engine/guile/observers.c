@@ -77,7 +77,7 @@ static void add_field(SCM *samples, SCM archetype, const rp_field_tally *tally) 
                    tally->states[state].streaks.lengths);
 }
 
-static void add_tally(const rp_tally *tally, void *samples) {
+static void add_tally(const rp_archetype_tally *tally, void *samples) {
     SCM archetype = SCM_EOL;
     for (uint32_t i = 0; i < tally->component_count; i++)
         archetype = scm_cons(rp_from_atom(tally->components[i].schema->name), archetype);

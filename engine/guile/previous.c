@@ -9,13 +9,18 @@
 
 static SCM before; /* a variable: a handle on that world, or #f */
 
+const rp_world *rp_previous_world(void) {
+    return scm_is_true(SCM_VARIABLE_REF(before)) ? rp_to_world(SCM_VARIABLE_REF(before))
+                                                 : NULL;
+}
+
 rp_cell rp_previous_field(SCM entity, rp_field_id field) {
     rp_check_game_thread();
-    if (scm_is_false(SCM_VARIABLE_REF(before)))
+    if (!rp_previous_world())
         rp_raise("only a rule can use `previous'", SCM_EOL);
     rp_cell cell = {0};
-    return rp_get(rp_to_world(SCM_VARIABLE_REF(before)), rp_to_entity(entity), field,
-                  RP_PRESENT, &cell) == RP_OK
+    return rp_get(rp_previous_world(), rp_to_entity(entity), field, RP_PRESENT, &cell) ==
+                   RP_OK
                ? cell
                : rp_read_field(entity, field, RP_PRESENT);
 }

@@ -7,7 +7,7 @@
 /* What is kept for an archetype. STARTS has, for each row of its table in the last world,
  * the time at which each streak began: first the fields', and then the components'. */
 typedef struct {
-    rp_tally *tally; /* or NULL */
+    rp_archetype_tally *tally; /* or NULL */
     double *starts;
     double *next_starts; /* for the new world, while its rows are not the last's */
 } watch;
@@ -60,9 +60,9 @@ static size_t streaks_in(const rp_table *table) {
     return fields_in(table) + table->schema_count;
 }
 
-static rp_tally *tally_of(rp_observer *observer, uint32_t archetype,
-                          const rp_table *table) {
-    rp_tally **tally = &observer->watches[archetype].tally;
+static rp_archetype_tally *tally_of(rp_observer *observer, uint32_t archetype,
+                                    const rp_table *table) {
+    rp_archetype_tally **tally = &observer->watches[archetype].tally;
     if (!*tally)
         *tally = rp_tally_new(table);
     return *tally;
@@ -86,7 +86,7 @@ static rp_cell field_at(const rp_table *table, uint32_t field, uint32_t row) {
 
 static void note_streaks(rp_observer *observer, uint32_t archetype, uint32_t row) {
     const rp_table *table = rp_world_table(observer->last, archetype);
-    rp_tally *tally = tally_of(observer, archetype, table);
+    rp_archetype_tally *tally = tally_of(observer, archetype, table);
     const double *start = observer->watches[archetype].starts + row * streaks_in(table);
     for (uint32_t i = 0; i < tally->field_count; i++, start++)
         if (is_watched(rp_field_type(tally->fields[i].field)))
@@ -276,7 +276,7 @@ static void note_table(rp_observer *observer, uint32_t archetype, const rp_table
     const rp_table *old = rp_world_table(observer->last, archetype);
     const bool same = same_entities(table, old);
     const watch *its = &observer->watches[archetype];
-    rp_tally *tally = tally_of(observer, archetype, table);
+    rp_archetype_tally *tally = tally_of(observer, archetype, table);
     rp_widen(&tally->rows, rp_table_rows(table), observer->tick);
     tally->rows.count += rp_table_rows(table);
     if (!same)
@@ -384,7 +384,7 @@ void rp_observer_drain(rp_observer *observer, rp_tally_visitor visit, void *cont
         note_all_streaks(observer);
     observer->tallied = false;
     for (size_t i = 0; i < observer->watch_count; i++) {
-        rp_tally **tally = &observer->watches[i].tally;
+        rp_archetype_tally **tally = &observer->watches[i].tally;
         if (*tally)
             visit.tally(*tally, context);
         rp_tally_free(*tally);

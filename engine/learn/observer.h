@@ -23,7 +23,7 @@ void rp_observe(rp_observer *observer, const rp_world *world, double time);
 const rp_world *rp_observed_world(const rp_observer *observer);
 
 typedef struct {
-    void (*tally)(const rp_tally *tally, void *context);
+    void (*tally)(const rp_archetype_tally *tally, void *context);
     /* How many entities had the component SCHEMA. It counts the ticks in which that rose.
      */
     void (*population)(const rp_schema *schema, rp_spread spread, void *context);

@@ -10,9 +10,10 @@ void rp_end_streak(rp_streaks *streaks, double length, uint64_t tick) {
     streaks->last_end = tick;
 }
 
-rp_tally *rp_tally_new(const rp_table *table) {
+rp_archetype_tally *rp_tally_new(const rp_table *table) {
     const uint32_t field_count = table->column_count - RP_FIRST_FIELD_COLUMN;
-    rp_tally *tally = rp_allocate(1, sizeof *tally + field_count * sizeof *tally->fields);
+    rp_archetype_tally *tally =
+        rp_allocate(1, sizeof *tally + field_count * sizeof *tally->fields);
     tally->rows = tally->arrivals = RP_NO_SPREAD;
     tally->component_count = table->schema_count;
     tally->components = rp_allocate(table->schema_count + 1, sizeof *tally->components);
@@ -28,7 +29,7 @@ rp_tally *rp_tally_new(const rp_table *table) {
     return tally;
 }
 
-void rp_tally_free(rp_tally *tally) {
+void rp_tally_free(rp_archetype_tally *tally) {
     if (!tally)
         return;
     for (uint32_t i = 0; i < tally->field_count; i++) {

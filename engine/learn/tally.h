@@ -67,13 +67,13 @@ typedef struct {
     uint32_t component_count, field_count;
     rp_component_tally *components;
     rp_field_tally fields[]; /* in the order of the table's columns */
-} rp_tally;
+} rp_archetype_tally;
 
 /* An empty tally for the archetype of TABLE. */
-rp_tally *rp_tally_new(const rp_table *table);
+rp_archetype_tally *rp_tally_new(const rp_table *table);
 
 /* TALLY may be NULL. */
-void rp_tally_free(rp_tally *tally);
+void rp_tally_free(rp_archetype_tally *tally);
 
 /* The streaks of the state that CELL is in, which is added if it is new. */
 rp_streaks *rp_state_streaks(rp_field_tally *tally, rp_cell cell);

@@ -1,5 +1,6 @@
 #include "native/run.h"
 
+#include "native/read-only.h"
 #include "native/worker-pool.h"
 #include "world/entity.h"
 #include "world/math-choice.h"
@@ -24,6 +25,7 @@ struct rp_run {
     rp_iterator *iterator;
     uint32_t row, rows; /* in the span */
     uint64_t passed;    /* rows of the spans before */
+    uint64_t number;    /* of the span */
     uint32_t stride;    /* rows to give the kernel */
     uint32_t spans;     /* in the next batch, at most */
     int64_t span_time;  /* in nanoseconds, and never zero */
@@ -54,6 +56,7 @@ bool rp_run_has_rows(rp_run *run) {
     if (run->row == run->rows) {
         run->passed += run->rows;
         run->row = 0;
+        run->number++;
         run->rows = rp_iterator_next(run->iterator);
     }
     return run->rows > 0;
@@ -178,20 +181,26 @@ static void lay_out_scratch(rp_run *run, void **out) {
         out[1 + i] = run->scratch + i * run->scratch_rows;
 }
 
-static rp_entity compute_rows(rp_run *run, const void *arguments) {
+static uint32_t write_rows(rp_run *run, const void *arguments, uint32_t end) {
     const void *in[MAX_COLUMNS];
     void *out[MAX_COLUMNS];
     rp_span call = call_for(run, arguments);
     call.in = in;
     call.out = out;
     lay_out_scratch(run, out);
-
-    const uint32_t wanted = least(run->row + run->stride, run->rows);
-    const uint32_t end = rp_iterator_first_deferred(run->iterator, run->row, wanted);
     rp_iterator_view(run->iterator, in);
     const uint32_t reached = (uint32_t)run->system->kernel(run->row, end, &call);
     rp_iterator_write(run->iterator, run->row, reached - run->row, out);
-    run->row = reached;
+    return reached;
+}
+
+static rp_entity compute_rows(rp_run *run, const rp_arguments *arguments) {
+    const uint32_t wanted = least(run->row + run->stride, run->rows);
+    const uint32_t end = rp_iterator_first_deferred(run->iterator, run->row, wanted);
+    run->row = run->system->passed
+                   ? rp_test_rows(run->system, run->iterator, arguments,
+                                  (rp_test_range){run->row, end, run->rows, run->number})
+                   : write_rows(run, arguments->values, end);
     if (run->row == wanted) {
         run->stride = least(2 * (uint64_t)run->stride, RP_CHUNK_ROWS);
         return 0;
@@ -201,12 +210,12 @@ static rp_entity compute_rows(rp_run *run, const void *arguments) {
     return rp_run_skip(run);
 }
 
-rp_entity rp_run_compute(rp_run *run, const void *arguments) {
-    if (run->row == 0) {
+rp_entity rp_run_compute(rp_run *run, const rp_arguments *arguments) {
+    if (run->row == 0 && !run->system->passed) {
         const uint32_t whole = run->bailed_out ? 0 : rp_iterator_whole_spans(run->iterator);
         run->bailed_out = false;
         if (whole) {
-            compute_whole_spans(run, arguments, whole);
+            compute_whole_spans(run, arguments->values, whole);
             return 0;
         }
     }

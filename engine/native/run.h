@@ -21,7 +21,7 @@ bool rp_run_has_rows(rp_run *run);
 
 /* Computes some rows: no more than take a few milliseconds, or a span for each core.
  * Returns the entity of the next row if that is left to the caller, or zero. */
-rp_entity rp_run_compute(rp_run *run, const void *arguments);
+rp_entity rp_run_compute(rp_run *run, const rp_arguments *arguments);
 
 /* Leaves one row to the caller. Returns its entity, or zero if that is dead. */
 rp_entity rp_run_skip(rp_run *run);

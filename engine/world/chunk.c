@@ -75,12 +75,20 @@ static uint64_t canonical(const rp_chunk *chunk, uint32_t i) {
 }
 
 uint64_t rp_chunk_hash(rp_chunk *chunk) {
-    if (!chunk->hashed) {
+    if (chunk->known != RP_HASH) {
         uint64_t words[RP_CHUNK_ROWS];
         for (uint32_t i = 0; i < chunk->count; i++)
             words[i] = canonical(chunk, i);
         chunk->hash = XXH3_64bits(words, chunk->count * sizeof *words);
-        chunk->hashed = true;
+        chunk->known = RP_HASH;
+    }
+    return chunk->hash;
+}
+
+uint64_t rp_chunk_fingerprint(rp_chunk *chunk) {
+    if (chunk->known == RP_UNKNOWN) {
+        chunk->hash = ++chunk->heap->fingerprints;
+        chunk->known = RP_FINGERPRINT;
     }
     return chunk->hash;
 }

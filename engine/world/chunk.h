@@ -8,14 +8,17 @@
 
 enum { RP_CHUNK_ROWS = 1024 };
 
+/* What a chunk's HASH is. Writing a cell makes it unknown. */
+enum { RP_UNKNOWN, RP_FINGERPRINT, RP_HASH };
+
 typedef struct {
     rp_heap *heap;
-    uint64_t hash; /* valid while HASHED */
+    uint64_t hash; /* as KNOWN says */
     uint32_t refcount;
     uint16_t count;
     uint16_t capacity;
     uint8_t type;
-    bool hashed;
+    uint8_t known;
     _Alignas(16) unsigned char cells[];
 } rp_chunk;
 
@@ -44,6 +47,10 @@ bool rp_chunk_equal(const rp_chunk *a, const rp_chunk *b);
 
 /* Depends on the cells' contents alone. All NaNs hash as one. */
 uint64_t rp_chunk_hash(rp_chunk *chunk);
+
+/* A number that only chunks with the same cells have, and that costs nothing to make. It
+ * may change though they do not. */
+uint64_t rp_chunk_fingerprint(rp_chunk *chunk);
 
 /* The memory of a chunk of TYPE with room for CAPACITY cells, less that of its atoms. */
 size_t rp_chunk_bytes(rp_type type, uint32_t capacity);

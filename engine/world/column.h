@@ -59,7 +59,7 @@ static inline rp_chunk *rp_column_writable_chunk(rp_column *column, uint32_t row
     if (column->list->refcount > 1 || chunk->refcount > 1 ||
         chunk->capacity <= row % RP_CHUNK_ROWS)
         chunk = rp_column_copy_chunk(column, row);
-    chunk->hashed = false;
+    chunk->known = RP_UNKNOWN;
     return chunk;
 }
 

@@ -20,7 +20,8 @@ typedef struct {
 typedef struct {
     rp_free_list free_lists[sizeof(rp_cell) + 1]; /* by the size of a cell */
     size_t used_bytes;
-    uint64_t revision; /* see rp_world_stamp */
+    uint64_t revision;     /* see rp_world_stamp */
+    uint64_t fingerprints; /* given to chunks so far */
 } rp_heap;
 
 /* A block of SIZE bytes, aligned for vector loads. SIZE is a few kilobytes, and always the

@@ -99,6 +99,10 @@ const rp_table *rp_iterator_table(const rp_iterator *iterator) {
     return table_of(iterator);
 }
 
+uint32_t rp_iterator_archetype(const rp_iterator *iterator) {
+    return iterator->visits[iterator->visit].archetype;
+}
+
 uint32_t rp_iterator_start(const rp_iterator *iterator) {
     return iterator->chunk * RP_CHUNK_ROWS;
 }

@@ -22,9 +22,10 @@ typedef uint64_t rp_field_set;
 typedef struct {
     rp_field_id field;
     bool written;
+    bool previous; /* for its caller: it is read as it was before the tick */
 } rp_access;
 
-/* ACCESSES are distinct, and none writes an owning field. */
+/* ACCESSES that write are distinct, and none writes an owning field. */
 rp_iterator *rp_iterator_open(rp_world *world, const rp_query *query,
                               const rp_access *accesses, uint32_t count);
 void rp_iterator_close(rp_iterator *iterator);
@@ -33,8 +34,10 @@ void rp_iterator_close(rp_iterator *iterator);
  * since the iterator opened are in no span. */
 uint32_t rp_iterator_next(rp_iterator *iterator);
 
-/* The span's table, until the world next changes, and its first row there. */
+/* The span's table, until the world next changes; its archetype; and its first row there.
+ */
 const rp_table *rp_iterator_table(const rp_iterator *iterator);
+uint32_t rp_iterator_archetype(const rp_iterator *iterator);
 uint32_t rp_iterator_start(const rp_iterator *iterator);
 
 /* The span's columns, until the world next changes: the entities, and then the cells of

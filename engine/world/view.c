@@ -15,7 +15,7 @@
 /* NOLINTBEGIN(bugprone-sizeof-expression) */
 _Static_assert((int)RP_VIEW_ROWS == (int)RP_CHUNK_ROWS, "a chunk has another size");
 SAME(rp_chunk, refcount, rp_chunk_view, refcount);
-SAME(rp_chunk, hashed, rp_chunk_view, hashed);
+SAME(rp_chunk, known, rp_chunk_view, known);
 SAME_ARRAY(rp_chunk, rp_chunk_view, cells);
 SAME(rp_chunk_list, refcount, rp_chunk_list_view, refcount);
 SAME_ARRAY(rp_chunk_list, rp_chunk_list_view, chunks);

@@ -18,7 +18,7 @@ typedef struct {
     uint32_t refcount;
     uint16_t count, capacity;
     uint8_t type;
-    bool hashed;
+    uint8_t known;
     _Alignas(16) unsigned char cells[];
 } rp_chunk_view;
 
@@ -60,7 +60,7 @@ rp_view_claim(const rp_table_view *table, uint32_t column, uint32_t row) {
     rp_chunk_view *chunk = list->chunks[row / RP_VIEW_ROWS];
     if ((table->refcount | list->refcount | chunk->refcount) != 1)
         return false;
-    chunk->hashed = false;
+    chunk->known = 0;
     return true;
 }
 

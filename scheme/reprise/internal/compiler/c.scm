@@ -43,7 +43,8 @@
 
 (define (unit-items unit kind)
   "Return what UNIT numbers of a KIND: `constant', each in a promise; `input'; `site';
-`component'; or `column', each a list of a handle, a field's name, its type and WRITTEN?."
+`component'; or `column', each a list of a handle, a field's name, its type and its use:
+#f, #t if it is written, or `previous'."
   (reverse (vector-ref (table-of unit kind) 0)))
 
 (define (forget! kind)
@@ -92,14 +93,16 @@
 (define (function->c function)
   (identifier (function-name function) "f" (number-of 'function function)))
 
-(define* (column->c owner name storage #:optional written?)
+(define* (column->c owner name storage #:optional use)
   (let* ((column (or (find (match-lambda
-                             ((other field . _) (and (eq? other owner) (eq? field name))))
+                             ((other field _ its-use)
+                              (and (eq? other owner) (eq? field name)
+                                   (eq? (symbol? its-use) (symbol? use)))))
                            (unit-items (current-unit) 'column))
                      (list owner name storage #f)))
          (number (number-of 'column column)))
-    (when written?
-      (list-set! column 3 #t))
+    (when use
+      (list-set! column 3 use))
     (identifier (text (handle-name owner) "." name) "c" number)))
 
 ;;; Expressions.
@@ -125,7 +128,7 @@
     (('input input) (input->c input))
     (('site site) (text (number-of 'site site)))
     (('component handle) (text (number-of 'component handle)))
-    (('column owner name storage) (column->c owner name storage))
+    (('column . column) (apply column->c column))
     (('words . items) (array "rp_word" items))
     (('anys . items) (array "rp_any" items))
     (('address variable) (text "&" (expression variable)))
@@ -270,9 +273,9 @@
   (define columns (unit-items (current-unit) 'column))
   (define (for-columns written-only? make)
     (filter-map (match-lambda*
-                  (((owner name storage written?) number)
-                   (and (or written? (not written-only?))
-                        (make (column->c owner name storage)
+                  (((owner name storage use) number)
+                   (and (or (eq? use #t) (not written-only?))
+                        (make (column->c owner name storage use)
                               (case storage
                                 ((f64) "double") ((f32) "float") ((i32) "int32_t")
                                 ((bool) "uint8_t") (else "long"))

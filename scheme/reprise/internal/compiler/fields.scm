@@ -174,7 +174,8 @@ that has Guile raise the error for an `xy' that is no vector."
          (from-cell `(rp_read_object cx ,@(place cursor owner name bound?))))
         ((kernel?)
          (require-in-row! cursor owner)
-         (from-cell `(column ,owner ,name ,storage)))
+         (from-cell `(column ,owner ,name ,storage
+                             ,@(if (eq? prefix 'rp_previous_) '(previous) '()))))
         (else (from-cell `(,(accessor prefix storage) cx
                            ,@(place cursor owner name bound?))))))
 
@@ -210,7 +211,9 @@ that has Guile raise the error for an `xy' that is no vector."
   (and owner
        (every (lambda (name) (plain? (field-type owner name)))
               (or (names-of owner (value-datum field)) '()))
-       (begin (needs-routine!) (read-field! entity owner field #t 'rp_previous_))))
+       (begin (unless (and (read-only-pass?) (component? owner))
+                (needs-routine!))
+              (read-field! entity owner field #t 'rp_previous_))))
 
 (define (write-field! entity owner field value bound? refuse)
   (define name (value-datum field))

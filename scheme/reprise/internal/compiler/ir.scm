@@ -17,7 +17,8 @@
 ;;;   (memo THUNK LASTING?)        the slot for what a thunk gives when it is first needed
 ;;;   (site SITE)                  the number of a place in the user's code
 ;;;   (component HANDLE)           the number of a component or a resource
-;;;   (column HANDLE NAME TYPE)    in a kernel: a field of the row
+;;;   (column HANDLE NAME TYPE)    in a kernel: a field of the row; with `previous' at the
+;;;                                end, as it was before the tick
 ;;;   (function FUNCTION)          the name of another of the program's
 
 (define-module (reprise internal compiler ir)

@@ -83,7 +83,7 @@ error, which bytecode raises if it gets that far, or of a value of another type.
 that bail out."
   (link %link-kernel native (cons (query-with query) (query-without query))
         (map (match-lambda
-               ((owner name _ written?) (list (schema-of owner) name written?)))
+               ((owner name _ use) (list (schema-of owner) name use)))
              (native-columns native))
         visit))
 
