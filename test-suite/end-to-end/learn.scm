@@ -90,14 +90,14 @@
   "^0 [^\n]*learnt.scm has [0-9]+ new rules, from 60 seconds of play.\nThat is little[^\n]*\n$"
   (learnt (list good) out))
 (test-equal "a range, as a stock rule with round limits"
-  '(define-bounds-rule sack-out-of-range () sack #:weight '(9 13) #:height '(-20 120)
+  '(define-bounds-rule sack-out-of-range ((it sack)) sack #:weight '(9 13) #:height '(-20 120)
      #:repair #f)
   (rule 'sack-out-of-range))
 (test-match "with the evidence"
   "\"In 60 seconds of play, sack.weight was 10 to 12 and sack.height was 2 to 98.\""
   (read-file out))
 (test-equal "the change in a tick"
-  '(define-step-rule sack-height-leaps () sack #:height '(0 3) #:repair #f)
+  '(define-step-rule sack-height-leaps ((it sack)) sack #:height '(0 3) #:repair #f)
   (rule 'sack-height-leaps))
 (test-equal "an event that follows another"
   '(define-completion-rule lifted-without-emptied () lifted.who emptied.who (seconds 1)
@@ -129,7 +129,7 @@
 (test-match "from faster play says what it has widened" "Widened:(\n  [a-z-]+)*\n  too-fast"
   (learnt (list faster) out))
 (test-equal "a rule keeps its new name and options, and the limit that its user has set"
-  '(define-step-rule too-fast () sack #:priority 3 #:height '(-1 6) #:repair #f)
+  '(define-step-rule too-fast ((it sack)) sack #:priority 3 #:height '(-1 6) #:repair #f)
   (rule 'too-fast))
 (test-match "and its comment, and its docstring has the new evidence"
   "In 70 seconds of play, sack.height changed by 0 to 5 in a tick.\"\n  ; Mine."

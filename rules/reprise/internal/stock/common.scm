@@ -229,18 +229,30 @@ is given.  A rule about a condition has LASTING, the ticks that it must last."
     (((? real? low) (? real? high)) (=> refuse) (if (<= low high) range (refuse)))
     (_ (fail "a range is a list of the lowest and the highest number, not ~s" range))))
 
-(define-helper (range-of component field range)
+(define-helper (stored-range component field range)
   "Return RANGE with ends that FIELD of COMPONENT can hold."
   (match (check-range range)
     ((low high) (list (as-stored low component field ceiling)
                       (as-stored high component field floor)))))
 
-(define-helper (within? value range)
+(define-helper (in-range? value range)
   (match (check-range range)
     ((low high) (<= low value high))))
 
+;; The compiler sees through a list that is being made, but a quoted one might be changed.
+(define-syntax spelled-out
+  (syntax-rules (quote)
+    ((_ '(low high)) (list 'low 'high))
+    ((_ range) range)))
+
+(define-syntax-rule (range-of component field range)
+  (stored-range component field (spelled-out range)))
+
+(define-syntax-rule (within? value range)
+  (in-range? value (spelled-out range)))
+
 (define-helper (clamp-to value range)
   "Return the number in RANGE that is nearest to VALUE, or for a NaN, the lowest."
-  (cond ((within? value range) value)
+  (cond ((in-range? value range) value)
         ((> value (second range)) (second range))
         (else (first range))))

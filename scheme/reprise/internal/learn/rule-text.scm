@@ -210,8 +210,10 @@
   (define clauses (invariant-clauses invariant))
   (define one (first clauses))
   (define terms (datum->text (invariant-terms invariant)))
+  (define (showing owner)               ;so that a violation has the fields
+    (datum->text `(,@(invariant-terms invariant) (it ,owner))))
   (define (with-ranges macro owner)
-    (list macro (list terms (datum->text owner))
+    (list macro (list (showing owner) (datum->text owner))
           (format #f "~{~a ~a~%  ~}"
                   (append-map (lambda (clause)
                                 (list (datum->text
@@ -222,7 +224,7 @@
     (('bounds _ owner _) (with-ranges 'define-bounds-rule owner))
     (((or 'step 'steady) _ owner _) (with-ranges 'define-step-rule owner))
     (('constant _ owner field)
-     `(define-truth-rule (,terms ,(dotted owner field) ,(constant-text owner field one)) ""))
+     `(define-truth-rule (,(showing owner) ,(dotted owner field) ,(constant-text owner field one)) ""))
     (('lasts _ mode component)
      `(define-timeout-rule (,terms ,(datum->text component) ,(ticks-text (clause-high one)))
         ,(set-option mode)))
