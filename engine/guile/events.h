@@ -6,7 +6,7 @@
 
 #include <libguile.h>
 
-/* For native code. SITE is from `%make-emit-site', and has a field for each of VALUES. */
-void rp_emit_at(SCM site, long count, const rp_any *values);
+/* For native code. POINTER is from `%make-emit-site', with a field for each of VALUES. */
+void rp_emit_at(SCM pointer, long count, const rp_any *values);
 
 #endif

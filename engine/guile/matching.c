@@ -68,6 +68,13 @@ static int64_t key_of(rp_datum value) {
     return index_key(rp_resolve(rp_from_datum(value)));
 }
 
+static int64_t key_of_vector(rp_datum x, rp_datum y) {
+    SCM real = rp_resolve(rp_from_datum(x)), imaginary = rp_resolve(rp_from_datum(y));
+    if (!scm_is_real(real) || !scm_is_real(imaginary))
+        return index_key(SCM_BOOL_F);
+    return index_key(scm_c_make_rectangular(scm_to_double(real), scm_to_double(imaginary)));
+}
+
 /* Turns. */
 
 static double ask(rp_matcher *matcher, rp_question question, int slot, double number) {
@@ -90,11 +97,12 @@ static void end_turn(void *data) {
  * of a question, a slot and a number. */
 static SCM call_matching(SCM network, SCM real_time, SCM tracing, SCM answer, SCM state,
                          SCM thunk) {
-    turn own = {.client = {ask, key_of, rp_root_allocator(), scm_is_true(tracing)},
-                .network = network,
-                .ask = answer,
-                .state = state,
-                .outer = innermost};
+    turn own = {
+        .client = {ask, key_of, key_of_vector, rp_root_allocator(), scm_is_true(tracing)},
+        .network = network,
+        .ask = answer,
+        .state = state,
+        .outer = innermost};
     scm_dynwind_begin(0);
     rp_matcher_open(&own.matcher, rp_to_network(network), &own.client,
                     rp_thread_world_to_read(), scm_is_true(real_time));

@@ -18,16 +18,14 @@ static void *to_array(SCM list, size_t size, void (*convert)(SCM, void *), int *
     return items;
 }
 
-static void to_name(SCM symbol, void *name) {
-    *(rp_name *)name = scm_is_true(symbol) ? rp_name_of(symbol) : (rp_name){0};
+/* (SLOT FIELD VECTOR?), or #f. */
+static rp_operand to_operand(SCM list) {
+    return scm_is_true(list) ? (rp_operand){int_item(list, 0), rp_name_of(item(list, 1)),
+                                            scm_is_true(item(list, 2))}
+                             : (rp_operand){0};
 }
 
-/* (SLOT . FIELD), or #f. */
-static rp_operand to_operand(SCM pair) {
-    return scm_is_true(pair)
-               ? (rp_operand){scm_to_int(scm_car(pair)), rp_name_of(scm_cdr(pair))}
-               : (rp_operand){0};
-}
+static void to_index(SCM list, void *operand) { *(rp_operand *)operand = to_operand(list); }
 
 static void to_lookup(SCM list, void *lookup) {
     *(rp_lookup *)lookup =
@@ -78,7 +76,7 @@ static void to_pattern(SCM list, void *result) {
     rp_try_hash(item(list, 1), &pattern->type);
     pattern->longest = scm_to_int64(scm_min(item(list, 2), SCM_I_MAKINUM(RP_FOREVER)));
     pattern->indexes =
-        to_array(item(list, 3), sizeof(rp_name), to_name, &pattern->index_count);
+        to_array(item(list, 3), sizeof(rp_operand), to_index, &pattern->index_count);
     pattern->retention = scm_to_double(item(list, 4));
     pattern->greatest_age = scm_to_double(item(list, 5));
     pattern->last = scm_to_double(item(list, 6));

@@ -103,7 +103,8 @@ static double greater(double a, double b) { return a > b ? a : b; }
 
 static extent extent_of(const rp_matcher *matcher, rp_bounds bounds) {
     const double margin = 100 * RP_TOLERANCE; /* for a limit that is not itself allowed */
-    extent all = {{-RP_FOREVER, -RP_FOREVER}, {RP_FOREVER, RP_FOREVER}};
+    const double forever = (double)RP_FOREVER;
+    extent all = {{-forever, -forever}, {forever, forever}};
     for (const rp_bound *bound = bounds.items; bound < bounds.items + bounds.count;
          bound++) {
         const rp_instant point = rp_point(matcher, bound->point);

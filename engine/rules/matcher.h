@@ -28,6 +28,7 @@ typedef struct {
 
     /* What is the same for values that any equality takes to be equal. */
     int64_t (*key_of)(rp_datum value);
+    int64_t (*key_of_vector)(rp_datum x, rp_datum y);
 
     rp_allocator allocator; /* of atoms that hold objects */
     bool tracing;
@@ -116,6 +117,10 @@ static inline rp_datum rp_operand_value(const rp_matcher *matcher, rp_operand op
 }
 
 static inline int64_t rp_operand_key(const rp_matcher *matcher, rp_operand operand) {
+    const rp_datum fields = matcher->slots[operand.slot].event.fields;
+    if (operand.vector)
+        return matcher->client->key_of_vector(rp_datum_lookup(fields, (rp_name){"x", 1}),
+                                              rp_datum_lookup(fields, (rp_name){"y", 1}));
     return operand.name.text ? matcher->client->key_of(rp_operand_value(matcher, operand))
                              : 0;
 }

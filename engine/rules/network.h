@@ -21,6 +21,7 @@ typedef enum {
 typedef struct {
     int slot;
     rp_name name;
+    bool vector; /* whether it is the `xy' that stands for the fields x and y */
 } rp_operand;
 
 /* Looking up the events of a pattern by one of its indexes. */
@@ -59,7 +60,7 @@ typedef struct {
     uint64_t type;   /* the hash of the atom of its event's name */
     int64_t longest; /* that such an event lasts */
 
-    const rp_name *indexes; /* the fields by which its events are kept */
+    const rp_operand *indexes; /* the fields by which its events are kept */
     int index_count;
     double retention;    /* ticks, which may be negative or infinite; or NaN to ask */
     double greatest_age; /* beyond which those that are still kept are ignored */

@@ -17,8 +17,7 @@ static rp_atom *kept_value(rp_matcher *matcher, int slot, size_t number) {
 }
 
 static int64_t key_in(const rp_matcher *matcher, int slot, int index) {
-    return rp_operand_key(matcher,
-                          (rp_operand){slot, rp_pattern_at(matcher, slot)->indexes[index]});
+    return rp_operand_key(matcher, rp_pattern_at(matcher, slot)->indexes[index]);
 }
 
 static void keep(rp_matcher *matcher, int slot, size_t number) {

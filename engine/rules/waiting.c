@@ -265,8 +265,7 @@ static void follow_pointer(rp_matcher *matcher, int slot, const rp_log_item *poi
 }
 
 static void check_event(rp_matcher *matcher, int slot) {
-    const int64_t key = rp_operand_key(
-        matcher, (rp_operand){slot, rp_pattern_at(matcher, slot)->indexes[0]});
+    const int64_t key = rp_operand_key(matcher, rp_pattern_at(matcher, slot)->indexes[0]);
     const rp_keyed_log *log = rp_log_to_read(matcher, rp_waiting_group(slot));
     for (rp_log_place at = 0; (at = rp_keyed_log_next(log, key, at));)
         hold_item(matcher, rp_keyed_log_item(log, at));

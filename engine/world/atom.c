@@ -9,8 +9,8 @@
 
 enum { FIRST_SLOTS = 64, COLLECT_SLACK = 1 << 20 };
 
-/* Events make and drop many small atoms that are not interned. Their blocks, whose sizes are
- * multiples of GRAIN, are kept for the next. */
+/* Events make and drop many small atoms that are not interned. Their blocks, whose sizes
+ * are multiples of GRAIN, are kept for the next. */
 enum { GRAIN = 16, SIZES = 20 };
 
 typedef struct spare {
@@ -119,7 +119,9 @@ static void collect_slots(rp_atoms *atoms) {
         }
 }
 
-static size_t grains_for(size_t size) { return (sizeof(rp_atom) + size + GRAIN - 1) / GRAIN; }
+static size_t grains_for(size_t size) {
+    return (sizeof(rp_atom) + size + GRAIN - 1) / GRAIN;
+}
 
 static void keep_spare(rp_atoms *atoms, rp_atom *atom) {
     spare **list = &atoms->spares[grains_for(atom->size)], *block = (spare *)atom;

@@ -76,8 +76,8 @@ void rp_datum_buffer_free(rp_datum_buffer *buffer) {
 }
 
 void rp_put_flonum(rp_datum_buffer *out, double number) {
-    rp_put_tagged(out, RP_TAG_FLONUM, &(double){isnan(number) ? NAN : number},
-                  sizeof number);
+    const double canonical = isnan(number) ? NAN : number;
+    rp_put_tagged(out, RP_TAG_FLONUM, &canonical, sizeof canonical);
 }
 
 void rp_put_object(rp_datum_buffer *out, void *object) {

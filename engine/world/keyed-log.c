@@ -220,7 +220,7 @@ static rp_keyed_log *with_own_array(const rp_keyed_log *old) {
     array *own = new_array(capacity);
     rp_keyed_log *log = own->longest = rp_allocate(1, log_size(own));
     *log = (rp_keyed_log){.refcount = 1, .array = own, .earliest = RP_NEVER};
-    for (rp_log_place at = 0; (at = rp_keyed_log_next_due(old, RP_NEVER, at));)
+    for (rp_log_place at = 0; old && (at = rp_keyed_log_next_due(old, RP_NEVER, at));)
         append(log, record_at(old, at)->item);
     return log;
 }

@@ -99,7 +99,8 @@ OBSTACLE is as for `make-native'."
   (define draws? (read-only?))
   (define (start apply! visit)
     (let ((query (or (query-value roles
-                                  (map known-value (take (code-owners code) (length roles))))
+                                  (map known-value
+                                       (take (code-owners code) (length roles))))
                      (give-up! "its terms are not all defined"))))
       (assume-stable! (assumptions) (lambda () (eq? (read-only?) draws?)))
       (cond ((not kernel?) (apply! 'none (known-value run-query) query visit))

@@ -7,6 +7,7 @@
 (define-module (reprise internal compiler tiers)
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
+  #:use-module (reprise internal base clocks)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal base settings)
   #:use-module (reprise internal compiler assumptions)

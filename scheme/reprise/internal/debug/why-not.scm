@@ -78,9 +78,9 @@
     (ticks ticks)))
 
 (define (nearest-miss wanted depth thunk)
-  "Call THUNK, which runs ticks on forks DEPTH deep.  Return the last try of the plans WANTED
-that came nearest to firing, or #f.  A try is a list of its tick, its outcome, words for
-that, the ticks of its events, its bindings, its plan, its last pattern and its slots."
+  "Call THUNK, which runs ticks on forks DEPTH deep.  Return the last try of the plans
+WANTED that came nearest to firing, or #f.  A try is a list of its tick, its outcome, words
+for that, the ticks of its events, its bindings, its plan, its last pattern and its slots."
   (define best #f)
   (define (better? nearness)
     (match best

@@ -4,6 +4,7 @@
 (define-module (reprise internal definitions registry)
   #:use-module (ice-9 match)
   #:use-module (ice-9 threads)
+  #:use-module (reprise internal base clocks)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base game-clock)
   #:use-module (reprise internal base phase)
@@ -134,7 +135,7 @@
   release-images)                       ;draw/images.scm, once nothing else can refuse
 
 ;; Run when the user has evaluated a definition of any kind, or saved a file.  Each listener
-;; only drops something of its own that the change may have outdated.
+;; only drops something of its own that the change may have outdated, or warns of it.
 (define code-hook (make-hook))
 
 ;; Run on a definition that the user removes with `undefine!'.  Each listener clears its own

@@ -117,7 +117,8 @@ it, or its OWNER, ends that sooner."
 
 (define (advance-clock!)
   "Begin a tick, at the time scale times that of the mode, and the factors."
-  (if (or freezer (%clock) (time-factor) (not (%ledger-empty? %time)) (not (%ledger-empty? %modes)))
+  (if (or freezer (%clock) (time-factor) (not (%ledger-empty? %time))
+          (not (%ledger-empty? %modes)))
       (advance-scaled-clock!)
       (%advance!)))
 

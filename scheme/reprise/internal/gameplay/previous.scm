@@ -20,7 +20,8 @@
     "(previous variable.field)"
     (define (expansion identifier)
       (receive (type transformer) (syntax-local-binding identifier)
-        (and (eq? type 'macro) (string-index (symbol->string (syntax->datum identifier)) #\.)
+        (and (eq? type 'macro)
+             (string-index (symbol->string (syntax->datum identifier)) #\.)
              (transformer identifier))))
     (syntax-case (syntax-case form ()
                    ((_ field) (identifier? #'field) (expansion #'field))
@@ -28,5 +29,6 @@
         (bound-ref)
       ((bound-ref entity owner field) #'(previous-ref entity owner field))
       ((getter #f #f _) #'#f)           ;a variable that only another alternative has
-      (_ (syntax-violation #f "expected the field of a `state' pattern, as in (previous p.x)"
+      (_ (syntax-violation #f
+                           "expected the field of a `state' pattern, as in (previous p.x)"
                            form)))))

@@ -9,6 +9,7 @@
 
 (define-module (reprise internal load cache-keys)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal base clocks)
   #:use-module (reprise internal base files)
   #:use-module (reprise internal base mailbox)
   #:use-module (reprise internal base primitives)

@@ -26,9 +26,10 @@
 
 ;; The engine's modules, under (reprise internal), that need no more than a rule's memory.
 (define world-free-modules
-  '((base errors) (base game-clock) (base kept-trees) (debug watch) (definitions game-options)
-    (gameplay events) (records instances) (records syntax) (records types)
-    (stock common) (rules patterns) (rules relations) (rules repairs) (rules steps)))
+  '((base errors) (base game-clock) (base kept-trees) (debug watch)
+    (definitions game-options) (gameplay events) (records instances) (records syntax)
+    (records types) (stock common) (rules patterns) (rules relations) (rules repairs)
+    (rules steps)))
 
 (define (world-variables)
   "Return a table of the world's variables."

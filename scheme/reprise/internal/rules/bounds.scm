@@ -23,8 +23,8 @@ asked for those that do not read the absent event."
 
 (define (time-bounds pattern value-of)
   "Return the time bounds of the absence PATTERN, where VALUE-OF is as above.  Each is
-(END? POINT LEAST MOST): the event's start, or with END? its end, is from LEAST to MOST ticks
-after that POINT of the match."
+(END? POINT LEAST MOST): the event's start, or with END? its end, is from LEAST to MOST
+ticks after that POINT of the match."
   (define (whole ticks)
     (cond ((>= ticks forever) forever)
           ((<= ticks (- forever)) (- forever))

@@ -48,9 +48,8 @@ is given each streak that has none."
   (define (unmatched matcher)
     (match-condition matcher in-turn? (and in-turn? (rule-delay rule)) (rule-period rule)
                      (lambda (slots)
-                       (set! found (cons (list matcher slots
-                                               (if in-turn? (match-cause matcher slots) '()))
-                                         found)))))
+                       (let ((cause (if in-turn? (match-cause matcher slots) '())))
+                         (set! found (cons (list matcher slots cause) found))))))
   (let ((ended (match (rule-matchers rule)
                  ((only) (unmatched only))
                  (all (reduce common #f (map-in-order unmatched all))))))

@@ -1,6 +1,6 @@
 ;;; The code that a rule's alternatives (syntax.scm) expand to.  Each is written out twice:
-;;; as data, from which it is planned; and as a procedure that tries its patterns in turn, by
-;;; the steps of steps.scm, and is compiled as a system is.
+;;; as data, from which it is planned; and as a procedure that tries its patterns in turn,
+;;; by the steps of steps.scm, and is compiled as a system is.
 
 (define-module (reprise internal rules expansion)
   #:use-module (ice-9 match)
@@ -92,13 +92,15 @@
     ('state
      #`(try-state probe #,slot (lambda () #,(query))
                   #,(cond ((scans-rows? pattern patterns) #'(lambda (_ visit) (visit row)))
-                          (join-key #`(lambda (query visit) (visit-keyed #,key query visit)))
+                          (join-key #`(lambda (query visit)
+                                        (visit-keyed #,key query visit)))
                           (else #'run-query))
                   (lambda (#,variable) #,failed) (lambda (#,variable) #,next)))
     ('value (valued (code (summary-value summary))))
     ('census
      (valued (summarizing #`(run-query #,(query)
-                                       (lambda (#,variable) (unless #,failed #,(add-item)))))))
+                                       (lambda (#,variable)
+                                         (unless #,failed #,(add-item)))))))
     ('aggregate
      (valued #`(in-window probe #,slot #,key #,(window summary-within #:within)
                           #,(window summary-last #:last)
@@ -128,7 +130,8 @@
                            probe
                            (lambda ()
                              #,@(map (lambda (state)
-                                       #`(choose! #,(pattern-slot state) #,(variable-of state)))
+                                       #`(choose! #,(pattern-slot state)
+                                                  #,(variable-of state)))
                                      (of-kind patterns 'state))
                              #t)
                            #,fillings))

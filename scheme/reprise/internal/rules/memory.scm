@@ -1,7 +1,7 @@
 ;;; The rules' memory (engine/world/rule-memory.h), which forks and rewinds with the world.
 ;;;
-;;; A memory goes by one time.  So once game time has been scaled, the rules that are in real
-;;; time have another.  The primitives know that one as #t, and the first as #f.
+;;; A memory goes by one time.  So once game time has been scaled, the rules that are in
+;;; real time have another.  The primitives know that one as #t, and the first as #f.
 
 (define-module (reprise internal rules memory)
   #:use-module (ice-9 match)

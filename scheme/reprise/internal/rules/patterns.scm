@@ -1,8 +1,8 @@
 ;;; The records that `define-rule' makes of a rule's patterns and guards, for the matcher.
 ;;;
 ;;; A match is a vector of slots, one for each pattern: its event, its entity or its
-;;; value.  While a rule expands, these records have syntax and phrases (scopes.scm) where they
-;;; will have values and procedures of those slots.
+;;; value.  While a rule expands, these records have syntax and phrases (scopes.scm) where
+;;; they will have values and procedures of those slots.
 
 (define-module (reprise internal rules patterns)
   #:use-module (reprise internal base errors)
@@ -59,8 +59,8 @@
             fill!
             fail-in-rule))
 
-;; The kinds are `event', `latest', `state', `test' and `value'; `absence', for a `not'; and for
-;; a `count' or the like, `aggregate' if it is of events, and `census' if of entities.
+;; The kinds are `event', `latest', `state', `test' and `value'; `absence', for a `not'; and
+;; for a `count' or the like, `aggregate' if it is of events, and `census' if of entities.
 (define-record-type <pattern>
   (%make-pattern kind slot source variable subject guards summary timings)
   pattern?
@@ -155,7 +155,8 @@
                  (filter own? (map guard-meaning guards))))
 
 (define (settled? guard pattern)
-  "Return true if GUARD holds of any event that is within the bounds of the absence PATTERN."
+  "Return true if GUARD holds of any event that is within the bounds of the absence
+PATTERN."
   (let ((timing (guard-meaning guard)))
     (and (memq timing (pattern-timings pattern))
          (not (any (lambda (term) (reads? term pattern)) (timing-ranges timing))))))

@@ -1,6 +1,6 @@
 ;;; A rule's turn, as its steps (steps.scm) see it; and probes, by which those are run for
-;;; something other than firing.  A probe may try only some patterns, ask about the guards of
-;;; one, or report how far each match gets.
+;;; something other than firing.  A probe may try only some patterns, ask about the guards
+;;; of one, or report how far each match gets.
 
 (define-module (reprise internal rules probes)
   #:use-module (ice-9 match)
@@ -90,10 +90,10 @@
 
 (define* (make-probe plan #:key (proceed (const #t)) (patterns (plan-patterns plan)) asked
                      (given (blank-slots (plan-patterns plan))) uncaused?)
-  "Return a probe that tries PATTERNS, with the entities that are in the slots GIVEN, and calls
-PROCEED on the slots of each match.  With the pattern ASKED, the steps instead return whether
-its guards hold.  With UNCAUSED?, aggregates leave out the events that repairs have led to,
-and the longest of those causes is the probe's."
+  "Return a probe that tries PATTERNS, with the entities that are in the slots GIVEN, and
+calls PROCEED on the slots of each match.  With the pattern ASKED, the steps instead return
+whether its guards hold.  With UNCAUSED?, aggregates leave out the events that repairs have
+led to, and the longest of those causes is the probe's."
   (%make-probe plan proceed patterns asked given (vector-copy given) (or asked uncaused?)
                (and uncaused? '()) #f))
 

@@ -52,8 +52,9 @@
 (define (end-of slot) (+ (* 2 slot) 1))
 
 (define* (relation-limits relation ranges a b #:optional (negative -))
-  "Return a list of (X Y LEAST MOST) for the slots A and B, each of which says that the point
-X less Y is from LEAST to MOST.  RANGES may be code, given a procedure that makes it NEGATIVE."
+  "Return a list of (X Y LEAST MOST) for the slots A and B, each of which says that the
+point X less Y is from LEAST to MOST.  RANGES may be code, given a procedure that makes it
+NEGATIVE."
   (define a.s (start-of a))
   (define a.e (end-of a))
   (define b.s (start-of b))

@@ -51,7 +51,8 @@ the Floyd-Warshall algorithm."
     (and (eq? (pattern-kind pattern) 'latest)
          (memv (pattern-slot pattern) (timing-slots timing))
          (not (memq timing (pattern-timings pattern)))))
-  (remove beside-the-point? (meanings timing? (lset-adjoin eq? (required patterns) pattern))))
+  (remove beside-the-point?
+          (meanings timing? (lset-adjoin eq? (required patterns) pattern))))
 
 (define (limits-around pattern patterns value-of)
   "Return the limits on an event of PATTERN and those that it joins.  VALUE-OF is asked for
@@ -147,7 +148,8 @@ that it still has; or #f if its guards and its window see to that."
           (fixed-windows summary-last patterns)))
 
 (define (check-numbers patterns)
-  "Raise an error if one of the `fixed-terms' of PATTERNS is not the number that it must be."
+  "Raise an error if one of the `fixed-terms' of PATTERNS is not the number that it must
+be."
   (for-each (lambda (term) (check-range (evaluate term #f))) (fixed-ranges patterns))
   (for-each (lambda (keyword accessor)
               (for-each (lambda (term) (check-ticks keyword (evaluate term #f)))

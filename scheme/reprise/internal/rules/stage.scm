@@ -87,7 +87,8 @@
   (cond ((or (null? b) (eq? a b)) a)
         ((null? a) b)
         ((eq? (car a) (car b)) (cons (car a) (merge-entries (cdr a) (cdr b))))
-        ((< (entry-rank (car a)) (entry-rank (car b))) (cons (car a) (merge-entries (cdr a) b)))
+        ((< (entry-rank (car a)) (entry-rank (car b)))
+         (cons (car a) (merge-entries (cdr a) b)))
         (else (cons (car b) (merge-entries a (cdr b))))))
 
 (define (merge-all lists)
@@ -117,8 +118,8 @@
 ;;; Running them.
 
 (define (for-each-rule proceed entries before)
-  "Call PROCEED on the definition of each of ENTRIES, as its activity and in its time.  BEFORE
-is the world that the tick began from, or #f on another thread."
+  "Call PROCEED on the definition of each of ENTRIES, as its activity and in its time.
+BEFORE is the world that the tick began from, or #f on another thread."
   (define outer %previous-world)
   (define (visit entry)
     (let ((definition (entry-definition entry)))
@@ -142,7 +143,8 @@ is the world that the tick began from, or #f on another thread."
   "Show this tick's events to the rules, and then put them in the past."
   (match (woken (present-roster first-tick?))
     (() #t)
-    (entries (for-each-rule (lambda (definition) (profiled definition (run-rule! definition)))
+    (entries (for-each-rule (lambda (definition)
+                              (profiled definition (run-rule! definition)))
                             entries before)))
   (%ledger-move! %events %past-events))
 
@@ -151,6 +153,7 @@ is the world that the tick began from, or #f on another thread."
   (define index (index-repairs repairs))
   (define (look-again!)
     (for-each-rule (lambda (definition)
-                     (update-causes! (rule-of definition) (definition-name definition) index))
+                     (update-causes! (rule-of definition) (definition-name definition)
+                                     index))
                    (roster-conditions (present-roster #f)) before))
   (if (current-tracer) (parameterize ((current-tracer #f)) (look-again!)) (look-again!)))

@@ -1,8 +1,8 @@
 ;;; The steps by which a rule tries its patterns, once the matcher (engine/rules) has chosen
 ;;; its events.  expansion.scm strings them together, and the compiler inlines them.
 ;;;
-;;; A step is given a probe, which is #f in native code, and its slot.  FAILED gives the index
-;;; of the first guard that is false, or #f.  NEXT goes on to the next pattern.
+;;; A step is given a probe, which is #f in native code, and its slot.  FAILED gives the
+;;; index of the first guard that is false, or #f.  NEXT goes on to the next pattern.
 
 (define-module (reprise internal rules steps)
   #:use-module (reprise internal base kept-trees)

@@ -1,6 +1,7 @@
 ;;; The controls of time: stepping, restarting, seeking, forking and pausing.
 
 (define-module (reprise internal tick controls)
+  #:use-module (reprise internal base clocks)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base mailbox)
   #:use-module (reprise internal base notes)
@@ -63,7 +64,9 @@
   "Run COUNT ticks, or as many as it takes to pass DEADLINE.  Return how many are left."
   (cond ((= count 0) 0)
         (else (tick!)
-              (if (< (get-internal-real-time) deadline) (run-until (- count 1) deadline) (- count 1)))))
+              (if (< (get-internal-real-time) deadline)
+                  (run-until (- count 1) deadline)
+                  (- count 1)))))
 
 (define (called-off?)
   (let ((before (clock-pauses clock)))

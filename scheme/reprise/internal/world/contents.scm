@@ -125,7 +125,8 @@ resource has #f for an entity."
   (define (add-items! add! places)
     (for-each (match-lambda
                 ((name . place)
-                 (for-each (lambda (item) (apply add! place item)) (or (content name) '()))))
+                 (for-each (lambda (item) (apply add! place item))
+                           (or (content name) '()))))
               places))
   (and=> (content 'clock) (lambda (clock) (apply %set-clock! clock)))
   (%set-generator! (content 'generator))
