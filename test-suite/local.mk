@@ -102,6 +102,8 @@ scheme_tests = \
   test-suite/scheme/replay/replays.scm \
   test-suite/scheme/replay/stored.scm \
   test-suite/scheme/replay/stored-4.scm \
+  test-suite/scheme/rules/compound-patterns.scm \
+  test-suite/scheme/rules/loops.scm \
   test-suite/scheme/rules/patterns.scm \
   test-suite/scheme/rules/repairs.scm \
   test-suite/scheme/rules/rules-agree.scm \
@@ -149,6 +151,7 @@ c_tests = \
   test-suite/engine/world/dependents.test \
   test-suite/engine/world/grid.test \
   test-suite/engine/world/heap.test \
+  test-suite/engine/world/keyed-log.test \
   test-suite/engine/world/model.test \
   test-suite/engine/world/sleepers.test \
   test-suite/engine/world/undo-log.test \
@@ -160,8 +163,8 @@ test_support = \
     emacs.scm examples.scm find-geiser.el fixture.h fonts.conf geiser-session.el \
     harness.scm maps.scm matcher.scm mutations.scm mutations-of-guile.scm \
     outside.scm pictures.scm plain-game.c \
-    playground.scm process.scm random-programs.scm random-rules.scm sounds.scm stalled-display.c stock.h \
-    timing.scm workbench.scm)
+    playground.scm process.scm random-programs.scm random-rules.scm sounds.scm \
+    stalled-display.c stock.h stories.scm timing.scm workbench.scm)
 
 benchmarks = \
   $(addprefix test-suite/bench/, cores.scm events.scm explore.scm flock.scm games.scm \

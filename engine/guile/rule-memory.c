@@ -73,9 +73,11 @@ static SCM expire(void) {
         rp_rule_memory **memory = rp_world_rule_memory(world, real_time);
         if (!*memory)
             continue;
-        list.tick =
-            real_time ? tick : (uint64_t)rp_clock_time(*rp_world_clock(world), tick);
-        rp_rule_memory_expire(memory, list.tick);
+        const rp_clock clock = real_time ? RP_UNSCALED_CLOCK : *rp_world_clock(world);
+        const double now = rp_clock_time(clock, tick);
+        list.tick = (uint64_t)now;
+        rp_rule_memory_expire(memory, list.tick,
+                              now > clock.scale ? (uint64_t)(now - clock.scale) : 0);
         rp_rule_memory_visit(*memory, add_owner, &list);
     }
     return list.owners;

@@ -121,10 +121,11 @@ void rp_rule_memory_forget(rp_rule_memory **memory, uint64_t owner) {
     drop_empty_logs(memory);
 }
 
-void rp_rule_memory_expire(rp_rule_memory **memory, uint64_t tick) {
+void rp_rule_memory_expire(rp_rule_memory **memory, uint64_t now, uint64_t before) {
     bool changed = false;
     for (size_t i = 0; i < count_of(*memory); i++) {
         const entry at = (*memory)->entries[i];
+        const uint64_t tick = at.name.group == RP_CONSUMED ? before : now;
         const bool empty = !rp_keyed_log_count(at.log);
         if (!empty && rp_keyed_log_earliest(at.log) > tick)
             continue;
@@ -135,7 +136,7 @@ void rp_rule_memory_expire(rp_rule_memory **memory, uint64_t tick) {
             rp_keyed_log_update_earliest(at.log);
         }
     }
-    if (changed)
+    if (changed && *memory)
         drop_empty_logs(memory);
 }
 

@@ -43,8 +43,10 @@ void rp_rule_memory_visit(const rp_rule_memory *memory, rp_log_visitor *visit,
 
 void rp_rule_memory_forget(rp_rule_memory **memory, uint64_t owner);
 
-/* Forgets what is due by TICK, except for alarms. */
-void rp_rule_memory_expire(rp_rule_memory **memory, uint64_t tick);
+/* Forgets what is due by NOW, except for alarms. Those have yet to be acted on, and may be
+ * about events that were used up. So that is forgotten only if it was due by BEFORE, the
+ * time of the last tick. */
+void rp_rule_memory_expire(rp_rule_memory **memory, uint64_t now, uint64_t before);
 
 /* Recordings have a memory as the items of an agenda, and its hash is that agenda's. */
 rp_agenda *rp_rule_memory_to_agenda(const rp_rule_memory *memory);

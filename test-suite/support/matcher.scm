@@ -22,6 +22,9 @@
             relations
             direct-relations
             event-pattern?
+            latest-pattern?
+            alternatives
+            in-order
             option
             blank-watch
             watch-firings
@@ -44,27 +47,29 @@
   (assq-ref '((tap . 0) (hop . 0) (slide . 2) (glide . 5)) type))
 
 ;; The world at the end of a tick.  MOODS is an alist from the entities that have the
-;; component `mood' to its `level', and WIND is what (wind) returns.
+;; component `mood' to its `level', and EARLIER is the same for the tick before.  WIND is
+;; what (wind) returns.
 (define-record-type <moment>
-  (make-moment tick time scale events moods wind)
+  (make-moment tick time scale events moods earlier wind)
   moment?
   (tick moment-tick)
   (time moment-time)
   (scale moment-scale)
   (events moment-events)
   (moods moment-moods)
+  (earlier moment-earlier)
   (wind moment-wind))
 
 (define (in-real-time moment)
   "Return MOMENT as a rule sees it that ignores game time."
   (match moment
-    (($ <moment> tick _ _ events moods wind)
+    (($ <moment> tick _ _ events moods earlier wind)
      (make-moment tick tick 1
                   (map (lambda (event)
                          (make-event (event-type event) tick (- tick (event-duration event))
                                      tick (event-fields event)))
                        events)
-                  moods wind))))
+                  moods earlier wind))))
 
 (define (option options keyword)
   (and=> (memq keyword options) cadr))
@@ -123,7 +128,8 @@
                 (_ '()))
               guards))
 
-;;; Expressions.  A scope is an alist from names, such as `j' and `j.who', to values.
+;;; Expressions.  A scope is an alist from names, such as `j' and `j.who', to values.  One
+;;; that it lacks is of another alternative.
 
 (define (dotted name field) (symbol-append name (string->symbol ".") field))
 
@@ -132,10 +138,15 @@
         (acons name event scope)
         (event-fields event)))
 
+(define (in-order numbers)
+  (and numbers (sort numbers <)))
+
 (define (value expression scope now)
   (let walk ((expression expression))
     (match expression
-      ((? symbol?) (cdr (assq expression scope)))
+      ((? symbol?) (assq-ref scope expression))
+      (('previous field) (assq-ref scope (dotted field 'previous)))
+      (('in-order numbers) (in-order (walk numbers)))
       (('wind) (moment-wind now))
       (('and . parts) (every walk parts))
       (('or . parts) (any walk parts))
@@ -155,6 +166,18 @@
     (((or 'not 'state 'test) . _) #f)
     ((_ type . _) (symbol? type))))
 
+(define (latest-pattern? pattern)
+  (eq? (car pattern) 'latest))
+
+(define (alternatives patterns)
+  "Return the lists of patterns, with no `or' or `and', that PATTERNS stand for."
+  (match patterns
+    (() '(()))
+    ((('and . parts) . rest) (alternatives (append parts rest)))
+    ((('or . parts) . rest)
+     (append-map (lambda (part) (alternatives (cons part rest))) parts))
+    ((pattern . rest) (map (cut cons pattern <>) (alternatives rest)))))
+
 (define (of-type type events)
   (filter (lambda (event) (eq? (event-type event) type)) events))
 
@@ -164,6 +187,10 @@
 (define (aggregate form scope events now)
   "Return a list of the value of FORM, or the empty list if it has none."
   (define (values-of expression pattern window)
+    (if (eq? (car pattern) 'state)
+        (map (cut value expression <> now) (solutions (list pattern) scope '() now '()))
+        (values-in-window expression pattern window)))
+  (define (values-in-window expression pattern window)
     (match-let* (((name type . guards) pattern)
                  (all (of-type type events))
                  (newest (take all (min (length all) (or (option window #:last) 1000))))
@@ -173,6 +200,7 @@
                       (and (hold? guards scope now) (value expression scope now))))
                   (reverse (no-older-than (- ticks 1) newest now)))))
   (match form
+    (('value expression) (list (value expression scope now)))
     (('count pattern . window) (list (length (values-of 1 pattern window))))
     ((kind expression pattern . window)
      (match (cons kind (values-of expression pattern window))
@@ -189,6 +217,7 @@ Those that an absence minds are BLOCKERS; if it has a time relation, those IN-TI
   (define (extend pattern scope)
     (define (provided condition) (if condition (list scope) '()))
     (match pattern
+      (('latest _) (list scope))
       (('test guard) (provided (value guard scope now)))
       (('not (name type . guards))
        (provided (not (any (lambda (event) (hold? guards (bind name event scope) now))
@@ -199,7 +228,10 @@ Those that an absence minds are BLOCKERS; if it has a time relation, those IN-TI
        (filter (cut hold? guards <> now)
                (map (match-lambda
                       ((id . level)
-                       (acons entity id (acons (dotted name 'level) level scope))))
+                       `((,entity . ,id) (,(dotted name 'level) . ,level)
+                         (,(dotted name 'level.previous)
+                          . ,(or (assv-ref (moment-earlier now) id) level))
+                         ,@scope)))
                     (moment-moods now))))
       ((_ (? symbol?) . guards) (provided (hold? guards scope now)))
       ((name form) (map (cut acons name <> scope) (aggregate form scope events now)))))
@@ -209,8 +241,8 @@ Those that an absence minds are BLOCKERS; if it has a time relation, those IN-TI
 
 ;;; Rules with events.
 
-;; Events for each event pattern, bound in SCOPE.  The last came in the tick COMPLETE, and
-;; the rest of the rule is tried in the tick DUE.
+;; Events for each event pattern and each `latest', bound in SCOPE.  The last came in the
+;; tick COMPLETE, and the rest of the rule is tried in the tick DUE.
 (define-record-type <candidate>
   (make-candidate patterns events scope complete due)
   candidate?
@@ -283,22 +315,43 @@ it match, which is tied to the same entities."
   (map (lambda (scope) (map (cut fix scope <>) patterns))
        (solutions preface scope events now '())))
 
-(define (new-candidates patterns keep events now)
-  (define tick (moment-tick now))
-  (define positive (filter event-pattern? patterns))
-  (define timing (direct-relations (append-map cddr positive)))
-  (define (candidates chosen)
-    (let ((scope (fold bind '() (map car positive) chosen))
-          (limit (+ (apply min (map event-end chosen)) keep)))
-      (map (lambda (patterns)
-             (let ((deadline (apply max (map (cut last-chance <> scope now) patterns))))
-               (make-candidate patterns chosen scope now (min deadline limit))))
-           (if (hold? timing scope now)
-               (with-ranges-fixed patterns scope events now)
-               '()))))
-  (append-map candidates
-              (filter (cut any (lambda (event) (= (event-tick event) tick)) <>)
-                      (combinations positive (no-older-than keep events now)))))
+(define (newest-id events)
+  (apply max (map event-id events)))
+
+(define (new-combinations patterns events now)
+  "Return the combinations of EVENTS for PATTERNS that have one of the moment NOW.  They are
+in the order of their newest events, then of its place, and then of the others."
+  (define (rank chosen)
+    (let ((ids (map event-id chosen)))
+      (cons* (newest-id chosen) (list-index (cut = <> (newest-id chosen)) ids) ids)))
+  (define (before? a b)
+    (and (pair? a) (if (= (car a) (car b)) (before? (cdr a) (cdr b)) (< (car a) (car b)))))
+  (sort (filter (cut any (lambda (event) (= (event-tick event) (moment-tick now))) <>)
+                (combinations (filter event-pattern? patterns) events))
+        (lambda (a b) (before? (rank a) (rank b)))))
+
+(define (with-latest patterns chosen events now)
+  "Return the events CHOSEN and those of EVENTS that are the latest for PATTERNS, paired
+with a scope that binds them all; or #f."
+  (let loop ((latest (filter latest-pattern? patterns))
+             (all chosen)
+             (scope (fold bind '() (map car (filter event-pattern? patterns)) chosen)))
+    (match latest
+      (() (cons all scope))
+      (((_ (name type . guards)) . rest)
+       (and=> (find (lambda (event)
+                      (and (< (event-id event) (newest-id chosen)) (not (memq event all))
+                           (hold? guards (bind name event scope) now)))
+                    (of-type type events))
+              (lambda (event) (loop rest (cons event all) (bind name event scope))))))))
+
+(define (candidates patterns chosen scope keep events now)
+  (define timing (direct-relations (append-map cddr (filter event-pattern? patterns))))
+  (define limit (+ (apply min (map event-end chosen)) keep))
+  (map (lambda (patterns)
+         (let ((deadline (apply max (map (cut last-chance <> scope now) patterns))))
+           (make-candidate patterns chosen scope now (min deadline limit))))
+       (if (hold? timing scope now) (with-ranges-fixed patterns scope events now) '())))
 
 (define (settle candidate keep events now)
   (define complete (candidate-complete candidate))
@@ -312,44 +365,87 @@ it match, which is tied to the same entities."
 
 ;;; Watching a rule, a tick at a time.
 
-;; EVENTS are all that the rule has seen, newest first.  STREAKS has, for each list of
-;; entities of which a rule without events is true, the time at which it is next to fire.
+;; EVENTS are all that the rule has seen, newest first, and CONSUMED are those that it has
+;; used up.  WAITING has a list of candidates for each alternative, the oldest first.
+;; STREAKS has, for each list of entities of which a rule without events is true, the time
+;; at which it is next to fire.
 (define-record-type <watch>
-  (make-watch events candidates streaks firings)
+  (make-watch events consumed waiting streaks firings)
   watch?
   (events watch-events)
-  (candidates watch-candidates)
+  (consumed watch-consumed)
+  (waiting watch-waiting)
   (streaks watch-streaks)
   (firings watch-firings))
 
-(define blank-watch (make-watch '() '() '() '()))
+(define blank-watch (make-watch '() '() (circular-list '()) '() '()))
+
+(define (entities-of patterns scope)
+  (filter-map (match-lambda
+                (('state (('entity name) _) . _) (assq-ref scope name))
+                (_ #f))
+              patterns))
+
+(define (watch-of-events before options ways events now firing)
+  (define keep (or (option options #:keep) 1000))
+  (define consumed (watch-consumed before))
+  (define fired '())                    ;each is (WAY IDS ENTITIES SCOPE)
+  (define (fresh? event) (not (memq event consumed)))
+  (define (fire! way chosen scope)
+    (let ((ids (in-order (map event-id chosen)))
+          (entities (entities-of way scope)))
+      (define same-in-another-way?
+        (match-lambda
+          ((other . rest) (and (not (eq? other way))
+                               (equal? (take rest 2) (list ids entities))))))
+      (when (and (every fresh? chosen) (not (any same-in-another-way? fired)))
+        (set! fired (cons (list way ids entities scope) fired))
+        (set! consumed (append (filter-map (cut assq-ref scope <>)
+                                           (or (option options #:consume) '()))
+                               consumed)))))
+  (define (not-yet-due! way candidates)
+    (define (due? candidate) (<= (candidate-due candidate) (moment-time now)))
+    (for-each (lambda (candidate)
+                (for-each (cut fire! way (candidate-events candidate) <>)
+                          (settle candidate keep events now)))
+              (filter due? candidates))
+    (remove due? candidates))
+  (define recent (no-older-than keep events now))
+  (define (join! way chosen)
+    (match (with-latest way chosen (filter fresh? recent) now)
+      (#f '())
+      ((chosen . scope) (not-yet-due! way (candidates way chosen scope keep events now)))))
+  (define (advance! way waiting)
+    (let ((old (not-yet-due! way waiting)))
+      (concatenate (cons old (map-in-order (cut join! way <>)
+                                           (new-combinations way recent now))))))
+  (let ((waiting (map-in-order advance! ways (take (watch-waiting before) (length ways)))))
+    (make-watch events consumed waiting '() (map (compose firing last) fired))))
+
+(define (watch-of-condition before options ways events now firing)
+  (define time (moment-time now))
+  (define matches                       ;an alist from entities to scopes
+    (delete-duplicates
+     (append-map (lambda (way)
+                   (map (lambda (scope) (cons (entities-of way scope) scope))
+                        (solutions way '() events now events)))
+                 ways)
+     (lambda (a b) (equal? (car a) (car b)))))
+  (define (streak found)
+    (or (assoc (car found) (watch-streaks before))
+        (cons (car found) (+ time (or (option options #:for) 0)))))
+  (define (ripe? found) (<= (cdr (streak found)) time))
+  (define (next-streak found)
+    (if (ripe? found)
+        (cons (car found) (+ time (or (option options #:every) +inf.0)))
+        (streak found)))
+  (make-watch events '() '() (map next-streak matches)
+              (map (compose firing cdr) (filter ripe? matches))))
 
 (define (next-watch before options patterns results now)
   "Return what the watch BEFORE becomes at the moment NOW, for the rule with OPTIONS and
 PATTERNS.  Its firings are lists of the values of the expressions RESULTS."
-  (define events (append-reverse (moment-events now) (watch-events before)))
-  (define keep (or (option options #:keep) 1000))
-  (define time (moment-time now))
-  (define (firing scope) (map (cut value <> scope now) results))
-  (define (streak scope)
-    (let ((entities (filter-map (match-lambda
-                                  (('state (('entity name) _) . _) (assq-ref scope name))
-                                  (_ #f))
-                                patterns)))
-      (or (assoc entities (watch-streaks before))
-          (cons entities (+ time (or (option options #:for) 0))))))
-  (define (ripe? scope) (<= (cdr (streak scope)) time))
-  (define (next-streak scope)
-    (if (ripe? scope)
-        (cons (car (streak scope)) (+ time (or (option options #:every) +inf.0)))
-        (streak scope)))
-  (define (due? candidate) (<= (candidate-due candidate) time))
-  (if (any event-pattern? patterns)
-      (let* ((candidates (append (new-candidates patterns keep events now)
-                                 (watch-candidates before)))
-             (due (filter due? candidates)))
-        (make-watch events (remove due? candidates) '()
-                    (map firing (append-map (cut settle <> keep events now) due))))
-      (let ((scopes (solutions patterns '() events now events)))
-        (make-watch events '() (map next-streak scopes)
-                    (map firing (filter ripe? scopes))))))
+  (let ((ways (alternatives patterns)))
+    ((if (any event-pattern? (car ways)) watch-of-events watch-of-condition)
+     before options ways (append-reverse (moment-events now) (watch-events before)) now
+     (lambda (scope) (map (cut value <> scope now) results)))))

@@ -58,6 +58,7 @@
                (map-in-order (lambda (_) (random-event tick time cast))
                              (iota (pick '(0 0 1 1 2 2 3 4))))
                (filter-map mood cast)
+               (if previous (moment-moods previous) '())
                (if (and previous (chance 60)) (moment-wind previous) (below 4))))
 
 ;;; Rules.
@@ -75,10 +76,10 @@
 
 (define features
   `(,@relations ,@aggregates #:within #:last #:for #:every #:keep #:priority
-                #:real-time?
+                #:real-time? #:consume
                 one-event two-events three-events no-event same-type equality wind
                 field-range state-range indirect absence two-absences timed-absence state
-                tied-state test))
+                tied-state test or and either-event absent value census previous latest))
 
 ;; While a rule is drawn up: the features that it has, the names of its events, and the
 ;; expressions for its entities and numbers.
@@ -87,6 +88,15 @@
 (define entities '())
 (define numbers '())
 (define measures '())                   ;small numbers that states and aggregates give
+(define optionals '())                  ;numbers that only some alternatives have
+
+(define (in-own-scope thunk)
+  "Return what THUNK does, and forget the variables that it has bound."
+  (let* ((outer (list events entities numbers measures))
+         (result (thunk)))
+    (match outer
+      ((a b c d) (set! events a) (set! entities b) (set! numbers c) (set! measures d)))
+    result))
 
 (define (use! feature) (set! used (lset-adjoin eq? used feature)) feature)
 (define (field name field) (symbol-append name (string->symbol ".") field))
@@ -100,7 +110,7 @@
         ((and (pair? events) (chance 15)) (use! 'field-range) (field (pick events) 'size))
         (else (below 6))))
 
-(define (in-order . limits)
+(define (range . limits)
   "Return the two LIMITS, sorted if they are constants: an empty range is refused."
   (if (every number? limits) (sort limits <) limits))
 
@@ -111,7 +121,7 @@
                     ((follows) '())
                     ((after before during includes overlaps overlapped-by)
                      (let ((lo (if (chance 20) (random-limit) (pick '(0 0 0 1 1 -1 -2)))))
-                       (if (chance 70) (in-order lo (random-limit)) (maybe 50 lo))))
+                       (if (chance 70) (range lo (random-limit)) (maybe 50 lo))))
                     (else (maybe 70 (random-limit)))))))
 
 (define (indirect-relation a b)
@@ -144,12 +154,28 @@
                  (maybe (given events 8) (indirect-relation name (pick events))))))
     (if (chance 15) `((and ,@guards)) (one-of guards (reverse guards)))))
 
+(define (bind-event! name)
+  (set! events (cons name events))
+  (set! entities (cons (field name 'who) entities))
+  (set! numbers (cons (field name 'size) numbers)))
+
 (define (event-pattern name)
-  (let ((guards (random-guards name 90)))
-    (set! events (cons name events))
-    (set! entities (cons (field name 'who) entities))
-    (set! numbers (cons (field name 'size) numbers))
-    `(,name ,(random-type) ,@guards)))
+  (define (one) `(,name ,(random-type) ,@(random-guards name 90)))
+  (let ((pattern (if (chance 10) (begin (use! 'either-event) `(or ,(one) ,(one))) (one))))
+    (bind-event! name)
+    pattern))
+
+(define (latest-pattern name)
+  (let ((guards (in-own-scope
+                 (lambda ()
+                   (set! entities (map (cut field <> 'who) events))
+                   (set! numbers (map (cut field <> 'size) events))
+                   (append (maybe (if (null? events) 0 60)
+                                  `(after ,(pick (if (null? events) '(#f) events)) ,name
+                                          ,(below 2) ,(+ 2 (below 6))))
+                           (random-guards name 20))))))
+    (bind-event! name)
+    `(,(use! 'latest) (,name ,(random-type) ,@guards))))
 
 (define (absence-pattern name)
   (let ((guards (parameterize ((readings measures)) (random-guards name 80))))
@@ -160,7 +186,9 @@
 
 (define (state-pattern name)
   (let* ((entity (symbol-append name '-entity))
-         (level (field name 'level))
+         (level (if (chance 30)
+                    `(,(use! 'previous) ,(field name 'level))
+                    (field name 'level)))
          (guards (append (if (and (pair? entities) (chance 60))
                              (begin (use! 'tied-state)
                                     (list (equality entity (pick entities))))
@@ -185,10 +213,61 @@
                    ,pattern
                    ,@(one-of (within) (within) (newest) (append (within) (newest)))))))
 
+(define (census-pattern name)
+  (use! 'census)
+  (match (in-own-scope (lambda ()
+                         (let ((state (state-pattern (symbol-append name '-each))))
+                           (list (pick aggregates) (car numbers) state))))
+    ((kind level state)
+     (unless (eq? kind 'collect)
+       (set! numbers (cons name numbers))
+       (set! measures (cons name measures)))
+     `(,name (,kind ,@(if (eq? kind 'count) '() (list level)) ,state)))))
+
+(define (value-pattern name)
+  (let ((expression `(,(pick '(+ max min)) ,(pick (cons '(wind) numbers)) ,(below 3))))
+    (set! numbers (cons name numbers))
+    `(,name (,(use! 'value) ,expression))))
+
+(define (small-value-pattern name)
+  (let ((expression `(min 5 ,(pick (cons '(wind) measures)))))
+    (set! measures (cons name measures))
+    `(,name (,(use! 'value) ,expression))))
+
 (define (test-pattern _)
-  `(,(use! 'test) ,(match events
-                     ((a b . _) (one-of (random-relation a b) (comparison (pick numbers))))
-                     (_ (comparison (pick (cons '(wind) numbers)))))))
+  `(,(use! 'test)
+    ,(match (cons optionals events)
+       (((? pair?) . _) (use! 'absent) `(not (eqv? ,(pick optionals) ,(pick '(#f 1 2)))))
+       ((_ a b . _) (one-of (random-relation a b) (comparison (pick numbers))))
+       (_ (comparison (pick (cons '(wind) numbers)))))))
+
+(define (make-patterns makers prefix)
+  (map-in-order (lambda (make n) (make (numbered prefix n))) makers (iota (length makers))))
+
+(define (or-pattern event-count)
+  "Return a maker of `or' patterns, for a rule that has EVENT-COUNT other event patterns."
+  (define (maker)
+    (pick `(,absence-pattern ,state-pattern ,state-pattern ,aggregate-pattern ,test-pattern
+                             ,census-pattern ,value-pattern
+                             ,@(if (= event-count 1) (list latest-pattern) '()))))
+  (define bound '())
+  (define (branch prefix)
+    (let ((outer numbers))
+      (in-own-scope
+       (lambda ()
+         (let ((patterns (make-patterns
+                          (append (if (= event-count 1) (maybe 30 event-pattern) '())
+                                  (list (maker)) (maybe 35 (maker)))
+                          prefix)))
+           (set! bound (append (lset-difference eq? numbers outer) bound))
+           (match patterns
+             ((only) only)
+             (_ `(,(use! 'and) ,@patterns))))))))
+  (lambda (name)
+    (let ((branches (map-in-order (lambda (suffix) (branch (symbol-append name suffix)))
+                                  `(a b ,@(maybe 15 'c)))))
+      (set! optionals bound)
+      `(,(use! 'or) ,@branches))))
 
 (define (shuffled items)
   (map cdr (sort (map (lambda (item) (cons (below 1000) item)) items)
@@ -199,21 +278,40 @@
          (others (append (maybe 45 absence-pattern) (maybe 20 absence-pattern)
                          (maybe (if (zero? event-count) 70 25) state-pattern)
                          (maybe 8 state-pattern) (maybe 35 aggregate-pattern)
-                         (maybe 8 aggregate-pattern) (maybe 20 test-pattern)))
+                         (maybe 8 aggregate-pattern) (maybe 20 test-pattern)
+                         (maybe 10 census-pattern) (maybe 8 value-pattern)
+                         (maybe 6 small-value-pattern)
+                         (maybe 25 (or-pattern event-count))))
+         (latest (if (<= 1 event-count 2)
+                     (append (maybe 30 latest-pattern) (maybe 5 latest-pattern))
+                     '()))
          (makers (if (chance 70)
-                     (append positive (one-of (shuffled others) (reverse others)))
-                     (shuffled (append positive others)))))
+                     (append positive latest (one-of (shuffled others) (reverse others)))
+                     (shuffled (append positive latest others)))))
     (if (null? makers)
         (random-patterns event-count)
-        (map-in-order (lambda (make n) (make (numbered 'p n)))
-                      makers (iota (length makers))))))
+        (make-patterns makers 'p))))
 
 (define (results-of pattern)
   (match pattern
     (((or 'not 'test) . _) '())
-    (('state (('entity entity) (name _)) . _) (list entity (field name 'level)))
-    ((name (? symbol?) . _) (list (field name 'id)))
+    (('state (('entity entity) (name _)) . _)
+     `(,entity ,(field name 'level) (previous ,(field name 'level))))
+    ((or ('latest (name . _)) (name (? symbol?) . _)) (list (field name 'id)))
+    ((name ('collect _ ('state . _))) `((in-order ,name)))
     ((name _) (list name))))
+
+(define (event-names patterns)
+  (delete-duplicates (append (map car (filter event-pattern? patterns))
+                             (map caadr (filter latest-pattern? patterns)))))
+
+;; Which match comes first, and so uses the events up, is settled only for up to two event
+;; patterns, and not between entities.
+(define (random-consumed ways)
+  (if (and (every (lambda (way) (<= 1 (count event-pattern? way) 2)) ways) (chance 30))
+      (let ((names (event-names (concatenate ways))))
+        (delete-duplicates (cons (pick names) (maybe 50 (pick names)))))
+      '()))
 
 (define (random-draft)
   (set! used '())
@@ -221,10 +319,14 @@
   (set! entities '())
   (set! numbers '())
   (set! measures '())
+  (set! optionals '())
   (let* ((event-count (pick '(0 1 1 1 2 2 2 3 3)))
          (patterns (random-patterns event-count))
-         (types (map cadr (filter event-pattern? patterns)))
+         (ways (alternatives patterns))
+         (types (map cadr (filter event-pattern? (car ways))))
+         (consumed (random-consumed ways))
          (options (append (maybe 25 (use! #:priority) (- (below 3) 1))
+                          (if (null? consumed) '() (list (use! #:consume) consumed))
                           (if (fractions?) (maybe 20 (use! #:real-time?) #t) '())
                           (if (zero? event-count)
                               (append (maybe 50 (use! #:for) (below 4))
@@ -233,13 +335,20 @@
     (use! (list-ref '(no-event one-event two-events three-events) event-count))
     (unless (equal? types (delete-duplicates types))
       (use! 'same-type))
-    (make-draft options patterns (append-map results-of patterns) used)))
+    (if (> (length ways) 8)
+        (random-draft)
+        (make-draft options patterns
+                    (if (null? consumed)
+                        (delete-duplicates (append-map results-of (concatenate ways)))
+                        (map (cut field <> 'id) (event-names (concatenate ways))))
+                    used))))
 
 ;;; What to expect of a rule's memory.
 
 (define (plainly-bounded? draft)
   "Return true if DRAFT has #:keep, or if a constant limit ties each of its events but the
-first, and each absence that has a time relation, to an earlier event."
+first, and each absence that has a time relation, to an earlier event.  No event pattern
+may follow a `latest'."
   (define (tied? guards)
     (any (match-lambda
            (('follows . _) #f)
@@ -247,16 +356,19 @@ first, and each absence that has a time relation, to an earlier event."
             (and (= (length limits) 2) (every number? limits)))
            ((_ _ _ . limits) (every number? limits)))
          (direct-relations guards)))
-  (let ((patterns (draft-patterns draft)))
-    (or (option (draft-options draft) #:keep)
-        (and (match (filter event-pattern? patterns)
-               (() #t)
-               ((_ . later) (every (compose tied? cddr) later)))
-             (every (match-lambda
-                      (('not (_ _ . guards))
-                       (or (null? (direct-relations guards)) (tied? guards)))
-                      (_ #t))
-                    patterns)))))
+  (define (bounded? patterns)
+    (and (match (filter event-pattern? patterns)
+           (() #t)
+           ((_ . later) (every (compose tied? cddr) later)))
+         (not (any event-pattern? (or (find-tail latest-pattern? patterns) '())))
+         (every (match-lambda
+                  (('not (_ _ . guards))
+                   (or (null? (direct-relations guards)) (tied? guards)))
+                  (('latest (_ _ . guards)) (tied? guards))
+                  (_ #t))
+                patterns)))
+  (or (option (draft-options draft) #:keep)
+      (every bounded? (alternatives (draft-patterns draft)))))
 
 (define (lasting-items draft)
   "Return how many items DRAFT may remember in a world that is empty and silent."
@@ -265,4 +377,4 @@ first, and each absence that has a time relation, to an earlier event."
          (map (match-lambda
                 ((_ ((? (cut memq <> aggregates)) . rest)) (or (option rest #:last) 0))
                 (_ 0))
-              (draft-patterns draft))))
+              (concatenate (alternatives (draft-patterns draft))))))

@@ -1,7 +1,7 @@
 ;;; Rules' patterns, by example: what they match, what they refuse, and what they cost.
 
 (use-modules (ice-9 match) (reprise) (reprise internal base primitives) (srfi srfi-1)
-             (srfi srfi-64) (support harness))
+             (srfi srfi-64) (support harness) (support stories))
 
 (define-event jump who height)
 (define-event landing who)
@@ -9,26 +9,6 @@
 (define-event lap who #:longest 10)
 (define-event race who #:longest 10)
 (define-component health (points i32))
-
-(define fired '())
-(define (fired! . values) (set! fired (cons (cons (current-tick) values) fired)))
-
-(define (firings ticks . story)
-  "Restart, run TICKS ticks, and return what fired.  STORY has a list for each thing that
-happens: a tick, and then a thunk to call before it, or an event and perhaps its duration."
-  (restart!)
-  (set! fired '())
-  (do ((tick 1 (+ tick 1))) ((> tick ticks) (reverse fired))
-    (for-each (match-lambda
-                (((not (? (lambda (due) (= due tick)))) . _) #t)
-                ((_ (? procedure? thunk)) (thunk))
-                ((_ event) (emit! event))
-                ((_ event duration) (emit! event #:duration duration)))
-              story)
-    (step!)))
-
-(define-syntax-rule (story ticks (item ...) ...)
-  (firings ticks (list item ...) ...))
 
 (define (remembered) (length (%memory-items #f)))
 

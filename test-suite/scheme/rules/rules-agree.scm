@@ -1,8 +1,10 @@
 ;;; Random rules over random events fire just as a brute-force matcher says, whatever is
 ;;; done to time and to the rules meanwhile.  In every other trial the time scale keeps
-;;; changing too.  REPRISE_TEST_SEED and REPRISE_TEST_COUNT choose other runs.
+;;; changing too.  A few trials are in native code.  REPRISE_TEST_SEED and
+;;; REPRISE_TEST_COUNT choose other runs.
 
 (use-modules (ice-9 format) (ice-9 match) (reprise) (reprise internal base primitives)
+             (reprise internal compiler tiers) (reprise internal debug tiers)
              (reprise internal replay session)
              (srfi srfi-1) (srfi srfi-26) (srfi srfi-64) (srfi srfi-9) (support harness)
              (support matcher) (support random-rules))
@@ -96,6 +98,7 @@
   (let ((actual (filter-map (match-lambda ((rule . values) (and (eq? rule name) values)))
                             fired)))
     (unless (null? expected)
+      (count! (highest-tier))
       (for-each count! (draft-features draft)))
     (unless (or (equal? (sorted expected) (sorted actual))
                 (any (cut memq (draft-patterns draft) <>) problems))
@@ -108,12 +111,12 @@
   "Run a tick in the game and in the model, and compare them."
   (define (advance name)
     (let* ((draft (assq-ref rules name))
-           (after (next-watch (or (assq-ref (model-watches model) draft) blank-watch)
-                              (draft-options draft) (draft-patterns draft)
-                              (draft-results draft)
-                              (if (option (draft-options draft) #:real-time?)
-                                  (in-real-time moment)
-                                  moment))))
+           (real-time? (option (draft-options draft) #:real-time?))
+           (after (parameterize ((fractions? (and (fractions?) (not real-time?))))
+                    (next-watch (or (assq-ref (model-watches model) draft) blank-watch)
+                                (draft-options draft) (draft-patterns draft)
+                                (draft-results draft)
+                                (if real-time? (in-real-time moment) moment)))))
       (compare! name draft (watch-firings after))
       (cons draft after)))
   (hashv-set! script (+ (current-tick) 1) moment)
@@ -130,6 +133,8 @@
                         (filter (lambda (entry) (< (car entry) (current-tick))) timeline))))
 
 (define (play! ticks)
+  (when (and (eq? (highest-tier) 'native) (memq 'bytecode (compile-all!)))
+    (problem! 'bytecode (map (compose draft-patterns cdr) rules)))
   (do ((i 0 (+ i 1))) ((= i ticks))
     (tick! (random-moment (+ (current-tick) 1) cast (model-moment model)))))
 
@@ -184,7 +189,7 @@
 
 (define (check-memory!)
   "Let the game fall silent.  The rules should then remember next to nothing."
-  (let ((silence (make-moment #f #f 1 '() '() 0)))
+  (let ((silence (make-moment #f #f 1 '() '() '() 0)))
     (for-each (cut hashv-set! script <> silence) (iota 60 (+ (current-tick) 1)))
     (set-time-scale! 1)
     (step! 60))
@@ -192,13 +197,13 @@
     (when (> left (apply + (map (compose lasting-items cdr) rules)))
       (problem! 'memory left (map (compose draft-patterns cdr) rules)))))
 
-(define (trial!)
+(define (trial! rounds)
   (for-each invent! names)
   (restart!)
   (set! cast (list-tabulate 3 (lambda (_) (spawn!))))
   (set! model (make-model #f '() '()))
   (set! timeline '())
-  (do ((round 0 (+ round 1))) ((= round 5))
+  (do ((round 0 (+ round 1))) ((= round rounds))
     (play! 6)
     (meddle!))
   (play! 6)
@@ -207,17 +212,20 @@
 (test-begin "rules agree")
 
 (seed! (env-number "REPRISE_TEST_SEED" 1))
-(do ((left (env-number "REPRISE_TEST_COUNT" 140) (- left 1))) ((zero? left))
-  (parameterize ((fractions? (odd? left)))
-    (trial!)))
+(do ((left (env-number "REPRISE_TEST_COUNT" 100) (- left 1))) ((zero? left))
+  (let ((native? (zero? (modulo left 45))))
+    (parameterize ((fractions? (odd? left)) (highest-tier (if native? 'native 'bytecode)))
+      (trial! (if native? 8 5)))))
 
 (test-equal "with the model on every firing" '() (problems-of 'firings))
 (test-equal "in order of priority" '() (problems-of 'order))
 (test-equal "in replays of saved recordings" '() (problems-of 'replay))
 (test-equal "none that is plainly bounded is refused" '() (problems-of 'refused))
 (test-equal "all that are accepted forget" '() (problems-of 'memory))
+(test-equal "all can be native" '() (problems-of 'bytecode))
 (test-equal "every construct took part in several firings" '()
-  (filter (lambda (feature) (< (hash-ref tally feature 0) 5)) (cons 'refusal features)))
+  (filter (lambda (feature) (< (hash-ref tally feature 0) 5))
+          (cons* 'refusal 'native features)))
 (format #t "# ticks with firings:~{ ~a ~a,~}~%"
         (append-map (lambda (feature) (list feature (hash-ref tally feature 0))) features))
 

@@ -1,9 +1,9 @@
 ;;; `define-rule', the record that it makes, and dropping a rule's memory when the rule
 ;;; changes or is switched off.
 ;;;
-;;; Elsewhere in this folder, syntax.scm and expansion.scm expand a rule, plans.scm plans how
-;;; to match it, stage.scm runs the rules in each tick, and repair-queue.scm makes the repairs
-;;; that they ask for.
+;;; Elsewhere in this folder, syntax.scm and expansion.scm expand a rule, plans.scm plans
+;;; how to match it, stage.scm runs the rules in each tick, and repair-queue.scm makes the
+;;; repairs that they ask for.
 
 (define-module (reprise internal rules definition)
   #:use-module (ice-9 match)
@@ -102,7 +102,8 @@ event in ~s; use a time relation" (pattern-source (car events)))))
                   (when (drawing-set? set)
                     (fail "a rule cannot be in the drawing set `~a'" set))
                   (warn-of-requests (car codes))))
-     (let* ((plans (map (lambda (patterns) (make-plan name patterns keep)) patterns))
+     (let* ((plans (map (lambda (own) (make-plan name own (delq own patterns) keep))
+                        patterns))
             (owner (match (map plan-owner plans) ((only) only) (all (%datum-hash all)))))
        (define (matcher plan body alternative)
          (make-matcher plan body (network-source plan owner (pair? consumed))

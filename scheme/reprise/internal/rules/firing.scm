@@ -35,8 +35,8 @@
         (for-each (lambda (request)
                     (%ledger-append! %asked-repairs request (list name cause subject)))
                   requests))
-      (add-violation! name (rule-category (rule-of definition)) patterns slots requests cause
-                      subject))
+      (add-violation! name (rule-category (rule-of definition)) patterns slots requests
+                      cause subject))
     cause))
 
 (define (serials patterns slots)
@@ -44,13 +44,13 @@
 
 (define (first-time-test)
   "Return a procedure that is true of a plan and the slots of a match, unless it has been
-given the same events and entities before."
+given the same events and entities with another plan."
   (define seen (make-hash-table))
   (lambda (plan slots)
     (let ((key (%datum-hash (cons (sort (serials (plan-positives plan) slots) <)
                                   (filter-map (lambda (state) (filling slots state))
                                               (plan-states plan))))))
-      (and (not (hashv-ref seen key)) (hashv-set! seen key #t)))))
+      (eq? plan (cdr (hashv-create-handle! seen key plan))))))
 
 (define (mark-consumed! rule serials due)
   (for-each (lambda (serial)
@@ -81,7 +81,8 @@ given the same events and entities before."
   (unless (null? consumed)              ;until nothing that the rule has now is left
     (mark-consumed! rule consumed
                     (+ 1 (apply max (map (lambda (plan)
-                                           (%memory-latest (present-memory) (plan-owner plan)))
+                                           (%memory-latest (present-memory)
+                                                           (plan-owner plan)))
                                          (rule-plans rule)))))))
 
 (define (run-rule! definition)

@@ -1,5 +1,5 @@
-;;; Parsing a rule's guards to the records of patterns.scm, with phrases for their code.  One
-;;; that is an equality or a time relation also gets a description, its meaning, for the
+;;; Parsing a rule's guards to the records of patterns.scm, with phrases for their code.
+;;; One that is an equality or a time relation also gets a description, its meaning, for the
 ;;; planner.
 
 (define-module (reprise internal rules guards)
@@ -29,14 +29,16 @@
   (define (refuse text . part) (apply syntax-violation #f text form part))
   (for-each (lambda (event)
               (unless (event-slot event scope)
-                (refuse "a time relation takes events of its own or an earlier pattern"
+                (refuse "a time relation takes events of its own or an earlier pattern, \
+which every alternative must have"
                         event)))
             events)
   (when (> (length ranges) (relation-arity relation))
     (refuse "this time relation has too many numbers")))
 
 (define (parse-relation form scope)
-  "Return a list of the relation, the slots of the two events and the ranges of FORM, or #f."
+  "Return a list of the relation, the slots of the two events and the ranges of FORM, or
+#f."
   (syntax-case form ()
     ((word a b range ...)
      (and (identifier? #'word) (relation-named (syntax->datum #'word))

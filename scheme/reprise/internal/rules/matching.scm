@@ -75,14 +75,16 @@
                   (make-turn plan proceed #f) thunk))
 
 (define (guards-hold? matcher pattern)
-  "Return true if the guards of PATTERN hold of the event that the matcher has for it."
-  (if (eq? (pattern-kind pattern) 'latest)
-      (probe! matcher #:asked pattern
-              #:patterns (of-kind (plan-patterns (matcher-plan matcher)) 'event))
-      ;; An error is raised later, if the rule gets as far as that guard.
-      (call-probing #f (lambda ()
-                         (false-if-exception
-                          (probe! matcher #:asked pattern #:patterns '()))))))
+  "Return true if the guards of PATTERN hold of the event that the matcher has for it.  An
+error in them counts only if the rule gets as far as that guard, which an absence sees
+later."
+  (define (ask . patterns) (probe! matcher #:asked pattern #:patterns patterns))
+  (define (failed . _)
+    (when (eq? (pattern-kind pattern) 'latest)
+      (apply ask (remove awaited? (take (plan-patterns (matcher-plan matcher))
+                                        (pattern-slot pattern)))))
+    #f)
+  (call-probing #f (lambda () (catch #t ask failed))))
 
 ;;; Events.
 
@@ -166,8 +168,8 @@ raise an error, unless the patterns before it do not match anyway."
 
 (define (match-condition matcher remember? delay period proceed)
   "Call PROCEED on the slots of the matches whose streaks need looking at, as
-engine/rules/streaks.h has it, or if DELAY is #f on all.  Return the keys of the streaks that
-have no match.  Unless REMEMBER?, the tick's events have been seen already."
+engine/rules/streaks.h has it, or if DELAY is #f on all.  Return the keys of the streaks
+that have no match.  Unless REMEMBER?, the tick's events have been seen already."
   (define plan (matcher-plan matcher))
   (define (note! slots)
     (choose-entities! plan slots)
@@ -189,8 +191,8 @@ have no match.  Unless REMEMBER?, the tick's events have been seen already."
 ;;; Causes.
 
 (define (aggregates-cause matcher slots)
-  "Return the longest cause of the events in the aggregates of the match SLOTS, if that would
-be no match without those that repairs have led to."
+  "Return the longest cause of the events in the aggregates of the match SLOTS, if that
+would be no match without those that repairs have led to."
   (define plan (matcher-plan matcher))
   (define needed? #t)
   (define probe

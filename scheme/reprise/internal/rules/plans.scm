@@ -29,7 +29,7 @@
   (%make-plan owner patterns keep positives states awaited prefix checks fixed-waits?
               retentions)
   plan?
-  (owner plan-owner)                    ;of its memory: a hash of its text
+  (owner plan-owner)                    ;of its memory: a hash of the rule's text
   (patterns plan-patterns)
   (keep plan-keep)                      ;the rule's #:keep, or #f
   (positives plan-positives)            ;the patterns that an event fills
@@ -85,21 +85,23 @@ AWAITED reads."
     ((head . tail) (cons (unwatched head) (unwatched tail)))
     (_ source)))
 
-(define (make-plan name patterns keep)
+(define (make-plan name patterns others keep)
   "Return the plan of PATTERNS, in the rule NAME, or raise an error if they cannot have one.
-KEEP is its #:keep, or #f."
+OTHERS are its other alternatives, and KEEP is its #:keep, or #f."
+  (define (text patterns) (unwatched (map pattern-source patterns)))
   (define awaited (filter awaited? patterns))
   (define checks (meanings (about-only (positives patterns)) (required patterns)))
   (for-each (lambda (pattern)           ;which checks its terms
-              (match (pattern-subject pattern) ((roles . owners) (make-query roles owners))))
+              (match (pattern-subject pattern)
+                ((roles . owners) (make-query roles owners))))
             (of-kind patterns 'state 'census))
   (check-option (or (not keep) (and (exact-integer? keep) (>= keep 0)))
                 #:keep "a number of ticks" keep)
   (check-windows patterns)
   (unless keep
     (check-bounded patterns))
-  (%make-plan (%datum-hash
-               (object->string (list name (unwatched (map pattern-source patterns)) keep)))
+  (%make-plan (%datum-hash (object->string (cons* name (text patterns) keep
+                                                  (map text others))))
               patterns keep (positives patterns) (of-kind patterns 'state) awaited
               (prefix patterns awaited) checks
               (and (pair? awaited) (null? checks) (every fixed? (all-ranges awaited)))

@@ -217,19 +217,28 @@ that is equal to a request that waited merges into it."
   (let ((firsts (fold add-if-first '() waiting)))
     (append-reverse firsts (remove (lambda (entry) (hashv-ref waited (key entry))) asked))))
 
+(define rule-of-entry
+  (match-lambda ((_ rule _ subject . _) (and subject rule))))
+
+;; The rules whose repairs are not made, on a fork that is looking for a loop.
+(define %withheld (make-fluid '()))
+
+(define (unless-withheld entries)
+  (match (fluid-ref %withheld)
+    (() entries)
+    (rules (remove (lambda (entry) (memq (rule-of-entry entry) rules)) entries))))
+
 (define (check-for-loops! entries tick!)
-  (define rule-of-entry (match-lambda ((_ rule _ subject . _) (and subject rule))))
+  (define (repair!) (process-requests attempt! (unless-withheld entries)))
   (define (firings-without rules ticks)
-    (define (repair!)
-      (process-requests attempt!
-                        (remove (lambda (entry) (memq (rule-of-entry entry) rules)) entries)))
     (if (fluid-ref %in-trial)
         '()
-        (map cdr (or (look-ahead tick! ticks repair! (const #f)) '()))))
-  (match (fold (lambda (entry asked)
-                 (let ((rule (rule-of-entry entry)))
-                   (if (or (not rule) (assq rule asked)) asked (acons rule (caar entry) asked))))
-               '() entries)
+        (with-fluids ((%withheld rules))
+          (map cdr (or (look-ahead tick! ticks repair! (const #f)) '())))))
+  (define (add entry asked)
+    (let ((rule (rule-of-entry entry)))
+      (if (or (not rule) (assq rule asked)) asked (acons rule (caar entry) asked))))
+  (match (fold add '() entries)
     (() #t)
     (asked (look-for-loops! asked
                             (lambda (name)
@@ -245,7 +254,7 @@ Trials call TICK! on their forks."
   (receive (trials others)
       (partition (match-lambda (((name . _) . _) (eq? name #:try))) (take-requests!))
     (check-for-loops! others tick!)
-    (let ((repairs (process-requests attempt! others)))
+    (let ((repairs (process-requests attempt! (unless-withheld others))))
       (if (or (null? trials) (fluid-ref %in-trial))
           repairs
           (append repairs (run-trials! trials tick!))))))

@@ -46,7 +46,8 @@
 (define (parse-latest form source inner slot scope)
   (define (later-known? binder) (memq (binder-kind binder) '(entity optional value)))
   (when (any later-known? (binders-in inner scope))
-    (syntax-violation #f "the guards of `latest' can use only events; test the rest after it"
+    (syntax-violation #f "the guards of `latest' can use only events; test the rest \
+after it"
                       form source))
   (parse-event form source inner 'latest slot scope))
 
@@ -64,7 +65,8 @@
   (syntax-case binding () ((name _) #'name)))
 
 (define (value-binder slot variable)
-  (make-binder slot 'value variable (lambda (value body) #`(let ((#,variable #,value)) #,body))))
+  (make-binder slot 'value variable
+               (lambda (value body) #`(let ((#,variable #,value)) #,body))))
 
 (define (parse-aggregate form source variable name value inner options slot scope)
   (define (summarized kind keywords)
@@ -99,6 +101,9 @@
     ((word expression) (spelled? #'word 'test)
      (values (make-pattern 'test slot pattern #f #f (parse-guards #'(expression) scope) #f)
              '() '()))
+    ((word (kind (_ . _) . _))
+     (and (spelled? #'word 'not) (memq (syntax->datum #'kind) '(or and latest)))
+     (expected "an event under `not'; to rule out several, write a `not' for each"))
     ((word (kind . _))
      (and (spelled? #'word 'not) (memq (syntax->datum #'kind) '(state test)))
      (expected "an event under `not'; for the world, write (state ((not component))), \
@@ -106,10 +111,12 @@
     ((word inner) (spelled? #'word 'not)
      (receive (absence _ bindings) (parse-event form pattern #'inner 'absence slot scope)
        (values absence '() bindings)))
-    ((word (inner ...)) (spelled? #'word 'latest)
-     (parse-latest form pattern #'(inner ...) slot scope))
+    ((word inner) (and (spelled? #'word 'latest) (not (identifier? #'inner)))
+     (parse-latest form pattern #'inner slot scope))
     ((word (term ...) guard ...) (spelled? #'word 'state)
      (parse-state form pattern #'(term ...) #'(guard ...) slot scope))
+    ((word . _) (spelled? #'word 'or) (expected "(or pattern ...)"))
+    ((word . _) (spelled? #'word 'and) (expected "(and pattern ...)"))
     ((word . _) (spelled? #'word 'test) (expected "(test expression)"))
     ((word . _) (spelled? #'word 'not) (expected "(not (variable event guard ...))"))
     ((word . _) (spelled? #'word 'state) (expected "(state (term ...) guard ...)"))
@@ -164,12 +171,12 @@ with a guard, such as (eqv? a b)" (binder-name binder))
   "Return the lists of patterns without `or' and `and' that PATTERNS stand for."
   (define (ways pattern)
     (syntax-case pattern ()
-      ((word (part ...) more ...)
-       (spelled? #'word 'or)
-       (append-map ways #'((part ...) more ...)))
-      ((word (part ...) more ...)
-       (spelled? #'word 'and)
-       (ways-to-match form #'((part ...) more ...)))
+      ((word part more ...)
+       (and (spelled? #'word 'or) (not (identifier? #'part)))
+       (append-map ways #'(part more ...)))
+      ((word part more ...)
+       (and (spelled? #'word 'and) (not (identifier? #'part)))
+       (ways-to-match form #'(part more ...)))
       (_ (list (list pattern)))))
   (fold-right (lambda (pattern tails)
                 (let ((heads (ways pattern)))
@@ -199,7 +206,8 @@ variables that only others have are #f."
   (when (null? patterns)
     (syntax-violation #f "a rule needs at least one pattern" form))
   (let* ((ways (delete-duplicates (ways-to-match form patterns)
-                                  (lambda (a b) (equal? (syntax->datum a) (syntax->datum b)))))
+                                  (lambda (a b)
+                                    (equal? (syntax->datum a) (syntax->datum b)))))
          (plain (map (lambda (way) (parse-alternative form way '())) ways))
          (all (delete-duplicates (append-map alternative-scope plain) same-name?)))
     (check-events form plain)
