@@ -214,6 +214,7 @@ modules = \
   scheme/reprise/internal/load/watch-sites.scm \
   scheme/reprise/internal/monitor/brokers.scm \
   scheme/reprise/internal/monitor/counts.scm \
+  scheme/reprise/internal/monitor/coverage.scm \
   scheme/reprise/internal/monitor/evaluator.scm \
   scheme/reprise/internal/monitor/evidence.scm \
   scheme/reprise/internal/monitor/membership.scm \
@@ -223,6 +224,7 @@ modules = \
   scheme/reprise/internal/monitor/private-broker.scm \
   scheme/reprise/internal/monitor/protocol.scm \
   scheme/reprise/internal/monitor/remote.scm \
+  scheme/reprise/internal/monitor/routes.scm \
   scheme/reprise/internal/monitor/service.scm \
   scheme/reprise/internal/monitor/summary.scm \
   scheme/reprise/internal/monitor/thread.scm \

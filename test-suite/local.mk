@@ -82,6 +82,7 @@ scheme_tests = \
   test-suite/scheme/monitor/objects.scm \
   test-suite/scheme/monitor/outside.scm \
   test-suite/scheme/monitor/protocol.scm \
+  test-suite/scheme/monitor/routes.scm \
   test-suite/scheme/objects/edits.scm \
   test-suite/scheme/objects/fields.scm \
   test-suite/scheme/objects/procedures.scm \
@@ -177,10 +178,12 @@ players = \
   $(addprefix test-suite/players/, island.scm platformer.scm tower-defense.scm)
 
 EXTRA_DIST += $(scheme_tests) $(c_tests:.test=.c) $(test_support) $(benchmarks) \
-  $(addprefix test-suite/stored/1/, best.scm game.scm level.scm play.recording) \
+  $(addprefix test-suite/stored/1/, best.scm game.scm heartbeat.json level.scm \
+    play.recording report.json) \
   $(addprefix test-suite/stored/2/, game.scm level.scm play.recording) \
   $(addprefix test-suite/stored/3/, best.scm game.scm level.scm play.recording) \
   $(addprefix test-suite/stored/4/, game.scm level.scm play.recording) \
+  $(addprefix test-suite/stored/5/, heartbeat.json) \
   $(players) $(addprefix test-suite/bench/, baseline.c baseline.lua events.clp love/conf.lua \
     love/main.lua love/shapes.lua love/sprites.lua \
     start/conf.lua start/main.lua start/main.scm start/platformer.scm \

@@ -89,6 +89,13 @@ static SCM receive(SCM handle, SCM milliseconds) {
     return result;
 }
 
+static SCM keep_latest(SCM handle, SCM prefix) {
+    scm_dynwind_begin(0);
+    rp_link_keep_latest(to_link(handle), rp_dynwind_text(prefix));
+    scm_dynwind_end();
+    return SCM_UNSPECIFIED;
+}
+
 static SCM losses(SCM handle) { return scm_from_size_t(rp_link_losses(to_link(handle))); }
 
 void rp_init_link(void) {
@@ -98,6 +105,7 @@ void rp_init_link(void) {
                                                 {"%close-link!", 1, close_link},
                                                 {"%link-send!", 4, send_bytes},
                                                 {"%link-receive", 2, receive},
+                                                {"%link-keep-latest!", 2, keep_latest},
                                                 {"%link-losses", 1, losses},
                                                 {0}});
 }

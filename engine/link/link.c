@@ -236,6 +236,10 @@ rp_message *rp_link_receive(rp_link *link, int milliseconds) {
     return rp_queue_take(link->in, milliseconds);
 }
 
+void rp_link_keep_latest(rp_link *link, const char *prefix) {
+    rp_queue_keep_latest(link->in, prefix);
+}
+
 size_t rp_link_losses(rp_link *link) {
     return rp_queue_losses(link->out) + rp_queue_losses(link->in);
 }

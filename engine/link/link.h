@@ -39,6 +39,9 @@ void rp_link_send(rp_link *link, rp_message *message);
  * listening. RP_DISCONNECTED comes when one fails, or for a new reason. */
 rp_message *rp_link_receive(rp_link *link, int milliseconds);
 
+/* As rp_queue_keep_latest(), for the messages that come. */
+void rp_link_keep_latest(rp_link *link, const char *prefix);
+
 /* How many messages the queues have lost since this was last asked. */
 size_t rp_link_losses(rp_link *link);
 

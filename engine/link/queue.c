@@ -14,6 +14,7 @@ struct rp_queue {
     size_t messages, most_messages;
     size_t bytes, most_bytes;
     size_t losses;
+    char *latest_only; /* a prefix of topics, or NULL */
 };
 
 rp_message *rp_message_new(rp_message_kind kind, const char *topic, const void *payload,
@@ -52,11 +53,35 @@ void rp_queue_free(rp_queue *queue) {
         free(remove_oldest(queue));
     pthread_cond_destroy(&queue->added);
     pthread_mutex_destroy(&queue->mutex);
+    free(queue->latest_only);
     free(queue);
+}
+
+void rp_queue_keep_latest(rp_queue *queue, const char *prefix) {
+    const size_t size = strlen(prefix) + 1;
+    pthread_mutex_lock(&queue->mutex);
+    queue->latest_only = memcpy(rp_resize(queue->latest_only, size, 1), prefix, size);
+    pthread_mutex_unlock(&queue->mutex);
+}
+
+static void drop_topic(rp_queue *queue, const char *topic) {
+    for (rp_message **place = &queue->oldest, *message; (message = *place);)
+        if (strcmp(message->topic, topic) == 0) {
+            *place = message->next;
+            queue->messages--;
+            queue->bytes -= message->size;
+            free(message);
+        } else {
+            queue->newest = message;
+            place = &message->next;
+        }
 }
 
 void rp_queue_add(rp_queue *queue, rp_message *message) {
     pthread_mutex_lock(&queue->mutex);
+    const char *prefix = queue->latest_only;
+    if (prefix && strncmp(message->topic, prefix, strlen(prefix)) == 0)
+        drop_topic(queue, message->topic);
     *(queue->oldest ? &queue->newest->next : &queue->oldest) = message;
     queue->newest = message;
     queue->messages++;

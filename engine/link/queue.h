@@ -31,6 +31,10 @@ typedef struct rp_queue rp_queue;
 rp_queue *rp_queue_new(size_t most_messages, size_t most_bytes);
 void rp_queue_free(rp_queue *queue);
 
+/* From now on, a message whose topic begins with PREFIX drops any that waits with the same
+ * topic, which is no loss. */
+void rp_queue_keep_latest(rp_queue *queue, const char *prefix);
+
 /* Takes over MESSAGE. */
 void rp_queue_add(rp_queue *queue, rp_message *message);
 

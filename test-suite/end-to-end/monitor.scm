@@ -96,6 +96,9 @@
 (then (repair! slow-down 'gently))) ()"))
 (send-report! client "c" 3 (list (bouncing 1 11)))
 (test-equal "and takes effect" "{\"symbol\":\"gently\"}" (argument (next-text client)))
+(test-match "one that cannot run there says so as it is defined"
+  "rule `prying': it reads the world.*it does not run here"
+  (ask repl "(define-rule prying (when (state (tally))) (then))"))
 (write-rules 5)
 (test-equal "as does saving the file" "4"
   (let ((tick 3))
@@ -199,6 +202,60 @@
 (replay! recording)
 (step! (car end))
 (test-equal "a replay with no monitor is exact" end (list (current-tick) (world-hash)))
+(test-end)
+
+(test-begin "a game and its own monitor")
+(define port (unused-port))
+(define broker (start-broker port "allow_anonymous true"))
+(define (heard pattern)
+  (play-until pattern (lambda () (string-match pattern (get-output-string log)))))
+(set! log (open-output-string))
+(place-rules! 'monitor #:name "routed" #:broker (address port))
+(test-assert "a game with no monitor says so" (heard "no monitor on the channel `reprise'"))
+(define pair (list-tabulate 2 (lambda (_) (start-monitor rules "--broker" (address port)))))
+(define spy
+  (%open-link "127.0.0.1" port #f #f #f #f "reprise/reports/#" "reprise/spy" 4096 4096))
+(%link-receive spy 120000)
+(define (next-topic)
+  (play-until "a report"
+              (lambda () (match (%link-receive spy 20) ((_ topic _) topic) (_ #f)))))
+(test-match "its reports go to one monitor" "^reprise/reports/routed-[^/]+/monitor-[^/]+$"
+  (eventually "a route" (lambda () (let ((topic (next-topic)))
+                                     (and (string-contains topic "/monitor-") topic)))))
+(%close-link! spy)
+(offend! 'directly)
+(define (has-game? monitor)
+  (string-match "routed-[^ ]+ has come[^\n]*\n$"
+                (string-concatenate
+                 (map match:substring (list-matches "routed-[^ ]+ has [^\n]*\n"
+                                                    (process-output monitor))))))
+(define own (play-until "one monitor" (lambda () (match (filter has-game? pair)
+                                                   ((own) own)
+                                                   (_ #f)))))
+(stop own SIGKILL)
+(define other (car (delq own pair)))
+(play-until "the other monitor" (lambda () (has-game? other)))
+(offend! 'elsewhere)
+(test-equal "and to another when that dies" '(directly elsewhere) (take-right (mended) 2))
+
+(define client (open-client port "+"))
+(define report (read-file (in-source "test-suite/stored/1/report.json")))
+(send-text! client "reprise/reports/stranger/monitor-absent" report)
+(send-text! client "reprise/reports/old" report)
+(test-equal "a monitor gets no reports for others, but does those for all" "old"
+  (car (next-text client)))
+(%close-link! client)
+
+(define game (start-game bounce-file "--headless" "--broker" (address port)
+                         "--socket" (in-scratch "game.sock")))
+(await-output other "bounce-[^ ]+ has come")
+(define game-repl (connect-to (in-scratch "game.sock")))
+(ask game-repl ",pause")
+(test-match "a rule that only the game has says that it runs nowhere, as it is defined"
+  "rule `novel': it runs nowhere: the game leaves it to the monitor"
+  (ask game-repl "(define-rule novel (when (b bounce)) (then))"))
+(place-rules! 'tick)
+(for-each stop (list game other broker))
 (test-end)
 
 (test-begin "silence")

@@ -37,6 +37,23 @@ static void a_full_queue_loses_its_oldest(void **state) {
     rp_queue_free(queue);
 }
 
+static void some_topics_keep_only_their_latest(void **state) {
+    rp_queue *queue = rp_queue_new(3, 8);
+    rp_queue_keep_latest(queue, "top");
+    add(queue, "a");
+    add(queue, "b");
+    rp_queue_add(queue, rp_message_new(RP_TRANSIENT, "other", "", 0));
+    rp_queue_add(queue, rp_message_new(RP_TRANSIENT, "other", "", 0));
+    add(queue, "seven..");
+    add(queue, "last");
+    assert_int_equal(rp_queue_losses(queue), 0);
+    free(rp_queue_take(queue, 0));
+    free(rp_queue_take(queue, 0));
+    assert_next(queue, "last");
+    assert_null(rp_queue_take(queue, 0));
+    rp_queue_free(queue);
+}
+
 enum { COUNT = 20000 };
 
 static void *count_up(void *queue) {
@@ -65,6 +82,7 @@ static void each_message_comes_in_order_or_is_counted(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_full_queue_loses_its_oldest),
+        TEST(some_topics_keep_only_their_latest),
         TEST(each_message_comes_in_order_or_is_counted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,6 @@
 ;;; The messages between a game and rules that run outside its tick.  The game sends
 ;;; reports.  Late repairs come back, and from a thread of its own, late violations too.
+;;; A monitor also has a heartbeat.
 
 (define-module (reprise internal monitor messages)
   #:use-module (reprise internal base excerpts)
@@ -28,7 +29,11 @@
             late-repair-before?
             make-late-violation
             late-violation-epoch
-            late-violation-value))
+            late-violation-value
+            make-heartbeat
+            heartbeat-direct?
+            heartbeat-rules
+            heartbeat-rate))
 
 ;; A message has copies of plain data.  Reading what stands for any other object is an
 ;; error.
@@ -83,3 +88,11 @@ to rules outside the tick" (list object))))))))
   late-violation?
   (epoch late-violation-epoch)
   (violation late-violation-value))
+
+;; What a monitor says of itself.  Each is #f if it does not say.
+(define-record-type <heartbeat>
+  (make-heartbeat direct? rules rate)
+  heartbeat?
+  (direct? heartbeat-direct?)           ;whether reports can be sent to it alone
+  (rules heartbeat-rules)               ;the names of those that it runs
+  (rate heartbeat-rate))                ;their ticks a second

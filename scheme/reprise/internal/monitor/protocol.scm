@@ -19,8 +19,8 @@
             bytes->report
             late-repair->bytes
             bytes->late-repair
-            heartbeat
-            heartbeat?))
+            heartbeat->bytes
+            bytes->heartbeat))
 
 (define version 1)
 
@@ -44,13 +44,13 @@
                  "-"
                  (number->string (random (expt 36 8) (random-state-from-platform)) 36)))
 
-(define (topic channel kind name)
-  (string-append channel "/" (symbol->string kind) "/" name))
+(define (topic channel kind . names)
+  (string-join (cons* channel (symbol->string kind) names) "/"))
 
 (define (topic-parts topic)
-  "Return the kind of TOPIC, as a string, paired with the name in it; or #f."
+  "Return a list of the kind of TOPIC, as a string, and the names in it; or #f."
   (match (string-split topic #\/)
-    ((_ kind (? name? name)) (cons kind name))
+    ((_ kind (? name? names) ..1) (cons kind names))
     (_ #f)))
 
 ;;; Writing.
@@ -127,7 +127,14 @@ too large or too deep."
               ,@(request->json (late-repair-request repair))
               ,@(unless-empty "cause" (late-repair-cause repair) cause->json)))))
 
-(define heartbeat (encode (const '())))
+(define (heartbeat->bytes heartbeat)
+  (define (with rules)
+    (encode (lambda ()
+              `(("direct" . ,(heartbeat-direct? heartbeat))
+                ("rate" . ,(value->json (heartbeat-rate heartbeat)))
+                ,@rules))))
+  (or (with `(("rules" . ,(array symbol->string (heartbeat-rules heartbeat)))))
+      (with '())))
 
 ;;; Reading.  A reader takes a piece of JSON, and raises an error if that will not do.
 
@@ -192,9 +199,10 @@ too large or too deep."
          (part json "cause" json->cause none)
          (part json "fields" (object-of json->value) none)))
 
+(define (rate json)
+  (match (json->value json) ((? real? rate) rate)))
+
 (define (bytes->report bytes)
-  (define (rate json)
-    (match (json->value json) ((? real? rate) rate)))
   (decode bytes
           (lambda (json)
             (make-report (part json "epoch" whole)
@@ -225,5 +233,10 @@ too large or too deep."
                                   (json->candidate json))
                               (part json "cause" json->cause none)))))
 
-(define (heartbeat? bytes)
-  (decode bytes (const #t)))
+(define (bytes->heartbeat bytes)
+  (decode bytes
+          (lambda (json)
+            (make-heartbeat (part json "direct" (match-lambda ((? boolean? flag) flag))
+                                  (const #f))
+                            (part json "rules" (array-of string->symbol) (const #f))
+                            (part json "rate" rate (const #f))))))

@@ -41,7 +41,7 @@
   (link service-link)
   (name service-name)
   (rules service-rules)                 ;a thunk for the names of those that can run here
-  (games service-games)                 ;a table from names to (EVALUATOR . LAST-ROUND)
+  (games service-games)                 ;a table from names to entries
   (size service-size set-service-size!) ;of that
   (members service-members set-service-members!) ;#f while there is no connection
   (round service-round set-service-round!)
@@ -53,19 +53,27 @@
 
 ;;; Games.
 
+(define-record-type <entry>
+  (make-entry evaluator round direct?)
+  entry?
+  (evaluator entry-evaluator)
+  (round entry-round set-entry-round!)        ;of its last report
+  (direct? entry-direct? set-entry-direct!))  ;whether that was sent to this monitor alone
+
 (define (admit! service game)
   "Return the entry of GAME, or #f if there is no room for it."
   (or (hash-ref (service-games service) game)
       (and (< (service-size service) most-games)
            (begin (set-service-size! service (+ (service-size service) 1))
                   (warn-user "~a has come" game)
-                  (hash-set! (service-games service) game (cons (new-evaluator) #f))))))
+                  (hash-set! (service-games service) game
+                             (make-entry (new-evaluator) #f #f))))))
 
 (define (forget! service game how)
   (match (hash-remove! (service-games service) game)
     (#f #t)
-    ((_ evaluator . _)
-     (close-evaluator! evaluator)
+    ((_ . entry)
+     (close-evaluator! (entry-evaluator entry))
      (set-service-size! service (- (service-size service) 1))
      (match (take-tallies! game)
        ("" (warn-user "~a ~a" game how))
@@ -85,10 +93,12 @@
         (else (show-fault-once fault "it is set aside for each game where it fails, until \
 the code changes"))))
 
+(define (tick-rate)
+  (call-holding-definitions (lambda () (game-tick-rate (current-options)))))
+
 (define (same-rate? service game report)
   "Return true if the rules have the tick rate of GAME, which sent REPORT."
-  (let ((rate (call-holding-definitions
-               (lambda () (game-tick-rate (current-options))))))
+  (let ((rate (tick-rate)))
     (or (= rate (report-rate report))
         (begin (unless (service-warned-of-rate? service)
                  (set-service-warned-of-rate! service #t)
@@ -96,13 +106,14 @@ the code changes"))))
 game's #:tick-rate, with `define-game'" game (report-rate report) rate))
                #f))))
 
-(define (handle-report! service game report)
+(define (handle-report! service game report direct?)
   (match (and (same-rate? service game report) (admit! service game))
     (#f (count! 'unwelcome))
-    ((and entry (evaluator . _))
-     (set-cdr! entry (service-round service))
-     (let ((violations (evaluate-report! evaluator report (service-rules service)
-                                         on-failure)))
+    (entry
+     (set-entry-round! entry (service-round service))
+     (set-entry-direct! entry direct?)
+     (let ((violations (evaluate-report! (entry-evaluator entry) report
+                                         (service-rules service) on-failure)))
        (for-each (lambda (repair)
                    (and=> (late-repair->bytes repair)
                           (lambda (bytes)
@@ -115,7 +126,9 @@ game's #:tick-rate, with `define-game'" game (report-rate report) rate))
 ;;; Monitors.
 
 (define (send-heartbeat! service)
-  (send! service 'monitors (service-name service) heartbeat #t))
+  (let ((rules (call-holding-definitions (service-rules service))))
+    (send! service 'monitors (service-name service)
+           (heartbeat->bytes (make-heartbeat #t rules (tick-rate))) #t)))
 
 (define (change-members! service change)
   (let* ((old (or (service-members service) '()))
@@ -127,7 +140,9 @@ game's #:tick-rate, with `define-game'" game (report-rate report) rate))
       (for-each (lambda (game)
                   (forget! service game
                            (if (null? new) "is cut off" "has gone to another monitor")))
-                (games-where (lambda (game _) (not (ours? service game))) service)))))
+                (games-where (lambda (game entry)
+                               (not (or (entry-direct? entry) (ours? service game))))
+                             service)))))
 
 ;;; The loop.
 
@@ -139,19 +154,20 @@ game's #:tick-rate, with `define-game'" game (report-rate report) rate))
     ((kind (= topic-parts parts) bytes)
      (match (cons parts bytes)
        ((#f . _) (count! 'malformed))
-       ((("monitors" . name) . #vu8())
+       ((("monitors" name) . #vu8())
         (change-members! service (lambda (members) (remove-member members name))))
-       ((("monitors" . name) . _)
-        (when (heartbeat? bytes)
+       ((("monitors" name) . _)
+        (when (bytes->heartbeat bytes)
           (change-members! service
                            (lambda (members)
                              (add-member members name (service-round service))))))
-       (((_ . game) . #vu8()) (forget! service game "has gone"))
-       (((_ . game) . _)
+       (((_ game) . #vu8()) (forget! service game "has gone"))
+       (((_ game _) . #vu8()) (forget! service game "has gone to another monitor"))
+       (((_ game . (= pair? direct?)) . _)
         (cond ((eq? kind 'retained) (count! 'stale))
-              ((ours? service game)
+              ((or direct? (ours? service game))
                (and=> (bytes->report bytes)
-                      (lambda (report) (handle-report! service game report))))))))))
+                      (lambda (report) (handle-report! service game report direct?))))))))))
 
 (define (do-round! service)
   (define round (+ (service-round service) 1))
@@ -162,9 +178,9 @@ game's #:tick-rate, with `define-game'" game (report-rate report) rate))
     (for-each (lambda (name) (send! service 'monitors name #vu8() #t))
               (silent-since (service-members service) (- round rounds-to-miss-a-monitor))))
   (for-each (lambda (game) (forget! service game "has fallen silent"))
-            (games-where (lambda (_ entry) (< (cdr entry) (- round rounds-to-miss-a-game)))
+            (games-where (lambda (_ entry)
+                           (< (entry-round entry) (- round rounds-to-miss-a-game)))
                          service))
-  (call-holding-definitions (service-rules service)) ;warns of rules that cannot run here
   (show-summary (service-size service) #f))
 
 (define (serve service stop?)
@@ -187,10 +203,10 @@ game's #:tick-rate, with `define-game'" game (report-rate report) rate))
   "Watch games at BROKER for as long as WAIT takes.  It is given a thunk that returns false
 while all is well."
   (define name (unique-name "monitor"))
-  (define (own kind name) (topic (broker-channel broker) kind name))
+  (define (own . parts) (apply topic (broker-channel broker) parts))
   (define link
-    (open-link broker (list (own 'monitors "+") (own 'reports "+")) (own 'monitors name)
-               most-waiting-messages most-waiting-messages))
+    (open-link broker (list (own 'monitors "+") (own 'reports "+") (own 'reports "+" name))
+               (own 'monitors name) most-waiting-messages most-waiting-messages))
   (define service
     (make-service broker link name
                   (portable-rules "it does not run here (see `define-publication')")
@@ -198,7 +214,7 @@ while all is well."
   (define stopping? (make-atomic-box #f))
   (define (work)
     (unwind-protect (serve service (lambda () (atomic-box-ref stopping?)))
-      (hash-for-each (lambda (_ entry) (close-evaluator! (car entry)))
+      (hash-for-each (lambda (_ entry) (close-evaluator! (entry-evaluator entry)))
                      (service-games service))))
   (define thread
     (start-thread
@@ -208,8 +224,11 @@ while all is well."
                       (current-error-port (own-port 2)))
          (call-catching (lambda () (call-with-rule-store work))
                         (lambda (fault) (warn-user "~a" (fault->string fault))))))))
+  (define (warn-of-rules) (call-holding-definitions (service-rules service)))
+  (add-hook! code-hook warn-of-rules #t)
   (unwind-protect (parameterize ((monitoring? #t))
                     (wait (lambda () (thread-exited? thread))))
+    (remove-hook! code-hook warn-of-rules)
     (atomic-box-set! stopping? #t)
     (join-thread thread)
     (%close-link! link)))
