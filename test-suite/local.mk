@@ -103,6 +103,7 @@ scheme_tests = \
   test-suite/scheme/replay/replays.scm \
   test-suite/scheme/replay/stored.scm \
   test-suite/scheme/replay/stored-4.scm \
+  test-suite/scheme/replay/stored-5.scm \
   test-suite/scheme/rules/compound-patterns.scm \
   test-suite/scheme/rules/loops.scm \
   test-suite/scheme/rules/patterns.scm \
@@ -182,8 +183,9 @@ EXTRA_DIST += $(scheme_tests) $(c_tests:.test=.c) $(test_support) $(benchmarks) 
     play.recording report.json) \
   $(addprefix test-suite/stored/2/, game.scm level.scm play.recording) \
   $(addprefix test-suite/stored/3/, best.scm game.scm level.scm play.recording) \
-  $(addprefix test-suite/stored/4/, game.scm level.scm play.recording) \
-  $(addprefix test-suite/stored/5/, heartbeat.json) \
+  $(addprefix test-suite/stored/4/, game.scm level.scm play.recording rules.recording \
+    rules.scm) \
+  $(addprefix test-suite/stored/5/, game.scm heartbeat.json play.recording) \
   $(players) $(addprefix test-suite/bench/, baseline.c baseline.lua events.clp love/conf.lua \
     love/main.lua love/shapes.lua love/sprites.lua \
     start/conf.lua start/main.lua start/main.scm start/platformer.scm \

@@ -83,8 +83,8 @@
                    (message (error-of (replay! (load-bytes damaged)))))
               (or (string-contains message "/bad: it ") (equal? played (trace 18)))))
           (iota (length bytes))))
-(test-refused "a newer format" "bad: it is of format 5"
-  (load-bytes (text->bytes "reprise-recording 5\n")))
+(test-refused "a newer format" "bad: it is of format 6"
+  (load-bytes (text->bytes "reprise-recording 6\n")))
 (test-refused "another kind of file" "bad: it is not a recording"
   (load-bytes (text->bytes "(reprise-level 1)")))
 (test-refused "one that would unpack to a terabyte" "bad: it holds more than 256 MB"

@@ -23,7 +23,7 @@
             save-new-recording
             load-recording))
 
-(define version 4)
+(define version 5)
 (define heading "reprise-recording ")
 (define most-megabytes 256)
 
