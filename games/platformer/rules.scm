@@ -41,10 +41,9 @@
 
 (define-rule jump-in-mid-air #:set rules #:category bad-action
   "Between a jump and the next there is a landing."
-  (when (one jump)
-        (two jump (eqv? two.who one.who) (after two one 1 (seconds 2)))
-        (not (l landing (eqv? l.who one.who) (follows l one) (follows two l)))
-        (not (j jump (eqv? j.who one.who) (follows j one) (follows two j))))
+  (when (two jump)
+        (latest (one jump (eqv? one.who two.who) (after two one 1 (seconds 2))))
+        (not (l landing (eqv? l.who two.who) (follows l one) (follows two l))))
   (then (repair! cancel-jump two.who)))
 
 (define-repair jump-now (who) #:valid? (alive? who)
