@@ -19,7 +19,7 @@
     (with-fold . 1) (with-popup . 1) (with-overlay . 0) (editing . 0) (outside-world . 0)
     (wait-for . 1) (wait-until) (start-script!) (race) (together)
     (entity-count) (only-entity) (nearest-entity)
-    (watch) (recorded) (repair!) (try-repairs!) (then))
+    (watch) (recorded) (previous) (repair!) (try-repairs!) (then))
   "The forms that define nothing, each with how many arguments precede its body.")
 
 (defconst reprise--definer
