@@ -84,6 +84,7 @@ scheme_tests = \
   test-suite/scheme/monitor/objects.scm \
   test-suite/scheme/monitor/outside.scm \
   test-suite/scheme/monitor/protocol.scm \
+  test-suite/scheme/monitor/routes.scm \
   test-suite/scheme/objects/edits.scm \
   test-suite/scheme/objects/fields.scm \
   test-suite/scheme/objects/procedures.scm \
@@ -104,6 +105,9 @@ scheme_tests = \
   test-suite/scheme/replay/replays.scm \
   test-suite/scheme/replay/stored.scm \
   test-suite/scheme/replay/stored-4.scm \
+  test-suite/scheme/replay/stored-5.scm \
+  test-suite/scheme/rules/compound-patterns.scm \
+  test-suite/scheme/rules/loops.scm \
   test-suite/scheme/rules/patterns.scm \
   test-suite/scheme/rules/repairs.scm \
   test-suite/scheme/rules/rules-agree.scm \
@@ -153,6 +157,7 @@ c_tests = \
   test-suite/engine/world/dependents.test \
   test-suite/engine/world/grid.test \
   test-suite/engine/world/heap.test \
+  test-suite/engine/world/keyed-log.test \
   test-suite/engine/world/model.test \
   test-suite/engine/world/sleepers.test \
   test-suite/engine/world/undo-log.test \
@@ -164,8 +169,8 @@ test_support = \
     emacs.scm examples.scm find-geiser.el fixture.h fonts.conf geiser-session.el \
     harness.scm learning.scm maps.scm matcher.scm mutations.scm mutations-of-guile.scm \
     outside.scm pictures.scm plain-game.c \
-    playground.scm process.scm random-programs.scm random-rules.scm sounds.scm stalled-display.c stock.h \
-    timing.scm workbench.scm)
+    playground.scm process.scm random-programs.scm random-rules.scm sounds.scm \
+    stalled-display.c stock.h stories.scm timing.scm workbench.scm)
 
 benchmarks = \
   $(addprefix test-suite/bench/, cores.scm events.scm explore.scm flock.scm games.scm \
@@ -178,10 +183,13 @@ players = \
   $(addprefix test-suite/players/, island.scm platformer.scm tower-defense.scm)
 
 EXTRA_DIST += $(scheme_tests) $(c_tests:.test=.c) $(test_support) $(benchmarks) \
-  $(addprefix test-suite/stored/1/, best.scm game.scm level.scm play.recording) \
+  $(addprefix test-suite/stored/1/, best.scm game.scm heartbeat.json level.scm \
+    play.recording report.json) \
   $(addprefix test-suite/stored/2/, game.scm level.scm play.recording) \
   $(addprefix test-suite/stored/3/, best.scm game.scm level.scm play.recording) \
-  $(addprefix test-suite/stored/4/, game.scm level.scm play.recording) \
+  $(addprefix test-suite/stored/4/, game.scm level.scm play.recording rules.recording \
+    rules.scm) \
+  $(addprefix test-suite/stored/5/, game.scm heartbeat.json play.recording) \
   $(players) $(addprefix test-suite/bench/, baseline.c baseline.lua events.clp love/conf.lua \
     love/main.lua love/shapes.lua love/sprites.lua \
     start/conf.lua start/main.lua start/main.scm start/platformer.scm \
