@@ -150,7 +150,7 @@ engine_sources = $(world_sources) \
   engine/guile/link.c \
   engine/guile/linked.c engine/guile/linked.h \
   engine/guile/logged.c engine/guile/logged.h \
-  engine/guile/matching.c \
+  engine/guile/matching.c engine/guile/matching.h \
   engine/guile/native.c \
   engine/guile/networks.c engine/guile/networks.h \
   engine/guile/object-memory.c engine/guile/object-memory.h \
@@ -171,6 +171,7 @@ engine_sources = $(world_sources) \
   engine/guile/rendering.c \
   engine/guile/routine.h \
   engine/guile/rule-memory.c \
+  engine/guile/rule-schedule.c \
   engine/guile/runtime.c engine/guile/runtime.h \
   engine/guile/runtime-world.c engine/guile/runtime-world.h \
   engine/guile/schedule.c \

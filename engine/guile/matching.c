@@ -1,5 +1,7 @@
-/* Primitives for a rule's turn (rules/matcher.h). All but the first and the last two are
+/* All the primitives here but the first and the last two are
  * about the innermost turn of this thread. */
+#include "guile/matching.h"
+
 #include "guile/datum.h"
 #include "guile/entities.h"
 #include "guile/init.h"
@@ -17,20 +19,11 @@
 
 #include <math.h>
 
-typedef struct turn {
-    rp_matcher matcher;
-    rp_matcher_client client;
-    SCM network, ask, state;
-    double delay, period; /* of a condition; the first is NaN if every match is news */
-    bool met_cause;       /* whether an aggregate has had an event that a repair led to */
-    struct turn *outer;
-} turn;
-
-static _Thread_local turn *innermost __attribute__((tls_model("initial-exec")));
+static _Thread_local rp_rule_turn *innermost __attribute__((tls_model("initial-exec")));
 
 static SCM questions[RP_TELL_WAITING + 1];
 
-static turn *this_turn(void) {
+static rp_rule_turn *this_turn(void) {
     if (!innermost)
         rp_raise("a rule's variables cannot be used after its turn", SCM_EOL);
     return innermost;
@@ -82,38 +75,46 @@ static double ask(rp_matcher *matcher, rp_question question, int slot, double nu
         scm_async_tick();
         return 0;
     }
-    SCM answer = scm_call_3(((const turn *)matcher)->ask, questions[question],
+    SCM answer = scm_call_3(((const rp_rule_turn *)matcher)->ask, questions[question],
                             SCM_I_MAKINUM(slot), rp_from_time(number));
     return scm_is_real(answer) ? scm_to_double(answer) : scm_is_true(answer);
 }
 
 static void end_turn(void *data) {
-    turn *ended = data;
+    rp_rule_turn *ended = data;
     innermost = ended->outer;
     rp_matcher_close(&ended->matcher);
 }
 
-/* Calls THUNK in a turn of NETWORK, for which `%turn' gives STATE. ANSWER is given the name
- * of a question, a slot and a number. */
-static SCM call_matching(SCM network, SCM real_time, SCM tracing, SCM answer, SCM state,
-                         SCM thunk) {
-    turn own = {
-        .client = {ask, key_of, key_of_vector, rp_root_allocator(), scm_is_true(tracing)},
-        .network = network,
-        .ask = answer,
-        .state = state,
-        .outer = innermost};
+void rp_dynwind_rule_turn(rp_rule_turn *turn, bool real_time, bool tracing) {
+    turn->client =
+        (rp_matcher_client){ask, key_of, key_of_vector, rp_root_allocator(), tracing};
+    turn->state = SCM_BOOL_F;
+    turn->outer = innermost;
+    rp_matcher_open(&turn->matcher, rp_to_network(turn->network), &turn->client,
+                    rp_thread_world_to_read(), real_time);
+    scm_dynwind_unwind_handler(end_turn, turn, SCM_F_WIND_EXPLICITLY);
+    innermost = turn;
+}
+
+/* Calls THUNK in a turn of NETWORK, for which `%turn' gives what MAKE-STATE does. ANSWER is
+ * given the name of a question, a slot and a number. */
+static SCM call_matching(SCM network, SCM real_time, SCM tracing, SCM answer,
+                         SCM make_state, SCM thunk) {
+    rp_rule_turn own = {.network = network, .ask = answer, .make_state = make_state};
     scm_dynwind_begin(0);
-    rp_matcher_open(&own.matcher, rp_to_network(network), &own.client,
-                    rp_thread_world_to_read(), scm_is_true(real_time));
-    scm_dynwind_unwind_handler(end_turn, &own, SCM_F_WIND_EXPLICITLY);
-    innermost = &own;
+    rp_dynwind_rule_turn(&own, scm_is_true(real_time), scm_is_true(tracing));
     SCM result = scm_call_0(thunk);
     scm_dynwind_end();
     return result;
 }
 
-static SCM turn_state(void) { return this_turn()->state; }
+static SCM turn_state(void) {
+    rp_rule_turn *own = this_turn();
+    if (scm_is_false(own->state))
+        own->state = scm_call_0(own->make_state);
+    return own->state;
+}
 
 /* Slots. */
 
@@ -196,7 +197,7 @@ static SCM first_end(SCM bounds) {
 static SCM recall(SCM slot, SCM key) {
     rp_matcher *matcher = this_matcher();
     const int number = to_slot(slot);
-    rp_search *search = rp_search_events(matcher, number, 0, index_key(key));
+    rp_event_search *search = rp_search_events(matcher, number, 0, index_key(key));
     if (matcher->waited && rp_pattern_at(matcher, number)->awaited)
         search->deferred = rp_datum_cdr(matcher->slots[number].wait);
     return SCM_UNSPECIFIED;
@@ -212,7 +213,7 @@ static SCM limit_window(SCM slot, SCM within, SCM last) {
 }
 
 static SCM next_event(SCM slot) {
-    turn *own = this_turn();
+    rp_rule_turn *own = this_turn();
     const int number = to_slot(slot);
     if (!rp_next_event(&own->matcher, number))
         return SCM_BOOL_F;
@@ -241,20 +242,20 @@ static SCM follow_streaks(SCM delay, SCM period) {
 /* Notes that the condition holds of the chosen entities, and returns whether that is news.
  */
 static SCM note_streak(void) {
-    turn *own = this_turn();
+    rp_rule_turn *own = this_turn();
     return scm_from_bool(rp_note_streak(&own->matcher, own->delay, own->period) ||
                          isnan(own->delay));
 }
 
-/* Returns the keys of the others. */
-static SCM unnoted_streaks(void) {
-    const rp_matcher *matcher = this_matcher();
+SCM rp_unnoted_streaks(const rp_matcher *matcher) {
     SCM keys = SCM_EOL;
     for (rp_log_place at = 0; (at = rp_next_unnoted_streak(matcher, at));)
         keys =
             scm_cons(scm_from_int64(rp_keyed_log_item(rp_streaks(matcher), at)->key), keys);
     return keys;
 }
+
+static SCM unnoted_streaks(void) { return rp_unnoted_streaks(this_matcher()); }
 
 /* For events that are in no slot. */
 

@@ -35,8 +35,8 @@ static bool next_seed(rp_matcher *matcher) {
 static void begin_lookup(rp_matcher *matcher, const rp_lookup *lookup) {
     if (matcher->client->tracing)
         rp_ask(matcher, RP_TELL_JOINING, lookup->slot);
-    rp_search *search = rp_search_events(matcher, lookup->slot, lookup->index,
-                                         rp_operand_key(matcher, lookup->key));
+    rp_event_search *search = rp_search_events(matcher, lookup->slot, lookup->index,
+                                               rp_operand_key(matcher, lookup->key));
     search->last = matcher->slots[matcher->seed].event.serial - 1;
     search->backwards = rp_pattern_at(matcher, lookup->slot)->kind == RP_LATEST_PATTERN;
 }

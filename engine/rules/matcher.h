@@ -44,11 +44,11 @@ typedef struct {
     bool second_log; /* of the memory's and that of the passing events */
     rp_log_place place;
     rp_datum deferred; /* the rest of a match's own list, which it goes through instead */
-} rp_search;
+} rp_event_search;
 
 typedef struct {
     rp_event event;
-    rp_search search;
+    rp_event_search search;
     size_t next_seed; /* its next event among the tick's, counting from 1 */
 
     /* By index: the tick's events, if no other tick needs them. They are made on demand. */

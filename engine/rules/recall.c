@@ -79,13 +79,13 @@ static const rp_keyed_log *passing_log(rp_matcher *matcher, int slot, int index)
     return *log;
 }
 
-rp_search *rp_search_events(rp_matcher *matcher, int slot, int index, int64_t key) {
+rp_event_search *rp_search_events(rp_matcher *matcher, int slot, int index, int64_t key) {
     /* The memory expires by whole ticks of game time, and so may be late. */
     const double oldest =
         matcher->scaled ? rp_pattern_at(matcher, slot)->greatest_age : INFINITY;
-    rp_search *search = &matcher->slots[slot].search;
-    *search =
-        (rp_search){.index = index, .key = key, .last = INT64_MAX, .greatest_age = oldest};
+    rp_event_search *search = &matcher->slots[slot].search;
+    *search = (rp_event_search){
+        .index = index, .key = key, .last = INT64_MAX, .greatest_age = oldest};
     return search;
 }
 
@@ -101,7 +101,7 @@ static bool next_deferred(rp_matcher *matcher, int slot) {
 
 /* Forwards, a search goes through the memory and then the passing events. */
 static bool next_kept(rp_matcher *matcher, int slot) {
-    rp_search *search = &matcher->slots[slot].search;
+    rp_event_search *search = &matcher->slots[slot].search;
     for (;;) {
         const bool passing = search->second_log != search->backwards;
         const rp_keyed_log *log =
@@ -141,12 +141,12 @@ bool rp_next_event(rp_matcher *matcher, int slot) {
 }
 
 bool rp_limit_window(rp_matcher *matcher, int slot, double within, double last) {
-    rp_search *search = &matcher->slots[slot].search;
+    rp_event_search *search = &matcher->slots[slot].search;
     if (within - 1 < search->greatest_age)
         search->greatest_age = within - 1;
     if (isinf(last))
         return false;
-    rp_search forwards = *search;
+    rp_event_search forwards = *search;
     search->backwards = true;
     forwards.first = INT64_MAX;
     int64_t found = 0;

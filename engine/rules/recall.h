@@ -12,7 +12,7 @@ void rp_remember(rp_matcher *matcher);
 
 /* Begins a search for the events of SLOT that have KEY in the field of an INDEX. The
  * caller may then narrow the search that this returns. */
-rp_search *rp_search_events(rp_matcher *matcher, int slot, int index, int64_t key);
+rp_event_search *rp_search_events(rp_matcher *matcher, int slot, int index, int64_t key);
 
 /* Narrows the search of an aggregate to the last WITHIN ticks, and then to the LAST so many
  * events. Either may be infinite. Returns whether there are as many as that. */

@@ -17,6 +17,7 @@
   #:use-module (reprise internal rules times)
   #:use-module (srfi srfi-1)
   #:export (match-conditions
+            condition-shortcut
             still-true?
             update-causes!))
 
@@ -40,10 +41,22 @@
     (for-each (lambda (key) (hashv-set! table key #t)) others)
     (filter (lambda (key) (hashv-ref table key)) keys)))
 
+(define (apply-streaks! rule found ended while-true once-false)
+  "Update the streaks of RULE.  FOUND has a matcher, slots and a cause for each match, the latest
+first, and WHILE-TRUE is given its streak, those two, its entities and that cause.  ONCE-FALSE is
+given the streak of each of the keys ENDED."
+  (for-each (match-lambda
+              ((matcher slots cause)
+               (let ((entities (filter-map (lambda (state) (filling slots state))
+                                           (plan-states (matcher-plan matcher)))))
+                 (update-streak! rule (%datum-hash entities)
+                                 (lambda (streak)
+                                   (while-true streak matcher slots entities cause))))))
+            (reverse found))
+  (for-each (lambda (key) (update-streak! rule key once-false)) ended))
+
 (define (update-streaks! rule in-turn? while-true once-false)
-  "Update the streaks of RULE, which is IN-TURN? or is being looked at again.  WHILE-TRUE is
-given the streak, the matcher, the slots, the entities and the cause of a match.  ONCE-FALSE
-is given each streak that has none."
+  "Match RULE, which is IN-TURN? or is being looked at again, and do as `apply-streaks!'."
   (define found '())
   (define (unmatched matcher)
     (match-condition matcher in-turn? (and in-turn? (rule-delay rule)) (rule-period rule)
@@ -53,20 +66,10 @@ is given each streak that has none."
   (let ((ended (match (rule-matchers rule)
                  ((only) (unmatched only))
                  (all (reduce common #f (map-in-order unmatched all))))))
-    (for-each (match-lambda
-                ((matcher slots cause)
-                 (let ((entities (filter-map (lambda (state) (filling slots state))
-                                             (plan-states (matcher-plan matcher)))))
-                   (update-streak! rule (%datum-hash entities)
-                                   (lambda (streak)
-                                     (while-true streak matcher slots entities cause))))))
-              (reverse! found))
-    (for-each (lambda (key) (update-streak! rule key once-false)) ended)))
+    (apply-streaks! rule found ended while-true once-false)))
 
-(define (match-conditions rule fire)
-  "Call FIRE on the matcher, the slots and the cause of each streak of RULE that has lasted
-its delay, and again after each period.  It returns the cause that it has gone by."
-  (define (extend streak matcher slots _ own-cause)
+(define (streak-extender rule fire)
+  (lambda (streak matcher slots _ own-cause)
     (define plan (matcher-plan matcher))
     (define now (present-instant))
     (define (passed? ticks instant)
@@ -84,8 +87,23 @@ its delay, and again after each period.  It returns the cause that it has gone b
                               (list 'streak (instant-tick since) (instant-tick fired))
                               (list 'ripening (instant-tick since)
                                     (+ (instant-time since) (rule-delay rule)))))
-                   (list since fired cause))))))
-  (update-streaks! rule #t extend not))
+                   (list since fired cause)))))))
+
+(define (match-conditions rule fire)
+  "Call FIRE on the matcher, the slots and the cause of each streak of RULE that has lasted
+its delay, and again after each period.  It returns the cause that it has gone by."
+  (update-streaks! rule #t (streak-extender rule fire) not))
+
+(define (condition-shortcut rule matcher activity real-time? fire)
+  "Return a shortcut that does as `match-conditions', for a RULE with just one MATCHER."
+  (define (keep! slots)
+    (let ((found (list matcher slots (match-cause matcher slots))))
+      (set-turn-found! (%turn) (cons found (turn-found (%turn))))))
+  (make-shortcut matcher activity real-time? keep!
+                 #:delay (rule-delay rule) #:period (rule-period rule)
+                 #:settle (lambda (turn ended)
+                            (apply-streaks! rule (if turn (turn-found turn) '()) ended
+                                            (streak-extender rule fire) not))))
 
 (define (still-true? rule entities tick)
   "Return true if the condition of RULE has been true of ENTITIES ever since TICK."

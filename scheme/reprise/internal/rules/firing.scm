@@ -1,6 +1,7 @@
 ;;; One rule's turn in a tick: matching it, and firing it for each match.
 
 (define-module (reprise internal rules firing)
+  #:use-module (ice-9 match)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal definitions handles)
@@ -17,7 +18,8 @@
   #:use-module (reprise internal rules repairs)
   #:use-module (reprise internal rules violations)
   #:use-module (srfi srfi-1)
-  #:export (run-rule!))
+  #:export (run-rule!
+            rule-shortcut))
 
 (define (fire! definition matcher slots own-cause)
   "Fire the rule DEFINITION for the match SLOTS, and return its cause."
@@ -91,3 +93,18 @@ given the same events and entities with another plan."
         (fire-on-events! definition rule)
         (match-conditions rule (lambda (matcher slots cause)
                                  (fire! definition matcher slots cause))))))
+
+(define (rule-shortcut definition)
+  "Return a shortcut (matching.scm) that does as `run-rule!' for DEFINITION, or #f."
+  (define rule (rule-of definition))
+  (define activity (definition-activity definition))
+  (define real-time? (rule-in-real-time? definition))
+  (define (fire matcher slots cause) (fire! definition matcher slots cause))
+  (match (rule-matchers rule)
+    ((only)
+     (cond ((not (about-events? rule)) (condition-shortcut rule only activity real-time? fire))
+           ((null? (rule-consumed rule))
+            (make-shortcut only activity real-time?
+                           (lambda (slots) (fire only slots (match-cause only slots)))))
+           (else #f)))
+    (_ #f)))

@@ -20,6 +20,8 @@
             matcher-plan
             matcher-body
             matcher-runner
+            probing?
+            make-shortcut
             match-events
             match-condition
             match-cause))
@@ -60,9 +62,10 @@
       (run! (matcher-runner matcher))
       (run-bytecode! (matcher-runner matcher))))
 
-(define (call-in-turn matcher proceed thunk)
+(define (answerer matcher)
+  "Return the procedure that answers what the matcher (engine/rules) asks."
   (define plan (matcher-plan matcher))
-  (define (answer question slot number)
+  (lambda (question slot number)
     (let ((pattern (list-ref (plan-patterns plan) slot)))
       (match question
         ('guards (guards-hold? matcher pattern))
@@ -70,9 +73,24 @@
                      (matched-event slot (pattern-subject pattern))))
         ('joining (trace plan #f pattern '(no-event)))
         ('cancelled (trace plan #f pattern '(present)))
-        ('waiting (trace plan #f pattern (list 'waiting number))))))
-  (%call-matching ((matcher-network matcher)) (real-time?) (current-tracer) answer
-                  (make-turn plan proceed #f) thunk))
+        ('waiting (trace plan #f pattern (list 'waiting number)))))))
+
+(define (call-in-turn matcher proceed thunk)
+  (%call-matching ((matcher-network matcher)) (real-time?) (current-tracer) (answerer matcher)
+                  (lambda () (make-turn (matcher-plan matcher) proceed)) thunk))
+
+(define (waits-alone? plan)
+  "Return true if any matches of PLAN that are to wait can start to without Scheme."
+  (or (null? (plan-awaited plan)) (plan-fixed-waits? plan)))
+
+(define* (make-shortcut matcher activity real-time? proceed #:key delay period settle)
+  "Return what engine/guile/rule-schedule.c needs to give MATCHER its turn by itself, or #f if
+it cannot.  PROCEED is as for `match-events'.  For a condition, SETTLE is given the turn or #f,
+and what `match-condition' returns, if either may matter."
+  (and (waits-alone? (matcher-plan matcher))
+       (vector activity real-time? (runner-box (matcher-runner matcher))
+               (lambda () (run-steps! matcher)) (matcher-network matcher) (answerer matcher)
+               (lambda () (make-turn (matcher-plan matcher) proceed)) delay period settle)))
 
 (define (guards-hold? matcher pattern)
   "Return true if the guards of PATTERN hold of the event that the matcher has for it.  An
@@ -143,7 +161,7 @@ raise an error, unless the patterns before it do not match anyway."
   (define (wait! slots) (finish-or-wait! matcher proceed slots))
   (define slots (delay (current-slots plan #f)))
   (cond ((%waited?) (probe! matcher #:given (chosen-entities plan) #:proceed proceed))
-        ((or (null? (plan-awaited plan)) (plan-fixed-waits? plan)
+        ((or (waits-alone? plan)
              (not (every (lambda (check) (possible? check (force slots)))
                          (plan-checks plan))))
          (probe! matcher #:proceed proceed))
@@ -156,9 +174,7 @@ raise an error, unless the patterns before it do not match anyway."
   (call-in-turn matcher proceed
                 (lambda ()
                   (cond ((not (%first-match!)) #t)
-                        ((and (not (probing?))
-                              (or (null? (plan-awaited plan)) (plan-fixed-waits? plan)))
-                         (run-steps! matcher))
+                        ((and (not (probing?)) (waits-alone? plan)) (run-steps! matcher))
                         (else (let loop ()
                                 (probe-match! matcher proceed)
                                 (when (%next-match!)

@@ -19,6 +19,8 @@
             turn-plan
             turn-probe
             set-turn-probe!
+            turn-found
+            set-turn-found!
             current-slots
             matched!
             current-tracer
@@ -38,11 +40,15 @@
             finish-probe))
 
 (define-record-type <turn>
-  (make-turn plan proceed probe)
+  (%make-turn plan proceed probe found)
   turn?
   (plan turn-plan)
   (proceed turn-proceed)                ;takes the slots of a match
-  (probe turn-probe set-turn-probe!))
+  (probe turn-probe set-turn-probe!)
+  (found turn-found set-turn-found!))   ;for a condition: its matches, the latest first
+
+(define (make-turn plan proceed)
+  (%make-turn plan proceed #f '()))
 
 (define (current-slots plan fillings)
   "Return slots with the matcher's events, and the rest of the vector FILLINGS, or of none."

@@ -6,6 +6,7 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal compiler tiers)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal gameplay sets)
@@ -13,6 +14,7 @@
   #:use-module (reprise internal rules conditions)
   #:use-module (reprise internal rules definition)
   #:use-module (reprise internal rules firing)
+  #:use-module (reprise internal rules matching)
   #:use-module (reprise internal rules memory)
   #:use-module (reprise internal rules plans)
   #:use-module (reprise internal rules probes)
@@ -25,8 +27,9 @@
 ;;; Which rules run.  That is worked out only when a definition or a switch has changed.
 
 (define-record-type <entry>
-  (make-entry definition rank real-time?)
+  (make-entry shortcut definition rank real-time?)
   entry?
+  (shortcut entry-shortcut)             ;or #f; C knows that it is first
   (definition entry-definition)
   (rank entry-rank)
   (real-time? entry-real-time?))
@@ -54,7 +57,9 @@
 (define (make-roster key first-tick?)
   (define rules (running-rules first-tick?))
   (define entries
-    (map (lambda (rule rank) (make-entry rule rank (rule-in-real-time? rule)))
+    (map (lambda (rule rank)
+           (make-entry (and (%game-thread?) (rule-shortcut rule)) rule rank
+                       (rule-in-real-time? rule)))
          rules (iota (length rules))))
   (define listeners (make-hash-table))
   (define owners (make-hash-table))
@@ -117,24 +122,29 @@
 
 ;;; Running them.
 
-(define (for-each-rule proceed entries before)
-  "Call PROCEED on the definition of each of ENTRIES, as its activity and in its time.
-BEFORE is the world that the tick began from, or #f on another thread."
+(define* (for-each-rule proceed entries before #:optional shortcuts?)
+  "Call PROCEED on the definition of each of ENTRIES, as its activity and in its time; or if
+SHORTCUTS?, take any shortcut in its place.  BEFORE is the world that the tick began from, or #f
+on another thread."
   (define outer %previous-world)
-  (define (visit entry)
-    (let ((definition (entry-definition entry)))
-      (fluid-set! %real-time (entry-real-time? entry))
-      (when before
-        (set! %previous-world before))
-      (with-activity (definition-activity definition)
-        (proceed definition))))
+  (define (visit entries)
+    "Return those that are left."
+    (let ((entry (car entries)))
+      (if (and shortcuts? (entry-shortcut entry))
+          (with-activity #f (%run-rules! (%make-trace) entries activity-fluids))
+          (let ((definition (entry-definition entry)))
+            (fluid-set! %real-time (entry-real-time? entry))
+            (with-activity (definition-activity definition)
+              (proceed definition))
+            (cdr entries)))))
   (unless (null? entries)
     (with-fluids ((%real-time #f))
       (with-phase 'rule
-        (dynamic-wind (lambda () #t)
+        (dynamic-wind (lambda ()
+                        (when before
+                          (set! %previous-world before)))
                       (lambda ()
-                        (do ((entries entries (cdr entries))) ((null? entries))
-                          (visit (car entries))))
+                        (do ((entries entries (visit entries))) ((null? entries))))
                       (lambda ()
                         (when before
                           (set! %previous-world outer))))))))
@@ -145,7 +155,9 @@ BEFORE is the world that the tick began from, or #f on another thread."
     (() #t)
     (entries (for-each-rule (lambda (definition)
                               (profiled definition (run-rule! definition)))
-                            entries before)))
+                            entries before
+                            (not (or (profiling?) (probing?)
+                                     (eq? (highest-tier) 'bytecode))))))
   (%ledger-move! %events %past-events))
 
 (define (note-repairs-made! repairs before)
