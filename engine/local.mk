@@ -40,6 +40,7 @@ world_sources = \
   engine/world/rule-memory.c engine/world/rule-memory.h \
   engine/world/schema.h \
   engine/world/script-cell.h \
+  engine/world/slabs.c engine/world/slabs.h \
   engine/world/sleepers.c engine/world/sleepers.h \
   engine/world/spawn-layout.c engine/world/spawn-layout.h \
   engine/world/store.c engine/world/store.h \

@@ -2,20 +2,13 @@
 
 #include "world/hash.h"
 #include "world/memory.h"
+#include "world/slabs.h"
 
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { FIRST_SLOTS = 64, COLLECT_SLACK = 1 << 20 };
-
-/* Events make and drop many small atoms that are not interned. Their blocks, whose sizes
- * are multiples of GRAIN, are kept for the next. */
-enum { GRAIN = 16, SIZES = 20 };
-
-typedef struct spare {
-    struct spare *next;
-} spare;
 
 /* A slot has its atom's hash, so that probing need not visit the atoms: the timeline keeps
  * far more of them than fit in the processor's cache. */
@@ -28,10 +21,10 @@ struct rp_atoms {
     slot *slots;       /* probed linearly; at most half are taken */
     size_t slot_count; /* a power of two */
     size_t count;
-    rp_atom **uninterned; /* those that are in no slot */
+    rp_slabs slabs;       /* have the small atoms that are in no slot */
+    rp_atom **uninterned; /* and these are the rest */
     size_t uninterned_count;
     size_t uninterned_capacity;
-    spare *spares[SIZES];
     size_t bytes;
     size_t bytes_after_collection;
     uint32_t made;
@@ -55,14 +48,8 @@ static void free_atom(rp_atoms *atoms, rp_atom *atom) {
     }
 }
 
-static void free_spares(rp_atoms *atoms) {
-    for (size_t i = 0; i < SIZES; i++)
-        for (spare *block; (block = atoms->spares[i]); free(block))
-            atoms->spares[i] = block->next;
-}
-
 void rp_atoms_free(rp_atoms *atoms) {
-    free_spares(atoms);
+    rp_slabs_free(&atoms->slabs);
     for (size_t i = 0; i < atoms->slot_count; i++)
         free_atom(atoms, atoms->slots[i].atom);
     for (size_t i = 0; i < atoms->uninterned_count; i++)
@@ -119,34 +106,13 @@ static void collect_slots(rp_atoms *atoms) {
         }
 }
 
-static size_t grains_for(size_t size) {
-    return (sizeof(rp_atom) + size + GRAIN - 1) / GRAIN;
-}
-
-static void keep_spare(rp_atoms *atoms, rp_atom *atom) {
-    spare **list = &atoms->spares[grains_for(atom->size)], *block = (spare *)atom;
-    atoms->bytes -= rp_atom_bytes(atom);
-    block->next = *list;
-    *list = block;
-}
-
-/* The spares that have not been used since the last time are freed. */
 static void collect_uninterned(rp_atoms *atoms) {
-    enum { AHEAD = 8 };
     size_t kept = 0;
-    free_spares(atoms);
-    for (size_t i = 0; i < atoms->uninterned_count; i++) {
-        rp_atom *atom = atoms->uninterned[i];
-        if (i + AHEAD < atoms->uninterned_count)
-            __builtin_prefetch(atoms->uninterned[i + AHEAD]);
-        if (atom->refcount)
-            atoms->uninterned[kept++] = atom;
-        else if (grains_for(atom->size) < SIZES)
-            keep_spare(atoms, atom);
-        else
-            free_if_unreferenced(atoms, atom);
-    }
+    for (size_t i = 0; i < atoms->uninterned_count; i++)
+        if (!free_if_unreferenced(atoms, atoms->uninterned[i]))
+            atoms->uninterned[kept++] = atoms->uninterned[i];
     atoms->uninterned_count = kept;
+    atoms->bytes -= rp_slabs_sweep(&atoms->slabs);
 }
 
 void rp_atoms_collect(rp_atoms *atoms) {
@@ -174,19 +140,16 @@ static rp_atom *new_atom(rp_atoms *atoms, const void *bytes, const rp_atom *head
 }
 
 rp_atom *rp_atom_uninterned(rp_atoms *atoms, const void *bytes, size_t size) {
+    if (sizeof(rp_atom) + size <= RP_LARGEST_BLOCK) {
+        rp_atom *atom = rp_slabs_take(&atoms->slabs, size);
+        memcpy(atom->bytes, bytes, size);
+        atoms->bytes += rp_atom_bytes(atom);
+        return atom;
+    }
     atoms->uninterned = rp_reserve(atoms->uninterned, &atoms->uninterned_capacity,
                                    atoms->uninterned_count + 1, sizeof(rp_atom *));
-    const size_t grains = grains_for(size);
-    spare *block = grains < SIZES ? atoms->spares[grains] : NULL;
-    if (block) {
-        atoms->spares[grains] = block->next;
-        __builtin_prefetch(block->next, 1);
-    }
-    rp_atom *atom = block ? (rp_atom *)block : rp_resize(NULL, grains, GRAIN);
-    *atom = (rp_atom){.size = (uint32_t)size};
-    memcpy(atom->bytes, bytes, size);
-    atoms->bytes += rp_atom_bytes(atom);
-    return atoms->uninterned[atoms->uninterned_count++] = atom;
+    return atoms->uninterned[atoms->uninterned_count++] =
+               new_atom(atoms, bytes, &(rp_atom){.size = (uint32_t)size});
 }
 
 uint64_t rp_atom_any_hash(const rp_atom *atom) {

@@ -2,10 +2,11 @@
 
 (define-module (reprise rules information)
   #:use-module (reprise)
+  #:use-module ((reprise internal base kept-trees) #:select (define-helper))
   #:use-module (reprise internal stock common)
   #:export (define-truth-rule))
 
-(define (same? a b)
+(define-helper (same? a b)
   (if (and (number? a) (number? b)) (= a b) (equal? a b)))
 
 (define-stock-syntax (define-truth-rule form options)

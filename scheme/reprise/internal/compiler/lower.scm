@@ -48,7 +48,7 @@
 ;; Past the first, top-level procedures are no longer inlined; past the second, none are.
 (define large 3000)
 (define too-large 12000)
-(define deepest-call 40)
+(define most-nested 16)                 ;calls of one lambda, in each other
 
 ;;; Inlining.
 
@@ -66,11 +66,28 @@
     (($ <lambda-case> _ required (or #f ()) #f #f _ _ _ #f) (= (length required) count))
     (_ #f)))
 
+(define (closures-in operands)
+  (filter-map (lambda (value) (virtual-content value 'closure)) operands))
+
+(define (deeply-nested? closure scope)
+  (define (same-lambda? block)
+    (and=> (block-closure block)
+           (lambda (other) (eq? (closure-tree other) (closure-tree closure)))))
+  (>= (count same-lambda? (scope-calls scope)) most-nested))
+
 (define (block-to-reuse closure operands scope)
+  (define (nested-in? block)
+    "A lambda that was given to BLOCK calls it with others, as in (with-a (lambda () (with-a ...)))."
+    (let ((given (closures-in (block-operands block))))
+      (and (any (lambda (call) (memq (block-closure call) given)) (scope-calls scope))
+           (not (list= eq? given (closures-in operands)))
+           (not (deeply-nested? closure scope)))))
   (and (plain-clause? (lambda-body (closure-tree closure)) (length operands))
        (find (lambda (block)
                (and (eq? (block-closure block) closure)
-                    (or (block-open? block) (every same? operands (block-operands block)))))
+                    (if (block-open? block)
+                        (not (nested-in? block))
+                        (every same? operands (block-operands block)))))
              (scope-blocks scope))))
 
 (define (jump! block operands)
@@ -83,12 +100,10 @@
 
 (define (recursive? closure operands scope)
   "Return true if CLOSURE is being inlined already, with the same closures for operands."
-  (define (closures operands)
-    (filter-map (lambda (value) (virtual-content value 'closure)) operands))
-  (or (> (length (scope-calls scope)) deepest-call)
+  (or (deeply-nested? closure scope)
       (any (lambda (block)
              (and (eq? (block-closure block) closure)
-                  (list= eq? (closures operands) (closures (block-operands block)))))
+                  (list= eq? (closures-in operands) (closures-in (block-operands block)))))
            (scope-calls scope))))
 
 (define (bind-all! clause arguments scope)
