@@ -53,6 +53,7 @@ world_sources = \
   engine/rules/event.c engine/rules/event.h \
   engine/rules/intervals.c engine/rules/intervals.h \
   engine/rules/joins.c engine/rules/joins.h \
+  engine/rules/key-set.h \
   engine/rules/matcher.c engine/rules/matcher.h \
   engine/rules/network.h \
   engine/rules/recall.c engine/rules/recall.h \

@@ -40,7 +40,7 @@ static rp_slot_state *slot_state(SCM slot) { return &this_matcher()->slots[to_sl
 /* Keys. */
 
 static int64_t index_key(SCM value) {
-    const int64_t most = INT64_C(1) << 60;
+    const int64_t most = RP_GREATEST_OWN_KEY;
     uint64_t hash = 0;
     if (SCM_I_INUMP(value) && SCM_I_INUM(value) >= -most && SCM_I_INUM(value) <= most)
         return SCM_I_INUM(value);

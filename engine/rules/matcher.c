@@ -29,6 +29,7 @@ void rp_matcher_close(rp_matcher *matcher) {
         for (int i = 0; logs && i < rp_pattern_at(matcher, slot)->index_count; i++)
             rp_keyed_log_release(logs[i]);
         free(logs);
+        free(matcher->slots[slot].new_keys.tags);
     }
     for (size_t i = 0; i < matcher->item_count; i++)
         rp_atom_release(matcher->items[i].value);

@@ -8,10 +8,14 @@
 #define RP_MATCHER_H
 
 #include "rules/event.h"
+#include "rules/key-set.h"
 #include "rules/network.h"
 #include "world/world.h"
 
 typedef struct rp_matcher rp_matcher;
+
+/* An integer of no greater size is its own key. */
+#define RP_GREATEST_OWN_KEY (INT64_C(1) << 60)
 
 typedef enum {
     RP_ASK_GUARDS,    /* whether those of a slot's pattern hold of the event there */
@@ -55,7 +59,8 @@ typedef struct {
     bool passing;
     rp_keyed_log **passing_logs;
 
-    rp_datum wait; /* of an absence, in a match that has waited: see waiting.h */
+    rp_key_set new_keys; /* of an absence that is awaited, once those have been checked */
+    rp_datum wait;       /* of an absence, in a match that has waited: see waiting.h */
 
     bool chosen;      /* whether a state pattern has been given its entity */
     rp_entity entity; /* which is zero if it has only resources */
@@ -81,7 +86,9 @@ struct rp_matcher {
     rp_log_item *items; /* copies, which hold their values */
     size_t item_count, item_capacity, next_item;
     int64_t waits_begun;
-    bool waited; /* whether the slots have a match that has, or is waiting */
+    double
+        usual_deadline; /* of a match whose one event is new and has no duration; or zero */
+    bool waited;        /* whether the slots have a match that has, or is waiting */
 
     /* streaks.c */
     bool *held; /* by place */
@@ -121,8 +128,14 @@ static inline int64_t rp_operand_key(const rp_matcher *matcher, rp_operand opera
     if (operand.vector)
         return matcher->client->key_of_vector(rp_datum_lookup(fields, (rp_name){"x", 1}),
                                               rp_datum_lookup(fields, (rp_name){"y", 1}));
-    return operand.name.text ? matcher->client->key_of(rp_operand_value(matcher, operand))
-                             : 0;
+    if (!operand.name.text)
+        return 0;
+    const rp_datum value = rp_datum_lookup(fields, operand.name);
+    const int64_t most = RP_GREATEST_OWN_KEY;
+    return rp_datum_is(value, RP_TAG_FIXNUM) && rp_datum_fixnum(value) >= -most &&
+                   rp_datum_fixnum(value) <= most
+               ? rp_datum_fixnum(value)
+               : matcher->client->key_of(value);
 }
 
 static inline rp_instant rp_point(const rp_matcher *matcher, int point) {

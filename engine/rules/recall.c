@@ -64,7 +64,8 @@ void rp_remember(rp_matcher *matcher) {
 
 static const rp_keyed_log *passing_log(rp_matcher *matcher, int slot, int index) {
     rp_slot_state *state = &matcher->slots[slot];
-    if (!state->passing)
+    if (!state->passing ||
+        (state->new_keys.tags && !rp_key_set_may_have(state->new_keys, state->search.key)))
         return NULL;
     if (!state->passing_logs)
         state->passing_logs =

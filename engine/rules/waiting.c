@@ -188,8 +188,17 @@ static void start_waiting(rp_matcher *matcher, const rp_bounds *bounds, double d
     tell(matcher, RP_TELL_WAITING, last, deadline);
 }
 
+static double usual_deadline_of(rp_matcher *matcher, const rp_bounds *bounds) {
+    if (bounds || rp_pattern_at(matcher, matcher->seed)->lookup_count ||
+        matcher->slots[matcher->seed].event.start.earlier)
+        return deadline_of(matcher, bounds);
+    if (matcher->usual_deadline == 0)
+        matcher->usual_deadline = deadline_of(matcher, NULL);
+    return matcher->usual_deadline;
+}
+
 bool rp_wait(rp_matcher *matcher, const rp_bounds *bounds) {
-    const double deadline = deadline_of(matcher, bounds);
+    const double deadline = usual_deadline_of(matcher, bounds);
     if (rp_is_reached(deadline, matcher->now.time))
         return false;
     matcher->waited = true;
@@ -238,8 +247,12 @@ static void defer(rp_matcher *matcher, int slot, rp_log_item match) {
     rp_keyed_log_add(rp_log_to_write(matcher, main_group(matcher)), match);
 }
 
-/* Cancels MATCH if the event in SLOT rules it out, or defers that event if it may. */
-static void check_match(rp_matcher *matcher, int slot, rp_log_item match) {
+/* Cancels the match at PLACE if the event in SLOT rules it out, or defers that event if it
+ * may.
+ */
+static void check_match(rp_matcher *matcher, int slot, const rp_keyed_log *log,
+                        rp_log_place place) {
+    const rp_log_item match = *rp_keyed_log_item(log, place);
     const rp_datum entry = rp_datum_in(match.value);
     if (!rp_is_reached(matcher->now.time,
                        rp_datum_real(rp_datum_element(entry, DEADLINE))) ||
@@ -247,9 +260,16 @@ static void check_match(rp_matcher *matcher, int slot, rp_log_item match) {
         return;
     const effect result = effect_of(matcher, slot, rp_datum_car(matcher->slots[slot].wait));
     if (result != NO_EFFECT)
-        remove_item(matcher, main_group(matcher), &match);
+        rp_keyed_log_remove(rp_log_to_write(matcher, main_group(matcher)), place);
     if (result == DEFERRED)
         defer(matcher, slot, match);
+}
+
+static void check_held(rp_matcher *matcher, int slot, const rp_log_item *match) {
+    const rp_keyed_log *log = rp_log_to_read(matcher, main_group(matcher));
+    const rp_log_place at = place_of(log, match->key, match->order);
+    if (at)
+        check_match(matcher, slot, log, at);
 }
 
 static void follow_pointer(rp_matcher *matcher, int slot, const rp_log_item *pointer) {
@@ -259,7 +279,7 @@ static void follow_pointer(rp_matcher *matcher, int slot, const rp_log_item *poi
                                 ? place_of(log, rp_datum_fixnum(key), pointer->order)
                                 : 0;
     if (at)
-        check_match(matcher, slot, *rp_keyed_log_item(log, at));
+        check_match(matcher, slot, log, at);
     else
         remove_item(matcher, rp_waiting_group(slot), pointer);
 }
@@ -267,11 +287,18 @@ static void follow_pointer(rp_matcher *matcher, int slot, const rp_log_item *poi
 static void check_event(rp_matcher *matcher, int slot) {
     const int64_t key = rp_operand_key(matcher, rp_pattern_at(matcher, slot)->indexes[0]);
     const rp_keyed_log *log = rp_log_to_read(matcher, rp_waiting_group(slot));
-    for (rp_log_place at = 0; (at = rp_keyed_log_next(log, key, at));)
+    const rp_log_place first = rp_keyed_log_next(log, key, 0);
+    rp_key_set_add(matcher->slots[slot].new_keys, key);
+    if (first && slot == matcher->network->first_awaited &&
+        !rp_keyed_log_next(log, key, first)) {
+        check_match(matcher, slot, log, first);
+        return;
+    }
+    for (rp_log_place at = first; at; at = rp_keyed_log_next(log, key, at))
         hold_item(matcher, rp_keyed_log_item(log, at));
     for (size_t i = 0; i < matcher->item_count; i++)
         if (slot == matcher->network->first_awaited)
-            check_match(matcher, slot, matcher->items[i]);
+            check_held(matcher, slot, &matcher->items[i]);
         else
             follow_pointer(matcher, slot, &matcher->items[i]);
     release_items(matcher);
@@ -284,8 +311,9 @@ static int by_serial(const void *a, const void *b) {
 
 void rp_check_waiting(rp_matcher *matcher) {
     for (int slot = 0; slot < slot_count(matcher); slot++) {
-        if (!rp_pattern_at(matcher, slot)->awaited)
+        if (!rp_pattern_at(matcher, slot)->awaited || !rp_first_new_event(matcher, slot))
             continue;
+        matcher->slots[slot].new_keys = rp_key_set_new(rp_ledger_count(matcher->events));
         for (size_t number = rp_first_new_event(matcher, slot); number;
              number = rp_next_new_event(matcher, number)) {
             rp_load_new_event(matcher, slot, number);

@@ -66,7 +66,7 @@ static size_t value_bytes(const rp_atom *value) {
     return rp_atom_bytes(value) + RP_BLOCK_OVERHEAD;
 }
 
-static void push(array *shared, rp_log_item item) {
+static inline void push(array *shared, rp_log_item item) {
     bucket *chain = bucket_of(shared, item.key);
     uint64_t *earliest = &shared->earliest[shared->length / BLOCK];
     if (shared->length % BLOCK == 0 || item.due < *earliest)
@@ -204,7 +204,7 @@ uint64_t rp_keyed_log_latest(const rp_keyed_log *log) {
 
 /* Changing. */
 
-static void append(rp_keyed_log *log, rp_log_item item) {
+static inline void append(rp_keyed_log *log, rp_log_item item) {
     push(log->array, item);
     log->present[log->length / BLOCK] |= UINT64_C(1) << log->length % BLOCK;
     log->length++;
@@ -243,9 +243,10 @@ static void make_room(rp_keyed_log **slot) {
         pop(log->array);
 }
 
-void rp_keyed_log_add(rp_keyed_log **log, rp_log_item item) {
+void rp_keyed_log_push(rp_keyed_log **log, int64_t key, int64_t order, rp_atom *value,
+                       uint64_t due) {
     make_room(log);
-    append(*log, item);
+    append(*log, (rp_log_item){key, order, value, due});
 }
 
 void rp_keyed_log_remove(rp_keyed_log **log, rp_log_place place) {

@@ -54,7 +54,14 @@ rp_log_place rp_keyed_log_next_due(const rp_keyed_log *log, uint64_t tick,
                                    rp_log_place place);
 
 /* These first replace a shared *LOG with a copy. */
-void rp_keyed_log_add(rp_keyed_log **log, rp_log_item item);
+void rp_keyed_log_push(rp_keyed_log **log, int64_t key, int64_t order, rp_atom *value,
+                       uint64_t due);
+
+/* The same. An item would be passed through memory, which stalls. */
+static inline void rp_keyed_log_add(rp_keyed_log **log, rp_log_item item) {
+    rp_keyed_log_push(log, item.key, item.order, item.value, item.due);
+}
+
 void rp_keyed_log_remove(rp_keyed_log **log, rp_log_place place);
 void rp_keyed_log_expire(rp_keyed_log **log, uint64_t tick);
 

@@ -44,7 +44,9 @@
   (inexact->exact (round (/ (* jumps (- (* 2 ticks) 30)) (median (map car runs))))))
 
 (define (compare label ticks)
-  (match (map-in-order (lambda (_) (list (in-reprise ticks) (in-clips ticks))) (iota 5))
+  (in-reprise ticks)
+  (for-each require-native '(play too-high hovering))
+  (match (map-in-order (lambda (_) (list (in-reprise ticks) (in-clips ticks))) (iota 9))
     (((ours theirs) ...)
      (unless (equal? (map cdr ours) (map cdr theirs))
        (error "the rules fired differently" ours theirs))
