@@ -189,6 +189,7 @@ EXTRA_DIST += $(scheme_tests) $(c_tests:.test=.c) $(test_support) $(benchmarks) 
   $(addprefix test-suite/stored/3/, best.scm game.scm level.scm play.recording) \
   $(addprefix test-suite/stored/4/, game.scm level.scm play.recording rules.recording \
     rules.scm) \
+  test-suite/stored/learnt-1/rules.scm \
   $(addprefix test-suite/stored/5/, game.scm heartbeat.json play.recording) \
   $(players) $(addprefix test-suite/bench/, baseline.c baseline.lua events.clp love/conf.lua \
     love/main.lua love/shapes.lua love/sprites.lua \

@@ -159,6 +159,12 @@
        '("[^\r]\n" "#:height '\\(0 6\\)" "last-of-all \"é\"")))
 (test-end)
 
+(test-begin "a file of format 1")
+(write-file "mill/learnt.scm" (read-file (in-source "test-suite/stored/learnt-1/rules.scm")))
+(learnt (list faster) out)
+(test-equal "is widened" ''(0 6) (cadr (memq #:height (rule 'sack-height-leaps))))
+(test-end)
+
 (test-begin "the explorer")
 (test-match "can play in the place of recordings" "^0 .* new rules, from 6[0-9.]* seconds"
   (learnt '() (in-scratch "explored.scm") "--explore" "1"))
