@@ -26,14 +26,15 @@ static SCM get(SCM which, SCM owner, SCM group, SCM key) {
 
 /* A VALUE of #f removes KEY. DUE is #f for never. */
 static SCM set(SCM which, SCM owner, SCM group, SCM key, SCM value, SCM due) {
-    const rp_log_item item = {scm_to_int64(key), 0, rp_to_uninterned_atom(value),
-                              scm_is_true(due) ? scm_to_uint64(due) : RP_NEVER};
+    const rp_log_item item = {.key = scm_to_int64(key),
+                              .value = rp_to_uninterned_atom(value),
+                              .due = scm_is_true(due) ? scm_to_uint64(due) : RP_NEVER};
     rp_keyed_log **log = rp_rule_memory_open(memory_of(which), to_name(owner, group));
     const rp_log_place at = rp_keyed_log_next(*log, item.key, 0);
     if (at)
         rp_keyed_log_remove(log, at);
     if (item.value)
-        rp_keyed_log_add(log, item);
+        rp_keyed_log_add(log, &item);
     return SCM_UNSPECIFIED;
 }
 
@@ -102,7 +103,8 @@ static SCM latest(SCM which, SCM owner) {
 /* As data. */
 
 static SCM items(SCM which) {
-    rp_agenda *agenda = rp_rule_memory_to_agenda(*memory_of(which));
+    rp_agenda *agenda =
+        rp_rule_memory_to_agenda(*memory_of(which), rp_store_atoms(rp_thread_store()));
     SCM list = rp_from_agenda(agenda);
     rp_agenda_release(agenda);
     return list;

@@ -23,6 +23,13 @@ void rp_matcher_open(rp_matcher *matcher, const rp_network *network,
         matcher->slots[slot].event.fields = RP_FALSE_DATUM;
 }
 
+void rp_release_items(rp_matcher *matcher) {
+    for (; matcher->item_count; matcher->item_count--) {
+        rp_atom_release(matcher->items[matcher->item_count - 1].value);
+        rp_atom_release(matcher->items[matcher->item_count - 1].frame);
+    }
+}
+
 void rp_matcher_close(rp_matcher *matcher) {
     for (int slot = 0; slot < matcher->network->pattern_count; slot++) {
         rp_keyed_log **logs = matcher->slots[slot].passing_logs;
@@ -31,8 +38,7 @@ void rp_matcher_close(rp_matcher *matcher) {
         free(logs);
         free(matcher->slots[slot].new_keys.tags);
     }
-    for (size_t i = 0; i < matcher->item_count; i++)
-        rp_atom_release(matcher->items[i].value);
+    rp_release_items(matcher);
     rp_ledger_release(matcher->events);
     rp_datum_buffer_free(&matcher->buffer);
     free(matcher->slots);

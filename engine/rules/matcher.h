@@ -86,9 +86,8 @@ struct rp_matcher {
     rp_log_item *items; /* copies, which hold their values */
     size_t item_count, item_capacity, next_item;
     int64_t waits_begun;
-    double
-        usual_deadline; /* of a match whose one event is new and has no duration; or zero */
-    bool waited;        /* whether the slots have a match that has, or is waiting */
+    rp_log_item model; /* for matches that can share its frame, if it has one */
+    bool waited;       /* whether the slots have a match that has, or is waiting */
 
     /* streaks.c */
     bool *held; /* by place */
@@ -166,6 +165,7 @@ void rp_load_new_event(rp_matcher *matcher, int slot, size_t number);
 void rp_load_event(rp_matcher *matcher, int slot, int64_t serial, rp_datum content);
 
 void rp_clear_slots(rp_matcher *matcher);
+void rp_release_items(rp_matcher *matcher);
 
 /* Whether the event in SLOT also fills another event pattern. */
 bool rp_is_own_event(const rp_matcher *matcher, int slot);

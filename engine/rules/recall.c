@@ -28,10 +28,12 @@ static void keep(rp_matcher *matcher, int slot, size_t number) {
     const uint64_t last_tick = rp_tick_of(matcher->now.time + ticks);
     for (int index = 0; ticks >= 0 && index < pattern->index_count; index++) {
         const int64_t key = key_in(matcher, slot, index);
-        rp_keyed_log_add(rp_log_to_write(matcher, group_of(matcher, slot, index)),
-                         (rp_log_item){key, matcher->slots[slot].event.serial,
-                                       kept_value(matcher, slot, number),
-                                       last_tick == RP_NEVER ? RP_NEVER : last_tick + 1});
+        rp_keyed_log_add(
+            rp_log_to_write(matcher, group_of(matcher, slot, index)),
+            &(rp_log_item){.key = key,
+                           .order = matcher->slots[slot].event.serial,
+                           .value = kept_value(matcher, slot, number),
+                           .due = last_tick == RP_NEVER ? RP_NEVER : last_tick + 1});
     }
 }
 
@@ -62,10 +64,19 @@ void rp_remember(rp_matcher *matcher) {
 
 /* Finding. */
 
+static bool may_be_passing(const rp_slot_state *state, int64_t key) {
+    return state->passing &&
+           (!state->new_keys.tags || rp_key_set_may_have(state->new_keys, key));
+}
+
+bool rp_has_no_event(const rp_matcher *matcher, int slot, int64_t key) {
+    return !may_be_passing(&matcher->slots[slot], key) &&
+           !rp_keyed_log_next(rp_log_to_read(matcher, group_of(matcher, slot, 0)), key, 0);
+}
+
 static const rp_keyed_log *passing_log(rp_matcher *matcher, int slot, int index) {
     rp_slot_state *state = &matcher->slots[slot];
-    if (!state->passing ||
-        (state->new_keys.tags && !rp_key_set_may_have(state->new_keys, state->search.key)))
+    if (!may_be_passing(state, state->search.key))
         return NULL;
     if (!state->passing_logs)
         state->passing_logs =
@@ -75,7 +86,8 @@ static const rp_keyed_log *passing_log(rp_matcher *matcher, int slot, int index)
          number = rp_next_new_event(matcher, number)) {
         rp_load_new_event(matcher, slot, number);
         const int64_t key = key_in(matcher, slot, index);
-        rp_keyed_log_add(log, (rp_log_item){key, state->event.serial, NULL, RP_NEVER});
+        rp_keyed_log_add(
+            log, &(rp_log_item){.key = key, .order = state->event.serial, .due = RP_NEVER});
     }
     return *log;
 }

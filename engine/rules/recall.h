@@ -21,4 +21,7 @@ bool rp_limit_window(rp_matcher *matcher, int slot, double within, double last);
 /* Puts the next event of the search in SLOT, or empties that and returns false. */
 bool rp_next_event(rp_matcher *matcher, int slot);
 
+/* Whether SLOT is sure to have no event with KEY in its first index. */
+bool rp_has_no_event(const rp_matcher *matcher, int slot, int64_t key);
+
 #endif

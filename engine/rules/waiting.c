@@ -80,9 +80,18 @@ static void put_slots(rp_datum_buffer *out, const rp_matcher *matcher) {
         }
 }
 
-/* Puts the match ENTRY in the slots, and gives each absence its wait. Returns false if it
- * is of another shape, as in a damaged recording. */
-static bool load_match(rp_matcher *matcher, rp_datum entry) {
+static rp_datum entry_of(const rp_log_item *match) {
+    return rp_datum_in(match->frame ? match->frame : match->value);
+}
+
+static double deadline_in(const rp_log_item *match) {
+    return rp_datum_real(rp_datum_element(entry_of(match), DEADLINE));
+}
+
+/* Puts MATCH in the slots, and gives each absence its wait. Returns false if it is of
+ * another shape, as in a damaged recording. */
+static bool load_match(rp_matcher *matcher, const rp_log_item *match) {
+    const rp_datum entry = entry_of(match);
     const rp_datum slots = rp_datum_element(entry, SLOTS);
     if (!rp_datum_is(slots, RP_TAG_VECTOR) || rp_datum_count(entry) <= WAITS ||
         rp_datum_count(slots) != (uint32_t)slot_count(matcher))
@@ -90,7 +99,10 @@ static bool load_match(rp_matcher *matcher, rp_datum entry) {
     rp_datum at = rp_datum_element(slots, 0);
     for (int slot = 0; slot < slot_count(matcher); slot++, at = rp_datum_after(at))
         if (rp_is_positive(rp_pattern_at(matcher, slot))) {
-            rp_load_event(matcher, slot, rp_packed_serial(at), rp_datum_cdr(at));
+            if (match->frame)
+                rp_load_event(matcher, slot, match->number, rp_datum_in(match->value));
+            else
+                rp_load_event(matcher, slot, rp_packed_serial(at), rp_datum_cdr(at));
         } else {
             matcher->slots[slot].chosen = rp_datum_is(at, RP_TAG_PAIR);
             matcher->slots[slot].entity = (rp_entity)rp_packed_serial(at);
@@ -152,6 +164,46 @@ static bool put_wait(rp_matcher *matcher, int slot, int64_t key, rp_bounds bound
     return true;
 }
 
+/* Most matches have one event, and one absence that no event has come near. Those of a tick
+ * differ only in that event, so the first is the frame of the rest (see keyed-log.h). */
+
+static rp_atom *seed_atom(const rp_matcher *matcher) {
+    const int64_t serial = matcher->slots[matcher->seed].event.serial;
+    return rp_ledger_entry(matcher->events, serial - (matcher->now.tick << RP_SERIAL_BITS))
+        .value;
+}
+
+/* KEY is that of the first absence. */
+static bool is_plain(rp_matcher *matcher, int64_t key) {
+    const int absence = matcher->network->first_awaited;
+    const rp_event *event = &matcher->slots[matcher->seed].event;
+    return !rp_pattern_at(matcher, matcher->seed)->lookup_count && !event->start.earlier &&
+           !rp_event_is_timed(event) && !seed_atom(matcher)->object_count &&
+           rp_has_no_event(matcher, absence, key);
+}
+
+static void take_as_model(rp_matcher *matcher, const rp_log_item *match) {
+    const rp_datum entry = rp_datum_in(match->value);
+    const rp_datum hole = rp_datum_element(rp_datum_element(entry, SLOTS), matcher->seed);
+    matcher->model = (rp_log_item){.due = match->due,
+                                   .frame = match->value,
+                                   .hole = (uint32_t)(hole.bytes - entry.bytes)};
+}
+
+static bool wait_as_model(rp_matcher *matcher) {
+    if (!matcher->model.frame || matcher->client->tracing)
+        return false;
+    rp_log_item *match = &matcher->model;
+    match->key = key_for(matcher, matcher->network->first_awaited);
+    if (!is_plain(matcher, match->key))
+        return false;
+    match->order = (matcher->now.tick << RP_SERIAL_BITS) + ++matcher->waits_begun;
+    match->value = seed_atom(matcher);
+    match->number = matcher->slots[matcher->seed].event.serial;
+    rp_keyed_log_add(rp_log_to_write(matcher, main_group(matcher)), match);
+    return true;
+}
+
 static void start_waiting(rp_matcher *matcher, const rp_bounds *bounds, double deadline) {
     const int first = matcher->network->first_awaited;
     const int64_t serial = (matcher->now.tick << RP_SERIAL_BITS) + ++matcher->waits_begun;
@@ -175,30 +227,28 @@ static void start_waiting(rp_matcher *matcher, const rp_bounds *bounds, double d
     }
     rp_put_tag(out, RP_TAG_EMPTY);
     const uint64_t due = rp_tick_of(deadline);
-    rp_keyed_log_add(rp_log_to_write(matcher, main_group(matcher)),
-                     (rp_log_item){key, serial, rp_matcher_atom(matcher), due});
+    const rp_log_item match = {
+        .key = key, .order = serial, .value = rp_matcher_atom(matcher), .due = due};
+    rp_keyed_log_add(rp_log_to_write(matcher, main_group(matcher)), &match);
+    if (!bounds && last == first && is_plain(matcher, key))
+        take_as_model(matcher, &match);
     for (int slot = first + 1; slot <= last; slot++)
         if (rp_pattern_at(matcher, slot)->awaited) {
             const int64_t own_key = key_for(matcher, slot);
             rp_put_fixnum(out, key);
             rp_keyed_log_add(rp_log_to_write(matcher, rp_waiting_group(slot)),
-                             (rp_log_item){own_key, serial, rp_matcher_atom(matcher),
-                                           due == RP_NEVER ? due : due + 1});
+                             &(rp_log_item){.key = own_key,
+                                            .order = serial,
+                                            .value = rp_matcher_atom(matcher),
+                                            .due = due == RP_NEVER ? due : due + 1});
         }
     tell(matcher, RP_TELL_WAITING, last, deadline);
 }
 
-static double usual_deadline_of(rp_matcher *matcher, const rp_bounds *bounds) {
-    if (bounds || rp_pattern_at(matcher, matcher->seed)->lookup_count ||
-        matcher->slots[matcher->seed].event.start.earlier)
-        return deadline_of(matcher, bounds);
-    if (matcher->usual_deadline == 0)
-        matcher->usual_deadline = deadline_of(matcher, NULL);
-    return matcher->usual_deadline;
-}
-
 bool rp_wait(rp_matcher *matcher, const rp_bounds *bounds) {
-    const double deadline = usual_deadline_of(matcher, bounds);
+    if (wait_as_model(matcher))
+        return true;
+    const double deadline = deadline_of(matcher, bounds);
     if (rp_is_reached(deadline, matcher->now.time))
         return false;
     matcher->waited = true;
@@ -214,11 +264,7 @@ static void hold_item(rp_matcher *matcher, const rp_log_item *item) {
                                 matcher->item_count + 1, sizeof *item);
     matcher->items[matcher->item_count++] = *item;
     rp_atom_retain(item->value);
-}
-
-static void release_items(rp_matcher *matcher) {
-    while (matcher->item_count)
-        rp_atom_release(matcher->items[--matcher->item_count].value);
+    rp_atom_retain(item->frame);
 }
 
 static rp_log_place place_of(const rp_keyed_log *log, int64_t key, int64_t serial) {
@@ -237,6 +283,9 @@ static void remove_item(const rp_matcher *matcher, int64_t group, const rp_log_i
 }
 
 static void defer(rp_matcher *matcher, int slot, rp_log_item match) {
+    match.value = rp_whole_value(&match, rp_world_atoms(matcher->world));
+    match.frame = NULL;
+    load_match(matcher, &match);
     const rp_datum entry = rp_datum_in(match.value);
     const rp_datum rest = rp_datum_cdr(matcher->slots[slot].wait);
     rp_put_span(&matcher->buffer, entry, rest);
@@ -244,7 +293,7 @@ static void defer(rp_matcher *matcher, int slot, rp_log_item match) {
     put_packed(&matcher->buffer, &matcher->slots[slot].event);
     rp_put_span(&matcher->buffer, rest, rp_datum_after(entry));
     match.value = rp_matcher_atom(matcher);
-    rp_keyed_log_add(rp_log_to_write(matcher, main_group(matcher)), match);
+    rp_keyed_log_add(rp_log_to_write(matcher, main_group(matcher)), &match);
 }
 
 /* Cancels the match at PLACE if the event in SLOT rules it out, or defers that event if it
@@ -253,10 +302,9 @@ static void defer(rp_matcher *matcher, int slot, rp_log_item match) {
 static void check_match(rp_matcher *matcher, int slot, const rp_keyed_log *log,
                         rp_log_place place) {
     const rp_log_item match = *rp_keyed_log_item(log, place);
-    const rp_datum entry = rp_datum_in(match.value);
-    if (!rp_is_reached(matcher->now.time,
-                       rp_datum_real(rp_datum_element(entry, DEADLINE))) ||
-        !load_match(matcher, entry) || !rp_datum_is(matcher->slots[slot].wait, RP_TAG_PAIR))
+    if (!rp_is_reached(matcher->now.time, deadline_in(&match)) ||
+        !load_match(matcher, &match) ||
+        !rp_datum_is(matcher->slots[slot].wait, RP_TAG_PAIR))
         return;
     const effect result = effect_of(matcher, slot, rp_datum_car(matcher->slots[slot].wait));
     if (result != NO_EFFECT)
@@ -301,7 +349,7 @@ static void check_event(rp_matcher *matcher, int slot) {
             check_held(matcher, slot, &matcher->items[i]);
         else
             follow_pointer(matcher, slot, &matcher->items[i]);
-    release_items(matcher);
+    rp_release_items(matcher);
 }
 
 static int by_serial(const void *a, const void *b) {
@@ -332,13 +380,11 @@ void rp_check_waiting(rp_matcher *matcher) {
 bool rp_wake_next(rp_matcher *matcher) {
     while (matcher->next_item < matcher->item_count) {
         const rp_log_item *match = &matcher->items[matcher->next_item++];
-        const rp_datum entry = rp_datum_in(match->value);
-        if (!rp_is_reached(rp_datum_real(rp_datum_element(entry, DEADLINE)),
-                           matcher->now.time))
+        if (!rp_is_reached(deadline_in(match), matcher->now.time))
             continue;
         remove_item(matcher, main_group(matcher), match);
         rp_clear_slots(matcher);
-        if (load_match(matcher, entry) && !rp_any_consumed(matcher))
+        if (load_match(matcher, match) && !rp_any_consumed(matcher))
             return true;
     }
     return false;

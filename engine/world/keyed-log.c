@@ -1,5 +1,6 @@
 #include "world/keyed-log.h"
 
+#include "world/encoding.h"
 #include "world/memory.h"
 
 #include <stdlib.h>
@@ -42,6 +43,23 @@ struct rp_keyed_log {
 
 static size_t blocks_for(uint32_t items) { return (items + BLOCK - 1) / BLOCK; }
 
+rp_atom *rp_whole_value(const rp_log_item *item, rp_atoms *atoms) {
+    if (!item->frame)
+        return item->value;
+    const rp_datum frame = rp_datum_in(item->frame), value = rp_datum_in(item->value);
+    const rp_datum hole = rp_datum_plus(frame, item->hole);
+    const rp_datum rest = rp_datum_after(hole);
+    rp_datum_buffer out = {0};
+    rp_put_span(&out, frame, hole);
+    rp_put_tag(&out, RP_TAG_PAIR);
+    rp_put_fixnum(&out, item->number);
+    rp_put_span(&out, value, rp_datum_plus(value, item->value->size));
+    rp_put_span(&out, rest, rp_datum_plus(frame, item->frame->size));
+    rp_atom *whole = rp_atom_uninterned(atoms, out.bytes, out.size);
+    rp_datum_buffer_free(&out);
+    return whole;
+}
+
 /* Arrays. */
 
 static size_t array_size(uint32_t capacity) {
@@ -66,16 +84,22 @@ static size_t value_bytes(const rp_atom *value) {
     return rp_atom_bytes(value) + RP_BLOCK_OVERHEAD;
 }
 
-static inline void push(array *shared, rp_log_item item) {
-    bucket *chain = bucket_of(shared, item.key);
+static inline void push(array *shared, const rp_log_item *item) {
+    bucket *chain = bucket_of(shared, item->key);
     uint64_t *earliest = &shared->earliest[shared->length / BLOCK];
-    if (shared->length % BLOCK == 0 || item.due < *earliest)
-        *earliest = item.due;
-    shared->records[shared->length++] = (record){item, chain->last, 0};
+    if (shared->length % BLOCK == 0 || item->due < *earliest)
+        *earliest = item->due;
+    shared->records[shared->length++] = (record){*item, chain->last, 0};
     *(chain->last ? &shared->records[chain->last - 1].next : &chain->first) =
         shared->length;
     chain->last = shared->length;
-    shared->value_bytes += value_bytes(rp_atom_retain(item.value));
+    rp_atom_retain(item->frame);
+    shared->value_bytes += value_bytes(rp_atom_retain(item->value));
+}
+
+static void release(const rp_log_item *item) {
+    rp_atom_release(item->value);
+    rp_atom_release(item->frame);
 }
 
 static void pop(array *shared) {
@@ -84,7 +108,7 @@ static void pop(array *shared) {
     chain->last = last->previous;
     *(chain->last ? &shared->records[chain->last - 1].next : &chain->first) = 0;
     shared->value_bytes -= value_bytes(last->item.value);
-    rp_atom_release(last->item.value);
+    release(&last->item);
 }
 
 /* Copies. */
@@ -118,7 +142,7 @@ void rp_keyed_log_release(rp_keyed_log *log) {
     unlink_log(log);
     if (!log->array->longest) {
         for (uint32_t i = 0; i < log->array->length; i++)
-            rp_atom_release(log->array->records[i].item.value);
+            release(&log->array->records[i].item);
         free(log->array);
     }
     free(log);
@@ -204,13 +228,13 @@ uint64_t rp_keyed_log_latest(const rp_keyed_log *log) {
 
 /* Changing. */
 
-static inline void append(rp_keyed_log *log, rp_log_item item) {
+static inline void append(rp_keyed_log *log, const rp_log_item *item) {
     push(log->array, item);
     log->present[log->length / BLOCK] |= UINT64_C(1) << log->length % BLOCK;
     log->length++;
     log->count++;
-    if (item.due < log->earliest)
-        log->earliest = item.due;
+    if (item->due < log->earliest)
+        log->earliest = item->due;
 }
 
 static rp_keyed_log *with_own_array(const rp_keyed_log *old) {
@@ -221,7 +245,7 @@ static rp_keyed_log *with_own_array(const rp_keyed_log *old) {
     rp_keyed_log *log = own->longest = rp_allocate(1, log_size(own));
     *log = (rp_keyed_log){.refcount = 1, .array = own, .earliest = RP_NEVER};
     for (rp_log_place at = 0; old && (at = rp_keyed_log_next_due(old, RP_NEVER, at));)
-        append(log, record_at(old, at)->item);
+        append(log, &record_at(old, at)->item);
     return log;
 }
 
@@ -243,10 +267,9 @@ static void make_room(rp_keyed_log **slot) {
         pop(log->array);
 }
 
-void rp_keyed_log_push(rp_keyed_log **log, int64_t key, int64_t order, rp_atom *value,
-                       uint64_t due) {
+void rp_keyed_log_add(rp_keyed_log **log, const rp_log_item *item) {
     make_room(log);
-    append(*log, (rp_log_item){key, order, value, due});
+    append(*log, item);
 }
 
 void rp_keyed_log_remove(rp_keyed_log **log, rp_log_place place) {

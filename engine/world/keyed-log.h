@@ -22,7 +22,17 @@ typedef struct {
     int64_t order; /* such as an event's serial number */
     rp_atom *value;
     uint64_t due; /* a tick, or RP_NEVER */
+
+    /* Items that differ in one pair share a FRAME, which is the whole value of one of them.
+     * Each stands for that, with (NUMBER . VALUE) in the place of the pair at the offset
+     * HOLE. Neither atom holds objects. */
+    rp_atom *frame; /* or NULL */
+    int64_t number;
+    uint32_t hole;
 } rp_log_item;
+
+/* The value that ITEM stands for. */
+rp_atom *rp_whole_value(const rp_log_item *item, rp_atoms *atoms);
 
 /* Where an item is, counting from 1. Zero is none. It is good until an item is added. */
 typedef uint32_t rp_log_place;
@@ -54,14 +64,7 @@ rp_log_place rp_keyed_log_next_due(const rp_keyed_log *log, uint64_t tick,
                                    rp_log_place place);
 
 /* These first replace a shared *LOG with a copy. */
-void rp_keyed_log_push(rp_keyed_log **log, int64_t key, int64_t order, rp_atom *value,
-                       uint64_t due);
-
-/* The same. An item would be passed through memory, which stalls. */
-static inline void rp_keyed_log_add(rp_keyed_log **log, rp_log_item item) {
-    rp_keyed_log_push(log, item.key, item.order, item.value, item.due);
-}
-
+void rp_keyed_log_add(rp_keyed_log **log, const rp_log_item *item);
 void rp_keyed_log_remove(rp_keyed_log **log, rp_log_place place);
 void rp_keyed_log_expire(rp_keyed_log **log, uint64_t tick);
 

@@ -143,21 +143,28 @@ void rp_rule_memory_expire(rp_rule_memory **memory, uint64_t now, uint64_t befor
 /* As an agenda. Streaks are there in group -1 and under key 0, with their keys for orders.
  * Nothing else in that group lasts for ever. */
 
-static void add_to_agenda(rp_log_name name, const rp_keyed_log *log, void *agenda) {
+typedef struct {
+    rp_agenda *agenda;
+    rp_atoms *atoms;
+} export;
+
+static void add_to_agenda(rp_log_name name, const rp_keyed_log *log, void *context) {
+    export *out = context;
     for (rp_log_place at = 0; (at = rp_keyed_log_next_due(log, RP_NEVER, at));) {
         const rp_log_item *item = rp_keyed_log_item(log, at);
         const rp_sort_key key =
             name.group == RP_STREAKS
                 ? (rp_sort_key){name.owner, -1, 0, item->key}
                 : (rp_sort_key){name.owner, name.group, item->key, item->order};
-        rp_agenda_put(agenda, (rp_agenda_item){key, item->value, item->due, name.alarms});
+        rp_agenda_put(&out->agenda, (rp_agenda_item){key, rp_whole_value(item, out->atoms),
+                                                     item->due, name.alarms});
     }
 }
 
-rp_agenda *rp_rule_memory_to_agenda(const rp_rule_memory *memory) {
-    rp_agenda *agenda = NULL;
-    rp_rule_memory_visit(memory, add_to_agenda, &agenda);
-    return agenda;
+rp_agenda *rp_rule_memory_to_agenda(const rp_rule_memory *memory, rp_atoms *atoms) {
+    export out = {.atoms = atoms};
+    rp_rule_memory_visit(memory, add_to_agenda, &out);
+    return out.agenda;
 }
 
 void rp_rule_memory_add(rp_rule_memory **memory, rp_agenda_item item) {
@@ -166,12 +173,13 @@ void rp_rule_memory_add(rp_rule_memory **memory, rp_agenda_item item) {
         key = (rp_sort_key){key.owner, RP_STREAKS, key.order, 0};
     rp_keyed_log_add(
         rp_rule_memory_open(memory, (rp_log_name){key.owner, key.group, item.alarm}),
-        (rp_log_item){key.key, key.order, item.value, item.due});
+        &(rp_log_item){
+            .key = key.key, .order = key.order, .value = item.value, .due = item.due});
 }
 
-uint64_t rp_rule_memory_hash(rp_rule_memory *memory) {
+uint64_t rp_rule_memory_hash(rp_rule_memory *memory, rp_atoms *atoms) {
     if (memory && !memory->hash) {
-        rp_agenda *agenda = rp_rule_memory_to_agenda(memory);
+        rp_agenda *agenda = rp_rule_memory_to_agenda(memory, atoms);
         memory->hash = rp_agenda_hash(agenda);
         rp_agenda_release(agenda);
     }

@@ -49,9 +49,9 @@ void rp_rule_memory_forget(rp_rule_memory **memory, uint64_t owner);
 void rp_rule_memory_expire(rp_rule_memory **memory, uint64_t now, uint64_t before);
 
 /* Recordings have a memory as the items of an agenda, and its hash is that agenda's. */
-rp_agenda *rp_rule_memory_to_agenda(const rp_rule_memory *memory);
+rp_agenda *rp_rule_memory_to_agenda(const rp_rule_memory *memory, rp_atoms *atoms);
 void rp_rule_memory_add(rp_rule_memory **memory, rp_agenda_item item);
-uint64_t rp_rule_memory_hash(rp_rule_memory *memory);
+uint64_t rp_rule_memory_hash(rp_rule_memory *memory, rp_atoms *atoms);
 
 /* The memory that MEMORY does not share with OTHER. */
 size_t rp_rule_memory_bytes(const rp_rule_memory *memory, const rp_rule_memory *other);

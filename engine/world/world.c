@@ -74,11 +74,12 @@ void rp_world_free(rp_world *world) {
 static uint64_t add_optional(uint64_t hash, const rp_world *world) {
     if (!rp_clock_is_unscaled(world->clock))
         hash = rp_hash_add(hash, XXH3_64bits(&world->clock, sizeof world->clock));
-    const uint64_t parts[] = {rp_agenda_hash(world->agendas[RP_SCRIPTS]),
-                              rp_agenda_hash(world->agendas[RP_TWEENS]),
-                              rp_agenda_hash(world->agendas[RP_FROZEN_EVENTS]),
-                              rp_rule_memory_hash(world->rule_memories[true]),
-                              rp_agenda_hash(world->agendas[RP_CLOCK_HISTORY])};
+    const uint64_t parts[] = {
+        rp_agenda_hash(world->agendas[RP_SCRIPTS]),
+        rp_agenda_hash(world->agendas[RP_TWEENS]),
+        rp_agenda_hash(world->agendas[RP_FROZEN_EVENTS]),
+        rp_rule_memory_hash(world->rule_memories[true], rp_store_atoms(world->store)),
+        rp_agenda_hash(world->agendas[RP_CLOCK_HISTORY])};
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
         if (parts[i])
             hash = rp_hash_add(hash + 2 + i, parts[i]);
@@ -93,7 +94,8 @@ static uint64_t add_optional(uint64_t hash, const rp_world *world) {
 static uint64_t flushed_hash(const rp_world *world) {
     uint64_t hash = rp_hash_add(world->tick, world->random.state);
     hash = rp_hash_add(hash, rp_entity_index_hash(world->entity_index));
-    hash = rp_hash_add(hash, rp_rule_memory_hash(world->rule_memories[false]));
+    hash = rp_hash_add(hash, rp_rule_memory_hash(world->rule_memories[false],
+                                                 rp_store_atoms(world->store)));
     hash = rp_hash_add(hash, rp_agenda_hash(world->agendas[RP_KEPT_EVENTS]));
     for (int i = 0; i < RP_TIME; i++)
         hash = rp_hash_add(hash, rp_ledger_hash(world->ledgers[i]));
@@ -125,8 +127,8 @@ static void visit_item(const rp_agenda_item *item, void *context) {
     rp_atom_visit_objects(item->value, to->visit, to->context);
 }
 
-static void visit_memory(const rp_rule_memory *memory, visitor to) {
-    rp_agenda *agenda = rp_rule_memory_to_agenda(memory);
+static void visit_memory(const rp_rule_memory *memory, rp_atoms *atoms, visitor to) {
+    rp_agenda *agenda = rp_rule_memory_to_agenda(memory, atoms);
     rp_agenda_visit_due(agenda, UINT64_MAX, visit_item, &to);
     rp_agenda_release(agenda);
 }
@@ -149,10 +151,10 @@ void rp_world_visit_objects(const rp_world *world, rp_object_visitor *visit,
                             void *context) {
     rp_world *flushed = rp_world_copy(world);
     visitor to = {visit, context};
-    visit_memory(flushed->rule_memories[false], to);
+    visit_memory(flushed->rule_memories[false], rp_store_atoms(world->store), to);
     for (int i = 0; i < RP_CLOCK_HISTORY; i++)
         rp_agenda_visit_due(flushed->agendas[i], UINT64_MAX, visit_item, &to);
-    visit_memory(flushed->rule_memories[true], to);
+    visit_memory(flushed->rule_memories[true], rp_store_atoms(world->store), to);
     rp_sleepers_visit(flushed->sleepers, (double[]){INFINITY, INFINITY}, visit_sleeper,
                       &to);
     for (int i = 0; i < RP_VIOLATIONS; i++)

@@ -73,10 +73,12 @@ static void change(model *changed, int order) {
         remove_one(changed, below(changed->count));
     } else {
         const char text[] = {(char)('a' + below(26)), (char)('a' + below(26)), 0};
-        const rp_log_item item = {key_at(below(KEYS)), order, atom(text),
-                                  below(8) ? (uint64_t)below(LATEST) : RP_NEVER};
+        const rp_log_item item = {.key = key_at(below(KEYS)),
+                                  .order = order,
+                                  .value = atom(text),
+                                  .due = below(8) ? (uint64_t)below(LATEST) : RP_NEVER};
         changed->items[changed->count++] = item;
-        rp_keyed_log_add(&changed->log, item);
+        rp_keyed_log_add(&changed->log, &item);
     }
 }
 
@@ -107,7 +109,9 @@ static void copies_agree_with_arrays_while_they_share(void **state) {
 }
 
 static void add(rp_keyed_log **log, int number) {
-    rp_keyed_log_add(log, (rp_log_item){number, number, atom("x"), number});
+    rp_keyed_log_add(
+        log,
+        &(rp_log_item){.key = number, .order = number, .value = atom("x"), .due = number});
 }
 
 static void a_change_copies_little_of_a_large_log(void **state) {

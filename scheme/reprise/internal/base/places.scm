@@ -85,7 +85,7 @@ in no file, as at a REPL, the current module's file stands in for it."
       ('native (native-frames (car (frame-arguments frame))))
       (found found))))
 
-(define native-callers '(%run-native %run-systems! %take-turns!))
+(define native-callers '(%run-native %run-systems! %run-rules! %take-turns!))
 
 (define (native-frames trace)
   "Return the frames that bytecode would have where native code is.  TRACE is as in

@@ -133,7 +133,9 @@
          (if (equal? a b)
              (and (>= answered (* 2 fewest-changes)) (< limit (* 2 (mean-gap evidence a)))
                   (or (cdr a) (not (about-entities? evidence (car a)))))
-             (< (expt (min 1.0 (/ limit (mean-gap evidence b))) answered) significance))
+             (let ((chance (/ limit 1.0 (mean-gap evidence b))))
+               ;; Two that keep time would agree again and again, by one chance.
+               (and (< chance 1/2) (< (expt chance answered) significance))))
          (clause measure spreads #:high limit))))
 
 (define (between-clause evidence measure)
