@@ -41,6 +41,7 @@ scheme_tests = \
   test-suite/scheme/base/generated-names.scm \
   test-suite/scheme/base/keeping.scm \
   test-suite/scheme/base/random-calls.scm \
+  test-suite/scheme/base/threads.scm \
   test-suite/scheme/compiler/tiers-agree.scm \
   test-suite/scheme/compiler/tiers-callees.scm \
   test-suite/scheme/compiler/tiers-control.scm \
