@@ -20,6 +20,13 @@
 
 (test-begin "compound patterns")
 
+(define-rule watch
+  (when (d dash) (later (value (lambda () d.who)))
+        (all (collect (lambda () j.who) (j jump) #:within 9)))
+  (then (fired! (later) (map (lambda (thunk) (thunk)) all))))
+(test-equal "a closure in a value keeps its events" '((3 c (a b)))
+  (story 3 (1 (jump #:who 'a)) (2 (jump #:who 'b)) (3 (dash #:who 'c))))
+
 (test-begin "or")
 (define-rule watch (when (or (j jump (> j.height 5)) (d dash)))
   (then (fired! j.height d.who)))

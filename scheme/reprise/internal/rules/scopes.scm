@@ -24,6 +24,7 @@
             quoted
             make-phrase
             phrase-in-steps
+            with-events-read
             phrase-procedure))
 
 ;; A variable that a pattern binds.  A scope is a list of these, the latest first.
@@ -114,6 +115,14 @@
 (define (phrase-in-steps phrase variables)
   "Return code for PHRASE, where the list VARIABLES has what fills each slot."
   (bound phrase binder-wrap-in-steps (lambda (slot) (list-ref variables slot))))
+
+(define (with-events-read phrase)
+  "Return PHRASE, reading first what it uses of events.  A closure in its value may be called
+when the slots have others."
+  (define (of-event? identifier)
+    (eq? (and=> (binder-of identifier (phrase-scope phrase)) binder-kind) 'event))
+  (with-syntax (((name ...) (identifiers-in (phrase-expression phrase) of-event?)))
+    (make-phrase #`(let ((name name) ...) #,(phrase-expression phrase)) (phrase-scope phrase))))
 
 (define (phrase-procedure phrase)
   "Return code for a procedure of the slots that evaluates PHRASE."

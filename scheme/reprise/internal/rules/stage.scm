@@ -73,20 +73,20 @@
   (%make-roster key (remove (compose about-events? rule-of entry-definition) entries)
                 (and (pair? entries) listeners) owners))
 
-;; The last for the game's thread, and the last for another.
-(define rosters (vector #f #f))
+;; The last for the game's thread, and the last for another; for a level's first tick, and for
+;; the rest.
+(define rosters (make-vector 4 #f))
 
 (define (present-roster first-tick?)
   (let* ((stamp (switches-stamp))
-         (index (if (%game-thread?) 0 1))
+         (index (+ (if (%game-thread?) 0 2) (if first-tick? 1 0)))
          (known (vector-ref rosters index)))
-    (match (and known (roster-key known))
-      (((? (lambda (then) (eqv? then stamp))) (? (lambda (then) (eq? then first-tick?)))
-        (? (lambda (then) (eq? then (dry-run-rule)))))
-       known)
-      (_ (let ((roster (make-roster (list stamp first-tick? (dry-run-rule)) first-tick?)))
-           (vector-set! rosters index roster)
-           roster)))))
+    (if (and known (eqv? (car (roster-key known)) stamp)
+             (eq? (cdr (roster-key known)) (dry-run-rule)))
+        known
+        (let ((roster (make-roster (cons stamp (dry-run-rule)) first-tick?)))
+          (vector-set! rosters index roster)
+          roster))))
 
 (define (merge-entries a b)
   (cond ((or (null? b) (eq? a b)) a)
