@@ -323,17 +323,13 @@ SCM rp_from_datum(rp_datum datum) {
     return decode(&(reader){datum.bytes, MAX_BYTES, MAX_BYTES, datum.objects}, 0);
 }
 
+rp_known_scalar rp_known_scalars[RP_KNOWN_SCALARS];
+
 SCM rp_from_scalar_atom(const rp_atom *atom) {
-    static struct {
-        uint64_t hash;
-        SCM datum;
-    } known[256];
-    const size_t slot = atom->hash % (sizeof known / sizeof *known);
-    if (known[slot].hash != atom->hash) {
-        known[slot].datum = rp_from_atom(atom);
-        known[slot].hash = atom->hash;
-    }
-    return known[slot].datum;
+    rp_known_scalar *known = &rp_known_scalars[atom->hash % RP_KNOWN_SCALARS];
+    if (known->hash != atom->hash)
+        *known = (rp_known_scalar){atom->hash, (rp_word)SCM_UNPACK(rp_from_atom(atom))};
+    return SCM_PACK(known->datum);
 }
 
 const void *rp_atom_bytevector(const rp_atom *atom, size_t *size) {

@@ -7,6 +7,7 @@
 #ifndef RP_GUILE_DATUM_H
 #define RP_GUILE_DATUM_H
 
+#include "guile/routine.h"
 #include "world/encoding.h"
 
 #include <libguile.h>
@@ -31,6 +32,7 @@ SCM rp_from_datum(rp_datum datum);
 /* The same for an ATOM that is not NULL, and whose datum cannot change. It has a cache, and
  * is for the game's thread. */
 SCM rp_from_scalar_atom(const rp_atom *atom);
+extern rp_known_scalar rp_known_scalars[RP_KNOWN_SCALARS];
 
 /* The contents of the bytevector that ATOM is. For any other, *SIZE is zero. */
 const void *rp_atom_bytevector(const rp_atom *atom, size_t *size);

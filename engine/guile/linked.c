@@ -1,6 +1,7 @@
 #include "guile/linked.h"
 
 #include "guile/cells.h"
+#include "guile/datum.h"
 #include "guile/entities.h"
 #include "guile/init.h"
 #include "guile/logged.h"
@@ -210,7 +211,8 @@ void rp_dynwind_context(rp_context *cx, SCM trace) {
                        .scratch = innermost ? innermost->cx->scratch : rp_scratch_area(),
                        .trace = elements_of(trace),
                        .fuel = RP_FUEL,
-                       .logged_pages = rp_logged_pages()};
+                       .logged_pages = rp_logged_pages(),
+                       .scalars = rp_known_scalars};
     rp_set_depth(cx, -1);
     read_clock(cx, scm_is_true(scm_fluid_ref(real_time_fluid)));
     open_context *open = scm_gc_malloc(sizeof *open, "context");

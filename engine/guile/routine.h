@@ -97,6 +97,14 @@ RP_INLINE size_t rp_page_slot(rp_word page) {
     return (uintptr_t)page / (RP_PAGE_WORDS * sizeof page) % RP_LOGGED_PAGES;
 }
 
+/* A cache of the values of atoms that hold no objects, by their hashes: see datum.h. */
+enum { RP_KNOWN_SCALARS = 256 };
+
+typedef struct {
+    uint64_t hash;
+    rp_word datum;
+} rp_known_scalar;
+
 /* What a routine has been linked to. */
 typedef struct {
     rp_word *constants;
@@ -119,6 +127,7 @@ struct rp_context {
     long depth;
     int fuel; /* for calls of functions */
     const rp_word *logged_pages;
+    const rp_known_scalar *scalars;
 };
 
 typedef rp_any rp_routine(rp_context *cx, const rp_word *arguments);
@@ -330,6 +339,19 @@ RP_INLINE rp_word rp_read_object(rp_context *cx, int site, rp_cursor at, int com
     const long cell = rp_read_entity_cell(cx, site, at, component, index, bound);
     return cx->engine->object(rp_at(cx, site), (rp_field_number){component, index, bound},
                               cell);
+}
+
+RP_INLINE rp_word rp_read_symbol(rp_context *cx, int site, rp_cursor at, int component,
+                                 int index, bool bound) {
+    const long cell = rp_read_entity_cell(cx, site, at, component, index, bound);
+    if (!cell)
+        return RP_FALSE;
+    const uint64_t hash = *(const uint64_t *)cell; /* NOLINT: an atom begins with it */
+    const rp_known_scalar *known = &cx->scalars[hash % RP_KNOWN_SCALARS];
+    return RP_RARELY(known->hash != hash)
+               ? cx->engine->object(rp_at(cx, site),
+                                    (rp_field_number){component, index, bound}, cell)
+               : known->datum;
 }
 
 /* Queries. One that an error leaves open is closed when the routine is left. */
