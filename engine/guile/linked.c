@@ -244,17 +244,6 @@ static SCM input_from(SCM source, const rp_context *cx) {
     return rp_from_cell(rp_read_field(SCM_BOOL_F, field, RP_PRESENT), rp_field_type(field));
 }
 
-/* Returns whether the kernel can take them. */
-static bool get_inputs(const rp_linked *code, const rp_context *cx, SCM *inputs) {
-    for (size_t i = 0; i < SCM_SIMPLE_VECTOR_LENGTH(code->sources); i++) {
-        SCM source = SCM_SIMPLE_VECTOR_REF(code->sources, i);
-        inputs[i] = input_from(source, cx);
-        if (!SCM_VARIABLEP(source) && scm_is_eq(inputs[i], SCM_UNSPECIFIED))
-            return false;
-    }
-    return true;
-}
-
 /* HASH with the COUNT VALUES, or zero if one is an object whose insides may change. */
 static uint64_t fingerprint_of(uint64_t hash, const SCM *values, size_t count) {
     for (size_t i = 0; hash && i < count; i++) {
@@ -271,15 +260,20 @@ static uint64_t fingerprint_of(uint64_t hash, const SCM *values, size_t count) {
 /* Returns whether the kernel can take them. */
 static bool get_arguments(const rp_linked *code, const rp_context *cx, SCM *inputs,
                           rp_arguments *arguments) {
-    if (!get_inputs(code, cx, inputs))
-        return false;
+    const size_t count = SCM_SIMPLE_VECTOR_LENGTH(code->sources);
+    for (size_t i = 0; i < count; i++) {
+        SCM source = SCM_SIMPLE_VECTOR_REF(code->sources, i);
+        inputs[i] = input_from(source, cx);
+        if (!SCM_VARIABLEP(source) && scm_is_eq(inputs[i], SCM_UNSPECIFIED))
+            return false;
+    }
     if (!code->kernel->passed)
         return true;
     SCM constants = SCM_CADR(code->kept);
     arguments->fingerprint = fingerprint_of(
         fingerprint_of(1 + rp_system_math, (const SCM *)code->linkage.constants,
                        SCM_SIMPLE_VECTOR_LENGTH(constants)),
-        inputs, SCM_SIMPLE_VECTOR_LENGTH(code->sources));
+        inputs, count);
     arguments->before = rp_previous_world();
     for (uint32_t i = 0; i < code->kernel->field_count; i++)
         if (code->kernel->fields[i].previous && !arguments->before)

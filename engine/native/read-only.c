@@ -21,6 +21,10 @@ static rp_chunk *entities_at(const rp_table *table, uint32_t start) {
                : NULL;
 }
 
+static rp_entity entity_at(const rp_table *table, uint32_t row) {
+    return *RP_CELL(rp_entity, &table->columns[RP_ENTITY_COLUMN], row);
+}
+
 /* A span, and the table of its archetype before the tick. */
 typedef struct {
     const rp_table *table, *old;
@@ -52,13 +56,11 @@ static void gather(const rp_world *before, span at, rp_field_id field, rp_test_r
     const rp_type type = rp_field_type(field);
     const rp_chunk *now = chunk_at(at.table, field, at.start);
     const rp_chunk *then = chunk_at(at.old, field, at.start);
-    const rp_chunk *ids = entities_at(at.table, at.start);
-    const rp_chunk *old_ids = entities_at(at.old, at.start);
     const uint32_t shared = then ? then->count : 0;
     for (uint32_t row = range.first; row < range.end; row++) {
-        const rp_entity entity = rp_chunk_get(ids, RP_ENTITY, row).entity;
+        const rp_entity entity = entity_at(at.table, at.start + row);
         rp_cell cell = {0};
-        if (row < shared && rp_chunk_get(old_ids, RP_ENTITY, row).entity == entity)
+        if (row < shared && entity_at(at.old, at.start + row) == entity)
             cell = rp_chunk_get(then, type, row);
         else if (rp_get(before, entity, field, RP_PRESENT, &cell) != RP_OK && now)
             cell = rp_chunk_get(now, type, row);

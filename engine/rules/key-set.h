@@ -27,7 +27,7 @@ static inline uint32_t *rp_key_set_find(rp_key_set set, int64_t key, uint32_t *t
     *tag = (uint32_t)(hash >> 16) | 1;
     while (set.tags[at & set.mask] && set.tags[at & set.mask] != *tag)
         at++;
-    return &set.tags[at & set.mask];
+    return set.tags + (at & set.mask);
 }
 
 static inline void rp_key_set_add(rp_key_set set, int64_t key) {

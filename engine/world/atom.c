@@ -106,13 +106,20 @@ static void collect_slots(rp_atoms *atoms) {
         }
 }
 
+static bool drop_if_unreferenced(const void *block, void *context) {
+    const rp_atom *atom = block;
+    if (!atom->refcount)
+        ((rp_atoms *)context)->bytes -= rp_atom_bytes(atom);
+    return !atom->refcount;
+}
+
 static void collect_uninterned(rp_atoms *atoms) {
     size_t kept = 0;
     for (size_t i = 0; i < atoms->uninterned_count; i++)
         if (!free_if_unreferenced(atoms, atoms->uninterned[i]))
             atoms->uninterned[kept++] = atoms->uninterned[i];
     atoms->uninterned_count = kept;
-    atoms->bytes -= rp_slabs_sweep(&atoms->slabs);
+    rp_slabs_sweep(&atoms->slabs, drop_if_unreferenced, atoms);
 }
 
 void rp_atoms_collect(rp_atoms *atoms) {
@@ -141,7 +148,8 @@ static rp_atom *new_atom(rp_atoms *atoms, const void *bytes, const rp_atom *head
 
 rp_atom *rp_atom_uninterned(rp_atoms *atoms, const void *bytes, size_t size) {
     if (sizeof(rp_atom) + size <= RP_LARGEST_BLOCK) {
-        rp_atom *atom = rp_slabs_take(&atoms->slabs, size);
+        rp_atom *atom = rp_slabs_take(&atoms->slabs, sizeof(rp_atom) + size);
+        *atom = (rp_atom){.size = (uint32_t)size};
         memcpy(atom->bytes, bytes, size);
         atoms->bytes += rp_atom_bytes(atom);
         return atom;

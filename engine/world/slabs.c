@@ -1,5 +1,8 @@
 #include "world/slabs.h"
 
+#include "world/memory.h"
+
+#include <stdint.h>
 #include <stdlib.h>
 
 enum { BLOCKS = 64 }; /* in a slab, whose bits are one word */
@@ -10,12 +13,12 @@ struct rp_slab {
     _Alignas(RP_SLAB_GRAIN) unsigned char blocks[];
 };
 
-static rp_atom *block_at(rp_slab *slab, size_t grains, int index) {
-    return (rp_atom *)(slab->blocks + index * grains * RP_SLAB_GRAIN);
+static void *block_at(rp_slab *slab, size_t grains, int index) {
+    return slab->blocks + index * grains * RP_SLAB_GRAIN;
 }
 
-rp_atom *rp_slabs_take(rp_slabs *slabs, size_t size) {
-    const size_t grains = (sizeof(rp_atom) + size + RP_SLAB_GRAIN - 1) / RP_SLAB_GRAIN;
+void *rp_slabs_take(rp_slabs *slabs, size_t size) {
+    const size_t grains = (size + RP_SLAB_GRAIN - 1) / RP_SLAB_GRAIN;
     rp_slab_list *list = &slabs->lists[grains];
     while (!list->open || list->open->taken == UINT64_MAX) {
         rp_slab **next = list->open ? &list->open->next : &list->all;
@@ -27,40 +30,27 @@ rp_atom *rp_slabs_take(rp_slabs *slabs, size_t size) {
     }
     const int index = __builtin_ctzll(~list->open->taken);
     list->open->taken |= UINT64_C(1) << index;
-    rp_atom *atom = block_at(list->open, grains, index);
     __builtin_prefetch(block_at(list->open, grains, (index + 4) % BLOCKS), 1);
-    *atom = (rp_atom){.size = (uint32_t)size};
-    return atom;
+    return block_at(list->open, grains, index);
 }
 
-static size_t sweep(rp_slab *slab, size_t grains) {
-    size_t bytes = 0;
-    for (uint64_t rest = slab->taken; rest; rest &= rest - 1) {
-        const int index = __builtin_ctzll(rest);
-        const rp_atom *atom = block_at(slab, grains, index);
-        if (!atom->refcount) {
-            bytes += rp_atom_bytes(atom);
-            slab->taken &= ~(UINT64_C(1) << index);
-        }
-    }
-    return bytes;
-}
-
-size_t rp_slabs_sweep(rp_slabs *slabs) {
-    size_t bytes = 0;
+void rp_slabs_sweep(rp_slabs *slabs, bool (*is_dead)(const void *block, void *context),
+                    void *context) {
     for (size_t grains = 0; grains < RP_SLAB_SIZES; grains++) {
         rp_slab_list *list = &slabs->lists[grains];
-        for (rp_slab **link = &list->all, *slab; (slab = *link);)
-            if (slab->taken) {
-                bytes += sweep(slab, grains);
-                link = &slab->next;
-            } else {
+        for (rp_slab **link = &list->all, *slab; (slab = *link);) {
+            if (!slab->taken) {
                 *link = slab->next;
                 free(slab);
+                continue;
             }
+            for (uint64_t rest = slab->taken; rest; rest &= rest - 1)
+                if (is_dead(block_at(slab, grains, __builtin_ctzll(rest)), context))
+                    slab->taken &= ~(rest & -rest);
+            link = &slab->next;
+        }
         list->open = NULL;
     }
-    return bytes;
 }
 
 void rp_slabs_free(rp_slabs *slabs) {

@@ -1,15 +1,15 @@
-/* Slabs: memory for the many small atoms that events make and drop.
+/* Slabs: memory for many small blocks that are freed by a sweep, as the atoms of events
+ * are.
  *
- * A slab has blocks of one size. A bit says whether each is taken, and a sweep goes
- * through them in the order of their memory to clear those that have no references. */
+ * A slab has blocks of one size, and a bit for each that is taken. */
 #ifndef RP_SLABS_H
 #define RP_SLABS_H
 
-#include "world/atom.h"
+#include <stdbool.h>
+#include <stddef.h>
 
 enum { RP_SLAB_GRAIN = 16, RP_SLAB_SIZES = 20 };
 
-/* The most that a block can hold, with the atom's header. */
 enum { RP_LARGEST_BLOCK = RP_SLAB_GRAIN * (RP_SLAB_SIZES - 1) };
 
 typedef struct rp_slab rp_slab;
@@ -24,12 +24,13 @@ typedef struct {
     rp_slab_list lists[RP_SLAB_SIZES];
 } rp_slabs;
 
-/* An atom with no references, and room for SIZE bytes, which are the caller's to fill. */
-rp_atom *rp_slabs_take(rp_slabs *slabs, size_t size);
+/* A block of SIZE bytes, which are not initialised. */
+void *rp_slabs_take(rp_slabs *slabs, size_t size);
 
-/* Takes back the atoms that have no references, and returns the sum of their
- * rp_atom_bytes(). A slab that has been empty since the sweep before is freed. */
-size_t rp_slabs_sweep(rp_slabs *slabs);
+/* Takes back each block that IS_DEAD. A slab that has been empty since the sweep before is
+ * freed. */
+void rp_slabs_sweep(rp_slabs *slabs, bool (*is_dead)(const void *block, void *context),
+                    void *context);
 
 void rp_slabs_free(rp_slabs *slabs);
 
