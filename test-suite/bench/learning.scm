@@ -12,17 +12,20 @@
   (define win (in-vicinity folder "win.recording"))
   (match (map-in-order (lambda (seed) (record! seed (seconds 600))) '(1 2 3))
     ((good . others)
-     (let ((time (nanoseconds (lambda () (learn folder (list good) (string-append out "~"))))))
+     (let ((time (nanoseconds (lambda ()
+                                (learn folder (list good) (string-append out "~"))))))
        (heading (string-append "Rules learnt for " name))
        (row "ten minutes of play" "~,1f s" (/ time 1e9)))
      (learn folder (list win good) out)
      (load-rules! out module)
      (row "false alarms" "~a"
-          (match (append-map rules-fired (cons* win good others)) (() "none") (rules rules)))
+          (match (append-map rules-fired (cons* win good others)) (() "none")
+                 (rules rules)))
      (let* ((faults (faults))
             (rules (map (lambda (fault) (caught? fault (list win (car others)))) faults)))
        (row "faults caught" "~a of ~a" (count identity rules) (length faults))
-       (for-each (lambda (fault rule) (row (format #f "  ~a" fault) "~a" (or rule "missed")))
+       (for-each (lambda (fault rule)
+                   (row (format #f "  ~a" fault) "~a" (or rule "missed")))
                  faults rules)))))
 
 ;; Each game has a process of its own, since the rules stay loaded.

@@ -3,7 +3,8 @@
 
 (use-modules (ice-9 format) (ice-9 match) (reprise) (reprise internal definitions handles)
              (reprise internal definitions registry) (reprise internal replay player)
-             (reprise internal replay session) (reprise rules) (support harness) (support timing))
+             (reprise internal replay session) (reprise rules) (support harness)
+             (support timing))
 
 (define folder (in-vicinity (getenv "REPRISE_SOURCE") "games/platformer"))
 (load-game folder)
@@ -75,7 +76,8 @@ That is processor time, so it counts the collector's threads, and not other prog
               #:set checks)
             (define-bounds-rule sound-health () foe #:health '(-20 20) #:set checks)
             (define-speed-rule too-fast (foe) velocity 400 #:set checks)
-            (define-step-rule teleported (bullet) position #:x '(-9 9) #:y '(-9 9) #:set checks)
+            (define-step-rule teleported (bullet) position #:x '(-9 9) #:y '(-9 9)
+              #:set checks)
             (define-truth-rule unknown-effect ((b bullet)) bullet.effect
               (if (memq b.effect '(ice fire)) b.effect 'plain) #:set checks)
             (define-rule overdue #:set checks

@@ -1,6 +1,8 @@
-;;; `reprise learn' and ,learn, on a small game whose faults and numbers can be set from outside.
+;;; `reprise learn' and ,learn, on a small game whose faults and numbers can be set from
+;;; outside.
 
-(use-modules (ice-9 format) (ice-9 match) (ice-9 regex) (ice-9 string-fun) (reprise) (srfi srfi-1)
+(use-modules (ice-9 format) (ice-9 match) (ice-9 regex) (ice-9 string-fun) (reprise)
+             (srfi srfi-1)
              (srfi srfi-64) (support harness) (support learning) (support process))
 
 (test-begin "learn")
@@ -87,10 +89,12 @@
 
 (test-begin "from a recording")
 (test-match "it says what it wrote, and not what the game prints"
-  "^0 [^\n]*learnt.scm has [0-9]+ new rules, from 60 seconds of play.\nThat is little[^\n]*\n$"
+  "^0 [^\n]*learnt.scm has [0-9]+ new rules, from 60 seconds of play.\nThat is
+little[^\n]*\n$"
   (learnt (list good) out))
 (test-equal "a range, as a stock rule with round limits"
-  '(define-bounds-rule sack-out-of-range ((it sack)) sack #:weight '(9 13) #:height '(-20 120)
+  '(define-bounds-rule sack-out-of-range ((it sack)) sack #:weight '(9 13)
+     #:height '(-20 120)
      #:repair #f)
   (rule 'sack-out-of-range))
 (test-match "with the evidence"
@@ -124,7 +128,8 @@
 (learnt (list good) out)
 (test-equal "from the same play changes nothing" first-text (read-file out))
 (edit! "sack-height-leaps" "too-fast"
-       "#:height '\\(0 3\\)\n  #:repair #f" "; Mine.\n  #:priority 3 #:height '(-1 3) #:repair #f"
+       "#:height '\\(0 3\\)\n  #:repair #f"
+       "; Mine.\n  #:priority 3 #:height '(-1 3) #:repair #f"
        "\\(define-change-rule[^#]*#:repair #f\\)" "(define helper 'mine)")
 (test-match "from faster play says what it has widened" "Widened:(\n  [a-z-]+)*\n  too-fast"
   (learnt (list faster) out))
@@ -134,8 +139,10 @@
 (test-match "and its comment, and its docstring has the new evidence"
   "In 70 seconds of play, sack.height changed by 0 to 5 in a tick.\"\n  ; Mine."
   (read-file out))
-(test-equal "one that was deleted stays so, and other code stays" '(#f (define helper 'mine))
-  (begin (learnt (list good faster other) out) (map rule '(paid-by-wrong-amount helper))))
+(test-equal "one that was deleted stays so, and other code stays"
+            '(#f (define helper 'mine))
+            (begin (learnt (list good faster other) out)
+                   (map rule '(paid-by-wrong-amount helper))))
 (load-rules! out module)
 (test-equal "the wider rules hold in all the play" '(() ()) (map fired (list good faster)))
 (edit! "'\\(-1 6\\)" "'(-1 7)")
@@ -143,7 +150,8 @@
   "Left as you edited them[^\n]*\n  too-fast"
   (learnt (list (recorded "fastest" 600 (lambda () (resource-set! pace 'speed 9)))) out))
 (test-equal "but is as it was" ''(-1 7) (cadr (memq #:height (rule 'too-fast))))
-(test-match "a rule that play refutes is removed" "Removed[^\n]*(\n  [a-z-]+)*\n  lifted-without-e"
+(test-match "a rule that play refutes is removed"
+    "Removed[^\n]*(\n  [a-z-]+)*\n  lifted-without-e"
   (learnt (list (recorded "jammed" 900 (lambda () (enable! 'jam)))) out))
 (test-equal "from the file" #f (rule 'lifted-without-emptied))
 (test-end)
@@ -160,7 +168,8 @@
 (test-end)
 
 (test-begin "a file of format 1")
-(write-file "mill/learnt.scm" (read-file (in-source "test-suite/stored/learnt-1/rules.scm")))
+(write-file "mill/learnt.scm"
+            (read-file (in-source "test-suite/stored/learnt-1/rules.scm")))
 (learnt (list faster) out)
 (test-equal "is widened" ''(0 6) (cadr (memq #:height (rule 'sack-height-leaps))))
 (test-end)
@@ -176,8 +185,10 @@
   (let* ((file (write-file "bad.scm" text))
          (output (learnt (if (null? arguments) (list good) arguments) file)))
     (if (equal? (read-file file) (string-append text "\n")) output "it was changed")))
-(test-match "a file that is not Scheme" "^1 .*bad.scm:1.*never closed" (refusal "(define (f"))
-(test-match "a damaged note" "^1 .*bad.scm:2.*delete its line" (refusal "1\n;;= (rule a b)"))
+(test-match "a file that is not Scheme" "^1 .*bad.scm:1.*never closed"
+  (refusal "(define (f"))
+(test-match "a damaged note" "^1 .*bad.scm:2.*delete its line"
+  (refusal "1\n;;= (rule a b)"))
 (test-match "a later version" "^1 .*later version" (refusal ";;= (learnt 2)"))
 (test-match "a recording that is none" "^1 .*main.scm" (refusal "1" game))
 (test-match "no --out" "--out" (second (run "reprise" "learn" game good)))
@@ -202,7 +213,8 @@
 (test-equal "and leaves the world alone" hash (value-of repl '(world-hash)))
 (ask repl (format #f ",load ~s" from-repl))
 (ask repl ",step 300")
-(test-equal "its rules hold as play goes on" '() (value-of repl '(map violation-rule (violations))))
+(test-equal "its rules hold as play goes on" '()
+            (value-of repl '(map violation-rule (violations))))
 (ask repl "(enable! 'jam)")
 (ask repl ",step 100")
 (test-assert "until a fault"

@@ -1,5 +1,5 @@
-;;; Rules that are learnt from good play of the platformer, without its own, catch its faults.
-;;; bench/learning.scm does this at length, and with other games.
+;;; Rules that are learnt from good play of the platformer, without its own, catch its
+;;; faults.  bench/learning.scm does this at length, and with other games.
 
 (use-modules (reprise) (srfi srfi-1) (srfi srfi-64) (support harness) (support learning))
 
@@ -10,7 +10,8 @@
 (define win (in-vicinity folder "win.recording"))
 (define out (in-scratch "learnt.scm"))
 
-(test-equal "are written" 0 (car (learn folder (list win (record-runner! 1 (seconds 240))) out)))
+(test-equal "are written" 0
+            (car (learn folder (list win (record-runner! 1 (seconds 240))) out)))
 (load-rules! out module)
 
 (define other (record-runner! 2 (seconds 90)))

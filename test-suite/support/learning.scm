@@ -90,7 +90,8 @@
   (load-file file module))
 
 (define* (rules-fired file #:optional fault)
-  "Return the rules that fire in the recording FILE.  With the set FAULT on, stop at the first."
+  "Return the rules that fire in the recording FILE.  With the set FAULT on, stop at the
+first."
   (call-with-fork
    (lambda ()
      (replay! (load-recording file))
@@ -104,7 +105,8 @@
 
 (define (caught? fault recordings)
   "Return a rule that the set FAULT fires in one of RECORDINGS, or #f."
-  (any (lambda (file) (match (rules-fired file fault) (() #f) ((rule . _) rule))) recordings))
+  (any (lambda (file) (match (rules-fired file fault) (() #f) ((rule . _) rule)))
+       recordings))
 
 ;;; Faults.
 
@@ -142,7 +144,8 @@
      (still-clouds scenery ((c cloud)) (set! c.speed 0)))))
 
 (define (plant-faults! game)
-  "Give the example GAME, which is loaded, a set for each of its faults.  Return their names."
+  "Give the example GAME, which is loaded, a set for each of its faults.  Return their
+names."
   (map (match-lambda
          ((name module terms . body)
           (eval `(begin (define-set ,name #:enabled? #f)

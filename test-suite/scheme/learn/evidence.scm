@@ -74,7 +74,8 @@
               lives))
 
 (define (longest-streak holds?)
-  "Return the most ticks from when HOLDS? became true of an entity to when it no longer was."
+  "Return the most ticks from when HOLDS? became true of an entity to when it no longer
+was."
   (reduce max 0 (map (lambda (life)
                        (let loop ((life life) (run 0) (best 0))
                          (match life

@@ -5,14 +5,16 @@
 (test-begin "limits")
 
 (test-equal "the roundest number has the fewest digits" '(400 150 -50 1/2 7 0 3)
-  (list (roundest 371.2 468 0) (roundest 132 158 0) (roundest -61 -42 1) (roundest 0.41 0.6 0)
+  (list (roundest 371.2 468 0) (roundest 132 158 0) (roundest -61 -42 1)
+        (roundest 0.41 0.6 0)
         (roundest 6.1 6.4 1) (roundest -3.5 8 0) (roundest 3 3 1)))
 
 (test-equal "what the folds agree on gets a small margin" 400
   (upper-limit '(340 340 340 200 120) 340 1))
 (test-equal "and if that is zero, none" 0 (upper-limit '(0 0 0 -5) 100 1))
 (test-assert "the more they differ, the larger it is"
-  (< (upper-limit '(100 97 96 95 94 93 92) 100 1) (upper-limit '(100 95 90 85 80 75 70) 100 1)))
+  (< (upper-limit '(100 97 96 95 94 93 92) 100 1)
+     (upper-limit '(100 95 90 85 80 75 70) 100 1)))
 (test-equal "a few that differ give no limit" #f (upper-limit '(100 80 60 50) 100 1))
 (test-equal "nor do those that one of them is far beyond" #f
   (upper-limit '(300 100 100 100 100 100 100) 300 1))
@@ -23,7 +25,8 @@
 (define (false-alarms draw)
   "Return how many of 300 limits, each from a dozen folds, as much play again goes past."
   (define (play)
-    (sort (list-tabulate 12 (lambda (_) (apply max (list-tabulate 20 (lambda (_) (draw)))))) >))
+    (sort (list-tabulate 12 (lambda (_) (apply max (list-tabulate 20 (lambda (_) (draw))))))
+          >))
   (count (lambda (_)
            (let* ((extremes (play))
                   (limit (upper-limit extremes (first extremes) 0)))

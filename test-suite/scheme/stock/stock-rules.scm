@@ -55,7 +55,8 @@
 (define-bounds-rule backwards () gauge #:x '(9 0))
 (restart!)
 (spawn! gauge)
-(test-refused "bounds: the lowest comes first" "the lowest and the highest number, not \\(9 0"
+(test-refused "bounds: the lowest comes first"
+    "the lowest and the highest number, not \\(9 0"
   (step!))
 (undefine! 'backwards)
 

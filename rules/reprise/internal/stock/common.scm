@@ -94,7 +94,8 @@ Their keywords must be among KEYWORDS, unless that is #f."
   (match (filter-map (match-lambda
                        ((keyword . range)
                         (and keyword (not (memq keyword (rule-options)))
-                             #`(#,(datum->syntax #'here (keyword->symbol keyword)) #,range))))
+                             #`(#,(datum->syntax #'here (keyword->symbol keyword))
+                                #,range))))
                      options)
     (() (syntax-violation #f "give a field its range, as in #:x '(0 640)" form))
     (ranges ranges)))

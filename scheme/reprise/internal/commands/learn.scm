@@ -30,7 +30,8 @@ has such rules already, widen them, and keep your edits.
 (define (show-bar share)
   (let ((filled (floor (* (min share 1) bar-width))))
     (show-progress "[~a~a] ~d%" (make-string filled #\#)
-                   (make-string (- bar-width filled) #\space) (floor (* 100 (min share 1))))))
+                   (make-string (- bar-width filled) #\space)
+                   (floor (* 100 (min share 1))))))
 
 (define (learn job)
   (let ((worker (start-worker "learn" job)))

@@ -1,5 +1,6 @@
-;;; The worker process of `reprise learn'.  It replays the recordings, has the explorer play,
-;;; and writes the file.  It sends (progress SHARE) and (say TEXT), and at last (done).
+;;; The worker process of `reprise learn'.  It replays the recordings, has the explorer
+;;; play, and writes the file.  It sends (progress SHARE) and (say TEXT), and at last
+;;; (done).
 
 (define-module (reprise internal commands learning-job)
   #:use-module (ice-9 receive)
@@ -44,7 +45,8 @@
         (let ((new (lset-difference same-failure? (filter bad? failures) told)))
           (for-each (lambda (failure)
                       (say "~a ~a:~%    ~a" file
-                           (if alive? "may not be good play" "was learnt only up to an error")
+                           (if alive? "may not be good play"
+                               "was learnt only up to an error")
                            (string-join (string-split (failure-text failure) #\newline)
                                         "\n    ")))
                     new)

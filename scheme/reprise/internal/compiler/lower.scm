@@ -77,7 +77,8 @@
 
 (define (block-to-reuse closure operands scope)
   (define (nested-in? block)
-    "A lambda that was given to BLOCK calls it with others, as in (with-a (lambda () (with-a ...)))."
+    "A lambda that was given to BLOCK calls it with others, as in (with-a (lambda () (with-a
+...)))."
     (let ((given (closures-in (block-operands block))))
       (and (any (lambda (call) (memq (block-closure call) given)) (scope-calls scope))
            (not (list= eq? given (closures-in operands)))

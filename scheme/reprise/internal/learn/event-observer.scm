@@ -133,7 +133,8 @@
   trail?
   (role trail-role)
   (last trail-last set-trail-last!)     ;the time of its latest event
-  (waits trail-waits)                   ;for each link, the earliest since that role's, or #f
+  (waits
+   trail-waits)                   ;for each link, the earliest since that role's, or #f
   (recent trail-recent)                 ;a queue of the times in the last second
   (size trail-size set-trail-size!))
 
@@ -213,7 +214,8 @@
                     #t)))
     (unless (assq state states)
       (set-field-states! field
-                         (acons state (gauge 'state event (field-name field) state) states)))
+                         (acons state (gauge 'state event (field-name field) state)
+                                states)))
     (note! observer (assq-ref (field-states field) state) 0 1)))
 
 (define (note-number! observer gauge value)
@@ -262,7 +264,8 @@
 
 (define (drain-events! observer mode take!)
   "Call TAKE! on each measure and its spread since the last call, all of which was in MODE."
-  (hash-for-each (lambda (_ trails) (note-waits! observer trails)) (observer-trails observer))
+  (hash-for-each (lambda (_ trails) (note-waits! observer trails))
+                 (observer-trails observer))
   (for-each (match-lambda
               ((and gauge ($ <gauge> measure low high low-tick high-tick count))
                (let ((spread (make-spread low high low-tick high-tick count)))

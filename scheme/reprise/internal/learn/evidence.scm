@@ -23,8 +23,8 @@
 ;;;   (answer ROLE NEXT)                just the waits that ended     those
 ;;;   (repeat ROLE BETWEEN)             1 if it came twice without    times it did not
 ;;;
-;;; A STATE of #t is any number, or a symbol past those that there is room for.  A MODE of #f
-;;; is all of play.  Measures of events and populations have the archetype ().
+;;; A STATE of #t is any number, or a symbol past those that there is room for.  A MODE of
+;;; #f is all of play.  Measures of events and populations have the archetype ().
 
 (define-module (reprise internal learn evidence)
   #:use-module (reprise internal base primitives)
@@ -114,7 +114,8 @@
   (map car (entries evidence measure)))
 
 (define* (spreads-of evidence measure #:optional (wanted? (const #t)))
-  "Return a spread of MEASURE for each fold that has any in the archetypes that are WANTED?."
+  "Return a spread of MEASURE for each fold that has any in the archetypes that are
+WANTED?."
   (let ((folds (filter-map (lambda (entry) (and (wanted? (car entry)) (cdr entry)))
                            (entries evidence measure))))
     (filter-map (lambda (index)

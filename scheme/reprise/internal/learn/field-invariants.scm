@@ -36,8 +36,8 @@
 ;;; Values.
 
 (define (place? evidence owner field)
-  "Return true if FIELD seems to say where something is.  For one kind of thing, that is up to
-the level and the player."
+  "Return true if FIELD seems to say where something is.  For one kind of thing, that is up
+to the level and the player."
   (and (memq field '(x y z)) (not (eq? owner 'velocity))
        (or (eq? owner 'position)
            (let ((all (total-spread (spreads-of evidence (list 'value owner field)))))
@@ -86,7 +86,8 @@ the level and the player."
        (or (>= (entities evidence owner subject) 3)
            (>= (count-of evidence (list 'value owner field) (in subject)) fewest-changes))
        (state-clauses evidence
-                      (filter (lambda (state) (equal? (take state 3) (list 'state owner field)))
+                      (filter (lambda (state)
+                                (equal? (take state 3) (list 'state owner field)))
                               (measures evidence 'state))
                       (in subject))))
 
@@ -143,13 +144,15 @@ the level and the player."
 
 (define (restless? evidence measure subject)
   "Return true if the number of MEASURE has changed in all but every tick."
-  (every (lambda (spread) (<= (spread-high spread) 3)) (spreads-of evidence measure (in subject))))
+  (every (lambda (spread) (<= (spread-high spread) 3))
+         (spreads-of evidence measure (in subject))))
 
 (define (in-main-modes evidence measures)
   "Return MEASURES, each in just the mode that has seen the most of it."
   (filter (lambda (measure)
             (eq? measure
-                 (reduce (lambda (a b) (if (> (count-of evidence a) (count-of evidence b)) a b))
+                 (reduce (lambda (a b)
+                           (if (> (count-of evidence a) (count-of evidence b)) a b))
                          #f
                          (filter (lambda (other) (equal? (cddr other) (cddr measure)))
                                  measures))))
@@ -212,7 +215,8 @@ the level and the player."
   (define (short-lived? mode component)
     (time-clause evidence (list 'lasts mode component) widest-subject))
   (append (grouped 'bounds (for-fields '(f64 f32 i32) bounds-clause as-tight?
-                                       (if (eq? owner 'position) (list widest-subject) subjects)))
+                                       (if (eq? owner 'position) (list widest-subject)
+                                           subjects)))
           (grouped 'steady (for-fields '(f64 f32 i32) steady-clause as-tight?))
           (grouped 'step (for-fields '(f64 f32 i32) step-clause as-tight?))
           (each 'constant
@@ -226,7 +230,8 @@ the level and the player."
                                       (<= (length wide) (* 3/2 (length narrow))))))
           (timed 'lasts (lambda (measure subject)
                           (and (games-own? owner)
-                               (not (any (lambda (term) (short-lived? (second measure) term))
+                               (not (any (lambda (term)
+                                           (short-lived? (second measure) term))
                                          (subject-terms subject))))))
           (timed 'stays
                  (match-lambda*

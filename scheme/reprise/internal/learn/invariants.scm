@@ -89,7 +89,8 @@
     (((or 'value 'step 'difference) owner field . _)
      (match (type-of owner field)
        ('i32 1)
-       ('value (if (every (lambda (spread) (exact-integer? (spread-high spread))) spreads) 1 0))
+       ('value
+        (if (every (lambda (spread) (exact-integer? (spread-high spread))) spreads) 1 0))
        (_ 0)))
     (_ 1)))
 
@@ -127,7 +128,8 @@
                     (_ (if (eq? (car measure) 'gap)
                            (/ (spread-low all) 2)
                            (- seen-high seen-low))))))
-       (make-clause measure (min seen-low (spread-low all)) (max seen-high (spread-high all))
+       (make-clause measure (min seen-low (spread-low all))
+                    (max seen-high (spread-high all))
                     (- (wider measure spreads (- (spread-low all)) (- low) scale))
                     (wider measure spreads (spread-high all) high scale)
                     (add-counts count (spread-count all)) firm?)))))
@@ -156,7 +158,8 @@ ADD-COUNTS makes one count of an old and a new one."
          (and (not (memq #t (map fourth more)))
               (make-invariant kind terms
                               (append clauses
-                                      (map (lambda (measure) (clause measure (spreads measure)))
+                                      (map (lambda (measure)
+                                             (clause measure (spreads measure)))
                                            more))))))
       (_ (and (any says-something? clauses) (make-invariant kind terms clauses))))))
 

@@ -25,8 +25,8 @@
 ;;; What the rules need in the game's module.
 
 (define (import-of name module)
-  "Return a list of what MODULE needs in order to see the definition NAME, which is an interface
-or a `define'; or #f if it has that name for something else."
+  "Return a list of what MODULE needs in order to see the definition NAME, which is an
+interface or a `define'; or #f if it has that name for something else."
   (define (sees? module)
     (eq? (module-ref module name #f) (definition-handle (lookup name))))
   (let ((home (definition-module (lookup name))))
@@ -65,7 +65,9 @@ or a `define'; or #f if it has that name for something else."
   (receive (defines interfaces)
       (partition (lambda (need) (eq? (car need) 'define))
                  (lset-difference equal? (delete-duplicates needs) had))
-    (if (null? interfaces) defines (cons (cons 'use-modules (gathered interfaces)) defines))))
+    (if (null? interfaces)
+        defines
+        (cons (cons 'use-modules (gathered interfaces)) defines))))
 
 (define (named invariants ticks taken?)
   "Return an entry for each of INVARIANTS, with a name that is not TAKEN?."
@@ -120,20 +122,22 @@ learnt from cannot have broken: all that is among SOURCES, or lacked what they a
 
 (define (report name evidence added revisions)
   (define (line outcome text)
-    (match (filter-map (match-lambda ((its name . _) (and (eq? its outcome) name))) revisions)
+    (match (filter-map (match-lambda ((its name . _) (and (eq? its outcome) name)))
+                       revisions)
       (() #f)
       (names (format #f "~a:~{~%  ~a~}" text names))))
   (filter identity
           (list (line 'widened "Widened")
                 (line 'removed "Removed, since this play breaks them")
-                (line 'edited "Left as you edited them, though this play goes past what was \
+                (line 'edited
+                      "Left as you edited them, though this play goes past what was \
 learnt")
                 (format #f "~a has ~a new rule~p, from ~a of play." name
                         (if (null? added) "no" (length added)) (length added)
                         (time->words (evidence-ticks evidence)))
                 (and (pair? added) (< (evidence-ticks evidence) (seconds 300))
-                     "That is little play, so some may fire in good play.  If one does, learn \
-from that too."))))
+                     "That is little play, so some may fire in good play.  If one does, \
+learn from that too."))))
 
 (define* (learn! name evidence sources module #:key (most most-rules))
   "Have the file NAME hold rules for EVIDENCE, for the game whose module is MODULE.  SOURCES
@@ -141,7 +145,8 @@ has a number for each stretch of its play.  Return what to tell the user, in par
   (when (zero? (evidence-ticks evidence))
     (fail "there is no play to learn from"))
   (let* ((file (read-rule-file name))
-         (add-counts (if (null? (lset-intersection equal? sources (file-sources file))) + max))
+         (again? (pair? (lset-intersection equal? sources (file-sources file))))
+         (add-counts (if again? max +))
          (known (filter still-defined? (file-entries file)))
          (wider (map (lambda (entry) (widened-entry entry evidence add-counts)) known))
          (revisions (map (lambda (old new) (revise-rule file old new)) known wider))
@@ -161,6 +166,7 @@ has a number for each stretch of its play.  Return what to tell the user, in par
                       #:imports (imports invariants module (file-forms file))
                       #:added added
                       #:sources (lset-union equal? (file-sources file) sources)
-                      #:names-seen (lset-union eq? (file-names-seen file) (names-in evidence))
+                      #:names-seen (lset-union eq? (file-names-seen file)
+                                               (names-in evidence))
                       #:entries (append (filter identity wider) added))
     (report name evidence added revisions)))

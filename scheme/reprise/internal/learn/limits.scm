@@ -1,8 +1,9 @@
 ;;; Choosing a limit for a measure, from the greatest number that it had in each fold.
 ;;;
 ;;; Where several folds reach the same number, the game has a limit of its own there, and a
-;;; small margin will do.  Elsewhere more play would go further, by about as much as the folds
-;;; differ.  A limit stands only if the other folds alone give one that the greatest keeps to.
+;;; small margin will do.  Elsewhere more play would go further, by about as much as the
+;;; folds differ.  A limit stands only if the other folds alone give one that the greatest
+;;; keeps to.
 
 (define-module (reprise internal learn limits)
   #:use-module (ice-9 match)
@@ -42,7 +43,8 @@ there is none, the next.  UNIT is 1, or 0 for any decimal."
 three after one that is not far beyond.  SCALE is how large a difference would be."
   (define (agree? numbers) (<= (- (first numbers) (last numbers)) (* 1/50 scale)))
   (match extremes
-    ((a b c d . _) (or (agree? (list a c)) (and (agree? (list b d)) (<= (- a b) (/ scale 6)))))
+    ((a b c d . _)
+     (or (agree? (list a c)) (and (agree? (list b d)) (<= (- a b) (/ scale 6)))))
     (_ (agree? extremes))))
 
 (define fewest-loose-folds 6)
@@ -55,8 +57,8 @@ three after one that is not far beyond.  SCALE is how large a difference would b
                 (+ (first extremes) (* 4 (- (first extremes) middle)))))))
 
 (define* (upper-limit extremes scale unit #:key (share 15/100) (least 0))
-  "Return a limit for the numbers EXTREMES, the greatest first; or #f.  Its margin is at least
-SHARE of SCALE, and at least LEAST.  A firm limit of zero has none."
+  "Return a limit for the numbers EXTREMES, the greatest first; or #f.  Its margin is at
+least SHARE of SCALE, and at least LEAST.  A firm limit of zero has none."
   (define margin (max least (* share scale)))
   (match extremes
     (((? finite? greatest) . (and others (_ . _)))

@@ -25,7 +25,8 @@
   (define there (and (< index (length ours)) (list-ref ours index)))
   (define (outline datum)
     "Return what a list has, but for numbers and what is inside its lists."
-    (map (lambda (item) (cond ((number? item) 0) ((pair? item) (car item)) (else item))) datum))
+    (map (lambda (item) (cond ((number? item) 0) ((pair? item) (car item)) (else item)))
+         datum))
   (define (similar? node)
     (match (map node-datum (list old node))
       (((? list? a) (? list? b)) (and (pair? a) (equal? (outline a) (outline b))))
@@ -55,8 +56,8 @@
     (_ (list ours #f))))
 
 (define (merged old-text new-text node)
-  "Return the changes that do to NODE what makes NEW-TEXT of OLD-TEXT, with #f for each limit
-that the user has changed too."
+  "Return the changes that do to NODE what makes NEW-TEXT of OLD-TEXT, with #f for each
+limit that the user has changed too."
   (define new-bytes (string->utf8 new-text))
   (let merge ((old (read-form old-text)) (new (read-form new-text)) (ours node))
     (define (same-length? a b) (and a b (= (length a) (length b))))
@@ -65,7 +66,8 @@ that the user has changed too."
                 (node-children ours))
            (append-map (lambda (part new-part index)
                          (merge part new-part
-                                (counterpart index (node-children old) (node-children ours))))
+                                (counterpart index (node-children old)
+                                             (node-children ours))))
                        (node-children old) (node-children new)
                        (iota (length (node-children old)))))
           ((and ours (alike? old ours)) (list (replacing ours (node-text new-bytes new))))

@@ -1,5 +1,5 @@
-;;; The clauses that give a number a range, or a symbol a few values, whether it is a field of
-;;; an entity or of an event.
+;;; The clauses that give a number a range, or a symbol a few values, whether it is a field
+;;; of an entity or of an event.
 
 (define-module (reprise internal learn ranges)
   #:use-module (ice-9 match)
@@ -36,7 +36,8 @@
        spreads))
 
 (define (mirrored? measure spreads)
-  "Return true if MEASURE is of motion, which might as well have been in the other direction."
+  "Return true if MEASURE is of motion, which might as well have been in the other
+direction."
   (match measure
     ((or ('step _ (and field (or 'x 'y))) (_ 'velocity field))
      (let ((all (total-spread spreads)))
@@ -45,8 +46,8 @@
     (_ #f)))
 
 (define* (range-clause measure seen #:key (low? #t) (high? #t) (share 15/100))
-  "Return a clause with the ends of the spreads SEEN that seem to have a limit, or #f if neither does.
-Unless LOW? or HIGH?, that end is not tried."
+  "Return a clause with the ends of the spreads SEEN that seem to have a limit, or #f if
+neither does.  Unless LOW? or HIGH?, that end is not tried."
   (define spreads (if (mirrored? measure seen) (both-ways seen) seen))
   (define span (width spreads))
   (define (scale extremes)
@@ -76,12 +77,14 @@ Unless LOW? or HIGH?, that end is not tried."
                                    (steady? high (highs spreads))))))))
 
 (define (state-clauses evidence states wanted?)
-  "Return a clause for each of the measures STATES, of one field, that the archetypes that are
-WANTED? have had; or #f if there may be more.  There may, if one fold alone had any of them."
+  "Return a clause for each of the measures STATES, of one field, that the archetypes that
+are WANTED? have had; or #f if there may be more.  There may, if one fold alone had any of
+them."
   (let* ((spreads (map (lambda (state) (spreads-of evidence state wanted?)) states))
          (seen (filter (compose pair? cdr) (map cons states spreads))))
     (and (any (match-lambda (((_ _ _ state) . _) state)) seen)
          (every (match-lambda
-                  (((_ _ _ state) . spreads) (and (not (eq? state #t)) (>= (length spreads) 3))))
+                  (((_ _ _ state) . spreads)
+                   (and (not (eq? state #t)) (>= (length spreads) 3))))
                 seen)
          (map (match-lambda ((state . spreads) (clause state spreads))) seen))))

@@ -10,8 +10,8 @@
 ;; How much an invariant of each kind tells of a game's design.
 (define weights
   '((delay . 1.2) (repeat . 1.2) (difference . 1.2) (lasts . 1.1) (gap . 1.1) (bounds . 1)
-    (constant . 0.9) (steady . 1.1) (step . 0.8) (states . 0.85) (stays . 0.75) (burst . 0.5)
-    (population . 0.6)))
+    (constant . 0.9) (steady . 1.1) (step . 0.8) (states . 0.85) (stays . 0.75)
+    (burst . 0.5) (population . 0.6)))
 
 (define (clause-merit clause)
   (* (if (clause-firm? clause) 1 0.6)
@@ -42,15 +42,16 @@
         (else 1)))
 
 (define (ranked invariants most)
-  "Return at most MOST of INVARIANTS, the best first.  Each counts for less, the more like it
-those before it are."
-  (let loop ((scored (map (lambda (invariant) (cons invariant (merit invariant))) invariants))
+  "Return at most MOST of INVARIANTS, the best first.  Each counts for less, the more like
+it those before it are."
+  (let loop ((scored (map cons invariants (map merit invariants)))
              (left most))
     (if (or (null? scored) (<= left 0))
         '()
         (let ((best (reduce (lambda (a b) (if (> (cdr a) (cdr b)) a b)) #f scored)))
           (cons (car best)
                 (loop (map (match-lambda
-                             ((other . score) (cons other (* score (overlap (car best) other)))))
+                             ((other . score)
+                              (cons other (* score (overlap (car best) other)))))
                            (delq best scored))
                       (- left 1)))))))

@@ -56,8 +56,8 @@
 (define (file-forms file) (map node-datum (file-nodes file)))
 
 (define heading "\
-;;; Rules that held in good play, from `reprise learn'.  They only report, until you give them
-;;; repairs.  Edit, rename or delete them as you like: learning again keeps what you have done.
+;;; Rules that held in good play, from `reprise learn'.  They only report, until you give
+;;; them repairs.  Edit, rename or delete them as you like: learning again keeps all that.
 ")
 
 (define note-mark ";;= ")
@@ -66,7 +66,8 @@
 ;;; Reading.
 
 (define (note-lines bytes)
-  "Return the number, the start, the end and the bytes of each line of BYTES that is a note."
+  "Return the number, the start, the end and the bytes of each line of BYTES that is a
+note."
   (let loop ((lines (string-split (bytevector->string bytes "ISO-8859-1") #\newline))
              (number 1) (start 0) (found '()))
     (match lines
@@ -76,7 +77,8 @@
          (loop rest (+ number 1) end
                (if (string-prefix? note-mark line)
                    (cons (list number start end
-                               (string->bytevector (string-drop line (string-length note-mark))
+                               (string->bytevector (string-drop line
+                                                                (string-length note-mark))
                                                    "ISO-8859-1"))
                          found)
                    found)))))))
@@ -86,8 +88,10 @@
   (match (false-if-exception (map node-datum (read-nodes bytes file 0)))
     (((? string?)) #f)
     (((and note ('learnt 1 (_ ...) ((? symbol?) ...)))) note)
-    ((('learnt (not 1) . _)) (refuse "these rules were learnt by a later version of Reprise"))
-    ((('rule (? symbol? name) (? exact-integer? ticks) (= datum->invariant (and (not #f) it))))
+    ((('learnt (not 1) . _))
+     (refuse "these rules were learnt by a later version of Reprise"))
+    ((('rule (? symbol? name) (? exact-integer? ticks)
+             (= datum->invariant (and (not #f) it))))
      (make-entry name ticks it))
     (_ (refuse "this note of what was learnt is damaged; delete its line"))))
 
@@ -96,7 +100,8 @@
   (let* ((bytes (if (file-exists? name) (read-bytes name 4) #vu8()))
          (nodes (read-forms bytes name))
          (lines (note-lines bytes))
-         (notes (map (match-lambda ((number _ _ text) (read-note name number text))) lines)))
+         (notes (map (match-lambda ((number _ _ text) (read-note name number text)))
+                     lines)))
     (match (or (find pair? notes) '(learnt 1 () ()))
       ((_ _ sources names)
        (make-rule-file name bytes nodes
@@ -124,9 +129,9 @@
        (invariant-clauses (entry-invariant entry))))
 
 (define (revise-rule file old new)
-  "Return a list of what becomes of the rule that FILE has for the entry OLD, its name there,
-and the changes that make it the entry NEW, or for #f remove it.  That is `gone', `same',
-`widened', `removed', or if the user's edits are in the way, `edited'."
+  "Return a list of what becomes of the rule that FILE has for the entry OLD, its name
+there, and the changes that make it the entry NEW, or for #f remove it.  That is `gone',
+`same', `widened', `removed', or if the user's edits are in the way, `edited'."
   (match (find-rule file old)
     (#f (list 'gone (entry-name old)))
     (node
@@ -143,7 +148,8 @@ and the changes that make it the entry NEW, or for #f remove it.  That is `gone'
 (define import-text
   (match-lambda
     (('use-modules . interfaces)
-     (string-append "(use-modules " (string-join (map datum->text interfaces) "\n             ")
+     (string-append "(use-modules "
+                    (string-join (map datum->text interfaces) "\n             ")
                     ")"))
     (form (datum->text form))))
 
@@ -170,7 +176,8 @@ end; and notes of the rest."
   (define end
     (match (file-notes file)
       (((start . _) . _)
-       (if (every (lambda (node) (< (node-start node) start)) (file-nodes file)) start size))
+       (if (every (lambda (node) (< (node-start node) start)) (file-nodes file)) start
+           size))
       (() size)))
   (replace-file!
    (file-name file)

@@ -87,7 +87,8 @@
              subject))
     (('states _ owner field _)
      (format #f "~a was always ~a~a" (dotted owner field)
-             (listed (map (lambda (state) (state->words owner field state)) (states clauses))
+             (listed (map (lambda (state) (state->words owner field state))
+                          (states clauses))
                      "or")
              subject))
     (('lasts _ _ component)
@@ -97,7 +98,8 @@
      (format #f "~a stayed ~a~a for at most ~a, ~a" (dotted owner field)
              (state->words owner field state) subject (force longest) (times one)))
     (('population _ component)
-     (format #f "at most ~a had `~a' at once" (number->words (clause-seen-high one)) component))
+     (format #f "at most ~a had `~a' at once" (number->words (clause-seen-high one))
+             component))
     (('difference _ event from to)
      (format #f "~a less ~a was ~a, ~a" (dotted event to) (dotted event from) (seen one)
              (times one)))
@@ -154,7 +156,8 @@
       (((or 'gap 'burst) _ (event . _)) (list event 'too-often))
       (('delay _ _ (a . _) (b . _)) (if (eq? a b) (list a 'overdue) (list a 'without b)))
       (('repeat _ (a . _) (b . _)) (list a 'twice-without b))))
-  (string->symbol (string-join (map (lambda (word) (string-delete #\? (symbol->string word)))
+  (string->symbol (string-join (map (lambda (word)
+                                      (string-delete #\? (symbol->string word)))
                                     (append subject words))
                                "-")))
 
@@ -191,7 +194,8 @@
   (define measures (map clause-measure (invariant-clauses invariant)))
   (define (component? owner) (eq? (kind-of owner) 'component))
   (define (keywords-free?)
-    (not (any (lambda (measure) (memq (third measure) '(when repair set priority))) measures)))
+    (not (any (lambda (measure) (memq (third measure) '(when repair set priority)))
+              measures)))
   (match (cons (invariant-kind invariant) (first measures))
     (('bounds _ (? component?) _) (and (keywords-free?) 'position))
     (((or 'step 'steady) _ (? component?) _) (and (keywords-free?) 'value))
@@ -224,14 +228,16 @@
     (('bounds _ owner _) (with-ranges 'define-bounds-rule owner))
     (((or 'step 'steady) _ owner _) (with-ranges 'define-step-rule owner))
     (('constant _ owner field)
-     `(define-truth-rule (,(showing owner) ,(dotted owner field) ,(constant-text owner field one)) ""))
+     `(define-truth-rule (,(showing owner) ,(dotted owner field)
+                          ,(constant-text owner field one)) ""))
     (('lasts _ mode component)
      `(define-timeout-rule (,terms ,(datum->text component) ,(ticks-text (clause-high one)))
         ,(set-option mode)))
     (('difference _ event from to)
      `(define-change-rule (,(dotted event from) ,(dotted event to) ,(range-text one)) ""))
-    (('gap _ role) `(define-rate-rule ("()" ,(role-text role) 1 ,(ticks-text (clause-low one)))
-                      ""))
+    (('gap _ role)
+     `(define-rate-rule ("()" ,(role-text role) 1 ,(ticks-text (clause-low one)))
+        ""))
     (('burst _ role)
      `(define-rate-rule ("()" ,(role-text role) ,(clause-high one) "(seconds 1)") ""))
     (('delay _ mode a b)
@@ -240,8 +246,8 @@
         ,(set-option mode)))))
 
 (define (plain-form invariant)
-  "Return a list of the category of a `define-rule' for INVARIANT, its other options, and its
-patterns."
+  "Return a list of the category of a `define-rule' for INVARIANT, its other options, and
+its patterns."
   (define clauses (invariant-clauses invariant))
   (define one (first clauses))
   (define (it field) (dotted 'it field))
@@ -270,7 +276,8 @@ patterns."
   (define (too-many role most ticks)
     `(invalid-event-occurrence-over-time
       "" ,(event 'it role)
-      ,(format #f "(n (count ~a #:within ~a))" (event 'any role "(not (follows any it))") ticks)
+      ,(format #f "(n (count ~a #:within ~a))" (event 'any role "(not (follows any it))")
+               ticks)
       ,(format #f "(test (> n ~a))" most)))
   (match (cons (invariant-kind invariant) (clause-measure one))
     (('bounds _ owner _) `(invalid-value-change "" ,(outside owner identity)))
@@ -306,7 +313,8 @@ patterns."
      `(bad-action
        "" ,(event 'again a)
        ,(format #f "(latest ~a)"
-                (apply event 'once a `(,@(same 'once a a) "(after again once 0 (seconds 60))")))
+                (apply event 'once a
+                       `(,@(same 'once a a) "(after again once 0 (seconds 60))")))
        ,(format #f "(not ~a)"
                 (apply event 'between b
                        `(,@(same 'between b a)
@@ -327,7 +335,8 @@ patterns."
                         operands documentation options)))
              (match (plain-form invariant)
                ((category options . patterns)
-                (format #f "(define-rule ~a~%  ~a~%  #:category ~a ~a~%  (when ~a)~%  (then))"
+                (format #f
+                        "(define-rule ~a~%  ~a~%  #:category ~a ~a~%  (when ~a)~%  (then))"
                         (datum->text name) documentation category options
                         (string-join patterns "\n        ")))))
          #\newline))

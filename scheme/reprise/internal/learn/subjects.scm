@@ -26,7 +26,8 @@
   (zero? (logand (lognot (subject-archetypes a)) (subject-archetypes b))))
 
 (define (covered? subject subjects)
-  "Return true if each entity of SUBJECT is, for all its life, in a narrower one of SUBJECTS."
+  "Return true if each entity of SUBJECT is, for all its life, in a narrower one of
+SUBJECTS."
   (= (subject-archetypes subject)
      (apply logior
             (filter-map (lambda (other)
@@ -38,8 +39,8 @@
 (define widest-subject (make-subject '() -1 #f))
 
 (define (subject-finder evidence)
-  "Return a procedure that gives the subjects that have an owner, the widest first.  Leave out
-those that only gather others, unless that is all that have an owner of the game's own."
+  "Return a procedure that gives the subjects that have an owner, the widest first.  Leave
+out those that only gather others, unless that is all that have an owner of the game's own."
   (define archetypes (archetypes-of evidence '(rows)))
   (define (bits terms)
     (fold (lambda (archetype bits) (+ (* 2 bits) (if ((matching terms) archetype) 1 0)))
@@ -74,9 +75,11 @@ those that only gather others, unless that is all that have an owner of the game
            (kept (filter (lambda (kind) (or (whole? kind) (not (covered? kind all)))) all)))
       (stable-sort (append kept
                            (filter-map with-owner
-                                       (append-map without-each (remove subject-passing? kept))))
+                                       (append-map without-each
+                                                   (remove subject-passing? kept))))
                    (lambda (a b)
-                     (> (logcount (subject-archetypes a)) (logcount (subject-archetypes b))))))))
+                     (> (logcount (subject-archetypes a))
+                        (logcount (subject-archetypes b))))))))
 
 (define (unimplied subjects find implies?)
   "Return a pair of each of SUBJECTS and of what FIND returns for it, unless that is #f, or

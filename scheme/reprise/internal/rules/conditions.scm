@@ -42,9 +42,9 @@
     (filter (lambda (key) (hashv-ref table key)) keys)))
 
 (define (apply-streaks! rule found ended while-true once-false)
-  "Update the streaks of RULE.  FOUND has a matcher, slots and a cause for each match, the latest
-first, and WHILE-TRUE is given its streak, those two, its entities and that cause.  ONCE-FALSE is
-given the streak of each of the keys ENDED."
+  "Update the streaks of RULE.  FOUND has a matcher, slots and a cause for each match, the
+latest first, and WHILE-TRUE is given its streak, those two, its entities and that cause.
+ONCE-FALSE is given the streak of each of the keys ENDED."
   (for-each (match-lambda
               ((matcher slots cause)
                (let ((entities (filter-map (lambda (state) (filling slots state))

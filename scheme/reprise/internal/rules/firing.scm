@@ -102,7 +102,8 @@ given the same events and entities with another plan."
   (define (fire matcher slots cause) (fire! definition matcher slots cause))
   (match (rule-matchers rule)
     ((only)
-     (cond ((not (about-events? rule)) (condition-shortcut rule only activity real-time? fire))
+     (cond ((not (about-events? rule))
+            (condition-shortcut rule only activity real-time? fire))
            ((null? (rule-consumed rule))
             (make-shortcut only activity real-time?
                            (lambda (slots) (fire only slots (match-cause only slots)))))

@@ -76,7 +76,8 @@
         ('waiting (trace plan #f pattern (list 'waiting number)))))))
 
 (define (call-in-turn matcher proceed thunk)
-  (%call-matching ((matcher-network matcher)) (real-time?) (current-tracer) (answerer matcher)
+  (%call-matching ((matcher-network matcher)) (real-time?) (current-tracer)
+                  (answerer matcher)
                   (lambda () (make-turn (matcher-plan matcher) proceed)) thunk))
 
 (define (waits-alone? plan)
@@ -84,9 +85,9 @@
   (or (null? (plan-awaited plan)) (plan-fixed-waits? plan)))
 
 (define* (make-shortcut matcher activity real-time? proceed #:key delay period settle)
-  "Return what engine/guile/rule-schedule.c needs to give MATCHER its turn by itself, or #f if
-it cannot.  PROCEED is as for `match-events'.  For a condition, SETTLE is given the turn or #f,
-and what `match-condition' returns, if either may matter."
+  "Return what engine/guile/rule-schedule.c needs to give MATCHER its turn by itself, or #f
+if it cannot.  PROCEED is as for `match-events'.  For a condition, SETTLE is given the turn
+or #f, and what `match-condition' returns, if either may matter."
   (and (waits-alone? (matcher-plan matcher))
        (vector activity real-time? (runner-box (matcher-runner matcher))
                (lambda () (run-steps! matcher)) (matcher-network matcher) (answerer matcher)

@@ -117,12 +117,13 @@
   (bound phrase binder-wrap-in-steps (lambda (slot) (list-ref variables slot))))
 
 (define (with-events-read phrase)
-  "Return PHRASE, reading first what it uses of events.  A closure in its value may be called
-when the slots have others."
+  "Return PHRASE, reading first what it uses of events.  A closure in its value may be
+called when the slots have others."
   (define (of-event? identifier)
     (eq? (and=> (binder-of identifier (phrase-scope phrase)) binder-kind) 'event))
   (with-syntax (((name ...) (identifiers-in (phrase-expression phrase) of-event?)))
-    (make-phrase #`(let ((name name) ...) #,(phrase-expression phrase)) (phrase-scope phrase))))
+    (make-phrase #`(let ((name name) ...) #,(phrase-expression phrase))
+                 (phrase-scope phrase))))
 
 (define (phrase-procedure phrase)
   "Return code for a procedure of the slots that evaluates PHRASE."

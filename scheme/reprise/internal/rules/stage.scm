@@ -73,8 +73,8 @@
   (%make-roster key (remove (compose about-events? rule-of entry-definition) entries)
                 (and (pair? entries) listeners) owners))
 
-;; The last for the game's thread, and the last for another; for a level's first tick, and for
-;; the rest.
+;; The last for the game's thread, and the last for another; for a level's first tick, and
+;; for the rest.
 (define rosters (make-vector 4 #f))
 
 (define (present-roster first-tick?)
@@ -124,8 +124,8 @@
 
 (define* (for-each-rule proceed entries before #:optional shortcuts?)
   "Call PROCEED on the definition of each of ENTRIES, as its activity and in its time; or if
-SHORTCUTS?, take any shortcut in its place.  BEFORE is the world that the tick began from, or #f
-on another thread."
+SHORTCUTS?, take any shortcut in its place.  BEFORE is the world that the tick began from,
+or #f on another thread."
   (define outer %previous-world)
   (define (visit entries)
     "Return those that are left."
