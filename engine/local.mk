@@ -194,6 +194,7 @@ engine_sources = $(world_sources) \
   engine/guile/ui.c \
   engine/guile/unpacking.c \
   engine/guile/values.c engine/guile/values.h \
+  engine/guile/watchpoint.c engine/guile/watchpoint.h \
   engine/guile/window.c engine/guile/window.h \
   engine/guile/words.h \
   engine/guile/world.c engine/guile/world.h

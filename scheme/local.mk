@@ -1,5 +1,6 @@
 modules = \
   scheme/reprise.scm \
+  scheme/reprise/debug.scm \
   scheme/reprise/draw.scm \
   scheme/reprise/input.scm \
   scheme/reprise/inspect.scm \
@@ -102,10 +103,13 @@ modules = \
   scheme/reprise/internal/coroutines/stack-maps.scm \
   scheme/reprise/internal/coroutines/stacks.scm \
   scheme/reprise/internal/coroutines/suspensions.scm \
+  scheme/reprise/internal/debug/changes.scm \
   scheme/reprise/internal/debug/clips.scm \
   scheme/reprise/internal/debug/explanations.scm \
+  scheme/reprise/internal/debug/hindsight.scm \
   scheme/reprise/internal/debug/inspect.scm \
   scheme/reprise/internal/debug/joins.scm \
+  scheme/reprise/internal/debug/past.scm \
   scheme/reprise/internal/debug/predicted-paths.scm \
   scheme/reprise/internal/debug/roles.scm \
   scheme/reprise/internal/debug/slots.scm \
@@ -114,6 +118,7 @@ modules = \
   scheme/reprise/internal/debug/watch.scm \
   scheme/reprise/internal/debug/watch-history.scm \
   scheme/reprise/internal/debug/watch-values.scm \
+  scheme/reprise/internal/debug/who.scm \
   scheme/reprise/internal/debug/why-not.scm \
   scheme/reprise/internal/definitions/game-options.scm \
   scheme/reprise/internal/definitions/handles.scm \

@@ -5,6 +5,8 @@
 #include "guile/logged.h"
 #include "guile/object-memory.h"
 #include "guile/primitives.h"
+#include "guile/watchpoint.h"
+#include "guile/world.h"
 
 #include <gc/gc.h>
 
@@ -19,7 +21,7 @@ static SCM touch_whole(SCM site, SCM object) {
 
 /* Has the user's code skip the barrier for OBJECT, by the variable with NUMBER. */
 static SCM skip_from_now(SCM number, SCM object) {
-    if (rp_begin_change(SCM_BOOL_F).kind == RP_BY_TICK)
+    if (rp_begin_change(SCM_BOOL_F).kind == RP_BY_TICK && !rp_has_watchpoint)
         rp_note_logged(number, object);
     return SCM_UNSPECIFIED;
 }
@@ -32,6 +34,8 @@ static SCM touch_once(SCM site, SCM object, SCM number) {
 }
 
 static SCM touch_variable(SCM site, SCM variable) {
+    if (rp_is_game_thread())
+        rp_before_write();
     rp_change now = rp_begin_change(site);
     if (now.kind != RP_BY_SAVE &&
         SCM_VARIABLEP(variable)) /* a save works on initial values */

@@ -38,6 +38,7 @@ void rp_init_extension(void) {
     rp_init_contents();
     rp_init_facts();
     rp_init_observers();
+    rp_init_watchpoint();
     rp_init_rule_schedule();
     rp_init_timeline();
     rp_init_link();

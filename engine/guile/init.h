@@ -30,6 +30,7 @@ void rp_init_tweens(void);
 void rp_init_contents(void);
 void rp_init_facts(void);
 void rp_init_observers(void);
+void rp_init_watchpoint(void);
 void rp_init_rule_schedule(void);
 void rp_init_timeline(void);
 void rp_init_link(void);

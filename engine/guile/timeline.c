@@ -40,6 +40,12 @@ static SCM nearest(SCM tick) {
     return world ? rp_from_world(rp_world_copy(world)) : SCM_BOOL_F;
 }
 
+static SCM nearest_tick(SCM tick) {
+    rp_check_game_thread();
+    const rp_world *world = rp_timeline_nearest(timeline, scm_to_uint64(tick));
+    return world ? scm_from_uint64(rp_world_tick(world)) : SCM_BOOL_F;
+}
+
 static SCM timeline_bytes(void) { return scm_from_size_t(rp_timeline_bytes(timeline)); }
 
 static rp_archive dynwind_archive(rp_archive archive) {
@@ -95,6 +101,7 @@ void rp_init_timeline(void) {
                                {"%timeline-thin!", 1, thin},
                                {"%timeline-drop!", 1, drop},
                                {"%timeline-nearest", 1, nearest},
+                               {"%timeline-nearest-tick", 1, nearest_tick},
                                {"%timeline-bytes", 0, timeline_bytes},
                                {"%pack", 1, pack},
                                {"%unpack", 1, unpack},

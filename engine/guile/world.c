@@ -2,6 +2,7 @@
 
 #include "guile/init.h"
 #include "guile/primitives.h"
+#include "guile/watchpoint.h"
 #include "world/hash.h"
 #include "world/query.h"
 
@@ -57,6 +58,8 @@ static void update_bytes(const context *current) {
 static rp_world *to_write(const context *current) {
     if (scm_is_true(scm_fluid_ref(game.read_only_reason)))
         rp_raise("~a", scm_list_1(scm_fluid_ref(game.read_only_reason)));
+    if (current == &game.context)
+        rp_before_write();
     /* Primitives ask for the world before they intern, so none is using an unreferenced
      * atom. */
     rp_atoms_collect(rp_store_atoms(current->store));

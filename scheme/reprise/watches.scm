@@ -3,7 +3,7 @@
 (define-module (reprise watches)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base places)
-  #:use-module (reprise internal debug watch)
+  #:use-module (reprise internal debug hindsight)
   #:use-module (reprise internal debug watch-values)
   #:use-module (reprise internal load watch-sites)
   #:use-module (srfi srfi-1)

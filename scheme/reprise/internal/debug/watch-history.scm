@@ -4,7 +4,11 @@
 
 (define-module (reprise internal debug watch-history)
   #:use-module (srfi srfi-9)
-  #:export (make-history
+  #:export (ticks-kept
+            values-a-tick
+            make-history
+            history-jumps
+            history-start
             history-add!
             history-samples))
 
@@ -12,8 +16,10 @@
 (define values-a-tick 16)
 
 (define-record-type <history>
-  (%make-history rows row ticks counts entities values)
+  (%make-history jumps start rows row ticks counts entities values)
   history?
+  (jumps history-jumps)                 ;how many there had been when it was begun
+  (start history-start)                 ;the tick after which it has had all values
   (rows history-rows set-history-rows!) ;how many are in use
   (row history-row set-history-row!)    ;the latest
   (ticks history-ticks)                 ;by row
@@ -21,9 +27,9 @@
   (entities history-entities)           ;by cell
   (values history-values))
 
-(define (make-history)
+(define (make-history jumps start)
   (define (cells) (make-vector (* ticks-kept values-a-tick) #f))
-  (%make-history 0 0 (make-vector ticks-kept #f) (make-vector ticks-kept 0)
+  (%make-history jumps start 0 0 (make-vector ticks-kept #f) (make-vector ticks-kept 0)
                  (cells) (cells)))
 
 (define-inlinable (cell row number)

@@ -10,32 +10,48 @@
   #:use-module (reprise internal edit selection)
   #:use-module (reprise internal gameplay queries)
   #:use-module (reprise internal load watch-sites)
+  #:use-module (reprise internal timeline state)
   #:export (watch
-            samples-of))
+            fork-listener
+            history-for))
+
+(define (current? history)
+  "A jump leaves what a watch has seen in another time."
+  (and history (= (history-jumps history) (timeline-jumps timeline))))
+
+(define (new-history)
+  (make-history (timeline-jumps timeline) (- (%world-tick #f) (if (mid-tick?) 1 0))))
+
+(define (mid-tick?) (memq (current-phase) '(tick rule)))
 
 (define (history-of! watch)
-  (unless (watch-history watch)
-    (set-watch-history! watch (make-history)))
+  (unless (current? (watch-history watch))
+    (set-watch-history! watch (new-history)))
   (watch-history watch))
 
 (define (followed-history watch entity)
   (match (watch-followed watch)
-    ((followed . history) (and (eqv? followed entity) history))
+    ((followed . history) (and (eqv? followed entity) (current? history) history))
     (#f #f)))
 
 (define (follow! watch entity)
   (unless (followed-history watch entity)
-    (set-watch-followed! watch (cons entity (make-history))))
+    (set-watch-followed! watch (cons entity (new-history))))
   (followed-history watch entity))
 
+;; #f, or a procedure that is given each watch, entity and value on a fork.
+(define fork-listener (make-fluid #f))
+
 (define (record! site entity value copy)
-  (when (and (not (forked?)) (%game-thread?))
-    (let ((watch (site->watch site))
-          (tick (%world-tick #f))
-          (kept (copy value)))
-      (history-add! (history-of! watch) tick entity kept)
-      (when (and entity (eqv? entity (selected-entity)))
-        (history-add! (follow! watch entity) tick entity kept)))))
+  (cond ((not (%game-thread?)) #t)
+        ((forked?) (and=> (fluid-ref fork-listener)
+                          (lambda (listen) (listen (site->watch site) entity (copy value)))))
+        (else (let ((watch (site->watch site))
+                    (tick (%world-tick #f))
+                    (kept (copy value)))
+                (history-add! (history-of! watch) tick entity kept)
+                (when (and entity (eqv? entity (selected-entity)))
+                  (history-add! (follow! watch entity) tick entity kept))))))
 
 (define (watch-value site entity value)
   (record! site entity value preview)
@@ -63,12 +79,7 @@
              #'(call-watched 'site query-entity (lambda () expression)))))
       (_ (syntax-violation #f "expected (watch expression)" form)))))
 
-(define (samples-of watch entity most)
-  "Return the MOST latest samples of WATCH.  Take only those of ENTITY, unless that is #f or
-the watch is about no entities."
-  (match (or (followed-history watch (and (eqv? entity (selected-entity)) entity))
-             (watch-history watch))
-    (#f '())
-    (history (match (history-samples history #f 1)
-               (((_ #f _)) (history-samples history #f most))
-               (_ (history-samples history entity most))))))
+(define (history-for watch entity)
+  "Return the history that has the most of ENTITY's values of WATCH."
+  (or (followed-history watch (and (eqv? entity (selected-entity)) entity))
+      (history-of! watch)))

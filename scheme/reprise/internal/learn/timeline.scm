@@ -13,11 +13,7 @@
   #:export (learn-from-timeline!))
 
 (define (kept? tick)
-  (and=> (%timeline-nearest tick)
-         (lambda (world)
-           (let ((its (%world-tick world)))
-             (%release-world! world)
-             (= its tick)))))
+  (eqv? (%timeline-nearest-tick tick) tick))
 
 (define (learn-from-timeline! file module)
   "Do as `learn!' with the ticks before the present.  Only one that the timeline keeps with

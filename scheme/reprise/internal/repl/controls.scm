@@ -6,12 +6,16 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base mailbox)
+  #:use-module (reprise internal base primitives)
   #:use-module (reprise internal debug clips)
   #:use-module (reprise internal debug explanations)
   #:use-module (reprise internal debug inspect)
+  #:use-module (reprise internal debug past)
+  #:use-module (reprise internal debug who)
   #:use-module (reprise internal debug why-not)
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal definitions registry)
+  #:use-module (reprise internal gameplay entities)
   #:autoload (reprise internal learn timeline) (learn-from-timeline!)
   #:use-module (reprise internal repl evaluate)
   #:use-module (reprise internal replay player)
@@ -20,6 +24,7 @@
   #:use-module (reprise internal replay session)
   #:use-module (reprise internal tick controls)
   #:use-module (reprise internal timeline snapshots)
+  #:use-module (reprise internal world components)
   #:use-module (srfi srfi-1)
   #:export (comma-commands))
 
@@ -107,6 +112,37 @@ fit USAGE."
 play, use ,record before and after it, and give what that returns to `save-recording'"))
   (save-recording (violation-clip (find-violation which)) file))
 
+(define (value-of form module)
+  (match (evaluate (datum->syntax #f form) module) ((_ value . _) value)))
+
+(define (who module arguments)
+  (define (named-entity form) (and (symbol? form) (%ledger-ref %names form)))
+  (define (variable-of name)
+    (let ((variable (and (not (named-entity name)) (module-variable module name))))
+      (and variable (variable-bound? variable) variable)))
+  (define (entity-of form)
+    (match (or (named-entity form) (value-of form module))
+      ((? exact-integer? entity) entity)
+      ((? component? component)
+       (match (entities component)
+         ((only) only)
+         (all (fail "~a entities have `~a'; say which you mean" (length all) form))))
+      (other (fail "expected an entity or its name, but got ~s" other))))
+  (call-on-game-thread (lambda () (print-who arguments entity-of variable-of)))
+  '())
+
+(define (when-command module arguments)
+  (match arguments
+    ((expression)
+     (let ((thunk (value-of `(lambda () ,expression) module)))
+       (call-on-game-thread
+        (lambda ()
+          (match (find-tick thunk)
+            (#f (display "It holds in no tick of the timeline.\n"))
+            (tick (pause!) (seek! tick) (print-tick))))))
+     '())
+    (_ (fail "expected ,when EXPRESSION"))))
+
 (define (learn module arguments)
   (match arguments
     (((? string? file))
@@ -167,5 +203,7 @@ play, use ,record before and after it, and give what that returns to `save-recor
                                 (_ #f))))
     (query ",query [TERM ...]"
            "Print the entities that match; with no TERM, variables too." ,query)
+    (who ",who [ENTITY] FIELD" "List the latest changes of a field, or of a variable." ,who)
+    (when ",when EXPRESSION" "Go to the first tick in which EXPRESSION holds." ,when-command)
     ,@rule-commands
     (learn ",learn \"FILE\"" "Write rules that have held all along the timeline." ,learn)))

@@ -18,10 +18,6 @@
             journal-tick!
             hash-holds?))
 
-(define (of-play? item)
-  "Return true if ITEM comes of playing the game, and so is not marked as an edit."
-  (memq (car item) '(input emit repair answer note restart)))
-
 (define (journal! item)
   "Note that ITEM has just come from outside."
   (unless (forked?)

@@ -10,6 +10,8 @@
   #:export (recent-ticks
             add-recent!
             trim-recent!
+            of-play?
+            edited-since-tick?
             recent-items))
 
 (define (recent-ticks)
@@ -26,10 +28,22 @@
 (define (trim-recent!)
   (%agenda-expire! %recent-items (%world-tick #f)))
 
+(define (of-play? item)
+  "Return true if ITEM comes of playing the game, and so is no edit."
+  (memq (car item) '(input emit repair answer note restart)))
+
+(define (kept-items)
+  (map cdr (%agenda-range %recent-items 0 0 0 0 most-positive-fixnum)))
+
+(define (edited-since-tick?)
+  "Return true if this world has been edited since its last tick."
+  (any (match-lambda ((after . item) (and (= after (%world-tick #f)) (not (of-play? item)))))
+       (kept-items)))
+
 (define (recent-items from to)
   "Return the items of a recording from the timeline's world at the tick FROM to TO.
 That world has all that came after FROM, but for the answers that the next tick was given."
-  (define kept (map cdr (%agenda-range %recent-items 0 0 0 0 most-positive-fixnum)))
+  (define kept (kept-items))
   (define (items-after tick)
     (filter-map (match-lambda
                   ((after . item)

@@ -5,6 +5,7 @@
 
 (define-module (reprise internal replay session)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal base errors)
   #:use-module (reprise internal base notes)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal replay recording)
@@ -22,6 +23,7 @@
             set-session-divergence!
             session-hash-wait
             set-session-hash-wait!
+            call-keeping-fork-replay
             reset-session!
             new-serial!
             no-cursors
@@ -55,6 +57,12 @@
   (hash-wait session-hash-wait set-session-hash-wait!))
 
 (define session (make-session 0 #f #f #f #f #f #f 0))
+
+(define (call-keeping-fork-replay thunk)
+  "Call THUNK, which replays on a fork of its own, and then go back to any that was under way."
+  (let ((outer (session-fork-replay session)))
+    (unwind-protect (thunk)
+      (set-session-fork-replay! session outer))))
 
 (define (reset-session!)
   (for-each (lambda (clear!) (clear! session #f))

@@ -53,21 +53,15 @@
   "Return an object that stays the same for as long as the timeline only grows or thins."
   (timeline-branches timeline))
 
-(define (kept-near tick)
-  (and=> (%timeline-nearest tick)
-         (lambda (world)
-           (unwind-protect (%world-tick world)
-             (%release-world! world)))))
-
 (define (timeline-extent)
   "Return the first and the last tick that `seek!' can reach."
   (let ((now (%world-tick #f)))
-    (values (min now (or (kept-near 0) now))
-            (max now (or (kept-near most-positive-fixnum) now)))))
+    (values (min now (or (%timeline-nearest-tick 0) now))
+            (max now (or (%timeline-nearest-tick most-positive-fixnum) now)))))
 
 (define (call-at-timeline-end thunk)
   "Call THUNK, which only reads ledgers, in the latest world of the timeline."
-  (if (> (or (kept-near most-positive-fixnum) 0) (%world-tick #f))
+  (if (> (or (%timeline-nearest-tick most-positive-fixnum) 0) (%world-tick #f))
       (let ((world (%timeline-nearest most-positive-fixnum)))
         (%share-objects! world)
         (unwind-protect (call-in-world world thunk)

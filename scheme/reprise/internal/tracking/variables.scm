@@ -105,6 +105,10 @@
   "Return VALUE, as which the variable of KEY is being defined.  If that is the world's,
 this is an edit, and also gives the value for restarts."
   (let ((variable (note-variable! key)))
+    (undo-if-load-fails (if (variable-bound? variable)
+                            (let ((old (variable-ref variable)))
+                              (lambda () (variable-set! variable old)))
+                            (lambda () (variable-unset! variable))))
     (%touch-variable! #f variable)
     (when (and (editing?) (%changed? variable) (not (eq? (fluid-ref %writer) save-writer)))
       (set-initial-value! variable value))
