@@ -34,7 +34,9 @@ modules = \
   scheme/reprise/internal/base/processes.scm \
   scheme/reprise/internal/base/re-exports.scm \
   scheme/reprise/internal/base/settings.scm \
+  scheme/reprise/internal/base/source-lines.scm \
   scheme/reprise/internal/base/spelling.scm \
+  scheme/reprise/internal/base/stepping.scm \
   scheme/reprise/internal/base/steps.scm \
   scheme/reprise/internal/base/threads.scm \
   scheme/reprise/internal/base/watchdog.scm \
@@ -103,18 +105,30 @@ modules = \
   scheme/reprise/internal/coroutines/stack-maps.scm \
   scheme/reprise/internal/coroutines/stacks.scm \
   scheme/reprise/internal/coroutines/suspensions.scm \
+  scheme/reprise/internal/debug/breakpoints.scm \
   scheme/reprise/internal/debug/changes.scm \
   scheme/reprise/internal/debug/clips.scm \
+  scheme/reprise/internal/debug/event-log.scm \
   scheme/reprise/internal/debug/explanations.scm \
+  scheme/reprise/internal/debug/frames.scm \
+  scheme/reprise/internal/debug/futures.scm \
   scheme/reprise/internal/debug/hindsight.scm \
   scheme/reprise/internal/debug/inspect.scm \
+  scheme/reprise/internal/debug/instrumentation.scm \
   scheme/reprise/internal/debug/joins.scm \
+  scheme/reprise/internal/debug/navigation.scm \
+  scheme/reprise/internal/debug/on-screen.scm \
   scheme/reprise/internal/debug/past.scm \
+  scheme/reprise/internal/debug/positions.scm \
   scheme/reprise/internal/debug/predicted-paths.scm \
   scheme/reprise/internal/debug/roles.scm \
   scheme/reprise/internal/debug/slots.scm \
+  scheme/reprise/internal/debug/staging.scm \
+  scheme/reprise/internal/debug/stop-text.scm \
+  scheme/reprise/internal/debug/stops.scm \
   scheme/reprise/internal/debug/tiers.scm \
   scheme/reprise/internal/debug/summaries.scm \
+  scheme/reprise/internal/debug/tracing.scm \
   scheme/reprise/internal/debug/watch.scm \
   scheme/reprise/internal/debug/watch-history.scm \
   scheme/reprise/internal/debug/watch-values.scm \
@@ -234,6 +248,7 @@ modules = \
   scheme/reprise/internal/load/refilling.scm \
   scheme/reprise/internal/load/source-text.scm \
   scheme/reprise/internal/load/variables.scm \
+  scheme/reprise/internal/load/versions.scm \
   scheme/reprise/internal/load/watch-sites.scm \
   scheme/reprise/internal/monitor/brokers.scm \
   scheme/reprise/internal/monitor/counts.scm \
@@ -275,12 +290,17 @@ modules = \
   scheme/reprise/internal/pack/tree.scm \
   scheme/reprise/internal/panels/colors.scm \
   scheme/reprise/internal/panels/components.scm \
+  scheme/reprise/internal/panels/debugger.scm \
   scheme/reprise/internal/panels/entities.scm \
+  scheme/reprise/internal/panels/events.scm \
   scheme/reprise/internal/panels/game.scm \
+  scheme/reprise/internal/panels/highlights.scm \
   scheme/reprise/internal/panels/profiler.scm \
   scheme/reprise/internal/panels/rules.scm \
   scheme/reprise/internal/panels/scripts.scm \
+  scheme/reprise/internal/panels/scrubber.scm \
   scheme/reprise/internal/panels/source-editing.scm \
+  scheme/reprise/internal/panels/staging.scm \
   scheme/reprise/internal/panels/systems.scm \
   scheme/reprise/internal/panels/templates.scm \
   scheme/reprise/internal/panels/throttle.scm \
@@ -298,18 +318,22 @@ modules = \
   scheme/reprise/internal/records/positions.scm \
   scheme/reprise/internal/records/syntax.scm \
   scheme/reprise/internal/records/types.scm \
+  scheme/reprise/internal/repl/commands.scm \
   scheme/reprise/internal/repl/controls.scm \
+  scheme/reprise/internal/repl/debugger-commands.scm \
   scheme/reprise/internal/repl/editor.scm \
   scheme/reprise/internal/repl/evaluate.scm \
   scheme/reprise/internal/repl/geiser.scm \
+  scheme/reprise/internal/repl/past-commands.scm \
   scheme/reprise/internal/repl/peers.scm \
   scheme/reprise/internal/repl/relocate.scm \
   scheme/reprise/internal/repl/server.scm \
   scheme/reprise/internal/repl/session.scm \
+  scheme/reprise/internal/repl/staging-commands.scm \
+  scheme/reprise/internal/replay/following.scm \
   scheme/reprise/internal/replay/input-queue.scm \
   scheme/reprise/internal/replay/journal.scm \
   scheme/reprise/internal/replay/player.scm \
-  scheme/reprise/internal/replay/recent-items.scm \
   scheme/reprise/internal/replay/recorded-levels.scm \
   scheme/reprise/internal/replay/recorder.scm \
   scheme/reprise/internal/replay/recording.scm \
@@ -362,6 +386,7 @@ modules = \
   scheme/reprise/internal/testing/verdicts.scm \
   scheme/reprise/internal/tick/attempt.scm \
   scheme/reprise/internal/tick/controls.scm \
+  scheme/reprise/internal/tick/holding.scm \
   scheme/reprise/internal/tick/hot-reload.scm \
   scheme/reprise/internal/tick/state.scm \
   scheme/reprise/internal/tick/tick.scm \
@@ -385,7 +410,9 @@ modules = \
   scheme/reprise/internal/tiled/tilesets.scm \
   scheme/reprise/internal/tiled/xml.scm \
   scheme/reprise/internal/timeline/answers.scm \
+  scheme/reprise/internal/timeline/branches.scm \
   scheme/reprise/internal/timeline/diff.scm \
+  scheme/reprise/internal/timeline/items.scm \
   scheme/reprise/internal/timeline/jumps.scm \
   scheme/reprise/internal/timeline/marks.scm \
   scheme/reprise/internal/timeline/recorded.scm \

@@ -1,7 +1,7 @@
 ;;; The Reprise language.  The manual documents every name here.
 
 (define-module (reprise)
-  #:use-module (reprise internal base phase)
+  #:use-module ((reprise internal base phase) #:select ((looking-ahead? . forked?)))
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal debug clips)
   #:use-module (reprise internal debug predicted-paths)

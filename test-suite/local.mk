@@ -52,8 +52,12 @@ scheme_tests = \
   test-suite/scheme/compiler/tiers-tick.scm \
   test-suite/scheme/compiler/tiers.scm \
   test-suite/scheme/debug/evidence.scm \
+  test-suite/scheme/debug/following.scm \
   test-suite/scheme/debug/inspect.scm \
+  test-suite/scheme/debug/past.scm \
   test-suite/scheme/debug/slots.scm \
+  test-suite/scheme/debug/staging.scm \
+  test-suite/scheme/debug/stepping.scm \
   test-suite/scheme/debug/watches.scm \
   test-suite/scheme/definitions/definitions.scm \
   test-suite/scheme/draw/children.scm \
@@ -93,6 +97,7 @@ scheme_tests = \
   test-suite/scheme/objects/stored.scm \
   test-suite/scheme/objects/unusual.scm \
   test-suite/scheme/objects/worlds-agree.scm \
+  test-suite/scheme/panels/debugger-panels.scm \
   test-suite/scheme/panels/definition-panels.scm \
   test-suite/scheme/panels/time-panels.scm \
   test-suite/scheme/panels/unfolding.scm \

@@ -124,7 +124,6 @@ void rp_init_agendas(void) {
     rp_define_constant("%tweens", RP_TWEENS);
     rp_define_constant("%frozen-events", RP_FROZEN_EVENTS);
     rp_define_constant("%clock-history", RP_CLOCK_HISTORY);
-    rp_define_constant("%recent-items", RP_RECENT_ITEMS);
     rp_define_primitives((const rp_primitive[]){{"%agenda-put!", 8, put},
                                                 {"%agenda-remove!", 5, remove_item},
                                                 {"%agenda-range", 6, range},

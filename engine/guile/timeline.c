@@ -48,6 +48,11 @@ static SCM nearest_tick(SCM tick) {
 
 static SCM timeline_bytes(void) { return scm_from_size_t(rp_timeline_bytes(timeline)); }
 
+/* What the handle WORLD does not share with OTHER. */
+static SCM world_bytes(SCM world, SCM other) {
+    return scm_from_size_t(rp_world_bytes(rp_to_world(world), rp_to_world(other)));
+}
+
 static rp_archive dynwind_archive(rp_archive archive) {
     if (archive.error)
         rp_raise("~a", scm_list_1(scm_from_utf8_string(archive.error)));
@@ -103,6 +108,7 @@ void rp_init_timeline(void) {
                                {"%timeline-nearest", 1, nearest},
                                {"%timeline-nearest-tick", 1, nearest_tick},
                                {"%timeline-bytes", 0, timeline_bytes},
+                               {"%world-bytes", 2, world_bytes},
                                {"%pack", 1, pack},
                                {"%unpack", 1, unpack},
                                {"%encode", 1, encode},

@@ -18,7 +18,6 @@ typedef enum {
     RP_TWEENS,
     RP_FROZEN_EVENTS, /* events that are kept for when game time goes on */
     RP_CLOCK_HISTORY, /* which belongs to clock.h */
-    RP_RECENT_ITEMS,  /* the last few seconds of the journal; not in the world's hash */
     RP_AGENDA_COUNT
 } rp_agenda_name;
 

@@ -1,14 +1,15 @@
-;;; Asking the past: when something first held, and who last changed it.
+;;; Debugging: asking the past, holding a tick, and changing several definitions at once.
 
 (define-module (reprise debug)
-  #:use-module (reprise internal base errors)
   #:use-module (reprise internal base mailbox)
-  #:use-module (reprise internal base phase)
   #:use-module (reprise internal debug changes)
   #:use-module (reprise internal debug past)
-  #:use-module ((reprise internal definitions registry) #:select (call-with-batch))
-  #:use-module (reprise internal tick controls)
-  #:re-export (find-tick
+  #:use-module ((reprise internal debug staging) #:prefix staging:)
+  #:use-module ((reprise internal debug stop-text) #:select ()) ;which tells of a held tick
+  #:use-module (reprise internal tick holding)
+  #:re-export (breakpoint
+               timeline-recording
+               find-tick
                last-change
                change-tick
                change-by
@@ -21,10 +22,6 @@
 (define (call-with-transaction thunk)
   "Call THUNK, whose definitions go live together, between two ticks; or if it raises an
 error, not at all.  Return its values."
-  (apply values
-         (call-on-game-thread
-          (lambda ()
-            (check-between-ticks "`call-with-transaction'")
-            (let ((results (call-with-batch '() (lambda () (call-with-values thunk list)))))
-              (code-changed!)
-              results)))))
+  (apply values (call-on-game-thread
+                 (lambda () (call-with-values (lambda () (staging:call-with-transaction thunk))
+                              list)))))

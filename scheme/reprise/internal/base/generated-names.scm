@@ -3,14 +3,30 @@
 
 (define-module (reprise internal base generated-names)
   #:export (stable-name
-            generated-name?))
+            generated-name?
+            annotated-name
+            name-annotation))
 
 (define suffix-characters (char-set-adjoin char-set:hex-digit #\-))
 (define shortest-suffix 12)
 
+(define separator " for ")
+
+(define (annotated-name name annotation)
+  "Return the generated NAME with the symbol ANNOTATION, which only a debugger sees."
+  (symbol-append name (string->symbol separator) annotation))
+
+(define (name-annotation name)
+  (let ((text (symbol->string name)))
+    (and=> (string-contains text separator)
+           (lambda (start)
+             (string->symbol (string-drop text (+ start (string-length separator))))))))
+
 (define (stable-name name)
   "Return NAME less the numbers that the expander has given it, if any."
-  (let* ((text (symbol->string name))
+  (let* ((whole (symbol->string name))
+         (text (string-take whole (or (string-contains whole separator)
+                                      (string-length whole))))
          (start (+ (or (string-skip-right text suffix-characters) -1) 1)))
     (if (and (>= (- (string-length text) start) shortest-suffix)
              (string-index text char-set:digit start))

@@ -19,6 +19,8 @@
             with-writer
             forked?
             fork-depth
+            looking-ahead?
+            call-standing-in
             under-play?
             own-world
             call-keeping-world
@@ -103,8 +105,17 @@
   (fluid-ref %forks))
 
 (define-inlinable (forked?)
-  "Return true on a fork: in a world that is not the game's own."
   (> (fluid-ref %forks) 0))
+
+;; The depth of the fork that stands in for the game's own world, as its ticks are run again.
+(define %stand-in (make-fluid 0))
+
+(define (call-standing-in thunk)
+  (with-fluid* %stand-in (fork-depth) thunk))
+
+(define (looking-ahead?)
+  "Return true on a fork: in a world that is not the game's own."
+  (and (forked?) (> (fork-depth) (fluid-ref %stand-in))))
 
 (define %under-play (make-fluid #f))
 

@@ -10,6 +10,7 @@
   #:use-module (reprise internal base clocks)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal base settings)
+  #:use-module (reprise internal base stepping)
   #:use-module (reprise internal compiler assumptions)
   #:use-module (reprise internal compiler background)
   #:autoload (reprise internal compiler build)
@@ -83,8 +84,9 @@
   "READ-ONLY? is a thunk that is true if the system may not change the world.  An EAGER? one
 is compiled at once."
   (define code (baseline-code source))
+  (define owners (map cons (code-owner-names code) (code-owners code)))
   (define-derived (query) (make-query roles (code-owners code)))
-  (make-runner (lambda () (run-query (query) (code-value code)))
+  (make-runner (lambda () (run-query (query) (steppable (code-value code) owners)))
                (lambda (kernel?) (build-system code roles kernel? read-only?))
                (lambda (native)
                  (if (native-kernel? native)
@@ -94,7 +96,8 @@ is compiled at once."
 
 (define (make-procedure-runner procedure wanted?)
   "PROCEDURE has only required parameters."
-  (make-runner procedure (lambda (_) (build-procedure procedure))
+  (make-runner (lambda arguments (apply (steppable procedure #f) arguments))
+               (lambda (_) (build-procedure procedure))
                (lambda (native) (link-routine native)) wanted?))
 
 (define (make-script-runner procedure stack-map wanted?)

@@ -16,6 +16,7 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base kept-trees)
+  #:use-module (reprise internal base stepping)
   #:use-module (reprise internal coroutines programs)
   #:use-module (reprise internal coroutines signatures)
   #:use-module (reprise internal coroutines stack-maps)
@@ -169,7 +170,7 @@ was last entered.  Other tail calls keep their frames, which errors and edits ne
              (root (program-root program))
              (stack (without-loop stack (program-key program) root)))
         (note-running! (program-key program) stack)
-        ((program-code program root) stack no-point frame #f))))
+        ((steppable (program-code program root) #f) stack no-point frame #f))))
 
 (define (resume stack suspension)
   (match suspension
@@ -177,7 +178,7 @@ was last entered.  Other tail calls keep their frames, which errors and edits ne
      (let* ((program (find-program (frame-key frame)))
             (point (map-point (program-map program) (frame-point frame))))
        (note-running! (frame-key frame) stack)
-       ((program-code program (point-procedure point))
+       ((steppable (program-code program (point-procedure point)) #f)
         stack (frame-point frame) frame (and (pair? inner) inner))))
     (((and awaited (name . _))) ((intrinsic-resume (intrinsic-named name)) stack awaited))))
 

@@ -1,24 +1,28 @@
 ;;; Who changed something, and when.
 ;;;
 ;;; The timeline tells between which two worlds it last changed.  The ticks between those are
-;;; run again in bytecode, with a watchpoint: once to find the writes that changed it, and once
-;;; more to take the stack at each of those.
+;;; run again to find the one that did it, and that once more, instrumented and with a watchpoint.
 
 (define-module (reprise internal debug changes)
   #:use-module (ice-9 match)
+  #:use-module (ice-9 regex)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base places)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal base watchdog)
-  #:use-module (reprise internal compiler tiers)
+  #:use-module (reprise internal debug frames)
+  #:use-module (reprise internal debug instrumentation)
   #:use-module (reprise internal debug past)
+  #:use-module (reprise internal debug tracing)
   #:use-module (reprise internal definitions handles)
-  #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal gameplay entities)
-  #:use-module (reprise internal replay recent-items)
+  #:use-module (reprise internal objects kinds)
+  #:use-module (reprise internal objects written)
+  #:use-module (reprise internal timeline snapshots)
   #:use-module (reprise internal world components)
   #:use-module (reprise internal world object-edits)
+  #:use-module (reprise internal world xy)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:use-module (srfi srfi-9 gnu)
@@ -28,32 +32,62 @@
             change-line
             change-old
             change-new
-            change-raw-old
-            change-raw-new
+            change-old-look
+            change-new-look
             change-place
+            change-position
             change-title
             absent
             field-reader
+            changes-in-tick
             latest-changes
             last-change))
 
+;; What was read at some moment: a pair of the value, and of how that then looked, as data.
+;; Both are this for a field that is not there.
+(define absent (list 'absent))
+
+(define most-parts 5000)
+
+(define (reading read)
+  (let ((value (read)))
+    (cons value (if (or (scalar? value) (eq? value absent))
+                    value
+                    (value->written value (const '…) #:most most-parts)))))
+
+(define (same? a b)
+  (or (eqv? (cdr a) (cdr b))
+      (and (not (memq absent (list (cdr a) (cdr b)))) (equal? (cdr a) (cdr b)))))
+
+;; Who made a change.
+(define-record-type <author>
+  (make-author name title place position)
+  author?
+  (name author-name)
+  (title author-title)
+  (place author-place)                  ;these two may be #f
+  (position author-position))           ;as positions.scm has it
+
+(define an-edit (make-author 'edit "an edit" #f #f))
+
 (define-record-type <change>
-  (make-change tick by title place old new)
+  (make-change tick author old new)
   change?
   (tick %change-tick)
-  (by %change-by)
-  (title change-title)                  ;words for who
-  (place change-place)                  ;or #f
-  (old change-raw-old)                  ;these two may be `absent'
-  (new change-raw-new))
+  (author change-author)
+  (old old-reading)
+  (new new-reading))
+
+(define change-title (compose author-title change-author))
+(define change-place (compose author-place change-author))
+(define change-position (compose author-position change-author))
+(define change-old-look (compose cdr old-reading))
+(define change-new-look (compose cdr new-reading))
 
 (set-record-type-printer! <change>
   (lambda (change port)
     (simple-format port "#<change in tick ~a by ~a>" (%change-tick change)
                    (change-title change))))
-
-;; The value of a field that is not there.
-(define absent (list 'absent))
 
 (define-syntax-rule (define-reader name documentation read)
   (define (name change)
@@ -66,116 +100,125 @@
 (define-reader change-tick "Return the tick in which CHANGE was made, or for an edit, after."
   %change-tick)
 (define-reader change-by "Return the name of the definition that made CHANGE, or `edit'."
-  %change-by)
+  (compose author-name change-author))
 (define-reader change-file "Return the file of the code that made CHANGE, or #f."
   (lambda (change) (and=> (change-place change) place-file)))
 (define-reader change-line "Return the line of the code that made CHANGE, or #f."
   (lambda (change) (and=> (change-place change) place-line)))
-(define-reader change-old "Return the value before CHANGE." change-raw-old)
-(define-reader change-new "Return the value after CHANGE." change-raw-new)
-
-(define (same? a b)
-  "An object that has been changed inside is still the same one."
-  (or (eqv? a b) (and (not (eq? a absent)) (not (eq? b absent)) (%plain? a) (equal? a b))))
+(define-reader change-old "Return the value before CHANGE." (compose car old-reading))
+(define-reader change-new "Return the value after CHANGE." (compose car new-reading))
 
 ;;; In one tick.
 
 (define (culprit title)
-  "Return the definition whose activity has TITLE, or #f."
-  (find (lambda (definition)
-          (string-prefix? (activity-title (definition-activity definition)) title))
-        (definitions 'system 'script 'repair 'set 'rule)))
+  "Return the name of the definition whose activity has TITLE, which quotes that first."
+  (match (string-match "`([^']+)'" title)
+    (#f 'engine)
+    (found (string->symbol (match:substring found 1)))))
 
-(define (writer stack)
-  "Return a list of the name, the title and the place of what is writing now."
-  (let* ((title (or (and=> (current-activity) activity-title) "the engine"))
-         (definition (culprit title)))
-    (list (if definition (definition-name definition) 'engine) title
-          (match (user-frames stack 1)
-            (((place . _)) place)
-            (() (and=> (current-activity) activity-place))))))
+(define (present-author)
+  "Return a thunk for the author of what is being written now."
+  (let* ((row (current-row))
+         (frame (and row (row-frame row)))
+         (activity (current-activity))
+         (in-tick? (not (editing?))))
+    (lambda ()
+      (cond (row (let ((title (running-title row frame)))
+                   (make-author (culprit title) title
+                                (if frame (frame-place frame) (row-place row))
+                                (and frame (cons (row-number row) (frame-step frame))))))
+            ((not in-tick?) an-edit)
+            ((and activity (activity-place activity) (activity-title activity))
+             (make-author (culprit (activity-title activity)) (activity-title activity)
+                          (activity-place activity) #f))
+            (else (make-author 'engine "the engine" #f #f))))))
 
-(define (watch-tick! tick! read wanted)
-  "Run a tick by TICK!.  Return (NUMBER WRITER OLD NEW) for each write that changes what READ
-gives, the latest first.  The WRITER is #f unless the NUMBER is among those WANTED."
+(define (changes-in-tick tick! read)
+  "Run a tick by TICK!, and return its changes to what READ gives, the latest first."
   (define depth (fork-depth))
-  (define number 0)
-  (define value (read))
-  (define last-writer #f)
+  (define written-at (%world-tick #f))
+  (define value (reading read))
+  (define author (const an-edit))
   (define found '())
   (define (check!)
-    (let ((now (read)))
+    (let ((now (reading read)))
       (unless (same? value now)
-        (set! found (cons (list number last-writer value now) found))
+        (set! found (cons (make-change written-at (author) value now) found))
         (set! value now))))
   (define (before-write)
     (when (= (fork-depth) depth)
       (check!)
-      (set! number (+ number 1))
-      (set! last-writer
-            (and (memv number wanted) (writer (make-stack #t before-write tick-prompt))))))
-  (define tick-prompt (make-prompt-tag))
+      (set! written-at (%world-tick #f))
+      (set! author (present-author))))
+  ;; The watchpoint does not see a change inside an object.
+  (define (before-call row operator operands)
+    (when (and (not (scalar? (car value))) (not (eq? (car value) absent))
+               (mutator? operator))
+      (before-write)))
   (%set-watchpoint! before-write)
-  (unwind-protect (call-with-prompt tick-prompt tick! (const #f))
+  (unwind-protect (parameterize ((time-limit (* 10 (time-limit))))
+                    (call-tracing tick! #:on-call before-call))
     (%set-watchpoint! #f))
   (check!)
   found)
 
+(define mutators (make-weak-key-hash-table))
+
+(define (mutator? procedure)
+  (define (answer)
+    (list (match (and (procedure? procedure) (procedure-name procedure))
+            (#f #f)
+            (name (string-suffix? "!" (symbol->string name))))))
+  (car (or (hashq-ref mutators procedure) (hashq-set! mutators procedure (answer)))))
+
 ;;; Between two worlds.
 
-(define (rerun-changes from to read)
-  "Return a pair of what READ gives once the ticks from FROM to TO have run again, and their
-changes to that, the latest first; or #f."
-  (define (run wanted)
-    (call-rerunning from to
-                    (lambda (tick!)
-                      (let ((writes (map-in-order (lambda (numbers)
-                                                    (watch-tick! tick! read numbers))
-                                                  wanted)))
-                        (cons (read) writes)))))
-  (define (changes tick writes)
-    (map (match-lambda
-           ((_ (by title place) old new) (make-change tick by title place old new))
-           ;; A recorded edit, which is made before the tick's first write.
-           ((_ #f old new) (make-change (- tick 1) 'edit "an edit" #f old new)))
-         writes))
-  (parameterize ((highest-tier 'bytecode))
-    (match (and=> (run (make-list (- to from) '()))
-                  (lambda (first) (run (map (lambda (writes) (map car writes)) (cdr first)))))
-      (#f #f)
-      ((value . writes)
-       (cons value (concatenate (reverse (map changes (iota (- to from) (+ from 1))
-                                              writes))))))))
+(define (rerun-changes from to read most)
+  "Return a pair of the reading of READ once the ticks from FROM to TO have run again, and at
+least the MOST latest of their changes to that, the latest first; or #f."
+  (define (changing-ticks tick!)
+    (let loop ((tick (+ from 1)) (old (reading read)) (found '()))
+      (if (> tick to)
+          (take found (min most (length found)))
+          (let ((new (begin (tick!) (reading read))))
+            (loop (+ tick 1) new (if (same? old new) found (cons tick found)))))))
+  (define (watching ticks)
+    (lambda (tick!)
+      (let loop ((tick (+ from 1)) (found '()))
+        (cond ((> tick to) (cons (reading read) found))
+              ((memv tick ticks) (loop (+ tick 1) (append (changes-in-tick tick! read) found)))
+              (else (tick!) (loop (+ tick 1) found))))))
+  (and=> (if (= to (+ from 1)) (list to) (call-rerunning from to changing-ticks))
+         (lambda (ticks) (call-rerunning from to (watching ticks)))))
 
-(define (changes-between from to read old new)
-  "Return the changes, the latest first, by which READ went from OLD in the world of the tick
-FROM to NEW in that of TO."
-  (define (edited?) (call-at to edited-since-tick?))
-  (match (rerun-changes from to read)
+(define (changes-between from to read old new most)
+  "Return the changes, the latest first, by which READ went from the reading OLD in the world
+of the tick FROM to NEW in that of TO."
+  (define (unknown title) (list (make-change to (make-author #f title #f #f) old new)))
+  (match (rerun-changes from to read most)
     (((? (lambda (value) (same? value new))) . changes) changes)
-    ((and (value . changes) (? (lambda (_) (edited?))))
-     (cons (make-change to 'edit "an edit" #f value new) changes))
-    (#f (list (make-change to #f "a tick that cannot be run again" #f old new)))
-    (_ (list (make-change to #f "code that has changed since" #f old new)))))
+    (#f (unknown "a tick that cannot be run again"))
+    (_ (unknown "code that has changed since"))))
 
 (define (latest-changes read most)
   "Return the MOST latest changes to what the thunk READ gives, the latest first."
   (seal-edits!)
   (call-untimed
    (lambda ()
-     (let loop ((to (%world-tick #f)) (new (read)) (found '()))
+     (let loop ((to (%world-tick #f)) (new (reading read)) (found '()))
        (match (and (< (length found) most) (kept-before to))
          (#f (take found (min most (length found))))
-         (from (let ((old (call-at from read)))
+         (from (let ((old (call-at from (lambda () (reading read)))))
                  (loop from old
                        (if (same? old new)
                            found
-                           (append found (changes-between from to read old new)))))))))))
+                           (append found (changes-between from to read old new most)))))))))))
 
 (define (field-reader entity owner field)
   "Return a thunk for FIELD of ENTITY's OWNER; with no FIELD, for whether it has that; and with
 no OWNER, for whether it is alive."
-  (when (and field (not (or (memq field (field-names owner)) (xy? owner field))))
+  (when (and field (not (or (memq field (field-names owner))
+                            (and (eq? field 'xy) (has-xy? (field-names owner))))))
     (fail-on-field (handle-name owner) field (field-names owner)))
   (cond ((not owner) (lambda () (alive? entity)))
         ((not field) (lambda () (has? entity owner)))

@@ -13,7 +13,7 @@
   #:use-module (reprise internal monitor placement)
   #:use-module (reprise internal monitor summary)
   #:use-module (reprise internal replay player)
-  #:use-module (reprise internal replay recent-items)
+  #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal replay recording)
   #:use-module (reprise internal replay session)
   #:use-module (reprise internal rules definition)
@@ -22,9 +22,14 @@
   #:use-module (reprise internal timeline answers)
   #:use-module (reprise internal timeline snapshots)
   #:use-module (srfi srfi-1)
-  #:export (violations-in
+  #:export (recent-ticks
+            violations-in
+            violation-lines
             latest-clip
             violation-clip))
+
+(define (recent-ticks)
+  (seconds 5))
 
 (define (replay-violations recording)
   "Return the violations in RECORDING.  Rules that ran outside its ticks are run on its
@@ -54,6 +59,17 @@ and has no effect on play."
             (or (not rule) (eq? (violation-rule violation) (definition-name definition))))
           (parameterize ((dry-run-rule definition)) (replay-violations recording))))
 
+(define most-listed 10)
+
+(define (violation-lines violations)
+  "Return lines of text that sum up VIOLATIONS."
+  (define total (length violations))
+  (cons (simple-format #f "~a violation~a." total (if (= total 1) "" "s"))
+        (map (lambda (violation)
+               (simple-format #f "tick ~a: ~a ~s" (violation-tick violation)
+                              (violation-rule violation) (violation-bindings violation)))
+             (take violations (min total most-listed)))))
+
 (define (call-after tick thunk)
   "Call THUNK in the earliest world that is at hand from TICK on."
   (let loop ((tick tick))
@@ -63,7 +79,7 @@ and has no effect on play."
 
 (define (clip-between start end)
   (make-recording (any-kept-tick snapshot start start)
-                  (list->vector (recent-items start end))))
+                  (list->vector (timeline-items start end))))
 
 (define (violation-clip violation)
   "Return a recording that starts at most five seconds before VIOLATION, and ends with it."
@@ -79,12 +95,10 @@ and has no effect on play."
               (any same? (call-at-timeline-end violations)) ;a thread reports it late
               (any same? (call-after end monitor-violations)))
     (fail "~s is not of this timeline" violation))
-  ;; Definitions are not among the recent journal items, so a clip has to start after the
+  ;; Definitions are not among the journal's items, so a clip has to start after the
   ;; last one that matters.  Try later and later starts.
-  (let ((clips (call-after end
-                           (lambda ()
-                             (map (lambda (start) (clip-between start end))
-                                  (starts (- (%world-tick #f) (recent-ticks)) end))))))
+  (let ((clips (map (lambda (start) (clip-between start end))
+                    (starts (- end (recent-ticks)) end))))
     (cond ((find shows-it? clips))
           ((pair? clips)
            (warn-user (if (eq? (call-after end place) 'tick)
@@ -108,6 +122,6 @@ which ran outside the tick, went by events from before the clip")
   "Return ticks that the timeline keeps from EARLIEST on, each about half way to END."
   (let loop ((tick (max earliest 0)))
     (cond ((>= tick end) '())
-          ((any-kept-tick (const #t) tick tick)
+          ((and (eqv? (%timeline-nearest-tick tick) tick) (timeline-items tick end))
            (cons tick (loop (+ tick (max 1 (quotient (- end tick) 2))))))
           (else (loop (+ tick 1))))))

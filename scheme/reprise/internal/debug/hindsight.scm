@@ -3,6 +3,7 @@
 
 (define-module (reprise internal debug hindsight)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal base clocks)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal debug past)
@@ -12,7 +13,8 @@
   #:use-module (reprise internal load watch-sites)
   #:use-module (reprise internal timeline snapshots)
   #:use-module (srfi srfi-1)
-  #:export (samples-of))
+  #:export (samples-of
+            plot-points))
 
 ;; From ticks to lists of (WATCH ENTITY VALUE), the latest first; and what those depend on.
 (define known (make-hash-table))
@@ -51,15 +53,17 @@
   (unless (hashv-ref known tick)
     (let ((from (kept-before tick)))
       (if (and from (<= (- tick from) ticks-kept))
-          (rerun! from (min (kept-after (- tick 1)) (+ from (* 4 ticks-kept))))
+          (rerun! from tick)
           (hashv-set! known tick '()))))
   (hashv-ref known tick))
 
+(define (sample-of watch entity)
+  (match-lambda
+    ((its whose _) (and (eq? its watch) (or (not entity) (not whose) (eqv? whose entity))))))
+
 (define (past-samples watch entity most start)
   "Return MOST samples of WATCH from the tick START back, as `samples-of' does."
-  (define (wanted? sample)
-    (match sample
-      ((its whose _) (and (eq? its watch) (or (not entity) (not whose) (eqv? whose entity))))))
+  (define wanted? (sample-of watch entity))
   (let loop ((tick start) (most most))
     (if (or (<= most 0) (<= tick (max 0 (- (%world-tick #f) ticks-kept))))
         '()
@@ -80,3 +84,29 @@ the watch is about no entities."
         (begin (forget-outdated!)
                (append seen (past-samples watch entity (- most (length seen))
                                           (history-start history)))))))
+
+;;; Along the whole timeline.
+
+(define most-points 240)
+(define time-a-frame (quotient internal-time-units-per-second 200))
+
+(define (plot-points watch entity from to)
+  "Return (TICK . NUMBER) for the values of WATCH in a sample of the ticks from FROM to TO.
+Only a few that are not yet known are found in each call."
+  (define deadline (+ (get-internal-real-time) time-a-frame))
+  (define stride (ash 1 (integer-length (quotient (- to from) most-points))))
+  (define wanted? (sample-of watch entity))
+  (define (point before)
+    (let ((tick (+ before 1)))
+      (when (and (not (hashv-ref known tick)) (< (get-internal-real-time) deadline))
+        (rerun! before tick))
+      (match (find wanted? (hashv-ref known tick '()))
+        ((_ _ (? boolean? value)) (cons tick (if value 1 0)))
+        ((_ _ (? real? (? finite? value))) (cons tick value))
+        (_ #f))))
+  (forget-outdated!)
+  (filter-map point
+              (delete-duplicates
+               (filter-map (lambda (index) (kept-until (* index stride)))
+                           (iota (- (ceiling-quotient to stride) (quotient from stride))
+                                 (quotient from stride))))))

@@ -22,6 +22,7 @@
   #:use-module ((srfi srfi-69) #:select (hash-table-ref/default hash-table-set!))
   #:export (field-slot
             resource-slot
+            value-slot
             world-variables
             slot-key
             slot-value
@@ -192,6 +193,10 @@
                (lambda () (resource-ref resource field))
                (lambda (value) (resource-set! resource field value))
                (const #t)))
+
+(define (value-slot key value)
+  "Return a slot that has VALUE for good."
+  (make-slot key (const value) #f (const #t)))
 
 (define (world-variables)
   "Return a slot for each top-level variable that is the world's, or leads to what is."

@@ -1,43 +1,59 @@
-;;; The text of ,who.
+;;; Changes in words, as ,who lists them; and going to one.
 
 (define-module (reprise internal debug who)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal base datum-printer)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base excerpts)
   #:use-module (reprise internal base places)
   #:use-module (reprise internal debug changes)
+  #:use-module (reprise internal debug navigation)
+  #:use-module (reprise internal debug stops)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
-  #:use-module (reprise internal objects differences)
   #:use-module (reprise internal world components)
   #:export (changes->lines
-            print-who))
+            change-author-text
+            described-changes
+            go-to-change!
+            answer-who))
 
 (define most-shown 5)
 
-(define (change->line change describe)
-  (simple-format #f "~a ~a: ~a, by ~a~a"
-                 (if (eq? (change-by change) 'edit) "after tick" "tick") (change-tick change)
-                 (describe change) (change-title change)
+(define (change-author-text change)
+  (string-append "by " (change-title change)
                  (match (change-place change)
                    (#f "")
                    (place (string-append " at " (place->string place))))))
 
-(define (from-and-to change)
-  (define (text value) (if (eq? value absent) "nothing" (show-value value)))
-  (string-append (text (change-raw-old change)) " → " (text (change-raw-new change))))
+(define (change->line change describe)
+  (simple-format #f "~a ~a: ~a, ~a"
+                 (if (eq? (change-by change) 'edit) "after tick" "tick") (change-tick change)
+                 (describe change) (change-author-text change)))
 
-(define* (changes->lines read #:optional gained lost)
-  "Return a line for each of the latest changes to what READ gives.  GAINED and LOST are words
-for its becoming true and false."
-  (match (latest-changes read most-shown)
+(define (from-and-to change)
+  (define (text value) (if (eq? value absent) "nothing" (datum->text (abridge value))))
+  (string-append (text (change-old-look change)) " → " (text (change-new-look change))))
+
+(define* (described-changes read #:optional gained lost)
+  "Return an alist from the latest changes to what READ gives, to lines of text.  GAINED and
+LOST are words for its becoming true and false."
+  (define (describe change)
+    (if gained (if (change-new change) gained lost) (from-and-to change)))
+  (map (lambda (change) (cons change (change->line change describe)))
+       (latest-changes read most-shown)))
+
+(define (changes->lines . arguments)
+  (match (apply described-changes arguments)
     (() '("It has not changed on this timeline."))
-    (changes
-     (map (lambda (change)
-            (change->line change
-                          (if gained
-                              (lambda (change) (if (change-new change) gained lost))
-                              from-and-to)))
-          changes))))
+    (changes (map cdr changes))))
+
+(define (go-to-change! change)
+  "Hold the tick of CHANGE at the code that made it, and return the stop; or if the game's code
+did not, go to its tick and return #f."
+  (match (change-position change)
+    (#f (go-to-tick! (change-tick change)) #f)
+    (position (debug-tick! #:tick (change-tick change) #:position position))))
 
 (define (owner-and-field name)
   "Return a list of the owner and the field, or #f, that NAME has, as in velocity.y."
@@ -51,23 +67,21 @@ for its becoming true and false."
     (((= owner (and (not #f) handle)) field) (list handle (string->symbol field)))
     (_ #f)))
 
-(define (print-who arguments entity-of variable-of)
-  "Print the answer to ,who with ARGUMENTS.  ENTITY-OF gives the entity that a form stands for,
-and VARIABLE-OF the top-level variable of a name, or #f."
+(define (answer-who arguments entity-of variable-of)
+  "Return the answer to ,who with ARGUMENTS, as `described-changes' does.  ENTITY-OF gives
+the entity that a form stands for, and VARIABLE-OF the top-level variable of a name, or #f."
   (define (no-entity? name)             ;such as the name of a tag, or $1
     (and (not (string-prefix? "$" (symbol->string name)))
          (and=> (variable-of name) (compose not handle? variable-ref))))
-  (for-each
-   (lambda (line) (simple-format #t "~a~%" line))
-   (match arguments
-     (((= owner-and-field ((? resource? owner) (? symbol? field))))
-      (changes->lines (field-reader #f owner field)))
-     (((? symbol? (? no-entity? (= variable-of variable))))
-      (changes->lines (lambda () (variable-ref variable))))
-     ((who) (changes->lines (field-reader (entity-of who) #f #f) "spawned" "despawned"))
-     ((who (= owner-and-field ((? component? owner) #f)))
-      (changes->lines (field-reader (entity-of who) owner #f) "attached" "detached"))
-     ((who (= owner-and-field ((? component? owner) field)))
-      (changes->lines (field-reader (entity-of who) owner field)))
-     (_ (fail "expected ,who ENTITY COMPONENT.FIELD, ,who ENTITY COMPONENT, ,who ENTITY, \
-,who RESOURCE.FIELD or ,who VARIABLE")))))
+  (match arguments
+    (((= owner-and-field ((? resource? owner) (? symbol? field))))
+     (described-changes (field-reader #f owner field)))
+    (((? symbol? (? no-entity? (= variable-of variable))))
+     (described-changes (lambda () (variable-ref variable))))
+    ((who) (described-changes (field-reader (entity-of who) #f #f) "spawned" "despawned"))
+    ((who (= owner-and-field ((? component? owner) #f)))
+     (described-changes (field-reader (entity-of who) owner #f) "attached" "detached"))
+    ((who (= owner-and-field ((? component? owner) field)))
+     (described-changes (field-reader (entity-of who) owner field)))
+    (_ (fail "expected ,who ENTITY COMPONENT.FIELD, ,who ENTITY COMPONENT, ,who ENTITY, \
+,who RESOURCE.FIELD or ,who VARIABLE"))))

@@ -18,7 +18,7 @@
   #:use-module (reprise internal monitor messages)
   #:use-module (reprise internal monitor placement)
   #:use-module (reprise internal monitor summary)
-  #:use-module (reprise internal replay recent-items)
+  #:use-module ((reprise internal debug clips) #:select (recent-ticks))
   #:use-module (reprise internal rules definition)
   #:use-module (reprise internal rules memory)
   #:use-module (reprise internal rules patterns)

@@ -6,8 +6,10 @@
   #:use-module (reprise internal base effects)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base faults)
+  #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal base watchdog)
+  #:use-module (reprise internal debug on-screen)
   #:use-module (reprise internal debug predicted-paths)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
@@ -26,6 +28,7 @@
   #:use-module (reprise internal systems systems)
   #:use-module (reprise internal tick controls)
   #:use-module (reprise internal tick hot-reload)
+  #:use-module (reprise internal timeline snapshots)
   #:use-module (srfi srfi-1)
   #:export (draw-picture!
             draw-sets!
@@ -52,6 +55,27 @@
                      (draw-lines past #x40d8ff #:width 1.5)
                      (draw-dots path 3 #x101020)
                      (draw-dots path 2 #xff40c0)))))))
+
+(define (draw-compared-paths)
+  "Draw where entities will go, in blue, and where they would under what is staged."
+  (match (cons ((variable-ref compared-paths)) (or (main-viewport) (list (whole-area) #f)))
+    ((() . _) #t)
+    ((paths area camera)
+     (%with-view area
+                 (lambda ()
+                   (with-camera camera
+                     (for-each (lambda (both)
+                                 (for-each (lambda (path color)
+                                             (draw-lines path #x101020 #:width 3)
+                                             (draw-lines path color #:width 1.5))
+                                           both '(#x6f9bff #xffa53d)))
+                               paths)))))))
+
+(define (call-in-shown-world draw)
+  "Call DRAW in the present, or in the half-made world of a tick that is held."
+  (match ((variable-ref held-world))
+    (#f (call-auditing draw))
+    (world (call-on-copy world (lambda () (with-phase 'draw (draw)))))))
 
 (define (attempt definition on-fault thunk)
   (call-unless-failed (renderer-failed renderer) definition on-fault thunk))
@@ -84,10 +108,11 @@
         (with-camera camera (draw-systems (game-systems) on-fault))
         (draw-systems (game-systems) on-fault)))
   (set-renderer-viewport! renderer #f)
-  (call-auditing (lambda ()
-                   (match (definitions 'view)
-                     (() (draw-without-views))
-                     (views (for-each draw-view views)))))
+  (call-in-shown-world (lambda ()
+                         (match (definitions 'view)
+                           (() (draw-without-views))
+                           (views (for-each draw-view views)))))
+  (draw-compared-paths)
   (draw-entity-paths)
   (draw-tools-over-game! (main-viewport) on-fault)
   (draw-any-banner))

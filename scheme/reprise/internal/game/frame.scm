@@ -7,6 +7,8 @@
   #:use-module (reprise internal base mailbox)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal base watchdog)
+  #:autoload (reprise internal debug stop-text) (stop->text)
+  #:autoload (reprise internal debug stops) (stop-at-error!)
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal draw picture)
   #:use-module (reprise internal gameplay events)
@@ -15,6 +17,7 @@
   #:use-module (reprise internal systems profiler)
   #:use-module (reprise internal systems release)
   #:use-module (reprise internal tick controls)
+  #:use-module (reprise internal tick holding)
   #:use-module (reprise internal tracking pruning)
   #:use-module (srfi srfi-9)
   #:export (handle-fault!
@@ -30,8 +33,13 @@
               (unless (current-fault)
                 (halt! fault)))))
 
+(define (handle-failed-tick! fault)
+  (handle-fault! fault)
+  (when (and (eq? fault (current-fault)) (not (fault-runaway? fault)))
+    (and=> (stop-at-error!) (lambda (stop) (tell-user (stop->text stop 5))))))
+
 (define (try-tick!)
-  (profiled 'ticks (call-catching step! handle-fault!)))
+  (profiled 'ticks (call-catching step! handle-failed-tick!)))
 
 (define (draw!)
   (profiled 'drawing (draw-frame! handle-fault!)))
@@ -128,7 +136,8 @@ nothing if the next frame is due first, as it is while the window is covered."
   "Run COUNT ticks as fast as possible, or until one fails."
   (let loop ((left count) (next-frame 0))
     (when (and (> left 0) (not (current-fault)))
-      (try-tick!)
+      (parameterize ((breakpoints-enabled? #f))
+        (try-tick!))
       (if (< (now) next-frame)
           (loop (- left 1) next-frame)
           (begin

@@ -3,6 +3,7 @@
 (define-module (reprise internal gameplay queries)
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
+  #:use-module (reprise internal base generated-names)
   #:use-module (reprise internal base kept-trees)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal definitions syntax)
@@ -96,8 +97,13 @@ names #f."
 (define (parse-terms form terms)
   "Return the query TERMS, which are part of FORM, parsed; a new variable for each; and the
 bindings of those to the terms' components."
-  (let ((parsed (map (lambda (term) (parse-term form term)) terms))
-        (owners (generate-temporaries terms)))
+  (define (owner-of term temporary)
+    (match (second term)
+      (#f temporary)
+      (variable (datum->syntax temporary (annotated-name (syntax->datum temporary)
+                                                         (syntax->datum variable))))))
+  (let* ((parsed (map (lambda (term) (parse-term form term)) terms))
+         (owners (map owner-of parsed (generate-temporaries terms))))
     (check-distinct form (filter-map second parsed))
     (values parsed owners
             (map (lambda (term owner) #`(#,owner #,(third term))) parsed owners))))

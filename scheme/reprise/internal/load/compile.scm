@@ -22,6 +22,7 @@
   #:use-module (reprise internal load operand-order)
   #:use-module (reprise internal load outlines)
   #:use-module ((reprise internal load passes) #:select (run-passes))
+  #:use-module (reprise internal load versions)
   #:use-module (reprise internal load watch-sites)
   #:use-module (reprise internal records overrides)
   #:use-module (rnrs bytevectors)
@@ -255,10 +256,8 @@ and return true if there is any.  Guile's own warning has no place."
            #:optimization-level 0 #:warning-level 0))
 
 (define (compile-at-baseline tree module)
-  (compile-simplified
-   (keep-trees (simplify (run-passes (order-comparisons (keep-written-trees tree)) module)
-                         module))
-   module))
+  (let ((tree (run-passes (order-comparisons (keep-written-trees tree)) module)))
+    (compile-simplified (keep-trees (simplify (keep-unsimplified-trees tree) module)) module)))
 
 ;; The code of a unit calls this between its forms.
 (define %on-boundary (make-fluid #f))
@@ -414,6 +413,7 @@ file's, ON-FORM is called on each form before that runs, and returns a thunk to 
          (register-sites! (unit-site-owners unit) (unit-file unit))
          (note-references! (unit-references unit))
          (for-each note-values! (unit-forms unit))
+         (for-each note-version! (unit-forms unit))
          (unless on-form
            (note-repl-forms! (unit-forms unit)))
          (cons (current-module) results))))))

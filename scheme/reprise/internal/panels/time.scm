@@ -4,11 +4,19 @@
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
   #:use-module (reprise)
-  #:use-module (reprise draw)
+  #:use-module (reprise internal base watchdog)
+  #:use-module ((reprise internal debug clips) #:select (violation-lines))
+  #:use-module (reprise internal debug navigation)
+  #:use-module (reprise internal debug past)
   #:use-module (reprise internal panels colors)
+  #:use-module (reprise internal panels scrubber)
+  #:use-module (reprise internal replay following)
+  #:use-module (reprise internal timeline branches)
   #:use-module (reprise profile)
   #:use-module (reprise tools)
-  #:use-module (reprise ui))
+  #:use-module (reprise ui)
+  #:use-module (reprise watches)
+  #:use-module (srfi srfi-1))
 
 ;;; The controls.
 
@@ -27,9 +35,9 @@
 
 (define (show-transport)
   (control (button (if (paused?) "Play" "Pause") #:selected? (paused?)) "Stop or start time"
-           (if (paused?) (resume!) (pause!)))
-  (control (button "Back") "Seek one tick back" (pause!) (rewind! 1))
-  (control (button "Step") "Run one tick" (pause!) (step!))
+           (if (paused?) (go-on!) (pause!)))
+  (control (button "Back") "Seek one tick back" (scrub! (- (current-tick) 1)))
+  (control (button "Step") "Run one tick" (step-on!))
   (control (button "Restart") "Go to the initial state" (restart!))
   (and=> (choice (string-append (number->string (game-speed)) "×")
                  (lambda () (map car speeds)))
@@ -39,7 +47,7 @@
   "Show the recorder's controls, and return whether replays are to loop."
   (define state (recorder-state))
   (define recording? (eq? state 'recording))
-  (define replaying? (->bool (memq state '(replaying looping))))
+  (define replaying? (and (memq state '(replaying looping)) (not (following-until))))
   (define (replay loop?)
     (and=> (if recording? (stop-recording!) (last-recording))
            (lambda (recording) (replay! recording #:loop? loop?) (resume!))))
@@ -53,42 +61,61 @@
     (cond ((checkbox "Loop" loop?) (when replaying? (replay (not loop?))) (not loop?))
           (else loop?))))
 
-;;; The scrubber.
+;;; Ranges, branches and watches.
 
-(define mark-colors '((violation . #xff5566) (definition . #xffd24d) (edit . #x5ce08a)))
-(define legend "Violations are red, definitions yellow, edits green.")
-(define margin 4)
+(define (save-range range)
+  (let ((file (apply simple-format #f "~a/ticks-~a-to-~a.recording" (getcwd) range)))
+    (save-recording (apply timeline-recording range) file)
+    (string-append "Saved " file)))
 
-(define (draw-scrubber first last width height)
-  (define scale (/ (- width margin margin) (max 1.0 (- last first))))
-  (define (x-of tick) (+ margin (* scale (- tick first))))
-  (define lane (/ (- height 2.0) (length mark-colors)))
-  (draw-rectangle 0 0 width height #x15141f)
-  (draw-rectangle margin 0 (* scale (- (current-tick) first)) height #x353357)
-  (for-each (match-lambda*
-              (((kind . color) index)
-               (let ((y (+ 1 (* index lane))))
-                 (for-each (lambda (tick) (draw-rectangle (- (x-of tick) 1) y 2 lane color))
-                           (timeline-marks kind)))))
-            mark-colors (iota (length mark-colors)))
-  (draw-rectangle (- (x-of (current-tick)) 1) 0 2 height #xffffff))
+(define (show-range scrubber tell!)
+  "Show what can be done with the range of SCRUBBER.  TELL! takes the lines that come of it."
+  (and=> (marked-range scrubber)
+         (lambda (range)
+           (label (apply simple-format #f "Ticks ~a to ~a:" range) #:color dim)
+           (same-line)
+           (control (button "Loop them") "Play them again and again, under today's code"
+                    (apply loop-range! range))
+           (control (button "Save") "As a recording, in the working folder"
+                    (tell! (list (save-range range))))
+           (control (button "Try rules") "Run today's rules over them"
+                    (tell! (violation-lines
+                            (call-untimed
+                             (lambda () (violations-in (apply timeline-recording range)))))))
+           (when (button "Unmark")
+             (clear-range! scrubber)
+             (tell! '())))))
 
-(define (show-scrubber first last)
-  "Show the timeline from the tick FIRST to LAST, and return the tick that the mouse is
-holding, or #f."
-  (receive (width room-below) (room)
-    (let ((height (max 12 (min 30 room-below))))
-      (with-surface ('scrubber width height)
-        (draw-scrubber first last width height))
-      (match (widget-pointer)
-        (#f #f)
-        ((x . _)
-         (let* ((part (max 0 (min 1 (/ (- x margin) (max 1 (- width margin margin))))))
-                (tick (+ first (inexact->exact (round (* part (- last first)))))))
-           (tooltip (simple-format #f "Tick ~a.  ~a" tick legend))
-           (and (widget-active?) tick)))))))
+(define (choose-among text items describe)
+  "Return the one of ITEMS that has been chosen, or #f.  Show nothing if there are none."
+  (define (options)
+    (map (lambda (item number) (cons (simple-format #f "~a. ~a" number (describe item)) item))
+         items (iota (length items) 1)))
+  (and (pair? items)
+       (begin (same-line)
+              (and=> (choice text (lambda () (map car (options))))
+                     (lambda (chosen) (assoc-ref (options) chosen))))))
 
-(define-panel time ((loop? #f) (past? #t) (future? #f) (held #f))
+(define (show-branches)
+  (and=> (choose-among "Branches" (left-branches)
+                       (lambda (branch)
+                         (simple-format #f "ticks ~a to ~a" (branch-parting branch)
+                                        (branch-end branch))))
+         return-to-branch!))
+
+(define (watch-title watch)
+  (simple-format #f "~a: ~a" (watch-definition watch) (watch-expression watch)))
+
+(define (show-plot-choice title)
+  "Return the title of the watch to plot, which has been TITLE; or #f."
+  (match (choose-among "Plot" (if (null? (watches)) '() (cons 'none (watches)))
+                       (match-lambda ('none "nothing") (watch (watch-title watch))))
+    (#f title)
+    ('none #f)
+    (watch (watch-title watch))))
+
+(define-panel time ((loop? #f) (past? #t) (future? #f) (scrubber (make-scrubber))
+                    (plotted #f) (outcome '()))
   (show-transport)
   (same-line)
   (set! loop? (show-recorder loop?))
@@ -101,7 +128,7 @@ holding, or #f."
            (set! past? (not past?)))
   (control (checkbox "Future" future?) "Run ahead, and draw where it is going"
            (set! future? (not future?)))
-  (receive (first last) (timeline-extent)
+  (receive (_ last) (timeline-extent)
     (label (string-append "  tick " (number->string (current-tick))
                           " of " (number->string last))
            #:color dim)
@@ -110,10 +137,12 @@ holding, or #f."
              (same-line)
              (label (string-append "differs from " (number->string tick)) #:color #xffd24d)
              (tooltip "The first tick of this replay that is not as it was recorded")))
-    (let ((tick (show-scrubber first last)))
-      (when (and tick (not (eqv? tick held)))
-        (pause!)
-        (seek! tick))
-      (set! held tick)))
+    (show-branches)
+    (set! plotted (show-plot-choice plotted)))
+  (show-range scrubber (lambda (lines) (set! outcome lines)))
+  (show-scrubber scrubber
+                 (find (lambda (watch) (equal? (watch-title watch) plotted))
+                       (if plotted (watches) '())))
+  (for-each (lambda (line) (label line #:color dim #:wrap? #t)) outcome)
   (when (or past? future?)
     (trace-entity! (selected-entity) (if past? 120 0) (if future? 90 0))))

@@ -4,8 +4,8 @@
 (define-module (reprise internal panels watches)
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
-  #:use-module (ice-9 textual-ports)
   #:use-module (reprise draw)
+  #:use-module (reprise internal base source-lines)
   #:use-module (reprise internal panels colors)
   #:use-module (reprise internal panels throttle)
   #:use-module (reprise tools)
@@ -14,7 +14,6 @@
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9))
 
-(define bright #x8fe0a8)
 (define background #x1b1a26)
 
 ;;; Rows.
@@ -30,15 +29,9 @@
 
 (define frames-a-picture 6)
 
-(define (lines-of file)
-  (string-split (or (false-if-exception
-                     (call-with-input-file file get-string-all #:encoding "UTF-8"))
-                    "")
-                #\newline))
-
 (define (watch->row watch lines)
-  (let ((line (if (<= (watch-line watch) (length lines))
-                  (list-ref lines (- (watch-line watch) 1))
+  (let ((line (if (<= (watch-line watch) (vector-length lines))
+                  (vector-ref lines (- (watch-line watch) 1))
                   ""))
         (form (string-append "(watch " (watch-expression watch) ")")))
     ;; Code from an editor may not have been saved.
@@ -57,7 +50,7 @@
                  (and (eq? (watch-definition watch) (watch-definition first))
                       (equal? (watch-file watch) (watch-file first))))
                watches)
-       (let ((lines (lines-of (watch-file first))))
+       (let ((lines (file-lines (watch-file first))))
          `(,(simple-format #f "~a, ~a:~a" (or (watch-definition first) "top level")
                            (basename (watch-file first)) (watch-line first))
            ,@(map (lambda (watch) (watch->row watch lines)) siblings)

@@ -6,36 +6,27 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base mailbox)
-  #:use-module (reprise internal base primitives)
   #:use-module (reprise internal debug clips)
   #:use-module (reprise internal debug explanations)
   #:use-module (reprise internal debug inspect)
-  #:use-module (reprise internal debug past)
-  #:use-module (reprise internal debug who)
+  #:use-module (reprise internal debug navigation)
   #:use-module (reprise internal debug why-not)
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal definitions registry)
-  #:use-module (reprise internal gameplay entities)
   #:autoload (reprise internal learn timeline) (learn-from-timeline!)
+  #:use-module (reprise internal repl commands)
+  #:use-module (reprise internal repl debugger-commands)
   #:use-module (reprise internal repl evaluate)
+  #:use-module (reprise internal repl past-commands)
+  #:use-module (reprise internal repl staging-commands)
   #:use-module (reprise internal replay player)
   #:use-module (reprise internal replay recorder)
   #:use-module (reprise internal replay recording-file)
   #:use-module (reprise internal replay session)
   #:use-module (reprise internal tick controls)
   #:use-module (reprise internal timeline snapshots)
-  #:use-module (reprise internal world components)
   #:use-module (srfi srfi-1)
   #:export (comma-commands))
-
-(define (print-tick)
-  (simple-format #t "Tick ~a~a~a~a~a.~%" (current-tick)
-                 (if (paused?) ", paused" "")
-                 (if (recording?) ", recording" "")
-                 (if (replaying?) ", replaying" "")
-                 (match (replay-divergence)
-                   (#f "")
-                   (tick (simple-format #f ", unlike the recording since tick ~a" tick)))))
 
 (define (time-command procedure)
   "Make a command of PROCEDURE, which takes the list of arguments and returns a list of
@@ -59,6 +50,10 @@ values.  The command calls it on the game's thread, and then prints the tick."
                    (procedure (if (null? arguments) (default) (car arguments)))
                    '())
                   (_ (fail "this command takes one number of ticks")))))
+
+(define (go-back! count)
+  (check-ticks count)
+  (scrub! (- (current-tick) count)))
 
 (define record
   (match-lambda
@@ -99,49 +94,11 @@ values.  The command calls it on the game's thread, and then prints the tick."
         (call-on-game-thread print-variables))
       '())))
 
-(define (on-game-thread usage procedure)
-  "Make a command of PROCEDURE, which takes the list of arguments and returns #f unless they
-fit USAGE."
-  (lambda (module arguments)
-    (call-on-game-thread (lambda () (or (procedure arguments) (fail "expected ~a" usage))))
-    '()))
-
 (define (save-clip which file)
   (when (and (eqv? which 1) (null? (known-violations)))
     (fail "no rule has been violated, so there is no clip to save; to keep any stretch of \
 play, use ,record before and after it, and give what that returns to `save-recording'"))
   (save-recording (violation-clip (find-violation which)) file))
-
-(define (value-of form module)
-  (match (evaluate (datum->syntax #f form) module) ((_ value . _) value)))
-
-(define (who module arguments)
-  (define (named-entity form) (and (symbol? form) (%ledger-ref %names form)))
-  (define (variable-of name)
-    (let ((variable (and (not (named-entity name)) (module-variable module name))))
-      (and variable (variable-bound? variable) variable)))
-  (define (entity-of form)
-    (match (or (named-entity form) (value-of form module))
-      ((? exact-integer? entity) entity)
-      ((? component? component)
-       (match (entities component)
-         ((only) only)
-         (all (fail "~a entities have `~a'; say which you mean" (length all) form))))
-      (other (fail "expected an entity or its name, but got ~s" other))))
-  (call-on-game-thread (lambda () (print-who arguments entity-of variable-of)))
-  '())
-
-(define (when-command module arguments)
-  (match arguments
-    ((expression)
-     (let ((thunk (value-of `(lambda () ,expression) module)))
-       (call-on-game-thread
-        (lambda ()
-          (match (find-tick thunk)
-            (#f (display "It holds in no tick of the timeline.\n"))
-            (tick (pause!) (seek! tick) (print-tick))))))
-     '())
-    (_ (fail "expected ,when EXPRESSION"))))
 
 (define (learn module arguments)
   (match arguments
@@ -184,11 +141,11 @@ play, use ,record before and after it, and give what that returns to `save-recor
 ;; and the data on the rest of the line.
 (define comma-commands
   `((pause ",pause" "Stop time." ,(without-arguments pause!))
-    (resume ",resume" "Let time go on." ,(without-arguments resume!))
+    (resume ",resume" "Let time go on." ,(without-arguments go-on!))
     (step ",step [N]" "Pause, and run one tick or N."
-          ,(with-tick-count step! (const 1)))
+          ,(with-tick-count step-on! (const 1)))
     (rewind ",rewind [N]" "Pause, and go back a second or N ticks."
-            ,(with-tick-count rewind! (lambda () (seconds 1))))
+            ,(with-tick-count go-back! (lambda () (seconds 1))))
     (restart ",restart" "Return to the initial state." ,(without-arguments restart!))
     (record ",record" "Start recording, or stop." ,(time-command record))
     (replay ",replay [loop]" "Play the last recording, once or in a loop."
@@ -203,7 +160,8 @@ play, use ,record before and after it, and give what that returns to `save-recor
                                 (_ #f))))
     (query ",query [TERM ...]"
            "Print the entities that match; with no TERM, variables too." ,query)
-    (who ",who [ENTITY] FIELD" "List the latest changes of a field, or of a variable." ,who)
-    (when ",when EXPRESSION" "Go to the first tick in which EXPRESSION holds." ,when-command)
+    ,@past-commands
+    ,@debugger-commands
+    ,@staging-commands
     ,@rule-commands
     (learn ",learn \"FILE\"" "Write rules that have held all along the timeline." ,learn)))

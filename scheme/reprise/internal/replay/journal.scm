@@ -1,5 +1,5 @@
 ;;; The journal.  Everything that reaches the world from outside a tick passes through here,
-;;; on its way to the recording under way and to the items of the last few seconds.
+;;; on its way to the recording under way and to the timeline.
 
 (define-module (reprise internal replay journal)
   #:use-module (ice-9 match)
@@ -7,24 +7,37 @@
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal objects hash)
-  #:use-module (reprise internal replay recent-items)
   #:use-module (reprise internal replay recorder)
   #:use-module (reprise internal replay session)
   #:use-module (reprise internal timeline snapshots)
+  #:use-module (reprise internal timeline state)
   #:use-module (reprise internal world operations)
   #:use-module (reprise internal world recorded-objects)
   #:export (journal!
+            journal-replayed!
             submit!
             journal-tick!
             hash-holds?))
 
+(define (of-play? item)
+  "Return true if ITEM comes of playing the game, and so is no edit."
+  (memq (car item) '(input emit repair answer note restart)))
+
+(define (journal-replayed! item)
+  "Note that a replay has just played ITEM."
+  (unless (forked?)
+    (unless (timeline-retracing? timeline)
+      (drop-future! #:edit? (not (of-play? item))))
+    (let ((item (as-recorded item)))
+      (note-item! item)
+      (record! item))))
+
 (define (journal! item)
   "Note that ITEM has just come from outside."
   (unless (forked?)
-    (drop-future! #:edit? (not (of-play? item)))
-    (let ((item (as-recorded item)))
-      (add-recent! (%world-tick #f) item)
-      (record! item))))
+    (set-timeline-retracing! timeline #f)
+    (set-session-edited! session #t)
+    (journal-replayed! item)))
 
 (define (submit! operation)
   "Perform OPERATION, and between ticks put it in the journal.  It cannot be undone."
@@ -63,9 +76,8 @@
 (define (journal-tick! answers)
   "Note that a tick has run, and was given ANSWERS."
   (unless (forked?)
-    (trim-recent!)
     (unless (null? answers)
-      (for-each (lambda (answer) (add-recent! (- (%world-tick #f) 1) answer)) answers))
+      (for-each (lambda (answer) (note-item! answer #:in-tick? #t)) answers))
     (when (recording?)
       (for-each record! answers)
       (record! 'tick)

@@ -69,7 +69,7 @@
         (('load-level file) (enter-level! file entries-as-played))
         (operation (perform-if-possible! (as-replayed operation) skip))))
     (lambda (_ message) (skip message)))
-  (journal! item))
+  (journal-replayed! item))
 
 (define (play-items! last-only?)
   "Play the replay's items up to its next tick; if LAST-ONLY?, only if it has no next tick."

@@ -17,6 +17,10 @@
             session-replay
             set-session-replay!
             set-session-fork-replay!
+            session-following
+            set-session-following!
+            session-edited?
+            set-session-edited!
             set-session-latest!
             set-session-point!
             session-divergence
@@ -36,19 +40,23 @@
             current-replay
             recording?
             replaying?
+            following?
             recorder-state
             last-recording
             replay-point
             recorded-edit-slots))
 
 (define-record-type <session>
-  (make-session serials recorder replay fork-replay latest point divergence hash-wait)
+  (make-session serials recorder replay fork-replay following edited? latest point
+                divergence hash-wait)
   session?
   (serials session-serials set-session-serials!) ;given out so far
   ;; Each of the rest may be #f.
   (recorder session-recorder set-session-recorder!) ;of the recording under way
   (replay session-replay set-session-replay!)
   (fork-replay session-fork-replay set-session-fork-replay!) ;that a fork has started
+  (following session-following set-session-following!) ;the timeline's own: following.scm
+  (edited? session-edited? set-session-edited!) ;since that began
   (latest session-latest set-session-latest!) ;the recording last stopped or replayed
   (point session-point set-session-point!) ;the start of the one last started or replayed
   ;; The recording and the tick that the user was last told of: a loop tells only once.
@@ -56,7 +64,7 @@
   ;; How many more recorded ticks go without a hash of their objects.
   (hash-wait session-hash-wait set-session-hash-wait!))
 
-(define session (make-session 0 #f #f #f #f #f #f 0))
+(define session (make-session 0 #f #f #f #f #f #f #f #f 0))
 
 (define (call-keeping-fork-replay thunk)
   "Call THUNK, which replays on a fork of its own, and then go back to any that was under way."
@@ -99,12 +107,13 @@
 
 (define-inlinable (current-replay)
   "Return the replay that has led to this world, or #f."
-  (and (or (session-replay session) (session-fork-replay session)) (followed-replay)))
+  (and (or (session-replay session) (session-fork-replay session) (session-following session))
+       (replay-of-cursor)))
 
-(define (followed-replay)
-  (define (if-followed replay)
-    (and replay (cursor 'replay (replay-serial replay)) replay))
-  (or (if-followed (session-replay session)) (if-followed (session-fork-replay session))))
+(define (replay-of-cursor)
+  (find (lambda (replay) (and replay (cursor 'replay (replay-serial replay))))
+        (list (session-replay session) (session-fork-replay session)
+              (session-following session))))
 
 (define-inlinable (recording?)
   (and (session-recorder session) #t))
@@ -116,6 +125,9 @@
      (or (and loop? (not (forked?)))
          (< (cursor 'replay serial) (recording-length recording))))
     (#f #f)))
+
+(define (following?)
+  (and (replaying?) (eq? (current-replay) (session-following session))))
 
 (define (recorder-state)
   "Return `recording', `replaying', `looping' or #f."

@@ -17,6 +17,7 @@
   #:use-module (reprise internal replay player)
   #:use-module (reprise internal replay session)
   #:use-module (reprise internal rules violations)
+  #:use-module (reprise internal tick holding)
   #:use-module (reprise internal tick state)
   #:use-module (reprise internal tick tick)
   #:use-module (reprise internal timeline answers)
@@ -78,6 +79,10 @@
   "Run COUNT ticks now.  One that fails is undone, and its error raised."
   (check-ticks count)
   (check-between-ticks "`step!'")
+  (call-holding (lambda () (run-ticks! count)))
+  *unspecified*)
+
+(define (run-ticks! count)
   ;; The first moments are on the caller's clock, so that a loop around `step!' is
   ;; still stopped.  After them, other clients get a turn, and may call it off.
   (let ((left (run-until count (if (under-play?) +inf.0 (in-seconds (/ (time-limit) 8))))))
@@ -86,8 +91,7 @@
        (lambda ()
          (let loop ((left left))
            (unless (or (= left 0) (called-off?))
-             (loop (run-until left (in-seconds 0.05)))))))))
-  *unspecified*)
+             (loop (run-until left (in-seconds 0.05))))))))))
 
 ;;; Jumps.  One that a tick asks for is made when the tick has ended.  It is part
 ;;; of play, so a recording goes on through it and a replay makes it again.

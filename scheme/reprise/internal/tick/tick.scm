@@ -19,6 +19,7 @@
   #:use-module (reprise internal input state)
   #:use-module (reprise internal level play)
   #:use-module (reprise internal monitor placement)
+  #:use-module (reprise internal replay following)
   #:use-module (reprise internal replay input-queue)
   #:use-module (reprise internal replay journal)
   #:use-module (reprise internal replay player)
@@ -32,6 +33,7 @@
   #:use-module (reprise internal systems schedule)
   #:use-module (reprise internal systems systems)
   #:use-module (reprise internal tick attempt)
+  #:use-module (reprise internal tick holding)
   #:use-module (reprise internal tick state)
   #:use-module (reprise internal timeline snapshots)
   #:use-module (reprise internal world object-edits)
@@ -47,7 +49,7 @@
 (define (tick!)
   "Run one tick.  However it fails to reach its end, the world is as it was."
   (steps-before)
-  (let ((tick (attempt-tick! run-within!)))
+  (let ((tick (call-unless-held attempt-tick! run-within!)))
     ;; A watchdog around the caller must not stop these half way.
     (call-with-blocked-asyncs (lambda () (steps-after tick)))
     (run-effects! tick)))
@@ -83,12 +85,17 @@
       (set! agreed (vector (%ledger-stamp %notes) (edition) (drawing-switches) settings)))))
 
 (define (submit-input-and-settings!)
-  (when (live?)
+  (when (and (live?) (not (input-taken?)))
     (submit-queued!)
     (submit-settings!)))
 
+(define (stop-following-if-taken-over!)
+  (unless (or (forked?) (input-taken?))
+    (yield-to-player!)))
+
 (define-sequence (steps-before)
   seal-edits!                           ;of Scheme's objects
+  stop-following-if-taken-over!
   feed-replay!
   submit-input-and-settings!
   take-outside-results!)                ;of rules on a thread or in a monitor
@@ -207,6 +214,9 @@
 (define (record-tick! tick)
   (journal-tick! (tick-answers tick)))
 
+(define (check-against-timeline! tick)
+  (check-retraced-tick!))
+
 (define (jump-if-asked! tick)
   (when (tick-jump tick)
     ((tick-jump tick))))
@@ -219,6 +229,7 @@
   keep-on-timeline!
   check-against-recording!
   record-tick!
+  check-against-timeline!               ;if it is being followed
   jump-if-asked!                        ;by `restart!' or `restore!'
   end-replay-if-over!)
 

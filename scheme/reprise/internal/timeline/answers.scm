@@ -15,6 +15,7 @@
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (begin-reads!
+            call-keeping-tapes
             collect-answers
             ask-outside
             ask-on-tape
@@ -43,9 +44,19 @@
 ;; A fix may be meant to change what is read.
 (add-hook! code-hook (lambda () (set! latest #f)))
 
+(define %keeping-tapes (make-fluid #f)) ;the depth of a fork
+
+(define (call-keeping-tapes thunk)
+  "Call THUNK, which tries the game's next tick on this fork.  It reads what that tick has, if
+it failed, and leaves what it reads for the next try."
+  (with-fluid* %keeping-tapes (fork-depth) thunk))
+
+(define (own-tick?)
+  (or (not (forked?)) (eqv? (fork-depth) (fluid-ref %keeping-tapes))))
+
 (define (tapes-left-at moment)
   "Return the tapes that a tick left, if it failed at MOMENT."
-  (if (and latest (not (forked?)) (= (cdar latest) (cdr moment))
+  (if (and latest (own-tick?) (= (cdar latest) (cdr moment))
            (= (caar latest) (car moment)))
       (filter-map (match-lambda
                     ((question . tape)
@@ -62,7 +73,7 @@ copy."
                               (() #f)
                               (answers (alist->hash-table answers)))
                             (tapes-left-at moment) '() '())))
-    (unless (forked?)
+    (when (own-tick?)
       (set! latest (cons moment reads)))
     reads))
 

@@ -14,6 +14,7 @@
 
 ;; What is outside the world, and has to follow it.  A fork does none of these.
 (define-steps after-jump
+  stop-following                        ;replay/following.scm
   restart-recording                     ;replay/recorder.scm, if the jump has left it
   drop-queued-events                    ;replay/input-queue.scm: they were of another time
   trim-undo-history                     ;edit/undo.scm, to the undos that outlast a jump

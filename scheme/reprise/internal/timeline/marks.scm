@@ -9,6 +9,7 @@
   #:export (add-mark!
             drop-marks!
             drop-hook
+            marks-from
             timeline-marks))
 
 (define most-marks 200)
@@ -21,6 +22,13 @@
   "Return the ticks of the timeline that had a KIND, the latest first.  That is `violation',
 `definition' or `edit'."
   (cdr (entry-of kind)))
+
+(define (marks-from tick)
+  "Return a list of (KIND . TICK) for the marks of TICK and those after it."
+  (append-map (match-lambda
+                ((kind . ticks)
+                 (filter-map (lambda (mark) (and (>= mark tick) (cons kind mark))) ticks)))
+              (timeline-mark-lists timeline)))
 
 (define (thin ticks)
   "Return half as many as `most-marks' of TICKS, or fewer, by leaving out close neighbours."

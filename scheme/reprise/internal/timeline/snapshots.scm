@@ -7,6 +7,8 @@
   #:use-module (reprise internal base settings)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal objects hash)
+  #:use-module (reprise internal timeline branches)
+  #:use-module (reprise internal timeline items)
   #:use-module (reprise internal timeline jumps)
   #:use-module (reprise internal timeline marks)
   #:use-module (reprise internal timeline state)
@@ -19,17 +21,22 @@
             world-hash
             snapshot
             world->snapshot
+            timeline-snapshot
             snapshot-world
             release-snapshot!
             timeline-budget
             timeline-branch
             timeline-extent
+            timeline-end
+            timeline-items
+            note-item!
             call-at-timeline-end
             pass-tick!
             drop-future!
             enter-snapshot!
             enter-world!
             enter-tick!
+            enter-branch!
             call-on-copy))
 
 (define (current-tick)
@@ -49,44 +56,75 @@
       (fail "the budget is a number of megabytes, not ~s" megabytes))
     megabytes))
 
+(define (budget-in-bytes)
+  (let ((bytes (* (timeline-budget) 1048576)))
+    (if (exact-integer? bytes) bytes (inexact->exact (round bytes)))))
+
 (define (timeline-branch)
   "Return an object that stays the same for as long as the timeline only grows or thins."
   (timeline-branches timeline))
+
+(define (timeline-end)
+  (max (%world-tick #f) (or (%timeline-nearest-tick most-positive-fixnum) 0)))
 
 (define (timeline-extent)
   "Return the first and the last tick that `seek!' can reach."
   (let ((now (%world-tick #f)))
     (values (min now (or (%timeline-nearest-tick 0) now))
-            (max now (or (%timeline-nearest-tick most-positive-fixnum) now)))))
+            (timeline-end))))
 
 (define (call-at-timeline-end thunk)
   "Call THUNK, which only reads ledgers, in the latest world of the timeline."
-  (if (> (or (%timeline-nearest-tick most-positive-fixnum) 0) (%world-tick #f))
+  (if (> (timeline-end) (%world-tick #f))
       (let ((world (%timeline-nearest most-positive-fixnum)))
         (%share-objects! world)
         (unwind-protect (call-in-world world thunk)
           (%release-world! world)))
       (thunk)))
 
+(define (after tick) (* 2 tick))        ;moments, as items.scm has them
+(define (inside tick) (max 0 (- (after tick) 1)))
+
+(define (with-item moment item)
+  (history-add (timeline-history timeline) moment item (quotient (budget-in-bytes) 16)))
+
+(define* (note-item! item #:key in-tick?)
+  "Keep the journal's ITEM, which has come after the last tick, or if IN-TICK?, in it."
+  (set-timeline-history! timeline
+                         (with-item ((if in-tick? inside after) (%world-tick #f)) item)))
+
+(define (timeline-items from to)
+  "Return the items of a recording from the kept tick FROM to TO, or #f if any are lost."
+  (history-items (or (and (> to (%world-tick (own-world))) (timeline-end-history timeline))
+                     (timeline-history timeline))
+                 from to))
+
+(define (cut-from! tick)
+  "Drop the worlds from TICK on, and return true if there were any."
+  (keep-future! tick (budget-in-bytes))
+  (set-timeline-end-history! timeline #f)
+  (%timeline-drop! tick))
+
 (define (drop-from! tick)
-  (drop-marks! (+ tick 1))
-  (when (%timeline-drop! tick)
-    (set-timeline-branches! timeline (cons tick (timeline-branch)))))
+  (when (cut-from! tick)
+    (set-timeline-branches! timeline (cons tick (timeline-branch))))
+  (drop-marks! (+ tick 1)))
 
 (define* (drop-future! #:key (edit? #t))
   "Note that the present has been changed from outside: if EDIT?, not by play."
+  (set-timeline-retracing! timeline #f)
   (drop-from! (%world-tick #f))
   (when edit?
     (add-mark! 'edit (%world-tick #f))))
 
 (define (pass-tick! before)
   "Note that a tick has run from the world BEFORE, whose handle is used up."
-  (if (forked?)
+  (if (or (forked?) (timeline-retracing? timeline))
       (%release-world! before)
-      (let* ((bytes (* (timeline-budget) 1048576))
-             (budget (if (exact-integer? bytes) bytes (inexact->exact (round bytes)))))
+      (let ((budget (budget-in-bytes)))
         (drop-from! (%world-tick before))
-        (%timeline-record! before budget)
+        (%timeline-record! before (max 0 (- budget left-bytes
+                                            (history-bytes (timeline-history timeline)))))
         (bound-history! budget))))
 
 (define (shared-past ours theirs limit)
@@ -100,11 +138,12 @@
 ;;; Snapshots.
 
 (define-record-type <snapshot>
-  (make-snapshot world tick branches)
+  (make-snapshot world tick branches history)
   snapshot?
   (world %snapshot-world set-snapshot-world!)
   (tick snapshot-tick)
-  (branches snapshot-branches))
+  (branches snapshot-branches)
+  (history snapshot-history))
 
 (set! %snapshot-type <snapshot>)        ;so that a field refuses one
 
@@ -136,41 +175,78 @@
     (when collect?
       (set-timeline-snapshot-bytes! timeline (held)))))
 
-(define* (world->snapshot world #:optional (branches (list 0)))
+(define* (world->snapshot world #:optional (branches (list 0)) (history no-history))
   "Return a snapshot that takes over the handle WORLD."
-  (let ((snapshot (make-snapshot world (%world-tick world) branches)))
+  (let ((snapshot (make-snapshot world (%world-tick world) branches history)))
     (release-unreachable!)
     (unreachable snapshot)
     snapshot))
 
+(define (timeline-snapshot world)
+  "Return a snapshot that takes over the handle WORLD, which is of a tick of the timeline."
+  (world->snapshot world (timeline-branch)
+                   (history-until (or (timeline-end-history timeline) (timeline-history timeline))
+                                  (%world-tick world))))
+
 (define (snapshot)
   "Return the whole world as it is now, for `restore!'."
   (seal-edits!)
-  (world->snapshot (%copy-world #f) (if (forked?) (list 0) (timeline-branch))))
+  (cond ((forked?) (world->snapshot (%copy-world #f)))
+        (else (world->snapshot (%copy-world #f) (timeline-branch)
+                               (if (editing?)
+                                   (timeline-history timeline)
+                                   (with-item (inside (%world-tick #f)) #f))))))
 
 ;;; Jumping.
 
-(define* (enter-world! world notes #:optional (branches (list 0)))
+(define (part-from! branches tick)
+  "Drop the past that the timeline does not share with a world of TICK that has BRANCHES."
+  (let ((parting (shared-past (timeline-branch) branches tick)))
+    (cut-from! parting)
+    (drop-marks! parting)))
+
+(define* (enter-world! world notes #:optional (branches (list 0)) (history no-history))
   "Make WORLD the game's, with the alist NOTES, and use up its handle.  The timeline
-keeps the past that it shares with BRANCHES, those of WORLD."
+keeps the past that it shares with BRANCHES, those of WORLD, to which HISTORY has led."
   (seal-edits!)
   (unless (forked?)
-    (let ((parting (shared-past (timeline-branch) branches (%world-tick world))))
-      (%timeline-drop! parting)
-      (drop-marks! parting))
+    (part-from! branches (%world-tick world))
+    (set-timeline-history! timeline history)
     (set-timeline-branches! timeline (cons (%world-tick world) branches)))
   (jump-to! world notes))
 
 (define (enter-snapshot! snapshot notes)
-  (enter-world! (%copy-world (snapshot-world snapshot)) notes (snapshot-branches snapshot)))
+  (enter-world! (%copy-world (snapshot-world snapshot)) notes (snapshot-branches snapshot)
+                (snapshot-history snapshot)))
 
-(define (enter-tick! tick)
-  "Move to the tick on the timeline that is nearest to TICK."
+(define (leave-present!)
   (seal-edits!)
   (unless (forked?)
-    (%timeline-keep-present!))
-  (and=> (%timeline-nearest (max 0 (min tick most-positive-fixnum)))
-         (lambda (world) (jump-to! world '((rewound? . #t))))))
+    (%timeline-keep-present!)
+    (unless (timeline-end-history timeline)
+      (set-timeline-end-history! timeline (timeline-history timeline)))))
+
+(define* (enter-tick! tick #:optional made)
+  "Move to the tick on the timeline that is nearest to TICK; or to the world MADE, whose handle
+is used up, if that has been made for TICK by running the ticks before it again."
+  (leave-present!)
+  (and=> (or made (%timeline-nearest (max 0 (min tick most-positive-fixnum))))
+         (lambda (world)
+           (unless (forked?)
+             (set-timeline-history! timeline (history-until (timeline-end-history timeline)
+                                                            (%world-tick world))))
+           (jump-to! world '((rewound? . #t))))))
+
+(define (enter-branch! branch notes)
+  "Go to the end of BRANCH, which was left, with the alist NOTES.  That leaves this one."
+  (define ancestry (branch-ancestry branch))
+  (leave-present!)
+  (guard-future!)
+  (let ((world (put-back-branch! branch (lambda () (part-from! ancestry (branch-end branch)))
+                                 (budget-in-bytes))))
+    (set-timeline-history! timeline (branch-history branch))
+    (set-timeline-branches! timeline (cons (branch-end branch) ancestry))
+    (jump-to! world notes)))
 
 (define (call-on-copy world thunk)
   "Call THUNK on a copy of WORLD, or of the present if that is #f, which has caught up

@@ -56,9 +56,9 @@
     ((0.0 0.58 0.29 0.42) 0 (templates) (components))
     ((0.29 0.0 0.42 0.5) 0 (game) (view))
     ((0.29 0.5 0.42 0.21) 0 (time))
-    ((0.29 0.71 0.42 0.29) 0 (profiler) (watches))
-    ((0.71 0.0 0.29 0.58) 0 (systems))
-    ((0.71 0.58 0.29 0.42) 0 (rules) (tools))))
+    ((0.29 0.71 0.42 0.29) 0 (profiler) (watches) (events))
+    ((0.71 0.0 0.29 0.58) 0 (systems) (debugger))
+    ((0.71 0.58 0.29 0.42) 0 (rules) (tools) (staging))))
 
 (define (fraction? object)
   (and (finite-number? object) (<= -2 object 2)))

@@ -41,7 +41,7 @@
 ;; The modules of panels/ that define one.
 (define stock-panels
   '(game view entities variables components templates systems time profiler rules watches
-         tools))
+         tools debugger events staging))
 
 (define-record-type <workbench>
   (make-workbench boxes last-frame last-save)

@@ -1,0 +1,112 @@
+;;; The comma commands that hold a tick, step through it and set breakpoints.
+
+(define-module (reprise internal repl debugger-commands)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base mailbox)
+  #:use-module (reprise internal base places)
+  #:use-module (reprise internal base source-lines)
+  #:use-module (reprise internal debug breakpoints)
+  #:use-module (reprise internal debug stop-text)
+  #:use-module (reprise internal debug stops)
+  #:use-module (reprise internal load forms)
+  #:use-module (reprise internal repl commands)
+  #:use-module (srfi srfi-1)
+  #:export (debugger-commands))
+
+(define* (print-stop stop #:optional (most 1))
+  (display (stop->text stop most)))
+
+(define (in-module usage procedure)
+  "Do as `on-game-thread', for a PROCEDURE that takes the module first."
+  (lambda (module arguments)
+    ((on-game-thread usage (lambda (arguments) (procedure module arguments)))
+     module arguments)))
+
+(define (debug module arguments)
+  (match arguments
+    (() (print-stop (or (current-stop) (debug-tick!)) 20))
+    ((who) (print-stop (debug-tick! #:entity (entity-of who module))))
+    (_ #f)))
+
+(define (mover way)
+  (lambda (module arguments)
+    (match arguments
+      (() (print-stop (move-stop! 'expression way)))
+      ((unit) (print-stop (move-stop! unit way)))
+      (_ #f))))
+
+(define (frame module arguments)
+  (match arguments
+    ((number) (let ((stop (require-stop)))
+                (select-frame! stop number)
+                (display (frame->text stop (stop-frame stop)))))
+    (_ #f)))
+
+(define (in module arguments)
+  (match arguments
+    ((form) (print-lines (evaluate-in-stop (require-stop) form module)))
+    (_ #f)))
+
+;;; Breakpoints.
+
+(define (source-named name)
+  "Return the loaded file that NAME is the name of, or the end of that."
+  (match (filter (lambda (file)
+                   (or (equal? file (false-if-exception (canonicalize-path name)))
+                       (string-suffix? (string-append "/" name) file)))
+                 (map listing-file (all-listings)))
+    ((file) file)
+    (() (fail "the game has no file ~s" name))
+    (files (fail "~s could be ~a" name (string-join files " or ")))))
+
+(define (line-place name line)
+  (let* ((place (make-place (source-named name) line 0))
+         (text (and (> line 0) (source-line place))))
+    (unless (and text (string-index text #\()
+                 (not (string-prefix? ";" (string-trim text))))
+      (fail "no expression starts on line ~a of ~a" line name))
+    place))
+
+(define (print-breakpoints)
+  (print-lines (match (line-breakpoints)
+                 (() '("There are no breakpoints on lines."))
+                 (all (map (lambda (number breakpoint)
+                             (simple-format #f "~a. ~a" number (breakpoint->text breakpoint)))
+                           (iota (length all) 1) all)))))
+
+(define (break module arguments)
+  (define (options->keywords options)
+    (match options
+      (() '())
+      ((#:for who . rest) (cons* #:entity (entity-of who module) (options->keywords rest)))
+      ((#:if form . rest) (cons* #:condition form (options->keywords rest)))
+      (_ (fail "expected #:for ENTITY or #:if EXPRESSION, but got ~s" options))))
+  (match arguments
+    (() (print-breakpoints))
+    (((? string? name) (? exact-integer? line) . options)
+     (apply add-breakpoint! (line-place name line) module (options->keywords options))
+     (print-breakpoints))
+    (_ #f)))
+
+(define (unbreak module arguments)
+  (match arguments
+    (() (for-each remove-breakpoint! (line-breakpoints)) (print-breakpoints))
+    (((? exact-integer? number))
+     (unless (<= 1 number (length (line-breakpoints)))
+       (fail "there is no breakpoint numbered ~a" number))
+     (remove-breakpoint! (list-ref (line-breakpoints) (- number 1)))
+     (print-breakpoints))
+    (_ #f)))
+
+(define debugger-commands
+  (map (match-lambda
+         ((name usage summary procedure) (list name usage summary (in-module usage procedure))))
+       `((debug ",debug [ENTITY]" "Show the held tick, or hold the next." ,debug)
+         (next ",next [UNIT]" "Step by expression, over, out, row, system or tick." ,(mover 1))
+         (back ",back [UNIT]" "Step back likewise." ,(mover -1))
+         (frame ",frame N" "Choose a frame of the held tick." ,frame)
+         (in ",in EXPRESSION" "Evaluate EXPRESSION in that frame." ,in)
+         (break ",break [\"FILE\" LINE]"
+                "Set a breakpoint, with #:for ENTITY or #:if EXPRESSION." ,break)
+         (unbreak ",unbreak [N]" "Remove a breakpoint, or all." ,unbreak))))
