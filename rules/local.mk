@@ -1,4 +1,4 @@
-rule_modules = rules/reprise/internal/stock/common.scm \
+rule_modules = $(addprefix rules/reprise/internal/stock/, checks.scm common.scm) \
   $(addprefix rules/reprise/rules/, action.scm frequency.scm information.scm \
     interruption.scm last-good.scm motion.scm position.scm state.scm stupidity.scm \
     value.scm)
@@ -17,6 +17,7 @@ CLEANFILES += $(rule_objects) $(rule_objects:=.log)
 noinst_DATA = $(rule_objects)
 
 $(rule_objects): scheme/reprise.go | pre-inst-env
+rules/reprise/internal/stock/common.go: rules/reprise/internal/stock/checks.go
 $(filter rules/reprise/rules/%, $(rule_objects)): rules/reprise/internal/stock/common.go
 
 install-data-hook: $(rule_objects)

@@ -5,18 +5,21 @@
 
 (define-module (reprise rules frequency)
   #:use-module (reprise)
+  #:use-module (reprise internal stock checks)
   #:use-module (reprise internal stock common)
   #:export (define-rate-rule))
 
 (define-stock-syntax (define-rate-rule form options)
-  "(define-rate-rule name (term ...) event.who most ticks #:remove event.field option ...)"
+  "(define-rate-rule name (term ...) event.who most ticks [#:remove event.field] option ...)"
   (rule-options #:remove)
   ((name (term ...) doer most ticks)
    (with-syntax ((event (owner-of #'doer))
-                 (undone (name-after #'name "-undone")))
+                 (undone (name-after #'name "-undone"))
+                 (most (written-number form #'most))
+                 (ticks (written-ticks form #'ticks)))
      #`(begin
          (define-event undone who)
-         #,(stock-rule form #'name options
+         #,(stock-rule form #'name (reporting-without #:remove options)
              #:category #'invalid-event-occurrence-over-time
              #:patterns
              #`((event event)
@@ -30,5 +33,4 @@
                 (test (>= (- earlier taken-back) most)))
              #:parameters #'(who thing)
              #:arguments (list #'who (option options #:remove #'#f))
-             #:needs (and (not (option options #:repair)) #:remove)
-             #:fix (lambda _ #'(begin (despawn! thing) (emit! (undone #:who who)))))))))
+             #:fix (lambda () #'(begin (despawn! thing) (emit! (undone #:who who)))))))))

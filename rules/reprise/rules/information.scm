@@ -16,11 +16,11 @@
    (stock-rule form #'name options
      #:category #'bad-information
      #:lasting (option options #:for #'0)
-     #:patterns (list (subject #`(term ... #,(owner-of #'field)) options
-                               #`(not (same? #,(reader #'field)
-                                             (as-stored truth #,(owner-of #'field)
-                                                        '#,(field-of #'field))))))
+     #:patterns (list (holder #'(term ...) (owner-of #'field) options
+                              #`(not (same? #,(field-of-who (field-of #'field))
+                                            (as-stored truth #,(owner-of #'field)
+                                                       '#,(field-of #'field))))))
      #:parameters #'(who value)
      #:arguments #'(who truth)
-     #:valid? #`(has? who #,(owner-of #'field))
+     #:valid? #`(holds? who #,(owner-of #'field))
      #:fix (lambda () (writer #'field #'value)))))

@@ -2,6 +2,7 @@
 
 (define-module (reprise rules interruption)
   #:use-module (reprise)
+  #:use-module (reprise internal stock checks)
   #:use-module (reprise internal stock common)
   #:export (define-completion-rule))
 
@@ -11,5 +12,6 @@
   ((name (term ...) beginning end ticks)
    (stock-rule form #'name options
      #:category #'interrupted-event
-     #:patterns (unanswered #'(term ...) options #'beginning #'end #'ticks)
+     #:patterns (unanswered #'(term ...) options #'beginning #'end
+                            (written-ticks form #'ticks))
      #:fix (lambda () (announcement #'end)))))

@@ -2,6 +2,7 @@
 
 (define-module (reprise rules last-good)
   #:use-module (reprise)
+  #:use-module (reprise internal stock checks)
   #:use-module (reprise internal stock common)
   #:export (define-last-good-repair))
 
@@ -10,5 +11,6 @@
   '(#:when #:within)
   ((name (term ...) fields)
    #`(define-repair name (who) #,@(documentation options) #:valid? (alive? who)
-       #,(restoration #'fields (option options #:within #'(seconds 5))
+       #,(restoration #'fields
+                      (written-ticks form (option options #:within #'(seconds 5)))
                       #'(term ...) (option options #:when #'#t)))))

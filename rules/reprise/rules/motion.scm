@@ -2,6 +2,8 @@
 
 (define-module (reprise rules motion)
   #:use-module (reprise)
+  #:use-module ((reprise internal gameplay entities) #:select (bound-ref bound-set!))
+  #:use-module (reprise internal stock checks)
   #:use-module (reprise internal stock common)
   #:export (define-speed-rule
             define-hover-rule))
@@ -10,30 +12,38 @@
   "(define-speed-rule name (term ...) component most [#:for 0] option ...)"
   (rule-options #:for)
   ((name (term ...) component most)
-   (with-syntax ((speed #'(magnitude (make-rectangular (field-ref who component 'x)
-                                                       (field-ref who component 'y)))))
-     (stock-rule form #'name options
-       #:category #'invalid-position-over-time
-       #:lasting (option options #:for #'0)
-       ;; Slowing it to the limit may round to just over that.
-       #:patterns (list (subject #'(term ... component) options
-                                 #'(> speed (* most 1.000001))))
-       #:valid? #'(and (has? who component) (> speed most))
-       #:fix (lambda ()
-               #'(let ((scale (/ most speed)))
-                   (with-entity who ((v component))
-                     (set! v.x (as-stored (* v.x scale) component 'x truncate))
-                     (set! v.y (as-stored (* v.y scale) component 'y truncate)))))))))
+   (with-syntax ((most (written-number form #'most))
+                 ((field ...) #'(x y))
+                 ((now ...) (map field-of-who #'(x y))))
+     (with-syntax ((speed #'(magnitude
+                             (make-rectangular (bound-ref who component 'field) ...))))
+       (stock-rule form #'name options
+         #:category #'invalid-position-over-time
+         #:checks (list #'(check-numbers component 'field ...))
+         #:lasting (option options #:for #'0)
+         ;; Slowing it to the limit may round to just over that.
+         #:patterns (list (holder #'(term ...) #'component options
+                                  #'(> (magnitude (make-rectangular now ...))
+                                       (* most 1.000001))))
+         #:valid? #'(and (holds? who component) (> speed most))
+         #:fix (lambda ()
+                 #'(let ((scale (/ most speed)))
+                     (bound-set! who component 'field
+                                 (as-stored (* (bound-ref who component 'field) scale)
+                                            component 'field truncate))
+                     ...)))))))
 
 (define-stock-syntax (define-hover-rule form options)
   "(define-hover-rule name (term ...) component.field ticks #:drop speed option ...)"
   (rule-options #:drop)
   ((name (term ...) field ticks)
-   (stock-rule form #'name options
-     #:category #'invalid-position-over-time
-     #:lasting #'ticks
-     #:patterns (list (subject #`(term ... #,(owner-of #'field)) options
-                               #`(< (abs #,(reader #'field)) 1)))
-     #:valid? #`(has? who #,(owner-of #'field))
-     #:needs #:drop
-     #:fix (lambda (speed) (writer #'field speed)))))
+   (with-syntax ((owner (owner-of #'field)) (key (field-of #'field)))
+     (stock-rule form #'name options
+       #:category #'invalid-position-over-time
+       #:checks (list #'(check-component owner) #'(check-numbers owner 'key))
+       #:lasting #'ticks
+       #:patterns (list (subject #'(term ... owner) options
+                                 #'(< (abs (field-ref who owner 'key)) 1)))
+       #:valid? #'(has? who owner)
+       #:needs #:drop
+       #:fix (lambda (speed) (writer #'field (written-number form speed)))))))

@@ -2,6 +2,8 @@
 
 (define-module (reprise rules position)
   #:use-module (reprise)
+  #:use-module ((reprise internal gameplay entities) #:select (bound-ref bound-set!))
+  #:use-module (reprise internal stock checks)
   #:use-module (reprise internal stock common)
   #:export (define-bounds-rule))
 
@@ -10,16 +12,17 @@
   #f
   ((name (term ...) component)
    (with-syntax ((((field range) ...) (field-ranges form options)))
-     (stock-rule form #'name options
-       #:category #'invalid-position
-       #:lasting #'0
-       #:patterns (list (subject #'(term ... component) options
-                                 #'(not (and (within? (field-ref who component 'field)
-                                                      (range-of component 'field range))
-                                             ...))))
-       #:valid? #'(has? who component)
-       #:fix (lambda ()
-               #'(begin (field-set! who component 'field
-                                    (clamp-to (field-ref who component 'field)
-                                              (range-of component 'field range)))
-                        ...))))))
+     (with-syntax (((now ...) (map field-of-who #'(field ...))))
+       (stock-rule form #'name options
+         #:category #'invalid-position
+         #:checks (list #'(check-numbers component 'field ...))
+         #:lasting #'0
+         #:patterns (list (holder #'(term ...) #'component options
+                                  #'(not (and (within? now (range-of component 'field range))
+                                              ...))))
+         #:valid? #'(holds? who component)
+         #:fix (lambda ()
+                 #'(begin (bound-set! who component 'field
+                                      (clamp-to (bound-ref who component 'field)
+                                                (range-of component 'field range)))
+                          ...)))))))

@@ -1,7 +1,9 @@
 ;;; Implementation response: the game is slow to answer the player.
 
 (define-module (reprise rules response)
+  #:use-module (ice-9 match)
   #:use-module (reprise)
+  #:use-module (reprise internal stock checks)
   #:use-module (reprise internal stock common)
   #:use-module (reprise reports)
   #:export (define-response-rule
@@ -13,7 +15,8 @@
   ((name (term ...) order effect ticks)
    (stock-rule form #'name options
      #:category #'implementation-response
-     #:patterns (unanswered #'(term ...) options #'order #'effect #'ticks)
+     #:patterns (unanswered #'(term ...) options #'order #'effect
+                            (written-ticks form #'ticks))
      #:fix (lambda () (announcement #'order)))))
 
 (define-stock-syntax (define-frame-rule form options)
@@ -22,8 +25,12 @@
   ((name most ticks)
    (stock-rule form #'name options
      #:category #'implementation-response
-     #:patterns #`((late (count (frame late-frame) #:within ticks))
-                   (test (and #,(option options #:when #'#t) (> late most))))
+     #:patterns #`((late (count (frame late-frame) #:within #,(written-ticks form #'ticks)))
+                   (test (and #,(option options #:when #'#t)
+                              (> late #,(written-number form #'most)))))
+     #:checks (match (option options #:shed)
+                (#f '())
+                (set (list #`(check-switch '#,set))))
      #:real-time? #t
      #:parameters '()
      #:valid? #'#t

@@ -2,6 +2,7 @@
 
 (define-module (reprise rules state)
   #:use-module (reprise)
+  #:use-module (reprise internal stock checks)
   #:use-module (reprise internal stock common)
   #:export (define-timeout-rule))
 
@@ -11,6 +12,7 @@
   ((name (term ...) component ticks)
    (stock-rule form #'name options
      #:category #'invalid-context-state-over-time
+     #:checks (list #'(check-component component))
      #:lasting #'ticks
      #:patterns (list (subject #'(term ... component) options))
      #:fix (lambda () #'(detach! who component)))))

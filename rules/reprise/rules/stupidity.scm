@@ -6,6 +6,7 @@
 (define-module (reprise rules stupidity)
   #:use-module (reprise)
   #:use-module (reprise internal gameplay game-time)
+  #:use-module (reprise internal stock checks)
   #:use-module (reprise internal stock common)
   #:export (define-stuck-rule))
 
@@ -14,8 +15,11 @@
   (rule-options #:distance)
   ((name (term ...) component ticks)
    (with-syntax ((anchor (name-after #'name "-anchor"))
-                 (watch (name-after #'name "-watch")))
+                 (watch (name-after #'name "-watch"))
+                 (ticks (written-ticks form #'ticks)))
      #`(begin
+         (check-component component)
+         (check-numbers component 'x 'y)
          (define-component anchor
            "Where it has stayed up to the tick SEEN, for SEEN less SINCE of game time."
            (x f64) (y f64) (since i32) (seen i32))
@@ -26,7 +30,7 @@
                       (= stay.seen (previous-turn))
                       (< (- stay.seen stay.since) ticks)
                       (< (magnitude (make-rectangular (- here.x stay.x) (- here.y stay.y)))
-                         #,(option options #:distance #'1)))
+                         #,(written-number form (option options #:distance #'1))))
                  (let ((stayed (+ (- stay.seen stay.since) (whole-ticks-passed))))
                    (set! stay.seen (current-tick))
                    (set! stay.since (- stay.seen stayed)))

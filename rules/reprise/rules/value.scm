@@ -2,54 +2,54 @@
 
 (define-module (reprise rules value)
   #:use-module (reprise)
-  #:use-module ((reprise internal gameplay previous) #:select (previous-ref))
+  #:use-module ((reprise internal gameplay entities) #:select (bound-set!))
+  #:use-module (reprise internal stock checks)
   #:use-module (reprise internal stock common)
   #:export (define-change-rule
             define-step-rule))
 
 (define-stock-syntax (define-change-rule form options)
-  "(define-change-rule name event.from event.to range #:correct owner.field option ...)"
+  "(define-change-rule name event.from event.to range [#:correct owner.field] option ...)"
   (rule-options #:correct #:of)
   ((name from to range)
-   (define holder (option options #:of))
-   (define (correct field)
-     (with-syntax ((owner (owner-of field)) (key (field-of field)))
-       (if holder
-           (writer field #`(+ #,(reader field) amount))
-           #'(resource-set! owner 'key (+ (resource-ref owner 'key) amount)))))
-   (with-syntax ((event (owner-of #'from)))
-     (stock-rule form #'name options
+   (define whose (option options #:of))
+   (define (checks field)
+     (cons #`(check-numbers #,(owner-of field) '#,(field-of field))
+           (if whose '() (list #`(check-resource #,(owner-of field))))))
+   (with-syntax ((event (owner-of #'from))
+                 (range (written-range form #'range)))
+     (stock-rule form #'name (reporting-without #:correct options)
        #:category #'invalid-value-change
+       #:checks (or (and=> (option options #:correct) checks) '())
        #:patterns #`((event event #,(option options #:when #'#t)
                             (not (within? (- to from) range))))
        #:parameters #'(who amount)
-       #:arguments (list (or holder #'#f) #'(- (clamp-to (- to from) range) (- to from)))
+       #:arguments (list (or whose #'#f) #'(- (clamp-to (- to from) range) (- to from)))
        #:valid? #'(or (not who) (alive? who))
        #:needs #:correct
-       #:fix correct))))
+       #:fix (lambda (field) (writer field #`(+ #,(reader field) amount)))))))
 
 (define-stock-syntax (define-step-rule form options)
   "(define-step-rule name (term ...) component #:field range ... option ...)"
   #f
   ((name (term ...) component)
    (with-syntax ((((field range) ...) (field-ranges form options)))
-     (with-syntax (((before ...) #'((previous-ref who component 'field) ...))
-                   ((value ...) (generate-temporaries #'(field ...))))
-       (define own? (option options #:repair))
+     (with-syntax (((now ...) (map field-of-who #'(field ...)))
+                   ((before ...) (map (lambda (field) (name-after field "-before"))
+                                      #'(field ...)))
+                   ((new ...) (generate-temporaries #'(field ...))))
        (stock-rule form #'name options
          #:category #'invalid-value-change
+         #:checks (list #'(check-numbers component 'field ...))
          #:lasting #'0
-         #:patterns (list (subject #'(term ... component) options
-                                   #'(not (and (within? (- (field-ref who component 'field)
-                                                           before)
-                                                        range)
-                                               ...))))
-         #:parameters #'(who value ...)
-         #:arguments (if own?
+         #:patterns (cons (holder #'(term ...) #'component options
+                                  #'(not (and (within? (- now (previous now)) range) ...)))
+                          #'((before (value (previous now))) ...))
+         #:parameters #'(who new ...)
+         #:arguments (if (option options #:repair)
                          #'(who)
-                         #'(who (+ before
-                                   (clamp-to (- (field-ref who component 'field) before)
-                                             (range-of component 'field range)))
+                         #'(who (+ before (clamp-to (- now before)
+                                                    (range-of component 'field range)))
                                 ...))
-         #:valid? #'(has? who component)
-         #:fix (lambda () #'(begin (field-set! who component 'field value) ...)))))))
+         #:valid? #'(holds? who component)
+         #:fix (lambda () #'(begin (bound-set! who component 'field new) ...)))))))

@@ -8,10 +8,11 @@
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
   #:use-module (reprise)
-  #:use-module (reprise internal base errors)
   #:use-module ((reprise internal base kept-trees) #:select (define-helper))
   #:use-module ((reprise internal definitions syntax) #:select (check-keyword))
-  #:use-module ((reprise internal world components) #:select (field-type))
+  #:use-module ((reprise internal gameplay entities) #:select (bound-ref bound-set!))
+  #:use-module (reprise internal stock checks)
+  #:use-module ((reprise internal world components) #:select (field-type resource?))
   #:use-module (srfi srfi-1)
   #:use-module ((system syntax) #:select (syntax?))
   #:export (define-stock-syntax
@@ -19,17 +20,21 @@
             option
             documentation
             field-ranges
+            reporting-without
             name-after
             owner-of
             field-of
             field-under
             reader
             writer
+            field-of-who
             subject
+            holder
             unanswered
             announcement
             restoration
             stock-rule
+            holds?
             as-stored
             range-of
             within?
@@ -95,10 +100,17 @@ Their keywords must be among KEYWORDS, unless that is #f."
                        ((keyword . range)
                         (and keyword (not (memq keyword (rule-options)))
                              #`(#,(datum->syntax #'here (keyword->symbol keyword))
-                                #,range))))
+                                #,(written-range form range)))))
                      options)
     (() (syntax-violation #f "give a field its range, as in #:x '(0 640)" form))
     (ranges ranges)))
+
+(define (reporting-without keyword options)
+  "Return OPTIONS, with no repair if they have neither one nor the KEYWORD that the stock
+repair needs."
+  (if (or (option options keyword) (option options #:repair))
+      options
+      (acons #:repair #'#f options)))
 
 (define (passed-on options . keywords)
   (append-map (match-lambda
@@ -132,16 +144,24 @@ Their keywords must be among KEYWORDS, unless that is #f."
   (name-after variable (string-append "." (spelling (field-of dotted)))))
 
 (define (reader dotted)
-  #`(field-ref who #,(owner-of dotted) '#,(field-of dotted)))
+  #`(bound-ref who #,(owner-of dotted) '#,(field-of dotted)))
 
 (define (writer dotted value)
-  #`(field-set! who #,(owner-of dotted) '#,(field-of dotted) #,value))
+  #`(bound-set! who #,(owner-of dotted) '#,(field-of dotted) #,value))
+
+(define (field-of-who field)
+  "Return the name that FIELD has in the guards of a `holder', and after it."
+  (name-after #'who (string-append "." (spelling field))))
 
 ;;; Pieces of rules and repairs.
 
 (define (subject terms options . guards)
   "Return a pattern for `who', an entity with TERMS that passes #:when and GUARDS."
   #`(state ((entity who) #,@terms) #,(option options #:when #'#t) #,@guards))
+
+(define (holder terms owner options . guards)
+  "Do as `subject' for what has OWNER too.  If that is a resource, `who' may be #f."
+  #`(state (#,@terms (who #,owner)) #,(option options #:when #'#t) #,@guards))
 
 (define (unanswered terms options first second ticks)
   "Return patterns for an event with the field FIRST, after which TICKS go by without one
@@ -186,12 +206,13 @@ TICKS, while it matched TERMS and GOOD? was true."
                              form #'other))))
 
 (define* (stock-rule form name options
-                     #:key category patterns fix needs lasting real-time?
+                     #:key category patterns fix needs lasting real-time? (checks '())
                      (parameters (list #'who)) (arguments parameters)
                      (valid? #'(alive? who)))
   "Return the definitions that FORM stands for: the rule NAME, and unless OPTIONS have a
 #:repair, the stock one.  FIX returns its body, from the value of the option NEEDS if that
-is given.  A rule about a condition has LASTING, the ticks that it must last."
+is given.  A rule about a condition has LASTING, the ticks that it must last.  The forms
+CHECKS come first, and raise an error if the rule could not work."
   (define own (option options #:repair))
   (define (timing ticks)
     ;; If the condition outlasts its repair, fire again.  With no repair, fire once.
@@ -202,6 +223,7 @@ is given.  A rule about a condition has LASTING, the ticks that it must last."
     (syntax-violation
      #f (simple-format #f "give either ~a, for the stock repair, or #:repair" needs) form))
   #`(begin
+      #,@checks
       #,@(if own
              '()
              #`((define-repair #,(name-after name "-repair") #,parameters #:valid? #,valid?
@@ -215,6 +237,9 @@ is given.  A rule about a condition has LASTING, the ticks that it must last."
 
 ;;; What the expansions call.
 
+(define (holds? who owner)
+  (or (resource? owner) (has? who owner)))
+
 (define-helper (as-stored value component field #:optional (whole identity))
   "Return VALUE rounded as FIELD of COMPONENT needs it: by WHOLE, if that holds integers."
   (if (real? value)
@@ -224,11 +249,6 @@ is given.  A rule about a condition has LASTING, the ticks that it must last."
         ((i32) (whole value))
         (else value))
       value))
-
-(define-helper (check-range range)
-  (match range
-    (((? real? low) (? real? high)) (=> refuse) (if (<= low high) range (refuse)))
-    (_ (fail "a range is a list of the lowest and the highest number, not ~s" range))))
 
 (define-helper (stored-range component field range)
   "Return RANGE with ends that FIELD of COMPONENT can hold."
