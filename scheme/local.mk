@@ -193,10 +193,16 @@ modules = \
   scheme/reprise/internal/input/gamepads.scm \
   scheme/reprise/internal/input/reads.scm \
   scheme/reprise/internal/input/state.scm \
+  scheme/reprise/internal/learn/duplicates.scm \
+  scheme/reprise/internal/learn/effect-invariants.scm \
+  scheme/reprise/internal/learn/effect-observer.scm \
   scheme/reprise/internal/learn/event-invariants.scm \
   scheme/reprise/internal/learn/event-observer.scm \
   scheme/reprise/internal/learn/evidence.scm \
   scheme/reprise/internal/learn/field-invariants.scm \
+  scheme/reprise/internal/learn/game-loading.scm \
+  scheme/reprise/internal/learn/gauges.scm \
+  scheme/reprise/internal/learn/imports.scm \
   scheme/reprise/internal/learn/invariants.scm \
   scheme/reprise/internal/learn/learning.scm \
   scheme/reprise/internal/learn/limits.scm \
@@ -205,10 +211,14 @@ modules = \
   scheme/reprise/internal/learn/owners.scm \
   scheme/reprise/internal/learn/ranges.scm \
   scheme/reprise/internal/learn/ranking.scm \
+  scheme/reprise/internal/learn/revisions.scm \
   scheme/reprise/internal/learn/rule-file.scm \
   scheme/reprise/internal/learn/rule-text.scm \
+  scheme/reprise/internal/learn/rule-words.scm \
   scheme/reprise/internal/learn/subjects.scm \
   scheme/reprise/internal/learn/timeline.scm \
+  scheme/reprise/internal/learn/variable-observer.scm \
+  scheme/reprise/internal/learn/written-rules.scm \
   scheme/reprise/internal/level/entries.scm \
   scheme/reprise/internal/level/families.scm \
   scheme/reprise/internal/level/format.scm \

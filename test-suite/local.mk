@@ -130,7 +130,9 @@ scheme_tests = \
   test-suite/scheme/timeline/model.scm \
   test-suite/scheme/timeline/timeline.scm \
   test-suite/scheme/learn/evidence.scm \
+  test-suite/scheme/learn/findings.scm \
   test-suite/scheme/learn/limits.scm \
+  test-suite/scheme/learn/revisions.scm \
   test-suite/scheme/tools/tools.scm \
   test-suite/scheme/tracking/libraries.scm \
   test-suite/scheme/tracking/mutators.scm \

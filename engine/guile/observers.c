@@ -2,8 +2,10 @@
  * free them. */
 #include "guile/cells.h"
 #include "guile/datum.h"
+#include "guile/entities.h"
 #include "guile/init.h"
 #include "guile/primitives.h"
+#include "guile/schemas.h"
 #include "guile/world.h"
 #include "learn/observer.h"
 
@@ -39,6 +41,15 @@ static SCM is_recent_entity(SCM observer, SCM number) {
          rp_world_find(rp_observed_world(to_observer(observer)), cell.entity, &location)));
 }
 
+/* Returns #f if ENTITY lacks the field, or has only just been given it. */
+static SCM observed_change(SCM observer, SCM entity, SCM schema, SCM name) {
+    double change = 0;
+    return rp_observed_change(to_observer(observer), rp_world_to_read(),
+                              rp_to_entity(entity), rp_to_field(schema, name), &change)
+               ? scm_from_double(change)
+               : SCM_BOOL_F;
+}
+
 static void add_sample(SCM *samples, SCM archetype, const char *measure, SCM about,
                        rp_spread spread) {
     if (spread.low <= spread.high)
@@ -64,6 +75,14 @@ static SCM state_name(const rp_field_tally *tally, uint32_t state) {
     }
 }
 
+static rp_spread roots_of(rp_spread squares) {
+    if (squares.low <= squares.high) {
+        squares.low = sqrt(fmax(squares.low, 0));
+        squares.high = sqrt(squares.high);
+    }
+    return squares;
+}
+
 static void add_field(SCM *samples, SCM archetype, const rp_field_tally *tally) {
     const rp_schema *schema = tally->field.schema;
     SCM owner = rp_from_atom(schema->name);
@@ -71,6 +90,18 @@ static void add_field(SCM *samples, SCM archetype, const rp_field_tally *tally) 
     add_sample(samples, archetype, "value", scm_list_2(owner, field), tally->values);
     add_sample(samples, archetype, "fresh", scm_list_2(owner, field), tally->fresh);
     add_sample(samples, archetype, "step", scm_list_2(owner, field), tally->steps);
+    if (rp_is_number(rp_field_type(tally->field))) {
+        add_sample(samples, archetype, "size", scm_list_2(owner, field), tally->sizes);
+        add_sample(samples, archetype, "pause", scm_list_2(owner, field), tally->pauses);
+        add_sample(samples, archetype, "rest", scm_list_2(owner, field), tally->rests);
+    }
+    if (tally->partner) {
+        SCM pair = scm_list_3(
+            owner, field,
+            rp_from_atom((schema->fields + tally->field.index)[tally->partner].name));
+        add_sample(samples, archetype, "length", pair, roots_of(tally->lengths));
+        add_sample(samples, archetype, "stride", pair, roots_of(tally->strides));
+    }
     for (uint32_t state = 0; state < tally->state_count; state++)
         add_sample(samples, archetype, "stays",
                    scm_list_3(owner, field, state_name(tally, state)),
@@ -110,6 +141,7 @@ void rp_init_observers(void) {
                                                 {"%start-observing!", 2, start},
                                                 {"%observe!", 2, observe},
                                                 {"%recent-entity?", 2, is_recent_entity},
+                                                {"%observed-change", 4, observed_change},
                                                 {"%drain-observer!", 1, drain},
                                                 {0}});
 }

@@ -1,5 +1,6 @@
 #include "learn/observer.h"
 
+#include "world/entity.h"
 #include "world/memory.h"
 
 #include <stdlib.h>
@@ -227,9 +228,14 @@ static inline void note_cell(const rp_observer *observer, rp_field_tally *tally,
         return;
     tally->values.count++;
     tally->steps.count++;
-    rp_widen(&tally->steps, number - number_of(*before, type), observer->tick);
-    rp_end_streak(rp_state_streaks(tally, *before), observer->time - *start,
-                  observer->tick);
+    const double old = number_of(*before, type);
+    const double pause = observer->time - *start;
+    rp_widen(&tally->steps, number - old, observer->tick);
+    rp_widen(&tally->sizes, fabs(number - old), observer->tick);
+    rp_widen(&tally->pauses, pause, observer->tick);
+    if (pause > 1)
+        rp_widen(&tally->rests, old, observer->tick);
+    rp_end_streak(rp_state_streaks(tally, *before), pause, observer->tick);
     *start = observer->time;
 }
 
@@ -272,6 +278,62 @@ static void note_moved_column(const rp_observer *observer, const watch *its, uin
     }
 }
 
+/* Pairs of fields. */
+
+typedef struct {
+    double x, y;
+} point;
+
+static point point_at(const rp_column *x, int32_t partner, uint32_t row) {
+    const rp_column *y = x + partner;
+    return (point){number_of(rp_column_get(x, row), x->type),
+                   number_of(rp_column_get(y, row), y->type)};
+}
+
+static void note_point(const rp_observer *observer, rp_field_tally *tally, point now,
+                       const point *before) {
+    rp_widen(&tally->lengths, now.x * now.x + now.y * now.y, observer->tick);
+    if (before && now.x == before->x && now.y == before->y)
+        return;
+    tally->lengths.count++;
+    if (!before)
+        return;
+    const point step = {now.x - before->x, now.y - before->y};
+    rp_widen(&tally->strides, step.x * step.x + step.y * step.y, observer->tick);
+    tally->strides.count++;
+}
+
+/* X and OLD are columns of the same entities. */
+static void note_pair(const rp_observer *observer, rp_field_tally *tally,
+                      const rp_column *x, const rp_column *old) {
+    const int32_t partner = tally->partner;
+    for (uint32_t index = 0; index < rp_chunks_for(x->length); index++) {
+        const rp_chunk *chunk = rp_column_chunk(x, index);
+        if (observer->tallied && chunk == rp_column_chunk(old, index) &&
+            rp_column_chunk(x + partner, index) == rp_column_chunk(old + partner, index))
+            continue;
+        for (uint32_t i = 0, row = index * RP_CHUNK_ROWS; i < chunk->count; i++, row++) {
+            const point before = point_at(old, partner, row);
+            note_point(observer, tally, point_at(x, partner, row), &before);
+        }
+    }
+}
+
+static void note_moved_pair(const rp_observer *observer, rp_field_tally *tally,
+                            const rp_column *x) {
+    for (uint32_t row = 0; row < x->length; row++) {
+        const origin from = observer->origins[row];
+        const uint32_t first =
+            from.table ? rp_table_find(from.table, tally->field.schema) : 0;
+        point before = {0};
+        if (first)
+            before = point_at(&from.table->columns[first + tally->field.index],
+                              tally->partner, from.location.row);
+        note_point(observer, tally, point_at(x, tally->partner, row),
+                   first ? &before : NULL);
+    }
+}
+
 static void note_table(rp_observer *observer, uint32_t archetype, const rp_table *table) {
     const rp_table *old = rp_world_table(observer->last, archetype);
     const bool same = same_entities(table, old);
@@ -281,9 +343,16 @@ static void note_table(rp_observer *observer, uint32_t archetype, const rp_table
     tally->rows.count += rp_table_rows(table);
     if (!same)
         note_arrivals(observer, archetype, table);
-    for (uint32_t field = 0; field < tally->field_count; field++)
-        if (is_watched(rp_field_type(tally->fields[field].field)))
+    for (uint32_t field = 0; field < tally->field_count; field++) {
+        rp_field_tally *one = &tally->fields[field];
+        const uint32_t column = RP_FIRST_FIELD_COLUMN + field;
+        if (is_watched(rp_field_type(one->field)))
             (same ? note_column : note_moved_column)(observer, its, field, table, old);
+        if (one->partner && same)
+            note_pair(observer, one, &table->columns[column], &old->columns[column]);
+        else if (one->partner)
+            note_moved_pair(observer, one, &table->columns[column]);
+    }
 }
 
 /* Populations. */
@@ -378,6 +447,18 @@ void rp_observe(rp_observer *observer, const rp_world *world, double time) {
 }
 
 const rp_world *rp_observed_world(const rp_observer *observer) { return observer->last; }
+
+bool rp_observed_change(const rp_observer *observer, const rp_world *world,
+                        rp_entity entity, rp_field_id field, double *change) {
+    const rp_type type = rp_field_type(field);
+    rp_cell now = {0};
+    rp_cell before = {0};
+    if (rp_get(world, entity, field, RP_PRESENT, &now) != RP_OK ||
+        rp_get(observer->last, entity, field, RP_PRESENT, &before) != RP_OK)
+        return false;
+    *change = number_of(now, type) - number_of(before, type);
+    return true;
+}
 
 void rp_observer_drain(rp_observer *observer, rp_tally_visitor visit, void *context) {
     if (observer->tallied)

@@ -22,6 +22,11 @@ void rp_observe(rp_observer *observer, const rp_world *world, double time);
 /* That last world. */
 const rp_world *rp_observed_world(const rp_observer *observer);
 
+/* Sets *CHANGE to how much FIELD, a number, of ENTITY is greater in WORLD than in that one.
+ * Returns false if either lacks it. */
+bool rp_observed_change(const rp_observer *observer, const rp_world *world,
+                        rp_entity entity, rp_field_id field, double *change);
+
 typedef struct {
     void (*tally)(const rp_archetype_tally *tally, void *context);
     /* How many entities had the component SCHEMA. It counts the ticks in which that rose.

@@ -10,6 +10,30 @@ void rp_end_streak(rp_streaks *streaks, double length, uint64_t tick) {
     streaks->last_end = tick;
 }
 
+/* The bytes of a name end in its letters. */
+static bool is_coordinate(const rp_field *field, const rp_atom *like, char letter) {
+    const rp_atom *name = field->name;
+    return rp_is_number(field->type) && name->size == like->size &&
+           name->bytes[name->size - 1] == letter &&
+           !memcmp(name->bytes, like->bytes, name->size - 1);
+}
+
+static int32_t partner_of(const rp_schema *schema, uint32_t index) {
+    const rp_field *field = &schema->fields[index];
+    if (is_coordinate(field, field->name, 'x'))
+        for (uint32_t other = 0; other < schema->field_count; other++)
+            if (is_coordinate(&schema->fields[other], field->name, 'y'))
+                return (int32_t)other - (int32_t)index;
+    return 0;
+}
+
+static rp_field_tally new_field_tally(const rp_schema *schema, uint32_t index) {
+    rp_field_tally tally = {.field = {schema, index}, .partner = partner_of(schema, index)};
+    tally.values = tally.fresh = tally.steps = tally.sizes = RP_NO_SPREAD;
+    tally.pauses = tally.rests = tally.lengths = tally.strides = RP_NO_SPREAD;
+    return tally;
+}
+
 rp_archetype_tally *rp_tally_new(const rp_table *table) {
     const uint32_t field_count = table->column_count - RP_FIRST_FIELD_COLUMN;
     rp_archetype_tally *tally =
@@ -21,10 +45,7 @@ rp_archetype_tally *rp_tally_new(const rp_table *table) {
         const rp_schema *schema = table->schemas[i];
         tally->components[i] = (rp_component_tally){schema, {.lengths = RP_NO_SPREAD}};
         for (uint32_t index = 0; index < schema->field_count; index++)
-            tally->fields[tally->field_count++] = (rp_field_tally){.field = {schema, index},
-                                                                   .values = RP_NO_SPREAD,
-                                                                   .fresh = RP_NO_SPREAD,
-                                                                   .steps = RP_NO_SPREAD};
+            tally->fields[tally->field_count++] = new_field_tally(schema, index);
     }
     return tally;
 }

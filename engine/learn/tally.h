@@ -52,6 +52,13 @@ typedef struct {
     rp_spread values; /* counts changes */
     rp_spread fresh;  /* those that it has just been given, which it counts */
     rp_spread steps;  /* its changes in one tick, which it counts */
+    rp_spread sizes;  /* of those changes, without their signs */
+    rp_spread pauses; /* the times for which it had stayed the same before them */
+    rp_spread rests;  /* the values that it had kept for more than a tick */
+    /* A number whose name ends in x may have a partner, whose name ends in y instead. These
+     * are the squares of the lengths of those two together, and of their steps. */
+    int32_t partner;            /* how many fields further on that is, or zero */
+    rp_spread lengths, strides; /* each counts changes */
     uint32_t state_count;
     rp_state_tally states[RP_MOST_STATES + 1]; /* the last is for all that do not fit */
 } rp_field_tally;
@@ -68,6 +75,10 @@ typedef struct {
     rp_component_tally *components;
     rp_field_tally fields[]; /* in the order of the table's columns */
 } rp_archetype_tally;
+
+static inline bool rp_is_number(rp_type type) {
+    return type == RP_F64 || type == RP_F32 || type == RP_I32;
+}
 
 /* An empty tally for the archetype of TABLE. */
 rp_archetype_tally *rp_tally_new(const rp_table *table);

@@ -22,6 +22,8 @@
                  (set! w.stamp (current-tick))
                  (emit! (lifted #:who (spawn! (sack #:weight (+ 10 (random 3))))))))
             '(define-set jam #:enabled? #f)
+            '(define-set damp #:enabled? #f)
+            '(define-system soak ((s sack)) #:set damp (set! s.weight (+ s.weight 1)))
             '(define-resource pace (speed f64 2))
             '(define-system hoist ((s sack) (p pace) (not frozen))
                (set! s.height (+ s.height p.speed))
@@ -89,26 +91,25 @@
 
 (test-begin "from a recording")
 (test-match "it says what it wrote, and not what the game prints"
-  "^0 [^\n]*learnt.scm has [0-9]+ new rules, from 60 seconds of play.\nThat is
+  "^0 [^\n]*learnt.scm has [0-9]+ new rules, from 60 seconds of play.\nThat is \
 little[^\n]*\n$"
   (learnt (list good) out))
 (test-equal "a range, as a stock rule with round limits"
-  '(define-bounds-rule sack-out-of-range ((it sack)) sack #:weight '(9 13)
-     #:height '(-20 120)
+  '(define-bounds-rule sack-out-of-range () sack #:weight '(10 12) #:height '(0 120)
      #:repair #f)
   (rule 'sack-out-of-range))
 (test-match "with the evidence"
   "\"In 60 seconds of play, sack.weight was 10 to 12 and sack.height was 2 to 98.\""
   (read-file out))
 (test-equal "the change in a tick"
-  '(define-step-rule sack-height-leaps ((it sack)) sack #:height '(0 3) #:repair #f)
+  '(define-step-rule sack-height-leaps () sack #:height '(0 3) #:repair #f)
   (rule 'sack-height-leaps))
 (test-equal "an event that follows another"
   '(define-completion-rule lifted-without-emptied () lifted.who emptied.who (seconds 1)
      #:repair #f)
   (rule 'lifted-without-emptied))
 (test-equal "the difference of two fields"
-  '(define-change-rule paid-by-wrong-amount paid.from paid.to '(5 5) #:repair #f)
+  '(define-change-rule paid-by-wrong-amount paid.from paid.to '(5 5))
   (rule 'paid-by-wrong-amount))
 (test-assert "a rate" (rule 'lifted-too-often))
 (test-assert "a field's symbols" (rule 'wrong-sack-state))
@@ -130,11 +131,11 @@ little[^\n]*\n$"
 (edit! "sack-height-leaps" "too-fast"
        "#:height '\\(0 3\\)\n  #:repair #f"
        "; Mine.\n  #:priority 3 #:height '(-1 3) #:repair #f"
-       "\\(define-change-rule[^#]*#:repair #f\\)" "(define helper 'mine)")
+       "\\(define-change-rule[^\"]*\"[^\"]*\"\\)" "(define helper 'mine)")
 (test-match "from faster play says what it has widened" "Widened:(\n  [a-z-]+)*\n  too-fast"
   (learnt (list faster) out))
 (test-equal "a rule keeps its new name and options, and the limit that its user has set"
-  '(define-step-rule too-fast ((it sack)) sack #:priority 3 #:height '(-1 6) #:repair #f)
+  '(define-step-rule too-fast () sack #:priority 3 #:height '(-1 6) #:repair #f)
   (rule 'too-fast))
 (test-match "and its comment, and its docstring has the new evidence"
   "In 70 seconds of play, sack.height changed by 0 to 5 in a tick.\"\n  ; Mine."
@@ -172,6 +173,38 @@ little[^\n]*\n$"
             (read-file (in-source "test-suite/stored/learnt-1/rules.scm")))
 (learnt (list faster) out)
 (test-equal "is widened" ''(0 6) (cadr (memq #:height (rule 'sack-height-leaps))))
+(test-equal "and loses a rule that the play refutes, though it is written otherwise today"
+  '(#t #f)
+  (let ((before (->bool (rule 'sack-weight-changed))))
+    (learnt (list (recorded "damp" 100 (lambda () (enable! 'damp)))) out)
+    (list before (rule 'sack-weight-changed))))
+(test-end)
+
+(test-begin "a game that includes its rules")
+(define (including parts)
+  "Return a game whose parts are PARTS, and which includes the file `out'."
+  (write-file "mill/parts.scm" parts)
+  (write-file "mill/whole.scm" (read-file game) '(include "learnt.scm")))
+(define parts (read-file (in-scratch "mill/parts.scm")))
+(define (learnt-for game . recordings)
+  (format #f "~{~a~^ ~}" (learn game recordings out)))
+(delete-file out)
+(test-match "need not have the file yet" "^0 [^\n]*has [0-9]+ new rules"
+  (learnt-for (including parts) good))
+(edit! "sack-height-leaps" "capped" "#:height '\\(0 3\\)\n  #:repair #f" "#:height '(0 3)")
+(test-match "a renamed rule's repair hides nothing, and its firing is no sign of bad play"
+  "^0 Widened:(\n  [a-z-]+)*\n  capped" (learnt-for (including parts) faster))
+(define renamed (including (string-replace-substring parts "height" "altitude")))
+(test-match "rules about a renamed field make way"
+  "^0 Removed, since the game no longer[^\n]*\n  sack-out-of-range \\(sack.height\\)
+Commented out[^\n]*\n  capped \\(sack.height\\)\nAdded:.*sack-altitude-leaps"
+  (learnt-for renamed good))
+(test-equal "and the game loads again" '(0 "")
+  (run "reprise" "script" (write-file "load.scm" `(load-game ,renamed))))
+(write-file "mill/learnt.scm" (read-file out) '(misspelt))
+(test-match "any other error in the file is the user's to mend" "^1 .*misspelt"
+  (learnt-for renamed faster))
+(including parts)
 (test-end)
 
 (test-begin "the explorer")
@@ -219,6 +252,11 @@ little[^\n]*\n$"
 (ask repl ",step 100")
 (test-assert "until a fault"
   (memq 'lifted-without-emptied (value-of repl '(map violation-rule (violations)))))
+(ask repl "(define-rule mine (when (test (enabled? 'jam))) (then))")
+(ask repl ",step 2")
+(test-match "it tells of the user's own rules that have fired, and not of learnt ones"
+  "may not be good play:\n    tick 1601: mine\n[A-Z]"
+  (ask repl (format #f ",learn ~s" from-repl)))
 (stop running)
 (test-end)
 

@@ -2,6 +2,7 @@
 
 (define-module (reprise rules value)
   #:use-module (reprise)
+  #:use-module ((reprise internal compiler hints) #:select (leave-kernel!))
   #:use-module ((reprise internal gameplay entities) #:select (bound-set!))
   #:use-module (reprise internal stock checks)
   #:use-module (reprise internal stock common)
@@ -44,7 +45,8 @@
          #:lasting #'0
          #:patterns (cons (holder #'(term ...) #'component options
                                   #'(not (and (within? (- now (previous now)) range) ...)))
-                          #'((before (value (previous now))) ...))
+                          ;; Only a row that breaks the rule gets so far.
+                          #'((before (value (begin (leave-kernel!) (previous now)))) ...))
          #:parameters #'(who new ...)
          #:arguments (if (option options #:repair)
                          #'(who)

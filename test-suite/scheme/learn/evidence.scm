@@ -5,7 +5,7 @@
              (reprise questions)
              (srfi srfi-1) (srfi srfi-64) (support harness))
 
-(define-component mover (x f64) (gear i32) (mood symbol))
+(define-component mover (x f64) (gear i32) (mood symbol) (y i32))
 (define-component cold (depth f32))
 (define-component crowd)
 (define-resource purse (gold i32))
@@ -25,13 +25,14 @@
       (4 (for-each-entity ((m mover) cold) (set! m.gear (- (random 40) 20))))
       (5 (field-set! (last (entities crowd)) mover 'x (- (random 50.0))))
       (6 (for-each-entity ((m mover) cold) (set! m.mood (random-choice '(calm cross)))))
+      (7 (for-each-entity ((m mover)) (when (zero? (random 3)) (set! m.y (random 9)))))
       (_ #t))))
 
 (define (picture)
-  "Return an alist from each entity to its x, its gear, its mood, and whether it is cold."
+  "Return an alist from each entity to its x, gear and mood, whether it is cold, and its y."
   (map (lambda (who)
          (cons who (append (map (lambda (field) (field-ref who mover field)) '(x gear mood))
-                           (list (has? who cold)))))
+                           (list (has? who cold) (field-ref who mover 'y)))))
        (entities mover)))
 
 (define pictures '())
@@ -98,6 +99,14 @@ was."
   (count-of evidence '(step mover x)))
 (test-equal "those without a tag" (ends (steps first (negate fourth)))
   (found '(step mover x) '(not cold)))
+(test-equal "their sizes" (ends (map abs (steps first identity))) (found '(size mover x)))
+(let* ((place (lambda (row) (make-rectangular (first row) (fifth row))))
+       (near (lambda (numbers) (map (lambda (number) (round (* number 1e9))) numbers))))
+  (test-equal "the lengths of two fields together"
+    (near (ends (map (compose magnitude place) (concatenate lives))))
+    (near (found '(length mover x y))))
+  (test-equal "and of their steps"
+    (near (ends (map magnitude (steps place identity)))) (near (found '(stride mover x y)))))
 (test-approximate "how long a component was kept" (longest-streak fourth)
   (second (found '(lasts #f cold))) 1)
 (test-approximate "and a symbol" (longest-streak (lambda (row) (eq? (third row) 'cross)))

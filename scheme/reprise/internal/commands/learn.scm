@@ -40,6 +40,7 @@ has such rules already, widen them, and keep your edits.
         (('progress share) (show-bar share) (loop))
         (('say text) (announce "~a" text) (loop))
         (('done) (dismiss-worker! worker))
+        (('unloadable text) (dismiss-worker! worker) (learn (append job (list #:failure text))))
         (('broken text) (clear-progress!) (display text (current-error-port)) (exit 1))
         (#f (clear-progress!)
             (fail "the game's process ~a before it was done" (dismiss-worker! worker)))))))

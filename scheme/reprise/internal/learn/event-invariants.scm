@@ -9,10 +9,9 @@
   #:use-module (reprise internal learn owners)
   #:use-module (reprise internal learn ranges)
   #:use-module (srfi srfi-1)
-  #:export (event-invariants))
-
-;; How likely it may be that chance alone would have made an invariant hold.
-(define significance 1e-3)
+  #:export (occurrences
+            role?
+            event-invariants))
 
 (define (invariant kind clause)
   (and clause (make-invariant kind '() (list clause))))
@@ -72,14 +71,33 @@
 
 ;;; Rates.
 
+(define (floor-depth evidence role least)
+  "Return how far above LEAST one must go for enough gaps of ROLE to show that something
+keeps them from being shorter; or #f.  If nothing did, each of those might as well have been
+as far below it."
+  (let loop ((measures (sort (filter (match-lambda
+                                       ((_ its ticks)
+                                        (and (equal? its role) (near-least? ticks least))))
+                                     (measures evidence 'short-gap))
+                             (lambda (a b) (< (third a) (third b)))))
+             (chance 1))
+    (match measures
+      (() #f)
+      ((measure . rest)
+       (let ((chance (* chance (expt 0.5 (count-of evidence measure)))))
+         (if (< chance significance) (- (third measure) least) (loop rest chance)))))))
+
 (define (rate evidence role)
   (define (spreads kind) (spreads-of evidence (list kind role)))
   (define (by-gap)
-    (let* ((gaps (negated-lows (spreads 'gap)))
-           (least (- (first gaps))))
-      (and (>= least 4) (firm? gaps (max (- (last gaps)) 50))
-           (invariant 'gap (clause (list 'gap role) (spreads 'gap)
-                                   #:low (- (past (- least) (/ least 6) 1)))))))
+    (let ((least (spread-low (total-spread (spreads 'gap)))))
+      (and=> (and (>= least 4) (floor-depth evidence role least))
+             (lambda (depth)
+               (let ((margin (max (/ least 6) (* 2 depth))))
+                 (invariant 'gap (clause (list 'gap role) (spreads 'gap)
+                                         #:low (- (roundest (- margin least)
+                                                            (- (+ margin (/ least 4)) least)
+                                                            1)))))))))
   (define (by-burst)
     (let ((most (highs (spreads 'burst))))
       (and (not (grows? evidence (spreads 'burst)))
@@ -119,14 +137,33 @@
   (any (match-lambda ((_ role) (and (eq? (car role) event) (role? evidence role))))
        (measures evidence 'entity)))
 
+(define (window evidence measure limit)
+  "Return how many ticks the second role of MEASURE, a delay, has had to come in by chance.
+That is LIMIT, unless it always took as long, and does not keep time of itself."
+  (match-let* (((_ mode a b) measure)
+               (answers (spreads-of evidence (list 'answer mode a b)))
+               (gaps (spreads-of evidence (list 'gap b)))
+               (ticks (+ (width answers) 1)))
+    (if (and (>= (count-of evidence measure) fewest-changes)
+             (> (count (lambda (gap) (> (width (list gap)) (* 10 ticks))) gaps)
+                (/ (length gaps) 2)))
+        (min limit ticks)
+        limit)))
+
+(define (often-lapses? evidence a b)
+  "Return true if the entity of A often goes without B.  A rule would then seem to say that
+B always comes, and would say only that the entity does not last."
+  (> (* 10 (count-of evidence (list 'lapse a b))) (count-of evidence (list 'answer #f a b))))
+
 (define (follow-clause evidence measure)
   (match-let* (((_ mode a b) measure)
                (spreads (spreads-of evidence measure))
-               (answers (spreads-of evidence (list 'answer a b)))
+               (answers (spreads-of evidence (list 'answer #f a b)))
                (answered (count-of evidence measure))
                ;; Where all are in one fold, the later ones check the first.
                (limit (and (>= answered 2) (or (pair? (cdr answers)) (<= (width answers) 1))
                            (pair-of-roles? evidence a b)
+                           (or (equal? a b) (not (often-lapses? evidence a b)))
                            (not (and mode (real-time-set? mode)))
                            (time-limit-of (filter (compose positive? spread-count)
                                                   spreads)))))
@@ -134,7 +171,7 @@
          (if (equal? a b)
              (and (>= answered (* 2 fewest-changes)) (< limit (* 2 (mean-gap evidence a)))
                   (or (cdr a) (not (about-entities? evidence (car a)))))
-             (let ((chance (/ limit 1.0 (mean-gap evidence b))))
+             (let ((chance (/ (window evidence measure limit) 1.0 (mean-gap evidence b))))
                ;; Two that keep time would agree again and again, by one chance.
                (and (< chance 1/2) (< (expt chance answered) significance))))
          (clause measure spreads #:high limit))))
@@ -150,6 +187,43 @@
          (<= bs (* (if (cdr a) 3 3/2) as))
          (< (expt (/ bs 1.0 (+ as bs)) (count-of evidence measure)) significance)
          (clause measure spreads #:high 0))))
+
+(define (untried-tags evidence clause)
+  "Return terms that leave out an entity that has gained a tag, such as that it is dying,
+with which the event of CLAUSE has never come.  That may cut off an answer that is due at
+once, in a coincidence that this play did not have."
+  (match-let* (((_ _ a _) (clause-measure clause))
+               (archetypes (archetypes-of evidence '(rows))))
+    (define (had component) (count-of evidence (list 'had a component)))
+    (define usual
+      (filter (lambda (component) (> (* 10 (had component)) (* 9 (occurrences evidence a))))
+              (own-names 'component)))
+    (define (gained? tag)
+      (any (lambda (archetype)
+             (and ((matching (cons tag usual)) archetype)
+                  (member (delq tag archetype) archetypes)))
+           archetypes))
+    (if (and (pair? usual) (<= (clause-seen-high clause) 1))
+        (filter-map (lambda (tag) (and (zero? (had tag)) (gained? tag) (list 'not tag)))
+                    (own-names 'component))
+        '())))
+
+(define (run-clause evidence lapse)
+  "Return a clause for how many of one event may come without another, if that is the
+outcome of some of them: it is about the same entity, and there are many such entities."
+  (match-let* (((_ a b) lapse)
+               (measure `(run (,(car a) . #f) (,(car b) . #f)))
+               (spreads (spreads-of evidence measure))
+               (tries (occurrences evidence a))
+               (outcomes (occurrences evidence b))
+               (answered (count-of evidence (list 'answer #f a b))))
+    (and (not (equal? a b)) (pair-of-roles? evidence a b) (often-lapses? evidence a b)
+         (>= (- outcomes (count-of evidence (list 'gap b))) (* 2 fewest-changes))
+         (>= answered (max (* 9/10 outcomes) (/ tries 4))) (< answered tries)
+         ;; A run that bad luck would not explain is up to the player.
+         (let ((unlucky (/ (log (/ significance tries)) (log (- 1 (/ answered tries))))))
+           (and (<= (first (highs spreads)) (* 3/2 unlucky))
+                (clause measure spreads #:high (roundest (* 3 unlucky) (* 5 unlucky) 1)))))))
 
 (define (roles-of clause) (take-right (clause-measure clause) 2))
 (define (events-of clause) (map car (roles-of clause)))
@@ -185,7 +259,10 @@
     (append differences
             (fields evidence differences)
             (rates evidence)
-            (map (lambda (clause) (invariant 'delay clause))
+            (map (lambda (clause)
+                   (make-invariant 'delay (untried-tags evidence clause) (list clause)))
                  (pairs evidence 'delay follow-clause))
             (map (lambda (clause) (invariant 'repeat clause))
-                 (pairs evidence 'repeat between-clause)))))
+                 (pairs evidence 'repeat between-clause))
+            (map (lambda (clause) (invariant 'run clause))
+                 (pairs evidence 'lapse run-clause)))))

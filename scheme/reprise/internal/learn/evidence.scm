@@ -1,30 +1,45 @@
 ;;; Evidence: what some play has shown, in a space that does not grow with its length.
 ;;;
 ;;; The play is cut into a dozen folds.  For each, and for each archetype, the evidence has
-;;; the spread of each of these measures.  An OWNER is a component, a resource or an event,
-;;; and a ROLE is (EVENT . FIELD) for a field that names an entity, or (EVENT . #f).
+;;; the spread of each of these measures.  An OWNER is as owners.scm has it, and a ROLE is
+;;; (EVENT . FIELD) for a field that names an entity, or (EVENT . #f).
 ;;;
 ;;;   measure                           its numbers                   what it counts
 ;;;   (value OWNER FIELD)               its values                    changes, or events
 ;;;   (fresh OWNER FIELD)               those that it was just given  those
 ;;;   (step OWNER FIELD)                its changes in a tick         those
+;;;   (size OWNER FIELD)                those, without their signs
+;;;   (pause OWNER FIELD)               the times between those
+;;;   (rest OWNER FIELD)                values that it kept a while
+;;;   (length OWNER X Y)                that of two fields together   changes
+;;;   (stride OWNER X Y)                and that of their steps       those
 ;;;   (state OWNER FIELD STATE)         any, if it was ever that      times it was left
 ;;;   (stays MODE OWNER FIELD STATE)    for how long it stayed so     times it was left
 ;;;   (lasts MODE COMPONENT)            for how long it was kept      times it was lost
 ;;;   (population COMPONENT)            how many had it               times that rose
 ;;;   (rows)                            how many had the archetype    each, in every tick
 ;;;   (arrivals)                        how many came to it           ticks with any
+;;;   (modes)                           any                           changes of mode
 ;;;   (difference EVENT FROM TO)        one field less another        events
 ;;;   (entity ROLE)                     1 if it named one, or else 0  events
+;;;   (had ROLE COMPONENT)              any, if that entity had it    events
 ;;;   (gap ROLE)                        the time since the last       gaps
+;;;   (short-gap ROLE TICKS)            gaps of about TICKS           those near the least
 ;;;   (busy ROLE)                       the sum of those gaps, as its count
 ;;;   (burst ROLE)                      how many came in a second     events
 ;;;   (delay MODE ROLE NEXT)            the wait for NEXT             waits that ended
-;;;   (answer ROLE NEXT)                just the waits that ended     those
+;;;   (answer MODE ROLE NEXT)           just the waits that ended     those
+;;;   (lapse ROLE NEXT)                 and those whose entity went   those
 ;;;   (repeat ROLE BETWEEN)             1 if it came twice without    times it did not
+;;;   (run ROLE BETWEEN)                how many came without that    runs
+;;;   (together EVENT OTHER)            any                           ticks with both
+;;;   (effect ROLE OWNER FIELD LAG AMOUNT)  its step, over AMOUNT     ticks
+;;;
+;;; That step is LAG ticks after the events.  AMOUNT is a sum over those of one tick: of 1 if
+;;; it is (), of a field if it is (FIELD), or of TO less FROM if it is (FROM TO).
 ;;;
 ;;; A STATE of #t is any number, or a symbol past those that there is room for.  A MODE of
-;;; #f is all of play.  Measures of events and populations have the archetype ().
+;;; #f is all of play.  Measures of events, variables and populations have the archetype ().
 
 (define-module (reprise internal learn evidence)
   #:use-module (reprise internal base primitives)

@@ -1,4 +1,4 @@
-;;; Finding the invariants of components and resources.
+;;; Finding the invariants of components, resources and variables.
 
 (define-module (reprise internal learn field-invariants)
   #:use-module (ice-9 match)
@@ -26,11 +26,16 @@
          (highs (spreads-of evidence '(rows)
                             (matching (cons owner (subject-terms subject)))))))
 
+(define (walled? clause)
+  (let ((span (- (clause-seen-high clause) (clause-seen-low clause))))
+    (< 0 (- (clause-high clause) (clause-low clause)) (* 21/20 span))))
+
 (define (as-tight? wide narrow)
   "Return true if the clause WIDE leaves hardly more room than NARROW."
   (let ((slack (* 2/5 (max (- (clause-seen-high wide) (clause-seen-low wide))
                            (abs (clause-seen-high wide))))))
-    (and (>= (clause-low wide) (- (clause-low narrow) slack))
+    (and (or (walled? wide) (not (walled? narrow)))
+         (>= (clause-low wide) (- (clause-low narrow) slack))
          (<= (clause-high wide) (+ (clause-high narrow) slack)))))
 
 ;;; Values.
@@ -43,29 +48,68 @@ to the level and the player."
            (let ((all (total-spread (spreads-of evidence (list 'value owner field)))))
              (< (- (spread-low all)) (/ (spread-high all) 3))))))
 
-(define (bounds-clause evidence owner field subject)
+(define (wall-clause evidence owner field subject)
+  "Return a clause with no margin, if FIELD keeps coming to rest at both ends of its range.
+Places that are not whole numbers would never agree by chance."
+  (define measure (list 'value owner field))
+  (define spreads (spreads-of evidence measure (in subject)))
+  (define rests (spreads-of evidence (list 'rest owner field) (in subject)))
+  (define (wall extremes)
+    (and (= (first (extremes rests)) (first (extremes spreads)))
+         (if (and (place? evidence owner field) (zero? (unit-of measure spreads)))
+             (>= (reached-by (extremes rests)) 3)
+             (pinned? (extremes rests)))
+         (tight-limit (first (extremes rests)) (width spreads))))
+  (and (pair? rests) (or (eq? owner 'position) (games-own? owner)) (finite? (width spreads))
+       (let ((low (wall negated-lows)) (high (wall highs)))
+         (and low high (clause measure spreads #:low (- low) #:high high)))))
+
+(define (roams? evidence owner field subject)
+  "Return true if SUBJECT moves, and comes to both ends of its range in half of the play."
+  (define spreads (spreads-of evidence (list 'value owner field) (in subject)))
+  (define (usual? extremes)
+    (<= (- (first extremes) (list-ref extremes (quotient fold-count 2)))
+        (/ (width spreads) 50)))
+  (and (> (length spreads) (quotient fold-count 2))
+       (>= (count-of evidence (list 'step owner field) (in subject)) fewest-changes)
+       (usual? (highs spreads)) (usual? (negated-lows spreads))))
+
+(define (margin-clause evidence owner field subject renewed?)
   (define measure (list 'value owner field))
   (define spreads (spreads-of evidence measure (in subject)))
   (define steps (total-spread (spreads-of evidence (list 'step owner field) (in subject))))
-  (define renewed? (>= (arrivals evidence owner subject) fewest-changes))
-  (define (limited? back)
+  ;; A value that just stays is in many folds, but is evidence only once.
+  (define fresh (spreads-of evidence (list 'fresh owner field) (in subject)))
+  (define (limited? extremes forth back)
     ;; What only ever goes one way is a score, unless new entities keep starting afresh.
-    (or renewed? (back steps)))
+    ;; And what is added up in small steps goes as far as its player takes it, unless the
+    ;; game stops it.
+    (and (or renewed? (positive? (back steps)))
+         (or (not steps) (memq field '(x y z)) (not (< 0 (forth steps) (/ (width fresh) 4)))
+             (firm? extremes (width fresh)))))
+  (define (fall steps) (- (spread-low steps)))
+  (and=> (and (pair? fresh) (not (constant? fresh))
+              (range-clause measure fresh
+                            #:low? (and (limited? (negated-lows fresh) fall spread-high)
+                                        (not (sinks? evidence spreads)))
+                            #:high? (and (limited? (highs fresh) spread-high fall)
+                                         (not (rises? evidence spreads)))))
+         (lambda (found)
+           (let ((whole (widened-clause found spreads (lambda (_ count) count))))
+             (and (says-something? whole) whole)))))
+
+(define (bounds-clause evidence owner field subject)
+  (define spreads (spreads-of evidence (list 'value owner field) (in subject)))
+  (define renewed? (>= (arrivals evidence owner subject) fewest-changes))
+  (define all? (null? (subject-terms subject)))
   (and (pair? spreads) (not (constant? spreads))
-       (or renewed? (and steps (>= (spread-count steps) fewest-changes)))
-       (or (null? (subject-terms subject))
-           (not (or (subject-passing? subject) (place? evidence owner field))))
-       ;; A value that just stays is in many folds, but is evidence only once.
-       (let ((fresh (spreads-of evidence (list 'fresh owner field) (in subject))))
-         (and=> (and (pair? fresh) (not (constant? fresh))
-                     (range-clause measure fresh
-                                   #:low? (and (limited? (compose positive? spread-high))
-                                               (not (sinks? evidence spreads)))
-                                   #:high? (and (limited? (compose negative? spread-low))
-                                                (not (rises? evidence spreads)))))
-                (lambda (found)
-                  (let ((whole (widened-clause found spreads (lambda (_ count) count))))
-                    (and (says-something? whole) whole)))))))
+       (or renewed?
+           (>= (count-of evidence (list 'step owner field) (in subject)) fewest-changes))
+       (or all? (not (subject-passing? subject)))
+       (or (wall-clause evidence owner field subject)
+           (and (or all? (not (place? evidence owner field))
+                    (roams? evidence owner field subject))
+                (margin-clause evidence owner field subject renewed?)))))
 
 (define (constant-clause evidence owner field subject)
   "Return a clause if FIELD, which changes in others, always has one value in SUBJECT."
@@ -105,20 +149,28 @@ to the level and the player."
 (define (with-rests spreads)
   (map (lambda (spread) (join-spreads spread (make-spread 0 0 0 0 0))) spreads))
 
+(define (one-at-a-time? evidence owner field subject)
+  "Return true if two changes of FIELD would have been seen in one tick, were that possible.
+If they come when they like, some come closer than any did."
+  (let ((changes (count-of evidence (list 'step owner field) (in subject)))
+        (pauses (spreads-of evidence (list 'pause owner field) (in subject))))
+    (< (exp (- (/ (* changes changes (max 1 (spread-low (total-spread pauses))))
+                  1.0 (rows evidence owner subject))))
+       significance)))
+
 (define (step-clause evidence owner field subject)
   (define measure (list 'step owner field))
   (define values (spreads-of evidence (list 'value owner field) (in subject)))
   (define steps (with-rests (spreads-of evidence measure (in subject))))
   (define changes (apply + (map spread-count steps)))
-  (define chances (rows evidence owner subject))
   (define (useful seen limit) (and (< (abs seen) (/ (width values) 2)) limit))
   (cond ((or (< changes fewest-changes) (grows? evidence steps)
              (and (subject-passing? subject) (pair? (subject-terms subject))))
          #f)
         (else
-         ;; Two changes that are rare may yet fall in one tick.
-         (match (range-clause measure steps
-                              #:share (if (< (* changes changes) (* 5 chances)) 1 1/4))
+         (match (if (one-at-a-time? evidence owner field subject)
+                    (range-clause measure steps #:share 1/4)
+                    (range-clause measure steps #:share 1 #:tight? #f))
            (#f #f)
            (found (let ((low (useful (clause-seen-low found) (clause-low found)))
                         (high (useful (clause-seen-high found) (clause-high found))))
@@ -127,6 +179,30 @@ to the level and the player."
                          (or low high)
                          (clause measure steps #:low low #:high high
                                  #:firm? (clause-firm? found)))))))))
+
+;;; Two fields as one vector.
+
+(define (length-clause evidence measure subject)
+  "Return a clause for MEASURE, a `length' or a `stride', if each of its fields alone has
+all but reached it.  The limit is then a circle, whose corners a range for each would miss."
+  (match-let* (((kind owner . fields) measure)
+               (spreads (spreads-of evidence measure (in subject))))
+    (define (its kind field) (spreads-of evidence (list kind owner field) (in subject)))
+    (define (reaches? field)
+      (match (its (if (eq? kind 'length) 'value 'step) field)
+        (() #f)
+        (all (let ((most (first (highs spreads))))
+               (and (> (first (highs all)) (* 9/10 most))
+                    (> (first (negated-lows all)) (* 9/10 most))
+                    (or (eq? kind 'length) (< most (/ (width (its 'value field)) 2))))))))
+    (and (>= (length spreads) 3) (not (subject-passing? subject))
+         (>= (count-of evidence measure (in subject)) fewest-changes)
+         (every reaches? fields) (firm? (highs spreads) (first (highs spreads)))
+         (and=> (upper-limit (highs spreads) (first (highs spreads)) 0)
+                (lambda (limit) (clause measure spreads #:high limit))))))
+
+(define (as-short? wide narrow)
+  (<= (clause-high wide) (* 6/5 (clause-high narrow))))
 
 ;;; Times.
 
@@ -143,9 +219,14 @@ to the level and the player."
               (clause measure spreads #:high limit)))))
 
 (define (restless? evidence measure subject)
-  "Return true if the number of MEASURE has changed in all but every tick."
-  (every (lambda (spread) (<= (spread-high spread) 3))
-         (spreads-of evidence measure (in subject))))
+  "Return true if the number of MEASURE has changed in all but every tick, and by steps
+that keep away from zero.  If they come as near to it as chance takes them, it is one more."
+  (match-let (((_ _ owner field _) measure))
+    (and (every (lambda (spread) (<= (spread-high spread) 3))
+                (spreads-of evidence measure (in subject)))
+         (match (negated-lows (spreads-of evidence (list 'size owner field) (in subject)))
+           (() #f)
+           (least (firm? least (- (first least))))))))
 
 (define (in-main-modes evidence measures)
   "Return MEASURES, each in just the mode that has seen the most of it."
@@ -212,11 +293,23 @@ to the level and the player."
                                                (time-clause evidence measure subject)))
                                         as-soon?)))
                 (in-main-modes evidence (own kind 2))))
+  (define (vectors kind)
+    (append-map (lambda (measure)
+                  (each kind (unimplied subjects
+                                        (lambda (subject)
+                                          (length-clause evidence measure subject))
+                                        as-short?)))
+                (own kind 1)))
   (define (short-lived? mode component)
     (time-clause evidence (list 'lasts mode component) widest-subject))
   (append (grouped 'bounds (for-fields '(f64 f32 i32) bounds-clause as-tight?
-                                       (if (eq? owner 'position) (list widest-subject)
+                                       (if (eq? owner 'position)
+                                           (cons widest-subject
+                                                 (filter (compose pair? subject-terms)
+                                                         subjects))
                                            subjects)))
+          (vectors 'length)
+          (vectors 'stride)
           (grouped 'steady (for-fields '(f64 f32 i32) steady-clause as-tight?))
           (grouped 'step (for-fields '(f64 f32 i32) step-clause as-tight?))
           (each 'constant
@@ -242,9 +335,19 @@ to the level and the player."
                          (not (any (lambda (component) (short-lived? mode component))
                                    (cons owner (subject-terms subject))))))))))
 
+(define (variable-invariant evidence measure)
+  (match measure
+    ((_ (? list? module) name)
+     (and (>= (count-of evidence measure) fewest-changes)
+          (and=> (margin-clause evidence module name widest-subject #f)
+                 (lambda (clause) (make-invariant 'bounds '() (list clause))))))
+    (_ #f)))
+
 (define (field-invariants evidence)
   (define subjects-of (subject-finder evidence))
   (append (append-map (lambda (owner) (owner-invariants evidence owner (subjects-of owner)))
                       (delete-duplicates (map third (measures evidence 'lasts))))
           (filter-map (lambda (measure) (population-invariant evidence measure))
-                      (measures evidence 'population))))
+                      (measures evidence 'population))
+          (filter-map (lambda (measure) (variable-invariant evidence measure))
+                      (measures evidence 'step))))

@@ -2,8 +2,8 @@
 ;;;
 ;;; An invariant is about the entities that match its terms, and has a clause for each
 ;;; measure (see evidence.scm) that it limits.  A new kind needs to be found, in
-;;; field-invariants.scm or event-invariants.scm; a weight, in ranking.scm; and its text, in
-;;; rule-text.scm.
+;;; one of the files *-invariants.scm; its names and topics, here; a weight, in ranking.scm;
+;;; and its text, in rule-words.scm and rule-text.scm.
 
 (define-module (reprise internal learn invariants)
   #:use-module (ice-9 match)
@@ -18,7 +18,14 @@
             invariant-kind
             invariant-terms
             invariant-clauses
+            invariant-measure
             invariant-names
+            missing-names
+            clause-topics
+            with-terms
+            with-clauses
+            without-clauses
+            with-end
             clause
             clause-measure
             clause-seen-low
@@ -33,15 +40,16 @@
             widened-clause
             says-something?
             widened
+            refuted?
             invariant->datum
             datum->invariant))
 
-(define-record-type <invariant>
+(define-immutable-record-type <invariant>
   (make-invariant kind terms clauses)
   invariant?
   (kind invariant-kind)
-  (terms invariant-terms)               ;each COMPONENT or (not COMPONENT)
-  (clauses invariant-clauses))
+  (terms invariant-terms with-terms)    ;each COMPONENT or (not COMPONENT)
+  (clauses invariant-clauses with-clauses))
 
 (define-immutable-record-type <clause>
   (make-clause measure seen-low seen-high low high count firm?)
@@ -59,19 +67,69 @@
     (make-clause measure (spread-low all) (spread-high all) (or low -inf.0) (or high +inf.0)
                  (spread-count all) firm?)))
 
+(define (invariant-measure invariant)
+  (clause-measure (first (invariant-clauses invariant))))
+
+(define (without-clauses unwanted? invariant)
+  "Return INVARIANT less its clauses that are UNWANTED?, or #f if that is all of them."
+  (match (remove unwanted? (invariant-clauses invariant))
+    (() #f)
+    (clauses (with-clauses invariant clauses))))
+
+(define (with-end clause end seen limit)
+  "Return CLAUSE with SEEN and LIMIT at its END, which is `low' or `high'."
+  (match end
+    ('low (set-fields clause ((clause-seen-low) seen) ((clause-low) limit)))
+    ('high (set-fields clause ((clause-seen-high) seen) ((clause-high) limit)))))
+
 (define (invariant-names invariant)
   "Return the components, resources, events and modes that INVARIANT is about."
   (define (names measure)
     (match measure
       (((or 'lasts 'stays) mode owner . _) (list mode owner))
       (('delay mode (first . _) (next . _)) (list mode first next))
-      (((or 'gap 'burst 'repeat) (events . _) ...) events)
+      (((or 'gap 'burst 'repeat 'run) (events . _) ...) events)
+      (('effect (event . _) owner . _) (list event owner))
       ((_ owner . _) (list owner))))
   (delete-duplicates
-   (filter identity
+   (filter symbol?
            (append (map (match-lambda ((or ('not name) name) name))
                         (invariant-terms invariant))
-                   (names (clause-measure (first (invariant-clauses invariant))))))))
+                   (names (invariant-measure invariant))))))
+
+(define (clause-fields clause)
+  "Return a pair of an owner and a field, for each that CLAUSE is about."
+  (define (of owner . fields) (map (lambda (field) (cons owner field)) fields))
+  (match (clause-measure clause)
+    (((or 'value 'step 'state) owner field . _) (of owner field))
+    (('stays _ owner field _) (of owner field))
+    (((or 'difference 'length 'stride) . names) (apply of names))
+    (('effect role owner field _ amount)
+     (filter cdr (cons role (append (of owner field) (apply of (car role) amount)))))
+    ((_ . operands) (filter (lambda (role) (and (pair? role) (cdr role))) operands))))
+
+(define (missing-names invariant)
+  "Return the names and the pairs of an owner and a field, which INVARIANT is about and the
+game no longer has."
+  (let ((names (remove kind-of (invariant-names invariant))))
+    (append names
+            (remove (match-lambda
+                      ((owner . field) (or (memq owner names) (type-of owner field))))
+                    (delete-duplicates
+                     (append-map clause-fields (invariant-clauses invariant)))))))
+
+(define (clause-topics clause)
+  "Return what CLAUSE is about, in words that are the same for its other forms."
+  (match (clause-measure clause)
+    (((or 'value 'state) owner field . _) `((value ,owner ,field)))
+    (('length owner . fields) (map (lambda (field) (list 'value owner field)) fields))
+    (('stride owner . fields) (map (lambda (field) (list 'step owner field)) fields))
+    (((and kind (or 'lasts 'stays)) _ . what) (list (cons kind what)))
+    (((or 'gap 'burst) (event . _)) `((rate ,event)))
+    (('delay _ (a . _) (b . _)) `((delay ,a ,b)))
+    (((and kind (or 'repeat 'run)) (a . _) (b . _)) `((,kind ,a ,b)))
+    (('effect (event . _) owner field . _) `((effect ,event ,owner ,field)))
+    (measure (list measure))))
 
 (define (matching terms)
   "Return a test for the archetypes that match TERMS."
@@ -92,6 +150,7 @@
        ('value
         (if (every (lambda (spread) (exact-integer? (spread-high spread))) spreads) 1 0))
        (_ 0)))
+    (((or 'length 'stride 'effect) . _) 0)
     (_ 1)))
 
 (define (round-time ticks)
@@ -139,29 +198,31 @@
       (> (clause-low clause) 1)
       (or (finite? (clause-low clause)) (finite? (clause-high clause)))))
 
+(define (refuted? invariant)
+  "Return true if INVARIANT, which has been widened, no longer says anything."
+  (define clauses (invariant-clauses invariant))
+  (match (invariant-kind invariant)
+    ('states (memq #t (map (compose fourth clause-measure) clauses)))
+    ((or 'constant 'effect 'steady)
+     (not (every (lambda (clause) (= (clause-low clause) (clause-high clause))) clauses)))
+    (_ (not (any says-something? clauses)))))
+
 (define (widened invariant evidence add-counts)
-  "Return INVARIANT with room for EVIDENCE too, or #f if it no longer says anything.
-ADD-COUNTS makes one count of an old and a new one."
+  "Return INVARIANT with room for EVIDENCE too.  ADD-COUNTS makes one count of an old and a
+new one."
   (match-let* ((($ <invariant> kind terms old) invariant)
                (spreads (lambda (measure) (spreads-of evidence measure (matching terms))))
-               (clauses (map (lambda (clause)
-                               (widened-clause clause (spreads (clause-measure clause))
-                                               add-counts))
-                             old)))
-    (match (cons kind (map clause-measure clauses))
-      (('states . (and known (('state owner field _) . _)))
-       (let ((more (filter (lambda (measure)
-                             (and (equal? (take measure 3) (list 'state owner field))
-                                  (not (member measure known))
-                                  (pair? (spreads measure))))
-                           (measures evidence 'state))))
-         (and (not (memq #t (map fourth more)))
-              (make-invariant kind terms
-                              (append clauses
-                                      (map (lambda (measure)
-                                             (clause measure (spreads measure)))
-                                           more))))))
-      (_ (and (any says-something? clauses) (make-invariant kind terms clauses))))))
+               (known (map clause-measure old)))
+    (define (new-state? measure)
+      (and (eq? kind 'states) (equal? (take measure 3) (take (first known) 3))
+           (not (member measure known)) (pair? (spreads measure))))
+    (make-invariant kind terms
+                    (append (map (lambda (clause)
+                                   (widened-clause clause (spreads (clause-measure clause))
+                                                   add-counts))
+                                 old)
+                            (map (lambda (measure) (clause measure (spreads measure)))
+                                 (filter new-state? (measures evidence 'state)))))))
 
 ;;; As it is kept in a file.
 

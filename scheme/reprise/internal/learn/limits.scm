@@ -9,15 +9,22 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal learn evidence)
   #:use-module (srfi srfi-1)
-  #:export (roundest
+  #:export (significance
+            roundest
             past
             firm?
+            reached-by
+            pinned?
+            near-least?
             upper-limit
             highs
             negated-lows
             rises?
             sinks?
             grows?))
+
+;; How likely it may be that chance alone would have made an invariant hold.
+(define significance 1e-3)
 
 (define (roundest low high unit)
   "Return the multiple of UNIT from LOW to HIGH that takes the fewest digits to write, or if
@@ -46,6 +53,18 @@ three after one that is not far beyond.  SCALE is how large a difference would b
     ((a b c d . _)
      (or (agree? (list a c)) (and (agree? (list b d)) (<= (- a b) (/ scale 6)))))
     (_ (agree? extremes))))
+
+(define (reached-by extremes)
+  "Return how many of EXTREMES are exactly the first."
+  (count (lambda (number) (= number (first extremes))) extremes))
+
+(define (pinned? extremes)
+  "Return true if all but every fold reaches just the same number.  Were the next one
+possible, and not far rarer, some fold would have reached that."
+  (>= (reached-by extremes) (max 6 (* 5/6 (length extremes)))))
+
+(define (near-least? time least)
+  (<= time (* 5/4 least)))
 
 (define fewest-loose-folds 6)
 

@@ -9,7 +9,7 @@
   #:use-module (srfi srfi-1)
   #:export (read-forms
             read-form
-            alike?
+            in-place-of
             merged))
 
 (define (read-forms bytes file) (read-nodes bytes file 8))
@@ -42,40 +42,50 @@
          there)
         (else (or (find (lambda (node) (alike? node old)) ours)
                   (find similar? ours)
-                  (find same-head? ours)))))
+                  (find same-head? ours)
+                  (and (= (length olds) (length ours)) there)))))
+
+(define (parts old new ours)
+  "Return a list of those three for each part of them, or #f if they have none in common."
+  (match (map node-children (list old new ours))
+    (((? list? olds) (? list? news) (? list? theirs))
+     (and (= (length olds) (length news))
+          (map (lambda (old new index) (list old new (counterpart index olds theirs)))
+               olds news (iota (length olds)))))
+    (_ #f)))
+
+(define (time? node)
+  (match (node-datum node) (('seconds _) #t) (_ #f)))
+
+(define (in-place-of old-text new-text node)
+  "Return a list of the first expression in which OLD-TEXT and NEW-TEXT differ, as each has
+it, and as NODE has it if it does; or #f if they differ in nothing but their docstrings."
+  (let search ((old (read-form old-text)) (new (read-form new-text)) (ours node))
+    (cond ((or (alike? old new) (string? (node-datum old))) #f)
+          ((and ours (not (time? old)) (parts old new ours))
+           => (lambda (parts) (any (lambda (three) (apply search three)) parts)))
+          (else (map node-datum (filter identity (list old new ours)))))))
 
 (define (merged-list old new ours)
-  "Return a list of the merged range or symbols, and whether they have all that is NEW."
+  "Return the merged range or symbols, or #f."
   (match (list old new ours)
     ((((? real?) (? real?)) _ ((? real?) (? real?)))
-     (let ((range (map (lambda (old new ours) (if (eqv? old ours) new ours)) old new ours)))
-       (list range (every (lambda (old new ours) (or (eqv? old new) (eqv? new ours)))
-                          old new range))))
-    ((((not (? real?)) ...) _ (? list?))
-     (list (append ours (lset-difference eq? new old ours)) #t))
-    (_ (list ours #f))))
+     (map (lambda (old new ours) (if (= old ours) new ours)) old new ours))
+    ((((not (? real?)) ...) _ (? list?)) (append ours (lset-difference eq? new old ours)))
+    (_ #f)))
 
 (define (merged old-text new-text node)
-  "Return the changes that do to NODE what makes NEW-TEXT of OLD-TEXT, with #f for each
-limit that the user has changed too."
+  "Return the changes that do to NODE what makes NEW-TEXT of OLD-TEXT."
   (define new-bytes (string->utf8 new-text))
   (let merge ((old (read-form old-text)) (new (read-form new-text)) (ours node))
-    (define (same-length? a b) (and a b (= (length a) (length b))))
-    (cond ((alike? old new) '())
-          ((and ours (same-length? (node-children old) (node-children new))
-                (node-children ours))
-           (append-map (lambda (part new-part index)
-                         (merge part new-part
-                                (counterpart index (node-children old)
-                                             (node-children ours))))
-                       (node-children old) (node-children new)
-                       (iota (length (node-children old)))))
-          ((and ours (alike? old ours)) (list (replacing ours (node-text new-bytes new))))
-          ((string? (node-datum old)) '())
-          (else (match (and ours (map node-datum (list old new ours)))
+    (cond ((or (not ours) (alike? old new)) '())
+          ((parts old new ours)
+           => (lambda (parts) (append-map (lambda (three) (apply merge three)) parts)))
+          ((alike? old ours) (list (replacing ours (node-text new-bytes new))))
+          (else (match (map node-datum (list old new ours))
                   ((('quote old) ('quote new) ('quote theirs))
                    (match (merged-list old new theirs)
-                     ((items whole?)
-                      (cons (replacing ours (string-append "'" (datum->text items)))
-                            (if whole? '() '(#f))))))
-                  (_ '(#f)))))))
+                     (#f '())
+                     (items (list (replacing ours
+                                             (string-append "'" (datum->text items)))))))
+                  (_ '()))))))

@@ -10,6 +10,7 @@
   #:export (fewest-changes
             width
             constant?
+            tight-limit
             range-clause
             state-clauses))
 
@@ -45,9 +46,14 @@ direction."
            (>= (* (spread-low all) (spread-high all)) 0))))
     (_ #f)))
 
-(define* (range-clause measure seen #:key (low? #t) (high? #t) (share 15/100))
+(define (tight-limit extreme span)
+  "Return EXTREME, or a rounder number just past it: a count from 300 is seen from 299."
+  (roundest extreme (+ extreme (if (< span 20) 0 (max 1 (/ span 100)))) 0))
+
+(define* (range-clause measure seen #:key (low? #t) (high? #t) (share 15/100) (tight? #t))
   "Return a clause with the ends of the spreads SEEN that seem to have a limit, or #f if
-neither does.  Unless LOW? or HIGH?, that end is not tried."
+neither does.  Unless LOW? or HIGH?, that end is not tried.  If TIGHT?, a whole number that
+play keeps reaching gets no margin."
   (define spreads (if (mirrored? measure seen) (both-ways seen) seen))
   (define span (width spreads))
   (define (scale extremes)
@@ -55,12 +61,19 @@ neither does.  Unless LOW? or HIGH?, that end is not tried."
           ((positive? (first extremes)) (max (/ span 4) (min (first extremes) span)))
           (else span)))
   (define (limit extremes)
-    (if (sign? measure spreads)
-        1
-        (upper-limit extremes (scale extremes) (unit-of measure spreads) #:share share)))
+    (cond ((sign? measure spreads) 1)
+          ((and tight? (= (unit-of measure spreads) 1) (pinned? extremes))
+           (tight-limit (first extremes) (if (eq? (car measure) 'step) 0 span)))
+          (else (upper-limit extremes (scale extremes) (unit-of measure spreads)
+                             #:share share))))
   (define (above-zero low)
-    "What has kept well above zero is taken to be of a kind that cannot be negative."
-    (if (and (negative? low) (> (spread-low (total-spread spreads)) (/ span 20))
+    "What has kept well above zero, or keeps stopping short of it, is taken to be of a kind
+that cannot be negative."
+    (if (and (negative? low)
+             (> (spread-low (total-spread spreads))
+                (if (and (eq? (car measure) 'value) (> (reached-by (negated-lows spreads)) 2))
+                    0
+                    (/ span 20)))
              (not (memq (last measure) '(x y z))))
         0
         low))

@@ -11,7 +11,8 @@
 (define weights
   '((delay . 1.2) (repeat . 1.2) (difference . 1.2) (lasts . 1.1) (gap . 1.1) (bounds . 1)
     (constant . 0.9) (steady . 1.1) (step . 0.8) (states . 0.85) (stays . 0.75)
-    (burst . 0.5) (population . 0.6)))
+    (burst . 0.5) (population . 0.6) (effect . 1.25) (length . 1.05) (stride . 0.85)
+    (run . 1)))
 
 (define (clause-merit clause)
   (* (if (clause-firm? clause) 1 0.6)
@@ -34,8 +35,7 @@
 (define (overlap a b)
   "Return what is left of the merit of the invariant B, once A has been chosen."
   (define (same? part) (equal? (part a) (part b)))
-  (define (measure invariant) (clause-measure (first (invariant-clauses invariant))))
-  (cond ((same? measure) 0.85)
+  (cond ((same? invariant-measure) 0.85)
         ((and (same? invariant-kind) (same? invariant-names)) 0.7)
         ((same? invariant-names) 0.9)
         ((same? invariant-kind) 0.98)

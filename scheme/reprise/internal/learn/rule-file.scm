@@ -1,10 +1,12 @@
-;;; The file of learnt rules: adding to it, and widening the rules that it has.
+;;; The file of learnt rules: reading it, and saving it with changes and new rules.
 ;;;
 ;;; It ends in notes of what was learnt, each a comment that holds one datum:
 ;;;
 ;;;   (learnt 1 (SOURCE ...) (NAME ...))   the version; a hash of each stretch of play; and
 ;;;                                        the components and events that those had
 ;;;   (rule NAME TICKS INVARIANT)          from which the text that was written is known
+;;;
+;;; The note of a rule that its user has deleted stays, so that the rule does not come back.
 
 (define-module (reprise internal learn rule-file)
   #:use-module (ice-9 iconv)
@@ -28,8 +30,9 @@
             file-sources
             file-names-seen
             file-entries
+            file-bytes
+            file-nodes
             file-forms
-            revise-rule
             write-rule-file!))
 
 (define-record-type <entry>
@@ -108,42 +111,7 @@ note."
                        (map (match-lambda ((_ start end _) (list start end ""))) lines)
                        sources names (filter entry? notes))))))
 
-;;; Changing.
-
-(define (find-rule file entry)
-  "Return the node of FILE that was written for ENTRY, even if it has been renamed; or #f."
-  (define written (node-datum (read-form (entry-text entry))))
-  (define (first-with same?)
-    (find (lambda (node)
-            (match (node-datum node)
-              ((and form (_ (? symbol?) _ ...)) (same? form))
-              (_ #f)))
-          (file-nodes file)))
-  (or (first-with (lambda (form) (eq? (second form) (entry-name entry))))
-      (first-with (lambda (form) (equal? (find string? form) (find string? written))))
-      (first-with (lambda (form) (equal? (remove string? (cddr form))
-                                         (remove string? (cddr written)))))))
-
-(define (limits entry)
-  (map (lambda (clause) (list (clause-low clause) (clause-high clause)))
-       (invariant-clauses (entry-invariant entry))))
-
-(define (revise-rule file old new)
-  "Return a list of what becomes of the rule that FILE has for the entry OLD, its name
-there, and the changes that make it the entry NEW, or for #f remove it.  That is `gone',
-`same', `widened', `removed', or if the user's edits are in the way, `edited'."
-  (match (find-rule file old)
-    (#f (list 'gone (entry-name old)))
-    (node
-     (let ((name (second (node-datum node))))
-       (cond (new (let ((changes (merged (entry-text old) (entry-text new) node)))
-                    (cons* (cond ((memq #f changes) 'edited)
-                                 ((equal? (limits old) (limits new)) 'same)
-                                 (else 'widened))
-                           name (delq #f changes))))
-             ((alike? node (read-form (entry-text old)))
-              (list 'removed name (deleting (file-bytes file) node)))
-             (else (list 'edited name)))))))
+;;; Writing.
 
 (define import-text
   (match-lambda

@@ -1,4 +1,4 @@
-;;; An invariant as a rule, written as a person would: its name, its docstring and its form.
+;;; An invariant as a rule, written as a person would: a stock rule if one fits.
 
 (define-module (reprise internal learn rule-text)
   #:use-module (ice-9 format)
@@ -7,170 +7,12 @@
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal learn invariants)
   #:use-module (reprise internal learn owners)
+  #:use-module (reprise internal learn rule-words)
   #:use-module (srfi srfi-1)
-  #:export (time->words
-            rule-name
-            stock-module
+  #:export (stock-module
             rule-text))
 
-;;; Words.
-
-(define (number->words number)
-  (cond ((integer? number) (format #f "~:d" (inexact->exact number)))
-        ((or (>= (abs number) 100) (< (abs number) 1e-6))
-         (number->words (round number)))
-        (else (let ((scale (expt 10 (- 2 (inexact->exact (floor (log10 (abs number))))))))
-                (match (/ (round (* scale (inexact->exact number))) scale)
-                  ((? integer? whole) (number->words whole))
-                  (rounded (number->string (exact->inexact rounded))))))))
-
-(define (counted number word)
-  (format #f "~a ~a~a" (number->words number) word (if (= number 1) "" "s")))
-
-(define (time->words ticks)
-  (cond ((< ticks (seconds 1)) (counted ticks "tick"))
-        ((< ticks (seconds 120)) (counted (/ ticks (seconds 1)) "second"))
-        (else (counted (/ ticks (seconds 60)) "minute"))))
-
-(define (listed items word)
-  (match items
-    ((only) only)
-    ((others ... final) (format #f "~a ~a ~a" (string-join others ", ") word final))))
-
-(define (seen clause)
-  (if (= (clause-seen-low clause) (clause-seen-high clause))
-      (number->words (clause-seen-low clause))
-      (format #f "~a to ~a" (number->words (clause-seen-low clause))
-              (number->words (clause-seen-high clause)))))
-
-(define (subject->words terms)
-  (format #f "~{~a~}"
-          (map (match-lambda
-                 (('not component) (format #f " without `~a'" component))
-                 (component (format #f " with `~a'" component)))
-               terms)))
-
-(define (state->words owner field state)
-  (cond ((numeric? owner field) "the same")
-        ((eq? (type-of owner field) 'entity) (if state "set" "#f"))
-        ((boolean? state) (datum->text state))
-        (else (format #f "`~a'" state))))
-
-(define (for-one role)
-  (if (cdr role) (format #f " for one `~a'" (cdr role)) ""))
-
-(define (account invariant)
-  "Return what the play showed, as a sentence that lacks its end."
-  (define clauses (invariant-clauses invariant))
-  (define one (first clauses))
-  (define subject (subject->words (invariant-terms invariant)))
-  (define (times clause) (counted (clause-count clause) "time"))
-  (define longest (delay (time->words (clause-seen-high one))))
-  (define (for-fields describe)
-    (listed (map (lambda (clause)
-                   (match (clause-measure clause)
-                     ((_ owner field) (describe (dotted owner field) clause))))
-                 clauses)
-            "and"))
-  (match (cons (invariant-kind invariant) (clause-measure one))
-    (('bounds . _)
-     (string-append (for-fields (lambda (field clause)
-                                  (format #f "~a was ~a" field (seen clause))))
-                    subject))
-    (('step . _)
-     (string-append (for-fields (lambda (field clause)
-                                  (format #f "~a changed by ~a" field (seen clause))))
-                    " in a tick" subject))
-    (('steady . _) (string-append (for-fields (lambda (field _) field)) " never changed"))
-    (('constant _ owner field)
-     (format #f "~a was always ~a~a" (dotted owner field) (constant-text owner field one)
-             subject))
-    (('states _ owner field _)
-     (format #f "~a was always ~a~a" (dotted owner field)
-             (listed (map (lambda (state) (state->words owner field state))
-                          (states clauses))
-                     "or")
-             subject))
-    (('lasts _ _ component)
-     (format #f "`~a' ended ~a~a, after at most ~a" component (times one) subject
-             (force longest)))
-    (('stays _ _ owner field state)
-     (format #f "~a stayed ~a~a for at most ~a, ~a" (dotted owner field)
-             (state->words owner field state) subject (force longest) (times one)))
-    (('population _ component)
-     (format #f "at most ~a had `~a' at once" (number->words (clause-seen-high one))
-             component))
-    (('difference _ event from to)
-     (format #f "~a less ~a was ~a, ~a" (dotted event to) (dotted event from) (seen one)
-             (times one)))
-    (('gap _ role)
-     (format #f "`~a' came again~a ~a, after at least ~a" (car role) (for-one role)
-             (times one) (time->words (clause-seen-low one))))
-    (('burst _ role)
-     (format #f "`~a' came ~a, and at most ~a in a second~a" (car role) (times one)
-             (number->words (clause-seen-high one)) (for-one role)))
-    (('delay _ _ a b)
-     (format #f "`~a' followed `~a'~a ~a, ~a" (car b) (car a) (for-one a) (times one)
-             (if (zero? (clause-seen-high one))
-                 "in the same tick"
-                 (string-append "within " (force longest)))))
-    (('repeat _ a b)
-     (format #f "`~a' came again~a ~a, always with `~a' between" (car a) (for-one a)
-             (times one) (car b)))))
-
-(define (docstring text)
-  "Return TEXT as a string in the source, filled to fit after two spaces."
-  (let fill ((words (string-split (datum->text text) #\space)) (column 1) (pieces '()))
-    (match words
-      (() (string-trim (string-concatenate-reverse pieces)))
-      ((word . rest)
-       (if (> (+ column 1 (string-length word)) 89)
-           (fill rest (string-length word) (cons* word "\n" pieces))
-           (fill rest (+ column 1 (string-length word)) (cons* word " " pieces)))))))
-
-;;; Names.
-
-(define (rule-name invariant)
-  "Return a name for the rule of INVARIANT, which says what has gone wrong if it fires."
-  (define subject
-    (append-map (match-lambda (('not name) (list 'not name)) (name (list name)))
-                (invariant-terms invariant)))
-  (define (fields owner)
-    (match (invariant-clauses invariant)
-      ((only) (list owner (third (clause-measure only))))
-      (_ (list owner))))
-  (define words
-    (match (cons (invariant-kind invariant)
-                 (clause-measure (first (invariant-clauses invariant))))
-      (('bounds _ owner _) `(,@(fields owner) out-of-range))
-      (('step _ owner _) `(,@(fields owner) leaps))
-      (('steady _ owner _) `(,@(fields owner) changed))
-      (((or 'constant 'states) _ owner field . _) (list 'wrong owner field))
-      (('lasts _ _ component) (list component 'too-long))
-      (('stays _ _ owner field (? symbol? state)) (list field state 'too-long))
-      (('stays _ _ owner field state)
-       (list owner field
-             (cond ((numeric? owner field) 'stuck) (state 'too-long) (else 'off-too-long))))
-      (('population _ component) (list 'too-many component))
-      (('difference _ event . _) (list event 'by-wrong-amount))
-      (((or 'gap 'burst) _ (event . _)) (list event 'too-often))
-      (('delay _ _ (a . _) (b . _)) (if (eq? a b) (list a 'overdue) (list a 'without b)))
-      (('repeat _ (a . _) (b . _)) (list a 'twice-without b))))
-  (string->symbol (string-join (map (lambda (word)
-                                      (string-delete #\? (symbol->string word)))
-                                    (append subject words))
-                               "-")))
-
-;;; Forms.
-
-(define (dotted owner field)
-  (datum->text (symbol-append owner '#{.}# field)))
-
 (define (role-text role) (dotted (car role) (cdr role)))
-
-(define (limit-text number)
-  (number->string (cond ((integer? number) (inexact->exact number))
-                        (else (exact->inexact number)))))
 
 (define (range-text clause)
   (format #f "'(~a ~a)" (limit-text (clause-low clause)) (limit-text (clause-high clause))))
@@ -181,25 +23,18 @@
         (format #f "(seconds ~a)" (limit-text length))
         (limit-text ticks))))
 
-(define (constant-text owner field clause)
-  (cond ((numeric? owner field) (limit-text (clause-low clause)))
-        ((zero? (clause-low clause)) "#f")
-        (else "#t")))
-
-(define (states clauses)
-  (map (compose fourth clause-measure) clauses))
-
 (define (stock-module invariant)
   "Return the last word of the module that has a stock rule for INVARIANT, or #f."
   (define measures (map clause-measure (invariant-clauses invariant)))
-  (define (component? owner) (eq? (kind-of owner) 'component))
+  (define (in-world? owner) (memq (kind-of owner) '(component resource)))
   (define (keywords-free?)
     (not (any (lambda (measure) (memq (third measure) '(when repair set priority)))
               measures)))
   (match (cons (invariant-kind invariant) (first measures))
-    (('bounds _ (? component?) _) (and (keywords-free?) 'position))
-    (((or 'step 'steady) _ (? component?) _) (and (keywords-free?) 'value))
-    (('constant _ (? component?) _) 'information)
+    (('bounds _ (? in-world?) _) (and (keywords-free?) 'position))
+    (((or 'step 'steady) _ (? in-world?) _) (and (keywords-free?) 'value))
+    (('constant . _) 'information)
+    (('length _ _ 'x 'y) 'motion)
     (('lasts . _) 'state)
     (('difference . _) 'value)
     (((or 'gap 'burst) _ (_ . (? symbol?))) 'frequency)
@@ -214,10 +49,8 @@
   (define clauses (invariant-clauses invariant))
   (define one (first clauses))
   (define terms (datum->text (invariant-terms invariant)))
-  (define (showing owner)               ;so that a violation has the fields
-    (datum->text `(,@(invariant-terms invariant) (it ,owner))))
   (define (with-ranges macro owner)
-    (list macro (list (showing owner) (datum->text owner))
+    (list macro (list terms (datum->text owner))
           (format #f "~{~a ~a~%  ~}"
                   (append-map (lambda (clause)
                                 (list (datum->text
@@ -228,8 +61,10 @@
     (('bounds _ owner _) (with-ranges 'define-bounds-rule owner))
     (((or 'step 'steady) _ owner _) (with-ranges 'define-step-rule owner))
     (('constant _ owner field)
-     `(define-truth-rule (,(showing owner) ,(dotted owner field)
-                          ,(constant-text owner field one)) ""))
+     `(define-truth-rule (,terms ,(dotted owner field) ,(constant-text owner field one))
+        ""))
+    (('length _ owner . _)
+     `(define-speed-rule (,terms ,(datum->text owner) ,(limit-text (clause-high one))) ""))
     (('lasts _ mode component)
      `(define-timeout-rule (,terms ,(datum->text component) ,(ticks-text (clause-high one)))
         ,(set-option mode)))
@@ -241,9 +76,42 @@
     (('burst _ role)
      `(define-rate-rule ("()" ,(role-text role) ,(clause-high one) "(seconds 1)") ""))
     (('delay _ mode a b)
-     `(define-completion-rule ("()" ,(role-text a) ,(role-text b)
+     `(define-completion-rule (,terms ,(role-text a) ,(role-text b)
                                ,(ticks-text (clause-high one)))
         ,(set-option mode)))))
+
+(define (step field)
+  (format #f "(- ~a (previous ~a))" field field))
+
+(define (effect-patterns invariant)
+  (match-let* (((_ (event . who) owner field lag amount) (invariant-measure invariant))
+               (ratio (clause-low (first (invariant-clauses invariant))))
+               (events (format #f "(e ~a~@[ (eqv? ~a it)~]~a) #:within ~a" (datum->text event)
+                               (and who (dotted 'e who))
+                               (if (zero? lag) "" " (< (event-end e) (current-tick))")
+                               (+ lag 1))))
+    `(,(format #f "(state ((it ~a)))" (datum->text owner))
+      ,(match (map (lambda (field) (dotted 'e field)) amount)
+         (() (format #f "(due (count ~a))" events))
+         ((field) (format #f "(due (sum ~a ~a))" field events))
+         ((from to) (format #f "(due (sum (- ~a ~a) ~a))" to from events)))
+      "(test (not (zero? due)))"
+      ,@(append-map (match-lambda
+                      (('not other)
+                       (let ((n (datum->text (symbol-append 'n- other))))
+                         (list (format #f "(~a (count (e ~a) #:within 2))" n
+                                       (datum->text other))
+                               (format #f "(test (zero? ~a))" n)))))
+                    (invariant-terms invariant))
+      ,(format #f "(change (value ~a))" (step (dotted 'it field)))
+      ,(if (and (eq? (type-of owner field) 'i32) (integer? ratio))
+           (format #f "(test (not (= change (* ~a due))))" (limit-text ratio))
+           (format #f "(test (> (abs (- (/ change due) ~a)) 0.001))" (limit-text ratio)))
+      ;; One that is new has no earlier value to go by.
+      ,@(if (eq? (kind-of owner) 'resource)
+            '()
+            (list (format #f "(test (look-back 1 (lambda () (has? it ~a))))"
+                          (datum->text owner)))))))
 
 (define (plain-form invariant)
   "Return a list of the category of a `define-rule' for INVARIANT, its other options, and
@@ -266,6 +134,10 @@ its patterns."
                        ((only) (format #f "(not ~a)" only))
                        (_ (format #f "(not (and ~a))"
                                   (string-join tests "\n                         ")))))))
+  (define (too-long owner vector)
+    `(invalid-position-over-time
+      "" ,(pattern owner (format #f "(> (magnitude ~a) ~a)" vector
+                                 (limit-text (clause-high one))))))
   (define (event variable role . guards)
     (format #f "(~a ~a~{ ~a~})" variable (datum->text (car role)) guards))
   (define (same variable role again)
@@ -280,10 +152,28 @@ its patterns."
                ticks)
       ,(format #f "(test (> n ~a))" most)))
   (match (cons (invariant-kind invariant) (clause-measure one))
-    (('bounds _ owner _) `(invalid-value-change "" ,(outside owner identity)))
-    (((or 'step 'steady) _ owner _)
+    (('bounds _ (? list? module) name)
      `(invalid-value-change
-       "" ,(outside owner (lambda (field) (format #f "(- ~a (previous ~a))" field field)))))
+       "" ,(format #f "(now (value ~a))" (datum->text (list '@@ module name)))
+       ,(format #f "(test (not (<= ~a now ~a)))" (limit-text (clause-low one))
+                (limit-text (clause-high one)))))
+    (('bounds _ owner _) `(invalid-value-change "" ,(outside owner identity)))
+    (('length _ owner x y) (too-long owner (format #f "(vec ~a ~a)" (it x) (it y))))
+    (('stride _ owner 'x _) (too-long owner "(- it.xy (previous it.xy))"))
+    (('stride _ owner x y)
+     (too-long owner (format #f "(vec ~a~%                                  ~a)"
+                             (step (it x)) (step (it y)))))
+    (('effect . _) `(invalid-value-change "#:real-time? #t" ,@(effect-patterns invariant)))
+    (('run _ (a . _) (b . _))
+     (let ((tries (format #f "(it ~a) #:last (+ ~a 1)" (datum->text a) (clause-high one))))
+       `(interrupted-event
+         "" ,(format #f "(n (count ~a))" tries)
+         ,(format #f "(since (least (event-end it) ~a))" tries)
+         ,(format #f "(outcomes (count (next ~a (>= (event-end next) since)) #:last 1))"
+                  (datum->text b))
+         ,(format #f "(test (and (> n ~a) (zero? outcomes)))" (clause-high one)))))
+    (((or 'step 'steady) _ owner _)
+     `(invalid-value-change "" ,(outside owner step)))
     (('states _ owner field _)
      `(bad-information
        "" ,(pattern owner (format #f "(not (memq ~a '~a))" (it field)
@@ -321,18 +211,37 @@ its patterns."
                          "\n                      (follows between once)"
                          "(follows again between)")))))))
 
-(define (rule-text name invariant ticks)
+(define (docstring text)
+  "Return TEXT as a string in the source, filled to fit after two spaces."
+  (let fill ((words (string-split (datum->text text) #\space)) (column 1) (pieces '()))
+    (match words
+      (() (string-trim (string-concatenate-reverse pieces)))
+      ((word . rest)
+       (if (> (+ column 1 (string-length word)) 89)
+           (fill rest (string-length word) (cons* word "\n" pieces))
+           (fill rest (+ column 1 (string-length word)) (cons* word " " pieces)))))))
+
+(define (first-line macro name operands)
+  (let ((start (format #f "(~a ~a" macro (datum->text name)))
+        (rest (format #f "~{~a~^ ~}" operands)))
+    (string-append start (if (> (+ (string-length start) (string-length rest)) 89) "\n    " " ")
+                   rest)))
+
+(define* (rule-text name invariant ticks #:optional (stock? (stock-module invariant)))
   "Return the definition of a rule NAME for INVARIANT, which has held for TICKS of play."
   (define documentation
     (docstring (format #f "In ~a of play, ~a." (time->words ticks) (account invariant))))
   (string-join
    (map string-trim-right
         (string-split
-         (if (stock-module invariant)
+         (if stock?
              (match (stock-form invariant)
                ((macro operands options)
-                (format #f "(~a ~a~{ ~a~}~%  ~a~%  ~a#:repair #f)" macro (datum->text name)
-                        operands documentation options)))
+                (format #f "~a~%  ~a~a)" (first-line macro name operands) documentation
+                        ;; These two have no repair until they are told what to mend.
+                        (if (memq macro '(define-change-rule define-rate-rule))
+                            ""
+                            (format #f "~%  ~a#:repair #f" options)))))
              (match (plain-form invariant)
                ((category options . patterns)
                 (format #f

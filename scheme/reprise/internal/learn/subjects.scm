@@ -2,8 +2,6 @@
 ;;; terms that choose it.
 
 (define-module (reprise internal learn subjects)
-  #:use-module (reprise internal definitions handles)
-  #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal learn evidence)
   #:use-module (reprise internal learn invariants)
   #:use-module (reprise internal learn owners)
@@ -47,7 +45,7 @@ out those that only gather others, unless that is all that have an owner of the 
           0 archetypes))
   (define components
     ;; One that fewer archetypes have says more of what an entity is.
-    (stable-sort (filter games-own? (map definition-name (definitions 'component)))
+    (stable-sort (own-names 'component)
                  (lambda (a b) (< (logcount (bits (list a))) (logcount (bits (list b)))))))
   (define passing
     (filter (lambda (component)

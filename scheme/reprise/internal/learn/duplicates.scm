@@ -1,0 +1,82 @@
+;;; Leaving out the invariants that one of another kind implies, or all but implies.  Their
+;;; rules would only fire along with its own.
+
+(define-module (reprise internal learn duplicates)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal definitions game-options)
+  #:use-module (reprise internal learn event-invariants)
+  #:use-module (reprise internal learn evidence)
+  #:use-module (reprise internal learn invariants)
+  #:use-module (srfi srfi-1)
+  #:export (without-duplicates))
+
+(define (about-equal? a b)
+  (<= (abs (- a b)) (+ 1 (/ (max a b) 50))))
+
+(define (countdown? evidence owner field)
+  "Return true if FIELD counts ticks or seconds, for as long as its component lasts."
+  (define (about? step pace) (< (abs (- step pace)) (/ (abs pace) 100)))
+  (match (total-spread (spreads-of evidence (list 'step owner field)))
+    (#f #f)
+    (steps (and (any (lambda (pace)
+                       (and (about? (spread-low steps) pace) (about? (spread-high steps) pace)))
+                     (list 1 -1 (/ 1 (seconds 1)) (/ -1 (seconds 1))))
+                (> (spread-count steps)
+                   (* 4/5 (count-of evidence '(rows) (matching (list owner)))))))))
+
+(define (implies? evidence one clause terms all)
+  "Return true if the invariant ONE makes CLAUSE needless, for the entities with TERMS.  ALL
+are the invariants that are still kept."
+  (define its (first (invariant-clauses one)))
+  (define (same-events? roles others) (equal? (map car roles) (map car others)))
+  (define (has-rate? event)
+    (any (lambda (other)
+           (match (invariant-measure other)
+             (((or 'gap 'burst) (its . _)) (eq? its event))
+             (_ #f)))
+         all))
+  (define (as-many? a b)
+    (about-equal? (occurrences evidence (cons (car a) #f))
+                  (occurrences evidence (cons (car b) #f))))
+  (match (list (clause-measure its) (clause-measure clause))
+    ((or (('length owner . fields) ('value same field))
+         (('stride owner . fields) ('step same field)))
+     (and (eq? owner same) (memq field fields) (equal? terms (invariant-terms one))))
+    ((('lasts _ owner) (or ((or 'value 'step) same field) ('stays _ same field _)))
+     (and (eq? owner same) (null? (invariant-terms one)) (countdown? evidence owner field)))
+    ;; To come twice without the other, it would have to miss its deadline first.
+    ((('delay _ . roles) ('repeat . (and others (a _))))
+     (and (same-events? roles others)
+          (or (zero? (clause-seen-high its))
+              (every (lambda (gaps) (> (spread-low gaps) (clause-high its)))
+                     (spreads-of evidence (list 'gap a))))))
+    ((('delay _ a b) ((or 'gap 'burst) (event . _)))
+     (and (eq? event (car b)) (not (eq? event (car a))) (as-many? a b) (has-rate? (car a))))
+    ;; A state that one event begins and the other ends.
+    ((('delay _ a b) ((or 'stays 'lasts) . _))
+     (and (not (equal? a b)) (> (clause-seen-high its) 3)
+          (<= (abs (- (clause-seen-high its) (clause-seen-high clause))) 1)
+          (about-equal? (count-of evidence (list 'answer #f a b)) (clause-count clause))
+          (match (clause-measure clause)
+            (('lasts _ owner) (not (any (lambda (measure)
+                                          (and (eq? (second measure) owner)
+                                               (countdown? evidence owner (third measure))))
+                                        (measures evidence 'step))))
+            (_ #t))))
+    (_ #f)))
+
+(define (without-duplicates evidence invariants)
+  "Return INVARIANTS, less the clauses that others of them imply."
+  (let loop ((left invariants) (kept '()))
+    (match left
+      (() (reverse! kept))
+      ((invariant . rest)
+       (let* ((others (append kept rest))
+              (needless? (lambda (clause)
+                           (any (lambda (other)
+                                  (implies? evidence other clause
+                                            (invariant-terms invariant) others))
+                                others))))
+         (loop rest (match (without-clauses needless? invariant)
+                      (#f kept)
+                      (lean (cons lean kept)))))))))
