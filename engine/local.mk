@@ -151,6 +151,7 @@ engine_sources = $(world_sources) \
   engine/guile/ledgers.c \
   engine/guile/link.c \
   engine/guile/linked.c engine/guile/linked.h \
+  engine/guile/loans.c engine/guile/loans.h \
   engine/guile/logged.c engine/guile/logged.h \
   engine/guile/matching.c engine/guile/matching.h \
   engine/guile/native.c \

@@ -255,6 +255,7 @@ modules = \
   scheme/reprise/internal/objects/char-sets.scm \
   scheme/reprise/internal/objects/copy.scm \
   scheme/reprise/internal/objects/differences.scm \
+  scheme/reprise/internal/objects/earlier.scm \
   scheme/reprise/internal/objects/globals.scm \
   scheme/reprise/internal/objects/graph.scm \
   scheme/reprise/internal/objects/hash.scm \
@@ -426,6 +427,7 @@ modules = \
   scheme/reprise/internal/world/contents.scm \
   scheme/reprise/internal/world/held.scm \
   scheme/reprise/internal/world/kept-events.scm \
+  scheme/reprise/internal/world/loans.scm \
   scheme/reprise/internal/world/names.scm \
   scheme/reprise/internal/world/object-edits.scm \
   scheme/reprise/internal/world/offsets.scm \

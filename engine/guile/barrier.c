@@ -36,7 +36,7 @@ static SCM touch_once(SCM site, SCM object, SCM number) {
 static SCM touch_variable(SCM site, SCM variable) {
     if (rp_is_game_thread())
         rp_before_write();
-    rp_change now = rp_begin_change(site);
+    rp_change now = rp_begin_change_of_variable(variable, site);
     if (now.kind != RP_BY_SAVE &&
         SCM_VARIABLEP(variable)) /* a save works on initial values */
         rp_touch_words(&now, variable, 1, 1);
@@ -179,7 +179,7 @@ static SCM touch_entry(SCM site, SCM table, SCM key, SCM equality, SCM removing)
     rp_change now = rp_begin_change_of(table, site);
     rp_touch_header(&now, table);
     note_equality(table, equality);
-    if (!now.of_world)
+    if (!rp_is_kept(&now))
         return rp_end_change(&now, table);
 
     if (scm_is_true(entry) != scm_is_true(removing)) {

@@ -1,6 +1,7 @@
 #include "guile/changes.h"
 
 #include "guile/init.h"
+#include "guile/loans.h"
 #include "guile/logged.h"
 #include "guile/primitives.h"
 #include "guile/world.h"
@@ -62,6 +63,19 @@ static bool world_has_objects(void) {
     return rp_the_undo_log()->live || rp_atoms_holding(rp_store_atoms(rp_the_store()));
 }
 
+static rp_change with_loan(rp_change now, SCM object) {
+    if (scm_is_string(object) && scm_is_string(SCM_CELL_OBJECT_1(object)))
+        object = SCM_CELL_OBJECT_1(object); /* it is from `substring/shared' */
+    if (now.kind == RP_BY_FORK && !now.of_world && SCM_NIMP(object) &&
+        !has_changed(object) && rp_is_lendable(object))
+        now.lent = object;
+    return now;
+}
+
+rp_change rp_begin_change_of_variable(SCM variable, SCM site) {
+    return with_loan(rp_begin_change(site), variable);
+}
+
 rp_change rp_begin_change_of(SCM object, SCM site) {
     rp_change now = rp_begin_change(site);
     if (now.kind == RP_BY_SAVE &&
@@ -71,7 +85,7 @@ rp_change rp_begin_change_of(SCM object, SCM site) {
         now.of_world = now.kind == RP_BY_ENGINE || has_changed(object) ||
                        (now.kind != RP_BY_SAVE && world_has_objects() &&
                         scm_is_true(scm_call_1(SCM_VARIABLE_REF(shared.held), object)));
-    return now;
+    return with_loan(now, object);
 }
 
 SCM rp_end_change(const rp_change *now, SCM object) {
@@ -126,6 +140,10 @@ bool rp_touch(rp_change *now, rp_extent extent) {
         return false;
     rp_undo_log *log = rp_the_undo_log();
     rp_region *region = rp_regions_find(&log->regions, extent.address);
+    if (now->lent && !(region && region->of_world))
+        return rp_lend(now->lent, extent);
+    if (now->kind != RP_BY_TICK && !between_ticks(now) && !(region && region->of_world))
+        rp_cancel_loans(extent);
     if (!region) {
         if (now->kind == RP_BY_OUTSIDE_WORLD || (between_ticks(now) && !now->of_world))
             return false;

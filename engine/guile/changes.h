@@ -25,6 +25,7 @@ typedef struct {
     rp_writer_kind kind;
     SCM site;
     bool of_world; /* whether the object is known to be the world's */
+    SCM lent;      /* or else the object, if a fork has it on loan (loans.h); or NULL */
 } rp_change;
 
 SCM rp_current_writer(void);
@@ -37,6 +38,12 @@ rp_change rp_begin_change(SCM site);
 
 /* Between ticks, an object is also the world's if the world holds it. */
 rp_change rp_begin_change_of(SCM object, SCM site);
+
+/* The same for VARIABLE, which is a top-level one. */
+rp_change rp_begin_change_of_variable(SCM variable, SCM site);
+
+/* Whether the old contents of the object have to be kept, by the undo log or by a fork. */
+static inline bool rp_is_kept(const rp_change *now) { return now->of_world || now->lent; }
 
 SCM rp_end_change(const rp_change *now, SCM object);
 

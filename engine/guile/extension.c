@@ -14,6 +14,7 @@ void rp_init_extension(void) {
     rp_init_values();
     rp_init_random();
     rp_init_changes();
+    rp_init_loans();
     rp_init_barrier();
     rp_init_logged();
     rp_init_reachability();

@@ -6,6 +6,7 @@
 void rp_init_world(void);
 void rp_init_random(void);
 void rp_init_changes(void);
+void rp_init_loans(void);
 void rp_init_barrier(void);
 void rp_init_logged(void);
 void rp_init_reachability(void);

@@ -87,7 +87,7 @@ void rp_touch_buckets(rp_change *now, SCM table) {
 
 static void touch_table(rp_change *now, SCM table) {
     rp_touch_header(now, table);
-    if (!now->of_world)
+    if (!rp_is_kept(now))
         return;
     rp_touch_buckets(now, table);
     for (size_t i = 0; i < SCM_HASHTABLE_N_BUCKETS(table); i++)

@@ -30,9 +30,21 @@ static SCM previous_field(SCM entity, SCM schema, SCM name) {
     return rp_from_cell(rp_previous_field(entity, field), rp_field_type(field));
 }
 
+/* Whether ENTITY had the field before this tick, and some object has been changed since. */
+static SCM may_have_changed(SCM entity, SCM schema, SCM name) {
+    rp_world *earlier = rp_to_world(SCM_VARIABLE_REF(before));
+    rp_cell cell;
+    return scm_from_bool(*rp_world_version(earlier) !=
+                             *rp_world_version(rp_world_to_read()) &&
+                         rp_get(earlier, rp_to_entity(entity), rp_to_field(schema, name),
+                                RP_PRESENT, &cell) == RP_OK);
+}
+
 void rp_init_previous(void) {
     before = scm_c_define("%previous-world", SCM_BOOL_F);
     scm_c_export("%previous-world", NULL);
     rp_define_primitives(
-        (const rp_primitive[]){{"%previous-field", 3, previous_field}, {0}});
+        (const rp_primitive[]){{"%previous-field", 3, previous_field},
+                               {"%previous-may-differ?", 3, may_have_changed},
+                               {0}});
 }

@@ -86,6 +86,28 @@ for \\(tire"
   (printed (print-why-not 'hovering)))
 (for-each undefine! '(hovering strong new))
 
+(test-group "a rule that is newer than the play"
+  (begin! 0)
+  (for-each (lambda (key) (tap! key) (step! 2)) '(space down space))
+  (step! 5)
+  (evaluate (define-rule late (when (j jump) (l landing (after l j 1 5))) (then)))
+  (test-match "remembers its events" "It would have fired in tick 4.\n.*ticks 1 to 14 were"
+    (printed (print-why-not 'late)))
+  (evaluate (define-rule late (when (j jump) (not (l landing (after l j 0 4)))) (then)))
+  (test-match "and waits" "^late was last tried in tick 11: it would have fired"
+    (printed (print-why-not 'late)))
+  (evaluate (define-rule late
+              (when (or (state ((h hero)) (> h.power 1000))
+                        (and (all (value (make-list 12 '(one two))))
+                             (test (or (null? all) (null? (cdr all)) (null? (cddr all))
+                                       (null? (cdddr all)) (null? (cddddr all)))))))
+              (then)))
+  (test-match "has each alternative told, and nothing cut off"
+    "\\(null\\? \\(cddddr all\\)\\)\\) was false\n  with all (.?\\(one two\\)){12}\\)
+Its alternative \\(state.* tick 14: \\(> h.power 1000\\) was false"
+    (printed (print-why-not 'late)))
+  (undefine! 'late))
+
 (test-group "a join"
   (define (why-not-after . moves)
     (begin! 0)

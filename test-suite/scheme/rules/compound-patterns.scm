@@ -36,6 +36,8 @@
   (why))
 (story 1 (1 (jump #:height 1)))
 (test-match "why not shows the nearest" "tick 1: \\(> j.height 5\\) was false" (why-not))
+(test-match "and then the others" "\nIts alternative \\(d dash.* has had none of \\(dash\\)"
+  (why-not))
 (story 1)
 (test-match "or all that it waits for" "none of \\(jump dash\\)" (why-not))
 
@@ -147,6 +149,25 @@
 (test-refused "only a rule has it" "only a rule can use `previous'"
   (with-entity (car (entities)) ((h health)) (previous h.points)))
 (for-each undefine! '(blow hurt arm))
+(define-component bag (items value (list (vector 'map) (vector 'rope))))
+(define-system repack ((b bag)) (for-each-event (j jump) (vector-set! (car b.items) 0 'sword)))
+(define-system issue ()
+  (for-each-event (d dash) (set-car! (field-ref (spawn! bag) bag 'items) #(new))))
+(define-rule watch
+  (when (state ((b bag)) (not (eq? b.items (previous b.items)))))
+  (then (fired! (previous b.items) (eq? (cdr b.items) (cdr (previous b.items))))))
+(for-each
+ (lambda (tier)
+   (parameterize ((highest-tier tier))
+     (test-equal (format #f "of an object is a copy of what has changed in it, in ~a" tier)
+       (make-list 7 '(3 (#(map) #(rope)) #t))
+       (story 5 (1 (lambda () (spawn-many! 7 bag))) (2 (jump)) (2 (dash)) (4 (dash))))))
+ tiers)
+(define-system repack ((b bag)) (add-hook! b.items (const #t)))
+(test-match "or an error if it cannot be copied"
+    "compound-patterns.scm:[0-9]+: rule `watch': `previous' cannot copy a hook"
+  (error-of (story 1 (1 (lambda () (field-set! (spawn! bag) bag 'items (make-hook)))))))
+(for-each undefine! '(repack issue))
 (test-end)
 
 (test-begin "latest")
@@ -284,6 +305,8 @@
    ("" "(j jump (previous j.height))" "7.*expected the field of a `state' pattern")
    ("" "(state ((h health)) (previous h))" "7.*expected the field of a `state' pattern")
    ("" "(state ((h health)) (previous h.pints))" "7.*`health' has no field `pints'")
+   ("" "(state (h health) (> h.points 1))" "7.*`h.points' needs a term with a variable")
+   ("" "(state (h health)) (test (> h.points 1))" "[67].*as in \\(state \\(\\(h health")
    ("" "(latest (j jump))" "6.*`latest' needs an event pattern")
    ("" "(j jump) (latest (k jump))" "6.*keep each `jump' for ever")
    ("" "(j jump) (latest (k))" "7.*expected \\(variable event")

@@ -50,8 +50,8 @@
   (and (fluid-ref %read-only-reason) #t))
 
 ;; The write barrier finds in the fluid `%writer' on whose behalf the user's objects are
-;; being changed: one of these, or #f for an edit.  Each tick and each drawing system has
-;; its own.
+;; being changed: one of these, or #f for an edit.  Each tick, each fork and each drawing
+;; system has its own.
 (define-record-type <writer>
   (make-writer kind)
   writer?
@@ -59,7 +59,7 @@
 
 (define (tick-writer) (make-writer 0))
 (define outside-writer (make-writer 3))
-(define fork-writer (make-writer 4))
+(define (fork-writer) (make-writer 4))
 (define save-writer (make-writer 5))    ;for the forms of a file that has been saved
 (define engine-writer (make-writer 6))  ;makes whatever it changes the world's
 (define untracked-writer (make-writer 7))
@@ -77,7 +77,7 @@
     ((tick) (tick-writer))
     ((draw) (make-writer 1))
     ((rule) (make-writer 2))
-    (else (if (writing-for-tick?) (fluid-ref %writer) fork-writer))))
+    (else (if (writing-for-tick?) (fluid-ref %writer) (fork-writer)))))
 
 (define (call-with-phase phase thunk)
   (with-fluids ((%phase phase)

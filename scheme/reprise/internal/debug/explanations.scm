@@ -30,7 +30,9 @@
   (newline))
 
 (define (say-bindings bindings)
-  (for-each (match-lambda ((name . value) (say "  with ~a ~s" name (by-name value))))
+  (define (text value)
+    (call-with-short-output 200 (lambda (port) (write (abridge (by-name value)) port))))
+  (for-each (match-lambda ((name . value) (say "  with ~a ~a" name (text value))))
             bindings))
 
 (define most-printed 20)

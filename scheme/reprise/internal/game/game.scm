@@ -78,6 +78,21 @@
 (define (loaded-game)
   (project-main-file project))
 
+;; A game that names no module of its own is loaded in this one.
+(define shared-module (resolve-module '(guile-user)))
+(define game-imports '())               ;the interfaces that the game has added to it
+
+(define (set-shared-imports! interfaces)
+  (set-module-uses! shared-module interfaces)
+  (hash-clear! (module-import-obarray shared-module))
+  (module-modified shared-module))
+
+(define (drop-game-imports!)
+  (let ((old (module-uses shared-module)) (dropped game-imports))
+    (on-rollback (lambda () (set-shared-imports! old) (set! game-imports dropped)))
+    (set-shared-imports! (lset-difference eq? old dropped))
+    (set! game-imports '())))
+
 (define (load-game game)
   "Load GAME in the place of any other, restart, and return its module.  GAME is a
 file, a folder with a main.scm, or the name of a module or of an example."
@@ -86,8 +101,13 @@ file, a folder with a main.scm, or the name of a module or of an example."
          (module #f))
     (define (load!)
       (unless (equal? file (loaded-game))
-        (unload-files! (project-own-files project)))
-      (set! module (load-file file (resolve-module '(guile-user)))))
+        (unload-files! (project-own-files project))
+        (drop-game-imports!))
+      (let ((before (module-uses shared-module)))
+        (set! module (load-file file shared-module))
+        (set! game-imports
+              (append (lset-difference eq? (module-uses shared-module) before)
+                      game-imports))))
     (check-not-forked "`load-game'")
     (set-project-folder! project (dirname file))
     (for-each add-to-path! (roots file))

@@ -11,6 +11,7 @@
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (query-pieces
+            check-bare-terms
             expand-query
             make-query
             query?

@@ -24,8 +24,11 @@
             index-entries
             index-ref
             index-add!
+            member-so-far
             for-each-link
             code-index
+            code-index-updates
+            set-stale!
             forget-code-index!
             changed-entries
             differs-from-code?))
@@ -57,6 +60,12 @@
 
 (define (index-ref index object)
   (hashq-ref (index-table index) object))
+
+(define (member-so-far index)
+  "Return a predicate for the objects that INDEX has now, whatever is added later."
+  (let ((size (index-size index)))
+    (lambda (object)
+      (and=> (index-ref index object) (lambda (entry) (< (entry-number entry) size))))))
 
 (define (for-each-link visit shape contents)
   "Call VISIT on an edge and an object, for each object in CONTENTS.  The edge is a list of
@@ -111,17 +120,29 @@ Throw `too-many-objects' if that comes to more than LIMIT parts."
 ;;; leaves entries for what they held before, so one that has doubled is made again too.
 
 (define-record-type <cache>
-  (make-cache index first-size definitions passed)
+  (make-cache index first-size definitions passed updates)
   cache?
+  (updates cached-updates set-cached-updates!) ;a count
   (index cached-index set-cached-index!) ;or #f
   (first-size cached-first-size set-cached-first-size!)
   (definitions cached-definitions set-cached-definitions!) ;their count, when it was updated
   (passed cached-passed set-cached-passed!)) ;the greatest limit that it is known to pass
 
-(define cache (make-cache #f 0 #f -1))
+(define cache (make-cache #f 0 #f -1 0))
+
+(define (code-index-updates)
+  "Return a number that changes whenever the code's index does."
+  (cached-updates cache))
+
+(define (set-stale! object stale?)
+  "Say whether OBJECT may differ from what the code's index has of it."
+  (if (and stale? (cached-index cache) (index-ref (cached-index cache) object))
+      (hashq-set! %stale object #t)
+      (hashq-remove! %stale object)))
 
 (define (set-index! index)
   (set-cached-index! cache index)
+  (set-cached-updates! cache (+ (cached-updates cache) 1))
   (variable-set! %indexed (and=> index index-table))
   (hash-clear! %stale))
 

@@ -37,6 +37,7 @@
             rule-period
             rule-consumed
             rule-owner
+            rule-edition
             rule-matchers
             rule-plans
             rule-runners
@@ -51,7 +52,8 @@
             elsewhere-operation))
 
 (define-record-type <rule>
-  (make-rule priority category delay period real-time? consumed owner matchers codes)
+  (make-rule priority category delay period real-time? consumed owner edition matchers
+             codes)
   rule?
   (priority rule-priority)
   (category rule-category)
@@ -60,7 +62,8 @@
   (real-time? rule-real-time?)          ;whatever its set
   (consumed rule-consumed)              ;the names of the events that it uses up
   (owner rule-owner)                    ;of the memory that its alternatives share
-  (matchers rule-matchers)              ;one for each of those
+  (edition rule-edition)                ;the last in which no rule had that memory
+  (matchers rule-matchers)              ;one for each alternative
   (codes rule-codes))
 
 (define-inlinable (rule-of definition)
@@ -86,6 +89,12 @@
     (fail "#:for and #:every are for rules about how things are, and this one is about the \
 event in ~s; use a time relation" (pattern-source (car events)))))
 
+(define (edition-without name owner)
+  (match (and=> (lookup name 'rule) rule-of)
+    ((and (? rule?) (= rule-owner (? (lambda (old) (eqv? old owner)))) old)
+     (rule-edition old))
+    (_ (edition))))
+
 (define* (rule name set category consumed alternatives
                #:key (priority 0) for every keep real-time?)
   "ALTERNATIVES are as `alternative-form' has them."
@@ -109,8 +118,8 @@ event in ~s; use a time relation" (pattern-source (car events)))))
          (make-matcher plan body (network-source plan owner (pair? consumed))
                        (second alternative) (third alternative) wanted?))
        (make-member set (make-rule priority category (or for 0) every (->bool real-time?)
-                                   consumed owner (map matcher plans bodies alternatives)
-                                   codes))))))
+                                   consumed owner (edition-without name owner)
+                                   (map matcher plans bodies alternatives) codes))))))
 
 (define (names-option form option)
   (syntax-case option (quote)

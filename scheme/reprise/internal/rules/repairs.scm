@@ -22,6 +22,7 @@
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (define-repair
+            repair-code
             repair-runners
             repair!
             try-repairs!
@@ -32,15 +33,16 @@
             make-repair!))
 
 (define-record-type <repair>
-  (%make-repair parameters runners)
+  (%make-repair parameters code runners)
   repair?
   (parameters repair-parameters)
+  (code repair-code)
   (runners repair-runners))             ;a list of those of its status and of its body
 
 (define (make-repair name parameters code)
   (define (wanted?) (eq? (lookup-value name 'repair) repair))
   (define repair
-    (%make-repair parameters
+    (%make-repair parameters code
                   (map (lambda (procedure) (make-procedure-runner procedure wanted?))
                        (code-value (baseline-code code)))))
   repair)

@@ -6,6 +6,7 @@
 (define-module (reprise internal rules syntax)
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
+  #:use-module (reprise internal base errors)
   #:use-module (reprise internal definitions syntax)
   #:use-module (reprise internal gameplay queries)
   #:use-module (reprise internal rules guards)
@@ -51,15 +52,43 @@ after it"
                       form source))
   (parse-event form source inner 'latest slot scope))
 
+(define (explain-unbound name component thunk)
+  (catch 'unbound-variable thunk
+    (lambda _
+      (fail "Unbound variable: ~a; if that is to name the entity, its term needs \
+parentheses of its own, as in (state ((~a ~a)) ...)" name name component))))
+
+(define (with-lost-parentheses-explained form terms bindings)
+  "Return BINDINGS.  If TERMS look like a single term, have that said if they turn out to be."
+  (syntax-case (list terms bindings) ()
+    (((name component) ((variable _) other))
+     (and (identifier? #'name) (identifier? #'component)
+          (< 1 (occurrences (syntax->datum #'name) (syntax->datum form))))
+     (list #'(variable (explain-unbound 'name 'component (lambda () name))) #'other))
+    (_ bindings)))
+
+(define (occurrences name datum)
+  "Return how often NAME is in DATUM, by itself or with a field."
+  (match datum
+    ((head . tail) (+ (occurrences name head) (occurrences name tail)))
+    ((? symbol?) (if (equal? (car (string-split (symbol->string datum) #\.))
+                             (symbol->string name))
+                     1
+                     0))
+    (_ 0)))
+
 (define (parse-state form source terms guards slot scope)
   (define (binder role variable wrap)
     (and variable (make-binder slot (if (eq? role 'optional) role 'entity) variable wrap)))
+  (define (bound? term)
+    (any (lambda (binder) (eq? (binder-name binder) (syntax->datum term))) scope))
+  (check-bare-terms form (remove bound? terms) guards)
   (receive (roles variables bindings wraps) (query-pieces form terms)
     (let ((binders (filter-map binder roles variables wraps)))
       (values (make-pattern 'state slot source variables
                             (cons roles (map binding-name bindings))
                             (parse-guards guards (append binders scope)) #f)
-              binders bindings))))
+              binders (with-lost-parentheses-explained form terms bindings)))))
 
 (define (binding-name binding)
   (syntax-case binding () ((name _) #'name)))

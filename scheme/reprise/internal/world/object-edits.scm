@@ -8,6 +8,7 @@
   #:use-module (reprise internal objects kinds)
   #:use-module (reprise internal objects paths)
   #:use-module (reprise internal world held)
+  #:use-module (reprise internal world loans)
   #:use-module (reprise internal world recorded-objects)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
@@ -42,7 +43,8 @@
 
 (define (call-keeping-results call-on-fork thunk)
   "Have CALL-ON-FORK call THUNK, and return its values.  Those of their objects that are
-neither the world's nor the code's, having been made there, keep their changes."
+neither the world's nor the code's, having been made there, keep their changes.  The code's
+lose theirs."
   (define states '())
   (define (note-states . results)
     (when (and (> (%region-count) 0) (not (every scalar? results)))
@@ -56,7 +58,8 @@ neither the world's nor the code's, having been made there, keep their changes."
        (not (or (same-contents? contents (third (state-of object)))
                 (index-ref (held-index) object)
                 (index-ref (code-index) object))))))
-  (let ((results (call-on-fork (lambda () (call-with-values thunk note-states)))))
+  (let ((results (call-lending
+                  (lambda () (call-on-fork (lambda () (call-with-values thunk note-states)))))))
     (with-writer engine-writer
       (for-each (lambda (state) (apply fill-object! state)) (filter lost? states)))
     (apply values results)))
