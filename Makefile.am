@@ -29,6 +29,16 @@ doc_reprise_TEXINFOS = $(addprefix doc/, installing.texi tutorial.texi concepts.
 AM_DISTCHECK_DVI_TARGET = html
 CLEANFILES += doc/reprise.info
 
+# The entries of the manual, for ,describe and Geiser.  They are found on the load path.
+entriesdir = $(guilemoduledir)/reprise/internal/repl
+nodist_entries_DATA = scheme/reprise/internal/repl/manual.entries
+EXTRA_DIST += build-aux/manual-entries.scm
+CLEANFILES += $(nodist_entries_DATA)
+
+scheme/reprise/internal/repl/manual.entries: doc/reprise.info build-aux/manual-entries.scm
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(GUILE) --no-auto-compile \
+	  $(srcdir)/build-aux/manual-entries.scm $< >$@.new && mv $@.new $@
+
 nodist_man1_MANS = doc/reprise.1
 EXTRA_DIST += build-aux/manual-page.scm
 CLEANFILES += doc/reprise.1

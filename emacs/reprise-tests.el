@@ -118,6 +118,54 @@
   (set-buffer (window-buffer))
   (list (file-name-nondirectory buffer-file-name) (line-number-at-pos)))
 
+(defun test-completions (text)
+  "Insert TEXT, and return the completions at its bar."
+  (save-excursion
+    (goto-char (point-max))
+    (let ((start (point)))
+      (insert text)
+      (search-backward "|")
+      (delete-char 1)
+      (prog1 (pcase (run-hook-with-args-until-success 'completion-at-point-functions)
+               (`(,from ,to ,table . ,_)
+                (all-completions (buffer-substring from to) table)))
+        (delete-region start (point-max))))))
+
+(ert-deftest fields-complete-without-a-game ()
+  (with-temp-buffer
+    (let ((scheme-mode-hook nil))       ;so that Geiser has no say
+      (scheme-mode))
+    (reprise-mode)
+    (insert ";; (define-component spot (wrong f64))
+(define-component spot \"A (place).\" (x f64 (* 2 3)) ; (z f64)
+  (y f64 #:was up))
+(define-resource purse (coins i32))
+(define-event hit who #:longest 5 what)\n")
+    (pcase-dolist (`(,text . ,expected)
+                   '(("(define-system s ((p spot)) (set! p.|" "p.x" "p.y" "p.xy")
+                     ("(define-system s ((optional (p purse))) (+ p.c| 1))" "p.coins")
+                     ("(define-system s ((p purse)) (with-entity e ((p spot)) p.y|))" "p.y")
+                     ("(define-system s ((p purse)) (with-entity e ((p spot))) p.|)"
+                      "p.coins")
+                     ("(define-rule r (when (h hit)) (then h.|))" "h.who" "h.what")
+                     ("(define-rule r (when (n (sum h.wha| (h hit)))) (then))" "h.what")
+                     ("(spawn! (spot #:x 1 #:|" "#:x" "#:y" "#:xy")
+                     ("(emit! (hit #:who|))" "#:who")
+                     ("(emit! (hit) #:|)")
+                     ("(define-system s ((p spot))) (list p.|)")
+                     ("(define-system s ((p spot)) \"p.|\")")))
+      (should (equal (cons text (test-completions text)) (cons text expected))))))
+
+(ert-deftest fields-complete-from-the-game ()
+  (test-with-game
+   (test-value "(use-modules (reprise space))")
+   (geiser-mode 1)
+   (test-await (equal (test-completions "(define-system new ((p position)) p.|)")
+                      '("p.x" "p.y" "p.z" "p.xy")))
+   (should (member "spawn-many!" (test-completions "(spawn|")))
+   (test-replace "(n i32)" "(n i32) (unsaved i32)")
+   (should (equal (test-completions "(counter #:|)") '("#:n" "#:unsaved")))))
+
 (ert-deftest keys-control-time ()
   (test-with-game
    (should (equal (reprise--lighter) " Reprise[0 paused]"))

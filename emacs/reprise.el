@@ -16,6 +16,7 @@
 
 ;;; Code:
 
+(require 'reprise-fields)
 (require 'reprise-problems)
 (require 'reprise-syntax)
 (require 'reprise-watches)
@@ -75,7 +76,10 @@
   "Ask for the game's status, unless an answer is on its way."
   (when (and reprise--link (eq (process-status reprise--link) 'open)
              (zerop (reprise--unanswered)))
-    (reprise--send "")))
+    (let ((edition (alist-get 'edition reprise--status)))
+      (reprise--send (if (eql edition (process-get reprise--link 'edition)) "" "fields"))
+      (when reprise--link
+        (process-put reprise--link 'edition edition)))))
 
 (defun reprise--refresh ()
   "Bring each buffer in `reprise-mode' up to date with the game's status."
@@ -100,6 +104,8 @@
         (if (and first (not (funcall (process-get reprise--link 'wanted-p) .folder)))
             (reprise--drop-link reprise--link)
           (setq reprise--status status)
+          (when .fields
+            (setq reprise--game-fields .fields))
           (when first
             (reprise--on-connect))
           ;; Requests that were sent together are answered with the same problems.
@@ -181,7 +187,8 @@ and connect again.")
   (when-let ((link reprise--link))
     (cancel-timer reprise--timer)
     (setq reprise--link nil
-          reprise--status nil)
+          reprise--status nil
+          reprise--game-fields nil)
     (delete-process link)
     (reprise--refresh)))
 
@@ -366,6 +373,14 @@ Interactively, it is the game of this buffer; with a prefix argument, ask."
                          (and .replaying " replaying")
                          "]")))))
 
+(defvar reprise-mode)
+
+(defun reprise--set-up-completion ()
+  "Have fields completed before all else, if `reprise-mode' is on."
+  (remove-hook 'completion-at-point-functions #'reprise-complete-field t)
+  (when reprise-mode
+    (add-hook 'completion-at-point-functions #'reprise-complete-field -90 t)))
+
 ;;;###autoload
 (define-minor-mode reprise-mode
   "Edit the Scheme of a Reprise game, and follow the game as it runs.
@@ -380,6 +395,7 @@ Interactively, it is the game of this buffer; with a prefix argument, ask."
     (font-lock-remove-keywords nil reprise--keywords)
     (setq-local lisp-indent-function #'scheme-indent-function)
     (reprise--forget-watches))
+  (reprise--set-up-completion)
   (font-lock-flush))
 
 ;;;###autoload
@@ -394,6 +410,7 @@ Interactively, it is the game of this buffer; with a prefix argument, ask."
 
 ;;;###autoload
 (add-hook 'scheme-mode-hook #'reprise-mode-if-game)
+(add-hook 'geiser-mode-hook #'reprise--set-up-completion) ;which replaces the functions
 (add-hook 'reprise-problems-mode-hook #'reprise-mode)
 
 (provide 'reprise)

@@ -64,6 +64,7 @@ modules = \
   scheme/reprise/internal/compiler/calls.scm \
   scheme/reprise/internal/compiler/closures.scm \
   scheme/reprise/internal/compiler/code.scm \
+  scheme/reprise/internal/compiler/engine-access.scm \
   scheme/reprise/internal/compiler/events.scm \
   scheme/reprise/internal/compiler/fields.scm \
   scheme/reprise/internal/compiler/globals.scm \
@@ -300,9 +301,11 @@ modules = \
   scheme/reprise/internal/records/syntax.scm \
   scheme/reprise/internal/records/types.scm \
   scheme/reprise/internal/repl/controls.scm \
+  scheme/reprise/internal/repl/describe.scm \
   scheme/reprise/internal/repl/editor.scm \
   scheme/reprise/internal/repl/evaluate.scm \
   scheme/reprise/internal/repl/geiser.scm \
+  scheme/reprise/internal/repl/locations.scm \
   scheme/reprise/internal/repl/peers.scm \
   scheme/reprise/internal/repl/relocate.scm \
   scheme/reprise/internal/repl/server.scm \

@@ -51,6 +51,7 @@ scheme_tests = \
   test-suite/scheme/compiler/tiers-programs.scm \
   test-suite/scheme/compiler/tiers-tick.scm \
   test-suite/scheme/compiler/tiers.scm \
+  test-suite/scheme/debug/access.scm \
   test-suite/scheme/debug/evidence.scm \
   test-suite/scheme/debug/inspect.scm \
   test-suite/scheme/debug/slots.scm \

@@ -8,12 +8,14 @@
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal compiler access)
   #:use-module (reprise internal compiler code)
+  #:use-module ((reprise internal coroutines programs) #:select (script-code))
   #:use-module (reprise internal debug slots)
   #:use-module (reprise internal debug summaries)
   #:use-module ((reprise internal definitions handles) #:prefix h:)
   #:use-module ((reprise internal definitions registry) #:prefix r:)
   #:use-module (reprise internal debug roles)
   #:use-module (reprise internal gameplay sets)
+  #:use-module ((reprise internal rules repairs) #:select (repair-code))
   #:use-module (reprise internal scripts describe)
   #:use-module (reprise internal systems systems)
   #:use-module (reprise internal world components)
@@ -50,6 +52,8 @@
             system-query
             system-reads
             system-writes
+            component-readers
+            component-writers
             entity-components
             entity-label
             template-instances
@@ -120,15 +124,37 @@
                 (code-owners (system-code (system-of system)))))
   (values (having 'with) (having 'not)))
 
+(define (access-of handle)
+  (code-access (cond ((h:handle-of? 'script handle)
+                      (script-code (h:handle-value 'script handle)))
+                     ((h:handle-of? 'repair handle)
+                      (repair-code (h:handle-value 'repair handle)))
+                     (else (system-code (system-of handle))))))
+
 (define (system-reads system)
-  "Return the components and resources that SYSTEM's query and body read."
-  (receive (reads writes) (code-access (system-code (system-of system)))
+  "Return the components and resources that SYSTEM, which may be a script or a repair,
+reads."
+  (receive (reads writes) (access-of system)
     reads))
 
 (define (system-writes system)
-  "Return the components and resources that SYSTEM's body sets, attaches or detaches."
-  (receive (reads writes) (code-access (system-code (system-of system)))
+  "Return the components and resources that SYSTEM, which may be a script or a repair, sets,
+attaches, detaches or spawns."
+  (receive (reads writes) (access-of system)
     writes))
+
+(define (accessors owner accessed)
+  (schema-of owner)                     ;which refuses anything else
+  (filter (lambda (definition) (memq owner (accessed definition)))
+          (definitions 'system 'script 'repair)))
+
+(define (component-readers owner)
+  "Return the systems, scripts and repairs that read OWNER, a component or a resource."
+  (accessors owner system-reads))
+
+(define (component-writers owner)
+  "Return the systems, scripts and repairs that write OWNER, a component or a resource."
+  (accessors owner system-writes))
 
 ;;; Entities.
 

@@ -46,6 +46,7 @@
   (define (none reason)
     (values #f (simple-format #f "`~a' ~a" (handle-name handle) reason)))
   (cond ((stock? definition) (none "belongs to the engine"))
+        ((evaluated-text definition) => (lambda (text) (values text #f)))
         ((not source-text) (none "was evaluated by itself, as at the REPL; save its file"))
         ((or (draft-of definition) (saved-text source-text definition))
          => (lambda (text) (values text #f)))
@@ -60,7 +61,11 @@
   (unless (or (null? kinds) (memq (handle-kind (check-handle handle)) kinds))
     (fail "expected a ~a, but got ~s" (car kinds) handle))
   (call-with-values (lambda () (definition-source handle))
-    (lambda (text reason) (or text (about handle (fail "~a" reason))))))
+    (lambda (text reason)
+      (cond ((not text) (about handle (fail "~a" reason)))
+            ((source-text-of (current-definition handle)) text)
+            (else (about handle (fail "`~a' is in no file yet; save it in your editor"
+                                      (handle-name handle))))))))
 
 (define (file-text handle)
   (let ((definition (current-definition handle)))

@@ -24,6 +24,16 @@
       (test-match "autodoc, for a procedure" "entity component field" (result 'autodoc))
       (test-match "and for a component" "velocity.*x y" (result 'component-autodoc))
       (test-equal "M-. finds a definition" (list file 4) (result 'visited))
+      (test-equal "a variable's, and those of the engine"
+        '("(define gravity 123.0)" "(define-syntax define-system"
+          "(define (spawn! . parts)")
+        (map result '(gravity define-system spawn!)))
+      (test-match "a macro's documentation is its entry in the manual"
+        "Syntax: define-rule name.*Rules run at the end of each tick"
+        (result 'documentation))
+      (test-match "a system has the source that C-M-x sent"
+        "^\"\\(define-system fall .*; é, a bug.*\\)\"$" (result 'source))
+      (test-equal "which is the editor's to save" "#f" (result 'unsaved))
       (test-match "an error is shown, with its line in the file"
         "bounce.scm:15: system `fall': `velocity' has no field `z'" (result 'refusal))
       (test-match "a typo gets a warning" "bounce.scm:15:.*unbound variable `dtt'"

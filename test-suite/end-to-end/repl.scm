@@ -43,6 +43,27 @@
                   (if (string? request) (ask client request) (value-of client request)))
                 '(",m" ",m (guile-user)" ",use (srfi srfi-1)" (second '(1 2)) ",m"
                   ",m game")))
+(test-match ",describe of a macro gives its entry in the manual"
+  "^`define-system' is a macro, at .*systems.scm:[0-9]+.\n -- Syntax: define-system name"
+  (ask client ",describe define-system"))
+(test-match "of a procedure, its place and its parameters"
+  "^`inner' is a procedure of \\(game\\), at .*game.scm:5.\n\\(inner x\\)\n$"
+  (ask client ",describe inner"))
+(test-match "of a resource, its fields and its writers" "\\(n i32 0\\).*written by count"
+  (ask client ",describe counter"))
+(test-match "of a variable, its value" "Its value is 1" (ask client ",describe stride"))
+(test-match "of what is not imported" "not imported here.\n -- Procedure: move-bodies!"
+  (ask client ",describe move-bodies!"))
+(test-match "of a typo" "nothing here is named `strid'.*stride"
+  (ask client ",describe strid"))
+(test-equal ",expand takes a form of several lines" "(if (not stride) (inner 1))\n"
+  (ask client ",expand (unless stride\n (inner 1))"))
+(test-equal "and defines nothing" '(#f #f)
+  (begin (ask client ",expand (define-syntax-rule (fresh) 1)")
+         (ask client ",expand (define-system other () 1)")
+         (value-of client '(map defined? '(fresh other)))))
+(test-match "its errors have places" "<repl>:[0-9]+.*let" (ask client ",expand (let 1)"))
+(test-match "it needs a form" "expected ,expand FORM" (ask client ",expand"))
 (test-match "an unknown command" "no command ,nope" (ask client ",nope 1"))
 (test-match "an unknown module" "no module \\(no such\\)" (ask client ",use (no such)"))
 

@@ -80,6 +80,21 @@
   (session-note 'visited (list (buffer-file-name) (line-number-at-pos)))
   (pop-to-buffer source)
 
+  (dolist (name '("gravity" "define-system" "spawn!"))
+    (goto-char (point-max))
+    (search-backward name)
+    (geiser-edit-symbol-at-point)
+    (session-note (intern name) (buffer-substring (point) (line-end-position)))
+    (pop-to-buffer source))
+  (session-note 'documentation
+                (cdr (assoc "docstring" (geiser-doc--get-docstring 'define-rule nil))))
+
+  (session-replace "; a bug:" "; é, a bug:")
+  (geiser-eval-definition)
+  (pop-to-buffer source)
+  (session-note 'source (session-value "((@ (reprise source) definition-source) fall)"))
+  (session-note 'unsaved (session-value "((@ (reprise source) definition-unsaved?) fall)"))
+
   (session-replace "(* v.y dt)" "(* v.z dt)")
   (geiser-eval-definition)
   (session-note 'refusal (session-debug-text))

@@ -161,6 +161,22 @@
 (start-afresh!)
 (define (write-game name . lines)
   (apply write-file name '(use-modules (reprise)) lines))
+(define (game-with-own name)
+  (write-file (simple-format #f "~a-parts.scm" name)
+              `(define-module (,(symbol-append name '-parts)) #:export (whose))
+              `(define whose ',name))
+  (write-file (simple-format #f "~a.scm" name)
+              `(use-modules (,(symbol-append name '-parts)))))
+(test-equal "a game without a module does not get the imports of the last"
+            '((one two one) "")
+            (let* ((warnings (open-output-string))
+                   (seen (parameterize ((current-warning-port warnings))
+                           (map-in-order (lambda (name)
+                                           (module-ref (load-game (game-with-own name))
+                                                       'whose))
+                                         '(one two one)))))
+              (list seen (get-output-string warnings))))
+
 (load-game (write-game "old.scm" '(define-system old () (note! 'old))))
 (test-refused "a broken game is refused" "broken.scm:3: .*unfinished"
   (load-game (write-game "broken.scm" '(define-system new () (note! 'new))

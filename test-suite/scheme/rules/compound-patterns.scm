@@ -150,7 +150,8 @@
   (with-entity (car (entities)) ((h health)) (previous h.points)))
 (for-each undefine! '(blow hurt arm))
 (define-component bag (items value (list (vector 'map) (vector 'rope))))
-(define-system repack ((b bag)) (for-each-event (j jump) (vector-set! (car b.items) 0 'sword)))
+(define-system repack ((b bag))
+  (for-each-event (j jump) (vector-set! (car b.items) 0 'sword)))
 (define-system issue ()
   (for-each-event (d dash) (set-car! (field-ref (spawn! bag) bag 'items) #(new))))
 (define-rule watch

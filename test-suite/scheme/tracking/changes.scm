@@ -285,7 +285,8 @@ way of taking back CHANGE!, and differs where it should."
 (test-equal "keeps what only its caller's variables lead to" #(full)
   (let ((own (vector 0))) (call-with-fork (lambda () (fill! own) #t)) own))
 (test-equal "undoes a closure that an earlier fork made" 1
-  (begin (set! subject (call-with-fork (lambda () (let ((n 0)) (lambda () (set! n (+ n 1)) n)))))
+  (begin (set! subject
+               (call-with-fork (lambda () (let ((n 0)) (lambda () (set! n (+ n 1)) n)))))
          (call-with-fork subject)
          (subject)))
 (test-equal "leaves what `outside-world' does afterwards" '(2 (a b))
@@ -315,7 +316,8 @@ way of taking back CHANGE!, and differs where it should."
          (restart!)
          calls))
 (test-match "what is the world's cannot be changed there"
-  "`outside-world' cannot change what is the world's: a tick has changed it at .*changes.scm:"
+  "`outside-world' cannot change what is the world's: a tick has changed it at
+.*changes.scm:"
   (error-of (in-tick (lambda () (outside-world (set! lives 1))))))
 (set! action #f)
 (define-event ping)

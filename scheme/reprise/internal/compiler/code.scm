@@ -31,6 +31,7 @@
             code-module
             code-tree
             code-owner-names
+            code-owner-symbols
             code-closed?
             baseline-code
             tree-place

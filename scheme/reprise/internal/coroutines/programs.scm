@@ -27,6 +27,7 @@
             define-program!
             make-script
             script-program
+            script-code
             script-arguments
             script-signature
             make-start
@@ -106,11 +107,12 @@ in another script"))))
 
 ;; The value of a script's definition.
 (define-record-type <script>
-  (make-script arguments signature program)
+  (make-script arguments signature program code)
   script?
   (arguments script-arguments)          ;a procedure from those to its first frame
   (signature script-signature)          ;see signatures.scm
-  (program script-program))
+  (program script-program)
+  (code script-code))                   ;as it was written: see compiler/code.scm
 
 ;; What the expression of a `start-script!' evaluates to.
 (define-record-type <start>

@@ -84,8 +84,8 @@
 (define (nearest-misses wanted depth thunk)
   "Call THUNK, which runs ticks on forks DEPTH deep.  Return, for each of the plans WANTED
 that was tried, the last try that came nearest to firing.  A try is a list of its tick, its
-outcome, words for that, the ticks of its events, its bindings, its plan, its last pattern and
-its slots.  As a second value, return the ticks in which any fired."
+outcome, words for that, the ticks of its events, its bindings, its plan, its last pattern
+and its slots.  As a second value, return the ticks in which any fired."
   (define best '())                     ;an alist from plans to tries
   (define fired '())
   (define (better? plan nearness)
@@ -202,7 +202,8 @@ its slots.  As a second value, return the ticks in which any fired."
           (else (receive (found _) (nearest-misses (untried) (fork-depth) tick!)
                   (set! tries (append tries found))
                   (null? (untried))))))
-  (let ((stop (call-untimed (lambda () (any-kept-tick try (- now 1) (- now (recent-ticks))))))
+  (let ((stop (call-untimed (lambda ()
+                              (any-kept-tick try (- now 1) (- now (recent-ticks))))))
         (deadlines (waiting-deadlines plans)))
     (cond ((and (null? tries) (pair? stop))
            (apply say "~a was ~a in tick ~a, and has not been tried since" name stop))
@@ -242,7 +243,8 @@ its slots.  As a second value, return the ticks in which any fired."
       (parameterize ((dry-run-rule (and (< tick defined-at) definition)))
         (tick!))))
   (define (trace-play tick!)
-    (call-with-values (lambda () (nearest-misses plans (fork-depth) (lambda () (play! tick!))))
+    (call-with-values (lambda ()
+                        (nearest-misses plans (fork-depth) (lambda () (play! tick!))))
       list))
   (match (call-rerunning from now trace-play)
     (#f #f)
@@ -275,7 +277,8 @@ again; so it knows no event from before it was defined.")))))
   (say "~a runs ~a; this goes by the game's own rule, and the events of ticks ~a to ~a" name
        (if (eq? place 'thread) "on a thread" "in a monitor")
        (report-tick (caar entries)) (%world-tick #f))
-  (receive (tries _) (nearest-misses plans (+ (fork-depth) 1) (lambda () (reevaluate entries)))
+  (receive (tries _)
+      (nearest-misses plans (+ (fork-depth) 1) (lambda () (reevaluate entries)))
     (print-tries name plans tries "while it was switched on")))
 
 (define (print-tally name)

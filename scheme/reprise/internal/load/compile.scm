@@ -42,6 +42,7 @@
             bindings-restorer
             import-for
             expand-form
+            expand-only
             compiling-at-baseline?
             compile-at-baseline
             compile-simplified
@@ -317,6 +318,17 @@ and return true if there is any.  Guile's own warning has no place."
                                   (set-current-module module)
                                   (expand syntax import)))
     ((tree . summary) (values (make-form syntax summary) tree))))
+
+(define (expand-only syntax module import)
+  "Return the tree of SYNTAX in MODULE, which is only to be shown: no macro that it defines
+takes effect.  IMPORT is as for `compile-forms'."
+  (define (expand-once)
+    (parameterize ((compiling-at-baseline? #t))
+      (compiling (lambda () (macroexpand syntax 'c '(load))))))
+  (save-module-excursion (lambda ()
+                           (set-current-module module)
+                           (with-activity (compile-activity syntax)
+                             (call-importing module import expand-once)))))
 
 (define (join-trees trees)
   (match trees

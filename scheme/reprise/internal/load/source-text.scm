@@ -15,6 +15,7 @@
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal load compile)
   #:use-module (reprise internal load project)
+  #:use-module (rnrs bytevectors)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (read-source-text
@@ -26,6 +27,8 @@
             source-texts-keeper
             source-text-of
             form-of?
+            evaluated-text
+            call-noting-texts
             saved-text
             draft-of
             set-draft!
@@ -158,6 +161,43 @@ once they have been evaluated again."
                   (when source-text
                     (adopt-definitions! source-text (list name))))
                 names texts))))
+
+;;; Forms that an editor has sent.  Those are the editor's to save, so they are no drafts.
+
+(define evaluated-texts (make-weak-key-hash-table)) ;by definition
+
+(define (evaluated-text definition)
+  "Return the text from which an editor has made DEFINITION, or #f."
+  (hashq-ref evaluated-texts definition))
+
+(define (named-nodes nodes)
+  "Return an alist from names to those of NODES, or of their `begin's, that may define
+them."
+  (append-map (lambda (node)
+                (match (node-datum node)
+                  (('begin . _) (named-nodes (or (node-children node) '())))
+                  ((_ (? symbol? name) . _) (list (cons name node)))
+                  (_ '())))
+              nodes))
+
+(define (call-noting-texts text thunk)
+  "Call THUNK, which evaluates TEXT.  Give each definition that this makes its part of TEXT,
+and the file of the one that it replaces."
+  (define bytes (string->utf8 text))
+  (define nodes
+    (named-nodes (or (false-if-exception (read-nodes bytes "<editor>" 1 '(begin))) '())))
+  (define (note! named old)
+    (match named
+      ((name . node)
+       (let ((new (lookup name))
+             (source-text (and old (source-text-of old))))
+         (when (and new (not (eq? new old)) (form-of? new (node-datum node)))
+           (hashq-set! evaluated-texts new (node-text bytes node))
+           (when (and source-text (saved-text source-text new))
+             (set-draft! source-text new (saved-text source-text new))))))))
+  (let ((before (map (compose lookup car) nodes)))
+    (unwind-protect (thunk)
+      (for-each note! nodes before))))
 
 ;;; Saving.
 

@@ -1,5 +1,5 @@
-;;; Copies of objects as they were when an index (paths.scm) was made of them.  Only what has
-;;; changed since is copied, with what leads to that: the rest keeps its identity.
+;;; Copies of objects as they were when an index (paths.scm) was made of them.  Only what
+;;; has changed since is copied, with what leads to that: the rest keeps its identity.
 
 (define-module (reprise internal objects earlier)
   #:use-module (ice-9 match)

@@ -5,6 +5,7 @@
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
   #:use-module (reprise inspect)
+  #:use-module ((reprise internal definitions registry) #:select (code-hook))
   #:use-module (reprise internal panels colors)
   #:use-module (reprise source)
   #:use-module (reprise ui)
@@ -18,18 +19,22 @@
             source-status
             field-box))
 
+;; Evaluating a helper changes no definition, but may change what a system reads and writes.
+(define evaluations 0)
+(add-hook! code-hook (lambda () (set! evaluations (+ evaluations 1))))
+
 (define (cached compute)
   (let ((table (make-hash-table)) (edition #f))
     (lambda arguments
-      (unless (eqv? edition (definitions-edition))
+      (unless (eqv? edition (+ (definitions-edition) evaluations))
         (hash-clear! table)
-        (set! edition (definitions-edition)))
+        (set! edition (+ (definitions-edition) evaluations)))
       (let ((key (and (pair? arguments) (car arguments))))
         (car (or (hashq-ref table key)
                  (hashq-set! table key (list (apply compute arguments)))))))))
 
 (define-syntax-rule (define-cached (name . parameters) body ...)
-  "Define a procedure of at most one argument, cached until any definition changes."
+  "Define a procedure of at most one argument, cached until any code changes."
   (define name (cached (lambda parameters body ...))))
 
 (define-cached (source-text definition)
@@ -78,7 +83,8 @@ chosen, or else the one with NAME, or the game's first; or #f if there are none.
   (receive (text reason) (definition-source definition)
     (or reason
         (match (definition-place definition)
-          ((file line) (simple-format #f "~a:~a" (basename file) line))))))
+          ((file line) (simple-format #f "~a:~a" (basename file) line))
+          (#f "Not yet saved in your editor")))))
 
 (define (source-status definition candidates last-error)
   "Show LAST-ERROR; or which of CANDIDATES are unsaved; or where DEFINITION comes from."

@@ -4,7 +4,9 @@
 ;;;   ,editor-status SEEN [COMMAND ARGUMENT ...]
 ;;;
 ;;; and is answered with one line of JSON, after any of the time commands.  Errors and
-;;; violations are numbered, and SEEN is the number of the last that the editor has.
+;;; violations are numbered, and SEEN is the number of the last that the editor has.  The
+;;; command `fields' adds those of the components, resources and events, which stay the same
+;;; as long as the answer's `edition' does.
 
 (define-module (reprise internal repl editor)
   #:use-module (ice-9 match)
@@ -15,6 +17,7 @@
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal edit selection)
+  #:use-module ((reprise internal gameplay events) #:select (event-field-names))
   #:use-module (reprise internal level play)
   #:use-module (reprise internal load watch-sites)
   #:use-module (reprise internal repl controls)
@@ -25,6 +28,7 @@
   #:use-module (reprise internal tick controls)
   #:use-module (reprise internal tick hot-reload)
   #:use-module (reprise internal timeline snapshots)
+  #:use-module (reprise internal world components)
   #:use-module (reprise watches)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
@@ -102,9 +106,19 @@
 
 ;;; Answering.
 
-(define (status seen)
+(define (fields->json definition)
+  (let ((owner (definition-handle definition)))
+    (cons (definition-name definition)
+          (list->vector (map symbol->string
+                             (if (handle-of? 'event owner)
+                                 (event-field-names owner)
+                                 (field-names owner)))))))
+
+(define (status seen fields?)
   (gather-problems!)
   `((folder . ,(game-folder))
+    (edition . ,(edition))
+    (fields . ,(and fields? (map fields->json (definitions 'component 'resource 'event))))
     (tick . ,(current-tick))
     (failed . ,(fault? (current-fault)))
     (paused . ,(paused?))
@@ -116,7 +130,7 @@
 
 (define (run-request module request)
   (match request
-    (() '())
+    ((or () ('fields)) '())
     (('toggle) (run-request module (if (call-on-game-thread paused?) '(resume) '(pause))))
     (((= (lambda (name) (assq name comma-commands)) (_ _ _ command)) . arguments)
      (command module arguments))
@@ -126,14 +140,14 @@
   (define (attempt thunk)
     (outcome-fault (call-for-outcome thunk)))
   (define answer '())
-  (define (ask! seen)
-    (set! answer (call-on-game-thread (lambda () (status seen))))
+  (define (ask! seen fields?)
+    (set! answer (call-on-game-thread (lambda () (status seen fields?))))
     '())
   (define fault
     (match arguments
       (((? exact-integer? seen) . request)
        (let* ((refusal (attempt (lambda () (run-request module request))))
-              (failure (attempt (lambda () (ask! seen)))))
+              (failure (attempt (lambda () (ask! seen (equal? request '(fields)))))))
          (or refusal failure)))
       (_ (attempt (lambda ()
                     (fail "expected ,editor-status SEEN [COMMAND ARGUMENT ...]"))))))

@@ -95,9 +95,10 @@ is written to the client meanwhile: one that stops reading stalls only itself."
      #'(first rest ...))
     (_ (list form))))
 
-(define (evaluate form module)
-  "Evaluate FORM in MODULE.  Return the module that it ends in, then its values.  A
-`begin' that defines a module is a whole buffer, and takes effect whole or not at all."
+(define* (evaluate form module #:key (around (lambda (run) (run))))
+  "Evaluate FORM in MODULE.  Return the module that it ends in, then its values.  A `begin'
+that defines a module is a whole buffer, and takes effect whole or not at all.  AROUND is
+called on the game's thread, with a thunk that runs the form."
   (let* ((forms (forms-of form))
          (buffer? (and (declared-module forms) (pair? (cdr forms))))
          (activity (make-activity #f (source->place (syntax-source form))))
@@ -113,7 +114,8 @@ is written to the client meanwhile: one that stops reading stalls only itself."
     (call-on-game-thread
      (lambda ()
        (with-activity activity
-         (undoing-runaways (lambda () (call-noting-definitions unit run))))))))
+         (undoing-runaways
+          (lambda () (call-noting-definitions unit (lambda () (around run))))))))))
 
 (define (load-for-repl file module)
   (load-file file module)

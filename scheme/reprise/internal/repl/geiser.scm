@@ -7,13 +7,16 @@
   #:use-module (reprise internal base faults)
   #:use-module (reprise internal base places)
   #:use-module (reprise internal base watchdog)
-  #:use-module (reprise internal definitions handles)
-  #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal load loader)
   #:use-module (reprise internal load module-refs)
+  #:use-module (reprise internal load source-text)
+  #:autoload (reprise internal repl describe) (manual-entry)
   #:use-module (reprise internal repl evaluate)
+  #:use-module (reprise internal repl locations)
   #:use-module (reprise internal repl relocate)
-  #:export (geiser-eval
+  #:use-module (srfi srfi-1)
+  #:export (read-with-text
+            geiser-eval
             geiser-load-file))
 
 (define (write-reply outcome)
@@ -34,22 +37,43 @@
         (_ #f))
       default))
 
-(define (definition-location procedure arguments)
-  "Return the answer if this asks where one of the game's definitions is.  Geiser
-could find the file, but does not know the forms to look for in it."
+(define (own-answer procedure arguments module ask-geiser)
+  "Return a better answer than the thunk ASK-GEISER would give, or #f."
   (match (cons procedure arguments)
-    (('ge:symbol-location ('quote name))
-     (let ((place (and=> (lookup name) definition-place)))
-       (and place
-            (absolute-file-name? (place-file place))
-            `(("file" . ,(place-file place)) ("line" . ,(place-line place))))))
+    ;; Geiser knows neither the engine's forms nor which module a name comes from.
+    (('ge:symbol-location ('quote (? symbol? name)))
+     (and=> (name-place module name)
+            (lambda (place)
+              `(("file" . ,(place-file place)) ("line" . ,(place-line place))
+                ("column" . ,(place-column place))))))
+    (('ge:symbol-documentation ('quote (? symbol? name)))
+     (and=> (manual-entry module name)
+            (lambda (entry)
+              (acons "docstring" entry (alist-delete "docstring" (or (ask-geiser) '()))))))
     (_ #f)))
+
+(define (read-with-text port)
+  "Read a form from PORT.  Return it as syntax, and its text."
+  (define letters '())
+  (define (next)
+    (let ((letter (read-char port)))
+      (when (char? letter)
+        (set! letters (cons letter letters)))
+      letter))
+  (let ((copier (make-soft-port (vector #f #f #f next #f) "r")))
+    (set-port-encoding! copier "UTF-8")
+    (set-port-filename! copier (port-filename port))
+    (set-port-line! copier (port-line port))
+    (let* ((form (read-syntax copier))
+           (ahead (drain-input copier)))
+      (unread-string ahead port)
+      (values form (reverse-list->string (list-tail letters (string-length ahead)))))))
 
 (define seconds-to-answer 20)
 
-(define (geiser-eval module-name form arguments default-module)
-  "Answer a request to evaluate FORM, which is syntax; or if there are ARGUMENTS, to
-call the procedure of Geiser's that FORM names.  Return the outcome."
+(define (geiser-eval module-name form text arguments default-module)
+  "Answer a request to evaluate FORM, which is the syntax of TEXT; or if there are
+ARGUMENTS, to call the procedure of Geiser's that FORM names.  Return the outcome."
   (define module
     (let ((module (find-module module-name default-module)))
       (if (module-public-interface module) module default-module)))
@@ -57,11 +81,13 @@ call the procedure of Geiser's that FORM names.  Return the outcome."
     (let ((name (syntax->datum form)))
       (define (call)
         (eval (cons (eval name (resolve-module '(geiser emacs))) arguments) module))
-      (list (or (definition-location name arguments)
-                (call-importing module import-module call)))))
+      (define (ask) (call-importing module import-module call))
+      (list (or (own-answer name arguments module ask) (ask)))))
+  (define (evaluate-form)
+    (cdr (evaluate (relocate form module) module
+                   #:around (lambda (run) (call-noting-texts text run)))))
   (if (null? arguments)
-      (write-reply (call-for-outcome
-                    (lambda () (cdr (evaluate (relocate form module) module)))))
+      (write-reply (call-for-outcome evaluate-form))
       (write-reply (call-for-outcome
                     (lambda () (call-limited seconds-to-answer ask-geiser raise-fault))))))
 

@@ -8,6 +8,7 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal base places)
   #:use-module (reprise internal load compile)
+  #:use-module (reprise internal repl locations)
   #:use-module (srfi srfi-1)
   #:use-module (system syntax)
   #:export (relocate))
@@ -43,9 +44,9 @@
 (define (relocate form module)
   "Return FORM, which was sent for MODULE, with the places that it has in the
 module's file.  If it is not there, its lines count from its own first."
-  (define file (module-filename module))
   (define originals
-    (delay (or (and file (false-if-exception (read-source-file file))) '())))
+    (delay (append-map (lambda (file) (or (false-if-exception (read-source-file file)) '()))
+                       (module-files module))))
   (define (original form)
     (and=> (heading form)
            (lambda (wanted)
@@ -53,9 +54,10 @@ module's file.  If it is not there, its lines count from its own first."
   (define (shift form)
     (and=> (original form)
            (lambda (original)
-             (- (place-line (place-of original)) (place-line (place-of form))))))
+             (cons (place-file (place-of original))
+                   (- (place-line (place-of original)) (place-line (place-of form)))))))
   (match (syntax-case form ()
            ((word part ...) (eq? (syntax->datum #'word) 'begin) (any shift #'(part ...)))
            (_ (shift form)))
     (#f (move form "<editor>" (- 1 (place-line (place-of form)))))
-    (lines (move form file lines))))
+    ((file . lines) (move form file lines))))

@@ -4,6 +4,7 @@
 (define-module (reprise internal repl session)
   #:use-module (ice-9 match)
   #:use-module (ice-9 rdelim)
+  #:use-module (ice-9 receive)
   #:use-module (ice-9 threads)
   #:use-module (reprise internal base config)
   #:use-module (reprise internal base errors)
@@ -13,6 +14,7 @@
   #:use-module (reprise internal load compile)
   #:use-module (reprise internal load loader)
   #:autoload (reprise internal repl controls) (comma-commands)
+  #:autoload (reprise internal repl describe) (describe print-expansion)
   #:autoload (reprise internal repl editor) (editor-status)
   #:use-module (reprise internal repl evaluate)
   #:use-module (reprise internal repl geiser)
@@ -127,6 +129,22 @@ the line, and returns a list of values."
     (((? string? file)) (load-for-repl file (session-module session)) '())
     (_ (fail "expected the name of a file, in quotes"))))
 
+(define (describe-command session arguments)
+  (match arguments
+    (((? symbol? name)) (describe (session-module session) name) '())
+    (_ (fail "expected ,describe NAME"))))
+
+(define (expand-command session)
+  "The form starts on the command's line, and may go on after it."
+  (while (memv (peek-char) '(#\space #\tab #\return))
+    (read-char))
+  (let ((form (if (eqv? (peek-char) #\newline) the-eof-object (read-syntax))))
+    (show session (lambda ()
+                    (when (eof-object? form)
+                      (fail "expected ,expand FORM"))
+                    (print-expansion (session-module session) form)
+                    '()))))
+
 (define (backtrace session arguments)
   (display (match (or (session-fault session) (current-fault))
              (#f "There has been no error.\n")
@@ -142,11 +160,12 @@ the line, and returns a list of values."
   '())
 
 (define (geiser-eval-command session)
-  (let* ((module (read))
-         (form (read-syntax))
-         (arguments (read)))
-    (read-line)
-    (note-fault! session (geiser-eval module form arguments (session-module session)))))
+  (define module (read))
+  (receive (form text) (read-with-text (current-input-port))
+    (let ((arguments (read)))
+      (read-line)
+      (note-fault! session
+                   (geiser-eval module form text arguments (session-module session))))))
 
 (define (geiser-load-command session)
   (match (read-rest-of-line)
@@ -164,6 +183,9 @@ the line, and returns a list of values."
     ((use import) ",use MODULE" "Use MODULE here." ,(with-line use-module))
     ((load l) ",load \"FILE\"" "Load FILE, whole or not at all." ,(with-line load-command))
     ((backtrace bt) ",bt" "Show the last error again." ,(with-line backtrace))
+    ((describe d) ",describe NAME" "Say what NAME is, and show its documentation."
+     ,(with-line describe-command))
+    ((expand exp) ",expand FORM" "Show FORM with its macros expanded." ,expand-command)
     ,@(map (match-lambda
              ((name usage summary procedure)
               (list (list name) usage summary

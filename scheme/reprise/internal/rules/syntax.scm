@@ -59,7 +59,8 @@ after it"
 parentheses of its own, as in (state ((~a ~a)) ...)" name name component))))
 
 (define (with-lost-parentheses-explained form terms bindings)
-  "Return BINDINGS.  If TERMS look like a single term, have that said if they turn out to be."
+  "Return BINDINGS.  If TERMS look like a single term, have that said if they turn out to
+be."
   (syntax-case (list terms bindings) ()
     (((name component) ((variable _) other))
      (and (identifier? #'name) (identifier? #'component)

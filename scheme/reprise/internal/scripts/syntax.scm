@@ -90,7 +90,7 @@ call a procedure, so drop the `lambda' around the body" #'expression))
                            (program-plain-calls program)))))
   (make-script (if program arguments refuse-plain-guile)
                (parameters->signature parameters)
-               program))
+               program code))
 
 (define (parameter-names form parameters)
   "Return the identifiers that PARAMETERS, which are those of `lambda*', bind."

@@ -28,7 +28,8 @@
   (hashq-ref (cdr handles) pair))
 
 (define (call-lending thunk)
-  "Call THUNK, which makes a fork and leaves it, and then put back the code that it changed."
+  "Call THUNK, which makes a fork and leaves it, and then put back the code that it
+changed."
   (define index #f)                     ;these are worked out before the first change
   (define was-code? #f)
   (define updates #f)

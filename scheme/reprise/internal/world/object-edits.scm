@@ -59,7 +59,8 @@ lose theirs."
                 (index-ref (held-index) object)
                 (index-ref (code-index) object))))))
   (let ((results (call-lending
-                  (lambda () (call-on-fork (lambda () (call-with-values thunk note-states)))))))
+                  (lambda ()
+                    (call-on-fork (lambda () (call-with-values thunk note-states)))))))
     (with-writer engine-writer
       (for-each (lambda (state) (apply fill-object! state)) (filter lost? states)))
     (apply values results)))
