@@ -63,17 +63,17 @@ static bool world_has_objects(void) {
     return rp_the_undo_log()->live || rp_atoms_holding(rp_store_atoms(rp_the_store()));
 }
 
-static rp_change with_loan(rp_change now, SCM object) {
+static rp_change with_loan(rp_change now, SCM object, bool top_level) {
     if (scm_is_string(object) && scm_is_string(SCM_CELL_OBJECT_1(object)))
         object = SCM_CELL_OBJECT_1(object); /* it is from `substring/shared' */
     if (now.kind == RP_BY_FORK && !now.of_world && SCM_NIMP(object) &&
-        !has_changed(object) && rp_is_lendable(object))
+        !has_changed(object) && rp_is_lendable(object, top_level))
         now.lent = object;
     return now;
 }
 
 rp_change rp_begin_change_of_variable(SCM variable, SCM site) {
-    return with_loan(rp_begin_change(site), variable);
+    return with_loan(rp_begin_change(site), variable, true);
 }
 
 rp_change rp_begin_change_of(SCM object, SCM site) {
@@ -85,7 +85,7 @@ rp_change rp_begin_change_of(SCM object, SCM site) {
         now.of_world = now.kind == RP_BY_ENGINE || has_changed(object) ||
                        (now.kind != RP_BY_SAVE && world_has_objects() &&
                         scm_is_true(scm_call_1(SCM_VARIABLE_REF(shared.held), object)));
-    return with_loan(now, object);
+    return with_loan(now, object, false);
 }
 
 SCM rp_end_change(const rp_change *now, SCM object) {

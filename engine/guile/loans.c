@@ -10,13 +10,14 @@
 typedef struct loans {
     struct loans *outer;
     rp_regions regions;
-    SCM lendable; /* a predicate */
+    SCM lendable; /* a procedure, for rp_is_lendable() */
 } loans;
 
 static loans *innermost;
 
-bool rp_is_lendable(SCM object) {
-    return innermost && scm_is_true(scm_call_1(innermost->lendable, object));
+bool rp_is_lendable(SCM object, bool top_level) {
+    return innermost &&
+           scm_is_true(scm_call_2(innermost->lendable, object, scm_from_bool(top_level)));
 }
 
 bool rp_lend(SCM object, rp_extent extent) {

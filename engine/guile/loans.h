@@ -7,8 +7,9 @@
 
 #include <libguile.h>
 
-/* Whether a fork is open that has to put back its changes to OBJECT. This calls Scheme. */
-bool rp_is_lendable(SCM object);
+/* Whether a fork is open that has to put back its changes to OBJECT, which may be a
+ * TOP_LEVEL variable. This calls Scheme. */
+bool rp_is_lendable(SCM object, bool top_level);
 
 /* Call before writing to EXTENT, which is in the lendable OBJECT or belongs to it. Returns
  * whether its contents have been kept just now. */

@@ -316,7 +316,7 @@ way of taking back CHANGE!, and differs where it should."
          (restart!)
          calls))
 (test-match "what is the world's cannot be changed there"
-  "`outside-world' cannot change what is the world's: a tick has changed it at
+  "`outside-world' cannot change what is the world's: a tick has changed it at \
 .*changes.scm:"
   (error-of (in-tick (lambda () (outside-world (set! lives 1))))))
 (set! action #f)

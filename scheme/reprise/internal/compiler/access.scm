@@ -118,7 +118,7 @@
 (define carriers
   '(list cons cons* append reverse vector car cdr cadr list-ref vector-ref assq assv assoc
     assq-ref assv-ref assoc-ref values apply for-each map filter remove random-choice
-    weighted-choice shuffle make-frame waits?))
+    weighted-choice shuffle make-frame))
 
 (define (operator-name tree)
   (match tree
@@ -133,6 +133,7 @@
   (match tree
     ;; What coroutines/emit.scm makes of a call that may wait.
     (($ <call> _ ($ <module-ref> _ _ 'call-script) (_ _ _ . parts)) parts)
+    (($ <call> _ ($ <module-ref> _ _ 'waits?)) '(#f))
     (($ <call> _ operator operands) (cons operator operands))
     (($ <primcall> _ _ operands) (cons #f operands))))
 

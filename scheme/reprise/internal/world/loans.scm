@@ -33,12 +33,12 @@ changed."
   (define index #f)                     ;these are worked out before the first change
   (define was-code? #f)
   (define updates #f)
-  (define (lendable? object)
+  (define (lendable? object top-level?)
     (unless was-code?
       (set! index (call-untimed code-index))
       (set! was-code? (member-so-far index))
       (set! updates (code-index-updates)))
-    (or (variable? object) (was-code? object)
+    (or top-level? (was-code? object)
         (and (pair? object) (handle-in? index updates object))))
   (define (note-returned! loan)
     (match loan
