@@ -4,6 +4,7 @@
   #:use-module (ice-9 documentation)
   #:use-module (ice-9 match)
   #:use-module (ice-9 pretty-print)
+  #:use-module (ice-9 regex)
   #:use-module (ice-9 session)
   #:use-module (language scheme decompile-tree-il)
   #:use-module (language tree-il)
@@ -116,6 +117,17 @@
 
 ;;; Expanding.
 
+(define (with-short-temporaries code)
+  "Return CODE with t1, t2 and so on for the names that `generate-temporaries' has made."
+  (define found '())
+  (let rename ((code code))
+    (cond ((pair? code) (let ((head (rename (car code)))) (cons head (rename (cdr code)))))
+          ((and (symbol? code)
+                (string-match "^t-[0-9a-f]+-[0-9a-f]+$" (symbol->string code)))
+           (set! found (lset-adjoin eq? found code))
+           (symbol-append 't (string->symbol (number->string (length (memq code found))))))
+          (else code))))
+
 (define (print-expansion module form)
   "Print FORM, which is syntax, with all the macros of MODULE expanded.  Nothing is
 defined."
@@ -128,4 +140,5 @@ defined."
              tree)))
       (_ tree)))
   (let ((tree (post-order plainly (expand-only form module import-module))))
-    (pretty-print (values (decompile-tree-il tree module '())) #:width 92)))
+    (pretty-print (with-short-temporaries (decompile-tree-il tree module '()))
+                  #:width 92 #:max-expr-width 80)))
