@@ -66,6 +66,7 @@ modules = \
   scheme/reprise/internal/compiler/calls.scm \
   scheme/reprise/internal/compiler/closures.scm \
   scheme/reprise/internal/compiler/code.scm \
+  scheme/reprise/internal/compiler/engine-access.scm \
   scheme/reprise/internal/compiler/events.scm \
   scheme/reprise/internal/compiler/fields.scm \
   scheme/reprise/internal/compiler/globals.scm \
@@ -126,12 +127,12 @@ modules = \
   scheme/reprise/internal/debug/staging.scm \
   scheme/reprise/internal/debug/stop-text.scm \
   scheme/reprise/internal/debug/stops.scm \
-  scheme/reprise/internal/debug/tiers.scm \
   scheme/reprise/internal/debug/summaries.scm \
+  scheme/reprise/internal/debug/tiers.scm \
   scheme/reprise/internal/debug/tracing.scm \
-  scheme/reprise/internal/debug/watch.scm \
   scheme/reprise/internal/debug/watch-history.scm \
   scheme/reprise/internal/debug/watch-values.scm \
+  scheme/reprise/internal/debug/watch.scm \
   scheme/reprise/internal/debug/who.scm \
   scheme/reprise/internal/debug/why-not.scm \
   scheme/reprise/internal/definitions/game-options.scm \
@@ -184,8 +185,8 @@ modules = \
   scheme/reprise/internal/game/batch.scm \
   scheme/reprise/internal/game/frame.scm \
   scheme/reprise/internal/game/game.scm \
-  scheme/reprise/internal/game/progress.scm \
   scheme/reprise/internal/game/progress-folder.scm \
+  scheme/reprise/internal/game/progress.scm \
   scheme/reprise/internal/gameplay/choices.scm \
   scheme/reprise/internal/gameplay/entities.scm \
   scheme/reprise/internal/gameplay/events.scm \
@@ -239,8 +240,8 @@ modules = \
   scheme/reprise/internal/level/play.scm \
   scheme/reprise/internal/level/store.scm \
   scheme/reprise/internal/load/assets.scm \
-  scheme/reprise/internal/load/cache.scm \
   scheme/reprise/internal/load/cache-keys.scm \
+  scheme/reprise/internal/load/cache.scm \
   scheme/reprise/internal/load/comparison.scm \
   scheme/reprise/internal/load/compile.scm \
   scheme/reprise/internal/load/flow.scm \
@@ -280,6 +281,7 @@ modules = \
   scheme/reprise/internal/objects/char-sets.scm \
   scheme/reprise/internal/objects/copy.scm \
   scheme/reprise/internal/objects/differences.scm \
+  scheme/reprise/internal/objects/earlier.scm \
   scheme/reprise/internal/objects/globals.scm \
   scheme/reprise/internal/objects/graph.scm \
   scheme/reprise/internal/objects/hash.scm \
@@ -331,9 +333,11 @@ modules = \
   scheme/reprise/internal/repl/commands.scm \
   scheme/reprise/internal/repl/controls.scm \
   scheme/reprise/internal/repl/debugger-commands.scm \
+  scheme/reprise/internal/repl/describe.scm \
   scheme/reprise/internal/repl/editor.scm \
   scheme/reprise/internal/repl/evaluate.scm \
   scheme/reprise/internal/repl/geiser.scm \
+  scheme/reprise/internal/repl/locations.scm \
   scheme/reprise/internal/repl/past-commands.scm \
   scheme/reprise/internal/repl/peers.scm \
   scheme/reprise/internal/repl/relocate.scm \
@@ -346,8 +350,8 @@ modules = \
   scheme/reprise/internal/replay/player.scm \
   scheme/reprise/internal/replay/recorded-levels.scm \
   scheme/reprise/internal/replay/recorder.scm \
-  scheme/reprise/internal/replay/recording.scm \
   scheme/reprise/internal/replay/recording-file.scm \
+  scheme/reprise/internal/replay/recording.scm \
   scheme/reprise/internal/replay/session.scm \
   scheme/reprise/internal/rules/bounds.scm \
   scheme/reprise/internal/rules/causes.scm \
@@ -463,6 +467,7 @@ modules = \
   scheme/reprise/internal/world/contents.scm \
   scheme/reprise/internal/world/held.scm \
   scheme/reprise/internal/world/kept-events.scm \
+  scheme/reprise/internal/world/loans.scm \
   scheme/reprise/internal/world/names.scm \
   scheme/reprise/internal/world/object-edits.scm \
   scheme/reprise/internal/world/offsets.scm \

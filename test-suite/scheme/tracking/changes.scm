@@ -26,6 +26,10 @@ way of taking back CHANGE!, and differs where it should."
   (define (now) (object->string (look)))
   (restart!)
   (let* ((start (now))
+         (lent (call-with-fork (lambda () (change!) (now))))
+         (after-loan (now))
+         (_ (call-with-fork (lambda () (change!) (in-tick change!))))
+         (after-both (now))
          (failed (begin (set! failing? #t)
                         (error-of (in-tick change!))
                         (set! failing? #f)
@@ -41,16 +45,16 @@ way of taking back CHANGE!, and differs where it should."
     (restart!)
     (list (not (equal? start changed))
           (map (lambda (state) (or (equal? state start) state))
-               (list failed after-fork rewound restarted))
+               (list failed after-loan after-both after-fork rewound restarted))
           (map (lambda (state) (or (equal? state changed) state))
-               (list forked redone restored)))))
+               (list lent forked redone restored)))))
 
 (define subject #f)
 
 (define-syntax-rule (test-tracked (variable init) look change ...)
   (begin
     (set! subject init)
-    (test-equal (object->string '(change ...)) '(#t (#t #t #t #t) (#t #t #t))
+    (test-equal (object->string '(change ...)) '(#t (#t #t #t #t #t #t) (#t #t #t #t))
       (let ((variable subject))
         (states (lambda () change ...) (lambda () look))))))
 
@@ -257,6 +261,51 @@ way of taking back CHANGE!, and differs where it should."
     result))
 (test-end)
 
+(test-begin "a fork that changes code")
+(define tune 0)
+(define counter (let ((n 0)) (lambda () (set! n (+ n 1)) n)))
+(define shelf (vector 'empty))
+(define (fill! vector) (vector-set! vector 0 'full) vector)
+(restart!)
+(test-equal "sees its changes, which are then undone" '(1 0)
+  (let ((seen (call-with-fork (lambda () (set! tune 1) tune)))) (list seen tune)))
+(test-equal "leaves it code, which outlasts a rewind" 7
+  (begin (step!) (set! tune 7) (step!) (seek! 0) tune))
+(test-equal "does not change what a restart gives" 1
+  (begin (call-with-fork counter) (in-tick counter) (restart!) (call-with-fork counter)))
+(test-equal "undoes them on an error too" 7
+  (begin (error-of (call-with-fork (lambda () (set! tune 1) (error "failed")))) tune))
+(test-equal "inside another goes back to what that one has" '(1 7)
+  (let ((seen (call-with-fork
+               (lambda () (set! tune 1) (call-with-fork (lambda () (set! tune 2))) tune))))
+    (list seen tune)))
+(test-equal "keeps what it has made, also by way of a variable" '(#(full) #(empty))
+  (let ((made (call-with-fork (lambda () (set! shelf (vector 0)) (fill! shelf)))))
+    (list made shelf)))
+(test-equal "keeps what only its caller's variables lead to" #(full)
+  (let ((own (vector 0))) (call-with-fork (lambda () (fill! own) #t)) own))
+(test-equal "undoes a closure that an earlier fork made" 1
+  (begin (set! subject
+               (call-with-fork (lambda () (let ((n 0)) (lambda () (set! n (+ n 1)) n)))))
+         (call-with-fork subject)
+         (subject)))
+(test-equal "leaves what `outside-world' does afterwards" '(2 (a b))
+  (begin (set! subject (make-hash-table))
+         (call-with-fork (lambda ()
+                           (set! tune 1)
+                           (hash-set! subject 'a 1)
+                           (outside-world (set! tune (+ tune 1)) (hash-set! subject 'b 2))))
+         (list tune (hash-map->list (lambda (key _) key) subject))))
+(test-assert "has the hash that the same play has off it, and leaves the hash as it was"
+  (let ((play (lambda ()
+                (set! shelf (vector 0))
+                (in-tick (lambda () (fill! shelf)))
+                (world-hash)))
+        (before (begin (restart!) (world-hash))))
+    (let ((forked (call-with-fork play)))
+      (and (= (world-hash) before) (= forked (play))))))
+(test-end)
+
 (test-begin "outside the world")
 (define calls 0)
 (test-equal "its changes are not taken back" 2
@@ -267,7 +316,8 @@ way of taking back CHANGE!, and differs where it should."
          (restart!)
          calls))
 (test-match "what is the world's cannot be changed there"
-  "`outside-world' cannot change what is the world's: a tick has changed it at .*changes.scm:"
+  "`outside-world' cannot change what is the world's: a tick has changed it at \
+.*changes.scm:"
   (error-of (in-tick (lambda () (outside-world (set! lives 1))))))
 (set! action #f)
 (define-event ping)
