@@ -109,12 +109,15 @@ modules = \
   scheme/reprise/internal/debug/hindsight.scm \
   scheme/reprise/internal/debug/inspect.scm \
   scheme/reprise/internal/debug/joins.scm \
+  scheme/reprise/internal/debug/labels.scm \
   scheme/reprise/internal/debug/past.scm \
   scheme/reprise/internal/debug/predicted-paths.scm \
   scheme/reprise/internal/debug/roles.scm \
   scheme/reprise/internal/debug/slots.scm \
   scheme/reprise/internal/debug/tiers.scm \
   scheme/reprise/internal/debug/summaries.scm \
+  scheme/reprise/internal/debug/value-text.scm \
+  scheme/reprise/internal/debug/violation-names.scm \
   scheme/reprise/internal/debug/watch.scm \
   scheme/reprise/internal/debug/watch-history.scm \
   scheme/reprise/internal/debug/watch-values.scm \
@@ -275,8 +278,13 @@ modules = \
   scheme/reprise/internal/pack/tree.scm \
   scheme/reprise/internal/panels/colors.scm \
   scheme/reprise/internal/panels/components.scm \
+  scheme/reprise/internal/panels/connections.scm \
   scheme/reprise/internal/panels/entities.scm \
+  scheme/reprise/internal/panels/fields.scm \
+  scheme/reprise/internal/panels/filters.scm \
   scheme/reprise/internal/panels/game.scm \
+  scheme/reprise/internal/panels/history.scm \
+  scheme/reprise/internal/panels/inspector.scm \
   scheme/reprise/internal/panels/profiler.scm \
   scheme/reprise/internal/panels/rules.scm \
   scheme/reprise/internal/panels/scripts.scm \
@@ -286,6 +294,7 @@ modules = \
   scheme/reprise/internal/panels/throttle.scm \
   scheme/reprise/internal/panels/time.scm \
   scheme/reprise/internal/panels/tools.scm \
+  scheme/reprise/internal/panels/tuning.scm \
   scheme/reprise/internal/panels/unfolding.scm \
   scheme/reprise/internal/panels/variables.scm \
   scheme/reprise/internal/panels/view.scm \
@@ -394,10 +403,13 @@ modules = \
   scheme/reprise/internal/timeline/state.scm \
   scheme/reprise/internal/timeline/tapes.scm \
   scheme/reprise/internal/tools/collisions.scm \
+  scheme/reprise/internal/tools/duplicating.scm \
   scheme/reprise/internal/tools/gizmo.scm \
   scheme/reprise/internal/tools/painter.scm \
   scheme/reprise/internal/tools/placing.scm \
+  scheme/reprise/internal/tools/selection-edits.scm \
   scheme/reprise/internal/tools/state.scm \
+  scheme/reprise/internal/tools/tunables.scm \
   scheme/reprise/internal/tracking/barrier-calls.scm \
   scheme/reprise/internal/tracking/barriers.scm \
   scheme/reprise/internal/tracking/boxes.scm \
@@ -420,7 +432,9 @@ modules = \
   scheme/reprise/internal/workbench/overlay.scm \
   scheme/reprise/internal/workbench/panels.scm \
   scheme/reprise/internal/workbench/pictures.scm \
+  scheme/reprise/internal/workbench/scale.scm \
   scheme/reprise/internal/workbench/shell.scm \
+  scheme/reprise/internal/workbench/shortcuts.scm \
   scheme/reprise/internal/workbench/widgets.scm \
   scheme/reprise/internal/world/components.scm \
   scheme/reprise/internal/world/contents.scm \

@@ -10,7 +10,10 @@
 #include "guile/window.h"
 #include "guile/world.h"
 #include "media/font.h"
+#include "media/input.h"
 #include "ui/paint.h"
+
+#include <SDL_keyboard.h>
 
 enum { MAX_SURFACES = 64, MAX_COLUMNS = 64, MAX_SCOPES = 256, LARGEST_SIDE = 8192 };
 
@@ -119,14 +122,15 @@ static void finish_frame(void *unused) {
     rp_ui_paint(rp_the_batch(), ui.font_key);
 }
 
-/* In a frame of the window, calls PROCEDURE on the width and the height that the UI has. */
-static SCM run_frame(SCM seconds, SCM procedure) {
+/* In a frame of the window, which has ZOOM, calls PROCEDURE on the width and the height
+ * that the UI has. */
+static SCM run_frame(SCM seconds, SCM zoom, SCM procedure) {
     const rp_gl_state gl = rp_batch_state(rp_the_batch())->gl;
     if (fabs(gl.density - ui.density) > 0.1)
         open_ui(gl.density);
     const double width = round(gl.view.width / gl.density);
     const double height = round(gl.view.height / gl.density);
-    rp_ui_begin((float)width, (float)height, to_length(seconds));
+    rp_ui_begin((float)width, (float)height, to_length(zoom), to_length(seconds));
     ui.in_frame = true;
     ui.surface_count = 0;
     scm_dynwind_begin(0);
@@ -144,6 +148,12 @@ static SCM window(SCM id, SCM box, SCM placed, SCM fixed) {
     enter(RP_UI_WINDOW,
           rp_ui_window(to_text(id), &place, scm_is_true(placed), scm_is_true(fixed)));
     return from_box(place);
+}
+
+static SCM keep_behind(void) {
+    check_frame();
+    rp_ui_keep_behind();
+    return SCM_UNSPECIFIED;
 }
 
 static SCM region(SCM id, SCM width, SCM height) {
@@ -296,7 +306,31 @@ static SCM from_flags(const bool flags[3], const char *const names[3]) {
     return list;
 }
 
-typedef enum { BOX, ROOM, VISIBLE, HOVERED, ACTIVE, MOUSE, MODIFIERS, TYPING } property;
+/* What is written on the key, as a string such as "Z" or "Delete". */
+static SCM from_keycode(SDL_Keycode code) {
+    return code ? rp_from_text(SDL_GetKeyName(code)) : SCM_BOOL_F;
+}
+
+/* NAME is as a game knows a key: by its place, whatever the keyboard's layout. */
+static SCM key_legend(SCM name) {
+    rp_check_game_thread();
+    for (int key = 0; key < SDL_NUM_SCANCODES; key++)
+        if (strcmp(rp_key_name_of(key).text, rp_name_of(name).text) == 0)
+            return from_keycode(SDL_GetKeyFromScancode(key));
+    return SCM_BOOL_F;
+}
+
+typedef enum {
+    BOX,
+    ROOM,
+    VISIBLE,
+    HOVERED,
+    ACTIVE,
+    MOUSE,
+    MODIFIERS,
+    KEY,
+    TYPING
+} property;
 
 /* The mouse is (x y buttons-down buttons-pressed wheel). */
 static SCM get_state(SCM which) {
@@ -321,6 +355,8 @@ static SCM get_state(SCM which) {
     case MODIFIERS:
         return from_flags((bool[]){state.control, state.shift, state.alt},
                           (const char *[]){"control", "shift", "alt"});
+    case KEY:
+        return from_keycode(state.key);
     default:
         return scm_from_bool(state.typing);
     }
@@ -333,10 +369,13 @@ static void define_numbers(const char *const *names) {
 
 void rp_init_ui(void) {
     define_numbers((const char *[]){"%box", "%room", "%visible", "%hovered", "%active",
-                                    "%pointer", "%modifiers", "%typing", NULL});
-    rp_define_primitives((const rp_primitive[]){{"%ui-frame", 2, run_frame},
+                                    "%pointer", "%modifiers", "%pressed-key", "%typing",
+                                    NULL});
+    rp_define_primitives((const rp_primitive[]){{"%ui-frame", 3, run_frame},
                                                 {"%ui-forget-input!", 0, forget_input},
                                                 {"%ui-window", 4, window},
+                                                {"%ui-keep-behind", 0, keep_behind},
+                                                {"%ui-key-legend", 1, key_legend},
                                                 {"%ui-region", 3, region},
                                                 {"%ui-popup", 2, popup},
                                                 {"%ui-fold", 2, fold},

@@ -54,16 +54,17 @@ rp_compositor *rp_the_compositor(void) {
 }
 
 /* SPEC is (title width height integer-scale? pixelated? full-screen? cursor?
- * fills-window?). */
+ * zoom), where the zoom is #f unless the canvas fills the window. */
 static rp_window_spec dynwind_spec(SCM spec) {
-    SCM flags = scm_cdddr(spec);
+    SCM flags = scm_cdddr(spec), zoom = scm_car(scm_cddddr(flags));
     return (rp_window_spec){rp_dynwind_text(scm_car(spec)),
                             {scm_to_int(scm_cadr(spec)), scm_to_int(scm_caddr(spec))},
                             scm_is_true(scm_car(flags)),
                             scm_is_true(scm_cadr(flags)),
                             scm_is_true(scm_caddr(flags)),
                             scm_is_true(scm_cadddr(flags)),
-                            scm_is_true(scm_car(scm_cddddr(flags)))};
+                            scm_is_true(zoom),
+                            scm_is_true(zoom) ? scm_to_double(zoom) : 1};
 }
 
 static SCM close_window(void) {
@@ -99,6 +100,11 @@ static SCM open_window(SCM spec, SCM off_screen) {
 static SCM window_serial(void) { return screen.batch ? scm_from_int(serial) : SCM_BOOL_F; }
 
 static SCM window_ready(void) { return scm_from_bool(rp_window_is_ready(rp_the_window())); }
+
+static SCM display_size(void) {
+    const rp_size size = rp_window_display_size(rp_the_window());
+    return scm_list_2(scm_from_int(size.width), scm_from_int(size.height));
+}
 
 static void leave_frame(void *unused) {
     (void)unused;
@@ -197,6 +203,7 @@ void rp_init_window(void) {
                                                 {"%close-window", 0, close_window},
                                                 {"%window-serial", 0, window_serial},
                                                 {"%window-ready?", 0, window_ready},
+                                                {"%display-size", 0, display_size},
                                                 {"%draw-frame", 2, draw_frame},
                                                 {"%frame-png", 0, frame_png},
                                                 {"%picture-png", 3, picture_png},

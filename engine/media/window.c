@@ -206,7 +206,15 @@ double rp_window_density(const rp_window *window) {
     int pixels = window->spec.size.width;
     if (window->spec.fills_window && !rp_window_is_off_screen())
         SDL_GetWindowSize(window->sdl, &pixels, NULL);
-    return (double)window->canvas.size.width / SDL_max(1, pixels);
+    return window->spec.zoom * window->canvas.size.width / SDL_max(1, pixels);
+}
+
+rp_size rp_window_display_size(const rp_window *window) {
+    SDL_Rect bounds;
+    if (rp_window_is_off_screen() ||
+        SDL_GetDisplayBounds(SDL_GetWindowDisplayIndex(window->sdl), &bounds) != 0)
+        return (rp_size){0, 0};
+    return (rp_size){bounds.w, bounds.h};
 }
 
 void rp_window_to_pixel(const rp_window *window, int *x, int *y) {

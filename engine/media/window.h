@@ -15,7 +15,8 @@ typedef struct {
     bool pixelated;     /* whether the canvas has only those pixels, or every dot shown */
     bool full_screen;
     bool cursor;
-    bool fills_window; /* whether the canvas is all of it, with points for pixels */
+    bool fills_window; /* whether the canvas is all of it */
+    double zoom;       /* and then, how many of its points make a pixel */
 } rp_window_spec;
 
 /* Starts to load the OpenGL driver for a window on the screen, on another thread. That
@@ -29,6 +30,9 @@ void rp_window_close(rp_window *window);
 
 /* While one is open. */
 bool rp_window_is_off_screen(void);
+
+/* The size in points of the display that it is on, or off screen 0 by 0. */
+rp_size rp_window_display_size(const rp_window *window);
 
 /* Brings the window up to SPEC, and returns its canvas, which is black. */
 const rp_canvas *rp_window_begin_frame(rp_window *window, rp_window_spec spec);

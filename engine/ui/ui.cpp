@@ -2,6 +2,7 @@
 
 #include <SDL.h>
 #include <imgui.h>
+#include <imgui_internal.h>
 #include <imgui_stdlib.h>
 
 #include <algorithm>
@@ -11,6 +12,7 @@
 #include <deque>
 #include <numeric>
 #include <string>
+#include <vector>
 
 static_assert(sizeof(rp_ui_vertex) == sizeof(ImDrawVert) && sizeof(ImDrawIdx) == 2,
               "meshes are handed out as they are");
@@ -23,6 +25,13 @@ constexpr size_t most_events = 1024, most_letters = 8000;
 std::deque<SDL_Event> events;
 std::string edit_buffer; // what is in the text box that is being edited
 std::string clipboard;   // as last pasted
+
+// Of this frame.
+std::vector<const ImGuiWindow *> behind;
+bool box_is_active; // ImGui says so only in the next
+SDL_Keycode pressed_key;
+
+bool is_typing() { return box_is_active || ImGui::GetIO().WantTextInput; }
 
 int watch(void *, SDL_Event *event) {
     if (event->type >= SDL_KEYDOWN && event->type <= SDL_MOUSEWHEEL &&
@@ -100,15 +109,19 @@ bool feed_key(ImGuiIO &io, const SDL_KeyboardEvent &event) {
     for (const auto &key : keys)
         if (key.first == code)
             set_key(io, key.second, event.state);
-    return event.state && !event.repeat && (control || code < ' ' || code >= SDLK_DELETE);
+    const bool command =
+        event.state && !event.repeat && (control || code < ' ' || code >= SDLK_DELETE);
+    if (command && !is_typing())
+        pressed_key = code;
+    return command;
 }
 
 // ImGui sees only how things stand in each frame. Returns whether EVENT needs one to
 // itself.
-bool feed(ImGuiIO &io, const SDL_Event &event) {
+bool feed(ImGuiIO &io, const SDL_Event &event, float zoom) {
     switch (event.type) {
     case SDL_MOUSEMOTION:
-        set_pointer(io, float(event.motion.x), float(event.motion.y));
+        set_pointer(io, float(event.motion.x) / zoom, float(event.motion.y) / zoom);
         return false;
     case SDL_MOUSEWHEEL:
         turn_wheel(io, -event.wheel.preciseX, event.wheel.preciseY);
@@ -118,7 +131,7 @@ bool feed(ImGuiIO &io, const SDL_Event &event) {
         return true;
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
-        set_pointer(io, float(event.button.x), float(event.button.y));
+        set_pointer(io, float(event.button.x) / zoom, float(event.button.y) / zoom);
         if (event.button.button <= SDL_BUTTON_RIGHT)
             set_button(io, std::array<int, 4>{0, 0, 2, 1}[event.button.button],
                        event.button.state);
@@ -223,16 +236,23 @@ const uint8_t *rp_ui_font(int *width, int *height) {
     return alphas;
 }
 
-void rp_ui_begin(float width, float height, float seconds) {
+void rp_ui_begin(float width, float height, float zoom, float seconds) {
     ImGuiIO &io = ImGui::GetIO();
     io.DisplaySize = {width, height};
     io.DeltaTime = std::clamp(seconds, 1e-4F, 0.1F);
+    pressed_key = SDLK_UNKNOWN;
     for (bool enough = false; !enough && !events.empty(); events.pop_front())
-        enough = feed(io, events.front());
+        enough = feed(io, events.front(), zoom);
+    box_is_active = false;
+    behind.clear();
     ImGui::NewFrame();
 }
 
 void rp_ui_finish(void (*paint)(const rp_ui_mesh *mesh, void *context), void *context) {
+    ImVector<ImGuiWindow *> &windows = ImGui::GetCurrentContext()->Windows; // back to front
+    std::stable_partition(windows.begin(), windows.end(), [](const ImGuiWindow *window) {
+        return std::find(behind.begin(), behind.end(), window->RootWindow) != behind.end();
+    });
     ImGui::Render();
     const ImDrawData *data = ImGui::GetDrawData();
     for (int i = 0; i < data->CmdListsCount; i++) {
@@ -262,6 +282,8 @@ bool rp_ui_window(const char *id, rp_ui_box *box, bool placed, bool fixed) {
             ImGui::GetWindowHeight()};
     return true;
 }
+
+void rp_ui_keep_behind(void) { behind.push_back(ImGui::GetCurrentWindowRead()); }
 
 bool rp_ui_region(const char *id, float width, float height) {
     ImGui::BeginChild(hidden(id).c_str(), {width, height}, {},
@@ -381,6 +403,7 @@ const char *rp_ui_text_box(const char *id, const char *text, const char *hint, f
             : ImGui::InputTextWithHint(hidden(id).c_str(), hint, &edited,
                                        live ? 0 : ImGuiInputTextFlags_AutoSelectAll);
     ImGui::PopStyleColor();
+    box_is_active = box_is_active || ImGui::IsItemActive();
     const bool finished =
         ImGui::IsItemDeactivatedAfterEdit() && !ImGui::IsKeyPressed(ImGuiKey_Escape);
     if (changed)
@@ -441,5 +464,6 @@ rp_ui_state rp_ui_get_state(void) {
             io.KeyCtrl,
             io.KeyShift,
             io.KeyAlt,
-            io.WantTextInput};
+            is_typing(),
+            pressed_key};
 }

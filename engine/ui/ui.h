@@ -1,7 +1,7 @@
 /* The widgets of the workbench: a thin C interface to Dear ImGui, fed by SDL's events and
  * drawn through the batch.
  *
- * There is only one UI. Sizes are in the window's points, text is UTF-8 and colours are
+ * There is only one UI. Sizes are in its points, text is UTF-8 and colours are
  * #xRRGGBB, or negative for the default. Widgets may be used only between rp_ui_begin() and
  * rp_ui_finish(), and every scope that opens must be closed, in order. */
 #ifndef RP_UI_H
@@ -30,7 +30,8 @@ void rp_ui_forget_input(void);
 const uint8_t *rp_ui_font(int *width, int *height);
 enum { RP_UI_FONT_TEXTURE = INT32_MAX };
 
-void rp_ui_begin(float width, float height, float seconds);
+/* ZOOM is how many of the window's points make one of the UI's. */
+void rp_ui_begin(float width, float height, float zoom, float seconds);
 
 typedef struct {
     float x, y, u, v;
@@ -60,6 +61,11 @@ typedef enum {
 
 /* A window is put at BOX if PLACED; otherwise BOX is set to where the user has it. */
 bool rp_ui_window(const char *id, rp_ui_box *box, bool placed, bool fixed);
+
+/* In this frame, keeps the window that is open behind all those for which this is not
+ * called, even if it is clicked. */
+void rp_ui_keep_behind(void);
+
 bool rp_ui_region(const char *id, float width, float height);
 bool rp_ui_popup(const char *id, bool opening);
 bool rp_ui_fold(const char *label, bool open_at_first);
@@ -102,7 +108,8 @@ typedef struct {
     float mouse_x, mouse_y, wheel;
     bool down[3], pressed[3]; /* left, right and middle */
     bool control, shift, alt;
-    bool typing;
+    bool typing; /* whether a box has the keyboard */
+    int32_t key; /* SDL's code for one that has just gone down while none had, or 0 */
 } rp_ui_state;
 
 rp_ui_state rp_ui_get_state(void);

@@ -8,16 +8,15 @@
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal compiler access)
   #:use-module (reprise internal compiler code)
+  #:use-module (reprise internal debug labels)
   #:use-module (reprise internal debug slots)
   #:use-module (reprise internal debug summaries)
   #:use-module ((reprise internal definitions handles) #:prefix h:)
   #:use-module ((reprise internal definitions registry) #:prefix r:)
-  #:use-module (reprise internal debug roles)
   #:use-module (reprise internal gameplay sets)
   #:use-module (reprise internal scripts describe)
   #:use-module (reprise internal systems systems)
   #:use-module (reprise internal world components)
-  #:use-module (reprise internal world names)
   #:use-module (reprise internal world offsets)
   #:use-module (reprise internal world origins)
   #:use-module (reprise internal world specs)
@@ -25,6 +24,7 @@
   #:use-module (srfi srfi-1)
   #:re-export (describe-script
                entity-name
+               labelled
                parent-of
                children-of
                field-slot
@@ -140,21 +140,7 @@
   "Return the name of ENTITY in the level; or else a short string, of its path there,
 or of its first template or script, its slot and, if that has been used before, its
 generation."
-  (define (short-number)
-    (receive (generation slot) (floor/ entity (ash 1 32))
-      (if (zero? generation)
-          (number->string slot)
-          (string-append (number->string slot) ":" (number->string generation)))))
-  (define (numbered name)
-    (string-append (symbol->string name) " " (short-number)))
-  (match (list (%origin entity) (level-name entity) (child-name entity))
-    ((((? symbol? name) . _) . _) name)
-    ((_ (? pair? path) _) (string-join (map symbol->string path) "/"))
-    ((or (_ _ (? symbol? name)) ((#f (name . _) _) . _)) (numbered name))
-    (_ (match (entity-role entity)
-         (#f (short-number))
-         (('script name) (numbered name))
-         (('mode name) (string-append "mode " (numbered name)))))))
+  (or (entity-name entity) (entity->string entity)))
 
 (define (template-instances template)
   "Return the entities spawned from TEMPLATE, or from a template that includes it."

@@ -1,6 +1,7 @@
 ;;; Tools: sets that draw over the game and edit it.  The manual documents every name here.
 
 (define-module (reprise tools)
+  #:use-module (reprise internal debug predicted-paths)
   #:use-module (reprise internal draw images)
   #:use-module (reprise internal draw picking)
   #:use-module (reprise internal draw pointer)
@@ -10,8 +11,13 @@
   #:use-module (reprise internal tools gizmo)
   #:use-module (reprise internal tools painter)
   #:use-module (reprise internal tools placing)
+  #:use-module (reprise internal tools selection-edits)
   #:re-export (;; The stock tools.
                selected-entity
+               selected-entities
+               select-entities!
+               delete-selection!
+               duplicate-selection!
                gizmo
                snap-step
                tile-painter
@@ -21,6 +27,9 @@
                image-box
                collision-overlay
                place-with-pointer!
+               template-being-placed
+               pin-future!
+               unpin-futures!
 
                ;; Projections.
                define-projection

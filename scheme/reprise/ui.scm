@@ -4,11 +4,13 @@
   #:use-module (reprise internal workbench overlay)
   #:use-module (reprise internal workbench panels)
   #:use-module (reprise internal workbench pictures)
+  #:use-module (reprise internal workbench scale)
   #:use-module (reprise internal workbench shell)
   #:use-module (reprise internal workbench widgets)
   #:re-export (open-workbench!
                close-workbench!
                workbench-open?
+               workbench-scale
                define-panel
                open-panel!
 
@@ -47,5 +49,6 @@
 
                ;; Over the panels.
                anchor!
+               anchor-beyond!
                anchor-box
                with-overlay))

@@ -4,6 +4,7 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base places)
   #:use-module (reprise internal debug hindsight)
+  #:use-module (reprise internal debug labels)
   #:use-module (reprise internal debug watch-values)
   #:use-module (reprise internal load watch-sites)
   #:use-module (srfi srfi-1)
@@ -52,4 +53,5 @@ ENTITY alone if it is given, and no more than MOST."
   "Return the values of `watch-samples' as a line of text, or #f if there are none."
   (let ((samples (watch-samples watch #:entity entity #:most most)))
     (and (pair? samples)
-         (string-join (map (compose preview->string third) samples) "  "))))
+         (string-join (map (compose preview->string mention-entities third) samples)
+                      "  "))))

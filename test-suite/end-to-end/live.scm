@@ -75,8 +75,7 @@
 (test-match ",systems" "steer .*\nfall +playing +native.*show-level +draw"
   (ask client ",systems"))
 (test-match ",query"
-  "^entity [0-9]+ \\(hero\\)\n.*  \\(position #:x 72.0 #:y 224.0 #:z 0.0\\)\n.*\n1 \
-entity\n$"
+  "^hero\n.*  \\(position #:x 72.0 #:y 224.0 #:z 0.0\\)\n.*\n1 entity\n$"
   (ask client ",query hero (not solid)"))
 (test-equal ",query of a resource" "resource\n  (score #:coins 0 #:lives 3)\n"
   (ask client ",query score"))

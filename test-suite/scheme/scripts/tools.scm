@@ -28,9 +28,9 @@
 (test-equal "the labels of a script and of a mode"
   (list (format #f "fight ~a" script) (format #f "mode playing ~a" (mode-entity)))
   (map entity-label (list script (mode-entity))))
-(test-match ",query names scripts" "\\(script fight\\).*\\(script fuse!\\)"
+(test-match ",query names scripts" "^script fight [0-9]+\n.*\nscript fuse! [0-9]+\n"
   (command 'query 'running-script))
-(test-match ",scripts names a mode" "of entity [0-9]+ [^\n]*\\(mode playing\\)"
+(test-match ",scripts names a mode" "^script fight [0-9]+, of mode playing [0-9]+\n"
   (command 'scripts))
 (test-match "it gathers those that are alike"
   "and 49 more that wait there; see ,scripts fuse!.*straggle.*52 scripts\n"

@@ -6,6 +6,8 @@
   #:use-module (reprise internal base excerpts)
   #:use-module (reprise internal base places)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal debug labels)
+  #:use-module (reprise internal debug violation-names)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal monitor evidence)
@@ -30,8 +32,21 @@
   (newline))
 
 (define (say-bindings bindings)
-  (for-each (match-lambda ((name . value) (say "  with ~a ~s" name (by-name value))))
-            bindings))
+  (for-each (match-lambda ((name . value) (say "  with ~a ~s" name value)))
+            (mention-entities bindings)))
+
+(define (violation->line violation)
+  (define (part title separator template items)
+    (if (null? items)
+        ""
+        (string-append title (string-join (map (lambda (item) (format-text template item))
+                                               items)
+                                          separator))))
+  (simple-format #f "tick ~a: ~a~a~a" (violation-tick violation) (violation-rule violation)
+                 (part ": " ", " "~a ~s"
+                       (map (match-lambda ((name . value) (list name value)))
+                            (named-bindings violation)))
+                 (part "; asked for " " " "~s" (map list (named-repairs violation)))))
 
 (define most-printed 20)
 
@@ -39,7 +54,7 @@
   "List the latest of ALL, numbered from the last."
   (let ((shown (take-right all (min most-printed (length all)))))
     (for-each (lambda (violation number)
-                (say "~a. ~a" number (violation->string violation)))
+                (say "~a. ~a" number (violation->line violation)))
               shown (reverse (iota (length shown) 1)))
     (say "~a violation~a~a" (length all) (if (= (length all) 1) "" "s")
          (if (> (length all) most-printed)
@@ -107,12 +122,12 @@ try ,would ~a" (list name name)))
                    (say "  on `~a' in tick ~a" name end)
                    (say "  on `~a' from tick ~a to ~a" name start end))))
             (violation-events violation))
-  (say-bindings (violation-bindings violation))
+  (say-bindings (named-bindings violation))
   (unless (null? (violation-chain violation))
     (say "  after repairs: ~a" (chain->string violation)))
   (when (violation-cut-off? violation)
     (say "  and was cut off"))
   (for-each (lambda (request) (say "  and asked for ~s" request))
-            (by-name (violation-repairs violation)))
+            (named-repairs violation))
   (when in-monitor?
     (say "This ~a." monitor-caveat)))

@@ -3,15 +3,17 @@
 (define-module (reprise internal debug inspect)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal debug labels)
   #:use-module (reprise internal debug roles)
   #:use-module (reprise internal debug slots)
+  #:use-module (reprise internal debug value-text)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal gameplay sets)
-  #:use-module (reprise internal objects differences)
   #:use-module (reprise internal scripts describe)
   #:use-module (reprise internal systems systems)
-  #:use-module (reprise internal timeline diff)
+  #:use-module (reprise internal world components)
   #:use-module (reprise internal world operations)
+  #:use-module (reprise internal world specs)
   #:use-module (srfi srfi-1)
   #:export (print-entities
             print-resource
@@ -25,7 +27,9 @@
   (define field->text
     (match-lambda
       ((field . spec)
-       (simple-format #f " ~s ~a" (symbol->keyword field) (show-value (%resolve spec))))))
+       (simple-format #f " ~s ~a" (symbol->keyword field)
+                      (value->text (%resolve spec)
+                                   (field-type (owner-named (car part)) field))))))
   (match part
     ((name) (simple-format #t "  ~s~%" name))
     ((name . fields)
@@ -42,14 +46,13 @@
       (display "variables\n"))
     (for-each (lambda (slot)
                 (simple-format #t "  ~a ~a~%" (slot-key slot)
-                               (show-value (slot-value slot))))
+                               (value->text (slot-value slot))))
               slots)))
 
 (define (label entity)
-  (string-append (entity-label entity (%origin entity))
-                 (match (entity-role entity)
-                   (#f "")
-                   ((kind name) (simple-format #f " (~a ~a)" kind name)))))
+  (match (entity-role entity)
+    (('script _) (string-append "script " (entity->string entity)))
+    (_ (entity->string entity))))
 
 (define (print-count count shown singular plural)
   (simple-format #t "~a ~a~a~%" count (if (= count 1) singular plural)
@@ -81,10 +84,10 @@
          (simple-format #t "~a~a~%" indent text)
          (for-each (match-lambda
                      ((name . value)
-                      (simple-format #t "~a  ~a = ~a~%" indent name (show-value value))))
+                      (simple-format #t "~a  ~a = ~a~%" indent name (value->text value))))
                    locals)))))
   (define (print script)
-    (simple-format #t "script ~a~a~%" script
+    (simple-format #t "~a~a~%" (label script)
                    (match (part-of script 'running-script)
                      ((_ ('owner . (? %alive? owner)) . _)
                       (string-append ", of " (label owner)))

@@ -8,6 +8,7 @@
   #:use-module (reprise internal base mailbox)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal base watchdog)
+  #:use-module (reprise internal debug labels)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal gameplay entities)
@@ -24,6 +25,10 @@
   #:export (future-path
             show-future!
             hide-future!
+            invalidate-future!
+            pin-future!
+            unpin-futures!
+            pinned-points
             trace-entity!
             take-shown-paths!))
 
@@ -68,7 +73,7 @@ follow RECORDING from its start, or the replay under way, or the input now held.
 ;;; The overlay.
 
 (define-record-type <paths>
-  (make-paths request traced future future-key next-refresh past past-key)
+  (make-paths request traced future future-key next-refresh past past-key pinned)
   paths?
   (request paths-request set-paths-request!) ;the arguments of `show-future!', or #f
   (traced paths-traced set-paths-traced!) ;those of `trace-entity!' in this frame, or #f
@@ -76,9 +81,10 @@ follow RECORDING from its start, or the replay under way, or the input now held.
   (future-key paths-future-key set-paths-future-key!) ;their (REQUEST HASH INPUT), or #f
   (next-refresh paths-next-refresh set-paths-next-refresh!) ;the earliest time for that
   (past paths-past set-paths-past!)     ;each (TICK . POINT), the latest first
-  (past-key paths-past-key set-paths-past-key!)) ;their (ENTITY COMPONENT BRANCH)
+  (past-key paths-past-key set-paths-past-key!) ;their (ENTITY COMPONENT BRANCH)
+  (pinned paths-pinned set-paths-pinned!)) ;the points of all that `pin-future!' has kept
 
-(define paths (make-paths #f #f '() #f 0 '() '()))
+(define paths (make-paths #f #f '() #f 0 '() '() '()))
 
 (define (invalidate-future!)
   (set-paths-future-key! paths #f))
@@ -147,15 +153,16 @@ game, that takes at most a fifth of the time."
 
 (define longest-trace 3600)
 
+(define (check-trace ticks)
+  (check-ticks ticks)
+  (when (> ticks longest-trace)
+    (fail "a trace has at most ~a ticks, not ~a" longest-trace ticks)))
+
 (define (trace-entity! entity past future)
   "In the next frame, draw where ENTITY was in the last PAST ticks, and will be in the next
 FUTURE."
   (alive? entity)                       ;which refuses what is no entity
-  (for-each (lambda (ticks)
-              (check-ticks ticks)
-              (when (> ticks longest-trace)
-                (fail "a trace has at most ~a ticks, not ~a" longest-trace ticks)))
-            (list past future))
+  (for-each check-trace (list past future))
   (set-paths-traced! paths (list entity past future)))
 
 (define (position-component entity)
@@ -178,3 +185,26 @@ FUTURE."
                  ((> future 0) (future-of (list entity component future)))
                  (else '()))))
     (_ (list '() (if request (future-of request) '())))))
+
+;;; Pinning.
+
+(define* (pin-future! entity #:optional (ticks 90))
+  "Draw the path of ENTITY's next TICKS, as it is now, until `unpin-futures!'."
+  (let ((component (and (alive? entity) (position-component entity))))
+    (unless component
+      (if entity
+          (fail "~a has no x and y, and so no path" (entity->string entity))
+          (fail "expected an entity, but got #f")))
+    (check-trace ticks)
+    (set-paths-pinned! paths
+                       (append (filter (lambda (point) (every finite? point))
+                                       (path-so-far (list entity component ticks)
+                                                    (const #f)))
+                               (paths-pinned paths)))))
+
+(define (unpin-futures!)
+  "Stop drawing all the paths of `pin-future!'."
+  (set-paths-pinned! paths '()))
+
+(define (pinned-points)
+  (paths-pinned paths))

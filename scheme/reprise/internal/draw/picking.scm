@@ -18,6 +18,7 @@
             cell-outline
             tile-map?
             tile-maps
+            entities-between
             entity-under-pointer))
 
 ;;; Outlines: lists of four corners, each a list of an x and a y.
@@ -143,6 +144,21 @@ for more; or #f if it is not there."
                                   (and hitbox (%has? entity hitbox)))
                           (set! found (cons entity found)))))
   found)
+
+(define (entities-between left top right bottom)
+  "Return the entities whose places are in that rectangle, but for maps and backdrops."
+  (define (inside? entity)
+    (let ((x (projection-ref entity 'x)) (y (projection-ref entity 'y)))
+      (and x y (<= left x right) (<= top y bottom)
+           (not (tile-map? entity)) (not (stock-fields entity 'parallax)))))
+  (define found
+    (match (stock-component 'position 'x 'y)
+      (#f '())
+      (position (%entities-reaching (component-schema position) #f #f
+                                    (list (/ (+ left right) 2) (/ (+ top bottom) 2))
+                                    (/ (max (- right left) (- bottom top)) 2) (const 0)))))
+  (for-each-projected (lambda (entity x y) (set! found (cons entity found))))
+  (filter inside? found))
 
 ;;; Under a 3D camera, the entity whose position is shown nearest to the pointer wins.
 

@@ -29,6 +29,7 @@
   #:use-module (srfi srfi-1)
   #:export (draw-picture!
             draw-sets!
+            draw-pinned-paths
             main-viewport
             frame-presenter
             draw-frame!
@@ -38,37 +39,42 @@
   "Return a list of the area and the camera that this frame first drew through, or #f."
   (renderer-viewport renderer))
 
+(define (draw-dots path radius color)
+  (for-each (match-lambda ((x y) (draw-circle x y (+ radius 1) #x101020))) path)
+  (for-each (match-lambda ((x y) (draw-circle x y radius color))) path))
+
+(define (draw-pinned-paths)
+  (draw-dots (pinned-points) 1 #xd8c0ff))
+
 (define (draw-entity-paths)
-  "Draw where the traced entity has been, and where it is predicted to go."
-  (define (draw-dots path radius color)
-    (for-each (match-lambda ((x y) (draw-circle x y radius color))) path))
+  "Draw where the traced entity has been, where it is predicted to go, and what is pinned."
   (match (append (take-shown-paths!) (or (main-viewport) (list (whole-area) #f)))
-    ((() () . _) #t)
+    ((and (() () . _) (? (lambda (_) (null? (pinned-points))))) #t)
     ((past path area camera)
      (%with-view area
                  (lambda ()
                    (with-camera camera
                      (draw-lines past #x101020 #:width 3)
                      (draw-lines past #x40d8ff #:width 1.5)
-                     (draw-dots path 3 #x101020)
-                     (draw-dots path 2 #xff40c0)))))))
+                     (draw-dots path 2 #xff40c0)
+                     (draw-pinned-paths)))))))
 
 (define (attempt definition on-fault thunk)
   (call-unless-failed (renderer-failed renderer) definition on-fault thunk))
 
-(define (draw-systems systems on-fault)
+(define* (draw-systems systems on-fault #:optional (always '()))
   (call-untimed
    (lambda ()
      (for-each (lambda (system)
-                 (when (active? system)
+                 (when (drawn? system always)
                    (attempt system on-fault (lambda () (run-system! system)))))
                systems))))
 
-(define (draw-sets! sets on-fault)
-  "Run the drawing systems of SETS, a list of names."
+(define (draw-sets! sets always on-fault)
+  "Run the drawing systems of SETS, a list of names.  Those also in ALWAYS need not be on."
   (draw-systems (filter (lambda (system) (memq (member-set (definition-value system)) sets))
                         (game-systems))
-                on-fault))
+                on-fault always))
 
 (define (draw-picture! on-fault)
   "Draw all that the player sees."

@@ -3,7 +3,7 @@
 ;;; paused, and is never recorded.
 ;;;
 ;;; A pointer is #f, or a list of an x, a y, the buttons that are down, and those that have
-;;; just been pressed.
+;;; just been pressed.  Those include `extend' for a press with Shift or Ctrl.
 
 (define-module (reprise internal draw pointer)
   #:use-module (ice-9 match)
@@ -18,6 +18,9 @@
             call-with-mouse
             buttons-wanted?
             unclaimed-click?
+            extending-click?
+            with-extension
+            extension-key-forwarded?
             camera-3d?
             call-at-depth
             pixels-from-pointer
@@ -28,7 +31,7 @@
             pixel-size))
 
 (define-record-type <mouse>
-  (make-mouse held events)
+  (make-mouse held keys events)
   mouse?
   ;; The activity of the system that has taken the last press; `nobody' if that was outside
   ;; the area; or #f if it is still free.
@@ -37,11 +40,12 @@
   (pixel mouse-pixel set-mouse-pixel!)  ;(X Y), or #f until it has moved
   (captured? mouse-captured? set-mouse-captured!) ;whether presses go to tools, not the game
   (held mouse-held set-mouse-held!)     ;the buttons whose presses went to tools
+  (keys mouse-keys set-mouse-keys!)     ;the Shift and Ctrl keys that are down
   ;; A pointer for each press and release, the oldest first.  A frame takes one, so however
   ;; slow frames are, a drag begins and ends where the user's did.
   (events mouse-events set-mouse-events!))
 
-(define mouse (make-mouse '() '()))
+(define mouse (make-mouse '() '() '()))
 
 ;;; From pixels to the world.
 
@@ -164,10 +168,24 @@ elsewhere."
   "Return true if the left button has been pressed, and no system has taken it."
   (and (not (mouse-owner mouse)) (memq 'left (context-pressed (current-context)))))
 
+(define (extending-click?)
+  "Return true if this frame's press is to add to the selection."
+  (->bool (memq 'extend (context-pressed (current-context)))))
+
+(define (with-extension pressed extend?)
+  (if (and extend? (pair? pressed)) (cons 'extend pressed) pressed))
+
 (define (buttons-wanted?)
   (context-wanted? (current-context)))
 
 ;;; The mouse over the game's own picture.
+
+;; The workbench passes the mouse on later than the keys, so it says how those were.
+(define extension-key-forwarded? (make-parameter #f))
+
+(define (note-key! key down?)
+  (let ((others (delq key (mouse-keys mouse))))
+    (set-mouse-keys! mouse (if down? (cons key others) others))))
 
 (define (note-button! button down?)
   "Note that BUTTON has gone DOWN? or up, and return true if the game is to be told."
@@ -177,7 +195,9 @@ elsewhere."
                                `((,@(mouse-pixel mouse) ,(mouse-held mouse) ,pressed)))))
   (cond ((and down? (mouse-captured? mouse) (mouse-pixel mouse))
          (set-mouse-held! mouse (lset-adjoin eq? (mouse-held mouse) button))
-         (add-event! (list button))
+         (add-event! (with-extension (list button)
+                                     (or (extension-key-forwarded?)
+                                         (pair? (mouse-keys mouse)))))
          #f)
         ((memq button (mouse-held mouse))
          (add-event! '())
@@ -189,6 +209,9 @@ elsewhere."
                      (('mouse at) (set-mouse-pixel! mouse at) #t)
                      (('mouse-left down?) (note-button! 'left down?))
                      (('mouse-right down?) (note-button! 'right down?))
+                     (((and key (or 'left-shift 'right-shift 'left-ctrl 'right-ctrl)) down?)
+                      (note-key! key down?)
+                      #t)
                      (_ #t)))
 
 (define (next-pointer!)

@@ -7,6 +7,7 @@
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal debug labels)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal definitions syntax)
@@ -199,8 +200,8 @@ none, or one that is not finite."
     (apply (writer aspect) values))
   (define (writer aspect)
     (or (writer-of entity aspect)
-        (fail "no projection says how to change the ~a of entity ~a; \
-see `define-projection'" aspect entity)))
+        (fail "no projection says how to change the ~a of ~a; see `define-projection'"
+              aspect (entity->string entity))))
   (when (or x y)
     (writer 'x)
     (write! 'x (or x (projection-ref entity 'x)) (or y (projection-ref entity 'y))))

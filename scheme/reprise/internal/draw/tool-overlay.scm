@@ -10,36 +10,42 @@
   #:use-module (reprise internal draw shapes)
   #:use-module (reprise internal draw views)
   #:use-module (reprise internal edit selection)
-  #:use-module (reprise internal gameplay sets)
   #:use-module (reprise internal gameplay viewports)
   #:use-module (reprise internal systems systems)
   #:use-module (reprise internal tick controls)
+  #:use-module (srfi srfi-1)
   #:export (draw-tools!
             draw-tools-over-game!))
 
-(define (mark-selection)
-  (and=> (outline-of (selected-entity))
+(define most-marked 300)
+
+(define (mark entity)
+  (and=> (outline-of entity)
          (lambda (corners)
            (draw-polygon corners #x101020 #:outline (* 3 (pixel-size)) #:alpha 0.6)
            (draw-polygon corners #xffd84a #:outline (pixel-size)))))
 
-(define* (draw-tools! area camera pointer on-fault #:key picking?)
-  "In a frame, mark the selected entity and run the tools that are on, in AREA and through
-CAMERA, which may be #f.  POINTER is as (reprise internal draw pointer) has it.  A click
-that no tool takes selects, if PICKING? or a tool has asked about the buttons; and the
+(define (mark-selection)
+  (for-each (lambda (entity _) (call-at-depth (depth-of entity) (lambda () (mark entity))))
+            (selected-entities) (iota most-marked)))
+
+(define* (draw-tools! area camera pointer on-fault #:key picking? (always '()))
+  "In a frame, mark the selection, and run the tools that are on or in ALWAYS, in AREA and
+through CAMERA, which may be #f.  POINTER is as (reprise internal draw pointer) has it.  A
+click that no tool takes selects, if PICKING? or a tool has asked about the buttons; and the
 result is true in those cases.  Call ON-FAULT on the fault of whatever fails."
   (define (attempt key thunk)
     (call-unless-failed (renderer-failed-tools renderer) key on-fault thunk))
-  (define systems (filter active? (tool-systems)))
+  (define systems (filter (lambda (system) (drawn? system always)) (tool-systems)))
   (define wanted? #f)
   (define (draw)
     (when (selected-entity)
-      (attempt 'mark
-               (lambda () (call-at-depth (depth-of (selected-entity)) mark-selection))))
+      (attempt 'mark mark-selection))
     (for-each (lambda (system) (attempt system (lambda () (run-system! system)))) systems)
     (set! wanted? (or picking? (buttons-wanted?)))
     (when (and wanted? (unclaimed-click?))
-      (attempt 'pick (lambda () (selected-entity (entity-under-pointer))))))
+      (attempt 'pick
+               (lambda () (select-by-click! (entity-under-pointer) (extending-click?))))))
   (unless (current-fault)
     (hash-clear! (renderer-failed-tools renderer)))
   (when (or picking? (pair? systems) (selected-entity))

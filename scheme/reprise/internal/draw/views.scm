@@ -25,6 +25,7 @@
             game-systems
             tool-systems
             view-systems
+            drawn?
             call-in-view
             view-at
             pixel->world
@@ -84,6 +85,12 @@ has `draw', and those that no other has chosen."
                   (memq set sets)
                   (or (eq? set 'draw) (not (memq set (chosen-sets)))))))
           (game-systems)))
+
+(define (drawn? system always)
+  "Return true if SYSTEM is to run where the sets ALWAYS are on, whatever their switches."
+  (if (memq (member-set (definition-value system)) always)
+      (active-with-set-on? system)
+      (active? system)))
 
 (define (call-in-view definition thunk)
   "Have THUNK draw in the view DEFINITION, if that is shown."

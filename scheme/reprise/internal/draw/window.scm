@@ -49,11 +49,12 @@
 at the display's resolution even in a game of big pixels."
   (%draw-frame (window-spec fine?) (lambda () (with-phase 'draw (thunk)))))
 
-(define (show-workbench-frame! thunk)
+(define (show-workbench-frame! size zoom thunk)
   "Like `show-frame!', but THUNK has the whole window, at the display's resolution, and may
-change the world."
-  (let ((title (game-title (current-options))))
-    (%draw-frame (list title 1280 720 #f #f (renderer-full-screen? renderer) #t #t) thunk)))
+change the world.  The window starts with SIZE, and ZOOM of its points make a pixel."
+  (%draw-frame `(,(game-title (current-options)) ,@size
+                 #f #f ,(renderer-full-screen? renderer) #t ,zoom)
+               thunk))
 
 (define (check-picture-file file)
   (check-replaceable file "a PNG" (lambda (file) (file-starts-with? file "\x89PNG"))))

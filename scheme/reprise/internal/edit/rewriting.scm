@@ -1,5 +1,5 @@
-;;; Changing one thing in the text of a template or a component, and leaving the rest
-;;; as it was written.  Each procedure here returns the new text.
+;;; Changing one thing in the text of a template, a component or a file, and leaving the
+;;; rest as it was written.  Each `with-' procedure returns the new text.
 
 (define-module (reprise internal edit rewriting)
   #:use-module (ice-9 match)
@@ -19,7 +19,9 @@
             with-field-type
             with-field-default
             with-field-name
-            written-fields))
+            written-fields
+            written-numbers
+            with-number))
 
 (define (read-text text)
   (car (read-nodes (string->utf8 text) #f 2)))
@@ -159,3 +161,31 @@ one to itself."
                  (former (list (after (last nodes) "#:was" (symbol->text former))))
                  (else (map (lambda (node) (deleting (string->utf8 text) node))
                             (or was '())))))))
+
+;;; Numbers at the top level.
+
+(define (number-nodes bytes file)
+  "Return an alist from each name that BYTES last define as a real number to the node of
+that.  One in another base, such as a colour, does not count."
+  (define (decimal? node)
+    (and (finite-number? (node-datum node))
+         (not (string-prefix? "#" (node-text bytes node)))))
+  (reverse (fold (lambda (form found)
+                   (match (node-children form)
+                     (((= node-datum (or 'define 'define-public))
+                       (= node-datum (? symbol? name)) value)
+                      (let ((others (alist-delete name found eq?)))
+                        (if (decimal? value) (acons name value others) others)))
+                     (_ found)))
+                 '() (read-nodes bytes file 1))))
+
+(define (written-numbers bytes file)
+  "Return a list (NAME NUMBER PLACE) for each number that BYTES, those of FILE, define."
+  (map (match-lambda ((name . node) (list name (node-datum node) (node-place node))))
+       (number-nodes bytes file)))
+
+(define (with-number bytes file name number)
+  "Return BYTES with NAME defined as NUMBER."
+  (match (assq-ref (number-nodes bytes file) name)
+    (#f (fail "~a no longer defines `~a' as a number" (basename file) name))
+    (node (splice bytes (list (replacing node (number->string number)))))))

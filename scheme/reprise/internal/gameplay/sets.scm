@@ -36,6 +36,7 @@
             hold-back-sets!
             plain-switches
             active?
+            active-with-set-on?
             in-real-time?
             enable!
             disable!
@@ -218,6 +219,14 @@
                               (on? (definition-name definition) set))))
            (set-member-cache! member (cons stamp active?))
            active?)))))
+
+(define (active-with-set-on? definition)
+  "Return true if DEFINITION would be `active?' with the switch of its set on.  What the
+modes decide still counts."
+  (let ((set (member-set (definition-value definition))))
+    (if (mode-set? set)
+        (active? definition)
+        (and (not (memq set (held-back-sets))) (on? (definition-name definition) set)))))
 
 (add-hook! removal-hook
            (lambda (definition)

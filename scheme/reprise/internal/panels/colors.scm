@@ -3,8 +3,10 @@
 (define-module (reprise internal panels colors)
   #:export (dim
             accent
-            alert))
+            alert
+            transient))
 
 (define dim #x9a98b0)                   ;hints, and what matters less
 (define accent #xffd070)                ;headings, and what is unsaved
 (define alert #xff8090)                 ;errors and violations
+(define transient #xffb35c)             ;entities whose edits cannot persist

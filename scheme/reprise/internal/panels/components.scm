@@ -6,6 +6,8 @@
   #:use-module (reprise)
   #:use-module (reprise inspect)
   #:use-module (reprise internal panels colors)
+  #:use-module ((reprise internal panels fields) #:select (entity-box))
+  #:use-module (reprise internal panels history)
   #:use-module (reprise internal panels source-editing)
   #:use-module (reprise internal panels unfolding)
   #:use-module (reprise source)
@@ -26,9 +28,12 @@
       '(("Field" 120) ("Type" 70) ("Default" 104) ("" 20))))
 
 (define (show-current-value resource name type)
-  (match (field-box 'now type (resource-ref resource name))
+  (define (read) (resource-ref resource name))
+  (match (if (eq? type 'entity) (entity-box 'now (read)) (field-box 'now type (read)))
     ((value) (resource-set! resource name value))
-    (#f #t)))
+    (#f (when (right-clicked?)
+          (ask-history! (simple-format #f "~a.~a" (definition-name resource) name)
+                        read (values-of type))))))
 
 (define (rows-of owner roots)
   "Return a vector of a row (FIELD . NODE) for each field of OWNER, where NODE is #f but for
@@ -105,5 +110,6 @@ a resource's value; and of a row (#f . NODE) for each slot that is unfolded."
                           ;; A change just above may have taken fields away.
                           ((eq? fields (fields-of owner))
                            (show-row-cell owner (vector-ref rows row) column last-error))))
-                  #:row-id row-id)))
+                  #:row-id row-id))
+         (show-history))
         (else (label "The game has no components." #:color dim))))

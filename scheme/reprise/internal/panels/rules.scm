@@ -5,6 +5,7 @@
   #:use-module (ice-9 receive)
   #:use-module (reprise)
   #:use-module (reprise inspect)
+  #:use-module (reprise internal debug violation-names)
   #:use-module (reprise internal panels colors)
   #:use-module (reprise internal panels throttle)
   #:use-module ((reprise internal rules violations) #:select (same-violation?))
@@ -74,10 +75,10 @@ deadlines of its waiting matches, and where it runs."
   (define (lines template items)
     (map (lambda (item) (apply simple-format #f template item)) items))
   (append (lines "~a = ~s" (map (match-lambda ((name . value) (list name value)))
-                                (violation-bindings violation)))
+                                (named-bindings violation)))
           (lines "after ~a made ~a in tick ~a" (violation-chain violation))
           (if (violation-cut-off? violation) '("and was cut off") '())
-          (lines "asked for ~s" (map list (violation-repairs violation)))))
+          (lines "asked for ~s" (map list (named-repairs violation)))))
 
 (define (save-clip-here violation)
   "Save a clip of VIOLATION in the working folder, and return a line that says so."

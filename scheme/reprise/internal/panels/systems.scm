@@ -1,5 +1,5 @@
 ;;; The Systems panel: the systems in running order, with their switches, and the source of
-;;; the chosen one.
+;;; those that are open.
 
 (define-module (reprise internal panels systems)
   #:use-module (ice-9 match)
@@ -11,7 +11,8 @@
   #:use-module (reprise source)
   #:use-module (reprise ui)
   #:use-module (reprise watches)
-  #:use-module (srfi srfi-1))
+  #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-26))
 
 (define reading #x70c0ff)
 (define writing #xff9a60)
@@ -22,6 +23,17 @@
 (define-cached (reads system) (system-reads system))
 (define-cached (writes system) (system-writes system))
 (define-cached (lines-of system) (string-split (source-text system) #\newline))
+
+(define-cached (searched-text system)
+  (simple-format #f "~a ~a ~a" (definition-name system) (set-of system)
+                 (or (source-text system) (definition-documentation system) "")))
+
+(define (search text)
+  "Return the systems that have each word of TEXT in their names, sets or source."
+  (filter (lambda (system)
+            (every (lambda (word) (string-contains-ci (searched-text system) word))
+                   (string-tokenize text)))
+          (all-systems)))
 
 (define (switch text name)
   (let ((on? (enabled? name)))
@@ -51,15 +63,19 @@
         ((memq component (reads system)) reading)
         (else dim)))
 
-(define (show-list selected component height)
-  "Show the systems, and return the one that has been clicked, or #f."
-  (define systems (all-systems))
+(define (show-list systems opened component height)
+  "Show SYSTEMS, and return the one that has been clicked, or #f."
   (define clicked #f)
+  (define top 0)                        ;the first row in sight
+  (define (side-of key)
+    (match (if (eq? key 'first-system) -1 (list-index (cut eq? key <>) systems))
+      (#f #f)
+      (row (if (<= row top) 'top 'bottom))))
   (define (show-cell row column)
     (let ((system (list-ref systems row)))
       (match column
         (0 (switch "" system))
-        (1 (when (selectable (definition-name system) #:selected? (eq? system selected)
+        (1 (when (selectable (definition-name system) #:selected? (memq system opened)
                              #:color (color-of system component))
              (set! clicked system))
            (anchor! system)
@@ -69,10 +85,12 @@
              (label (if (enabled? set) set (string-append (symbol->string set) " (off)"))
                     #:color dim))))))
   (table 'systems '(("" 18) (System 190) (Set 112)) (length systems) show-cell
-         #:height height)
+         #:height height #:before (lambda (first _) (set! top first)))
+  (anchor-beyond! side-of)
   clicked)
 
 (define character-width 8)
+(define line-height 17)
 
 (define (show-source system)
   "Show the lines of SYSTEM, with the values of their watches: below, if beside is too far."
@@ -90,46 +108,76 @@
                  (same-line))
                (label text #:color watched))))
     (+ number 1))
-  (with-region ('source)
-    (fold show-line (second (definition-place system)) (lines-of system))))
+  (fold show-line (second (definition-place system)) (lines-of system)))
 
-(define (show-editor system text last-error)
+(define (show-editor system text last-error alone?)
   "Show TEXT, which is to become the source of SYSTEM.  Return it as it is now, or #f
-once it has been applied or given up."
-  (let* ((applied? (and (button "Apply" #:selected? #t)
+once it has been applied or given up.  If it is ALONE?, it takes all the room."
+  (define height (if alone? -1 (* line-height (+ 2 (string-count text #\newline)))))
+  (let* ((applied? (and (begin (same-line) (button "Apply" #:selected? #t))
                         (attempt last-error (revise-definition! system text))))
          (cancelled? (begin (same-line) (button "Cancel"))))
     (when cancelled?
       (variable-set! last-error #f))
-    (source-status system (all-systems) last-error)
+    (source-status system (list system) last-error)
     (and (not applied?) (not cancelled?)
-         (or (text-box 'source text #:height -1) text))))
+         (or (text-box 'source text #:height height) text))))
 
 (define (show-viewer system last-error)
   "Show the source of SYSTEM.  Return its text if the user has asked to edit it, or #f."
   (let* ((text (source-text system))
-         (edit? (if text (button "Edit") (begin (label (definition-name system)) #f))))
+         (edit? (and text (begin (same-line) (button "Edit")))))
     (source-buttons system last-error)
-    (source-status system (all-systems) last-error)
+    (source-status system (list system) last-error)
     (when (source-text system)
       (show-source system))
     (and edit? text)))
 
-(define-panel systems ((chosen #f) (component #f) (typed (make-hash-table))
-                       (last-error (make-error-box)))
-  (define system (and=> (memq (definition-named chosen) (all-systems)) car))
+(define (show-opened system typed errors alone?)
+  "Show SYSTEM below the list, and return true if the user has closed it.  The tables TYPED
+and ERRORS have the text and the error box of each system."
+  (define last-error
+    (or (hashq-ref errors system) (hashq-set! errors system (make-error-box))))
+  (with-id (definition-name system)
+    (separator)
+    (let ((closed? (button "Close")))
+      (same-line)
+      (label (symbol->string (definition-name system)) #:color accent)
+      (hashq-set! typed system (match (hashq-ref typed system)
+                                 (#f (show-viewer system last-error))
+                                 (text (show-editor system text last-error alone?))))
+      closed?)))
+
+(define (systems-in chosen)
+  "Return the systems that CHOSEN names.  That is a string; or in an old layout, a symbol."
+  (filter-map (lambda (word)
+                (and=> (memq (definition-named (string->symbol word)) (all-systems)) car))
+              (if chosen (string-tokenize (object->string chosen display)) '())))
+
+(define-panel systems ((chosen #f) (component #f) (sought "") (found '()) (found-for #f)
+                       (typed (make-hash-table)) (errors (make-hash-table)))
+  (define opened (systems-in chosen))
+  (define (toggle! system)
+    (hashq-remove! errors system)
+    (set! chosen (string-join (map (compose symbol->string definition-name)
+                                   (if (memq system opened)
+                                       (delq system opened)
+                                       (cons system opened))))))
+  (set! sought (or (text-box 'search sought #:hint "search names and source" #:live? #t)
+                   sought))
+  (unless (equal? found-for (cons sought (definitions-edition)))
+    (set! found-for (cons sought (definitions-edition)))
+    (set! found (search sought)))
   (show-sets)
   (same-line)
   (set! component (choose-component component))
-  (unless system
-    (source-status #f (all-systems) last-error))
-  (and=> (show-list system (definition-named component)
-                    (if system (receive (_ height) (room) (* 0.4 height)) 0))
-         (lambda (clicked)
-           (variable-set! last-error #f)
-           (set! chosen (and (not (eq? clicked system)) (definition-name clicked)))))
-  (when system
-    (with-id (definition-name system)
-      (hashq-set! typed system (match (hashq-ref typed system)
-                                 (#f (show-viewer system last-error))
-                                 (text (show-editor system text last-error)))))))
+  (source-status #f (lset-difference eq? (all-systems) opened) (make-error-box))
+  (and=> (show-list found opened (definition-named component)
+                    (if (null? opened) 0 (receive (_ height) (room) (* 0.35 height))))
+         toggle!)
+  (unless (null? opened)
+    (with-region ('opened)
+      (for-each (lambda (system)
+                  (when (show-opened system typed errors (null? (cdr opened)))
+                    (toggle! system)))
+                opened))))

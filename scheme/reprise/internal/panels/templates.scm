@@ -47,15 +47,22 @@
      (tooltip "Give this value to every instance, even those that have their own"))
     (_ #t)))
 
+(define (show-placing template last-error)
+  (let ((placing? (eq? template (template-being-placed))))
+    (when (button (if placing? "Stop placing" "Place") #:selected? placing?)
+      (attempt last-error (place-with-pointer! (and (not placing?) template) #:repeat? #t)))
+    (tooltip "Each click in the game or a view spawns one, until Escape")))
+
 (define-panel templates ((chosen #f) (last-error (make-error-box)))
   (match (choose-definition chosen (all-templates) last-error)
     (#f (label "The game has no templates." #:color dim))
     (template
+     (when (and (template-being-placed) chosen
+                (not (eq? chosen (definition-name template))))
+       (attempt last-error (place-with-pointer! template #:repeat? #t)))
      (set! chosen (definition-name template))
      (same-line)
-     (when (button "Place")
-       (attempt last-error (place-with-pointer! template)))
-     (tooltip "Then click in the game or a view")
+     (show-placing template last-error)
      (source-buttons template last-error)
      (source-status template (all-templates) last-error)
      (let ((rows (rows-of template)))

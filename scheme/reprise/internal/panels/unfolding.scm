@@ -7,6 +7,7 @@
   #:use-module (ice-9 match)
   #:use-module (reprise inspect)
   #:use-module (reprise internal panels colors)
+  #:use-module (reprise internal panels history)
   #:use-module (reprise ui)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
@@ -24,6 +25,7 @@
   (key node-key)                        ;among its siblings
   (depth node-depth)
   (slot node-slot set-node-slot!)
+  (read node-reader set-node-reader!)   ;#f, or a thunk for its value in any tick
   (range node-range set-node-range!)    ;#f, or (START . COUNT) among the slots of its value
   (open? node-open? set-node-open!)
   (children node-children set-node-children!)
@@ -40,10 +42,12 @@
   "Return a place to remember what is unfolded."
   (make-hash-table))
 
-(define (root-node roots key slot)
-  "Return the node of ROOTS for KEY, which now shows SLOT."
+(define* (root-node roots key slot #:key read)
+  "Return the node of ROOTS for KEY, which now shows SLOT.  READ is for a slot that may not
+be there in the past."
   (let ((node (or (hash-ref roots key) (hash-set! roots key (new-node key 0)))))
     (set-node-slot! node slot)
+    (set-node-reader! node read)
     node))
 
 ;;; Children.
@@ -93,15 +97,25 @@
 
 (define most-indented 8)
 
+(define (node-name node)
+  (match (cons (node-range node) (slot-key (node-slot node)))
+    (((start . count) . _) (simple-format #f "~a…~a" start (+ start count -1)))
+    ((_ . (? symbol? key)) (symbol->string key))
+    ((_ . key) (value-summary key))))
+
+(define (offer-history node)
+  (when (and (right-clicked?) (not (node-range node)))
+    (ask-history! (node-name node)
+                  (or (node-reader node) (lambda () (slot-value (node-slot node))))
+                  (values-of #f))))
+
 (define* (show-node-name node #:key (color dim))
-  (define name
-    (match (cons (node-range node) (slot-key (node-slot node)))
-      (((start . count) . _) (simple-format #f "~a…~a" start (+ start count -1)))
-      ((_ . (? symbol? key)) (symbol->string key))
-      ((_ . key) (value-summary key))))
+  (define name (node-name node))
   (define indent (make-string (* 2 (min (node-depth node) most-indented)) #\space))
   (label (string-append indent name) #:color color)
-  (tooltip name))
+  (offer-history node)
+  (when (widget-hovered?)
+    (tooltip (if (node-range node) name (string-append name "\n" history-hint)))))
 
 (define* (show-node-value node #:key color)
   "Show the value of NODE to be edited, after a button that unfolds it if it has slots."
@@ -116,4 +130,5 @@
          (match (value-box (slot-key slot) (slot-value slot) #:checkbox? #f #:color color)
            ((value) (set-slot-value! slot value))
            (#f #t)))
-        (else (label (value-summary (slot-value slot)) #:color dim))))
+        (else (label (value-summary (slot-value slot)) #:color dim)))
+  (offer-history node))

@@ -3,7 +3,11 @@
 
 (define-module (reprise internal panels view)
   #:use-module (ice-9 match)
+  #:use-module (reprise)
   #:use-module (reprise draw)
+  #:use-module (reprise inspect)
+  #:use-module ((reprise internal gameplay sets) #:select (mode-set? tool-set?))
+  #:use-module (reprise internal panels colors)
   #:use-module (reprise ui)
   #:use-module (srfi srfi-1))
 
@@ -30,14 +34,24 @@
 (define (names text)
   (map string->symbol (string-tokenize text)))
 
+(define (tool-sets)
+  (delq 'template-placer (filter tool-set? (map definition-name (definitions 'set)))))
+
 (define (choose-sets chosen)
   "Show a button for choosing drawing sets.  Return the text CHOSEN as the user leaves it."
-  (define (show-switch set chosen)
-    (if (checkbox set (memq set (names chosen)))
-        (string-join (map symbol->string (lset-xor eq? (names chosen) (list set))))
-        chosen))
+  (define (show-switches set chosen)
+    (with-id set
+      (cond ((mode-set? set) (label "  in its mode " #:color dim))
+            ((checkbox "in the game" (enabled? set))
+             ((if (enabled? set) disable! enable!) set)))
+      (same-line)
+      (if (checkbox set (memq set (names chosen)))
+          (string-join (map symbol->string (lset-xor eq? (names chosen) (list set))))
+          chosen)))
   (or (with-popup ('sets (button (simple-format #f "Sets: ~a" chosen)))
-        (fold show-switch chosen (drawing-sets)))
+        (label "A set that is ticked on the right runs here," #:color dim)
+        (label "even if it is off in the game." #:color dim)
+        (fold show-switches chosen (append (drawing-sets) (tool-sets))))
       chosen))
 
 (define (game-target)
@@ -52,7 +66,8 @@
     (set! zoom 1.0))
   (same-line)
   (set! sets (choose-sets sets))
-  (scene-picture 'scene (camera-for lens target zoom orbit) (names sets))
+  (scene-picture 'scene (camera-for lens target zoom orbit) (names sets)
+                 #:always (names sets))
   (match (widget-pointer)
     (#f (set! drag-from #f))
     ((x y down _ wheel)

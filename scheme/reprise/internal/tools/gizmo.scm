@@ -1,5 +1,5 @@
-;;; The gizmo: handles on the selected entity, which move, turn and scale it.  It knows
-;;; entities only through their projections.
+;;; The gizmo: handles on the selected entity, which move, turn and scale it.  Any others
+;;; that are selected move with it.  It knows entities only through their projections.
 ;;;
 ;;; Points are complex numbers here, so that turning and scaling are arithmetic.
 
@@ -8,12 +8,15 @@
   #:use-module (reprise)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base settings)
+  #:use-module (reprise internal debug labels)
   #:use-module (reprise internal draw picking)
   #:use-module (reprise internal draw pointer)
   #:use-module (reprise internal draw projections)
   #:use-module (reprise internal draw render-state)
   #:use-module (reprise internal draw shapes)
+  #:use-module (reprise internal draw text)
   #:use-module (reprise internal edit selection)
+  #:use-module (reprise internal tools duplicating)
   #:use-module (reprise internal tools state)
   #:use-module (reprise internal world offsets)
   #:use-module (srfi srfi-1)
@@ -51,9 +54,10 @@
 (define arrowhead '(3 -5+4i -5-4i))     ;from the end of an arm
 
 (define (handles-of entity)
+  "Several that are selected together can only be moved."
   (append-map (lambda (aspect handles)
                 (if (projection-writable? entity aspect) handles '()))
-              '(x scale angle)
+              (match (selected-entities) ((_ _ . _) '(x)) (_ '(x scale angle)))
               '((move across down) (scale) (turn))))
 
 (define (on-handle? handle offset)
@@ -93,7 +97,7 @@
 
 (define colors
   '((move . #xffd84a) (across . #xff5566) (down . #x66dd66) (scale . #xff9f40)
-    (turn . #x55aaff)))
+    (turn . #x55aaff) (name . #xffffff)))
 
 (define most-links 64)
 
@@ -108,7 +112,9 @@
   (define (draw-all position color-of)
     (with-transform (#:x (real-part position) #:y (imag-part position) #:scale (pixel-size))
       (for-each (lambda (handle) (draw-handle handle (color-of handle) facing))
-                (handles-of entity))))
+                (handles-of entity))
+      (draw-text (entity->string entity) 0 (- -14 ring) (color-of 'name)
+                 #:size 11 #:align 'center)))
   (define (draw-link from to)
     (draw-line (real-part from) (imag-part from) (real-part to) (imag-part to) #xffffff
                #:width (pixel-size) #:alpha 0.6))
@@ -122,7 +128,7 @@
 ;;; Dragging.
 
 (define-record-type <drag>
-  (make-drag entity handle from position angle scale)
+  (make-drag entity handle from position angle scale members)
   drag?
   (entity drag-entity)
   (handle drag-handle)
@@ -130,22 +136,45 @@
   (position drag-position)              ;these three as they were then
   (angle drag-angle)
   (scale drag-scale)
+  (members drag-members)                ;an alist from all that moves to where it was
   (last drag-last set-drag-last!))      ;the tick and the aspects of its last edit, or #f
 
+;; A rectangle that is being drawn around what is to be selected.
+(define-record-type <band>
+  (make-band from to kept)
+  band?
+  (from band-from)
+  (to band-to set-band-to!)             ;#f while it is only a click
+  (kept band-kept))                     ;the entities that stay selected
+
+(define (movable? entity)
+  (and (projection-writable? entity 'x) (position-of entity)))
+
+(define (drag-of entity handle pointer)
+  (make-drag entity handle pointer (position-of entity)
+             (projection-ref entity 'angle) (projection-ref entity 'scale)
+             (map (lambda (member) (cons member (position-of member)))
+                  (without-descendants (filter movable? (selected-entities))))))
+
 (define (begin-drag! pointer)
-  "Return a drag of the handle at POINTER; or else select what is there, and drag that."
+  "Return a drag of the handle at POINTER; or else select what is there, and return a drag
+of that, or a band if it is nothing or a map; or #f."
   (let* ((before (selected-entity))
-         (handle (handle-at before pointer))
-         (entity (if handle before (entity-under-pointer))))
-    (selected-entity entity)
-    (and (or handle
-             (and (projection-writable? entity 'x)
-                  (position-of entity)
-                  (not (tile-map? entity)) ;which is under most clicks
-                  ;; POINTER is in the plane of what was selected before.
-                  (or (not (camera-3d?)) (= (depth-of entity) (depth-of before)))))
-         (make-drag entity (or handle 'move) pointer (position-of entity)
-                    (projection-ref entity 'angle) (projection-ref entity 'scale)))))
+         (extend? (extending-click?))
+         (handle (and (not extend?) (handle-at before pointer)))
+         (entity (if handle before (entity-under-pointer)))
+         (kept (if extend? (selected-entities) '())))
+    (if (and (selected? entity) (not extend?))
+        (select-entities! (cons entity (selected-entities)))
+        (select-by-click! entity extend?))
+    (cond (handle (drag-of entity handle pointer))
+          ((or (not entity) (tile-map? entity)) ;which is under most clicks
+           (and (not (camera-3d?)) (make-band pointer #f kept)))
+          ((and (not extend?) (movable? entity)
+                ;; POINTER is in the plane of what was selected before.
+                (or (not (camera-3d?)) (= (depth-of entity) (depth-of before))))
+           (drag-of entity 'move pointer))
+          (else #f))))
 
 (define (dragged-aspects drag pointer)
   "Return the arguments for `projection-set!' when DRAG has come to POINTER."
@@ -165,15 +194,42 @@
 
 (define drag-threshold 2)               ;in pixels; a shorter move is only a click
 
+(define (beyond-click? from pointer)
+  (> (magnitude (- pointer from)) (* drag-threshold (pixel-size))))
+
+(define (apply-aspects! drag aspects)
+  (match aspects
+    ((#:x x #:y y)
+     (for-each (match-lambda
+                 ((entity . start)
+                  (let ((place (+ (point x y) (- start (drag-position drag)))))
+                    (when (alive? entity)
+                      (projection-set! entity #:x (real-part place)
+                                       #:y (imag-part place))))))
+               (drag-members drag)))
+    (_ (apply projection-set! (drag-entity drag) aspects))))
+
 (define (continue-drag! drag pointer)
   (let ((last (drag-last drag))
         (aspects (dragged-aspects drag pointer)))
     (when (if last
               (not (equal? last (cons (current-tick) aspects)))
-              (> (magnitude (- pointer (drag-from drag))) (* drag-threshold (pixel-size))))
+              (beyond-click? (drag-from drag) pointer))
       (set-drag-last! drag (cons (current-tick) aspects))
       (editing #:continue? last
-        (apply projection-set! (drag-entity drag) aspects)))))
+        (apply-aspects! drag aspects)))))
+
+(define (continue-band! band pointer)
+  (match-let* ((($ <band> from to kept) band)
+               ((left right) (sort (map real-part (list from pointer)) <))
+               ((top bottom) (sort (map imag-part (list from pointer)) <)))
+    (when (or to (beyond-click? from pointer))
+      (unless (eqv? to pointer)
+        (set-band-to! band pointer)
+        (select-entities! (append kept (entities-between left top right bottom))))
+      (draw-rectangle left top (- right left) (- bottom top) #xffd84a #:alpha 0.15)
+      (draw-rectangle left top (- right left) (- bottom top) #xffd84a
+                      #:outline (pixel-size)))))
 
 (define (use-gizmo!)
   (let ((pointer (call-with-values pointer-position point)))
@@ -181,7 +237,9 @@
       (set-tool-drag! tool-state (begin-drag! pointer))
       (take-pointer!))
     (let* ((drag (tool-drag tool-state))
-           (dragging? (and drag (pointer-down?) (alive? (drag-entity drag)))))
+           (dragging? (and (drag? drag) (pointer-down?) (alive? (drag-entity drag)))))
+      (when (and (band? drag) (pointer-down?))
+        (continue-band! drag pointer))
       (when dragging?
         (continue-drag! drag pointer))
       (draw-handles (selected-entity)

@@ -1,5 +1,5 @@
-;;; The template placer: a tool that spawns a template where the user next clicks, and then
-;;; turns itself off.
+;;; The template placer: a tool that spawns a template where the user clicks, once or until
+;;; it is stopped.
 
 (define-module (reprise internal tools placing)
   #:use-module (ice-9 match)
@@ -15,16 +15,18 @@
   #:use-module (reprise internal tools painter) ;for #:before
   #:use-module (reprise internal tools state)
   #:use-module (srfi srfi-9)
-  #:export (place-with-pointer!))
+  #:export (place-with-pointer!
+            template-being-placed))
 
 (define-set template-placer
   "Spawn a template where the next click is."
   #:tool? #t #:enabled? #f)
 
 (define-record-type <placement>
-  (make-placement template sprite)
+  (make-placement template repeat? sprite)
   placement?
   (template placement-template)
+  (repeat? placement-repeat?)
   (sprite placement-sprite))            ;its image and frame, for a preview; or #f
 
 (define (spawn-at! template x y)
@@ -37,14 +39,19 @@
     (projection-set! entity #:x x #:y y)
     entity))
 
-(define (place-with-pointer! template)
-  "Have the next click spawn TEMPLATE there, and select it.  The right button gives up, as
-does #f for TEMPLATE."
+(define* (place-with-pointer! template #:key repeat?)
+  "Have the next click, or if REPEAT? every click, spawn TEMPLATE there and select it.  The
+right button gives up, as does #f for TEMPLATE."
   (define (sprite)
     (stock-fields (spawn-at! template 1 1) 'sprite 'image 'frame))
   (set-tool-placement! tool-state
-                       (and template (make-placement template (call-with-fork sprite))))
+                       (and template
+                            (make-placement template repeat? (call-with-fork sprite))))
   ((if template enable! disable!) template-placer))
+
+(define (template-being-placed)
+  "Return the template that a click would spawn, or #f."
+  (and (enabled? template-placer) (and=> (tool-placement tool-state) placement-template)))
 
 (define (draw-preview sprite x y)
   (match sprite
@@ -61,8 +68,9 @@ does #f for TEMPLATE."
       (when x
         (draw-preview (placement-sprite placement) (snapped x) (snapped y)))
       (when placed?
+        (take-pointer!)
         (editing (selected-entity (spawn-at! template (snapped x) (snapped y)))))
-      (when (or placed? (pointer-pressed? 'right))
+      (when (if placed? (not (placement-repeat? placement)) (pointer-pressed? 'right))
         (take-pointer!)
         (place-with-pointer! #f)))))
 

@@ -10,6 +10,7 @@
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal draw cameras)
   #:use-module (reprise internal draw picture)
+  #:use-module (reprise internal draw pointer)
   #:use-module (reprise internal draw render-state)
   #:use-module (reprise internal draw shapes)
   #:use-module (reprise internal draw tool-overlay)
@@ -42,8 +43,12 @@
 
 (define forwarded (make-forwarded #f #f '()))
 
+(define (extension-key-down?)
+  (or (modifier-down? 'shift) (modifier-down? 'control)))
+
 (define (forward! name value)
-  (parameterize ((forwarding? #t))
+  (parameterize ((forwarding? #t)
+                 (extension-key-forwarded? (extension-key-down?)))
     (offer-input! name value)))
 
 (define (forward-mouse! pointer scale)
@@ -85,21 +90,26 @@ of that, and give it the mouse."
         (set-forwarded-picture! forwarded id)
         (forward-mouse! pointer scale)))))
 
-(define (scene-picture id camera sets)
-  "Show the drawing SETS, a list of names, through CAMERA, in all the room that there is."
-  (unless (list? sets)
-    (fail "expected a list of the names of sets, but got ~s" sets))
+(define* (scene-picture id camera sets #:key (always '()))
+  "Show the drawing SETS, a list of names, through CAMERA, in all the room that there is.
+Those of them that are in ALWAYS, and the tools there, run here even if they are off."
+  (for-each (lambda (names)
+              (unless (list? names)
+                (fail "expected a list of the names of sets, but got ~s" names)))
+            (list sets always))
   (receive (width height) (room)
     (with-surface (id width height)
       (draw-rectangle 0 0 width height #x14131c)
       (with-camera camera
-        (draw-sets! sets (fault-handler)))
+        (draw-sets! sets always (fault-handler))
+        (draw-pinned-paths))
       (draw-tools! (list 0 0 width height) camera
                    (match (widget-pointer)
                      (#f #f)
                      ((x y down pressed _)
-                      (list x y (delq 'right down) (delq 'right pressed))))
-                   (fault-handler) #:picking? #t))))
+                      (list x y (delq 'right down)
+                            (with-extension (delq 'right pressed) (extension-key-down?)))))
+                   (fault-handler) #:picking? #t #:always always))))
 
 (define (camera-target)
   "Return the x and the y in the middle of the game's first view, as two values."

@@ -15,6 +15,7 @@
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal base spelling)
+  #:use-module (reprise internal debug predicted-paths)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal draw picture)
@@ -30,6 +31,8 @@
   #:use-module (reprise internal workbench overlay)
   #:use-module (reprise internal workbench panels)
   #:use-module (reprise internal workbench pictures)
+  #:use-module (reprise internal workbench scale)
+  #:use-module (reprise internal workbench shortcuts)
   #:use-module (reprise internal workbench widgets)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
@@ -41,7 +44,7 @@
 ;; The modules of panels/ that define one.
 (define stock-panels
   '(game view entities variables components templates systems time profiler rules watches
-         tools))
+         tools tuning))
 
 (define-record-type <workbench>
   (make-workbench boxes last-frame last-save)
@@ -49,7 +52,6 @@
   (ready? ready? set-ready!)            ;whether the stock panels and the layout are loaded
   (open? open? set-open!)
   (inverted? inverted? set-inverted!)   ;whether Alt has inverted `persist-mode'
-  (typing? typing? set-typing!)         ;whether a widget has the keyboard
   (size last-size set-last-size!)       ;its width and height in the last frame
   (boxes last-boxes)                    ;each window's in the last frame, in pixels
   (last-frame last-frame set-last-frame!) ;a time, in seconds
@@ -113,23 +115,29 @@ also moves and enlarges windows by itself, for as long as the workbench is too s
                     (when (and (dragged? window box) (not resized?))
                       (set-window-box! window (list (/ x width) (/ (- y bar-height) space)
                                                     (/ across width) (/ down space))))
+                    (unless (window-detached? window)
+                      (%ui-keep-behind))
                     (show-tabs! window)))))
 
 (define (show-all! width height)
   (let ((resized? (not (equal? (last-size workbench) (list width height)))))
     (set-last-size! workbench (list width height))
-    (set-typing! workbench (%ui-state %typing))
+    (variable-set! popup-shown? #f)
     (invert-persisting! (modifier-down? 'alt))
     (for-each (lambda (window) (show-window! window (max 1 width) height resized?))
               (windows))
-    (show-bar! width open-panel!)))
+    (show-bar! width open-panel!)
+    (run-shortcuts! width)
+    (text-wanted? (%ui-state %typing))))
 
 (define (present! on-fault)
   (let* ((start (now))
+         (scale (current-scale))
          (calls (parameterize ((fault-handler on-fault))
                   (show-workbench-frame!
+                   (first-size) scale
                    (lambda ()
-                     (%ui-frame (- start (last-frame workbench)) show-all!)
+                     (%ui-frame (- start (last-frame workbench)) scale show-all!)
                      (draw-overlay!))))))
     (set-last-frame! workbench start)
     (when (> (- start (last-save workbench)) 1)
@@ -138,12 +146,12 @@ also moves and enlarges windows by itself, for as long as the workbench is too s
     calls))
 
 ;;; The player's input.  The mouse reaches the game only through its picture, and the keys
-;;; only while nothing is being typed.
+;;; only while nothing is being typed, and if they are no shortcuts.
 
 (define (for-the-game? name value)
   (cond ((or (not (open? workbench)) (forwarding?) (pair? name)) #t)
         ((or (memq name '(mouse wheel)) (string-prefix? "mouse-" (symbol->string name))) #f)
-        (else (not (and (typing? workbench) value)))))
+        (else (not (or (shortcut-input? name value) (and (text-wanted?) value))))))
 
 ;;; Opening and closing.
 
@@ -167,7 +175,7 @@ also moves and enlarges windows by itself, for as long as the workbench is too s
   (unless (open? workbench)
     (%ui-forget-input!)                 ;which was the game's
     (set-open! workbench #t)
-    (text-wanted? #t)
+    (forget-held-keys!)
     (frame-presenter present!)))
 
 (define (close-workbench!)
@@ -175,6 +183,7 @@ also moves and enlarges windows by itself, for as long as the workbench is too s
   (when (open? workbench)
     (for-each disable! (filter tool-set? (map definition-name (definitions 'set))))
     (selected-entity #f)
+    (unpin-futures!)
     (invert-persisting! #f)
     (save-layout!)
     (set-open! workbench #f)

@@ -8,6 +8,7 @@
   #:use-module (reprise internal base excerpts)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal debug labels)
   #:use-module (reprise internal debug summaries)
   #:use-module (srfi srfi-1)
   #:export (widget-spy
@@ -23,11 +24,13 @@
             same-line
             separator
             tooltip
+            show-notice
             with-id
             with-region
             with-fold
             with-popup
             close-popup!
+            popup-shown?
             table
             call-with-surface
             with-surface
@@ -38,11 +41,12 @@
             modifier-down?))
 
 (define (typable? value)
-  "Return true if VALUE is short, and its text reads back as an equal value."
+  "Return true if VALUE is short, and its text reads back as an equal value.  An entity
+is shown by its name, which does not."
   (define left 300)
   (let check ((value value))
     (set! left (- left 1))
-    (cond ((%scalar? value) #t)
+    (cond ((%scalar? value) (not (surely-entity? value)))
           ((negative? left) #f)
           ((pair? value) (and (check (car value)) (check (cdr value))))
           ((string? value) (< (string-length value) 2000))
@@ -105,10 +109,17 @@
   "Show TEXT, and BODY under it once the user has unfolded that."
   (in-scope (open-fold text option ...) body body* ...))
 
+;; Whether a popup has been shown in this frame, or between frames in the last.
+(define popup-shown? (make-variable #f))
+
+(define (open-popup id opening?)
+  (and (%ui-popup (text-of id) opening?)
+       (begin (variable-set! popup-shown? #t) #t)))
+
 (define-syntax-rule (with-popup (id opening?) body body* ...)
   "Show BODY by the mouse, from when OPENING? is true until the user has done with it."
   (let ((now? opening?))
-    (in-scope (%ui-popup (text-of id) now?) body body* ...)))
+    (in-scope (open-popup id now?) body body* ...)))
 
 (define (close-popup!)
   "Close the popup that this is in."
@@ -203,7 +214,7 @@ it changes; and otherwise #f.  While it is being edited, the box does not follow
   (if checkbox?
       (and (with-id id (checkbox "" value)) (list (not value)))
       ;; What would not read back is only a hint, in an empty box.
-      (let* ((whole? (or (number? value) (typable? value)))
+      (let* ((whole? (if (number? value) (not (surely-entity? value)) (typable? value)))
              (text (if whole? (brief value) (value-summary value)))
              (edited (text-box id (if whole? text "") #:hint (if whole? "" text)
                                #:width width #:color color)))
@@ -215,9 +226,15 @@ it changes; and otherwise #f.  While it is being edited, the box does not follow
                  (string-skip edited char-set:whitespace))
              (list (read-datum edited))))))
 
+(define (show-notice text x y)
+  "Show TEXT over everything, as near to X, Y as it fits."
+  (%ui-tooltip text x y)
+  (when (widget-spy)
+    ((widget-spy) text (list x y 0 0))))
+
 (define (show-beside text)
   (match (%ui-state %box)
-    ((x y width _) (spied text (%ui-tooltip text (+ x width 4) (- y 2))))))
+    ((x y width _) (show-notice text (+ x width 4) (- y 2)))))
 
 (define (same-line)
   "Put the next widget to the right of the last."
