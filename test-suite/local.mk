@@ -53,6 +53,7 @@ scheme_tests = \
   test-suite/scheme/compiler/tiers.scm \
   test-suite/scheme/debug/evidence.scm \
   test-suite/scheme/debug/inspect.scm \
+  test-suite/scheme/debug/labels.scm \
   test-suite/scheme/debug/slots.scm \
   test-suite/scheme/debug/watches.scm \
   test-suite/scheme/definitions/definitions.scm \
@@ -94,6 +95,7 @@ scheme_tests = \
   test-suite/scheme/objects/unusual.scm \
   test-suite/scheme/objects/worlds-agree.scm \
   test-suite/scheme/panels/definition-panels.scm \
+  test-suite/scheme/panels/finding.scm \
   test-suite/scheme/panels/time-panels.scm \
   test-suite/scheme/panels/unfolding.scm \
   test-suite/scheme/panels/watches-panel.scm \
@@ -131,7 +133,9 @@ scheme_tests = \
   test-suite/scheme/timeline/timeline.scm \
   test-suite/scheme/learn/evidence.scm \
   test-suite/scheme/learn/limits.scm \
+  test-suite/scheme/tools/duplicating.scm \
   test-suite/scheme/tools/tools.scm \
+  test-suite/scheme/tools/tunables.scm \
   test-suite/scheme/tracking/libraries.scm \
   test-suite/scheme/tracking/mutators.scm \
   test-suite/scheme/workbench/workbench.scm \

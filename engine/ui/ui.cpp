@@ -156,7 +156,7 @@ ImVec4 color_of(int32_t rgb) {
 void set_style(ImGuiStyle &style) {
     const std::pair<ImGuiCol, int32_t> colors[] = {
         {ImGuiCol_Text, 0xe4e2ee},          {ImGuiCol_WindowBg, 0x1e1d28},
-        {ImGuiCol_PopupBg, 0x2a2938},       {ImGuiCol_Border, 0x3a3950},
+        {ImGuiCol_PopupBg, 0x15141d},       {ImGuiCol_Border, 0x3a3950},
         {ImGuiCol_FrameBg, 0x2c2b3c},       {ImGuiCol_Button, 0x37364c},
         {ImGuiCol_ButtonHovered, 0x4c4b6c}, {ImGuiCol_ButtonActive, 0x4a6cc0},
         {ImGuiCol_Header, 0x3c508c},        {ImGuiCol_TableHeaderBg, 0x2c2b3c},
@@ -217,8 +217,7 @@ void rp_ui_open(void *font, size_t size, float density) {
 }
 
 void rp_ui_close(void) {
-    SDL_DelEventWatch(watch, nullptr);
-    events.clear();
+    SDL_DelEventWatch(watch, nullptr); // what it has queued is for a UI of another scale
     ImGui::DestroyContext();
 }
 

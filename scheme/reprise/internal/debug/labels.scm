@@ -70,7 +70,7 @@ first template or its script, its slot and, if that has been used before, its ge
 ;;; Entities inside other values.
 
 (define (surely-entity? value)
-  (and (exact-integer? value) (< 0 value (ash 1 60))
+  (and (exact-integer? value) (< 10000 value (ash 1 60)) (%game-thread?)
        (->bool (or (level-name value) (and (>= value generation-unit) (%alive? value))))))
 
 (define-record-type <mention>

@@ -125,6 +125,8 @@ a component that the alist VARIABLES has; and the entity must have that componen
       (add-test! filter (instance-test template)))
      (('not (= template-named (? identity template)))
       (add-test! filter (negate (instance-test template))))
+     (('not (and name (? symbol? (= symbol->string (not (? dotted?))))))
+      (fail "There is no component or template `~a'." name))
      ((and term (or (? pair?) (? symbol? (= symbol->string (? dotted?)))))
       (add-test! filter (expression-test filter term variables)))
      (word (when (symbol? word)

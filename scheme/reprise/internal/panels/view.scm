@@ -41,7 +41,7 @@
   "Show a button for choosing drawing sets.  Return the text CHOSEN as the user leaves it."
   (define (show-switches set chosen)
     (with-id set
-      (cond ((mode-set? set) (label "  in its mode " #:color dim))
+      (cond ((mode-set? set) (label "   in its mode" #:color dim))
             ((checkbox "in the game" (enabled? set))
              ((if (enabled? set) disable! enable!) set)))
       (same-line)

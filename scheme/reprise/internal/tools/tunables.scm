@@ -109,6 +109,7 @@ the change that undoes this."
                                 (fault-message fault))
                      #f)))
   (write-number! tunable old new)
+  (try-tunable! tunable old)            ;for a load that fails to go back to
   (call-catching load!
                  (lambda (fault)
                    (write-number! tunable new old)
@@ -123,6 +124,6 @@ the change that undoes this."
   (unless (finite-number? number)
     (fail "`~a' is a real number, and cannot be ~s" (tunable-name tunable) number))
   (let ((old (tunable-written tunable)))
-    (try-tunable! tunable old)
-    (unless (eqv? number old)
-      (remember! (change-number! tunable old number) '()))))
+    (if (eqv? number old)
+        (try-tunable! tunable old)
+        (remember! (change-number! tunable old number) '()))))

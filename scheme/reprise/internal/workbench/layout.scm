@@ -121,7 +121,7 @@
             (('reprise-layout 1 . windows)
              (set-layout-windows! layout (datum->windows (from-first-format windows))))
             (('reprise-layout 2 scale . windows)
-             (workbench-scale scale)
+             (workbench-scale (or (workbench-scale) scale))
              (set-layout-windows! layout (datum->windows windows)))))
         (lambda _
           (warn-user "~a is not a layout, so the first one is used"
