@@ -3,6 +3,8 @@
 #include "ui/ui.h"
 #include "world/memory.h"
 
+#include <math.h>
+
 typedef struct {
     rp_batch *batch;
     rp_draw_state state;
@@ -26,8 +28,15 @@ static rp_patch font_patch(rp_atlas *atlas, uint64_t key) {
     return patch;
 }
 
+/* At a scale such as 1.25, a letter that lay between dots would lose a row of them. The
+ * 0.4 keeps both of its sides clear of a tie. */
+static double on_a_dot(double place, double density) {
+    return density == floor(density) ? place : floor(place * density + 0.4) / density;
+}
+
 static void paint_mesh(const rp_ui_mesh *mesh, void *context) {
     const job *work = context;
+    const double density = work->state.gl.density;
     const rp_ui_box clip = mesh->clip;
     const rp_patch patch =
         mesh->texture == RP_UI_FONT_TEXTURE
@@ -44,7 +53,8 @@ static void paint_mesh(const rp_ui_mesh *mesh, void *context) {
         rp_point corners[4], texels[4];
         for (int i = 0; i < 4; i++) {
             const rp_ui_vertex *vertex = &mesh->vertices[indices[i]];
-            corners[i] = (rp_point){vertex->x, vertex->y};
+            corners[i] =
+                (rp_point){on_a_dot(vertex->x, density), on_a_dot(vertex->y, density)};
             texels[i] = (rp_point){vertex->u, vertex->v};
         }
         const uint8_t *color = mesh->vertices[*next].color;

@@ -49,13 +49,17 @@
           whole)))
   (lambda (old new) (string-append (text old) " → " (text new))))
 
+(define (without-callers title)
+  "A script's TITLE goes on to all that it was called by, which is too long for a line."
+  (string-take title (or (string-contains title ", called by") (string-length title))))
+
 (define (change->row change describe)
   (cons (change-tick change)
         (simple-format #f "~a ~a: ~a, by ~a~a"
                        (if (eq? (change-by change) 'edit) "after tick" "tick")
                        (change-tick change)
                        (describe (change-raw-old change) (change-raw-new change))
-                       (change-title change)
+                       (without-callers (change-title change))
                        (match (change-place change)
                          (#f "")
                          (place (simple-format #f " at ~a:~a" (basename (place-file place))

@@ -17,6 +17,7 @@
   #:use-module (reprise internal draw views)
   #:use-module (reprise internal gameplay sets)
   #:use-module (reprise internal input devices)
+  #:use-module (reprise internal workbench scale)
   #:use-module (reprise internal workbench widgets)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
@@ -76,7 +77,8 @@ of that, and give it the mouse."
   (match-let* (((across down) (game-size (current-options)))
                ((room-across room-down) (call-with-values room list))
                (fit (max 0.01 (min (/ room-across across) (/ room-down down))))
-               (scale (if (and pixels? (>= fit 1)) (floor fit) fit))
+               (dots (floor (* fit (current-scale)))) ;for each of the game's pixels
+               (scale (if (and pixels? (>= dots 1)) (/ dots (current-scale)) fit))
                (width (floor (* across scale)))
                (height (floor (* down scale))))
     (%ui-shift (margin room-across width) (margin room-down height))

@@ -71,7 +71,7 @@
                   (command-for legend (modifier-down? 'control) (modifier-down? 'shift))))
          (lambda (command)
            (set-keys-notice! keys #f)
-           (call-catching command (compose tell! fault-message))))
+           (call-limited (* 2 (time-limit)) command (compose tell! fault-message))))
   (match (keys-notice keys)
     ((text . time) (if (< (- (now) time) (seconds-to-read))
                        (show-notice text width 4)
