@@ -56,6 +56,7 @@ scheme_tests = \
   test-suite/scheme/debug/following.scm \
   test-suite/scheme/debug/inspect.scm \
   test-suite/scheme/debug/past.scm \
+  test-suite/scheme/debug/labels.scm \
   test-suite/scheme/debug/slots.scm \
   test-suite/scheme/debug/staging.scm \
   test-suite/scheme/debug/stepping.scm \
@@ -100,6 +101,7 @@ scheme_tests = \
   test-suite/scheme/objects/worlds-agree.scm \
   test-suite/scheme/panels/debugger-panels.scm \
   test-suite/scheme/panels/definition-panels.scm \
+  test-suite/scheme/panels/finding.scm \
   test-suite/scheme/panels/time-panels.scm \
   test-suite/scheme/panels/unfolding.scm \
   test-suite/scheme/panels/watches-panel.scm \
@@ -139,7 +141,9 @@ scheme_tests = \
   test-suite/scheme/learn/findings.scm \
   test-suite/scheme/learn/limits.scm \
   test-suite/scheme/learn/revisions.scm \
+  test-suite/scheme/tools/duplicating.scm \
   test-suite/scheme/tools/tools.scm \
+  test-suite/scheme/tools/tunables.scm \
   test-suite/scheme/tracking/libraries.scm \
   test-suite/scheme/tracking/mutators.scm \
   test-suite/scheme/workbench/workbench.scm \
