@@ -1,7 +1,8 @@
 # The Emacs package.  It is installed as source, so building needs no Emacs.
 
 emacsdir = $(datadir)/emacs/site-lisp
-dist_emacs_DATA = emacs/reprise.el emacs/reprise-fields.el emacs/reprise-problems.el \
+dist_emacs_DATA = emacs/reprise.el emacs/reprise-debugger.el emacs/reprise-fields.el \
+  emacs/reprise-link.el emacs/reprise-past.el emacs/reprise-problems.el \
   emacs/reprise-syntax.el emacs/reprise-watches.el
 EXTRA_DIST += emacs/reprise-tests.el
 

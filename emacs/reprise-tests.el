@@ -227,6 +227,85 @@
    (with-current-buffer (reprise--problems)
      (should (= (how-many "alarming" (point-min) (point-max)) 1)))))
 
+(defun test-debugger (keys text)
+  "Type KEYS in the debugger, and return its text once that has TEXT."
+  (with-current-buffer (reprise--debugger)
+    (test-keys keys)
+    (test-await (and (string-search text (buffer-string)) (buffer-string)))))
+
+(defun test-held ()
+  "Return the expression that is highlighted."
+  (with-current-buffer (overlay-buffer reprise--held-expression)
+    (buffer-substring-no-properties (overlay-start reprise--held-expression)
+                                    (overlay-end reprise--held-expression))))
+
+(defun test-answer (text)
+  (test-await (string-search text (test-text "*reprise answer*")))
+  (set-buffer "*reprise answer*"))
+
+(ert-deftest a-breakpoint-holds-the-tick-and-steps-follow ()
+  (test-with-game
+   (goto-char (point-min))
+   (search-forward "(set! c.n")
+   (reprise-toggle-breakpoint "#:if (> c.n 1000)")
+   (test-await reprise--breakpoints)
+   (should (equal (test-keys "C-c , n" 5) " Reprise[1 held]"))
+   (should (string-search "c.n = 1001" (test-text "*reprise debugger*")))
+   (should (equal (test-held) "(set! c.n (+ (watch c.n) (watch 1)))"))
+   (test-debugger "s" ":12:12")
+   (should (equal (test-held) "(+ (watch c.n) (watch 1))"))
+   (test-debugger "T" "c.n = 1000")
+   (with-current-buffer source
+     (test-keys "C-c , SPC")
+     (should-not reprise--breakpoints))
+   (test-debugger "c" "No tick is held")
+   (should-not (overlay-buffer reprise--held-expression))))
+
+(ert-deftest a-failed-tick-shows-unsaved-code-and-unfolds-its-values ()
+  (test-with-game
+   (test-replace "(set! c.n (+ (watch c.n) (watch 1)))"
+                 "(let ((bag (list 'a (vector \"b\\\\\" 7))))\n    (cons (/ 1 c.n) bag))")
+   (geiser-eval-definition)
+   (test-await (equal (test-value "'done") "done"))
+   (test-keys "C-c , n")
+   (with-current-buffer (reprise--debugger)
+     (should (string-search "    (cons (/ 1 c.n) bag)))\n          ^" (buffer-string)))
+     (search-forward "bag = ")
+     (test-debugger "TAB" "\n      [0] a\n      [1] #(")
+     (forward-line 2)
+     (test-debugger "TAB" "\n        [0] \"b\\\\\"\n        [1] 7\n")
+     (forward-line -2)
+     (test-keys "TAB")
+     (should-not (string-search "[0]" (buffer-string))))))
+
+(ert-deftest the-past-is-asked-and-leads-to-the-code ()
+  (test-with-game
+   (test-keys "C-c , n" 9)
+   (reprise-when "(")                   ;which must not leave the link waiting
+   (reprise-when "(> (field-ref (car (entities counter)) counter 'n) 3)")
+   (test-await (equal (reprise--lighter) " Reprise[4 paused]"))
+   (reprise-who "(car (entities counter)) counter.n")
+   (test-answer "2. tick 3: 2 → 3, by system `count-up'")
+   (forward-line)
+   (should (equal (test-keys "RET") " Reprise[2 held]"))
+   (should (string-prefix-p "(set! c.n" (test-held)))))
+
+(ert-deftest a-definition-is-staged-committed-and-brought-back ()
+  (test-with-game
+   (let ((count "(begin (restart!) (step!) (field-ref (car (entities counter)) counter 'n))"))
+     (test-replace "(watch 1)" "(string-length \"a\\\"\n\")")
+     (test-keys "C-c , s")
+     (save-current-buffer (test-answer "Staged: count-up."))
+     (should (equal (test-value count) "1"))
+     (test-keys "C-c , S")
+     (should (equal (test-value count) "3"))
+     (reprise-versions "count-up")
+     (save-current-buffer
+       (test-answer "\n1. at ")
+       (goto-char (point-max))
+       (test-keys "RET"))
+     (should (equal (test-value count) "1")))))
+
 (ert-deftest a-running-game-is-joined ()
   (test-with-game
    (let ((game reprise--game))

@@ -8,15 +8,14 @@
 
 ;; M-x reprise starts the game of the current buffer, or connects to it if it is
 ;; running.  Geiser then evaluates code there, and `reprise-mode' adds keys for
-;; time, the values of watches, and a buffer of errors and violations.
-;;
-;; This package has its own connection to the game, the link, apart from Geiser's.
-;; Emacs never blocks on it.  Each request is a line, and each answer a line of JSON
-;; with the game's whole status: see (reprise internal repl editor).
+;; time, the values of watches, a debugger, and a buffer of errors and violations.
 
 ;;; Code:
 
+(require 'reprise-debugger)
 (require 'reprise-fields)
+(require 'reprise-link)
+(require 'reprise-past)
 (require 'reprise-problems)
 (require 'reprise-syntax)
 (require 'reprise-watches)
@@ -38,48 +37,10 @@
   "Options for `reprise run', such as \"--workbench\"."
   :type '(repeat string))
 
-(defcustom reprise-interval 0.1
-  "The seconds between two requests for the game's status."
-  :type 'number)
-
 (defvar reprise--game nil
   "The process of the game that Emacs has started, or nil.")
 
-(defvar reprise--link nil
-  "The connection to the game, or nil.")
-
-(defvar reprise--timer nil
-  "The timer that asks for the game's status.")
-
-(defvar reprise--status nil
-  "The game's last answer, as an alist, or nil.")
-
 ;;;; The connection
-
-(defconst reprise--most-unanswered 32
-  "How many requests may wait: so few that sending one never blocks.")
-
-(defun reprise--unanswered ()
-  "Return the number of requests that the game has yet to answer."
-  (process-get reprise--link 'unanswered))
-
-(defun reprise--send (command)
-  "Send the game COMMAND, a string that may be empty, and ask for its status."
-  (process-put reprise--link 'unanswered (1+ (reprise--unanswered)))
-  (condition-case nil
-      (process-send-string reprise--link
-                           (format ",editor-status %d %s\n"
-                                   (alist-get 'seen reprise--status 0) command))
-    (error (reprise--drop-link reprise--link))))
-
-(defun reprise--poll ()
-  "Ask for the game's status, unless an answer is on its way."
-  (when (and reprise--link (eq (process-status reprise--link) 'open)
-             (zerop (reprise--unanswered)))
-    (let ((edition (alist-get 'edition reprise--status)))
-      (reprise--send (if (eql edition (process-get reprise--link 'edition)) "" "fields"))
-      (when reprise--link
-        (process-put reprise--link 'edition edition)))))
 
 (defun reprise--refresh ()
   "Bring each buffer in `reprise-mode' up to date with the game's status."
@@ -89,63 +50,11 @@
         (let ((file (and buffer-file-truename (expand-file-name buffer-file-truename))))
           (reprise--show-watches
            (seq-filter (lambda (watch) (equal (alist-get 'file watch) file))
-                       (alist-get 'watches reprise--status))))
+                       (alist-get 'watches reprise--status)))
+          (reprise--show-breakpoints
+           (seq-filter (lambda (place) (equal (alist-get 'file place) file))
+                       (alist-get 'breakpoints reprise--status))))
         (force-mode-line-update)))))
-
-(defun reprise--receive (status)
-  "Handle STATUS, an answer from the game."
-  (process-put reprise--link 'unanswered (1- (reprise--unanswered)))
-  (let-alist status
-    (when .refusal
-      (message "%s" (car (split-string .refusal "\n"))))
-    (when .tick
-      (let ((first (not reprise--status))
-            (fresh (- .seen (alist-get 'seen reprise--status 0))))
-        (if (and first (not (funcall (process-get reprise--link 'wanted-p) .folder)))
-            (reprise--drop-link reprise--link)
-          (setq reprise--status status)
-          (when .fields
-            (setq reprise--game-fields .fields))
-          (when first
-            (reprise--on-connect))
-          ;; Requests that were sent together are answered with the same problems.
-          (dolist (item (last .news fresh))
-            (let-alist item
-              (if .error (reprise--report-error .text) (reprise--report .text))))
-          (reprise--refresh))))))
-
-(defun reprise--filter (link text)
-  "Handle each answer that TEXT, which has come from LINK, completes."
-  (let ((lines (split-string (concat (process-get link 'partial) text) "\n")))
-    (process-put link 'partial (car (last lines)))
-    (dolist (line (butlast lines))
-      (when (and (eq link reprise--link) (string-prefix-p "{" line))
-        (reprise--receive (json-parse-string line :object-type 'alist :array-type 'list
-                                             :null-object nil :false-object nil))))))
-
-(defun reprise--drop-link (link)
-  "Tidy up after LINK, which has ended or has failed to connect."
-  (when (eq link reprise--link)
-    (let ((connected reprise--status))
-      (reprise-disconnect)
-      (if connected
-          (message "The game has ended")
-        (funcall (process-get link 'otherwise))))))
-
-(defun reprise--open (socket wanted-p otherwise)
-  "Connect to the game at SOCKET, if WANTED-P is true of its folder.
-If there is no such game, call OTHERWISE."
-  (reprise-disconnect)
-  (setq reprise--link
-        (make-network-process
-         :name "reprise" :family 'local :remote socket :nowait t :noquery t
-         :coding 'utf-8-unix :filter #'reprise--filter
-         :sentinel (lambda (link _)
-                     (unless (process-live-p link) (reprise--drop-link link)))
-         :plist (list 'socket socket 'wanted-p wanted-p 'otherwise otherwise 'unanswered 0))
-        reprise--timer (run-at-time 0 reprise-interval #'reprise--poll))
-  (unless (process-live-p reprise--link)
-    (reprise--drop-link reprise--link)))
 
 (defun reprise--on-connect ()
   "Set Emacs up for a game that has answered for the first time."
@@ -181,16 +90,8 @@ and connect again.")
   (reprise--open (expand-file-name socket) #'always
                  (lambda () (message "No game answers at %s" socket))))
 
-(defun reprise-disconnect ()
-  "Stop following the game.  Leave it running, with Geiser's REPL."
-  (interactive)
-  (when-let ((link reprise--link))
-    (cancel-timer reprise--timer)
-    (setq reprise--link nil
-          reprise--status nil
-          reprise--game-fields nil)
-    (delete-process link)
-    (reprise--refresh)))
+(add-hook 'reprise--connect-hook #'reprise--on-connect)
+(add-hook 'reprise--status-hook #'reprise--refresh)
 
 ;;;; Starting a game
 
@@ -289,12 +190,7 @@ Interactively, it is the game of this buffer; with a prefix argument, ask."
 
 (defun reprise--control (name &optional argument)
   "Send the REPL's command NAME, with ARGUMENT if there is one."
-  (cond ((not reprise--status)
-         (user-error "No game is connected; use %s"
-                     (substitute-command-keys "\\[reprise]")))
-        ((>= (reprise--unanswered) reprise--most-unanswered)
-         (user-error "The game is not answering"))
-        (t (reprise--send (format "%s %s" name (or argument ""))))))
+  (reprise--ask (format "%s %s" name (or argument ""))))
 
 (defun reprise-pause ()
   "Stop time, or let it go on."
@@ -351,6 +247,15 @@ Interactively, it is the game of this buffer; with a prefix argument, ask."
     (define-key map "y" #'reprise-replay)
     (define-key map "g" #'reprise)
     (define-key map "e" #'reprise-show-problems)
+    (define-key map "d" #'reprise-debug)
+    (define-key map " " #'reprise-toggle-breakpoint)
+    (define-key map "h" #'reprise-who)
+    (define-key map "t" #'reprise-when)
+    (define-key map "l" #'reprise-events)
+    (define-key map "s" #'reprise-stage)
+    (define-key map "S" #'reprise-commit)
+    (define-key map "x" #'reprise-drop)
+    (define-key map "v" #'reprise-versions)
     (define-key map "q" #'reprise-quit)
     map)
   "The keys that follow the prefix of `reprise-mode'.")
@@ -368,6 +273,7 @@ Interactively, it is the game of this buffer; with a prefix argument, ask."
             (and .tick
                  (concat (format "[%d" .tick)
                          (cond (.failed (propertize " error" 'face 'error))
+                               (.stop " held")
                                (.paused " paused"))
                          (and .recording " recording")
                          (and .replaying " replaying")
@@ -394,7 +300,8 @@ Interactively, it is the game of this buffer; with a prefix argument, ask."
         (setq-local lisp-indent-function #'reprise--indent))
     (font-lock-remove-keywords nil reprise--keywords)
     (setq-local lisp-indent-function #'scheme-indent-function)
-    (reprise--forget-watches))
+    (reprise--forget-watches)
+    (reprise--show-breakpoints nil))
   (reprise--set-up-completion)
   (font-lock-flush))
 
@@ -411,7 +318,9 @@ Interactively, it is the game of this buffer; with a prefix argument, ask."
 ;;;###autoload
 (add-hook 'scheme-mode-hook #'reprise-mode-if-game)
 (add-hook 'geiser-mode-hook #'reprise--set-up-completion) ;which replaces the functions
-(add-hook 'reprise-problems-mode-hook #'reprise-mode)
+(dolist (hook '(reprise-problems-mode-hook reprise-debugger-mode-hook
+                                           reprise-answer-mode-hook))
+  (add-hook hook #'reprise-mode))
 
 (provide 'reprise)
 

@@ -124,6 +124,7 @@ modules = \
   scheme/reprise/internal/debug/positions.scm \
   scheme/reprise/internal/debug/predicted-paths.scm \
   scheme/reprise/internal/debug/roles.scm \
+  scheme/reprise/internal/debug/slot-text.scm \
   scheme/reprise/internal/debug/slots.scm \
   scheme/reprise/internal/debug/staging.scm \
   scheme/reprise/internal/debug/stop-text.scm \

@@ -60,6 +60,7 @@ scheme_tests = \
   test-suite/scheme/debug/slots.scm \
   test-suite/scheme/debug/staging.scm \
   test-suite/scheme/debug/stepping.scm \
+  test-suite/scheme/debug/tracing.scm \
   test-suite/scheme/debug/watches.scm \
   test-suite/scheme/definitions/definitions.scm \
   test-suite/scheme/draw/children.scm \

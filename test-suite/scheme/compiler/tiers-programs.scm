@@ -1,9 +1,11 @@
-;;; Whole random programs, over Scheme's own data and control, do the same natively as in
-;;; bytecode: the same hashes, the same effects in the same order, and the same errors at
-;;; the same lines.  REPRISE_TEST_SEED and REPRISE_TEST_COUNT choose other runs.
+;;; Whole random programs, over Scheme's own data and control, do the same natively and in
+;;; the debugger as in bytecode: the same hashes, the same effects in the same order, and the
+;;; same errors at the same lines.
+;;; REPRISE_TEST_SEED and REPRISE_TEST_COUNT choose other runs.
 
 (use-modules (ice-9 match) (ice-9 pretty-print) (reprise)
-             (reprise internal compiler tiers) (reprise internal load loader) (srfi srfi-1) (srfi srfi-64) (support harness))
+             (reprise internal compiler tiers) (reprise internal debug tracing)
+             (reprise internal load loader) (srfi srfi-1) (srfi srfi-64) (support harness))
 
 (define state (seed->random-state (env-number "REPRISE_TEST_SEED" 1)))
 (define (pick items) (list-ref items (random (length items) state)))
@@ -201,13 +203,19 @@
 ;; So the later ticks have inlined the closures that the first has called.
 (many-calls 1)
 
-(define (outcome tier)
+(define* (outcome tier #:optional (run! step!))
   (restart!)
   (module-set! game 'effects '())
   (let ((ticks (list-tabulate 3 (lambda (_)
                                   (with-tier tier
-                                    (cons (error-of (step!)) (world-hash)))))))
+                                    (cons (error-of (run!)) (world-hash)))))))
     (list ticks (module-ref game 'effects))))
+
+;; The debugger shows the message of the game's own tick.
+(define without-messages
+  (match-lambda
+    ((((messages . hashes) ...) effects)
+     (list (map (lambda (message) (equal? message "no error")) messages) hashes effects))))
 
 (define explanations '())
 (define errors '())
@@ -215,10 +223,13 @@
 (define (disagreement form)
   (warnings-of (load-file (program-file (+ (length errors) 1) (list form)) game))
   (let* ((expected (outcome 'bytecode))
+         (stepped (outcome 'bytecode (lambda () (call-tracing step! #:on-step identity))))
          (actual (outcome 'native)))
     (set! explanations (cons (explain 'subject) explanations))
     (set! errors (cons (caaar expected) errors))
-    (and (not (equal? expected actual)) (list form expected actual))))
+    (and (not (and (equal? expected actual)
+                   (equal? (without-messages expected) (without-messages stepped))))
+         (list form expected actual stepped))))
 
 (test-begin "tiers agree on programs")
 

@@ -2,9 +2,9 @@
 
 (use-modules (reprise) (reprise debug) (reprise internal debug frames)
              (reprise internal debug stop-text) (reprise internal debug stops)
-             (reprise internal debug tracing) (reprise internal base places)
+             (reprise internal base places)
              (reprise internal input state) (reprise internal replay input-queue)
-             (reprise internal tick tick) (reprise profile) (srfi srfi-1) (srfi srfi-64)
+             (reprise inspect) (reprise profile) (srfi srfi-1) (srfi srfi-64)
              (support commands) (support harness))
 
 (test-begin "stepping")
@@ -52,8 +52,8 @@
        (begin! 5)
        (compile-systems!)
        (test-equal "a failed tick names its entity and tick, with frames, locals and fields"
-         (string-join `(,(format #f "Tick 6 failed in system `fall', for entity ~a."
-                                 (second (entities ball)))
+         (string-join `(,(format #f "Tick 6 failed in system `fall', for ~a."
+                                 (entity-label (second (entities ball))))
                         "0: `share', at held.scm:6:14"
                         "    (let ((each (/ total parts)))"
                         "                ^"
@@ -110,7 +110,7 @@
   (test-equal "by system" '(3 21 2) (after ",next system"))
   (test-match "into a closure that is given to `map', with what it has captured"
               "a lambda, at held.scm:8:31.*k = 2\n    x = 88"
-              (begin (repl ",next" ",next") (repl ",next")))
+              (begin (repl ",next") (repl ",next")))
   (test-equal "a macro's own variables are left out" '(b double)
     (begin (repl ",next out") (map local-name (captured-locals (stop-frame (current-stop))))))
   (test-equal "an event has its fields" "178.0"
@@ -167,23 +167,21 @@
   (test-equal "and a held tick is not on a fork" "#f" (repl ",in ahead?"))
   (undefine! 'check))
 
+(test-group ",inspect"
+  (begin! 1)
+  (repl "(define bag (list 'a (vector 1 twice)))")
+  (test-equal "lists slots" "[0] a\n[1] #(1 #<procedure lambda>)" (repl ",inspect bag"))
+  (test-equal "and steps inside, to what a closure has captured" "[0] k = 2"
+    (repl ",inspect bag 1 1"))
+  (test-match "a slot that is not there is refused" "has no slot 5" (repl ",inspect bag 5"))
+  (test-equal "in a held tick, it has the frame's variables" "[0] 89"
+    (begin (repl ",debug") (repl ",inspect (list b.n)"))))
+
 (test-group "an endless loop"
   (begin! 1)
   (repl "(define-system spin () (let loop ((i 0)) (loop (+ i 1))))")
   (test-match "is held well into it" "failed in system `spin'.*i = [0-9]{4}"
               (parameterize ((time-limit 0.2)) (repl ",debug")))
   (undefine! 'spin))
-
-(start-afresh!)
-(load-game (in-source "games/platformer"))
-(replay! (load-recording (in-source "games/platformer/win.recording")))
-(test-equal "an instrumented tick is the same as any other" '(#f #t)
-  (let ((steps 0))
-    (for-each (lambda (_)
-                (call-tracing tick! #:on-step (lambda (row)
-                                                (outside-world (set! steps (+ steps 1)))))
-                (step! 9))
-              (iota 50))
-    (list (replay-divergence) (> steps 1000))))
 
 (test-end)

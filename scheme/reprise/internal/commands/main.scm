@@ -12,6 +12,7 @@
   #:use-module (reprise internal commands shutdown)
   #:autoload (reprise internal commands player) (start-pack)
   #:use-module (reprise internal commands saving)
+  #:use-module (reprise internal tick holding)
   #:export (main))
 
 (define commands
@@ -44,7 +45,8 @@
     ((command . arguments)
      (unless (assoc command commands)
        (usage-error "there is no command `~a'" command))
-     (parameterize ((program-name (string-append "reprise " command)))
+     (parameterize ((program-name (string-append "reprise " command))
+                    (breakpoints-enabled? (->bool (member command '("run" "script")))))
        ((main-of command) arguments)))
     (() (usage-error "expected a command"))))
 

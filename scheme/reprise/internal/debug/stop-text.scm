@@ -5,42 +5,39 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base faults)
   #:use-module (reprise internal base places)
-  #:use-module (reprise internal base primitives)
   #:use-module (reprise internal base source-lines)
   #:use-module (reprise internal debug breakpoints)
   #:use-module (reprise internal debug frames)
+  #:use-module (reprise internal debug labels)
   #:use-module (reprise internal debug stops)
+  #:use-module (reprise internal debug value-text)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal gameplay entities)
-  #:use-module (reprise internal objects differences)
-  #:use-module (reprise internal timeline diff)
   #:use-module (reprise internal world components)
   #:use-module (srfi srfi-1)
-  #:export (entity->text
-            local-entries
+  #:export (local-entries
             stop-heading
             breakpoint->text
             frame->text
             stop->text
-            evaluate-in-stop))
-
-(define (entity->text entity)
-  (entity-label entity (and (%alive? entity) (%origin entity))))
+            evaluate-in-stop
+            call-with-stop-values))
 
 (define (local-entries local)
   "Return a list of (NAME VALUE TEXT) for LOCAL, and for each field if it is of a term."
-  (define (entry name value) (list name value (show-value value)))
+  (define* (entry name value #:optional type) (list name value (value->text value type)))
   (define name (symbol->string (local-name local)))
   (define value (local-value local))
   (define (fields owner read)
-    (map (lambda (field) (entry (simple-format #f "~a.~a" name field) (read field)))
+    (map (lambda (field)
+           (entry (simple-format #f "~a.~a" name field) (read field) (field-type owner field)))
          (field-names owner)))
   (match (local-owner local)
     ((? resource? owner) (fields owner (lambda (field) (resource-ref owner field))))
     ((? (lambda (owner) (and owner value)) owner)
      (if (and (has? value owner) (pair? (field-names owner)))
          (fields owner (lambda (field) (field-ref value owner field)))
-         (list (list name value (entity->text value)))))
+         (list (list name value (entity->string value)))))
     (_ (if (and (procedure? value) (eq? (procedure-name value) (local-name local)))
            '()                          ;a loop, or a local procedure
            (list (entry name value))))))
@@ -55,13 +52,13 @@
                  (match (stop-entity stop)
                    (#f "")
                    (entity (call-in-stop stop (lambda ()
-                                                (string-append ", for " (entity->text entity))))))))
+                                                (string-append ", for " (entity->string entity))))))))
 
 (define (breakpoint->text breakpoint)
   (string-append (place->string (breakpoint-place breakpoint))
                  (match (breakpoint-entity breakpoint)
                    (#f "")
-                   (entity (string-append ", for " (entity->text entity))))
+                   (entity (string-append ", for " (entity->string entity))))
                  (match (breakpoint-condition breakpoint)
                    (#f "")
                    (form (simple-format #f ", if ~s" form)))))
@@ -98,16 +95,21 @@
      (string-concatenate (map (lambda (frame) (frame->text stop frame))
                               (take frames (min most (length frames))))))))
 
-(add-hook! stop-hook (lambda (stop) (tell-user (stop->text stop (if (eq? (stop-cause stop) 'error) 5 1)))))
+(add-hook! stop-hook
+           (lambda (stop)
+             (tell-user (stop->text stop (if (eq? (stop-cause stop) 'error) 5 1)))))
 
-(define (evaluate-in-stop stop form module)
-  "Return the text of each value of the datum FORM, in the frame of STOP that the user has
-chosen, and in its module or else MODULE.  What it changes is thrown away."
+(define (call-with-stop-values stop form module proceed)
+  "Call PROCEED, in the half-made world, on the values of the datum FORM in the frame of STOP
+that the user has chosen, and in its module or else MODULE.  What it changes is thrown away."
   (let* ((frame (stop-frame stop))
          (evaluate (expression-maker form (if frame
                                               (place-module (captured-place frame) module)
                                               module)))
          (locals (if frame (captured-locals frame) '())))
-    (call-in-stop stop (lambda ()
-                         (call-with-values (lambda () (evaluate locals))
-                           (lambda results (map show-value (remove unspecified? results))))))))
+    (call-in-stop stop (lambda () (call-with-values (lambda () (evaluate locals)) proceed)))))
+
+(define (evaluate-in-stop stop form module)
+  "Return the text of each value of FORM, as `call-with-stop-values' gives them."
+  (call-with-stop-values stop form module
+                         (lambda results (map value->text (remove unspecified? results)))))

@@ -101,7 +101,7 @@
   (define (refresh! stop)
     (set! shown (stop-frame stop))
     (set! heading (stop-heading stop))
-    (set! lines (file-lines (place-file (captured-place shown))))
+    (set! lines (lines-at (captured-place shown)))
     (set! answer (call-catching (lambda () (evaluate stop)) fault-message)))
   (define (show-stop stop frame)
     (unless (eq? frame shown)

@@ -7,6 +7,7 @@
   #:use-module (reprise internal base places)
   #:use-module (reprise internal base source-lines)
   #:use-module (reprise internal debug breakpoints)
+  #:use-module (reprise internal debug slot-text)
   #:use-module (reprise internal debug stop-text)
   #:use-module (reprise internal debug stops)
   #:use-module (reprise internal load forms)
@@ -48,6 +49,16 @@
     ((form) (print-lines (evaluate-in-stop (require-stop) form module)))
     (_ #f)))
 
+(define (inspect module arguments)
+  (match arguments
+    ((form (? exact-integer? path) ...)
+     (print-lines (match (current-stop)
+                    (#f (slot-lines (value-of form module) path))
+                    (stop (call-with-stop-values stop form module
+                                                 (lambda (value . _)
+                                                   (slot-lines value path)))))))
+    (_ #f)))
+
 ;;; Breakpoints.
 
 (define (source-named name)
@@ -62,7 +73,8 @@
 
 (define (line-place name line)
   (let* ((place (make-place (source-named name) line 0))
-         (text (and (> line 0) (source-line place))))
+         (lines (file-lines (place-file place)))
+         (text (and (<= 1 line (vector-length lines)) (vector-ref lines (- line 1)))))
     (unless (and text (string-index text #\()
                  (not (string-prefix? ";" (string-trim text))))
       (fail "no expression starts on line ~a of ~a" line name))
@@ -97,6 +109,10 @@
        (fail "there is no breakpoint numbered ~a" number))
      (remove-breakpoint! (list-ref (line-breakpoints) (- number 1)))
      (print-breakpoints))
+    (((? string? name) (? exact-integer? line))
+     (remove-breakpoint! (or (breakpoint-at (make-place (source-named name) line 0))
+                             (fail "there is no breakpoint on that line")))
+     (print-breakpoints))
     (_ #f)))
 
 (define debugger-commands
@@ -107,6 +123,8 @@
          (back ",back [UNIT]" "Step back likewise." ,(mover -1))
          (frame ",frame N" "Choose a frame of the held tick." ,frame)
          (in ",in EXPRESSION" "Evaluate EXPRESSION in that frame." ,in)
+         (inspect ",inspect EXPRESSION [N ...]"
+                  "List the slots of a value, or of its Nth slot." ,inspect)
          (break ",break [\"FILE\" LINE]"
                 "Set a breakpoint, with #:for ENTITY or #:if EXPRESSION." ,break)
-         (unbreak ",unbreak [N]" "Remove a breakpoint, or all." ,unbreak))))
+         (unbreak ",unbreak [N|\"FILE\" LINE]" "Remove a breakpoint, or all." ,unbreak))))

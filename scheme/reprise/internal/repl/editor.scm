@@ -1,9 +1,9 @@
 ;;; The game's side of the protocol of emacs/reprise.el, which has a REPL connection of its
 ;;; own.  Each request is
 ;;;
-;;;   ,editor-status SEEN [COMMAND ARGUMENT ...]
+;;;   ,editor-status SEEN ["COMMAND ARGUMENT ..."]
 ;;;
-;;; and is answered with one line of JSON, after any of the time commands.  Errors and
+;;; and is answered with one line of JSON, which has what the comma command printed.  Errors and
 ;;; violations are numbered, and SEEN is the number of the last that the editor has.  The
 ;;; command `fields' adds those of the components, resources and events, which stay the same
 ;;; as long as the answer's `edition' does.
@@ -14,6 +14,11 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base faults)
   #:use-module (reprise internal base mailbox)
+  #:use-module (reprise internal base places)
+  #:use-module (reprise internal debug breakpoints)
+  #:use-module (reprise internal debug frames)
+  #:use-module (reprise internal debug stop-text)
+  #:use-module (reprise internal debug stops)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal edit selection)
@@ -22,6 +27,7 @@
   #:use-module (reprise internal load watch-sites)
   #:use-module (reprise internal repl controls)
   #:use-module (reprise internal repl evaluate)
+  #:use-module (reprise internal replay following)
   #:use-module (reprise internal replay session)
   #:use-module (reprise internal rules log)
   #:use-module (reprise internal rules violations)
@@ -36,11 +42,11 @@
 
 (define longest-text 4000)
 
-(define (printable text)
+(define* (printable text #:optional (most longest-text))
   (string-map (lambda (letter)
                 (if (or (char>=? letter #\space) (eqv? letter #\newline)) letter #\space))
-              (if (> (string-length text) longest-text)
-                  (string-append (string-take text longest-text) "...\n")
+              (if (> (string-length text) most)
+                  (string-append (string-take text most) "...\n")
                   text)))
 
 ;;; Problems: faults and violations.  The protocol calls them `news'.
@@ -104,6 +110,25 @@
     (definition . ,(and=> (watch-definition watch) (compose printable symbol->string)))
     (text . ,(and=> (watch-text watch #:entity (selected-entity)) printable))))
 
+;;; The debugger.
+
+(define (place->json place)
+  `((file . ,(place-file place)) (line . ,(place-line place)) (column . ,(place-column place))))
+
+;; The frame that was last described, and its description.
+(define described (cons #f #f))
+
+(define (stop->json stop)
+  (define frame (stop-frame stop))
+  (unless (and frame (eq? frame (car described)))
+    (set! described
+          (cons frame
+                `((text . ,(printable (stop->text stop 20) (* 10 longest-text)))
+                  (error . ,(and=> (stop-fault stop) (compose printable fault-message)))
+                  (frame . ,(list-index (lambda (other) (eq? other frame)) (stop-frames stop)))
+                  ,@(if frame (place->json (captured-place frame)) '())))))
+  (cdr described))
+
 ;;; Answering.
 
 (define (fields->json definition)
@@ -123,7 +148,10 @@
     (failed . ,(fault? (current-fault)))
     (paused . ,(paused?))
     (recording . ,(->bool (recording?)))
-    (replaying . ,(->bool (replaying?)))
+    (replaying . ,(and (replaying?) (not (following-until))))
+    (stop . ,(and=> (current-stop) stop->json))
+    (breakpoints . ,(list->vector (map (compose place->json breakpoint-place)
+                                       (line-breakpoints))))
     (watches . ,(list->vector (map watch->json (watches))))
     (news . ,(list->vector (map problem->json (problems-since seen))))
     (seen . ,(latest-number))))
@@ -136,21 +164,25 @@
      (command module arguments))
     (_ (fail "there is no command ~s" request))))
 
-(define (editor-status module arguments)
+(define (editor-status module arguments read-all)
+  "Answer the request that has ARGUMENTS.  READ-ALL gives the data in a string."
   (define (attempt thunk)
-    (outcome-fault (call-for-outcome thunk)))
+    (outcome-fault (call-for-outcome (lambda () (thunk) '()))))
+  (define output (open-output-string))
   (define answer '())
+  (define (obey! text)
+    (with-output-to-port output (lambda () (run-request module (read-all text)))))
   (define (ask! seen fields?)
-    (set! answer (call-on-game-thread (lambda () (status seen fields?))))
-    '())
+    (set! answer (call-on-game-thread (lambda () (status seen fields?)))))
   (define fault
     (match arguments
-      (((? exact-integer? seen) . request)
-       (let* ((refusal (attempt (lambda () (run-request module request))))
-              (failure (attempt (lambda () (ask! seen (equal? request '(fields)))))))
+      (((? exact-integer? seen) (? string? texts) ...)
+       (let* ((refusal (attempt (lambda () (for-each obey! texts))))
+              (failure (attempt (lambda () (ask! seen (equal? texts '("fields")))))))
          (or refusal failure)))
-      (_ (attempt (lambda ()
-                    (fail "expected ,editor-status SEEN [COMMAND ARGUMENT ...]"))))))
+      (_ (attempt (lambda () (fail "expected ,editor-status SEEN [\"COMMAND\"]"))))))
   (simple-format #t "~%~a~%"
                  (scm->json-string
-                  (acons 'refusal (and=> fault (compose printable fault->string)) answer))))
+                  `((refusal . ,(and=> fault (compose printable fault->string)))
+                    (output . ,(printable (get-output-string output) (* 10 longest-text)))
+                    ,@answer))))

@@ -6,6 +6,7 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal base faults)
   #:use-module (reprise internal base places)
+  #:use-module (reprise internal base source-lines)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal load loader)
   #:use-module (reprise internal load module-refs)
@@ -84,8 +85,12 @@ ARGUMENTS, to call the procedure of Geiser's that FORM names.  Return the outcom
       (define (ask) (call-importing module import-module call))
       (list (or (own-answer name arguments module ask) (ask)))))
   (define (evaluate-form)
-    (cdr (evaluate (relocate form module) module
-                   #:around (lambda (run) (call-noting-texts text run)))))
+    (let* ((form (relocate form module))
+           (results (cdr (evaluate form module
+                                   #:around (lambda (run) (call-noting-texts text run))))))
+      (and=> (place-of form)
+             (lambda (place) (note-unsaved-text! place (string-trim text #\newline))))
+      results))
   (if (null? arguments)
       (write-reply (call-for-outcome evaluate-form))
       (write-reply (call-for-outcome

@@ -11,7 +11,8 @@
   #:use-module (reprise internal repl locations)
   #:use-module (srfi srfi-1)
   #:use-module (system syntax)
-  #:export (relocate))
+  #:export (place-of
+            relocate))
 
 (define (heading form)
   "Return the defining word and the name that FORM starts with, or #f."

@@ -83,12 +83,14 @@
 
 ;;; Commands.
 
+(define (read-all text)
+  (call-with-input-string text
+    (lambda (port) (unfold eof-object? identity (lambda (_) (read port)) (read port)))))
+
 (define (read-rest-of-line)
   (match (read-line)
     ((? eof-object?) '())
-    (line (call-with-input-string line
-            (lambda (port)
-              (unfold eof-object? identity (lambda (_) (read port)) (read port)))))))
+    (line (read-all line))))
 
 (define (module-named arguments)
   (let ((name (match arguments (((? list? name)) name) (_ arguments))))
@@ -172,7 +174,7 @@ the line, and returns a list of values."
     ((file) (note-fault! session (geiser-load-file file (session-module session))))))
 
 (define (editor-command session)
-  (editor-status (session-module session) (read-rest-of-line)))
+  (editor-status (session-module session) (read-rest-of-line) read-all))
 
 ;; Each has its names, its usage, a summary or #f to leave it out of ,help, and a procedure
 ;; of the session.
