@@ -109,7 +109,9 @@ With a prefix argument, ask for OPTIONS: an entity and a condition."
       (insert (or .text "No tick is held.\n"))
       (reprise--go-to-line 2)
       (when .error
-        (insert (propertize .error 'font-lock-face 'error) "\n"))
+        (insert (propertize (replace-regexp-in-string "\\`/[^:]*/" "" .error)
+                            'font-lock-face 'error)
+                "\n"))
       (while (re-search-forward "^\\([0-9]+\\): .*, at \\(/.*/\\)?" nil t)
         (when (match-beginning 2)
           (put-text-property (match-beginning 2) (match-end 2) 'invisible t))
@@ -242,8 +244,8 @@ On any other line, choose its frame."
 
 (define-derived-mode reprise-debugger-mode special-mode "Debugger"
   "The mode of the frames of a held tick."
-  (setq header-line-format "Step: s in, n over, o out, r row, y system, t tick; \
-capitals go back.  e evaluate, TAB unfold, c go on"
+  (setq header-line-format "s into, n over, o out, r row, y system, t tick (capitals go back); \
+e eval; TAB unfold; c go on"
         truncate-lines t)
   (buffer-disable-undo))
 

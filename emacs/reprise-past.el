@@ -85,7 +85,7 @@
 (defun reprise-commit ()
   "Make the staged definitions live, together."
   (interactive)
-  (reprise--ask "commit" (lambda (_) (message "The staged definitions are live"))))
+  (reprise--ask "commit" #'reprise--echo))
 
 (defun reprise-drop ()
   "Drop the staged definitions."

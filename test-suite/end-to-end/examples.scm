@@ -62,6 +62,13 @@
          (seek! 0)
          (list used score)))
      ((1 2) 0))
+    ("finding.texi"
+     ((use-modules (reprise debug)))
+     (begin (false-if-exception (step! 300))
+            (let ((change (last-change (cadr (entities band)) band 'crew)))
+              (restart!)
+              (list (change-tick change) (change-by change))))
+     (240 waylay))
     ("input.texi"
      (,@hero (define-resource form (name value "")))
      (begin (start-text-input!) (type-text! "Adam") (press-key! 'backspace) (press-key! 'd)

@@ -14,7 +14,8 @@ static int64_t key_at(int index) { return index % 2 ? INT64_MIN + index : index;
 
 static void assert_at(const rp_keyed_log *log, rp_log_place place, rp_log_item expected) {
     assert_in_range(place, 1, rp_keyed_log_end(log));
-    assert_memory_equal(rp_keyed_log_item(log, place), &expected, sizeof expected);
+    const size_t unpadded = offsetof(rp_log_item, hole) + sizeof expected.hole;
+    assert_memory_equal(rp_keyed_log_item(log, place), &expected, unpadded);
     assert_true(rp_atom_bytes(expected.value) > 0); /* which has not been freed */
 }
 

@@ -2,7 +2,8 @@
 
 (use-modules (reprise) (reprise debug) (reprise internal debug frames)
              (reprise internal debug stop-text) (reprise internal debug stops)
-             (reprise internal base places)
+             (reprise internal base watchdog)
+             (reprise internal base places) (reprise internal tick controls)
              (reprise internal input state) (reprise internal replay input-queue)
              (reprise inspect) (reprise profile) (srfi srfi-1) (srfi srfi-64)
              (support commands) (support harness))
@@ -92,6 +93,12 @@
     (begin (repl ",in (field-set! b ball 'y 99)") (repl ",in b.y")))
   (test-match "there is no stepping past it" "the tick fails here" (repl ",next"))
   (test-equal "but there is back" '(6 6 2) (after ",back" ",back"))
+  (test-equal "going to the past takes the error's banner away, and leaves a pause" '(#f #t)
+    (begin (call-catching step! (lambda (fault) (resume!) (halt! fault)))
+           (repl ",seek 4")
+           (let ((state (list (current-fault) (paused?))))
+             (repl ",seek 5")
+             state)))
   (test-equal "a fix lets the tick through" 6
     (begin (repl "(define (share total parts) 1)" ",step") (current-tick)))
   (repl ",revert share"))

@@ -43,11 +43,12 @@
 
 (start-afresh!)
 (define file (in-scratch "watched.scm"))
-(define (load-with . lines)
-  (load-game (apply write-file "watched.scm"
-                    "(define-module (watched) #:use-module (reprise))"
-                    "(define-component dot (x f64))"
-                    lines)))
+(define (write-with . lines)
+  (apply write-file "watched.scm"
+         "(define-module (watched) #:use-module (reprise))"
+         "(define-component dot (x f64))"
+         lines))
+(define (load-with . lines) (load-game (apply write-with lines)))
 
 (define helper "(define (twice x) (watch (* 2 x)))")
 (define system "(define-system grow ((d dot)) (set! d.x (+ (watch d.x) 1)) (twice 4))")
@@ -77,7 +78,8 @@
   (test-equal "a fork leaves nothing" '(0.0) (delete-duplicates (values-of "d.x")))
   (parameterize ((selected-entity first-dot))
     (step! 3)
-    (test-equal "the selected entity is not crowded out" "3.0  2.0  1.0"
+    (test-equal "the selected entity is not crowded out, even before it was selected"
+      "3.0  2.0  1.0  0.0"
       (watch-text (watch-of "d.x") #:entity first-dot #:most 5)))
   (step! 200)
   (test-equal "the past is bounded" (* 16 128) (length (values-of "d.x"))))
@@ -85,7 +87,7 @@
 (test-group "changing code"
   (error-of (load-with "(define (twice x) x)" "(define-system grow ((d dot)) d.z)"))
   (test-equal "a file that is refused takes none away" '(twice grow far) (in-file))
-  (load-with helper system)
+  ((@ (reprise internal load loader) load-file) (write-with helper system) (current-module))
   (test-equal "one that loads does" '(twice grow) (in-file))
   (test-equal "and the others keep their past" "203.0" (watch-text (watch-of "d.x")))
   (undefine! 'grow)

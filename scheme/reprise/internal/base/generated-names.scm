@@ -4,7 +4,7 @@
 (define-module (reprise internal base generated-names)
   #:export (stable-name
             generated-name?
-            annotated-name
+            annotated-identifier
             name-annotation))
 
 (define suffix-characters (char-set-adjoin char-set:hex-digit #\-))
@@ -12,9 +12,11 @@
 
 (define separator " for ")
 
-(define (annotated-name name annotation)
-  "Return the generated NAME with the symbol ANNOTATION, which only a debugger sees."
-  (symbol-append name (string->symbol separator) annotation))
+(define (annotated-identifier temporary variable)
+  "Return TEMPORARY with the name of VARIABLE added, which tells the debugger that it has what
+VARIABLE's fields are of."
+  (datum->syntax temporary (symbol-append (syntax->datum temporary) (string->symbol separator)
+                                          (syntax->datum variable))))
 
 (define (name-annotation name)
   (let ((text (symbol->string name)))

@@ -6,8 +6,9 @@
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal debug changes)
+  #:use-module (reprise internal debug labels)
   #:use-module (reprise internal debug past)
-  #:use-module (reprise internal objects differences)
+  #:use-module (reprise internal debug value-text)
   #:use-module (reprise internal timeline snapshots)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
@@ -33,8 +34,9 @@
    (cons (symbol->string name)
          (map (match-lambda
                 ((field . spec)
-                 (simple-format #f " ~s ~a" (symbol->keyword field)
-                                (show-value (%resolve spec)))))
+                 (let ((value (%resolve spec)))
+                   (simple-format #f " ~s ~a" (symbol->keyword field)
+                                  (value->text value (event-field-type field value))))))
               fields))))
 
 (define (present-events wanted?)

@@ -48,7 +48,7 @@
   local?
   (name local-name)
   (value local-value)
-  (owner local-owner))                  ;the component or resource of its term, or #f
+  (owner local-owner))                  ;the component, resource or event that it is, or #f
 
 (define (frame-locals frame)
   "Return the user's variables in FRAME, the outermost first."
@@ -103,7 +103,7 @@
 (define (local-field local field)
   (let ((value (local-value local))
         (owner (local-owner local)))
-    (cond ((not owner) (event-ref value field))
+    (cond ((or (not owner) (handle-of? 'event owner)) (event-ref value field))
           ((resource? owner) (resource-ref owner field))
           (else (field-ref value owner field)))))
 

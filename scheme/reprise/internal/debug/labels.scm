@@ -18,6 +18,7 @@
   #:export (entity->string
             labelled
             surely-entity?
+            event-field-type
             mention
             mention-entities))
 
@@ -72,6 +73,10 @@ first template or its script, its slot and, if that has been used before, its ge
 (define (surely-entity? value)
   (and (exact-integer? value) (< 10000 value (ash 1 60)) (%game-thread?)
        (->bool (or (level-name value) (and (>= value generation-unit) (%alive? value))))))
+
+(define (event-field-type field value)
+  "An event's fields have no types.  Return `entity' if FIELD, which has VALUE, is `who'."
+  (and (eq? field 'who) (exact-integer? value) (< 0 value (ash 1 60)) 'entity))
 
 (define-record-type <mention>
   (make-mention text)

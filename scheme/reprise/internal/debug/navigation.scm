@@ -23,6 +23,7 @@
 
 (define (scrub! tick)
   (pause!)
+  (dismiss-fault!)
   (seek! tick)
   (guard-future!))
 

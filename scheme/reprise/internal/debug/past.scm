@@ -14,6 +14,7 @@
   #:use-module (reprise internal replay player)
   #:use-module (reprise internal replay recording)
   #:use-module (reprise internal replay session)
+  #:use-module (reprise internal tick controls)
   #:use-module (reprise internal tick tick)
   #:use-module (reprise internal timeline snapshots)
   #:use-module (reprise internal world object-edits)
@@ -100,6 +101,8 @@ known, or if a tick now fails."
   "Go to TICK, though the timeline may not keep it."
   (check-not-forked "going to a tick")
   (check-tick tick)
+  (unless (= tick (%world-tick #f))
+    (dismiss-fault!))
   (cond ((= tick (%world-tick #f)) #t)
         ((eqv? (%timeline-nearest-tick tick) tick) (enter-tick! tick))
         ((recording?) (fail "tick ~a is no longer kept; stop recording, to go there" tick))

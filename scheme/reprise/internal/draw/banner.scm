@@ -1,11 +1,12 @@
-;;; The error banner, which is drawn over the game while a fault has paused it, or a saved
-;;; file has failed to load.
+;;; The banner, which is drawn over the game while a fault has paused it, a saved file has
+;;; failed to load, or a tick is held.
 
 (define-module (reprise internal draw banner)
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
   #:use-module (ice-9 regex)
   #:use-module (reprise internal base faults)
+  #:use-module (reprise internal debug on-screen)
   #:use-module (reprise internal draw shapes)
   #:use-module (reprise internal draw text)
   #:use-module (reprise internal gameplay viewports)
@@ -36,7 +37,16 @@
     (apply draw-text message size size #xffffff style)
     (apply draw-text advice size below #xff9aa4 style)))
 
+(define (draw-footer text)
+  "Draw TEXT where it hides little of the half-made world."
+  (match (whole-area)
+    ((_ _ width height)
+     (let ((size (max 10 (min 20 (quotient width 52)))))
+       (draw-rectangle 0 (- height (* 2 size)) width (* 2 size) #x15141f #:alpha 0.85)
+       (draw-text text size (- height (* 1.6 size)) #xffd070 #:size size)))))
+
 (define (draw-any-banner)
+  (and=> ((variable-ref held-heading)) draw-footer)
   (cond ((current-fault)
          => (lambda (fault)
               (draw-banner fault "Paused. Evaluate a fix, and play goes on.")))

@@ -4,6 +4,7 @@
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base generated-names)
   #:use-module (reprise internal base excerpts)
   #:use-module (reprise internal base game-clock)
   #:use-module (reprise internal base kept-trees)
@@ -275,7 +276,8 @@ tick."
   "Return code for a procedure that binds VARIABLE and its fields to an event whose
 type is in the variable TYPE, and evaluates the expression BODY."
   #`(lambda (event)
-      (let ((#,variable event))
+      (let* ((#,(annotated-identifier (car (generate-temporaries '(type))) variable) #,type)
+             (#,variable event))
         #,(bind-fields variable #'bound-event-ref #f #'event type body))))
 
 (define-syntax for-each-event

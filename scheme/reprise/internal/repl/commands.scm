@@ -5,6 +5,7 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base mailbox)
+  #:use-module (reprise internal debug labels)
   #:use-module (reprise internal gameplay entities)
   #:use-module (reprise internal repl evaluate)
   #:use-module (reprise internal replay following)
@@ -12,7 +13,6 @@
   #:use-module (reprise internal replay session)
   #:use-module (reprise internal tick controls)
   #:use-module (reprise internal timeline snapshots)
-  #:use-module (reprise internal base primitives)
   #:use-module (reprise internal world components)
   #:export (print-tick
             print-lines
@@ -46,9 +46,9 @@ fit USAGE."
   (match (evaluate (datum->syntax #f form) module) ((_ value . _) value)))
 
 (define (entity-of form module)
-  "Return the entity that FORM stands for: its name in the level, a component that only it
+  "Return the entity that FORM stands for: the end of its label, a component that only it
 has, or an expression."
-  (match (or (and (symbol? form) (%ledger-ref %names form)) (value-of form module))
+  (match (or (and (symbol? form) (labelled (symbol->string form))) (value-of form module))
     ((? exact-integer? entity) entity)
     ((? component? component)
      (match (entities component)

@@ -13,11 +13,12 @@
   #:use-module (reprise internal repl relocate)
   #:export (staging-commands))
 
+(define (print-names title names)
+  (simple-format #t "~a: ~a.~%" title
+                 (if (null? names) "nothing" (string-join (map symbol->string names) ", "))))
+
 (define (print-staged)
-  (simple-format #t "Staged: ~a.~%"
-                 (match (staged-names)
-                   (() "nothing")
-                   (names (string-join (map symbol->string names) ", ")))))
+  (print-names "Staged" (staged-names)))
 
 (define (print-comparison comparison)
   (print-staged)
@@ -69,7 +70,11 @@
 (define staging-commands
   `((stage ",stage [DEFINITION]" "Hold DEFINITION back, and compare the game's futures." ,stage)
     ,(command 'commit ",commit" "Make the staged definitions live, together."
-              (match-lambda (() (commit-staged!) (print-staged)) (_ #f)))
+              (match-lambda
+                (() (let ((names (staged-names)))
+                      (commit-staged!)
+                      (print-names "Committed" names)))
+                (_ #f)))
     ,(command 'drop ",drop [NAME]" "Drop a staged definition, or all."
               (match-lambda
                 ((and names (or () ((? symbol?)))) (apply drop-staged! names) (print-staged))

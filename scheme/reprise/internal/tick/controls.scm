@@ -35,6 +35,7 @@
             rewind!
             call-with-fork
             pause!
+            dismiss-fault!
             resume!
             paused?
             current-fault
@@ -169,6 +170,12 @@
   (unless (forked?)
     (set-clock-pauses! clock (+ (clock-pauses clock) 1))
     (set-clock-paused! clock #t)))
+
+(define (dismiss-fault!)
+  "Turn a stop at an error into a pause, as for a look at what led to it."
+  (when (clock-fault clock)
+    (set-clock-fault! clock #f)
+    (pause!)))
 
 (define (resume!)
   "Let time go on, also after an error."

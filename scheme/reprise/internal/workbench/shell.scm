@@ -15,6 +15,7 @@
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal base spelling)
+  #:use-module (reprise internal debug on-screen)
   #:use-module (reprise internal debug predicted-paths)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
@@ -52,6 +53,7 @@
   (ready? ready? set-ready!)            ;whether the stock panels and the layout are loaded
   (open? open? set-open!)
   (inverted? inverted? set-inverted!)   ;whether Alt has inverted `persist-mode'
+  (held? was-held? set-was-held!)       ;whether a tick was in the last frame
   (size last-size set-last-size!)       ;its width and height in the last frame
   (boxes last-boxes)                    ;each window's in the last frame, in pixels
   (last-frame last-frame set-last-frame!) ;a time, in seconds
@@ -119,7 +121,18 @@ also moves and enlarges windows by itself, for as long as the workbench is too s
                       (%ui-keep-behind))
                     (show-tabs! window)))))
 
+(define (follow-debugger!)
+  "Bring the Debugger panel to the front when a tick has just been held."
+  (let ((held? (->bool ((variable-ref held-world)))))
+    (when (and held? (not (was-held? workbench)))
+      (for-each (lambda (window)
+                  (and=> (find (lambda (tab) (eq? (tab-name tab) 'debugger)) (window-tabs window))
+                         (lambda (tab) (set-window-front! window tab))))
+                (windows)))
+    (set-was-held! workbench held?)))
+
 (define (show-all! width height)
+  (follow-debugger!)
   (let ((resized? (not (equal? (last-size workbench) (list width height)))))
     (set-last-size! workbench (list width height))
     (variable-set! popup-shown? #f)

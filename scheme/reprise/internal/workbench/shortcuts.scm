@@ -9,8 +9,9 @@
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal edit selection)
   #:use-module (reprise internal edit undo)
-  #:use-module (reprise internal tools placing)
-  #:use-module (reprise internal tools selection-edits)
+  ;; These define sets, which a game is not to have until the workbench opens.
+  #:autoload (reprise internal tools placing) (place-with-pointer! template-being-placed)
+  #:autoload (reprise internal tools selection-edits) (delete-selection! duplicate-selection!)
   #:use-module (reprise internal workbench panels)
   #:use-module (reprise internal workbench scale)
   #:use-module (reprise internal workbench widgets)
