@@ -180,17 +180,17 @@ c_tests = \
 test_support = \
   $(addprefix test-suite/support/, arguments.scm bare-root.sh bounce.scm contexts.scm \
     coroutines.scm scripts.scm \
-    emacs.scm examples.scm find-geiser.el fixture.h fonts.conf geiser-session.el \
+    commands.scm emacs.scm examples.scm find-geiser.el fixture.h fonts.conf geiser-session.el \
     harness.scm learning.scm maps.scm matcher.scm mutations.scm mutations-of-guile.scm \
     outside.scm pictures.scm plain-game.c \
     playground.scm process.scm random-programs.scm random-rules.scm sounds.scm \
     stalled-display.c stock.h stories.scm timing.scm workbench.scm)
 
 benchmarks = \
-  $(addprefix test-suite/bench/, cores.scm events.scm explore.scm flock.scm games.scm \
-    history.scm latency.scm learning.scm monitor.scm objects.scm physics.scm repl.scm \
-    rules.scm scripts.scm shapes.scm spawning.scm sprites.scm start.scm tick.scm vectors.scm \
-    whole.scm workbench.scm)
+  $(addprefix test-suite/bench/, cores.scm debugging.scm events.scm explore.scm flock.scm \
+    games.scm history.scm latency.scm learning.scm monitor.scm objects.scm physics.scm \
+    repl.scm rules.scm scripts.scm shapes.scm spawning.scm sprites.scm start.scm tick.scm \
+    vectors.scm whole.scm workbench.scm)
 
 # Each plays a game to its end, and saves the recording.
 players = \
