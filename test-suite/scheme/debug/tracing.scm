@@ -1,7 +1,7 @@
 ;;; A tick that the debugger has instrumented is the same as any other.
 
-(use-modules (reprise) (reprise internal debug tracing) (reprise internal tick tick)
-             (reprise profile) (srfi srfi-64) (support harness))
+(use-modules (reprise) (reprise internal debug tracing) (reprise internal replay session)
+             (reprise internal tick tick) (reprise profile) (srfi srfi-64) (support harness))
 
 (test-begin "tracing")
 
@@ -10,10 +10,9 @@
 
 (define steps 0)
 
-(for-each (lambda (_)
-            (call-tracing tick! #:on-step (lambda (row) (outside-world (set! steps (+ steps 1)))))
-            (step! 9))
-          (iota 50))
+(while (replaying?)
+  (call-tracing tick! #:on-step (lambda (row) (outside-world (set! steps (+ steps 1)))))
+  (step! 39))
 
 (test-assert "the platformer's ticks are stepped through" (> steps 1000))
 (test-equal "and come out as they were recorded" #f (replay-divergence))

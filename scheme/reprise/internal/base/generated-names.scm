@@ -13,8 +13,8 @@
 (define separator " for ")
 
 (define (annotated-identifier temporary variable)
-  "Return TEMPORARY with the name of VARIABLE added, which tells the debugger that it has what
-VARIABLE's fields are of."
+  "Return TEMPORARY with the name of VARIABLE added.  That tells the debugger that it has the
+component, the resource or the event whose fields are VARIABLE's."
   (datum->syntax temporary (symbol-append (syntax->datum temporary) (string->symbol separator)
                                           (syntax->datum variable))))
 
@@ -33,7 +33,7 @@ VARIABLE's fields are of."
     (if (and (>= (- (string-length text) start) shortest-suffix)
              (string-index text char-set:digit start))
         (string->symbol (string-take text start))
-        name)))
+        (string->symbol text))))
 
 (define (generated-name? name)
   (not (eq? (stable-name name) name)))

@@ -103,7 +103,7 @@
 (define (local-field local field)
   (let ((value (local-value local))
         (owner (local-owner local)))
-    (cond ((or (not owner) (handle-of? 'event owner)) (event-ref value field))
+    (cond ((or (not owner) (event? owner)) (event-ref value field))
           ((resource? owner) (resource-ref owner field))
           (else (field-ref value owner field)))))
 

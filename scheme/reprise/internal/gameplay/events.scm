@@ -24,6 +24,7 @@
   #:export (define-event
             event-field-names
             event-longest
+            event?
             event-handle
             event-fields
             event-serial
@@ -275,10 +276,10 @@ tick."
 (define (event-visitor variable type body)
   "Return code for a procedure that binds VARIABLE and its fields to an event whose
 type is in the variable TYPE, and evaluates the expression BODY."
-  #`(lambda (event)
-      (let* ((#,(annotated-identifier (car (generate-temporaries '(type))) variable) #,type)
-             (#,variable event))
-        #,(bind-fields variable #'bound-event-ref #f #'event type body))))
+  (let ((event (annotated-identifier #'event variable)))
+    #`(lambda (#,event)
+        (let ((#,variable #,event))
+          #,(bind-fields variable #'bound-event-ref #f event type body)))))
 
 (define-syntax for-each-event
   (lambda (form)
