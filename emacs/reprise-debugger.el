@@ -39,7 +39,8 @@
     (let ((mark (make-overlay (point) (line-end-position))))
       (overlay-put mark 'before-string
                    (if (display-graphic-p)
-                       (propertize " " 'display '(left-fringe filled-square reprise-breakpoint))
+                       (propertize " " 'display
+                                   '(left-fringe filled-square reprise-breakpoint))
                      (propertize "*" 'face 'reprise-breakpoint)))
       mark)))
 
@@ -51,7 +52,8 @@
       (save-restriction
         (widen)
         (setq reprise--breakpoints
-              (mapcar (lambda (line) (cons line (reprise--mark-breakpoint line))) lines))))))
+              (mapcar (lambda (line) (cons line (reprise--mark-breakpoint line)))
+                      lines))))))
 
 (defun reprise-toggle-breakpoint (&optional options)
   "Set a breakpoint on this line, or remove it.
@@ -227,7 +229,8 @@ On any other line, choose its frame."
                              (when (equal text (alist-get 'text reprise--stop))
                                (with-current-buffer (reprise--debugger)
                                  (reprise--go-to-line line)
-                                 (save-excursion (reprise--insert-slots path output))))))))))
+                                 (save-excursion (reprise--insert-slots path
+                                                                        output))))))))))
 
 (defvar reprise-debugger-mode-map
   (let ((map (make-sparse-keymap)))
@@ -244,7 +247,8 @@ On any other line, choose its frame."
 
 (define-derived-mode reprise-debugger-mode special-mode "Debugger"
   "The mode of the frames of a held tick."
-  (setq header-line-format "s into, n over, o out, r row, y system, t tick (capitals go back); \
+  (setq header-line-format
+        "s into, n over, o out, r row, y system, t tick (capitals go back); \
 e eval; TAB unfold; c go on"
         truncate-lines t)
   (buffer-disable-undo))

@@ -78,7 +78,8 @@ ON-OUTPUT is as for `reprise--ask'."
       ;; Requests that were sent together are answered with the same problems.
       (dolist (item (last .news fresh))
         (let-alist item
-          (if (and .error (not (alist-get 'error (alist-get 'stop status)))) ;as the debugger does
+          (if (and .error
+                   (not (alist-get 'error (alist-get 'stop status)))) ;as the debugger does
               (reprise--report-error .text)
             (reprise--report .text))))
       (run-hooks 'reprise--status-hook))))

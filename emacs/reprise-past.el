@@ -58,7 +58,8 @@
 (defun reprise-who (what)
   "List the latest changes of WHAT: a variable, or as in \"hero velocity.y\"."
   (interactive "sWho changed (ENTITY COMPONENT.FIELD, or a variable): ")
-  (reprise--ask-for-list (concat "who " what) (format "Changes of %s.  RET goes to one" what)
+  (reprise--ask-for-list (concat "who " what)
+                         (format "Changes of %s.  RET goes to one" what)
                          "goto"))
 
 (defun reprise-when (expression)
@@ -69,7 +70,8 @@
 (defun reprise-events (words)
   "List the latest events that have WORDS."
   (interactive "sEvents with the words: ")
-  (reprise--ask-for-list (concat "events " words) "Events.  RET goes to where one was emitted"
+  (reprise--ask-for-list (concat "events " words)
+                         "Events.  RET goes to where one was emitted"
                          "goto"))
 
 (defun reprise-stage ()
@@ -79,7 +81,8 @@
     (unless (and text buffer-file-name)
       (user-error "There is no definition in a file here"))
     (reprise--ask-for-list (format "stage %s %s" (reprise--scheme-string text)
-                                   (reprise--scheme-string (file-truename buffer-file-name)))
+                                   (reprise--scheme-string
+                                    (file-truename buffer-file-name)))
                            "What the staged definitions would change")))
 
 (defun reprise-commit ()

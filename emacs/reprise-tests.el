@@ -292,7 +292,8 @@
 
 (ert-deftest a-definition-is-staged-committed-and-brought-back ()
   (test-with-game
-   (let ((count "(begin (restart!) (step!) (field-ref (car (entities counter)) counter 'n))"))
+   (let ((count
+          "(begin (restart!) (step!) (field-ref (car (entities counter)) counter 'n))"))
      (test-replace "(watch 1)" "(string-length \"a\\\"\n\")")
      (test-keys "C-c , s")
      (save-current-buffer (test-answer "Staged: count-up."))

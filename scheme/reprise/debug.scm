@@ -23,5 +23,6 @@
   "Call THUNK, whose definitions go live together, between two ticks; or if it raises an
 error, not at all.  Return its values."
   (apply values (call-on-game-thread
-                 (lambda () (call-with-values (lambda () (staging:call-with-transaction thunk))
-                              list)))))
+                 (lambda ()
+                   (call-with-values (lambda () (staging:call-with-transaction thunk))
+                     list)))))

@@ -1,5 +1,5 @@
-;;; Questions about ten minutes of the platformer, all on one timeline, and steps through its
-;;; last tick.  The slowest questions are those that have to look at every kept world.
+;;; Questions about ten minutes of the platformer, all on one timeline, and steps through
+;;; its last tick.  The slowest questions are those that have to look at every kept world.
 
 (use-modules (reprise) (reprise input)
              (support commands) (support harness) (support timing))
@@ -13,7 +13,8 @@
 (release-key! 'return)
 (resource-set! score 'lives 9999)
 (while (< (current-tick) (seconds 600))
-  (for-each (lambda (key share) ((if (< (random 1.0 state) share) press-key! release-key!) key))
+  (for-each (lambda (key share)
+              ((if (< (random 1.0 state) share) press-key! release-key!) key))
             '(space right left) '(0.5 0.55 0.4))
   (step! 15))
 

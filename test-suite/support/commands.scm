@@ -16,4 +16,5 @@ folders of files."
     (string-trim-right
      (fold (lambda (pattern text) (regexp-substitute/global #f pattern text 'pre 'post))
            output
-           '("^Reprise [^\n]*\n" "scheme@\\([^)]*\\)> " "/[^ \n]*/" "commands.scm:[0-9]+: ")))))
+           '("^Reprise [^\n]*\n" "scheme@\\([^)]*\\)> " "/[^ \n]*/"
+             "commands.scm:[0-9]+: ")))))

@@ -1,6 +1,6 @@
 ;;; Whole random programs, over Scheme's own data and control, do the same natively and in
-;;; the debugger as in bytecode: the same hashes, the same effects in the same order, and the
-;;; same errors at the same lines.
+;;; the debugger as in bytecode: the same hashes, the same effects in the same order, and
+;;; the same errors at the same lines.
 ;;; REPRISE_TEST_SEED and REPRISE_TEST_COUNT choose other runs.
 
 (use-modules (ice-9 match) (ice-9 pretty-print) (reprise)

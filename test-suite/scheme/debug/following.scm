@@ -1,7 +1,8 @@
 ;;; The timeline as a recording: following what was played, branches, and ranges.
 
 (use-modules (reprise) (reprise debug) (reprise internal replay session)
-             (reprise internal timeline items) (reprise profile) (srfi srfi-1) (srfi srfi-64)
+             (reprise internal timeline items) (reprise profile) (srfi srfi-1)
+             (srfi srfi-64)
              (support commands) (support harness))
 
 (test-begin "following")
@@ -31,7 +32,8 @@
   (world-hash))
 
 (define played (play!))
-(test-equal "a step from the past keeps the future" '("Tick 6, paused, following play to 30." 30)
+(test-equal "a step from the past keeps the future"
+            '("Tick 6, paused, following play to 30." 30)
   (begin (repl ",seek 5") (let ((answer (repl ",step"))) (list answer (end)))))
 (test-equal "and has the input, the edits and the clock that it had" played
   (begin (repl ",step 24") (world-hash)))
@@ -59,7 +61,8 @@
 
 (test-group "under new code"
   (let ((played (play!)))
-    (test-equal "the same input is followed, and the future stays until a tick differs" '(5 "1. ticks 11 to 30")
+    (test-equal "the same input is followed, and the future stays until a tick differs"
+                '(5 "1. ticks 11 to 30")
       (begin (repl ",seek 5" "(define gain 5)" ",step 10")
              (list (jumps) (car (string-split (repl ",branch") #\newline)))))
     (test-equal "to its end" 105 (begin (repl ",step 15") (jumps)))
@@ -70,15 +73,18 @@
     (test-equal "any can be saved, and replays" played
       (let ((file (in-scratch "range.recording")))
         (repl (format #f ",keep ~s 8 30" file))
-        (call-with-fork (lambda () (replay! (load-recording file)) (step! 22) (world-hash)))))
+        (call-with-fork (lambda () (replay! (load-recording file)) (step! 22)
+                                (world-hash)))))
     (repl "(define-rule many (when (state ((t tally)) (> t.jumps 50))) (then #t))")
-    (test-equal "a new rule can be tried on one" '("0 violations." "1 violation.\ntick 21: many")
+    (test-equal "a new rule can be tried on one"
+                '("0 violations." "1 violation.\ntick 21: many")
       (list (repl ",try many 0 20") (string-take (repl ",try many") 26)))
     (undefine! 'many)
     (test-equal "or it can be looped" '(11 1)
       (begin (repl ",loop 8 12") (step! 7) (list (current-tick) (jumps))))
     (test-match "which leaves the rest as a branch" "^1. ticks 8 to 30" (repl ",branch"))
-    (test-match "one must be on the timeline" "expected a tick of the timeline, from 0 to 11"
+    (test-match "one must be on the timeline"
+        "expected a tick of the timeline, from 0 to 11"
                 (repl ",loop 5 99"))))
 
 (test-equal "a snapshot brings back the play that led to it" #t
@@ -95,8 +101,9 @@
   (define (roll n) (random n random-state))
   (define (expected entries from to)
     (append-map (lambda (tick)
-                  (append (if (> tick from) (map cdr (filter (lambda (entry) (= (car entry) tick))
-                                                             (reverse entries)))
+                  (append (if (> tick from)
+                              (map cdr (filter (lambda (entry) (= (car entry) tick))
+                                               (reverse entries)))
                               '())
                           (if (< tick to) '(tick) '())))
                 (iota (+ (- to from) 1) from)))

@@ -36,7 +36,8 @@
 (define-values (ball lit score) (apply values (map (lambda (name) (module-ref game name))
                                                    '(ball lit score))))
 (define (tap!) (press-key! 'space) (release-key! 'space))
-(define (play! ticks) (restart!) (step! 16) (tap!) (step! (- ticks 16)) (car (entities ball)))
+(define (play! ticks) (restart!) (step! 16) (tap!) (step! (- ticks 16))
+  (car (entities ball)))
 (define (facts change)
   (map (lambda (reader) (reader change))
        (list change-tick change-by change-line change-old change-new)))
@@ -58,7 +59,8 @@
   (list (find-tick (lambda () (> (module-ref game 'count) 0))) (find-tick (const #f))
         (current-tick)))
 (test-equal "nothing after the present counts" '(#f 10)
-  (begin (seek! 10) (list (last-change #f score 'points) (change-tick (last-change e ball 'y)))))
+  (begin (seek! 10)
+         (list (last-change #f score 'points) (change-tick (last-change e ball 'y)))))
 (seek! 30)
 (test-refused "an unknown field" "`ball' has no field `z'" (last-change e ball 'z))
 (test-equal "an edit, and the tick after it" '((30 edit #f 1 40) (31 fall 9 40 41))
@@ -87,14 +89,16 @@
 (seek! 33)
 (test-equal ",events takes words to have and not to have"
   "1. tick 17: ping #:n 2\n2. tick 31: ping #:n 2" (repl ",events ping -1"))
-(test-match "an event leads to its own line" "^Tick 17 is held.*asked.scm:20:4" (repl ",goto 1"))
+(test-match "an event leads to its own line" "^Tick 17 is held.*asked.scm:20:4"
+  (repl ",goto 1"))
 
 (test-group "where the timeline has been thinned"
   (parameterize ((timeline-budget 0.2))
     (let ((e (play! 3000)))
       (test-assert "the tick is not kept" (not (= (seek! 17) 17)))
       (seek! 3000)
-      (test-equal "a change has its own tick" '(17 fall 9 0 1) (facts (last-change e ball 'n)))
+      (test-equal "a change has its own tick" '(17 fall 9 0 1)
+                  (facts (last-change e ball 'n)))
       (test-match "and so has an event" "^1. tick 17: ping" (repl ",events"))
       (test-equal ",when goes to the very tick" '("Tick 17, paused." 17.0)
         (let ((answer (repl ",when (> count 0)")))

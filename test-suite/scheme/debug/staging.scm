@@ -23,7 +23,8 @@
   (test-equal "that fails defines nothing" '(1.0 1.0 #f)
     (begin (error-of (call-with-transaction
                       (lambda ()
-                        (in-game '(begin (define speed 9) (define (pace) 9) (define extra 9)))
+                        (in-game '(begin (define speed 9) (define (pace) 9)
+                                         (define extra 9)))
                         (error "no"))))
            (list (in-game 'speed) (in-game '(pace)) (module-bound? game 'extra))))
   (test-equal "is checked as a whole, and returns its values" '(1 2)
@@ -45,7 +46,8 @@
 (define before (world-hash))
 
 (test-match "a staged game is compared with the present one, on the input that was played"
-            "Staged: speed.\nThe two part in tick 6.\nIn tick 182.*position.x is 10.0, then 30.0"
+            "Staged: speed.\nThe two part in tick 6.\nIn tick 182.*\
+position.x is 10.0, then 30.0"
             (repl ",stage (define speed 3.0)"))
 (test-equal "with the paths of what moves" '(((10.0 0.0) (30.0 0.0)))
   (map (lambda (paths) (map car paths)) ((variable-ref compared-paths))))
@@ -63,10 +65,12 @@
   (begin (repl ",commit" ",step 20")
          (list (x) (in-game '(field-ref (car (entities position)) position 'z)))))
 (test-match "a name has its versions, and no trial is among them"
-            "^0\\. at [0-9:]+, the present one\n   \\(define speed 3.0\\)\n1\\. at [0-9:]+\n   \
+            "^0\\. at [0-9:]+, the present one\n   \\(define speed 3.0\\)\n\
+1\\. at [0-9:]+\n   \
 \\(define speed 1.0\\)$"
             (repl ",versions speed"))
-(test-equal "an earlier one can be brought back" 1.0 (begin (repl ",revert speed") (in-game 'speed)))
+(test-equal "an earlier one can be brought back" 1.0
+            (begin (repl ",revert speed") (in-game 'speed)))
 (test-match "if there is one" "`pace' has no version 1" (repl ",revert pace"))
 
 (test-end)

@@ -73,7 +73,8 @@
        (compile-systems!)
        (test-equal "`breakpoint' holds its tick, and pauses" '(1 #t 2 "88")
          (begin (warnings-of (step! 3))
-                (list (current-tick) (paused?) (stop-tick (current-stop)) (repl ",in b.n"))))
+                (list (current-tick) (paused?) (stop-tick (current-stop))
+                      (repl ",in b.n"))))
        (test-equal "and that goes on from there" '(3 #f)
          (begin (step! 2) (list (current-tick) (current-stop))))
        (undefine! 'check))))
@@ -106,7 +107,8 @@
 (test-group "steps"
   (begin! 2)
   (test-equal "the next tick is held at its start" '(3 17 2) (after ",debug"))
-  (test-equal "by expression, into a procedure" '((3 17 15) (3 18 4) (3 18 14) (3 18 21) (3 6 2))
+  (test-equal "by expression, into a procedure"
+              '((3 17 15) (3 18 4) (3 18 14) (3 18 21) (3 6 2))
     (map-in-order (lambda (_) (after ",next")) (iota 5)))
   (test-equal "out" '(3 19 4) (after ",next out"))
   (test-equal "back, over a call" '(3 18 21) (after ",back over"))
@@ -119,22 +121,26 @@
               "a lambda, at held.scm:8:31.*k = 2\n    x = 88"
               (begin (repl ",next") (repl ",next")))
   (test-equal "a macro's own variables are left out" '(b double)
-    (begin (repl ",next out") (map local-name (captured-locals (stop-frame (current-stop))))))
+    (begin (repl ",next out")
+           (map local-name (captured-locals (stop-frame (current-stop))))))
   (test-equal "an event has its fields" "178.0"
     (begin (repl ",next system" ",next") (repl ",in e.speed")))
   (test-match "a script has its locals" "in script `blink'.*rate = 2\n    times = 0$"
               (begin (repl ",next system") (repl ",next")))
-  (test-match "an unknown unit is refused" "a step is by expression, over" (repl ",next frog"))
+  (test-match "an unknown unit is refused" "a step is by expression, over"
+    (repl ",next frog"))
   (test-assert "each step forward is undone by one back, across ticks"
     (begin (begin! 2)
            (repl ",debug")
-           (let* ((forward (map-in-order (lambda (_) (let ((was (here))) (repl ",next") was))
-                                         (iota 70)))
-                  (backward (map-in-order (lambda (_) (after ",back")) forward)))
+           (let*
+               ((forward (map-in-order (lambda (_) (let ((was (here))) (repl ",next") was))
+                                       (iota 70)))
+                (backward (map-in-order (lambda (_) (after ",back")) forward)))
              (and (> (first (last forward)) 3) (equal? forward (reverse backward))))))
   (test-equal "stepping changes no tick"
     (begin (begin! 5) (world-hash))
-    (begin (begin! 2) (repl ",debug" ",next tick" ",next" ",back tick" ",step 3") (world-hash))))
+    (begin (begin! 2) (repl ",debug" ",next tick" ",next" ",back tick" ",step 3")
+           (world-hash))))
 
 (test-group "breakpoints on lines"
   (begin! 1)
@@ -154,7 +160,8 @@
              (step!)
              (list then (eqv? (input-value 'space) #t)))))
   (begin! 1)
-  (test-match "a condition that fails holds, and says why" "Its condition failed: .*nonsense"
+  (test-match "a condition that fails holds, and says why"
+      "Its condition failed: .*nonsense"
               (repl ",break \"held.scm\" 18 #:if nonsense" ",step"))
   (test-equal "after an edit, the held tick is run again" "7"
     (begin (repl "(field-set! (car (entities ball)) ball 'n 7)") (repl ",in b.n")))
@@ -166,9 +173,11 @@
 
 (test-group "what is read from outside"
   (begin! 1)
-  (repl "(define-system check () (let ((now (get-internal-real-time))) (breakpoint) (abs now)))")
+  (repl
+   "(define-system check () (let ((now (get-internal-real-time))) (breakpoint) (abs now)))")
   (warnings-of (step!))
-  (test-equal "is the same at each step" (repl ",in now") (begin (repl ",next") (repl ",in now")))
+  (test-equal "is the same at each step" (repl ",in now")
+              (begin (repl ",next") (repl ",in now")))
   (repl "(define-system check () (let ((ahead? (forked?))) (breakpoint) (not ahead?)))")
   (warnings-of (begin! 1))
   (test-equal "and a held tick is not on a fork" "#f" (repl ",in ahead?"))

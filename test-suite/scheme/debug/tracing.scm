@@ -1,7 +1,8 @@
 ;;; A tick that the debugger has instrumented is the same as any other.
 
 (use-modules (reprise) (reprise internal debug tracing) (reprise internal replay session)
-             (reprise internal tick tick) (reprise profile) (srfi srfi-64) (support harness))
+             (reprise internal tick tick) (reprise profile) (srfi srfi-64)
+             (support harness))
 
 (test-begin "tracing")
 

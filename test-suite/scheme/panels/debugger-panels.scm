@@ -7,7 +7,8 @@
 (test-begin "debugger-panels")
 
 (load-game (write-file "bugged.scm"
-                       "(define-module (bugged) #:use-module (reprise) #:use-module (reprise draw))"
+                       "(define-module (bugged) #:use-module (reprise) \
+#:use-module (reprise draw))"
                        "(define-component dot (n i32) (bag value (list 'torch 'rope)))"
                        "(define-event ping n)"
                        "(define gain 1)"

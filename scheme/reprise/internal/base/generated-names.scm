@@ -13,10 +13,11 @@
 (define separator " for ")
 
 (define (annotated-identifier temporary variable)
-  "Return TEMPORARY with the name of VARIABLE added.  That tells the debugger that it has the
-component, the resource or the event whose fields are VARIABLE's."
-  (datum->syntax temporary (symbol-append (syntax->datum temporary) (string->symbol separator)
-                                          (syntax->datum variable))))
+  "Return TEMPORARY with the name of VARIABLE added.  That tells the debugger that it has
+the component, the resource or the event whose fields are VARIABLE's."
+  (datum->syntax temporary
+                 (symbol-append (syntax->datum temporary) (string->symbol separator)
+                                (syntax->datum variable))))
 
 (define (name-annotation name)
   (let ((text (symbol->string name)))

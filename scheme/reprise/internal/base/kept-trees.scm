@@ -4,8 +4,8 @@
 ;;; after all passes.  It is kept as bytes among the procedure's own properties, so it is in
 ;;; any cache that the procedure is in, costs nothing until it is read, and cannot be out of
 ;;; date.  Its literals are kept beside the bytes, where Guile makes them the same objects
-;;; as those of the code.  A definition's body also has its tree from before the passes; and a
-;;; procedure, for the debugger, the one from before Guile simplified it.
+;;; as those of the code.  A definition's body also has its tree from before the passes; and
+;;; a procedure, for the debugger, the one from before Guile simplified it.
 
 (define-module (reprise internal base kept-trees)
   #:use-module (ice-9 match)
@@ -49,7 +49,8 @@
 (define (compiled-source tree)
   "Return the source of TREE, if native code needs that."
   (match tree
-    ((or ($ <call>) ($ <primcall>) ($ <let-values>) ($ <lambda>) ($ <toplevel-ref> _ (_ . _))
+    ((or ($ <call>) ($ <primcall>) ($ <let-values>) ($ <lambda>)
+         ($ <toplevel-ref> _ (_ . _))
          ($ <toplevel-set> _ (_ . _)) ($ <module-ref> _ (not ((or 'reprise 'guile) . _))))
      (tree-source tree))
     (_ #f)))
@@ -90,8 +91,8 @@
     (cons bytes (list->vector (reverse literals)))))
 
 (define* (kept->tree kept #:optional (at with-source))
-  "Return the tree that `tree->kept' has made KEPT of, or #f.  AT is called on each source and
-the part that had it."
+  "Return the tree that `tree->kept' has made KEPT of, or #f.  AT is called on each source
+and the part that had it."
   (match kept
     (((? identity bytes) . literals) (decode-tree bytes literals at))
     (_ #f)))

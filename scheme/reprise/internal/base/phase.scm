@@ -107,7 +107,8 @@
 (define-inlinable (forked?)
   (> (fluid-ref %forks) 0))
 
-;; The depth of the fork that stands in for the game's own world, as its ticks are run again.
+;; The depth of the fork that stands in for the game's own world, as its ticks are run
+;; again.
 (define %stand-in (make-fluid 0))
 
 (define (call-standing-in thunk)

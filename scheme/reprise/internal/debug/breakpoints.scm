@@ -1,5 +1,5 @@
-;;; Breakpoints on lines.  They change no code: while there is one, each tick is first tried on
-;;; a fork, with the rows that may come to it instrumented.
+;;; Breakpoints on lines.  They change no code: while there is one, each tick is first tried
+;;; on a fork, with the rows that may come to it instrumented.
 
 (define-module (reprise internal debug breakpoints)
   #:use-module (reprise internal base errors)
@@ -47,8 +47,8 @@
 
 (define* (add-breakpoint! place module #:key entity condition)
   "Hold ticks at the line of PLACE, in place of any breakpoint there: only in the rows of
-ENTITY, and only where the form CONDITION is true, if those are given.  MODULE is for that, if
-the file has none."
+ENTITY, and only where the form CONDITION is true, if those are given.  MODULE is for that,
+if the file has none."
   (set! breakpoints
         (append (delq (breakpoint-at place) breakpoints)
                 (list (make-breakpoint place entity condition
@@ -95,4 +95,5 @@ fails, return the value of ON-FAULT on its fault."
 
 (define (first-on-line? expression)
   (let ((parent (expression-parent expression)))
-    (not (and parent (same-line? (expression-place parent) (expression-place expression))))))
+    (not (and parent
+              (same-line? (expression-place parent) (expression-place expression))))))

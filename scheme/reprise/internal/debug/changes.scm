@@ -1,7 +1,8 @@
 ;;; Who changed something, and when.
 ;;;
-;;; The timeline tells between which two worlds it last changed.  The ticks between those are
-;;; run again to find the one that did it, and that once more, instrumented and with a watchpoint.
+;;; The timeline tells between which two worlds it last changed.  The ticks between those
+;;; are run again to find the one that did it, and that once more, instrumented and with a
+;;; watchpoint.
 
 (define-module (reprise internal debug changes)
   #:use-module (ice-9 match)
@@ -97,7 +98,8 @@
     (let ((value (read change)))
       (and (not (eq? value absent)) value))))
 
-(define-reader change-tick "Return the tick in which CHANGE was made, or for an edit, after."
+(define-reader change-tick
+  "Return the tick in which CHANGE was made, or for an edit, after."
   %change-tick)
 (define-reader change-by "Return the name of the definition that made CHANGE, or `edit'."
   (compose author-name change-author))
@@ -174,8 +176,8 @@
 ;;; Between two worlds.
 
 (define (rerun-changes from to read most)
-  "Return a pair of the reading of READ once the ticks from FROM to TO have run again, and at
-least the MOST latest of their changes to that, the latest first; or #f."
+  "Return a pair of the reading of READ once the ticks from FROM to TO have run again, and
+at least the MOST latest of their changes to that, the latest first; or #f."
   (define (changing-ticks tick!)
     (let loop ((tick (+ from 1)) (old (reading read)) (found '()))
       (if (> tick to)
@@ -186,14 +188,15 @@ least the MOST latest of their changes to that, the latest first; or #f."
     (lambda (tick!)
       (let loop ((tick (+ from 1)) (found '()))
         (cond ((> tick to) (cons (reading read) found))
-              ((memv tick ticks) (loop (+ tick 1) (append (changes-in-tick tick! read) found)))
+              ((memv tick ticks)
+               (loop (+ tick 1) (append (changes-in-tick tick! read) found)))
               (else (tick!) (loop (+ tick 1) found))))))
   (and=> (if (= to (+ from 1)) (list to) (call-rerunning from to changing-ticks))
          (lambda (ticks) (call-rerunning from to (watching ticks)))))
 
 (define (changes-between from to read old new most)
-  "Return the changes, the latest first, by which READ went from the reading OLD in the world
-of the tick FROM to NEW in that of TO."
+  "Return the changes, the latest first, by which READ went from the reading OLD in the
+world of the tick FROM to NEW in that of TO."
   (define (unknown title) (list (make-change to (make-author #f title #f #f) old new)))
   (match (rerun-changes from to read most)
     (((? (lambda (value) (same? value new))) . changes) changes)
@@ -212,11 +215,12 @@ of the tick FROM to NEW in that of TO."
                  (loop from old
                        (if (same? old new)
                            found
-                           (append found (changes-between from to read old new most)))))))))))
+                           (append found
+                                   (changes-between from to read old new most)))))))))))
 
 (define (field-reader entity owner field)
-  "Return a thunk for FIELD of ENTITY's OWNER; with no FIELD, for whether it has that; and with
-no OWNER, for whether it is alive."
+  "Return a thunk for FIELD of ENTITY's OWNER; with no FIELD, for whether it has that; and
+with no OWNER, for whether it is alive."
   (when (and field (not (or (memq field (field-names owner))
                             (and (eq? field 'xy) (has-xy? (field-names owner))))))
     (fail-on-field (handle-name owner) field (field-names owner)))

@@ -1,5 +1,5 @@
-;;; The events of past ticks, and the code that emitted each.  Nothing is logged: they are read
-;;; from the timeline's worlds, and from the ticks between those, which are run again.
+;;; The events of past ticks, and the code that emitted each.  Nothing is logged: they are
+;;; read from the timeline's worlds, and from the ticks between those, which are run again.
 
 (define-module (reprise internal debug event-log)
   #:use-module (ice-9 match)
@@ -50,12 +50,13 @@
              (text (event->text name fields)))
          (hashq-set! counts name (+ index 1))
          (if (wanted? text)
-             (loop rest (cons (make-entry (%world-tick #f) name index text) found) (- left 1))
+             (loop rest (cons (make-entry (%world-tick #f) name index text) found)
+                   (- left 1))
              (loop rest found left)))))))
 
 (define (matcher filter)
-  "Return a predicate for the texts that have each of the words in the string FILTER, and none
-of those after a minus sign."
+  "Return a predicate for the texts that have each of the words in the string FILTER, and
+none of those after a minus sign."
   (let ((words (string-tokenize filter)))
     (lambda (text)
       (every (lambda (word)
@@ -93,8 +94,8 @@ of those after a minus sign."
                (before (append found (loop before (- most (length found)))))
                (else found)))))))
 
-;;; A log of the whole timeline, for a panel.  It is filled in a little at a time, backward from
-;;; the end, and forward as the timeline grows.
+;;; A log of the whole timeline, for a panel.  It is filled in a little at a time, backward
+;;; from the end, and forward as the timeline grows.
 
 (define-record-type <log>
   (make-log filter branch first last entries)
@@ -108,8 +109,8 @@ of those after a minus sign."
 (define ticks-at-a-time 120)
 
 (define (extend-log log filter most)
-  "Return LOG with more of the MOST latest entries that pass FILTER.  It is begun again if it
-is #f, or is for another filter or another timeline."
+  "Return LOG with more of the MOST latest entries that pass FILTER.  It is begun again if
+it is #f, or is for another filter or another timeline."
   (define end (timeline-end))
   (define (between from to)
     (remove (lambda (entry) (<= (entry-tick entry) from))
@@ -128,7 +129,9 @@ is #f, or is for another filter or another timeline."
                       first))
             (older (if (< from first) (between from (kept-until first)) '())))
        (extended from end
-                 (if (and (null? newer) (null? older)) entries (append newer entries older)))))
+                 (if (and (null? newer) (null? older))
+                     entries
+                     (append newer entries older)))))
     (_ (extended end end '()))))
 
 (define (emitting-change entry)

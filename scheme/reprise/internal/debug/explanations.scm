@@ -35,8 +35,9 @@
   (define (text value)
     (call-with-short-output 200 (lambda (port) (write value port))))
   (for-each (match-lambda ((name . value) (say "  with ~a ~a" name (text value))))
-            (mention-entities (map (match-lambda ((name . value) (cons name (abridge value))))
-                                   bindings))))
+            (mention-entities
+             (map (match-lambda ((name . value) (cons name (abridge value))))
+                  bindings))))
 
 (define (violation->line violation)
   (define (part title separator template items)

@@ -1,4 +1,5 @@
-;;; The frames of a held tick as the user sees them: their variables, and evaluating in them.
+;;; The frames of a held tick as the user sees them: their variables, and evaluating in
+;;; them.
 
 (define-module (reprise internal debug frames)
   #:use-module (ice-9 match)
@@ -38,7 +39,8 @@
          (compose activity-title definition-activity)))
 
 (define (running-title row frame)
-  "Return words for what is running in FRAME of ROW: the innermost script, or else the row's."
+  "Return words for what is running in FRAME of ROW: the innermost script, or else the
+row's."
   (cond ((not frame) (row-title row))
         ((script-title frame))
         (else (running-title row (frame-caller frame)))))
@@ -117,8 +119,9 @@
         (_ found))))
   (define compiled '())                 ;by the names that are bound
   (define (reader symbol locals)
-    (define (named text) (find (lambda (local) (eq? (local-name local) (string->symbol text)))
-                               locals))
+    (define (named text)
+      (find (lambda (local) (eq? (local-name local) (string->symbol text)))
+            locals))
     (match (cons (named (symbol->string symbol)) (string-split (symbol->string symbol) #\.))
       (((? identity local) . _) (cons symbol (const (local-value local))))
       ((_ (= named (? identity local)) field)

@@ -1,5 +1,5 @@
-;;; Two futures of the present on the same input, side by side: under today's definitions, and
-;;; under others.
+;;; Two futures of the present on the same input, side by side: under today's definitions,
+;;; and under others.
 
 (define-module (reprise internal debug futures)
   #:use-module (ice-9 match)
@@ -56,7 +56,8 @@
 (define (has-fields? component) (lset<= eq? '(x y) (field-names component)))
 
 (define (played-items ticks)
-  "Return the items that were played in the next TICKS, if the present is in the past; or #f."
+  "Return the items that were played in the next TICKS, if the present is in the past; or
+#f."
   (let ((now (%world-tick #f)))
     (and (> (timeline-end) now) (not (replaying?))
          (timeline-items now (min (timeline-end) (+ now ticks))))))
@@ -115,7 +116,8 @@
                   `(,(simple-format #f "In tick ~a, as it is and then staged:" last-tick)
                     ,@(map (lambda (line) (string-append "  " line))
                            (if (> more 0) (take all most-lines) all))
-                    ,@(if (> more 0) (list (simple-format #f "  and ~a more" more)) '())))))))))
+                    ,@(if (> more 0) (list (simple-format #f "  and ~a more" more))
+                          '())))))))))
 
 (define (differing-paths ours theirs)
   (let ((all (filter-map (match-lambda
@@ -154,4 +156,5 @@ definitions.  The input is what was played, or the replay's, or else what is now
   "Return the comparison that was last made, or #f if the game has jumped since."
   (and shown (= (car (comparison-moment shown)) (timeline-jumps timeline)) shown))
 
-(variable-set! compared-paths (lambda () (or (and=> (shown-comparison) comparison-paths) '())))
+(variable-set! compared-paths
+               (lambda () (or (and=> (shown-comparison) comparison-paths) '())))

@@ -1,5 +1,5 @@
-;;; The samples of a watch up to the present tick.  Those that it has not seen itself, since it
-;;; is new or the game has jumped, come of running the ticks before again.
+;;; The samples of a watch up to the present tick.  Those that it has not seen itself, since
+;;; it is new or the game has jumped, come of running the ticks before again.
 
 (define-module (reprise internal debug hindsight)
   #:use-module (ice-9 match)
@@ -22,7 +22,8 @@
 
 (define (forget-outdated!)
   (let ((now (list (timeline-branch) (all-watches) (selected-entity))))
-    (unless (and (list= eqv? now known-for) (< (hash-count (const #t) known) (* 8 ticks-kept)))
+    (unless (and (list= eqv? now known-for)
+                 (< (hash-count (const #t) known) (* 8 ticks-kept)))
       (hash-clear! known)
       (set! known-for now))))
 
@@ -46,7 +47,8 @@
   (for-each (lambda (tick) (hashv-set! known tick '())) ticks)
   (call-rerunning from to
                   (lambda (tick!)
-                    (for-each (lambda (tick) (hashv-set! known tick (samples-of-tick! tick!)))
+                    (for-each (lambda (tick)
+                                (hashv-set! known tick (samples-of-tick! tick!)))
                               ticks))))
 
 (define (samples-in tick)
@@ -59,7 +61,8 @@
 
 (define (sample-of watch entity)
   (match-lambda
-    ((its whose _) (and (eq? its watch) (or (not entity) (not whose) (eqv? whose entity))))))
+    ((its whose _)
+     (and (eq? its watch) (or (not entity) (not whose) (eqv? whose entity))))))
 
 (define (past-samples watch entity most start)
   "Return MOST samples of WATCH from the tick START back, as `samples-of' does."

@@ -1,5 +1,6 @@
-;;; Versions of the user's procedures that tell of each expression as they come to it.  One is
-;;; made from the procedure's kept tree when it is first wanted, and run by Guile's evaluator.
+;;; Versions of the user's procedures that tell of each expression as they come to it.  One
+;;; is made from the procedure's kept tree when it is first wanted, and run by Guile's
+;;; evaluator.
 
 (define-module (reprise internal debug instrumentation)
   #:use-module (ice-9 match)
@@ -92,8 +93,8 @@
 
 ;; Guile's, which call a procedure that they are given and do not keep it.
 (define higher-order
-  '(apply map map-in-order for-each filter remove filter-map append-map fold fold-right reduce
-    count find any every sort sort! partition hash-for-each hash-fold hash-map->list
+  '(apply map map-in-order for-each filter remove filter-map append-map fold fold-right
+    reduce count find any every sort sort! partition hash-for-each hash-fold hash-map->list
     vector-for-each vector-map call-with-values))
 
 (define (higher-order? tree)
@@ -132,18 +133,20 @@
                       (in-order rest (lambda (values) (proceed (cons value values)))))))))
 
 (define (collect tree pick)
-  (tree-il-fold (lambda (tree found) (match (pick tree) (#f found) (item (cons item found))))
+  (tree-il-fold (lambda (tree found)
+                  (match (pick tree) (#f found) (item (cons item found))))
                 (lambda (tree found) found)
                 '() tree))
 
 (define (field-read? tree)
   (match tree
-    (($ <call> _ ($ <module-ref> _ _ (or 'bound-ref 'bound-event-ref 'matched-event-ref))) #t)
+    (($ <call> _ ($ <module-ref> _ _ (or 'bound-ref 'bound-event-ref 'matched-event-ref)))
+     #t)
     (_ #f)))
 
 (define (instrument tree free)
-  "Return a lambda of an <activation> and of the variables FREE, a list of (NAME . SYMBOL), which
-makes the procedure of TREE.  Return the places of its expressions too."
+  "Return a lambda of an <activation> and of the variables FREE, a list of (NAME . SYMBOL),
+which makes the procedure of TREE.  Return the places of its expressions too."
   (define this-call (gensym))
   (define places '())
   ;; Only a variable that the user's own text refers to is theirs, and not a macro's.
@@ -191,7 +194,8 @@ makes the procedure of TREE.  Return the places of its expressions too."
       (($ <conditional> _ test then else)
        (make-conditional #f (recur test) (recur then) (recur else)))
       (($ <seq> _ head tail) (make-seq #f (recur head) (recur tail)))
-      (($ <lexical-set> _ name symbol value) (make-lexical-set #f name symbol (recur value)))
+      (($ <lexical-set> _ name symbol value)
+       (make-lexical-set #f name symbol (recur value)))
       (($ <module-set> _ module name public? value)
        (make-module-set #f module name public? (recur value)))
       (($ <let> _ names symbols inits body)
@@ -200,7 +204,8 @@ makes the procedure of TREE.  Return the places of its expressions too."
                    (visit body (extend scope names symbols) outer) names symbols inits))
       (($ <letrec> _ _ names symbols inits body)
        (let ((scope (extend scope names symbols)))
-         (make-letrec #f #t names symbols (map (lambda (init) (visit init scope outer)) inits)
+         (make-letrec #f #t names symbols
+                      (map (lambda (init) (visit init scope outer)) inits)
                       (visit body scope outer))))
       (($ <let-values> _ producer consumer)
        (call call-with-values (thunk-of (recur producer))
@@ -258,8 +263,8 @@ makes the procedure of TREE.  Return the places of its expressions too."
                                       (and=> (unsimplified-tree procedure) make))))))
 
 (define* (instrumented procedure caller #:optional (owners '()))
-  "Return a procedure that does as PROCEDURE, when that is called from the frame CALLER or #f,
-and tells the listener; or else PROCEDURE itself.  OWNERS is as for `steppable'."
+  "Return a procedure that does as PROCEDURE, when that is called from the frame CALLER or
+#f, and tells the listener; or else PROCEDURE itself.  OWNERS is as for `steppable'."
   (define (value-of name)
     (cond ((assq name owners) => cdr)
           (else (and (closure? procedure) (program-free-variable-ref procedure 0)))))
@@ -269,7 +274,8 @@ and tells the listener; or else PROCEDURE itself.  OWNERS is as for `steppable'.
              (if (every (lambda (name value) (or value (assq name owners)))
                         (maker-names maker) free)
                  (apply (maker-procedure maker)
-                        (make-activation procedure caller (if caller (+ (frame-depth caller) 1) 0))
+                        (make-activation procedure caller
+                                         (if caller (+ (frame-depth caller) 1) 0))
                         free)
                  procedure)))))
 

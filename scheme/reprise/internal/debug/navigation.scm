@@ -1,5 +1,5 @@
-;;; Moving in time as the tools do.  Unlike the procedures that a game calls, these follow the
-;;; input that was played, and keep the branch that they leave.
+;;; Moving in time as the tools do.  Unlike the procedures that a game calls, these follow
+;;; the input that was played, and keep the branch that they leave.
 
 (define-module (reprise internal debug navigation)
   #:use-module (reprise internal base faults)

@@ -1,8 +1,8 @@
 ;;; Going through the timeline's worlds, and running its ticks again.
 ;;;
 ;;; A world on the timeline has all that came from outside before its next tick, and the
-;;; timeline has the journal's items.  So any tick can be run again, on a fork, from the last
-;;; world before it.
+;;; timeline has the journal's items.  So any tick can be run again, on a fork, from the
+;;; last world before it.
 
 (define-module (reprise internal debug past)
   #:use-module (reprise internal base errors)
@@ -66,12 +66,13 @@
     (parameterize ((current-output-port silence)
                    (current-error-port silence)
                    (current-warning-port silence))
-      (call-untimed (lambda () (call-catching (lambda () (call-standing-in thunk)) on-fault))))))
+      (call-untimed (lambda ()
+                      (call-catching (lambda () (call-standing-in thunk)) on-fault))))))
 
 (define (call-rerunning from to proceed)
-  "Call PROCEED on a fork in the world of the kept tick FROM, with a thunk that runs the next
-tick as it was played, up to the tick TO.  Return #f if the input between those is no longer
-known, or if a tick now fails."
+  "Call PROCEED on a fork in the world of the kept tick FROM, with a thunk that runs the
+next tick as it was played, up to the tick TO.  Return #f if the input between those is no
+longer known, or if a tick now fails."
   (define (rerun items)
     (let ((start (snapshot)))
       (replay! (make-recording start (list->vector items)))
@@ -79,7 +80,8 @@ known, or if a tick now fails."
     (call-as-rerun (lambda () (proceed tick!)) (const #f)))
   (and=> (timeline-items from to)
          (lambda (items)
-           (call-at from (lambda () (call-keeping-fork-replay (lambda () (rerun items))))))))
+           (call-at from
+                    (lambda () (call-keeping-fork-replay (lambda () (rerun items))))))))
 
 (define (world-of tick)
   "Return a handle on the world of TICK, which may have to be made again; or #f."
@@ -95,7 +97,8 @@ known, or if a tick now fails."
   (call-with-values timeline-extent
     (lambda (first last)
       (unless (and (exact-integer? tick) (<= first tick last))
-        (fail "expected a tick of the timeline, from ~a to ~a, but got ~s" first last tick)))))
+        (fail "expected a tick of the timeline, from ~a to ~a, but got ~s" first last
+              tick)))))
 
 (define (seek-exactly! tick)
   "Go to TICK, though the timeline may not keep it."

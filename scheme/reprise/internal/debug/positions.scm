@@ -1,5 +1,5 @@
-;;; Positions in the next tick, which are found by running it on forks.  One is a pair of the
-;;; number of a row, and of how many expressions that has come to.
+;;; Positions in the next tick, which are found by running it on forks.  One is a pair of
+;;; the number of a row, and of how many expressions that has come to.
 
 (define-module (reprise internal debug positions)
   #:use-module (ice-9 control)
@@ -37,18 +37,21 @@
 (define patience 10)
 
 (define* (rerun #:key (patient? #t) #:allow-other-keys #:rest options)
-  "Run the next tick on a fork, as `call-tracing' does with OPTIONS.  Return its fault, or #f."
+  "Run the next tick on a fork, as `call-tracing' does with OPTIONS.  Return its fault, or
+#f."
   (define (run!)
     (parameterize ((time-limit (* (time-limit) (if patient? patience 1))))
       (call-keeping-tapes tick!))
     #f)
   (call-on-copy #f (lambda ()
-                     (call-as-rerun (lambda () (apply call-tracing run! options)) identity))))
+                     (call-as-rerun (lambda () (apply call-tracing run! options))
+                                    identity))))
 
 (define (survey-tick)
   "Return a vector of the rows of the next tick, and its fault or #f."
   (define rows '())
-  (let ((fault (rerun #:patient? #f #:trace? (lambda (row) (set! rows (cons row rows)) #f))))
+  (let ((fault (rerun #:patient? #f
+                      #:trace? (lambda (row) (set! rows (cons row rows)) #f))))
     (values (list->vector (reverse! rows)) fault)))
 
 (define (first-step after accept?)
@@ -81,12 +84,15 @@ condition or #f; or #f if there is none."
       (define depth (+ (fork-depth) 1))
       (define (called)
         (let ((row (current-row)))
-          (cond ((not (and row (= (fork-depth) depth) (>= (row-number row) (car after)))) #f)
+          (cond ((not (and row (= (fork-depth) depth) (>= (row-number row) (car after))))
+                 #f)
                 ((not (row-steps row)) (return (row-number row)))
-                ((position<? after (row-position row)) (return (list (row-position row)))))))
+                ((position<? after (row-position row))
+                 (return (list (row-position row)))))))
       (define (stepped row)
         (and=> (and (position<? after (row-position row)) (breaks? row identity))
-               (lambda (hit) (return (cons (row-position row) (if (fault? hit) (list hit) '()))))))
+               (lambda (hit)
+                 (return (cons (row-position row) (if (fault? hit) (list hit) '()))))))
       (with-fluids ((on-breakpoint called))
         (rerun #:trace? (lambda (row)
                           (and (>= (row-number row) (car after))
@@ -102,8 +108,8 @@ condition or #f; or #f if there is none."
     (_ #f)))
 
 (define (call-at-position position proceed)
-  "Return the value of PROCEED on the row at POSITION, in the world as it then is; or #f if the
-tick does not come there."
+  "Return the value of PROCEED on the row at POSITION, in the world as it then is; or #f if
+the tick does not come there."
   (let/ec return
     (define (check row)
       (when (equal? (row-position row) position)
@@ -115,8 +121,8 @@ tick does not come there."
 (define steps-into-a-runaway 10000)
 
 (define (call-at-error number runaway? proceed discard)
-  "Return the value of PROCEED on the row NUMBER as an error leaves it, or well into a RUNAWAY;
-or #f.  Call DISCARD on its values for the errors that were caught."
+  "Return the value of PROCEED on the row NUMBER as an error leaves it, or well into a
+RUNAWAY; or #f.  Call DISCARD on its values for the errors that were caught."
   (define found #f)
   (define (note! row)
     (and=> found discard)

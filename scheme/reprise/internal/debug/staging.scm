@@ -43,7 +43,8 @@
 (define* (evaluate! entry #:key trial?)
   (match entry
     ((_ syntax module)
-     (let ((unit (compile-forms (list syntax) module #:import import-module #:undoable? trial?)))
+     (let ((unit (compile-forms (list syntax) module #:import import-module
+                                #:undoable? trial?)))
        (when trial?
          (on-rollback (unit-restorer unit)))
        (run-unit unit)))))
@@ -55,7 +56,8 @@
                      (lambda ()
                        (call-with-batch '()
                                         (lambda ()
-                                          (for-each (lambda (entry) (evaluate! entry #:trial? #t))
+                                          (for-each (lambda (entry)
+                                                      (evaluate! entry #:trial? #t))
                                                     entries)))
                        (return (parameterize ((highest-tier 'bytecode)) (thunk)))))))
 
@@ -65,8 +67,8 @@
   (show-comparison! (compare-futures ticks (lambda (thunk) (call-under entries thunk)))))
 
 (define* (compare-staged! #:optional (ticks (default-ticks)))
-  "Return the comparison of the next TICKS under the staged definitions and under the present
-ones, and draw it over the game."
+  "Return the comparison of the next TICKS under the staged definitions and under the
+present ones, and draw it over the game."
   (check-ticks ticks)
   (when (null? staged)
     (fail "nothing is staged"))

@@ -17,6 +17,7 @@
   #:use-module (reprise internal gameplay events)
   #:use-module (reprise internal world components)
   #:use-module (srfi srfi-1)
+  #:use-module (srfi srfi-26)
   #:export (local-entries
             stop-heading
             breakpoint->text
@@ -58,8 +59,8 @@
                  (stop-runner stop)
                  (match (stop-entity stop)
                    (#f "")
-                   (entity (call-in-stop stop (lambda ()
-                                                (string-append ", for " (entity->string entity))))))))
+                   (entity (string-append
+                            ", for " (call-in-stop stop (cut entity->string entity)))))))
 
 (variable-set! held-heading (lambda () (and=> (current-stop) stop-heading)))
 
@@ -77,7 +78,8 @@
     (#f "")
     (line (let ((indent (or (string-skip line char-set:whitespace) 0)))
             (simple-format #f "    ~a~%    ~a^~%" (string-drop line indent)
-                           (make-string (max 0 (- (place-column place) indent)) #\space))))))
+                           (make-string (max 0 (- (place-column place) indent))
+                                        #\space))))))
 
 (define (frame->text stop frame)
   (define (entry->line entry)
@@ -109,14 +111,16 @@
              (tell-user (stop->text stop (if (eq? (stop-cause stop) 'error) 5 1)))))
 
 (define (call-with-stop-values stop form module proceed)
-  "Call PROCEED, in the half-made world, on the values of the datum FORM in the frame of STOP
-that the user has chosen, and in its module or else MODULE.  What it changes is thrown away."
+  "Call PROCEED, in the half-made world, on the values of the datum FORM in the frame of
+STOP that the user has chosen, and in its module or else MODULE.  What it changes is thrown
+away."
   (let* ((frame (stop-frame stop))
          (evaluate (expression-maker form (if frame
                                               (place-module (captured-place frame) module)
                                               module)))
          (locals (if frame (captured-locals frame) '())))
-    (call-in-stop stop (lambda () (call-with-values (lambda () (evaluate locals)) proceed)))))
+    (call-in-stop stop
+                  (lambda () (call-with-values (lambda () (evaluate locals)) proceed)))))
 
 (define (evaluate-in-stop stop form module)
   "Return the text of each value of FORM, as `call-with-stop-values' gives them."

@@ -1,5 +1,5 @@
-;;; The stop: where the debugger is in the tick after the present.  The game's own world stays
-;;; as that tick began, and the stop has a copy of the half-made one.
+;;; The stop: where the debugger is in the tick after the present.  The game's own world
+;;; stays as that tick began, and the stop has a copy of the half-made one.
 
 (define-module (reprise internal debug stops)
   #:use-module (ice-9 match)
@@ -138,8 +138,8 @@
                         (capturer 'error fault) release!))))
 
 (define (stop-like old)
-  "Return a stop in the next tick for the same entity and at the same line as OLD, or as near
-to that as there is."
+  "Return a stop in the next tick for the same entity and at the same line as OLD, or as
+near to that as there is."
   (define rows (vector->list (survey-tick)))
   (define (same-title? row) (string=? (row-title row) (stop-title old)))
   (define (same-row? row) (and (same-title? row) (eqv? (row-entity row) (stop-entity old))))
@@ -150,7 +150,8 @@ to that as there is."
          (found (first-step (cons number 0)
                             (lambda (row)
                               (or (> (row-number row) number)
-                                  (and (eqv? (line (row-frame row)) (line (stop-live-frame old)))
+                                  (and (eqv? (line (row-frame row))
+                                             (line (stop-live-frame old)))
                                        (= (frame-depth (row-frame row))
                                           (frame-depth (stop-live-frame old)))))))))
     (or (stop-at (if (and found (= (car found) number))
@@ -183,7 +184,8 @@ to that as there is."
   (pause!)
   (when (and (eq? cause 'breakpoint) (not (hit-after! start)))
     (set! pass-next? #t)
-    (warn-user "tick ~a is held, at a `breakpoint' that is in no system, script or repair, or \
+    (warn-user
+     "tick ~a is held, at a `breakpoint' that is in no system, script or repair, or \
 that it did not come to a second time" (+ (current-tick) 1)))
   (when (and stop (not hold-next?))
     (run-hook stop-hook stop)))
@@ -199,8 +201,8 @@ that it did not come to a second time" (+ (current-tick) 1)))
     (set! hold-next? #f)))
 
 (define* (debug-tick! #:key tick position entity)
-  "Open a stop in TICK, or in the next: at POSITION, or in the first row of ENTITY, or else at
-its error or its start."
+  "Open a stop in TICK, or in the next: at POSITION, or in the first row of ENTITY, or else
+at its error or its start."
   (when tick
     (seek-exactly! (- tick 1)))
   (take-next-input!)
@@ -209,7 +211,8 @@ its error or its start."
                                         (vector->list (survey-tick)))
                              (#f (fail "nothing runs for that entity in tick ~a"
                                        (+ (current-tick) 1)))
-                             (row (stop-at (first-step (cons (row-number row) 0) (const #t))))))
+                             (row (stop-at (first-step (cons (row-number row) 0)
+                                                       (const #t))))))
                    (else (or (error-stop) (stop-at (first-step start (const #t)))))))
       (fail "tick ~a runs none of the game's code there" (+ (current-tick) 1))))
 
@@ -241,8 +244,10 @@ its error or its start."
     ((_ . position) (first-step position (arrival unit from)))))
 
 (define (last-in rows before accept?)
-  "Return the last position of ROWS, the latest first, that is short of BEFORE and accepted."
-  (any (lambda (row) (and (pair? (row-places row)) (last-step (row-number row) before accept?)))
+  "Return the last position of ROWS, the latest first, that is short of BEFORE and
+accepted."
+  (any (lambda (row)
+         (and (pair? (row-places row)) (last-step (row-number row) before accept?)))
        rows))
 
 (define (position-before unit from)
@@ -258,7 +263,8 @@ its error or its start."
                         rows)
        (() #f)
        ((and earlier (latest . _))
-        (first-step (cons (row-number (last (take-while (titled (row-title latest)) earlier))) 0)
+        (first-step
+         (cons (row-number (last (take-while (titled (row-title latest)) earlier))) 0)
                     (const #t)))))
     ;; An error comes after the last expression that was begun.
     (else (last-in rows (if (eq? (stop-cause from) 'error)
@@ -299,6 +305,7 @@ its error or its start."
                    (stop-at (last-in (reverse (vector->list (survey-tick)))
                                      (cons most-positive-fixnum 0) (const #t)))))))
   (unless (memq unit step-units)
-    (fail "a step is by ~a, not by ~s" (string-join (map symbol->string step-units) ", ") unit))
+    (fail "a step is by ~a, not by ~s" (string-join (map symbol->string step-units) ", ")
+          unit))
   (or (open! (if (= way 1) (forward) (backward)))
       (fail "tick ~a runs none of the game's code" (+ (current-tick) 1))))

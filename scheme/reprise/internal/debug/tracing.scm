@@ -1,5 +1,6 @@
-;;; Running a tick in bytecode, with some of its rows instrumented.  Here a row is any one run
-;;; of the user's code: a system's for one entity, a script's turn, a repair, or a rule's guards.
+;;; Running a tick in bytecode, with some of its rows instrumented.  Here a row is any one
+;;; run of the user's code: a system's for one entity, a script's turn, a repair, or a
+;;; rule's guards.
 
 (define-module (reprise internal debug tracing)
   #:use-module (reprise internal base errors)
@@ -45,12 +46,13 @@
        (equal? (expression-place (frame-expression frame))
                (expression-place (frame-expression previous)))))
 
-(define* (call-tracing run! #:key (trace? (const #t)) (on-step (const #t)) (on-call (const #t))
+(define* (call-tracing run! #:key (trace? (const #t)) (on-step (const #t))
+                       (on-call (const #t))
                        (on-error (const #t)) #:allow-other-keys)
-  "Call the thunk RUN!, which runs ticks.  TRACE? is asked of each row as it begins.  In those
-that are traced, ON-STEP is called on the row before each expression, ON-CALL on the row, the
-operator and its operands before each call, and ON-ERROR on the row if an error is leaving it.
-The forks that the ticks make are not traced."
+  "Call the thunk RUN!, which runs ticks.  TRACE? is asked of each row as it begins.  In
+those that are traced, ON-STEP is called on the row before each expression, ON-CALL on the
+row, the operator and its operands before each call, and ON-ERROR on the row if an error is
+leaving it.  The forks that the ticks make are not traced."
   (define depth (fork-depth))
   (define count 0)
   (define (ours?) (= (fork-depth) depth))
@@ -59,7 +61,8 @@ The forks that the ticks make are not traced."
     (make-listener (lambda (frame)
                      (when (ours?)
                        (set-row-frame! row frame)
-                       (cond ((repeats? frame reached) (set-frame-step! frame (row-steps row)))
+                       (cond ((repeats? frame reached)
+                              (set-frame-step! frame (row-steps row)))
                              (else (set! reached frame)
                                    (set-row-steps! row (+ (row-steps row) 1))
                                    (set-frame-step! frame (row-steps row))

@@ -28,7 +28,8 @@
 
 (define (change->line change describe)
   (simple-format #f "~a ~a: ~a, ~a"
-                 (if (eq? (change-by change) 'edit) "after tick" "tick") (change-tick change)
+                 (if (eq? (change-by change) 'edit) "after tick" "tick")
+                 (change-tick change)
                  (describe change) (change-author-text change)))
 
 (define (from-and-to change)
@@ -49,8 +50,8 @@ LOST are words for its becoming true and false."
     (changes (map cdr changes))))
 
 (define (go-to-change! change)
-  "Hold the tick of CHANGE at the code that made it, and return the stop; or if the game's code
-did not, go to its tick and return #f."
+  "Hold the tick of CHANGE at the code that made it, and return the stop; or if the game's
+code did not, go to its tick and return #f."
   (match (change-position change)
     (#f (go-to-tick! (change-tick change)) #f)
     (position (debug-tick! #:tick (change-tick change) #:position position))))

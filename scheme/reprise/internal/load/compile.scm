@@ -258,7 +258,8 @@ and return true if there is any.  Guile's own warning has no place."
 
 (define (compile-at-baseline tree module)
   (let ((tree (run-passes (order-comparisons (keep-written-trees tree)) module)))
-    (compile-simplified (keep-trees (simplify (keep-unsimplified-trees tree) module)) module)))
+    (compile-simplified (keep-trees (simplify (keep-unsimplified-trees tree) module))
+                        module)))
 
 ;; The code of a unit calls this between its forms.
 (define %on-boundary (make-fluid #f))

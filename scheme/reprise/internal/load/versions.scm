@@ -1,4 +1,5 @@
-;;; The forms that each name has been defined by in this run, so that one can be brought back.
+;;; The forms that each name has been defined by in this run, so that one can be brought
+;;; back.
 
 (define-module (reprise internal load versions)
   #:use-module (ice-9 match)

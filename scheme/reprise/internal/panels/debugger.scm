@@ -1,4 +1,5 @@
-;;; The Debugger panel: the tick that is held, its frames and their variables, and breakpoints.
+;;; The Debugger panel: the tick that is held, its frames and their variables, and
+;;; breakpoints.
 
 (define-module (reprise internal panels debugger)
   #:use-module (ice-9 match)
@@ -43,7 +44,8 @@
   (for-each (lambda (frame number)
               (with-id number
                 (when (selectable (simple-format #f "~a, ~a:~a" (captured-title frame)
-                                                 (basename (place-file (captured-place frame)))
+                                                 (basename
+                                                  (place-file (captured-place frame)))
                                                  (place-line (captured-place frame)))
                                   #:selected? (eq? frame (stop-frame stop)))
                   (select-frame! stop number))))
@@ -60,8 +62,11 @@
            (text (vector-ref lines (- number 1)))
            (column (min (place-column place) (string-length text))))
       (when (selectable (simple-format #f "~a~a ~a" (if breakpoint "•" " ") number
-                                       (if here? (string-replace text "▸" column column) text))
-                        #:selected? here? #:color (cond (breakpoint alert) (here? #f) (else dim)))
+                                       (if here?
+                                           (string-replace text "▸" column column)
+                                           text))
+                        #:selected? here?
+                        #:color (cond (breakpoint alert) (here? #f) (else dim)))
         (if breakpoint (remove-breakpoint! breakpoint) (add-breakpoint! line #f)))))
   (for-each show-line
             (filter (lambda (number) (<= 1 number (vector-length lines)))
@@ -72,11 +77,13 @@
     (list->vector
      (append-map (match-lambda
                    ((name value _)
-                    (let ((node (root-node roots name (value-slot (string->symbol name) value))))
+                    (let ((node (root-node roots name
+                                           (value-slot (string->symbol name) value))))
                       (cons node (inner-nodes node)))))
                  (append-map local-entries (captured-locals frame)))))
   (receive (width _) (room)
-    (table 'locals `(("variable" ,(* 0.3 width)) ("value" ,(* 0.65 width))) (vector-length nodes)
+    (table 'locals `(("variable" ,(* 0.3 width)) ("value" ,(* 0.65 width)))
+           (vector-length nodes)
            (lambda (row column)
              ((if (= column 0) show-node-name show-node-value) (vector-ref nodes row)))
            #:row-id (lambda (row) (node-id (vector-ref nodes row))))))
@@ -107,7 +114,8 @@
     (unless (eq? frame shown)
       (refresh! stop))
     (label heading #:wrap? #t)
-    (and=> (stop-fault stop) (lambda (fault) (label (fault-message fault) #:color alert #:wrap? #t)))
+    (and=> (stop-fault stop)
+           (lambda (fault) (label (fault-message fault) #:color alert #:wrap? #t)))
     (show-frames stop)
     (separator)
     (show-source (captured-place frame) lines)
@@ -124,7 +132,8 @@
          (and=> (show-steps "Back" -1) attempt))
         (else (when (button "Hold the next tick")
                 (attempt (lambda () (debug-tick! #:entity (selected-entity)))))
-              (tooltip "At the first code that runs for the selected entity, if there is one")))
+              (tooltip
+               "At the first code that runs for the selected entity, if there is one")))
   (and=> problem (lambda (text) (label text #:color alert #:wrap? #t)))
   (match (current-stop)
     ((and (not #f) stop (= stop-frame (? identity frame))) (show-stop stop frame))

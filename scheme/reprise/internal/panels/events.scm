@@ -1,4 +1,5 @@
-;;; The Events panel: the events that led up to the present, each of which leads to its line.
+;;; The Events panel: the events that led up to the present, each of which leads to its
+;;; line.
 
 (define-module (reprise internal panels events)
   #:use-module (ice-9 receive)

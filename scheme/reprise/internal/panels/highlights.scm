@@ -1,4 +1,5 @@
-;;; The ticks that another panel wants marked on the Time panel's scrubber, in the next frame.
+;;; The ticks that another panel wants marked on the Time panel's scrubber, in the next
+;;; frame.
 
 (define-module (reprise internal panels highlights)
   #:export (highlight-ticks!

@@ -1,5 +1,5 @@
-;;; The Time panel's scrubber: a picture of the timeline, or of a part of it, with its marks, a
-;;; range that the user has marked, and the values of a watch.
+;;; The Time panel's scrubber: a picture of the timeline, or of a part of it, with its
+;;; marks, a range that the user has marked, and the values of a watch.
 
 (define-module (reprise internal panels scrubber)
   #:use-module (ice-9 match)
@@ -24,7 +24,7 @@
 (define-record-type <scrubber>
   (%make-scrubber zoom range held)
   scrubber?
-  (zoom scrubber-zoom set-scrubber-zoom!) ;the first and the last tick in sight, or #f for all
+  (zoom scrubber-zoom set-scrubber-zoom!) ;the first and the last tick in sight, or #f
   (range scrubber-range set-scrubber-range!) ;where its marking began and ended, or #f
   (held scrubber-held set-scrubber-held!)) ;the tick under the mouse's button, or #f
 
@@ -65,7 +65,8 @@
   "Zoom in by NOTCHES, about the point that is PART of the way from the tick FROM to TO."
   (let ((span (max fewest-ticks (whole (* (- to from) (expt 0.7 notches))))))
     (set-scrubber-zoom! scrubber
-                        (window-of (whole (+ from (* part (- to from span)))) span first last))))
+                        (window-of (whole (+ from (* part (- to from span)))) span first
+                                   last))))
 
 (define (whole x) (inexact->exact (round x)))
 
@@ -78,14 +79,15 @@
 (define (draw-plot points x-of height)
   "POINTS is a list of (TICK . NUMBER)."
   (let* ((least (reduce min 0 (map cdr points)))
-         (range (- (/ (reduce max 0 (map cdr points)) 2) (/ least 2)))) ;which cannot overflow
+         (range (- (/ (reduce max 0 (map cdr points)) 2)
+                   (/ least 2)))) ;which cannot overflow
     (draw-lines (map (match-lambda
-                       ((tick . number)
-                        (list (x-of tick)
-                              (- height 2 (* (- height 4)
-                                             (if (zero? range)
-                                                 1/2
-                                                 (/ (- (/ number 2) (/ least 2)) range)))))))
+                      ((tick . number)
+                       (list (x-of tick)
+                             (- height 2 (* (- height 4)
+                                            (if (zero? range)
+                                                1/2
+                                                (/ (- (/ number 2) (/ least 2)) range)))))))
                      points)
                 bright)))
 
@@ -96,7 +98,8 @@
     (draw-rectangle (x-of start) 0 (- (x-of end) (x-of start)) height color #:alpha alpha))
   (define lanes
     (cons (cons event-color (take-highlights!))
-          (map (match-lambda ((kind . color) (cons color (timeline-marks kind)))) mark-colors)))
+          (map (match-lambda ((kind . color) (cons color (timeline-marks kind))))
+               mark-colors)))
   (define lane (/ (- height 2.0) (length lanes)))
   (draw-rectangle 0 0 width height #x15141f)
   (draw-span from (current-tick) #x353357 1)
@@ -105,7 +108,8 @@
   (for-each (match-lambda*
               (((color . ticks) index)
                (for-each (lambda (tick)
-                           (draw-rectangle (- (x-of tick) 1) (+ 1 (* index lane)) 2 lane color))
+                           (draw-rectangle (- (x-of tick) 1) (+ 1 (* index lane)) 2 lane
+                                           color))
                          ticks)))
             lanes (iota (length lanes)))
   (draw-plot points x-of height)
@@ -120,7 +124,8 @@ The wheel zooms, and a drag with Shift marks a range.")
   (simple-format #f "Tick ~a~a.~%~a" tick
                  (match (find (lambda (point) (>= (car point) tick)) points)
                    (#f "")
-                   ((at . number) (simple-format #f "; the watch has ~a in tick ~a" number at)))
+                   ((at . number)
+                    (simple-format #f "; the watch has ~a in tick ~a" number at)))
                  legend))
 
 (define (hold! scrubber tick)

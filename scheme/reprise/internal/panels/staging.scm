@@ -1,5 +1,5 @@
-;;; The Staging panel: the definitions that are held back and what they would change, and the
-;;; earlier versions of any definition.
+;;; The Staging panel: the definitions that are held back and what they would change, and
+;;; the earlier versions of any definition.
 
 (define-module (reprise internal panels staging)
   #:use-module (ice-9 pretty-print)
@@ -32,7 +32,8 @@
 
 (define (version->text version)
   (call-with-output-string
-    (lambda (port) (pretty-print (syntax->datum (version-syntax version)) port #:width 56))))
+    (lambda (port)
+      (pretty-print (syntax->datum (version-syntax version)) port #:width 56))))
 
 (define (show-version version text attempt)
   (when (button "Bring back")
@@ -53,7 +54,8 @@
       (show-staged attempt))
   (and=> problem (lambda (text) (label text #:color alert #:wrap? #t)))
   (separator)
-  (and=> (choice (if name (simple-format #f "Earlier versions of ~a" name) "Earlier versions")
+  (and=> (choice (if name (simple-format #f "Earlier versions of ~a" name)
+                     "Earlier versions")
                  redefined-names)
          (lambda (chosen) (set! name chosen)))
   (unless (eq? versions (versions-of name))

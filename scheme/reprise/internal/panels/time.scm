@@ -69,7 +69,8 @@
     (string-append "Saved " file)))
 
 (define (show-range scrubber tell!)
-  "Show what can be done with the range of SCRUBBER.  TELL! takes the lines that come of it."
+  "Show what can be done with the range of SCRUBBER.  TELL! takes the lines that come of
+it."
   (and=> (marked-range scrubber)
          (lambda (range)
            (label (apply simple-format #f "Ticks ~a to ~a:" range) #:color dim)
@@ -81,7 +82,8 @@
            (control (button "Try rules") "Run today's rules over them"
                     (tell! (violation-lines
                             (call-untimed
-                             (lambda () (violations-in (apply timeline-recording range)))))))
+                             (lambda ()
+                               (violations-in (apply timeline-recording range)))))))
            (when (button "Unmark")
              (clear-range! scrubber)
              (tell! '())))))
@@ -89,7 +91,8 @@
 (define (choose-among text items describe)
   "Return the one of ITEMS that has been chosen, or #f.  Show nothing if there are none."
   (define (options)
-    (map (lambda (item number) (cons (simple-format #f "~a. ~a" number (describe item)) item))
+    (map (lambda (item number)
+           (cons (simple-format #f "~a. ~a" number (describe item)) item))
          items (iota (length items) 1)))
   (and (pair? items)
        (begin (same-line)

@@ -1,5 +1,5 @@
-;;; What the comma commands share.  A command is a procedure of a module and of the data on the
-;;; rest of its line, which returns a list of values.
+;;; What the comma commands share.  A command is a procedure of a module and of the data on
+;;; the rest of its line, which returns a list of values.
 
 (define-module (reprise internal repl commands)
   #:use-module (ice-9 match)

@@ -84,7 +84,8 @@
   (print-lines (match (line-breakpoints)
                  (() '("There are no breakpoints on lines."))
                  (all (map (lambda (number breakpoint)
-                             (simple-format #f "~a. ~a" number (breakpoint->text breakpoint)))
+                             (simple-format #f "~a. ~a" number
+                                            (breakpoint->text breakpoint)))
                            (iota (length all) 1) all)))))
 
 (define (break module arguments)
@@ -117,9 +118,11 @@
 
 (define debugger-commands
   (map (match-lambda
-         ((name usage summary procedure) (list name usage summary (in-module usage procedure))))
+         ((name usage summary procedure)
+          (list name usage summary (in-module usage procedure))))
        `((debug ",debug [ENTITY]" "Show the held tick, or hold the next." ,debug)
-         (next ",next [UNIT]" "Step by expression, over, out, row, system or tick." ,(mover 1))
+         (next ",next [UNIT]" "Step by expression, over, out, row, system or tick."
+               ,(mover 1))
          (back ",back [UNIT]" "Step back likewise." ,(mover -1))
          (frame ",frame N" "Choose a frame of the held tick." ,frame)
          (in ",in EXPRESSION" "Evaluate EXPRESSION in that frame." ,in)

@@ -3,10 +3,10 @@
 ;;;
 ;;;   ,editor-status SEEN ["COMMAND ARGUMENT ..."]
 ;;;
-;;; and is answered with one line of JSON, which has what the comma command printed.  Errors and
-;;; violations are numbered, and SEEN is the number of the last that the editor has.  The
-;;; command `fields' adds those of the components, resources and events, which stay the same
-;;; as long as the answer's `edition' does.
+;;; and is answered with one line of JSON, which has what the comma command printed.  Errors
+;;; and violations are numbered, and SEEN is the number of the last that the editor has.
+;;; The command `fields' adds those of the components, resources and events, which stay the
+;;; same as long as the answer's `edition' does.
 
 (define-module (reprise internal repl editor)
   #:use-module (ice-9 match)
@@ -113,7 +113,8 @@
 ;;; The debugger.
 
 (define (place->json place)
-  `((file . ,(place-file place)) (line . ,(place-line place)) (column . ,(place-column place))))
+  `((file . ,(place-file place)) (line . ,(place-line place))
+    (column . ,(place-column place))))
 
 ;; The frame that was last described, and its description.
 (define described (cons #f #f))
@@ -125,7 +126,8 @@
           (cons frame
                 `((text . ,(printable (stop->text stop 20) (* 10 longest-text)))
                   (error . ,(and=> (stop-fault stop) (compose printable fault-message)))
-                  (frame . ,(list-index (lambda (other) (eq? other frame)) (stop-frames stop)))
+                  (frame . ,(list-index (lambda (other) (eq? other frame))
+                                        (stop-frames stop)))
                   ,@(if frame (place->json (captured-place frame)) '())))))
   (cdr described))
 

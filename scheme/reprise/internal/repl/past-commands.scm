@@ -53,15 +53,15 @@
 (define most-events 20)
 
 (define (events words)
-  (match (reverse (latest-events (string-join (map (lambda (word) (object->string word display))
-                                                   words))
-                                 most-events))
+  (define filter (string-join (map (lambda (word) (object->string word display)) words)))
+  (match (reverse (latest-events filter most-events))
     (() (display "There has been no such event on this timeline.\n"))
     (entries (print-list! (map (lambda (entry)
                                  (simple-format #f "tick ~a: ~a" (entry-tick entry)
                                                 (entry-text entry)))
                                entries)
-                          (map (lambda (entry) (lambda () (emitting-change entry))) entries)))))
+                          (map (lambda (entry) (lambda () (emitting-change entry)))
+                               entries)))))
 
 (define (item-of items number what)
   (unless (<= 1 number (length items))
@@ -111,8 +111,10 @@ takes the others, and a thunk for a recording of the range."
   `(,(command 'seek ",seek TICK" "Pause, and go to TICK."
               (match-lambda ((tick) (go-to-tick! tick) (print-tick)) (_ #f)))
     (who ",who [ENTITY] FIELD" "List the latest changes of a field, or of a variable." ,who)
-    (when ",when EXPRESSION" "Go to the first tick in which EXPRESSION holds." ,when-command)
-    ,(command 'events ",events [WORD ...]" "List the latest events that have the WORDs." events)
+    (when ",when EXPRESSION" "Go to the first tick in which EXPRESSION holds."
+          ,when-command)
+    ,(command 'events ",events [WORD ...]" "List the latest events that have the WORDs."
+              events)
     ,(command 'goto ",goto N" "Hold the tick at the Nth change or event just listed." goto)
     ,(command 'loop ",loop FROM TO" "Play those ticks again and again."
               (match-lambda ((from to) (loop-range! from to) (print-tick)) (_ #f)))

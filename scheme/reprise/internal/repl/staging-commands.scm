@@ -15,7 +15,9 @@
 
 (define (print-names title names)
   (simple-format #t "~a: ~a.~%" title
-                 (if (null? names) "nothing" (string-join (map symbol->string names) ", "))))
+                 (if (null? names)
+                     "nothing"
+                     (string-join (map symbol->string names) ", "))))
 
 (define (print-staged)
   (print-names "Staged" (staged-names)))
@@ -68,7 +70,8 @@
   (list name usage summary (on-game-thread usage procedure)))
 
 (define staging-commands
-  `((stage ",stage [DEFINITION]" "Hold DEFINITION back, and compare the game's futures." ,stage)
+  `((stage ",stage [DEFINITION]" "Hold DEFINITION back, and compare the game's futures."
+           ,stage)
     ,(command 'commit ",commit" "Make the staged definitions live, together."
               (match-lambda
                 (() (let ((names (staged-names)))
@@ -77,7 +80,9 @@
                 (_ #f)))
     ,(command 'drop ",drop [NAME]" "Drop a staged definition, or all."
               (match-lambda
-                ((and names (or () ((? symbol?)))) (apply drop-staged! names) (print-staged))
+                ((and names (or () ((? symbol?))))
+                 (apply drop-staged! names)
+                 (print-staged))
                 (_ #f)))
     ,(command 'versions ",versions NAME" "List the forms that have defined NAME."
               (match-lambda

@@ -1,5 +1,6 @@
 ;;; Following: going on from the past with the input that was played there, until the end of
-;;; the timeline, or until the player or an edit takes over.  It is a replay that needs no jump.
+;;; the timeline, or until the player or an edit takes over.  It is a replay that needs no
+;;; jump.
 
 (define-module (reprise internal replay following)
   #:use-module (ice-9 match)
@@ -30,8 +31,8 @@
   (and (following?) last-tick))
 
 (define (follow-timeline!)
-  "If the present is in the past, have the next ticks get the input that they had.  The timeline
-stays as it is for as long as they come out the same."
+  "If the present is in the past, have the next ticks get the input that they had.  The
+timeline stays as it is for as long as they come out the same."
   (let* ((now (%world-tick #f))
          (end (timeline-end))
          (items (and (> end now) (not (following?))
@@ -39,19 +40,21 @@ stays as it is for as long as they come out the same."
                      (timeline-items now end))))
     (guard-future!)
     (when items
-      (let ((replay (make-replay (new-serial!) (make-recording #f (list->vector items)) #f)))
+      (let ((replay (make-replay (new-serial!) (make-recording #f (list->vector items))
+                                 #f)))
         (set! last-tick end)
         (set-session-edited! session #f)
         (set-session-following! session replay)
         (set-note! 'replay (cons (replay-serial replay) 0))
         (set-timeline-retracing! timeline (not (recording?)))))))
 
-(define most-parts 20000)               ;of the objects that are worth comparing in each tick
+(define most-parts 20000)               ;of objects, that are worth comparing in each tick
 
 (define (fingerprint)
   (%ledger-trim! %answers 0)
   (list (%world-hash #f)
-        (catch 'too-many-objects (lambda () (values (objects-hash most-parts))) (const #f))))
+        (catch 'too-many-objects (lambda () (values (objects-hash most-parts)))
+               (const #f))))
 
 (define (check-retraced-tick!)
   "After a tick, leave the timeline's future if it has another world for that tick."

@@ -67,7 +67,8 @@
 (define session (make-session 0 #f #f #f #f #f #f #f #f 0))
 
 (define (call-keeping-fork-replay thunk)
-  "Call THUNK, which replays on a fork of its own, and then go back to any that was under way."
+  "Call THUNK, which replays on a fork of its own, and then go back to any that was under
+way."
   (let ((outer (session-fork-replay session)))
     (unwind-protect (thunk)
       (set-session-fork-replay! session outer))))
@@ -107,7 +108,8 @@
 
 (define-inlinable (current-replay)
   "Return the replay that has led to this world, or #f."
-  (and (or (session-replay session) (session-fork-replay session) (session-following session))
+  (and (or (session-replay session) (session-fork-replay session)
+           (session-following session))
        (replay-of-cursor)))
 
 (define (replay-of-cursor)

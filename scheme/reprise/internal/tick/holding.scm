@@ -1,5 +1,6 @@
 ;;; Holding a tick for the debugger.  Nothing stays on the stack: the tick is undone, as one
-;;; that fails is, and debug/stops.scm runs it again on forks as far as the user wants to see.
+;;; that fails is, and debug/stops.scm runs it again on forks as far as the user wants to
+;;; see.
 
 (define-module (reprise internal tick holding)
   #:use-module (reprise internal base phase)
@@ -36,9 +37,10 @@
 (define debugger #f)
 
 (define (attach-debugger! holding? scout on-hold)
-  "HOLDING? is a thunk that is true while the next tick is held.  SCOUT is called when a tick
-has had its input, and returns `hold', `pass' to run it to its end, or #f to run it up to any
-`breakpoint'.  ON-HOLD is called on `scout' or `breakpoint' once a tick has been held."
+  "HOLDING? is a thunk that is true while the next tick is held.  SCOUT is called when a
+tick has had its input, and returns `hold', `pass' to run it to its end, or #f to run it up
+to any `breakpoint'.  ON-HOLD is called on `scout' or `breakpoint' once a tick has been
+held."
   (set! debugger (make-debugger holding? scout on-hold)))
 
 (define (input-taken?)

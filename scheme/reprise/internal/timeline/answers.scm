@@ -47,8 +47,8 @@
 (define %keeping-tapes (make-fluid #f)) ;the depth of a fork
 
 (define (call-keeping-tapes thunk)
-  "Call THUNK, which tries the game's next tick on this fork.  It reads what that tick has, if
-it failed, and leaves what it reads for the next try."
+  "Call THUNK, which tries the game's next tick on this fork.  It reads what that tick has,
+if it failed, and leaves what it reads for the next try."
   (with-fluid* %keeping-tapes (fork-depth) thunk))
 
 (define (own-tick?)

@@ -66,7 +66,8 @@
     bytes))
 
 (define (sample-ticks parting end count)
-  "Return at most COUNT kept ticks from PARTING on, evenly spaced, of which END is the last."
+  "Return at most COUNT kept ticks from PARTING on, evenly spaced, of which END is the
+last."
   (fold (lambda (index ticks)
           (let ((tick (%timeline-nearest-tick
                        (- end (quotient (* index (- end parting)) (max 1 (- count 1)))))))
@@ -93,7 +94,8 @@ part of BUDGET bytes."
         (let* ((each (+ 1 (bytes-between parting end)))
                (ticks (sample-ticks parting end
                                     (max 1 (min most-worlds
-                                                (floor (/ (* share-of-budget budget) each))))))
+                                                (floor (/ (* share-of-budget budget)
+                                                          each))))))
                (bytes (* each (length ticks))))
           (make-room! bytes budget)
           (set-branches! (cons (make-branch parting end (map %timeline-nearest ticks) bytes
@@ -104,8 +106,8 @@ part of BUDGET bytes."
                                branches)))))))
 
 (define (put-back-branch! branch drop! budget)
-  "Call DROP! to clear the timeline for BRANCH, and put its worlds and marks there.  Return a
-handle on its last world."
+  "Call DROP! to clear the timeline for BRANCH, and put its worlds and marks there.  Return
+a handle on its last world."
   (set-branches! (delq branch branches))
   (drop!)
   (for-each (lambda (world) (%timeline-record! world budget))

@@ -1,5 +1,5 @@
-;;; The journal's items that have led to a world.  With an earlier world of the timeline they
-;;; make a recording after the fact, whether or not anything was being recorded.
+;;; The journal's items that have led to a world.  With an earlier world of the timeline
+;;; they make a recording after the fact, whether or not anything was being recorded.
 ;;;
 ;;; A history of them is a value, which snapshots share.  The items are kept as bytes, in
 ;;; blocks, so that hours of them do not slow the collector.
@@ -30,7 +30,7 @@
 (define-record-type <history>
   (make-history entries count size blocks bytes)
   history?
-  (entries history-entries)             ;that are in no block yet; both lists are latest first
+  (entries history-entries)             ;in no block yet; both lists are latest first
   (count history-count)                 ;of those
   (size history-size)
   (blocks history-blocks)
@@ -109,7 +109,9 @@ or #f if some are lost.  Such a world has all that came after its tick, but perh
 answers that the next was given."
   (define (ticks-until tick reached items)
     (append (make-list (- tick reached) 'tick) items))
-  (let loop ((entries (entries-between history (* 2 from) (* 2 to))) (tick from) (items '()))
+  (let loop ((entries (entries-between history (* 2 from) (* 2 to)))
+             (tick from)
+             (items '()))
     (match entries
       (() (reverse! (ticks-until to tick items)))
       (((_ . #f) . _) #f)

@@ -185,7 +185,8 @@
 (define (timeline-snapshot world)
   "Return a snapshot that takes over the handle WORLD, which is of a tick of the timeline."
   (world->snapshot world (timeline-branch)
-                   (history-until (or (timeline-end-history timeline) (timeline-history timeline))
+                   (history-until (or (timeline-end-history timeline)
+                                      (timeline-history timeline))
                                   (%world-tick world))))
 
 (define (snapshot)
@@ -227,8 +228,8 @@ keeps the past that it shares with BRANCHES, those of WORLD, to which HISTORY ha
       (set-timeline-end-history! timeline (timeline-history timeline)))))
 
 (define* (enter-tick! tick #:optional made)
-  "Move to the tick on the timeline that is nearest to TICK; or to the world MADE, whose handle
-is used up, if that has been made for TICK by running the ticks before it again."
+  "Move to the tick on the timeline that is nearest to TICK; or to the world MADE, whose
+handle is used up, if that has been made for TICK by running the ticks before it again."
   (leave-present!)
   (and=> (or made (%timeline-nearest (max 0 (min tick most-positive-fixnum))))
          (lambda (world)
@@ -242,7 +243,8 @@ is used up, if that has been made for TICK by running the ticks before it again.
   (define ancestry (branch-ancestry branch))
   (leave-present!)
   (guard-future!)
-  (let ((world (put-back-branch! branch (lambda () (part-from! ancestry (branch-end branch)))
+  (let ((world (put-back-branch! branch
+                                 (lambda () (part-from! ancestry (branch-end branch)))
                                  (budget-in-bytes))))
     (set-timeline-history! timeline (branch-history branch))
     (set-timeline-branches! timeline (cons (branch-end branch) ancestry))

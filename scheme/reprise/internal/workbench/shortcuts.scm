@@ -11,7 +11,8 @@
   #:use-module (reprise internal edit undo)
   ;; These define sets, which a game is not to have until the workbench opens.
   #:autoload (reprise internal tools placing) (place-with-pointer! template-being-placed)
-  #:autoload (reprise internal tools selection-edits) (delete-selection! duplicate-selection!)
+  #:autoload (reprise internal tools selection-edits) (delete-selection!
+                                                       duplicate-selection!)
   #:use-module (reprise internal workbench panels)
   #:use-module (reprise internal workbench scale)
   #:use-module (reprise internal workbench widgets)
