@@ -92,6 +92,17 @@
 (test-match "an event leads to its own line" "^Tick 17 is held.*asked.scm:20:4"
   (repl ",goto 1"))
 
+(test-group "any value"
+  (play! 30)
+  (test-equal ",changes follows it inside an object, and from before it had one"
+    "1. tick 17: nothing → 18, by system `fall' at asked.scm:21"
+    (repl ",changes (+ 1 (hashq-ref seen 'space))"))
+  (test-match "but it must have one now" "Unbound variable: nonsense"
+              (repl ",changes (+ 1 nonsense)"))
+  (repl "(emit! (ping #:n \"21:7\"))" ",step")
+  (test-match "a word of ,events may be the end of a label" "^1. tick 31: ping"
+              (repl ",events 21:7")))
+
 (test-group "where the timeline has been thinned"
   (parameterize ((timeline-budget 0.2))
     (let ((e (play! 3000)))
@@ -122,5 +133,11 @@
   (begin (seek! 300)
          (repl "(define-system fall ((b ball)) (set! b.y (+ b.y 2)))")
          (facts (last-change (car (entities ball)) ball 'y))))
+
+(repl "(use-modules (reprise modes))" "(define-mode title)" "(define-mode playing)" ",step"
+      "(define banner (spawn! in-mode))" "(switch-mode! playing)" ",step 2")
+(test-match "what ends with a mode is despawned by that"
+    "^1. [^\n]*despawned, by [a-z]+ `title'"
+            (repl ",who (identity banner)"))
 
 (test-end)

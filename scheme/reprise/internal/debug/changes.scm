@@ -154,8 +154,7 @@
       (set! author (present-author))))
   ;; The watchpoint does not see a change inside an object.
   (define (before-call row operator operands)
-    (when (and (not (scalar? (car value))) (not (eq? (car value) absent))
-               (mutator? operator))
+    (when (mutator? operator)
       (before-write)))
   (%set-watchpoint! before-write)
   (unwind-protect (parameterize ((time-limit (* 10 (time-limit))))

@@ -5,7 +5,9 @@
   #:use-module (reprise internal base datum-printer)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base excerpts)
+  #:use-module (reprise internal base phase)
   #:use-module (reprise internal base places)
+  #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal debug changes)
   #:use-module (reprise internal debug navigation)
   #:use-module (reprise internal debug stops)
@@ -15,6 +17,7 @@
   #:export (changes->lines
             change-author-text
             described-changes
+            expression-changes
             go-to-change!
             answer-who))
 
@@ -43,6 +46,13 @@ LOST are words for its becoming true and false."
     (if gained (if (change-new change) gained lost) (from-and-to change)))
   (map (lambda (change) (cons change (change->line change describe)))
        (latest-changes read most-shown)))
+
+(define (expression-changes thunk)
+  "Do likewise for the user's THUNK.  It has no value in the ticks in which it fails, but
+must have one now."
+  (define (read) (with-phase 'rule (thunk)))
+  (read)
+  (described-changes (lambda () (call-catching read (const absent)))))
 
 (define (changes->lines . arguments)
   (match (apply described-changes arguments)

@@ -27,16 +27,28 @@
   (print-lines (map (lambda (number line) (simple-format #f "~a. ~a" number line))
                     (iota (length lines) 1) lines)))
 
+(define (print-changes! described)
+  (match described
+    (() (display "It has not changed on this timeline.\n"))
+    (((changes . lines) ...) (print-list! lines (map const changes)))))
+
 (define (who module arguments)
   (define (variable-of name)
     (let ((variable (and (not (%ledger-ref %names name)) (module-variable module name))))
       (and variable (variable-bound? variable) variable)))
   (call-on-game-thread
    (lambda ()
-     (match (answer-who arguments (lambda (form) (entity-of form module)) variable-of)
-       (() (display "It has not changed on this timeline.\n"))
-       (((changes . lines) ...) (print-list! lines (map const changes))))))
+     (print-changes!
+      (answer-who arguments (lambda (form) (entity-of form module)) variable-of))))
   '())
+
+(define (changes-command module arguments)
+  (match arguments
+    ((expression)
+     (let ((thunk (value-of `(lambda () ,expression) module)))
+       (call-on-game-thread (lambda () (print-changes! (expression-changes thunk)))))
+     '())
+    (_ (fail "expected ,changes EXPRESSION"))))
 
 (define (when-command module arguments)
   (match arguments
@@ -52,8 +64,11 @@
 
 (define most-events 20)
 
+(define (word->string word)
+  (if (symbol? word) (symbol->string word) (object->string word display)))
+
 (define (events words)
-  (define filter (string-join (map (lambda (word) (object->string word display)) words)))
+  (define filter (string-join (map word->string words)))
   (match (reverse (latest-events filter most-events))
     (() (display "There has been no such event on this timeline.\n"))
     (entries (print-list! (map (lambda (entry)
@@ -111,6 +126,7 @@ takes the others, and a thunk for a recording of the range."
   `(,(command 'seek ",seek TICK" "Pause, and go to TICK."
               (match-lambda ((tick) (go-to-tick! tick) (print-tick)) (_ #f)))
     (who ",who [ENTITY] FIELD" "List the latest changes of a field, or of a variable." ,who)
+    (changes ",changes EXPRESSION" "List the latest changes of its value." ,changes-command)
     (when ",when EXPRESSION" "Go to the first tick in which EXPRESSION holds."
           ,when-command)
     ,(command 'events ",events [WORD ...]" "List the latest events that have the WORDs."
