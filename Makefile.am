@@ -18,6 +18,7 @@ info_TEXINFOS = doc/reprise.texi
 doc_reprise_TEXINFOS = $(addprefix doc/, installing.texi tutorial.texi concepts.texi \
   commands.texi repl.texi emacs.texi language.texi data.texi time.texi recordings.texi \
   finding.texi debugger.texi debugger.png debugger-emacs.png pausing.texi modes.texi \
+  menus.texi menu.png \
   levels.texi rules.texi repairs.texi stock-rules.texi evidence.texi monitor.texi testing.texi \
   learning.texi \
   input.texi drawing.texi views.texi parents.texi tiles.texi tiled.texi physics.texi \

@@ -24,9 +24,9 @@
 
 (defconst reprise--definer
   (rx "define-"
-      (or "action" "component" "event" "font" "game" "image" "mode" "panel" "particles"
-          "projection" "publication" "resource" "script" "set" "shader" "sound" "system"
-          "template" "view"
+      (or "action" "component" "event" "font" "game" "image" "menu" "mode" "panel"
+          "particles" "projection" "publication" "resource" "script" "set" "shader" "sound"
+          "system" "template" "view"
           (seq (* (+ alpha) "-") (or "rule" "repair"))))
   "A regexp for the forms that define something.")
 

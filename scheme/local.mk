@@ -191,6 +191,8 @@ modules = \
   scheme/reprise/internal/game/game.scm \
   scheme/reprise/internal/game/progress-folder.scm \
   scheme/reprise/internal/game/progress.scm \
+  scheme/reprise/internal/game/saved-worlds.scm \
+  scheme/reprise/internal/game/settings-file.scm \
   scheme/reprise/internal/gameplay/choices.scm \
   scheme/reprise/internal/gameplay/entities.scm \
   scheme/reprise/internal/gameplay/events.scm \
@@ -210,6 +212,7 @@ modules = \
   scheme/reprise/internal/input/actions.scm \
   scheme/reprise/internal/input/devices.scm \
   scheme/reprise/internal/input/gamepads.scm \
+  scheme/reprise/internal/input/player-settings.scm \
   scheme/reprise/internal/input/reads.scm \
   scheme/reprise/internal/input/state.scm \
   scheme/reprise/internal/learn/duplicates.scm \
@@ -265,6 +268,11 @@ modules = \
   scheme/reprise/internal/load/variables.scm \
   scheme/reprise/internal/load/versions.scm \
   scheme/reprise/internal/load/watch-sites.scm \
+  scheme/reprise/internal/menus/items.scm \
+  scheme/reprise/internal/menus/layout.scm \
+  scheme/reprise/internal/menus/options.scm \
+  scheme/reprise/internal/menus/skin.scm \
+  scheme/reprise/internal/menus/working.scm \
   scheme/reprise/internal/monitor/brokers.scm \
   scheme/reprise/internal/monitor/counts.scm \
   scheme/reprise/internal/monitor/coverage.scm \
@@ -498,6 +506,7 @@ modules = \
   scheme/reprise/profile.scm \
   scheme/reprise/questions.scm \
   scheme/reprise/scripts.scm \
+  scheme/reprise/settings.scm \
   scheme/reprise/sound.scm \
   scheme/reprise/source.scm \
   scheme/reprise/tools.scm \
@@ -510,11 +519,13 @@ modules = \
 stock_modules = \
   scheme/reprise/cameras.scm \
   scheme/reprise/game.scm \
+  scheme/reprise/menus.scm \
   scheme/reprise/modes.scm \
   scheme/reprise/parents.scm \
   scheme/reprise/physics.scm \
   scheme/reprise/reports.scm \
   scheme/reprise/rules.scm \
+  scheme/reprise/saves.scm \
   scheme/reprise/space.scm \
   scheme/reprise/sprites.scm \
   scheme/reprise/tiled.scm \

@@ -73,7 +73,9 @@ scheme_tests = \
   test-suite/scheme/edit/editing.scm \
   test-suite/scheme/edit/source.scm \
   test-suite/scheme/edit/undoing.scm \
+  test-suite/scheme/game/menus.scm \
   test-suite/scheme/game/progress.scm \
+  test-suite/scheme/game/saves.scm \
   test-suite/scheme/gameplay/choices.scm \
   test-suite/scheme/gameplay/game-time.scm \
   test-suite/scheme/gameplay/hit-stops.scm \
@@ -203,7 +205,7 @@ EXTRA_DIST += $(scheme_tests) $(c_tests:.test=.c) $(test_support) $(benchmarks) 
   $(addprefix test-suite/stored/3/, best.scm game.scm level.scm play.recording) \
   $(addprefix test-suite/stored/4/, game.scm level.scm play.recording rules.recording \
     rules.scm) \
-  test-suite/stored/learnt-1/rules.scm \
+  test-suite/stored/learnt-1/rules.scm test-suite/stored/settings-1/player.settings \
   $(addprefix test-suite/stored/5/, game.scm heartbeat.json play.recording) \
   $(players) $(addprefix test-suite/bench/, baseline.c baseline.lua events.clp love/conf.lua \
     love/main.lua love/shapes.lua love/sprites.lua \

@@ -90,6 +90,12 @@
       (define-template door lock))
      (eqv? (named 'key-1) (field-ref (named 'door-1) lock 'key))
      #t)
+    ("menus.texi"
+     ()
+     (let ((tap! (lambda (key) (press-key! key) (release-key! key) (step!))))
+       (for-each tap! '(down return right escape up return))
+       (list (current-mode) (player-setting 'foes)))
+     (playing wild))
     ("modes.texi"
      ()
      (begin (press-key! 'return) (step!)

@@ -11,6 +11,7 @@
   #:use-module (reprise internal base steps)
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal definitions registry)
+  #:use-module (reprise internal input player-settings)
   #:use-module (reprise internal load assets)
   #:use-module (reprise internal tick controls)
   #:use-module (reprise internal timeline jumps)
@@ -88,6 +89,10 @@ streams then start from where the world says that they are."
   "Like `mix', but scale PITCH by the game's speed, so that sound keeps step with the game."
   (mix sound volume (* pitch (game-speed)) position listener))
 
+(define (loudness group)
+  "Return the product of the game's volumes and the player's, for GROUP."
+  (* (group-volume 'all) (group-volume group) (player-volume 'all) (player-volume group)))
+
 (define (loudest count gain items)
   "Return the COUNT of ITEMS that have most GAIN, less those that have none."
   (let ((audible (filter (lambda (item) (> (gain item) 0)) items)))
@@ -142,7 +147,7 @@ streams then start from where the world says that they are."
   (forget-effects!)
   (when (output-open? output)
     (%set-clip-scale! (%tick-scale))
-    (%set-clip-gain! (* (group-volume 'all) (group-volume 'effects)))))
+    (%set-clip-gain! (loudness 'effects))))
 
 ;;; Streams.
 
@@ -158,8 +163,7 @@ streams then start from where the world says that they are."
 (define (channel-sources channel listener)
   (match channel
     ((key . voices)
-     (let ((master (* (group-volume 'all)
-                      (group-volume (if (eq? key 'music) key 'effects)))))
+     (let ((master (loudness (if (eq? key 'music) key 'effects))))
        (filter-map
         (lambda (voice)
           (and=> (lookup-value (voice-sound voice) 'sound)

@@ -18,6 +18,7 @@
   #:use-module (reprise internal game frame)
   #:use-module (reprise internal game game)
   #:use-module (reprise internal game progress)
+  #:use-module (reprise internal game settings-file)
   #:use-module (reprise internal input devices)
   #:use-module (reprise internal load compile)
   #:use-module (reprise internal load loader)
@@ -169,6 +170,7 @@ packed game has no REPL, and does not watch its files."
       (let ((module (if server
                         (load-or-await-fix file start!)
                         (begin (load-game file) (start!)))))
+        (load-player-settings!)
         (when (and window? (not (open-window! headless)) (not headless))
           (warn-user "there is no display, so the game runs off screen"))
         (add-input-filter! toggle-workbench)

@@ -31,6 +31,7 @@
   #:use-module (reprise internal timeline snapshots)
   #:use-module (srfi srfi-1)
   #:export (draw-picture!
+            draw-over-views!
             draw-sets!
             draw-pinned-paths
             main-viewport
@@ -86,11 +87,18 @@
 (define (attempt definition on-fault thunk)
   (call-unless-failed (renderer-failed renderer) definition on-fault thunk))
 
-(define* (draw-systems systems on-fault #:optional (always '()))
+(define topmost '())                    ;names of systems
+
+(define (draw-over-views! name)
+  "Have the drawing system NAME run last, in the game's pixels, and in no view."
+  (set! topmost (lset-adjoin eq? topmost name)))
+
+(define* (draw-systems systems on-fault #:optional (always '()) topmost?)
   (call-untimed
    (lambda ()
      (for-each (lambda (system)
-                 (when (drawn? system always)
+                 (when (and (eq? topmost? (->bool (memq (definition-name system) topmost)))
+                            (drawn? system always))
                    (attempt system on-fault (lambda () (run-system! system)))))
                systems))))
 
@@ -117,7 +125,9 @@
   (call-in-shown-world (lambda ()
                          (match (definitions 'view)
                            (() (draw-without-views))
-                           (views (for-each draw-view views)))))
+                           (views (for-each draw-view views)))
+                         (unless (null? topmost)
+                           (draw-systems (game-systems) on-fault '() #t))))
   (draw-compared-paths)
   (draw-entity-paths)
   (draw-tools-over-game! (main-viewport) on-fault)

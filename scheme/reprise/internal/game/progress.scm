@@ -32,6 +32,8 @@
   #:use-module (rnrs bytevectors)
   #:use-module (srfi srfi-1)
   #:export (keep-progress-of!
+            player-file
+            check-slot
             save-progress!
             load-progress!))
 
@@ -112,13 +114,23 @@ on a message."
   (filter (lambda (part) (lookup (car part) 'resource)) parts))
 
 (define (familiar? folder)
-  "Return true if a slot in FOLDER has a resource of this game's."
-  (any (lambda (name)
-         (pair? (known-parts (or (read-parts (in-vicinity folder name) (const #f)) '()))))
-       (or (scandir folder (lambda (name) (string-suffix? ".scm" name))) '())))
+  "Return true if a slot in FOLDER has a resource of this game's, or there is none to tell."
+  (match (scandir folder (lambda (name) (string-suffix? ".scm" name)))
+    (#f #f)
+    (() #t)
+    (names (any (lambda (name)
+                  (pair? (known-parts (or (read-parts (in-vicinity folder name) (const #f))
+                                          '()))))
+                names))))
 
 (define (own-folder find)
   (find (game-name (owner)) (owner) (game-title (current-options)) familiar?))
+
+(define* (player-file name #:key write?)
+  "Return the file NAME beside the player's progress; or #f if that is kept in memory, or
+there is no folder for it yet and it is not to WRITE?."
+  (and=> (and (owner) (own-folder (if write? claim-progress-folder! find-progress-folder)))
+         (lambda (folder) (in-vicinity folder name))))
 
 (define (read-slot slot on-damage)
   (define (file-in folder)

@@ -30,6 +30,7 @@
             switch-mode!
             push-mode!
             pop-mode!
+            mode-under?
             enter-first-mode!
             change-modes!))
 
@@ -127,6 +128,10 @@
                  name (caar modes)))
           (else (ask! (cons (list name #t) modes))))))
 
+(define (mode-under?)
+  "Return true if `pop-mode!' has a mode to go back to."
+  (> (length (next-modes)) 1))
+
 (define (pop-mode!)
   "At the end of the tick, leave the top mode, and go on with the one under it."
   (match (next-modes)
@@ -199,7 +204,8 @@
   (define (leave! name)
     (let ((ending (if new-level? '() (entities-of name))))
       (run! name mode-leave failed?)
-      (for-each despawn! (filter alive? ending))))
+      (with-activity (and=> (lookup name) definition-activity) ;for ,who
+        (for-each despawn! (filter alive? ending)))))
   (define (enter! name)
     (run! name mode-enter failed?)
     (claim-entities! name)

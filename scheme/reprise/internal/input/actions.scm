@@ -1,7 +1,8 @@
 ;;; Input actions: names such as `jump', bound to keys, buttons and axes.
 ;;;
 ;;; Bindings are data, written as they stand in `define-action'.  The definition has the
-;;; default bindings, and the world has any that `rebind-action!' has put in their place.
+;;; default bindings, the player's settings may have others, and the world has any that
+;;; `rebind-action!' has put in the place of those.
 
 (define-module (reprise internal input actions)
   #:use-module (ice-9 match)
@@ -12,6 +13,7 @@
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal definitions syntax)
   #:use-module (reprise internal input gamepads)
+  #:use-module (reprise internal input player-settings)
   #:use-module (reprise internal input reads)
   #:use-module (reprise internal input state)
   #:use-module (reprise internal replay journal)
@@ -23,7 +25,9 @@
             action-value
             action-bindings
             action-controls
-            rebind-action!))
+            check-bindings
+            rebind-action!
+            set-player-bindings!))
 
 ;;; Bindings.
 
@@ -42,14 +46,15 @@
     (match bindings
       (() (cons negative positive))
       ((#:negative names . rest)
-       (loop rest (append (map checked-control (as-list names)) negative) positive))
+       (loop rest (append negative (map checked-control (as-list names))) positive))
       ((#:positive names . rest)
-       (loop rest negative (append (map checked-control (as-list names)) positive)))
+       (loop rest negative (append positive (map checked-control (as-list names)))))
       ((#:axis axes . rest)
-       (loop rest (append (ends first axes) negative) (append (ends second axes) positive)))
+       (loop rest (append negative (ends first axes)) (append positive (ends second axes))))
       (((? keyword? keyword) . _)
        (fail "expected #:negative, #:positive or #:axis, and then names, at ~s" keyword))
-      ((name . rest) (loop rest negative (cons (checked-control name) positive))))))
+      ((name . rest)
+       (loop rest negative (append positive (list (checked-control name))))))))
 
 (define (make-action bindings)
   (cons bindings (directions bindings)))
@@ -73,8 +78,26 @@
                       'action))
 
 ;; The world has an alist for an action, from players to bindings.  Player 0 is everyone.
-(define (rebindings definition)
+(define (game-rebindings definition)
   (or (%ledger-ref %input-settings (list 'action (definition-name definition))) '()))
+
+(define (rebindings definition)
+  "Return the game's rebindings, and after them any that the player's settings have."
+  (match (setting-in-world (list 'action (definition-name definition)))
+    (#f (game-rebindings definition))
+    ((_ . bindings) (append (game-rebindings definition) `((0 . ,bindings))))))
+
+(define (check-bindings bindings)
+  (unless (list? bindings)
+    (fail "bindings are a list, such as '(space pad-a), not ~s" bindings))
+  (directions bindings))
+
+(define (set-player-bindings! action bindings)
+  "Make the list BINDINGS the player's own for ACTION, in this run and the next.  #f takes
+that back."
+  (and=> bindings check-bindings)
+  (change-setting! (list 'action (definition-name (find-action action)))
+                   (if bindings (list (%plain bindings)) '())))
 
 (define* (action-bindings action #:optional player)
   "Return the bindings that ACTION has now, for everyone or for PLAYER."
@@ -88,11 +111,8 @@
   "Give ACTION the list BINDINGS, for everyone or for PLAYER alone.  #f takes that back."
   (let* ((definition (find-action action))
          (owner (if player (check-player player) 0))
-         (others (alist-delete owner (rebindings definition))))
-    (when bindings
-      (unless (list? bindings)
-        (fail "bindings are a list, such as '(space pad-a), not ~s" bindings))
-      (directions bindings))
+         (others (alist-delete owner (game-rebindings definition))))
+    (and=> bindings check-bindings)
     (submit! (list 'input-setting (list 'action (definition-name definition))
                    (if bindings
                        (merge (list (cons owner bindings)) others

@@ -18,7 +18,11 @@
   #:use-module (reprise internal world specs)
   #:use-module (rnrs bytevectors)
   #:use-module (srfi srfi-1)
-  #:export (check-recording-file
+  #:export (bytes->recording
+            check-recording-bytes
+            recording->pieces
+            check-recording-file
+            unreadable-recording?
             save-recording
             save-new-recording
             load-recording))
@@ -62,6 +66,11 @@
                 (fail "it is of format ~a, and this Reprise reads up to ~a; use a newer \
 Reprise" number version))
               (values (slice bytes (match:end line) size) number))))))
+
+(define (check-recording-bytes bytes)
+  "Refuse BYTES if they are damaged, cut short or too new."
+  (%unpack (body-of bytes))
+  #t)
 
 (define (warn-of-unknown-components contents file)
   (match (delete-duplicates
@@ -126,10 +135,10 @@ save with `#:stand-ins? #t'" lost))
     (list (string->utf8 (simple-format #f "~a~a\n" heading version))
           (%pack (call-on-copy start body)))))
 
-(define (unreadable? file)
+(define (unreadable-recording? file)
   (and (file-exists? file)
        (positive? (stat:size (stat file)))
-       (not (false-if-exception (%unpack (body-of (read-bytes file most-megabytes)))))))
+       (not (false-if-exception (check-recording-bytes (read-bytes file most-megabytes))))))
 
 (define* (save-recording recording file #:key stand-ins?)
   "Write RECORDING to FILE.  An object that cannot be saved is an error, unless STAND-INS?."
@@ -137,7 +146,7 @@ save with `#:stand-ins? #t'" lost))
    (lambda ()
      (let ((pieces (recording->pieces recording stand-ins?)))
        (check-recording-file file)
-       (when (unreadable? file)
+       (when (unreadable-recording? file)
          (warn-user "the recording that could not be read is now in ~a"
                     (set-aside! file "unread")))
        (apply replace-file! file pieces)))))

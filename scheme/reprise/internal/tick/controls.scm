@@ -27,6 +27,7 @@
   #:use-module (reprise internal world operations)
   #:use-module (srfi srfi-9)
   #:export (check-ticks
+            in-tick?
             step!
             restart!
             load-level!

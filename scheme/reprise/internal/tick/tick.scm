@@ -16,6 +16,7 @@
   #:use-module (reprise internal gameplay modes)
   #:use-module (reprise internal gameplay rigs)
   #:use-module (reprise internal gameplay sets)
+  #:use-module (reprise internal input player-settings)
   #:use-module (reprise internal input state)
   #:use-module (reprise internal level play)
   #:use-module (reprise internal monitor placement)
@@ -70,7 +71,8 @@
   (append (change 'settings (acons 'tick-rate (game-tick-rate (current-options))
                                    (setting-values)))
           (change 'drawing (drawing-switches))
-          (change 'system-math? (not %portable-math?))))
+          (change 'system-math? (not %portable-math?))
+          (changed-player-settings)))
 
 ;; What the settings and the notes were when they last agreed.
 (define agreed (vector #f #f #f #f))
@@ -87,7 +89,8 @@
 (define (submit-input-and-settings!)
   (when (and (live?) (not (input-taken?)))
     (submit-queued!)
-    (submit-settings!)))
+    (submit-settings!)
+    (for-each submit! (changed-player-settings))))
 
 (define (stop-following-if-taken-over!)
   (unless (or (forked?) (input-taken?))
@@ -217,6 +220,9 @@
 (define (check-against-timeline! tick)
   (check-retraced-tick!))
 
+(define (look-at-end! tick)
+  (for-each (lambda (look) (look)) (tick-last-looks tick)))
+
 (define (jump-if-asked! tick)
   (when (tick-jump tick)
     ((tick-jump tick))))
@@ -230,6 +236,7 @@
   check-against-recording!
   record-tick!
   check-against-timeline!               ;if it is being followed
+  look-at-end!                          ;for `save-world!'
   jump-if-asked!                        ;by `restart!' or `restore!'
   end-replay-if-over!)
 

@@ -1,0 +1,133 @@
+;;; Saving anywhere: a player's save that is the whole world.  It is a recording with no
+;;; ticks, and so opens under later code as one does.  What a tick loads goes through the
+;;; journal, for a replay to be given the same.
+
+(define-module (reprise internal game saved-worlds)
+  #:use-module (ice-9 binary-ports)
+  #:use-module (ice-9 match)
+  #:use-module (reprise internal base effects)
+  #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base files)
+  #:use-module (reprise internal base notes)
+  #:use-module (reprise internal base phase)
+  #:use-module (reprise internal base watchdog)
+  #:use-module (reprise internal game progress)
+  #:use-module (reprise internal gameplay events)
+  #:use-module (reprise internal replay recording)
+  #:use-module (reprise internal replay recording-file)
+  #:use-module (reprise internal replay session)
+  #:use-module ((reprise internal tick controls) #:select (in-tick?))
+  #:use-module (reprise internal tick state)
+  #:use-module (reprise internal timeline answers)
+  #:use-module (reprise internal timeline snapshots)
+  #:use-module (rnrs bytevectors)
+  #:export (save-world!
+            load-world!
+            world-saved?))
+
+(define most-megabytes 15)              ;which leaves room in a tick's answer
+
+;;; Slots.
+
+(define memory (make-hash-table))       ;for as long as progress is kept there
+
+(define (file-name slot)
+  (simple-format #f "~a.world" slot))
+
+(define (existing-file slot)
+  (match (player-file (file-name slot))
+    ((and (? string?) (? file-exists? file)) file)
+    (_ #f)))
+
+(define (filled? slot)
+  (->bool (or (hashq-ref memory slot) (existing-file slot))))
+
+(define (read-slot slot)
+  "Return the bytes in SLOT, or #f if it has none that can be loaded."
+  (match (existing-file slot)
+    (#f (hashq-ref memory slot))
+    (file (catch 'reprise-error
+            (lambda ()
+              (let ((bytes (read-bytes file most-megabytes)))
+                (check-recording-bytes bytes)
+                bytes))
+            (lambda (_ message)
+              (warn-user "cannot load the saved game ~a: ~a" file message)
+              #f)))))
+
+(define (write-slot! slot bytes)
+  (when (> (bytevector-length bytes) (ash most-megabytes 20))
+    (fail "cannot write the slot `~a': it would be larger than ~a MB" slot most-megabytes))
+  (match (player-file (file-name slot) #:write? #t)
+    (#f (hashq-set! memory slot bytes))
+    (file (when (unreadable-recording? file)
+            (warn-user "the saved game that could not be loaded is now in ~a"
+                       (set-aside! file "unread")))
+          (replace-file! file bytes))))
+
+;;; Saving.
+
+(define (snapshot->bytes world)
+  (call-with-output-bytevector
+   (lambda (port)
+     (for-each (lambda (piece) (put-bytevector port piece))
+               (recording->pieces (make-recording world #()) #f)))))
+
+(define (slot-to-write slot)
+  "Play that goes on from a replay is someone else's, and must not replace the player's."
+  (if (and (note 'replayed?) (existing-file slot))
+      (let ((spare (symbol-append slot '.after-replay)))
+        (warn-user "this play goes on from a replay, so it leaves the saved game `~a' \
+alone, and saves in ~a beside it" slot (file-name spare))
+        spare)
+      slot))
+
+(define (save-world! slot)
+  "Make the player's SLOT, a symbol, hold the whole world as this tick leaves it."
+  (define world #f)
+  (define target #f)
+  (define (look!)
+    (set! world (snapshot))
+    (set! target (slot-to-write slot)))
+  (define (write!)
+    (unwind-protect (call-untimed (lambda () (write-slot! target (snapshot->bytes world))))
+      (release-snapshot! world)))
+  (check-slot slot)
+  (let ((later? (in-tick? "`save-world!'")))
+    (unless (or (forked?) (replaying?))
+      (if later? (ask-for-last-look! look!) (look!))
+      (effect! write!)))
+  *unspecified*)
+
+;;; Loading.
+
+(define (ask-of-slot topic slot answer)
+  (check-slot slot)
+  (ask-outside (list topic slot)
+               ;; A recording that did not ask must play alike for everyone.
+               (lambda (_) (and (not (and (replaying?) (under-play?))) (answer slot)))))
+
+(define (world-saved? slot)
+  "Return true if the player's SLOT holds a world."
+  (ask-of-slot 'world-saved? slot filled?))
+
+(define (enter-saved! slot bytes cursors)
+  (let ((world (recording-start (call-untimed (lambda () (bytes->recording bytes slot))))))
+    (enter-snapshot! world `((start . ,(note 'start))
+                             (replayed? . ,(and (replaying?) (note 'replayed?)))
+                             ,@cursors))
+    (release-snapshot! world))
+  (unless (forked?)
+    (emit-engine-event! 'world-loaded #:slot slot)))
+
+(define (load-world! slot)
+  "At the end of this tick, go to the world that the player's SLOT holds, and return true;
+or return #f if it holds none."
+  (define later? (in-tick? "`load-world!'"))
+  (match (ask-of-slot 'world slot
+                      (lambda (slot) (call-untimed (lambda () (read-slot slot)))))
+    (#f #f)
+    (bytes (if later?
+               (ask-for-jump! (lambda () (enter-saved! slot bytes (current-cursors))))
+               (enter-saved! slot bytes no-cursors))
+           #t)))
