@@ -88,20 +88,38 @@ With a prefix argument, ask for OPTIONS: an entity and a condition."
 (defvar reprise--held-expression (make-overlay 1 1)
   "The overlay on the expression at which the tick is held.")
 
-(defun reprise--show-expression (file line column)
-  "Show FILE in another window, and highlight the expression at LINE and COLUMN."
+(defun reprise--go-to-source (line text)
+  "Move to LINE, or if edits have moved it, to the nearest line that is TEXT."
+  (reprise--go-to-line line)
+  (when text
+    (let* ((pattern (concat "^" (regexp-quote text) "$"))
+           (found (delq nil (list (save-excursion
+                                    (and (re-search-forward pattern nil t)
+                                         (match-beginning 0)))
+                                  (save-excursion (re-search-backward pattern nil t))))))
+      (when found
+        (goto-char (car (seq-sort-by (lambda (start) (abs (- start (point)))) #'<
+                                     found)))))))
+
+(defun reprise--show-expression (file line column text)
+  "Highlight the expression at LINE and COLUMN of FILE.  TEXT is that line's.
+The user may be typing, so the selected window is left as it is."
   (with-current-buffer (find-file-noselect file)
     (save-excursion
-      (reprise--go-to-line line)
+      (reprise--go-to-source line text)
       (move-to-column column)
       (move-overlay reprise--held-expression (point)
                     (or (ignore-errors (scan-sexps (point) 1)) (line-end-position))
                     (current-buffer))
       (overlay-put reprise--held-expression 'face 'reprise-held))
-    (when-let ((window (display-buffer (current-buffer)
-                                       '((display-buffer-reuse-window
-                                          display-buffer-use-some-window)))))
-      (set-window-point window (overlay-start reprise--held-expression)))))
+    (let ((start (overlay-start reprise--held-expression)))
+      (unless (and (eq (window-buffer) (current-buffer)) (pos-visible-in-window-p start))
+        (when-let ((window (display-buffer (current-buffer)
+                                           '((display-buffer-reuse-window
+                                              display-buffer-use-some-window
+                                              display-buffer-pop-up-window)
+                                             (inhibit-same-window . t)))))
+          (set-window-point window start))))))
 
 (defun reprise--show-frames (stop)
   "Fill the debugger's buffer from STOP, or say that there is none."
@@ -152,7 +170,7 @@ With a prefix argument, ask for OPTIONS: an entity and a condition."
         (when stop
           (reprise--display-debugger))
         (when (and .file (file-name-absolute-p .file) (file-readable-p .file))
-          (reprise--show-expression .file .line .column))))))
+          (reprise--show-expression .file .line .column .source))))))
 
 (add-hook 'reprise--status-hook #'reprise--follow-stop)
 

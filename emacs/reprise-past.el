@@ -14,6 +14,9 @@
 (defvar-local reprise--follow-command nil
   "The command for a numbered line of this answer, less the number; or nil.")
 
+(defvar-local reprise--ask-again nil
+  "Nil, or a function that lists this answer again, once following it has changed it.")
+
 (defun reprise-follow-answer ()
   "Go to the change or the event that point is in, or bring that version back."
   (interactive)
@@ -22,7 +25,11 @@
     (unless (and reprise--follow-command (re-search-backward "^\\([0-9]+\\)\\. " nil t))
       (user-error "There is nothing to follow here"))
     (reprise--ask (concat reprise--follow-command " " (match-string 1))
-                  (lambda (output) (message "%s" (car (split-string output "\n")))))))
+                  (let ((again reprise--ask-again))
+                    (lambda (output)
+                      (if again
+                          (progn (funcall again) (message "That is now the present one"))
+                        (message "%s" (car (split-string output "\n")))))))))
 
 (defvar reprise-answer-mode-map
   (let ((map (make-sparse-keymap)))
@@ -34,8 +41,9 @@
   "The mode of what a game has answered."
   (buffer-disable-undo))
 
-(defun reprise--ask-for-list (command title &optional follow)
-  "Show what COMMAND prints, under TITLE.  FOLLOW is its `reprise--follow-command'."
+(defun reprise--ask-for-list (command title &optional follow changes)
+  "Show what COMMAND prints, under TITLE.  FOLLOW is its `reprise--follow-command'.
+CHANGES says that following makes the list out of date."
   (reprise--ask
    command
    (lambda (output)
@@ -48,8 +56,13 @@
            (put-text-property (match-beginning 1) (match-end 1) 'invisible t)))
        (goto-char (point-min))
        (setq header-line-format (string-replace "%" "%%" title)
-             reprise--follow-command follow)
-       (if follow (pop-to-buffer (current-buffer)) (display-buffer (current-buffer)))))))
+             reprise--follow-command follow
+             reprise--ask-again (and changes
+                                     (lambda ()
+                                       (reprise--ask-for-list command title follow t))))
+       (funcall (if follow #'pop-to-buffer #'display-buffer) (current-buffer)
+                '((display-buffer-reuse-window display-buffer-in-side-window)
+                  (slot . 1)))))))
 
 (defun reprise--echo (output)
   "Show OUTPUT in the echo area."
@@ -101,7 +114,7 @@
                  (list (read-string (format-prompt "Versions of" name) nil nil name))))
   (reprise--ask-for-list (concat "versions " name)
                          (format "Versions of %s.  RET brings one back" name)
-                         (concat "revert " name)))
+                         (concat "revert " name) t))
 
 (provide 'reprise-past)
 

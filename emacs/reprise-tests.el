@@ -267,7 +267,10 @@
                  "(let ((bag (list 'a (vector \"b\\\\\" 7))))\n    (cons (/ 1 c.n) bag))")
    (geiser-eval-definition)
    (test-await (equal (test-value "'done") "done"))
+   (goto-char (point-min))
+   (insert "\n\n")
    (test-keys "C-c , n")
+   (should (equal (list (window-buffer) (point) (test-held)) (list source 3 "(/ 1 c.n)")))
    (with-current-buffer (reprise--debugger)
      (should (string-search "    (cons (/ 1 c.n) bag)))\n          ^" (buffer-string)))
      (search-forward "bag = ")
@@ -304,7 +307,9 @@
      (save-current-buffer
        (test-answer "\n1. at ")
        (goto-char (point-max))
-       (test-keys "RET"))
+       (test-keys "RET")
+       (test-await (string-match-p "string-length" (car (last (split-string (buffer-string)
+                                                                            "\n1\\. "))))))
      (should (equal (test-value count) "1")))))
 
 (ert-deftest a-running-game-is-joined ()

@@ -307,12 +307,15 @@ Interactively, it is the game of this buffer; with a prefix argument, ask."
 
 ;;;###autoload
 (defun reprise-mode-if-game ()
-  "Turn `reprise-mode' on if this is Scheme that names a module of Reprise."
+  "Turn `reprise-mode' on if this is Scheme that names a module of Reprise.
+Do so too if it is in the folder of the game that is connected."
   (when (and (derived-mode-p 'scheme-mode)
              (not reprise-mode)
-             (save-excursion
-               (goto-char (point-min))
-               (re-search-forward "(reprise[ )]" nil t)))
+             (or (when-let ((folder (alist-get 'folder reprise--status)))
+                   (and buffer-file-name (file-in-directory-p buffer-file-name folder)))
+                 (save-excursion
+                   (goto-char (point-min))
+                   (re-search-forward "(reprise[ )]" nil t))))
     (reprise-mode)))
 
 ;;;###autoload

@@ -89,6 +89,7 @@ scheme_tests = \
   test-suite/scheme/input/pads.scm \
   test-suite/scheme/level/families.scm \
   test-suite/scheme/level/levels.scm \
+  test-suite/scheme/load/failed-imports.scm \
   test-suite/scheme/load/saves.scm \
   test-suite/scheme/load/saves-agree.scm \
   test-suite/scheme/monitor/objects.scm \

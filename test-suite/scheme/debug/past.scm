@@ -80,7 +80,7 @@
 (seek! 33)
 (test-match "a variable" "^1. tick 31: 1 → 2, by system `fall' at asked.scm:23"
             (repl ",who count"))
-(test-match "a change inside an object" "^1. tick 31: .*17.* → .*31.*asked.scm:21"
+(test-match "a change inside an object" "^1. tick 31: it\\[space] is 17, then 31.*scm:21"
             (repl ",who seen"))
 (test-equal ",when goes there, past ticks in which its expression fails" "Tick 12, paused."
   (repl ",when (> (field-ref (car (entities ball)) ball 'y) 11.5)"))
@@ -88,9 +88,28 @@
 
 (seek! 33)
 (test-equal ",events takes words to have and not to have"
-  "1. tick 17: ping #:n 2\n2. tick 31: ping #:n 2" (repl ",events ping -1"))
+  "1. tick 31: ping #:n 2\n2. tick 17: ping #:n 2" (repl ",events ping -1"))
 (test-match "an event leads to its own line" "^Tick 17 is held.*asked.scm:20:4"
-  (repl ",goto 1"))
+  (repl ",goto 2"))
+(test-match "from the past, the later events are still listed" "^1. tick 31"
+  (repl ",events"))
+(test-equal "and ,who says that it looks only back"
+  "It has not changed up to tick 16; the timeline goes on to 33." (repl ",who count"))
+(test-match "or that there is no such entity" "no entity 99999" (repl ",who 99999"))
+
+(test-group "what a closure has captured"
+  (repl "(define next! (let ((n 0))\n(lambda ()\n(set! n (+ n 1)))))"
+        "(define-component bag (items value (list 0)))"
+        "(define-system stow ((b bag)) (set-car! b.items (current-tick)) (next!) (spawn!))")
+  (play! 30)
+  (repl "(attach! (car (entities ball)) bag)" ",step 2")
+  (test-match "is part of its value, and is blamed on its own line"
+              "^1. tick 32: it.n is 1, then 2, by system `stow' at [^\n]*:3\n"
+    (repl ",who next!"))
+  (test-equal "a change has an object as it was" '((31) (32))
+    (let ((change (last-change e (module-ref game 'bag) 'items)))
+      (list (change-old change) (change-new change))))
+  (undefine! 'stow))
 
 (test-group "any value"
   (play! 30)

@@ -55,6 +55,8 @@
        (test-equal "a failed tick names its entity and tick, with frames, locals and fields"
          (string-join `(,(format #f "Tick 6 failed in system `fall', for ~a."
                                  (entity-label (second (entities ball))))
+                        "held.scm:6: system `fall': In procedure divide: division by zero, \
+or overflow"
                         "0: `share', at held.scm:6:14"
                         "    (let ((each (/ total parts)))"
                         "                ^"
@@ -166,6 +168,10 @@
   (test-equal "after an edit, the held tick is run again" "7"
     (begin (repl "(field-set! (car (entities ball)) ball 'n 7)") (repl ",in b.n")))
   (test-equal "a fork is not held" 3 (call-with-fork (lambda () (step! 2) (current-tick))))
+  (test-equal "one on a definition's heading goes to its code" "1. held.scm:17"
+    (begin (repl ",unbreak") (repl ",break \"held.scm\" 16")))
+  (test-match "one that no tick could come to is refused" "no tick runs line 3"
+              (repl ",break \"held.scm\" 3"))
   (test-match "a line with no code is refused" "no expression starts on line 99"
               (repl ",break \"held.scm\" 99"))
   (test-match "and so is a file that is not the game's" "the game has no file"
@@ -182,6 +188,15 @@
   (warnings-of (begin! 1))
   (test-equal "and a held tick is not on a fork" "#f" (repl ",in ahead?"))
   (undefine! 'check))
+
+(test-group "an entity that has despawned itself"
+  (begin! 1)
+  (repl "(define-system leave ((b ball)) (despawn! b) (car b))")
+  (test-match "still has its frames, and its error" "Tick 2 failed in system `leave'.*car"
+              (repl ",step"))
+  (test-match "and can be asked about by its variable" "^1. tick 1: spawned"
+              (repl ",who b"))
+  (undefine! 'leave))
 
 (test-group ",inspect"
   (begin! 1)

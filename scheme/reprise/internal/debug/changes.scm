@@ -18,8 +18,8 @@
   #:use-module (reprise internal debug tracing)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal gameplay entities)
+  #:use-module (reprise internal objects copy)
   #:use-module (reprise internal objects kinds)
-  #:use-module (reprise internal objects written)
   #:use-module (reprise internal timeline snapshots)
   #:use-module (reprise internal world components)
   #:use-module (reprise internal world object-edits)
@@ -33,8 +33,9 @@
             change-line
             change-old
             change-new
-            change-old-look
-            change-new-look
+            old-value
+            new-value
+            change-inside?
             change-place
             change-position
             change-title
@@ -44,21 +45,54 @@
             latest-changes
             last-change))
 
-;; What was read at some moment: a pair of the value, and of how that then looked, as data.
-;; Both are this for a field that is not there.
+;; The value of a field that is not there.
 (define absent (list 'absent))
+
+;; What was read at some moment.
+(define-record-type <reading>
+  (make-reading value look)
+  reading?
+  (value reading-value)
+  (look reading-look))                  ;data that is `equal?' while it stays the same
 
 (define most-parts 5000)
 
+(define (look-of value)
+  "Return a list of the shapes and the scalars of VALUE and all that is inside it."
+  (define seen (make-hash-table))
+  (define count 0)
+  (let visit ((object value) (look '()))
+    (cond ((scalar? object) (cons object look))
+          ((hashq-ref seen object) => (lambda (number) (cons (list number) look)))
+          ((> count most-parts) look)
+          (else
+           (set! count (+ count 1))
+           (hashq-set! seen object count)
+           (match (object-shape object)
+             (#f (cons (object-address object) look))
+             (shape (match (object-contents object shape)
+                      (((edges . parts) ...)
+                       (fold visit (cons shape look)
+                             (if (eq? (car shape) 'table) (append edges parts) parts)))
+                      (contents (cons* contents shape look)))))))))
+
 (define (reading read)
   (let ((value (read)))
-    (cons value (if (or (scalar? value) (eq? value absent))
-                    value
-                    (value->written value (const '…) #:most most-parts)))))
+    (make-reading value
+                  (if (or (scalar? value) (eq? value absent)) value (look-of value)))))
 
 (define (same? a b)
-  (or (eqv? (cdr a) (cdr b))
-      (and (not (memq absent (list (cdr a) (cdr b)))) (equal? (cdr a) (cdr b)))))
+  (equal? (reading-look a) (reading-look b)))
+
+(define (copy-of reading)
+  "An object shows the world that is entered, so a change keeps copies."
+  (let ((value (reading-value reading)))
+    (if (eq? value absent)
+        value
+        ((make-copier (lambda (object shape)
+                        (or (eq? (car shape) 'symbol)
+                            (and (procedure? object) (null? (object-slots object))))))
+         value))))
 
 ;; Who made a change.
 (define-record-type <author>
@@ -72,18 +106,17 @@
 (define an-edit (make-author 'edit "an edit" #f #f))
 
 (define-record-type <change>
-  (make-change tick author old new)
+  (make-change tick author old new inside?)
   change?
   (tick %change-tick)
   (author change-author)
-  (old old-reading)
-  (new new-reading))
+  (old old-value)                 ;these two may be `absent'
+  (new new-value)
+  (inside? change-inside?))             ;whether they are of one object
 
 (define change-title (compose author-title change-author))
 (define change-place (compose author-place change-author))
 (define change-position (compose author-position change-author))
-(define change-old-look (compose cdr old-reading))
-(define change-new-look (compose cdr new-reading))
 
 (set-record-type-printer! <change>
   (lambda (change port)
@@ -107,8 +140,8 @@
   (lambda (change) (and=> (change-place change) place-file)))
 (define-reader change-line "Return the line of the code that made CHANGE, or #f."
   (lambda (change) (and=> (change-place change) place-line)))
-(define-reader change-old "Return the value before CHANGE." (compose car old-reading))
-(define-reader change-new "Return the value after CHANGE." (compose car new-reading))
+(define-reader change-old "Return the value before CHANGE." old-value)
+(define-reader change-new "Return the value after CHANGE." new-value)
 
 ;;; In one tick.
 
@@ -140,13 +173,18 @@
   (define depth (fork-depth))
   (define written-at (%world-tick #f))
   (define value (reading read))
+  (define copy (copy-of value))
   (define author (const an-edit))
   (define found '())
   (define (check!)
     (let ((now (reading read)))
       (unless (same? value now)
-        (set! found (cons (make-change written-at (author) value now) found))
-        (set! value now))))
+        (let ((new (copy-of now)))
+          (set! found (cons (make-change written-at (author) copy new
+                                         (eq? (reading-value value) (reading-value now)))
+                            found))
+          (set! copy new)))
+      (set! value now)))
   (define (before-write)
     (when (= (fork-depth) depth)
       (check!)
@@ -193,10 +231,12 @@ at least the MOST latest of their changes to that, the latest first; or #f."
   (and=> (if (= to (+ from 1)) (list to) (call-rerunning from to changing-ticks))
          (lambda (ticks) (call-rerunning from to (watching ticks)))))
 
-(define (changes-between from to read old new most)
-  "Return the changes, the latest first, by which READ went from the reading OLD in the
-world of the tick FROM to NEW in that of TO."
-  (define (unknown title) (list (make-change to (make-author #f title #f #f) old new)))
+(define (changes-between from to read new most)
+  "Return the changes, the latest first, by which READ went from what it gave in the world
+of the tick FROM to the reading NEW in that of TO."
+  (define (copy-at tick) (call-at tick (lambda () (copy-of (reading read)))))
+  (define (unknown title)
+    (list (make-change to (make-author #f title #f #f) (copy-at from) (copy-at to) #f)))
   (match (rerun-changes from to read most)
     (((? (lambda (value) (same? value new))) . changes) changes)
     (#f (unknown "a tick that cannot be run again"))
@@ -215,7 +255,7 @@ world of the tick FROM to NEW in that of TO."
                        (if (same? old new)
                            found
                            (append found
-                                   (changes-between from to read old new most)))))))))))
+                                   (changes-between from to read new most)))))))))))
 
 (define (field-reader entity owner field)
   "Return a thunk for FIELD of ENTITY's OWNER; with no FIELD, for whether it has that; and

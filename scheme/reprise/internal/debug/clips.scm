@@ -24,7 +24,6 @@
   #:use-module (srfi srfi-1)
   #:export (recent-ticks
             violations-in
-            violation-lines
             latest-clip
             violation-clip))
 
@@ -58,17 +57,6 @@ and has no effect on play."
   (filter (lambda (violation)
             (or (not rule) (eq? (violation-rule violation) (definition-name definition))))
           (parameterize ((dry-run-rule definition)) (replay-violations recording))))
-
-(define most-listed 10)
-
-(define (violation-lines violations)
-  "Return lines of text that sum up VIOLATIONS."
-  (define total (length violations))
-  (cons (simple-format #f "~a violation~a." total (if (= total 1) "" "s"))
-        (map (lambda (violation)
-               (simple-format #f "tick ~a: ~a ~s" (violation-tick violation)
-                              (violation-rule violation) (violation-bindings violation)))
-             (take violations (min total most-listed)))))
 
 (define (call-after tick thunk)
   "Call THUNK in the earliest world that is at hand from TICK on."

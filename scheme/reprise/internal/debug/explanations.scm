@@ -22,6 +22,7 @@
             print-violations
             print-latest-violations
             print-why
+            violation-lines
             known-violations
             left-out
             say
@@ -53,6 +54,12 @@
                  (part "; asked for " " " "~s" (map list (named-repairs violation)))))
 
 (define most-printed 20)
+
+(define (violation-lines violations)
+  "Return lines of text that sum up VIOLATIONS, from the first."
+  (define total (length violations))
+  (cons (simple-format #f "~a violation~a." total (if (= total 1) "" "s"))
+        (map violation->line (take violations (min total most-printed)))))
 
 (define (print-violations all)
   "List the latest of ALL, numbered from the last."

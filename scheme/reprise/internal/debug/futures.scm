@@ -6,6 +6,7 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base faults)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal debug labels)
   #:use-module (reprise internal debug on-screen)
   #:use-module (reprise internal debug past)
   #:use-module (reprise internal definitions game-options)
@@ -104,6 +105,9 @@
   (define last-tick (+ now (length (future-hashes theirs))))
   (append
    failures
+   (if (and (future-fault ours) (not (future-fault theirs)))
+       (list (simple-format #f "Staged, it runs to tick ~a with no error." last-tick))
+       '())
    (match (list-index (negate =) (future-hashes ours) (future-hashes theirs))
      (#f (list (simple-format #f "The two are the same up to tick ~a."
                               (min last-tick (+ now (length (future-hashes ours)))))))
@@ -111,9 +115,11 @@
       (cons (simple-format #f "The two part in tick ~a." (+ now index 1))
             (if (pair? failures)
                 '()
-                (let* ((all (diff-worlds (future-end ours) (future-end theirs)))
+                (let* ((all (diff-with-labels (future-end ours) (future-end theirs)
+                                              origin->string))
                        (more (- (length all) most-lines)))
-                  `(,(simple-format #f "In tick ~a, as it is and then staged:" last-tick)
+                  `(,(simple-format #f "In tick ~a, first as it is, and second as staged:"
+                                    last-tick)
                     ,@(map (lambda (line) (string-append "  " line))
                            (if (> more 0) (take all most-lines) all))
                     ,@(if (> more 0) (list (simple-format #f "  and ~a more" more))

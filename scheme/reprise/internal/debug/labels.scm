@@ -16,6 +16,7 @@
   #:use-module (srfi srfi-9)
   #:use-module (srfi srfi-9 gnu)
   #:export (entity->string
+            origin->string
             labelled
             surely-entity?
             event-field-type
@@ -35,14 +36,23 @@
 first template or its script, its slot and, if that has been used before, its generation."
   (define (numbered name)
     (string-append (symbol->string name) " " (short-number entity)))
-  (match (list (%origin entity) (level-name entity) (child-name entity))
+  (match (if (%alive? entity)
+             (list (%origin entity) (level-name entity) (child-name entity))
+             (list #f (level-name entity) #f))
     ((or (((? symbol? name) . _) . _) (_ (? symbol? name) _)) (symbol->string name))
     ((_ (? pair? path) _) (string-join (map symbol->string path) "/"))
     ((or (_ _ (? symbol? name)) ((#f (name . _) _) . _)) (numbered name))
-    (_ (match (entity-role entity)
+    (_ (match (and (%alive? entity) (entity-role entity))
          (#f (numbered 'entity))
          (('script name) (numbered name))
          (('mode name) (string-append "mode " (numbered name)))))))
+
+(define (origin->string entity origin)
+  "Do as `entity->string' for ENTITY of another world, in which it has ORIGIN."
+  (match origin
+    (((? symbol? name) . _) (symbol->string name))
+    ((#f (name . _) _) (simple-format #f "~a ~a" name (short-number entity)))
+    (_ (string-append "entity " (short-number entity)))))
 
 (define (labelled text)
   "Return the living entity whose label is the string TEXT, or ends in it; or #f."

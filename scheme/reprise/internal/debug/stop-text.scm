@@ -5,6 +5,7 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base faults)
   #:use-module (reprise internal base places)
+  #:use-module (reprise internal base primitives)
   #:use-module (reprise internal base source-lines)
   #:use-module (reprise internal debug breakpoints)
   #:use-module (reprise internal debug frames)
@@ -13,6 +14,7 @@
   #:use-module (reprise internal debug stops)
   #:use-module (reprise internal debug value-text)
   #:use-module (reprise internal definitions handles)
+  #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal gameplay entities)
   #:use-module (reprise internal gameplay events)
   #:use-module (reprise internal world components)
@@ -46,9 +48,17 @@
      (if (and (has? value owner) (pair? (field-names owner)))
          (fields owner (lambda (field) (field-ref value owner field)))
          (list (list name value (entity->string value)))))
-    (_ (if (and (procedure? value) (eq? (procedure-name value) (local-name local)))
+    (_ (if (and (procedure? value)
+                (or (eq? (procedure-name value) (local-name local))
+                    (lookup (procedure-name value) 'script)))
            '()                          ;a loop, or a local procedure
            (list (entry name value))))))
+
+(define (label-in stop entity)
+  "The half-made world may have despawned ENTITY, or the tick's first may not yet have it."
+  (if (%alive? entity)
+      (entity->string entity)
+      (call-in-stop stop (cut entity->string entity))))
 
 (define (stop-heading stop)
   (simple-format #f "Tick ~a ~a in ~a~a." (stop-tick stop)
@@ -59,8 +69,7 @@
                  (stop-runner stop)
                  (match (stop-entity stop)
                    (#f "")
-                   (entity (string-append
-                            ", for " (call-in-stop stop (cut entity->string entity)))))))
+                   (entity (string-append ", for " (label-in stop entity))))))
 
 (variable-set! held-heading (lambda () (and=> (current-stop) stop-heading)))
 
@@ -95,14 +104,15 @@
                            (map entry->line
                                 (append-map local-entries (captured-locals frame)))))))))
 
-(define* (stop->text stop #:optional (most 1))
-  "Return the heading of STOP, and its MOST innermost frames."
+(define* (stop->text stop #:optional (most 1) #:key error?)
+  "Return the heading of STOP, with ERROR? that of its tick, and its MOST innermost frames."
   (let ((frames (stop-frames stop)))
     (string-append
      (stop-heading stop) "\n"
-     (if (and (stop-fault stop) (eq? (stop-cause stop) 'breakpoint))
-         (string-append "Its condition failed: " (fault-message (stop-fault stop)) "\n")
-         "")
+     (match (cons (stop-cause stop) (and=> (stop-fault stop) fault-message))
+       (('breakpoint . (? string? text)) (string-append "Its condition failed: " text "\n"))
+       (('error . (? string? text)) (if error? (string-append text "\n") ""))
+       (_ ""))
      (string-concatenate (map (lambda (frame) (frame->text stop frame))
                               (take frames (min most (length frames))))))))
 

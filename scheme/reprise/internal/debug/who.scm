@@ -2,19 +2,21 @@
 
 (define-module (reprise internal debug who)
   #:use-module (ice-9 match)
-  #:use-module (reprise internal base datum-printer)
   #:use-module (reprise internal base errors)
-  #:use-module (reprise internal base excerpts)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base places)
+  #:use-module (reprise internal base primitives)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal debug changes)
   #:use-module (reprise internal debug navigation)
   #:use-module (reprise internal debug stops)
+  #:use-module (reprise internal debug value-text)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
+  #:use-module (reprise internal objects differences)
+  #:use-module (reprise internal timeline snapshots)
   #:use-module (reprise internal world components)
-  #:export (changes->lines
+  #:export (unchanged-text
             change-author-text
             described-changes
             expression-changes
@@ -35,9 +37,17 @@
                  (change-tick change)
                  (describe change) (change-author-text change)))
 
+(define most-differences 2)
+
 (define (from-and-to change)
-  (define (text value) (if (eq? value absent) "nothing" (datum->text (abridge value))))
-  (string-append (text (change-old-look change)) " → " (text (change-new-look change))))
+  (define (text value) (if (eq? value absent) "nothing" (value->text value)))
+  (define differences '())
+  (when (change-inside? change)
+    ((make-differ (lambda (line) (set! differences (cons line differences))))
+     (delay "it") (old-value change) (new-value change)))
+  (if (<= 1 (length differences) most-differences)
+      (string-join (reverse differences) "; ")
+      (string-append (text (old-value change)) " → " (text (new-value change)))))
 
 (define* (described-changes read #:optional gained lost)
   "Return an alist from the latest changes to what READ gives, to lines of text.  GAINED and
@@ -54,10 +64,12 @@ must have one now."
   (read)
   (described-changes (lambda () (call-catching read (const absent)))))
 
-(define (changes->lines . arguments)
-  (match (apply described-changes arguments)
-    (() '("It has not changed on this timeline."))
-    (changes (map cdr changes))))
+(define (unchanged-text)
+  (let ((now (%world-tick #f)))
+    (if (< now (timeline-end))
+        (simple-format #f "It has not changed up to tick ~a; the timeline goes on to ~a."
+                       now (timeline-end))
+        "It has not changed on this timeline.")))
 
 (define (go-to-change! change)
   "Hold the tick of CHANGE at the code that made it, and return the stop; or if the game's
@@ -89,10 +101,16 @@ the entity that a form stands for, and VARIABLE-OF the top-level variable of a n
      (described-changes (field-reader #f owner field)))
     (((? symbol? (? no-entity? (= variable-of variable))))
      (described-changes (lambda () (variable-ref variable))))
-    ((who) (described-changes (field-reader (entity-of who) #f #f) "spawned" "despawned"))
+    (((= entity-of entity))
+     (match (described-changes (field-reader entity #f #f) "spawned" "despawned")
+       (() (if (%alive? entity)
+               '()
+               (fail "there has been no entity ~a so far; for any other value, use ,changes"
+                     entity)))
+       (changes changes)))
     ((who (= owner-and-field ((? component? owner) #f)))
      (described-changes (field-reader (entity-of who) owner #f) "attached" "detached"))
     ((who (= owner-and-field ((? component? owner) field)))
      (described-changes (field-reader (entity-of who) owner field)))
     (_ (fail "expected ,who ENTITY COMPONENT.FIELD, ,who ENTITY COMPONENT, ,who ENTITY, \
-,who RESOURCE.FIELD or ,who VARIABLE"))))
+,who RESOURCE.FIELD or ,who VARIABLE; for any other value, use ,changes"))))

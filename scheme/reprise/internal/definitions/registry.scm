@@ -31,6 +31,7 @@
             on-rollback
             undo-if-load-fails
             call-with-batch
+            call-defining-for-good
             call-holding-definitions
             lock-wait-hook
             call-replacing
@@ -202,7 +203,22 @@
              (for-each (lambda (undo) (undo)) (transaction-undos transaction))
              (%swap-world! world))
             (outer (for-each on-rollback (reverse (transaction-undos transaction)))))
-      (%release-world! world))))
+      (%release-world! world)
+      (unless committed?
+        (install-orphans!)))))
+
+;; A compiled module cannot be loaded again, so what it has defined must outlast the failure
+;; of the file that imported it.
+(define %lasting? (make-fluid #f))
+(define orphans '())                    ;thunks that install such definitions again
+
+(define (call-defining-for-good thunk)
+  (with-fluid* %lasting? #t thunk))
+
+(define (install-orphans!)
+  (let ((installs orphans))
+    (set! orphans '())
+    (for-each call-defining-for-good installs)))
 
 (define (call-with-transaction thunk)
   "Call THUNK in a transaction: its own, or that of the batch under way."
@@ -335,6 +351,11 @@ evaluate (undefine! '~a)"
 return its handle.  SOURCE is where the form stands."
   (let ((module (current-module))
         (place (source->place source)))
+    (define (again!)
+      (save-module-excursion
+       (lambda ()
+         (set-current-module module)
+         (install! kind name source documentation make-value))))
     (with-activity (kind-activity kind name place)
       (call-with-transaction
        (lambda ()
@@ -347,6 +368,8 @@ return its handle.  SOURCE is where the form stands."
                                (registry-order registry)))
            (store! name definition)
            (note-installed! name)
+           (when (fluid-ref %lasting?)
+             (on-rollback (lambda () (set! orphans (cons again! orphans)))))
            (definition-handle definition)))))))
 
 (define (keep! name)

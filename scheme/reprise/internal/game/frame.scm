@@ -36,7 +36,11 @@
 (define (handle-failed-tick! fault)
   (handle-fault! fault)
   (when (and (eq? fault (current-fault)) (not (fault-runaway? fault)))
-    (and=> (stop-at-error!) (lambda (stop) (tell-user (stop->text stop 5))))))
+    (call-catching (lambda ()
+                     (and=> (stop-at-error!)
+                            (lambda (stop) (tell-user (stop->text stop 5)))))
+                   (lambda (other)
+                     (warn-user "its frames cannot be shown: ~a" (fault-message other))))))
 
 (define (try-tick!)
   (profiled 'ticks (call-catching step! handle-failed-tick!)))

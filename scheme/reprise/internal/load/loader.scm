@@ -105,7 +105,8 @@ cache that knows nothing of the engine's macros."
           ((and (compiled-file name) (not (find-source file))
                 (or exists? (not (plain-library? name file))))
            (unless exists?
-             (call-on-game-thread (lambda () (resolve-interface name)))))
+             (call-on-game-thread
+              (lambda () (call-defining-for-good (lambda () (resolve-interface name)))))))
           ;; Compiling a file makes its module exist, whether or not it then loads.
           ((member file (loaded-files)) (reload-files (list file)))
           ((or (not exists?) (find-source file))

@@ -4,11 +4,13 @@
 (define-module (reprise internal load versions)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base clocks)
+  #:use-module (reprise internal base errors)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal load forms)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (defined-name
+            warn-if-hiding
             note-version!
             versions-of
             version-syntax
@@ -50,6 +52,21 @@
 
 (define (version-clock version)
   (strftime "%T" (localtime (version-time version))))
+
+(define (warn-if-hiding form)
+  "Warn if FORM, from a REPL, was likely meant for the module that its name is imported
+from."
+  (define name (defined-name (form-syntax form)))
+  (define module (resolve-module (form-module form) #f))
+  (match (versions-of name)
+    (((= version-module home) . _)
+     (when (and (not (eq? home module))
+                (memq (module-public-interface home) (module-uses module))
+                (module-variable (module-public-interface home) name))
+       (warn-user
+        "this `~a' only hides that of ~s, which the game goes on using; to change \
+that one, first type ,m ~s" name (module-name home) (module-name home))))
+    (() #t)))
 
 (define (note-version! form)
   "Note that FORM has been evaluated."

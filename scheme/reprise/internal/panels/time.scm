@@ -5,7 +5,7 @@
   #:use-module (ice-9 receive)
   #:use-module (reprise)
   #:use-module (reprise internal base watchdog)
-  #:use-module ((reprise internal debug clips) #:select (violation-lines))
+  #:use-module ((reprise internal debug explanations) #:select (violation-lines))
   #:use-module (reprise internal debug navigation)
   #:use-module (reprise internal debug past)
   #:use-module (reprise internal panels colors)
@@ -73,7 +73,7 @@
 it."
   (and=> (marked-range scrubber)
          (lambda (range)
-           (label (apply simple-format #f "Ticks ~a to ~a:" range) #:color dim)
+           (label (apply simple-format #f "~a-~a:" range) #:color dim)
            (same-line)
            (control (button "Loop them") "Play them again and again, under today's code"
                     (apply loop-range! range))
@@ -84,9 +84,7 @@ it."
                             (call-untimed
                              (lambda ()
                                (violations-in (apply timeline-recording range)))))))
-           (when (button "Unmark")
-             (clear-range! scrubber)
-             (tell! '())))))
+           (control (button "×") "Unmark them" (clear-range! scrubber)))))
 
 (define (choose-among text items describe)
   "Return the one of ITEMS that has been chosen, or #f.  Show nothing if there are none."
@@ -95,9 +93,9 @@ it."
            (cons (simple-format #f "~a. ~a" number (describe item)) item))
          items (iota (length items) 1)))
   (and (pair? items)
-       (begin (same-line)
-              (and=> (choice text (lambda () (map car (options))))
-                     (lambda (chosen) (assoc-ref (options) chosen))))))
+       (let ((chosen (choice text (lambda () (map car (options))))))
+         (same-line)
+         (and chosen (assoc-ref (options) chosen)))))
 
 (define (show-branches)
   (and=> (choose-among "Branches" (left-branches)
@@ -139,13 +137,17 @@ it."
            (lambda (tick)
              (same-line)
              (label (string-append "differs from " (number->string tick)) #:color #xffd24d)
-             (tooltip "The first tick of this replay that is not as it was recorded")))
+             (tooltip "The first tick of this replay that is not as it was recorded"))))
+  (let ((before outcome))
     (show-branches)
-    (set! plotted (show-plot-choice plotted)))
-  (show-range scrubber (lambda (lines) (set! outcome lines)))
+    (set! plotted (show-plot-choice plotted))
+    (show-range scrubber (lambda (lines) (set! outcome lines)))
+    (when (or (marked-range scrubber) (pair? (left-branches)) (pair? (watches)))
+      (label ""))                       ;which ends that row
+    (with-popup ('outcome (and (pair? outcome) (not (eq? outcome before))))
+      (for-each label outcome)))
   (show-scrubber scrubber
                  (find (lambda (watch) (equal? (watch-title watch) plotted))
                        (if plotted (watches) '())))
-  (for-each (lambda (line) (label line #:color dim #:wrap? #t)) outcome)
   (when (or past? future?)
     (trace-entity! (selected-entity) (if past? 120 0) (if future? 90 0))))

@@ -6,6 +6,8 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base mailbox)
   #:use-module (reprise internal debug labels)
+  #:use-module (reprise internal debug stop-text)
+  #:use-module (reprise internal debug stops)
   #:use-module (reprise internal gameplay entities)
   #:use-module (reprise internal repl evaluate)
   #:use-module (reprise internal replay following)
@@ -47,8 +49,11 @@ fit USAGE."
 
 (define (entity-of form module)
   "Return the entity that FORM stands for: the end of its label, a component that only it
-has, or an expression."
-  (match (or (and (symbol? form) (labelled (symbol->string form))) (value-of form module))
+has, or an expression, which has the variables of any held frame."
+  (match (or (and (symbol? form) (labelled (symbol->string form)))
+             (match (current-stop)
+               (#f (value-of form module))
+               (stop (call-with-stop-values stop form module (lambda (value . _) value)))))
     ((? exact-integer? entity) entity)
     ((? component? component)
      (match (entities component)

@@ -10,13 +10,15 @@
   #:use-module (reprise internal debug slot-text)
   #:use-module (reprise internal debug stop-text)
   #:use-module (reprise internal debug stops)
+  #:use-module ((reprise internal load compile) #:select (read-source-file))
   #:use-module (reprise internal load forms)
   #:use-module (reprise internal repl commands)
+  #:use-module (reprise internal repl relocate)
   #:use-module (srfi srfi-1)
   #:export (debugger-commands))
 
 (define* (print-stop stop #:optional (most 1))
-  (display (stop->text stop most)))
+  (display (stop->text stop most #:error? #t)))
 
 (define (in-module usage procedure)
   "Do as `on-game-thread', for a PROCEDURE that takes the module first."
@@ -71,14 +73,40 @@
     (() (fail "the game has no file ~s" name))
     (files (fail "~s could be ~a" name (string-join files " or ")))))
 
+(define (body-line form)
+  "Return the line on which the code of the top-level FORM starts, or #f if a tick runs
+none."
+  (define (after-options parts)
+    (match (map syntax->datum parts)
+      (((? keyword?) _ . _) (after-options (cddr parts)))
+      (((? string?) _ . _) (after-options (cdr parts)))
+      ((_ . _) (place-line (or (place-of (car parts)) (place-of form))))
+      (() #f)))
+  (syntax-case form ()
+    ((word heading part ...)
+     (match (syntax->datum #'(word heading))
+       (((or 'define-system 'define-script 'define-repair) _)
+        (after-options (match #'(part ...) ((_ . body) body) (() '()))))
+       (((or 'define 'define* 'define-public) (_ . _)) (after-options #'(part ...)))
+       (((or 'define-module 'use-modules 'define-component 'define-resource 'define-event
+             'define-template 'define-record-type) _)
+        #f)
+       (_ (place-line (place-of form)))))
+    (_ #f)))
+
 (define (line-place name line)
+  "Return the place of LINE, or if that is the heading of a definition, of its code."
   (let* ((place (make-place (source-named name) line 0))
          (lines (file-lines (place-file place)))
          (text (and (<= 1 line (vector-length lines)) (vector-ref lines (- line 1)))))
     (unless (and text (string-index text #\()
                  (not (string-prefix? ";" (string-trim text))))
       (fail "no expression starts on line ~a of ~a" line name))
-    place))
+    (match (and=> (find (lambda (form) (<= (place-line (place-of form)) line))
+                        (reverse (filter place-of (read-source-file (place-file place)))))
+                  body-line)
+      (#f (fail "no tick runs line ~a of ~a" line name))
+      (start (make-place (place-file place) (max start line) 0)))))
 
 (define (print-breakpoints)
   (print-lines (match (line-breakpoints)

@@ -15,6 +15,7 @@
   #:use-module (reprise internal base faults)
   #:use-module (reprise internal base mailbox)
   #:use-module (reprise internal base places)
+  #:use-module (reprise internal base source-lines)
   #:use-module (reprise internal debug breakpoints)
   #:use-module (reprise internal debug frames)
   #:use-module (reprise internal debug stop-text)
@@ -116,19 +117,23 @@
   `((file . ,(place-file place)) (line . ,(place-line place))
     (column . ,(place-column place))))
 
-;; The frame that was last described, and its description.
-(define described (cons #f #f))
+;; A list of the frame that was last described and its line, and the description.
+(define described (cons '() #f))
 
 (define (stop->json stop)
   (define frame (stop-frame stop))
-  (unless (and frame (eq? frame (car described)))
+  (define key (if frame (list frame (place-line (captured-place frame))) '()))
+  (unless (and frame (list= eqv? key (car described)))
     (set! described
-          (cons frame
+          (cons key
                 `((text . ,(printable (stop->text stop 20) (* 10 longest-text)))
                   (error . ,(and=> (stop-fault stop) (compose printable fault-message)))
                   (frame . ,(list-index (lambda (other) (eq? other frame))
                                         (stop-frames stop)))
-                  ,@(if frame (place->json (captured-place frame)) '())))))
+                  ,@(match (and=> frame captured-place)
+                      (#f '())
+                      (place (acons 'source (and=> (source-line place) printable)
+                                    (place->json place))))))))
   (cdr described))
 
 ;;; Answering.

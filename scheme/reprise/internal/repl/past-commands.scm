@@ -8,6 +8,7 @@
   #:use-module (reprise internal debug changes)
   #:use-module (reprise internal debug clips)
   #:use-module (reprise internal debug event-log)
+  #:use-module (reprise internal debug explanations)
   #:use-module (reprise internal debug navigation)
   #:use-module (reprise internal debug past)
   #:use-module (reprise internal debug stop-text)
@@ -16,6 +17,7 @@
   #:use-module (reprise internal replay recording-file)
   #:use-module (reprise internal rules violations)
   #:use-module (reprise internal timeline branches)
+  #:use-module (reprise internal timeline snapshots)
   #:use-module (srfi srfi-1)
   #:export (past-commands))
 
@@ -29,7 +31,7 @@
 
 (define (print-changes! described)
   (match described
-    (() (display "It has not changed on this timeline.\n"))
+    (() (print-lines (list (unchanged-text))))
     (((changes . lines) ...) (print-list! lines (map const changes)))))
 
 (define (who module arguments)
@@ -69,7 +71,7 @@
 
 (define (events words)
   (define filter (string-join (map word->string words)))
-  (match (reverse (latest-events filter most-events))
+  (match (latest-events filter most-events #:last (timeline-end))
     (() (display "There has been no such event on this timeline.\n"))
     (entries (print-list! (map (lambda (entry)
                                  (simple-format #f "tick ~a: ~a" (entry-tick entry)
@@ -102,7 +104,9 @@ takes the others, and a thunk for a recording of the range."
 
 (define (keep arguments recording)
   (match arguments
-    (((? string? file)) (save-recording (recording) file) #t)
+    (((? string? file))
+     (save-recording (recording) file)
+     (print-lines (list (string-append "Saved " (canonicalize-path file) "."))))
     (_ #f)))
 
 (define (try arguments recording)
@@ -110,6 +114,14 @@ takes the others, and a thunk for a recording of the range."
     ((or () ((? symbol?)))
      (print-lines (violation-lines (apply violations-in (recording) arguments))))
     (_ #f)))
+
+(define (loop from to)
+  (let ((before (left-branches)))
+    (loop-range! from to)
+    (print-tick)
+    (unless (eq? before (left-branches))
+      (display "To end the loop, and have the rest of the timeline back: ,branch 1\n"))
+    #t))
 
 (define (branches)
   (print-lines (match (left-branches)
@@ -133,7 +145,7 @@ takes the others, and a thunk for a recording of the range."
               events)
     ,(command 'goto ",goto N" "Hold the tick at the Nth change or event just listed." goto)
     ,(command 'loop ",loop FROM TO" "Play those ticks again and again."
-              (match-lambda ((from to) (loop-range! from to) (print-tick)) (_ #f)))
+              (match-lambda ((from to) (loop from to)) (_ #f)))
     ,(command 'keep ",keep \"FILE\" [FROM TO]" "Save the timeline as a recording."
               (with-range keep))
     ,(command 'try ",try [RULE] [FROM TO]" "Run the rules, or one, over the timeline."

@@ -157,7 +157,9 @@ the line, and returns a list of values."
   (for-each (match-lambda
               ((names usage #f _) #t)
               ((names usage summary _)
-               (simple-format #t " ~a ~a~%" (string-pad-right usage 22) summary)))
+               (simple-format #t " ~a ~a~%"
+                              (string-pad-right usage (max 26 (string-length usage)))
+                              summary)))
             (commands))
   '())
 

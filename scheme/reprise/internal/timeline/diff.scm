@@ -11,8 +11,8 @@
   #:use-module (reprise internal tracking variables)
   #:use-module (reprise internal world contents)
   #:use-module (srfi srfi-1)
-  #:export (entity-label
-            diff-worlds))
+  #:export (diff-worlds
+            diff-with-labels))
 
 (define (entity-label entity origin)
   "Return words for ENTITY: its id, and its name or else its templates."
@@ -21,11 +21,14 @@
     ((#f templates _) (simple-format #f "entity ~a ~a" entity templates))
     (#f (simple-format #f "entity ~a" entity))))
 
+(define %label (make-fluid entity-label))
+
 (define (rows contents)
   "Return a list of the key, the label and the parts of each entity and resource."
   (map (match-lambda
          ((#f _ part) (list (car part) (delay "resource") (list part)))
-         ((entity origin . parts) (list entity (delay (entity-label entity origin)) parts)))
+         ((entity origin . parts)
+          (list entity (delay ((fluid-ref %label) entity origin)) parts)))
        (append-map table-rows (assq-ref contents 'tables))))
 
 (define (compare a b both one)
@@ -107,6 +110,10 @@ The objects themselves change when another world is entered."
 (define (diff-worlds a b)
   "Return a list of strings, one for each way that the snapshots A and B differ."
   (call-comparing (lambda () (differences a b))))
+
+(define (diff-with-labels a b label)
+  "Do likewise.  LABEL gives the words for an entity and its origin."
+  (with-fluid* %label label (lambda () (diff-worlds a b))))
 
 (define (differences a b)
   (define (contents snapshot) (call-on-copy (snapshot-world snapshot) frozen-contents))
