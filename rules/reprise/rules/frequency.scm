@@ -10,7 +10,8 @@
   #:export (define-rate-rule))
 
 (define-stock-syntax (define-rate-rule form options)
-  "(define-rate-rule name (term ...) event.who most ticks [#:remove event.field] option ...)"
+  "(define-rate-rule name (term ...) event.who most ticks \
+[#:remove event.field] option ...)"
   (rule-options #:remove)
   ((name (term ...) doer most ticks)
    (with-syntax ((event (owner-of #'doer))

@@ -1,7 +1,6 @@
 ;;; Bad information: the player is told what is not so.
 
 (define-module (reprise rules information)
-  #:use-module (reprise)
   #:use-module ((reprise internal base kept-trees) #:select (define-helper))
   #:use-module (reprise internal stock common)
   #:export (define-truth-rule))

@@ -1,7 +1,6 @@
 ;;; Interrupted event: something that began has not finished.
 
 (define-module (reprise rules interruption)
-  #:use-module (reprise)
   #:use-module (reprise internal stock checks)
   #:use-module (reprise internal stock common)
   #:export (define-completion-rule))

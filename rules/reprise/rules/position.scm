@@ -1,7 +1,6 @@
 ;;; Invalid position: something is where it should not be.
 
 (define-module (reprise rules position)
-  #:use-module (reprise)
   #:use-module ((reprise internal gameplay entities) #:select (bound-ref bound-set!))
   #:use-module (reprise internal stock checks)
   #:use-module (reprise internal stock common)
@@ -18,7 +17,8 @@
          #:checks (list #'(check-numbers component 'field ...))
          #:lasting #'0
          #:patterns (list (holder #'(term ...) #'component options
-                                  #'(not (and (within? now (range-of component 'field range))
+                                  #'(not (and (within? now
+                                                       (range-of component 'field range))
                                               ...))))
          #:valid? #'(holds? who component)
          #:fix (lambda ()

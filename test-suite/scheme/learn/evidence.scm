@@ -106,7 +106,8 @@ was."
     (near (ends (map (compose magnitude place) (concatenate lives))))
     (near (found '(length mover x y))))
   (test-equal "and of their steps"
-    (near (ends (map magnitude (steps place identity)))) (near (found '(stride mover x y)))))
+    (near (ends (map magnitude (steps place identity))))
+    (near (found '(stride mover x y)))))
 (test-approximate "how long a component was kept" (longest-streak fourth)
   (second (found '(lasts #f cold))) 1)
 (test-approximate "and a symbol" (longest-streak (lambda (row) (eq? (third row) 'cross)))

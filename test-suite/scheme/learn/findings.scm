@@ -85,7 +85,8 @@
 (define (names-with . words)
   (filter (lambda (name)
             (and (symbol? name)
-                 (every (lambda (word) (string-contains (symbol->string name) word)) words)))
+                 (every (lambda (word) (string-contains (symbol->string name) word))
+                        words)))
           (map second forms)))
 
 (test-begin "findings")
@@ -99,7 +100,8 @@
 (test-equal "a countdown is one rule" '(arrow-too-long)
   (filter (lambda (name) (string-prefix? "arrow" (symbol->string name))) (names-with)))
 (test-equal "a pair of events has one for each way that it can go wrong"
-  '(emptied-without-refilled refilled-twice-without-emptied) (names-with "emptied" "refilled"))
+  '(emptied-without-refilled refilled-twice-without-emptied)
+  (names-with "emptied" "refilled"))
 (test-equal "and one rate" '(() (emptied-too-often))
   (list (names-with "refilled-too") (names-with "emptied-too")))
 (test-equal "a speed stands for the ranges of its parts" '() (names-with "velocity"))

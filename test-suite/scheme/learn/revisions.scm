@@ -1,7 +1,8 @@
 ;;; Learning again, into a file that its user has edited.
 
-(use-modules (ice-9 regex) (ice-9 string-fun) (reprise) (reprise internal learn learning)
-             (reprise internal learn observer) (srfi srfi-1) (srfi srfi-64) (support harness))
+(use-modules (ice-9 regex) (reprise) (reprise internal learn learning)
+             (reprise internal learn observer) (srfi srfi-1) (srfi srfi-64)
+             (support harness))
 
 (define module
   (load-game
@@ -10,21 +11,23 @@
     '(use-modules (reprise))
     '(define pace 20)
     '(define depth 30)
+    '(define stride 1)
     '(define-component pump (level i32) (wait i32) (state symbol 'up))
     '(define-event stroke height)
     '(define-system begin-play () #:set start (spawn! pump))
     '(define-system work ((p pump))
-       (set! p.wait (+ p.wait 1))
+       (set! p.wait (+ p.wait stride))
        (when (>= p.wait pace)
          (set! p.wait 0)
          (set! p.state (if (eq? p.state 'up) 'down 'up))
          (set! p.level (if (eq? p.state 'up) depth 0))
          (emit! (stroke #:height p.level)))))))
 
-(define (evidence pace depth)
+(define* (evidence pace depth #:key (stride 1))
   (restart!)
   (module-set! module 'pace pace)
   (module-set! module 'depth depth)
+  (module-set! module 'stride stride)
   (gather-evidence 1200 (lambda (start! observe!)
                           (start!)
                           (do ((left 1200 (- left 1))) ((zero? left))
@@ -38,8 +41,9 @@
 
 (define out (in-scratch "pump/learnt.scm"))
 (define (learnt evidence . sources) (string-join (learn! out evidence sources module) "\n"))
-(define (rules-text) (car (string-split (string-replace-substring (read-file out) ";;=" "\0")
-                                        #\nul)))
+(define (rules-text)
+  (let ((text (read-file out)))
+    (string-take text (string-contains text ";;="))))
 (define (has? pattern) (->bool (string-match pattern (rules-text))))
 
 (learnt usual 1)
@@ -71,7 +75,8 @@
               (test-equal "and nothing changes" edited (rules-text))))
           '("pump-out-of-range" "pump-out-of-range" "stroke-height-out-of-range"
             "stroke-too-often" "wrong-pump-state")
-          '("#:level '.0 30." "#:level '.0 30." "it.height 30" "#:within 15" "it.state '.[a-z]+ [a-z]+.")
+          '("#:level '.0 30." "#:level '.0 30." "it.height 30" "#:within 15"
+            "it.state '.[a-z]+ [a-z]+.")
           '("#:level '(0 25)" "#:level (list 0 (/ depth 2))" "it.height 20"
             "#:within (seconds 1)" "it.state '(up)"))
 (start-from! "#:level '.0 30." "#:level '(0 25)")
@@ -83,7 +88,8 @@
 (test-end)
 
 (test-begin "a rate")
-(start-from! "\\(define-rule stroke-too-often[^\"]*\"[^\"]*\"[^\"]*> n 1\\)\\)\\)\n  .then.." "")
+(start-from! "\\(define-rule stroke-too-often[^\"]*\"[^\"]*\"[^\"]*> n 1\\)\\)\\)\n  .then.."
+             "")
 (learnt unbroken 2)
 (learnt unbroken 1 2)
 (test-equal "that was deleted does not come back as another kind" '(#f #t)
@@ -101,8 +107,22 @@
 (test-equal "with no other beside it" #f (has? "stroke-too-often"))
 (test-end)
 
+(test-begin "a rule that play refutes")
+(define racing (evidence 1000 30 #:stride 500))
+(start-from!)
+(test-match "is removed" "Removed[^\n]*(\n  [a-z-]+)*\n  pump-wait-leaps" (learnt racing 2))
+(for-each (lambda (edit pattern replacement)
+            (start-from! pattern replacement)
+            (test-match (string-append "but not if it has " edit)
+              "Left as you edited them[^\n]*\n  pump-wait-leaps" (learnt racing 2)))
+          '("a comment" "a longer name" "the stock repair")
+          '("pump-wait-leaps .. pump" "pump-wait-leaps" "inf.0 1.\n  #:repair #f")
+          '("pump-wait-leaps () pump ;Ask Ann." "pump-wait-leaps-ahead" "inf.0 1)"))
+(test-end)
+
 (delete-file out)
 (learn! out usual '(1) module #:most 1)
-(test-match "new rules are named" "^Added:(\n  [a-z-]+)*\n  wrong-pump-state" (learnt usual 1))
+(test-match "new rules are named" "^Added:(\n  [a-z-]+)*\n  wrong-pump-state"
+  (learnt usual 1))
 
 (test-end)

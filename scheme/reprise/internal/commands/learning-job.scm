@@ -6,7 +6,6 @@
 (define-module (reprise internal commands learning-job)
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
-  #:use-module (reprise internal base errors)
   #:use-module (reprise internal base faults)
   #:use-module (reprise internal base files)
   #:use-module (reprise internal base primitives)
@@ -112,7 +111,8 @@
                     module #:most rules))
   (tell-command! '(done)))
 
-(define* (learn-from-play game files #:key out (explore 0) (seed 0) (rules most-rules) failure)
+(define* (learn-from-play game files
+                          #:key out (explore 0) (seed 0) (rules most-rules) failure)
   "FAILURE is what an earlier worker has said of loading GAME."
   (define name (absolute-name out))
   (define file (read-rule-file name))

@@ -27,12 +27,12 @@
     (and (constant? spreads) (not (zero? ratio)) (>= (length spreads) 3)
          (role? evidence role)
          (not (any (lambda (field) (role? evidence (cons (car role) field))) amount))
-         (let ((times (count-of evidence measure))
-               (all (changes evidence (list owner field))))
+         (let* ((times (count-of evidence measure))
+                (all (changes evidence (list owner field)))
+                (share (rate evidence (list owner field) all)))
            ;; A timer is always changing, whatever happens.
-           (and (>= times (max fewest-changes
-                               (/ all (if (< (rate evidence (list owner field) all) 1/10) 20 2))))
-                (< (expt (min 1 (rate evidence (list owner field) all)) times) significance)
+           (and (>= times (max fewest-changes (/ all (if (< share 1/10) 20 2))))
+                (< (expt (min 1 share) times) significance)
                 (clause measure spreads #:low ratio #:high ratio))))))
 
 (define (merit evidence clause)

@@ -97,7 +97,8 @@
       (((? real? number)) number)
       (((? real? from) (? real? to)) (- to from))
       (_ #f)))
-  (fold (lambda (event sum) (and sum (and=> (of-one (cdr event)) (lambda (one) (+ sum one)))))
+  (fold (lambda (event sum)
+          (and sum (and=> (of-one (cdr event)) (lambda (one) (+ sum one)))))
         0 events))
 
 (define (rounded ratio)

@@ -153,7 +153,8 @@ That is LIMIT, unless it always took as long, and does not keep time of itself."
 (define (often-lapses? evidence a b)
   "Return true if the entity of A often goes without B.  A rule would then seem to say that
 B always comes, and would say only that the entity does not last."
-  (> (* 10 (count-of evidence (list 'lapse a b))) (count-of evidence (list 'answer #f a b))))
+  (> (* 10 (count-of evidence (list 'lapse a b)))
+     (count-of evidence (list 'answer #f a b))))
 
 (define (follow-clause evidence measure)
   (match-let* (((_ mode a b) measure)
@@ -223,7 +224,8 @@ outcome of some of them: it is about the same entity, and there are many such en
          ;; A run that bad luck would not explain is up to the player.
          (let ((unlucky (/ (log (/ significance tries)) (log (- 1 (/ answered tries))))))
            (and (<= (first (highs spreads)) (* 3/2 unlucky))
-                (clause measure spreads #:high (roundest (* 3 unlucky) (* 5 unlucky) 1)))))))
+                (clause measure spreads
+                        #:high (roundest (* 3 unlucky) (* 5 unlucky) 1)))))))
 
 (define (roles-of clause) (take-right (clause-measure clause) 2))
 (define (events-of clause) (map car (roles-of clause)))

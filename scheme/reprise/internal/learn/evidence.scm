@@ -35,8 +35,8 @@
 ;;;   (together EVENT OTHER)            any                           ticks with both
 ;;;   (effect ROLE OWNER FIELD LAG AMOUNT)  its step, over AMOUNT     ticks
 ;;;
-;;; That step is LAG ticks after the events.  AMOUNT is a sum over those of one tick: of 1 if
-;;; it is (), of a field if it is (FIELD), or of TO less FROM if it is (FROM TO).
+;;; That step is LAG ticks after the events.  AMOUNT is a sum over those of one tick: of 1
+;;; if it is (), of a field if it is (FIELD), or of TO less FROM if it is (FROM TO).
 ;;;
 ;;; A STATE of #t is any number, or a symbol past those that there is room for.  A MODE of
 ;;; #f is all of play.  Measures of events, variables and populations have the archetype ().

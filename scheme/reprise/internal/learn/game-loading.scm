@@ -14,8 +14,8 @@
   #:export (load-to-learn
             load-past-outdated-rules))
 
-(define (call-as-if-empty file thunk)
-  "Call THUNK, during which `include' finds nothing in FILE."
+(define (load-without game file)
+  "Load GAME, with `include' finding nothing in FILE, and return its module."
   (define variable (module-variable the-root-module 'call-with-include-port))
   (define usual (variable-ref variable))
   (define (that-file? name)
@@ -28,14 +28,14 @@
                             (if (that-file? name)
                                 (proceed (open-input-string ""))
                                 (apply usual name proceed options))))
-  (unwind-protect (thunk)
+  (unwind-protect (load-game game)
     (variable-set! variable usual)))
 
 (define (load-to-learn game name)
   "Load GAME, less the rules that were learnt into the file NAME, and return its module."
   (let ((module (if (file-exists? name)
                     (load-game game)
-                    (call-as-if-empty name (lambda () (load-game game))))))
+                    (load-without game name))))
     (for-each (lambda (rule) (when (lookup rule 'rule) (undefine! rule)))
               (learnt-names (read-rule-file name)))
     module))
@@ -43,8 +43,7 @@
 (define (load-past-outdated-rules game name)
   "Load GAME without the file NAME, and return its module.  Return #f if it cannot be loaded
 even so, or if none of the rules in that file names what the game has lost."
-  (let ((module (call-catching (lambda () (call-as-if-empty name (lambda () (load-game game))))
-                               (const #f))))
+  (let ((module (call-catching (lambda () (load-without game name)) (const #f))))
     (and module
          (any (lambda (entry) (pair? (missing-names (entry-invariant entry))))
               (map car (find-rules (read-rule-file name))))

@@ -78,6 +78,7 @@ interface or a `define'; or #f if it has that name for something else."
                 (match (node-datum form)
                   (('define (? gone?) ('@@ _ _)) (list (deleting (file-bytes file) form)))
                   (('use-modules . _)
-                   (filter-map (lambda (node) (in-interface form node)) (node-children form)))
+                   (filter-map (lambda (node) (in-interface form node))
+                               (node-children form)))
                   (_ '())))
               (file-nodes file)))

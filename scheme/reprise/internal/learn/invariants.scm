@@ -12,7 +12,6 @@
   #:use-module (reprise internal learn limits)
   #:use-module (reprise internal learn owners)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:use-module (srfi srfi-9 gnu)
   #:export (make-invariant
             invariant-kind

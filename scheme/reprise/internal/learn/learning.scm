@@ -47,7 +47,8 @@
 (define (unclaimed evidence invariant entries)
   "Return INVARIANT less what one of ENTRIES is about, or #f if that is all of it."
   (define (claims? other topics)
-    (and (any (lambda (clause) (pair? (lset-intersection equal? topics (clause-topics clause))))
+    (and (any (lambda (clause)
+                (pair? (lset-intersection equal? topics (clause-topics clause))))
               (invariant-clauses other))
          (same-subject? evidence invariant other)))
   (without-clauses (lambda (clause)
@@ -65,7 +66,8 @@ NAMES-SEEN, of which earlier play may have shown otherwise."
            (or (null? names-seen)
                (not (lset<= eq? (remove (lambda (name) (eq? (kind-of name) 'set)) names)
                             names-seen))))))
-  (filter-map (lambda (invariant) (and (new? invariant) (unclaimed evidence invariant entries)))
+  (filter-map (lambda (invariant)
+                (and (new? invariant) (unclaimed evidence invariant entries)))
               (without-duplicates evidence
                                   (append (event-invariants evidence)
                                           (effect-invariants evidence)

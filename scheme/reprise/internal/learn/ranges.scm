@@ -71,7 +71,8 @@ play keeps reaching gets no margin."
 that cannot be negative."
     (if (and (negative? low)
              (> (spread-low (total-spread spreads))
-                (if (and (eq? (car measure) 'value) (> (reached-by (negated-lows spreads)) 2))
+                (if (and (eq? (car measure) 'value)
+                         (> (reached-by (negated-lows spreads)) 2))
                     0
                     (/ span 20)))
              (not (memq (last measure) '(x y z))))

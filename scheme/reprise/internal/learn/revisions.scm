@@ -130,11 +130,12 @@ and whether the play goes past one of those."
         ((and (text-like entry form) (not (refuted? (entry-invariant new))))
          (make-revision (cons 'widened broken) name new
                         (merged (text-like entry form)
-                                (text-with (make-entry (entry-name entry) (entry-ticks new) old)
-                                           clauses form)
+                                (text-like (make-entry (entry-name entry) (entry-ticks new)
+                                                       (entry-invariant new))
+                                           form)
                                 node)
                         '()))
-        ((unedited? entry form)
+        ((unedited? file entry node)
          (make-revision '(refuted) name #f (list (deleting (file-bytes file) node)) '()))
         (else (as-it-is 'broken))))
 
@@ -148,7 +149,8 @@ and whether the play goes past one of those."
   (define (revision outcome . changes)
     (make-revision (list outcome) (second form) #f changes missing))
   (cond ((not (any (lambda (name) (mentions? form name)) missing)) (revision 'mended))
-        ((unedited? entry form) (revision 'outdated (deleting (file-bytes file) node)))
+        ((unedited? file entry node)
+         (revision 'outdated (deleting (file-bytes file) node)))
         (else (revision 'set-aside (inserting (node-start node) "#;")))))
 
 (define (revisions file evidence add-counts module)

@@ -10,6 +10,7 @@
   #:use-module (reprise internal learn rule-words)
   #:use-module (srfi srfi-1)
   #:export (stock-module
+            has-stock-repair?
             rule-text))
 
 (define (role-text role) (dotted (car role) (cdr role)))
@@ -40,6 +41,10 @@
     (((or 'gap 'burst) _ (_ . (? symbol?))) 'frequency)
     (('delay _ _ (_ . (? symbol?)) _) 'interruption)
     (_ #f)))
+
+(define (has-stock-repair? macro)
+  "Return true unless the stock rule MACRO only reports, until it is told what to mend."
+  (not (memq macro '(define-change-rule define-rate-rule))))
 
 (define (set-option mode)
   (if mode (format #f "#:set ~a " (datum->text mode)) ""))
@@ -86,7 +91,8 @@
 (define (effect-patterns invariant)
   (match-let* (((_ (event . who) owner field lag amount) (invariant-measure invariant))
                (ratio (clause-low (first (invariant-clauses invariant))))
-               (events (format #f "(e ~a~@[ (eqv? ~a it)~]~a) #:within ~a" (datum->text event)
+               (events (format #f "(e ~a~@[ (eqv? ~a it)~]~a) #:within ~a"
+                               (datum->text event)
                                (and who (dotted 'e who))
                                (if (zero? lag) "" " (< (event-end e) (current-tick))")
                                (+ lag 1))))
@@ -224,7 +230,8 @@ its patterns."
 (define (first-line macro name operands)
   (let ((start (format #f "(~a ~a" macro (datum->text name)))
         (rest (format #f "~{~a~^ ~}" operands)))
-    (string-append start (if (> (+ (string-length start) (string-length rest)) 89) "\n    " " ")
+    (string-append start
+                   (if (> (+ (string-length start) (string-length rest)) 89) "\n    " " ")
                    rest)))
 
 (define* (rule-text name invariant ticks #:optional (stock? (stock-module invariant)))
@@ -238,10 +245,9 @@ its patterns."
              (match (stock-form invariant)
                ((macro operands options)
                 (format #f "~a~%  ~a~a)" (first-line macro name operands) documentation
-                        ;; These two have no repair until they are told what to mend.
-                        (if (memq macro '(define-change-rule define-rate-rule))
-                            ""
-                            (format #f "~%  ~a#:repair #f" options)))))
+                        (if (has-stock-repair? macro)
+                            (format #f "~%  ~a#:repair #f" options)
+                            ""))))
              (match (plain-form invariant)
                ((category options . patterns)
                 (format #f

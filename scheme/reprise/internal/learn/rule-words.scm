@@ -154,8 +154,8 @@
                      (else "rose"))
                (match (map (lambda (field) (dotted event field)) (reverse amount))
                  (() size)
-                 (fields (string-append (if (equal? size "1") "" (format #f "~a times " size))
-                                        (string-join fields " less "))))
+                 (fields (format #f "~@[~a times ~]~{~a~^ less ~}"
+                                 (and (not (equal? size "1")) size) fields)))
                (if (zero? lag) "with" "in the tick after") event (times one))))))
 
 ;;; Names.

@@ -22,11 +22,12 @@
   (eqv? (%timeline-nearest-tick tick) tick))
 
 (define (doubts learnt)
-  "Return a paragraph about the rules that have fired along the timeline, but for those named
-LEARNT, in a list; or an empty one."
+  "Return a paragraph about the rules that have fired along the timeline, but for those
+named LEARNT, in a list; or an empty one."
   (define start (receive (start _) (timeline-extent) start))
   (define (fired rule)
-    (- (times-fired rule) (or (any-kept-tick (lambda () (times-fired rule)) start start) 0)))
+    (- (times-fired rule)
+       (or (any-kept-tick (lambda () (times-fired rule)) start start) 0)))
   (define (account rule)
     (match (filter (lambda (violation) (eq? (violation-rule violation) rule)) (violations))
       (() (symbol->string rule))
@@ -34,7 +35,8 @@ LEARNT, in a list; or an empty one."
   (match (filter (lambda (rule) (and (not (memq rule learnt)) (positive? (fired rule))))
                  (map definition-name (definitions 'rule)))
     (() '())
-    (rules (list (string-join (cons "The timeline may not be good play:" (map account rules))
+    (rules (list (string-join (cons "The timeline may not be good play:"
+                                    (map account rules))
                               "\n    ")))))
 
 (define (learn-from-timeline! file module)
@@ -52,4 +54,5 @@ the tick before it counts."
   (define (cdr* items) (if (null? items) '() (cdr items)))
   (let ((doubts (doubts (learnt-names (read-rule-file file)))))
     (append doubts
-            (call-untimed (lambda () (learn! file (evidence) (list (world-hash)) module))))))
+            (call-untimed
+             (lambda () (learn! file (evidence) (list (world-hash)) module))))))

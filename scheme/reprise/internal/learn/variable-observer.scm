@@ -25,8 +25,8 @@
   (filter-map (lambda (key)
                 (let ((variable (user-variable key)))
                   (and variable (real? (initial-value variable))
-                       (make-watch variable (apply gauge 'value key) (apply gauge 'fresh key)
-                                   (apply gauge 'step key) #f))))
+                       (make-watch variable (apply gauge 'value key)
+                                   (apply gauge 'fresh key) (apply gauge 'step key) #f))))
               (reverse (variable-ref assigned-keys))))
 
 (define (start-variables! watches)

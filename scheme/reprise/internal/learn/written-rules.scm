@@ -1,10 +1,10 @@
-;;; Finding the rules that were learnt among the forms of their file, whatever their user has
-;;; done to them since.
+;;; Finding the rules that were learnt among the forms of their file, whatever their user
+;;; has done to them since.
 
 (define-module (reprise internal learn written-rules)
   #:use-module (ice-9 match)
+  #:use-module (ice-9 regex)
   #:use-module (reprise internal base datum-reader)
-  #:use-module (reprise internal learn invariants)
   #:use-module (reprise internal learn merge)
   #:use-module (reprise internal learn rule-file)
   #:use-module (reprise internal learn rule-text)
@@ -66,7 +66,8 @@
   (define nodes
     (filter (lambda (node)
               (match (node-datum node)
-                (((? symbol? head) (? symbol?) _ ...) (not (memq head '(define define-repair))))
+                (((? symbol? head) (? symbol?) _ ...)
+                 (not (memq head '(define define-repair))))
                 (_ #f)))
             (file-nodes file)))
   (define (free? entry node found)
@@ -74,9 +75,11 @@
   (define (pair-off score found)
     (define (scored entry node)
       (and (free? entry node found)
-           (and=> (score entry (node-datum node)) (lambda (score) (list score entry node)))))
+           (and=> (score entry (node-datum node))
+                  (lambda (score) (list score entry node)))))
     (fold (match-lambda*
-            (((_ entry node) found) (if (free? entry node found) (acons entry node found) found)))
+            (((_ entry node) found)
+             (if (free? entry node found) (acons entry node found) found)))
           found
           (stable-sort (append-map (lambda (entry)
                                      (filter-map (lambda (node) (scored entry node)) nodes))
@@ -89,15 +92,20 @@
   (map (compose second node-datum cdr) (find-rules file)))
 
 (define (essence form)
-  "Return FORM less its name, and what only some versions have written."
+  "Return FORM less its name, and what makes no difference to it."
   (let loop ((items (cddr form)))
     (match items
       (() '())
-      ((#:repair #f . rest) (loop rest))
+      ((#:repair #f . rest) (=> next)
+       (if (has-stock-repair? (car form)) (next) (loop rest)))
       (((terms ... ('it _)) . rest) (cons terms (loop rest)))
       ((item . rest) (cons item (loop rest))))))
 
-(define (unedited? entry form)
-  (and (string-prefix? (symbol->string (rule-name (entry-invariant entry)))
-                       (symbol->string (second form)))
+(define (unedited? file entry node)
+  "Return true if NODE, which is the rule of ENTRY in FILE, has nothing of its user's."
+  (define form (node-datum node))
+  (define given (symbol->string (rule-name (entry-invariant entry))))
+  (and (string-match (string-append "^" (regexp-quote given) "(-[0-9]+)?$")
+                     (symbol->string (second form)))
+       (not (string-match ";|#\\|" (node-text (file-bytes file) node)))
        (equal? (essence form) (and=> (written-like entry form) essence))))
