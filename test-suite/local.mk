@@ -141,6 +141,7 @@ scheme_tests = \
   test-suite/scheme/learn/evidence.scm \
   test-suite/scheme/learn/findings.scm \
   test-suite/scheme/learn/limits.scm \
+  test-suite/scheme/learn/ranking.scm \
   test-suite/scheme/learn/revisions.scm \
   test-suite/scheme/tools/duplicating.scm \
   test-suite/scheme/tools/tools.scm \

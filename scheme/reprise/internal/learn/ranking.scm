@@ -35,7 +35,8 @@
 (define (overlap a b)
   "Return what is left of the merit of the invariant B, once A has been chosen."
   (define (same? part) (equal? (part a) (part b)))
-  (cond ((same? invariant-measure) 0.85)
+  (define (measures invariant) (map clause-measure (invariant-clauses invariant)))
+  (cond ((lset<= equal? (measures b) (measures a)) 0.85)
         ((and (same? invariant-kind) (same? invariant-names)) 0.7)
         ((same? invariant-names) 0.9)
         ((same? invariant-kind) 0.98)
