@@ -88,7 +88,7 @@
 (test-end)
 
 (test-begin "a rate")
-(start-from! "\\(define-rule stroke-too-often[^\"]*\"[^\"]*\"[^\"]*> n 1\\)\\)\\)\n  .then.."
+(start-from! "\\(define-rule stroke-too-often[^\"]*\"[^\"]*\"[^\"]*> n 1...\n  .then.."
              "")
 (learnt unbroken 2)
 (learnt unbroken 1 2)

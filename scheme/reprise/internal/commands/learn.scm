@@ -22,7 +22,7 @@ has such rules already, widen them, and keep your edits.
                       #:convert (whole-number 1 1000))
         (value-option "seed" "S" "the seed of the explorer's choices (0)"
                       #:convert (whole-number))
-        (value-option "rules" "N" "have at most N rules in FILE (50)"
+        (value-option "rules" "N" "add rules until FILE has N (50)"
                       #:convert (whole-number 1 1000))))
 
 (define bar-width 30)
