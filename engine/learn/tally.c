@@ -11,7 +11,7 @@ void rp_end_streak(rp_streaks *streaks, double length, uint64_t tick) {
 }
 
 /* The bytes of a name end in its letters. */
-static bool is_coordinate(const rp_field *field, const rp_atom *like, char letter) {
+static bool is_coordinate(const rp_field *field, const rp_atom *like, uint8_t letter) {
     const rp_atom *name = field->name;
     return rp_is_number(field->type) && name->size == like->size &&
            name->bytes[name->size - 1] == letter &&

@@ -3,6 +3,7 @@
 (define-module (support learning)
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
+  #:use-module (ice-9 regex)
   #:use-module (reprise)
   #:use-module (reprise internal explore clips)
   #:use-module (reprise internal explore controls)
@@ -83,8 +84,13 @@
 ;;; Rules.
 
 (define (learn game recordings out . options)
-  "Run `reprise learn', and return a list of its status and its output."
-  (apply run "reprise" "learn" game "--out" out (append recordings options)))
+  "Run `reprise learn', and return a list of its status and its output, less the lines of
+progress that a slow machine has."
+  (match (apply run "reprise" "learn" game "--out" out (append recordings options))
+    ((status output)
+     (list status
+           (regexp-substitute/global #f " *[0-9]+ s  \\[[# ]+\\] [0-9]+%\n" output
+                                     'pre 'post)))))
 
 (define (load-rules! file module)
   (load-file file module))
