@@ -22,7 +22,7 @@ has such rules already, widen them, and keep your edits.
                       #:convert (whole-number 1 1000))
         (value-option "seed" "S" "the seed of the explorer's choices (0)"
                       #:convert (whole-number))
-        (value-option "rules" "N" "have at most N rules in FILE (50)"
+        (value-option "rules" "N" "add rules until FILE has N (50)"
                       #:convert (whole-number 1 1000))))
 
 (define bar-width 30)
@@ -40,7 +40,9 @@ has such rules already, widen them, and keep your edits.
         (('progress share) (show-bar share) (loop))
         (('say text) (announce "~a" text) (loop))
         (('done) (dismiss-worker! worker))
-        (('unloadable text) (dismiss-worker! worker) (learn (append job (list #:failure text))))
+        (('unloadable text)
+         (dismiss-worker! worker)
+         (learn (append job (list #:failure text))))
         (('broken text) (clear-progress!) (display text (current-error-port)) (exit 1))
         (#f (clear-progress!)
             (fail "the game's process ~a before it was done" (dismiss-worker! worker)))))))
