@@ -4,6 +4,7 @@
  (scheme-mode
   . ((eval . (dolist (form '((for-each-entity . 1) (for-each-event . 1) (with-entity . 2)
                              (with-camera . 1) (with-transform . 1) (with-clip . 1)
+                             (with-canvas . 1) (with-mask . 1)
                              (with-blend . 1) (with-shader . 1) (with-id . 1)
                              (with-region . 1) (with-fold . 1) (with-popup . 1)
                              (with-surface . 1) (with-overlay . 0) (persisting . 0)

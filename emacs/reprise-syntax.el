@@ -15,6 +15,7 @@
 (defconst reprise--forms
   '((for-each-entity . 1) (for-each-event . 1) (with-entity . 2) (persisting . 0)
     (with-camera . 1) (with-transform . 1) (with-clip . 1) (with-blend . 1)
+    (with-canvas . 1) (with-mask . 1)
     (with-shader . 1) (with-surface . 1) (with-id . 1) (with-region . 1)
     (with-fold . 1) (with-popup . 1) (with-overlay . 0) (editing . 0) (outside-world . 0)
     (wait-for . 1) (wait-until) (start-script!) (race) (together)

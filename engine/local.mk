@@ -105,6 +105,7 @@ engine_sources = $(world_sources) \
   engine/media/input.c engine/media/input.h \
   engine/media/input-event.h \
   engine/media/netpbm.c engine/media/netpbm.h \
+  engine/media/nine-slice.c engine/media/nine-slice.h \
   engine/media/orientation.c engine/media/orientation.h \
   engine/media/pads.c engine/media/pads.h \
   engine/media/particles.c engine/media/particles.h \
@@ -112,6 +113,7 @@ engine_sources = $(world_sources) \
   engine/media/picture.c engine/media/picture.h \
   engine/media/presenter.c engine/media/presenter.h \
   engine/media/shader.c engine/media/shader.h \
+  engine/media/target.c engine/media/target.h \
   engine/media/shapes.c engine/media/shapes.h \
   engine/media/sheet.c engine/media/sheet.h \
   engine/media/source.c engine/media/source.h \
@@ -129,6 +131,7 @@ engine_sources = $(world_sources) \
   engine/ui/ui.cpp engine/ui/ui.h \
   engine/guile/agendas.c engine/guile/agendas.h \
   engine/guile/barrier.c \
+  engine/guile/canvases.c \
   engine/guile/cells.c engine/guile/cells.h \
   engine/guile/changes.c engine/guile/changes.h \
   engine/guile/contents.c \
@@ -154,6 +157,7 @@ engine_sources = $(world_sources) \
   engine/guile/loans.c engine/guile/loans.h \
   engine/guile/logged.c engine/guile/logged.h \
   engine/guile/matching.c engine/guile/matching.h \
+  engine/guile/meshes.c \
   engine/guile/native.c \
   engine/guile/networks.c engine/guile/networks.h \
   engine/guile/object-memory.c engine/guile/object-memory.h \

@@ -147,8 +147,10 @@ modules = \
   scheme/reprise/internal/draw/audit.scm \
   scheme/reprise/internal/draw/banner.scm \
   scheme/reprise/internal/draw/cameras.scm \
+  scheme/reprise/internal/draw/canvases.scm \
   scheme/reprise/internal/draw/framing.scm \
   scheme/reprise/internal/draw/images.scm \
+  scheme/reprise/internal/draw/meshes.scm \
   scheme/reprise/internal/draw/particles.scm \
   scheme/reprise/internal/draw/picking.scm \
   scheme/reprise/internal/draw/picture.scm \
@@ -160,6 +162,7 @@ modules = \
   scheme/reprise/internal/draw/shaders.scm \
   scheme/reprise/internal/draw/shapes.scm \
   scheme/reprise/internal/draw/sheets.scm \
+  scheme/reprise/internal/draw/targets.scm \
   scheme/reprise/internal/draw/text.scm \
   scheme/reprise/internal/draw/tool-overlay.scm \
   scheme/reprise/internal/draw/views.scm \

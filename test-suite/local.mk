@@ -63,6 +63,7 @@ scheme_tests = \
   test-suite/scheme/debug/tracing.scm \
   test-suite/scheme/debug/watches.scm \
   test-suite/scheme/definitions/definitions.scm \
+  test-suite/scheme/draw/canvases.scm \
   test-suite/scheme/draw/children.scm \
   test-suite/scheme/draw/drawing.scm \
   test-suite/scheme/draw/following.scm \

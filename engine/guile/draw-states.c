@@ -3,6 +3,7 @@
 #include "guile/geometry.h"
 #include "guile/init.h"
 #include "guile/primitives.h"
+#include "guile/sheets.h"
 #include "guile/window.h"
 
 #include <stdlib.h>
@@ -37,13 +38,14 @@ static SCM with_view(SCM area, SCM thunk) {
 }
 
 /* Has THUNK draw the view on an off-screen canvas. */
-static SCM with_offscreen(SCM thunk) {
-    return rp_call_with_draw_state(rp_compositor_begin(rp_the_compositor(), rp_the_batch()),
-                                   thunk);
+static SCM with_offscreen(SCM isolated, SCM thunk) {
+    return rp_call_with_draw_state(
+        rp_compositor_begin(rp_the_compositor(), rp_the_batch(), scm_is_true(isolated)),
+        thunk);
 }
 
-static SCM draw_offscreen(void) {
-    rp_compositor_draw(rp_the_compositor(), rp_the_batch());
+static SCM draw_offscreen(SCM alpha) {
+    rp_compositor_draw(rp_the_compositor(), rp_the_batch(), rp_to_real(alpha));
     return SCM_UNSPECIFIED;
 }
 
@@ -105,6 +107,17 @@ static SCM with_clip(SCM box, SCM thunk) {
                                    thunk);
 }
 
+/* The thunk SHAPE draws the mask. */
+static SCM with_mask(SCM shape, SCM inverted, SCM thunk) {
+    if (the_state().gl.stencil.open >> (RP_MAX_MASKS - 1))
+        rp_raise("masks can be nested at most ~a deep",
+                 scm_list_1(scm_from_int(RP_MAX_MASKS)));
+    rp_draw_state states[2];
+    rp_batch_open_mask(rp_the_batch(), scm_is_true(inverted), states);
+    rp_call_with_draw_state(states[0], shape);
+    return rp_call_with_draw_state(states[1], thunk);
+}
+
 static SCM with_blend(SCM mode, SCM thunk) {
     rp_draw_state state = the_state();
     state.gl.blend = scm_to_unsigned_integer(mode, 0, RP_BLEND_COUNT - 1);
@@ -132,7 +145,7 @@ static void set_uniform(rp_shader shader, SCM name, SCM value) {
     const int count = rp_shader_uniform_size(shader, text);
     if (count < 0)
         rp_raise("the uniform `~a' cannot be given a value; make it one float, int, bool, "
-                 "vec2, vec3 or vec4",
+                 "vec2, vec3, vec4 or sampler2D",
                  scm_list_1(name));
     float numbers[4] = {0, 0, 0, 1};
     if (count >= 3 && scm_is_exact_integer(value)) {
@@ -154,9 +167,22 @@ static void set_uniform(rp_shader shader, SCM name, SCM value) {
     scm_dynwind_end();
 }
 
-/* UNIFORMS is an alist, by string. */
-static SCM with_shader(SCM shader, SCM uniforms, SCM thunk) {
+static SCM is_sampler(SCM shader, SCM name) {
+    rp_the_window();
+    scm_dynwind_begin(0);
+    const bool found = rp_shader_is_sampler(scm_to_uint(shader), rp_dynwind_text(name));
+    scm_dynwind_end();
+    return scm_from_bool(found);
+}
+
+/* UNIFORMS is an alist, by string. SHEETS are for the texture units from 1 on. */
+static SCM with_shader(SCM shader, SCM uniforms, SCM sheets, SCM thunk) {
     rp_draw_state state = the_state();
+    rp_samplers samplers = {0};
+    for (; scm_is_pair(sheets) && samplers.count < RP_MAX_SAMPLERS;
+         sheets = SCM_CDR(sheets))
+        samplers.sheets[samplers.count++] = rp_to_sheet(SCM_CAR(sheets));
+    state.gl.samplers = &samplers;
     state.gl.shader = scm_to_uint(shader);
     rp_batch_flush(rp_the_batch());
     for (; scm_is_pair(uniforms); uniforms = SCM_CDR(uniforms))
@@ -171,18 +197,23 @@ void rp_init_draw_states(void) {
     rp_define_constant("%blend-alpha", RP_BLEND_ALPHA);
     rp_define_constant("%blend-add", RP_BLEND_ADD);
     rp_define_constant("%blend-multiply", RP_BLEND_MULTIPLY);
+    rp_define_constant("%blend-screen", RP_BLEND_SCREEN);
+    rp_define_constant("%blend-erase", RP_BLEND_ERASE);
+    rp_define_constant("%most-samplers", RP_MAX_SAMPLERS);
     rp_define_primitives((const rp_primitive[]){{"%with-view", 2, with_view},
-                                                {"%with-offscreen", 1, with_offscreen},
-                                                {"%draw-offscreen", 0, draw_offscreen},
+                                                {"%with-offscreen", 2, with_offscreen},
+                                                {"%draw-offscreen", 1, draw_offscreen},
                                                 {"%with-camera", 2, with_camera},
                                                 {"%project", 3, project},
                                                 {"%unproject", 3, unproject},
                                                 {"%visible-area", 0, visible_area},
                                                 {"%with-transform", 4, with_transform},
                                                 {"%with-clip", 2, with_clip},
+                                                {"%with-mask", 3, with_mask},
                                                 {"%with-blend", 2, with_blend},
                                                 {"%make-shader", 1, make_shader},
                                                 {"%free-shader", 1, free_shader},
-                                                {"%with-shader", 3, with_shader},
+                                                {"%sampler?", 2, is_sampler},
+                                                {"%with-shader", 4, with_shader},
                                                 {0}});
 }

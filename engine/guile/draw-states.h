@@ -1,5 +1,6 @@
 /* Drawing with another draw state for the length of a call. draw-states.c has the
- * primitives that do so for views, cameras, transforms, clipping, blending and shaders. */
+ * primitives that do so for views, cameras, transforms, clipping, masks, blending and
+ * shaders. */
 #ifndef RP_GUILE_DRAW_STATES_H
 #define RP_GUILE_DRAW_STATES_H
 

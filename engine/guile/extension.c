@@ -63,6 +63,8 @@ void rp_init_extension(void) {
     rp_init_counters();
     rp_init_picking();
     rp_init_draw_states();
+    rp_init_canvases();
+    rp_init_meshes();
     rp_init_shapes();
     rp_init_sheets();
     rp_init_rendering();

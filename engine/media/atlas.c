@@ -12,7 +12,7 @@ enum { PAGE_SIDE = 2048, WHITE_SIDE = 2, SPARE_PAGES = 4, FIRST_SLOTS = 256 };
  * page. */
 typedef struct {
     GLuint texture;
-    rp_size size;
+    rp_size size; /* zero if one picture has all of it */
     bool smooth;
     int x, y, shelf_height;
 } page;
@@ -100,14 +100,19 @@ static bool take_room(page *on, rp_size size, int *x, int *y) {
     return true;
 }
 
+static page *keep_page(rp_atlas *atlas, page added) {
+    atlas->pages = rp_resize(atlas->pages, atlas->page_count + 1, sizeof(page));
+    atlas->pages[atlas->page_count] = added;
+    return &atlas->pages[atlas->page_count++];
+}
+
 static page *add_page(rp_atlas *atlas, rp_size wanted, bool smooth) {
     const rp_size size = {SDL_max(PAGE_SIDE, WHITE_SIDE + wanted.width),
                           SDL_max(PAGE_SIDE, wanted.height)};
     rp_color white[WHITE_SIDE * WHITE_SIDE];
     memset(white, UINT8_MAX, sizeof white);
-    atlas->pages = rp_resize(atlas->pages, atlas->page_count + 1, sizeof(page));
-    page *added = &atlas->pages[atlas->page_count++];
-    *added = (page){rp_texture_new(size, smooth), size, smooth, WHITE_SIDE, 0, WHITE_SIDE};
+    page *added = keep_page(atlas, (page){rp_texture_new(size, smooth), size, smooth,
+                                          WHITE_SIDE, 0, WHITE_SIDE});
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, WHITE_SIDE, WHITE_SIDE, GL_RGBA,
                     GL_UNSIGNED_BYTE, white);
     return added;
@@ -153,19 +158,43 @@ static rp_patch paste(rp_atlas *atlas, rp_picture picture, bool smooth) {
                       (float)(y + 1) / height,
                       (float)inner.width / width,
                       (float)inner.height / height,
-                      smooth};
+                      smooth,
+                      false};
+}
+
+static const rp_atlas_entry *keep_entry(rp_atlas *atlas, uint64_t key,
+                                        rp_atlas_entry entry) {
+    if (++atlas->used_slots > atlas->slot_count / 2)
+        double_slots(atlas);
+    slot *added = slot_for(atlas, key);
+    *added = (slot){key, entry};
+    return &added->entry;
 }
 
 const rp_atlas_entry *rp_atlas_add(rp_atlas *atlas, uint64_t key, rp_picture picture,
                                    bool smooth, rp_rectangle box) {
-    if (++atlas->used_slots > atlas->slot_count / 2)
-        double_slots(atlas);
-    slot *added = slot_for(atlas, key);
-    *added = (slot){key, {paste(atlas, picture, smooth), box}};
-    return &added->entry;
+    return keep_entry(atlas, key, (rp_atlas_entry){paste(atlas, picture, smooth), box});
+}
+
+const rp_atlas_entry *rp_atlas_add_whole(rp_atlas *atlas, uint64_t key, rp_picture picture,
+                                         bool smooth, bool repeats) {
+    const GLuint texture = rp_texture_new(picture.size, smooth);
+    keep_page(atlas, (page){.texture = texture});
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, picture.stride);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, picture.size.width, picture.size.height,
+                    GL_RGBA, GL_UNSIGNED_BYTE, picture.pixels);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+    if (repeats) {
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_REPEAT);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_REPEAT);
+    }
+    return keep_entry(atlas, key,
+                      (rp_atlas_entry){.patch = rp_whole_patch(texture, smooth)});
 }
 
 unsigned rp_atlas_any_texture(rp_atlas *atlas) {
-    return (atlas->page_count ? atlas->pages : add_page(atlas, (rp_size){0}, false))
-        ->texture;
+    for (size_t i = 0; i < atlas->page_count; i++)
+        if (atlas->pages[i].size.width)
+            return atlas->pages[i].texture;
+    return add_page(atlas, (rp_size){0}, false)->texture;
 }

@@ -2,7 +2,7 @@
  * one after another takes no new draw call.
  *
  * Each picture's edge is repeated around it, so that no sample strays into a neighbour. The
- * corner of every texture is white, for shapes. It needs the window's context. */
+ * corner of each of those is white, for shapes. It needs the window's context. */
 #ifndef RP_ATLAS_H
 #define RP_ATLAS_H
 
@@ -15,7 +15,12 @@ typedef struct {
     unsigned texture;
     float u, v, width, height; /* as fractions of the texture */
     bool smooth;
+    bool whole; /* whether it is all of the texture, which then has no white corner */
 } rp_patch;
+
+static inline rp_patch rp_whole_patch(unsigned texture, bool smooth) {
+    return (rp_patch){texture, 0, 0, 1, 1, smooth, true};
+}
 
 typedef struct {
     rp_patch patch;
@@ -35,6 +40,11 @@ uint64_t rp_atlas_serial(void);
 const rp_atlas_entry *rp_atlas_find(const rp_atlas *atlas, uint64_t key);
 const rp_atlas_entry *rp_atlas_add(rp_atlas *atlas, uint64_t key, rp_picture picture,
                                    bool smooth, rp_rectangle box);
+
+/* The same, but PICTURE gets a whole texture. Beyond its edges it REPEATS, or else they are
+ * stretched. */
+const rp_atlas_entry *rp_atlas_add_whole(rp_atlas *atlas, uint64_t key, rp_picture picture,
+                                         bool smooth, bool repeats);
 
 /* A texture whose corner is white. */
 unsigned rp_atlas_any_texture(rp_atlas *atlas);

@@ -1,5 +1,6 @@
 #include "media/batch.h"
 
+#include "media/sheet.h"
 #include "world/memory.h"
 
 #include <GL/glew.h>
@@ -18,13 +19,17 @@ typedef vertex quad[CORNERS];
 struct rp_batch {
     rp_atlas *atlas;
     rp_shader plain;
-    rp_shader alpha_tested; /* for 3D, where transparent texels must not write depth */
+    rp_shader
+        alpha_tested; /* for 3D and masks, which skip what is clear; and for shading */
     GLuint vertex_array;
     GLuint buffers[2];
     size_t indexed; /* how many quads the second has indices for */
     rp_draw_state state;
     GLuint texture; /* zero while only shapes are waiting */
     rp_blend blend; /* of those that are waiting */
+    bool whole;     /* whether their texture lacks a white corner */
+    bool shaded;    /* whether the corners of any differ in colour */
+    bool fed_back;
     bool depth_is_stale;
     int calls;
     quad *quads;
@@ -74,6 +79,7 @@ void rp_batch_begin(rp_batch *batch, rp_draw_state state) {
     batch->count = 0;
     batch->calls = 0;
     batch->texture = 0;
+    batch->whole = batch->shaded = batch->fed_back = false;
     batch->depth_is_stale = true;
 }
 
@@ -87,7 +93,8 @@ int rp_batch_calls(const rp_batch *batch) { return batch->calls; }
  * for the next quad, since it is often changed back by then. */
 static bool can_share_call(const rp_gl_state *a, const rp_gl_state *b) {
     return a->canvas == b->canvas && !memcmp(&a->clip, &b->clip, sizeof a->clip) &&
-           !a->shader && !b->shader && !a->is_3d && !b->is_3d;
+           !memcmp(&a->stencil, &b->stencil, sizeof a->stencil) && !a->shader &&
+           !b->shader && !a->is_3d && !b->is_3d;
 }
 
 void rp_batch_set_state(rp_batch *batch, rp_draw_state state) {
@@ -97,6 +104,29 @@ void rp_batch_set_state(rp_batch *batch, rp_draw_state state) {
 }
 
 void rp_batch_clear_depth(rp_batch *batch) { batch->depth_is_stale = true; }
+
+bool rp_batch_take_feedback(rp_batch *batch) {
+    const bool fed_back = batch->fed_back;
+    batch->fed_back = false;
+    return fed_back;
+}
+
+void rp_batch_open_mask(rp_batch *batch, bool inverted, rp_draw_state states[2]) {
+    const rp_gl_state *gl = &batch->state.gl;
+    const rp_stencil outer = gl->stencil;
+    const uint8_t bit = outer.open + 1, open = outer.open | bit;
+    rp_batch_flush(batch);
+    glBindFramebuffer(GL_FRAMEBUFFER, gl->canvas->framebuffer);
+    glEnable(GL_SCISSOR_TEST);
+    glScissor(gl->clip.x, gl->clip.y, gl->clip.width, gl->clip.height);
+    glStencilMask(bit);
+    glClearStencil(inverted ? bit : 0);
+    glClear(GL_STENCIL_BUFFER_BIT);
+    states[0] = states[1] = batch->state;
+    states[0].gl.stencil = (rp_stencil){open, outer.tested, bit, inverted ? 0 : bit};
+    states[1].gl.stencil =
+        (rp_stencil){open, outer.tested | bit, outer.written, outer.value};
+}
 
 /* From the vertices to OpenGL's clip space. */
 static rp_matrix projection_for(const rp_gl_state *gl) {
@@ -116,7 +146,7 @@ static rp_matrix projection_for(const rp_gl_state *gl) {
 }
 
 static rp_shader shader_for(rp_batch *batch, const rp_gl_state *gl) {
-    if (gl->shader || !gl->is_3d)
+    if (gl->shader || !(gl->is_3d || gl->stencil.written || batch->shaded))
         return gl->shader ? gl->shader : batch->plain;
     if (!batch->alpha_tested)
         batch->alpha_tested =
@@ -124,19 +154,37 @@ static rp_shader shader_for(rp_batch *batch, const rp_gl_state *gl) {
     return batch->alpha_tested;
 }
 
+static void apply_stencil(rp_stencil stencil) {
+    (stencil.tested || stencil.written ? glEnable : glDisable)(GL_STENCIL_TEST);
+    glStencilFunc(GL_EQUAL, stencil.tested | stencil.value, stencil.tested);
+    glStencilOp(GL_KEEP, GL_KEEP, stencil.written ? GL_REPLACE : GL_KEEP);
+    glStencilMask(stencil.written);
+}
+
+/* A mask's shape is where it is more opaque than this. */
+static const float mask_cutoff = 0.499F;
+
 static void apply_gl_state(rp_batch *batch, const rp_gl_state *gl) {
     static const GLenum factors[RP_BLEND_COUNT][2] = {
         [RP_BLEND_ALPHA] = {GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
         [RP_BLEND_ADD] = {GL_ONE, GL_ONE},
-        [RP_BLEND_MULTIPLY] = {GL_DST_COLOR, GL_ONE_MINUS_SRC_ALPHA}};
-    glBlendFunc(factors[batch->blend][0], factors[batch->blend][1]);
+        [RP_BLEND_MULTIPLY] = {GL_DST_COLOR, GL_ONE_MINUS_SRC_ALPHA},
+        [RP_BLEND_SCREEN] = {GL_ONE, GL_ONE_MINUS_SRC_COLOR},
+        [RP_BLEND_ERASE] = {GL_ZERO, GL_ONE_MINUS_SRC_ALPHA}};
+    const bool masking = gl->stencil.written;
+    bool *depth_is_stale = gl->depth_is_stale ? gl->depth_is_stale : &batch->depth_is_stale;
+    if (masking)
+        glBlendFunc(GL_ZERO, GL_ONE);
+    else
+        glBlendFunc(factors[batch->blend][0], factors[batch->blend][1]);
+    apply_stencil(gl->stencil);
     glBindFramebuffer(GL_FRAMEBUFFER, gl->canvas->framebuffer);
     glViewport(0, 0, gl->canvas->size.width, gl->canvas->size.height);
-    (gl->is_3d ? glEnable : glDisable)(GL_DEPTH_TEST);
-    if (gl->is_3d && batch->depth_is_stale) {
+    (gl->is_3d && !masking ? glEnable : glDisable)(GL_DEPTH_TEST);
+    if (gl->is_3d && *depth_is_stale) {
         glDisable(GL_SCISSOR_TEST);
         glClear(GL_DEPTH_BUFFER_BIT);
-        batch->depth_is_stale = false;
+        *depth_is_stale = false;
     }
     glEnable(GL_SCISSOR_TEST);
     glScissor(gl->clip.x, gl->clip.y, gl->clip.width, gl->clip.height);
@@ -148,6 +196,28 @@ static void apply_gl_state(rp_batch *batch, const rp_gl_state *gl) {
                        projection.columns[0]);
     glUniform3f(glGetUniformLocation(shader, "rp_view"), (float)gl->view.x,
                 (float)gl->view.y, (float)gl->density);
+    glUniform2f(glGetUniformLocation(shader, "rp_view_size"),
+                (float)(gl->view.width / gl->density),
+                (float)(gl->view.height / gl->density));
+    glUniform1f(glGetUniformLocation(shader, "rp_cutoff"), masking ? mask_cutoff : 0);
+    glUniform1f(glGetUniformLocation(shader, "rp_fading"), gl->fading);
+}
+
+/* Returns false if one of them is the canvas that is being drawn on. */
+static bool bind_textures(rp_batch *batch, const rp_gl_state *gl) {
+    bool distinct = batch->texture != gl->canvas->texture;
+    for (int i = 0; gl->samplers && i < gl->samplers->count; i++) {
+        rp_sheet *sheet = gl->samplers->sheets[i];
+        glActiveTexture(GL_TEXTURE1 + i);
+        const GLuint texture =
+            rp_frame_texture(sheet, rp_sheet_still(sheet, 0), batch->atlas, false).texture;
+        glBindTexture(GL_TEXTURE_2D, texture);
+        distinct &= texture != gl->canvas->texture;
+    }
+    glActiveTexture(GL_TEXTURE0);
+    glBindTexture(GL_TEXTURE_2D,
+                  batch->texture ? batch->texture : rp_atlas_any_texture(batch->atlas));
+    return distinct;
 }
 
 static void index_quads(rp_batch *batch) {
@@ -162,12 +232,12 @@ static void index_quads(rp_batch *batch) {
 }
 
 void rp_batch_flush(rp_batch *batch) {
-    if (batch->count) {
+    if (batch->count && !bind_textures(batch, &batch->state.gl)) {
+        batch->fed_back = true;
+    } else if (batch->count) {
         if (batch->indexed < batch->count)
             index_quads(batch);
         apply_gl_state(batch, &batch->state.gl);
-        glBindTexture(GL_TEXTURE_2D,
-                      batch->texture ? batch->texture : rp_atlas_any_texture(batch->atlas));
         glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(batch->count * sizeof(quad)),
                      batch->quads, GL_STREAM_DRAW);
         glDrawElements(GL_TRIANGLES, (GLsizei)batch->count * INDICES, GL_UNSIGNED_INT,
@@ -176,14 +246,16 @@ void rp_batch_flush(rp_batch *batch) {
     }
     batch->count = 0;
     batch->texture = 0;
+    batch->whole = batch->shaded = false;
 }
 
-/* A shape has no TEXTURE. */
-static vertex *next_quad(rp_batch *batch, GLuint texture) {
+/* A shape has no TEXTURE, and cannot share a call with a WHOLE one. */
+static vertex *next_quad(rp_batch *batch, GLuint texture, bool whole) {
     if (batch->count == MAX_QUADS || batch->blend != batch->state.gl.blend ||
-        (texture && batch->texture && texture != batch->texture))
+        batch->whole != whole || (texture && batch->texture && texture != batch->texture))
         rp_batch_flush(batch);
     batch->blend = batch->state.gl.blend;
+    batch->whole = whole;
     if (texture)
         batch->texture = texture;
     if (batch->count == batch->capacity)
@@ -197,7 +269,7 @@ static float depth_of(const rp_draw_state *state, double z) {
 }
 
 static void add_shape(rp_batch *batch, const rp_point3 corners[CORNERS], rp_color color) {
-    vertex *vertices = next_quad(batch, 0);
+    vertex *vertices = next_quad(batch, 0, false);
     for (int i = 0; i < CORNERS; i++)
         vertices[i] = (vertex){(float)corners[i].x,
                                (float)corners[i].y,
@@ -248,7 +320,7 @@ static const rp_point unit_square[CORNERS] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}};
 /* SHAPE and PART take the unit square to the vertices, and to a part of PATCH. */
 static void add_patch(rp_batch *batch, rp_patch patch, rp_transform shape,
                       rp_transform part, float z, rp_color tint) {
-    vertex *vertices = next_quad(batch, patch.texture);
+    vertex *vertices = next_quad(batch, patch.texture, patch.whole);
     for (int i = 0; i < CORNERS; i++) {
         const rp_point at = rp_apply(shape, unit_square[i]);
         const rp_point texel = rp_apply(part, unit_square[i]);
@@ -302,7 +374,7 @@ void rp_draw_patch(rp_batch *batch, rp_patch patch, rp_transform transform, doub
 
 void rp_draw_fan(rp_batch *batch, rp_patch patch, const rp_point corners[4],
                  const rp_point texels[4], rp_color tint) {
-    vertex *vertices = next_quad(batch, patch.texture);
+    vertex *vertices = next_quad(batch, patch.texture, patch.whole);
     for (int i = 0; i < CORNERS; i++) {
         const rp_point at = rp_apply(batch->state.transform, corners[i]);
         vertices[i] = (vertex){(float)at.x,
@@ -314,10 +386,27 @@ void rp_draw_fan(rp_batch *batch, rp_patch patch, const rp_point corners[4],
     }
 }
 
-void rp_draw_canvas(rp_batch *batch, const rp_canvas *canvas) {
-    rp_batch_flush(batch); /* a canvas has no white corner for shapes */
-    add_axis_aligned(batch, (rp_patch){.texture = canvas->texture, .width = 1, .height = 1},
-                     rp_box_transform(rp_offscreen_area(&batch->state)),
-                     rp_color_of(0xffffff, 1));
-    rp_batch_flush(batch);
+void rp_draw_triangle(rp_batch *batch, rp_patch patch, const rp_vertex corners[3]) {
+    vertex *vertices = next_quad(batch, patch.texture, patch.whole);
+    for (int i = 0; i < 3; i++) {
+        const rp_point at = rp_apply(batch->state.transform, corners[i].at);
+        vertices[i] = (vertex){(float)at.x,
+                               (float)at.y,
+                               depth_of(&batch->state, 0),
+                               patch.u + patch.width * (float)corners[i].texel.x,
+                               patch.v + patch.height * (float)corners[i].texel.y,
+                               corners[i].color};
+        batch->shaded |=
+            memcmp(&corners[i].color, &corners[0].color, sizeof(rp_color)) != 0;
+    }
+    vertices[3] = vertices[2];
+}
+
+void rp_draw_over_view(rp_batch *batch, rp_patch patch, rp_color tint) {
+    const rp_transform shape = rp_box_transform(rp_offscreen_area(&batch->state));
+    if (patch.smooth)
+        add_patch(batch, patch, shape, rp_box_transform((rp_rectangle){0, 0, 1, 1}), 0,
+                  tint);
+    else
+        add_axis_aligned(batch, patch, shape, tint);
 }

@@ -25,6 +25,15 @@ rp_atlas *rp_batch_atlas(const rp_batch *batch);
 /* Has the next 3D drawing start with nothing in front of it. */
 void rp_batch_clear_depth(rp_batch *batch);
 
+/* Opens a mask, of which there must be fewer than RP_MAX_MASKS. What is drawn with the
+ * first of STATES is its shape. The second draws only within that; or if INVERTED, only
+ * outside it. */
+void rp_batch_open_mask(rp_batch *batch, bool inverted, rp_draw_state states[2]);
+
+/* Whether anything has been left out, since this was last asked, because it would have read
+ * the canvas that it was drawn on. */
+bool rp_batch_take_feedback(rp_batch *batch);
+
 /* Draws what is waiting. */
 void rp_batch_flush(rp_batch *batch);
 
@@ -43,7 +52,17 @@ void rp_draw_patch(rp_batch *batch, rp_patch patch, rp_transform transform, doub
 void rp_draw_fan(rp_batch *batch, rp_patch patch, const rp_point corners[4],
                  const rp_point texels[4], rp_color tint);
 
-/* Draws CANVAS over rp_offscreen_area() of the draw state, at once. */
-void rp_draw_canvas(rp_batch *batch, const rp_canvas *canvas);
+/* TEXEL is in fractions of a patch. */
+typedef struct {
+    rp_point at, texel;
+    rp_color color;
+} rp_vertex;
+
+/* Draws a triangle whose colour goes smoothly from corner to corner. PATCH is zero for one
+ * with no picture. */
+void rp_draw_triangle(rp_batch *batch, rp_patch patch, const rp_vertex corners[3]);
+
+/* Draws PATCH over rp_offscreen_area() of the draw state, which must not be 3D. */
+void rp_draw_over_view(rp_batch *batch, rp_patch patch, rp_color tint);
 
 #endif

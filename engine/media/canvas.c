@@ -17,28 +17,34 @@ unsigned rp_texture_new(rp_size size, bool smooth) {
     return texture;
 }
 
-static void allocate(rp_canvas *canvas, rp_size size) {
+static void allocate(rp_canvas *canvas, rp_size size, bool smooth) {
     canvas->size = size;
-    canvas->texture = rp_texture_new(size, false);
+    canvas->texture = rp_texture_new(size, smooth);
     glGenRenderbuffers(1, &canvas->depth);
     glBindRenderbuffer(GL_RENDERBUFFER, canvas->depth);
-    glRenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH_COMPONENT24, size.width, size.height);
+    glRenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH24_STENCIL8, size.width, size.height);
     glGenFramebuffers(1, &canvas->framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, canvas->framebuffer);
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
                            canvas->texture, 0);
-    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER,
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_RENDERBUFFER,
                               canvas->depth);
 }
 
 void rp_canvas_reset(rp_canvas *canvas, rp_size size, bool opaque) {
+    rp_canvas_fill(canvas, size, false, rp_color_of(0, opaque));
+}
+
+void rp_canvas_fill(rp_canvas *canvas, rp_size size, bool smooth, rp_color color) {
+    const float alpha = (float)color.alpha / UINT8_MAX, level = alpha / UINT8_MAX;
     if (size.width != canvas->size.width || size.height != canvas->size.height) {
         rp_canvas_free(canvas);
-        allocate(canvas, size);
+        allocate(canvas, size, smooth);
     }
     glBindFramebuffer(GL_FRAMEBUFFER, canvas->framebuffer);
     glDisable(GL_SCISSOR_TEST);
-    glClearColor(0, 0, 0, opaque);
+    glClearColor(level * (float)color.red, level * (float)color.green,
+                 level * (float)color.blue, alpha);
     glClear(GL_COLOR_BUFFER_BIT);
 }
 

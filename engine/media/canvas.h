@@ -1,8 +1,10 @@
-/* Canvases: render targets, each a texture with a depth buffer. The top row comes first,
- * and colours are multiplied by their alpha. They need the window's context. */
+/* Canvases: render targets, each a texture with a depth and stencil buffer. The top row
+ * comes first, and colours are multiplied by their alpha. They need the window's context.
+ */
 #ifndef RP_CANVAS_H
 #define RP_CANVAS_H
 
+#include "media/geometry.h"
 #include "media/viewport.h"
 
 #include <SDL_surface.h>
@@ -17,6 +19,10 @@ typedef struct {
 
 /* Makes CANVAS that SIZE, and all black or all transparent. */
 void rp_canvas_reset(rp_canvas *canvas, rp_size size, bool opaque);
+
+/* Makes CANVAS that SIZE, and all COLOR. If its size changes, SMOOTH says how it is
+ * filtered. */
+void rp_canvas_fill(rp_canvas *canvas, rp_size size, bool smooth, rp_color color);
 
 /* Says whether CANVAS is filtered where it is shown at less than its size, or loses
  * dots. */

@@ -8,6 +8,7 @@ struct rp_compositor {
     rp_canvas blended;   /* the view over its backdrop, with the view's own alpha */
     rp_canvas separated; /* the view alone */
     rp_shader separator; /* zero until it is needed */
+    bool isolated;       /* whether BLENDED has no backdrop */
 };
 
 /* Solves blended = color + (1 - alpha) * below. Where no color from 0 to alpha does that,
@@ -52,10 +53,15 @@ static void copy_backdrop(rp_canvas *copy, const rp_canvas *backdrop, rp_rectang
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
 }
 
-rp_draw_state rp_compositor_begin(rp_compositor *compositor, rp_batch *batch) {
+rp_draw_state rp_compositor_begin(rp_compositor *compositor, rp_batch *batch,
+                                  bool isolated) {
     const rp_draw_state *state = rp_batch_state(batch);
     rp_batch_flush(batch);
-    copy_backdrop(&compositor->blended, state->gl.canvas, rp_offscreen_area(state));
+    compositor->isolated = isolated;
+    if (isolated)
+        rp_canvas_reset(&compositor->blended, rp_view_dots(state), false);
+    else
+        copy_backdrop(&compositor->blended, state->gl.canvas, rp_offscreen_area(state));
     return rp_draw_state_offscreen(state, &compositor->blended);
 }
 
@@ -74,7 +80,13 @@ static rp_shader separator_for(rp_compositor *compositor, const rp_canvas *backd
     return shader;
 }
 
-void rp_compositor_draw(rp_compositor *compositor, rp_batch *batch) {
+static void draw_canvas(rp_batch *batch, const rp_canvas *canvas, double alpha) {
+    rp_draw_over_view(batch, rp_whole_patch(canvas->texture, false),
+                      rp_color_of(0xffffff, alpha));
+    rp_batch_flush(batch);
+}
+
+static const rp_canvas *separate(rp_compositor *compositor, rp_batch *batch) {
     const rp_draw_state state = *rp_batch_state(batch);
     rp_batch_flush(batch);
     rp_canvas_reset(&compositor->separated, compositor->blended.size, false);
@@ -83,7 +95,18 @@ void rp_compositor_draw(rp_compositor *compositor, rp_batch *batch) {
     separating.gl.shader =
         separator_for(compositor, state.gl.canvas, rp_offscreen_area(&state));
     rp_batch_set_state(batch, separating);
-    rp_draw_canvas(batch, &compositor->blended);
+    draw_canvas(batch, &compositor->blended, 1);
     rp_batch_set_state(batch, state);
-    rp_draw_canvas(batch, &compositor->separated);
+    return &compositor->separated;
+}
+
+void rp_compositor_draw(rp_compositor *compositor, rp_batch *batch, double alpha) {
+    const rp_canvas *view =
+        compositor->isolated ? &compositor->blended : separate(compositor, batch);
+    const rp_draw_state state = *rp_batch_state(batch);
+    rp_draw_state faded = state; /* since a shader need not heed a tint */
+    faded.gl.fading = (float)(1 - fmin(fmax(alpha, 0), 1));
+    rp_batch_set_state(batch, faded);
+    draw_canvas(batch, view, state.gl.shader ? 1 : alpha);
+    rp_batch_set_state(batch, state);
 }

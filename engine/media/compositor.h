@@ -1,5 +1,5 @@
-/* The compositor: draws a view off screen, so that a post-processing shader can be applied
- * to all of it.
+/* The compositor: draws a view off screen, so that a shader, a blend mode or an alpha can
+ * be applied to all of it.
  *
  * Additive and multiplicative blending depend on what is below the view, so it is drawn
  * over a copy of that backdrop. The backdrop is then taken out again. This leaves a picture
@@ -16,10 +16,12 @@ typedef struct rp_compositor rp_compositor;
 rp_compositor *rp_compositor_new(void);
 void rp_compositor_free(rp_compositor *compositor);
 
-/* Returns a draw state that draws BATCH's current view off screen. */
-rp_draw_state rp_compositor_begin(rp_compositor *compositor, rp_batch *batch);
+/* Returns a draw state that draws BATCH's current view off screen. One that is ISOLATED is
+ * drawn over nothing, instead of its backdrop. */
+rp_draw_state rp_compositor_begin(rp_compositor *compositor, rp_batch *batch,
+                                  bool isolated);
 
 /* Draws the result with BATCH's draw state, which must be for the same view again. */
-void rp_compositor_draw(rp_compositor *compositor, rp_batch *batch);
+void rp_compositor_draw(rp_compositor *compositor, rp_batch *batch, double alpha);
 
 #endif

@@ -92,6 +92,29 @@ rp_draw_state rp_draw_state_offscreen(const rp_draw_state *state,
     return rp_draw_state_with_camera(moved, NULL);
 }
 
+rp_size rp_view_dots(const rp_draw_state *state) {
+    const rp_rectangle area = rp_offscreen_area(state);
+    return state->view_dots.width ? state->view_dots
+                                  : (rp_size){(int)area.width, (int)area.height};
+}
+
+rp_draw_state rp_draw_state_redirected(rp_draw_state state, const rp_canvas *canvas) {
+    const rp_size size = canvas->size;
+    const rp_rectangle area = rp_offscreen_area(&state);
+    const rp_point scale = {size.width / area.width, size.height / area.height};
+    const rp_transform moved = rp_box_transform(
+        (rp_rectangle){-area.x * scale.x, -area.y * scale.y, scale.x, scale.y});
+    state.view_dots = rp_view_dots(&state);
+    state.gl.canvas = canvas;
+    state.gl.view = rp_bounds_of(rp_compose(moved, rp_box_transform(state.gl.view)));
+    state.gl.density *= scale.x;
+    state.gl.clip = (rp_area){0, 0, size.width, size.height};
+    state.gl.stencil = (rp_stencil){.open = state.gl.stencil.open};
+    if (!state.gl.is_3d)
+        state.transform = rp_compose(moved, state.transform);
+    return state;
+}
+
 /* The part of SHAPE whose x is at least LEFT, given a quarter turn: y becomes x. */
 static rp_polygon cut_and_turn(const rp_polygon *shape, double left) {
     rp_polygon part = {0};

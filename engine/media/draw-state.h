@@ -8,17 +8,44 @@
 #include "media/canvas.h"
 #include "media/shader.h"
 
-typedef enum { RP_BLEND_ALPHA, RP_BLEND_ADD, RP_BLEND_MULTIPLY, RP_BLEND_COUNT } rp_blend;
+typedef enum {
+    RP_BLEND_ALPHA,
+    RP_BLEND_ADD,
+    RP_BLEND_MULTIPLY,
+    RP_BLEND_SCREEN,
+    RP_BLEND_ERASE,
+    RP_BLEND_COUNT
+} rp_blend;
+
+enum { RP_MAX_SAMPLERS = 8, RP_MAX_MASKS = 8 };
+
+/* Each mask that is open has a bit of the stencil buffer. These are sets of those. */
+typedef struct {
+    uint8_t open;
+    uint8_t tested;  /* a dot is drawn on only if it has all of these */
+    uint8_t written; /* if there is one, drawing changes that and no colour */
+    uint8_t value;   /* what that is changed to */
+} rp_stencil;
+
+/* The sheets whose first frames a shader has in the texture units from 1 on. */
+typedef struct {
+    struct rp_sheet *sheets[RP_MAX_SAMPLERS];
+    int count;
+} rp_samplers;
 
 /* What OpenGL has to be told. Areas are in the canvas's dots. */
 typedef struct {
     const rp_canvas *canvas;
+    bool *depth_is_stale; /* of CANVAS; or NULL, if that goes by rp_batch_clear_depth() */
     rp_rectangle view;
     double density; /* the dots in one of the game's pixels */
     rp_area clip;
     rp_blend blend;
-    rp_shader shader; /* or zero */
-    bool is_3d;       /* whether CAMERA, which is not 2D, comes after the transform */
+    rp_stencil stencil;
+    rp_shader shader;            /* or zero */
+    const rp_samplers *samplers; /* or NULL */
+    float fading; /* from 0 to 1: how much of what the shader gives is taken away */
+    bool is_3d;   /* whether CAMERA, which is not 2D, comes after the transform */
     rp_camera camera;
 } rp_gl_state;
 
@@ -26,7 +53,8 @@ typedef struct {
     rp_gl_state gl;
     rp_transform transform; /* to dots; or in 3D, to the world */
     double z;
-    rp_point focus; /* the camera's target */
+    rp_point focus;    /* the camera's target */
+    rp_size view_dots; /* on a canvas that stands in for a view, the view's own; or zero */
 } rp_draw_state;
 
 /* For all of CANVAS, with ORIGIN at its corner. */
@@ -51,6 +79,13 @@ rp_rectangle rp_offscreen_area(const rp_draw_state *state);
 /* For drawing the view of STATE on OFFSCREEN, which is the size of that area. */
 rp_draw_state rp_draw_state_offscreen(const rp_draw_state *state,
                                       const rp_canvas *offscreen);
+
+/* For drawing as STATE does, but for its clip and its masks, on a CANVAS of any size that
+ * stands for that area. */
+rp_draw_state rp_draw_state_redirected(rp_draw_state state, const rp_canvas *canvas);
+
+/* The size of that area, as it was before any redirection. */
+rp_size rp_view_dots(const rp_draw_state *state);
 
 /* There is room for a quad to double its corners at each of four cuts. */
 typedef struct {

@@ -7,7 +7,7 @@
 /* Zero is no shader. */
 typedef unsigned rp_shader;
 
-/* The quickest, which tints a texel and nothing more. */
+/* The quickest, which tints a texel and nothing more. A triangle has only one tint. */
 rp_shader rp_shader_plain(void);
 
 /* One that calls the GLSL function `effect' in SOURCE, which is named in the driver's
@@ -19,6 +19,9 @@ void rp_shader_free(rp_shader shader);
 /* How many numbers the uniform NAME takes: zero if SHADER does not use it, and
  * negative if it is of a type that cannot be set. */
 int rp_shader_uniform_size(rp_shader shader, const char *name);
+
+/* Whether SHADER uses NAME, and that is one sampler2D. Its number is a texture unit. */
+bool rp_shader_is_sampler(rp_shader shader, const char *name);
 
 /* Gives the uniform NAME the numbers that it wants. */
 void rp_shader_set(rp_shader shader, const char *name, const float *numbers);

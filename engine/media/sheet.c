@@ -77,7 +77,20 @@ int32_t rp_animation_frame(const rp_animation *animation, double seconds) {
     return keyframe->frame;
 }
 
+rp_patch rp_frame_texture(const rp_sheet *sheet, const rp_frame *frame, rp_atlas *atlas,
+                          bool repeats) {
+    if (sheet->canvas && !sheet->blank && frame != &sheet->placeholder)
+        return rp_whole_patch(sheet->canvas->texture, sheet->smooth);
+    const uint64_t key = rp_hash_add(frame->key, repeats);
+    const rp_atlas_entry *entry = rp_atlas_find(atlas, key);
+    if (!entry)
+        entry = rp_atlas_add_whole(atlas, key, frame->picture, sheet->smooth, repeats);
+    return entry->patch;
+}
+
 rp_patch rp_frame_patch(const rp_sheet *sheet, const rp_frame *frame, rp_atlas *atlas) {
+    if (sheet->canvas)
+        return rp_frame_texture(sheet, frame, atlas, false);
     const rp_atlas_entry *entry = rp_atlas_find(atlas, frame->key);
     if (!entry)
         entry = rp_atlas_add(atlas, frame->key, frame->picture, sheet->smooth,

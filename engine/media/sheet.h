@@ -4,6 +4,7 @@
 #define RP_SHEET_H
 
 #include "media/atlas.h"
+#include "media/canvas.h"
 #include "world/grid.h"
 
 typedef struct {
@@ -28,8 +29,8 @@ typedef struct {
     const rp_animation *animation; /* which is played in its place, or NULL */
 } rp_frame;
 
-/* It owns all that it points to. */
-typedef struct {
+/* It owns all that it points to, but for a canvas. */
+typedef struct rp_sheet {
     rp_picture *pictures;
     size_t picture_count;
     rp_frame *frames;
@@ -42,6 +43,8 @@ typedef struct {
     uint64_t serial;
     int64_t missed_frame; /* if MISSED, the first missing frame that was asked for */
     bool missed;
+    const rp_canvas *canvas; /* which, unless BLANK, is shown for its one frame; or NULL */
+    bool blank;
 } rp_sheet;
 
 /* A sheet with room for these counts, none of them filled in. Its placeholder has the
@@ -68,6 +71,10 @@ const rp_animation *rp_sheet_animation(const rp_sheet *sheet, uint64_t name);
 int32_t rp_animation_frame(const rp_animation *animation, double seconds);
 
 rp_patch rp_frame_patch(const rp_sheet *sheet, const rp_frame *frame, rp_atlas *atlas);
+
+/* The same, as a whole texture. Beyond its edges a picture REPEATS if asked to. */
+rp_patch rp_frame_texture(const rp_sheet *sheet, const rp_frame *frame, rp_atlas *atlas,
+                          bool repeats);
 
 /* Takes the unit square to FRAME as a sprite: mirrored within its own bounds by the
  * flags of a tile in FLIPS, and then put about the origin of POSE. */

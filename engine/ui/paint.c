@@ -38,10 +38,9 @@ static void paint_mesh(const rp_ui_mesh *mesh, void *context) {
     const job *work = context;
     const double density = work->state.gl.density;
     const rp_ui_box clip = mesh->clip;
-    const rp_patch patch =
-        mesh->texture == RP_UI_FONT_TEXTURE
-            ? work->font
-            : (rp_patch){.texture = mesh->texture, .width = 1, .height = 1};
+    const rp_patch patch = mesh->texture == RP_UI_FONT_TEXTURE
+                               ? work->font
+                               : rp_whole_patch(mesh->texture, false);
     rp_batch_set_state(
         work->batch,
         rp_draw_state_clipped(work->state,
@@ -67,6 +66,6 @@ static void paint_mesh(const rp_ui_mesh *mesh, void *context) {
 void rp_ui_paint(rp_batch *batch, uint64_t font_key) {
     job work = {batch, *rp_batch_state(batch), font_patch(rp_batch_atlas(batch), font_key)};
     rp_ui_finish(paint_mesh, &work);
-    rp_batch_flush(batch); /* a canvas has no white corner for shapes */
+    rp_batch_flush(batch);
     rp_batch_set_state(batch, work.state);
 }

@@ -2,7 +2,9 @@
 
 (define-module (reprise draw)
   #:use-module (reprise internal draw cameras)
+  #:use-module (reprise internal draw canvases)
   #:use-module (reprise internal draw images)
+  #:use-module (reprise internal draw meshes)
   #:use-module (reprise internal draw particles)
   #:use-module (reprise internal draw picture)
   #:use-module (reprise internal draw render-state)
@@ -26,6 +28,8 @@
                define-image
                draw-image
                image-size
+               draw-nine-slice
+               draw-mesh
                draw-entities
                define-font
                draw-text
@@ -37,9 +41,16 @@
                ;; How they are drawn.
                with-transform
                with-clip
+               with-mask
                with-blend
                define-shader
                with-shader
+
+               ;; Canvases.
+               define-canvas
+               with-canvas
+               clear-canvas
+               draw-canvas
 
                ;; Cameras, views and the window.
                camera

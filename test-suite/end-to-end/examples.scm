@@ -2,7 +2,7 @@
 
 (use-modules (ice-9 ftw) (ice-9 match) (ice-9 regex) (reprise) (reprise draw)
              (reprise internal load loader) (srfi srfi-1) (srfi srfi-64) (support examples)
-             (support harness) (support maps) (support process))
+             (support harness) (support maps) (support pictures) (support process))
 
 (test-begin "examples")
 
@@ -13,6 +13,11 @@
 
 (copy-file (in-source "games/platformer/assets/hero.png") (in-scratch "knight.png"))
 (write-file "ripple.glsl" (cadr (assq 'example (blocks-in "drawing.texi"))))
+(for-each write-file '("night.scm" "bright.glsl" "blur.glsl" "swap.glsl")
+          (filter-map (match-lambda (('example text _) text) (_ #f))
+                      (blocks-in "canvases.texi")))
+(write-picture "palettes.png" "rw" "gw")
+(write-picture "tile.xpm" "rw")
 (write-tiled "stone.tsx"
              '(tileset #:tilewidth 8 #:tileheight 8 (image #:source "knight.png")
                        (tile #:id 0 (property "cost" int 5))))
@@ -53,6 +58,19 @@
       (define-system wave () #:set draw (with-shader (ripple #:depth 3) (draw-particles))))
      (begin (emit-particles! sparks 9 9) (field-ref (spawn! knight) sprite 'animation))
      run)
+    ("canvases.texi"
+     ((use-modules (reprise draw) (reprise sprites) (support pictures))
+      (define-image tile "tile.xpm"))
+     (let ((seen (lambda (x y . done)
+                   (let ((color ((screenshot) x y)))
+                     (for-each undefine! done)
+                     color))))
+       (spawn! (position #:x 100 #:y 100) (sprite #:image tile #:scale-x 40 #:scale-y 40)
+               rival (lamp #:radius 30))
+       (let* ((swapped (seen 120 120 'show-teams))
+              (glowing (seen 184 120 'show-glowing)))
+         (list swapped (< 0 glowing #x808080) (seen 160 120) (> (seen 102 102) #xe00000))))
+     (#x00ff00 #t #x303050 #t))
     ("data.texi"
      ()
      (let ((hero (spawn! bag)))

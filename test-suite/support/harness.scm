@@ -98,7 +98,7 @@ full name."
                                                       'system 'set 'event 'rule 'repair
                                                       'action
                                                       'sound 'image 'font 'shader 'view
-                                                      'particles 'script))
+                                                      'canvas 'particles 'script))
                                     keep)
                    (const #t))
   (set-note! 'start #f)

@@ -13,6 +13,7 @@
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal draw sheets)
+  #:use-module (reprise internal draw targets)
   #:use-module (reprise internal load assets)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
@@ -110,13 +111,14 @@ It returns an asset whose value is a sheet, or #f."
 (define no-sheet (delay (make-sheet #f '())))
 
 (define (sheet-named name)
-  "Return the sheet of the image NAME, or if there is none, one of placeholders."
+  "Return the sheet of the image or canvas NAME, or else one of placeholders."
   (unless (symbol? name)
     (fail "expected an image, but got ~s" name))
   (match (or (and=> (lookup-value name 'image) image-asset)
              ((store-finder store) name))
-    (#f (warn-once "there is no image named `~a'~a" name (nearest-image name))
-        (force no-sheet))
+    (#f (or (canvas-sheet name)
+            (begin (warn-once "there is no image named `~a'~a" name (nearest-image name))
+                   (force no-sheet))))
     (asset (or (asset-value asset) (force no-sheet)))))
 
 (define-derived (suggestions)

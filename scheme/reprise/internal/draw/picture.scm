@@ -19,6 +19,7 @@
   #:use-module (reprise internal draw render-state)
   #:use-module (reprise internal draw renderer)
   #:use-module (reprise internal draw shapes)
+  #:use-module (reprise internal draw targets)
   #:use-module (reprise internal draw tool-overlay)
   #:use-module (reprise internal draw views)
   #:use-module (reprise internal draw window)
@@ -96,6 +97,7 @@
 
 (define (draw-sets! sets always on-fault)
   "Run the drawing systems of SETS, a list of names.  Those also in ALWAYS need not be on."
+  (wipe-canvases!)
   (draw-systems (filter (lambda (system) (memq (member-set (definition-value system)) sets))
                         (game-systems))
                 on-fault always))
@@ -114,6 +116,7 @@
         (with-camera camera (draw-systems (game-systems) on-fault))
         (draw-systems (game-systems) on-fault)))
   (set-renderer-viewport! renderer #f)
+  (wipe-canvases!)
   (call-in-shown-world (lambda ()
                          (match (definitions 'view)
                            (() (draw-without-views))

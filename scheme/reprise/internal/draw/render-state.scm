@@ -1,5 +1,5 @@
-;;; Render state: the forms that set the camera, transform, clipping, blending or shader for
-;;; the drawing in their bodies.
+;;; Render state: the forms that set the camera, transform, clipping, mask, blending or
+;;; shader for the drawing in their bodies.
 
 (define-module (reprise internal draw render-state)
   #:use-module (ice-9 match)
@@ -15,6 +15,7 @@
             with-camera
             with-transform
             with-clip
+            with-mask
             blend-number
             with-blend
             with-shader
@@ -51,15 +52,25 @@
     ((_ (corner width height) body body* ...)
      (%with-clip (clip-area corner width height) (lambda () body body* ... #t)))))
 
+(define* (call-with-mask shape thunk #:key invert?)
+  (%with-mask shape invert? thunk))
+
+(define-syntax-rule (with-mask (shape option ...) body body* ...)
+  "Show BODY only where the expression SHAPE draws; or with #:invert? #t, elsewhere."
+  (call-with-mask (lambda () shape #t) (lambda () body body* ... #t) option ...))
+
 (define-helper (blend-number mode)
   (match mode
     ('alpha %blend-alpha)
     ('add %blend-add)
     ('multiply %blend-multiply)
-    (_ (fail "a way of blending is alpha, add or multiply, not ~s" mode))))
+    ('screen %blend-screen)
+    ('erase %blend-erase)
+    (_ (fail "a way of blending is alpha, add, multiply, screen or erase, not ~s" mode))))
 
 (define-syntax-rule (with-blend mode body body* ...)
-  "Have what BODY draws cover (`alpha'), lighten (`add') or darken (`multiply') the rest."
+  "Have what BODY draws cover (`alpha'), lighten (`add', `screen'), darken (`multiply') or
+`erase' the rest."
   (%with-blend (blend-number mode) (lambda () body body* ... #t)))
 
 (define-syntax-rule (with-shader shader body body* ...)

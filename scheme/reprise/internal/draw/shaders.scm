@@ -11,6 +11,8 @@
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions syntax)
+  #:use-module (reprise internal draw images)
+  #:use-module (reprise internal draw sheets)
   #:use-module (reprise internal load assets)
   #:use-module (reprise internal world components)
   #:use-module (srfi srfi-1)
@@ -53,6 +55,13 @@
                   (lambda (shader) (lambda arguments (shader->material shader arguments)))
                   (const '()))
 
+;; A compiled shader.  OpenGL keeps the values of its uniforms, but for the images.
+(define-record-type <program>
+  (make-program handle images)
+  program?
+  (handle program-handle)
+  (images program-images set-program-images!)) ;by sampler, in order of texture unit
+
 (define (error-line? line)
   (string-contains-ci line "error"))
 
@@ -70,7 +79,7 @@
          (#f (fail "~a: ~a" file message))
          (location (fail "~a:~a: ~a" file (match:substring location 1)
                          (match:suffix location))))))
-    (program program)))
+    (handle (make-program handle '()))))
 
 (define (program-in file)
   (let ((window (%window-serial)))
@@ -78,7 +87,32 @@
                         (lambda () (compile-shader file))
                         (lambda (program)
                           (when (eqv? window (%window-serial))
-                            (%free-shader program)))))))
+                            (%free-shader (program-handle program))))))))
+
+(define (texture-unit! program sampler image)
+  "Give IMAGE to the SAMPLER of PROGRAM, and return the number that stands for it."
+  (define images (program-images program))
+  (unless (symbol? image)
+    (fail "the uniform `~a' takes an image or a canvas, not ~s" sampler image))
+  (match (list-index (lambda (entry) (string=? (car entry) sampler)) images)
+    (#f (when (= (length images) %most-samplers)
+          (fail "a shader can be given at most ~a images" %most-samplers))
+        (set-program-images! program (append images (list (cons sampler image))))
+        (+ (length images) 1))
+    (index (set-cdr! (list-ref images index) image)
+           (+ index 1))))
+
+(define (call-with-program program uniforms thunk)
+  (let ((numbers (map-in-order (match-lambda
+                                 ((name . value)
+                                  (cons name (if (%sampler? (program-handle program) name)
+                                                 (texture-unit! program name value)
+                                                 value))))
+                               uniforms)))
+    (%with-shader (program-handle program)
+                  (acons "time" (* (tick-length) (present-time)) numbers)
+                  (map (compose sheet-handle sheet-named cdr) (program-images program))
+                  thunk)))
 
 (define (call-with-shader shader thunk)
   "Have THUNK draw with SHADER; or plainly, if that is #f or broken."
@@ -88,7 +122,5 @@
      (%visible-area)                    ;which needs a frame
      (match (program-in (handle-value 'shader shader))
        (#f (thunk))
-       (program
-        (%with-shader program (acons "time" (* (tick-length) (present-time)) uniforms)
-                      thunk))))
+       (program (call-with-program program uniforms thunk))))
     (_ (fail "expected a shader, but got ~s" shader))))

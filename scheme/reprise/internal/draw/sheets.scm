@@ -11,6 +11,7 @@
   #:use-module (srfi srfi-9)
   #:export (strip
             make-sheet
+            borrowed-sheet
             free-sheet
             sheet-handle
             sheet-frames
@@ -114,6 +115,10 @@ frame if its name is that frame's number.  The files are noted for the asset bei
                           (() (list placeholder-size '(8 8) '(0 0))))
                         smooth?)
            whole? count (map car frames))))
+
+(define (borrowed-sheet name handle)
+  "Return a sheet for HANDLE, which has one frame, and which its owner will free."
+  (sheet name handle #t 1 '(0)))
 
 (define (free-sheet sheet)
   (%free-sheet (sheet-handle sheet)))

@@ -14,8 +14,8 @@
   #:use-module (reprise internal draw framing)
   #:use-module (reprise internal draw render-state)
   #:use-module (reprise internal draw renderer)
-  #:use-module (reprise internal draw shaders)
   #:use-module (reprise internal draw shapes)
+  #:use-module (reprise internal draw targets)
   #:use-module (reprise internal gameplay rigs)
   #:use-module (reprise internal gameplay sets)
   #:use-module (reprise internal gameplay viewports)
@@ -56,13 +56,14 @@
       ((_ name item ...)
        (receive (documentation options)
            (only-options form #'(item ...)
-                         '(#:camera #:area #:sets #:background #:shader #:when))
+                         '(#:camera #:area #:sets #:background #:shader #:blend #:alpha
+                           #:when))
          (definition-form form 'view #'name documentation
            #`(view '#,(set-names (option-ref options #:sets #'#f))
                    (lambda () #,(option-ref options #:when #'#t))
                    #,@(map (lambda (keyword)
                              #`(lambda () #,(option-ref options keyword #'#f)))
-                           '(#:area #:camera #:background #:shader)))))))))
+                           '(#:area #:camera #:background #:shader #:blend #:alpha)))))))))
 
 (define-derived (chosen-sets)
   (append-map (lambda (view) (or (view-sets (definition-value view)) '()))
@@ -100,15 +101,23 @@ has `draw', and those that no other has chosen."
            (lambda (color) (draw-rectangle 0 0 (third area) (fourth area) color)))
     (parameterize ((current-area area))
       (call-with-camera (shaken-camera definition) thunk)))
+  (define (composite area shader blend alpha)
+    (%with-offscreen (not (eq? blend 'alpha)) (lambda () (fill area)))
+    (with-blend blend
+      (with-shader shader (%draw-offscreen alpha))))
   (with-activity (definition-activity definition)
     (when ((view-shown? view))
       (let ((area (area-of definition))
-            (shader ((view-shader view))))
+            (shader ((view-shader view)))
+            (blend (or ((view-blend view)) 'alpha))
+            (alpha (or ((view-alpha view)) 1)))
+        (check-option (real? alpha) #:alpha "a number from 0 to 1" alpha)
+        (wipe-view-canvases!)
         (%with-view area
                     (lambda ()
-                      (cond (shader (%with-offscreen (lambda () (fill area)))
-                                    (call-with-shader shader %draw-offscreen))
-                            (else (fill area)))))))))
+                      (if (or shader (not (eq? blend 'alpha)) (< alpha 1))
+                          (composite area shader blend alpha)
+                          (fill area))))))))
 
 ;;; Between pixels and the world.
 

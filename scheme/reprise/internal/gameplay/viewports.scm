@@ -14,20 +14,24 @@
             view-camera
             view-background
             view-shader
+            view-blend
+            view-alpha
             main-view
             whole-area
             area-of))
 
 ;; All but the sets are thunks, which read the world.
 (define-record-type <view>
-  (make-view sets shown? area camera background shader)
+  (make-view sets shown? area camera background shader blend alpha)
   view?
   (sets view-sets)                      ;or #f
   (shown? view-shown?)
   (area view-area)
   (camera view-camera)
   (background view-background)
-  (shader view-shader))
+  (shader view-shader)
+  (blend view-blend)
+  (alpha view-alpha))
 
 ;; The definition of the first view.  With none, #f stands for the whole picture.
 (define-derived (main-view)
