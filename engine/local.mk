@@ -26,6 +26,7 @@ world_sources = \
   engine/world/grid.c engine/world/grid.h \
   engine/world/hash.h \
   engine/world/heap.c engine/world/heap.h \
+  engine/world/interpolation.c engine/world/interpolation.h \
   engine/world/iterator.c engine/world/iterator.h \
   engine/world/keyed-log.c engine/world/keyed-log.h \
   engine/world/ledger.c engine/world/ledger.h \
@@ -151,6 +152,7 @@ engine_sources = $(world_sources) \
   engine/guile/init.h \
   engine/guile/in-place.c \
   engine/guile/input.c \
+  engine/guile/interpolation.c \
   engine/guile/ledgers.c \
   engine/guile/link.c \
   engine/guile/linked.c engine/guile/linked.h \

@@ -150,6 +150,7 @@ modules = \
   scheme/reprise/internal/draw/canvases.scm \
   scheme/reprise/internal/draw/framing.scm \
   scheme/reprise/internal/draw/images.scm \
+  scheme/reprise/internal/draw/interpolation.scm \
   scheme/reprise/internal/draw/meshes.scm \
   scheme/reprise/internal/draw/particles.scm \
   scheme/reprise/internal/draw/picking.scm \
@@ -192,6 +193,7 @@ modules = \
   scheme/reprise/internal/game/batch.scm \
   scheme/reprise/internal/game/frame.scm \
   scheme/reprise/internal/game/game.scm \
+  scheme/reprise/internal/game/pacing.scm \
   scheme/reprise/internal/game/progress-folder.scm \
   scheme/reprise/internal/game/progress.scm \
   scheme/reprise/internal/gameplay/choices.scm \

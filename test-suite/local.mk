@@ -17,6 +17,7 @@ scheme_tests = \
   test-suite/end-to-end/manual.scm \
   test-suite/end-to-end/math.scm \
   test-suite/end-to-end/monitor.scm \
+  test-suite/end-to-end/refresh.scm \
   test-suite/end-to-end/repl.scm \
   test-suite/end-to-end/saving.scm \
   test-suite/end-to-end/scrubbing.scm \
@@ -68,6 +69,8 @@ scheme_tests = \
   test-suite/scheme/draw/drawing.scm \
   test-suite/scheme/draw/following.scm \
   test-suite/scheme/draw/formats.scm \
+  test-suite/scheme/draw/interpolation.scm \
+  test-suite/scheme/draw/pacing.scm \
   test-suite/scheme/draw/points.scm \
   test-suite/scheme/draw/scene.scm \
   test-suite/scheme/draw/views.scm \
@@ -185,10 +188,11 @@ test_support = \
     harness.scm learning.scm maps.scm matcher.scm mutations.scm mutations-of-guile.scm \
     outside.scm pictures.scm plain-game.c \
     playground.scm process.scm random-programs.scm random-rules.scm sounds.scm \
-    stalled-display.c stock.h stories.scm timing.scm workbench.scm)
+    refreshing-display.c stalled-display.c stock.h stories.scm timing.scm workbench.scm)
 
 benchmarks = \
-  $(addprefix test-suite/bench/, cores.scm debugging.scm events.scm explore.scm flock.scm \
+  $(addprefix test-suite/bench/, canvases.scm \
+    cores.scm debugging.scm events.scm explore.scm flock.scm \
     games.scm history.scm latency.scm learning.scm monitor.scm objects.scm physics.scm \
     repl.scm rules.scm scripts.scm shapes.scm spawning.scm sprites.scm start.scm tick.scm \
     vectors.scm whole.scm workbench.scm)
@@ -207,8 +211,8 @@ EXTRA_DIST += $(scheme_tests) $(c_tests:.test=.c) $(test_support) $(benchmarks) 
   test-suite/stored/learnt-1/rules.scm \
   $(addprefix test-suite/stored/5/, game.scm heartbeat.json play.recording) \
   $(players) $(addprefix test-suite/bench/, baseline.c baseline.lua events.clp love/conf.lua \
-    love/main.lua love/shapes.lua love/sprites.lua \
-    start/conf.lua start/main.lua start/main.scm start/platformer.scm \
+    love/between.lua love/canvases.lua love/main.lua love/shapes.lua love/sprites.lua \
+    blur.glsl bright.glsl start/conf.lua start/main.lua start/main.scm start/platformer.scm \
     $(addprefix whole/, arena.lua arena.scm cabs.lua cabs.scm colony.lua colony.scm play.lua \
       sand.lua sand.scm))
 CLEANFILES += $(c_tests) test-suite/bench/baseline.so

@@ -103,7 +103,7 @@ static rp_interval take_interval(SCM *list) {
 
 /* INTERVALS is (life speed spin size alpha), and NUMBERS (spread radius gravity drag). */
 static SCM draw_particles(SCM name, SCM intervals, SCM numbers, SCM colors, SCM sheet,
-                          SCM tick_length, SCM real_time) {
+                          SCM tick_length, SCM real_time, SCM lag) {
     rp_particle_style style = {.spread = rp_to_real(scm_car(numbers)),
                                .radius = rp_to_real(scm_cadr(numbers)),
                                .gravity = rp_to_real(scm_caddr(numbers)),
@@ -118,7 +118,8 @@ static SCM draw_particles(SCM name, SCM intervals, SCM numbers, SCM colors, SCM 
          colors = SCM_CDR(colors))
         style.colors[style.color_count++] = scm_to_uint32(SCM_CAR(colors));
     rp_draw_particles(rp_the_batch(), rp_world_to_read(), rp_to_atom(name), &style,
-                      scm_to_double(tick_length), scm_is_true(real_time));
+                      scm_to_double(tick_length), scm_is_true(real_time),
+                      scm_to_double(lag));
     return SCM_UNSPECIFIED;
 }
 
@@ -127,6 +128,6 @@ void rp_init_rendering(void) {
     rp_define_constant("%most-particle-colors", RP_MAX_PARTICLE_COLORS);
     rp_define_primitives((const rp_primitive[]){{"%draw-entities", 9, draw_entities},
                                                 {"%add-burst!", 7, add_burst},
-                                                {"%draw-particles", 7, draw_particles},
+                                                {"%draw-particles", 8, draw_particles},
                                                 {0}});
 }

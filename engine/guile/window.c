@@ -106,6 +106,10 @@ static SCM display_size(void) {
     return scm_list_2(scm_from_int(size.width), scm_from_int(size.height));
 }
 
+static SCM refresh_rate(void) {
+    return scm_from_int(rp_window_refresh_rate(rp_the_window()));
+}
+
 static void leave_frame(void *unused) {
     (void)unused;
     screen.in_frame = false;
@@ -204,6 +208,7 @@ void rp_init_window(void) {
                                                 {"%window-serial", 0, window_serial},
                                                 {"%window-ready?", 0, window_ready},
                                                 {"%display-size", 0, display_size},
+                                                {"%refresh-rate", 0, refresh_rate},
                                                 {"%draw-frame", 2, draw_frame},
                                                 {"%frame-png", 0, frame_png},
                                                 {"%picture-png", 3, picture_png},

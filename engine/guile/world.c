@@ -20,6 +20,7 @@ typedef struct {
 static struct {
     _Atomic pthread_t thread;
     context context;
+    rp_world *stand_in, *real; /* see rp_dynwind_stand_in() */
     rp_undo_log undo_log;
     size_t copies_and_swaps;
     SCM changes;            /* see rp_count_change() */
@@ -123,6 +124,35 @@ rp_world *rp_take_world(SCM handle) {
     return world;
 }
 
+/* The real world takes the stand-in's version, since Scheme's objects are as that has them.
+ */
+static void drop_stand_in(void *unused) {
+    (void)unused;
+    rp_version *version = *rp_world_version(game.real);
+    *rp_world_version(game.real) = *rp_world_version(game.stand_in);
+    *rp_world_version(game.stand_in) = version;
+    rp_world_free(game.stand_in);
+    game.context.world = game.real;
+    game.stand_in = game.real = NULL;
+    rp_count_change();
+}
+
+rp_world *rp_dynwind_stand_in(void) {
+    rp_world *real = rp_world_to_read();
+    if (game.stand_in)
+        rp_raise("the world already has a stand-in", SCM_EOL);
+    game.real = real;
+    game.context.world = game.stand_in = rp_world_copy(real);
+    rp_count_change();
+    scm_dynwind_unwind_handler(drop_stand_in, NULL, SCM_F_WIND_EXPLICITLY);
+    return game.stand_in;
+}
+
+static const rp_world *to_real_world(SCM handle) {
+    const rp_world *world = rp_to_world(handle);
+    return rp_is_game_thread() && world == game.stand_in ? game.real : world;
+}
+
 static SCM new_world(SCM seed, SCM tick) {
     return rp_from_world(rp_world_new(rp_thread_store(), scm_to_uint64(seed),
                                       scm_to_unsigned_integer(tick, 0, INT64_MAX)));
@@ -131,7 +161,7 @@ static SCM new_world(SCM seed, SCM tick) {
 static SCM copy_world(SCM handle) {
     game.copies_and_swaps += rp_is_game_thread();
 
-    return rp_from_world(rp_world_copy(rp_to_world(handle)));
+    return rp_from_world(rp_world_copy(to_real_world(handle)));
 }
 
 /* Handles have no finalizer, which would run on another thread. */
@@ -172,13 +202,13 @@ static SCM share_objects(SCM handle) {
  * or is stuck, and what it had is left as it is. */
 static SCM take_over(SCM handle) {
     game.thread = pthread_self();
-    game.context.world = rp_world_copy(rp_to_world(handle));
+    game.context.world = rp_world_copy(to_real_world(handle));
     rp_undo_log_enter(&game.undo_log, rp_world_version(game.context.world));
     return SCM_UNSPECIFIED;
 }
 
 static SCM world_hash(SCM handle) {
-    return scm_from_uint64(rp_world_hash(rp_to_world(handle)));
+    return scm_from_uint64(rp_world_hash(to_real_world(handle)));
 }
 
 static SCM world_tick(SCM handle) {

@@ -51,6 +51,11 @@ rp_world *rp_to_world(SCM handle);
 /* Takes over HANDLE's world. The handle cannot be used again. */
 rp_world *rp_take_world(SCM handle);
 
+/* Until the current dynwind ends, has primitives use a copy of the game's world, which is
+ * returned, and is then thrown away. A copy or a hash of that stand-in is of the real
+ * world, so it never reaches a snapshot or a fork. */
+rp_world *rp_dynwind_stand_in(void);
+
 /* For blocks that keep Scheme objects alive. */
 rp_allocator rp_root_allocator(void);
 

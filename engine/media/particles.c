@@ -95,14 +95,18 @@ static void draw_particle(rp_batch *batch, const rp_particle_style *style,
 }
 
 void rp_draw_particles(rp_batch *batch, rp_world *world, const rp_atom *name,
-                       const rp_particle_style *style, double tick_length, bool real_time) {
+                       const rp_particle_style *style, double tick_length, bool real_time,
+                       double lag) {
     const rp_ledger *bursts = *rp_world_ledger(world, RP_PARTICLES);
     for (size_t i = 0; i < rp_ledger_count(bursts); i++) {
         const rp_entry entry = rp_ledger_entry(bursts, i);
         const rp_burst *burst = burst_in(entry);
         if (entry.key != name || is_over(burst, world))
             continue;
-        const double age = age_of(burst, world, real_time) * tick_length;
+        const double scale =
+            real_time || burst->real_time ? 1 : rp_world_clock(world)->scale;
+        const double age =
+            fmax(age_of(burst, world, real_time) - lag * scale, 0) * tick_length;
         rp_random seeds = {rp_atom_any_hash(entry.value) ^ name->hash};
         for (uint32_t j = 0; j < burst->count; j++)
             draw_particle(batch, style, burst, age, (rp_random){rp_random_bits(&seeds)});

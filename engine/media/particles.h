@@ -38,8 +38,10 @@ typedef struct {
 /* Adds BURST of the STYLE so named to WORLD, and drops those that are over. */
 void rp_add_burst(rp_world *world, rp_atoms *atoms, rp_atom *style, rp_burst burst);
 
-/* Draws WORLD's bursts that have the NAME of STYLE; with REAL_TIME, ignoring game time. */
+/* Draws WORLD's bursts that have the NAME of STYLE; with REAL_TIME, ignoring game time.
+ * They are as they were LAG of a tick ago. */
 void rp_draw_particles(rp_batch *batch, rp_world *world, const rp_atom *name,
-                       const rp_particle_style *style, double tick_length, bool real_time);
+                       const rp_particle_style *style, double tick_length, bool real_time,
+                       double lag);
 
 #endif

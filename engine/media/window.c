@@ -217,6 +217,14 @@ rp_size rp_window_display_size(const rp_window *window) {
     return (rp_size){bounds.w, bounds.h};
 }
 
+int rp_window_refresh_rate(const rp_window *window) {
+    SDL_DisplayMode mode;
+    if (rp_window_is_off_screen() ||
+        SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(window->sdl), &mode) != 0)
+        return 0;
+    return mode.refresh_rate;
+}
+
 void rp_window_to_pixel(const rp_window *window, int *x, int *y) {
     rp_size points;
     SDL_GetWindowSize(window->sdl, &points.width, &points.height);

@@ -34,6 +34,9 @@ bool rp_window_is_off_screen(void);
 /* The size in points of the display that it is on, or off screen 0 by 0. */
 rp_size rp_window_display_size(const rp_window *window);
 
+/* How many frames a second that display shows, or zero if it does not say. */
+int rp_window_refresh_rate(const rp_window *window);
+
 /* Brings the window up to SPEC, and returns its canvas, which is black. */
 const rp_canvas *rp_window_begin_frame(rp_window *window, rp_window_spec spec);
 

@@ -4,6 +4,7 @@
   #:use-module (reprise internal draw cameras)
   #:use-module (reprise internal draw canvases)
   #:use-module (reprise internal draw images)
+  #:use-module (reprise internal draw interpolation)
   #:use-module (reprise internal draw meshes)
   #:use-module (reprise internal draw particles)
   #:use-module (reprise internal draw picture)
@@ -60,6 +61,7 @@
                view-at
                pixel->world
                world->pixel
+               shown-time
                full-screen?
                set-full-screen!
                save-screenshot))

@@ -1,7 +1,8 @@
 ;;; 20,000 moving sprites, beside the same in LÖVE, on the same OpenGL.
 
-(use-modules (reprise) (reprise draw) (reprise internal draw picture)
-             (reprise internal draw window) (reprise sprites) (support timing))
+(use-modules (reprise) (reprise draw) (reprise internal draw interpolation)
+             (reprise internal draw picture) (reprise internal draw window)
+             (reprise sprites) (support timing))
 
 (define count 20000)
 (define here (dirname (canonicalize-path (car (command-line)))))
@@ -32,6 +33,17 @@
   (populate! count)
   (car (medians 1 100 (lambda () (step!) (draw-frame! error)))))
 
+(define (our-frame-between-ticks)
+  (populate! count)
+  (parameterize ((wanted-lag 0.4))
+    (car (medians 1 100 (lambda () (remember-world!) (step!) (draw-frame! error))))))
+
+(define (compare label ours twin)
+  (apply (lambda (ours theirs)
+           (row label "~5,1f ms~a" (/ ours 1e6)
+                (beside "LÖVE's SpriteBatch" ours theirs 1e6 "ms")))
+         (take-turns 5 ours (lambda () (in-love twin count coins)))))
+
 (define (draw-calls count)
   (populate! count)
   (draw-frame! error))
@@ -39,8 +51,6 @@
 (open-window! #t)
 (system-tier move)
 (heading "A tick and a frame of 20,000 moving sprites, off screen")
-(apply (lambda (ours theirs)
-         (row "with `draw-entities'" "~5,1f ms~a" (/ ours 1e6)
-              (beside "LÖVE's SpriteBatch" ours theirs 1e6 "ms")))
-       (take-turns 5 our-frame (lambda () (in-love "sprites" count coins))))
+(compare "with `draw-entities'" our-frame "sprites")
+(compare "drawn between ticks" our-frame-between-ticks "between")
 (row "draw calls for 200; 20,000" "~a; ~a" (draw-calls 200) (draw-calls count))

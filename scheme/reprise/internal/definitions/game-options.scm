@@ -21,6 +21,7 @@
             game-scaling
             game-cursor?
             game-tick-rate
+            game-interpolate?
             game-seed
             game-first-level
             game-unexplored
@@ -31,19 +32,21 @@
             seconds))
 
 (define-record-type <options>
-  (make-options title size scaling cursor? tick-rate seed level unexplored)
+  (make-options title size scaling cursor? tick-rate interpolate? seed level unexplored)
   options?
   (title game-title)
   (size game-size)
   (scaling game-scaling)
   (cursor? game-cursor?)
   (tick-rate game-tick-rate)
+  (interpolate? game-interpolate?)
   (seed game-seed)
   (level game-first-level)              ;an absolute name, or #f
   (unexplored game-unexplored))         ;names of what `reprise explore' switches off
 
 (define* (checked-options #:key (title "Reprise") (size '(640 360)) (scaling 'fit)
-                          (cursor? #t) (tick-rate 60) (seed 0) level (unexplored '()))
+                          (cursor? #t) (tick-rate 60) (seed 0) level (unexplored '())
+                          (interpolate? (and (real? tick-rate) (>= tick-rate 20))))
   (define (side? side)
     (and (exact-integer? side) (<= 1 side 8192)))
   (check-option (string? title) #:title "a string" title)
@@ -56,7 +59,7 @@
   (check-option (or (not level) (string? level)) #:level "the name of a file" level)
   (check-option (and (list? unexplored) (and-map symbol? unexplored))
                 #:unexplored "a list of the names of sets, systems or rules" unexplored)
-  (make-options title size scaling cursor? tick-rate (modulo seed (expt 2 64))
+  (make-options title size scaling cursor? tick-rate interpolate? (modulo seed (expt 2 64))
                 (and level
                      (absolute-name (file-beside (activity-place (current-activity))
                                                  level)))
@@ -70,7 +73,7 @@
        (receive (documentation options)
            (only-options form #'(option ...)
                          '(#:title #:size #:scaling #:cursor? #:tick-rate #:seed #:level
-                           #:unexplored))
+                           #:interpolate? #:unexplored))
          #`(define game
              (install! 'game 'define-game
                        '#,(datum->syntax form (syntax-source form))

@@ -12,6 +12,7 @@
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal definitions syntax)
   #:use-module (reprise internal draw images)
+  #:use-module (reprise internal draw interpolation)
   #:use-module (reprise internal draw render-state)
   #:use-module (reprise internal draw shapes)
   #:use-module (reprise internal draw sheets)
@@ -101,7 +102,7 @@
                   (lambda ()
                     (%draw-particles (definition-name definition) ranges numbers colors
                                      (and image (sheet-handle (sheet-named image)))
-                                     (tick-length) (real-time?)))))))
+                                     (tick-length) (real-time?) (current-lag)))))))
 
 (define (draw-particles . chosen)
   "Draw the particles of the CHOSEN kinds, or of all."

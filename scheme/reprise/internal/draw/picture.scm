@@ -16,6 +16,7 @@
   #:use-module (reprise internal draw audit)
   #:use-module (reprise internal draw banner)
   #:use-module (reprise internal draw framing)
+  #:use-module (reprise internal draw interpolation)
   #:use-module (reprise internal draw render-state)
   #:use-module (reprise internal draw renderer)
   #:use-module (reprise internal draw shapes)
@@ -79,9 +80,9 @@
                                paths)))))))
 
 (define (call-in-shown-world draw)
-  "Call DRAW in the present, or in the half-made world of a tick that is held."
+  "Call DRAW in the world as it is shown now, or in the half-made one of a held tick."
   (match ((variable-ref held-world))
-    (#f (call-auditing draw))
+    (#f (call-interpolated (lambda () (call-auditing draw))))
     (world (call-on-copy world (lambda () (with-phase 'draw (draw)))))))
 
 (define (attempt definition on-fault thunk)
@@ -149,5 +150,6 @@ ON-FAULT on the fault of any system or view that fails."
   (effect! (lambda ()
              (ensure-window!)
              (hash-clear! (renderer-failed renderer))
-             (draw-frame! raise-fault)
+             (parameterize ((wanted-lag 0))
+               (draw-frame! raise-fault))
              (save-frame file))))

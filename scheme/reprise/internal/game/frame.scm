@@ -10,7 +10,9 @@
   #:autoload (reprise internal debug stop-text) (stop->text)
   #:autoload (reprise internal debug stops) (stop-at-error!)
   #:use-module (reprise internal definitions game-options)
+  #:use-module (reprise internal draw interpolation)
   #:use-module (reprise internal draw picture)
+  #:use-module (reprise internal game pacing)
   #:use-module (reprise internal gameplay events)
   #:use-module (reprise internal input devices)
   #:use-module (reprise internal monitor placement)
@@ -19,7 +21,6 @@
   #:use-module (reprise internal tick controls)
   #:use-module (reprise internal tick holding)
   #:use-module (reprise internal tracking pruning)
-  #:use-module (srfi srfi-9)
   #:export (handle-fault!
             run-in-real-time
             run-ticks))
@@ -44,73 +45,67 @@
 (define (draw!)
   (profiled 'drawing (draw-frame! handle-fault!)))
 
-;;; Pacing.
+;;; The steps.  Each takes a frame of pacing.scm, and whether there is a window.
 
-(define-record-type <frame>
-  (make-frame window? start gap ticks next)
-  frame?
-  (window? frame-window?)
-  (start frame-start)                   ;a time, in seconds
-  (gap frame-gap)                       ;since the last began, or #f if time was stopped
-  (ticks frame-ticks)                   ;that are due; a fraction is left for the next
-  (next frame-next))                    ;the time at which the next is due
-
-(define (plan-frame window? due last-start part-tick)
-  "Return the frame that starts now, and was DUE at that time."
-  (let* ((start (now))
-         (owed (max 1 (+ 1 (inexact->exact (floor (/ (- start due) (tick-length)))))))
-         (most (most-ticks-a-frame)))
-    (make-frame window? start (and last-start (- start last-start))
-                (+ part-tick (* (min owed most) (game-speed)))
-                (if (and (<= owed most) (< due (+ start (tick-length))))
-                    (+ due (* owed (tick-length)))
-                    (+ start (tick-length))))))
-
-;;; The steps.
-
-(define (poll-input! frame)
-  (when (frame-window? frame)
+(define (poll-input! frame window?)
+  (when window?
     (take-player-input!)))
 
-(define (emit-if-late! frame)
+(define (emit-if-late! frame window?)
   (let ((gap (frame-gap frame)))
     (when (and gap (not (paused?)) (<= (game-speed) 1)
                (> gap (max (* 3 (tick-length)) 3/60)))
       (emit-engine-event! 'late-frame #:seconds gap))))
 
-(define (run-due-ticks! frame)
+(define (run-due-ticks! frame window?)
   (let ((deadline (+ (frame-start frame) (* (most-ticks-a-frame) (tick-length)))))
-    (do ((left (floor (frame-ticks frame)) (- left 1)))
+    (do ((left (frame-ticks frame) (- left 1)))
         ((or (= left 0) (paused?) (> (now) deadline)))
       (resync-input-after-jump!)
-      (try-tick!))))
+      (when window?
+        (remember-world!))
+      (try-tick!)))
+  (when (paused?)
+    (forget-worlds!)))
 
-(define (hear-rules-while-paused! frame)
+(define (hear-rules-while-paused! frame window?)
   (when (paused?)
     (take-late-violations!)))
 
-(define (update-sound! frame)
-  (when (frame-window? frame)
+(define (update-sound! frame window?)
+  (when window?
     (profiled 'sound (update-audio!))))
 
-(define display-poll-seconds 0.001)
+(define (draw-if-ready! frame window?)
+  "Draw nothing if the display cannot take a picture, as while the window is covered."
+  (when (and window? (%window-ready?))
+    (frame-drawn! frame)
+    (parameterize ((wanted-lag (frame-lag frame)))
+      (draw!))))
 
-(define (draw-when-ready! frame)
-  "Draw as soon as the display can take a picture, and serve the REPL until then.  Draw
-nothing if the next frame is due first, as it is while the window is covered."
-  (cond ((not (frame-window? frame)) #t)
-        ((%window-ready?) (draw!))
-        ((< (now) (frame-next frame))
-         (serve-mailbox! (min (frame-next frame) (+ (now) display-poll-seconds)))
-         (draw-when-ready! frame))))
-
-(define (end-frame! frame)
+(define (end-frame! frame window?)
   (end-profiled-frame!)
   (prune-if-due!)
   (force-output (current-output-port)))
 
-(define (serve-until-next! frame)
-  (serve-mailbox! (frame-next frame)))
+(define (refresh-seconds)
+  "Return the time from one refresh of the display to the next.  One that does not say, or is
+so slow that its frames would be late, is taken for 60 Hz."
+  (let ((rate (%refresh-rate)))
+    (/ 1.0 (if (< rate 48) 60 rate))))
+
+(define (current-pace window?)
+  (make-pace (tick-length) (game-speed) (most-ticks-a-frame)
+             (and window? (refresh-seconds))))
+
+(define display-poll-seconds 0.0005)
+
+(define (serve-until-next! frame window?)
+  (let* ((pace (current-pace window?))
+         (latest (latest-start frame pace)))
+    (serve-mailbox! (earliest-start frame pace))
+    (while (and window? (not (%window-ready?)) (<= (frame-start frame) (now) latest))
+      (serve-mailbox! (min latest (+ (now) display-poll-seconds))))))
 
 (define frame-steps
   (list poll-input!
@@ -118,7 +113,7 @@ nothing if the next frame is due first, as it is while the window is covered."
         run-due-ticks!
         hear-rules-while-paused!        ;those on a thread or in a monitor
         update-sound!
-        draw-when-ready!
+        draw-if-ready!
         end-frame!
         serve-until-next!))             ;REPL clients, and reloads of saved files
 
@@ -127,19 +122,18 @@ nothing if the next frame is due first, as it is while the window is covered."
   (when window?
     (resync-input-after-replays!)
     (open-audio!))
-  (let loop ((frame (plan-frame window? (now) #f 0)))
-    (for-each (lambda (step) (step frame)) frame-steps)
-    (loop (plan-frame window? (frame-next frame) (and (not (paused?)) (frame-start frame))
-                      (- (frame-ticks frame) (floor (frame-ticks frame)))))))
+  (let loop ((frame (first-frame (now))))
+    (for-each (lambda (step) (step frame window?)) frame-steps)
+    (loop (next-frame frame (current-pace window?) (now) (paused?)))))
 
 (define (run-ticks count window?)
   "Run COUNT ticks as fast as possible, or until one fails."
-  (let loop ((left count) (next-frame 0))
+  (let loop ((left count) (next-draw 0))
     (when (and (> left 0) (not (current-fault)))
       (parameterize ((breakpoints-enabled? #f))
         (try-tick!))
-      (if (< (now) next-frame)
-          (loop (- left 1) next-frame)
+      (if (< (now) next-draw)
+          (loop (- left 1) next-draw)
           (begin
             (when window?
               (take-player-input!)
