@@ -26,6 +26,7 @@ world_sources = \
   engine/world/grid.c engine/world/grid.h \
   engine/world/hash.h \
   engine/world/heap.c engine/world/heap.h \
+  engine/world/interpolation.c engine/world/interpolation.h \
   engine/world/iterator.c engine/world/iterator.h \
   engine/world/keyed-log.c engine/world/keyed-log.h \
   engine/world/ledger.c engine/world/ledger.h \
@@ -105,6 +106,7 @@ engine_sources = $(world_sources) \
   engine/media/input.c engine/media/input.h \
   engine/media/input-event.h \
   engine/media/netpbm.c engine/media/netpbm.h \
+  engine/media/nine-slice.c engine/media/nine-slice.h \
   engine/media/orientation.c engine/media/orientation.h \
   engine/media/pads.c engine/media/pads.h \
   engine/media/particles.c engine/media/particles.h \
@@ -112,6 +114,7 @@ engine_sources = $(world_sources) \
   engine/media/picture.c engine/media/picture.h \
   engine/media/presenter.c engine/media/presenter.h \
   engine/media/shader.c engine/media/shader.h \
+  engine/media/target.c engine/media/target.h \
   engine/media/shapes.c engine/media/shapes.h \
   engine/media/sheet.c engine/media/sheet.h \
   engine/media/source.c engine/media/source.h \
@@ -129,6 +132,7 @@ engine_sources = $(world_sources) \
   engine/ui/ui.cpp engine/ui/ui.h \
   engine/guile/agendas.c engine/guile/agendas.h \
   engine/guile/barrier.c \
+  engine/guile/canvases.c \
   engine/guile/cells.c engine/guile/cells.h \
   engine/guile/changes.c engine/guile/changes.h \
   engine/guile/contents.c \
@@ -148,12 +152,14 @@ engine_sources = $(world_sources) \
   engine/guile/init.h \
   engine/guile/in-place.c \
   engine/guile/input.c \
+  engine/guile/interpolation.c \
   engine/guile/ledgers.c \
   engine/guile/link.c \
   engine/guile/linked.c engine/guile/linked.h \
   engine/guile/loans.c engine/guile/loans.h \
   engine/guile/logged.c engine/guile/logged.h \
   engine/guile/matching.c engine/guile/matching.h \
+  engine/guile/meshes.c \
   engine/guile/native.c \
   engine/guile/networks.c engine/guile/networks.h \
   engine/guile/object-memory.c engine/guile/object-memory.h \

@@ -16,9 +16,11 @@
   #:use-module (reprise internal draw audit)
   #:use-module (reprise internal draw banner)
   #:use-module (reprise internal draw framing)
+  #:use-module (reprise internal draw interpolation)
   #:use-module (reprise internal draw render-state)
   #:use-module (reprise internal draw renderer)
   #:use-module (reprise internal draw shapes)
+  #:use-module (reprise internal draw targets)
   #:use-module (reprise internal draw tool-overlay)
   #:use-module (reprise internal draw views)
   #:use-module (reprise internal draw window)
@@ -79,9 +81,9 @@
                                paths)))))))
 
 (define (call-in-shown-world draw)
-  "Call DRAW in the present, or in the half-made world of a tick that is held."
+  "Call DRAW in the world as it is shown now, or in the half-made one of a held tick."
   (match ((variable-ref held-world))
-    (#f (call-auditing draw))
+    (#f (call-interpolated (lambda () (call-auditing draw))))
     (world (call-on-copy world (lambda () (with-phase 'draw (draw)))))))
 
 (define (attempt definition on-fault thunk)
@@ -104,6 +106,7 @@
 
 (define (draw-sets! sets always on-fault)
   "Run the drawing systems of SETS, a list of names.  Those also in ALWAYS need not be on."
+  (wipe-canvases!)
   (draw-systems (filter (lambda (system) (memq (member-set (definition-value system)) sets))
                         (game-systems))
                 on-fault always))
@@ -122,6 +125,7 @@
         (with-camera camera (draw-systems (game-systems) on-fault))
         (draw-systems (game-systems) on-fault)))
   (set-renderer-viewport! renderer #f)
+  (wipe-canvases!)
   (call-in-shown-world (lambda ()
                          (match (definitions 'view)
                            (() (draw-without-views))
@@ -156,5 +160,6 @@ ON-FAULT on the fault of any system or view that fails."
   (effect! (lambda ()
              (ensure-window!)
              (hash-clear! (renderer-failed renderer))
-             (draw-frame! raise-fault)
+             (parameterize ((wanted-lag 0))
+               (draw-frame! raise-fault))
              (save-frame file))))
