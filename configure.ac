@@ -16,9 +16,12 @@ GUILE_PKG([3.0])
 GUILE_PROGS([3.0.8])
 PKG_CHECK_MODULES([WORLD], [libxxhash >= 0.8 libzstd])
 PKG_CHECK_MODULES([ENGINE],
-  [guile-3.0 >= 3.0.8 bdw-gc sdl2 >= 2.24 SDL2_image SDL2_ttf >= 2.0.18 fontconfig glew
+  [guile-3.0 >= 3.0.8 bdw-gc sdl2 >= 2.24 SDL2_image fontconfig glew
+   freetype2 harfbuzz fribidi >= 1.0 libthai >= 0.1.25
    cglm gdk-pixbuf-2.0 libtiff-4 >= 4.5 openal sndfile zlib nettle imgui
    libmosquitto >= 2.0])
+AC_CHECK_HEADER([unilbrk.h], [ENGINE_LIBS="$ENGINE_LIBS -lunistring"],
+  [AC_MSG_ERROR([libunistring is missing])])
 GUILE_MODULE_REQUIRED([json])
 PKG_CHECK_MODULES([SLEEF], [sleef >= 3.5])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [],

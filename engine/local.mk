@@ -96,7 +96,13 @@ engine_sources = $(world_sources) \
   engine/media/decoder.c engine/media/decoder.h \
   engine/media/draw-state.c engine/media/draw-state.h \
   engine/media/entity-renderer.c engine/media/entity-renderer.h \
+  engine/media/font-choice.c engine/media/font-choice.h \
   engine/media/font.c engine/media/font.h \
+  engine/media/glyphs.c engine/media/glyphs.h \
+  engine/media/shaping.c engine/media/shaping.h \
+  engine/media/system-fonts.c engine/media/system-fonts.h \
+  engine/media/text-breaks.c engine/media/text-breaks.h \
+  engine/media/text.c engine/media/text.h \
   engine/media/geometry.h \
   engine/media/icon.c engine/media/icon.h \
   engine/media/image-file.c engine/media/image-file.h \

@@ -147,6 +147,7 @@ modules = \
   scheme/reprise/internal/draw/audit.scm \
   scheme/reprise/internal/draw/banner.scm \
   scheme/reprise/internal/draw/cameras.scm \
+  scheme/reprise/internal/draw/fonts.scm \
   scheme/reprise/internal/draw/framing.scm \
   scheme/reprise/internal/draw/images.scm \
   scheme/reprise/internal/draw/particles.scm \
@@ -299,6 +300,7 @@ modules = \
   scheme/reprise/internal/objects/tables.scm \
   scheme/reprise/internal/objects/types.scm \
   scheme/reprise/internal/objects/written.scm \
+  scheme/reprise/internal/pack/fonts.scm \
   scheme/reprise/internal/pack/game.scm \
   scheme/reprise/internal/pack/launcher.scm \
   scheme/reprise/internal/pack/licences.scm \

@@ -9,8 +9,8 @@
 #include "guile/symbols.h"
 #include "guile/window.h"
 #include "guile/world.h"
-#include "media/font.h"
 #include "media/input.h"
+#include "media/system-fonts.h"
 #include "ui/paint.h"
 
 #include <SDL_keyboard.h>

@@ -1,195 +1,267 @@
 #include "media/font.h"
 
-#include "world/hash.h"
+#include "media/atlas.h"
 #include "world/memory.h"
 
-#include <SDL_ttf.h>
-#include <fontconfig/fontconfig.h>
+#include FT_COLOR_H
+#include FT_SIZES_H
+#include <SDL.h>
+#include <hb-ft.h>
 
-enum { MEASURED_SIZE = 1024, LARGEST_GLYPH = 400, SPACES_IN_TAB = 4 };
+enum { MEASURED_SIZE = 1024, ASCII = 128, KEPT_PAIRS = 4096, SUBPIXELS = 64 };
+
+typedef struct {
+    uint32_t character, next;
+    rp_spacing spacing;
+} pair;
+
+typedef struct sized {
+    rp_strike strike;
+    FT_Size size;
+    FT_Int32 load_flags;
+    hb_font_t *shaper; /* once it is needed */
+    pair *pairs;       /* a cache, likewise */
+    int *advances;     /* another, by glyph, with zero for those not yet known */
+    struct sized *next;
+} sized;
 
 struct rp_font {
-    void *bytes;       /* of the file, which may change while it is open */
-    TTF_Font *measure; /* always at SIZE */
-    TTF_Font *render;
-    int size;
-    bool pixelated;
-    uint64_t serial;
+    void *bytes; /* of the file, unless it is mapped */
+    FT_Face face;
+    FT_Size any_size; /* the one that changes, to render smooth glyphs */
+    rp_font_options options;
+    sized *sizes; /* all that a bitmap font has, the last first; or those used so far */
+    bool has_ascii[ASCII];
 };
 
-char *rp_find_font(const char *pattern) {
-    FcPattern *wanted = FcNameParse((const FcChar8 *)pattern);
-    FcConfigSubstitute(NULL, wanted, FcMatchPattern);
-    FcDefaultSubstitute(wanted);
-    FcResult result;
-    FcPattern *found = FcFontMatch(NULL, wanted, &result);
-    FcChar8 *file;
-    char *name = NULL;
-    if (found && FcPatternGetString(found, FC_FILE, 0, &file) == FcResultMatch)
-        name = strdup((const char *)file);
-    else
-        SDL_SetError("no font is installed");
-    FcPatternDestroy(found);
-    FcPatternDestroy(wanted);
-    return name;
+static FT_Library freetype(void) {
+    static FT_Library library;
+    if (!library)
+        FT_Init_FreeType(&library);
+    return library;
 }
 
-void *rp_system_font(const char *pattern, size_t *size) {
-    char *file = rp_find_font(pattern);
-    void *bytes = file ? SDL_LoadFile(file, size) : NULL;
-    free(file);
-    return bytes;
+static int whole(FT_Pos subpixels) { return (int)ceil((double)subpixels / SUBPIXELS); }
+
+/* Sizes. */
+
+static bool activate_new_size(FT_Face face) {
+    FT_Size size;
+    return !FT_New_Size(face, &size) && !FT_Activate_Size(size);
 }
 
-static TTF_Font *open_face(const void *bytes, size_t size, int points) {
-    return bytes ? TTF_OpenFontRW(SDL_RWFromConstMem(bytes, (int)size), 1, points) : NULL;
+/* Adds a strike for the size that is active. */
+static sized *add_size(rp_font *font, bool pixelated) {
+    FT_Face face = font->face;
+    const FT_Size_Metrics metrics = face->size->metrics;
+    const bool bitmap = !FT_IS_SCALABLE(face);
+    sized *added = rp_allocate(1, sizeof *added);
+    added->strike =
+        (rp_strike){.font = font,
+                    .serial = rp_atlas_serial(),
+                    .em = SDL_max(metrics.y_ppem, 1),
+                    .ascent = whole(bitmap ? metrics.ascender
+                                           : FT_MulFix(face->ascender, metrics.y_scale)),
+                    .line_height = whole(bitmap ? SDL_max(metrics.height, 1)
+                                                : FT_MulFix(face->height, metrics.y_scale)),
+                    .pixelated = pixelated,
+                    .bitmap = bitmap};
+    added->size = face->size;
+    added->load_flags =
+        pixelated || bitmap ? FT_LOAD_TARGET_MONO | FT_LOAD_COLOR : FT_LOAD_NO_HINTING;
+    added->next = font->sizes;
+    return font->sizes = added;
 }
 
-rp_font *rp_font_open(const char *file, int pixelated_size) {
-    if (TTF_Init() != 0)
-        return NULL;
-    rp_font *font = rp_allocate(1, sizeof *font);
-    size_t size = 0;
-    font->bytes = file ? SDL_LoadFile(file, &size) : rp_system_font(RP_DEFAULT_FONT, &size);
-    font->size = pixelated_size ? pixelated_size : MEASURED_SIZE;
-    font->measure = open_face(font->bytes, size, font->size);
-    font->render = open_face(font->bytes, size, 2 * font->size);
-    if (!font->measure || !font->render) {
+static void add_bitmap_sizes(rp_font *font) {
+    FT_Face face = font->face;
+    for (int i = 0; i < face->num_fixed_sizes; i++)
+        if (activate_new_size(face) && !FT_Select_Size(face, i))
+            add_size(font, font->options.pixel_size || !FT_HAS_COLOR(face));
+}
+
+/* PIXEL_SIZE is zero for the smooth strike. If FreeType refuses a size, another does. */
+static sized *outline_size(rp_font *font, int pixel_size) {
+    for (sized *at = font->sizes; at; at = at->next)
+        if ((at->strike.pixelated ? at->strike.em : 0) == pixel_size)
+            return at;
+    const int em = pixel_size ? pixel_size : MEASURED_SIZE;
+    if (!activate_new_size(font->face))
+        return font->sizes;
+    if (!FT_Set_Pixel_Sizes(font->face, 0, em))
+        return add_size(font, pixel_size);
+    FT_Done_Size(font->face->size);
+    return font->sizes;
+}
+
+/* The less this is, the better STRIKE is for lines of SIZE. */
+static double misfit(const rp_strike *strike, double size) {
+    const double times = size / strike->line_height;
+    if (strike->pixelated && times == floor(times))
+        return -1 / times;
+    return fmax(times, 1 / times);
+}
+
+static rp_strike *best_bitmap(const rp_font *font, double size) {
+    rp_strike *best = &font->sizes->strike;
+    for (sized *at = font->sizes->next; at; at = at->next)
+        if (misfit(&at->strike, size) < misfit(best, size))
+            best = &at->strike;
+    return best;
+}
+
+static int size_of(const rp_strike *strike) {
+    return strike->bitmap ? strike->line_height : strike->em;
+}
+
+rp_face rp_font_face(rp_font *font, double size) {
+    rp_strike *strike = FT_IS_SCALABLE(font->face)
+                            ? &outline_size(font, font->options.pixel_size)->strike
+                            : best_bitmap(font, size);
+    const double scale = size / size_of(strike);
+    return (rp_face){strike, scale, strike->pixelated ? scale : 0};
+}
+
+rp_face rp_fallback_face(rp_font *font, rp_face main) {
+    const int units = size_of(main.strike);
+    const double size = units * main.scale;
+    if (!FT_IS_SCALABLE(font->face) && !font->sizes->strike.pixelated) {
+        rp_strike *pictures = best_bitmap(font, size);
+        return (rp_face){pictures, size / pictures->em, main.grid};
+    }
+    if (!main.grid)
+        return rp_font_face(font, size);
+    rp_strike *strike = rp_font_own_size(font)
+                            ? rp_font_face(font, units).strike
+                            : &outline_size(font, SDL_min(units, RP_LARGEST_GLYPH))->strike;
+    const int times = SDL_max(units / size_of(strike), 1);
+    return (rp_face){strike, main.grid * times, main.grid * times};
+}
+
+/* Opening. */
+
+/* Finishes opening FONT, or closes it if it is no good. */
+static rp_font *prepared(rp_font *font) {
+    FT_Face face = font->face;
+    if (face) {
+        font->any_size = face->size;
+        if (FT_IS_SCALABLE(face))
+            outline_size(font, font->options.pixel_size);
+        else
+            add_bitmap_sizes(font);
+    }
+    if (!face || !font->sizes) {
         rp_font_close(font);
+        SDL_SetError("it is damaged, or is no font");
         return NULL;
     }
-    const bool bitmap = TTF_FontHeight(font->measure) == TTF_FontHeight(font->render);
-    if (bitmap)
-        font->size = TTF_FontHeight(font->measure);
-    font->pixelated = bitmap || pixelated_size;
-    font->serial = rp_atlas_serial();
-    TTF_SetFontHinting(font->measure,
-                       font->pixelated ? TTF_HINTING_MONO : TTF_HINTING_NONE);
-    TTF_SetFontHinting(font->render, TTF_HINTING_LIGHT);
+    if (!face->charmap && face->num_charmaps)
+        FT_Set_Charmap(face, face->charmaps[0]);
+    FT_Palette_Set_Foreground_Color(face, (FT_Color){255, 255, 255, 255});
+    for (int i = 0; i < ASCII; i++)
+        font->has_ascii[i] = FT_Get_Char_Index(face, i);
     return font;
 }
 
+rp_font *rp_font_open(const char *file, rp_font_options options) {
+    size_t size;
+    void *bytes = SDL_LoadFile(file, &size);
+    if (!bytes)
+        return NULL;
+    rp_font *font = rp_allocate(1, sizeof *font);
+    font->bytes = bytes;
+    font->options = options;
+    FT_New_Memory_Face(freetype(), bytes, (FT_Long)size, 0, &font->face);
+    return prepared(font);
+}
+
+rp_font *rp_font_map(const char *file, int index) {
+    rp_font *font = rp_allocate(1, sizeof *font);
+    FT_New_Face(freetype(), file, index, &font->face);
+    return prepared(font);
+}
+
 void rp_font_close(rp_font *font) {
-    TTF_CloseFont(font->measure);
-    TTF_CloseFont(font->render);
-    TTF_Quit();
+    while (font->sizes) {
+        sized *first = font->sizes;
+        font->sizes = first->next;
+        hb_font_destroy(first->shaper);
+        free(first->pairs);
+        free(first->advances);
+        free(first);
+    }
+    FT_Done_Face(font->face);
     SDL_free(font->bytes);
     free(font);
 }
 
-int rp_font_pixelated_size(const rp_font *font) { return font->pixelated ? font->size : 0; }
-
-static double scale_of(rp_text text) { return text.size / text.font->size; }
-
-static double line_height(rp_text text) {
-    return TTF_FontLineSkip(text.font->measure) * scale_of(text);
+int rp_font_own_size(const rp_font *font) {
+    return FT_IS_SCALABLE(font->face) ? font->options.pixel_size
+                                      : font->sizes->strike.line_height;
 }
 
-/* From the start of character INDEX to that of the next. */
-static double advance_at(rp_text text, size_t index) {
-    TTF_Font *face = text.font->measure;
-    const uint32_t character = text.characters[index];
-    int advance = 0;
-    if (character >= ' ' || character == '\t')
-        TTF_GlyphMetrics32(face, SDL_max(character, ' '), NULL, NULL, NULL, NULL, &advance);
-    if (character == '\t')
-        advance *= SPACES_IN_TAB;
-    else if (index + 1 < text.count)
-        advance +=
-            TTF_GetFontKerningSizeGlyphs32(face, character, text.characters[index + 1]);
-    return advance * scale_of(text);
+bool rp_font_has(const rp_font *font, uint32_t character) {
+    return character < ASCII ? font->has_ascii[character]
+                             : FT_Get_Char_Index(font->face, character) != 0;
 }
 
-typedef struct {
-    size_t end;
-    size_t next; /* the start of the next line, or beyond the text's count */
-    double width;
-} line;
+bool rp_font_has_color(const rp_font *font) { return FT_HAS_COLOR(font->face); }
 
-static line line_from(rp_text text, size_t start) {
-    line whole = {start, start + 1, 0};
-    line at_space = {0};
-    for (; whole.end < text.count && text.characters[whole.end] != '\n';
-         whole.next = ++whole.end + 1) {
-        const double width = whole.width + advance_at(text, whole.end);
-        if (text.characters[whole.end] == ' ')
-            at_space = whole;
-        else if (width > text.width && whole.end > start)
-            return at_space.next ? at_space : (line){whole.end, whole.end, whole.width};
-        whole.width = width;
+bool rp_font_has_ligatures(const rp_font *font) { return font->options.ligatures; }
+
+/* Glyphs. */
+
+static rp_spacing spacing_of(const sized *at, uint32_t character, uint32_t next) {
+    FT_Face face = at->strike.font->face;
+    FT_Activate_Size(at->size);
+    const FT_UInt glyph = FT_Get_Char_Index(face, character);
+    if (!at->advances[glyph] && !FT_Load_Glyph(face, glyph, at->load_flags))
+        at->advances[glyph] = whole(face->glyph->metrics.horiAdvance);
+    FT_Vector kerning = {0};
+    if (next)
+        FT_Get_Kerning(face, glyph, FT_Get_Char_Index(face, next), FT_KERNING_DEFAULT,
+                       &kerning);
+    return (rp_spacing){glyph, at->advances[glyph] + whole(kerning.x)};
+}
+
+rp_spacing rp_strike_spacing(rp_strike *strike, uint32_t character, uint32_t next) {
+    sized *at = (sized *)strike;
+    if (!at->pairs) {
+        at->pairs = rp_allocate(KEPT_PAIRS, sizeof(pair));
+        at->advances = rp_allocate(strike->font->face->num_glyphs + 1, sizeof(int));
     }
-    return whole;
+    if (!FT_HAS_KERNING(strike->font->face))
+        next = 0;
+    pair *kept = &at->pairs[(character * 67 + next) % KEPT_PAIRS];
+    if (kept->character != character || kept->next != next)
+        *kept = (pair){character, next, spacing_of(at, character, next)};
+    return kept->spacing;
 }
 
-rp_point rp_text_size(rp_text text) {
-    rp_point size = {0, 0};
-    for (line at = {0}; at.next <= text.count; size.y += line_height(text)) {
-        at = line_from(text, at.next);
-        size.x = fmax(size.x, at.width);
+hb_font_t *rp_strike_shaper(rp_strike *strike) {
+    sized *at = (sized *)strike;
+    FT_Activate_Size(at->size);
+    if (!at->shaper) {
+        at->shaper = hb_ft_font_create_referenced(strike->font->face);
+        hb_ft_font_set_load_flags(at->shaper, at->load_flags);
+        if (strike->bitmap) /* which has no scale for HarfBuzz to go by */
+            hb_font_set_scale(at->shaper, strike->em * SUBPIXELS, strike->em * SUBPIXELS);
     }
-    return size;
+    return at->shaper;
 }
 
-/* The glyph at SIZE, with its box relative to its origin on the baseline; or NULL if it has
- * no width. */
-static const rp_atlas_entry *glyph(rp_atlas *atlas, const rp_font *font, uint32_t character,
-                                   int size) {
-    const uint64_t key = rp_hash_add(font->serial, (uint64_t)size << 32 | character);
-    const rp_atlas_entry *found = rp_atlas_find(atlas, key);
-    if (found)
-        return found;
-    TTF_Font *face = font->pixelated ? font->measure : font->render;
-    if (!font->pixelated)
-        TTF_SetFontSize(face, size);
-    const SDL_Color white = {255, 255, 255, 255};
-    rp_picture picture;
-    if (!rp_picture_take(&picture,
-                         font->pixelated
-                             ? TTF_RenderGlyph32_Solid(face, character, white)
-                             : TTF_RenderGlyph32_Blended(face, character, white),
-                         RP_NO_COLOR_KEY))
+FT_GlyphSlot rp_strike_render(rp_strike *strike, uint32_t glyph, int size) {
+    const sized *at = (sized *)strike;
+    FT_Face face = strike->font->face;
+    const bool smooth = !strike->pixelated && !strike->bitmap;
+    FT_Activate_Size(smooth ? strike->font->any_size : at->size);
+    if (smooth && face->size->metrics.y_ppem != size && FT_Set_Pixel_Sizes(face, 0, size))
         return NULL;
-    int left = 0, top = 0;
-    TTF_GlyphMetrics32(face, character, &left, NULL, NULL, &top, NULL);
-    found =
-        rp_atlas_add(atlas, key, picture, false,
-                     (rp_rectangle){SDL_min(left, 0), -SDL_max(top, TTF_FontAscent(face)),
-                                    picture.size.width, picture.size.height});
-    rp_picture_free(picture);
-    return found;
-}
-
-void rp_draw_text(rp_batch *batch, rp_text text, rp_point at, double alignment,
-                  rp_color color) {
-    const rp_font *font = text.font;
-    const rp_draw_state *state = rp_batch_state(batch);
-    const double dots = state->gl.is_3d ? 4 : sqrt(fabs(rp_determinant(state->transform)));
-    const int size = font->pixelated
-                         ? font->size
-                         : (int)fmin(fmax(round(text.size * dots), 1), LARGEST_GLYPH);
-    /* A glyph that was rendered for these dots gets one each, whatever the rounding. */
-    const bool fitted = !font->pixelated && fabs(text.size * dots - size) <= 0.5;
-    const double texel = fitted ? 1 / dots : text.size / size;
-    const rp_rectangle visible = rp_visible_area(state);
-
-    double baseline = at.y + TTF_FontAscent(font->measure) * scale_of(text);
-    for (size_t start = 0; start <= text.count; baseline += line_height(text)) {
-        const line row = line_from(text, start);
-        double x = at.x - row.width * alignment;
-        for (size_t i = start; i < row.end; x += advance_at(text, i++)) {
-            const rp_rectangle around = {x - text.size, baseline - 2 * text.size,
-                                         4 * text.size, 3 * text.size};
-            const rp_atlas_entry *entry =
-                text.characters[i] > ' ' && rp_rectangles_meet(around, visible)
-                    ? glyph(rp_batch_atlas(batch), font, text.characters[i], size)
-                    : NULL;
-            if (entry)
-                rp_draw_patch(
-                    batch, entry->patch,
-                    rp_compose(rp_box_transform((rp_rectangle){x, baseline, texel, texel}),
-                               rp_box_transform(entry->box)),
-                    0, color);
-        }
-        start = row.next;
-    }
+    FT_GlyphSlot slot = face->glyph;
+    if (FT_Load_Glyph(face, glyph,
+                      smooth ? FT_LOAD_TARGET_LIGHT | FT_LOAD_COLOR : at->load_flags) ||
+        !rp_picture_fits(slot->bitmap.width, slot->bitmap.rows) ||
+        FT_Render_Glyph(slot, smooth ? FT_RENDER_MODE_NORMAL : FT_RENDER_MODE_MONO))
+        return NULL;
+    return slot;
 }

@@ -11,11 +11,15 @@ void rp_divide_by_alpha(uint8_t pixel[4]) {
         pixel[i] = SDL_min(UINT8_MAX, (pixel[i] * UINT8_MAX + pixel[3] / 2) / pixel[3]);
 }
 
+rp_color rp_premultiplied(rp_color pixel) {
+    return (rp_color){times(pixel.red, pixel.alpha), times(pixel.green, pixel.alpha),
+                      times(pixel.blue, pixel.alpha), pixel.alpha};
+}
+
 static rp_color prepared(rp_color pixel, int32_t key) {
     if ((pixel.red << 16 | pixel.green << 8 | pixel.blue) == key)
         return (rp_color){0};
-    return (rp_color){times(pixel.red, pixel.alpha), times(pixel.green, pixel.alpha),
-                      times(pixel.blue, pixel.alpha), pixel.alpha};
+    return rp_premultiplied(pixel);
 }
 
 bool rp_picture_fits(int64_t width, int64_t height) {

@@ -16,6 +16,8 @@ typedef struct {
     int stride; /* in pixels */
 } rp_picture;
 
+rp_color rp_premultiplied(rp_color pixel);
+
 /* Takes the alpha out of the colours of one RGBA pixel. */
 void rp_divide_by_alpha(uint8_t pixel[4]);
 

@@ -2,6 +2,7 @@
 
 (define-module (reprise draw)
   #:use-module (reprise internal draw cameras)
+  #:use-module (reprise internal draw fonts)
   #:use-module (reprise internal draw images)
   #:use-module (reprise internal draw particles)
   #:use-module (reprise internal draw picture)
@@ -30,6 +31,7 @@
                define-font
                draw-text
                text-size
+               text-length
                define-particles
                emit-particles!
                draw-particles

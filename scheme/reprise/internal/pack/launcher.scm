@@ -45,7 +45,7 @@ while names=$(lacking); [ -n \"$names\" ]; do
 done
 
 unset GUILE_LOAD_COMPILED_PATH GUILE_EXTENSIONS_PATH
-export REPRISE_PACK=\"$here\" GUILE_AUTO_COMPILE=0
+export REPRISE_PACK=\"$here\" GUILE_AUTO_COMPILE=0 LIBTHAI_DICTDIR=\"$engine/fonts\"
 export GUILE_SYSTEM_PATH=\"$engine/modules\" GUILE_SYSTEM_COMPILED_PATH=\"$engine/modules\"
 ")
 

@@ -1,12 +1,12 @@
 ;;; Copying into a pack what the game needs of the engine and of this machine: the program,
-;;; Guile's modules and ours, shared libraries, the default font, and their licences.
+;;; Guile's modules and ours, shared libraries, fonts, and their licences.
 
 (define-module (reprise internal pack runtime)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
-  #:use-module (reprise internal base primitives)
   #:use-module (reprise internal load cache-keys)
   #:use-module (reprise internal load loader)
+  #:use-module (reprise internal pack fonts)
   #:use-module (reprise internal pack licences)
   #:use-module (reprise internal pack tree)
   #:use-module (srfi srfi-1)
@@ -107,15 +107,12 @@ those that another opens for itself, as sdl2-compat does SDL 3."
 (define built-in '("/usr/include/imgui/imgui.h" "/usr/include/cglm/cglm.h"))
 
 (define (pack-runtime! pack)
-  "Make the folders `engine' and `licenses' in PACK."
+  "Make the folders `engine' and `licenses' in PACK, which has its game."
   (let ((engine (in-vicinity pack "engine"))
-        (program (readlink "/proc/self/exe"))
-        (font (%default-font)))
+        (program (readlink "/proc/self/exe")))
     (put-copy! program (in-vicinity engine "reprise") #o755)
-    (when font
-      (put-copy! font (in-vicinity engine "font")))
     (pack-licences! (append (pack-libraries! program engine)
                             (pack-modules! (in-vicinity engine "modules"))
-                            (if font (list font) '())
+                            (pack-fonts! pack)
                             built-in)
                     (in-vicinity pack "licenses"))))
