@@ -69,6 +69,7 @@ scheme_tests = \
   test-suite/scheme/draw/formats.scm \
   test-suite/scheme/draw/points.scm \
   test-suite/scheme/draw/scene.scm \
+  test-suite/scheme/draw/text.scm \
   test-suite/scheme/draw/views.scm \
   test-suite/scheme/edit/editing.scm \
   test-suite/scheme/edit/source.scm \
@@ -182,7 +183,7 @@ test_support = \
     coroutines.scm scripts.scm \
     commands.scm emacs.scm examples.scm find-geiser.el fixture.h fonts.conf geiser-session.el \
     harness.scm learning.scm maps.scm matcher.scm mutations.scm mutations-of-guile.scm \
-    outside.scm pictures.scm plain-game.c \
+    fonts.scm outside.scm pictures.scm plain-game.c \
     playground.scm process.scm random-programs.scm random-rules.scm sounds.scm \
     stalled-display.c stock.h stories.scm timing.scm workbench.scm)
 
@@ -190,7 +191,7 @@ benchmarks = \
   $(addprefix test-suite/bench/, cores.scm debugging.scm events.scm explore.scm flock.scm \
     games.scm history.scm latency.scm learning.scm monitor.scm objects.scm physics.scm \
     repl.scm rules.scm scripts.scm shapes.scm spawning.scm sprites.scm start.scm tick.scm \
-    vectors.scm whole.scm workbench.scm)
+    text.scm vectors.scm whole.scm workbench.scm)
 
 # Each plays a game to its end, and saves the recording.
 players = \
@@ -206,7 +207,7 @@ EXTRA_DIST += $(scheme_tests) $(c_tests:.test=.c) $(test_support) $(benchmarks) 
   test-suite/stored/learnt-1/rules.scm \
   $(addprefix test-suite/stored/5/, game.scm heartbeat.json play.recording) \
   $(players) $(addprefix test-suite/bench/, baseline.c baseline.lua events.clp love/conf.lua \
-    love/main.lua love/shapes.lua love/sprites.lua \
+    love/main.lua love/shapes.lua love/sprites.lua love/text.lua \
     start/conf.lua start/main.lua start/main.scm start/platformer.scm \
     $(addprefix whole/, arena.lua arena.scm cabs.lua cabs.scm colony.lua colony.scm play.lua \
       sand.lua sand.scm))

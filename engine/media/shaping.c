@@ -4,7 +4,11 @@
 
 #include <stdlib.h>
 
-enum { SPACES_IN_TAB = 4, SUBPIXELS = 64 };
+enum { SPACES_IN_TAB = 4, SUBPIXELS = 64, INVISIBLE = INT32_MAX };
+
+/* FriBidi and HarfBuzz take quadratic time over some text, so neither gets more than this
+ * many characters at once. */
+enum { LONGEST_PIECE = 4096 };
 
 typedef struct {
     size_t start, end;
@@ -35,11 +39,14 @@ static void find_directions(rp_paragraph *paragraph) {
     paragraph->bidi.direction = FRIBIDI_PAR_ON;
     paragraph->bidi.types = types;
     paragraph->bidi.order = rp_allocate(count, sizeof(FriBidiStrIndex));
-    if (fribidi_get_par_embedding_levels_ex(types, brackets, count,
-                                            &paragraph->bidi.direction, levels))
-        paragraph->bidi.levels = levels;
-    else
-        free(levels);
+    paragraph->bidi.levels = levels;
+    for (FriBidiStrIndex at = 0; at < count; at += LONGEST_PIECE) {
+        const FriBidiStrIndex length =
+            count - at < LONGEST_PIECE ? count - at : LONGEST_PIECE;
+        if (!fribidi_get_par_embedding_levels_ex(types + at, brackets + at, length,
+                                                 &paragraph->bidi.direction, levels + at))
+            break; /* for want of memory */
+    }
     free(brackets);
 }
 
@@ -114,6 +121,8 @@ static run run_from(const rp_paragraph *paragraph, size_t start, bool by_script)
             break;
         if (!by_script)
             continue;
+        if (i - start == LONGEST_PIECE)
+            break;
         if (i == start || clusters[i].letter != clusters[i - 1].letter) {
             const hb_script_t script = script_of(characters[i], found.script);
             if (script != found.script && found.script != HB_SCRIPT_COMMON)
@@ -169,7 +178,7 @@ static void shape_run(rp_paragraph *paragraph, run whole) {
         buffer = hb_buffer_create();
     const rp_face face = paragraph->clusters[whole.start].face;
     hb_buffer_clear_contents(buffer);
-    hb_buffer_set_flags(buffer, HB_BUFFER_FLAG_REMOVE_DEFAULT_IGNORABLES);
+    hb_buffer_set_invisible_glyph(buffer, INVISIBLE);
     hb_buffer_add_utf32(buffer, paragraph->string.characters, (int)paragraph->string.count,
                         whole.start, (int)(whole.end - whole.start));
     hb_buffer_set_script(buffer, whole.script);
@@ -184,7 +193,9 @@ static void shape_run(rp_paragraph *paragraph, run whole) {
     for (unsigned i = 0; positions && i < count; i++) {
         rp_cluster *cluster = &paragraph->clusters[glyphs[i].cluster];
         cluster->starts = glyphs[i].cluster == 0 || cluster->letter != cluster[-1].letter;
-        if (paragraph->string.characters[glyphs[i].cluster] != ' ' || glyphs[i].codepoint)
+        const bool lacks_space =
+            !glyphs[i].codepoint && paragraph->string.characters[glyphs[i].cluster] == ' ';
+        if (glyphs[i].codepoint != INVISIBLE && !lacks_space)
             add_glyph(paragraph, cluster, glyphs[i].codepoint,
                       (rp_point){length_of(face, positions[i].x_offset),
                                  -length_of(face, positions[i].y_offset)});

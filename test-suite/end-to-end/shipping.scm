@@ -1,7 +1,7 @@
 ;;; From `reprise new' to a pack that runs where nothing is installed.
 
 (use-modules (ice-9 ftw) (ice-9 regex) (srfi srfi-1) (srfi srfi-64)
-             (support harness) (support maps) (support process))
+             (support fonts) (support harness) (support maps) (support process))
 
 (test-begin "shipping")
 
@@ -53,6 +53,9 @@
             '(define-system measure () #:set start
                (format #t "stone ~a~%"
                        (call-with-values (lambda () (image-size stone)) list)))
+            '(define-system read-aloud () #:set start
+               (format #t "kana ~a~%" (+ (text-size "あ" #:size 8))))
+            ";; ん is only in a comment."
             '(define-resource plays (count i32))
             '(define-component mote (x f64))
             '(define-system drift ((m mote)) (set! m.x (+ m.x dt)))
@@ -109,9 +112,14 @@ __attribute__((constructor)) void open_it(void) { dlopen(\"libSDL-later.so\", RT
                                                             "cc")))
        #o755)
 
-(test-match "is made" "^0 .*Native systems: [1-9].*Play it with .*/out/Ça 2"
+(write-bdf "fonts/kana.bdf" 8 '((#\あ 7)))
+(write-bdf "fonts/unused.bdf" 8 '((#\ん 7)))
+(write-file "work/Ça 2/words.json" "[\"\\u0e01\", \"\\u3042\\u3044\"]")
+
+(test-match "is made" "^0 .*as boxes.*: ก い\n.*Native systems: [1-9].*Play it with .*/out/Ça 2"
   (status-and-output
    (run "env" (string-append "PATH=" (in-scratch "bin") ":" (getenv "PATH"))
+        (string-append "FONTCONFIG_FILE=" (write-font-settings "fonts"))
         (string-append "LD_LIBRARY_PATH=" (in-scratch "lib"))
         (string-append "LD_PRELOAD=" (in-scratch "lib/libopener.so"))
         "reprise" "pack" game "--output" (in-scratch "out/") "--no-archive")))
@@ -125,8 +133,11 @@ __attribute__((constructor)) void open_it(void) { dlopen(\"libSDL-later.so\", RT
 
 (test-equal "has what the game uses, and no more"
   '(("pixel.bdf" "shared" "stone.png" "stone.tsj" "Ça 2")
-    ("cave.tmx" "level.scm" "main.scm"))
+    ("cave.tmx" "level.scm" "main.scm" "words.json"))
   (map (lambda (folder) (sort (files-in folder) string<?)) '("game" "game/Ça 2")))
+(test-equal "has the fonts for its letters, and no others"
+  '("0-DejaVuSans.ttf" "1-kana.bdf" "list.scm" "thbrk.tri")
+  (files-in "engine/fonts"))
 (test-equal "has the licences of its libraries and its font" '()
   (remove (lambda (start)
             (any (lambda (name) (string-prefix? start name)) (files-in "licenses")))
@@ -159,6 +170,7 @@ __attribute__((constructor)) void open_it(void) { dlopen(\"libSDL-later.so\", RT
     (test-match "plays on after an error" "count.scm:[0-9]+: .*it is skipped" output)
     (test-match "with its rules on" "off-screen" output)
     (test-match "reads a PNG" "stone \\(48 12\\)" output)
+    (test-match "finds a letter in a font that it has brought" "kana 7.0" output)
     (test-match "and reads a map from Tiled" "cost 5" output)
     (test-equal "compiles none of its files" (list 14 before)
       (list (length before) (compiled))))
