@@ -24,18 +24,24 @@ static rp_font *open_default_font(void) {
     return font;
 }
 
-/* FILE is #f for the system's font, and PIXEL_SIZE for a smooth one. Returns (font . size),
- * with #f for a size unless the font has its own. */
-static SCM open_font(SCM file, SCM pixel_size, SCM ligatures) {
-    rp_check_game_thread();
-    const rp_font_options options = {scm_is_true(pixel_size) ? scm_to_int(pixel_size) : 0,
-                                     scm_is_true(ligatures)};
+/* FILE is #f for the system's font. */
+static rp_font *read_font(SCM file, rp_font_options options) {
     scm_dynwind_begin(0);
     rp_font *font = scm_is_true(file) ? rp_font_open(rp_dynwind_text(file), options)
                                       : open_default_font();
     if (!font)
         rp_raise_from_sdl(scm_is_true(file) ? "read the font" : "open a font", file);
     scm_dynwind_end();
+    return font;
+}
+
+/* PIXEL_SIZE is #f for a smooth font. Returns (font . size), with #f for a size unless the
+ * font has its own. */
+static SCM open_font(SCM file, SCM pixel_size, SCM ligatures) {
+    rp_check_game_thread();
+    const rp_font_options options = {scm_is_true(pixel_size) ? scm_to_int(pixel_size) : 0,
+                                     scm_is_true(ligatures)};
+    rp_font *font = read_font(file, options);
     const int size = rp_font_own_size(font);
     return scm_cons(scm_from_pointer(font, NULL), size ? scm_from_int(size) : SCM_BOOL_F);
 }

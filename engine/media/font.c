@@ -238,25 +238,50 @@ rp_spacing rp_strike_spacing(rp_strike *strike, uint32_t character, uint32_t nex
     return kept->spacing;
 }
 
+static hb_bool_t no_extents(hb_font_t *font, void *data, hb_codepoint_t glyph,
+                            hb_glyph_extents_t *extents, void *more_data) {
+    (void)font, (void)data, (void)glyph, (void)extents, (void)more_data;
+    return false;
+}
+
+/* Takes over SHAPER, a bitmap font's. That has no scale for HarfBuzz to go by. Its pictures
+ * often fill their lines, so accents that were stacked on them would float away. */
+static hb_font_t *for_bitmaps(hb_font_t *shaper, int em) {
+    hb_font_set_scale(shaper, em * SUBPIXELS, em * SUBPIXELS);
+    hb_font_t *adapted = hb_font_create_sub_font(shaper);
+    hb_font_funcs_t *functions = hb_font_funcs_create();
+    hb_font_funcs_set_glyph_extents_func(functions, no_extents, NULL, NULL);
+    hb_font_set_funcs(adapted, functions, NULL, NULL);
+    hb_font_funcs_destroy(functions);
+    hb_font_destroy(shaper);
+    return adapted;
+}
+
 hb_font_t *rp_strike_shaper(rp_strike *strike) {
     sized *at = (sized *)strike;
     FT_Activate_Size(at->size);
     if (!at->shaper) {
         at->shaper = hb_ft_font_create_referenced(strike->font->face);
         hb_ft_font_set_load_flags(at->shaper, at->load_flags);
-        if (strike->bitmap) /* which has no scale for HarfBuzz to go by */
-            hb_font_set_scale(at->shaper, strike->em * SUBPIXELS, strike->em * SUBPIXELS);
+        if (strike->bitmap)
+            at->shaper = for_bitmaps(at->shaper, strike->em);
     }
     return at->shaper;
+}
+
+static bool has_layers(FT_Face face, FT_UInt glyph) {
+    FT_UInt layer, color;
+    return FT_Get_Color_Glyph_Layer(face, glyph, &layer, &color, &(FT_LayerIterator){0});
 }
 
 FT_GlyphSlot rp_strike_render(rp_strike *strike, uint32_t glyph, int size) {
     const sized *at = (sized *)strike;
     FT_Face face = strike->font->face;
-    const bool smooth = !strike->pixelated && !strike->bitmap;
-    FT_Activate_Size(smooth ? strike->font->any_size : at->size);
-    if (smooth && face->size->metrics.y_ppem != size && FT_Set_Pixel_Sizes(face, 0, size))
+    const bool any_size = !strike->pixelated && !strike->bitmap;
+    FT_Activate_Size(any_size ? strike->font->any_size : at->size);
+    if (any_size && face->size->metrics.y_ppem != size && FT_Set_Pixel_Sizes(face, 0, size))
         return NULL;
+    const bool smooth = any_size || has_layers(face, glyph); /* which blend no other way */
     FT_GlyphSlot slot = face->glyph;
     if (FT_Load_Glyph(face, glyph,
                       smooth ? FT_LOAD_TARGET_LIGHT | FT_LOAD_COLOR : at->load_flags) ||

@@ -82,6 +82,7 @@ static bool next_line(layout *lines) {
     lines->letters_before += lines->paragraph.letter_count + 1;
     rp_paragraph_free(lines->paragraph);
     free(lines->breaks);
+    lines->breaks = NULL;
     if (lines->characters_before > lines->text.string.count)
         return false;
     start_paragraph(lines);

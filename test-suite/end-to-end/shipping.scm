@@ -114,9 +114,10 @@ __attribute__((constructor)) void open_it(void) { dlopen(\"libSDL-later.so\", RT
 
 (write-bdf "fonts/kana.bdf" 8 '((#\あ 7)))
 (write-bdf "fonts/unused.bdf" 8 '((#\ん 7)))
-(write-file "work/Ça 2/words.json" "[\"\\u0e01\", \"\\u3042\\u3044\"]")
+(write-file "work/Ça 2/words.json" "[\"\\u0e01\\u200b\", \" \\u3042\\u3044\"]")
 
-(test-match "is made" "^0 .*as boxes.*: ก い\n.*Native systems: [1-9].*Play it with .*/out/Ça 2"
+(test-match "is made, with a warning of letters that no font has"
+  "^0 .*as boxes[^:]*: ก い\n.*Native systems: [1-9].*Play it with .*/out/Ça 2"
   (status-and-output
    (run "env" (string-append "PATH=" (in-scratch "bin") ":" (getenv "PATH"))
         (string-append "FONTCONFIG_FILE=" (write-font-settings "fonts"))

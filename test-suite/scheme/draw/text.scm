@@ -1,8 +1,8 @@
 ;;; Text in other scripts, fallback fonts, bitmaps, spans and revealing.
 
 (use-modules (ice-9 match) (reprise) (reprise draw) (reprise internal load assets)
-             (reprise profile) (srfi srfi-1) (srfi srfi-64) (support fonts) (support harness)
-             (support pictures))
+             (reprise profile) (srfi srfi-1) (srfi srfi-64) (support fonts)
+             (support harness) (support pictures))
 
 (test-begin "text")
 
@@ -13,7 +13,8 @@
 
 (define-game #:size '(120 40))
 (define-values (red green blue white) (values #xff0000 #x00ff00 #x0000ff #xffffff))
-(define (size-of . arguments) (call-with-values (lambda () (apply text-size arguments)) list))
+(define (size-of . arguments)
+  (call-with-values (lambda () (apply text-size arguments)) list))
 (define (width-of . arguments) (first (apply size-of arguments)))
 (define (lines-of . arguments)
   (round (/ (second (apply size-of arguments)) (second (size-of "")))))
@@ -83,7 +84,8 @@
 (define (first-line text room)
   "Return how many letters of TEXT are on its first line, if ROOM of them would fit."
   (set! sample (cons text room))
-  (match (stripes (drawn (draw-text (car sample) 0 0 white #:font even #:width (cdr sample)))
+  (match (stripes (drawn (draw-text (car sample) 0 0 white #:font even
+                                    #:width (cdr sample)))
                   4)
     (((_ width)) width)))
 (test-equal "Japanese breaks between letters, and not only at a space" 2.0
@@ -143,6 +145,17 @@
                   (draw-text "A" 30 0 0 #:font painted #:size 32)
                   (draw-text "A" 70 0 white #:font painted #:alpha 0.2))
            4))
+(define layers-file (write-layers "layers.ttf" #\A '(40 80 200 255)))
+(define-font layered layers-file)
+(define-font coarsely-layered layers-file #:smooth? #f #:size 8)
+(test-equal "so does one of layers, smooth or not" '((#xc85028 16) (0 4) (#xc85028 16))
+  (stripes (drawn (draw-text "A" 0 0 blue #:font layered)
+                  (draw-text "A" 20 0 blue #:font coarsely-layered #:size 16))
+           4))
+(define-font cells (write-bdf "cells.bdf" 8 '((#\x 4) (#\x301 4))))
+(test-equal "an accent stays where a bitmap font has put it" `(() ((,white 4)))
+  (let ((picture (drawn (draw-text "x\u0301" 0 16 white #:font cells))))
+    (list (stripes picture 12) (stripes picture 20))))
 (test-equal "an emoji that asks for colour gets it, at the size of the text"
   `(#f ((,red 16)))
   (list (memv red (all-colors (drawn (draw-text "\u2764" 0 0 white))))

@@ -79,12 +79,11 @@ an accent may belong to."
        (definitions 'font)))
 
 (define (warn-of-missing letters)
-  (match (sort (hash-fold (lambda (letter font missing)
-                            (if (or font (in-own-font? letter))
-                                missing
-                                (cons letter missing)))
-                          '() letters)
-               string<?)
+  (define (add-if-missing letter font missing)
+    (if (or font (not (string-index letter char-set:graphic)) (in-own-font? letter))
+        missing
+        (cons letter missing)))
+  (match (sort (hash-fold add-if-missing '() letters) string<?)
     (() #t)
     (missing (warn-user "no font here has these letters, which a player may see as boxes; \
 install one, or give the game its own: ~a"
@@ -92,7 +91,7 @@ install one, or give the game its own: ~a"
 
 (define (needed-fonts letters)
   "Return (FILE INDEX) for the default font, and then for those that LETTERS need."
-  (let ((used (hash-fold (lambda (_ font used) (lset-adjoin equal? used font)) '() letters)))
+  (let ((used (delete-duplicates (hash-map->list (lambda (_ font) font) letters))))
     (delete-duplicates
      (append (match (%default-font)
                (#f '())
