@@ -3,6 +3,7 @@
 (define-module (reprise draw)
   #:use-module (reprise internal draw cameras)
   #:use-module (reprise internal draw canvases)
+  #:use-module (reprise internal draw fonts)
   #:use-module (reprise internal draw images)
   #:use-module (reprise internal draw interpolation)
   #:use-module (reprise internal draw meshes)
@@ -35,6 +36,7 @@
                define-font
                draw-text
                text-size
+               text-length
                define-particles
                emit-particles!
                draw-particles
