@@ -14,7 +14,8 @@
   #:use-module (reprise internal menus working)
   #:use-module (reprise modes)
   #:use-module (srfi srfi-1)
-  #:export (define-menu)
+  #:export (define-menu
+            menu-worked)
   #:re-export (menu-label
                menu-button
                menu-toggle
@@ -32,6 +33,9 @@
 
 (define-resource open-menus "The state of each menu that is on, by its name."
   (states value '()))
+
+(define-event menu-worked "The player has worked MENU: HOW is move, choose, change or back."
+  menu how)
 
 (define (state-of name)
   (datum->state (assq-ref (resource-ref open-menus 'states) name)))
@@ -58,8 +62,12 @@
     (values items (make-layout (vector-length items) area columns row-height))))
 
 (define (work-menu! name arrangement back!)
+  (define (tell! how)
+    (emit! (menu-worked #:menu name #:how how))
+    (when (eq? how 'back)
+      (back!)))
   (receive (items layout) (arrangement)
-    (set-state! name (work (state-of name) items layout back!))))
+    (set-state! name (work (state-of name) items layout tell!))))
 
 (define (show-menu name arrangement title skin backdrop)
   (when (eq? (current-mode) name)
@@ -76,7 +84,7 @@
        (receive (documentation options items)
            (split-options form #'(part ...)
                           '(#:title #:area #:columns #:row-height #:skin #:backdrop #:back
-                            #:sets #:time-scale))
+                            #:sets #:time-scale #:enter #:leave))
          (define (option keyword default) (option-ref options keyword default))
          (define (named prefix)
            (datum->syntax #'name (symbol-append prefix (syntax->datum #'name) '-menu)))
@@ -88,7 +96,8 @@
            #`(begin
                (define-mode name #,@(if documentation (list documentation) '())
                  #:sets #,(option #:sets #'()) #:time-scale #,(option #:time-scale #'0)
-                 #:leave (close! 'name))
+                 #:enter #,(option #:enter #'#f)
+                 #:leave (begin (close! 'name) #,(option #:leave #'#f)))
                (define-system #,(named 'work-) () #:set name
                  (work-menu! 'name arrangement
                              (lambda () #,(option #:back #'(leave-if-covering!)))))

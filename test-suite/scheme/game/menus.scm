@@ -37,7 +37,9 @@
 
 (define-menu options #:skin spy #:area '(0 0 400 360) (option-items))
 (define-menu grid #:columns 3 #:skin spy
-  (map (lambda (cell) (menu-button (number->string cell) (chooser cell))) (iota 9)))
+  #:enter (resource-set! form 'name "in") #:leave (resource-set! form 'name "out")
+  (map (lambda (cell) (menu-button (number->string cell) (chooser cell) #:value (- cell)))
+       (iota 9)))
 
 (define (tap! . controls)
   (for-each (lambda (control)
@@ -80,6 +82,26 @@
       (list pushed (current-mode) (focused))))
   (test-equal "a grid is crossed both ways" 7
     (begin (push-mode! grid) (step!) (tap! 'right 'down 'down 'return) (get 'chosen))))
+
+(define (told . controls)
+  (append-map (lambda (control)
+                (let ((events '()))
+                  (tap! control)
+                  (for-each-event (m menu-worked)
+                    (set! events (cons (list m.menu m.how) events)))
+                  events))
+              controls))
+
+(test-group "what a game can add"
+  (begin!)
+  (test-equal "an event tells of each thing that the player does, and of nothing else"
+              '((title move) (title change) (title move) (title choose) (title back))
+    (told 's 'd 'x 'w 'left 'return 'escape))
+  (test-equal "the letters that move are only letters in an entry" "d"
+    (begin (tap! 'w 'w 'return) (type-text! "d") (tap! 'd 'return) (get 'name)))
+  (test-equal "#:enter is evaluated" "in" (begin (push-mode! grid) (step!) (get 'name)))
+  (test-equal "a skin is given a button's value" (iota 9 0 -1) (map third (look)))
+  (test-equal "#:leave is evaluated" "out" (begin (tap! 'escape) (get 'name))))
 
 (test-group "the mouse"
   (begin!)

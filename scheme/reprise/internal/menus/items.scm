@@ -40,7 +40,7 @@
   item?
   (kind item-kind)
   (text item-text)
-  (value item-value show-value)         ;a string, or #f
+  (value item-value show-value)         ;a string or #f; or anything, of a button
   (act item-act)
   (fraction item-fraction)              ;of a slider or a toggle; or #f
   (limit item-limit))                   ;of an entry's length
@@ -73,10 +73,10 @@
   "Return an item that only shows TEXT."
   (make-item 'label text #f #f))
 
-(define* (menu-button text thunk #:key (enabled? #t))
-  "Return an item that calls THUNK when it is chosen."
+(define* (menu-button text thunk #:key (enabled? #t) value)
+  "Return an item that calls THUNK when it is chosen.  VALUE is for a skin to show."
   (checked-procedure thunk "a button to call")
-  (make-item 'button text #f (and enabled? thunk)))
+  (make-item 'button text value (and enabled? thunk)))
 
 (define (menu-toggle text on? change!)
   "Return a switch that is ON?, and calls CHANGE! on the opposite."
@@ -132,6 +132,6 @@ and ~s" value from to steps))
 
 (define-reader menu-item-kind "Return the kind of ITEM, a symbol." item-kind)
 (define-reader menu-item-text "Return the text of ITEM." item-text)
-(define-reader menu-item-value "Return ITEM's value as a string, or #f." item-value)
+(define-reader menu-item-value "Return the value that ITEM shows, or #f." item-value)
 (define-reader menu-item-fraction "Return how far along ITEM is, from 0 to 1, or #f."
   item-fraction)
