@@ -175,6 +175,19 @@
             (attach! p (position #:xy (/ (vec (vec-y v.xy) (vec-x v.xy)) 2)))
             (do ((i 0 (+ i 1)) (sum 0 (+ sum p.xy))) ((= i 3) (set! v.xy sum))))))
 
+;; A sum of products beside a difference of them tempts GCC 12.2 to fuse them.
+(define turned '())
+(define-system move ((p position)) (set! turned (cons (rotate p.xy p.x) turned)))
+(define (turned-in tier)
+  (with-tier tier
+    (call-with-fork
+     (lambda ()
+       (for-each (lambda (i) (spawn! (position #:x (sqrt i) #:y (/ i 7.)))) (iota 20))
+       (step!)
+       turned))))
+(test-equal "are turned to the same bits in each tier" (turned-in 'bytecode)
+  (turned-in 'native))
+
 (define-system move ((p position)) (set! p.xy (- pull)))
 (define (xy-after-step)
   (let ((e (spawn! position)))

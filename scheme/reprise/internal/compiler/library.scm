@@ -52,7 +52,14 @@
 (define (flags level)
   `(,level "-ffp-contract=off" "-fno-trapping-math" "-fno-math-errno"
     "-ffreestanding" "-frounding-math" "-fPIC" "-shared" "-pipe" "-w"
-    ,(string-append "-march=" (target-processor))))
+    ,(string-append "-march=" (target-processor)) ,@(without-fused-instructions)))
+
+(define (without-fused-instructions)
+  "GCC 12.2 vectorizes a * b - c beside a * b + c as one fused instruction, whatever
+-ffp-contract says.  Return the flags that leave it none."
+  (if (member (utsname:machine (uname)) '("x86_64" "i686"))
+      '("-mno-fma" "-mno-fma4" "-mno-avx512f")
+      '()))
 
 (define c-compiler-seconds (make-parameter 20))
 (define c-compiler-megabytes 1024)
