@@ -16,9 +16,16 @@
   #:use-module (srfi srfi-1)
   #:export (objects-hash))
 
+;; `procedure-name' parses the procedure's ELF image, which is too slow for every tick.
+(define procedure-names (make-weak-key-hash-table))
+
+(define (remembered-name procedure)
+  (car (or (hashq-ref procedure-names procedure)
+           (hashq-set! procedure-names procedure (list (procedure-name procedure))))))
+
 (define (opaque-name object)
   (cond ((handle? object) (handle-name object))
-        ((procedure? object) (procedure-name object))
+        ((procedure? object) (remembered-name object))
         (else (unspecified? object))))
 
 (define (shape-name shape)
