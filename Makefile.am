@@ -26,7 +26,7 @@ doc_reprise_TEXINFOS = $(addprefix doc/, installing.texi tutorial.texi concepts.
   sound.texi workbench.texi inspect.texi profile.texi watches.texi tools.texi panels.texi \
   games.texi shipping.texi formats.texi speed.texi limits.texi boxes.png cards.png \
   explored.png faults.png future.png island.png meteors.png platformer.png \
-  tower-defense.png workbench-tools.png workbench.png)
+  tower-defense.png vigil.png workbench-tools.png workbench.png)
 AM_DISTCHECK_DVI_TARGET = html
 CLEANFILES += doc/reprise.info
 

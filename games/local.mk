@@ -13,7 +13,10 @@ game_modules = \
   games/swarm/main.scm \
   $(addprefix games/tower-defense/, assets.scm building.scm controls.scm effects.scm \
     enemies.scm main.scm motion.scm panel.scm rules.scm scene.scm terrain.scm \
-    towers.scm waves.scm widgets.scm world.scm)
+    towers.scm waves.scm widgets.scm world.scm) \
+  $(addprefix games/vigil/, assets.scm effects.scm embers.scm foes.scm gifts.scm hero.scm \
+    main.scm night.scm queen.scm rules.scm scene.scm skin.scm status.scm weapons.scm \
+    words.scm world.scm yard.scm)
 
 game_data = \
   $(addprefix games/island/assets/, arrive.ogg bell.ogg build.wav buildings.png \
@@ -36,16 +39,24 @@ game_data = \
     battle.ogg blast.png boom.wav brute.png build.wav dragon.png frost.wav gate.png \
     goblin.png horn.ogg icons.png keep.png leak.wav logo.png lose.ogg pop.wav rat.png \
     refuse.wav sell.wav shadow.png shard.png tiles.png towers.png upgrade.wav win.ogg) \
-  $(addprefix games/tower-defense/, level.scm win.recording)
+  $(addprefix games/tower-defense/, level.scm win.recording) \
+  $(addprefix games/vigil/assets/, bell.ogg boom.wav brazier.png click.wav cyrillic.bdf \
+    dash.wav dawn.ogg dusk.ogg ember.wav frames.png gift.ogg golem.png ground.png hero.png \
+    hex.wav hit.wav hurt.wav icons.png light.png logo.png lose.ogg motes.png moth.png \
+    night.ogg props.png queen.ogg queen.png shade.png shriek.ogg skeleton.png slay.wav \
+    spark.wav witch.png zap.wav) \
+  $(addprefix games/vigil/, blur.glsl learnt.scm night.glsl shining.glsl win.recording)
 
 # What the pictures, the sounds and the font are made from.
 asset_sources = \
   $(addprefix games/island/sources/, art.scm sound.scm) \
   $(addprefix games/platformer/sources/, art.scm cast.scm skies.scm sound.scm tiles.scm) \
   $(addprefix games/studio/, files.scm font.scm lettering.scm music.scm paint.scm \
-    palette.scm props.scm synth.scm) \
+    palette.scm props.scm synth.scm typeface.scm) \
   $(addprefix games/tower-defense/sources/, art.scm buildings.scm cast.scm sound.scm \
-    tiles.scm)
+    tiles.scm) \
+  $(addprefix games/vigil/sources/, art.scm cast.scm cyrillic.scm ground.scm icons.scm \
+    inks.scm props.scm sound.scm)
 
 nobase_dist_pkgdata_DATA = $(game_modules) $(game_data) games/starter/.dir-locals.el
 EXTRA_DIST += $(asset_sources)

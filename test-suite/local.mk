@@ -39,6 +39,7 @@ scheme_tests = \
   test-suite/games/platformer.scm \
   test-suite/games/swarm.scm \
   test-suite/games/tower-defense.scm \
+  test-suite/games/vigil.scm \
   test-suite/scheme/audio/sound.scm \
   test-suite/scheme/base/extremes.scm \
   test-suite/scheme/base/generated-names.scm \
@@ -204,7 +205,7 @@ benchmarks = \
 
 # Each plays a game to its end, and saves the recording.
 players = \
-  $(addprefix test-suite/players/, island.scm platformer.scm tower-defense.scm)
+  $(addprefix test-suite/players/, island.scm platformer.scm tower-defense.scm vigil.scm)
 
 EXTRA_DIST += $(scheme_tests) $(c_tests:.test=.c) $(test_support) $(benchmarks) \
   $(addprefix test-suite/stored/1/, best.scm game.scm heartbeat.json level.scm \

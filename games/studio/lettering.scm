@@ -5,9 +5,10 @@
   #:use-module (games studio paint)
   #:use-module (games studio palette)
   #:use-module (srfi srfi-1)
-  #:export (glyphs title))
+  #:export (glyph-row glyphs title))
 
 (define (glyph-row characters text)
+  "Return an alist from CHARACTERS to the pictures that stand side by side in TEXT."
   (map cons (string->list characters) (sketches `((#\# . ,white) (#\. . #f)) text)))
 
 ;; An alist from characters to pictures.
