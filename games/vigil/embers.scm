@@ -16,7 +16,7 @@
   (for-each-event (s slain)
     (let ((size (if (> s.bounty 4) 1.6 1)))
       (spawn! in-mode (ember #:worth s.bounty) (position #:xy (within-yard s.xy))
-              (fleeting #:span 30) (lamp #:radius (* 14 size) #:color #x803810)
+              (fleeting #:span 20) (lamp #:radius (* 14 size) #:color #x803810)
               (sprite #:image motes-sheet #:animation 'ember #:since (current-tick)
                       #:scale-x size #:scale-y size)))))
 

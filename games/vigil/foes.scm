@@ -12,13 +12,14 @@
 
 (define-component foe
   "It dies when its WOUNDS come to its HEALTH, and leaves BOUNTY in embers.  Within GIRTH
-its touch does HARM.  It last flinched FLINCHED seconds ago."
+its touch does HARM.  FLINCHED counts the first moments after a blow."
   (health f64) (wounds f64) (bounty i32 1) (girth f64 6) (harm f64 12) (weight f64 1)
   (flinched f64 1))
 
 (define-component chaser "Makes for the hero, until it is as near as it DARES."
-  (speed f64) (dares f64) (weave f64))
+  (speed f64) (dares f64))
 
+(define-component flier)
 (define-component caster (rest f64 2))
 
 (define-template monster
@@ -28,8 +29,8 @@ its touch does HARM.  It last flinched FLINCHED seconds ago."
   monster (sprite #:image shade-sheet) (foe #:health 10) (chaser #:speed 35))
 
 (define-template moth
-  monster (sprite #:image moth-sheet)
-  (foe #:health 6 #:harm 8 #:girth 5 #:weight 0.7) (chaser #:speed 66 #:weave 0.9))
+  monster flier (sprite #:image moth-sheet)
+  (foe #:health 6 #:harm 8 #:girth 5 #:weight 0.7) (chaser #:speed 66))
 
 (define-template skeleton
   monster (sprite #:image skeleton-sheet)
@@ -49,24 +50,26 @@ its touch does HARM.  It last flinched FLINCHED seconds ago."
 
 ;;; Hunting.
 
-(define elbow-room 13)
-
 (define-system chase () #:set combat
-  (let ((goal (hero-spot))
-        (time (* dt (game-time))))
+  (let ((goal (hero-spot)))
     (for-each-entity ((c chaser) (p position) (v velocity) (s sprite))
-      (let* ((pace (if (< (distance p.xy goal) c.dares) (- c.speed) c.speed))
-             (way (rotate (toward p.xy goal) (* c.weave (sin (+ (* 4 time) s.since))))))
-        (set! v.xy (lerp v.xy (* pace way) (* 5 dt)))
-        (set! s.flip-x? (< (vec-x goal) p.x))))))
+      (let* ((gap (- goal p.xy))
+             (far (max 1.0 (distance gap 0)))
+             (pace (if (< far c.dares) (- c.speed) c.speed)))
+        (set! v.xy (lerp v.xy (* gap (/ pace far)) (* 5 dt)))
+        (set! s.flip-x? (< (real-part gap) 0))))))
+
+(define-system flutter (flier (v velocity) (s sprite)) #:set combat
+  (set! v.xy (rotate v.xy (* 5 dt (sin (+ s.since (* 4 dt (game-time))))))))
 
 (define-system jostle (chaser (f foe) (p position) (v velocity)) #:set combat
-  (with-entity (nearest-entity f (chaser) #:within elbow-room) ((other position))
+  (with-entity (nearest-entity f (chaser) #:within 13) ((other position))
     (set! v.xy (+ v.xy (* (/ 260 f.weight) dt (toward other.xy p.xy))))))
 
 (define-system flinch ((f foe) (s sprite)) #:set combat
-  (set! f.flinched (min 1.0 (+ f.flinched dt)))
-  (set! s.animation (if (< f.flinched 0.09) 'struck 'move)))
+  (when (< f.flinched 0.4)
+    (set! f.flinched (+ f.flinched dt))
+    (set! s.animation (if (< f.flinched 0.09) 'struck 'move))))
 
 (define* (foe-touching point radius #:optional (wanted? alive?))
   "Return the nearest foe that is WANTED? and comes within RADIUS of POINT, or #f."

@@ -23,9 +23,6 @@
   #:use-module (reprise saves)
   #:use-module (reprise settings))
 
-;; Frames are drawn between ticks, so thirty of those a second look as smooth as sixty.
-(define-game #:title "Vigil" #:size '(480 270) #:tick-rate 30)
-
 (define-view yard-view #:sets (draw bloom))
 (define-view status-view #:sets (status) #:when (mode-on? playing))
 

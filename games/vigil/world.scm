@@ -5,6 +5,9 @@
   #:export (combat sky lamp fleeting orbit turn yard-radius spot-of toward within-yard
             around random-direction))
 
+;; This comes before any rule asks for `seconds'.  Frames are drawn between the ticks.
+(define-game #:title "Vigil" #:size '(480 270) #:tick-rate 30)
+
 (define-set combat "What goes on only while the night does.")
 
 (define-resource sky "COLOR is the light that there is without any lamp."
@@ -15,11 +18,9 @@
 (define turn (* 2 (acos -1)))
 (define yard-radius 430)
 
-(define (spot-of entity)
-  (field-ref entity position 'xy))
-
-(define (toward from to)
-  (normalize (- to from)))
+(define (spot-of entity) (field-ref entity position 'xy))
+(define (toward from to) (normalize (- to from)))
+(define (random-direction) (make-polar 1.0 (random turn)))
 
 (define (within-yard point)
   "Return POINT, or if it is outside the yard, the nearest that is not."
@@ -28,9 +29,6 @@
 (define* (around count #:optional (first 0))
   "Return COUNT directions that are evenly spread, from the angle FIRST."
   (map (lambda (angle) (make-polar 1.0 angle)) (iota count first (/ turn count))))
-
-(define (random-direction)
-  (make-polar 1.0 (random turn)))
 
 (define-system drift ((p position) (v velocity))
   (set! p.xy (+ p.xy (* dt v.xy))))

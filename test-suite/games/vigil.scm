@@ -1,12 +1,15 @@
 ;;; Vigil: the recorded win, the loss, the menus, a saved game, and the rules.
 
-(use-modules (reprise game) (reprise profile)
+(use-modules (reprise game) (reprise internal compiler tiers) (reprise profile)
              (srfi srfi-1) (srfi srfi-64) (support harness) (support pictures))
 
 (test-begin "vigil")
 
 (define warnings (open-output-string))
 (define error-port (set-current-error-port warnings))
+
+;; Compiling takes longer than it saves, and native.scm replays the win in both tiers.
+(highest-tier 'bytecode)
 
 (load-game (in-source "games/vigil"))
 (use-modules (games vigil embers)
