@@ -30,10 +30,10 @@
 ;;;; Breakpoints
 
 (defvar-local reprise--breakpoints nil
-  "An alist from the lines of breakpoints, as the game has them, to their overlays.")
+  "An alist from the lines of breakpoints, as saved, to their overlays.")
 
 (defun reprise--mark-breakpoint (line)
-  "Return a new overlay that marks LINE."
+  "Return a new overlay for the mark on LINE."
   (save-excursion
     (reprise--go-to-line line)
     (let ((mark (make-overlay (point) (line-end-position))))
@@ -159,7 +159,7 @@ The user may be typing, so the selected window is left as it is."
                     (window-height . 0.35) (dedicated . t))))
 
 (defun reprise--follow-stop ()
-  "Show the tick that the game holds, if that has changed."
+  "Show the held tick, if that has changed."
   (let ((stop (alist-get 'stop reprise--status)))
     (unless (equal stop reprise--stop)
       (setq reprise--stop stop)

@@ -23,7 +23,7 @@
   "The forms that end the scope of their terms, other than a whole definition.")
 
 (defun reprise--name-at (position)
-  "Return the symbol that starts at POSITION, as a string, or nil."
+  "Return the symbol at POSITION, as a string, or nil."
   (save-excursion
     (goto-char position)
     (and (looking-at reprise--name) (match-string-no-properties 1))))
@@ -33,7 +33,7 @@
   (not (nth 8 (save-excursion (save-match-data (syntax-ppss position))))))
 
 (defun reprise--lists-around (position)
-  "Return the starts of the lists that POSITION is in, the innermost first."
+  "Return the position of each list around POSITION, the innermost first."
   (reverse (nth 9 (save-excursion (save-match-data (syntax-ppss position))))))
 
 (defun reprise--read-fields ()
@@ -48,7 +48,7 @@
     (nreverse (delq nil fields))))
 
 (defun reprise--buffer-fields (owner)
-  "Return a list of OWNER and its fields, if this buffer defines it."
+  "Return a list of OWNER and its fields, if it is defined in this buffer."
   (save-excursion
     (save-restriction
       (widen)
@@ -101,8 +101,9 @@
       owner)))
 
 (defun reprise--owner-ahead (variable lists)
-  "Return the owner of VARIABLE, if the innermost binder of LISTS has its term after point.
-That is so in the expression of an aggregate, which comes before its pattern."
+  "Return the owner of VARIABLE, if its term is after point.
+It is in the expression of an aggregate, which comes before its pattern.  The
+term is looked for in the innermost binder of LISTS."
   (save-excursion
     (let ((binder (seq-find (lambda (start)
                               (member (reprise--name-at (1+ start)) reprise--binders))

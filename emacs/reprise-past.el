@@ -15,7 +15,7 @@
   "The command for a numbered line of this answer, less the number; or nil.")
 
 (defvar-local reprise--ask-again nil
-  "Nil, or a function that lists this answer again, once following it has changed it.")
+  "Nil, or a function to list this answer again after following it.")
 
 (defun reprise-follow-answer ()
   "Go to the change or the event that point is in, or bring that version back."
@@ -42,7 +42,8 @@
   (buffer-disable-undo))
 
 (defun reprise--ask-for-list (command title &optional follow changes)
-  "Show what COMMAND prints, under TITLE.  FOLLOW is its `reprise--follow-command'.
+  "Show what COMMAND prints, under TITLE.
+FOLLOW is its `reprise--follow-command'.
 CHANGES says that following makes the list out of date."
   (reprise--ask
    command
@@ -69,14 +70,14 @@ CHANGES says that following makes the list out of date."
   (message "%s" (string-trim-right output)))
 
 (defun reprise-who (what)
-  "List the latest changes of WHAT: a variable, or as in \"hero velocity.y\"."
+  "List what has changed WHAT: a variable, or as in \"hero velocity.y\"."
   (interactive "sWho changed (ENTITY COMPONENT.FIELD, or a variable): ")
   (reprise--ask-for-list (concat "who " what)
                          (format "Changes of %s.  RET goes to one" what)
                          "goto"))
 
 (defun reprise-when (expression)
-  "Go to the first tick in which EXPRESSION, a string, holds."
+  "Go to the first tick in which EXPRESSION, a string, is true."
   (interactive "sGo to the first tick in which: ")
   (reprise--ask (concat "when " expression) #'reprise--echo))
 

@@ -74,9 +74,9 @@ static void put_back(const rp_region *loan) {
  * and of whether it was put back. */
 static SCM close_loans(void) {
     rp_check_game_thread();
-    loans *fork = innermost;
-    if (!fork)
+    if (!innermost)
         rp_raise("no fork is open", SCM_EOL);
+    loans *fork = innermost;
     innermost = fork->outer;
     SCM objects = SCM_EOL;
     for (size_t i = 0; i < fork->regions.slot_count; i++) {
