@@ -36,9 +36,9 @@ static SCM fill_target(SCM target, SCM color, SCM alpha) {
 
 /* Returns false if THUNK has tried to draw TARGET on itself. */
 static SCM with_target(SCM target, SCM thunk) {
-    rp_batch *batch = rp_the_batch();
-    rp_call_with_draw_state(rp_target_begin(scm_to_pointer(target), batch), thunk);
-    return scm_from_bool(!rp_batch_take_feedback(batch));
+    rp_call_with_draw_state(rp_target_begin(scm_to_pointer(target), rp_the_batch()), thunk);
+    rp_batch_flush(rp_the_batch());
+    return scm_from_bool(!rp_target_fed_back(scm_to_pointer(target)));
 }
 
 static SCM draw_over_view(SCM handle, SCM tint, SCM alpha) {

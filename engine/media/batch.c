@@ -29,8 +29,7 @@ struct rp_batch {
     rp_blend blend; /* of those that are waiting */
     bool whole;     /* whether their texture lacks a white corner */
     bool shaded;    /* whether the corners of any differ in colour */
-    bool fed_back;
-    bool depth_is_stale;
+    rp_canvas_status status;
     int calls;
     quad *quads;
     size_t count;
@@ -79,8 +78,8 @@ void rp_batch_begin(rp_batch *batch, rp_draw_state state) {
     batch->count = 0;
     batch->calls = 0;
     batch->texture = 0;
-    batch->whole = batch->shaded = batch->fed_back = false;
-    batch->depth_is_stale = true;
+    batch->whole = batch->shaded = false;
+    batch->status.depth_is_stale = true;
 }
 
 const rp_draw_state *rp_batch_state(const rp_batch *batch) { return &batch->state; }
@@ -103,12 +102,10 @@ void rp_batch_set_state(rp_batch *batch, rp_draw_state state) {
     batch->state = state;
 }
 
-void rp_batch_clear_depth(rp_batch *batch) { batch->depth_is_stale = true; }
+void rp_batch_clear_depth(rp_batch *batch) { batch->status.depth_is_stale = true; }
 
-bool rp_batch_take_feedback(rp_batch *batch) {
-    const bool fed_back = batch->fed_back;
-    batch->fed_back = false;
-    return fed_back;
+static rp_canvas_status *canvas_status(rp_batch *batch) {
+    return batch->state.gl.status ? batch->state.gl.status : &batch->status;
 }
 
 void rp_batch_open_mask(rp_batch *batch, bool inverted, rp_draw_state states[2]) {
@@ -172,7 +169,6 @@ static void apply_gl_state(rp_batch *batch, const rp_gl_state *gl) {
         [RP_BLEND_SCREEN] = {GL_ONE, GL_ONE_MINUS_SRC_COLOR},
         [RP_BLEND_ERASE] = {GL_ZERO, GL_ONE_MINUS_SRC_ALPHA}};
     const bool masking = gl->stencil.written;
-    bool *depth_is_stale = gl->depth_is_stale ? gl->depth_is_stale : &batch->depth_is_stale;
     if (masking)
         glBlendFunc(GL_ZERO, GL_ONE);
     else
@@ -181,10 +177,10 @@ static void apply_gl_state(rp_batch *batch, const rp_gl_state *gl) {
     glBindFramebuffer(GL_FRAMEBUFFER, gl->canvas->framebuffer);
     glViewport(0, 0, gl->canvas->size.width, gl->canvas->size.height);
     (gl->is_3d && !masking ? glEnable : glDisable)(GL_DEPTH_TEST);
-    if (gl->is_3d && *depth_is_stale) {
+    if (gl->is_3d && canvas_status(batch)->depth_is_stale) {
         glDisable(GL_SCISSOR_TEST);
         glClear(GL_DEPTH_BUFFER_BIT);
-        *depth_is_stale = false;
+        canvas_status(batch)->depth_is_stale = false;
     }
     glEnable(GL_SCISSOR_TEST);
     glScissor(gl->clip.x, gl->clip.y, gl->clip.width, gl->clip.height);
@@ -233,7 +229,7 @@ static void index_quads(rp_batch *batch) {
 
 void rp_batch_flush(rp_batch *batch) {
     if (batch->count && !bind_textures(batch, &batch->state.gl)) {
-        batch->fed_back = true;
+        canvas_status(batch)->fed_back = true;
     } else if (batch->count) {
         if (batch->indexed < batch->count)
             index_quads(batch);

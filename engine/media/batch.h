@@ -30,10 +30,6 @@ void rp_batch_clear_depth(rp_batch *batch);
  * outside it. */
 void rp_batch_open_mask(rp_batch *batch, bool inverted, rp_draw_state states[2]);
 
-/* Whether anything has been left out, since this was last asked, because it would have read
- * the canvas that it was drawn on. */
-bool rp_batch_take_feedback(rp_batch *batch);
-
 /* Draws what is waiting. */
 void rp_batch_flush(rp_batch *batch);
 

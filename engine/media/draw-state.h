@@ -33,10 +33,16 @@ typedef struct {
     int count;
 } rp_samplers;
 
+/* What the batch keeps track of for a canvas. */
+typedef struct {
+    bool depth_is_stale; /* whether its depth is to be cleared before 3D drawing */
+    bool fed_back; /* whether drawing was left out, since it would have read the canvas */
+} rp_canvas_status;
+
 /* What OpenGL has to be told. Areas are in the canvas's dots. */
 typedef struct {
     const rp_canvas *canvas;
-    bool *depth_is_stale; /* of CANVAS; or NULL, if that goes by rp_batch_clear_depth() */
+    rp_canvas_status *status; /* of CANVAS; or NULL, for the batch's own */
     rp_rectangle view;
     double density; /* the dots in one of the game's pixels */
     rp_area clip;

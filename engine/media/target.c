@@ -6,7 +6,7 @@ struct rp_target {
     rp_target_spec spec;
     rp_sheet *sheet;
     rp_canvas canvas; /* of no size until it is drawn on */
-    bool depth_is_stale;
+    rp_canvas_status status;
 };
 
 rp_target *rp_target_new(rp_target_spec spec) {
@@ -50,7 +50,7 @@ void rp_target_fill(rp_target *target, rp_batch *batch, rp_color color) {
     rp_canvas_fill(&target->canvas, size_in(rp_batch_state(batch), target->spec),
                    target->spec.smooth, color);
     target->sheet->blank = false;
-    target->depth_is_stale = true;
+    target->status.depth_is_stale = true;
 }
 
 static rp_draw_state state_on(const rp_target *target, const rp_draw_state *outer) {
@@ -70,6 +70,9 @@ rp_draw_state rp_target_begin(rp_target *target, rp_batch *batch) {
     if (target->sheet->blank || memcmp(&size, &target->canvas.size, sizeof size) != 0)
         rp_target_fill(target, batch, (rp_color){0});
     rp_draw_state state = state_on(target, rp_batch_state(batch));
-    state.gl.depth_is_stale = &target->depth_is_stale;
+    state.gl.status = &target->status;
+    target->status.fed_back = false;
     return state;
 }
+
+bool rp_target_fed_back(const rp_target *target) { return target->status.fed_back; }

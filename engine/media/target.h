@@ -33,4 +33,7 @@ void rp_target_fill(rp_target *target, rp_batch *batch, rp_color color);
  * view, that also has BATCH's coordinates. It is wiped if the view has changed in size. */
 rp_draw_state rp_target_begin(rp_target *target, rp_batch *batch);
 
+/* Whether anything since then has been left out, because it would have read TARGET. */
+bool rp_target_fed_back(const rp_target *target);
+
 #endif

@@ -44,6 +44,8 @@
 (define-public (in-camera camera thunk) (with-camera camera (thunk)))
 (define-public (in-clip x y width height thunk) (with-clip (x y width height) (thunk)))
 (define-public (in-blend mode thunk) (with-blend mode (thunk)))
+(define-public (in-canvas thunk) (with-canvas 'layer (thunk)))
+(define-public (in-mask on? thunk) (with-mask ((thunk) #:invert? on?) (thunk)))
 (define-public (in-surface id width height thunk) (with-surface (id width height) (thunk)))
 (define-public (in-region id width thunk) (with-region (id #:width width) (thunk)))
 (define-public (in-fold text thunk) (with-fold (text #:open? #t) (thunk)))

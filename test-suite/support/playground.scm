@@ -35,6 +35,7 @@
       #:animations '((spin (0 1) #:rate 8) (fade (1 0) #:rate 8 #:loop? #f)))
     (define-sound beep "beep.wav")
     (define-shader glow "glow.glsl")
+    (define-canvas layer)
     (define-particles sparks #:count 3)
     (define-action leap space)
     (define-set extras)

@@ -21,7 +21,8 @@
 
 (define (glsl name declarations result)
   (write-file name declarations
-              (string-append "vec4 effect(vec4 c, vec2 uv, vec2 p) { return " result "; }")))
+              (string-append "vec4 effect(vec4 c, vec2 uv, vec2 p) { return " result
+                             "; }")))
 
 (define-image quarters (write-picture "quarters.xpm" "rg" "bw"))
 (define-canvas layer)

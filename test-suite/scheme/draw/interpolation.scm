@@ -159,7 +159,8 @@
   (step!))
 (test-equal "each of a crowd is between its own places"
   (map (lambda (entity)
-         (- (x-of entity) (if (hashv-ref old entity) (/ (field-ref entity pace 'step) 4) 0)))
+         (- (x-of entity)
+            (if (hashv-ref old entity) (/ (field-ref entity pace 'step) 4) 0)))
        (entities pace))
   (seen 1/4 (map x-of (entities pace))))
 

@@ -9,8 +9,8 @@
 
 (define (simulate pace ready-after seconds)
   "Return the ticks that are run in SECONDS, and the moments that are drawn, in ticks.  The
-display is next ready at the time that READY-AFTER gives for that of a swap.  Waking up takes
-up to a millisecond, and so does drawing."
+display is next ready at the time that READY-AFTER gives for that of a swap.  Waking up
+takes up to a millisecond, and so does drawing."
   (define (jitter) (random 0.001 state))
   (let loop ((frame (first-frame 0)) (ready 0) (ticks 0) (moments '()))
     (if (> (frame-start frame) seconds)
@@ -41,7 +41,7 @@ up to a millisecond, and so does drawing."
     (match (simulate (make-pace 1/60 speed 8 (/ 1.0 said)) (refreshing rate) 5)
       ((ticks moments)
        (let ((steps (drop (map - (cdr moments) moments) 30)))
-         (test-equal (simple-format #f "at ~a Hz and a speed of ~a, each refresh goes as far"
+         (test-equal (simple-format #f "at ~a Hz and a speed of ~a, frames are even"
                                     rate speed)
            '(#t #t ())
            (list (within? 0.03 (* 300 speed) ticks)
@@ -64,7 +64,8 @@ up to a millisecond, and so does drawing."
 (let ((pace (make-pace 1/60 1 8 1/60))
       (frame (first-frame 1000)))
   (frame-drawn! frame)
-  (test-equal "a long wait is not caught up" 8 (frame-ticks (next-frame frame pace 1009 #f)))
+  (test-equal "a long wait is not caught up" 8
+    (frame-ticks (next-frame frame pace 1009 #f)))
   (test-assert "nor is a clock that was set back waited for"
     (< (latest-start (next-frame frame pace 5 #f) pace) 6)))
 

@@ -25,7 +25,7 @@
 ;;; Which fields move.
 
 (define (track-of field)
-  "Return a name that FIELD shares with those that it moves with, or #f if it does not move."
+  "Return a name that FIELD shares with those that it moves with, or else #f."
   (let ((name (symbol->string field)))
     (cond ((memq field '(angle zoom)) field)
           ((memq field '(x y z)) "")

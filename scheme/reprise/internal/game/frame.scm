@@ -84,13 +84,15 @@
       (draw!))))
 
 (define (end-frame! frame window?)
-  (end-profiled-frame!)
+  ;; To the profiler, ticks that a slow display has skipped are part of the next frame.
+  (unless (< 0 (time-since-drawn frame) 1/4)
+    (end-profiled-frame!))
   (prune-if-due!)
   (force-output (current-output-port)))
 
 (define (refresh-seconds)
-  "Return the time from one refresh of the display to the next.  One that does not say, or is
-so slow that its frames would be late, is taken for 60 Hz."
+  "Return the time from one refresh of the display to the next.  One that does not say, or
+is so slow that its frames would be late, is taken for 60 Hz."
   (let ((rate (%refresh-rate)))
     (/ 1.0 (if (< rate 48) 60 rate))))
 

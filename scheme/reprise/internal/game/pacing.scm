@@ -14,6 +14,7 @@
             frame-ticks
             frame-lag
             frame-drawn!
+            time-since-drawn
             earliest-start
             latest-start))
 
@@ -45,9 +46,12 @@
 (define (frame-drawn! frame)
   (set-frame-last-drawn! frame (frame-time frame)))
 
+(define (time-since-drawn frame)
+  (- (frame-time frame) (frame-last-drawn frame)))
+
 (define (steadied start frame refresh)
-  "Return the time of a frame that follows FRAME at START.  One that is near the next refresh
-will be seen just one refresh later, so it only corrects the drift."
+  "Return the time of a frame that follows FRAME at START.  One that is near the next
+refresh will be seen just one refresh later, so it only corrects the drift."
   (let ((late (- start (frame-last-drawn frame) refresh)))
     (if (< (abs late) (/ refresh 2))
         (- start (* 0.9 late))
@@ -70,8 +74,8 @@ will be seen just one refresh later, so it only corrects the drift."
     (+ (frame-time frame) (* (pace-tick-length pace) (min 1 (/ ticks speed))))))
 
 (define (earliest-start frame pace)
-  "Return the time from which FRAME is followed as soon as the display is ready.  This is all
-that holds back a display whose driver does not wait for it."
+  "Return the time from which FRAME is followed as soon as the display is ready.  This is
+all that holds back a display whose driver does not wait for it."
   (if (pace-refresh pace)
       (+ (frame-last-drawn frame) (* 3/4 (pace-refresh pace)))
       (ticks-due frame pace)))
