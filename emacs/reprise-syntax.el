@@ -25,7 +25,8 @@
 
 (defconst reprise--definer
   (rx "define-"
-      (or "action" "component" "event" "font" "game" "image" "mode" "panel" "particles"
+      (or "action" "canvas"
+          "component" "event" "font" "game" "image" "mode" "panel" "particles"
           "projection" "publication" "resource" "script" "set" "shader" "sound" "system"
           "template" "view"
           (seq (* (+ alpha) "-") (or "rule" "repair"))))

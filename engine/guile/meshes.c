@@ -99,8 +99,9 @@ static SCM draw_nine_slice(SCM handle, SCM number, SCM box, SCM borders, SCM sca
     rp_batch *batch = rp_the_batch();
     rp_sheet *sheet = rp_to_sheet(handle);
     const rp_frame *frame = rp_sheet_still(sheet, scm_to_int32(number));
-    const bool missing = !sheet->picture_count || frame == &sheet->placeholder;
-    const rp_rectangle sides = missing ? (rp_rectangle){0} : rp_to_rectangle(borders);
+    rp_rectangle sides = {0}; /* for a placeholder, which they were not meant for */
+    if (sheet->picture_count && frame != &sheet->placeholder)
+        sides = rp_to_rectangle(borders);
     const rp_nine_slice panel = {rp_frame_patch(sheet, frame, rp_batch_atlas(batch)),
                                  frame->size,
                                  {sides.x, sides.y},

@@ -9,7 +9,7 @@ static const double greatest_speedup = 5;
 
 /* A chunk's worth of a table's rows. */
 typedef struct {
-    uint32_t archetype, chunk;
+    uint32_t archetype, chunk, count;
     const rp_chunk *entities;
 } rows;
 
@@ -52,7 +52,7 @@ static const double *read_field(const rp_world *world, rows some, rp_field_id fi
     const rp_chunk *chunk = aligned_chunk(world, some, field);
     if (chunk && chunk->type == RP_F64)
         return (const double *)chunk->cells;
-    for (uint32_t i = 0; i < some.entities->count; i++)
+    for (uint32_t i = 0; i < some.count; i++)
         room[i] =
             chunk ? number_at(chunk, i)
                   : number_of(world, ((const rp_entity *)some.entities->cells)[i], field);
@@ -70,7 +70,7 @@ static void take_back(rp_world *world, rows some, rp_field_id field, const numbe
     rp_table *table = rp_world_writable_table(world, some.archetype);
     rp_column *column = &table->columns[rp_table_find(table, field.schema) + field.index];
     rp_chunk *chunk = rp_column_writable_chunk(column, some.chunk * RP_CHUNK_ROWS);
-    for (uint32_t i = 0; i < chunk->count; i++)
+    for (uint32_t i = 0; i < some.count; i++)
         if (leeway[i] > 0 && column->type == RP_F64)
             ((double *)chunk->cells)[i] -= lag * ways[i];
         else if (leeway[i] > 0)
@@ -95,7 +95,7 @@ static void interpolate_rows(rp_world *world, const rp_world *const past[2], row
         const double *now = read_field(world, some, moved[axis], room[0]);
         const double *before = read_field(past[0], some, moved[axis], room[1]);
         const double *earlier = read_field(past[1], some, moved[axis], room[2]);
-        for (uint32_t i = 0; i < some.entities->count; i++) {
+        for (uint32_t i = 0; i < some.count; i++) {
             const double limit =
                 greatest_speedup * change(earlier[i], before[i], track->is_angle);
             const double way = ways[axis][i] = change(before[i], now[i], track->is_angle);
@@ -113,8 +113,9 @@ void rp_interpolate(rp_world *world, const rp_world *before, const rp_world *ear
         if (!count || !rp_table_find(world->tables[archetype], track->schema))
             continue;
         for (uint32_t chunk = 0; chunk < rp_chunks_for(count); chunk++) {
-            const rows some = {archetype, chunk,
-                               chunk_of(world->tables[archetype], RP_ENTITY_COLUMN, chunk)};
+            const rp_chunk *entities =
+                chunk_of(world->tables[archetype], RP_ENTITY_COLUMN, chunk);
+            const rows some = {archetype, chunk, entities->count, entities};
             interpolate_rows(world, (const rp_world *[]){before, earlier}, some, track,
                              lag);
         }
