@@ -282,9 +282,9 @@ FT_GlyphSlot rp_strike_render(rp_strike *strike, uint32_t glyph, int size) {
     if (any_size && face->size->metrics.y_ppem != size && FT_Set_Pixel_Sizes(face, 0, size))
         return NULL;
     const bool smooth = any_size || has_layers(face, glyph); /* which blend no other way */
+    const FT_Int32 smooth_flags = FT_LOAD_TARGET_LIGHT | FT_LOAD_COLOR;
     FT_GlyphSlot slot = face->glyph;
-    if (FT_Load_Glyph(face, glyph,
-                      smooth ? FT_LOAD_TARGET_LIGHT | FT_LOAD_COLOR : at->load_flags) ||
+    if (FT_Load_Glyph(face, glyph, smooth ? smooth_flags : at->load_flags) ||
         !rp_picture_fits(slot->bitmap.width, slot->bitmap.rows) ||
         FT_Render_Glyph(slot, smooth ? FT_RENDER_MODE_NORMAL : FT_RENDER_MODE_MONO))
         return NULL;

@@ -60,9 +60,11 @@ void rp_find_line_breaks(rp_string string, char *allowed) {
     const uint32_t *characters = string.characters;
     u32_possible_linebreaks(characters, string.count, "UTF-8", allowed);
     allowed[0] = false;
-    for (size_t i = 1; i < string.count; i++)
-        allowed[i] = allowed[i] == UC_BREAK_POSSIBLE && characters[i - 1] != SOFT_HYPHEN &&
-                     !(rp_is_simple(characters[i - 1]) && rp_is_simple(characters[i]));
+    for (size_t i = 1; i < string.count; i++) {
+        const bool simple = rp_is_simple(characters[i - 1]) && rp_is_simple(characters[i]);
+        allowed[i] = (char)(allowed[i] == UC_BREAK_POSSIBLE && !simple &&
+                            characters[i - 1] != SOFT_HYPHEN);
+    }
     for (size_t i = 0; i < string.count;)
         i += is_thai(characters[i])
                  ? break_thai((rp_string){characters + i, string.count - i}, allowed + i)

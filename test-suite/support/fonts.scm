@@ -98,8 +98,8 @@ has (SIZE WIDTH PIXEL) for each, where PIXEL is (COVERAGE) or (BLUE GREEN RED AL
                                 ,@(concatenate indexes)))))
 
 (define (write-layers name character pixel)
-  "Write the scratch file NAME, an OpenType font in which CHARACTER is a layer that fills its
-em with PIXEL, (BLUE GREEN RED ALPHA)."
+  "Write the scratch file NAME, an OpenType font in which CHARACTER is a layer that fills
+its em with PIXEL, (BLUE GREEN RED ALPHA)."
   (define square
     (append (numbers 2 1 0 0 1000 1000 3 0) '(1 1 1 1)
             (numbers 2 0 0 1000 0) (numbers 2 0 1000 0 (- 65536 1000)) (zeros 2)))
