@@ -148,6 +148,7 @@ modules = \
   scheme/reprise/internal/draw/banner.scm \
   scheme/reprise/internal/draw/cameras.scm \
   scheme/reprise/internal/draw/canvases.scm \
+  scheme/reprise/internal/draw/fonts.scm \
   scheme/reprise/internal/draw/framing.scm \
   scheme/reprise/internal/draw/images.scm \
   scheme/reprise/internal/draw/interpolation.scm \
@@ -312,6 +313,7 @@ modules = \
   scheme/reprise/internal/objects/tables.scm \
   scheme/reprise/internal/objects/types.scm \
   scheme/reprise/internal/objects/written.scm \
+  scheme/reprise/internal/pack/fonts.scm \
   scheme/reprise/internal/pack/game.scm \
   scheme/reprise/internal/pack/launcher.scm \
   scheme/reprise/internal/pack/licences.scm \
