@@ -87,9 +87,12 @@ engine_sources = $(world_sources) \
   engine/native/worker-pool.c engine/native/worker-pool.h \
   engine/link/link.c engine/link/link.h \
   engine/link/queue.c engine/link/queue.h \
+  engine/media/aseprite-file.c engine/media/aseprite-file.h \
+  engine/media/aseprite.c engine/media/aseprite.h \
   engine/media/atlas.c engine/media/atlas.h \
   engine/media/audio.c engine/media/audio.h \
   engine/media/batch.c engine/media/batch.h \
+  engine/media/blend-modes.c engine/media/blend-modes.h \
   engine/media/camera.c engine/media/camera.h \
   engine/media/canvas.c engine/media/canvas.h \
   engine/media/compositor.c engine/media/compositor.h \
@@ -128,6 +131,7 @@ engine_sources = $(world_sources) \
   engine/ui/paint.c engine/ui/paint.h \
   engine/ui/ui.cpp engine/ui/ui.h \
   engine/guile/agendas.c engine/guile/agendas.h \
+  engine/guile/aseprite.c \
   engine/guile/barrier.c \
   engine/guile/cells.c engine/guile/cells.h \
   engine/guile/changes.c engine/guile/changes.h \

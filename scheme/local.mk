@@ -144,6 +144,7 @@ modules = \
   scheme/reprise/internal/definitions/references.scm \
   scheme/reprise/internal/definitions/registry.scm \
   scheme/reprise/internal/definitions/syntax.scm \
+  scheme/reprise/internal/draw/aseprite.scm \
   scheme/reprise/internal/draw/audit.scm \
   scheme/reprise/internal/draw/banner.scm \
   scheme/reprise/internal/draw/cameras.scm \
@@ -248,6 +249,7 @@ modules = \
   scheme/reprise/internal/load/cache.scm \
   scheme/reprise/internal/load/comparison.scm \
   scheme/reprise/internal/load/compile.scm \
+  scheme/reprise/internal/load/file-kinds.scm \
   scheme/reprise/internal/load/flow.scm \
   scheme/reprise/internal/load/foreign.scm \
   scheme/reprise/internal/load/forms.scm \

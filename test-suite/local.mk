@@ -63,6 +63,7 @@ scheme_tests = \
   test-suite/scheme/debug/tracing.scm \
   test-suite/scheme/debug/watches.scm \
   test-suite/scheme/definitions/definitions.scm \
+  test-suite/scheme/draw/aseprite.scm \
   test-suite/scheme/draw/children.scm \
   test-suite/scheme/draw/drawing.scm \
   test-suite/scheme/draw/following.scm \
@@ -179,6 +180,7 @@ c_tests = \
 
 test_support = \
   $(addprefix test-suite/support/, arguments.scm bare-root.sh bounce.scm contexts.scm \
+    aseprite.scm bytes.scm \
     coroutines.scm scripts.scm \
     commands.scm emacs.scm examples.scm find-geiser.el fixture.h fonts.conf geiser-session.el \
     harness.scm learning.scm maps.scm matcher.scm mutations.scm mutations-of-guile.scm \

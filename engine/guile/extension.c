@@ -65,6 +65,7 @@ void rp_init_extension(void) {
     rp_init_draw_states();
     rp_init_shapes();
     rp_init_sheets();
+    rp_init_aseprite();
     rp_init_rendering();
     rp_init_text();
 }

@@ -59,6 +59,7 @@ void rp_init_picking(void);
 void rp_init_draw_states(void);
 void rp_init_shapes(void);
 void rp_init_sheets(void);
+void rp_init_aseprite(void);
 void rp_init_rendering(void);
 void rp_init_text(void);
 

@@ -10,16 +10,20 @@
 
 rp_sheet *rp_to_sheet(SCM sheet) { return scm_to_pointer(sheet); }
 
-/* Returns (picture width height). The picture must then be given to a sheet. */
-static SCM read_picture(SCM file, SCM key) {
+SCM rp_from_image(SDL_Surface *image, int32_t key, SCM file) {
     rp_picture *picture = scm_gc_malloc_pointerless(sizeof *picture, "picture");
-    scm_dynwind_begin(0);
-    if (!rp_picture_take(picture, rp_read_image(rp_dynwind_text(file)),
-                         scm_is_true(key) ? scm_to_int32(key) : RP_NO_COLOR_KEY))
+    if (!rp_picture_take(picture, image, key))
         rp_raise_from_sdl("read the image", file);
-    scm_dynwind_end();
     return scm_list_3(scm_from_pointer(picture, NULL), scm_from_int(picture->size.width),
                       scm_from_int(picture->size.height));
+}
+
+static SCM read_picture(SCM file, SCM key) {
+    const int32_t color = scm_is_true(key) ? scm_to_int32(key) : RP_NO_COLOR_KEY;
+    scm_dynwind_begin(0);
+    SCM picture = rp_from_image(rp_read_image(rp_dynwind_text(file)), color, file);
+    scm_dynwind_end();
+    return picture;
 }
 
 /* GEOMETRY is (size origin offset). */

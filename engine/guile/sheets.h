@@ -9,4 +9,8 @@
 
 rp_sheet *rp_to_sheet(SCM sheet);
 
+/* Returns (picture width height) for IMAGE, which was read from FILE, and is taken as by
+ * rp_picture_take(). The picture must then be given to a sheet. */
+SCM rp_from_image(SDL_Surface *image, int32_t key, SCM file);
+
 #endif

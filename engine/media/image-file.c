@@ -1,5 +1,6 @@
 #include "media/image-file.h"
 
+#include "media/aseprite.h"
 #include "media/icon.h"
 #include "media/netpbm.h"
 #include "media/orientation.h"
@@ -131,6 +132,8 @@ static SDL_Surface *read_by_format(const char *name, rp_bytes file, SDL_RWops *s
         return read_with_gdk(file, "jpeg");
     if (rp_is_tiff(file))
         return rp_tiff_read(name);
+    if (rp_is_aseprite(file))
+        return rp_aseprite_read(file);
     if (extension && !SDL_strcasecmp(extension, ".tga"))
         return rp_tga_read(file);
     if (rp_is_pcx(file))

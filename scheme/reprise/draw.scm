@@ -26,6 +26,7 @@
                define-image
                draw-image
                image-size
+               image-slice
                draw-entities
                define-font
                draw-text

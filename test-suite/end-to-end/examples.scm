@@ -2,7 +2,7 @@
 
 (use-modules (ice-9 ftw) (ice-9 match) (ice-9 regex) (reprise) (reprise draw)
              (reprise internal load loader) (srfi srfi-1) (srfi srfi-64) (support examples)
-             (support harness) (support maps) (support process))
+             (support aseprite) (support harness) (support maps) (support process))
 
 (test-begin "examples")
 
@@ -12,6 +12,8 @@
 ;;; What the examples take for granted.
 
 (copy-file (in-source "games/platformer/assets/hero.png") (in-scratch "knight.png"))
+(write-aseprite "hero.aseprite" '(4 4)
+                (list (tags '("swing" 0 0)) (slice "blade" '(0 (2 1 2 1)))))
 (write-file "ripple.glsl" (cadr (assq 'example (blocks-in "drawing.texi"))))
 (write-tiled "stone.tsx"
              '(tileset #:tilewidth 8 #:tileheight 8 (image #:source "knight.png")
@@ -188,6 +190,10 @@
                (define-event shot cannon ball))
      (begin (field-set! who position 'y 900) (step! 40) ,fired)
      (off-the-map hovering))
+    ("aseprite.texi"
+     ((use-modules (reprise draw) (reprise sprites)))
+     (blade-of (spawn! hero (sprite #:animation 'swing)))
+     (0.0 -3.0 2.0 1.0))
     ("tiled.texi"
      ((use-modules (reprise tiles)))
      (field-ref (named 'boss) health 'points)

@@ -2,39 +2,19 @@
 ;;; here from lists of bytes, as their specifications say.
 
 (use-modules (ice-9 binary-ports) (ice-9 match) (reprise) (reprise draw) (rnrs bytevectors)
-             (srfi srfi-1) (srfi srfi-64) (support harness) (support pictures)
-             (system foreign) (system foreign-library))
+             (srfi srfi-1) (srfi srfi-64) (support bytes) (support harness)
+             (support pictures))
 
 (test-begin "formats")
-
-(define (flatten . trees)
-  (append-map (match-lambda
-                ((? list? items) (apply flatten items))
-                ((? string? text) (map char->integer (string->list text)))
-                (byte (list byte)))
-              trees))
-(define (little size . numbers)
-  (map (lambda (n) (map (lambda (i) (bit-extract n (* 8 i) (* 8 (+ i 1)))) (iota size)))
-       numbers))
-(define (big size . numbers) (map reverse (apply little size numbers)))
-(define (size-of . trees) (length (flatten trees)))
-
-(define (checksum name start tree)
-  (let ((bytes (u8-list->bytevector (flatten tree))))
-    ((foreign-library-function "libz" name #:return-type unsigned-long
-                               #:arg-types (list unsigned-long '* unsigned-int))
-     start (bytevector->pointer bytes) (bytevector-length bytes))))
 
 (define* (png width depth kind clear row #:key exif)
   (define (chunk type . data)
     (list (big 4 (size-of data)) type data (big 4 (checksum "crc32" 0 (list type data)))))
-  (let* ((line (list 0 row)) (size (size-of line)))
-    (list #x89 "PNG\r\n\x1a\n" (chunk "IHDR" (big 4 width 1) depth kind 0 0 0)
-          (chunk "tRNS" (apply big 2 clear))
-          (chunk "IDAT" #x78 1 1 (little 2 size (lognot size)) line
-                 (big 4 (checksum "adler32" 1 line)))
-          (if exif (chunk "eXIf" exif) '())
-          (chunk "IEND"))))
+  (list #x89 "PNG\r\n\x1a\n" (chunk "IHDR" (big 4 width 1) depth kind 0 0 0)
+        (chunk "tRNS" (apply big 2 clear))
+        (chunk "IDAT" (zlib 0 row))
+        (if exif (chunk "eXIf" exif) '())
+        (chunk "IEND")))
 
 (define (tiff-directory . tags)
   "Return the start of a TIFF file, for TAGS that are each a list of a number and a short."

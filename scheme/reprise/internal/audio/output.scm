@@ -12,6 +12,7 @@
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal load assets)
+  #:use-module (reprise internal load file-kinds)
   #:use-module (reprise internal tick controls)
   #:use-module (reprise internal timeline jumps)
   #:use-module (reprise internal timeline snapshots)
@@ -74,7 +75,9 @@ streams then start from where the world says that they are."
 (define (sound-asset use sound load . free)
   "Return what LOAD makes of the file of SOUND for USE, or #f."
   (let ((file (sound-file sound)))
-    (define (load-file) (load (require-file "sound" file)))
+    (define (load-file)
+      (require-file "sound" file)
+      (call-naming-kind 'sound file (lambda () (load file))))
     (and (device-open?)
          (let ((asset (apply asset (list use file) load-file free)))
            (hashq-set! (output-loaded output) asset #t)

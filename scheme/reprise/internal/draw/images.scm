@@ -12,6 +12,7 @@
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
+  #:use-module (reprise internal draw aseprite)
   #:use-module (reprise internal draw sheets)
   #:use-module (reprise internal load assets)
   #:use-module (srfi srfi-1)
@@ -25,13 +26,15 @@
             image-size
             image-box
             image-frames
+            image-slice
             draw-image))
 
 (define-record-type <image>
-  (make-image asset animations)
+  (make-image asset animations tagged?)
   image?
   (asset image-asset)
-  (animations image-animations))        ;as `make-sheet' takes them
+  (animations image-animations)         ;as `make-sheet' takes them
+  (tagged? image-tagged?))              ;whether its file may have more
 
 (define (frame-number? object)
   (and (exact-integer? object) (<= 0 object %last-frame)))
@@ -51,8 +54,18 @@
          (_ (malformed)))))
     (_ (malformed))))
 
-(define* (image name file #:key frame-size (origin '(0 0)) (margin 0) (spacing 0)
+(define (origin->placement origin)
+  "Return the options of `strip' for ORIGIN."
+  (match origin
+    (#f '())
+    ('center '(#:anchor (1/2 1/2)))
+    ('bottom '(#:anchor (1/2 1)))
+    (((? finite-number?) (? finite-number?)) (list #:origin origin))
+    (_ (check-option #f #:origin "center, bottom or a list of an x and a y" origin))))
+
+(define* (image name file #:key frame-size origin (margin 0) (spacing 0) slice
                 (animations '()) smooth?)
+  (define tagged? (and (aseprite-file? file) (not frame-size)))
   (define (count? object) (and (exact-integer? object) (<= 0 object 8192)))
   (check-option (match frame-size
                   ((or #f ((? count? (not 0)) (? count? (not 0)))) #t)
@@ -61,21 +74,21 @@
   (check-option (count? margin) #:margin "a number of pixels" margin)
   (check-option (count? spacing) #:spacing "a number of pixels" spacing)
   (check-option (list? animations) #:animations "a list" animations)
-  (let ((animations (map parse-animation animations))
-        (options `(#:frame-size ,frame-size #:margin ,margin #:spacing ,spacing
-                   ,@(match origin
-                       ('center '(#:anchor (1/2 1/2)))
-                       ('bottom '(#:anchor (1/2 1)))
-                       (((? finite-number?) (? finite-number?)) (list #:origin origin))
-                       (_ (check-option #f #:origin
-                                        "center, bottom or a list of an x and a y"
-                                        origin))))))
-    (make-image (asset (list 'image name file options animations smooth?)
-                       (lambda ()
-                         (make-sheet name (list (apply strip file options))
-                                     #:animations animations #:smooth? smooth?))
-                       free-sheet)
-                animations)))
+  (check-option (or (not slice) (and tagged? (symbol? slice))) #:slice
+                "a symbol, for an Aseprite file with no #:frame-size" slice)
+  (let* ((animations (map parse-animation animations))
+         (placement (origin->placement origin))
+         (options `(#:frame-size ,frame-size #:margin ,margin #:spacing ,spacing
+                    ,@placement)))
+    (define (load)
+      (if tagged?
+          (aseprite-sheet name file #:slice slice #:placement placement
+                          #:animations animations #:smooth? smooth?)
+          (make-sheet name (list (apply strip file options))
+                      #:animations animations #:smooth? smooth?)))
+    (make-image (asset (list 'image name file options slice animations smooth?)
+                       load free-sheet)
+                animations tagged?)))
 
 (define-syntax define-image
   (lambda (form)
@@ -84,7 +97,8 @@
     (syntax-case form ()
       ((_ name . _)
        (asset-form form 'image
-                   '(#:frame-size #:origin #:margin #:spacing #:animations #:smooth?)
+                   '(#:frame-size #:origin #:margin #:spacing #:slice #:animations
+                     #:smooth?)
                    #'(lambda arguments (apply image 'name arguments)))))))
 
 (define-record-type <image-store>
@@ -128,22 +142,28 @@ It returns an asset whose value is a sheet, or #f."
                   (suggestion name (map definition-name (definitions 'image))))))
 
 (define (animations-of name)
-  (or (and=> (lookup-value name 'image) image-animations) '()))
+  "Return those of the image NAME, or #f if they are in a file that cannot be read."
+  (let ((image (lookup-value name 'image)))
+    (if (image-tagged? image)
+        (and=> (asset-value (image-asset image)) sheet-animations)
+        (image-animations image))))
 
 (define (no-animation name animation)
   (simple-format #f "the image `~a' has no animation `~a'~a" name animation
                  (suggestion animation (filter symbol? (map car (animations-of name))))))
 
 (define (warn-of-missed-animation name animation)
-  (when (lookup name 'image)
+  (when (and (lookup name 'image) (animations-of name))
     (warn-once "~a" (no-animation name animation))))
 
 (define (animation-length name animation)
   "Return the seconds that the ANIMATION of the image NAME takes to play once."
   (require-definition name 'image)
-  (match (assq animation (animations-of name))
-    (#f (fail "~a" (no-animation name animation)))
-    ((_ _ (_ . lengths) ...) (apply + lengths))))
+  (match (animations-of name)
+    (#f 0)
+    (animations (match (assq animation animations)
+                  (#f (fail "~a" (no-animation name animation)))
+                  ((_ _ (_ . lengths) ...) (apply + lengths))))))
 
 ;;; Using one.
 
@@ -159,20 +179,37 @@ It returns an asset whose value is a sheet, or #f."
   "Return a list of the frames that IMAGE has."
   (sheet-frames (sheet-named image)))
 
+(define (frame-playing image sheet animation since)
+  "Return the frame that ANIMATION of IMAGE has come to SINCE that tick, or #f for none."
+  (check-option (real? since) #:since "a tick" since)
+  (and animation
+       (or (%animation-frame (sheet-handle sheet) animation
+                             (* (tick-length) (time-since since)))
+           (begin (warn-of-missed-animation image animation) #f))))
+
+(define* (image-slice image name #:key (frame 0) animation (since 0))
+  "Return three values for the slice NAME, in the frame of IMAGE that `draw-image' would
+show: a list of its x, y, width and height and a vector of its pivot, both from the origin;
+and a list of its left, top, right and bottom borders.  Each is #f if there is none."
+  (check-option (frame-number? frame) #:frame "the number of a frame" frame)
+  (let* ((sheet (sheet-named image))
+         (frame (or (frame-playing image sheet animation since) frame)))
+    (match (and (pair? (sheet-frames sheet)) (sheet-slice sheet name frame))
+      (#f (values #f #f #f))
+      (((x y . size) pivot borders)
+       (let ((corner (take (image-box image frame) 2)))
+         (values (append (map + corner (list x y)) (map exact->inexact size))
+                 (and pivot (apply make-rectangular (map + corner pivot)))
+                 borders))))))
+
 (define-with-points (draw-image image (x y) #:key (frame 0) animation (since 0) (angle 0)
                                 (scale 1) (scale-x scale) (scale-y scale) flip-x? flip-y?
                                 (tint #xffffff) (alpha 1))
   "Draw FRAME of IMAGE with its origin at X, Y; or the frame that its ANIMATION has come to
 SINCE that tick."
-  (check-option (real? since) #:since "a tick" since)
   (let* ((sheet (sheet-named image))
-         (handle (sheet-handle sheet))
-         (playing (and animation
-                       (%animation-frame handle animation
-                                         (* (tick-length) (time-since since))))))
-    (when (and animation (not playing))
-      (warn-of-missed-animation image animation))
-    (%draw-image handle (or playing frame)
+         (playing (frame-playing image sheet animation since)))
+    (%draw-image (sheet-handle sheet) (or playing frame)
                  (and (not playing) (* (tick-length) (present-time)))
                  (vector x y angle scale-x scale-y flip-x? flip-y?)
                  tint alpha)

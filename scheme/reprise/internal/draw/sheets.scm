@@ -7,6 +7,7 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal load assets)
+  #:use-module (reprise internal load file-kinds)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
   #:export (strip
@@ -14,12 +15,15 @@
             free-sheet
             sheet-handle
             sheet-frames
+            sheet-animations
+            sheet-slice
             warn-of-missed-frame))
 
 (define-record-type <strip>
-  (make-strip file color-key first cut layout)
+  (make-strip file picture color-key first cut layout)
   strip?
   (file strip-file)
+  (picture strip-picture)               ;#f if it is to be read from the file
   (color-key strip-color-key)
   (first strip-first)
   (cut strip-cut)                       ;a picture's width and height, or #f → areas
@@ -28,12 +32,12 @@
 (define placeholder-size '(16 16))
 (define most-frames (ash 1 20))
 
-(define* (strip file #:key color-key (first 0) frame-size (margin 0) (spacing 0) area
-                size (anchor '(0 0)) (origin '(0 0)) (offset '(0 0)))
+(define* (strip file #:key picture color-key (first 0) frame-size (margin 0) (spacing 0)
+                area size (anchor '(0 0)) (origin '(0 0)) (offset '(0 0)))
   "Return a description of frames, numbered from FIRST, in the picture FILE.  They are a
 grid of FRAME-SIZE, or the one AREA, or else the whole picture; each is drawn at SIZE if
 that is given.  A sprite's position is at ORIGIN pixels past the fractions ANCHOR of
-that.  A tile is moved by OFFSET."
+that.  A tile is moved by OFFSET.  If PICTURE is given, it has been read from FILE already."
   (define (starts side length)
     (iota (max 0 (quotient (+ (- length margin) spacing) (+ side spacing)))
           margin (+ side spacing)))
@@ -54,19 +58,30 @@ that.  A tile is moved by OFFSET."
     (let ((size (or size cut-size)))
       (list size (map (lambda (side share more) (+ (* side share) more)) size anchor origin)
             offset)))
-  (make-strip file color-key first cut layout))
+  (make-strip file picture color-key first cut layout))
 
 (define-record-type <sheet>
-  (sheet name handle whole? count frames)
+  (sheet name handle whole? count frames animations find-slice)
   sheet?
   (name sheet-name)
   (handle sheet-handle)
   (whole? sheet-whole? set-sheet-whole!) ;false if something of it has been reported
   (count sheet-count)
-  (frames sheet-frames))                ;their numbers, which may have gaps
+  (frames sheet-frames)                 ;their numbers, which may have gaps
+  (animations sheet-animations)
+  (find-slice sheet-find-slice))
+
+(define (sheet-slice sheet name frame)
+  "Return a list of the box of the slice NAME and its pivot, both from the corner of SHEET's
+FRAME, and its borders; or #f if that frame lacks it.  The last two may be #f."
+  (unless (sheet-find-slice sheet)
+    (fail "the image `~a' has no slices; those come from an Aseprite file"
+          (sheet-name sheet)))
+  (and (< frame (sheet-count sheet)) ((sheet-find-slice sheet) name frame)))
 
 (define (read-picture file color-key)
-  (%read-picture (require-file "image" file) color-key))
+  (require-file "image" file)
+  (call-naming-kind 'image file (lambda () (%read-picture file color-key))))
 
 (define (strip-frames strip picture)
   "Return the frames of STRIP for the primitive, from PICTURE, which may be #f."
@@ -85,19 +100,21 @@ that.  A tile is moved by OFFSET."
          (iota (length areas) (strip-first strip))
          areas)))
 
-(define* (make-sheet name strips #:key (animations '()) smooth?)
+(define* (make-sheet name strips #:key (animations '()) smooth? find-slice)
   "Return the sheet of STRIPS, a later one of which covers an earlier.  Each of ANIMATIONS
 is (NAME LOOP? (FRAME . SECONDS) ...), with at least one frame, and is played in place of a
-frame if its name is that frame's number.  The files are noted for the asset being loaded."
+frame if its name is that frame's number.  FIND-SLICE is for `sheet-slice'.  The files are
+noted for the asset being loaded."
   (define pictures (make-hash-table))
   (define whole? (pair? strips))
   (define (or-warn thunk)
     (warn-if-fails thunk (lambda () (set! whole? #f) #f)))
   (define (picture-of strip)
-    (let ((key (list (strip-file strip) (strip-color-key strip))))
+    (let ((key (or (strip-picture strip) (list (strip-file strip) (strip-color-key strip)))))
       (cdr (or (hash-get-handle pictures key)
                (hash-create-handle! pictures key
-                                    (or-warn (lambda () (apply read-picture key))))))))
+                                    (or (strip-picture strip)
+                                        (or-warn (lambda () (apply read-picture key)))))))))
   (define (frames-of strip)
     (or (or-warn (lambda () (strip-frames strip (picture-of strip))))
         (strip-frames strip #f)))
@@ -113,7 +130,7 @@ frame if its name is that frame's number.  The files are noted for the asset bei
                           (((_ _ _ . layout) . _) layout)
                           (() (list placeholder-size '(8 8) '(0 0))))
                         smooth?)
-           whole? count (map car frames))))
+           whole? count (map car frames) animations find-slice)))
 
 (define (free-sheet sheet)
   (%free-sheet (sheet-handle sheet)))
