@@ -21,7 +21,7 @@ doc_reprise_TEXINFOS = $(addprefix doc/, installing.texi tutorial.texi concepts.
   levels.texi rules.texi repairs.texi stock-rules.texi evidence.texi monitor.texi testing.texi \
   learning.texi \
   input.texi drawing.texi views.texi parents.texi tiles.texi tiled.texi physics.texi \
-  aseprite.texi \
+  aseprite.texi ldtk.texi \
   questions.texi scripts.texi vectors.texi \
   sound.texi workbench.texi inspect.texi profile.texi watches.texi tools.texi panels.texi \
   games.texi shipping.texi formats.texi speed.texi limits.texi boxes.png cards.png \

@@ -213,6 +213,15 @@ modules = \
   scheme/reprise/internal/input/gamepads.scm \
   scheme/reprise/internal/input/reads.scm \
   scheme/reprise/internal/input/state.scm \
+  scheme/reprise/internal/ldtk/entries.scm \
+  scheme/reprise/internal/ldtk/fields.scm \
+  scheme/reprise/internal/ldtk/frames.scm \
+  scheme/reprise/internal/ldtk/level.scm \
+  scheme/reprise/internal/ldtk/levels.scm \
+  scheme/reprise/internal/ldtk/names.scm \
+  scheme/reprise/internal/ldtk/pictures.scm \
+  scheme/reprise/internal/ldtk/projects.scm \
+  scheme/reprise/internal/ldtk/tiles.scm \
   scheme/reprise/internal/learn/duplicates.scm \
   scheme/reprise/internal/learn/effect-invariants.scm \
   scheme/reprise/internal/learn/effect-observer.scm \
@@ -433,6 +442,7 @@ modules = \
   scheme/reprise/internal/tiled/objects.scm \
   scheme/reprise/internal/tiled/picture.scm \
   scheme/reprise/internal/tiled/properties.scm \
+  scheme/reprise/internal/tiled/reloading.scm \
   scheme/reprise/internal/tiled/tilesets.scm \
   scheme/reprise/internal/tiled/xml.scm \
   scheme/reprise/internal/timeline/answers.scm \
@@ -512,6 +522,7 @@ modules = \
 stock_modules = \
   scheme/reprise/cameras.scm \
   scheme/reprise/game.scm \
+  scheme/reprise/ldtk.scm \
   scheme/reprise/modes.scm \
   scheme/reprise/parents.scm \
   scheme/reprise/physics.scm \

@@ -139,6 +139,7 @@ scheme_tests = \
   test-suite/scheme/tiled/tiled.scm \
   test-suite/scheme/timeline/model.scm \
   test-suite/scheme/timeline/timeline.scm \
+  test-suite/scheme/ldtk/ldtk.scm \
   test-suite/scheme/learn/evidence.scm \
   test-suite/scheme/learn/findings.scm \
   test-suite/scheme/learn/limits.scm \
@@ -180,7 +181,7 @@ c_tests = \
 
 test_support = \
   $(addprefix test-suite/support/, arguments.scm bare-root.sh bounce.scm contexts.scm \
-    aseprite.scm bytes.scm \
+    aseprite.scm bytes.scm ldtk.scm \
     coroutines.scm scripts.scm \
     commands.scm emacs.scm examples.scm find-geiser.el fixture.h fonts.conf geiser-session.el \
     harness.scm learning.scm maps.scm matcher.scm mutations.scm mutations-of-guile.scm \

@@ -2,7 +2,8 @@
 
 (use-modules (ice-9 ftw) (ice-9 match) (ice-9 regex) (reprise) (reprise draw)
              (reprise internal load loader) (srfi srfi-1) (srfi srfi-64) (support examples)
-             (support aseprite) (support harness) (support maps) (support process))
+             (support aseprite) (support harness) (support ldtk)
+             (support maps) (support process))
 
 (test-begin "examples")
 
@@ -25,6 +26,13 @@
                    (layer #:id 1 #:name "ground" #:width 8 #:height 8
                           (cells ,@(make-list 64 1)))
                    (objectgroup #:id 2 (object #:id 1 #:name "boss" #:type "bat"))))
+(write-ldtk "world.ldtk"
+            (list (ldtk-level "Cave" (list (ldtk-layer "Walls" "IntGrid"
+                                                       #:intGridCsv (make-vector 8 1)))
+                              #:__neighbours (vector (object #:dir "n" #:levelIid "Sky")))
+                  (ldtk-level "Sky" (list (ldtk-layer "Bats" "Entities" #:entityInstances
+                                                      (vector (ldtk-entity "Big_bat" "a"))))))
+            #:picture "knight.png")
 (write-file "walls.scm" '(reprise-level 1)
             '(entity walls position solid (tilemap #:grid ((0 0 _ 1) (19 12 1) (20 0 1))))
             '(entity hero (position #:x 40 #:y 24)))
@@ -194,6 +202,12 @@
      ((use-modules (reprise draw) (reprise sprites)))
      (blade-of (spawn! hero (sprite #:animation 'swing)))
      (0.0 -3.0 2.0 1.0))
+    ("ldtk.texi"
+     ()
+     (let ((solid? (has? (named 'walls) solid)))
+       (leave! 'n)
+       (list solid? (field-ref (named 'big-bat) health 'points)))
+     (#t 3))
     ("tiled.texi"
      ((use-modules (reprise tiles)))
      (field-ref (named 'boss) health 'points)

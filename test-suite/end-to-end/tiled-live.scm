@@ -1,6 +1,7 @@
-;;; A running game whose map, tileset and template are saved.
+;;; A running game whose map, tileset and template are saved; and its LDtk project.
 
-(use-modules (srfi srfi-64) (support harness) (support maps) (support process))
+(use-modules (srfi srfi-64) (support harness) (support ldtk) (support maps)
+             (support process))
 
 (test-begin "tiled, live")
 
@@ -26,7 +27,7 @@
 (define path (in-scratch "game.sock"))
 (define game
   (start-game (write-file "game/main.scm"
-                          '(use-modules (reprise) (reprise tiled) (reprise tiles))
+                          '(use-modules (reprise) (reprise ldtk) (reprise tiled) (reprise tiles))
                           '(define-game #:level "cave.tmx")
                           '(define-component health (points i32) (wounds i32))
                           '(define-template bat health))
@@ -50,6 +51,16 @@
   (soon '(= 30 (tiled-property (tileset-tile 0) 'cost))))
 (test-equal "keeps what has happened in play" 2
   (value-of client '(field-ref (named 'boss) health 'wounds)))
+
+(define (write-project! value)
+  (write-ldtk "game/world.ldtk"
+              (list (ldtk-level "Sky" '())
+                    (ldtk-level "Deep" (list (ldtk-layer "Walls" "IntGrid" #:intGridCsv
+                                                         (make-vector 8 value)))))))
+(write-project! 1)
+(ask client '(load-level! "world.ldtk#Deep"))
+(write-project! 20)
+(test-assert "follows a level of a project" (soon '(= 20 (tile-ref (named 'walls) 0 0))))
 (stop game)
 
 (test-equal "starts in a map from the command line" '(0 "grotto")

@@ -19,6 +19,7 @@
   #:use-module (reprise internal game game)
   #:use-module (reprise internal game progress)
   #:use-module (reprise internal input devices)
+  #:use-module (reprise internal level store)
   #:use-module (reprise internal load compile)
   #:use-module (reprise internal load loader)
   #:use-module (reprise internal monitor counts)
@@ -131,7 +132,9 @@ packed game has no REPL, and does not watch its files."
   (define window? (or (not headless) screenshot))
   (define (here-or-in-game name)
     (let ((beside (in-vicinity (dirname file) name)))
-      (if (and (not (file-exists? name)) (file-exists? beside)) beside name)))
+      (if (and (not (file-exists? (file-of-level name))) (file-exists? (file-of-level beside)))
+          beside
+          name)))
   (define-values (level-file record-file screenshot-file)
     (apply values (map (lambda (file) (and=> file absolute-name))
                        (list (and=> level here-or-in-game) record screenshot))))

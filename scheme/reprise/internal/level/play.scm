@@ -40,7 +40,7 @@ code, in the game's folder, or else in the current one."
   (unless (string? name)
     (fail "expected the name of a level's file, but got ~s" name))
   (absolute-name
-   (or (find file-exists?
+   (or (find (compose file-exists? file-of-level)
              (cons (file-beside (or (current-place)
                                     (and=> (current-activity) activity-place))
                                 name)

@@ -9,6 +9,7 @@
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal level entries)
   #:use-module (reprise internal level format)
+  #:use-module (reprise internal load file-kinds)
   #:use-module (reprise internal load project)
   #:use-module (reprise internal world components)
   #:use-module (reprise internal world specs)
@@ -18,6 +19,9 @@
   #:export (open-level
             open-levels
             unopened-files
+            level-in-project
+            file-of-level
+            map-editor
             map-file?
             map-reader
             refuse-map
@@ -100,15 +104,38 @@ world."
   "Return the files that could not be opened as levels.  The game may be waiting for one."
   (project-unopened-levels project))
 
+;; One level of an LDtk project is named as in "world.ldtk#Cave".
+(define (level-in-project name)
+  "Return the part of the level's NAME that follows its file's, or #f."
+  (let ((mark (string-rindex name #\#)))
+    (and mark
+         (string-suffix-ci? ".ldtk" (string-take name mark))
+         (not (string-index name (char-set #\. #\/) mark))
+         (string-drop name (+ mark 1)))))
+
+(define (file-of-level name)
+  (if (level-in-project name) (string-take name (string-rindex name #\#)) name))
+
+(define (map-editor name)
+  "Return `tiled' or `ldtk' if that editor makes the level NAME, or else #f.  Those are also
+the names of the modules that read them, and of their components."
+  (define (ends? suffix) (string-suffix-ci? suffix (file-of-level name)))
+  (cond ((any ends? '(".tmx" ".tmj" ".json")) 'tiled)
+        ((ends? ".ldtk") 'ldtk)
+        (else #f)))
+
 (define (map-file? file)
-  (and file
-       (any (lambda (suffix) (string-suffix-ci? suffix file)) '(".tmx" ".tmj" ".json"))))
+  (and file (map-editor file) #t))
+
+(define (editor-title file)
+  (if (eq? (map-editor file) 'tiled) "Tiled" "LDtk"))
 
 (define (refuse-map file)
-  (fail "~a is a Tiled map, for which the game must import (reprise tiled)" file))
+  (fail "~a is a map from ~a, for which the game must import (reprise ~a)" file
+        (editor-title file) (map-editor file)))
 
-;; A Tiled map is in many files, and is never written, so its entries stand for its text.
-;; Importing (reprise tiled) sets the procedure that reads them.
+;; A map is in many files, and is never written, so its entries stand for its text.
+;; Importing an editor's module sets the procedure that reads them.
 (define map-reader (make-variable refuse-map))
 
 (define most-megabytes 16)
@@ -134,7 +161,7 @@ world."
   (or (find (lambda (level) (equal? (level-file level) file)) (open-levels))
       (begin
         (set-project-unopened-levels! project (lset-adjoin equal? (unopened-files) file))
-        (let ((level (read-level file)))
+        (let ((level (call-naming-kind 'level file (lambda () (read-level file)))))
           (set-project-unopened-levels! project (delete file (unopened-files)))
           (set-project-levels! project (cons level (open-levels)))
           level))))
@@ -172,7 +199,7 @@ world."
 changed an entry the file wins, and the level as it was goes to a recovery file.
 Return the name of that, or #f."
   (define file (level-file level))
-  (define text (and file (file-exists? file) (read-text file)))
+  (define text (and file (file-exists? (file-of-level file)) (read-text file)))
   (and text
        (not (equal? text (level-text level)))
        (let* ((before (level-entries level))
@@ -215,8 +242,8 @@ earlier copy of it."
 (define (write-level! level file)
   "Write LEVEL to FILE, an absolute name.  Its own must have been synced."
   (when (map-file? file)
-    (fail "only Tiled writes maps such as ~a; to keep the level as it is now, give \
-`save-level!' a file that ends in .scm" file))
+    (fail "only ~a writes maps such as ~a; to keep the level as it is now, give \
+`save-level!' a file that ends in .scm" (editor-title file) file))
   (let* ((entries (fit-entries (level-written level)))
          (text (text-with level (drop-dead-references entries)))
          (known (entries->table (level-saved level))))

@@ -10,7 +10,8 @@
 
 ;; Each is (USE PHRASE SIGN ...).  USE is what the engine reads such a file as, or else
 ;; advice.  A sign is the end of a name, or a list of an offset and the bytes there; or of
-;; #f and bytes that are anywhere near the start.  The first kind with any sign wins.
+;; #f and bytes that are anywhere near the start; or (all SIGN ...).  The first kind with
+;; any of its signs wins.
 (define kinds
   (let ((png "export it as a PNG")
         (editor "levels are made with Tiled or LDtk"))
@@ -41,7 +42,7 @@
        (#f "aseprite.org/\""))
       (,editor "an Ogmo Editor file" ".ogmo" (#f "\"ogmoVersion\""))
       (,editor "a Godot scene" (0 "[gd_scene"))
-      ("name one of its maps" "a Tiled world" ".world")
+      ("name one of its maps" "a Tiled world" (all ".world" (0 "{")))
       ("name one of its maps" "a Tiled project" ".tiled-project")
       ("name a map that uses it" "a Tiled tileset" ".tsx" ".tsj")
       ("name its project, as in \"world.ldtk#Level_0\"" "one level of an LDtk project"
@@ -70,6 +71,7 @@
   (define start (start-of file))
   (define shows?
     (match-lambda
+      (('all . signs) (every shows? signs))
       ((#f text) (string-contains start text))
       ((offset text) (eqv? offset (string-contains start text
                                                    (min offset (string-length start)))))

@@ -11,6 +11,7 @@
   #:use-module (reprise internal load compile)
   #:use-module (reprise internal load loader)
   #:use-module (reprise internal pack tree)
+  #:autoload (reprise internal ldtk level) (files-of-project)
   #:autoload (reprise internal tiled level) (files-of-map)
   #:use-module (srfi srfi-1)
   #:export (pack?
@@ -59,18 +60,21 @@
       ((_ . file) (fail "the game names the file ~a, which does not exist" file))))
   (map resolved-name
        (append (filter-map to-pack (named-files))
-               (filter file-exists? (append (map car (asset-signatures))
-                                            (filter-map level-file (open-levels)))))))
+               (filter file-exists?
+                       (append (map car (asset-signatures))
+                               (map file-of-level (filter-map level-file (open-levels))))))))
 
 (define (with-map-dependencies files)
-  "Return FILES, and those that the Tiled maps among them need, wherever those are."
+  "Return FILES, and those that the maps among them need, wherever those are."
   (define (map? file)
     (and (map-file? file)
          (or (not (string-suffix-ci? ".json" file))
              (member file (map level-file (open-levels))))))
+  (define (files-of file)
+    (if (eq? (map-editor file) 'ldtk) (files-of-project file) (files-of-map file)))
   (define (needs file)
     (catch 'reprise-error
-      (lambda () (map resolved-name (filter file-exists? (files-of-map file))))
+      (lambda () (map resolved-name (filter file-exists? (files-of file))))
       (lambda (_ message)
         (warn-user "~a; what that map needs is not packed" message)
         '())))

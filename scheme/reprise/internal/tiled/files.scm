@@ -1,4 +1,4 @@
-;;; Parsing one of Tiled's files, XML or JSON, into a node: see nodes.scm.
+;;; Parsing one of Tiled's or LDtk's files, XML or JSON, into a node: see nodes.scm.
 
 (define-module (reprise internal tiled files)
   #:use-module (ice-9 binary-ports)
@@ -14,6 +14,8 @@
   #:use-module (sxml simple)
   #:export (call-with-reading
             call-with-file
+            call-in-file
+            read-document
             file-bytes
             file-name))
 
@@ -90,12 +92,28 @@ is absolute."
      (fail-here "this is a ~a, not a ~a" other type))
     (_ (fail-here "this is not a Tiled ~a" type))))
 
+(define (call-in-file file thunk)
+  "Call THUNK, for which errors are in FILE, and names of files are relative to that."
+  (within ("~a" (if (null? (error-context)) file (basename file)))
+    (parameterize ((current-file file))
+      (thunk))))
+
+(define documents (make-hash-table))    ;file → its last bytes, and their node
+
+(define (read-document file)
+  "Return the node of FILE, which is parsed again only if it has changed."
+  (let ((bytes ((bytes-reader) file))
+        (known (hash-ref documents file)))
+    (cdr (if (and known (equal? (car known) bytes))
+             known
+             (hash-set! documents file (cons bytes (parse bytes file)))))))
+
 (define (call-with-file file type procedure)
   "Return what PROCEDURE makes of the node of FILE, which must be of TYPE: map, tileset
 or template.  That is done once, however often a map names the file."
   (or (hash-ref (results) (cons file type))
       (let ((root (parse ((bytes-reader) file) file)))
-        (within ("~a" (if (null? (error-context)) file (basename file)))
-          (check-type root type)
-          (parameterize ((current-file file))
-            (hash-set! (results) (cons file type) (procedure root)))))))
+        (call-in-file file
+                      (lambda ()
+                        (check-type root type)
+                        (hash-set! (results) (cons file type) (procedure root)))))))
