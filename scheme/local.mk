@@ -206,6 +206,7 @@ modules = \
   scheme/reprise/internal/gameplay/rigs.scm \
   scheme/reprise/internal/gameplay/sets.scm \
   scheme/reprise/internal/gameplay/shakes.scm \
+  scheme/reprise/internal/gameplay/staggering.scm \
   scheme/reprise/internal/gameplay/tiles.scm \
   scheme/reprise/internal/gameplay/viewports.scm \
   scheme/reprise/internal/input/actions.scm \

@@ -8,14 +8,16 @@
 /* A longer stretch of nothing ends a run. */
 enum { LONGEST_GAP = 6 };
 
-enum { FLAG_COUNT = 3 };
+enum { FLAG_COUNT = 5 };
 static struct {
     const char *name;
     rp_tile bit;
     SCM symbol;
 } flags[FLAG_COUNT] = {{.name = "flip-x", .bit = RP_TILE_FLIP_X},
                        {.name = "flip-y", .bit = RP_TILE_FLIP_Y},
-                       {.name = "transpose", .bit = RP_TILE_TRANSPOSE}};
+                       {.name = "transpose", .bit = RP_TILE_TRANSPOSE},
+                       {.name = "turn-60", .bit = RP_TILE_TURN_60},
+                       {.name = "turn-120", .bit = RP_TILE_TURN_120}};
 
 static SCM no_tile;
 
@@ -98,11 +100,12 @@ void rp_raise_if_bad_tile(SCM runs) {
         rp_tile tile;
         for (SCM rest = SCM_CDDR(run); scm_is_pair(rest); rest = SCM_CDR(rest), column++)
             if (!try_tile(SCM_CAR(rest), &tile))
-                rp_raise("cannot put ~s in column ~a, row ~s: a tile is a frame or #f, or "
-                         "a list of a frame and any of flip-x, flip-y and transpose; a "
-                         "frame is an exact integer from 0 to ~a",
-                         scm_list_4(SCM_CAR(rest), scm_from_long(column), SCM_CADR(run),
-                                    scm_from_uint32(RP_LAST_FRAME)));
+                rp_raise(
+                    "cannot put ~s in column ~a, row ~s: a tile is a frame or #f, or "
+                    "a list of a frame and any of flip-x, flip-y, transpose, turn-60 and turn-120; a "
+                    "frame is an exact integer from 0 to ~a",
+                    scm_list_4(SCM_CAR(rest), scm_from_long(column), SCM_CADR(run),
+                               scm_from_uint32(RP_LAST_FRAME)));
     }
 }
 

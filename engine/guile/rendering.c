@@ -45,9 +45,10 @@ static rp_layers to_layers(SCM range) {
     return (rp_layers){scm_to_int32(scm_car(range)), scm_to_int32(scm_cadr(range))};
 }
 
-/* STOCK is the schemas (position sprite tilemap parallax offset), and WITH includes the
- * first. TIMING is the length of a tick, paired with whether to ignore game time. If
- * WANTS_STATUSES, returns an alist from entities to their rp_draw_status, as a symbol. */
+/* STOCK is the schemas (position sprite tilemap parallax tile-stagger offset), and WITH
+ * includes the first. TIMING is the length of a tick, paired with whether to ignore game
+ * time. If WANTS_STATUSES, returns an alist from entities to their rp_draw_status, as a
+ * symbol. */
 static SCM draw_entities(SCM stock, SCM with, SCM without, SCM drawn, SCM sorted,
                          SCM timing, SCM sheet_procedure, SCM miss_procedure,
                          SCM wants_statuses) {
@@ -62,7 +63,8 @@ static SCM draw_entities(SCM stock, SCM with, SCM without, SCM drawn, SCM sorted
          .sprite = rp_to_stock_schema(scm_cadr(stock), RP_SPRITE_FIELDS),
          .tilemap = rp_to_stock_schema(scm_caddr(stock), RP_TILEMAP_FIELDS),
          .parallax = rp_to_stock_schema(scm_cadddr(stock), RP_PARALLAX_FIELDS),
-         .offset = rp_to_stock_schema(scm_car(scm_cddddr(stock)), RP_OFFSET_FIELDS),
+         .stagger = rp_to_stock_schema(scm_car(scm_cddddr(stock)), RP_STAGGER_FIELDS),
+         .offset = rp_to_stock_schema(scm_cadr(scm_cddddr(stock)), RP_OFFSET_FIELDS),
          .drawn = to_layers(drawn),
          .sorted = to_layers(sorted),
          .tick_length = scm_to_double(scm_car(timing)),

@@ -31,6 +31,7 @@ enum {
     MAP_HIDDEN
 };
 enum { PARALLAX_X, PARALLAX_Y, REPEAT_X, REPEAT_Y };
+enum { STAGGER_COLUMNS, STAGGER_EVEN, STAGGER_SIDE };
 
 enum { REMEMBERED_SHEETS = 64, MAX_REPEATS = 1024 /* each way */ };
 
@@ -48,7 +49,7 @@ typedef struct {
 
 /* A row of a table. Each pointer is to a component's first column, or is NULL. */
 typedef struct {
-    const rp_column *entities, *position, *parallax, *offset, *visual;
+    const rp_column *entities, *position, *parallax, *offset, *stagger, *visual;
     uint32_t index;
 } row;
 
@@ -69,6 +70,7 @@ static row first_row(const rp_entity_pass *pass, const rp_table *table,
                  .position = columns_of(table, pass->position),
                  .parallax = columns_of(table, pass->parallax),
                  .offset = columns_of(table, pass->offset),
+                 .stagger = columns_of(table, pass->stagger),
                  .visual = columns_of(table, visual)};
 }
 
@@ -274,12 +276,19 @@ static void add_tilemap(job *work, const row *at) {
     if (!image || (kin ? kin->hidden : CELL(bool, at, visual, MAP_HIDDEN)) ||
         !among(work->pass->drawn, layer))
         return;
+    const bool staggered = at->stagger && CELL(bool, at, visual, ISOMETRIC);
+    const rp_stagger stagger = staggered
+                                   ? (rp_stagger){CELL(bool, at, stagger, STAGGER_COLUMNS),
+                                                  CELL(bool, at, stagger, STAGGER_EVEN),
+                                                  CELL(float, at, stagger, STAGGER_SIDE)}
+                                   : (rp_stagger){0};
     const rp_tile_layer tiles = {
         .grid = CELL(name, at, visual, GRID),
         .sheet = sheet_for(work, image),
         .origin = origin,
         .cell = {CELL(float, at, visual, TILE_WIDTH), CELL(float, at, visual, TILE_HEIGHT)},
         .isometric = CELL(bool, at, visual, ISOMETRIC),
+        .stagger = staggered ? &stagger : NULL,
         .leftward = mentions(CELL(name, at, visual, ORDER), "left"),
         .upward = mentions(CELL(name, at, visual, ORDER), "up"),
         .sorted = among(work->pass->sorted, layer),

@@ -16,6 +16,7 @@
 #define RP_TILEMAP_FIELDS                                                                  \
     "image symbol grid grid tile-width f32 tile-height f32 isometric? bool order symbol "  \
     "layer i32 tint i32 alpha f32 hidden? bool"
+#define RP_STAGGER_FIELDS "columns? bool even? bool side f32"
 #define RP_PARALLAX_FIELDS "x f32 y f32 repeat-x? bool repeat-y? bool"
 
 /* A sprite's `since' has this added if its animation was started in real time. */
@@ -32,6 +33,7 @@ typedef struct rp_entity_pass {
     rp_archetypes archetypes; /* each of which has POSITION */
     const rp_schema *position;
     const rp_schema *sprite, *tilemap, *parallax, *offset; /* any of these may be NULL */
+    const rp_schema *stagger;                              /* as may this */
     rp_inheritance inheritance;
     rp_layers drawn;
     rp_layers sorted; /* sorted by y: what is lower down is in front */

@@ -13,9 +13,22 @@ typedef struct {
     double seconds;
 } job;
 
+/* From one cell to the next, each way. */
+static rp_point staggered_steps(const rp_stagger *stagger, rp_point cell) {
+    double *step = stagger->columns ? &cell.x : &cell.y;
+    *step = (*step + fmin(fmax(stagger->side, 0), *step)) / 2;
+    return cell;
+}
+
+static bool is_shifted(const rp_stagger *stagger, rp_tile_coord coord) {
+    return ((stagger->columns ? coord.column : coord.row) % 2 == 0) == stagger->even;
+}
+
+/* On a staggered map, this leaves out the shifts. */
 static rp_transform cell_transform(const rp_tile_layer *layer) {
-    const rp_point cell = layer->cell;
-    if (layer->isometric)
+    const rp_point cell =
+        layer->stagger ? staggered_steps(layer->stagger, layer->cell) : layer->cell;
+    if (layer->isometric && !layer->stagger)
         return (rp_transform){
             {cell.x / 2, cell.y / 2}, {-cell.x / 2, cell.y / 2}, layer->origin};
     return (rp_transform){{cell.x, 0}, {0, cell.y}, layer->origin};
@@ -29,6 +42,27 @@ static void add(const job *work, rp_patch patch, rp_transform transform, double 
                         (rp_queued_sprite){patch, transform, layer->z, layer->tint});
 }
 
+static rp_point middle_of(const job *work, rp_tile_coord coord) {
+    const rp_stagger *stagger = work->layer->stagger;
+    if (!stagger)
+        return rp_apply(work->cells, (rp_point){coord.column + 0.5, coord.row + 0.5});
+    const rp_point corner = rp_apply(work->cells, (rp_point){coord.column, coord.row});
+    const rp_point cell = work->layer->cell;
+    const bool shifted = is_shifted(stagger, coord);
+    return (rp_point){corner.x + (shifted && !stagger->columns ? cell.x : cell.x / 2),
+                      corner.y + (shifted && stagger->columns ? cell.y : cell.y / 2)};
+}
+
+/* Takes the unit square to BOX, turned as TILE is. */
+static rp_transform turned_box(rp_rectangle box, rp_tile tile) {
+    const int sixths = (tile & RP_TILE_TURN_60 ? 1 : 0) + (tile & RP_TILE_TURN_120 ? 2 : 0);
+    const rp_point half = {box.width / 2, box.height / 2};
+    return rp_compose(
+        rp_pose((rp_point){box.x + half.x, box.y + half.y}, sixths * M_PI / 3,
+                (rp_point){1, 1}),
+        rp_box_transform((rp_rectangle){-half.x, -half.y, box.width, box.height}));
+}
+
 static void add_tile(const job *work, rp_tile_coord coord) {
     const rp_tile_layer *layer = work->layer;
     const rp_tile tile = rp_grid_get(layer->grid, coord);
@@ -36,17 +70,18 @@ static void add_tile(const job *work, rp_tile_coord coord) {
         return;
     const rp_frame *frame =
         rp_sheet_frame(layer->sheet, rp_tile_frame(tile), work->seconds);
-    const rp_point middle =
-        rp_apply(work->cells, (rp_point){coord.column + 0.5, coord.row + 0.5});
+    const rp_point middle = middle_of(work, coord);
     rp_point size = frame == &layer->sheet->placeholder ? layer->cell : frame->size;
     if (tile & RP_TILE_TRANSPOSE)
         size = (rp_point){size.y, size.x};
     const rp_rectangle box = {middle.x - layer->cell.x / 2 + frame->offset.x,
                               middle.y + layer->cell.y / 2 + frame->offset.y - size.y,
                               size.x, size.y};
-    if (rp_rectangles_meet(box, work->visible))
+    const bool turned = tile & (RP_TILE_TURN_60 | RP_TILE_TURN_120);
+    const rp_transform place = turned ? turned_box(box, tile) : rp_box_transform(box);
+    if (rp_rectangles_meet(turned ? rp_bounds_of(place) : box, work->visible))
         add(work, rp_frame_patch(layer->sheet, frame, work->atlas),
-            rp_compose(rp_box_transform(box), rp_flipping(tile)), middle.y);
+            rp_compose(place, rp_flipping(tile)), middle.y);
 }
 
 static void add_rows(const job *work, rp_tile_region region) {
@@ -65,6 +100,16 @@ static void add_diagonals(const job *work, rp_tile_region region) {
         for (int32_t column = SDL_max(region.left, sum - region.bottom + 1);
              column < region.right && sum - column >= region.top; column++)
             add_tile(work, (rp_tile_coord){column, sum - column});
+}
+
+/* From the back: in each row, the cells that are shifted come after those that are not. */
+static void add_staggered(const job *work, rp_tile_region region) {
+    for (int32_t row = region.top; row < region.bottom; row++)
+        for (int shifted = 0; shifted < 2; shifted++)
+            for (rp_tile_coord at = {region.left, row}; at.column < region.right;
+                 at.column++)
+                if (is_shifted(work->layer->stagger, at) == shifted)
+                    add_tile(work, at);
 }
 
 static rp_patch overview(const job *work, rp_block block) {
@@ -128,6 +173,8 @@ void rp_queue_tiles(rp_sprite_queue *queue, const rp_batch *batch,
     if (tiny ||
         (int64_t)(region.right - region.left) * (region.bottom - region.top) > MAX_CELLS)
         add_blocks(&work);
+    else if (layer->stagger)
+        add_staggered(&work, region);
     else if (layer->isometric)
         add_diagonals(&work, region);
     else

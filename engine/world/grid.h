@@ -18,13 +18,15 @@ enum {
 
 typedef rp_atom rp_grid;
 
-/* Zero for no tile; or a frame plus one, with any of the flags. A tile is transposed
- * before it is flipped. */
+/* Zero for no tile; or a frame plus one, with any of the flags. A tile is transposed,
+ * then flipped, and then turned clockwise about its middle, by degrees. */
 typedef uint32_t rp_tile;
 
 #define RP_TILE_FLIP_X (UINT32_C(1) << 31)
 #define RP_TILE_FLIP_Y (UINT32_C(1) << 30)
 #define RP_TILE_TRANSPOSE (UINT32_C(1) << 29)
+#define RP_TILE_TURN_60 (UINT32_C(1) << 28)
+#define RP_TILE_TURN_120 (UINT32_C(1) << 27)
 enum { RP_LAST_FRAME = (1 << 24) - 2 };
 
 /* Minus one for no tile. */

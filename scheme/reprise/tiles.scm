@@ -5,7 +5,8 @@
   #:use-module (reprise internal gameplay tiles)
   #:use-module (reprise internal physics paths)
   #:use-module (reprise space)
-  #:export (tilemap)
+  #:export (tilemap
+            tile-stagger)
   #:re-export (position
                tile-ref
                tile-set!
@@ -29,3 +30,10 @@ in column 0 and row 0, or its top corner if ISOMETRIC?."
   (tint i32 #xffffff)
   (alpha f32 1)
   (hidden? bool))
+
+(define-component tile-stagger
+  "On an isometric tile map, shift the odd or EVEN? rows, or COLUMNS?, by half a cell.  With
+a SIDE, the cells are hexagons."
+  (columns? bool)
+  (even? bool)
+  (side f32))

@@ -109,6 +109,33 @@ Tiled draws the map LIKE."
 
 (test-drawn "isometric" (a-map '() (list (layer) (layer #:offsety -5)) "isometric" 12 6))
 
+;; On a hexagonal map, the third bit turns a tile, which Tiled samples in its own way.
+(define mirrored (cons 'cells (map (lambda (gid) (logand gid #xdfffffff)) (cdr (cells 42)))))
+(for-each (lambda (orientation axis index)
+            (test-drawn (string-join (list orientation axis index))
+                        (a-map `(#:staggeraxis ,axis #:staggerindex ,index #:hexsidelength 4)
+                               (list (if (equal? orientation "staggered")
+                                         (layer)
+                                         `(layer #:width 7 #:height 6 ,mirrored)))
+                               orientation 12 10)))
+          '("staggered" "staggered" "hexagonal" "hexagonal") '("x" "y" "x" "y")
+          '("odd" "even" "even" "odd"))
+
+(write-png "quarters.png" 32 32
+           (lambda (x y) (logior #xff000000 (if (< x 16) #xff 0) (if (< y 16) #xff00 0))))
+(test-assert "hexagons are turned as in Tiled, but for their edges"
+  (let ((map (write-tiled "turned.tmx"
+                          `(map #:orientation "hexagonal" #:width 16 #:height 1
+                                #:tilewidth 32 #:tileheight 32 #:hexsidelength 16
+                                (tileset #:firstgid 1 #:tilewidth 32 #:tileheight 32
+                                         (image #:source "quarters.png"))
+                                (layer #:width 16 #:height 1 (cells ,@(iota 16 1 (ash 1 28))))))))
+    (run! "tmxrasterizer" "--no-smoothing" map theirs)
+    (save-map-image map ours)
+    (< (apply count (negate =)
+              (map-in-order (compose u32vector->list third read-png) (list ours theirs)))
+       100)))
+
 (define unflipped `(cells ,@(map (lambda (index) (modulo index 24)) (iota 42))))
 (test-drawn "between pixels"
             (a-map '()

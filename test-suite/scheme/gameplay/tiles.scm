@@ -1,6 +1,7 @@
 ;;; Tile maps: their grids, as part of the world and of its level.
 
-(use-modules (reprise) (reprise tiles) (srfi srfi-1) (srfi srfi-64) (support harness))
+(use-modules (reprise) (reprise internal draw picking) (reprise tiles) (srfi srfi-1)
+             (srfi srfi-64) (support harness))
 
 (test-begin "tiles")
 
@@ -21,6 +22,32 @@
 (undo!)
 (undo!)
 (test-equal "each is an edit" '((-40 -3 0) (0 0 1 _ 2)) (grid-of ground))
+
+(test-group "staggered maps"
+  (define (staggered columns? even? side)
+    (spawn! (position #:x 100 #:y 50) (tile-stagger #:columns? columns? #:even? even? #:side side)
+            (tilemap #:isometric? #t #:tile-width 20 #:tile-height 12)))
+  (define (inside? map point column row)
+    "Return true if POINT is in that cell, of which the outline is convex."
+    (let* ((corners (map-in-order (lambda (corner) (apply make-rectangular corner))
+                                  (cell-outline map column row)))
+           (sides (map-in-order (lambda (from to) (imag-part (/ (- point from) (- to from))))
+                                corners (append (cdr corners) corners))))
+      (or (every positive? sides) (every negative? sides))))
+  (define maps (map staggered '(#f #f #t #t) '(#f #t #f #t) '(4 0 0 8)))
+  (define state (seed->random-state 1))
+  (test-equal "have middles" '(140.0+64.0i 130.0+62.0i 120.0+74.0i 124.0+68.0i)
+    (map (lambda (map) (tile-point map 1 1)) maps))
+  (test-assert "put each point in the cell whose outline has it"
+    (every (lambda (map)
+             (let ((point (make-rectangular (* 200 (random:uniform state))
+                                            (* 100 (random:uniform state)))))
+               (apply inside? map point (all (world->tile map point)))))
+           (concatenate (make-list 100 maps))))
+  (test-equal "have boxes" '((100.0 50.0) (170.0 50.0) (170.0 78.0) (100.0 78.0))
+    (cell-outline (first maps) 0 0 3 3))
+  (test-refused "have no paths" "hexagonal or staggered" (find-path (first maps) 0 0 1 1))
+  (for-each despawn! maps))
 
 (define before (world-hash))
 (fill-tiles! ground 20 20 70 70 (lambda (column row) (modulo (* column row) 5)))

@@ -305,10 +305,9 @@
 tileheight='8'><layer name='a' width='1' height='1'><data ~a>~a</data></layer></map>"
             attributes text))
 
-  (for-each (lambda (orientation)
-              (refused (string-append orientation " maps are not supported")
-                       `(map #:orientation ,orientation)))
-            '("hexagonal" "staggered" "oblique"))
+  (refused "oblique maps are not supported" '(map #:orientation "oblique"))
+  (refused "`hexsidelength' should be a whole number from 0 to 8"
+           '(map #:orientation "hexagonal" #:tilewidth 8 #:tileheight 8 #:hexsidelength 9))
   (refused "layer `ground': it has 2 tiles, where 3 by 2 takes 6"
            (small (ground '(cells 1 2))))
   (for-each (lambda (encoding)

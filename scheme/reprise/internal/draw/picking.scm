@@ -9,6 +9,7 @@
   #:use-module (reprise internal draw pointer)
   #:use-module (reprise internal draw projections)
   #:use-module (reprise internal gameplay entities)
+  #:use-module (reprise internal gameplay staggering)
   #:use-module (reprise internal gameplay tiles)
   #:use-module (reprise internal world components)
   #:use-module (reprise internal world offsets)
@@ -58,12 +59,32 @@
     (#f '())
     (tilemap (sort (filter tile-map? (entities tilemap)) <))))
 
-(define* (cell-outline tiles column row #:optional (columns 1) (rows 1))
-  "Return the outline of COLUMNS by ROWS of the tile map TILES, from COLUMN and ROW."
-  (map (match-lambda
-         ((column row)
-          (receive point (tile->world tiles (- column 1/2) (- row 1/2)) point)))
-       (corners column row columns rows)))
+(define (staggered-box tiles column row columns rows)
+  "Return the outline of the box around those cells, of which the ones at the ends tell."
+  (define (ends first count)
+    (map (lambda (index) (+ first (max 0 (min index (- count 1)))))
+         (list 0 1 (- count 2) (- count 1))))
+  (match (append-map (lambda (column)
+                       (append-map (lambda (row) (cell-outline tiles column row))
+                                   (ends row rows)))
+                     (ends column columns))
+    (((xs ys) ...)
+     (let ((left (apply min xs)) (top (apply min ys)))
+       (corners left top (- (apply max xs) left) (- (apply max ys) top))))))
+
+(define* (cell-outline tiles column row #:optional columns rows)
+  "Return the outline of the cell at COLUMN and ROW of the tile map TILES, which for a
+hexagon has six corners; or of COLUMNS by ROWS from there."
+  (cond ((not (staggered? tiles))
+         (map (match-lambda
+                ((column row)
+                 (receive point (tile->world tiles (- column 1/2) (- row 1/2)) point)))
+              (corners column row (or columns 1) (or rows 1))))
+        (columns (staggered-box tiles column row columns rows))
+        (else (apply translated
+                     (map (lambda (corner) (list (real-part corner) (imag-part corner)))
+                          (staggered-outline tiles column row))
+                     (stock-fields tiles 'position 'x 'y)))))
 
 (define pick-radius 6)                  ;in pixels, around what has only a position
 

@@ -44,8 +44,8 @@ and not those WITHOUT.  In the layers Y-SORT, what is lower down is in front."
   (define (schemas keyword components)
     (check-option (list? components) keyword "a list of components" components)
     (map component-schema components))
-  (match (map stock-schema '(position sprite tilemap parallax))
-    ((or (#f . _) (_ #f #f _))
+  (match (map stock-schema '(position sprite tilemap parallax tile-stagger))
+    ((or (#f . _) (_ #f #f . _))
      (fail "there is nothing for `draw-entities' to draw; use (reprise sprites) or \
 (reprise tiles)"))
     (stock

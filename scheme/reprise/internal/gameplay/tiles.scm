@@ -8,6 +8,7 @@
   #:use-module (reprise internal base point-arguments)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal edit edits)
+  #:use-module (reprise internal gameplay staggering)
   #:use-module (reprise internal world components)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-26)
@@ -52,7 +53,8 @@ vector in their place is a point in the world."
 
 (define* (tile-set! map column row #:optional (tile #:none))
   "Put TILE at COLUMN and ROW of the entity MAP, or at a point in the world.  It is a frame;
-#f for none; or a list of a frame and any of `flip-x', `flip-y' and `transpose'."
+#f for none; or a list of a frame and any of `flip-x', `flip-y', `transpose', `turn-60' and
+`turn-120'."
   (cond ((eq? tile #:none)
          (call-with-cell 'tile-set! map column (cut tile-set! map <> <> row)))
         (else (check-spot column row)
@@ -103,20 +105,24 @@ columns and rows it takes from there to hold them all."
     (lambda (left top width height isometric?)
       (let ((across (/ (- x left) width))
             (down (/ (- y top) height)))
-        (if isometric?
-            (values (whole (+ down across)) (whole (- down across)))
-            (values (whole across) (whole down)))))))
+        (cond ((not isometric?) (values (whole across) (whole down)))
+              ((staggered? map)
+               (let ((cell (staggered-cell map (make-rectangular (- x left) (- y top)))))
+                 (values (whole (real-part cell)) (whole (imag-part cell)))))
+              (else (values (whole (+ down across)) (whole (- down across)))))))))
 
 (define-helper (tile->world map column row)
   "Return the x and the y of the centre of MAP's tile at COLUMN and ROW, as two values."
   (check-reals column row)
   (call-with-geometry map
     (lambda (left top width height isometric?)
-      (if isometric?
-          (values (+ left (* width 0.5 (- column row)))
-                  (+ top (* height 0.5 (+ column row 1))))
-          (values (+ left (* width (+ column 0.5)))
-                  (+ top (* height (+ row 0.5))))))))
+      (cond ((not isometric?)
+             (values (+ left (* width (+ column 0.5))) (+ top (* height (+ row 0.5)))))
+            ((staggered? map)
+             (let ((middle (staggered-middle map column row)))
+               (values (+ left (real-part middle)) (+ top (imag-part middle)))))
+            (else (values (+ left (* width 0.5 (- column row)))
+                          (+ top (* height 0.5 (+ column row 1)))))))))
 
 (define-helper (tile-point map column #:optional (row #:none))
   "Return the centre of MAP's tile at COLUMN and ROW, or at a point in the world, as a

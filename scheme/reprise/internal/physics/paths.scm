@@ -4,6 +4,7 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base memos)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal gameplay staggering)
   #:use-module (reprise internal gameplay tiles)
   #:use-module (reprise internal world components)
   #:export (default-cost
@@ -28,6 +29,8 @@ where there is no way in"
   (define tilemap (schema-named 'tilemap))
   (unless (procedure? cost)
     (fail "#:cost takes a procedure of a frame, not ~s" cost))
+  (when (staggered? map)
+    (fail "paths are not found on a hexagonal or staggered map, such as entity ~a" map))
   (filter cdr (map-in-order (lambda (frame) (frame-cost cost frame))
                             (remembered-frames (%grid-key map tilemap)
                                                (lambda () (%tile-frames map tilemap))))))

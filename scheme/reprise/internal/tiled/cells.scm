@@ -57,20 +57,22 @@
                  (quotient (bytevector-length bytes) 4) width height (* width height)))
     bytes))
 
-(define (gid->tile gid)
+(define (gid->tile gid flags)
+  "Return the tile of GID.  FLAGS are what its highest bits stand for."
   (let ((index (gid-index gid)))
     (cond ((zero? index) #f)
-          ((< gid (ash 1 29)) (- index 1))
+          ((= gid index) (- index 1))
           (else (cons (- index 1)
-                      (filter-map (lambda (flipped? flag) (and flipped? flag))
-                                  (gid-flips gid) '(flip-x flip-y transpose)))))))
+                      (filter-map (lambda (flag bit) (and (logbit? bit gid) flag))
+                                  flags '(31 30 29 28)))))))
 
-(define (gids->runs bytes left top width height)
+(define (gids->runs bytes flags left top width height)
   (define (row->runs y)
     (let loop ((x (- width 1)) (tiles '()) (runs '()))
       (let ((tile (and (>= x 0)
                        (gid->tile (bytevector-u32-ref bytes (* 4 (+ x (* y width)))
-                                                      (endianness little))))))
+                                                      (endianness little))
+                                  flags))))
         (cond (tile (loop (- x 1) (cons tile tiles) runs))
               ((pair? tiles) (loop x '() (cons (cons* (+ left x 1) (+ top y) tiles) runs)))
               ((>= x 0) (loop (- x 1) '() runs))
@@ -86,9 +88,10 @@
 (define (highest-frame runs)
   (fold-frames max -1 runs))
 
-(define (cell-reader tilesets infinite?)
+(define (cell-reader tilesets infinite? hexagonal?)
   "Return a procedure that gives the runs of the node of a layer, for one map."
   (define cells-left most-cells)
+  (define flags `(flip-x flip-y ,@(if hexagonal? '(turn-60 turn-120) '(transpose))))
   (define (area->runs layer area left top)
     (let ((width (need area "width" side))
           (height (need area "height" side)))
@@ -96,7 +99,7 @@
       (when (negative? cells-left)
         (fail-here "it is ~a by ~a, and a map may have ~a cells in all its layers"
                    width height most-cells))
-      (gids->runs (read-gids layer area width height)
+      (gids->runs (read-gids layer area width height) flags
                   (+ left (get layer "x" coordinate 0)) (+ top (get layer "y" coordinate 0))
                   width height)))
   (define (chunk->runs layer chunk)

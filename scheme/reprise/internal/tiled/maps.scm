@@ -15,6 +15,7 @@
   #:export (map-file
             map-metadata
             map-isometric?
+            map-stagger
             map-order
             map-size
             map-infinite?
@@ -30,12 +31,13 @@
             read-map))
 
 (define-record-type <map>
-  (make-map file metadata isometric? order size infinite? tile-size parallax-origin layers
-            ranges)
+  (make-map file metadata isometric? stagger order size infinite? tile-size parallax-origin
+            layers ranges)
   map?
   (file map-file)
   (metadata map-metadata)
   (isometric? map-isometric?)
+  (stagger map-stagger)                 ;(columns? even? side), or #f
   (order map-order)
   (size map-size)                       ;(columns rows)
   (infinite? map-infinite?)
@@ -102,18 +104,32 @@
 
 (define (read-orientation root)
   (match (need root "orientation" text)
-    ((and known (or "orthogonal" "isometric")) (string->symbol known))
-    (other (fail-here "~a maps are not supported, only orthogonal and isometric ones"
-                      other))))
+    ((and known (or "orthogonal" "isometric" "staggered" "hexagonal"))
+     (string->symbol known))
+    (other (fail-here "~a maps are not supported, only orthogonal, isometric, staggered and \
+hexagonal ones" other))))
+
+(define (read-stagger root orientation)
+  (and (memq orientation '(staggered hexagonal))
+       (let* ((columns? (eq? (get root "staggeraxis" (choice 'x 'y)) 'x))
+              (length (need root (if columns? "tilewidth" "tileheight") (whole 2 16384))))
+         (need root (if columns? "tileheight" "tilewidth") (whole 2 16384))
+         (list columns? (eq? (get root "staggerindex" (choice 'odd 'even)) 'even)
+               (if (eq? orientation 'hexagonal)
+                   (get root "hexsidelength" (whole 0 length) 0)
+                   0)))))
 
 (define (read-map file read-file)
   "Return the map in FILE, an absolute name.  READ-FILE is for `call-with-reading'."
   (define (read-root root)
-    (let* ((isometric? (eq? (read-orientation root) 'isometric))
+    (let* ((orientation (read-orientation root))
+           (stagger (read-stagger root orientation))
            (infinite? (get root "infinite" flag #f))
            (tilesets (read-tilesets (get root "tilesets" nodes '())))
-           (layers (read-layers root tilesets (cell-reader tilesets infinite?))))
-      (make-map file (read-metadata root) isometric?
+           (layers (read-layers root tilesets
+                                (cell-reader tilesets infinite?
+                                             (eq? orientation 'hexagonal)))))
+      (make-map file (read-metadata root) (eq? orientation 'isometric) stagger
                 (get root "renderorder" (choice 'right-down 'right-up 'left-down 'left-up)
                      'right-down)
                 (map (lambda (key) (need root key side)) '("width" "height"))

@@ -30,7 +30,8 @@
 (define-setting tile-brush 0
   (match-lambda
     ((and brush (or #f 'pick (? frame-number?)
-                    ((? frame-number?) (or 'flip-x 'flip-y 'transpose) ...)))
+                    ((? frame-number?)
+                     (or 'flip-x 'flip-y 'transpose 'turn-60 'turn-120) ...)))
      brush)
     (other (fail "a brush is a tile, #f or `pick', not ~s" other))))
 
