@@ -100,12 +100,11 @@ void rp_raise_if_bad_tile(SCM runs) {
         rp_tile tile;
         for (SCM rest = SCM_CDDR(run); scm_is_pair(rest); rest = SCM_CDR(rest), column++)
             if (!try_tile(SCM_CAR(rest), &tile))
-                rp_raise(
-                    "cannot put ~s in column ~a, row ~s: a tile is a frame or #f, or "
-                    "a list of a frame and any of flip-x, flip-y, transpose, turn-60 and turn-120; a "
-                    "frame is an exact integer from 0 to ~a",
-                    scm_list_4(SCM_CAR(rest), scm_from_long(column), SCM_CADR(run),
-                               scm_from_uint32(RP_LAST_FRAME)));
+                rp_raise("cannot put ~s in column ~a, row ~s: a tile is a frame or #f, or "
+                         "a list of a frame and any of flip-x, flip-y, transpose, turn-60 "
+                         "and turn-120; a frame is an exact integer from 0 to ~a",
+                         scm_list_4(SCM_CAR(rest), scm_from_long(column), SCM_CADR(run),
+                                    scm_from_uint32(RP_LAST_FRAME)));
     }
 }
 

@@ -30,8 +30,9 @@
             (list (ldtk-level "Cave" (list (ldtk-layer "Walls" "IntGrid"
                                                        #:intGridCsv (make-vector 8 1)))
                               #:__neighbours (vector (object #:dir "n" #:levelIid "Sky")))
-                  (ldtk-level "Sky" (list (ldtk-layer "Bats" "Entities" #:entityInstances
-                                                      (vector (ldtk-entity "Big_bat" "a"))))))
+                  (ldtk-level "Sky"
+                              (list (ldtk-layer "Bats" "Entities" #:entityInstances
+                                                (vector (ldtk-entity "Big_bat" "a"))))))
             #:picture "knight.png")
 (write-file "walls.scm" '(reprise-level 1)
             '(entity walls position solid (tilemap #:grid ((0 0 _ 1) (19 12 1) (20 0 1))))

@@ -27,7 +27,8 @@
 (define path (in-scratch "game.sock"))
 (define game
   (start-game (write-file "game/main.scm"
-                          '(use-modules (reprise) (reprise ldtk) (reprise tiled) (reprise tiles))
+                          '(use-modules (reprise) (reprise ldtk) (reprise tiled)
+                                        (reprise tiles))
                           '(define-game #:level "cave.tmx")
                           '(define-component health (points i32) (wounds i32))
                           '(define-template bat health))

@@ -110,10 +110,12 @@ Tiled draws the map LIKE."
 (test-drawn "isometric" (a-map '() (list (layer) (layer #:offsety -5)) "isometric" 12 6))
 
 ;; On a hexagonal map, the third bit turns a tile, which Tiled samples in its own way.
-(define mirrored (cons 'cells (map (lambda (gid) (logand gid #xdfffffff)) (cdr (cells 42)))))
+(define mirrored
+  (cons 'cells (map (lambda (gid) (logand gid #xdfffffff)) (cdr (cells 42)))))
 (for-each (lambda (orientation axis index)
             (test-drawn (string-join (list orientation axis index))
-                        (a-map `(#:staggeraxis ,axis #:staggerindex ,index #:hexsidelength 4)
+                        (a-map `(#:staggeraxis ,axis #:staggerindex ,index
+                                 #:hexsidelength 4)
                                (list (if (equal? orientation "staggered")
                                          (layer)
                                          `(layer #:width 7 #:height 6 ,mirrored)))
@@ -129,7 +131,8 @@ Tiled draws the map LIKE."
                                 #:tilewidth 32 #:tileheight 32 #:hexsidelength 16
                                 (tileset #:firstgid 1 #:tilewidth 32 #:tileheight 32
                                          (image #:source "quarters.png"))
-                                (layer #:width 16 #:height 1 (cells ,@(iota 16 1 (ash 1 28))))))))
+                                (layer #:width 16 #:height 1
+                                       (cells ,@(iota 16 1 (ash 1 28))))))))
     (run! "tmxrasterizer" "--no-smoothing" map theirs)
     (save-map-image map ours)
     (< (apply count (negate =)

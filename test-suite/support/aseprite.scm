@@ -53,7 +53,8 @@ a list of chunks."
 (define (size-of-rows rows) (little 2 (length (car rows)) (length rows)))
 
 (define* (cel layer rows #:key (x 0) (y 0) (opacity 255) (z 0) raw?)
-  (any-cel layer x y opacity (if raw? 0 2) z (size-of-rows rows) (if raw? rows (zlib rows))))
+  (any-cel layer x y opacity (if raw? 0 2) z (size-of-rows rows)
+           (if raw? rows (zlib rows))))
 
 (define (linked-cel layer frame)
   (any-cel layer 0 0 255 1 0 (little 2 frame)))

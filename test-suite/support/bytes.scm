@@ -34,4 +34,5 @@
 (define (zlib . trees)
   "Return TREES in zlib's format, as one block that is not compressed."
   (let ((size (size-of trees)))
-    (list #x78 1 1 (little 2 size (lognot size)) trees (big 4 (checksum "adler32" 1 trees)))))
+    (list #x78 1 1 (little 2 size (lognot size)) trees
+          (big 4 (checksum "adler32" 1 trees)))))

@@ -25,13 +25,15 @@
 
 (test-group "staggered maps"
   (define (staggered columns? even? side)
-    (spawn! (position #:x 100 #:y 50) (tile-stagger #:columns? columns? #:even? even? #:side side)
+    (spawn! (position #:x 100 #:y 50)
+            (tile-stagger #:columns? columns? #:even? even? #:side side)
             (tilemap #:isometric? #t #:tile-width 20 #:tile-height 12)))
   (define (inside? map point column row)
     "Return true if POINT is in that cell, of which the outline is convex."
     (let* ((corners (map-in-order (lambda (corner) (apply make-rectangular corner))
                                   (cell-outline map column row)))
-           (sides (map-in-order (lambda (from to) (imag-part (/ (- point from) (- to from))))
+           (sides (map-in-order (lambda (from to)
+                                  (imag-part (/ (- point from) (- to from))))
                                 corners (append (cdr corners) corners))))
       (or (every positive? sides) (every negative? sides))))
   (define maps (map staggered '(#f #f #t #t) '(#f #t #f #t) '(4 0 0 8)))

@@ -92,16 +92,19 @@
             #:entity (list #:tileRenderMode mode))
     (seen))
   (for-each (match-lambda
-              ((mode width height . rows) (test-equal mode rows (fitted mode width height))))
+              ((mode width height . rows)
+               (test-equal mode rows (fitted mode width height))))
             '(("Stretch" 4 2 "rrgg...." "bbww....") ("FitInside" 4 2 "..rg...." "..bw....")
-              ("Cover" 4 2 "rrgg...." "rrgg....") ("FullSizeCropped" 1 2 "...g...." "...w....")
+              ("Cover" 4 2 "rrgg...." "rrgg....")
+              ("FullSizeCropped" 1 2 "...g...." "...w....")
               ("FullSizeUncropped" 1 1 "..rg...." "..bw....")
               ("NineSlice" 2 2 "..rg...." "..bw....")))
   (test-match "one that cannot be drawn" "entity `Chest' a: .*Repeat is not drawn"
     (warnings-of (fitted "Repeat" 4 2)))
   (restart! (project (list (ldtk-level "Cave" (list (tiles (tile 2 0 0)))
                                        #:bgRelPath "stone.xpm"
-                                       #:__bgPos (object #:cropRect #(1 1 2 2) #:scale #(3 1)
+                                       #:__bgPos (object #:cropRect #(1 1 2 2)
+                                                         #:scale #(3 1)
                                                          #:topLeftPx #(1 0))))))
   (test-equal "a background" '("wwrrggg." ".bbbwww.") (seen)))
 
@@ -131,7 +134,8 @@
                                         #:__tile (rectangle 1 1 2 2))
                            (ldtk-entity "BigBat" "b" #:fieldInstances
                                         (ldtk-fields
-                                         '("spinning" "Bool" #f) '("health_points" "Int" null)
+                                         '("spinning" "Bool" #f)
+                                         '("health_points" "Int" null)
                                          '("HealthMood" "ExternEnum.Mood" "Angry")
                                          '("health_poisoned" "Bool" #t)
                                          `("lock_key" "EntityRef" ,(reference "Cave" "a"))))
@@ -152,7 +156,8 @@
         (big-bat:c (,sky door) #f) none)
     (map (lambda (name) (ldtk-field (named 'knight) name 'none))
          '(count speed awake motto speech tint song loot home icon friends unset)))
-  (test-equal "keep their templates' images" '(armour 1) (fields 'knight sprite 'image 'layer))
+  (test-equal "keep their templates' images" '(armour 1)
+    (fields 'knight sprite 'image 'layer))
   (test-equal "set components by their fields" `(#f #t 1 angry #t ,(named 'knight) 7)
     (append (map (lambda (name) (has? (named name) spinning)) '(big-bat:b big-bat:c))
             (fields 'big-bat:b health 'points 'mood 'poisoned?)
@@ -167,7 +172,8 @@
                  (named 'knight)))))
 
 (test-group "worlds and separate files"
-  (define (outside name) (ldtk-level "Cave" '() #:layerInstances 'null #:externalRelPath name))
+  (define (outside name)
+    (ldtk-level "Cave" '() #:layerInstances 'null #:externalRelPath name))
   (define (world name . levels) (object #:identifier name #:levels (list->vector levels)))
   (define (write-below! id)
     (write-json "levels/below.ldtkl" (ldtk-level "Cave" (list (tiles (tile id 0 0))))))
@@ -192,7 +198,8 @@
 
 (test-group "what is refused"
   (define (refused pattern . arguments)
-    (test-refused pattern (string-append "[0-9].ldtk: .*" pattern) (apply start! arguments)))
+    (test-refused pattern (string-append "[0-9].ldtk: .*" pattern)
+                  (apply start! arguments)))
   (define (with-fields . fields)
     (list (things (ldtk-entity "Chest" "a" #:fieldInstances (apply ldtk-fields fields)))))
   (define (refused-file pattern . arguments)
@@ -204,8 +211,8 @@
   (refused "should have 4 by 2 values" (list (ldtk-layer "A" "IntGrid" #:intGridCsv #(1))))
   (refused "`__type' should be one of" (list (ldtk-layer "A" "Voxels")))
   (refused "two of its layers or entities are named `ground'" (list (tiles) (tiles)))
-  (refused "level `Cave': layer `Things': entity `Chest' a: field `Q': the type `Quaternion'"
-           (with-fields '("Q" "Quaternion" 1)))
+  (refused "level `Cave': layer `Things': entity `Chest' a: field `Q': the type `Quat'"
+           (with-fields '("Q" "Quat" 1)))
   (refused "field `health-points': .*many" (with-fields '("health_points" "String" "many")))
   (refused "takes an entity of this level" (with-fields '("lock_key" "Int" 1)))
   (test-refused "a level that is not there" "no level `Caev'.*`Cave'"

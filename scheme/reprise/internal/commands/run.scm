@@ -132,7 +132,8 @@ packed game has no REPL, and does not watch its files."
   (define window? (or (not headless) screenshot))
   (define (here-or-in-game name)
     (let ((beside (in-vicinity (dirname file) name)))
-      (if (and (not (file-exists? (file-of-level name))) (file-exists? (file-of-level beside)))
+      (if (and (not (file-exists? (file-of-level name)))
+               (file-exists? (file-of-level beside)))
           beside
           name)))
   (define-values (level-file record-file screenshot-file)

@@ -42,7 +42,8 @@
     (fail "cannot read the image ~a: its tags, with their repeats, play more than ~a frames"
           file most-keyframes))
   (map (match-lambda
-         ((name . tag) (cons* name (zero? (last tag)) (map keyframe (apply tag-frames tag)))))
+         ((name . tag)
+          (cons* name (zero? (last tag)) (map keyframe (apply tag-frames tag)))))
        (append tags `((all 0 ,(- (vector-length durations) 1) #f #f 0)))))
 
 ;;; Slices.

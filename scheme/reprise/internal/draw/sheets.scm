@@ -110,7 +110,8 @@ noted for the asset being loaded."
   (define (or-warn thunk)
     (warn-if-fails thunk (lambda () (set! whole? #f) #f)))
   (define (picture-of strip)
-    (let ((key (or (strip-picture strip) (list (strip-file strip) (strip-color-key strip)))))
+    (let ((key (or (strip-picture strip)
+                   (list (strip-file strip) (strip-color-key strip)))))
       (cdr (or (hash-get-handle pictures key)
                (hash-create-handle! pictures key
                                     (or (strip-picture strip)

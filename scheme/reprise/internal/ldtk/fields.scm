@@ -23,8 +23,8 @@
   (logand (color value refuse) #xffffff))
 
 (define (read-reference reference project listing)
-  "Return the name of the entity of the node REFERENCE, or #f if it is gone.  If it is not in
-LISTING's level, return a list of its level and that name."
+  "Return the name of the entity of the node REFERENCE, or #f if it is gone.  If it is not
+in LISTING's level, return a list of its level and that name."
   (let* ((home (listing-with-iid project (need reference "levelIid" text)))
          (name (and home (hash-ref (listing-entity-names home)
                                    (need reference "entityIid" text)))))
@@ -53,7 +53,8 @@ TABLE, and CELL->POINT gives the vector for a column and a row."
                           (cell->point (need cell "cx" coordinate)
                                        (need cell "cy" coordinate)))))
       ("Tile" (of-node (lambda (rectangle) (read-tile! table rectangle))))
-      ("EntityRef" (of-node (lambda (reference) (read-reference reference project listing))))
+      ("EntityRef"
+       (of-node (lambda (reference) (read-reference reference project listing))))
       ((? (lambda (name) (string-contains name "Enum"))) identifier)
       (_ (fail-here "the type `~a' is not known" name))))
   (define (read-value type value)
@@ -68,7 +69,8 @@ TABLE, and CELL->POINT gives the vector for a column and a row."
     (within ("field `~a'" (need field "__identifier" text))
       (let ((type (need field "__type" text)))
         (list (need field "__identifier" identifier) type
-              (read-value type (match (assoc "__value" field) (#f 'null) (pair (cdr pair))))))))
+              (read-value type
+                          (match (assoc "__value" field) (#f 'null) (pair (cdr pair))))))))
   (let ((fields (map-in-order read-field (get owner "fieldInstances" nodes '()))))
     (check-distinct "fields" (map car fields))
     fields))

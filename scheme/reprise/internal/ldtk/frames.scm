@@ -75,7 +75,8 @@
 
 (define (tile-at tileset area)
   "Return the id of the tile of TILESET that is exactly AREA, or #f."
-  (define (index start) (quotient (- start (tileset-padding tileset)) (tileset-step tileset)))
+  (define (index start)
+    (quotient (- start (tileset-padding tileset)) (tileset-step tileset)))
   (let ((column (index (first area))) (row (index (second area))))
     (and (< -1 column (tileset-columns tileset)) (< -1 row (tileset-rows tileset))
          (let ((id (+ column (* row (tileset-columns tileset)))))
@@ -102,7 +103,8 @@
             table))
       ((node . rest)
        (let ((tileset (read-tileset node start)))
-         (next rest (tileset-end tileset) (acons (need node "uid" uid) tileset tilesets)))))))
+         (next rest (tileset-end tileset)
+               (acons (need node "uid" uid) tileset tilesets)))))))
 
 (define (use-tileset! table number)
   "Return the tileset whose uid is NUMBER, and have the image include its tiles."
@@ -114,14 +116,15 @@
 (define (read-rectangle! table rectangle)
   "Return a pair of the tileset and the area of the node RECTANGLE; or #f if no picture of
 the project's has it."
-  (let ((tileset (use-tileset! table (need rectangle "tilesetUid" uid))))
+  (let ((tileset (use-tileset! table (need rectangle "tilesetUid" uid)))
+        (side (pixels 1)))
     (and=> (clip-to-tileset tileset (map (lambda (key type) (need rectangle key type))
                                          '("x" "y" "w" "h")
-                                         (list coordinate coordinate (pixels 1) (pixels 1))))
+                                         (list coordinate coordinate side side)))
            (lambda (area) (cons tileset area)))))
 
 (define* (picture-frame! table file area #:key (anchor '(0 0)) (scale 1))
-  "Return a frame that shows AREA of FILE at SCALE, with its origin at the fractions ANCHOR."
+  "Return a frame of AREA of FILE at SCALE, with its origin at the fractions ANCHOR."
   (let* ((key (list file area anchor scale))
          (text (object->string key)))   ;`hash' looks only at the start of a list
     (car (or (hash-ref (table-others table) text)
@@ -139,7 +142,8 @@ the project's has it."
   (define (tile-strips tileset)
     (let ((start (tileset-start tileset)))
       (map (lambda (id)
-             (strip (tileset-file tileset) #:first (+ start id) #:area (tile-area tileset id)))
+             (strip (tileset-file tileset) #:first (+ start id)
+                    #:area (tile-area tileset id)))
            (iota (- (tileset-end tileset) start)))))
   (define other-strip
     (match-lambda

@@ -147,7 +147,8 @@
   (define iid (need entity "iid" text))
   (define (cell->point . cell)
     (apply make-rectangular
-           (in-world layer (map (lambda (index) (* (+ index 1/2) (layer-cell layer))) cell))))
+           (in-world layer (map (lambda (index) (* (+ index 1/2) (layer-cell layer)))
+                                cell))))
   (within ("entity `~a' ~a" (need entity "__identifier" text) iid)
     (let ((class (need entity "__identifier" identifier))
           (size (size-of entity "width" "height"))
@@ -201,7 +202,8 @@
                        `(,@(placed layer '(0 0) 0) ,(tilemap layer (read-int-grid node)))
                        `((fields . ,(int-grid-fields definition))))
              (tile-items source layer grids loose #f)))
-      (_ (cons (own-item 'tile-layer (grid-parts source layer 1 (or (assv-ref grids 1) '())))
+      (_ (cons (own-item 'tile-layer
+                         (grid-parts source layer 1 (or (assv-ref grids 1) '())))
                (tile-items source layer (alist-delete 1 grids) loose class))))))
 
 ;;; The level.
@@ -243,11 +245,13 @@
   (define (keys table) (hash-map->list (lambda (id _) id) table))
   (for-each (lambda (tag)
               (let ((name (need tag "enumValueId" identifier)))
-                (for-each (lambda (id) (hashv-set! tags id (cons name (hashv-ref tags id '()))))
+                (for-each (lambda (id)
+                            (hashv-set! tags id (cons name (hashv-ref tags id '()))))
                           (get tag "tileIds" (array-of uid) '()))))
             (reverse (get (tileset-node tileset) "enumTags" nodes '())))
   (for-each (lambda (entry)
-              (hashv-set! data (need entry "tileId" uid) `((data . ,(get entry "data" text "")))))
+              (hashv-set! data (need entry "tileId" uid)
+                          `((data . ,(get entry "data" text "")))))
             (get (tileset-node tileset) "customData" nodes '()))
   (filter-map (lambda (id)
                 (and=> (tileset-frame tileset id)

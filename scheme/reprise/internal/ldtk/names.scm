@@ -17,14 +17,16 @@
            (cons* (char-downcase character) #\- result))
           (else (cons (char-downcase character) result))))
   (let ((characters (string->list (text value refuse))))
-    (string->symbol (reverse-list->string (fold add '() characters (cons #\_ characters))))))
+    (string->symbol
+     (reverse-list->string (fold add '() characters (cons #\_ characters))))))
 
 (define (qualified name detail)
   (string->symbol (simple-format #f "~a:~a" name detail)))
 
 (define (tally names)
   (let ((counts (make-hash-table)))
-    (for-each (lambda (name) (hashq-set! counts name (+ (hashq-ref counts name 0) 1))) names)
+    (for-each (lambda (name) (hashq-set! counts name (+ (hashq-ref counts name 0) 1)))
+              names)
     (lambda (name) (hashq-ref counts name))))
 
 (define (check-distinct things names)
@@ -41,6 +43,7 @@
          (names (make-hash-table)))
     (for-each (lambda (entity kind)
                 (let ((iid (need entity "iid" text)))
-                  (hash-set! names iid (if (= (count-of kind) 1) kind (qualified kind iid)))))
+                  (hash-set! names iid
+                             (if (= (count-of kind) 1) kind (qualified kind iid)))))
               entities kinds)
     names))

@@ -17,7 +17,8 @@
 (define (crop area size pivot)
   "Return the part of AREA, at the fractions PIVOT of it, that is no larger than SIZE."
   (let ((kept (map min (cddr area) size)))
-    (whole-pixels (append (map (lambda (start side kept share) (+ start (* share (- side kept))))
+    (whole-pixels (append (map (lambda (start side kept share)
+                                 (+ start (* share (- side kept))))
                                (take area 2) (cddr area) kept pivot)
                           kept))))
 
@@ -29,7 +30,8 @@ that takes more than one sprite."
   (match mode
     ('Stretch (filling area))
     ('FitInside (cons area (make-list 2 (apply min ratios))))
-    ('Cover (filling (crop area (map (lambda (side) (/ side (apply max ratios))) box) pivot)))
+    ('Cover
+     (filling (crop area (map (lambda (side) (/ side (apply max ratios))) box) pivot)))
     ('FullSizeCropped (list (crop area box pivot) 1 1))
     ('FullSizeUncropped (list area 1 1))
     ((or 'Repeat 'NineSlice) (and (equal? ratios '(1 1)) (filling area)))))

@@ -94,7 +94,8 @@
   (match (get root "jsonVersion" text)
     (#f (fail-here "this is not an LDtk project"))
     (version (unless (string-prefix? "1." version)
-               (fail-here "this is from LDtk ~a; save it with a version 1 of LDtk" version)))))
+               (fail-here "this is from LDtk ~a; save it with a version 1 of LDtk"
+                          version)))))
 
 (define (call-with-project file proceed)
   "Call PROCEED on the project in FILE, within a `call-with-reading'."

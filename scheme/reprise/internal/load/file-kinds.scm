@@ -79,8 +79,8 @@
   (and start (find (lambda (kind) (any shows? (cddr kind))) kinds)))
 
 (define (call-naming-kind use file thunk)
-  "Call THUNK, which reads FILE for a USE: image, sound or level.  If that fails and the file
-is of a known kind that has no such use, the error says so."
+  "Call THUNK, which reads FILE for a USE: image, sound or level.  If that fails and the
+file is of a known kind that has no such use, the error says so."
   (with-exception-handler
       (lambda (error)
         (match (kind-of file)

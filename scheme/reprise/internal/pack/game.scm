@@ -62,7 +62,8 @@
        (append (filter-map to-pack (named-files))
                (filter file-exists?
                        (append (map car (asset-signatures))
-                               (map file-of-level (filter-map level-file (open-levels))))))))
+                               (map file-of-level
+                                    (filter-map level-file (open-levels))))))))
 
 (define (with-map-dependencies files)
   "Return FILES, and those that the maps among them need, wherever those are."

@@ -63,7 +63,8 @@ infinite map extends over the chunks of 16 by 16 that hold its tiles."
                ((columns rows) (turn (drop region 2)))
                ((width height) (turn (cell-size map)))
                (step (/ (+ height side) 2)))
-    (append (turn (list (* width (+ column (if (and even? (= rows 1)) 1/2 0))) (* row step)))
+    (append (turn (list (* width (+ column (if (and even? (= rows 1)) 1/2 0)))
+                        (* row step)))
             (turn (list (* width (+ columns (if (> rows 1) 1/2 0)))
                         (+ (* (- rows 1) step) height))))))
 

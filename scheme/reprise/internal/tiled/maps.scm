@@ -106,8 +106,8 @@
   (match (need root "orientation" text)
     ((and known (or "orthogonal" "isometric" "staggered" "hexagonal"))
      (string->symbol known))
-    (other (fail-here "~a maps are not supported, only orthogonal, isometric, staggered and \
-hexagonal ones" other))))
+    (other (fail-here "~a maps are not supported, only orthogonal, isometric, staggered \
+and hexagonal ones" other))))
 
 (define (read-stagger root orientation)
   (and (memq orientation '(staggered hexagonal))

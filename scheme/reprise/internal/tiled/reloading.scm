@@ -30,9 +30,9 @@
 (define formats (make-hash-table))      ;by editor
 
 (define* (add-map-format! editor #:key read entries sheet)
-  "Say how to use the maps of EDITOR, as `map-editor' names it.  READ makes one from its name
-and a procedure that gives a file's bytes.  ENTRIES gives its entries, and SHEET its sheet
-under a name."
+  "Say how to use the maps of EDITOR, as `map-editor' names it.  READ makes one from its
+name and a procedure that gives a file's bytes.  ENTRIES gives its entries, and SHEET its
+sheet under a name."
   (hashq-set! formats editor (make-map-format read entries sheet)))
 
 (define (format-of file)
