@@ -70,9 +70,9 @@ static rp_color color_at(const job *work, const brush *with, const uint8_t *pixe
     case RP_ASE_GREY:
         return (rp_color){at[0], at[0], at[0], at[1]};
     default:
-        return *at == work->sprite->clear_index && !with->layer->background
-                   ? (rp_color){0}
-                   : work->frame->palette[*at];
+        if (*at == work->sprite->clear_index && !with->layer->background)
+            return (rp_color){0};
+        return work->frame->palette[*at];
     }
 }
 
@@ -92,15 +92,18 @@ static SDL_Rect covered(const job *work, rp_area cel, rp_size size) {
 
 static bool draw_pixels(const job *work, const brush *with, const rp_ase_cel *cel) {
     const rp_area area = cel->area;
-    g_autofree uint8_t *pixels =
+    uint8_t *pixels =
         unpack(cel->data, cel->compressed, pixels_in(area), work->sprite->pixel_size);
+    if (!pixels)
+        return false;
     const SDL_Rect part = covered(work, area, (rp_size){1, 1});
-    for (int y = part.y; pixels && y < part.y + part.h; y++)
+    for (int y = part.y; y < part.y + part.h; y++)
         for (int x = part.x; x < part.x + part.w; x++)
             paint(work, with, x, y,
                   color_at(work, with, pixels,
                            (size_t)(y - area.y) * area.width + (x - area.x)));
-    return pixels != NULL;
+    g_free(pixels);
+    return true;
 }
 
 /* The index in TILESET of the pixel that TILE has at X and Y, or -1. */
@@ -129,10 +132,12 @@ static bool draw_tiles(const job *work, const brush *with, const rp_ase_cel *cel
         source->pixels =
             unpack(tileset->data, true, pixels_of(tileset), work->sprite->pixel_size);
     const rp_size size = tileset->tile;
-    g_autofree uint8_t *cells =
+    uint8_t *cells =
         source->pixels ? unpack(cel->data, true, pixels_in(cel->area), 4) : NULL;
+    if (!cells)
+        return false;
     const SDL_Rect part = covered(work, cel->area, size);
-    for (int y = part.y; cells && y < part.y + part.h; y++)
+    for (int y = part.y; y < part.y + part.h; y++)
         for (int x = part.x; x < part.x + part.w; x++) {
             const div_t across = div(x - cel->area.x, size.width);
             const div_t down = div(y - cel->area.y, size.height);
@@ -143,7 +148,8 @@ static bool draw_tiles(const job *work, const brush *with, const rp_ase_cel *cel
             if (index >= 0)
                 paint(work, with, x, y, color_at(work, with, source->pixels, index));
         }
-    return cells != NULL;
+    g_free(cells);
+    return true;
 }
 
 /* The order of drawing. A cel's z moves it that many layers forward. */
@@ -187,8 +193,10 @@ static SDL_Surface *draw_layers(const job *work, size_t first, uint32_t depth) {
     g_autoptr(GArray) steps = plan(work, first, depth);
     SDL_Surface *image = rp_new_image(work->area.width, work->area.height);
     for (guint i = 0; image && i < steps->len; i++)
-        if (!draw_layer(work, image, g_array_index(steps, step, i).layer))
-            g_clear_pointer(&image, SDL_FreeSurface);
+        if (!draw_layer(work, image, g_array_index(steps, step, i).layer)) {
+            SDL_FreeSurface(image);
+            return NULL;
+        }
     return image;
 }
 
@@ -243,8 +251,9 @@ static SDL_Surface *draw_frame(job work, size_t index, rp_area area) {
         return NULL;
     work.frame = &g_array_index(work.sprite->frames, rp_ase_frame, index);
     work.area = area;
-    if (!near || !SDL_IntersectRect(&(SDL_Rect){area.x, area.y, area.width, area.height},
-                                    &(SDL_Rect){0, 0, size.width, size.height}, &work.clip))
+    const SDL_Rect wanted = {area.x, area.y, area.width, area.height};
+    const SDL_Rect canvas = {0, 0, size.width, size.height};
+    if (!near || !SDL_IntersectRect(&wanted, &canvas, &work.clip))
         work.clip = (SDL_Rect){0};
     return draw_layers(&work, 0, 0);
 }
@@ -253,7 +262,7 @@ bool rp_aseprite_draw(const rp_aseprite *sprite, const rp_area *areas, size_t co
                       SDL_Surface **images) {
     if (!is_within_limits(sprite, areas, count))
         return false;
-    g_autofree tiles *sources = g_new0(tiles, sprite->tilesets->len);
+    tiles *sources = g_new0(tiles, sprite->tilesets->len);
     g_autoptr(GHashTable) tilesets = g_hash_table_new(g_int_hash, g_int_equal);
     for (guint i = 0; i < sprite->tilesets->len; i++) {
         rp_ase_tileset *tileset = &g_array_index(sprite->tilesets, rp_ase_tileset, i);
@@ -266,6 +275,7 @@ bool rp_aseprite_draw(const rp_aseprite *sprite, const rp_area *areas, size_t co
         done++;
     for (guint i = 0; i < sprite->tilesets->len; i++)
         g_free(sources[i].pixels);
+    g_free(sources);
     for (size_t i = 0; done < count && i < done; i++)
         SDL_FreeSurface(images[i]);
     return done == count;
@@ -274,9 +284,10 @@ bool rp_aseprite_draw(const rp_aseprite *sprite, const rp_area *areas, size_t co
 SDL_Surface *rp_aseprite_read(rp_bytes file) {
     rp_aseprite sprite;
     SDL_Surface *image = NULL;
-    if (rp_aseprite_open(&sprite, file))
-        rp_aseprite_draw(&sprite, &(rp_area){0, 0, sprite.size.width, sprite.size.height},
-                         1, &image);
+    const bool opened = rp_aseprite_open(&sprite, file);
+    const rp_area canvas = {0, 0, sprite.size.width, sprite.size.height};
+    if (opened)
+        rp_aseprite_draw(&sprite, &canvas, 1, &image);
     rp_aseprite_close(&sprite);
     return image;
 }

@@ -1,7 +1,7 @@
 ;;; Tile maps: their grids, as part of the world and of its level.
 
-(use-modules (reprise) (reprise internal draw picking) (reprise tiles) (srfi srfi-1)
-             (srfi srfi-64) (support harness))
+(use-modules (reprise) (reprise inspect) (reprise internal draw picking) (reprise tiles)
+             (srfi srfi-1) (srfi srfi-64) (support harness))
 
 (test-begin "tiles")
 
@@ -48,6 +48,19 @@
            (concatenate (make-list 100 maps))))
   (test-equal "have boxes" '((100.0 50.0) (170.0 50.0) (170.0 78.0) (100.0 78.0))
     (cell-outline (first maps) 0 0 3 3))
+  (evaluate (define-component walker (map entity) (to value))
+            (define-system walk ((w walker)) (set! w.to (tile-point w.map 139+65i))))
+  (for-each (lambda (tier)
+              (test-equal (format #f "are the same in ~a" tier) `(,tier 140.0+64.0i)
+                (with-tier tier
+                  (let* ((walker (definition-named 'walker))
+                         (entity (spawn! (walker #:map (first maps)))))
+                    (step!)
+                    (let ((to (field-ref entity walker 'to)))
+                      (despawn! entity)
+                      (list (system-tier 'walk) to))))))
+            tiers)
+  (undefine! 'walk)
   (test-refused "have no paths" "hexagonal or staggered" (find-path (first maps) 0 0 1 1))
   (for-each despawn! maps))
 
