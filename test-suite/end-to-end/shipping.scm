@@ -132,8 +132,8 @@ __attribute__((constructor)) void open_it(void) { dlopen(\"libSDL-later.so\", RT
   (scandir (in-vicinity pack folder) (lambda (name) (not (member name '("." ".."))))))
 
 (test-equal "has what the game uses, and no more"
-  '(("pixel.bdf" "shared" "stone.png" "stone.tsj" "Ça 2")
-    ("cave.tmx" "level.scm" "main.scm"))
+  '(("deep.ldtkl" "pixel.bdf" "shared" "stone.png" "stone.tsj" "Ça 2")
+    ("cave.tmx" "level.scm" "main.scm" "world.ldtk"))
   (map (lambda (folder) (sort (files-in folder) string<?)) '("game" "game/Ça 2")))
 (test-equal "has the licences of its libraries and its font" '()
   (remove (lambda (start)
