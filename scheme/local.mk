@@ -144,6 +144,7 @@ modules = \
   scheme/reprise/internal/definitions/references.scm \
   scheme/reprise/internal/definitions/registry.scm \
   scheme/reprise/internal/definitions/syntax.scm \
+  scheme/reprise/internal/draw/aseprite.scm \
   scheme/reprise/internal/draw/audit.scm \
   scheme/reprise/internal/draw/banner.scm \
   scheme/reprise/internal/draw/cameras.scm \
@@ -213,6 +214,7 @@ modules = \
   scheme/reprise/internal/gameplay/rigs.scm \
   scheme/reprise/internal/gameplay/sets.scm \
   scheme/reprise/internal/gameplay/shakes.scm \
+  scheme/reprise/internal/gameplay/staggering.scm \
   scheme/reprise/internal/gameplay/tiles.scm \
   scheme/reprise/internal/gameplay/viewports.scm \
   scheme/reprise/internal/input/actions.scm \
@@ -221,6 +223,15 @@ modules = \
   scheme/reprise/internal/input/player-settings.scm \
   scheme/reprise/internal/input/reads.scm \
   scheme/reprise/internal/input/state.scm \
+  scheme/reprise/internal/ldtk/entries.scm \
+  scheme/reprise/internal/ldtk/fields.scm \
+  scheme/reprise/internal/ldtk/frames.scm \
+  scheme/reprise/internal/ldtk/level.scm \
+  scheme/reprise/internal/ldtk/levels.scm \
+  scheme/reprise/internal/ldtk/names.scm \
+  scheme/reprise/internal/ldtk/pictures.scm \
+  scheme/reprise/internal/ldtk/projects.scm \
+  scheme/reprise/internal/ldtk/tiles.scm \
   scheme/reprise/internal/learn/duplicates.scm \
   scheme/reprise/internal/learn/effect-invariants.scm \
   scheme/reprise/internal/learn/effect-observer.scm \
@@ -257,6 +268,7 @@ modules = \
   scheme/reprise/internal/load/cache.scm \
   scheme/reprise/internal/load/comparison.scm \
   scheme/reprise/internal/load/compile.scm \
+  scheme/reprise/internal/load/file-kinds.scm \
   scheme/reprise/internal/load/flow.scm \
   scheme/reprise/internal/load/foreign.scm \
   scheme/reprise/internal/load/forms.scm \
@@ -446,6 +458,7 @@ modules = \
   scheme/reprise/internal/tiled/objects.scm \
   scheme/reprise/internal/tiled/picture.scm \
   scheme/reprise/internal/tiled/properties.scm \
+  scheme/reprise/internal/tiled/reloading.scm \
   scheme/reprise/internal/tiled/tilesets.scm \
   scheme/reprise/internal/tiled/xml.scm \
   scheme/reprise/internal/timeline/answers.scm \
@@ -527,6 +540,7 @@ stock_modules = \
   scheme/reprise/cameras.scm \
   scheme/reprise/game.scm \
   scheme/reprise/menus.scm \
+  scheme/reprise/ldtk.scm \
   scheme/reprise/modes.scm \
   scheme/reprise/parents.scm \
   scheme/reprise/physics.scm \

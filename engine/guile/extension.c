@@ -68,6 +68,7 @@ void rp_init_extension(void) {
     rp_init_interpolation();
     rp_init_shapes();
     rp_init_sheets();
+    rp_init_aseprite();
     rp_init_rendering();
     rp_init_text();
 }

@@ -32,6 +32,7 @@
                image-size
                draw-nine-slice
                draw-mesh
+               image-slice
                draw-entities
                define-font
                draw-text

@@ -2,7 +2,8 @@
 
 (use-modules (ice-9 ftw) (ice-9 match) (ice-9 regex) (reprise) (reprise draw)
              (reprise internal load loader) (srfi srfi-1) (srfi srfi-64) (support examples)
-             (support harness) (support maps) (support pictures) (support process))
+             (support aseprite) (support harness) (support ldtk) (support maps)
+             (support pictures) (support process))
 
 (test-begin "examples")
 
@@ -12,6 +13,8 @@
 ;;; What the examples take for granted.
 
 (copy-file (in-source "games/platformer/assets/hero.png") (in-scratch "knight.png"))
+(write-aseprite "hero.aseprite" '(4 4)
+                (list (tags '("swing" 0 0)) (slice "blade" '(0 (2 1 2 1)))))
 (write-file "ripple.glsl" (cadr (assq 'example (blocks-in "drawing.texi"))))
 (for-each write-file '("night.scm" "bright.glsl" "blur.glsl" "swap.glsl")
           (filter-map (match-lambda (('example text _) text) (_ #f))
@@ -28,6 +31,14 @@
                    (layer #:id 1 #:name "ground" #:width 8 #:height 8
                           (cells ,@(make-list 64 1)))
                    (objectgroup #:id 2 (object #:id 1 #:name "boss" #:type "bat"))))
+(write-ldtk "world.ldtk"
+            (list (ldtk-level "Cave" (list (ldtk-layer "Walls" "IntGrid"
+                                                       #:intGridCsv (make-vector 8 1)))
+                              #:__neighbours (vector (object #:dir "n" #:levelIid "Sky")))
+                  (ldtk-level "Sky"
+                              (list (ldtk-layer "Bats" "Entities" #:entityInstances
+                                                (vector (ldtk-entity "Big_bat" "a"))))))
+            #:picture "knight.png")
 (write-file "walls.scm" '(reprise-level 1)
             '(entity walls position solid (tilemap #:grid ((0 0 _ 1) (19 12 1) (20 0 1))))
             '(entity hero (position #:x 40 #:y 24)))
@@ -212,6 +223,16 @@
                (define-event shot cannon ball))
      (begin (field-set! who position 'y 900) (step! 40) ,fired)
      (off-the-map hovering))
+    ("aseprite.texi"
+     ((use-modules (reprise draw) (reprise sprites)))
+     (blade-of (spawn! hero (sprite #:animation 'swing)))
+     (0.0 -3.0 2.0 1.0))
+    ("ldtk.texi"
+     ()
+     (let ((solid? (has? (named 'walls) solid)))
+       (leave! 'n)
+       (list solid? (field-ref (named 'big-bat) health 'points)))
+     (#t 3))
     ("tiled.texi"
      ((use-modules (reprise tiles)))
      (field-ref (named 'boss) health 'points)
