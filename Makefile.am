@@ -21,7 +21,7 @@ doc_reprise_TEXINFOS = $(addprefix doc/, installing.texi tutorial.texi concepts.
   levels.texi rules.texi repairs.texi stock-rules.texi evidence.texi monitor.texi testing.texi \
   learning.texi \
   input.texi drawing.texi views.texi parents.texi tiles.texi tiled.texi physics.texi \
-  questions.texi scripts.texi vectors.texi \
+  collision-shapes.texi questions.texi scripts.texi vectors.texi \
   sound.texi workbench.texi inspect.texi profile.texi watches.texi tools.texi panels.texi \
   games.texi shipping.texi formats.texi speed.texi limits.texi boxes.png cards.png \
   explored.png faults.png future.png island.png meteors.png platformer.png \

@@ -64,8 +64,11 @@ world_sources = \
   engine/sim/bodies.c engine/sim/bodies.h \
   engine/sim/box.c engine/sim/box.h \
   engine/sim/collider.c engine/sim/collider.h \
+  engine/sim/compound.c engine/sim/compound.h \
+  engine/sim/convex.c engine/sim/convex.h \
   engine/sim/easing.c engine/sim/easing.h \
   engine/sim/motion.c engine/sim/motion.h \
+  engine/sim/narrow-phase.c engine/sim/narrow-phase.h \
   engine/sim/nearest.c engine/sim/nearest.h \
   engine/sim/neighbours.c engine/sim/neighbours.h \
   engine/sim/packed-index.c engine/sim/packed-index.h \
@@ -74,6 +77,7 @@ world_sources = \
   engine/sim/physics-result.h \
   engine/sim/scene.c engine/sim/scene.h \
   engine/sim/shape.c engine/sim/shape.h \
+  engine/sim/sliding.c engine/sim/sliding.h \
   engine/sim/spatial-cache.c engine/sim/spatial-cache.h \
   engine/sim/spatial-hash.c engine/sim/spatial-hash.h \
   engine/sim/triggers.c engine/sim/triggers.h \
@@ -182,6 +186,7 @@ engine_sources = $(world_sources) \
   engine/guile/script-points.c engine/guile/script-points.h \
   engine/guile/script-routine.h \
   engine/guile/script-runtime.c engine/guile/script-runtime.h \
+  engine/guile/shape-data.c engine/guile/shape-data.h \
   engine/guile/shapes.c \
   engine/guile/sheets.c engine/guile/sheets.h \
   engine/guile/sound.c \

@@ -335,6 +335,7 @@ modules = \
   scheme/reprise/internal/physics/bodies.scm \
   scheme/reprise/internal/physics/flow-fields.scm \
   scheme/reprise/internal/physics/paths.scm \
+  scheme/reprise/internal/physics/polygons.scm \
   scheme/reprise/internal/records/instances.scm \
   scheme/reprise/internal/records/overrides.scm \
   scheme/reprise/internal/records/positions.scm \
@@ -417,6 +418,7 @@ modules = \
   scheme/reprise/internal/tiled/appearance.scm \
   scheme/reprise/internal/tiled/cells.scm \
   scheme/reprise/internal/tiled/classes.scm \
+  scheme/reprise/internal/tiled/colliders.scm \
   scheme/reprise/internal/tiled/entries.scm \
   scheme/reprise/internal/tiled/files.scm \
   scheme/reprise/internal/tiled/frames.scm \
@@ -429,6 +431,7 @@ modules = \
   scheme/reprise/internal/tiled/names.scm \
   scheme/reprise/internal/tiled/nodes.scm \
   scheme/reprise/internal/tiled/objects.scm \
+  scheme/reprise/internal/tiled/outlines.scm \
   scheme/reprise/internal/tiled/picture.scm \
   scheme/reprise/internal/tiled/properties.scm \
   scheme/reprise/internal/tiled/tilesets.scm \
@@ -515,6 +518,7 @@ stock_modules = \
   scheme/reprise/physics.scm \
   scheme/reprise/reports.scm \
   scheme/reprise/rules.scm \
+  scheme/reprise/shapes.scm \
   scheme/reprise/space.scm \
   scheme/reprise/sprites.scm \
   scheme/reprise/tiled.scm \

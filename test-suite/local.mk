@@ -109,6 +109,7 @@ scheme_tests = \
   test-suite/scheme/physics/flow-fields.scm \
   test-suite/scheme/physics/paths.scm \
   test-suite/scheme/physics/physics.scm \
+  test-suite/scheme/physics/shapes.scm \
   test-suite/scheme/records/redefining.scm \
   test-suite/scheme/replay/recorded.scm \
   test-suite/scheme/replay/recordings.scm \
@@ -135,6 +136,7 @@ scheme_tests = \
   test-suite/scheme/systems/profile.scm \
   test-suite/scheme/systems/release.scm \
   test-suite/scheme/tick/time.scm \
+  test-suite/scheme/tiled/colliders.scm \
   test-suite/scheme/tiled/tiled.scm \
   test-suite/scheme/timeline/model.scm \
   test-suite/scheme/timeline/timeline.scm \
@@ -162,6 +164,7 @@ c_tests = \
   test-suite/engine/sim/motion.test \
   test-suite/engine/sim/nearest.test \
   test-suite/engine/sim/path.test \
+  test-suite/engine/sim/shapes.test \
   test-suite/engine/sim/spatial-cache.test \
   test-suite/engine/sim/spatial-hash.test \
   test-suite/engine/sines.test \

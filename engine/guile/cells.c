@@ -3,6 +3,7 @@
 #include "guile/datum.h"
 #include "guile/grid-data.h"
 #include "guile/primitives.h"
+#include "guile/shape-data.h"
 #include "guile/symbols.h"
 #include "guile/values.h"
 
@@ -21,6 +22,7 @@ static const struct {
     [RP_VALUE] = {"value", NULL},
     [RP_GRID] = {"grid",
                  "a list of runs, such as ((0 5 1 1 _ 2)): a column, a row and tiles"},
+    [RP_SHAPE] = {"shape", NULL},
 };
 
 static bool try_real(SCM value, double *real) {
@@ -72,6 +74,8 @@ bool rp_try_cell(SCM value, rp_type type, rp_cell *cell) {
                rp_try_atom(value, &cell->atom);
     case RP_GRID:
         return rp_try_runs(value, &cell->atom);
+    case RP_SHAPE:
+        return scm_is_false(rp_read_shape(value, &cell->atom));
     default:
         if (scm_is_true(rp_unsavable_part(value)))
             return false;
@@ -97,6 +101,10 @@ rp_cell rp_to_cell(SCM value, const rp_atom *component, const rp_field *field) {
     if (!rp_try_cell(value, field->type, &cell)) {
         if (field->type == RP_GRID)
             rp_raise_if_bad_tile(value);
+        if (field->type == RP_SHAPE)
+            rp_raise("field `~a' of `~a' takes a shape: ~a",
+                     scm_list_3(rp_from_atom(field->name), rp_from_atom(component),
+                                rp_read_shape(value, &cell.atom)));
         if (field->type == RP_VALUE)
             rp_raise_unsavable(rp_from_atom(component), rp_from_atom(field->name), value);
         rp_raise("field `~a' of `~a' takes ~a, not ~s~a",
@@ -131,6 +139,8 @@ SCM rp_from_cell(rp_cell cell, rp_type type) {
         return cell.entity ? scm_from_uint64(cell.entity) : SCM_BOOL_F;
     case RP_GRID:
         return rp_from_grid(cell.atom);
+    case RP_SHAPE:
+        return rp_from_shape(cell.atom);
     case RP_VALUE:
         return rp_from_value_atom(cell.atom);
     default:
@@ -148,6 +158,6 @@ rp_type rp_to_type(SCM name) {
             return type;
     rp_raise(
         "`~a' is not a type (the types are f64, f32, i32, bool, entity, symbol, value, "
-        "grid)",
+        "grid, shape)",
         scm_list_1(name));
 }

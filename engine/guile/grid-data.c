@@ -26,7 +26,7 @@ static rp_tile flag_named(SCM name) {
     return 0;
 }
 
-static bool try_tile(SCM datum, rp_tile *tile) {
+bool rp_try_tile(SCM datum, rp_tile *tile) {
     *tile = 0;
     if (scm_is_false(datum) || scm_is_eq(datum, no_tile))
         return true;
@@ -65,7 +65,7 @@ static rp_placement *add_run(rp_placement *placements, SCM run) {
     for (SCM rest = SCM_CDDR(run); scm_is_pair(rest);
          rest = SCM_CDR(rest), coord.column++) {
         placements->coord = coord;
-        if (!try_tile(SCM_CAR(rest), &placements++->tile))
+        if (!rp_try_tile(SCM_CAR(rest), &placements++->tile))
             return NULL;
     }
     return placements;
@@ -97,7 +97,7 @@ void rp_raise_if_bad_tile(SCM runs) {
         long column = scm_to_int32(SCM_CAR(run));
         rp_tile tile;
         for (SCM rest = SCM_CDDR(run); scm_is_pair(rest); rest = SCM_CDR(rest), column++)
-            if (!try_tile(SCM_CAR(rest), &tile))
+            if (!rp_try_tile(SCM_CAR(rest), &tile))
                 rp_raise("cannot put ~s in column ~a, row ~s: a tile is a frame or #f, or "
                          "a list of a frame and any of flip-x, flip-y and transpose; a "
                          "frame is an exact integer from 0 to ~a",

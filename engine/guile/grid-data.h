@@ -12,6 +12,8 @@
 /* Whether NUMBER, which may be anything, is a column or a row that a grid can have. */
 bool rp_is_tile_coordinate(SCM number);
 
+bool rp_try_tile(SCM datum, rp_tile *tile);
+
 /* Replaces *GRID with one that has RUNS placed on it. RUNS may be anything. */
 bool rp_try_runs(SCM runs, rp_grid **grid);
 

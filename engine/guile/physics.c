@@ -7,6 +7,7 @@
 #include "guile/primitives.h"
 #include "guile/queries.h"
 #include "guile/schemas.h"
+#include "guile/shape-data.h"
 #include "guile/world.h"
 #include "sim/motion.h"
 #include "sim/neighbours.h"
@@ -53,17 +54,34 @@ static void check(rp_physics_error error, const rp_stock_schemas *stock) {
         rp_raise("more than ~a pairs of a trigger and a thing overlap, at entity ~a; keep "
                  "them apart with the `groups' and `mask' of their hitboxes",
                  scm_list_2(scm_from_int(RP_MAX_OVERLAPS), label));
+    if (error.kind == RP_WRONG_SHAPE)
+        rp_raise(
+            "entity ~a has the wrong kind of shape: that of a tile map is (tiles ...), and nothing else can have that",
+            scm_list_1(label));
     const rp_field_id field = rp_stock_id(stock, error.field);
-    rp_raise(
-        error.kind == RP_TOO_SMALL
-            ? "the `~a' of the `~a' of entity ~a is ~a; physics needs at least ~a"
-            : "the `~a' of the `~a' of entity ~a is ~a; physics reaches to ~a from zero",
-        scm_list_5(
-            scm_from_utf8_symbol(rp_field_specs[error.field].name),
-            rp_from_atom(field.schema->name), label,
-            rp_from_cell(rp_read_field(entity, field, RP_INCLUDING_REMOVED),
-                         rp_field_type(field)),
-            scm_from_double(error.kind == RP_TOO_SMALL ? RP_MIN_SIDE : RP_MAX_COORDINATE)));
+    const char *format =
+        "the `~a' of the `~a' of entity ~a is ~a; physics reaches to ~a from zero";
+    double limit = RP_MAX_COORDINATE;
+    if (error.kind == RP_TOO_SMALL) {
+        format = "the `~a' of the `~a' of entity ~a is ~a; physics needs at least ~a";
+        limit = RP_MIN_SIDE;
+    } else if (error.kind == RP_BAD_SETTING) {
+        format = "the `~a' of the `~a' of entity ~a is ~a; it can be from 0 to ~a";
+        limit = rp_field_specs[error.field].most;
+    }
+    rp_raise(format,
+             scm_list_5(scm_from_utf8_symbol(rp_field_specs[error.field].name),
+                        rp_from_atom(field.schema->name), label,
+                        rp_from_cell(rp_read_field(entity, field, RP_INCLUDING_REMOVED),
+                                     rp_field_type(field)),
+                        scm_from_double(limit)));
+}
+
+/* The parts of a normal that lies along an axis are exact. */
+static SCM from_normal(rp_vector normal, int axis) {
+    return normal.x == 0 || normal.y == 0
+               ? scm_from_int((normal.on[axis] > 0) - (normal.on[axis] < 0))
+               : scm_from_double(normal.on[axis]);
 }
 
 static SCM from_event(const rp_physics_event *event) {
@@ -72,8 +90,8 @@ static SCM from_event(const rp_physics_event *event) {
                                         [RP_ENTERED] = "entered",
                                         [RP_EXITED] = "left"};
     return scm_list_n(scm_from_utf8_symbol(kinds[event->kind]), scm_from_uint64(event->who),
-                      scm_from_uint64(event->what), scm_from_int(event->normal[RP_X]),
-                      scm_from_int(event->normal[RP_Y]), scm_from_double(event->speed),
+                      scm_from_uint64(event->what), from_normal(event->normal, RP_X),
+                      from_normal(event->normal, RP_Y), scm_from_double(event->speed),
                       SCM_UNDEFINED);
 }
 
@@ -179,35 +197,123 @@ static SCM entities_near(SCM stock, SCM with, SCM without, SCM x, SCM y, SCM rad
                        stock);
 }
 
-static SCM overlapping(SCM stock, SCM with, SCM without, SCM entity) {
-    rp_query filter;
-    const rp_spatial_query query = to_spatial_query(stock, with, without, &filter);
-    if (!rp_read_entity(query.world, query.stock, rp_to_entity(entity),
-                        &(rp_stock_values){0}))
+static void read_shaped(rp_spatial_query query, SCM entity, rp_stock_values *values) {
+    if (!rp_read_entity(query.world, query.stock, rp_to_entity(entity), values))
         rp_raise(rp_alive(query.world, rp_to_entity(entity))
                      ? "entity ~a has no shape; give it a `position' and a `hitbox'"
                      : "entity ~a is not alive",
                  scm_list_1(rp_entity_label(entity)));
+}
+
+static SCM overlapping(SCM stock, SCM with, SCM without, SCM entity) {
+    rp_query filter;
+    const rp_spatial_query query = to_spatial_query(stock, with, without, &filter);
+    read_shaped(query, entity, &(rp_stock_values){0});
     return from_result(rp_spatial_cache_overlaps(cache, query, rp_to_entity(entity)),
                        stock);
 }
 
 /* Returns (entity x y normal-x normal-y), or #f. */
+static SCM cast(rp_spatial_query query, const rp_collider *mover, rp_vector to) {
+    const rp_shape *shape = &mover->shape;
+    const rp_vector motion = rp_minus(to, shape->origin);
+    rp_collision hit;
+    const rp_spatial_result struck =
+        rp_spatial_cache_cast(cache, query, mover, motion, &hit);
+    check(struck.error, query.stock);
+    if (!struck.count)
+        return SCM_BOOL_F;
+    rp_vector point = rp_plus(shape->origin, rp_times(motion, hit.impact.time));
+    if (hit.face.sign) {
+        const rp_vector edge = hit.face.sign < 0 ? shape->box.high : shape->box.low;
+        point.on[hit.face.axis] =
+            hit.face.plane - rp_minus(edge, shape->origin).on[hit.face.axis];
+    }
+    return scm_list_5(scm_from_uint64(struck.entities[0]), scm_from_double(point.x),
+                      scm_from_double(point.y), from_normal(hit.impact.normal, RP_X),
+                      from_normal(hit.impact.normal, RP_Y));
+}
+
 static SCM cast_ray(SCM stock, SCM with, SCM without, SCM x, SCM y, SCM to_x, SCM to_y) {
     rp_query filter;
     const rp_vector from = to_point(x, y), to = to_point(to_x, to_y);
-    rp_hit hit;
-    SCM struck = from_result(
-        rp_spatial_cache_ray(cache, to_spatial_query(stock, with, without, &filter), from,
-                             to, &hit),
-        stock);
-    if (scm_is_null(struck))
-        return SCM_BOOL_F;
-    rp_vector point = rp_plus(from, rp_times(rp_minus(to, from), hit.time));
-    point.on[hit.axis] = hit.plane;
-    return scm_list_5(SCM_CAR(struck), scm_from_double(point.x), scm_from_double(point.y),
-                      scm_from_int(hit.axis == RP_X ? hit.sign : 0),
-                      scm_from_int(hit.axis == RP_Y ? hit.sign : 0));
+    return cast(to_spatial_query(stock, with, without, &filter),
+                &(rp_collider){.shape = {{from, from}, .origin = from}}, to);
+}
+
+/* Sets *MOVER to the collider of ENTITY, as it would be at FROM. */
+static bool entity_to_cast(rp_spatial_query query, SCM entity, rp_vector from,
+                           rp_collider *mover) {
+    rp_stock_values values;
+    read_shaped(query, entity, &values);
+    if (values.has[RP_TILEMAP])
+        rp_raise("entity ~a is a tile map, which cannot be cast",
+                 scm_list_1(rp_entity_label(entity)));
+    values.cells[RP_POSITION_X].f64 = from.x;
+    values.cells[RP_POSITION_Y].f64 = from.y;
+    rp_physics_error error = {0};
+    const bool shaped = rp_read_collider(&values, mover, &error);
+    check(error, query.stock);
+    return shaped;
+}
+
+static bool shape_to_cast(SCM data, rp_vector from, rp_collider *mover) {
+    rp_atom *atom;
+    SCM wrong = rp_read_shape(data, &atom);
+    if (scm_is_true(wrong))
+        rp_raise("`cast-shape' takes an entity or a shape: ~a", scm_list_1(wrong));
+    const rp_compound *compound = rp_compound_in(atom);
+    if (compound && compound->kind == RP_TILE_PIECES)
+        rp_raise("the shapes of tiles cannot be cast", SCM_EOL);
+    if (compound)
+        *mover = (rp_collider){.shape = rp_compound_shape(compound, from)};
+    return compound;
+}
+
+/* WHAT is an entity or a shape. */
+static SCM cast_shape(SCM stock, SCM with, SCM without, SCM what, SCM x, SCM y, SCM to_x,
+                      SCM to_y) {
+    rp_query filter;
+    const rp_spatial_query query = to_spatial_query(stock, with, without, &filter);
+    const rp_vector from = to_point(x, y), to = to_point(to_x, to_y);
+    rp_collider mover;
+    const bool shaped = scm_is_number(what) ? entity_to_cast(query, what, from, &mover)
+                                            : shape_to_cast(what, from, &mover);
+    return shaped ? cast(query, &mover, to) : SCM_BOOL_F;
+}
+
+typedef struct {
+    rp_piece_search search;
+    SCM list;
+    size_t room;
+} piece_list;
+
+static bool list_piece(rp_piece_search *search, const rp_convex *piece) {
+    piece_list *found = (piece_list *)search;
+    SCM corners = SCM_EOL;
+    for (int i = piece->count; i-- > 0;) {
+        const rp_vector corner = rp_plus(piece->origin, piece->corners[i]);
+        corners = scm_cons(scm_list_2(scm_from_double(corner.x), scm_from_double(corner.y)),
+                           corners);
+    }
+    found->list = scm_acons(scm_from_double(piece->radius), corners, found->list);
+    return --found->room == 0;
+}
+
+/* Returns (radius (x y) ...) for each convex piece of ENTITY that is near a rectangle; or
+ * #f if there are more than MOST. */
+static SCM pieces_in(SCM stock, SCM entity, SCM x, SCM y, SCM width, SCM height, SCM most) {
+    const rp_vector corner = to_point(x, y), size = {{to_length(width), to_length(height)}};
+    piece_list found = {{{.box = {corner, rp_plus(corner, size)}}, .visit = list_piece},
+                        SCM_EOL,
+                        scm_to_size_t(most) + 1};
+    rp_stock_values values;
+    rp_collider collider;
+    if (!rp_read_entity(rp_world_to_read(), scm_to_pointer(stock), rp_to_entity(entity),
+                        &values) ||
+        !rp_read_collider(&values, &collider, &(rp_physics_error){0}))
+        return SCM_EOL;
+    return rp_search_pieces(&collider.shape, &found.search) ? SCM_BOOL_F : found.list;
 }
 
 void rp_init_physics(void) {
@@ -223,5 +329,7 @@ void rp_init_physics(void) {
                                {"%entities-near", 6, entities_near},
                                {"%overlapping", 4, overlapping},
                                {"%cast-ray", 7, cast_ray},
+                               {"%cast-shape", 8, cast_shape},
+                               {"%pieces-in", 7, pieces_in},
                                {0}});
 }

@@ -77,7 +77,7 @@ static double *new_starts(const rp_table *table, double time) {
     return starts;
 }
 
-static bool is_watched(rp_type type) { return type != RP_VALUE && type != RP_GRID; }
+static bool is_watched(rp_type type) { return type == RP_SYMBOL || !rp_type_is_atom(type); }
 
 static rp_cell field_at(const rp_table *table, uint32_t field, uint32_t row) {
     return rp_column_get(&table->columns[RP_FIRST_FIELD_COLUMN + field], row);

@@ -1,5 +1,7 @@
 #include "sim/bodies.h"
 
+#include "sim/narrow-phase.h"
+#include "sim/sliding.h"
 #include "world/memory.h"
 
 #include <stdlib.h>
@@ -7,53 +9,14 @@
 /* How many bodies in a row a platform can push, or in a pile carry. */
 enum { LONGEST_CHAIN = 256 };
 
-/* The role of an actor in an index is whether it is solid. */
-static void index_actor(const rp_scene *scene, rp_spatial_hash *index,
-                        const rp_actor *actor) {
-    rp_spatial_hash_put(index, actor - scene->actors, rp_box_of(actor),
-                        rp_category_of(&actor->collider, actor->solid));
-}
+/* How many of its faces a compound can push one body with in an update. */
+enum { MOST_PUSHES = 4 };
 
-static bool may_block(rp_category other, const void *context) {
-    const rp_actor *actor = context;
-    return (actor->solid || other.role) && rp_masks_agree(&actor->collider, other);
-}
-
-/* Adds to the scene's stack those of INDEX in AREA that may stop ACTOR, or it them. */
-static void find_for(rp_scene *scene, const rp_actor *actor, const rp_spatial_hash *index,
-                     rp_box area) {
-    rp_spatial_hash_find(index, area, (rp_category_filter){may_block, actor},
-                         &scene->found);
-}
-
-static void set_position(rp_scene *scene, rp_actor *actor, rp_vector position) {
-    rp_shape *shape = &actor->collider.shape;
-    shape->origin = position;
-    shape->box.low = rp_plus(position, actor->offset);
-    shape->box.high = rp_plus(shape->box.low, actor->size);
-    if (actor->solid)
-        index_actor(scene, scene->solids, actor);
-    if (actor->body && scene->bodies)
-        index_actor(scene, scene->bodies, actor);
-}
-
-/* The position, on its axis, at which ACTOR lies against FACE. */
-static double position_against(const rp_actor *actor, rp_hit face) {
-    const double low = face.plane - (face.sign < 0 ? actor->size.on[face.axis] : 0);
-    return low - actor->offset.on[face.axis];
-}
-
-/* The faces of SOLID that stop BODY, given that their masks agree. */
-static unsigned faces_for(const rp_actor *body, const rp_actor *solid) {
-    if (!body->body || !solid->solid || body == solid)
-        return 0;
-    return !solid->one_way ? RP_ALL_FACES : body->dropping ? 0 : RP_TOP;
-}
-
-/* The same, but a solid BODY is also stopped by the bodies that it would stop. */
-static unsigned faces_between(const rp_actor *body, const rp_actor *other) {
-    const unsigned own = faces_for(other, body);
-    return faces_for(body, other) | (own == RP_TOP ? RP_BOTTOM : own);
+/* Whether BODY is a box, and has only boxes within MARGIN of its way by MOTION. */
+static inline bool is_among_boxes(rp_scene *scene, const rp_actor *body, rp_vector motion,
+                                  double margin) {
+    return !scene->beyond_boxes ||
+           !rp_meets_compound(scene, body, rp_grown(rp_reach_of(body, motion), margin));
 }
 
 /* What stops BODY first on its way by MOTION, or NULL. */
@@ -61,15 +24,13 @@ static const rp_actor *obstacle(rp_scene *scene, const rp_actor *body, rp_vector
                                 rp_hit *first) {
     const rp_moving_box swept = {rp_box_of(body), motion};
     const size_t base = scene->found.count;
-    find_for(scene, body, scene->solids, rp_swept_bounds(swept, 1));
-    if (body->solid)
-        find_for(scene, body, scene->bodies, rp_swept_bounds(swept, 1));
+    rp_find_obstacles(scene, body, rp_reach_of(body, motion));
 
     const rp_actor *nearest = NULL;
     *first = (rp_hit){.time = 1};
     while (scene->found.count > base) {
-        const rp_actor *other = &scene->actors[scene->found.items[--scene->found.count]];
-        const unsigned faces = faces_between(body, other);
+        const rp_actor *other = rp_pop_actor(scene);
+        const unsigned faces = rp_faces_between(body, other);
         rp_hit hit = *first;
         if (faces && rp_shape_sweep_hit(&other->collider.shape, swept, faces, &hit) &&
             (!nearest || hit.time < first->time ||
@@ -89,33 +50,9 @@ static const rp_actor *advance(rp_scene *scene, rp_actor *body, rp_vector motion
     const rp_actor *stop = obstacle(scene, body, motion, hit);
     rp_vector position = rp_plus(rp_position_of(body), rp_times(motion, hit->time));
     if (stop)
-        position.on[hit->axis] = position_against(body, *hit);
-    set_position(scene, body, position);
+        position.on[hit->axis] = rp_position_against(body, *hit);
+    rp_set_position(scene, body, position);
     return stop;
-}
-
-/* What CONTACTS have on the side where FACE would be. */
-static rp_entity contact(rp_contacts contacts, rp_hit face) {
-    if (face.axis == RP_X)
-        return contacts.side == -face.sign ? contacts.wall : 0;
-    return face.sign < 0 ? contacts.ground : contacts.ceiling;
-}
-
-static void set_contact(rp_contacts *contacts, rp_hit face, rp_entity entity) {
-    if (face.axis == RP_X) {
-        contacts->wall = entity;
-        contacts->side = -face.sign;
-    } else {
-        *(face.sign < 0 ? &contacts->ground : &contacts->ceiling) = entity;
-    }
-}
-
-static void record_contact(rp_scene *scene, rp_actor *body, const rp_actor *other,
-                           rp_hit face, double speed) {
-    const rp_entity entity = other->collider.entity;
-    if (contact(body->touched, face) != entity && contact(body->touching, face) != entity)
-        rp_scene_add_event(scene, RP_COLLIDED, body->collider.entity, entity, face, speed);
-    set_contact(&body->touching, face, entity);
 }
 
 /* How fast BODY closes on the FACE of something that goes at VELOCITY. */
@@ -129,7 +66,9 @@ static double closing_speed(const rp_actor *body, rp_vector velocity, rp_hit fac
 typedef struct {
     rp_actor *body;
     rp_hit face;
-    double lead; /* how far ahead the body is, along the heading */
+    rp_vector normal;
+    double lead;   /* how far ahead the body is, along the heading */
+    double height; /* the y of its position when it was found */
 } encounter;
 
 /* Release the items with free(). */
@@ -145,6 +84,32 @@ static int compare_encounters(const void *first, const void *second) {
     return a->body->collider.entity < b->body->collider.entity ? -1 : 1;
 }
 
+static bool are_boxes(const rp_actor *a, const rp_actor *b) {
+    return !rp_shape_of(a)->compound && !rp_shape_of(b)->compound;
+}
+
+/* Whether MOVER would meet the body of MET on its way by MOTION. If so, sets the face. */
+static bool would_meet(const rp_actor *mover, rp_vector motion, encounter *met) {
+    const rp_actor *body = met->body;
+    const unsigned faces = rp_faces_between(body, mover);
+    const rp_vector back = rp_times(motion, -1);
+    if (are_boxes(body, mover)) {
+        met->face = (rp_hit){.time = 1};
+        const bool hit = rp_sweep_hit((rp_moving_box){rp_box_of(body), back},
+                                      rp_box_of(mover), faces, &met->face);
+        met->normal = rp_normal_of(met->face);
+        return hit;
+    }
+    rp_collision first;
+    if (!faces ||
+        !rp_pieces_sweep_hit(rp_shape_of(body), back, rp_shape_of(mover), faces, &first))
+        return false;
+    met->normal = first.impact.normal;
+    met->face = rp_face_like(body, met->normal);
+    met->face.time = first.impact.time;
+    return true;
+}
+
 /* The bodies that MOVER would meet on its way by MOTION, those that are farthest in the
  * direction of HEADING first. */
 static encounters bodies_met(rp_scene *scene, const rp_actor *mover, rp_vector motion,
@@ -152,64 +117,110 @@ static encounters bodies_met(rp_scene *scene, const rp_actor *mover, rp_vector m
     if (!mover->solid && !mover->body)
         return (encounters){0};
     const size_t base = scene->found.count;
-    find_for(scene, mover, scene->bodies,
-             rp_swept_bounds((rp_moving_box){rp_box_of(mover), motion}, 1));
+    rp_find_blockers(scene, mover, scene->bodies, rp_reach_of(mover, motion));
     encounters met = {rp_allocate(scene->found.count - base, sizeof(encounter)), 0};
     while (scene->found.count > base) {
-        rp_actor *body = &scene->actors[scene->found.items[--scene->found.count]];
-        const rp_box box = rp_box_of(body);
-        rp_hit face = {.time = 1};
-        if (rp_sweep_hit((rp_moving_box){box, rp_times(motion, -1)}, rp_box_of(mover),
-                         faces_between(body, mover), &face))
-            met.items[met.count++] =
-                (encounter){body, face, box.low.x * heading.x + box.low.y * heading.y};
+        rp_actor *body = rp_pop_actor(scene);
+        met.items[met.count] =
+            (encounter){body, .lead = rp_dot(rp_box_of(body).low, heading),
+                        .height = rp_position_of(body).y};
+        met.count += would_meet(mover, motion, &met.items[met.count]);
     }
     qsort(met.items, met.count, sizeof(encounter), compare_encounters);
     return met;
 }
 
-/* Several things may push side by side, so a push is reported only on a side that was
- * free. */
-static void record_push(rp_scene *scene, rp_actor *body, const rp_actor *mover, rp_hit face,
-                        double speed) {
-    if (!contact(body->touched, face) && !contact(body->touching, face))
-        rp_scene_add_event(scene, RP_COLLIDED, body->collider.entity,
-                           mover->collider.entity, face, speed);
-    set_contact(&body->touching, face, mover->collider.entity);
+static void push_bodies(rp_scene *scene, const rp_actor *mover, rp_vector motion,
+                        rp_vector velocity, int depth);
+
+/* How the body of MET has to move to make way for what comes by MOTION. One that keeps its
+ * footing is lifted by a slope, where another is pushed straight out from it. */
+static rp_vector way_to_give(const rp_actor *mover, rp_vector motion,
+                             const encounter *met) {
+    rp_hit face = met->face;
+    if (are_boxes(met->body, mover)) {
+        face.plane += motion.on[face.axis];
+        return rp_along(face.axis, rp_position_against(met->body, face) -
+                                       rp_position_of(met->body).on[face.axis]);
+    }
+    const double depth = rp_dot(motion, met->normal) * (1 - face.time);
+    return met->body->footing && face.axis == RP_Y && face.sign < 0
+               ? rp_along(RP_Y, depth / met->normal.y)
+               : rp_times(met->normal, depth);
+}
+
+/* Moves BODY by WAY, or as good as, and returns whether there was room. */
+static bool give_way(rp_scene *scene, rp_actor *body, rp_vector way) {
+    if ((way.x != 0 && way.y != 0) || !is_among_boxes(scene, body, way, 0))
+        return rp_shove_shape(scene, body, way);
+    const rp_vector goal = rp_plus(rp_position_of(body), way);
+    advance(scene, body, way, &(rp_hit){0});
+    const rp_vector left = rp_minus(goal, rp_position_of(body));
+    return fabs(left.x + left.y) <= RP_SKIN;
+}
+
+/* Returns whether the body of MET had to move, and could. */
+static bool push_body(rp_scene *scene, const rp_actor *mover, rp_vector motion,
+                      rp_vector velocity, const encounter *met, int depth) {
+    rp_actor *body = met->body;
+    const rp_vector way = way_to_give(mover, motion, met);
+    const double speed = rp_dot(rp_minus(velocity, body->velocity), met->normal);
+    if (speed > 0) {
+        rp_record_push(scene, body, mover, met->face, met->normal, speed);
+        rp_rebound(body, met->normal, velocity);
+    }
+    if (rp_dot(way, met->normal) <= 0)
+        return false;
+    /* Trying again for one that is stuck would take exponential time in a heap. */
+    if (!body->crushed && depth < LONGEST_CHAIN)
+        push_bodies(scene, body, way, velocity, depth + 1);
+    if (give_way(scene, body, way))
+        return true;
+    if (!body->crushed && !mover->one_way)
+        rp_scene_add_event(scene, RP_CRUSHED, body->collider.entity, mover->collider.entity,
+                           met->normal, fabs(rp_dot(velocity, met->normal)));
+    body->crushed = true;
+    return false;
+}
+
+static bool is_union(const rp_actor *actor) {
+    return rp_shape_of(actor)->compound && rp_shape_of(actor)->compound->count > 1;
 }
 
 /* Pushes bodies out of the way that MOVER is about to go, by MOTION, for a platform that
- * goes at VELOCITY. */
+ * goes at VELOCITY. Of a union, one piece may push a body into the way of another. */
 static void push_bodies(rp_scene *scene, const rp_actor *mover, rp_vector motion,
                         rp_vector velocity, int depth) {
     const encounters met = bodies_met(scene, mover, motion, motion);
     for (size_t i = 0; i < met.count; i++) {
-        rp_actor *body = met.items[i].body;
-        rp_hit face = met.items[i].face, hit;
-        face.plane += motion.on[face.axis];
-        const double goal = position_against(body, face);
-        const double distance = goal - rp_position_of(body).on[face.axis];
-        const double speed = closing_speed(body, velocity, face);
-        if (speed > 0)
-            record_push(scene, body, mover, face, speed);
-        if (distance * face.sign <= 0)
+        encounter *at = &met.items[i];
+        int pushes =
+            depth == 0 && (is_union(mover) || is_union(at->body)) ? MOST_PUSHES : 1;
+        while (push_body(scene, mover, motion, velocity, at, depth) && --pushes > 0 &&
+               would_meet(mover, motion, at))
             continue;
-        /* Trying again for one that is stuck would take exponential time in a heap. */
-        if (!body->crushed && depth < LONGEST_CHAIN)
-            push_bodies(scene, body, rp_along(face.axis, distance), velocity, depth + 1);
-        advance(scene, body, rp_along(face.axis, distance), &hit);
-        if (fabs(goal - rp_position_of(body).on[face.axis]) <= RP_SKIN || body->crushed)
-            continue;
-        body->crushed = true;
-        if (!mover->one_way)
-            rp_scene_add_event(scene, RP_CRUSHED, body->collider.entity,
-                               mover->collider.entity, face, fabs(velocity.on[face.axis]));
     }
     free(met.items);
 }
 
+/* A slope carries only what keeps its footing there. */
 static encounters riders_of(rp_scene *scene, const rp_actor *actor, rp_vector heading) {
-    return bodies_met(scene, actor, rp_along(RP_Y, -RP_SKIN), heading);
+    encounters riders = bodies_met(scene, actor, rp_along(RP_Y, -RP_SKIN), heading);
+    size_t kept = 0;
+    for (size_t i = 0; i < riders.count; i++) {
+        const encounter *at = &riders.items[i];
+        if (at->normal.x == 0 || (at->body->footing && at->face.axis == RP_Y))
+            riders.items[kept++] = *at;
+    }
+    riders.count = kept;
+    return riders;
+}
+
+static void take_along(rp_scene *scene, rp_actor *body, rp_vector motion) {
+    if (is_among_boxes(scene, body, motion, 0))
+        advance(scene, body, motion, &(rp_hit){0});
+    else
+        rp_advance_shape(scene, body, motion);
 }
 
 /* Takes RIDERS along with what has gone DISTANCE on AXIS under them. One that stands on
@@ -224,10 +235,21 @@ static void carry(rp_scene *scene, encounters riders, int axis, double distance,
         const rp_vector motion = rp_along(axis, distance);
         const double from = rp_position_of(body).on[axis];
         const encounters pile = riders_of(scene, body, motion);
-        advance(scene, body, motion, &(rp_hit){0});
+        take_along(scene, body, motion);
         if (depth < LONGEST_CHAIN)
             carry(scene, pile, axis, rp_position_of(body).on[axis] - from, depth + 1);
         free(pile.items);
+    }
+}
+
+/* A slope that moves sideways pushes its RIDERS up by too much or too little. This moves
+ * them, if that is in the direction of SIGN, to DROP below where they were. */
+static void level_riders(rp_scene *scene, encounters riders, double drop, int sign) {
+    for (size_t i = 0; i < riders.count; i++) {
+        const encounter *at = &riders.items[i];
+        const double distance = at->height + drop - rp_position_of(at->body).y;
+        if (at->normal.x != 0 && distance * sign > 0)
+            take_along(scene, at->body, rp_along(RP_Y, distance));
     }
 }
 
@@ -236,9 +258,11 @@ static void move_kinematic(rp_scene *scene, rp_actor *actor) {
     const rp_vector motion = rp_times(actor->velocity, scene->dt);
     const encounters riders = riders_of(scene, actor, motion);
     push_bodies(scene, actor, motion, actor->velocity, 0);
-    set_position(scene, actor, rp_plus(rp_position_of(actor), motion));
+    rp_set_position(scene, actor, rp_plus(rp_position_of(actor), motion));
+    level_riders(scene, riders, motion.y, -1);
     carry(scene, riders, RP_X, motion.x, 0);
     carry(scene, riders, RP_Y, rp_max(motion.y, 0), 0);
+    level_riders(scene, riders, motion.y, 1);
     free(riders.items);
 }
 
@@ -247,12 +271,12 @@ static void move_kinematic(rp_scene *scene, rp_actor *actor) {
 /* Whether BOX, as BODY's, is in a solid. If so, sets AROUND to hold some of those. */
 static bool is_stuck(rp_scene *scene, const rp_actor *body, rp_box box, rp_box *around) {
     const size_t base = scene->found.count;
-    find_for(scene, body, scene->solids, box);
+    rp_find_blockers(scene, body, scene->solids, box);
     bool stuck = false;
     while (scene->found.count > base) {
-        const rp_actor *solid = &scene->actors[scene->found.items[--scene->found.count]];
+        const rp_actor *solid = rp_pop_actor(scene);
         rp_box part;
-        if (faces_for(body, solid) == RP_ALL_FACES &&
+        if (rp_faces_for(body, solid) == RP_ALL_FACES &&
             rp_shape_overlaps(&solid->collider.shape, box, &part)) {
             *around = stuck ? rp_box_union(*around, part) : part;
             stuck = true;
@@ -271,7 +295,7 @@ static bool find_way_out(rp_scene *scene, const rp_actor *body, double limit, rp
              rp_shifted(rp_box_of(body), rp_along(axis, way->sign * way->time)), &solids);
          tries++) {
         way->plane = way->sign < 0 ? solids.low.on[axis] : solids.high.on[axis];
-        way->time = fabs(position_against(body, *way) - rp_position_of(body).on[axis]);
+        way->time = fabs(rp_position_against(body, *way) - rp_position_of(body).on[axis]);
         if (way->time >= limit || tries == LONGEST_CHAIN)
             return false;
     }
@@ -295,68 +319,71 @@ static void depenetrate(rp_scene *scene, rp_actor *body) {
         if (find_way_out(scene, body, limit, &way)) {
             shortest = way.time;
             position = rp_position_of(body);
-            position.on[way.axis] = position_against(body, way);
+            position.on[way.axis] = rp_position_against(body, way);
         }
     }
-    set_position(scene, body, position);
+    rp_set_position(scene, body, position);
 }
 
-static void add_waypoint(rp_actor *actor, double time, rp_vector position) {
-    actor->trajectory.points[actor->trajectory.count].time = time;
-    actor->trajectory.points[actor->trajectory.count++].position = position;
-}
-
-static void slide(rp_scene *scene, rp_actor *body) {
-    /* In its trajectory, what platforms have done to it is spread over the update. */
-    const rp_vector shift =
-        rp_minus(rp_position_of(body), body->trajectory.points[0].position);
-    depenetrate(scene, body);
-    body->trajectory.points[0].position = rp_minus(rp_position_of(body), shift);
-
-    /* Each stop takes away an axis, so there are at most two. */
+static void slide(rp_scene *scene, rp_actor *body, rp_vector shift) {
     rp_hit hit;
     const rp_actor *stop;
     double left = 1;
     while (
         (stop = advance(scene, body, rp_times(body->velocity, scene->dt * left), &hit))) {
-        record_contact(scene, body, stop, hit,
-                       rp_max(0, closing_speed(body, stop->velocity, hit)));
+        rp_record_contact(scene, body, stop, hit, rp_normal_of(hit),
+                          rp_max(0, closing_speed(body, stop->velocity, hit)));
         body->velocity.on[hit.axis] = 0;
         left *= 1 - hit.time;
-        add_waypoint(body, 1 - left, rp_minus(rp_position_of(body), rp_times(shift, left)));
+        rp_add_waypoint(body, 1 - left,
+                        rp_minus(rp_position_of(body), rp_times(shift, left)));
     }
     if (!body->touching.ground && body->velocity.y == 0 &&
         (stop = obstacle(scene, body, rp_along(RP_Y, RP_SKIN), &hit)))
         body->touching.ground = stop->collider.entity;
 }
 
-static void index_actors(rp_scene *scene) {
-    scene->solids = rp_spatial_hash_new();
+static void move_body(rp_scene *scene, rp_actor *body) {
+    /* In its trajectory, what platforms have done to it is spread over the update. */
+    const rp_vector shift =
+        rp_minus(rp_position_of(body), body->trajectory.points[0].position);
+    if (is_among_boxes(scene, body, (rp_vector){0}, rp_max(body->size.x, body->size.y)))
+        depenetrate(scene, body);
+    else
+        rp_depenetrate_shape(scene, body);
+    body->trajectory.points[0].position = rp_minus(rp_position_of(body), shift);
+    if (!body->footing && body->restitution == 0 &&
+        is_among_boxes(scene, body, rp_times(body->velocity, scene->dt), 0))
+        slide(scene, body, shift);
+    else
+        rp_slide_shape(scene, body, shift);
+}
+
+static void start_trajectories(rp_scene *scene) {
+    const size_t room = 2 + (scene->beyond_boxes ? RP_MOST_BENDS : RP_MOST_BOX_BENDS);
+    size_t total = 0;
+    for (uint32_t i = 0; i < scene->count; i++)
+        total += scene->actors[i].body ? room : 2;
+    rp_waypoint *next = scene->waypoints = rp_resize(NULL, total + 1, sizeof *next);
     for (uint32_t i = 0; i < scene->count; i++) {
-        const rp_actor *actor = &scene->actors[i];
-        if (actor->solid)
-            index_actor(scene, scene->solids, actor);
-        /* Only a solid that moves ever looks for bodies. */
-        if (actor->solid && (actor->moves || actor->body) && !scene->bodies)
-            scene->bodies = rp_spatial_hash_new();
+        rp_actor *actor = &scene->actors[i];
+        actor->trajectory.points = next;
+        next += actor->body ? room : 2;
+        rp_add_waypoint(actor, 0, rp_position_of(actor));
     }
-    for (uint32_t i = 0; i < scene->count && scene->bodies; i++)
-        if (scene->actors[i].body)
-            index_actor(scene, scene->bodies, &scene->actors[i]);
 }
 
 void rp_move_actors(rp_scene *scene) {
     rp_actor *const actors = scene->actors;
-    index_actors(scene);
-    for (uint32_t i = 0; i < scene->count; i++)
-        add_waypoint(&actors[i], 0, rp_position_of(&actors[i]));
+    rp_index_actors(scene);
+    start_trajectories(scene);
     for (uint32_t i = 0; i < scene->count; i++)
         if (!actors[i].body && !rp_is_zero(actors[i].velocity))
             move_kinematic(scene, &actors[i]);
     for (uint32_t i = 0; i < scene->count; i++) {
         if (actors[i].body)
-            slide(scene, &actors[i]);
-        add_waypoint(&actors[i], 1, rp_position_of(&actors[i]));
+            move_body(scene, &actors[i]);
+        rp_add_waypoint(&actors[i], 1, rp_position_of(&actors[i]));
     }
     rp_spatial_hash_free(scene->solids);
     if (scene->bodies)

@@ -64,6 +64,18 @@ static inline rp_vector rp_times(rp_vector a, double factor) {
     return (rp_vector){{a.x * factor, a.y * factor}};
 }
 
+static inline double rp_dot(rp_vector a, rp_vector b) { return a.x * b.x + a.y * b.y; }
+static inline double rp_cross(rp_vector a, rp_vector b) { return a.x * b.y - a.y * b.x; }
+static inline double rp_magnitude(rp_vector a) { return sqrt(rp_dot(a, a)); }
+
+/* Zero for what has no length. */
+static inline rp_vector rp_unit(rp_vector a) {
+    const double length = rp_magnitude(a);
+    return length > 0 ? (rp_vector){{a.x / length, a.y / length}} : (rp_vector){0};
+}
+
+static inline rp_vector rp_normal_of(rp_hit face) { return rp_along(face.axis, face.sign); }
+
 static inline bool rp_is_zero(rp_vector a) { return a.x == 0 && a.y == 0; }
 
 static inline rp_box rp_shifted(rp_box box, rp_vector by) {

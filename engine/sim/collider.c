@@ -16,6 +16,7 @@ const rp_field_spec rp_field_specs[RP_STOCK_FIELDS] = {
     [RP_TILEMAP_WIDTH] = {"tile-width", RP_TILEMAP, RP_F32},
     [RP_TILEMAP_HEIGHT] = {"tile-height", RP_TILEMAP, RP_F32},
     [RP_TILEMAP_ISOMETRIC] = {"isometric?", RP_TILEMAP, RP_BOOL},
+    [RP_COLLIDER_SHAPE] = {"shape", RP_COLLIDER, RP_SHAPE},
     [RP_VELOCITY_X] = {"x", RP_VELOCITY, RP_F64},
     [RP_VELOCITY_Y] = {"y", RP_VELOCITY, RP_F64},
     [RP_BODY_GROUND] = {"ground", RP_BODY, RP_ENTITY},
@@ -24,11 +25,15 @@ const rp_field_spec rp_field_specs[RP_STOCK_FIELDS] = {
     [RP_BODY_SIDE] = {"side", RP_BODY, RP_I32},
     [RP_BODY_DROPPING] = {"dropping?", RP_BODY, RP_BOOL},
     [RP_SOLID_ONE_WAY] = {"one-way?", RP_SOLID, RP_BOOL},
+    [RP_FOOTING_STEEPEST] = {"steepest", RP_FOOTING, RP_F64, 100},
+    [RP_FOOTING_STEP] = {"step", RP_FOOTING, RP_F64, RP_MAX_COORDINATE},
+    [RP_BOUNCE_RESTITUTION] = {"restitution", RP_BOUNCE, RP_F64, 1},
+    [RP_BOUNCE_THRESHOLD] = {"threshold", RP_BOUNCE, RP_F64, RP_MAX_COORDINATE},
 };
 
 static bool makes_collider(const bool *has) {
     return has[RP_TILEMAP] ? has[RP_SOLID] || has[RP_TRIGGER]
-                           : has[RP_POSITION] && has[RP_HITBOX];
+                           : has[RP_POSITION] && (has[RP_HITBOX] || has[RP_COLLIDER]);
 }
 
 bool rp_find_stock_columns(const rp_stock_schemas *stock, const rp_table *table,
@@ -80,6 +85,14 @@ bool rp_read_entity(const rp_world *world, const rp_stock_schemas *stock, rp_ent
     return makes_collider(values->has);
 }
 
+bool rp_has_own_shape(const rp_world *world, const rp_stock_schemas *stock,
+                      rp_entity entity) {
+    const rp_schema *const *schemas = stock->schemas;
+    return rp_has(world, entity, schemas[RP_POSITION]) &&
+           (rp_has(world, entity, schemas[RP_HITBOX]) ||
+            (schemas[RP_COLLIDER] && rp_has(world, entity, schemas[RP_COLLIDER])));
+}
+
 rp_vector rp_read_vector(const rp_stock_values *values, rp_stock_field x,
                          rp_physics_error *error) {
     rp_vector vector;
@@ -109,7 +122,7 @@ static bool read_tiles(const rp_stock_values *values, rp_shape *shape,
         *error = (rp_physics_error){RP_ISOMETRIC, RP_TILEMAP_ISOMETRIC, values->entity};
     if (error->kind || !grid)
         return false;
-    *shape = rp_tiled_shape(grid, shape->origin, size);
+    *shape = rp_tiled_shape(grid, shape->compound, shape->origin, size);
     for (int axis = RP_X; axis < RP_AXES; axis++)
         if (rp_max(-shape->box.low.on[axis], shape->box.high.on[axis]) >
             2 * RP_MAX_COORDINATE)
@@ -127,8 +140,16 @@ bool rp_read_collider(const rp_stock_values *values, rp_collider *collider,
         collider->groups = values->cells[RP_HITBOX_GROUPS].i32;
         collider->mask = values->cells[RP_HITBOX_MASK].i32;
     }
+    shape->compound = rp_compound_in(values->cells[RP_COLLIDER_SHAPE].atom);
+    if (shape->compound &&
+        (shape->compound->kind == RP_TILE_PIECES) != values->has[RP_TILEMAP])
+        *error = (rp_physics_error){RP_WRONG_SHAPE, RP_COLLIDER_SHAPE, values->entity};
     if (values->has[RP_TILEMAP])
         return read_tiles(values, shape, error);
+    if (shape->compound)
+        *shape = rp_compound_shape(shape->compound, shape->origin);
+    if (shape->compound || !values->has[RP_HITBOX])
+        return shape->compound && !error->kind;
     shape->box.low = rp_plus(shape->origin, rp_read_vector(values, RP_HITBOX_X, error));
     shape->box.high = rp_plus(shape->box.low, read_size(values, RP_HITBOX_WIDTH, error));
     return !error->kind;

@@ -1,15 +1,14 @@
 /* Colliders: entities as physics sees them, read from the stock (built-in) components.
  *
- * An entity is one if it has a position and a hitbox, or if it is a tile map that is solid
- * or a trigger. Of a tile map's hitbox only the groups and the mask count. */
+ * An entity is one if it has a position and a hitbox or a `collider', or if it is a tile
+ * map that is solid or a trigger. Where there are tiles or a shape, only the groups and the
+ * mask of a hitbox count. */
 #ifndef RP_COLLIDER_H
 #define RP_COLLIDER_H
 
 #include "sim/shape.h"
 #include "sim/spatial-hash.h"
 #include "world/world.h"
-
-#define RP_MIN_SIDE 0.001 /* side of a hitbox or a tile */
 
 typedef enum {
     RP_POSITION,
@@ -19,6 +18,9 @@ typedef enum {
     RP_BODY,
     RP_SOLID,
     RP_TRIGGER,
+    RP_COLLIDER,
+    RP_FOOTING,
+    RP_BOUNCE,
     RP_STOCK_COMPONENTS
 } rp_stock_component;
 
@@ -35,6 +37,7 @@ typedef enum {
     RP_TILEMAP_WIDTH,
     RP_TILEMAP_HEIGHT,
     RP_TILEMAP_ISOMETRIC,
+    RP_COLLIDER_SHAPE,
     RP_COLLIDER_FIELDS, /* a collider follows from those above */
     RP_VELOCITY_X = RP_COLLIDER_FIELDS,
     RP_VELOCITY_Y,
@@ -44,6 +47,11 @@ typedef enum {
     RP_BODY_SIDE,
     RP_BODY_DROPPING,
     RP_SOLID_ONE_WAY,
+    RP_COMMON_FIELDS, /* few tables have those below */
+    RP_FOOTING_STEEPEST = RP_COMMON_FIELDS,
+    RP_FOOTING_STEP,
+    RP_BOUNCE_RESTITUTION,
+    RP_BOUNCE_THRESHOLD,
     RP_STOCK_FIELDS
 } rp_stock_field;
 
@@ -51,12 +59,13 @@ typedef struct {
     const char *name;
     rp_stock_component component;
     rp_type type;
+    double most; /* of a setting, which is at least zero */
 } rp_field_spec;
 
 extern const rp_field_spec rp_field_specs[RP_STOCK_FIELDS];
 
 /* The current schemas, and where each field is in its own. They must agree with the specs.
- * The tile map's may be NULL. */
+ * The tile map's may be NULL, and so may those from RP_COLLIDER on. */
 typedef struct {
     const rp_schema *schemas[RP_STOCK_COMPONENTS];
     uint32_t fields[RP_STOCK_FIELDS];
@@ -73,6 +82,8 @@ typedef struct {
         RP_NO_ERROR,
         RP_OUT_OF_RANGE, /* the field is NaN, or beyond RP_MAX_COORDINATE */
         RP_TOO_SMALL,
+        RP_BAD_SETTING,
+        RP_WRONG_SHAPE, /* one of tiles for what is no tile map, or the other way round */
         RP_ISOMETRIC,
         RP_MOVING_MAP,
         RP_TOO_MANY_OVERLAPS /* see RP_MAX_OVERLAPS */
@@ -99,7 +110,8 @@ static inline const rp_column *rp_stock_column(const rp_stock_columns *columns,
     return start ? &columns->table->columns[start + columns->stock->fields[field]] : NULL;
 }
 
-/* A quicker way to the box that rp_read_collider() gives for a row with no tiles. */
+/* A quicker way to the box that rp_read_collider() gives for a row with no tiles and no
+ * `collider'. */
 enum { RP_BOX_NUMBERS = RP_HITBOX_HEIGHT + 1 };
 void rp_find_box_columns(const rp_stock_columns *columns, const rp_column **numbers);
 
@@ -138,13 +150,18 @@ bool rp_read_entity(const rp_world *world, const rp_stock_schemas *stock, rp_ent
 rp_vector rp_read_vector(const rp_stock_values *values, rp_stock_field x,
                          rp_physics_error *error);
 
+/* Whether ENTITY has what makes a collider of one that is no tile map. */
+bool rp_has_own_shape(const rp_world *world, const rp_stock_schemas *stock,
+                      rp_entity entity);
+
 typedef struct {
     rp_entity entity;
     rp_shape shape; /* its origin is the position */
     uint32_t groups, mask;
 } rp_collider;
 
-/* Returns false for a tile map with no tiles, and where it sets *ERROR, which was zero. */
+/* Returns false for what has no tiles or no shape, and where it sets *ERROR, which was
+ * zero. */
 bool rp_read_collider(const rp_stock_values *values, rp_collider *collider,
                       rp_physics_error *error);
 

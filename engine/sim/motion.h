@@ -1,4 +1,4 @@
-/* The physics update, which moves everything that has a position, a hitbox and a velocity.
+/* The physics update, which moves everything that has a position, a shape and a velocity.
  *
  * Kinematic entities, which are those without a body, move first, and the solid ones push
  * and carry bodies. Then the bodies slide, one at a time. Triggers are tested last, against

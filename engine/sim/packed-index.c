@@ -54,11 +54,9 @@ void rp_packed_index_free(rp_packed_index *packed) {
 
 static bool is_candidate(rp_spatial_query query, const rp_stock_columns *columns,
                          rp_entity entity) {
-    const rp_schema *const *schemas = query.stock->schemas;
     return rp_query_matches(query.world, query.filter, entity) &&
            (columns->starts[RP_TILEMAP] ||
-            (rp_has(query.world, entity, schemas[RP_POSITION]) &&
-             rp_has(query.world, entity, schemas[RP_HITBOX])));
+            rp_has_own_shape(query.world, query.stock, entity));
 }
 
 static bool add_table(rp_packed_index *packed, rp_spatial_query query,
@@ -69,7 +67,7 @@ static bool add_table(rp_packed_index *packed, rp_spatial_query query,
         return true;
     packed->members = rp_reserve(packed->members, &packed->capacity,
                                  packed->count + entities->length, sizeof(member));
-    if (columns->starts[RP_TILEMAP]) {
+    if (columns->starts[RP_TILEMAP] || columns->starts[RP_COLLIDER]) {
         for (uint32_t row = 0; row < entities->length; row++)
             if (is_candidate(query, columns, rp_column_get(entities, row).entity))
                 return false;

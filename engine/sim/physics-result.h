@@ -23,7 +23,7 @@ typedef enum { RP_COLLIDED, RP_CRUSHED, RP_ENTERED, RP_EXITED } rp_physics_event
 typedef struct {
     rp_physics_event_kind kind;
     rp_entity who, what;
-    int normal[RP_AXES]; /* of WHAT's face; zero if WHO did not come through one */
+    rp_vector normal; /* of WHAT's face; zero if WHO did not come through one */
     double speed;
 } rp_physics_event;
 

@@ -9,9 +9,22 @@ static rp_box box_of(const rp_shape *shape, rp_tile_region region) {
                     {{edge(shape, RP_X, region.right), edge(shape, RP_Y, region.bottom)}}};
 }
 
-rp_shape rp_tiled_shape(const rp_grid *grid, rp_vector origin, rp_vector tile_size) {
-    rp_shape shape = {.grid = grid, .origin = origin, .tile_size = tile_size};
+/* How far out of its cell the pieces of a tile may reach, however it is turned. */
+static double overhang(const rp_shape *shape) {
+    const rp_box bounds = shape->compound->bounds;
+    const rp_vector size = shape->tile_size, beyond = rp_minus(bounds.high, size);
+    return rp_max(rp_max(0, -rp_min(bounds.low.x, bounds.low.y)),
+                  rp_max(beyond.x, beyond.y)) +
+           fabs(size.x - size.y);
+}
+
+rp_shape rp_tiled_shape(const rp_grid *grid, const rp_compound *compound, rp_vector origin,
+                        rp_vector tile_size) {
+    rp_shape shape = {
+        .grid = grid, .compound = compound, .origin = origin, .tile_size = tile_size};
     shape.box = box_of(&shape, rp_grid_extent(grid));
+    if (compound)
+        shape.box = rp_grown(shape.box, overhang(&shape));
     return shape;
 }
 
@@ -63,6 +76,7 @@ typedef struct search {
     rp_hit hit;
     bool found;
     rp_box part;
+    rp_piece_search *pieces;
 } search;
 
 static void search_block(search *work, rp_block block, span rows) {
@@ -182,4 +196,85 @@ bool rp_shape_sweep_overlap(const rp_shape *shape, rp_moving_box mover, rp_hit *
     search_tiles(&work);
     *hit = work.hit;
     return work.found;
+}
+
+/* Convex pieces. */
+
+static bool visit_piece(rp_piece_search *pieces, const rp_convex *piece) {
+    return rp_overlap(rp_swept_bounds(pieces->mover, pieces->until),
+                      rp_convex_bounds(piece)) &&
+           pieces->visit(pieces, piece);
+}
+
+static bool visit_box(rp_piece_search *pieces, rp_box box) {
+    rp_convex piece;
+    rp_convex_of_box(box, &piece);
+    return visit_piece(pieces, &piece);
+}
+
+/* Turns PIECE, of a frame of SIZE, as the FLAGS of a tile turn its picture. */
+static void turn_piece(rp_convex *piece, rp_tile flags, rp_vector size) {
+    const bool transposed = flags & RP_TILE_TRANSPOSE;
+    const bool flip_x = flags & RP_TILE_FLIP_X, flip_y = flags & RP_TILE_FLIP_Y;
+    const rp_vector turned = transposed ? (rp_vector){{size.y, size.x}} : size;
+    piece->origin =
+        rp_plus(piece->origin,
+                (rp_vector){{flip_x ? turned.x : 0, flip_y ? size.y : size.y - turned.y}});
+    rp_vector corners[RP_MAX_CORNERS];
+    for (int i = 0; i < piece->count; i++) {
+        const rp_vector old =
+            piece->corners[transposed ^ flip_x ^ flip_y ? piece->count - 1 - i : i];
+        corners[i] = (rp_vector){{(flip_x ? -1 : 1) * old.on[transposed],
+                                  (flip_y ? -1 : 1) * old.on[!transposed]}};
+    }
+    for (int i = 0; i < piece->count; i++)
+        piece->corners[i] = corners[i];
+}
+
+/* A tile has the pieces given for just that tile; or else those of its frame, turned; or
+ * else its whole cell. */
+static bool visit_tile(search *work, rp_tile_coord coord, rp_box cell) {
+    const rp_compound *compound = work->shape->compound;
+    const rp_tile tile = compound ? rp_grid_get(work->shape->grid, coord) : 0;
+    const rp_piece *first = compound ? rp_first_piece_of(compound, tile) : NULL;
+    if (compound && !first)
+        first = rp_first_piece_of(compound, rp_tile_frame(tile) + 1);
+    bool ended = !first && visit_box(work->pieces, cell);
+    for (const rp_piece *at = first;
+         first && !ended && at < compound->pieces + compound->count &&
+         at->tile == first->tile;
+         at++) {
+        if (at->kind == RP_EMPTY)
+            continue;
+        rp_convex piece;
+        rp_convex_of_piece(compound, at, cell.low, &piece);
+        if (at->tile != tile)
+            turn_piece(&piece, tile, work->shape->tile_size);
+        ended = visit_piece(work->pieces, &piece);
+    }
+    work->hit.time = work->pieces->until;
+    return ended;
+}
+
+bool rp_search_pieces(const rp_shape *shape, rp_piece_search *pieces) {
+    const rp_compound *compound = shape->compound;
+    if (shape->grid) {
+        const rp_moving_box wider = {
+            rp_grown(pieces->mover.box, compound ? overhang(shape) : 0),
+            pieces->mover.motion};
+        return search_tiles(&(search){shape, wider, visit_tile, .any = true,
+                                      .hit.time = pieces->until, .pieces = pieces});
+    }
+    if (!compound)
+        return visit_box(pieces, shape->box);
+    const rp_box reach = rp_swept_bounds(pieces->mover, pieces->until);
+    for (uint32_t i = 0; i < compound->count; i++) {
+        if (!rp_overlap(reach, rp_shifted(compound->pieces[i].bounds, shape->origin)))
+            continue;
+        rp_convex piece;
+        rp_convex_of_piece(compound, &compound->pieces[i], shape->origin, &piece);
+        if (pieces->visit(pieces, &piece))
+            return true;
+    }
+    return false;
 }

@@ -201,8 +201,7 @@ static bool is_collider(rp_spatial_query query, const item *candidate) {
     const rp_schema *const *schemas = query.stock->schemas;
     const rp_entity entity = candidate->collider.entity;
     if (!candidate->tiled)
-        return rp_has(world, entity, schemas[RP_POSITION]) &&
-               rp_has(world, entity, schemas[RP_HITBOX]);
+        return rp_has_own_shape(world, query.stock, entity);
     return rp_has(world, entity, schemas[RP_TILEMAP]) &&
            (rp_has(world, entity, schemas[RP_SOLID]) ||
             rp_has(world, entity, schemas[RP_TRIGGER]));
@@ -268,9 +267,10 @@ rp_spatial_result rp_spatial_cache_area(rp_spatial_cache *cache, rp_spatial_quer
         area.high.on[axis] = rp_max(area.high.on[axis], area.low.on[axis] + 2 * RP_SKIN);
     sync_world(cache, query);
     const rp_physics_error error = gather(cache, query, area, NULL);
+    const rp_shape box = {.box = area};
     size_t count = 0;
     for (size_t i = 0; i < cache->found.count; i++)
-        if (rp_shape_overlaps(&found_at(cache, i)->shape, area, NULL))
+        if (rp_shapes_overlap(&box, &found_at(cache, i)->shape))
             cache->entities[count++] = found_at(cache, i)->entity;
     return sorted_result(cache, error, count);
 }
@@ -281,9 +281,12 @@ rp_spatial_result rp_spatial_cache_circle(rp_spatial_cache *cache, rp_spatial_qu
     const rp_physics_error error =
         gather(cache, query, rp_grown((rp_box){centre, centre}, radius + RP_SKIN), NULL);
     size_t count = 0;
-    for (size_t i = 0; i < cache->found.count; i++)
-        if (rp_shape_within(&found_at(cache, i)->shape, centre, radius))
+    for (size_t i = 0; i < cache->found.count; i++) {
+        const rp_shape *shape = &found_at(cache, i)->shape;
+        if (shape->compound ? rp_pieces_within(shape, centre, radius)
+                            : rp_shape_within(shape, centre, radius))
             cache->entities[count++] = found_at(cache, i)->entity;
+    }
     return sorted_result(cache, error, count);
 }
 
@@ -303,31 +306,49 @@ rp_spatial_result rp_spatial_cache_overlaps(rp_spatial_cache *cache, rp_spatial_
         const rp_collider *other = found_at(cache, i);
         const rp_shape *a = &self.shape, *b = &other->shape;
         if (other->entity != entity &&
-            (a->grid ? !b->grid && rp_shape_overlaps(a, b->box, NULL)
-                     : rp_shape_overlaps(b, a->box, NULL)))
+            (a->grid ? !b->grid && rp_shapes_overlap(b, a) : rp_shapes_overlap(a, b)))
             cache->entities[count++] = other->entity;
     }
     return sorted_result(cache, error, count);
 }
 
-/* Most rays end soon, so it is followed a little way, and then ever farther. */
-rp_spatial_result rp_spatial_cache_ray(rp_spatial_cache *cache, rp_spatial_query query,
-                                       rp_vector from, rp_vector to, rp_hit *hit) {
+/* Whether MOVER strikes SHAPE on its way by MOTION, by the time UNTIL; and if so sets *HIT.
+ */
+static bool strikes(const rp_shape *mover, rp_vector motion, const rp_shape *shape,
+                    double until, rp_collision *hit) {
+    if (mover->compound || shape->compound)
+        return rp_pieces_sweep_hit(mover, motion, shape, RP_ALL_FACES, hit) &&
+               hit->impact.time <= until;
+    rp_hit face = {.time = until};
+    if (!rp_shape_sweep_hit(shape, (rp_moving_box){mover->box, motion}, RP_ALL_FACES,
+                            &face))
+        return false;
+    *hit = (rp_collision){{face.time, .normal = rp_normal_of(face)}, face.time, face};
+    return true;
+}
+
+/* Most casts end soon, so it is followed a little way, and then ever farther. */
+rp_spatial_result rp_spatial_cache_cast(rp_spatial_cache *cache, rp_spatial_query query,
+                                        const rp_collider *mover, rp_vector motion,
+                                        rp_collision *hit) {
     sync_world(cache, query);
-    const rp_moving_box ray = {{from, from}, rp_minus(to, from)};
-    const double length = rp_max(fabs(ray.motion.x), fabs(ray.motion.y));
+    const rp_moving_box swept = {mover->shape.box, motion};
+    const double length = rp_max(fabs(motion.x), fabs(motion.y));
     double distance = FIRST_RAY_DISTANCE;
     for (;;) {
-        *hit = (rp_hit){.time = distance < length ? distance / length : 1};
-        const rp_physics_error error =
-            gather(cache, query, rp_swept_bounds(ray, hit->time), NULL);
+        double until = distance < length ? distance / length : 1;
+        const rp_physics_error error = gather(cache, query, rp_swept_bounds(swept, until),
+                                              mover->entity ? mover : NULL);
         size_t count = 0;
         for (size_t i = 0; i < cache->found.count; i++) {
             const rp_collider *other = found_at(cache, i);
-            rp_hit next = *hit;
-            if (rp_shape_sweep_hit(&other->shape, ray, RP_ALL_FACES, &next) &&
-                (!count || next.time < hit->time || other->entity < cache->entities[0])) {
+            rp_collision next;
+            if (other->entity != mover->entity &&
+                strikes(&mover->shape, motion, &other->shape, until, &next) &&
+                (!count || next.rank < hit->rank ||
+                 (next.rank == hit->rank && other->entity < cache->entities[0]))) {
                 *hit = next;
+                until = rp_min(until, next.rank);
                 cache->entities[0] = other->entity;
                 count = 1;
             }

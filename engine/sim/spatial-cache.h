@@ -1,4 +1,4 @@
-/* Spatial queries: which colliders are in an area, or on a ray.
+/* Spatial queries: which colliders are in an area, or in the way of a ray or a shape.
  *
  * The spatial cache is a spatial hash of the colliders, which each query first brings up to
  * date with the world that it is given. That may be any world of the cache's store, in any
@@ -9,6 +9,7 @@
 #define RP_SPATIAL_CACHE_H
 
 #include "sim/collider.h"
+#include "sim/narrow-phase.h"
 
 typedef struct rp_spatial_cache rp_spatial_cache;
 
@@ -42,8 +43,11 @@ rp_spatial_result rp_spatial_cache_circle(rp_spatial_cache *cache, rp_spatial_qu
 rp_spatial_result rp_spatial_cache_overlaps(rp_spatial_cache *cache, rp_spatial_query query,
                                             rp_entity entity);
 
-/* The first entity, if any, that the ray strikes; and sets *HIT. */
-rp_spatial_result rp_spatial_cache_ray(rp_spatial_cache *cache, rp_spatial_query query,
-                                       rp_vector from, rp_vector to, rp_hit *hit);
+/* The first entity, if any, that MOVER strikes on its way by MOTION; and sets *HIT. MOVER
+ * is no tile map, and is a point for a ray. If it has an entity, that is left out and its
+ * masks count. */
+rp_spatial_result rp_spatial_cache_cast(rp_spatial_cache *cache, rp_spatial_query query,
+                                        const rp_collider *mover, rp_vector motion,
+                                        rp_collision *hit);
 
 #endif

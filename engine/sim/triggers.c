@@ -1,5 +1,6 @@
 #include "sim/triggers.h"
 
+#include "sim/narrow-phase.h"
 #include "world/memory.h"
 
 #include <stdlib.h>
@@ -37,27 +38,39 @@ static rp_box swept_bounds(const rp_actor *actor) {
     return reach;
 }
 
-/* Whether the box of VISITOR overlapped ZONE during the update. Between two turns of
+/* Whether VISITOR, moved to FROM, overlaps ZONE on its way from there by MOTION. */
+static bool enters_on_leg(const rp_shape *visitor, rp_vector from, rp_vector motion,
+                          const rp_shape *zone, rp_vector *normal) {
+    if (visitor->compound || zone->compound) {
+        const rp_shape moved = rp_shifted_shape(visitor, from);
+        return rp_pieces_sweep_overlap(&moved, motion, zone, normal);
+    }
+    rp_hit face = {.time = 1};
+    const bool entered = rp_shape_sweep_overlap(
+        zone, (rp_moving_box){rp_shifted(visitor->box, from), motion}, &face);
+    *normal = rp_normal_of(face);
+    return entered;
+}
+
+/* Whether VISITOR overlapped ZONE during the update. Between two turns of
  * either, the one goes straight as the other sees it. */
-static bool has_entered(const rp_actor *visitor, const rp_actor *zone, rp_hit *face) {
+static bool has_entered(const rp_actor *visitor, const rp_actor *zone, rp_vector *normal) {
     rp_vector from = rp_minus(offset_at(visitor, 0), offset_at(zone, 0));
     for (double time = 0; time < 1;) {
         time = rp_min(next_turn(visitor, time), next_turn(zone, time));
         const rp_vector to = rp_minus(offset_at(visitor, time), offset_at(zone, time));
-        const rp_moving_box leg = {rp_shifted(rp_box_of(visitor), from),
-                                   rp_minus(to, from)};
-        *face = (rp_hit){.time = 1};
-        if (rp_shape_sweep_overlap(&zone->collider.shape, leg, face))
+        if (enters_on_leg(rp_shape_of(visitor), from, rp_minus(to, from), rp_shape_of(zone),
+                          normal))
             return true;
         from = to;
     }
-    *face = (rp_hit){0};
+    *normal = (rp_vector){0};
     return false;
 }
 
 typedef struct {
     rp_trigger_pair pair;
-    rp_hit face;
+    rp_vector normal;
     bool inside; /* at the end of the update */
 } visit;
 
@@ -78,15 +91,15 @@ static bool find_visit(const rp_actor *trigger, const rp_actor *who, visit *foun
     const bool reversed = who->collider.shape.grid;
     const rp_actor *visitor = reversed ? trigger : who, *zone = reversed ? who : trigger;
     found->pair = (rp_trigger_pair){trigger->collider.entity, who->collider.entity};
-    found->inside = rp_shape_overlaps(&zone->collider.shape, rp_box_of(visitor), NULL);
+    found->inside = rp_shapes_overlap(rp_shape_of(visitor), rp_shape_of(zone));
 
     /* A body and a solid took turns to move, so their trajectories may cross where they did
      * not. */
     if (!found->inside && ((trigger->body && who->solid) || (trigger->solid && who->body)))
         return false;
-    const bool entered = has_entered(visitor, zone, &found->face);
+    const bool entered = has_entered(visitor, zone, &found->normal);
     if (reversed)
-        found->face.sign = -found->face.sign;
+        found->normal = rp_times(found->normal, -1);
     return entered || found->inside;
 }
 
@@ -110,8 +123,7 @@ static rp_physics_error find_visits(rp_scene *scene, const rp_spatial_hash *trig
         rp_spatial_hash_find(triggers, swept_bounds(who),
                              (rp_category_filter){may_visit, who}, &scene->found);
         while (scene->found.count) {
-            const rp_actor *trigger =
-                &scene->actors[scene->found.items[--scene->found.count]];
+            const rp_actor *trigger = rp_pop_actor(scene);
             visits->items = rp_reserve(visits->items, &visits->capacity, visits->count + 1,
                                        sizeof(visit));
             visits->count += find_visit(trigger, who, &visits->items[visits->count]);
@@ -125,7 +137,7 @@ static rp_physics_error find_visits(rp_scene *scene, const rp_spatial_hash *trig
 }
 
 static void add_exit(rp_scene *scene, rp_trigger_pair pair) {
-    rp_scene_add_event(scene, RP_EXITED, pair.who, pair.trigger, (rp_hit){0}, 0);
+    rp_scene_add_event(scene, RP_EXITED, pair.who, pair.trigger, (rp_vector){0}, 0);
 }
 
 static void compare_visits(rp_scene *scene, rp_overlaps before, visit_list visits) {
@@ -139,8 +151,8 @@ static void compare_visits(rp_scene *scene, rp_overlaps before, visit_list visit
         if (old < before.count && compare_pairs(&before.pairs[old], &at->pair) == 0)
             old++;
         else
-            rp_scene_add_event(scene, RP_ENTERED, at->pair.who, at->pair.trigger, at->face,
-                               0);
+            rp_scene_add_event(scene, RP_ENTERED, at->pair.who, at->pair.trigger,
+                               at->normal, 0);
         if (at->inside)
             now->pairs[now->count++] = at->pair;
         else

@@ -31,6 +31,7 @@ typedef enum {
     RP_SYMBOL,
     RP_VALUE,
     RP_GRID,
+    RP_SHAPE,
     RP_TYPE_COUNT
 } rp_type;
 
@@ -40,11 +41,11 @@ typedef union {
     float f32;
     int32_t i32;
     uint8_t flag;
-    rp_atom *atom; /* for RP_SYMBOL, RP_VALUE and RP_GRID */
+    rp_atom *atom; /* for RP_SYMBOL, RP_VALUE, RP_GRID and RP_SHAPE */
 } rp_cell;
 
 static inline bool rp_type_is_atom(rp_type type) {
-    return type == RP_SYMBOL || type == RP_VALUE || type == RP_GRID;
+    return type == RP_SYMBOL || type == RP_VALUE || type == RP_GRID || type == RP_SHAPE;
 }
 
 /* The bytes that a cell of TYPE takes in a column. */

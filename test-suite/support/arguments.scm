@@ -149,7 +149,7 @@
    ((definition handle) (defined 'component 'resource 'template 'system 'rule))
    ((name) (any-of '(hero ground who force notes time entities "cost" spinning fall beep)))
    ((kind kinds) (any-of '(component system template rule violation definition edit)))
-   ((type) (any-of '(f64 f32 i32 bool entity symbol value grid)))
+   ((type) (any-of '(f64 f32 i32 bool entity symbol value grid shape)))
    ((aspect) (any-of '(name type default default x angle scale box)))
    ((event) (event))
    ((violation) (among (violations)))

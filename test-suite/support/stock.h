@@ -9,7 +9,8 @@ static rp_stock_schemas stock;
 
 static inline void define_stock(void) {
     static const char *const names[] = {"position", "hitbox", "tilemap", "velocity",
-                                        "body",     "solid",  "trigger"};
+                                        "body",     "solid",  "trigger", "collider",
+                                        "footing",  "bounce"};
     for (rp_stock_component component = 0; component < RP_STOCK_COMPONENTS; component++) {
         rp_field fields[RP_STOCK_FIELDS];
         uint32_t count = 0;

@@ -59,10 +59,11 @@ static void check(void) {
     const rp_vector to = {{below(4) ? anywhere() : from.x, below(4) ? anywhere() : from.y}};
     probe asked = {below(4), {{from, from}, rp_minus(to, from)}, length(), {.time = 1}};
     rp_entity self = 0;
-    rp_hit hit;
+    rp_collision hit;
     rp_spatial_result result;
     if (asked.kind == RAY) {
-        result = rp_spatial_cache_ray(cache, query, from, to, &hit);
+        const rp_collider ray = {.shape.box = {from, from}};
+        result = rp_spatial_cache_cast(cache, query, &ray, asked.sweep.motion, &hit);
     } else if (asked.kind == CIRCLE) {
         result = rp_spatial_cache_circle(cache, query, from, asked.radius);
     } else if (asked.kind == AREA) {
@@ -84,7 +85,7 @@ static void check(void) {
     assert_int_equal(result.error.kind, RP_NO_ERROR);
     assert_int_equal(result.count, asked.kind == RAY ? expected > 0 : expected);
     if (asked.kind == RAY && expected) {
-        assert_true(hit.time == asked.hit.time);
+        assert_true(hit.impact.time == asked.hit.time);
         assert_true(meets_entity(&asked, result.entities[0]));
     }
     results += result.count;

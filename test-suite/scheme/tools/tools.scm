@@ -2,9 +2,9 @@
 
 (use-modules (ice-9 match) (reprise) (reprise draw) (reprise internal base faults)
              (reprise internal draw picture) (reprise internal draw window)
-             (reprise internal input devices) (reprise physics) (reprise sprites)
-             (reprise tiles) (reprise tools) (srfi srfi-1) (srfi srfi-64) (support harness)
-             (support pictures))
+             (reprise internal input devices) (reprise physics) (reprise shapes)
+             (reprise sprites) (reprise tiles) (reprise tools) (srfi srfi-1) (srfi srfi-64)
+             (support harness) (support pictures))
 
 (test-begin "tools")
 
@@ -125,6 +125,11 @@
       (list over one over #f box land speck #f)
       (map-in-order picked '(106 102 112 124 48 176 24 28)
                     '(100 100 114 100 48 24 180 180))))
+  (restart!)
+  (let ((disc (spawn! (position #:x -30 #:y -30) (hitbox #:width 30)
+                      (collider #:shape '(circle 0 0 15)))))
+    (test-equal "goes by a shape, and not by its bounds or its hitbox" (list disc #f #f)
+      (map-in-order picked '(22 14 90) '(22 14 50))))
   (restart!))
 
 (test-group "placing"
@@ -241,6 +246,15 @@
   (drag! '(30 120))
   (step!)
   (test-assert "and leaves the mouse to the game"
-    (and (key-pressed? 'mouse-left) (not (selected-entity)))))
+    (and (key-pressed? 'mouse-left) (not (selected-entity))))
+  (restart!)
+  (spawn! (position #:x -40 #:y 20) solid (tilemap #:grid '((0 0 (1 flip-x))))
+          (collider #:shape '(tiles (1 (polygon (0 16) (16 0) (16 16))))))
+  (spawn! (position #:x 20 #:y -30) trigger (collider #:shape '(circle 0 0 10)))
+  (enable! collision-overlay)
+  (let ((picture (screenshot)))
+    (test-equal "shows the shapes of tiles and of entities" '(#t #f #t #f)
+      (map (lambda (x y) (not (= (picture x y) (picture 5 5))))
+           '(26 46 128 123) '(166 146 28 23)))))
 
 (test-end)

@@ -8,7 +8,7 @@
             engine-access-table
             written-with))
 
-(define shapes '(position hitbox tilemap))
+(define shapes '(position hitbox tilemap collider))
 (define placed-tiles '(tilemap position))
 
 ;; For each module, rows of a procedure, what it reads and what it writes.  A symbol is a
@@ -40,7 +40,8 @@
      (cast-ray ,shapes ())
      (entities-in ,shapes ())
      (entities-near ,shapes ())
-     (move-bodies! (,@shapes velocity body solid trigger) (position velocity body))
+     (move-bodies! (,@shapes velocity body solid trigger footing bounce)
+                   (position velocity body))
      (overlapping ,shapes ()))
     ((reprise questions)
      (flow-direction ,placed-tiles ())
@@ -49,6 +50,8 @@
      (flow-waypoint ,placed-tiles ()))
     ((reprise scripts)
      (tween! () (1)))
+    ((reprise shapes)
+     (cast-shape ,shapes ()))
     ((reprise sprites)
      (animate! (sprite) (sprite))
      (animation-done? (sprite) ()))

@@ -10,10 +10,14 @@
   #:use-module (reprise internal draw projections)
   #:use-module (reprise internal gameplay entities)
   #:use-module (reprise internal gameplay tiles)
+  #:use-module (reprise internal physics bodies)
   #:use-module (reprise internal world components)
   #:use-module (reprise internal world offsets)
   #:use-module (srfi srfi-1)
   #:export (outline-of
+            has-collider?
+            piece-outline
+            bounds-of
             depth-of
             cell-outline
             tile-map?
@@ -21,7 +25,7 @@
             entities-between
             entity-under-pointer))
 
-;;; Outlines: lists of four corners, each a list of an x and a y.
+;;; Outlines: lists of corners, each a list of an x and a y.
 
 (define (corners left top width height)
   (let ((right (+ left width))
@@ -43,8 +47,53 @@
                  x y))
     (_ #f)))
 
+(define far 1e14)
+(define most-pieces 2000)
+
+(define (has-collider? entity)
+  "Return true if ENTITY has a shape in place of its hitbox's box, or of its tiles' cells."
+  (and (shapes?)
+       (match (stock-fields entity 'collider 'shape) ((shape) (and shape #t)) (#f #f))))
+
 (define (box-outline entity x y)
-  (and=> (projection-ref entity 'box) (lambda (box) (translated (apply corners box) x y))))
+  (and=> (and (not (has-collider? entity)) (projection-ref entity 'box))
+         (lambda (box) (translated (apply corners box) x y))))
+
+(define (piece-outline piece)
+  "Return the outline of PIECE, which is as from `pieces-in'."
+  (define half-turn (acos -1))
+  (define (arc middle away radius)
+    (map (lambda (step)
+           (let ((point (+ middle (* away radius (make-polar 1 (* half-turn (/ step 16)))))))
+             (list (real-part point) (imag-part point))))
+         (iota 17 -8)))
+  (match piece
+    (((? zero?) . corners) corners)
+    ((radius . ends)
+     (let* ((from (apply make-rectangular (first ends)))
+            (to (apply make-rectangular (last ends)))
+            (away (make-polar 1 (angle (- to from)))))
+       (if (= from to)
+           (append (cdr (arc to away radius)) (cdr (arc from (- away) radius)))
+           (append (arc to away radius) (arc from (- away) radius)))))))
+
+(define (bounds-of outline)
+  "Return the left, top, width and height of OUTLINE, as a list."
+  (match outline
+    (((xs ys) ...)
+     (let ((left (reduce min 0 xs)) (top (reduce min 0 ys)))
+       (list left top (- (reduce max 0 xs) left) (- (reduce max 0 ys) top))))))
+
+(define (collider-bounds entity)
+  (match (and (has-collider? entity)
+              (pieces-in entity (- far) (- far) (* 2 far) (* 2 far) most-pieces))
+    ((or #f ()) #f)
+    (pieces (bounds-of (append-map piece-outline pieces)))))
+
+(define (collider-at? entity x y)
+  (and (< (max (abs x) (abs y)) far)
+       (any (lambda (piece) (encloses? (piece-outline piece) x y))
+            (or (pieces-in entity x y 0 0 most-pieces) '()))))
 
 (define (tile-map? entity)
   "Return true if ENTITY is a tile map whose cells have a position and a size."
@@ -77,6 +126,7 @@
                   (receive bounds (tile-bounds entity) (apply cell-outline entity bounds)))
              (sprite-outline entity x y)
              (box-outline entity x y)
+             (and=> (collider-bounds entity) (lambda (box) (apply corners box)))
              (corners (- x near) (- y near) (* 2 near) (* 2 near))))))
 
 (define (encloses? outline x y)
@@ -118,9 +168,11 @@ for more; or #f if it is not there."
               (list 0 (layer 'tilemap) (%entity-slot entity))))
         ((and (under? sprite-outline) (not (any hidden? (lineage entity))))
          (list 3 (layer 'sprite) (- (distance)) (length (lineage entity))))
-        ((under? box-outline)
-         (match (projection-ref entity 'box)
-           ((_ _ width height) (list 2 (- (* width height)) (- (distance))))))
+        ((if (has-collider? entity)
+             (and (collider-at? entity x y) (collider-bounds entity))
+             (and (under? box-outline) (projection-ref entity 'box)))
+         => (match-lambda
+              ((_ _ width height) (list 2 (- (* width height)) (- (distance))))))
         (else (and (<= (distance) (* pick-radius (pixel-size)))
                    (list 1 0 (- (distance)))))))
 
@@ -134,6 +186,10 @@ for more; or #f if it is not there."
   (define found
     (append (tile-maps)
             (entities-with-own-box)
+            (if (shapes?)
+                (filter (lambda (entity) (collider-at? entity x y))
+                        (entities (stock-component 'collider)))
+                '())
             (match (schema 'position 'x 'y)
               (#f '())
               (position

@@ -14,7 +14,7 @@
   #:use-module (reprise ui)
   #:use-module (srfi srfi-1))
 
-(define types '(f64 f32 i32 bool entity symbol value grid))
+(define types '(f64 f32 i32 bool entity symbol value grid shape))
 
 (define-cached (owners) (definitions 'component 'resource))
 (define-cached (fields-of owner) (component-fields owner))

@@ -12,21 +12,41 @@
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal gameplay events)
   #:use-module (reprise internal world components)
+  #:use-module (srfi srfi-1)
   #:export (move-bodies!
             physics-schemas
             make-search-filter
             entities-in
             entities-near
             overlapping
-            cast-ray))
+            cast-ray
+            cast-shape
+            shapes?
+            pieces-in))
+
+(define (component-with? name . fields)
+  "Return true if there is a component NAME with FIELDS, each a name and a type."
+  (let ((component (and=> (lookup name 'component) definition-handle)))
+    (and component
+         (every (match-lambda ((field . type) (eq? (field-type component field) type)))
+                fields))))
+
+(define (shapes?)
+  "Return true if the game has (reprise shapes).  Without it, the names of its components are
+free for the game's own."
+  (component-with? 'collider '(shape . shape)))
 
 (define-derived (physics-schemas)
   (define (schema name)
     (component-schema (definition-handle (require-definition name 'component))))
+  (define (of-shapes name . fields)
+    (and (shapes?) (apply component-with? name fields) (schema name)))
   (%physics-stock (vector (schema 'position) (schema 'hitbox)
                           (and (lookup 'tilemap 'component) (schema 'tilemap))
                           (schema 'velocity) (schema 'body) (schema 'solid)
-                          (schema 'trigger))))
+                          (schema 'trigger) (of-shapes 'collider)
+                          (of-shapes 'footing '(steepest . f64) '(step . f64))
+                          (of-shapes 'bounce '(restitution . f64) '(threshold . f64)))))
 
 (define (emit-named! name . fields)
   (emit! (apply (definition-handle (require-definition name 'event)) fields)))
@@ -42,7 +62,7 @@
                   #:crushed? (eq? kind 'crushed)))))
 
 (define (move-bodies!)
-  "Move everything that has a position, a hitbox and a velocity on by one tick, and emit
+  "Move everything that has a position, a shape and a velocity on by one tick, and emit
 the collisions and the triggers' events.  Call it from a system with an empty query."
   (when (editing?)
     (fail "`move-bodies!' belongs in a system; `step!' runs those"))
@@ -84,3 +104,14 @@ it.  WITH and WITHOUT are as for `entities-in'."
 TO-Y, or #f.  The ray passes out of what it starts in.  WITH and WITHOUT are as for
 `entities-in'."
   (%cast-ray (physics-schemas) (schemas with) (schemas without) x y to-x to-y))
+
+(define-with-points (cast-shape shape (x y) (to-x to-y) #:key (with '()) (without '()))
+  "Return (entity x y normal-x normal-y) for the first thing that SHAPE would meet on its way
+from X, Y to TO-X, TO-Y, and where it would be then; or #f.  SHAPE may be an entity, whose
+groups and mask then count.  WITH and WITHOUT are as for `entities-in'."
+  (%cast-shape (physics-schemas) (schemas with) (schemas without) shape x y to-x to-y))
+
+(define (pieces-in entity x y width height most)
+  "Return the convex pieces of ENTITY that are near the rectangle, each as (radius (x y) ...)
+in the world; or #f if there are more than MOST."
+  (%pieces-in (physics-schemas) entity x y width height most))

@@ -6,6 +6,7 @@
   #:use-module (reprise internal level entries)
   #:use-module (reprise internal tiled appearance)
   #:use-module (reprise internal tiled classes)
+  #:use-module (reprise internal tiled colliders)
   #:use-module (reprise internal tiled frames)
   #:use-module (reprise internal tiled geometry)
   #:use-module (reprise internal tiled layers)
@@ -70,16 +71,18 @@
               (map (match-lambda
                      (('position . fields) `(position ,@fields (z . ,(/ (- rank) 1024))))
                      (part part))
-                   (object-parts tiled object layer number
-                                 (flatten-specs
-                                  (class-specs (object-metadata object)))))))))
+                   (append (object-parts tiled object layer number
+                                         (flatten-specs
+                                          (class-specs (object-metadata object))))
+                           (object-collider tiled object name-of)))))))
 
   (define (layer-entries layer number)
     (cons (entry (layer-metadata layer)
                  `((kind . ,(layer-kind layer))
                    (parent . ,(reference (layer-group layer)))
                    (layer . ,number))
-                 (layer-parts tiled layer number))
+                 (append (layer-parts tiled layer number)
+                         (layer-collider tiled layer name-of)))
           (map (lambda (object rank) (object-entry object rank layer number))
                (objects-of layer) (iota (length (objects-of layer))))))
 

@@ -8,7 +8,9 @@
   #:use-module (reprise internal tiled objects)
   #:use-module (reprise internal tiled tilesets)
   #:use-module (srfi srfi-1)
-  #:export (map->sheet
+  #:export (alignment
+            frame-scale
+            map->sheet
             map-picture-files
             object-angle
             object-pose))

@@ -16,6 +16,7 @@
             tile-picture
             tile-area
             tile-animation
+            tile-collision
             tileset?
             tileset-picture
             tileset-tile-size
@@ -56,14 +57,15 @@
 
 ;; A tile that has its own entry in its tileset, for a picture, an animation or metadata.
 (define-record-type <tile>
-  (make-tile id metadata picture area size animation)
+  (make-tile id metadata picture area size animation collision)
   tile?
   (id tile-id)
   (metadata tile-metadata)
   (picture tile-picture)                ;in a collection, or else #f
   (area tile-area)                      ;(x y width height), or #f for all of that
   (size tile-size)                      ;(width height), or #f if the file does not say
-  (animation tile-animation))           ;each frame as (id . milliseconds)
+  (animation tile-animation)            ;each frame as (id . milliseconds)
+  (collision tile-collision))           ;the node of an object layer, for colliders.scm
 
 (define (read-tile tile)
   (define (size-at . keys)
@@ -78,7 +80,8 @@
         (make-tile own (read-metadata tile #:typed? #t) (read-picture tile)
                    (and part (append (get-both tile "" (pixels 0) 0) part))
                    (or part (size-at "imagewidth" "imageheight"))
-                   (map read-frame (get tile "animation" nodes '())))))))
+                   (map read-frame (get tile "animation" nodes '()))
+                   (get tile "objectgroup" node '()))))))
 
 (define (tile-nodes tileset)
   (match (assoc-ref tileset "tiles")

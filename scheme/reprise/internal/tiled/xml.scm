@@ -78,6 +78,7 @@
   (append (match (car element)
             ('map `(("type" . "map") ,(all "tilesets" 'tileset) ,(layers)))
             ('tileset `(("type" . "tileset") ,(all "tiles" 'tile)))
+            ('tile (only 'objectgroup))
             ('template `(("type" . "template") ,@(only 'tileset) ,@(only 'object)))
             ('layer '(("type" . "tilelayer")))
             ('objectgroup `(("type" . "objectgroup") ,(all "objects" 'object)))

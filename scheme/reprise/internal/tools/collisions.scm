@@ -1,5 +1,5 @@
-;;; The collision overlay: a tool that draws hitboxes, solid tiles, and the sides on which
-;;; bodies touch something.
+;;; The collision overlay: a tool that draws hitboxes, shapes, solid tiles, and the sides on
+;;; which bodies touch something.
 
 (define-module (reprise internal tools collisions)
   #:use-module (ice-9 match)
@@ -81,6 +81,22 @@
           (draw-cells column row columns rows)
           (for-each (lambda (row) (draw-row row from to)) (iota count first))))))
 
+(define most-pieces 2000)
+
+(define (draw-shape-of entity area)
+  "Draw the pieces of ENTITY that are in AREA, and return #f if there are too many."
+  (and=> (apply pieces-in entity (append area (list most-pieces)))
+         (lambda (pieces)
+           (let ((outlines (map piece-outline pieces)) (color (color-of entity)))
+             (for-each (lambda (outline)
+                         (draw-polygon outline color #:alpha 0.3)
+                         (draw-polygon outline color #:outline (pixel-size)))
+                       outlines)
+             (match (bounds-of (concatenate outlines))
+               ((left top width height)
+                (draw-contacts entity left top (+ left width) (+ top height))))
+             #t))))
+
 (define (physics?)
   (every (lambda (stock) (apply stock-component stock))
          '((position z) (velocity) (hitbox mask) (body dropping?) (solid one-way?)
@@ -94,9 +110,9 @@
            (all (append (if (physics?) (apply entities-in area) '())
                         (entities-with-own-box))))
       (for-each (lambda (entity)
-                  (if (tile-map? entity)
-                      (apply draw-tiles-of entity area)
-                      (draw-box-of entity)))
+                  (cond ((and (has-collider? entity) (draw-shape-of entity area)))
+                        ((tile-map? entity) (apply draw-tiles-of entity area))
+                        (else (draw-box-of entity))))
                 (take all (min most-boxes (length all)))))))
 
 (define-system run-collision-overlay () #:set collision-overlay
