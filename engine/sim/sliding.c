@@ -50,21 +50,37 @@ static rp_vector along_face(rp_vector vector, rp_vector normal) {
     return rp_minus(vector, rp_times(normal, rp_dot(vector, normal)));
 }
 
+static bool is_ground(const rp_actor *body, rp_vector normal) {
+    const double steepest = body->footing ? body->steepest : 1;
+    return normal.y < 0 && fabs(normal.x) <= -normal.y * steepest + SAME_ANGLE;
+}
+
+static bool can_slide(rp_scene *scene, const rp_actor *body, rp_vector motion,
+                      rp_vector normal) {
+    return !obstacle(scene, body, rp_times(rp_unit(along_face(motion, normal)), RP_SKIN),
+                     &(rp_collision){0});
+}
+
+/* Chooses between the faces of a corner that BODY is at. That may be on a seam, where one
+ * of them leads straight into a neighbour. */
+static bool prefers_other(rp_scene *scene, const rp_actor *body, rp_vector motion,
+                          rp_impact impact) {
+    if (body->footing && is_ground(body, impact.normal) != is_ground(body, impact.other))
+        return is_ground(body, impact.other);
+    return !can_slide(scene, body, motion, impact.normal);
+}
+
 /* Moves BODY by MOTION, or up to what stops it, which is returned. */
 static const rp_actor *advance(rp_scene *scene, rp_actor *body, rp_vector motion,
                                rp_impact *impact) {
-    rp_collision first, next;
+    rp_collision first;
     const rp_actor *stop = obstacle(scene, body, motion, &first);
     rp_vector position = rp_plus(rp_position_of(body), rp_times(motion, first.impact.time));
-    if (first.face.sign)
+    if (first.face.sign && rp_is_zero(first.impact.other))
         position.on[first.face.axis] = rp_position_against(body, first.face);
     rp_set_position(scene, body, position);
     *impact = first.impact;
-
-    /* A corner may be on a seam, where one of its faces leads straight into a neighbour. */
-    if (!rp_is_zero(impact->other) &&
-        obstacle(scene, body,
-                 rp_times(rp_unit(along_face(motion, impact->normal)), RP_SKIN), &next))
+    if (!rp_is_zero(impact->other) && prefers_other(scene, body, motion, *impact))
         impact->normal = impact->other;
     return stop;
 }
@@ -141,11 +157,6 @@ void rp_depenetrate_shape(rp_scene *scene, rp_actor *body) {
 }
 
 /* Responses. Each changes a body's velocity for the face that it has met. */
-
-static bool is_ground(const rp_actor *body, rp_vector normal) {
-    const double steepest = body->footing ? body->steepest : 1;
-    return normal.y < 0 && fabs(normal.x) <= -normal.y * steepest + SAME_ANGLE;
-}
 
 rp_hit rp_face_like(const rp_actor *body, rp_vector normal) {
     const bool level = is_ground(body, normal) || fabs(normal.x) <= normal.y + SAME_ANGLE;

@@ -53,6 +53,16 @@
       (define-system wave () #:set draw (with-shader (ripple #:depth 3) (draw-particles))))
      (begin (emit-particles! sparks 9 9) (field-ref (spawn! knight) sprite 'animation))
      run)
+    ("collision-shapes.texi"
+     ((use-modules (ice-9 match) (reprise draw) (reprise input) (reprise physics)
+                   (reprise tiles))
+      (define-image cave-sheet "knight.png" #:frame-size '(8 8))
+      (define-component player))
+     (let ((hero (spawn! rambler player (position #:x -20 #:y 154))))
+       (press-key! 'x)
+       (step!)
+       (round (field-ref hero position 'x)))
+     30.0)
     ("data.texi"
      ()
      (let ((hero (spawn! bag)))

@@ -1,8 +1,8 @@
 ;;; What systems, scripts and repairs read and write, through helpers and the engine.
 
 (use-modules (ice-9 match) (reprise game) (reprise inspect)
-             (reprise internal compiler engine-access) (srfi srfi-1) (srfi srfi-64)
-             (support harness))
+             (reprise internal compiler engine-access) (reprise shapes) (srfi srfi-1)
+             (srfi srfi-64) (support harness))
 
 (test-begin "access")
 
@@ -78,7 +78,7 @@
                                            (not (memq name stated))
                                            name))
                                     (resolve-interface (list 'reprise module)))))
-              '(cameras parents physics sprites tiles time)))
+              '(cameras parents physics shapes sprites tiles time)))
 
 (define (cells owner)
   (define (row entity)
