@@ -27,7 +27,8 @@ static bool visit_pairs(pairing *work, rp_vector motion, double margin,
             rp_convex_of_box(work->mover->box, &work->piece);
         work->search.mover =
             (rp_moving_box){rp_grown(rp_convex_bounds(&work->piece), margin), motion};
-        if (rp_search_pieces(work->shape, &work->search))
+        if (rp_overlap(rp_swept_bounds(work->search.mover, 1), work->shape->box) &&
+            rp_search_pieces(work->shape, &work->search))
             return true;
     }
     return false;

@@ -166,7 +166,7 @@ rp_hit rp_face_like(const rp_actor *body, rp_vector normal) {
 
 bool rp_rebound(rp_actor *body, rp_vector normal, rp_vector velocity) {
     const double speed = rp_dot(rp_minus(velocity, body->velocity), normal);
-    if (body->restitution == 0 || speed <= body->threshold)
+    if (!body->moves || body->restitution == 0 || speed <= body->threshold)
         return false;
     body->velocity =
         rp_plus(body->velocity, rp_times(normal, speed * (1 + body->restitution)));

@@ -22,6 +22,6 @@ and over what is no higher than STEP."
   (steepest f64 1.2) (step f64 1))
 
 (define-component bounce
-  "Has a body rebound with RESTITUTION times the speed at which it met something, if that was
-more than THRESHOLD."
+  "Has a body rebound with RESTITUTION times the speed at which it met something, if that
+was more than THRESHOLD."
   (restitution f64 1) (threshold f64))

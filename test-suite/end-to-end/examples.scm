@@ -58,11 +58,11 @@
                    (reprise tiles))
       (define-image cave-sheet "knight.png" #:frame-size '(8 8))
       (define-component player))
-     (let ((hero (spawn! rambler player (position #:x -20 #:y 154))))
+     (let ((hero (spawn! rambler player (position #:x -20 #:y 170))))
        (press-key! 'x)
        (step!)
        (round (field-ref hero position 'x)))
-     30.0)
+     14.0)
     ("data.texi"
      ()
      (let ((hero (spawn! bag)))

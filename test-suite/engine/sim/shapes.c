@@ -474,6 +474,38 @@ static void in_the_open_a_platform_never_takes_in_a_body(void **state) {
     assert_true(pushes > 300);
 }
 
+/* The sanitizers see to the rest. */
+static void the_largest_numbers_are_safe(void **state) {
+    define_stock();
+    FOR_SEEDS(40) {
+        const double sizes[] = {0.01, 1, 1e9, RP_MAX_COORDINATE};
+        const rp_convex frame = random_piece(sizes[below(3)]);
+        give_shape(spawn_map(1e9F, (rp_placement[]){{{-1, 0}, 1}, {{1000000, 0}, 2}}, 2),
+                   RP_TILE_PIECES, &frame, 1);
+        rp_entity things[8];
+        for (int i = 0; i < 8; i++) {
+            rp_convex piece = random_piece(sizes[below(3)]);
+            piece.origin = random_vector(sizes[below(4)], sizes[0]);
+            things[i] = with(i % 3 ? spawn_piece(&piece)
+                                   : spawn_box(piece.origin.x, piece.origin.y,
+                                               sizes[below(4)], sizes[below(4)]),
+                             below(4) ? RP_SOLID : RP_TRIGGER);
+            set_velocity(with(things[i], RP_VELOCITY),
+                         random_vector(sizes[below(4)], sizes[0]));
+            if (below(4))
+                with(things[i], RP_BODY);
+            if (below(2))
+                set_vector(with(things[i], RP_FOOTING), RP_FOOTING_STEEPEST, 100,
+                           sizes[below(4)]);
+            if (below(2))
+                set_vector(with(things[i], RP_BOUNCE), RP_BOUNCE_RESTITUTION, 1, 0);
+        }
+        step();
+        for (int i = 0; i < 8; i++)
+            assert_true(isfinite(rp_magnitude(place_of(things[i]))));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(queries_and_triggers_agree_with_the_oracle),
@@ -481,6 +513,7 @@ int main(void) {
         TEST(walking_on_hills_neither_hops_nor_sticks),
         TEST(sliding_never_catches_on_a_seam),
         TEST(in_the_open_a_platform_never_takes_in_a_body),
+        TEST(the_largest_numbers_are_safe),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -59,6 +59,14 @@
   (step!)
   (test-equal "passes what masks it out" '(40.0 290.0) (place hero)))
 
+(define-component collider (shape symbol 'round))
+(define-component bounce (restitution f64 1) (threshold f64))
+(scene "components that are named as those of (reprise shapes)"
+    ((floor (box 0 100 200 10 solid collider))
+     (hero (box 0 80 10 10 body collider bounce (going 0 15))))
+  (step! 2)
+  (test-equal "are the game's own" '(0.0 90.0) (place hero)))
+
 (scene "seams" ((floors (map (lambda (i) (box (* i 0.7) 10.1 0.7 1 solid)) (iota 200)))
                 (hero (box 0 0 0.3 0.9 (hitbox #:x 0.1 #:y 0.2) body heavy (going 0.35 0))))
   (step! 300)

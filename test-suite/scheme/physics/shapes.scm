@@ -160,6 +160,15 @@
   (step! 10)
   (test-assert "until that meets a wall" (assq 'crushed (heard))))
 
+(scene "a cart" ((cart (thing 0 0 (split-polygon '((0 -20) (10 0) (40 0) (50 -20) (50 5)
+                                                   (0 5)))
+                              solid (going 25 -3)))
+                 (ball (thing 25 -4 '(circle 0 0 4) body heavy velocity)))
+  (step! 20)
+  (test-equal "keeps a ball between its sides" (list cart)
+    (entities-near (field-ref ball position 'xy) 4.01 #:with (list solid)))
+  (test-equal "and out of them" '() (overlapping ball)))
+
 (scene "a bounce" ((walls (map (lambda (x) (box x -500 1 1000 solid)) '(-11 10)))
                    (ball (thing 0 0 '(circle 0 0 5) body bounce (going 27 1))))
   (step!)
@@ -192,8 +201,8 @@
 (scene "queries" ((disc (thing 0 0 '(circle 0 0 10) (hitbox #:groups 2)))
                   (corner (box 8 8 5 5))
                   (edge (box 9 0 5 5))
-                  (cup (thing 100 0 (split-polygon '((0 0) (5 0) (5 25) (25 25) (25 0) (30 0)
-                                                     (30 30) (0 30))))))
+                  (cup (thing 100 0 (split-polygon '((0 0) (5 0) (5 25) (25 25) (25 0)
+                                                     (30 0) (30 30) (0 30))))))
   (test-equal "see the shape, and not its bounds" (list (list edge) '() (list disc) '())
     (list (overlapping disc) (entities-in -9 -9 1 1) (entities-in -7 -7 0 0)
           (entities-in 110 5 10 10)))
@@ -225,7 +234,8 @@
   (test-assert "keeps the area, in pieces that a field takes"
     (every (lambda (count)
              (let* ((points (star count))
-                    (it (thing 0 0 (split-polygon (if (odd? count) points (reverse points))))))
+                    (either-way (if (odd? count) points (reverse points)))
+                    (it (thing 0 0 (split-polygon either-way))))
                (= (area points)
                   (apply + (map (compose area cdr) (cdr (field-ref it collider 'shape)))))))
            (iota 40 2)))
@@ -235,14 +245,16 @@
     (split-polygon '((0 0) (9 9) (9 0) (0 9))))
   (test-refused "and a line" "has no area" (split-polygon '((0 0) (1 1) (2 2)))))
 
-(define-template marble position velocity body heavy bounce (collider #:shape '(circle 0 0 3)))
+(define-template marble
+  position velocity body heavy bounce (collider #:shape '(circle 0 0 3)))
 
 (test-group "in a level"
   (restart! (write-file "bowl.scm" '(reprise-level 1)
                         '(entity ball marble (position #:x 3 #:y -30))
                         '(entity bowl position solid
-                                 (collider #:shape (union (capsule -40 -40 0 0 1)
-                                                          (polygon (0 0) (40 -30) (40 0)))))))
+                                 (collider
+                                  #:shape (union (capsule -40 -40 0 0 1)
+                                                 (polygon (0 0) (40 -30) (40 0)))))))
   (step! 20)
   (let ((before (snapshot)) (hash (world-hash)))
     (field-set! (named 'ball) collider 'shape '(box 0 0 2 2))
@@ -262,5 +274,23 @@
     (save-level! (in-scratch "copy.scm"))
     (restart! (in-scratch "copy.scm"))
     (test-equal "and is saved" shape (field-ref (named 'bowl) collider 'shape))))
+
+(define-system swell ((p position) (c collider) (b bounce))
+  (match c.shape
+    (('circle x y radius) (set! c.shape `(circle ,x ,y ,(+ radius 1/64))))
+    (_ #t))
+  (match (cast-shape c p.xy (+ p.xy +9i))
+    ((_ x y . _) (spawn! (position #:x x #:y y) (collider #:shape '(box 90 0 1 1))))
+    (#f #t)))
+
+(match (map-in-order (lambda (tier)
+                       (with-tier tier
+                         (restart! (in-scratch "bowl.scm"))
+                         (step! 60)
+                         (list (system-tier 'swell) (length (entities)) (world-hash))))
+                     tiers)
+  (((_ . expected) native)
+   (test-assert "a system sets, casts and spawns shapes" (> (first expected) 2))
+   (test-equal "as native code does" (cons 'native expected) native)))
 
 (test-end "shapes")

@@ -18,7 +18,8 @@
                  (image #:source "stone.png" #:width 16 #:height 8) (tile #:id 1 ,slope))
         (tileset #:firstgid 3 #:name "trees" #:tilewidth 8 #:tileheight 24 #:tilecount 1
                  (image #:source "trees.png" #:width 8 #:height 24)
-                 (tile #:id 0 (objectgroup (object #:id 1 #:x 0 #:y 4 #:width 4 #:height 6))))
+                 (tile #:id 0
+                       (objectgroup (object #:id 1 #:x 0 #:y 4 #:width 4 #:height 6))))
         ,@items))
 
 (define (thing . items)
@@ -27,7 +28,8 @@
 (define (shape) (field-ref (named 'it) collider 'shape))
 (define (tops . xs)
   "Return where a ray from above ends, at each of XS."
-  (map (lambda (x) (and=> (cast-ray x -99 x 999) (lambda (hit) (/ (round (* 8 (third hit))) 8))))
+  (map (lambda (x)
+         (and=> (cast-ray x -99 x 999) (lambda (hit) (/ (round (* 8 (third hit))) 8))))
        xs))
 
 (define-syntax-rule (test-map name expected description expression)
@@ -65,6 +67,12 @@
   (thing #:type "wall" #:gid #x80000002 #:width 32 #:height 16) (tops 104 128))
 (test-map "one whose tile has no shapes" '(84.0 #f)
   (thing #:type "wall" #:gid 1 #:width 32 #:height 16) (tops 131 133))
+(test-map "a rectangle on an isometric map is a diamond" '(polygon (0 0) (8 4) (0 8) (-8 4))
+  '(map #:orientation "isometric" #:width 2 #:height 2 #:tilewidth 16 #:tileheight 8
+        (objectgroup #:id 1 (object #:id 1 #:name "it" #:type "wall" #:x 8 #:y 0
+                                    #:width 8 #:height 8)))
+  (cons 'polygon (let ((points (cdr (shape))))
+                   (take (member '(0 0) (append points points)) (length points)))))
 (test-map "a hitbox is left alone" #f
   (thing #:type "crate" #:width 9 #:height 9) (has? (named 'it) collider))
 

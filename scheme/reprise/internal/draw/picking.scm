@@ -61,10 +61,10 @@
 
 (define (piece-outline piece)
   "Return the outline of PIECE, which is as from `pieces-in'."
-  (define half-turn (acos -1))
+  (define notch (/ (acos -1) 16))
   (define (arc middle away radius)
     (map (lambda (step)
-           (let ((point (+ middle (* away radius (make-polar 1 (* half-turn (/ step 16)))))))
+           (let ((point (+ middle (* away radius (make-polar 1 (* notch step))))))
              (list (real-part point) (imag-part point))))
          (iota 17 -8)))
   (match piece

@@ -32,8 +32,8 @@
                 fields))))
 
 (define (shapes?)
-  "Return true if the game has (reprise shapes).  Without it, the names of its components are
-free for the game's own."
+  "Return true if the game has (reprise shapes).  Without it, the names of its components
+are free for the game's own."
   (component-with? 'collider '(shape . shape)))
 
 (define-derived (physics-schemas)
@@ -106,12 +106,12 @@ TO-Y, or #f.  The ray passes out of what it starts in.  WITH and WITHOUT are as 
   (%cast-ray (physics-schemas) (schemas with) (schemas without) x y to-x to-y))
 
 (define-with-points (cast-shape shape (x y) (to-x to-y) #:key (with '()) (without '()))
-  "Return (entity x y normal-x normal-y) for the first thing that SHAPE would meet on its way
-from X, Y to TO-X, TO-Y, and where it would be then; or #f.  SHAPE may be an entity, whose
-groups and mask then count.  WITH and WITHOUT are as for `entities-in'."
+  "Return (entity x y normal-x normal-y) for the first thing that SHAPE would meet on its
+way from X, Y to TO-X, TO-Y, and where it would be then; or #f.  SHAPE may be an entity,
+whose groups and mask then count.  WITH and WITHOUT are as for `entities-in'."
   (%cast-shape (physics-schemas) (schemas with) (schemas without) shape x y to-x to-y))
 
 (define (pieces-in entity x y width height most)
-  "Return the convex pieces of ENTITY that are near the rectangle, each as (radius (x y) ...)
-in the world; or #f if there are more than MOST."
+  "Return the convex pieces of ENTITY that are near the rectangle, each as (radius (x y)
+...) in the world; or #f if there are more than MOST."
   (%pieces-in (physics-schemas) entity x y width height most))

@@ -133,4 +133,5 @@ Each is a vector, or a list of an x and a y."
     (fail "`split-polygon' takes a list of points, not ~s" points))
   (cons 'union
         (convex-pieces (map as-list points)
-                       (lambda (why) (fail "the polygon given to `split-polygon' ~a" why)))))
+                       (lambda (why)
+                         (fail "the polygon given to `split-polygon' ~a" why)))))

@@ -45,8 +45,8 @@
               objects))
 
 (define (tile-transform size scale flips middle)
-  "Return the transform from a tile of SIZE to its picture, with SCALE and FLIPS, whose centre
-is at the point MIDDLE."
+  "Return the transform from a tile of SIZE to its picture, with SCALE and FLIPS, whose
+centre is at the point MIDDLE."
   (match flips
     ((flip-x? flip-y? transposed?)
      (lambda (point)
@@ -82,9 +82,10 @@ needs an entry for each way that it can be turned."
                          (tile-transform size scale flips
                                          (+ corner (list->point
                                                     (map * '(1/2 -1/2) sides))))))))
-    (cond ((null? objects) '())
-          ((and (every = drawn cell) (zero? offset)) (list (entry (first all-flips))))
-          (else (map entry all-flips)))))
+    (filter (compose pair? cdr)
+            (map entry (cond ((null? objects) '())
+                             ((and (every = drawn cell) (zero? offset)) (take all-flips 1))
+                             (else all-flips))))))
 
 ;;; Objects.
 
@@ -115,13 +116,14 @@ Unless it is a STAND-IN?, its position is that of its sprite."
   (if (object-tile object)
       (tile-object-pieces tiled object (assq 'image (or (assq-ref given 'sprite) '())))
       (outline-pieces object
-                      (lambda (point) (turned object (- (projected point) (projected 0)))))))
+                      (lambda (point)
+                        (turned object (- (projected point) (projected 0)))))))
 
 ;;; Parts.
 
 (define (collider-parts metadata name-of wanted? shape-of)
-  "Return a list of the collider, or of nothing, for what has METADATA.  WANTED? and SHAPE-OF
-are called on the parts that its class and properties give it."
+  "Return a list of the collider, or of nothing, for what has METADATA.  WANTED? and
+SHAPE-OF are called on the parts that its class and properties give it."
   (parameterize ((error-context (metadata-context metadata)))
     (let ((given (if (shapes?)
                      (flatten-specs (append (class-specs metadata)

@@ -1,5 +1,5 @@
-;;; Turning the outline of a Tiled object into the pieces of a collision shape.  A point is a
-;;; complex number here, and a transform is an affine procedure from one to another.
+;;; Turning the outline of a Tiled object into the pieces of a collision shape.  A point is
+;;; a complex number here, and a transform is an affine procedure from one to another.
 
 (define-module (reprise internal tiled outlines)
   #:use-module (ice-9 match)
