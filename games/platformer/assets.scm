@@ -23,6 +23,8 @@
 ;;   32     fence or railing, which repeats sideways
 ;;   33     vine or chain, which repeats downwards
 ;;   34     torch
+;;   37-38  slopes that rise to the right and to the left
+;;   39-40  the ground under those
 (define-image meadow-tiles-sheet "assets/meadow-tiles.png" #:frame-size '(16 16)
   #:animations '((34 (34 35 36) #:rate 8)))
 (define-image castle-tiles-sheet "assets/castle-tiles.png" #:frame-size '(16 16)

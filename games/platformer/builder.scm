@@ -18,7 +18,7 @@
 (define brushes
   '((digit-1 earth 1) (digit-2 block 24) (digit-3 plank 21) (digit-4 spikes 23)
     (digit-5 gold coin-sheet 8) (digit-6 beetle beetle-sheet 16)
-    (digit-7 cannon cannon-sheet 16) (digit-8 flag flag-sheet 16)))
+    (digit-7 cannon cannon-sheet 16) (digit-8 flag flag-sheet 16) (digit-9 slope 37)))
 
 (define-resource palette (brush i32) (saved i32 -999))
 

@@ -14,7 +14,8 @@
 ;;; Beetles.
 
 (define (floor-at? x y)
-  (pair? (entities-in x (+ y 1) 0 0 #:with (list solid))))
+  "Return true if there is something to walk on less than a tile below X, Y."
+  (pair? (entities-in x (+ y 1) 0 (- tile 1) #:with (list solid))))
 
 (define-system walk ((w patrol) (p position) (v velocity) (b body) (s sprite) (not stunned))
   #:set playing

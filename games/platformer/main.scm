@@ -37,7 +37,7 @@
 
 (define-system land () #:set playing
   (for-each-event (c collision)
-    (when (and (has? c.who hero) (= c.normal-y -1))
+    (when (and (has? c.who hero) (< c.normal-y -0.7))
       (emit! (landing #:who c.who))
       (when (> c.speed 150) (puff! dust c.who land-sound)))))
 

@@ -4,11 +4,13 @@
   #:use-module (games platformer assets)
   #:use-module (ice-9 receive)
   #:use-module (reprise game)
+  #:use-module (reprise shapes)
   #:export (tile width height abyss heavy hero home dying hurtful patrol stunned gun fuse
             lift coin key lock checkpoint hint landslip stage score record film
-            backdrop terrain lens knight beetle cannon ball ferry gold door-key door flag
-            sign friend crow wish jump landing shot scored death key-taken unlocking opened
-            for-each-touch puff! place-of age lives-left? clamp level-width left-edge))
+            backdrop terrain earth lens knight beetle cannon ball ferry gold door-key door
+            flag sign friend crow wish jump landing shot scored death key-taken unlocking
+            opened for-each-touch puff! place-of age lives-left? clamp level-width
+            left-edge))
 
 (define tile 16)
 (define width 480)
@@ -54,13 +56,17 @@
 (define-template backdrop
   (position #:x (/ width -2) #:y (/ height -2)) sprite (parallax #:y 0 #:repeat-x? #t))
 (define-template terrain position (tilemap #:layer -1))
+(define-template earth
+  terrain solid
+  (collider #:shape '(tiles (37 (polygon (0 16) (16 0) (16 16)))
+                            (38 (polygon (0 0) (16 16) (0 16))))))
 (define-template lens (camera-rig #:left 0 #:top 0 #:bottom height))
 
 (define-template knight
-  hero home position velocity body heavy (standing 10 20)
+  hero home position velocity body footing heavy (standing 10 20)
   (sprite #:image hero-sheet #:animation 'idle #:layer 2))
 (define-template beetle
-  patrol hurtful trigger position velocity body heavy (standing 14 11)
+  patrol hurtful trigger position velocity body footing heavy (standing 14 11)
   (sprite #:image beetle-sheet #:animation 'walk #:layer 1))
 (define-template cannon
   gun solid position (standing 18 13) (sprite #:image cannon-sheet #:layer 1))

@@ -26,6 +26,19 @@ of its top, or #f below that.  RIM has the colours of its outline, shadow and li
   (append (series 16 (lambda (sides) (ground sides fill crust rim)))
           (map (lambda (find) (over (ground 0 fill crust rim) find)) finds)))
 
+(define (slopes fill crust rim)
+  "Return the slopes that rise to the right and to the left, and the ground under each."
+  (define (slope surface top)
+    (rect 0 0 16 16
+          (lambda (x y)
+            (let ((depth (- (+ top y) (surface x))))
+              (cond ((< depth 0) #f)
+                    ((= depth 0) (first rim))
+                    (else (or (crust x depth) (fill x y))))))))
+  (let ((surfaces (list (lambda (x) (- 15 x)) identity)))
+    (append-map (lambda (top) (map (lambda (surface) (slope surface top)) surfaces))
+                '(0 16))))
+
 (define (ledges ramp)
   (let ((board (rect 0 1 48 4 (lambda (x y)
                                 (list-ref ramp (- 4 (if (= (modulo x 16) 11) 4 y))))))
@@ -147,7 +160,8 @@ of its top, or #f below that.  RIM has the colours of its outline, shadow and li
            FFFFF..FFFFFF..F
            .....gl......gl.
            .....Gg......Gg."))))
-   torches))
+   torches
+   (slopes soil turf (tones "A"))))
 
 
 ;;; The castle.
@@ -204,4 +218,5 @@ of its top, or #f below that.  RIM has the colours of its outline, shadow and li
          (series 2 (lambda (i)
                      (at 6 (* 8 i)
                          (sprite ".43.\n4..2\n4..2\n3432\n.43.\n.42.\n.42.\n.32.")))))
-   torches))
+   torches
+   (slopes masonry coping (list night))))
