@@ -9,9 +9,6 @@
 /* How many bodies in a row a platform can push, or in a pile carry. */
 enum { LONGEST_CHAIN = 256 };
 
-/* How many of its faces a compound can push one body with in an update. */
-enum { MOST_PUSHES = 4 };
-
 /* Whether BODY is a box, and has only boxes within MARGIN of its way by MOTION. */
 static inline bool is_among_boxes(rp_scene *scene, const rp_actor *body, rp_vector motion,
                                   double margin) {
@@ -133,34 +130,30 @@ static encounters bodies_met(rp_scene *scene, const rp_actor *mover, rp_vector m
 static void push_bodies(rp_scene *scene, const rp_actor *mover, rp_vector motion,
                         rp_vector velocity, int depth);
 
-/* How the body of MET has to move to make way for what comes by MOTION. One that keeps its
- * footing is lifted by a slope, where another is pushed straight out from it. */
+/* How the body of MET has to move to make way for MOVER, which comes by MOTION. */
 static rp_vector way_to_give(const rp_actor *mover, rp_vector motion,
                              const encounter *met) {
+    if (!are_boxes(met->body, mover))
+        return rp_way_round(met->body, mover, motion);
     rp_hit face = met->face;
-    if (are_boxes(met->body, mover)) {
-        face.plane += motion.on[face.axis];
-        return rp_along(face.axis, rp_position_against(met->body, face) -
-                                       rp_position_of(met->body).on[face.axis]);
-    }
-    const double depth = rp_dot(motion, met->normal) * (1 - face.time);
-    return met->body->footing && face.axis == RP_Y && face.sign < 0
-               ? rp_along(RP_Y, depth / met->normal.y)
-               : rp_times(met->normal, depth);
+    face.plane += motion.on[face.axis];
+    const double distance =
+        rp_position_against(met->body, face) - rp_position_of(met->body).on[face.axis];
+    return rp_along(face.axis, distance * face.sign > 0 ? distance : 0);
 }
 
 /* Moves BODY by WAY, or as good as, and returns whether there was room. */
-static bool give_way(rp_scene *scene, rp_actor *body, rp_vector way) {
+static bool give_way(rp_scene *scene, rp_actor *body, const rp_actor *mover,
+                     rp_vector way) {
     if ((way.x != 0 && way.y != 0) || !is_among_boxes(scene, body, way, 0))
-        return rp_shove_shape(scene, body, way);
+        return rp_shove_shape(scene, body, mover, way);
     const rp_vector goal = rp_plus(rp_position_of(body), way);
     advance(scene, body, way, &(rp_hit){0});
     const rp_vector left = rp_minus(goal, rp_position_of(body));
     return fabs(left.x + left.y) <= RP_SKIN;
 }
 
-/* Returns whether the body of MET had to move, and could. */
-static bool push_body(rp_scene *scene, const rp_actor *mover, rp_vector motion,
+static void push_body(rp_scene *scene, const rp_actor *mover, rp_vector motion,
                       rp_vector velocity, const encounter *met, int depth) {
     rp_actor *body = met->body;
     const rp_vector way = way_to_give(mover, motion, met);
@@ -169,37 +162,26 @@ static bool push_body(rp_scene *scene, const rp_actor *mover, rp_vector motion,
         rp_record_push(scene, body, mover, met->face, met->normal, speed);
         rp_rebound(body, met->normal, velocity);
     }
-    if (rp_dot(way, met->normal) <= 0)
-        return false;
+    if (rp_is_zero(way))
+        return;
     /* Trying again for one that is stuck would take exponential time in a heap. */
     if (!body->crushed && depth < LONGEST_CHAIN)
         push_bodies(scene, body, way, velocity, depth + 1);
-    if (give_way(scene, body, way))
-        return true;
-    if (!body->crushed && !mover->one_way)
+    if (give_way(scene, body, mover, way) || body->crushed)
+        return;
+    body->crushed = true;
+    if (!mover->one_way)
         rp_scene_add_event(scene, RP_CRUSHED, body->collider.entity, mover->collider.entity,
                            met->normal, fabs(rp_dot(velocity, met->normal)));
-    body->crushed = true;
-    return false;
-}
-
-static bool is_union(const rp_actor *actor) {
-    return rp_shape_of(actor)->compound && rp_shape_of(actor)->compound->count > 1;
 }
 
 /* Pushes bodies out of the way that MOVER is about to go, by MOTION, for a platform that
- * goes at VELOCITY. Of a union, one piece may push a body into the way of another. */
+ * goes at VELOCITY. */
 static void push_bodies(rp_scene *scene, const rp_actor *mover, rp_vector motion,
                         rp_vector velocity, int depth) {
     const encounters met = bodies_met(scene, mover, motion, motion);
-    for (size_t i = 0; i < met.count; i++) {
-        encounter *at = &met.items[i];
-        int pushes =
-            depth == 0 && (is_union(mover) || is_union(at->body)) ? MOST_PUSHES : 1;
-        while (push_body(scene, mover, motion, velocity, at, depth) && --pushes > 0 &&
-               would_meet(mover, motion, at))
-            continue;
-    }
+    for (size_t i = 0; i < met.count; i++)
+        push_body(scene, mover, motion, velocity, &met.items[i], depth);
     free(met.items);
 }
 

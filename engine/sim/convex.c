@@ -54,8 +54,6 @@ typedef struct {
     side sides[2 * RP_MAX_CORNERS];
 } difference;
 
-static rp_vector tangent_of(rp_vector normal) { return (rp_vector){{-normal.y, normal.x}}; }
-
 /* Below zero if A is at a smaller angle from the x axis than B, going clockwise. */
 static double compare_angles(rp_vector a, rp_vector b) {
     const bool a_late = a.y < 0 || (a.y == 0 && a.x < 0);
@@ -138,7 +136,7 @@ static spot nearest_spot(const difference *shape) {
     spot nearest = {.distance = INFINITY};
     for (int i = 0; i < shape->count; i++) {
         const side *edge = &shape->sides[i];
-        const double along = -rp_dot(tangent_of(edge->normal), edge->from);
+        const double along = -rp_dot(rp_tangent_of(edge->normal), edge->from);
         if (along > 0 && along < edge->length && edge->gap >= -RP_SKIN) {
             if (edge->gap < nearest.distance)
                 nearest = (spot){edge->gap, edge->normal, false};
@@ -173,7 +171,7 @@ static spot enter_round(const difference *shape, rp_vector direction, double rad
         if (closing > PARALLEL) {
             const double distance = (edge->gap - radius) / closing;
             const double along =
-                rp_dot(tangent_of(edge->normal),
+                rp_dot(rp_tangent_of(edge->normal),
                        rp_minus(rp_times(direction, distance), edge->from));
             if (along >= 0 && along <= edge->length)
                 return (spot){distance, edge->normal, false};
@@ -185,7 +183,7 @@ static spot enter_round(const difference *shape, rp_vector direction, double rad
         const double distance = rp_dot(direction, edge->from) - half_chord;
         if (distance < first.distance)
             first = (spot){distance,
-                           rp_unit(rp_minus(rp_times(tangent_of(direction), -aside),
+                           rp_unit(rp_minus(rp_times(rp_tangent_of(direction), -aside),
                                             rp_times(direction, half_chord))),
                            true};
     }
@@ -308,7 +306,7 @@ static chord face_extent(const rp_convex *convex, rp_vector direction, rp_vector
 
 rp_vector rp_convex_outside_contact(const rp_convex *mover, const rp_convex *obstacle,
                                     rp_vector normal) {
-    const rp_vector tangent = tangent_of(normal);
+    const rp_vector tangent = rp_tangent_of(normal);
     const chord own = face_extent(mover, rp_times(normal, -1), tangent);
     const chord face = face_extent(obstacle, normal, tangent);
     const double middle = (rp_max(own.entry, face.entry) + rp_min(own.exit, face.exit)) / 2;

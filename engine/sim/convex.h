@@ -17,6 +17,11 @@ typedef struct {
     rp_vector corners[RP_MAX_CORNERS]; /* from the origin; clockwise, when y is down */
 } rp_convex;
 
+/* The way along a face with NORMAL, going clockwise round its shape. */
+static inline rp_vector rp_tangent_of(rp_vector normal) {
+    return (rp_vector){{-normal.y, normal.x}};
+}
+
 /* BOX may be a line or a point. */
 void rp_convex_of_box(rp_box box, rp_convex *convex);
 

@@ -43,7 +43,8 @@ typedef struct {
     rp_actor *actors;
     uint32_t count;
     double dt;
-    bool beyond_boxes; /* some actor has a compound, keeps its footing or bounces */
+    bool beyond_boxes;      /* some actor has a compound, keeps its footing or bounces */
+    const rp_actor *pusher; /* what is about to move, and so is not in the way; or NULL */
     rp_waypoint *waypoints;
     rp_spatial_hash *solids, *bodies;
     rp_id_list found; /* a scratch stack: whatever pushes on it pops that again */

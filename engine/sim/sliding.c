@@ -32,7 +32,7 @@ static const rp_actor *obstacle(rp_scene *scene, const rp_actor *body, rp_vector
         const rp_actor *other = rp_pop_actor(scene);
         const unsigned faces = rp_faces_between(body, other);
         rp_collision next;
-        if (faces &&
+        if (faces && other != scene->pusher &&
             rp_pieces_sweep_hit(rp_shape_of(body), motion, rp_shape_of(other), faces,
                                 &next) &&
             (!nearest || next.rank < first->rank ||
@@ -45,9 +45,11 @@ static const rp_actor *obstacle(rp_scene *scene, const rp_actor *body, rp_vector
     return nearest;
 }
 
-/* VECTOR without its part along NORMAL. */
+/* The part of VECTOR that is along a face. However small that is, it has the right
+ * direction, which taking away the other part would leave to rounding. */
 static rp_vector along_face(rp_vector vector, rp_vector normal) {
-    return rp_minus(vector, rp_times(normal, rp_dot(vector, normal)));
+    const rp_vector tangent = rp_tangent_of(normal);
+    return rp_times(tangent, rp_dot(vector, tangent));
 }
 
 static bool is_ground(const rp_actor *body, rp_vector normal) {
@@ -55,19 +57,35 @@ static bool is_ground(const rp_actor *body, rp_vector normal) {
     return normal.y < 0 && fabs(normal.x) <= -normal.y * steepest + SAME_ANGLE;
 }
 
-static bool can_slide(rp_scene *scene, const rp_actor *body, rp_vector motion,
-                      rp_vector normal) {
-    return !obstacle(scene, body, rp_times(rp_unit(along_face(motion, normal)), RP_SKIN),
-                     &(rp_collision){0});
+static bool leads_into(rp_vector vector, rp_vector normal) {
+    return rp_dot(rp_unit(vector), normal) < -SAME_ANGLE;
 }
 
-/* Chooses between the faces of a corner that BODY is at. That may be on a seam, where one
- * of them leads straight into a neighbour. */
-static bool prefers_other(rp_scene *scene, const rp_actor *body, rp_vector motion,
-                          rp_impact impact) {
-    if (body->footing && is_ground(body, impact.normal) != is_ground(body, impact.other))
-        return is_ground(body, impact.other);
-    return !can_slide(scene, body, motion, impact.normal);
+/* If it cannot, sets *BLOCK. */
+static bool can_slide(rp_scene *scene, const rp_actor *body, rp_vector motion,
+                      rp_vector normal, rp_collision *block) {
+    return !obstacle(scene, body, rp_times(rp_unit(along_face(motion, normal)), RP_SKIN),
+                     block);
+}
+
+/* Chooses a face at the corner that BODY has met. That may be on a seam, where its own
+ * faces lead straight into a neighbour, and only the neighbour's is really there. */
+static rp_vector normal_at_corner(rp_scene *scene, const rp_actor *body, rp_vector motion,
+                                  rp_impact corner) {
+    if (body->footing && is_ground(body, corner.normal) != is_ground(body, corner.other))
+        return is_ground(body, corner.other) ? corner.other : corner.normal;
+    rp_vector faces[6] = {corner.normal, corner.other};
+    for (int i = 0; i < 6; i++) {
+        rp_collision block = {0};
+        if (leads_into(motion, faces[i]) &&
+            can_slide(scene, body, motion, faces[i], &block))
+            return faces[i];
+        if (i < 2) {
+            faces[2 + 2 * i] = block.impact.normal;
+            faces[3 + 2 * i] = block.impact.other;
+        }
+    }
+    return corner.normal;
 }
 
 /* Moves BODY by MOTION, or up to what stops it, which is returned. */
@@ -80,8 +98,8 @@ static const rp_actor *advance(rp_scene *scene, rp_actor *body, rp_vector motion
         position.on[first.face.axis] = rp_position_against(body, first.face);
     rp_set_position(scene, body, position);
     *impact = first.impact;
-    if (!rp_is_zero(impact->other) && prefers_other(scene, body, motion, *impact))
-        impact->normal = impact->other;
+    if (!rp_is_zero(impact->other))
+        impact->normal = normal_at_corner(scene, body, motion, *impact);
     return stop;
 }
 
@@ -89,7 +107,36 @@ void rp_advance_shape(rp_scene *scene, rp_actor *body, rp_vector motion) {
     advance(scene, body, motion, &(rp_impact){0});
 }
 
-bool rp_shove_shape(rp_scene *scene, rp_actor *body, rp_vector motion) {
+/* Being pushed. */
+
+/* What goes on the ground with NORMAL, and as far across as VECTOR does. */
+static rp_vector along_ground(rp_vector vector, rp_vector normal) {
+    return (rp_vector){{vector.x, -vector.x * normal.x / normal.y}};
+}
+
+/* As the mover sees it, the body slides by the opposite motion. */
+rp_vector rp_way_round(const rp_actor *body, const rp_actor *mover, rp_vector motion) {
+    rp_shape moved = *rp_shape_of(body);
+    rp_vector rest = rp_times(motion, -1), way = {0}, last_normal = {0};
+    rp_collision hit;
+    for (int bends = 1; rp_pieces_sweep_hit(&moved, rest, rp_shape_of(mover),
+                                            rp_faces_between(body, mover), &hit);
+         bends++) {
+        const rp_vector normal = hit.impact.normal, gone = rp_times(rest, hit.impact.time);
+        const rp_vector blocked = rp_minus(rest, gone);
+        moved = rp_shifted_shape(&moved, gone);
+        rest = body->footing && is_ground(body, normal) ? along_ground(blocked, normal)
+                                                        : along_face(blocked, normal);
+        if (bends == RP_MOST_BENDS ||
+            (rp_magnitude(gone) <= RP_SKIN && leads_into(rest, last_normal)))
+            rest = (rp_vector){0};
+        way = rp_plus(way, rp_minus(rest, blocked));
+        last_normal = normal;
+    }
+    return way;
+}
+
+static bool shove(rp_scene *scene, rp_actor *body, rp_vector motion) {
     const rp_vector from = rp_position_of(body), direction = rp_unit(motion);
     const double distance = rp_magnitude(motion);
     for (int i = 0; i < MOST_SHOVES; i++) {
@@ -106,6 +153,14 @@ bool rp_shove_shape(rp_scene *scene, rp_actor *body, rp_vector motion) {
         motion = rp_times(aside, left / gain);
     }
     return false;
+}
+
+bool rp_shove_shape(rp_scene *scene, rp_actor *body, const rp_actor *pusher,
+                    rp_vector motion) {
+    scene->pusher = pusher;
+    const bool done = shove(scene, body, motion);
+    scene->pusher = NULL;
+    return done;
 }
 
 /* Getting out of solids. */
@@ -180,7 +235,7 @@ static rp_vector keep_footing(rp_actor *body, rp_vector normal) {
     rp_vector *velocity = &body->velocity;
     if (is_ground(body, normal)) {
         velocity->y = rp_min(velocity->y, 0);
-        return (rp_vector){{velocity->x, -velocity->x * normal.x / normal.y}};
+        return along_ground(*velocity, normal);
     }
     const int axis = rp_face_like(body, normal).axis;
     if (velocity->on[axis] * normal.on[axis] < 0)
@@ -248,7 +303,7 @@ static void deflect(rp_scene *scene, rp_actor *body, const rp_actor *other,
     rest->normal = normal;
 
     /* Bodies have no mass, so one gives nothing to another. */
-    if (rp_rebound(body, normal, other->body ? (rp_vector){0} : other->velocity)) {
+    if (rp_rebound(body, normal, rp_times(other->velocity, other->body ? 0 : 1))) {
         rest->velocity = rp_dot(body->velocity, normal) < 0
                              ? along_face(body->velocity, normal)
                              : body->velocity;
@@ -260,7 +315,7 @@ static void deflect(rp_scene *scene, rp_actor *body, const rp_actor *other,
         rest->velocity = body->velocity = along_face(body->velocity, normal);
 
     /* It is wedged between two faces, and if they hold it up they are its ground. */
-    if (rp_dot(rp_unit(rest->velocity), before) < -SAME_ANGLE) {
+    if (leads_into(rest->velocity, before)) {
         rest->velocity = body->velocity = (rp_vector){0};
         if (!body->touching.ground && normal.x * before.x < 0 && normal.y + before.y < 0)
             body->touching.ground = other->collider.entity;

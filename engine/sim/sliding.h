@@ -14,9 +14,14 @@ rp_hit rp_face_like(const rp_actor *body, rp_vector normal);
 /* Moves BODY by MOTION, or up to what stops it. */
 void rp_advance_shape(rp_scene *scene, rp_actor *body, rp_vector motion);
 
+/* How BODY has to move so that MOVER, which is about to go by MOTION, does not take it in.
+ * One that keeps its footing is lifted by a slope, where another is pushed out from it. */
+rp_vector rp_way_round(const rp_actor *body, const rp_actor *mover, rp_vector motion);
+
 /* Gets BODY as far in the direction of MOTION as that goes, by sliding along what is in the
- * way. Returns whether it could. */
-bool rp_shove_shape(rp_scene *scene, rp_actor *body, rp_vector motion);
+ * way. PUSHER is not. Returns whether it could. */
+bool rp_shove_shape(rp_scene *scene, rp_actor *body, const rp_actor *pusher,
+                    rp_vector motion);
 
 /* Bounces BODY off a face with NORMAL that goes at VELOCITY, and returns whether it did. */
 bool rp_rebound(rp_actor *body, rp_vector normal, rp_vector velocity);

@@ -443,12 +443,18 @@ static void sliding_never_catches_on_a_seam(void **state) {
 }
 
 static void in_the_open_a_platform_never_takes_in_a_body(void **state) {
-    enum { BODIES = 6 };
+    enum { BODIES = 6, MOST_PARTS = 3 };
     define_stock();
     size_t pushes = 0;
     FOR_SEEDS(40) {
-        rp_convex platform = random_piece(16), pieces[BODIES];
-        const rp_entity mover = with(with(spawn_piece(&platform), RP_SOLID), RP_VELOCITY);
+        const int parts = 1 + seed % MOST_PARTS;
+        rp_convex platform[MOST_PARTS], pieces[BODIES];
+        for (int i = 0; i < parts; i++)
+            platform[i] = random_piece(16);
+        const rp_entity mover = with(
+            with(give_shape(spawn(world, position), RP_UNION, platform, parts), RP_SOLID),
+            RP_VELOCITY);
+        set_vector(mover, RP_POSITION_X, 0, 0);
         rp_entity bodies[BODIES];
         for (int i = 0; i < BODIES; i++) {
             pieces[i] = random_piece(6);
@@ -459,13 +465,14 @@ static void in_the_open_a_platform_never_takes_in_a_body(void **state) {
         }
         for (int tick = 0; tick < 20; tick++) {
             set_velocity(
-                mover, rp_times(rp_minus(place_of(bodies[below(BODIES)]), platform.origin),
+                mover, rp_times(rp_minus(place_of(bodies[below(BODIES)]), place_of(mover)),
                                 between(0, 2, 0.5)));
             step();
-            platform.origin = place_of(mover);
+            for (int i = 0; i < parts; i++)
+                platform[i].origin = place_of(mover);
             for (int i = 0; i < BODIES; i++) {
                 pieces[i].origin = place_of(bodies[i]);
-                assert_true(gap_between(&pieces[i], &platform) > -DEEP);
+                assert_false(is_in_any(&pieces[i], platform, parts, DEEP));
             }
             for (size_t i = 0; i < result.event_count; i++, pushes++)
                 assert_int_equal(result.events[i].kind, RP_COLLIDED);

@@ -160,14 +160,14 @@
   (step! 10)
   (test-assert "until that meets a wall" (assq 'crushed (heard))))
 
-(scene "a cart" ((cart (thing 0 0 (split-polygon '((0 -20) (10 0) (40 0) (50 -20) (50 5)
-                                                   (0 5)))
+(scene "a cart" ((cart (thing 0 0 (split-polygon '((10 -20) (11 -20) (11 0) (39 0) (39 -20)
+                                                   (40 -20) (40 5) (10 5)))
                               solid (going 25 -3)))
                  (ball (thing 25 -4 '(circle 0 0 4) body heavy velocity)))
   (step! 20)
   (test-equal "keeps a ball between its sides" (list cart)
     (entities-near (field-ref ball position 'xy) 4.01 #:with (list solid)))
-  (test-equal "and out of them" '() (overlapping ball)))
+  (test-equal "and out of them" '(() #f) (list (overlapping ball) (assq 'crushed (heard)))))
 
 (scene "a bounce" ((walls (map (lambda (x) (box x -500 1 1000 solid)) '(-11 10)))
                    (ball (thing 0 0 '(circle 0 0 5) body bounce (going 27 1))))
