@@ -27,9 +27,9 @@
     (xdotool "key" "Return")
     (once "and skips it" '(mode-on? 'playing))
 
-    (xdotool "keydown" "Right")
-    (once "the right arrow runs to a wall" '(= (hero-field body 'side) 1))
-    (xdotool "keyup" "Right")
+    (xdotool "keydown" "Left")
+    (once "the left arrow runs to the end of the level" '(= (hero-field position 'x) 5))
+    (xdotool "keyup" "Left")
     (once "and letting go stops" '(not (action-down? run)))
 
     (define (mouse-at! x y)
