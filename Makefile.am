@@ -22,7 +22,8 @@ doc_reprise_TEXINFOS = $(addprefix doc/, installing.texi tutorial.texi concepts.
   levels.texi rules.texi repairs.texi stock-rules.texi evidence.texi monitor.texi testing.texi \
   learning.texi \
   input.texi drawing.texi views.texi parents.texi tiles.texi tiled.texi physics.texi \
-  aseprite.texi canvases.texi ldtk.texi questions.texi scripts.texi vectors.texi \
+  aseprite.texi canvases.texi collision-shapes.texi ldtk.texi \
+  questions.texi scripts.texi vectors.texi \
   sound.texi workbench.texi inspect.texi profile.texi watches.texi tools.texi panels.texi \
   games.texi shipping.texi formats.texi speed.texi limits.texi boxes.png cards.png \
   explored.png faults.png future.png island.png meteors.png platformer.png \

@@ -82,6 +82,16 @@
               (glowing (seen 184 120 'show-glowing)))
          (list swapped (< 0 glowing #x808080) (seen 160 120) (> (seen 102 102) #xe00000))))
      (#x00ff00 #t #x303050 #t))
+    ("collision-shapes.texi"
+     ((use-modules (ice-9 match) (reprise draw) (reprise input) (reprise physics)
+                   (reprise tiles))
+      (define-image cave-sheet "knight.png" #:frame-size '(8 8))
+      (define-component player))
+     (let ((hero (spawn! rambler player (position #:x -20 #:y 170))))
+       (press-key! 'x)
+       (step!)
+       (round (field-ref hero position 'x)))
+     14.0)
     ("data.texi"
      ()
      (let ((hero (spawn! bag)))

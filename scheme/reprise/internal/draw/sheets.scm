@@ -136,7 +136,7 @@ noted for the asset being loaded."
 
 (define (borrowed-sheet name handle)
   "Return a sheet for HANDLE, which has one frame, and which its owner will free."
-  (sheet name handle #t 1 '(0)))
+  (sheet name handle #t 1 '(0) '() #f))
 
 (define (free-sheet sheet)
   (%free-sheet (sheet-handle sheet)))
