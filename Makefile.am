@@ -54,3 +54,14 @@ EXTRA_DIST += build-aux/check-installation
 installcheck-local:
 	$(SHELL) $(srcdir)/build-aux/check-installation '$(bindir)' '$(guilemoduledir)' \
 	  '$(guileobjectdir)' '$(guileextensiondir)' '$(infodir)' '$(man1dir)' '$(emacsdir)'
+
+# The README's animation.  This writes in the source tree, and needs ImageMagick.
+EXTRA_DIST += doc/jump.gif doc/jump.scm
+
+animation: all
+	rm -rf frames && mkdir frames && cd frames && \
+	  ../pre-inst-env reprise script $(abs_srcdir)/doc/jump.scm && \
+	  convert -delay 5 frame-*.png +dither +remap -layers Optimize $(abs_srcdir)/doc/jump.gif
+	rm -r frames
+
+.PHONY: animation

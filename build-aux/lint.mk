@@ -6,7 +6,7 @@ c_other = $(c_tests:.test=.c) test-suite/bench/baseline.c \
   $(filter %.c %.h, $(test_support))
 scheme_unbuilt = $(stock_modules) $(uncompiled_rule_modules) $(scheme_tests) $(benchmarks) \
   $(fuzzers) $(players) $(filter %.scm, $(test_support)) $(asset_sources) \
-  $(filter-out games/starter/tests/%, $(game_modules))
+  doc/jump.scm $(filter-out games/starter/tests/%, $(game_modules))
 shell_all = dev .ci/run build-aux/pre-inst-env.in build-aux/check-installation \
   test-suite/support/bare-root.sh
 
