@@ -426,8 +426,6 @@ file's, ON-FORM is called on each form before that runs, and returns a thunk to 
          (register-sites! (unit-site-owners unit) (unit-file unit))
          (note-references! (unit-references unit))
          (for-each note-values! (unit-forms unit))
-         (unless on-form
-           (for-each warn-if-hiding (unit-forms unit)))
          (for-each note-version! (unit-forms unit))
          (unless on-form
            (note-repl-forms! (unit-forms unit)))

@@ -53,11 +53,9 @@
 (define (version-clock version)
   (strftime "%T" (localtime (version-time version))))
 
-(define (warn-if-hiding form)
-  "Warn if FORM, from a REPL, was likely meant for the module that its name is imported
-from."
-  (define name (defined-name (form-syntax form)))
-  (define module (resolve-module (form-module form) #f))
+(define (warn-if-hiding form module)
+  "Warn if the syntax FORM was likely meant for a module that MODULE imports its name from."
+  (define name (defined-name form))
   (match (versions-of name)
     (((= version-module home) . _)
      (when (and (not (eq? home module))

@@ -12,6 +12,7 @@
   #:use-module (reprise internal game game)
   #:use-module (reprise internal load compile)
   #:use-module (reprise internal load loader)
+  #:use-module (reprise internal load versions)
   #:use-module (reprise internal tick controls)
   #:use-module (reprise internal timeline snapshots)
   #:use-module (srfi srfi-9)
@@ -110,7 +111,8 @@ called on the game's thread, with a thunk that runs the form."
           (call-with-batch '() (lambda ()
                                  (on-rollback (unit-restorer unit))
                                  (run-unit unit)))
-          (run-unit unit)))
+          (begin (for-each (lambda (form) (warn-if-hiding form module)) forms)
+                 (run-unit unit))))
     (call-on-game-thread
      (lambda ()
        (with-activity activity
