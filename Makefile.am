@@ -22,7 +22,8 @@ doc_reprise_TEXINFOS = $(addprefix doc/, installing.texi tutorial.texi concepts.
   levels.texi rules.texi repairs.texi stock-rules.texi evidence.texi monitor.texi testing.texi \
   learning.texi \
   input.texi drawing.texi views.texi parents.texi tiles.texi tiled.texi physics.texi \
-  canvases.texi questions.texi scripts.texi vectors.texi \
+  aseprite.texi canvases.texi collision-shapes.texi ldtk.texi \
+  questions.texi scripts.texi vectors.texi \
   sound.texi workbench.texi inspect.texi profile.texi watches.texi tools.texi panels.texi \
   games.texi shipping.texi formats.texi speed.texi limits.texi boxes.png cards.png \
   explored.png faults.png future.png island.png meteors.png platformer.png \
@@ -53,3 +54,14 @@ EXTRA_DIST += build-aux/check-installation
 installcheck-local:
 	$(SHELL) $(srcdir)/build-aux/check-installation '$(bindir)' '$(guilemoduledir)' \
 	  '$(guileobjectdir)' '$(guileextensiondir)' '$(infodir)' '$(man1dir)' '$(emacsdir)'
+
+# The README's animation.  This writes in the source tree, and needs ImageMagick.
+EXTRA_DIST += doc/jump.gif doc/jump.scm
+
+animation: all
+	rm -rf frames && mkdir frames && cd frames && \
+	  ../pre-inst-env reprise script $(abs_srcdir)/doc/jump.scm && \
+	  convert -delay 5 frame-*.png +dither +remap -layers Optimize $(abs_srcdir)/doc/jump.gif
+	rm -r frames
+
+.PHONY: animation

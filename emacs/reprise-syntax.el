@@ -25,7 +25,7 @@
 
 (defconst reprise--definer
   (rx "define-"
-      (or "action" "component" "event" "font" "game" "image" "menu" "mode" "panel"
+      (or "action" "canvas" "component" "event" "font" "game" "image" "menu" "mode" "panel"
           "particles" "projection" "publication" "resource" "script" "set" "shader" "sound"
           "system" "template" "view"
           (seq (* (+ alpha) "-") (or "rule" "repair"))))

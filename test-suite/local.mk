@@ -66,6 +66,7 @@ scheme_tests = \
   test-suite/scheme/debug/watches.scm \
   test-suite/scheme/definitions/definitions.scm \
   test-suite/scheme/draw/canvases.scm \
+  test-suite/scheme/draw/aseprite.scm \
   test-suite/scheme/draw/children.scm \
   test-suite/scheme/draw/drawing.scm \
   test-suite/scheme/draw/following.scm \
@@ -118,6 +119,7 @@ scheme_tests = \
   test-suite/scheme/physics/flow-fields.scm \
   test-suite/scheme/physics/paths.scm \
   test-suite/scheme/physics/physics.scm \
+  test-suite/scheme/physics/shapes.scm \
   test-suite/scheme/records/redefining.scm \
   test-suite/scheme/replay/recorded.scm \
   test-suite/scheme/replay/recordings.scm \
@@ -144,9 +146,11 @@ scheme_tests = \
   test-suite/scheme/systems/profile.scm \
   test-suite/scheme/systems/release.scm \
   test-suite/scheme/tick/time.scm \
+  test-suite/scheme/tiled/colliders.scm \
   test-suite/scheme/tiled/tiled.scm \
   test-suite/scheme/timeline/model.scm \
   test-suite/scheme/timeline/timeline.scm \
+  test-suite/scheme/ldtk/ldtk.scm \
   test-suite/scheme/learn/evidence.scm \
   test-suite/scheme/learn/findings.scm \
   test-suite/scheme/learn/limits.scm \
@@ -172,6 +176,7 @@ c_tests = \
   test-suite/engine/sim/motion.test \
   test-suite/engine/sim/nearest.test \
   test-suite/engine/sim/path.test \
+  test-suite/engine/sim/shapes.test \
   test-suite/engine/sim/spatial-cache.test \
   test-suite/engine/sim/spatial-hash.test \
   test-suite/engine/sines.test \
@@ -189,6 +194,7 @@ c_tests = \
 
 test_support = \
   $(addprefix test-suite/support/, arguments.scm bare-root.sh bounce.scm contexts.scm \
+    aseprite.scm bytes.scm ldtk.scm \
     coroutines.scm scripts.scm \
     commands.scm emacs.scm examples.scm find-geiser.el fixture.h fonts.conf geiser-session.el \
     harness.scm learning.scm maps.scm matcher.scm mutations.scm mutations-of-guile.scm \

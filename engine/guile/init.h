@@ -62,6 +62,7 @@ void rp_init_meshes(void);
 void rp_init_interpolation(void);
 void rp_init_shapes(void);
 void rp_init_sheets(void);
+void rp_init_aseprite(void);
 void rp_init_rendering(void);
 void rp_init_text(void);
 

@@ -1,7 +1,7 @@
 ;;; From `reprise new' to a pack that runs where nothing is installed.
 
 (use-modules (ice-9 ftw) (ice-9 regex) (srfi srfi-1) (srfi srfi-64)
-             (support fonts) (support harness) (support maps) (support process))
+             (support fonts) (support harness) (support ldtk) (support maps) (support process))
 
 (test-begin "shipping")
 
@@ -47,7 +47,8 @@
 (write-file "work/shared/count.scm"
             '(define-module (shared count)
                #:use-module (reprise) #:use-module (reprise draw)
-               #:use-module (reprise tiled) #:use-module (reprise tiles))
+               #:use-module (reprise ldtk) #:use-module (reprise tiled)
+               #:use-module (reprise tiles))
             '(define-font lettering "../pixel.bdf")
             '(define-image stone "../stone.png")
             '(define-system measure () #:set start
@@ -69,7 +70,10 @@
                (press-key! 'right)
                (format #t "play ~a, ~a~%" p.count (system-tier 'drift)))
             '(define-system descend ()
+               (when (= (current-tick) 198) (load-level! "world.ldtk#Deep"))
                (when (= (current-tick) 199) (load-level! "cave.tmx")))
+            '(define-system sound-depth ((l ldtk)) #:set start
+               (format #t "level ~a~%" l.name))
             '(define-system survey ((entity e) tilemap) #:set start
                (format #t "cost ~a~%"
                        (tiled-property (tileset-tile (tile-ref e 0 0)) 'cost)))
@@ -87,6 +91,10 @@
                    #:tilewidth 8 #:tileheight 8
                    (tileset #:firstgid 1 #:source "../stone.tsj")
                    (layer #:id 1 #:name "ground" #:width 1 #:height 1 (cells 1))))
+(write-json "work/deep.ldtkl" (ldtk-level "Deep" '()))
+(write-ldtk "work/Ça 2/world.ldtk"
+            (list (ldtk-level "Deep" '() #:layerInstances 'null
+                              #:externalRelPath "../deep.ldtkl")))
 (write-file "work/Ça 2/.secret")
 (write-file "work/Ça 2/explored/map.png")
 (write-file "work/Ça 2/level.recovered.scm")
@@ -133,8 +141,8 @@ __attribute__((constructor)) void open_it(void) { dlopen(\"libSDL-later.so\", RT
   (scandir (in-vicinity pack folder) (lambda (name) (not (member name '("." ".."))))))
 
 (test-equal "has what the game uses, and no more"
-  '(("pixel.bdf" "shared" "stone.png" "stone.tsj" "Ça 2")
-    ("cave.tmx" "level.scm" "main.scm" "words.json"))
+  '(("deep.ldtkl" "pixel.bdf" "shared" "stone.png" "stone.tsj" "Ça 2")
+    ("cave.tmx" "level.scm" "main.scm" "words.json" "world.ldtk"))
   (map (lambda (folder) (sort (files-in folder) string<?)) '("game" "game/Ça 2")))
 (test-equal "has the fonts for its letters, and no others"
   '("0-DejaVuSans.ttf" "1-kana.bdf" "list.scm" "thbrk.tri")
@@ -172,8 +180,9 @@ __attribute__((constructor)) void open_it(void) { dlopen(\"libSDL-later.so\", RT
     (test-match "with its rules on" "off-screen" output)
     (test-match "reads a PNG" "stone \\(48 12\\)" output)
     (test-match "finds a letter in a font that it has brought" "kana 7.0" output)
+    (test-match "and a level from LDtk" "level deep" output)
     (test-match "and reads a map from Tiled" "cost 5" output)
-    (test-equal "compiles none of its files" (list 14 before)
+    (test-equal "compiles none of its files" (list 15 before)
       (list (length before) (compiled))))
   (test-match "remembers the player" "play 2" (player "--headless" "--ticks" "1"))
   (test-match "offers no REPL" "^2 .*no option --listen" (player "--listen"))
