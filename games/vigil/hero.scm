@@ -27,10 +27,10 @@ within PULL.  For SAFE seconds more nothing hurts her, and for WINDED she cannot
 
 ;;; Moving.
 
-(define-action move-up w up pad-left-stick-up pad-up)
-(define-action move-left a left pad-left-stick-left pad-left)
-(define-action move-down s down pad-left-stick-down pad-down)
-(define-action move-right d right pad-left-stick-right pad-right)
+(define-action move-up w up pad-up pad-left-stick-up)
+(define-action move-left a left pad-left pad-left-stick-left)
+(define-action move-down s down pad-down pad-left-stick-down)
+(define-action move-right d right pad-right pad-left-stick-right)
 (define-action dash space left-shift pad-a)
 
 (define dash-speed 420)

@@ -93,6 +93,9 @@
               controls))
 
 (test-group "what a game can add"
+  (test-equal "the names of controls are translated" '("JUMP" "SPACE, UP, PAD A")
+    (let ((item (fifth (option-items #:actions '(jump) #:translate string-upcase))))
+      (list (menu-item-text item) (menu-item-value item))))
   (begin!)
   (test-equal "an event tells of each thing that the player does, and of nothing else"
               '((title move) (title change) (title move) (title choose) (title back))

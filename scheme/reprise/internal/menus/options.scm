@@ -18,11 +18,12 @@
               (string-split (symbol->string name) #\-))
     ((first . rest) (string-join (cons (string-titlecase first) rest)))))
 
-(define (controls->text controls)
+(define (controls->text controls translate)
   "The first two keys and the first button say enough."
   (define (some count controls) (take controls (min count (length controls))))
-  (string-join (map name->words (append (some 2 (filter key? controls))
-                                        (some 1 (remove key? controls))))
+  (string-join (map (compose translate name->words)
+                    (append (some 2 (filter key? controls))
+                            (some 1 (remove key? controls))))
                ", "))
 
 (define (sides action)
@@ -30,7 +31,7 @@
   (match (check-bindings (action-bindings action))
     ((negative . positive) (list negative positive))))
 
-(define* (menu-binding text action #:optional (side 'positive))
+(define* (menu-binding text action #:optional (side 'positive) #:key (translate identity))
   "Return an item that shows the controls on SIDE of ACTION, and binds the next that is
 pressed in the place of those of its device."
   (match-let (((negative positive) (sides action)))
@@ -49,7 +50,8 @@ pressed in the place of those of its device."
                                  ('negative negative)
                                  ('positive positive)
                                  (_ (fail "a side is `negative' or `positive', not ~s"
-                                          side))))
+                                          side)))
+                               translate)
                bind!)))
 
 (define* (option-items #:key (actions (map definition-name (definitions 'action)))
@@ -61,11 +63,13 @@ the text to show for each English one."
                  (match (player-setting name) ((? real? volume) volume) (_ 1))
                  (lambda (value) (set-player-setting! name value))))
   (define (bindings action)
-    (let ((words (name->words (if (handle? action) (handle-name action) action))))
-      (if (null? (first (sides action)))
-          (menu-binding (translate words) action)
-          (list (menu-binding (translate (string-append words " -")) action 'negative)
-                (menu-binding (translate (string-append words " +")) action)))))
+    (define (binding suffix side)
+      (let ((words (name->words (if (handle? action) (handle-name action) action))))
+        (menu-binding (translate (string-append words suffix)) action side
+                      #:translate translate)))
+    (if (null? (first (sides action)))
+        (binding "" 'positive)
+        (list (binding " -" 'negative) (binding " +" 'positive))))
   (define (reset!)
     (for-each (lambda (action) (set-player-bindings! action #f)) actions))
   (flatten-items
