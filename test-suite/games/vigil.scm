@@ -8,10 +8,11 @@
 (define warnings (open-output-string))
 (define error-port (set-current-error-port warnings))
 
-;; Compiling takes longer than it saves, and native.scm replays the win in both tiers.
-(highest-tier 'bytecode)
-
+;; Only the crowd's systems repay their compiling.  native.scm tries all in both tiers.
+(patience (* 1000 internal-time-units-per-second))
 (load-game (in-source "games/vigil"))
+(for-each system-tier '(chase jostle drift gather expire))
+
 (use-modules (games vigil embers)
              (games vigil foes)
              (games vigil gifts)

@@ -25,6 +25,7 @@
   #:use-module (reprise internal gameplay queries)
   #:use-module (srfi srfi-9)
   #:export (highest-tier
+            patience
             make-system-runner
             make-procedure-runner
             make-script-runner
@@ -57,10 +58,11 @@
   (library runner-library set-runner-library!) ;that was linked last
   (linked runner-linked set-runner-linked!))
 
-(define patience (quotient internal-time-units-per-second 1000))
+;; How long a new definition runs as bytecode before it is compiled, in internal units.
+(define patience (make-parameter (quotient internal-time-units-per-second 1000)))
 
 (define* (make-runner bytecode build link wanted? #:optional eager?)
-  (let ((runner (%make-runner bytecode build link wanted? (if eager? 0 patience)
+  (let ((runner (%make-runner bytecode build link wanted? (if eager? 0 (patience))
                               (make-variable #f) #f '(#f) #f #f #f)))
     (start-afresh! runner #t)
     runner))
