@@ -47,10 +47,12 @@ lint/%.cpp.stamp: %.cpp $(filter %.h, $(c_source)) .clang-tidy
 lint-modules: $(objects) $(rule_objects)
 	grep -H . $(^:=.log); test $$? = 1
 
+# An `include' is looked for from the top of the source.
 lint/%.scm.stamp: %.scm $(objects) $(rule_objects)
 	@$(MKDIR_P) $(@D)
-	GUILE_AUTO_COMPILE=0 ./pre-inst-env $(GUILD) compile -O1 $(GUILE_WARNINGS) \
-	  -L $(srcdir) -L $(srcdir)/test-suite -o $@.go $< >/dev/null 2>$@.log; \
+	(cd $(srcdir) && GUILE_AUTO_COMPILE=0 $(abs_builddir)/pre-inst-env $(GUILD) compile -O1 \
+	  $(GUILE_WARNINGS) -L . -L test-suite -o $(abs_builddir)/$@.go $*.scm) \
+	  >/dev/null 2>$@.log; \
 	  status=$$?; cat $@.log; test $$status = 0 && test ! -s $@.log
 	@touch $@
 

@@ -63,8 +63,8 @@ its touch does HARM.  FLINCHED counts the first moments after a blow."
   (set! v.xy (rotate v.xy (* 5 dt (sin (+ s.since (* 4 dt (game-time))))))))
 
 (define-system jostle (chaser (f foe) (p position) (v velocity)) #:set combat
-  (with-entity (nearest-entity f (chaser) #:within 13) ((other position))
-    (set! v.xy (+ v.xy (* (/ 260 f.weight) dt (toward other.xy p.xy))))))
+  (with-entity (nearest-entity f (chaser) #:within (* 2.3 f.girth)) ((other position))
+    (set! v.xy (+ v.xy (* 260 dt (toward other.xy p.xy))))))
 
 (define-system flinch ((f foe) (s sprite)) #:set combat
   (when (< f.flinched 0.4)
