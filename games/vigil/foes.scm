@@ -7,7 +7,7 @@
   #:use-module (games vigil hero)
   #:use-module (games vigil world)
   #:use-module (reprise game)
-  #:export (foe chaser monster shade moth skeleton witch golem hex slain
+  #:export (foe monster shade moth skeleton witch golem hex slain
             summon! cast-hex! foe-touching fresh? health-left strike! blast!))
 
 (define-component foe

@@ -8,7 +8,7 @@
   #:use-module (games vigil world)
   #:use-module (reprise game)
   #:use-module (srfi srfi-9)
-  #:export (weapon-name weapon-ready set-weapon-ready! attacked
+  #:export (weapon-name set-weapon-ready! attacked
             spark-thrower firefly-jar hand-bell storm-glass))
 
 ;; ATTACK is called on the hero every PERIOD seconds, and returns #f if it found nothing to
