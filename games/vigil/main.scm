@@ -106,7 +106,8 @@
     (push-mode! paused)))
 
 (define (save-and-quit!)
-  ;; The world is saved with this menu up, so the player has a moment after loading it.
+  (pop-mode!)
+  (push-mode! paused)                   ;afresh, so that the saved game opens on Resume
   (save-world! 'night)
   (restart!))
 

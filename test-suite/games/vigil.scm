@@ -101,7 +101,7 @@
   (tap! 'return)
   (test-equal "continues paused" '(paused 39 50.0)
     (list (current-mode) (hero-ref 'kills) (hero-ref 'health)))
-  (tap! 'escape)
+  (tap! 'return)
   (slay! 1)
   (test-equal "with what a charm's closure had counted" 52.0 (hero-ref 'health)))
 
