@@ -82,7 +82,10 @@ in no file, as at a REPL, the current module's file stands in for it."
                              (_ (if (memq (frame-procedure-name frame) native-callers)
                                     'native
                                     '())))))
-      ('native (native-frames (car (frame-arguments frame))))
+      ;; One that is stopped as it returns has its value in the place of its arguments.
+      ('native (match (false-if-exception (frame-arguments frame))
+                 (((? vector? trace) . _) (native-frames trace))
+                 (_ '())))
       (found found))))
 
 (define native-callers '(%run-native %run-systems! %run-rules! %take-turns!))
