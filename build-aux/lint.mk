@@ -29,16 +29,19 @@ lint-layers:
 	cd $(srcdir) && $(GUILE) --no-auto-compile -s build-aux/check-imports.scm \
 	  build-aux/layers $(modules) $(stock_modules)
 
+# The analyzer's budget for each function is that of its shallow mode, which halves the time.
+tidy_flags = $(AM_CPPFLAGS) -Xclang -analyzer-config -Xclang max-nodes=75000
+
 lint/%.c.stamp: %.c $(filter %.h, $(c_source)) .clang-tidy
 	@$(MKDIR_P) $(@D)
 	$(CC) $(AM_CPPFLAGS) $(AM_CFLAGS) -O2 -Werror -c -o /dev/null $<
-	clang-tidy --quiet $< -- $(AM_CPPFLAGS) -std=c11 2>$@.log
+	clang-tidy --quiet $< -- $(tidy_flags) -std=c11 2>$@.log
 	@touch $@
 
 lint/%.cpp.stamp: %.cpp $(filter %.h, $(c_source)) .clang-tidy
 	@$(MKDIR_P) $(@D)
 	$(CXX) $(AM_CPPFLAGS) $(AM_CXXFLAGS) -O2 -Werror -c -o /dev/null $<
-	clang-tidy --quiet $< -- $(AM_CPPFLAGS) -std=c++17 2>$@.log
+	clang-tidy --quiet $< -- $(tidy_flags) -std=c++17 2>$@.log
 	@touch $@
 
 # Guile has no switch that makes warnings errors.  It also reports the variables that

@@ -5,6 +5,7 @@
   #:use-module (reprise internal game saved-worlds)
   #:export (world-loaded)
   #:re-export (save-world!
+               delete-world!
                load-world!
                world-saved?))
 

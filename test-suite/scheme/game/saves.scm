@@ -93,6 +93,11 @@
               (warnings-of (load-world! 'one)))
   (test-assert "and the next save sets it aside"
     (begin (warnings-of (save-world! 'one)) (file-exists? (kept "one.world.unread"))))
+  (test-equal "one is deleted, but not on a fork" '(#t #f)
+    (begin (call-with-fork (lambda () (delete-world! 'one)))
+           (let ((kept? (world-saved? 'one)))
+             (delete-world! 'one)
+             (list kept? (world-saved? 'one)))))
   (test-refused "a slot is no path" "a slot is a symbol" (save-world! '../up)))
 
 (test-group "settings"

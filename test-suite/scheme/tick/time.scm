@@ -112,4 +112,12 @@
   (begin (set! trouble restart!) (step!) (list (current-tick) (entities position))))
 (test-end)
 
+(start-afresh!)
+(write-file "fuses.scm" '(define-module (fuses) #:use-module (reprise) #:export (fuse))
+            '(define fuse (list (seconds 2) dt)))
+(test-equal "a tick rate holds for the modules that the main file imports" '(80 0.025)
+  (module-ref (load-game (write-file "slow.scm" '(use-modules (fuses) (reprise))
+                                     '(define-game #:tick-rate 40)))
+              'fuse))
+
 (test-end)

@@ -28,6 +28,7 @@
             tick-length
             dt
             current-dt
+            call-expecting-tick-rate
             current-tick-rate
             seconds))
 
@@ -80,8 +81,23 @@
                        #,documentation
                        (lambda () (checked-options #,@(option-arguments options))))))))))
 
-(define-derived (current-options)
-  (or (lookup-value 'define-game 'game) (checked-options)))
+(define default-options (checked-options))
+
+(define-derived (defined-options)
+  (lookup-value 'define-game 'game))
+
+(define (current-options)
+  (or (defined-options) default-options))
+
+(define (call-expecting-tick-rate rate thunk)
+  "Call THUNK, which loads a game whose `define-game' is going to set the tick RATE.  What
+comes before that, such as an imported module, may already use `seconds' and `dt'."
+  (define (use! options)
+    (set! default-options options)
+    (update-tick-length!))
+  (use! (checked-options #:tick-rate rate))
+  (unwind-protect (thunk)
+    (use! (checked-options))))
 
 ;; Kept apart from the options, since any thread may ask for it, and often.
 (define (tick-length)

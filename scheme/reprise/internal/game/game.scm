@@ -3,11 +3,13 @@
 (define-module (reprise internal game game)
   #:autoload (ice-9 ftw) (scandir)
   #:use-module (ice-9 match)
+  #:use-module (ice-9 textual-ports)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base files)
   #:use-module (reprise internal base folders)
   #:use-module (reprise internal base notes)
   #:use-module (reprise internal base phase)
+  #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal edit edits)
   #:use-module (reprise internal edit undo)
@@ -93,6 +95,20 @@
     (set-shared-imports! (lset-difference eq? old dropped))
     (set! game-imports '())))
 
+(define (written-tick-rate file)
+  "Return the number that is written as the #:tick-rate of FILE's `define-game', or the
+usual."
+  (define (rate-in form)
+    (match (syntax->datum form)
+      (('define-game . (= (lambda (options) (memq #:tick-rate options))
+                          (_ (? real? rate) . _)))
+       (and (<= 1 rate 1000) rate))
+      (_ #f)))
+  (or (false-if-exception
+       (and (string-contains (call-with-input-file file get-string-all) "#:tick-rate")
+            (any rate-in (read-source-file file))))
+      60))
+
 (define (load-game game)
   "Load GAME in the place of any other, restart, and return its module.  GAME is a
 file, a folder with a main.scm, or the name of a module or of an example."
@@ -111,7 +127,9 @@ file, a folder with a main.scm, or the name of a module or of an example."
     (check-not-forked "`load-game'")
     (set-project-folder! project (dirname file))
     (for-each add-to-path! (roots file))
-    (call-taking-seed (lambda () (call-with-batch '() load!)))
+    (call-expecting-tick-rate (written-tick-rate file)
+                              (lambda ()
+                                (call-taking-seed (lambda () (call-with-batch '() load!)))))
     (set-project-main-file! project file)
     (set-project-own-files! project (lset-difference equal? (loaded-files) others))
     (set-note! 'start #f)

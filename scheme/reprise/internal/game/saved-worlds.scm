@@ -22,6 +22,7 @@
   #:use-module (reprise internal timeline snapshots)
   #:use-module (rnrs bytevectors)
   #:export (save-world!
+            delete-world!
             load-world!
             world-saved?))
 
@@ -97,6 +98,17 @@ alone, and saves in ~a beside it" slot (file-name spare))
     (unless (or (forked?) (replaying?))
       (if later? (ask-for-last-look! look!) (look!))
       (effect! write!)))
+  *unspecified*)
+
+(define (delete-world! slot)
+  "Empty the player's SLOT of its world, once this tick has succeeded."
+  (check-slot slot)
+  (unless (or (replaying?) (note 'replayed?))
+    (effect! (lambda ()
+               (hashq-remove! memory slot)
+               (and=> (existing-file slot)
+                      (lambda (file) (explaining "delete the saved game"
+                                                 (lambda () (delete-file file))))))))
   *unspecified*)
 
 ;;; Loading.

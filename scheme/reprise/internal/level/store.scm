@@ -247,11 +247,11 @@ earlier copy of it."
   (let* ((entries (fit-entries (level-written level)))
          (text (text-with level (drop-dead-references entries)))
          (known (entries->table (level-saved level))))
-    (check-writable
-     (remove (match-lambda ((key . specs) (equal? specs (hash-ref known key)))) entries))
     (when (> (bytevector-length text) (ash most-megabytes 20))
       (fail "~a was not saved: it would be larger than ~a MB, and could not be read again"
             file most-megabytes))
+    (check-writable
+     (remove (match-lambda ((key . specs) (equal? specs (hash-ref known key)))) entries))
     (cond ((equal? file (level-file level))
            (unless (equal? entries (fit-entries (level-written level) #:keep? #t))
              (warn-user "saving ~a drops what is no longer defined; the level with that \

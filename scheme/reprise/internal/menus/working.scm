@@ -44,7 +44,7 @@
     (left left a pad-left pad-left-stick-left)
     (right right d pad-right pad-left-stick-right)
     (accept return keypad-enter space pad-a)
-    (back escape pad-b)))
+    (back escape pad-b pad-start)))
 
 (define directions '(up down left right))
 
