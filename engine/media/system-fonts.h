@@ -1,6 +1,7 @@
 /* The fonts that are not the game's: those that Fontconfig finds on this machine, and
  * before them any that a pack has brought. Starting Fontconfig is slow, and ranking all its
- * fonts more so, and each waits until it is needed. All this is for one thread. */
+ * fonts more so, and each waits until it is needed, unless window.c has had time for the
+ * first. All this is for one thread. */
 #ifndef RP_SYSTEM_FONTS_H
 #define RP_SYSTEM_FONTS_H
 

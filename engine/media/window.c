@@ -7,6 +7,7 @@
 #include <GL/glew.h>
 #include <SDL.h>
 #include <dlfcn.h>
+#include <fontconfig/fontconfig.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -44,6 +45,8 @@ static struct {
 static void *load_driver(void *unused) {
     if (start_video(false))
         SDL_GL_LoadLibrary(NULL);
+    if (!getenv("REPRISE_PACK")) /* which brings its font */
+        FcInit();
     return unused;
 }
 

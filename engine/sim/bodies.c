@@ -304,7 +304,10 @@ static void depenetrate(rp_scene *scene, rp_actor *body) {
             position.on[way.axis] = rp_position_against(body, way);
         }
     }
-    rp_set_position(scene, body, position);
+    if (shortest == INFINITY)
+        rp_lift_out_of_corner(scene, body);
+    else
+        rp_set_position(scene, body, position);
 }
 
 static void slide(rp_scene *scene, rp_actor *body, rp_vector shift) {

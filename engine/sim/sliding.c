@@ -194,6 +194,24 @@ static double way_out(rp_scene *scene, const rp_actor *body, rp_vector direction
     return limit;
 }
 
+void rp_lift_out_of_corner(rp_scene *scene, rp_actor *body) {
+    static const rp_vector ways[] = {{{-M_SQRT1_2, -M_SQRT1_2}},
+                                     {{M_SQRT1_2, -M_SQRT1_2}},
+                                     {{-M_SQRT1_2, M_SQRT1_2}},
+                                     {{M_SQRT1_2, M_SQRT1_2}}};
+    rp_vector lift = {0};
+    double shortest = rp_min(body->size.x, body->size.y) / 2;
+    for (size_t i = 0; i < sizeof ways / sizeof *ways; i++) {
+        const double distance = way_out(scene, body, ways[i], shortest);
+        if (distance < shortest) {
+            shortest = distance;
+            lift = rp_times(ways[i], distance);
+        }
+    }
+    if (!rp_is_zero(lift))
+        rp_set_position(scene, body, rp_plus(rp_position_of(body), lift));
+}
+
 void rp_depenetrate_shape(rp_scene *scene, rp_actor *body) {
     static const rp_vector ways[] = {{{0, -1}}, {{-1, 0}}, {{1, 0}}, {{0, 1}}};
     rp_vector lift = {0};
@@ -207,7 +225,9 @@ void rp_depenetrate_shape(rp_scene *scene, rp_actor *body) {
             lift = rp_times(ways[i], distance);
         }
     }
-    if (!rp_is_zero(lift))
+    if (shortest == INFINITY)
+        rp_lift_out_of_corner(scene, body);
+    else if (!rp_is_zero(lift))
         rp_set_position(scene, body, rp_plus(rp_position_of(body), lift));
 }
 

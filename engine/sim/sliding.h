@@ -30,6 +30,9 @@ bool rp_rebound(rp_actor *body, rp_vector normal, rp_vector velocity);
  * body. */
 void rp_depenetrate_shape(rp_scene *scene, rp_actor *body);
 
+/* For a BODY that no axis leads out: lifts it diagonally, by less than half its size. */
+void rp_lift_out_of_corner(rp_scene *scene, rp_actor *body);
+
 /* Moves BODY by its velocity, adds its bends to its trajectory, and reports collisions.
  * SHIFT is how far platforms have moved it. */
 void rp_slide_shape(rp_scene *scene, rp_actor *body, rp_vector shift);

@@ -3,7 +3,7 @@
 (use-modules (reprise) (reprise draw) (reprise input) (reprise profile)
              (reprise internal game progress) (reprise internal game settings-file)
              (reprise internal input player-settings) (reprise saves) (reprise settings)
-             (srfi srfi-64) (support harness) (support process))
+             (srfi srfi-64) (support commands) (support harness) (support process))
 
 (test-begin "saves")
 
@@ -88,6 +88,17 @@
                   '(write (eval '(with-entity (car (entities hero)) ((h hero))
                                    (list h.health h.mana said ((potion-use (car bag)))))
                                 game)))))
+  (test-assert "a save after a rewind keeps the later one"
+    (begin (step! 30)
+           (tap! 's)
+           (rewind! 20)
+           (warnings-of (tap! 's))
+           (file-exists? (kept "one.world.rewound"))))
+  (test-equal "the play that loading leaves is a branch" 200
+    (begin (step! (- 200 (current-tick)))
+           (load-world! 'one)
+           (type-at-repl game ",branch 1")
+           (current-tick)))
   (truncate-file (kept "one.world") 60)
   (test-match "one that is cut short is named, and is not loaded" "cannot load.*one.world"
               (warnings-of (load-world! 'one)))
@@ -99,6 +110,20 @@
              (delete-world! 'one)
              (list kept? (world-saved? 'one)))))
   (test-refused "a slot is no path" "a slot is a symbol" (save-world! '../up)))
+
+(test-group "a level that has changed"
+  (define (level . entries) (apply write-file "yard.scm" '(reprise-level 1) entries))
+  (define (lives)
+    (ask '(sort (map (lambda (e) (field-ref e hero 'life)) (entities hero)) <)))
+  (restart! (level '(entity a (hero #:life 1)) '(entity b (hero #:life 2))
+                   '(entity c (hero #:life 3))))
+  (ask '(despawn! (named 'b)))
+  (ask '(field-set! (named 'c) hero 'life 30))
+  (save-world! 'yard)
+  (restart! (level '(entity a (hero #:life 10)) '(entity b (hero #:life 20))
+                   '(entity c (hero #:life 3)) '(entity d (hero #:life 40))))
+  (test-equal "changes in the saved world, whose play is kept" '(10 30 40)
+    (begin (load-world! 'yard) (lives))))
 
 (test-group "settings"
   (define (reload!) (set-own-settings! '()) (load-player-settings!))

@@ -293,4 +293,16 @@
    (test-assert "a system sets, casts and spawns shapes" (> (first expected) 2))
    (test-equal "as native code does" (cons 'native expected) native)))
 
+(test-equal "a body that overlaps both a floor and a wall is lifted out of the corner"
+  '(26.0 26.0)
+  (map (lambda (shape)
+         (restart!)
+         (spawn! position solid (hitbox #:y 32 #:width 128 #:height 32))
+         (spawn! position solid (hitbox #:x 96 #:y -16 #:width 16 #:height 48))
+         (let ((e (spawn! (position #:x 91 #:y 27) velocity heavy body shape)))
+           (step! 30)
+           (rounded (field-ref e position 'y))))
+       (list (hitbox #:x -6 #:y -6 #:width 12 #:height 12)
+             (collider #:shape '(circle 0 0 6)))))
+
 (test-end "shapes")

@@ -26,7 +26,8 @@
   #:use-module (reprise internal world operations)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
-  #:export (edit!
+  #:export (catch-up-with-level!
+            edit!
             edit-spawn!
             editing
             make-frame-edits!
@@ -211,6 +212,16 @@ more of the edit before.  In a tick or a frame, BODY waits until that has ended.
 (add-hook! sync-hook
            (lambda (level differences)
              (perform-at-point! level (append-map difference->operations differences))))
+
+(define (catch-up-with-level! entries)
+  "Make the changes that this world's level has had since it had ENTRIES.  A replay makes
+them itself, so they are not in the journal."
+  (let ((level (current-level)))
+    (when (and=> (level-file level) (compose file-exists? file-of-level))
+      (perform-all! (append-map difference->operations
+                                (entries-differences (update-entries entries)
+                                                     (level-entries level)))
+                    (const #t)))))
 
 (define (reload-level! level)
   "Take in what has changed in LEVEL's file, in the present too.  Return what

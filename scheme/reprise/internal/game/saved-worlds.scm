@@ -1,6 +1,6 @@
 ;;; Saving anywhere: a player's save that is the whole world.  It is a recording with no
-;;; ticks, and so opens under later code as one does.  What a tick loads goes through the
-;;; journal, for a replay to be given the same.
+;;; ticks, and so opens under later code as one does.  Its one item has the level as it then
+;;; was.  What a tick loads goes through the journal, for a replay to be given the same.
 
 (define-module (reprise internal game saved-worlds)
   #:use-module (ice-9 binary-ports)
@@ -10,15 +10,22 @@
   #:use-module (reprise internal base files)
   #:use-module (reprise internal base notes)
   #:use-module (reprise internal base phase)
+  #:use-module (reprise internal base primitives)
   #:use-module (reprise internal base watchdog)
+  #:use-module (reprise internal edit edits)
   #:use-module (reprise internal game progress)
   #:use-module (reprise internal gameplay events)
+  #:use-module ((reprise internal gameplay modes) #:select (lost-modes))
+  #:use-module (reprise internal level play)
+  #:use-module (reprise internal level store)
   #:use-module (reprise internal replay recording)
   #:use-module (reprise internal replay recording-file)
   #:use-module (reprise internal replay session)
+  #:use-module (reprise internal systems release)
   #:use-module ((reprise internal tick controls) #:select (in-tick?))
   #:use-module (reprise internal tick state)
   #:use-module (reprise internal timeline answers)
+  #:use-module (reprise internal timeline branches)
   #:use-module (reprise internal timeline snapshots)
   #:use-module (rnrs bytevectors)
   #:export (save-world!
@@ -47,14 +54,16 @@
   "Return the bytes in SLOT, or #f if it has none that can be loaded."
   (match (existing-file slot)
     (#f (hashq-ref memory slot))
-    (file (catch 'reprise-error
+    (file (with-exception-handler
+              (lambda (error)
+                (warn-user "cannot load the saved game ~a: ~a" file
+                           (reprise-error-text error))
+                #f)
             (lambda ()
               (let ((bytes (read-bytes file most-megabytes)))
                 (check-recording-bytes bytes)
                 bytes))
-            (lambda (_ message)
-              (warn-user "cannot load the saved game ~a: ~a" file message)
-              #f)))))
+            #:unwind? #t #:unwind-for-type 'reprise-error))))
 
 (define (write-slot! slot bytes)
   (when (> (bytevector-length bytes) (ash most-megabytes 20))
@@ -68,11 +77,11 @@
 
 ;;; Saving.
 
-(define (snapshot->bytes world)
+(define (recording->bytes recording)
   (call-with-output-bytevector
    (lambda (port)
      (for-each (lambda (piece) (put-bytevector port piece))
-               (recording->pieces (make-recording world #()) #f)))))
+               (recording->pieces recording #f)))))
 
 (define (slot-to-write slot)
   "Play that goes on from a replay is someone else's, and must not replace the player's."
@@ -83,16 +92,32 @@ alone, and saves in ~a beside it" slot (file-name spare))
         spare)
       slot))
 
+(define saved-at (make-hash-table))     ;by slot, the tick of this process's last save
+
+(define (keep-later-save! slot)
+  "Once the maker has taken time back, the slot may have more play than the world."
+  (match (and (note 'rewound?) (> (hashq-ref saved-at slot 0) (current-tick))
+              (existing-file slot))
+    (#f #t)
+    (file (warn-user "time went back; the game that was saved later is now in ~a"
+                     (copy-aside! file "rewound"))))
+  (hashq-set! saved-at slot (current-tick)))
+
 (define (save-world! slot)
   "Make the player's SLOT, a symbol, hold the whole world as this tick leaves it."
-  (define world #f)
-  (define target #f)
+  (define saved #f)
   (define (look!)
-    (set! world (snapshot))
-    (set! target (slot-to-write slot)))
+    (set! saved (make-recording (snapshot) (vector (list 'level (note 'level)
+                                                         (level-entries (current-level))))))
+    (set! slot (slot-to-write slot)))
   (define (write!)
-    (unwind-protect (call-untimed (lambda () (write-slot! target (snapshot->bytes world))))
-      (release-snapshot! world)))
+    (unwind-protect
+        (call-untimed
+         (lambda ()
+           (call-on-copy (snapshot-world (recording-start saved))
+                         (lambda () (keep-later-save! slot)))
+           (write-slot! slot (recording->bytes saved))))
+      (release-snapshot! (recording-start saved))))
   (check-slot slot)
   (let ((later? (in-tick? "`save-world!'")))
     (unless (or (forked?) (replaying?))
@@ -124,12 +149,24 @@ alone, and saves in ~a beside it" slot (file-name spare))
   (ask-of-slot 'world-saved? slot filled?))
 
 (define (enter-saved! slot bytes cursors)
-  (let ((world (recording-start (call-untimed (lambda () (bytes->recording bytes slot))))))
+  (let* ((saved (call-untimed (lambda () (bytes->recording bytes slot))))
+         (world (recording-start saved)))
+    (unless (or (forked?) (release-mode))
+      (%timeline-keep-present!)
+      (guard-future!))
     (enter-snapshot! world `((start . ,(note 'start))
                              (replayed? . ,(and (replaying?) (note 'replayed?)))
                              ,@cursors))
-    (release-snapshot! world))
+    (release-snapshot! world)
+    (match (recording-items saved)
+      (#(('level _ entries)) (catch-up-with-level! entries))
+      (_ #t)))
   (unless (forked?)
+    (for-each (lambda (mode)
+                (warn-user
+                 "the saved game `~a' is in the mode `~a', which the game no longer \
+defines" slot mode))
+              (lost-modes))
     (emit-engine-event! 'world-loaded #:slot slot)))
 
 (define (load-world! slot)

@@ -31,6 +31,7 @@
             push-mode!
             pop-mode!
             mode-under?
+            lost-modes
             enter-first-mode!
             change-modes!))
 
@@ -74,6 +75,10 @@
 
 (define (still-defined entries)
   (filter (compose mode-named car) entries))
+
+(define (lost-modes)
+  "Return the names of the modes that this world is in, and that are no longer defined."
+  (remove mode-named (map car (stored-stack))))
 
 (define (present-modes)
   "Return the stack as a list of (NAME NEW?).  If it is empty, the first mode is to come."
