@@ -207,7 +207,7 @@ benchmarks = \
     cores.scm debugging.scm events.scm explore.scm flock.scm \
     games.scm history.scm latency.scm learning.scm monitor.scm objects.scm physics.scm \
     repl.scm rules.scm scripts.scm shapes.scm spawning.scm sprites.scm start.scm tick.scm \
-    text.scm vectors.scm whole.scm workbench.scm)
+    text.scm vectors.scm vigil.scm whole.scm workbench.scm)
 
 # Each plays a game to its end, and saves the recording.
 players = \
@@ -224,7 +224,7 @@ EXTRA_DIST += $(scheme_tests) $(c_tests:.test=.c) $(test_support) $(benchmarks) 
   $(addprefix test-suite/stored/5/, game.scm heartbeat.json play.recording) \
   $(players) $(addprefix test-suite/bench/, baseline.c baseline.lua events.clp love/conf.lua \
     love/between.lua love/canvases.lua love/main.lua love/shapes.lua love/sprites.lua \
-    love/text.lua \
+    love/text.lua love/vigil.lua \
     blur.glsl bright.glsl start/conf.lua start/main.lua start/main.scm start/platformer.scm \
     $(addprefix whole/, arena.lua arena.scm cabs.lua cabs.scm colony.lua colony.scm play.lua \
       sand.lua sand.scm))
