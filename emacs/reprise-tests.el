@@ -312,6 +312,13 @@
                                                                             "\n1\\. "))))))
      (should (equal (test-value count) "1")))))
 
+(ert-deftest a-definition-is-visited-without-a-complaint ()
+  (test-with-game
+   (goto-char (point-min))
+   (search-forward "(a alarm")
+   (geiser-edit-symbol-at-point)
+   (should (looking-at-p "(define-event alarm"))))
+
 (ert-deftest a-running-game-is-joined ()
   (test-with-game
    (let ((game reprise--game))

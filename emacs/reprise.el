@@ -79,6 +79,7 @@
           (display-warning 'reprise "Evaluating code in the game needs the package \
 geiser-guile.  Get it from NonGNU ELPA with M-x package-install RET geiser-guile RET, \
 and connect again.")
+        (require 'etags)                ;without which Geiser 0.10's M-. jumps twice
         (save-selected-window
           (geiser-connect-local 'guile socket)
           (reprise-mode))))))             ;in the REPL's buffer

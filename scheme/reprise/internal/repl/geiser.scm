@@ -45,8 +45,10 @@
     (('ge:symbol-location ('quote (? symbol? name)))
      (and=> (name-place module name)
             (lambda (place)
-              `(("file" . ,(place-file place)) ("line" . ,(place-line place))
-                ("column" . ,(place-column place))))))
+              ;; Geiser 0.10 would read a bare number as a symbol, and ignore it.
+              `(("file" . ,(place-file place))
+                ("line" . ,(number->string (place-line place)))
+                ("column" . ,(number->string (place-column place)))))))
     (('ge:symbol-documentation ('quote (? symbol? name)))
      (and=> (manual-entry module name)
             (lambda (entry)
