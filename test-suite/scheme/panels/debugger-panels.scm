@@ -45,7 +45,11 @@
   (repl ",unbreak")
   (click! "Go on")
   (step!)
-  (test-assert "and the tick goes on" (shows? "Hold the next tick")))
+  (test-assert "and the tick goes on" (shows? "Hold the next tick"))
+  (click! 'when)
+  (type! "(= 12 (field-ref (car (entities dot)) dot 'n))")
+  (key! "Return")
+  (test-equal "goes to the first tick in which something holds" 12 (current-tick)))
 
 (test-group "Events"
   (open-panel! 'events)

@@ -20,7 +20,8 @@
   #:use-module (reprise internal world templates)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9)
-  #:export (parse-filter
+  #:export (game-module
+            parse-filter
             filter-with
             filter-shown
             filter-words
