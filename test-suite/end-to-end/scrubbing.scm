@@ -17,6 +17,12 @@
 (define (mouse-along! part)
   (point-at! (await 'scrubber) part))
 
+(define (turn-wheel! button)
+  "Turn the wheel three notches in the middle of the scrubber, and let the game see that."
+  (mouse-along! 0.5)
+  (xdotool "click" "--repeat" "3" button)
+  (await `(> frames ,(+ (value-of client 'frames) 10))))
+
 (dynamic-wind
   (const #t)
   (lambda ()
@@ -24,8 +30,11 @@
               '((time-limit 120)
                 (use-modules (reprise profile) (reprise internal workbench widgets))
                 (define scrubber #f)
+                (define frames 0)
                 (widget-spy (lambda (name box)
-                              (when (eq? name 'scrubber) (set! scrubber box))))
+                              (when (eq? name 'scrubber)
+                                (set! scrubber box)
+                                (set! frames (+ frames 1)))))
                 (define (end) (call-with-values timeline-extent max))
                 (define (near? part)
                   (< (abs (- (current-tick) (* part (end)))) (* 0.03 (end))))
@@ -44,6 +53,16 @@
     (once "off the end is the start, before the ball"
           '(and (= (current-tick) 0) (null? (entities))))
     (xdotool "mouseup" "1")
+
+    ;; Three notches leave about a third of the ticks in sight.
+    (turn-wheel! "4")
+    (mouse-along! 0.9)
+    (xdotool "click" "1")
+    (once "the wheel zooms in about the pointer" '(near? 0.64))
+    (turn-wheel! "5")
+    (mouse-along! 0.1)
+    (xdotool "click" "1")
+    (once "and out again" '(near? 0.1))
 
     (xdotool "keydown" "Alt_L")
     (once "Alt inverts persisting" '(persist-mode))
