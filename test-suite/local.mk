@@ -200,7 +200,8 @@ test_support = \
     harness.scm learning.scm maps.scm matcher.scm mutations.scm mutations-of-guile.scm \
     fonts.scm outside.scm pictures.scm plain-game.c \
     playground.scm process.scm random-programs.scm random-rules.scm sounds.scm \
-    refreshing-display.c stalled-display.c stock.h stories.scm timing.scm workbench.scm)
+    refreshing-display.c scenes.h stalled-display.c stock.h stories.scm timing.scm \
+    workbench.scm)
 
 benchmarks = \
   $(addprefix test-suite/bench/, canvases.scm \

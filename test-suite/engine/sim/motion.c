@@ -1,24 +1,5 @@
 /* Random scenes, and what must hold in all of them. */
-#include "sim/motion.h"
-#include "support/stock.h"
-
-static rp_physics_result result;
-
-static void step(void) {
-    const rp_physics_result last = result;
-    assert_int_equal(rp_move_bodies(world, &stock, 1, last.overlaps, &result).kind,
-                     RP_NO_ERROR);
-    free(last.events);
-    free(last.overlaps.pairs);
-}
-
-static void start_scene(uint64_t seed) {
-    free(result.events);
-    free(result.overlaps.pairs);
-    result = (rp_physics_result){0};
-    rp_world_free(world);
-    world = rp_world_new(store, seed, 0);
-}
+#include "support/scenes.h"
 
 static rp_entity spawn_body(double x, double y, double width, double height) {
     return with(with(spawn_box(x, y, width, height), RP_BODY), RP_VELOCITY);

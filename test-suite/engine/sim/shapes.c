@@ -1,8 +1,7 @@
 /* Circles, capsules and polygons in random scenes, against an oracle that knows only the
  * distance between two of them, and finds that by trying every corner with every edge. */
-#include "sim/motion.h"
 #include "sim/spatial-cache.h"
-#include "support/stock.h"
+#include "support/scenes.h"
 
 /* What is deeper than this surely overlaps. */
 #define DEEP (3 * RP_SKIN)
@@ -72,24 +71,6 @@ static double least_gap(rp_convex mover, rp_vector motion, const rp_convex *othe
 }
 
 /* Scenes. */
-
-static rp_physics_result result;
-
-static void step(void) {
-    const rp_physics_result last = result;
-    assert_int_equal(rp_move_bodies(world, &stock, 1, last.overlaps, &result).kind,
-                     RP_NO_ERROR);
-    free(last.events);
-    free(last.overlaps.pairs);
-}
-
-static void start_scene(uint64_t seed) {
-    free(result.events);
-    free(result.overlaps.pairs);
-    result = (rp_physics_result){0};
-    rp_world_free(world);
-    world = rp_world_new(store, seed, 0);
-}
 
 /* The seeds go on from REPRISE_TEST_SEED, for REPRISE_TEST_COUNT times as many. */
 static int setting(const char *name, int otherwise) {

@@ -46,14 +46,13 @@
   (let ((position (and=> (lookup 'position 'component) definition-handle)))
     (define (note! entity)
       (match (map (lambda (field) (field-ref entity position field)) '(x y))
-        ((and point ((? finite-real?) ...))
+        ((and point ((? finite-number?) ...))
          (hashv-set! paths entity (cons point (hashv-ref paths entity '()))))
         (_ #t)))
     (when (and position (has-fields? position))
       (let ((all (entities position)))
         (for-each note! (take all (min most-followed (length all))))))))
 
-(define (finite-real? object) (and (real? object) (finite? object)))
 (define (has-fields? component) (lset<= eq? '(x y) (field-names component)))
 
 (define (played-items ticks)
@@ -81,14 +80,11 @@
           (make-future (reverse hashes) paths (snapshot) fault)))))))
 
 (define-record-type <comparison>
-  (make-comparison moment lines paths)
+  (make-comparison jumps lines paths)
   comparison?
-  (moment comparison-moment)
+  (jumps comparison-jumps)
   (lines comparison-lines)              ;of text
   (paths comparison-paths))             ;of the entities that go another way: (OURS THEIRS)
-
-(define (present-moment)
-  (cons (timeline-jumps timeline) (%world-tick #f)))
 
 (define most-lines 8)
 (define most-paths 24)
@@ -143,7 +139,8 @@ definitions.  The input is what was played, or the replay's, or else what is now
         (call-under-others
          (lambda ()
            (let ((theirs (run-ahead ticks items)))
-             (unwind-protect (make-comparison (present-moment) (describe ours theirs)
+             (unwind-protect (make-comparison (timeline-jumps timeline)
+                                              (describe ours theirs)
                                               (differing-paths ours theirs))
                (release-snapshot! (future-end theirs))))))
       (release-snapshot! (future-end ours)))))
@@ -160,7 +157,7 @@ definitions.  The input is what was played, or the replay's, or else what is now
 
 (define (shown-comparison)
   "Return the comparison that was last made, or #f if the game has jumped since."
-  (and shown (= (car (comparison-moment shown)) (timeline-jumps timeline)) shown))
+  (and shown (= (comparison-jumps shown) (timeline-jumps timeline)) shown))
 
 (variable-set! compared-paths
                (lambda () (or (and=> (shown-comparison) comparison-paths) '())))

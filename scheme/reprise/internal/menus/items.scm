@@ -97,8 +97,7 @@ calls CHANGE! on the next value, or the one before."
 (define* (menu-slider text value change! #:key (from 0) (to 1) (steps 20))
   "Return a slider that is at VALUE, and calls CHANGE! on one of STEPS even steps between
 FROM and TO."
-  (unless (and (every (lambda (number) (and (real? number) (finite? number)))
-                      (list value from to))
+  (unless (and (every finite-number? (list value from to))
                (< from to) (exact-integer? steps) (> steps 0))
     (fail "a slider needs numbers, #:from below #:to, and some #:steps; it got ~s, ~s, ~s \
 and ~s" value from to steps))

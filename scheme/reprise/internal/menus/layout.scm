@@ -24,14 +24,11 @@
   (row-height row-height)
   (gap layout-gap))
 
-(define (length? object)
-  (and (real? object) (finite? object) (> object 0)))
-
 (define (make-layout count area columns height)
   "Return the layout of COUNT items.  AREA and HEIGHT are #f to suit the game's size."
   (unless (and (exact-integer? columns) (> columns 0))
     (fail "a menu's #:columns is a whole number above 0, not ~s" columns))
-  (unless (or (not height) (length? height))
+  (unless (or (not height) (positive-number? height))
     (fail "a menu's #:row-height is a number above 0, not ~s" height))
   (match (whole-area)
     ((_ _ across down)
@@ -45,7 +42,8 @@
            (list (round (/ (- across wide) 2)) (round (/ (- (+ down height) tall) 2))
                  wide tall)))
        (match (or area (centred))
-         ((and area ((? real? (? finite?)) (? real? (? finite?)) (? length?) (? length?)))
+         ((and area ((? finite-number?) (? finite-number?)
+                     (? positive-number?) (? positive-number?)))
           (%make-layout area columns height gap))
          (_ (fail "a menu's #:area is a list of an x, a y, a width and a height, not ~s"
                   area)))))))

@@ -18,7 +18,10 @@
   #:use-module (reprise internal world components)
   #:export (print-tick
             print-lines
+            numbered
+            item-of
             on-game-thread
+            game-command
             value-of
             entity-of))
 
@@ -37,12 +40,26 @@
 (define (print-lines lines)
   (for-each (lambda (line) (simple-format #t "~a~%" line)) lines))
 
+(define (numbered lines)
+  (map (lambda (number line) (simple-format #f "~a. ~a" number line))
+       (iota (length lines) 1) lines))
+
+(define (item-of items number what)
+  "Return the one of ITEMS that `numbered' gives NUMBER.  WHAT names an item in the error."
+  (unless (<= 1 number (length items))
+    (fail "there is no ~a numbered ~a" what number))
+  (list-ref items (- number 1)))
+
 (define (on-game-thread usage procedure)
   "Make a command of PROCEDURE, which takes the list of arguments and returns #f unless they
 fit USAGE."
   (lambda (module arguments)
     (call-on-game-thread (lambda () (or (procedure arguments) (fail "expected ~a" usage))))
     '()))
+
+(define (game-command name usage summary procedure)
+  "Return a row for a table of commands.  PROCEDURE is as for `on-game-thread'."
+  (list name usage summary (on-game-thread usage procedure)))
 
 (define (value-of form module)
   (match (evaluate (datum->syntax #f form) module) ((_ value . _) value)))

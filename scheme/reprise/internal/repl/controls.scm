@@ -110,26 +110,23 @@ play, use ,record before and after it, and give what that returns to `save-recor
      '())
     (_ (fail "expected ,learn \"FILE\""))))
 
-(define (rule-command name usage summary procedure)
-  (list name usage summary (on-game-thread usage procedure)))
-
 (define rule-commands
-  (list (rule-command 'violations ",violations" "List the latest violations."
+  (list (game-command 'violations ",violations" "List the latest violations."
                       (match-lambda (() (print-latest-violations)) (_ #f)))
-        (rule-command 'why ",why [RULE|N]"
+        (game-command 'why ",why [RULE|N]"
                       "Explain a violation: the last, a rule's, or the Nth."
                       (match-lambda
                         (() (print-why (find-violation 1)))
                         ((which) (print-why (find-violation which)))
                         (_ #f)))
-        (rule-command 'why-not ",why-not RULE" "Say how near a rule came to firing."
+        (game-command 'why-not ",why-not RULE" "Say how near a rule came to firing."
                       (match-lambda ((rule) (print-why-not rule)) (_ #f)))
-        (rule-command 'clip ",clip \"FILE\" [RULE|N]" "Save a recording of a violation."
+        (game-command 'clip ",clip \"FILE\" [RULE|N]" "Save a recording of a violation."
                       (match-lambda
                         ((file) (save-clip 1 file))
                         ((file which) (save-clip which file))
                         (_ #f)))
-        (rule-command 'would ",would RULE [\"FILE\"]"
+        (game-command 'would ",would RULE [\"FILE\"]"
                       "List where a rule would fire in a recording."
                       (match-lambda
                         ((rule) (print-violations (violations-in (latest-recording) rule)))

@@ -111,10 +111,7 @@ none."
 (define (print-breakpoints)
   (print-lines (match (line-breakpoints)
                  (() '("There are no breakpoints on lines."))
-                 (all (map (lambda (number breakpoint)
-                             (simple-format #f "~a. ~a" number
-                                            (breakpoint->text breakpoint)))
-                           (iota (length all) 1) all)))))
+                 (all (numbered (map breakpoint->text all))))))
 
 (define (break module arguments)
   (define (options->keywords options)
@@ -134,9 +131,7 @@ none."
   (match arguments
     (() (for-each remove-breakpoint! (line-breakpoints)) (print-breakpoints))
     (((? exact-integer? number))
-     (unless (<= 1 number (length (line-breakpoints)))
-       (fail "there is no breakpoint numbered ~a" number))
-     (remove-breakpoint! (list-ref (line-breakpoints) (- number 1)))
+     (remove-breakpoint! (item-of (line-breakpoints) number "breakpoint"))
      (print-breakpoints))
     (((? string? name) (? exact-integer? line))
      (remove-breakpoint! (or (breakpoint-at (make-place (source-named name) line 0))

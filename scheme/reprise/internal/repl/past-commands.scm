@@ -26,8 +26,7 @@
 
 (define (print-list! lines changes)
   (set! listed changes)
-  (print-lines (map (lambda (number line) (simple-format #f "~a. ~a" number line))
-                    (iota (length lines) 1) lines)))
+  (print-lines (numbered lines)))
 
 (define (print-changes! described)
   (match described
@@ -80,11 +79,6 @@
                           (map (lambda (entry) (lambda () (emitting-change entry)))
                                entries)))))
 
-(define (item-of items number what)
-  (unless (<= 1 number (length items))
-    (fail "there is no ~a numbered ~a" what number))
-  (list-ref items (- number 1)))
-
 (define goto
   (match-lambda
     (((? exact-integer? number))
@@ -123,37 +117,37 @@ takes the others, and a thunk for a recording of the range."
       (display "To end the loop, and have the rest of the timeline back: ,branch 1\n"))
     #t))
 
+(define (branch->text branch)
+  (simple-format #f "ticks ~a to ~a" (branch-parting branch) (branch-end branch)))
+
 (define (branches)
   (print-lines (match (left-branches)
                  (() '("No branch has been left."))
-                 (all (map (lambda (number branch)
-                             (simple-format #f "~a. ticks ~a to ~a" number
-                                            (branch-parting branch) (branch-end branch)))
-                           (iota (length all) 1) all)))))
-
-(define (command name usage summary procedure)
-  (list name usage summary (on-game-thread usage procedure)))
+                 (all (numbered (map branch->text all))))))
 
 (define past-commands
-  `(,(command 'seek ",seek TICK" "Pause, and go to TICK."
-              (match-lambda ((tick) (go-to-tick! tick) (print-tick)) (_ #f)))
+  `(,(game-command 'seek ",seek TICK" "Pause, and go to TICK."
+                   (match-lambda ((tick) (go-to-tick! tick) (print-tick)) (_ #f)))
     (who ",who [ENTITY] FIELD" "List the latest changes of a field, or of a variable." ,who)
     (changes ",changes EXPRESSION" "List the latest changes of its value." ,changes-command)
     (when ",when EXPRESSION" "Go to the first tick in which EXPRESSION holds."
           ,when-command)
-    ,(command 'events ",events [WORD ...]" "List the latest events that have the WORDs."
-              events)
-    ,(command 'goto ",goto N" "Hold the tick at the Nth change or event just listed." goto)
-    ,(command 'loop ",loop FROM TO" "Play those ticks again and again."
-              (match-lambda ((from to) (loop from to)) (_ #f)))
-    ,(command 'keep ",keep \"FILE\" [FROM TO]" "Save the timeline as a recording."
-              (with-range keep))
-    ,(command 'try ",try [RULE] [FROM TO]" "Run the rules, or one, over the timeline."
-              (with-range try))
-    ,(command 'branch ",branch [N]" "List the branches that were left, or return to one."
-              (match-lambda
-                (() (branches))
-                (((? exact-integer? number))
-                 (return-to-branch! (item-of (left-branches) number "branch"))
-                 (print-tick))
-                (_ #f)))))
+    ,(game-command 'events ",events [WORD ...]"
+                   "List the latest events that have the WORDs."
+                   events)
+    ,(game-command 'goto ",goto N" "Hold the tick at the Nth change or event just listed."
+                   goto)
+    ,(game-command 'loop ",loop FROM TO" "Play those ticks again and again."
+                   (match-lambda ((from to) (loop from to)) (_ #f)))
+    ,(game-command 'keep ",keep \"FILE\" [FROM TO]" "Save the timeline as a recording."
+                   (with-range keep))
+    ,(game-command 'try ",try [RULE] [FROM TO]" "Run the rules, or one, over the timeline."
+                   (with-range try))
+    ,(game-command 'branch ",branch [N]"
+                   "List the branches that were left, or return to one."
+                   (match-lambda
+                     (() (branches))
+                     (((? exact-integer? number))
+                      (return-to-branch! (item-of (left-branches) number "branch"))
+                      (print-tick))
+                     (_ #f)))))

@@ -66,31 +66,29 @@
     (bring-back! (list-ref versions number))
     (print-version (car (versions-of name)) 0)))
 
-(define (command name usage summary procedure)
-  (list name usage summary (on-game-thread usage procedure)))
-
 (define staging-commands
   `((stage ",stage [DEFINITION]" "Hold DEFINITION back, and compare the game's futures."
            ,stage)
-    ,(command 'commit ",commit" "Make the staged definitions live, together."
-              (match-lambda
-                (() (let ((names (staged-names)))
-                      (commit-staged!)
-                      (print-names "Committed" names)))
-                (_ #f)))
-    ,(command 'drop ",drop [NAME]" "Drop a staged definition, or all."
-              (match-lambda
-                ((and names (or () ((? symbol?))))
-                 (apply drop-staged! names)
-                 (print-staged))
-                (_ #f)))
-    ,(command 'versions ",versions NAME" "List the forms that have defined NAME."
-              (match-lambda
-                (((? symbol? (= known-versions versions)))
-                 (for-each print-version versions (iota (length versions))))
-                (_ #f)))
-    ,(command 'revert ",revert NAME [N]" "Bring back the last version of NAME, or the Nth."
-              (match-lambda
-                (((? symbol? name)) (revert name 1))
-                (((? symbol? name) (? exact-integer? number)) (revert name number))
-                (_ #f)))))
+    ,(game-command 'commit ",commit" "Make the staged definitions live, together."
+                   (match-lambda
+                     (() (let ((names (staged-names)))
+                           (commit-staged!)
+                           (print-names "Committed" names)))
+                     (_ #f)))
+    ,(game-command 'drop ",drop [NAME]" "Drop a staged definition, or all."
+                   (match-lambda
+                     ((and names (or () ((? symbol?))))
+                      (apply drop-staged! names)
+                      (print-staged))
+                     (_ #f)))
+    ,(game-command 'versions ",versions NAME" "List the forms that have defined NAME."
+                   (match-lambda
+                     (((? symbol? (= known-versions versions)))
+                      (for-each print-version versions (iota (length versions))))
+                     (_ #f)))
+    ,(game-command 'revert ",revert NAME [N]"
+                   "Bring back the last version of NAME, or the Nth."
+                   (match-lambda
+                     (((? symbol? name)) (revert name 1))
+                     (((? symbol? name) (? exact-integer? number)) (revert name number))
+                     (_ #f)))))
