@@ -88,6 +88,9 @@ static void append_to_path(const char *variable, const char *folder) {
 static void run_command(void *prepare, int argc, char **argv) {
     /* Guile has decoded them as the environment says, which may be as ASCII. */
     scm_set_program_arguments(argc, argv, NULL);
+    /* Loading the engine leaves little garbage, but libgc would look for some each time
+     * that the heap grew or the number of symbols doubled. */
+    GC_disable();
     (*(void (**)(void))prepare)();
     scm_c_register_extension("libreprise", "rp_init_extension", init_linked_extension,
                              NULL);
@@ -97,10 +100,10 @@ static void run_command(void *prepare, int argc, char **argv) {
         append_to_path("%load-compiled-path", RP_COMPILED_FOLDER);
     }
     scm_variable_set_x(scm_c_lookup("%load-should-auto-compile"), SCM_BOOL_F);
-    /* Loading the engine leaves little garbage, but libgc would look for some each time
-     * that the number of symbols doubled. */
-    GC_disable();
     SCM command = scm_c_public_ref("reprise internal commands main", "main");
+    /* Guile collects once it has allocated as much outside the heap as the heap had when it
+     * last did so. This tells it that the heap has grown. */
+    scm_gc_register_allocation(SIZE_MAX);
     GC_enable();
     scm_call_1(command, scm_program_arguments());
 }

@@ -26,6 +26,8 @@ enum { BANDS = 32, SIGNAL_BANDS = 2, BANDS_FOR_A_CRASH = 6, BAND_BYTES = 32 << 1
 
 static _Thread_local struct {
     pid_t id;       /* or 0, until the thread first calls protect_stack() */
+    char *stack;    /* its low end, or NULL until that has been found */
+    size_t size;    /* of that */
     char *reserve;  /* or NULL */
     bool opened;    /* whether any band is open */
     int fatal;      /* a signal that is waiting to be handled on the usual stack */
@@ -163,18 +165,20 @@ static void close_reserve(void) {
     self.opened = false;
 }
 
+static void find_stack(void) {
+    pthread_attr_t attributes;
+    if (self.stack || pthread_getattr_np(pthread_self(), &attributes))
+        return;
+    pthread_attr_getstack(&attributes, (void **)&self.stack, &self.size);
+    pthread_attr_destroy(&attributes);
+}
+
 static void make_reserve(void) {
     const size_t bytes = (size_t)BANDS * BAND_BYTES, most = (size_t)64 << 20;
-    pthread_attr_t attributes;
-    void *low;
-    size_t size;
-    if (pthread_getattr_np(pthread_self(), &attributes))
+    find_stack();
+    if (self.size < 6 * bytes) /* Guile's own checks allow four fifths of a stack */
         return;
-    pthread_attr_getstack(&attributes, &low, &size);
-    pthread_attr_destroy(&attributes);
-    if (size < 6 * bytes) /* Guile's own checks allow four fifths of a stack */
-        return;
-    char *start = (char *)low + size - MIN(size, most);
+    char *start = self.stack + self.size - MIN(self.size, most);
     start += -(uintptr_t)start % (64 << 10);
     if (mmap(start, bytes, PROT_READ | PROT_WRITE, MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS,
              -1, 0) == MAP_FAILED)
@@ -204,6 +208,7 @@ static SCM preempt(SCM id) {
 }
 
 void rp_init_preemption(void) {
+    find_stack(); /* now, since for the first thread that takes longer with each module */
     rp_define_primitives((const rp_primitive[]){
         {"%protect-stack!", 0, protect_stack}, {"%preempt!", 1, preempt}, {0}});
 }

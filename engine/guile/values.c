@@ -22,11 +22,18 @@ static bool is_unsavable(SCM object) {
 
 static SCM snapshot_type; /* a variable */
 
+/* Returns what PROCEDURE has captured, if that is one thing; or else #f. */
+static SCM only_free_variable(SCM procedure) {
+    return SCM_PROGRAM_P(procedure) && SCM_PROGRAM_NUM_FREE_VARIABLES(procedure) == 1
+               ? SCM_PROGRAM_FREE_VARIABLE_REF(procedure, 0)
+               : SCM_BOOL_F;
+}
+
 /* As tracking/closures.scm lays one out. */
 static bool seems_to_have_site(SCM closure) {
-    SCM first = SCM_PROGRAM_FREE_VARIABLE_REF(closure, 0);
-    return SCM_I_IS_VECTOR(first) && SCM_I_VECTOR_LENGTH(first) &&
-           SCM_STRUCTP(SCM_SIMPLE_VECTOR_REF(first, 0));
+    SCM captured = only_free_variable(closure);
+    return SCM_I_IS_VECTOR(captured) && SCM_I_VECTOR_LENGTH(captured) &&
+           SCM_STRUCTP(SCM_SIMPLE_VECTOR_REF(captured, 0));
 }
 
 /* Whether OBJECT is of a kind that a file may be unable to make again. */
@@ -176,14 +183,16 @@ static SCM mix(SCM hash, SCM piece) {
 void rp_init_values(void) {
     snapshot_type = scm_c_define("%snapshot-type", SCM_BOOL_F);
     scm_c_export("%snapshot-type", NULL);
-    rp_define_primitives((const rp_primitive[]){{"%value->spec", 1, rp_value_to_spec},
-                                                {"%spec->value", 1, spec_to_value},
-                                                {"%check-value", 3, check_value},
-                                                {"%unsavable-part", 1, rp_unsavable_part},
-                                                {"%resolve", 1, rp_resolve},
-                                                {"%scalar?", 1, is_scalar_p},
-                                                {"%plain?", 1, is_plain_p},
-                                                {"%held-objects", 0, held_objects},
-                                                {"%mix", 2, mix},
-                                                {0}});
+    rp_define_primitives(
+        (const rp_primitive[]){{"%value->spec", 1, rp_value_to_spec},
+                               {"%spec->value", 1, spec_to_value},
+                               {"%check-value", 3, check_value},
+                               {"%unsavable-part", 1, rp_unsavable_part},
+                               {"%only-free-variable", 1, only_free_variable},
+                               {"%resolve", 1, rp_resolve},
+                               {"%scalar?", 1, is_scalar_p},
+                               {"%plain?", 1, is_plain_p},
+                               {"%held-objects", 0, held_objects},
+                               {"%mix", 2, mix},
+                               {0}});
 }

@@ -6,7 +6,10 @@
 
 #include <GL/glew.h>
 
-enum { PAGE_SIDE = 2048, WHITE_SIDE = 2, SPARE_PAGES = 4, FIRST_SLOTS = 256 };
+/* A driver takes milliseconds to make a page of the largest size. */
+enum { FIRST_SIDE = 512, LARGEST_SIDE = 2048 };
+
+enum { WHITE_SIDE = 2, SPARE_PAGES = 4, FIRST_SLOTS = 256 };
 
 /* One texture, filled by shelf packing: pictures go along a shelf, and shelves go down the
  * page. */
@@ -26,6 +29,8 @@ struct rp_atlas {
     page *pages;
     size_t page_count;
     size_t most_pages; /* zero until a frame has shown how many it takes */
+    int side;          /* of a new page */
+    bool outgrown;     /* whether there are pages of less than that */
     slot *slots;
     size_t slot_count; /* a power of two */
     size_t used_slots;
@@ -33,6 +38,7 @@ struct rp_atlas {
 
 rp_atlas *rp_atlas_new(void) {
     rp_atlas *atlas = rp_allocate(1, sizeof *atlas);
+    atlas->side = FIRST_SIDE;
     atlas->slot_count = FIRST_SLOTS;
     atlas->slots = rp_allocate(FIRST_SLOTS, sizeof(slot));
     return atlas;
@@ -43,6 +49,7 @@ static void clear(rp_atlas *atlas) {
         glDeleteTextures(1, &atlas->pages[--atlas->page_count].texture);
     memset(atlas->slots, 0, atlas->slot_count * sizeof(slot));
     atlas->used_slots = atlas->most_pages = 0;
+    atlas->outgrown = false;
 }
 
 void rp_atlas_free(rp_atlas *atlas) {
@@ -53,10 +60,10 @@ void rp_atlas_free(rp_atlas *atlas) {
 }
 
 void rp_atlas_trim(rp_atlas *atlas) {
-    if (!atlas->most_pages)
-        atlas->most_pages = 2 * atlas->page_count + SPARE_PAGES;
-    else if (atlas->page_count > atlas->most_pages)
+    if (atlas->outgrown || (atlas->most_pages && atlas->page_count > atlas->most_pages))
         clear(atlas);
+    else if (!atlas->most_pages)
+        atlas->most_pages = 2 * atlas->page_count + SPARE_PAGES;
 }
 
 uint64_t rp_atlas_serial(void) {
@@ -107,8 +114,8 @@ static page *keep_page(rp_atlas *atlas, page added) {
 }
 
 static page *add_page(rp_atlas *atlas, rp_size wanted, bool smooth) {
-    const rp_size size = {SDL_max(PAGE_SIDE, WHITE_SIDE + wanted.width),
-                          SDL_max(PAGE_SIDE, wanted.height)};
+    const rp_size size = {SDL_max(atlas->side, WHITE_SIDE + wanted.width),
+                          SDL_max(atlas->side, wanted.height)};
     rp_color white[WHITE_SIDE * WHITE_SIDE];
     memset(white, UINT8_MAX, sizeof white);
     page *added = keep_page(atlas, (page){rp_texture_new(size, smooth), size, smooth,
@@ -119,9 +126,17 @@ static page *add_page(rp_atlas *atlas, rp_size wanted, bool smooth) {
 }
 
 static const page *find_room(rp_atlas *atlas, rp_size size, bool smooth, int *x, int *y) {
-    for (size_t i = 0; i < atlas->page_count; i++)
-        if (atlas->pages[i].smooth == smooth && take_room(&atlas->pages[i], size, x, y))
-            return &atlas->pages[i];
+    bool full = SDL_max(WHITE_SIDE + size.width, size.height) > atlas->side;
+    for (page *on = atlas->pages; on < atlas->pages + atlas->page_count; on++)
+        if (on->size.width && on->smooth == smooth) {
+            if (take_room(on, size, x, y))
+                return on;
+            full = true;
+        }
+    if (full && atlas->side < LARGEST_SIDE) {
+        atlas->side = LARGEST_SIDE;
+        atlas->outgrown = atlas->page_count;
+    }
     page *added = add_page(atlas, size, smooth);
     take_room(added, size, x, y);
     return added;

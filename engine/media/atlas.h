@@ -30,7 +30,8 @@ typedef struct {
 rp_atlas *rp_atlas_new(void);
 void rp_atlas_free(rp_atlas *atlas);
 
-/* Call between frames. Starts again if the atlas has outgrown what a frame uses. */
+/* Call between frames. Starts again if the atlas has outgrown its first, small pages, or
+ * what a frame uses. */
 void rp_atlas_trim(rp_atlas *atlas);
 
 /* A number that no other call returns, for building keys. */

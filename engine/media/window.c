@@ -1,5 +1,6 @@
 #include "media/window.h"
 
+#include "media/batch.h"
 #include "media/presenter.h"
 #include "world/memory.h"
 
@@ -35,38 +36,6 @@ static bool start_video(bool off_screen) {
     const bool started = SDL_Init(SDL_INIT_VIDEO) == 0;
     SDL_ResetHint(SDL_HINT_VIDEODRIVER);
     return started;
-}
-
-static struct {
-    pthread_t thread;
-    bool under_way;
-} preparation;
-
-static void *load_driver(void *unused) {
-    if (start_video(false))
-        SDL_GL_LoadLibrary(NULL);
-    if (!getenv("REPRISE_PACK")) /* which brings its font */
-        FcInit();
-    return unused;
-}
-
-/* Returns whether there was any. */
-static bool finish_preparation(void) {
-    const bool under_way = preparation.under_way;
-    preparation.under_way = false;
-    return under_way && pthread_join(preparation.thread, NULL) == 0;
-}
-
-static void finish_at_exit(void) { finish_preparation(); }
-
-void rp_window_prepare(void) {
-    sigset_t all, before; /* signals are for the threads that have handlers to run */
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    preparation.under_way =
-        atexit(finish_at_exit) == 0 &&
-        pthread_create(&preparation.thread, NULL, load_driver, NULL) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 bool rp_window_is_off_screen(void) {
@@ -118,31 +87,95 @@ static rp_size initial_size(rp_size size) {
     return rp_initial_window_size(size, (rp_size){desktop.w, desktop.h});
 }
 
-rp_window *rp_window_open(rp_window_spec spec, bool off_screen) {
-    const bool prepared = finish_preparation() && SDL_WasInit(SDL_INIT_VIDEO);
-    if (prepared && off_screen)
-        SDL_QuitSubSystem(SDL_INIT_VIDEO);
-    if ((!prepared || off_screen) && !start_video(off_screen))
+/* Closes WINDOW, and keeps SDL's last error. */
+static rp_window *give_up(rp_window *window) {
+    char reason[256];
+    SDL_GetErrorMsg(reason, sizeof reason);
+    rp_window_close(window);
+    SDL_SetError("%s", reason);
+    return NULL;
+}
+
+/* Returns one that is hidden, and whose context is this thread's. */
+static rp_window *make_window(bool off_screen) {
+    if (!start_video(off_screen))
         return NULL;
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
     SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
-
     rp_window *window = rp_allocate(1, sizeof *window);
+    window->sdl =
+        SDL_CreateWindow("", SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED, 1, 1,
+                         SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE |
+                             SDL_WINDOW_ALLOW_HIGHDPI | SDL_WINDOW_HIDDEN);
+    return window->sdl && start_opengl(window) ? window : give_up(window);
+}
+
+static struct {
+    pthread_t thread;
+    bool under_way;
+} preparation;
+
+/* A driver sets its compiler up when it first draws. */
+static void warm_up(rp_window *window) {
+    rp_batch *batch = rp_batch_new();
+    if (!batch)
+        return;
+    rp_canvas_reset(&window->canvas, (rp_size){1, 1}, true);
+    rp_batch_begin(batch, rp_draw_state_on(&window->canvas, 1, (rp_point){0, 0}));
+    rp_draw_quad(batch, (rp_point3[]){{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0}},
+                 rp_color_of(0, 1));
+    rp_batch_flush(batch);
+    rp_batch_free(batch);
+}
+
+static void *prepare(void *unused) {
+    (void)unused;
+    rp_window *window = make_window(false);
+    if (window) {
+        warm_up(window);
+        SDL_GL_MakeCurrent(window->sdl, NULL);
+    }
+    if (!getenv("REPRISE_PACK")) /* which brings its font */
+        FcInit();
+    return window;
+}
+
+/* Returns the window that has been prepared, or NULL. */
+static rp_window *finish_preparation(void) {
+    void *window = NULL;
+    if (preparation.under_way)
+        pthread_join(preparation.thread, &window);
+    preparation.under_way = false;
+    return window;
+}
+
+static void finish_at_exit(void) { finish_preparation(); }
+
+void rp_window_prepare(void) {
+    sigset_t all, before; /* signals are for the threads that have handlers to run */
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    preparation.under_way = atexit(finish_at_exit) == 0 &&
+                            pthread_create(&preparation.thread, NULL, prepare, NULL) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+rp_window *rp_window_open(rp_window_spec spec, bool off_screen) {
+    rp_window *window = finish_preparation();
+    if (window && (off_screen || SDL_GL_MakeCurrent(window->sdl, window->context) != 0))
+        window = give_up(window);
+    if (!window && !(window = make_window(off_screen)))
+        return NULL;
     const rp_size size = initial_size(spec.size);
     window->spec.size = spec.size;
-    window->sdl = SDL_CreateWindow(
-        spec.title, SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED, size.width,
-        size.height, SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
-    if (!window->sdl || !start_opengl(window) ||
-        (!rp_window_is_off_screen() && !start_presenter(window))) {
-        char reason[256];
-        SDL_GetErrorMsg(reason, sizeof reason);
-        rp_window_close(window);
-        SDL_SetError("%s", reason);
-        return NULL;
-    }
+    SDL_SetWindowTitle(window->sdl, spec.title);
+    SDL_SetWindowSize(window->sdl, size.width, size.height);
+    SDL_SetWindowPosition(window->sdl, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED);
+    SDL_ShowWindow(window->sdl);
+    if (!rp_window_is_off_screen() && !start_presenter(window))
+        return give_up(window);
     SDL_StopTextInput(); /* or an input method may take the keys */
     rp_window_begin_frame(window, spec);
     return window;

@@ -19,9 +19,9 @@ typedef struct {
     double zoom;       /* and then, how many of its points make a pixel */
 } rp_window_spec;
 
-/* Starts to load the OpenGL driver for a window on the screen, on another thread. That
- * takes half as long as loading the engine. Nothing may use SDL's video or events until the
- * window is opened. */
+/* Starts to make a window for the screen, and to load its OpenGL driver, on another thread.
+ * That takes nearly as long as loading the engine. Nothing may use SDL's video or events
+ * until the window is opened. */
 void rp_window_prepare(void);
 
 /* Opens off screen if asked to, or if there is no display. */

@@ -4,8 +4,8 @@
 (define-module (reprise internal audio mix)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal definitions game-options)
-  #:use-module (srfi srfi-9)
   #:export (make-sound
             sound-file
             sound-pitch

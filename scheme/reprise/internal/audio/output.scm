@@ -8,6 +8,7 @@
   #:use-module (reprise internal audio mix)
   #:use-module (reprise internal base mailbox)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base steps)
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal definitions registry)
@@ -18,7 +19,6 @@
   #:use-module (reprise internal timeline jumps)
   #:use-module (reprise internal timeline snapshots)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (open-audio!
             close-audio!
             queue-effect!

@@ -10,8 +10,8 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base parsing)
   #:use-module (reprise internal base places)
+  #:use-module (reprise internal base record-types)
   #:use-module (rnrs bytevectors)
-  #:use-module (srfi srfi-9)
   #:export (read-nodes
             node-datum
             node-children

@@ -6,8 +6,8 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal base excerpts)
   #:use-module (reprise internal base places)
+  #:use-module (reprise internal base record-types)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (reprise-error?
             reprise-error-text
             make-activity

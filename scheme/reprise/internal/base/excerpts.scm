@@ -7,7 +7,7 @@
   #:use-module (ice-9 iconv)
   #:autoload (ice-9 pretty-print) (truncated-print)
   #:use-module (reprise internal base primitives)
-  #:use-module (srfi srfi-9)
+  #:use-module (reprise internal base record-types)
   #:use-module (srfi srfi-9 gnu)
   #:export (call-with-short-output
             abridge

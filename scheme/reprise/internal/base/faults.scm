@@ -7,8 +7,8 @@
   #:autoload (reprise internal base hints) (bang-hint unbound-hint)
   #:use-module (reprise internal base excerpts)
   #:use-module (reprise internal base places)
+  #:use-module (reprise internal base record-types)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:autoload (system vm debug) (find-program-arity arity-keyword-args)
   #:export (fault?
             fault-exception

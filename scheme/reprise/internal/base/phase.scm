@@ -3,7 +3,7 @@
 (define-module (reprise internal base phase)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base primitives)
-  #:use-module (srfi srfi-9)
+  #:use-module (reprise internal base record-types)
   #:export (current-phase
             editing?
             saving?

@@ -3,8 +3,8 @@
 (define-module (reprise internal base places)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base moves)
+  #:use-module (reprise internal base record-types)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (make-place
             place-file
             place-line

@@ -7,7 +7,7 @@
   #:use-module (reprise internal base clocks)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base primitives)
-  #:use-module (srfi srfi-9)
+  #:use-module (reprise internal base record-types)
   #:export (find-program
             start-process
             process-status

@@ -3,8 +3,8 @@
 
 (define-module (reprise internal base settings)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal base record-types)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (make-rare-parameter
             define-setting
             setting-values

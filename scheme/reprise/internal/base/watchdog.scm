@@ -12,10 +12,10 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base faults)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base settings)
   #:use-module (reprise internal base threads)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:use-module (system vm vm)
   #:export (time-limit
             call-catching

@@ -10,9 +10,9 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base faults)
   #:use-module (reprise internal base processes)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base threads)
   #:use-module (reprise internal base watchdog)
-  #:use-module (srfi srfi-9)
   #:export (start-worker
             tell-worker!
             hear-worker

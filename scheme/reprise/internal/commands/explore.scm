@@ -7,6 +7,7 @@
   #:use-module (ice-9 threads)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base folders)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base workers)
   #:use-module (reprise internal commands options)
   #:use-module (reprise internal commands shutdown)
@@ -15,7 +16,6 @@
   #:use-module (reprise internal explore progress)
   #:use-module (reprise internal game game)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (main))
 
 (define usage "\

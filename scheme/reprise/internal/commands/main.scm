@@ -34,8 +34,11 @@
   (display "\n`reprise COMMAND --help' tells of one command.\n"))
 
 (define (main-of command)
-  (module-ref (resolve-interface `(reprise internal commands ,(string->symbol command)))
-              'main))
+  (let ((name `(reprise internal commands ,(string->symbol command))))
+    ;; Loading leaves little garbage: see engine/guile/extension.c.
+    (dynamic-wind gc-disable
+                  (lambda () (module-ref (resolve-interface name) 'main))
+                  gc-enable)))
 
 (define (dispatch arguments)
   (match arguments

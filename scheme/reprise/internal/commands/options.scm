@@ -3,8 +3,8 @@
 (define-module (reprise internal commands options)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base record-types)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:use-module (srfi srfi-37)
   #:export (program-name
             usage-error

@@ -14,9 +14,9 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base threads)
   #:use-module (reprise internal base watchdog)
-  #:use-module (srfi srfi-9)
   #:export (call-with-shutdown
             call-until-exit
             quit!

@@ -11,6 +11,7 @@
   #:use-module (language tree-il)
   #:use-module (reprise internal base kept-trees)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal compiler code)
   #:use-module (reprise internal compiler engine-access)
   #:use-module (reprise internal coroutines programs)
@@ -21,7 +22,6 @@
   #:use-module (reprise internal world components)
   #:use-module (reprise internal world specs)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (code-access))
 
 (define-record-type <analysis>

@@ -7,9 +7,9 @@
 (define-module (reprise internal compiler assumptions)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal definitions registry)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (make-assumptions
             until-redefinition
             assume-value!

@@ -5,9 +5,9 @@
   #:use-module (ice-9 q)
   #:use-module (ice-9 threads)
   #:use-module (reprise internal base faults)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base threads)
   #:use-module (reprise internal base watchdog)
-  #:use-module (srfi srfi-9)
   #:export (start-job
             job-result
             wait-for-job))

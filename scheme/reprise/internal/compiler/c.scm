@@ -7,11 +7,11 @@
 (define-module (reprise internal compiler c)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal compiler ir)
   #:use-module (reprise internal compiler types)
   #:use-module (reprise internal definitions handles)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (program->c
             unit-text
             unit-source

@@ -7,6 +7,7 @@
   #:use-module (reprise internal base kept-trees)
   #:use-module (reprise internal base moves)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal compiler bindings)
   #:use-module (reprise internal compiler calls)
   #:use-module (reprise internal compiler ir)
@@ -18,7 +19,6 @@
                 #:select (for-each-tree free-symbols local))
   #:use-module (rnrs bytevectors)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:use-module (system vm loader)
   #:export (make-closure
             closure-tree

@@ -10,6 +10,7 @@
   #:use-module (ice-9 receive)
   #:use-module (language tree-il)
   #:use-module (reprise internal base kept-trees)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal compiler arguments)
   #:use-module (reprise internal compiler assumptions)
   #:use-module (reprise internal compiler bindings)
@@ -29,7 +30,6 @@
   #:use-module ((reprise internal tracking trees) #:select (free-symbols))
   #:use-module ((reprise internal tracking variables) #:select (reentrant))
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (lower-program
             program-functions
             program-assumptions

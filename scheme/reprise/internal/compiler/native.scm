@@ -6,6 +6,7 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base places)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal compiler c)
   #:use-module (reprise internal compiler ir)
   #:use-module (reprise internal compiler types)
@@ -13,7 +14,6 @@
   #:use-module (reprise internal world components)
   #:use-module (rnrs bytevectors)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (make-native
             native?
             native-kernel?

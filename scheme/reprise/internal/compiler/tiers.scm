@@ -9,6 +9,7 @@
   #:use-module (ice-9 receive)
   #:use-module (reprise internal base clocks)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base settings)
   #:use-module (reprise internal base stepping)
   #:use-module (reprise internal compiler assumptions)
@@ -23,7 +24,6 @@
   #:use-module (reprise internal compiler variants)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal gameplay queries)
-  #:use-module (srfi srfi-9)
   #:export (highest-tier
             patience
             make-system-runner

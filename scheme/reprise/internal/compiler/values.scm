@@ -4,10 +4,10 @@
 (define-module (reprise internal compiler values)
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal compiler ir)
   #:use-module (reprise internal compiler types)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:use-module (srfi srfi-9 gnu)
   #:export (make-value
             value-type

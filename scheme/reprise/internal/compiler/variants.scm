@@ -6,10 +6,10 @@
 
 (define-module (reprise internal compiler variants)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal compiler assumptions)
   #:use-module (reprise internal compiler background)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (make-variant-cache
             current-product
             compiling?

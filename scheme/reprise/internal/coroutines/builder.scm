@@ -6,12 +6,12 @@
   #:use-module (language tree-il)
   #:use-module (reprise internal base places)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal coroutines calls)
   #:use-module (reprise internal coroutines programs)
   #:use-module (reprise internal coroutines stack-maps)
   #:use-module (reprise internal tracking trees)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (make-builder
             builder-key
             builder-map

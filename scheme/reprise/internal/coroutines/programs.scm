@@ -6,10 +6,10 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base places)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal coroutines stack-maps)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
-  #:use-module (srfi srfi-9)
   #:export (note-script-name!
             script-name?
             make-program

@@ -16,13 +16,13 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base kept-trees)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base stepping)
   #:use-module (reprise internal coroutines programs)
   #:use-module (reprise internal coroutines signatures)
   #:use-module (reprise internal coroutines stack-maps)
   #:use-module (reprise internal definitions handles)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (frame-key
             frame-point
             frame-procedure

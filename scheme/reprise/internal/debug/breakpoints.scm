@@ -5,13 +5,13 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base places)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal debug frames)
   #:use-module (reprise internal debug instrumentation)
   #:use-module (reprise internal debug tracing)
   #:use-module (reprise internal definitions registry)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (line-breakpoints
             breakpoint-place
             breakpoint-entity

@@ -11,6 +11,7 @@
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base places)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal debug frames)
   #:use-module (reprise internal debug instrumentation)
@@ -25,7 +26,6 @@
   #:use-module (reprise internal world object-edits)
   #:use-module (reprise internal world xy)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:use-module (srfi srfi-9 gnu)
   #:export (change-tick
             change-by

@@ -4,6 +4,7 @@
 (define-module (reprise internal debug event-log)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal debug changes)
   #:use-module (reprise internal debug labels)
@@ -11,7 +12,6 @@
   #:use-module (reprise internal debug value-text)
   #:use-module (reprise internal timeline snapshots)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (entry-tick
             entry-text
             latest-events

@@ -6,6 +6,7 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base generated-names)
   #:use-module (reprise internal base places)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal debug instrumentation)
   #:use-module (reprise internal debug tracing)
   #:use-module (reprise internal definitions handles)
@@ -17,7 +18,6 @@
   #:use-module (reprise internal tracking closures)
   #:use-module (reprise internal world components)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (frame-place
             running-title
             frame-locals

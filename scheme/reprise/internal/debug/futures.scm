@@ -6,6 +6,7 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base faults)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal debug labels)
   #:use-module (reprise internal debug on-screen)
   #:use-module (reprise internal debug past)
@@ -23,7 +24,6 @@
   #:use-module (reprise internal timeline state)
   #:use-module (reprise internal world components)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (default-ticks
             compare-futures
             comparison-lines

@@ -8,10 +8,10 @@
   #:use-module (reprise internal base generated-names)
   #:use-module (reprise internal base kept-trees)
   #:use-module (reprise internal base places)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal tracking closures)
   #:use-module ((reprise internal tracking trees) #:select (constant local))
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:use-module (system vm program)
   #:export (expression-place
             expression-parent

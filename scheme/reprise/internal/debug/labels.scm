@@ -9,11 +9,11 @@
   #:use-module (ice-9 receive)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal debug roles)
   #:use-module (reprise internal world names)
   #:use-module (reprise internal world offsets)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:use-module (srfi srfi-9 gnu)
   #:export (entity->string
             origin->string

@@ -7,6 +7,7 @@
   #:use-module (reprise internal base faults)
   #:use-module (reprise internal base mailbox)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal debug labels)
   #:use-module (reprise internal definitions handles)
@@ -21,7 +22,6 @@
   #:use-module (reprise internal world components)
   #:use-module (reprise internal world specs)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (future-path
             show-future!
             hide-future!

@@ -6,7 +6,7 @@
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal gameplay modes)
   #:use-module (reprise internal gameplay sets)
-  #:use-module (reprise internal scripts describe)
+  #:autoload (reprise internal scripts describe) (script-name)
   #:use-module (srfi srfi-1)
   #:export (entity-role))
 

@@ -7,6 +7,7 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal debug summaries)
   #:use-module (reprise internal edit edits)
   #:use-module (reprise internal gameplay entities)
@@ -17,7 +18,6 @@
                 #:select (real-table sorted-entries))
   #:use-module (reprise internal tracking variables)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:use-module (srfi srfi-9 gnu)
   #:use-module ((srfi srfi-69) #:select (hash-table-ref/default hash-table-set!))
   #:export (field-slot

@@ -9,6 +9,7 @@
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base places)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal debug breakpoints)
   #:use-module (reprise internal debug frames)
   #:use-module (reprise internal debug instrumentation)
@@ -24,7 +25,6 @@
   #:use-module (reprise internal timeline snapshots)
   #:use-module (reprise internal timeline state)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (current-stop
             require-stop
             stop-hook

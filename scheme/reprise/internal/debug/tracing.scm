@@ -5,10 +5,10 @@
 (define-module (reprise internal debug tracing)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base phase)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base stepping)
   #:use-module (reprise internal compiler tiers)
   #:use-module (reprise internal debug instrumentation)
-  #:use-module (srfi srfi-9)
   #:export (row-number
             row-title
             row-entity

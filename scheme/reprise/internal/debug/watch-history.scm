@@ -3,7 +3,7 @@
 ;;; ticks.
 
 (define-module (reprise internal debug watch-history)
-  #:use-module (srfi srfi-9)
+  #:use-module (reprise internal base record-types)
   #:export (ticks-kept
             values-a-tick
             make-history

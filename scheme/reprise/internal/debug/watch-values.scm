@@ -3,9 +3,9 @@
 
 (define-module (reprise internal debug watch-values)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal records instances)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:use-module (srfi srfi-9 gnu)
   #:export (preview
             preview-values

@@ -10,10 +10,10 @@
   #:use-module (reprise internal base kept-trees)
   #:use-module (reprise internal base places)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base steps)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal definitions syntax)
-  #:use-module (srfi srfi-9)
   #:export (define-game
             current-options
             game-title

@@ -6,7 +6,7 @@
 
 (define-module (reprise internal definitions handles)
   #:use-module (reprise internal base errors)
-  #:use-module (srfi srfi-9)
+  #:use-module (reprise internal base record-types)
   #:export (make-definition
             definition-kind
             definition-name

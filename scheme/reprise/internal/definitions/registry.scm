@@ -10,12 +10,12 @@
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base places)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base spelling)
   #:use-module (reprise internal base steps)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal definitions handles)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (lookup
             lookup-value
             require-definition

@@ -7,7 +7,7 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base point-arguments)
   #:use-module (reprise internal base primitives)
-  #:use-module (srfi srfi-9)
+  #:use-module (reprise internal base record-types)
   #:use-module (srfi srfi-9 gnu)
   #:export (camera
             camera?

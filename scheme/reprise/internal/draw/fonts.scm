@@ -5,11 +5,11 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base folders)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal load assets)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (define-font
             call-with-fonts
             packed-fonts-folder

@@ -7,6 +7,7 @@
   #:use-module (reprise internal base game-clock)
   #:use-module (reprise internal base point-arguments)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base spelling)
   #:use-module (reprise internal base steps)
   #:use-module (reprise internal definitions game-options)
@@ -17,7 +18,6 @@
   #:use-module (reprise internal draw targets)
   #:use-module (reprise internal load assets)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (frame-number?
             define-image
             set-image-finder!

@@ -6,6 +6,7 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal base game-clock)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
@@ -14,7 +15,6 @@
   #:use-module (reprise internal world components)
   #:use-module (reprise internal world offsets)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (remember-world!
             forget-worlds!
             wanted-lag

@@ -7,6 +7,7 @@
   #:use-module (reprise internal base game-clock)
   #:use-module (reprise internal base point-arguments)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
@@ -17,7 +18,6 @@
   #:use-module (reprise internal draw shapes)
   #:use-module (reprise internal draw sheets)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (define-particles
             emit-particles!
             draw-particles))

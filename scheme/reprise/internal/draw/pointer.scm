@@ -9,11 +9,11 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal draw cameras)
   #:use-module (reprise internal draw render-state)
   #:use-module (reprise internal input devices)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (call-with-pointer
             call-with-mouse
             buttons-wanted?

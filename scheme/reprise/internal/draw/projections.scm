@@ -7,6 +7,7 @@
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal debug labels)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
@@ -15,7 +16,6 @@
   #:use-module (reprise internal gameplay queries)
   #:use-module (reprise internal world components)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (define-projection
             projection-ref
             projection-writable?

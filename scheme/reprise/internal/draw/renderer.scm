@@ -1,9 +1,9 @@
 ;;; What drawing remembers from one frame to the next.  None of it is in the world.
 
 (define-module (reprise internal draw renderer)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal gameplay viewports)
-  #:use-module (srfi srfi-9)
   #:export (renderer
             renderer-full-screen?
             set-renderer-full-screen!

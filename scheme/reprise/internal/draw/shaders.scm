@@ -7,6 +7,7 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base excerpts)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions syntax)
@@ -16,7 +17,6 @@
   #:use-module (reprise internal load assets)
   #:use-module (reprise internal world components)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:use-module (srfi srfi-9 gnu)
   #:export (define-shader
             call-with-shader))

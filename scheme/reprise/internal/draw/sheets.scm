@@ -6,10 +6,10 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal load assets)
   #:use-module (reprise internal load file-kinds)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (strip
             make-sheet
             borrowed-sheet

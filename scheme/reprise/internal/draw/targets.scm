@@ -5,12 +5,12 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal draw sheets)
   #:use-module (reprise internal timeline state)
-  #:use-module (srfi srfi-9)
   #:export (canvas
             canvas-size
             canvas-target

@@ -8,6 +8,7 @@
   #:use-module (reprise internal base notes)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal level entries)
   #:use-module (reprise internal level families)
@@ -19,7 +20,6 @@
   #:use-module (reprise internal world operations)
   #:use-module (reprise internal world origins)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (plain-change
             persisted-change
             level-change

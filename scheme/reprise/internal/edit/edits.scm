@@ -7,6 +7,7 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base settings)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal definitions syntax)
@@ -25,7 +26,6 @@
   #:use-module (reprise internal world offsets)
   #:use-module (reprise internal world operations)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (catch-up-with-level!
             edit!
             edit-spawn!

@@ -1,8 +1,8 @@
 ;;; What is remembered of the edits that have been made, and those that are waiting to be.
 
 (define-module (reprise internal edit history)
+  #:use-module (reprise internal base record-types)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (history
             history-undos set-history-undos!
             history-redos set-history-redos!

@@ -2,10 +2,10 @@
 
 (define-module (reprise internal edit log)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal edit history)
   #:use-module (reprise internal timeline marks)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (log-edit!
             toggle-edit!
             logged-edits

@@ -5,6 +5,7 @@
   #:use-module (reprise internal base effects)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base phase)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base steps)
   #:use-module (reprise internal edit changes)
   #:use-module (reprise internal edit history)
@@ -15,7 +16,6 @@
   #:use-module (reprise internal world object-edits)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-26)
-  #:use-module (srfi srfi-9)
   #:export (call-as-edit
             undo!
             redo!

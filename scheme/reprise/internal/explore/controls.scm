@@ -8,6 +8,7 @@
   #:use-module (ice-9 receive)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base spelling)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal definitions game-options)
@@ -21,7 +22,6 @@
   #:use-module (reprise internal input state)
   #:use-module (reprise internal world components)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (avoided
             check-input-name
             controls-of

@@ -8,12 +8,12 @@
 (define-module (reprise internal explore detours)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal explore archive)
   #:use-module (reprise internal explore failures)
   #:use-module (reprise internal explore moves)
   #:use-module (reprise internal timeline snapshots)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (cut-detours))
 
 ;; How things stand before a move.

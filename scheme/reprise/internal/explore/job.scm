@@ -14,6 +14,7 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal base notes)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal base workers)
   #:use-module (reprise internal compiler tiers)
@@ -37,7 +38,6 @@
   #:use-module (reprise internal tick controls)
   #:use-module (reprise internal timeline snapshots)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (prepare-world!
             explore-game))
 

@@ -6,6 +6,7 @@
   #:use-module (reprise internal base notes)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
@@ -20,7 +21,6 @@
   #:use-module (reprise internal level play)
   #:use-module (reprise internal timeline snapshots)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (draw-map))
 
 (define-values (night slate paper green red)

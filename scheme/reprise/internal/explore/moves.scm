@@ -5,12 +5,12 @@
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal explore failures)
   #:use-module (reprise internal input reads)
   #:use-module (reprise internal input state)
   #:use-module (reprise internal world operations)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (make-move
             move-ticks
             move-inputs

@@ -7,6 +7,7 @@
   #:use-module (ice-9 receive)
   #:use-module (reprise internal base notes)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal explore archive)
   #:use-module (reprise internal explore controls)
@@ -15,7 +16,6 @@
   #:use-module (reprise internal explore steering)
   #:use-module (reprise internal timeline snapshots)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (new-search
             search-size
             search-visited-points

@@ -5,7 +5,7 @@
 ;;; to take them, or there is none, there is one whenever a tick is due.
 
 (define-module (reprise internal game pacing)
-  #:use-module (srfi srfi-9)
+  #:use-module (reprise internal base record-types)
   #:export (make-pace
             first-frame
             next-frame

@@ -10,6 +10,7 @@
   #:use-module (reprise internal base kept-trees)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal definitions syntax)
@@ -19,7 +20,6 @@
   #:use-module (reprise internal world kept-events)
   #:use-module (reprise internal world xy)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:use-module (srfi srfi-9 gnu)
   #:export (define-event
             event-field-names

@@ -11,6 +11,7 @@
   #:use-module (reprise internal base game-clock)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base spelling)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
@@ -21,7 +22,6 @@
   #:use-module (reprise internal world operations)
   #:use-module (reprise internal world origins)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (mode
             current-mode
             mode-on?

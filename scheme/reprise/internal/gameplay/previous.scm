@@ -5,6 +5,7 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal gameplay entities)
   #:use-module (reprise internal objects earlier)
@@ -12,7 +13,6 @@
   #:use-module (reprise internal objects paths)
   #:use-module (reprise internal world components)
   #:use-module (reprise internal world xy)
-  #:use-module (srfi srfi-9)
   #:use-module (system syntax)
   #:export (previous
             previous-ref))

@@ -6,11 +6,11 @@
   #:use-module (reprise internal base generated-names)
   #:use-module (reprise internal base kept-trees)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal definitions syntax)
   #:use-module (reprise internal gameplay entities)
   #:use-module (reprise internal world components)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (query-pieces
             check-bare-terms
             expand-query

@@ -8,6 +8,7 @@
   #:use-module (reprise internal base notes)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base spelling)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
@@ -16,7 +17,6 @@
   #:use-module (reprise internal timeline recorded)
   #:use-module (reprise internal world operations)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (define-set
             check-set
             make-mode-set

@@ -4,10 +4,10 @@
 (define-module (reprise internal gameplay viewports)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
-  #:use-module (srfi srfi-9)
   #:export (make-view
             view-sets
             view-shown?

@@ -7,6 +7,7 @@
 (define-module (reprise internal input devices)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base steps)
   #:use-module (reprise internal input gamepads)
   #:use-module (reprise internal input state)
@@ -15,7 +16,6 @@
   #:use-module (reprise internal replay session)
   #:use-module (reprise internal timeline jumps)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (add-input-filter!
             offer-input!
             text-wanted?

@@ -4,12 +4,12 @@
 
 (define-module (reprise internal ldtk frames)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal draw sheets)
   #:use-module (reprise internal ldtk projects)
   #:use-module (reprise internal tiled files)
   #:use-module (reprise internal tiled nodes)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (tileset-node
             tileset-file
             tileset-grid

@@ -5,6 +5,7 @@
 (define-module (reprise internal ldtk levels)
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal ldtk fields)
   #:use-module (reprise internal ldtk frames)
   #:use-module (reprise internal ldtk names)
@@ -17,7 +18,6 @@
   #:use-module (reprise internal tiled names)
   #:use-module (reprise internal tiled nodes)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (item-name
             item-description
             item-parts

@@ -3,13 +3,13 @@
 
 (define-module (reprise internal ldtk projects)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base spelling)
   #:use-module (reprise internal ldtk names)
   #:use-module (reprise internal level play)
   #:use-module (reprise internal tiled files)
   #:use-module (reprise internal tiled nodes)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (uid
             coordinate
             array-of

@@ -4,11 +4,11 @@
 
 (define-module (reprise internal ldtk tiles)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal ldtk frames)
   #:use-module (reprise internal ldtk projects)
   #:use-module (reprise internal tiled nodes)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (tile-frame
             tile-corner
             tile-flips

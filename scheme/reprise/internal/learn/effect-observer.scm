@@ -8,11 +8,11 @@
 (define-module (reprise internal learn effect-observer)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal learn gauges)
   #:use-module (reprise internal learn owners)
   #:use-module (reprise internal world components)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (make-effect-observer
             start-effects!
             observe-effects!))

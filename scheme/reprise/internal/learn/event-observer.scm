@@ -7,13 +7,13 @@
   #:use-module (ice-9 match)
   #:use-module (ice-9 q)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal learn gauges)
   #:use-module (reprise internal learn limits)
   #:use-module (reprise internal learn owners)
   #:use-module (reprise internal world components)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (make-event-observer
             start-events!
             change-mode!

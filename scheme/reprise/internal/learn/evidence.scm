@@ -43,8 +43,8 @@
 
 (define-module (reprise internal learn evidence)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (make-spread
             spread-low
             spread-high

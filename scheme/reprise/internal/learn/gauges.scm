@@ -3,8 +3,8 @@
 
 (define-module (reprise internal learn gauges)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal learn evidence)
-  #:use-module (srfi srfi-9)
   #:export (gauge
             new-board
             set-board-tick!

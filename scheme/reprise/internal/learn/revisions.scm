@@ -4,13 +4,13 @@
 (define-module (reprise internal learn revisions)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base datum-reader)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal learn evidence)
   #:use-module (reprise internal learn invariants)
   #:use-module (reprise internal learn merge)
   #:use-module (reprise internal learn rule-file)
   #:use-module (reprise internal learn written-rules)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (revision-outcomes
             revision-name
             revision-entry

@@ -16,12 +16,12 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base files)
   #:use-module (reprise internal base places)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal learn invariants)
   #:use-module (reprise internal learn merge)
   #:use-module (reprise internal learn rule-text)
   #:use-module (rnrs bytevectors)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (make-entry
             entry-name
             entry-ticks

@@ -2,11 +2,11 @@
 ;;; terms that choose it.
 
 (define-module (reprise internal learn subjects)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal learn evidence)
   #:use-module (reprise internal learn invariants)
   #:use-module (reprise internal learn owners)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (subject-terms
             subject-passing?
             widest-subject

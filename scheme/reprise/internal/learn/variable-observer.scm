@@ -3,10 +3,10 @@
 (define-module (reprise internal learn variable-observer)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal learn gauges)
   #:use-module (reprise internal tracking variables)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (variable-watches
             start-variables!
             observe-variables!))

@@ -6,6 +6,7 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base files)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal level entries)
   #:use-module (reprise internal level format)
@@ -15,7 +16,6 @@
   #:use-module (reprise internal world specs)
   #:use-module (rnrs bytevectors)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (open-level
             open-levels
             unopened-files

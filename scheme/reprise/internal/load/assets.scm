@@ -8,12 +8,12 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base files)
   #:use-module (reprise internal base places)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal definitions syntax)
   #:use-module (reprise internal load project)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (asset
             asset-value
             note-file!

@@ -14,6 +14,7 @@
   #:use-module (reprise internal base moves)
   #:use-module (reprise internal base parsing)
   #:use-module (reprise internal base places)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal definitions references)
   #:use-module (reprise internal load cache)
@@ -27,7 +28,6 @@
   #:use-module (reprise internal records overrides)
   #:use-module (rnrs bytevectors)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:autoload (system base compile) (compile)
   #:use-module (system vm loader)
   #:export (call-with-source-file

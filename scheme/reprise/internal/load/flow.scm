@@ -15,10 +15,10 @@
 (define-module (reprise internal load flow)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base generated-names)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal load foreign)
   #:use-module (reprise internal load forms)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (trace-flow
             flow-reads
             flow-overwrites

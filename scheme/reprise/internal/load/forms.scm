@@ -5,10 +5,10 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal base files)
   #:use-module (reprise internal base places)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal load outlines)
   #:use-module (reprise internal load project)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (make-form
             form-syntax
             form-text

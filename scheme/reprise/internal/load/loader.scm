@@ -10,6 +10,7 @@
   #:use-module (reprise internal base mailbox)
   #:use-module (reprise internal base moves)
   #:use-module (reprise internal base phase)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal load cache-keys)
@@ -27,7 +28,6 @@
   #:use-module (rnrs bytevectors)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-26)
-  #:use-module (srfi srfi-9)
   #:export (module-source
             import-module
             load-file

@@ -5,7 +5,7 @@
   #:autoload (reprise internal coroutines pass) (make-resumable)
   #:use-module (reprise internal load random-seeding)
   #:use-module (reprise internal records positions)
-  #:use-module (reprise internal tracking pass)
+  #:autoload (reprise internal tracking pass) (add-barriers)
   #:replace (eval
              primitive-eval
              eval-string

@@ -7,6 +7,7 @@
 
 (define-module (reprise internal load plan)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal load comparison)
@@ -17,7 +18,6 @@
   #:use-module (reprise internal load refilling)
   #:use-module (reprise internal load variables)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:use-module (srfi srfi-26)
   #:export (make-change
             make-plan

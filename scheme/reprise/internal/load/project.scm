@@ -4,7 +4,7 @@
 ;;; never changed.
 
 (define-module (reprise internal load project)
-  #:use-module (srfi srfi-9)
+  #:use-module (reprise internal base record-types)
   #:export (project
             project-main-file set-project-main-file!
             set-project-folder!

@@ -11,13 +11,13 @@
   #:use-module (reprise internal base files)
   #:use-module (reprise internal base folders)
   #:use-module (reprise internal base places)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal load compile)
   #:use-module (reprise internal load project)
   #:use-module (rnrs bytevectors)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (read-source-text
             text-file
             text-bytes

@@ -5,10 +5,10 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal base clocks)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal load forms)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (defined-name
             warn-if-hiding
             note-version!

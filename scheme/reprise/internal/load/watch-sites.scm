@@ -10,9 +10,9 @@
   #:autoload (ice-9 pretty-print) (truncated-print)
   #:use-module (language tree-il)
   #:use-module (reprise internal base places)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal definitions references)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:use-module (srfi srfi-9 gnu)
   #:export (make-site
             site->watch

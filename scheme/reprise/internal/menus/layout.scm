@@ -4,8 +4,8 @@
 (define-module (reprise internal menus layout)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal gameplay viewports)
-  #:use-module (srfi srfi-9)
   #:export (make-layout
             layout-columns
             layout-area

@@ -7,10 +7,10 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base files)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal monitor counts)
   #:use-module (reprise internal monitor protocol)
   #:use-module (rnrs bytevectors)
-  #:use-module (srfi srfi-9)
   #:use-module (web uri)
   #:export (private-port
             find-broker

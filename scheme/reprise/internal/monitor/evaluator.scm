@@ -13,6 +13,7 @@
   #:use-module (reprise internal base faults)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
@@ -26,7 +27,6 @@
   #:use-module (reprise internal rules violations)
   #:use-module (reprise internal world operations)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (call-with-rule-store
             new-evaluator
             close-evaluator!

@@ -5,8 +5,8 @@
 (define-module (reprise internal monitor messages)
   #:use-module (reprise internal base excerpts)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal objects written)
-  #:use-module (srfi srfi-9)
   #:export (sendable
             most-waiting-reports
             make-report

@@ -12,6 +12,7 @@
   #:use-module (reprise internal base notes)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base steps)
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal gameplay sets)
@@ -26,7 +27,6 @@
   #:use-module (reprise internal systems release)
   #:use-module (reprise internal timeline jumps)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (make-rule-host
             set-rule-host!
             take-late-violations!

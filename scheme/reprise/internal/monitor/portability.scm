@@ -6,6 +6,7 @@
   #:use-module (ice-9 match)
   #:use-module (language tree-il)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal compiler code)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions references)
@@ -19,7 +20,6 @@
   #:use-module (reprise internal timeline snapshots)
   #:use-module (reprise internal tracking variables)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (portable-rules
             variable-readers
             set-aside!))

@@ -2,10 +2,10 @@
 ;;; which monitor has it, and to which topic that wants its reports.
 
 (define-module (reprise internal monitor routes)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal monitor membership)
   #:use-module (reprise internal monitor messages)
   #:use-module (reprise internal monitor protocol)
-  #:use-module (srfi srfi-9)
   #:export (open-route
             route-topic
             route-heartbeat

@@ -9,6 +9,7 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base faults)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base threads)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal definitions game-options)
@@ -22,7 +23,6 @@
   #:use-module (reprise internal monitor protocol)
   #:use-module (reprise internal monitor summary)
   #:use-module (reprise internal systems release)
-  #:use-module (srfi srfi-9)
   #:export (seconds-a-round
             call-with-service))
 

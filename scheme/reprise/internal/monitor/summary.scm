@@ -2,11 +2,11 @@
 
 (define-module (reprise internal monitor summary)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal monitor counts)
   #:use-module (reprise internal rules log)
   #:use-module (reprise internal rules violations)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (monitoring?
             tally-violation!
             latest-violations

@@ -3,11 +3,11 @@
 
 (define-module (reprise internal objects names)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal records types)
   #:use-module (reprise internal tracking closures)
   #:use-module (reprise internal tracking procedures)
   #:use-module (reprise internal tracking variables)
-  #:use-module (srfi srfi-9)
   #:export (object-key
             key->object
             key-named

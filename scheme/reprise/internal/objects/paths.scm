@@ -7,12 +7,12 @@
 (define-module (reprise internal objects paths)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal objects kinds)
   #:use-module (reprise internal objects patches)
   #:use-module (reprise internal objects tables)
   #:use-module (reprise internal tracking variables)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (entry-object
             entry-parent
             entry-edge

@@ -6,7 +6,7 @@
 (define-module (reprise internal objects stand-ins)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
-  #:use-module (srfi srfi-9)
+  #:use-module (reprise internal base record-types)
   #:use-module (srfi srfi-9 gnu)
   #:export (lost-shape
             lost-text

@@ -6,6 +6,7 @@
   #:use-module (ice-9 receive)
   #:use-module (reprise)
   #:use-module (reprise inspect)
+  #:use-module (reprise internal base record-types)
   #:use-module ((reprise internal edit selection) #:select (selected? select-by-click!))
   #:use-module (reprise internal panels colors)
   #:use-module (reprise internal panels connections)
@@ -16,8 +17,7 @@
   #:use-module (reprise internal panels unfolding)
   #:use-module (reprise tools)
   #:use-module (reprise ui)
-  #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9))
+  #:use-module (srfi srfi-1))
 
 (define (first-query)
   "Return \"position\" if anything has one, or else the name of the commonest component."

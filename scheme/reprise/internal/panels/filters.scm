@@ -12,6 +12,7 @@
   #:use-module (reprise internal base mailbox)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal debug labels)
   #:use-module (reprise internal load forms)
@@ -19,7 +20,6 @@
   #:use-module (reprise internal world specs)
   #:use-module (reprise internal world templates)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (game-module
             parse-filter
             filter-with

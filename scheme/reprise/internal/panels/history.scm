@@ -4,13 +4,13 @@
 (define-module (reprise internal panels history)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base places)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal debug changes)
   #:use-module (reprise internal debug navigation)
   #:use-module (reprise internal debug value-text)
   #:use-module (reprise internal debug who)
   #:use-module (reprise internal panels colors)
   #:use-module (reprise ui)
-  #:use-module (srfi srfi-9)
   #:export (right-clicked?
             ask-history!
             values-of

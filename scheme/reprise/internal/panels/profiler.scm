@@ -5,11 +5,11 @@
   #:use-module (ice-9 receive)
   #:use-module (reprise draw)
   #:use-module (reprise inspect)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal panels throttle)
   #:use-module (reprise profile)
   #:use-module (reprise ui)
-  #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9))
+  #:use-module (srfi srfi-1))
 
 (define kinds
   '((system "systems" #x6cb8ff) (rule "rules" #xffd24d) (drawing "drawing" #x5ce08a)

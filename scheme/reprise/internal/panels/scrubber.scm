@@ -6,6 +6,7 @@
   #:use-module (ice-9 receive)
   #:use-module (reprise)
   #:use-module (reprise draw)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal debug hindsight)
   #:use-module (reprise internal debug navigation)
   #:use-module (reprise internal panels colors)
@@ -15,7 +16,6 @@
   #:use-module (reprise tools)
   #:use-module (reprise ui)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (make-scrubber
             marked-range
             clear-range!

@@ -4,12 +4,12 @@
 (define-module (reprise internal panels tuning)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base places)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal panels colors)
   #:use-module (reprise internal panels source-editing)
   #:use-module (reprise internal tools tunables)
   #:use-module (reprise ui)
-  #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9))
+  #:use-module (srfi srfi-1))
 
 ;; What is remembered of one number, through the reloads that make its tunable anew.
 (define-record-type <knob>

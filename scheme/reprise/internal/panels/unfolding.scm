@@ -6,11 +6,11 @@
 (define-module (reprise internal panels unfolding)
   #:use-module (ice-9 match)
   #:use-module (reprise inspect)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal panels colors)
   #:use-module (reprise internal panels history)
   #:use-module (reprise ui)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (make-roots
             root-node
             node?

@@ -7,14 +7,14 @@
   #:use-module ((reprise) #:select (alive?))
   #:use-module (reprise draw)
   #:use-module ((reprise inspect) #:select (entity-label))
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base source-lines)
   #:use-module (reprise internal panels colors)
   #:use-module (reprise internal panels throttle)
   #:use-module (reprise tools)
   #:use-module (reprise ui)
   #:use-module (reprise watches)
-  #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9))
+  #:use-module (srfi srfi-1))
 
 (define background #x1b1a26)
 

@@ -8,6 +8,7 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base memos)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal gameplay points)
   #:use-module (reprise internal gameplay tiles)
   #:use-module (reprise internal physics paths)
@@ -15,7 +16,6 @@
   #:use-module (rnrs bytevectors)
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-4)
-  #:use-module (srfi srfi-9)
   #:use-module (srfi srfi-9 gnu)
   #:export (flow-field
             flow-waypoint

@@ -12,9 +12,9 @@
 
 (define-module (reprise internal records types)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal definitions registry)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (field?
             field-slot
             field-extra

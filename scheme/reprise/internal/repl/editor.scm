@@ -15,6 +15,7 @@
   #:use-module (reprise internal base faults)
   #:use-module (reprise internal base mailbox)
   #:use-module (reprise internal base places)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base source-lines)
   #:use-module (reprise internal debug breakpoints)
   #:use-module (reprise internal debug frames)
@@ -38,7 +39,6 @@
   #:use-module (reprise internal world components)
   #:use-module (reprise watches)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (editor-status))
 
 (define longest-text 4000)

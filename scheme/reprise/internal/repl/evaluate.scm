@@ -7,6 +7,7 @@
   #:use-module (reprise internal base faults)
   #:use-module (reprise internal base mailbox)
   #:use-module (reprise internal base places)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal game game)
@@ -15,7 +16,6 @@
   #:use-module (reprise internal load versions)
   #:use-module (reprise internal tick controls)
   #:use-module (reprise internal timeline snapshots)
-  #:use-module (srfi srfi-9)
   #:export (call-for-outcome
             outcome-values
             outcome-output

@@ -7,10 +7,10 @@
   #:use-module (ice-9 threads)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base files)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base threads)
   #:use-module (reprise internal repl peers)
   #:use-module (reprise internal repl session)
-  #:use-module (srfi srfi-9)
   #:export (open-server
             server-directions
             start-server!

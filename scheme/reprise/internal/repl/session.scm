@@ -9,6 +9,7 @@
   #:use-module (reprise internal base config)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base faults)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base threads)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal load compile)
@@ -17,10 +18,9 @@
   #:autoload (reprise internal repl describe) (describe print-expansion)
   #:autoload (reprise internal repl editor) (editor-status)
   #:use-module (reprise internal repl evaluate)
-  #:use-module (reprise internal repl geiser)
+  #:autoload (reprise internal repl geiser) (geiser-eval geiser-load-file read-with-text)
   #:use-module (reprise internal tick controls)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (run-repl
             start-terminal-session!))
 

@@ -4,12 +4,12 @@
 
 (define-module (reprise internal replay input-queue)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base steps)
   #:use-module (reprise internal replay journal)
   #:use-module (reprise internal replay session)
   #:use-module (reprise internal timeline jumps)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (queue-input!
             waiting-input
             queue-event!

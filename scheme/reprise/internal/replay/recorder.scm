@@ -5,6 +5,7 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base notes)
   #:use-module (reprise internal base phase)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base steps)
   #:use-module (reprise internal replay recorded-levels)
   #:use-module (reprise internal replay recording)
@@ -14,7 +15,6 @@
   #:use-module (reprise internal world object-edits)
   #:use-module (reprise internal world recorded-objects)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (start-recording!
             record!
             recording-so-far

@@ -8,9 +8,9 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base notes)
   #:use-module (reprise internal base phase)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal replay recording)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (session
             session-recorder
             set-session-recorder!

@@ -5,8 +5,8 @@
 ;;; game did by itself, however often it does that.
 
 (define-module (reprise internal rules causes)
+  #:use-module (reprise internal base record-types)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (longest-chain
             exhausted?
             longest-cause

@@ -3,9 +3,9 @@
 
 (define-module (reprise internal rules join-keys)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal rules patterns)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (join-key-field
             join-key-term
             field-of

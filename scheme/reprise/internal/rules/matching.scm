@@ -5,6 +5,7 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal base game-clock)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal compiler code)
   #:use-module (reprise internal compiler tiers)
   #:use-module (reprise internal gameplay events)
@@ -15,7 +16,6 @@
   #:use-module (reprise internal rules probes)
   #:use-module (reprise internal rules relations)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (make-matcher
             matcher-plan
             matcher-body

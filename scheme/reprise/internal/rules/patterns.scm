@@ -6,8 +6,8 @@
 
 (define-module (reprise internal rules patterns)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base record-types)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (make-pattern
             pattern-kind
             pattern-slot

@@ -5,12 +5,12 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal gameplay queries)
   #:use-module (reprise internal rules join-keys)
   #:use-module (reprise internal rules patterns)
   #:use-module (reprise internal rules retention)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (make-plan
             plan-owner
             plan-patterns

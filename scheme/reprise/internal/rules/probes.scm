@@ -6,6 +6,7 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal base game-clock)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base settings)
   #:use-module (reprise internal gameplay events)
   #:use-module (reprise internal rules bounds)
@@ -14,7 +15,6 @@
   #:use-module (reprise internal rules plans)
   #:use-module (reprise internal rules times)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (make-turn
             turn-plan
             turn-probe

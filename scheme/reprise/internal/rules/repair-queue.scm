@@ -10,6 +10,7 @@
   #:use-module (reprise internal base notes)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base settings)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal definitions handles)
@@ -26,7 +27,6 @@
   #:use-module (reprise internal timeline snapshots)
   #:use-module (reprise internal world operations)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (any-requests?
             run-repairs!
             late-failure-hook

@@ -9,6 +9,7 @@
   #:use-module (reprise internal base kept-trees)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base spelling)
   #:use-module (reprise internal compiler code)
   #:use-module (reprise internal compiler tiers)
@@ -20,7 +21,6 @@
   #:use-module (reprise internal replay journal)
   #:use-module (reprise internal timeline recorded)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (define-repair
             repair-code
             repair-runners

@@ -7,10 +7,10 @@
 (define-module (reprise internal rules scopes)
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal definitions syntax)
   #:use-module (reprise internal gameplay events)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (make-binder
             event-binder
             absent-binder

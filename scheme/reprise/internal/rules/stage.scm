@@ -6,6 +6,7 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal compiler tiers)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
@@ -20,7 +21,6 @@
   #:use-module (reprise internal rules probes)
   #:use-module (reprise internal systems profiler)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (run-rules!
             note-repairs-made!))
 

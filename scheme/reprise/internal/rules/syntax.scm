@@ -7,13 +7,13 @@
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal definitions syntax)
   #:use-module (reprise internal gameplay queries)
   #:use-module (reprise internal rules guards)
   #:use-module (reprise internal rules patterns)
   #:use-module (reprise internal rules scopes)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (parse-when
             alternative-patterns
             alternative-scope

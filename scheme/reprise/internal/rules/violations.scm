@@ -8,6 +8,7 @@
   #:use-module (reprise internal base notes)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal gameplay events)
   #:use-module (reprise internal objects differences)
@@ -17,7 +18,6 @@
   #:use-module (reprise internal systems release)
   #:use-module (reprise internal world components)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:use-module (srfi srfi-9 gnu)
   #:export (match-bindings
             match-subject

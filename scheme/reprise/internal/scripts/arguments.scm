@@ -10,6 +10,7 @@
   #:use-module (ice-9 control)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal coroutines programs)
   #:use-module (reprise internal coroutines signatures)
   #:use-module (reprise internal coroutines stack-maps)
@@ -18,7 +19,6 @@
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal scripts changes)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (update-arguments))
 
 ;; A local in a frame.  A scope is an alist from the entries of procedures to the slots of

@@ -4,11 +4,11 @@
 (define-module (reprise internal scripts changes)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal coroutines stack-maps)
   #:use-module (reprise internal coroutines suspensions)
   #:use-module (reprise internal tracking closures)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (make-change
             change-key
             change-old

@@ -5,6 +5,7 @@
   #:use-module (reprise internal base game-clock)
   #:use-module (reprise internal base places)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal coroutines programs)
   #:use-module (reprise internal coroutines stack-maps)
   #:use-module (reprise internal coroutines stacks)
@@ -16,7 +17,6 @@
   #:use-module (reprise internal tracking closures)
   #:use-module (reprise internal world components)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (describe-script
             all-scripts
             script-frames

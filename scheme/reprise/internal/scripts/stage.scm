@@ -9,6 +9,7 @@
   #:use-module (reprise internal base notes)
   #:use-module (reprise internal base places)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base settings)
   #:use-module (reprise internal compiler assumptions)
   #:use-module (reprise internal compiler tiers)
@@ -23,7 +24,6 @@
   #:use-module (reprise internal scripts waits)
   #:use-module (reprise internal world components)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (run-scripts!
             run-new-scripts!))
 

@@ -5,9 +5,9 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal gameplay sets)
-  #:use-module (srfi srfi-9)
   #:export (profiling?
             profiled
             end-profiled-frame!

@@ -5,6 +5,7 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base game-clock)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal compiler assumptions)
   #:use-module (reprise internal compiler tiers)
   #:use-module (reprise internal definitions handles)
@@ -13,7 +14,6 @@
   #:use-module (reprise internal systems systems)
   #:use-module (reprise internal world kept-events)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (run-schedule!))
 
 (define-record-type <schedule>

@@ -6,6 +6,7 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base game-clock)
   #:use-module (reprise internal base kept-trees)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base steps)
   #:use-module (reprise internal compiler code)
   #:use-module (reprise internal compiler tiers)
@@ -16,7 +17,6 @@
   #:use-module (reprise internal gameplay sets)
   #:use-module (reprise internal systems profiler)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (define-system
             system-roles
             system-code

@@ -6,6 +6,7 @@
   #:use-module (reprise internal base mailbox)
   #:use-module (reprise internal base notes)
   #:use-module (reprise internal base phase)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base settings)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal definitions game-options)
@@ -25,7 +26,6 @@
   #:use-module (reprise internal timeline snapshots)
   #:use-module (reprise internal world object-edits)
   #:use-module (reprise internal world operations)
-  #:use-module (srfi srfi-9)
   #:export (check-ticks
             in-tick?
             step!

@@ -5,8 +5,8 @@
 (define-module (reprise internal tick holding)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base settings)
-  #:use-module (srfi srfi-9)
   #:export (breakpoint
             on-breakpoint
             breakpoints-enabled?

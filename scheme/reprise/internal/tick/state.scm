@@ -2,7 +2,7 @@
 
 (define-module (reprise internal tick state)
   #:use-module (reprise internal base phase)
-  #:use-module (srfi srfi-9)
+  #:use-module (reprise internal base record-types)
   #:export (make-tick
             tick-before
             tick-failures

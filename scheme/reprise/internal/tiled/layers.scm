@@ -3,12 +3,12 @@
 
 (define-module (reprise internal tiled layers)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal tiled metadata)
   #:use-module (reprise internal tiled nodes)
   #:use-module (reprise internal tiled objects)
   #:use-module (reprise internal tiled tilesets)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (layer-kind
             layer-metadata
             layer-group

@@ -3,6 +3,7 @@
 
 (define-module (reprise internal tiled maps)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal tiled cells)
   #:use-module (reprise internal tiled files)
   #:use-module (reprise internal tiled layers)
@@ -11,7 +12,6 @@
   #:use-module (reprise internal tiled objects)
   #:use-module (reprise internal tiled tilesets)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (map-file
             map-metadata
             map-isometric?

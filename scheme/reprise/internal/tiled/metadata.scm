@@ -2,9 +2,9 @@
 ;;; and custom properties.
 
 (define-module (reprise internal tiled metadata)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal tiled nodes)
   #:use-module (reprise internal tiled properties)
-  #:use-module (srfi srfi-9)
   #:export (metadata-id
             metadata-name
             metadata-class

@@ -3,11 +3,11 @@
 
 (define-module (reprise internal tiled properties)
   #:use-module (ice-9 match)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal level play)
   #:use-module (reprise internal tiled files)
   #:use-module (reprise internal tiled nodes)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (read-properties
             inherit
             resolve-references))

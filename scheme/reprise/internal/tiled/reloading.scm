@@ -5,6 +5,7 @@
 (define-module (reprise internal tiled reloading)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal draw images)
   #:use-module (reprise internal draw sheets)
@@ -15,7 +16,6 @@
   #:use-module (reprise internal tick controls)
   #:use-module (reprise internal tiled files)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (add-map-format!
             current-map
             map-files))

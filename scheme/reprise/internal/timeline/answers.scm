@@ -8,12 +8,12 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal timeline snapshots)
   #:use-module (reprise internal timeline state)
   #:use-module (reprise internal timeline tapes)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (begin-reads!
             call-keeping-tapes
             collect-answers

@@ -6,10 +6,10 @@
 (define-module (reprise internal timeline branches)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal timeline marks)
   #:use-module (reprise internal timeline state)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:use-module (srfi srfi-9 gnu)
   #:export (guard-future!
             keep-future!

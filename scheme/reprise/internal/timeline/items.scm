@@ -8,9 +8,9 @@
   #:use-module (ice-9 match)
   #:use-module (ice-9 receive)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (rnrs bytevectors)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (no-history
             history-bytes
             history-add

@@ -4,6 +4,7 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base settings)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal objects hash)
@@ -15,7 +16,6 @@
   #:use-module (reprise internal tracking pruning)
   #:use-module (reprise internal world object-edits)
   #:use-module (reprise internal world origins)
-  #:use-module (srfi srfi-9)
   #:use-module (srfi srfi-9 gnu)
   #:export (current-tick
             world-hash

@@ -1,8 +1,8 @@
 ;;; What the timeline has besides its worlds, which engine/time/timeline.c keeps.
 
 (define-module (reprise internal timeline state)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal timeline items)
-  #:use-module (srfi srfi-9)
   #:export (timeline
             timeline-branches set-timeline-branches!
             timeline-history set-timeline-history!

@@ -11,9 +11,9 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base faults)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base watchdog)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (make-tape
             rewind-tape!
             read-tape!

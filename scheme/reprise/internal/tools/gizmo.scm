@@ -7,6 +7,7 @@
   #:use-module (ice-9 match)
   #:use-module (reprise)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base settings)
   #:use-module (reprise internal debug labels)
   #:use-module (reprise internal draw picking)
@@ -20,7 +21,6 @@
   #:use-module (reprise internal tools state)
   #:use-module (reprise internal world offsets)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (gizmo
             snap-step
             snapped))

@@ -6,6 +6,7 @@
   #:use-module (reprise)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base settings)
   #:use-module (reprise internal draw images)
   #:use-module (reprise internal draw picking)
@@ -18,7 +19,6 @@
   #:use-module (reprise internal tools state)
   #:use-module (reprise internal world components)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (tile-painter
             tile-brush
             painted-map))

@@ -6,6 +6,7 @@
   #:use-module (ice-9 receive)
   #:use-module (reprise)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal draw images)
   #:use-module (reprise internal draw pointer)
   #:use-module (reprise internal draw projections)
@@ -14,7 +15,6 @@
   #:use-module (reprise internal tools gizmo)
   #:use-module (reprise internal tools painter) ;for #:before
   #:use-module (reprise internal tools state)
-  #:use-module (srfi srfi-9)
   #:export (place-with-pointer!
             template-being-placed))
 

@@ -2,7 +2,7 @@
 ;;; in the world, so it does not rewind.
 
 (define-module (reprise internal tools state)
-  #:use-module (srfi srfi-9)
+  #:use-module (reprise internal base record-types)
   #:export (tool-state
             tool-drag
             set-tool-drag!

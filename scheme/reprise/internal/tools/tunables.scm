@@ -11,6 +11,7 @@
   #:use-module (reprise internal base faults)
   #:use-module (reprise internal base files)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal debug predicted-paths)
   #:use-module (reprise internal edit changes)
@@ -22,7 +23,6 @@
   #:use-module (reprise internal tick controls)
   #:use-module (reprise internal tracking variables)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (tunables
             tunable-name
             tunable-file

@@ -13,10 +13,9 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal base lists)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal definitions registry)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
-  #:use-module (system vm program)
   #:export (box-captured
             captured?
             captured-value
@@ -145,15 +144,14 @@ is a literal of the code."
   (and (vector? object) (> (vector-length object) 0) (site? (vector-ref object 0))))
 
 (define (compiled-environment procedure)
-  (and (= (program-num-free-variables procedure) 1)
-       (let ((captured (program-free-variable-ref procedure 0)))
-         (and (environment? captured) captured))))
+  (let ((captured (%only-free-variable procedure)))
+    (and (environment? captured) captured)))
 
 ;; The interpreter's closures are of another build.
 (define interpreted (make-weak-key-hash-table))
 
 (define (environment-of object)
-  (and (program? object)
+  (and (procedure? object)
        (or (compiled-environment object) (hashq-ref interpreted object))))
 
 (define (instantiate site environment)

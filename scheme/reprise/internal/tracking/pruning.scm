@@ -6,8 +6,8 @@
 
 (define-module (reprise internal tracking pruning)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal tracking variables)
-  #:use-module (srfi srfi-9)
   #:export (prune-undo-log!
             prune-if-due!
             bound-history!))

@@ -4,9 +4,9 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal definitions registry)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (user-module?
             user-modules
             user-variables

@@ -8,6 +8,7 @@
   #:use-module (reprise internal base faults)
   #:use-module (reprise internal base mailbox)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal draw picture)
   #:use-module (reprise internal edit log)
@@ -19,7 +20,6 @@
   #:use-module (reprise internal workbench layout)
   #:use-module (reprise internal workbench panels)
   #:use-module (reprise internal workbench widgets)
-  #:use-module (srfi srfi-9)
   #:export (bar-height
             show-bar!))
 

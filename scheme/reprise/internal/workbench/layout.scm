@@ -8,12 +8,12 @@
   #:use-module (reprise internal base files)
   #:use-module (reprise internal base folders)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal level play)
   #:use-module (reprise internal workbench panels)
   #:use-module (reprise internal workbench scale)
   #:use-module (rnrs bytevectors)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (window-id
             window-box
             set-window-box!

@@ -8,11 +8,11 @@
   #:use-module (reprise internal base faults)
   #:use-module (reprise internal base mailbox)
   #:use-module (reprise internal base places)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal definitions syntax)
   #:use-module (reprise internal workbench widgets)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (define-panel
             on-new-panel!
             panel-names

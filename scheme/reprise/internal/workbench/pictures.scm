@@ -6,6 +6,7 @@
   #:use-module (ice-9 receive)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal definitions game-options)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal draw cameras)
@@ -20,7 +21,6 @@
   #:use-module (reprise internal workbench scale)
   #:use-module (reprise internal workbench widgets)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (fault-handler
             forwarding?
             game-picture

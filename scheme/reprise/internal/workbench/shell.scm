@@ -14,6 +14,7 @@
   #:use-module (reprise internal base mailbox)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base spelling)
   #:use-module (reprise internal debug on-screen)
   #:use-module (reprise internal debug predicted-paths)
@@ -36,7 +37,6 @@
   #:use-module (reprise internal workbench shortcuts)
   #:use-module (reprise internal workbench widgets)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (workbench-open?
             open-workbench!
             close-workbench!

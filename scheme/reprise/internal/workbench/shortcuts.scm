@@ -6,6 +6,7 @@
   #:use-module (reprise internal base faults)
   #:use-module (reprise internal base mailbox)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal edit selection)
   #:use-module (reprise internal edit undo)
@@ -17,7 +18,6 @@
   #:use-module (reprise internal workbench scale)
   #:use-module (reprise internal workbench widgets)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (shortcut-input?
             forget-held-keys!
             run-shortcuts!))

@@ -5,12 +5,12 @@
   #:use-module (ice-9 receive)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal definitions syntax)
   #:use-module (reprise internal world xy)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (define-component
             define-resource
             component?

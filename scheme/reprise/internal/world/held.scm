@@ -5,6 +5,7 @@
 (define-module (reprise internal world held)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal definitions handles)
   #:use-module (reprise internal definitions registry)
@@ -12,7 +13,6 @@
   #:use-module (reprise internal objects paths)
   #:use-module (reprise internal world components)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (held-index
             held-index-so-far
             forget-held!

@@ -5,13 +5,13 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal objects kinds)
   #:use-module (reprise internal objects paths)
   #:use-module (reprise internal world held)
   #:use-module (reprise internal world loans)
   #:use-module (reprise internal world recorded-objects)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (present-state
             call-keeping-results
             object-edit-hook

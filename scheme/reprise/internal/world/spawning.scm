@@ -4,13 +4,13 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base primitives)
+  #:use-module (reprise internal base record-types)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal world names)
   #:use-module (reprise internal world offsets)
   #:use-module (reprise internal world overrides)
   #:use-module (reprise internal world specs)
   #:use-module (srfi srfi-1)
-  #:use-module (srfi srfi-9)
   #:export (spawn-in-play!
             spawn-as!
             spawn-child!))
