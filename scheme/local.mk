@@ -602,6 +602,7 @@ busy = base/lists objects/promises \
   systems/systems tick/attempt tick/controls tick/tick timeline/answers timeline/snapshots \
   timeline/tapes records/instances records/types \
   coroutines/stacks scripts/sleepers scripts/stage coroutines/suspensions scripts/waits \
+  draw/fonts draw/images draw/sheets draw/text load/assets input/player-settings \
   gameplay/points gameplay/questions physics/flow-fields \
   tracking/barriers tracking/pruning rules/loops rules/causes rules/repairs level/play \
   workbench/widgets world/components world/origins world/specs world/templates world/xy

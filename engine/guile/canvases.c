@@ -34,11 +34,15 @@ static SCM fill_target(SCM target, SCM color, SCM alpha) {
     return SCM_UNSPECIFIED;
 }
 
-/* Returns false if THUNK has tried to draw TARGET on itself. */
 static SCM with_target(SCM target, SCM thunk) {
-    rp_call_with_draw_state(rp_target_begin(scm_to_pointer(target), rp_the_batch()), thunk);
+    return rp_call_with_draw_state(rp_target_begin(scm_to_pointer(target), rp_the_batch()),
+                                   thunk);
+}
+
+/* Returns whether the last drawing on TARGET has tried to draw it on itself. */
+static SCM is_fed_back(SCM target) {
     rp_batch_flush(rp_the_batch());
-    return scm_from_bool(!rp_target_fed_back(scm_to_pointer(target)));
+    return scm_from_bool(rp_target_fed_back(scm_to_pointer(target)));
 }
 
 static SCM draw_over_view(SCM handle, SCM tint, SCM alpha) {
@@ -62,6 +66,7 @@ void rp_init_canvases(void) {
                                                 {"%wipe-target", 1, wipe_target},
                                                 {"%fill-target", 3, fill_target},
                                                 {"%with-target", 2, with_target},
+                                                {"%fed-back?", 1, is_fed_back},
                                                 {"%draw-over-view", 3, draw_over_view},
                                                 {0}});
 }

@@ -5,6 +5,7 @@
 #include "guile/primitives.h"
 #include "guile/sheets.h"
 #include "guile/window.h"
+#include "world/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,18 +18,26 @@ static void restore_state(void *state) {
     rp_batch_set_state(rp_the_batch(), old);
 }
 
-SCM rp_call_with_draw_state(rp_draw_state state, SCM thunk) {
+static void dynwind_state(rp_draw_state state) {
     const rp_draw_state old = the_state();
-    scm_dynwind_begin(0);
     scm_dynwind_unwind_handler(restore_state,
-                               memcpy(scm_malloc(sizeof old), &old, sizeof old),
+                               memcpy(rp_allocate(1, sizeof old), &old, sizeof old),
                                SCM_F_WIND_EXPLICITLY);
     rp_batch_set_state(rp_the_batch(), state);
+}
+
+static SCM call_and_end(SCM thunk) {
     if (scm_is_true(thunk)) {
         scm_call_0(thunk);
         scm_dynwind_end();
     }
     return SCM_UNSPECIFIED;
+}
+
+SCM rp_call_with_draw_state(rp_draw_state state, SCM thunk) {
+    scm_dynwind_begin(0);
+    dynwind_state(state);
+    return call_and_end(thunk);
 }
 
 static SCM with_view(SCM area, SCM thunk) {
@@ -175,19 +184,25 @@ static SCM is_sampler(SCM shader, SCM name) {
     return scm_from_bool(found);
 }
 
-/* UNIFORMS is an alist, by string. SHEETS are for the texture units from 1 on. */
-static SCM with_shader(SCM shader, SCM uniforms, SCM sheets, SCM thunk) {
+/* SETTING is (SHADER UNIFORMS SHEET ...), or #f to change nothing. UNIFORMS is an alist, by
+ * string, and the sheets are for the texture units from 1 on. */
+static SCM with_shader(SCM setting, SCM thunk) {
+    scm_dynwind_begin(0);
+    if (scm_is_false(setting))
+        return call_and_end(thunk);
     rp_draw_state state = the_state();
-    rp_samplers samplers = {0};
-    for (; scm_is_pair(sheets) && samplers.count < RP_MAX_SAMPLERS;
-         sheets = SCM_CDR(sheets))
-        samplers.sheets[samplers.count++] = rp_to_sheet(SCM_CAR(sheets));
-    state.gl.samplers = &samplers;
-    state.gl.shader = scm_to_uint(shader);
+    rp_samplers *samplers = rp_allocate(1, sizeof *samplers);
+    scm_dynwind_free(samplers);
+    for (SCM rest = scm_cddr(setting);
+         scm_is_pair(rest) && samplers->count < RP_MAX_SAMPLERS; rest = SCM_CDR(rest))
+        samplers->sheets[samplers->count++] = rp_to_sheet(SCM_CAR(rest));
+    state.gl.samplers = samplers;
+    state.gl.shader = scm_to_uint(scm_car(setting));
     rp_batch_flush(rp_the_batch());
-    for (; scm_is_pair(uniforms); uniforms = SCM_CDR(uniforms))
-        set_uniform(state.gl.shader, scm_caar(uniforms), scm_cdar(uniforms));
-    return rp_call_with_draw_state(state, thunk);
+    for (SCM rest = scm_cadr(setting); scm_is_pair(rest); rest = SCM_CDR(rest))
+        set_uniform(state.gl.shader, scm_caar(rest), scm_cdar(rest));
+    dynwind_state(state);
+    return call_and_end(thunk);
 }
 
 void rp_init_draw_states(void) {
@@ -214,6 +229,6 @@ void rp_init_draw_states(void) {
                                                 {"%make-shader", 1, make_shader},
                                                 {"%free-shader", 1, free_shader},
                                                 {"%sampler?", 2, is_sampler},
-                                                {"%with-shader", 4, with_shader},
+                                                {"%with-shader", 2, with_shader},
                                                 {0}});
 }

@@ -113,7 +113,7 @@ void rp_batch_open_mask(rp_batch *batch, bool inverted, rp_draw_state states[2])
     const rp_stencil outer = gl->stencil;
     const uint8_t bit = outer.open + 1, open = outer.open | bit;
     rp_batch_flush(batch);
-    glBindFramebuffer(GL_FRAMEBUFFER, gl->canvas->framebuffer);
+    rp_canvas_bind(gl->canvas, true);
     glEnable(GL_SCISSOR_TEST);
     glScissor(gl->clip.x, gl->clip.y, gl->clip.width, gl->clip.height);
     glStencilMask(bit);
@@ -174,7 +174,7 @@ static void apply_gl_state(rp_batch *batch, const rp_gl_state *gl) {
     else
         glBlendFunc(factors[batch->blend][0], factors[batch->blend][1]);
     apply_stencil(gl->stencil);
-    glBindFramebuffer(GL_FRAMEBUFFER, gl->canvas->framebuffer);
+    rp_canvas_bind(gl->canvas, gl->is_3d || masking || gl->stencil.tested);
     glViewport(0, 0, gl->canvas->size.width, gl->canvas->size.height);
     (gl->is_3d && !masking ? glEnable : glDisable)(GL_DEPTH_TEST);
     if (gl->is_3d && canvas_status(batch)->depth_is_stale) {
@@ -260,6 +260,19 @@ static vertex *next_quad(rp_batch *batch, GLuint texture, bool whole) {
     return batch->quads[batch->count++];
 }
 
+/* Takes the last quad back if none of it would be seen. */
+static void cull_last(rp_batch *batch) {
+    const rp_area clip = batch->state.gl.clip;
+    unsigned beyond = ~0U; /* the edges that every corner is past */
+    for (int i = 0; i < CORNERS; i++) {
+        const vertex at = batch->quads[batch->count - 1][i];
+        beyond &= (at.x < (float)clip.x) | (at.x > (float)(clip.x + clip.width)) << 1 |
+                  (at.y < (float)clip.y) << 2 | (at.y > (float)(clip.y + clip.height)) << 3;
+    }
+    if (beyond && !batch->state.gl.is_3d)
+        batch->count--;
+}
+
 static float depth_of(const rp_draw_state *state, double z) {
     return state->gl.is_3d ? (float)(state->z + z) : 0;
 }
@@ -273,6 +286,7 @@ static void add_shape(rp_batch *batch, const rp_point3 corners[CORNERS], rp_colo
                                0,
                                0,
                                color};
+    cull_last(batch);
 }
 
 /* Adds what can be seen of a 2D quad, as a fan of triangles. */
@@ -327,6 +341,7 @@ static void add_patch(rp_batch *batch, rp_patch patch, rp_transform shape,
                                patch.v + patch.height * (float)texel.y,
                                tint};
     }
+    cull_last(batch);
 }
 
 /* A dot shows the texel that is this far past its centre, so that a picture at half a

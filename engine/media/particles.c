@@ -70,8 +70,21 @@ static void draw_shape(rp_batch *batch, const rp_particle_style *style, rp_trans
     rp_draw_quad(batch, corners, color_at(style, fraction));
 }
 
+/* How far a unit of speed, and one of acceleration, have taken a particle of some age. */
+typedef struct {
+    double age, coasted, fallen;
+} flight;
+
+static flight flight_against(double drag, double age) {
+    if (!(drag > 1e-6))
+        return (flight){age, age, age * age / 2};
+    const double coasted = -expm1(-drag * age) / drag;
+    return (flight){age, coasted, (age - coasted) / drag};
+}
+
 static void draw_particle(rp_batch *batch, const rp_particle_style *style,
-                          const rp_burst *burst, double age, rp_random random) {
+                          const rp_burst *burst, flight flown, rp_random random) {
+    const double age = flown.age;
     const double life = lerp(style->life, rp_random_unit(&random));
     if (!(age < life))
         return;
@@ -81,15 +94,10 @@ static void draw_particle(rp_batch *batch, const rp_particle_style *style,
     const double spin = lerp(style->spin, rp_random_unit(&random));
     const double bearing = 2 * M_PI * rp_random_unit(&random);
     const double distance = style->radius * sqrt(rp_random_unit(&random));
-
-    /* How far a unit of speed, and one of acceleration, have taken it against the drag. */
-    const double drag = style->drag;
-    const double coasted = drag > 1e-6 ? -expm1(-drag * age) / drag : age;
-    const double fallen = drag > 1e-6 ? (age - coasted) / drag : age * age / 2;
-    const rp_point at = {burst->at.x + distance * cos(bearing) +
-                             speed * cos(heading) * coasted,
-                         burst->at.y + distance * sin(bearing) +
-                             speed * sin(heading) * coasted + style->gravity * fallen};
+    const rp_point at = {
+        burst->at.x + distance * cos(bearing) + speed * cos(heading) * flown.coasted,
+        burst->at.y + distance * sin(bearing) + speed * sin(heading) * flown.coasted +
+            style->gravity * flown.fallen};
     const double size = lerp(style->size, age / life);
     draw_shape(batch, style, rp_pose(at, spin * age, (rp_point){size, size}), age / life);
 }
@@ -107,8 +115,9 @@ void rp_draw_particles(rp_batch *batch, rp_world *world, const rp_atom *name,
             real_time || burst->real_time ? 1 : rp_world_clock(world)->scale;
         const double age =
             fmax(age_of(burst, world, real_time) - lag * scale, 0) * tick_length;
+        const flight flown = flight_against(style->drag, age);
         rp_random seeds = {rp_atom_any_hash(entry.value) ^ name->hash};
         for (uint32_t j = 0; j < burst->count; j++)
-            draw_particle(batch, style, burst, age, (rp_random){rp_random_bits(&seeds)});
+            draw_particle(batch, style, burst, flown, (rp_random){rp_random_bits(&seeds)});
     }
 }

@@ -13,7 +13,8 @@
 ;;; omens and the captions, so a frame with those is refused.
 
 (use-modules (ice-9 format) (ice-9 match) (reprise game) (reprise internal base game-clock)
-             (reprise internal base primitives) (reprise internal definitions handles)
+             (reprise internal base primitives) (reprise internal debug tiers)
+             (reprise internal definitions handles)
              (reprise internal definitions registry) (reprise internal draw framing)
              (reprise internal draw picture) (reprise internal draw window)
              (reprise profile) (srfi srfi-1) (support harness) (support timing))
@@ -143,9 +144,7 @@
 (define bursts (live-bursts (go-to-busiest-tick!)))
 (define scene-file (write-file "scene.lua" "return" (lua (scene bursts))))
 
-(for-each system-tier                   ;which waits for the compiler
-          '(paint-yard light-lamps darken add-bloom show-figures point-to-braziers show-hero
-            show-gifts show-clock show-queen show-caption))
+(compile-all!)                          ;or the compiler would be timed too
 (open-window! #t)
 
 (heading "The busiest frame of Vigil, at 480 by 270, off screen")

@@ -94,7 +94,8 @@ leaves its dynamic extent open."
     (,%touch-element! . ,(lambda (_ site vector number index)
                            (touch-element! site vector index)))
     ,@(map (lambda (primitive) (cons primitive (with-draw-state primitive)))
-           (list %with-camera %with-transform %with-clip %with-blend))
+           (list %with-camera %with-transform %with-clip %with-blend %with-mask %with-shader
+                 %with-target))
     (,in-native-code? . ,(lambda (_) (known-value #t)))
     (,leave-kernel! . ,(lambda (_) (if (kernel?) (slowly! #f (type)) unspecified)))
     (,refuse . ,(lambda (_ . operands)

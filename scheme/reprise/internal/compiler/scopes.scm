@@ -102,8 +102,10 @@
 
 ;; What the engine's macros and passes call, and what the user wrote for that.
 (define expansions
-  '((%with-blend . with-blend) (bound-event-ref . event-ref) (bound-ref . field-ref)
-    (bound-set! . field-set!) (call-with-font . with-font) (call-with-fork . with-fork)
+  '((%with-blend . with-blend) (%with-mask . with-mask) (%with-shader . with-shader)
+    (shader-setting . with-shader) (bound-event-ref . event-ref) (bound-ref . field-ref)
+    (bound-set! . field-set!) (call-with-canvas . with-canvas)
+    (call-with-fork . with-fork)
     (call-with-transform . with-transform) (count-matches . entity-count)
     (for-each-past-event . for-each-event) (make-closure . lambda)
     (make-start . start-script!) (nearest-match . nearest-entity) (only-match . only-entity)

@@ -4,6 +4,7 @@
 (define-module (reprise internal draw canvases)
   #:use-module (ice-9 receive)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base kept-trees)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal definitions registry)
   #:use-module (reprise internal definitions syntax)
@@ -31,14 +32,19 @@
              ()
            ((_ _ install) #'(define name (begin install 'name)))))))))
 
-(define (call-with-canvas name thunk)
-  (define viewport (renderer-viewport renderer))
-  (unless (%with-target (canvas-target name) thunk)
+(define (end-drawing-on! name target viewport)
+  (when (%fed-back? target)
     (fail "the canvas `~a' cannot be drawn on itself, or sampled while it is drawn on; go \
 through a second one" name))
   ;; A camera on a canvas of its own size is not one that the tools should look through.
   (when (canvas-size (lookup-value name 'canvas))
     (set-renderer-viewport! renderer viewport)))
+
+(define-helper (call-with-canvas name thunk)
+  (let ((viewport (renderer-viewport renderer))
+        (target (canvas-target name)))
+    (%with-target target thunk)
+    (end-drawing-on! name target viewport)))
 
 (define-syntax-rule (with-canvas canvas body body* ...)
   "Have BODY draw on CANVAS."

@@ -52,12 +52,15 @@
     ((_ (corner width height) body body* ...)
      (%with-clip (clip-area corner width height) (lambda () body body* ... #t)))))
 
-(define* (call-with-mask shape thunk #:key invert?)
-  (%with-mask shape invert? thunk))
-
-(define-syntax-rule (with-mask (shape option ...) body body* ...)
-  "Show BODY only where the expression SHAPE draws; or with #:invert? #t, elsewhere."
-  (call-with-mask (lambda () shape #t) (lambda () body body* ... #t) option ...))
+(define-syntax with-mask
+  (syntax-rules ()
+    "Show BODY only where the expression SHAPE draws; or with #:invert? #t, elsewhere."
+    ((_ (shape) body body* ...) (with-mask (shape #:invert? #f) body body* ...))
+    ((_ (shape #:invert? invert?) body body* ...)
+     (%with-mask (lambda () shape #t) invert? (lambda () body body* ... #t)))
+    ((_ . rest)
+     (syntax-error "expected (with-mask (SHAPE [#:invert? #t]) BODY ...); SHAPE has its own \
+parentheses, as in (with-mask ((draw-circle 9 9 5 0)) ...)"))))
 
 (define-helper (blend-number mode)
   (match mode
@@ -75,7 +78,7 @@
 
 (define-syntax-rule (with-shader shader body body* ...)
   "Draw BODY with SHADER, which may have uniforms: (ripple #:depth 3)."
-  (call-with-shader shader (lambda () body body* ... #t)))
+  (%with-shader (shader-setting shader) (lambda () body body* ... #t)))
 
 (define (visible-area)
   "Return the x, y, width and height of what can be seen of things drawn now."

@@ -19,7 +19,7 @@
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9 gnu)
   #:export (define-shader
-            call-with-shader))
+            shader-setting))
 
 (define-syntax define-shader
   (lambda (form)
@@ -102,25 +102,23 @@
     (index (set-cdr! (list-ref images index) image)
            (+ index 1))))
 
-(define (call-with-program program uniforms thunk)
+(define (program-setting program uniforms)
   (let ((numbers (map-in-order (match-lambda
                                  ((name . value)
                                   (cons name (if (%sampler? (program-handle program) name)
                                                  (texture-unit! program name value)
                                                  value))))
                                uniforms)))
-    (%with-shader (program-handle program)
-                  (acons "time" (* (tick-length) (shown-time)) numbers)
-                  (map (compose sheet-handle sheet-named cdr) (program-images program))
-                  thunk)))
+    (cons* (program-handle program)
+           (acons "time" (* (tick-length) (shown-time)) numbers)
+           (map (compose sheet-handle sheet-named cdr) (program-images program)))))
 
-(define (call-with-shader shader thunk)
-  "Have THUNK draw with SHADER; or plainly, if that is #f or broken."
+(define (shader-setting shader)
+  "Return what `%with-shader' takes to draw with SHADER; or plainly, if it is #f or broken."
   (match (if (handle-of? 'shader shader) (shader->material shader '()) shader)
-    (#f (thunk))
+    (#f #f)
     (($ <material> shader uniforms)
      (%visible-area)                    ;which needs a frame
-     (match (program-in (handle-value 'shader shader))
-       (#f (thunk))
-       (program (call-with-program program uniforms thunk))))
+     (and=> (program-in (handle-value 'shader shader))
+            (lambda (program) (program-setting program uniforms))))
     (_ (fail "expected a shader, but got ~s" shader))))
