@@ -194,6 +194,21 @@
   (row (drawn (draw-nine-slice frame 0 0 2 9 #:scale 3)) 0 3))
 (test-end)
 
+(test-begin "native code")
+(define-system layered () #:set draw
+  (with-canvas layer
+    (with-mask ((draw-rectangle 1 0 2 1 white))
+      (with-shader #f
+        (for-each (lambda (x) (draw-rectangle x 0 1 1 red)) '(0 1 2 3)))))
+  (with-shader (pick #:left layer) (draw-rectangle 0 0 0 0 red))
+  (draw-canvas layer))
+(test-equal "has the bodies of these forms" '(native #f)
+  (list (system-tier layered) (string-contains (explain layered) "`lambda'")))
+(test-equal "and draws the same" (list 0 red red 0) (row (drawn #t) 0 4))
+(test-assert "with no bytecode for them" (string-contains (explain layered #:c? #t) "rp_unwind"))
+(undefine! 'layered)
+(test-end)
+
 (test-begin "mistakes")
 (define (nested depth) (when (> depth 0) (with-mask (#t) (nested (- depth 1)))))
 (define-syntax-rule (test-drawing (pattern body) ...)
@@ -209,6 +224,8 @@
  ("none with the index 3" (draw-mesh '((0 0) (1 0) (1 1)) #:indices '(0 1 3)))
  ("has 2 in all" (draw-mesh '((0 0) (1 0)) #:mode 'triangles))
  ("no middle" (draw-nine-slice quarters 0 0 9 9 #:border 1)))
+(test-match "a mask's shape has parentheses of its own" "has its own parentheses"
+  (error-of (evaluate (lambda () (with-mask (draw-circle 9 9 5 0) #t)))))
 (test-match "a size" "8192"
   (error-of (evaluate (define-canvas vast #:size '(5000 1) #:resolution 2))))
 (test-equal "drawing goes on after them" red ((drawn (fill red)) 0 0))
@@ -225,7 +242,8 @@
   (draw-frame! error))
 (drawn (fill red))
 (let ((before (census)))
-  (evaluate (define-system show () #:set draw (with-canvas 'changing (fill red))))
+  (evaluate (define-system show () #:set draw
+              (with-canvas 'changing (with-mask ((fill red)) (fill red)))))
   (for-each redefine! (iota 20 1))
   (test-equal "a canvas has one of each, however often it is redefined"
     (map 1+ before) (census))
