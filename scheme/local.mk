@@ -284,6 +284,7 @@ modules = \
   scheme/reprise/internal/load/random-seeding.scm \
   scheme/reprise/internal/load/refilling.scm \
   scheme/reprise/internal/load/source-text.scm \
+  scheme/reprise/internal/load/succession.scm \
   scheme/reprise/internal/load/variables.scm \
   scheme/reprise/internal/load/versions.scm \
   scheme/reprise/internal/load/watch-sites.scm \

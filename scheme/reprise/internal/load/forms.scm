@@ -20,6 +20,7 @@
             form-refs
             form-values
             form-definitions set-form-definitions!
+            form-owners set-form-owners!
             form-from-repl? set-form-from-repl!
             move-form!
             syntax-keyword
@@ -41,7 +42,7 @@
 
 (define-record-type <form>
   (%make-form syntax text module next-module outline sites defines refs values definitions
-              from-repl?)
+              owners from-repl?)
   form?
   (syntax form-syntax set-form-syntax!)
   (text %form-text)                     ;a promise
@@ -53,6 +54,7 @@
   (refs %form-refs)                     ;a promise
   (values form-values set-form-values!) ;what it left in those: (VARIABLE . VALUE) ...
   (definitions form-definitions set-form-definitions!) ;that it put in the registry
+  (owners form-owners set-form-owners!) ;of the sites of its lambdas
   (from-repl? form-from-repl? set-form-from-repl!)) ;true if it stands in for a file's form
 
 (define (make-form syntax summary)
@@ -61,7 +63,7 @@
      (%make-form syntax (syntax-text syntax) module next-module outline sites
                  (outline-parts outline 'define 'macro)
                  (delay (outline-parts outline 'ref))
-                 '() '() #f))))
+                 '() '() '() #f))))
 
 (define (form-text form) (force (%form-text form)))
 (define (form-refs form) (force (%form-refs form)))

@@ -22,6 +22,7 @@
   #:use-module (reprise internal load project)
   #:use-module (reprise internal load refilling)
   #:use-module (reprise internal load source-text)
+  #:use-module (reprise internal load succession)
   #:use-module (reprise internal load variables)
   #:use-module (reprise internal load watch-sites)
   #:use-module (reprise internal objects patches)
@@ -214,6 +215,12 @@ been read again.  UNDO takes back what compiling did."
       (match (source-text-for file)
         (#f keep-texts!)
         (source-text (lambda () (adopt-definitions! source-text (names-in file)))))))
+  (define (install-all!)
+    (define (forms) (append-map listing-forms (all-listings)))
+    (let* ((old (forms))
+           (adopters (map-in-order install! parts units)))
+      (follow-edited-forms! old (forms))
+      adopters))
   (for-each
    (lambda (adopt!) (adopt!))
    (call-with-batch (without (append-map form-names (append-map kept-forms parts))
@@ -225,9 +232,8 @@ been read again.  UNDO takes back what compiling did."
        (for-each (compose on-rollback remove-variable!) (plan-gone plan))
        (for-each (compose on-rollback revive-variable!)
                  (append-map defined-keys (append-map unit-forms units)))
-       (let ((install-all! (lambda () (map-in-order install! parts units))))
-         (on-commit follow-patches!)
-         (if (every saved? parts) (call-as-save install-all!) (install-all!)))))))
+       (on-commit follow-patches!)
+       (if (every saved? parts) (call-as-save install-all!) (install-all!))))))
 
 (define* (load-again files #:key whole? (outdated '()))
   "Load FILES together: all of them if WHOLE?, or else what has changed.  The OUTDATED forms

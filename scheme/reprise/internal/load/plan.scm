@@ -297,17 +297,20 @@ the flow NEW."
 
 (define (refills old-forms old forms new)
   "Return the keys of the variables that hold a container in both OLD-FORMS and FORMS, which
-other forms fill in the flow OLD or in the flow NEW."
-  (define (containers forms)
-    (filter-map (lambda (form) (and=> (container-ref form) ref-key)) forms))
+other forms fill in the flow OLD or in the flow NEW; and of those that hold a record."
+  (define (keys ref-of forms)
+    (filter-map (lambda (form) (and=> (ref-of form) ref-key)) forms))
+  (define (in-both old-ref new-ref)
+    (filter (in? (keys old-ref (filter intact? (filter old-ref old-forms))))
+            (keys new-ref forms)))
   (define (filled forms flow)
     (remove (lambda (form) (eq? form (flow-version flow form))) forms))
   (define (intact? form)
     (every (match-lambda ((variable . value) (eq? value (variable-ref variable))))
            (form-values form)))
-  (filter (in? (containers (append (filled old-forms old) (filled forms new))))
-          (filter (in? (containers (filter intact? (filter container-ref old-forms))))
-                  (containers forms))))
+  (append (filter (in? (keys container-ref (append (filled old-forms old) (filled forms new))))
+                  (in-both container-ref container-ref))
+          (in-both (record-finder old-forms) (record-finder forms))))
 
 ;;; The plan.
 

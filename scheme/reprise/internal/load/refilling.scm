@@ -1,6 +1,6 @@
-;;; Keeping the identity of a table or a vector that a save makes anew, by moving the new
-;;; one's contents into the old one.  That is sound only if nothing else has seen the new
-;;; one, as when its definition does no more than call one of Guile's constructors.
+;;; Keeping the identity of a table, a vector or a record that a save makes anew, by moving
+;;; the new one's contents into the old one.  That is sound only if nothing else has seen
+;;; the new one, as when its definition does no more than call a constructor.
 
 (define-module (reprise internal load refilling)
   #:use-module (ice-9 match)
@@ -12,9 +12,12 @@
   #:use-module (reprise internal objects kinds)
   #:use-module (reprise internal objects patches)
   #:use-module (reprise internal objects paths)
+  #:use-module (reprise internal records instances)
+  #:use-module (reprise internal records types)
   #:use-module (reprise internal tracking variables)
   #:use-module (srfi srfi-1)
   #:export (container-ref
+            record-finder
             refill!
             call-as-save))
 
@@ -38,6 +41,41 @@
        (_ #f)))
     (_ #f)))
 
+(define (record-finder forms)
+  "Return a procedure that gives the `ref' that one of FORMS defines as a new record, of the
+type that it has now; or else #f.  A procedure of FORMS that ends in a constructor is one."
+  (define endings (make-hash-table))    ;a procedure's name → what it calls last
+  (define (datum form) (syntax->datum (form-syntax form)))
+  (define (makes? name type seen)
+    (or (eq? name (car (layout-constructor (type-layout type))))
+        (match (and (not (memq name seen)) (hashq-ref endings name))
+          ((callee) (makes? callee type (cons name seen)))
+          (_ #f))))
+  (for-each (lambda (form)
+              (match (datum form)
+                (((or 'define 'define* 'define-public) (name . _) _ ... (callee . _))
+                 (hashq-set! endings name (cons callee (hashq-ref endings name '()))))
+                (_ #f)))
+            (filter (lambda (form) (pair? (form-defines form))) forms))
+  (lambda (form)
+    (match (form-defines form)
+      (((_ (and ref (= ref-variable (? variable? (? variable-bound? variable)))) . _))
+       (let ((record (variable-ref variable)))
+         (and (user-record? record)
+              (match (datum form)
+                (((or 'define 'define-public) (? symbol?) (callee . _))
+                 (makes? callee (struct-vtable record) '()))
+                (_ #f))
+              ref)))
+      (_ #f))))
+
+(define (swap-records! a b)
+  (for-each (lambda (slot)
+              (let ((value (struct-ref a slot)))
+                (struct-set! a slot (struct-ref b slot))
+                (struct-set! b slot value)))
+            (iota (+ (layout-size (type-layout (struct-vtable a))) 1))))
+
 (define (swap-vectors! a b)
   (let ((contents (vector-copy a)))
     (vector-move-left! b 0 (vector-length b) a 0)
@@ -58,6 +96,9 @@
         ((and (vector? a) (vector? b) (= (vector-length a) (vector-length b)))
          swap-vectors!)
         ((and (pair? a) (pair? b)) swap-pairs!)
+        ((and (user-record? a) (user-record? b) (eq? (struct-vtable a) (struct-vtable b))
+              (not ((fluid-ref %played?) a)))
+         swap-records!)
         (else #f)))
 
 (define (refill! variable old)
@@ -80,15 +121,24 @@
 ;; its initial slots.
 (define %borrowed (make-fluid '()))
 
-(define (played-values)
-  "Return a thunk to call after a save.  Where that has given a new object to a variable
-whose old one play had changed, it leaves the new one for a restart."
+(define %played? (make-fluid #f))       ;the test, during a save
+
+(define (played-test)
+  "Return a predicate for the objects in which play has changed anything so far; or #f."
   (define played (make-hash-table))
   (define (played? object)
     (let ((index (make-index)))
       (index-add! index object #f #f)
       (any (lambda (entry) (hashq-ref played (entry-object entry)))
            (changed-entries index))))
+  (when (> (%region-count) 0)
+    (for-each (lambda (entry) (hashq-set! played (entry-object entry) #t))
+              (filter differs-from-code? (changed-entries (code-index)))))
+  (and (positive? (hash-count (const #t) played)) played?))
+
+(define (played-values played?)
+  "Return a thunk to call after a save.  Where that has given a new object to a variable
+whose old one is PLAYED?, it leaves the new one for a restart."
   (define keep!
     (match-lambda
       ((variable . old)
@@ -97,13 +147,8 @@ whose old one play had changed, it leaves the new one for a restart."
            (variable-set! variable old)
            (with-writer engine-writer (%touch! #f variable))
            (set-initial-value! variable new))))))
-  (when (> (%region-count) 0)
-    (for-each (lambda (entry) (hashq-set! played (entry-object entry) #t))
-              (filter differs-from-code? (changed-entries (code-index)))))
-  (let ((before (if (zero? (hash-count (const #t) played))
-                    '()
-                    (map (lambda (variable) (cons variable (variable-ref variable)))
-                         (filter variable-bound? (map global-variable (user-variables)))))))
+  (let ((before (map (lambda (variable) (cons variable (variable-ref variable)))
+                     (filter variable-bound? (map global-variable (user-variables))))))
     (lambda () (for-each keep! before))))
 
 (define (call-as-save thunk)
@@ -114,8 +159,9 @@ and in the present only what play has left alone."
       ((old new before)
        (add-patch! old (object-shape old) before (object-slots old))
        ((swapper old new) old new))))
-  (let* ((keep-played! (played-values))
-         (result (with-fluids ((%borrowed '()))
+  (let* ((played? (played-test))
+         (keep-played! (if played? (played-values played?) (const #t)))
+         (result (with-fluids ((%borrowed '()) (%played? (or played? (const #f))))
                    (unwind-protect (call-with-initial-values thunk)
                      (variable-set! %refilled '())
                      (for-each give-back! (fluid-ref %borrowed))))))

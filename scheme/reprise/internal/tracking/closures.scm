@@ -7,7 +7,8 @@
 ;;;
 ;;; The sites of a top-level form have an owner: the name that the form defines, or else a
 ;;; hash of the form.  When that is defined again, each old site that can be matched with a
-;;; new one gets it for a successor, and its closures call the successor's code.
+;;; new one gets it for a successor, and its closures call the successor's code.  A save can
+;;; also tell which form without a name has taken the place of which (load/succession.scm).
 
 (define-module (reprise internal tracking closures)
   #:use-module (ice-9 match)
@@ -21,6 +22,8 @@
             captured-value
             set-captured-value!
             define-sites!
+            watch-owners
+            succeed-owner!
             make-closure
             successor-of
             closure?
@@ -113,27 +116,51 @@
     (set-all! index outlines maker)
     site))
 
+(define (link-sites! old new matches)
+  (for-each (lambda (site other)
+              (let ((next (and other (list-ref new other))))
+                (when (and next (not (eq? next site)) (not (site-successor site)))
+                  (undo-if-load-fails (lambda () (set-site-successor! site #f)))
+                  (set-site-successor! site (cons next (positions-of (site-variables next)
+                                                                     (site-variables site)))))))
+            old matches))
+
+(define (outlines-of sites)
+  (if (null? sites) '() (site-outlines (car sites))))
+
+(define (succeed-owner! old-owner new-owner)
+  "Have the closures of OLD-OWNER follow the sites of NEW-OWNER, as for a redefinition."
+  (let ((old (hash-ref sites old-owner '()))
+        (new (hash-ref sites new-owner '())))
+    (link-sites! old new (match-outlines (outlines-of old) (outlines-of new)))))
+
+(define %owners (make-fluid #f))        ;a variable with those defined lately, or #f
+
+(define (watch-owners)
+  "Return a thunk that gives the owners whose sites this thread has defined meanwhile."
+  (let ((owners (make-variable '())))
+    (fluid-set! %owners owners)
+    (lambda ()
+      (fluid-set! %owners #f)
+      (variable-ref owners))))
+
 (define (define-sites! owner outlines cells . makers)
   "Give OWNER the sites with OUTLINES and MAKERS, and put each in the car of its cell, which
 is a literal of the code."
   (let* ((old (hash-ref sites owner '()))
-         (old-outlines (if (null? old) '() (site-outlines (car old))))
+         (old-outlines (outlines-of old))
          (matches (match-outlines old-outlines outlines)))
     (define (site-for outline index maker)
       (changing-site! (or (any (lambda (site old-outline other)
-                                 (and (eqv? other index) (equal? old-outline outline) site))
+                                 (and (eqv? other index) (equal? old-outline outline)
+                                      (not (site-successor site)) site))
                                old old-outlines matches)
                           (make-site #f owner #f #f #f #f #f))
                       index outlines maker))
     (let ((new (map site-for outlines (iota (length outlines)) makers)))
-      (for-each (lambda (site other)
-                  (let ((next (and other (list-ref new other))))
-                    (when (and next (not (eq? next site)))
-                      (undo-if-load-fails (lambda () (set-site-successor! site #f)))
-                      (set-site-successor!
-                       site (cons next (positions-of (site-variables next)
-                                                     (site-variables site)))))))
-                old matches)
+      (link-sites! old new matches)
+      (and=> (fluid-ref %owners)
+             (lambda (owners) (variable-set! owners (cons owner (variable-ref owners)))))
       (undo-if-load-fails (lambda () (hash-set! sites owner old)))
       (hash-set! sites owner new)
       (for-each %fill-cell! cells new))))
