@@ -14,10 +14,15 @@ const rp_world *rp_previous_world(void) {
                                                  : NULL;
 }
 
-rp_cell rp_previous_field(SCM entity, rp_field_id field) {
+static SCM require_world(void) {
     rp_check_game_thread();
-    if (!rp_previous_world())
+    if (scm_is_false(SCM_VARIABLE_REF(before)))
         rp_raise("only a rule can use `previous'", SCM_EOL);
+    return SCM_VARIABLE_REF(before);
+}
+
+rp_cell rp_previous_field(SCM entity, rp_field_id field) {
+    require_world();
     rp_cell cell = {0};
     return rp_get(rp_previous_world(), rp_to_entity(entity), field, RP_PRESENT, &cell) ==
                    RP_OK
@@ -44,7 +49,8 @@ void rp_init_previous(void) {
     before = scm_c_define("%previous-world", SCM_BOOL_F);
     scm_c_export("%previous-world", NULL);
     rp_define_primitives(
-        (const rp_primitive[]){{"%previous-field", 3, previous_field},
+        (const rp_primitive[]){{"%require-previous-world", 0, require_world},
+                               {"%previous-field", 3, previous_field},
                                {"%previous-may-differ?", 3, may_have_changed},
                                {0}});
 }

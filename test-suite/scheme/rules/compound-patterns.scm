@@ -149,6 +149,31 @@
 (test-refused "only a rule has it" "only a rule can use `previous'"
   (with-entity (car (entities)) ((h health)) (previous h.points)))
 (for-each undefine! '(blow hurt arm))
+(define coins 0)
+(define purse (vector 0))
+(define-system earn ()
+  (for-each-event (j jump)
+    (set! coins (+ coins j.height))
+    (vector-set! purse 0 coins)))
+(define-rule watch
+  (when (test (not (= coins (previous coins)))))
+  (then (fired! (previous coins) coins (previous purse))))
+(for-each
+ (lambda (tier)
+   (parameterize ((highest-tier tier))
+     (test-equal (format #f "takes a top-level variable, in ~a" tier)
+       (list tier '((2 0 5 #(0)) (5 5 7 #(5))))
+       (list (system-tier 'watch) (story 6 (1 (jump #:height 5)) (4 (jump #:height 2)))))))
+ tiers)
+(test-refused "only in a rule" "only a rule can use `previous'" (previous coins))
+(undefine! 'earn)
+(for-each (match-lambda
+            ((pattern message)
+             (test-match pattern message
+               (error-of (eval `(define-rule wrong (when ,pattern) (then)) (current-module))))))
+          '(((> coins 1) "in \\(test expression\\)")
+            ((n (count (health))) "for entities \\(state")
+            ((test (let ((local 1)) (previous local))) "or a top-level variable")))
 (define-component bag (items value (list (vector 'map) (vector 'rope))))
 (define-system repack ((b bag))
   (for-each-event (j jump) (vector-set! (car b.items) 0 'sword)))

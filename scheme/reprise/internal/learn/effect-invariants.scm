@@ -1,4 +1,4 @@
-;;; Finding the events that always go with a change of a field.
+;;; Finding the events that always go with a change of a field or a variable.
 
 (define-module (reprise internal learn effect-invariants)
   #:use-module (ice-9 match)
@@ -18,7 +18,9 @@
 
 (define (rate evidence target times)
   "Return the share of its chances that the field TARGET has taken, if it changed TIMES."
-  (/ times 1.0 (max 1 (count-of evidence '(rows) (matching (list (first target)))))))
+  (/ times 1.0 (max 1 (match target
+                        (((? list? module) _) (evidence-ticks evidence))
+                        ((owner _) (count-of evidence '(rows) (matching (list owner))))))))
 
 (define (effect-clause evidence measure)
   (match-let* (((_ role owner field _ amount) measure)

@@ -1,6 +1,6 @@
 ;;; Taking the measures of evidence.scm that compare events with changes of fields.
 ;;;
-;;; For each role and each number of the game's own there are some guesses: that the number
+;;; For each role and each of the game's fields and variables there are some guesses: that the number
 ;;; changes in proportion to how many such events a tick has, to the sum of one of their
 ;;; fields, or to that of the difference of two; in that tick, or in the next, in which
 ;;; `for-each-event' visits them.  A guess is dropped as soon as it is wrong, so few last.
@@ -18,26 +18,24 @@
             observe-effects!))
 
 (define-record-type <guess>
-  (make-guess field amount gauge ratio)
+  (make-guess change amount gauge ratio)
   guess?
-  (field guess-field)
+  (change guess-change)                 ;gives that in this tick, for an entity; or #f
   (amount guess-amount)
   (gauge guess-gauge)
   (ratio guess-ratio set-guess-ratio!)) ;#f until it has one, and `wrong' after two
 
-;; The guesses about one owner's fields, for one role and one lag.
+;; The guesses about one owner's fields, or the variables, for one role and one lag.
 (define-record-type <target>
-  (make-target schema resource? guesses)
+  (make-target schema guesses)
   target?
-  (schema target-schema)
-  (resource? target-resource?)
+  (schema target-schema)                ;of a component, or else #f
   (guesses target-guesses set-target-guesses!))
 
 (define-record-type <effect-observer>
-  (%make-effect-observer board change targets together earlier)
+  (%make-effect-observer board targets together earlier)
   effect-observer?
   (board observer-board)
-  (change observer-change)              ;of an entity, a schema and a field; or #f
   (targets observer-targets)            ;by event: an alist from fields, and #f, to promises
   (together observer-together)          ;by event: a table of gauges, by event
   (earlier observer-earlier set-observer-earlier!)) ;the last tick's events, by name
@@ -50,31 +48,42 @@
                                     (append (map (lambda (to) (list from to)) rest) found)))
                                  '() fields))))
 
-(define (make-targets role lag)
-  (define (guesses owner field)
+(define (make-targets role lag change variables)
+  (define (guesses owner field change)
     (map (lambda (amount)
-           (make-guess field amount (gauge 'effect role owner field lag amount) #f))
+           (make-guess change amount (gauge 'effect role owner field lag amount) #f))
          (amounts (delq (cdr role) (fields-of (car role))))))
-  (map (lambda (owner)
-         (make-target (schema-named owner) (eq? (kind-of owner) 'resource)
-                      (append-map (lambda (field) (guesses owner field))
-                                  (filter (lambda (field) (numeric? owner field))
-                                          (fields-of owner)))))
-       (if (cdr role) (own-names 'component) (own-names 'component 'resource))))
+  (define (of-fields owner)
+    (let ((schema (schema-named owner)))
+      (make-target (and (eq? (kind-of owner) 'component) schema)
+                   (append-map (lambda (field)
+                                 (guesses owner field
+                                          (lambda (entity) (change entity schema field))))
+                               (filter (lambda (field) (numeric? owner field))
+                                       (fields-of owner))))))
+  (define of-variable
+    (match-lambda
+      (((module name) . change) (guesses module name (lambda (_) (change))))))
+  (if (cdr role)
+      (map of-fields (own-names 'component))
+      (cons (make-target #f (append-map of-variable variables))
+            (map of-fields (own-names 'component 'resource)))))
 
-(define (make-effect-observer board change)
-  "CHANGE gives how much a field has changed in the tick that is being observed."
+(define (make-effect-observer board change variables)
+  "CHANGE gives how much the field of an entity and a schema has changed in the tick that is
+being observed.  VARIABLES is as from `watched-changes'."
   (define (by-event make)
     (let ((table (make-hash-table)))
       (for-each (lambda (event) (hashq-set! table event (make event))) (own-names 'event))
       table))
   (define (targets event)
     (map (lambda (field)
-           (cons field (delay (map (lambda (lag) (make-targets (cons event field) lag))
+           (cons field (delay (map (lambda (lag)
+                                     (make-targets (cons event field) lag change variables))
                                    '(0 1)))))
          (cons #f (fields-of event))))
   (%make-effect-observer
-   board change (by-event targets)
+   board (by-event targets)
    (by-event (lambda (one) (by-event (lambda (other) (gauge 'together one other)))))
    '()))
 
@@ -118,7 +127,7 @@
 
 (define (try-target! observer target entity events)
   (define (wrong? guess)
-    (and=> ((observer-change observer) entity (target-schema target) (guess-field guess))
+    (and=> ((guess-change guess) entity)
            (lambda (change) (try-guess! (observer-board observer) guess change events))))
   (set-target-guesses! target (remove! wrong? (target-guesses target))))
 
@@ -138,9 +147,9 @@
                 (grouped entity-of events))
       (for-each (lambda (target)
                   (for-each (lambda (entity) (try-target! observer target entity events))
-                            (if (target-resource? target)
-                                '(#f)
-                                (%matches (list (target-schema target)) '()))))
+                            (match (target-schema target)
+                              (#f '(#f))
+                              (schema (%matches (list schema) '())))))
                 live)))
 
 (define (start-effects! observer)

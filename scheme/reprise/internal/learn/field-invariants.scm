@@ -88,6 +88,11 @@ Places that are not whole numbers would never agree by chance."
          (or (not steps) (memq field '(x y z)) (not (< 0 (forth steps) (/ (width fresh) 4)))
              (firm? extremes (width fresh)))))
   (define (fall steps) (- (spread-low steps)))
+  (define (counts-down?)
+    "Is this a whole number such as health, whose entity goes rather than show a zero?"
+    (and renewed? steps (negative? (spread-high steps)) (= (unit-of measure spreads) 1)
+         (< 0 (spread-low (total-spread spreads)) (+ (fall steps) 1))
+         (>= (reached-by (negated-lows spreads)) 3)))
   (and=> (and (pair? fresh) (not (constant? fresh))
               (range-clause measure fresh
                             #:low? (and (limited? (negated-lows fresh) fall spread-high)
@@ -96,7 +101,10 @@ Places that are not whole numbers would never agree by chance."
                                          (not (rises? evidence spreads)))))
          (lambda (found)
            (let ((whole (widened-clause found spreads (lambda (_ count) count))))
-             (and (says-something? whole) whole)))))
+             (and (says-something? whole)
+                  (if (and (< (clause-low whole) 1) (counts-down?))
+                      (with-end whole 'low (clause-seen-low whole) 1)
+                      whole))))))
 
 (define (bounds-clause evidence owner field subject)
   (define spreads (spreads-of evidence (list 'value owner field) (in subject)))
@@ -214,7 +222,7 @@ all but reached it.  The limit is then a circle, whose corners a range for each 
        (>= (apply + (map spread-count ended)) 3)
        ;; Two long times would hardly agree by chance.
        (>= (length ended) (if (> (first (highs ended)) 50) 2 3))
-       (let ((limit (time-limit-of ended)))
+       (let ((limit (time-limit-of evidence ended)))
          (and limit (<= (first (highs spreads)) (+ (first (highs ended)) 1))
               (clause measure spreads #:high limit)))))
 

@@ -158,11 +158,12 @@ game no longer has."
       ticks
       (seconds (let ((length (/ ticks (seconds 1)))) (roundest length (* 5/4 length) 0)))))
 
-(define (time-limit-of spreads)
-  "Return a limit in ticks for the times in SPREADS, if the game seems to have one."
+(define (time-limit-of evidence spreads)
+  "Return a limit in ticks for the times in SPREADS, if the game seems to have one.  What
+lasts for most of the longest play may have been cut short only by its end."
   (let* ((longest (highs spreads))
          (scale (max (first longest) 50))) ;so that a tick more or less is no difference
-    (and (firm? longest scale)
+    (and (firm? longest scale) (< (first longest) (* 2/3 (evidence-age evidence)))
          (round-time (past (first longest) (max 2 (/ (first longest) 5)) 1)))))
 
 ;;; Widening.

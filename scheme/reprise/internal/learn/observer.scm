@@ -34,10 +34,12 @@ calls the first in each world that play starts from, and the second after each t
   (define fields (%make-observer))
   (define board (new-board))
   (define events (make-event-observer board))
-  (define effects
-    (make-effect-observer board (lambda (entity schema field)
-                                  (%observed-change fields entity schema field))))
   (define variables (variable-watches))
+  (define effects
+    (make-effect-observer board
+                          (lambda (entity schema field)
+                            (%observed-change fields entity schema field))
+                          (watched-changes variables)))
   (define fold 0)
   (define mode #f)
   (define last-tick #f)

@@ -85,6 +85,9 @@
                                ,(ticks-text (clause-high one)))
         ,(set-option mode)))))
 
+(define (variable-text module name)
+  (datum->text (list '@@ module name)))
+
 (define (step field)
   (format #f "(- ~a (previous ~a))" field field))
 
@@ -96,7 +99,7 @@
                                (and who (dotted 'e who))
                                (if (zero? lag) "" " (< (event-end e) (current-tick))")
                                (+ lag 1))))
-    `(,(format #f "(state ((it ~a)))" (datum->text owner))
+    `(,@(if (list? owner) '() (list (format #f "(state ((it ~a)))" (datum->text owner))))
       ,(match (map (lambda (field) (dotted 'e field)) amount)
          (() (format #f "(due (count ~a))" events))
          ((field) (format #f "(due (sum ~a ~a))" field events))
@@ -109,12 +112,13 @@
                                        (datum->text other))
                                (format #f "(test (zero? ~a))" n)))))
                     (invariant-terms invariant))
-      ,(format #f "(change (value ~a))" (step (dotted 'it field)))
+      ,(format #f "(change (value ~a))"
+               (step (if (list? owner) (variable-text owner field) (dotted 'it field))))
       ,(if (and (eq? (type-of owner field) 'i32) (integer? ratio))
            (format #f "(test (not (= change (* ~a due))))" (limit-text ratio))
            (format #f "(test (> (abs (- (/ change due) ~a)) 0.001))" (limit-text ratio)))
       ;; One that is new has no earlier value to go by.
-      ,@(if (eq? (kind-of owner) 'resource)
+      ,@(if (or (list? owner) (eq? (kind-of owner) 'resource))
             '()
             (list (format #f "(test (look-back 1 (lambda () (has? it ~a))))"
                           (datum->text owner)))))))
@@ -160,7 +164,7 @@ its patterns."
   (match (cons (invariant-kind invariant) (clause-measure one))
     (('bounds _ (? list? module) name)
      `(invalid-value-change
-       "" ,(format #f "(now (value ~a))" (datum->text (list '@@ module name)))
+       "" ,(format #f "(now (value ~a))" (variable-text module name))
        ,(format #f "(test (not (<= ~a now ~a)))" (limit-text (clause-low one))
                 (limit-text (clause-high one)))))
     (('bounds _ owner _) `(invalid-value-change "" ,(outside owner identity)))

@@ -178,6 +178,7 @@
       (('length _ owner x _) (list owner (symbol-append x 'y) 'too-great))
       (('stride _ owner 'x _) (list owner 'leaps))
       (('stride _ owner x _) (list owner (symbol-append x 'y) 'leaps))
+      (('effect _ (event . _) (? list?) name . _) (list name 'wrong-after event))
       (('effect _ (event . _) owner field . _) (list owner field 'wrong-after event))
       (('run _ (a . _) (b . _)) (list 'too-many a 'without b))
       (('bounds _ owner _) `(,@(fields owner) out-of-range))

@@ -8,17 +8,19 @@
   #:use-module (reprise internal tracking variables)
   #:use-module (srfi srfi-1)
   #:export (variable-watches
+            watched-changes
             start-variables!
             observe-variables!))
 
 (define-record-type <watch>
-  (make-watch variable value fresh step last)
+  (make-watch variable value fresh step last key)
   watch?
   (variable watch-variable)
   (value watch-value)                   ;gauges
   (fresh watch-fresh)
   (step watch-step)
-  (last watch-last set-watch-last!))
+  (last watch-last set-watch-last!)
+  (key watch-key))
 
 (define (variable-watches)
   "Return a watch for each variable that begins as a number, and that the game assigns."
@@ -26,8 +28,21 @@
                 (let ((variable (user-variable key)))
                   (and variable (real? (initial-value variable))
                        (make-watch variable (apply gauge 'value key)
-                                   (apply gauge 'fresh key) (apply gauge 'step key) #f))))
+                                   (apply gauge 'fresh key) (apply gauge 'step key) #f
+                                   key))))
               (reverse (variable-ref assigned-keys))))
+
+(define (watched-changes watches)
+  "Return an alist from the keys of WATCHES to thunks.  Each gives how much its variable has
+changed since it was last observed, or #f if it is no number of the world's."
+  (map (lambda (watch)
+         (cons (watch-key watch)
+               (lambda ()
+                 (let ((now (variable-ref (watch-variable watch))))
+                   (and (real? now) (real? (watch-last watch))
+                        (%changed? (watch-variable watch))
+                        (- now (watch-last watch)))))))
+       watches))
 
 (define (start-variables! watches)
   (for-each (lambda (watch) (set-watch-last! watch (variable-ref (watch-variable watch))))

@@ -125,6 +125,7 @@
     #((patterns (name . arguments)))
     (syntax-case form ()
       ((_ name argument ...)
+       (syntax-case #'name (quote) ('_ #t) ((_ . _) #f) (_ #t))
        #`(ask! (request '#,(name-option form #'name) argument ...)))
       (_ (syntax-violation #f "expected (repair! name argument ...)" form)))))
 

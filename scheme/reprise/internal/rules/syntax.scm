@@ -120,10 +120,16 @@ be."
              (lambda () (parse-state form source #'(term ...) #'(guard ...) slot scope))
            (summarized 'census '()))
          (refuse form (car options) "no option after a `state' pattern")))
-    (_ (call-with-values (lambda () (parse-event form source inner 'aggregate slot scope))
-         (summarized 'aggregate '(#:within #:last))))))
+    ((variable event . _)
+     (and (identifier? #'variable) (identifier? #'event))
+     (call-with-values (lambda () (parse-event form source inner 'aggregate slot scope))
+       (summarized 'aggregate '(#:within #:last))))
+    (_ (refuse form inner "(variable event guard ...), or for entities (state (term ...) \
+guard ...)"))))
 
 (define aggregates '(count sum collect mean least most))
+
+(define comparisons '(= < > <= >= eq? eqv? equal?))
 
 (define (parse-pattern form pattern slot scope)
   (define (expected text) (refuse form pattern text))
@@ -165,7 +171,7 @@ be."
      (parse-aggregate form pattern #'variable #'name #'value #'inner #'(option ...) slot
                       scope))
     ((_ . _)
-     (stray-guard? pattern scope)
+     (or (stray-guard? pattern scope) (memq (car (syntax->datum pattern)) comparisons))
      (expected "a pattern; a guard goes inside one, or in (test expression)"))
     ((variable (name . _))
      (expected "(count pattern option ...); or one of sum, collect, mean, least and most \
