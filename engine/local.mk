@@ -3,7 +3,7 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir)/engine $(WORLD_CFLAGS) $(ENGINE_CFLA
   -DRP_SOURCE_FOLDER='"$(guilemoduledir)"' -DRP_COMPILED_FOLDER='"$(guileobjectdir)"' \
   -DRP_EXAMPLES_FOLDER='"$(pkgdatadir)/games"' -DRP_ENGINE_SOURCE='"$(top_srcdir)/engine"'
 # GCC would move pairs of pointers through vector registers by way of memory, which stalls.
-AM_CFLAGS = -std=c11 -ffp-contract=off -pthread -fno-semantic-interposition \
+AM_CFLAGS = -std=c11 -ffp-contract=off -pthread -fno-plt -fno-semantic-interposition \
   -fno-tree-slp-vectorize \
   -Wall -Wextra -Wmissing-prototypes -Wstrict-prototypes -Wshadow
 AM_CXXFLAGS = -std=c++17 -fno-exceptions -Wall -Wextra -Wshadow

@@ -30,7 +30,8 @@ rp_world *rp_world_copy(const rp_world *world) {
     copy->entity_index = rp_entity_index_retain(world->entity_index);
     copy->dependents = rp_dependents_retain(world->dependents);
     for (int i = 0; i < RP_LEDGER_COUNT; i++)
-        copy->ledgers[i] = rp_ledger_retain(world->ledgers[i]);
+        if (world->ledgers[i]) /* few are */
+            copy->ledgers[i] = rp_ledger_retain(world->ledgers[i]);
     for (int i = 0; i < RP_AGENDA_COUNT; i++)
         copy->agendas[i] = rp_agenda_retain(world->agendas[i]);
     for (int i = 0; i < 2; i++)
@@ -56,7 +57,8 @@ void rp_world_free(rp_world *world) {
     for (uint32_t i = 0; i < world->table_count; i++)
         rp_table_release(world->tables[i]);
     for (int i = 0; i < RP_LEDGER_COUNT; i++)
-        rp_ledger_release(world->ledgers[i]);
+        if (world->ledgers[i])
+            rp_ledger_release(world->ledgers[i]);
     for (int i = 0; i < RP_AGENDA_COUNT; i++)
         rp_agenda_release(world->agendas[i]);
     for (int i = 0; i < 2; i++)
@@ -177,9 +179,11 @@ size_t rp_world_bytes(const rp_world *world, const rp_world *other) {
                    rp_dependents_bytes(world->dependents, other->dependents) +
                    rp_entity_index_bytes(world->entity_index, other->entity_index);
     for (uint32_t i = 0; i < world->table_count; i++)
-        bytes += rp_table_bytes(world->tables[i], rp_world_table(other, i));
+        if (world->tables[i] != rp_world_table(other, i))
+            bytes += rp_table_bytes(world->tables[i], rp_world_table(other, i));
     for (int i = 0; i < RP_LEDGER_COUNT; i++)
-        bytes += rp_ledger_bytes(world->ledgers[i], other->ledgers[i]);
+        if (world->ledgers[i] != other->ledgers[i])
+            bytes += rp_ledger_bytes(world->ledgers[i], other->ledgers[i]);
     for (int i = 0; i < RP_AGENDA_COUNT; i++)
         bytes += rp_agenda_bytes(world->agendas[i], other->agendas[i]);
     for (int i = 0; i < 2; i++)

@@ -85,7 +85,8 @@ help, since the game is in bytecode meanwhile."
 failed.  If there is none yet, start compiling one, and return #f unless WAIT?."
   (match (cache-variants cache)
     (((product . assumptions) . _)
-     (if (and (cache-checked? cache) (not wait?) (not (cache-job cache))
+     (if (and (cache-checked? cache) (not wait?)
+              (not (and=> (cache-job cache) job-result))
               (assumptions-hold? assumptions))
          product
          (find-or-compile cache wait?)))

@@ -15,7 +15,7 @@
 ;; The reads so far, the latest first; or #f if they are not being traced.
 (define reads (make-rare-parameter #f))
 
-(define (noting-reads?)
+(define-inlinable (noting-reads?)
   (->bool (reads)))
 
 (define-syntax-rule (note-read! expression)

@@ -74,23 +74,26 @@
           (change 'system-math? (not %portable-math?))
           (changed-player-settings)))
 
-;; What the settings and the notes were when they last agreed.
-(define agreed (vector #f #f #f #f))
+(define settings-ledgers (list %notes %input-settings))
+
+;; What the settings and the world's copies were when they last agreed.
+(define agreed (make-vector 5 #f))
 
 (define (submit-settings!)
   (let ((settings (setting-values)))
-    (unless (and (eqv? (vector-ref agreed 0) (%ledger-stamp %notes))
+    (unless (and (eqv? (vector-ref agreed 0) (%ledgers-stamp settings-ledgers))
                  (eqv? (vector-ref agreed 1) (edition))
                  (eq? (vector-ref agreed 2) (drawing-switches))
-                 (equal? (vector-ref agreed 3) settings))
+                 (eq? (vector-ref agreed 3) (own-settings))
+                 (equal? (vector-ref agreed 4) settings))
       (for-each submit! (changed-settings))
-      (set! agreed (vector (%ledger-stamp %notes) (edition) (drawing-switches) settings)))))
+      (set! agreed (vector (%ledgers-stamp settings-ledgers) (edition) (drawing-switches)
+                           (own-settings) settings)))))
 
 (define (submit-input-and-settings!)
   (when (and (live?) (not (input-taken?)))
     (submit-queued!)
-    (submit-settings!)
-    (for-each submit! (changed-player-settings))))
+    (submit-settings!)))
 
 (define (stop-following-if-taken-over!)
   (unless (or (forked?) (input-taken?))
