@@ -156,8 +156,39 @@ SCM rp_from_grid(const rp_grid *grid) {
     return list.runs;
 }
 
+/* Prepends to RUNS one for each tile in the blocks of SOME that differs in BEFORE and
+ * AFTER, unless it is in SEEN too. */
+static SCM prepend_changes(SCM runs, const rp_grid *some, const rp_grid *seen,
+                           const rp_grid *before, const rp_grid *after) {
+    for (uint32_t i = rp_grid_block_count(some); i-- > 0;) {
+        const rp_block block = rp_grid_block(some, i);
+        for (int y = RP_BLOCK_SIDE; y-- > 0;)
+            for (int x = RP_BLOCK_SIDE; x-- > 0;) {
+                const rp_tile_coord at = {block.corner.column + x, block.corner.row + y};
+                const rp_tile tile = rp_grid_get(after, at);
+                if (block.rows[y][x] && !rp_grid_get(seen, at) &&
+                    tile != rp_grid_get(before, at))
+                    runs = scm_cons(scm_list_3(scm_from_int32(at.column),
+                                               scm_from_int32(at.row), rp_from_tile(tile)),
+                                    runs);
+            }
+    }
+    return runs;
+}
+
+/* Returns the runs that change a grid of the runs OLD to one of NEW. */
+static SCM changed_tiles(SCM old, SCM new) {
+    rp_grid *before = NULL, *after = NULL;
+    if (!rp_try_runs(old, &before) || !rp_try_runs(new, &after))
+        rp_raise("expected the runs of two grids", SCM_EOL);
+    /* Tiles are taken away first, since there is a limit to their blocks. */
+    return prepend_changes(prepend_changes(SCM_EOL, after, NULL, before, after), before,
+                           after, before, after);
+}
+
 void rp_init_grid_data(void) {
     for (int i = 0; i < FLAG_COUNT; i++)
         flags[i].symbol = rp_symbol(flags[i].name);
     no_tile = rp_symbol("_");
+    rp_define_primitives((const rp_primitive[]){{"%changed-tiles", 2, changed_tiles}, {0}});
 }

@@ -27,4 +27,5 @@
   (color i32)
   (world-x f64)
   (world-y f64)
-  (neighbours value '()))
+  (neighbours value '())
+  (aliases value '()))

@@ -15,7 +15,8 @@
                find-path
                world->tile
                tile->world
-               tile-point))
+               tile-point
+               tile-neighbours))
 
 (define-component tilemap
   "A GRID of frames of IMAGE.  The entity's position is the top left corner of the tile

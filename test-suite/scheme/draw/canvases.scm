@@ -205,7 +205,8 @@
 (test-equal "has the bodies of these forms" '(native #f)
   (list (system-tier layered) (string-contains (explain layered) "`lambda'")))
 (test-equal "and draws the same" (list 0 red red 0) (row (drawn #t) 0 4))
-(test-assert "with no bytecode for them" (string-contains (explain layered #:c? #t) "rp_unwind"))
+(test-assert "with no bytecode for them"
+             (string-contains (explain layered #:c? #t) "rp_unwind"))
 (undefine! 'layered)
 (test-end)
 

@@ -111,6 +111,20 @@
              (list kept? (world-saved? 'one)))))
   (test-refused "a slot is no path" "a slot is a symbol" (save-world! '../up)))
 
+(test-equal "a variable may move to another module" '(0 "7")
+  (let ((in (lambda (module . forms)
+              (apply script
+                     `(load-game ,(write-file "moving.scm"
+                                              `(define-module (,module) #:use-module
+                                                 (reprise))
+                                              '(define gold 0)
+                                              '(define-system earn () (set! gold 7))))
+                     '(use-modules (reprise saves) (reprise internal game progress))
+                     `(keep-progress-of! ,(in-scratch "moving.scm"))
+                     forms))))
+    (in 'here '(step!) '(save-world! 'rich))
+    (list-head (in 'there '(load-world! 'rich) '(write (@@ (there) gold))) 2)))
+
 (test-group "a level that has changed"
   (define (level . entries) (apply write-file "yard.scm" '(reprise-level 1) entries))
   (define (lives)

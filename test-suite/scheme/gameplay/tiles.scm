@@ -40,6 +40,12 @@
   (define state (seed->random-state 1))
   (test-equal "have middles" '(140.0+64.0i 130.0+62.0i 120.0+74.0i 124.0+68.0i)
     (map (lambda (map) (tile-point map 1 1)) maps))
+  (test-equal "have neighbours"
+    '(((2 0) (2 1) (2 2) (1 2) (0 1) (1 0)) ((1 0) (1 2) (0 2) (0 0))
+      ((0 2) (2 2) (2 1) (0 1)) ((0 1) (1 2) (2 1) (2 0) (1 0) (0 0))
+      ((1 0) (2 1) (1 2) (0 1)))
+    (map (lambda (map) (tile-neighbours map 1 1))
+         (append maps (list (spawn! position tilemap)))))
   (test-assert "put each point in the cell whose outline has it"
     (every (lambda (map)
              (let ((point (make-rectangular (* 200 (random:uniform state))

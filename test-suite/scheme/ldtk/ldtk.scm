@@ -1,6 +1,7 @@
 ;;; LDtk's projects as levels.
 
-(use-modules (ice-9 match) (reprise) (reprise draw) (reprise ldtk) (reprise sprites)
+(use-modules (ice-9 match) (reprise) (reprise draw) (reprise ldtk) (reprise physics)
+             (reprise saves) (reprise sprites)
              (reprise tiles) (reprise internal ldtk level) (reprise internal load assets)
              (srfi srfi-1) (srfi srfi-64) (support harness) (support ldtk)
              (support pictures))
@@ -153,7 +154,7 @@
             (fields 'knight ldtk 'kind 'name 'iid 'tags 'pivot-x 'layer 'parent)))
   (test-equal "have fields of every type"
     `(3 2.0 #f "" "é\nb" #x336699 ,(in-scratch "b.ogg") (gold-coin #f) 15.0+3.0i 1
-        (big-bat:c (,sky door) #f) none)
+        (big-bat:c (,sky door:d) #f) none)
     (map (lambda (name) (ldtk-field (named 'knight) name 'none))
          '(count speed awake motto speech tint song loot home icon friends unset)))
   (test-equal "keep their templates' images" '(armour 1)
@@ -181,6 +182,47 @@
     (begin (load-level! (assq-ref (field-ref (named 'level) ldtk 'neighbours) 'ne))
            (list (fields 'level ldtk 'name 'world-x 'color) (alive? (named 'door))
                  (named 'knight)))))
+
+(test-group "a project that changes"
+  (define (chest iid x) (ldtk-entity "Chest" iid #:px (vector x 0)))
+  (define* (cave entities #:optional (cells #(1 0 0 0 0 0 0 0)) (name "Cave"))
+    (ldtk-level name (list (apply things entities)
+                           (ldtk-layer "Walls" "IntGrid" #:intGridCsv cells))
+                #:iid "cave"))
+  (define (write! . levels)
+    (let ((file (write-ldtk "changing.ldtk" levels #:picture "stone.xpm")))
+      (reload-assets! (list file))
+      file))
+  (define (state)
+    (list (fields 'level ldtk 'name)
+          (map (lambda (name) (and (named name) (fields name position 'x)))
+               '(chest:a chest:b chest:c))
+          (map (lambda (column) (tile-ref (named 'walls) column 0)) (iota 3))))
+  (define (loaded . levels)
+    (restart! (project (list (ldtk-level "Elsewhere" '()))))
+    (apply write! levels)
+    (load-world! 'cave)
+    (state))
+  (restart! (write! (cave (list (chest "a" 1) (chest "b" 2)))))
+  (test-equal "the first of a kind has its kind for a name too" (named 'chest:a)
+              (named 'chest))
+  (despawn! (named 'chest:b))
+  (field-set! (named 'chest) position 'x 7)
+  (tile-set! (named 'walls) 1 0 2)
+  (save-world! 'cave)
+  (test-equal "keeps what play did to its entities and tiles"
+    '((cave) ((7.0) #f (3.0)) (#f 2 1))
+    (loaded (cave (list (chest "a" 0) (chest "b" 2) (chest "c" 3)) #(0 0 1 0 0 0 0 0))))
+  (test-equal "when a level is renamed, and is no longer the first"
+    '((grotto) ((7.0) #f #f) (1 2 #f))
+    (loaded (ldtk-level "Sky" '()) (cave (list (chest "a" 1)) #(1 0 0 0 0 0 0 0) "Grotto")))
+  (test-match "and says if a saved level is gone" "saved game `cave'.*no longer has that"
+    (warnings-of (loaded (ldtk-level "Sky" '())))))
+
+(define-template door solid)
+(start! (list (things (ldtk-entity "Door" "d" #:width 4 #:height 2 #:__pivot #(0.5 1)))))
+(test-equal "a solid entity has a hitbox of its size" '(-2.0 -2.0 4.0 2.0)
+  (fields 'door hitbox 'x 'y 'width 'height))
 
 (test-group "worlds and separate files"
   (define (outside name)

@@ -12,7 +12,6 @@
     '(define fault #f)
     '(define fuel 50)
     '(define hits 0)
-    '(define-component life)
     '(define-component boar (hide i32 6))
     '(define-component archer (arrows i32 4) (wait i32) (health i32 5) (numb i32))
     '(define-component arrow (life i32 30))
@@ -27,7 +26,7 @@
     '(define (unless-fault name usual faulty) (if (eq? fault name) faulty usual))
     '(define-system begin-play () #:set start
        (spawn! archer wind (position #:x 50 #:y 30) velocity)
-       (spawn! moth life position))
+       (spawn! moth position))
     '(define-system walk (archer (p position) (v velocity) (w wind))
        (when (zero? (random 20))
          (let ((way (vec (- (random 3) 1) (- (random 3) 1))))
@@ -68,10 +67,10 @@
          (set! a.health (if (< a.health 1) 5 (- a.health (unless-fault 'venom 1 2))))))
     '(define-system hunt ((b boar))
        (when (zero? (random 5))
-         (set! b.hide (max 0 (- b.hide (if (zero? (random 40)) 1 2)))))
+         (set! b.hide (max 0 (- b.hide (if (zero? (random 100)) 1 2)))))
        (when (and (zero? b.hide) (not (eq? fault 'undying))) (despawn! b)))
     '(define-system idle ()
-       (when (zero? (random 60)) (spawn! boar life))
+       (when (zero? (random 60)) (spawn! boar))
        (set! fuel (if (zero? fuel) (unless-fault 'overfilled 50 90) (- fuel 1)))
        (when (zero? (random 400)) (emit! (sighed)))))))
 
@@ -114,7 +113,6 @@
 (test-equal "and one rate" '(() (emptied-too-often))
   (list (names-with "refilled-too") (names-with "emptied-too")))
 (test-equal "a speed stands for the ranges of its parts" '() (names-with "velocity"))
-(test-equal "what lasts for all of play has no time limit" #f (rule 'life-too-long))
 (test-equal "no rule says that every arrow strikes" #f (rule 'loosed-without-struck))
 (test-equal "nor that a coordinate which turns never rests" '() (names-with "moth" "stuck"))
 (test-equal "nor that what comes by chance keeps its distance" #f

@@ -1,6 +1,7 @@
 ;;; Round limits, and their margins.
 
-(use-modules (reprise internal learn limits) (srfi srfi-1) (srfi srfi-64) (support harness))
+(use-modules (reprise internal learn evidence) (reprise internal learn invariants)
+             (reprise internal learn limits) (srfi srfi-1) (srfi srfi-64) (support harness))
 
 (test-begin "limits")
 
@@ -19,6 +20,13 @@
 (test-equal "nor do those that one of them is far beyond" #f
   (upper-limit '(300 100 100 100 100 100 100) 300 1))
 (test-equal "nor does an infinity" #f (upper-limit '(+inf.0 1 1 1) 1 1))
+
+(test-equal "a time that is most of the play has no limit" '(#f 18000)
+  (map (lambda (age)
+         (let ((evidence (new-evidence)))
+           (add-tick! evidence age)
+           (time-limit-of evidence (make-list 3 (make-spread 1 10000 1 10000 9)))))
+       '(10800 36000)))
 
 (define state (seed->random-state (env-number "REPRISE_TEST_SEED" 1)))
 

@@ -1,6 +1,7 @@
 ;;; What saving a file evaluates, and what it keeps.
 
 (use-modules (ice-9 match) (reprise) (reprise inspect) (reprise source) (reprise watches)
+             ((reprise internal definitions handles) #:select (definition-module))
              (reprise internal definitions registry)
              (reprise internal load loader)
              (srfi srfi-1) (srfi srfi-64) (support harness))
@@ -208,6 +209,15 @@
   (begin (save (edit 'shop (def 'so-far '(hash-count (const #t) prices))
                      '(use-modules (extra)) (def 'so-far '(hash-count (const #t) prices))))
          (stock)))
+(test-end)
+
+(test-begin "moving a definition to a new file")
+(start 'mover '() '(define-resource moved (x i32 4)))
+(write-file "movers-home.scm" '(define-module (movers-home) #:use-module (reprise))
+            '(define-resource moved (x i32 5)))
+(save (edit 'mover '(define-resource moved (x i32 4)) '(use-modules (movers-home))))
+(test-equal "takes one save" '(movers-home)
+            (module-name (definition-module (lookup 'moved))))
 (test-end)
 
 (test-begin "what the world holds")

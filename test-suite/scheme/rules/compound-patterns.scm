@@ -170,7 +170,8 @@
 (for-each (match-lambda
             ((pattern message)
              (test-match pattern message
-               (error-of (eval `(define-rule wrong (when ,pattern) (then)) (current-module))))))
+               (error-of (eval `(define-rule wrong (when ,pattern) (then))
+                               (current-module))))))
           '(((> coins 1) "in \\(test expression\\)")
             ((n (count (health))) "for entities \\(state")
             ((test (let ((local 1)) (previous local))) "or a top-level variable")))

@@ -116,7 +116,8 @@
   "What is called inside the engine is put down to the user's call that has led there."
   (match (and (eq? (scope-source scope) (scope-origin scope)) (list name))
     (#f (as-rare (current-callee)))
-    ((('engine name)) (list 'rare (or (assq-ref expansions name) name) (scope-origin scope)))
+    ((('engine name))
+     (list 'rare (or (assq-ref expansions name) name) (scope-origin scope)))
     ((name) (and name (list name (scope-origin scope))))))
 
 (define (call-in-scope scope name own-frame? thunk)

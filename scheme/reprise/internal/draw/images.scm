@@ -152,7 +152,10 @@ It returns an asset whose value is a sheet, or #f."
 
 (define (no-animation name animation)
   (simple-format #f "the image `~a' has no animation `~a'~a" name animation
-                 (suggestion animation (filter symbol? (map car (animations-of name))))))
+                 (if (string? animation)
+                     "; its name is a symbol, not a string"
+                     (suggestion animation
+                                 (filter symbol? (map car (animations-of name)))))))
 
 (define (warn-of-missed-animation name animation)
   (when (and (lookup name 'image) (animations-of name))
@@ -189,20 +192,25 @@ It returns an asset whose value is a sheet, or #f."
                              (* (tick-length) (time-since since)))
            (begin (warn-of-missed-animation image animation) #f))))
 
-(define* (image-slice image name #:key (frame 0) animation (since 0))
+(define* (image-slice image name #:key (frame 0) animation (since 0) flip-x? flip-y?)
   "Return three values for the slice NAME, in the frame of IMAGE that `draw-image' would
 show: a list of its x, y, width and height and a vector of its pivot, both from the origin;
 and a list of its left, top, right and bottom borders.  Each is #f if there is none."
   (check-option (frame-number? frame) #:frame "the number of a frame" frame)
+  (unless (symbol? name)
+    (fail "the name of a slice is a symbol, not ~s" name))
   (let* ((sheet (sheet-named image))
          (frame (or (frame-playing image sheet animation since) frame)))
     (match (and (pair? (sheet-frames sheet)) (sheet-slice sheet name frame))
       (#f (values #f #f #f))
       (((x y . size) pivot borders)
-       (let ((corner (take (image-box image frame) 2)))
-         (values (append (map + corner (list x y)) (map exact->inexact size))
-                 (and pivot (apply make-rectangular (map + corner pivot)))
-                 borders))))))
+       (define (placed point size)
+         (map (lambda (corner place length flip?)
+                (if flip? (- 0 corner place length) (+ corner place)))
+              (take (image-box image frame) 2) point size (list flip-x? flip-y?)))
+       (values (append (placed (list x y) size) (map exact->inexact size))
+               (and pivot (apply make-rectangular (placed pivot '(0 0))))
+               borders)))))
 
 (define-with-points (draw-image image (x y) #:key (frame 0) animation (since 0) (angle 0)
                                 (scale 1) (scale-x scale) (scale-y scale) flip-x? flip-y?

@@ -59,7 +59,8 @@
     ((_ (shape #:invert? invert?) body body* ...)
      (%with-mask (lambda () shape #t) invert? (lambda () body body* ... #t)))
     ((_ . rest)
-     (syntax-error "expected (with-mask (SHAPE [#:invert? #t]) BODY ...); SHAPE has its own \
+     (syntax-error
+      "expected (with-mask (SHAPE [#:invert? #t]) BODY ...); SHAPE has its own \
 parentheses, as in (with-mask ((draw-circle 9 9 5 0)) ...)"))))
 
 (define-helper (blend-number mode)

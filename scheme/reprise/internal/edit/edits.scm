@@ -21,6 +21,7 @@
   #:use-module (reprise internal replay journal)
   #:use-module (reprise internal replay session)
   #:use-module (reprise internal timeline answers)
+  #:use-module (reprise internal world components)
   #:use-module (reprise internal world names)
   #:use-module (reprise internal world object-edits)
   #:use-module (reprise internal world offsets)
@@ -213,15 +214,26 @@ more of the edit before.  In a tick or a frame, BODY waits until that has ended.
            (lambda (level differences)
              (perform-at-point! level (append-map difference->operations differences))))
 
+(define (played? name part field)
+  "Return true if the FIELD of the entity NAME, or with #f of a resource, is a number or the
+like that is no longer as in PART.  A position counts as a whole."
+  (define entity (and name (%ledger-ref %names name)))
+  (define schema (schema-named (car part)))
+  (define (moved? field)
+    (let ((then (part-value part field)))
+      (and (or (number? then) (boolean? then) (symbol? then))
+           (not (eqv? then (%field-ref entity schema field #f))))))
+  (and (or (not name) (and (%alive? entity) (%has? entity schema)))
+       (any moved? (if (eq? (car part) 'position) '(x y) (list field)))))
+
 (define (catch-up-with-level! entries)
-  "Make the changes that this world's level has had since it had ENTRIES.  A replay makes
-them itself, so they are not in the journal."
-  (let ((level (current-level)))
-    (when (and=> (level-file level) (compose file-exists? file-of-level))
-      (perform-all! (append-map difference->operations
-                                (entries-differences (update-entries entries)
-                                                     (level-entries level)))
-                    (const #t)))))
+  "Make the changes that this world's level has had since it had ENTRIES, except to what
+play has changed.  A replay makes them itself, so they are not in the journal."
+  (perform-all! (append-map (lambda (difference)
+                              (difference->operations difference played?))
+                            (entries-differences (update-entries entries)
+                                                 (level-entries (current-level))))
+                (const #t)))
 
 (define (reload-level! level)
   "Take in what has changed in LEVEL's file, in the present too.  Return what

@@ -148,6 +148,16 @@ alone, and saves in ~a beside it" slot (file-name spare))
   "Return true if the player's SLOT holds a world."
   (ask-of-slot 'world-saved? slot filled?))
 
+(define (follow-level! slot entries)
+  "Bring the world of SLOT up to date with its level, which then had ENTRIES."
+  (catch 'reprise-error
+    (lambda ()
+      (find-level-again! entries)
+      (catch-up-with-level! entries))
+    (lambda (_ message)
+      (warn-user "the saved game `~a' is in the level ~a, which cannot be read: ~a" slot
+                 (note 'level) message))))
+
 (define (enter-saved! slot bytes cursors)
   (let* ((saved (call-untimed (lambda () (bytes->recording bytes slot))))
          (world (recording-start saved)))
@@ -159,7 +169,7 @@ alone, and saves in ~a beside it" slot (file-name spare))
                              ,@cursors))
     (release-snapshot! world)
     (match (recording-items saved)
-      (#(('level _ entries)) (catch-up-with-level! entries))
+      (#(('level (? string?) entries)) (follow-level! slot entries))
       (_ #t)))
   (unless (forked?)
     (for-each (lambda (mode)

@@ -34,7 +34,8 @@
 (define (present-sight)
   (let ((world (%require-previous-world)))
     (unless (and last-sight (eq? (sight-world last-sight) world))
-      (set! last-sight (make-sight world (make-index) (make-hash-table) (make-hash-table) 0)))
+      (set! last-sight
+            (make-sight world (make-index) (make-hash-table) (make-hash-table) 0)))
     last-sight))
 
 (define (call-in-sight sight thunk)
@@ -79,7 +80,8 @@
         (index-add! (sight-index sight) value #f #f))
       (list value)))
   (let ((value (car (or (hash-ref (sight-variables sight) name)
-                        (hash-set! (sight-variables sight) name (call-in-sight sight look))))))
+                        (hash-set! (sight-variables sight) name
+                                   (call-in-sight sight look))))))
     (if (scalar? value) value (as-indexed value (sight-index sight) (sight-copies sight)))))
 
 (define-syntax previous
@@ -96,7 +98,8 @@ or a top-level variable" form))
         ((getter #f #f _) #'#f)         ;a variable that only another alternative has
         (_ (refuse))))
     (syntax-case form (@@)
-      ((_ (@@ module name)) (of-variable (syntax->datum #'(name . module)) #'(@@ module name)))
+      ((_ (@@ module name))
+       (of-variable (syntax->datum #'(name . module)) #'(@@ module name)))
       ((_ name)
        (identifier? #'name)
        (receive (type value) (syntax-local-binding #'name)

@@ -11,7 +11,8 @@
   #:export (staggered?
             staggered-cell
             staggered-middle
-            staggered-outline))
+            staggered-outline
+            staggered-neighbours))
 
 (define (field map component name)
   (%field-ref map (schema-named component) name #f))
@@ -69,3 +70,13 @@ shift of a row, in cells."
             (middle (staggered-middle map column row)))
         (map-in-order (lambda (corner) (+ middle (turn corner)))
                       (append half (map-in-order - half)))))))
+
+(define (staggered-neighbours map column row)
+  "Return a list of the column and the row of the cell beyond each edge of a cell."
+  (let ((middle (staggered-middle map column row))
+        (corners (staggered-outline map column row)))
+    (map-in-order (lambda (from to)
+                    (let ((cell (staggered-cell map (- (+ from to) middle))))
+                      (map-in-order inexact->exact
+                                    (list (real-part cell) (imag-part cell)))))
+                  corners (append (cdr corners) (list (car corners))))))

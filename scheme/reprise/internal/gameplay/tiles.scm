@@ -20,7 +20,8 @@
             call-with-geometry
             world->tile
             tile->world
-            tile-point))
+            tile-point
+            tile-neighbours))
 
 (define-helper (tilemap) (schema-named 'tilemap))
 
@@ -130,3 +131,12 @@ vector."
   (if (eq? row #:none)
       (call-with-cell 'tile-point map column (cut tile-point map <> <>))
       (call-with-values (lambda () (tile->world map column row)) make-rectangular)))
+
+(define (tile-neighbours tiles column row)
+  "Return a list of the column and the row of each cell of the map TILES that shares an edge
+with that at COLUMN and ROW."
+  (check-spot column row)
+  (if (staggered? tiles)
+      (staggered-neighbours tiles column row)
+      (map (lambda (across down) (list (+ column across) (+ row down)))
+           '(0 1 0 -1) '(-1 0 1 0))))

@@ -10,6 +10,7 @@
   #:use-module (reprise internal tiled nodes)
   #:use-module (reprise internal world components)
   #:use-module (reprise internal world specs)
+  #:use-module (srfi srfi-1)
   #:export (level->entries))
 
 (define (check-grid part)
@@ -31,17 +32,32 @@ has an image, the item's picture is only a stand-in for the editor."
     ((? string? warning) (warn-here "~a" warning) '())
     (fields `((sprite ,@fields ,@(item-look item))))))
 
+(define (hitbox-parts item specs)
+  "Return a hitbox of ITEM's size in a list, if it is an entity to which SPECS give none
+though it needs one."
+  (define (field name) (assq-ref (item-description item) name))
+  (define (has-any? . names)
+    (any (lambda (part) (memq (car part) names)) (flatten-specs specs)))
+  (if (and (eq? (field 'kind) 'entity) (has-any? 'solid 'trigger 'body)
+           (not (has-any? 'hitbox 'collider)))
+      `((hitbox (x . ,(- (* (field 'pivot-x) (field 'width))))
+                (y . ,(- (* (field 'pivot-y) (field 'height))))
+                (width . ,(field 'width)) (height . ,(field 'height))))
+      '()))
+
 (define (item->entry item)
   (parameterize ((error-context (item-context item)))
     (let* ((class (item-class item))
            (templates (if (and class (lookup class 'template)) (list class) '()))
-           (fields (item-fields item)))
+           (fields (item-fields item))
+           (asked (field-specs fields)))
       `(,(item-name item) ,@templates
         (ldtk ,@(item-description item)
               ,@(if (null? fields) '() `((fields . ,(fields->alist fields)))))
         ,@(map check-grid (item-parts item))
         ,@(sprite-parts item (assq-ref (flatten-specs templates) 'sprite))
-        ,@(field-specs fields)))))
+        ,@(hitbox-parts item (append templates asked))
+        ,@asked))))
 
 (define (level->entries level)
   (update-entries (map item->entry (level-items level))))

@@ -2,12 +2,14 @@
 ;;; the entities' ids, and what counts as the same entity when the project is saved again.
 
 (define-module (reprise internal ldtk names)
+  #:use-module (ice-9 match)
   #:use-module (reprise internal tiled nodes)
   #:use-module (srfi srfi-1)
   #:export (identifier
             qualified
             check-distinct
-            entity-names))
+            entity-names
+            entity-aliases))
 
 (define (identifier value refuse)
   "The value type for identifiers.  BigChest and Big_chest are both big-chest."
@@ -34,16 +36,24 @@
     (and=> (find (lambda (name) (> (count-of name) 1)) names)
            (lambda (name) (fail-here "two ~a are named `~a'" things name)))))
 
+(define (entities-of level)
+  "Return an alist from the kinds of the entities in the node LEVEL to their iids."
+  (map (lambda (entity)
+         (cons (need entity "__identifier" identifier) (need entity "iid" text)))
+       (append-map (lambda (layer) (get layer "entityInstances" nodes '()))
+                   (get level "layerInstances" nodes '()))))
+
 (define (entity-names level)
-  "Return a hash table from the iids of the entities in the node LEVEL to their names."
-  (let* ((entities (append-map (lambda (layer) (get layer "entityInstances" nodes '()))
-                               (get level "layerInstances" nodes '())))
-         (kinds (map (lambda (entity) (need entity "__identifier" identifier)) entities))
-         (count-of (tally (cons 'level kinds)))
-         (names (make-hash-table)))
-    (for-each (lambda (entity kind)
-                (let ((iid (need entity "iid" text)))
-                  (hash-set! names iid
-                             (if (= (count-of kind) 1) kind (qualified kind iid)))))
-              entities kinds)
+  "Return a hash table from the iids of the entities in the node LEVEL to their names.  No
+name depends on the other entities, which may come and go."
+  (let ((names (make-hash-table)))
+    (for-each (match-lambda ((kind . iid) (hash-set! names iid (qualified kind iid))))
+              (entities-of level))
     names))
+
+(define (entity-aliases level)
+  "Return an alist from each kind of entity in the node LEVEL to the name of its first."
+  (reverse (fold (match-lambda*
+                   (((kind . iid) found)
+                    (if (assq kind found) found (acons kind (qualified kind iid) found))))
+                 '() (entities-of level))))

@@ -1,9 +1,10 @@
 ;;; Taking the measures of evidence.scm that compare events with changes of fields.
 ;;;
-;;; For each role and each of the game's fields and variables there are some guesses: that the number
-;;; changes in proportion to how many such events a tick has, to the sum of one of their
-;;; fields, or to that of the difference of two; in that tick, or in the next, in which
-;;; `for-each-event' visits them.  A guess is dropped as soon as it is wrong, so few last.
+;;; For each role and each of the game's fields and variables there are some guesses: that
+;;; the number changes in proportion to how many such events a tick has, to the sum of one
+;;; of their fields, or to that of the difference of two; in that tick, or in the next, in
+;;; which `for-each-event' visits them.  A guess is dropped as soon as it is wrong, so few
+;;; last.
 
 (define-module (reprise internal learn effect-observer)
   #:use-module (ice-9 match)

@@ -23,6 +23,7 @@
             entry-key
             as-stored
             apply-to-specs
+            part-value
             difference->operations))
 
 (define (reread spec)
@@ -231,23 +232,36 @@ changed.  CHANGE takes that and what the child inherits, and returns #f to remov
             (change-child child specs inherited
                           (lambda (own inherited) (descend rest own inherited))))))))
 
-(define (difference->operations difference)
-  "Return the operations that make DIFFERENCE in a world where play has gone on.  They
-touch only the fields that differ."
-  (define (changed-fields old new)
-    (let* ((name (car new))
-           (value (lambda (part field)
-                    (match (assq field (cdr part))
-                      (#f (%default (schema-named name) field))
-                      ((_ . value) value)))))
-      (cons name (filter-map (lambda (field)
-                               (and (not (equal? (value old field) (value new field)))
-                                    (cons field (value new field))))
-                             (field-names (owner-named name))))))
-  (define (changed-parts old new)
+(define (part-value part field)
+  (match (assq field (cdr part))
+    (#f (%default (schema-named (car part)) field))
+    ((_ . value) value)))
+
+(define (tiles-operations name old new)
+  "Return the operations that change the grid of NAME from that of the parts OLD to NEW's."
+  (match (map (lambda (parts) (assq 'tilemap parts)) (list old new))
+    (((? pair? before) (? pair? after))
+     (match (%changed-tiles (part-value before 'grid) (part-value after 'grid))
+       (() '())
+       (runs `((tiles (named ,name) ,runs)))))
+    (_ '())))
+
+(define* (difference->operations difference #:optional (spared? (const #f)))
+  "Return the operations that make DIFFERENCE in a world where play has gone on.  They touch
+only the fields and the tiles that differ, and no field that is SPARED?.  That is given an
+entity's name or #f for a resource, the part as it was, and the field."
+  (define (changed-fields who old new)
+    (cons (car new)
+          (filter-map (lambda (field)
+                        (and (not (and (eq? (car new) 'tilemap) (eq? field 'grid)))
+                             (not (equal? (part-value old field) (part-value new field)))
+                             (not (spared? who old field))
+                             (cons field (part-value new field))))
+                      (field-names (owner-named (car new))))))
+  (define (changed-parts who old new)
     (filter-map (lambda (part)
                   (match (and=> (assq (car part) old)
-                                (lambda (old) (changed-fields old part)))
+                                (lambda (old) (changed-fields who old part)))
                     (#f part)
                     ((_) #f)
                     (changed changed)))
@@ -265,7 +279,8 @@ touch only the fields that differ."
        (let ((old (member-parts name before))
              (new (member-parts name after)))
          `((detach (named ,name) ,(lset-difference eq? (map car old) (map car new)))
-           (attach (named ,name) ,(changed-parts old new))
+           (attach (named ,name) ,(changed-parts name old new))
+           ,@(tiles-operations name old new)
            (origin (named ,name) ,(specs->origin (and (symbol? name) name) after))
            ,@(append-map for-entity (entries-differences (children-of name before)
                                                          (children-of name after))))))))
@@ -273,6 +288,6 @@ touch only the fields that differ."
                (map (lambda (specs) (and=> specs update-specs)) (cdr difference)))
     ((('resource (not (? owner-named))) . _) '())
     ((('resource name) old new)
-     `((resource ,(changed-fields (if (pair? old) (car old) (list name))
+     `((resource ,(changed-fields #f (if (pair? old) (car old) (list name))
                                   (if (pair? new) (car new) (list name))))))
     (difference (for-entity difference))))

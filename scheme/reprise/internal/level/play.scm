@@ -24,6 +24,8 @@
   #:export (find-level-file
             portable-file
             current-level
+            level-finder
+            find-level-again!
             read-level!
             choose-start
             initial-world
@@ -54,10 +56,22 @@ code, in the game's folder, or else in the current one."
         (string-drop file (string-length prefix))
         file)))
 
+(define (in-game-folder file)
+  (if (and file (not (absolute-file-name? file)))
+      (in-vicinity (or (game-folder) (getcwd)) file)
+      file))
+
 (define (level-in file)
-  (open-level (if (and file (not (absolute-file-name? file)))
-                  (in-vicinity (or (game-folder) (getcwd)) file)
-                  file)))
+  (open-level (in-game-folder file)))
+
+;; A level of a project may be renamed, or cease to be the first.  (reprise ldtk) sets this
+;; to a procedure that gives today's name for such a level, from its old name and entries.
+(define level-finder (make-variable (lambda (name entries) name)))
+
+(define (find-level-again! entries)
+  "Have the world know its level, which had ENTRIES, by the name that it has today."
+  (set-note! 'level (portable-file ((variable-ref level-finder)
+                                    (in-game-folder (note 'level)) entries))))
 
 (define (current-level)
   (level-in (note 'level)))
@@ -165,9 +179,16 @@ code, in the game's folder, or else in the current one."
 (define (first-tick?)
   (= (%world-tick #f) (+ (or (%ledger-ref %level 'began) 0) 1)))
 
+(define (aliased name)
+  "LDtk's entities have no names, so a level has an alias for the first of each kind."
+  (let ((level (and (lookup 'ldtk 'component) (%ledger-ref %names 'level))))
+    (and (%alive? level) (%has? level (schema-named 'ldtk))
+         (and=> (assq-ref (%field-ref level (schema-named 'ldtk) 'aliases #f) name)
+                (lambda (name) (%ledger-ref %names name))))))
+
 (define (named name)
   "Return the entity that the current level calls NAME, or #f if none is alive."
   (unless (symbol? name)
     (fail "`named' takes a symbol, not ~s" name))
-  (let ((entity (%ledger-ref %names name)))
+  (let ((entity (or (%ledger-ref %names name) (aliased name))))
     (and (%alive? entity) entity)))

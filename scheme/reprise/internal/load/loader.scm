@@ -302,8 +302,15 @@ count as changed too.  Return the plan that was followed."
 (define (reload-files files)
   "Load what has changed in FILES, which have been tried before, and what was computed from
 that.  Return false if nothing has, but for comments and layout."
+  (define failed (failed-files))
+  (define (load-with-newcomers fault)
+    "A file that is imported for the first time is loaded by itself, and so cannot take a
+definition over from FILES.  But now it has been tried."
+    (match (lset-difference equal? (failed-files) failed files)
+      (() (raise-fault fault))
+      (newcomers (load-again (append newcomers files)))))
   (let ((before (edition)))
-    (or (plan-changes? (load-again files))
+    (or (plan-changes? (call-catching (lambda () (load-again files)) load-with-newcomers))
         (not (eqv? before (edition))))))
 
 (define (unload-files! unwanted)

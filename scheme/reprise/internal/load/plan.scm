@@ -308,8 +308,9 @@ other forms fill in the flow OLD or in the flow NEW; and of those that hold a re
   (define (intact? form)
     (every (match-lambda ((variable . value) (eq? value (variable-ref variable))))
            (form-values form)))
-  (append (filter (in? (keys container-ref (append (filled old-forms old) (filled forms new))))
-                  (in-both container-ref container-ref))
+  (append
+   (filter (in? (keys container-ref (append (filled old-forms old) (filled forms new))))
+           (in-both container-ref container-ref))
           (in-both (record-finder old-forms) (record-finder forms))))
 
 ;;; The plan.

@@ -13,7 +13,8 @@
   (cons (form-module form)
         (let strip ((datum (syntax->datum (form-syntax form))))
           (match datum
-            (((or 'lambda 'lambda* 'λ 'case-lambda 'match-lambda 'match-lambda*) . _) 'lambda)
+            (((or 'lambda 'lambda* 'λ 'case-lambda 'match-lambda 'match-lambda*) . _)
+             'lambda)
             ((items ...) (map strip items))
             (_ datum)))))
 

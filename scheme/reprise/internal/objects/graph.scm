@@ -185,7 +185,7 @@ unforced.  HOLDER gives a phrase for where one of OBJECTS or of CHANGED is."
       (vector-set! found number #f)     ;a damaged path may lead to itself
       (vector-set! found number
                    (match (vector-ref paths number)
-                     ((#f #t key) (user-variable key))
+                     ((#f #t key) (moved-variable key))
                      ((#f #f root) (find-root root))
                      ((parent code? edge)
                       (let ((key (cons parent code?)))
@@ -248,8 +248,8 @@ object at a root of the world's that a path starts from."
     (match (vector-ref nodes (vector-ref value 0))
       ((('variable) path _)
        (match (vector-ref paths path)
-         ((#f _ (and (_ name) (not (? user-variable))))
-          (warn-user "the recording has the variable `~a', which this game does not define"
+         ((#f _ (and (_ name) (not (? moved-variable))))
+          (warn-user "what was saved has the variable `~a', which this game does not define"
                      name))
          (_ #t)))
       (_ #t)))

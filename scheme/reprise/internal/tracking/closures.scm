@@ -122,7 +122,8 @@
                 (when (and next (not (eq? next site)) (not (site-successor site)))
                   (undo-if-load-fails (lambda () (set-site-successor! site #f)))
                   (set-site-successor! site (cons next (positions-of (site-variables next)
-                                                                     (site-variables site)))))))
+                                                                     (site-variables
+                                                                      site)))))))
             old matches))
 
 (define (outlines-of sites)

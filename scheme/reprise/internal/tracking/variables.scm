@@ -1,6 +1,7 @@
 ;;; The user's top-level variables, and what `define' does to one that is the world's.
 
 (define-module (reprise internal tracking variables)
+  #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
@@ -11,6 +12,7 @@
             user-modules
             user-variables
             user-variable
+            moved-variable
             global-variable
             global-key
             global-name
@@ -57,6 +59,14 @@
 
 (define (user-variable key)
   (and=> (hash-ref (globals-by-key globals) key) global-variable))
+
+(define (moved-variable key)
+  "Return the variable of KEY; or if there is none, the only one of its name in any module."
+  (or (user-variable key)
+      (match (filter (lambda (global) (eq? (global-name global) (second key)))
+                     (globals-all globals))
+        ((only) (global-variable only))
+        (_ #f))))
 
 (define (definition-count)
   "Return how many times the user's code has defined a variable."
