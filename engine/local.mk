@@ -57,6 +57,7 @@ world_sources = \
   engine/rules/key-set.h \
   engine/rules/matcher.c engine/rules/matcher.h \
   engine/rules/network.h \
+  engine/rules/plain-matches.c engine/rules/plain-matches.h \
   engine/rules/recall.c engine/rules/recall.h \
   engine/rules/streaks.c engine/rules/streaks.h \
   engine/rules/waiting.c engine/rules/waiting.h \

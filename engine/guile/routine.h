@@ -76,7 +76,7 @@ typedef struct {
     rp_word (*attach)(rp_word spawn_site, rp_word entity, long count, const rp_any *values);
     void (*detach)(const rp_context *, rp_word entity, int component);
     void (*despawn)(const rp_context *, rp_word entity);
-    void (*emit)(rp_word emit_site, long count, const rp_any *values);
+    void (*emit)(const rp_context *, rp_word emit_site, long count, const rp_any *values);
     rp_word (*search)(rp_context *, rp_word filter, bool round, const double *area,
                       bool in_scratch);
 } rp_world_runtime;
@@ -423,7 +423,7 @@ RP_INLINE void rp_despawn_entity(rp_context *cx, int site, rp_word entity) {
 
 RP_INLINE void rp_emit_event(rp_context *cx, int site, rp_word emit_site, long count,
                              const rp_any *values) {
-    rp_at(cx, site)->engine->emit(emit_site, count, values);
+    rp_at(cx, site)->engine->emit(cx, emit_site, count, values);
 }
 
 RP_INLINE rp_word rp_search(rp_context *cx, int site, rp_word filter, bool round, double x,

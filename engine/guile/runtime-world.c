@@ -236,7 +236,7 @@ static rp_word attach(rp_word pointer, rp_word entity, long count, const rp_any 
     return RP_UNSPECIFIED;
 }
 
-/* These two intern nothing, and are never compiled where the world is read-only. */
+/* These three are never compiled where the world is read-only. */
 
 static void detach(const rp_context *cx, rp_word entity, int component) {
     rp_count_change();
@@ -249,8 +249,8 @@ static void despawn(const rp_context *cx, rp_word entity) {
     rp_despawn(world_of(cx), rp_to_entity(rp_from_word(entity)), false);
 }
 
-static void emit(rp_word site, long count, const rp_any *values) {
-    rp_emit_at(rp_from_word(site), count, values);
+static void emit(const rp_context *cx, rp_word site, long count, const rp_any *values) {
+    rp_emit_at(world_of(cx), rp_from_word(site), count, values);
 }
 
 /* Spatial queries. */

@@ -99,6 +99,11 @@ static SCM open_window(SCM spec, SCM off_screen) {
 /* Returns a number that tells this window from those before it, or #f if there is none. */
 static SCM window_serial(void) { return screen.batch ? scm_from_int(serial) : SCM_BOOL_F; }
 
+static SCM stop_preparing(void) {
+    rp_window_stop_preparing();
+    return SCM_UNSPECIFIED;
+}
+
 static SCM window_ready(void) { return scm_from_bool(rp_window_is_ready(rp_the_window())); }
 
 static SCM display_size(void) {
@@ -203,14 +208,16 @@ static SCM picture_png(SCM file, SCM box, SCM thunk) {
 }
 
 void rp_init_window(void) {
-    rp_define_primitives((const rp_primitive[]){{"%open-window", 2, open_window},
-                                                {"%close-window", 0, close_window},
-                                                {"%window-serial", 0, window_serial},
-                                                {"%window-ready?", 0, window_ready},
-                                                {"%display-size", 0, display_size},
-                                                {"%refresh-rate", 0, refresh_rate},
-                                                {"%draw-frame", 2, draw_frame},
-                                                {"%frame-png", 0, frame_png},
-                                                {"%picture-png", 3, picture_png},
-                                                {0}});
+    rp_define_primitives(
+        (const rp_primitive[]){{"%open-window", 2, open_window},
+                               {"%close-window", 0, close_window},
+                               {"%stop-preparing-window!", 0, stop_preparing},
+                               {"%window-serial", 0, window_serial},
+                               {"%window-ready?", 0, window_ready},
+                               {"%display-size", 0, display_size},
+                               {"%refresh-rate", 0, refresh_rate},
+                               {"%draw-frame", 2, draw_frame},
+                               {"%frame-png", 0, frame_png},
+                               {"%picture-png", 3, picture_png},
+                               {0}});
 }

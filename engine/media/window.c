@@ -151,14 +151,17 @@ static rp_window *finish_preparation(void) {
     return window;
 }
 
-static void finish_at_exit(void) { finish_preparation(); }
+void rp_window_stop_preparing(void) {
+    rp_window *window = finish_preparation();
+    if (window)
+        rp_window_close(window);
+}
 
 void rp_window_prepare(void) {
     sigset_t all, before; /* signals are for the threads that have handlers to run */
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    preparation.under_way = atexit(finish_at_exit) == 0 &&
-                            pthread_create(&preparation.thread, NULL, prepare, NULL) == 0;
+    preparation.under_way = pthread_create(&preparation.thread, NULL, prepare, NULL) == 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 

@@ -24,6 +24,9 @@ typedef struct {
  * until the window is opened. */
 void rp_window_prepare(void);
 
+/* Call before exit(), which would take the driver down under that thread. */
+void rp_window_stop_preparing(void);
+
 /* Opens off screen if asked to, or if there is no display. */
 rp_window *rp_window_open(rp_window_spec spec, bool off_screen);
 void rp_window_close(rp_window *window);

@@ -1,5 +1,6 @@
 #include "rules/joins.h"
 
+#include "rules/plain-matches.h"
 #include "rules/recall.h"
 #include "rules/waiting.h"
 
@@ -75,8 +76,10 @@ static bool next_combination(rp_matcher *matcher) {
 bool rp_next_match(rp_matcher *matcher) {
     if (rp_wake_next(matcher))
         return true;
-    while (next_combination(matcher))
+    while (next_combination(matcher)) {
         if (!matcher->network->fixed_bounds || !rp_wait(matcher, NULL))
             return true;
+        rp_wait_plainly(matcher);
+    }
     return false;
 }

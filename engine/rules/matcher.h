@@ -86,8 +86,11 @@ struct rp_matcher {
     rp_log_item *items; /* copies, which hold their values */
     size_t item_count, item_capacity, next_item;
     int64_t waits_begun;
-    rp_log_item model; /* for matches that can share its frame, if it has one */
-    bool waited;       /* whether the slots have a match that has, or is waiting */
+    bool waited; /* whether the slots have a match that has, or is waiting */
+
+    /* plain-matches.c */
+    rp_log_item model;        /* for matches that can share its frame, if it has one */
+    const rp_atom *cancelled; /* the frame of one that a plain event has cancelled */
 
     /* streaks.c */
     bool *held; /* by place */
@@ -108,6 +111,14 @@ static inline rp_log_name rp_own_log(const rp_matcher *matcher, int64_t group) {
     const int first = matcher->network->first_awaited;
     return (rp_log_name){matcher->network->owner, group,
                          first >= 0 && group == rp_waiting_group(first)};
+}
+
+/* The parts of a match that waits: see waiting.h. */
+enum { RP_MATCH_DEADLINE, RP_MATCH_SLOTS, RP_MATCH_WAITS };
+
+/* The group that has those. */
+static inline int64_t rp_main_group(const rp_matcher *matcher) {
+    return rp_waiting_group(matcher->network->first_awaited);
 }
 
 static inline const rp_keyed_log *rp_log_to_read(const rp_matcher *matcher, int64_t group) {

@@ -64,19 +64,14 @@ void rp_remember(rp_matcher *matcher) {
 
 /* Finding. */
 
-static bool may_be_passing(const rp_slot_state *state, int64_t key) {
-    return state->passing &&
-           (!state->new_keys.tags || rp_key_set_may_have(state->new_keys, key));
-}
-
 bool rp_has_no_event(const rp_matcher *matcher, int slot, int64_t key) {
-    return !may_be_passing(&matcher->slots[slot], key) &&
+    return !rp_may_be_passing(&matcher->slots[slot], key) &&
            !rp_keyed_log_next(rp_log_to_read(matcher, group_of(matcher, slot, 0)), key, 0);
 }
 
 static const rp_keyed_log *passing_log(rp_matcher *matcher, int slot, int index) {
     rp_slot_state *state = &matcher->slots[slot];
-    if (!may_be_passing(state, state->search.key))
+    if (!rp_may_be_passing(state, state->search.key))
         return NULL;
     if (!state->passing_logs)
         state->passing_logs =

@@ -21,6 +21,12 @@ bool rp_limit_window(rp_matcher *matcher, int slot, double within, double last);
 /* Puts the next event of the search in SLOT, or empties that and returns false. */
 bool rp_next_event(rp_matcher *matcher, int slot);
 
+/* Whether a slot in STATE may have a passing event with KEY in its first index. */
+static inline bool rp_may_be_passing(const rp_slot_state *state, int64_t key) {
+    return state->passing &&
+           (!state->new_keys.tags || rp_key_set_may_have(state->new_keys, key));
+}
+
 /* Whether SLOT is sure to have no event with KEY in its first index. */
 bool rp_has_no_event(const rp_matcher *matcher, int slot, int64_t key);
 

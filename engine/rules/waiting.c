@@ -1,19 +1,14 @@
 #include "rules/waiting.h"
 
 #include "rules/intervals.h"
+#include "rules/plain-matches.h"
 #include "rules/recall.h"
 
 #include <stdlib.h>
 
-enum { DEADLINE, SLOTS, WAITS };
-
 typedef enum { NO_EFFECT, DEFERRED, CANCELS } effect;
 
 static int slot_count(const rp_matcher *matcher) { return matcher->network->pattern_count; }
-
-static int64_t main_group(const rp_matcher *matcher) {
-    return rp_waiting_group(matcher->network->first_awaited);
-}
 
 static void tell(rp_matcher *matcher, rp_question what, int slot, double number) {
     if (matcher->client->tracing)
@@ -85,15 +80,15 @@ static rp_datum entry_of(const rp_log_item *match) {
 }
 
 static double deadline_in(const rp_log_item *match) {
-    return rp_datum_real(rp_datum_element(entry_of(match), DEADLINE));
+    return rp_datum_real(rp_datum_element(entry_of(match), RP_MATCH_DEADLINE));
 }
 
 /* Puts MATCH in the slots, and gives each absence its wait. Returns false if it is of
  * another shape, as in a damaged recording. */
 static bool load_match(rp_matcher *matcher, const rp_log_item *match) {
     const rp_datum entry = entry_of(match);
-    const rp_datum slots = rp_datum_element(entry, SLOTS);
-    if (!rp_datum_is(slots, RP_TAG_VECTOR) || rp_datum_count(entry) <= WAITS ||
+    const rp_datum slots = rp_datum_element(entry, RP_MATCH_SLOTS);
+    if (!rp_datum_is(slots, RP_TAG_VECTOR) || rp_datum_count(entry) <= RP_MATCH_WAITS ||
         rp_datum_count(slots) != (uint32_t)slot_count(matcher))
         return false;
     rp_datum at = rp_datum_element(slots, 0);
@@ -164,52 +159,12 @@ static bool put_wait(rp_matcher *matcher, int slot, int64_t key, rp_bounds bound
     return true;
 }
 
-/* Most matches have one event, and one absence that no event has come near. Those of a tick
- * differ only in that event, so the first is the frame of the rest (see keyed-log.h). */
-
-static rp_atom *seed_atom(const rp_matcher *matcher) {
-    const int64_t serial = matcher->slots[matcher->seed].event.serial;
-    return rp_ledger_entry(matcher->events, serial - (matcher->now.tick << RP_SERIAL_BITS))
-        .value;
-}
-
-/* KEY is that of the first absence. */
-static bool is_plain(rp_matcher *matcher, int64_t key) {
-    const int absence = matcher->network->first_awaited;
-    const rp_event *event = &matcher->slots[matcher->seed].event;
-    return !rp_pattern_at(matcher, matcher->seed)->lookup_count && !event->start.earlier &&
-           !rp_event_is_timed(event) && !seed_atom(matcher)->object_count &&
-           rp_has_no_event(matcher, absence, key);
-}
-
-static void take_as_model(rp_matcher *matcher, const rp_log_item *match) {
-    const rp_datum entry = rp_datum_in(match->value);
-    const rp_datum hole = rp_datum_element(rp_datum_element(entry, SLOTS), matcher->seed);
-    matcher->model = (rp_log_item){.due = match->due,
-                                   .frame = match->value,
-                                   .hole = (uint32_t)(hole.bytes - entry.bytes)};
-}
-
-static bool wait_as_model(rp_matcher *matcher) {
-    if (!matcher->model.frame || matcher->client->tracing)
-        return false;
-    rp_log_item *match = &matcher->model;
-    match->key = key_for(matcher, matcher->network->first_awaited);
-    if (!is_plain(matcher, match->key))
-        return false;
-    match->order = (matcher->now.tick << RP_SERIAL_BITS) + ++matcher->waits_begun;
-    match->value = seed_atom(matcher);
-    match->number = matcher->slots[matcher->seed].event.serial;
-    rp_keyed_log_add(rp_log_to_write(matcher, main_group(matcher)), match);
-    return true;
-}
-
 static void start_waiting(rp_matcher *matcher, const rp_bounds *bounds, double deadline) {
     const int first = matcher->network->first_awaited;
     const int64_t serial = (matcher->now.tick << RP_SERIAL_BITS) + ++matcher->waits_begun;
     const int64_t key = key_for(matcher, first);
     rp_datum_buffer *out = &matcher->buffer;
-    rp_put_count(out, RP_TAG_VECTOR, WAITS + 1);
+    rp_put_count(out, RP_TAG_VECTOR, RP_MATCH_WAITS + 1);
     rp_put_time(out, deadline);
     put_slots(out, matcher);
     int last = first;
@@ -229,9 +184,9 @@ static void start_waiting(rp_matcher *matcher, const rp_bounds *bounds, double d
     const uint64_t due = rp_tick_of(deadline);
     const rp_log_item match = {
         .key = key, .order = serial, .value = rp_matcher_atom(matcher), .due = due};
-    rp_keyed_log_add(rp_log_to_write(matcher, main_group(matcher)), &match);
-    if (!bounds && last == first && is_plain(matcher, key))
-        take_as_model(matcher, &match);
+    rp_keyed_log_add(rp_log_to_write(matcher, rp_main_group(matcher)), &match);
+    if (!bounds && last == first)
+        rp_offer_model(matcher, &match);
     for (int slot = first + 1; slot <= last; slot++)
         if (rp_pattern_at(matcher, slot)->awaited) {
             const int64_t own_key = key_for(matcher, slot);
@@ -246,8 +201,6 @@ static void start_waiting(rp_matcher *matcher, const rp_bounds *bounds, double d
 }
 
 bool rp_wait(rp_matcher *matcher, const rp_bounds *bounds) {
-    if (wait_as_model(matcher))
-        return true;
     const double deadline = deadline_of(matcher, bounds);
     if (rp_is_reached(deadline, matcher->now.time))
         return false;
@@ -293,7 +246,7 @@ static void defer(rp_matcher *matcher, int slot, rp_log_item match) {
     put_packed(&matcher->buffer, &matcher->slots[slot].event);
     rp_put_span(&matcher->buffer, rest, rp_datum_after(entry));
     match.value = rp_matcher_atom(matcher);
-    rp_keyed_log_add(rp_log_to_write(matcher, main_group(matcher)), &match);
+    rp_keyed_log_add(rp_log_to_write(matcher, rp_main_group(matcher)), &match);
 }
 
 /* Cancels the match at PLACE if the event in SLOT rules it out, or defers that event if it
@@ -307,21 +260,23 @@ static void check_match(rp_matcher *matcher, int slot, const rp_keyed_log *log,
         !rp_datum_is(matcher->slots[slot].wait, RP_TAG_PAIR))
         return;
     const effect result = effect_of(matcher, slot, rp_datum_car(matcher->slots[slot].wait));
+    if (result == CANCELS)
+        rp_note_cancelled(matcher, &match);
     if (result != NO_EFFECT)
-        rp_keyed_log_remove(rp_log_to_write(matcher, main_group(matcher)), place);
+        rp_keyed_log_remove(rp_log_to_write(matcher, rp_main_group(matcher)), place);
     if (result == DEFERRED)
         defer(matcher, slot, match);
 }
 
 static void check_held(rp_matcher *matcher, int slot, const rp_log_item *match) {
-    const rp_keyed_log *log = rp_log_to_read(matcher, main_group(matcher));
+    const rp_keyed_log *log = rp_log_to_read(matcher, rp_main_group(matcher));
     const rp_log_place at = place_of(log, match->key, match->order);
     if (at)
         check_match(matcher, slot, log, at);
 }
 
 static void follow_pointer(rp_matcher *matcher, int slot, const rp_log_item *pointer) {
-    const rp_keyed_log *log = rp_log_to_read(matcher, main_group(matcher));
+    const rp_keyed_log *log = rp_log_to_read(matcher, rp_main_group(matcher));
     const rp_datum key = rp_datum_in(pointer->value);
     const rp_log_place at = rp_datum_is(key, RP_TAG_FIXNUM)
                                 ? place_of(log, rp_datum_fixnum(key), pointer->order)
@@ -363,13 +318,13 @@ void rp_check_waiting(rp_matcher *matcher) {
             continue;
         matcher->slots[slot].new_keys = rp_key_set_new(rp_ledger_count(matcher->events));
         for (size_t number = rp_first_new_event(matcher, slot); number;
-             number = rp_next_new_event(matcher, number)) {
+             number = rp_cancel_plainly(matcher, rp_next_new_event(matcher, number))) {
             rp_load_new_event(matcher, slot, number);
             check_event(matcher, slot);
         }
         rp_clear_slots(matcher);
     }
-    const rp_keyed_log *log = rp_log_to_read(matcher, main_group(matcher));
+    const rp_keyed_log *log = rp_log_to_read(matcher, rp_main_group(matcher));
     for (rp_log_place at = 0;
          (at = rp_keyed_log_next_due(log, (uint64_t)matcher->now.time, at));)
         hold_item(matcher, rp_keyed_log_item(log, at));
@@ -382,7 +337,7 @@ bool rp_wake_next(rp_matcher *matcher) {
         const rp_log_item *match = &matcher->items[matcher->next_item++];
         if (!rp_is_reached(deadline_in(match), matcher->now.time))
             continue;
-        remove_item(matcher, main_group(matcher), match);
+        remove_item(matcher, rp_main_group(matcher), match);
         rp_clear_slots(matcher);
         if (load_match(matcher, match) && !rp_any_consumed(matcher))
             return true;

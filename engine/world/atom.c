@@ -2,7 +2,6 @@
 
 #include "world/hash.h"
 #include "world/memory.h"
-#include "world/slabs.h"
 
 #include <stdbool.h>
 #include <stdlib.h>
@@ -25,7 +24,7 @@ struct rp_atoms {
     rp_atom **uninterned; /* and these are the rest */
     size_t uninterned_count;
     size_t uninterned_capacity;
-    size_t bytes;
+    size_t bytes; /* of those that are in no slab */
     size_t bytes_after_collection;
     uint32_t made;
     rp_allocator allocator; /* of those that hold objects */
@@ -59,7 +58,9 @@ void rp_atoms_free(rp_atoms *atoms) {
     free(atoms);
 }
 
-size_t rp_atoms_bytes(const rp_atoms *atoms) { return atoms->bytes; }
+size_t rp_atoms_bytes(const rp_atoms *atoms) {
+    return atoms->bytes + atoms->slabs.pages * RP_SLAB_PAGE_BYTES;
+}
 
 /* The slot of the atom with BYTES and HASH, or else the free one that it would take. */
 static slot *find(const rp_atoms *atoms, const void *bytes, size_t size, uint64_t hash) {
@@ -106,24 +107,17 @@ static void collect_slots(rp_atoms *atoms) {
         }
 }
 
-static bool drop_if_unreferenced(const void *block, void *context) {
-    const rp_atom *atom = block;
-    if (!atom->refcount)
-        ((rp_atoms *)context)->bytes -= rp_atom_bytes(atom);
-    return !atom->refcount;
-}
-
 static void collect_uninterned(rp_atoms *atoms) {
     size_t kept = 0;
     for (size_t i = 0; i < atoms->uninterned_count; i++)
         if (!free_if_unreferenced(atoms, atoms->uninterned[i]))
             atoms->uninterned[kept++] = atoms->uninterned[i];
     atoms->uninterned_count = kept;
-    rp_slabs_sweep(&atoms->slabs, drop_if_unreferenced, atoms);
+    rp_slabs_sweep(&atoms->slabs);
 }
 
 void rp_atoms_collect(rp_atoms *atoms) {
-    if (atoms->bytes >= 2 * atoms->bytes_after_collection + COLLECT_SLACK)
+    if (rp_atoms_bytes(atoms) >= 2 * atoms->bytes_after_collection + COLLECT_SLACK)
         rp_atoms_collect_now(atoms);
 }
 
@@ -132,7 +126,7 @@ void rp_atoms_collect_now(rp_atoms *atoms) {
     collect_slots(atoms);
     collect_slots(atoms); /* the children of those */
     rehash(atoms, atoms->slot_count);
-    atoms->bytes_after_collection = atoms->bytes;
+    atoms->bytes_after_collection = rp_atoms_bytes(atoms);
 }
 
 static rp_atom *new_atom(rp_atoms *atoms, const void *bytes, const rp_atom *header) {
@@ -146,18 +140,25 @@ static rp_atom *new_atom(rp_atoms *atoms, const void *bytes, const rp_atom *head
     return atom;
 }
 
-rp_atom *rp_atom_uninterned(rp_atoms *atoms, const void *bytes, size_t size) {
-    if (sizeof(rp_atom) + size <= RP_LARGEST_BLOCK) {
-        rp_atom *atom = rp_slabs_take(&atoms->slabs, sizeof(rp_atom) + size);
-        *atom = (rp_atom){.size = (uint32_t)size};
-        memcpy(atom->bytes, bytes, size);
-        atoms->bytes += rp_atom_bytes(atom);
-        return atom;
+rp_atom *rp_blank_atom(rp_atoms *atoms, size_t size) {
+    const size_t bytes = sizeof(rp_atom) + size;
+    rp_atom *atom;
+    if (bytes <= RP_LARGEST_BLOCK) {
+        atom = rp_slabs_take(&atoms->slabs, bytes);
+    } else {
+        atoms->uninterned = rp_reserve(atoms->uninterned, &atoms->uninterned_capacity,
+                                       atoms->uninterned_count + 1, sizeof(rp_atom *));
+        atom = atoms->uninterned[atoms->uninterned_count++] = rp_resize(NULL, 1, bytes);
+        atoms->bytes += bytes;
     }
-    atoms->uninterned = rp_reserve(atoms->uninterned, &atoms->uninterned_capacity,
-                                   atoms->uninterned_count + 1, sizeof(rp_atom *));
-    return atoms->uninterned[atoms->uninterned_count++] =
-               new_atom(atoms, bytes, &(rp_atom){.size = (uint32_t)size});
+    *atom = (rp_atom){.size = (uint32_t)size};
+    return atom;
+}
+
+rp_atom *rp_atom_uninterned(rp_atoms *atoms, const void *bytes, size_t size) {
+    rp_atom *atom = rp_blank_atom(atoms, size);
+    memcpy(atom->bytes, bytes, size);
+    return atom;
 }
 
 uint64_t rp_atom_any_hash(const rp_atom *atom) {

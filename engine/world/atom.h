@@ -11,6 +11,7 @@
 #define RP_ATOM_H
 
 #include "world/memory.h"
+#include "world/slabs.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -18,8 +19,8 @@
 typedef struct rp_atoms rp_atoms;
 
 typedef struct rp_atom {
-    uint64_t hash; /* of the contents alone; or zero, if it is not interned */
-    uint64_t refcount;
+    uint64_t hash;         /* of the contents alone; or zero, if it is not interned */
+    uint64_t refcount;     /* unless it is in a slab */
     uint32_t child_count;  /* their addresses are the last of the bytes */
     uint32_t object_count; /* likewise; they are not in its hash */
     uint32_t serial;       /* how many atoms its pool had made before it */
@@ -44,6 +45,9 @@ rp_atom *rp_intern(rp_atoms *atoms, const void *bytes, size_t size);
 
 /* A new atom, which is not interned: for a value that is read, and never compared. */
 rp_atom *rp_atom_uninterned(rp_atoms *atoms, const void *bytes, size_t size);
+
+/* The same, with SIZE bytes for the caller to fill. */
+rp_atom *rp_blank_atom(rp_atoms *atoms, size_t size);
 
 /* The atom of SIZE BYTES, a multiple of eight, and COUNT CHILDREN that are not NULL. */
 rp_atom *rp_intern_with_children(rp_atoms *atoms, const void *bytes, size_t size,
@@ -86,15 +90,19 @@ static inline size_t rp_atom_bytes(const rp_atom *atom) {
     return atom ? sizeof *atom + atom->size : 0;
 }
 
+static inline uint64_t *rp_atom_references(rp_atom *atom) {
+    return rp_is_block(atom) ? rp_page_references(atom) : &atom->refcount;
+}
+
 static inline rp_atom *rp_atom_retain(rp_atom *atom) {
     if (atom)
-        atom->refcount++;
+        ++*rp_atom_references(atom);
     return atom;
 }
 
 static inline void rp_atom_release(rp_atom *atom) {
     if (atom)
-        atom->refcount--;
+        --*rp_atom_references(atom);
 }
 
 #endif

@@ -119,7 +119,7 @@ void rp_column_fill(rp_column *column, rp_cell cell, uint32_t count) {
             rp_chunk_put(chunk, type, i, cell);
     }
     if (rp_type_is_atom(type) && cell.atom)
-        cell.atom->refcount += count;
+        *rp_atom_references(cell.atom) += count;
 }
 
 void rp_column_replace(rp_column *column, uint32_t index, rp_chunk *chunk) {

@@ -93,7 +93,7 @@ static void count_atoms(const rp_deferred *deferred, int step) {
         for (uint32_t j = 0; change->cells && j < change->schema->field_count; j++) {
             const rp_cell cell = rp_deferred_cells(deferred, change)[j];
             if (rp_type_is_atom(change->schema->fields[j].type) && cell.atom)
-                cell.atom->refcount += step;
+                *rp_atom_references(cell.atom) += step;
         }
     }
 }

@@ -50,26 +50,6 @@ rp_datum rp_datum_element(rp_datum vector, uint32_t index) {
     return element;
 }
 
-/* Names are short, and a call of memcmp() would take longer. */
-static bool same_text(const unsigned char *text, rp_name name) {
-    size_t i = 0;
-    while (i < name.size && text[i] == (unsigned char)name.text[i])
-        i++;
-    return i == name.size;
-}
-
-rp_datum rp_datum_lookup(rp_datum alist, rp_name name) {
-    while (alist.bytes[0] == RP_TAG_PAIR && alist.bytes[1] == RP_TAG_PAIR &&
-           alist.bytes[2] == RP_TAG_SYMBOL) {
-        const rp_datum key = rp_datum_plus(alist, 2);
-        const rp_datum value = rp_datum_plus(key, RP_COUNT_SIZE + rp_datum_count(key));
-        if (rp_datum_count(key) == name.size && same_text(key.bytes + RP_COUNT_SIZE, name))
-            return value;
-        alist = rp_datum_after(value);
-    }
-    return RP_FALSE_DATUM;
-}
-
 void rp_datum_buffer_free(rp_datum_buffer *buffer) {
     free(buffer->bytes);
     free(buffer->objects);

@@ -111,8 +111,28 @@ static inline rp_datum rp_datum_cdr(rp_datum pair) {
 /* And this for what has no such element. */
 rp_datum rp_datum_element(rp_datum vector, uint32_t index);
 
+/* Names are short, and a call of memcmp() would take longer. */
+static inline bool rp_is_named(rp_datum symbol, rp_name name) {
+    if (rp_datum_count(symbol) != name.size)
+        return false;
+    size_t i = 0;
+    while (i < name.size && symbol.bytes[RP_COUNT_SIZE + i] == (unsigned char)name.text[i])
+        i++;
+    return i == name.size;
+}
+
 /* The value of the symbol NAME in ALIST, or #f. */
-rp_datum rp_datum_lookup(rp_datum alist, rp_name name);
+static inline rp_datum rp_datum_lookup(rp_datum alist, rp_name name) {
+    while (alist.bytes[0] == RP_TAG_PAIR && alist.bytes[1] == RP_TAG_PAIR &&
+           alist.bytes[2] == RP_TAG_SYMBOL) {
+        const rp_datum key = rp_datum_plus(alist, 2);
+        const rp_datum value = rp_datum_plus(key, RP_COUNT_SIZE + rp_datum_count(key));
+        if (rp_is_named(key, name))
+            return value;
+        alist = rp_datum_after(value);
+    }
+    return RP_FALSE_DATUM;
+}
 
 /* Writing. A buffer starts out as zeros, and can be emptied and used again. */
 

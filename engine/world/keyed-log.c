@@ -9,6 +9,7 @@
 enum {
     BLOCK = 64, /* items, whose bits are one word */
     LEAST_CAPACITY = 16,
+    NEIGHBOURS = 16,
     GROWTH = 3 /* a new array has room for so many times its items */
 };
 
@@ -75,9 +76,11 @@ static array *new_array(uint32_t capacity) {
     return made;
 }
 
+/* Keys that follow each other, as new entities do, get buckets that do. */
 static bucket *bucket_of(const array *shared, int64_t key) {
-    const uint64_t mixed = (uint64_t)key * UINT64_C(0x9e3779b97f4a7c15);
-    return &shared->buckets[(mixed >> 32) * shared->capacity >> 32];
+    const uint64_t mixed = (uint64_t)key / NEIGHBOURS * UINT64_C(0x9e3779b97f4a7c15);
+    const uint64_t first = (mixed >> 32) * shared->capacity >> 32;
+    return &shared->buckets[(first + (uint64_t)key % NEIGHBOURS) & (shared->capacity - 1)];
 }
 
 static size_t value_bytes(const rp_atom *value) {
@@ -148,16 +151,18 @@ void rp_keyed_log_release(rp_keyed_log *log) {
     free(log);
 }
 
-static rp_keyed_log *make_writable(rp_keyed_log **slot) {
+static rp_keyed_log *unshare(rp_keyed_log **slot) {
     rp_keyed_log *shared = *slot;
-    if (shared->refcount == 1)
-        return shared;
     const size_t size = log_size(shared->array);
     rp_keyed_log *copy = memcpy(rp_resize(NULL, 1, size), shared, size);
     copy->refcount = 1;
     link_after(copy, shared);
     shared->refcount--;
     return *slot = copy;
+}
+
+static inline rp_keyed_log *make_writable(rp_keyed_log **slot) {
+    return (*slot)->refcount == 1 ? *slot : unshare(slot);
 }
 
 /* Reading. */
@@ -182,7 +187,8 @@ static bool has(const rp_keyed_log *log, rp_log_place place, int64_t key) {
            record_at(log, place)->item.key == key;
 }
 
-rp_log_place rp_keyed_log_next(const rp_keyed_log *log, int64_t key, rp_log_place place) {
+inline rp_log_place rp_keyed_log_next(const rp_keyed_log *log, int64_t key,
+                                      rp_log_place place) {
     if (!log)
         return 0;
     place = place ? record_at(log, place)->next : bucket_of(log->array, key)->first;
@@ -276,6 +282,15 @@ void rp_keyed_log_remove(rp_keyed_log **log, rp_log_place place) {
     rp_keyed_log *own = make_writable(log);
     own->present[(place - 1) / BLOCK] &= ~(UINT64_C(1) << (place - 1) % BLOCK);
     own->count--;
+}
+
+bool rp_keyed_log_remove_framed(rp_keyed_log **log, int64_t key, const rp_atom *frame) {
+    for (rp_log_place at = 0; (at = rp_keyed_log_next(*log, key, at));) {
+        if (record_at(*log, at)->item.frame != frame)
+            return false;
+        rp_keyed_log_remove(log, at);
+    }
+    return true;
 }
 
 void rp_keyed_log_update_earliest(rp_keyed_log *log) {

@@ -68,6 +68,10 @@ void rp_keyed_log_add(rp_keyed_log **log, const rp_log_item *item);
 void rp_keyed_log_remove(rp_keyed_log **log, rp_log_place place);
 void rp_keyed_log_expire(rp_keyed_log **log, uint64_t tick);
 
+/* Removes the items with KEY, for as long as they have FRAME. Returns whether none is left.
+ */
+bool rp_keyed_log_remove_framed(rp_keyed_log **log, int64_t key, const rp_atom *frame);
+
 /* Works out rp_keyed_log_earliest() again, which removing an item does not. */
 void rp_keyed_log_update_earliest(rp_keyed_log *log);
 

@@ -22,13 +22,20 @@ struct rp_ledger {
     key_index *by_key; /* or NULL, likewise */
 };
 
-static rp_entry retain(rp_entry entry) {
+static inline rp_entry retain(rp_entry entry) {
     return (rp_entry){rp_atom_retain(entry.key), rp_atom_retain(entry.value)};
 }
 
 static void release(rp_entry entry) {
     rp_atom_release(entry.key);
     rp_atom_release(entry.value);
+}
+
+rp_ledger *rp_ledger_with_room(size_t count) {
+    rp_ledger *ledger = rp_resize(NULL, 1, sizeof *ledger);
+    *ledger = (rp_ledger){.refcount = 1, .capacity = count + count / 8 + 1};
+    ledger->entries = rp_resize(NULL, ledger->capacity, sizeof(rp_entry));
+    return ledger;
 }
 
 rp_ledger *rp_ledger_retain(rp_ledger *ledger) {
@@ -98,20 +105,30 @@ static uint32_t rank_of(const rp_ledger *log, uint64_t key) {
 }
 
 static void index_by_key(rp_ledger *log) {
+    struct {
+        const rp_atom *key;
+        uint32_t *first;
+    } known[8] = {0}; /* until the firsts move */
     key_index *index = log->by_key =
         rp_resize(NULL, 1, sizeof *index + 2 * log->count * sizeof(uint32_t));
     *index = (key_index){.firsts = index->next + log->count};
     for (uint32_t number = (uint32_t)log->count; number > 0; number--) {
-        const uint64_t key = key_hash(log, number);
-        uint32_t *first = &index->firsts[rank_of(log, key)];
-        uint32_t *end = &index->firsts[index->key_count];
-        if (first == end || key_hash(log, *first) != key) {
-            memmove(first + 1, first, (size_t)(end - first) * sizeof *first);
-            index->key_count++;
-            *first = 0;
+        const rp_atom *key = log->entries[number - 1].key;
+        const size_t place = rp_atom_hash(key) % (sizeof known / sizeof *known);
+        if (known[place].key != key || !key) {
+            uint32_t *first = &index->firsts[rank_of(log, rp_atom_hash(key))];
+            const uint32_t *end = &index->firsts[index->key_count];
+            if (first == end || key_hash(log, *first) != rp_atom_hash(key)) {
+                memmove(first + 1, first, (size_t)(end - first) * sizeof *first);
+                memset(known, 0, sizeof known);
+                index->key_count++;
+                *first = 0;
+            }
+            known[place].key = key;
+            known[place].first = first;
         }
-        index->next[number - 1] = *first;
-        *first = number;
+        index->next[number - 1] = *known[place].first;
+        *known[place].first = number;
     }
 }
 
@@ -135,7 +152,11 @@ size_t rp_ledger_next_alike(const rp_ledger *log, size_t number) {
     return log->by_key->next[number - 1];
 }
 
-static rp_ledger *make_writable(rp_ledger **slot) {
+rp_log_view rp_ledger_view(const rp_ledger *log) {
+    return (rp_log_view){log->entries, log->by_key->next};
+}
+
+static inline rp_ledger *make_writable(rp_ledger **slot) {
     rp_ledger *shared = *slot;
     if (shared && shared->refcount == 1) {
         shared->hash = 0;
@@ -144,10 +165,8 @@ static rp_ledger *make_writable(rp_ledger **slot) {
         shared->by_key = NULL;
         return shared;
     }
-    rp_ledger *copy = *slot = rp_allocate(1, sizeof *copy);
-    copy->refcount = 1;
-    copy->count = copy->capacity = rp_ledger_count(shared);
-    copy->entries = rp_allocate(copy->count, sizeof(rp_entry));
+    rp_ledger *copy = *slot = rp_ledger_with_room(rp_ledger_count(shared));
+    copy->count = rp_ledger_count(shared);
     for (size_t i = 0; i < copy->count; i++)
         copy->entries[i] = retain(rp_ledger_entry(shared, i));
     rp_ledger_release(shared);
@@ -164,10 +183,8 @@ static void insert(rp_ledger **slot, size_t index, rp_entry entry) {
 }
 
 void rp_ledger_append(rp_ledger **slot, rp_entry entry) {
-    enum { LEAST = 8 };
     rp_ledger *log = make_writable(slot);
-    log->entries = rp_reserve(log->entries, &log->capacity,
-                              log->count < LEAST ? LEAST : log->count + 1, sizeof entry);
+    log->entries = rp_reserve(log->entries, &log->capacity, log->count + 1, sizeof entry);
     log->entries[log->count++] = retain(entry);
 }
 

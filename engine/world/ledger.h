@@ -48,6 +48,9 @@ typedef struct {
     rp_atom *value;
 } rp_entry;
 
+/* One that is empty, for the caller to append to at once. */
+rp_ledger *rp_ledger_with_room(size_t count);
+
 rp_ledger *rp_ledger_retain(rp_ledger *ledger);
 void rp_ledger_release(rp_ledger *ledger);
 
@@ -62,6 +65,14 @@ rp_atom *rp_ledger_get(const rp_ledger *ledger, const rp_atom *key);
 size_t rp_ledger_first_with(rp_ledger *log, uint64_t key);
 size_t rp_ledger_next_alike(const rp_ledger *log, size_t number);
 size_t rp_ledger_firsts(rp_ledger *log, const uint32_t **numbers);
+
+/* What those go by, once the first or the last has been called. */
+typedef struct {
+    const rp_entry *entries;
+    const uint32_t *next_alike;
+} rp_log_view;
+
+rp_log_view rp_ledger_view(const rp_ledger *log);
 
 /* These three first replace a shared *LEDGER with a copy. Putting NULL removes a key. */
 void rp_ledger_append(rp_ledger **slot, rp_entry entry);

@@ -24,6 +24,8 @@ void *rp_resize(void *items, size_t count, size_t size) {
 }
 
 void *rp_enlarge(void *items, size_t *capacity, size_t needed, size_t size) {
-    *capacity = needed > 2 * *capacity ? needed : 2 * *capacity;
+    enum { LEAST_BYTES = 256 }; /* or what grows from nothing is moved again and again */
+    const size_t usual = *capacity ? 2 * *capacity : LEAST_BYTES / size;
+    *capacity = needed > usual ? needed : usual;
     return rp_resize(items, *capacity, size);
 }

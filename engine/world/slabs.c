@@ -2,59 +2,48 @@
 
 #include "world/memory.h"
 
-#include <stdint.h>
 #include <stdlib.h>
 
-enum { BLOCKS = 64 }; /* in a slab, whose bits are one word */
+enum { SLAB_BYTES = RP_SLAB_PAGES * RP_SLAB_PAGE_BYTES, OWN_PAGE = 1 };
 
-struct rp_slab {
-    rp_slab *next;
-    uint64_t taken;
-    _Alignas(RP_SLAB_GRAIN) unsigned char blocks[];
-};
+_Static_assert(sizeof(rp_slab) <= RP_SLAB_PAGE_BYTES,
+               "a slab's counts fit in its first page");
+_Static_assert(_Alignof(max_align_t) % RP_BLOCK_GRAIN == 0, "malloc() gives no blocks");
 
-static void *block_at(rp_slab *slab, size_t grains, int index) {
-    return slab->blocks + index * grains * RP_SLAB_GRAIN;
-}
-
-void *rp_slabs_take(rp_slabs *slabs, size_t size) {
-    const size_t grains = (size + RP_SLAB_GRAIN - 1) / RP_SLAB_GRAIN;
-    rp_slab_list *list = &slabs->lists[grains];
-    while (!list->open || list->open->taken == UINT64_MAX) {
-        rp_slab **next = list->open ? &list->open->next : &list->all;
+void rp_slabs_turn_page(rp_slabs *slabs) {
+    while (!slabs->open || slabs->open->taken == UINT64_MAX) {
+        rp_slab **next = slabs->open ? &slabs->open->next : &slabs->all;
         if (!*next) {
-            *next = rp_resize(NULL, 1, sizeof(rp_slab) + BLOCKS * grains * RP_SLAB_GRAIN);
-            **next = (rp_slab){0};
+            *next = rp_allocate_aligned(SLAB_BYTES);
+            **next = (rp_slab){.taken = OWN_PAGE};
         }
-        list->open = *next;
+        slabs->open = *next;
     }
-    const int index = __builtin_ctzll(~list->open->taken);
-    list->open->taken |= UINT64_C(1) << index;
-    __builtin_prefetch(block_at(list->open, grains, (index + 4) % BLOCKS), 1);
-    return block_at(list->open, grains, index);
+    const size_t page = __builtin_ctzll(~slabs->open->taken);
+    slabs->open->taken |= UINT64_C(1) << page;
+    slabs->pages++;
+    slabs->room = (unsigned char *)slabs->open + page * RP_SLAB_PAGE_BYTES + RP_BLOCK_MARK;
+    slabs->end = slabs->room + RP_SLAB_PAGE_BYTES - RP_BLOCK_GRAIN;
 }
 
-void rp_slabs_sweep(rp_slabs *slabs, bool (*is_dead)(const void *block, void *context),
-                    void *context) {
-    for (size_t grains = 0; grains < RP_SLAB_SIZES; grains++) {
-        rp_slab_list *list = &slabs->lists[grains];
-        for (rp_slab **link = &list->all, *slab; (slab = *link);) {
-            if (!slab->taken) {
-                *link = slab->next;
-                free(slab);
-                continue;
-            }
-            for (uint64_t rest = slab->taken; rest; rest &= rest - 1)
-                if (is_dead(block_at(slab, grains, __builtin_ctzll(rest)), context))
-                    slab->taken &= ~(rest & -rest);
-            link = &slab->next;
+void rp_slabs_sweep(rp_slabs *slabs) {
+    for (rp_slab **link = &slabs->all, *slab; (slab = *link);) {
+        if (slab->taken == OWN_PAGE) {
+            *link = slab->next;
+            free(slab);
+            continue;
         }
-        list->open = NULL;
+        for (uint64_t rest = slab->taken & ~(uint64_t)OWN_PAGE; rest; rest &= rest - 1)
+            if (!slab->references[__builtin_ctzll(rest)]) {
+                slab->taken &= ~(rest & -rest);
+                slabs->pages--;
+            }
+        link = &slab->next;
     }
+    *slabs = (rp_slabs){.all = slabs->all, .pages = slabs->pages};
 }
 
 void rp_slabs_free(rp_slabs *slabs) {
-    for (size_t grains = 0; grains < RP_SLAB_SIZES; grains++)
-        for (rp_slab *slab; (slab = slabs->lists[grains].all); free(slab))
-            slabs->lists[grains].all = slab->next;
+    for (rp_slab *slab; (slab = slabs->all); free(slab))
+        slabs->all = slab->next;
 }

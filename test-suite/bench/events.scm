@@ -33,19 +33,25 @@
   (let ((time (nanoseconds (lambda () (step! ticks)))))
     (list (/ time 1e9) fired)))
 
+;; Another process starts CLIPS, since after a fork each page that this one wrote to would
+;; fault.
+(define launcher
+  (open-pipe* OPEN_BOTH "sh" "-c" "while read -r _; do clips -f2 \"$0\" </dev/null; done"
+              (in-scratch "events.bat")))
+
 (define (in-clips ticks)
-  (read (open-pipe* OPEN_READ "clips" "-f2"
-                    (write-file "events.bat"
-                                `(load* ,(in-source "test-suite/bench/events.clp"))
-                                `(play ,jumps ,ticks)
-                                '(exit)))))
+  (write-file "events.bat" `(load* ,(in-source "test-suite/bench/events.clp"))
+              `(play ,jumps ,ticks) '(exit))
+  (newline launcher)
+  (force-output launcher)
+  (read launcher))
 
 (define (rate ticks runs)
   (inexact->exact (round (/ (* jumps (- (* 2 ticks) 30)) (median (map car runs))))))
 
 (define (compare label ticks)
-  (in-reprise ticks)
   (for-each require-native '(play too-high hovering))
+  (do ((i 0 (+ i 1))) ((= i 60)) (in-reprise ticks)) ;until memory is being used again
   (match (map-in-order (lambda (_) (list (in-reprise ticks) (in-clips ticks))) (iota 9))
     (((ours theirs) ...)
      (unless (equal? (map cdr ours) (map cdr theirs))

@@ -7,6 +7,7 @@
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base faults)
   #:use-module (reprise internal base folders)
+  #:use-module (reprise internal base primitives)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal commands options)
   #:use-module (reprise internal commands shutdown)
@@ -74,7 +75,9 @@
   (define arguments (cdr command-line))
   (for-each (lambda (port) (set-port-encoding! port "UTF-8"))
             (list (current-output-port) (current-error-port)))
-  (apply exit (call-with-shutdown (lambda () (run-command arguments))
-                                  (match arguments
-                                    ((_ "--worker") warn-of-crash)
-                                    (_ save-work!)))))
+  (let ((status (call-with-shutdown (lambda () (run-command arguments))
+                                    (match arguments
+                                      ((_ "--worker") warn-of-crash)
+                                      (_ save-work!)))))
+    (%stop-preparing-window!)
+    (apply exit status)))

@@ -62,6 +62,7 @@
      (tile->world ,placed-tiles ())
      (tile-bounds (tilemap) ())
      (tile-point ,placed-tiles ())
+     (tile-neighbours ,placed-tiles ())
      (tile-ref ,placed-tiles ())
      (tile-set! ,placed-tiles (tilemap))
      (world->tile ,placed-tiles ()))

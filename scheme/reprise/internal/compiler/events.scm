@@ -56,5 +56,5 @@ fields; or #f if OPERANDS are not known to name those."
   `((,emit-in-game!
      . ,(match-lambda*
           ((_ (= (lambda (value) (virtual-content value 'event)) (event . fields)))
-           (emit-event! event fields))
+           (and (not (read-only-pass?)) (emit-event! event fields)))
           (_ #f)))))
