@@ -5,6 +5,7 @@
 #include "world/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* The chunk of TABLE that has FIELD for the span from the row START, or NULL. */
 static rp_chunk *chunk_at(const rp_table *table, rp_field_id field, uint32_t start) {
@@ -19,10 +20,6 @@ static rp_chunk *entities_at(const rp_table *table, uint32_t start) {
     return start < rp_table_rows(table)
                ? rp_column_chunk(&table->columns[RP_ENTITY_COLUMN], start / RP_CHUNK_ROWS)
                : NULL;
-}
-
-static rp_entity entity_at(const rp_table *table, uint32_t row) {
-    return *RP_CELL(rp_entity, &table->columns[RP_ENTITY_COLUMN], row);
 }
 
 /* A span, and the table of its archetype before the tick. */
@@ -50,19 +47,23 @@ static uint64_t fingerprint_of(const rp_native_system *system, span at,
 }
 
 /* Fills RANGE of CELLS with what FIELD was in BEFORE, or for an entity that lacked it, with
- * what it is. */
+ * what it is. Most entities are still in their rows. */
 static void gather(const rp_world *before, span at, rp_field_id field, rp_test_range range,
                    unsigned char *cells) {
     const rp_type type = rp_field_type(field);
     const rp_chunk *now = chunk_at(at.table, field, at.start);
     const rp_chunk *then = chunk_at(at.old, field, at.start);
-    const uint32_t shared = then ? then->count : 0;
+    const uint32_t shared = !then ? 0 : then->count < range.end ? then->count : range.end;
+    const rp_entity *entities = (const rp_entity *)entities_at(at.table, at.start)->cells;
+    const rp_entity *earlier =
+        then ? (const rp_entity *)entities_at(at.old, at.start)->cells : NULL;
+    if (then)
+        memcpy(cells, then->cells, shared * rp_type_size(type));
     for (uint32_t row = range.first; row < range.end; row++) {
-        const rp_entity entity = entity_at(at.table, at.start + row);
+        if (row < shared && earlier[row] == entities[row])
+            continue;
         rp_cell cell = {0};
-        if (row < shared && entity_at(at.old, at.start + row) == entity)
-            cell = rp_chunk_get(then, type, row);
-        else if (rp_get(before, entity, field, RP_PRESENT, &cell) != RP_OK && now)
+        if (rp_get(before, entities[row], field, RP_PRESENT, &cell) != RP_OK && now)
             cell = rp_chunk_get(now, type, row);
         rp_copy_cell(cells + row * rp_type_size(type), &cell, type);
     }

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { SLAB_BYTES = RP_SLAB_PAGES * RP_SLAB_PAGE_BYTES, OWN_PAGE = 1 };
+enum { SLAB_BYTES = RP_SLAB_PAGES * RP_SLAB_PAGE_BYTES, OWN_PAGE = 1, CACHE_LINE = 64 };
 
 _Static_assert(sizeof(rp_slab) <= RP_SLAB_PAGE_BYTES,
                "a slab's counts fit in its first page");
@@ -23,6 +23,8 @@ void rp_slabs_turn_page(rp_slabs *slabs) {
     slabs->open->taken |= UINT64_C(1) << page;
     slabs->pages++;
     slabs->room = (unsigned char *)slabs->open + page * RP_SLAB_PAGE_BYTES + RP_BLOCK_MARK;
+    for (size_t line = 0; line < RP_SLAB_PAGE_BYTES; line += CACHE_LINE)
+        __builtin_prefetch(slabs->room + line, 1);
     slabs->end = slabs->room + RP_SLAB_PAGE_BYTES - RP_BLOCK_GRAIN;
 }
 

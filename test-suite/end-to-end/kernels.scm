@@ -1,7 +1,10 @@
 ;;; Building kernels: the cache of them, and a C compiler that misbehaves.
 
 (use-modules (ice-9 binary-ports) (ice-9 ftw) (ice-9 match) (ice-9 regex)
-             (reprise internal compiler library) (reprise internal load cache)
+             (reprise internal compiler background) (reprise internal compiler library)
+             (reprise internal compiler tiers) (reprise internal definitions registry)
+             (reprise internal load cache)
+             ((reprise internal systems systems) #:select (definition-runner))
              (rnrs bytevectors) (srfi srfi-1) (srfi srfi-64) (support harness)
              (support process))
 
@@ -88,6 +91,19 @@
     (value-of client '(list (system-tier s)
                             (- (current-tick) (resource-ref count 'ticks)))))
   (stop game))
+(define-resource drafted (ticks i32))
+(define-system redrafted ((d drafted)) (set! d.ticks (+ d.ticks 12345)))
+(let* ((held? #t)
+       (runner (definition-runner (lookup 'redrafted)))
+       (running (lambda () (step!) (variable-ref (runner-box runner)))))
+  (start-job (lambda () (while held? (usleep 1000)) #t) #:urgent? #f)
+  (let ((draft (eventually "a draft" (lambda () (step! 1000) (running)))))
+    (set! held? #f)
+    (system-tier redrafted)             ;which waits for it
+    (explain redrafted)
+    (test-assert "is replaced even if a tool sees its successor before a tick does"
+      (not (memq (running) (list draft #f))))))
+(for-each undefine! '(redrafted drafted))
 (for-each delete-file (entries))
 (test-end)
 

@@ -165,7 +165,12 @@ forgets those from before a change of definitions, which may be gone."
   (cond ((not (eq? (highest-tier) 'native)) "REPRISE_NATIVE is 0")
         ((> (runner-patience runner) 0) #f)
         (else (poll-assumptions!)
-              (reviewed-product runner wait?))))
+              (let ((product (reviewed-product runner wait?)))
+                ;; The guard of a draft holds again once its successor has been noticed.
+                (unless (and (native? product)
+                             (eq? (native-library product) (runner-library runner)))
+                  (variable-set! (%runner-box runner) #f))
+                product))))
 
 (define (link! runner native)
   (let ((library (native-library native)))
