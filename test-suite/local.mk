@@ -128,6 +128,7 @@ scheme_tests = \
   test-suite/scheme/replay/stored-4.scm \
   test-suite/scheme/replay/stored-5.scm \
   test-suite/scheme/rules/compound-patterns.scm \
+  test-suite/scheme/rules/crowds.scm \
   test-suite/scheme/rules/loops.scm \
   test-suite/scheme/rules/patterns.scm \
   test-suite/scheme/rules/repairs.scm \

@@ -153,6 +153,23 @@ static void unreferenced_atoms_are_freed(void **state) {
     assert_int_equal(atom(text)->refcount, 1);
 }
 
+static void pages_of_small_atoms_are_freed_around_those_in_use(void **state) {
+    enum { COUNT = 200000, KEPT_EVERY = 1000 };
+    rp_atoms *atoms = rp_store_atoms(store);
+    rp_atom *kept[COUNT / KEPT_EVERY];
+    for (int i = 0; i < COUNT; i++) {
+        rp_atom *made = rp_atom_uninterned(atoms, (int[20]){i}, sizeof i * (1 + i % 20));
+        if (i % KEPT_EVERY == 0)
+            kept[i / KEPT_EVERY] = rp_atom_retain(made);
+        rp_atoms_collect(atoms);
+    }
+    assert_in_range(rp_store_bytes(store), 0, 2 << 20);
+    for (int i = 0; i < COUNT; i += KEPT_EVERY) {
+        assert_memory_equal(kept[i / KEPT_EVERY]->bytes, &i, sizeof i);
+        rp_atom_release(kept[i / KEPT_EVERY]);
+    }
+}
+
 static void the_generator_is_splitmix64(void **state) {
     rp_random random = {0};
     assert_int_equal(rp_random_bits(&random), 0xe220a8397b1dcdaf);
@@ -196,6 +213,7 @@ int main(void) {
         TEST(a_map_forgets_the_order_of_its_changes),
         TEST(a_map_that_changes_in_place_is_hashed_again),
         TEST(unreferenced_atoms_are_freed),
+        TEST(pages_of_small_atoms_are_freed_around_those_in_use),
         TEST(the_generator_is_splitmix64),
         TEST(an_old_world_migrates_through_every_version),
     };
