@@ -113,7 +113,7 @@ void rp_batch_open_mask(rp_batch *batch, bool inverted, rp_draw_state states[2])
     const rp_stencil outer = gl->stencil;
     const uint8_t bit = outer.open + 1, open = outer.open | bit;
     rp_batch_flush(batch);
-    rp_canvas_bind(gl->canvas, true);
+    glBindFramebuffer(GL_FRAMEBUFFER, gl->canvas->framebuffer);
     glEnable(GL_SCISSOR_TEST);
     glScissor(gl->clip.x, gl->clip.y, gl->clip.width, gl->clip.height);
     glStencilMask(bit);
@@ -174,7 +174,7 @@ static void apply_gl_state(rp_batch *batch, const rp_gl_state *gl) {
     else
         glBlendFunc(factors[batch->blend][0], factors[batch->blend][1]);
     apply_stencil(gl->stencil);
-    rp_canvas_bind(gl->canvas, gl->is_3d || masking || gl->stencil.tested);
+    glBindFramebuffer(GL_FRAMEBUFFER, gl->canvas->framebuffer);
     glViewport(0, 0, gl->canvas->size.width, gl->canvas->size.height);
     (gl->is_3d && !masking ? glEnable : glDisable)(GL_DEPTH_TEST);
     if (gl->is_3d && canvas_status(batch)->depth_is_stale) {

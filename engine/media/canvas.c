@@ -8,8 +8,7 @@ unsigned rp_texture_new(rp_size size, bool smooth) {
     GLuint texture;
     glGenTextures(1, &texture);
     glBindTexture(GL_TEXTURE_2D, texture);
-    /* Blue comes first in a display's own buffers, and Mesa has quicker ways with those. */
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, size.width, size.height, 0, GL_BGRA,
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, size.width, size.height, 0, GL_RGBA,
                  GL_UNSIGNED_BYTE, NULL);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, smooth ? GL_LINEAR : GL_NEAREST);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, smooth ? GL_LINEAR : GL_NEAREST);
@@ -18,24 +17,17 @@ unsigned rp_texture_new(rp_size size, bool smooth) {
     return texture;
 }
 
+/* Without a depth buffer, Mesa's software renderer may take a short cut that rounds. */
 static void allocate(rp_canvas *canvas, rp_size size, bool smooth) {
     canvas->size = size;
     canvas->texture = rp_texture_new(size, smooth);
     glGenRenderbuffers(1, &canvas->depth);
+    glBindRenderbuffer(GL_RENDERBUFFER, canvas->depth);
+    glRenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH24_STENCIL8, size.width, size.height);
     glGenFramebuffers(1, &canvas->framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, canvas->framebuffer);
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
                            canvas->texture, 0);
-}
-
-void rp_canvas_bind(const rp_canvas *canvas, bool with_depth) {
-    glBindFramebuffer(GL_FRAMEBUFFER, canvas->framebuffer);
-    if (!with_depth ||
-        glIsRenderbuffer(canvas->depth)) /* as it is once it has been bound */
-        return;
-    glBindRenderbuffer(GL_RENDERBUFFER, canvas->depth);
-    glRenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH24_STENCIL8, canvas->size.width,
-                          canvas->size.height);
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_RENDERBUFFER,
                               canvas->depth);
 }

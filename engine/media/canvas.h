@@ -1,5 +1,6 @@
-/* Canvases: render targets, each a texture. The top row comes first, and colours are
- * multiplied by their alpha. They need the window's context. */
+/* Canvases: render targets, each a texture with a depth and stencil buffer. The top row
+ * comes first, and colours are multiplied by their alpha. They need the window's context.
+ */
 #ifndef RP_CANVAS_H
 #define RP_CANVAS_H
 
@@ -22,10 +23,6 @@ void rp_canvas_reset(rp_canvas *canvas, rp_size size, bool opaque);
 /* Makes CANVAS that SIZE, and all COLOR. If its size changes, SMOOTH says how it is
  * filtered. */
 void rp_canvas_fill(rp_canvas *canvas, rp_size size, bool smooth, rp_color color);
-
-/* Has OpenGL draw on CANVAS. From the first call WITH_DEPTH, it has a depth and stencil
- * buffer. */
-void rp_canvas_bind(const rp_canvas *canvas, bool with_depth);
 
 /* Says whether CANVAS is filtered where it is shown at less than its size, or loses
  * dots. */

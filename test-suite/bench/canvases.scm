@@ -34,7 +34,7 @@
 (define (compare label resolution)
   (apply (lambda (ours theirs)
            (row label "~5,1f ms~a" (/ ours 1e6) (beside "LÖVE" ours theirs 1e6 "ms")))
-         (take-turns 3
+         (take-turns 9
                      (lambda () (car (medians 1 100 (lambda () (draw-frame! error)))))
                      (lambda () (in-love "canvases" count resolution)))))
 

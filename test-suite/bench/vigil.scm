@@ -153,6 +153,6 @@
      (length bursts))
 (apply (lambda (ours theirs)
          (row "drawing it" "~5,1f ms~a" (/ ours 1e6) (beside "LÖVE" ours theirs 1e6 "ms")))
-       (take-turns 3
-                   (lambda () (car (medians 1 50 (lambda () (draw-frame! error)))))
+       (take-turns 9
+                   (lambda () (car (medians 1 100 (lambda () (draw-frame! error)))))
                    (lambda () (in-love "vigil" 1 scene-file))))

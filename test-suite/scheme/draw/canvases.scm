@@ -243,8 +243,7 @@
   (draw-frame! error))
 (drawn (fill red))
 (let ((before (census)))
-  (evaluate (define-system show () #:set draw
-              (with-canvas 'changing (with-mask ((fill red)) (fill red)))))
+  (evaluate (define-system show () #:set draw (with-canvas 'changing (fill red))))
   (for-each redefine! (iota 20 1))
   (test-equal "a canvas has one of each, however often it is redefined"
     (map 1+ before) (census))
