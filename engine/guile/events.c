@@ -82,7 +82,8 @@ static SCM make_emit_site(SCM name, SCM names) {
     const size_t count = scm_to_size_t(scm_length(names));
     emit_site *site =
         scm_gc_malloc(sizeof *site + count * sizeof(emitted_field), "emit site");
-    *site = (emit_site){.name = name, .names = names};
+    site->name = name;
+    site->names = names;
     rp_datum_buffer model = {0};
     put_start(&model);
     for (size_t i = 0; i < count; i++, names = SCM_CDR(names)) {

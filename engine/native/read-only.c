@@ -17,9 +17,7 @@ static rp_chunk *chunk_at(const rp_table *table, rp_field_id field, uint32_t sta
 }
 
 static rp_chunk *entities_at(const rp_table *table, uint32_t start) {
-    return start < rp_table_rows(table)
-               ? rp_column_chunk(&table->columns[RP_ENTITY_COLUMN], start / RP_CHUNK_ROWS)
-               : NULL;
+    return rp_column_chunk(&table->columns[RP_ENTITY_COLUMN], start / RP_CHUNK_ROWS);
 }
 
 /* A span, and the table of its archetype before the tick. */
@@ -98,7 +96,8 @@ uint32_t rp_test_rows(const rp_native_system *system, const rp_iterator *iterato
     span at = {.table = rp_iterator_table(iterator), .start = rp_iterator_start(iterator)};
     if (arguments->before) {
         at.old = rp_world_table(arguments->before, rp_iterator_archetype(iterator));
-        at.aligned = entities_at(at.old, at.start) == entities_at(at.table, at.start);
+        at.aligned = at.start < rp_table_rows(at.old) &&
+                     entities_at(at.old, at.start) == entities_at(at.table, at.start);
     }
     /* Rows that were added since the run began are in the chunks, but not in the span. */
     const bool whole =

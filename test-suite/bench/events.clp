@@ -36,4 +36,9 @@
     (bind ?overdue (assert (overdue (tick (- ?tick 120)))))
     (run)
     (retract ?overdue))
-  (printout t "(" (- (time) ?start) " " ?*fired* ")" crlf))
+  (- (time) ?start))
+
+(deffunction measure (?count ?ticks)
+  (play ?count ?ticks)                  ; to warm up
+  (reset)
+  (printout t "(" (play ?count ?ticks) " " ?*fired* ")" crlf))

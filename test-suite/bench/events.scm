@@ -41,7 +41,7 @@
 
 (define (in-clips ticks)
   (write-file "events.bat" `(load* ,(in-source "test-suite/bench/events.clp"))
-              `(play ,jumps ,ticks) '(exit))
+              `(measure ,jumps ,ticks) '(exit))
   (newline launcher)
   (force-output launcher)
   (read launcher))

@@ -1,6 +1,6 @@
 ;;; Building kernels: the cache of them, and a C compiler that misbehaves.
 
-(use-modules (ice-9 binary-ports) (ice-9 ftw) (ice-9 match) (ice-9 regex)
+(use-modules (ice-9 binary-ports) (ice-9 ftw) (ice-9 match) (ice-9 regex) (reprise)
              (reprise internal compiler background) (reprise internal compiler library)
              (reprise internal compiler tiers) (reprise internal definitions registry)
              (reprise internal load cache)
@@ -110,7 +110,8 @@
 (test-begin "the C compiler")
 (test-match "that fails is quoted" "ended with status 1: .*absent"
   (open-library "int entry(void) { return absent; }" #f))
-(test-match "a library must have an entry" "cannot load the compiled system: .*symbol: entry"
+(test-match "a library must have an entry"
+    "cannot load the compiled system: .*symbol: entry"
   (open-library "int husk;" #f))
 
 (define (compiler! . lines)

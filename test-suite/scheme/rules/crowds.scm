@@ -35,7 +35,8 @@ that belong to one tick, which the thunk LAG says how long ago it was."
                 ((tick _ _ who)
                  (and (not (any (match-lambda
                                   ((end _ duration other)
-                                   (and (eqv? who other) (<= least (- end duration tick) 5))))
+                                   (and (eqv? who other)
+                                        (<= least (- end duration tick) 5))))
                                 landings))
                       (list (+ tick 8) who))))
               jumps))
