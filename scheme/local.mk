@@ -33,6 +33,7 @@ modules = \
   scheme/reprise/internal/base/primitives.scm \
   scheme/reprise/internal/base/processes.scm \
   scheme/reprise/internal/base/re-exports.scm \
+  scheme/reprise/internal/base/range-errors.scm \
   scheme/reprise/internal/base/record-types.scm \
   scheme/reprise/internal/base/settings.scm \
   scheme/reprise/internal/base/source-lines.scm \

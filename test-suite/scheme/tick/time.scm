@@ -87,6 +87,11 @@
   (lambda () (let deep () (sort '(1 2) (lambda _ (deep))))))
 (test-trouble "a negative index" "out of range.*-1"
   (lambda () (list-ref '(1) (- (+ 1 (random 1))))))
+(test-trouble "one that the game catches and shows" "0 .*-1"
+  (lambda ()
+    (catch 'out-of-range
+      (lambda () (list-ref '(1) (- (+ 1 (random 1)))))
+      (lambda (key who text limits . _) (error (object->string limits))))))
 (test-trouble "division by zero" "division by zero" (lambda () (/ 1 (random 1))))
 (test-trouble "allocation" "512 MB"
   (lambda () (let hoard ((all '())) (hoard (cons (make-vector 10000 0) all)))))

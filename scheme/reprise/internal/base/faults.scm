@@ -7,6 +7,7 @@
   #:autoload (reprise internal base hints) (bang-hint unbound-hint)
   #:use-module (reprise internal base excerpts)
   #:use-module (reprise internal base places)
+  #:use-module (reprise internal base range-errors)
   #:use-module (reprise internal base record-types)
   #:use-module (srfi srfi-1)
   #:autoload (system vm debug) (find-program-arity arity-keyword-args)
@@ -116,20 +117,7 @@ as `define-panel' is from (reprise ui)"
   (fluid-set! %passing fault)
   (raise-exception (fault-exception fault)))
 
-(define (mend-range-error! exception)
-  "Guile 3.0.8 leaves a null pointer in the error for a negative index, where it means
-zero.  Printing that would crash."
-  (match (and (exception? exception)
-              (cons (exception-kind exception) (exception-args exception)))
-    (('out-of-range _ _ (? list? arguments) _)
-     (pair-for-each (lambda (pair)
-                      (when (zero? (object-address (car pair)))
-                        (set-car! pair 0)))
-                    arguments))
-    (_ #t)))
-
 (define* (exception->fault exception stack activity #:optional runaway?)
-  (mend-range-error! exception)
   (let ((passing (fluid-ref %passing)))
     (fluid-set! %passing #f)
     (if (and passing (eq? exception (fault-exception passing)))
