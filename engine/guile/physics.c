@@ -44,9 +44,9 @@ static void check(rp_physics_error error, const rp_stock_schemas *stock) {
         return;
     SCM entity = scm_from_uint64(error.entity), label = rp_entity_label(entity);
     if (error.kind == RP_ISOMETRIC)
-        rp_raise(
-            "entity ~a is an isometric or staggered tile map, which cannot be solid or a trigger",
-            scm_list_1(label));
+        rp_raise("entity ~a is an isometric or staggered tile map, which cannot be solid "
+                 "or a trigger",
+                 scm_list_1(label));
     if (error.kind == RP_MOVING_MAP)
         rp_raise("entity ~a is a tile map that is solid or a trigger, which cannot have a "
                  "velocity; make a platform of a hitbox",

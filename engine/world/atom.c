@@ -140,23 +140,18 @@ static rp_atom *new_atom(rp_atoms *atoms, const void *bytes, const rp_atom *head
     return atom;
 }
 
-rp_atom *rp_blank_atom(rp_atoms *atoms, size_t size) {
-    const size_t bytes = sizeof(rp_atom) + size;
+rp_atom *rp_atom_uninterned(rp_atoms *atoms, const void *bytes, size_t size) {
+    const size_t total = sizeof(rp_atom) + size;
     rp_atom *atom;
-    if (bytes <= RP_LARGEST_BLOCK) {
-        atom = rp_slabs_take(&atoms->slabs, bytes);
+    if (total <= RP_LARGEST_BLOCK) {
+        atom = rp_slabs_take(&atoms->slabs, total);
     } else {
         atoms->uninterned = rp_reserve(atoms->uninterned, &atoms->uninterned_capacity,
                                        atoms->uninterned_count + 1, sizeof(rp_atom *));
-        atom = atoms->uninterned[atoms->uninterned_count++] = rp_resize(NULL, 1, bytes);
-        atoms->bytes += bytes;
+        atom = atoms->uninterned[atoms->uninterned_count++] = rp_resize(NULL, 1, total);
+        atoms->bytes += total;
     }
     *atom = (rp_atom){.size = (uint32_t)size};
-    return atom;
-}
-
-rp_atom *rp_atom_uninterned(rp_atoms *atoms, const void *bytes, size_t size) {
-    rp_atom *atom = rp_blank_atom(atoms, size);
     memcpy(atom->bytes, bytes, size);
     return atom;
 }

@@ -46,9 +46,6 @@ rp_atom *rp_intern(rp_atoms *atoms, const void *bytes, size_t size);
 /* A new atom, which is not interned: for a value that is read, and never compared. */
 rp_atom *rp_atom_uninterned(rp_atoms *atoms, const void *bytes, size_t size);
 
-/* The same, with SIZE bytes for the caller to fill. */
-rp_atom *rp_blank_atom(rp_atoms *atoms, size_t size);
-
 /* The atom of SIZE BYTES, a multiple of eight, and COUNT CHILDREN that are not NULL. */
 rp_atom *rp_intern_with_children(rp_atoms *atoms, const void *bytes, size_t size,
                                  rp_atom *const *children, uint32_t count);

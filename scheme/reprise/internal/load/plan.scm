@@ -311,7 +311,7 @@ other forms fill in the flow OLD or in the flow NEW; and of those that hold a re
   (append
    (filter (in? (keys container-ref (append (filled old-forms old) (filled forms new))))
            (in-both container-ref container-ref))
-          (in-both (record-finder old-forms) (record-finder forms))))
+   (in-both (record-finder old-forms) (record-finder forms))))
 
 ;;; The plan.
 
