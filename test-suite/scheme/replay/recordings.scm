@@ -1,7 +1,7 @@
 ;;; Recording and replaying, futures, and finding drift.
 
 (use-modules (ice-9 binary-ports) (reprise) (rnrs bytevectors) (srfi srfi-1) (srfi srfi-64)
-             (support harness))
+             (reprise internal replay recording) (support harness))
 
 (test-begin "recordings")
 
@@ -191,5 +191,10 @@
 position.y is"
   (step!))
 (test-end)
+
+(let ((file (in-scratch "long.recording")))
+  (save-recording (make-recording (snapshot) (make-vector 3000000 'tick)) file)
+  (test-equal "one of many hours is saved and loaded" 3000000
+    (vector-length (recording-items (load-recording file)))))
 
 (test-end)

@@ -33,8 +33,10 @@
 
 (define (losses items graphs)
   "Return a phrase for the objects that ITEMS and GRAPHS could not hold, or #f for none."
+  ;; `append-map' would need stack for each item.
+  (define (add-graphs item found) (append-reverse (item-graphs item) found))
   (match (append-map graph-losses
-                     (append graphs (append-map item-graphs (vector->list items))))
+                     (append graphs (reverse (fold add-graphs '() (vector->list items)))))
     (() #f)
     ((only) only)
     ((first . rest) (simple-format #f "~a, and ~a more" first (length rest)))))

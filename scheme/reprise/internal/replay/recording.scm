@@ -43,9 +43,10 @@
                                    (max slots (+ (%entity-slot (last ids)) 1)))
                                   ((_ slots) slots))
                                 0 (vector->list items)))
-                   (delay (filter (compose level-item? cdr)
-                                  (map cons (iota (vector-length items))
-                                       (vector->list items))))))
+                   (delay (filter-map (lambda (position)
+                                        (let ((item (vector-ref items position)))
+                                          (and (level-item? item) (cons position item))))
+                                      (iota (vector-length items))))))
 
 (define (recording-start object)
   (unless (recording-object? object)
