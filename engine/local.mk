@@ -145,6 +145,7 @@ engine_sources = $(world_sources) \
   engine/ui/paint.c engine/ui/paint.h \
   engine/ui/ui.cpp engine/ui/ui.h \
   engine/guile/agendas.c engine/guile/agendas.h \
+  engine/guile/archives.c \
   engine/guile/aseprite.c \
   engine/guile/barrier.c \
   engine/guile/canvases.c \

@@ -387,6 +387,7 @@ modules = \
   scheme/reprise/internal/repl/staging-commands.scm \
   scheme/reprise/internal/replay/following.scm \
   scheme/reprise/internal/replay/input-queue.scm \
+  scheme/reprise/internal/replay/item-streams.scm \
   scheme/reprise/internal/replay/journal.scm \
   scheme/reprise/internal/replay/player.scm \
   scheme/reprise/internal/replay/recorded-levels.scm \

@@ -207,10 +207,10 @@ const unsigned char *rp_dynwind_encode(SCM datum, size_t limit, size_t *size) {
 }
 
 typedef struct {
-    const unsigned char *next;
-    size_t left;
-    size_t room;          /* for the elements of vectors: each will take a byte */
-    void *const *objects; /* or NULL, for references to #f */
+    rp_archive_window *window;
+    size_t room;           /* for the elements of vectors: each will take a byte */
+    void *const *objects;  /* or NULL, for references to #f */
+    rp_unpacker *unpacker; /* that fills the window, or NULL if that has it all */
 } reader;
 
 static void expect(bool valid) {
@@ -218,18 +218,27 @@ static void expect(bool valid) {
         rp_raise("it is damaged", SCM_EOL);
 }
 
-static const void *take(reader *in, size_t size) {
-    expect(size <= in->left);
-    in->next += size;
-    in->left -= size;
-    return in->next - size;
+static size_t bytes_left(const reader *in) { return in->window->left + in->window->beyond; }
+
+static inline const unsigned char *peek(const reader *in, size_t size) {
+    if (size > in->window->left)
+        expect(in->unpacker && rp_unpacker_fill(in->unpacker, size));
+    return in->window->next;
+}
+
+/* They last until the next call. */
+static inline const void *take(const reader *in, size_t size) {
+    const unsigned char *bytes = peek(in, size);
+    in->window->next += size;
+    in->window->left -= size;
+    return bytes;
 }
 
 static SCM decode(reader *in, int depth);
 
 static SCM decode_list(reader *in, int depth) {
     SCM list = scm_cons(decode(in, depth + 1), SCM_EOL), last = list;
-    for (; in->left && *in->next == RP_TAG_PAIR; last = SCM_CDR(last)) {
+    for (; *peek(in, 1) == RP_TAG_PAIR; last = SCM_CDR(last)) {
         take(in, 1);
         SCM_SETCDR(last, scm_cons(decode(in, depth + 1), SCM_EOL));
     }
@@ -239,12 +248,12 @@ static SCM decode_list(reader *in, int depth) {
 
 /* Guile makes an array before it looks at the elements, of which each took a byte. */
 static SCM decode_array(reader *in, int depth) {
-    const size_t left = in->left;
+    const size_t left = bytes_left(in);
     SCM parts = decode(in, depth + 1), shape = scm_cadr(parts);
     double elements = 1;
     for (SCM rest = shape; !scm_is_null(rest); rest = scm_cdr(rest))
         elements *= scm_to_double(scm_cadar(rest)) - scm_to_double(scm_caar(rest)) + 1;
-    expect(elements <= (double)(left - in->left));
+    expect(elements <= (double)(left - bytes_left(in)));
     return scm_list_to_typed_array(scm_car(parts), scm_is_null(shape) ? SCM_INUM0 : shape,
                                    scm_caddr(parts));
 }
@@ -254,7 +263,7 @@ static SCM decode_counted(reader *in, rp_datum_tag kind, int depth) {
     memcpy(&count, take(in, sizeof count), sizeof count);
     if (kind == RP_TAG_CHARACTER)
         return scm_integer_to_char(scm_from_uint32(count));
-    expect(count <= in->left && (kind != RP_TAG_NUMBER || count <= MAX_DIGITS));
+    expect(count <= bytes_left(in) && (kind != RP_TAG_NUMBER || count <= MAX_DIGITS));
     if (kind == RP_TAG_VECTOR) {
         expect(count <= in->room);
         in->room -= count;
@@ -306,21 +315,42 @@ static SCM decode(reader *in, int depth) {
     }
 }
 
+static SCM decode_bytes(const unsigned char *bytes, size_t size, void *const *objects) {
+    return decode(&(reader){&(rp_archive_window){bytes, size, 0}, size, objects, NULL}, 0);
+}
+
 SCM rp_decode(const unsigned char *bytes, size_t size) {
-    return decode(&(reader){bytes, size, size, NULL}, 0);
+    return decode_bytes(bytes, size, NULL);
+}
+
+static reader reader_of(rp_unpacker *unpacker) {
+    reader in = {.window = rp_unpacker_window(unpacker), .unpacker = unpacker};
+    in.room = bytes_left(&in);
+    return in;
+}
+
+SCM rp_decode_next(rp_unpacker *unpacker) {
+    reader in = reader_of(unpacker);
+    return decode(&in, 0);
+}
+
+size_t rp_enter_next(rp_unpacker *unpacker, rp_datum_tag kind) {
+    const reader in = reader_of(unpacker);
+    uint32_t count = 2;
+    expect(*(const unsigned char *)take(&in, 1) == kind);
+    if (kind == RP_TAG_VECTOR)
+        memcpy(&count, take(&in, sizeof count), sizeof count);
+    return count;
 }
 
 SCM rp_from_atom(const rp_atom *atom) {
-    return atom ? decode(
-                      &(reader){atom->bytes, atom->size, atom->size, rp_atom_objects(atom)},
-                      0)
-                : SCM_BOOL_F;
+    return atom ? decode_bytes(atom->bytes, atom->size, rp_atom_objects(atom)) : SCM_BOOL_F;
 }
 
 SCM rp_from_datum(rp_datum datum) {
     if (rp_datum_is(datum, RP_TAG_FIXNUM))
         return SCM_I_MAKINUM(rp_datum_fixnum(datum));
-    return decode(&(reader){datum.bytes, MAX_BYTES, MAX_BYTES, datum.objects}, 0);
+    return decode_bytes(datum.bytes, MAX_BYTES, datum.objects);
 }
 
 rp_known_scalar rp_known_scalars[RP_KNOWN_SCALARS];

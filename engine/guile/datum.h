@@ -8,6 +8,7 @@
 #define RP_GUILE_DATUM_H
 
 #include "guile/routine.h"
+#include "time/archive.h"
 #include "world/encoding.h"
 
 #include <libguile.h>
@@ -50,5 +51,10 @@ const unsigned char *rp_dynwind_encode(SCM datum, size_t limit, size_t *size);
 
 /* Raises if BYTES, which may be anything, are not a datum's. */
 SCM rp_decode(const unsigned char *bytes, size_t size);
+
+/* The same for the datum that UNPACKER is at. The second only goes inside that, which must
+ * be a pair or a vector as KIND says, and returns how many parts it has. */
+SCM rp_decode_next(rp_unpacker *unpacker);
+size_t rp_enter_next(rp_unpacker *unpacker, rp_datum_tag kind);
 
 #endif

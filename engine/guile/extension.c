@@ -42,6 +42,7 @@ void rp_init_extension(void) {
     rp_init_watchpoint();
     rp_init_rule_schedule();
     rp_init_timeline();
+    rp_init_archives();
     rp_init_link();
     rp_init_native();
     rp_init_linked();

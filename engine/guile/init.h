@@ -34,6 +34,7 @@ void rp_init_observers(void);
 void rp_init_watchpoint(void);
 void rp_init_rule_schedule(void);
 void rp_init_timeline(void);
+void rp_init_archives(void);
 void rp_init_link(void);
 void rp_init_native(void);
 void rp_init_linked(void);

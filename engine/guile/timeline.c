@@ -1,12 +1,9 @@
-/* Primitives for the game's timeline, and for turning data into compressed bytes and back,
- * as recordings are. */
+/* Primitives for the game's timeline. */
 #include "time/timeline.h"
 
-#include "guile/datum.h"
 #include "guile/init.h"
 #include "guile/primitives.h"
 #include "guile/world.h"
-#include "time/archive.h"
 
 static rp_timeline *timeline;
 
@@ -53,51 +50,6 @@ static SCM world_bytes(SCM world, SCM other) {
     return scm_from_size_t(rp_world_bytes(rp_to_world(world), rp_to_world(other)));
 }
 
-static rp_archive dynwind_archive(rp_archive archive) {
-    if (archive.error)
-        rp_raise("~a", scm_list_1(scm_from_utf8_string(archive.error)));
-    scm_dynwind_free(archive.bytes);
-    return archive;
-}
-
-static SCM pack(SCM datum) {
-    scm_dynwind_begin(0);
-    size_t size;
-    const unsigned char *plain = rp_dynwind_encode(datum, RP_LARGEST_ARCHIVE, &size);
-    if (!plain)
-        rp_raise("it would hold more than 256 MB", SCM_EOL);
-    const rp_archive packed = dynwind_archive(rp_archive_pack(plain, size));
-    SCM bytes = rp_from_bytes(packed.bytes, packed.size);
-    scm_dynwind_end();
-    return bytes;
-}
-
-static SCM unpack(SCM bytes) {
-    const size_t size = scm_c_bytevector_length(bytes);
-    scm_dynwind_begin(0);
-    const rp_archive plain =
-        dynwind_archive(rp_archive_unpack(SCM_BYTEVECTOR_CONTENTS(bytes), size));
-    SCM datum = rp_decode(plain.bytes, plain.size);
-    scm_dynwind_end();
-    return datum;
-}
-
-/* The same without compression. The first gives #f for what has no bytes. */
-
-static SCM encode(SCM datum) {
-    scm_dynwind_begin(0);
-    size_t size;
-    const unsigned char *plain = rp_dynwind_encode(datum, RP_LARGEST_ARCHIVE, &size);
-    SCM bytes = plain ? rp_from_bytes(plain, size) : SCM_BOOL_F;
-    scm_dynwind_end();
-    return bytes;
-}
-
-static SCM decode(SCM bytes) {
-    const size_t size = scm_c_bytevector_length(bytes);
-    return rp_decode((const unsigned char *)SCM_BYTEVECTOR_CONTENTS(bytes), size);
-}
-
 void rp_init_timeline(void) {
     timeline = rp_timeline_new();
     rp_define_primitives(
@@ -109,9 +61,5 @@ void rp_init_timeline(void) {
                                {"%timeline-nearest-tick", 1, nearest_tick},
                                {"%timeline-bytes", 0, timeline_bytes},
                                {"%world-bytes", 2, world_bytes},
-                               {"%pack", 1, pack},
-                               {"%unpack", 1, unpack},
-                               {"%encode", 1, encode},
-                               {"%decode", 1, decode},
                                {0}});
 }

@@ -130,6 +130,38 @@ static void an_archive_is_whole_or_refused(void **state) {
     free(plain.bytes);
 }
 
+/* Returns how many of the bytes in PACKED are read as PLAIN has them. */
+static size_t read_in_pieces(rp_archive packed, const unsigned char *plain) {
+    const char *error;
+    rp_unpacker *unpacker = rp_unpacker_new(packed.bytes, packed.size, &error);
+    rp_archive_window *window = rp_unpacker_window(unpacker);
+    size_t read = 0;
+    for (size_t piece = 1; window->left + window->beyond; piece *= 3) {
+        const size_t rest = window->left + window->beyond;
+        const size_t size = piece < rest ? piece : rest;
+        if (size > window->left && !rp_unpacker_fill(unpacker, size))
+            break;
+        assert_memory_equal(window->next, plain + read, size);
+        window->next += size;
+        window->left -= size;
+        read += size;
+    }
+    assert_false(rp_unpacker_fill(unpacker, 1 << 30));
+    rp_unpacker_free(unpacker);
+    return read;
+}
+
+static void an_archive_can_be_read_in_pieces(void **state) {
+    static unsigned char plain[1 << 20];
+    for (size_t i = 0; i < sizeof plain; i++)
+        plain[i] = (unsigned char)(i * i >> 9);
+    const rp_archive packed = rp_archive_pack(plain, sizeof plain);
+    assert_int_equal(read_in_pieces(packed, plain), sizeof plain);
+    packed.bytes[packed.size - 1] ^= 1; /* the checksum */
+    assert_in_range(read_in_pieces(packed, plain), 1, sizeof plain - 1);
+    free(packed.bytes);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(the_past_thins_out_within_its_budget),
@@ -137,6 +169,7 @@ int main(void) {
         TEST(a_dropped_future_is_freed_as_ticks_go_by),
         TEST(a_budget_of_nothing_keeps_nothing),
         TEST(an_archive_is_whole_or_refused),
+        TEST(an_archive_can_be_read_in_pieces),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

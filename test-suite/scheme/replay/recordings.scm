@@ -1,7 +1,8 @@
 ;;; Recording and replaying, futures, and finding drift.
 
 (use-modules (ice-9 binary-ports) (reprise) (rnrs bytevectors) (srfi srfi-1) (srfi srfi-64)
-             (reprise internal replay recording) (support harness))
+             (reprise internal replay recording) (reprise internal replay recording-file)
+             (support harness))
 
 (test-begin "recordings")
 
@@ -196,5 +197,24 @@ position.y is"
   (save-recording (make-recording (snapshot) (make-vector 3000000 'tick)) file)
   (test-equal "one of many hours is saved and loaded" 3000000
     (vector-length (recording-items (load-recording file)))))
+
+(define (live-bytes)
+  (gc)
+  (- (assq-ref (gc-stats) 'heap-size) (assq-ref (gc-stats) 'heap-free-size)))
+
+(let* ((file (in-scratch "streamed.recording"))
+       (count 600000)
+       (item (lambda (index) (if (odd? index) 'tick `(key right ,(odd? (/ index 2)))))))
+  (save-recording (make-recording (snapshot) (list->vector (map item (iota count)))) file)
+  (let* ((before (live-bytes))
+         (streamed (stream-recording file)))
+    (test-equal "a streamed one has the same items" (list count (/ count 2) #t)
+      (list (recording-length streamed) (recording-ticks streamed)
+            (let loop ((index 0))
+              (or (= index count)
+                  (and (equal? (item index) (recording-item streamed index))
+                       (loop (+ index 1)))))))
+    (test-assert "and does not keep them"
+      (and (< (- (live-bytes) before) 4e6) (recording-item streamed (- count 1))))))
 
 (test-end)

@@ -12,7 +12,6 @@
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal base workers)
   #:use-module (reprise internal definitions game-options)
-  #:use-module (reprise internal explore clips)
   #:use-module (reprise internal explore failures)
   #:use-module (reprise internal explore job)
   #:use-module (reprise internal explore random)
@@ -32,30 +31,16 @@
 (define (say template . arguments)
   (tell-command! (list 'say (apply simple-format #f template arguments))))
 
-(define (load-input file)
-  "Return the recording FILE without its hashes, which take most of its memory."
-  (let* ((whole (load-recording file))
-         (items (recording-items whole))
-         (end (let loop ((from 0) (to 0))
-                (if (= from (vector-length items))
-                    to
-                    (match (vector-ref items from)
-                      (('hash . _) (loop (+ from 1) to))
-                      (item (vector-set! items to item) (loop (+ from 1) (+ to 1))))))))
-    (vector-fill! items #f end)
-    (make-recording (recording-start whole) (vector-copy items 0 end)
-                    (recording-thunks whole))))
-
 (define (measure file)
   "Return a pair of the ticks of the recording FILE, and a hash of it."
-  (let* ((recording (load-input file))
-         (ticks (clip-ticks recording)))
+  (let* ((recording (stream-recording file))
+         (ticks (recording-ticks recording)))
     (release-snapshot! (recording-start recording))
     (cons ticks (%datum-hash (read-bytes file 256)))))
 
 (define (replay-file! file start! observe!)
   "Play the recording FILE up to any error.  Tell of each rule that fires."
-  (define recording (load-input file))
+  (define recording (stream-recording file))
   (define (play-out! told)
     (when (replaying?)
       (receive (failures alive?) (check-tick!)

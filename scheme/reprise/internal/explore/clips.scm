@@ -15,7 +15,6 @@
   #:use-module (reprise internal timeline snapshots)
   #:use-module (srfi srfi-1)
   #:export (outcomes->clip
-            clip-ticks
             clip-ending
             clip-failures))
 
@@ -27,15 +26,12 @@
 (define (tick? item)
   (eq? item 'tick))
 
-(define (clip-ticks clip)
-  (count tick? (vector->list (recording-items clip))))
-
 (define (clip-ending clip ticks)
   "Return a recording of the last TICKS of CLIP, which has more."
   (define (after ticks items)
     (if (= ticks 0) items (after (- ticks 1) (cdr (find-tail tick? items)))))
   (let* ((items (vector->list (recording-items clip)))
-         (early (- (clip-ticks clip) ticks)))
+         (early (- (recording-ticks clip) ticks)))
     (call-on-copy #f
                   (lambda ()
                     (replay! clip)
@@ -53,7 +49,7 @@
 frame, and in the place of each event about a frame, draw that one again.  If
 TO-THE-END?, it is a failure for the game to exit, except with success in the last tick."
   (define found '())
-  (define ticks-left (clip-ticks clip))
+  (define ticks-left (recording-ticks clip))
   (define (allowed? fault)
     (if to-the-end? (and (= ticks-left 1) (fault-success? fault)) (fault-quit? fault)))
   (define (note! failures)

@@ -140,7 +140,7 @@ list of the file and the ticks of each that was written."
     (let ((file (string-append stem suffix ".recording")))
       (save-recording clip file #:stand-ins? #t)
       (if (member failure (failures-in file) same-failure?)
-          (list (list file (clip-ticks clip)))
+          (list (list file (recording-ticks clip)))
           (begin (delete-file file) '()))))
   (match (save! clip "")
     ((and whole ((_ (? (lambda (ticks) (> ticks (seconds 10)))))))

@@ -75,17 +75,17 @@
   "Play the replay's items up to its next tick; if LAST-ONLY?, only if it has no next tick."
   (define (play! replay)
     (let* ((serial (replay-serial replay))
-           (items (recording-items (replay-recording replay)))
+           (recording (replay-recording replay))
            (start (cursor 'replay serial))
            (end (let find ((index start))
-                  (if (or (= index (vector-length items))
-                          (eq? (vector-ref items index) 'tick))
+                  (if (or (= index (recording-length recording))
+                          (eq? (recording-item recording index) 'tick))
                       index
                       (find (+ index 1))))))
-      (unless (and last-only? (< end (vector-length items)))
+      (unless (and last-only? (< end (recording-length recording)))
         (do ((index start (+ index 1))) ((= index end))
           (set-note! 'replay (cons serial (+ index 1)))
-          (match (vector-ref items index)
+          (match (recording-item recording index)
             ((or ('hash . _) (? level-item?)) #t)
             (item (play-item! item)))))))
   (and=> (current-replay) play!))
@@ -94,9 +94,8 @@
   "Go to RECORDING's replay point.  As time then goes on, its input and edits recur
 under today's code, again and again if LOOP?."
   (let* ((start (recording-start recording))
-         (items (recording-items recording))
          (new (make-replay (new-serial!) recording
-                           (and loop? (memq 'tick (vector->list items)) #t))))
+                           (and loop? (positive? (recording-ticks recording))))))
     (check-between-ticks "`replay!'")
     (if (forked?)
         (set-session-fork-replay! session new)
@@ -163,7 +162,7 @@ under today's code, again and again if LOOP?."
          (recording (replay-recording (current-replay)))
          (next (min (+ (cursor 'replay serial) 1) (recording-length recording))))
     (match (and (< next (recording-length recording))
-                (vector-ref (recording-items recording) next))
+                (recording-item recording next))
       ((and item ('hash _ . _))
        (unless (or (note 'divergence) (hash-holds? item))
          (diverge! recording))

@@ -11,6 +11,7 @@
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal base watchdog)
   #:use-module (reprise internal objects graph)
+  #:use-module (reprise internal replay item-streams)
   #:use-module (reprise internal replay recording)
   #:use-module (reprise internal timeline snapshots)
   #:use-module (reprise internal world contents)
@@ -25,7 +26,8 @@
             unreadable-recording?
             save-recording
             save-new-recording
-            load-recording))
+            load-recording
+            stream-recording))
 
 (define version 5)
 (define heading "reprise-recording ")
@@ -82,12 +84,10 @@ Reprise" number version))
     (() #t)
     (names (warn-user "~a has components that this game does not define: ~a" file names))))
 
-(define (update-items items format)
+(define (update-items! items format)
   "Format 2 had lists and the like in the hash of the tables."
-  (if (= format 2)
-      (list->vector (map (match-lambda (('hash hash) (list 'hash hash #f)) (item item))
-                         (vector->list items)))
-      items))
+  (when (= format 2)
+    (array-map! items (match-lambda (('hash hash) (list 'hash hash #f)) (item item)) items)))
 
 (define (update-contents contents format)
   "Before format 4, games were played with the C library's `sin' and its like."
@@ -97,26 +97,46 @@ Reprise" number version))
          (other other))
        contents))
 
+(define (replay-point-of contents graph format file)
+  (let ((start (world->snapshot (%new-world 0 (assq-ref contents 'tick)))))
+    (apply fill-world! (snapshot-world start) (update-contents contents format) graph)
+    (warn-of-unknown-components contents file)
+    start))
+
 (define (bytes->recording bytes file)
   (define-values (body format) (body-of bytes))
   (match (%unpack body)
     ((contents (? vector? items) . graph)
-     (let ((start (world->snapshot (%new-world 0 (assq-ref contents 'tick)))))
-       (apply fill-world! (snapshot-world start) (update-contents contents format) graph)
-       (warn-of-unknown-components contents file)
+     (let ((start (replay-point-of contents graph format file)))
        (and=> (losses items graph) warn-of-losses)
-       (make-recording start (update-items items format))))))
+       (update-items! items format)
+       (make-recording start items)))))
 
-(define (load-recording file)
-  "Return the recording in FILE."
+(define (bytes->streamed-recording bytes file)
+  (define-values (body format) (body-of bytes))
+  (define-values (contents length lossy graph) (scan-body body))
+  (let ((start (replay-point-of contents graph format file)))
+    (and=> (losses lossy graph) warn-of-losses)
+    (make-streamed-recording start length (lambda () (open-items body)))))
+
+(define (read-recording file decode)
   (let ((bytes (read-bytes file most-megabytes)))
-    (call-catching (lambda () (call-untimed (lambda () (bytes->recording bytes file))))
+    (call-catching (lambda () (call-untimed (lambda () (decode bytes file))))
                    (lambda (fault)
                      (let ((error (fault-exception fault)))
                        (fail "cannot read the recording ~a: ~a" file
                              (if (reprise-error? error)
                                  (reprise-error-text error)
                                  "it is damaged")))))))
+
+(define (load-recording file)
+  "Return the recording in FILE."
+  (read-recording file bytes->recording))
+
+(define (stream-recording file)
+  "Return the recording in FILE, for one replay that compares no hashes.  Its items are
+unpacked as they are played."
+  (read-recording file bytes->streamed-recording))
 
 ;;; Writing.
 

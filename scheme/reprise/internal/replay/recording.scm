@@ -16,56 +16,72 @@
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-9 gnu)
   #:export (make-recording
+            make-streamed-recording
             recording-start
             recording-items
+            recording-item
             recording-thunks
             recording-length
+            recording-ticks
             level-item?
             recording-level-items
             recording-edit-slots))
 
 (define-record-type <recording>
-  (%make-recording start items thunks edit-slots level-items)
+  (%make-recording start items length thunks summary)
   recording-object?
   (start %recording-start)
-  (items recording-items)
+  (items recording-items)               ;or if it is streamed, a procedure of a position
+  (length recording-length)
   (thunks recording-thunks)             ;of the promises that were unforced at first, or #f
-  (edit-slots %recording-edit-slots)    ;promises
-  (level-items %recording-level-items))
+  (summary recording-summary))          ;a promise of (TICKS EDIT-SLOTS LEVEL-ITEMS)
 
 (define level-item?
   (match-lambda (((or 'level 'level-seen) _ _) #t) (_ #f)))
 
+(define (summarize length item-at)
+  (let loop ((position 0) (ticks 0) (slots 0) (levels '()))
+    (define next (+ position 1))
+    (match (and (< position length) (item-at position))
+      (#f (list ticks slots (reverse levels)))
+      ('tick (loop next (+ ticks 1) slots levels))
+      (('spawn (? pair? ids) _)
+       (loop next ticks (max slots (+ (%entity-slot (last ids)) 1)) levels))
+      ((? level-item? item) (loop next ticks slots (acons position item levels)))
+      (_ (loop next ticks slots levels)))))
+
 (define* (make-recording start items #:optional thunks)
-  (%make-recording start items thunks
-                   (delay (fold (match-lambda*
-                                  ((('spawn (? pair? ids) _) slots)
-                                   (max slots (+ (%entity-slot (last ids)) 1)))
-                                  ((_ slots) slots))
-                                0 (vector->list items)))
-                   (delay (filter-map (lambda (position)
-                                        (let ((item (vector-ref items position)))
-                                          (and (level-item? item) (cons position item))))
-                                      (iota (vector-length items))))))
+  (%make-recording start items (vector-length items) thunks
+                   (delay (summarize (vector-length items)
+                                     (lambda (position) (vector-ref items position))))))
+
+(define (make-streamed-recording start length open)
+  "Return a recording that can be replayed once, and does not keep its LENGTH items.  The
+thunk OPEN returns a procedure that gives those in turn, by their positions."
+  (%make-recording start (open) length #f (delay (summarize length (open)))))
 
 (define (recording-start object)
   (unless (recording-object? object)
     (fail "expected a recording, but got ~s" object))
   (%recording-start object))
 
-(define (recording-length recording)
-  (vector-length (recording-items recording)))
+(define (recording-item recording position)
+  (let ((items (recording-items recording)))
+    (if (vector? items)
+        (vector-ref items position)
+        (items position))))
+
+(define (recording-ticks recording)
+  (first (force (recording-summary recording))))
 
 (define (recording-edit-slots recording)
   "Return how many slots of the range for edits RECORDING takes."
-  (force (%recording-edit-slots recording)))
+  (second (force (recording-summary recording))))
 
 (define (recording-level-items recording)
   "Return an alist from positions in RECORDING to its items about levels."
-  (force (%recording-level-items recording)))
+  (third (force (recording-summary recording))))
 
 (set-record-type-printer! <recording>
   (lambda (recording port)
-    (simple-format port "#<recording of ~a ticks>"
-                   (count (lambda (item) (eq? item 'tick))
-                          (vector->list (recording-items recording))))))
+    (simple-format port "#<recording of ~a ticks>" (recording-ticks recording))))
