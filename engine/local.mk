@@ -191,7 +191,8 @@ engine_sources = $(world_sources) \
   engine/guile/processes.c \
   engine/guile/queries.c engine/guile/queries.h \
   engine/guile/random.c \
-  engine/guile/reachability.c \
+  engine/guile/pruning.c \
+  engine/guile/reachability.c engine/guile/reachability.h \
   engine/guile/references.c engine/guile/references.h \
   engine/guile/rendering.c \
   engine/guile/routine.h \

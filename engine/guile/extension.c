@@ -17,7 +17,7 @@ void rp_init_extension(void) {
     rp_init_loans();
     rp_init_barrier();
     rp_init_logged();
-    rp_init_reachability();
+    rp_init_pruning();
     rp_init_schemas();
     rp_init_parts();
     rp_init_entities();

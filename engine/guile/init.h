@@ -9,7 +9,7 @@ void rp_init_changes(void);
 void rp_init_loans(void);
 void rp_init_barrier(void);
 void rp_init_logged(void);
-void rp_init_reachability(void);
+void rp_init_pruning(void);
 void rp_init_schemas(void);
 void rp_init_parents(void);
 void rp_init_parts(void);

@@ -1,11 +1,5 @@
-/* Dropping from the undo log the objects that no world can reach any more, such as those
- * that a tick made, changed and threw away.
- *
- * The collector cannot do that, since the log itself holds them. What the log has kept of
- * an object counts only if the object can be reached in some other way, so this marks the
- * heap once more, as conservatively as the collector does. */
-#include "guile/init.h"
-#include "guile/primitives.h"
+#include "guile/reachability.h"
+
 #include "guile/world.h"
 #include "world/memory.h"
 
@@ -50,7 +44,7 @@ typedef struct {
     size_t copy_count, copy_capacity;
     span *stack; /* still to be scanned */
     size_t depth, stack_capacity;
-    size_t bytes; /* that have been marked */
+    size_t bytes; /* that have been marked, and of the atoms that hold them */
 } marker;
 
 static node *slot_of(const table *in, uintptr_t key) {
@@ -161,16 +155,17 @@ static void add_copy(const rp_region *region, const void *contents, void *contex
     owner->first_copy = work->copy_count++;
 }
 
-static void mark_held(void *object, void *work) { mark(work, object); }
+static void mark_held(void *object, void *context) {
+    marker *work = context;
+    const size_t before = work->bytes;
+    mark(work, object);
+    work->bytes += work->bytes > before ? sizeof(rp_atom) + 2 * sizeof object : 0;
+}
 
-/* Forgets the objects that ROOTS and the atoms lead to in no world. Returns the bytes of
- * those that they lead to only in other worlds than the present. */
-static SCM prune(SCM roots) {
-    rp_check_game_thread();
-    rp_undo_log *log = rp_the_undo_log();
+void rp_find_unreachable(SCM roots, rp_unreachable *found) {
+    const rp_undo_log *log = rp_the_undo_log();
     const rp_regions *regions = &log->regions;
-    rp_atoms *atoms = rp_store_atoms(rp_the_store());
-    rp_atoms_collect_now(atoms);
+    const rp_atoms *atoms = rp_store_atoms(rp_the_store());
     marker work = {.copy_count = 1};
     GC_disable();
     mark(&work, SCM_UNPACK_POINTER(roots));
@@ -193,31 +188,10 @@ static SCM prune(SCM roots) {
     for (size_t i = 0; i < regions->slot_count; i++) {
         rp_region *region = regions->slots[i].region;
         const void *object = region ? GC_base(region->extent.object) : NULL;
-        if (object)
-            region->forgotten = !is_marked(&work, object);
+        if (object && !is_marked(&work, object))
+            found->regions[found->count++] = region;
     }
     GC_enable();
-
-    rp_undo_log_sweep(log);
+    found->old_bytes = work.bytes - present_bytes;
     free_marker(&work);
-    return scm_from_size_t(work.bytes - present_bytes);
-}
-
-static SCM region_count(void) { return scm_from_size_t(rp_the_undo_log()->regions.count); }
-
-static SCM holding_count(void) {
-    return scm_from_size_t(rp_atoms_holding(rp_store_atoms(rp_the_store())));
-}
-
-static SCM log_bytes(void) { return scm_from_size_t(rp_the_undo_log()->scanned_bytes); }
-
-static SCM collection_count(void) { return scm_from_size_t(GC_get_gc_no()); }
-
-void rp_init_reachability(void) {
-    rp_define_primitives((const rp_primitive[]){{"%prune-undo-log!", 1, prune},
-                                                {"%region-count", 0, region_count},
-                                                {"%holding-count", 0, holding_count},
-                                                {"%undo-log-bytes", 0, log_bytes},
-                                                {"%collection-count", 0, collection_count},
-                                                {0}});
 }

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_SLOTS = 64, COLLECT_SLACK = 1 << 20 };
+enum { FIRST_SLOTS = 64, COLLECT_SLACK = 1 << 20, HOLDING_SLACK = 1 << 10 };
 
 /* A slot has its atom's hash, so that probing need not visit the atoms: the timeline keeps
  * far more of them than fit in the processor's cache. */
@@ -28,7 +28,7 @@ struct rp_atoms {
     size_t bytes_after_collection;
     uint32_t made;
     rp_allocator allocator; /* of those that hold objects */
-    size_t holding;
+    size_t holding, holding_after_collection;
 };
 
 rp_atoms *rp_atoms_new(void) {
@@ -117,7 +117,10 @@ static void collect_uninterned(rp_atoms *atoms) {
 }
 
 void rp_atoms_collect(rp_atoms *atoms) {
-    if (rp_atoms_bytes(atoms) >= 2 * atoms->bytes_after_collection + COLLECT_SLACK)
+    /* The collector has to look at those that hold objects, so they are let go sooner. */
+    if (rp_atoms_bytes(atoms) >= 2 * atoms->bytes_after_collection + COLLECT_SLACK ||
+        atoms->holding >=
+            atoms->holding_after_collection + atoms->slot_count / 16 + HOLDING_SLACK)
         rp_atoms_collect_now(atoms);
 }
 
@@ -127,6 +130,7 @@ void rp_atoms_collect_now(rp_atoms *atoms) {
     collect_slots(atoms); /* the children of those */
     rehash(atoms, atoms->slot_count);
     atoms->bytes_after_collection = rp_atoms_bytes(atoms);
+    atoms->holding_after_collection = atoms->holding;
 }
 
 static rp_atom *new_atom(rp_atoms *atoms, const void *bytes, const rp_atom *header) {

@@ -353,6 +353,12 @@ changed at .*changes.scm:[0-9]+; .*`outside-world'"
   (let ((before (%region-count)))
     (prune-undo-log!)
     (and (>= before (+ regions 5000)) (< (%region-count) (+ regions 100)))))
+(in-tick (lambda () (for-each (lambda (n) (vector-set! (scratch) 0 n)) (iota 5000))))
+(test-assert "also by a child process"
+  (let ((before (%region-count)))
+    (parameterize ((prune-in-background? #t))
+      (prune-undo-log!))
+    (and (>= before (+ regions 5000)) (< (%region-count) (+ regions 100)))))
 (test-equal "what only the past has is not" '(first second)
   (map (lambda (tick) (gc) (seek! tick) (vector-ref latest 0)) '(1 2)))
 (test-equal "a tick's own new objects and local variables cost nothing" 0

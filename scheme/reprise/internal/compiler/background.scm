@@ -34,11 +34,14 @@
     (broadcast-condition-variable changed)))
 
 (define most-seconds 20)
+(define niceness 10)
 
 (define (make-worker)
   "Return a promise of the queue of a new thread."
   (define queue (make-q))
   (define (work)
+    ;; In Linux, this is of one thread and of the processes that it starts.
+    (false-if-exception (setpriority PRIO_PROCESS 0 niceness))
     (while #t
       (let* ((job (await (lambda () (and (not (q-empty? queue)) (deq! queue)))))
              (result (call-limited most-seconds (job-thunk job) fault-message)))

@@ -94,6 +94,10 @@
   (prune-if-due!)
   (force-output (current-output-port)))
 
+(define (collect-garbage! frame window?)
+  "A collection stops every thread, and now is when there is the most time to spare."
+  (%collect-early!))
+
 (define (refresh-seconds)
   "Return the time from one refresh of the display to the next.  One that does not say, or
 is so slow that its frames would be late, is taken for 60 Hz."
@@ -121,6 +125,7 @@ is so slow that its frames would be late, is taken for 60 Hz."
         update-sound!
         draw-if-ready!
         end-frame!
+        collect-garbage!
         serve-until-next!))             ;REPL clients, and reloads of saved files
 
 (define (run-in-real-time window?)
@@ -128,9 +133,10 @@ is so slow that its frames would be late, is taken for 60 Hz."
   (when window?
     (resync-input-after-replays!)
     (open-audio!))
-  (let loop ((frame (first-frame (now))))
-    (for-each (lambda (step) (step frame window?)) frame-steps)
-    (loop (next-frame frame (current-pace window?) (now) (paused?)))))
+  (parameterize ((prune-in-background? #t))
+    (let loop ((frame (first-frame (now))))
+      (for-each (lambda (step) (step frame window?)) frame-steps)
+      (loop (next-frame frame (current-pace window?) (now) (paused?))))))
 
 (define (run-ticks count window?)
   "Run COUNT ticks as fast as possible, or until one fails."

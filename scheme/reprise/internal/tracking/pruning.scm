@@ -8,41 +8,62 @@
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal base record-types)
   #:use-module (reprise internal tracking variables)
-  #:export (prune-undo-log!
+  #:export (prune-in-background?
+            prune-undo-log!
             prune-if-due!
             bound-history!))
 
-(define share-of-budget 1/16)
+(define share-of-budget (/ 1.0 16))
+
+;; The collector reads the log in order, but old objects lie all over the heap.
+(define cost-of-old-byte 8)
+
+;; True where the game runs in real time, and so cannot wait for the search.
+(define prune-in-background? (make-parameter #f))
 
 ;; How things stood after the last pruning.
 (define-record-type <pruning>
-  (make-pruning regions heap-bytes weight collections)
+  (make-pruning regions atoms heap-bytes weight collections)
   pruning?
   (regions pruning-regions)
+  (atoms pruning-atoms)                 ;that hold objects
   (heap-bytes pruning-heap-bytes)
   (weight pruning-weight)               ;bytes of old objects, for each of the timeline's
   (collections pruning-collections set-pruning-collections!)) ;as of the last look
 
-(define latest (make-pruning 0 0 0 0))
+(define latest (make-pruning 0 0 0 0 0))
 
 (define (live-heap-bytes)
   (let ((stats (gc-stats)))
     (- (assq-ref stats 'heap-size) (assq-ref stats 'heap-free-size)
        (assq-ref stats 'heap-allocated-since-gc))))
 
+(define (start-pruning!)
+  (%start-pruning! (cons* (resolve-module '() #f) (current-dynamic-state) (user-modules))
+                   (prune-in-background?)))
+
+(define (finish-pruning! wait?)
+  (let ((old-bytes (%finish-pruning! wait?)))
+    (when old-bytes
+      (set! latest (make-pruning (%region-count) (%holding-count) (live-heap-bytes)
+                                 (/ old-bytes (+ (%timeline-bytes) 1.0))
+                                 (%collection-count))))))
+
 (define (prune-undo-log!)
-  (let ((old-bytes (%prune-undo-log! (cons* (resolve-module '() #f) (current-dynamic-state)
-                                            (user-modules)))))
-    (set! latest (make-pruning (%region-count) (live-heap-bytes)
-                               (/ old-bytes (+ (%timeline-bytes) 1.0))
-                               (%collection-count)))))
+  (finish-pruning! #t)
+  (start-pruning!)
+  (finish-pruning! #t))
 
 ;; Pruning takes about as long as a collection or two.
 (define spare-regions 100000)
+(define spare-atoms 10000)
 (define spare-heap-bytes (* 24 1024 1024))
 
 (define (many-regions?)
-  (> (%region-count) (+ (* 3/2 (pruning-regions latest)) spare-regions)))
+  (> (%region-count) (+ (quotient (* 3 (pruning-regions latest)) 2) spare-regions)))
+
+(define (many-atoms?)
+  (> (%holding-count) (+ (* 2 (pruning-atoms latest)) spare-atoms)))
 
 (define (heap-grown?)
   "Return true if a collection has just found much more in use than before."
@@ -55,15 +76,17 @@
   (or (> (%region-count) 0) (> (%holding-count) 0)))
 
 (define (prune-if-due!)
-  (when (and (any-objects?) (or (many-regions?) (heap-grown?)))
-    (prune-undo-log!)))
+  (when (any-objects?)
+    (when (or (many-regions?) (many-atoms?) (heap-grown?))
+      (start-pruning!))
+    (finish-pruning! #f)))
 
 (define (bound-history! budget)
   "After a tick, see that the history of objects fits its part of BUDGET, in bytes."
   (when (any-objects?)
     (prune-if-due!)
     (let* ((all (%timeline-bytes))
-           (scanned (+ (%undo-log-bytes) (* (pruning-weight latest) all)))
+           (scanned (+ (%undo-log-bytes) (* cost-of-old-byte (pruning-weight latest) all)))
            (allowed (* share-of-budget budget)))
       (when (> scanned allowed)
         (%timeline-thin! (inexact->exact (round (* all (/ allowed scanned)))))))))
