@@ -24,6 +24,7 @@ AC_CHECK_HEADER([unilbrk.h], [ENGINE_LIBS="$ENGINE_LIBS -lunistring"],
   [AC_MSG_ERROR([libunistring is missing])])
 GUILE_MODULE_REQUIRED([json])
 PKG_CHECK_MODULES([SLEEF], [sleef >= 3.5])
+PKG_CHECK_MODULES([JEMALLOC], [jemalloc >= 5])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
   [AC_MSG_WARN([`make check' needs cmocka])])
 

@@ -1,7 +1,6 @@
 #include "collector.h"
 
 #include <gc/gc_mark.h>
-#include <malloc.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <sys/mman.h>
@@ -14,9 +13,7 @@
 #define BETWEEN_COLLECTIONS ((size_t)96 << 20)
 #define LARGEST_HEAP ((size_t)4 << 30)
 
-/* Each frame frees about what the next one takes. Memory that went back to the kernel in
- * between would have to be cleared again. */
-enum { KEPT_BY_MALLOC = 32 << 20, HUGE_PAGE = 2 << 20 };
+enum { HUGE_PAGE = 2 << 20 };
 
 /* A piece of a root is an object in the heap, from which the collector marks that piece.
  * Pushed all at once, the roots would overflow the mark stack, and each overflow costs
@@ -84,7 +81,4 @@ void rp_tune_memory(void) {
     make_first_heap();
     GC_set_min_bytes_allocd(BETWEEN_COLLECTIONS);
     GC_set_max_heap_size(LARGEST_HEAP);
-    mallopt(M_TRIM_THRESHOLD, KEPT_BY_MALLOC);
-    mallopt(M_MMAP_THRESHOLD, KEPT_BY_MALLOC);
-    mallopt(M_MXFAST, 0); /* or it saves up small blocks, and merges them in one pause */
 }

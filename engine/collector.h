@@ -1,4 +1,4 @@
-/* Tunes the garbage collector and malloc() for a game that runs all day.
+/* Tunes the garbage collector for a game that runs all day.
  *
  * Guile adds a root set for every piece of compiled code that it loads, and libgc aborts at
  * about two thousand: an afternoon at the REPL. Linking collector.c into the executable

@@ -237,10 +237,12 @@ libreprise_la_LDFLAGS = -module -avoid-version -export-symbols-regex '^rp_init_e
 # It names the folders above, which `configure' may have changed.
 engine/guile/extension.lo: config.status
 
+# jemalloc takes the place of malloc(): the timeline frees many small blocks long after they
+# were made, which the C library's is slow at.
 bin_PROGRAMS = reprise
 reprise_SOURCES = engine/main.c engine/collector.c engine/collector.h \
   engine/portable-math.c engine/sines.h
-reprise_LDADD = libengine.la $(SLEEF_LIBS)
+reprise_LDADD = libengine.la $(SLEEF_LIBS) $(JEMALLOC_LIBS)
 
 # Files that do not exist, which have both linked as C++.
 nodist_EXTRA_libreprise_la_SOURCES = library.cpp
