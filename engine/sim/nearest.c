@@ -10,6 +10,9 @@
 /* Making a tree costs about as much as this many scans of its chunk. */
 enum { SCANS_BEFORE_TREE = 32, LEAF_POINTS = 16 };
 
+/* Up to so many neighbours are kept in order as they are found. */
+enum { FEW = 64 };
+
 typedef struct {
     rp_vector at;
     uint32_t row; /* in the chunk */
@@ -205,7 +208,8 @@ static int compare_neighbours(const void *first, const void *second) {
 }
 
 static void keep_nearest(search *work) {
-    qsort(work->cache->found, work->count, sizeof(rp_neighbour), compare_neighbours);
+    if (work->query.most > FEW)
+        qsort(work->cache->found, work->count, sizeof(rp_neighbour), compare_neighbours);
     if (work->count >= work->query.most) {
         work->count = work->query.most;
         work->limit = work->cache->found[work->count - 1];
@@ -221,8 +225,12 @@ static void offer(search *work, rp_neighbour near) {
         return;
     cache->found =
         rp_reserve(cache->found, &cache->found_capacity, work->count + 1, sizeof near);
-    cache->found[work->count++] = near;
-    if (work->count / 2 >= query->most)
+    size_t at = work->count++;
+    for (; query->most <= FEW && at && compare_neighbours(&near, &cache->found[at - 1]) < 0;
+         at--)
+        cache->found[at] = cache->found[at - 1];
+    cache->found[at] = near;
+    if (work->count / (query->most <= FEW ? 1 : 2) >= query->most)
         keep_nearest(work);
 }
 

@@ -164,29 +164,41 @@ static snapshot_list *latest_list(rp_timeline *timeline) {
 }
 
 static void keep(rp_timeline *timeline, rp_world *world, size_t bytes) {
-    remeasure_last(latest_list(timeline), world);
     push(&timeline->recent, (snapshot){.world = world, .bytes = bytes});
 }
 
+/* Measuring is a good part of a small tick. So if the tick before was kept, this one is
+ * taken to have changed as much, until the next one is recorded. */
 void rp_timeline_record(rp_timeline *timeline, rp_world *before, const rp_world *present,
                         size_t budget) {
     const uint64_t tick = rp_world_tick(before);
     rp_timeline_drop(timeline, tick);
-    const size_t bytes = rp_world_bytes(before, present) + sizeof(snapshot);
+    snapshot_list *latest = latest_list(timeline);
+    const bool follows = last_of(latest) && tick_of(last_of(latest)) + 1 == tick;
+    if (follows)
+        remeasure_last(latest, before);
+    const size_t bytes = follows ? last_of(latest)->bytes
+                                 : rp_world_bytes(before, present) + sizeof(snapshot);
     uint64_t every = 1;
     while (bytes / every > budget / MIN_TICKS)
         every *= 2;
-    if (tick % every == 0 || !last_of(latest_list(timeline)))
+    if (tick % every == 0 || !last_of(latest)) {
+        if (!follows)
+            remeasure_last(latest, before);
         keep(timeline, before, bytes);
-    else
+    } else {
         rp_world_free(before);
+    }
     rp_timeline_thin(timeline, budget);
 }
 
 void rp_timeline_keep_present(rp_timeline *timeline, const rp_world *present) {
     const snapshot *last = last_of(latest_list(timeline));
-    if (!last || tick_of(last) < rp_world_tick(present))
-        keep(timeline, rp_world_copy(present), 0);
+    if (last && tick_of(last) >= rp_world_tick(present))
+        return;
+    rp_world *copy = rp_world_copy(present);
+    remeasure_last(latest_list(timeline), copy);
+    keep(timeline, copy, 0);
 }
 
 static const snapshot *snapshot_at(const rp_timeline *timeline, size_t index) {

@@ -102,10 +102,9 @@ size_t rp_chunk_atom_bytes(const rp_chunk *chunk, const rp_chunk *other) {
     const uint32_t comparable = other && other->type == chunk->type ? other->count : 0;
     for (uint32_t i = 0; i < chunk->count; i++) {
         const rp_atom *atom = atoms_of(chunk)[i];
-        const bool repeated = i > 0 && atom == atoms_of(chunk)[i - 1];
-        if (!repeated)
-            bytes +=
-                rp_atom_unshared_bytes(atom, i < comparable ? atoms_of(other)[i] : NULL);
+        const rp_atom *counterpart = i < comparable ? atoms_of(other)[i] : NULL;
+        if (atom != counterpart && (i == 0 || atom != atoms_of(chunk)[i - 1]))
+            bytes += rp_atom_unshared_bytes(atom, counterpart);
     }
     return bytes;
 }

@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <threads.h>
 
 enum {
     SLAB_BYTES = 2 << 20,
@@ -29,11 +30,33 @@ static void push(rp_free_list *free_list, void *block) {
     free_list->blocks[free_list->count++] = block;
 }
 
+static slab *new_slab(void) {
+    slab *made = rp_allocate_aligned(SLAB_BYTES);
+    madvise(made, SLAB_BYTES, MADV_HUGEPAGE); /* the kernel may well decline */
+    return made;
+}
+
+/* This changes no contents, so it does not matter if the slab is in use by then. */
+static int populate(void *memory) {
+    return madvise(memory, SLAB_BYTES, MADV_POPULATE_WRITE);
+}
+
+/* The kernel takes as long as a few ticks to clear a slab. So while a list keeps growing, a
+ * thread has it clear the next one. */
+static slab *next_slab(rp_free_list *free_list) {
+    slab *taken = free_list->next_slab ? free_list->next_slab : new_slab();
+    free_list->next_slab = ++free_list->slabs_made > 1 ? new_slab() : NULL;
+    thrd_t helper;
+    if (free_list->next_slab &&
+        thrd_create(&helper, populate, free_list->next_slab) == thrd_success)
+        thrd_detach(helper);
+    return taken;
+}
+
 static void add_slab(rp_free_list *free_list, size_t size) {
     const size_t stride =
         (size + CACHE_LINE_BYTES - 1) / CACHE_LINE_BYTES * CACHE_LINE_BYTES;
-    slab *added = rp_allocate_aligned(SLAB_BYTES);
-    madvise(added, SLAB_BYTES, MADV_HUGEPAGE); /* the kernel may well decline */
+    slab *added = next_slab(free_list);
     *added = (slab){.blocks = (SLAB_BYTES - CACHE_LINE_BYTES) / stride};
     for (size_t i = added->blocks; i-- > 0;)
         push(free_list, (unsigned char *)added + CACHE_LINE_BYTES + i * stride);
@@ -78,6 +101,7 @@ void rp_heap_clear(rp_heap *heap) {
     for (size_t size = 0; size <= sizeof(rp_cell); size++) {
         free_slabs(&heap->free_lists[size]);
         free(heap->free_lists[size].blocks);
+        free(heap->free_lists[size].next_slab);
         heap->free_lists[size] = (rp_free_list){0};
     }
 }

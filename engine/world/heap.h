@@ -14,6 +14,8 @@ typedef struct {
     size_t count;
     size_t capacity;
     size_t stranded; /* how many were last found in slabs that are partly in use */
+    size_t slabs_made;
+    void *next_slab; /* or NULL */
 } rp_free_list;
 
 /* Zero is an empty heap. */

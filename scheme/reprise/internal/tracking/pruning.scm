@@ -36,7 +36,7 @@
 (define (live-heap-bytes)
   (let ((stats (gc-stats)))
     (- (assq-ref stats 'heap-size) (assq-ref stats 'heap-free-size)
-       (assq-ref stats 'heap-allocated-since-gc))))
+       (assq-ref stats 'heap-allocated-since-gc) (%undo-log-bytes))))
 
 (define (start-pruning!)
   (%start-pruning! (cons* (resolve-module '() #f) (current-dynamic-state) (user-modules))
