@@ -63,7 +63,9 @@ static rp_linked *code_of(const rp_point *point) {
 void rp_update_point(rp_point *point, const rp_round *round) {
     if (!scm_is_eq(point->edition, round->edition))
         describe(point, round);
-    point->code = code_of(point);
+    rp_linked *code = code_of(point);
+    point->plain_site = code == point->code ? point->plain_site : 0;
+    point->code = code;
     point->resumable = point->code && scm_is_true(scm_memq(SCM_I_MAKINUM(point->number),
                                                            point->code->points));
     point->round = round->number;

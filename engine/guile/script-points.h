@@ -12,6 +12,7 @@ typedef struct {
     uint64_t round;          /* that the next two are for */
     rp_linked *code;         /* that it is in, or NULL */
     bool resumable;          /* by that */
+    rp_word plain_site;      /* its site there, once it is known to be in no query; or 0 */
     bool tail, fork;
     bool local;                    /* whether it is in a local procedure or a branch */
     long number, procedure, count; /* the last is of its locals */

@@ -16,13 +16,15 @@
 typedef struct {
     long stack;
     rp_word point, inner;
-    long count;
     const rp_any *locals;
 } rp_caller;
 
 typedef struct {
     rp_any (*call)(rp_context *, const rp_caller *, rp_word callee, long count,
                    const rp_any *arguments);
+    rp_any (*resume)(rp_context *, long stack, rp_word point, rp_word inner);
+    void (*wait)(rp_context *, long stack, rp_word point, const rp_any *locals,
+                 double ticks);
     void (*enter_local)(rp_context *, const rp_caller *, long entry, long count,
                         const rp_any *arguments);
     long (*fork)(rp_context *, const rp_caller *, bool race, long count);
@@ -35,10 +37,11 @@ typedef struct {
 typedef struct {
     rp_context context;
     const rp_script_runtime *runtime;
+    bool due;           /* whether the time has come that the sleeper was due at */
     rp_word entered[4]; /* the arguments for the procedure or the branch that is next */
 } rp_script_context;
 
-enum { RP_WAITING_MARK = 0x4304 };
+enum { RP_WAITING_MARK = 0x4304, RP_DEADLINE_WORD = 8 << 2 | 2 };
 
 RP_INLINE rp_any rp_waiting(void) { return rp_any_word(RP_WAITING_MARK); }
 RP_INLINE bool rp_is_waiting(rp_any result) { return result.tag == RP_WAITING_MARK; }
@@ -51,21 +54,43 @@ RP_INLINE rp_word rp_entered(const rp_context *cx, int index) {
     return ((const rp_script_context *)cx)->entered[index];
 }
 
-RP_INLINE rp_any rp_local(const rp_context *cx, long frame, int slot) {
-    const rp_script_cell *cell = (const rp_script_cell *)rp_slots(frame) + slot;
-    return (rp_any){cell->word == RP_UNDEFINED ? rp_scripts(cx)->decode(cell->atom)
-                                               : cell->word,
-                    cell->x, cell->y};
+/* As it is pure, a local that is only on the way to a wait is not read. */
+static __attribute__((pure, noinline, unused)) rp_word
+rp_decoded(const rp_context *cx, const rp_script_cell *cell) {
+    return rp_scripts(cx)->decode(cell->atom);
 }
 
-RP_INLINE rp_caller rp_make_caller(long stack, rp_word point, rp_word inner, long count,
+RP_INLINE rp_any rp_local(const rp_context *cx, long frame, int slot) {
+    const rp_script_cell *cell = (const rp_script_cell *)rp_slots(frame) + slot;
+    return (rp_any){cell->word == RP_UNDEFINED ? rp_decoded(cx, cell) : cell->word, cell->x,
+                    cell->y};
+}
+
+RP_INLINE rp_caller rp_make_caller(long stack, rp_word point, rp_word inner,
                                    const rp_any *locals) {
-    return (rp_caller){stack, point, inner, count, locals};
+    return (rp_caller){stack, point, inner, locals};
 }
 
 RP_INLINE rp_any rp_call_script(rp_context *cx, int site, rp_caller caller, rp_word callee,
                                 long count, const rp_any *arguments) {
     return rp_scripts(cx)->call(rp_at(cx, site), &caller, callee, count, arguments);
+}
+
+/* Goes on with the call at POINT, whose suspension is INNER. Most often that is a `wait'
+ * that is over. */
+RP_INLINE rp_any rp_resume_call(rp_context *cx, int site, long stack, rp_word point,
+                                rp_word inner) {
+    const rp_script_cell *mark = (const rp_script_cell *)rp_slots(rp_fixnum_value(inner));
+    return mark->word == RP_DEADLINE_WORD && mark->x == 0 &&
+                   ((const rp_script_context *)cx)->due
+               ? rp_any_word(RP_UNSPECIFIED)
+               : rp_scripts(cx)->resume(rp_at(cx, site), stack, point, inner);
+}
+
+/* A call of `wait', with TICKS above zero. */
+RP_INLINE void rp_wait(rp_context *cx, long stack, rp_word point, const rp_any *locals,
+                       double ticks) {
+    rp_scripts(cx)->wait(cx, stack, point, locals, ticks);
 }
 
 /* These two leave the arguments for rp_entered(). The second returns false instead for a

@@ -11,6 +11,8 @@
 /* Deeper calls are left to bytecode, whose stack grows. */
 enum { DEEPEST_SCRIPT = 200, NO_POINT = -1 };
 
+_Static_assert(RP_DEADLINE_WORD == (RP_DEADLINE << 2 | 2), "native code has other marks");
+
 static rp_turn *turn_of(rp_context *cx) { return (rp_turn *)cx; }
 
 static const rp_script_cell *mark_at(rp_word address) {
@@ -68,25 +70,37 @@ static inline long open_call(rp_turn *turn, long stack, const rp_point *point,
     return stack + 1;
 }
 
-/* Returns the stack with CALLER's frame. */
-static inline long push(rp_turn *turn, const rp_caller *caller) {
-    const rp_point *point =
-        rp_point_in_round(SCM_POINTER_VALUE(rp_from_word(caller->point)), &turn->round);
-    const size_t start = turn->calls[caller->stack].end, length = 1 + caller->count;
-    if (caller->inner == RP_FALSE) {
-        rp_script_cell *cells = write_at(turn, start, length);
-        set_cell(cells, rp_mark(RP_FRAME, caller->count, NULL).word, 0, 0, point->atom);
-        for (const rp_any *local = caller->locals; local < caller->locals + caller->count;
-             local++)
-            set_cell(++cells, local->tag, local->x, local->y, NULL);
-    } else {
-        const rp_script_cell *frame = mark_at(caller->inner) - length;
-        if (frame == turn->sleeper.suspension->cells + start && turn->same >= start)
-            turn->same = start + length;
-        else
-            memcpy(write_at(turn, start, length), frame, length * sizeof *frame);
-    }
-    return open_call(turn, caller->stack, point, length);
+static inline rp_point *point_at(const rp_turn *turn, rp_word point) {
+    return rp_point_in_round(SCM_POINTER_VALUE(rp_from_word(point)), &turn->round);
+}
+
+static inline void write_frame(rp_script_cell *cells, const rp_point *point,
+                               const rp_any *locals) {
+    set_cell(cells, rp_mark(RP_FRAME, point->count, NULL).word, 0, 0, point->atom);
+    for (long i = 0; i < point->count; i++)
+        set_cell(&cells[1 + i], locals[i].tag, locals[i].x, locals[i].y, NULL);
+}
+
+/* These return STACK with a caller's frame: the old one, before INNER; or either kind. */
+
+static inline long push_again(rp_turn *turn, long stack, const rp_point *point,
+                              const rp_script_cell *inner) {
+    const size_t start = turn->calls[stack].end, length = 1 + point->count;
+    const rp_script_cell *frame = inner - length;
+    if (frame == turn->sleeper.suspension->cells + start && turn->same >= start)
+        turn->same = start + length;
+    else
+        memcpy(write_at(turn, start, length), frame, length * sizeof *frame);
+    return open_call(turn, stack, point, length);
+}
+
+static long push(rp_turn *turn, const rp_caller *caller) {
+    const rp_point *point = point_at(turn, caller->point);
+    if (caller->inner != RP_FALSE)
+        return push_again(turn, caller->stack, point, mark_at(caller->inner));
+    write_frame(write_at(turn, turn->calls[caller->stack].end, 1 + point->count), point,
+                caller->locals);
+    return open_call(turn, caller->stack, point, 1 + point->count);
 }
 
 /* As `without-loop' of coroutines/stacks.scm. */
@@ -149,6 +163,7 @@ static inline rp_any run_script(rp_turn *turn, const rp_point *point,
     const long outer_stack = turn->running_stack;
     turn->running = point;
     turn->running_stack = rp_fixnum_value(arguments[0]);
+    turn->running_queries = rp_open_queries(&turn->script.context);
     const rp_any result = rp_run_routine(&turn->script.context, point->code, arguments);
     if (!rp_is_waiting(result)) {
         turn->running = outer;
@@ -262,24 +277,48 @@ static rp_any start_script(rp_turn *turn, long stack, SCM callee, long count,
     return run_script(turn, entry, arguments);
 }
 
-static inline rp_any start(rp_turn *turn, long stack, SCM callee, long count,
-                           const rp_any *values) {
-    if (scm_is_eq(callee, rp_service_of(turn, RP_WAIT_INTRINSIC)) && count == 1 &&
-        (rp_is_fixnum(values->tag) || rp_holds_flonum(*values)) &&
-        rp_real_value(*values) > 0)
-        return await_time(turn, stack, turn->now + rp_real_value(*values));
-    return start_script(turn, stack, callee, count, values);
+static rp_any resume(rp_turn *turn, long stack, const rp_script_cell *mark);
+
+/* Resumes INNER, which is called at POINT, as the code of that would. */
+static inline rp_any pass_through(rp_turn *turn, long stack, const rp_point *point,
+                                  const rp_script_cell *inner) {
+    rp_context *cx = &turn->script.context;
+    const rp_point *outer = turn->running;
+    const long outer_stack = turn->running_stack;
+    turn->running = point;
+    turn->running_stack = stack;
+    rp_set_depth(cx, cx->depth + 1);
+    cx->site[-1] = point->code->linkage.sites;
+    cx->site[0] = point->plain_site;
+    const rp_any result = resume(turn, push_again(turn, stack, point, inner), inner);
+    rp_leave(cx);
+    if (!rp_is_waiting(result)) {
+        turn->running = outer;
+        turn->running_stack = outer_stack;
+    }
+    return result;
 }
 
-static inline rp_any resume(rp_turn *turn, long stack, const rp_script_cell *mark) {
+static inline rp_any resume_script(rp_turn *turn, long stack, const rp_point *point,
+                                   const rp_script_cell *frame) {
+    const rp_script_cell *inner = frame + 1 + point->count;
+    if (point->plain_site && rp_kind_of_mark(inner) == RP_FRAME) {
+        const rp_any result = pass_through(turn, stack, point, inner);
+        if (rp_is_waiting(result))
+            return rp_waiting();
+        turn->result = result;
+    }
+    rp_word arguments[4];
+    set_resuming(arguments, stack, point, frame);
+    return run_script(turn, point, arguments);
+}
+
+static rp_any resume(rp_turn *turn, long stack, const rp_script_cell *mark) {
     const rp_mark_kind kind = rp_kind_of_mark(mark);
     if (kind == RP_FRAME) {
         const rp_point *point = rp_point_of_frame(mark, &turn->round);
-        if (has_code(turn, point) && !point->local && can_resume(turn, point, mark)) {
-            rp_word arguments[4];
-            set_resuming(arguments, stack, point, mark);
-            return run_script(turn, point, arguments);
-        }
+        if (has_code(turn, point) && !point->local && can_resume(turn, point, mark))
+            return resume_script(turn, stack, point, mark);
     } else if (kind == RP_DEADLINE) {
         const double deadline = mark->x != 0 ? mark->x : turn->sleeper.due;
         return turn->now + RP_TIME_TOLERANCE < deadline ? await_time(turn, stack, deadline)
@@ -296,10 +335,29 @@ static inline rp_any resume(rp_turn *turn, long stack, const rp_script_cell *mar
 static rp_any call(rp_context *cx, const rp_caller *caller, rp_word callee, long count,
                    const rp_any *arguments) {
     rp_turn *turn = turn_of(cx);
-    const long stack = push(turn, caller);
-    return caller->inner == RP_FALSE
-               ? start(turn, stack, rp_from_word(callee), count, arguments)
-               : resume(turn, stack, mark_at(caller->inner));
+    return start_script(turn, push(turn, caller), rp_from_word(callee), count, arguments);
+}
+
+static rp_any resume_call(rp_context *cx, long stack, rp_word at, rp_word inner) {
+    rp_turn *turn = turn_of(cx);
+    if (turn->result.tag) {
+        const rp_any result = turn->result;
+        turn->result.tag = 0;
+        return result;
+    }
+    rp_point *point = point_at(turn, at);
+    if (rp_open_queries(cx) == turn->running_queries && point->code == rp_routine_of(cx))
+        point->plain_site = *cx->site;
+    return resume(turn, push_again(turn, stack, point, mark_at(inner)), mark_at(inner));
+}
+
+static void wait_for_time(rp_context *cx, long stack, rp_word at, const rp_any *locals,
+                          double ticks) {
+    rp_turn *turn = turn_of(cx);
+    const rp_point *point = point_at(turn, at);
+    rp_script_cell *cells = write_at(turn, turn->calls[stack].end, 2 + point->count);
+    write_frame(cells, point, locals);
+    set_cell(cells + 1 + point->count, RP_DEADLINE_WORD, turn->now + ticks, 0, NULL);
 }
 
 static void resume_local(rp_turn *turn, long stack, const rp_script_cell *frame) {
@@ -382,6 +440,8 @@ static rp_word join(rp_context *cx, long stack) {
 static rp_word decode(const rp_atom *atom) { return rp_to_word(rp_from_scalar_atom(atom)); }
 
 static const rp_script_runtime runtime = {.call = call,
+                                          .resume = resume_call,
+                                          .wait = wait_for_time,
                                           .enter_local = enter_local,
                                           .fork = begin_fork,
                                           .enter_branch = enter_branch,
@@ -405,13 +465,13 @@ rp_turn_result rp_run_turn(rp_turn *turn) {
     const rp_point *point = rp_point_of_frame(frame, &turn->round);
     if (!point->code || point->local || !can_resume(turn, point, frame))
         return RP_NOT_NATIVE;
-    rp_word arguments[4];
+    turn->result.tag = 0;
+    turn->script.due = turn->now + RP_TIME_TOLERANCE >= turn->sleeper.due;
     turn->same = 0;
     turn->running = NULL;
     turn->sleeper.suspension->refcount++;
     turn->begun = true;
-    set_resuming(arguments, 0, point, frame);
-    return rp_is_waiting(run_script(turn, point, arguments)) ? RP_SUSPENDED : RP_ENDED;
+    return rp_is_waiting(resume_script(turn, 0, point, frame)) ? RP_SUSPENDED : RP_ENDED;
 }
 
 void rp_end_turn(rp_turn *turn) {

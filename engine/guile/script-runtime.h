@@ -2,8 +2,9 @@
  *
  * A turn reads the sleeper's old suspension, and writes a new one as it goes, a frame for
  * each call. The frames that it only passes through on its way back to the wait are not
- * copied. What native code cannot do, such as a tween or a script that has not been
- * compiled, Scheme does in place. */
+ * copied, and the code of those that are in no query is not run until the call returns.
+ * What native code cannot do, such as a tween or a script that has not been compiled,
+ * Scheme does in place. */
 #ifndef RP_GUILE_SCRIPT_RUNTIME_H
 #define RP_GUILE_SCRIPT_RUNTIME_H
 
@@ -50,6 +51,8 @@ typedef struct {
     size_t call_capacity;
     const rp_point *running; /* in the innermost script */
     long running_stack;      /* that it was called with */
+    long running_queries;    /* that were open then */
+    rp_any result;           /* of a call that was resumed before its caller; or zero */
 } rp_turn;
 
 static inline SCM rp_service_of(const rp_turn *turn, rp_service service) {

@@ -191,7 +191,8 @@ static rp_sleepers **sleepers(void) { return rp_world_sleepers(rp_world_to_read(
 static uint64_t to_serial(SCM number) { return rp_to_index(number, RP_SERIAL_LIMIT); }
 
 static SCM sleeper_ref(SCM serial) {
-    const rp_sleeper found = rp_sleepers_find(*sleepers(), to_serial(serial));
+    rp_sleeper found;
+    rp_sleepers_find(*sleepers(), to_serial(serial), &found);
     return found.suspension ? rp_from_sleeper(&found) : SCM_BOOL_F;
 }
 
@@ -202,9 +203,7 @@ static SCM put_sleeper(SCM entity, SCM serial, SCM real_time, SCM stored) {
                           .real_time = scm_is_true(real_time)};
     rp_append_suspension(&buffer, stored);
     sleeper.due = rp_take_due(buffer.cells, buffer.cells + buffer.count);
-    sleeper.suspension = rp_suspension_new(buffer.count);
-    memcpy(sleeper.suspension->cells, buffer.cells, buffer.count * sizeof *buffer.cells);
-    rp_suspension_seal(sleeper.suspension);
+    sleeper.suspension = rp_suspension_new(NULL, 0, buffer.cells, buffer.count);
     rp_sleepers_put(sleepers(), sleeper);
     rp_suspension_release(sleeper.suspension);
     return SCM_UNSPECIFIED;

@@ -12,7 +12,6 @@
 #include "world/memory.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static rp_world *world_of(const rp_turn *turn) {
     return (rp_world *)turn->script.context.world;
@@ -111,30 +110,70 @@ static bool has_maps(rp_turn *turn, const rp_suspension *next) {
     return true;
 }
 
-static void keep_new(rp_turn *turn, rp_sleeper next) {
-    const rp_suspension *old = turn->sleeper.suspension;
-    rp_suspension *made = next.suspension = rp_suspension_new(turn->out.count);
-    memcpy(made->cells, old->cells, turn->same * sizeof *made->cells);
-    memcpy(made->cells + turn->same, turn->out.cells + turn->same,
-           (made->count - turn->same) * sizeof *made->cells);
-    rp_suspension_seal(made);
-    rp_sleepers_put(rp_world_sleepers(world_of(turn)), next);
-    rp_suspension_release(made);
-    if (!is_listed_alike(old, made, turn->same) || !has_maps(turn, made))
-        scm_call_3(rp_service_of(turn, RP_NOTE_CHANGE), scm_from_uint64(next.entity),
-                   rp_from_sleeper(&turn->sleeper), rp_from_sleeper(&next));
+static void keep_new(rp_turn *turn, double due) {
+    const rp_sleeper *old = &turn->sleeper;
+    rp_suspension *made =
+        rp_suspension_new(old->suspension, turn->same, turn->out.cells, turn->out.count);
+    rp_sleepers_renew(rp_world_sleepers(world_of(turn)), old->serial, made, due);
+    if (!is_listed_alike(old->suspension, made, turn->same) || !has_maps(turn, made))
+        scm_call_3(rp_service_of(turn, RP_NOTE_CHANGE), scm_from_uint64(old->entity),
+                   rp_from_sleeper(old),
+                   rp_from_sleeper(
+                       &(rp_sleeper){old->serial, old->entity, made, due, old->real_time}));
 }
 
-static void keep(rp_turn *turn) {
-    rp_sleeper next = turn->sleeper;
-    rp_script_cell *written = turn->out.cells + turn->same;
-    const size_t count = turn->out.count - turn->same;
-    next.due = rp_take_due(written, written + count);
-    if (turn->out.count != next.suspension->count ||
-        memcmp(written, next.suspension->cells + turn->same, count * sizeof *written) != 0)
-        keep_new(turn, next);
-    else if (next.due != turn->sleeper.due)
-        rp_sleepers_put(rp_world_sleepers(world_of(turn)), next);
+static uint64_t bits_of(double number) { return (rp_cell){.f64 = number}.entity; }
+
+/* How the suspension that has been written differs from the old one. */
+typedef enum { ALIKE, IN_NUMBERS, IN_MORE } difference;
+
+/* If it is not IN_MORE, its values are given their atoms. */
+static difference compare(rp_turn *turn) {
+    const rp_suspension *old = turn->sleeper.suspension;
+    if (turn->out.count != old->count)
+        return IN_MORE;
+    bool changed = false;
+    for (size_t i = turn->same, next_mark = i; i < old->count; i++) {
+        rp_script_cell *cell = &turn->out.cells[i];
+        const rp_script_cell *was = &old->cells[i];
+        if (i == next_mark) {
+            if (cell->word != was->word || cell->atom != was->atom)
+                return IN_MORE;
+            next_mark += rp_mark_length(cell);
+        } else if (cell->atom != was->atom) {
+            if (cell->atom || !holds(was, cell->word))
+                return IN_MORE;
+            *cell = *was;
+        } else if (!cell->atom && rp_needs_atom(cell->word)) {
+            return IN_MORE;
+        }
+        changed |= cell->word != was->word || bits_of(cell->x) != bits_of(was->x) ||
+                   bits_of(cell->y) != bits_of(was->y);
+    }
+    return changed ? IN_NUMBERS : ALIKE;
+}
+
+/* Returns false if the script has been ended meanwhile. CHANGES is the count of those
+ * before its turn. */
+static bool keep(rp_turn *turn, rp_word changes) {
+    const rp_sleeper *old = &turn->sleeper;
+    const double due =
+        rp_take_due(turn->out.cells + turn->same, turn->out.cells + turn->out.count);
+    const difference change = compare(turn);
+    if (change == IN_MORE)
+        store_values(turn);
+    if (*turn->script.context.changes != changes && !rp_alive(world_of(turn), old->entity))
+        return false;
+    if (change == IN_MORE)
+        keep_new(turn, due);
+    else if (change == IN_NUMBERS || due != old->due)
+        rp_sleepers_renew(rp_world_sleepers(world_of(turn)), old->serial,
+                          change == ALIKE
+                              ? NULL
+                              : rp_suspension_new(old->suspension, turn->same,
+                                                  turn->out.cells, turn->out.count),
+                          due);
+    return true;
 }
 
 /* One turn. */
@@ -164,20 +203,15 @@ static rp_turn_result try_natively(round_of_turns *round) {
     rp_word *scratch = cx->scratch;
     rp_turn_result result = rp_run_turn(turn);
     cx->scratch = scratch;
-    if (result == RP_SUSPENDED) {
-        store_values(turn);
-        if (*cx->changes == changes || rp_alive(world_of(turn), turn->sleeper.entity))
-            keep(turn);
-        else
-            result = RP_ENDED;
-    }
+    if (result == RP_SUSPENDED && !keep(turn, changes))
+        result = RP_ENDED;
     rp_end_turn(turn);
     return result;
 }
 
 static void take_turn(round_of_turns *round, uint64_t serial, bool heard) {
     rp_turn *turn = round->turn;
-    turn->sleeper = rp_sleepers_find(*rp_world_sleepers(world_of(turn)), serial);
+    rp_sleepers_find(*rp_world_sleepers(world_of(turn)), serial, &turn->sleeper);
     turn->heard = heard;
     if (!turn->sleeper.suspension)
         return;

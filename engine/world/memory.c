@@ -20,7 +20,10 @@ void *rp_allocate(size_t count, size_t size) {
 void *rp_allocate_aligned(size_t size) { return checked(aligned_alloc(size, size)); }
 
 void *rp_resize(void *items, size_t count, size_t size) {
-    return checked(reallocarray(items, count ? count : 1, size));
+    size_t bytes;
+    if (__builtin_mul_overflow(count ? count : 1, size, &bytes))
+        return checked(NULL);
+    return checked(items ? realloc(items, bytes) : malloc(bytes)); /* which is quicker */
 }
 
 void *rp_enlarge(void *items, size_t *capacity, size_t needed, size_t size) {

@@ -5,25 +5,31 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { BITS = 5, WIDTH = 1 << BITS };
 
 /* Suspensions. */
 
-static size_t suspension_bytes(uint32_t count) {
-    return sizeof(rp_suspension) + count * sizeof(rp_script_cell);
-}
-
-rp_suspension *rp_suspension_new(uint32_t count) {
-    rp_suspension *made = rp_resize(NULL, 1, suspension_bytes(count));
-    *made = (rp_suspension){.refcount = 1, .count = count};
+rp_suspension *rp_suspension_new(const rp_suspension *before, size_t same,
+                                 const rp_script_cell *cells, size_t count) {
+    enum { LINE_BYTES = 64, LINES_AHEAD = 8 };
+    size_t bytes = sizeof(rp_suspension) + count * sizeof(rp_script_cell);
+    rp_suspension *made = rp_resize(NULL, 1, bytes);
+    for (size_t at = 0; at < bytes; at += LINE_BYTES) /* where the next few may be made */
+        __builtin_prefetch((char *)made + at + (size_t)LINES_AHEAD * LINE_BYTES, 1);
+    for (size_t i = 0; i < count; i++) {
+        /* A field at a time, as they were just written, or reading them would stall. */
+        const rp_script_cell *cell = i < same ? &before->cells[i] : &cells[i];
+        rp_atom *atom = rp_atom_retain(cell->atom);
+        made->cells[i] = (rp_script_cell){cell->word, cell->x, cell->y, atom};
+        if (atom && (!before || i >= before->count || before->cells[i].atom != atom))
+            bytes += rp_atom_bytes(atom);
+    }
+    made->refcount = 1;
+    made->count = (uint32_t)count;
+    made->hash = 0;
+    made->bytes = bytes + RP_BLOCK_OVERHEAD;
     return made;
-}
-
-void rp_suspension_seal(rp_suspension *suspension) {
-    for (uint32_t i = 0; i < suspension->count; i++)
-        rp_atom_retain(suspension->cells[i].atom);
 }
 
 static rp_suspension *retain_suspension(rp_suspension *suspension) {
@@ -63,6 +69,7 @@ typedef struct {
     uint32_t real_time; /* a bit for each */
     rp_entity entities[WIDTH];
     rp_suspension *suspensions[WIDTH];
+    uint32_t bytes[WIDTH]; /* of those, so that measuring need not fetch them */
 } page;
 
 struct rp_sleepers {
@@ -114,11 +121,14 @@ static rp_sleeper sleeper_in(const rp_sleepers *leaf, uint64_t serial) {
                         leaf->due[i], leaf->page->real_time >> i & 1};
 }
 
-rp_sleeper rp_sleepers_find(const rp_sleepers *sleepers, uint64_t serial) {
+void rp_sleepers_find(const rp_sleepers *sleepers, uint64_t serial, rp_sleeper *found) {
     const rp_sleepers *node = sleepers && reaches(sleepers, serial) ? sleepers : NULL;
     while (node && node->shift)
         node = node->children[index_in(node, serial)];
-    return node ? sleeper_in(node, serial) : (rp_sleeper){.serial = serial};
+    if (node)
+        *found = sleeper_in(node, serial);
+    else
+        *found = (rp_sleeper){.serial = serial};
 }
 
 static rp_sleepers *new_node(unsigned shift) {
@@ -166,6 +176,7 @@ static void put_in_leaf(rp_sleepers *leaf, const rp_sleeper *sleeper) {
     page *own = writable_page(leaf);
     own->entities[i] = sleeper->entity;
     own->suspensions[i] = retain_suspension(sleeper->suspension);
+    own->bytes[i] = sleeper->suspension ? (uint32_t)sleeper->suspension->bytes : 0;
     own->real_time = (own->real_time & ~(1U << i)) | (uint32_t)sleeper->real_time << i;
     leaf->count += (sleeper->suspension != NULL) - (old != NULL);
     rp_suspension_release(old);
@@ -202,6 +213,27 @@ void rp_sleepers_put(rp_sleepers **sleepers, rp_sleeper sleeper) {
     *sleepers = with(root, root->shift, &sleeper);
 }
 
+void rp_sleepers_renew(rp_sleepers **sleepers, uint64_t serial, rp_suspension *suspension,
+                       double due) {
+    rp_sleepers *node;
+    for (rp_sleepers **link = sleepers;; link = &node->children[index_in(node, serial)]) {
+        if ((*link)->refcount > 1)
+            *link = copy_node(*link);
+        node = *link;
+        node->hashed = node->timed = false;
+        if (!node->shift)
+            break;
+    }
+    const unsigned i = index_in(node, serial);
+    node->due[i] = due;
+    if (!suspension)
+        return;
+    page *own = writable_page(node);
+    rp_suspension_release(own->suspensions[i]);
+    own->suspensions[i] = suspension;
+    own->bytes[i] = (uint32_t)suspension->bytes;
+}
+
 /* Visiting. */
 
 typedef struct {
@@ -220,18 +252,24 @@ static void visit_due(rp_sleepers *node, uint64_t first, const search *how) {
         node->earliest[1] > how->times[1])
         return;
     double earliest[2] = {INFINITY, INFINITY};
-    for (uint64_t i = 0; i < WIDTH; i++)
-        if (node->shift && node->children[i]) {
+    for (uint64_t i = 0; node->shift && i < WIDTH; i++)
+        if (node->children[i]) {
             visit_due(node->children[i], first + (i << node->shift), how);
             note_time(&earliest[0], node->children[i]->earliest[0]);
             note_time(&earliest[1], node->children[i]->earliest[1]);
-        } else if (!node->shift && node->page->suspensions[i]) {
+        }
+    for (uint64_t i = 0; !node->shift && i < WIDTH; i++)
+        if (node->page->suspensions[i]) {
             const rp_sleeper sleeper = sleeper_in(node, first + i);
-            note_time(&earliest[sleeper.real_time], sleeper.due);
+            if (sleeper.real_time) /* not as an index, which would keep them in memory */
+                note_time(&earliest[1], sleeper.due);
+            else
+                note_time(&earliest[0], sleeper.due);
             if (sleeper.due <= how->times[sleeper.real_time])
                 how->visit(&sleeper, how->context);
         }
-    memcpy(node->earliest, earliest, sizeof earliest);
+    node->earliest[0] = earliest[0];
+    node->earliest[1] = earliest[1];
     node->timed = true;
 }
 
@@ -268,17 +306,9 @@ static size_t page_bytes(const page *ours, const page *other) {
     if (ours == other)
         return 0;
     size_t bytes = sizeof *ours + RP_BLOCK_OVERHEAD;
-    for (int i = 0; i < WIDTH; i++) {
-        const rp_suspension *own = ours->suspensions[i];
-        const rp_suspension *theirs = other ? other->suspensions[i] : NULL;
-        if (!own || own == theirs)
-            continue;
-        bytes += suspension_bytes(own->count) + RP_BLOCK_OVERHEAD;
-        for (uint32_t j = 0; j < own->count; j++)
-            if (!theirs || j >= theirs->count ||
-                own->cells[j].atom != theirs->cells[j].atom)
-                bytes += rp_atom_bytes(own->cells[j].atom);
-    }
+    for (int i = 0; i < WIDTH; i++)
+        bytes +=
+            other && other->suspensions[i] == ours->suspensions[i] ? 0 : ours->bytes[i];
     return bytes;
 }
 

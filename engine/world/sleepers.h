@@ -14,12 +14,14 @@
 typedef struct {
     uint32_t refcount, count;
     uint64_t hash; /* or zero, until it is asked for */
+    size_t bytes;  /* of it, and of the atoms that the one before it lacked */
     rp_script_cell cells[];
 } rp_suspension;
 
-/* The caller has the one reference to it, and is to fill it in and then seal it. */
-rp_suspension *rp_suspension_new(uint32_t count);
-void rp_suspension_seal(rp_suspension *suspension);
+/* It has COUNT cells: the SAME first ones as BEFORE, which may be NULL, and the rest of
+ * CELLS. The caller has the one reference to it. */
+rp_suspension *rp_suspension_new(const rp_suspension *before, size_t same,
+                                 const rp_script_cell *cells, size_t count);
 void rp_suspension_release(rp_suspension *suspension);
 
 typedef struct rp_sleepers rp_sleepers;
@@ -37,12 +39,17 @@ typedef struct {
 rp_sleepers *rp_sleepers_retain(rp_sleepers *sleepers);
 void rp_sleepers_release(rp_sleepers *sleepers);
 
-rp_sleeper rp_sleepers_find(const rp_sleepers *sleepers, uint64_t serial);
+void rp_sleepers_find(const rp_sleepers *sleepers, uint64_t serial, rp_sleeper *found);
 
 /* Adds, replaces or removes the one with SLEEPER's serial, and first copies what *SLEEPERS
  * shares. It takes a reference of its own to the suspension. If that is the one that is
  * there, only the time changes. */
 void rp_sleepers_put(rp_sleepers **sleepers, rp_sleeper sleeper);
+
+/* A quicker way for one that is there, and keeps its entity. It takes over the caller's
+ * reference to SUSPENSION; or if that is NULL, only the time changes. */
+void rp_sleepers_renew(rp_sleepers **sleepers, uint64_t serial, rp_suspension *suspension,
+                       double due);
 
 typedef void rp_sleeper_visitor(const rp_sleeper *sleeper, void *context);
 

@@ -21,13 +21,20 @@ static uint64_t serial_at(int index) {
     return index < 40 ? (uint64_t)index * 3 : (uint64_t)index << (index - 40) * 2 << 5;
 }
 
+static rp_suspension *suspension_of(slot it) {
+    const rp_script_cell cells[] = {{.x = it.local},
+                                    {.atom = atom(it.local < 2 ? "x" : "y")}};
+    return rp_suspension_new(NULL, 0, cells, 2);
+}
+
+static rp_sleeper find(const rp_sleepers *sleepers, uint64_t serial) {
+    rp_sleeper found;
+    rp_sleepers_find(sleepers, serial, &found);
+    return found;
+}
+
 static void put(rp_sleepers **sleepers, uint64_t serial, slot it) {
-    rp_suspension *suspension = it.present ? rp_suspension_new(2) : NULL;
-    if (suspension) {
-        suspension->cells[0] = (rp_script_cell){.x = it.local};
-        suspension->cells[1] = (rp_script_cell){.atom = atom(it.local < 2 ? "x" : "y")};
-        rp_suspension_seal(suspension);
-    }
+    rp_suspension *suspension = it.present ? suspension_of(it) : NULL;
     rp_sleepers_put(sleepers, (rp_sleeper){serial, 7, suspension, it.due, it.real_time});
     rp_suspension_release(suspension);
 }
@@ -48,7 +55,7 @@ static void check(const model *expected) {
     rp_sleepers_visit(expected->sleepers, times, see, &seen);
     for (int i = 0; i < SLOTS; i++) {
         const slot it = expected->slots[i];
-        const rp_sleeper found = rp_sleepers_find(expected->sleepers, serial_at(i));
+        const rp_sleeper found = find(expected->sleepers, serial_at(i));
         assert_int_equal(found.suspension != NULL, it.present);
         if (!it.present)
             continue;
@@ -76,9 +83,15 @@ static void change(model *changed) {
     const double due = below(8) ? below(LATEST) : INFINITY;
     slot *it = &changed->slots[index];
     if (it->present && below(3) == 0) {
-        rp_sleeper same = rp_sleepers_find(changed->sleepers, serial_at(index));
+        rp_sleeper same = find(changed->sleepers, serial_at(index));
         same.due = it->due = due;
         rp_sleepers_put(&changed->sleepers, same);
+    } else if (it->present && below(2) == 0) {
+        const int local = below(4);
+        const bool changes = local != it->local;
+        it->local = local;
+        rp_sleepers_renew(&changed->sleepers, serial_at(index),
+                          changes ? suspension_of(*it) : NULL, it->due = due);
     } else {
         *it = (slot){below(3) > 0, below(2), due, below(4)};
         put(&changed->sleepers, serial_at(index), *it);
