@@ -173,6 +173,15 @@ rp_atom *rp_to_atom(SCM datum) {
     return atom;
 }
 
+rp_atom *rp_to_shared_atom(SCM object) {
+    const struct {
+        unsigned char tag[sizeof object];
+        SCM object;
+    } bytes = {{RP_TAG_SHARED}, object};
+    return rp_intern_with_objects(rp_store_atoms(rp_thread_store()), &bytes, sizeof bytes,
+                                  1, rp_root_allocator());
+}
+
 rp_atom *rp_to_key_atom(SCM key) {
     static struct {
         SCM key;

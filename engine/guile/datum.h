@@ -23,6 +23,9 @@ bool rp_try_hash(SCM datum, uint64_t *hash);
 rp_atom *rp_to_atom(SCM datum);
 rp_atom *rp_to_uninterned_atom(SCM datum);
 
+/* The atom of a shared reference to OBJECT, without making that. */
+rp_atom *rp_to_shared_atom(SCM object);
+
 /* For the key of a ledger. Most are a few symbols, whose atoms the game's thread keeps at
  * hand. */
 rp_atom *rp_to_key_atom(SCM key);

@@ -212,7 +212,8 @@ void rp_dynwind_context(rp_context *cx, SCM trace) {
                        .trace = elements_of(trace),
                        .fuel = RP_FUEL,
                        .logged_pages = rp_logged_pages(),
-                       .scalars = rp_known_scalars};
+                       .scalars = rp_known_scalars,
+                       .free_pairs = rp_free_pairs()};
     rp_set_depth(cx, -1);
     read_clock(cx, scm_is_true(scm_fluid_ref(real_time_fluid)));
     open_context *open = scm_gc_malloc(sizeof *open, "context");

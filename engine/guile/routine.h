@@ -46,7 +46,7 @@ typedef struct {
 typedef struct {
     rp_word (*call)(rp_context *, rp_word procedure, long count, const rp_word *arguments);
     rp_word (*box)(rp_any);
-    rp_word (*cons)(rp_word, rp_word);
+    rp_word (*cons)(rp_word, rp_word); /* when there is no free pair */
     rp_word (*variable)(rp_word);
     rp_word (*vector)(long count, const rp_word *items);
     rp_word (*record)(long count, const rp_word *vtable_and_fields);
@@ -128,6 +128,7 @@ struct rp_context {
     int fuel; /* for calls of functions */
     const rp_word *logged_pages;
     const rp_known_scalar *scalars;
+    rp_word *free_pairs; /* a list of them, linked by their first words and ending in 0 */
 };
 
 typedef rp_any rp_routine(rp_context *cx, const rp_word *arguments);
@@ -191,7 +192,13 @@ RP_INLINE rp_word rp_boxed(const rp_context *cx, rp_any any) {
 }
 
 RP_INLINE rp_word rp_cons(const rp_context *cx, rp_word head, rp_word tail) {
-    return cx->runtime->cons(head, tail);
+    const rp_word pair = *cx->free_pairs;
+    if (RP_RARELY(!pair))
+        return cx->runtime->cons(head, tail);
+    *cx->free_pairs = rp_slot(pair, 0);
+    rp_set_slot(pair, 0, head);
+    rp_set_slot(pair, 1, tail);
+    return pair;
 }
 
 RP_INLINE rp_word rp_variable(const rp_context *cx, rp_word value) {
@@ -341,12 +348,18 @@ RP_INLINE rp_word rp_read_object(rp_context *cx, int site, rp_cursor at, int com
                               cell);
 }
 
-RP_INLINE rp_word rp_read_symbol(rp_context *cx, int site, rp_cursor at, int component,
-                                 int index, bool bound) {
+/* The words of an atom that is just a shared reference; and the tag in its first byte. */
+enum { RP_ATOM_HASH = 0, RP_ATOM_BYTES = 4, RP_ATOM_OBJECT = 5, RP_SHARED_TAG = 14 };
+
+/* A quicker way for symbols and values. */
+RP_INLINE rp_word rp_read_value(rp_context *cx, int site, rp_cursor at, int component,
+                                int index, bool bound) {
     const long cell = rp_read_entity_cell(cx, site, at, component, index, bound);
     if (!cell)
         return RP_FALSE;
-    const uint64_t hash = *(const uint64_t *)cell; /* NOLINT: an atom begins with it */
+    if (*(const uint8_t *)&rp_slots(cell)[RP_ATOM_BYTES] == RP_SHARED_TAG)
+        return rp_slot(cell, RP_ATOM_OBJECT);
+    const uint64_t hash = (uint64_t)rp_slot(cell, RP_ATOM_HASH);
     const rp_known_scalar *known = &cx->scalars[hash % RP_KNOWN_SCALARS];
     return RP_RARELY(known->hash != hash)
                ? cx->engine->object(rp_at(cx, site),

@@ -15,6 +15,11 @@
 
 #include <stdlib.h>
 
+_Static_assert(offsetof(rp_atom, hash) == RP_ATOM_HASH * sizeof(rp_word) &&
+                   offsetof(rp_atom, bytes) == RP_ATOM_BYTES * sizeof(rp_word) &&
+                   (int)RP_SHARED_TAG == (int)RP_TAG_SHARED,
+               "native code has other atoms");
+
 static rp_world *world_of(const rp_context *cx) { return (rp_world *)cx->world; }
 
 /* Cursors. */
@@ -102,8 +107,9 @@ static uint64_t previous_cell(const rp_context *cx, rp_word entity, rp_field_num
 static rp_word cell_object(const rp_context *cx, rp_field_number field, uint64_t bits) {
     const rp_cell cell = {bits};
     const rp_type type = rp_field_type(field_of(cx, field));
-    return rp_to_word(type == RP_SYMBOL && cell.atom ? rp_from_scalar_atom(cell.atom)
-                                                     : rp_from_cell(cell, type));
+    const bool scalar = (type == RP_SYMBOL || type == RP_VALUE) && cell.atom &&
+                        rp_kind_of_atom(cell.atom) == RP_ATOM_SCALAR;
+    return rp_to_word(scalar ? rp_from_scalar_atom(cell.atom) : rp_from_cell(cell, type));
 }
 
 /* Loops. */

@@ -3,6 +3,7 @@
 #include "guile/primitives.h"
 
 #include <gc/gc.h>
+#include <string.h>
 #include <time.h>
 
 enum { SCRATCH_WORDS = 1 << 16 };
@@ -99,26 +100,66 @@ static rp_word call(rp_context *cx, rp_word procedure, long count,
     return rp_to_word(result);
 }
 
-static rp_word box(rp_any any) { return rp_to_word(rp_from_any(any)); }
+/* Making objects. Guile's own procedures take several times as long, most of that to find
+ * the thread's free lists. These are the game thread's, by size in pairs of words. */
 
-static rp_word cons(rp_word head, rp_word tail) {
-    return rp_to_word(scm_cons(rp_from_word(head), rp_from_word(tail)));
+enum { FREE_LISTS = 8 };
+
+static rp_word free_lists[FREE_LISTS];
+
+rp_word *rp_free_pairs(void) { return &free_lists[0]; }
+
+/* An object with FIRST for its first word, and room for COUNT more. */
+static rp_word new_object(rp_word first, size_t count) {
+    const size_t bytes = (count / 2 + 1) * 2 * sizeof first;
+    rp_word *list = count / 2 < FREE_LISTS ? &free_lists[count / 2] : &(rp_word){0};
+    if (!*list)
+        *list = (rp_word)(count / 2 < FREE_LISTS ? GC_malloc_many(bytes) : NULL);
+    if (!*list)
+        *list = (rp_word)scm_gc_malloc(bytes, "object"); /* which may raise an error */
+    const rp_word object = *list;
+    *list = rp_slot(object, 0);
+    rp_set_slot(object, 0, first);
+    return object;
 }
 
-static rp_word variable(rp_word value) {
-    return rp_to_word(scm_make_variable(rp_from_word(value)));
+static rp_word filled_object(rp_word first, long count, const rp_word *rest) {
+    const rp_word object = new_object(first, count);
+    for (long i = 0; i < count; i++)
+        rp_set_slot(object, 1 + i, rest[i]);
+    return object;
 }
+
+static rp_word box(rp_any any) {
+    if (!rp_holds_flonum(any) && !rp_holds_complex(any))
+        return rp_to_word(rp_from_any(any));
+    const bool flonum = rp_holds_flonum(any);
+    const rp_word number =
+        new_object(flonum ? RP_FLONUM_TAG : RP_COMPLEX_TAG, flonum ? 1 : 2);
+    memcpy(rp_slots(number) + 1, &any.x, sizeof any.x);
+    if (!flonum)
+        memcpy(rp_slots(number) + 2, &any.y, sizeof any.y);
+    return number;
+}
+
+static rp_word cons(rp_word head, rp_word tail) { return filled_object(head, 1, &tail); }
+
+static rp_word variable(rp_word value) { return filled_object(RP_VARIABLE_TAG, 1, &value); }
 
 static rp_word vector(long count, const rp_word *items) {
-    SCM made = scm_c_make_vector(count, SCM_BOOL_F);
-    for (long i = 0; i < count; i++)
-        SCM_SIMPLE_VECTOR_SET(made, i, rp_from_word(items[i]));
-    return rp_to_word(made);
+    return filled_object(count << 8 | RP_VECTOR_TAG, count, items);
 }
 
 static rp_word record(long count, const rp_word *items) {
-    return rp_to_word(
-        scm_c_make_structv(rp_from_word(items[0]), 0, count - 1, (scm_t_bits *)items + 1));
+    SCM vtable = rp_from_word(items[0]);
+    const bool plain = SCM_STRUCTP(vtable) && scm_is_true(scm_struct_vtable_p(vtable)) &&
+                       !SCM_VTABLE_INSTANCE_FINALIZER(vtable) &&
+                       !SCM_VTABLE_FLAG_IS_SET(vtable, SCM_VTABLE_FLAG_VTABLE) &&
+                       (long)SCM_VTABLE_SIZE(vtable) == count - 1 && count <= 32 &&
+                       (count == 1 || !*SCM_VTABLE_UNBOXED_FIELDS(vtable));
+    return plain ? filled_object(items[0] + scm_tc3_struct, count - 1, items + 1)
+                 : rp_to_word(
+                       scm_c_make_structv(vtable, 0, count - 1, (scm_t_bits *)items + 1));
 }
 
 static rp_word values(long count, const rp_word *items) {

@@ -55,6 +55,9 @@ SCM rp_from_any(rp_any any);
 rp_word *rp_scratch_area(void);
 rp_word *rp_take_scratch(rp_context *cx, size_t count);
 
+/* As a context has them. */
+rp_word *rp_free_pairs(void);
+
 /* Counting a call in TALLY. One in several is timed: the first of these returns when that
  * began, or else zero. It is a prime, so as not to keep step with a game's own cycles. */
 enum { RP_TIMED_EVERY = 61 };

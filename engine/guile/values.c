@@ -121,6 +121,10 @@ SCM rp_resolve(SCM spec) {
 static SCM spec_to_value(SCM spec) { return rp_from_value_atom(rp_to_atom(spec)); }
 
 rp_atom *rp_to_value_atom(SCM value) {
+    if (SCM_NIMP(value) &&
+        (scm_is_pair(value) || SCM_I_IS_VECTOR(value) || SCM_STRUCTP(value)) &&
+        !rp_is_reference(value) && GC_base(SCM_UNPACK_POINTER(value)))
+        return rp_to_shared_atom(value);
     value = is_literal(value) ? spec_to_value(value) : rp_resolve(value);
     return rp_to_atom(rp_is_scalar(value) ? value : rp_reference(RP_SHARED, value));
 }

@@ -252,6 +252,17 @@ static inline __attribute__((pure, unused)) long rp_length(rp_word list) {
     return rp_is_null(list) ? length : -1;
 }
 
+/* LIST is a proper one, that nothing else has. */
+static inline __attribute__((unused)) rp_word rp_reverse_own(rp_word list) {
+    rp_word done = RP_NULL;
+    for (rp_word rest; list != RP_NULL; list = rest) {
+        rest = rp_slot(list, 1);
+        rp_set_slot(list, 1, done);
+        done = list;
+    }
+    return done;
+}
+
 RP_INLINE long rp_vector_length(rp_word vector) { return rp_slot(vector, 0) >> 8; }
 
 RP_INLINE bool rp_has_element(rp_word vector, long index) {

@@ -171,8 +171,8 @@ that has Guile raise the error for an `xy' that is no vector."
                 (cons (schema-of owner) name)))
         ((not (plain? storage))
          (needs-routine!)
-         (from-cell `(,(if (eq? storage 'symbol) 'rp_read_symbol 'rp_read_object) cx
-                      ,@(place cursor owner name bound?))))
+         (from-cell `(,(if (memq storage '(symbol value)) 'rp_read_value 'rp_read_object)
+                      cx ,@(place cursor owner name bound?))))
         ((kernel?)
          (require-in-row! cursor owner)
          (from-cell `(column ,owner ,name ,storage

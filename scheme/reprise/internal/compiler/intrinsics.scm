@@ -96,6 +96,9 @@ leaves its dynamic extent open."
     ,@(map (lambda (primitive) (cons primitive (with-draw-state primitive)))
            (list %with-camera %with-transform %with-clip %with-blend %with-mask %with-shader
                  %with-target))
+    (,reverse-own! . ,(lambda (_ items)
+                        (needs-routine!)
+                        (compute! (type pair null) `(rp_reverse_own ,(word! items)))))
     (,in-native-code? . ,(lambda (_) (known-value #t)))
     (,leave-kernel! . ,(lambda (_) (if (kernel?) (slowly! #f (type)) unspecified)))
     (,refuse . ,(lambda (_ . operands)

@@ -10,7 +10,8 @@
   #:use-module (srfi srfi-1)
   #:export (prelude-tree
             apply-folding
-            refuse))
+            refuse
+            reverse-own!))
 
 (define (refuse original . operands)
   "Have ORIGINAL raise its error for OPERANDS, which end in no list."
@@ -78,8 +79,12 @@
                      (next (cdr as) (cdr bs) done))
                    (in-order done)))))
 
+(define (reverse-own! items)
+  "Reverse ITEMS, a list that has just been made.  Native code need check nothing."
+  (reverse! items))
+
 (define-helper (in-order done)
-  (if (variable-ref reentrant) (reverse done) (reverse! done)))
+  (if (variable-ref reentrant) (reverse done) (reverse-own! done)))
 
 ;; It compares the same items as Guile's merge sort of lists, in the same order.
 (define-helper (merge-sort items less?)
