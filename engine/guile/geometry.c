@@ -3,6 +3,10 @@
 #include "guile/primitives.h"
 
 double rp_to_real(SCM number) {
+    if (SCM_REALP(number))
+        return SCM_REAL_VALUE(number);
+    if (SCM_I_INUMP(number))
+        return (double)SCM_I_INUM(number);
     if (!scm_is_real(number))
         rp_raise("cannot draw with ~s: it is not a real number", scm_list_1(number));
     return scm_to_double(number);
@@ -35,7 +39,7 @@ rp_rectangle rp_to_rectangle(SCM box) {
 }
 
 rp_color rp_to_color(SCM color, SCM alpha) {
-    if (!scm_is_unsigned_integer(color, 0, 0xffffff))
+    if (!SCM_I_INUMP(color) || (uintptr_t)SCM_I_INUM(color) > 0xffffff)
         rp_raise("~s is not a colour; write one as #xRRGGBB", scm_list_1(color));
-    return rp_color_of(scm_to_uint32(color), rp_to_real(alpha));
+    return rp_color_of((uint32_t)SCM_I_INUM(color), rp_to_real(alpha));
 }

@@ -91,6 +91,8 @@ static SCM missed_frame(SCM handle) {
 }
 
 static int32_t to_frame_number(SCM frame) {
+    if (SCM_I_INUMP(frame) && labs(SCM_I_INUM(frame)) <= INT32_MAX)
+        return (int32_t)SCM_I_INUM(frame);
     if (!scm_is_integer(frame) || fabs(scm_to_double(frame)) > INT32_MAX)
         rp_raise("a frame is a whole number, not ~s", scm_list_1(frame));
     return (int32_t)scm_to_double(frame);
@@ -109,7 +111,8 @@ static SCM frame_box(SCM sheet, SCM number) {
 }
 
 /* POSE is #(x y angle scale-x scale-y flip-x? flip-y?). SECONDS is the time for an
- * animation that the frame stands for, or #f to show the frame itself. */
+ * animation that the frame stands for, or #f to show the frame itself. Returns #f if
+ * the sheet has ever lacked a frame. */
 static SCM draw_frame(SCM handle, SCM number, SCM seconds, SCM pose, SCM tint, SCM alpha) {
     rp_batch *batch = rp_the_batch();
     rp_sheet *sheet = rp_to_sheet(handle);
@@ -126,7 +129,7 @@ static SCM draw_frame(SCM handle, SCM number, SCM seconds, SCM pose, SCM tint, S
             (scm_is_true(scm_c_vector_ref(pose, 6)) ? RP_TILE_FLIP_Y : 0));
     rp_draw_patch(batch, rp_frame_patch(sheet, frame, rp_batch_atlas(batch)), transform, 0,
                   rp_to_color(tint, alpha));
-    return SCM_UNSPECIFIED;
+    return scm_from_bool(!sheet->missed);
 }
 
 /* Returns #f if there is no such animation. */

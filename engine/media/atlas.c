@@ -174,7 +174,8 @@ static rp_patch paste(rp_atlas *atlas, rp_picture picture, bool smooth) {
                       (float)inner.width / width,
                       (float)inner.height / height,
                       smooth,
-                      false};
+                      false,
+                      {0, 0}};
 }
 
 static const rp_atlas_entry *keep_entry(rp_atlas *atlas, uint64_t key,

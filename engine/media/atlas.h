@@ -15,11 +15,12 @@ typedef struct {
     unsigned texture;
     float u, v, width, height; /* as fractions of the texture */
     bool smooth;
-    bool whole; /* whether it is all of the texture, which then has no white corner */
+    bool whole;     /* whether it is all of the texture, which then has no white corner */
+    rp_size texels; /* of a canvas; or else zero */
 } rp_patch;
 
 static inline rp_patch rp_whole_patch(unsigned texture, bool smooth) {
-    return (rp_patch){texture, 0, 0, 1, 1, smooth, true};
+    return (rp_patch){texture, 0, 0, 1, 1, smooth, true, {0, 0}};
 }
 
 typedef struct {

@@ -6,7 +6,7 @@
 #include <GL/glew.h>
 #include <cglm/cglm.h>
 
-enum { MAX_QUADS = 1 << 18, CORNERS = 4, INDICES = 6 };
+enum { MAX_QUADS = 1 << 18, CORNERS = 4, INDICES = 6, WORTH_A_CALL = 1 << 14 /* dots */ };
 
 typedef struct {
     float x, y, z;
@@ -21,14 +21,16 @@ struct rp_batch {
     rp_shader plain;
     rp_shader
         alpha_tested; /* for 3D and masks, which skip what is clear; and for shading */
+    GLuint nearest;   /* a sampler that does not filter */
     GLuint vertex_array;
     GLuint buffers[2];
     size_t indexed; /* how many quads the second has indices for */
     rp_draw_state state;
-    GLuint texture; /* zero while only shapes are waiting */
-    rp_blend blend; /* of those that are waiting */
-    bool whole;     /* whether their texture lacks a white corner */
-    bool shaded;    /* whether the corners of any differ in colour */
+    GLuint texture;  /* zero while only shapes are waiting */
+    rp_blend blend;  /* of those that are waiting */
+    bool whole;      /* whether their texture lacks a white corner */
+    bool shaded;     /* whether the corners of any differ in colour */
+    bool unfiltered; /* whether their smooth texture need not be filtered */
     rp_canvas_status status;
     int calls;
     quad *quads;
@@ -57,12 +59,18 @@ rp_batch *rp_batch_new(void) {
     add_attribute(0, 3, GL_FLOAT, offsetof(vertex, x));
     add_attribute(1, 2, GL_FLOAT, offsetof(vertex, u));
     add_attribute(2, 4, GL_UNSIGNED_BYTE, offsetof(vertex, color));
+    glGenSamplers(1, &batch->nearest);
+    glSamplerParameteri(batch->nearest, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glSamplerParameteri(batch->nearest, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    glSamplerParameteri(batch->nearest, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glSamplerParameteri(batch->nearest, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
     glEnable(GL_BLEND);
     glDepthFunc(GL_LEQUAL);
     return batch;
 }
 
 void rp_batch_free(rp_batch *batch) {
+    glDeleteSamplers(1, &batch->nearest);
     glDeleteBuffers(2, batch->buffers);
     glDeleteVertexArrays(1, &batch->vertex_array);
     rp_shader_free(batch->plain);
@@ -211,6 +219,7 @@ static bool bind_textures(rp_batch *batch, const rp_gl_state *gl) {
         distinct &= texture != gl->canvas->texture;
     }
     glActiveTexture(GL_TEXTURE0);
+    glBindSampler(0, batch->unfiltered ? batch->nearest : 0);
     glBindTexture(GL_TEXTURE_2D,
                   batch->texture ? batch->texture : rp_atlas_any_texture(batch->atlas));
     return distinct;
@@ -371,6 +380,25 @@ static void add_axis_aligned(rp_batch *batch, rp_patch patch, rp_transform shape
                   rp_compose(rp_invert(shape), rp_box_transform(sampled)), 0, tint);
 }
 
+/* Whether SHAPE puts each texel of PATCH on one dot, where no shader looks between them. */
+static bool is_texel_for_dot(const rp_gl_state *gl, rp_patch patch, rp_transform shape) {
+    const double off = fabs(shape.across.x - patch.texels.width) + fabs(shape.across.y) +
+                       fabs(shape.down.y - patch.texels.height) + fabs(shape.down.x) +
+                       fabs(shape.origin.x - round(shape.origin.x)) +
+                       fabs(shape.origin.y - round(shape.origin.y));
+    return off < 1e-6 && !gl->shader && !gl->is_3d;
+}
+
+/* Filtering would change nothing there, and doubles the time of a software renderer. */
+static void draw_unfiltered(rp_batch *batch, rp_patch patch, rp_transform shape,
+                            rp_color tint) {
+    rp_batch_flush(batch);
+    add_axis_aligned(batch, patch, shape, tint);
+    batch->unfiltered = true;
+    rp_batch_flush(batch);
+    batch->unfiltered = false;
+}
+
 void rp_draw_patch(rp_batch *batch, rp_patch patch, rp_transform transform, double z,
                    rp_color tint) {
     const rp_transform shape = rp_compose(batch->state.transform, transform);
@@ -378,6 +406,9 @@ void rp_draw_patch(rp_batch *batch, rp_patch patch, rp_transform transform, doub
                               (shape.across.x == 0 && shape.down.y == 0);
     if (axis_aligned && !patch.smooth && !batch->state.gl.is_3d)
         add_axis_aligned(batch, patch, shape, tint);
+    else if (patch.texels.width * patch.texels.height > WORTH_A_CALL &&
+             is_texel_for_dot(&batch->state.gl, patch, shape))
+        draw_unfiltered(batch, patch, shape, tint);
     else
         add_patch(batch, patch, shape, rp_box_transform((rp_rectangle){0, 0, 1, 1}),
                   depth_of(&batch->state, z), tint);
@@ -415,9 +446,11 @@ void rp_draw_triangle(rp_batch *batch, rp_patch patch, const rp_vertex corners[3
 
 void rp_draw_over_view(rp_batch *batch, rp_patch patch, rp_color tint) {
     const rp_transform shape = rp_box_transform(rp_offscreen_area(&batch->state));
-    if (patch.smooth)
+    if (!patch.smooth)
+        add_axis_aligned(batch, patch, shape, tint);
+    else if (is_texel_for_dot(&batch->state.gl, patch, shape))
+        draw_unfiltered(batch, patch, shape, tint);
+    else
         add_patch(batch, patch, shape, rp_box_transform((rp_rectangle){0, 0, 1, 1}), 0,
                   tint);
-    else
-        add_axis_aligned(batch, patch, shape, tint);
 }

@@ -40,6 +40,7 @@ typedef struct {
     rp_batch *batch;
     rp_sprite_queue *queue;
     rp_rectangle visible;
+    double seconds;                  /* since the start */
     const rp_atom *missed_animation; /* the last */
     struct {
         const rp_atom *name;
@@ -184,8 +185,7 @@ static const rp_frame *frame_of(job *work, const row *at, rp_sheet *sheet) {
         work->pass->miss_animation(work->pass, CELL(name, at, visual, IMAGE), wanted);
     }
     if (!animation)
-        return rp_sheet_frame(sheet, CELL(int32_t, at, visual, FRAME),
-                              seconds_since(work, 0));
+        return rp_sheet_frame(sheet, CELL(int32_t, at, visual, FRAME), work->seconds);
     const double seconds = seconds_since(work, CELL(int32_t, at, visual, SINCE));
     return rp_sheet_still(sheet, rp_animation_frame(animation, seconds));
 }
@@ -297,7 +297,7 @@ static void add_tilemap(job *work, const row *at) {
         .tint = rp_color_of(CELL(int32_t, at, visual, MAP_TINT),
                             kin ? kin->alpha : CELL(float, at, visual, MAP_ALPHA))};
     note_status(work, at, tiles.sheet, NULL);
-    rp_queue_tiles(work->queue, work->batch, &tiles, seconds_since(work, 0));
+    rp_queue_tiles(work->queue, work->batch, &tiles, work->seconds);
 }
 
 static void add_all(job *work, const rp_schema *visual, void (*add)(job *, const row *)) {
@@ -317,6 +317,7 @@ void rp_draw_entities(rp_batch *batch, rp_sprite_queue *queue, const rp_entity_p
                 .batch = batch,
                 .queue = queue,
                 .visible = rp_visible_area(rp_batch_state(batch))};
+    work.seconds = seconds_since(&work, 0);
     rp_sprite_queue_clear(queue);
     add_all(&work, pass->tilemap, add_tilemap);
     add_all(&work, pass->sprite, add_sprite);

@@ -56,8 +56,9 @@ static inline rp_transform rp_box_transform(rp_rectangle box) {
 
 /* Scales, turns clockwise by ANGLE, and moves to AT. Quarter turns are exact. */
 static inline rp_transform rp_pose(rp_point at, double angle, rp_point scale) {
-    double sine = angle == 0 ? 0 : sin(angle);
-    double cosine = angle == 0 ? 1 : cos(angle);
+    if (angle == 0)
+        return (rp_transform){{scale.x, 0}, {0, scale.y}, at};
+    double sine = sin(angle), cosine = cos(angle);
     if (fabs(sine * cosine) < 1e-6) {
         sine = round(sine);
         cosine = round(cosine);

@@ -41,10 +41,10 @@ static rp_color color_at(const rp_particle_style *style, double fraction) {
     const uint32_t to = style->colors[SDL_min(index + 1, style->color_count - 1)];
     uint32_t rgb = 0;
     for (int shift = 0; shift < 24; shift += 8)
-        rgb |=
-            (uint32_t)lround(lerp((rp_interval){from >> shift & 0xff, to >> shift & 0xff},
-                                  position - (double)index))
-            << shift;
+        rgb |= (uint32_t)(lerp((rp_interval){from >> shift & 0xff, to >> shift & 0xff},
+                               position - (double)index) +
+                          0.5)
+               << shift;
     return rp_color_of(rgb, lerp(style->alpha, fraction));
 }
 
@@ -103,20 +103,33 @@ static void draw_particle(rp_batch *batch, const rp_particle_style *style,
     draw_shape(batch, style, rp_pose(at, spin * age, (rp_point){size, size}), age / life);
 }
 
+static bool are_coeval(const rp_burst *a, const rp_burst *b) {
+    return a->tick == b->tick && a->last_tick == b->last_tick &&
+           a->real_time == b->real_time;
+}
+
 void rp_draw_particles(rp_batch *batch, rp_world *world, const rp_atom *name,
                        const rp_particle_style *style, double tick_length, bool real_time,
                        double lag) {
     const rp_ledger *bursts = *rp_world_ledger(world, RP_PARTICLES);
+    const rp_burst *last = NULL; /* that the next two are of */
+    flight flown = {0};
+    bool over = false;
     for (size_t i = 0; i < rp_ledger_count(bursts); i++) {
         const rp_entry entry = rp_ledger_entry(bursts, i);
         const rp_burst *burst = burst_in(entry);
-        if (entry.key != name || is_over(burst, world))
+        if (entry.key != name)
             continue;
-        const double scale =
-            real_time || burst->real_time ? 1 : rp_world_clock(world)->scale;
-        const double age =
-            fmax(age_of(burst, world, real_time) - lag * scale, 0) * tick_length;
-        const flight flown = flight_against(style->drag, age);
+        if (!last || !are_coeval(burst, last)) {
+            const double scale =
+                real_time || burst->real_time ? 1 : rp_world_clock(world)->scale;
+            const double age = fmax(age_of(burst, world, real_time) - lag * scale, 0);
+            flown = flight_against(style->drag, age * tick_length);
+            over = is_over(burst, world);
+            last = burst;
+        }
+        if (over)
+            continue;
         rp_random seeds = {rp_atom_any_hash(entry.value) ^ name->hash};
         for (uint32_t j = 0; j < burst->count; j++)
             draw_particle(batch, style, burst, flown, (rp_random){rp_random_bits(&seeds)});

@@ -79,8 +79,11 @@ int32_t rp_animation_frame(const rp_animation *animation, double seconds) {
 
 rp_patch rp_frame_texture(const rp_sheet *sheet, const rp_frame *frame, rp_atlas *atlas,
                           bool repeats) {
-    if (sheet->canvas && !sheet->blank && frame != &sheet->placeholder)
-        return rp_whole_patch(sheet->canvas->texture, sheet->smooth);
+    if (sheet->canvas && !sheet->blank && frame != &sheet->placeholder) {
+        rp_patch patch = rp_whole_patch(sheet->canvas->texture, sheet->smooth);
+        patch.texels = sheet->canvas->size;
+        return patch;
+    }
     const uint64_t key = rp_hash_add(frame->key, repeats);
     const rp_atlas_entry *entry = rp_atlas_find(atlas, key);
     if (!entry)

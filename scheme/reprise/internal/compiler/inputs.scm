@@ -46,6 +46,9 @@
     ((reprise internal gameplay game-time)
      (world ,(type fixnum) previous-turn whole-ticks-passed)
      (world ,(type boolean) mid-tick?) (world ,(type any) game-time time-scale))
+    ((reprise internal draw images) (world ,(type any) sheet-named present-seconds))
+    ((reprise internal draw fonts) (world ,(type any) fonts-named))
+    ((reprise internal input player-settings) (world ,(type any) setting-in-world))
     ((reprise input) (input ,(type flonum) action-value axis-value)
      (input ,(type boolean) key-typed? button-down? button-pressed? button-released?
             pad-connected? action-down? action-pressed? action-released?))))

@@ -4,6 +4,7 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base folders)
+  #:use-module (reprise internal base kept-trees)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal base record-types)
   #:use-module (reprise internal definitions handles)
@@ -53,17 +54,22 @@
 (define (opened font)
   (asset-value (font-asset font)))
 
-(define (call-with-fonts name size proceed)
-  "Call PROCEED on a list of the open font NAME and its fallbacks, and on the SIZE to use.
-If no font can be opened, return #f."
+(define (fonts-named name)
+  "Return a list of the size of the font NAME, that font, and its fallbacks; or #f."
   (let ((font (if name (font-named name) default-font)))
     (match (or (opened font) (opened default-font))
       (#f #f)
       ((handle . own-size)
-       (proceed (cons handle
-                      (filter-map (lambda (name) (and=> (opened (font-named name)) car))
-                                  (font-fallbacks font)))
-                (or size (font-size font) own-size default-size))))))
+       (cons* (or (font-size font) own-size default-size) handle
+              (filter-map (lambda (name) (and=> (opened (font-named name)) car))
+                          (font-fallbacks font)))))))
+
+(define-helper (call-with-fonts name size proceed)
+  "Call PROCEED on a list of the open font NAME and its fallbacks, and on the SIZE to use.
+If no font can be opened, return #f."
+  (match (fonts-named name)
+    (#f #f)
+    ((own-size . fonts) (proceed fonts (or size own-size)))))
 
 ;;; A pack has fonts from the machine that packed it.  Their list is of (FILE INDEX), with
 ;;; the default font first.

@@ -5,6 +5,7 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
   #:use-module (reprise internal base game-clock)
+  #:use-module (reprise internal base kept-trees)
   #:use-module (reprise internal base point-arguments)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal base record-types)
@@ -184,9 +185,10 @@ It returns an asset whose value is a sheet, or #f."
   "Return a list of the frames that IMAGE has."
   (sheet-frames (sheet-named image)))
 
-(define (frame-playing image sheet animation since)
+(define-helper (frame-playing image sheet animation since)
   "Return the frame that ANIMATION of IMAGE has come to SINCE that tick, or #f for none."
-  (check-option (real? since) #:since "a tick" since)
+  (unless (real? since)
+    (check-option #f #:since "a tick" since))
   (and animation
        (or (%animation-frame (sheet-handle sheet) animation
                              (* (tick-length) (time-since since)))
@@ -212,6 +214,9 @@ and a list of its left, top, right and bottom borders.  Each is #f if there is n
                (and pivot (apply make-rectangular (placed pivot '(0 0))))
                borders)))))
 
+(define (present-seconds)
+  (* (tick-length) (present-time)))
+
 (define-with-points (draw-image image (x y) #:key (frame 0) animation (since 0) (angle 0)
                                 (scale 1) (scale-x scale) (scale-y scale) flip-x? flip-y?
                                 (tint #xffffff) (alpha 1))
@@ -219,8 +224,9 @@ and a list of its left, top, right and bottom borders.  Each is #f if there is n
 SINCE that tick."
   (let* ((sheet (sheet-named image))
          (playing (frame-playing image sheet animation since)))
-    (%draw-image (sheet-handle sheet) (or playing frame)
-                 (and (not playing) (* (tick-length) (present-time)))
-                 (vector x y angle scale-x scale-y flip-x? flip-y?)
-                 tint alpha)
-    (warn-of-missed-frame sheet)))
+    (unless (%draw-image (sheet-handle sheet) (or playing frame)
+                         (and (not playing) (present-seconds))
+                         (vector x y angle scale-x scale-y flip-x? flip-y?)
+                         tint alpha)
+      (warn-of-missed-frame sheet))
+    *unspecified*))

@@ -3,6 +3,7 @@
 (define-module (reprise internal draw text)
   #:use-module (ice-9 match)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base kept-trees)
   #:use-module (reprise internal base point-arguments)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal draw fonts)
@@ -24,7 +25,7 @@
          (_ (refuse text)))
        text))
 
-(define (text->string text)
+(define-helper (text->string text)
   (if (string? text)
       text
       (string-concatenate (map cadr (text-spans text #f)))))
@@ -56,7 +57,8 @@
   "Draw TEXT, a string or a list of strings and (COLOR STRING), below Y, in lines of at most
 WIDTH.  X is at the `left', `center' or `right' of each, as ALIGN says.  REVEAL is how many
 of its letters to show."
-  (check-option (or (not reveal) (real? reveal)) #:reveal "a number of letters" reveal)
+  (unless (or (not reveal) (real? reveal))
+    (check-option #f #:reveal "a number of letters" reveal))
   (let ((alignment (match align
                      ('left 0) ('center 1/2) ('right 1)
                      (_ (check-option #f #:align "left, center or right" align))))

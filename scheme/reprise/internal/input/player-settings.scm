@@ -6,6 +6,7 @@
   #:use-module (ice-9 match)
   #:use-module (reprise internal base effects)
   #:use-module (reprise internal base errors)
+  #:use-module (reprise internal base kept-trees)
   #:use-module (reprise internal base phase)
   #:use-module (reprise internal base primitives)
   #:use-module (reprise internal replay journal)
@@ -70,10 +71,10 @@
     ((? volume? volume) volume)
     (_ 1)))
 
-(define (check-name name)
+(define-helper (check-name name)
   (if (symbol? name) name (fail "a setting is named by a symbol, not by ~s" name)))
 
-(define* (player-setting name #:optional default)
+(define-helper (player-setting name #:optional default)
   "Return the value of the player's setting NAME, or DEFAULT if it has none."
   (match (setting-in-world (check-name name))
     (#f default)
