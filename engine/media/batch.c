@@ -6,7 +6,10 @@
 #include <GL/glew.h>
 #include <cglm/cglm.h>
 
-enum { MAX_QUADS = 1 << 18, CORNERS = 4, INDICES = 6, WORTH_A_CALL = 1 << 14 /* dots */ };
+enum { MAX_QUADS = 1 << 18, CORNERS = 4, INDICES = 6 };
+
+/* So many shapes in a row, or dots of a canvas, are worth a draw call that is quicker. */
+enum { MANY_SHAPES = 128, MANY_DOTS = 1 << 14 };
 
 typedef struct {
     float x, y, z;
@@ -19,6 +22,7 @@ typedef vertex quad[CORNERS];
 struct rp_batch {
     rp_atlas *atlas;
     rp_shader plain;
+    rp_shader solid; /* for many shapes, or zero until it is needed */
     rp_shader
         alpha_tested; /* for 3D and masks, which skip what is clear; and for shading */
     GLuint nearest;   /* a sampler that does not filter */
@@ -35,6 +39,7 @@ struct rp_batch {
     int calls;
     quad *quads;
     size_t count;
+    size_t shapes; /* how many of the last have no texture */
     size_t capacity;
 };
 
@@ -74,6 +79,7 @@ void rp_batch_free(rp_batch *batch) {
     glDeleteBuffers(2, batch->buffers);
     glDeleteVertexArrays(1, &batch->vertex_array);
     rp_shader_free(batch->plain);
+    rp_shader_free(batch->solid);
     rp_shader_free(batch->alpha_tested);
     rp_atlas_free(batch->atlas);
     free(batch->quads);
@@ -83,7 +89,7 @@ void rp_batch_free(rp_batch *batch) {
 void rp_batch_begin(rp_batch *batch, rp_draw_state state) {
     rp_atlas_trim(batch->atlas);
     batch->state = state;
-    batch->count = 0;
+    batch->count = batch->shapes = 0;
     batch->calls = 0;
     batch->texture = 0;
     batch->whole = batch->shaded = false;
@@ -151,8 +157,13 @@ static rp_matrix projection_for(const rp_gl_state *gl) {
 }
 
 static rp_shader shader_for(rp_batch *batch, const rp_gl_state *gl) {
-    if (gl->shader || !(gl->is_3d || gl->stencil.written || batch->shaded))
-        return gl->shader ? gl->shader : batch->plain;
+    if (gl->shader)
+        return gl->shader;
+    if (!(gl->is_3d || gl->stencil.written || batch->shaded)) {
+        if (batch->texture || batch->count < MANY_SHAPES)
+            return batch->plain;
+        return batch->solid ? batch->solid : (batch->solid = rp_shader_solid());
+    }
     if (!batch->alpha_tested)
         batch->alpha_tested =
             rp_shader_new("vec4 effect(vec4 c, vec2 uv, vec2 p) { return c; }");
@@ -249,18 +260,21 @@ void rp_batch_flush(rp_batch *batch) {
                        NULL);
         batch->calls++;
     }
-    batch->count = 0;
+    batch->count = batch->shapes = 0;
     batch->texture = 0;
     batch->whole = batch->shaded = false;
 }
 
 /* A shape has no TEXTURE, and cannot share a call with a WHOLE one. */
 static vertex *next_quad(rp_batch *batch, GLuint texture, bool whole) {
+    if (batch->shapes >= MANY_SHAPES && (texture || batch->texture))
+        rp_batch_flush(batch);
     if (batch->count == MAX_QUADS || batch->blend != batch->state.gl.blend ||
         batch->whole != whole || (texture && batch->texture && texture != batch->texture))
         rp_batch_flush(batch);
     batch->blend = batch->state.gl.blend;
     batch->whole = whole;
+    batch->shapes = texture ? 0 : batch->shapes + 1;
     if (texture)
         batch->texture = texture;
     if (batch->count == batch->capacity)
@@ -269,16 +283,28 @@ static vertex *next_quad(rp_batch *batch, GLuint texture, bool whole) {
     return batch->quads[batch->count++];
 }
 
+/* Whether the centre of a dot from FIRST to END may lie from LOW to HIGH. */
+static bool may_cover(float low, float high, int first, int end) {
+    const float slack = 1.0F / 16; /* as OpenGL rounds vertices */
+    if (high < (float)first || low > (float)end)
+        return false;
+    return !(low > (float)first && high < (float)end) ||
+           (int)(low + 0.5F - slack) != (int)(high + 0.5F + slack);
+}
+
 /* Takes the last quad back if none of it would be seen. */
 static void cull_last(rp_batch *batch) {
     const rp_area clip = batch->state.gl.clip;
-    unsigned beyond = ~0U; /* the edges that every corner is past */
-    for (int i = 0; i < CORNERS; i++) {
-        const vertex at = batch->quads[batch->count - 1][i];
-        beyond &= (at.x < (float)clip.x) | (at.x > (float)(clip.x + clip.width)) << 1 |
-                  (at.y < (float)clip.y) << 2 | (at.y > (float)(clip.y + clip.height)) << 3;
+    const vertex *at = batch->quads[batch->count - 1];
+    float left = at->x, right = at->x, top = at->y, bottom = at->y;
+    for (int i = 1; i < CORNERS; i++) {
+        left = SDL_min(left, at[i].x);
+        right = SDL_max(right, at[i].x);
+        top = SDL_min(top, at[i].y);
+        bottom = SDL_max(bottom, at[i].y);
     }
-    if (beyond && !batch->state.gl.is_3d)
+    if (!batch->state.gl.is_3d && !(may_cover(left, right, clip.x, clip.x + clip.width) &&
+                                    may_cover(top, bottom, clip.y, clip.y + clip.height)))
         batch->count--;
 }
 
@@ -406,7 +432,7 @@ void rp_draw_patch(rp_batch *batch, rp_patch patch, rp_transform transform, doub
                               (shape.across.x == 0 && shape.down.y == 0);
     if (axis_aligned && !patch.smooth && !batch->state.gl.is_3d)
         add_axis_aligned(batch, patch, shape, tint);
-    else if (patch.texels.width * patch.texels.height > WORTH_A_CALL &&
+    else if (patch.texels.width * patch.texels.height > MANY_DOTS &&
              is_texel_for_dot(&batch->state.gl, patch, shape))
         draw_unfiltered(batch, patch, shape, tint);
     else

@@ -24,6 +24,8 @@ static const char fragment_heading[] = "uniform sampler2D rp_picture;\n"
 static const char plain_main[] =
     "void main() { rp_result = rp_tint * texture(rp_picture, rp_uv); }\n";
 
+static const char solid_main[] = "void main() { rp_result = rp_tint; }\n";
+
 /* An effect sees colours that are not multiplied by their alpha. */
 static const char effect_main[] =
     "uniform vec3 rp_view;\n"      /* its corner in dots, and the dots in a pixel */
@@ -90,6 +92,8 @@ static rp_shader build(const char *shading, const char *main, const char *rest) 
 }
 
 rp_shader rp_shader_plain(void) { return build("flat\n", plain_main, ""); }
+
+rp_shader rp_shader_solid(void) { return build("flat\n", solid_main, ""); }
 
 rp_shader rp_shader_new(const char *source) {
     return build("smooth\n", effect_main, source);

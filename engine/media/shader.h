@@ -10,6 +10,9 @@ typedef unsigned rp_shader;
 /* The quickest, which tints a texel and nothing more. A triangle has only one tint. */
 rp_shader rp_shader_plain(void);
 
+/* The same without a picture. */
+rp_shader rp_shader_solid(void);
+
 /* One that calls the GLSL function `effect' in SOURCE, which is named in the driver's
  * errors by its own line numbers, and leaves transparent pixels alone. */
 rp_shader rp_shader_new(const char *source);
