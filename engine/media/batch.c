@@ -69,7 +69,6 @@ rp_batch *rp_batch_new(void) {
     glSamplerParameteri(batch->nearest, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     glSamplerParameteri(batch->nearest, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
     glSamplerParameteri(batch->nearest, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-    glEnable(GL_BLEND);
     glDepthFunc(GL_LEQUAL);
     return batch;
 }
@@ -180,6 +179,18 @@ static void apply_stencil(rp_stencil stencil) {
 /* A mask's shape is where it is more opaque than this. */
 static const float mask_cutoff = 0.499F;
 
+/* Whether the waiting quads come out the same without blending, as in a shader's pass. */
+static bool replaces(rp_batch *batch) {
+    return batch->count == 1 && canvas_status(batch)->is_clear &&
+           !batch->state.gl.stencil.written && batch->blend != RP_BLEND_MULTIPLY &&
+           batch->blend != RP_BLEND_ERASE;
+}
+
+static bool is_clipped(const rp_gl_state *gl) {
+    return gl->clip.width < gl->canvas->size.width || gl->clip.x > 0 ||
+           gl->clip.height < gl->canvas->size.height || gl->clip.y > 0;
+}
+
 static void apply_gl_state(rp_batch *batch, const rp_gl_state *gl) {
     static const GLenum factors[RP_BLEND_COUNT][2] = {
         [RP_BLEND_ALPHA] = {GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
@@ -192,6 +203,8 @@ static void apply_gl_state(rp_batch *batch, const rp_gl_state *gl) {
         glBlendFunc(GL_ZERO, GL_ONE);
     else
         glBlendFunc(factors[batch->blend][0], factors[batch->blend][1]);
+    (replaces(batch) ? glDisable : glEnable)(GL_BLEND);
+    canvas_status(batch)->is_clear = false;
     apply_stencil(gl->stencil);
     glBindFramebuffer(GL_FRAMEBUFFER, gl->canvas->framebuffer);
     glViewport(0, 0, gl->canvas->size.width, gl->canvas->size.height);
@@ -201,7 +214,7 @@ static void apply_gl_state(rp_batch *batch, const rp_gl_state *gl) {
         glClear(GL_DEPTH_BUFFER_BIT);
         canvas_status(batch)->depth_is_stale = false;
     }
-    glEnable(GL_SCISSOR_TEST);
+    (is_clipped(gl) ? glEnable : glDisable)(GL_SCISSOR_TEST);
     glScissor(gl->clip.x, gl->clip.y, gl->clip.width, gl->clip.height);
 
     const rp_shader shader = shader_for(batch, gl);
@@ -384,26 +397,41 @@ static void add_patch(rp_batch *batch, rp_patch patch, rp_transform shape,
 static const double tie_breaker = 1.0 / 97;
 
 /* The first dot that shows what is past AT, from FIRST to LAST. */
-static double first_dot(double at, int first, int last) {
-    const double dot = ceil(at - 0.5 - tie_breaker);
-    return dot > last ? last : dot > first ? dot : first;
+static int first_dot(double at, int first, int last) {
+    const double dot = at - 0.5 - tie_breaker;
+    if (!(dot > first && dot < last))
+        return dot >= last ? last : first;
+    return (int)dot + ((int)dot < dot);
 }
 
 /* OpenGL rounds vertices, and so would sample each of two neighbouring tiles a little
  * differently. With vertices on whole dots, all that is axis-aligned agrees on every
  * dot. */
-static void add_axis_aligned(rp_batch *batch, rp_patch patch, rp_transform shape,
-                             rp_color tint) {
-    const rp_rectangle box = rp_bounds_of(shape);
+static void add_axis_aligned(rp_batch *batch, const rp_patch *patch,
+                             const rp_transform *shape, rp_color tint) {
     const rp_area clip = batch->state.gl.clip;
-    const double left = first_dot(box.x, clip.x, clip.x + clip.width);
-    const double top = first_dot(box.y, clip.y, clip.y + clip.height);
-    const double width = first_dot(box.x + box.width, clip.x, clip.x + clip.width) - left;
-    const double height = first_dot(box.y + box.height, clip.y, clip.y + clip.height) - top;
-    const rp_rectangle sampled = {left + tie_breaker, top + tie_breaker, width, height};
-    if (width > 0 && height > 0)
-        add_patch(batch, patch, rp_box_transform((rp_rectangle){left, top, width, height}),
-                  rp_compose(rp_invert(shape), rp_box_transform(sampled)), 0, tint);
+    const bool turned = shape->across.y != 0; /* so that texels go down as dots go across */
+    const rp_point from = shape->origin, size = {shape->across.x + shape->down.x,
+                                                 shape->across.y + shape->down.y};
+    const int xs[] = {first_dot(from.x + SDL_min(size.x, 0), clip.x, clip.x + clip.width),
+                      first_dot(from.x + SDL_max(size.x, 0), clip.x, clip.x + clip.width)};
+    const int ys[] = {first_dot(from.y + SDL_min(size.y, 0), clip.y, clip.y + clip.height),
+                      first_dot(from.y + SDL_max(size.y, 0), clip.y, clip.y + clip.height)};
+    if (xs[0] >= xs[1] || ys[0] >= ys[1])
+        return;
+    vertex *vertices = next_quad(batch, patch->texture, patch->whole);
+    const rp_point step = {1 / size.x, 1 / size.y};
+    for (int i = 0; i < CORNERS; i++) {
+        const int x = xs[i == 1 || i == 2], y = ys[i >= 2];
+        const float across = (float)((x + tie_breaker - from.x) * step.x);
+        const float down = (float)((y + tie_breaker - from.y) * step.y);
+        vertices[i] = (vertex){(float)x,
+                               (float)y,
+                               0,
+                               patch->u + patch->width * (turned ? down : across),
+                               patch->v + patch->height * (turned ? across : down),
+                               tint};
+    }
 }
 
 /* Whether SHAPE puts each texel of PATCH on one dot, where no shader looks between them. */
@@ -419,7 +447,7 @@ static bool is_texel_for_dot(const rp_gl_state *gl, rp_patch patch, rp_transform
 static void draw_unfiltered(rp_batch *batch, rp_patch patch, rp_transform shape,
                             rp_color tint) {
     rp_batch_flush(batch);
-    add_axis_aligned(batch, patch, shape, tint);
+    add_axis_aligned(batch, &patch, &shape, tint);
     batch->unfiltered = true;
     rp_batch_flush(batch);
     batch->unfiltered = false;
@@ -431,7 +459,7 @@ void rp_draw_patch(rp_batch *batch, rp_patch patch, rp_transform transform, doub
     const bool axis_aligned = (shape.across.y == 0 && shape.down.x == 0) ||
                               (shape.across.x == 0 && shape.down.y == 0);
     if (axis_aligned && !patch.smooth && !batch->state.gl.is_3d)
-        add_axis_aligned(batch, patch, shape, tint);
+        add_axis_aligned(batch, &patch, &shape, tint);
     else if (patch.texels.width * patch.texels.height > MANY_DOTS &&
              is_texel_for_dot(&batch->state.gl, patch, shape))
         draw_unfiltered(batch, patch, shape, tint);
@@ -473,7 +501,7 @@ void rp_draw_triangle(rp_batch *batch, rp_patch patch, const rp_vertex corners[3
 void rp_draw_over_view(rp_batch *batch, rp_patch patch, rp_color tint) {
     const rp_transform shape = rp_box_transform(rp_offscreen_area(&batch->state));
     if (!patch.smooth)
-        add_axis_aligned(batch, patch, shape, tint);
+        add_axis_aligned(batch, &patch, &shape, tint);
     else if (is_texel_for_dot(&batch->state.gl, patch, shape))
         draw_unfiltered(batch, patch, shape, tint);
     else

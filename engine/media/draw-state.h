@@ -37,6 +37,7 @@ typedef struct {
 typedef struct {
     bool depth_is_stale; /* whether its depth is to be cleared before 3D drawing */
     bool fed_back; /* whether drawing was left out, since it would have read the canvas */
+    bool is_clear; /* whether it is known to be all transparent */
 } rp_canvas_status;
 
 /* What OpenGL has to be told. Areas are in the canvas's dots. */

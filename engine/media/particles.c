@@ -92,13 +92,14 @@ static void draw_particle(rp_batch *batch, const rp_particle_style *style,
         burst->direction + style->spread * (rp_random_unit(&random) - 0.5);
     const double speed = lerp(style->speed, rp_random_unit(&random));
     const double spin = lerp(style->spin, rp_random_unit(&random));
-    const double bearing = 2 * M_PI * rp_random_unit(&random);
-    const double distance = style->radius * sqrt(rp_random_unit(&random));
     rp_point at = {burst->at.x + speed * cos(heading) * flown.coasted,
                    burst->at.y + speed * sin(heading) * flown.coasted +
                        style->gravity * flown.fallen};
-    if (distance)
+    if (style->radius != 0) {
+        const double bearing = 2 * M_PI * rp_random_unit(&random);
+        const double distance = style->radius * sqrt(rp_random_unit(&random));
         at = (rp_point){at.x + distance * cos(bearing), at.y + distance * sin(bearing)};
+    }
     const double size = lerp(style->size, age / life);
     draw_shape(batch, style, rp_pose(at, spin * age, (rp_point){size, size}), age / life);
 }

@@ -51,6 +51,7 @@ void rp_target_fill(rp_target *target, rp_batch *batch, rp_color color) {
                    target->spec.smooth, color);
     target->sheet->blank = false;
     target->status.depth_is_stale = true;
+    target->status.is_clear = color.alpha == 0;
 }
 
 static rp_draw_state state_on(const rp_target *target, const rp_draw_state *outer) {

@@ -105,11 +105,10 @@ rp_point rp_text_size(rp_text text) {
 }
 
 static void draw_line(rp_batch *batch, layout *lines, const rp_text_style *style,
-                      double baseline) {
+                      double baseline, rp_rectangle visible) {
     rp_paragraph *paragraph = &lines->paragraph;
     const line row = lines->line;
     const rp_draw_state *state = rp_batch_state(batch);
-    const rp_rectangle visible = rp_visible_area(state);
     const double size = lines->text.size;
     rp_pen pen = {0};
     rp_order_line(paragraph, row.start, row.end);
@@ -137,12 +136,22 @@ static void draw_line(rp_batch *batch, layout *lines, const rp_text_style *style
     }
 }
 
+/* Whether TEXT, whose first line is on BASELINE, is above or below all that can be seen. */
+static bool is_out_of_sight(rp_text text, double baseline, rp_rectangle visible) {
+    return baseline - 2 * text.size > visible.y + visible.height ||
+           (baseline + text.size < visible.y && text.width == INFINITY &&
+            paragraph_at(text.string, 0).count == text.string.count);
+}
+
 void rp_draw_text(rp_batch *batch, rp_text text, rp_text_style style) {
     const rp_face face = main_face(text);
+    const rp_rectangle visible = rp_visible_area(rp_batch_state(batch));
     double baseline = style.at.y + face.strike->ascent * face.scale;
+    if (is_out_of_sight(text, baseline, visible))
+        return;
     layout lines = first_line(text);
     do {
-        draw_line(batch, &lines, &style, baseline);
+        draw_line(batch, &lines, &style, baseline, visible);
         baseline += face.strike->line_height * face.scale;
     } while (next_line(&lines));
 }

@@ -104,9 +104,12 @@
                                      (and image (sheet-handle (sheet-named image)))
                                      (tick-length) (real-time?) (current-lag)))))))
 
+(define-derived (all-kinds)
+  (definitions 'particles))
+
 (define (draw-particles . chosen)
   "Draw the particles of the CHOSEN kinds, or of all."
   (for-each draw-kind
             (if (null? chosen)
-                (definitions 'particles)
+                (all-kinds)
                 (map (lambda (one) (require-definition one 'particles)) chosen))))

@@ -111,6 +111,9 @@
                         (game-systems))
                 on-fault always))
 
+(define-derived (all-views)
+  (definitions 'view))
+
 (define (draw-picture! on-fault)
   "Draw all that the player sees."
   (define (draw-view view)
@@ -127,7 +130,7 @@
   (set-renderer-viewport! renderer #f)
   (wipe-canvases!)
   (call-in-shown-world (lambda ()
-                         (match (definitions 'view)
+                         (match (all-views)
                            (() (draw-without-views))
                            (views (for-each draw-view views)))
                          (unless (null? topmost)
