@@ -2,7 +2,7 @@
 # source.  Each check that passes leaves a stamp under lint/.
 
 c_source = $(engine_sources) $(reprise_SOURCES)
-c_other = $(c_tests:.test=.c) test-suite/bench/baseline.c \
+c_other = $(c_tests:.test=.c) test-suite/bench/baseline.c test-suite/bench/queries.c \
   $(filter %.c %.h, $(test_support))
 scheme_unbuilt = $(stock_modules) $(uncompiled_rule_modules) $(scheme_tests) $(benchmarks) \
   $(fuzzers) $(players) $(filter %.scm, $(test_support)) $(asset_sources) \

@@ -207,9 +207,9 @@ test_support = \
 benchmarks = \
   $(addprefix test-suite/bench/, canvases.scm \
     cores.scm debugging.scm events.scm explore.scm flock.scm \
-    games.scm history.scm latency.scm learning.scm monitor.scm objects.scm physics.scm \
-    repl.scm rules.scm scripts.scm shapes.scm spawning.scm sprites.scm start.scm tick.scm \
-    text.scm vectors.scm vigil.scm whole.scm workbench.scm)
+    games.scm history.scm latency.scm learning.scm monitor.scm objects.scm pauses.scm \
+    physics.scm queries.scm repl.scm rules.scm scripts.scm shapes.scm spawning.scm \
+    sprites.scm start.scm tick.scm text.scm vectors.scm vigil.scm whole.scm workbench.scm)
 
 # Each plays a game to its end, and saves the recording.
 players = \
@@ -224,13 +224,14 @@ EXTRA_DIST += $(scheme_tests) $(c_tests:.test=.c) $(test_support) $(benchmarks) 
     rules.scm) \
   test-suite/stored/learnt-1/rules.scm test-suite/stored/settings-1/player.settings \
   $(addprefix test-suite/stored/5/, game.scm heartbeat.json play.recording) \
-  $(players) $(addprefix test-suite/bench/, baseline.c baseline.lua events.clp love/conf.lua \
+  $(players) $(addprefix test-suite/bench/, baseline.c baseline.lua events.clp queries.c \
+    love/conf.lua \
     love/between.lua love/canvases.lua love/main.lua love/shapes.lua love/sprites.lua \
     love/text.lua love/vigil.lua \
     blur.glsl bright.glsl start/conf.lua start/main.lua start/main.scm start/platformer.scm \
     $(addprefix whole/, arena.lua arena.scm cabs.lua cabs.scm colony.lua colony.scm play.lua \
       sand.lua sand.scm))
-CLEANFILES += $(c_tests) test-suite/bench/baseline.so
+CLEANFILES += $(c_tests) test-suite/bench/baseline.so test-suite/bench/queries.so
 
 # Every test reports in TAP.  Kernels, sockets and files all go to a scratch folder.
 TESTS = $(scheme_tests) $(c_tests)
@@ -280,7 +281,11 @@ test-suite/bench/baseline.so: test-suite/bench/baseline.c
 	$(AM_V_CCLD)$(MKDIR_P) $(@D) && \
 	  $(CC) -O3 -march=native -ffp-contract=off -fno-trapping-math -shared -fPIC -o $@ $<
 
-bench: all test-suite/bench/baseline.so
+test-suite/bench/queries.so: test-suite/bench/queries.c libengine.la
+	$(AM_V_CCLD)$(MKDIR_P) $(@D) && $(CC) $(AM_CPPFLAGS) $(CFLAGS) -shared -fPIC -o $@ $< \
+	  .libs/libengine.a $(WORLD_LIBS) -lm
+
+bench: all test-suite/bench/baseline.so test-suite/bench/queries.so
 	@$(AM_TESTS_ENVIRONMENT) for benchmark in $(benchmarks); do \
 	  $(run_script) $(srcdir)/$$benchmark "$$PWD/test-suite/bench/baseline.so" || exit; \
 	done

@@ -79,6 +79,7 @@ typedef struct {
     void (*emit)(const rp_context *, rp_word emit_site, long count, const rp_any *values);
     rp_word (*search)(rp_context *, rp_word filter, bool round, const double *area,
                       bool in_scratch);
+    rp_word (*tile)(long grid, long column, long row);
 } rp_world_runtime;
 
 /* A trace is a Scheme vector, for errors. It has the depth of the innermost native
@@ -437,6 +438,11 @@ RP_INLINE void rp_despawn_entity(rp_context *cx, int site, rp_word entity) {
 RP_INLINE void rp_emit_event(rp_context *cx, int site, rp_word emit_site, long count,
                              const rp_any *values) {
     rp_at(cx, site)->engine->emit(cx, emit_site, count, values);
+}
+
+/* The frame of a tile of GRID, which is a cell; or #f. */
+RP_INLINE rp_word rp_tile_at(const rp_context *cx, long grid, long column, long row) {
+    return cx->engine->tile(grid, column, row);
 }
 
 RP_INLINE rp_word rp_search(rp_context *cx, int site, rp_word filter, bool round, double x,

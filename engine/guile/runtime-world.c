@@ -11,6 +11,7 @@
 #include "guile/queries.h"
 #include "guile/spawn-layouts.h"
 #include "guile/world.h"
+#include "world/grid.h"
 #include "world/query.h"
 
 #include <stdlib.h>
@@ -276,6 +277,14 @@ static rp_word search(rp_context *cx, rp_word filter, bool round, const double *
     return (rp_word)pairs;
 }
 
+static rp_word tile_at(long grid, long column, long row) {
+    const rp_tile tile = rp_is_i32(column) && rp_is_i32(row)
+                             ? rp_grid_get((rp_cell){grid}.atom,
+                                           (rp_tile_coord){(int32_t)column, (int32_t)row})
+                             : 0;
+    return tile ? rp_fixnum(rp_tile_frame(tile)) : RP_FALSE;
+}
+
 const rp_world_runtime rp_engine_runtime = {.locate = locate,
                                             .has = has,
                                             .read = read_cell,
@@ -289,7 +298,8 @@ const rp_world_runtime rp_engine_runtime = {.locate = locate,
                                             .detach = detach,
                                             .despawn = despawn,
                                             .emit = emit,
-                                            .search = search};
+                                            .search = search,
+                                            .tile = tile_at};
 
 void rp_init_runtime_world(void) {
     rp_define_primitives(

@@ -16,7 +16,7 @@ enum {
     MAX_SPANS = 1024,        /* in a batch */
     GROWTH = 8,              /* from one batch to the next, as their times are learned */
     BATCH_NANOSECONDS = 10000000,
-    POOL_NANOSECONDS = 80000 /* less work does not pay for waking another thread */
+    POOL_NANOSECONDS = 250000 /* less does not pay for a thread's waking and cold cache */
 };
 
 struct rp_run {

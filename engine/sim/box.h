@@ -9,6 +9,7 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 #define RP_SKIN 0x1p-20
 
@@ -42,6 +43,11 @@ typedef struct {
     int axis, sign; /* of the face's normal */
     double plane;   /* where the face is on that axis */
 } rp_hit;
+
+/* For a number that fits. Without SSE4.1, floor() would be a call. */
+static inline int64_t rp_floor(double number) {
+    return (int64_t)number - ((double)(int64_t)number > number);
+}
 
 static inline unsigned rp_face(int axis, int sign) { return 1U << (2 * axis + (sign > 0)); }
 

@@ -35,7 +35,7 @@ typedef struct {
 
 static int32_t line_at(const rp_shape *shape, int axis, double coordinate) {
     const double line = (coordinate - shape->origin.on[axis]) / shape->tile_size.on[axis];
-    return (int32_t)floor(rp_max(-RP_GRID_LIMIT - 1, rp_min(line, RP_GRID_LIMIT)));
+    return (int32_t)rp_floor(rp_max(-RP_GRID_LIMIT - 1, rp_min(line, RP_GRID_LIMIT)));
 }
 
 static span span_of(const rp_shape *shape, int axis, rp_box box) {
@@ -79,11 +79,15 @@ typedef struct search {
     rp_piece_search *pieces;
 } search;
 
-static void search_block(search *work, rp_block block, span rows) {
+/* ALL has the columns for all the ROWS, which are worth narrowing only if they are many. */
+static void search_block(search *work, rp_block block, span rows, span all) {
+    enum { FEW = 4 };
     for (int32_t row = rows.first; row <= rows.last; row++) {
-        const span columns =
-            in_block(columns_in(work->shape, work->mover, work->hit.time, (span){row, row}),
-                     block.corner.column);
+        const span columns = in_block(
+            all.last - all.first < FEW
+                ? all
+                : columns_in(work->shape, work->mover, work->hit.time, (span){row, row}),
+            block.corner.column);
         for (int32_t column = columns.first; column <= columns.last; column++) {
             if (!block.rows[row - block.corner.row][column - block.corner.column])
                 continue;
@@ -115,7 +119,7 @@ static bool search_tiles(search *work) {
             index =
                 rp_grid_first_block_from(grid, (rp_tile_coord){columns.first, corner.row});
         } else if (corner.column <= columns.last) {
-            search_block(work, block, band);
+            search_block(work, block, band, columns);
             index++;
         } else if (band.last < rows.last) {
             index = rp_grid_first_block_from(

@@ -79,7 +79,7 @@ static double cell_width(uint32_t level) { return (double)(UINT64_C(1) << 2 * le
 
 static cell cell_at(uint32_t level, rp_vector point) {
     const rp_vector scaled = rp_times(point, 1 / cell_width(level));
-    return (cell){(int64_t)floor(scaled.x), (int64_t)floor(scaled.y)};
+    return (cell){rp_floor(scaled.x), rp_floor(scaled.y)};
 }
 
 static uint32_t *bucket_of(const grid *in, cell at) {

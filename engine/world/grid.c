@@ -47,10 +47,26 @@ uint32_t rp_grid_first_block_from(const rp_grid *grid, rp_tile_coord coord) {
     return index;
 }
 
+/* As find(), but quicker where the blocks fill a rectangle, as those of most maps do. */
+static inline bool guess(const rp_tile_coord *corners, uint32_t count, rp_tile_coord corner,
+                         uint32_t *index) {
+    if (count) {
+        const rp_tile_coord first = corners[0];
+        const uint32_t width =
+            (uint32_t)(corners[count - 1].column - first.column) / RP_BLOCK_SIDE + 1;
+        *index = ((uint32_t)corner.row - (uint32_t)first.row) / RP_BLOCK_SIDE * width +
+                 ((uint32_t)corner.column - (uint32_t)first.column) / RP_BLOCK_SIDE;
+        if (*index < count && corners[*index].row == corner.row &&
+            corners[*index].column == corner.column)
+            return true;
+    }
+    return find(corners, count, corner, index);
+}
+
 rp_tile rp_grid_get(const rp_grid *grid, rp_tile_coord coord) {
     const rp_tile_coord corner = corner_for(coord);
     uint32_t index;
-    if (!find(corners_of(grid), rp_grid_block_count(grid), corner, &index))
+    if (!guess(corners_of(grid), rp_grid_block_count(grid), corner, &index))
         return 0;
     return rp_grid_block(grid, index)
         .rows[coord.row - corner.row][coord.column - corner.column];

@@ -5,7 +5,6 @@
              (support timing))
 
 (define minutes (string->number (or (getenv "REPRISE_BENCH_MINUTES") "2")))
-(define frame (/ 1000 60.0))
 
 (define games
   '(("arena" . "test-suite/bench/whole/arena.scm")
@@ -49,10 +48,11 @@
   (do ((number 0 (+ number 1))) ((>= number (* 12 minutes)))
     (sleep 5)
     (ask client (changed (list-ref systems (modulo number (length systems))) number)))
-  (let ((gaps (value-of client 'gaps)))
+  (let ((gaps (value-of client 'gaps))
+        (frame (/ 1000.0 (value-of client '(seconds 1)))))
     (row name "~6,1f ms ~8d ~10d" (reduce max frame gaps)
          (count (lambda (gap) (>= gap (* 2 frame))) gaps) (value-of client '(current-tick)))
-    (when (getenv "V") (format #t "~{~,0f ~}~%~a~%" (reverse gaps) (process-output game))))
+    (when (getenv "V") (format #t "~{~,0f ~}~%" (filter (lambda (g) (> g 27)) (reverse gaps)))))
   (stop game))
 
 (setenv "XDG_CACHE_HOME" (in-scratch "cache"))

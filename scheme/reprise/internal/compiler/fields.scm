@@ -21,11 +21,13 @@
   #:use-module (reprise internal world components)
   #:use-module (srfi srfi-1)
   #:export (known-owner
+            known-owner-named
             known-components
             owner?
             row-entity
             locate!
             has-test
+            read-bits!
             coerced!
             stored-fields!
             field-handlers))
@@ -38,6 +40,11 @@
            (assume-stable! (assumptions)
                            (lambda () (eq? (handle-definition handle) definition)))
            (and definition handle)))))
+
+(define (known-owner-named name)
+  (and=> (lookup name)
+         (lambda (definition)
+           (known-owner (known-value (definition-handle definition)) owner?))))
 
 (define (known-components items)
   "Return the components that the values ITEMS are, or #f if any is not known."
@@ -208,6 +215,13 @@ that has Guile raise the error for an `xy' that is no vector."
              ((x y) (compute! (type complex)
                               `(rp_make_vec ,(value-code x) ,(value-code y)))))))))
 
+(define (read-bits! entity owner name)
+  "Return an expression for the cell of a field of atoms."
+  (needs-routine!)
+  (let ((cursor (cursor-for! entity owner #f)))
+    (value-code (compute! (type fixnum)
+                          `(rp_read_entity_cell cx ,@(place cursor owner name #f))))))
+
 (define (read-previous! entity owner field)
   (and owner
        (every (lambda (name) (plain? (field-type owner name)))
@@ -282,7 +296,5 @@ that has Guile raise the error for an `xy' that is no vector."
     (,schema-named
      . ,(match-lambda*
           ((_ (= value-datum (? symbol? name)))
-           (and=> (and=> (lookup name) (compose known-value definition-handle))
-                  (lambda (handle)
-                    (and=> (known-owner handle owner?) (compose known-value schema-of)))))
+           (and=> (known-owner-named name) (compose known-value schema-of)))
           (_ #f)))))

@@ -11,6 +11,7 @@
   #:use-module (reprise internal compiler select)
   #:use-module (reprise internal compiler types)
   #:use-module (reprise internal compiler values)
+  #:use-module (reprise internal gameplay tiles)
   #:use-module (reprise internal physics bodies)
   #:use-module (reprise internal world components)
   #:use-module (srfi srfi-1)
@@ -74,8 +75,21 @@ thunk that calls PRIMITIVE."
 (define (searching round?) (lambda all (apply search! round? all)))
 (define (calling operands filter call!) (call!))
 
+(define (read-tile! invoke map column row)
+  (define tilemap (known-owner-named 'tilemap))
+  (define (prepare _ codes)
+    (values #t (lambda ()
+                 (let ((grid (read-bits! map tilemap 'grid)))
+                   (compute! (type fixnum false) `(rp_tile_at cx ,grid ,@codes) i32-bound)))))
+  (and (component? tilemap) (eq? (field-type tilemap 'grid) 'grid)
+       (select! (list (list '(int int) prepare)) (list column row)
+                (lambda _
+                  (slowly! (lambda () (call-for-value! tile-frame map column row))
+                           (type fixnum false))))))
+
 (define spatial-handlers
-  `((,entities-near . ,(spatial %entities-near 3 1 (searching #t)))
+  `((,tile-frame . ,read-tile!)
+    (,entities-near . ,(spatial %entities-near 3 1 (searching #t)))
     (,entities-in . ,(spatial %entities-in 4 1 (searching #f)))
     (,overlapping . ,(spatial %overlapping 1 0 calling))
     (,cast-ray . ,(spatial %cast-ray 4 2 calling))))

@@ -13,6 +13,7 @@
   #:use-module (srfi srfi-1)
   #:use-module (srfi srfi-26)
   #:export (check-spot
+            tile-frame
             tile-ref
             tile-set!
             fill-tiles!
@@ -34,15 +35,18 @@
   "Call PROCEED on the column and the row of MAP that the vector POINT is in."
   (call-with-values (lambda () (world->tile map (check-vector who point))) proceed))
 
+(define (tile-frame map column row)
+  (match (%tile-ref map (tilemap) column row)
+    ('_ #f)
+    ((frame . _) frame)
+    (frame frame)))
+
 (define-helper (tile-ref map column #:optional (row #:none))
   "Return the frame at COLUMN and ROW of the entity MAP, or #f if there is no tile.  A
 vector in their place is a point in the world."
   (define (frame-at column row)
     (check-spot column row)
-    (match (%tile-ref map (tilemap) column row)
-      ('_ #f)
-      ((frame . _) frame)
-      (frame frame)))
+    (tile-frame map column row))
   (if (eq? row #:none)
       (call-with-cell 'tile-ref map column frame-at)
       (frame-at column row)))
