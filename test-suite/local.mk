@@ -225,9 +225,8 @@ EXTRA_DIST += $(scheme_tests) $(c_tests:.test=.c) $(test_support) $(benchmarks) 
   test-suite/stored/learnt-1/rules.scm test-suite/stored/settings-1/player.settings \
   $(addprefix test-suite/stored/5/, game.scm heartbeat.json play.recording) \
   $(players) $(addprefix test-suite/bench/, baseline.c baseline.lua events.clp queries.c \
-    love/conf.lua \
-    love/between.lua love/canvases.lua love/main.lua love/shapes.lua love/sprites.lua \
-    love/text.lua love/vigil.lua \
+    love/between.lua love/canvases.lua love/conf.lua love/main.lua love/shapes.lua \
+    love/sprites.lua love/text.lua love/vigil.lua \
     blur.glsl bright.glsl start/conf.lua start/main.lua start/main.scm start/platformer.scm \
     $(addprefix whole/, arena.lua arena.scm cabs.lua cabs.scm colony.lua colony.scm play.lua \
       sand.lua sand.scm))

@@ -7,9 +7,11 @@
 
 #include <dlfcn.h>
 
-/* The headers that native code is compiled with, as text. */
+/* The headers that native code is compiled with, as text. Their symbols are global, since
+ * the linker's optimizer may put the code that uses them in another file. */
 #define EMBED(name, file)                                                                  \
-    __asm__(".pushsection .rodata\n" #name ": .incbin \"" RP_ENGINE_SOURCE "/" file "\"\n" \
+    __asm__(".globl " #name "\n.hidden " #name "\n.pushsection .rodata\n" #name            \
+            ": .incbin \"" RP_ENGINE_SOURCE "/" file "\"\n"                                \
             ".byte 0\n.popsection");                                                       \
     extern __attribute__((visibility("hidden"))) const char name[] /* NOLINT */
 

@@ -1,5 +1,6 @@
 ;;; The gaps between the ticks of a game that runs in real time, while one of its systems is
-;;; redefined every five seconds.  MINUTES says for how long, and GAMES which.
+;;; redefined every five seconds.  In the environment, REPRISE_BENCH_MINUTES says for how
+;;; long, and REPRISE_BENCH_GAMES which, with spaces between their names.
 
 (use-modules (ice-9 format) (ice-9 match) (srfi srfi-1) (support harness) (support process)
              (support timing))
@@ -51,8 +52,7 @@
   (let ((gaps (value-of client 'gaps))
         (frame (/ 1000.0 (value-of client '(seconds 1)))))
     (row name "~6,1f ms ~8d ~10d" (reduce max frame gaps)
-         (count (lambda (gap) (>= gap (* 2 frame))) gaps) (value-of client '(current-tick)))
-    (when (getenv "V") (format #t "~{~,0f ~}~%" (filter (lambda (g) (> g 27)) (reverse gaps)))))
+         (count (lambda (gap) (>= gap (* 2 frame))) gaps) (value-of client '(current-tick))))
   (stop game))
 
 (setenv "XDG_CACHE_HOME" (in-scratch "cache"))
