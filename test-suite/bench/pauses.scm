@@ -5,7 +5,7 @@
 (use-modules (ice-9 format) (ice-9 match) (srfi srfi-1) (support harness) (support process)
              (support timing))
 
-(define minutes (string->number (or (getenv "REPRISE_BENCH_MINUTES") "2")))
+(define minutes (string->number (or (getenv "REPRISE_BENCH_MINUTES") "1")))
 
 (define games
   '(("arena" . "test-suite/bench/whole/arena.scm")
@@ -56,7 +56,7 @@
   (stop game))
 
 (setenv "XDG_CACHE_HOME" (in-scratch "cache"))
-(heading (format #f "Gaps between ticks, in ~a minutes with redefinitions" minutes))
+(heading (format #f "Gaps between ticks, in ~a minute~:p with redefinitions" minutes))
 (row "" "~9@a ~8@a ~10@a" "longest" "dropped" "last tick")
 (for-each (lambda (name) (measure name (in-source (assoc-ref games name))))
           (match (getenv "REPRISE_BENCH_GAMES")
