@@ -175,7 +175,7 @@ rp_atom *rp_to_atom(SCM datum) {
 
 rp_atom *rp_to_shared_atom(SCM object) {
     const struct {
-        unsigned char tag[sizeof object];
+        unsigned char tag[sizeof(scm_t_bits)];
         SCM object;
     } bytes = {{RP_TAG_SHARED}, object};
     return rp_intern_with_objects(rp_store_atoms(rp_thread_store()), &bytes, sizeof bytes,

@@ -309,7 +309,7 @@ static bool may_cover(float low, float high, int first, int end) {
 static void cull_last(rp_batch *batch) {
     const rp_area clip = batch->state.gl.clip;
     const vertex *at = batch->quads[batch->count - 1];
-    float left = at->x, right = at->x, top = at->y, bottom = at->y;
+    float left = at->x, right = left, top = at->y, bottom = top;
     for (int i = 1; i < CORNERS; i++) {
         left = SDL_min(left, at[i].x);
         right = SDL_max(right, at[i].x);
