@@ -182,7 +182,7 @@ __attribute__((constructor)) void open_it(void) { dlopen(\"libSDL-later.so\", RT
     (test-match "finds a letter in a font that it has brought" "kana 7.0" output)
     (test-match "and a level from LDtk" "level deep" output)
     (test-match "and reads a map from Tiled" "cost 5" output)
-    (test-equal "compiles none of its files" (list 15 before)
+    (test-equal "compiles none of its files" (list 14 before)
       (list (length before) (compiled))))
   (test-match "remembers the player" "play 2" (player "--headless" "--ticks" "1"))
   (test-match "offers no REPL" "^2 .*no option --listen" (player "--listen"))
