@@ -121,6 +121,8 @@ has 7 tests, and not the 9"
                '("wanted.scm" (time-limit 0.02) (test-error #t (let loop () (loop))))
                '("steps.scm" (time-limit 0.01)
                  (parameterize ((time-limit 120)) (while #t (step!))))
+               '("busy.scm" (define-system slow () (usleep 1000)) (time-limit 0.01)
+                 (parameterize ((time-limit 120)) (while #t (step!))))
                '("long.scm" (define-system slow () (usleep 100000)) (time-limit 0.05)
                  (parameterize ((time-limit 4)) (step! 25))
                  (time-limit 120) (test-assert #t))
@@ -134,6 +136,7 @@ has 7 tests, and not the 9"
             '(("is stopped in an endless loop" "loop.scm:2: stopped after")
               ("which is no error to ask for" "wanted.scm:2: stopped after")
               ("and around `step!'" "steps.scm:2: [^\n]*stopped after")
+              ("which does not blame the tick" "busy.scm:[0-9]+: stopped after")
               ("but not in a long run of ticks" "ok [^\n]*long.scm")
               ("fails under its own runner"
                "FAIL [^\n]*runner.scm[^\n]*\n +a test failed under the file's own")

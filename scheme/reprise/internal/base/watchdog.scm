@@ -37,12 +37,14 @@
     seconds))
 
 (define-record-type <limit>
-  (make-limit thread thread-id game? tag seconds elapsed overdue overflows baseline paused?)
+  (make-limit thread thread-id game? tag activity seconds elapsed overdue overflows baseline
+              paused?)
   limit?
   (thread limit-thread)
   (thread-id limit-thread-id)           ;for `%preempt!'
   (game? limit-game?)                   ;true on the game's thread
   (tag limit-tag)
+  (activity limit-activity)             ;that opened it
   (seconds limit-seconds)
   (elapsed limit-elapsed set-limit-elapsed!) ;seconds since the first poll, or #f
   (overdue limit-overdue set-limit-overdue!) ;seconds since it was told to stop, or #f
@@ -61,12 +63,20 @@
 ;; The limits whose prompts are on this thread's stack.
 (define %enclosing (make-thread-local-fluid '()))
 
+(define (bystander-in limit)
+  "Return the limit just inside LIMIT if it has only just been opened, as that of a tick in
+an endless loop of ticks has; or else #f."
+  (let ((inner (take-while (lambda (open) (not (eq? open limit))) (fluid-ref %enclosing))))
+    (and (pair? inner) (memv (limit-elapsed (last inner)) '(#f 0)) (last inner))))
+
 (define (stop limit text)
   ;; The unwinding may be slow, and has to be left to finish.
   (set-limit-elapsed! limit 0)
   (set-limit-baseline! limit #f)
-  (abort-to-prompt (limit-tag limit) runaway->fault text (make-stack #t)
-                   (current-activity)))
+  (let ((bystander (bystander-in limit)))
+    (abort-to-prompt (limit-tag limit) runaway->fault text
+                     (if bystander (make-stack #t (limit-tag bystander)) (make-stack #t))
+                     (if bystander (limit-activity bystander) (current-activity)))))
 
 ;;; The watchdog.
 
@@ -212,8 +222,8 @@ threads share the heap, so the game's, which takes it fastest, is the first susp
 takes too much stack or memory."
   (define tag (list 'limit))
   (define limit
-    (make-limit (current-thread) (%protect-stack!) (%game-thread?) tag seconds
-                #f #f 0 #f #f))
+    (make-limit (current-thread) (%protect-stack!) (%game-thread?) tag (current-activity)
+                seconds #f #f 0 #f #f))
   (define outer (fluid-ref %enclosing))
   (define (watched)
     (with-fluids ((%enclosing (cons limit outer)))
